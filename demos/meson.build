@@ -1,0 +1,2 @@
+subdir('shell')
+subdir('asteroids')

@@ -1,0 +1,1 @@
+lamina_chipmunk_dep = dependency('', required: false)

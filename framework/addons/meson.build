@@ -1,0 +1,2 @@
+subdir('chipmunk')
+subdir('sdl')

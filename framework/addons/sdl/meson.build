@@ -1,0 +1,1 @@
+lamina_sdl_dep = dependency('', required: false)

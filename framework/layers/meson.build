@@ -1,0 +1,5 @@
+subdir('location')
+subdir('perception')
+subdir('behavior')
+subdir('motion')
+subdir('animation')

@@ -1,0 +1,3 @@
+subdir('space')
+subdir('steer')
+subdir('decide')

@@ -1,0 +1,37 @@
+/* Small formulas over named values, compiled once: `health < 0.25 and intruder.visible`.
+ *
+ * Names are bound to offsets when compiling, and read from one block of memory when evaluating.
+ * docs/expressions.md has the language.
+ */
+#ifndef LAMINA_TECHNIQUES_DECIDE_EXPRESSION_H
+#define LAMINA_TECHNIQUES_DECIDE_EXPRESSION_H
+
+#include <lamina/base/field.h>
+#include <lamina/base/memory.h>
+
+typedef struct lam_expression lam_expression;
+
+/* Where an expression's names come from: a table, or a function. */
+typedef struct lam_scope {
+    const lam_table *table;
+    /* Like lam_table_find. Used instead of the table if it is given. */
+    lam_status (*find)(void *user, const char *path, lam_field *found, lam_error *error);
+    void *user;
+} lam_scope;
+
+/* The expression lives as long as the arena. An error names the column and what was expected. */
+LAM_API const lam_expression *lam_expression_compile(const char *text, const lam_scope *scope,
+                                                     lam_arena *arena, lam_error *error);
+
+/* True is 1 and false is 0. Both may be called from any thread. */
+LAM_API float lam_expression_value(const lam_expression *expression, const void *values);
+
+/* Whether the value is neither 0 nor NaN. */
+LAM_API bool lam_expression_holds(const lam_expression *expression, const void *values);
+
+LAM_API const char *lam_expression_text(const lam_expression *expression);
+
+/* The values that it reads, each once, named by their whole paths, in the order written. */
+LAM_API const lam_field *lam_expression_inputs(const lam_expression *expression, uint32_t *count);
+
+#endif

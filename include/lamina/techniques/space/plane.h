@@ -1,0 +1,41 @@
+/* The plane that agents live on. An axis may wrap, as in asteroids; measure every distance through
+ * these functions and the wrap is honoured. A zeroed plane is endless.
+ */
+#ifndef LAMINA_TECHNIQUES_SPACE_PLANE_H
+#define LAMINA_TECHNIQUES_SPACE_PLANE_H
+
+#include <lamina/base/maths.h>
+
+typedef struct lam_plane {
+    lam_vec2 origin; /* the least corner of a wrapping plane */
+    lam_vec2 wrap;   /* the length after which each axis repeats; 0 where it does not */
+} lam_plane;
+
+/* The shortest equivalent of a difference along one axis. */
+static inline float lam_plane_shorten(float difference, float wrap) {
+    if (wrap > 0 && fabsf(difference) > wrap / 2) {
+        return difference - wrap * floorf(difference / wrap + 0.5f);
+    }
+    return difference;
+}
+
+/* The shortest way from one point to another. */
+static inline lam_vec2 lam_plane_offset(const lam_plane *plane, lam_vec2 from, lam_vec2 to) {
+    return lam_vec2_make(lam_plane_shorten(to.x - from.x, plane->wrap.x),
+                         lam_plane_shorten(to.y - from.y, plane->wrap.y));
+}
+
+static inline float lam_plane_distance(const lam_plane *plane, lam_vec2 from, lam_vec2 to) {
+    return lam_vec2_length(lam_plane_offset(plane, from, to));
+}
+
+/* The same place, from the origin up to but never at origin + wrap on each axis that wraps. */
+LAM_API lam_vec2 lam_plane_wrap(const lam_plane *plane, lam_vec2 point);
+
+/* Seconds until two circles first touch, both keeping their velocities, across any seam. `offset`
+ * and `velocity` are the other's less one's own, and `reach` is the sum of the radii. 0 if they
+ * overlap now; negative if they do not touch within `horizon` seconds. */
+LAM_API float lam_plane_time_to_impact(const lam_plane *plane, lam_vec2 offset, lam_vec2 velocity,
+                                       float reach, float horizon);
+
+#endif

@@ -1,0 +1,66 @@
+cunit_dep = dependency('cunit', required: get_option('tests'))
+if not cunit_dep.found()
+  disabled += {'tests': get_option('tests').disabled() ? 'by option' : 'needs libcunit1-dev'}
+  subdir_done()
+endif
+
+subdir('support')
+
+# Each folder appends to `programs`, one entry for each test program:
+#   suite    the Meson suite, or a list whose first item names the program; 'threads' runs under TSan
+#   source   the file with main()
+#   more     optional: other sources
+#   needs    optional: other dependencies
+#   args, depends, env, timeout   optional: as for test()
+#   skip     optional: why it cannot be built here; it is then reported as skipped
+programs = []
+
+foreach folder : [
+  'base',
+  'techniques/space',
+  'techniques/steer',
+  'techniques/decide',
+  'core',
+  'layers/location',
+  'layers/perception',
+  'layers/behavior',
+  'layers/motion',
+  'layers/animation',
+  'stack',
+  'addons/chipmunk',
+  'addons/sdl',
+  'demos/shell',
+  'demos/asteroids',
+  'demos/pilot',
+  'demos/window',
+  'bench',
+]
+  subdir(folder)
+endforeach
+
+fs = import('fs')
+foreach program : programs
+  suites = []
+  suites += program['suite']
+  name = fs.stem(program['source'][0])
+  if program.get('skip', '') != ''
+    test(name, skipper, args: program['skip'], suite: suites, protocol: 'tap', verbose: true)
+    continue
+  endif
+  test(
+    name,
+    executable(
+      'test-@0@-@1@'.format(suites[0], name),
+      program['source'],
+      program.get('more', []),
+      dependencies: [harness_dep, program.get('needs', [])],
+    ),
+    args: program.get('args', []),
+    depends: program.get('depends', []),
+    env: program.get('env', {}),
+    timeout: program.get('timeout', 120),
+    suite: suites,
+    protocol: 'tap',
+    verbose: true,
+  )
+endforeach
