@@ -1,0 +1,140 @@
+/* What a layer may do while an archetype compiles: declare its own facts, state and sources, and
+ * bind the names that it reads to slots, which it keeps in its plan.
+ *
+ * The first failure sticks. Later calls then return zeros and NULL, so a layer need check only the
+ * pointers that it goes on to use. Names are copied.
+ */
+#ifndef LAMINA_CORE_BUILDER_H
+#define LAMINA_CORE_BUILDER_H
+
+#include <lamina/core/layer.h>
+#include <lamina/core/signal.h>
+#include <lamina/techniques/decide/expression.h>
+
+/* Where a fact lies in each agent of one archetype. */
+typedef struct lam_slot {
+    uint32_t id; /* 0 if there is no such fact */
+    uint32_t offset;
+    uint32_t count; /* of items */
+} lam_slot;
+
+/* A fact that this layer writes. */
+typedef struct lam_own_slot {
+    lam_slot slot;
+} lam_own_slot;
+
+/* Where a piece of this layer's private state lies. */
+typedef struct lam_state_slot {
+    uint32_t offset;
+} lam_state_slot;
+
+/* One writer of one signal, within an archetype. */
+typedef struct lam_source {
+    uint32_t id; /* 0 is none */
+} lam_source;
+
+/* A subscription that each agent turns on and off. */
+typedef struct lam_subscription {
+    lam_state_slot flag;
+} lam_subscription;
+
+enum {
+    LAM_MAX_AGENT_BYTES = 1 << 20 /* of an agent's facts, and of its state in each layer */
+};
+
+/* For topics, signals, resources and registered code. Do not spawn or create archetypes. */
+LAM_API lam_world *lam_builder_world(const lam_builder *builder);
+
+/* The layer's `plan_size` bytes, zeroed at first, the same in both passes. Never NULL. */
+LAM_API void *lam_builder_plan(const lam_builder *builder);
+
+/* Seconds between the layer's scheduled updates: a whole number of ticks. */
+LAM_API float lam_builder_interval(const lam_builder *builder);
+
+/* Memory that lives as long as the archetype. Blocks are zeroed; a NULL text gives "". */
+LAM_API void *lam_builder_allocate(lam_builder *builder, size_t count, size_t size);
+LAM_API const char *lam_builder_text(lam_builder *builder, const char *text);
+
+/* As lam_world_name(). */
+LAM_API lam_name lam_builder_name(lam_builder *builder, const char *text);
+
+/* Fails the archetype. The message gets the archetype's and layer's names, and the place, in front.
+ */
+LAM_API void lam_builder_fail(lam_builder *builder, lam_status status, const char *format, ...)
+    LAM_PRINTF(3, 4);
+LAM_API bool lam_builder_is_ok(const lam_builder *builder);
+
+/* Says which part of the definition is being read, such as ("entry", "flee"), for any failure that
+ * follows. NULL clears it. */
+LAM_API void lam_builder_place(lam_builder *builder, const char *kind, const char *name);
+
+/* Fails unless a setting is a number from `least` to `most`. Returns the value, or `least`. */
+LAM_API float lam_builder_number(lam_builder *builder, const char *setting, float value,
+                                 float least, float most);
+
+/* Adds a line to the archetype's description: a technique in use, an entry of a stack. */
+LAM_API void lam_builder_note(lam_builder *builder, const char *format, ...) LAM_PRINTF(2, 3);
+
+/* Keeps this layer on the game's thread for this archetype, because a callback is not pure. */
+LAM_API void lam_builder_serial(lam_builder *builder);
+
+/* ---- Declaring: in either pass, but other layers can bind only what `declare` made ---- */
+
+/* A fact of `count` items that this layer writes, zero at first. */
+LAM_API lam_own_slot lam_builder_fact(lam_builder *builder, const char *name,
+                                      const lam_table *table, uint32_t count);
+
+/* Private state for each agent, zero at first. It holds no pointers. Saves match it by this name,
+ * which must be unique within the layer, and a save may come from an edited archetype: prefer names
+ * to indices, and check any index before using it. */
+LAM_API lam_state_slot lam_builder_state(lam_builder *builder, const char *name,
+                                         const lam_table *table, uint32_t count);
+
+/* A source of a signal. Its name must be unique among that signal's. */
+LAM_API lam_source lam_builder_source(lam_builder *builder, lam_signal signal, const char *name,
+                                      int32_t priority);
+
+/* Messages of this topic reach the layer's inbox. Subscribing twice delivers once. */
+LAM_API void lam_builder_subscribe(lam_builder *builder, lam_topic topic);
+
+/* The same, but only while lam_self_listen() has it on. It starts off. The name is a state's. */
+LAM_API lam_subscription lam_builder_subscription(lam_builder *builder, lam_topic topic,
+                                                  const char *name);
+
+/* These record the wiring, for descriptions and for the warning about a goal that nothing follows.
+ */
+LAM_API void lam_builder_reads(lam_builder *builder, lam_signal signal);
+LAM_API void lam_builder_posts(lam_builder *builder, lam_topic topic);
+
+/* ---- Binding: in `bind` ---- */
+
+/* The table of a fact of this archetype, or NULL, without failing. */
+LAM_API const lam_table *lam_builder_fact_table(const lam_builder *builder, const char *name);
+
+/* Binds a fact, and fails if there is none with this table. "group.alarm" binds a copy of the fact
+ * `alarm` from the nearest group above the agent that has it, as of the last barrier; zero if none
+ * does. The group's archetype must be created first. */
+LAM_API lam_slot lam_builder_bind(lam_builder *builder, const char *name, const lam_table *table);
+
+/* Binds a float fact. If there is none, adds it as a trait with the value `fallback`. */
+LAM_API lam_slot lam_builder_trait(lam_builder *builder, const char *name, float fallback);
+
+/* Compiles an expression over the agent's facts, for `self->facts`. NULL for a NULL text. */
+LAM_API const lam_expression *lam_builder_expression(lam_builder *builder, const char *text);
+
+/* Lets this layer read a fact of other agents with lam_fact_get(). */
+LAM_API lam_fact lam_builder_watch(lam_builder *builder, const char *name);
+
+/* Any layer's or the game's source, to inhibit it. None, without failing, if there is none. */
+LAM_API lam_source lam_builder_find_source(const lam_builder *builder, lam_signal signal,
+                                           const char *name);
+
+/* As lam_world_tags(), for tags that the layer looks for. The world warns if nobody has them. */
+LAM_API lam_tags lam_builder_tags(lam_builder *builder, const char *names);
+
+/* Each fails, offering the nearest name, if there is none. */
+LAM_API lam_topic lam_builder_topic(lam_builder *builder, const char *name);
+LAM_API const void *lam_builder_code(lam_builder *builder, const char *kind, const char *name);
+LAM_API void *lam_builder_resource(lam_builder *builder, const char *kind, const char *name);
+
+#endif

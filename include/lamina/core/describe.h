@@ -1,0 +1,17 @@
+/* Describes how a world's archetypes are wired, from the compiled archetypes themselves. */
+#ifndef LAMINA_CORE_DESCRIBE_H
+#define LAMINA_CORE_DESCRIBE_H
+
+#include <lamina/base/error.h>
+#include <lamina/base/stream.h>
+#include <lamina/core/handles.h>
+
+typedef enum lam_description {
+    LAM_DESCRIBE_TEXT,    /* each layer's rate, source file, techniques, inputs and outputs */
+    LAM_DESCRIBE_MERMAID, /* a flow chart of the same */
+} lam_description;
+
+/* Appends the description to `text`, whose bytes then end in a zero. */
+LAM_API lam_status lam_world_describe(lam_world *world, lam_description style, lam_writer *text);
+
+#endif
