@@ -1,0 +1,39 @@
+/* Computed values in C, for what an expression cannot say.
+ *
+ *     static void bind_speed(lam_builder *builder, void *plan) {
+ *         *(lam_slot *)plan = lam_builder_trait(builder, "speed", 1);
+ *     }
+ *
+ *     static void compute_haste(const lam_self *self, const void *plan, void *user, void *value) {
+ *         const float top = lam_self_float(self, *(const lam_slot *)plan);
+ *         *(float *)value = lam_vec2_length(self->body->velocity) / top;
+ *     }
+ *
+ *     lam_computation_register(world, "haste", &(lam_computation){
+ *         .compute = compute_haste, .bind = bind_speed, .plan_size = sizeof(lam_slot)});
+ *     const lam_value_def value = {.name = "haste", .computation = "haste"};
+ */
+#ifndef LAMINA_LAYERS_PERCEPTION_COMPUTATION_H
+#define LAMINA_LAYERS_PERCEPTION_COMPUTATION_H
+
+#include <lamina/core/self.h>
+
+typedef struct lam_computation {
+    /* `value` is the fact, and holds the last result. NaN or infinity in it fails the layer for
+     * that agent. Workers call this at once, so it must change nothing else, unless `serial`. */
+    void (*compute)(const lam_self *self, const void *plan, void *user, void *value);
+
+    /* Optional. Runs for each archetype, to bind what it reads in `plan_size` zeroed bytes. */
+    void (*bind)(lam_builder *builder, void *plan);
+    size_t plan_size;
+
+    const lam_table *table; /* of the value; a float. With lam_percept_table() it can be a target */
+    bool serial;
+    void *user;
+} lam_computation;
+
+/* Keeps a copy. Call it before creating the archetypes that name it. */
+LAM_API lam_status lam_computation_register(lam_world *world, const char *name,
+                                            const lam_computation *computation);
+
+#endif
