@@ -1,0 +1,3 @@
+foreach source : ['plane.c', 'spatial.c']
+  programs += {'suite': 'space', 'source': files(source)}
+endforeach

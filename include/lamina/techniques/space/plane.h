@@ -4,12 +4,20 @@
 #ifndef LAMINA_TECHNIQUES_SPACE_PLANE_H
 #define LAMINA_TECHNIQUES_SPACE_PLANE_H
 
+#include <lamina/base/error.h>
 #include <lamina/base/maths.h>
+
+enum {
+    LAM_PLANE_MAX_SEAMS = 1024 /* a prediction or a ray that has crossed this many finds nothing */
+};
 
 typedef struct lam_plane {
     lam_vec2 origin; /* the least corner of a wrapping plane */
     lam_vec2 wrap;   /* the length after which each axis repeats; 0 where it does not */
 } lam_plane;
+
+/* Refuses a plane that is not finite, or has a negative wrap. */
+LAM_API lam_status lam_plane_check(const lam_plane *plane, lam_error *error);
 
 /* The shortest equivalent of a difference along one axis. */
 static inline float lam_plane_shorten(float difference, float wrap) {

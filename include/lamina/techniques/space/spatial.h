@@ -16,6 +16,10 @@
 #include <lamina/base/memory.h>
 #include <lamina/techniques/space/plane.h>
 
+enum {
+    LAM_SPATIAL_MAX_ITEMS = 1 << 28
+};
+
 typedef struct lam_spatial lam_spatial;
 
 typedef struct lam_spatial_item {
@@ -44,7 +48,8 @@ LAM_API lam_spatial_item *lam_spatial_begin(lam_spatial *index, uint32_t capacit
 /* Indexes the first `count` of those items. It cannot fail. */
 LAM_API void lam_spatial_build(lam_spatial *index, uint32_t count);
 
-/* Visits each match once. Any number of threads may query at once. */
+/* Visits each match once. A negative radius or a NaN finds nothing. Any number of threads may query
+ * at once. */
 LAM_API void lam_spatial_query(const lam_spatial *index, const lam_spatial_filter *filter,
                                lam_spatial_visitor *visit, void *context);
 
