@@ -1,0 +1,69 @@
+/* The location layer: what does this place mean? It keeps the world's influence maps (see
+ * location/maps.h), lets agents mark them, and answers each agent's questions as facts.
+ *
+ *     const lam_question questions[] = {
+ *         {"peril", "danger", .ahead = 0.5f},
+ *         {"refuge", "danger", LAM_ASK_LEAST, .range = 300, .neighbourhood = 50},
+ *     };
+ *     const lam_location_def places = {.questions = questions, .question_count = 2};
+ *     ... .layers = {lam_location_use(&places), ...}
+ *
+ * A behavior can then say `when: peril > 0.5, do: go, target: refuge`.
+ */
+#ifndef LAMINA_LAYERS_LOCATION_H
+#define LAMINA_LAYERS_LOCATION_H
+
+#include <lamina/core/archetype.h>
+#include <lamina/core/layer.h>
+#include <lamina/layers/location/maps.h>
+
+/* The agent's own mark on a map, centred on its cell. It moves when the agent changes cell, and is
+ * taken away exactly when the agent is removed or the layer stops for it. One for each map. */
+typedef struct lam_presence {
+    const char *map;
+    lam_mark mark;
+} lam_presence;
+
+typedef enum lam_ask {
+    LAM_ASK_VALUE,    /* a float: the map's value */
+    LAM_ASK_FLAGS,    /* a bool: whether any of `flags` is set */
+    LAM_ASK_LEAST,    /* a lam_percept: the cell in range with the least value */
+    LAM_ASK_GREATEST, /* the same for the greatest */
+} lam_ask;
+
+/* A control map answers from the asker's side: its own team's influence is positive.
+ *
+ * In a percept, `known` and `visible` say that a cell was found, `position` is its centre, `radius`
+ * is half its width, and `strength` is its value. */
+typedef struct lam_question {
+    const char *name; /* of the fact */
+    const char *map;
+    lam_ask ask;
+    float ahead;       /* asks from where the agent's velocity takes it in this many seconds */
+    bool ignores_self; /* leaves out the agent's own presence */
+    uint32_t flags;    /* on a flag map, those to look for; all */
+
+    /* For the least and the greatest. */
+    float range;         /* 8 cells */
+    float distance_cost; /* the value that counts against a cell at full range */
+    float neighbourhood; /* judges a cell by the mean of those this near it, to find open space */
+    float loyalty;       /* keeps the last answer until another is better by more than this value */
+    bool in_sight;       /* only cells with no wall between them and the agent */
+    bool has_limit;      /* nothing is known if the best cell's value is worse than `limit` */
+    float limit;
+} lam_question;
+
+typedef struct lam_location_def {
+    const lam_presence *presences;
+    uint32_t presence_count;
+    const lam_question *questions;
+    uint32_t question_count;
+    float interval; /* seconds between updates; every tick */
+} lam_location_def;
+
+/* Its name is "location". It draws the maps that the agent asks about, and the answers. */
+LAM_API const lam_layer_def *lam_location_layer(void);
+
+LAM_API lam_layer_use lam_location_use(const lam_location_def *def);
+
+#endif

@@ -1,0 +1,77 @@
+/* A world's influence maps and wall grids: named resources, hashed and saved with it.
+ *
+ *     const lam_body_feed rocks = {.tags = "rock", .mark = {.reach = 80}};
+ *     lam_location_add_map(world, &(lam_map_def){
+ *         .name = "danger",
+ *         .influence = {.kind = LAM_INFLUENCE_DANGER, .cell_size = 25, .horizon = 1.5f},
+ *         .bodies = &rocks,
+ *         .body_count = 1,
+ *     });
+ *
+ * Add them before the archetypes that name them. The location layer feeds and steps the maps; while
+ * it is switched off for the whole world they stand still.
+ */
+#ifndef LAMINA_LAYERS_LOCATION_MAPS_H
+#define LAMINA_LAYERS_LOCATION_MAPS_H
+
+#include <lamina/core/handles.h>
+#include <lamina/techniques/space/grid.h>
+#include <lamina/techniques/space/influence.h>
+
+/* The shape of a stamp, whose place and velocity come from a body or an event. */
+typedef struct lam_mark {
+    float strength; /* 1 */
+    float radius;   /* at full strength this far out, beyond a body's own radius */
+    float reach;    /* and fading over this much more */
+    lam_falloff falloff;
+    uint32_t flags; /* for a flag map; 1 */
+} lam_mark;
+
+/* Every body with any of the tags marks the map where it is now. It needs no layers. */
+typedef struct lam_body_feed {
+    const char *tags;
+    lam_mark mark;
+} lam_body_feed;
+
+/* Every message of a topic leaves a deposit, whoever it is for. The map is a listener, so it takes
+ * messages that would otherwise be kept for the game; "act" is refused for that reason. */
+typedef struct lam_event_feed {
+    const char *topic;
+    lam_mark mark;
+    /* The payload's vector that says where. By default its `position` if it has one, or else the
+     * centre of the area that the message is for, or else where its sender or addressee is. */
+    const char *position;
+    const char *scale; /* a float in the payload that multiplies the strength, such as "loudness" */
+} lam_event_feed;
+
+typedef struct lam_map_def {
+    const char *name;
+    /* On each axis where the world's plane wraps, the map takes its origin, size and wrap from the
+     * plane. Its allocator is the world's. */
+    lam_influence_def influence;
+    float interval; /* seconds between refreshing the bodies and stepping the map; every tick */
+    uint32_t team;  /* control: this team adds, others take away, and team 0 marks nothing; 1 */
+    const lam_body_feed *bodies;
+    uint32_t body_count;
+    const lam_event_feed *events;
+    uint32_t event_count;
+} lam_map_def;
+
+/* The world owns the map. The game may read it, stamp it and deposit on it between ticks. NULL on
+ * failure. */
+LAM_API lam_influence *lam_location_add_map(lam_world *world, const lam_map_def *def);
+
+typedef struct lam_terrain_def {
+    const char *name;
+    lam_grid_def grid; /* its allocator is the world's */
+    bool walls;        /* it becomes the world's walls */
+} lam_terrain_def;
+
+/* The world owns the grid. The game fills it, and may patch it between ticks. NULL on failure. */
+LAM_API lam_grid *lam_location_add_grid(lam_world *world, const lam_terrain_def *def);
+
+/* NULL if there is none. */
+LAM_API lam_influence *lam_location_map(const lam_world *world, const char *name);
+LAM_API lam_grid *lam_location_grid(const lam_world *world, const char *name);
+
+#endif
