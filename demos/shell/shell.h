@@ -1,0 +1,146 @@
+/* The shell turns a game into a program. The game describes itself in one shell_game:
+ *
+ *     int main(int count, char **arguments) {
+ *         return shell_main(&asteroids, count, arguments);
+ *     }
+ *
+ * The shell supplies the command line, the fixed step, the window and its keys, the title and
+ * game-over phases, checkpoints, recordings, saves and the reports. docs/demos.md is its manual.
+ *
+ * A *match* is one game from its start to its end, with its AI. It may depend on nothing but its
+ * shell_start, the shell_turn of each tick, and the layer switches: those are what is recorded. A
+ * *view* watches one match and never changes it, so it is free to use any clock, maths or chance.
+ */
+#ifndef DEMOS_SHELL_SHELL_H
+#define DEMOS_SHELL_SHELL_H
+
+#include "input.h"
+#include "report.h"
+#include "setting.h"
+#include "sound.h"
+
+#include <lamina/addons/sdl.h>
+#include <lamina/base/archive.h>
+#include <lamina/core/world.h>
+
+/* Everything here outlives the match. */
+typedef struct shell_start {
+    uint64_t seed;
+    const char *brain;    /* the AI that has the seat or waits for Tab: one of `brains` */
+    const char *level;    /* the path from --level, or NULL */
+    const void *settings; /* the defaults, changed by the game's own options and --set */
+    lam_world_def world;  /* seed, tick rate, threads and `on_report`; add the rest to a copy */
+} shell_start;
+
+typedef struct shell_turn {
+    bool human;           /* has the player's seat in this tick; otherwise the AI has */
+    const void *controls; /* the human's; zeroed while the AI has the seat */
+} shell_turn;
+
+/* The rules and the AI. */
+typedef struct shell_match_def {
+    void *(*create)(const shell_start *start, lam_error *error); /* NULL on failure */
+    void (*destroy)(void *match);
+
+    /* One tick: the AI thinks, then the rules move. A failure ends the program with exit 1. */
+    lam_status (*step)(void *match, const shell_turn *turn, lam_error *error);
+    bool (*is_over)(const void *match);
+
+    /* Hashes, saves or loads the state of game/ alone. Every `checkpoint_ticks` the shell saves it
+     * and loads it straight back, so a load must also build the physics space anew. Report a
+     * failure with lam_archive_fail(). */
+    void (*transfer)(void *match, lam_archive *archive);
+
+    /* Optional. Saves or loads what the AI keeps outside its world, such as the agents' handles.
+     * Loading follows `transfer` and lam_world_restore(), on a match that was just created. */
+    void (*transfer_ai)(void *match, lam_archive *archive);
+
+    lam_world *(*world)(void *match);
+
+    /* Switches a layer for the player's side or, where that side lacks it, for all agents. Serves
+     * --without and the number keys. Optional: otherwise it is switched for the whole world. A
+     * failure leaves its reason in the world. */
+    lam_status (*switch_layer)(void *match, const char *layer, bool on);
+
+    void (*report)(const void *match, shell_report *report); /* the game's own --json keys */
+    void (*trace)(const void *match, shell_trace *trace);    /* optional: this tick's rows */
+} shell_match_def;
+
+typedef enum shell_phase {
+    SHELL_TITLE, /* the AI plays behind the title until Enter starts a match */
+    SHELL_PLAYING,
+    SHELL_OVER, /* the match has ended. It still ticks for the view, but nothing is recorded */
+} shell_phase;
+
+typedef struct shell_frame {
+    shell_phase phase;
+    float share;    /* 0 to 1: draw this far from the tick before the last to the last */
+    double seconds; /* on the wall clock, for blinking and the like */
+    bool human;     /* has the seat */
+    bool overlay;   /* F2: also draw what the AI knows and wants */
+} shell_frame;
+
+enum {
+    SHELL_BAR_HEIGHT = 34 /* screen units along the bottom, where the shell shows the layers */
+};
+
+/* The picture and the sound. A headless run makes a view only for --screenshot. */
+typedef struct shell_view_def {
+    void *(*create)(const void *match); /* NULL if out of memory */
+    void (*destroy)(void *view);
+
+    /* After each tick: keep poses to draw between, move particles, and start sounds. */
+    void (*watch)(void *view, const void *match, shell_audio *audio);
+
+    /* Optional. Once a frame, paused or not: move the camera, select units, queue orders. */
+    void (*interact)(void *view, const void *match, const shell_input *input, float seconds);
+
+    /* Before each tick in which a human has the seat: fill the zeroed controls. */
+    void (*read_controls)(void *view, const shell_input *input, void *controls);
+
+    /* Clears the canvas and draws the scene, the score and the like. In SHELL_TITLE and SHELL_OVER
+     * it also draws its title or result, in the top 60% of the screen; the shell puts the prompts
+     * below that, and its help and notices on top. */
+    void (*draw)(void *view, const void *match, lam_canvas *canvas, const shell_frame *frame);
+} shell_view_def;
+
+typedef struct shell_brain {
+    const char *name;
+    const char *help;
+} shell_brain;
+
+typedef struct shell_game {
+    const char *name;          /* "asteroids", as in --json and recordings */
+    const char *title;         /* "Asteroids" */
+    const char *summary;       /* one sentence for --help */
+    uint32_t tick_rate;        /* 60 */
+    uint32_t checkpoint_ticks; /* ten seconds' worth */
+    /* A headless run with no --seconds stops after this long, if the match has not ended; 3,600. */
+    uint32_t longest_seconds;
+    const char *level_help; /* what --level takes; NULL if the game has no levels */
+
+    const shell_brain *brains; /* all but "human". The first is the default, "layered" */
+    uint32_t brain_count;
+
+    const void *default_settings; /* one struct, which the next two lists point into */
+    size_t settings_size;
+    const shell_setting *options; /* --NAME VALUE */
+    uint32_t option_count;
+    const shell_setting *tuning; /* --set NAME=VALUE */
+    uint32_t tuning_count;
+
+    const lam_table *controls;     /* what a human can do in one tick, lists of orders included */
+    const shell_binding *bindings; /* these are the on-screen help too */
+    uint32_t binding_count;
+    const char *const *help_lines; /* hints shown below the keys, of up to 100 letters each */
+    uint32_t help_line_count;
+
+    shell_match_def match;
+    shell_view_def view;
+} shell_game;
+
+/* Returns the exit status: 0 if the run completed, 1 for a bad file or failed run, 2 for bad usage.
+ * While it runs, whatever the game or its libraries print to standard output is discarded. */
+int shell_main(const shell_game *game, int count, char **arguments);
+
+#endif
