@@ -1,0 +1,62 @@
+/* The motion layer answers "how do I get there?". It reads the signals "move" and "aim", and writes
+ * drive commands through a vehicle model. docs/motion.md has the whole account.
+ *
+ *     const lam_motion_def engine = {
+ *         .model = "thruster",
+ *         .settings = &(lam_thruster){.top_speed = 240, .thrust = 480, .reverse = 480, .drag = 80},
+ *     };
+ *     lam_archetype ship = lam_archetype_create(
+ *         world, &(lam_archetype_def){.name = "ship", .layers = {lam_motion_use(&engine)}});
+ *     ...
+ *     lam_drive drive = lam_agent_drive(world, agent);
+ *
+ * Its sources are named "motion". A command has the priority of the goal that it serves, and
+ * steering for an aim has the aim's. A thruster has one nose for both: the aim gets it unless the
+ * goal outranks the aim. With neither signal, the layer writes nothing.
+ *
+ * It posts LAM_TOPIC_ARRIVED once for each arrival, and LAM_TOPIC_STUCK once each time that the
+ * agent gets nowhere although its drive is winning. The bool facts `arrived` and `stuck` stay true
+ * for as long as each lasts.
+ *
+ * The trait `speed`, where it is above zero, replaces the vehicle's top speed for one agent.
+ */
+#ifndef LAMINA_LAYERS_MOTION_H
+#define LAMINA_LAYERS_MOTION_H
+
+#include <lamina/core/archetype.h>
+#include <lamina/core/layer.h>
+#include <lamina/core/standard.h>
+#include <lamina/techniques/steer/thruster.h>
+#include <lamina/techniques/steer/walker.h>
+
+typedef struct lam_motion_def {
+    /* "walker" (the default) writes velocity and steer. "thruster" writes throttle and steer. For a
+     * game's own, see motion/vehicle.h. */
+    const char *model;
+
+    /* The model's own: a lam_walker or a lam_thruster. NULL or zero gives these defaults.
+     *
+     *                  top_speed          turn_rate      acceleration, thrust
+     *     walker       8 radii a second   4 pi a second  top speed in 0.25 s
+     *     thruster     8 radii a second   pi a second    top speed in 0.5 s, against the drag
+     */
+    const void *settings;
+
+    float interval; /* seconds between updates; every tick */
+
+    /* Seconds over which a small correction is spread; 0.05, and never less than the interval. A
+     * game that moves its bodies every tick may set one tick, for the sharpest aim. */
+    float response;
+
+    /* Seconds without progress before an agent is stuck, on top of its time to stop; 1. */
+    float patience;
+
+    lam_wander_def wander;
+} lam_motion_def;
+
+LAM_API const lam_layer_def *lam_motion_layer(void);
+
+/* For an archetype's `layers`. NULL gives a default walker. */
+LAM_API lam_layer_use lam_motion_use(const lam_motion_def *def);
+
+#endif
