@@ -1,0 +1,1 @@
+lamina_sources += files('intercept.c', 'steering.c', 'thruster.c', 'walker.c')
