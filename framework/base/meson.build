@@ -1,1 +1,28 @@
-lamina_sources += files('error.c')
+lamina_sources += files(
+  'archive.c',
+  'archive_load.c',
+  'archive_save.c',
+  'draw.c',
+  'error.c',
+  'field.c',
+  'field_values.c',
+  'jobs.c',
+  'maths.c',
+  'memory.c',
+  'names.c',
+  'platform.c',
+  'random.c',
+  'stream.c',
+)
+
+system_has_threads = host_machine.system() == 'windows' or cc.has_header('pthread.h')
+threads_dep = dependency(
+  'threads',
+  required: get_option('threads').require(system_has_threads, error_message: 'pthread.h is missing'),
+)
+if threads_dep.found()
+  lamina_args += '-DLAM_THREADS'
+  lamina_needs += threads_dep
+else
+  disabled += {'threads': get_option('threads').disabled() ? 'by option' : 'needs POSIX threads'}
+endif

@@ -21,6 +21,9 @@ LAM_API void lam_write_uint32(lam_writer *writer, uint32_t value);
 LAM_API void lam_write_uint64(lam_writer *writer, uint64_t value);
 LAM_API void lam_write_float(lam_writer *writer, float value);
 
+/* Appends `size` bytes for the caller to fill before the next write, or returns NULL. */
+LAM_API uint8_t *lam_write_space(lam_writer *writer, size_t size);
+
 /* Appends text. A zero byte follows it in the buffer, and is not counted in `size`. */
 LAM_API void lam_write_text(lam_writer *writer, const char *format, ...) LAM_PRINTF(2, 3);
 

@@ -1,0 +1,161 @@
+#include <lamina/base/names.h>
+
+#include <stdio.h>
+#include <string.h>
+
+/* uthash would otherwise exit when memory runs out; this way it leaves `hh.tbl` NULL. */
+#define HASH_NONFATAL_OOM 1
+#define uthash_malloc(size) lam_allocate(allocator, 1, size)
+#define uthash_free(block, size) lam_release(allocator, block, 1, size)
+#include <uthash.h>
+
+typedef struct lam_names_entry {
+    UT_hash_handle hh;
+    lam_name name;
+    uint32_t value;
+    char text[];
+} names_entry;
+
+/* FNV-1a. The numbers are stored in saves, so this can never change. */
+lam_name lam_name_of(const char *text) {
+    if (!text || !*text) {
+        return (lam_name){0};
+    }
+    uint32_t hash = 2166136261U;
+    for (; *text; text++) {
+        hash = (hash ^ (uint8_t)*text) * 16777619U;
+    }
+    return (lam_name){hash != 0 ? hash : 1};
+}
+
+static const names_entry *find_entry(const lam_names *names, lam_name name) {
+    names_entry *entry = NULL;
+    HASH_FIND_BYHASHVALUE(hh, names->entries, &name, sizeof name, name.id, entry);
+    return entry;
+}
+
+const char *lam_names_add(lam_names *names, const char *text, uint32_t value, lam_error *error) {
+    if (!text || !*text) {
+        lam_error_set(error, LAM_INVALID, "a name is missing or empty");
+        return NULL;
+    }
+    const size_t length = strlen(text);
+    if (length > LAM_NAME_LENGTH) {
+        lam_error_set(error, LAM_LIMIT, "a name is longer than %d bytes; shorten '%s'",
+                      LAM_NAME_LENGTH, text);
+        return NULL;
+    }
+    const lam_name name = lam_name_of(text);
+    const names_entry *known = find_entry(names, name);
+    if (known && strcmp(known->text, text) != 0) {
+        lam_error_set(error, LAM_INVALID, "the names '%s' and '%s' hash alike; rename either", text,
+                      known->text);
+        return NULL;
+    }
+    if (known) {
+        return known->text;
+    }
+    const lam_allocator *allocator = &names->allocator;
+    names_entry *entry = lam_allocate(allocator, 1, sizeof *entry + length + 1);
+    if (entry) {
+        entry->name = name;
+        entry->value = value;
+        memcpy(entry->text, text, length + 1);
+        HASH_ADD_BYHASHVALUE(hh, names->entries, name, sizeof name, name.id, entry);
+        if (entry->hh.tbl) {
+            return entry->text;
+        }
+        lam_release(allocator, entry, 1, sizeof *entry + length + 1);
+    }
+    lam_error_set(error, LAM_NO_MEMORY, "out of memory for the name '%s'", text);
+    return NULL;
+}
+
+bool lam_names_find(const lam_names *names, const char *text, uint32_t *value) {
+    const names_entry *entry = text ? find_entry(names, lam_name_of(text)) : NULL;
+    if (!entry || strcmp(entry->text, text) != 0) {
+        return false;
+    }
+    if (value) {
+        *value = entry->value;
+    }
+    return true;
+}
+
+const char *lam_names_text(const lam_names *names, lam_name name) {
+    const names_entry *entry = find_entry(names, name);
+    return entry ? entry->text : NULL;
+}
+
+void lam_names_release(lam_names *names) {
+    const lam_allocator *allocator = &names->allocator;
+    names_entry *entry = names->entries;
+    HASH_CLEAR(hh, names->entries);
+    while (entry) {
+        names_entry *next = entry->hh.next;
+        lam_release(allocator, entry, 1, sizeof *entry + strlen(entry->text) + 1);
+        entry = next;
+    }
+}
+
+static bool same_letter(char first, char second) {
+    const int folded = first | ('a' - 'A');
+    return first == second || (folded >= 'a' && folded <= 'z' && folded == (second | ('a' - 'A')));
+}
+
+static uint32_t lesser(uint32_t first, uint32_t second) {
+    return first < second ? first : second;
+}
+
+/* Letters added, dropped, changed or swapped with a neighbour, ignoring case. */
+static uint32_t edit_distance(const char *typed, uint32_t typed_length, const char *real,
+                              uint32_t real_length) {
+    uint32_t rows[3][LAM_NAME_LENGTH + 1] = {{0}};
+    for (uint32_t j = 0; j <= real_length; j++) {
+        rows[0][j] = j;
+    }
+    for (uint32_t i = 1; i <= typed_length; i++) {
+        uint32_t *row = rows[i % 3];
+        const uint32_t *last = rows[(i + 2) % 3];
+        const uint32_t *before_last = rows[(i + 1) % 3];
+        row[0] = i;
+        for (uint32_t j = 1; j <= real_length; j++) {
+            const uint32_t changed = last[j - 1] + !same_letter(typed[i - 1], real[j - 1]);
+            row[j] = lesser(changed, lesser(last[j], row[j - 1]) + 1);
+            if (i > 1 && j > 1 && same_letter(typed[i - 1], real[j - 2]) &&
+                same_letter(typed[i - 2], real[j - 1])) {
+                row[j] = lesser(row[j], before_last[j - 2] + 1);
+            }
+        }
+    }
+    return rows[typed_length % 3][real_length];
+}
+
+void lam_hint_offer(lam_hint *hint, const char *candidate) {
+    if (!hint->typed || !candidate || strcmp(hint->typed, candidate) == 0) {
+        return;
+    }
+    const size_t typed_length = strlen(hint->typed);
+    const size_t length = strlen(candidate);
+    if (typed_length > LAM_NAME_LENGTH || length > LAM_NAME_LENGTH) {
+        return;
+    }
+    const uint32_t distance =
+        edit_distance(hint->typed, (uint32_t)typed_length, candidate, (uint32_t)length);
+    /* Beyond one slip in three letters it is another word. */
+    const bool close = distance <= ((typed_length > length ? typed_length : length) + 1) / 3;
+    if (close && (hint->text[0] == '\0' || distance < hint->distance)) {
+        hint->distance = distance;
+        snprintf(hint->text, sizeof hint->text, "; did you mean '%s'?", candidate);
+    }
+}
+
+void lam_hint_offer_all(lam_hint *hint, const lam_names *names) {
+    for (const names_entry *entry = names->entries; entry; entry = entry->hh.next) {
+        lam_hint_offer(hint, entry->text);
+    }
+}
+
+const char *lam_hint_text(const lam_hint *hint) {
+    return hint->text;
+}
