@@ -1,0 +1,82 @@
+/* The minds of asteroids: the pilot and the three saucers, in one Lamina world.
+ *
+ *     assembly *minds = assembly_create(&world_def, game_observe(game), &error);
+ *     while (playing) {
+ *         assembly_observe(minds, game_observe(game), &error);
+ *         assembly_think(minds, &seat, &controls, &error);
+ *         game_step(game, &controls);
+ *     }
+ *
+ * It knows only what a player can see, and does only what a player can do.
+ */
+#ifndef ASTEROIDS_AI_ASSEMBLY_H
+#define ASTEROIDS_AI_ASSEMBLY_H
+
+#include "../game/observe.h"
+
+#include <lamina/base/archive.h>
+#include <lamina/base/draw.h>
+#include <lamina/core/world.h>
+
+typedef struct assembly assembly;
+
+/* Who flies the ship in one tick. Zeroed, the pilot does. */
+typedef struct assembly_seat {
+    bool human;
+    bool assist; /* the evade reflex may briefly override the human */
+    game_ship_controls controls;
+} assembly_seat;
+
+/* `world` gives the seed, threads, walls, allocator and `on_report`; the layers, plane and tick rate
+ * are filled in here. `first` gives the rules: the models, and whether this is the gauntlet. NULL
+ * on failure. */
+assembly *assembly_create(const lam_world_def *world, const game_observation *first,
+                          lam_error *error);
+void assembly_destroy(assembly *minds);
+
+/* Gives each thing an agent with its body, and removes the agents of things that are gone. Call it
+ * once after each tick of the game, or before the next; then contacts may be posted. It keeps no
+ * pointer into the observation. */
+lam_status assembly_observe(assembly *minds, const game_observation *seen, lam_error *error);
+
+/* Steps the world, and fills in the controls of the ship and of each saucer. */
+lam_status assembly_think(assembly *minds, const assembly_seat *seat, game_controls *controls,
+                          lam_error *error);
+
+lam_world *assembly_world(const assembly *minds);
+
+/* The agent of a thing, or of the ship, as last observed. Null if there is none. */
+lam_agent assembly_agent(const assembly *minds, uint32_t thing_id);
+lam_agent assembly_player(const assembly *minds);
+
+/* Switches a layer for the pilot, in this life and later ones. A failure's reason is the world's.
+ */
+lam_status assembly_switch_layer(assembly *minds, const char *layer, bool on);
+
+/* Hashes, saves or loads the little that is kept outside the world, whose own state goes through
+ * lam_world_hash(), lam_world_save() and lam_world_restore(). Restore the world first. */
+void assembly_transfer(assembly *minds, lam_archive *archive);
+
+/* How the animation layer shows a ship or a saucer. Without that layer all is zero but `turret`,
+ * which is then the heading. */
+typedef struct assembly_pose {
+    int engine;            /* 1 while the main engine burns, -1 for the retros, else 0 */
+    int jet;               /* 1 or -1 while a turning jet burns, as the sign of the turn */
+    uint32_t engine_frame; /* 0 to 3: the flame's flicker */
+    uint32_t lights_frame; /* 0 to 7: a saucer's running lights */
+    float turret;          /* the direction in which the gun's mount points, in radians */
+    float recoil;          /* 1 as the gun fires, falling to 0 */
+} assembly_pose;
+
+assembly_pose assembly_pose_of(const assembly *minds, uint32_t thing_id);
+
+/* The name of what moves a ship or saucer now, such as "evade" or "human"; "" for nothing. */
+const char *assembly_behavior(const assembly *minds, uint32_t thing_id);
+
+/* Whether the evade reflex overrode the human in the last tick. */
+bool assembly_is_assisting(const assembly *minds);
+
+/* Draws the danger map, the threats, the shots' marks and each winning behavior, in field units. */
+void assembly_draw(const assembly *minds, const lam_draw *draw);
+
+#endif
