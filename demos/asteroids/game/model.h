@@ -1,5 +1,5 @@
-/* The rules of movement, shots and splitting, as pure functions. The game itself calls them, so a
- * prediction made with them is right to within a float's rounding.
+/* The rules of movement, shots and splitting, as pure functions. A prediction made with them is
+ * what the game does, to within a float's rounding.
  *
  * One tick, in order:
  *
