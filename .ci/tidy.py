@@ -1,0 +1,31 @@
+"""Runs clang-tidy once on each C file of a build, on every core, and prints only its findings."""
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+# A file that several programs share has several commands, and clang-tidy would run them all.
+commands = {}
+for command in json.loads(Path(sys.argv[1], "compile_commands.json").read_text()):
+    commands.setdefault(Path(command["directory"], command["file"]).resolve(), command)
+
+with tempfile.TemporaryDirectory() as folder:
+    Path(folder, "compile_commands.json").write_text(json.dumps(list(commands.values())))
+
+    def is_clean(path: Path) -> bool:
+        done = subprocess.run(["clang-tidy", "--quiet", "-p", folder, path], text=True,
+                              capture_output=True, check=False)
+        if done.returncode != 0:
+            print(done.stdout or done.stderr, flush=True)
+        return done.returncode == 0
+
+    # The largest go first, so that no core is left waiting at the end.
+    paths = sorted(commands, key=lambda path: -path.stat().st_size)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        clean = list(pool.map(is_clean, paths))
+
+print(f"clang-tidy: {sum(clean)} of {len(clean)} files are clean")
+sys.exit(0 if clean and all(clean) else 1)
