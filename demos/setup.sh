@@ -81,13 +81,13 @@ install_packages() {
 
 # Meson remembers what it did not find, so it starts afresh once the packages have changed.
 configure() {
-    local stamp=$build/missing-packages.txt missing='' afresh=()
+    local stamp=$build/missing-packages.txt absent='' afresh=()
     if is_debian; then
-        missing=$(missing_packages "${game_packages[@]}" "${test_packages[@]}")
+        absent=$(missing_packages "${game_packages[@]}" "${test_packages[@]}")
     fi
     if [[ -f $build/build.ninja ]]; then
-        [[ -f $stamp ]] || echo "$missing" >"$stamp"
-        [[ $(<"$stamp") != "$missing" ]] || return 0
+        [[ -f $stamp ]] || echo "$absent" >"$stamp"
+        [[ $(<"$stamp") != "$absent" ]] || return 0
         afresh=(--wipe)
     fi
     if ! command -v meson >/dev/null || ! command -v ninja >/dev/null; then
@@ -95,7 +95,7 @@ configure() {
         exit 1
     fi
     meson setup ${afresh[@]+"${afresh[@]}"} "$build" "$root" </dev/null >&2 9<&- || exit 1
-    echo "$missing" >"$stamp"
+    echo "$absent" >"$stamp"
 }
 
 # Builds Ninja targets, without a word if they are up to date.
