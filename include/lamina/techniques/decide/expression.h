@@ -11,6 +11,11 @@
 
 typedef struct lam_expression lam_expression;
 
+enum {
+    LAM_EXPRESSION_LENGTH = 1024, /* bytes of text, at most */
+    LAM_EXPRESSION_DEPTH = 32,    /* parentheses, calls and signs within each other, at most */
+};
+
 /* Where an expression's names come from: a table, or a function. */
 typedef struct lam_scope {
     const lam_table *table;

@@ -1,0 +1,307 @@
+/* Evaluating. Conditions run for every agent in every tick, so `and`, `or` and `not` are compiled
+ * into jumps between tests, and the usual test is whether one field lies in a range. Only
+ * arithmetic walks the tree.
+ */
+#include "expression_tree.h"
+
+#include <lamina/base/maths.h>
+
+#include <float.h>
+#include <string.h>
+
+enum {
+    ENDS_FALSE = -2,
+    ENDS_TRUE = -1,
+};
+
+/* Where a value lies against a test's range. A tree that is true counts as inside. */
+enum {
+    OUTSIDE,
+    INSIDE,
+    UNORDERED,
+    OUTCOMES,
+};
+
+typedef struct expression_test {
+    lam_type type;
+    uint32_t offset;
+    int32_t next[OUTCOMES];
+    double least;
+    double most;
+    const expression_node *tree; /* if the test is no range */
+} expression_test;
+
+struct lam_expression {
+    const expression_node *root;
+    const char *text;
+    const lam_field *inputs;
+    uint32_t input_count;
+    int32_t test_count;
+    expression_test tests[]; /* the first to run is the last */
+};
+
+static inline double read_number(lam_type type, const uint8_t *bytes) {
+    union {
+        float single;
+        double real;
+        int32_t integer;
+        uint16_t half;
+        uint32_t word;
+        uint64_t wide;
+    } value;
+    if (type == LAM_BOOL) {
+        return *bytes != 0;
+    }
+    if (type == LAM_FLOAT) {
+        memcpy(&value, bytes, sizeof value.single);
+        return (double)value.single;
+    }
+    switch (type) {
+    case LAM_UINT8:
+        return *bytes;
+    case LAM_UINT16:
+        memcpy(&value, bytes, sizeof value.half);
+        return value.half;
+    case LAM_DOUBLE:
+    case LAM_UINT64:
+        memcpy(&value, bytes, sizeof value);
+        return type == LAM_DOUBLE ? value.real : (double)value.wide;
+    default:
+        memcpy(&value, bytes + (type == LAM_HANDLE ? sizeof value.word : 0), sizeof value.word);
+        return type == LAM_INT ? (double)value.integer : (double)value.word;
+    }
+}
+
+static uint64_t read_bits(const expression_node *node, const uint8_t *values) {
+    uint64_t bits = node->whole;
+    if (node->operation == READ) {
+        memcpy(&bits, values + node->offset, sizeof bits);
+    }
+    return bits;
+}
+
+static bool is_true(double value) {
+    return fabs(value) > 0;
+}
+
+static float narrow(double value) {
+    if (fabs(value) <= (double)FLT_MAX) {
+        return (float)value;
+    }
+    return isnan(value) ? NAN : value > 0 ? INFINITY : -INFINITY;
+}
+
+/* Unlike fmin and fmax, these let a NaN through, as all the other arithmetic does. */
+static double lesser(double first, double second) {
+    return first < second || isnan(first) ? first : second;
+}
+
+static double greater(double first, double second) {
+    return first > second || isnan(first) ? first : second;
+}
+
+static double apply_unary(operation kind, double value) {
+    switch (kind) {
+    case NOT:
+        return !is_true(value);
+    case NEGATE:
+        return -value;
+    case ABSOLUTE:
+        return fabs(value);
+    case SQUARE_ROOT:
+        return sqrt(value);
+    case FLOOR:
+        return floor(value);
+    case CEILING:
+        return ceil(value);
+    case ROUND:
+        return round(value);
+    case SINE:
+        return (double)lam_sin(narrow(value));
+    case COSINE:
+        return (double)lam_cos(narrow(value));
+    case EXPONENTIAL:
+        return (double)lam_exp(narrow(value));
+    default:
+        return (double)lam_log(narrow(value));
+    }
+}
+
+static double apply_binary(operation kind, double first, double second) {
+    switch (kind) {
+    case OR:
+        return is_true(first) || is_true(second);
+    case AND:
+        return is_true(first) && is_true(second);
+    case LESS:
+        return first < second;
+    case LESS_OR_EQUAL:
+        return first <= second;
+    case GREATER:
+        return first > second;
+    case GREATER_OR_EQUAL:
+        return first >= second;
+    case EQUAL:
+        return first == second;
+    case UNEQUAL:
+        return first != second;
+    case ADD:
+        return first + second;
+    case SUBTRACT:
+        return first - second;
+    case MULTIPLY:
+        return first * second;
+    case DIVIDE:
+        return first / second;
+    case REMAINDER:
+        return fmod(first, second);
+    case MINIMUM:
+        return lesser(first, second);
+    default:
+        return greater(first, second);
+    }
+}
+
+double lam_expression_evaluate(const expression_node *node, const uint8_t *values) {
+    if (node->operation == CONSTANT) {
+        return node->constant;
+    }
+    if (node->operation == READ) {
+        return read_number(node->type, values + node->offset);
+    }
+    if (node->by_bits) {
+        const uint64_t left = read_bits(node->operands[0], values);
+        const uint64_t right = read_bits(node->operands[1], values);
+        return apply_binary(node->operation, left > right, right > left);
+    }
+    const double first = lam_expression_evaluate(node->operands[0], values);
+    if (!node->operands[1]) {
+        return apply_unary(node->operation, first);
+    }
+    const double second = lam_expression_evaluate(node->operands[1], values);
+    if (node->operation == CLAMP) {
+        return lesser(greater(first, second), lam_expression_evaluate(node->operands[2], values));
+    }
+    return apply_binary(node->operation, first, second);
+}
+
+bool lam_expression_holds(const lam_expression *expression, const void *values) {
+    int32_t at = expression->test_count - 1;
+    do {
+        const expression_test *test = &expression->tests[at];
+        int outcome = OUTSIDE;
+        if (test->tree) {
+            outcome = is_true(lam_expression_evaluate(test->tree, values));
+        } else {
+            const double value = read_number(test->type, (const uint8_t *)values + test->offset);
+            outcome = isnan(value) ? UNORDERED : (value >= test->least) & (value <= test->most);
+        }
+        at = test->next[outcome];
+    } while (at >= 0);
+    return at == ENDS_TRUE;
+}
+
+float lam_expression_value(const lam_expression *expression, const void *values) {
+    const expression_node *root = expression->root;
+    if (root->type == LAM_BOOL || root->type == LAM_NAME || root->type == LAM_HANDLE) {
+        return lam_expression_holds(expression, values) ? 1.0f : 0.0f;
+    }
+    return narrow(lam_expression_evaluate(root, values));
+}
+
+/* Turns the test into a range, if it compares a field with a constant. */
+static void try_as_range(expression_test *test, operation kind, const expression_node *field,
+                         const expression_node *bound) {
+    if (field->operation != READ || bound->operation != CONSTANT || !isfinite(bound->constant)) {
+        return;
+    }
+    /* "Less" is "not at least", but for NaN, which lies in no range and must fail both. */
+    const double limit = bound->constant;
+    test->type = field->type;
+    test->offset = field->offset;
+    test->least = kind == LESS_OR_EQUAL || kind == GREATER ? -HUGE_VAL : limit;
+    test->most = kind == GREATER_OR_EQUAL || kind == LESS ? HUGE_VAL : limit;
+    test->tree = NULL;
+    const int32_t failed = test->next[OUTSIDE];
+    const int32_t passed = test->next[INSIDE];
+    if (kind == LESS || kind == GREATER || kind == UNEQUAL) {
+        test->next[OUTSIDE] = passed;
+        test->next[INSIDE] = failed;
+        test->next[UNORDERED] = kind == UNEQUAL ? passed : failed;
+    }
+}
+
+static expression_test make_test(const expression_node *node, int32_t passed, int32_t failed) {
+    expression_test test = {.next = {failed, passed, failed}, .tree = node};
+    if (node->operation == READ && node->type != LAM_FLOAT && node->type != LAM_DOUBLE) {
+        try_as_range(&test, UNEQUAL, node, &(expression_node){CONSTANT});
+    } else if (is_comparison(node->operation) && !node->by_bits) {
+        static const operation mirrored[] = {GREATER, GREATER_OR_EQUAL, LESS, LESS_OR_EQUAL,
+                                             EQUAL,   UNEQUAL};
+        try_as_range(&test, node->operation, node->operands[0], node->operands[1]);
+        try_as_range(&test, mirrored[node->operation - LESS], node->operands[1], node->operands[0]);
+    }
+    return test;
+}
+
+static size_t count_tests(const expression_node *node) {
+    if (node->operation == OR || node->operation == AND) {
+        return count_tests(node->operands[0]) + count_tests(node->operands[1]);
+    }
+    return node->operation == NOT ? count_tests(node->operands[0]) : 1;
+}
+
+/* Works from right to left, so that every jump is to a test already made. Returns the first. */
+static int32_t add_tests(lam_expression *expression, const expression_node *node, int32_t passed,
+                         int32_t failed) {
+    if (node->operation == NOT) {
+        return add_tests(expression, node->operands[0], failed, passed);
+    }
+    if (node->operation == OR || node->operation == AND) {
+        const int32_t right = add_tests(expression, node->operands[1], passed, failed);
+        return node->operation == OR ? add_tests(expression, node->operands[0], passed, right)
+                                     : add_tests(expression, node->operands[0], right, failed);
+    }
+    expression->tests[expression->test_count] = make_test(node, passed, failed);
+    return expression->test_count++;
+}
+
+const lam_expression *lam_expression_compile(const char *text, const lam_scope *scope,
+                                             lam_arena *arena, lam_error *error) {
+    if (!text || !arena) {
+        lam_error_set(error, LAM_INVALID, "compiling an expression needs a text and an arena");
+        return NULL;
+    }
+    if (strlen(text) > LAM_EXPRESSION_LENGTH) {
+        lam_error_set(error, LAM_LIMIT, "an expression is longer than %d bytes: \"%s\"",
+                      LAM_EXPRESSION_LENGTH, text);
+        return NULL;
+    }
+    expression_tree tree = {0};
+    if (lam_expression_parse(text, scope, arena, &tree, error) != LAM_OK) {
+        return NULL;
+    }
+    lam_expression *expression = lam_arena_allocate(
+        arena, 1, sizeof *expression + count_tests(tree.root) * sizeof(expression_test));
+    lam_field *inputs = lam_arena_allocate(arena, tree.input_count, sizeof *inputs);
+    const char *copy = lam_arena_copy_text(arena, text);
+    if (!expression || !inputs || !copy) {
+        lam_error_set(error, LAM_NO_MEMORY, "out of memory for the expression \"%s\"", text);
+        return NULL;
+    }
+    *expression = (lam_expression){tree.root, copy, inputs, tree.input_count};
+    for (const expression_input *input = tree.inputs; input; input = input->next) {
+        *inputs++ = input->field;
+    }
+    add_tests(expression, tree.root, ENDS_TRUE, ENDS_FALSE);
+    return expression;
+}
+
+const char *lam_expression_text(const lam_expression *expression) {
+    return expression->text;
+}
+
+const lam_field *lam_expression_inputs(const lam_expression *expression, uint32_t *count) {
+    *count = expression->input_count;
+    return expression->inputs;
+}
