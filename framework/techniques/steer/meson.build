@@ -1,1 +1,2 @@
 lamina_sources += files('intercept.c', 'steering.c', 'thruster.c', 'walker.c')
+lamina_sources += files('dodge.c', 'forecast.c', 'gunnery.c')
