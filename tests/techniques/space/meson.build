@@ -1,3 +1,4 @@
-foreach source : ['plane.c', 'spatial.c']
+foreach source : ['plane.c', 'spatial.c', 'grid.c', 'stamps.c', 'spots.c']
   programs += {'suite': 'space', 'source': files(source)}
 endforeach
+programs += {'suite': ['space', 'threads'], 'source': files('spread.c')}

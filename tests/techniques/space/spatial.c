@@ -1,6 +1,7 @@
 #include <lamina/base/random.h>
 #include <lamina/techniques/space/spatial.h>
 
+#include "scatter.h"
 #include "support/harness.h"
 #include "support/heap.h"
 
@@ -36,11 +37,6 @@ static bool note(void *context, const lam_spatial_item *item, lam_vec2 offset) {
         found->offsets[found->count] = offset;
     }
     return ++found->count != found->limit;
-}
-
-static lam_vec2 random_point(lam_random *random, float reach) {
-    const float x = lam_random_range(random, -reach, reach);
-    return lam_vec2_make(x, lam_random_range(random, -reach, reach));
 }
 
 static lam_spatial_item make_item(lam_random *random, scatter kind, uint32_t id) {

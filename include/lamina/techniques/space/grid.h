@@ -6,8 +6,8 @@
  *     lam_grid_set(grid, door, false);
  *     lam_walls walls = lam_grid_walls(grid);
  *
- * A change counts at once. Any number of threads may read a grid that none is changing. The grid
- * itself does not wrap: lam_walls_cast() carries a ray across the seams of the plane.
+ * A change counts at once. Any number of threads may read a grid that none is changing. Its
+ * own rays and fills stop at a seam: lam_walls_cast() carries a ray across.
  */
 #ifndef LAMINA_TECHNIQUES_SPACE_GRID_H
 #define LAMINA_TECHNIQUES_SPACE_GRID_H
@@ -24,9 +24,10 @@ typedef struct lam_grid lam_grid;
 
 typedef struct lam_grid_def {
     int32_t columns, rows;
-    lam_vec2 origin;    /* the least corner */
-    lam_vec2 cell_size; /* x is 1, and y is the same as x */
-    bool solid_outside; /* all beyond the edges is wall */
+    lam_vec2 origin;     /* the least corner */
+    lam_vec2 cell_size;  /* x is 1, and y is the same as x */
+    bool solid_outside;  /* all beyond the edges is wall, but for those that are seams */
+    bool wrap_x, wrap_y; /* those edges are seams of the plane */
     lam_allocator allocator;
 } lam_grid_def;
 

@@ -1,0 +1,256 @@
+#include <lamina/techniques/space/grid.h>
+
+#include "frame.h"
+
+enum {
+    WORD_BITS = 64
+};
+
+struct lam_grid {
+    lam_allocator allocator;
+    lam_cells cells;
+    bool solid_outside;
+    size_t row_words;
+    uint64_t words[];
+};
+
+static size_t grid_bytes(size_t row_words, int32_t rows) {
+    return sizeof(lam_grid) + row_words * (size_t)rows * sizeof(uint64_t);
+}
+
+lam_grid *lam_grid_create(const lam_grid_def *def, lam_error *error) {
+    if (!def) {
+        lam_error_set(error, LAM_INVALID, "grid: the definition is NULL");
+        return NULL;
+    }
+    const float width = lam_or_default(def->cell_size.x, 1);
+    const lam_cells cells = {def->origin,  {width, lam_or_default(def->cell_size.y, width)},
+                             def->columns, def->rows,
+                             def->wrap_x,  def->wrap_y};
+    if (lam_frame_check(&cells, LAM_GRID_KIND, error) != LAM_OK) {
+        return NULL;
+    }
+    const size_t row_words = ((size_t)cells.columns + WORD_BITS - 1) / WORD_BITS;
+    lam_grid *grid = lam_allocate(&def->allocator, 1, grid_bytes(row_words, cells.rows));
+    if (!grid) {
+        lam_error_set(error, LAM_NO_MEMORY, "out of memory for a grid of %d by %d cells",
+                      (int)cells.columns, (int)cells.rows);
+        return NULL;
+    }
+    grid->allocator = def->allocator;
+    grid->cells = cells;
+    grid->solid_outside = def->solid_outside;
+    grid->row_words = row_words;
+    return grid;
+}
+
+void lam_grid_destroy(lam_grid *grid) {
+    if (grid) {
+        const lam_allocator allocator = grid->allocator;
+        lam_release(&allocator, grid, 1, grid_bytes(grid->row_words, grid->cells.rows));
+    }
+}
+
+const lam_cells *lam_grid_cells(const lam_grid *grid) {
+    return &grid->cells;
+}
+
+static size_t word_of(const lam_grid *grid, lam_cell cell) {
+    return (size_t)cell.row * grid->row_words + (size_t)cell.column / WORD_BITS;
+}
+
+static uint64_t bit_of(lam_cell cell) {
+    return (uint64_t)1 << ((uint32_t)cell.column % WORD_BITS);
+}
+
+static inline bool is_solid_at(const lam_grid *grid, lam_cell cell) {
+    const lam_cells *cells = &grid->cells;
+    const bool beside = (uint32_t)cell.column >= (uint32_t)cells->columns;
+    const bool beyond = (uint32_t)cell.row >= (uint32_t)cells->rows;
+    if (beside || beyond) {
+        return grid->solid_outside && ((beside && !cells->wrap_x) || (beyond && !cells->wrap_y));
+    }
+    return (grid->words[word_of(grid, cell)] & bit_of(cell)) != 0;
+}
+
+bool lam_grid_is_solid(const lam_grid *grid, lam_cell cell) {
+    return is_solid_at(grid, cell);
+}
+
+const uint64_t *lam_grid_row(const lam_grid *grid, int32_t row) {
+    const lam_cell first = {0, row};
+    return lam_cells_contain(&grid->cells, first) ? &grid->words[word_of(grid, first)] : NULL;
+}
+
+void lam_grid_set(lam_grid *grid, lam_cell cell, bool solid) {
+    if (lam_cells_contain(&grid->cells, cell)) {
+        uint64_t *word = &grid->words[word_of(grid, cell)];
+        *word = solid ? *word | bit_of(cell) : *word & ~bit_of(cell);
+    }
+}
+
+void lam_grid_fill(lam_grid *grid, lam_cell first, lam_cell last, lam_grid_source *is_solid,
+                   void *user) {
+    lam_cell cell;
+    for (cell.row = first.row > 0 ? first.row : 0;
+         cell.row <= last.row && cell.row < grid->cells.rows; cell.row++) {
+        for (cell.column = first.column > 0 ? first.column : 0;
+             cell.column <= last.column && cell.column < grid->cells.columns; cell.column++) {
+            lam_grid_set(grid, cell, is_solid(user, cell));
+        }
+    }
+}
+
+static bool same_everywhere(void *user, lam_cell cell) {
+    (void)cell;
+    return *(const bool *)user;
+}
+
+/* An edge that is meant to lie on a boundary, such as 0.3 with cells of 0.1, misses it by a
+ * rounding, which must not claim a whole row of cells. */
+static double edge_in_cells(float edge, float origin, float cell_size) {
+    const double place = frame_measure(edge, origin, cell_size);
+    const double boundary = floor(place + 0.5);
+    const double rounding = 0x1p-22 * (fabs(place) + fabs((double)origin / (double)cell_size));
+    return fabs(place - boundary) <= rounding ? boundary : place;
+}
+
+void lam_grid_fill_rectangle(lam_grid *grid, lam_vec2 least, lam_vec2 most, bool solid) {
+    if (!(least.x < most.x && least.y < most.y)) {
+        return;
+    }
+    const lam_vec2 origin = grid->cells.origin;
+    const lam_vec2 size = grid->cells.cell_size;
+    const int32_t limit = LAM_MAX_CELLS_ACROSS;
+    const lam_cell first = {frame_floor(edge_in_cells(least.x, origin.x, size.x), 0, limit),
+                            frame_floor(edge_in_cells(least.y, origin.y, size.y), 0, limit)};
+    const lam_cell last = {frame_ceiling(edge_in_cells(most.x, origin.x, size.x), 0, limit) - 1,
+                           frame_ceiling(edge_in_cells(most.y, origin.y, size.y), 0, limit) - 1};
+    lam_grid_fill(grid, first, last, same_everywhere, &solid);
+}
+
+typedef struct tile_source {
+    const uint32_t *tiles;
+    size_t stride;
+    const uint32_t *solid;
+    uint32_t solid_count;
+} tile_source;
+
+static bool is_solid_tile(void *user, lam_cell cell) {
+    const tile_source *source = user;
+    const uint32_t tile = source->tiles[(size_t)cell.row * source->stride + (size_t)cell.column];
+    for (uint32_t i = 0; i < source->solid_count; i++) {
+        if (source->solid[i] == tile) {
+            return true;
+        }
+    }
+    return source->solid_count == 0 && tile != 0;
+}
+
+lam_status lam_grid_fill_tiles(lam_grid *grid, const uint32_t *tiles, size_t stride,
+                               const uint32_t *solid, uint32_t solid_count, lam_error *error) {
+    if (!tiles || (!solid && solid_count > 0)) {
+        return lam_error_set(error, LAM_INVALID, "grid: the array of %s is NULL",
+                             tiles ? "solid tiles" : "tiles");
+    }
+    if (stride < (size_t)grid->cells.columns) {
+        return lam_error_set(error, LAM_INVALID,
+                             "grid: the tiles' stride is %zu, but a row has %d columns", stride,
+                             (int)grid->cells.columns);
+    }
+    tile_source source = {tiles, stride, solid, solid_count};
+    lam_grid_fill(grid, (lam_cell){0, 0}, (lam_cell){INT32_MAX, INT32_MAX}, is_solid_tile, &source);
+    return LAM_OK;
+}
+
+/* One axis of a ray, in cells. All that lies beyond an edge counts as one wide cell, so a ray from
+ * far away needs no clipping. */
+typedef struct ray_axis {
+    double start, length;
+    int32_t cell, last, step;
+} ray_axis;
+
+static inline ray_axis aim(float from, float to, float origin, float cell_size, int32_t count) {
+    const double start = frame_measure(from, origin, cell_size);
+    const double end = frame_measure(to, origin, cell_size);
+    return (ray_axis){start, fabs(end - start), frame_floor(start, -1, count),
+                      frame_floor(end, -1, count), end > start ? 1 : -1};
+}
+
+static inline double to_boundary(const ray_axis *axis) {
+    return fabs((double)(axis->cell + (axis->step > 0)) - axis->start);
+}
+
+static bool strike(lam_hit *hit, double share, int32_t normal_x, int32_t normal_y) {
+    if (hit) {
+        *hit = (lam_hit){(float)share, {(float)normal_x, (float)normal_y}};
+    }
+    return true;
+}
+
+bool lam_grid_cast(const lam_grid *grid, lam_vec2 from, lam_vec2 to, lam_hit *hit) {
+    if (!lam_vec2_is_finite(from) || !lam_vec2_is_finite(to)) {
+        return false;
+    }
+    const lam_cells *cells = &grid->cells;
+    ray_axis x = aim(from.x, to.x, cells->origin.x, cells->cell_size.x, cells->columns);
+    ray_axis y = aim(from.y, to.y, cells->origin.y, cells->cell_size.y, cells->rows);
+    if (is_solid_at(grid, (lam_cell){x.cell, y.cell})) {
+        return strike(hit, 0, 0, 0);
+    }
+    while (x.cell != x.last || y.cell != y.last) {
+        /* Which boundary comes first, cross-multiplied so that a corner is an exact tie. */
+        const double lead = x.cell == x.last ? 1
+                            : y.cell == y.last
+                                ? -1
+                                : to_boundary(&x) * y.length - to_boundary(&y) * x.length;
+        if (lead <= 0 && is_solid_at(grid, (lam_cell){x.cell + x.step, y.cell})) {
+            return strike(hit, to_boundary(&x) / x.length, -x.step, 0);
+        }
+        if (lead >= 0 && is_solid_at(grid, (lam_cell){x.cell, y.cell + y.step})) {
+            return strike(hit, to_boundary(&y) / y.length, 0, -y.step);
+        }
+        if (lead <= 0) {
+            x.cell += x.step;
+        } else {
+            y.cell += y.step;
+        }
+    }
+    return false;
+}
+
+static bool cast_walls(void *user, lam_vec2 from, lam_vec2 to, lam_hit *hit) {
+    return lam_grid_cast(user, from, to, hit);
+}
+
+lam_walls lam_grid_walls(lam_grid *grid) {
+    return (lam_walls){cast_walls, grid};
+}
+
+void lam_grid_draw(const lam_grid *grid, const lam_draw *draw, lam_color color) {
+    const lam_cells *cells = &grid->cells;
+    for (int32_t row = 0; row < cells->rows; row++) {
+        int32_t first = 0;
+        for (int32_t column = 0; column <= cells->columns; column++) {
+            if (column < cells->columns && is_solid_at(grid, (lam_cell){column, row})) {
+                continue;
+            }
+            if (first < column) {
+                lam_draw_rectangle(draw, lam_cells_corner(cells, (lam_cell){first, row}),
+                                   lam_cells_corner(cells, (lam_cell){column, row + 1}), color);
+            }
+            first = column + 1;
+        }
+    }
+}
+
+void lam_grid_transfer(lam_grid *grid, lam_archive *archive) {
+    const lam_cells *cells = &grid->cells;
+    lam_frame_transfer(cells, LAM_GRID_KIND, archive);
+    lam_archive_values(archive, lam_type_table(LAM_UINT64), grid->words,
+                       grid->row_words * (size_t)cells->rows);
+    for (int32_t row = 0; row < cells->rows && lam_archive_is_loading(archive); row++) {
+        const lam_cell last = {cells->columns - 1, row};
+        grid->words[word_of(grid, last)] &= bit_of(last) | (bit_of(last) - 1);
+    }
+}

@@ -1,0 +1,191 @@
+/* An influence map's life: its definition, its memory and its saves. */
+#include "influence_map.h"
+
+#include <string.h>
+
+enum {
+    DEFAULT_CELLS_ACROSS = 64,
+    DEFAULT_FLAG_COUNT = 8,
+    MAX_HORIZON = 3600, /* keeps the square of a path's length finite */
+};
+
+static const lam_field stamp_fields[] = {
+    LAM_FIELD(lam_stamp, position, LAM_VEC2),  LAM_FIELD(lam_stamp, velocity, LAM_VEC2),
+    LAM_FIELD(lam_stamp, radius, LAM_FLOAT),   LAM_FIELD(lam_stamp, reach, LAM_FLOAT),
+    LAM_FIELD(lam_stamp, strength, LAM_FLOAT), LAM_FIELD(lam_stamp, falloff, LAM_UINT32),
+    LAM_FIELD(lam_stamp, flags, LAM_UINT32),
+};
+static const lam_table stamp_table = LAM_TABLE(lam_stamp, stamp_fields);
+
+const lam_table *lam_stamp_table(void) {
+    return &stamp_table;
+}
+
+static bool is_within(const char *setting, float value, float most, lam_error *error) {
+    if (value >= 0 && value <= most) {
+        return true;
+    }
+    lam_error_set(error, LAM_INVALID, "influence map: %s is %g, but must be from 0 to %g", setting,
+                  (double)value, (double)most);
+    return false;
+}
+
+static bool is_sound(const lam_influence_def *def, lam_error *error) {
+    if (!(def->size.x > 0 && def->size.y > 0)) {
+        lam_error_set(error, LAM_INVALID,
+                      "influence map: size is %g by %g; give the width and height that it covers",
+                      (double)def->size.x, (double)def->size.y);
+        return false;
+    }
+    if (def->kind == LAM_INFLUENCE_FLAGS &&
+        (def->half_life != 0 || def->spread != 0 || def->trail != 0)) {
+        lam_error_set(error, LAM_INVALID,
+                      "influence map: flags do not fade, so leave half_life, spread and trail at "
+                      "0, or use an occupancy map");
+        return false;
+    }
+    return is_within("kind", (float)def->kind, LAM_INFLUENCE_DANGER, error) &&
+           is_within("size", lam_max(def->size.x, def->size.y), FRAME_MAX_LENGTH, error) &&
+           is_within("cell_size", def->cell_size, FRAME_MAX_LENGTH, error) &&
+           is_within("half_life", def->half_life, INFINITY, error) &&
+           is_within("trail", def->trail, LAM_MAX_STRENGTH, error) &&
+           is_within("horizon", def->horizon, MAX_HORIZON, error) &&
+           is_within("flag_count", (float)def->flag_count, LAM_MAX_FLAGS, error);
+}
+
+static int32_t cells_across(float length, float cell_size, bool wraps) {
+    const float across = length / cell_size;
+    /* A length that is a whole number of cells but for rounding gets no extra one. */
+    return wraps ? frame_floor((double)across + 0.5, 1, INT32_MAX)
+                 : frame_ceiling((double)across * (1 - 0x1p-21), 1, INT32_MAX);
+}
+
+static lam_cells cut_into_cells(const lam_influence_def *def) {
+    lam_cells cells = {.origin = def->origin, .wrap_x = def->wrap_x, .wrap_y = def->wrap_y};
+    cells.columns = cells_across(def->size.x, def->cell_size, def->wrap_x);
+    cells.rows = cells_across(def->size.y, def->cell_size, def->wrap_y);
+    cells.cell_size.x = def->wrap_x ? def->size.x / (float)cells.columns : def->cell_size;
+    cells.cell_size.y = def->wrap_y ? def->size.y / (float)cells.rows : def->cell_size;
+    return cells;
+}
+
+/* The bytes of all planes for one cell. */
+static size_t cell_bytes(const lam_influence_def *def) {
+    return def->kind == LAM_INFLUENCE_FLAGS ? (1 + def->flag_count) * sizeof(uint32_t)
+                                            : 2 * sizeof(uint32_t) + 2 * sizeof(float);
+}
+
+static lam_influence *allocate_map(const lam_influence_def *def, const lam_cells *cells) {
+    const size_t area = frame_area(cells);
+    lam_influence *map = lam_allocate(&def->allocator, 1, sizeof *map);
+    uint32_t *planes = map ? lam_allocate(&def->allocator, area, cell_bytes(def)) : NULL;
+    if (!planes) {
+        lam_release(&def->allocator, map, 1, sizeof *map);
+        return NULL;
+    }
+    *map = (lam_influence){*def, *cells, area, .refreshed = planes, .stamped = planes + area};
+    if (def->kind != LAM_INFLUENCE_FLAGS) {
+        map->deposits = (void *)(planes + 2 * area);
+        map->spare = map->deposits + area;
+    }
+    return map;
+}
+
+lam_influence *lam_influence_create(const lam_influence_def *def, lam_error *error) {
+    if (!def) {
+        lam_error_set(error, LAM_INVALID, "influence map: the definition is NULL");
+        return NULL;
+    }
+    if (!is_sound(def, error)) {
+        return NULL;
+    }
+    lam_influence_def filled = *def;
+    filled.cell_size =
+        lam_or_default(def->cell_size, lam_max(def->size.x, def->size.y) / DEFAULT_CELLS_ACROSS);
+    filled.horizon = lam_or_default(def->horizon, 1);
+    filled.flag_count = def->flag_count != 0 ? def->flag_count : DEFAULT_FLAG_COUNT;
+    const lam_cells cells = cut_into_cells(&filled);
+    const float widest_spread =
+        LAM_MAX_SPREAD_CELLS * lam_min(cells.cell_size.x, cells.cell_size.y);
+    if (lam_frame_check(&cells, LAM_INFLUENCE_KIND, error) != LAM_OK ||
+        !is_within("spread, at this cell size,", def->spread, widest_spread, error)) {
+        return NULL;
+    }
+    lam_influence *map = allocate_map(&filled, &cells);
+    if (!map) {
+        lam_error_set(error, LAM_NO_MEMORY, "out of memory for an influence map of %d by %d cells",
+                      (int)cells.columns, (int)cells.rows);
+    }
+    return map;
+}
+
+void lam_influence_destroy(lam_influence *map) {
+    if (map) {
+        const lam_allocator allocator = map->def.allocator;
+        lam_release(&allocator, map->refreshed, map->area, cell_bytes(&map->def));
+        lam_release(&allocator, map, 1, sizeof *map);
+    }
+}
+
+const lam_cells *lam_influence_cells(const lam_influence *map) {
+    return &map->cells;
+}
+
+const lam_influence_def *lam_influence_settings(const lam_influence *map) {
+    return &map->def;
+}
+
+void lam_influence_clear_deposits(lam_influence *map) {
+    if (map->deposits) {
+        memset(map->deposits, 0, map->area * sizeof *map->deposits);
+        map->has_deposits = false;
+    }
+}
+
+/* The settings that decide what a stamp adds, and so whether a saved one can be unstamped. */
+typedef struct stamp_rules {
+    uint32_t kind, flag_count;
+    float horizon;
+} stamp_rules;
+
+static const lam_field rules_fields[] = {
+    LAM_FIELD(stamp_rules, kind, LAM_UINT32),
+    LAM_FIELD(stamp_rules, flag_count, LAM_UINT32),
+    LAM_FIELD(stamp_rules, horizon, LAM_FLOAT),
+};
+static const lam_table rules_table = LAM_TABLE(stamp_rules, rules_fields);
+
+/* A load may bring any bits, and one NaN would spread over the whole map. */
+static void mend(lam_influence *map) {
+    map->has_deposits = false;
+    for (size_t i = 0; i < map->area; i++) {
+        if (!map->deposits) {
+            map->refreshed[i] &= influence_all_flags(map);
+        } else if (!(fabsf(map->deposits[i]) <= FRAME_MAX_LENGTH) || map->deposits[i] == 0) {
+            map->deposits[i] = 0;
+        } else {
+            map->has_deposits = true;
+        }
+    }
+}
+
+void lam_influence_transfer(lam_influence *map, lam_archive *archive) {
+    const stamp_rules rules = {(uint32_t)map->def.kind, map->def.flag_count, map->def.horizon};
+    stamp_rules saved = rules;
+    lam_frame_transfer(&map->cells, LAM_INFLUENCE_KIND, archive);
+    lam_archive_values(archive, &rules_table, &saved, 1);
+    if (!lam_table_equal(&rules_table, &saved, &rules)) {
+        lam_archive_fail(archive, LAM_BAD_DATA,
+                         "the saved influence map has another kind, horizon or flag_count; define "
+                         "it as it was saved");
+    }
+    const size_t planes = map->deposits ? 1 : map->def.flag_count;
+    lam_archive_values(archive, lam_type_table(LAM_UINT32), map->refreshed, map->area);
+    lam_archive_values(archive, lam_type_table(LAM_UINT32), map->stamped, map->area * planes);
+    if (map->deposits) {
+        lam_archive_values(archive, lam_type_table(LAM_FLOAT), map->deposits, map->area);
+    }
+    if (lam_archive_is_loading(archive)) {
+        mend(map);
+    }
+}

@@ -1,0 +1,71 @@
+/* The inside of an influence map. */
+#ifndef LAMINA_SPACE_INFLUENCE_MAP_H
+#define LAMINA_SPACE_INFLUENCE_MAP_H
+
+#include <lamina/techniques/space/influence.h>
+
+#include "frame.h"
+
+/* Stamps count in these parts of 1. */
+#define INFLUENCE_PARTS 4096.0f
+
+struct lam_influence {
+    lam_influence_def def;
+    lam_cells cells;
+    size_t area;
+    /* Sums wrap round, so that even an overflow is undone exactly. A flag map has one whole plane
+     * of counts in `stamped` for each flag, and keeps the flags themselves in `refreshed`. */
+    uint32_t *stamped;
+    uint32_t *refreshed;
+    float *deposits, *spare; /* NULL on a flag map */
+    bool has_deposits;       /* false only if all are zero */
+};
+
+/* The cells that a stamp may mark along one axis, counted from `home` and not yet wrapped. */
+typedef struct footprint_axis {
+    int32_t home, first, last;
+    float shift; /* from the stamp to the centre of its home cell, in cells */
+    float cell_size;
+} footprint_axis;
+
+/* A stamp made ready for one map. */
+typedef struct footprint {
+    footprint_axis x, y;
+    float radius, outer, inverse_reach;
+    float linear, square, cube; /* the falloff as a polynomial */
+    float parts;                /* its strength */
+    uint32_t flags;
+    lam_vec2 direction; /* of a danger stamp's path */
+    float length;
+} footprint;
+
+/* The stamp must pass lam_influence_check(). */
+footprint lam_footprint_make(const lam_influence *map, const lam_stamp *stamp);
+
+/* What a stamp adds to one cell: parts, or on a flag map a count. */
+uint32_t lam_footprint_amount(const lam_influence *map, const footprint *print, lam_cell cell);
+
+/* Work on a map is shared out in bands of rows. */
+typedef struct row_band {
+    int32_t first, end;
+} row_band;
+
+static inline row_band influence_band(const lam_influence *map, uint32_t index, uint32_t count) {
+    const uint32_t rows = (uint32_t)map->cells.rows;
+    return (row_band){(int32_t)(rows * index / count), (int32_t)(rows * (index + 1) / count)};
+}
+
+/* `work` is a rough count of cells. Waking the workers is not worth a small job. */
+static inline uint32_t influence_band_count(const lam_jobs *jobs, size_t work) {
+    const size_t least_shared = 1 << 15;
+    if (!jobs || jobs->threads < 2 || work < least_shared) {
+        return 1;
+    }
+    return jobs->threads < LAM_MAX_THREADS ? jobs->threads : LAM_MAX_THREADS;
+}
+
+static inline uint32_t influence_all_flags(const lam_influence *map) {
+    return UINT32_MAX >> (LAM_MAX_FLAGS - map->def.flag_count);
+}
+
+#endif

@@ -1,0 +1,291 @@
+/* Stamps: which cells one marks and by how much, and putting that on a map. */
+#include "influence_map.h"
+
+#include <string.h>
+
+enum {
+    RUN = 64,      /* cells of a row worked out at once */
+    PATH_LAPS = 2, /* a path round a wrapping map is cut off after so many */
+    TYPICAL_STAMP_CELLS = 64,
+};
+
+static bool is_length(float value) {
+    return value >= 0 && value <= FRAME_MAX_LENGTH;
+}
+
+static bool is_vector(lam_vec2 vector) {
+    return is_length(fabsf(vector.x)) && is_length(fabsf(vector.y));
+}
+
+lam_status lam_influence_check(const lam_influence *map, const lam_stamp *stamp, lam_error *error) {
+    if (!stamp) {
+        return lam_error_set(error, LAM_INVALID, "the stamp is NULL");
+    }
+    if (!is_vector(stamp->position) || !is_vector(stamp->velocity)) {
+        return lam_error_set(
+            error, LAM_INVALID,
+            "a stamp has position (%g, %g) and velocity (%g, %g), but each must be within %g",
+            (double)stamp->position.x, (double)stamp->position.y, (double)stamp->velocity.x,
+            (double)stamp->velocity.y, (double)FRAME_MAX_LENGTH);
+    }
+    if (!is_length(stamp->radius) || !is_length(stamp->reach)) {
+        return lam_error_set(error, LAM_INVALID,
+                             "a stamp has radius %g and reach %g, but each must be from 0 to %g",
+                             (double)stamp->radius, (double)stamp->reach, (double)FRAME_MAX_LENGTH);
+    }
+    const int least = map->def.kind == LAM_INFLUENCE_CONTROL ? -LAM_MAX_STRENGTH : 0;
+    if (!(stamp->strength >= (float)least && stamp->strength <= LAM_MAX_STRENGTH)) {
+        return lam_error_set(error, LAM_INVALID,
+                             "a stamp has strength %g, but this map takes %d to %d%s",
+                             (double)stamp->strength, least, LAM_MAX_STRENGTH,
+                             least == 0 && stamp->strength < 0 ? "; use a control map" : "");
+    }
+    if (stamp->falloff > LAM_FALLOFF_NONE) {
+        return lam_error_set(error, LAM_INVALID, "a stamp has falloff %u, which is no lam_falloff",
+                             (unsigned)stamp->falloff);
+    }
+    if (map->def.kind == LAM_INFLUENCE_FLAGS && (stamp->flags & ~influence_all_flags(map)) != 0) {
+        return lam_error_set(error, LAM_INVALID,
+                             "a stamp has flags 0x%x, but the map has only %u; raise flag_count",
+                             (unsigned)stamp->flags, (unsigned)map->def.flag_count);
+    }
+    return LAM_OK;
+}
+
+/* `place`, `path` and `outer` are in cells. */
+static inline footprint_axis span(double place, double path, double outer, int32_t count,
+                                  bool wraps) {
+    footprint_axis axis = {0};
+    place = wraps ? frame_lap(place, count) : place;
+    axis.home = frame_floor(place, 0, count - 1);
+    axis.shift = (float)(axis.home + 0.5 - place);
+    /* The cell that the stamp is in may have its centre half a cell away. */
+    outer = outer > 0.5 ? outer : 0.5;
+    int32_t least = -axis.home;
+    int32_t most = count - 1 - axis.home;
+    if (wraps) {
+        outer = outer < count / 2.0 ? outer : count / 2.0;
+        most = PATH_LAPS * count;
+        least = -most;
+    }
+    axis.first = frame_ceiling((path < 0 ? path : 0) - outer - (double)axis.shift, least, most + 1);
+    axis.last = frame_floor((path > 0 ? path : 0) + outer - (double)axis.shift, least - 1, most);
+    if (wraps && path == 0 && axis.last - axis.first >= count) {
+        axis.first++; /* the two ends are one cell */
+    }
+    return axis;
+}
+
+footprint lam_footprint_make(const lam_influence *map, const lam_stamp *stamp) {
+    const lam_cells *cells = &map->cells;
+    const lam_vec2 size = cells->cell_size;
+    footprint print = {.outer = stamp->radius + stamp->reach};
+    const bool is_flags = map->def.kind == LAM_INFLUENCE_FLAGS;
+    const uint32_t falloff = is_flags ? LAM_FALLOFF_NONE : stamp->falloff;
+    print.radius = falloff == LAM_FALLOFF_NONE ? print.outer : stamp->radius;
+    print.inverse_reach = print.outer > print.radius ? 1 / (print.outer - print.radius) : 0;
+    print.linear = falloff == LAM_FALLOFF_LINEAR || falloff == LAM_FALLOFF_NONE ? 1 : 0;
+    print.cube = falloff == LAM_FALLOFF_SMOOTH ? -2 : 0;
+    print.square = 1 - print.linear - print.cube;
+    print.parts = is_flags ? 1 : lam_or_default(stamp->strength, 1) * INFLUENCE_PARTS;
+    print.flags = stamp->flags != 0 ? stamp->flags : 1;
+    lam_vec2 path = {0, 0};
+    if (map->def.kind == LAM_INFLUENCE_DANGER) {
+        path = lam_vec2_scale(stamp->velocity, map->def.horizon);
+        print.length = lam_vec2_length(path);
+        print.direction = lam_vec2_normalize(path);
+    }
+    print.x =
+        span(frame_measure(stamp->position.x, cells->origin.x, size.x), (double)(path.x / size.x),
+             (double)(print.outer / size.x), cells->columns, cells->wrap_x);
+    print.y =
+        span(frame_measure(stamp->position.y, cells->origin.y, size.y), (double)(path.y / size.y),
+             (double)(print.outer / size.y), cells->rows, cells->wrap_y);
+    print.x.cell_size = size.x;
+    print.y.cell_size = size.y;
+    return print;
+}
+
+/* The share of full strength for a cell whose centre is (x, y) from the stamp. It has no branches,
+ * so that a row of them vectorises. */
+static inline float share_at(const footprint *print, float x, float y) {
+    const float half_x = print->x.cell_size / 2;
+    const float half_y = print->y.cell_size / 2;
+    const float distance = sqrtf(x * x + y * y);
+    const int is_full = (distance <= print->radius) |
+                        ((x > -half_x) & (x <= half_x) & (y > -half_y) & (y <= half_y));
+    const float fading = lam_min((print->outer - distance) * print->inverse_reach, 1);
+    const float left = lam_max(fading, (float)is_full);
+    return left * (print->linear + left * (print->square + left * print->cube));
+}
+
+/* A cell is as dangerous as the body is near it now, or as it will come, discounted by how long
+ * its edge takes to get there: whichever is more. */
+static inline float swept_share_at(const footprint *print, float x, float y) {
+    const lam_vec2 place = {x, y};
+    const float along = lam_vec2_dot(place, print->direction);
+    const float aside = lam_vec2_cross(print->direction, place);
+    const float edge = sqrtf(lam_max(print->radius * print->radius - aside * aside, 0));
+    const float soon = 1 - lam_clamp((along - edge) / print->length, 0, 1);
+    const lam_vec2 miss =
+        lam_vec2_advance(place, print->direction, -lam_clamp(along, 0, print->length));
+    return lam_max(share_at(print, x, y), soon * share_at(print, miss.x, miss.y));
+}
+
+static inline float offset_of(const footprint_axis *axis, int32_t step) {
+    return ((float)step + axis->shift) * axis->cell_size;
+}
+
+/* The parts for `count` cells of a row. Rounding toward zero keeps opposite stamps opposite. */
+static void weigh(const footprint *given, int32_t first, int32_t row, int32_t count,
+                  int32_t *restrict parts) {
+    const footprint print = *given;
+    const float y = offset_of(&print.y, row);
+    if (print.length > 0) {
+        for (int32_t i = 0; i < count; i++) {
+            parts[i] =
+                (int32_t)(print.parts * swept_share_at(&print, offset_of(&print.x, first + i), y));
+        }
+    } else {
+        for (int32_t i = 0; i < count; i++) {
+            parts[i] = (int32_t)(print.parts * share_at(&print, offset_of(&print.x, first + i), y));
+        }
+    }
+}
+
+/* The first step of a footprint that lands on `index`; past its last if none does. */
+static int32_t first_step_on(const footprint_axis *axis, int32_t index, int32_t count) {
+    return axis->first + frame_wrap(index - axis->home - axis->first, count);
+}
+
+uint32_t lam_footprint_amount(const lam_influence *map, const footprint *print, lam_cell cell) {
+    const lam_cells *cells = &map->cells;
+    uint32_t amount = 0;
+    for (int32_t y = first_step_on(&print->y, cell.row, cells->rows); y <= print->y.last;
+         y += cells->rows) {
+        for (int32_t x = first_step_on(&print->x, cell.column, cells->columns); x <= print->x.last;
+             x += cells->columns) {
+            int32_t parts = 0;
+            weigh(print, x, y, 1, &parts);
+            amount += (uint32_t)parts;
+        }
+    }
+    return amount;
+}
+
+typedef enum operation {
+    STAMP,
+    UNSTAMP,
+    REFRESH,
+    DEPOSIT
+} operation;
+
+static inline void add_parts(uint32_t *restrict sums, const int32_t *restrict parts, int32_t count,
+                             bool takes_away) {
+    for (int32_t i = 0; i < count; i++) {
+        sums[i] += takes_away ? 0 - (uint32_t)parts[i] : (uint32_t)parts[i];
+    }
+}
+
+static void apply_run(lam_influence *map, operation action, uint32_t flags, size_t at,
+                      const int32_t *parts, int32_t count) {
+    if (action == DEPOSIT) {
+        float *deposits = map->deposits + at;
+        for (int32_t i = 0; i < count; i++) {
+            deposits[i] += (float)parts[i] / INFLUENCE_PARTS;
+        }
+    } else if (map->def.kind != LAM_INFLUENCE_FLAGS) {
+        add_parts((action == REFRESH ? map->refreshed : map->stamped) + at, parts, count,
+                  action == UNSTAMP);
+    } else if (action == REFRESH) {
+        uint32_t *set = map->refreshed + at;
+        for (int32_t i = 0; i < count; i++) {
+            set[i] |= flags * (uint32_t)parts[i];
+        }
+    } else {
+        for (; flags != 0; flags >>= 1, at += map->area) {
+            if ((flags & 1) != 0) {
+                add_parts(map->stamped + at, parts, count, action == UNSTAMP);
+            }
+        }
+    }
+}
+
+static void apply(lam_influence *map, const lam_stamp *stamp, operation action, row_band band) {
+    const lam_cells *cells = &map->cells;
+    const footprint print = lam_footprint_make(map, stamp);
+    int32_t parts[RUN];
+    for (int32_t y = print.y.first; y <= print.y.last; y++) {
+        const int32_t row = frame_wrap(print.y.home + y, cells->rows);
+        if (row < band.first || row >= band.end) {
+            continue;
+        }
+        for (int32_t x = print.x.first; x <= print.x.last;) {
+            const int32_t column = frame_wrap(print.x.home + x, cells->columns);
+            int32_t count = print.x.last - x + 1;
+            count = count < RUN ? count : RUN;
+            count = count < cells->columns - column ? count : cells->columns - column;
+            weigh(&print, x, y, count, parts);
+            apply_run(map, action, print.flags, frame_index(cells, (lam_cell){column, row}), parts,
+                      count);
+            x += count;
+        }
+    }
+}
+
+static lam_status apply_checked(lam_influence *map, const lam_stamp *stamp, operation action,
+                                lam_error *error) {
+    const lam_status status = lam_influence_check(map, stamp, error);
+    if (status == LAM_OK) {
+        apply(map, stamp, action, (row_band){0, map->cells.rows});
+    }
+    return status;
+}
+
+lam_status lam_influence_stamp(lam_influence *map, const lam_stamp *stamp, lam_error *error) {
+    return apply_checked(map, stamp, STAMP, error);
+}
+
+lam_status lam_influence_unstamp(lam_influence *map, const lam_stamp *stamp, lam_error *error) {
+    return apply_checked(map, stamp, UNSTAMP, error);
+}
+
+lam_status lam_influence_deposit(lam_influence *map, const lam_stamp *stamp, lam_error *error) {
+    if (!map->deposits) {
+        return lam_error_set(error, LAM_INVALID,
+                             "a flag map takes no deposits; stamp it, or use an occupancy map");
+    }
+    map->has_deposits = true;
+    return apply_checked(map, stamp, DEPOSIT, error);
+}
+
+typedef struct refresh_job {
+    lam_influence *map;
+    lam_stamp_source *source;
+    const void *context;
+    uint32_t count, band_count;
+} refresh_job;
+
+static void refresh_band(void *context, uint32_t index) {
+    const refresh_job *job = context;
+    lam_influence *map = job->map;
+    const row_band band = influence_band(map, index, job->band_count);
+    const size_t first = frame_index(&map->cells, (lam_cell){0, band.first});
+    const size_t end = frame_index(&map->cells, (lam_cell){0, band.end});
+    memset(map->refreshed + first, 0, (end - first) * sizeof *map->refreshed);
+    for (uint32_t i = 0; i < job->count; i++) {
+        lam_stamp stamp = {0};
+        if (job->source(job->context, i, &stamp) &&
+            lam_influence_check(map, &stamp, NULL) == LAM_OK) {
+            apply(map, &stamp, REFRESH, band);
+        }
+    }
+}
+
+void lam_influence_refresh(lam_influence *map, lam_stamp_source *source, const void *context,
+                           uint32_t count, const lam_jobs *jobs) {
+    const lam_jobs alone = {0};
+    refresh_job job = {map, source, context, source ? count : 0,
+                       influence_band_count(jobs, (size_t)count * TYPICAL_STAMP_CELLS)};
+    lam_jobs_run(jobs ? jobs : &alone, refresh_band, &job, job.band_count);
+}

@@ -1,0 +1,137 @@
+#include "maps.h"
+
+typedef struct moments {
+    double total, variance_x, variance_y, least;
+} moments;
+
+static moments moments_about(const lam_influence *map, lam_vec2 center) {
+    const lam_plane plane = plane_of(map);
+    moments sums = {0};
+    for (int32_t i = 0; i < cell_count(map); i++) {
+        const lam_cell cell = nth_cell(map, i);
+        const double value = (double)lam_influence_value(map, cell);
+        const lam_vec2 offset =
+            lam_plane_offset(&plane, center, lam_cells_center(lam_influence_cells(map), cell));
+        sums.total += value;
+        sums.variance_x += value * (double)(offset.x * offset.x);
+        sums.variance_y += value * (double)(offset.y * offset.y);
+        sums.least = fmin(sums.least, value);
+    }
+    sums.variance_x /= sums.total;
+    sums.variance_y /= sums.total;
+    return sums;
+}
+
+static void run(lam_influence *map, float seconds, int steps) {
+    for (int i = 0; i < steps; i++) {
+        lam_influence_step(map, seconds / (float)steps, NULL, NULL);
+    }
+}
+
+static const int step_counts[] = {1, 7, 60, 288};
+
+static void a_deposit_fades_and_widens_alike_at_any_rate_of_steps(void) {
+    for (uint32_t i = 0; i < LAM_COUNT(step_counts); i++) {
+        lam_influence *map = create_map(
+            &(lam_influence_def){.size = {101, 63}, 2, true, true, .half_life = 1, .spread = 4});
+        const lam_vec2 corner = lam_cells_center(lam_influence_cells(map), (lam_cell){0, 0});
+        lam_influence_deposit(map, &(lam_stamp){corner, .strength = 100}, NULL);
+        run(map, 2, step_counts[i]);
+        const moments after = moments_about(map, corner);
+        CHECK_NEAR(after.total, 25, 0.01);
+        CHECK_NEAR(after.variance_x, 32, 0.01);
+        CHECK_NEAR(after.variance_y, 32, 0.01);
+        CHECK_NEAR(after.least, 0, 0);
+        lam_influence_destroy(map);
+    }
+}
+
+static void nothing_leaks_over_an_edge_even_of_a_thin_map(void) {
+    const lam_vec2 sizes[] = {{9, 5}, {9, 1}, {1, 9}, {1, 1}};
+    for (uint32_t i = 0; i < LAM_COUNT(sizes); i++) {
+        lam_influence *map = create_map(&(lam_influence_def){.size = sizes[i], 1, .spread = 3});
+        lam_influence_deposit(map, &(lam_stamp){.strength = 45}, NULL);
+        run(map, 30, 10);
+        CHECK_NEAR(value_at(map, 0, 0), 45 / (sizes[i].x * sizes[i].y), 0.01);
+        lam_influence_clear_deposits(map);
+        CHECK_NEAR(value_at(map, 0, 0), 0, 0);
+        lam_influence_destroy(map);
+    }
+}
+
+static void a_stamp_stays_and_its_trail_fades_to_exactly_nothing(void) {
+    for (uint32_t i = 0; i < LAM_COUNT(step_counts); i++) {
+        lam_influence *map =
+            create_map(&(lam_influence_def){.size = {4, 4}, 1, .half_life = 1, .trail = 0.5f});
+        const uint64_t empty = hash_of(map);
+        const lam_stamp walker = {.strength = 2};
+        const double trail = 0.75 / log(2);
+        lam_influence_stamp(map, &walker, NULL);
+        run(map, 2, step_counts[i]);
+        CHECK_NEAR(value_at(map, 0, 0), 2 + trail, 1e-3);
+        lam_influence_unstamp(map, &walker, NULL);
+        CHECK_NEAR(value_at(map, 0, 0), trail, 1e-3);
+        run(map, 40, step_counts[i]);
+        CHECK(hash_of(map) == empty);
+        lam_influence_destroy(map);
+    }
+}
+
+static bool seeded_stamp(const void *context, uint32_t index, lam_stamp *stamp) {
+    lam_random random = lam_random_make(3, index);
+    *stamp = random_stamp(&random, context);
+    stamp->radius = index == 7 ? NAN : stamp->radius;
+    return index % 4 != 0;
+}
+
+static void a_refresh_replaces_the_last_and_equals_stamping(void) {
+    for (uint32_t variant = 0; variant < 16; variant++) {
+        lam_influence *refreshed = create_variant(variant);
+        lam_influence *stamped = create_variant(variant);
+        lam_influence_refresh(refreshed, seeded_stamp, refreshed, 40, NULL);
+        lam_influence_refresh(refreshed, seeded_stamp, refreshed, 12, NULL);
+        for (uint32_t i = 0; i < 12; i++) {
+            lam_stamp stamp;
+            if (seeded_stamp(stamped, i, &stamp)) {
+                lam_influence_stamp(stamped, &stamp, NULL);
+            }
+        }
+        int differences = 0;
+        for (int32_t i = 0; i < cell_count(stamped); i++) {
+            const lam_cell cell = nth_cell(stamped, i);
+            differences +=
+                lam_influence_value(stamped, cell) != lam_influence_value(refreshed, cell);
+        }
+        CHECK_INT(differences, 0);
+        lam_influence_destroy(refreshed);
+        lam_influence_destroy(stamped);
+    }
+}
+
+static void threads_change_no_bit(void) {
+    uint64_t hashes[2] = {0};
+    for (uint32_t i = 0; i < 2; i++) {
+        lam_threads *threads = lam_threads_create(1 + 2 * i, NULL, NULL);
+        REQUIRE(threads != NULL);
+        const lam_jobs jobs = lam_threads_jobs(threads);
+        lam_influence *map = create_map(&(lam_influence_def){
+            LAM_INFLUENCE_CONTROL, {-90, -90}, {200, 190}, 1, true, true, 1, 5, 1});
+        lam_influence_refresh(map, seeded_stamp, map, 600, &jobs);
+        CHECK_INT(lam_influence_step(map, 0.2f, &jobs, NULL), LAM_OK);
+        hashes[i] = hash_of(map);
+        lam_influence_destroy(map);
+        lam_threads_destroy(threads);
+    }
+    CHECK(hashes[0] == hashes[1]);
+}
+
+int main(void) {
+    const test_case cases[] = {
+        TEST(a_deposit_fades_and_widens_alike_at_any_rate_of_steps),
+        TEST(nothing_leaks_over_an_edge_even_of_a_thin_map),
+        TEST(a_stamp_stays_and_its_trail_fades_to_exactly_nothing),
+        TEST(a_refresh_replaces_the_last_and_equals_stamping),
+        TEST(threads_change_no_bit),
+    };
+    return test_run(cases, LAM_COUNT(cases));
+}
