@@ -5,6 +5,7 @@
 
 enum {
     RUN = 64,      /* cells of a row worked out at once */
+    LANES = 4,     /* floats in the narrowest vector */
     PATH_LAPS = 2, /* a path round a wrapping map is cut off after so many */
     TYPICAL_STAMP_CELLS = 64,
 };
@@ -225,7 +226,8 @@ static void apply(lam_influence *map, const lam_stamp *stamp, operation action, 
             int32_t count = print.x.last - x + 1;
             count = count < RUN ? count : RUN;
             count = count < cells->columns - column ? count : cells->columns - column;
-            weigh(&print, x, y, count, parts);
+            /* A few cells too many cost less than finishing a row one cell at a time. */
+            weigh(&print, x, y, (count + LANES - 1) & -LANES, parts);
             apply_run(map, action, print.flags, frame_index(cells, (lam_cell){column, row}), parts,
                       count);
             x += count;

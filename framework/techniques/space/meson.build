@@ -12,3 +12,6 @@ lamina_sources += files(
   'spatial_query.c',
   'walls.c',
 )
+
+# No result changes, but gcc will not vectorise a clamp while comparisons may trap.
+lamina_args += cc.get_supported_arguments('-fno-trapping-math')
