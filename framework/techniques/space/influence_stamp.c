@@ -215,7 +215,7 @@ static void apply_run(lam_influence *map, operation action, uint32_t flags, size
 static void apply(lam_influence *map, const lam_stamp *stamp, operation action, row_band band) {
     const lam_cells *cells = &map->cells;
     const footprint print = lam_footprint_make(map, stamp);
-    int32_t parts[RUN];
+    int32_t parts[RUN] = {0};
     for (int32_t y = print.y.first; y <= print.y.last; y++) {
         const int32_t row = frame_wrap(print.y.home + y, cells->rows);
         if (row < band.first || row >= band.end) {
