@@ -5,10 +5,6 @@
 /* Fleeing eases off over this last share of the way to the far side of a wrapping plane. */
 static const float FAR_SIDE_SHARE = 0.125f;
 
-/* An evader looks this share of the way to the threat's nearest pass. Looking all the way would
- * leave no direction to take from a threat that is dead on course. */
-static const float EVADE_FORESIGHT = 0.75f;
-
 static const float DEFAULT_WANDER_TURN_RATE = 1.5f;
 static const float DEFAULT_WANDER_PERIOD = 1;
 
@@ -53,27 +49,31 @@ static float far_side_easing(float away, float wrap) {
     return wrap > 0 ? lam_clamp((1 - 2 * fabsf(away) / wrap) / FAR_SIDE_SHARE, 0, 1) : 1;
 }
 
-static lam_vec2 run_away(const lam_plane *plane, lam_vec2 away, float speed) {
-    if (lam_vec2_length_squared(away) == 0) {
-        return lam_vec2_make(speed, 0);
-    }
-    const lam_vec2 velocity = along(away, speed);
+static lam_vec2 ease_at_far_side(const lam_plane *plane, lam_vec2 away, lam_vec2 velocity) {
     return lam_vec2_make(velocity.x * far_side_easing(away.x, plane->wrap.x),
                          velocity.y * far_side_easing(away.y, plane->wrap.y));
 }
 
 lam_vec2 lam_steer_flee(const lam_plane *plane, lam_vec2 position, lam_vec2 threat, float speed) {
-    return run_away(plane, lam_plane_offset(plane, threat, position), speed);
+    const lam_vec2 away = lam_plane_offset(plane, threat, position);
+    if (lam_vec2_length_squared(away) == 0) {
+        return lam_vec2_make(speed, 0);
+    }
+    return ease_at_far_side(plane, away, along(away, speed));
 }
 
-lam_vec2 lam_steer_arrive(const lam_plane *plane, lam_vec2 position, lam_vec2 target,
+lam_vec2 lam_steer_arrive(const lam_plane *plane, const lam_mover *mover, lam_vec2 target,
                           float tolerance, const lam_handling *handling) {
-    const lam_vec2 offset = lam_plane_offset(plane, position, target);
+    const lam_vec2 offset = lam_plane_offset(plane, mover->position, target);
     const float distance = lam_vec2_length(offset);
     if (distance <= tolerance) {
         return lam_vec2_make(0, 0);
     }
-    return lam_vec2_scale(offset, lam_handling_safe_speed(handling, distance) / distance);
+    /* Sideways speed must be shed too. Diving in before that is what starts an orbit. */
+    const lam_vec2 inward = lam_vec2_scale(offset, 1 / distance);
+    const float sideways = fabsf(lam_vec2_cross(inward, mover->velocity));
+    const float room = distance - lam_handling_stopping_distance(handling, sideways);
+    return lam_vec2_scale(inward, lam_handling_safe_speed(handling, room));
 }
 
 /* The soonest that the gap could close. Neither can pass the other in that time, so a guess that
@@ -92,21 +92,20 @@ lam_vec2 lam_steer_pursue(const lam_plane *plane, lam_vec2 position, lam_vec2 ta
 
 lam_vec2 lam_steer_evade(const lam_plane *plane, lam_vec2 position, lam_vec2 threat,
                          lam_vec2 threat_velocity, float speed) {
-    const lam_vec2 away = lam_plane_offset(plane, threat, position);
-    const float approach = lam_vec2_dot(away, threat_velocity);
-    const float threat_squared = lam_vec2_length_squared(threat_velocity);
-    if (approach <= 0 || threat_squared == 0) {
-        return run_away(plane, away, speed);
+    const float threat_speed = lam_vec2_length(threat_velocity);
+    if (threat_speed > speed) {
+        /* The widest miss comes of running square to the path that the threat then seems to take.
+         */
+        const lam_vec2 away = lam_plane_offset(plane, threat, position);
+        const float onward = speed / threat_speed;
+        const float aside = sqrtf(1 - onward * onward);
+        const lam_vec2 turn = {onward, lam_vec2_cross(threat_velocity, away) < 0 ? -aside : aside};
+        const lam_vec2 escape = lam_vec2_rotate(lam_vec2_scale(threat_velocity, onward), turn);
+        if (lam_vec2_dot(away, lam_vec2_subtract(threat_velocity, escape)) >= 0) {
+            return ease_at_far_side(plane, away, escape);
+        }
     }
-    const float time = lam_min(EVADE_FORESIGHT * approach / threat_squared,
-                               closing_time(away, threat_velocity, speed));
-    lam_vec2 escape = lam_vec2_advance(away, threat_velocity, -time);
-    if (lam_vec2_cross(threat_velocity, away) == 0) {
-        /* Dead ahead of it neither side is nearer, and running straight on would never leave its
-         * path. */
-        escape = lam_vec2_add(escape, lam_vec2_perpendicular(escape));
-    }
-    return run_away(plane, escape, speed);
+    return lam_steer_flee(plane, position, threat, speed);
 }
 
 lam_vec2 lam_steer_intercept(const lam_plane *plane, lam_vec2 position, lam_vec2 target,

@@ -13,23 +13,33 @@ static const float SWING_SHARE = 0.35f;
 static const float CRUISE_TOLERANCE = 0.02f;
 static const float REST_TOLERANCE = 1e-5f;
 
-lam_handling lam_thruster_handling(const lam_thruster *thruster, float response) {
-    const float half_turn = LAM_PI / thruster->turn_rate;
-    const float settling = THROTTLE_RESPONSES * response;
-    const lam_handling turning = {thruster->top_speed,
-                                  BRAKING_SHARE * thruster->thrust + thruster->drag,
-                                  half_turn + settling};
-    if (thruster->reverse <= 0) {
-        return turning;
+static lam_handling braking_with(const lam_thruster *thruster, float push, float turn) {
+    return (lam_handling){thruster->top_speed, BRAKING_SHARE * push + thruster->drag,
+                          turn / thruster->turn_rate};
+}
+
+/* With reverse, one end or the other is never more than a quarter turn from any line. */
+static lam_handling braking_either_way(const lam_thruster *thruster) {
+    return braking_with(thruster, lam_min(thruster->thrust, thruster->reverse), LAM_PI / 2);
+}
+
+/* Whether it stops from top speed sooner by counting on reverse than by turning round. */
+static bool brakes_in_reverse(const lam_thruster *thruster) {
+    if (thruster->reverse <= 0 || thruster->reverse >= thruster->thrust) {
+        return thruster->reverse > 0;
     }
-    /* One end or the other is never more than a quarter turn from any line. */
-    const float weaker = lam_min(thruster->thrust, thruster->reverse);
-    const lam_handling reversing = {thruster->top_speed, BRAKING_SHARE * weaker + thruster->drag,
-                                    half_turn / 2 + settling};
+    const lam_handling reversing = braking_either_way(thruster);
+    const lam_handling turning = braking_with(thruster, thruster->thrust, LAM_PI);
     return lam_handling_stopping_distance(&reversing, thruster->top_speed) <
-                   lam_handling_stopping_distance(&turning, thruster->top_speed)
-               ? reversing
-               : turning;
+           lam_handling_stopping_distance(&turning, thruster->top_speed);
+}
+
+lam_handling lam_thruster_handling(const lam_thruster *thruster, float response) {
+    lam_handling handling = brakes_in_reverse(thruster)
+                                ? braking_either_way(thruster)
+                                : braking_with(thruster, thruster->thrust, LAM_PI);
+    handling.lag += THROTTLE_RESPONSES * response;
+    return handling;
 }
 
 static lam_vec2 after_drag(lam_vec2 velocity, float loss) {
@@ -92,12 +102,16 @@ lam_thrust lam_thruster_drive(const lam_thruster *thruster, const lam_mover *mov
     const float aside = lam_vec2_cross(nose, error);
     float bearing = lam_atan2(aside, ahead);
     const bool slowing = lam_vec2_dot(error, mover->velocity) < 0;
-    float push = lam_max(ahead, 0) / settling;
-    if (reverse_is_quicker(thruster, fabsf(bearing), size,
+    /* A gradual slowing is the start of a stop, however small each step of it looks, so it must
+     * brake the way that the handling counted on. */
+    const bool easing_off = slowing && lam_vec2_dot(wanted, mover->velocity) > 0;
+    if ((!easing_off || brakes_in_reverse(thruster)) &&
+        reverse_is_quicker(thruster, fabsf(bearing), size,
                            slowing ? thruster->drag : -thruster->drag)) {
         bearing -= bearing > 0 ? LAM_PI : -LAM_PI;
-        push = lam_min(ahead, 0) / settling;
     }
+    /* Whichever end it is turning, either may help on the way round. */
+    float push = ahead / settling;
     const float swing = fabsf(push) * (fabsf(aside) / size) / size;
     const float most_swing = SWING_SHARE * thruster->turn_rate;
     if (swing > most_swing) {

@@ -3,7 +3,7 @@
  *
  *     const lam_walker legs = {.top_speed = 3, .acceleration = 12, .turn_rate = 10};
  *     const lam_handling handling = lam_walker_handling(&legs, seconds);
- *     const lam_course course = {lam_steer_arrive(&plane, bob.position, door, 0.1f, &handling)};
+ *     const lam_course course = {lam_steer_arrive(&plane, &bob, door, 0.1f, &handling)};
  *     bob = lam_walker_step(&legs, &plane, bob, lam_walker_drive(&legs, &bob, &course, seconds),
  *                           seconds);
  *
@@ -60,8 +60,9 @@ LAM_API lam_vec2 lam_steer_seek(const lam_plane *plane, lam_vec2 position, lam_v
 LAM_API lam_vec2 lam_steer_flee(const lam_plane *plane, lam_vec2 position, lam_vec2 threat,
                                 float speed);
 
-/* At the target, as fast as leaves room to stop there; zero within `tolerance` of it. */
-LAM_API lam_vec2 lam_steer_arrive(const lam_plane *plane, lam_vec2 position, lam_vec2 target,
+/* At the target, as fast as leaves room to stop there; zero within `tolerance` of it. A
+ * mover that is already too fast to stop in time passes the target and comes back. */
+LAM_API lam_vec2 lam_steer_arrive(const lam_plane *plane, const lam_mover *mover, lam_vec2 target,
                                   float tolerance, const lam_handling *handling);
 
 /* Toward where the target will be by the time that the gap could be closed. It is a smooth guess
@@ -69,7 +70,8 @@ LAM_API lam_vec2 lam_steer_arrive(const lam_plane *plane, lam_vec2 position, lam
 LAM_API lam_vec2 lam_steer_pursue(const lam_plane *plane, lam_vec2 position, lam_vec2 target,
                                   lam_vec2 target_velocity, float speed);
 
-/* Away from where the threat is going, and never back across its path. */
+/* The way that keeps the threat farthest off: out of its path if it is faster and closing, and
+ * otherwise straight away. */
 LAM_API lam_vec2 lam_steer_evade(const lam_plane *plane, lam_vec2 position, lam_vec2 threat,
                                  lam_vec2 threat_velocity, float speed);
 
