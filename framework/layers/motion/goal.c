@@ -1,0 +1,125 @@
+/* From a goal to the velocity that serves it. */
+#include "plan.h"
+
+/* The default of "near enough". */
+static const float SLACK_IN_RADII = 0.5f;
+
+const char *lam_motion_goal_text(uint32_t kind) {
+    static const char *const texts[] = {
+        [LAM_GOAL_NONE] = "none",     [LAM_GOAL_STOP] = "stop",
+        [LAM_GOAL_SEEK] = "seek",     [LAM_GOAL_FLEE] = "flee",
+        [LAM_GOAL_ARRIVE] = "arrive", [LAM_GOAL_PURSUE] = "pursue",
+        [LAM_GOAL_EVADE] = "evade",   [LAM_GOAL_INTERCEPT] = "intercept",
+        [LAM_GOAL_WANDER] = "wander", [LAM_GOAL_TRAVEL] = "travel",
+        [LAM_GOAL_DODGE] = "dodge",
+    };
+    return kind < LAM_COUNT(texts) ? texts[kind] : NULL;
+}
+
+static bool check_goal(lam_self *self, const lam_vehicle *vehicle, const motion_task *task) {
+    const lam_goal *goal = &task->goal;
+    if (lam_motion_goal_text(goal->kind) == NULL) {
+        lam_self_fail(self, "the goal from '%s' has the kind %u; use a lam_goal_kind",
+                      task->winner.source, (unsigned)goal->kind);
+        return false;
+    }
+    if (goal->distance < 0 || goal->pace < 0) {
+        lam_self_fail(self, "the goal from '%s' has a negative %s; use 0 for the default",
+                      task->winner.source, goal->pace < 0 ? "pace" : "distance");
+        return false;
+    }
+    if (!(vehicle->speed >= 0 && vehicle->speed <= LAM_MAX_LENGTH)) {
+        lam_self_fail(self, "the trait 'speed' is %g; it must be from 0 to %g",
+                      (double)vehicle->speed, (double)LAM_MAX_LENGTH);
+        return false;
+    }
+    return true;
+}
+
+bool lam_motion_prepare_task(lam_self *self, const lam_vehicle *vehicle, motion_task *task) {
+    const motion_plan *plan = self->plan;
+    const lam_goal *goal = &task->goal;
+    if (!check_goal(self, vehicle, task)) {
+        return false;
+    }
+    task->handling = plan->model->handling(self, vehicle);
+    if (!(task->handling.speed > 0)) {
+        lam_self_fail(self,
+                      "its %s has no speed; give the body a radius, the model a top speed, or the "
+                      "agent the trait 'speed'",
+                      plan->model->name);
+        return false;
+    }
+    /* A point has no size to go by, so it goes by how far it moves before it can respond. */
+    task->slack = self->body->radius > 0 ? SLACK_IN_RADII * self->body->radius
+                                         : task->handling.speed * plan->response;
+    task->handling.speed *= lam_min(lam_or_default(goal->pace, 1), 1);
+    task->reach = goal->distance;
+    if (goal->distance > 0) {
+        task->slack = lam_min(task->slack, goal->distance);
+    } else if (!motion_is_flight(goal->kind)) {
+        task->reach = task->slack;
+    }
+    task->distance = lam_plane_distance(self->plane, self->body->position, goal->position);
+    return true;
+}
+
+/* Closes on a point just inside the goal's reach, in a frame that moves at `drift`. */
+static lam_vec2 approach(const lam_self *self, const motion_task *task, lam_vec2 drift) {
+    const float remaining = task->distance - (task->reach - task->slack);
+    if (remaining <= 0) {
+        return lam_vec2_make(0, 0);
+    }
+    /* Working from the agent keeps small offsets exact far from the origin. */
+    const lam_vec2 offset =
+        lam_plane_offset(self->plane, self->body->position, task->goal.position);
+    const lam_mover mover = {.velocity = lam_vec2_subtract(self->body->velocity, drift)};
+    return lam_steer_arrive(self->plane, &mover, lam_vec2_scale(offset, remaining / task->distance),
+                            task->slack / 2, &task->handling);
+}
+
+/* Given a distance to keep, a pursuer closes no faster than lets it fall in with its target. */
+static lam_vec2 pursue(const lam_self *self, const motion_task *task) {
+    const lam_goal *goal = &task->goal;
+    const float speed = task->handling.speed;
+    const float braking_range =
+        task->reach + lam_handling_stopping_distance(&task->handling, speed);
+    if (goal->distance == 0 || task->distance > braking_range) {
+        return lam_steer_pursue(self->plane, self->body->position, goal->position, goal->velocity,
+                                speed);
+    }
+    return lam_vec2_limit(lam_vec2_add(goal->velocity, approach(self, task, goal->velocity)),
+                          speed);
+}
+
+lam_vec2 lam_motion_wanted_velocity(lam_self *self, const motion_task *task) {
+    const motion_plan *plan = self->plan;
+    const lam_goal *goal = &task->goal;
+    const lam_plane *plane = self->plane;
+    const lam_vec2 position = self->body->position;
+    const float speed = task->handling.speed;
+    const float speed_until_there = motion_flag(self, plan->arrived) ? 0 : speed;
+    const lam_vec2 still = {0, 0};
+    switch (goal->kind) {
+    case LAM_GOAL_SEEK:
+    case LAM_GOAL_DODGE:
+        return lam_steer_seek(plane, position, goal->position, speed);
+    case LAM_GOAL_FLEE:
+        return lam_steer_flee(plane, position, goal->position, speed_until_there);
+    case LAM_GOAL_ARRIVE:
+        return speed_until_there > 0 ? approach(self, task, still) : still;
+    case LAM_GOAL_PURSUE:
+        return pursue(self, task);
+    case LAM_GOAL_EVADE:
+        return lam_steer_evade(plane, position, goal->position, goal->velocity, speed_until_there);
+    case LAM_GOAL_INTERCEPT:
+        return lam_steer_intercept(plane, position, goal->position, goal->velocity, speed);
+    case LAM_GOAL_WANDER:
+        return lam_steer_wander(lam_self_state(self, plan->wandering), &plan->wander, self->random,
+                                speed, self->elapsed);
+    case LAM_GOAL_TRAVEL:
+        return lam_vec2_limit(goal->velocity, speed);
+    default:
+        return still;
+    }
+}

@@ -1,0 +1,104 @@
+/* The layer itself, and how it compiles a definition. */
+#include "plan.h"
+
+/* Three ticks at 60 a second: steady down to about 15 frames a second, and too brief to see. */
+static const float DEFAULT_RESPONSE = 0.05f;
+static const float DEFAULT_PATIENCE = 1;
+
+/* Bends shorter than this would use up lam_steer_wander()'s allowance in a tick. */
+static const float SHORTEST_BEND = 0.001f;
+
+static const lam_motion_def default_def = {0};
+
+static lam_source add_control(lam_builder *builder, lam_control control, lam_signal signal) {
+    const motion_plan *plan = lam_builder_plan(builder);
+    return (plan->model->controls & (uint32_t)control) != 0
+               ? lam_builder_source(builder, signal, "motion", 0)
+               : (lam_source){0};
+}
+
+static void read_settings(lam_builder *builder, const lam_motion_def *def) {
+    motion_plan *plan = lam_builder_plan(builder);
+    plan->interval = lam_builder_interval(builder);
+    const float response = lam_builder_number(builder, "response", def->response, 0, LAM_NEVER);
+    plan->response = lam_max(lam_or_default(response, DEFAULT_RESPONSE), plan->interval);
+    const float patience = lam_builder_number(builder, "patience", def->patience, 0, LAM_NEVER);
+    plan->patience = lam_or_default(patience, DEFAULT_PATIENCE);
+    plan->wander.turn_rate =
+        lam_builder_number(builder, "wander.turn_rate", def->wander.turn_rate, 0, LAM_NEVER);
+    if (def->wander.period != 0) {
+        plan->wander.period = lam_builder_number(builder, "wander.period", def->wander.period,
+                                                 SHORTEST_BEND, LAM_NEVER);
+    }
+}
+
+static void declare_state(lam_builder *builder) {
+    static const lam_field fields[] = {
+        LAM_FIELD(motion_state, mark, LAM_VEC2),     LAM_FIELD(motion_state, stalled, LAM_FLOAT),
+        LAM_FIELD(motion_state, reported, LAM_NAME), LAM_FIELD(motion_state, kind, LAM_UINT8),
+        LAM_FIELD(motion_state, driving, LAM_BOOL),
+    };
+    static const lam_table table = LAM_TABLE(motion_state, fields);
+    motion_plan *plan = lam_builder_plan(builder);
+    plan->state = lam_builder_state(builder, "progress", &table, 1);
+    plan->wandering = lam_builder_state(builder, "wander", lam_wander_table(), 1);
+    if (plan->model->state != NULL) {
+        plan->model_state = lam_builder_state(builder, "vehicle", plan->model->state, 1);
+    }
+    plan->arrived = lam_builder_fact(builder, "arrived", lam_type_table(LAM_BOOL), 1);
+    plan->stuck = lam_builder_fact(builder, "stuck", lam_type_table(LAM_BOOL), 1);
+}
+
+static void declare(lam_builder *builder, const void *given) {
+    const lam_motion_def *def = given != NULL ? given : &default_def;
+    motion_plan *plan = lam_builder_plan(builder);
+    plan->model =
+        lam_builder_code(builder, MOTION_VEHICLE_KIND, def->model != NULL ? def->model : "walker");
+    if (plan->model == NULL) {
+        return;
+    }
+    read_settings(builder, def);
+    declare_state(builder);
+    plan->steer = add_control(builder, LAM_CONTROL_STEER, LAM_SIGNAL_STEER);
+    plan->throttle = add_control(builder, LAM_CONTROL_THROTTLE, LAM_SIGNAL_THROTTLE);
+    plan->velocity = add_control(builder, LAM_CONTROL_VELOCITY, LAM_SIGNAL_VELOCITY);
+    plan->buttons = add_control(builder, LAM_CONTROL_BUTTONS, LAM_SIGNAL_BUTTONS);
+    lam_builder_reads(builder, LAM_SIGNAL_MOVE);
+    lam_builder_reads(builder, LAM_SIGNAL_AIM);
+    lam_builder_posts(builder, LAM_TOPIC_ARRIVED);
+    lam_builder_posts(builder, LAM_TOPIC_STUCK);
+    lam_builder_note(builder, "steering: seek, flee, arrive, pursue, evade, intercept, wander");
+    lam_builder_note(builder, "vehicle model: %s", plan->model->name);
+}
+
+static void bind(lam_builder *builder, const void *given) {
+    const lam_motion_def *def = given != NULL ? given : &default_def;
+    motion_plan *plan = lam_builder_plan(builder);
+    plan->speed = lam_builder_trait(builder, "speed", 0);
+    if (plan->model != NULL && plan->model->plan_size > 0) {
+        plan->model_plan = lam_builder_allocate(builder, 1, plan->model->plan_size);
+    }
+    if (plan->model != NULL && plan->model->bind != NULL && lam_builder_is_ok(builder)) {
+        lam_builder_place(builder, MOTION_VEHICLE_KIND, plan->model->name);
+        plan->model->bind(builder, def->settings, plan->model_plan);
+        lam_builder_place(builder, NULL, NULL);
+    }
+}
+
+const lam_layer_def *lam_motion_layer(void) {
+    static const lam_layer_def layer = {
+        .name = "motion",
+        .plan_size = sizeof(motion_plan),
+        .declare = declare,
+        .bind = bind,
+        .update = lam_motion_update,
+        .attach = lam_motion_attach,
+        .draw = lam_motion_draw,
+        .file = "framework/layers/motion/",
+    };
+    return &layer;
+}
+
+lam_layer_use lam_motion_use(const lam_motion_def *def) {
+    return (lam_layer_use){lam_motion_layer()->name, def, def != NULL ? def->interval : 0};
+}

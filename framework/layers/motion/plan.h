@@ -1,0 +1,73 @@
+/* What the motion layer's files share. */
+#ifndef LAMINA_MOTION_PLAN_H
+#define LAMINA_MOTION_PLAN_H
+
+#include <lamina/layers/motion.h>
+#include <lamina/layers/motion/vehicle.h>
+
+#define MOTION_VEHICLE_KIND "vehicle model"
+
+typedef struct motion_plan {
+    const lam_vehicle_def *model;
+    void *model_plan;
+    lam_state_slot model_state;
+    lam_state_slot state;
+    lam_state_slot wandering;
+    lam_source steer, throttle, velocity, buttons; /* none where the model has no such control */
+    lam_own_slot arrived, stuck;
+    lam_slot speed;
+    float interval;
+    float response;
+    float patience;
+    lam_wander_def wander;
+} motion_plan;
+
+typedef struct motion_state {
+    /* Under way, the point from which progress is measured. Once arrived, where the goal was. */
+    lam_vec2 mark;
+    float stalled;     /* seconds without progress */
+    lam_name reported; /* the source whose goal `arrived` or `stuck` speaks of */
+    uint8_t kind;      /* of the last update's goal */
+    bool driving;
+} motion_state;
+
+/* One agent's goal, for one update. */
+typedef struct motion_task {
+    lam_goal goal;
+    lam_winner winner;
+    lam_handling handling; /* at the goal's pace */
+    float slack;           /* a length too small to matter to this agent */
+    float reach;           /* the goal's distance, or its default; 0 for a flight without end */
+    float distance;        /* to the goal's position */
+} motion_task;
+
+static inline bool motion_is_flight(uint32_t kind) {
+    return kind == LAM_GOAL_FLEE || kind == LAM_GOAL_EVADE;
+}
+
+static inline bool motion_has_position(uint32_t kind) {
+    return kind != LAM_GOAL_NONE && kind != LAM_GOAL_STOP && kind != LAM_GOAL_WANDER &&
+           kind != LAM_GOAL_TRAVEL;
+}
+
+static inline bool motion_flag(const lam_self *self, lam_own_slot flag) {
+    return *(const bool *)lam_self_fact(self, flag.slot);
+}
+
+/* goal.c. The first fills in the rest of a task from its goal; false if the agent has failed. */
+bool lam_motion_prepare_task(lam_self *self, const lam_vehicle *vehicle, motion_task *task);
+lam_vec2 lam_motion_wanted_velocity(lam_self *self, const motion_task *task);
+const char *lam_motion_goal_text(uint32_t kind);
+
+/* progress.c, in the order that they run. */
+void lam_motion_note_goal(lam_self *self, const motion_task *task);
+void lam_motion_note_arrival(lam_self *self, const motion_task *task);
+void lam_motion_note_progress(lam_self *self, const motion_task *task, lam_vec2 wanted);
+
+void lam_motion_update(lam_self *self);
+void lam_motion_draw(const lam_view *view, const lam_draw *draw);
+
+/* vehicles.c. Registers the built-in models. */
+lam_status lam_motion_attach(lam_world *world, void *user);
+
+#endif

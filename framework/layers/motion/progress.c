@@ -1,0 +1,147 @@
+/* Notices that an agent has arrived or is stuck, and says so once. */
+#include "plan.h"
+
+/* Below this share of its speed an agent has come to rest. */
+static const float REST_SHARE = 0.05f;
+
+/* Below this share of the speed that it wants, an agent is getting nowhere. */
+static const float PROGRESS_SHARE = 0.1f;
+
+static void lower_flag(lam_self *self, lam_own_slot flag) {
+    if (motion_flag(self, flag)) {
+        *(bool *)lam_self_edit(self, flag) = false;
+        lam_self_explain(self, flag);
+    }
+}
+
+static void announce(lam_self *self, const motion_task *task, lam_own_slot flag, lam_topic topic,
+                     const char *verb) {
+    const motion_plan *plan = self->plan;
+    motion_state *state = lam_self_state(self, plan->state);
+    state->reported = lam_name_of(task->winner.source);
+    lam_self_because(self,
+                     &(lam_reason){verb, task->winner.source, task->winner.cause, task->goal.target,
+                                   motion_has_position(task->goal.kind) ? "distance" : NULL,
+                                   task->distance});
+    *(bool *)lam_self_edit(self, flag) = true;
+    lam_self_explain(self, flag);
+    const lam_event event = {state->reported, task->goal.target, self->body->position};
+    lam_self_post(self, &(lam_post){topic, lam_to_agent(self->agent), LAM_PAYLOAD(event)});
+    self->cause = task->winner.cause;
+}
+
+static void restart_watch(const lam_self *self, motion_state *state) {
+    state->mark = self->body->position;
+    state->stalled = 0;
+}
+
+void lam_motion_note_goal(lam_self *self, const motion_task *task) {
+    const motion_plan *plan = self->plan;
+    motion_state *state = lam_self_state(self, plan->state);
+    const bool flagged = motion_flag(self, plan->arrived) || motion_flag(self, plan->stuck);
+    if (task->goal.kind == state->kind &&
+        (!flagged || lam_name_equal(state->reported, lam_name_of(task->winner.source)))) {
+        return;
+    }
+    if (task->goal.kind == LAM_GOAL_WANDER) {
+        lam_wander *wander = lam_self_state(self, plan->wandering);
+        *wander = (lam_wander){.heading = self->body->heading};
+    }
+    state->kind = (uint8_t)task->goal.kind;
+    state->driving = state->driving && task->goal.kind != LAM_GOAL_NONE;
+    lower_flag(self, plan->arrived);
+    lower_flag(self, plan->stuck);
+    restart_watch(self, state);
+}
+
+/* A goal that is not a place to stop can be crossed between two updates. */
+static float passing_reach(const lam_self *self, const motion_task *task) {
+    const lam_vec2 closing = lam_vec2_subtract(self->body->velocity, task->goal.velocity);
+    return lam_max(task->reach, lam_vec2_length(closing) * self->elapsed / 2);
+}
+
+static bool is_there(const lam_self *self, const motion_task *task) {
+    if (motion_is_flight(task->goal.kind)) {
+        return task->reach > 0 && task->distance >= task->reach;
+    }
+    if (task->goal.kind != LAM_GOAL_ARRIVE) {
+        return task->distance <= passing_reach(self, task);
+    }
+    if (task->distance > task->reach) {
+        return false;
+    }
+    const float speed = lam_vec2_length(self->body->velocity);
+    return speed <= REST_SHARE * task->handling.speed &&
+           lam_handling_stopping_distance(&task->handling, speed) <= task->slack / 2;
+}
+
+/* Leaving takes more than not being there, so that a nudge does not make a second arrival. */
+static bool has_left(const lam_self *self, const motion_task *task, lam_vec2 goal_was) {
+    if (motion_is_flight(task->goal.kind)) {
+        return task->reach == 0 || task->distance < task->reach - task->slack / 2;
+    }
+    const float reach =
+        task->goal.kind == LAM_GOAL_ARRIVE ? task->reach : passing_reach(self, task);
+    if (task->distance > reach + task->slack) {
+        return true;
+    }
+    /* A fixed place that jumps is the next stop on a route, however near. A target's position jumps
+     * whenever it is sensed anew. */
+    return lam_agent_is_null(task->goal.target) &&
+           lam_vec2_length_squared(task->goal.velocity) == 0 &&
+           lam_plane_distance(self->plane, goal_was, task->goal.position) > task->slack;
+}
+
+void lam_motion_note_arrival(lam_self *self, const motion_task *task) {
+    const motion_plan *plan = self->plan;
+    motion_state *state = lam_self_state(self, plan->state);
+    if (!motion_has_position(task->goal.kind)) {
+        return;
+    }
+    if (motion_flag(self, plan->arrived)) {
+        if (!has_left(self, task, state->mark)) {
+            state->mark = task->goal.position;
+            return;
+        }
+        lower_flag(self, plan->arrived);
+        restart_watch(self, state);
+    }
+    if (is_there(self, task)) {
+        lower_flag(self, plan->stuck);
+        state->mark = task->goal.position;
+        announce(self, task, plan->arrived, LAM_TOPIC_ARRIVED, "arrived for");
+    }
+}
+
+/* Progress is ground gained the wanted way, not speed: a body may run on the spot, or circle. */
+void lam_motion_note_progress(lam_self *self, const motion_task *task, lam_vec2 wanted) {
+    const motion_plan *plan = self->plan;
+    motion_state *state = lam_self_state(self, plan->state);
+    if (motion_flag(self, plan->arrived)) {
+        return;
+    }
+    const float wanted_squared = lam_vec2_length_squared(wanted);
+    const float least = REST_SHARE * task->handling.speed;
+    const bool trying =
+        state->driving && wanted_squared > (motion_is_flight(task->goal.kind) ? least * least : 0);
+    const lam_vec2 moved = lam_plane_offset(self->plane, state->mark, self->body->position);
+    const float gained = lam_vec2_dot(moved, wanted);
+    if (!trying || gained >= PROGRESS_SHARE * plan->patience * wanted_squared) {
+        lower_flag(self, plan->stuck);
+        restart_watch(self, state);
+        return;
+    }
+    if (gained < 0) {
+        /* Ground lost to a knock or to braking need not be won back first. */
+        state->mark = self->body->position;
+    }
+    if (motion_flag(self, plan->stuck)) {
+        return;
+    }
+    state->stalled += self->elapsed;
+    const lam_handling *handling = &task->handling;
+    const float braking_time = handling->braking > 0 ? handling->speed / handling->braking : 0;
+    if (state->stalled >= plan->patience + handling->lag + braking_time) {
+        announce(self, task, plan->stuck, LAM_TOPIC_STUCK, "got stuck in");
+    }
+}

@@ -1,0 +1,109 @@
+/* One update: from goal and aim to a course, from the course to a command, and onto the bus. */
+#include "plan.h"
+
+typedef struct motion_orders {
+    motion_task task;
+    lam_aim aim;
+    lam_winner aimer;
+} motion_orders;
+
+/* Where the aim will lie once a turn has taken effect, so that a moving one is not trailed. */
+static lam_vec2 facing_for(const lam_self *self, const lam_aim *aim, float response) {
+    const lam_vec2 offset = lam_plane_offset(self->plane, self->body->position, aim->position);
+    const lam_vec2 drift = lam_vec2_subtract(aim->velocity, self->body->velocity);
+    return lam_vec2_advance(offset, drift, response);
+}
+
+/* `for_aim` says whose priority and cause the value inherits. */
+static void write_control(lam_self *self, const motion_orders *orders, lam_source source,
+                          bool for_aim, const void *value, size_t size) {
+    if (source.id == 0 || (!for_aim && orders->task.goal.kind == LAM_GOAL_NONE)) {
+        return;
+    }
+    const lam_winner *served = for_aim ? &orders->aimer : &orders->task.winner;
+    self->cause = served->cause;
+    lam_self_write(self, source, &(lam_write){value, size, .priority = served->priority});
+}
+
+static void write_command(lam_self *self, const motion_orders *orders,
+                          const lam_vehicle_command *command) {
+    const motion_plan *plan = self->plan;
+    const uint32_t aiming = orders->aimer.source != NULL ? command->aiming : 0;
+    write_control(self, orders, plan->steer, (aiming & LAM_CONTROL_STEER) != 0,
+                  LAM_PAYLOAD(command->drive.steer));
+    write_control(self, orders, plan->throttle, (aiming & LAM_CONTROL_THROTTLE) != 0,
+                  LAM_PAYLOAD(command->drive.throttle));
+    write_control(self, orders, plan->velocity, (aiming & LAM_CONTROL_VELOCITY) != 0,
+                  LAM_PAYLOAD(command->drive.velocity));
+    write_control(self, orders, plan->buttons, (aiming & LAM_CONTROL_BUTTONS) != 0,
+                  LAM_PAYLOAD(command->drive.buttons));
+    self->cause = orders->task.winner.cause;
+}
+
+static bool is_winning(const lam_self *self, lam_source source) {
+    return source.id == 0 || lam_self_standing(self, source) == LAM_WINNING;
+}
+
+/* A vehicle that is given its velocity goes there whoever turns it. Any other needs every control.
+ */
+static bool is_driving(const lam_self *self) {
+    const motion_plan *plan = self->plan;
+    if (plan->velocity.id != 0) {
+        return is_winning(self, plan->velocity);
+    }
+    return is_winning(self, plan->throttle) && is_winning(self, plan->steer) &&
+           is_winning(self, plan->buttons);
+}
+
+static void update_agent(lam_self *self) {
+    const motion_plan *plan = self->plan;
+    motion_state *state = lam_self_state(self, plan->state);
+    motion_orders orders;
+    motion_task *task = &orders.task;
+    task->winner = lam_self_read(self, LAM_SIGNAL_MOVE, LAM_PAYLOAD(task->goal));
+    orders.aimer = lam_self_read(self, LAM_SIGNAL_AIM, LAM_PAYLOAD(orders.aim));
+    self->cause = task->winner.cause;
+    lam_motion_note_goal(self, task);
+    const bool has_goal = task->goal.kind != LAM_GOAL_NONE;
+    if (!has_goal && orders.aimer.source == NULL) {
+        return;
+    }
+
+    const lam_vehicle vehicle = {
+        .plan = plan->model_plan,
+        .state = plan->model->state != NULL ? lam_self_state(self, plan->model_state) : NULL,
+        .user = plan->model->user,
+        .goal = &task->goal,
+        .speed = lam_self_float(self, plan->speed),
+        .interval = plan->interval,
+        .response = plan->response,
+        .driving = state->driving,
+    };
+    lam_course course = {.response = plan->response};
+    if (has_goal) {
+        if (!lam_motion_prepare_task(self, &vehicle, task)) {
+            return;
+        }
+        lam_motion_note_arrival(self, task);
+        course.velocity = lam_motion_wanted_velocity(self, task);
+    }
+    if (orders.aimer.source != NULL) {
+        course.facing = facing_for(self, &orders.aim, plan->response);
+        course.move_first = has_goal && task->winner.priority > orders.aimer.priority;
+    }
+
+    lam_vehicle_command command = {0};
+    plan->model->drive(self, &vehicle, &course, &command);
+    write_command(self, &orders, &command);
+
+    if (has_goal) {
+        state->driving = is_driving(self);
+        lam_motion_note_progress(self, task, course.velocity);
+    }
+}
+
+void lam_motion_update(lam_self *self) {
+    while (lam_self_next(self)) {
+        update_agent(self);
+    }
+}

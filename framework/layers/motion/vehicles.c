@@ -1,0 +1,165 @@
+/* The register of vehicle models, and the two that are built in. */
+#include "plan.h"
+
+#include <lamina/core/resource.h>
+
+/* A person of radius 0.4 m then jogs, and a sprite crosses its own width four times a second. */
+static const float DEFAULT_SPEED_IN_RADII = 8;
+
+static const float WALKER_SECONDS_TO_SPEED = 0.25f;
+static const float WALKER_TURN_RATE = 4 * LAM_PI;
+static const float THRUSTER_SECONDS_TO_SPEED = 0.5f;
+static const float THRUSTER_TURN_RATE = LAM_PI;
+
+static float read_setting(lam_builder *builder, const char *name, float value) {
+    return lam_builder_number(builder, name, value, 0, LAM_MAX_LENGTH);
+}
+
+static float top_speed_of(const lam_self *self, const lam_vehicle *vehicle, float setting) {
+    return vehicle->speed > 0
+               ? vehicle->speed
+               : lam_or_default(setting, DEFAULT_SPEED_IN_RADII * self->body->radius);
+}
+
+/* ---- The walker ---- */
+
+static void bind_walker(lam_builder *builder, const void *settings, void *plan) {
+    const lam_walker given = settings != NULL ? *(const lam_walker *)settings : (lam_walker){0};
+    lam_walker *walker = plan;
+    walker->top_speed = read_setting(builder, "top_speed", given.top_speed);
+    walker->turn_rate =
+        lam_or_default(read_setting(builder, "turn_rate", given.turn_rate), WALKER_TURN_RATE);
+    walker->acceleration = read_setting(builder, "acceleration", given.acceleration);
+}
+
+static lam_walker walker_of(const lam_self *self, const lam_vehicle *vehicle) {
+    lam_walker walker = *(const lam_walker *)vehicle->plan;
+    const float speed = top_speed_of(self, vehicle, walker.top_speed);
+    /* An agent that a trait has slowed must still be able to shed the speed that it had. */
+    walker.acceleration = lam_or_default(walker.acceleration, lam_max(speed, walker.top_speed) /
+                                                                  WALKER_SECONDS_TO_SPEED);
+    walker.top_speed = speed;
+    return walker;
+}
+
+static lam_handling walker_handling(lam_self *self, const lam_vehicle *vehicle) {
+    const lam_walker walker = walker_of(self, vehicle);
+    return lam_walker_handling(&walker, vehicle->response);
+}
+
+/* It speeds up from its last command rather than from the body's velocity, which a game may clip,
+ * report only once in several ticks, or never report. */
+static void drive_walker(lam_self *self, const lam_vehicle *vehicle, const lam_course *course,
+                         lam_vehicle_command *command) {
+    const lam_walker walker = walker_of(self, vehicle);
+    lam_vec2 *commanded = vehicle->state;
+    const lam_mover mover = {self->body->position,
+                             vehicle->driving ? *commanded : self->body->velocity,
+                             self->body->heading};
+    const lam_stride stride = lam_walker_drive(&walker, &mover, course, vehicle->interval);
+    *commanded = stride.velocity;
+    command->drive.velocity = stride.velocity;
+    command->drive.steer = stride.steer;
+    command->aiming = LAM_CONTROL_STEER;
+}
+
+/* ---- The thruster ---- */
+
+static void bind_thruster(lam_builder *builder, const void *settings, void *plan) {
+    const lam_thruster given =
+        settings != NULL ? *(const lam_thruster *)settings : (lam_thruster){0};
+    lam_thruster *thruster = plan;
+    thruster->top_speed = read_setting(builder, "top_speed", given.top_speed);
+    thruster->turn_rate =
+        lam_or_default(read_setting(builder, "turn_rate", given.turn_rate), THRUSTER_TURN_RATE);
+    thruster->thrust = read_setting(builder, "thrust", given.thrust);
+    thruster->reverse = read_setting(builder, "reverse", given.reverse);
+    thruster->drag = read_setting(builder, "drag", given.drag);
+    if (thruster->thrust > 0 && thruster->thrust <= thruster->drag) {
+        lam_builder_fail(builder, LAM_INVALID,
+                         "a thrust of %g cannot overcome a drag of %g; both are accelerations",
+                         (double)thruster->thrust, (double)thruster->drag);
+    }
+}
+
+static lam_thruster thruster_of(const lam_self *self, const lam_vehicle *vehicle) {
+    lam_thruster thruster = *(const lam_thruster *)vehicle->plan;
+    const float speed = top_speed_of(self, vehicle, thruster.top_speed);
+    thruster.thrust = lam_or_default(
+        thruster.thrust,
+        lam_max(speed, thruster.top_speed) / THRUSTER_SECONDS_TO_SPEED + thruster.drag);
+    thruster.top_speed = speed;
+    return thruster;
+}
+
+static lam_handling thruster_handling(lam_self *self, const lam_vehicle *vehicle) {
+    const lam_thruster thruster = thruster_of(self, vehicle);
+    return lam_thruster_handling(&thruster, vehicle->response);
+}
+
+static void drive_thruster(lam_self *self, const lam_vehicle *vehicle, const lam_course *course,
+                           lam_vehicle_command *command) {
+    const lam_thruster thruster = thruster_of(self, vehicle);
+    const lam_mover mover = {self->body->position, self->body->velocity, self->body->heading};
+    const lam_thrust thrust = lam_thruster_drive(&thruster, &mover, course, vehicle->interval);
+    command->drive.throttle = thrust.throttle;
+    command->drive.steer = thrust.steer;
+    command->aiming = thrust.facing ? LAM_CONTROL_STEER : 0;
+}
+
+/* ---- The register ---- */
+
+lam_status lam_vehicle_register(lam_world *world, const lam_vehicle_def *def) {
+    const uint32_t all_controls =
+        LAM_CONTROL_STEER | LAM_CONTROL_THROTTLE | LAM_CONTROL_VELOCITY | LAM_CONTROL_BUTTONS;
+    if (world == NULL) {
+        return LAM_INVALID;
+    }
+    if (def == NULL || def->name == NULL || def->name[0] == '\0') {
+        return lam_world_report(world, LAM_INVALID, "a vehicle model needs a `name`");
+    }
+    if (def->handling == NULL || def->drive == NULL) {
+        return lam_world_report(world, LAM_INVALID,
+                                "vehicle model '%s' needs both `handling` and `drive`", def->name);
+    }
+    if (def->controls == 0 || (def->controls & ~all_controls) != 0) {
+        return lam_world_report(world, LAM_INVALID,
+                                "vehicle model '%s' must set `controls` to some lam_control bits",
+                                def->name);
+    }
+    lam_error error;
+    if (def->state != NULL && lam_table_check(def->state, &error) != LAM_OK) {
+        return lam_world_report(world, error.status, "the state of vehicle model '%s': %s",
+                                def->name, error.message);
+    }
+    const lam_name name = lam_world_name(world, def->name);
+    if (name.id == 0) {
+        return lam_world_error(world)->status;
+    }
+    lam_vehicle_def kept = *def;
+    kept.name = lam_world_name_text(world, name);
+    return lam_code_register(world, MOTION_VEHICLE_KIND, kept.name, &kept, sizeof kept);
+}
+
+lam_status lam_motion_attach(lam_world *world, void *user) {
+    (void)user;
+    const lam_vehicle_def walker = {
+        .name = "walker",
+        .controls = LAM_CONTROL_STEER | LAM_CONTROL_VELOCITY,
+        .plan_size = sizeof(lam_walker),
+        .state = lam_type_table(LAM_VEC2),
+        .bind = bind_walker,
+        .handling = walker_handling,
+        .drive = drive_walker,
+    };
+    const lam_vehicle_def thruster = {
+        .name = "thruster",
+        .controls = LAM_CONTROL_STEER | LAM_CONTROL_THROTTLE,
+        .plan_size = sizeof(lam_thruster),
+        .bind = bind_thruster,
+        .handling = thruster_handling,
+        .drive = drive_thruster,
+    };
+    const lam_status status = lam_vehicle_register(world, &walker);
+    return status == LAM_OK ? lam_vehicle_register(world, &thruster) : status;
+}
