@@ -8,8 +8,11 @@
  *         {"burn", .throttle = {.above = 0.1f}},
  *         {"idle"},
  *     };
- *     const lam_channel_def channels[] = {{"engine", rows, LAM_COUNT(rows)}, {"gun", .turn_rate =
- * 3}}; const lam_animation_def looks = {clips, LAM_COUNT(clips), channels, LAM_COUNT(channels)};
+ *     const lam_channel_def channels[] = {
+ *         {"engine", rows, LAM_COUNT(rows)},
+ *         {"gun", .turn_rate = 3},
+ *     };
+ *     const lam_animation_def looks = {clips, LAM_COUNT(clips), channels, LAM_COUNT(channels)};
  *     ...
  *     lam_pose flame = lam_animation_pose(world, ship, "engine");
  *
@@ -26,7 +29,9 @@
 #include <lamina/layers/animation/clip.h>
 
 enum {
-    LAM_MAX_ANIMATION_ROWS = 255 /* in one channel */
+    LAM_MAX_ANIMATION_CLIPS = 4096,
+    LAM_MAX_ANIMATION_CHANNELS = 64,
+    LAM_MAX_ANIMATION_ROWS = 255, /* in one channel */
 };
 
 /* A value must lie above the one and below the other. A bound of 0 is no bound. */

@@ -1,0 +1,210 @@
+/* Compiles channels and their tables. */
+#include "plan.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const float DEFAULT_MARGIN = 0.1f;
+static const float DEFAULT_LINGER = 0.1f;
+
+static const lam_field playback_fields[] = {
+    LAM_FIELD(animation_playback, cause, LAM_CAUSE),
+    LAM_FIELD(animation_playback, clip, LAM_NAME),
+    LAM_FIELD(animation_playback, take, LAM_UINT32),
+    LAM_FIELD(animation_playback, time, LAM_FLOAT),
+    LAM_FIELD(animation_playback, rate, LAM_FLOAT),
+    LAM_FIELD(animation_playback, unmatched, LAM_FLOAT),
+    LAM_FIELD(animation_playback, frame, LAM_UINT16),
+    LAM_FIELD(animation_playback, row, LAM_UINT8),
+    LAM_FIELD(animation_playback, ended, LAM_BOOL),
+};
+static const lam_table playback_table = LAM_TABLE(animation_playback, playback_fields);
+
+static float read_amount(lam_builder *builder, const char *name, float value, float fallback) {
+    return lam_or_default(lam_builder_number(builder, name, value, 0, LAM_MAX_LENGTH), fallback);
+}
+
+static void declare_channel(lam_builder *builder, const lam_channel_def *def,
+                            animation_channel *channel) {
+    channel->text = lam_builder_text(builder, def->name);
+    channel->name = lam_builder_name(builder, def->name);
+    channel->linger = read_amount(builder, "linger", def->linger, DEFAULT_LINGER);
+    channel->turn_rate = read_amount(builder, "turn_rate", def->turn_rate, 0);
+    if (lam_animation_check_list(builder, "rows", def->rows, def->row_count,
+                                 LAM_MAX_ANIMATION_ROWS) &&
+        def->row_count > 0) {
+        channel->playback = lam_builder_state(builder, def->name, &playback_table, 1);
+    }
+    if (channel->turn_rate > 0) {
+        char fact[LAM_NAME_LENGTH + sizeof ".angle"];
+        snprintf(fact, sizeof fact, "%s.angle", def->name);
+        channel->angle = lam_builder_fact(builder, fact, lam_type_table(LAM_FLOAT), 1);
+        lam_builder_note(builder, "channel %s: turns toward the aim", def->name);
+        animation_plan *plan = lam_builder_plan(builder);
+        plan->needs.aim = true;
+    }
+}
+
+void lam_animation_declare(lam_builder *builder, const void *given) {
+    const lam_animation_def *def = given;
+    animation_plan *plan = lam_builder_plan(builder);
+    if (def == NULL ||
+        !lam_animation_check_list(builder, "channels", def->channels, def->channel_count,
+                                  LAM_MAX_ANIMATION_CHANNELS) ||
+        def->channel_count == 0) {
+        return;
+    }
+    plan->end = lam_builder_name(builder, "end");
+    plan->channels = lam_builder_allocate(builder, def->channel_count, sizeof *plan->channels);
+    if (plan->channels == NULL) {
+        return;
+    }
+    plan->channel_count = def->channel_count;
+    for (uint32_t i = 0; i < def->channel_count && lam_builder_is_ok(builder); i++) {
+        const lam_name name = lam_name_of(def->channels[i].name);
+        if (name.id == 0) {
+            lam_builder_fail(builder, LAM_INVALID, "channel %u needs a name", (unsigned)i);
+            return;
+        }
+        lam_builder_place(builder, "channel", def->channels[i].name);
+        for (uint32_t j = 0; j < i; j++) {
+            if (lam_name_equal(plan->channels[j].name, name)) {
+                lam_builder_fail(builder, LAM_INVALID, "there are two of that name; rename one");
+            }
+        }
+        declare_channel(builder, &def->channels[i], &plan->channels[i]);
+        lam_builder_place(builder, NULL, NULL);
+    }
+    lam_builder_posts(builder, LAM_TOPIC_CUE);
+}
+
+static bool is_bounded(lam_bounds bounds) {
+    return bounds.above != 0 || bounds.below != 0;
+}
+
+static animation_span span_of(lam_builder *builder, const char *name, lam_bounds bounds,
+                              float margin) {
+    const float above =
+        lam_builder_number(builder, name, bounds.above, -LAM_MAX_LENGTH, LAM_MAX_LENGTH);
+    const float below =
+        lam_builder_number(builder, name, bounds.below, -LAM_MAX_LENGTH, LAM_MAX_LENGTH);
+    if (above != 0 && below != 0 && above >= below) {
+        lam_builder_fail(builder, LAM_INVALID,
+                         "%s cannot be both above %g and below %g; use a row for each", name,
+                         (double)above, (double)below);
+    }
+    return (animation_span){above != 0 ? above - margin * fabsf(above) : -INFINITY,
+                            below != 0 ? below + margin * fabsf(below) : INFINITY};
+}
+
+static animation_spans spans_of(lam_builder *builder, const lam_row_def *def, float margin) {
+    animation_spans spans;
+    spans.speed = span_of(builder, "speed", def->speed, margin);
+    spans.throttle = span_of(builder, "throttle", def->throttle, margin);
+    spans.steer = span_of(builder, "steer", def->steer, margin);
+    return spans;
+}
+
+typedef struct clip_list {
+    const animation_clip *items;
+    uint32_t count;
+} clip_list;
+
+static const animation_clip *find_clip(lam_builder *builder, clip_list clips, const char *name) {
+    if (name == NULL) {
+        lam_builder_fail(builder, LAM_INVALID, "it needs a `clip`");
+        return NULL;
+    }
+    for (uint32_t i = 0; i < clips.count; i++) {
+        if (strcmp(clips.items[i].text, name) == 0) {
+            return &clips.items[i];
+        }
+    }
+    lam_hint hint = {.typed = name};
+    for (uint32_t i = 0; i < clips.count; i++) {
+        lam_hint_offer(&hint, clips.items[i].text);
+    }
+    lam_builder_fail(builder, LAM_NOT_FOUND, "there is no clip '%s'%s", name, lam_hint_text(&hint));
+    return NULL;
+}
+
+static void compile_row(lam_builder *builder, const lam_row_def *def, clip_list clips, float margin,
+                        animation_row *row) {
+    row->clip = find_clip(builder, clips, def->clip);
+    row->when = lam_builder_expression(builder, def->when);
+    if (lam_name_of(def->gesture).id != 0) {
+        row->gesture = lam_builder_name(builder, def->gesture);
+    }
+    row->to_start = spans_of(builder, def, 0);
+    row->to_stay = spans_of(builder, def, margin);
+    row->buttons = def->buttons;
+    row->rate = read_amount(builder, "rate", def->rate, 1);
+    row->natural_speed = read_amount(builder, "natural_speed", def->natural_speed, 0);
+    row->finish = def->finish;
+    if (def->finish && row->clip != NULL && !row->clip->once) {
+        lam_builder_fail(builder, LAM_INVALID,
+                         "clip '%s' loops, so it cannot `finish`; set its `once`", def->clip);
+    }
+
+    animation_needs *needs = &((animation_plan *)lam_builder_plan(builder))->needs;
+    needs->gesture = needs->gesture || row->gesture.id != 0;
+    needs->throttle = needs->throttle || is_bounded(def->throttle);
+    needs->steer = needs->steer || is_bounded(def->steer);
+    needs->buttons = needs->buttons || def->buttons != 0;
+}
+
+static void note_row(lam_builder *builder, const char *channel, const lam_row_def *def) {
+    lam_builder_note(
+        builder, "channel %s: %s%s%s%s%s%s%s%s%s", channel, def->clip,
+        def->gesture != NULL ? ", for the gesture " : "", def->gesture != NULL ? def->gesture : "",
+        is_bounded(def->speed) ? ", by speed" : "",
+        is_bounded(def->throttle) ? ", by throttle" : "",
+        is_bounded(def->steer) ? ", by steer" : "", def->buttons != 0 ? ", by buttons" : "",
+        def->when != NULL ? ", when " : "", def->when != NULL ? def->when : "");
+}
+
+static void bind_channel(lam_builder *builder, const lam_channel_def *def, clip_list clips,
+                         animation_channel *channel) {
+    lam_builder_place(builder, "channel", def->name);
+    const float margin =
+        lam_or_default(lam_builder_number(builder, "margin", def->margin, 0, 1), DEFAULT_MARGIN);
+    animation_row *rows = lam_builder_allocate(builder, def->row_count, sizeof *rows);
+    for (uint32_t i = 0; rows != NULL && i < def->row_count && lam_builder_is_ok(builder); i++) {
+        char kind[sizeof "row 4294967295 of channel"];
+        snprintf(kind, sizeof kind, "row %u of channel", (unsigned)i);
+        lam_builder_place(builder, kind, def->name);
+        compile_row(builder, &def->rows[i], clips, margin, &rows[i]);
+        if (lam_builder_is_ok(builder)) {
+            note_row(builder, def->name, &def->rows[i]);
+        }
+        lam_builder_place(builder, NULL, NULL);
+    }
+    channel->rows = rows;
+    channel->row_count = def->row_count;
+}
+
+static void record_read(lam_builder *builder, bool needed, lam_signal signal) {
+    if (needed) {
+        lam_builder_reads(builder, signal);
+    }
+}
+
+void lam_animation_bind(lam_builder *builder, const void *given) {
+    const lam_animation_def *def = given;
+    const animation_plan *plan = lam_builder_plan(builder);
+    if (def == NULL) {
+        return;
+    }
+    const animation_clip *items = lam_animation_compile_clips(builder, def);
+    const clip_list clips = {items, items != NULL ? def->clip_count : 0};
+    for (uint32_t i = 0; i < plan->channel_count && lam_builder_is_ok(builder); i++) {
+        if (def->channels[i].row_count > 0) {
+            bind_channel(builder, &def->channels[i], clips, &plan->channels[i]);
+        }
+    }
+    record_read(builder, plan->needs.gesture, LAM_SIGNAL_ANIMATE);
+    record_read(builder, plan->needs.throttle, LAM_SIGNAL_THROTTLE);
+    record_read(builder, plan->needs.steer, LAM_SIGNAL_STEER);
+    record_read(builder, plan->needs.buttons, LAM_SIGNAL_BUTTONS);
+    record_read(builder, plan->needs.aim, LAM_SIGNAL_AIM);
+}
