@@ -2,8 +2,8 @@
  * members and no body.
  *
  *     lam_agent squad = lam_agent_spawn(world, squad_kind, NULL);
- *     lam_agent bob = lam_agent_spawn(world, guard, &(lam_body){.position = {4, 2}, .radius =
- * 0.4f}); lam_agent_join(world, bob, squad);
+ *     lam_agent bob = lam_agent_spawn(world, guard, &(lam_body){.position = {4, 2}, .radius = 1});
+ *     lam_agent_join(world, bob, squad);
  *
  * A call that changes something refuses a stale handle with LAM_STALE. One that only reads gives
  * NULL or zero.

@@ -7,7 +7,7 @@
  *         .tags = "guard",
  *         .traits = traits,
  *         .trait_count = LAM_COUNT(traits),
- *         .layers = {lam_perception_use(&senses), lam_behavior_use(&stack), lam_motion_use(&legs)},
+ *         .layers = {lam_perception_use(&senses), lam_behavior_use(&stack)},
  *     });
  *
  * A list of names is one text, with spaces or commas between them.

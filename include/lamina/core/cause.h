@@ -4,8 +4,9 @@
  *     lam_world_set_tracing(world, true);
  *     ...
  *     lam_cause cause = lam_signal_read(world, ship, LAM_SIGNAL_STEER, LAM_PAYLOAD(steer)).cause;
- *     for (lam_cause_info link; lam_cause_inspect(world, cause, &link); cause = link.reason.parent)
- * { printf("%s %s at tick %u\n", link.reason.verb, link.reason.name, link.tick);
+ *     for (lam_cause_info link; lam_cause_inspect(world, cause, &link);) {
+ *         printf("%s %s at tick %u\n", link.reason.verb, link.reason.name, link.tick);
+ *         cause = link.reason.parent;
  *     }
  *
  * Causes are neither hashed nor saved, and the oldest are forgotten.

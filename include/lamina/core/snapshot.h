@@ -22,8 +22,8 @@ enum {
 };
 
 /* Equal for worlds that were defined alike and are in the same state, on any platform and at any
- * thread count. Time left over by lam_world_advance() is saved but not hashed. Allocates nothing;
- * 0 within a tick. */
+ * thread count. Time left over by lam_world_advance() and messages kept for the game are saved but
+ * not hashed, as no agent depends on them. Allocates nothing; 0 within a tick. */
 LAM_API uint64_t lam_world_hash(lam_world *world);
 
 /* Appends a snapshot. Saving changes nothing. */

@@ -2,9 +2,10 @@
  * it, and reads back what each agent wants.
  *
  *     lam_error error;
- *     lam_world *world = lam_world_create(
- *         &(lam_world_def){.seed = 7, .layers = lam_layers_standard(), .on_report =
- * lam_report_print}, &error); while (playing) { lam_agent_set_body(world, bob, &body);
+ *     const lam_world_def def = {.layers = lam_layers_standard(), .on_report = lam_report_print};
+ *     lam_world *world = lam_world_create(&def, &error);
+ *     while (playing) {
+ *         lam_agent_set_body(world, bob, &body);
  *         lam_world_advance(world, frame_seconds);
  *         lam_drive drive = lam_agent_drive(world, bob);
  *     }

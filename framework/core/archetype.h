@@ -1,0 +1,217 @@
+/* A compiled archetype, and the dense columns that hold its agents, one row each. */
+#ifndef LAMINA_CORE_PRIVATE_ARCHETYPE_H
+#define LAMINA_CORE_PRIVATE_ARCHETYPE_H
+
+#include "shape.h"
+
+#include <lamina/core/archetype.h>
+#include <lamina/core/self.h>
+
+/* Who writes something: a layer's index, or one of these. */
+enum {
+    LAMI_BY_GAME = -1,
+    LAMI_BY_GROUP = -2, /* a member's copy of its group's fact */
+};
+
+#define LAMI_NEVER UINT32_MAX
+
+typedef struct lami_column {
+    uint8_t *rows;
+    uint32_t capacity;
+    uint32_t stride; /* 0 while the column is not in use */
+    const lam_table *table;
+} lami_column;
+
+static inline void *lami_cell(const lami_column *column, uint32_t row) {
+    return column->rows + (size_t)row * column->stride;
+}
+
+typedef struct lami_identity {
+    lam_agent agent;
+    uint32_t serial; /* unique in the world: the upper half of its tickets, and its random seed */
+    uint32_t posted; /* the lower half */
+    uint32_t phase;  /* consecutive within the archetype, which staggers updates evenly */
+} lami_identity;
+
+/* One agent's place in one layer's schedule. */
+typedef struct lami_turn {
+    uint32_t due;  /* LAMI_NEVER unless running */
+    uint32_t mail; /* the last link of a ring in the layer's mailbox, from 1; 0 for none */
+    uint32_t last;
+    bool running;
+    bool off;
+    bool failed;
+    lam_random random; /* one a layer, so that switching one off leaves the others' luck alone */
+} lami_turn;
+
+typedef struct lami_fact {
+    const char *name;
+    lam_fact fact;
+    const lam_table *table;
+    lam_slot slot;
+    int32_t writer;
+    float initial;    /* of a trait */
+    lam_fact mirrors; /* the group's fact that this one copies */
+    uint32_t readers; /* a bit for each layer */
+} lami_fact;
+
+/* What a source last wrote, apart from the value. A signal's claims lie side by side. */
+typedef struct lami_claim {
+    uint32_t expires;   /* it lapses as its writer's turn comes in this tick; 0 if withdrawn */
+    uint32_t inhibited; /* through this tick */
+    int32_t priority;
+    float weight;
+    bool held; /* for a stated time, rather than until the writer's next update */
+} lami_claim;
+
+typedef struct lami_source {
+    const char *name;
+    const struct lami_signal *signal;
+    int32_t writer;
+    int32_t priority;
+    uint32_t claim; /* offsets in the signals column */
+    uint32_t value;
+    uint32_t cause; /* index in the causes column */
+} lami_source;
+
+/* One signal within one archetype. */
+typedef struct lami_port {
+    const lami_source **sources;
+    uint32_t count;
+    bool blend;
+} lami_port;
+
+typedef struct lami_subscriber {
+    lam_topic topic;
+    int32_t layer;
+    uint32_t flag; /* the offset of a bool in the layer's state, or LAMI_NEVER for always */
+} lami_subscriber;
+
+/* One topic's subscribers, in layer order. */
+typedef struct lami_route {
+    lami_subscriber *subscribers;
+    uint32_t count;
+} lami_route;
+
+typedef enum lami_wire_kind {
+    LAMI_WIRE_NOTE,
+    LAMI_WIRE_READS_FACT,
+    LAMI_WIRE_READS_SIGNAL,
+    LAMI_WIRE_HEARS,
+    LAMI_WIRE_USES,
+    LAMI_WIRE_WRITES_FACT,
+    LAMI_WIRE_WRITES_SIGNAL,
+    LAMI_WIRE_POSTS,
+    LAMI_WIRE_KINDS,
+} lami_wire_kind;
+
+/* One line of a description. */
+typedef struct lami_wire {
+    struct lami_wire *next;
+    lami_wire_kind kind;
+    const char *text;
+} lami_wire;
+
+bool lami_wires_have(const lami_wire *wires, lami_wire_kind kind, const char *text);
+
+/* One layer within one archetype. */
+typedef struct lami_stage {
+    const lam_layer_def *def;
+    int32_t layer;
+    void *plan;
+    uint32_t interval; /* in ticks */
+    bool serial;
+    bool off;
+    lami_column *turns;
+    lami_column *state;
+    const lami_fact **mirrors;
+    uint32_t mirror_count;
+    lami_wire *wires;
+} lami_stage;
+
+enum {
+    LAMI_IDENTITIES,
+    LAMI_FACTS,
+    LAMI_SIGNALS,
+    LAMI_CAUSES,    /* only while tracing: one for each fact, then one for each source */
+    LAMI_PUBLISHED, /* only if watched: the facts as of the last barrier, then their causes */
+    LAMI_STAGE_COLUMNS,
+};
+
+typedef struct lami_archetype {
+    lam_arena arena;
+    const char *name;
+    const char *file;
+    lam_archetype handle;
+    lam_tags tags;
+    lam_tags wanted_tags;
+
+    lami_column columns[LAMI_STAGE_COLUMNS + 2 * LAM_MAX_LAYERS];
+    uint32_t column_count;
+    uint32_t rows;
+    uint32_t spawned;
+    uint8_t *initial_facts;
+
+    lami_stage *stages[LAM_MAX_LAYERS]; /* by the world's layer index; NULL where absent */
+    lami_wire *game_wires;
+
+    lami_fact *facts;
+    uint32_t fact_count;
+    lami_source *sources;
+    uint32_t source_count;
+
+    /* By handle. One declared after the archetype lies past the count. */
+    const lami_fact **fact_by_id;
+    uint32_t fact_id_count;
+    lami_port *ports;
+    uint32_t port_count;
+    lami_route *routes;
+    uint32_t route_count;
+
+    bool warned_of_body;
+} lami_archetype;
+
+static inline lami_identity *lami_identity_of(const lami_archetype *archetype, uint32_t row) {
+    return (lami_identity *)archetype->columns[LAMI_IDENTITIES].rows + row;
+}
+
+static inline lami_turn *lami_turn_of(const lami_stage *stage, uint32_t row) {
+    return (lami_turn *)stage->turns->rows + row;
+}
+
+/* A cause, and when it was given: the rings cannot be asked while workers write them. */
+typedef struct lami_stamp {
+    lam_cause cause;
+    uint32_t tick;
+} lami_stamp;
+
+/* NULL unless tracing. */
+static inline lami_stamp *lami_causes_of(const lami_archetype *archetype, uint32_t row) {
+    const lami_column *causes = &archetype->columns[LAMI_CAUSES];
+    return causes->stride > 0 ? lami_cell(causes, row) : NULL;
+}
+
+static inline const lami_fact *lami_fact_in(const lami_archetype *archetype, lam_fact fact) {
+    return fact.id < archetype->fact_id_count ? archetype->fact_by_id[fact.id] : NULL;
+}
+
+static inline uint32_t lami_fact_size(const lami_fact *fact) {
+    return fact->table->size * fact->slot.count;
+}
+
+/* ---- rows.c ---- */
+
+bool lami_rows_reserve(lami_archetype *archetype, const lam_allocator *allocator, uint32_t rows);
+
+/* Gives a row the values of an agent none of whose layers has started. */
+void lami_row_clear(lami_archetype *archetype, uint32_t row);
+void lami_row_copy(lami_archetype *archetype, uint32_t to, uint32_t from);
+
+/* Starts using a column, zeroed, with room for as many rows as the archetype has ever had. */
+bool lami_column_open(lami_archetype *archetype, const lam_allocator *allocator, uint32_t column,
+                      uint32_t stride);
+void lami_column_close(lami_column *column, const lam_allocator *allocator);
+
+void lami_archetype_destroy(lami_archetype *archetype, const lam_allocator *allocator);
+
+#endif

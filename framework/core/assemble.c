@@ -1,0 +1,164 @@
+/* Turns what an archetype's layers declared into its columns, ports and routes. */
+#include "builder.h"
+
+#include <stdio.h>
+
+static const lam_field identity_fields[] = {
+    LAM_FIELD(lami_identity, agent, LAM_HANDLE),
+    LAM_FIELD(lami_identity, serial, LAM_UINT32),
+    LAM_FIELD(lami_identity, posted, LAM_UINT32),
+    LAM_FIELD(lami_identity, phase, LAM_UINT32),
+};
+static const lam_table identity_table = LAM_TABLE(lami_identity, identity_fields);
+
+/* `mail` is left out: a snapshot lists each inbox instead. */
+static const lam_field turn_fields[] = {
+    LAM_FIELD(lami_turn, due, LAM_UINT32),   LAM_FIELD(lami_turn, last, LAM_UINT32),
+    LAM_FIELD(lami_turn, running, LAM_BOOL), LAM_FIELD(lami_turn, off, LAM_BOOL),
+    LAM_FIELD(lami_turn, failed, LAM_BOOL),  LAM_FIELD(lami_turn, random, LAM_UINT64),
+};
+static const lam_table turn_table = LAM_TABLE(lami_turn, turn_fields);
+
+static const lam_field claim_fields[] = {
+    LAM_FIELD(lami_claim, expires, LAM_UINT32), LAM_FIELD(lami_claim, inhibited, LAM_UINT32),
+    LAM_FIELD(lami_claim, priority, LAM_INT),   LAM_FIELD(lami_claim, weight, LAM_FLOAT),
+    LAM_FIELD(lami_claim, held, LAM_BOOL),
+};
+static const lam_table claim_table = LAM_TABLE(lami_claim, claim_fields);
+
+static void *keep_list(lam_builder *builder, const lami_list *list, size_t size) {
+    void *items = lam_builder_allocate(builder, list->count, size);
+    if (items) {
+        lami_copy(items, list->items, list->count * size);
+    }
+    return items;
+}
+
+/* A column with nothing in it still gets a few bytes a row, so that no cell is ever NULL. */
+static lami_column column_of(lam_builder *builder, const char *name, const lami_layout *layout) {
+    const uint32_t stride = lami_align(layout->size > 0 ? layout->size : 1);
+    const lam_field *fields = keep_list(builder, &layout->fields, sizeof *fields);
+    lam_table *table = lam_builder_allocate(builder, 1, sizeof *table);
+    if (table) {
+        *table = (lam_table){name, stride, fields, layout->fields.count};
+    }
+    return (lami_column){.stride = stride, .table = table};
+}
+
+static void assemble_facts(lam_builder *builder) {
+    lami_archetype *archetype = builder->archetype;
+    archetype->columns[LAMI_FACTS] = column_of(builder, "facts", &builder->fact_layout);
+    archetype->initial_facts =
+        lam_builder_allocate(builder, 1, archetype->columns[LAMI_FACTS].stride);
+    archetype->facts = keep_list(builder, &builder->facts, sizeof(lami_fact));
+    archetype->fact_id_count = builder->world->fact_count + 1;
+    archetype->fact_by_id =
+        lam_builder_allocate(builder, archetype->fact_id_count, sizeof(lami_fact *));
+    if (!lam_builder_is_ok(builder)) {
+        return;
+    }
+    archetype->fact_count = builder->facts.count;
+    for (uint32_t i = 0; i < archetype->fact_count; i++) {
+        const lami_fact *fact = &archetype->facts[i];
+        archetype->fact_by_id[fact->fact.id] = fact;
+        if (fact->initial != 0) {
+            memcpy(archetype->initial_facts + fact->slot.offset, &fact->initial, sizeof(float));
+        }
+    }
+}
+
+static uint32_t place_in_signals(lam_builder *builder, lami_layout *layout,
+                                 const lami_source *source, const char *part,
+                                 const lam_table *table) {
+    char name[2 * LAM_NAME_LENGTH + 16];
+    snprintf(name, sizeof name, "%s %s of %s", source->signal->name, part, source->name);
+    return lami_layout_add(builder, layout, lam_builder_text(builder, name), table, 1);
+}
+
+static void assemble_port(lam_builder *builder, lami_layout *layout, const lami_signal *signal) {
+    lami_archetype *archetype = builder->archetype;
+    lami_port *port = &archetype->ports[signal->handle.id - 1];
+    port->blend = signal->blend;
+    for (uint32_t i = 0; i < archetype->source_count; i++) {
+        lami_source *source = &archetype->sources[i];
+        if (source->signal == signal) {
+            source->claim = place_in_signals(builder, layout, source, "claim", &claim_table);
+            source->cause = archetype->fact_count + i;
+            port->count++;
+        }
+    }
+    port->sources = lam_builder_allocate(builder, port->count, sizeof(lami_source *));
+    for (uint32_t i = 0, placed = 0; port->sources && i < archetype->source_count; i++) {
+        lami_source *source = &archetype->sources[i];
+        if (source->signal == signal) {
+            source->value = place_in_signals(builder, layout, source, "value", signal->shape.table);
+            port->sources[placed++] = source;
+        }
+    }
+}
+
+static void assemble_signals(lam_builder *builder) {
+    lami_archetype *archetype = builder->archetype;
+    const lam_world *world = builder->world;
+    archetype->sources = keep_list(builder, &builder->sources, sizeof(lami_source));
+    archetype->source_count = builder->sources.count;
+    archetype->ports = lam_builder_allocate(builder, world->signal_count, sizeof(lami_port));
+    archetype->port_count = world->signal_count;
+    lami_layout layout = {0};
+    for (uint32_t i = 0; lam_builder_is_ok(builder) && i < world->signal_count; i++) {
+        assemble_port(builder, &layout, world->signals[i]);
+    }
+    archetype->columns[LAMI_SIGNALS] = column_of(builder, "signals", &layout);
+}
+
+static void assemble_routes(lam_builder *builder) {
+    lami_archetype *archetype = builder->archetype;
+    const lami_subscriber *declared = builder->subscribers.items;
+    const uint32_t count = builder->subscribers.count;
+    archetype->route_count = builder->world->bus.topic_count;
+    archetype->routes = lam_builder_allocate(builder, archetype->route_count, sizeof(lami_route));
+    lami_subscriber *sorted = lam_builder_allocate(builder, count, sizeof *sorted);
+    for (uint32_t topic = 1; sorted && topic <= archetype->route_count; topic++) {
+        lami_route *route = &archetype->routes[topic - 1];
+        route->subscribers = sorted;
+        for (int32_t layer = 0; layer < (int32_t)builder->world->layer_count; layer++) {
+            for (uint32_t i = 0; i < count; i++) {
+                if (declared[i].topic.id == topic && declared[i].layer == layer) {
+                    *sorted++ = declared[i];
+                    route->count++;
+                }
+            }
+        }
+    }
+}
+
+static void assemble_stage(lam_builder *builder, lami_stage *stage) {
+    lami_archetype *archetype = builder->archetype;
+    stage->turns = &archetype->columns[archetype->column_count++];
+    *stage->turns = (lami_column){.stride = sizeof(lami_turn), .table = &turn_table};
+    stage->state = &archetype->columns[archetype->column_count++];
+    *stage->state = column_of(builder, "state", &builder->state_layouts[stage->layer]);
+
+    stage->mirrors = lam_builder_allocate(builder, archetype->fact_count, sizeof(lami_fact *));
+    for (uint32_t i = 0; stage->mirrors && i < archetype->fact_count; i++) {
+        const lami_fact *fact = &archetype->facts[i];
+        if (fact->writer == LAMI_BY_GROUP && (fact->readers >> stage->layer & 1U)) {
+            stage->mirrors[stage->mirror_count++] = fact;
+        }
+    }
+}
+
+void lami_builder_assemble(lam_builder *builder) {
+    lami_archetype *archetype = builder->archetype;
+    archetype->column_count = LAMI_STAGE_COLUMNS;
+    archetype->columns[LAMI_IDENTITIES] =
+        (lami_column){.stride = sizeof(lami_identity), .table = &identity_table};
+    assemble_facts(builder);
+    assemble_signals(builder);
+    assemble_routes(builder);
+    for (uint32_t layer = 0; layer < LAM_MAX_LAYERS; layer++) {
+        if (archetype->stages[layer]) {
+            assemble_stage(builder, archetype->stages[layer]);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+/* What lies behind a lam_self. */
+#ifndef LAMINA_CORE_PRIVATE_CURSOR_H
+#define LAMINA_CORE_PRIVATE_CURSOR_H
+
+#include "world.h"
+
+typedef struct lami_cursor {
+    lam_self self;
+    const lami_archetype *archetype;
+    const lami_stage *stage;
+    lami_lane *lane;
+    uint32_t row;
+    uint32_t next_row;
+    uint32_t end_row;
+    lami_turn *turn; /* NULL while no agent is current */
+    uint8_t *signals;
+    uint32_t next_mail; /* a link from 1; 0 when all is read */
+    uint32_t last_mail;
+} lami_cursor;
+
+/* NULL if no agent is current, as after the end of the range. */
+static inline lami_cursor *lami_cursor_of(lam_self *self) {
+    lami_cursor *cursor = (lami_cursor *)self;
+    return cursor->turn ? cursor : NULL;
+}
+
+/* A cursor over no rows. */
+lami_cursor lami_cursor_make(const lam_world *world, const lami_archetype *archetype,
+                             const lami_stage *stage, lami_lane *lane);
+
+/* Makes a row current, without touching its schedule or its mail. */
+void lami_cursor_visit(lami_cursor *cursor, uint32_t row);
+
+#endif

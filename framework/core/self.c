@@ -1,0 +1,144 @@
+/* Moving a layer from one agent to the next. */
+#include "cursor.h"
+
+lami_cursor lami_cursor_make(const lam_world *world, const lami_archetype *archetype,
+                             const lami_stage *stage, lami_lane *lane) {
+    return (lami_cursor){
+        .self = {.world = world,
+                 .plane = &world->def.plane,
+                 .plan = stage->plan,
+                 .user = stage->def->user,
+                 .tick = world->tick,
+                 .tick_seconds = world->tick_seconds,
+                 .tracing = world->tracing,
+                 .elapsed = world->tick_seconds},
+        .archetype = archetype,
+        .stage = stage,
+        .lane = lane,
+    };
+}
+
+static const void *find_in_groups(const lam_world *world, lam_agent member, const lami_fact *mirror,
+                                  lami_stamp *stamp) {
+    for (uint32_t above = world->places[member.index].group; above != 0;) {
+        const lami_place *group = &world->places[above - 1];
+        const lami_fact *fact = lami_fact_in(group->archetype, mirror->mirrors);
+        if (fact && fact->slot.count == mirror->slot.count &&
+            lami_tables_match(fact->table, mirror->table)) {
+            return lami_fact_peek(world, group, fact, stamp);
+        }
+        above = group->group;
+    }
+    return NULL;
+}
+
+static void refresh_mirrors(lami_cursor *cursor) {
+    lami_stamp *causes = lami_causes_of(cursor->archetype, cursor->row);
+    for (uint32_t i = 0; i < cursor->stage->mirror_count; i++) {
+        const lami_fact *mirror = cursor->stage->mirrors[i];
+        uint8_t *copy = cursor->self.facts + mirror->slot.offset;
+        lami_stamp stamp = {0};
+        const void *value = find_in_groups(cursor->self.world, cursor->self.agent, mirror, &stamp);
+        if (value) {
+            memcpy(copy, value, lami_fact_size(mirror));
+        } else {
+            memset(copy, 0, lami_fact_size(mirror));
+        }
+        if (causes) {
+            causes[mirror->slot.id - 1] = stamp;
+        }
+    }
+}
+
+static inline void visit(lami_cursor *cursor, uint32_t row) {
+    const lami_archetype *archetype = cursor->archetype;
+    lam_self *self = &cursor->self;
+    cursor->row = row;
+    cursor->turn = lami_turn_of(cursor->stage, row);
+    cursor->signals = lami_cell(&archetype->columns[LAMI_SIGNALS], row);
+    self->agent = lami_identity_of(archetype, row)->agent;
+    self->body = &self->world->bodies[self->agent.index];
+    self->random = &cursor->turn->random;
+    self->facts = lami_cell(&archetype->columns[LAMI_FACTS], row);
+    self->state = lami_cell(cursor->stage->state, row);
+    self->cause = (lam_cause){0};
+    if (cursor->stage->mirror_count > 0) {
+        refresh_mirrors(cursor);
+    }
+}
+
+void lami_cursor_visit(lami_cursor *cursor, uint32_t row) {
+    visit(cursor, row);
+}
+
+bool lam_self_next(lam_self *self) {
+    lami_cursor *cursor = (lami_cursor *)self;
+    const uint32_t tick = self->tick;
+    for (uint32_t row = cursor->next_row; row < cursor->end_row; row++) {
+        lami_turn *turn = lami_turn_of(cursor->stage, row);
+        if (turn->due > tick && turn->mail == 0) {
+            continue;
+        }
+        cursor->next_row = row + 1;
+        visit(cursor, row);
+        self->scheduled = turn->due <= tick;
+        if (self->scheduled) {
+            turn->due = tick + cursor->stage->interval;
+        }
+        self->elapsed = (float)(tick > turn->last ? tick - turn->last : 1) * self->tick_seconds;
+        turn->last = tick;
+
+        const lami_mailbox *mailbox = &self->world->bus.mailboxes[cursor->stage->layer];
+        self->has_mail = turn->mail != 0;
+        cursor->last_mail = turn->mail;
+        cursor->next_mail = self->has_mail ? mailbox->links[turn->mail - 1].next : 0;
+        turn->mail = 0;
+        return true;
+    }
+    cursor->next_row = cursor->end_row;
+    cursor->next_mail = 0;
+    cursor->turn = NULL;
+    return false;
+}
+
+bool lam_self_receive(lam_self *self, lam_message *message) {
+    lami_cursor *cursor = (lami_cursor *)self;
+    if (cursor->next_mail == 0) {
+        return false;
+    }
+    const lami_mailbox *mailbox = &self->world->bus.mailboxes[cursor->stage->layer];
+    const lami_link *link = &mailbox->links[cursor->next_mail - 1];
+    const lami_mail *mail = &mailbox->mail[link->mail - 1];
+    *message = mail->message;
+    message->payload = lami_mail_payload(mailbox, mail);
+    cursor->next_mail = cursor->next_mail == cursor->last_mail ? 0 : link->next;
+    return true;
+}
+
+void lam_self_listen(lam_self *self, lam_subscription subscription, bool on) {
+    if (lami_cursor_of(self)) {
+        *(bool *)lam_self_state(self, subscription.flag) = on;
+    }
+}
+
+void lam_self_sleep(lam_self *self, float seconds) {
+    lami_cursor *cursor = lami_cursor_of(self);
+    if (!cursor) {
+        return;
+    }
+    if (!lami_is_duration(seconds)) {
+        lam_self_fail(self, "it cannot sleep for %g seconds", (double)seconds);
+        return;
+    }
+    const uint32_t ticks = lam_world_ticks_in(self->world, seconds);
+    const uint32_t due = self->tick + (ticks > 0 ? ticks : 1);
+    for (uint32_t i = 0; i < cursor->archetype->source_count; i++) {
+        const lami_source *source = &cursor->archetype->sources[i];
+        lami_claim *claim = (lami_claim *)(cursor->signals + source->claim);
+        if (source->writer == cursor->stage->layer && !claim->held &&
+            claim->expires == cursor->turn->due) {
+            claim->expires = due;
+        }
+    }
+    cursor->turn->due = due;
+}

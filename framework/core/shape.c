@@ -1,0 +1,70 @@
+#include "shape.h"
+
+#include <lamina/core/message.h>
+
+typedef struct survey {
+    uint16_t floats[LAM_MAX_PAYLOAD / sizeof(float)];
+    uint32_t float_count;
+    bool has_doubles;
+    bool has_others;
+} survey;
+
+static void survey_table(survey *found, const lam_table *table, uint32_t base) {
+    for (uint32_t i = 0; i < table->field_count; i++) {
+        const lam_field *field = &table->fields[i];
+        const uint32_t start = base + field->offset;
+        if (field->type == LAM_STRUCT) {
+            for (uint32_t at = 0; at < field->size; at += field->table->size) {
+                survey_table(found, field->table, start + at);
+            }
+        } else if (field->type == LAM_FLOAT || field->type == LAM_VEC2) {
+            for (uint32_t at = 0; at < field->size; at += (uint32_t)sizeof(float)) {
+                found->floats[found->float_count++] = (uint16_t)(start + at);
+            }
+        } else {
+            found->has_doubles |= field->type == LAM_DOUBLE;
+            found->has_others = true;
+        }
+    }
+}
+
+lam_status lami_shape_make(lami_shape *shape, const lam_table *table, lam_arena *arena,
+                           lam_error *error) {
+    *shape = (lami_shape){0};
+    if (!table) {
+        return LAM_OK;
+    }
+    const lam_status status = lam_table_check(table, error);
+    if (status != LAM_OK) {
+        return status;
+    }
+    if (table->size > LAM_MAX_PAYLOAD) {
+        return lam_error_set(error, LAM_LIMIT,
+                             "%s has %u bytes, and the limit is %d; keep bulk data in a resource",
+                             table->name, table->size, LAM_MAX_PAYLOAD);
+    }
+    survey found = {0};
+    survey_table(&found, table, 0);
+    uint16_t *floats = lam_arena_allocate(arena, found.float_count + 1, sizeof *floats);
+    if (!floats) {
+        return lam_error_set(error, LAM_NO_MEMORY, "out of memory");
+    }
+    memcpy(floats, found.floats, found.float_count * sizeof *floats);
+    *shape = (lami_shape){table,  table->size,       found.float_count,
+                          floats, found.has_doubles, !found.has_others};
+    return LAM_OK;
+}
+
+void lami_shape_complain(const lami_shape *shape, const void *value, size_t size,
+                         lam_error *error) {
+    if (!shape->table) {
+        lam_error_set(error, LAM_INVALID, "it takes no payload, but was given %zu bytes", size);
+    } else if (size != shape->size || !value) {
+        lam_error_set(error, LAM_INVALID, "it takes a %s of %u bytes, but was given %zu",
+                      shape->table->name, shape->size, value ? size : 0);
+    } else {
+        const char *field = lam_table_find_non_finite(shape->table, value);
+        lam_error_set(error, LAM_INVALID, "its %s is NaN or infinite",
+                      field && *field ? field : "value");
+    }
+}

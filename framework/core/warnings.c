@@ -1,0 +1,78 @@
+/* The usual reasons why a newcomer's agent stands idle. Each is said once, with its fix. */
+#include "world.h"
+
+/* Long enough for a game to have spawned its cast and moved it a few times. */
+static const float grace_seconds = 2;
+
+void lami_warn_of_archetype(lam_world *world, const lami_archetype *archetype) {
+    const lami_port *goals = &archetype->ports[LAM_SIGNAL_MOVE.id - 1];
+    const char *move = lam_signal_name(world, LAM_SIGNAL_MOVE);
+    bool followed = lami_wires_have(archetype->game_wires, LAMI_WIRE_READS_SIGNAL, move);
+    for (uint32_t layer = 0; layer < world->layer_count; layer++) {
+        const lami_stage *stage = archetype->stages[layer];
+        followed |= stage && lami_wires_have(stage->wires, LAMI_WIRE_READS_SIGNAL, move);
+    }
+    if (goals->count > 0 && !followed) {
+        lam_world_report(world, LAM_SUSPECT,
+                         "archetype '%s': '%s' sets a movement goal, but no layer follows it, so "
+                         "these agents will stand still; add the motion layer, or set .game_reads "
+                         "= \"move\" if the game follows goals itself",
+                         archetype->name, goals->sources[0]->name);
+    }
+}
+
+static void warn_of_tags(lam_world *world, const lami_archetype *archetype) {
+    const lam_tags missing = archetype->wanted_tags & ~(world->tags_seen | world->tags_warned);
+    for (uint32_t bit = 0; missing != 0 && bit < world->tag_count; bit++) {
+        if (!(missing >> bit & 1U)) {
+            continue;
+        }
+        lam_hint hint = {world->tags[bit]};
+        for (uint32_t other = 0; other < world->tag_count; other++) {
+            if (world->tags_seen >> other & 1U) {
+                lam_hint_offer(&hint, world->tags[other]);
+            }
+        }
+        lam_world_report(world, LAM_SUSPECT,
+                         "archetype '%s' looks for the tag '%s', but nobody has it; add it to an "
+                         "archetype's .tags or a body's%s",
+                         archetype->name, hint.typed, lam_hint_text(&hint));
+    }
+    world->tags_warned |= missing;
+}
+
+/* A turret that is never told where it is has not moved either, so this asks for a sign of more. */
+static bool should_have_moved(const lam_world *world, lam_agent agent) {
+    const lam_drive drive = lam_agent_drive(world, agent);
+    return drive.steer != 0 || drive.throttle != 0 || lam_vec2_length_squared(drive.velocity) > 0 ||
+           lam_vec2_length_squared(world->bodies[agent.index].velocity) > 0;
+}
+
+static void warn_of_bodies(lam_world *world, lami_archetype *archetype, uint32_t grace) {
+    for (uint32_t row = 0; row < archetype->rows && !archetype->warned_of_body; row++) {
+        const lam_agent agent = lami_identity_of(archetype, row)->agent;
+        const lami_place *place = &world->places[agent.index];
+        if (place->has_body && !place->body_updated &&
+            place->body_tick + grace <= world->tick + 1 && should_have_moved(world, agent)) {
+            archetype->warned_of_body = true;
+            lam_world_report(world, LAM_SUSPECT,
+                             "agent %u (%s) should be moving, but its body has never been updated; "
+                             "apply lam_agent_drive() in the game, and call lam_agent_set_body() "
+                             "each frame",
+                             agent.index, archetype->name);
+        }
+    }
+}
+
+void lami_warn_of_idle_agents(lam_world *world) {
+    const uint32_t grace = lam_world_ticks_in(world, grace_seconds);
+    if (!world->def.on_report || world->tick % grace != 0) {
+        return;
+    }
+    for (uint32_t i = 0; i < world->archetype_count; i++) {
+        if (world->archetypes[i]->rows > 0) {
+            warn_of_tags(world, world->archetypes[i]);
+            warn_of_bodies(world, world->archetypes[i], grace);
+        }
+    }
+}

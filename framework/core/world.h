@@ -1,0 +1,307 @@
+/* The inside of a world, and what the core's files offer each other. */
+#ifndef LAMINA_CORE_PRIVATE_WORLD_H
+#define LAMINA_CORE_PRIVATE_WORLD_H
+
+#include "archetype.h"
+#include "bus.h"
+
+#include <lamina/core/resource.h>
+
+enum {
+    LAMI_CACHE_LINE = 64,
+    LAMI_MAX_LANES = 128, /* a lane's number must fit the top byte of a cause */
+};
+
+/* In ticks. The longest duration can be added to the last tick, which at 60 a second is 1.7 years
+ * away. */
+#define LAMI_MAX_DURATION (1U << 30)
+#define LAMI_LAST_TICK (UINT32_MAX - LAMI_MAX_DURATION - 2)
+
+typedef struct lami_trace {
+    lam_cause_info *records; /* a ring; NULL unless tracing */
+    uint64_t written;
+    uint64_t forgotten; /* records up to this one predate a restore or a pause in tracing */
+} lami_trace;
+
+/* What one run of agents queues. A pass gives each lane the next run in agent order, so reading the
+ * lanes in turn gives the same order however many there are. Lane 0 is the game's. */
+typedef struct lami_lane {
+    lami_meter meter;
+    lami_outbox outbox;
+    lami_buffer commands;
+    uint32_t lost_messages;
+    uint32_t lost_commands;
+    lami_trace trace;
+    uint8_t apart[LAMI_CACHE_LINE]; /* keeps neighbours off each other's cache lines */
+} lami_lane;
+
+/* Where an agent is. Links are indices plus 1. */
+typedef struct lami_place {
+    lami_archetype *archetype; /* NULL while free */
+    uint32_t row;
+    uint32_t generation;
+    uint32_t group;
+    uint32_t first_member;
+    uint32_t last_member;
+    uint32_t next; /* member of the same group, or free place */
+    uint32_t previous;
+    uint32_t body_tick; /* the tick that its body was last given for */
+    uint64_t id;
+    bool has_body;
+    bool body_updated;
+} lami_place;
+
+typedef struct lami_signal {
+    const char *name;
+    lam_signal handle;
+    lami_shape shape;
+    const void *neutral;
+    bool blend;
+} lami_signal;
+
+/* A fact's name. Its type and writer belong to each archetype. */
+typedef struct lami_fact_name {
+    const char *name;
+    const lam_table *table; /* if the game declared it */
+    uint32_t count;
+    uint32_t watchers; /* a bit for each layer that reads it in other agents */
+} lami_fact_name;
+
+/* A resource, or registered code. */
+typedef struct lami_holding {
+    lam_resource_def def;
+    bool is_code;
+    uint64_t fingerprint;
+} lami_holding;
+
+typedef enum lami_activity {
+    LAMI_AT_REST,
+    LAMI_IN_HOOK, /* a layer's `start` or `stop` */
+    LAMI_UPDATING,
+    LAMI_UPDATING_ON_WORKERS,
+} lami_activity;
+
+struct lam_world {
+    lami_meter meter;
+    lam_arena arena;
+    lam_world_def def; /* with its defaults filled in */
+    uint32_t layer_count;
+    lam_name layer_names[LAM_MAX_LAYERS];
+    bool layer_off[LAM_MAX_LAYERS];
+
+    uint32_t tick;
+    int32_t layer; /* the last to begin in this tick: -1 before the first, and past all after it */
+    float tick_seconds;
+    uint32_t ageing_ticks;
+    double carry; /* ticks owed by lam_world_advance() */
+
+    lami_activity activity;
+    bool ticking;
+    bool advancing; /* also true in `after_tick` */
+    bool compiling;
+    bool draining;
+    bool tracing;
+
+    lam_error error;
+    lam_status tick_status;
+    lam_cause heard; /* the cause of the message that listeners are hearing */
+
+    lam_threads *threads;
+    lam_jobs timed_jobs;
+    lami_lane *lanes;
+    uint32_t lane_count;
+    lami_buffer spare_commands;
+
+    lami_place *places;
+    lam_agent *agents;
+    lam_body *bodies;
+    uint32_t place_count;
+    uint32_t place_capacity;
+    uint32_t agent_capacity;
+    uint32_t body_capacity;
+    uint32_t free_place;
+    uint32_t agent_count;
+    uint32_t spawned;
+
+    lam_spatial *index;
+    bool index_stale;
+
+    lam_names archetype_names;
+    lami_archetype **archetypes;
+    uint32_t archetype_count;
+    uint32_t archetype_capacity;
+
+    lam_names fact_names;
+    lami_fact_name *facts;
+    uint32_t fact_count;
+    uint32_t fact_capacity;
+    uint32_t watching; /* a bit for each layer that watches any */
+
+    lam_names signal_names;
+    lami_signal **signals;
+    uint32_t signal_count;
+    uint32_t signal_capacity;
+
+    lam_names names;
+    lam_names tag_names;
+    const char *tags[LAM_MAX_TAGS];
+    uint32_t tag_count;
+    lam_tags tags_seen; /* on any archetype or body */
+    lam_tags tags_warned;
+
+    lami_holding *holdings;
+    uint32_t holding_count;
+    uint32_t holding_capacity;
+
+    lami_bus bus;
+    lam_statistics times;
+};
+
+static inline const lam_allocator *lami_allocator(const lam_world *world) {
+    return &world->meter.allocator;
+}
+
+static inline lami_place *lami_place_of(const lam_world *world, lam_agent agent) {
+    if (!world || agent.index >= world->place_count) {
+        return NULL;
+    }
+    lami_place *place = &world->places[agent.index];
+    return place->archetype && place->generation == agent.generation ? place : NULL;
+}
+
+static inline lami_archetype *lami_archetype_of(const lam_world *world, lam_archetype archetype) {
+    return archetype.id - 1 < world->archetype_count ? world->archetypes[archetype.id - 1] : NULL;
+}
+
+static inline const lami_signal *lami_signal_of(const lam_world *world, lam_signal signal) {
+    return signal.id - 1 < world->signal_count ? world->signals[signal.id - 1] : NULL;
+}
+
+/* The next of a count that skips 0, which means "none". */
+static inline uint32_t lami_next_number(uint32_t number) {
+    return number == UINT32_MAX ? 1 : number + 1;
+}
+
+static inline bool lami_is_updating(const lam_world *world) {
+    return world->activity >= LAMI_UPDATING;
+}
+
+/* ---- report.c ---- */
+
+/* LAM_OK if the game's functions may change the world now. `call` names the one that asks. */
+lam_status lami_guard(lam_world *world, const char *call);
+
+/* The same, and not within a tick or while an archetype compiles. */
+lam_status lami_guard_between_ticks(lam_world *world, const char *call);
+
+/* lami_guard(), then finds an agent or reports its handle as stale. */
+lam_status lami_guard_agent(lam_world *world, const char *call, lam_agent agent,
+                            lami_place **place);
+
+lam_status lami_out_of_memory(lam_world *world, const char *doing);
+
+static inline bool lami_is_length(float value) {
+    return fabsf(value) < LAM_MAX_LENGTH;
+}
+
+static inline bool lami_is_point(lam_vec2 point) {
+    return lami_is_length(point.x) && lami_is_length(point.y);
+}
+
+/* Whether a duration is a number, and not negative. */
+static inline bool lami_is_duration(float seconds) {
+    return seconds >= 0;
+}
+
+const char *lami_writer_name(const lam_world *world, int32_t writer);
+
+/* ---- vocabulary.c ---- */
+
+/* Copies the next word of a list. One that is too long is kept too long to be any name. */
+typedef struct lami_word {
+    char text[LAM_NAME_LENGTH + 2];
+} lami_word;
+
+bool lami_word_next(const char **list, lami_word *word);
+
+/* 0 on failure. */
+lam_tags lami_tag_intern(lam_world *world, const char *name, lam_error *error);
+
+/* The name's entry, added if it is new. Null, and reported, on failure. */
+lam_fact lami_fact_intern(lam_world *world, const char *name);
+
+/* ---- agent.c, group.c, index.c ---- */
+
+bool lami_places_reserve(lam_world *world, uint32_t count);
+
+/* The name of the first unusable number in a body, or NULL. */
+const char *lami_body_fault(const lam_body *body);
+
+void lami_group_leave(lam_world *world, uint32_t index);
+
+/* False, with nothing changed, if that would put a group inside itself. */
+bool lami_group_enter(lam_world *world, uint32_t index, uint32_t group);
+
+void lami_index_refresh(lam_world *world);
+
+/* ---- switch.c ---- */
+
+/* The index of a layer, or -1. */
+int32_t lami_layer_find(const lam_world *world, const char *name);
+
+/* Starts and stops an agent's layers to match the switches; stops them all if it is `leaving`. */
+void lami_agent_settle(lam_world *world, const lami_place *place, bool leaving);
+void lami_world_settle(lam_world *world);
+
+void lami_turn_seed(const lam_world *world, const lami_archetype *archetype, uint32_t row);
+
+/* ---- commands.c ---- */
+
+/* Applies what the first `lanes` worker lanes queued. */
+void lami_commands_apply(lam_world *world, uint32_t lanes);
+
+/* Applies what `start` and `stop` queued. Every call that may run them ends with this. */
+void lami_commands_drain(lam_world *world);
+
+/* ---- pass.c ---- */
+
+/* Runs one layer over its agents, and returns how many worker lanes that used. */
+uint32_t lami_pass_run(lam_world *world, int32_t layer);
+
+/* ---- fact.c ---- */
+
+/* Copies the facts that this layer both writes and watches, for it to read in other agents. */
+void lami_facts_publish(lam_world *world, int32_t layer);
+
+/* A fact's value and cause as of the last barrier, or NULL. */
+const void *lami_fact_peek(const lam_world *world, const lami_place *place, const lami_fact *fact,
+                           lami_stamp *stamp);
+
+/* Whether `count` items of a table can be a fact or a piece of state. */
+lam_status lami_check_items(const lam_table *table, uint32_t count, lam_error *error);
+
+/* "alarm" for "group.alarm", and NULL for a name of the agent's own. */
+const char *lami_name_in_group(const char *name);
+lam_status lami_check_own_name(const char *name, lam_error *error);
+
+/* ---- cause.c ---- */
+
+lam_cause lami_cause_add(const lam_world *world, lami_lane *lane, lam_agent agent, int32_t writer,
+                         const lam_reason *reason);
+bool lami_causes_open(lam_world *world, lami_archetype *archetype);
+void lami_causes_forget(lam_world *world);
+void lami_causes_release(lam_world *world);
+
+/* ---- resource.c ---- */
+
+const lami_holding *lami_holding_find(const lam_world *world, bool is_code, const char *kind,
+                                      const char *name);
+
+/* ---- standard.c, warnings.c ---- */
+
+lam_status lami_standard_declare(lam_world *world);
+
+void lami_warn_of_archetype(lam_world *world, const lami_archetype *archetype);
+void lami_warn_of_idle_agents(lam_world *world);
+
+#endif
