@@ -171,8 +171,10 @@ void lam_self_spawn(lam_self *self, lam_archetype archetype, const lam_body *bod
         lam_self_fail(self, "it spawned a body whose %s is out of range or NaN", fault);
         return;
     }
-    const change asked = {archetype, body != NULL, body ? *body : (lam_body){0},
-                          .cause = self->cause};
+    change asked = {.archetype = archetype, .has_body = body != NULL, .cause = self->cause};
+    if (body) {
+        asked.body = *body;
+    }
     lam_self_defer(self, spawn_now, &asked, sizeof asked);
 }
 

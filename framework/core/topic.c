@@ -98,6 +98,11 @@ const char *lam_topic_name(const lam_world *world, lam_topic topic) {
     return found ? found->name : "";
 }
 
+const lam_table *lam_topic_table(const lam_world *world, lam_topic topic) {
+    const lami_topic *found = world ? lami_topic_of(&world->bus, topic) : NULL;
+    return found ? found->shape.table : NULL;
+}
+
 void lami_bus_release(lam_world *world) {
     const lam_allocator *allocator = lami_allocator(world);
     lami_bus *bus = &world->bus;

@@ -15,8 +15,11 @@
  *     }
  *
  *     static const lam_layer_def hunger = {
- *         .name = "hunger", .plan_size = sizeof(hunger_plan), .declare = declare, .update =
- * update};
+ *         .name = "hunger",
+ *         .plan_size = sizeof(hunger_plan),
+ *         .declare = declare,
+ *         .update = update,
+ *     };
  *
  * builder.h has what a layer may do while an archetype compiles, and self.h what it may do in a
  * tick.
@@ -58,7 +61,9 @@ typedef struct lam_layer_def {
 
     /* Each runs for one agent, already current, on the game's thread: as it spawns or the layer is
      * switched on, and as it is removed, the layer is switched off or it fails. After `stop` the
-     * layer's signals lapse, and its facts and state return to zero. A restore calls neither. */
+     * layer's signals lapse, and its facts and state return to zero. They must not query the
+     * spatial index, which may be out of date. A restore calls neither, but for layers that the
+     * snapshot lacks. */
     void (*start)(lam_self *self);
     void (*stop)(lam_self *self);
 

@@ -41,6 +41,9 @@ LAM_API lam_topic lam_topic_declare(lam_world *world, const lam_topic_def *def);
 LAM_API lam_topic lam_topic_find(const lam_world *world, const char *name);
 LAM_API const char *lam_topic_name(const lam_world *world, lam_topic topic);
 
+/* Of its payload; NULL if it has none. */
+LAM_API const lam_table *lam_topic_table(const lam_world *world, lam_topic topic);
+
 /* Within its audience, a message reaches the layers that subscribe to its topic. */
 typedef enum lam_audience {
     LAM_TO_ALL,
