@@ -1,0 +1,106 @@
+/* A canvas's life, and its lam_draw. */
+#include "canvas.h"
+
+enum {
+    DEFAULT_WIDTH = 1280,
+    DEFAULT_HEIGHT = 720,
+    LABEL_SIZE = 11, /* screen units */
+};
+
+static size_t pixel_count(const lam_canvas *canvas) {
+    return canvas_row(canvas, canvas->height);
+}
+
+lam_canvas *lam_canvas_create(const lam_canvas_def *def, lam_error *error) {
+    if (!def) {
+        lam_error_set(error, LAM_INVALID, "a canvas needs a definition; a zeroed one will do");
+        return NULL;
+    }
+    lam_canvas *canvas = lam_allocate(&def->allocator, 1, sizeof *canvas);
+    if (!canvas) {
+        lam_error_set(error, LAM_NO_MEMORY, "out of memory for a canvas");
+        return NULL;
+    }
+    canvas->allocator = def->allocator;
+    if (lam_canvas_resize(canvas, def->width ? def->width : DEFAULT_WIDTH,
+                          def->height ? def->height : DEFAULT_HEIGHT, error) != LAM_OK ||
+        lam_fonts_open(&canvas->fonts, def->font_folder, error) != LAM_OK) {
+        lam_canvas_destroy(canvas);
+        return NULL;
+    }
+    return canvas;
+}
+
+static void release_pixels(lam_canvas *canvas) {
+    lam_canvas_drop_texture(canvas);
+    lam_release(&canvas->allocator, canvas->pixels, pixel_count(canvas), sizeof(uint32_t));
+    lam_release(&canvas->allocator, canvas->scratch, pixel_count(canvas), sizeof(float));
+}
+
+void lam_canvas_destroy(lam_canvas *canvas) {
+    if (canvas) {
+        const lam_allocator allocator = canvas->allocator;
+        lam_fonts_close(&canvas->fonts);
+        release_pixels(canvas);
+        lam_release(&allocator, canvas, 1, sizeof *canvas);
+    }
+}
+
+lam_status lam_canvas_resize(lam_canvas *canvas, uint32_t width, uint32_t height,
+                             lam_error *error) {
+    if (width < 1 || height < 1 || width > LAM_CANVAS_MAX_SIDE || height > LAM_CANVAS_MAX_SIDE) {
+        return lam_error_set(error, LAM_INVALID,
+                             "a canvas cannot be %u by %u pixels: each side is from 1 to %d", width,
+                             height, LAM_CANVAS_MAX_SIDE);
+    }
+    if ((int32_t)width == canvas->width && (int32_t)height == canvas->height) {
+        return LAM_OK;
+    }
+    const size_t count = (size_t)width * height;
+    uint32_t *pixels = lam_allocate(&canvas->allocator, count, sizeof *pixels);
+    float *scratch = pixels ? lam_allocate(&canvas->allocator, count, sizeof *scratch) : NULL;
+    if (!scratch) {
+        lam_release(&canvas->allocator, pixels, count, sizeof *pixels);
+        return lam_error_set(error, LAM_NO_MEMORY, "out of memory for a canvas of %u by %u pixels",
+                             width, height);
+    }
+    release_pixels(canvas);
+    canvas->pixels = pixels;
+    canvas->scratch = scratch;
+    canvas->width = (int32_t)width;
+    canvas->height = (int32_t)height;
+    canvas->opaque = false;
+    lam_canvas_use_screen(canvas);
+    return LAM_OK;
+}
+
+void lam_canvas_clear(lam_canvas *canvas, lam_color color) {
+    const uint32_t pixel = ink_apply(ink_of(color, false), 0, 1);
+    uint32_t *pixels = canvas->pixels;
+    for (size_t i = 0, count = pixel_count(canvas); i < count; i++) {
+        pixels[i] = pixel;
+    }
+    canvas->opaque = color.alpha == UINT8_MAX;
+}
+
+static void draw_line(void *canvas, lam_vec2 from, lam_vec2 to, lam_color color) {
+    lam_canvas_line(canvas, from, to, &(lam_pen){.color = color});
+}
+
+static void draw_circle(void *canvas, lam_vec2 center, float radius, lam_color color) {
+    lam_canvas_circle(canvas, center, radius, &(lam_pen){.color = color});
+}
+
+static void draw_rectangle(void *canvas, lam_vec2 least, lam_vec2 most, lam_color color) {
+    lam_canvas_fill_rectangle(canvas, least, most, 0, color);
+}
+
+static void draw_text(void *user, lam_vec2 position, const char *text, lam_color color) {
+    lam_canvas *canvas = user;
+    const lam_text_style label = {color, LABEL_SIZE * canvas->screen_scale / canvas->scale};
+    lam_canvas_text(canvas, position, &label, "%s", text);
+}
+
+lam_draw lam_canvas_draw(lam_canvas *canvas) {
+    return (lam_draw){draw_line, draw_circle, draw_rectangle, draw_text, canvas};
+}
