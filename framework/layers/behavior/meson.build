@@ -1,0 +1,10 @@
+lamina_sources += files(
+  'action.c',
+  'aiming.c',
+  'compile.c',
+  'inspect.c',
+  'layer.c',
+  'moving.c',
+  'plain.c',
+  'update.c',
+)

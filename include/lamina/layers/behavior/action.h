@@ -93,7 +93,8 @@ typedef struct lam_action_def {
     void *user;
 } lam_action_def;
 
-/* The definition must outlive the world. A name can be registered once. */
+/* Copies the definition. A name that is taken, even by a built-in action, is replaced for the
+ * archetypes that follow. */
 LAM_API lam_status lam_action_register(lam_world *world, const lam_action_def *def);
 
 /* ---- In `declare` or `bind` ---- */

@@ -1,0 +1,39 @@
+/* The built-in actions, in the groups that their files define. */
+#ifndef LAMINA_LAYERS_BEHAVIOR_ACTIONS_H
+#define LAMINA_LAYERS_BEHAVIOR_ACTIONS_H
+
+#include <lamina/layers/behavior.h>
+
+#include <string.h>
+
+lam_status lam_register_moving_actions(lam_world *world);
+lam_status lam_register_aiming_actions(lam_world *world);
+lam_status lam_register_plain_actions(lam_world *world);
+
+static inline lam_status register_actions(lam_world *world, const lam_action_def *actions,
+                                          uint32_t count) {
+    lam_status status = LAM_OK;
+    for (uint32_t i = 0; i < count && status == LAM_OK; i++) {
+        status = lam_action_register(world, &actions[i]);
+    }
+    return status;
+}
+
+/* Starts a plan from the settings, or from zeros if there are none. */
+static inline void copy_settings(void *copy, const lam_action_setup *setup, size_t size) {
+    if (setup->settings) {
+        memcpy(copy, setup->settings, size);
+    }
+}
+
+/* To the nearest tick. */
+static inline bool has_run_for(const lam_self *self, const lam_activity *activity, float seconds) {
+    return activity->seconds + self->tick_seconds / 2 > seconds;
+}
+
+/* News that is sent to a group or an area may be of another agent's entry of the same name. */
+static inline bool is_own_news(const lam_self *self, const lam_message *message) {
+    return message->to.audience == LAM_TO_AGENT && lam_agent_equal(message->to.agent, self->agent);
+}
+
+#endif

@@ -1,0 +1,337 @@
+/* From a stack's definition to its plan. */
+#include "settings.h"
+#include "stack.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Long enough that a hopeless entry does not restart those below it in every update. */
+static const float default_retry = 0.5f;
+
+enum {
+    LABEL_BYTES = 2 * LAM_NAME_LENGTH + 16
+};
+
+static const lam_field entry_fields[] = {
+    LAM_FIELD(entry_state, phase, LAM_UINT8),     LAM_FIELD(entry_state, step, LAM_UINT8),
+    LAM_FIELD(entry_state, channels, LAM_UINT8),  LAM_FIELD(entry_state, result, LAM_UINT8),
+    LAM_FIELD(entry_state, ticks, LAM_UINT32),    LAM_FIELD(entry_state, held_until, LAM_UINT32),
+    LAM_FIELD(entry_state, ready_at, LAM_UINT32), LAM_FIELD(entry_state, cause, LAM_CAUSE),
+    LAM_FIELD(entry_state, trigger, LAM_CAUSE),
+};
+static const lam_table entry_table = LAM_TABLE(entry_state, entry_fields);
+
+static const lam_field winner_fields[CHANNEL_COUNT] = {
+    {"move", LAM_NAME, MOVE_INDEX * sizeof(lam_name), sizeof(lam_name)},
+    {"aim", LAM_NAME, AIM_INDEX * sizeof(lam_name), sizeof(lam_name)},
+    {"act", LAM_NAME, ACT_INDEX * sizeof(lam_name), sizeof(lam_name)},
+    {"animate", LAM_NAME, ANIMATE_INDEX * sizeof(lam_name), sizeof(lam_name)},
+};
+static const lam_table winner_table = LAM_TABLE(channel_winners, winner_fields);
+
+static const lam_field request_fields[] = {
+    LAM_FIELD(lam_request, behavior, LAM_NAME),
+    LAM_FIELD(lam_request, target, LAM_HANDLE),
+    LAM_FIELD(lam_request, position, LAM_VEC2),
+};
+static const lam_table request_table = LAM_TABLE(lam_request, request_fields);
+
+static uint32_t read_ticks(lam_builder *builder, const char *setting, float seconds) {
+    return lam_world_ticks_in(lam_builder_world(builder), read_seconds(builder, setting, seconds));
+}
+
+static uint32_t count_steps(const lam_entry_def *def) {
+    return def->action ? 1 : def->step_count;
+}
+
+/* With what it takes from its entry filled in. */
+static lam_step_def step_def_of(const lam_entry_def *def, uint32_t index) {
+    lam_step_def step =
+        def->action ? (lam_step_def){def->action, .settings = def->settings} : def->steps[index];
+    if (!step.target && !step.point) {
+        step.target = def->target;
+        step.point = def->point;
+    }
+    step.timeout = lam_or_default(step.timeout, def->timeout);
+    return step;
+}
+
+static lam_action_setup setup_of(step_plan *step, const lam_step_def *def) {
+    return (lam_action_setup){def->settings,     step->plan,  step->action->user,
+                              step->entry->text, step->label, step};
+}
+
+static bool check_entry(lam_builder *builder, const lam_entry_def *entries, uint32_t index) {
+    const lam_entry_def *def = &entries[index];
+    if (!def->name || !*def->name) {
+        lam_builder_place(builder, NULL, NULL);
+        lam_builder_fail(builder, LAM_INVALID, "entry %u has no name", index + 1);
+        return false;
+    }
+    lam_builder_place(builder, "entry", def->name);
+    for (uint32_t i = 0; i < index; i++) {
+        if (strcmp(entries[i].name, def->name) == 0) {
+            lam_builder_fail(builder, LAM_INVALID, "another entry has this name; rename one");
+        }
+    }
+    if (def->action ? def->steps || def->step_count > 0 : !def->steps || def->step_count == 0) {
+        lam_builder_fail(builder, LAM_INVALID, "give either an action, or steps and their count");
+    } else if (def->step_count > LAM_MAX_STEPS) {
+        lam_builder_fail(builder, LAM_LIMIT, "it has %u steps; the most is %d", def->step_count,
+                         LAM_MAX_STEPS);
+    } else if (!def->action && def->settings) {
+        lam_builder_fail(builder, LAM_INVALID, "a sequence has no settings; give them to a step");
+    } else if ((def->channels | def->optional) > ALL_CHANNELS) {
+        lam_builder_fail(builder, LAM_INVALID, "its channels must be bits of lam_channel");
+    } else if (def->inhibit_for != 0 && !def->inhibits) {
+        lam_builder_fail(builder, LAM_INVALID, "inhibit_for needs a name in `inhibits`");
+    }
+    return lam_builder_is_ok(builder);
+}
+
+/* An insertion sort, which keeps equals in the order listed. */
+static void rank_entries(stack_plan *stack, const lam_behavior_def *def) {
+    for (uint32_t i = 0; i < def->entry_count; i++) {
+        const int32_t given = def->entries[i].priority;
+        const int32_t priority = given != 0 ? given : (int32_t)(def->entry_count - i);
+        uint32_t place = i;
+        for (; place > 0 && stack->entries[place - 1].priority < priority; place--) {
+            stack->entries[place] = stack->entries[place - 1];
+        }
+        stack->entries[place] = (entry_plan){.priority = priority, .listed = i};
+    }
+    stack->entry_count = def->entry_count;
+}
+
+static bool declare_step(lam_builder *builder, step_plan *step, const lam_step_def *def) {
+    const uint32_t number = (uint32_t)(step - step->entry->steps) + 1;
+    if (!def->action) {
+        lam_builder_fail(builder, LAM_INVALID, "step %u has no action", number);
+        return false;
+    }
+    const lam_action_def *action = lam_builder_code(builder, ACTION_KIND, def->action);
+    if (!action) {
+        return false;
+    }
+    /* With the action's name in it, a save never hands one action the state of another. */
+    char label[LABEL_BYTES];
+    snprintf(label, sizeof label, "%s.%u.%s", step->entry->text, number, def->action);
+    step->action = action;
+    step->action_name = lam_builder_text(builder, def->action);
+    step->label = lam_builder_text(builder, label);
+    step->plan = lam_builder_allocate(builder, 1, action->plan_size);
+    step->timeout = read_ticks(builder, "timeout", def->timeout);
+    if (action->state) {
+        step->state = lam_builder_state(builder, label, action->state, 1);
+    }
+    if (action->serial) {
+        lam_builder_serial(builder);
+    }
+    if (action->declare && lam_builder_is_ok(builder)) {
+        const lam_action_setup setup = setup_of(step, def);
+        action->declare(builder, &setup);
+    }
+    return lam_builder_is_ok(builder);
+}
+
+static void declare_channels(lam_builder *builder, entry_plan *entry, const lam_entry_def *def) {
+    uint32_t used = 0;
+    uint32_t needed = 0;
+    for (uint32_t i = 0; i < entry->step_count; i++) {
+        const lam_action_def *action = entry->steps[i].action;
+        used |= action->channels;
+        needed |= action->channels & ~action->optional;
+    }
+    entry->channels = def->channels != 0 ? def->channels : used;
+    entry->needs = entry->channels & ~(def->optional != 0 ? def->optional : used & ~needed);
+    if (def->optional & ~entry->channels) {
+        lam_builder_fail(builder, LAM_INVALID, "`optional` has a channel that it does not use");
+    }
+    for (uint32_t i = 0; i < CHANNEL_COUNT; i++) {
+        if (entry->channels >> i & 1U && i == ACT_INDEX) {
+            lam_builder_posts(builder, LAM_TOPIC_ACT);
+        } else if (entry->channels >> i & 1U) {
+            entry->channel_sources[i] = lam_entry_source(builder, entry, channel_signal(i));
+        }
+    }
+}
+
+static void declare_entry(lam_builder *builder, entry_plan *entry, const lam_entry_def *def) {
+    lam_builder_place(builder, "entry", def->name);
+    entry->text = lam_builder_text(builder, def->name);
+    entry->name = lam_builder_name(builder, def->name);
+    entry->state = lam_builder_state(builder, def->name, &entry_table, 1);
+    entry->requested = def->requested;
+    entry->resume = def->resume;
+    entry->once = def->once || def->requested;
+    entry->hold = read_ticks(builder, "hold", def->hold);
+    entry->cooldown = read_ticks(builder, "cooldown", def->cooldown);
+    entry->retry = read_ticks(builder, "retry", lam_or_default(def->retry, default_retry));
+    entry->inhibit_for = read_ticks(builder, "inhibit_for", def->inhibit_for);
+    entry->inhibits = def->inhibits != NULL;
+    if (entry->inhibits) {
+        char label[LABEL_BYTES];
+        snprintf(label, sizeof label, "%s.inhibits", def->name);
+        entry->inhibit_until = lam_builder_state(builder, label, lam_type_table(LAM_UINT32), 1);
+    }
+    entry->step_count = count_steps(def);
+    entry->steps = lam_builder_allocate(builder, entry->step_count, sizeof *entry->steps);
+    if (!lam_builder_is_ok(builder)) {
+        return;
+    }
+    for (uint32_t i = 0; i < entry->step_count; i++) {
+        const lam_step_def step = step_def_of(def, i);
+        entry->steps[i].entry = entry;
+        if (!declare_step(builder, &entry->steps[i], &step)) {
+            return;
+        }
+    }
+    declare_channels(builder, entry, def);
+}
+
+void lam_stack_declare(lam_builder *builder, const void *def) {
+    const lam_behavior_def *given = def ? def : &(const lam_behavior_def){0};
+    stack_plan *stack = lam_builder_plan(builder);
+    stack->winners = lam_builder_fact(builder, "behavior", &winner_table, 1);
+    stack->interval = lam_builder_interval(builder);
+    if (given->entry_count > LAM_MAX_ENTRIES) {
+        lam_builder_fail(builder, LAM_LIMIT, "it has %u entries; the most is %d",
+                         given->entry_count, LAM_MAX_ENTRIES);
+        return;
+    }
+    if (!given->entries != !given->entry_count) {
+        lam_builder_fail(builder, LAM_INVALID, "give both `entries` and `entry_count`, or neither");
+        return;
+    }
+    for (uint32_t i = 0; i < given->entry_count; i++) {
+        if (!check_entry(builder, given->entries, i)) {
+            return;
+        }
+        stack->takes_requests |= given->entries[i].requested;
+    }
+    stack->entries = lam_builder_allocate(builder, given->entry_count, sizeof *stack->entries);
+    if (!stack->entries) {
+        return;
+    }
+    rank_entries(stack, given);
+    for (uint32_t i = 0; i < given->entry_count && lam_builder_is_ok(builder); i++) {
+        declare_entry(builder, &stack->entries[i], &given->entries[stack->entries[i].listed]);
+    }
+    lam_builder_place(builder, NULL, NULL);
+    lam_builder_posts(builder, LAM_TOPIC_FINISHED);
+    if (stack->takes_requests) {
+        lam_builder_reads(builder, LAM_SIGNAL_REQUEST);
+        stack->last_request = lam_builder_state(builder, "stack.request", &request_table, 1);
+    }
+}
+
+static void bind_target(lam_builder *builder, step_plan *step, const lam_step_def *def) {
+    if (def->target && def->point) {
+        lam_builder_fail(builder, LAM_INVALID, "give a target or a point, not both");
+    } else if (def->point) {
+        step->target = TARGET_POINT;
+        step->point = read_point(builder, "point", *def->point);
+    } else if (def->target) {
+        const lam_table *vector = lam_type_table(LAM_VEC2);
+        const bool is_vector = lam_table_same(lam_builder_fact_table(builder, def->target), vector);
+        step->target = is_vector ? TARGET_VECTOR : TARGET_PERCEPT;
+        step->target_slot =
+            lam_builder_bind(builder, def->target, is_vector ? vector : lam_percept_table());
+    } else if (step->entry->requested) {
+        step->target = TARGET_REQUEST;
+    } else if (step->action->needs_target) {
+        lam_builder_fail(builder, LAM_INVALID,
+                         "the action '%s' needs a target: name a percept or a vector, or give a "
+                         "point",
+                         def->action);
+    }
+}
+
+static void add_link(lam_builder *builder, entry_link **list, const entry_plan *entry) {
+    entry_link *link = lam_builder_allocate(builder, 1, sizeof *link);
+    if (link) {
+        while (*list) {
+            list = &(*list)->next;
+        }
+        link->entry = entry;
+        *list = link;
+    }
+}
+
+static void bind_victim(lam_builder *builder, entry_plan *entry, const char *name) {
+    const stack_plan *stack = lam_builder_plan(builder);
+    lam_hint hint = {name};
+    for (uint32_t i = 0; i < stack->entry_count; i++) {
+        entry_plan *victim = &stack->entries[i];
+        if (strcmp(victim->text, name) != 0) {
+            lam_hint_offer(&hint, victim->text);
+            continue;
+        }
+        if (victim == entry) {
+            lam_builder_fail(builder, LAM_INVALID, "it inhibits itself; use a cooldown instead");
+        }
+        add_link(builder, &entry->victims, victim);
+        add_link(builder, &victim->inhibitors, entry);
+        return;
+    }
+    const entry_source *before = entry->silenced;
+    const lam_world *world = lam_builder_world(builder);
+    for (lam_signal signal = {1}; *lam_signal_name(world, signal); signal.id++) {
+        const lam_source source = lam_builder_find_source(builder, signal, name);
+        entry_source *found = source.id ? lam_builder_allocate(builder, 1, sizeof *found) : NULL;
+        if (found) {
+            *found = (entry_source){signal, source, entry->silenced};
+            entry->silenced = found;
+        }
+    }
+    if (entry->silenced == before) {
+        lam_builder_fail(builder, LAM_NOT_FOUND, "it inhibits '%s', which is no entry or source%s",
+                         name, lam_hint_text(&hint));
+    }
+}
+
+static void bind_victims(lam_builder *builder, entry_plan *entry, const char *names) {
+    const char *const gaps = " ,";
+    for (names += strspn(names, gaps); *names; names += strspn(names, gaps)) {
+        const size_t length = strcspn(names, gaps);
+        char name[LABEL_BYTES] = "";
+        memcpy(name, names, length < sizeof name ? length : sizeof name - 1);
+        bind_victim(builder, entry, name);
+        names += length;
+    }
+}
+
+static void note_entry(lam_builder *builder, const entry_plan *entry, const lam_entry_def *def) {
+    char actions[LABEL_BYTES] = "";
+    for (uint32_t i = 0; i < entry->step_count; i++) {
+        const size_t used = strlen(actions);
+        const char *target = step_def_of(def, i).target;
+        snprintf(actions + used, sizeof actions - used, "%s%s%s%s", i > 0 ? ", then " : "",
+                 entry->steps[i].action_name, target ? " " : "", target ? target : "");
+    }
+    lam_builder_note(builder, "%s (priority %d): %s%s%s%s", entry->text, (int)entry->priority,
+                     actions, def->requested ? " on request" : "", def->when ? " when " : "",
+                     def->when ? def->when : "");
+}
+
+void lam_stack_bind(lam_builder *builder, const void *def) {
+    const stack_plan *stack = lam_builder_plan(builder);
+    for (uint32_t i = 0; i < stack->entry_count && lam_builder_is_ok(builder); i++) {
+        entry_plan *entry = &stack->entries[i];
+        const lam_entry_def *given = &((const lam_behavior_def *)def)->entries[entry->listed];
+        lam_builder_place(builder, "entry", given->name);
+        entry->when = lam_builder_expression(builder, given->when);
+        for (uint32_t j = 0; j < entry->step_count; j++) {
+            step_plan *step = &entry->steps[j];
+            const lam_step_def step_def = step_def_of(given, j);
+            bind_target(builder, step, &step_def);
+            if (step->action->bind && lam_builder_is_ok(builder)) {
+                const lam_action_setup setup = setup_of(step, &step_def);
+                step->action->bind(builder, &setup);
+            }
+        }
+        bind_victims(builder, entry, given->inhibits ? given->inhibits : "");
+        note_entry(builder, entry, given);
+    }
+    lam_builder_place(builder, NULL, NULL);
+}

@@ -1,0 +1,29 @@
+#include "actions.h"
+#include "stack.h"
+
+static lam_status attach(lam_world *world, void *user) {
+    (void)user;
+    lam_status status = lam_register_moving_actions(world);
+    status = status == LAM_OK ? lam_register_aiming_actions(world) : status;
+    return status == LAM_OK ? lam_register_plain_actions(world) : status;
+}
+
+static const lam_layer_def behavior_layer = {
+    .name = "behavior",
+    .plan_size = sizeof(stack_plan),
+    .declare = lam_stack_declare,
+    .bind = lam_stack_bind,
+    .update = lam_stack_update,
+    .stop = lam_stack_stop,
+    .attach = attach,
+    .draw = lam_stack_draw,
+    .file = "framework/layers/behavior",
+};
+
+const lam_layer_def *lam_behavior_layer(void) {
+    return &behavior_layer;
+}
+
+lam_layer_use lam_behavior_use(const lam_behavior_def *def) {
+    return (lam_layer_use){behavior_layer.name, def, def ? def->interval : 0};
+}

@@ -1,0 +1,192 @@
+/* A compiled stack, and what each agent keeps of it. */
+#ifndef LAMINA_LAYERS_BEHAVIOR_STACK_H
+#define LAMINA_LAYERS_BEHAVIOR_STACK_H
+
+#include <lamina/layers/behavior.h>
+
+#define ACTION_KIND "action"
+
+/* A channel's bit is 1 shifted by its index. */
+enum {
+    MOVE_INDEX,
+    AIM_INDEX,
+    ACT_INDEX,
+    ANIMATE_INDEX,
+    CHANNEL_COUNT,
+    ALL_CHANNELS = (1 << CHANNEL_COUNT) - 1,
+};
+
+typedef enum target_kind {
+    TARGET_NONE,
+    TARGET_PERCEPT,
+    TARGET_VECTOR,
+    TARGET_POINT,
+    TARGET_REQUEST,
+} target_kind;
+
+typedef struct step_topic {
+    lam_topic topic;
+    lam_subscription subscription;
+    struct step_topic *next;
+} step_topic;
+
+typedef struct entry_source {
+    lam_signal signal;
+    lam_source source;
+    struct entry_source *next;
+} entry_source;
+
+typedef struct entry_link {
+    const struct lam_entry_plan *entry;
+    struct entry_link *next;
+} entry_link;
+
+typedef struct lam_step_plan {
+    const lam_action_def *action;
+    void *plan;
+    lam_state_slot state;
+    uint32_t timeout; /* in ticks, as are all the times here; 0 for none */
+    target_kind target;
+    lam_slot target_slot;
+    lam_vec2 point;
+    step_topic *topics;
+    struct lam_entry_plan *entry;
+    const char *action_name;
+    const char *label;
+} step_plan;
+
+typedef struct lam_entry_plan {
+    const lam_expression *when;
+    lam_state_slot state;
+    uint32_t channels;
+    uint32_t needs; /* the channels that are not optional */
+    bool requested;
+    bool resume;
+    bool once;
+    bool inhibits;
+    lam_name name;
+    uint32_t hold;
+    step_plan *steps;
+    uint32_t step_count;
+    lam_source channel_sources[CHANNEL_COUNT];
+    entry_link *inhibitors; /* the entries that inhibit this one */
+
+    entry_link *victims;          /* the entries that it inhibits */
+    entry_source *silenced;       /* other writers' sources that it inhibits */
+    lam_state_slot inhibit_until; /* a tick; only if it inhibits */
+    uint32_t inhibit_for;
+    uint32_t cooldown;
+    uint32_t retry;
+    entry_source *sources; /* all its own */
+    int32_t priority;
+    uint32_t listed; /* its index in the definition */
+    const char *text;
+} entry_plan;
+
+typedef struct stack_plan {
+    entry_plan *entries; /* highest first */
+    uint32_t entry_count;
+    lam_own_slot winners;
+    bool takes_requests;
+    lam_state_slot last_request;
+    float interval;
+} stack_plan;
+
+typedef enum entry_phase {
+    PHASE_IDLE,
+    PHASE_RUNNING,
+    PHASE_PAUSED,     /* preempted, and will resume */
+    PHASE_DONE,       /* waits for its condition to end, or for a new request */
+    PHASE_JUST_ENDED, /* idle, but its action ended in the last update */
+} entry_phase;
+
+typedef struct entry_state {
+    uint8_t phase;
+    uint8_t step;
+    uint8_t channels; /* that it has while it runs */
+    uint8_t result;
+    uint32_t ticks; /* for which the step has run */
+    uint32_t held_until;
+    uint32_t ready_at;
+    lam_cause cause;
+    lam_cause trigger; /* the parent of `cause`, to notice when the reason changes */
+} entry_state;
+
+/* The fact `behavior`. */
+typedef struct channel_winners {
+    lam_name names[CHANNEL_COUNT];
+} channel_winners;
+
+void lam_stack_declare(lam_builder *builder, const void *def);
+void lam_stack_bind(lam_builder *builder, const void *def);
+void lam_stack_update(lam_self *self);
+void lam_stack_stop(lam_self *self);
+void lam_stack_draw(const lam_view *view, const lam_draw *draw);
+
+/* The entry's source on a signal, made on first use. */
+lam_source lam_entry_source(lam_builder *builder, entry_plan *entry, lam_signal signal);
+
+/* Null for the channel "act", whose deeds are messages. */
+static inline lam_signal channel_signal(uint32_t index) {
+    const lam_signal signals[CHANNEL_COUNT] = {
+        LAM_SIGNAL_MOVE, LAM_SIGNAL_AIM, {0}, LAM_SIGNAL_ANIMATE};
+    return signals[index];
+}
+
+/* A save may come from an archetype with a longer sequence. */
+static inline const step_plan *current_step(const entry_plan *entry, const entry_state *state) {
+    return &entry->steps[state->step < entry->step_count ? state->step : 0];
+}
+
+static inline bool is_under_way(const entry_state *state) {
+    return state->phase == PHASE_RUNNING || state->phase == PHASE_PAUSED;
+}
+
+static inline bool can_run_with(const entry_plan *entry, uint32_t channels) {
+    return (channels & entry->needs) == entry->needs && (channels != 0 || entry->channels == 0);
+}
+
+/* False if the step has a target and it is not known. */
+static inline bool find_target(const stack_plan *stack, const step_plan *step, const uint8_t *facts,
+                               const uint8_t *state, lam_target *target) {
+    const void *fact = facts + step->target_slot.offset;
+    *target = (lam_target){step->target != TARGET_NONE};
+    if (step->target == TARGET_PERCEPT) {
+        const lam_percept *seen = fact;
+        target->known = seen->known;
+        if (seen->known) {
+            *target = (lam_target){true,           seen->agent,  seen->position,
+                                   seen->velocity, seen->radius, seen->age};
+        }
+        return seen->known;
+    }
+    if (step->target == TARGET_REQUEST) {
+        const lam_request *request = (const void *)(state + stack->last_request.offset);
+        target->agent = request->target;
+        target->position = request->position;
+    } else {
+        target->position = step->target == TARGET_VECTOR ? *(const lam_vec2 *)fact : step->point;
+    }
+    return true;
+}
+
+static inline bool is_requested(const stack_plan *stack, const entry_plan *entry,
+                                const uint8_t *state) {
+    const lam_request *request = (const void *)(state + stack->last_request.offset);
+    return !entry->requested || lam_name_equal(request->behavior, entry->name);
+}
+
+/* The first entry that inhibits this one now, or NULL. */
+static inline const entry_plan *find_inhibitor(const entry_plan *entry, const uint8_t *state,
+                                               uint32_t tick) {
+    for (const entry_link *link = entry->inhibitors; link; link = link->next) {
+        const entry_state *other = (const void *)(state + link->entry->state.offset);
+        const uint32_t *until = (const void *)(state + link->entry->inhibit_until.offset);
+        if (other->phase == PHASE_RUNNING || tick < *until) {
+            return link->entry;
+        }
+    }
+    return NULL;
+}
+
+#endif
