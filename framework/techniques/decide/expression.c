@@ -206,7 +206,10 @@ float lam_expression_value(const lam_expression *expression, const void *values)
     if (root->type == LAM_BOOL || root->type == LAM_NAME || root->type == LAM_HANDLE) {
         return lam_expression_holds(expression, values) ? 1.0f : 0.0f;
     }
-    return narrow(lam_expression_evaluate(root, values));
+    /* What is too small for a float must not become 0, and so false. */
+    const double value = lam_expression_evaluate(root, values);
+    const bool vanishes = value != 0 && fabs(value) < (double)FLT_TRUE_MIN;
+    return narrow(vanishes ? copysign((double)FLT_TRUE_MIN, value) : value);
 }
 
 /* Turns the test into a range, if it compares a field with a constant. */

@@ -18,7 +18,13 @@ typedef struct lam_vec2 {
     float x, y;
 } lam_vec2;
 
-/* NaN in gives NaN out. docs/architecture.md has the accuracy of each. */
+/* NaN in gives NaN out, and infinities give what the C library gives. The largest errors, measured
+ * against double precision:
+ *
+ *     sin, cos          1.3e-7 absolute, for angles up to 1e8; beyond, still a unit vector
+ *     atan2             1.2e-7 relative
+ *     exp, log, tanh    1.0e-7 relative
+ */
 LAM_API float lam_sin(float angle);
 LAM_API float lam_cos(float angle);
 LAM_API float lam_atan2(float y, float x); /* 0 at the origin */

@@ -1,0 +1,1 @@
+programs += {'suite': 'decide', 'source': files('expression.c')}
