@@ -1,0 +1,402 @@
+/* Checks a lam_perception_def and turns it into a plan. */
+#include "senses.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define DEFAULT_MUFFLING 0.7f
+#define DEFAULT_MARGIN 0.1f
+#define DEFAULT_HORIZON 5.0f
+#define LASTING_FACTOR 10.0f
+
+/* Some eleven days. Longer settings are mistakes, and would strain a count of ticks. */
+#define MOST_SECONDS 1e6f
+
+enum {
+    DEFAULT_CAPACITY = 4
+};
+
+typedef struct sense_traits {
+    const char *word;
+    float remember;
+    lam_ranking rank;
+} sense_traits;
+
+static const sense_traits senses[] = {
+    [LAM_SENSE_SIGHT] = {"sight", 5, LAM_RANK_NEAREST},
+    [LAM_SENSE_HEARING] = {"hearing", 3, LAM_RANK_STRONGEST},
+    [LAM_SENSE_TOUCH] = {"touch", 1, LAM_RANK_NEAREST},
+    [LAM_SENSE_REPORTS] = {"reports", 5, LAM_RANK_STRONGEST},
+};
+
+static uint32_t read_choice(lam_builder *builder, const char *setting, uint32_t value,
+                            uint32_t most) {
+    if (value > most) {
+        lam_builder_fail(builder, LAM_INVALID, "%s is %u, but can be at most %u", setting,
+                         (unsigned)value, (unsigned)most);
+        return 0;
+    }
+    return value;
+}
+
+static float read_length(lam_builder *builder, const char *setting, float value) {
+    return lam_builder_number(builder, setting, value, 0, LAM_MAX_LENGTH);
+}
+
+static float read_seconds(lam_builder *builder, const char *setting, float value) {
+    return lam_builder_number(builder, setting, value, 0, MOST_SECONDS);
+}
+
+static uint32_t read_ticks(lam_builder *builder, const char *setting, float value,
+                           uint32_t fallback) {
+    const float seconds = read_seconds(builder, setting, value);
+    return seconds > 0 ? lam_world_ticks_in(lam_builder_world(builder), seconds) : fallback;
+}
+
+/* The nearest whole number of periods, but at least one. */
+static uint32_t periods_in(uint32_t ticks, uint32_t period) {
+    return ticks > period ? (ticks + period / 2) / period : 1;
+}
+
+static void require(lam_builder *builder, bool holds, const char *complaint) {
+    if (!holds) {
+        lam_builder_fail(builder, LAM_INVALID, "%s", complaint);
+    }
+}
+
+typedef struct word {
+    char text[LAM_NAME_LENGTH + 2]; /* one byte over, so that an overlong name is still refused */
+} word;
+
+static bool next_word(const char **list, word *found) {
+    if (*list == NULL) {
+        return false;
+    }
+    *list += strspn(*list, " ,");
+    const size_t length = strcspn(*list, " ,");
+    snprintf(found->text, sizeof(found->text), "%.*s", (int)length, *list);
+    *list += length;
+    return length > 0;
+}
+
+static uint32_t count_words(const char *list) {
+    uint32_t count = 0;
+    for (word found; next_word(&list, &found);) {
+        count++;
+    }
+    return count;
+}
+
+static word joined(const char *name, const char *suffix) {
+    word made;
+    snprintf(made.text, sizeof(made.text), "%s.%s", name, suffix);
+    return made;
+}
+
+static timing_plan declare_timing(lam_builder *builder, const lam_timing *def,
+                                  bool usually_polled) {
+    const perception_plan *plan = lam_builder_plan(builder);
+    const uint32_t update = read_choice(builder, "update", def->update, LAM_UPDATE_EVENTS);
+    timing_plan timing = {
+        .polled = update == LAM_UPDATE_USUAL ? usually_polled : update == LAM_UPDATE_POLLED,
+        .instant = def->instant,
+        .updates = periods_in(read_ticks(builder, "interval", def->interval, 1), plan->ticks),
+        .delay = read_seconds(builder, "delay", def->delay),
+        .topic_count = count_words(def->topics),
+    };
+    timing.ticks = timing.updates * plan->ticks;
+    require(builder, timing.polled || !usually_polled || timing.topic_count > 0,
+            "it is updated by events but names none: give `topics`, or leave it polled");
+    require(builder, !timing.instant || timing.delay == 0,
+            "it is `instant` and also has a `delay`: leave out one of them");
+    return timing;
+}
+
+static void bind_timing(lam_builder *builder, timing_plan *timing, const lam_timing *def,
+                        bool reacts) {
+    perception_plan *plan = lam_builder_plan(builder);
+    timing->when = lam_builder_expression(builder, def->when);
+    if (reacts && !timing->instant) {
+        plan->reaction = lam_builder_trait(builder, "reaction", 0);
+        plan->skill = lam_builder_trait(builder, "skill", 1);
+    }
+    lam_topic *topics = lam_builder_allocate(builder, timing->topic_count, sizeof(lam_topic));
+    timing->topics = topics;
+    const char *list = def->topics;
+    for (word name; topics != NULL && next_word(&list, &name); topics++) {
+        *topics = lam_builder_topic(builder, name.text);
+        lam_builder_subscribe(builder, *topics);
+    }
+}
+
+static void read_attention(lam_builder *builder, percept_plan *plan, const lam_percept_def *def) {
+    plan->tags = lam_builder_tags(builder, def->tags);
+    /* It is no mistake if nobody has these yet, so the world is not to warn of them. */
+    lam_world *world = lam_builder_world(builder);
+    plan->ignore = lam_world_tags(world, def->ignore);
+    plan->important = lam_world_tags(world, def->important);
+    if ((plan->ignore == 0 && count_words(def->ignore) > 0) ||
+        (plan->important == 0 && count_words(def->important) > 0)) {
+        const lam_error error = *lam_world_error(world);
+        lam_builder_fail(builder, error.status, "%s", error.message);
+    }
+    plan->relation =
+        (lam_relation)read_choice(builder, "relation", def->relation, LAM_RELATION_NOT_ALLY);
+    require(builder,
+            plan->sense != LAM_SENSE_REPORTS ||
+                ((plan->tags | plan->ignore | plan->important) == 0 &&
+                 plan->relation == LAM_RELATION_ANY && def->range == 0),
+            "reports are chosen by the percept's name alone: put tags, relation and range on the "
+            "percept of those who send them");
+
+    plan->sound_count = count_words(def->sounds);
+    require(builder, plan->sound_count == 0 || plan->sense == LAM_SENSE_HEARING,
+            "`sounds` needs the sense LAM_SENSE_HEARING");
+    lam_name *sounds = lam_builder_allocate(builder, plan->sound_count, sizeof(lam_name));
+    plan->sounds = sounds;
+    const char *list = def->sounds;
+    for (word name; sounds != NULL && next_word(&list, &name); sounds++) {
+        *sounds = lam_builder_name(builder, name.text);
+    }
+}
+
+static void read_reach(lam_builder *builder, percept_plan *plan, const lam_percept_def *def) {
+    const bool is_sight = plan->sense == LAM_SENSE_SIGHT;
+    plan->range = read_length(builder, "range", def->range);
+    plan->through_walls = def->through_walls || plan->sense == LAM_SENSE_TOUCH;
+    plan->muffling = lam_or_default(lam_builder_number(builder, "muffling", def->muffling, 0, 1),
+                                    DEFAULT_MUFFLING);
+    plan->threshold = read_length(builder, "threshold", def->threshold);
+    plan->hysteresis = lam_builder_number(builder, "hysteresis", def->hysteresis, 0, 1);
+    plan->awareness_rise = read_seconds(builder, "awareness_rise", def->awareness_rise);
+
+    const float angle = lam_builder_number(builder, "angle (in radians)", def->angle, 0,
+                                           lam_max(LAM_TAU, lam_radians(360)));
+    require(builder, angle == 0 || is_sight, "`angle` needs the sense LAM_SENSE_SIGHT");
+    plan->angle = angle < LAM_TAU ? angle : 0;
+    const float kept = angle * (1 + plan->hysteresis);
+    plan->cone_cosine[0] = lam_cos(angle / 2);
+    /* Well under -1, so that rounding cannot leave a gap straight behind. */
+    plan->cone_cosine[1] = kept < LAM_TAU ? lam_cos(kept / 2) : -2;
+}
+
+static void read_memory(lam_builder *builder, percept_plan *plan, const lam_percept_def *def) {
+    const uint32_t capacity = read_choice(builder, "capacity", def->capacity, LAM_MAX_MEMORIES);
+    plan->capacity = capacity != 0 ? capacity : DEFAULT_CAPACITY;
+    const lam_world *world = lam_builder_world(builder);
+    const float remember = lam_or_default(read_seconds(builder, "remember", def->remember),
+                                          senses[plan->sense].remember);
+    plan->memory_ticks = lam_world_ticks_in(world, remember);
+    plan->lasting_ticks = read_ticks(builder, "remember_lasting", def->remember_lasting,
+                                     lam_world_ticks_in(world, remember * LASTING_FACTOR));
+    plan->awareness_ticks =
+        read_ticks(builder, "awareness_fall", def->awareness_fall, plan->memory_ticks);
+    plan->lasting_after = read_choice(builder, "lasting_after", def->lasting_after, UINT8_MAX);
+    plan->important_above =
+        lam_or_default(read_length(builder, "important_above", def->important_above), INFINITY);
+}
+
+static void read_output(lam_builder *builder, percept_plan *plan, const lam_percept_def *def) {
+    const lam_ranking rank = (lam_ranking)read_choice(builder, "rank", def->rank, LAM_RANK_SOONEST);
+    plan->rank = rank != LAM_RANK_USUAL ? rank : senses[plan->sense].rank;
+    plan->margin =
+        lam_or_default(lam_builder_number(builder, "margin", def->margin, 0, 1), DEFAULT_MARGIN);
+    plan->horizon = lam_or_default(read_seconds(builder, "horizon", def->horizon), DEFAULT_HORIZON);
+    plan->clearance = read_length(builder, "clearance", def->clearance);
+    plan->list = def->list;
+    plan->events = def->events;
+
+    plan->share = (lam_sharing)read_choice(builder, "share", def->share, LAM_SHARE_NEARBY);
+    plan->share_range = read_length(builder, "share_range", def->share_range);
+    require(builder, (plan->share == LAM_SHARE_NEARBY) == (plan->share_range > 0),
+            "LAM_SHARE_NEARBY and `share_range` go together: give both or neither");
+    plan->share_turns = periods_in(read_ticks(builder, "share_interval", def->share_interval, 1),
+                                   plan->timing.ticks);
+    plan->take_reports = def->take_reports || plan->sense == LAM_SENSE_REPORTS;
+}
+
+static void declare_percept(lam_builder *builder, percept_plan *plan, const lam_percept_def *def) {
+    plan->text = lam_builder_text(builder, def->name);
+    plan->name = lam_builder_name(builder, def->name);
+    plan->sense = (lam_sense)read_choice(builder, "sense", def->sense, LAM_SENSE_REPORTS);
+    plan->timing = declare_timing(builder, &def->timing, plan->sense == LAM_SENSE_SIGHT);
+    read_attention(builder, plan, def);
+    read_reach(builder, plan, def);
+    read_memory(builder, plan, def);
+    read_output(builder, plan, def);
+
+    const bool scans =
+        plan->sense == LAM_SENSE_SIGHT || (plan->sense == LAM_SENSE_TOUCH && plan->timing.polled);
+    require(builder, !scans || plan->threshold < 1,
+            "the stimulus of sight and of polled touch is at most 1, so `threshold` must be less");
+    plan->takes_mail = !scans || plan->take_reports;
+
+    plan->fact = lam_builder_fact(builder, def->name, lam_percept_table(), 1);
+    if (plan->list) {
+        plan->tracks = lam_builder_fact(builder, joined(def->name, "all").text, lam_track_table(),
+                                        plan->capacity);
+    }
+    plan->state = lam_builder_state(builder, joined(def->name, "state").text,
+                                    lam_senses_percept_state_table(), 1);
+    plan->memories = lam_builder_state(builder, joined(def->name, "memories").text,
+                                       lam_senses_memory_table(), plan->capacity);
+    if (plan->takes_mail) {
+        plan->causes = lam_builder_state(builder, joined(def->name, "causes").text,
+                                         lam_type_table(LAM_CAUSE), plan->capacity);
+    }
+}
+
+static void note_percept(lam_builder *builder, const percept_plan *plan,
+                         const lam_percept_def *def) {
+    static const char *const ranks[] = {"", "nearest", "strongest", "soonest to hit"};
+    static const char *const audiences[] = {"", "; tells its group", "; tells its group's members",
+                                            "; tells nearby allies"};
+    char range[32] = "";
+    if (plan->range > 0) {
+        snprintf(range, sizeof(range), " within %g", (double)plan->range);
+    }
+    lam_builder_note(builder, "%s: %s%s%s%s, %s; holds %u, %s first%s", plan->text,
+                     senses[plan->sense].word, plan->tags != 0 ? " of " : "",
+                     plan->tags != 0 ? def->tags : "", range,
+                     plan->timing.polled ? "polled" : "on events", (unsigned)plan->capacity,
+                     ranks[plan->rank], audiences[plan->share]);
+}
+
+static void bind_percept(lam_builder *builder, percept_plan *percept, const lam_percept_def *def) {
+    const perception_plan *plan = lam_builder_plan(builder);
+    bind_timing(builder, &percept->timing, &def->timing, true);
+    if (percept->sense == LAM_SENSE_HEARING) {
+        lam_builder_subscribe(builder, LAM_TOPIC_SOUND);
+    }
+    if (percept->sense == LAM_SENSE_TOUCH && !percept->timing.polled) {
+        lam_builder_subscribe(builder, LAM_TOPIC_CONTACT);
+    }
+    if (percept->take_reports) {
+        lam_builder_subscribe(builder, plan->sighting_topic);
+    }
+    if (percept->share != LAM_SHARE_NOBODY) {
+        lam_builder_posts(builder, plan->sighting_topic);
+    }
+    if (percept->events) {
+        lam_builder_posts(builder, LAM_TOPIC_NOTICED);
+        lam_builder_posts(builder, LAM_TOPIC_LOST);
+    }
+    note_percept(builder, percept, def);
+}
+
+static void declare_value(lam_builder *builder, value_plan *plan, const lam_value_def *def) {
+    plan->text = lam_builder_text(builder, def->name);
+    plan->name = lam_builder_name(builder, def->name);
+    plan->timing = declare_timing(builder, &def->timing, true);
+    require(builder, (def->expression != NULL) != (def->computation != NULL),
+            "give either an `expression` or a `computation`");
+    plan->table = lam_type_table(LAM_FLOAT);
+    if (def->computation != NULL) {
+        plan->computation = lam_builder_code(builder, COMPUTATION_KIND, def->computation);
+    }
+    if (plan->computation != NULL && plan->computation->table != NULL) {
+        plan->table = plan->computation->table;
+    }
+    plan->is_float = plan->table == lam_type_table(LAM_FLOAT);
+    plan->fact = lam_builder_fact(builder, def->name, plan->table, 1);
+
+    plan->threshold =
+        lam_builder_number(builder, "threshold", def->threshold, -LAM_MAX_LENGTH, LAM_MAX_LENGTH);
+    plan->hysteresis = read_length(builder, "hysteresis", def->hysteresis);
+    if (def->flag == NULL) {
+        require(builder, plan->threshold == 0 && plan->hysteresis == 0 && plan->timing.delay == 0,
+                "`threshold`, `hysteresis` and `delay` act on a flag: name one in `flag`");
+        return;
+    }
+    require(builder, plan->is_float, "only a float value can have a `flag`");
+    plan->flag_text = lam_builder_text(builder, def->flag);
+    plan->flag = lam_builder_fact(builder, def->flag, lam_type_table(LAM_BOOL), 1);
+    plan->state = lam_builder_state(builder, joined(def->name, "flag").text,
+                                    lam_senses_flag_state_table(), 1);
+}
+
+static void bind_value(lam_builder *builder, value_plan *plan, const lam_value_def *def) {
+    bind_timing(builder, &plan->timing, &def->timing, def->flag != NULL);
+    const lam_computation *computation = plan->computation;
+    if (computation == NULL) {
+        plan->expression = lam_builder_expression(builder, def->expression);
+        lam_builder_note(builder, "%s = %s", plan->text, def->expression);
+        return;
+    }
+    void *own_plan = lam_builder_allocate(builder, 1, computation->plan_size);
+    plan->computation_plan = own_plan;
+    if (own_plan != NULL && computation->bind != NULL) {
+        computation->bind(builder, own_plan);
+    }
+    if (computation->serial) {
+        lam_builder_serial(builder);
+    }
+    lam_builder_note(builder, "%s: computed by %s", plan->text, def->computation);
+}
+
+/* Starts on one item of a list, and says whether compiling can go on. */
+static bool enter(lam_builder *builder, const char *kind, uint32_t index, const char *name) {
+    if (name == NULL || name[0] == '\0') {
+        lam_builder_place(builder, NULL, NULL);
+        lam_builder_fail(builder, LAM_INVALID, "the %s at index %u needs a name", kind,
+                         (unsigned)index);
+    } else {
+        lam_builder_place(builder, kind, name);
+    }
+    return lam_builder_is_ok(builder);
+}
+
+void lam_senses_declare(lam_builder *builder, const void *definition) {
+    const lam_perception_def *def = definition;
+    perception_plan *plan = lam_builder_plan(builder);
+    if (def == NULL) {
+        return;
+    }
+    require(builder,
+            (def->percepts != NULL || def->percept_count == 0) &&
+                (def->values != NULL || def->value_count == 0),
+            "`percepts` or `values` is NULL, yet its count is not 0");
+    require(builder,
+            (def->percepts == NULL || def->percept_count > 0) &&
+                (def->values == NULL || def->value_count > 0),
+            "`percepts` or `values` is given without its count: set `percept_count` or "
+            "`value_count`");
+    plan->percept_count =
+        read_choice(builder, "percept_count", def->percept_count, LAM_MAX_PERCEPTS);
+    plan->value_count = read_choice(builder, "value_count", def->value_count, LAM_MAX_VALUES);
+    plan->percepts = lam_builder_allocate(builder, plan->percept_count, sizeof(percept_plan));
+    plan->values = lam_builder_allocate(builder, plan->value_count, sizeof(value_plan));
+    if (!lam_builder_is_ok(builder)) {
+        return;
+    }
+    plan->ticks = lam_world_ticks_in(lam_builder_world(builder), lam_builder_interval(builder));
+    for (uint32_t i = 0;
+         i < plan->percept_count && enter(builder, "percept", i, def->percepts[i].name); i++) {
+        declare_percept(builder, &plan->percepts[i], &def->percepts[i]);
+    }
+    for (uint32_t i = 0; i < plan->value_count && enter(builder, "value", i, def->values[i].name);
+         i++) {
+        declare_value(builder, &plan->values[i], &def->values[i]);
+    }
+    lam_builder_place(builder, NULL, NULL);
+    if (plan->value_count > 0) {
+        plan->started = lam_builder_state(builder, "started", lam_type_table(LAM_BOOL), 1);
+    }
+}
+
+void lam_senses_bind(lam_builder *builder, const void *definition) {
+    const lam_perception_def *def = definition;
+    perception_plan *plan = lam_builder_plan(builder);
+    plan->shift_topic = lam_builder_topic(builder, LAM_SHIFT_TOPIC);
+    plan->sighting_topic = lam_builder_topic(builder, LAM_SIGHTING_TOPIC);
+    lam_builder_subscribe(builder, plan->shift_topic);
+    for (uint32_t i = 0;
+         i < plan->percept_count && enter(builder, "percept", i, def->percepts[i].name); i++) {
+        bind_percept(builder, &plan->percepts[i], &def->percepts[i]);
+    }
+    for (uint32_t i = 0; i < plan->value_count && enter(builder, "value", i, def->values[i].name);
+         i++) {
+        bind_value(builder, &plan->values[i], &def->values[i]);
+    }
+    lam_builder_place(builder, NULL, NULL);
+}

@@ -1,0 +1,261 @@
+/* Ages a percept's memories, and tells of them: in its facts, in events, and to allies. */
+#include "memories.h"
+
+#include <string.h>
+
+/* One pass over the memories gathers all that the facts need. */
+typedef struct survey {
+    const memory *foremost;
+    worth best;
+    uint32_t known;
+    float awareness;
+} survey;
+
+static const char *verb_for(const percept_plan *plan, const memory *item, bool by_message) {
+    static const char *const verbs[] = {"saw", "heard", "felt", "was told of"};
+    if (item->present) {
+        return verbs[plan->sense];
+    }
+    if (!by_message) {
+        return "remembered";
+    }
+    return verbs[plan->sense == LAM_SENSE_SIGHT ? LAM_SENSE_REPORTS : plan->sense];
+}
+
+/* Makes the memory the cause of what is written next. A NULL verb says how it was come by. */
+static void record_cause(const mind *owner, const memory *item, const char *verb) {
+    if (!owner->self->tracing) {
+        return;
+    }
+    const bool seen = owner->plan->sense == LAM_SENSE_SIGHT && item->present;
+    const lam_cause parent =
+        owner->causes != NULL && !seen ? owner->causes[item - owner->memories] : (lam_cause){0};
+    lam_reason reason = {
+        .verb = verb != NULL ? verb : verb_for(owner->plan, item, parent.id != 0),
+        .name = owner->plan->text,
+        .parent = parent,
+        .subject = memory_agent(item),
+        .measure = "distance",
+        .value = memory_distance(owner, item),
+    };
+    const float impact = memory_impact(owner, item);
+    if (owner->plan->rank == LAM_RANK_SOONEST && impact < LAM_NEVER) {
+        reason.measure = "impact";
+        reason.value = impact;
+    } else if (owner->plan->rank == LAM_RANK_STRONGEST) {
+        reason.measure = "strength";
+        reason.value = memory_strength(owner->plan, item, owner->self->tick);
+    }
+    lam_self_because(owner->self, &reason);
+}
+
+void lam_senses_announce(const mind *owner, const memory *item, lam_topic topic) {
+    const lam_event event = {owner->plan->name, memory_agent(item), item->position};
+    record_cause(owner, item, topic.id == LAM_TOPIC_LOST.id ? "lost" : NULL);
+    lam_self_post(owner->self,
+                  &(lam_post){topic, lam_to_agent(owner->self->agent), LAM_PAYLOAD(event)});
+}
+
+lam_sighting lam_senses_sighting(const percept_plan *plan, const memory *item) {
+    return (lam_sighting){
+        .percept = plan->name,
+        .subject = item->subject,
+        .position = item->position,
+        .velocity = item->velocity,
+        .radius = item->radius,
+        .strength = item->stimulus,
+        .tick = item->sensed,
+        /* The report spends a tick on its way. */
+        .current = item->present ? item->current + 1U : 0,
+        .lasting = item->hold != HOLD_ORDINARY,
+    };
+}
+
+/* False if the agent has nobody to tell. */
+static bool find_audience(const mind *owner, lam_address *to) {
+    const lam_self *self = owner->self;
+    if (owner->plan->share == LAM_SHARE_NEARBY) {
+        *to = lam_to_area(self->body->position, owner->plan->share_range);
+        return self->body->team != 0;
+    }
+    const lam_agent group = lam_agent_group(self->world, self->agent);
+    *to = owner->plan->share == LAM_SHARE_GROUP ? lam_to_agent(group) : lam_to_group(group);
+    return !lam_agent_is_null(group);
+}
+
+void lam_senses_share(const mind *owner, const memory *item, bool gone) {
+    lam_self *self = owner->self;
+    const percept_plan *percept = owner->plan;
+    lam_address to;
+    if (percept->share == LAM_SHARE_NOBODY || !item->known || !find_audience(owner, &to)) {
+        return;
+    }
+    const perception_plan *plan = self->plan;
+    lam_sighting told = lam_senses_sighting(percept, item);
+    told.team = percept->share == LAM_SHARE_NEARBY ? self->body->team : 0;
+    if (gone) {
+        told.gone = true;
+        told.tick = self->tick;
+    } else if (item->present) {
+        /* It must not lapse for the hearer before the next report can arrive. */
+        const uint32_t bridge =
+            self->tick - item->sensed + percept->share_turns * percept->timing.ticks + 1;
+        told.current = bridge > told.current ? bridge : told.current;
+    }
+    record_cause(owner, item, gone ? "lost" : NULL);
+    lam_self_post(self, &(lam_post){plan->sighting_topic, to, LAM_PAYLOAD(told)});
+}
+
+/* Returns whether the thing has just become known. */
+static bool try_to_notice(const mind *owner, memory *item) {
+    if (item->due == 0 && item->awareness >= 1 &&
+        (item->present || memory_freshness(owner->plan, item, owner->self->tick) > 0)) {
+        item->due = lam_senses_draw_due(owner->self, &owner->plan->timing);
+    }
+    if (item->due == 0 || owner->self->tick < item->due) {
+        return false;
+    }
+    item->known = true;
+    if (owner->plan->events) {
+        lam_senses_announce(owner, item, LAM_TOPIC_NOTICED);
+    }
+    return true;
+}
+
+/* Returns whether nothing is left of it. Awareness may outlast the memory itself. */
+static bool fade(const mind *owner, memory *item) {
+    const uint32_t tick = owner->self->tick;
+    if (item->known && tick - item->sensed >= memory_span(owner->plan, item)) {
+        lam_senses_lose(owner, item);
+    }
+    if (item->due != 0 || item->contacts > 0 || memory_awareness(owner->plan, item, tick) > 0) {
+        return false;
+    }
+    lam_senses_forget(owner, item);
+    return true;
+}
+
+static void tend(const mind *owner, bool share) {
+    const uint32_t tick = owner->self->tick;
+    const uint32_t count = owner->state->count;
+    const bool shares = owner->plan->share != LAM_SHARE_NOBODY;
+    bool any_gone = false;
+    for (uint32_t i = 0; i < count; i++) {
+        memory *item = &owner->memories[i];
+        /* Noticing comes first, so that even the briefest memory is known for one turn. */
+        const bool noticed = !item->known && try_to_notice(owner, item);
+        if (tick - item->sensed >= item->current) {
+            item->present = false;
+        }
+        if (!item->present && !noticed && fade(owner, item)) {
+            any_gone = true;
+        } else if (shares && item->known && item->untold && (share || noticed)) {
+            lam_senses_share(owner, item, false);
+            item->untold = false;
+        }
+    }
+    if (any_gone) {
+        lam_senses_sweep(owner);
+    }
+}
+
+static survey take_survey(const mind *owner, lam_track *tracks) {
+    const percept_plan *plan = owner->plan;
+    const uint32_t count = owner->state->count;
+    const lam_agent incumbent = owner->state->foremost;
+    const bool needs_impacts = tracks != NULL || plan->rank == LAM_RANK_SOONEST;
+    survey found = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const memory *item = &owner->memories[i];
+        found.awareness = lam_max(found.awareness, memory_awareness(plan, item, owner->self->tick));
+        if (!item->known) {
+            continue;
+        }
+        const float impact = needs_impacts ? memory_impact(owner, item) : LAM_NEVER;
+        if (tracks != NULL) {
+            tracks[found.known] = (lam_track){
+                .agent = memory_agent(item),
+                .position = item->position,
+                .velocity = item->velocity,
+                .radius = item->radius,
+                .age = memory_age(owner, item),
+                .impact = impact,
+            };
+        }
+        found.known++;
+
+        worth rank = memory_rank(owner, item, impact);
+        rank.tier += item->present ? TIER_PRESENT : TIER_FADING;
+        bool wins = found.foremost == NULL;
+        if (lam_agent_equal(item->subject, incumbent)) {
+            rank = worth_defended(plan, rank);
+            wins = wins || !worth_exceeds(found.best, rank);
+        }
+        if (wins || worth_exceeds(rank, found.best)) {
+            found.foremost = item;
+            found.best = rank;
+        }
+    }
+    return found;
+}
+
+static lam_percept describe(const mind *owner, const survey *found) {
+    const memory *item = found->foremost;
+    if (item == NULL) {
+        return (lam_percept){.awareness = found->awareness};
+    }
+    return (lam_percept){
+        .visible = item->present,
+        .known = true,
+        .agent = memory_agent(item),
+        .position = item->position,
+        .velocity = item->velocity,
+        .radius = item->radius,
+        .distance = memory_distance(owner, item),
+        .age = memory_age(owner, item),
+        .strength = memory_strength(owner->plan, item, owner->self->tick),
+        .awareness = found->awareness,
+        .impact = memory_impact(owner, item),
+        .count = found->known,
+    };
+}
+
+/* A cause is recorded when the story changes, not for each step that a thing takes. */
+static void explain(const mind *owner, const memory *foremost, const lam_percept *before,
+                    const lam_percept *now) {
+    const bool same = before->known == now->known && before->visible == now->visible &&
+                      lam_agent_equal(before->agent, now->agent) &&
+                      (before->impact < LAM_NEVER) == (now->impact < LAM_NEVER);
+    if (same && now->age >= before->age) {
+        return;
+    }
+    if (foremost != NULL) {
+        record_cause(owner, foremost, NULL);
+    } else {
+        lam_self_because(
+            owner->self,
+            &(lam_reason){.verb = "lost", .name = owner->plan->text, .subject = before->agent});
+    }
+    lam_self_explain(owner->self, owner->plan->fact);
+    if (owner->plan->list) {
+        lam_self_explain(owner->self, owner->plan->tracks);
+    }
+}
+
+void lam_senses_publish(const mind *owner, bool share) {
+    const percept_plan *plan = owner->plan;
+    lam_percept *fact = lam_self_edit(owner->self, plan->fact);
+    lam_track *tracks = plan->list ? lam_self_edit(owner->self, plan->tracks) : NULL;
+    tend(owner, share);
+    const survey found = take_survey(owner, tracks);
+    const uint32_t listed = fact->count < plan->capacity ? fact->count : plan->capacity;
+    if (tracks != NULL && listed > found.known) {
+        memset(&tracks[found.known], 0, (listed - found.known) * sizeof(lam_track));
+    }
+    const lam_percept now = describe(owner, &found);
+    if (owner->self->tracing) {
+        explain(owner, found.foremost, fact, &now);
+    }
+    owner->state->foremost = found.foremost != NULL ? found.foremost->subject : (lam_agent){0, 0};
+    *fact = now;
+}

@@ -1,0 +1,299 @@
+/* Sight and polled touch: the senses that look at bodies.
+ *
+ * A scan first checks on what is in memory, then looks for newcomers. Rays cost most, so they come
+ * last: newcomers are ranked first, and only one that would win a place in memory gets a ray.
+ */
+#include "memories.h"
+
+enum {
+    /* Newcomers ranked together, on the stack. More are taken in several batches. */
+    BATCH_SIZE = 64,
+    /* Walking through all agents beats the index while there are this few for each place in memory,
+     * since it meets them in the order that memories are kept. */
+    WALK_RATIO = 4,
+};
+
+typedef struct newcomer {
+    worth claim;
+    uint32_t index;
+    float distance;
+    lam_vec2 offset;
+} newcomer;
+
+/* The first of each pair is for gaining a thing, the second for keeping it. */
+typedef struct scan {
+    const mind *owner;
+    lam_roster roster;
+    const lam_walls *walls; /* NULL if no rays are cast */
+    lam_vec2 facing;
+    float reach[2];
+    bool has_cone;
+
+    memory *weakest; /* with `bar`: while memory is full; NULL until it is needed */
+    worth bar;
+    newcomer *batch;
+    uint32_t batch_count;
+} scan;
+
+static inline bool is_in_field(const scan *look, lam_vec2 offset, float distance, float radius,
+                               bool held) {
+    if (distance - radius > look->reach[held]) {
+        return false;
+    }
+    /* A body that covers the eye has no direction. */
+    return !look->has_cone || distance <= radius ||
+           lam_vec2_dot(offset, look->facing) >= look->owner->plan->cone_cosine[held] * distance;
+}
+
+static inline bool is_unblocked(const scan *look, lam_vec2 offset) {
+    const lam_self *self = look->owner->self;
+    return look->walls == NULL ||
+           !lam_walls_cast(look->walls, self->plane, self->body->position, offset, NULL);
+}
+
+static inline bool can_sense(const scan *look, const memory *item, lam_vec2 position, float radius,
+                             float *distance) {
+    const lam_self *self = look->owner->self;
+    const lam_vec2 offset = lam_plane_offset(self->plane, self->body->position, position);
+    *distance = lam_vec2_length(offset);
+    return is_in_field(look, offset, *distance, radius, item->present) &&
+           is_unblocked(look, offset);
+}
+
+static inline void sense_body(const mind *owner, memory *item, const lam_body *body,
+                              float distance) {
+    const percept_plan *plan = owner->plan;
+    const lam_self *self = owner->self;
+    const uint32_t ticks = item->present ? self->tick - item->sensed : plan->timing.ticks;
+    sensation felt = {
+        body->position, body->velocity, body->radius, 1, (float)ticks * self->tick_seconds,
+        body->tags};
+    if (plan->sense == LAM_SENSE_SIGHT && plan->range > 0) {
+        felt.stimulus = lam_clamp(1 - (distance - body->radius) / plan->range, 0, 1);
+    }
+    memory_sense(owner, item, &felt);
+}
+
+/* Whether the agent was watching, and would be seeing it still had it kept its course. */
+static bool vanished_in_view(const scan *look, const memory *item) {
+    if (!item->present || look->owner->plan->sense != LAM_SENSE_SIGHT) {
+        return false;
+    }
+    const lam_vec2 expected =
+        lam_vec2_advance(item->position, item->velocity, memory_age(look->owner, item));
+    float distance;
+    return can_sense(look, item, expected, item->radius, &distance);
+}
+
+/* Returns whether the agent can see that the thing is gone, or is no longer of its kind. */
+static inline bool check_on(const scan *look, memory *item) {
+    const mind *owner = look->owner;
+    const lam_agent subject = item->subject;
+    if (lam_agent_is_null(subject) || subject.index >= look->roster.count ||
+        !lam_agent_equal(look->roster.agents[subject.index], subject)) {
+        const bool vanished = vanished_in_view(look, item);
+        item->present = false;
+        return vanished;
+    }
+    const lam_body *body = &look->roster.bodies[subject.index];
+    float distance;
+    if (!can_sense(look, item, body->position, body->radius, &distance)) {
+        item->present = false;
+        return false;
+    }
+    if (!percept_attends_to(owner->plan, owner->self->body, body)) {
+        return true;
+    }
+    sense_body(owner, item, body, distance);
+    return false;
+}
+
+static void check_on_memories(const scan *look) {
+    const mind *owner = look->owner;
+    const uint32_t count = owner->state->count;
+    bool any_gone = false;
+    for (uint32_t i = 0; i < count; i++) {
+        memory *item = &owner->memories[i];
+        if (check_on(look, item)) {
+            lam_senses_share(owner, item, true);
+            lam_senses_forget(owner, item);
+            any_gone = true;
+        }
+    }
+    if (any_gone) {
+        lam_senses_sweep(owner);
+    }
+}
+
+static bool is_full(const mind *owner) {
+    return owner->state->count == owner->plan->capacity;
+}
+
+static worth bar_to_clear(scan *look) {
+    if (look->weakest == NULL) {
+        look->weakest = lam_senses_weakest(look->owner, &look->bar);
+    }
+    return look->bar;
+}
+
+static bool wins_a_place(scan *look, worth claim) {
+    return !is_full(look->owner) || worth_exceeds(claim, bar_to_clear(look));
+}
+
+static memory first_impression(const scan *look, uint32_t index, float distance) {
+    memory item = {.subject = look->roster.agents[index]};
+    sense_body(look->owner, &item, &look->roster.bodies[index], distance);
+    return item;
+}
+
+static newcomer take_best(scan *look) {
+    newcomer *best = look->batch;
+    for (uint32_t i = 1; i < look->batch_count; i++) {
+        newcomer *rival = &look->batch[i];
+        if (worth_exceeds(rival->claim, best->claim) ||
+            (!worth_exceeds(best->claim, rival->claim) && rival->index < best->index)) {
+            best = rival;
+        }
+    }
+    const newcomer taken = *best;
+    *best = look->batch[--look->batch_count];
+    return taken;
+}
+
+static void settle_batch(scan *look) {
+    while (look->batch_count > 0) {
+        const newcomer best = take_best(look);
+        if (!wins_a_place(look, best.claim)) {
+            look->batch_count = 0;
+        } else if (is_unblocked(look, best.offset)) {
+            if (is_full(look->owner)) {
+                lam_senses_forget(look->owner, look->weakest);
+                lam_senses_sweep(look->owner);
+                look->weakest = NULL;
+            }
+            const memory item = first_impression(look, best.index, best.distance);
+            lam_senses_insert(look->owner, &item);
+        }
+    }
+}
+
+/* Takes a body that is in the field, of the right kind and not in memory. */
+static void consider(scan *look, uint32_t index, lam_vec2 offset, float distance) {
+    const memory item = first_impression(look, index, distance);
+    const worth claim = lam_senses_claim(look->owner, &item);
+    if (wins_a_place(look, claim)) {
+        look->batch[look->batch_count++] = (newcomer){claim, index, distance, offset};
+        if (look->batch_count == BATCH_SIZE) {
+            settle_batch(look);
+        }
+    }
+}
+
+static bool visit(void *context, const lam_spatial_item *found, lam_vec2 offset) {
+    scan *look = context;
+    const mind *owner = look->owner;
+    const float distance = lam_vec2_length(offset);
+    if (is_in_field(look, offset, distance, found->radius, false) &&
+        found->id != owner->self->agent.index &&
+        percept_attends_to(owner->plan, owner->self->body, &look->roster.bodies[found->id]) &&
+        lam_senses_find(owner, look->roster.agents[found->id]) == NULL) {
+        consider(look, found->id, offset, distance);
+    }
+    return true;
+}
+
+static void search_index(scan *look) {
+    const mind *owner = look->owner;
+    const percept_plan *plan = owner->plan;
+    lam_spatial_filter filter = {owner->self->body->position, look->reach[0], plan->tags};
+    /* With memory full of things in view, only something nearer can matter. */
+    if (is_full(owner) && plan->rank == LAM_RANK_NEAREST && plan->important == 0 &&
+        isinf(plan->important_above) && bar_to_clear(look).tier == TIER_PRESENT) {
+        filter.radius = lam_min(filter.radius, look->bar.cost);
+    }
+    lam_spatial_query(lam_world_index(owner->self->world), &filter, visit, look);
+}
+
+static void walk_roster(scan *look) {
+    const mind *owner = look->owner;
+    const lam_self *self = owner->self;
+    uint32_t cursor = 0;
+    for (uint32_t i = 0; i < look->roster.count; i++) {
+        const lam_agent agent = look->roster.agents[i];
+        if (cursor < owner->state->count &&
+            lam_agent_equal(owner->memories[cursor].subject, agent)) {
+            cursor++;
+            continue;
+        }
+        const lam_body *body = &look->roster.bodies[i];
+        if (!percept_attends_to(owner->plan, self->body, body) || lam_agent_is_null(agent) ||
+            i == self->agent.index) {
+            continue;
+        }
+        /* The cursor is only a guess: memories of the removed, and settling a batch, upset it. */
+        const memory *held = lam_senses_find(owner, agent);
+        if (held != NULL) {
+            cursor = (uint32_t)(held - owner->memories) + 1;
+            continue;
+        }
+        const lam_vec2 offset = lam_plane_offset(self->plane, self->body->position, body->position);
+        const float distance = lam_vec2_length(offset);
+        if (is_in_field(look, offset, distance, body->radius, false) &&
+            lam_agent_body(self->world, agent) != NULL) {
+            consider(look, i, offset, distance);
+        }
+    }
+}
+
+static float reach_of(const mind *owner, float threshold) {
+    const percept_plan *plan = owner->plan;
+    if (plan->sense == LAM_SENSE_TOUCH) {
+        return owner->self->body->radius + plan->range;
+    }
+    return plan->range > 0 ? plan->range * (1 - threshold) : INFINITY;
+}
+
+static bool needs_a_body(const percept_plan *plan) {
+    return plan->sense == LAM_SENSE_TOUCH || plan->range > 0 || plan->angle > 0 ||
+           !plan->through_walls;
+}
+
+void lam_senses_scan(const mind *owner) {
+    const percept_plan *plan = owner->plan;
+    lam_self *self = owner->self;
+    if (!owner->has_body && needs_a_body(plan)) {
+        lam_self_fail(self,
+                      "percept '%s' needs a body, and a group has none: use LAM_SENSE_REPORTS, or "
+                      "sight through walls with no range or angle",
+                      plan->text);
+        return;
+    }
+    const float threshold = mind_threshold(owner);
+    if (threshold >= 1 || !timing_allows(self, &plan->timing)) {
+        for (uint32_t i = 0; i < owner->state->count; i++) {
+            owner->memories[i].present = false;
+        }
+        return;
+    }
+
+    newcomer batch[BATCH_SIZE];
+    const float reach = reach_of(owner, threshold);
+    scan look = {
+        .owner = owner,
+        .roster = lam_world_roster(self->world),
+        .walls = mind_casts_rays(owner) ? lam_world_walls(self->world) : NULL,
+        .reach = {reach, reach * (1 + plan->hysteresis)},
+        .has_cone = plan->angle > 0,
+        .batch = batch,
+    };
+    if (look.has_cone) {
+        look.facing = lam_vec2_from_angle(self->body->heading);
+    }
+    check_on_memories(&look);
+    if (isinf(reach) || look.roster.count <= WALK_RATIO * plan->capacity) {
+        walk_roster(&look);
+    } else {
+        search_index(&look);
+    }
+    settle_batch(&look);
+}

@@ -1,0 +1,265 @@
+/* What the perception layer's files share: the compiled plan, an agent's state, and the steps of an
+ * update. Mail and scans put things into memory; publishing ages them and writes the facts.
+ */
+#ifndef LAMINA_PERCEPTION_SENSES_H
+#define LAMINA_PERCEPTION_SENSES_H
+
+#include <lamina/layers/perception.h>
+
+#define PERCEPTION_LAYER "perception"
+#define COMPUTATION_KIND "computation"
+
+/* ---- State ---- */
+
+typedef enum memory_hold {
+    HOLD_ORDINARY,
+    HOLD_FAMILIAR, /* lasting, by repetition or on an ally's word */
+    HOLD_IMPORTANT,
+} memory_hold;
+
+/* A sound without a maker is filed under a null handle whose index is the sound's name. */
+typedef struct memory {
+    lam_agent subject;
+    lam_vec2 position;
+    lam_vec2 velocity;
+    float radius;
+    float stimulus;   /* as of `sensed`: fading is worked out from the age, and never stored */
+    float awareness;  /* likewise */
+    uint32_t sensed;  /* the tick; 0 marks it for the next sweep */
+    uint32_t due;     /* the tick at which it becomes known; 0 until awareness is full */
+    uint16_t current; /* ticks after `sensed` for which it stays present */
+    uint8_t encounters;
+    uint8_t contacts; /* begun and not yet ended */
+    uint8_t hold;     /* a memory_hold */
+    bool present;     /* sensed now */
+    bool known;
+    bool untold;
+} memory;
+
+enum {
+    /* Enough for a blinding, a startle and a lesser one of either that outlasts it. */
+    SHIFT_SLOTS = 3
+};
+
+typedef struct threshold_shift {
+    float amount;
+    uint32_t until;
+} threshold_shift;
+
+typedef struct percept_state {
+    uint32_t count; /* of memories, which are sorted by subject */
+    lam_agent foremost;
+    threshold_shift shifts[SHIFT_SLOTS];
+} percept_state;
+
+typedef struct flag_state {
+    uint32_t due; /* the tick at which it turns on; 0 while the value is low */
+    threshold_shift shifts[SHIFT_SLOTS];
+} flag_state;
+
+const lam_table *lam_senses_memory_table(void);
+const lam_table *lam_senses_percept_state_table(void);
+const lam_table *lam_senses_flag_state_table(void);
+
+/* ---- The plan ---- */
+
+typedef struct timing_plan {
+    bool polled;
+    bool instant;
+    uint32_t updates; /* of the layer, from one turn to the next */
+    uint32_t ticks;   /* the same time */
+    float delay;
+    const lam_expression *when;
+    const lam_topic *topics;
+    uint32_t topic_count;
+} timing_plan;
+
+typedef struct percept_plan {
+    const char *text;
+    lam_name name;
+    lam_sense sense;
+    timing_plan timing;
+
+    lam_tags tags;
+    lam_tags ignore;
+    lam_relation relation;
+    const lam_name *sounds;
+    uint32_t sound_count;
+
+    float range;
+    float angle;          /* 0 for all round */
+    float cone_cosine[2]; /* of half the angle: to gain a thing, and to keep it */
+    bool through_walls;
+    float muffling;
+    float threshold;
+    float hysteresis;
+    float awareness_rise;
+    uint32_t awareness_ticks;
+
+    uint32_t capacity;
+    uint32_t memory_ticks;
+    uint32_t lasting_ticks;
+    uint32_t lasting_after;
+    lam_tags important;
+    float important_above;
+
+    lam_ranking rank;
+    float margin;
+    float horizon;
+    float clearance;
+    bool list;
+    bool events;
+
+    lam_sharing share;
+    float share_range;
+    uint32_t share_turns;
+    bool take_reports;
+    bool takes_mail; /* and so keeps the messages' causes, in an array beside the memories */
+
+    lam_own_slot fact;
+    lam_own_slot tracks;
+    lam_state_slot state;
+    lam_state_slot memories;
+    lam_state_slot causes;
+} percept_plan;
+
+typedef struct value_plan {
+    const char *text;
+    lam_name name;
+    timing_plan timing;
+    const lam_expression *expression;
+    const lam_computation *computation;
+    const void *computation_plan;
+    const lam_table *table;
+    bool is_float;
+    lam_own_slot fact;
+
+    const char *flag_text; /* NULL without a flag */
+    float threshold;
+    float hysteresis;
+    lam_own_slot flag;
+    lam_state_slot state;
+} value_plan;
+
+typedef struct perception_plan {
+    percept_plan *percepts;
+    uint32_t percept_count;
+    value_plan *values;
+    uint32_t value_count;
+    uint32_t ticks; /* between the layer's updates */
+    lam_topic shift_topic;
+    lam_topic sighting_topic;
+    lam_slot reaction;
+    lam_slot skill;
+    lam_state_slot started; /* with values: they have been worked out once */
+} perception_plan;
+
+/* compile.c */
+void lam_senses_declare(lam_builder *builder, const void *def);
+void lam_senses_bind(lam_builder *builder, const void *def);
+
+/* ---- timing.c: turns, delays and shifted thresholds ---- */
+
+/* Whether this update is the one in every `updates` that falls to this agent. `place` spreads an
+ * agent's own percepts and values over different updates. */
+bool lam_senses_is_turn(const lam_self *self, uint32_t updates, uint32_t place);
+
+bool lam_senses_is_prompted_by(const timing_plan *timing, lam_topic topic);
+
+/* The tick at which the agent will have reacted to what happens now. */
+uint32_t lam_senses_draw_due(const lam_self *self, const timing_plan *timing);
+
+void lam_senses_add_shift(const lam_self *self, threshold_shift *shifts, const lam_shift *shift);
+float lam_senses_shifted(float threshold, const threshold_shift *shifts, uint32_t tick);
+
+static inline bool timing_allows(const lam_self *self, const timing_plan *timing) {
+    return timing->when == NULL || lam_expression_holds(timing->when, self->facts);
+}
+
+/* ---- memories.c: one percept of the current agent ---- */
+
+typedef struct mind {
+    lam_self *self;
+    const percept_plan *plan;
+    percept_state *state;
+    memory *memories;
+    lam_cause *causes; /* NULL unless it takes mail */
+    bool has_body;
+} mind;
+
+/* How much a thing matters: a higher tier first, and within a tier the lower cost. */
+typedef struct worth {
+    int32_t tier;
+    float cost;
+} worth;
+
+enum {
+    TIER_FADING,
+    TIER_LASTING,
+    TIER_PRESENT,
+    TIER_THREAT,
+    TIER_IMPORTANT,
+    TIER_IMPORTANT_THREAT,
+    TIER_SAFE,
+};
+
+/* One moment of sensing. */
+typedef struct sensation {
+    lam_vec2 position;
+    lam_vec2 velocity;
+    float radius;
+    float stimulus;
+    float seconds; /* of exposure */
+    lam_tags tags;
+} sensation;
+
+mind lam_senses_open(lam_self *self, const percept_plan *plan);
+
+memory *lam_senses_find(const mind *owner, lam_agent subject);
+
+/* A memory's claim to a place. The weakest is the next to go, and `bar` is what displaces it. */
+worth lam_senses_claim(const mind *owner, const memory *item);
+memory *lam_senses_weakest(const mind *owner, worth *bar);
+
+/* Files a new memory; there must be room. */
+memory *lam_senses_insert(const mind *owner, const memory *item);
+
+/* The same, but if memory is full it displaces the weakest or is turned away with NULL. */
+memory *lam_senses_admit(const mind *owner, const memory *item);
+
+/* Makes it unknown and announces that. Forgetting also marks it, and a sweep removes the marked. */
+void lam_senses_lose(const mind *owner, memory *item);
+void lam_senses_forget(const mind *owner, memory *item);
+void lam_senses_sweep(const mind *owner);
+
+/* ---- The steps of an update ---- */
+
+/* scan.c: sight, and polled touch. */
+void lam_senses_scan(const mind *owner);
+
+/* mail.c. Bit i of a set stands for percept or value i. */
+typedef struct mail_summary {
+    uint64_t stirred_percepts; /* have something new to publish */
+    uint64_t prompted_percepts;
+    uint64_t prompted_values;
+} mail_summary;
+
+mail_summary lam_senses_read_mail(lam_self *self);
+void lam_senses_follow_contacts(const mind *owner);
+
+/* publish.c */
+void lam_senses_publish(const mind *owner, bool share);
+void lam_senses_announce(const mind *owner, const memory *item, lam_topic topic);
+void lam_senses_share(const mind *owner, const memory *item, bool gone);
+lam_sighting lam_senses_sighting(const percept_plan *plan, const memory *item);
+
+/* values.c */
+void lam_senses_update_values(lam_self *self, uint64_t prompted);
+
+/* draw.c */
+void lam_senses_draw(const lam_view *view, const lam_draw *draw);
+
+/* stimuli.c */
+lam_status lam_senses_attach(lam_world *world, void *user);
+
+#endif
