@@ -1,6 +1,9 @@
 /* The game's side of the layer: its topics, and the calls that post to them. */
 #include "memories.h"
 
+#include <lamina/core/fact.h>
+#include <lamina/core/resource.h>
+
 #include <string.h>
 
 static const lam_field shift_fields[] = {

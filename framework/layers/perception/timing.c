@@ -42,23 +42,29 @@ uint32_t lam_senses_draw_due(const lam_self *self, const timing_plan *timing) {
     return tick_after(self, seconds * (1 + clumsiness * lam_random_unit(self->random)));
 }
 
-/* A repeat extends its like. Otherwise the slot that ends soonest, or has ended, is taken. */
+static float force_of(const threshold_shift *shift, uint32_t tick) {
+    return tick < shift->until ? fabsf(shift->amount) : 0;
+}
+
+/* A repeat extends its like. Otherwise the slightest gives way, which one that has ended is. */
 void lam_senses_add_shift(const lam_self *self, threshold_shift *shifts, const lam_shift *shift) {
-    if (shift->seconds <= 0 || shift->amount == 0) {
+    if (shift->seconds <= 0) {
         return;
     }
     const uint32_t until = tick_after(self, shift->seconds);
-    threshold_shift *soonest = shifts;
+    threshold_shift *slightest = shifts;
     for (uint32_t i = 0; i < SHIFT_SLOTS; i++) {
         if (shifts[i].amount == shift->amount) {
             shifts[i].until = until > shifts[i].until ? until : shifts[i].until;
             return;
         }
-        if (shifts[i].until < soonest->until) {
-            soonest = &shifts[i];
+        if (force_of(&shifts[i], self->tick) < force_of(slightest, self->tick)) {
+            slightest = &shifts[i];
         }
     }
-    *soonest = (threshold_shift){shift->amount, until};
+    if (fabsf(shift->amount) > force_of(slightest, self->tick)) {
+        *slightest = (threshold_shift){shift->amount, until};
+    }
 }
 
 float lam_senses_shifted(float threshold, const threshold_shift *shifts, uint32_t tick) {

@@ -1,0 +1,8 @@
+foreach topic : ['sight', 'hearing', 'touch', 'memory', 'timing', 'values', 'sharing', 'faults']
+  programs += {'suite': 'perception', 'source': files(topic + '.c'), 'more': files('stage.c')}
+endforeach
+programs += {
+  'suite': ['perception', 'threads'],
+  'source': files('crowd.c'),
+  'more': files('stage.c'),
+}
