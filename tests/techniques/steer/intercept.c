@@ -1,4 +1,4 @@
-#include "harness.h"
+#include "support/harness.h"
 
 #include <lamina/base/random.h>
 #include <lamina/techniques/steer/intercept.h>

@@ -1,4 +1,4 @@
-#include "harness.h"
+#include "support/harness.h"
 
 #include <lamina/techniques/steer/thruster.h>
 #include <lamina/techniques/steer/walker.h>
