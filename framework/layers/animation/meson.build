@@ -1,0 +1,1 @@
+lamina_sources += files('animation.c', 'channels.c', 'clips.c', 'playback.c', 'select.c')

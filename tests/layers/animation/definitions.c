@@ -1,0 +1,120 @@
+#include "stage.h"
+#include "support/heap.h"
+
+#include <lamina/core/describe.h>
+
+static const lam_mark_def step = {"step", 1};
+static const lam_clip_def walk = {"walk", 2, .marks = &step, .mark_count = 1};
+static const lam_row_def walking = {"walk", "go", "health < 1"};
+static const lam_channel_def legs = {"legs", &walking, 1, .turn_rate = 1};
+static const lam_animation_def good = {&walk, 1, &legs, 1};
+
+static void check_refused(lam_animation_def def, const char *fault) {
+    animation_stage stage = {0};
+    REQUIRE(stage_create_world(&stage));
+    CHECK(!stage_spawn(&stage, &def));
+    CHECK_CONTAINS(lam_world_error(stage.world)->message, fault);
+    CHECK(stage_spawn(&stage, &good));
+    stage_close(&stage);
+}
+
+static void check_clip(lam_clip_def clip, const char *fault) {
+    check_refused((lam_animation_def){&clip, 1, &legs, 1}, fault);
+}
+
+static void check_channel(lam_channel_def channel, const char *fault) {
+    check_refused((lam_animation_def){&walk, 1, &channel, 1}, fault);
+}
+
+static void check_row(lam_row_def row, const char *fault) {
+    check_channel((lam_channel_def){"legs", &row, 1}, fault);
+}
+
+static void a_bad_clip_is_named(void) {
+    check_clip((lam_clip_def){0}, "clip 0 needs a name");
+    check_clip((lam_clip_def){"walk", .frame_seconds = -1}, "frame_seconds");
+    check_clip((lam_clip_def){"walk", .durations = &(float){NAN}}, "durations");
+    check_clip((lam_clip_def){"walk", LAM_MAX_CLIP_FRAMES + 1}, "too many");
+    check_clip((lam_clip_def){"walk", .marks = &step, .mark_count = 1}, "'step' is on frame 1");
+    check_clip((lam_clip_def){"walk", .marks = &(lam_mark_def){0}, .mark_count = 1}, "mark 0");
+    check_clip((lam_clip_def){"walk", .mark_count = 1}, "`marks` is NULL");
+    check_refused((lam_animation_def){(lam_clip_def[]){walk, walk}, 2}, "two of that name");
+}
+
+static void a_bad_channel_is_named(void) {
+    check_channel((lam_channel_def){0}, "channel 0 needs a name");
+    check_channel((lam_channel_def){"legs", &walking}, "set the count");
+    check_channel((lam_channel_def){"legs", &walking, LAM_MAX_ANIMATION_ROWS + 1}, "too many");
+    check_channel((lam_channel_def){"legs", .turn_rate = -1}, "turn_rate");
+    check_channel((lam_channel_def){"legs", &walking, 1, .margin = 2}, "margin");
+    check_refused((lam_animation_def){&walk, 1, (lam_channel_def[]){legs, legs}, 2},
+                  "two of that name");
+}
+
+static void a_bad_row_is_named(void) {
+    check_row((lam_row_def){0}, "row 0 of channel 'legs'");
+    check_row((lam_row_def){"wakl"}, "did you mean 'walk'");
+    check_row((lam_row_def){"walk", .when = "helth < 1"}, "helth");
+    check_row((lam_row_def){"walk", .speed = {3, 2}}, "both above 3 and below 2");
+    check_row((lam_row_def){"walk", .steer = {NAN}}, "steer");
+    check_row((lam_row_def){"walk", .rate = -1}, "rate");
+    check_row((lam_row_def){"walk", .finish = true}, "cannot `finish`");
+}
+
+static void an_empty_definition_plays_nothing(void) {
+    animation_stage stage = {0};
+    stage_open(&stage, NULL);
+    CHECK_TEXT(stage_clip_after(&stage, 2), "");
+    stage_close(&stage);
+}
+
+static void a_negative_gesture_rate_fails_the_agent_with_the_reason(void) {
+    animation_stage stage = {0};
+    stage_open(&stage, &good);
+    stage_gesture(&stage, "go", 0, -1);
+    CHECK_INT(lam_world_step(stage.world), LAM_FAILED);
+    CHECK_CONTAINS(lam_world_error(stage.world)->message, "forward only");
+    CHECK_TEXT(stage_clip_after(&stage, 1), "");
+    stage_close(&stage);
+}
+
+static void the_description_lists_the_table(void) {
+    animation_stage stage = {0};
+    stage_open(&stage, &good);
+    lam_writer text = {0};
+    REQUIRE(lam_world_describe(stage.world, LAM_DESCRIBE_TEXT, &text) == LAM_OK);
+    CHECK_CONTAINS((const char *)text.bytes, "legs: walk, for the gesture go, when health < 1");
+    lam_writer_release(&text);
+    stage_close(&stage);
+}
+
+static void each_failed_allocation_is_an_error_and_leaks_nothing(void) {
+    /* Long enough that its frames need a block of their own. */
+    lam_clip_def march = walk;
+    march.frame_count = LAM_MAX_CLIP_FRAMES;
+    test_heap heap = {.refused = 1};
+    for (uint64_t request = 1; heap.refused > 0; request++) {
+        heap = (test_heap){.fail_at = request};
+        animation_stage stage = {.world_def = {.allocator = test_heap_allocator(&heap)}};
+        if (stage_create_world(&stage) &&
+            !stage_spawn(&stage, &(lam_animation_def){&march, 1, &legs, 1})) {
+            CHECK_INT(lam_world_error(stage.world)->status, LAM_NO_MEMORY);
+            CHECK_INT(lam_world_step(stage.world), LAM_OK);
+        }
+        stage_close(&stage);
+        CHECK_INT(heap.bytes, 0);
+    }
+}
+
+int main(void) {
+    const test_case cases[] = {
+        TEST(a_bad_clip_is_named),
+        TEST(a_bad_channel_is_named),
+        TEST(a_bad_row_is_named),
+        TEST(an_empty_definition_plays_nothing),
+        TEST(a_negative_gesture_rate_fails_the_agent_with_the_reason),
+        TEST(the_description_lists_the_table),
+        TEST(each_failed_allocation_is_an_error_and_leaks_nothing),
+    };
+    return test_run(cases, LAM_COUNT(cases));
+}
