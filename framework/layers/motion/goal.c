@@ -28,6 +28,13 @@ static bool check_goal(lam_self *self, const lam_vehicle *vehicle, const motion_
                       task->winner.source, goal->pace < 0 ? "pace" : "distance");
         return false;
     }
+    const float largest = lam_max(lam_max(fabsf(goal->position.x), fabsf(goal->position.y)),
+                                  lam_max(fabsf(goal->velocity.x), fabsf(goal->velocity.y)));
+    if (largest > LAM_MAX_LENGTH) {
+        lam_self_fail(self, "the goal from '%s' has %g in its position or velocity; the most is %g",
+                      task->winner.source, (double)largest, (double)LAM_MAX_LENGTH);
+        return false;
+    }
     if (!(vehicle->speed >= 0 && vehicle->speed <= LAM_MAX_LENGTH)) {
         lam_self_fail(self, "the trait 'speed' is %g; it must be from 0 to %g",
                       (double)vehicle->speed, (double)LAM_MAX_LENGTH);

@@ -117,6 +117,7 @@ static void a_cue_leads_back_to_the_gesture_s_cause(void) {
     stage_run(&stage, 40);
     lam_cause_info link;
     REQUIRE(lam_cause_inspect(stage.world, stage.cue_cause, &link));
+    REQUIRE(lam_cause_inspect(stage.world, link.reason.parent, &link));
     CHECK_TEXT(link.reason.name, "swing");
     CHECK(link.reason.parent.id == anger.id);
     stage_close(&stage);

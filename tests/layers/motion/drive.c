@@ -168,6 +168,7 @@ static void a_drive_and_an_arrival_lead_back_to_the_goal_s_cause(void) {
     CHECK(rig_winner(&rig, LAM_SIGNAL_STEER).cause.id == threat.id);
     lam_cause_info link;
     REQUIRE(lam_cause_inspect(rig.world, rig.event_cause, &link));
+    REQUIRE(lam_cause_inspect(rig.world, link.reason.parent, &link));
     CHECK_CONTAINS(link.reason.verb, "arrived");
     CHECK(link.reason.parent.id == order.id);
     rig_close(&rig);

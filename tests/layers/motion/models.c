@@ -116,6 +116,7 @@ static void a_bad_goal_or_speed_fails_the_agent_with_the_reason(void) {
         {{.kind = 256}, 1, 0, "kind 256"},
         {{LAM_GOAL_SEEK, .pace = -1}, 1, 0, "negative pace"},
         {{LAM_GOAL_SEEK, .distance = -1}, 1, 0, "negative distance"},
+        {{LAM_GOAL_ARRIVE, .position = {0, -1e30f}}, 1, 0, "position or velocity"},
         {{LAM_GOAL_SEEK}, 1, -3, "'speed' is -3"},
         {{LAM_GOAL_SEEK}, 0, 0, "give the body a radius"},
     };
