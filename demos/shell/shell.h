@@ -140,7 +140,7 @@ typedef struct shell_game {
 } shell_game;
 
 /* Returns the exit status: 0 if the run completed, 1 for a bad file or failed run, 2 for bad usage.
- * While it runs, whatever the game or its libraries print to standard output is discarded. */
+ * What a library prints to standard output while a match is created is discarded. */
 int shell_main(const shell_game *game, int count, char **arguments);
 
 #endif

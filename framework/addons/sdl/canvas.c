@@ -32,7 +32,7 @@ lam_canvas *lam_canvas_create(const lam_canvas_def *def, lam_error *error) {
 }
 
 static void release_pixels(lam_canvas *canvas) {
-    lam_canvas_drop_texture(canvas);
+    lam_canvas_leave_renderer(canvas);
     lam_release(&canvas->allocator, canvas->pixels, pixel_count(canvas), sizeof(uint32_t));
     lam_release(&canvas->allocator, canvas->scratch, pixel_count(canvas), sizeof(float));
 }

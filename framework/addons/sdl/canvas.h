@@ -29,8 +29,6 @@ struct lam_canvas {
     bool texture_opaque;
 };
 
-void lam_canvas_drop_texture(lam_canvas *canvas);
-
 static inline lam_vec2 canvas_project(const lam_canvas *canvas, lam_vec2 position) {
     return lam_vec2_advance(lam_vec2_advance(canvas->origin, canvas->x_axis, position.x),
                             canvas->y_axis, position.y);

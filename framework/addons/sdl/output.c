@@ -31,7 +31,7 @@ static void copy_straight(const lam_canvas *canvas, void *target, int pitch) {
     }
 }
 
-void lam_canvas_drop_texture(lam_canvas *canvas) {
+void lam_canvas_leave_renderer(lam_canvas *canvas) {
     if (canvas->texture) {
         SDL_DestroyTexture(canvas->texture);
         canvas->texture = NULL;
@@ -43,7 +43,7 @@ static bool prepare_texture(lam_canvas *canvas, SDL_Renderer *renderer) {
         canvas->texture_opaque == canvas->opaque) {
         return true;
     }
-    lam_canvas_drop_texture(canvas);
+    lam_canvas_leave_renderer(canvas);
     canvas->renderer = renderer;
     canvas->texture_opaque = canvas->opaque;
     canvas->texture = SDL_CreateTexture(

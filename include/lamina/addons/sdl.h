@@ -42,7 +42,7 @@ typedef struct lam_canvas_def {
 /* It starts transparent, in screen units. NULL on failure, as when the fonts are not found. */
 LAM_API lam_canvas *lam_canvas_create(const lam_canvas_def *def, lam_error *error);
 
-/* Call it before destroying a renderer that showed the canvas. NULL is ignored. */
+/* NULL is ignored. */
 LAM_API void lam_canvas_destroy(lam_canvas *canvas);
 
 /* A new size leaves it transparent, in screen units. On failure nothing changes. */
@@ -55,6 +55,10 @@ LAM_API void lam_canvas_clear(lam_canvas *canvas, lam_color color);
 /* Stretches the canvas over the renderer's target. The caller then presents. */
 LAM_API lam_status lam_canvas_show(lam_canvas *canvas, struct SDL_Renderer *renderer,
                                    lam_error *error);
+
+/* Gives back the texture that showing made. Call this, or destroy the canvas, before destroying
+ * that renderer. */
+LAM_API void lam_canvas_leave_renderer(lam_canvas *canvas);
 
 LAM_API lam_status lam_canvas_save_png(const lam_canvas *canvas, const char *path,
                                        lam_error *error);

@@ -1,0 +1,38 @@
+/* All that the shell asks of the operating system's files. */
+#ifndef DEMOS_SHELL_FILE_H
+#define DEMOS_SHELL_FILE_H
+
+#include <lamina/base/error.h>
+#include <lamina/base/stream.h>
+
+#include <stdio.h>
+
+enum {
+    SHELL_PATH_LENGTH = 4096
+};
+
+/* Appends a whole file. */
+lam_status shell_file_read(const char *path, lam_writer *bytes, lam_error *error);
+
+/* A file that takes its name only once it is complete, so that a failed run spoils no earlier one.
+ * Until then it is PATH.NUMBER.part. A device, pipe or link is written in place. */
+typedef struct shell_output {
+    FILE *file; /* NULL while closed */
+    char path[SHELL_PATH_LENGTH];
+    char draft[SHELL_PATH_LENGTH + 32]; /* "" if written in place */
+} shell_output;
+
+lam_status shell_output_open(shell_output *output, const char *path, lam_error *error);
+
+/* Writes and flushes the bytes, and empties the writer. */
+lam_status shell_output_write(shell_output *output, lam_writer *bytes, lam_error *error);
+
+/* Both do nothing to an output that is closed. */
+lam_status shell_output_commit(shell_output *output, lam_error *error);
+void shell_output_discard(shell_output *output);
+
+/* Discards what is written to standard output or error, by any library, until it is restored. */
+int shell_stream_hush(FILE *stream);
+void shell_stream_restore(FILE *stream, int hushed);
+
+#endif

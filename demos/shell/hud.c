@@ -1,0 +1,198 @@
+#include "hud.h"
+
+#define RUNNING ((lam_color){112, 230, 166, 255})
+#define STOPPED ((lam_color){255, 112, 112, 255})
+#define WARM ((lam_color){255, 204, 102, 255})
+
+enum {
+    KEY_HEIGHT = 20,
+    KEY_PADDING = 6,
+    KEY_GAP = 7, /* from a cap to its label */
+    MARGIN = 14,
+};
+
+static lam_text_style key_style(void) {
+    return (lam_text_style){SHELL_BRIGHT, 11, LAM_FACE_BOLD, LAM_ALIGN_CENTER};
+}
+
+float shell_key_width(lam_canvas *canvas, const char *name) {
+    const lam_text_style style = key_style();
+    return lam_max(lam_canvas_text_width(canvas, &style, name) + 2 * KEY_PADDING, KEY_HEIGHT);
+}
+
+float shell_draw_key(lam_canvas *canvas, lam_vec2 place, const char *name) {
+    const lam_text_style style = key_style();
+    const float width = shell_key_width(canvas, name);
+    const lam_vec2 least = {roundf(place.x), place.y - KEY_HEIGHT / 2.0f};
+    const lam_vec2 most = {least.x + width, least.y + KEY_HEIGHT};
+    lam_canvas_fill_rectangle(canvas, least, most, 4, (lam_color){26, 33, 52, 255});
+    lam_canvas_fill_rectangle(canvas, least, lam_vec2_make(most.x, most.y - 2), 4,
+                              (lam_color){52, 65, 94, 255});
+    lam_canvas_text(canvas, lam_vec2_make(least.x + width / 2, place.y - 1), &style, "%s", name);
+    return width;
+}
+
+void shell_draw_panel(lam_canvas *canvas, lam_vec2 least, lam_vec2 most) {
+    lam_canvas_fill_rectangle(canvas, least, most, 12, lam_color_fade(SHELL_NIGHT, 0.95f));
+    lam_canvas_rectangle(canvas, least, most, 12, &(lam_pen){SHELL_EDGE});
+}
+
+/* A key and what it does. */
+typedef struct prompt {
+    const char *key; /* NULL for none */
+    const char *label;
+    lam_color color;
+    bool struck; /* through */
+} prompt;
+
+static float prompt_width(lam_canvas *canvas, const prompt *item, float size) {
+    return (item->key ? shell_key_width(canvas, item->key) + KEY_GAP : 0) +
+           lam_canvas_text_width(canvas, &(lam_text_style){.size = size}, item->label);
+}
+
+static float row_width(lam_canvas *canvas, const prompt *items, uint32_t count, float size,
+                       float gap) {
+    float width = -gap;
+    for (uint32_t i = 0; i < count; i++) {
+        width += prompt_width(canvas, &items[i], size) + gap;
+    }
+    return width;
+}
+
+static void draw_row(lam_canvas *canvas, lam_vec2 place, const prompt *items, uint32_t count,
+                     float size, float gap) {
+    for (const prompt *item = items; item < items + count; item++) {
+        place.x += item->key ? shell_draw_key(canvas, place, item->key) + KEY_GAP : 0;
+        const float width =
+            lam_canvas_text(canvas, place, &(lam_text_style){item->color, size}, "%s", item->label);
+        if (item->struck) {
+            lam_canvas_line(canvas, lam_vec2_make(place.x - 2, place.y + 1.5f),
+                            lam_vec2_make(place.x + width + 2, place.y + 1.5f),
+                            &(lam_pen){item->color});
+        }
+        place.x += width + gap;
+    }
+}
+
+static uint32_t count_layers(const shell_run *run) {
+    uint32_t count = 0;
+    while (count < LAM_MAX_LAYERS && shell_session_layer(&run->session, count)) {
+        count++;
+    }
+    return count;
+}
+
+static void draw_bar(const shell_run *run, const shell_hud *hud, lam_vec2 screen) {
+    static const char *const digits[] = {"1", "2", "3", "4", "5", "6", "7", "8", "9"};
+    const float size = 13;
+    lam_canvas *canvas = run->canvas;
+    const float top = screen.y - SHELL_BAR_HEIGHT;
+    const float middle = top + SHELL_BAR_HEIGHT / 2.0f;
+    lam_canvas_fill_rectangle(canvas, lam_vec2_make(0, top), screen, 0,
+                              lam_color_fade(SHELL_NIGHT, 0.88f));
+    lam_canvas_fill_rectangle(canvas, lam_vec2_make(0, top), lam_vec2_make(screen.x, top + 1), 0,
+                              lam_color_fade(SHELL_EDGE, 0.6f));
+
+    char seat[64];
+    snprintf(
+        seat, sizeof seat, "%s%s%s", run->options.replay ? "Replay · " : "",
+        hud->frame.human ? "Human" : "AI: ", hud->frame.human ? "" : run->options.recipe.brain);
+    const bool live = !run->options.replay;
+    const prompt left = {live ? "Tab" : NULL, seat, hud->frame.human ? WARM : SHELL_ACCENT};
+    draw_row(canvas, lam_vec2_make(MARGIN, middle), &left, 1, size, 0);
+
+    const prompt right[] = {
+        {"M", "muted", WARM},
+        {"F2", "overlay", hud->frame.overlay ? SHELL_ACCENT : SHELL_MUTED},
+        {"H", "help", SHELL_MUTED},
+    };
+    const uint32_t hidden = !hud->muted;
+    const float right_width = row_width(canvas, right + hidden, 3 - hidden, size, MARGIN);
+    draw_row(canvas, lam_vec2_make(screen.x - MARGIN - right_width, middle), right + hidden,
+             3 - hidden, size, MARGIN);
+
+    prompt layers[LAM_MAX_LAYERS];
+    const uint32_t count = count_layers(run);
+    for (uint32_t i = 0; i < count; i++) {
+        const bool off = run->next.layers_off >> i & 1;
+        layers[i] = (prompt){live && i < LAM_COUNT(digits) ? digits[i] : NULL,
+                             shell_session_layer(&run->session, i), off ? STOPPED : RUNNING, off};
+    }
+    const float from = prompt_width(canvas, &left, size) + 2 * MARGIN;
+    const float to = screen.x - right_width - 2 * MARGIN;
+    const bool tight = row_width(canvas, layers, count, size, MARGIN) > to - from;
+    const float layer_size = tight ? 10 : size;
+    const float gap = tight ? KEY_GAP : MARGIN;
+    const float width = row_width(canvas, layers, count, layer_size, gap);
+    const float start = lam_max(lam_min((screen.x - width) / 2, to - width), from);
+    draw_row(canvas, lam_vec2_make(start, middle), layers, count, layer_size, gap);
+}
+
+/* A heading over a row of keys. */
+static void draw_card(lam_canvas *canvas, lam_vec2 center, const char *heading, lam_color color,
+                      const prompt *items, uint32_t count) {
+    const float size = 14;
+    const float gap = 26;
+    const lam_text_style style = {color, 20, LAM_FACE_BOLD, LAM_ALIGN_CENTER, 3};
+    const float width = row_width(canvas, items, count, size, gap);
+    const lam_vec2 half = {lam_max(width, lam_canvas_text_width(canvas, &style, heading)) / 2 + 32,
+                           48};
+    shell_draw_panel(canvas, lam_vec2_subtract(center, half), lam_vec2_add(center, half));
+    lam_canvas_text(canvas, lam_vec2_make(center.x, center.y - 18), &style, "%s", heading);
+    draw_row(canvas, lam_vec2_make(center.x - width / 2, center.y + 20), items, count, size, gap);
+}
+
+static void draw_prompts(lam_canvas *canvas, const shell_hud *hud, lam_vec2 screen) {
+    const shell_phase phase = hud->frame.phase;
+    if (hud->paused) {
+        const prompt items[] = {{"P", "resume", SHELL_MUTED},
+                                {".", "one tick", SHELL_MUTED},
+                                {"Esc", "leave", SHELL_MUTED}};
+        draw_card(canvas, lam_vec2_make(screen.x / 2, screen.y - SHELL_BAR_HEIGHT - 108), "PAUSED",
+                  SHELL_BRIGHT, items, LAM_COUNT(items));
+    } else if (phase != SHELL_PLAYING) {
+        const prompt items[] = {{"Tab", "watch the AI", SHELL_MUTED},
+                                {"H", "help", SHELL_MUTED},
+                                {"Esc", phase == SHELL_TITLE ? "quit" : "title", SHELL_MUTED}};
+        const float pulse = 0.8f + 0.2f * (float)sin(hud->frame.seconds * 4);
+        draw_card(canvas, lam_vec2_make(screen.x / 2, screen.y * 0.74f),
+                  phase == SHELL_TITLE ? "PRESS ENTER TO PLAY" : "PRESS ENTER TO PLAY AGAIN",
+                  lam_color_fade(SHELL_ACCENT, pulse), items, LAM_COUNT(items));
+    }
+}
+
+static void draw_notice(lam_canvas *canvas, const shell_hud *hud, lam_vec2 screen) {
+    const float fade_seconds = 0.4f;
+    float strength = (float)(hud->notice_until - hud->frame.seconds) / fade_seconds;
+    const char *text = hud->notice;
+    char slow[48];
+    if (strength <= 0 && hud->slowdown > 1) {
+        snprintf(slow, sizeof slow, "Slow motion: 1/%u", hud->slowdown);
+        text = slow;
+        strength = 1;
+    }
+    if (strength > 0) {
+        const lam_text_style style = {lam_color_fade(SHELL_BRIGHT, strength), 14, LAM_FACE_REGULAR,
+                                      LAM_ALIGN_CENTER};
+        const lam_vec2 center = {screen.x / 2, screen.y - SHELL_BAR_HEIGHT - 28};
+        const lam_vec2 half = {lam_canvas_text_width(canvas, &style, text) / 2 + 18, 15};
+        lam_canvas_fill_rectangle(canvas, lam_vec2_subtract(center, half),
+                                  lam_vec2_add(center, half), half.y,
+                                  lam_color_fade((lam_color){36, 46, 72, 235}, strength));
+        lam_canvas_text(canvas, center, &style, "%s", text);
+    }
+}
+
+void shell_draw_frame(const shell_run *run, const shell_hud *hud) {
+    lam_canvas *canvas = run->canvas;
+    lam_canvas_use_screen(canvas);
+    run->game.view.draw(run->view, run->session.match, canvas, &hud->frame);
+    const lam_vec2 screen = lam_canvas_use_screen(canvas);
+    if (hud->help) {
+        shell_draw_help(canvas, &run->game, count_layers(run));
+    } else if (hud->interactive) {
+        draw_prompts(canvas, hud, screen);
+        draw_notice(canvas, hud, screen);
+    }
+    draw_bar(run, hud, screen);
+}

@@ -1,0 +1,359 @@
+#include "options.h"
+
+#include "parse.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_THREADS = 64,
+    MOST_SECONDS = 10000000, /* keeps the ticks within 32 bits at any likely rate */
+    SMALLEST_SIDE = 120,
+};
+
+typedef enum option_id {
+    HEADLESS,
+    SEED,
+    SECONDS,
+    LEVEL,
+    BRAIN,
+    THREADS,
+    WITHOUT,
+    SET,
+    RECORD,
+    REPLAY,
+    SAVE,
+    LOAD,
+    TRACE,
+    SCREENSHOT,
+    DESCRIBE,
+    JSON,
+    OVERLAY,
+    SIZE,
+    FULLSCREEN,
+    MUTE,
+    VERSION,
+    HELP,
+    WHY,
+    OPTION_COUNT
+} option_id;
+
+static const shell_option common_options[OPTION_COUNT] = {
+    [HEADLESS] = {"headless", NULL, "no window, as fast as it can, the AI in the player's seat"},
+    [SEED] = {"seed", "N", "the seed: 1 if headless, else a new one for each game"},
+    [SECONDS] = {"seconds", "S", "stop after this much game time"},
+    [LEVEL] = {"level", "FILE", NULL},
+    [BRAIN] = {"brain", "NAME", "who takes the player's seat; see below"},
+    [THREADS] = {"threads", "N", "AI worker threads; never changes the result"},
+    [WITHOUT] = {"without", "LAYER", "take a layer from the player's side; may be repeated"},
+    [SET] = {"set", "KEY=VALUE", "override a tuning value; see below"},
+    [RECORD] = {"record", "FILE", "record the run"},
+    [REPLAY] = {"replay", "FILE", "play a recording; exit 1 at the first tick that differs"},
+    [SAVE] = {"save", "FILE", "save the game where the run stops"},
+    [LOAD] = {"load", "FILE", "play on from the end of a save or a recording"},
+    [TRACE] = {"trace", "FILE", "write CSV of time,id,x,y for each tick"},
+    [SCREENSHOT] = {"screenshot", "FILE.png", "save the last frame, headless too"},
+    [DESCRIBE] = {"describe", NULL, "print how the AI is wired; --describe=mermaid for a graph"},
+    [JSON] = {"json", NULL, "print the result as one JSON object"},
+    [OVERLAY] = {"overlay", NULL, "start with the AI's overlay shown, as by F2"},
+    [SIZE] = {"size", "WIDTHxHEIGHT", "of the window or screenshot; 1280x720"},
+    [FULLSCREEN] = {"fullscreen", NULL, "start on the whole screen"},
+    [MUTE] = {"mute", NULL, "start with the sound off"},
+    [VERSION] = {"version", NULL, "print Lamina's version"},
+    [HELP] = {"help", NULL, "print this"},
+    [WHY] = {"why", NULL, NULL},
+};
+
+const shell_option *shell_common_option(uint32_t index) {
+    return index < OPTION_COUNT ? &common_options[index] : NULL;
+}
+
+const char *shell_brain_find(const shell_game *game, const char *name, lam_hint *hint) {
+    for (uint32_t i = 0; i < game->brain_count; i++) {
+        if (strcmp(game->brains[i].name, name) == 0) {
+            return game->brains[i].name;
+        }
+        if (hint) {
+            lam_hint_offer(hint, game->brains[i].name);
+        }
+    }
+    return NULL;
+}
+
+static lam_status take_brain(shell_options *options, const shell_game *game, const char *name,
+                             lam_error *error) {
+    lam_hint hint = {name};
+    lam_hint_offer(&hint, "human");
+    options->brain_given = true;
+    options->human = strcmp(name, "human") == 0;
+    options->recipe.brain =
+        options->human ? game->brains[0].name : shell_brain_find(game, name, &hint);
+    if (options->recipe.brain) {
+        return LAM_OK;
+    }
+    if (strpbrk(name, "./")) {
+        return lam_error_set(error, LAM_INVALID,
+                             "--brain %s: this version cannot read archetype files; name a "
+                             "built-in brain, such as %s",
+                             name, game->brains[0].name);
+    }
+    return lam_error_set(error, LAM_INVALID, "there is no brain '%s'%s", name,
+                         lam_hint_text(&hint));
+}
+
+static lam_status take_size(shell_options *options, const char *text, lam_error *error) {
+    const char *cross = strchr(text, 'x');
+    if (!cross) {
+        return lam_error_set(error, LAM_INVALID, "--size takes pixels, as in 1280x720, not '%s'",
+                             text);
+    }
+    shell_word first;
+    snprintf(first.text, sizeof first.text, "%.*s", (int)(cross - text), text);
+    uint64_t width = 0;
+    uint64_t height = 0;
+    if (shell_parse_whole("the width of --size", first.text, SMALLEST_SIDE, LAM_CANVAS_MAX_SIDE,
+                          &width, error) != LAM_OK ||
+        shell_parse_whole("the height of --size", cross + 1, SMALLEST_SIDE, LAM_CANVAS_MAX_SIDE,
+                          &height, error) != LAM_OK) {
+        return LAM_INVALID;
+    }
+    options->width = (uint32_t)width;
+    options->height = (uint32_t)height;
+    return LAM_OK;
+}
+
+static lam_status take_level(shell_options *options, const shell_game *game, const char *path,
+                             lam_error *error) {
+    if (!game->level_help) {
+        return lam_error_set(error, LAM_INVALID, "--level: %s has no level files", game->name);
+    }
+    if (snprintf(options->recipe.level, SHELL_PATH_LENGTH, "%s", path) >= SHELL_PATH_LENGTH) {
+        return lam_error_set(error, LAM_INVALID, "--level: the path is too long");
+    }
+    return LAM_OK;
+}
+
+static lam_status take_threads(shell_options *options, const char *text, lam_error *error) {
+    uint64_t threads = 1;
+    const lam_status status =
+        shell_parse_whole("--threads", text, 1, MOST_THREADS, &threads, error);
+    options->threads = (uint32_t)threads;
+    return status;
+}
+
+static lam_status take_describe(shell_options *options, const char *style, lam_error *error) {
+    if (*style && strcmp(style, "text") != 0 && strcmp(style, "mermaid") != 0) {
+        return lam_error_set(error, LAM_INVALID, "--describe takes text|mermaid, not '%s'", style);
+    }
+    options->task = *style == 'm' ? SHELL_TASK_GRAPH : SHELL_TASK_DESCRIBE;
+    return LAM_OK;
+}
+
+/* `value` is "" for an option that was given none. */
+static lam_status take_common(shell_options *options, const shell_game *game, option_id option,
+                              const char *value, lam_error *error) {
+    bool *const flags[OPTION_COUNT] = {[HEADLESS] = &options->headless,
+                                       [JSON] = &options->json,
+                                       [OVERLAY] = &options->overlay,
+                                       [FULLSCREEN] = &options->fullscreen,
+                                       [MUTE] = &options->mute};
+    const char **const paths[OPTION_COUNT] = {
+        [RECORD] = &options->record, [REPLAY] = &options->replay,
+        [SAVE] = &options->save,     [LOAD] = &options->load,
+        [TRACE] = &options->trace,   [SCREENSHOT] = &options->screenshot};
+    switch (option) {
+    case SEED:
+        options->seed_given = true;
+        return shell_parse_whole("--seed", value, 0, UINT64_MAX, &options->recipe.seed, error);
+    case SECONDS:
+        return shell_parse_number("--seconds", value, 0, MOST_SECONDS, &options->seconds, error);
+    case LEVEL:
+        return take_level(options, game, value, error);
+    case BRAIN:
+        return take_brain(options, game, value, error);
+    case THREADS:
+        return take_threads(options, value, error);
+    case SIZE:
+        return take_size(options, value, error);
+    case DESCRIBE:
+        return take_describe(options, value, error);
+    case WHY:
+        return lam_error_set(error, LAM_INVALID, "--why is not in this version");
+    case WITHOUT:
+        options->without[options->without_count++] = value;
+        break;
+    case SET:
+        options->overrides[options->override_count++] = value;
+        break;
+    case VERSION:
+        options->task = SHELL_TASK_VERSION;
+        break;
+    default:
+        if (flags[option]) {
+            *flags[option] = true;
+        } else if (paths[option]) {
+            *paths[option] = value;
+        }
+    }
+    return LAM_OK;
+}
+
+lam_status shell_options_override(shell_options *options, const shell_game *game,
+                                  lam_error *error) {
+    for (uint32_t i = 0; i < options->override_count; i++) {
+        const char *text = options->overrides[i];
+        const char *equals = strchr(text, '=');
+        if (!equals) {
+            return lam_error_set(error, LAM_INVALID,
+                                 "--set takes KEY=VALUE with no spaces, not '%s'", text);
+        }
+        shell_word key;
+        snprintf(key.text, sizeof key.text, "%.*s", (int)(equals - text), text);
+        lam_hint hint = {key.text};
+        const shell_setting *setting =
+            shell_setting_find(game->tuning, game->tuning_count, key.text, &hint);
+        if (!setting && shell_setting_find(game->options, game->option_count, key.text, NULL)) {
+            return lam_error_set(error, LAM_INVALID, "'%s' is an option of its own: write --%s",
+                                 key.text, text);
+        }
+        if (!setting) {
+            return lam_error_set(error, LAM_INVALID, "there is no tuning value '%s'%s", key.text,
+                                 lam_hint_text(&hint));
+        }
+        if (shell_setting_parse(setting, key.text, equals + 1, options->recipe.settings, error) !=
+            LAM_OK) {
+            return LAM_INVALID;
+        }
+    }
+    return LAM_OK;
+}
+
+typedef struct reader {
+    const shell_game *game;
+    char *const *next, *const *end;
+    shell_word shaping; /* an option seen that a recording would also decide, or "" */
+} reader;
+
+static lam_status refuse_option(const shell_game *game, const char *typed, lam_error *error) {
+    lam_hint hint = {typed};
+    for (uint32_t i = 0; i < OPTION_COUNT + game->option_count; i++) {
+        shell_word known;
+        snprintf(known.text, sizeof known.text, "--%s",
+                 i < OPTION_COUNT ? common_options[i].name : game->options[i - OPTION_COUNT].name);
+        lam_hint_offer(&hint, known.text);
+    }
+    return lam_error_set(error, LAM_INVALID, "there is no option '%s'%s", typed,
+                         lam_hint_text(&hint));
+}
+
+static lam_status read_option(reader *line, shell_options *options, lam_error *error) {
+    const char *argument = *line->next++;
+    const char *equals = strchr(argument, '=');
+    shell_word typed;
+    snprintf(typed.text, sizeof typed.text, "%.*s", (int)strcspn(argument, "="), argument);
+    const char *name = strncmp(typed.text, "--", 2) == 0 ? typed.text + 2 : "";
+
+    const shell_setting *own =
+        shell_setting_find(line->game->options, line->game->option_count, name, NULL);
+    option_id common = 0;
+    while (common < OPTION_COUNT && strcmp(common_options[common].name, name) != 0) {
+        common++;
+    }
+    if (!own && common == OPTION_COUNT) {
+        return refuse_option(line->game, typed.text, error);
+    }
+
+    const char *value = equals ? equals + 1 : "";
+    if (own ? own->field.type != LAM_BOOL : common_options[common].value != NULL) {
+        if (!equals && line->next < line->end && strncmp(*line->next, "--", 2) != 0) {
+            value = *line->next++;
+        }
+        if (!*value) {
+            return lam_error_set(error, LAM_INVALID, "%s needs a value: %s", typed.text,
+                                 own ? shell_setting_range(own).text
+                                     : common_options[common].value);
+        }
+    } else if (equals && !own && common != DESCRIBE && common != WHY) {
+        return lam_error_set(error, LAM_INVALID, "%s takes no value", typed.text);
+    }
+
+    if (own || common == SEED || common == BRAIN || common == WITHOUT) {
+        line->shaping = typed;
+    }
+    return own ? shell_setting_parse(own, typed.text, *value || equals ? value : "on",
+                                     options->recipe.settings, error)
+               : take_common(options, line->game, common, value, error);
+}
+
+static lam_status check_together(const shell_options *options, const char *shaping,
+                                 lam_error *error) {
+    if (options->replay && options->load) {
+        return lam_error_set(error, LAM_INVALID, "--replay and --load cannot be used together");
+    }
+    if (options->load && options->override_count > 0) {
+        shaping = "--set";
+    }
+    if ((options->replay || options->load) && *shaping) {
+        return lam_error_set(error, LAM_INVALID, "%s cannot be used with %s, whose file decides it",
+                             shaping, options->replay ? "--replay" : "--load");
+    }
+    if (options->headless && options->human) {
+        return lam_error_set(error, LAM_INVALID, "--brain human needs a window; drop --headless");
+    }
+    const char *outputs[] = {options->record, options->save, options->trace, options->screenshot};
+    for (uint32_t i = 0; i < LAM_COUNT(outputs); i++) {
+        for (uint32_t j = 0; outputs[i] && j < i; j++) {
+            if (outputs[j] && strcmp(outputs[i], outputs[j]) == 0) {
+                return lam_error_set(error, LAM_INVALID, "two options would both write '%s'",
+                                     outputs[i]);
+            }
+        }
+    }
+    return LAM_OK;
+}
+
+lam_status shell_options_read(shell_options *options, const shell_game *game, int count,
+                              char *const *arguments, lam_error *error) {
+    *options = (shell_options){
+        .recipe = {.seed = 1,
+                   .brain = game->brains[0].name,
+                   .settings = calloc(1, game->settings_size + 1)},
+        .seconds = -1,
+        .threads = 1,
+        .width = 1280,
+        .height = 720,
+        .without = calloc((size_t)count + 1, sizeof(const char *)),
+        .overrides = calloc((size_t)count + 1, sizeof(const char *)),
+    };
+    if (!options->recipe.settings || !options->without || !options->overrides) {
+        return lam_error_set(error, LAM_NO_MEMORY, "out of memory for the options");
+    }
+    if (game->default_settings) {
+        memcpy(options->recipe.settings, game->default_settings, game->settings_size);
+    }
+    /* Whoever asks for help gets it, whatever else is wrong with the line. */
+    for (int i = 1; i < count; i++) {
+        if (strcmp(arguments[i], "--help") == 0 || strcmp(arguments[i], "-h") == 0) {
+            options->task = SHELL_TASK_HELP;
+            return LAM_OK;
+        }
+    }
+    reader line = {game, arguments + 1, arguments + count};
+    while (line.next < line.end) {
+        if (read_option(&line, options, error) != LAM_OK) {
+            return LAM_INVALID;
+        }
+    }
+    if (!options->brain_given) {
+        options->human = !options->headless;
+    }
+    return shell_options_override(options, game, error) == LAM_OK
+               ? check_together(options, line.shaping.text, error)
+               : LAM_INVALID;
+}
+
+void shell_options_release(shell_options *options) {
+    free(options->recipe.settings);
+    free(options->without);
+    free(options->overrides);
+}

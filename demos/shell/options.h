@@ -1,0 +1,70 @@
+/* The command line. */
+#ifndef DEMOS_SHELL_OPTIONS_H
+#define DEMOS_SHELL_OPTIONS_H
+
+#include "file.h"
+#include "shell.h"
+
+enum {
+    SHELL_EXIT_FAILED = 1,
+    SHELL_EXIT_USAGE = 2,
+};
+
+/* All that a match starts from. */
+typedef struct shell_recipe {
+    uint64_t seed;
+    const char *brain;             /* one of the game's own names */
+    char level[SHELL_PATH_LENGTH]; /* "" for none */
+    uint64_t level_hash;           /* of its bytes, or 0 */
+    void *settings;
+} shell_recipe;
+
+typedef enum shell_task {
+    SHELL_TASK_PLAY,
+    SHELL_TASK_HELP,
+    SHELL_TASK_VERSION,
+    SHELL_TASK_DESCRIBE,
+    SHELL_TASK_GRAPH,
+} shell_task;
+
+/* The texts lie in the arguments. */
+typedef struct shell_options {
+    shell_task task;
+    shell_recipe recipe;
+    bool seed_given, brain_given;
+    bool human;     /* starts in the seat */
+    double seconds; /* negative if not given */
+    uint32_t threads;
+    uint32_t width, height;
+    bool headless, json, overlay, fullscreen, mute;
+    const char *record, *replay, *save, *load, *trace, *screenshot;
+    const char **without; /* each a list of layers */
+    uint32_t without_count;
+    const char **overrides; /* each NAME=VALUE */
+    uint32_t override_count;
+} shell_options;
+
+/* LAM_INVALID is bad usage. Release the options whether or not they were read. */
+lam_status shell_options_read(shell_options *options, const shell_game *game, int count,
+                              char *const *arguments, lam_error *error);
+void shell_options_release(shell_options *options);
+
+/* Applies every --set to the recipe's settings, as is needed again after reading a recording. */
+lam_status shell_options_override(shell_options *options, const shell_game *game, lam_error *error);
+
+/* The game's own text for a brain's name, or NULL. `hint` may be NULL. */
+const char *shell_brain_find(const shell_game *game, const char *name, lam_hint *hint);
+
+/* The options that every game has. */
+typedef struct shell_option {
+    const char *name;
+    const char *value; /* how --help shows it; NULL if it takes none */
+    const char *help;  /* NULL leaves it out of --help */
+} shell_option;
+
+/* From 0 until NULL. */
+const shell_option *shell_common_option(uint32_t index);
+
+void shell_print_usage(const shell_game *game);
+
+#endif

@@ -1,0 +1,98 @@
+#include "recording.h"
+
+#include <lamina/core/layer.h>
+
+#include <string.h>
+
+const lam_archive_format *shell_recording_format(void) {
+    static const lam_archive_format format = {"PLAY", SHELL_RECORDING_VERSION, "recording"};
+    return &format;
+}
+
+/* Without it, a damaged size would pass for a file that was cut short. */
+uint32_t shell_frame_check(uint32_t kind, uint32_t size) {
+    return (uint32_t)lam_hash_uint64(0, (uint64_t)(kind + 1) << 32 | size);
+}
+
+size_t shell_block_begin(lam_writer *bytes) {
+    const size_t begun = bytes->size;
+    const uint8_t frame[SHELL_FRAME_SIZE] = {0};
+    lam_write_bytes(bytes, frame, sizeof frame);
+    return begun;
+}
+
+void shell_block_end(lam_writer *bytes, size_t begun, shell_block kind) {
+    if (bytes->failed) {
+        return;
+    }
+    const size_t end = bytes->size;
+    const uint32_t size = (uint32_t)(end - begun - SHELL_FRAME_SIZE);
+    bytes->size = begun;
+    lam_write_uint32(bytes, kind);
+    lam_write_uint32(bytes, size);
+    lam_write_uint32(bytes, shell_frame_check(kind, size));
+    bytes->size = end;
+}
+
+static void end_archive(lam_writer *bytes, lam_archive *archive, size_t begun, shell_block kind) {
+    if (lam_archive_end(archive) != LAM_OK) {
+        bytes->failed = true;
+    }
+    shell_block_end(bytes, begun, kind);
+}
+
+/* Defaults are saved too, so that a recording outlives a change to them. */
+static void save_settings(lam_archive *archive, const shell_setting *list, uint32_t count,
+                          const void *settings) {
+    lam_archive_count(archive, count, UINT32_MAX);
+    for (uint32_t i = 0; i < count; i++) {
+        lam_archive_text(archive, list[i].name);
+        lam_archive_text(archive, shell_setting_value(&list[i], settings).text);
+    }
+}
+
+void shell_recording_begin(lam_writer *bytes, const shell_game *game, const shell_recipe *recipe,
+                           const lam_world *world) {
+    lam_write_bytes(bytes, SHELL_RECORDING_MARK, SHELL_MARK_LENGTH);
+    lam_write_uint32(bytes, SHELL_RECORDING_VERSION);
+
+    const size_t begun = shell_block_begin(bytes);
+    lam_archive archive;
+    lam_archive_begin_save(&archive, shell_recording_format(), bytes);
+    lam_archive_text(&archive, game->name);
+    lam_archive_text(&archive, recipe->brain);
+    lam_archive_number(&archive, recipe->seed);
+
+    char level[SHELL_PATH_LENGTH];
+    memcpy(level, recipe->level, sizeof level);
+    const uint32_t length = lam_archive_count(&archive, (uint32_t)strlen(level), UINT32_MAX);
+    lam_archive_values(&archive, lam_type_table(LAM_UINT8), level, length);
+    lam_archive_number(&archive, recipe->level_hash);
+
+    save_settings(&archive, game->options, game->option_count, recipe->settings);
+    save_settings(&archive, game->tuning, game->tuning_count, recipe->settings);
+
+    uint32_t layer_count = 0;
+    while (lam_world_layer(world, layer_count)) {
+        layer_count++;
+    }
+    lam_archive_count(&archive, layer_count, LAM_MAX_LAYERS);
+    for (uint32_t i = 0; i < layer_count; i++) {
+        lam_archive_text(&archive, lam_world_layer(world, i)->name);
+    }
+    end_archive(bytes, &archive, begun, SHELL_BLOCK_RECIPE);
+}
+
+void shell_recording_add(lam_writer *bytes, const shell_tape *tape, uint32_t first) {
+    if (first < tape->count) {
+        const size_t begun = shell_block_begin(bytes);
+        lam_archive archive;
+        lam_archive_begin_save(&archive, shell_recording_format(), bytes);
+        shell_tape_save(tape, first, &archive);
+        end_archive(bytes, &archive, begun, SHELL_BLOCK_TICKS);
+    }
+}
+
+void shell_recording_end(lam_writer *bytes) {
+    shell_block_end(bytes, shell_block_begin(bytes), SHELL_BLOCK_END);
+}

@@ -1,0 +1,158 @@
+#include "recording.h"
+
+#include <string.h>
+
+static void load_settings(lam_archive *archive, const shell_setting *list, uint32_t count,
+                          void *settings) {
+    for (uint32_t left = lam_archive_count(archive, 0, UINT32_MAX);
+         left > 0 && lam_archive_is_ok(archive); left--) {
+        const char *name = lam_archive_text(archive, "");
+        const char *value = lam_archive_text(archive, "");
+        const shell_setting *setting = shell_setting_find(list, count, name, NULL);
+        lam_error error;
+        if (!setting) {
+            lam_archive_fail(archive, LAM_BAD_DATA, "it sets '%s', which this version lacks", name);
+        } else if (shell_setting_parse(setting, name, value, settings, &error) != LAM_OK) {
+            lam_archive_fail(archive, LAM_BAD_DATA, "%s", error.message);
+        }
+    }
+}
+
+static void load_recipe(shell_recording *recording, const shell_game *game, shell_recipe *recipe,
+                        lam_archive *archive) {
+    const char *name = lam_archive_text(archive, "");
+    if (strcmp(name, game->name) != 0) {
+        lam_archive_fail(archive, LAM_BAD_DATA, "it is a recording of %s, not of %s", name,
+                         game->name);
+    }
+    const char *brain = lam_archive_text(archive, "");
+    recipe->brain = shell_brain_find(game, brain, NULL);
+    if (!recipe->brain) {
+        lam_archive_fail(archive, LAM_BAD_DATA, "it needs the brain '%s', which this version lacks",
+                         brain);
+    }
+    recipe->seed = lam_archive_number(archive, 0);
+
+    const uint32_t length = lam_archive_count(archive, 0, SHELL_PATH_LENGTH - 1);
+    lam_archive_values(archive, lam_type_table(LAM_UINT8), recipe->level, length);
+    recipe->level[length] = '\0';
+    recipe->level_hash = lam_archive_number(archive, 0);
+
+    load_settings(archive, game->options, game->option_count, recipe->settings);
+    load_settings(archive, game->tuning, game->tuning_count, recipe->settings);
+
+    recording->layer_count = lam_archive_count(archive, 0, LAM_MAX_LAYERS);
+    for (uint32_t i = 0; i < recording->layer_count; i++) {
+        snprintf(recording->layers[i].text, sizeof(shell_word), "%s",
+                 lam_archive_text(archive, ""));
+    }
+}
+
+static lam_status load_block(shell_recording *recording, shell_block kind, lam_reader block,
+                             const shell_game *game, shell_recipe *recipe, lam_error *error) {
+    if (kind < SHELL_BLOCK_TICKS) {
+        recording->blocks[kind] = block;
+    }
+    /* A checkpoint's blocks are checked as they are loaded into a match. */
+    if (kind != SHELL_BLOCK_RECIPE && kind != SHELL_BLOCK_TICKS) {
+        return LAM_OK;
+    }
+    lam_archive archive;
+    lam_archive_begin_load(&archive, shell_recording_format(), block.bytes, block.size, NULL);
+    if (kind == SHELL_BLOCK_RECIPE) {
+        load_recipe(recording, game, recipe, &archive);
+    } else {
+        shell_tape_load(&recording->tape, &archive);
+    }
+    const lam_status status = lam_archive_end(&archive);
+    *error = archive.error;
+    return status;
+}
+
+static bool may_follow(uint32_t kind, uint32_t previous) {
+    if (previous == SHELL_BLOCK_GAME || previous == SHELL_BLOCK_WORLD) {
+        return kind == previous + 1;
+    }
+    return kind == SHELL_BLOCK_TICKS || kind == SHELL_BLOCK_END ||
+           (kind == SHELL_BLOCK_GAME && previous == SHELL_BLOCK_RECIPE);
+}
+
+static lam_status load_blocks(shell_recording *recording, lam_reader *file, const shell_game *game,
+                              shell_recipe *recipe, lam_error *error) {
+    for (uint32_t previous = SHELL_BLOCK_RECIPE; previous != SHELL_BLOCK_END;) {
+        const size_t place = file->at;
+        const uint32_t kind = lam_read_uint32(file);
+        const uint32_t size = lam_read_uint32(file);
+        const uint32_t check = lam_read_uint32(file);
+        const bool in_order = recording->blocks[SHELL_BLOCK_RECIPE].bytes
+                                  ? may_follow(kind, previous)
+                                  : kind == SHELL_BLOCK_RECIPE;
+        if (!file->failed && (check != shell_frame_check(kind, size) || !in_order)) {
+            return lam_error_set(error, LAM_BAD_DATA, "it is damaged at byte %zu", place);
+        }
+        const lam_reader block = {lam_read_bytes(file, size), size};
+        if (file->failed) {
+            recording->cut_short = true;
+            return recording->tape.count > 0
+                       ? LAM_OK
+                       : lam_error_set(error, LAM_BAD_DATA,
+                                       "it is cut short before its first tick");
+        }
+        if (load_block(recording, (shell_block)kind, block, game, recipe, error) != LAM_OK) {
+            return error->status;
+        }
+        previous = kind;
+    }
+    if (file->at != file->size) {
+        return lam_error_set(error, LAM_BAD_DATA, "it is damaged: more follows its end at byte %zu",
+                             file->at);
+    }
+    return LAM_OK;
+}
+
+static lam_status load_file(shell_recording *recording, const shell_game *game,
+                            shell_recipe *recipe, lam_error *error) {
+    lam_reader file = {recording->file.bytes, recording->file.size};
+    const uint8_t *mark = lam_read_bytes(&file, SHELL_MARK_LENGTH);
+    if (!mark || memcmp(mark, SHELL_RECORDING_MARK, SHELL_MARK_LENGTH) != 0) {
+        return lam_error_set(error, LAM_BAD_DATA, "it is %s",
+                             file.size ? "not a Lamina recording or save" : "empty");
+    }
+    const uint32_t version = lam_read_uint32(&file);
+    if (version > SHELL_RECORDING_VERSION) {
+        return lam_error_set(error, LAM_BAD_DATA,
+                             "its format is version %u, newer than this program's %d; play it with "
+                             "a newer Lamina",
+                             version, SHELL_RECORDING_VERSION);
+    }
+    if (version == 0 && !file.failed) {
+        return lam_error_set(error, LAM_BAD_DATA, "it is damaged at byte %d", SHELL_MARK_LENGTH);
+    }
+    if (load_blocks(recording, &file, game, recipe, error) != LAM_OK) {
+        return error->status;
+    }
+    if (recording->tape.start > 0 && !recording->blocks[SHELL_BLOCK_AI].bytes) {
+        return lam_error_set(error, LAM_BAD_DATA, "it is damaged: its first %u ticks are missing",
+                             recording->tape.start);
+    }
+    return LAM_OK;
+}
+
+lam_status shell_recording_read(shell_recording *recording, const char *path,
+                                const shell_game *game, shell_recipe *recipe, lam_error *error) {
+    *recording = (shell_recording){.tape = {game->controls}};
+    if (shell_file_read(path, &recording->file, error) != LAM_OK) {
+        return error->status;
+    }
+    lam_error reason;
+    if (load_file(recording, game, recipe, &reason) != LAM_OK) {
+        return lam_error_set(error, reason.status, "cannot play '%.120s': %s", path,
+                             reason.message);
+    }
+    return LAM_OK;
+}
+
+void shell_recording_release(shell_recording *recording) {
+    lam_writer_release(&recording->file);
+    shell_tape_release(&recording->tape);
+}

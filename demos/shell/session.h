@@ -1,0 +1,64 @@
+/* One match as the shell runs it: its ticks, checkpoints, recording, trace and result. */
+#ifndef DEMOS_SHELL_SESSION_H
+#define DEMOS_SHELL_SESSION_H
+
+#include "recording.h"
+
+struct shell_trace {
+    FILE *file;
+    double seconds;
+};
+
+typedef struct shell_session {
+    const shell_game *game;
+    shell_recipe recipe;
+    shell_start start;
+    void *match;
+    uint32_t tick;
+    uint32_t layers_off;
+
+    lam_writer checkpoint; /* the latest, as blocks; the AI's only if a file may need them */
+    shell_tape tape;       /* the ticks since, while there is a recording or a save to write */
+    uint32_t recorded;     /* how many of those the recording has */
+    bool recording_started;
+    lam_writer pending;
+    shell_output recording, save;
+    shell_trace trace;
+    const char *trace_path;
+} shell_session;
+
+/* The session must stay where it is. Close it whether or not it opened; a zeroed one is closed. */
+lam_status shell_session_open(shell_session *session, const shell_game *game,
+                              const shell_recipe *recipe, uint32_t threads, lam_error *error);
+void shell_session_close(shell_session *session);
+
+/* Starts to write the files that the options name. From the second match of a run on, the match's
+ * number follows each name. */
+lam_status shell_session_begin_files(shell_session *session, const shell_options *options,
+                                     uint32_t number, lam_error *error);
+
+/* Completes them. Later ticks are written nowhere. */
+lam_status shell_session_end_files(shell_session *session, lam_error *error);
+
+/* Fits a recording's layer switches to a new session, and takes it to the recording's start. */
+lam_status shell_session_seek(shell_session *session, shell_recording *recording, lam_error *error);
+
+/* One tick. The moment's hash is ignored. */
+lam_status shell_session_step(shell_session *session, const shell_moment *moment, lam_error *error);
+
+/* The tape's next tick, which fails if the game's hash then differs from the tape's. */
+lam_status shell_session_replay(shell_session *session, const shell_tape *tape, lam_error *error);
+
+uint64_t shell_session_hash(const shell_session *session);
+double shell_session_seconds(const shell_session *session);
+
+/* The name of a layer, from 0 until NULL. */
+const char *shell_session_layer(const shell_session *session, uint32_t index);
+
+/* A layer's bit, or 0. Every name is offered to `hint`. */
+uint32_t shell_session_layer_bit(const shell_session *session, const char *name, lam_hint *hint);
+
+/* Replaces `text` with the result so far: one line of JSON, or a table for people. */
+void shell_session_report(const shell_session *session, bool json, lam_writer *text);
+
+#endif

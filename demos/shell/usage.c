@@ -1,0 +1,77 @@
+/* The text of --help. */
+#include "options.h"
+#include "parse.h"
+
+enum {
+    HELP_COLUMN = 28
+};
+
+/* Ends a row whose first `width` letters have been printed. */
+static void print_help(int width, const char *help) {
+    if (width >= HELP_COLUMN) {
+        putchar('\n');
+        width = 0;
+    }
+    printf("%*s%s", HELP_COLUMN - width, "", help ? help : "");
+}
+
+static void print_common_options(const shell_game *game) {
+    puts("\nOptions:");
+    for (uint32_t i = 0; shell_common_option(i); i++) {
+        const shell_option *option = shell_common_option(i);
+        if (option->help) {
+            print_help(printf("  --%s %s", option->name, option->value ? option->value : ""),
+                       option->help);
+            putchar('\n');
+        }
+    }
+    if (game->level_help) {
+        print_help(printf("  --level FILE"), game->level_help);
+        putchar('\n');
+    }
+}
+
+static void print_own_options(const shell_game *game) {
+    for (uint32_t i = 0; i < game->option_count; i++) {
+        const shell_setting *option = &game->options[i];
+        const shell_word range = shell_setting_range(option);
+        const bool is_number = !option->choices && option->field.type != LAM_BOOL;
+        const char *value = option->choices ? range.text : is_number ? "N" : "";
+        print_help(printf("  --%s %s", option->name, value), option->help);
+        printf(" (%s%s%s)\n", shell_setting_value(option, game->default_settings).text,
+               is_number ? "; " : "", is_number ? range.text : "");
+    }
+}
+
+static void print_brains(const shell_game *game) {
+    puts("\nBrains:");
+    print_help(printf("  human"), "you; the default in a window\n");
+    for (uint32_t i = 0; i < game->brain_count; i++) {
+        print_help(printf("  %s", game->brains[i].name), game->brains[i].help);
+        puts(i == 0 ? "; the default headless" : "");
+    }
+}
+
+static void print_tuning(const shell_game *game) {
+    if (game->tuning_count > 0) {
+        puts("\nTuning values for --set, with their defaults and ranges:");
+    }
+    for (uint32_t i = 0; i < game->tuning_count; i++) {
+        const shell_setting *value = &game->tuning[i];
+        print_help(
+            printf("  %s=%s", value->name, shell_setting_value(value, game->default_settings).text),
+            value->help);
+        printf(" (%s)\n", shell_setting_range(value).text);
+    }
+}
+
+void shell_print_usage(const shell_game *game) {
+    printf("usage: lamina-%s [options]\n\n%s\nIn the window, H shows the keys.\n", game->name,
+           game->summary);
+    print_common_options(game);
+    print_own_options(game);
+    print_brains(game);
+    print_tuning(game);
+    puts("\nExit status: 0 if the run completed, 1 for a bad file or a failed run, 2 for bad "
+         "usage.");
+}

@@ -1,0 +1,370 @@
+/* Playing in a window: the loop, the phases and the shell's own keys. */
+#include "hud.h"
+#include "screen.h"
+#include "synth.h"
+
+#include <time.h>
+
+/* A longer frame slows the game down rather than make it leap. */
+#define LONGEST_FRAME 0.1
+/* Keeps the loop from spinning where the display does not pace it. */
+#define SHORTEST_FRAME 0.004
+#define NOTICE_SECONDS 2.2
+
+enum {
+    SLOWEST = 8
+};
+
+typedef enum command {
+    NOTHING,
+    START,
+    START_OR_PAUSE,
+    BACK,
+    QUIT,
+    HAND_OVER,
+    PAUSE,
+    STEP,
+    SLOW,
+    HELP,
+    MUTE,
+    OVERLAY,
+    FULLSCREEN,
+    LAYER, /* the first of nine */
+} command;
+
+typedef struct window {
+    shell_run *run;
+    shell_screen screen;
+    shell_devices devices;
+    shell_audio audio;
+    bool has_audio;
+    shell_hud hud;
+    bool has_title; /* otherwise the run is one match, which the command line asked for */
+    uint64_t seed;  /* the latest that was made up */
+    double owed;    /* ticks */
+    bool quitting;
+} window;
+
+static double clock_seconds(void) {
+    return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
+}
+
+static void notify(window *self, const char *first, const char *second) {
+    snprintf(self->hud.notice, sizeof self->hud.notice, "%s%s", first, second);
+    self->hud.notice_until = self->hud.frame.seconds + NOTICE_SECONDS;
+}
+
+static lam_status begin(window *self, shell_phase phase, bool human) {
+    shell_run *run = self->run;
+    const shell_options *options = &run->options;
+    const bool fixed = options->seed_given || options->replay || options->load;
+    self->hud.paused = self->hud.help = false;
+    self->owed = 0;
+    run->audio = NULL;
+    run->next.human = human;
+    shell_devices_forget(&self->devices);
+    return shell_run_begin(run, phase, fixed ? options->recipe.seed : ++self->seed);
+}
+
+static lam_status tick(window *self) {
+    shell_run *run = self->run;
+    shell_input input;
+    shell_devices_read(&self->devices, SHELL_EACH_TICK, &input);
+    SDL_memset(run->next.controls, 0, run->game.controls->size);
+    if (run->next.human && run->phase == SHELL_PLAYING && !run->options.replay) {
+        run->game.view.read_controls(run->view, &input, run->next.controls);
+    }
+    const bool audible = self->has_audio && !self->hud.muted && run->phase != SHELL_TITLE;
+    run->audio = audible ? &self->audio : NULL;
+    return shell_run_tick(run);
+}
+
+/* Moves on from a match that has ended. */
+static lam_status settle_phase(window *self) {
+    shell_run *run = self->run;
+    if (run->phase == SHELL_OVER || !shell_run_is_done(run)) {
+        return LAM_OK;
+    }
+    if (run->phase == SHELL_TITLE) {
+        const bool help = self->hud.help;
+        const lam_status status = begin(self, SHELL_TITLE, false);
+        self->hud.help = help;
+        return status;
+    }
+    self->quitting = self->quitting || run->last_tick != UINT32_MAX;
+    return shell_run_end(run);
+}
+
+static lam_status advance(window *self) {
+    if (self->quitting) {
+        return LAM_OK;
+    }
+    return tick(self) == LAM_OK ? settle_phase(self) : LAM_FAILED;
+}
+
+static void set_paused(window *self, bool paused) {
+    self->hud.paused = paused;
+    shell_devices_forget(&self->devices);
+}
+
+static lam_status go_back(window *self) {
+    const shell_phase phase = self->run->phase;
+    if (self->hud.help) {
+        self->hud.help = false;
+        shell_devices_forget(&self->devices);
+    } else if (phase == SHELL_PLAYING && !self->hud.paused) {
+        set_paused(self, true);
+    } else if (phase == SHELL_TITLE || !self->has_title) {
+        self->quitting = true;
+    } else {
+        return begin(self, SHELL_TITLE, false);
+    }
+    return LAM_OK;
+}
+
+static lam_status hand_over(window *self) {
+    shell_run *run = self->run;
+    if (run->phase != SHELL_PLAYING) {
+        return begin(self, SHELL_PLAYING, false);
+    }
+    run->next.human = !run->next.human;
+    notify(self, run->next.human ? "You have control" : "The AI has control", "");
+    return LAM_OK;
+}
+
+static void toggle_layer(window *self, uint32_t index) {
+    shell_run *run = self->run;
+    const char *name = shell_session_layer(&run->session, index);
+    if (name) {
+        run->next.layers_off ^= 1U << index;
+        notify(self, name, run->next.layers_off >> index & 1 ? " is off" : " is on");
+    }
+}
+
+static lam_status obey(window *self, command order) {
+    shell_hud *hud = &self->hud;
+    const bool playing = self->run->phase == SHELL_PLAYING;
+    if (self->run->options.replay && (order == HAND_OVER || order >= LAYER)) {
+        notify(self, "A replay cannot be changed", "");
+        return LAM_OK;
+    }
+    switch (order) {
+    case NOTHING:
+        break;
+    case START:
+    case START_OR_PAUSE:
+        if (!playing) {
+            return begin(self, SHELL_PLAYING, true);
+        }
+        set_paused(self, order == START_OR_PAUSE && !hud->paused && !hud->help);
+        hud->help = false;
+        break;
+    case BACK:
+        return go_back(self);
+    case QUIT:
+        self->quitting = true;
+        break;
+    case HAND_OVER:
+        return hand_over(self);
+    case PAUSE:
+        set_paused(self, !hud->paused);
+        break;
+    case STEP:
+        hud->paused = true;
+        return advance(self);
+    case SLOW:
+        hud->slowdown = hud->slowdown < SLOWEST ? hud->slowdown * 2 : 1;
+        hud->notice_until = 0;
+        break;
+    case HELP:
+        hud->help = !hud->help;
+        shell_devices_forget(&self->devices);
+        break;
+    case MUTE:
+        hud->muted = !hud->muted;
+        notify(self, self->has_audio ? "Sound is " : "There is no sound device",
+               self->has_audio ? (hud->muted ? "off" : "on") : "");
+        break;
+    case OVERLAY:
+        hud->frame.overlay = !hud->frame.overlay;
+        break;
+    case FULLSCREEN:
+        shell_screen_toggle_fullscreen(&self->screen);
+        break;
+    default:
+        toggle_layer(self, (uint32_t)order - LAYER);
+    }
+    return LAM_OK;
+}
+
+static command key_command(const SDL_KeyboardEvent *event) {
+    static const struct {
+        SDL_Keycode key;
+        command order;
+    } keys[] = {
+        {SDLK_RETURN, START}, {SDLK_KP_ENTER, START}, {SDLK_ESCAPE, BACK}, {SDLK_TAB, HAND_OVER},
+        {SDLK_p, PAUSE},      {SDLK_PAUSE, PAUSE},    {SDLK_PERIOD, STEP}, {SDLK_COMMA, SLOW},
+        {SDLK_h, HELP},       {SDLK_m, MUTE},         {SDLK_F2, OVERLAY},  {SDLK_F11, FULLSCREEN},
+    };
+    const SDL_Keysym *key = &event->keysym;
+    command order = NOTHING;
+    for (uint32_t i = 0; i < LAM_COUNT(keys); i++) {
+        order = keys[i].key == key->sym ? keys[i].order : order;
+    }
+    /* By place, since some layouts need Shift for their digits. */
+    if (key->scancode >= SDL_SCANCODE_1 && key->scancode <= SDL_SCANCODE_9) {
+        order = (command)(LAYER + (key->scancode - SDL_SCANCODE_1));
+    } else if (key->sym == SDLK_q && key->mod & KMOD_CTRL) {
+        order = QUIT;
+    } else if (key->mod & KMOD_ALT && (order == START || order == HAND_OVER)) {
+        /* Alt and Tab belongs to the desktop. */
+        order = order == START ? FULLSCREEN : NOTHING;
+    }
+    return event->repeat && order != STEP ? NOTHING : order;
+}
+
+static command pad_command(uint8_t button) {
+    static const command commands[SDL_CONTROLLER_BUTTON_MAX] = {
+        [SDL_CONTROLLER_BUTTON_START] = START_OR_PAUSE,
+        [SDL_CONTROLLER_BUTTON_BACK] = HELP,
+        [SDL_CONTROLLER_BUTTON_LEFTSHOULDER] = HAND_OVER,
+        [SDL_CONTROLLER_BUTTON_RIGHTSHOULDER] = OVERLAY,
+    };
+    return button < LAM_COUNT(commands) ? commands[button] : NOTHING;
+}
+
+static lam_status handle(window *self, const SDL_Event *event) {
+    const shell_run *run = self->run;
+    command order = event->type == SDL_QUIT ? QUIT : NOTHING;
+    bool insists = order == QUIT;
+    if (event->type == SDL_KEYDOWN) {
+        order = key_command(&event->key);
+        insists = order == QUIT || (order != NOTHING && event->key.keysym.mod & KMOD_ALT);
+    } else if (event->type == SDL_CONTROLLERBUTTONDOWN) {
+        order = pad_command(event->cbutton.button);
+    } else if (event->type == SDL_CONTROLLERDEVICEADDED) {
+        notify(self, "Gamepad connected", "");
+    }
+    const bool walked_away =
+        event->type == SDL_CONTROLLERDEVICEREMOVED ||
+        (event->type == SDL_WINDOWEVENT && event->window.event == SDL_WINDOWEVENT_MINIMIZED);
+    if (walked_away && run->phase == SHELL_PLAYING && run->next.human && !run->options.replay) {
+        set_paused(self, true);
+    }
+    const bool taken = !insists && shell_devices_handle(&self->devices, event);
+    return taken && run->phase == SHELL_PLAYING ? LAM_OK : obey(self, order);
+}
+
+static void name_window(const window *self) {
+    const shell_run *run = self->run;
+    const char *state = run->options.replay ? "replay" : run->next.human ? "human" : "AI";
+    if (run->phase != SHELL_PLAYING) {
+        state = run->phase == SHELL_TITLE ? "press Enter" : "game over";
+    }
+    lam_writer title = {0};
+    lam_write_text(&title, "%s - %s", run->game.title, state);
+    for (uint32_t i = 0; i < LAM_MAX_LAYERS; i++) {
+        if (run->next.layers_off >> i & 1) {
+            lam_write_text(&title, ", no %s", shell_session_layer(&run->session, i));
+        }
+    }
+    lam_write_text(&title, "%s%s", self->hud.paused ? ", paused" : "",
+                   self->hud.help ? ", help" : "");
+    if (!title.failed) {
+        shell_screen_set_title(&self->screen, (const char *)title.bytes);
+    }
+    lam_writer_release(&title);
+}
+
+static lam_status draw(window *self) {
+    shell_run *run = self->run;
+    shell_frame *frame = &self->hud.frame;
+    /* A match that the clock ended has no result to show. */
+    const bool stopped = run->phase == SHELL_OVER && !run->game.match.is_over(run->session.match);
+    frame->phase = stopped ? SHELL_PLAYING : run->phase;
+    frame->share = self->quitting ? 1 : (float)self->owed;
+    frame->human = run->next.human;
+    shell_draw_frame(run, &self->hud);
+    if (lam_canvas_show(run->canvas, self->screen.renderer, &run->error) != LAM_OK) {
+        return LAM_FAILED;
+    }
+    SDL_RenderPresent(self->screen.renderer);
+    name_window(self);
+    return LAM_OK;
+}
+
+static lam_status play_frame(window *self, double seconds) {
+    shell_run *run = self->run;
+    lam_status status = LAM_OK;
+    for (SDL_Event event; status == LAM_OK && !self->quitting && SDL_PollEvent(&event);) {
+        status = handle(self, &event);
+    }
+    if (status != LAM_OK ||
+        shell_screen_fit(&self->screen, run->canvas, &self->devices, &run->error) != LAM_OK) {
+        return LAM_FAILED;
+    }
+    shell_input input;
+    shell_devices_read(&self->devices, SHELL_EACH_FRAME, &input);
+    if (run->game.view.interact) {
+        run->game.view.interact(run->view, run->session.match, &input, (float)seconds);
+    }
+    if (!self->hud.paused && !(self->hud.help && run->phase == SHELL_PLAYING)) {
+        self->owed += seconds * run->game.tick_rate / self->hud.slowdown;
+    }
+    while (status == LAM_OK && self->owed >= 1) {
+        self->owed--;
+        status = advance(self);
+    }
+    return status == LAM_OK ? draw(self) : status;
+}
+
+static lam_status play(window *self) {
+    const shell_options *options = &self->run->options;
+    if (begin(self, self->has_title ? SHELL_TITLE : SHELL_PLAYING,
+              options->human && !self->has_title) != LAM_OK ||
+        settle_phase(self) != LAM_OK) {
+        return LAM_FAILED;
+    }
+    /* A loaded game gives the player time to find the keys. */
+    self->hud.paused = options->load && self->run->next.human;
+    const double began = clock_seconds();
+    lam_status status = LAM_OK;
+    do {
+        const double now = clock_seconds() - began;
+        const double seconds = fmin(now - self->hud.frame.seconds, LONGEST_FRAME);
+        self->hud.frame.seconds = now;
+        status = play_frame(self, seconds);
+        if (clock_seconds() - began - now < SHORTEST_FRAME) {
+            SDL_Delay((uint32_t)(SHORTEST_FRAME * 1000));
+        }
+    } while (status == LAM_OK && !self->quitting);
+    return status;
+}
+
+lam_status shell_run_window(shell_run *run) {
+    const shell_options *options = &run->options;
+    window self = {
+        .run = run,
+        .hud = {.frame.overlay = options->overlay,
+                .interactive = true,
+                .muted = options->mute,
+                .slowdown = 1},
+        .has_title =
+            !options->brain_given && options->seconds < 0 && !options->replay && !options->load,
+        .seed = (uint64_t)time(NULL) % 1000000000,
+    };
+    if (shell_devices_bind(&self.devices, run->game.bindings, run->game.binding_count,
+                           &run->error) != LAM_OK) {
+        return LAM_FAILED;
+    }
+    lam_status status = shell_screen_open(&self.screen, run->game.title, options, &run->error);
+    if (status == LAM_OK) {
+        self.has_audio = shell_audio_open(&self.audio);
+        status = play(&self);
+        shell_audio_close(&self.audio);
+    }
+    run->audio = NULL;
+    lam_canvas_leave_renderer(run->canvas);
+    shell_screen_close(&self.screen);
+    return status;
+}
