@@ -1,0 +1,130 @@
+#include "plan.h"
+
+enum {
+    DEFAULT_RANGE_CELLS = 8,
+    MAX_AHEAD = 3600,
+};
+
+static const map_state *find_map(lam_builder *builder, const char *name) {
+    if (!name) {
+        lam_builder_fail(builder, LAM_INVALID, "it names no map");
+        return NULL;
+    }
+    const lam_influence *influence = lam_builder_resource(builder, LAM_INFLUENCE_KIND, name);
+    const map_list *list = lam_location_list(lam_builder_world(builder));
+    for (const map_state *map = list ? list->first : NULL; map; map = map->next) {
+        if (map->influence == influence) {
+            return map;
+        }
+    }
+    lam_builder_fail(builder, LAM_NOT_FOUND, "add the map '%s' with lam_location_add_map()", name);
+    return NULL;
+}
+
+static const presence_plan *presence_on(const location_plan *plan, const map_state *map) {
+    for (uint32_t i = 0; i < plan->presence_count; i++) {
+        if (plan->presences[i].map == map) {
+            return &plan->presences[i];
+        }
+    }
+    return NULL;
+}
+
+static void add_presence(lam_builder *builder, location_plan *plan, const lam_presence *def) {
+    lam_builder_place(builder, "presence on", def->map ? def->map : "");
+    const map_state *map = find_map(builder, def->map);
+    if (!map) {
+        return;
+    }
+    const lam_stamp stamp = location_stamp(&def->mark);
+    lam_error error;
+    if (lam_influence_check(map->influence, &stamp, &error) != LAM_OK) {
+        lam_builder_fail(builder, error.status, "%s", error.message);
+    }
+    if (presence_on(plan, map)) {
+        lam_builder_fail(builder, LAM_INVALID, "it is the second on that map; keep one");
+    }
+    const lam_state_slot state = lam_builder_state(builder, def->map, lam_stamp_table(), 1);
+    plan->presences[plan->presence_count++] = (presence_plan){map, def->mark, state};
+    lam_builder_note(builder, "marks the map %s", def->map);
+}
+
+static void check_question(lam_builder *builder, const question_plan *question) {
+    const lam_question *def = &question->def;
+    const lam_influence_def *map = lam_influence_settings(question->map->influence);
+    lam_builder_number(builder, "ahead", def->ahead, 0, MAX_AHEAD);
+    lam_builder_number(builder, "range", def->range, 0, INFINITY);
+    lam_builder_number(builder, "neighbourhood", def->neighbourhood, 0, LAM_MAX_LENGTH);
+    lam_builder_number(builder, "distance_cost", def->distance_cost, 0, LAM_MAX_LENGTH);
+    lam_builder_number(builder, "loyalty", def->loyalty, 0, INFINITY);
+    lam_builder_number(builder, "limit", def->limit, -INFINITY, INFINITY);
+    if (map->kind != LAM_INFLUENCE_FLAGS && (def->ask == LAM_ASK_FLAGS || def->flags != 0)) {
+        lam_builder_fail(builder, LAM_INVALID,
+                         "the map '%s' holds no flags; ask for its value, or make it a flag map",
+                         def->map);
+    } else if ((uint64_t)def->flags >> map->flag_count != 0) {
+        lam_builder_fail(builder, LAM_INVALID,
+                         "flags is 0x%x, but the map '%s' has only %u; raise its flag_count",
+                         (unsigned)def->flags, def->map, (unsigned)map->flag_count);
+    }
+    if (def->ignores_self && !question->own) {
+        lam_builder_fail(builder, LAM_INVALID,
+                         "ignores_self needs a presence on the map '%s'; a mark made by a body "
+                         "feed cannot be left out",
+                         def->map);
+    }
+    if (def->limit != 0 && !def->has_limit) {
+        lam_builder_fail(builder, LAM_INVALID, "limit is %g, so set has_limit", (double)def->limit);
+    }
+}
+
+static void add_question(lam_builder *builder, location_plan *plan, const lam_question *def) {
+    static const char *const askings[] = {"value", "flags", "least cell", "greatest cell"};
+    lam_builder_place(builder, "question", def->name ? def->name : "");
+    if (!def->name || (uint32_t)def->ask >= LAM_COUNT(askings)) {
+        lam_builder_fail(builder, LAM_INVALID, "it needs a name, and `ask` must be a lam_ask");
+        return;
+    }
+    const map_state *map = find_map(builder, def->map);
+    if (!map) {
+        return;
+    }
+    /* So that the world warns if nothing feeds the map. */
+    for (uint32_t i = 0; i < map->body_count; i++) {
+        lam_builder_tags(builder, map->bodies[i].tag_names);
+    }
+    question_plan *question = &plan->questions[plan->question_count++];
+    *question = (question_plan){*def, map, def->ignores_self ? presence_on(plan, map) : NULL};
+    question->def.name = lam_builder_text(builder, def->name);
+    question->def.map = lam_builder_text(builder, def->map);
+    question->def.range = lam_or_default(
+        def->range, DEFAULT_RANGE_CELLS * lam_influence_settings(map->influence)->cell_size);
+    check_question(builder, question);
+    const lam_table *table = def->ask == LAM_ASK_VALUE   ? lam_type_table(LAM_FLOAT)
+                             : def->ask == LAM_ASK_FLAGS ? lam_type_table(LAM_BOOL)
+                                                         : lam_percept_table();
+    question->fact = lam_builder_fact(builder, def->name, table, 1);
+    lam_builder_note(builder, "%s: %s of the map %s", def->name, askings[def->ask], def->map);
+}
+
+void lam_location_declare(lam_builder *builder, const void *definition) {
+    const lam_location_def *def = definition;
+    location_plan *plan = lam_builder_plan(builder);
+    if (!def) {
+        return;
+    }
+    if ((def->presence_count > 0 && !def->presences) ||
+        (def->question_count > 0 && !def->questions)) {
+        lam_builder_fail(builder, LAM_INVALID, "a list is NULL, but its count is not 0");
+        return;
+    }
+    plan->presences = lam_builder_allocate(builder, def->presence_count, sizeof *plan->presences);
+    plan->questions = lam_builder_allocate(builder, def->question_count, sizeof *plan->questions);
+    for (uint32_t i = 0; i < def->presence_count && lam_builder_is_ok(builder); i++) {
+        add_presence(builder, plan, &def->presences[i]);
+    }
+    for (uint32_t i = 0; i < def->question_count && lam_builder_is_ok(builder); i++) {
+        add_question(builder, plan, &def->questions[i]);
+    }
+    lam_builder_place(builder, NULL, NULL);
+}

@@ -1,0 +1,124 @@
+/* Feeding the maps from bodies and events. */
+#include "map_state.h"
+
+#include <string.h>
+
+float lam_location_side(const map_state *map, uint32_t team) {
+    if (team == map->team ||
+        lam_influence_settings(map->influence)->kind != LAM_INFLUENCE_CONTROL) {
+        return 1;
+    }
+    return team == 0 ? 0 : -1;
+}
+
+bool lam_location_body_stamp(const map_state *map, const lam_mark *mark, const lam_body *body,
+                             lam_stamp *stamp) {
+    *stamp = location_stamp(mark);
+    stamp->position = body->position;
+    stamp->radius = lam_min(stamp->radius + body->radius, LAM_MAX_LENGTH);
+    stamp->strength *= lam_location_side(map, body->team);
+    if (lam_influence_settings(map->influence)->kind == LAM_INFLUENCE_DANGER) {
+        stamp->velocity = body->velocity;
+    }
+    return stamp->strength != 0;
+}
+
+typedef struct body_source {
+    const map_state *map;
+    lam_roster roster;
+} body_source;
+
+static bool stamp_of_body(const void *context, uint32_t index, lam_stamp *stamp) {
+    const body_source *source = context;
+    const lam_body *body = &source->roster.bodies[index / source->map->body_count];
+    const body_feed *feed = &source->map->bodies[index % source->map->body_count];
+    return (body->tags & feed->tags) != 0 &&
+           lam_location_body_stamp(source->map, &feed->mark, body, stamp);
+}
+
+void lam_location_run_maps(lam_world *world, void *user) {
+    (void)user;
+    map_list *list = lam_location_list(world);
+    if (!list) {
+        return;
+    }
+    const lam_jobs *jobs = lam_world_jobs(world);
+    list->last_run = lam_world_tick(world);
+    for (const map_state *map = list->first; map; map = map->next) {
+        if ((list->last_run - 1) % map->period != 0) {
+            continue;
+        }
+        if (map->body_count > 0) {
+            const body_source source = {map, lam_world_roster(world)};
+            lam_influence_refresh(map->influence, stamp_of_body, &source,
+                                  source.roster.count * map->body_count, jobs);
+        }
+        lam_influence_step(map->influence, (float)map->period * lam_world_tick_seconds(world), jobs,
+                           NULL);
+    }
+}
+
+static bool place_event(const event_feed *feed, const lam_world *world, const lam_message *message,
+                        lam_vec2 *position) {
+    if (feed->has_position) {
+        memcpy(position, (const uint8_t *)message->payload + feed->position_offset,
+               sizeof *position);
+        return true;
+    }
+    if (message->to.audience == LAM_TO_AREA) {
+        *position = message->to.center;
+        return true;
+    }
+    const lam_body *body = lam_agent_body(world, message->sender);
+    body = body ? body : lam_agent_body(world, message->to.agent);
+    if (body) {
+        *position = body->position;
+    }
+    return body != NULL;
+}
+
+void lam_location_hear(void *user, lam_world *world, const lam_message *message) {
+    const event_feed *feed = user;
+    map_state *map = feed->map;
+    lam_stamp stamp = location_stamp(&feed->mark);
+    /* While the layer is off nothing fades, so deposits would only pile up. */
+    const bool is_off = lam_world_tick(world) - map->list->last_run > 1;
+    if (is_off || !place_event(feed, world, message, &stamp.position)) {
+        return;
+    }
+    if (feed->has_scale) {
+        float scale = 0;
+        memcpy(&scale, (const uint8_t *)message->payload + feed->scale_offset, sizeof scale);
+        stamp.strength *= scale;
+    }
+    const lam_body *sender = lam_agent_body(world, message->sender);
+    if (sender && lam_location_side(map, sender->team) < 0) {
+        stamp.strength = -stamp.strength;
+    }
+    if (stamp.strength == 0) {
+        return;
+    }
+    lam_error error;
+    if (lam_influence_deposit(map->influence, &stamp, &error) != LAM_OK) {
+        lam_world_report(world, error.status, "map '%s' passed over a message of '%s': %s",
+                         lam_world_name_text(world, map->name),
+                         lam_topic_name(world, message->topic), error.message);
+        return;
+    }
+    if (message->cause.id != 0) {
+        const float cell = lam_vec2_length(lam_influence_cells(map->influence)->cell_size);
+        map->deposits[map->deposit_count++ % REMEMBERED_DEPOSITS] =
+            (deposit_record){stamp.position, stamp.radius + stamp.reach + cell, message->cause};
+    }
+}
+
+lam_cause lam_location_cause_at(const map_state *map, const lam_plane *plane, lam_vec2 point) {
+    for (uint32_t age = 1; age <= REMEMBERED_DEPOSITS; age++) {
+        const deposit_record *record =
+            &map->deposits[(map->deposit_count - age) % REMEMBERED_DEPOSITS];
+        if (lam_plane_distance(plane, point, record->position) < record->extent) {
+            return record->cause;
+        }
+    }
+    return (lam_cause){0};
+}

@@ -1,0 +1,106 @@
+/* The layer itself, and the marks that agents keep on maps. */
+#include "plan.h"
+
+typedef struct restamp {
+    lam_influence *map;
+    lam_stamp before, after;
+} restamp;
+
+/* Stamps commute, so it does not matter if the agent's `stop` has already taken `after` off. */
+static void apply_restamp(lam_world *world, lam_agent agent, const void *data) {
+    (void)world;
+    (void)agent;
+    const restamp *change = data;
+    if (change->before.strength != 0) {
+        lam_influence_unstamp(change->map, &change->before, NULL);
+    }
+    if (change->after.strength != 0) {
+        lam_influence_stamp(change->map, &change->after, NULL);
+    }
+}
+
+/* The velocity whose path ends a whole number of cells away. */
+static float snap_speed(float speed, float cell_size, float horizon) {
+    const float step = cell_size / horizon;
+    return floorf(speed / step + 0.5f) * step;
+}
+
+/* The agent's stamp, snapped to the cells so that it changes only when they do. */
+static lam_stamp wanted_stamp(const lam_self *self, const presence_plan *presence) {
+    const lam_influence *map = presence->map->influence;
+    const lam_cells *cells = lam_influence_cells(map);
+    const lam_cell cell = lam_cells_at(cells, self->body->position);
+    lam_stamp stamp;
+    if (!lam_cells_contain(cells, cell) ||
+        !lam_location_body_stamp(presence->map, &presence->mark, self->body, &stamp)) {
+        return (lam_stamp){0};
+    }
+    stamp.position = lam_cells_center(cells, cell);
+    if (stamp.velocity.x != 0 || stamp.velocity.y != 0) {
+        const float horizon = lam_influence_settings(map)->horizon;
+        stamp.velocity.x = snap_speed(stamp.velocity.x, cells->cell_size.x, horizon);
+        stamp.velocity.y = snap_speed(stamp.velocity.y, cells->cell_size.y, horizon);
+    }
+    return stamp;
+}
+
+static bool is_same_stamp(const lam_stamp *first, const lam_stamp *second) {
+    return first->position.x == second->position.x && first->position.y == second->position.y &&
+           first->velocity.x == second->velocity.x && first->velocity.y == second->velocity.y &&
+           first->radius == second->radius && first->reach == second->reach &&
+           first->strength == second->strength && first->falloff == second->falloff &&
+           first->flags == second->flags;
+}
+
+static void follow(lam_self *self, const presence_plan *presence) {
+    lam_stamp *held = lam_self_state(self, presence->state);
+    const restamp change = {presence->map->influence, *held, wanted_stamp(self, presence)};
+    /* A group has no place to mark. If the change cannot be queued, the next update tries again. */
+    if (!is_same_stamp(held, &change.after) && lam_agent_body(self->world, self->agent) &&
+        lam_self_defer(self, apply_restamp, &change, sizeof change)) {
+        *held = change.after;
+    }
+}
+
+static void update(lam_self *self) {
+    const location_plan *plan = self->plan;
+    while (lam_self_next(self)) {
+        /* Questions first, while the stamps in the agent's state are still those on the maps. */
+        for (uint32_t i = 0; i < plan->question_count; i++) {
+            lam_location_answer(self, &plan->questions[i]);
+        }
+        for (uint32_t i = 0; i < plan->presence_count; i++) {
+            follow(self, &plan->presences[i]);
+        }
+    }
+}
+
+/* No agent is updating now, so the maps may change at once. */
+static void stop(lam_self *self) {
+    const location_plan *plan = self->plan;
+    for (uint32_t i = 0; i < plan->presence_count; i++) {
+        const lam_stamp *held = lam_self_state(self, plan->presences[i].state);
+        if (held->strength != 0) {
+            lam_influence_unstamp(plan->presences[i].map->influence, held, NULL);
+        }
+    }
+}
+
+static const lam_layer_def layer = {
+    .name = "location",
+    .plan_size = sizeof(location_plan),
+    .declare = lam_location_declare,
+    .update = update,
+    .stop = stop,
+    .before = lam_location_run_maps,
+    .draw = lam_location_draw,
+    .file = "framework/layers/location/location.c",
+};
+
+const lam_layer_def *lam_location_layer(void) {
+    return &layer;
+}
+
+lam_layer_use lam_location_use(const lam_location_def *def) {
+    return (lam_layer_use){layer.name, def, def ? def->interval : 0};
+}

@@ -1,0 +1,83 @@
+/* What the layer keeps beside each of a world's influence maps. */
+#ifndef LAMINA_LOCATION_MAP_STATE_H
+#define LAMINA_LOCATION_MAP_STATE_H
+
+#include <lamina/core/cause.h>
+#include <lamina/core/message.h>
+#include <lamina/layers/location.h>
+
+enum {
+    REMEMBERED_DEPOSITS = 16
+};
+
+typedef struct body_feed {
+    lam_tags tags;
+    lam_mark mark;
+    const char *tag_names;
+} body_feed;
+
+typedef struct event_feed {
+    struct map_state *map;
+    lam_mark mark;
+    lam_listener listener;
+    bool has_position, has_scale;
+    uint32_t position_offset, scale_offset;
+} event_feed;
+
+/* Only for causes, so it is no part of the world's state. */
+typedef struct deposit_record {
+    lam_vec2 position;
+    float extent;
+    lam_cause cause;
+} deposit_record;
+
+typedef struct map_state {
+    struct map_state *next;
+    struct map_list *list;
+    lam_influence *influence;
+    lam_name name;
+    uint32_t period; /* ticks */
+    uint32_t team;
+    body_feed *bodies;
+    uint32_t body_count;
+    event_feed *events;
+    uint32_t event_count;
+    uint32_t deposit_count; /* so far; the records are a ring */
+    deposit_record deposits[REMEMBERED_DEPOSITS];
+} map_state;
+
+/* One for each world that has maps, as a resource. */
+typedef struct map_list {
+    lam_arena arena;
+    map_state *first;
+    uint32_t last_run; /* the tick; how a listener knows that the layer is switched off */
+} map_list;
+
+/* NULL if the world has none. */
+map_list *lam_location_list(const lam_world *world);
+
+/* The layer's `before`: refreshes and steps the maps that are due. */
+void lam_location_run_maps(lam_world *world, void *user);
+
+/* The listener of an event feed. */
+void lam_location_hear(void *user, lam_world *world, const lam_message *message);
+
+/* The cause of the newest deposit that was laid over a point, if it is remembered. */
+lam_cause lam_location_cause_at(const map_state *map, const lam_plane *plane, lam_vec2 point);
+
+/* 1 or -1 for a team's marks on a control map, and 0 for no team; 1 on other maps. */
+float lam_location_side(const map_state *map, uint32_t team);
+
+/* The stamp that a body makes. False if it makes none. */
+bool lam_location_body_stamp(const map_state *map, const lam_mark *mark, const lam_body *body,
+                             lam_stamp *stamp);
+
+static inline lam_stamp location_stamp(const lam_mark *mark) {
+    return (lam_stamp){.radius = mark->radius,
+                       .reach = mark->reach,
+                       .strength = lam_or_default(mark->strength, 1),
+                       .falloff = (uint32_t)mark->falloff,
+                       .flags = mark->flags};
+}
+
+#endif
