@@ -68,9 +68,9 @@ static void update_agent(lam_self *self) {
         animation_playback *playback = lam_self_state(self, channel->playback);
         const animation_row *current = animation_current_row(channel, playback);
         if (current != NULL) {
-            lam_animation_advance(self, channel, current, playback);
+            lami_animation_advance(self, channel, current, playback);
         }
-        lam_animation_select(self, channel, current, &inputs);
+        lami_animation_select(self, channel, current, &inputs);
     }
 }
 
@@ -142,8 +142,8 @@ const lam_layer_def *lam_animation_layer(void) {
     static const lam_layer_def layer = {
         .name = "animation",
         .plan_size = sizeof(animation_plan),
-        .declare = lam_animation_declare,
-        .bind = lam_animation_bind,
+        .declare = lami_animation_declare,
+        .bind = lami_animation_bind,
         .update = update,
         .draw = draw_poses,
         .file = "framework/layers/animation/",

@@ -30,8 +30,8 @@ static void declare_channel(lam_builder *builder, const lam_channel_def *def,
     channel->name = lam_builder_name(builder, def->name);
     channel->linger = read_amount(builder, "linger", def->linger, DEFAULT_LINGER);
     channel->turn_rate = read_amount(builder, "turn_rate", def->turn_rate, 0);
-    if (lam_animation_check_list(builder, "rows", def->rows, def->row_count,
-                                 LAM_MAX_ANIMATION_ROWS) &&
+    if (lami_animation_check_list(builder, "rows", def->rows, def->row_count,
+                                  LAM_MAX_ANIMATION_ROWS) &&
         def->row_count > 0) {
         channel->playback = lam_builder_state(builder, def->name, &playback_table, 1);
     }
@@ -45,12 +45,12 @@ static void declare_channel(lam_builder *builder, const lam_channel_def *def,
     }
 }
 
-void lam_animation_declare(lam_builder *builder, const void *given) {
+void lami_animation_declare(lam_builder *builder, const void *given) {
     const lam_animation_def *def = given;
     animation_plan *plan = lam_builder_plan(builder);
     if (def == NULL ||
-        !lam_animation_check_list(builder, "channels", def->channels, def->channel_count,
-                                  LAM_MAX_ANIMATION_CHANNELS) ||
+        !lami_animation_check_list(builder, "channels", def->channels, def->channel_count,
+                                   LAM_MAX_ANIMATION_CHANNELS) ||
         def->channel_count == 0) {
         return;
     }
@@ -189,13 +189,13 @@ static void record_read(lam_builder *builder, bool needed, lam_signal signal) {
     }
 }
 
-void lam_animation_bind(lam_builder *builder, const void *given) {
+void lami_animation_bind(lam_builder *builder, const void *given) {
     const lam_animation_def *def = given;
     const animation_plan *plan = lam_builder_plan(builder);
     if (def == NULL) {
         return;
     }
-    const animation_clip *items = lam_animation_compile_clips(builder, def);
+    const animation_clip *items = lami_animation_compile_clips(builder, def);
     const clip_list clips = {items, items != NULL ? def->clip_count : 0};
     for (uint32_t i = 0; i < plan->channel_count && lam_builder_is_ok(builder); i++) {
         if (def->channels[i].row_count > 0) {

@@ -3,8 +3,8 @@
 
 static const float DEFAULT_FRAME_SECONDS = 0.1f;
 
-bool lam_animation_check_list(lam_builder *builder, const char *name, const void *items,
-                              uint32_t count, uint32_t most) {
+bool lami_animation_check_list(lam_builder *builder, const char *name, const void *items,
+                               uint32_t count, uint32_t most) {
     if (count > most) {
         lam_builder_fail(builder, LAM_LIMIT, "%u %s are too many; the most is %u", (unsigned)count,
                          name, (unsigned)most);
@@ -78,9 +78,10 @@ static void compile_clip(lam_builder *builder, const lam_clip_def *def, animatio
     clip->frame_count = def->frame_count > 0 ? def->frame_count : 1;
     clip->first_frame = def->first_frame;
     clip->once = def->once;
-    if (!lam_animation_check_list(builder, "frames", def, clip->frame_count, LAM_MAX_CLIP_FRAMES) ||
-        !lam_animation_check_list(builder, "marks", def->marks, def->mark_count,
-                                  LAM_MAX_CLIP_FRAMES)) {
+    if (!lami_animation_check_list(builder, "frames", def, clip->frame_count,
+                                   LAM_MAX_CLIP_FRAMES) ||
+        !lami_animation_check_list(builder, "marks", def->marks, def->mark_count,
+                                   LAM_MAX_CLIP_FRAMES)) {
         return;
     }
     animation_frame *frames = lam_builder_allocate(builder, clip->frame_count, sizeof *frames);
@@ -94,10 +95,10 @@ static void compile_clip(lam_builder *builder, const lam_clip_def *def, animatio
     }
 }
 
-const animation_clip *lam_animation_compile_clips(lam_builder *builder,
-                                                  const lam_animation_def *def) {
-    if (!lam_animation_check_list(builder, "clips", def->clips, def->clip_count,
-                                  LAM_MAX_ANIMATION_CLIPS) ||
+const animation_clip *lami_animation_compile_clips(lam_builder *builder,
+                                                   const lam_animation_def *def) {
+    if (!lami_animation_check_list(builder, "clips", def->clips, def->clip_count,
+                                   LAM_MAX_ANIMATION_CLIPS) ||
         def->clip_count == 0) {
         return NULL;
     }

@@ -100,25 +100,25 @@ static inline const animation_row *animation_current_row(const animation_channel
 }
 
 /* clips.c. NULL if there are none, or the archetype has failed. */
-const animation_clip *lam_animation_compile_clips(lam_builder *builder,
-                                                  const lam_animation_def *def);
+const animation_clip *lami_animation_compile_clips(lam_builder *builder,
+                                                   const lam_animation_def *def);
 
 /* Fails the archetype unless a list is there, and no longer than `most`. */
-bool lam_animation_check_list(lam_builder *builder, const char *name, const void *items,
-                              uint32_t count, uint32_t most);
+bool lami_animation_check_list(lam_builder *builder, const char *name, const void *items,
+                               uint32_t count, uint32_t most);
 
 /* channels.c */
-void lam_animation_declare(lam_builder *builder, const void *given);
-void lam_animation_bind(lam_builder *builder, const void *given);
+void lami_animation_declare(lam_builder *builder, const void *given);
+void lami_animation_bind(lam_builder *builder, const void *given);
 
 /* playback.c. Both post the cues that fall due. */
-void lam_animation_start(lam_self *self, const animation_channel *channel, const animation_row *row,
-                         animation_playback *playback);
-void lam_animation_advance(lam_self *self, const animation_channel *channel,
-                           const animation_row *row, animation_playback *playback);
+void lami_animation_start(lam_self *self, const animation_channel *channel,
+                          const animation_row *row, animation_playback *playback);
+void lami_animation_advance(lam_self *self, const animation_channel *channel,
+                            const animation_row *row, animation_playback *playback);
 
 /* select.c. `current` is the row that has been playing, or NULL. */
-void lam_animation_select(lam_self *self, const animation_channel *channel,
-                          const animation_row *current, const animation_inputs *inputs);
+void lami_animation_select(lam_self *self, const animation_channel *channel,
+                           const animation_row *current, const animation_inputs *inputs);
 
 #endif

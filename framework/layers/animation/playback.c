@@ -18,16 +18,16 @@ static void enter_frame(lam_self *self, const animation_channel *channel, const 
     }
 }
 
-void lam_animation_start(lam_self *self, const animation_channel *channel, const animation_row *row,
-                         animation_playback *playback) {
+void lami_animation_start(lam_self *self, const animation_channel *channel,
+                          const animation_row *row, animation_playback *playback) {
     playback->clip = row->clip->name;
     playback->time = 0;
     playback->ended = false;
     enter_frame(self, channel, row, playback, 0);
 }
 
-void lam_animation_advance(lam_self *self, const animation_channel *channel,
-                           const animation_row *row, animation_playback *playback) {
+void lami_animation_advance(lam_self *self, const animation_channel *channel,
+                            const animation_row *row, animation_playback *playback) {
     const animation_plan *plan = self->plan;
     const animation_clip *clip = row->clip;
     if (playback->ended) {

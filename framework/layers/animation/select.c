@@ -75,8 +75,8 @@ static const animation_row *choose_row(const lam_self *self, const animation_cha
     return NULL;
 }
 
-void lam_animation_select(lam_self *self, const animation_channel *channel,
-                          const animation_row *current, const animation_inputs *inputs) {
+void lami_animation_select(lam_self *self, const animation_channel *channel,
+                           const animation_row *current, const animation_inputs *inputs) {
     animation_playback *playback = lam_self_state(self, channel->playback);
     const animation_row *row = choose_row(self, channel, current, playback, inputs);
     if (row == NULL) {
@@ -104,6 +104,6 @@ void lam_animation_select(lam_self *self, const animation_channel *channel,
             self, &(lam_reason){"played", row->clip->text, cause_of(self, row, inputs)});
     }
     if (!carries_on) {
-        lam_animation_start(self, channel, row, playback);
+        lami_animation_start(self, channel, row, playback);
     }
 }

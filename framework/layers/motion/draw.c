@@ -19,7 +19,7 @@ static void draw_goal(const lam_view *view, const lam_draw *draw) {
     const motion_plan *plan = view->plan;
     lam_goal goal;
     lam_signal_read(view->world, view->agent, LAM_SIGNAL_MOVE, LAM_PAYLOAD(goal));
-    const char *kind = lam_motion_goal_text(goal.kind);
+    const char *kind = lami_motion_goal_text(goal.kind);
     if (goal.kind == LAM_GOAL_NONE || kind == NULL) {
         return;
     }
@@ -36,7 +36,7 @@ static void draw_goal(const lam_view *view, const lam_draw *draw) {
                   color, "%s%s%s", kind, arrived ? ": arrived" : "", stuck ? ": stuck" : "");
 }
 
-void lam_motion_draw(const lam_view *view, const lam_draw *draw) {
+void lami_motion_draw(const lam_view *view, const lam_draw *draw) {
     const lam_body *body = view->body;
     draw_goal(view, draw);
 

@@ -4,7 +4,7 @@
 /* The default of "near enough". */
 static const float SLACK_IN_RADII = 0.5f;
 
-const char *lam_motion_goal_text(uint32_t kind) {
+const char *lami_motion_goal_text(uint32_t kind) {
     static const char *const texts[] = {
         [LAM_GOAL_NONE] = "none",     [LAM_GOAL_STOP] = "stop",
         [LAM_GOAL_SEEK] = "seek",     [LAM_GOAL_FLEE] = "flee",
@@ -18,7 +18,7 @@ const char *lam_motion_goal_text(uint32_t kind) {
 
 static bool check_goal(lam_self *self, const lam_vehicle *vehicle, const motion_task *task) {
     const lam_goal *goal = &task->goal;
-    if (lam_motion_goal_text(goal->kind) == NULL) {
+    if (lami_motion_goal_text(goal->kind) == NULL) {
         lam_self_fail(self, "the goal from '%s' has the kind %u; use a lam_goal_kind",
                       task->winner.source, (unsigned)goal->kind);
         return false;
@@ -43,7 +43,7 @@ static bool check_goal(lam_self *self, const lam_vehicle *vehicle, const motion_
     return true;
 }
 
-bool lam_motion_prepare_task(lam_self *self, const lam_vehicle *vehicle, motion_task *task) {
+bool lami_motion_prepare_task(lam_self *self, const lam_vehicle *vehicle, motion_task *task) {
     const motion_plan *plan = self->plan;
     const lam_goal *goal = &task->goal;
     if (!check_goal(self, vehicle, task)) {
@@ -67,7 +67,8 @@ bool lam_motion_prepare_task(lam_self *self, const lam_vehicle *vehicle, motion_
     } else if (!motion_is_flight(goal->kind)) {
         task->reach = task->slack;
     }
-    task->distance = lam_plane_distance(self->plane, self->body->position, goal->position);
+    task->offset = lam_plane_offset(self->plane, self->body->position, goal->position);
+    task->distance = lam_vec2_length(task->offset);
     return true;
 }
 
@@ -78,11 +79,16 @@ static lam_vec2 approach(const lam_self *self, const motion_task *task, lam_vec2
         return lam_vec2_make(0, 0);
     }
     /* Working from the agent keeps small offsets exact far from the origin. */
-    const lam_vec2 offset =
-        lam_plane_offset(self->plane, self->body->position, task->goal.position);
     const lam_mover mover = {.velocity = lam_vec2_subtract(self->body->velocity, drift)};
-    return lam_steer_arrive(self->plane, &mover, lam_vec2_scale(offset, remaining / task->distance),
-                            task->slack / 2, &task->handling);
+    const lam_handling *handling = &task->handling;
+    /* Most of a trip is too far out for braking to matter, and this spares it the square roots. */
+    const float fastest = handling->speed + fabsf(mover.velocity.x) + fabsf(mover.velocity.y);
+    if (remaining > task->slack + lam_handling_stopping_distance(handling, fastest)) {
+        return lam_vec2_scale(task->offset, handling->speed / task->distance);
+    }
+    return lam_steer_arrive(self->plane, &mover,
+                            lam_vec2_scale(task->offset, remaining / task->distance),
+                            task->slack / 2, handling);
 }
 
 /* Given a distance to keep, a pursuer closes no faster than lets it fall in with its target. */
@@ -99,7 +105,7 @@ static lam_vec2 pursue(const lam_self *self, const motion_task *task) {
                           speed);
 }
 
-lam_vec2 lam_motion_wanted_velocity(lam_self *self, const motion_task *task) {
+lam_vec2 lami_motion_wanted_velocity(lam_self *self, const motion_task *task) {
     const motion_plan *plan = self->plan;
     const lam_goal *goal = &task->goal;
     const lam_plane *plane = self->plane;

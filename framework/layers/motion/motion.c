@@ -91,9 +91,9 @@ const lam_layer_def *lam_motion_layer(void) {
         .plan_size = sizeof(motion_plan),
         .declare = declare,
         .bind = bind,
-        .update = lam_motion_update,
-        .attach = lam_motion_attach,
-        .draw = lam_motion_draw,
+        .update = lami_motion_update,
+        .attach = lami_motion_attach,
+        .draw = lami_motion_draw,
         .file = "framework/layers/motion/",
     };
     return &layer;

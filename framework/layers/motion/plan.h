@@ -38,7 +38,8 @@ typedef struct motion_task {
     lam_handling handling; /* at the goal's pace */
     float slack;           /* a length too small to matter to this agent */
     float reach;           /* the goal's distance, or its default; 0 for a flight without end */
-    float distance;        /* to the goal's position */
+    lam_vec2 offset;       /* to the goal's position */
+    float distance;
 } motion_task;
 
 static inline bool motion_is_flight(uint32_t kind) {
@@ -55,19 +56,19 @@ static inline bool motion_flag(const lam_self *self, lam_own_slot flag) {
 }
 
 /* goal.c. The first fills in the rest of a task from its goal; false if the agent has failed. */
-bool lam_motion_prepare_task(lam_self *self, const lam_vehicle *vehicle, motion_task *task);
-lam_vec2 lam_motion_wanted_velocity(lam_self *self, const motion_task *task);
-const char *lam_motion_goal_text(uint32_t kind);
+bool lami_motion_prepare_task(lam_self *self, const lam_vehicle *vehicle, motion_task *task);
+lam_vec2 lami_motion_wanted_velocity(lam_self *self, const motion_task *task);
+const char *lami_motion_goal_text(uint32_t kind);
 
 /* progress.c, in the order that they run. */
-void lam_motion_note_goal(lam_self *self, const motion_task *task);
-void lam_motion_note_arrival(lam_self *self, const motion_task *task);
-void lam_motion_note_progress(lam_self *self, const motion_task *task, lam_vec2 wanted);
+void lami_motion_note_goal(lam_self *self, const motion_task *task);
+void lami_motion_note_arrival(lam_self *self, const motion_task *task);
+void lami_motion_note_progress(lam_self *self, const motion_task *task, lam_vec2 wanted);
 
-void lam_motion_update(lam_self *self);
-void lam_motion_draw(const lam_view *view, const lam_draw *draw);
+void lami_motion_update(lam_self *self);
+void lami_motion_draw(const lam_view *view, const lam_draw *draw);
 
 /* vehicles.c. Registers the built-in models. */
-lam_status lam_motion_attach(lam_world *world, void *user);
+lam_status lami_motion_attach(lam_world *world, void *user);
 
 #endif

@@ -35,7 +35,7 @@ static void restart_watch(const lam_self *self, motion_state *state) {
     state->stalled = 0;
 }
 
-void lam_motion_note_goal(lam_self *self, const motion_task *task) {
+void lami_motion_note_goal(lam_self *self, const motion_task *task) {
     const motion_plan *plan = self->plan;
     motion_state *state = lam_self_state(self, plan->state);
     const bool flagged = motion_flag(self, plan->arrived) || motion_flag(self, plan->stuck);
@@ -92,7 +92,7 @@ static bool has_left(const lam_self *self, const motion_task *task, lam_vec2 goa
            lam_plane_distance(self->plane, goal_was, task->goal.position) > task->slack;
 }
 
-void lam_motion_note_arrival(lam_self *self, const motion_task *task) {
+void lami_motion_note_arrival(lam_self *self, const motion_task *task) {
     const motion_plan *plan = self->plan;
     motion_state *state = lam_self_state(self, plan->state);
     if (!motion_has_position(task->goal.kind)) {
@@ -114,7 +114,7 @@ void lam_motion_note_arrival(lam_self *self, const motion_task *task) {
 }
 
 /* Progress is ground gained the wanted way, not speed: a body may run on the spot, or circle. */
-void lam_motion_note_progress(lam_self *self, const motion_task *task, lam_vec2 wanted) {
+void lami_motion_note_progress(lam_self *self, const motion_task *task, lam_vec2 wanted) {
     const motion_plan *plan = self->plan;
     motion_state *state = lam_self_state(self, plan->state);
     if (motion_flag(self, plan->arrived)) {

@@ -63,7 +63,7 @@ static void update_agent(lam_self *self) {
     task->winner = lam_self_read(self, LAM_SIGNAL_MOVE, LAM_PAYLOAD(task->goal));
     orders.aimer = lam_self_read(self, LAM_SIGNAL_AIM, LAM_PAYLOAD(orders.aim));
     self->cause = task->winner.cause;
-    lam_motion_note_goal(self, task);
+    lami_motion_note_goal(self, task);
     const bool has_goal = task->goal.kind != LAM_GOAL_NONE;
     if (!has_goal && orders.aimer.source == NULL) {
         return;
@@ -81,11 +81,11 @@ static void update_agent(lam_self *self) {
     };
     lam_course course = {.response = plan->response};
     if (has_goal) {
-        if (!lam_motion_prepare_task(self, &vehicle, task)) {
+        if (!lami_motion_prepare_task(self, &vehicle, task)) {
             return;
         }
-        lam_motion_note_arrival(self, task);
-        course.velocity = lam_motion_wanted_velocity(self, task);
+        lami_motion_note_arrival(self, task);
+        course.velocity = lami_motion_wanted_velocity(self, task);
     }
     if (orders.aimer.source != NULL) {
         course.facing = facing_for(self, &orders.aim, plan->response);
@@ -98,11 +98,11 @@ static void update_agent(lam_self *self) {
 
     if (has_goal) {
         state->driving = is_driving(self);
-        lam_motion_note_progress(self, task, course.velocity);
+        lami_motion_note_progress(self, task, course.velocity);
     }
 }
 
-void lam_motion_update(lam_self *self) {
+void lami_motion_update(lam_self *self) {
     while (lam_self_next(self)) {
         update_agent(self);
     }

@@ -141,7 +141,7 @@ lam_status lam_vehicle_register(lam_world *world, const lam_vehicle_def *def) {
     return lam_code_register(world, MOTION_VEHICLE_KIND, kept.name, &kept, sizeof kept);
 }
 
-lam_status lam_motion_attach(lam_world *world, void *user) {
+lam_status lami_motion_attach(lam_world *world, void *user) {
     (void)user;
     const lam_vehicle_def walker = {
         .name = "walker",
