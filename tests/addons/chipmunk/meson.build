@@ -1,0 +1,13 @@
+foreach name, suites : {
+  'bodies': 'chipmunk',
+  'contacts': 'chipmunk',
+  'walls': ['chipmunk', 'threads'],
+}
+  programs += {
+    'suite': suites,
+    'source': files(name + '.c'),
+    'more': files('rig.c'),
+    'needs': lamina_chipmunk_dep,
+    'skip': lamina_chipmunk_dep.found() ? '' : 'the Chipmunk add-on: ' + disabled['chipmunk'],
+  }
+endforeach
