@@ -1,1 +1,1 @@
-lamina_sources += files('draw.c', 'goal.c', 'motion.c', 'progress.c', 'update.c', 'vehicles.c')
+lamina_sources += files('dodging.c', 'draw.c', 'goal.c', 'motion.c', 'progress.c', 'update.c', 'vehicles.c')

@@ -69,11 +69,13 @@ static void declare(lam_builder *builder, const void *given) {
     lam_builder_posts(builder, LAM_TOPIC_STUCK);
     lam_builder_note(builder, "steering: seek, flee, arrive, pursue, evade, intercept, wander");
     lam_builder_note(builder, "vehicle model: %s", plan->model->name);
+    lami_motion_declare_dodging(builder, &def->dodging);
 }
 
 static void bind(lam_builder *builder, const void *given) {
     const lam_motion_def *def = given != NULL ? given : &default_def;
     motion_plan *plan = lam_builder_plan(builder);
+    lami_motion_bind_dodging(builder, &def->dodging);
     plan->speed = lam_builder_trait(builder, "speed", 0);
     if (plan->model != NULL && plan->model->plan_size > 0) {
         plan->model_plan = lam_builder_allocate(builder, 1, plan->model->plan_size);

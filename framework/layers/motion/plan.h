@@ -7,6 +7,13 @@
 
 #define MOTION_VEHICLE_KIND "vehicle model"
 
+typedef struct motion_dodging {
+    lam_slot forecast; /* none if the agent does not look ahead */
+    lam_slot shield;
+    lam_own_slot trapped;
+    float horizon, room;
+} motion_dodging;
+
 typedef struct motion_plan {
     const lam_vehicle_def *model;
     void *model_plan;
@@ -20,6 +27,7 @@ typedef struct motion_plan {
     float response;
     float patience;
     lam_wander_def wander;
+    motion_dodging dodging;
 } motion_plan;
 
 typedef struct motion_state {
@@ -64,6 +72,13 @@ const char *lami_motion_goal_text(uint32_t kind);
 void lami_motion_note_goal(lam_self *self, const motion_task *task);
 void lami_motion_note_arrival(lam_self *self, const motion_task *task);
 void lami_motion_note_progress(lam_self *self, const motion_task *task, lam_vec2 wanted);
+
+/* dodging.c. The last changes the command, and returns the lam_control bits that are to be left to
+ * other sources. */
+void lami_motion_declare_dodging(lam_builder *builder, const lam_dodging_def *def);
+void lami_motion_bind_dodging(lam_builder *builder, const lam_dodging_def *def);
+uint32_t lami_motion_dodge(lam_self *self, const lam_vehicle *vehicle, const lam_winner *aimer,
+                           const lam_course *course, lam_vehicle_command *command);
 
 void lami_motion_update(lam_self *self);
 void lami_motion_draw(const lam_view *view, const lam_draw *draw);

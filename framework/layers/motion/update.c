@@ -26,13 +26,14 @@ static void write_control(lam_self *self, const motion_orders *orders, lam_sourc
 }
 
 static void write_command(lam_self *self, const motion_orders *orders,
-                          const lam_vehicle_command *command) {
+                          const lam_vehicle_command *command, uint32_t left) {
     const motion_plan *plan = self->plan;
     const uint32_t aiming = orders->aimer.source != NULL ? command->aiming : 0;
-    write_control(self, orders, plan->steer, (aiming & LAM_CONTROL_STEER) != 0,
-                  LAM_PAYLOAD(command->drive.steer));
-    write_control(self, orders, plan->throttle, (aiming & LAM_CONTROL_THROTTLE) != 0,
-                  LAM_PAYLOAD(command->drive.throttle));
+    const lam_source none = {0};
+    write_control(self, orders, (left & LAM_CONTROL_STEER) != 0 ? none : plan->steer,
+                  (aiming & LAM_CONTROL_STEER) != 0, LAM_PAYLOAD(command->drive.steer));
+    write_control(self, orders, (left & LAM_CONTROL_THROTTLE) != 0 ? none : plan->throttle,
+                  (aiming & LAM_CONTROL_THROTTLE) != 0, LAM_PAYLOAD(command->drive.throttle));
     write_control(self, orders, plan->velocity, (aiming & LAM_CONTROL_VELOCITY) != 0,
                   LAM_PAYLOAD(command->drive.velocity));
     write_control(self, orders, plan->buttons, (aiming & LAM_CONTROL_BUTTONS) != 0,
@@ -65,6 +66,10 @@ static void update_agent(lam_self *self) {
     self->cause = task->winner.cause;
     lami_motion_note_goal(self, task);
     const bool has_goal = task->goal.kind != LAM_GOAL_NONE;
+    const bool looks_ahead = plan->dodging.forecast.id != 0;
+    if (looks_ahead) {
+        *(bool *)lam_self_edit(self, plan->dodging.trapped) = false;
+    }
     if (!has_goal && orders.aimer.source == NULL) {
         return;
     }
@@ -80,21 +85,25 @@ static void update_agent(lam_self *self) {
         .driving = state->driving,
     };
     lam_course course = {.response = plan->response};
+    const bool reflex = looks_ahead && task->goal.kind == LAM_GOAL_DODGE;
     if (has_goal) {
         if (!lami_motion_prepare_task(self, &vehicle, task)) {
             return;
         }
         lami_motion_note_arrival(self, task);
-        course.velocity = lami_motion_wanted_velocity(self, task);
+        course.velocity = reflex ? lam_vec2_make(0, 0) : lami_motion_wanted_velocity(self, task);
     }
     if (orders.aimer.source != NULL) {
         course.facing = facing_for(self, &orders.aim, plan->response);
-        course.move_first = has_goal && task->winner.priority > orders.aimer.priority;
+        course.move_first = has_goal && !reflex && task->winner.priority > orders.aimer.priority;
     }
 
     lam_vehicle_command command = {0};
     plan->model->drive(self, &vehicle, &course, &command);
-    write_command(self, &orders, &command);
+    const uint32_t left = looks_ahead && has_goal
+                              ? lami_motion_dodge(self, &vehicle, &orders.aimer, &course, &command)
+                              : 0;
+    write_command(self, &orders, &command, left);
 
     if (has_goal) {
         state->driving = is_driving(self);

@@ -159,6 +159,7 @@ lam_status lami_motion_attach(lam_world *world, void *user) {
         .bind = bind_thruster,
         .handling = thruster_handling,
         .drive = drive_thruster,
+        .thruster = thruster_of,
     };
     const lam_status status = lam_vehicle_register(world, &walker);
     return status == LAM_OK ? lam_vehicle_register(world, &thruster) : status;

@@ -26,6 +26,7 @@ static const float THREAT_RADII = 1.75f;
  * in which rounding could turn a hit into a miss. */
 static const float AIM_SHARE = 0.7f;
 static const float GRAZE_SHARE = 0.04f;
+static const float SNAP_GRAZE_SHARE = 0.3f;
 
 static const float DEFAULT_CAUTION = 0.6f;
 static const float PATIENCE = 10; /* seconds for which it will wait on a target's path */
@@ -225,7 +226,7 @@ static float reachable_angle(const search *state, const lam_solution *aim) {
 
 /* Fires the shot in thought. It may find another target in the way, and then takes that one. False
  * if it must not be fired. */
-static bool rehearse(const search *state, option *tried) {
+static bool rehearse(const search *state, float graze_share, option *tried) {
     const lam_gun *gun = state->gun;
     const lam_forecast *forecast = state->forecast;
     lam_solution *aim = &tried->solution;
@@ -234,7 +235,7 @@ static bool rehearse(const search *state, option *tried) {
     const lam_vec2 muzzle = lam_vec2_advance(
         lam_vec2_advance(gun->position, gun->velocity, aim->wait), direction, gun->radius);
     const lam_vec2 velocity = lam_vec2_scale(direction, gun->speed);
-    const float graze = GRAZE_SHARE * forecast->discs[aim->disc].radius;
+    const float graze = graze_share * forecast->discs[aim->disc].radius;
     const float spent = aim->wait + gun->life;
 
     /* Rounding could turn a graze either way, so a fat and a thin shot must hit the same thing. */
@@ -312,7 +313,7 @@ lam_solution lam_gunnery_solve(const lam_gun *gun, const lam_forecast *forecast,
     const option *chosen = NULL;
     for (uint32_t i = 0; i < state.count && (!chosen || state.best[i].cost < chosen->cost); i++) {
         option *tried = &state.best[i];
-        if (rehearse(&state, tried) && (!chosen || tried->cost < chosen->cost)) {
+        if (rehearse(&state, GRAZE_SHARE, tried) && (!chosen || tried->cost < chosen->cost)) {
             chosen = tried;
         }
     }
@@ -322,4 +323,18 @@ lam_solution lam_gunnery_solve(const lam_gun *gun, const lam_forecast *forecast,
     lam_solution solution = chosen->solution;
     solution.fire = solution.wait == 0;
     return solution;
+}
+
+lam_solution lam_gunnery_snap(const lam_gun *gun, const lam_forecast *forecast, lam_split *split) {
+    if (!is_usable(gun) || ready_time(gun, forecast) > 0) {
+        return (lam_solution){0};
+    }
+    const lam_vec2 direction = lam_vec2_from_angle(gun->heading);
+    const lam_disc shot = {lam_vec2_advance(gun->position, direction, gun->radius),
+                           lam_vec2_scale(direction, gun->speed)};
+    const lam_strike strike = lam_forecast_trace(forecast, &shot, gun->life);
+    const search state = {.gun = gun, .forecast = forecast, .split = split};
+    option tried = {.solution = {true, true, strike.disc, gun->heading}};
+    return strike.found && rehearse(&state, SNAP_GRAZE_SHARE, &tried) ? tried.solution
+                                                                      : (lam_solution){0};
 }

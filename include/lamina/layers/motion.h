@@ -29,6 +29,18 @@
 #include <lamina/techniques/steer/thruster.h>
 #include <lamina/techniques/steer/walker.h>
 
+/* Looking ahead, for a thruster among moving hazards (techniques/steer/dodge.h). Each command for a
+ * goal is first flown through a forecast, and changed if it would leave too little room. A
+ * LAM_GOAL_DODGE then asks for nothing more: the agent slows down, keeps its aim, and takes from a
+ * lower source, such as a human, only the controls that it needs. The bool fact `trapped` says that
+ * no manoeuvre avoids a collision. */
+typedef struct lam_dodging_def {
+    const char *forecast; /* a fact that is a lam_forecast; it does not look ahead */
+    const char *shield;   /* a float fact: seconds for which nothing can hurt the agent; none */
+    float horizon;        /* seconds, up to 10; 1.3 */
+    float room;           /* the gap that it likes to keep; its radius */
+} lam_dodging_def;
+
 typedef struct lam_motion_def {
     /* "walker" (the default) writes velocity and steer. "thruster" writes throttle and steer. For a
      * game's own, see motion/vehicle.h. */
@@ -52,6 +64,7 @@ typedef struct lam_motion_def {
     float patience;
 
     lam_wander_def wander;
+    lam_dodging_def dodging;
 } lam_motion_def;
 
 LAM_API const lam_layer_def *lam_motion_layer(void);

@@ -100,6 +100,21 @@ static void it_waits_on_the_path_of_a_target_out_of_range(void) {
     CHECK_NEAR(lam_plane_distance(&rocks_plane, gun.position, shot.point), 215, 6);
 }
 
+static void a_snap_shot_takes_only_what_is_well_in_the_sights(void) {
+    lam_disc rock = {{800, 405}, .radius = 10};
+    lam_forecast forecast = rocks_forecast(&rock, 1, NULL, 0);
+    const lam_solution shot = lam_gunnery_snap(&cannon, &forecast, rocks_split);
+    CHECK(shot.fire && shot.angle == cannon.heading);
+    CHECK_BETWEEN(shot.leeway, 2.0 / 300, 5.0 / 300);
+
+    lam_gun reloading = cannon;
+    reloading.reload = ROCKS_TICK;
+    CHECK(!lam_gunnery_snap(&reloading, &forecast, rocks_split).found);
+    rock.position.y = 409;
+    forecast = rocks_forecast(&rock, 1, NULL, 0);
+    CHECK(!lam_gunnery_snap(&cannon, &forecast, rocks_split).found);
+}
+
 static void a_bad_gun_finds_nothing(void) {
     const lam_disc rock = {{800, 400}, .radius = 10};
     lam_gun guns[] = {cannon, cannon, cannon, cannon};
@@ -184,6 +199,7 @@ int main(void) {
         TEST(it_does_not_break_a_rock_into_its_own_face),
         TEST(it_does_not_fire_into_an_obstacle),
         TEST(it_waits_on_the_path_of_a_target_out_of_range),
+        TEST(a_snap_shot_takes_only_what_is_well_in_the_sights),
         TEST(a_bad_gun_finds_nothing),
         TEST(every_shot_of_a_volley_hits_and_robs_no_other),
         TEST(a_scene_scaled_by_32_gets_the_same_answer),

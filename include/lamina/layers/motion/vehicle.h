@@ -19,7 +19,7 @@
 
 #include <lamina/core/self.h>
 #include <lamina/core/standard.h>
-#include <lamina/techniques/steer/steering.h>
+#include <lamina/techniques/steer/thruster.h>
 
 /* The drive signals, one bit each. */
 typedef enum lam_control {
@@ -65,6 +65,9 @@ typedef struct lam_vehicle_def {
     void (*drive)(lam_self *self, const lam_vehicle *vehicle, const lam_course *course,
                   lam_vehicle_command *command);
     void *user;
+
+    /* Optional, and needed for dodging: the thruster that the vehicle moves like. */
+    lam_thruster (*thruster)(const lam_self *self, const lam_vehicle *vehicle);
 } lam_vehicle_def;
 
 /* Keeps a copy, for the archetypes made afterwards. A built-in name may be replaced. */

@@ -47,4 +47,9 @@ typedef struct lam_solution {
 LAM_API lam_solution lam_gunnery_solve(const lam_gun *gun, const lam_forecast *forecast,
                                        lam_split *split);
 
+/* For a gun that something else is turning: the shot that it could fire now, straight along its
+ * heading, if that is a good one. It asks for a surer hit, and so has more leeway. */
+LAM_API lam_solution lam_gunnery_snap(const lam_gun *gun, const lam_forecast *forecast,
+                                      lam_split *split);
+
 #endif
