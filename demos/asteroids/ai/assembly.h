@@ -27,9 +27,9 @@ typedef struct assembly_seat {
     game_ship_controls controls;
 } assembly_seat;
 
-/* `world` gives the seed, threads, walls, allocator and `on_report`; the layers, plane and tick rate
- * are filled in here. `first` gives the rules: the models, and whether this is the gauntlet. NULL
- * on failure. */
+/* `world` gives the seed, threads, walls, allocator and `on_report`; the layers, plane and tick
+ * rate are filled in here. `first` gives the rules: the models, and whether this is the gauntlet.
+ * NULL on failure. */
 assembly *assembly_create(const lam_world_def *world, const game_observation *first,
                           lam_error *error);
 void assembly_destroy(assembly *minds);

@@ -1,0 +1,118 @@
+/* What the view takes from the minds: poses, and the picture of what they know. */
+#include "minds.h"
+
+#include <lamina/core/fact.h>
+#include <lamina/layers/animation.h>
+#include <lamina/layers/location/maps.h>
+
+static const lam_color DANGER = {255, 70, 60, 70};
+static const lam_color THREAT = {255, 90, 70, 255};
+static const lam_color DOOMED = {255, 215, 90, 220};
+static const lam_color FORESEEN = {255, 215, 90, 90};
+static const lam_color REFUGE = {90, 235, 150, 220};
+static const lam_color MARK = {110, 210, 255, 255};
+static const lam_color LABEL = {235, 240, 255, 255};
+
+static bool is_playing(lam_pose pose, const char *clip) {
+    return lam_name_equal(pose.clip, lam_name_of(clip));
+}
+
+assembly_pose assembly_pose_of(const assembly *minds, uint32_t thing_id) {
+    const lam_agent agent = assembly_agent(minds, thing_id);
+    const lam_pose engine = lam_animation_pose(minds->world, agent, "engine");
+    const lam_pose jets = lam_animation_pose(minds->world, agent, "jets");
+    const lam_pose gun = lam_animation_pose(minds->world, agent, "gun");
+    return (assembly_pose){
+        .engine = is_playing(engine, "burn") - is_playing(engine, "retro"),
+        .jet = is_playing(jets, "right") - is_playing(jets, "left"),
+        .engine_frame = engine.frame,
+        .lights_frame = lam_animation_pose(minds->world, agent, "lights").frame,
+        .turret = gun.angle,
+        .recoil = is_playing(gun, "recoil") ? 1 - gun.progress : 0,
+    };
+}
+
+static const void *fact_of(const assembly *minds, const char *name, const lam_table *table) {
+    return lam_fact_get(minds->world, minds->roll.ship, lam_fact_find(minds->world, name), table);
+}
+
+static lam_vec2 place_at(const lam_forecast *forecast, const lam_disc *disc, float time) {
+    return lam_plane_wrap(&forecast->plane, lam_vec2_advance(disc->position, disc->velocity, time));
+}
+
+/* Each doomed rock is ringed, and each fragment to come shows where it will start and head. */
+static void draw_forecast(const lam_forecast *forecast, const lam_draw *draw) {
+    for (uint32_t i = 0; i < lam_forecast_disc_count(forecast); i++) {
+        const lam_disc *disc = &forecast->discs[i];
+        const lam_vec2 place = place_at(forecast, disc, disc->from);
+        if (disc->from > 0) {
+            lam_draw_arrow(draw, place, lam_vec2_advance(place, disc->velocity, 0.5f), FORESEEN);
+        } else if (disc->kind == LAM_DISC_TARGET && disc->until > 0) {
+            lam_draw_circle(draw, place, disc->radius + 5, DOOMED);
+        }
+    }
+}
+
+static void draw_threats(const lam_forecast *forecast, const lam_disc *ship, const lam_draw *draw) {
+    for (uint32_t i = 0; i < lam_forecast_disc_count(forecast); i++) {
+        const lam_disc *disc = &forecast->discs[i];
+        const float impact = foresight_impact(forecast, ship, disc);
+        if (impact >= 0) {
+            const lam_vec2 place = place_at(forecast, disc, disc->from);
+            lam_draw_circle(draw, place, disc->radius + 9, THREAT);
+            lam_draw_arrow(draw, place,
+                           lam_vec2_advance(place, disc->velocity, impact - disc->from), THREAT);
+            lam_draw_text(draw, lam_vec2_make(place.x + disc->radius + 12, place.y - 8), THREAT,
+                          "%.1f s", (double)impact);
+        }
+    }
+}
+
+static void draw_pilot(const assembly *minds, const lam_body *body, const lam_draw *draw) {
+    const lam_forecast *forecast = fact_of(minds, "forecast", lam_forecast_table());
+    const lam_percept *refuge = fact_of(minds, "refuge", lam_percept_table());
+    const lam_percept *mark = fact_of(minds, "mark", lam_percept_table());
+    const lam_disc ship = {body->position, body->velocity, body->radius,
+                           lam_fact_get_float(minds->world, minds->roll.ship, minds->shielded)};
+    draw_forecast(forecast, draw);
+    draw_threats(forecast, &ship, draw);
+    if (refuge->known) {
+        lam_draw_circle(draw, refuge->position, 12, REFUGE);
+        lam_draw_text(draw, lam_vec2_add(refuge->position, lam_vec2_make(16, -8)), REFUGE,
+                      "refuge");
+    }
+    if (mark->known) {
+        const lam_vec2 arms[] = {{14, 0}, {0, 14}};
+        lam_draw_circle(draw, mark->position, 8, MARK);
+        for (uint32_t i = 0; i < LAM_COUNT(arms); i++) {
+            lam_draw_line(draw, lam_vec2_subtract(mark->position, arms[i]),
+                          lam_vec2_add(mark->position, arms[i]), MARK);
+        }
+    }
+}
+
+static void draw_label(const assembly *minds, lam_agent agent, const lam_draw *draw) {
+    const lam_body *body = lam_agent_body(minds->world, agent);
+    if (body) {
+        const lam_vec2 corner = {body->position.x + body->radius + 6,
+                                 body->position.y + body->radius};
+        lam_draw_text(draw, corner, LABEL, "%s",
+                      assembly_behavior(minds, (uint32_t)lam_agent_id(minds->world, agent)));
+    }
+}
+
+void assembly_draw(const assembly *minds, const lam_draw *draw) {
+    const lam_agent ship = minds->roll.ship;
+    if (lam_agent_layer_state(minds->world, ship, "location") == LAM_LAYER_RUNNING) {
+        lam_influence_draw(lam_location_map(minds->world, "danger"), draw,
+                           &(lam_heat_style){.full = 2, .positive = DANGER});
+    }
+    const lam_body *body = lam_agent_body(minds->world, ship);
+    if (body) {
+        draw_pilot(minds, body, draw);
+    }
+    draw_label(minds, ship, draw);
+    for (uint32_t kind = 0; kind < GAME_SAUCER_KINDS; kind++) {
+        draw_label(minds, minds->roll.saucers[kind], draw);
+    }
+}
