@@ -39,6 +39,16 @@ static uint32_t read_choice(lam_builder *builder, const char *setting, uint32_t 
     return value;
 }
 
+static uint32_t read_count(lam_builder *builder, const char *setting, const void *list,
+                           uint32_t count, uint32_t most) {
+    if ((list == NULL) != (count == 0)) {
+        lam_builder_fail(builder, LAM_INVALID, "%s is %u, but its list is %s: set both or neither",
+                         setting, (unsigned)count, list == NULL ? "NULL" : "given");
+        return 0;
+    }
+    return read_choice(builder, setting, count, most);
+}
+
 static float read_length(lam_builder *builder, const char *setting, float value) {
     return lam_builder_number(builder, setting, value, 0, LAM_MAX_LENGTH);
 }
@@ -55,7 +65,7 @@ static uint32_t read_ticks(lam_builder *builder, const char *setting, float valu
 
 /* The nearest whole number of periods, but at least one. */
 static uint32_t periods_in(uint32_t ticks, uint32_t period) {
-    return ticks > period ? (ticks + period / 2) / period : 1;
+    return period > 0 && ticks > period ? (ticks + period / 2) / period : 1;
 }
 
 static void require(lam_builder *builder, bool holds, const char *complaint) {
@@ -69,11 +79,12 @@ typedef struct word {
 } word;
 
 static bool next_word(const char **list, word *found) {
+    static const char gaps[] = " ,\t\r\n";
     if (*list == NULL) {
         return false;
     }
-    *list += strspn(*list, " ,");
-    const size_t length = strcspn(*list, " ,");
+    *list += strspn(*list, gaps);
+    const size_t length = strcspn(*list, gaps);
     snprintf(found->text, sizeof(found->text), "%.*s", (int)length, *list);
     *list += length;
     return length > 0;
@@ -192,6 +203,11 @@ static void read_memory(lam_builder *builder, percept_plan *plan, const lam_perc
     plan->awareness_ticks =
         read_ticks(builder, "awareness_fall", def->awareness_fall, plan->memory_ticks);
     plan->lasting_after = read_choice(builder, "lasting_after", def->lasting_after, UINT8_MAX);
+    require(builder,
+            plan->sense != LAM_SENSE_REPORTS ||
+                (def->lasting_after == 0 && def->important_above == 0 && def->awareness_rise == 0),
+            "a report is believed at once, and is lasting if its sender's memory is: put "
+            "`awareness_rise`, `lasting_after` and `important_above` on the sender's percept");
     plan->important_above =
         lam_or_default(read_length(builder, "important_above", def->important_above), INFINITY);
 }
@@ -352,18 +368,10 @@ void lam_senses_declare(lam_builder *builder, const void *definition) {
     if (def == NULL) {
         return;
     }
-    require(builder,
-            (def->percepts != NULL || def->percept_count == 0) &&
-                (def->values != NULL || def->value_count == 0),
-            "`percepts` or `values` is NULL, yet its count is not 0");
-    require(builder,
-            (def->percepts == NULL || def->percept_count > 0) &&
-                (def->values == NULL || def->value_count > 0),
-            "`percepts` or `values` is given without its count: set `percept_count` or "
-            "`value_count`");
     plan->percept_count =
-        read_choice(builder, "percept_count", def->percept_count, LAM_MAX_PERCEPTS);
-    plan->value_count = read_choice(builder, "value_count", def->value_count, LAM_MAX_VALUES);
+        read_count(builder, "percept_count", def->percepts, def->percept_count, LAM_MAX_PERCEPTS);
+    plan->value_count =
+        read_count(builder, "value_count", def->values, def->value_count, LAM_MAX_VALUES);
     plan->percepts = lam_builder_allocate(builder, plan->percept_count, sizeof(percept_plan));
     plan->values = lam_builder_allocate(builder, plan->value_count, sizeof(value_plan));
     if (!lam_builder_is_ok(builder)) {

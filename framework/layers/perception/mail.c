@@ -69,13 +69,10 @@ static bool hear(const mind *owner, const lam_message *message) {
     const lam_agent subject =
         lam_agent_is_null(sound->maker) ? (lam_agent){sound->name.id, 0} : sound->maker;
     memory *item = lam_senses_find(owner, subject);
-    float threshold = mind_threshold(owner);
-    if (item != NULL) {
-        threshold *= 1 - plan->hysteresis;
-        /* Of one source's sounds at one moment, the loudest is the one heard. */
-        if (item->sensed == self->tick) {
-            threshold = lam_max(threshold, item->stimulus);
-        }
+    float threshold = mind_threshold(owner, item != NULL);
+    /* Of one source's sounds at one moment, the loudest is the one heard. */
+    if (item != NULL && item->sensed == self->tick) {
+        threshold = lam_max(threshold, item->stimulus);
     }
     const float loudness = loudness_heard(owner, sound, threshold);
     if (loudness <= 0) {
@@ -110,8 +107,7 @@ static bool feel(const mind *owner, const lam_message *message) {
                             1 + fabsf(contact->impulse),
                             MOMENT_SECONDS,
                             body->tags};
-    const float ease = item != NULL && item->present ? 1 - plan->hysteresis : 1;
-    if (felt.stimulus <= mind_threshold(owner) * ease ||
+    if (felt.stimulus <= mind_threshold(owner, item != NULL && item->present) ||
         !percept_attends_to(plan, self->body, body) || !timing_allows(self, &plan->timing)) {
         return false;
     }
@@ -135,7 +131,7 @@ void lam_senses_follow_contacts(const mind *owner) {
     const lam_self *self = owner->self;
     const percept_plan *plan = owner->plan;
     const bool awake = timing_allows(self, &plan->timing);
-    const float threshold = mind_threshold(owner) * (1 - plan->hysteresis);
+    const float threshold = mind_threshold(owner, true);
     for (uint32_t i = 0; i < owner->state->count; i++) {
         memory *item = &owner->memories[i];
         if (item->contacts == 0 || item->sensed == self->tick) {
@@ -169,14 +165,18 @@ static bool is_credible(const mind *owner, const lam_sighting *told) {
 /* Only a pool of reports passes them on, and only ones newer than its own, so no echo can last. */
 static void copy_sighting(const mind *owner, memory *item, const lam_sighting *told) {
     const bool pooled = owner->plan->sense == LAM_SENSE_REPORTS;
+    /* One teller's brief word must not cut short what another still vouches for. */
+    const uint32_t since = told->tick - item->sensed;
+    const uint32_t left = item->present && since < item->current ? item->current - since : 0;
+    const uint32_t current = told->current > left ? told->current : left;
     item->position = told->position;
     item->velocity = told->velocity;
     item->radius = lam_max(told->radius, 0);
     item->stimulus = lam_max(told->strength, 0);
     item->awareness = 1;
     item->sensed = told->tick;
-    item->current = (uint16_t)(told->current < UINT16_MAX ? told->current : UINT16_MAX);
-    item->present = pooled && owner->self->tick - told->tick < told->current;
+    item->current = (uint16_t)(current < UINT16_MAX ? current : UINT16_MAX);
+    item->present = pooled && owner->self->tick - told->tick < current;
     item->untold = pooled;
     if (told->lasting && item->hold == HOLD_ORDINARY) {
         item->hold = HOLD_FAMILIAR;
@@ -211,7 +211,7 @@ static bool believe(const mind *owner, const lam_message *message) {
     }
     memory heard = item != NULL ? *item : (memory){.subject = told->subject};
     copy_sighting(owner, &heard, told);
-    const float threshold = mind_threshold(owner) * (item != NULL ? 1 - plan->hysteresis : 1);
+    const float threshold = mind_threshold(owner, item != NULL);
     if (memory_freshness(plan, &heard, owner->self->tick) <= 0 ||
         (pooled && heard.stimulus < threshold)) {
         return false;

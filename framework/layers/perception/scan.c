@@ -268,7 +268,7 @@ void lam_senses_scan(const mind *owner) {
                       plan->text);
         return;
     }
-    const float threshold = mind_threshold(owner);
+    const float threshold = mind_threshold(owner, false);
     if (threshold >= 1 || !timing_allows(self, &plan->timing)) {
         for (uint32_t i = 0; i < owner->state->count; i++) {
             owner->memories[i].present = false;

@@ -27,6 +27,7 @@ static void a_bad_percept_is_refused_by_name_and_setting(void) {
         {{"foe", .sounds = "step"}, "LAM_SENSE_HEARING"},
         {{"foe", LAM_SENSE_HEARING, .angle = 1}, "LAM_SENSE_SIGHT"},
         {{"foe", LAM_SENSE_REPORTS, .tags = "thing"}, "name alone"},
+        {{"foe", LAM_SENSE_REPORTS, .lasting_after = 2}, "sender"},
         {{"foe", .share = LAM_SHARE_NEARBY}, "share_range"},
         {{"foe", .timing.update = LAM_UPDATE_EVENTS}, "topics"},
         {{"foe", .timing.topics = "suond"}, "did you mean 'sound'"},

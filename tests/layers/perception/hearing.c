@@ -40,6 +40,15 @@ static void a_faint_sound_is_heard_only_by_one_already_listening_to_it(void) {
     stage_close(&scene);
 }
 
+static void hysteresis_does_not_overcome_deafness(void) {
+    stage scene = stage_with((lam_percept_def){.sense = LAM_SENSE_HEARING, .hysteresis = 1});
+    CHECK(hear(&scene, (lam_sound){.range = 10}).visible);
+    lam_perception_shift(scene.world, lam_to_all(),
+                         &(lam_shift){.amount = LAM_SHIFT_NUMB, .seconds = 1});
+    CHECK(!hear(&scene, (lam_sound){.range = 10}).visible);
+    stage_close(&scene);
+}
+
 static void a_sound_is_sensed_for_a_moment_and_then_remembered(void) {
     stage scene = stage_with((lam_percept_def){.sense = LAM_SENSE_HEARING});
     hear(&scene, (lam_sound){.range = 10});
@@ -139,6 +148,7 @@ int main(void) {
         TEST(a_sound_weakens_with_distance_and_behind_walls),
         TEST(a_sound_carries_across_the_wrap),
         TEST(a_faint_sound_is_heard_only_by_one_already_listening_to_it),
+        TEST(hysteresis_does_not_overcome_deafness),
         TEST(a_sound_is_sensed_for_a_moment_and_then_remembered),
         TEST(the_loudest_sound_is_foremost),
         TEST(sounds_are_chosen_by_name_and_maker),

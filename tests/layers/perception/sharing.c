@@ -30,6 +30,23 @@ static void a_group_knows_without_a_break_what_a_member_sees(void) {
     stage_close(&scene);
 }
 
+static void one_member_losing_sight_does_not_blind_the_group(void) {
+    stage scene = stage_with(
+        (lam_percept_def){.tags = "thing", .share = LAM_SHARE_GROUP, .share_interval = 1});
+    const lam_percept_def eyes = {.tags = "thing", .range = 10, .share = LAM_SHARE_GROUP};
+    const lam_agent scout = stage_spawn(&scene, stage_kind_with(&scene, "scout", eyes), 0, 0);
+    const lam_agent squad = form_group(&scene, "squad", LAM_SHARE_NOBODY);
+    lam_agent_join(scene.world, scene.watcher, squad);
+    lam_agent_join(scene.world, scout, squad);
+    stage_put(&scene, 5, 0);
+    for (uint32_t tick = 0; tick < 200; tick++) {
+        stage_move(&scene, scout, tick % 25 < 10 ? 0 : 100, 0);
+        stage_run(&scene, 1);
+        CHECK_INT(stage_percept_of(&scene, squad).visible, tick > 0);
+    }
+    stage_close(&scene);
+}
+
 static void a_member_reads_what_its_group_has_pooled(void) {
     stage scene = stage_with((lam_percept_def){.tags = "thing", .share = LAM_SHARE_GROUP});
     const lam_agent squad = form_group(&scene, "squad", LAM_SHARE_NOBODY);
@@ -141,6 +158,7 @@ static void a_group_can_watch_for_its_whole_team(void) {
 int main(void) {
     const test_case cases[] = {
         TEST(a_group_knows_without_a_break_what_a_member_sees),
+        TEST(one_member_losing_sight_does_not_blind_the_group),
         TEST(a_member_reads_what_its_group_has_pooled),
         TEST(a_group_learns_of_what_vanished_in_plain_view),
         TEST(gossip_neither_echoes_nor_keeps_a_memory_alive),
