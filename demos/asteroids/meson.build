@@ -1,6 +1,7 @@
 asteroids_game_dep = dependency('', required: false)
 asteroids_ai_dep = dependency('', required: false)
-if get_option('demos').disabled() or not chipmunk_dep.found()
+asteroids_match_dep = dependency('', required: false)
+if get_option('demos').disabled() or not lamina_chipmunk_dep.found()
   get_option('demos').require(false, error_message: 'asteroids needs the Chipmunk add-on')
   disabled += {'asteroids': get_option('demos').disabled() ? 'by option' : 'needs libchipmunk-dev'}
   subdir_done()
@@ -26,6 +27,37 @@ asteroids_game_dep = declare_dependency(
   dependencies: asteroids_game_needs,
 )
 
-if import('fs').exists('ai/meson.build')
-  subdir('ai')
+subdir('ai')
+
+if not shell_dep.found()
+  disabled += {'asteroids': 'needs the SDL add-on'}
+  subdir_done()
 endif
+
+asteroids_match_needs = [asteroids_ai_dep, asteroids_game_dep, lamina_chipmunk_dep, shell_dep]
+asteroids_match_dep = declare_dependency(
+  link_with: static_library(
+    'asteroids-match',
+    'match.c',
+    'view/effects.c',
+    'view/high_score.c',
+    'view/hud.c',
+    'view/lettering.c',
+    'view/overlay.c',
+    'view/sky.c',
+    'view/sounds.c',
+    'view/sprites.c',
+    'view/stage.c',
+    'view/title.c',
+    'view/view.c',
+    dependencies: asteroids_match_needs,
+  ),
+  dependencies: asteroids_match_needs,
+)
+
+asteroids_program = executable(
+  'lamina-asteroids',
+  'main.c',
+  dependencies: asteroids_match_dep,
+  install: true,
+)

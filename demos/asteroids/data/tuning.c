@@ -74,8 +74,9 @@ static const game_setting settings[] = {
     {NUMBER(planet.radius), 68, 0, 120, "the planet's radius; below 1 there is none"},
 };
 
-const game_setting *game_settings(uint32_t *count) {
-    *count = LAM_COUNT(settings);
+_Static_assert(LAM_COUNT(settings) == GAME_SETTINGS, "each value of game_tuning needs a setting");
+
+const game_setting *game_settings(void) {
     return settings;
 }
 

@@ -49,7 +49,12 @@ typedef struct game_setting {
     const char *help;
 } game_setting;
 
-const game_setting *game_settings(uint32_t *count);
+enum {
+    /* One for each value, all of which take the room of a float. */
+    GAME_SETTINGS = sizeof(game_tuning) / sizeof(float)
+};
+
+const game_setting *game_settings(void);
 game_tuning game_tuning_defaults(void);
 
 #endif

@@ -11,15 +11,11 @@ static void fire_once(game_session *game) {
     scene_run(game, idle, 60);
 }
 
-static void every_default_lies_in_its_range_and_every_value_has_a_setting(void) {
-    uint32_t count;
-    const game_setting *settings = game_settings(&count);
-    size_t covered = 0;
-    for (uint32_t i = 0; i < count; i++) {
+static void every_default_lies_in_its_range(void) {
+    const game_setting *settings = game_settings();
+    for (uint32_t i = 0; i < GAME_SETTINGS; i++) {
         CHECK_BETWEEN(settings[i].usual, settings[i].least, settings[i].most);
-        covered += sizeof(float); /* the one bool is padded to this */
     }
-    CHECK_INT(covered, sizeof(game_tuning));
 }
 
 static void the_game_ends_with_the_last_life(void) {
@@ -184,11 +180,10 @@ static void the_planet_stops_shots_and_bounces_ships_and_rocks(void) {
 }
 
 static void the_game_runs_with_all_tuning_at_either_extreme(void) {
-    uint32_t count;
-    const game_setting *settings = game_settings(&count);
+    const game_setting *settings = game_settings();
     for (int end = 0; end < 2; end++) {
         game_tuning tuning = {0};
-        for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t i = 0; i < GAME_SETTINGS; i++) {
             void *member = (char *)&tuning + settings[i].field.offset;
             const double value = end ? settings[i].most : settings[i].least;
             if (settings[i].field.type == LAM_FLOAT) {
@@ -206,7 +201,7 @@ static void the_game_runs_with_all_tuning_at_either_extreme(void) {
 
 int main(void) {
     const test_case cases[] = {
-        TEST(every_default_lies_in_its_range_and_every_value_has_a_setting),
+        TEST(every_default_lies_in_its_range),
         TEST(the_game_ends_with_the_last_life),
         TEST(each_10000_points_bring_an_extra_life),
         TEST(a_larger_wave_follows_a_pause),

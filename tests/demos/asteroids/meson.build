@@ -1,9 +1,18 @@
-foreach source : files('gauntlet.c', 'arcade.c', 'saves.c')
+asteroids_scratch_dep = declare_dependency(
+  compile_args: '-DSCRATCH_FOLDER="@0@"'.format(meson.current_build_dir()),
+)
+
+foreach name, needs : {
+  'gauntlet': asteroids_game_dep,
+  'arcade': asteroids_game_dep,
+  'saves': asteroids_game_dep,
+  'match': asteroids_match_dep,
+}
   programs += {
     'suite': 'asteroids',
-    'source': [source],
+    'source': files(name + '.c'),
     'more': files('scene.c'),
-    'needs': asteroids_game_dep,
-    'skip': asteroids_game_dep.found() ? '' : 'asteroids ' + disabled['asteroids'],
+    'needs': [needs, asteroids_scratch_dep],
+    'skip': needs.found() ? '' : 'asteroids: ' + disabled['asteroids'],
   }
 endforeach

@@ -1,0 +1,52 @@
+/* Describes asteroids to the shell, which supplies the command line, the loop and the window. */
+#include "match.h"
+#include "view/view.h"
+
+static const shell_brain brains[] = {{"layered", "a pilot made of the five layers"}};
+
+static const shell_setting options[] = {
+    {"rules", LAM_FIELD(match_settings, rules, LAM_UINT32), .choices = "arcade gauntlet",
+     .help = "the full game, or the fixed measure of a pilot, which no tuning changes"},
+};
+
+static const char *const hints[] = {
+    "Fly through a power-up to improve the gun. Each 10,000 points bring another ship.",
+    "The planet stops shots and hides you from saucers. Hyperspace may land you anywhere.",
+    "With the shield assist on, the pilot's evade reflex takes the controls when a hit is near.",
+};
+
+int main(int count, char **arguments) {
+    view_profile profile = {0};
+    const match_settings defaults = {MATCH_ARCADE, game_tuning_defaults(), &profile};
+
+    shell_setting tuning[GAME_SETTINGS];
+    for (uint32_t i = 0; i < GAME_SETTINGS; i++) {
+        const game_setting *setting = &game_settings()[i];
+        tuning[i] = (shell_setting){setting->field.name, setting->field, setting->least,
+                                    setting->most, setting->help};
+        tuning[i].field.offset += (uint32_t)offsetof(match_settings, tuning);
+    }
+
+    const shell_game asteroids = {
+        .name = "asteroids",
+        .title = "Asteroids",
+        .summary = "Shoot rocks and saucers, or press Tab and watch a layered pilot do it.",
+        .tick_rate = MODEL_TICK_RATE,
+        .brains = brains,
+        .brain_count = LAM_COUNT(brains),
+        .default_settings = &defaults,
+        .settings_size = sizeof defaults,
+        .options = options,
+        .option_count = LAM_COUNT(options),
+        .tuning = tuning,
+        .tuning_count = GAME_SETTINGS,
+        .controls = match_controls_table(),
+        .bindings = view_bindings(),
+        .binding_count = VIEW_ACTIONS,
+        .help_lines = hints,
+        .help_line_count = LAM_COUNT(hints),
+        .match = match_functions(),
+        .view = view_functions(),
+    };
+    return shell_main(&asteroids, count, arguments);
+}

@@ -1,0 +1,163 @@
+#include "match.h"
+
+static const lam_field controls_fields[] = {
+    LAM_FIELD(match_controls, ship.thrust, LAM_FLOAT),
+    LAM_FIELD(match_controls, ship.turn, LAM_FLOAT),
+    LAM_FIELD(match_controls, ship.fire, LAM_BOOL),
+    LAM_FIELD(match_controls, ship.hyperspace, LAM_BOOL),
+    LAM_FIELD(match_controls, assist, LAM_BOOL),
+};
+static const lam_table controls_table = LAM_TABLE(match_controls, controls_fields);
+
+const lam_table *match_controls_table(void) {
+    return &controls_table;
+}
+
+static lam_world *world_of(void *data) {
+    const asteroids_match *match = data;
+    return assembly_world(match->minds);
+}
+
+static lam_status explain(asteroids_match *match, lam_status status, lam_error *error) {
+    return status == LAM_OK
+               ? LAM_OK
+               : lam_error_set(error, status, "%s", lam_world_error(world_of(match))->message);
+}
+
+/* The planet is the space's one static shape, so through the link it blocks the agents' sight. */
+static lam_status link_physics(asteroids_match *match) {
+    lam_world *world = world_of(match);
+    match->link = lam_chipmunk_create(world, &(lam_chipmunk_def){.space = game_space(match->game)});
+    if (!match->link) {
+        return lam_world_error(world)->status;
+    }
+    const lam_walls walls = lam_chipmunk_walls(match->link);
+    return lam_world_set_walls(world, &walls);
+}
+
+/* The ship and the saucers feel their bumps against the planet. */
+static lam_status post_contacts(asteroids_match *match, const game_observation *seen) {
+    for (uint32_t i = 0; i < seen->thing_count; i++) {
+        const game_thing *thing = &seen->things[i];
+        if (thing->kind == GAME_SHIP || thing->kind == GAME_SAUCER) {
+            const lam_status status =
+                lam_chipmunk_attach(match->link, assembly_agent(match->minds, thing->id),
+                                    game_body(match->game, thing));
+            if (status != LAM_OK) {
+                return status;
+            }
+        }
+    }
+    return lam_chipmunk_post_contacts(match->link);
+}
+
+static lam_status observe(asteroids_match *match, lam_error *error) {
+    const game_observation seen = game_observe(match->game);
+    const lam_status status = assembly_observe(match->minds, &seen, error);
+    if (status != LAM_OK || !match->link) {
+        return status;
+    }
+    return explain(match, post_contacts(match, &seen), error);
+}
+
+static void destroy(void *data) {
+    asteroids_match *match = data;
+    assembly_destroy(match->minds);
+    game_destroy(match->game);
+    lam_release(NULL, match, 1, sizeof *match);
+}
+
+static bool set_up(asteroids_match *match, const shell_start *start, lam_error *error) {
+    const match_settings *settings = start->settings;
+    match->settings = settings;
+    match->game = game_create(
+        &(game_def){start->seed, settings->rules == MATCH_GAUNTLET, &settings->tuning}, error);
+    if (!match->game) {
+        return false;
+    }
+    const game_observation first = game_observe(match->game);
+    match->minds = assembly_create(&start->world, &first, error);
+    return match->minds &&
+           (!first.planet || explain(match, link_physics(match), error) == LAM_OK) &&
+           observe(match, error) == LAM_OK;
+}
+
+static void *create(const shell_start *start, lam_error *error) {
+    asteroids_match *match = lam_allocate(NULL, 1, sizeof *match);
+    if (!match) {
+        lam_error_set(error, LAM_NO_MEMORY, "there is no memory for a match");
+        return NULL;
+    }
+    if (!set_up(match, start, error)) {
+        destroy(match);
+        return NULL;
+    }
+    return match;
+}
+
+static lam_status step(void *data, const shell_turn *turn, lam_error *error) {
+    asteroids_match *match = data;
+    const match_controls *human = turn->controls;
+    const assembly_seat seat = {turn->human, human->assist, human->ship};
+    game_controls controls = {0};
+    const lam_status status = assembly_think(match->minds, &seat, &controls, error);
+    if (status != LAM_OK) {
+        return status;
+    }
+    game_step(match->game, &controls);
+    return observe(match, error);
+}
+
+static bool is_over(const void *data) {
+    const asteroids_match *match = data;
+    return game_figures(match->game).over;
+}
+
+static void transfer(void *data, lam_archive *archive) {
+    asteroids_match *match = data;
+    game_transfer(match->game, archive);
+    if (match->link && lam_archive_is_loading(archive)) {
+        lam_chipmunk_set_space(match->link, game_space(match->game));
+    }
+}
+
+static void transfer_ai(void *data, lam_archive *archive) {
+    const asteroids_match *match = data;
+    assembly_transfer(match->minds, archive);
+}
+
+static lam_status switch_layer(void *data, const char *layer, bool on) {
+    const asteroids_match *match = data;
+    return assembly_switch_layer(match->minds, layer, on);
+}
+
+static void report(const void *data, shell_report *keys) {
+    const asteroids_match *match = data;
+    const game_tally tally = game_figures(match->game);
+    shell_report_integer(keys, "score", tally.score);
+    shell_report_integer(keys, "wave", tally.wave);
+    shell_report_integer(keys, "shots", tally.shots);
+    shell_report_integer(keys, "hits", tally.hits);
+    shell_report_integer(keys, "deaths", tally.deaths);
+}
+
+static void trace(const void *data, shell_trace *rows) {
+    const asteroids_match *match = data;
+    const game_thing *ship = game_observe(match->game).ship;
+    if (ship) {
+        shell_trace_add(rows, 0, ship->position);
+    }
+}
+
+shell_match_def match_functions(void) {
+    return (shell_match_def){.create = create,
+                             .destroy = destroy,
+                             .step = step,
+                             .is_over = is_over,
+                             .transfer = transfer,
+                             .transfer_ai = transfer_ai,
+                             .world = world_of,
+                             .switch_layer = switch_layer,
+                             .report = report,
+                             .trace = trace};
+}

@@ -1,0 +1,14 @@
+/* What the minds know and want, as F2 shows it. */
+#ifndef ASTEROIDS_VIEW_OVERLAY_H
+#define ASTEROIDS_VIEW_OVERLAY_H
+
+#include "../ai/assembly.h"
+#include "stage.h"
+
+/* The danger map, which lies under the things. */
+void overlay_draw_map(const view_stage *stage, const assembly *minds);
+
+/* The threats, marks and labels, which lie over them. */
+void overlay_draw_marks(const view_stage *stage, const assembly *minds);
+
+#endif

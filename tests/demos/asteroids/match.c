@@ -1,0 +1,231 @@
+/* The rules, the minds and the view together, as the shell drives them. */
+#include "scene.h"
+#include "support/harness.h"
+
+#include "asteroids/match.h"
+#include "asteroids/view/high_score.h"
+#include "asteroids/view/view.h"
+
+#include <lamina/core/snapshot.h>
+#include <lamina/core/standard.h>
+
+#include <SDL.h>
+
+typedef struct cabinet {
+    view_profile profile;
+    match_settings settings;
+    asteroids_match *match;
+    void *view;
+    lam_canvas *canvas;
+} cabinet;
+
+static const shell_input no_keys = {0};
+
+static void switch_on(cabinet *unit) {
+    *unit = (cabinet){.settings = {MATCH_ARCADE, game_tuning_defaults(), &unit->profile}};
+    const shell_start start = {.seed = 3, .settings = &unit->settings, .world.seed = 3};
+    unit->match = match_functions().create(&start, NULL);
+    REQUIRE(unit->match != NULL);
+    unit->view = view_functions().create(unit->match);
+    unit->canvas = lam_canvas_create(&(lam_canvas_def){0}, NULL);
+    REQUIRE(unit->view && unit->canvas);
+}
+
+static void switch_off(cabinet *unit) {
+    lam_canvas_destroy(unit->canvas);
+    view_functions().destroy(unit->view);
+    match_functions().destroy(unit->match);
+}
+
+/* With no input, the pilot has the seat. */
+static void play(cabinet *unit, const shell_input *input, uint32_t ticks) {
+    for (uint32_t i = 0; i < ticks; i++) {
+        match_controls controls = {0};
+        if (input) {
+            view_functions().read_controls(unit->view, input, &controls);
+        }
+        const shell_turn turn = {input != NULL, &controls};
+        REQUIRE(match_functions().step(unit->match, &turn, NULL) == LAM_OK);
+        view_functions().watch(unit->view, unit->match, NULL);
+    }
+}
+
+static shell_input holding(view_action action) {
+    shell_input input = {0};
+    input.actions[action] = (shell_action){.value = 1, .pressed = true};
+    return input;
+}
+
+static void checkpoint(cabinet *unit) {
+    const lam_archive_format format = {"TEST", 1, "checkpoint"};
+    lam_writer saved = {0};
+    lam_archive archive;
+    lam_archive_begin_save(&archive, &format, &saved);
+    match_functions().transfer(unit->match, &archive);
+    CHECK_INT(lam_archive_end(&archive), LAM_OK);
+    lam_archive_begin_load(&archive, &format, saved.bytes, saved.size, NULL);
+    match_functions().transfer(unit->match, &archive);
+    CHECK_INT(lam_archive_end(&archive), LAM_OK);
+    lam_writer_release(&saved);
+}
+
+/* The picture's colour at a place on the field, on a canvas of the usual size. */
+static lam_color look_at(cabinet *unit, lam_vec2 place, float share) {
+    view_functions().draw(unit->view, unit->match, unit->canvas,
+                          &(shell_frame){SHELL_PLAYING, share});
+    const float scale = (720.0f - SHELL_BAR_HEIGHT) / MODEL_HEIGHT;
+    return lam_canvas_pixel(unit->canvas, (int32_t)(640 + (place.x - 500) * scale),
+                            (int32_t)(place.y * scale));
+}
+
+static void the_planet_blocks_the_minds_sight_before_and_after_a_checkpoint(void) {
+    cabinet unit;
+    switch_on(&unit);
+    const lam_world *world = assembly_world(unit.match->minds);
+    const game_thing planet = scene_first(unit.match->game, GAME_PLANET);
+    for (int i = 0; i < 4; i++) {
+        const lam_vec2 eye = {planet.position.x + 400,
+                              planet.position.y + planet.radius + (i % 2 ? 1.0f : -1.0f)};
+        CHECK_INT(lam_walls_cast(lam_world_walls(world), lam_world_plane(world),
+                                 model_move(eye, eye, 0), (lam_vec2){-500, 0}, NULL),
+                  i % 2 == 0);
+        checkpoint(&unit);
+    }
+    switch_off(&unit);
+}
+
+static void the_ship_feels_a_bump_against_the_planet_once(void) {
+    cabinet unit;
+    switch_on(&unit);
+    lam_world *world = assembly_world(unit.match->minds);
+    lam_bus_listen(world, &(lam_listener_def){.topic = LAM_TOPIC_CONTACT});
+    const lam_vec2 middle = scene_first(unit.match->game, GAME_PLANET).position;
+    game_clear(unit.match->game, true);
+    game_place_ship(unit.match->game, (model_motion){{middle.x - 120, middle.y}, {200, 0}}, 0);
+    uint32_t bumps = 0;
+    for (int tick = 0; tick < 60; tick++) {
+        play(&unit, &no_keys, 1);
+        checkpoint(&unit);
+        for (lam_message message; lam_bus_next(world, LAM_TOPIC_CONTACT, &message);) {
+            const lam_contact *contact = message.payload;
+            CHECK(lam_agent_equal(message.to.agent, assembly_player(unit.match->minds)));
+            CHECK_NEAR(contact->normal.x, 1, 1e-5);
+            bumps += !contact->ended;
+        }
+    }
+    CHECK_INT(bumps, 1);
+    switch_off(&unit);
+}
+
+static void drawing_at_any_size_changes_nothing(void) {
+    cabinet drawn;
+    cabinet unseen;
+    switch_on(&drawn);
+    switch_on(&unseen);
+    const uint32_t sizes[][2] = {{640, 360}, {1, 1}, {200, 700}, {900, 120}};
+    for (uint32_t i = 0; i < 12; i++) {
+        play(&drawn, NULL, 100);
+        play(&unseen, NULL, 100);
+        lam_canvas_resize(drawn.canvas, sizes[i % 4][0], sizes[i % 4][1], NULL);
+        view_functions().draw(drawn.view, drawn.match, drawn.canvas,
+                              &(shell_frame){i % 3, 0.5f, .overlay = true});
+        CHECK_INT(lam_canvas_pixel(drawn.canvas, 0, 0).alpha, 255);
+    }
+    CHECK(lam_world_hash(assembly_world(drawn.match->minds)) ==
+          lam_world_hash(assembly_world(unseen.match->minds)));
+    switch_off(&drawn);
+    switch_off(&unseen);
+}
+
+static void a_rock_on_a_corner_shows_in_all_four(void) {
+    cabinet unit;
+    switch_on(&unit);
+    game_clear(unit.match->game, true);
+    const lam_vec2 corners[] = {{8, 8}, {992, 8}, {8, 792}, {992, 792}};
+    lam_color before[LAM_COUNT(corners)];
+    for (uint32_t i = 0; i < LAM_COUNT(corners); i++) {
+        before[i] = look_at(&unit, corners[i], 1);
+    }
+    game_add_rock(unit.match->game, 4, (lam_vec2){0, 0}, (lam_vec2){0, 0});
+    for (uint32_t i = 0; i < LAM_COUNT(corners); i++) {
+        CHECK(look_at(&unit, corners[i], 1).green != before[i].green);
+    }
+    switch_off(&unit);
+}
+
+static void a_shot_is_drawn_between_its_ticks(void) {
+    cabinet unit;
+    switch_on(&unit);
+    game_clear(unit.match->game, true);
+    const shell_input fire = holding(VIEW_FIRE);
+    play(&unit, &fire, 1);
+    play(&unit, &no_keys, 9);
+    const lam_vec2 place = scene_first(unit.match->game, GAME_SHOT).position;
+    CHECK(look_at(&unit, place, 1).green > 200);
+    CHECK(look_at(&unit, place, 0).green < 100);
+    switch_off(&unit);
+}
+
+static void the_flame_shows_only_with_the_animation_layer(void) {
+    for (int animated = 0; animated < 2; animated++) {
+        cabinet unit;
+        switch_on(&unit);
+        game_clear(unit.match->game, true);
+        CHECK_INT(match_functions().switch_layer(unit.match, "animation", animated), LAM_OK);
+        const shell_input thrust = holding(VIEW_THRUST);
+        play(&unit, &thrust, 20);
+        const lam_vec2 ship = scene_first(unit.match->game, GAME_SHIP).position;
+        CHECK(ship.y < 390);
+        CHECK_INT(look_at(&unit, (lam_vec2){ship.x, ship.y + 16}, 1).red > 200, animated);
+        switch_off(&unit);
+    }
+}
+
+static void the_assist_key_holds_from_one_match_to_the_next(void) {
+    cabinet unit;
+    switch_on(&unit);
+    const shell_input key = holding(VIEW_ASSIST);
+    view_functions().interact(unit.view, unit.match, &key, 0);
+    for (int by_default = 0; by_default < 2; by_default++) {
+        unit.settings.tuning.assist = by_default;
+        void *next = view_functions().create(unit.match);
+        match_controls controls = {0};
+        view_functions().read_controls(next, &no_keys, &controls);
+        CHECK_INT(controls.assist, !by_default);
+        view_functions().destroy(next);
+    }
+    switch_off(&unit);
+}
+
+static void only_a_humans_own_score_is_kept(void) {
+    for (int helped = 0; helped < 2; helped++) {
+        high_score_save(5);
+        cabinet unit;
+        switch_on(&unit);
+        view_functions().interact(unit.view, unit.match, &no_keys, 0);
+        game_clear(unit.match->game, true);
+        play(&unit, NULL, (uint32_t)helped);
+        game_add_rock(unit.match->game, 1, (lam_vec2){500, 350}, (lam_vec2){0, 0});
+        const shell_input fire = holding(VIEW_FIRE);
+        play(&unit, &fire, 20);
+        CHECK_INT(game_figures(unit.match->game).score, 40);
+        switch_off(&unit);
+        CHECK_INT(high_score_load(), helped ? 5 : 40);
+    }
+}
+
+int main(void) {
+    /* Whoever runs this keeps their own high score. */
+    SDL_setenv("XDG_DATA_HOME", SCRATCH_FOLDER, true);
+    const test_case cases[] = {
+        TEST(the_planet_blocks_the_minds_sight_before_and_after_a_checkpoint),
+        TEST(the_ship_feels_a_bump_against_the_planet_once),
+        TEST(drawing_at_any_size_changes_nothing),
+        TEST(a_rock_on_a_corner_shows_in_all_four),
+        TEST(a_shot_is_drawn_between_its_ticks),
+        TEST(the_flame_shows_only_with_the_animation_layer),
+        TEST(the_assist_key_holds_from_one_match_to_the_next),
+        TEST(only_a_humans_own_score_is_kept),
+    };
+    return test_run(cases, LAM_COUNT(cases));
+}
