@@ -44,8 +44,9 @@ static void scatter(view_effects *effects, effects_shape shape, const game_thing
 }
 
 static effects_particle *add_words(view_effects *effects, const game_thing *thing, float size) {
+    const lam_vec2 above = {thing->position.x, thing->position.y - thing->radius - size};
     return add(effects, (effects_particle){EFFECTS_WORDS,
-                                           thing->position,
+                                           above,
                                            {0, -60},
                                            stage_mix(stage_color_of(thing), STAGE_WHITE, 0.5f),
                                            size,
@@ -169,7 +170,7 @@ static void draw_particle(const view_stage *stage, const effects_particle *parti
                           &(lam_pen){lam_color_fade(particle->color, 1.1f - left), 1.6f, 7, true});
         break;
     case EFFECTS_FLASH:
-        lam_canvas_glow(stage->canvas, place, particle->size, lam_color_fade(color, left));
+        lam_canvas_glow(stage->canvas, place, particle->size, lam_color_fade(color, 0.75f * left));
         lam_canvas_glow(stage->canvas, place, particle->size * 0.4f,
                         lam_color_fade(STAGE_WHITE, left * left));
         break;

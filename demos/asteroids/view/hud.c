@@ -4,6 +4,7 @@
 #include "hud.h"
 
 #include "lettering.h"
+#include "overlay.h"
 #include "sprites.h"
 
 #include <ctype.h>
@@ -144,4 +145,7 @@ void hud_draw(const view_stage *stage, const hud_facts *facts) {
     draw_score(&(hud_column){stage, {inset, 30}, LAM_ALIGN_LEFT}, facts);
     draw_ship_state(&(hud_column){stage, {facts->screen.x - inset, 30}, LAM_ALIGN_RIGHT}, facts);
     draw_banners(stage, facts);
+    if (facts->frame->overlay) {
+        overlay_draw_key(stage, lam_vec2_make(inset, facts->screen.y - SHELL_BAR_HEIGHT - MARGIN));
+    }
 }

@@ -11,4 +11,7 @@ void overlay_draw_map(const view_stage *stage, const assembly *minds);
 /* The threats, marks and labels, which lie over them. */
 void overlay_draw_marks(const view_stage *stage, const assembly *minds);
 
+/* What the colours mean, in screen units, upward from a corner. */
+void overlay_draw_key(const view_stage *stage, lam_vec2 corner);
+
 #endif

@@ -187,10 +187,10 @@ static void draw_field(const asteroids_view *view, const view_stage *stage,
         overlay_draw_map(stage, match->minds);
     }
 
-    draw_things(view, stage, match, seen, GAME_ROCK);
+    /* Explosions lie under the things, so that they never hide a danger. */
     effects_draw(&view->effects, stage);
-    const game_kind foreground[] = {GAME_POWER_UP, GAME_SHOT, GAME_SAUCER, GAME_SAUCER_SHOT,
-                                    GAME_SHIP};
+    const game_kind foreground[] = {GAME_ROCK,   GAME_POWER_UP,    GAME_SHOT,
+                                    GAME_SAUCER, GAME_SAUCER_SHOT, GAME_SHIP};
     for (uint32_t i = 0; i < LAM_COUNT(foreground); i++) {
         draw_things(view, stage, match, seen, foreground[i]);
     }
