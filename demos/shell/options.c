@@ -6,7 +6,6 @@
 #include <string.h>
 
 enum {
-    MOST_THREADS = 64,
     MOST_SECONDS = 10000000, /* keeps the ticks within 32 bits at any likely rate */
     SMALLEST_SIDE = 120,
 };
@@ -136,7 +135,7 @@ static lam_status take_level(shell_options *options, const shell_game *game, con
 static lam_status take_threads(shell_options *options, const char *text, lam_error *error) {
     uint64_t threads = 1;
     const lam_status status =
-        shell_parse_whole("--threads", text, 1, MOST_THREADS, &threads, error);
+        shell_parse_whole("--threads", text, 1, LAM_MAX_THREADS, &threads, error);
     options->threads = (uint32_t)threads;
     return status;
 }

@@ -103,7 +103,9 @@ static lam_status step(shell_run *run, bool replayed) {
     }
     const lam_status status = replayed ? shell_session_replay(&run->session, tape, &run->error)
                                        : shell_session_step(&run->session, &run->next, &run->error);
-    if (status == LAM_OK && run->view) {
+    if (status != LAM_OK) {
+        shell_output_discard(&run->session.save);
+    } else if (run->view) {
         run->game.view.watch(run->view, run->session.match, run->audio);
     }
     return status;

@@ -338,7 +338,6 @@ lam_status shell_session_step(shell_session *session, const shell_moment *moment
         return error->status;
     }
     if (status != LAM_OK) {
-        shell_output_discard(&session->save);
         return lam_error_set(error, status, "tick %u failed: %s", session->tick, reason.message);
     }
     if (session->trace.file && game->match.trace) {
@@ -354,7 +353,6 @@ lam_status shell_session_replay(shell_session *session, const shell_tape *tape, 
         return error->status;
     }
     if (shell_session_hash(session) != moment->hash) {
-        shell_output_discard(&session->save);
         return lam_error_set(error, LAM_BAD_DATA,
                              "the game first differs from the recording at tick %u (%.2f s): the "
                              "rules, the AI or their tuning have changed",

@@ -1,0 +1,6 @@
+programs += {
+  'suite': 'sdl',
+  'source': files('canvas.c'),
+  'needs': lamina_sdl_dep,
+  'skip': lamina_sdl_dep.found() ? '' : 'the sdl add-on is disabled: ' + disabled['sdl'],
+}

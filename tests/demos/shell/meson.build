@@ -1,0 +1,23 @@
+if not shell_dep.found()
+  programs += {
+    'suite': 'shell',
+    'source': files('options.c'),
+    'skip': 'the demos are left out of this build; set-up lists why under Disabled',
+  }
+  subdir_done()
+endif
+
+posix_dep = declare_dependency(compile_args: '-D_POSIX_C_SOURCE=200809L')
+puck_dep = declare_dependency(
+  link_with: static_library(
+    'puck',
+    files('puck.c', 'launch.c'),
+    dependencies: [harness_dep, shell_dep, posix_dep],
+    build_by_default: false,
+  ),
+  dependencies: [shell_dep, posix_dep],
+)
+
+foreach source : files('options.c', 'recordings.c', 'keys.c', 'devices.c', 'synth.c')
+  programs += {'suite': 'shell', 'source': [source], 'needs': puck_dep}
+endforeach
