@@ -19,6 +19,10 @@ static const float THROTTLE_COST = 0.005f; /* enough to break ties for the wante
 static const float SPEED_COST = 0.06f;     /* for ending at top speed, with fewer ways out */
 static const float REFUGE_COST = 0.03f;    /* for not making for the refuge */
 
+/* For ending up going the other way. Turning back always ends slower than pressing on, so without
+ * this a vehicle with two equal ways out would dither between them. */
+static const float REVERSAL_COST = 0.03f;
+
 /* In steps: a tap, a burn to about top speed and a long run; turns of about 35, 80 and 125 degrees
  * for a vehicle that takes a second to turn round. */
 static const uint32_t BURNS[] = {3, 8, 16};
@@ -169,6 +173,9 @@ static void try_manoeuvre(const scene *around, manoeuvre plan, float cost, outco
         mover = next;
     }
     flown.cost += SPEED_COST * lam_vec2_length(mover.velocity) / def->top_speed;
+    if (lam_vec2_dot(place, def->mover.velocity) < 0) {
+        flown.cost += REVERSAL_COST;
+    }
     if (def->has_refuge) {
         const float share =
             lam_vec2_dot(place, around->refuge) / (def->top_speed * around->horizon);

@@ -93,6 +93,19 @@ static void given_a_choice_it_makes_for_the_refuge(void) {
     }
 }
 
+static void with_two_equal_ways_out_it_takes_one_at_once(void) {
+    lam_disc coming = {{500, 250}, {0, 130}, 40};
+    lam_dodge_def def = parked;
+    float first = 0;
+    for (int tick = 0; tick < 6; tick++) {
+        const lam_dodge_result way = decide(&def, &coming, 1);
+        first = lam_or_default(first, way.controls.throttle);
+        CHECK(first != 0 && way.controls.throttle == first);
+        def.mover = fly(&engine, def.mover, way.controls, ROCKS_TICK);
+        coming.position = lam_vec2_advance(coming.position, coming.velocity, ROCKS_TICK);
+    }
+}
+
 static void it_ignores_what_will_be_gone_and_minds_what_will_appear(void) {
     lam_disc coming = {{500, 250}, {0, 150}, 20, .until = 0.3f};
     CHECK(!decide(&parked, &coming, 1).throttled);
@@ -162,6 +175,7 @@ int main(void) {
         TEST(it_sees_a_disc_come_across_the_seam),
         TEST(it_does_not_swerve_from_one_disc_into_another),
         TEST(given_a_choice_it_makes_for_the_refuge),
+        TEST(with_two_equal_ways_out_it_takes_one_at_once),
         TEST(it_ignores_what_will_be_gone_and_minds_what_will_appear),
         TEST(a_shield_lets_it_sit_through_a_disc),
         TEST(it_says_when_there_is_no_way_out),
