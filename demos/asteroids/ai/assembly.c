@@ -18,15 +18,15 @@ static const lam_body_feed hazards[] = {
 
 static const lam_map_def danger_map = {
     .name = "danger",
-    .influence = {.kind = LAM_INFLUENCE_DANGER, .cell_size = 40, .horizon = 1.2f},
-    .interval = 0.1f,
+    .influence = {.kind = LAM_INFLUENCE_DANGER, .cell_size = 40, .horizon = 3},
+    .interval = 0.15f,
     .bodies = hazards,
     .body_count = LAM_COUNT(hazards),
 };
 
 static const lam_question questions[] = {
-    {"refuge", "danger", LAM_ASK_LEAST, .range = 220, .distance_cost = 0.1f, .neighbourhood = 80,
-     .loyalty = 0.05f},
+    {"refuge", "danger", LAM_ASK_LEAST, .range = 200, .distance_cost = 0.03f, .neighbourhood = 120,
+     .loyalty = 0.02f},
 };
 
 static const lam_location_def location = {

@@ -7,7 +7,7 @@
 /* From the planet's surface to the saucer's centre, in its own radii. */
 static const float ALTITUDE = 1.8f;
 
-/* The furthest round the planet that it heads in one go; a longer chord would hit the ground. */
+/* The furthest round the planet that it heads in one go, in radians. */
 static const float LONGEST_ARC = 0.7f;
 
 /* It counts as hidden within this angle of the far side. */
@@ -39,9 +39,13 @@ static lam_percept place_in_orbit(const lam_self *self, const cover_plan *plan, 
     const float off = lam_angle_wrap(bearing - far_side);
     const float to_go = (off < 0 ? -aside : aside) - off;
     const float orbit = planet->radius + ALTITUDE * self->body->radius;
-    const lam_vec2 way = lam_vec2_from_angle(bearing + lam_clamp(to_go, -LONGEST_ARC, LONGEST_ARC));
+    const float arc = lam_clamp(to_go, -LONGEST_ARC, LONGEST_ARC);
+    const lam_vec2 way = lam_vec2_from_angle(bearing + arc);
+    /* Chasing a point ahead on the orbit itself would spiral inward; one on its tangent does not.
+     */
+    const float height = orbit / lam_cos(arc);
     const lam_vec2 position =
-        lam_plane_wrap(self->plane, lam_vec2_advance(planet->position, way, orbit));
+        lam_plane_wrap(self->plane, lam_vec2_advance(planet->position, way, height));
     return (lam_percept){
         .visible = fabsf(to_go) < HIDDEN_ARC && lam_vec2_length(here) < orbit + self->body->radius,
         .known = true,

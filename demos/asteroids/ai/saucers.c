@@ -79,9 +79,11 @@ static lam_archetype create_hunter(lam_world *world, const model_saucer *model) 
         {"ship", .tags = "ship", .range = 520, .capacity = 1, .remember = 3},
         {"incoming", .timing = {.instant = true}, .tags = "shot", .range = 450, .capacity = 8,
          .rank = LAM_RANK_SOONEST, .horizon = 1},
+        {"bump", LAM_SENSE_TOUCH, {.instant = true}, .capacity = 1, .remember = 0.5f},
     };
     const lam_fire_def gun = gun_of(model);
     const lam_entry_def entries[] = {
+        {"retreat", NULL, "flee", "bump"},
         {"sidestep", "incoming.known and incoming.impact < 0.6", "evade", "incoming", .hold = 0.2f,
          .cooldown = 1.2f},
         {"shoot", "ship.visible and ship.distance < 380", "fire", "ship", &gun},
