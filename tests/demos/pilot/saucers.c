@@ -72,11 +72,14 @@ static void the_hunter_backs_away_from_a_bump(void) {
     sit_at(&trip, (lam_vec2){600, 200});
     const uint32_t id = game_add_saucer(trip.game, GAME_SAUCER_HUNTER, (lam_vec2){200, 200});
     flight_run(&trip, 1);
-    const lam_contact bump = {.point = {217, 200}, .normal = {1, 0}, .impulse = 50};
-    lam_bus_post(assembly_world(trip.minds),
-                 &(lam_post){LAM_TOPIC_CONTACT, lam_to_agent(assembly_agent(trip.minds, id)),
-                             LAM_PAYLOAD(bump)});
-    flight_run(&trip, 25);
+    const lam_address hunter = lam_to_agent(assembly_agent(trip.minds, id));
+    for (int ended = 0; ended <= 1; ended++) {
+        const lam_contact bump = {
+            .point = {217, 200}, .normal = {1, 0}, .impulse = 50, .ended = ended};
+        lam_bus_post(assembly_world(trip.minds),
+                     &(lam_post){LAM_TOPIC_CONTACT, hunter, LAM_PAYLOAD(bump)});
+        flight_run(&trip, 12);
+    }
     CHECK_TEXT(flight_behavior(&trip, GAME_SAUCER), "retreat");
     CHECK(saucer_position(&trip).x < 190);
     flight_run(&trip, 60);
