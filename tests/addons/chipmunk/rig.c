@@ -1,8 +1,10 @@
 #include "rig.h"
 
+#include "quiet.h"
 #include "support/harness.h"
 
 void rig_open(test_rig *rig, uint32_t wall_categories, const lam_allocator *allocator) {
+    quiet_chipmunk();
     *rig = (test_rig){.space = cpSpaceNew()};
     rig->world = lam_world_create(
         &(lam_world_def){.allocator = allocator ? *allocator : (lam_allocator){0}}, NULL);

@@ -1,4 +1,5 @@
 /* The rules, the minds and the view together, as the shell drives them. */
+#include "addons/chipmunk/quiet.h"
 #include "scene.h"
 #include "support/harness.h"
 
@@ -217,6 +218,7 @@ static void only_a_humans_own_score_is_kept(void) {
 int main(void) {
     /* Whoever runs this keeps their own high score. */
     SDL_setenv("XDG_DATA_HOME", SCRATCH_FOLDER, true);
+    quiet_chipmunk();
     const test_case cases[] = {
         TEST(the_planet_blocks_the_minds_sight_before_and_after_a_checkpoint),
         TEST(the_ship_feels_a_bump_against_the_planet_once),

@@ -1,8 +1,10 @@
 #include "scene.h"
 
+#include "addons/chipmunk/quiet.h"
 #include "support/harness.h"
 
 game_session *scene_start(const game_def *def) {
+    quiet_chipmunk();
     game_session *game = game_create(def, NULL);
     REQUIRE(game != NULL);
     return game;
