@@ -1,6 +1,8 @@
 /* A canvas's life, and its lam_draw. */
 #include "canvas.h"
 
+#include <string.h>
+
 enum {
     DEFAULT_WIDTH = 1280,
     DEFAULT_HEIGHT = 720,
@@ -35,6 +37,8 @@ static void release_pixels(lam_canvas *canvas) {
     lam_canvas_leave_renderer(canvas);
     lam_release(&canvas->allocator, canvas->pixels, pixel_count(canvas), sizeof(uint32_t));
     lam_release(&canvas->allocator, canvas->scratch, pixel_count(canvas), sizeof(float));
+    lam_release(&canvas->allocator, canvas->kept, pixel_count(canvas), sizeof(uint32_t));
+    canvas->kept = NULL;
 }
 
 void lam_canvas_destroy(lam_canvas *canvas) {
@@ -81,6 +85,25 @@ void lam_canvas_clear(lam_canvas *canvas, lam_color color) {
         pixels[i] = pixel;
     }
     canvas->opaque = color.alpha == UINT8_MAX;
+}
+
+bool lam_canvas_keep(lam_canvas *canvas) {
+    if (!canvas->kept) {
+        canvas->kept = lam_allocate(&canvas->allocator, pixel_count(canvas), sizeof(uint32_t));
+    }
+    if (canvas->kept) {
+        memcpy(canvas->kept, canvas->pixels, pixel_count(canvas) * sizeof(uint32_t));
+        canvas->kept_opaque = canvas->opaque;
+    }
+    return canvas->kept != NULL;
+}
+
+bool lam_canvas_recall(lam_canvas *canvas) {
+    if (canvas->kept) {
+        memcpy(canvas->pixels, canvas->kept, pixel_count(canvas) * sizeof(uint32_t));
+        canvas->opaque = canvas->kept_opaque;
+    }
+    return canvas->kept != NULL;
 }
 
 static void draw_line(void *canvas, lam_vec2 from, lam_vec2 to, lam_color color) {

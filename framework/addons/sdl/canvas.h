@@ -14,7 +14,8 @@ struct lam_canvas {
     int32_t width, height;
     uint32_t *pixels; /* ARGB, the colours premultiplied by alpha */
     float *scratch;   /* one for each pixel, to gather a shape before painting; zero otherwise */
-    bool opaque;
+    uint32_t *kept;   /* pixels, or NULL */
+    bool opaque, kept_opaque;
 
     /* The camera: a position lands on the pixel origin + x * x_axis + y * y_axis. */
     lam_vec2 origin, x_axis, y_axis;

@@ -52,6 +52,12 @@ LAM_API lam_status lam_canvas_resize(lam_canvas *canvas, uint32_t width, uint32_
 /* Fills the whole canvas, whatever the camera. Clear to transparent to draw over a scene. */
 LAM_API void lam_canvas_clear(lam_canvas *canvas, lam_color color);
 
+/* Copies the picture aside, to spare drawing a backdrop anew each frame. False if out of memory. */
+LAM_API bool lam_canvas_keep(lam_canvas *canvas);
+
+/* Brings the kept picture back, in place of a clear. False if there is none, as after a resize. */
+LAM_API bool lam_canvas_recall(lam_canvas *canvas);
+
 /* Stretches the canvas over the renderer's target. The caller then presents. */
 LAM_API lam_status lam_canvas_show(lam_canvas *canvas, struct SDL_Renderer *renderer,
                                    lam_error *error);

@@ -306,6 +306,20 @@ static void a_renderer_and_a_png_get_the_same_pixels(void) {
     SDL_FreeSurface(loaded);
 }
 
+static void a_kept_picture_comes_back_until_the_size_changes(void) {
+    lam_canvas *canvas = make_canvas();
+    CHECK(!lam_canvas_recall(canvas));
+    draw_everything(canvas, lam_vec2_make(70, 60), 5);
+    CHECK(lam_canvas_keep(canvas));
+    const float kept = take_light(canvas);
+    lam_canvas_resize(canvas, WIDTH, HEIGHT, NULL);
+    CHECK(lam_canvas_recall(canvas));
+    CHECK(kept > 0 && take_light(canvas) == kept);
+    lam_canvas_resize(canvas, WIDTH + 1, HEIGHT, NULL);
+    CHECK(!lam_canvas_recall(canvas));
+    lam_canvas_destroy(canvas);
+}
+
 static void bad_sizes_folders_and_paths_are_named(void) {
     lam_error error;
     CHECK(!lam_canvas_create(&(lam_canvas_def){.font_folder = "nowhere"}, &error));
@@ -329,6 +343,9 @@ static void each_failed_allocation_is_reported_and_leaks_nothing(void) {
             const bool grew = lam_canvas_resize(canvas, 16, 16, &error) == LAM_OK;
             lam_canvas_clear(canvas, white);
             CHECK(light_at(canvas, 7, 7) == 1 && light_at(canvas, 15, 15) == (float)grew);
+            if (!lam_canvas_keep(canvas)) {
+                error.status = LAM_NO_MEMORY;
+            }
         }
         lam_canvas_destroy(canvas);
         refused = heap.refused;
@@ -350,6 +367,7 @@ int main(void) {
         TEST(text_looks_the_same_after_the_cache_has_turned_over),
         TEST(wild_numbers_leave_the_canvas_usable),
         TEST(a_renderer_and_a_png_get_the_same_pixels),
+        TEST(a_kept_picture_comes_back_until_the_size_changes),
         TEST(bad_sizes_folders_and_paths_are_named),
         TEST(each_failed_allocation_is_reported_and_leaks_nothing),
     };
