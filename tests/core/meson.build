@@ -1,0 +1,26 @@
+scenes_dep = declare_dependency(
+  link_with: static_library('core-scenes', 'bazaar.c', 'rig.c', dependencies: harness_dep),
+)
+
+foreach name : [
+  'agents',
+  'causes',
+  'facts',
+  'listeners',
+  'memory',
+  'messages',
+  'queue',
+  'schedule',
+  'signals',
+  'snapshot',
+  'warnings',
+]
+  programs += {'suite': 'core', 'source': files(name + '.c'), 'needs': scenes_dep}
+endforeach
+
+programs += {
+  'suite': ['core', 'threads'],
+  'source': files('threads.c'),
+  'needs': scenes_dep,
+  'skip': disabled.has_key('threads') ? 'this build has no threads' : '',
+}

@@ -1,0 +1,210 @@
+/* How the game hears messages. */
+#include "rig.h"
+
+static lam_listener listeners[3];
+static uint32_t calls[3];
+
+static void count_call(void *user, lam_world *world, const lam_message *message) {
+    (void)world;
+    (void)message;
+    ++*(uint32_t *)user;
+}
+
+static lam_world *open_bus(lam_world_def def) {
+    calls[0] = calls[1] = calls[2] = 0;
+    return rig_open(def);
+}
+
+static void listen(uint32_t index, void (*hear)(void *, lam_world *, const lam_message *)) {
+    listeners[index] =
+        lam_bus_listen(rig.world, &(lam_listener_def){rig.numbers, hear, &calls[index]});
+}
+
+static void end_self_and_next(void *user, lam_world *world, const lam_message *message) {
+    count_call(user, world, message);
+    CHECK_INT(lam_bus_unlisten(world, listeners[0]), LAM_OK);
+    CHECK_INT(lam_bus_unlisten(world, listeners[1]), LAM_OK);
+}
+
+static void a_listener_may_unsubscribe_itself_and_another_during_delivery(void) {
+    lam_world *world = open_bus((lam_world_def){0});
+    listen(0, end_self_and_next);
+    listen(1, count_call);
+    listen(2, count_call);
+    rig_post(lam_to_all(), 1, (lam_post){0});
+    rig_post(lam_to_all(), 2, (lam_post){0});
+    rig_step(1);
+    CHECK_INT(calls[0], 1);
+    CHECK_INT(calls[1], 0);
+    CHECK_INT(calls[2], 2);
+    CHECK_INT(lam_bus_unlisten(world, listeners[0]), LAM_STALE);
+}
+
+static void recruit(void *user, lam_world *world, const lam_message *message) {
+    count_call(user, world, message);
+    for (int i = 0; calls[0] == 1 && i < 50; i++) {
+        listen(1, count_call);
+    }
+}
+
+static void a_listener_added_during_delivery_begins_with_the_next_message(void) {
+    open_bus((lam_world_def){0});
+    listen(0, recruit);
+    rig_post(lam_to_all(), 1, (lam_post){0});
+    rig_post(lam_to_all(), 2, (lam_post){0});
+    rig_step(1);
+    CHECK_INT(calls[1], 50);
+}
+
+static void answer_with_thousands(void *user, lam_world *world, const lam_message *message) {
+    count_call(user, world, message);
+    const int32_t number = rig_number(message);
+    for (int32_t i = 0; number < 0 && i < 5000; i++) {
+        rig_post(lam_to_all(), i, (lam_post){.delay = (float)(i % 2) / 10});
+    }
+    CHECK_INT(rig_number(message), number);
+}
+
+static void a_handler_may_post_thousands_while_its_payload_stays_valid(void) {
+    open_bus((lam_world_def){0});
+    listen(0, answer_with_thousands);
+    rig_post(lam_to_all(), -1, (lam_post){0});
+    rig_post(lam_to_all(), -2, (lam_post){.delay = 0.2f});
+    rig_step(3);
+    CHECK_INT(calls[0], 10002);
+    CHECK_INT(rig.failures, 0);
+}
+
+static void echo(void *user, lam_world *world, const lam_message *message) {
+    count_call(user, world, message);
+    for (int32_t i = 0; i < rig_number(message); i++) {
+        rig_post(lam_to_all(), rig_number(message), (lam_post){0});
+    }
+}
+
+static void an_endless_echo_is_reported_and_ended(void) {
+    lam_world *world = open_bus((lam_world_def){.echo_limit = 5});
+    listen(0, echo);
+    rig_post(lam_to_all(), 1, (lam_post){0});
+    CHECK_INT(lam_world_step(world), LAM_LIMIT);
+    CHECK_CONTAINS(rig.report.message, "an endless echo on 'numbers'");
+    CHECK_INT(calls[0], 6);
+    CHECK_INT(lam_world_step(world), LAM_OK);
+    CHECK_INT(calls[0], 6);
+}
+
+static void an_echo_that_doubles_stays_within_the_limit(void) {
+    lam_world *world = open_bus((lam_world_def){.message_limit = 100});
+    listen(0, echo);
+    rig_post(lam_to_all(), 2, (lam_post){0});
+    CHECK_INT(lam_world_step(world), LAM_LIMIT);
+    CHECK_BETWEEN(calls[0], 100, 33 * 100);
+    CHECK_INT(rig.failures, 2);
+    CHECK_INT(lam_world_step(world), LAM_OK);
+}
+
+static void a_listener_for_an_agent_hears_only_of_it_and_ends_with_it(void) {
+    lam_world *world = open_bus((lam_world_def){0});
+    const lam_archetype kind = rig_archetype("unit", "");
+    const lam_agent agent = rig_spawn(kind, 0, 0);
+    const lam_listener listener =
+        lam_bus_listen(world, &(lam_listener_def){rig.numbers, count_call, calls, agent});
+    rig_post(lam_to_agent(agent), 1, (lam_post){0});
+    rig_post(lam_to_all(), 2, (lam_post){.sender = agent});
+    rig_post(lam_to_all(), 3, (lam_post){0});
+    rig_step(1);
+    lam_agent_remove(world, agent);
+    rig_post(lam_to_agent(rig_spawn(kind, 0, 0)), 4, (lam_post){.sender = agent});
+    rig_step(1);
+    CHECK_INT(calls[0], 2);
+    CHECK_INT(lam_bus_unlisten(world, listener), LAM_STALE);
+}
+
+static void remove_addressee(void *user, lam_world *world, const lam_message *message) {
+    count_call(user, world, message);
+    if (lam_agent_exists(world, message->to.agent)) {
+        CHECK_INT(lam_agent_remove(world, message->to.agent), LAM_OK);
+    }
+    CHECK_INT(lam_world_step(world), LAM_BUSY);
+    CHECK_INT(lam_world_hash(world), 0);
+}
+
+static void a_listener_may_remove_an_agent_but_not_step_the_world(void) {
+    open_bus((lam_world_def){0});
+    rig.first.declare = rig_subscribe;
+    rig.first.turn = rig_log_mail;
+    const lam_archetype kind = rig_archetype("unit", "1");
+    const lam_agent doomed = rig_spawn(kind, 0, 0);
+    rig_spawn(kind, 0, 0);
+    listen(0, remove_addressee);
+    rig_post(lam_to_all(), 1, (lam_post){0});
+    rig_post(lam_to_agent(doomed), 2, (lam_post){0});
+    rig_post(lam_to_agent(doomed), 3, (lam_post){0});
+    rig_step(1);
+    CHECK_TEXT(rig_numbers(), "1");
+}
+
+static void act_each_tick(lam_self *self) {
+    const lam_act act = {.amount = (float)self->tick};
+    lam_self_post(self, &(lam_post){LAM_TOPIC_ACT, lam_to_game(), LAM_PAYLOAD(act)});
+}
+
+static void acts_wait_in_order_until_the_game_takes_them(void) {
+    lam_world *world = open_bus((lam_world_def){0});
+    rig.first.turn = act_each_tick;
+    const lam_agent agent = rig_spawn(rig_archetype("unit", "1"), 0, 0);
+    lam_random random = lam_random_make(3, 0);
+    uint32_t taken = 0;
+    for (int frame = 0; frame < 300; frame++) {
+        rig_step(lam_random_below(&random, 4));
+        lam_act act;
+        for (uint32_t most = lam_random_below(&random, 5);
+             most > 0 && lam_world_next_act(world, &act); most--) {
+            CHECK_NEAR(act.amount, ++taken, 0);
+            CHECK(lam_agent_equal(act.agent, agent));
+        }
+    }
+    for (lam_act act; lam_world_next_act(world, &act);) {
+        taken++;
+    }
+    CHECK_INT(taken, lam_world_tick(world));
+}
+
+static void acts_that_nobody_takes_fill_their_queue_loudly(void) {
+    open_bus((lam_world_def){.message_limit = 5});
+    rig.first.turn = act_each_tick;
+    rig_spawn(rig_archetype("unit", "1"), 0, 0);
+    rig_step(5);
+    CHECK_INT(rig.failures, 0);
+    rig_step(1);
+    CHECK_CONTAINS(rig.report.message, "those on 'act' are being lost");
+}
+
+static void a_listener_with_no_callback_keeps_messages_for_polling(void) {
+    lam_world *world = open_bus((lam_world_def){0});
+    lam_message message;
+    rig_post(lam_to_all(), 1, (lam_post){0});
+    rig_step(1);
+    listen(0, NULL);
+    rig_post(lam_to_all(), 2, (lam_post){0});
+    rig_step(5);
+    REQUIRE(lam_bus_next(world, rig.numbers, &message));
+    CHECK_INT(rig_number(&message), 2);
+    CHECK(!lam_bus_next(world, rig.numbers, &message));
+}
+
+int main(void) {
+    const test_case cases[] = {
+        TEST(a_listener_may_unsubscribe_itself_and_another_during_delivery),
+        TEST(a_listener_added_during_delivery_begins_with_the_next_message),
+        TEST(a_handler_may_post_thousands_while_its_payload_stays_valid),
+        TEST(an_endless_echo_is_reported_and_ended),
+        TEST(an_echo_that_doubles_stays_within_the_limit),
+        TEST(a_listener_for_an_agent_hears_only_of_it_and_ends_with_it),
+        TEST(a_listener_may_remove_an_agent_but_not_step_the_world),
+        TEST(acts_wait_in_order_until_the_game_takes_them),
+        TEST(acts_that_nobody_takes_fill_their_queue_loudly),
+        TEST(a_listener_with_no_callback_keeps_messages_for_polling),
+    };
+    return rig_run(cases, LAM_COUNT(cases));
+}
