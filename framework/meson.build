@@ -10,6 +10,7 @@ subdir('base')
 subdir('techniques')
 subdir('core')
 subdir('layers')
+lamina_sources += files('lamina.c')
 
 lamina = library(
   'lamina',

@@ -109,9 +109,13 @@ static bool is_written(const board *agent, const lami_source *source) {
     return agent->world->tick + turn_has_come <= claim_of(agent, source)->expires;
 }
 
-static bool is_live(const board *agent, const lami_source *source) {
+static bool is_inhibited(const board *agent, const lami_source *source) {
     const uint32_t inhibited = claim_of(agent, source)->inhibited;
-    return is_written(agent, source) && (inhibited == 0 || inhibited < agent->world->tick);
+    return inhibited != 0 && inhibited >= agent->world->tick;
+}
+
+static bool is_live(const board *agent, const lami_source *source) {
+    return is_written(agent, source) && !is_inhibited(agent, source);
 }
 
 static const lami_port *port_of(const board *agent, lam_signal signal) {
@@ -181,7 +185,7 @@ static inline lam_winner read_winner(const board *agent, const lami_signal *sign
 
 static lam_standing standing_of(const board *agent, const lami_source *source) {
     if (!is_live(agent, source)) {
-        return is_written(agent, source) ? LAM_INHIBITED : LAM_SILENT;
+        return is_inhibited(agent, source) ? LAM_INHIBITED : LAM_SILENT;
     }
     const lami_port *port = port_of(agent, source->signal->handle);
     return port->blend || choose(agent, port) == source ? LAM_WINNING : LAM_SUPPRESSED;
@@ -441,7 +445,7 @@ bool lam_signal_inspect(const lam_world *world, lam_agent agent, lam_signal sign
         source->name,
         lami_writer_name(world, source->writer),
         standing,
-        standing == LAM_SILENT ? source->priority : claim_of(&target, source)->priority,
+        is_written(&target, source) ? claim_of(&target, source)->priority : source->priority,
         target.signals + source->value,
         causes ? causes[source->cause].cause : (lam_cause){0},
     };

@@ -5,15 +5,11 @@
  * put off a tick to the next frame. */
 static const double tick_tolerance = 1e-4;
 
-static void barrier(lam_world *world, uint32_t lanes) {
-    lami_commands_apply(world, lanes);
-    lami_bus_deliver(world, lanes);
-}
-
 static void run_layer(lam_world *world, int32_t layer) {
     const lam_layer_def *def = world->def.layers.items[layer];
     uint32_t lanes = 0;
-    if (!world->layer_off[layer]) {
+    const bool on = !world->layer_off[layer];
+    if (on) {
         if (def->before) {
             lami_index_refresh(world);
             def->before(world, def->user);
@@ -25,7 +21,11 @@ static void run_layer(lam_world *world, int32_t layer) {
     }
     world->layer = layer;
     lami_mailbox_clear(&world->bus.mailboxes[layer]);
-    barrier(world, lanes);
+    lami_commands_apply(world, lanes);
+    if (on && def->after) {
+        def->after(world, def->user);
+    }
+    lami_bus_deliver(world, lanes);
 }
 
 static lam_status run_tick(lam_world *world) {
@@ -39,7 +39,7 @@ static lam_status run_tick(lam_world *world) {
     world->tick++;
     world->layer = -1;
     world->bus.budget_left = world->def.message_budget;
-    barrier(world, 0);
+    lami_bus_deliver(world, 0);
     lami_index_refresh(world);
 
     double mark = lam_clock_seconds();

@@ -43,17 +43,13 @@ static lam_status check_layers(const lam_layers *layers, lam_error *error) {
 }
 
 static lam_status check_def(const lam_world_def *def, lam_error *error) {
-    const lam_plane *plane = &def->plane;
     if (!(def->tick_rate >= min_tick_rate && def->tick_rate <= MAX_TICK_RATE)) {
         return lam_error_set(error, LAM_INVALID,
                              "world: tick_rate is %g, but must be from %g to %d",
                              (double)def->tick_rate, (double)min_tick_rate, MAX_TICK_RATE);
     }
-    if (!lami_is_point(plane->origin) || !lami_is_point(plane->wrap) || plane->wrap.x < 0 ||
-        plane->wrap.y < 0) {
-        return lam_error_set(error, LAM_INVALID,
-                             "world: the plane's origin must be finite, and its wrap finite and "
-                             "not negative");
+    if (lam_plane_check(&def->plane, error) != LAM_OK) {
+        return LAM_INVALID;
     }
     if (def->threads > LAM_MAX_THREADS) {
         return lam_error_set(error, LAM_INVALID, "world: threads is %u, but the limit is %d",

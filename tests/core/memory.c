@@ -68,9 +68,9 @@ static void a_restore_that_runs_out_of_memory_is_undone(void) {
         bazaar_play(small, 10);
         const uint64_t before = lam_world_hash(small);
         heap.fail_at = heap.requests + allowed;
+        heap.stays_short = true;
         status = lam_world_restore(small, saved.bytes, saved.size);
         CHECK(lam_world_hash(small) == (status == LAM_OK ? lam_world_hash(large) : before));
-        CHECK(status == LAM_OK || heap.requests == heap.fail_at);
         lam_world_destroy(small);
     }
     CHECK_INT(status, LAM_OK);

@@ -166,18 +166,24 @@ static void a_damaged_or_cut_snapshot_is_refused(void) {
     lam_world_destroy(world);
 }
 
-/* Gives bytes the envelope and checksum of a good snapshot. */
+/* Copies a snapshot with one byte changed, and makes its checksum right again. */
 static void seal(lam_writer *sealed, const lam_writer *snapshot, size_t at, uint8_t value) {
-    const lam_archive_format format = {"LAMW", LAM_SNAPSHOT_VERSION, "snapshot"};
-    lam_archive archive;
+    enum {
+        CHECKSUM_AT = 8,
+        CHECKED_FROM = 16
+    };
     sealed->size = 0;
-    lam_archive_begin_save(&archive, &format, sealed);
-    const size_t envelope = sealed->size;
-    lam_write_bytes(sealed, snapshot->bytes + envelope, snapshot->size - envelope);
-    if (at >= envelope) {
+    lam_write_bytes(sealed, snapshot->bytes, snapshot->size);
+    REQUIRE(!sealed->failed);
+    if (at >= CHECKED_FROM) {
         sealed->bytes[at] = value;
     }
-    lam_archive_end(&archive);
+    const uint64_t checksum =
+        lam_hash_bytes(lam_read_uint64(&(lam_reader){sealed->bytes, sealed->size}),
+                       sealed->bytes + CHECKED_FROM, sealed->size - CHECKED_FROM);
+    sealed->size = CHECKSUM_AT;
+    lam_write_uint64(sealed, checksum);
+    sealed->size = snapshot->size;
 }
 
 static void nonsense_under_a_good_checksum_is_refused_or_harmless(void) {

@@ -11,6 +11,7 @@ static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
     }
     if (++heap->requests == heap->fail_at || heap->exhausted) {
         heap->refused++;
+        heap->exhausted |= heap->stays_short;
         return NULL;
     }
     void *resized = realloc(block, new_size);

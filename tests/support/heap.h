@@ -9,6 +9,7 @@ typedef struct test_heap {
     uint64_t requests; /* to allocate or grow, so far */
     uint64_t fail_at;  /* the request with this number, from 1, fails; 0 for none */
     bool exhausted;    /* every request fails */
+    bool stays_short;  /* once one has failed, so do all that follow */
     uint64_t refused;
 } test_heap;
 

@@ -74,6 +74,10 @@ typedef struct lam_layer_def {
      * for the whole world. The place for work on resources. */
     void (*before)(lam_world *world, void *user);
 
+    /* Likewise, once the layer's deferred calls are made and ahead of its messages: the place to
+     * apply in bulk what those calls gathered. */
+    void (*after)(lam_world *world, void *user);
+
     void (*draw)(const lam_view *view, const lam_draw *draw);
 
     bool serial;      /* `update` is not safe on workers; see also lam_builder_serial() */

@@ -63,7 +63,7 @@ typedef enum lam_standing {
     LAM_SILENT,
     LAM_WINNING, /* in a blend, every live source is */
     LAM_SUPPRESSED,
-    LAM_INHIBITED,
+    LAM_INHIBITED, /* whether or not it has written */
 } lam_standing;
 
 typedef struct lam_source_info {

@@ -74,7 +74,6 @@ typedef struct lam_timing {
     bool instant;       /* no delay at all, whatever the traits */
 } lam_timing;
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): grouped for the reader, read once */
 typedef struct lam_percept_def {
     const char *name; /* of its fact */
     lam_sense sense;
