@@ -6,7 +6,7 @@ enum {
     STARS = 260,
     BRIGHT_STARS = 9,
     FAR_STARS = 900,
-    CLOUDS = 12,
+    CLOUDS = 240,
     ARC_POINTS = 32, /* along a half circle */
     SHADES = 22,     /* steps from day to night */
 };

@@ -18,6 +18,7 @@ typedef struct asteroids_view {
     view_profile *profile;
     bool assist_by_default;
     view_effects effects;
+    bool backdrop_kept; /* by the canvas, which may still hold an earlier match's */
 
     uint32_t ship_id;
     float heading, last_turn; /* the ship's, for drawing between ticks */
@@ -199,8 +200,11 @@ static void draw_field(const asteroids_view *view, const view_stage *stage,
     }
 }
 
-static void draw_backdrop(const view_stage *stage, const lam_camera *camera,
+static void draw_backdrop(asteroids_view *view, const view_stage *stage, const lam_camera *camera,
                           const game_thing *planet) {
+    if (view->backdrop_kept && lam_canvas_recall(stage->canvas)) {
+        return;
+    }
     lam_canvas_clear(stage->canvas, (lam_color){2, 3, 9, 255});
     sky_draw_margins(stage, lam_canvas_use_screen(stage->canvas));
     lam_canvas_set_camera(stage->canvas, camera);
@@ -208,6 +212,7 @@ static void draw_backdrop(const view_stage *stage, const lam_camera *camera,
     if (planet) {
         sky_draw_planet(stage, planet->position, planet->radius);
     }
+    view->backdrop_kept = lam_canvas_keep(stage->canvas);
 }
 
 static void draw(void *data, const void *match_data, lam_canvas *canvas, const shell_frame *frame) {
@@ -223,7 +228,7 @@ static void draw(void *data, const void *match_data, lam_canvas *canvas, const s
                          .size = field,
                          .clip = true,
                          .port_most = {screen.x, screen.y - SHELL_BAR_HEIGHT}};
-    draw_backdrop(&stage, &camera, seen.planet);
+    draw_backdrop(view, &stage, &camera, seen.planet);
     lam_canvas_set_camera(canvas, &camera);
     const lam_vec2 least = lam_canvas_to_screen(canvas, lam_vec2_make(0, 0));
     const lam_vec2 most = lam_canvas_to_screen(canvas, field);
