@@ -187,9 +187,9 @@ void lam_archive_values(lam_archive *archive, const lam_table *table, void *valu
     } else if (archive->mode == LAM_ARCHIVE_HASH) {
         archive->hash = lam_table_hash(table, values, count, archive->hash);
     } else if (archive->mode == LAM_ARCHIVE_SAVE) {
-        lam_archive_save_values(archive, table, values, count);
+        lami_archive_save_values(archive, table, values, count);
     } else {
-        lam_archive_load_values(archive, table, values, count);
+        lami_archive_load_values(archive, table, values, count);
     }
     check_stream(archive);
 }

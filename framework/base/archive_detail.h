@@ -63,10 +63,10 @@ typedef struct lam_archive_detail {
     uint32_t field_capacity;
 } archive_detail;
 
-void lam_archive_save_values(lam_archive *archive, const lam_table *table, const uint8_t *values,
-                             size_t count);
-void lam_archive_load_values(lam_archive *archive, const lam_table *table, uint8_t *values,
-                             size_t count);
+void lami_archive_save_values(lam_archive *archive, const lam_table *table, const uint8_t *values,
+                              size_t count);
+void lami_archive_load_values(lam_archive *archive, const lam_table *table, uint8_t *values,
+                              size_t count);
 
 static inline uint64_t field_key(const lam_field *field) {
     return lam_hash_bytes(0, field->name, strlen(field->name));

@@ -124,8 +124,8 @@ static bool clear_causes(const lam_table *table, uint8_t *values, size_t count) 
     return any;
 }
 
-void lam_archive_load_values(lam_archive *archive, const lam_table *table, uint8_t *values,
-                             size_t count) {
+void lami_archive_load_values(lam_archive *archive, const lam_table *table, uint8_t *values,
+                              size_t count) {
     archive_detail *detail = archive->detail;
     saved_table *saved = read_table(detail);
     if (!saved) {

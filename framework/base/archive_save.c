@@ -96,8 +96,8 @@ static uint8_t *store_items(uint8_t *stored, const lam_table *table, const uint8
     return stored;
 }
 
-void lam_archive_save_values(lam_archive *archive, const lam_table *table, const uint8_t *values,
-                             size_t count) {
+void lami_archive_save_values(lam_archive *archive, const lam_table *table, const uint8_t *values,
+                              size_t count) {
     lam_writer *writer = archive->detail->writer;
     const written_table *written = describe(archive->detail, table);
     if (!written || (written->bytes > 0 && count > SIZE_MAX / written->bytes)) {

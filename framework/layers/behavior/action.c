@@ -42,7 +42,7 @@ void lam_action_listen(lam_builder *builder, const lam_action_setup *setup, lam_
     }
 }
 
-lam_source lam_entry_source(lam_builder *builder, entry_plan *entry, lam_signal signal) {
+lam_source lami_entry_source(lam_builder *builder, entry_plan *entry, lam_signal signal) {
     for (const entry_source *own = entry->sources; own; own = own->next) {
         if (own->signal.id == signal.id) {
             return own->source;
@@ -59,7 +59,7 @@ lam_source lam_entry_source(lam_builder *builder, entry_plan *entry, lam_signal 
 
 lam_source lam_action_source(lam_builder *builder, const lam_action_setup *setup,
                              lam_signal signal) {
-    return lam_entry_source(builder, setup->detail->entry, signal);
+    return lami_entry_source(builder, setup->detail->entry, signal);
 }
 
 static void write_channel(lam_self *self, const lam_activity *activity, uint32_t index,

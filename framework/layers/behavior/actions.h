@@ -6,9 +6,9 @@
 
 #include <string.h>
 
-lam_status lam_register_moving_actions(lam_world *world);
-lam_status lam_register_aiming_actions(lam_world *world);
-lam_status lam_register_plain_actions(lam_world *world);
+lam_status lami_register_moving_actions(lam_world *world);
+lam_status lami_register_aiming_actions(lam_world *world);
+lam_status lami_register_plain_actions(lam_world *world);
 
 static inline lam_status register_actions(lam_world *world, const lam_action_def *actions,
                                           uint32_t count) {

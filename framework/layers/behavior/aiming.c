@@ -184,7 +184,7 @@ static lam_result fire(lam_self *self, const lam_activity *activity) {
                                                                   : LAM_RESULT_RUNNING;
 }
 
-lam_status lam_register_aiming_actions(lam_world *world) {
+lam_status lami_register_aiming_actions(lam_world *world) {
     static const lam_action_def actions[] = {
         {"face", LAM_CHANNEL_AIM, .needs_target = true, .plan_size = sizeof(lam_face_def),
          .declare = declare_face, .update = face},

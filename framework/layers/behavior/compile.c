@@ -2,6 +2,8 @@
 #include "settings.h"
 #include "stack.h"
 
+#include <lamina/base/stream.h>
+
 #include <stdio.h>
 #include <string.h>
 
@@ -151,16 +153,28 @@ static void declare_channels(lam_builder *builder, entry_plan *entry, const lam_
         if (entry->channels >> i & 1U && i == ACT_INDEX) {
             lam_builder_posts(builder, LAM_TOPIC_ACT);
         } else if (entry->channels >> i & 1U) {
-            entry->channel_sources[i] = lam_entry_source(builder, entry, channel_signal(i));
+            entry->channel_sources[i] = lami_entry_source(builder, entry, channel_signal(i));
         }
     }
+}
+
+/* Named after its actions too: if they were edited since a save, the entry begins afresh, and no
+ * action is updated that was never started. */
+static lam_state_slot declare_entry_state(lam_builder *builder, const lam_entry_def *def) {
+    uint64_t actions = 0;
+    for (uint32_t i = 0; i < count_steps(def); i++) {
+        actions = lam_hash_uint64(actions, lam_name_of(step_def_of(def, i).action).id);
+    }
+    char label[LABEL_BYTES];
+    snprintf(label, sizeof label, "%s.%08lx", def->name, (unsigned long)(actions & UINT32_MAX));
+    return lam_builder_state(builder, label, &entry_table, 1);
 }
 
 static void declare_entry(lam_builder *builder, entry_plan *entry, const lam_entry_def *def) {
     lam_builder_place(builder, "entry", def->name);
     entry->text = lam_builder_text(builder, def->name);
     entry->name = lam_builder_name(builder, def->name);
-    entry->state = lam_builder_state(builder, def->name, &entry_table, 1);
+    entry->state = declare_entry_state(builder, def);
     entry->requested = def->requested;
     entry->resume = def->resume;
     entry->once = def->once || def->requested;
@@ -189,7 +203,7 @@ static void declare_entry(lam_builder *builder, entry_plan *entry, const lam_ent
     declare_channels(builder, entry, def);
 }
 
-void lam_stack_declare(lam_builder *builder, const void *def) {
+void lami_stack_declare(lam_builder *builder, const void *def) {
     const lam_behavior_def *given = def ? def : &(const lam_behavior_def){0};
     stack_plan *stack = lam_builder_plan(builder);
     stack->winners = lam_builder_fact(builder, "behavior", &winner_table, 1);
@@ -314,7 +328,7 @@ static void note_entry(lam_builder *builder, const entry_plan *entry, const lam_
                      def->when ? def->when : "");
 }
 
-void lam_stack_bind(lam_builder *builder, const void *def) {
+void lami_stack_bind(lam_builder *builder, const void *def) {
     const stack_plan *stack = lam_builder_plan(builder);
     for (uint32_t i = 0; i < stack->entry_count && lam_builder_is_ok(builder); i++) {
         entry_plan *entry = &stack->entries[i];

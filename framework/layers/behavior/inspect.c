@@ -146,7 +146,7 @@ const char *lam_entry_status_text(lam_entry_status status) {
     return (uint32_t)status < LAM_COUNT(texts) ? texts[status] : "unknown status";
 }
 
-void lam_stack_draw(const lam_view *view, const lam_draw *draw) {
+void lami_stack_draw(const lam_view *view, const lam_draw *draw) {
     const stack_plan *stack = view->plan;
     const lam_vec2 position = view->body->position;
     lam_error label = {LAM_OK, ""};

@@ -3,20 +3,20 @@
 
 static lam_status attach(lam_world *world, void *user) {
     (void)user;
-    lam_status status = lam_register_moving_actions(world);
-    status = status == LAM_OK ? lam_register_aiming_actions(world) : status;
-    return status == LAM_OK ? lam_register_plain_actions(world) : status;
+    lam_status status = lami_register_moving_actions(world);
+    status = status == LAM_OK ? lami_register_aiming_actions(world) : status;
+    return status == LAM_OK ? lami_register_plain_actions(world) : status;
 }
 
 static const lam_layer_def behavior_layer = {
     .name = "behavior",
     .plan_size = sizeof(stack_plan),
-    .declare = lam_stack_declare,
-    .bind = lam_stack_bind,
-    .update = lam_stack_update,
-    .stop = lam_stack_stop,
+    .declare = lami_stack_declare,
+    .bind = lami_stack_bind,
+    .update = lami_stack_update,
+    .stop = lami_stack_stop,
     .attach = attach,
-    .draw = lam_stack_draw,
+    .draw = lami_stack_draw,
     .file = "framework/layers/behavior",
 };
 

@@ -215,7 +215,7 @@ static void draw_patrol(const lam_view *view, const void *settings, const void *
                                      .update = (function)                                          \
     }
 
-lam_status lam_register_moving_actions(lam_world *world) {
+lam_status lami_register_moving_actions(lam_world *world) {
     static const lam_action_def actions[] = {
         MOVING(seek, true),
         MOVING(pursue, true),

@@ -109,7 +109,7 @@ static lam_result update_play(lam_self *self, const lam_activity *activity) {
     return LAM_RESULT_RUNNING;
 }
 
-lam_status lam_register_plain_actions(lam_world *world) {
+lam_status lami_register_plain_actions(lam_world *world) {
     static const lam_action_def actions[] = {
         {"wait", .plan_size = sizeof(lam_wait_def), .state = &wait_table, .declare = declare_wait,
          .start = start_wait, .update = update_wait},

@@ -117,14 +117,14 @@ typedef struct channel_winners {
     lam_name names[CHANNEL_COUNT];
 } channel_winners;
 
-void lam_stack_declare(lam_builder *builder, const void *def);
-void lam_stack_bind(lam_builder *builder, const void *def);
-void lam_stack_update(lam_self *self);
-void lam_stack_stop(lam_self *self);
-void lam_stack_draw(const lam_view *view, const lam_draw *draw);
+void lami_stack_declare(lam_builder *builder, const void *def);
+void lami_stack_bind(lam_builder *builder, const void *def);
+void lami_stack_update(lam_self *self);
+void lami_stack_stop(lam_self *self);
+void lami_stack_draw(const lam_view *view, const lam_draw *draw);
 
 /* The entry's source on a signal, made on first use. */
-lam_source lam_entry_source(lam_builder *builder, entry_plan *entry, lam_signal signal);
+lam_source lami_entry_source(lam_builder *builder, entry_plan *entry, lam_signal signal);
 
 /* Null for the channel "act", whose deeds are messages. */
 static inline lam_signal channel_signal(uint32_t index) {
@@ -133,7 +133,7 @@ static inline lam_signal channel_signal(uint32_t index) {
     return signals[index];
 }
 
-/* A save may come from an archetype with a longer sequence. */
+/* A save may hold any number. */
 static inline const step_plan *current_step(const entry_plan *entry, const entry_state *state) {
     return &entry->steps[state->step < entry->step_count ? state->step : 0];
 }

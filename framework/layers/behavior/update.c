@@ -337,7 +337,7 @@ static void publish_winners(const stack_pass *pass) {
     *published = pass->winners;
 }
 
-void lam_stack_update(lam_self *self) {
+void lami_stack_update(lam_self *self) {
     const stack_plan *stack = self->plan;
     const entry_plan *end = stack->entries + stack->entry_count;
     while (lam_self_next(self)) {
@@ -365,7 +365,7 @@ void lam_stack_update(lam_self *self) {
     }
 }
 
-void lam_stack_stop(lam_self *self) {
+void lami_stack_stop(lam_self *self) {
     const stack_plan *stack = self->plan;
     for (uint32_t i = 0; i < stack->entry_count; i++) {
         if (is_under_way(state_of(self, &stack->entries[i]))) {

@@ -162,7 +162,7 @@ static double apply_binary(operation kind, double first, double second) {
     }
 }
 
-double lam_expression_evaluate(const expression_node *node, const uint8_t *values) {
+double lami_expression_evaluate(const expression_node *node, const uint8_t *values) {
     if (node->operation == CONSTANT) {
         return node->constant;
     }
@@ -174,13 +174,13 @@ double lam_expression_evaluate(const expression_node *node, const uint8_t *value
         const uint64_t right = read_bits(node->operands[1], values);
         return apply_binary(node->operation, left > right, right > left);
     }
-    const double first = lam_expression_evaluate(node->operands[0], values);
+    const double first = lami_expression_evaluate(node->operands[0], values);
     if (!node->operands[1]) {
         return apply_unary(node->operation, first);
     }
-    const double second = lam_expression_evaluate(node->operands[1], values);
+    const double second = lami_expression_evaluate(node->operands[1], values);
     if (node->operation == CLAMP) {
-        return lesser(greater(first, second), lam_expression_evaluate(node->operands[2], values));
+        return lesser(greater(first, second), lami_expression_evaluate(node->operands[2], values));
     }
     return apply_binary(node->operation, first, second);
 }
@@ -191,7 +191,7 @@ bool lam_expression_holds(const lam_expression *expression, const void *values) 
         const expression_test *test = &expression->tests[at];
         int outcome = OUTSIDE;
         if (test->tree) {
-            outcome = is_true(lam_expression_evaluate(test->tree, values));
+            outcome = is_true(lami_expression_evaluate(test->tree, values));
         } else {
             const double value = read_number(test->type, (const uint8_t *)values + test->offset);
             outcome = isnan(value) ? UNORDERED : (value >= test->least) & (value <= test->most);
@@ -207,7 +207,7 @@ float lam_expression_value(const lam_expression *expression, const void *values)
         return lam_expression_holds(expression, values) ? 1.0f : 0.0f;
     }
     /* What is too small for a float must not become 0, and so false. */
-    const double value = lam_expression_evaluate(root, values);
+    const double value = lami_expression_evaluate(root, values);
     const bool vanishes = value != 0 && fabs(value) < (double)FLT_TRUE_MIN;
     return narrow(vanishes ? copysign((double)FLT_TRUE_MIN, value) : value);
 }
@@ -281,7 +281,7 @@ const lam_expression *lam_expression_compile(const char *text, const lam_scope *
         return NULL;
     }
     expression_tree tree = {0};
-    if (lam_expression_parse(text, scope, arena, &tree, error) != LAM_OK) {
+    if (lami_expression_parse(text, scope, arena, &tree, error) != LAM_OK) {
         return NULL;
     }
     lam_expression *expression = lam_arena_allocate(

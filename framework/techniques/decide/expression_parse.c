@@ -89,7 +89,7 @@ static expression_node *fail_expecting(parser *parse, const char *wanted) {
 }
 
 static void advance(parser *parse) {
-    parse->token = lam_expression_token(parse->token.end);
+    parse->token = lami_expression_token(parse->token.end);
 }
 
 static bool accept(parser *parse, token_kind kind) {
@@ -180,7 +180,7 @@ static expression_node *combine(parser *parse, expression_node node) {
         match_precision(node.operands[1], node.operands[0]);
     }
     if (constant) {
-        const double value = lam_expression_evaluate(&node, NULL);
+        const double value = lami_expression_evaluate(&node, NULL);
         node = (expression_node){CONSTANT, node.type, .constant = value, .source = node.source};
     }
     return add_node(parse, &node);
@@ -360,9 +360,9 @@ static expression_node *parse_binary(parser *parse, binding loosest) {
     return left;
 }
 
-lam_status lam_expression_parse(const char *text, const lam_scope *scope, lam_arena *arena,
-                                expression_tree *tree, lam_error *error) {
-    parser parse = {text, scope, arena, tree, lam_expression_token(text)};
+lam_status lami_expression_parse(const char *text, const lam_scope *scope, lam_arena *arena,
+                                 expression_tree *tree, lam_error *error) {
+    parser parse = {text, scope, arena, tree, lami_expression_token(text)};
     expression_node *root = parse_binary(&parse, BINDS_OR);
     if (root && parse.token.kind != TOKEN_END) {
         fail_expecting(&parse, "an operator or the end");

@@ -133,7 +133,7 @@ static expression_token read_word(const char *start) {
     return (expression_token){TOKEN_PATH, start, next};
 }
 
-expression_token lam_expression_token(const char *text) {
+expression_token lami_expression_token(const char *text) {
     text += strspn(text, " \t\r\n");
     if (*text == '\0') {
         return (expression_token){TOKEN_END, text, text};

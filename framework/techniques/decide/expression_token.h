@@ -29,7 +29,7 @@ typedef struct expression_token {
 } expression_token;
 
 /* The first token at or after `text`. The locale plays no part. */
-expression_token lam_expression_token(const char *text);
+expression_token lami_expression_token(const char *text);
 
 static inline bool is_digit(char letter) {
     return letter >= '0' && letter <= '9';

@@ -65,11 +65,11 @@ typedef struct expression_tree {
     uint32_t input_count;
 } expression_tree;
 
-lam_status lam_expression_parse(const char *text, const lam_scope *scope, lam_arena *arena,
-                                expression_tree *tree, lam_error *error);
+lam_status lami_expression_parse(const char *text, const lam_scope *scope, lam_arena *arena,
+                                 expression_tree *tree, lam_error *error);
 
 /* A handle's value is its generation, so that it is true when it is not null. */
-double lam_expression_evaluate(const expression_node *node, const uint8_t *values);
+double lami_expression_evaluate(const expression_node *node, const uint8_t *values);
 
 static inline bool is_comparison(operation kind) {
     return kind >= LESS && kind <= UNEQUAL;
