@@ -253,6 +253,14 @@ static bool is_wanted(const stack_pass *pass, const entry_plan *entry) {
            (!entry->when || lam_expression_holds(entry->when, self->facts));
 }
 
+static uint32_t ticks_elapsed(const lam_self *self) {
+    /* The usual answer, without waiting for a division. */
+    if (self->elapsed < 1.5f * self->tick_seconds) {
+        return 1;
+    }
+    return lam_world_ticks_in(self->world, self->elapsed);
+}
+
 static void consider(stack_pass *pass, const entry_plan *entry, bool wanted) {
     lam_self *self = pass->self;
     entry_state *state = state_of(self, entry);
@@ -271,7 +279,7 @@ static void consider(stack_pass *pass, const entry_plan *entry, bool wanted) {
         state->held_until = self->tick + entry->hold;
     }
     if (was == PHASE_RUNNING) {
-        state->ticks += (uint32_t)(self->elapsed / self->tick_seconds + 0.5f);
+        state->ticks += ticks_elapsed(self);
     }
     lam_activity activity;
     if (!describe_activity(self, entry, &activity)) {
@@ -326,7 +334,15 @@ static void publish_winners(const stack_pass *pass) {
     lam_self *self = pass->self;
     const stack_plan *stack = pass->stack;
     channel_winners *published = lam_self_edit(self, stack->winners);
-    if (self->tracing && memcmp(published, &pass->winners, sizeof *published) != 0) {
+    uint32_t same = 0;
+    while (same < CHANNEL_COUNT &&
+           lam_name_equal(published->names[same], pass->winners.names[same])) {
+        same++;
+    }
+    if (same == CHANNEL_COUNT) {
+        return;
+    }
+    if (self->tracing) {
         self->cause = (lam_cause){0};
         for (uint32_t i = 0; i < stack->entry_count && self->cause.id == 0; i++) {
             const entry_state *state = state_of(self, &stack->entries[i]);

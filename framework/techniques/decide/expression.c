@@ -9,11 +9,6 @@
 #include <float.h>
 #include <string.h>
 
-enum {
-    ENDS_FALSE = -2,
-    ENDS_TRUE = -1,
-};
-
 /* Where a value lies against a test's range. A tree that is true counts as inside. */
 enum {
     OUTSIDE,
@@ -25,19 +20,24 @@ enum {
 typedef struct expression_test {
     lam_type type;
     uint32_t offset;
-    int32_t next[OUTCOMES];
+    const struct expression_test *next[OUTCOMES]; /* NULL in the two ends */
     double least;
     double most;
     const expression_node *tree; /* if the test is no range */
 } expression_test;
 
+static const expression_test ends_true = {.least = 1};
+static const expression_test ends_false = {.least = 0};
+
 struct lam_expression {
+    bool (*run)(const expression_test *first, const uint8_t *values);
+    const expression_test *first;
     const expression_node *root;
     const char *text;
     const lam_field *inputs;
     uint32_t input_count;
-    int32_t test_count;
-    expression_test tests[]; /* the first to run is the last */
+    uint32_t test_count;
+    expression_test tests[];
 };
 
 static inline double read_number(lam_type type, const uint8_t *bytes) {
@@ -185,20 +185,40 @@ double lami_expression_evaluate(const expression_node *node, const uint8_t *valu
     return apply_binary(node->operation, first, second);
 }
 
-bool lam_expression_holds(const lam_expression *expression, const void *values) {
-    int32_t at = expression->test_count - 1;
-    do {
-        const expression_test *test = &expression->tests[at];
+static bool run_any_tests(const expression_test *test, const uint8_t *values) {
+    while (test->next[INSIDE]) {
         int outcome = OUTSIDE;
         if (test->tree) {
             outcome = is_true(lami_expression_evaluate(test->tree, values));
         } else {
-            const double value = read_number(test->type, (const uint8_t *)values + test->offset);
-            outcome = isnan(value) ? UNORDERED : (value >= test->least) & (value <= test->most);
+            const double value = read_number(test->type, values + test->offset);
+            outcome = isnan(value) ? UNORDERED : value >= test->least && value <= test->most;
         }
-        at = test->next[outcome];
-    } while (at >= 0);
-    return at == ENDS_TRUE;
+        test = test->next[outcome];
+    }
+    return test == &ends_true;
+}
+
+/* The same for tests that need no call, so that the usual condition saves no registers. It
+ * branches, because a predicted jump lets the next test begin before this one's value arrives. */
+static bool run_ranges(const expression_test *test, const uint8_t *values) {
+    do {
+        const double value = read_number(test->type, values + test->offset);
+        if (value >= test->least && value <= test->most) {
+            test = test->next[INSIDE];
+        } else {
+            test = isnan(value) ? test->next[UNORDERED] : test->next[OUTSIDE];
+        }
+    } while (test->next[INSIDE]);
+    return test == &ends_true;
+}
+
+static bool run_flag(const expression_test *test, const uint8_t *values) {
+    return values[test->offset] != 0;
+}
+
+bool lam_expression_holds(const lam_expression *expression, const void *values) {
+    return expression->run(expression->first, values);
 }
 
 float lam_expression_value(const lam_expression *expression, const void *values) {
@@ -225,8 +245,8 @@ static void try_as_range(expression_test *test, operation kind, const expression
     test->least = kind == LESS_OR_EQUAL || kind == GREATER ? -HUGE_VAL : limit;
     test->most = kind == GREATER_OR_EQUAL || kind == LESS ? HUGE_VAL : limit;
     test->tree = NULL;
-    const int32_t failed = test->next[OUTSIDE];
-    const int32_t passed = test->next[INSIDE];
+    const expression_test *failed = test->next[OUTSIDE];
+    const expression_test *passed = test->next[INSIDE];
     if (kind == LESS || kind == GREATER || kind == UNEQUAL) {
         test->next[OUTSIDE] = passed;
         test->next[INSIDE] = failed;
@@ -234,7 +254,8 @@ static void try_as_range(expression_test *test, operation kind, const expression
     }
 }
 
-static expression_test make_test(const expression_node *node, int32_t passed, int32_t failed) {
+static expression_test make_test(const expression_node *node, const expression_test *passed,
+                                 const expression_test *failed) {
     expression_test test = {.next = {failed, passed, failed}, .tree = node};
     if (node->operation == READ && node->type != LAM_FLOAT && node->type != LAM_DOUBLE) {
         try_as_range(&test, UNEQUAL, node, &(expression_node){CONSTANT});
@@ -255,18 +276,21 @@ static size_t count_tests(const expression_node *node) {
 }
 
 /* Works from right to left, so that every jump is to a test already made. Returns the first. */
-static int32_t add_tests(lam_expression *expression, const expression_node *node, int32_t passed,
-                         int32_t failed) {
+static const expression_test *add_tests(lam_expression *expression, const expression_node *node,
+                                        const expression_test *passed,
+                                        const expression_test *failed) {
     if (node->operation == NOT) {
         return add_tests(expression, node->operands[0], failed, passed);
     }
     if (node->operation == OR || node->operation == AND) {
-        const int32_t right = add_tests(expression, node->operands[1], passed, failed);
+        const expression_test *right = add_tests(expression, node->operands[1], passed, failed);
         return node->operation == OR ? add_tests(expression, node->operands[0], passed, right)
                                      : add_tests(expression, node->operands[0], right, failed);
     }
-    expression->tests[expression->test_count] = make_test(node, passed, failed);
-    return expression->test_count++;
+    expression_test *test = &expression->tests[expression->test_count++];
+    *test = make_test(node, passed, failed);
+    expression->run = test->tree ? run_any_tests : expression->run;
+    return test;
 }
 
 const lam_expression *lam_expression_compile(const char *text, const lam_scope *scope,
@@ -292,11 +316,14 @@ const lam_expression *lam_expression_compile(const char *text, const lam_scope *
         lam_error_set(error, LAM_NO_MEMORY, "out of memory for the expression \"%s\"", text);
         return NULL;
     }
-    *expression = (lam_expression){tree.root, copy, inputs, tree.input_count};
+    *expression = (lam_expression){run_ranges, NULL, tree.root, copy, inputs, tree.input_count};
     for (const expression_input *input = tree.inputs; input; input = input->next) {
         *inputs++ = input->field;
     }
-    add_tests(expression, tree.root, ENDS_TRUE, ENDS_FALSE);
+    expression->first = add_tests(expression, tree.root, &ends_true, &ends_false);
+    if (tree.root->operation == READ && tree.root->type == LAM_BOOL) {
+        expression->run = run_flag;
+    }
     return expression;
 }
 
