@@ -142,14 +142,26 @@ static void draw_card(lam_canvas *canvas, lam_vec2 center, const char *heading, 
     draw_row(canvas, lam_vec2_make(center.x - width / 2, center.y + 20), items, count, size, gap);
 }
 
+/* One slim row, since a pause is when the field is studied. */
+static void draw_pause(lam_canvas *canvas, lam_vec2 screen) {
+    const float size = 14;
+    const float gap = 22;
+    const prompt items[] = {{NULL, "PAUSED", WARM},
+                            {"P", "resume", SHELL_MUTED},
+                            {"Period", "one tick", SHELL_MUTED},
+                            {"Esc", "leave", SHELL_MUTED}};
+    const float width = row_width(canvas, items, LAM_COUNT(items), size, gap);
+    const lam_vec2 center = {screen.x / 2, 30};
+    const lam_vec2 half = {width / 2 + gap, 19};
+    shell_draw_panel(canvas, lam_vec2_subtract(center, half), lam_vec2_add(center, half));
+    draw_row(canvas, lam_vec2_make(center.x - width / 2, center.y), items, LAM_COUNT(items), size,
+             gap);
+}
+
 static void draw_prompts(lam_canvas *canvas, const shell_hud *hud, lam_vec2 screen) {
     const shell_phase phase = hud->frame.phase;
     if (hud->paused) {
-        const prompt items[] = {{"P", "resume", SHELL_MUTED},
-                                {".", "one tick", SHELL_MUTED},
-                                {"Esc", "leave", SHELL_MUTED}};
-        draw_card(canvas, lam_vec2_make(screen.x / 2, screen.y - SHELL_BAR_HEIGHT - 108), "PAUSED",
-                  SHELL_BRIGHT, items, LAM_COUNT(items));
+        draw_pause(canvas, screen);
     } else if (phase != SHELL_PLAYING) {
         const prompt items[] = {{"Tab", "watch the AI", SHELL_MUTED},
                                 {"H", "help", SHELL_MUTED},

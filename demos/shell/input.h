@@ -8,7 +8,7 @@
  *     };
  *     controls->turn = input->actions[RIGHT].value - input->actions[LEFT].value;
  *
- * The shell's own keys are Enter, Escape, Tab, H, M, P, comma, full stop, the digits and the
+ * The shell's own keys are Enter, Escape, Tab, H, M, P, comma, period, the digits and the
  * function keys, and a gamepad's back, start and shoulder buttons. A game that binds one of them
  * takes it over; with Alt held, a key always reaches the shell.
  */
