@@ -1,6 +1,7 @@
 #include "launch.h"
 
 #include <dirent.h>
+#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -78,22 +79,20 @@ void check_refused(outcome result, int status, const char *words, const char *fi
     test_check_text(result.output, "", true, file, line);
 }
 
-static uint32_t visit_files(const char *part, bool removing) {
+uint32_t count_files(const char *part) {
     DIR *folder = opendir(".");
+    REQUIRE(folder);
     uint32_t count = 0;
-    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-        if (entry->d_name[0] != '.' && strstr(entry->d_name, part)) {
-            count += !removing || remove(entry->d_name) == 0;
-        }
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        count += strstr(entry->d_name, part) != NULL;
     }
-    if (folder) {
-        closedir(folder);
-    }
+    closedir(folder);
     return count;
 }
 
-uint32_t count_files(const char *part) {
-    return visit_files(part, false);
+static int remove_entry(const char *path, const struct stat *entry, int kind, struct FTW *place) {
+    (void)entry, (void)kind, (void)place;
+    return remove(path);
 }
 
 int test_run_in_scratch(const test_case *cases, size_t count) {
@@ -105,7 +104,6 @@ int test_run_in_scratch(const test_case *cases, size_t count) {
         return EXIT_FAILURE;
     }
     const int status = test_run(cases, count);
-    visit_files("", true);
-    rmdir(folder);
+    nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     return status;
 }

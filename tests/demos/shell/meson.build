@@ -7,7 +7,7 @@ if not shell_dep.found()
   subdir_done()
 endif
 
-posix_dep = declare_dependency(compile_args: '-D_POSIX_C_SOURCE=200809L')
+posix_dep = declare_dependency(compile_args: '-D_XOPEN_SOURCE=700')
 puck_dep = declare_dependency(
   link_with: static_library(
     'puck',

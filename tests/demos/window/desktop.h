@@ -1,0 +1,28 @@
+/* A display of the test's own, and a player's hands on it. */
+#ifndef TESTS_DESKTOP_H
+#define TESTS_DESKTOP_H
+
+#include "process.h"
+
+typedef struct desktop {
+    const char *xvfb, *xdotool; /* paths */
+    process server;
+    char window[32]; /* the id of the one that has the keys */
+} desktop;
+
+/* Starts Xvfb, and points the environment at it and at the current folder for a game's own files.
+ * Stop the server afterwards. */
+void desktop_open(desktop *display);
+
+/* Waits for a window with this word in its title, and gives it the keys. */
+void desktop_focus(desktop *display, const char *word);
+
+/* Runs one xdotool command, such as "key Return". */
+void desktop_do(const desktop *display, const char *command);
+
+void desktop_resize(const desktop *display, int width, int height);
+
+/* Waits for the window to have exactly this title. */
+bool desktop_shows(const desktop *display, const char *title);
+
+#endif
