@@ -5,14 +5,14 @@ enum {
     MAX_AHEAD = 3600,
 };
 
-static const map_state *find_map(lam_builder *builder, const char *name) {
+static map_state *find_map(lam_builder *builder, const char *name) {
     if (!name) {
         lam_builder_fail(builder, LAM_INVALID, "it names no map");
         return NULL;
     }
     const lam_influence *influence = lam_builder_resource(builder, LAM_INFLUENCE_KIND, name);
     const map_list *list = lam_location_list(lam_builder_world(builder));
-    for (const map_state *map = list ? list->first : NULL; map; map = map->next) {
+    for (map_state *map = list ? list->first : NULL; map; map = map->next) {
         if (map->influence == influence) {
             return map;
         }
@@ -32,7 +32,7 @@ static const presence_plan *presence_on(const location_plan *plan, const map_sta
 
 static void add_presence(lam_builder *builder, location_plan *plan, const lam_presence *def) {
     lam_builder_place(builder, "presence on", def->map ? def->map : "");
-    const map_state *map = find_map(builder, def->map);
+    map_state *map = find_map(builder, def->map);
     if (!map) {
         return;
     }

@@ -2,20 +2,34 @@
 #include "plan.h"
 
 typedef struct restamp {
-    lam_influence *map;
-    lam_stamp before, after;
+    map_state *map;
+    lam_restamp change;
 } restamp;
 
-/* Stamps commute, so it does not matter if the agent's `stop` has already taken `after` off. */
-static void apply_restamp(lam_world *world, lam_agent agent, const void *data) {
-    (void)world;
+/* Changes are gathered so that threads can share them. Stamps commute, so one that finds no room
+ * can be made at once. */
+static void gather_restamp(lam_world *world, lam_agent agent, const void *data) {
     (void)agent;
-    const restamp *change = data;
-    if (change->before.strength != 0) {
-        lam_influence_unstamp(change->map, &change->before, NULL);
+    const restamp *wanted = data;
+    map_state *map = wanted->map;
+    if (map->change_count < map->change_capacity ||
+        lam_reserve(lam_world_allocator(world), &map->changes, &map->change_capacity,
+                    (size_t)map->change_count + 1, sizeof *map->changes)) {
+        map->changes[map->change_count++] = wanted->change;
+    } else {
+        lam_influence_restamp(map->influence, &wanted->change, 1, NULL);
     }
-    if (change->after.strength != 0) {
-        lam_influence_stamp(change->map, &change->after, NULL);
+}
+
+static void apply_restamps(lam_world *world, void *user) {
+    (void)user;
+    const map_list *list = lam_location_list(world);
+    for (map_state *map = list ? list->first : NULL; map; map = map->next) {
+        if (map->change_count > 0) {
+            lam_influence_restamp(map->influence, map->changes, map->change_count,
+                                  lam_world_jobs(world));
+            map->change_count = 0;
+        }
     }
 }
 
@@ -54,11 +68,11 @@ static bool is_same_stamp(const lam_stamp *first, const lam_stamp *second) {
 
 static void follow(lam_self *self, const presence_plan *presence) {
     lam_stamp *held = lam_self_state(self, presence->state);
-    const restamp change = {presence->map->influence, *held, wanted_stamp(self, presence)};
+    const restamp wanted = {presence->map, {*held, wanted_stamp(self, presence)}};
     /* A group has no place to mark. If the change cannot be queued, the next update tries again. */
-    if (!is_same_stamp(held, &change.after) && lam_agent_body(self->world, self->agent) &&
-        lam_self_defer(self, apply_restamp, &change, sizeof change)) {
-        *held = change.after;
+    if (!is_same_stamp(held, &wanted.change.after) && lam_agent_body(self->world, self->agent) &&
+        lam_self_defer(self, gather_restamp, &wanted, sizeof wanted)) {
+        *held = wanted.change.after;
     }
 }
 
@@ -93,6 +107,7 @@ static const lam_layer_def layer = {
     .update = update,
     .stop = stop,
     .before = lam_location_run_maps,
+    .after = apply_restamps,
     .draw = lam_location_draw,
     .file = "framework/layers/location/location.c",
 };

@@ -42,6 +42,8 @@ typedef struct map_state {
     uint32_t body_count;
     event_feed *events;
     uint32_t event_count;
+    lam_restamp *changes; /* gathered and spent within one barrier */
+    uint32_t change_count, change_capacity;
     uint32_t deposit_count; /* so far; the records are a ring */
     deposit_record deposits[REMEMBERED_DEPOSITS];
 } map_state;

@@ -26,8 +26,11 @@ static void transfer_list(void *data, lam_archive *archive) {
 }
 
 static void destroy_list(void *data) {
-    /* The list lies in its own arena. */
-    lam_arena arena = ((map_list *)data)->arena;
+    const map_list *list = data;
+    lam_arena arena = list->arena; /* a copy, because the list lies in it */
+    for (map_state *map = list->first; map; map = map->next) {
+        lam_release(&arena.allocator, map->changes, map->change_capacity, sizeof *map->changes);
+    }
     lam_arena_release(&arena);
 }
 

@@ -8,7 +8,7 @@
 #include "map_state.h"
 
 typedef struct presence_plan {
-    const map_state *map;
+    map_state *map;
     lam_mark mark;
     /* The lam_stamp that the agent has on the map, of strength 0 if none. All of it is kept, so
      * that it comes off exactly even after its definition has been edited. */

@@ -4,10 +4,10 @@
 #include <string.h>
 
 enum {
-    RUN = 64,      /* cells of a row worked out at once */
-    LANES = 4,     /* floats in the narrowest vector */
-    PATH_LAPS = 2, /* a path round a wrapping map is cut off after so many */
-    TYPICAL_STAMP_CELLS = 64,
+    RUN = 64,                 /* cells of a row worked out at once */
+    LANES = 4,                /* floats in the narrowest vector */
+    PATH_LAPS = 2,            /* a path round a wrapping map is cut off after so many */
+    TYPICAL_STAMP_WORK = 256, /* in the time that stepping a cell takes */
 };
 
 static bool is_length(float value) {
@@ -261,6 +261,47 @@ lam_status lam_influence_deposit(lam_influence *map, const lam_stamp *stamp, lam
     return apply_checked(map, stamp, DEPOSIT, error);
 }
 
+/* Whether a stamp is sound and may mark a band. Every band looks at every stamp, so those that
+ * belong to another must cost little. */
+static bool concerns(const lam_influence *map, const lam_stamp *stamp, row_band band) {
+    const lam_cells *cells = &map->cells;
+    const double row = frame_measure(stamp->position.y, cells->origin.y, cells->cell_size.y);
+    const float path = fabsf(stamp->velocity.y) * map->def.horizon;
+    const double extent = (double)((stamp->radius + stamp->reach + path) / cells->cell_size.y) + 1;
+    const bool stays_on_map = row - extent >= 0 && row + extent <= cells->rows;
+    if (stays_on_map && (row + extent < band.first || row - extent > band.end)) {
+        return false;
+    }
+    return lam_influence_check(map, stamp, NULL) == LAM_OK;
+}
+
+typedef struct restamp_job {
+    lam_influence *map;
+    const lam_restamp *changes;
+    uint32_t count, band_count;
+} restamp_job;
+
+static void restamp_band(void *context, uint32_t index) {
+    const restamp_job *job = context;
+    const row_band band = influence_band(job->map, index, job->band_count);
+    for (uint32_t i = 0; i < job->count; i++) {
+        const lam_restamp *change = &job->changes[i];
+        if (change->before.strength != 0 && concerns(job->map, &change->before, band)) {
+            apply(job->map, &change->before, UNSTAMP, band);
+        }
+        if (change->after.strength != 0 && concerns(job->map, &change->after, band)) {
+            apply(job->map, &change->after, STAMP, band);
+        }
+    }
+}
+
+void lam_influence_restamp(lam_influence *map, const lam_restamp *changes, uint32_t count,
+                           const lam_jobs *jobs) {
+    restamp_job job = {map, changes, count,
+                       influence_band_count(jobs, (size_t)count * 2 * TYPICAL_STAMP_WORK)};
+    influence_run_bands(jobs, restamp_band, &job, job.band_count);
+}
+
 typedef struct refresh_job {
     lam_influence *map;
     lam_stamp_source *source;
@@ -277,8 +318,7 @@ static void refresh_band(void *context, uint32_t index) {
     memset(map->refreshed + first, 0, (end - first) * sizeof *map->refreshed);
     for (uint32_t i = 0; i < job->count; i++) {
         lam_stamp stamp = {0};
-        if (job->source(job->context, i, &stamp) &&
-            lam_influence_check(map, &stamp, NULL) == LAM_OK) {
+        if (job->source(job->context, i, &stamp) && concerns(map, &stamp, band)) {
             apply(map, &stamp, REFRESH, band);
         }
     }
@@ -286,8 +326,7 @@ static void refresh_band(void *context, uint32_t index) {
 
 void lam_influence_refresh(lam_influence *map, lam_stamp_source *source, const void *context,
                            uint32_t count, const lam_jobs *jobs) {
-    const lam_jobs alone = {0};
     refresh_job job = {map, source, context, source ? count : 0,
-                       influence_band_count(jobs, (size_t)count * TYPICAL_STAMP_CELLS)};
-    lam_jobs_run(jobs ? jobs : &alone, refresh_band, &job, job.band_count);
+                       influence_band_count(jobs, (size_t)count * TYPICAL_STAMP_WORK)};
+    influence_run_bands(jobs, refresh_band, &job, job.band_count);
 }

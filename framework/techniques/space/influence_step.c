@@ -108,9 +108,8 @@ lam_status lam_influence_step(lam_influence *map, float seconds, const lam_jobs 
         .down = kept * share * down,
         .trail = def->trail * seconds * share * laid / INFLUENCE_PARTS,
     };
-    const lam_jobs alone = {0};
     for (int32_t pass = 0; pass < passes; pass++) {
-        lam_jobs_run(jobs ? jobs : &alone, step_band, &job, job.band_count);
+        influence_run_bands(jobs, step_band, &job, job.band_count);
         float *stepped = map->spare;
         map->spare = map->deposits;
         map->deposits = stepped;

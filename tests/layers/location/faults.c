@@ -135,7 +135,8 @@ static void each_failed_allocation_leaves_the_world_usable_and_leaks_nothing(voi
         lam_world *world = lam_world_create(&def, NULL);
         if (world) {
             build_and_play(world);
-            CHECK_INT(lam_world_error(world)->status, heap.refused > 0 ? LAM_NO_MEMORY : LAM_OK);
+            const lam_status status = lam_world_error(world)->status;
+            CHECK(status == LAM_OK || (status == LAM_NO_MEMORY && heap.refused > 0));
         }
         lam_world_destroy(world);
         CHECK_INT(heap.bytes, 0);

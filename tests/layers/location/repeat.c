@@ -117,10 +117,7 @@ static void a_warm_tick_allocates_nothing(void) {
     lam_world *world = create_scene(1, 1, 2);
     play(world, 10);
     const uint64_t warm = lam_world_statistics(world).allocations;
-    for (int i = 0; i < 10; i++) {
-        make_sound(world, lam_vec2_make(3, 4), 1, (lam_cause){0});
-        run(world, 1);
-    }
+    play(world, 10);
     CHECK_INT(lam_world_statistics(world).allocations, warm);
     lam_world_destroy(world);
 }

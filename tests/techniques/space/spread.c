@@ -125,6 +125,35 @@ static void threads_change_no_bit(void) {
     CHECK(hashes[0] == hashes[1]);
 }
 
+static void restamping_on_threads_equals_one_stamp_at_a_time(void) {
+    lam_threads *threads = lam_threads_create(3, NULL, NULL);
+    REQUIRE(threads != NULL);
+    const lam_jobs jobs = lam_threads_jobs(threads);
+    lam_random random = lam_random_make(4, 0);
+    for (uint32_t variant = 0; variant < 16; variant++) {
+        lam_influence *bulk = create_variant(variant);
+        lam_influence *single = create_variant(variant);
+        lam_restamp changes[200] = {0};
+        for (uint32_t i = 0; i + 1 < LAM_COUNT(changes); i++) {
+            lam_stamp stamp = random_stamp(&random, bulk);
+            stamp.position.y /= 2;
+            stamp.velocity.y /= 20;
+            stamp.reach /= 10;
+            changes[i].after = stamp;
+            if (i % 2 == 0) {
+                changes[i + 1].before = stamp;
+            } else {
+                lam_influence_stamp(single, &stamp, NULL);
+            }
+        }
+        lam_influence_restamp(bulk, changes, LAM_COUNT(changes), &jobs);
+        CHECK(hash_of(bulk) == hash_of(single));
+        lam_influence_destroy(bulk);
+        lam_influence_destroy(single);
+    }
+    lam_threads_destroy(threads);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(a_deposit_fades_and_widens_alike_at_any_rate_of_steps),
@@ -132,6 +161,7 @@ int main(void) {
         TEST(a_stamp_stays_and_its_trail_fades_to_exactly_nothing),
         TEST(a_refresh_replaces_the_last_and_equals_stamping),
         TEST(threads_change_no_bit),
+        TEST(restamping_on_threads_equals_one_stamp_at_a_time),
     };
     return test_run(cases, LAM_COUNT(cases));
 }

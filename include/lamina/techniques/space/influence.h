@@ -104,6 +104,16 @@ LAM_API lam_status lam_influence_unstamp(lam_influence *map, const lam_stamp *st
 LAM_API lam_status lam_influence_deposit(lam_influence *map, const lam_stamp *stamp,
                                          lam_error *error);
 
+/* One stamp to take away and one to add. Here a strength of 0 means no stamp. */
+typedef struct lam_restamp {
+    lam_stamp before, after;
+} lam_restamp;
+
+/* Makes many such changes, sharing the work among `jobs`, which may be NULL. A bad stamp is
+ * skipped. */
+LAM_API void lam_influence_restamp(lam_influence *map, const lam_restamp *changes, uint32_t count,
+                                   const lam_jobs *jobs);
+
 /* Replaces the last refresh with the stamps that `source` gives for the indices below `count`. It
  * returns false to skip one, and a bad stamp is skipped too. With `jobs`, which may be NULL,
  * several threads ask for each index, so `source` must change nothing. */
