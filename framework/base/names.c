@@ -28,6 +28,20 @@ lam_name lam_name_of(const char *text) {
     return (lam_name){hash != 0 ? hash : 1};
 }
 
+bool lam_word_next(const char **list, lam_word *word) {
+    static const char gaps[] = " ,\t\r\n";
+    if (!*list) {
+        return false;
+    }
+    const char *start = *list + strspn(*list, gaps);
+    const size_t length = strcspn(start, gaps);
+    const size_t kept = length < sizeof word->text ? length : sizeof word->text - 1;
+    memcpy(word->text, start, kept);
+    word->text[kept] = '\0';
+    *list = start + length;
+    return length > 0;
+}
+
 static const names_entry *find_entry(const lam_names *names, lam_name name) {
     names_entry *entry = NULL;
     HASH_FIND_BYHASHVALUE(hh, names->entries, &name, sizeof name, name.id, entry);

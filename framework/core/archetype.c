@@ -51,7 +51,7 @@ static void add_games_signals(lam_builder *builder, const lam_archetype_def *def
         const uint32_t before = builder->sources.count;
         const char *signals = source->signals;
         lam_builder_place(builder, "source", source->name);
-        for (lami_word word; lami_word_next(&signals, &word);) {
+        for (lam_word word; lam_word_next(&signals, &word);) {
             lam_builder_source(builder, need_signal(builder, word.text), source->name,
                                source->priority);
         }
@@ -61,13 +61,13 @@ static void add_games_signals(lam_builder *builder, const lam_archetype_def *def
     }
     lam_builder_place(builder, NULL, NULL);
     const char *read = def->game_reads;
-    for (lami_word word; lami_word_next(&read, &word);) {
+    for (lam_word word; lam_word_next(&read, &word);) {
         lam_builder_reads(builder, need_signal(builder, word.text));
     }
 }
 
 static void set_blends(lam_builder *builder, const char *names) {
-    for (lami_word word; lam_builder_is_ok(builder) && lami_word_next(&names, &word);) {
+    for (lam_word word; lam_builder_is_ok(builder) && lam_word_next(&names, &word);) {
         const lami_signal *signal = lami_signal_of(builder->world, need_signal(builder, word.text));
         if (signal && signal->shape.only_floats) {
             builder->archetype->ports[signal->handle.id - 1].blend = true;

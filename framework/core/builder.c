@@ -279,8 +279,8 @@ void lam_builder_posts(lam_builder *builder, lam_topic topic) {
 
 lam_tags lami_builder_parse_tags(lam_builder *builder, const char *names) {
     const char *rest = names;
-    lami_word first;
-    if (!lam_builder_is_ok(builder) || !lami_word_next(&rest, &first)) {
+    lam_word first;
+    if (!lam_builder_is_ok(builder) || !lam_word_next(&rest, &first)) {
         return 0;
     }
     const lam_tags tags = lam_world_tags(builder->world, names);

@@ -3,20 +3,6 @@
 
 #include <lamina/core/fact.h>
 
-bool lami_word_next(const char **list, lami_word *word) {
-    static const char gaps[] = " ,\t\r\n";
-    if (!*list) {
-        return false;
-    }
-    const char *start = *list + strspn(*list, gaps);
-    const size_t length = strcspn(start, gaps);
-    const size_t kept = length < sizeof word->text ? length : sizeof word->text - 1;
-    memcpy(word->text, start, kept);
-    word->text[kept] = '\0';
-    *list = start + length;
-    return length > 0;
-}
-
 lam_tags lami_tag_intern(lam_world *world, const char *name, lam_error *error) {
     uint32_t bit = world->tag_count;
     if (!lam_names_find(&world->tag_names, name, &bit)) {
@@ -39,7 +25,7 @@ lam_tags lam_world_tags(lam_world *world, const char *names) {
         return 0;
     }
     lam_tags tags = 0;
-    for (lami_word word; lami_word_next(&names, &word);) {
+    for (lam_word word; lam_word_next(&names, &word);) {
         lam_error error;
         const lam_tags tag = lami_tag_intern(world, word.text, &error);
         if (!tag) {

@@ -217,13 +217,6 @@ const char *lami_writer_name(const lam_world *world, int32_t writer);
 
 /* ---- vocabulary.c ---- */
 
-/* Copies the next word of a list. One that is too long is kept too long to be any name. */
-typedef struct lami_word {
-    char text[LAM_NAME_LENGTH + 2];
-} lami_word;
-
-bool lami_word_next(const char **list, lami_word *word);
-
 /* 0 on failure. */
 lam_tags lami_tag_intern(lam_world *world, const char *name, lam_error *error);
 

@@ -104,6 +104,20 @@ static void names_that_clash_or_are_malformed_are_refused(void) {
     lam_names_release(&names);
 }
 
+static void a_list_is_split_at_spaces_and_commas(void) {
+    const char *list = " one,two ,\n three, ";
+    const char *const expected[] = {"one", "two", "three"};
+    lam_word word;
+    for (uint32_t i = 0; i < LAM_COUNT(expected); i++) {
+        REQUIRE(lam_word_next(&list, &word));
+        CHECK_TEXT(word.text, expected[i]);
+    }
+    CHECK(!lam_word_next(&list, &word) && !lam_word_next(&(const char *){NULL}, &word));
+    char overlong[3 * LAM_NAME_LENGTH] = "";
+    list = memset(overlong, 'a', sizeof overlong - 1);
+    CHECK(lam_word_next(&list, &word) && strlen(word.text) > LAM_NAME_LENGTH && *list == '\0');
+}
+
 static void a_hint_offers_the_nearest_name_only_if_it_is_near(void) {
     const char *const pairs[][2] = {{"helth", "'health'"}, {"haelth", "'health'"},
                                     {"AMMO", "'ammo'"},    {"wealht", "'wealth'"},
@@ -204,6 +218,7 @@ int main(void) {
         TEST(arena_blocks_are_zeroed_aligned_and_apart),
         TEST(names_survive_each_failed_allocation),
         TEST(names_that_clash_or_are_malformed_are_refused),
+        TEST(a_list_is_split_at_spaces_and_commas),
         TEST(a_hint_offers_the_nearest_name_only_if_it_is_near),
         TEST(streams_are_little_endian_and_their_failures_stick),
         TEST(every_bit_and_the_length_change_a_hash),

@@ -304,17 +304,6 @@ static void bind_victim(lam_builder *builder, entry_plan *entry, const char *nam
     }
 }
 
-static void bind_victims(lam_builder *builder, entry_plan *entry, const char *names) {
-    const char *const gaps = " ,";
-    for (names += strspn(names, gaps); *names; names += strspn(names, gaps)) {
-        const size_t length = strcspn(names, gaps);
-        char name[LABEL_BYTES] = "";
-        memcpy(name, names, length < sizeof name ? length : sizeof name - 1);
-        bind_victim(builder, entry, name);
-        names += length;
-    }
-}
-
 static void note_entry(lam_builder *builder, const entry_plan *entry, const lam_entry_def *def) {
     char actions[LABEL_BYTES] = "";
     for (uint32_t i = 0; i < entry->step_count; i++) {
@@ -344,7 +333,10 @@ void lami_stack_bind(lam_builder *builder, const void *def) {
                 step->action->bind(builder, &setup);
             }
         }
-        bind_victims(builder, entry, given->inhibits ? given->inhibits : "");
+        const char *victims = given->inhibits;
+        for (lam_word victim; lam_word_next(&victims, &victim);) {
+            bind_victim(builder, entry, victim.text);
+        }
         note_entry(builder, entry, given);
     }
     lam_builder_place(builder, NULL, NULL);

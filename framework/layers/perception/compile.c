@@ -74,32 +74,16 @@ static void require(lam_builder *builder, bool holds, const char *complaint) {
     }
 }
 
-typedef struct word {
-    char text[LAM_NAME_LENGTH + 2]; /* one byte over, so that an overlong name is still refused */
-} word;
-
-static bool next_word(const char **list, word *found) {
-    static const char gaps[] = " ,\t\r\n";
-    if (*list == NULL) {
-        return false;
-    }
-    *list += strspn(*list, gaps);
-    const size_t length = strcspn(*list, gaps);
-    snprintf(found->text, sizeof(found->text), "%.*s", (int)length, *list);
-    *list += length;
-    return length > 0;
-}
-
 static uint32_t count_words(const char *list) {
     uint32_t count = 0;
-    for (word found; next_word(&list, &found);) {
+    for (lam_word found; lam_word_next(&list, &found);) {
         count++;
     }
     return count;
 }
 
-static word joined(const char *name, const char *suffix) {
-    word made;
+static lam_word joined(const char *name, const char *suffix) {
+    lam_word made;
     snprintf(made.text, sizeof(made.text), "%s.%s", name, suffix);
     return made;
 }
@@ -134,7 +118,7 @@ static void bind_timing(lam_builder *builder, timing_plan *timing, const lam_tim
     lam_topic *topics = lam_builder_allocate(builder, timing->topic_count, sizeof(lam_topic));
     timing->topics = topics;
     const char *list = def->topics;
-    for (word name; topics != NULL && next_word(&list, &name); topics++) {
+    for (lam_word name; topics != NULL && lam_word_next(&list, &name); topics++) {
         *topics = lam_builder_topic(builder, name.text);
         lam_builder_subscribe(builder, *topics);
     }
@@ -166,7 +150,7 @@ static void read_attention(lam_builder *builder, percept_plan *plan, const lam_p
     lam_name *sounds = lam_builder_allocate(builder, plan->sound_count, sizeof(lam_name));
     plan->sounds = sounds;
     const char *list = def->sounds;
-    for (word name; sounds != NULL && next_word(&list, &name); sounds++) {
+    for (lam_word name; sounds != NULL && lam_word_next(&list, &name); sounds++) {
         *sounds = lam_builder_name(builder, name.text);
     }
 }

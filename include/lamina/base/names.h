@@ -23,6 +23,18 @@ static inline bool lam_name_equal(lam_name first, lam_name second) {
     return first.id == second.id;
 }
 
+/* One name from a list. A word that is too long is cut, but stays too long to be any name. */
+typedef struct lam_word {
+    char text[LAM_NAME_LENGTH + 2];
+} lam_word;
+
+/* Steps through a list such as "player ship", with white space or commas between its words. A NULL
+ * list is empty.
+ *
+ *     for (lam_word word; lam_word_next(&list, &word);)
+ */
+LAM_API bool lam_word_next(const char **list, lam_word *word);
+
 /* Texts with a number each, in the order added. Start from `{allocator}`. Any number of threads may
  * read a table that none is changing. */
 typedef struct lam_names {
