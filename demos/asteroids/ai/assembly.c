@@ -25,6 +25,7 @@ static const lam_map_def danger_map = {
 };
 
 static const lam_question questions[] = {
+
     {"refuge", "danger", LAM_ASK_LEAST, .range = 200, .distance_cost = 0.03f, .neighbourhood = 120,
      .loyalty = 0.02f},
 };
@@ -54,16 +55,20 @@ static const lam_perception_def perception = {percepts, LAM_COUNT(percepts), val
 
 /* ---- Behavior: evade over collect over hunt, and the gun beside them all ---- */
 
+#define IN_DANGER "threat.known and threat.impact < alarm"
+#define AT_LEISURE "not threat.known and shielded < 1 and (mark.visible or not mark.known)"
+
+/* "flinch" is the evade that is left when no refuge is known. */
 static const lam_entry_def entries[] = {
     {"jump", "trapped and can_jump and threat.known and threat.impact < 0.1", "act",
      .priority = RANK_JUMP},
-    {"evade", "threat.known and threat.impact < alarm", "dodge", "refuge", .priority = RANK_EVADE,
-     .hold = 0.1f},
-    {"flinch", "threat.known and threat.impact < alarm", "dodge", .priority = RANK_EVADE - 1,
-     .hold = 0.1f},
+    {"evade", IN_DANGER, "dodge", "refuge", .priority = RANK_EVADE, .hold = 0.1f},
+    {"flinch", IN_DANGER, "dodge", .priority = RANK_EVADE - 1, .hold = 0.1f},
     {"collect", NULL, "pursue", "prize", &(const lam_move_def){.pace = 0.7f},
      .priority = RANK_COLLECT},
     {"shoot", NULL, "gunnery", .priority = RANK_SHOOT},
+    {"reposition", AT_LEISURE " and refuge.distance > 50", "go", "refuge",
+     &(const lam_move_def){.pace = 0.25f}, .priority = RANK_REPOSITION},
     {"hunt", NULL, "ambush", .priority = RANK_HUNT},
 };
 

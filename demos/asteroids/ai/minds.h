@@ -15,6 +15,7 @@ enum {
     RANK_ASSISTED_HUMAN = 50,
     RANK_COLLECT = 40,
     RANK_SHOOT = 30,
+    RANK_REPOSITION = 25, /* below the gun, so it gets only the throttle while there is a mark */
     RANK_HUNT = 20,
 };
 

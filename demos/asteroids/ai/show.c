@@ -5,7 +5,7 @@
 #include <lamina/layers/animation.h>
 #include <lamina/layers/location/maps.h>
 
-static const lam_color DANGER = {255, 70, 60, 70};
+static const lam_color DANGER = {255, 70, 60, 110};
 static const lam_color THREAT = {255, 90, 70, 255};
 static const lam_color DOOMED = {255, 215, 90, 220};
 static const lam_color FORESEEN = {255, 215, 90, 90};
@@ -78,8 +78,6 @@ static void draw_pilot(const assembly *minds, const lam_body *body, const lam_dr
     draw_threats(forecast, &ship, draw);
     if (refuge->known) {
         lam_draw_circle(draw, refuge->position, 12, REFUGE);
-        lam_draw_text(draw, lam_vec2_add(refuge->position, lam_vec2_make(16, -8)), REFUGE,
-                      "refuge");
     }
     if (mark->known) {
         const lam_vec2 arms[] = {{14, 0}, {0, 14}};

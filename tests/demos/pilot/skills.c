@@ -101,6 +101,22 @@ static void it_dodges_a_group_toward_open_space(void) {
     }
 }
 
+static void it_eases_away_from_a_crowd_that_is_no_threat_yet(void) {
+    for (int mapped = 0; mapped <= 1; mapped++) {
+        flight trip;
+        flight_begin(&trip, scene_empty(true), 1);
+        assembly_switch_layer(trip.minds, "location", mapped);
+        for (int i = -1; i <= 1; i++) {
+            game_add_rock(trip.game, 4, (lam_vec2){620, 400 + 70 * (float)i}, still);
+        }
+        flight_run_unarmed(&trip, 15);
+        CHECK_TEXT(flight_behavior(&trip, GAME_SHIP), mapped ? "reposition" : "hunt");
+        flight_run_unarmed(&trip, 120);
+        CHECK_BETWEEN(centre.x - ship_position(&trip).x, mapped ? 30 : 0, mapped ? 200 : 0);
+        flight_end(&trip);
+    }
+}
+
 static void it_shoots_its_way_out_of_a_closed_ring(void) {
     for (int armed = 0; armed <= 1; armed++) {
         flight trip;
@@ -232,6 +248,7 @@ int main(void) {
         TEST(it_takes_a_large_rock_apart_with_a_shot_for_each_piece),
         TEST(it_waits_on_the_path_of_a_rock_out_of_range),
         TEST(it_dodges_a_group_toward_open_space),
+        TEST(it_eases_away_from_a_crowd_that_is_no_threat_yet),
         TEST(it_shoots_its_way_out_of_a_closed_ring),
         TEST(it_holds_its_ground_while_invulnerable),
         TEST(it_is_clear_by_the_time_its_invulnerability_ends),
