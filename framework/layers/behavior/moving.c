@@ -87,16 +87,32 @@ static lam_result stop(lam_self *self, const lam_activity *activity) {
 
 /* ---- go ---- */
 
+typedef struct go_plan {
+    lam_move_def move; /* first, as in the other moving actions */
+    lam_slot arrived;
+} go_plan;
+
 typedef struct journey {
     bool stuck;
+    bool at_rest;
 } journey;
 
-static const lam_field journey_fields[] = {LAM_FIELD(journey, stuck, LAM_BOOL)};
+static const lam_field journey_fields[] = {
+    LAM_FIELD(journey, stuck, LAM_BOOL),
+    LAM_FIELD(journey, at_rest, LAM_BOOL),
+};
 static const lam_table journey_table = LAM_TABLE(journey, journey_fields);
 
 static void declare_go(lam_builder *builder, const lam_action_setup *setup) {
     declare_move(builder, setup);
     lam_action_listen(builder, setup, LAM_TOPIC_STUCK);
+}
+
+static void bind_go(lam_builder *builder, const lam_action_setup *setup) {
+    const lam_table *flag = lam_type_table(LAM_BOOL);
+    if (lam_table_same(lam_builder_fact_table(builder, "arrived"), flag)) {
+        ((go_plan *)setup->plan)->arrived = lam_builder_bind(builder, "arrived", flag);
+    }
 }
 
 /* The state of "patrol" begins with a journey too. */
@@ -107,13 +123,26 @@ static void hear_stuck(lam_self *self, const lam_activity *activity, const lam_m
     }
 }
 
+/* Withdrawing the goal too soon would leave the agent coasting, and the arrival unannounced. So it
+ * waits for motion's word, unless there is reason to think that none will come. */
+static bool is_still_arriving(const lam_self *self, const lam_activity *activity) {
+    const lam_slot arrived = ((const go_plan *)activity->plan)->arrived;
+    journey *state = activity->state;
+    const bool was_at_rest = state->at_rest;
+    state->at_rest = lam_vec2_length_squared(self->body->velocity) == 0;
+    return arrived.id != 0 && !*(const bool *)lam_self_fact(self, arrived) && !state->stuck &&
+           activity->seconds > 0 && lam_vec2_length_squared(activity->target.velocity) == 0 &&
+           !(was_at_rest && state->at_rest);
+}
+
 static lam_result go(lam_self *self, const lam_activity *activity) {
-    const lam_move_def *move = activity->plan;
-    const float reach = arrival_distance(self, move->distance, activity->target.radius);
+    const go_plan *plan = activity->plan;
+    const float reach = arrival_distance(self, plan->move.distance, activity->target.radius);
     if (distance_to(self, activity->target.position) <= reach) {
-        return LAM_RESULT_SUCCEEDED;
-    }
-    if (((const journey *)activity->state)->stuck) {
+        if (!is_still_arriving(self, activity)) {
+            return LAM_RESULT_SUCCEEDED;
+        }
+    } else if (((const journey *)activity->state)->stuck) {
         return LAM_RESULT_FAILED;
     }
     return set_goal(self, activity, LAM_GOAL_ARRIVE, reach * arrival_share);
@@ -225,8 +254,9 @@ lam_status lami_register_moving_actions(lam_world *world) {
         MOVING(dodge, false),
         MOVING(wander, false),
         {"stop", LAM_CHANNEL_MOVE, .update = stop},
-        {"go", LAM_CHANNEL_MOVE, .needs_target = true, .plan_size = sizeof(lam_move_def),
-         .state = &journey_table, .declare = declare_go, .update = go, .hear = hear_stuck},
+        {"go", LAM_CHANNEL_MOVE, .needs_target = true, .plan_size = sizeof(go_plan),
+         .state = &journey_table, .declare = declare_go, .bind = bind_go, .update = go,
+         .hear = hear_stuck},
         {"patrol", LAM_CHANNEL_MOVE, .plan_size = sizeof(lam_patrol_def), .state = &patrol_table,
          .declare = declare_patrol, .start = start_patrol, .update = patrol, .hear = hear_stuck,
          .draw = draw_patrol},

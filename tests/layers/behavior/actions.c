@@ -48,6 +48,36 @@ static void arriving_across_the_wrap_is_posted_once_and_keeps_the_channel(void) 
     lam_world_destroy(stage.world);
 }
 
+static void going_waits_for_motions_word_unless_none_will_come(void) {
+    enum {
+        TOLD,
+        AT_REST,
+        TARGET_MOVES,
+        ENDINGS
+    };
+    const lam_entry_def entries[] = {{"walk", NULL, "go", "enemy", .once = true}};
+    for (uint32_t ending = 0; ending < ENDINGS; ending++) {
+        scene stage;
+        REQUIRE(scene_open(&stage, NULL) && lam_fact_declare(stage.world, "arrived", LAM_BOOL).id &&
+                scene_cast(&stage, &(lam_behavior_def){entries, 1}));
+        lam_percept enemy = {true, true, .position = {10, 0}};
+        scene_show(&stage, enemy);
+        scene_run(&stage, 1);
+        stage.body.velocity.x = 1;
+        scene_place(&stage, (lam_vec2){9.5f, 0}, 0);
+        scene_run(&stage, 5);
+        CHECK_TEXT(scene_results(&stage), "");
+        scene_set(&stage, "arrived", ending == TOLD);
+        stage.body.velocity.x = ending == AT_REST ? 0 : 1;
+        scene_place(&stage, stage.body.position, 0);
+        enemy.velocity.x = ending == TARGET_MOVES ? 1 : 0;
+        scene_show(&stage, enemy);
+        scene_run(&stage, 2);
+        CHECK_TEXT(scene_results(&stage), "walk:succeeded ");
+        lam_world_destroy(stage.world);
+    }
+}
+
 static void seeking_and_fleeing_end_at_their_distance(void) {
     const lam_move_def five = {.distance = 5};
     const lam_entry_def entries[] = {{"close", NULL, "seek", "home", &five, .once = true},
@@ -287,6 +317,7 @@ int main(void) {
     const test_case cases[] = {
         TEST(each_moving_action_sets_its_goal_from_what_is_believed),
         TEST(arriving_across_the_wrap_is_posted_once_and_keeps_the_channel),
+        TEST(going_waits_for_motions_word_unless_none_will_come),
         TEST(seeking_and_fleeing_end_at_their_distance),
         TEST(going_fails_when_its_own_goal_is_stuck),
         TEST(a_patrol_loops_or_turns_round_and_pauses_at_each_point),
