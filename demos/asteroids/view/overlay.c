@@ -9,7 +9,6 @@ enum {
 
 #define LABEL_HEIGHT 22.0f
 #define LABEL_PADDING 6.0f
-#define CELL_GAP 1.0f
 
 typedef struct label_plate {
     lam_vec2 start; /* the middle of its left edge */
@@ -23,9 +22,7 @@ typedef struct overlay_sheet {
 } overlay_sheet;
 
 static void fill_cell(void *canvas, lam_vec2 least, lam_vec2 most, lam_color color) {
-    const lam_vec2 gap = {CELL_GAP, CELL_GAP};
-    lam_canvas_fill_rectangle(canvas, lam_vec2_add(least, gap), lam_vec2_subtract(most, gap), 0,
-                              color);
+    lam_canvas_fill_rectangle(canvas, least, most, 0, color);
 }
 
 static void draw_line(void *data, lam_vec2 from, lam_vec2 to, lam_color color) {
@@ -86,6 +83,9 @@ static void draw_label(void *data, lam_vec2 position, const char *text, lam_colo
 }
 
 void overlay_draw_map(const view_stage *stage, const assembly *minds) {
+    /* The nebula is dimmed, or it would pass for danger. */
+    fill_cell(stage->canvas, lam_vec2_make(0, 0), model_plane().wrap,
+              lam_color_fade(STAGE_NIGHT, 0.6f));
     assembly_draw(minds, &(lam_draw){.rectangle = fill_cell, .user = stage->canvas});
 }
 
