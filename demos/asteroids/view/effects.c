@@ -8,6 +8,8 @@
 #define SPEED_KEPT 0.965f
 #define SHAKE_KEPT 0.88f
 
+#define POINTS_REACH 60.0f
+
 static effects_particle *add(view_effects *effects, effects_particle particle) {
     effects_particle *place = &effects->particles[effects->next];
     effects->next = (effects->next + 1) % EFFECTS_CAPACITY;
@@ -44,13 +46,30 @@ static void scatter(view_effects *effects, effects_shape shape, const game_thing
 }
 
 static effects_particle *add_words(view_effects *effects, const game_thing *thing, float size) {
-    const lam_vec2 above = {thing->position.x, thing->position.y - thing->radius - size};
+    const lam_vec2 above = {thing->position.x, thing->position.y - thing->radius - 2 * size};
     return add(effects, (effects_particle){EFFECTS_WORDS,
                                            above,
                                            {0, -60},
                                            stage_mix(stage_color_of(thing), STAGE_WHITE, 0.5f),
                                            size,
                                            .life = size / 16});
+}
+
+/* Points won close together add up in one number, rather than pile up unreadably. */
+static void show_points(view_effects *effects, const game_event *event, float size) {
+    const lam_plane plane = model_plane();
+    effects_particle *words = add_words(effects, &event->thing, size);
+    words->points = event->points;
+    for (uint32_t i = 0; i < EFFECTS_CAPACITY; i++) {
+        effects_particle *earlier = &effects->particles[i];
+        if (earlier != words && earlier->points > 0 && earlier->age < earlier->life &&
+            earlier->size == size &&
+            lam_plane_distance(&plane, earlier->position, words->position) < POINTS_REACH) {
+            words->points += earlier->points;
+            earlier->life = 0;
+        }
+    }
+    snprintf(words->words, sizeof words->words, "%u", (unsigned)words->points);
 }
 
 static void explode(view_effects *effects, const game_event *event, bool scored) {
@@ -67,8 +86,7 @@ static void explode(view_effects *effects, const game_event *event, bool scored)
     }
     effects->shake = lam_max(effects->shake, 0.2f * force * (force - 1));
     if (scored && event->points > 0) {
-        effects_particle *words = add_words(effects, thing, craft ? 20 : 12);
-        snprintf(words->words, sizeof words->words, "%u", (unsigned)event->points);
+        show_points(effects, event, craft ? 20 : 14);
     }
 }
 

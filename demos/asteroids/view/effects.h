@@ -27,6 +27,7 @@ typedef struct effects_particle {
     float life; /* seconds */
     float age;
     float spin;
+    uint32_t points; /* that the words show, if any */
     char words[16];
 } effects_particle;
 

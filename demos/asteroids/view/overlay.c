@@ -82,11 +82,15 @@ static void draw_label(void *data, lam_vec2 position, const char *text, lam_colo
                     text);
 }
 
-void overlay_draw_map(const view_stage *stage, const assembly *minds) {
+void overlay_draw_map(const view_stage *stage, const assembly *minds, const game_thing *planet) {
     /* The nebula is dimmed, or it would pass for danger. */
     fill_cell(stage->canvas, lam_vec2_make(0, 0), model_plane().wrap,
               lam_color_fade(STAGE_NIGHT, 0.6f));
     assembly_draw(minds, &(lam_draw){.rectangle = fill_cell, .user = stage->canvas});
+    if (planet) {
+        const lam_pen rim = stage_neon(STAGE_CYAN, 1.5f);
+        lam_canvas_circle(stage->canvas, planet->position, planet->radius, &rim);
+    }
 }
 
 void overlay_draw_marks(const view_stage *stage, const assembly *minds) {

@@ -5,8 +5,8 @@
 #include "../ai/assembly.h"
 #include "stage.h"
 
-/* The danger map, which lies under the things. */
-void overlay_draw_map(const view_stage *stage, const assembly *minds);
+/* The danger map, which lies under the things. `planet` may be NULL. */
+void overlay_draw_map(const view_stage *stage, const assembly *minds, const game_thing *planet);
 
 /* The threats, marks and labels, which lie over them. */
 void overlay_draw_marks(const view_stage *stage, const assembly *minds);

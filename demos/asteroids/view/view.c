@@ -185,7 +185,7 @@ static void draw_field(const asteroids_view *view, const view_stage *stage,
                        const asteroids_match *match, const game_observation *seen, bool overlay) {
     sky_draw_stars(stage, view->travelled, seen->planet);
     if (overlay) {
-        overlay_draw_map(stage, match->minds);
+        overlay_draw_map(stage, match->minds, seen->planet);
     }
 
     /* Explosions lie under the things, so that they never hide a danger. */
