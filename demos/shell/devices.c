@@ -98,16 +98,16 @@ bool shell_devices_handle(shell_devices *devices, const SDL_Event *event) {
     case SDL_KEYDOWN:
     case SDL_KEYUP:
         return set_level(devices, SHELL_KEY, (int32_t)event->key.keysym.scancode,
-                         event->type == SDL_KEYDOWN);
+                         event->type == SDL_KEYDOWN ? 1.0f : 0);
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
         move_pointer(devices, event->button.x, event->button.y);
         return set_level(devices, SHELL_CLICK, event->button.button,
-                         event->type == SDL_MOUSEBUTTONDOWN);
+                         event->type == SDL_MOUSEBUTTONDOWN ? 1.0f : 0);
     case SDL_CONTROLLERBUTTONDOWN:
     case SDL_CONTROLLERBUTTONUP:
         return set_level(devices, SHELL_PAD_BUTTON, event->cbutton.button,
-                         event->type == SDL_CONTROLLERBUTTONDOWN);
+                         event->type == SDL_CONTROLLERBUTTONDOWN ? 1.0f : 0);
     case SDL_CONTROLLERAXISMOTION:
         return move_axis(devices, &event->caxis);
     case SDL_MOUSEMOTION:

@@ -18,6 +18,14 @@ puck_dep = declare_dependency(
   dependencies: [shell_dep, posix_dep],
 )
 
+video_env = {
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(
+    meson.current_source_dir() / 'leaks.txt',
+  ),
+  # Keeps the tests away from the desktop of whoever runs them.
+  'DBUS_SESSION_BUS_ADDRESS': 'disabled:',
+}
+
 foreach source : files('options.c', 'recordings.c', 'keys.c', 'devices.c', 'synth.c')
-  programs += {'suite': 'shell', 'source': [source], 'needs': puck_dep}
+  programs += {'suite': 'shell', 'source': [source], 'needs': puck_dep, 'env': video_env}
 endforeach

@@ -14,6 +14,7 @@ else
     'needs': puck_dep,
     'args': [asteroids_program.full_path(), xvfb.full_path(), xdotool.full_path()],
     'depends': asteroids_program,
+    'env': video_env,
     'timeout': 300,
   }
 endif
