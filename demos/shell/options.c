@@ -106,7 +106,7 @@ static lam_status take_size(shell_options *options, const char *text, lam_error 
         return lam_error_set(error, LAM_INVALID, "--size takes pixels, as in 1280x720, not '%s'",
                              text);
     }
-    shell_word first;
+    lam_word first;
     snprintf(first.text, sizeof first.text, "%.*s", (int)(cross - text), text);
     uint64_t width = 0;
     uint64_t height = 0;
@@ -206,7 +206,7 @@ lam_status shell_options_override(shell_options *options, const shell_game *game
             return lam_error_set(error, LAM_INVALID,
                                  "--set takes KEY=VALUE with no spaces, not '%s'", text);
         }
-        shell_word key;
+        lam_word key;
         snprintf(key.text, sizeof key.text, "%.*s", (int)(equals - text), text);
         lam_hint hint = {key.text};
         const shell_setting *setting =
@@ -230,13 +230,13 @@ lam_status shell_options_override(shell_options *options, const shell_game *game
 typedef struct reader {
     const shell_game *game;
     char *const *next, *const *end;
-    shell_word shaping; /* an option seen that a recording would also decide, or "" */
+    lam_word shaping; /* an option seen that a recording would also decide, or "" */
 } reader;
 
 static lam_status refuse_option(const shell_game *game, const char *typed, lam_error *error) {
     lam_hint hint = {typed};
     for (uint32_t i = 0; i < OPTION_COUNT + game->option_count; i++) {
-        shell_word known;
+        lam_word known;
         snprintf(known.text, sizeof known.text, "--%s",
                  i < OPTION_COUNT ? common_options[i].name : game->options[i - OPTION_COUNT].name);
         lam_hint_offer(&hint, known.text);
@@ -248,7 +248,7 @@ static lam_status refuse_option(const shell_game *game, const char *typed, lam_e
 static lam_status read_option(reader *line, shell_options *options, lam_error *error) {
     const char *argument = *line->next++;
     const char *equals = strchr(argument, '=');
-    shell_word typed;
+    lam_word typed;
     snprintf(typed.text, sizeof typed.text, "%.*s", (int)strcspn(argument, "="), argument);
     const char *name = strncmp(typed.text, "--", 2) == 0 ? typed.text + 2 : "";
 

@@ -58,10 +58,10 @@ static double read_decimal(const char *text) {
 }
 
 /* Whatever the locale puts for the decimal point becomes a full stop. */
-static shell_word write_decimal(double value, int precision) {
+static lam_word write_decimal(double value, int precision) {
     char local[64];
     snprintf(local, sizeof local, "%.*g", precision, value);
-    shell_word word = {""};
+    lam_word word = {""};
     size_t length = 0;
     for (const char *at = local; *at; at++) {
         if (strchr("0123456789+-e", *at)) {
@@ -90,14 +90,6 @@ lam_status shell_parse_number(const char *what, const char *text, double least, 
     return LAM_OK;
 }
 
-bool shell_next_word(const char **list, shell_word *word) {
-    *list += strspn(*list, " ,");
-    const size_t length = strcspn(*list, " ,");
-    snprintf(word->text, sizeof word->text, "%.*s", (int)length, *list);
-    *list += length;
-    return length > 0;
-}
-
 const shell_setting *shell_setting_find(const shell_setting *list, uint32_t count, const char *name,
                                         lam_hint *hint) {
     for (uint32_t i = 0; i < count; i++) {
@@ -112,8 +104,8 @@ const shell_setting *shell_setting_find(const shell_setting *list, uint32_t coun
 }
 
 static bool find_word(const char *list, const char *text, uint32_t *index, lam_hint *hint) {
-    shell_word word;
-    for (*index = 0; shell_next_word(&list, &word); ++*index) {
+    lam_word word;
+    for (*index = 0; lam_word_next(&list, &word); ++*index) {
         if (strcmp(word.text, text) == 0) {
             return true;
         }
@@ -165,7 +157,7 @@ lam_status shell_setting_parse(const shell_setting *setting, const char *what, c
     return LAM_OK;
 }
 
-static shell_word write_float(float value) {
+static lam_word write_float(float value) {
     int precision = FLT_DIG;
     while (precision < FLT_DECIMAL_DIG &&
            (float)read_decimal(write_decimal((double)value, precision).text) != value) {
@@ -174,15 +166,15 @@ static shell_word write_float(float value) {
     return write_decimal((double)value, precision);
 }
 
-shell_word shell_setting_value(const shell_setting *setting, const void *settings) {
+lam_word shell_setting_value(const shell_setting *setting, const void *settings) {
     const void *place = (const uint8_t *)settings + setting->field.offset;
-    shell_word word = {""};
+    lam_word word = {""};
     if (setting->field.type == LAM_BOOL) {
-        word = *(const bool *)place ? (shell_word){"on"} : (shell_word){"off"};
+        word = *(const bool *)place ? (lam_word){"on"} : (lam_word){"off"};
     } else if (setting->choices) {
         uint32_t index = 0;
         memcpy(&index, place, sizeof index);
-        for (const char *list = setting->choices; shell_next_word(&list, &word) && index > 0;) {
+        for (const char *list = setting->choices; lam_word_next(&list, &word) && index > 0;) {
             index--;
         }
     } else if (setting->field.type == LAM_FLOAT) {
@@ -195,8 +187,8 @@ shell_word shell_setting_value(const shell_setting *setting, const void *setting
     return word;
 }
 
-shell_word shell_setting_range(const shell_setting *setting) {
-    shell_word word = {"on|off"};
+lam_word shell_setting_range(const shell_setting *setting) {
+    lam_word word = {"on|off"};
     if (setting->choices) {
         snprintf(word.text, sizeof word.text, "%s", setting->choices);
         for (char *space = strchr(word.text, ' '); space; space = strchr(space, ' ')) {

@@ -20,17 +20,10 @@ const shell_setting *shell_setting_find(const shell_setting *list, uint32_t coun
 lam_status shell_setting_parse(const shell_setting *setting, const char *what, const char *text,
                                void *settings, lam_error *error);
 
-typedef struct shell_word {
-    char text[LAM_NAME_LENGTH + 1];
-} shell_word;
-
 /* The value, in the shortest text that parses back to it exactly. */
-shell_word shell_setting_value(const shell_setting *setting, const void *settings);
+lam_word shell_setting_value(const shell_setting *setting, const void *settings);
 
 /* What it takes: "arcade|gauntlet", "on|off" or "1 to 9". */
-shell_word shell_setting_range(const shell_setting *setting);
-
-/* Takes the next of the words between spaces or commas. False at the end. */
-bool shell_next_word(const char **list, shell_word *word);
+lam_word shell_setting_range(const shell_setting *setting);
 
 #endif

@@ -45,7 +45,7 @@ void shell_recording_end(lam_writer *bytes);
 typedef struct shell_recording {
     lam_writer file;
     lam_reader blocks[SHELL_BLOCK_TICKS]; /* those that come once; no bytes where absent */
-    shell_word layers[LAM_MAX_LAYERS];
+    lam_word layers[LAM_MAX_LAYERS];
     uint32_t layer_count;
     shell_tape tape;
     bool cut_short;

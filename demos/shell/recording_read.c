@@ -43,8 +43,7 @@ static void load_recipe(shell_recording *recording, const shell_game *game, shel
 
     recording->layer_count = lam_archive_count(archive, 0, LAM_MAX_LAYERS);
     for (uint32_t i = 0; i < recording->layer_count; i++) {
-        snprintf(recording->layers[i].text, sizeof(shell_word), "%s",
-                 lam_archive_text(archive, ""));
+        snprintf(recording->layers[i].text, sizeof(lam_word), "%s", lam_archive_text(archive, ""));
     }
 }
 

@@ -44,8 +44,8 @@ static lam_status read_recording(shell_run *run) {
 
 static lam_status find_layers_off(shell_run *run) {
     for (uint32_t i = 0; i < run->options.without_count; i++) {
-        shell_word name;
-        for (const char *list = run->options.without[i]; shell_next_word(&list, &name);) {
+        lam_word name;
+        for (const char *list = run->options.without[i]; lam_word_next(&list, &name);) {
             lam_hint hint = {name.text};
             const uint32_t bit = shell_session_layer_bit(&run->session, name.text, &hint);
             if (bit == 0) {

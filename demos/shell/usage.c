@@ -34,7 +34,7 @@ static void print_common_options(const shell_game *game) {
 static void print_own_options(const shell_game *game) {
     for (uint32_t i = 0; i < game->option_count; i++) {
         const shell_setting *option = &game->options[i];
-        const shell_word range = shell_setting_range(option);
+        const lam_word range = shell_setting_range(option);
         const bool is_number = !option->choices && option->field.type != LAM_BOOL;
         const char *value = option->choices ? range.text : is_number ? "N" : "";
         print_help(printf("  --%s %s", option->name, value), option->help);
