@@ -7,6 +7,11 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+# Together these make it five times as fast. SDL.h would bring in all of the compiler's vector
+# intrinsics, and by default the analyzer follows 225,000 states through any function with a loop.
+FLAGS = ["-DSDL_DISABLE_IMMINTRIN_H", "-Xclang", "-analyzer-config", "-Xclang", "max-nodes=30000"]
+EXTRA = [f"--extra-arg={flag}" for flag in FLAGS]
+
 # A file that several programs share has several commands, and clang-tidy would run them all.
 commands = {}
 for command in json.loads(Path(sys.argv[1], "compile_commands.json").read_text()):
@@ -16,7 +21,7 @@ with tempfile.TemporaryDirectory() as folder:
     Path(folder, "compile_commands.json").write_text(json.dumps(list(commands.values())))
 
     def is_clean(path: Path) -> bool:
-        done = subprocess.run(["clang-tidy", "--quiet", "-p", folder, path], text=True,
+        done = subprocess.run(["clang-tidy", "--quiet", "-p", folder, *EXTRA, path], text=True,
                               capture_output=True, check=False)
         if done.returncode != 0:
             print(done.stdout or done.stderr, flush=True)
