@@ -35,7 +35,7 @@ static void it_keeps_up_its_pace_and_aim_in_the_gauntlet(void) {
     flight_run(&trip, seconds * MODEL_TICK_RATE);
     const game_tally tally = game_figures(trip.game);
     CHECK_BETWEEN(tally.hits, 9.2 * seconds, 10 * seconds);
-    CHECK_BETWEEN(tally.shots - tally.hits, 0, 8 + tally.shots / 200);
+    CHECK_BETWEEN(tally.shots - tally.hits, 0, 8 + 0.005 * tally.shots);
     CHECK_INT(tally.deaths, 0);
     flight_end(&trip);
 }
