@@ -1,0 +1,13 @@
+town_dep = declare_dependency(
+  link_with: static_library('town', 'town.c', dependencies: lamina_dep),
+  include_directories: include_directories('..'),
+  dependencies: lamina_dep,
+)
+
+programs += {'suite': 'stack', 'source': files('guard.c')}
+programs += {
+  'suite': ['stack', 'threads'],
+  'source': files('together.c'),
+  'needs': town_dep,
+  'skip': disabled.has_key('threads') ? 'this build has no threads' : '',
+}
