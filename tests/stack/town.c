@@ -4,7 +4,6 @@ enum {
     BLOCK = 16, /* cells from one street to the next */
     STREET = 6,
     ERRAND_CELLS = 12,
-    ERRAND_TRIES = 8,
 };
 
 static const float cells_per_agent = 512.0f * 512 / 10000;
@@ -30,15 +29,11 @@ static lam_vec2 random_point(town *place, lam_vec2 least, float side) {
 static void give_errand(town *place, lam_agent agent) {
     const lam_vec2 here = lam_agent_body(place->world, agent)->position;
     const float reach = ERRAND_CELLS * place->unit;
-    lam_vec2 errand = here;
-    for (int attempt = 0; attempt < ERRAND_TRIES; attempt++) {
-        const lam_vec2 point =
-            random_point(place, lam_vec2_subtract(here, (lam_vec2){reach, reach}), 2 * reach);
-        if (!lam_grid_cast(place->walls, here, point, NULL)) {
-            errand = point;
-            break;
-        }
-    }
+    lam_vec2 errand;
+    do {
+        errand = random_point(place, lam_vec2_subtract(here, (lam_vec2){reach, reach}), 2 * reach);
+    } while (lam_vec2_length(lam_vec2_subtract(errand, here)) < place->unit ||
+             lam_grid_cast(place->walls, here, errand, NULL));
     lam_fact_set_vec2(place->world, agent, place->errand, errand);
 }
 
@@ -75,12 +70,13 @@ static void play_tick(void *user, lam_world *world) {
     while (lam_bus_next(world, LAM_TOPIC_NOTICED, &message)) {
         place->noticed++;
     }
-    while (lam_bus_next(world, LAM_TOPIC_ARRIVED, &message)) {
-        place->arrived++;
-        give_errand(place, message.sender);
-    }
-    while (lam_bus_next(world, LAM_TOPIC_STUCK, &message)) {
-        give_errand(place, message.sender);
+    const lam_name errand = lam_name_of("errand");
+    while (lam_bus_next(world, LAM_TOPIC_FINISHED, &message)) {
+        const lam_finish *finish = message.payload;
+        if (lam_name_equal(finish->behavior, errand) && finish->result != LAM_RESULT_PREEMPTED) {
+            place->arrived += finish->result == LAM_RESULT_SUCCEEDED;
+            give_errand(place, message.sender);
+        }
     }
     place->game_seconds += lam_clock_seconds() - start;
 }
@@ -142,7 +138,7 @@ static bool build(town *place) {
     }
     lam_grid_fill(place->walls, (lam_cell){0, 0}, (lam_cell){place->side - 1, place->side - 1},
                   is_building, NULL);
-    const lam_topic polled[] = {LAM_TOPIC_NOTICED, LAM_TOPIC_ARRIVED, LAM_TOPIC_STUCK};
+    const lam_topic polled[] = {LAM_TOPIC_NOTICED, LAM_TOPIC_FINISHED};
     for (uint32_t i = 0; i < LAM_COUNT(polled); i++) {
         if (lam_bus_listen(world, &(lam_listener_def){polled[i]}).id == 0) {
             return false;
