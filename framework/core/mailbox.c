@@ -3,8 +3,8 @@
 
 uint32_t lami_mailbox_store(lami_mailbox *mailbox, const lam_allocator *allocator,
                             const lam_message *message, const void *payload, uint32_t size) {
-    if (!lami_reserve(allocator, &mailbox->mail, &mailbox->mail_capacity,
-                      (size_t)mailbox->mail_count + 1, sizeof *mailbox->mail)) {
+    if (!lami_reserve_queue(allocator, &mailbox->mail, &mailbox->mail_capacity,
+                            (size_t)mailbox->mail_count + 1, sizeof *mailbox->mail)) {
         return 0;
     }
     uint32_t offset = UINT32_MAX;
@@ -22,8 +22,8 @@ uint32_t lami_mailbox_store(lami_mailbox *mailbox, const lam_allocator *allocato
 
 bool lami_mailbox_link(lami_mailbox *mailbox, const lam_allocator *allocator, uint32_t mail,
                        uint32_t *last) {
-    if (!lami_reserve(allocator, &mailbox->links, &mailbox->link_capacity,
-                      (size_t)mailbox->link_count + 1, sizeof *mailbox->links)) {
+    if (!lami_reserve_queue(allocator, &mailbox->links, &mailbox->link_capacity,
+                            (size_t)mailbox->link_count + 1, sizeof *mailbox->links)) {
         return false;
     }
     const uint32_t link = ++mailbox->link_count;

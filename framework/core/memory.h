@@ -26,7 +26,8 @@ typedef struct lami_buffer {
 } lami_buffer;
 
 enum {
-    LAMI_ALIGNMENT = 8
+    LAMI_ALIGNMENT = 8,
+    LAMI_QUEUE_BYTES = 4096,
 };
 
 static inline uint32_t lami_align(size_t size) {
@@ -39,11 +40,20 @@ static inline bool lami_reserve(const lam_allocator *allocator, void *array, uin
     return needed <= *capacity || lam_reserve(allocator, array, capacity, needed, size);
 }
 
+/* The same for a queue, whose length swings from tick to tick. In a small world it swings widely,
+ * and would go on setting new records long after the rest is warm, so it starts with some room. */
+static inline bool lami_reserve_queue(const lam_allocator *allocator, void *array,
+                                      uint32_t *capacity, size_t needed, size_t size) {
+    const size_t least = LAMI_QUEUE_BYTES / size;
+    return needed <= *capacity ||
+           lam_reserve(allocator, array, capacity, needed > least ? needed : least, size);
+}
+
 /* Room at the end, or NULL. `size` is above zero. */
 static inline void *lami_buffer_extend(lami_buffer *buffer, const lam_allocator *allocator,
                                        size_t size) {
     const size_t end = (size_t)buffer->size + lami_align(size);
-    if (!lami_reserve(allocator, &buffer->bytes, &buffer->capacity, end, 1)) {
+    if (!lami_reserve_queue(allocator, &buffer->bytes, &buffer->capacity, end, 1)) {
         return NULL;
     }
     void *room = buffer->bytes + buffer->size;

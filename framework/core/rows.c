@@ -1,12 +1,29 @@
 /* The storage of an archetype's agents. */
 #include "archetype.h"
-#include "memory.h"
+
+/* Rows are most of a world's memory, so they grow by an eighth rather than lam_reserve()'s half. */
+static bool grow(lami_column *column, const lam_allocator *allocator, uint32_t stride,
+                 uint32_t rows) {
+    if (rows <= column->capacity) {
+        return true;
+    }
+    const uint64_t capacity = (uint64_t)rows + rows / 8;
+    const size_t old_size = (size_t)column->capacity * stride;
+    uint8_t *grown = capacity <= SIZE_MAX / stride
+                         ? lam_resize(allocator, column->rows, old_size, (size_t)capacity * stride)
+                         : NULL;
+    if (grown) {
+        memset(grown + old_size, 0, (size_t)capacity * stride - old_size);
+        column->rows = grown;
+        column->capacity = (uint32_t)capacity;
+    }
+    return grown != NULL;
+}
 
 bool lami_rows_reserve(lami_archetype *archetype, const lam_allocator *allocator, uint32_t rows) {
     for (uint32_t i = 0; i < archetype->column_count; i++) {
         lami_column *column = &archetype->columns[i];
-        if (column->stride > 0 &&
-            !lami_reserve(allocator, &column->rows, &column->capacity, rows, column->stride)) {
+        if (column->stride > 0 && !grow(column, allocator, column->stride, rows)) {
             return false;
         }
     }
@@ -44,8 +61,7 @@ bool lami_column_open(lami_archetype *archetype, const lam_allocator *allocator,
     if (opened->stride > 0 || stride == 0) {
         return true;
     }
-    if (!lami_reserve(allocator, &opened->rows, &opened->capacity,
-                      archetype->columns[LAMI_IDENTITIES].capacity, stride)) {
+    if (!grow(opened, allocator, stride, archetype->columns[LAMI_IDENTITIES].capacity)) {
         return false;
     }
     opened->stride = stride;

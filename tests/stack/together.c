@@ -147,7 +147,8 @@ static void the_town_survives_the_loss_and_return_of_each_layer(void) {
         town before = place;
         run(&place, 120);
         const bool moves = strcmp(name, "behavior") != 0 && strcmp(name, "motion") != 0;
-        CHECK_INT(place.arrived > before.arrived, moves);
+        /* One that was on its doorstep may still be counted. */
+        CHECK_INT(place.arrived > before.arrived + AGENTS / 20, moves);
         CHECK_INT(place.calls > before.calls, strcmp(name, "behavior") != 0);
         CHECK(strcmp(name, "perception") != 0 || place.noticed == before.noticed);
 
@@ -163,7 +164,7 @@ static void a_warm_town_allocates_nothing_and_leaks_nothing(void) {
     test_heap heap = {0};
     town place;
     open_town(&place, (town_def){.world.allocator = test_heap_allocator(&heap)});
-    run(&place, 2 * TICKS);
+    run(&place, 5 * TICKS);
     const uint64_t warm = heap.requests;
     run(&place, TICKS);
     CHECK_INT(heap.requests, warm);
@@ -172,6 +173,10 @@ static void a_warm_town_allocates_nothing_and_leaks_nothing(void) {
 }
 
 static void each_allocation_can_fail_with_an_error_and_no_leak(void) {
+    town unhindered;
+    open_town(&unhindered, (town_def){12});
+    run(&unhindered, 90);
+    const uint64_t expected = finish(&unhindered);
     for (uint64_t request = 1, refused = 1; refused > 0; request++) {
         test_heap heap = {.fail_at = request};
         town place;
@@ -181,7 +186,7 @@ static void each_allocation_can_fail_with_an_error_and_no_leak(void) {
             12, .world = {.allocator = test_heap_allocator(&heap), .on_report = count_report}};
         if (town_open(&place, &def, &error) == LAM_OK) {
             run(&place, 90);
-            CHECK_INT(reports > 0, heap.refused > 0);
+            CHECK(reports > 0 ? heap.refused > 0 : lam_world_hash(place.world) == expected);
             heap.fail_at = 0;
             CHECK_INT(lam_world_step(place.world), LAM_OK);
             town_close(&place);

@@ -96,9 +96,13 @@ static lam_archetype create_citizen(const town *place) {
                                    .events = true};
     const lam_perception_def perception = {&rival, 1, .interval = 0.1f};
 
+    const lam_step_def calling[] = {
+        {"wait", .settings = &(lam_wait_def){.seconds = 0.5f, .spread = 1}},
+        {"act"},
+    };
     const lam_entry_def entries[] = {
         {"flee", "courage < 0.2 and rival.visible", "evade", "rival", .hold = 0.5f},
-        {"call", NULL, "act", .cooldown = 1},
+        {"call", .steps = calling, .step_count = LAM_COUNT(calling)},
         {"chase", "courage > 0.9 and rival.known", "pursue", "rival",
          &(lam_move_def){.distance = unit}, .timeout = 2, .cooldown = 2},
         {"errand", "crowding < 3", "go", "errand"},

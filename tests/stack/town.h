@@ -1,6 +1,6 @@
 /* A town of agents with all five layers, for the tests and the benchmark alike. Two teams run
  * errands between buildings; the timid flee from rivals, the bold chase them, and each calls out
- * once a second. It uses only the public interface, as a game would. */
+ * about once a second. It uses only the public interface, as a game would. */
 #ifndef TESTS_STACK_TOWN_H
 #define TESTS_STACK_TOWN_H
 

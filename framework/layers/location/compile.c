@@ -11,7 +11,7 @@ static map_state *find_map(lam_builder *builder, const char *name) {
         return NULL;
     }
     const lam_influence *influence = lam_builder_resource(builder, LAM_INFLUENCE_KIND, name);
-    const map_list *list = lam_location_list(lam_builder_world(builder));
+    const map_list *list = lami_location_list(lam_builder_world(builder));
     for (map_state *map = list ? list->first : NULL; map; map = map->next) {
         if (map->influence == influence) {
             return map;
@@ -107,7 +107,7 @@ static void add_question(lam_builder *builder, location_plan *plan, const lam_qu
     lam_builder_note(builder, "%s: %s of the map %s", def->name, askings[def->ask], def->map);
 }
 
-void lam_location_declare(lam_builder *builder, const void *definition) {
+void lami_location_declare(lam_builder *builder, const void *definition) {
     const lam_location_def *def = definition;
     location_plan *plan = lam_builder_plan(builder);
     if (!def) {

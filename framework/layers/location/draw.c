@@ -21,7 +21,7 @@ static void draw_spot(const lam_view *view, const lam_draw *draw, const char *na
                   "%s", name);
 }
 
-void lam_location_draw(const lam_view *view, const lam_draw *draw) {
+void lami_location_draw(const lam_view *view, const lam_draw *draw) {
     const location_plan *plan = view->plan;
     for (uint32_t i = 0; i < plan->question_count; i++) {
         if (is_first_on_its_map(plan, i)) {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-float lam_location_side(const map_state *map, uint32_t team) {
+float lami_location_side(const map_state *map, uint32_t team) {
     if (team == map->team ||
         lam_influence_settings(map->influence)->kind != LAM_INFLUENCE_CONTROL) {
         return 1;
@@ -11,12 +11,12 @@ float lam_location_side(const map_state *map, uint32_t team) {
     return team == 0 ? 0 : -1;
 }
 
-bool lam_location_body_stamp(const map_state *map, const lam_mark *mark, const lam_body *body,
-                             lam_stamp *stamp) {
+bool lami_location_body_stamp(const map_state *map, const lam_mark *mark, const lam_body *body,
+                              lam_stamp *stamp) {
     *stamp = location_stamp(mark);
     stamp->position = body->position;
     stamp->radius = lam_min(stamp->radius + body->radius, LAM_MAX_LENGTH);
-    stamp->strength *= lam_location_side(map, body->team);
+    stamp->strength *= lami_location_side(map, body->team);
     if (lam_influence_settings(map->influence)->kind == LAM_INFLUENCE_DANGER) {
         stamp->velocity = body->velocity;
     }
@@ -33,12 +33,12 @@ static bool stamp_of_body(const void *context, uint32_t index, lam_stamp *stamp)
     const lam_body *body = &source->roster.bodies[index / source->map->body_count];
     const body_feed *feed = &source->map->bodies[index % source->map->body_count];
     return (body->tags & feed->tags) != 0 &&
-           lam_location_body_stamp(source->map, &feed->mark, body, stamp);
+           lami_location_body_stamp(source->map, &feed->mark, body, stamp);
 }
 
-void lam_location_run_maps(lam_world *world, void *user) {
+void lami_location_run_maps(lam_world *world, void *user) {
     (void)user;
-    map_list *list = lam_location_list(world);
+    map_list *list = lami_location_list(world);
     if (!list) {
         return;
     }
@@ -77,7 +77,7 @@ static bool place_event(const event_feed *feed, const lam_world *world, const la
     return body != NULL;
 }
 
-void lam_location_hear(void *user, lam_world *world, const lam_message *message) {
+void lami_location_hear(void *user, lam_world *world, const lam_message *message) {
     const event_feed *feed = user;
     map_state *map = feed->map;
     lam_stamp stamp = location_stamp(&feed->mark);
@@ -92,7 +92,7 @@ void lam_location_hear(void *user, lam_world *world, const lam_message *message)
         stamp.strength *= scale;
     }
     const lam_body *sender = lam_agent_body(world, message->sender);
-    if (sender && lam_location_side(map, sender->team) < 0) {
+    if (sender && lami_location_side(map, sender->team) < 0) {
         stamp.strength = -stamp.strength;
     }
     if (stamp.strength == 0) {
@@ -112,7 +112,7 @@ void lam_location_hear(void *user, lam_world *world, const lam_message *message)
     }
 }
 
-lam_cause lam_location_cause_at(const map_state *map, const lam_plane *plane, lam_vec2 point) {
+lam_cause lami_location_cause_at(const map_state *map, const lam_plane *plane, lam_vec2 point) {
     for (uint32_t age = 1; age <= REMEMBERED_DEPOSITS; age++) {
         const deposit_record *record =
             &map->deposits[(map->deposit_count - age) % REMEMBERED_DEPOSITS];

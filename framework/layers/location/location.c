@@ -23,7 +23,7 @@ static void gather_restamp(lam_world *world, lam_agent agent, const void *data) 
 
 static void apply_restamps(lam_world *world, void *user) {
     (void)user;
-    const map_list *list = lam_location_list(world);
+    const map_list *list = lami_location_list(world);
     for (map_state *map = list ? list->first : NULL; map; map = map->next) {
         if (map->change_count > 0) {
             lam_influence_restamp(map->influence, map->changes, map->change_count,
@@ -46,7 +46,7 @@ static lam_stamp wanted_stamp(const lam_self *self, const presence_plan *presenc
     const lam_cell cell = lam_cells_at(cells, self->body->position);
     lam_stamp stamp;
     if (!lam_cells_contain(cells, cell) ||
-        !lam_location_body_stamp(presence->map, &presence->mark, self->body, &stamp)) {
+        !lami_location_body_stamp(presence->map, &presence->mark, self->body, &stamp)) {
         return (lam_stamp){0};
     }
     stamp.position = lam_cells_center(cells, cell);
@@ -81,7 +81,7 @@ static void update(lam_self *self) {
     while (lam_self_next(self)) {
         /* Questions first, while the stamps in the agent's state are still those on the maps. */
         for (uint32_t i = 0; i < plan->question_count; i++) {
-            lam_location_answer(self, &plan->questions[i]);
+            lami_location_answer(self, &plan->questions[i]);
         }
         for (uint32_t i = 0; i < plan->presence_count; i++) {
             follow(self, &plan->presences[i]);
@@ -103,12 +103,12 @@ static void stop(lam_self *self) {
 static const lam_layer_def layer = {
     .name = "location",
     .plan_size = sizeof(location_plan),
-    .declare = lam_location_declare,
+    .declare = lami_location_declare,
     .update = update,
     .stop = stop,
-    .before = lam_location_run_maps,
+    .before = lami_location_run_maps,
     .after = apply_restamps,
-    .draw = lam_location_draw,
+    .draw = lami_location_draw,
     .file = "framework/layers/location/location.c",
 };
 

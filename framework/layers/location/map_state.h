@@ -56,23 +56,23 @@ typedef struct map_list {
 } map_list;
 
 /* NULL if the world has none. */
-map_list *lam_location_list(const lam_world *world);
+map_list *lami_location_list(const lam_world *world);
 
 /* The layer's `before`: refreshes and steps the maps that are due. */
-void lam_location_run_maps(lam_world *world, void *user);
+void lami_location_run_maps(lam_world *world, void *user);
 
 /* The listener of an event feed. */
-void lam_location_hear(void *user, lam_world *world, const lam_message *message);
+void lami_location_hear(void *user, lam_world *world, const lam_message *message);
 
 /* The cause of the newest deposit that was laid over a point, if it is remembered. */
-lam_cause lam_location_cause_at(const map_state *map, const lam_plane *plane, lam_vec2 point);
+lam_cause lami_location_cause_at(const map_state *map, const lam_plane *plane, lam_vec2 point);
 
 /* 1 or -1 for a team's marks on a control map, and 0 for no team; 1 on other maps. */
-float lam_location_side(const map_state *map, uint32_t team);
+float lami_location_side(const map_state *map, uint32_t team);
 
 /* The stamp that a body makes. False if it makes none. */
-bool lam_location_body_stamp(const map_state *map, const lam_mark *mark, const lam_body *body,
-                             lam_stamp *stamp);
+bool lami_location_body_stamp(const map_state *map, const lam_mark *mark, const lam_body *body,
+                              lam_stamp *stamp);
 
 static inline lam_stamp location_stamp(const lam_mark *mark) {
     return (lam_stamp){.radius = mark->radius,

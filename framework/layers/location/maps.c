@@ -8,7 +8,7 @@ static const char list_kind[] = "location";
 static const char list_name[] = "maps";
 static const float max_interval = 30; /* well within what a map can be stepped by */
 
-map_list *lam_location_list(const lam_world *world) {
+map_list *lami_location_list(const lam_world *world) {
     return lam_resource_find(world, list_kind, list_name);
 }
 
@@ -39,7 +39,7 @@ static void report_no_memory(lam_world *world, const char *name) {
 }
 
 static map_list *find_or_add_list(lam_world *world, const char *map_name) {
-    map_list *list = lam_location_list(world);
+    map_list *list = lami_location_list(world);
     if (list) {
         return list;
     }
@@ -152,7 +152,7 @@ static bool add_event_feeds(lam_world *world, const lam_map_def *def, map_state 
             return refuse(world, def, &error);
         }
         const lam_listener_def listener = {lam_topic_find(world, def->events[i].topic),
-                                           lam_location_hear, feed};
+                                           lami_location_hear, feed};
         feed->listener = lam_bus_listen(world, &listener);
         if (feed->listener.id == 0) {
             return false;

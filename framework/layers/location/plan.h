@@ -29,12 +29,12 @@ typedef struct location_plan {
     uint32_t question_count;
 } location_plan;
 
-void lam_location_declare(lam_builder *builder, const void *definition);
+void lami_location_declare(lam_builder *builder, const void *definition);
 
 /* Writes the answer to its fact. */
-void lam_location_answer(lam_self *self, const question_plan *question);
+void lami_location_answer(lam_self *self, const question_plan *question);
 
-void lam_location_draw(const lam_view *view, const lam_draw *draw);
+void lami_location_draw(const lam_view *view, const lam_draw *draw);
 
 /* Where a question is asked from. */
 static inline lam_vec2 question_point(const question_plan *question, const lam_body *body) {

@@ -8,12 +8,12 @@ static const lam_stamp *own_stamp(const lam_self *self, const question_plan *que
 
 /* -1 where the map's positive side is the asker's enemy. */
 static float viewpoint(const lam_self *self, const question_plan *question) {
-    return lam_or_default(lam_location_side(question->map, self->body->team), 1);
+    return lam_or_default(lami_location_side(question->map, self->body->team), 1);
 }
 
 static void explain(lam_self *self, const question_plan *question, const char *verb, lam_vec2 point,
                     float value) {
-    const lam_cause parent = lam_location_cause_at(question->map, self->plane, point);
+    const lam_cause parent = lami_location_cause_at(question->map, self->plane, point);
     lam_self_because(self, &(lam_reason){verb, question->def.name, parent,
                                          .measure = question->def.map, .value = value});
     lam_self_explain(self, question->fact);
@@ -117,7 +117,7 @@ static void answer_spot(lam_self *self, const question_plan *question) {
     *fact = answer;
 }
 
-void lam_location_answer(lam_self *self, const question_plan *question) {
+void lami_location_answer(lam_self *self, const question_plan *question) {
     if (question->def.ask == LAM_ASK_VALUE) {
         answer_value(self, question);
     } else if (question->def.ask == LAM_ASK_FLAGS) {

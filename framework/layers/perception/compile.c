@@ -237,9 +237,9 @@ static void declare_percept(lam_builder *builder, percept_plan *plan, const lam_
                                         plan->capacity);
     }
     plan->state = lam_builder_state(builder, joined(def->name, "state").text,
-                                    lam_senses_percept_state_table(), 1);
+                                    lami_senses_percept_state_table(), 1);
     plan->memories = lam_builder_state(builder, joined(def->name, "memories").text,
-                                       lam_senses_memory_table(), plan->capacity);
+                                       lami_senses_memory_table(), plan->capacity);
     if (plan->takes_mail) {
         plan->causes = lam_builder_state(builder, joined(def->name, "causes").text,
                                          lam_type_table(LAM_CAUSE), plan->capacity);
@@ -312,7 +312,7 @@ static void declare_value(lam_builder *builder, value_plan *plan, const lam_valu
     plan->flag_text = lam_builder_text(builder, def->flag);
     plan->flag = lam_builder_fact(builder, def->flag, lam_type_table(LAM_BOOL), 1);
     plan->state = lam_builder_state(builder, joined(def->name, "flag").text,
-                                    lam_senses_flag_state_table(), 1);
+                                    lami_senses_flag_state_table(), 1);
 }
 
 static void bind_value(lam_builder *builder, value_plan *plan, const lam_value_def *def) {
@@ -346,7 +346,7 @@ static bool enter(lam_builder *builder, const char *kind, uint32_t index, const 
     return lam_builder_is_ok(builder);
 }
 
-void lam_senses_declare(lam_builder *builder, const void *definition) {
+void lami_senses_declare(lam_builder *builder, const void *definition) {
     const lam_perception_def *def = definition;
     perception_plan *plan = lam_builder_plan(builder);
     if (def == NULL) {
@@ -376,7 +376,7 @@ void lam_senses_declare(lam_builder *builder, const void *definition) {
     }
 }
 
-void lam_senses_bind(lam_builder *builder, const void *definition) {
+void lami_senses_bind(lam_builder *builder, const void *definition) {
     const lam_perception_def *def = definition;
     perception_plan *plan = lam_builder_plan(builder);
     plan->shift_topic = lam_builder_topic(builder, LAM_SHIFT_TOPIC);

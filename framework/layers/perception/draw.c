@@ -23,7 +23,7 @@ static lam_color dimmed(lam_color color, float share) {
 static void draw_field(const lam_view *view, const percept_plan *plan, const percept_state *state,
                        const lam_draw *draw) {
     const float threshold =
-        lam_senses_shifted(plan->threshold, state->shifts, lam_world_tick(view->world));
+        lami_senses_shifted(plan->threshold, state->shifts, lam_world_tick(view->world));
     if (plan->sense != LAM_SENSE_SIGHT || threshold >= 1) {
         return;
     }
@@ -85,7 +85,7 @@ static void draw_memory(const lam_view *view, const percept_plan *plan, const me
     }
 }
 
-void lam_senses_draw(const lam_view *view, const lam_draw *draw) {
+void lami_senses_draw(const lam_view *view, const lam_draw *draw) {
     const perception_plan *plan = view->plan;
     for (uint32_t i = 0; i < plan->percept_count; i++) {
         const percept_plan *percept = &plan->percepts[i];

@@ -4,36 +4,36 @@
 static void update_percept(lam_self *self, uint32_t place, const mail_summary *mail) {
     const perception_plan *plan = self->plan;
     const percept_plan *percept = &plan->percepts[place];
-    const bool turn = lam_senses_is_turn(self, percept->timing.updates, place);
+    const bool turn = lami_senses_is_turn(self, percept->timing.updates, place);
     const bool prompted = (mail->prompted_percepts >> place & 1) != 0;
     if (!turn && !prompted && (mail->stirred_percepts >> place & 1) == 0) {
         return;
     }
-    const mind owner = lam_senses_open(self, percept);
+    const mind owner = lami_senses_open(self, percept);
     const bool polled = percept->timing.polled;
     if (percept->sense == LAM_SENSE_TOUCH && !polled) {
-        lam_senses_follow_contacts(&owner);
+        lami_senses_follow_contacts(&owner);
     } else if ((percept->sense == LAM_SENSE_SIGHT || percept->sense == LAM_SENSE_TOUCH) &&
                (prompted || (turn && polled))) {
-        lam_senses_scan(&owner);
+        lami_senses_scan(&owner);
     }
     /* Sharing keeps time by the percept's own turns, of which it takes one in so many. */
     const uint32_t turns = percept->share_turns;
     const bool share =
         turns == 1 ||
         (turn && (self->tick / percept->timing.ticks + self->agent.index) % turns == 0);
-    lam_senses_publish(&owner, share);
+    lami_senses_publish(&owner, share);
 }
 
 static void update(lam_self *self) {
     const perception_plan *plan = self->plan;
     while (lam_self_next(self)) {
-        const mail_summary mail = self->has_mail ? lam_senses_read_mail(self) : (mail_summary){0};
+        const mail_summary mail = self->has_mail ? lami_senses_read_mail(self) : (mail_summary){0};
         for (uint32_t i = 0; i < plan->percept_count; i++) {
             update_percept(self, i, &mail);
         }
         if (plan->value_count > 0) {
-            lam_senses_update_values(self, mail.prompted_values);
+            lami_senses_update_values(self, mail.prompted_values);
         }
     }
 }
@@ -42,11 +42,11 @@ const lam_layer_def *lam_perception_layer(void) {
     static const lam_layer_def layer = {
         .name = PERCEPTION_LAYER,
         .plan_size = sizeof(perception_plan),
-        .declare = lam_senses_declare,
-        .bind = lam_senses_bind,
+        .declare = lami_senses_declare,
+        .bind = lami_senses_bind,
         .update = update,
-        .attach = lam_senses_attach,
-        .draw = lam_senses_draw,
+        .attach = lami_senses_attach,
+        .draw = lami_senses_draw,
         .file = "framework/layers/perception/layer.c",
     };
     return &layer;

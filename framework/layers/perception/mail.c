@@ -18,7 +18,7 @@ static memory *take_in(const mind *owner, memory *item, lam_agent subject, const
     }
     memory fresh = {.subject = subject};
     memory_sense(owner, &fresh, felt);
-    return lam_senses_admit(owner, &fresh);
+    return lami_senses_admit(owner, &fresh);
 }
 
 /* A wall, or a maker that is unknown or gone, has no tags and no team. */
@@ -68,7 +68,7 @@ static bool hear(const mind *owner, const lam_message *message) {
     }
     const lam_agent subject =
         lam_agent_is_null(sound->maker) ? (lam_agent){sound->name.id, 0} : sound->maker;
-    memory *item = lam_senses_find(owner, subject);
+    memory *item = lami_senses_find(owner, subject);
     float threshold = mind_threshold(owner, item != NULL);
     /* Of one source's sounds at one moment, the loudest is the one heard. */
     if (item != NULL && item->sensed == self->tick) {
@@ -92,7 +92,7 @@ static bool feel(const mind *owner, const lam_message *message) {
     const lam_contact *contact = message->payload;
     const bool is_wall = lam_agent_is_null(contact->other);
     const lam_agent subject = is_wall ? (lam_agent){0, 0} : contact->other;
-    memory *item = lam_senses_find(owner, subject);
+    memory *item = lami_senses_find(owner, subject);
     if (contact->ended) {
         if (item != NULL && item->contacts > 0) {
             item->contacts--;
@@ -127,7 +127,7 @@ static bool has_parted(const mind *owner, const lam_body *other) {
                                 2 * (self->body->radius + other->radius);
 }
 
-void lam_senses_follow_contacts(const mind *owner) {
+void lami_senses_follow_contacts(const mind *owner) {
     const lam_self *self = owner->self;
     const percept_plan *plan = owner->plan;
     const bool awake = timing_allows(self, &plan->timing);
@@ -190,7 +190,7 @@ static bool believe(const mind *owner, const lam_message *message) {
         return false;
     }
     const bool pooled = plan->sense == LAM_SENSE_REPORTS;
-    memory *item = lam_senses_find(owner, told->subject);
+    memory *item = lami_senses_find(owner, told->subject);
     if (item != NULL && item->present && !pooled) {
         /* Its own senses know better, but being told saves it the time to make the thing out. */
         item->awareness = 1;
@@ -202,10 +202,10 @@ static bool believe(const mind *owner, const lam_message *message) {
     if (told->gone) {
         if (item != NULL) {
             if (pooled) {
-                lam_senses_share(owner, item, true);
+                lami_senses_share(owner, item, true);
             }
-            lam_senses_forget(owner, item);
-            lam_senses_sweep(owner);
+            lami_senses_forget(owner, item);
+            lami_senses_sweep(owner);
         }
         return item != NULL;
     }
@@ -219,7 +219,7 @@ static bool believe(const mind *owner, const lam_message *message) {
     if (item != NULL) {
         *item = heard;
     } else {
-        item = lam_senses_admit(owner, &heard);
+        item = lami_senses_admit(owner, &heard);
     }
     keep_cause(owner, item, message);
     return true;
@@ -229,7 +229,7 @@ static bool believe(const mind *owner, const lam_message *message) {
 static bool deliver(lam_self *self, const percept_plan *percept, const lam_message *message) {
     const perception_plan *plan = self->plan;
     const uint32_t topic = message->topic.id;
-    const mind owner = lam_senses_open(self, percept);
+    const mind owner = lami_senses_open(self, percept);
     if (topic == LAM_TOPIC_SOUND.id && percept->sense == LAM_SENSE_HEARING) {
         return hear(&owner, message);
     }
@@ -247,19 +247,19 @@ static void apply_shift(const lam_self *self, const lam_shift *shift) {
         if ((shift->name.id == 0 || lam_name_equal(shift->name, percept->name)) &&
             (shift->senses == 0 || (shift->senses & LAM_SENSE_BIT(percept->sense)) != 0)) {
             percept_state *state = lam_self_state(self, percept->state);
-            lam_senses_add_shift(self, state->shifts, shift);
+            lami_senses_add_shift(self, state->shifts, shift);
         }
     }
     for (uint32_t i = 0; i < plan->value_count; i++) {
         const value_plan *value = &plan->values[i];
         if (value->flag_text != NULL && lam_name_equal(shift->name, value->name)) {
             flag_state *state = lam_self_state(self, value->state);
-            lam_senses_add_shift(self, state->shifts, shift);
+            lami_senses_add_shift(self, state->shifts, shift);
         }
     }
 }
 
-mail_summary lam_senses_read_mail(lam_self *self) {
+mail_summary lami_senses_read_mail(lam_self *self) {
     const perception_plan *plan = self->plan;
     mail_summary summary = {0};
     for (lam_message message; lam_self_receive(self, &message);) {
@@ -272,12 +272,12 @@ mail_summary lam_senses_read_mail(lam_self *self) {
                 !percept->timing.polled) {
                 summary.stirred_percepts |= UINT64_C(1) << i;
             }
-            if (lam_senses_is_prompted_by(&percept->timing, message.topic)) {
+            if (lami_senses_is_prompted_by(&percept->timing, message.topic)) {
                 summary.prompted_percepts |= UINT64_C(1) << i;
             }
         }
         for (uint32_t i = 0; i < plan->value_count; i++) {
-            if (lam_senses_is_prompted_by(&plan->values[i].timing, message.topic)) {
+            if (lami_senses_is_prompted_by(&plan->values[i].timing, message.topic)) {
                 summary.prompted_values |= UINT64_C(1) << i;
             }
         }

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-mind lam_senses_open(lam_self *self, const percept_plan *plan) {
+mind lami_senses_open(lam_self *self, const percept_plan *plan) {
     percept_state *state = lam_self_state(self, plan->state);
     state->count = memory_count(plan, state);
     return (mind){
@@ -31,7 +31,7 @@ static uint32_t locate(const mind *owner, lam_agent subject) {
     return low;
 }
 
-memory *lam_senses_find(const mind *owner, lam_agent subject) {
+memory *lami_senses_find(const mind *owner, lam_agent subject) {
     const uint32_t place = locate(owner, subject);
     if (place < owner->state->count && lam_agent_equal(owner->memories[place].subject, subject)) {
         return &owner->memories[place];
@@ -39,7 +39,7 @@ memory *lam_senses_find(const mind *owner, lam_agent subject) {
     return NULL;
 }
 
-worth lam_senses_claim(const mind *owner, const memory *item) {
+worth lami_senses_claim(const mind *owner, const memory *item) {
     if (!item->present) {
         return (worth){item->hold == HOLD_ORDINARY ? TIER_FADING : TIER_LASTING,
                        -memory_strength(owner->plan, item, owner->self->tick)};
@@ -52,7 +52,7 @@ worth lam_senses_claim(const mind *owner, const memory *item) {
 
 /* Lasting memories must outlive a passing crowd, yet not leave the agent blind to it: they are safe
  * while they fill no more than half the store. */
-memory *lam_senses_weakest(const mind *owner, worth *bar) {
+memory *lami_senses_weakest(const mind *owner, worth *bar) {
     const uint32_t count = owner->state->count;
     uint32_t lasting = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -66,7 +66,7 @@ memory *lam_senses_weakest(const mind *owner, worth *bar) {
         if (item->hold != HOLD_ORDINARY && lasting_are_safe) {
             continue;
         }
-        const worth claim = lam_senses_claim(owner, item);
+        const worth claim = lami_senses_claim(owner, item);
         if (worth_exceeds(least, claim)) {
             least = claim;
             weakest = item;
@@ -76,7 +76,7 @@ memory *lam_senses_weakest(const mind *owner, worth *bar) {
     return weakest;
 }
 
-memory *lam_senses_insert(const mind *owner, const memory *item) {
+memory *lami_senses_insert(const mind *owner, const memory *item) {
     const uint32_t place = locate(owner, item->subject);
     const uint32_t later = owner->state->count++ - place;
     memmove(&owner->memories[place + 1], &owner->memories[place], later * sizeof(memory));
@@ -88,33 +88,33 @@ memory *lam_senses_insert(const mind *owner, const memory *item) {
     return &owner->memories[place];
 }
 
-memory *lam_senses_admit(const mind *owner, const memory *item) {
+memory *lami_senses_admit(const mind *owner, const memory *item) {
     if (owner->state->count == owner->plan->capacity) {
         worth bar;
-        memory *weakest = lam_senses_weakest(owner, &bar);
-        if (!worth_exceeds(lam_senses_claim(owner, item), bar)) {
+        memory *weakest = lami_senses_weakest(owner, &bar);
+        if (!worth_exceeds(lami_senses_claim(owner, item), bar)) {
             return NULL;
         }
-        lam_senses_forget(owner, weakest);
-        lam_senses_sweep(owner);
+        lami_senses_forget(owner, weakest);
+        lami_senses_sweep(owner);
     }
-    return lam_senses_insert(owner, item);
+    return lami_senses_insert(owner, item);
 }
 
-void lam_senses_lose(const mind *owner, memory *item) {
+void lami_senses_lose(const mind *owner, memory *item) {
     if (item->known && owner->plan->events) {
-        lam_senses_announce(owner, item, LAM_TOPIC_LOST);
+        lami_senses_announce(owner, item, LAM_TOPIC_LOST);
     }
     item->known = false;
     item->due = 0;
 }
 
-void lam_senses_forget(const mind *owner, memory *item) {
-    lam_senses_lose(owner, item);
+void lami_senses_forget(const mind *owner, memory *item) {
+    lami_senses_lose(owner, item);
     item->sensed = 0;
 }
 
-void lam_senses_sweep(const mind *owner) {
+void lami_senses_sweep(const mind *owner) {
     const uint32_t count = owner->state->count;
     uint32_t kept = 0;
     while (kept < count && owner->memories[kept].sensed != 0) {

@@ -114,8 +114,8 @@ static inline bool percept_attends_to(const percept_plan *plan, const lam_body *
 /* Hysteresis eases the percept's own threshold for a thing that is `held`, but never a shift. */
 static inline float mind_threshold(const mind *owner, bool held) {
     const percept_plan *plan = owner->plan;
-    return lam_senses_shifted(held ? plan->threshold * (1 - plan->hysteresis) : plan->threshold,
-                              owner->state->shifts, owner->self->tick);
+    return lami_senses_shifted(held ? plan->threshold * (1 - plan->hysteresis) : plan->threshold,
+                               owner->state->shifts, owner->self->tick);
 }
 
 static inline bool mind_casts_rays(const mind *owner) {

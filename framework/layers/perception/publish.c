@@ -49,14 +49,14 @@ static void record_cause(const mind *owner, const memory *item, const char *verb
     lam_self_because(owner->self, &reason);
 }
 
-void lam_senses_announce(const mind *owner, const memory *item, lam_topic topic) {
+void lami_senses_announce(const mind *owner, const memory *item, lam_topic topic) {
     const lam_event event = {owner->plan->name, memory_agent(item), item->position};
     record_cause(owner, item, topic.id == LAM_TOPIC_LOST.id ? "lost" : NULL);
     lam_self_post(owner->self,
                   &(lam_post){topic, lam_to_agent(owner->self->agent), LAM_PAYLOAD(event)});
 }
 
-lam_sighting lam_senses_sighting(const percept_plan *plan, const memory *item) {
+lam_sighting lami_senses_sighting(const percept_plan *plan, const memory *item) {
     return (lam_sighting){
         .percept = plan->name,
         .subject = item->subject,
@@ -83,7 +83,7 @@ static bool find_audience(const mind *owner, lam_address *to) {
     return !lam_agent_is_null(group);
 }
 
-void lam_senses_share(const mind *owner, const memory *item, bool gone) {
+void lami_senses_share(const mind *owner, const memory *item, bool gone) {
     lam_self *self = owner->self;
     const percept_plan *percept = owner->plan;
     lam_address to;
@@ -91,7 +91,7 @@ void lam_senses_share(const mind *owner, const memory *item, bool gone) {
         return;
     }
     const perception_plan *plan = self->plan;
-    lam_sighting told = lam_senses_sighting(percept, item);
+    lam_sighting told = lami_senses_sighting(percept, item);
     told.team = percept->share == LAM_SHARE_NEARBY ? self->body->team : 0;
     if (gone) {
         told.gone = true;
@@ -110,14 +110,14 @@ void lam_senses_share(const mind *owner, const memory *item, bool gone) {
 static bool try_to_notice(const mind *owner, memory *item) {
     if (item->due == 0 && item->awareness >= 1 &&
         (item->present || memory_freshness(owner->plan, item, owner->self->tick) > 0)) {
-        item->due = lam_senses_draw_due(owner->self, &owner->plan->timing);
+        item->due = lami_senses_draw_due(owner->self, &owner->plan->timing);
     }
     if (item->due == 0 || owner->self->tick < item->due) {
         return false;
     }
     item->known = true;
     if (owner->plan->events) {
-        lam_senses_announce(owner, item, LAM_TOPIC_NOTICED);
+        lami_senses_announce(owner, item, LAM_TOPIC_NOTICED);
     }
     return true;
 }
@@ -126,12 +126,12 @@ static bool try_to_notice(const mind *owner, memory *item) {
 static bool fade(const mind *owner, memory *item) {
     const uint32_t tick = owner->self->tick;
     if (item->known && tick - item->sensed >= memory_span(owner->plan, item)) {
-        lam_senses_lose(owner, item);
+        lami_senses_lose(owner, item);
     }
     if (item->due != 0 || item->contacts > 0 || memory_awareness(owner->plan, item, tick) > 0) {
         return false;
     }
-    lam_senses_forget(owner, item);
+    lami_senses_forget(owner, item);
     return true;
 }
 
@@ -150,12 +150,12 @@ static void tend(const mind *owner, bool share) {
         if (!item->present && !noticed && fade(owner, item)) {
             any_gone = true;
         } else if (shares && item->known && item->untold && (share || noticed)) {
-            lam_senses_share(owner, item, false);
+            lami_senses_share(owner, item, false);
             item->untold = false;
         }
     }
     if (any_gone) {
-        lam_senses_sweep(owner);
+        lami_senses_sweep(owner);
     }
 }
 
@@ -242,7 +242,7 @@ static void explain(const mind *owner, const memory *foremost, const lam_percept
     }
 }
 
-void lam_senses_publish(const mind *owner, bool share) {
+void lami_senses_publish(const mind *owner, bool share) {
     const percept_plan *plan = owner->plan;
     lam_percept *fact = lam_self_edit(owner->self, plan->fact);
     lam_track *tracks = plan->list ? lam_self_edit(owner->self, plan->tracks) : NULL;

@@ -115,13 +115,13 @@ static void check_on_memories(const scan *look) {
     for (uint32_t i = 0; i < count; i++) {
         memory *item = &owner->memories[i];
         if (check_on(look, item)) {
-            lam_senses_share(owner, item, true);
-            lam_senses_forget(owner, item);
+            lami_senses_share(owner, item, true);
+            lami_senses_forget(owner, item);
             any_gone = true;
         }
     }
     if (any_gone) {
-        lam_senses_sweep(owner);
+        lami_senses_sweep(owner);
     }
 }
 
@@ -131,7 +131,7 @@ static bool is_full(const mind *owner) {
 
 static worth bar_to_clear(scan *look) {
     if (look->weakest == NULL) {
-        look->weakest = lam_senses_weakest(look->owner, &look->bar);
+        look->weakest = lami_senses_weakest(look->owner, &look->bar);
     }
     return look->bar;
 }
@@ -167,12 +167,12 @@ static void settle_batch(scan *look) {
             look->batch_count = 0;
         } else if (is_unblocked(look, best.offset)) {
             if (is_full(look->owner)) {
-                lam_senses_forget(look->owner, look->weakest);
-                lam_senses_sweep(look->owner);
+                lami_senses_forget(look->owner, look->weakest);
+                lami_senses_sweep(look->owner);
                 look->weakest = NULL;
             }
             const memory item = first_impression(look, best.index, best.distance);
-            lam_senses_insert(look->owner, &item);
+            lami_senses_insert(look->owner, &item);
         }
     }
 }
@@ -180,7 +180,7 @@ static void settle_batch(scan *look) {
 /* Takes a body that is in the field, of the right kind and not in memory. */
 static void consider(scan *look, uint32_t index, lam_vec2 offset, float distance) {
     const memory item = first_impression(look, index, distance);
-    const worth claim = lam_senses_claim(look->owner, &item);
+    const worth claim = lami_senses_claim(look->owner, &item);
     if (wins_a_place(look, claim)) {
         look->batch[look->batch_count++] = (newcomer){claim, index, distance, offset};
         if (look->batch_count == BATCH_SIZE) {
@@ -196,7 +196,7 @@ static bool visit(void *context, const lam_spatial_item *found, lam_vec2 offset)
     if (is_in_field(look, offset, distance, found->radius, false) &&
         found->id != owner->self->agent.index &&
         percept_attends_to(owner->plan, owner->self->body, &look->roster.bodies[found->id]) &&
-        lam_senses_find(owner, look->roster.agents[found->id]) == NULL) {
+        lami_senses_find(owner, look->roster.agents[found->id]) == NULL) {
         consider(look, found->id, offset, distance);
     }
     return true;
@@ -231,7 +231,7 @@ static void walk_roster(scan *look) {
             continue;
         }
         /* The cursor is only a guess: memories of the removed, and settling a batch, upset it. */
-        const memory *held = lam_senses_find(owner, agent);
+        const memory *held = lami_senses_find(owner, agent);
         if (held != NULL) {
             cursor = (uint32_t)(held - owner->memories) + 1;
             continue;
@@ -258,7 +258,7 @@ static bool needs_a_body(const percept_plan *plan) {
            !plan->through_walls;
 }
 
-void lam_senses_scan(const mind *owner) {
+void lami_senses_scan(const mind *owner) {
     const percept_plan *plan = owner->plan;
     lam_self *self = owner->self;
     if (!owner->has_body && needs_a_body(plan)) {

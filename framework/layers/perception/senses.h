@@ -57,9 +57,9 @@ typedef struct flag_state {
     threshold_shift shifts[SHIFT_SLOTS];
 } flag_state;
 
-const lam_table *lam_senses_memory_table(void);
-const lam_table *lam_senses_percept_state_table(void);
-const lam_table *lam_senses_flag_state_table(void);
+const lam_table *lami_senses_memory_table(void);
+const lam_table *lami_senses_percept_state_table(void);
+const lam_table *lami_senses_flag_state_table(void);
 
 /* ---- The plan ---- */
 
@@ -155,22 +155,22 @@ typedef struct perception_plan {
 } perception_plan;
 
 /* compile.c */
-void lam_senses_declare(lam_builder *builder, const void *def);
-void lam_senses_bind(lam_builder *builder, const void *def);
+void lami_senses_declare(lam_builder *builder, const void *def);
+void lami_senses_bind(lam_builder *builder, const void *def);
 
 /* ---- timing.c: turns, delays and shifted thresholds ---- */
 
 /* Whether this update is the one in every `updates` that falls to this agent. `place` spreads an
  * agent's own percepts and values over different updates. */
-bool lam_senses_is_turn(const lam_self *self, uint32_t updates, uint32_t place);
+bool lami_senses_is_turn(const lam_self *self, uint32_t updates, uint32_t place);
 
-bool lam_senses_is_prompted_by(const timing_plan *timing, lam_topic topic);
+bool lami_senses_is_prompted_by(const timing_plan *timing, lam_topic topic);
 
 /* The tick at which the agent will have reacted to what happens now. */
-uint32_t lam_senses_draw_due(const lam_self *self, const timing_plan *timing);
+uint32_t lami_senses_draw_due(const lam_self *self, const timing_plan *timing);
 
-void lam_senses_add_shift(const lam_self *self, threshold_shift *shifts, const lam_shift *shift);
-float lam_senses_shifted(float threshold, const threshold_shift *shifts, uint32_t tick);
+void lami_senses_add_shift(const lam_self *self, threshold_shift *shifts, const lam_shift *shift);
+float lami_senses_shifted(float threshold, const threshold_shift *shifts, uint32_t tick);
 
 static inline bool timing_allows(const lam_self *self, const timing_plan *timing) {
     return timing->when == NULL || lam_expression_holds(timing->when, self->facts);
@@ -213,29 +213,29 @@ typedef struct sensation {
     lam_tags tags;
 } sensation;
 
-mind lam_senses_open(lam_self *self, const percept_plan *plan);
+mind lami_senses_open(lam_self *self, const percept_plan *plan);
 
-memory *lam_senses_find(const mind *owner, lam_agent subject);
+memory *lami_senses_find(const mind *owner, lam_agent subject);
 
 /* A memory's claim to a place. The weakest is the next to go, and `bar` is what displaces it. */
-worth lam_senses_claim(const mind *owner, const memory *item);
-memory *lam_senses_weakest(const mind *owner, worth *bar);
+worth lami_senses_claim(const mind *owner, const memory *item);
+memory *lami_senses_weakest(const mind *owner, worth *bar);
 
 /* Files a new memory; there must be room. */
-memory *lam_senses_insert(const mind *owner, const memory *item);
+memory *lami_senses_insert(const mind *owner, const memory *item);
 
 /* The same, but if memory is full it displaces the weakest or is turned away with NULL. */
-memory *lam_senses_admit(const mind *owner, const memory *item);
+memory *lami_senses_admit(const mind *owner, const memory *item);
 
 /* Makes it unknown and announces that. Forgetting also marks it, and a sweep removes the marked. */
-void lam_senses_lose(const mind *owner, memory *item);
-void lam_senses_forget(const mind *owner, memory *item);
-void lam_senses_sweep(const mind *owner);
+void lami_senses_lose(const mind *owner, memory *item);
+void lami_senses_forget(const mind *owner, memory *item);
+void lami_senses_sweep(const mind *owner);
 
 /* ---- The steps of an update ---- */
 
 /* scan.c: sight, and polled touch. */
-void lam_senses_scan(const mind *owner);
+void lami_senses_scan(const mind *owner);
 
 /* mail.c. Bit i of a set stands for percept or value i. */
 typedef struct mail_summary {
@@ -244,22 +244,22 @@ typedef struct mail_summary {
     uint64_t prompted_values;
 } mail_summary;
 
-mail_summary lam_senses_read_mail(lam_self *self);
-void lam_senses_follow_contacts(const mind *owner);
+mail_summary lami_senses_read_mail(lam_self *self);
+void lami_senses_follow_contacts(const mind *owner);
 
 /* publish.c */
-void lam_senses_publish(const mind *owner, bool share);
-void lam_senses_announce(const mind *owner, const memory *item, lam_topic topic);
-void lam_senses_share(const mind *owner, const memory *item, bool gone);
-lam_sighting lam_senses_sighting(const percept_plan *plan, const memory *item);
+void lami_senses_publish(const mind *owner, bool share);
+void lami_senses_announce(const mind *owner, const memory *item, lam_topic topic);
+void lami_senses_share(const mind *owner, const memory *item, bool gone);
+lam_sighting lami_senses_sighting(const percept_plan *plan, const memory *item);
 
 /* values.c */
-void lam_senses_update_values(lam_self *self, uint64_t prompted);
+void lami_senses_update_values(lam_self *self, uint64_t prompted);
 
 /* draw.c */
-void lam_senses_draw(const lam_view *view, const lam_draw *draw);
+void lami_senses_draw(const lam_view *view, const lam_draw *draw);
 
 /* stimuli.c */
-lam_status lam_senses_attach(lam_world *world, void *user);
+lam_status lami_senses_attach(lam_world *world, void *user);
 
 #endif

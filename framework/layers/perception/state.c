@@ -29,17 +29,17 @@ static const lam_field flag_fields[] = {
     LAM_FIELD_STRUCT(flag_state, shifts, &shift_table),
 };
 
-const lam_table *lam_senses_memory_table(void) {
+const lam_table *lami_senses_memory_table(void) {
     static const lam_table table = LAM_TABLE(memory, memory_fields);
     return &table;
 }
 
-const lam_table *lam_senses_percept_state_table(void) {
+const lam_table *lami_senses_percept_state_table(void) {
     static const lam_table table = LAM_TABLE(percept_state, percept_fields);
     return &table;
 }
 
-const lam_table *lam_senses_flag_state_table(void) {
+const lam_table *lami_senses_flag_state_table(void) {
     static const lam_table table = LAM_TABLE(flag_state, flag_fields);
     return &table;
 }

@@ -24,7 +24,7 @@ static const lam_field sighting_fields[] = {
 };
 static const lam_table sighting_table = LAM_TABLE(lam_sighting, sighting_fields);
 
-lam_status lam_senses_attach(lam_world *world, void *user) {
+lam_status lami_senses_attach(lam_world *world, void *user) {
     (void)user;
     if (lam_topic_declare(world, &(lam_topic_def){LAM_SHIFT_TOPIC, &shift_table}).id == 0 ||
         lam_topic_declare(world, &(lam_topic_def){LAM_SIGHTING_TOPIC, &sighting_table}).id == 0) {
@@ -78,7 +78,7 @@ static lam_status tell(lam_world *world, const lam_view *view, const percept_pla
     const memory *memories = (const void *)(view->state + percept->memories.offset);
     for (uint32_t i = 0; i < memory_count(percept, state); i++) {
         if (memories[i].known && lam_agent_equal(memories[i].subject, state->foremost)) {
-            const lam_sighting told = lam_senses_sighting(percept, &memories[i]);
+            const lam_sighting told = lami_senses_sighting(percept, &memories[i]);
             const lam_fact fact = lam_fact_find(world, percept->text);
             return post(world,
                         &(lam_post){plan->sighting_topic, to, LAM_PAYLOAD(told),

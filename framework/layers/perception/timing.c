@@ -10,7 +10,7 @@ static uint32_t tick_after(const lam_self *self, float seconds) {
     return ticks < UINT32_MAX - self->tick ? self->tick + ticks : UINT32_MAX;
 }
 
-bool lam_senses_is_turn(const lam_self *self, uint32_t updates, uint32_t place) {
+bool lami_senses_is_turn(const lam_self *self, uint32_t updates, uint32_t place) {
     if (!self->scheduled || updates == 1) {
         return self->scheduled;
     }
@@ -20,7 +20,7 @@ bool lam_senses_is_turn(const lam_self *self, uint32_t updates, uint32_t place) 
     return (self->tick / plan->ticks + phase + place) % updates == 0;
 }
 
-bool lam_senses_is_prompted_by(const timing_plan *timing, lam_topic topic) {
+bool lami_senses_is_prompted_by(const timing_plan *timing, lam_topic topic) {
     for (uint32_t i = 0; i < timing->topic_count; i++) {
         if (timing->topics[i].id == topic.id) {
             return true;
@@ -29,7 +29,7 @@ bool lam_senses_is_prompted_by(const timing_plan *timing, lam_topic topic) {
     return false;
 }
 
-uint32_t lam_senses_draw_due(const lam_self *self, const timing_plan *timing) {
+uint32_t lami_senses_draw_due(const lam_self *self, const timing_plan *timing) {
     if (timing->instant) {
         return self->tick;
     }
@@ -47,7 +47,7 @@ static float force_of(const threshold_shift *shift, uint32_t tick) {
 }
 
 /* A repeat extends its like. Otherwise the slightest gives way, which one that has ended is. */
-void lam_senses_add_shift(const lam_self *self, threshold_shift *shifts, const lam_shift *shift) {
+void lami_senses_add_shift(const lam_self *self, threshold_shift *shifts, const lam_shift *shift) {
     if (shift->seconds <= 0) {
         return;
     }
@@ -67,7 +67,7 @@ void lam_senses_add_shift(const lam_self *self, threshold_shift *shifts, const l
     }
 }
 
-float lam_senses_shifted(float threshold, const threshold_shift *shifts, uint32_t tick) {
+float lami_senses_shifted(float threshold, const threshold_shift *shifts, uint32_t tick) {
     float rise = 0;
     float fall = 0;
     for (uint32_t i = 0; i < SHIFT_SLOTS; i++) {

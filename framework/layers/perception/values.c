@@ -39,11 +39,11 @@ static void update_flag(lam_self *self, const value_plan *value) {
     flag_state *state = lam_self_state(self, value->state);
     bool *flag = lam_self_edit(self, value->flag);
     const float level = lam_self_float(self, value->fact.slot);
-    const float threshold = lam_senses_shifted(value->threshold, state->shifts, self->tick);
+    const float threshold = lami_senses_shifted(value->threshold, state->shifts, self->tick);
     if (level <= (*flag ? threshold - value->hysteresis : threshold)) {
         state->due = 0;
     } else if (state->due == 0) {
-        state->due = lam_senses_draw_due(self, &value->timing);
+        state->due = lami_senses_draw_due(self, &value->timing);
     }
     const bool on = state->due != 0 && self->tick >= state->due;
     if (on != *flag && self->tracing) {
@@ -57,7 +57,7 @@ static void update_flag(lam_self *self, const value_plan *value) {
     *flag = on;
 }
 
-void lam_senses_update_values(lam_self *self, uint64_t prompted) {
+void lami_senses_update_values(lam_self *self, uint64_t prompted) {
     const perception_plan *plan = self->plan;
     /* A value that waited for its first turn or event would read as a false zero until then. */
     bool *started = lam_self_state(self, plan->started);
@@ -67,7 +67,7 @@ void lam_senses_update_values(lam_self *self, uint64_t prompted) {
     }
     for (uint32_t i = 0; i < plan->value_count; i++) {
         const value_plan *value = &plan->values[i];
-        const bool turn = lam_senses_is_turn(self, value->timing.updates, plan->percept_count + i);
+        const bool turn = lami_senses_is_turn(self, value->timing.updates, plan->percept_count + i);
         const bool wanted = (prompted >> i & 1) != 0 || (turn && value->timing.polled);
         if (wanted && timing_allows(self, &value->timing)) {
             compute(self, value);

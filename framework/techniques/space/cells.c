@@ -25,7 +25,7 @@ static bool is_cell_size(float size) {
     return size >= 1 / FRAME_MAX_LENGTH && size <= FRAME_MAX_LENGTH;
 }
 
-lam_status lam_frame_check(const lam_cells *cells, const char *owner, lam_error *error) {
+lam_status lami_frame_check(const lam_cells *cells, const char *owner, lam_error *error) {
     if (!is_cell_size(cells->cell_size.x) || !is_cell_size(cells->cell_size.y)) {
         return lam_error_set(error, LAM_INVALID,
                              "%s: cell_size is %g by %g, but must be from %g to %g", owner,
@@ -54,7 +54,7 @@ lam_status lam_frame_check(const lam_cells *cells, const char *owner, lam_error 
     return LAM_OK;
 }
 
-void lam_frame_transfer(const lam_cells *cells, const char *owner, lam_archive *archive) {
+void lami_frame_transfer(const lam_cells *cells, const char *owner, lam_archive *archive) {
     lam_cells saved = *cells;
     lam_archive_values(archive, &cells_table, &saved, 1);
     if (!lam_table_equal(&cells_table, &saved, cells)) {

@@ -9,10 +9,10 @@
 #define FRAME_MAX_LENGTH 1e15f
 
 /* `owner` begins the message: "grid". */
-lam_status lam_frame_check(const lam_cells *cells, const char *owner, lam_error *error);
+lam_status lami_frame_check(const lam_cells *cells, const char *owner, lam_error *error);
 
 /* Hashes or saves the frame. Loading fails unless it finds the same one. */
-void lam_frame_transfer(const lam_cells *cells, const char *owner, lam_archive *archive);
+void lami_frame_transfer(const lam_cells *cells, const char *owner, lam_archive *archive);
 
 /* A coordinate in cells from the origin. */
 static inline double frame_measure(float coordinate, float origin, float cell_size) {

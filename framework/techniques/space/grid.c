@@ -27,7 +27,7 @@ lam_grid *lam_grid_create(const lam_grid_def *def, lam_error *error) {
     const lam_cells cells = {def->origin,  {width, lam_or_default(def->cell_size.y, width)},
                              def->columns, def->rows,
                              def->wrap_x,  def->wrap_y};
-    if (lam_frame_check(&cells, LAM_GRID_KIND, error) != LAM_OK) {
+    if (lami_frame_check(&cells, LAM_GRID_KIND, error) != LAM_OK) {
         return NULL;
     }
     const size_t row_words = ((size_t)cells.columns + WORD_BITS - 1) / WORD_BITS;
@@ -246,7 +246,7 @@ void lam_grid_draw(const lam_grid *grid, const lam_draw *draw, lam_color color) 
 
 void lam_grid_transfer(lam_grid *grid, lam_archive *archive) {
     const lam_cells *cells = &grid->cells;
-    lam_frame_transfer(cells, LAM_GRID_KIND, archive);
+    lami_frame_transfer(cells, LAM_GRID_KIND, archive);
     lam_archive_values(archive, lam_type_table(LAM_UINT64), grid->words,
                        grid->row_words * (size_t)cells->rows);
     for (int32_t row = 0; row < cells->rows && lam_archive_is_loading(archive); row++) {

@@ -107,7 +107,7 @@ lam_influence *lam_influence_create(const lam_influence_def *def, lam_error *err
     const lam_cells cells = cut_into_cells(&filled);
     const float widest_spread =
         LAM_MAX_SPREAD_CELLS * lam_min(cells.cell_size.x, cells.cell_size.y);
-    if (lam_frame_check(&cells, LAM_INFLUENCE_KIND, error) != LAM_OK ||
+    if (lami_frame_check(&cells, LAM_INFLUENCE_KIND, error) != LAM_OK ||
         !is_within("spread, at this cell size,", def->spread, widest_spread, error)) {
         return NULL;
     }
@@ -172,7 +172,7 @@ static void mend(lam_influence *map) {
 void lam_influence_transfer(lam_influence *map, lam_archive *archive) {
     const stamp_rules rules = {(uint32_t)map->def.kind, map->def.flag_count, map->def.horizon};
     stamp_rules saved = rules;
-    lam_frame_transfer(&map->cells, LAM_INFLUENCE_KIND, archive);
+    lami_frame_transfer(&map->cells, LAM_INFLUENCE_KIND, archive);
     lam_archive_values(archive, &rules_table, &saved, 1);
     if (!lam_table_equal(&rules_table, &saved, &rules)) {
         lam_archive_fail(archive, LAM_BAD_DATA,

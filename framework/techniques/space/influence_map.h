@@ -40,10 +40,10 @@ typedef struct footprint {
 } footprint;
 
 /* The stamp must pass lam_influence_check(). */
-footprint lam_footprint_make(const lam_influence *map, const lam_stamp *stamp);
+footprint lami_footprint_make(const lam_influence *map, const lam_stamp *stamp);
 
 /* What a stamp adds to one cell: parts, or on a flag map a count. */
-uint32_t lam_footprint_amount(const lam_influence *map, const footprint *print, lam_cell cell);
+uint32_t lami_footprint_amount(const lam_influence *map, const footprint *print, lam_cell cell);
 
 /* Work on a map is shared out in bands of rows. */
 typedef struct row_band {

@@ -15,14 +15,14 @@ static void start_reading(reader *view, const lam_influence *map, const lam_stam
     view->flags = flags != 0 ? flags : UINT32_MAX;
     view->leaves_out = without && lam_influence_check(map, without, NULL) == LAM_OK;
     if (view->leaves_out) {
-        view->left_out = lam_footprint_make(map, without);
+        view->left_out = lami_footprint_make(map, without);
     }
 }
 
 static uint32_t read_flags(const reader *view, lam_cell cell) {
     const lam_influence *map = view->map;
     const size_t at = frame_index(&map->cells, cell);
-    const bool is_own = view->leaves_out && lam_footprint_amount(map, &view->left_out, cell) != 0;
+    const bool is_own = view->leaves_out && lami_footprint_amount(map, &view->left_out, cell) != 0;
     const uint32_t own = is_own ? view->left_out.flags : 0;
     uint32_t flags = map->refreshed[at];
     for (uint32_t bit = 0; bit < map->def.flag_count; bit++) {
@@ -47,7 +47,7 @@ static inline float read_value(const reader *view, lam_cell cell) {
     const size_t at = frame_index(&map->cells, cell);
     uint32_t parts = map->stamped[at] + map->refreshed[at];
     if (view->leaves_out) {
-        parts -= lam_footprint_amount(map, &view->left_out, cell);
+        parts -= lami_footprint_amount(map, &view->left_out, cell);
     }
     return (float)(int32_t)parts / INFLUENCE_PARTS + map->deposits[at];
 }

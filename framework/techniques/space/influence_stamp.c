@@ -77,7 +77,7 @@ static inline footprint_axis span(double place, double path, double outer, int32
     return axis;
 }
 
-footprint lam_footprint_make(const lam_influence *map, const lam_stamp *stamp) {
+footprint lami_footprint_make(const lam_influence *map, const lam_stamp *stamp) {
     const lam_cells *cells = &map->cells;
     const lam_vec2 size = cells->cell_size;
     footprint print = {.outer = stamp->radius + stamp->reach};
@@ -159,7 +159,7 @@ static int32_t first_step_on(const footprint_axis *axis, int32_t index, int32_t 
     return axis->first + frame_wrap(index - axis->home - axis->first, count);
 }
 
-uint32_t lam_footprint_amount(const lam_influence *map, const footprint *print, lam_cell cell) {
+uint32_t lami_footprint_amount(const lam_influence *map, const footprint *print, lam_cell cell) {
     const lam_cells *cells = &map->cells;
     uint32_t amount = 0;
     for (int32_t y = first_step_on(&print->y, cell.row, cells->rows); y <= print->y.last;
@@ -214,7 +214,7 @@ static void apply_run(lam_influence *map, operation action, uint32_t flags, size
 
 static void apply(lam_influence *map, const lam_stamp *stamp, operation action, row_band band) {
     const lam_cells *cells = &map->cells;
-    const footprint print = lam_footprint_make(map, stamp);
+    const footprint print = lami_footprint_make(map, stamp);
     int32_t parts[RUN] = {0};
     for (int32_t y = print.y.first; y <= print.y.last; y++) {
         const int32_t row = frame_wrap(print.y.home + y, cells->rows);

@@ -125,8 +125,8 @@ void lam_spatial_build(lam_spatial *index, uint32_t count) {
     for (uint32_t left = count; left > 0;) {
         spatial_tier *tier = &index->tiers[index->tier_count++];
         tier->layout =
-            lam_spatial_choose_layout(index, left, left < spare_cells ? left : spare_cells,
-                                      index->tier_count == SPATIAL_MAX_TIERS);
+            lami_spatial_choose_layout(index, left, left < spare_cells ? left : spare_cells,
+                                       index->tier_count == SPATIAL_MAX_TIERS);
         left = fill_tier(index, tier, starts, count - left, left);
         const uint32_t cell_count = tier->layout.x.cells * tier->layout.y.cells;
         starts += cell_count + 1;

@@ -49,8 +49,8 @@ struct lam_spatial {
 };
 
 /* Lays out a tier of at most `cell_budget` cells for the first `count` pending items. */
-spatial_layout lam_spatial_choose_layout(const lam_spatial *index, uint32_t count,
-                                         uint32_t cell_budget, bool takes_all);
+spatial_layout lami_spatial_choose_layout(const lam_spatial *index, uint32_t count,
+                                          uint32_t cell_budget, bool takes_all);
 
 /* The cell of a coordinate, before folding. It never falls as the coordinate rises. */
 static inline uint64_t spatial_cell(const spatial_axis *axis, double coordinate) {

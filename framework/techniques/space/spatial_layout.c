@@ -130,8 +130,8 @@ static void divide(spatial_layout *layout, period length, uint32_t cell_budget) 
     layout->y.cells_per_length = length.y > 0 ? layout->y.cells / length.y : 0;
 }
 
-spatial_layout lam_spatial_choose_layout(const lam_spatial *index, uint32_t count,
-                                         uint32_t cell_budget, bool takes_all) {
+spatial_layout lami_spatial_choose_layout(const lam_spatial *index, uint32_t count,
+                                          uint32_t cell_budget, bool takes_all) {
     spatial_layout layout = {
         .x.cells = 1, .y.cells = 1, .radius_limit = INFINITY, .allowed_tags = UINT64_MAX};
     if (count <= LIST_MOST) {
