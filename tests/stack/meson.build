@@ -11,3 +11,9 @@ programs += {
   'needs': town_dep,
   'skip': disabled.has_key('threads') ? 'this build has no threads' : '',
 }
+
+test(
+  'example',
+  executable('example-guard', '../../docs/examples/guard.c', dependencies: lamina_dep),
+  suite: 'stack',
+)
