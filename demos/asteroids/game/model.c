@@ -14,15 +14,12 @@ model_gun model_gauntlet_gun(void) {
                        .hits = 1};
 }
 
-static float lever(float value) {
-    return isnan(value) ? 0 : lam_clamp(value, -1, 1);
-}
-
 model_motion model_steer_ship(const model_ship *ship, model_motion motion, float thrust,
                               float turn) {
-    motion.heading = lam_angle_wrap(motion.heading + lever(turn) * ship->turn_rate * MODEL_TICK);
+    motion.heading =
+        lam_angle_wrap(motion.heading + model_lever(turn) * ship->turn_rate * MODEL_TICK);
     const lam_vec2 pushed = lam_vec2_advance(motion.velocity, lam_vec2_from_angle(motion.heading),
-                                             lever(thrust) * ship->thrust * MODEL_TICK);
+                                             model_lever(thrust) * ship->thrust * MODEL_TICK);
     const float speed = lam_vec2_length(pushed);
     const float kept = lam_clamp(speed - ship->drag * MODEL_TICK, 0, ship->top_speed);
     motion.velocity = kept > 0 ? lam_vec2_scale(pushed, kept / speed) : lam_vec2_make(0, 0);
@@ -30,7 +27,8 @@ model_motion model_steer_ship(const model_ship *ship, model_motion motion, float
 }
 
 lam_vec2 model_steer_saucer(const model_saucer *saucer, lam_vec2 velocity, lam_vec2 move) {
-    const lam_vec2 share = lam_vec2_limit(lam_vec2_make(lever(move.x), lever(move.y)), 1);
+    const lam_vec2 share =
+        lam_vec2_limit(lam_vec2_make(model_lever(move.x), model_lever(move.y)), 1);
     const lam_vec2 change = lam_vec2_subtract(lam_vec2_scale(share, saucer->top_speed), velocity);
     return lam_vec2_add(velocity, lam_vec2_limit(change, saucer->acceleration * MODEL_TICK));
 }

@@ -84,6 +84,11 @@ static inline float model_rock_radius(uint32_t size) {
     return (float)(MODEL_ROCK_RADIUS * size);
 }
 
+/* A control as the game reads it: from -1 to 1, with NaN as 0. */
+static inline float model_lever(float value) {
+    return isnan(value) ? 0 : lam_clamp(value, -1, 1);
+}
+
 /* Step 1: the new heading and velocity. The position is left alone. */
 model_motion model_steer_ship(const model_ship *ship, model_motion motion, float thrust,
                               float turn);
