@@ -284,6 +284,30 @@ static lam_status read_option(reader *line, shell_options *options, lam_error *e
                : take_common(options, line->game, common, value, error);
 }
 
+static bool same_path(const char *first, const char *second) {
+    return first && second && strcmp(first, second) == 0;
+}
+
+static lam_status check_files(const shell_options *options, lam_error *error) {
+    const char *outputs[] = {options->save, options->record, options->trace, options->screenshot};
+    for (uint32_t i = 0; i < LAM_COUNT(outputs); i++) {
+        /* Saving over the save that was loaded is the one overwrite that is meant. */
+        if (same_path(outputs[i], options->replay) ||
+            same_path(outputs[i], options->recipe.level) ||
+            (i > 0 && same_path(outputs[i], options->load))) {
+            return lam_error_set(error, LAM_INVALID, "'%s' would be both read and overwritten",
+                                 outputs[i]);
+        }
+        for (uint32_t j = 0; j < i; j++) {
+            if (same_path(outputs[i], outputs[j])) {
+                return lam_error_set(error, LAM_INVALID, "two options would both write '%s'",
+                                     outputs[i]);
+            }
+        }
+    }
+    return LAM_OK;
+}
+
 static lam_status check_together(const shell_options *options, const char *shaping,
                                  lam_error *error) {
     if (options->replay && options->load) {
@@ -299,16 +323,7 @@ static lam_status check_together(const shell_options *options, const char *shapi
     if (options->headless && options->human) {
         return lam_error_set(error, LAM_INVALID, "--brain human needs a window; drop --headless");
     }
-    const char *outputs[] = {options->record, options->save, options->trace, options->screenshot};
-    for (uint32_t i = 0; i < LAM_COUNT(outputs); i++) {
-        for (uint32_t j = 0; outputs[i] && j < i; j++) {
-            if (outputs[j] && strcmp(outputs[i], outputs[j]) == 0) {
-                return lam_error_set(error, LAM_INVALID, "two options would both write '%s'",
-                                     outputs[i]);
-            }
-        }
-    }
-    return LAM_OK;
+    return check_files(options, error);
 }
 
 lam_status shell_options_read(shell_options *options, const shell_game *game, int count,

@@ -97,6 +97,8 @@ static void bad_usage_exits_with_2_and_names_the_fix(void) {
         {"--replay a --seed 2", "--seed cannot be used with --replay"},
         {"--load a --set ends_at=1", "--set cannot be used with --load"},
         {"--replay a --load b", "together"},
+        {"--replay a --record a", "read and overwritten"},
+        {"--level a --trace a", "read and overwritten"},
         {"--record a --trace a", "both write 'a'"},
     };
     for (uint32_t i = 0; i < LAM_COUNT(cases); i++) {
