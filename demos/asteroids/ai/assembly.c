@@ -2,6 +2,7 @@
 #include "minds.h"
 
 #include <lamina/core/fact.h>
+#include <lamina/lamina.h>
 #include <lamina/layers/animation.h>
 #include <lamina/layers/behavior.h>
 #include <lamina/layers/location.h>
@@ -203,8 +204,7 @@ assembly *assembly_create(const lam_world_def *world, const game_observation *fi
         minds->saucer_models[kind] = first->saucer_models[kind];
     }
     lam_world_def def = *world;
-    def.layers = (lam_layers){{lam_location_layer(), lam_perception_layer(), lam_behavior_layer(),
-                               lam_motion_layer(), lam_animation_layer()}};
+    def.layers = lam_layers_standard();
     def.plane = model_plane();
     def.tick_rate = MODEL_TICK_RATE;
     minds->world = lam_world_create(&def, error);

@@ -17,17 +17,13 @@ static const float ASSIST_ALARM = 0.55f;
 
 static const char HUMAN[] = "human";
 
-static float lever(float value) {
-    return isnan(value) ? 0 : lam_clamp(value, -1, 1);
-}
-
 /* The signals and the source are the pilot's own and the values finite, so none of this can fail.
  */
 static void take_seat(assembly *minds, const assembly_seat *seat) {
     lam_world *world = minds->world;
     const lam_agent ship = minds->roll.ship;
-    const float steer = lever(seat->controls.turn);
-    const float throttle = lever(seat->controls.thrust);
+    const float steer = model_lever(seat->controls.turn);
+    const float throttle = model_lever(seat->controls.thrust);
     const uint32_t buttons =
         (seat->controls.fire ? BUTTON_FIRE : 0U) | (seat->controls.hyperspace ? BUTTON_JUMP : 0U);
     const int32_t rise = seat->assist ? 0 : RANK_HUMAN - RANK_ASSISTED_HUMAN;

@@ -4,9 +4,9 @@
  *     lam_forecast forecast;
  *     lam_forecast_begin(&forecast, &plane, 1.0f / 60);
  *     lam_forecast_add_disc(&forecast, &(lam_disc){rock.position, rock.velocity, rock.radius});
- *     lam_forecast_add_shot(&forecast, &(lam_shot){bullet.position, bullet.velocity, .life =
- * 0.4f}); lam_forecast_settle(&forecast, break_rock); lam_strike danger =
- * lam_forecast_strike(&forecast, &ship, 2);
+ *     lam_forecast_add_shot(&forecast, &(lam_shot){shot.position, shot.velocity, shot.life});
+ *     lam_forecast_settle(&forecast, break_rock);
+ *     lam_strike danger = lam_forecast_strike(&forecast, &ship, 2);
  *
  * Everything keeps its velocity, and times are seconds from now. A forecast is a plain value with a
  * field table, so one layer can publish it as a fact for the others. gunnery.h aims by it, and
