@@ -193,14 +193,14 @@ void lam_canvas_arc(lam_canvas *canvas, lam_vec2 center, float radius, float fro
     }
     const float angle = lam_clamp(sweep, -LAM_TAU, LAM_TAU);
     /* Chords this short stray an eighth of a pixel from the curve. */
-    const int32_t steps =
-        pixel_within(fabsf(angle) * sqrtf(radius * canvas->scale) + 1, 1, MAX_ARC_STEPS);
+    const uint32_t steps =
+        (uint32_t)pixel_within(fabsf(angle) * sqrtf(radius * canvas->scale) + 1, 1, MAX_ARC_STEPS);
     lam_vec2 points[MAX_ARC_STEPS + 1];
-    for (int32_t i = 0; i <= steps; i++) {
+    for (uint32_t i = 0; i <= steps; i++) {
         const lam_vec2 outward = lam_vec2_from_angle(from_angle + angle * (float)i / (float)steps);
         points[i] = lam_vec2_advance(center, outward, radius);
     }
-    stroke(canvas, points, (uint32_t)steps + 1, false, pen);
+    stroke(canvas, points, steps + 1, false, pen);
 }
 
 uint32_t lam_canvas_round_corners(lam_vec2 least, lam_vec2 most, float corner,
