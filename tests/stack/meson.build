@@ -4,7 +4,9 @@ town_dep = declare_dependency(
   dependencies: lamina_dep,
 )
 
+programs += {'suite': 'stack', 'source': files('aiming.c')}
 programs += {'suite': 'stack', 'source': files('guard.c')}
+programs += {'suite': 'stack', 'source': files('journeys.c')}
 programs += {
   'suite': ['stack', 'threads'],
   'source': files('together.c'),

@@ -31,6 +31,12 @@ static inline bool has_run_for(const lam_self *self, const lam_activity *activit
     return activity->seconds + self->tick_seconds / 2 > seconds;
 }
 
+/* For a short wait on motion, which a slow stack would otherwise draw out or never see end. */
+static inline lam_result look_again_next_tick(lam_self *self) {
+    lam_self_sleep(self, 0);
+    return LAM_RESULT_RUNNING;
+}
+
 /* News that is sent to a group or an area may be of another agent's entry of the same name. */
 static inline bool is_own_news(const lam_self *self, const lam_message *message) {
     return message->to.audience == LAM_TO_AGENT && lam_agent_equal(message->to.agent, self->agent);

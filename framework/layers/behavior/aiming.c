@@ -12,6 +12,9 @@ static const float aim_slack = 0.4f;
 static const float least_miss = 1.6f;
 static const float most_miss = 2.4f;
 
+/* Radians, between two bodies that have no size to go by. */
+static const float point_tolerance = 0.02f;
+
 /* A point within this share of the wrap is reached the same way by the shortest route. */
 static const float unambiguous_share = 0.45f;
 
@@ -28,15 +31,18 @@ static void declare_face(lam_builder *builder, const lam_action_setup *setup) {
 static lam_result face(lam_self *self, const lam_activity *activity) {
     const float tolerance = ((const lam_face_def *)activity->plan)->tolerance;
     const lam_target *target = &activity->target;
+    /* A memory stays put, and motion would lead it by its old velocity for ever. */
+    const lam_vec2 velocity = target->remembered ? lam_vec2_make(0, 0) : target->velocity;
+    const lam_vec2 place =
+        lam_plane_wrap(self->plane, lam_vec2_advance(target->position, velocity, target->age));
     if (tolerance > 0) {
-        const lam_vec2 offset =
-            lam_plane_offset(self->plane, self->body->position, target->position);
+        const lam_vec2 offset = lam_plane_offset(self->plane, self->body->position, place);
         if (lam_vec2_length_squared(offset) == 0 || angle_off_heading(self, offset) <= tolerance) {
             return LAM_RESULT_SUCCEEDED;
         }
     }
-    lam_activity_aim(self, activity, &(lam_aim){target->agent, target->position, target->velocity});
-    return LAM_RESULT_RUNNING;
+    lam_activity_aim(self, activity, &(lam_aim){target->agent, place, velocity});
+    return tolerance > 0 ? look_again_next_tick(self) : LAM_RESULT_RUNNING;
 }
 
 typedef struct gun_plan {
@@ -167,10 +173,11 @@ static lam_result fire(lam_self *self, const lam_activity *activity) {
         return LAM_RESULT_RUNNING;
     }
     if (!gun->def.turret) {
-        const float tolerance =
-            lam_or_default(gun->def.tolerance, lam_atan2(aim_slack * radius, line.length));
-        if (angle_off_heading(self, line.direction) > tolerance) {
-            return LAM_RESULT_RUNNING;
+        const float usual =
+            radius > 0 ? lam_atan2(aim_slack * radius, line.length) : point_tolerance;
+        if (angle_off_heading(self, line.direction) > lam_or_default(gun->def.tolerance, usual)) {
+            /* Left alone until a later update, the heading would always be that much behind. */
+            return look_again_next_tick(self);
         }
     }
     const lam_act shot = {gun->act, .target = target->agent, .position = line.point,

@@ -6,16 +6,22 @@
  */
 static const float arrival_share = 0.9f;
 
+/* The share of an area's radius within which an agent is in it, and clear of its neighbours. */
+static const float area_share = 0.5f;
+
+/* A chase carries on through a gap this brief: a post in the way, or a report in transit. */
+static const float cold_trail_seconds = 0.5f;
+
 static const lam_color route_color = {130, 200, 255, 110};
 
 static float distance_to(const lam_self *self, lam_vec2 point) {
     return lam_plane_distance(self->plane, self->body->position, point);
 }
 
-/* A body without a size takes one update's travel instead, so that it cannot step over the spot. */
-static float arrival_distance(const lam_self *self, float given, float other_radius) {
-    const float touching = lam_or_default(given, self->body->radius + other_radius);
-    return touching > 0 ? touching : lam_vec2_length(self->body->velocity) * self->elapsed;
+/* A reach of 0 becomes one update's travel, so that the agent cannot step over the spot. */
+static bool is_within(const lam_self *self, lam_vec2 point, float reach) {
+    return distance_to(self, point) <=
+           (reach > 0 ? reach : lam_vec2_length(self->body->velocity) * self->elapsed);
 }
 
 static void declare_move(lam_builder *builder, const lam_action_setup *setup) {
@@ -40,7 +46,9 @@ static lam_result approach(lam_self *self, const lam_activity *activity, lam_goa
     if (reach > 0 && distance_to(self, activity->target.position) <= reach) {
         return LAM_RESULT_SUCCEEDED;
     }
-    return set_goal(self, activity, kind, reach * arrival_share);
+    /* Nothing is there to be caught, so at full speed it would whirl round the spot. */
+    const bool cold = activity->target.remembered && activity->target.age > cold_trail_seconds;
+    return set_goal(self, activity, cold ? LAM_GOAL_ARRIVE : kind, reach * arrival_share);
 }
 
 static lam_result retreat(lam_self *self, const lam_activity *activity, lam_goal_kind kind) {
@@ -85,70 +93,133 @@ static lam_result stop(lam_self *self, const lam_activity *activity) {
     return LAM_RESULT_RUNNING;
 }
 
-/* ---- go ---- */
+/* ---- What "go" and "patrol" hear from motion ---- */
 
-typedef struct go_plan {
-    lam_move_def move; /* first, as in the other moving actions */
-    lam_slot arrived;
-} go_plan;
+/* Each is none where the archetype has no such bool. */
+typedef struct motion_flags {
+    lam_slot arrived, stuck;
+} motion_flags;
 
+/* The state of both actions begins with this. */
 typedef struct journey {
     bool stuck;
-    bool at_rest;
+    bool arrived;
 } journey;
 
 static const lam_field journey_fields[] = {
     LAM_FIELD(journey, stuck, LAM_BOOL),
-    LAM_FIELD(journey, at_rest, LAM_BOOL),
+    LAM_FIELD(journey, arrived, LAM_BOOL),
 };
 static const lam_table journey_table = LAM_TABLE(journey, journey_fields);
 
-static void declare_go(lam_builder *builder, const lam_action_setup *setup) {
-    declare_move(builder, setup);
-    lam_action_listen(builder, setup, LAM_TOPIC_STUCK);
+static lam_slot bind_flag(lam_builder *builder, const char *name) {
+    const lam_table *flag = lam_type_table(LAM_BOOL);
+    return lam_table_same(lam_builder_fact_table(builder, name), flag)
+               ? lam_builder_bind(builder, name, flag)
+               : (lam_slot){0};
 }
+
+static motion_flags bind_motion(lam_builder *builder, const lam_action_setup *setup) {
+    lam_action_listen(builder, setup, LAM_TOPIC_STUCK);
+    lam_action_listen(builder, setup, LAM_TOPIC_ARRIVED);
+    motion_flags flags;
+    flags.arrived = bind_flag(builder, "arrived");
+    flags.stuck = bind_flag(builder, "stuck");
+    return flags;
+}
+
+static bool is_raised(const lam_self *self, lam_slot flag) {
+    return flag.id != 0 && *(const bool *)lam_self_fact(self, flag);
+}
+
+static void hear_motion(lam_self *self, const lam_activity *activity, const lam_message *message) {
+    const lam_event *event = message->payload;
+    journey *leg = activity->state;
+    if (lam_name_equal(event->name, activity->entry) && is_own_news(self, message)) {
+        *(message->topic.id == LAM_TOPIC_STUCK.id ? &leg->stuck : &leg->arrived) = true;
+    }
+}
+
+/* Motion says "stuck" once, until it sees another kind of goal. Going straight on to the next place
+ * would leave a second wall unreported, so the agent first stops until motion has seen it do so. */
+static lam_result stand_down(lam_self *self, const lam_activity *activity) {
+    stop(self, activity);
+    return look_again_next_tick(self);
+}
+
+/* ---- go ---- */
+
+typedef struct go_plan {
+    lam_move_def move; /* first, as in the other moving actions */
+    motion_flags motion;
+} go_plan;
+
+typedef struct go_state {
+    journey leg;
+    bool at_rest;
+    lam_vec2 place; /* of the last goal */
+} go_state;
+
+static const lam_field go_fields[] = {
+    LAM_FIELD_STRUCT(go_state, leg, &journey_table),
+    LAM_FIELD(go_state, at_rest, LAM_BOOL),
+    LAM_FIELD(go_state, place, LAM_VEC2),
+};
+static const lam_table go_table = LAM_TABLE(go_state, go_fields);
 
 static void bind_go(lam_builder *builder, const lam_action_setup *setup) {
-    const lam_table *flag = lam_type_table(LAM_BOOL);
-    if (lam_table_same(lam_builder_fact_table(builder, "arrived"), flag)) {
-        ((go_plan *)setup->plan)->arrived = lam_builder_bind(builder, "arrived", flag);
-    }
+    ((go_plan *)setup->plan)->motion = bind_motion(builder, setup);
 }
 
-/* The state of "patrol" begins with a journey too. */
-static void hear_stuck(lam_self *self, const lam_activity *activity, const lam_message *message) {
-    const lam_event *event = message->payload;
-    if (lam_name_equal(event->name, activity->entry) && is_own_news(self, message)) {
-        ((journey *)activity->state)->stuck = true;
+/* A body is touched. An area, such as a map's cell, is entered: its edge is no refuge. */
+static float usual_reach(const lam_self *self, const lam_target *target) {
+    const float own = self->body->radius;
+    if (!lam_agent_is_null(target->agent) || target->radius <= 0) {
+        return own + target->radius;
     }
+    const float inside = target->radius * area_share;
+    return own > 0 ? lam_min(own, inside) : inside;
 }
 
 /* Withdrawing the goal too soon would leave the agent coasting, and the arrival unannounced. So it
  * waits for motion's word, unless there is reason to think that none will come. */
 static bool is_still_arriving(const lam_self *self, const lam_activity *activity) {
-    const lam_slot arrived = ((const go_plan *)activity->plan)->arrived;
-    journey *state = activity->state;
+    const lam_slot arrived = ((const go_plan *)activity->plan)->motion.arrived;
+    go_state *state = activity->state;
     const bool was_at_rest = state->at_rest;
     state->at_rest = lam_vec2_length_squared(self->body->velocity) == 0;
-    return arrived.id != 0 && !*(const bool *)lam_self_fact(self, arrived) && !state->stuck &&
+    return arrived.id != 0 && !is_raised(self, arrived) && !state->leg.stuck &&
            activity->seconds > 0 && lam_vec2_length_squared(activity->target.velocity) == 0 &&
            !(was_at_rest && state->at_rest);
 }
 
 static lam_result go(lam_self *self, const lam_activity *activity) {
     const go_plan *plan = activity->plan;
-    const float reach = arrival_distance(self, plan->move.distance, activity->target.radius);
-    if (distance_to(self, activity->target.position) <= reach) {
+    go_state *state = activity->state;
+    const lam_vec2 place = activity->target.position;
+    const float reach = lam_or_default(plan->move.distance, usual_reach(self, &activity->target));
+    /* Once motion has arrived it goes no nearer, even after a nudge, so its word is final. */
+    if (state->leg.arrived && lam_plane_distance(self->plane, state->place, place) <= reach) {
+        return LAM_RESULT_SUCCEEDED;
+    }
+    state->leg.arrived = false;
+    state->place = place;
+    if (is_within(self, place, reach)) {
         if (!is_still_arriving(self, activity)) {
             return LAM_RESULT_SUCCEEDED;
         }
-    } else if (((const journey *)activity->state)->stuck) {
-        return LAM_RESULT_FAILED;
+    } else if (state->leg.stuck) {
+        return is_raised(self, plan->motion.stuck) ? stand_down(self, activity) : LAM_RESULT_FAILED;
     }
     return set_goal(self, activity, LAM_GOAL_ARRIVE, reach * arrival_share);
 }
 
 /* ---- patrol ---- */
+
+typedef struct patrol_plan {
+    lam_patrol_def def; /* first, so that the plan can be read as the settings */
+    motion_flags motion;
+} patrol_plan;
 
 typedef struct patrol_state {
     journey leg;
@@ -181,7 +252,10 @@ static void declare_patrol(lam_builder *builder, const lam_action_setup *setup) 
         route[i] = read_point(builder, "route", plan->route[i]);
     }
     plan->route = route;
-    lam_action_listen(builder, setup, LAM_TOPIC_STUCK);
+}
+
+static void bind_patrol(lam_builder *builder, const lam_action_setup *setup) {
+    ((patrol_plan *)setup->plan)->motion = bind_motion(builder, setup);
 }
 
 static uint32_t count_stops(const lam_patrol_def *plan) {
@@ -199,25 +273,33 @@ static lam_vec2 point_of(const lam_patrol_def *plan, uint32_t stop) {
 static void start_patrol(lam_self *self, const lam_activity *activity) {
     (void)self;
     /* Whatever preempted it may have taken the agent far from where it was pausing. */
-    ((patrol_state *)activity->state)->pausing = false;
+    patrol_state *state = activity->state;
+    state->pausing = false;
+    state->leg.arrived = false;
 }
 
 static lam_result patrol(lam_self *self, const lam_activity *activity) {
     const lam_patrol_def *plan = activity->plan;
     patrol_state *state = activity->state;
-    const float reach = arrival_distance(self, plan->distance, 0);
-    if (!state->pausing &&
-        (state->leg.stuck || distance_to(self, point_of(plan, state->stop)) <= reach)) {
+    const float reach = lam_or_default(plan->distance, self->body->radius);
+    if (state->leg.stuck && is_raised(self, ((const patrol_plan *)activity->plan)->motion.stuck)) {
+        return stand_down(self, activity);
+    }
+    if (!state->pausing && (state->leg.stuck || state->leg.arrived ||
+                            is_within(self, point_of(plan, state->stop), reach))) {
         state->pausing = true;
         state->leaves_at = activity->seconds + plan->pause;
     }
     if (state->pausing && has_run_for(self, activity, state->leaves_at)) {
         state->pausing = false;
-        state->leg.stuck = false;
+        state->leg = (journey){0};
         if (state->stop == plan->route_count - 1 && plan->laps > 0 && ++state->laps >= plan->laps) {
             return LAM_RESULT_SUCCEEDED;
         }
         state->stop = state->stop + 1 < count_stops(plan) ? state->stop + 1 : 0;
+    }
+    if (state->leg.stuck) {
+        return stop(self, activity);
     }
     const lam_goal goal = {LAM_GOAL_ARRIVE, .position = point_of(plan, state->stop),
                            .distance = reach * arrival_share, .pace = plan->pace};
@@ -255,11 +337,11 @@ lam_status lami_register_moving_actions(lam_world *world) {
         MOVING(wander, false),
         {"stop", LAM_CHANNEL_MOVE, .update = stop},
         {"go", LAM_CHANNEL_MOVE, .needs_target = true, .plan_size = sizeof(go_plan),
-         .state = &journey_table, .declare = declare_go, .bind = bind_go, .update = go,
-         .hear = hear_stuck},
-        {"patrol", LAM_CHANNEL_MOVE, .plan_size = sizeof(lam_patrol_def), .state = &patrol_table,
-         .declare = declare_patrol, .start = start_patrol, .update = patrol, .hear = hear_stuck,
-         .draw = draw_patrol},
+         .state = &go_table, .declare = declare_move, .bind = bind_go, .update = go,
+         .hear = hear_motion},
+        {"patrol", LAM_CHANNEL_MOVE, .plan_size = sizeof(patrol_plan), .state = &patrol_table,
+         .declare = declare_patrol, .bind = bind_patrol, .start = start_patrol, .update = patrol,
+         .hear = hear_motion, .draw = draw_patrol},
     };
     return register_actions(world, actions, LAM_COUNT(actions));
 }

@@ -155,8 +155,8 @@ static inline bool find_target(const stack_plan *stack, const step_plan *step, c
         const lam_percept *seen = fact;
         target->known = seen->known;
         if (seen->known) {
-            *target = (lam_target){true,           seen->agent,  seen->position,
-                                   seen->velocity, seen->radius, seen->age};
+            *target = (lam_target){true,         seen->agent, seen->position, seen->velocity,
+                                   seen->radius, seen->age,   !seen->visible};
         }
         return seen->known;
     }

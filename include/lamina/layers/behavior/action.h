@@ -35,7 +35,8 @@ typedef struct lam_target {
     lam_vec2 position;
     lam_vec2 velocity;
     float radius;
-    float age; /* seconds since it was there */
+    float age;       /* seconds since it was there */
+    bool remembered; /* a percept that is not sensed now */
 } lam_target;
 
 /* One use of an action by one agent. Valid for the call. */

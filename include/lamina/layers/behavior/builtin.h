@@ -23,8 +23,10 @@
 #include <lamina/base/maths.h>
 
 typedef struct lam_move_def {
-    float pace;     /* a share of top speed; 1 */
-    float distance; /* between centres. For "go", the agent's radius plus the target's */
+    float pace; /* a share of top speed; 1 */
+    /* Between centres. By default "go" touches a body, covers a point, and gets well inside an
+     * area: a target with a radius but no agent, such as a map's cell. */
+    float distance;
 } lam_move_def;
 
 /* A point that the agent is stuck on the way to is passed over. */
