@@ -83,11 +83,11 @@ static bool is_bounded(lam_bounds bounds) {
 }
 
 static animation_span span_of(lam_builder *builder, const char *name, lam_bounds bounds,
-                              float margin) {
+                              float margin, animation_span possible) {
     const float above =
-        lam_builder_number(builder, name, bounds.above, -LAM_MAX_LENGTH, LAM_MAX_LENGTH);
+        lam_builder_number(builder, name, bounds.above, possible.least, possible.most);
     const float below =
-        lam_builder_number(builder, name, bounds.below, -LAM_MAX_LENGTH, LAM_MAX_LENGTH);
+        lam_builder_number(builder, name, bounds.below, possible.least, possible.most);
     if (above != 0 && below != 0 && above >= below) {
         lam_builder_fail(builder, LAM_INVALID,
                          "%s cannot be both above %g and below %g; use a row for each", name,
@@ -98,10 +98,12 @@ static animation_span span_of(lam_builder *builder, const char *name, lam_bounds
 }
 
 static animation_spans spans_of(lam_builder *builder, const lam_row_def *def, float margin) {
+    const animation_span control = {-1, 1};
     animation_spans spans;
-    spans.speed = span_of(builder, "speed", def->speed, margin);
-    spans.throttle = span_of(builder, "throttle", def->throttle, margin);
-    spans.steer = span_of(builder, "steer", def->steer, margin);
+    spans.speed =
+        span_of(builder, "speed", def->speed, margin, (animation_span){0, LAM_MAX_LENGTH});
+    spans.throttle = span_of(builder, "throttle", def->throttle, margin, control);
+    spans.steer = span_of(builder, "steer", def->steer, margin, control);
     return spans;
 }
 

@@ -84,6 +84,11 @@ static void compile_clip(lam_builder *builder, const lam_clip_def *def, animatio
                                    LAM_MAX_CLIP_FRAMES)) {
         return;
     }
+    if (def->durations != NULL &&
+        !lami_animation_check_list(builder, "durations", def->durations, def->frame_count,
+                                   LAM_MAX_CLIP_FRAMES)) {
+        return;
+    }
     animation_frame *frames = lam_builder_allocate(builder, clip->frame_count, sizeof *frames);
     if (frames == NULL) {
         return;

@@ -49,6 +49,11 @@ static void add_presence(lam_builder *builder, location_plan *plan, const lam_pr
     lam_builder_note(builder, "marks the map %s", def->map);
 }
 
+static bool seeks_a_cell(const lam_question *def) {
+    return def->range != 0 || def->distance_cost != 0 || def->neighbourhood != 0 ||
+           def->loyalty != 0 || def->in_sight || def->has_limit;
+}
+
 static void check_question(lam_builder *builder, const question_plan *question) {
     const lam_question *def = &question->def;
     const lam_influence_def *map = lam_influence_settings(question->map->influence);
@@ -72,6 +77,11 @@ static void check_question(lam_builder *builder, const question_plan *question) 
                          "ignores_self needs a presence on the map '%s'; a mark made by a body "
                          "feed cannot be left out",
                          def->map);
+    }
+    if ((def->ask == LAM_ASK_VALUE || def->ask == LAM_ASK_FLAGS) && seeks_a_cell(def)) {
+        lam_builder_fail(builder, LAM_INVALID,
+                         "it has settings for choosing a cell, so set `ask` to LAM_ASK_LEAST or "
+                         "LAM_ASK_GREATEST");
     }
     if (def->limit != 0 && !def->has_limit) {
         lam_builder_fail(builder, LAM_INVALID, "limit is %g, so set has_limit", (double)def->limit);
@@ -97,9 +107,9 @@ static void add_question(lam_builder *builder, location_plan *plan, const lam_qu
     *question = (question_plan){*def, map, def->ignores_self ? presence_on(plan, map) : NULL};
     question->def.name = lam_builder_text(builder, def->name);
     question->def.map = lam_builder_text(builder, def->map);
+    check_question(builder, question);
     question->def.range = lam_or_default(
         def->range, DEFAULT_RANGE_CELLS * lam_influence_settings(map->influence)->cell_size);
-    check_question(builder, question);
     const lam_table *table = def->ask == LAM_ASK_VALUE   ? lam_type_table(LAM_FLOAT)
                              : def->ask == LAM_ASK_FLAGS ? lam_type_table(LAM_BOOL)
                                                          : lam_percept_table();
@@ -113,9 +123,10 @@ void lami_location_declare(lam_builder *builder, const void *definition) {
     if (!def) {
         return;
     }
-    if ((def->presence_count > 0 && !def->presences) ||
-        (def->question_count > 0 && !def->questions)) {
-        lam_builder_fail(builder, LAM_INVALID, "a list is NULL, but its count is not 0");
+    lam_error error;
+    if (!location_check_list("presence_count", def->presences, def->presence_count, &error) ||
+        !location_check_list("question_count", def->questions, def->question_count, &error)) {
+        lam_builder_fail(builder, error.status, "%s", error.message);
         return;
     }
     plan->presences = lam_builder_allocate(builder, def->presence_count, sizeof *plan->presences);

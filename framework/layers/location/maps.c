@@ -192,9 +192,8 @@ static lam_influence *create_influence(lam_world *world, const lam_map_def *def)
     } else if (!(def->interval >= 0 && def->interval <= max_interval)) {
         lam_error_set(&error, LAM_INVALID, "interval is %g, but must be from 0 to %g seconds",
                       (double)def->interval, (double)max_interval);
-    } else if ((def->body_count > 0 && !def->bodies) || (def->event_count > 0 && !def->events)) {
-        lam_error_set(&error, LAM_INVALID, "a list of feeds is NULL, but its count is not 0");
-    } else {
+    } else if (location_check_list("body_count", def->bodies, def->body_count, &error) &&
+               location_check_list("event_count", def->events, def->event_count, &error)) {
         influence = lam_influence_create(&fitted, &error);
     }
     if (!influence) {

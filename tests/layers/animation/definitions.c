@@ -33,7 +33,8 @@ static void check_row(lam_row_def row, const char *fault) {
 static void a_bad_clip_is_named(void) {
     check_clip((lam_clip_def){0}, "clip 0 needs a name");
     check_clip((lam_clip_def){"walk", .frame_seconds = -1}, "frame_seconds");
-    check_clip((lam_clip_def){"walk", .durations = &(float){NAN}}, "durations");
+    check_clip((lam_clip_def){"walk", 1, .durations = &(float){NAN}}, "durations is nan");
+    check_clip((lam_clip_def){"walk", .durations = (float[]){1, 2}}, "set the count");
     check_clip((lam_clip_def){"walk", LAM_MAX_CLIP_FRAMES + 1}, "too many");
     check_clip((lam_clip_def){"walk", .marks = &step, .mark_count = 1}, "'step' is on frame 1");
     check_clip((lam_clip_def){"walk", .marks = &(lam_mark_def){0}, .mark_count = 1}, "mark 0");
@@ -57,6 +58,8 @@ static void a_bad_row_is_named(void) {
     check_row((lam_row_def){"walk", .when = "helth < 1"}, "helth");
     check_row((lam_row_def){"walk", .speed = {3, 2}}, "both above 3 and below 2");
     check_row((lam_row_def){"walk", .steer = {NAN}}, "steer");
+    check_row((lam_row_def){"walk", .throttle = {50}}, "from -1 to 1");
+    check_row((lam_row_def){"walk", .speed = {0, -2}}, "speed is -2");
     check_row((lam_row_def){"walk", .rate = -1}, "rate");
     check_row((lam_row_def){"walk", .finish = true}, "cannot `finish`");
 }

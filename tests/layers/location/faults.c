@@ -11,6 +11,8 @@ static void a_bad_map_is_refused_with_the_reason(void) {
         {{"heat", {.cell_size = -1}}, "map 'heat': influence map: cell_size"},
         {{"heat", .interval = NAN}, "interval"},
         {{"heat", .body_count = 1}, "NULL"},
+        {{"heat", .bodies = &(lam_body_feed){"rock"}}, "body_count is 0"},
+        {{"heat", .events = &(lam_event_feed){"sound"}}, "event_count is 0"},
         {{"heat", .bodies = &(lam_body_feed){""}, .body_count = 1}, "no tags"},
         {{"heat", .bodies = &(lam_body_feed){"rock", {-1}}, .body_count = 1}, "control map"},
         {{"heat", .events = &(lam_event_feed){"bang"}, .event_count = 1}, "no topic 'bang'"},
@@ -57,6 +59,7 @@ static void a_bad_question_or_presence_is_refused_with_the_reason(void) {
         {{"peril", "danger", LAM_ASK_FLAGS}, "holds no flags"},
         {{"peril", "zones", LAM_ASK_FLAGS, .flags = 256}, "flag_count"},
         {{"peril", "danger", .ignores_self = true}, "needs a presence"},
+        {{"refuge", "danger", .range = 50}, "set `ask`"},
         {{"peril", "danger", .limit = 1}, "has_limit"},
     };
     lam_world *world = create_field();
@@ -66,6 +69,9 @@ static void a_bad_question_or_presence_is_refused_with_the_reason(void) {
         check_refusal(world, &(lam_location_def){NULL, 0, &cases[i].question, 1}, cases[i].reason);
     }
     const lam_presence presences[] = {{"danger"}, {"danger"}, {"zones", {.reach = NAN}}};
+    check_refusal(world, &(lam_location_def){presences}, "presence_count is 0");
+    check_refusal(world, &(lam_location_def){.questions = &cases[0].question},
+                  "question_count is 0");
     check_refusal(world, &(lam_location_def){presences, 2}, "second on that map");
     check_refusal(world, &(lam_location_def){&presences[2], 1}, "reach");
     lam_world_destroy(world);
