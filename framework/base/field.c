@@ -156,7 +156,7 @@ static lam_status report_unknown(const lam_table *table, const char *path, const
                                  lam_error *error) {
     if (*rest == '\0') {
         return lam_error_set(error, LAM_NOT_FOUND, "'%s' has parts; name one, such as '%s%s%s'",
-                             path, path, *path ? "." : "",
+                             *path ? path : table->name, path, *path ? "." : "",
                              table->field_count > 0 ? table->fields[0].name : "");
     }
     char word[LAM_NAME_LENGTH + 1];
