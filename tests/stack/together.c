@@ -63,7 +63,7 @@ static void agents_notice_decide_arrive_and_animate(void) {
         running +=
             lam_name_equal(lam_animation_pose(place.world, agent, "legs").clip, lam_name_of("run"));
     }
-    CHECK_BETWEEN(fleeing, 1, AGENTS / 4);
+    CHECK_BETWEEN(fleeing, 1, 0.25 * AGENTS);
     CHECK(running > AGENTS / 4);
     finish(&place);
 }
