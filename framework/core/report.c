@@ -9,7 +9,7 @@ const lam_error *lam_world_error(const lam_world *world) {
 }
 
 lam_status lam_world_report(lam_world *world, lam_status status, const char *format, ...) {
-    if (!world || world->activity == LAMI_UPDATING_ON_WORKERS) {
+    if (!world || world->reporting || world->activity == LAMI_UPDATING_ON_WORKERS) {
         return status;
     }
     lam_error report;
@@ -27,7 +27,9 @@ lam_status lam_world_report(lam_world *world, lam_status status, const char *for
     }
     /* The archetype reports its failure once, when it can also say where. */
     if (world->def.on_report && !(failure && world->compiling)) {
+        world->reporting = true;
         world->def.on_report(world->def.user, &report);
+        world->reporting = false;
     }
     return status;
 }
@@ -41,6 +43,10 @@ void lam_report_print(void *user, const lam_error *report) {
 lam_status lami_guard(lam_world *world, const char *call) {
     if (!world) {
         return LAM_INVALID;
+    }
+    /* A report may come from the middle of any change, and to report this would only recur. */
+    if (world->reporting) {
+        return LAM_BUSY;
     }
     if (world->activity != LAMI_AT_REST) {
         lam_world_report(world, LAM_BUSY,

@@ -100,6 +100,7 @@ struct lam_world {
     bool advancing; /* also true in `after_tick` */
     bool compiling;
     bool draining;
+    bool reporting; /* in `on_report` */
     bool tracing;
 
     lam_error error;

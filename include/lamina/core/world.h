@@ -13,8 +13,9 @@
  *
  * One thread at a time may use a world. A function that takes a `lam_world *` may be called between
  * ticks and from listeners, deferred calls and a layer's `before`; while a layer updates, starts or
- * stops an agent it answers LAM_BUSY. One that takes a `const lam_world *` may also be called from
- * a layer, on any thread. A failed call changes nothing.
+ * stops an agent it answers LAM_BUSY, which is reported unless workers are running. One that takes
+ * a `const lam_world *` may also be called from a layer, on any thread. A failed call changes
+ * nothing.
  */
 #ifndef LAMINA_CORE_WORLD_H
 #define LAMINA_CORE_WORLD_H
@@ -55,8 +56,8 @@ typedef struct lam_world_def {
 
     uint32_t trace_length; /* causes that each worker remembers while tracing; 16,384 */
 
-    /* Hears every failure and warning (LAM_SUSPECT) on the game's thread. It must not change the
-     * world. */
+    /* Hears every failure and warning (LAM_SUSPECT) on the game's thread. Calls that take a
+     * `lam_world *` answer LAM_BUSY there. */
     void (*on_report)(void *user, const lam_error *report);
     /* Runs after each tick. A game that moves its bodies here gets the same bits at any frame
      * rate. */
