@@ -30,11 +30,15 @@ bool lam_self_defer(lam_self *self, lam_deferred *call, const void *data, size_t
     return true;
 }
 
+static uint32_t stride_of(const command *queued) {
+    return lami_align(sizeof *queued + (size_t)queued->size);
+}
+
 static void make_calls(lam_world *world, lami_buffer *commands) {
     for (uint32_t at = 0; at < commands->size;) {
         const command *queued = (const command *)(commands->bytes + at);
         queued->call(world, queued->agent, queued + 1);
-        at += lami_align(sizeof *queued + (size_t)queued->size);
+        at += stride_of(queued);
     }
     commands->size = 0;
 }
@@ -56,6 +60,24 @@ static void own_up_to_losses(lam_world *world, lami_lane *lane) {
     }
 }
 
+static uint32_t count_calls(const lami_buffer *commands) {
+    uint32_t count = 0;
+    for (uint32_t at = 0; at < commands->size; count++) {
+        at += stride_of((const command *)(commands->bytes + at));
+    }
+    return count;
+}
+
+static void end_echo(lam_world *world, uint32_t rounds) {
+    /* Some of the calls may be the stopping of failed layers, which cannot be left out. */
+    lami_world_settle(world);
+    world->lanes[0].commands.size = 0;
+    lam_world_report(world, LAM_LIMIT,
+                     "agents' starts and stops set each other off for %u rounds, so the rest were "
+                     "dropped; does one spawn its own kind as it starts?",
+                     rounds);
+}
+
 void lami_commands_drain(lam_world *world) {
     lami_lane *lane = &world->lanes[0];
     if (world->draining) {
@@ -63,13 +85,12 @@ void lami_commands_drain(lam_world *world) {
     }
     world->draining = true;
     own_up_to_losses(world, lane);
+    /* An echo that doubles would use up all memory long before its rounds. */
+    const uint32_t first = count_calls(&lane->commands);
+    const uint32_t most = first > world->def.message_limit ? first : world->def.message_limit;
     for (uint32_t round = 0; lane->commands.size > 0; round++) {
-        if (round == world->def.echo_limit) {
-            lane->commands.size = 0;
-            lam_world_report(world, LAM_LIMIT,
-                             "agents' starts and stops set each other off for %u rounds, so the "
-                             "rest were dropped; does one spawn its own kind as it starts?",
-                             round);
+        if (round == world->def.echo_limit || count_calls(&lane->commands) > most) {
+            end_echo(world, round);
             break;
         }
         /* The calls may queue more, which must not move the ones being made. */
@@ -83,10 +104,13 @@ void lami_commands_drain(lam_world *world) {
 }
 
 void lami_commands_apply(lam_world *world, uint32_t lanes) {
+    /* What starts and stops queue waits for the rest, so that news of it follows news of them. */
+    world->draining = true;
     for (uint32_t i = 1; i <= lanes; i++) {
         make_calls(world, &world->lanes[i].commands);
         own_up_to_losses(world, &world->lanes[i]);
     }
+    world->draining = false;
     lami_commands_drain(world);
 }
 
@@ -169,6 +193,10 @@ void lam_self_spawn(lam_self *self, lam_archetype archetype, const lam_body *bod
     const char *fault = body ? lami_body_fault(body) : NULL;
     if (fault) {
         lam_self_fail(self, "it spawned a body whose %s is out of range or NaN", fault);
+        return;
+    }
+    if (!lami_archetype_of(self->world, archetype)) {
+        lam_self_fail(self, "it spawned an unknown archetype; did creating it fail?");
         return;
     }
     change asked = {.archetype = archetype, .has_body = body != NULL, .cause = self->cause};
