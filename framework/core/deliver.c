@@ -29,33 +29,49 @@ static void dispatch_ready(lam_world *world) {
 
 /* One batch: all that was posted before any of it is delivered. */
 typedef struct batch {
-    bool queued;       /* all must pass through the queue, to be ranked, merged or cancelled */
-    uint32_t room;     /* for more messages */
-    bool already_told; /* why there is no room */
+    bool queued;   /* all must pass through the queue, to be ranked, merged or cancelled */
+    uint32_t room; /* for more messages. Receipts take none, or those of the dropped would be too */
 } batch;
 
-static void sort_outbox(lam_world *world, lami_outbox *outbox, batch *work) {
-    for (uint32_t at = 0; at < outbox->letters.size;) {
-        const lami_letter *letter = (const lami_letter *)(outbox->letters.bytes + at);
-        at += lami_letter_stride(letter);
+/* Steps through an outbox from an offset of 0. NULL at the end. */
+static const lami_letter *next_letter(const lami_outbox *outbox, uint32_t *at) {
+    if (*at == outbox->letters.size) {
+        return NULL;
+    }
+    const lami_letter *letter = (const lami_letter *)(outbox->letters.bytes + *at);
+    *at += lami_letter_stride(letter);
+    return letter;
+}
+
+static void sort_outbox(lam_world *world, const lami_outbox *outbox, batch *work) {
+    uint32_t at = 0;
+    for (const lami_letter *letter; (letter = next_letter(outbox, &at));) {
         if (letter->is_cancel) {
             lami_queue_cancel(world, letter->message.ticket);
-        } else if (work->room == 0) {
-            if (work->already_told) {
-                world->bus.lost++;
-            } else {
-                lami_message_lose(world, letter->message.topic, LAM_LIMIT);
-            }
+            continue;
+        }
+        if (work->room == 0 && !letter->is_receipt) {
+            lami_message_lose(world, letter->message.topic, LAM_LIMIT);
             lami_receipt_send(world, letter, LAM_DROPPED, 0);
-        } else if (work->queued || letter->due > world->tick) {
-            work->room--;
+            continue;
+        }
+        work->room -= !letter->is_receipt;
+        if (work->queued || letter->due > world->tick) {
             lami_queue_admit(world, letter, letter + 1);
         } else {
-            work->room--;
             dispatch(world, letter, letter + 1);
         }
     }
-    lami_outbox_clear(outbox);
+}
+
+/* The game's letters are sorted last, but a layer may have cancelled one from its `before`. */
+static void cancel_again(lam_world *world, const lami_outbox *outbox) {
+    uint32_t at = 0;
+    for (const lami_letter *letter; outbox->intricate && (letter = next_letter(outbox, &at));) {
+        if (letter->is_cancel) {
+            lami_queue_cancel(world, letter->message.ticket);
+        }
+    }
 }
 
 /* Listeners post to the game's outbox, so the letters being delivered move out of it first. */
@@ -79,21 +95,40 @@ static void deliver_batch(lam_world *world, uint32_t lanes) {
         sort_outbox(world, &world->lanes[i].outbox, &work);
     }
     sort_outbox(world, games, &work);
+    for (uint32_t i = 1; i <= lanes; i++) {
+        if (games->count > 0) {
+            cancel_again(world, &world->lanes[i].outbox);
+        }
+        lami_outbox_clear(&world->lanes[i].outbox);
+    }
+    lami_outbox_clear(games);
     dispatch_ready(world);
 }
 
+/* Drops what would keep the echo going. Cancels and delayed messages do not. */
 static void end_echo(lam_world *world) {
     lami_outbox *games = take_games_outbox(world);
-    const lami_letter *first = (const lami_letter *)games->letters.bytes;
-    const char *topic = lam_topic_name(world, first->message.topic);
-    const uint64_t lost = world->bus.lost;
-    sort_outbox(world, games, &(batch){.already_told = true});
-    if (world->bus.lost > lost) {
+    lam_topic topic = {0};
+    uint32_t dropped = 0;
+    uint32_t at = 0;
+    for (const lami_letter *letter; (letter = next_letter(games, &at));) {
+        if (letter->is_cancel) {
+            lami_queue_cancel(world, letter->message.ticket);
+        } else if (letter->due > world->tick) {
+            lami_queue_admit(world, letter, letter + 1);
+        } else {
+            topic = dropped++ == 0 ? letter->message.topic : topic;
+            lami_receipt_send(world, letter, LAM_DROPPED, 0);
+        }
+    }
+    lami_outbox_clear(games);
+    world->bus.lost += dropped;
+    if (dropped > 0) {
         lam_world_report(world, LAM_LIMIT,
                          "an endless echo on '%s': listeners answered each other for %u rounds, so "
                          "the last %u messages were dropped; give the answer a delay, or raise "
                          "echo_limit",
-                         topic, world->def.echo_limit, (uint32_t)(world->bus.lost - lost));
+                         lam_topic_name(world, topic), world->def.echo_limit, dropped);
     }
 }
 
