@@ -190,6 +190,8 @@ void *lami_queue_payload(const lam_world *world, const lami_waiting *entry);
 lam_status lami_queue_insert(lam_world *world, const lami_letter *letter, const void *payload,
                              bool ready, uint64_t sequence);
 
+/* Call it after inserting letters out of sequence. */
+void lami_queue_order(lami_queue *queue);
 /* Adds a letter, merging it if it is due. A failure is reported. */
 void lami_queue_admit(lam_world *world, const lami_letter *letter, const void *payload);
 

@@ -46,6 +46,7 @@ static uint32_t *bucket_of(const lami_queue *queue, uint32_t lookup, uint64_t ke
     return &queue->buckets[bucket * LAMI_LOOKUPS + lookup];
 }
 
+/* Letters that share a key arrive in sequence, so each chain has the latest of them first. */
 static void chain(lami_queue *queue, uint32_t index) {
     lami_waiting *entry = &queue->entries[index];
     for (uint32_t lookup = 0; lookup < LAMI_LOOKUPS; lookup++) {
@@ -75,18 +76,49 @@ static void unchain(lami_queue *queue, const lami_waiting *entry) {
     }
 }
 
-/* The latest entry with a key. The order of a chain is no part of the state, so it must not decide.
- */
+/* The latest entry with a key. */
 static lami_waiting *find(const lami_queue *queue, uint32_t lookup, uint64_t key) {
-    lami_waiting *latest = NULL;
     uint32_t link = queue->bucket_count > 0 && key != 0 ? *bucket_of(queue, lookup, key) : 0;
-    for (; link != 0; link = queue->entries[link - 1].next[lookup]) {
-        lami_waiting *entry = &queue->entries[link - 1];
-        if (entry->keys[lookup] == key && (!latest || entry->sequence > latest->sequence)) {
-            latest = entry;
+    while (link != 0 && queue->entries[link - 1].keys[lookup] != key) {
+        link = queue->entries[link - 1].next[lookup];
+    }
+    return link != 0 ? &queue->entries[link - 1] : NULL;
+}
+
+/* Takes `count` entries, at least one, off the front of a chain, and returns them latest first. */
+static uint32_t sort_chain(lami_waiting *entries, uint32_t lookup, uint32_t *rest, uint32_t count) {
+    uint32_t first = *rest;
+    if (count == 1) {
+        *rest = entries[first - 1].next[lookup];
+        entries[first - 1].next[lookup] = entries[first - 1].previous[lookup] = 0;
+        return first;
+    }
+    uint32_t one = sort_chain(entries, lookup, rest, count / 2);
+    uint32_t other = sort_chain(entries, lookup, rest, count - count / 2);
+    for (uint32_t last = 0; one != 0 || other != 0;) {
+        const bool later =
+            other == 0 || (one != 0 && entries[one - 1].sequence > entries[other - 1].sequence);
+        uint32_t *taken = later ? &one : &other;
+        *(last != 0 ? &entries[last - 1].next[lookup] : &first) = *taken;
+        entries[*taken - 1].previous[lookup] = last;
+        last = *taken;
+        *taken = entries[last - 1].next[lookup];
+    }
+    return first;
+}
+
+void lami_queue_order(lami_queue *queue) {
+    for (size_t i = 0; i < (size_t)queue->bucket_count * LAMI_LOOKUPS; i++) {
+        const uint32_t lookup = (uint32_t)(i % LAMI_LOOKUPS);
+        uint32_t rest = queue->buckets[i];
+        uint32_t count = 0;
+        for (uint32_t link = rest; link != 0; link = queue->entries[link - 1].next[lookup]) {
+            count++;
+        }
+        if (count > 1) {
+            queue->buckets[i] = sort_chain(queue->entries, lookup, &rest, count);
         }
     }
-    return latest;
 }
 
 static bool grow_buckets(lami_queue *queue, const lam_allocator *allocator) {
@@ -104,6 +136,7 @@ static bool grow_buckets(lami_queue *queue, const lam_allocator *allocator) {
     for (uint32_t i = 0; i < queue->ready.count; i++) {
         chain(queue, queue->ready.items[i]);
     }
+    lami_queue_order(queue);
     return true;
 }
 
@@ -215,7 +248,9 @@ static lami_letter take_out(lam_world *world, lami_waiting *entry, void *payload
 
 static void enqueue(lam_world *world, const lami_letter *letter, const void *payload, bool ready,
                     uint64_t sequence) {
-    const lam_status status = lami_queue_count(&world->bus.queue) < world->def.message_limit
+    /* Receipts have room of their own, to say that the rest is full. */
+    const uint32_t limit = world->def.message_limit * (letter->is_receipt ? 2 : 1);
+    const lam_status status = lami_queue_count(&world->bus.queue) < limit
                                   ? lami_queue_insert(world, letter, payload, ready, sequence)
                                   : LAM_LIMIT;
     if (status != LAM_OK) {

@@ -184,6 +184,9 @@ void lami_transfer_bus(lam_world *world, lam_archive *archive) {
     transfer_outbox(world, archive);
     transfer_heap(world, false, archive);
     transfer_heap(world, true, archive);
+    if (lam_archive_is_loading(archive)) {
+        lami_queue_order(&bus->queue);
+    }
     const uint32_t layers = lam_archive_count(archive, world->layer_count, LAM_MAX_LAYERS);
     for (uint32_t i = 0; i < layers; i++) {
         const int32_t layer = lami_transfer_layer(world, archive, i);

@@ -229,6 +229,33 @@ static void random_traffic_is_delivered_as_a_plain_list_would(void) {
     }
 }
 
+/* Its position is its delay. */
+static void post_past_the_limit(lam_self *self) {
+    const int32_t number = 0;
+    for (int i = 0; self->tick == 1 && i < 6; i++) {
+        lam_self_post(self, &(lam_post){rig.numbers, lam_to_all(), LAM_PAYLOAD(number),
+                                        .delay = self->body->position.x, .receipt = true});
+    }
+    for (lam_message message; lam_self_receive(self, &message);) {
+        rig.log[rig.logged++].number = (int32_t)((const lam_receipt *)message.payload)->outcome;
+    }
+}
+
+static void a_full_queue_still_has_room_for_the_receipts_that_say_so(void) {
+    for (uint32_t budget = 0; budget < 2; budget++) {
+        rig_open((lam_world_def){.message_limit = 4, .message_budget = budget});
+        rig.first.turn = post_past_the_limit;
+        rig_spawn(rig_archetype("poster", "1"), (float)budget, 0);
+        rig_step(30);
+        uint32_t dropped = 0;
+        for (uint32_t i = 0; i < rig.logged; i++) {
+            dropped += rig.log[i].number == LAM_DROPPED;
+        }
+        CHECK_INT(rig.logged, 6);
+        CHECK_INT(dropped, 2);
+    }
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(under_a_budget_the_higher_priority_goes_first),
@@ -238,6 +265,7 @@ int main(void) {
         TEST(the_newest_of_each_key_is_kept),
         TEST(opposites_cancel_in_pairs),
         TEST(random_traffic_is_delivered_as_a_plain_list_would),
+        TEST(a_full_queue_still_has_room_for_the_receipts_that_say_so),
     };
     return rig_run(cases, LAM_COUNT(cases));
 }
