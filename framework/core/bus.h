@@ -40,9 +40,18 @@ static inline uint32_t lami_letter_stride(const lami_letter *letter) {
     return (uint32_t)sizeof *letter + lami_align(letter->size);
 }
 
+/* Listeners in the order added. Links count from 1. */
+typedef struct lami_chain {
+    uint32_t first;
+    uint32_t last;
+} lami_chain;
+
 typedef struct lami_listener {
-    uint32_t serial; /* 0 once it has stopped listening */
+    uint64_t serial; /* rises along a topic's array */
     lam_listener_def def;
+    bool ended;
+    uint32_t next;
+    lami_chain bucket; /* the array's slots double as a hash table of the listeners by agent */
 } lami_listener;
 
 typedef struct lami_topic {
@@ -55,6 +64,8 @@ typedef struct lami_topic {
     lami_listener *listeners;
     uint32_t listener_count;
     uint32_t listener_capacity;
+    lami_chain unfiltered; /* the listeners that name no agent */
+    uint64_t passed_over;  /* times that one which had ended was met, since they were pruned */
 
     lami_buffer kept; /* for the game: each a lam_message and its payload */
     uint32_t kept_from;
@@ -144,7 +155,7 @@ typedef struct lami_bus {
     lami_mailbox mailboxes[LAM_MAX_LAYERS];
 
     uint32_t posted; /* by the game */
-    uint32_t listeners_made;
+    uint64_t listeners_made;
     uint32_t budget_left;
     uint32_t complained_at;    /* the tick of the last report of lost messages, plus 1 */
     const lami_topic *calling; /* whose listeners are running */

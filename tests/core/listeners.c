@@ -193,6 +193,58 @@ static void a_listener_with_no_callback_keeps_messages_for_polling(void) {
     CHECK(!lam_bus_next(world, rig.numbers, &message));
 }
 
+static void log_listener(void *user, lam_world *world, const lam_message *message) {
+    (void)world;
+    (void)message;
+    rig.log[rig.logged++].agent = *(const lam_agent *)user;
+}
+
+static void listeners_for_all_and_for_either_end_run_in_the_order_added(void) {
+    lam_world *world = open_bus((lam_world_def){0});
+    const lam_archetype kind = rig_archetype("unit", "");
+    lam_agent agents[9] = {0};
+    for (uint32_t i = 1; i < LAM_COUNT(agents); i++) {
+        agents[i] = rig_spawn(kind, 0, 0);
+    }
+    /* Each listener logs a mark whose index is its number. */
+    static struct {
+        lam_agent mark;
+        lam_agent agent;
+        lam_listener listener;
+    } added[600];
+    lam_random random = lam_random_make(4, 0);
+    for (uint32_t count = 1; count <= LAM_COUNT(added); count++) {
+        const lam_agent agent = agents[lam_random_below(&random, LAM_COUNT(agents))];
+        added[count - 1].mark.index = count - 1;
+        added[count - 1].agent = agent;
+        added[count - 1].listener = lam_bus_listen(
+            world, &(lam_listener_def){rig.numbers, log_listener, &added[count - 1].mark, agent});
+        const uint32_t ended = lam_random_below(&random, count);
+        lam_bus_unlisten(world, added[ended].listener);
+        added[ended].listener.id = 0;
+        if (count % 7 == 0) {
+            lam_agent *replaced = &agents[1 + lam_random_below(&random, LAM_COUNT(agents) - 1)];
+            lam_agent_remove(world, *replaced);
+            *replaced = rig_spawn(kind, 0, 0);
+        }
+        const lam_agent sender = agents[lam_random_below(&random, LAM_COUNT(agents))];
+        const lam_agent to = agents[1 + lam_random_below(&random, LAM_COUNT(agents) - 1)];
+        rig.logged = 0;
+        rig_post(lam_to_agent(to), 0, (lam_post){.sender = sender});
+        rig_step(1);
+        uint32_t expected = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            const lam_agent wanted = added[i].agent;
+            if (added[i].listener.id != 0 &&
+                (lam_agent_is_null(wanted) || lam_agent_equal(wanted, sender) ||
+                 lam_agent_equal(wanted, to))) {
+                REQUIRE(rig.log[expected++].agent.index == i);
+            }
+        }
+        REQUIRE(rig.logged == expected);
+    }
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(a_listener_may_unsubscribe_itself_and_another_during_delivery),
@@ -205,6 +257,7 @@ int main(void) {
         TEST(acts_wait_in_order_until_the_game_takes_them),
         TEST(acts_that_nobody_takes_fill_their_queue_loudly),
         TEST(a_listener_with_no_callback_keeps_messages_for_polling),
+        TEST(listeners_for_all_and_for_either_end_run_in_the_order_added),
     };
     return rig_run(cases, LAM_COUNT(cases));
 }

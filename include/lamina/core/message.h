@@ -139,7 +139,8 @@ LAM_API lam_listener lam_bus_listen(lam_world *world, const lam_listener_def *de
 LAM_API lam_status lam_bus_unlisten(lam_world *world, lam_listener listener);
 
 /* Takes the oldest message kept for the game on a topic. Messages wait until they are taken,
- * however many ticks pass. The payload is valid until the world next ticks or is restored. */
+ * however many ticks pass. The payload is valid until the world next delivers a message or is
+ * restored. */
 LAM_API bool lam_bus_next(lam_world *world, lam_topic topic, lam_message *message);
 
 #endif
