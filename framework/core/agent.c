@@ -33,7 +33,7 @@ static void store_body(lam_world *world, uint32_t index, const lam_body *body) {
     world->bodies[index] = *body;
     world->bodies[index].tags = tags;
     world->tags_seen |= tags;
-    world->index_stale = true;
+    lami_index_note(world, index);
     place->body_tick = world->tick + 1;
 }
 
@@ -80,7 +80,8 @@ lam_agent lam_agent_spawn(lam_world *world, lam_archetype archetype, const lam_b
     }
     lami_place *place = &world->places[index];
     const lam_agent agent = {index, lami_next_number(place->generation)};
-    *place = (lami_place){kind, kind->rows++, agent.generation, .has_body = body != NULL};
+    *place = (lami_place){kind, kind->rows++, agent.generation, .has_body = body != NULL,
+                          .changed = place->changed};
     world->agents[index] = agent;
     world->bodies[index] = (lam_body){0};
     world->agent_count++;
@@ -116,8 +117,11 @@ lam_status lam_agent_remove(lam_world *world, lam_agent agent) {
         lami_row_copy(archetype, place->row, last);
         world->places[lami_identity_of(archetype, last)->agent.index].row = place->row;
     }
-    world->index_stale |= place->has_body;
-    *place = (lami_place){.generation = place->generation, .next = world->free_place};
+    if (place->has_body) {
+        lami_index_note(world, agent.index);
+    }
+    *place = (lami_place){
+        .generation = place->generation, .next = world->free_place, .changed = place->changed};
     world->free_place = agent.index + 1;
     world->agents[agent.index] = (lam_agent){0};
     world->bodies[agent.index] = (lam_body){0};

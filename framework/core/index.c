@@ -1,30 +1,88 @@
 /* The spatial index of a world's bodies. */
 #include "world.h"
 
+enum {
+    AGENTS_PER_CHANGE = 8 /* with more changes than this allows, building it all is as quick */
+};
+
+static uint32_t add_item(const lam_world *world, uint32_t agent, lam_spatial_item *items,
+                         uint32_t count) {
+    if (world->places[agent].has_body) {
+        const lam_body *body = &world->bodies[agent];
+        items[count++] = (lam_spatial_item){body->position, body->radius, agent, body->tags};
+    }
+    return count;
+}
+
 void lami_index_refresh(lam_world *world) {
-    if (!world->index_stale) {
+    lami_index *index = &world->index;
+    if (!index->whole_stale && index->change_count == 0) {
         return;
     }
-    lam_spatial_item *items = lam_spatial_begin(world->index, world->place_count);
-    if (!items) {
+    for (; index->change_count > 0; index->change_count--) {
+        world->places[index->changes[index->change_count - 1]].changed = false;
+    }
+    const uint32_t share = world->place_count / AGENTS_PER_CHANGE;
+    index->change_capacity = share < LAMI_MAX_CHANGES ? share : LAMI_MAX_CHANGES;
+    lam_spatial_item *items = lam_spatial_begin(index->whole, world->place_count);
+    index->whole_stale = !items || !lam_spatial_begin(index->recent, index->change_capacity);
+    if (index->whole_stale) {
         lami_out_of_memory(world, "indexing the bodies, so queries find nothing for now");
         return;
     }
     uint32_t count = 0;
     for (uint32_t i = 0; i < world->place_count; i++) {
-        if (world->places[i].has_body) {
-            const lam_body *body = &world->bodies[i];
-            items[count++] = (lam_spatial_item){body->position, body->radius, i, body->tags};
-        }
+        count = add_item(world, i, items, count);
     }
-    lam_spatial_build(world->index, count);
-    world->index_stale = false;
+    lam_spatial_build(index->whole, count);
+}
+
+static void refresh_recent(lam_world *world) {
+    lami_index *index = &world->index;
+    /* The room was made with the whole index. */
+    lam_spatial_item *items = lam_spatial_begin(index->recent, index->change_count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < index->change_count; i++) {
+        count = add_item(world, index->changes[i], items, count);
+    }
+    lam_spatial_build(index->recent, count);
+    index->recent_stale = false;
+}
+
+typedef struct relay {
+    const lami_place *places;
+    lam_spatial_visitor *visit;
+    void *context;
+} relay;
+
+static bool visit_unchanged(void *context, const lam_spatial_item *item, lam_vec2 offset) {
+    const relay *onward = context;
+    return onward->places[item->id].changed || onward->visit(onward->context, item, offset);
+}
+
+void lami_index_query(lam_world *world, const lam_spatial_filter *filter,
+                      lam_spatial_visitor *visit, void *context) {
+    const lami_index *index = &world->index;
+    if (index->whole_stale) {
+        lami_index_refresh(world);
+    }
+    if (index->change_count == 0) {
+        lam_spatial_query(index->whole, filter, visit, context);
+        return;
+    }
+    if (index->recent_stale) {
+        refresh_recent(world);
+    }
+    lam_spatial_query(index->whole, filter, visit_unchanged,
+                      &(relay){world->places, visit, context});
+    lam_spatial_query(index->recent, filter, visit, context);
 }
 
 const lam_spatial *lam_world_index(const lam_world *world) {
-    return world->index;
+    return world->index.whole;
 }
 
+/* The matches of lowest index so far, as a heap with the highest of them on top. */
 typedef struct harvest {
     const lam_agent *agents;
     lam_agent *found;
@@ -32,13 +90,32 @@ typedef struct harvest {
     uint32_t count;
 } harvest;
 
+static void replace_top(lam_agent *heap, uint32_t count, lam_agent agent) {
+    uint32_t at = 0;
+    for (uint32_t child = 1; child < count; child = 2 * at + 1) {
+        child += child + 1 < count && heap[child + 1].index > heap[child].index;
+        if (heap[child].index < agent.index) {
+            break;
+        }
+        heap[at] = heap[child];
+        at = child;
+    }
+    heap[at] = agent;
+}
+
 static bool gather(void *context, const lam_spatial_item *item, lam_vec2 offset) {
     (void)offset;
     harvest *so_far = context;
-    if (so_far->count < so_far->capacity) {
-        so_far->found[so_far->count] = so_far->agents[item->id];
+    lam_agent *heap = so_far->found;
+    uint32_t at = so_far->count++;
+    if (at < so_far->capacity) {
+        for (; at > 0 && heap[(at - 1) / 2].index < item->id; at = (at - 1) / 2) {
+            heap[at] = heap[(at - 1) / 2];
+        }
+        heap[at] = so_far->agents[item->id];
+    } else if (so_far->capacity > 0 && item->id < heap[0].index) {
+        replace_top(heap, so_far->capacity, so_far->agents[item->id]);
     }
-    so_far->count++;
     return true;
 }
 
@@ -52,8 +129,13 @@ uint32_t lam_world_query(lam_world *world, const lam_spatial_filter *filter, lam
                          "lam_world_query: the center must be finite, and the radius not negative");
         return 0;
     }
-    lami_index_refresh(world);
     harvest result = {world->agents, found, found ? capacity : 0};
-    lam_spatial_query(world->index, filter, gather, &result);
+    lami_index_query(world, filter, gather, &result);
+    for (uint32_t left = result.count < capacity ? result.count : capacity; found && left > 1;) {
+        const lam_agent highest = found[0];
+        left--;
+        replace_top(found, left, found[left]);
+        found[left] = highest;
+    }
     return result.count;
 }

@@ -151,9 +151,8 @@ uint32_t lami_mailbox_distribute(lam_world *world, const lami_letter *letter, co
     } else if (place && to->audience == LAM_TO_GROUP) {
         call_at_group(&going, place);
     } else if (to->audience == LAM_TO_AREA) {
-        lami_index_refresh(world);
-        lam_spatial_query(world->index, &(lam_spatial_filter){to->center, to->radius}, call_in_area,
-                          &going);
+        lami_index_query(world, &(lam_spatial_filter){to->center, to->radius}, call_in_area,
+                         &going);
     } else if (to->audience == LAM_TO_ALL) {
         call_at_all(&going);
     }

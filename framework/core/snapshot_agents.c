@@ -25,7 +25,7 @@ static void empty_world(lam_world *world, uint32_t places) {
     }
     world->place_count = places;
     world->agent_count = world->free_place = 0;
-    world->index_stale = true;
+    world->index.whole_stale = true;
     for (uint32_t i = 0; i < world->archetype_count; i++) {
         lami_archetype *archetype = world->archetypes[i];
         archetype->rows = archetype->spawned = 0;

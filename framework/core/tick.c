@@ -70,7 +70,7 @@ static void coast(lam_world *world) {
             moved.heading += moved.spin * world->tick_seconds;
             if (!lami_body_fault(&moved)) {
                 world->bodies[i] = moved;
-                world->index_stale = true;
+                lami_index_note(world, i);
             }
         }
     }

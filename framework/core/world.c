@@ -155,8 +155,10 @@ static lam_status set_up(lam_world *world) {
     world->tick_seconds = 1 / world->def.tick_rate;
     world->ageing_ticks = lam_world_ticks_in(world, world->def.message_ageing);
 
-    world->index = lam_spatial_create(&world->def.plane, &allocator, &world->error);
-    lam_status status = world->index ? start_workers(world) : world->error.status;
+    lami_index *index = &world->index;
+    index->whole = lam_spatial_create(&world->def.plane, &allocator, &world->error);
+    index->recent = lam_spatial_create(&world->def.plane, &allocator, &world->error);
+    lam_status status = index->whole && index->recent ? start_workers(world) : world->error.status;
     if (status == LAM_OK) {
         status = lami_standard_declare(world);
     }
@@ -213,7 +215,8 @@ void lam_world_destroy(lam_world *world) {
         lami_archetype_destroy(world->archetypes[i], allocator);
     }
     lami_buffer_release(&world->spare_commands, allocator);
-    lam_spatial_destroy(world->index);
+    lam_spatial_destroy(world->index.whole);
+    lam_spatial_destroy(world->index.recent);
     lam_release(allocator, world->lanes, world->lane_count, sizeof *world->lanes);
     lam_release(allocator, world->places, world->place_capacity, sizeof *world->places);
     lam_release(allocator, world->agents, world->agent_capacity, sizeof *world->agents);

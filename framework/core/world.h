@@ -49,6 +49,7 @@ typedef struct lami_place {
     uint64_t id;
     bool has_body;
     bool body_updated;
+    bool changed; /* it is in the index's `changes` */
 } lami_place;
 
 typedef struct lami_signal {
@@ -73,6 +74,22 @@ typedef struct lami_holding {
     bool is_code;
     uint64_t fingerprint;
 } lami_holding;
+
+enum {
+    LAMI_MAX_CHANGES = 256 /* about the square root of a large world's agents */
+};
+
+/* Building the whole index after each change would make a loop of changes and queries quadratic,
+ * so a few changed bodies are indexed apart until a layer needs them all in one. */
+typedef struct lami_index {
+    lam_spatial *whole;
+    lam_spatial *recent;
+    bool whole_stale; /* in more than `changes` */
+    bool recent_stale;
+    uint32_t changes[LAMI_MAX_CHANGES];
+    uint32_t change_count;
+    uint32_t change_capacity;
+} lami_index;
 
 typedef enum lami_activity {
     LAMI_AT_REST,
@@ -124,8 +141,7 @@ struct lam_world {
     uint32_t agent_count;
     uint32_t spawned;
 
-    lam_spatial *index;
-    bool index_stale;
+    lami_index index;
 
     lam_names archetype_names;
     lami_archetype **archetypes;
@@ -236,7 +252,23 @@ void lami_group_leave(lam_world *world, uint32_t index);
 /* False, with nothing changed, if that would put a group inside itself. */
 bool lami_group_enter(lam_world *world, uint32_t index, uint32_t group);
 
+/* Notes that the body at an agent's index has come, gone or moved. */
+static inline void lami_index_note(lam_world *world, uint32_t agent) {
+    lami_index *index = &world->index;
+    index->recent_stale = true;
+    if (index->change_count == index->change_capacity) {
+        index->whole_stale = true;
+    } else if (!world->places[agent].changed) {
+        world->places[agent].changed = true;
+        index->changes[index->change_count++] = agent;
+    }
+}
+
+/* Brings all the bodies into the whole index. */
 void lami_index_refresh(lam_world *world);
+/* Visits the bodies that match now, in an order that nothing may depend on. */
+void lami_index_query(lam_world *world, const lam_spatial_filter *filter,
+                      lam_spatial_visitor *visit, void *context);
 
 /* ---- switch.c ---- */
 

@@ -183,6 +183,40 @@ static void a_layer_is_put_before_another_or_in_place_of_its_namesake(void) {
     CHECK(!layers.items[3]);
 }
 
+static void a_query_amid_changes_finds_what_a_plain_search_would_by_index(void) {
+    lam_world *world = rig_open((lam_world_def){.plane = {.wrap = {256, 256}}});
+    const lam_archetype kind = rig_archetype("rock", "");
+    lam_agent agents[400] = {0};
+    lam_random random = lam_random_make(8, 0);
+    for (int round = 0; round < 4000; round++) {
+        lam_agent *changed = &agents[lam_random_below(&random, LAM_COUNT(agents))];
+        lam_body body = {.radius = 1};
+        body.position.x = (float)lam_random_below(&random, 256);
+        body.position.y = (float)lam_random_below(&random, 256);
+        if (!lam_agent_exists(world, *changed)) {
+            *changed = lam_agent_spawn(world, kind, round % 9 == 0 ? NULL : &body);
+        } else if (round % 3 != 0 && lam_agent_body(world, *changed)) {
+            lam_agent_set_body(world, *changed, &body);
+        } else {
+            lam_agent_remove(world, *changed);
+        }
+        lam_agent found[5];
+        const uint32_t count = lam_world_query(world, &(lam_spatial_filter){body.position, 29.5f},
+                                               found, LAM_COUNT(found));
+        uint32_t expected = 0;
+        for (lam_agent agent = {0}; lam_world_next_agent(world, &agent);) {
+            const lam_body *other = lam_agent_body(world, agent);
+            if (other && lam_plane_distance(lam_world_plane(world), body.position,
+                                            other->position) < 30.5f) {
+                REQUIRE(expected >= LAM_COUNT(found) ||
+                        (expected < count && lam_agent_equal(found[expected], agent)));
+                expected++;
+            }
+        }
+        REQUIRE(count == expected);
+    }
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(a_stale_handle_is_refused_even_when_its_index_is_reused),
@@ -194,6 +228,7 @@ int main(void) {
         TEST(a_query_sees_moves_tags_and_the_wrap_at_once),
         TEST(bad_options_for_a_world_are_refused_by_name),
         TEST(a_layer_is_put_before_another_or_in_place_of_its_namesake),
+        TEST(a_query_amid_changes_finds_what_a_plain_search_would_by_index),
     };
     return rig_run(cases, LAM_COUNT(cases));
 }

@@ -116,10 +116,12 @@ LAM_API const lam_walls *lam_world_walls(const lam_world *world);
 /* NULL removes them. */
 LAM_API lam_status lam_world_set_walls(lam_world *world, const lam_walls *walls);
 
-/* The bodies as of the last barrier, for layers. An item's id is its agent's index. */
+/* The bodies as of the last barrier, for a layer's `update` and the start of its `before`.
+ * Elsewhere it may be out of date: use lam_world_query(). An item's id is its agent's index. */
 LAM_API const lam_spatial *lam_world_index(const lam_world *world);
 
-/* Stores up to `capacity` of the agents whose bodies match now, and returns how many match. */
+/* Stores the first `capacity`, by index, of the agents whose bodies match now, and returns how many
+ * match. */
 LAM_API uint32_t lam_world_query(lam_world *world, const lam_spatial_filter *filter,
                                  lam_agent *found, uint32_t capacity);
 
