@@ -179,6 +179,16 @@ static inline lami_turn *lami_turn_of(const lami_stage *stage, uint32_t row) {
     return (lami_turn *)stage->turns->rows + row;
 }
 
+/* The first tick from `soonest` on that is an agent's own among the ticks of a stage's interval. */
+static inline uint32_t lami_due_from(const lami_archetype *archetype, const lami_stage *stage,
+                                     uint32_t row, uint32_t soonest) {
+    if (stage->interval == 1) {
+        return soonest;
+    }
+    const uint32_t past = (soonest + lami_identity_of(archetype, row)->phase) % stage->interval;
+    return soonest + (past > 0 ? stage->interval - past : 0);
+}
+
 /* A cause, and when it was given: the rings cannot be asked while workers write them. */
 typedef struct lami_stamp {
     lam_cause cause;

@@ -83,7 +83,7 @@ bool lam_self_next(lam_self *self) {
         visit(cursor, row);
         self->scheduled = turn->due <= tick;
         if (self->scheduled) {
-            turn->due = tick + cursor->stage->interval;
+            turn->due = lami_due_from(cursor->archetype, cursor->stage, row, tick + 1);
         }
         self->elapsed = (float)(tick > turn->last ? tick - turn->last : 1) * self->tick_seconds;
         turn->last = tick;

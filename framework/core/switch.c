@@ -34,9 +34,7 @@ static void call_hook(lam_world *world, const lami_place *place, const lami_stag
 static void start_layer(lam_world *world, const lami_place *place, const lami_stage *stage) {
     lami_turn *turn = lami_turn_of(stage, place->row);
     const uint32_t soonest = world->tick + (stage->layer <= world->layer);
-    const uint64_t phase = lami_identity_of(place->archetype, place->row)->phase;
-    const uint32_t past = (uint32_t)((soonest + phase) % stage->interval);
-    turn->due = soonest + (past > 0 ? stage->interval - past : 0);
+    turn->due = lami_due_from(place->archetype, stage, place->row, soonest);
     turn->last = soonest - 1;
     turn->running = true;
     call_hook(world, place, stage, stage->def->start);

@@ -230,6 +230,48 @@ static void bodies_coast_through_the_later_ticks_of_a_frame(void) {
     }
 }
 
+static void nap_on_mail(lam_self *self) {
+    rig.logged += self->scheduled;
+    if (self->has_mail) {
+        lam_self_sleep(self, 0);
+    }
+}
+
+static lam_world *open_staggered(float interval) {
+    lam_world *world = rig_open((lam_world_def){0});
+    rig.first.declare = rig_subscribe;
+    rig.first.turn = nap_on_mail;
+    kind = lam_archetype_create(
+        world, &(lam_archetype_def){"unit", .layers = {{"first", &rig.first, interval}}});
+    for (int i = 0; i < 40; i++) {
+        rig_spawn(kind, 0, 0);
+    }
+    return world;
+}
+
+static void check_stagger(void) {
+    rig_step(2);
+    for (int tick = 0; tick < 8; tick++) {
+        rig.logged = 0;
+        rig_step(1);
+        CHECK_INT(rig.logged, 10);
+    }
+}
+
+static void agents_that_all_woke_together_spread_out_again(void) {
+    open_staggered(0.4f);
+    rig_post(lam_to_all(), 0, (lam_post){0});
+    check_stagger();
+}
+
+static void agents_restored_into_a_slower_layer_are_staggered(void) {
+    lam_writer saved = {0};
+    lam_world_save(open_staggered(0), &saved);
+    CHECK_INT(lam_world_restore(open_staggered(0.4f), saved.bytes, saved.size), LAM_OK);
+    lam_writer_release(&saved);
+    check_stagger();
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(a_slow_layer_is_staggered_evenly_and_loses_no_time),
@@ -242,6 +284,8 @@ int main(void) {
         TEST(frames_of_any_length_add_up_to_the_same_ticks),
         TEST(a_long_frame_is_capped_and_a_bad_one_refused),
         TEST(bodies_coast_through_the_later_ticks_of_a_frame),
+        TEST(agents_that_all_woke_together_spread_out_again),
+        TEST(agents_restored_into_a_slower_layer_are_staggered),
     };
     return rig_run(cases, LAM_COUNT(cases));
 }

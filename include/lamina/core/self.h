@@ -41,7 +41,8 @@ LAM_API bool lam_self_next(lam_self *self);
 LAM_API void lam_self_fail(lam_self *self, const char *format, ...) LAM_PRINTF(2, 3);
 
 /* Puts off the next scheduled update; the signals that it has written last until then. A message
- * still wakes it, and it may then sleep anew. 0 means the next tick. */
+ * still wakes it, and it may then sleep anew. 0 means the next tick. After that update the agent
+ * returns to its own place in the stagger. */
 LAM_API void lam_self_sleep(lam_self *self, float seconds);
 
 /* ---- Facts and state ---- */
