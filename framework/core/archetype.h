@@ -59,7 +59,7 @@ typedef struct lami_fact {
 typedef struct lami_claim {
     uint32_t expires;   /* it lapses as its writer's turn comes in this tick; 0 if withdrawn */
     uint32_t inhibited; /* through this tick */
-    int32_t priority;
+    int32_t priority;   /* the write's share alone, since the source's is no part of the state */
     float weight;
     bool held; /* for a stated time, rather than until the writer's next update */
 } lami_claim;
@@ -203,6 +203,13 @@ static inline lami_stamp *lami_causes_of(const lami_archetype *archetype, uint32
 
 static inline const lami_fact *lami_fact_in(const lami_archetype *archetype, lam_fact fact) {
     return fact.id < archetype->fact_id_count ? archetype->fact_by_id[fact.id] : NULL;
+}
+
+/* NULL if no layer subscribes. */
+static inline const lami_route *lami_route_of(const lami_archetype *archetype, lam_topic topic) {
+    const lami_route *route =
+        topic.id - 1 < archetype->route_count ? &archetype->routes[topic.id - 1] : NULL;
+    return route && route->count > 0 ? route : NULL;
 }
 
 static inline uint32_t lami_fact_size(const lami_fact *fact) {

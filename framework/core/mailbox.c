@@ -67,12 +67,6 @@ static inline bool hand_over(delivery *going, const lami_stage *stage, uint32_t 
     return false;
 }
 
-static const lami_route *route_of(const lami_archetype *archetype, lam_topic topic) {
-    const lami_route *route =
-        topic.id - 1 < archetype->route_count ? &archetype->routes[topic.id - 1] : NULL;
-    return route && route->count > 0 ? route : NULL;
-}
-
 static inline void follow_route(delivery *going, const lami_archetype *archetype,
                                 const lami_route *route, uint32_t row) {
     int32_t served = -1;
@@ -89,7 +83,7 @@ static inline void follow_route(delivery *going, const lami_archetype *archetype
 }
 
 static inline void call_at(delivery *going, const lami_place *place) {
-    const lami_route *route = route_of(place->archetype, going->letter->message.topic);
+    const lami_route *route = lami_route_of(place->archetype, going->letter->message.topic);
     if (route) {
         follow_route(going, place->archetype, route, place->row);
     }
@@ -133,7 +127,7 @@ static bool call_in_area(void *context, const lam_spatial_item *item, lam_vec2 o
 static void call_at_all(delivery *going) {
     for (uint32_t i = 0; i < going->world->archetype_count; i++) {
         const lami_archetype *archetype = going->world->archetypes[i];
-        const lami_route *route = route_of(archetype, going->letter->message.topic);
+        const lami_route *route = lami_route_of(archetype, going->letter->message.topic);
         for (uint32_t row = 0; route && row < archetype->rows; row++) {
             follow_route(going, archetype, route, row);
         }

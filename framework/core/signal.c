@@ -118,6 +118,11 @@ static bool is_live(const board *agent, const lami_source *source) {
     return is_written(agent, source) && !is_inhibited(agent, source);
 }
 
+static inline int32_t priority_of(const board *agent, const lami_source *source) {
+    const int64_t sum = (int64_t)source->priority + claim_of(agent, source)->priority;
+    return (int32_t)(sum > INT32_MAX ? INT32_MAX : sum < INT32_MIN ? INT32_MIN : sum);
+}
+
 static const lami_port *port_of(const board *agent, lam_signal signal) {
     static const lami_port unused = {0};
     const lami_archetype *archetype = agent->archetype;
@@ -129,7 +134,7 @@ static inline const lami_source *choose(const board *agent, const lami_port *por
     for (uint32_t i = 0; i < port->count; i++) {
         const lami_source *source = port->sources[i];
         if (is_live(agent, source) &&
-            (!best || claim_of(agent, source)->priority > claim_of(agent, best)->priority)) {
+            (!best || priority_of(agent, source) > priority_of(agent, best))) {
             best = source;
         }
     }
@@ -179,7 +184,7 @@ static inline lam_winner read_winner(const board *agent, const lami_signal *sign
         blend(agent, port, &signal->shape, value);
     }
     const lami_stamp *causes = lami_causes_of(agent->archetype, agent->row);
-    return (lam_winner){best->name, claim_of(agent, best)->priority,
+    return (lam_winner){best->name, priority_of(agent, best),
                         causes ? causes[best->cause].cause : (lam_cause){0}};
 }
 
@@ -224,12 +229,9 @@ static void trace_write(const board *agent, lami_lane *lane, const lami_source *
 
 static inline void store(const board *agent, const lami_source *source, const lam_write *write,
                          uint32_t expires) {
-    const int64_t priority = (int64_t)source->priority + write->priority;
     lami_claim *claim = claim_of(agent, source);
     claim->expires = expires;
-    claim->priority = (int32_t)(priority > INT32_MAX   ? INT32_MAX
-                                : priority < INT32_MIN ? INT32_MIN
-                                                       : priority);
+    claim->priority = write->priority;
     claim->weight = lam_or_default(write->weight, 1);
     claim->held = write->hold > 0;
     copy_value(agent->signals + source->value, write->value, write->size);
@@ -445,7 +447,7 @@ bool lam_signal_inspect(const lam_world *world, lam_agent agent, lam_signal sign
         source->name,
         lami_writer_name(world, source->writer),
         standing,
-        is_written(&target, source) ? claim_of(&target, source)->priority : source->priority,
+        is_written(&target, source) ? priority_of(&target, source) : source->priority,
         target.signals + source->value,
         causes ? causes[source->cause].cause : (lam_cause){0},
     };

@@ -143,7 +143,7 @@ static void transfer_resources(lam_world *world, lam_archive *archive) {
 static lam_status transfer_world(lam_world *world, lam_archive *archive) {
     void (*const parts[])(lam_world *, lam_archive *) = {
         transfer_clock,       transfer_switches,  lami_transfer_bus,
-        lami_transfer_agents, transfer_resources,
+        lami_transfer_agents, transfer_resources, lami_transfer_tags,
     };
     for (uint32_t i = 0; i < LAM_COUNT(parts) && lam_archive_is_ok(archive); i++) {
         parts[i](world, archive);

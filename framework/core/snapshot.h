@@ -11,12 +11,14 @@
 void lami_transfer_bus(lam_world *world, lam_archive *archive);
 
 /* The inboxes of one layer of one archetype. A NULL stage skips them. */
-void lami_transfer_inboxes(lam_world *world, const lami_stage *stage, uint32_t rows,
-                           lam_archive *archive);
+void lami_transfer_inboxes(lam_world *world, const lami_archetype *archetype,
+                           const lami_stage *stage, uint32_t rows, lam_archive *archive);
 
 /* ---- snapshot_agents.c ---- */
 
 void lami_transfer_agents(lam_world *world, lam_archive *archive);
+/* Last of all, because a world cannot forget the tags that it learns. */
+void lami_transfer_tags(lam_world *world, lam_archive *archive);
 
 /* ---- snapshot.c ---- */
 

@@ -19,7 +19,7 @@ static const lam_table body_table = LAM_TABLE(lam_body, body_fields);
 
 static void empty_world(lam_world *world, uint32_t places) {
     for (uint32_t i = 0; i < places; i++) {
-        world->places[i] = (lami_place){.body_updated = true};
+        world->places[i] = (lami_place){.body_tick = world->tick + 1, .body_updated = true};
         world->agents[i] = (lam_agent){0};
         world->bodies[i] = (lam_body){0};
     }
@@ -38,7 +38,10 @@ static void empty_world(lam_world *world, uint32_t places) {
 }
 
 /* Tags are bits in the order that a world first met them, so they travel by name. */
-static void transfer_tags(lam_world *world, lam_archive *archive) {
+void lami_transfer_tags(lam_world *world, lam_archive *archive) {
+    if (archive->mode == LAM_ARCHIVE_HASH) {
+        return;
+    }
     const bool loading = lam_archive_is_loading(archive);
     const uint32_t count = lam_archive_count(archive, world->tag_count, LAM_MAX_TAGS);
     lam_tags ours[LAM_MAX_TAGS] = {0};
@@ -57,7 +60,9 @@ static void transfer_tags(lam_world *world, lam_archive *archive) {
         for (uint32_t bit = 0; bit < count && saved >> bit != 0; bit++) {
             tags |= saved >> bit & 1U ? ours[bit] : 0;
         }
+        tags |= world->places[i].has_body ? world->places[i].archetype->tags : 0;
         world->bodies[i].tags = tags;
+        world->tags_seen |= tags;
     }
 }
 
@@ -82,16 +87,12 @@ static void seat_agents(lam_world *world, lami_archetype *archetype, lam_archive
         place->row = row;
         world->agents[agent.index] = agent;
         world->agent_count++;
-        if (place->has_body) {
-            world->bodies[agent.index].tags |= archetype->tags;
-            world->tags_seen |= world->bodies[agent.index].tags;
-        }
         lami_turn_seed(world, archetype, row);
     }
 }
 
-static void transfer_stage(lam_world *world, lami_stage *stage, uint32_t rows,
-                           lam_archive *archive) {
+static void transfer_stage(lam_world *world, const lami_archetype *archetype, lami_stage *stage,
+                           uint32_t rows, lam_archive *archive) {
     const bool off = lam_archive_number(archive, stage && stage->off) != 0;
     transfer_column(stage ? stage->turns : NULL, rows, archive);
     transfer_column(stage ? stage->state : NULL, rows, archive);
@@ -102,7 +103,7 @@ static void transfer_stage(lam_world *world, lami_stage *stage, uint32_t rows,
             turn->due = turn->running ? turn->due : LAMI_NEVER;
         }
     }
-    lami_transfer_inboxes(world, stage, rows, archive);
+    lami_transfer_inboxes(world, archetype, stage, rows, archive);
 }
 
 static void transfer_stages(lam_world *world, const lami_archetype *archetype, uint32_t rows,
@@ -117,8 +118,8 @@ static void transfer_stages(lam_world *world, const lami_archetype *archetype, u
     count = lam_archive_count(archive, count, LAM_MAX_LAYERS);
     for (uint32_t i = 0; i < count && lam_archive_is_ok(archive); i++) {
         const int32_t layer = lami_transfer_layer(world, archive, layers[i]);
-        transfer_stage(world, archetype && layer >= 0 ? archetype->stages[layer] : NULL, rows,
-                       archive);
+        transfer_stage(world, archetype, archetype && layer >= 0 ? archetype->stages[layer] : NULL,
+                       rows, archive);
     }
 }
 
@@ -238,9 +239,6 @@ void lami_transfer_agents(lam_world *world, lam_archive *archive) {
     if (places > 0) {
         lam_archive_values(archive, &place_table, world->places, places);
         lam_archive_values(archive, &body_table, world->bodies, places);
-    }
-    if (archive->mode != LAM_ARCHIVE_HASH) {
-        transfer_tags(world, archive);
     }
     const uint32_t archetypes = lam_archive_count(archive, world->archetype_count, UINT32_MAX);
     for (uint32_t i = 0; i < archetypes && lam_archive_is_ok(archive); i++) {

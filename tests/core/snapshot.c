@@ -213,6 +213,65 @@ static void nonsense_under_a_good_checksum_is_refused_or_harmless(void) {
     lam_world_destroy(world);
 }
 
+static lam_agent open_cockpit(int32_t pilots_priority) {
+    lam_world *world = rig_open((lam_world_def){0});
+    const lam_source_def sources[] = {{"pilot", "steer", pilots_priority}, {"tutor", "steer", 5}};
+    const lam_archetype_def def = {"plane", .sources = sources, .source_count = 2};
+    return rig_spawn(lam_archetype_create(world, &def), 0, 0);
+}
+
+static void a_restored_write_takes_its_sources_edited_priority(void) {
+    const lam_agent plane = open_cockpit(9);
+    float steer = 1;
+    const lam_write write = {LAM_PAYLOAD(steer), .priority = 2};
+    lam_signal_write(rig.world, plane, LAM_SIGNAL_STEER, "pilot", &write);
+    lam_signal_write(rig.world, plane, LAM_SIGNAL_STEER, "tutor", &write);
+    lam_writer saved = {0};
+    lam_world_save(rig.world, &saved);
+    open_cockpit(1);
+    CHECK_INT(lam_world_restore(rig.world, saved.bytes, saved.size), LAM_OK);
+    const lam_winner won = lam_signal_read(rig.world, plane, LAM_SIGNAL_STEER, LAM_PAYLOAD(steer));
+    CHECK_TEXT(won.source, "tutor");
+    CHECK_INT(won.priority, 7);
+    lam_writer_release(&saved);
+}
+
+static void post_a_number(lam_self *self) {
+    const int32_t number = 3;
+    lam_self_post(self, &(lam_post){rig.numbers, lam_to_all(), LAM_PAYLOAD(number)});
+}
+
+static void restored_mail_reaches_only_a_layer_that_still_subscribes(void) {
+    rig_open((lam_world_def){0});
+    rig.first.declare = rig.second.declare = rig_subscribe;
+    rig.third.turn = post_a_number;
+    rig_spawn(rig_archetype("unit", "123"), 0, 0);
+    rig_step(1);
+    lam_writer saved = {0};
+    lam_world_save(rig.world, &saved);
+
+    rig_open((lam_world_def){0});
+    rig.second.declare = rig_subscribe;
+    rig.first.turn = rig.second.turn = rig_log_mail;
+    rig_archetype("unit", "123");
+    CHECK_INT(lam_world_restore(rig.world, saved.bytes, saved.size), LAM_OK);
+    rig_step(1);
+    CHECK_INT(rig.logged, 1);
+    CHECK_TEXT(rig.log[0].layer, "second");
+    lam_writer_release(&saved);
+}
+
+static void a_refused_snapshot_leaves_none_of_its_tags_behind(void) {
+    lam_world *world = open_level((lam_world_def){0}, "stranger", NULL);
+    lam_world_tags(world, "red green blue");
+    lam_writer saved = {0};
+    lam_world_save(world, &saved);
+    world = open_level((lam_world_def){0}, "unit", NULL);
+    CHECK_INT(lam_world_restore(world, saved.bytes, saved.size), LAM_BAD_DATA);
+    CHECK_INT(lam_world_tags(world, "first"), 1);
+    lam_writer_release(&saved);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(a_restored_world_goes_on_exactly_as_the_one_that_saved),
@@ -222,6 +281,9 @@ int main(void) {
         TEST(a_snapshot_of_something_else_is_refused_and_the_world_is_unharmed),
         TEST(a_damaged_or_cut_snapshot_is_refused),
         TEST(nonsense_under_a_good_checksum_is_refused_or_harmless),
+        TEST(a_restored_write_takes_its_sources_edited_priority),
+        TEST(restored_mail_reaches_only_a_layer_that_still_subscribes),
+        TEST(a_refused_snapshot_leaves_none_of_its_tags_behind),
     };
     return rig_run(cases, LAM_COUNT(cases));
 }
