@@ -10,6 +10,8 @@ foreach name : [
   'memory',
   'messages',
   'queue',
+  'reentry',
+  'scale',
   'schedule',
   'signals',
   'snapshot',
