@@ -52,13 +52,14 @@ LAM_API uint64_t lam_agent_id(const lam_world *world, lam_agent agent);
 LAM_API lam_status lam_agent_join(lam_world *world, lam_agent agent, lam_agent group);
 LAM_API lam_agent lam_agent_group(const lam_world *world, lam_agent agent);
 
-/* Steps through a group's members in the order that they joined. Start from a null handle.
+/* Steps through a group's members in the order that they joined. Start from a null handle. The
+ * loop ends early if the current one leaves, so to remove them all, start afresh each time.
  *
  *     for (lam_agent member = {0}; lam_agent_next_member(world, squad, &member);)
  */
 LAM_API bool lam_agent_next_member(const lam_world *world, lam_agent group, lam_agent *member);
 
-/* Steps through all agents by index, likewise. The current one may be removed. */
+/* Steps through all agents by index, from a null handle. The current one may be removed. */
 LAM_API bool lam_world_next_agent(const lam_world *world, lam_agent *agent);
 
 /* For loops over many agents, and for the ids of lam_world_index(): arrays by agent index. A free

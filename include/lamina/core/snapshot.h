@@ -8,7 +8,8 @@
  * A snapshot holds state, not definitions. Restore it into a world that has the same tick rate and
  * plane, and has declared its archetypes, topics and resources, in any order. Everything is matched
  * by name: a fact or field that is new starts from its default, and one that is gone is dropped.
- * Agents' handles stay valid across a save and a restore.
+ * A resource that the snapshot lacks stays as it is. Agents' handles stay valid across a save and a
+ * restore.
  */
 #ifndef LAMINA_CORE_SNAPSHOT_H
 #define LAMINA_CORE_SNAPSHOT_H
