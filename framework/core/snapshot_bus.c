@@ -231,13 +231,13 @@ static bool expects(const lami_archetype *archetype, const lami_stage *stage, la
 void lami_transfer_inboxes(lam_world *world, const lami_archetype *archetype,
                            const lami_stage *stage, uint32_t rows, lam_archive *archive) {
     lami_mailbox *mailbox = stage ? &world->bus.mailboxes[stage->layer] : NULL;
-    if (stage && !lam_archive_is_loading(archive)) {
+    if (mailbox && !lam_archive_is_loading(archive)) {
         save_inboxes(mailbox, stage, rows, archive);
         return;
     }
     const uint32_t most = mailbox ? mailbox->mail_count : UINT32_MAX;
     for (uint32_t row; (row = lami_transfer_up_to(archive, 0, rows)) != 0;) {
-        lami_turn *turn = stage ? lami_turn_of(stage, row - 1) : NULL;
+        lami_turn *turn = mailbox ? lami_turn_of(stage, row - 1) : NULL;
         for (uint32_t mail; (mail = lami_transfer_up_to(archive, 0, most)) != 0;) {
             if (turn && turn->running &&
                 expects(archetype, stage, mailbox->mail[mail - 1].message.topic) &&

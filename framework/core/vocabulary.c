@@ -26,7 +26,7 @@ lam_tags lam_world_tags(lam_world *world, const char *names) {
     }
     lam_tags tags = 0;
     for (lam_word word; lam_word_next(&names, &word);) {
-        lam_error error;
+        lam_error error = {0};
         const lam_tags tag = lami_tag_intern(world, word.text, &error);
         if (!tag) {
             lam_world_report(world, error.status, "%s", error.message);
