@@ -245,6 +245,30 @@ static void listeners_for_all_and_for_either_end_run_in_the_order_added(void) {
     }
 }
 
+static void recruit_for_many(void *user, lam_world *world, const lam_message *message) {
+    count_call(user, world, message);
+    for (int i = 0; calls[0] == 1 && i < 200; i++) {
+        const lam_agent agent =
+            i % 2 == 0 ? message->to.agent
+                       : rig_spawn(lam_agent_archetype(world, message->to.agent), 0, 0);
+        lam_bus_listen(world, &(lam_listener_def){rig.numbers, count_call, &calls[2], agent});
+    }
+}
+
+static void an_agents_listeners_all_hear_although_the_first_adds_hundreds(void) {
+    lam_world *world = open_bus((lam_world_def){0});
+    const lam_agent agent = rig_spawn(rig_archetype("unit", ""), 0, 0);
+    lam_bus_listen(world, &(lam_listener_def){rig.numbers, recruit_for_many, &calls[0], agent});
+    for (int i = 0; i < 5; i++) {
+        lam_bus_listen(world, &(lam_listener_def){rig.numbers, count_call, &calls[1], agent});
+    }
+    rig_post(lam_to_agent(agent), 1, (lam_post){0});
+    rig_post(lam_to_agent(agent), 2, (lam_post){0});
+    rig_step(1);
+    CHECK_INT(calls[1], 10);
+    CHECK_INT(calls[2], 100);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(a_listener_may_unsubscribe_itself_and_another_during_delivery),
@@ -258,6 +282,7 @@ int main(void) {
         TEST(acts_that_nobody_takes_fill_their_queue_loudly),
         TEST(a_listener_with_no_callback_keeps_messages_for_polling),
         TEST(listeners_for_all_and_for_either_end_run_in_the_order_added),
+        TEST(an_agents_listeners_all_hear_although_the_first_adds_hundreds),
     };
     return rig_run(cases, LAM_COUNT(cases));
 }
