@@ -5,6 +5,7 @@ town_dep = declare_dependency(
 )
 
 programs += {'suite': 'stack', 'source': files('aiming.c')}
+programs += {'suite': 'stack', 'source': files('gestures.c')}
 programs += {'suite': 'stack', 'source': files('guard.c')}
 programs += {'suite': 'stack', 'source': files('journeys.c')}
 programs += {

@@ -135,6 +135,25 @@ static void a_patrol_loops_or_turns_round_and_pauses_at_each_point(void) {
     }
 }
 
+static void a_patrol_that_is_drawn_away_from_a_pause_goes_back_to_that_point(void) {
+    const lam_vec2 route[] = {{0, 0}, {20, 0}};
+    const lam_entry_def entries[] = {{"alarm", "a", "stop"},
+                                     {"rounds", NULL, "patrol", NULL,
+                                      &(lam_patrol_def){route, 2, .pause = 0.5f}, .resume = true}};
+    scene stage;
+    SCENE_START(&stage, entries);
+    scene_run(&stage, 10);
+    scene_set(&stage, "a", true);
+    scene_run(&stage, 1);
+    scene_place(&stage, (lam_vec2){0, 9}, 0);
+    scene_set(&stage, "a", false);
+    scene_run(&stage, 60);
+    lam_goal goal;
+    CHECK_TEXT(scene_mover(&stage, &goal), "rounds");
+    CHECK_INT(goal.position.x, 0);
+    lam_world_destroy(stage.world);
+}
+
 static void a_patrol_passes_over_a_point_that_it_cannot_reach(void) {
     const lam_vec2 route[] = {{10, 0}, {20, 0}};
     const lam_entry_def entries[] = {{"rounds", NULL, "patrol", NULL, &(lam_patrol_def){route, 2}}};
@@ -321,6 +340,7 @@ int main(void) {
         TEST(seeking_and_fleeing_end_at_their_distance),
         TEST(going_fails_when_its_own_goal_is_stuck),
         TEST(a_patrol_loops_or_turns_round_and_pauses_at_each_point),
+        TEST(a_patrol_that_is_drawn_away_from_a_pause_goes_back_to_that_point),
         TEST(a_patrol_passes_over_a_point_that_it_cannot_reach),
         TEST(a_sequence_faces_waits_acts_and_plays_until_its_cue),
         TEST(a_spread_varies_a_wait_within_its_bounds),

@@ -155,6 +155,24 @@ static void an_event_without_a_position_is_placed_by_its_area_or_its_sender(void
     lam_world_destroy(world);
 }
 
+static void an_enemys_message_counts_against_a_control_map(void) {
+    lam_world *world = create_field();
+    const lam_topic shout = lam_topic_declare(world, &(lam_topic_def){"shout"});
+    const lam_event_feed shouts = {"shout"};
+    const lam_influence *map = add_map(
+        world,
+        (lam_map_def){"control", {LAM_INFLUENCE_CONTROL}, .events = &shouts, .event_count = 1});
+    const lam_archetype unit = add_kind(world, "unit", NULL);
+    for (uint32_t team = 1; team <= 2; team++) {
+        const lam_body body = {{(float)team, 0}, .team = team};
+        lam_bus_post(world, &(lam_post){shout, .sender = lam_agent_spawn(world, unit, &body)});
+    }
+    run(world, 1);
+    CHECK_NEAR(cell_value(map, 1, 0), 1, 0);
+    CHECK_NEAR(cell_value(map, 2, 0), -1, 0);
+    lam_world_destroy(world);
+}
+
 static void a_grid_is_the_worlds_walls_and_is_saved_with_it(void) {
     lam_world *world = create_field();
     lam_grid *grid = lam_location_add_grid(
@@ -182,6 +200,7 @@ int main(void) {
         TEST(an_agent_removed_in_the_tick_that_it_moves_leaves_no_mark),
         TEST(an_event_leaves_a_deposit_that_fades_at_any_interval),
         TEST(an_event_without_a_position_is_placed_by_its_area_or_its_sender),
+        TEST(an_enemys_message_counts_against_a_control_map),
         TEST(a_grid_is_the_worlds_walls_and_is_saved_with_it),
     };
     return test_run(cases, LAM_COUNT(cases));

@@ -1,4 +1,6 @@
-foreach topic : ['sight', 'hearing', 'touch', 'memory', 'timing', 'values', 'sharing', 'faults']
+foreach topic : [
+  'sight', 'hearing', 'touch', 'memory', 'timing', 'gates', 'values', 'sharing', 'faults',
+]
   programs += {'suite': 'perception', 'source': files(topic + '.c'), 'more': files('stage.c')}
 endforeach
 programs += {
