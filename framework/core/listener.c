@@ -195,7 +195,7 @@ void lami_listeners_tell(lam_world *world, lami_topic *topic, const lam_message 
             topic->passed_over++;
             continue;
         }
-        heard = true;
+        heard |= !listener->def.observes;
         keep |= !listener->def.hear;
         if (listener->def.hear) {
             listener->def.hear(listener->def.user, world, message);

@@ -170,6 +170,20 @@ static void acts_wait_in_order_until_the_game_takes_them(void) {
     CHECK_INT(taken, lam_world_tick(world));
 }
 
+static void a_listener_takes_the_games_messages_unless_it_only_observes(void) {
+    lam_world *world = open_bus((lam_world_def){0});
+    rig.first.turn = act_each_tick;
+    rig_spawn(rig_archetype("unit", "1"), 0, 0);
+    lam_act act;
+    lam_bus_listen(world, &(lam_listener_def){LAM_TOPIC_ACT, count_call, calls, .observes = true});
+    rig_step(1);
+    CHECK(lam_world_next_act(world, &act));
+    lam_bus_listen(world, &(lam_listener_def){LAM_TOPIC_ACT, count_call, calls});
+    rig_step(1);
+    CHECK(!lam_world_next_act(world, &act));
+    CHECK_INT(calls[0], 3);
+}
+
 static void acts_that_nobody_takes_fill_their_queue_loudly(void) {
     open_bus((lam_world_def){.message_limit = 5});
     rig.first.turn = act_each_tick;
@@ -279,6 +293,7 @@ int main(void) {
         TEST(a_listener_for_an_agent_hears_only_of_it_and_ends_with_it),
         TEST(a_listener_may_remove_an_agent_but_not_step_the_world),
         TEST(acts_wait_in_order_until_the_game_takes_them),
+        TEST(a_listener_takes_the_games_messages_unless_it_only_observes),
         TEST(acts_that_nobody_takes_fill_their_queue_loudly),
         TEST(a_listener_with_no_callback_keeps_messages_for_polling),
         TEST(listeners_for_all_and_for_either_end_run_in_the_order_added),

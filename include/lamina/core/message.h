@@ -132,6 +132,8 @@ typedef struct lam_listener_def {
     void (*hear)(void *user, lam_world *world, const lam_message *message);
     void *user;
     lam_agent agent; /* if given: only messages from or to this agent, until it is removed */
+    /* It only looks on, as a log does: a message to the game is still kept for lam_bus_next(). */
+    bool observes;
 } lam_listener_def;
 
 /* Listeners run in the order added. They are the host's, so a snapshot leaves them out. */
