@@ -120,7 +120,9 @@ static void send_arcade_wave(game_session *game, uint32_t wave) {
     const float later = (float)(wave - 1);
     const float fastest =
         tuning->rock.fastest + tuning->rock.speedup * lam_min(later, QUICKENING_WAVES);
-    for (uint32_t i = 0; i < tuning->wave.first + wave - 1 && i < tuning->wave.most; i++) {
+    const uint32_t first = tuning->wave.first;
+    const uint32_t most = tuning->wave.most > first ? tuning->wave.most : first;
+    for (uint32_t i = 0; i < first + wave - 1 && i < most; i++) {
         send_rock(game, MODEL_LARGEST_ROCK - (i >= wave), tuning->rock.slowest, fastest);
     }
 }
@@ -140,13 +142,11 @@ static void send_power_up(game_session *game) {
                       pick_velocity(game, tuning->power.speed, tuning->power.speed));
 }
 
-/* The kinds take turns. Wave n has room for n saucers at once. */
+/* The kinds take turns, one of each at most. Wave n has only the first n, which are the milder. */
 static void send_saucer(game_session *game) {
     game_progress *progress = &game->state.progress;
-    if (things_count(game, GAME_SAUCER) >= progress->tally.wave) {
-        return;
-    }
-    const game_saucer_kind kind = progress->next_saucer;
+    const game_saucer_kind kind =
+        progress->next_saucer < progress->tally.wave ? progress->next_saucer : GAME_SAUCER_DANCER;
     progress->next_saucer = (kind + 1) % GAME_SAUCER_KINDS;
     const float radius = fleet_saucer_tuning(game, kind)->radius;
     game_add_saucer(game, kind, arrivals_pick_place(game, radius, 2 * GAME_CLEARANCE));

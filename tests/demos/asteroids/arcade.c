@@ -57,6 +57,16 @@ static void a_larger_wave_follows_a_pause(void) {
     game_destroy(game);
 }
 
+static void a_least_value_holds_where_it_is_tuned_past_its_greatest(void) {
+    game_tuning tuning = game_tuning_defaults();
+    tuning.wave.first = 20;
+    tuning.rock.slowest = 150;
+    game_session *game = scene_start(&(game_def){.tuning = &tuning});
+    CHECK_INT(scene_count(game, GAME_ROCK), 20);
+    CHECK_NEAR(lam_vec2_length(scene_first(game, GAME_ROCK).velocity), 150, 0.01);
+    game_destroy(game);
+}
+
 static void hyperspace_lands_at_rest_elsewhere_and_must_recharge(void) {
     game_session *game = scene_empty(false);
     const game_thing planet = scene_first(game, GAME_PLANET);
@@ -73,11 +83,10 @@ static void hyperspace_lands_at_rest_elsewhere_and_must_recharge(void) {
     game_destroy(game);
 }
 
-static void power_ups_come_every_4_to_10_seconds_and_all_kinds_of_saucer_visit(void) {
+static void power_ups_come_every_4_to_10_seconds(void) {
     game_session *game = scene_start(&(game_def){.seed = 4});
     uint32_t last = 0;
     uint32_t powers = 0;
-    uint32_t saucers = 0;
     for (uint32_t tick = 1; tick < 60 * 400; tick++) {
         game_place_ship(game, (model_motion){centre}, 2);
         scene_run(game, idle, 1);
@@ -88,13 +97,30 @@ static void power_ups_come_every_4_to_10_seconds_and_all_kinds_of_saucer_visit(v
                 CHECK_BETWEEN(tick - last, 240, 600);
                 last = tick;
                 powers |= 1U << thing->variant;
-            } else if (seen.events[i].kind == GAME_EVENT_APPEARED) {
-                saucers |= 1U << thing->variant;
             }
         }
     }
     CHECK_INT(powers, (1U << GAME_POWERS) - 2);
-    CHECK_INT(saucers, (1U << GAME_SAUCER_KINDS) - 1);
+    game_destroy(game);
+}
+
+static void each_of_the_first_three_waves_brings_one_more_kind_of_saucer(void) {
+    game_session *game = scene_start(&(game_def){.seed = 4});
+    for (uint32_t wave = 1; wave <= 4; wave++) {
+        bool visited[GAME_SAUCER_KINDS] = {false};
+        for (uint32_t tick = 0; tick < 60 * 60; tick++) {
+            game_place_ship(game, (model_motion){centre}, 2);
+            scene_run(game, idle, 1);
+            for (uint32_t kind = 0; kind < GAME_SAUCER_KINDS; kind++) {
+                visited[kind] |= game_observe(game).saucers[kind] != NULL;
+            }
+        }
+        CHECK_INT(game_figures(game).wave, wave);
+        CHECK(visited[GAME_SAUCER_DANCER]);
+        CHECK_INT(visited[GAME_SAUCER_HUNTER], wave >= 2);
+        CHECK_INT(visited[GAME_SAUCER_LURKER], wave >= 3);
+        game_clear(game, false);
+    }
     game_destroy(game);
 }
 
@@ -205,8 +231,10 @@ int main(void) {
         TEST(the_game_ends_with_the_last_life),
         TEST(each_10000_points_bring_an_extra_life),
         TEST(a_larger_wave_follows_a_pause),
+        TEST(a_least_value_holds_where_it_is_tuned_past_its_greatest),
         TEST(hyperspace_lands_at_rest_elsewhere_and_must_recharge),
-        TEST(power_ups_come_every_4_to_10_seconds_and_all_kinds_of_saucer_visit),
+        TEST(power_ups_come_every_4_to_10_seconds),
+        TEST(each_of_the_first_three_waves_brings_one_more_kind_of_saucer),
         TEST(a_power_up_improves_the_gun_for_a_time),
         TEST(a_piercing_shot_destroys_four_rocks_and_counts_as_one_hit),
         TEST(a_saucer_follows_its_controls_and_its_shot_kills),

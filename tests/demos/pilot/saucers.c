@@ -112,6 +112,40 @@ static void the_lurker_hides_behind_the_planet_and_comes_out_to_shoot(void) {
     }
 }
 
+/* How near the ship's centre a shot will pass, in the ship's radii. */
+static float clearance_of(const game_thing *shot, const game_thing *ship) {
+    const lam_plane plane = model_plane();
+    const lam_vec2 offset = lam_plane_offset(&plane, shot->position, ship->position);
+    return fabsf(lam_vec2_cross(lam_vec2_from_angle(shot->heading), offset)) / ship->radius;
+}
+
+static void a_saucer_hits_as_often_as_its_skill_and_otherwise_misses_narrowly(void) {
+    const float skills[GAME_SAUCER_KINDS] = {0.3f, 0.55f, 0.8f};
+    for (uint32_t kind = 0; kind < GAME_SAUCER_KINDS; kind++) {
+        flight trip;
+        flight_begin(&trip, scene_empty(false), 1);
+        sit_at(&trip, (lam_vec2){500, 400});
+        uint32_t shots = 0;
+        uint32_t hits = 0;
+        for (int tick = 0; tick < 60 * 600 && shots < 100; tick++) {
+            game_add_saucer(trip.game, kind, (lam_vec2){200, 200});
+            flight_run(&trip, 1);
+            const game_observation seen = game_observe(trip.game);
+            for (uint32_t i = 0; i < seen.event_count; i++) {
+                if (seen.events[i].kind == GAME_EVENT_FIRED) {
+                    const float clearance = clearance_of(&seen.events[i].thing, seen.ship);
+                    CHECK_BETWEEN(clearance, 0, 3);
+                    shots++;
+                    hits += clearance < 1;
+                }
+            }
+        }
+        CHECK_INT(shots, 100);
+        CHECK_NEAR(hits, 100 * skills[kind], 12);
+        flight_end(&trip);
+    }
+}
+
 static void each_saucer_kills_a_ship_that_sits_still(void) {
     for (uint32_t kind = 0; kind < GAME_SAUCER_KINDS; kind++) {
         flight trip;
@@ -142,6 +176,7 @@ int main(void) {
         TEST(the_hunter_sidesteps_a_long_shot),
         TEST(the_hunter_backs_away_from_a_bump),
         TEST(the_lurker_hides_behind_the_planet_and_comes_out_to_shoot),
+        TEST(a_saucer_hits_as_often_as_its_skill_and_otherwise_misses_narrowly),
         TEST(each_saucer_kills_a_ship_that_sits_still),
         TEST(the_pilot_beats_each_saucer_before_it_leaves),
     };
