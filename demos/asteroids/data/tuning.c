@@ -1,5 +1,7 @@
 #include "tuning.h"
 
+#include <string.h>
+
 #define NUMBER(member) LAM_FIELD(game_tuning, member, LAM_FLOAT)
 #define COUNT(member) LAM_FIELD(game_tuning, member, LAM_UINT32)
 #define SWITCH(member) LAM_FIELD(game_tuning, member, LAM_BOOL)
@@ -94,4 +96,17 @@ game_tuning game_tuning_defaults(void) {
         }
     }
     return tuning;
+}
+
+bool game_tuning_is_usual(const game_tuning *tuning) {
+    game_tuning usual = game_tuning_defaults();
+    usual.assist = tuning->assist;
+    for (uint32_t i = 0; i < LAM_COUNT(settings); i++) {
+        const lam_field *field = &settings[i].field;
+        if (memcmp((const char *)tuning + field->offset, (const char *)&usual + field->offset,
+                   field->size) != 0) {
+            return false;
+        }
+    }
+    return true;
 }

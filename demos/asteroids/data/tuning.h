@@ -57,4 +57,7 @@ enum {
 const game_setting *game_settings(void);
 game_tuning game_tuning_defaults(void);
 
+/* Whether every value has its default, apart from the assist, which a key switches too. */
+bool game_tuning_is_usual(const game_tuning *tuning);
+
 #endif

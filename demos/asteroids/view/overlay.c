@@ -88,7 +88,8 @@ void overlay_draw_map(const view_stage *stage, const assembly *minds, const game
               lam_color_fade(STAGE_NIGHT, 0.6f));
     assembly_draw(minds, &(lam_draw){.rectangle = fill_cell, .user = stage->canvas});
     if (planet) {
-        const lam_pen rim = stage_neon(STAGE_CYAN, 1.5f);
+        /* In a colour that the key does not use. */
+        const lam_pen rim = {STAGE_DIM, 1.5f};
         lam_canvas_circle(stage->canvas, planet->position, planet->radius, &rim);
     }
 }

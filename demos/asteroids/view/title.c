@@ -4,6 +4,8 @@
 #include "lettering.h"
 #include "sprites.h"
 
+#include <stdio.h>
+
 #define ROSTER_STEP 122.0f
 
 static void dim(const view_stage *stage, lam_vec2 screen) {
@@ -84,12 +86,18 @@ void hud_draw_result(const view_stage *stage, const hud_facts *facts) {
     dim(stage, facts->screen);
     lettering_draw(stage, lam_vec2_make(x, y + 190),
                    &(lettering_style){60, STAGE_RED, STAGE_VIOLET, LAM_ALIGN_CENTER}, "GAME OVER");
-    const lam_color color = facts->record ? STAGE_GOLD : STAGE_CYAN;
+    /* What the pilot added to a human's record is no part of it. */
+    const bool record = facts->record && facts->high_score == tally.score;
+    const lam_color color = record ? STAGE_GOLD : STAGE_CYAN;
     lettering_draw(stage, lam_vec2_make(x, y + 292),
                    &(lettering_style){34, color, color, LAM_ALIGN_CENTER}, "%u",
                    (unsigned)tally.score);
     if (facts->record) {
-        write_centred(stage, lam_vec2_make(x, y + 340), 14, STAGE_GOLD, "A NEW HIGH SCORE");
+        char words[64];
+        snprintf(words, sizeof words, "YOUR OWN %u IS A NEW HIGH SCORE",
+                 (unsigned)facts->high_score);
+        write_centred(stage, lam_vec2_make(x, y + 340), 14, STAGE_GOLD,
+                      record ? "A NEW HIGH SCORE" : words);
     }
     lam_canvas_text(stage->canvas, lam_vec2_make(x, y + 376),
                     &(lam_text_style){STAGE_WHITE, 14, .align = LAM_ALIGN_CENTER},

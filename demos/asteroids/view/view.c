@@ -26,9 +26,9 @@ typedef struct asteroids_view {
     float since_wave, since_life, since_assist; /* seconds */
     uint32_t turning_ticks;
 
-    /* A high score is a human's own, from the first tick to the last. */
+    /* A high score is a human's own, under the arcade's usual rules. */
     bool controls_read;
-    bool helped;
+    bool unranked;
     bool record;
 } asteroids_view;
 
@@ -53,7 +53,8 @@ static void *create(const void *data) {
         view->assist_by_default = match->settings->tuning.assist;
         view->since_life = LONG_AGO;
         view->since_assist = LONG_AGO;
-        view->helped = match->settings->rules == MATCH_GAUNTLET;
+        view->unranked = match->settings->rules == MATCH_GAUNTLET ||
+                         !game_tuning_is_usual(&match->settings->tuning);
     }
     return view;
 }
@@ -108,9 +109,9 @@ static void follow_ship(asteroids_view *view, const game_thing *ship) {
 }
 
 static void keep_score(asteroids_view *view, uint32_t score) {
-    view->helped |= !view->controls_read;
+    view->unranked |= !view->controls_read;
     view->controls_read = false;
-    if (!view->helped && view->profile->high_score_loaded && score > view->profile->high_score) {
+    if (!view->unranked && view->profile->high_score_loaded && score > view->profile->high_score) {
         view->profile->high_score = score;
         view->record = true;
     }
@@ -243,7 +244,7 @@ static void draw(void *data, const void *match_data, lam_canvas *canvas, const s
                              .frame = frame,
                              .screen = screen,
                              .field_left = least.x,
-                             .high_score = view->profile->high_score,
+                             .high_score = seen.gauntlet ? 0 : view->profile->high_score,
                              .record = view->record,
                              .assist = has_assist(view),
                              .since_wave = view->since_wave,

@@ -198,18 +198,71 @@ static void the_assist_key_holds_from_one_match_to_the_next(void) {
     switch_off(&unit);
 }
 
-static void only_a_humans_own_score_is_kept(void) {
-    for (int helped = 0; helped < 2; helped++) {
-        high_score_save(5);
+/* Gives the cabinet a view that has seen its settings, and a high score of 5 to beat. */
+static void open_window(cabinet *unit) {
+    high_score_save(5);
+    view_functions().destroy(unit->view);
+    unit->view = view_functions().create(unit->match);
+    REQUIRE(unit->view != NULL);
+    view_functions().interact(unit->view, unit->match, &no_keys, 0);
+    game_clear(unit->match->game, true);
+}
+
+static void score_40(cabinet *unit) {
+    const uint32_t before = game_figures(unit->match->game).score;
+    game_place_ship(unit->match->game, (model_motion){{500, 400}}, 0);
+    game_add_rock(unit->match->game, 1, (lam_vec2){550, 400}, (lam_vec2){0, 0});
+    const shell_input fire = holding(VIEW_FIRE);
+    play(unit, &fire, 20);
+    CHECK_INT(game_figures(unit->match->game).score, before + 40);
+}
+
+static void a_tuned_game_sets_no_high_score_but_an_assisted_one_does(void) {
+    for (int tuned = 0; tuned < 2; tuned++) {
         cabinet unit;
         switch_on(&unit);
-        view_functions().interact(unit.view, unit.match, &no_keys, 0);
-        game_clear(unit.match->game, true);
+        unit.settings.tuning.assist = true;
+        unit.settings.tuning.lives += (uint32_t)tuned;
+        open_window(&unit);
+        score_40(&unit);
+        switch_off(&unit);
+        CHECK_INT(high_score_load(), tuned ? 5 : 40);
+    }
+}
+
+/* Whether a screen has gold lettering on a row across its middle. */
+static bool shows_gold(cabinet *unit, shell_phase phase, int32_t y) {
+    view_functions().draw(unit->view, unit->match, unit->canvas, &(shell_frame){phase, 1});
+    for (int32_t x = 540; x < 740; x++) {
+        const lam_color color = lam_canvas_pixel(unit->canvas, x, y);
+        if (color.red > 200 && color.red > color.blue + 40) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void a_total_that_the_pilot_added_to_is_not_shown_as_the_record(void) {
+    const int32_t total_row = 292;
+    cabinet unit;
+    switch_on(&unit);
+    open_window(&unit);
+    score_40(&unit);
+    CHECK(shows_gold(&unit, SHELL_OVER, total_row));
+    play(&unit, NULL, 1);
+    score_40(&unit);
+    CHECK(!shows_gold(&unit, SHELL_OVER, total_row));
+    switch_off(&unit);
+    CHECK_INT(high_score_load(), 40);
+}
+
+static void only_a_humans_own_score_is_kept(void) {
+    for (int helped = 0; helped < 2; helped++) {
+        cabinet unit;
+        switch_on(&unit);
+        open_window(&unit);
         play(&unit, NULL, (uint32_t)helped);
-        game_add_rock(unit.match->game, 1, (lam_vec2){500, 350}, (lam_vec2){0, 0});
-        const shell_input fire = holding(VIEW_FIRE);
-        play(&unit, &fire, 20);
-        CHECK_INT(game_figures(unit.match->game).score, 40);
+        score_40(&unit);
         switch_off(&unit);
         CHECK_INT(high_score_load(), helped ? 5 : 40);
     }
@@ -227,6 +280,8 @@ int main(void) {
         TEST(a_shot_is_drawn_between_its_ticks),
         TEST(the_flame_shows_only_with_the_animation_layer),
         TEST(the_assist_key_holds_from_one_match_to_the_next),
+        TEST(a_tuned_game_sets_no_high_score_but_an_assisted_one_does),
+        TEST(a_total_that_the_pilot_added_to_is_not_shown_as_the_record),
         TEST(only_a_humans_own_score_is_kept),
     };
     return test_run(cases, LAM_COUNT(cases));
