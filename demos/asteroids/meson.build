@@ -3,7 +3,8 @@ asteroids_ai_dep = dependency('', required: false)
 asteroids_match_dep = dependency('', required: false)
 if get_option('demos').disabled() or not lamina_chipmunk_dep.found()
   get_option('demos').require(false, error_message: 'asteroids needs the Chipmunk add-on')
-  disabled += {'asteroids': get_option('demos').disabled() ? 'by option' : 'needs libchipmunk-dev'}
+  reason = get_option('demos').disabled() ? 'by option' : 'needs the chipmunk add-on'
+  disabled += {'asteroids': reason}
   subdir_done()
 endif
 
@@ -30,7 +31,7 @@ asteroids_game_dep = declare_dependency(
 subdir('ai')
 
 if not shell_dep.found()
-  disabled += {'asteroids': 'needs the SDL add-on'}
+  disabled += {'asteroids': 'needs the sdl add-on'}
   subdir_done()
 endif
 

@@ -8,6 +8,6 @@ foreach name, suites : {
     'source': files(name + '.c'),
     'more': files('rig.c'),
     'needs': lamina_chipmunk_dep,
-    'skip': lamina_chipmunk_dep.found() ? '' : 'the Chipmunk add-on: ' + disabled['chipmunk'],
+    'skip': lamina_chipmunk_dep.found() ? '' : 'the chipmunk add-on is disabled: ' + disabled['chipmunk'],
   }
 endforeach

@@ -13,6 +13,6 @@ foreach name, needs : {
     'source': files(name + '.c'),
     'more': files('scene.c'),
     'needs': [needs, asteroids_scratch_dep],
-    'skip': needs.found() ? '' : 'asteroids: ' + disabled['asteroids'],
+    'skip': needs.found() ? '' : 'asteroids is disabled: ' + disabled['asteroids'],
   }
 endforeach

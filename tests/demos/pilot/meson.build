@@ -9,6 +9,6 @@ foreach name, suites : {
     'source': files(name + '.c'),
     'more': files('flight.c', '../asteroids/scene.c'),
     'needs': asteroids_ai_dep,
-    'skip': asteroids_ai_dep.found() ? '' : 'asteroids ' + disabled['asteroids'],
+    'skip': asteroids_ai_dep.found() ? '' : 'asteroids is disabled: ' + disabled['asteroids'],
   }
 endforeach

@@ -2,7 +2,7 @@ if not shell_dep.found()
   programs += {
     'suite': 'shell',
     'source': files('options.c'),
-    'skip': 'the demos are left out of this build; set-up lists why under Disabled',
+    'skip': 'the demos are disabled: ' + disabled['demos'],
   }
   subdir_done()
 endif

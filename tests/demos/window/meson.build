@@ -7,7 +7,7 @@ if not xvfb.found() or not xdotool.found()
   disabled += {'window tests': reason}
   programs += window_test + {'skip': 'the window tests are disabled: ' + reason}
 elif not is_variable('asteroids_program')
-  programs += window_test + {'skip': 'asteroids is left out; set-up lists why under Disabled'}
+  programs += window_test + {'skip': 'asteroids is disabled: ' + disabled['asteroids']}
 else
   programs += window_test + {
     'more': files('desktop.c', 'process.c'),
