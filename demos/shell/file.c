@@ -33,6 +33,53 @@ lam_status shell_file_read(const char *path, lam_writer *bytes, lam_error *error
     return status;
 }
 
+/* Describes the folder that holds a path, and returns its name there, or NULL. */
+static const char *find_folder(const char *path, struct stat *folder) {
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    char itself[SHELL_PATH_LENGTH];
+    const int length = snprintf(itself, sizeof itself, "%.*s.", (int)(name - path), path);
+    return length < SHELL_PATH_LENGTH && stat(itself, folder) == 0 ? name : NULL;
+}
+
+static bool is_same_node(const struct stat *first, const struct stat *second) {
+    return first->st_dev == second->st_dev && first->st_ino == second->st_ino;
+}
+
+bool shell_file_is_same(const char *first, const char *second) {
+    if (!first || !second || !*first || !*second) {
+        return false;
+    }
+    struct stat one;
+    struct stat other;
+    if (stat(first, &one) == 0 && stat(second, &other) == 0) {
+        return S_ISREG(one.st_mode) && is_same_node(&one, &other);
+    }
+    const char *name = find_folder(first, &one);
+    const char *other_name = find_folder(second, &other);
+    return name && other_name && strcmp(name, other_name) == 0 && is_same_node(&one, &other);
+}
+
+lam_status shell_file_check_writable(const char *path, lam_error *error) {
+    const int made = open(path, O_WRONLY | O_CREAT | O_EXCL, S_IRUSR | S_IWUSR);
+    if (made >= 0) {
+        close(made);
+        remove(path);
+        return LAM_OK;
+    }
+    if (errno != EEXIST) {
+        return refuse("write", path, error);
+    }
+    /* Opening a pipe would end its reader, and a link may lead to a file that is yet to be made. */
+    struct stat existing;
+    if (stat(path, &existing) != 0) {
+        return LAM_OK;
+    }
+    errno = EISDIR;
+    return !S_ISDIR(existing.st_mode) && access(path, W_OK) == 0 ? LAM_OK
+                                                                 : refuse("write", path, error);
+}
+
 lam_status shell_output_open(shell_output *output, const char *path, lam_error *error) {
     *output = (shell_output){0};
     if (snprintf(output->path, sizeof output->path, "%s", path) >= SHELL_PATH_LENGTH) {

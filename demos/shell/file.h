@@ -14,6 +14,14 @@ enum {
 /* Appends a whole file. */
 lam_status shell_file_read(const char *path, lam_writer *bytes, lam_error *error);
 
+/* Whether two paths, however they are spelled, name one file, which need not exist yet. False if
+ * either is NULL or empty, and for a device or pipe, which two may share. */
+bool shell_file_is_same(const char *first, const char *second);
+
+/* Fails as writing the file would, but leaves it as it is. For one that is written only at the end.
+ */
+lam_status shell_file_check_writable(const char *path, lam_error *error);
+
 /* A file that takes its name only once it is complete, so that a failed run spoils no earlier one.
  * Until then it is PATH.NUMBER.part. A device, pipe or link is written in place. */
 typedef struct shell_output {

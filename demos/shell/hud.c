@@ -163,9 +163,10 @@ static void draw_prompts(lam_canvas *canvas, const shell_hud *hud, lam_vec2 scre
     if (hud->paused) {
         draw_pause(canvas, screen);
     } else if (phase != SHELL_PLAYING) {
-        const prompt items[] = {{"Tab", "watch the AI", SHELL_MUTED},
-                                {"H", "help", SHELL_MUTED},
-                                {"Esc", phase == SHELL_TITLE ? "quit" : "title", SHELL_MUTED}};
+        const prompt items[] = {
+            {"Tab", "watch the AI", SHELL_MUTED},
+            {"H", "help", SHELL_MUTED},
+            {"Esc", phase == SHELL_OVER && hud->has_title ? "title" : "quit", SHELL_MUTED}};
         const float pulse = 0.8f + 0.2f * (float)sin(hud->frame.seconds * 4);
         draw_card(canvas, lam_vec2_make(screen.x / 2, screen.y * 0.74f),
                   phase == SHELL_TITLE ? "PRESS ENTER TO PLAY" : "PRESS ENTER TO PLAY AGAIN",

@@ -7,6 +7,7 @@
 typedef struct shell_hud {
     shell_frame frame;
     bool interactive; /* there are keys to press */
+    bool has_title;   /* otherwise the run is one match, which the command line asked for */
     bool paused, help, muted;
     uint32_t slowdown; /* time runs this many times slower, if above 1 */
     char notice[96];

@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "file.h"
 #include "parse.h"
 
 #include <stdlib.h>
@@ -263,16 +264,17 @@ static lam_status read_option(reader *line, shell_options *options, lam_error *e
     }
 
     const char *value = equals ? equals + 1 : "";
-    if (own ? own->field.type != LAM_BOOL : common_options[common].value != NULL) {
-        if (!equals && line->next < line->end && strncmp(*line->next, "--", 2) != 0) {
-            value = *line->next++;
-        }
-        if (!*value) {
-            return lam_error_set(error, LAM_INVALID, "%s needs a value: %s", typed.text,
-                                 own ? shell_setting_range(own).text
-                                     : common_options[common].value);
-        }
-    } else if (equals && !own && common != DESCRIBE && common != WHY) {
+    const bool needs_value =
+        own ? own->field.type != LAM_BOOL : common_options[common].value != NULL;
+    const bool takes_value = needs_value || common == DESCRIBE || common == WHY;
+    if (takes_value && !equals && line->next < line->end && strncmp(*line->next, "--", 2) != 0) {
+        value = *line->next++;
+    }
+    if (needs_value && !*value) {
+        return lam_error_set(error, LAM_INVALID, "%s needs a value: %s", typed.text,
+                             own ? shell_setting_range(own).text : common_options[common].value);
+    }
+    if (equals && !own && !takes_value) {
         return lam_error_set(error, LAM_INVALID, "%s takes no value", typed.text);
     }
 
@@ -284,23 +286,21 @@ static lam_status read_option(reader *line, shell_options *options, lam_error *e
                : take_common(options, line->game, common, value, error);
 }
 
-static bool same_path(const char *first, const char *second) {
-    return first && second && strcmp(first, second) == 0;
-}
-
 static lam_status check_files(const shell_options *options, lam_error *error) {
     const char *outputs[] = {options->save, options->record, options->trace, options->screenshot};
     for (uint32_t i = 0; i < LAM_COUNT(outputs); i++) {
         /* Saving over the save that was loaded is the one overwrite that is meant. */
-        if (same_path(outputs[i], options->replay) ||
-            same_path(outputs[i], options->recipe.level) ||
-            (i > 0 && same_path(outputs[i], options->load))) {
-            return lam_error_set(error, LAM_INVALID, "'%s' would be both read and overwritten",
+        if (shell_file_is_same(outputs[i], options->replay) ||
+            shell_file_is_same(outputs[i], options->recipe.level) ||
+            (i > 0 && shell_file_is_same(outputs[i], options->load))) {
+            return lam_error_set(error, LAM_INVALID,
+                                 "'%s' would be both read and overwritten; write to another file",
                                  outputs[i]);
         }
         for (uint32_t j = 0; j < i; j++) {
-            if (same_path(outputs[i], outputs[j])) {
-                return lam_error_set(error, LAM_INVALID, "two options would both write '%s'",
+            if (shell_file_is_same(outputs[i], outputs[j])) {
+                return lam_error_set(error, LAM_INVALID,
+                                     "two options would both write '%s'; give each its own file",
                                      outputs[i]);
             }
         }

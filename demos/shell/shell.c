@@ -86,6 +86,10 @@ static lam_status run_headless(shell_run *run) {
 
 static lam_status play(shell_run *run) {
     const shell_options *options = &run->options;
+    if (options->screenshot &&
+        shell_file_check_writable(options->screenshot, &run->error) != LAM_OK) {
+        return run->error.status;
+    }
     if (!options->headless || options->screenshot) {
         run->canvas =
             lam_canvas_create(&(lam_canvas_def){options->width, options->height}, &run->error);

@@ -39,9 +39,8 @@ typedef struct window {
     shell_audio audio;
     bool has_audio;
     shell_hud hud;
-    bool has_title; /* otherwise the run is one match, which the command line asked for */
-    uint64_t seed;  /* the latest that was made up */
-    double owed;    /* ticks */
+    uint64_t seed; /* the latest that was made up */
+    double owed;   /* ticks */
     bool quitting;
 } window;
 
@@ -114,7 +113,7 @@ static lam_status go_back(window *self) {
         shell_devices_forget(&self->devices);
     } else if (phase == SHELL_PLAYING && !self->hud.paused) {
         set_paused(self, true);
-    } else if (phase == SHELL_TITLE || !self->has_title) {
+    } else if (phase == SHELL_TITLE || !self->hud.has_title) {
         self->quitting = true;
     } else {
         return begin(self, SHELL_TITLE, false);
@@ -320,8 +319,8 @@ static lam_status play_frame(window *self, double seconds) {
 
 static lam_status play(window *self) {
     const shell_options *options = &self->run->options;
-    if (begin(self, self->has_title ? SHELL_TITLE : SHELL_PLAYING,
-              options->human && !self->has_title) != LAM_OK ||
+    if (begin(self, self->hud.has_title ? SHELL_TITLE : SHELL_PLAYING,
+              options->human && !self->hud.has_title) != LAM_OK ||
         settle_phase(self) != LAM_OK) {
         return LAM_FAILED;
     }
@@ -348,9 +347,9 @@ lam_status shell_run_window(shell_run *run) {
         .hud = {.frame.overlay = options->overlay,
                 .interactive = true,
                 .muted = options->mute,
+                .has_title = !options->brain_given && options->seconds < 0 && !options->replay &&
+                             !options->load,
                 .slowdown = 1},
-        .has_title =
-            !options->brain_given && options->seconds < 0 && !options->replay && !options->load,
         .seed = (uint64_t)time(NULL) % 1000000000,
     };
     if (shell_devices_bind(&self.devices, run->game.bindings, run->game.binding_count,

@@ -9,6 +9,7 @@
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static void the_result_is_one_line_of_json_and_nothing_else(void) {
     const outcome result = launch("--headless --json --seed 18446744073709551615 --seconds 2.5");
@@ -150,6 +151,7 @@ static void describing_needs_no_display_but_a_window_does(void) {
     CHECK_CONTAINS(text.output, "slider");
     CHECK(!strstr(text.output, "flowchart"));
     CHECK_CONTAINS(launch("--describe=mermaid").output, "flowchart");
+    CHECK_CONTAINS(launch("--describe mermaid").output, "flowchart");
     setenv("SDL_VIDEODRIVER", "absent", 1);
     CHECK_REFUSED(launch("--json"), 1, "--headless");
 }
@@ -181,12 +183,26 @@ static void a_screenshot_needs_no_window(void) {
     SDL_FreeSurface(picture);
 }
 
-static void a_file_that_cannot_be_written_fails_the_run(void) {
+static void a_file_that_cannot_be_written_fails_the_run_before_it_starts(void) {
     const char *const options[] = {"record", "save", "trace", "screenshot"};
     for (uint32_t i = 0; i < LAM_COUNT(options); i++) {
-        CHECK_REFUSED(launch("--headless --seconds 1 --%s absent/file", options[i]), 1,
+        CHECK_REFUSED(launch("--headless --set fails_at=1 --%s absent/file", options[i]), 1,
                       "cannot write 'absent/file': No such file");
+        CHECK_REFUSED(launch("--headless --set fails_at=1 --%s .", options[i]), 1,
+                      "cannot write '.': Is a directory");
     }
+    CHECK_REFUSED(launch("--headless --set fails_at=1 --screenshot never.png"), 1, "broke");
+    CHECK_INT(count_files("never"), 0);
+}
+
+static void one_file_is_known_under_any_name_and_never_overwritten(void) {
+    CHECK_INT(launch("--headless --seconds 1 --record kept.rec").status, 0);
+    CHECK_INT(symlink("kept.rec", "alias.rec"), 0);
+    CHECK_REFUSED(launch("--headless --replay kept.rec --trace ./kept.rec"), 2, "overwritten");
+    CHECK_REFUSED(launch("--headless --load kept.rec --screenshot alias.rec"), 2, "overwritten");
+    CHECK_REFUSED(launch("--headless --record new.rec --trace ./new.rec"), 2, "both write");
+    CHECK_INT(launch("--headless --replay kept.rec --trace /dev/null --record /dev/null").status,
+              0);
 }
 
 static void a_setting_of_the_wrong_size_is_refused(void) {
@@ -212,7 +228,8 @@ int main(void) {
         TEST(warnings_and_failures_go_to_standard_error),
         TEST(a_trace_has_a_row_for_each_tick),
         TEST(a_screenshot_needs_no_window),
-        TEST(a_file_that_cannot_be_written_fails_the_run),
+        TEST(a_file_that_cannot_be_written_fails_the_run_before_it_starts),
+        TEST(one_file_is_known_under_any_name_and_never_overwritten),
         TEST(a_setting_of_the_wrong_size_is_refused),
     };
     return test_run_in_scratch(cases, LAM_COUNT(cases));
