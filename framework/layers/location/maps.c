@@ -123,11 +123,6 @@ static bool bind_event_feed(const lam_world *world, const lam_event_feed *def, e
                       name);
         return false;
     }
-    if (topic.id == LAM_TOPIC_ACT.id) {
-        lam_error_set(error, LAM_INVALID,
-                      "a feed on 'act' would take the game's acts; post a sound or another topic");
-        return false;
-    }
     if (lam_influence_settings(feed->map->influence)->kind == LAM_INFLUENCE_FLAGS) {
         lam_error_set(error, LAM_INVALID, "flags do not fade, so events need another kind of map");
         return false;
@@ -152,7 +147,7 @@ static bool add_event_feeds(lam_world *world, const lam_map_def *def, map_state 
             return refuse(world, def, &error);
         }
         const lam_listener_def listener = {lam_topic_find(world, def->events[i].topic),
-                                           lami_location_hear, feed};
+                                           lami_location_hear, feed, .observes = true};
         feed->listener = lam_bus_listen(world, &listener);
         if (feed->listener.id == 0) {
             return false;

@@ -16,7 +16,6 @@ static void a_bad_map_is_refused_with_the_reason(void) {
         {{"heat", .bodies = &(lam_body_feed){""}, .body_count = 1}, "no tags"},
         {{"heat", .bodies = &(lam_body_feed){"rock", {-1}}, .body_count = 1}, "control map"},
         {{"heat", .events = &(lam_event_feed){"bang"}, .event_count = 1}, "no topic 'bang'"},
-        {{"heat", .events = &(lam_event_feed){"act"}, .event_count = 1}, "the game's acts"},
         {{"heat", .events = &(lam_event_feed){"sound", .scale = "loudnes"}, .event_count = 1},
          "did you mean 'loudness'"},
         {{"heat", .events = &(lam_event_feed){"sound", .position = "range"}, .event_count = 1},

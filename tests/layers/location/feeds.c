@@ -173,6 +173,21 @@ static void an_enemys_message_counts_against_a_control_map(void) {
     lam_world_destroy(world);
 }
 
+static void an_act_marks_a_map_and_still_reaches_the_game(void) {
+    lam_world *world = create_field();
+    const lam_event_feed acts = {"act"};
+    const lam_influence *map =
+        add_map(world, (lam_map_def){"gunfire", .events = &acts, .event_count = 1});
+    const lam_act shot = {.position = {5, 6}, .amount = 3};
+    lam_bus_post(world, &(lam_post){LAM_TOPIC_ACT, lam_to_game(), LAM_PAYLOAD(shot)});
+    run(world, 1);
+    CHECK_NEAR(cell_value(map, 5, 6), 1, 0);
+    lam_act taken;
+    CHECK(lam_world_next_act(world, &taken) && taken.amount == 3);
+    CHECK(!lam_world_next_act(world, &taken));
+    lam_world_destroy(world);
+}
+
 static void a_grid_is_the_worlds_walls_and_is_saved_with_it(void) {
     lam_world *world = create_field();
     lam_grid *grid = lam_location_add_grid(
@@ -201,6 +216,7 @@ int main(void) {
         TEST(an_event_leaves_a_deposit_that_fades_at_any_interval),
         TEST(an_event_without_a_position_is_placed_by_its_area_or_its_sender),
         TEST(an_enemys_message_counts_against_a_control_map),
+        TEST(an_act_marks_a_map_and_still_reaches_the_game),
         TEST(a_grid_is_the_worlds_walls_and_is_saved_with_it),
     };
     return test_run(cases, LAM_COUNT(cases));

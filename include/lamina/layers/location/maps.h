@@ -33,8 +33,8 @@ typedef struct lam_body_feed {
     lam_mark mark;
 } lam_body_feed;
 
-/* Every message of a topic leaves a deposit, whoever it is for. The map is a listener, so it takes
- * messages that would otherwise be kept for the game; "act" is refused for that reason. */
+/* Every message of a topic leaves a deposit, whoever it is for. The map only observes, so the game
+ * still gets the messages that are kept for it, such as acts. */
 typedef struct lam_event_feed {
     const char *topic;
     lam_mark mark;
