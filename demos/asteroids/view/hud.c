@@ -13,6 +13,7 @@
 #define COLUMN 164.0f
 #define MARGIN 22.0f
 #define BANNER_SECONDS 2.2f
+#define KEYS_SECONDS 6.0f
 
 enum {
     MOST_SHIPS_SHOWN = 6
@@ -140,11 +141,24 @@ static void draw_banners(const view_stage *stage, const hud_facts *facts) {
     }
 }
 
+/* For whoever starts a game without reading the help. */
+static void draw_keys(const view_stage *stage, const hud_facts *facts) {
+    const float left = KEYS_SECONDS - stage->seconds;
+    if (facts->frame->human && left > 0) {
+        lam_canvas_text(
+            stage->canvas, lam_vec2_make(facts->screen.x / 2, facts->screen.y * 0.2f + 52),
+            &(lam_text_style){lam_color_fade(STAGE_WHITE, left), 15, .align = LAM_ALIGN_CENTER},
+            "Arrows fly  \xc2\xb7  Space fires%s",
+            facts->seen->gauntlet ? "" : "  \xc2\xb7  Shift jumps");
+    }
+}
+
 void hud_draw(const view_stage *stage, const hud_facts *facts) {
     const float inset = lam_max(facts->field_left - COLUMN - MARGIN, MARGIN);
     draw_score(&(hud_column){stage, {inset, 30}, LAM_ALIGN_LEFT}, facts);
     draw_ship_state(&(hud_column){stage, {facts->screen.x - inset, 30}, LAM_ALIGN_RIGHT}, facts);
     draw_banners(stage, facts);
+    draw_keys(stage, facts);
     if (facts->frame->overlay) {
         overlay_draw_key(stage, lam_vec2_make(inset, facts->screen.y - SHELL_BAR_HEIGHT - MARGIN));
     }

@@ -6,6 +6,7 @@ enum {
     MOST_CORNERS = 6 + 2 * MODEL_LARGEST_ROCK,
     OVAL_POINTS = 24,
     RUNNING_LIGHTS = 8,
+    MOST_PIPS = 9,
     GROWING_TICKS = 18,  /* in which a new thing swells to its size */
     WARNING_TICKS = 120, /* for which a power-up blinks before it goes */
 };
@@ -180,6 +181,15 @@ static void draw_hull(const view_stage *stage, game_saucer_kind kind, stage_plac
     }
 }
 
+/* One for each hit that a saucer has left. The pilot knows that number, so a player must see it. */
+static void draw_pips(const view_stage *stage, stage_place hull, uint32_t hits, lam_color color) {
+    const uint32_t count = hits < MOST_PIPS ? hits : MOST_PIPS;
+    for (uint32_t i = 0; i < count; i++) {
+        const lam_vec2 offset = {8 * ((float)i - (float)(count - 1) / 2), hull.size + 8};
+        lam_canvas_fill_circle(stage->canvas, lam_vec2_add(hull.position, offset), 2.5f, color);
+    }
+}
+
 static void draw_saucer(const view_stage *stage, const game_thing *saucer,
                         const assembly_pose *pose, lam_vec2 position) {
     const lam_color color = stage_color_of(saucer);
@@ -199,6 +209,7 @@ static void draw_saucer(const view_stage *stage, const game_thing *saucer,
     lam_canvas_line(stage->canvas, position, muzzle, &(lam_pen){STAGE_WHITE, 2.4f});
     lam_canvas_fill_circle(stage->canvas, position, hull.size * 0.26f, STAGE_WHITE);
     lam_canvas_fill_circle(stage->canvas, position, hull.size * 0.14f, dark(color, 0.7f));
+    draw_pips(stage, hull, saucer->size, color);
     draw_muzzle_flash(stage, muzzle, pose->recoil, color);
 }
 

@@ -182,6 +182,28 @@ static void the_flame_shows_only_with_the_animation_layer(void) {
     }
 }
 
+static void a_saucer_shows_the_hits_that_it_has_left(void) {
+    cabinet unit;
+    switch_on(&unit);
+    game_clear(unit.match->game, true);
+    game_add_saucer(unit.match->game, GAME_SAUCER_HUNTER, (lam_vec2){150, 600});
+    game_add_saucer(unit.match->game, GAME_SAUCER_DANCER, (lam_vec2){150, 300});
+    play(&unit, &no_keys, 30);
+    for (uint32_t kind = GAME_SAUCER_DANCER; kind <= GAME_SAUCER_HUNTER; kind++) {
+        const game_thing saucer = *game_observe(unit.match->game).saucers[kind];
+        uint32_t pips = 0;
+        bool lit = false;
+        for (int x = -20; x <= 20; x++) {
+            const lam_vec2 offset = {(float)x, saucer.radius + 8};
+            const bool was_lit = lit;
+            lit = look_at(&unit, lam_vec2_add(saucer.position, offset), 1).red > 200;
+            pips += lit && !was_lit;
+        }
+        CHECK_INT(pips, kind == GAME_SAUCER_DANCER ? 2 : 3);
+    }
+    switch_off(&unit);
+}
+
 static void the_assist_key_holds_from_one_match_to_the_next(void) {
     cabinet unit;
     switch_on(&unit);
@@ -279,6 +301,7 @@ int main(void) {
         TEST(a_rock_on_a_corner_shows_in_all_four),
         TEST(a_shot_is_drawn_between_its_ticks),
         TEST(the_flame_shows_only_with_the_animation_layer),
+        TEST(a_saucer_shows_the_hits_that_it_has_left),
         TEST(the_assist_key_holds_from_one_match_to_the_next),
         TEST(a_tuned_game_sets_no_high_score_but_an_assisted_one_does),
         TEST(a_total_that_the_pilot_added_to_is_not_shown_as_the_record),
