@@ -77,10 +77,9 @@ static const lam_field finish_fields[] = {
 static const lam_table finish_table = LAM_TABLE(lam_finish, finish_fields);
 
 static const lam_field cue_fields[] = {
-    LAM_FIELD(lam_cue, name, LAM_NAME),
-    LAM_FIELD(lam_cue, clip, LAM_NAME),
-    LAM_FIELD(lam_cue, channel, LAM_NAME),
-    LAM_FIELD(lam_cue, gesture, LAM_NAME),
+    LAM_FIELD(lam_cue, name, LAM_NAME),    LAM_FIELD(lam_cue, clip, LAM_NAME),
+    LAM_FIELD(lam_cue, channel, LAM_NAME), LAM_FIELD(lam_cue, gesture, LAM_NAME),
+    LAM_FIELD(lam_cue, take, LAM_UINT32),
 };
 static const lam_table cue_table = LAM_TABLE(lam_cue, cue_fields);
 
@@ -91,6 +90,7 @@ static const lam_field percept_fields[] = {
     LAM_FIELD(lam_percept, distance, LAM_FLOAT), LAM_FIELD(lam_percept, age, LAM_FLOAT),
     LAM_FIELD(lam_percept, strength, LAM_FLOAT), LAM_FIELD(lam_percept, awareness, LAM_FLOAT),
     LAM_FIELD(lam_percept, impact, LAM_FLOAT),   LAM_FIELD(lam_percept, count, LAM_UINT32),
+    LAM_FIELD(lam_percept, tick, LAM_UINT32),
 };
 static const lam_table percept_table = LAM_TABLE(lam_percept, percept_fields);
 

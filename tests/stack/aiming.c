@@ -49,7 +49,8 @@ static tally shoot(rates every, float radius, bool turret) {
 }
 
 static void a_crossing_target_is_shot_at_and_hit_at_any_intervals(void) {
-    const rates cases[] = {{0}, {0, 0.1f}, {0, 0.5f}, {0, 0, 0.25f}, {0.1f, 0.1f, 0.1f}};
+    const rates cases[] = {
+        {0}, {0, 0.1f}, {0, 0.5f}, {0, 0, 0.25f}, {0.1f, 0.1f, 0.1f}, {0.25f}, {0.25f, 0.2f, 0.1f}};
     for (uint32_t i = 0; i < 2 * LAM_COUNT(cases); i++) {
         const tally count = shoot(cases[i / 2], width, i % 2);
         CHECK_BETWEEN(count.shots, 5, 15);

@@ -38,7 +38,10 @@ static uint32_t time_second_swing(float interval, uint32_t rest) {
 }
 
 static void a_new_swing_plays_in_full_while_the_last_is_still_finishing(void) {
-    CHECK_BETWEEN(time_second_swing(0, 10), 60, 63);
+    for (uint32_t rest = 0; rest < 60; rest++) {
+        CHECK_BETWEEN(time_second_swing(0, rest), 60, 63);
+        CHECK_BETWEEN(time_second_swing(0.25f, rest), 60, 60 + 2 * 15 + 1);
+    }
 }
 
 int main(void) {

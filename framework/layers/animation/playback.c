@@ -3,7 +3,7 @@
 
 static void post_cue(lam_self *self, const animation_channel *channel, const animation_row *row,
                      const animation_playback *playback, lam_name name) {
-    const lam_cue cue = {name, row->clip->name, channel->name, row->gesture};
+    const lam_cue cue = {name, row->clip->name, channel->name, row->gesture, playback->take};
     self->cause = playback->cause;
     lam_self_post(self, &(lam_post){LAM_TOPIC_CUE, lam_to_agent(self->agent), LAM_PAYLOAD(cue)});
 }

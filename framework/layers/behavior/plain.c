@@ -92,9 +92,11 @@ static void start_play(lam_self *self, const lam_activity *activity) {
 static void hear_cue(lam_self *self, const lam_activity *activity, const lam_message *message) {
     const play_plan *plan = activity->plan;
     const lam_cue *cue = message->payload;
-    if (lam_name_equal(cue->name, plan->until) &&
+    play_state *state = activity->state;
+    /* The take before may still be playing, and has cues of the same names. */
+    if (cue->take == state->take && lam_name_equal(cue->name, plan->until) &&
         lam_name_equal(cue->gesture, plan->gesture.name) && is_own_news(self, message)) {
-        ((play_state *)activity->state)->cued = true;
+        state->cued = true;
     }
 }
 

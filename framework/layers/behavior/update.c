@@ -29,7 +29,15 @@ static inline bool describe_activity(const lam_self *self, const entry_plan *ent
     activity->seconds = (float)state->ticks * self->tick_seconds;
     activity->resumed = false;
     activity->detail = entry;
-    return find_target(self->plan, step, self->facts, self->state, &activity->target);
+    const bool found = find_target(self->plan, step, self->facts, self->state, &activity->target);
+    if (step->target == TARGET_PERCEPT && found) {
+        /* The fact has gone on ageing since its writer's last update. */
+        const uint32_t sensed = ((const lam_percept *)lam_self_fact(self, step->target_slot))->tick;
+        if (sensed != 0 && sensed < self->tick) {
+            activity->target.age = (float)(self->tick - sensed) * self->tick_seconds;
+        }
+    }
+    return found;
 }
 
 static void switch_subscriptions(lam_self *self, const step_plan *step, bool on) {

@@ -217,6 +217,7 @@ static lam_percept describe(const mind *owner, const survey *found) {
         .awareness = found->awareness,
         .impact = memory_impact(owner, item),
         .count = found->known,
+        .tick = item->sensed,
     };
 }
 

@@ -164,6 +164,7 @@ typedef struct lam_cue {
     lam_name clip;
     lam_name channel;
     lam_name gesture; /* that the clip was chosen for, if any */
+    uint32_t take;    /* of that gesture */
 } lam_cue;
 
 /* ---- Facts ---- */
@@ -183,6 +184,9 @@ typedef struct lam_percept {
     float awareness; /* 0 to 1 */
     float impact;    /* seconds until it touches the agent, or LAM_NEVER */
     uint32_t count;  /* how many things of this kind are known */
+    /* When it was last sensed, or 0 if the writer does not say. Unlike `age`, this stays true
+     * between the writer's updates. */
+    uint32_t tick;
 } lam_percept;
 
 /* A time later than any that matters, yet finite. */

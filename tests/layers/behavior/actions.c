@@ -198,6 +198,7 @@ static void a_sequence_faces_waits_acts_and_plays_until_its_cue(void) {
     lam_signal_read(stage.world, stage.agent, LAM_SIGNAL_ANIMATE, LAM_PAYLOAD(gesture));
     CHECK(lam_name_equal(gesture.name, lam_name_of("bow")) && gesture.rate == 1);
     cue.gesture = gesture.name;
+    cue.take = gesture.take;
     post_to_agent(&stage, LAM_TOPIC_CUE, LAM_PAYLOAD(cue));
     scene_run(&stage, 1);
     CHECK_TEXT(scene_results(&stage), "visit:succeeded ");
