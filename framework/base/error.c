@@ -41,6 +41,20 @@ lam_status lam_error_set(lam_error *error, lam_status status, const char *format
     return status;
 }
 
+lam_status lam_list_check(const char *setting, const void *items, uint32_t count, uint32_t most,
+                          lam_error *error) {
+    if (count > most) {
+        return lam_error_set(error, LAM_LIMIT, "%s is %u, which is too many: the most is %u",
+                             setting, (unsigned)count, (unsigned)most);
+    }
+    if ((items == NULL) != (count == 0)) {
+        return lam_error_set(error, LAM_INVALID,
+                             "%s is %u, but its list is %s: set both or neither", setting,
+                             (unsigned)count, items ? "given" : "NULL");
+    }
+    return LAM_OK;
+}
+
 const char *lam_status_text(lam_status status) {
     static const char *const texts[] = {
         [LAM_OK] = "ok",

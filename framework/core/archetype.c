@@ -140,13 +140,8 @@ static void run_pass(lam_builder *builder, const void *const *defs, bool binding
 
 static void compile(lam_builder *builder, const lam_archetype_def *def) {
     lami_archetype *archetype = builder->archetype;
-    if ((def->trait_count > 0 && !def->traits) || (def->source_count > 0 && !def->sources)) {
-        lam_builder_fail(builder, LAM_INVALID, "its traits or sources have a count, but are NULL");
-        return;
-    }
-    if ((def->traits && def->trait_count == 0) || (def->sources && def->source_count == 0)) {
-        lam_builder_fail(builder, LAM_INVALID,
-                         "it has traits or sources, but no trait_count or source_count for them");
+    if (!lam_builder_list(builder, "trait_count", def->traits, def->trait_count, UINT32_MAX) ||
+        !lam_builder_list(builder, "source_count", def->sources, def->source_count, UINT32_MAX)) {
         return;
     }
     archetype->name = lam_builder_text(builder, def->name);

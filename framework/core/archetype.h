@@ -50,6 +50,7 @@ typedef struct lami_fact {
     const lam_table *table;
     lam_slot slot;
     int32_t writer;
+    bool assumed;     /* a trait that a layer asked for, and nobody gave */
     float initial;    /* of a trait */
     lam_fact mirrors; /* the group's fact that this one copies */
     uint32_t readers; /* a bit for each layer */

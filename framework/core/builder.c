@@ -65,6 +65,15 @@ float lam_builder_number(lam_builder *builder, const char *setting, float value,
     return least;
 }
 
+bool lam_builder_list(lam_builder *builder, const char *setting, const void *items, uint32_t count,
+                      uint32_t most) {
+    lam_error error;
+    if (lam_list_check(setting, items, count, most, &error) != LAM_OK) {
+        lam_builder_fail(builder, error.status, "%s", error.message);
+    }
+    return lam_builder_is_ok(builder);
+}
+
 static void *allocate_in(lam_builder *builder, lam_arena *arena, size_t count, size_t size) {
     void *block = lam_builder_is_ok(builder) ? lam_arena_allocate(arena, count, size) : NULL;
     if (!block) {

@@ -159,6 +159,7 @@ lam_slot lam_builder_trait(lam_builder *builder, const char *name, float fallbac
         lami_fact *trait = lami_builder_add_fact(builder, name, number, 1, LAMI_BY_GAME);
         if (trait) {
             trait->initial = fallback;
+            trait->assumed = true;
         }
     }
     return lam_builder_bind(builder, name, number);

@@ -4,7 +4,7 @@
 /* Long enough for a game to have spawned its cast and moved it a few times. */
 static const float grace_seconds = 2;
 
-void lami_warn_of_archetype(lam_world *world, const lami_archetype *archetype) {
+static void warn_of_goals(lam_world *world, const lami_archetype *archetype) {
     const lami_port *goals = &archetype->ports[LAM_SIGNAL_MOVE.id - 1];
     const char *move = lam_signal_name(world, LAM_SIGNAL_MOVE);
     bool followed = lami_wires_have(archetype->game_wires, LAMI_WIRE_READS_SIGNAL, move);
@@ -18,6 +18,33 @@ void lami_warn_of_archetype(lam_world *world, const lami_archetype *archetype) {
                          "these agents will stand still; add the motion layer, or set .game_reads "
                          "= \"move\" if the game follows goals itself",
                          archetype->name, goals->sources[0]->name);
+    }
+}
+
+/* A trait that no layer reads may be for the game, so only a near miss of a wanted one is suspect.
+ */
+static void warn_of_trait(lam_world *world, const lami_archetype *archetype,
+                          const lami_fact *trait) {
+    lam_hint hint = {trait->name};
+    for (uint32_t i = 0; i < archetype->fact_count; i++) {
+        if (archetype->facts[i].assumed) {
+            lam_hint_offer(&hint, archetype->facts[i].name);
+        }
+    }
+    if (*lam_hint_text(&hint)) {
+        lam_world_report(world, LAM_SUSPECT, "archetype '%s': no layer reads the trait '%s'%s",
+                         archetype->name, trait->name, lam_hint_text(&hint));
+    }
+}
+
+void lami_warn_of_archetype(lam_world *world, const lami_archetype *archetype) {
+    warn_of_goals(world, archetype);
+    for (uint32_t i = 0; i < archetype->fact_count; i++) {
+        const lami_fact *fact = &archetype->facts[i];
+        const bool declared = world->facts[fact->fact.id - 1].table != NULL;
+        if (fact->writer == LAMI_BY_GAME && fact->readers == 0 && !declared) {
+            warn_of_trait(world, archetype, fact);
+        }
     }
 }
 

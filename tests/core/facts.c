@@ -194,7 +194,7 @@ static void a_bad_archetype_is_refused_with_its_place_and_fix(void) {
         {{"unit", .layers = {{"first", NULL, -1}}, .file = "unit.c"},
          "unit.c: archetype 'unit', first: interval is -1"},
         {{"unit", .traits = twice, .trait_count = 2}, "trait 'speed' is given twice"},
-        {{"unit", .traits = twice}, "no trait_count"},
+        {{"unit", .traits = twice}, "trait_count is 0"},
         {{"unit", .traits = &(lam_trait){"speed", NAN}, .trait_count = 1}, "NaN"},
         {{"unit", .sources = &(lam_source_def){"human", "stear"}, .source_count = 1},
          "source 'human': there is no signal 'stear'; did you mean 'steer'?"},

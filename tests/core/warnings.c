@@ -73,6 +73,23 @@ static void a_tag_that_nobody_has_is_warned_of_once(void) {
     CHECK_CONTAINS(rig.report.message, "did you mean 'player'?");
 }
 
+static void ask_for_speed(lam_builder *builder) {
+    lam_builder_trait(builder, "speed", 1);
+}
+
+static void a_misspelt_trait_is_warned_of_and_one_for_the_game_is_not(void) {
+    lam_world *world = rig_open((lam_world_def){0});
+    rig.first.bind = ask_for_speed;
+    const lam_trait traits[] = {{"sped", 2}, {"armour", 3}, {"speed", 4}};
+    lam_archetype_create(world,
+                         &(lam_archetype_def){"sound", NULL, traits, 3, {{"first", &rig.first}}});
+    CHECK_INT(rig.warnings, 0);
+    lam_archetype_create(world,
+                         &(lam_archetype_def){"typo", NULL, traits, 2, {{"first", &rig.first}}});
+    CHECK_INT(rig.warnings, 1);
+    CHECK_CONTAINS(rig.report.message, "no layer reads the trait 'sped'; did you mean 'speed'?");
+}
+
 static void a_description_shows_the_wiring_and_keeps_names_as_text(void) {
     lam_world *world = rig_open((lam_world_def){0});
     rig.first.declare = declare_goal;
@@ -105,6 +122,7 @@ int main(void) {
         TEST(a_goal_with_no_motion_layer_is_warned_of_once),
         TEST(a_body_that_is_never_updated_is_warned_of_once),
         TEST(a_tag_that_nobody_has_is_warned_of_once),
+        TEST(a_misspelt_trait_is_warned_of_and_one_for_the_game_is_not),
         TEST(a_description_shows_the_wiring_and_keeps_names_as_text),
     };
     return rig_run(cases, LAM_COUNT(cases));

@@ -4,6 +4,8 @@
 #include <support/harness.h>
 #include <support/heap.h>
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -66,6 +68,13 @@ static void agents_notice_decide_arrive_and_animate(void) {
     CHECK_BETWEEN(fleeing, 1, 0.25 * AGENTS);
     CHECK(running > AGENTS / 4);
     finish(&place);
+}
+
+/* CI runs this with gcc and with clang. A deliberate change to a layer changes the number. */
+static void every_compiler_gives_the_same_bits(void) {
+    char hash[17];
+    snprintf(hash, sizeof hash, "%016" PRIx64, hash_of_plain_run());
+    CHECK_TEXT(hash, "adeccfebe896c885");
 }
 
 static void threads_and_tracing_change_no_bit(void) {
@@ -202,6 +211,7 @@ static void each_allocation_can_fail_with_an_error_and_no_leak(void) {
 int main(void) {
     const test_case cases[] = {
         TEST(agents_notice_decide_arrive_and_animate),
+        TEST(every_compiler_gives_the_same_bits),
         TEST(threads_and_tracing_change_no_bit),
         TEST(any_frame_rate_gives_the_same_bits),
         TEST(scaling_the_town_by_32_scales_every_step_exactly),

@@ -30,8 +30,7 @@ static void declare_channel(lam_builder *builder, const lam_channel_def *def,
     channel->name = lam_builder_name(builder, def->name);
     channel->linger = read_amount(builder, "linger", def->linger, DEFAULT_LINGER);
     channel->turn_rate = read_amount(builder, "turn_rate", def->turn_rate, 0);
-    if (lami_animation_check_list(builder, "rows", def->rows, def->row_count,
-                                  LAM_MAX_ANIMATION_ROWS) &&
+    if (lam_builder_list(builder, "row_count", def->rows, def->row_count, LAM_MAX_ANIMATION_ROWS) &&
         def->row_count > 0) {
         channel->playback = lam_builder_state(builder, def->name, &playback_table, 1);
     }
@@ -49,8 +48,8 @@ void lami_animation_declare(lam_builder *builder, const void *given) {
     const lam_animation_def *def = given;
     animation_plan *plan = lam_builder_plan(builder);
     if (def == NULL ||
-        !lami_animation_check_list(builder, "channels", def->channels, def->channel_count,
-                                   LAM_MAX_ANIMATION_CHANNELS) ||
+        !lam_builder_list(builder, "channel_count", def->channels, def->channel_count,
+                          LAM_MAX_ANIMATION_CHANNELS) ||
         def->channel_count == 0) {
         return;
     }

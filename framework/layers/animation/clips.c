@@ -3,26 +3,6 @@
 
 static const float DEFAULT_FRAME_SECONDS = 0.1f;
 
-bool lami_animation_check_list(lam_builder *builder, const char *name, const void *items,
-                               uint32_t count, uint32_t most) {
-    if (count > most) {
-        lam_builder_fail(builder, LAM_LIMIT, "%u %s are too many; the most is %u", (unsigned)count,
-                         name, (unsigned)most);
-        return false;
-    }
-    if (count > 0 && items == NULL) {
-        lam_builder_fail(builder, LAM_INVALID, "`%s` is NULL, but its count is %u", name,
-                         (unsigned)count);
-        return false;
-    }
-    if (count == 0 && items != NULL) {
-        lam_builder_fail(builder, LAM_INVALID, "`%s` is given, but its count is 0; set the count",
-                         name);
-        return false;
-    }
-    return true;
-}
-
 static void time_frames(lam_builder *builder, const lam_clip_def *def, animation_clip *clip,
                         animation_frame *frames) {
     const float usual = lam_or_default(
@@ -78,15 +58,13 @@ static void compile_clip(lam_builder *builder, const lam_clip_def *def, animatio
     clip->frame_count = def->frame_count > 0 ? def->frame_count : 1;
     clip->first_frame = def->first_frame;
     clip->once = def->once;
-    if (!lami_animation_check_list(builder, "frames", def, clip->frame_count,
-                                   LAM_MAX_CLIP_FRAMES) ||
-        !lami_animation_check_list(builder, "marks", def->marks, def->mark_count,
-                                   LAM_MAX_CLIP_FRAMES)) {
+    if (!lam_builder_list(builder, "frame_count", def, clip->frame_count, LAM_MAX_CLIP_FRAMES) ||
+        !lam_builder_list(builder, "mark_count", def->marks, def->mark_count,
+                          LAM_MAX_CLIP_FRAMES)) {
         return;
     }
-    if (def->durations != NULL &&
-        !lami_animation_check_list(builder, "durations", def->durations, def->frame_count,
-                                   LAM_MAX_CLIP_FRAMES)) {
+    if (def->durations != NULL && !lam_builder_list(builder, "frame_count", def->durations,
+                                                    def->frame_count, LAM_MAX_CLIP_FRAMES)) {
         return;
     }
     animation_frame *frames = lam_builder_allocate(builder, clip->frame_count, sizeof *frames);
@@ -102,8 +80,8 @@ static void compile_clip(lam_builder *builder, const lam_clip_def *def, animatio
 
 const animation_clip *lami_animation_compile_clips(lam_builder *builder,
                                                    const lam_animation_def *def) {
-    if (!lami_animation_check_list(builder, "clips", def->clips, def->clip_count,
-                                   LAM_MAX_ANIMATION_CLIPS) ||
+    if (!lam_builder_list(builder, "clip_count", def->clips, def->clip_count,
+                          LAM_MAX_ANIMATION_CLIPS) ||
         def->clip_count == 0) {
         return NULL;
     }

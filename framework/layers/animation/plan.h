@@ -103,10 +103,6 @@ static inline const animation_row *animation_current_row(const animation_channel
 const animation_clip *lami_animation_compile_clips(lam_builder *builder,
                                                    const lam_animation_def *def);
 
-/* Fails the archetype unless a list is there, and no longer than `most`. */
-bool lami_animation_check_list(lam_builder *builder, const char *name, const void *items,
-                               uint32_t count, uint32_t most);
-
 /* channels.c */
 void lami_animation_declare(lam_builder *builder, const void *given);
 void lami_animation_bind(lam_builder *builder, const void *given);

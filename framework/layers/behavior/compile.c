@@ -208,13 +208,8 @@ void lami_stack_declare(lam_builder *builder, const void *def) {
     stack_plan *stack = lam_builder_plan(builder);
     stack->winners = lam_builder_fact(builder, "behavior", &winner_table, 1);
     stack->interval = lam_builder_interval(builder);
-    if (given->entry_count > LAM_MAX_ENTRIES) {
-        lam_builder_fail(builder, LAM_LIMIT, "it has %u entries; the most is %d",
-                         given->entry_count, LAM_MAX_ENTRIES);
-        return;
-    }
-    if (!given->entries != !given->entry_count) {
-        lam_builder_fail(builder, LAM_INVALID, "give both `entries` and `entry_count`, or neither");
+    if (!lam_builder_list(builder, "entry_count", given->entries, given->entry_count,
+                          LAM_MAX_ENTRIES)) {
         return;
     }
     for (uint32_t i = 0; i < given->entry_count; i++) {

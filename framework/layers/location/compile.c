@@ -123,10 +123,10 @@ void lami_location_declare(lam_builder *builder, const void *definition) {
     if (!def) {
         return;
     }
-    lam_error error;
-    if (!location_check_list("presence_count", def->presences, def->presence_count, &error) ||
-        !location_check_list("question_count", def->questions, def->question_count, &error)) {
-        lam_builder_fail(builder, error.status, "%s", error.message);
+    if (!lam_builder_list(builder, "presence_count", def->presences, def->presence_count,
+                          UINT32_MAX) ||
+        !lam_builder_list(builder, "question_count", def->questions, def->question_count,
+                          UINT32_MAX)) {
         return;
     }
     plan->presences = lam_builder_allocate(builder, def->presence_count, sizeof *plan->presences);

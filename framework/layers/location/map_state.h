@@ -82,15 +82,4 @@ static inline lam_stamp location_stamp(const lam_mark *mark) {
                        .flags = mark->flags};
 }
 
-/* A list without its count would be passed over in silence. */
-static inline bool location_check_list(const char *setting, const void *list, uint32_t count,
-                                       lam_error *error) {
-    if ((list == NULL) == (count == 0)) {
-        return true;
-    }
-    lam_error_set(error, LAM_INVALID, "%s is %u, but its list is %s: set both or neither", setting,
-                  (unsigned)count, list == NULL ? "NULL" : "given");
-    return false;
-}
-
 #endif

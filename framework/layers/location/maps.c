@@ -187,8 +187,10 @@ static lam_influence *create_influence(lam_world *world, const lam_map_def *def)
     } else if (!(def->interval >= 0 && def->interval <= max_interval)) {
         lam_error_set(&error, LAM_INVALID, "interval is %g, but must be from 0 to %g seconds",
                       (double)def->interval, (double)max_interval);
-    } else if (location_check_list("body_count", def->bodies, def->body_count, &error) &&
-               location_check_list("event_count", def->events, def->event_count, &error)) {
+    } else if (lam_list_check("body_count", def->bodies, def->body_count, UINT32_MAX, &error) ==
+                   LAM_OK &&
+               lam_list_check("event_count", def->events, def->event_count, UINT32_MAX, &error) ==
+                   LAM_OK) {
         influence = lam_influence_create(&fitted, &error);
     }
     if (!influence) {

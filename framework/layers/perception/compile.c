@@ -41,12 +41,7 @@ static uint32_t read_choice(lam_builder *builder, const char *setting, uint32_t 
 
 static uint32_t read_count(lam_builder *builder, const char *setting, const void *list,
                            uint32_t count, uint32_t most) {
-    if ((list == NULL) != (count == 0)) {
-        lam_builder_fail(builder, LAM_INVALID, "%s is %u, but its list is %s: set both or neither",
-                         setting, (unsigned)count, list == NULL ? "NULL" : "given");
-        return 0;
-    }
-    return read_choice(builder, setting, count, most);
+    return lam_builder_list(builder, setting, list, count, most) ? count : 0;
 }
 
 static float read_length(lam_builder *builder, const char *setting, float value) {

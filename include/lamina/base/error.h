@@ -41,6 +41,11 @@ LAM_API lam_status lam_error_set(lam_error *error, lam_status status, const char
 LAM_API lam_status lam_error_set_list(lam_error *error, lam_status status, const char *format,
                                       va_list values) LAM_PRINTF(3, 0);
 
+/* Checks a list in a definition: its pointer and count are both given or neither, and the count is
+ * at most `most`. `setting` names the count, as in "entry_count". */
+LAM_API lam_status lam_list_check(const char *setting, const void *items, uint32_t count,
+                                  uint32_t most, lam_error *error);
+
 /* A few fixed words, such as "out of memory". */
 LAM_API const char *lam_status_text(lam_status status);
 

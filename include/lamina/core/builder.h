@@ -72,6 +72,10 @@ LAM_API void lam_builder_place(lam_builder *builder, const char *kind, const cha
 LAM_API float lam_builder_number(lam_builder *builder, const char *setting, float value,
                                  float least, float most);
 
+/* Fails unless a list passes lam_list_check(). Returns whether the builder is still well. */
+LAM_API bool lam_builder_list(lam_builder *builder, const char *setting, const void *items,
+                              uint32_t count, uint32_t most);
+
 /* Adds a line to the archetype's description: a technique in use, an entry of a stack. */
 LAM_API void lam_builder_note(lam_builder *builder, const char *format, ...) LAM_PRINTF(2, 3);
 

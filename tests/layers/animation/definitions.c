@@ -34,17 +34,17 @@ static void a_bad_clip_is_named(void) {
     check_clip((lam_clip_def){0}, "clip 0 needs a name");
     check_clip((lam_clip_def){"walk", .frame_seconds = -1}, "frame_seconds");
     check_clip((lam_clip_def){"walk", 1, .durations = &(float){NAN}}, "durations is nan");
-    check_clip((lam_clip_def){"walk", .durations = (float[]){1, 2}}, "set the count");
+    check_clip((lam_clip_def){"walk", .durations = (float[]){1, 2}}, "frame_count is 0");
     check_clip((lam_clip_def){"walk", LAM_MAX_CLIP_FRAMES + 1}, "too many");
     check_clip((lam_clip_def){"walk", .marks = &step, .mark_count = 1}, "'step' is on frame 1");
     check_clip((lam_clip_def){"walk", .marks = &(lam_mark_def){0}, .mark_count = 1}, "mark 0");
-    check_clip((lam_clip_def){"walk", .mark_count = 1}, "`marks` is NULL");
+    check_clip((lam_clip_def){"walk", .mark_count = 1}, "mark_count is 1, but its list is NULL");
     check_refused((lam_animation_def){(lam_clip_def[]){walk, walk}, 2}, "two of that name");
 }
 
 static void a_bad_channel_is_named(void) {
     check_channel((lam_channel_def){0}, "channel 0 needs a name");
-    check_channel((lam_channel_def){"legs", &walking}, "set the count");
+    check_channel((lam_channel_def){"legs", &walking}, "row_count is 0");
     check_channel((lam_channel_def){"legs", &walking, LAM_MAX_ANIMATION_ROWS + 1}, "too many");
     check_channel((lam_channel_def){"legs", .turn_rate = -1}, "turn_rate");
     check_channel((lam_channel_def){"legs", &walking, 1, .margin = 2}, "margin");
