@@ -78,6 +78,7 @@ typedef struct lami_source {
 /* One signal within one archetype. */
 typedef struct lami_port {
     const lami_source **sources;
+    uint32_t claims; /* the offset of the first */
     uint32_t count;
     bool blend;
 } lami_port;

@@ -84,7 +84,7 @@ static void assemble_port(lam_builder *builder, lami_layout *layout, const lami_
         if (source->signal == signal) {
             source->claim = place_in_signals(builder, layout, source, "claim", &claim_table);
             source->cause = archetype->fact_count + i;
-            port->count++;
+            port->claims = port->count++ == 0 ? source->claim : port->claims;
         }
     }
     port->sources = lam_builder_allocate(builder, port->count, sizeof(lami_source *));

@@ -32,7 +32,7 @@ static const void *find_in_groups(const lam_world *world, lam_agent member, cons
     return NULL;
 }
 
-static void refresh_mirrors(lami_cursor *cursor) {
+LAMI_APART static void refresh_mirrors(lami_cursor *cursor) {
     lami_stamp *causes = lami_causes_of(cursor->archetype, cursor->row);
     for (uint32_t i = 0; i < cursor->stage->mirror_count; i++) {
         const lami_fact *mirror = cursor->stage->mirrors[i];
@@ -62,43 +62,53 @@ static inline void visit(lami_cursor *cursor, uint32_t row) {
     self->facts = lami_cell(&archetype->columns[LAMI_FACTS], row);
     self->state = lami_cell(cursor->stage->state, row);
     self->cause = (lam_cause){0};
-    if (cursor->stage->mirror_count > 0) {
-        refresh_mirrors(cursor);
-    }
 }
 
 void lami_cursor_visit(lami_cursor *cursor, uint32_t row) {
     visit(cursor, row);
+    refresh_mirrors(cursor);
+}
+
+/* The parts of a turn that most agents, in most ticks, do without. */
+LAMI_APART static bool open_mail_and_mirrors(lami_cursor *cursor) {
+    lami_turn *turn = cursor->turn;
+    if (turn->mail != 0) {
+        const lami_mailbox *mailbox = &cursor->self.world->bus.mailboxes[cursor->stage->layer];
+        cursor->self.has_mail = true;
+        cursor->last_mail = turn->mail;
+        cursor->next_mail = mailbox->links[turn->mail - 1].next;
+        turn->mail = 0;
+    }
+    refresh_mirrors(cursor);
+    return true;
 }
 
 bool lam_self_next(lam_self *self) {
     lami_cursor *cursor = (lami_cursor *)self;
     const uint32_t tick = self->tick;
-    for (uint32_t row = cursor->next_row; row < cursor->end_row; row++) {
-        lami_turn *turn = lami_turn_of(cursor->stage, row);
-        if (turn->due > tick && turn->mail == 0) {
-            continue;
-        }
-        cursor->next_row = row + 1;
-        visit(cursor, row);
-        self->scheduled = turn->due <= tick;
-        if (self->scheduled) {
-            turn->due = lami_due_from(cursor->archetype, cursor->stage, row, tick + 1);
-        }
-        self->elapsed = (float)(tick > turn->last ? tick - turn->last : 1) * self->tick_seconds;
-        turn->last = tick;
-
-        const lami_mailbox *mailbox = &self->world->bus.mailboxes[cursor->stage->layer];
-        self->has_mail = turn->mail != 0;
-        cursor->last_mail = turn->mail;
-        cursor->next_mail = self->has_mail ? mailbox->links[turn->mail - 1].next : 0;
-        turn->mail = 0;
-        return true;
+    const lami_stage *stage = cursor->stage;
+    uint32_t row = cursor->next_row;
+    lami_turn *turns = (lami_turn *)stage->turns->rows;
+    while (row < cursor->end_row && turns[row].due > tick && turns[row].mail == 0) {
+        row++;
     }
-    cursor->next_row = cursor->end_row;
     cursor->next_mail = 0;
-    cursor->turn = NULL;
-    return false;
+    if (row >= cursor->end_row) {
+        cursor->next_row = row;
+        cursor->turn = NULL;
+        return false;
+    }
+    lami_turn *turn = &turns[row];
+    cursor->next_row = row + 1;
+    visit(cursor, row);
+    self->has_mail = false;
+    self->scheduled = turn->due <= tick;
+    if (self->scheduled) {
+        turn->due = lami_due_from(cursor->archetype, stage, row, tick + 1);
+    }
+    self->elapsed = (float)(tick > turn->last ? tick - turn->last : 1) * self->tick_seconds;
+    turn->last = tick;
+    return (turn->mail == 0 && stage->mirror_count == 0) || open_mail_and_mirrors(cursor);
 }
 
 bool lam_self_receive(lam_self *self, lam_message *message) {

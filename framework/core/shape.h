@@ -29,13 +29,14 @@ static inline bool lami_shape_accepts(const lami_shape *shape, const void *value
         return false;
     }
     const uint32_t exponent = 0x7F800000U; /* all ones in NaN and infinity */
-    bool finite = true;
     for (uint32_t i = 0; value && i < shape->float_count; i++) {
         uint32_t bits;
         memcpy(&bits, (const uint8_t *)value + shape->floats[i], sizeof bits);
-        finite &= (bits & exponent) != exponent;
+        if ((bits & exponent) == exponent) {
+            return false;
+        }
     }
-    return finite && !(shape->has_doubles && lam_table_find_non_finite(shape->table, value));
+    return !(shape->has_doubles && lam_table_find_non_finite(shape->table, value));
 }
 
 /* Says what is wrong with a value that the shape does not accept. */

@@ -130,8 +130,14 @@ static const lami_port *port_of(const board *agent, lam_signal signal) {
 }
 
 static inline const lami_source *choose(const board *agent, const lami_port *port) {
+    const lami_claim *claims = (const lami_claim *)(agent->signals + port->claims);
+    const uint32_t tick = agent->world->tick;
     const lami_source *best = NULL;
     for (uint32_t i = 0; i < port->count; i++) {
+        /* Most lapsed long ago, which shows without a look at the source. */
+        if (claims[i].expires < tick) {
+            continue;
+        }
         const lami_source *source = port->sources[i];
         if (is_live(agent, source) &&
             (!best || priority_of(agent, source) > priority_of(agent, best))) {
@@ -141,8 +147,9 @@ static inline const lami_source *choose(const board *agent, const lami_port *por
     return best;
 }
 
-static void blend(const board *agent, const lami_port *port, const lami_shape *shape,
-                  uint8_t *value) {
+LAMI_APART static void blend(board whose, const lami_port *port, const lami_shape *shape,
+                             uint8_t *value) {
+    const board *agent = &whose;
     for (uint32_t part = 0; part < shape->float_count; part++) {
         /* In doubles, so that no finite weights and values can overflow. */
         double sum = 0;
@@ -181,7 +188,7 @@ static inline lam_winner read_winner(const board *agent, const lami_signal *sign
         return (lam_winner){0};
     }
     if (port->blend) {
-        blend(agent, port, &signal->shape, value);
+        blend(*agent, port, &signal->shape, value);
     }
     const lami_stamp *causes = lami_causes_of(agent->archetype, agent->row);
     return (lam_winner){best->name, priority_of(agent, best),
@@ -193,7 +200,8 @@ static lam_standing standing_of(const board *agent, const lami_source *source) {
         return is_inhibited(agent, source) ? LAM_INHIBITED : LAM_SILENT;
     }
     const lami_port *port = port_of(agent, source->signal->handle);
-    return port->blend || choose(agent, port) == source ? LAM_WINNING : LAM_SUPPRESSED;
+    return port->count == 1 || port->blend || choose(agent, port) == source ? LAM_WINNING
+                                                                            : LAM_SUPPRESSED;
 }
 
 static inline bool is_good_write(const lami_source *source, const lam_write *write) {
@@ -265,7 +273,7 @@ static inline const lami_source *source_for(lam_self *self, lam_source source, b
     return NULL;
 }
 
-void lam_self_write(lam_self *self, lam_source source, const lam_write *write) {
+LAMI_APART static void write_in_full(lam_self *self, lam_source source, const lam_write *write) {
     const lami_source *found = source_for(self, source, true);
     if (!found) {
         return;
@@ -284,6 +292,20 @@ void lam_self_write(lam_self *self, lam_source source, const lam_write *write) {
     store(&agent, found, write,
           write->hold > 0 ? self->tick + lam_world_ticks_in(self->world, write->hold)
                           : cursor->turn->due);
+}
+
+void lam_self_write(lam_self *self, lam_source source, const lam_write *write) {
+    const lami_cursor *cursor = (const lami_cursor *)self;
+    const bool plain = cursor->turn && source.id - 1 < cursor->archetype->source_count && write &&
+                       write->hold == 0 && write->weight == 0 && !self->tracing;
+    const lami_source *found = plain ? &cursor->archetype->sources[source.id - 1] : NULL;
+    if (!found || found->writer != cursor->stage->layer || found->signal->shape.has_doubles ||
+        !lami_shape_accepts(&found->signal->shape, write->value, write->size)) {
+        write_in_full(self, source, write);
+        return;
+    }
+    const board agent = board_of(cursor);
+    store(&agent, found, write, cursor->turn->due);
 }
 
 void lam_self_withdraw(lam_self *self, lam_source source) {
