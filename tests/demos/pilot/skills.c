@@ -197,6 +197,21 @@ static void it_steers_clear_of_the_planet(void) {
     flight_end(&trip);
 }
 
+static void it_dodges_a_rock_that_will_rebound_from_the_planet(void) {
+    flight trip;
+    flight_begin(&trip, scene_empty(false), 1);
+    /* With no refuge to drift to, only a dodge moves it. */
+    CHECK_INT(assembly_switch_layer(trip.minds, "location", false), LAM_OK);
+    const lam_vec2 top = {trip.planet.position.x, trip.planet.position.y - trip.planet.radius - 8};
+    game_place_ship(trip.game, (model_motion){{top.x + 35, top.y - 35}, still, -LAM_PI / 4}, 0);
+    game_add_rock(trip.game, 1, (lam_vec2){top.x - 300, top.y - 300}, (lam_vec2){200, 200});
+    flight_run_unarmed(&trip, 150);
+    CHECK(scene_first(trip.game, GAME_ROCK).velocity.y < 0);
+    CHECK_INT(deaths(&trip), 0);
+    CHECK_INT(trip.jumps, 0);
+    flight_end(&trip);
+}
+
 static void it_outlives_a_saucers_shots_and_shoots_it_down(void) {
     flight trip;
     flight_begin(&trip, scene_empty(false), 1);
@@ -256,6 +271,7 @@ int main(void) {
         TEST(it_goes_on_shooting_while_it_evades),
         TEST(it_shoots_round_the_planet_and_not_into_it),
         TEST(it_steers_clear_of_the_planet),
+        TEST(it_dodges_a_rock_that_will_rebound_from_the_planet),
         TEST(it_outlives_a_saucers_shots_and_shoots_it_down),
         TEST(it_collects_a_power_up_but_evades_first),
         TEST(it_jumps_only_when_there_is_no_other_way_out),
