@@ -72,3 +72,11 @@ uint32_t flight_clear(flight *trip, game_kind kind, uint32_t most) {
 const char *flight_behavior(const flight *trip, game_kind kind) {
     return assembly_behavior(trip->minds, scene_first(trip->game, kind).id);
 }
+
+uint64_t flight_hash(const flight *trip) {
+    lam_archive archive;
+    lam_archive_begin_hash(&archive);
+    game_transfer(trip->game, &archive);
+    lam_archive_end(&archive);
+    return archive.hash;
+}

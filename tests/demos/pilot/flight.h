@@ -35,4 +35,7 @@ void flight_run_unarmed(flight *trip, uint32_t ticks);
 /* What moves the oldest thing of a kind. */
 const char *flight_behavior(const flight *trip, game_kind kind);
 
+/* Of the game alone, not of the minds. */
+uint64_t flight_hash(const flight *trip);
+
 #endif

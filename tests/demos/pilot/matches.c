@@ -7,23 +7,15 @@
 
 static const lam_archive_format format = {"PILT", 1, "test save"};
 
-static uint64_t game_hash(const flight *trip) {
-    lam_archive archive;
-    lam_archive_begin_hash(&archive);
-    game_transfer(trip->game, &archive);
-    lam_archive_end(&archive);
-    return archive.hash;
-}
-
-static uint64_t play_arcade(uint32_t threads, const char *without, game_tally *tally) {
+static uint64_t play_arcade(const char *without, game_tally *tally) {
     flight trip;
-    flight_begin(&trip, scene_start(&(game_def){.seed = 4}), threads);
+    flight_begin(&trip, scene_start(&(game_def){.seed = 4}), 1);
     if (without) {
         CHECK_INT(assembly_switch_layer(trip.minds, without, false), LAM_OK);
     }
     flight_run(&trip, 30 * MODEL_TICK_RATE);
     *tally = game_figures(trip.game);
-    const uint64_t hash = game_hash(&trip);
+    const uint64_t hash = flight_hash(&trip);
     flight_end(&trip);
     return hash;
 }
@@ -43,21 +35,16 @@ static void it_keeps_up_its_pace_and_aim_in_the_gauntlet(void) {
 static void each_layer_but_animation_changes_the_game(void) {
     game_tally whole;
     game_tally lacking;
-    const uint64_t hash = play_arcade(1, NULL, &whole);
-    CHECK(play_arcade(1, "animation", &lacking) == hash);
-    CHECK(play_arcade(1, "location", &lacking) != hash);
+    const uint64_t hash = play_arcade(NULL, &whole);
+    CHECK(play_arcade("animation", &lacking) == hash);
+    CHECK(play_arcade("location", &lacking) != hash);
     CHECK(lacking.hits > whole.hits / 2);
-    play_arcade(1, "motion", &lacking);
+    play_arcade("motion", &lacking);
     CHECK_BETWEEN(lacking.hits, 1, whole.hits * 0.7);
-    play_arcade(1, "behavior", &lacking);
+    play_arcade("behavior", &lacking);
     CHECK_INT(lacking.shots, 0);
-    play_arcade(1, "perception", &lacking);
+    play_arcade("perception", &lacking);
     CHECK_INT(lacking.shots, 0);
-}
-
-static void the_thread_count_changes_nothing(void) {
-    game_tally tally;
-    CHECK(play_arcade(3, NULL, &tally) == play_arcade(1, NULL, &tally));
 }
 
 static void transfer(flight *trip, lam_archive *archive) {
@@ -90,7 +77,7 @@ static void a_restored_match_goes_on_as_the_saved_one_does(void) {
 
     flight_run(&first, 600);
     flight_run(&second, 600);
-    CHECK(game_hash(&first) == game_hash(&second));
+    CHECK(flight_hash(&first) == flight_hash(&second));
     CHECK(lam_world_hash(assembly_world(first.minds)) ==
           lam_world_hash(assembly_world(second.minds)));
     lam_writer_release(&world);
@@ -137,7 +124,6 @@ int main(void) {
     const test_case cases[] = {
         TEST(it_keeps_up_its_pace_and_aim_in_the_gauntlet),
         TEST(each_layer_but_animation_changes_the_game),
-        TEST(the_thread_count_changes_nothing),
         TEST(a_restored_match_goes_on_as_the_saved_one_does),
         TEST(it_copes_with_more_rocks_than_it_can_keep_in_mind),
         TEST(each_failed_allocation_is_an_error_and_leaks_nothing),

@@ -2,13 +2,15 @@ foreach name, suites : {
   'skills': 'pilot',
   'seat': 'pilot',
   'saucers': 'pilot',
-  'matches': ['pilot', 'threads'],
+  'matches': 'pilot',
+  'threads': ['pilot', 'threads'],
 }
+  skip = name == 'threads' and not threads_dep.found() ? 'this build has no threads' : ''
   programs += {
     'suite': suites,
     'source': files(name + '.c'),
     'more': files('flight.c', '../asteroids/scene.c'),
     'needs': asteroids_ai_dep,
-    'skip': asteroids_ai_dep.found() ? '' : 'asteroids is disabled: ' + disabled['asteroids'],
+    'skip': asteroids_ai_dep.found() ? skip : 'asteroids is disabled: ' + disabled['asteroids'],
   }
 endforeach

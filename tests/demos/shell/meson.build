@@ -29,3 +29,9 @@ video_env = {
 foreach source : files('options.c', 'recordings.c', 'keys.c', 'devices.c', 'synth.c')
   programs += {'suite': 'shell', 'source': [source], 'needs': puck_dep, 'env': video_env}
 endforeach
+programs += {
+  'suite': ['shell', 'threads'],
+  'source': files('threads.c'),
+  'needs': puck_dep,
+  'skip': threads_dep.found() ? '' : 'this build has no threads',
+}

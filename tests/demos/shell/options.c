@@ -29,10 +29,10 @@ static double place_after(const char *options) {
     return outcome_number(&result, "place");
 }
 
-static void the_seed_and_settings_decide_a_run_and_threads_do_not(void) {
+static void the_seed_and_settings_decide_a_run(void) {
     const double plain = place_after("");
     CHECK(plain != 0);
-    CHECK(place_after("--seed 1 --threads 3") == plain);
+    CHECK(place_after("--seed 1") == plain);
     CHECK(place_after("--seed 2") != plain);
     CHECK(place_after("--surface sand") != plain);
     CHECK_NEAR(place_after("--set puck.push=0.4"), 4 * plain, 1e-4);
@@ -216,7 +216,7 @@ static void a_setting_of_the_wrong_size_is_refused(void) {
 int main(void) {
     const test_case cases[] = {
         TEST(the_result_is_one_line_of_json_and_nothing_else),
-        TEST(the_seed_and_settings_decide_a_run_and_threads_do_not),
+        TEST(the_seed_and_settings_decide_a_run),
         TEST(without_takes_layers_away),
         TEST(a_game_gets_its_own_options_and_the_last_one_wins),
         TEST(a_run_stops_at_its_end_its_time_or_the_games_limit),

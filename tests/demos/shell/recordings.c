@@ -29,7 +29,7 @@ static void a_replay_takes_all_that_it_needs_from_the_recording(void) {
     const outcome first = launch(RUN "--seconds 7 --seed 9 --brain twin --surface sand --assist "
                                      "--without ornament --set puck.push=1.23456789 --record run");
     CHECK_CONTAINS(first.output, "\"ticks\": 420");
-    const outcome again = launch(RUN "--replay run --threads 2");
+    const outcome again = launch(RUN "--replay run");
     CHECK_TEXT(again.output, first.output);
     CHECK_TEXT(again.errors, "");
     CHECK_CONTAINS(launch(RUN "--replay run --seconds 2").output, "\"ticks\": 120");

@@ -7,4 +7,5 @@ programs += {
   'suite': ['perception', 'threads'],
   'source': files('crowd.c'),
   'more': files('stage.c'),
+  'skip': threads_dep.found() ? '' : 'this build has no threads',
 }

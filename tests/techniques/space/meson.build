@@ -1,4 +1,8 @@
 foreach source : ['plane.c', 'spatial.c', 'grid.c', 'stamps.c', 'spots.c']
   programs += {'suite': 'space', 'source': files(source)}
 endforeach
-programs += {'suite': ['space', 'threads'], 'source': files('spread.c')}
+programs += {
+  'suite': ['space', 'threads'],
+  'source': files('spread.c'),
+  'skip': threads_dep.found() ? '' : 'this build has no threads',
+}
