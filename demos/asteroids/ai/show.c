@@ -5,7 +5,7 @@
 #include <lamina/layers/animation.h>
 #include <lamina/layers/location/maps.h>
 
-static const lam_color DANGER = {255, 70, 60, 110};
+static const lam_color DANGER = {255, 70, 60, 76};
 static const lam_color THREAT = {255, 90, 70, 255};
 static const lam_color DOOMED = {255, 215, 90, 220};
 static const lam_color FORESEEN = {255, 215, 90, 90};
