@@ -11,3 +11,15 @@ foreach name, suites : {
     'skip': lamina_chipmunk_dep.found() ? '' : 'the chipmunk add-on is disabled: ' + disabled['chipmunk'],
   }
 endforeach
+
+if lamina_chipmunk_dep.found()
+  test(
+    'example',
+    executable(
+      'example-courier',
+      '../../../docs/examples/courier.c',
+      dependencies: [lamina_dep, lamina_chipmunk_dep],
+    ),
+    suite: 'chipmunk',
+  )
+endif
