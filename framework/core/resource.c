@@ -80,8 +80,3 @@ lam_status lam_code_register(lam_world *world, const char *kind, const char *nam
     }
     return hold(world, (lami_holding){{kind, name, copy}, .is_code = true});
 }
-
-const void *lam_code_find(const lam_world *world, const char *kind, const char *name) {
-    const lami_holding *holding = lami_holding_find(world, true, kind, name);
-    return holding ? holding->def.data : NULL;
-}

@@ -26,7 +26,6 @@ static const lam_map_def danger_map = {
 };
 
 static const lam_question questions[] = {
-
     {"refuge", "danger", LAM_ASK_LEAST, .range = 200, .distance_cost = 0.03f, .neighbourhood = 120,
      .loyalty = 0.02f},
 };

@@ -34,11 +34,9 @@ LAM_API lam_status lam_resource_add(lam_world *world, const lam_resource_def *de
 /* Its data, or NULL. */
 LAM_API void *lam_resource_find(const lam_world *world, const char *kind, const char *name);
 
-/* Keeps a copy of `size` bytes. Registering a name again replaces it for later archetypes. */
+/* Keeps a copy of `size` bytes, for lam_builder_code(). Registering a name again replaces it for
+ * later archetypes. */
 LAM_API lam_status lam_code_register(lam_world *world, const char *kind, const char *name,
                                      const void *code, size_t size);
-
-/* The copy, which lives as long as the world, or NULL. */
-LAM_API const void *lam_code_find(const lam_world *world, const char *kind, const char *name);
 
 #endif

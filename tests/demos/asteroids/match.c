@@ -6,6 +6,7 @@
 #include "asteroids/match.h"
 #include "asteroids/view/high_score.h"
 #include "asteroids/view/view.h"
+#include "shell/synth.h"
 
 #include <lamina/core/snapshot.h>
 #include <lamina/core/standard.h>
@@ -167,6 +168,27 @@ static void a_shot_is_drawn_between_its_ticks(void) {
     switch_off(&unit);
 }
 
+static void a_shot_is_heard_and_an_idle_ship_is_not(void) {
+    for (int firing = 0; firing < 2; firing++) {
+        cabinet unit;
+        switch_on(&unit);
+        game_clear(unit.match->game, true);
+        play(&unit, &no_keys, 3);
+        const shell_input fire = holding(VIEW_FIRE);
+        play(&unit, firing ? &fire : &no_keys, 1);
+        shell_audio audio = {0};
+        view_functions().watch(unit.view, unit.match, &audio);
+        float samples[2048];
+        shell_audio_mix(&audio, samples, LAM_COUNT(samples) / 2);
+        float peak = 0;
+        for (uint32_t i = 0; i < LAM_COUNT(samples); i++) {
+            peak = lam_max(peak, fabsf(samples[i]));
+        }
+        CHECK_INT(peak > 0.01f, firing);
+        switch_off(&unit);
+    }
+}
+
 static void the_flame_shows_only_with_the_animation_layer(void) {
     for (int animated = 0; animated < 2; animated++) {
         cabinet unit;
@@ -300,6 +322,7 @@ int main(void) {
         TEST(drawing_at_any_size_changes_nothing),
         TEST(a_rock_on_a_corner_shows_in_all_four),
         TEST(a_shot_is_drawn_between_its_ticks),
+        TEST(a_shot_is_heard_and_an_idle_ship_is_not),
         TEST(the_flame_shows_only_with_the_animation_layer),
         TEST(a_saucer_shows_the_hits_that_it_has_left),
         TEST(the_assist_key_holds_from_one_match_to_the_next),

@@ -10,6 +10,7 @@ static struct {
     const char *keys; /* those still to be typed */
     int frames_to_wait;
     shell_frame last_frame;
+    uint32_t frames_between_ticks; /* drawn at a new share that is neither 0 nor 1 */
     shell_view_def puck;
 } script;
 
@@ -19,6 +20,22 @@ static void tap(SDL_Keycode key, SDL_Keymod held) {
     SDL_PushEvent(&event);
     event.type = SDL_KEYUP;
     SDL_PushEvent(&event);
+}
+
+/* 'S' is Start, 'B' is Back, 'L' and 'R' are the shoulders, and 'U' pulls the gamepad out. */
+static bool use_gamepad(char letter) {
+    const char letters[] = "SBLR";
+    const Uint8 buttons[] = {SDL_CONTROLLER_BUTTON_START, SDL_CONTROLLER_BUTTON_BACK,
+                             SDL_CONTROLLER_BUTTON_LEFTSHOULDER,
+                             SDL_CONTROLLER_BUTTON_RIGHTSHOULDER};
+    const char *found = strchr(letters, letter);
+    if (found) {
+        SDL_PushEvent(&(SDL_Event){
+            .cbutton = {SDL_CONTROLLERBUTTONDOWN, .button = buttons[found - letters]}});
+    } else if (letter == 'U') {
+        SDL_PushEvent(&(SDL_Event){.cdevice = {SDL_CONTROLLERDEVICEREMOVED}});
+    }
+    return found || letter == 'U';
 }
 
 /* Types a line within one frame, so no tick can come between its keys, and quits after the last.
@@ -34,6 +51,9 @@ static void type_line(void *view, const void *match, const shell_input *input, f
         SDL_PushEvent(&(SDL_Event){.type = SDL_QUIT});
     }
     for (; *script.keys && *script.keys != '\n'; script.keys++) {
+        if (use_gamepad(*script.keys)) {
+            continue;
+        }
         const bool alt = *script.keys == '^';
         script.keys += alt;
         const char *symbol = strchr(symbols, *script.keys);
@@ -48,6 +68,8 @@ static void type_line(void *view, const void *match, const shell_input *input, f
 static void note_frame(void *view, const void *match, lam_canvas *canvas,
                        const shell_frame *frame) {
     CHECK_BETWEEN(frame->share, 0, 1);
+    script.frames_between_ticks +=
+        frame->share > 0 && frame->share < 1 && frame->share != script.last_frame.share;
     script.last_frame = *frame;
     script.puck.draw(view, match, canvas, frame);
 }
@@ -56,6 +78,7 @@ static outcome play(const char *options, const char *keys) {
     shell_game game = puck_game();
     script.keys = keys;
     script.frames_to_wait = 0;
+    script.frames_between_ticks = 0;
     script.puck = game.view;
     game.view.interact = type_line;
     game.view.draw = note_frame;
@@ -81,6 +104,35 @@ static void pause_and_help_stop_the_clock(void) {
     result = play("", "!h\n");
     CHECK_INT(outcome_number(&result, "ticks"), 0);
     result = play("", "!php\x1b\n");
+    CHECK(outcome_number(&result, "ticks") > 0);
+}
+
+/* A busy machine makes both runs longer, which neither bound minds. */
+static void slow_motion_holds_the_clock_to_an_eighth_until_it_is_restored(void) {
+    outcome result = play("", "!,,,\n\n\n\n\n\n");
+    CHECK_BETWEEN(outcome_number(&result, "ticks"), 1, 1 + script.last_frame.seconds * 60 / 8);
+    result = play("", "!,,,,\n\n\n\n\n\n");
+    CHECK(outcome_number(&result, "ticks") >= 12);
+}
+
+static void frames_are_drawn_part_of_the_way_between_ticks(void) {
+    play("", "!\n\n");
+    CHECK(script.frames_between_ticks > 10);
+}
+
+static void a_gamepad_starts_pauses_hands_over_and_shows_help_and_the_overlay(void) {
+    outcome result = play("", "SSR\n..L.");
+    CHECK_INT(outcome_number(&result, "ticks"), 3);
+    CHECK_INT(outcome_number(&result, "human_ticks"), 2);
+    CHECK(script.last_frame.overlay);
+    result = play("", "SB\n");
+    CHECK_INT(outcome_number(&result, "ticks"), 0);
+}
+
+static void pulling_out_the_gamepad_pauses_a_human_but_not_the_ai(void) {
+    outcome result = play("", "SU\n");
+    CHECK_INT(outcome_number(&result, "ticks"), 0);
+    result = play("", "SLU\n");
     CHECK(outcome_number(&result, "ticks") > 0);
 }
 
@@ -170,6 +222,10 @@ int main(void) {
     const test_case cases[] = {
         TEST(the_ai_plays_behind_the_title_until_enter_starts_a_new_match),
         TEST(pause_and_help_stop_the_clock),
+        TEST(slow_motion_holds_the_clock_to_an_eighth_until_it_is_restored),
+        TEST(frames_are_drawn_part_of_the_way_between_ticks),
+        TEST(a_gamepad_starts_pauses_hands_over_and_shows_help_and_the_overlay),
+        TEST(pulling_out_the_gamepad_pauses_a_human_but_not_the_ai),
         TEST(every_tap_between_two_ticks_counts),
         TEST(taps_during_a_pause_do_not_fire_on_resuming),
         TEST(tab_hands_the_seat_over_and_back),
