@@ -77,6 +77,12 @@ static bool set_up(asteroids_match *match, const shell_start *start, lam_error *
     }
     const game_observation first = game_observe(match->game);
     match->minds = assembly_create(&start->world, &first, error);
+    if (match->minds && settings->rules == MATCH_GAUNTLET &&
+        !game_tuning_is_usual(&settings->tuning)) {
+        lam_world_report(world_of(match), LAM_SUSPECT,
+                         "the gauntlet's rules are fixed, so --set changes only 'assist'; use "
+                         "--rules arcade to tune the game");
+    }
     return match->minds &&
            (!first.planet || explain(match, link_physics(match), error) == LAM_OK) &&
            observe(match, error) == LAM_OK;

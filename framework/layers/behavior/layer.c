@@ -17,7 +17,7 @@ static const lam_layer_def behavior_layer = {
     .stop = lami_stack_stop,
     .attach = attach,
     .draw = lami_stack_draw,
-    .file = "framework/layers/behavior",
+    .file = "framework/layers/behavior/",
 };
 
 const lam_layer_def *lam_behavior_layer(void) {

@@ -109,7 +109,7 @@ static const lam_layer_def layer = {
     .before = lami_location_run_maps,
     .after = apply_restamps,
     .draw = lami_location_draw,
-    .file = "framework/layers/location/location.c",
+    .file = "framework/layers/location/",
 };
 
 const lam_layer_def *lam_location_layer(void) {

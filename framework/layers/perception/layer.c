@@ -47,7 +47,7 @@ const lam_layer_def *lam_perception_layer(void) {
         .update = update,
         .attach = lami_senses_attach,
         .draw = lami_senses_draw,
-        .file = "framework/layers/perception/layer.c",
+        .file = "framework/layers/perception/",
     };
     return &layer;
 }

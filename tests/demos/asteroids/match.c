@@ -189,6 +189,25 @@ static void a_shot_is_heard_and_an_idle_ship_is_not(void) {
     }
 }
 
+static void keep_report(void *user, const lam_error *report) {
+    *(lam_error *)user = *report;
+}
+
+static void tuning_the_gauntlet_is_warned_of(void) {
+    for (int tuned = 0; tuned < 2; tuned++) {
+        lam_error report = {0};
+        match_settings settings = {MATCH_GAUNTLET, game_tuning_defaults()};
+        settings.tuning.assist = true;
+        settings.tuning.lives += (uint32_t)tuned;
+        const shell_start start = {.settings = &settings,
+                                   .world = {.on_report = keep_report, .user = &report}};
+        void *match = match_functions().create(&start, NULL);
+        REQUIRE(match != NULL);
+        CHECK_INT(report.status, tuned ? LAM_SUSPECT : LAM_OK);
+        match_functions().destroy(match);
+    }
+}
+
 static void the_flame_shows_only_with_the_animation_layer(void) {
     for (int animated = 0; animated < 2; animated++) {
         cabinet unit;
@@ -323,6 +342,7 @@ int main(void) {
         TEST(a_rock_on_a_corner_shows_in_all_four),
         TEST(a_shot_is_drawn_between_its_ticks),
         TEST(a_shot_is_heard_and_an_idle_ship_is_not),
+        TEST(tuning_the_gauntlet_is_warned_of),
         TEST(the_flame_shows_only_with_the_animation_layer),
         TEST(a_saucer_shows_the_hits_that_it_has_left),
         TEST(the_assist_key_holds_from_one_match_to_the_next),
