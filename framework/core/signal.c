@@ -294,18 +294,26 @@ LAMI_APART static void write_in_full(lam_self *self, lam_source source, const la
                           : cursor->turn->due);
 }
 
+/* Most writes are sound and ask for nothing special, and need no more than this. */
+static inline bool is_plain_write(const lami_cursor *cursor, lam_source source,
+                                  const lam_write *write) {
+    if (!cursor->turn || source.id - 1 >= cursor->archetype->source_count || !write ||
+        write->hold != 0 || write->weight != 0 || cursor->self.tracing) {
+        return false;
+    }
+    const lami_source *found = &cursor->archetype->sources[source.id - 1];
+    return found->writer == cursor->stage->layer && !found->signal->shape.has_doubles &&
+           lami_shape_accepts(&found->signal->shape, write->value, write->size);
+}
+
 void lam_self_write(lam_self *self, lam_source source, const lam_write *write) {
     const lami_cursor *cursor = (const lami_cursor *)self;
-    const bool plain = cursor->turn && source.id - 1 < cursor->archetype->source_count && write &&
-                       write->hold == 0 && write->weight == 0 && !self->tracing;
-    const lami_source *found = plain ? &cursor->archetype->sources[source.id - 1] : NULL;
-    if (!found || found->writer != cursor->stage->layer || found->signal->shape.has_doubles ||
-        !lami_shape_accepts(&found->signal->shape, write->value, write->size)) {
+    if (!is_plain_write(cursor, source, write)) {
         write_in_full(self, source, write);
         return;
     }
     const board agent = board_of(cursor);
-    store(&agent, found, write, cursor->turn->due);
+    store(&agent, &cursor->archetype->sources[source.id - 1], write, cursor->turn->due);
 }
 
 void lam_self_withdraw(lam_self *self, lam_source source) {
