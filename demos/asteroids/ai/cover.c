@@ -17,7 +17,8 @@ typedef struct cover_plan {
     lam_slot ship, planet;
 } cover_plan;
 
-static void bind(lam_builder *builder, void *plan) {
+static void bind(lam_builder *builder, const void *settings, void *plan) {
+    (void)settings;
     *(cover_plan *)plan = (cover_plan){lam_builder_bind(builder, "ship", lam_percept_table()),
                                        lam_builder_bind(builder, "planet", lam_percept_table())};
 }

@@ -58,7 +58,8 @@ static percept_list bind_list(lam_builder *builder, const char *foremost, const 
                           lam_builder_bind(builder, all, lam_track_table())};
 }
 
-static void bind_forecast(lam_builder *builder, void *memory) {
+static void bind_forecast(lam_builder *builder, const void *settings, void *memory) {
+    (void)settings;
     forecast_plan *plan = memory;
     plan->rocks = bind_list(builder, "rocks", "rocks.all");
     plan->shots = bind_list(builder, "shots", "shots.all");
@@ -137,7 +138,8 @@ static void compute_forecast(const lam_self *self, const void *memory, void *use
     lam_forecast_settle(forecast, foresight_split);
 }
 
-static void bind_threat(lam_builder *builder, void *plan) {
+static void bind_threat(lam_builder *builder, const void *settings, void *plan) {
+    (void)settings;
     *(threat_plan *)plan =
         (threat_plan){lam_builder_bind(builder, "forecast", lam_forecast_table()),
                       lam_builder_trait(builder, "shielded", 0)};

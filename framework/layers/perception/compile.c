@@ -321,7 +321,7 @@ static void bind_value(lam_builder *builder, value_plan *plan, const lam_value_d
     void *own_plan = lam_builder_allocate(builder, 1, computation->plan_size);
     plan->computation_plan = own_plan;
     if (own_plan != NULL && computation->bind != NULL) {
-        computation->bind(builder, own_plan);
+        computation->bind(builder, def->settings, own_plan);
     }
     if (computation->serial) {
         lam_builder_serial(builder);

@@ -1,1 +1,5 @@
-lamina_sources += files('expression.c', 'expression_parse.c', 'expression_token.c')
+lamina_sources += files(
+  'expression.c',
+  'expression_parse.c',
+  'expression_token.c',
+)

@@ -15,6 +15,7 @@
 #ifndef LAMINA_CORE_ARCHETYPE_H
 #define LAMINA_CORE_ARCHETYPE_H
 
+#include <lamina/base/draft.h>
 #include <lamina/core/world.h>
 
 /* A float fact that the game writes, with the value that new agents start from. */
@@ -47,11 +48,18 @@ typedef struct lam_archetype_def {
     const char *game_reads; /* signals that the game follows itself, in place of a layer: "move" */
     const char *blends;     /* numeric signals that blend by weight for these agents */
     const char *file;       /* where it is defined, for messages and descriptions */
+    lam_draft *draft;       /* that it was read in, if any: it gets every fault, with its place */
 } lam_archetype_def;
 
 /* Its agents get every fact that the game has declared so far. Null on failure, with an error that
  * names the archetype, the layer and the fault. */
 LAM_API lam_archetype lam_archetype_create(lam_world *world, const lam_archetype_def *def);
+
+/* Compiles archetypes in order, each either new or in place of the one of its name, whose handle
+ * and agents it takes over. Agents keep their facts, memories and state wherever the names remain.
+ * It is all or nothing: on any failure the world runs on as it was. Between ticks. */
+LAM_API lam_status lam_archetype_reload(lam_world *world, const lam_archetype_def *defs,
+                                        uint32_t count);
 
 /* Null, or "", if there is none. */
 LAM_API lam_archetype lam_archetype_find(const lam_world *world, const char *name);

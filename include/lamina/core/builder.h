@@ -9,6 +9,7 @@
 
 #include <lamina/core/layer.h>
 #include <lamina/core/signal.h>
+#include <lamina/techniques/decide/chart.h>
 #include <lamina/techniques/decide/expression.h>
 
 /* Where a fact lies in each agent of one archetype. */
@@ -63,6 +64,23 @@ LAM_API lam_name lam_builder_name(lam_builder *builder, const char *text);
 LAM_API void lam_builder_fail(lam_builder *builder, lam_status status, const char *format, ...)
     LAM_PRINTF(3, 4);
 LAM_API bool lam_builder_is_ok(const lam_builder *builder);
+
+/* Reports a fault in a text, struct or member of the definition, or with NULL in the current place.
+ * The archetype fails in the end, but compiling carries on, to find more. LAM_SUSPECT only warns.
+ */
+LAM_API void lam_builder_fault(lam_builder *builder, const void *about, lam_status status,
+                               const char *format, ...) LAM_PRINTF(4, 5);
+
+/* Where faults gather; never NULL. A failure recorded there fails the archetype. Its memory serves
+ * as scratch while compiling. */
+LAM_API lam_draft *lam_builder_draft(const lam_builder *builder);
+
+/* Has `release` run when this version of the archetype is destroyed, or fails to compile. If even
+ * that cannot be arranged, it runs at once, and the result is false. */
+LAM_API bool lam_builder_cleanup(lam_builder *builder, void (*release)(void *data), void *data);
+
+/* Adds a decider's outline, which must live as long as the archetype, to its description. */
+LAM_API void lam_builder_chart(lam_builder *builder, const lam_chart *chart);
 
 /* Says which part of the definition is being read, such as ("entry", "flee"), for any failure that
  * follows. NULL clears it. */
@@ -122,6 +140,21 @@ LAM_API lam_slot lam_builder_bind(lam_builder *builder, const char *name, const 
 
 /* Binds a float fact. If there is none, adds it as a trait with the value `fallback`. */
 LAM_API lam_slot lam_builder_trait(lam_builder *builder, const char *name, float fallback);
+
+/* A trait that this layer shifts, in either pass. Everything reads the shifted value under the
+ * trait's name, and the game's own as `base.NAME`. A write by the game sets both, and when the
+ * layer stops the base shows again. The trait must be a float of the game's, or else is a fault. */
+typedef struct lam_shift {
+    lam_slot base;
+    lam_own_slot shifted;
+} lam_shift;
+
+LAM_API lam_shift lam_builder_shift(lam_builder *builder, const char *name);
+
+/* Finds a plain value such as "home.x" among the agent's facts, to read it, and says whether this
+ * layer writes it. It does not fail the builder; the error offers the nearest name. */
+LAM_API lam_status lam_builder_find_path(lam_builder *builder, const char *path, lam_field *found,
+                                         bool *own, lam_error *error);
 
 /* Compiles an expression over the agent's facts, for `self->facts`. NULL for a NULL text. */
 LAM_API const lam_expression *lam_builder_expression(lam_builder *builder, const char *text);

@@ -28,6 +28,7 @@
 #define LAMINA_CORE_LAYER_H
 
 #include <lamina/base/draw.h>
+#include <lamina/base/form.h>
 #include <lamina/core/agent.h>
 #include <lamina/core/world.h>
 
@@ -83,6 +84,15 @@ typedef struct lam_layer_def {
     bool serial;      /* `update` is not safe on workers; see also lam_builder_serial() */
     const char *file; /* where its source is, for descriptions */
     void *user;
+
+    const lam_form *form; /* reads its definition from a file */
+
+    /* Runs like `stop`, just before the agent moves to an edited archetype that has this layer too:
+     * the place to end whatever the new plan will not carry on. */
+    void (*retire)(lam_self *self, const void *next_plan);
+
+    /* Runs on the game's thread after a restore, for what the layer keeps outside the state. */
+    void (*restored)(lam_world *world, void *user);
 } lam_layer_def;
 
 /* Replaces the layer of the same name, or else inserts this one ahead of `before` (NULL for last).

@@ -39,4 +39,8 @@ LAM_API void *lam_resource_find(const lam_world *world, const char *kind, const 
 LAM_API lam_status lam_code_register(lam_world *world, const char *kind, const char *name,
                                      const void *code, size_t size);
 
+/* The copy, or NULL; `hint`, if given, is then offered each name of that kind. */
+LAM_API const void *lam_code_find(const lam_world *world, const char *kind, const char *name,
+                                  lam_hint *hint);
+
 #endif

@@ -6,6 +6,7 @@
 
 #include <lamina/base/names.h>
 #include <lamina/core/signal.h>
+#include <lamina/techniques/decide/task.h>
 
 /* ---- Signals, by name and value ---- */
 
@@ -143,15 +144,6 @@ typedef struct lam_event {
     lam_agent subject;
     lam_vec2 position;
 } lam_event;
-
-typedef enum lam_result {
-    LAM_RESULT_RUNNING,
-    LAM_RESULT_SUCCEEDED,
-    LAM_RESULT_FAILED,
-    LAM_RESULT_TIMED_OUT,
-    LAM_RESULT_PREEMPTED,
-    LAM_RESULT_ABANDONED, /* its condition ended, or its layer stopped */
-} lam_result;
 
 typedef struct lam_finish {
     lam_name behavior;

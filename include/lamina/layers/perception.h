@@ -136,6 +136,8 @@ typedef struct lam_value_def {
     const char *flag;
     float threshold;
     float hysteresis;
+
+    const void *settings; /* the computation's own */
 } lam_value_def;
 
 typedef struct lam_perception_def {

@@ -66,7 +66,8 @@ static void a_teams_value_is_worked_out_once_for_all_its_members(void) {
     stage_close(&scene);
 }
 
-static void bind_tracks(lam_builder *builder, void *plan) {
+static void bind_tracks(lam_builder *builder, const void *settings, void *plan) {
+    (void)settings;
     *(lam_slot *)plan = lam_builder_bind(builder, "it.all", lam_track_table());
 }
 

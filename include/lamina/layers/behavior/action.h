@@ -92,6 +92,7 @@ typedef struct lam_action_def {
 
     bool serial; /* its functions are not safe on workers */
     void *user;
+    const lam_form *form; /* reads its settings from a file, where they stand among the entry's */
 } lam_action_def;
 
 /* Copies the definition. A name that is taken, even by a built-in action, is replaced for the

@@ -68,6 +68,8 @@ typedef struct lam_vehicle_def {
 
     /* Optional, and needed for dodging: the thruster that the vehicle moves like. */
     lam_thruster (*thruster)(const lam_self *self, const lam_vehicle *vehicle);
+
+    const lam_form *form; /* reads its settings from a file, where they stand among the layer's */
 } lam_vehicle_def;
 
 /* Keeps a copy, for the archetypes made afterwards. A built-in name may be replaced. */

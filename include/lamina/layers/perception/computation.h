@@ -1,6 +1,6 @@
 /* Computed values in C, for what an expression cannot say.
  *
- *     static void bind_speed(lam_builder *builder, void *plan) {
+ *     static void bind_speed(lam_builder *builder, const void *settings, void *plan) {
  *         *(lam_slot *)plan = lam_builder_trait(builder, "speed", 1);
  *     }
  *
@@ -23,13 +23,15 @@ typedef struct lam_computation {
      * that agent. Workers call this at once, so it must change nothing else, unless `serial`. */
     void (*compute)(const lam_self *self, const void *plan, void *user, void *value);
 
-    /* Optional. Runs for each archetype, to bind what it reads in `plan_size` zeroed bytes. */
-    void (*bind)(lam_builder *builder, void *plan);
+    /* Optional. Runs for each archetype, to bind what it reads in `plan_size` zeroed bytes.
+     * `settings` is the value's; it may be NULL, and is not kept. */
+    void (*bind)(lam_builder *builder, const void *settings, void *plan);
     size_t plan_size;
 
     const lam_table *table; /* of the value; a float. With lam_percept_table() it can be a target */
     bool serial;
     void *user;
+    const lam_form *form; /* reads its settings from a file, where they stand among the value's */
 } lam_computation;
 
 /* Keeps a copy. Call it before creating the archetypes that name it. */

@@ -1,0 +1,15 @@
+/* The kinds of task that a file can name without any being registered. */
+#include <lamina/techniques/decide/compiler.h>
+#include <lamina/techniques/decide/leaves.h>
+
+/* Each technique's own function names its kind, so none needs a second way to be found. */
+const lam_task_kind *lam_task_kind_at(uint32_t index) {
+    const lam_task_def uses[] = {
+        lam_check_use(NULL),    /* check */
+        lam_set_use(NULL),      /* set */
+        lam_pause_use(NULL),    /* wait */
+        lam_steps_use(NULL),    /* steps */
+        lam_together_use(NULL), /* together */
+    };
+    return index < LAM_COUNT(uses) ? uses[index].kind : NULL;
+}
