@@ -191,7 +191,7 @@ struct lam_threads {
     system_gate gate;
 
     /* The batch. A thread reads it only while it holds a claim, when it cannot be replaced. */
-    lam_task *task;
+    lam_job *task;
     void *context;
     uint32_t task_count;
 
@@ -259,7 +259,7 @@ static void serve(lam_threads *threads) {
     }
 }
 
-static void run_batch(void *user, lam_task *task, void *context, uint32_t count) {
+static void run_batch(void *user, lam_job *task, void *context, uint32_t count) {
     lam_threads *threads = user;
     threads->task = task;
     threads->context = context;
@@ -308,7 +308,7 @@ double lam_clock_seconds(void) {
     return (double)clock() / CLOCKS_PER_SEC;
 }
 
-static void run_batch(void *user, lam_task *task, void *context, uint32_t count) {
+static void run_batch(void *user, lam_job *task, void *context, uint32_t count) {
     (void)user;
     lam_jobs_run(NULL, task, context, count);
 }

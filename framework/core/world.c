@@ -85,7 +85,7 @@ static lam_world_def with_defaults(const lam_world_def *given) {
     return def;
 }
 
-static void run_timed(void *user, lam_task *task, void *context, uint32_t count) {
+static void run_timed(void *user, lam_job *task, void *context, uint32_t count) {
     lam_world *world = user;
     const double start = lam_clock_seconds();
     lam_jobs_run(&world->def.jobs, task, context, count);

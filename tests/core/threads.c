@@ -29,7 +29,7 @@ static void the_thread_count_never_changes_the_result(void) {
     }
 }
 
-static void run_backwards(void *user, lam_task *task, void *context, uint32_t count) {
+static void run_backwards(void *user, lam_job *task, void *context, uint32_t count) {
     ++*(uint32_t *)user;
     while (count > 0) {
         task(context, --count);

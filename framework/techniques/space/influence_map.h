@@ -64,7 +64,7 @@ static inline uint32_t influence_band_count(const lam_jobs *jobs, size_t work) {
     return jobs->threads < LAM_MAX_THREADS ? jobs->threads : LAM_MAX_THREADS;
 }
 
-static inline void influence_run_bands(const lam_jobs *jobs, lam_task *task, void *context,
+static inline void influence_run_bands(const lam_jobs *jobs, lam_job *task, void *context,
                                        uint32_t band_count) {
     const lam_jobs alone = {0};
     lam_jobs_run(jobs ? jobs : &alone, task, context, band_count);

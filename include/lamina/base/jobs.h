@@ -9,18 +9,18 @@ enum {
     LAM_MAX_THREADS = 64
 };
 
-typedef void lam_task(void *context, uint32_t index);
+typedef void lam_job(void *context, uint32_t index);
 
 /* A job system. A zeroed one runs everything on the calling thread. */
 typedef struct lam_jobs {
     /* Calls `task` once for each index below `count`, in any order and on any threads, and returns
      * when all have finished. Tasks never wait for each other and never start more. */
-    void (*run)(void *user, lam_task *task, void *context, uint32_t count);
+    void (*run)(void *user, lam_job *task, void *context, uint32_t count);
     void *user;
     uint32_t threads; /* how many tasks it can run at once */
 } lam_jobs;
 
-LAM_API void lam_jobs_run(const lam_jobs *jobs, lam_task *task, void *context, uint32_t count);
+LAM_API void lam_jobs_run(const lam_jobs *jobs, lam_job *task, void *context, uint32_t count);
 
 typedef struct lam_threads lam_threads;
 

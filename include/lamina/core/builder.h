@@ -144,12 +144,12 @@ LAM_API lam_slot lam_builder_trait(lam_builder *builder, const char *name, float
 /* A trait that this layer shifts, in either pass. Everything reads the shifted value under the
  * trait's name, and the game's own as `base.NAME`. A write by the game sets both, and when the
  * layer stops the base shows again. The trait must be a float of the game's, or else is a fault. */
-typedef struct lam_shift {
+typedef struct lam_shifted_trait {
     lam_slot base;
     lam_own_slot shifted;
-} lam_shift;
+} lam_shifted_trait;
 
-LAM_API lam_shift lam_builder_shift(lam_builder *builder, const char *name);
+LAM_API lam_shifted_trait lam_builder_shift(lam_builder *builder, const char *name);
 
 /* Finds a plain value such as "home.x" among the agent's facts, to read it, and says whether this
  * layer writes it. It does not fail the builder; the error offers the nearest name. */

@@ -110,7 +110,7 @@ static void each_failed_allocation_is_reported_and_a_warm_tick_makes_none(void) 
     }
 }
 
-static void run_backwards(void *user, lam_task *task, void *context, uint32_t count) {
+static void run_backwards(void *user, lam_job *task, void *context, uint32_t count) {
     (void)user;
     while (count > 0) {
         task(context, --count);
