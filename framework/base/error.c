@@ -1,6 +1,7 @@
 #include <lamina/base/error.h>
 
-#include <stdio.h>
+#include <lamina/base/number.h>
+
 #include <string.h>
 
 /* Drops a last UTF-8 character that lost some of its bytes. */
@@ -25,7 +26,8 @@ lam_status lam_error_set_list(lam_error *error, lam_status status, const char *f
     if (error) {
         /* Made apart, because a caller may pass the old message as one of the values. */
         lam_error made = {status, ""};
-        if (vsnprintf(made.message, sizeof made.message, format, values) >= LAM_ERROR_LENGTH) {
+        if (lam_format_list(made.message, sizeof made.message, format, values) >=
+            LAM_ERROR_LENGTH) {
             end_on_whole_character(made.message);
         }
         *error = made;

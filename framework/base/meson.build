@@ -2,17 +2,23 @@ lamina_sources += files(
   'archive.c',
   'archive_load.c',
   'archive_save.c',
+  'draft.c',
+  'draft_faults.c',
   'draw.c',
   'error.c',
   'field.c',
   'field_values.c',
+  'form.c',
   'jobs.c',
   'maths.c',
   'memory.c',
   'names.c',
+  'number.c',
   'platform.c',
   'random.c',
+  'setting.c',
   'stream.c',
+  'value.c',
 )
 
 system_has_threads = host_machine.system() == 'windows' or cc.has_header('pthread.h')

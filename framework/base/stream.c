@@ -2,8 +2,9 @@
 
 #include "bytes.h"
 
+#include <lamina/base/number.h>
 #include <stdarg.h>
-#include <stdio.h>
+
 #include <string.h>
 
 enum {
@@ -65,7 +66,7 @@ void lam_write_float(lam_writer *writer, float value) {
 void lam_write_text(lam_writer *writer, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    const int length = vsnprintf(NULL, 0, format, values);
+    const int length = lam_format_list(NULL, 0, format, values);
     va_end(values);
     char *space = length >= 0 ? (char *)lam_write_space(writer, (size_t)length + 1) : NULL;
     if (!space) {
@@ -73,7 +74,7 @@ void lam_write_text(lam_writer *writer, const char *format, ...) {
         return;
     }
     va_start(values, format);
-    vsnprintf(space, (size_t)length + 1, format, values);
+    lam_format_list(space, (size_t)length + 1, format, values);
     va_end(values);
     writer->size--;
 }

@@ -60,11 +60,12 @@ typedef struct lam_draft {
      * trust. What compiles that way can be described, but must not be run. */
     bool lenient;
 
-    uint32_t failures; /* faults other than warnings, including any that were not kept */
+    uint32_t failures; /* rises with every fault but a warning, repeats included */
     lam_fault *faults; /* in the order found, each once */
     uint32_t fault_count;
     bool out_of_memory; /* this counts as a failure, though it may have left no fault */
     struct lam_draft_origin *origins;
+    uint32_t depth; /* of the forms being read */
 } lam_draft;
 
 LAM_API void lam_draft_release(lam_draft *draft);
