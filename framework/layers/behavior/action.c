@@ -62,6 +62,10 @@ lam_source lam_action_source(lam_builder *builder, const lam_action_setup *setup
     return lami_entry_source(builder, setup->detail->entry, signal);
 }
 
+void lam_action_channels(const lam_action_setup *setup, uint32_t channels) {
+    setup->detail->channels = channels & ALL_CHANNELS;
+}
+
 static void write_channel(lam_self *self, const lam_activity *activity, uint32_t index,
                           const void *value, size_t size) {
     if (activity->channels >> index & 1U) {

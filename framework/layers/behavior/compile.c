@@ -59,8 +59,8 @@ static lam_step_def step_def_of(const lam_entry_def *def, uint32_t index) {
 }
 
 static lam_action_setup setup_of(step_plan *step, const lam_step_def *def) {
-    return (lam_action_setup){def->settings,     step->plan,  step->action->user,
-                              step->entry->text, step->label, step};
+    return (lam_action_setup){def->settings, step->plan, step->action->user, step->entry->text,
+                              step->label,   step,       step->entry->resume};
 }
 
 static bool check_entry(lam_builder *builder, const lam_entry_def *entries, uint32_t index) {
@@ -119,6 +119,8 @@ static bool declare_step(lam_builder *builder, step_plan *step, const lam_step_d
     char label[LABEL_BYTES];
     snprintf(label, sizeof label, "%s.%u.%s", step->entry->text, number, def->action);
     step->action = action;
+    step->channels = action->channels;
+    step->entry->may_break |= action->is_broken != NULL;
     step->action_name = lam_builder_text(builder, def->action);
     step->label = lam_builder_text(builder, label);
     step->plan = lam_builder_allocate(builder, 1, action->plan_size);
@@ -140,9 +142,9 @@ static void declare_channels(lam_builder *builder, entry_plan *entry, const lam_
     uint32_t used = 0;
     uint32_t needed = 0;
     for (uint32_t i = 0; i < entry->step_count; i++) {
-        const lam_action_def *action = entry->steps[i].action;
-        used |= action->channels;
-        needed |= action->channels & ~action->optional;
+        const step_plan *step = &entry->steps[i];
+        used |= step->channels;
+        needed |= step->channels & ~step->action->optional;
     }
     entry->channels = def->channels != 0 ? def->channels : used;
     entry->needs = entry->channels & ~(def->optional != 0 ? def->optional : used & ~needed);

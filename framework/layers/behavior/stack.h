@@ -51,6 +51,7 @@ typedef struct lam_step_plan {
     lam_vec2 point;
     step_topic *topics;
     struct lam_entry_plan *entry;
+    uint32_t channels;
     const char *action_name;
     const char *label;
 } step_plan;
@@ -64,6 +65,7 @@ typedef struct lam_entry_plan {
     bool resume;
     bool once;
     bool inhibits;
+    bool may_break; /* one of its actions has `is_broken` */
     lam_name name;
     uint32_t hold;
     step_plan *steps;

@@ -102,10 +102,21 @@ static void settle(lam_self *self, const entry_plan *entry, lam_result result, u
     state->ready_at = self->tick + rest;
 }
 
+static void discard_step(lam_self *self, const entry_plan *entry) {
+    const lam_action_def *action = current_step(entry, state_of(self, entry))->action;
+    if (action->discard) {
+        lam_activity activity;
+        describe_activity(self, entry, &activity);
+        action->discard(self, &activity);
+    }
+}
+
 /* Ends an entry for a reason that is not its action's own. */
 static void interrupt(lam_self *self, const entry_plan *entry, lam_result result) {
     if (state_of(self, entry)->phase == PHASE_RUNNING) {
         stop_step(self, entry, result);
+    } else if (result != LAM_RESULT_PREEMPTED) {
+        discard_step(self, entry);
     }
     settle(self, entry, result, result == LAM_RESULT_PREEMPTED ? 0 : entry->cooldown);
     announce(self, entry, result);
@@ -269,6 +280,17 @@ static uint32_t ticks_elapsed(const lam_self *self) {
     return lam_world_ticks_in(self->world, self->elapsed);
 }
 
+static bool is_broken(const lam_self *self, const entry_plan *entry) {
+    for (uint32_t i = 0; i < entry->step_count; i++) {
+        const step_plan *step = &entry->steps[i];
+        if (step->action->is_broken &&
+            step->action->is_broken(step->plan, lam_self_state(self, step->state))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void consider(stack_pass *pass, const entry_plan *entry, bool wanted) {
     lam_self *self = pass->self;
     entry_state *state = state_of(self, entry);
@@ -276,7 +298,8 @@ static void consider(stack_pass *pass, const entry_plan *entry, bool wanted) {
     const bool under_way = is_under_way(state);
     if (!under_way) {
         state->phase = was == PHASE_DONE && wanted ? PHASE_DONE : PHASE_IDLE;
-        if (!wanted || state->phase == PHASE_DONE || self->tick < state->ready_at) {
+        if (!wanted || state->phase == PHASE_DONE || self->tick < state->ready_at ||
+            (entry->may_break && is_broken(self, entry))) {
             return;
         }
     } else if (!wanted && self->tick > state->held_until) {

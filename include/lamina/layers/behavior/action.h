@@ -60,6 +60,7 @@ typedef struct lam_action_setup {
     const char *entry;    /* its name */
     const char *label;    /* unique in the layer: a prefix for the names of further state */
     struct lam_step_plan *detail;
+    bool resumes; /* after preemption the entry carries on where it was */
 } lam_action_setup;
 
 /* Every function but `update` is optional. */
@@ -93,6 +94,13 @@ typedef struct lam_action_def {
     bool serial; /* its functions are not safe on workers */
     void *user;
     const lam_form *form; /* reads its settings from a file, where they stand among the entry's */
+
+    /* While this says true of an agent's state, no entry that has the action begins, so none below
+     * is disturbed by an attempt that is sure to fail. */
+    bool (*is_broken)(const void *plan, const void *state);
+
+    /* It was stopped for preemption, to be resumed, and now never will be. */
+    void (*discard)(lam_self *self, const lam_activity *activity);
 } lam_action_def;
 
 /* Copies the definition. A name that is taken, even by a built-in action, is replaced for the
@@ -109,6 +117,9 @@ LAM_API void lam_action_listen(lam_builder *builder, const lam_action_setup *set
  * withdrawn when the action stops. */
 LAM_API lam_source lam_action_source(lam_builder *builder, const lam_action_setup *setup,
                                      lam_signal signal);
+
+/* In `declare`: the channels of this use, where they depend on its settings. */
+LAM_API void lam_action_channels(const lam_action_setup *setup, uint32_t channels);
 
 /* ---- While running. Each does nothing unless the activity has that channel ---- */
 
