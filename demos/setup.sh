@@ -4,10 +4,13 @@
 
 build=${root:?}/build
 may_install=true
+# shellcheck disable=SC2034
+tool=framework/cli/lamina
 
 game_packages=(gcc libc6-dev meson ninja-build pkgconf uthash-dev libchipmunk-dev libsdl2-dev
+    libyaml-dev
     libsdl2-ttf-dev libsdl2-image-dev fonts-dejavu-core)
-test_packages=(libcunit1-dev xvfb xdotool)
+test_packages=(locales libcunit1-dev xvfb xdotool)
 
 say() {
     echo "lamina: $*" >&2

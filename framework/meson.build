@@ -40,3 +40,4 @@ pkgconfig.generate(
 )
 
 subdir('addons')
+subdir('cli')

@@ -1,0 +1,70 @@
+#include "cli.h"
+
+#include <lamina/base/names.h>
+
+#include <stdio.h>
+#include <string.h>
+
+void cli_say(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    fputs("lamina: ", stderr);
+    vfprintf(stderr, format, values);
+    fputc('\n', stderr);
+    va_end(values);
+}
+
+int cli_misuse(const cli_command *command, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    fprintf(stderr, "lamina %s: ", command->name);
+    vfprintf(stderr, format, values);
+    va_end(values);
+    fprintf(stderr, "\nusage: lamina %s %s\n'lamina %s --help' says more.\n", command->name,
+            command->operands, command->name);
+    return CLI_MISUSED;
+}
+
+static const cli_option *find_option(const cli_command *command, const char *argument,
+                                     const cli_option *options, uint32_t count) {
+    char name[LAM_NAME_LENGTH + 1];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(argument, "="), argument);
+    lam_hint hint = {name};
+    lam_hint_offer(&hint, "--help");
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(options[i].name, name) == 0) {
+            return &options[i];
+        }
+        lam_hint_offer(&hint, options[i].name);
+    }
+    cli_misuse(command, "there is no option '%s'%s", name, lam_hint_text(&hint));
+    return NULL;
+}
+
+int cli_read_options(const cli_command *command, int count, char **arguments,
+                     const cli_option *options, uint32_t option_count) {
+    int operands = 0;
+    bool options_ended = false;
+    for (int i = 0; i < count; i++) {
+        char *argument = arguments[i];
+        if (options_ended || argument[0] != '-' || argument[1] == '\0') {
+            arguments[operands++] = argument;
+            continue;
+        }
+        if (strcmp(argument, "--") == 0) {
+            options_ended = true;
+            continue;
+        }
+        const cli_option *option = find_option(command, argument, options, option_count);
+        if (!option) {
+            return -1;
+        }
+        const char *equals = strchr(argument, '=');
+        if (equals ? equals[1] == '\0' : i + 1 == count) {
+            cli_misuse(command, "%s needs a value", option->name);
+            return -1;
+        }
+        *option->value = equals ? equals + 1 : arguments[++i];
+    }
+    return operands;
+}

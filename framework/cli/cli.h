@@ -1,0 +1,43 @@
+/* What the subcommands of `lamina` share. */
+#ifndef LAMINA_CLI_H
+#define LAMINA_CLI_H
+
+#include <lamina/base/api.h>
+
+/* Exit statuses. */
+enum {
+    CLI_DONE = 0,
+    CLI_FAILED = 1, /* a bad file, or a run that failed */
+    CLI_MISUSED = 2,
+};
+
+/* An option that takes a value, as `--name VALUE` or `--name=VALUE`. */
+typedef struct cli_option {
+    const char *name;   /* "--names" */
+    const char **value; /* left alone unless it is given */
+} cli_option;
+
+typedef struct cli_command {
+    const char *name;
+    const char *operands; /* "FILE..." */
+    const char *summary;  /* a line for the list of commands */
+    const char *help;     /* what `--help` prints under the usage line */
+    /* Gets what follows its name, unless that asks for help. Returns an exit status. */
+    int (*run)(int count, char **arguments);
+} cli_command;
+
+/* One a file. */
+extern const cli_command cli_check;
+extern const cli_command cli_graph;
+extern const cli_command cli_fuzzy;
+
+/* Takes the options out of the arguments, and returns how many operands are left at their start.
+ * Returns -1, having said why, for an unknown option or one that lacks its value. */
+int cli_read_options(const cli_command *command, int count, char **arguments,
+                     const cli_option *options, uint32_t option_count);
+
+/* Each writes a line to standard error. cli_misuse() adds the usage, and returns CLI_MISUSED. */
+void cli_say(const char *format, ...) LAM_PRINTF(1, 2);
+int cli_misuse(const cli_command *command, const char *format, ...) LAM_PRINTF(2, 3);
+
+#endif

@@ -1,0 +1,15 @@
+cli_sources = files(
+  'cli.c',
+  'main.c',
+)
+cli_needs = [lamina_dep]
+cli_args = []
+
+lamina_tool = executable(
+  'lamina',
+  cli_sources,
+  c_args: cli_args,
+  dependencies: cli_needs,
+  install: true,
+)
+meson.override_find_program('lamina', lamina_tool)
