@@ -38,6 +38,7 @@ disabled = {}
 
 subdir('framework')
 subdir('demos')
+subdir('docs/examples/connect4')
 subdir('tests')
 
 install_subdir('include/lamina', install_dir: get_option('includedir'))
