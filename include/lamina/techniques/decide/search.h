@@ -149,8 +149,8 @@ LAM_API lam_search_result lam_search_run(lam_search *search, uint64_t steps, lam
 LAM_API void lam_search_clear(lam_search *search);
 
 /* Hashes, saves or loads the work under way, the cache and what ordering has learned, so a loaded
- * search goes on step for step. Loading allocates nothing and refuses a search of another
- * definition; if it fails, the search is cleared. */
+ * search goes on step for step. Loading allocates nothing, may call `turn`, and refuses a search of
+ * another definition; if it fails, the search is cleared. */
 LAM_API void lam_search_transfer(lam_search *search, lam_archive *archive);
 
 #endif
