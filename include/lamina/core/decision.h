@@ -11,9 +11,6 @@
 #include <lamina/core/self.h>
 #include <lamina/techniques/decide/compiler.h>
 
-/* The kind of code, for lam_builder_code() and a draft's registry. */
-#define LAM_TASK_CODE "task"
-
 /* Copies the kind. A name that is taken, even by a built-in one, is replaced for the archetypes
  * that follow. */
 LAM_API lam_status lam_task_register(lam_world *world, const lam_task_kind *kind);

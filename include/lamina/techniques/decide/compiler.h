@@ -28,6 +28,9 @@ enum {
     LAM_MAX_DECIDER_BYTES = 1 << 19, /* of an agent's state */
 };
 
+/* The kind of registered code that kinds of task are, in a world or a draft's registry. */
+#define LAM_TASK_CODE "task"
+
 typedef struct lam_compiler lam_compiler;
 
 /* Every function but `update` is optional. A kind with neither `start` nor `stop` costs no state,
@@ -83,7 +86,8 @@ LAM_API uint32_t lam_compiler_enter(lam_compiler *compiler, const char *kind, co
                                     const void *about);
 LAM_API void lam_compiler_leave(lam_compiler *compiler);
 
-/* For the chart: words on the current part, whether it encloses its children, and a link. */
+/* For the chart: words on the current part, after any earlier ones; whether it encloses its
+ * children, and a link. */
 LAM_API void lam_compiler_caption(lam_compiler *compiler, const char *format, ...) LAM_PRINTF(2, 3);
 LAM_API void lam_compiler_enclose(lam_compiler *compiler);
 LAM_API void lam_compiler_link(lam_compiler *compiler, uint32_t from, uint32_t to,
@@ -184,6 +188,9 @@ LAM_API const char *lam_compiler_resolve(lam_compiler *compiler, const char *tex
 
 /* ---- Running ---- */
 
+/* As lam_compiler_ticks(), for a length that is known only now. 0 unless it is above zero. */
+LAM_API uint32_t lam_ticks_in(float seconds, float tick_seconds);
+
 static inline void *lam_turn_state(const lam_turn *turn, uint32_t offset) {
     return (uint8_t *)turn->state + offset;
 }
@@ -249,6 +256,10 @@ typedef struct lam_decider_host {
     bool (*task)(lam_compiler *compiler, lam_task_def *def, lam_hint *hint);
     void *user;
 } lam_decider_host;
+
+/* Whether a fact of this type can be the variable that was asked for; if not, that is a fault. */
+LAM_API bool lam_compiler_fits(lam_compiler *compiler, const char *name, lam_type type,
+                               const lam_type *declared);
 
 /* NULL if there is none. */
 LAM_API const lam_decider_host *lam_compiler_host(const lam_compiler *compiler);

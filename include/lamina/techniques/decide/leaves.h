@@ -30,7 +30,7 @@ typedef struct lam_set_def {
     uint32_t assignment_count;
 } lam_set_def;
 
-/* Both are expressions, worked out as the wait starts. */
+/* Both are expressions, worked out in each turn, so the wait follows the facts that they read. */
 typedef struct lam_pause_def {
     const char *seconds; /* for ever */
     const char *spread;  /* up to this much longer, at random */
