@@ -82,7 +82,7 @@ static const lam_value *with_its_key(lam_draft *draft, const lam_value *item,
     }
     if (!form->main || strcmp(form->main, form->key) == 0) {
         lam_draft_fault_at(draft, item->place, LAM_INVALID,
-                           "%s '%s' must be a map of settings, but is %s", form->name, item->key,
+                           "'%s' must be a map of settings, but is %s", item->key,
                            lam_value_kind_text(item->kind));
         return lam_form_prepend(draft, form->key, &name, NULL);
     }
@@ -263,6 +263,48 @@ const lam_value *lam_form_read_known(lam_draft *draft, const lam_value *value, c
         require(draft, map, form);
     }
     return rest;
+}
+
+void *lam_form_read_beside(lam_draft *draft, const lam_value *value, const lam_form *form,
+                           void *target, const lam_form *other) {
+    void *settings = other ? lam_draft_allocate(draft, 1, other->size) : NULL;
+    const lam_form_part parts[] = {{form, target}, {settings ? other : NULL, settings}};
+    lam_form_read_parts(draft, value, parts, LAM_COUNT(parts));
+    return settings;
+}
+
+/* Whether an item is rather a slip for one of the form's keys than a thing for its main list. */
+static bool is_misspelt_key(const lam_value *item, const lam_form *form, const lam_form *things) {
+    lam_hint hint = {item->key};
+    lam_form_find(form, item->key, &hint);
+    const bool has_things_keys = item->kind == LAM_VALUE_MAP && item->count > 0 &&
+                                 lam_form_find(things, item->items[0].key, NULL);
+    return *lam_hint_text(&hint) && !has_things_keys;
+}
+
+void lam_form_read_open(lam_draft *draft, const lam_value *value, const lam_form *form,
+                        void *target) {
+    const lam_form_part whole = {form, target};
+    if (value->kind != LAM_VALUE_MAP || lam_value_find(value, form->main)) {
+        lam_form_read_parts(draft, value, &whole, 1);
+        return;
+    }
+    const lam_setting *list = lam_form_find(form, form->main, NULL);
+    const lam_value *rest = lam_form_read_known(draft, value, form, target);
+    lam_value *things =
+        rest ? lam_draft_allocate(draft, 1 + (size_t)rest->count, sizeof *rest) : NULL;
+    if (!things) {
+        return;
+    }
+    *things = (lam_value){LAM_VALUE_MAP, 0, things + 1, .place = rest->place};
+    for (uint32_t i = 0; i < rest->count; i++) {
+        if (is_misspelt_key(&rest->items[i], form, lam_setting_form(list))) {
+            report_unknown_key(draft, &rest->items[i], &whole, 1, form->name);
+        } else {
+            things[++things->count] = rest->items[i];
+        }
+    }
+    lam_setting_read(draft, things, list, target);
 }
 
 bool lam_form_read(lam_draft *draft, const lam_value *value, const lam_form *form, void *target) {

@@ -93,14 +93,18 @@ static bool read_number(lam_draft *draft, const lam_value *value, const lam_sett
         return true;
     }
     const double lowest = fmax(least, (double)setting->least);
-    if (setting->most != 0) {
+    if (*number < lowest && setting->least == LAM_ABOVE_ZERO) {
+        lam_draft_fault_at(draft, value->place, LAM_INVALID, "'%s' is %s, but must be above 0", key,
+                           value->text);
+    } else if (setting->most != 0) {
         lam_draft_fault_at(draft, value->place, LAM_INVALID,
-                           "'%s' is %s, but must be from %.7g to %.7g", key, value->text, lowest,
-                           (double)setting->most);
+                           "'%s' is %s, but must be from %.7g to %.7g", key, value->text,
+                           setting->least == LAM_ABOVE_ZERO ? 0 : lowest, (double)setting->most);
     } else {
-        lam_draft_fault_at(draft, value->place, LAM_INVALID, "'%s' is %s, but must be at %s %.10g",
+        lam_draft_fault_at(draft, value->place, LAM_INVALID, "'%s' is %s, but must be at %s %.*g",
                            key, value->text, *number < lowest ? "least" : "most",
-                           *number < lowest ? (double)(float)lowest : most);
+                           *number < lowest && lowest > INT32_MIN ? 7 : 10,
+                           *number < lowest ? lowest : most);
     }
     return false;
 }
@@ -108,7 +112,10 @@ static bool read_number(lam_draft *draft, const lam_value *value, const lam_sett
 static void read_float(lam_draft *draft, const lam_value *value, const lam_setting *setting,
                        float *member) {
     double number = 0;
-    if (read_number(draft, value, setting, -(double)FLT_MAX, (double)FLT_MAX, &number)) {
+    bool truth = false;
+    if (setting->takes_truth && lam_value_to_truth(value, &truth)) {
+        *member = truth ? 1 : 0;
+    } else if (read_number(draft, value, setting, -(double)FLT_MAX, (double)FLT_MAX, &number)) {
         const float made =
             (float)(setting->kind == LAM_SET_ANGLE ? number / 180 * (double)LAM_PI : number);
         *member = made == 0 && setting->has_default ? FLT_MIN : made;

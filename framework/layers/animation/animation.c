@@ -147,6 +147,7 @@ const lam_layer_def *lam_animation_layer(void) {
         .update = update,
         .draw = draw_poses,
         .file = "framework/layers/animation/",
+        .form = &lami_animation_form,
     };
     return &layer;
 }

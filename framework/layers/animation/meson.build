@@ -1,1 +1,8 @@
-lamina_sources += files('animation.c', 'channels.c', 'clips.c', 'playback.c', 'select.c')
+lamina_sources += files(
+  'animation.c',
+  'channels.c',
+  'clips.c',
+  'form.c',
+  'playback.c',
+  'select.c',
+)

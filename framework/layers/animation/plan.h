@@ -117,4 +117,6 @@ void lami_animation_advance(lam_self *self, const animation_channel *channel,
 void lami_animation_select(lam_self *self, const animation_channel *channel,
                            const animation_row *current, const animation_inputs *inputs);
 
+extern const lam_form lami_animation_form;
+
 #endif

@@ -2,6 +2,8 @@
 #ifndef LAMINA_LAYERS_BEHAVIOR_ACTIONS_H
 #define LAMINA_LAYERS_BEHAVIOR_ACTIONS_H
 
+#include "form.h"
+
 #include <lamina/layers/behavior.h>
 
 #include <string.h>

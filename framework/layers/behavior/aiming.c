@@ -194,10 +194,10 @@ static lam_result fire(lam_self *self, const lam_activity *activity) {
 lam_status lami_register_aiming_actions(lam_world *world) {
     static const lam_action_def actions[] = {
         {"face", LAM_CHANNEL_AIM, .needs_target = true, .plan_size = sizeof(lam_face_def),
-         .declare = declare_face, .update = face},
+         .declare = declare_face, .update = face, .form = &lami_face_form},
         {"fire", LAM_CHANNEL_AIM | LAM_CHANNEL_ACT, .needs_target = true,
          .plan_size = sizeof(gun_plan), .state = &gun_table, .lasting = true, .bind = bind_fire,
-         .start = start_fire, .update = fire},
+         .start = start_fire, .update = fire, .form = &lami_fire_form},
     };
     return register_actions(world, actions, LAM_COUNT(actions));
 }

@@ -18,6 +18,7 @@ static const lam_layer_def behavior_layer = {
     .attach = attach,
     .draw = lami_stack_draw,
     .file = "framework/layers/behavior/",
+    .form = &lami_behavior_form,
 };
 
 const lam_layer_def *lam_behavior_layer(void) {

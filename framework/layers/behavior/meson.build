@@ -2,6 +2,7 @@ lamina_sources += files(
   'action.c',
   'aiming.c',
   'compile.c',
+  'form.c',
   'inspect.c',
   'layer.c',
   'moving.c',

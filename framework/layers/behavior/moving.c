@@ -323,7 +323,7 @@ static void draw_patrol(const lam_view *view, const void *settings, const void *
     {                                                                                              \
 #function, LAM_CHANNEL_MOVE, .needs_target = (targeted),                                   \
                                      .plan_size = sizeof(lam_move_def), .declare = declare_move,   \
-                                     .update = (function)                                          \
+                                     .update = (function), .form = &lami_move_form                 \
     }
 
 lam_status lami_register_moving_actions(lam_world *world) {
@@ -338,10 +338,10 @@ lam_status lami_register_moving_actions(lam_world *world) {
         {"stop", LAM_CHANNEL_MOVE, .update = stop},
         {"go", LAM_CHANNEL_MOVE, .needs_target = true, .plan_size = sizeof(go_plan),
          .state = &go_table, .declare = declare_move, .bind = bind_go, .update = go,
-         .hear = hear_motion},
+         .hear = hear_motion, .form = &lami_move_form},
         {"patrol", LAM_CHANNEL_MOVE, .plan_size = sizeof(patrol_plan), .state = &patrol_table,
          .declare = declare_patrol, .bind = bind_patrol, .start = start_patrol, .update = patrol,
-         .hear = hear_motion, .draw = draw_patrol},
+         .hear = hear_motion, .draw = draw_patrol, .form = &lami_patrol_form},
     };
     return register_actions(world, actions, LAM_COUNT(actions));
 }

@@ -114,11 +114,12 @@ static lam_result update_play(lam_self *self, const lam_activity *activity) {
 lam_status lami_register_plain_actions(lam_world *world) {
     static const lam_action_def actions[] = {
         {"wait", .plan_size = sizeof(lam_wait_def), .state = &wait_table, .declare = declare_wait,
-         .start = start_wait, .update = update_wait},
+         .start = start_wait, .update = update_wait, .form = &lami_wait_form},
         {"act", LAM_CHANNEL_ACT, .plan_size = sizeof(lam_act), .declare = declare_act,
-         .update = update_act},
+         .update = update_act, .form = &lami_act_form},
         {"play", LAM_CHANNEL_ANIMATE, .plan_size = sizeof(play_plan), .state = &play_table,
-         .declare = declare_play, .start = start_play, .update = update_play, .hear = hear_cue},
+         .declare = declare_play, .start = start_play, .update = update_play, .hear = hear_cue,
+         .form = &lami_play_form},
     };
     return register_actions(world, actions, LAM_COUNT(actions));
 }

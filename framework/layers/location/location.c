@@ -110,6 +110,7 @@ static const lam_layer_def layer = {
     .after = apply_restamps,
     .draw = lami_location_draw,
     .file = "framework/layers/location/",
+    .form = &lami_location_form,
 };
 
 const lam_layer_def *lam_location_layer(void) {

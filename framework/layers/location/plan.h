@@ -41,4 +41,6 @@ static inline lam_vec2 question_point(const question_plan *question, const lam_b
     return lam_vec2_advance(body->position, body->velocity, question->def.ahead);
 }
 
+extern const lam_form lami_location_form;
+
 #endif

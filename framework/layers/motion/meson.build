@@ -1,1 +1,10 @@
-lamina_sources += files('dodging.c', 'draw.c', 'goal.c', 'motion.c', 'progress.c', 'update.c', 'vehicles.c')
+lamina_sources += files(
+  'dodging.c',
+  'draw.c',
+  'form.c',
+  'goal.c',
+  'motion.c',
+  'progress.c',
+  'update.c',
+  'vehicles.c',
+)

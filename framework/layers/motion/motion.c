@@ -97,6 +97,7 @@ const lam_layer_def *lam_motion_layer(void) {
         .attach = lami_motion_attach,
         .draw = lami_motion_draw,
         .file = "framework/layers/motion/",
+        .form = &lami_motion_form,
     };
     return &layer;
 }

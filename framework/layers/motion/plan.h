@@ -86,4 +86,8 @@ void lami_motion_draw(const lam_view *view, const lam_draw *draw);
 /* vehicles.c. Registers the built-in models. */
 lam_status lami_motion_attach(lam_world *world, void *user);
 
+extern const lam_form lami_motion_form;
+extern const lam_form lami_walker_form;
+extern const lam_form lami_thruster_form;
+
 #endif

@@ -151,6 +151,7 @@ lam_status lami_motion_attach(lam_world *world, void *user) {
         .bind = bind_walker,
         .handling = walker_handling,
         .drive = drive_walker,
+        .form = &lami_walker_form,
     };
     const lam_vehicle_def thruster = {
         .name = "thruster",
@@ -160,6 +161,7 @@ lam_status lami_motion_attach(lam_world *world, void *user) {
         .handling = thruster_handling,
         .drive = drive_thruster,
         .thruster = thruster_of,
+        .form = &lami_thruster_form,
     };
     const lam_status status = lam_vehicle_register(world, &walker);
     return status == LAM_OK ? lam_vehicle_register(world, &thruster) : status;

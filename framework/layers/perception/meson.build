@@ -1,6 +1,7 @@
 lamina_sources += files(
   'compile.c',
   'draw.c',
+  'form.c',
   'layer.c',
   'mail.c',
   'memories.c',

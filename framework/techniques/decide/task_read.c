@@ -44,6 +44,11 @@ static const lam_task_kind *choose_kind(const lam_draft *draft, const lam_value 
     return best;
 }
 
+bool lam_task_is_named_in(const lam_draft *draft, const lam_value *map) {
+    const lam_value *head = NULL;
+    return map->kind == LAM_VALUE_MAP && choose_kind(draft, map, &head);
+}
+
 static void read_unknown(lam_draft *draft, const lam_value *map, const lam_form *beside,
                          lam_task_def *task) {
     const lam_value *culprit = map->items;

@@ -18,6 +18,8 @@
 
 #include <lamina/base/draft.h>
 
+#include <float.h>
+
 typedef struct lam_form lam_form;
 
 typedef enum lam_setting_kind {
@@ -45,8 +47,9 @@ typedef enum lam_setting_shape {
     LAM_HELD_INLINE, /* a struct whose keys stand among its owner's */
 } lam_setting_shape;
 
-/* For `least`: any negative number will do. */
-#define LAM_NO_LEAST (-3e38f)
+/* For `least`: any negative number will do; and anything but zero or less will. */
+#define LAM_NO_LEAST (-FLT_MAX)
+#define LAM_ABOVE_ZERO FLT_MIN
 
 typedef struct lam_setting {
     const char *key;
@@ -61,6 +64,7 @@ typedef struct lam_setting {
      * float above zero, or refused if it is a whole number, rather than becoming that default. */
     bool has_default;
     bool required;
+    bool takes_truth;    /* a float may be given as true or false, for 1 or 0 */
     const char *choices; /* words between spaces */
 
     const lam_form *form;             /* of a struct */
@@ -105,6 +109,16 @@ typedef struct lam_form_part {
  * first form that has it. The forms' own `read` functions are not called. */
 LAM_API bool lam_form_read_parts(lam_draft *draft, const lam_value *value,
                                  const lam_form_part *parts, uint32_t count);
+
+/* The same for a struct and, beside it, new settings of another form, which it returns. NULL if
+ * `other` is. */
+LAM_API void *lam_form_read_beside(lam_draft *draft, const lam_value *value, const lam_form *form,
+                                   void *target, const lam_form *other);
+
+/* Reads a struct whose main setting is a list of named things, which may also stand directly among
+ * its keys: `{interval: 1, intruder: {range: 9}}`. */
+LAM_API void lam_form_read_open(lam_draft *draft, const lam_value *value, const lam_form *form,
+                                void *target);
 
 /* Reads the keys that the form has, and returns a map of the others. NULL if out of memory. */
 LAM_API const lam_value *lam_form_read_known(lam_draft *draft, const lam_value *value,

@@ -187,6 +187,9 @@ LAM_API const lam_form *lam_task_form(void);
 LAM_API void lam_task_read_among(lam_draft *draft, const lam_value *value, const lam_form *form,
                                  void *target, lam_task_def *task);
 
+/* Whether any key of the map names a kind of task. */
+LAM_API bool lam_task_is_named_in(const lam_draft *draft, const lam_value *map);
+
 /* The built-in kinds, from `index` 0 until NULL. */
 LAM_API const lam_task_kind *lam_task_kind_at(uint32_t index);
 

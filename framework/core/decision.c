@@ -1,0 +1,142 @@
+/* Running a decider for one agent: mail becomes news, and choices become causes. */
+#include "decision.h"
+
+#include <float.h>
+#include <string.h>
+
+/* More mail than this is taken in several turns of the same tick. */
+enum {
+    NEWS_IN_A_TURN = 32
+};
+
+lam_self *lam_turn_self(const lam_turn *turn) {
+    return turn->host;
+}
+
+static void record_choice(lam_turn *turn, const lam_choice *choice) {
+    lam_self *self = turn->host;
+    const lam_message *message = choice->news ? choice->news->source : NULL;
+    lam_cause parent = message ? message->cause : (lam_cause){0};
+    if (parent.id == 0 && choice->condition) {
+        parent = lam_self_expression_cause(self, choice->condition);
+    }
+    lam_self_because(self, &(lam_reason){choice->verb, choice->name,
+                                         parent.id != 0 ? parent : self->cause,
+                                         .measure = choice->measure, .value = choice->value});
+}
+
+static void begin_turn(lam_self *self, const lam_decision *decision,
+                       const lam_decision_turn *extras, lam_turn *turn, lam_error *error) {
+    *turn = (lam_turn){
+        .facts = self->facts,
+        .state = lam_self_state(self, decision->state),
+        .tick = self->tick,
+        .random = self->random,
+        .user = extras ? extras->user : NULL,
+        .holder = (uint64_t)self->agent.generation << 32 | self->agent.index,
+        .broker = extras ? extras->broker : NULL,
+        .on_choice = self->tracing ? record_choice : NULL,
+        .error = error,
+        .host = self,
+    };
+    if (self->tracing) {
+        memcpy(&self->cause, lam_self_state(self, decision->cause), sizeof self->cause);
+    }
+}
+
+static lam_news news_of(const lam_world *world, const lam_message *message) {
+    lam_news news = {lam_name_of(lam_topic_name(world, message->topic)), .amount = 1,
+                     .source = message};
+    const lam_table *table = lam_topic_table(world, message->topic);
+    for (uint32_t i = table ? table->field_count : 0; i-- > 0;) {
+        const lam_field *field = &table->fields[i];
+        const uint8_t *value = (const uint8_t *)message->payload + field->offset;
+        if (field->type == LAM_NAME) {
+            memcpy(&news.detail, value, sizeof news.detail);
+        } else if (field->type == LAM_FLOAT &&
+                   (!*field->name || strcmp(field->name, "amount") == 0)) {
+            memcpy(&news.amount, value, sizeof news.amount);
+            /* In news, zero stands for the default. */
+            news.amount = news.amount == 0 ? FLT_MIN : news.amount;
+        }
+    }
+    return news;
+}
+
+static uint32_t gather_news(lam_self *self, const lam_decision_turn *extras, lam_message *messages,
+                            lam_news *news) {
+    uint32_t count = 0;
+    while (self->has_mail && count < NEWS_IN_A_TURN && lam_self_receive(self, &messages[count])) {
+        news[count] = news_of(self->world, &messages[count]);
+        count += !extras || !extras->hear ||
+                 extras->hear(self, extras->user, &messages[count], &news[count]);
+    }
+    return count;
+}
+
+void lam_decision_start(lam_self *self, const lam_decision *decision) {
+    if (decision) {
+        lam_variables_prime(self, decision->variables);
+    }
+}
+
+lam_result lam_decision_update(lam_self *self, const lam_decision *decision,
+                               const lam_decision_turn *extras) {
+    if (!decision || !decision->decider) {
+        return LAM_RESULT_RUNNING;
+    }
+    lam_variables_prime(self, decision->variables);
+    lam_message messages[NEWS_IN_A_TURN];
+    lam_news news[NEWS_IN_A_TURN];
+    lam_error error;
+    lam_turn turn;
+    lam_result result = LAM_RESULT_RUNNING;
+    uint32_t count = gather_news(self, extras, messages, news);
+    do {
+        begin_turn(self, decision, extras, &turn, &error);
+        turn.news = news;
+        turn.news_count = count;
+        result = lam_decider_update(decision->decider, &turn);
+        if (self->tracing) {
+            memcpy(lam_self_state(self, decision->cause), &self->cause, sizeof self->cause);
+        }
+        if (turn.failed) {
+            lam_self_fail(self, "%s", error.message);
+            return result;
+        }
+        count = count == NEWS_IN_A_TURN ? gather_news(self, extras, messages, news) : 0;
+    } while (count > 0);
+    return result;
+}
+
+void lam_decision_stop(lam_self *self, const lam_decision *decision,
+                       const lam_decision_turn *extras) {
+    lam_decision_retire(self, decision, NULL, extras);
+}
+
+void lam_decision_retire(lam_self *self, const lam_decision *decision, const lam_decision *next,
+                         const lam_decision_turn *extras) {
+    if (!decision || !decision->decider) {
+        return;
+    }
+    lam_turn turn;
+    begin_turn(self, decision, extras, &turn, NULL);
+    if (next && next->decider) {
+        lam_decider_retire(decision->decider, &turn, next->decider);
+    } else {
+        lam_decider_halt(decision->decider, &turn);
+    }
+}
+
+void lam_decision_describe(const lam_view *view, const lam_decision *decision, lam_writer *text) {
+    if (!decision || !decision->decider) {
+        lam_write_text(text, "%s", "");
+        return;
+    }
+    /* A turn's pointers are for writing, but describing only reads. */
+    const uint8_t *state = view->state + decision->state.offset;
+    lam_turn turn = {.tick = lam_world_tick(view->world), .degree = 1};
+    memcpy(&turn.facts, &view->facts, sizeof turn.facts);
+    memcpy(&turn.state, &state, sizeof turn.state);
+    lam_decider_describe(decision->decider, &turn, text);
+}

@@ -1,0 +1,57 @@
+/* How presences and questions are read from a file. */
+#include "plan.h"
+
+static const lam_setting mark_settings[] = {
+    {LAM_SETTING(lam_mark, strength, LAM_SET_NUMBER), .least = LAM_NO_LEAST, .has_default = true},
+    {LAM_SETTING(lam_mark, radius, LAM_SET_NUMBER)},
+    {LAM_SETTING(lam_mark, reach, LAM_SET_NUMBER)},
+    {LAM_SETTING(lam_mark, falloff, LAM_SET_CHOICE), .choices = "linear quadratic smooth none"},
+    {LAM_SETTING(lam_mark, flags, LAM_SET_COUNT), .has_default = true},
+};
+static const lam_form mark_form = {LAM_FORM("a mark", lam_mark, mark_settings)};
+
+static const lam_setting presence_settings[] = {
+    {LAM_SETTING(lam_presence, map, LAM_SET_TEXT), .required = true},
+    {LAM_SETTING(lam_presence, mark, LAM_SET_STRUCT), LAM_HELD_INLINE, .form = &mark_form},
+};
+static const lam_form presence_form = {LAM_FORM("a presence", lam_presence, presence_settings),
+                                       .main = "map", .key = "map"};
+
+static void read_question(lam_draft *draft, const lam_value *value, void *target);
+
+static const lam_setting question_settings[] = {
+    {LAM_SETTING(lam_question, name, LAM_SET_TEXT), .required = true},
+    {LAM_SETTING(lam_question, map, LAM_SET_TEXT), .required = true},
+    {LAM_SETTING(lam_question, ask, LAM_SET_CHOICE), .choices = "value flags least greatest"},
+    {LAM_SETTING(lam_question, ahead, LAM_SET_NUMBER)},
+    {LAM_SETTING(lam_question, ignores_self, LAM_SET_BOOL)},
+    {LAM_SETTING(lam_question, flags, LAM_SET_COUNT), .has_default = true},
+    {LAM_SETTING(lam_question, range, LAM_SET_NUMBER), .least = LAM_ABOVE_ZERO},
+    {LAM_SETTING(lam_question, distance_cost, LAM_SET_NUMBER)},
+    {LAM_SETTING(lam_question, neighbourhood, LAM_SET_NUMBER)},
+    {LAM_SETTING(lam_question, loyalty, LAM_SET_NUMBER)},
+    {LAM_SETTING(lam_question, in_sight, LAM_SET_BOOL)},
+    {LAM_SETTING(lam_question, limit, LAM_SET_NUMBER), .least = LAM_NO_LEAST},
+};
+static const lam_form question_form = {LAM_FORM("a question", lam_question, question_settings),
+                                       "map", "name", read_question};
+
+static void read_question(lam_draft *draft, const lam_value *value, void *target) {
+    const lam_value *limit = lam_value_find(value, "limit");
+    ((lam_question *)target)->has_limit = limit && limit->kind != LAM_VALUE_NOTHING;
+    lam_form_read_parts(draft, value, &(lam_form_part){&question_form, target}, 1);
+}
+
+static void read_location(lam_draft *draft, const lam_value *value, void *target) {
+    lam_form_read_open(draft, value, &lami_location_form, target);
+}
+
+static const lam_setting location_settings[] = {
+    {LAM_SETTING_LIST("questions", lam_location_def, questions, question_count, LAM_SET_STRUCT),
+     .form = &question_form},
+    {LAM_SETTING_LIST("presences", lam_location_def, presences, presence_count, LAM_SET_STRUCT),
+     .form = &presence_form},
+    {LAM_SETTING(lam_location_def, interval, LAM_SET_NUMBER)},
+};
+const lam_form lami_location_form = {LAM_FORM("location", lam_location_def, location_settings),
+                                     .main = "questions", .read = read_location};
