@@ -28,6 +28,33 @@ lam_name lam_name_of(const char *text) {
     return (lam_name){hash != 0 ? hash : 1};
 }
 
+/* Latin-1's signs, those for times and divide, general punctuation to arrows and shapes, the
+ * ideographic space and stops, and the byte order mark. */
+static const uint32_t signs[][2] = {
+    {0x80, 0xBF}, {0xD7, 0xD7}, {0xF7, 0xF7}, {0x2000, 0x2BFF}, {0x3000, 0x3003}, {0xFEFF, 0xFEFF},
+};
+
+uint32_t lam_name_letter(const char *text) {
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (*bytes < 0xC2U || *bytes > 0xF4U) {
+        return (*text >= 'a' && *text <= 'z') || (*text >= 'A' && *text <= 'Z') || *text == '_';
+    }
+    const uint32_t length = *bytes >= 0xF0U ? 4 : *bytes >= 0xE0U ? 3 : 2;
+    uint32_t code = *bytes & (0x7FU >> length);
+    for (uint32_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xC0U) != 0x80U) {
+            return 0;
+        }
+        code = code << 6 | (bytes[i] & 0x3FU);
+    }
+    for (uint32_t i = 0; i < LAM_COUNT(signs); i++) {
+        if (code >= signs[i][0] && code <= signs[i][1]) {
+            return 0;
+        }
+    }
+    return length;
+}
+
 bool lam_word_next(const char **list, lam_word *word) {
     static const char gaps[] = " ,\t\r\n";
     if (!*list) {

@@ -44,6 +44,12 @@ static lam_status check_spawn(lam_world *world, lami_archetype *archetype, const
                                    : "there is no such archetype; did creating it fail?");
         return LAM_INVALID;
     }
+    if (archetype->on_trust) {
+        return lam_world_report(world, LAM_INVALID,
+                                "lam_agent_spawn: archetype '%s' took names on trust, so it can "
+                                "be described but not run",
+                                archetype->name);
+    }
     const char *fault = body ? lami_body_fault(body) : NULL;
     if (fault) {
         return lam_world_report(world, LAM_INVALID,

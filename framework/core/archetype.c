@@ -10,70 +10,81 @@ static void add_games_facts(lam_builder *builder) {
     }
 }
 
-static void add_traits(lam_builder *builder, const lam_archetype_def *def) {
+static void add_trait(lam_builder *builder, const lam_trait *trait) {
     const lam_table *number = lam_type_table(LAM_FLOAT);
-    for (uint32_t i = 0; i < def->trait_count && lam_builder_is_ok(builder); i++) {
-        const lam_trait *trait = &def->traits[i];
-        lami_fact *fact = lami_builder_find_fact(builder, trait->name);
-        fact = fact ? fact : lami_builder_add_fact(builder, trait->name, number, 1, LAMI_BY_GAME);
-        if (!fact) {
-            return;
-        }
-        if (fact->table != number || fact->slot.count != 1) {
-            lam_builder_fail(builder, LAM_INVALID, "trait '%s' is a number, but the fact is a %s",
-                             trait->name, fact->table->name);
-        } else if (!isfinite(trait->value)) {
-            lam_builder_fail(builder, LAM_INVALID, "trait '%s' is NaN or infinite", trait->name);
-        }
-        for (uint32_t earlier = 0; earlier < i; earlier++) {
-            if (strcmp(def->traits[earlier].name, trait->name) == 0) {
-                lam_builder_fail(builder, LAM_INVALID, "trait '%s' is given twice", trait->name);
-            }
-        }
-        fact->initial = trait->value;
+    lami_fact *fact = lami_builder_find_fact(builder, trait->name);
+    fact = fact ? fact : lami_builder_add_fact(builder, trait->name, number, 1, LAMI_BY_GAME);
+    if (!fact) {
+        return;
     }
+    if (fact->table != number || fact->slot.count != 1) {
+        lam_builder_fault(builder, trait->name, LAM_INVALID,
+                          "trait '%s' is a number, but the fact is a %s", trait->name,
+                          fact->table->name);
+    } else if (!isfinite(trait->value)) {
+        lam_builder_fault(builder, &trait->value, LAM_INVALID, "trait '%s' is NaN or infinite",
+                          trait->name);
+    } else if (fact->given) {
+        lam_builder_fault(builder, trait->name, LAM_INVALID, "trait '%s' is given twice",
+                          trait->name);
+    }
+    fact->initial = trait->value;
+    fact->given = trait->name;
 }
 
-static lam_signal need_signal(lam_builder *builder, const char *name) {
-    const lam_signal signal = lam_signal_find(builder->world, name);
-    if (signal.id == 0) {
-        lam_hint hint = {name};
-        lam_hint_offer_all(&hint, &builder->world->signal_names);
-        lam_builder_fail(builder, LAM_NOT_FOUND, "there is no signal '%s'%s", name,
-                         lam_hint_text(&hint));
+/* Steps through a list of signals, with a fault at each word that names none. */
+static bool next_signal(lam_builder *builder, const char **list, lam_signal *signal,
+                        const char **about) {
+    lam_word word;
+    if (!lam_word_next(list, &word)) {
+        return false;
     }
-    return signal;
+    *about = *list - strlen(word.text);
+    *signal = lami_builder_signal(builder, word.text, *about);
+    return true;
 }
 
-static void add_games_signals(lam_builder *builder, const lam_archetype_def *def) {
-    for (uint32_t i = 0; i < def->source_count; i++) {
-        const lam_source_def *source = &def->sources[i];
-        const uint32_t before = builder->sources.count;
-        const char *signals = source->signals;
-        lam_builder_place(builder, "source", source->name);
-        for (lam_word word; lam_word_next(&signals, &word);) {
-            lam_builder_source(builder, need_signal(builder, word.text), source->name,
-                               source->priority);
-        }
-        if (builder->sources.count == before) {
-            lam_builder_fail(builder, LAM_INVALID, "it lists no signals");
-        }
+static void add_games_source(lam_builder *builder, const lam_source_def *source) {
+    const char *signals = source->signals;
+    const char *about = NULL;
+    lam_builder_place(builder, "source", source->name);
+    for (lam_signal signal; next_signal(builder, &signals, &signal, &about);) {
+        lam_builder_source(builder, signal, source->name, source->priority);
+    }
+    if (!about) {
+        lam_builder_fault(builder, source, LAM_INVALID, "it lists no signals");
     }
     lam_builder_place(builder, NULL, NULL);
+}
+
+static void add_games_part(lam_builder *builder, const lam_archetype_def *def) {
+    if (lam_builder_list(builder, "trait_count", def->traits, def->trait_count, LAM_MAX_TRAITS)) {
+        for (uint32_t i = 0; i < def->trait_count; i++) {
+            add_trait(builder, &def->traits[i]);
+        }
+    }
+    if (lam_builder_list(builder, "source_count", def->sources, def->source_count,
+                         LAM_MAX_GAME_SOURCES)) {
+        for (uint32_t i = 0; i < def->source_count; i++) {
+            add_games_source(builder, &def->sources[i]);
+        }
+    }
     const char *read = def->game_reads;
-    for (lam_word word; lam_word_next(&read, &word);) {
-        lam_builder_reads(builder, need_signal(builder, word.text));
+    const char *about = NULL;
+    for (lam_signal signal; next_signal(builder, &read, &signal, &about);) {
+        lam_builder_reads(builder, signal);
     }
 }
 
 static void set_blends(lam_builder *builder, const char *names) {
-    for (lam_word word; lam_builder_is_ok(builder) && lam_word_next(&names, &word);) {
-        const lami_signal *signal = lami_signal_of(builder->world, need_signal(builder, word.text));
-        if (signal && signal->shape.only_floats) {
-            builder->archetype->ports[signal->handle.id - 1].blend = true;
-        } else {
-            lam_builder_fail(builder, LAM_INVALID,
-                             "signal '%s' cannot blend: only floats and vectors do", word.text);
+    const char *about = NULL;
+    for (lam_signal handle; next_signal(builder, &names, &handle, &about);) {
+        const lami_signal *signal = lami_signal_of(builder->world, handle);
+        if (signal && !signal->shape.only_floats) {
+            lam_builder_fault(builder, about, LAM_INVALID,
+                              "signal '%s' cannot blend: only floats and vectors do", signal->name);
+        } else if (signal && !lami_builder_has_failed(builder)) {
+            builder->archetype->ports[handle.id - 1].blend = true;
         }
     }
 }
@@ -84,13 +95,13 @@ static void fail_for_layer(lam_builder *builder, const char *name) {
         lam_hint_offer(&hint, builder->world->def.layers.items[i]->name);
     }
     const char *nearest = lam_hint_text(&hint);
-    lam_builder_fail(builder, LAM_NOT_FOUND, "the world has no layer '%s'%s", name,
-                     *nearest ? nearest
-                              : "; add it to the world's .layers, as lam_layers_standard() does");
+    const char *advice =
+        builder->def->draft ? "" : "; add it to the world's .layers, as lam_layers_standard() does";
+    lam_builder_fault(builder, name, LAM_NOT_FOUND, "the world has no layer '%s'%s", name,
+                      *nearest ? nearest : advice);
 }
 
-/* Stores each layer's definition in `defs`, by the world's layer index. */
-static void add_stages(lam_builder *builder, const lam_archetype_def *def, const void **defs) {
+static void add_stages(lam_builder *builder, const lam_archetype_def *def) {
     const lam_world *world = builder->world;
     for (uint32_t i = 0; i < LAM_MAX_LAYERS; i++) {
         const lam_layer_use *use = &def->layers[i];
@@ -100,10 +111,11 @@ static void add_stages(lam_builder *builder, const lam_archetype_def *def, const
         const int32_t layer = lami_layer_find(world, use->layer);
         if (layer < 0) {
             fail_for_layer(builder, use->layer);
-            return;
+            continue;
         }
         if (builder->archetype->stages[layer]) {
-            lam_builder_fail(builder, LAM_INVALID, "layer '%s' is given twice", use->layer);
+            lam_builder_fault(builder, use, LAM_INVALID, "layer '%s' is given twice", use->layer);
+            continue;
         }
         const lam_layer_def *layer_def = world->def.layers.items[layer];
         void *plan = lam_builder_allocate(builder, 1, layer_def->plan_size);
@@ -113,16 +125,16 @@ static void add_stages(lam_builder *builder, const lam_archetype_def *def, const
         }
         *stage = (lami_stage){layer_def, layer, plan, .serial = layer_def->serial};
         builder->stage = stage;
+        builder->layer_defs[layer] = use->def;
         const uint32_t ticks = lam_world_ticks_in(
-            world, lam_builder_number(builder, "interval", use->interval, 0, LAM_NEVER));
+            world, lam_builder_setting(builder, "interval", &use->interval, 0, LAM_NEVER));
         builder->stage = NULL;
         stage->interval = ticks > 0 ? ticks : 1;
         builder->archetype->stages[layer] = stage;
-        defs[layer] = use->def;
     }
 }
 
-static void run_pass(lam_builder *builder, const void *const *defs, bool binding) {
+static void run_pass(lam_builder *builder, bool binding) {
     for (uint32_t layer = 0; layer < LAM_MAX_LAYERS && lam_builder_is_ok(builder); layer++) {
         builder->stage = builder->archetype->stages[layer];
         if (!builder->stage) {
@@ -131,34 +143,43 @@ static void run_pass(lam_builder *builder, const void *const *defs, bool binding
         const lam_layer_def *def = builder->stage->def;
         void (*const pass)(lam_builder *, const void *) = binding ? def->bind : def->declare;
         if (pass) {
-            pass(builder, defs[layer]);
+            pass(builder, builder->layer_defs[layer]);
         }
         lam_builder_place(builder, NULL, NULL);
+        lami_builder_read_draft(builder);
     }
     builder->stage = NULL;
 }
 
+static bool takes_on_trust(const lam_draft *draft) {
+    for (uint32_t i = 0; i < draft->fault_count; i++) {
+        if (draft->faults[i].status == LAM_OK) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void compile(lam_builder *builder, const lam_archetype_def *def) {
     lami_archetype *archetype = builder->archetype;
-    if (!lam_builder_list(builder, "trait_count", def->traits, def->trait_count, UINT32_MAX) ||
-        !lam_builder_list(builder, "source_count", def->sources, def->source_count, UINT32_MAX)) {
-        return;
-    }
     archetype->name = lam_builder_text(builder, def->name);
     archetype->file = lam_builder_text(builder, def->file);
     archetype->tags = lami_builder_parse_tags(builder, def->tags);
     add_games_facts(builder);
-    add_traits(builder, def);
-    add_games_signals(builder, def);
-
-    const void *defs[LAM_MAX_LAYERS] = {0};
-    add_stages(builder, def, defs);
-    run_pass(builder, defs, false);
-    run_pass(builder, defs, true);
-    if (lam_builder_is_ok(builder)) {
+    add_games_part(builder, def);
+    add_stages(builder, def);
+    run_pass(builder, false);
+    run_pass(builder, true);
+    lami_builder_judge_awaited(builder);
+    if (!lami_builder_has_failed(builder)) {
         lami_builder_assemble(builder);
     }
     set_blends(builder, def->blends);
+    archetype->on_trust = takes_on_trust(builder->draft);
+}
+
+static const void *find_code(void *world, const char *kind, const char *name, lam_hint *hint) {
+    return lam_code_find(world, kind, name, hint);
 }
 
 static void enrol(lam_builder *builder) {
@@ -199,18 +220,31 @@ lam_archetype lam_archetype_create(lam_world *world, const lam_archetype_def *de
         return (lam_archetype){0};
     }
     archetype->arena.allocator = *allocator;
-    lam_builder builder = {world, archetype, {*allocator}};
+    lam_draft own = {{*allocator}, .registry = {find_code, world}};
+    lam_draft *draft = def->draft ? def->draft : &own;
+    lam_builder builder = {world,
+                           def,
+                           archetype,
+                           {*allocator},
+                           .draft = draft,
+                           .failures_before = draft->failures,
+                           .faults_before = draft->fault_count};
     world->compiling = true;
     compile(&builder, def);
-    if (lam_builder_is_ok(&builder)) {
+    if (!lami_builder_has_failed(&builder)) {
         enrol(&builder);
     }
     world->compiling = false;
+    const bool failed = lami_builder_has_failed(&builder);
     lam_arena_release(&builder.scratch);
-    if (!lam_builder_is_ok(&builder)) {
+    lam_draft_release(&own);
+    if (failed) {
         lami_archetype_destroy(archetype, allocator);
-        lam_world_report(world, builder.error.status, "%s%sarchetype '%s'%s",
-                         def->file ? def->file : "", def->file ? ": " : "", def->name,
+        const char *file = def->draft ? NULL : def->file;
+        if (def->draft) {
+            lam_draft_error(def->draft, &builder.error);
+        }
+        lam_world_report(world, builder.error.status, "%s%s%s", file ? file : "", file ? ": " : "",
                          builder.error.message);
         return (lam_archetype){0};
     }

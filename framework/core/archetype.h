@@ -46,14 +46,17 @@ typedef struct lami_turn {
 
 typedef struct lami_fact {
     const char *name;
-    lam_fact fact;
+    lam_fact fact; /* null in a stand-in for one that nobody has added */
     const lam_table *table;
     lam_slot slot;
     int32_t writer;
-    bool assumed;     /* a trait that a layer asked for, and nobody gave */
-    float initial;    /* of a trait */
-    lam_fact mirrors; /* the group's fact that this one copies */
-    uint32_t readers; /* a bit for each layer */
+    const char *given; /* a trait's name in the definition, while that compiles */
+    bool assumed;      /* a trait that a layer asked for, and nobody gave */
+    float initial;     /* of a trait */
+    lam_fact mirrors;  /* the group's fact that this one copies */
+    uint32_t readers;  /* a bit for each layer */
+    uint32_t base;     /* of a shifted trait: the slot id of the game's own value */
+    uint32_t shifted;  /* the other way */
 } lami_fact;
 
 /* What a source last wrote, apart from the value. A signal's claims lie side by side. */
@@ -116,6 +119,17 @@ typedef struct lami_wire {
 
 bool lami_wires_have(const lami_wire *wires, lami_wire_kind kind, const char *text);
 
+typedef struct lami_drawing {
+    struct lami_drawing *next;
+    const lam_chart *chart;
+} lami_drawing;
+
+typedef struct lami_cleanup {
+    struct lami_cleanup *next;
+    void (*release)(void *data);
+    void *data;
+} lami_cleanup;
+
 /* One layer within one archetype. */
 typedef struct lami_stage {
     const lam_layer_def *def;
@@ -129,6 +143,7 @@ typedef struct lami_stage {
     const lami_fact **mirrors;
     uint32_t mirror_count;
     lami_wire *wires;
+    lami_drawing *drawings;
 } lami_stage;
 
 enum {
@@ -170,6 +185,8 @@ typedef struct lami_archetype {
     lami_route *routes;
     uint32_t route_count;
 
+    lami_cleanup *cleanups; /* newest first */
+    bool on_trust;          /* it names things that the world lacks, so it cannot run */
     bool warned_of_body;
 } lami_archetype;
 
@@ -231,6 +248,7 @@ bool lami_column_open(lami_archetype *archetype, const lam_allocator *allocator,
                       uint32_t stride);
 void lami_column_close(lami_column *column, const lam_allocator *allocator);
 
+void lami_archetype_clean_up(lami_archetype *archetype);
 void lami_archetype_destroy(lami_archetype *archetype, const lam_allocator *allocator);
 
 #endif

@@ -59,8 +59,11 @@ static void assemble_facts(lam_builder *builder) {
     }
     archetype->fact_count = builder->facts.count;
     for (uint32_t i = 0; i < archetype->fact_count; i++) {
-        const lami_fact *fact = &archetype->facts[i];
-        archetype->fact_by_id[fact->fact.id] = fact;
+        lami_fact *fact = &archetype->facts[i];
+        archetype->fact_by_id[fact->fact.id] = fact->fact.id != 0 ? fact : NULL;
+        if (fact->shifted != 0) {
+            fact->initial = archetype->facts[fact->shifted - 1].initial;
+        }
         if (fact->initial != 0) {
             memcpy(archetype->initial_facts + fact->slot.offset, &fact->initial, sizeof(float));
         }

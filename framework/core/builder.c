@@ -1,7 +1,7 @@
 /* What a layer declares while an archetype compiles, facts aside. */
 #include "builder.h"
 
-#include <stdio.h>
+#include <lamina/base/number.h>
 
 lam_world *lam_builder_world(const lam_builder *builder) {
     return builder->world;
@@ -15,63 +15,8 @@ float lam_builder_interval(const lam_builder *builder) {
     return (float)builder->stage->interval * builder->world->tick_seconds;
 }
 
-bool lam_builder_is_ok(const lam_builder *builder) {
-    return builder->error.status == LAM_OK;
-}
-
 int32_t lami_builder_writer(const lam_builder *builder) {
     return builder->stage ? builder->stage->layer : LAMI_BY_GAME;
-}
-
-void lam_builder_fail(lam_builder *builder, lam_status status, const char *format, ...) {
-    if (!lam_builder_is_ok(builder)) {
-        return;
-    }
-    lam_error fault;
-    va_list values;
-    va_start(values, format);
-    lam_error_set_list(&fault, status, format, values);
-    va_end(values);
-    lam_error_set(&builder->error, status != LAM_OK ? status : LAM_INVALID, "%s%s%s: %s",
-                  builder->stage ? ", " : "", builder->stage ? builder->stage->def->name : "",
-                  builder->place, fault.message);
-}
-
-void lami_builder_adopt_error(lam_builder *builder) {
-    const lam_error *error = &builder->world->error;
-    lam_builder_fail(builder, error->status, "%s", error->message);
-}
-
-void lam_builder_place(lam_builder *builder, const char *kind, const char *name) {
-    builder->place[0] = '\0';
-    if (kind) {
-        snprintf(builder->place, sizeof builder->place, ", %s%s%s%s", kind, name ? " '" : "",
-                 name ? name : "", name ? "'" : "");
-    }
-}
-
-float lam_builder_number(lam_builder *builder, const char *setting, float value, float least,
-                         float most) {
-    if (value >= least && value <= most) {
-        return value;
-    }
-    if (value < least && most >= LAM_NEVER) {
-        lam_builder_fail(builder, LAM_INVALID, "%s is %g, but must be at least %g", setting,
-                         (double)value, (double)least);
-    } else {
-        lam_builder_fail(builder, LAM_INVALID, "%s is %g, but must be from %g to %g", setting,
-                         (double)value, (double)least, (double)most);
-    }
-    return least;
-}
-
-bool lam_builder_list(lam_builder *builder, const char *setting, const void *items, uint32_t count,
-                      uint32_t most) {
-    lam_error error;
-    if (lam_list_check(setting, items, count, most, &error) != LAM_OK) {
-        lam_builder_fail(builder, error.status, "%s", error.message);
-    }
-    return lam_builder_is_ok(builder);
 }
 
 static void *allocate_in(lam_builder *builder, lam_arena *arena, size_t count, size_t size) {
@@ -101,7 +46,7 @@ lam_name lam_builder_name(lam_builder *builder, const char *text) {
     }
     const lam_name name = lam_world_name(builder->world, text);
     if (name.id == 0) {
-        lami_builder_adopt_error(builder);
+        lami_builder_adopt_error(builder, text);
     }
     return name;
 }
@@ -153,6 +98,28 @@ void lam_builder_note(lam_builder *builder, const char *format, ...) {
     lami_builder_wire(builder, LAMI_WIRE_NOTE, line.message);
 }
 
+void lam_builder_chart(lam_builder *builder, const lam_chart *chart) {
+    lami_drawing **end = &builder->stage->drawings;
+    while (*end) {
+        end = &(*end)->next;
+    }
+    *end = chart ? lam_builder_allocate(builder, 1, sizeof **end) : NULL;
+    if (*end) {
+        (*end)->chart = chart;
+    }
+}
+
+bool lam_builder_cleanup(lam_builder *builder, void (*release)(void *data), void *data) {
+    lami_cleanup *cleanup = lam_builder_allocate(builder, 1, sizeof *cleanup);
+    if (!cleanup) {
+        release(data);
+        return false;
+    }
+    *cleanup = (lami_cleanup){builder->archetype->cleanups, release, data};
+    builder->archetype->cleanups = cleanup;
+    return true;
+}
+
 void lam_builder_serial(lam_builder *builder) {
     builder->stage->serial = true;
 }
@@ -196,27 +163,62 @@ lam_state_slot lam_builder_state(lam_builder *builder, const char *name, const l
     }
     for (uint32_t i = 0; i < layout->fields.count; i++) {
         if (strcmp(fields[i].name, name) == 0) {
-            lam_builder_fail(builder, LAM_INVALID, "the name '%s' is used twice", name);
+            lam_builder_fault(builder, name, LAM_INVALID, "the name '%s' is used twice", name);
+            return (lam_state_slot){0};
         }
     }
     return (lam_state_slot){
         lami_layout_add(builder, layout, lam_builder_text(builder, name), table, count)};
 }
 
-static const lami_signal *need_signal(lam_builder *builder, lam_signal signal) {
-    const lami_signal *found = lami_signal_of(builder->world, signal);
-    if (!found) {
-        lam_builder_fail(builder, LAM_INVALID, "there is no such signal; did declaring it fail?");
+/* A name on trust gets a handle from the far end of the range, so that it can be described. */
+static uint32_t trust_unknown(lam_builder *builder, const char *noun, const lam_names *known,
+                              const char *name, const char *about) {
+    lam_hint hint = {name ? name : ""};
+    lam_hint_offer_all(&hint, known);
+    lam_error fault;
+    lam_error_set(&fault, LAM_NOT_FOUND, "there is no %s '%s'", noun, hint.typed);
+    const lami_site site = lami_builder_site(builder, about);
+    if (!lami_builder_unknown(builder, &site, &hint, fault.message, "")) {
+        return 0;
     }
-    return found;
+    const char **kept = lami_list_add(builder, &builder->trusted, sizeof *kept);
+    if (kept) {
+        *kept = lam_builder_text(builder, name);
+    }
+    return kept ? UINT32_MAX - (builder->trusted.count - 1) : 0;
 }
 
-static const lami_topic *need_topic(lam_builder *builder, lam_topic topic) {
-    const lami_topic *found = lami_topic_of(&builder->world->bus, topic);
-    if (!found) {
-        lam_builder_fail(builder, LAM_INVALID, "there is no such topic; did declaring it fail?");
+/* Records a use of a topic or a signal. `name` is "" if the world has none with that handle. */
+static void wire_handle(lam_builder *builder, lami_wire_kind kind, const char *noun, uint32_t id,
+                        const char *name) {
+    if (UINT32_MAX - id < builder->trusted.count) {
+        name = ((const char **)builder->trusted.items)[UINT32_MAX - id];
     }
-    return found;
+    if (*name) {
+        lami_builder_wire(builder, kind, name);
+    } else if (!lami_builder_has_failed(builder)) {
+        lam_builder_fail(builder, LAM_INVALID, "there is no such %s; did declaring it fail?", noun);
+    }
+}
+
+static void wire_signal(lam_builder *builder, lami_wire_kind kind, lam_signal signal) {
+    wire_handle(builder, kind, "signal", signal.id, lam_signal_name(builder->world, signal));
+}
+
+static void wire_topic(lam_builder *builder, lami_wire_kind kind, lam_topic topic) {
+    wire_handle(builder, kind, "topic", topic.id, lam_topic_name(builder->world, topic));
+}
+
+lam_signal lami_builder_signal(lam_builder *builder, const char *name, const char *about) {
+    const lam_signal signal = lam_signal_find(builder->world, name);
+    return signal.id != 0 ? signal
+                          : (lam_signal){trust_unknown(builder, "signal",
+                                                       &builder->world->signal_names, name, about)};
+}
+
+lam_signal lam_builder_signal(lam_builder *builder, const char *name) {
+    return lami_builder_signal(builder, name, name);
 }
 
 lam_source lam_builder_find_source(const lam_builder *builder, lam_signal signal,
@@ -232,18 +234,22 @@ lam_source lam_builder_find_source(const lam_builder *builder, lam_signal signal
 
 lam_source lam_builder_source(lam_builder *builder, lam_signal signal, const char *name,
                               int32_t priority) {
-    const lami_signal *found = need_signal(builder, signal);
+    const lami_signal *found = lami_signal_of(builder->world, signal);
+    wire_signal(builder, LAMI_WIRE_WRITES_SIGNAL, signal);
     if (!found) {
         return (lam_source){0};
     }
     if (!name || !*name) {
-        lam_builder_fail(builder, LAM_INVALID, "a source of signal '%s' needs a name", found->name);
-    } else if (lam_builder_find_source(builder, signal, name).id != 0) {
-        lam_builder_fail(builder, LAM_INVALID, "signal '%s' has two sources named '%s'",
-                         found->name, name);
+        lam_builder_fault(builder, name, LAM_INVALID, "a source of signal '%s' needs a name",
+                          found->name);
+        return (lam_source){0};
+    }
+    if (lam_builder_find_source(builder, signal, name).id != 0) {
+        lam_builder_fault(builder, name, LAM_INVALID, "signal '%s' has two sources named '%s'",
+                          found->name, name);
+        return (lam_source){0};
     }
     lam_builder_name(builder, name);
-    lami_builder_wire(builder, LAMI_WIRE_WRITES_SIGNAL, found->name);
     const char *copy = lam_builder_text(builder, name);
     lami_source *source = lami_list_add(builder, &builder->sources, sizeof *source);
     if (!source) {
@@ -254,11 +260,10 @@ lam_source lam_builder_source(lam_builder *builder, lam_signal signal, const cha
 }
 
 static void add_subscriber(lam_builder *builder, lam_topic topic, uint32_t flag) {
-    const lami_topic *found = need_topic(builder, topic);
+    wire_topic(builder, LAMI_WIRE_HEARS, topic);
     lami_subscriber *subscriber = lami_list_add(builder, &builder->subscribers, sizeof *subscriber);
-    if (found && subscriber) {
+    if (subscriber) {
         *subscriber = (lami_subscriber){topic, builder->stage->layer, flag};
-        lami_builder_wire(builder, LAMI_WIRE_HEARS, found->name);
     }
 }
 
@@ -273,17 +278,11 @@ lam_subscription lam_builder_subscription(lam_builder *builder, lam_topic topic,
 }
 
 void lam_builder_reads(lam_builder *builder, lam_signal signal) {
-    const lami_signal *found = need_signal(builder, signal);
-    if (found) {
-        lami_builder_wire(builder, LAMI_WIRE_READS_SIGNAL, found->name);
-    }
+    wire_signal(builder, LAMI_WIRE_READS_SIGNAL, signal);
 }
 
 void lam_builder_posts(lam_builder *builder, lam_topic topic) {
-    const lami_topic *found = need_topic(builder, topic);
-    if (found) {
-        lami_builder_wire(builder, LAMI_WIRE_POSTS, found->name);
-    }
+    wire_topic(builder, LAMI_WIRE_POSTS, topic);
 }
 
 lam_tags lami_builder_parse_tags(lam_builder *builder, const char *names) {
@@ -294,7 +293,7 @@ lam_tags lami_builder_parse_tags(lam_builder *builder, const char *names) {
     }
     const lam_tags tags = lam_world_tags(builder->world, names);
     if (tags == 0) {
-        lami_builder_adopt_error(builder);
+        lami_builder_adopt_error(builder, names);
     }
     return tags;
 }
@@ -307,33 +306,25 @@ lam_tags lam_builder_tags(lam_builder *builder, const char *names) {
 
 lam_topic lam_builder_topic(lam_builder *builder, const char *name) {
     const lam_topic topic = lam_topic_find(builder->world, name);
-    if (topic.id == 0) {
-        lam_hint hint = {name ? name : ""};
-        lam_hint_offer_all(&hint, &builder->world->bus.topic_names);
-        lam_builder_fail(builder, LAM_NOT_FOUND, "there is no topic '%s'%s", hint.typed,
-                         lam_hint_text(&hint));
-    }
-    return topic;
+    return topic.id != 0 ? topic
+                         : (lam_topic){trust_unknown(builder, "topic",
+                                                     &builder->world->bus.topic_names, name, name)};
 }
 
 static void *need_holding(lam_builder *builder, bool is_code, const char *kind, const char *name) {
-    const lam_world *world = builder->world;
-    const lami_holding *holding = lami_holding_find(world, is_code, kind, name);
+    kind = kind ? kind : "";
+    lam_hint hint = {name ? name : ""};
+    char text[LAM_ERROR_LENGTH];
+    lam_format(text, sizeof text, "%s %s", kind, hint.typed);
+    lami_builder_wire(builder, LAMI_WIRE_USES, text);
+    const lami_holding *holding = lami_holding_find(builder->world, is_code, kind, name);
     if (holding) {
-        char text[2 * LAM_NAME_LENGTH + 2];
-        snprintf(text, sizeof text, "%s %s", kind, name);
-        lami_builder_wire(builder, LAMI_WIRE_USES, text);
         return lam_builder_is_ok(builder) ? holding->def.data : NULL;
     }
-    lam_hint hint = {name ? name : ""};
-    for (uint32_t i = 0; kind && i < world->holding_count; i++) {
-        if (world->holdings[i].is_code == is_code &&
-            strcmp(world->holdings[i].def.kind, kind) == 0) {
-            lam_hint_offer(&hint, world->holdings[i].def.name);
-        }
-    }
-    lam_builder_fail(builder, LAM_NOT_FOUND, "the world has no %s '%s'%s", kind ? kind : "",
-                     hint.typed, lam_hint_text(&hint));
+    lami_holdings_offer(builder->world, is_code, kind, &hint);
+    lam_format(text, sizeof text, "the world has no %s '%s'", kind, hint.typed);
+    const lami_site site = lami_builder_site(builder, name);
+    lami_builder_unknown(builder, &site, &hint, text, "");
     return NULL;
 }
 

@@ -1,12 +1,20 @@
 /* Declaring facts, and binding names to them, while an archetype compiles. */
 #include "builder.h"
 
+#include <lamina/base/number.h>
 #include <lamina/core/fact.h>
+
+static const char base_prefix[] = "base.";
+
+const char *lami_name_of_base(const char *name) {
+    const size_t length = sizeof base_prefix - 1;
+    return strncmp(name, base_prefix, length) == 0 ? name + length : NULL;
+}
 
 lami_fact *lami_builder_find_fact(const lam_builder *builder, const char *name) {
     lami_fact *facts = builder->facts.items;
     for (uint32_t i = 0; name && i < builder->facts.count; i++) {
-        if (strcmp(facts[i].name, name) == 0) {
+        if (facts[i].fact.id != 0 && strcmp(facts[i].name, name) == 0) {
             return &facts[i];
         }
     }
@@ -19,7 +27,7 @@ static lam_fact intern(lam_builder *builder, const char *name) {
     }
     const lam_fact fact = lami_fact_intern(builder->world, name);
     if (fact.id == 0) {
-        lami_builder_adopt_error(builder);
+        lami_builder_adopt_error(builder, name);
     }
     return fact;
 }
@@ -27,7 +35,8 @@ static lam_fact intern(lam_builder *builder, const char *name) {
 static bool is_own_name(lam_builder *builder, const char *name) {
     lam_error error;
     if (lami_check_own_name(name, &error) != LAM_OK) {
-        lam_builder_fail(builder, error.status, "'%s': %s", name, error.message);
+        lam_builder_fault(builder, name, error.status, "'%s': %s", name, error.message);
+        return false;
     }
     return lam_builder_is_ok(builder);
 }
@@ -36,10 +45,11 @@ lami_fact *lami_builder_add_fact(lam_builder *builder, const char *name, const l
                                  uint32_t count, int32_t writer) {
     const lami_fact *taken = lami_builder_find_fact(builder, name);
     if (taken) {
-        lam_builder_fail(builder, LAM_INVALID,
-                         "fact '%s' is already written by '%s', and a fact has one writer; rename "
-                         "one of the two",
-                         name, lami_writer_name(builder->world, taken->writer));
+        lam_builder_fault(builder, name, LAM_INVALID,
+                          "fact '%s' is already written by '%s', and a fact has one writer; rename "
+                          "one of the two",
+                          name, lami_writer_name(builder->world, taken->writer));
+        return NULL;
     }
     const lam_fact handle = writer == LAMI_BY_GROUP || is_own_name(builder, name)
                                 ? intern(builder, name)
@@ -48,6 +58,14 @@ lami_fact *lami_builder_add_fact(lam_builder *builder, const char *name, const l
         return NULL;
     }
     const char *copy = builder->world->facts[handle.id - 1].name;
+    lami_fact *awaited = lami_builder_stand_in(builder, name);
+    if (awaited && table == awaited->table && count == 1 &&
+        (awaited->base == 0 || writer == LAMI_BY_GAME)) {
+        awaited->name = copy;
+        awaited->fact = handle;
+        awaited->writer = awaited->base != 0 ? awaited->writer : writer;
+        return awaited;
+    }
     const uint32_t offset = lami_layout_add(builder, &builder->fact_layout, copy, table, count);
     lami_fact *fact = lami_list_add(builder, &builder->facts, sizeof *fact);
     if (fact) {
@@ -95,8 +113,7 @@ static void watch(lam_builder *builder, lam_fact fact) {
     builder->world->watching |= 1U << builder->stage->layer;
 }
 
-/* Finds a fact for the layer to read, adding the copy of a group's if need be. */
-static lami_fact *use_fact(lam_builder *builder, const char *name) {
+lami_fact *lami_builder_use_fact(lam_builder *builder, const char *name) {
     lami_fact *fact = lami_builder_find_fact(builder, name);
     const lami_fact *groups = fact ? NULL : find_in_groups(builder, name);
     if (groups) {
@@ -120,47 +137,27 @@ static lami_fact *use_fact(lam_builder *builder, const char *name) {
     return fact;
 }
 
-static lam_status no_such_fact(const lam_builder *builder, const char *name, lam_error *error) {
-    const char *own = lami_name_in_group(name);
-    lam_hint hint = {own ? own : name};
-    if (own) {
-        lam_hint_offer_all(&hint, &builder->world->fact_names);
-        return lam_error_set(error, LAM_NOT_FOUND,
-                             "no group has a fact '%s' (create the group's archetype first)%s", own,
-                             lam_hint_text(&hint));
-    }
-    const lami_fact *facts = builder->facts.items;
-    for (uint32_t i = 0; i < builder->facts.count; i++) {
-        lam_hint_offer(&hint, facts[i].name);
-    }
-    const char *nearest = lam_hint_text(&hint);
-    return lam_error_set(error, LAM_NOT_FOUND, "there is no fact '%s'%s", name,
-                         *nearest ? nearest
-                                  : "; declare it before the archetype, or add it as a trait or a "
-                                    "percept");
-}
-
 lam_slot lam_builder_bind(lam_builder *builder, const char *name, const lam_table *table) {
-    const lami_fact *fact = use_fact(builder, name);
+    const lami_fact *fact = lami_builder_use_fact(builder, name);
     if (!fact) {
-        lam_error error;
-        no_such_fact(builder, name ? name : "", &error);
-        lam_builder_fail(builder, error.status, "%s", error.message);
+        fact = lami_builder_await(builder, name, table == lam_type_table(LAM_FLOAT), name, NULL);
     } else if (!lami_tables_match(fact->table, table)) {
-        lam_builder_fail(builder, LAM_INVALID, "fact '%s' is a %s, but a %s is needed", name,
-                         fact->table->name, table ? table->name : "table");
+        lam_builder_fault(builder, name, LAM_INVALID, "fact '%s' is a %s, but a %s is needed", name,
+                          fact->table->name, table ? table->name : "table");
+        return (lam_slot){0};
     }
-    return fact && lam_builder_is_ok(builder) ? fact->slot : (lam_slot){0};
+    return fact ? fact->slot : (lam_slot){0};
 }
 
 lam_slot lam_builder_trait(lam_builder *builder, const char *name, float fallback) {
     const lam_table *number = lam_type_table(LAM_FLOAT);
     if (!lam_builder_fact_table(builder, name)) {
         lami_fact *trait = lami_builder_add_fact(builder, name, number, 1, LAMI_BY_GAME);
-        if (trait) {
-            trait->initial = fallback;
-            trait->assumed = true;
+        if (!trait) {
+            return (lam_slot){0};
         }
+        trait->initial = fallback;
+        trait->assumed = true;
     }
     return lam_builder_bind(builder, name, number);
 }
@@ -173,66 +170,50 @@ lam_fact lam_builder_watch(lam_builder *builder, const char *name) {
     return fact;
 }
 
-/* Reads the "[3]" that `*rest` may begin with. */
-static lam_status take_index(const lami_fact *fact, const char **rest, uint32_t *index,
-                             lam_error *error) {
-    const uint32_t count = fact->slot.count;
-    const char *at = *rest;
-    if (*at != '[') {
-        return count == 1 ? LAM_OK
-                          : lam_error_set(error, LAM_INVALID,
-                                          "'%s' is a list; choose an item, as in %s[0]", fact->name,
-                                          fact->name);
-    }
-    for (at++; *at >= '0' && *at <= '9' && *index < count; at++) {
-        *index = *index * 10 + (uint32_t)(*at - '0');
-    }
-    if (*at != ']' || at == *rest + 1 || *index >= count) {
-        return lam_error_set(error, LAM_INVALID, "an index of '%s' must be from 0 to %u",
-                             fact->name, count - 1);
-    }
-    *rest = at + 1;
-    return LAM_OK;
+static lami_fact *fact_at(const lam_builder *builder, uint32_t slot_id) {
+    return (lami_fact *)builder->facts.items + (slot_id - 1);
 }
 
-/* Facts' names may have dots of their own, so the longest one that begins the path wins. */
-static lam_status find_path(void *user, const char *path, lam_field *found, lam_error *error) {
-    lam_builder *builder = user;
-    char name[LAM_NAME_LENGTH + 1];
-    size_t length = strcspn(path, "[");
-    length = length < sizeof name ? length : sizeof name - 1;
-    memcpy(name, path, length);
-    name[length] = '\0';
-    const size_t shortest = lami_name_in_group(name) ? strlen("group.") : 0;
-    for (char *dot;
-         !lam_builder_fact_table(builder, name) && (dot = strrchr(name + shortest, '.'));) {
-        *dot = '\0';
+static bool can_shift(lam_builder *builder, const char *name, const lami_fact *trait) {
+    const char *writer = lami_writer_name(builder->world, trait->writer);
+    if (trait->base != 0 && trait->writer != builder->stage->layer) {
+        lam_builder_fault(builder, name, LAM_INVALID,
+                          "'%s' shifts the trait '%s' already, and only one layer may", writer,
+                          name);
+    } else if (trait->base == 0 && (trait->writer != LAMI_BY_GAME || trait->shifted != 0)) {
+        lam_builder_fault(builder, name, LAM_INVALID,
+                          "only a trait can be shifted, and '%s' is written by '%s'", name, writer);
+    } else if (trait->table != lam_type_table(LAM_FLOAT) || trait->slot.count != 1) {
+        lam_builder_fault(builder, name, LAM_INVALID,
+                          "only a single number can be shifted, and '%s' is %u of %s", name,
+                          trait->slot.count, trait->table->name);
+    } else {
+        return true;
     }
-    const lami_fact *fact = use_fact(builder, name);
-    if (!fact) {
-        return no_such_fact(builder, name, error);
-    }
-    const char *rest = path + strlen(name);
-    uint32_t index = 0;
-    lam_status status = take_index(fact, &rest, &index, error);
-    if (status == LAM_OK) {
-        status = lam_table_find(fact->table, rest + (*rest == '.'), found, error);
-    }
-    if (status == LAM_OK) {
-        found->offset += fact->slot.offset + index * fact->table->size;
-    }
-    return status;
+    return false;
 }
 
-const lam_expression *lam_builder_expression(lam_builder *builder, const char *text) {
-    if (!text || !lam_builder_is_ok(builder)) {
-        return NULL;
+/* The trait's own slot becomes the shifted one, because earlier layers may have bound it. */
+lam_shifted_trait lam_builder_shift(lam_builder *builder, const char *name) {
+    const lami_fact *trait = lami_builder_use_fact(builder, name);
+    trait = trait ? trait : lami_builder_await(builder, name, true, name, NULL);
+    if (!trait || !can_shift(builder, name, trait)) {
+        return (lam_shifted_trait){0};
     }
-    lam_error error;
-    const lam_expression *expression = lam_expression_compile(
-        text, &(lam_scope){.find = find_path, .user = builder}, &builder->archetype->arena, &error);
-    if (!expression) {
-        lam_builder_fail(builder, error.status, "%s", error.message);
+    const uint32_t shifted = trait->slot.id;
+    if (trait->base == 0) {
+        char base_name[sizeof base_prefix + LAM_NAME_LENGTH];
+        lam_format(base_name, sizeof base_name, "%s%s", base_prefix, trait->name);
+        lami_fact *base = lami_builder_add_fact(builder, base_name, trait->table, 1, LAMI_BY_GAME);
+        if (!base) {
+            return (lam_shifted_trait){0};
+        }
+        base->shifted = shifted;
+        base->readers |= 1U << builder->stage->layer;
+        fact_at(builder, shifted)->base = base->slot.id;
+        fact_at(builder, shifted)->writer = builder->stage->layer;
     }
-    return expression;
+    trait = fact_at(builder, shifted);
+    lami_builder_wire(builder, LAMI_WIRE_WRITES_FACT, trait->name);
+    return (lam_shifted_trait){fact_at(builder, trait->base)->slot, {trait->slot}};
 }

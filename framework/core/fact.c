@@ -72,7 +72,7 @@ static lam_status check_set(lam_world *world, const lami_archetype *archetype, l
         }
         return LAM_NOT_FOUND;
     }
-    if (found->writer != LAMI_BY_GAME) {
+    if (found->writer != LAMI_BY_GAME && found->base == 0) {
         return lam_world_report(
             world, LAM_INVALID, "lam_fact_set: only '%s' may write fact '%s' of archetype '%s'",
             lami_writer_name(world, found->writer), found->name, archetype->name);
@@ -118,17 +118,26 @@ lam_status lam_fact_set(lam_world *world, lam_agent agent, lam_fact fact, const 
     }
     const lami_fact *found = lami_fact_in(place->archetype, fact);
     uint8_t *facts = lami_cell(&place->archetype->columns[LAMI_FACTS], place->row);
-    uint8_t *stored = facts + found->slot.offset;
+    /* A trait that a layer shifts lies in two places. */
+    const lami_fact *all = place->archetype->facts;
+    const lami_fact *own = found->base != 0 ? &all[found->base - 1] : found;
+    found = own->shifted != 0 ? &all[own->shifted - 1] : own;
+    uint8_t *stored = facts + own->slot.offset;
     if (world->tracing && differs(found->table, stored, values, count)) {
         lam_reason reason = {"set", found->name, world->heard};
         if (found->table == lam_type_table(LAM_FLOAT)) {
             reason.measure = "value";
             memcpy(&reason.value, values, sizeof reason.value);
         }
-        lami_causes_of(place->archetype, place->row)[found->slot.id - 1] =
+        lami_stamp *causes = lami_causes_of(place->archetype, place->row);
+        causes[own->slot.id - 1] = causes[found->slot.id - 1] =
             (lami_stamp){lam_cause_record(world, agent, &reason), world->tick + !world->ticking};
     }
-    memmove(stored, values, (size_t)count * found->table->size);
+    const size_t size = (size_t)count * found->table->size;
+    memmove(stored, values, size);
+    if (own != found) {
+        memcpy(facts + found->slot.offset, stored, size);
+    }
     return LAM_OK;
 }
 

@@ -13,6 +13,15 @@ const lami_holding *lami_holding_find(const lam_world *world, bool is_code, cons
     return NULL;
 }
 
+void lami_holdings_offer(const lam_world *world, bool is_code, const char *kind, lam_hint *hint) {
+    for (uint32_t i = 0; world && kind && hint && i < world->holding_count; i++) {
+        const lami_holding *holding = &world->holdings[i];
+        if (holding->is_code == is_code && strcmp(holding->def.kind, kind) == 0) {
+            lam_hint_offer(hint, holding->def.name);
+        }
+    }
+}
+
 static bool is_name(const char *text) {
     return text && *text && strlen(text) <= LAM_NAME_LENGTH;
 }
@@ -79,4 +88,13 @@ lam_status lam_code_register(lam_world *world, const char *kind, const char *nam
         memcpy(copy, code, size);
     }
     return hold(world, (lami_holding){{kind, name, copy}, .is_code = true});
+}
+
+const void *lam_code_find(const lam_world *world, const char *kind, const char *name,
+                          lam_hint *hint) {
+    const lami_holding *holding = lami_holding_find(world, true, kind, name);
+    if (!holding) {
+        lami_holdings_offer(world, true, kind, hint);
+    }
+    return holding ? holding->def.data : NULL;
 }

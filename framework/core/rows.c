@@ -73,7 +73,14 @@ void lami_column_close(lami_column *column, const lam_allocator *allocator) {
     *column = (lami_column){0};
 }
 
+void lami_archetype_clean_up(lami_archetype *archetype) {
+    for (; archetype->cleanups; archetype->cleanups = archetype->cleanups->next) {
+        archetype->cleanups->release(archetype->cleanups->data);
+    }
+}
+
 void lami_archetype_destroy(lami_archetype *archetype, const lam_allocator *allocator) {
+    lami_archetype_clean_up(archetype);
     for (uint32_t i = 0; i < archetype->column_count; i++) {
         lami_column_close(&archetype->columns[i], allocator);
     }

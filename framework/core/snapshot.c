@@ -224,6 +224,12 @@ lam_status lam_world_restore(lam_world *world, const void *bytes, size_t size) {
     }
     prune_listeners(world);
     lami_causes_forget(world);
+    for (uint32_t i = 0; i < world->layer_count; i++) {
+        const lam_layer_def *layer = world->def.layers.items[i];
+        if (layer->restored) {
+            layer->restored(world, layer->user);
+        }
+    }
     /* A layer that the snapshot's agents did not have starts now. */
     lami_world_settle(world);
     return LAM_OK;

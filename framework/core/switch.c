@@ -60,6 +60,10 @@ static void stop_layer(lam_world *world, const lami_place *place, const lami_sta
         const lami_fact *fact = &archetype->facts[i];
         if (fact->writer == stage->layer) {
             memset(facts + fact->slot.offset, 0, lami_fact_size(fact));
+            if (fact->base != 0) {
+                memcpy(facts + fact->slot.offset,
+                       facts + archetype->facts[fact->base - 1].slot.offset, sizeof(float));
+            }
             if (causes) {
                 causes[i] = (lami_stamp){0};
             }

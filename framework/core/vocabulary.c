@@ -54,17 +54,17 @@ const char *lam_world_name_text(const lam_world *world, lam_name name) {
     return text ? text : "";
 }
 
-/* Whether an expression could spell it. Bytes past ASCII count as letters. */
+/* Whether an expression could spell it. */
 static bool is_fact_name(const char *name) {
     bool word_begins = true;
-    for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
-        const bool letter =
-            (*at >= 'a' && *at <= 'z') || (*at >= 'A' && *at <= 'Z') || *at == '_' || *at >= 0x80;
+    for (const char *at = name; *at;) {
+        const uint32_t letter = lam_name_letter(at);
         const bool follower = (*at >= '0' && *at <= '9') || *at == '.';
-        if (!letter && (word_begins || !follower)) {
+        if (letter == 0 && (word_begins || !follower)) {
             return false;
         }
         word_begins = *at == '.';
+        at += letter > 0 ? letter : 1;
     }
     return !word_begins;
 }

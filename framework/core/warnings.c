@@ -41,7 +41,7 @@ void lami_warn_of_archetype(lam_world *world, const lami_archetype *archetype) {
     warn_of_goals(world, archetype);
     for (uint32_t i = 0; i < archetype->fact_count; i++) {
         const lami_fact *fact = &archetype->facts[i];
-        const bool declared = world->facts[fact->fact.id - 1].table != NULL;
+        const bool declared = fact->fact.id == 0 || world->facts[fact->fact.id - 1].table != NULL;
         if (fact->writer == LAMI_BY_GAME && fact->readers == 0 && !declared) {
             warn_of_trait(world, archetype, fact);
         }

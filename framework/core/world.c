@@ -197,6 +197,10 @@ void lam_world_destroy(lam_world *world) {
         return;
     }
     const lam_allocator *allocator = lami_allocator(world);
+    /* What an archetype holds may lie within a resource. */
+    for (uint32_t i = world->archetype_count; i-- > 0;) {
+        lami_archetype_clean_up(world->archetypes[i]);
+    }
     for (uint32_t i = world->holding_count; i-- > 0;) {
         const lam_resource_def *resource = &world->holdings[i].def;
         if (resource->destroy) {

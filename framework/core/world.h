@@ -323,6 +323,8 @@ void lami_causes_release(lam_world *world);
 const lami_holding *lami_holding_find(const lam_world *world, bool is_code, const char *kind,
                                       const char *name);
 
+void lami_holdings_offer(const lam_world *world, bool is_code, const char *kind, lam_hint *hint);
+
 /* ---- standard.c, warnings.c ---- */
 
 lam_status lami_standard_declare(lam_world *world);

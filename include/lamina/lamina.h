@@ -11,6 +11,7 @@
 #include <lamina/core/describe.h>
 #include <lamina/core/fact.h>
 #include <lamina/core/handles.h>
+#include <lamina/core/inventory.h>
 #include <lamina/core/layer.h>
 #include <lamina/core/message.h>
 #include <lamina/core/resource.h>

@@ -46,6 +46,14 @@ enum {
     QUOTED_BYTES = 24 /* of a token, in a message */
 };
 
+uint32_t lam_expression_column(const char *text, const char *at) {
+    uint32_t column = 1;
+    for (; text < at; text++) {
+        column += !continues_character(*text);
+    }
+    return column;
+}
+
 static expression_node *fail(parser *parse, lam_status status, const char *place,
                              const char *format, ...) LAM_PRINTF(4, 5);
 
@@ -54,17 +62,16 @@ static expression_node *fail(parser *parse, lam_status status, const char *place
     if (parse->error.status != LAM_OK) {
         return NULL;
     }
-    uint32_t column = 1;
-    for (const char *letter = parse->text; letter < place; letter++) {
-        column += ((uint8_t)*letter & 0xC0U) != 0x80U;
-    }
     lam_error reason;
     va_list values;
     va_start(values, format);
     lam_error_set_list(&reason, status, format, values);
     va_end(values);
-    lam_error_set(&parse->error, status, "column %u: %s (in \"%s\")", column, reason.message,
-                  parse->text);
+    lam_error_set(&parse->error, status, "column %u: %s (in \"%s\")",
+                  lam_expression_column(parse->text, place), reason.message, parse->text);
+    if (parse->scope && parse->scope->spot) {
+        *parse->scope->spot = (lam_expression_spot){place, reason};
+    }
     return NULL;
 }
 
@@ -84,7 +91,10 @@ static expression_node *fail_expecting(parser *parse, const char *wanted) {
     if (token->kind == TOKEN_TEXT) {
         return fail(parse, LAM_INVALID, place, "expected %s, not a quoted text", wanted);
     }
-    const int length = token->end - place < QUOTED_BYTES ? (int)(token->end - place) : QUOTED_BYTES;
+    int length = token->end - place < QUOTED_BYTES ? (int)(token->end - place) : QUOTED_BYTES;
+    while (continues_character(place[length]) && length > 0) {
+        length--;
+    }
     return fail(parse, LAM_INVALID, place, "expected %s, not '%.*s'", wanted, length, place);
 }
 
@@ -142,7 +152,7 @@ static bool check_number(parser *parse, const expression_node *node) {
 static bool check_operands(parser *parse, const expression_node *node) {
     expression_node *const *operands = node->operands;
     if ((node->operation == EQUAL || node->operation == UNEQUAL) && operands[1] &&
-        operands[0]->type == operands[1]->type) {
+        (operands[0]->type == operands[1]->type || operands[0]->untyped || operands[1]->untyped)) {
         return true;
     }
     const bool logical = node->operation == OR || node->operation == AND || node->operation == NOT;
@@ -220,6 +230,9 @@ static expression_node *read_path(parser *parse, const char *path, const char *s
     lam_field field = {0};
     lam_error reason;
     lam_status status = lam_error_set(&reason, LAM_NOT_FOUND, "nothing is named '%s'", path);
+    if (scope && scope->spot) {
+        scope->spot->at = source;
+    }
     if (scope && scope->find) {
         status = scope->find(scope->user, path, &field, &reason);
     } else if (scope && scope->table) {
@@ -227,6 +240,10 @@ static expression_node *read_path(parser *parse, const char *path, const char *s
     }
     if (status != LAM_OK) {
         return fail(parse, status, source, "%s", reason.message);
+    }
+    const bool untyped = field.type == LAM_STRUCT && !field.table;
+    if (untyped) {
+        field = (lam_field){path, LAM_FLOAT, field.offset, sizeof(float)};
     }
     if (field.type == LAM_VEC2) {
         return fail(parse, LAM_INVALID, source, "'%s' is a vector; use '%s.x' or '%s.y'", path,
@@ -236,8 +253,12 @@ static expression_node *read_path(parser *parse, const char *path, const char *s
         return fail(parse, LAM_INVALID, source, "'%s' is a %s, which an expression cannot read",
                     path, lam_type_name(field.type));
     }
-    const expression_node node = {READ, field.type, field.offset,
-                                  .from_floats = field.type == LAM_FLOAT, .source = source};
+    const expression_node node = {READ,
+                                  field.type,
+                                  field.offset,
+                                  .from_floats = field.type == LAM_FLOAT,
+                                  .untyped = untyped,
+                                  .source = source};
     return note_input(parse, path, field) ? add_node(parse, &node) : NULL;
 }
 

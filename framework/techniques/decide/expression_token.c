@@ -1,12 +1,10 @@
 #include "expression_token.h"
 
+#include <lamina/base/names.h>
+#include <lamina/base/number.h>
+
 #include <math.h>
 #include <string.h>
-
-enum {
-    LARGEST_EXPONENT = 10000, /* far past where a double overflows */
-    EXACT_POWER = 22,         /* the last power of ten that a double holds exactly */
-};
 
 typedef struct spelling {
     const char *text;
@@ -49,69 +47,64 @@ static const spelling keywords[] = {
     {"true", TOKEN_TRUTH},      {"false", TOKEN_TRUTH},
 };
 
-static bool is_letter(char letter) {
-    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || letter == '_';
+/* What word processors and keyboards put in place of plain signs. */
+static const spelling lookalikes[] = {
+    {"\xE2\x80\x98", TOKEN_FAULT, .fault = "write a straight quote, not a curly one"},
+    {"\xE2\x80\x99", TOKEN_FAULT, .fault = "write a straight quote, not a curly one"},
+    {"\xE2\x80\x9C", TOKEN_FAULT, .fault = "write a straight quote, not a curly one"},
+    {"\xE2\x80\x9D", TOKEN_FAULT, .fault = "write a straight quote, not a curly one"},
+    {"\xE2\x80\x93", TOKEN_FAULT, .fault = "write '-', not a dash"},
+    {"\xE2\x88\x92", TOKEN_FAULT, .fault = "write a plain '-' for minus"},
+    {"\xE2\x89\xA0", TOKEN_FAULT, .fault = "write '!=' for 'not equal'"},
+    {"\xE2\x89\xA4", TOKEN_FAULT, .fault = "write '<=' for 'at most'"},
+    {"\xE2\x89\xA5", TOKEN_FAULT, .fault = "write '>=' for 'at least'"},
+    {"\xC3\x97", TOKEN_FAULT, .fault = "write '*' to multiply"},
+    {"\xC3\xB7", TOKEN_FAULT, .fault = "write '/' to divide"},
+};
+
+static const char no_break_space[] = "\xC2\xA0";
+
+static const spelling *find_spelling(const spelling *list, uint32_t count, const char *text) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (strncmp(text, list[i].text, strlen(list[i].text)) == 0) {
+            return &list[i];
+        }
+    }
+    return NULL;
+}
+
+static const char *skip_spaces(const char *text) {
+    const size_t length = sizeof no_break_space - 1;
+    text += strspn(text, " \t\r\n");
+    while (strncmp(text, no_break_space, length) == 0) {
+        text += length + strspn(text + length, " \t\r\n");
+    }
+    return text;
 }
 
 static expression_token fault_at(const char *place, const char *fault) {
     return (expression_token){TOKEN_FAULT, place, place, .fault = fault};
 }
 
-static double times_power_of_ten(double value, int exponent) {
-    for (int left = exponent < 0 ? -exponent : exponent; left > 0;) {
-        double power = 1;
-        for (int i = 0; i < EXACT_POWER && left > 0; i++, left--) {
-            power *= 10;
-        }
-        value = exponent < 0 ? value / power : value * power;
-    }
-    return value;
-}
-
-/* Steps over "e-3", if that is what comes next. */
-static int read_exponent(const char **text) {
-    const char *next = *text;
-    if (*next != 'e' && *next != 'E') {
-        return 0;
-    }
-    const bool negative = next[1] == '-';
-    int exponent = 0;
-    for (next += negative || next[1] == '+' ? 2 : 1; is_digit(*next); *text = ++next) {
-        exponent = exponent < LARGEST_EXPONENT ? exponent * 10 + (*next - '0') : exponent;
-    }
-    return negative ? -exponent : exponent;
-}
-
 static expression_token read_number(const char *start) {
-    expression_token token = {TOKEN_NUMBER, start};
-    const char *next = start;
-    bool in_fraction = false;
-    bool full = false;
-    int exponent = 0;
-    for (; is_digit(*next) || (*next == '.' && !in_fraction); next++) {
-        if (*next == '.') {
-            in_fraction = true;
-            continue;
-        }
+    expression_token token = {TOKEN_NUMBER, start, .is_whole = true};
+    token.end = start + lam_number_read(start, &token.number);
+    if (lam_name_letter(token.end) > 0 || *token.end == '.') {
+        return fault_at(token.end, "a number is digits with at most one '.', and takes no unit");
+    }
+    /* A double cannot hold every 64-bit id. */
+    for (const char *next = start; token.is_whole && next < token.end; next++) {
         const uint64_t digit = (uint64_t)(*next - '0');
-        full = full || token.whole > (UINT64_MAX - digit) / 10;
-        token.whole = full ? token.whole : token.whole * 10 + digit;
-        exponent += (int)full - (int)in_fraction;
+        token.is_whole = is_digit(*next) && token.whole <= (UINT64_MAX - digit) / 10;
+        token.whole = token.is_whole ? token.whole * 10 + digit : 0;
     }
-    exponent += read_exponent(&next);
-    if (is_letter(*next) || *next == '.') {
-        return fault_at(next, "a number is digits with at most one '.', and takes no unit");
-    }
-    token.end = next;
-    token.is_whole = exponent == 0 && !full;
-    token.number = times_power_of_ten((double)token.whole, exponent);
     return isfinite(token.number) ? token : fault_at(start, "this number is too large");
 }
 
 static expression_token read_word(const char *start) {
     const char *next = start;
-    while (is_letter(*next) || is_digit(*next) || *next == '.' || *next == '[') {
-        if (*next == '.' && !is_letter(next[1]) && !is_digit(next[1])) {
+    while (lam_name_letter(next) > 0 || is_digit(*next) || *next == '.' || *next == '[') {
+        if (*next == '.' && lam_name_letter(next + 1) == 0 && !is_digit(next[1])) {
             return fault_at(next + 1, "expected a name after the '.'");
         }
         if (*next == '[') {
@@ -121,7 +114,7 @@ static expression_token read_word(const char *start) {
             }
             next += digits + 1;
         }
-        next++;
+        next += lam_name_letter(next) > 0 ? lam_name_letter(next) : 1;
     }
     const size_t length = (size_t)(next - start);
     for (uint32_t i = 0; i < LAM_COUNT(keywords); i++) {
@@ -134,14 +127,14 @@ static expression_token read_word(const char *start) {
 }
 
 expression_token lami_expression_token(const char *text) {
-    text += strspn(text, " \t\r\n");
+    text = skip_spaces(text);
     if (*text == '\0') {
         return (expression_token){TOKEN_END, text, text};
     }
     if (is_digit(*text) || (*text == '.' && is_digit(text[1]))) {
         return read_number(text);
     }
-    if (is_letter(*text)) {
+    if (lam_name_letter(text) > 0) {
         return read_word(text);
     }
     if (*text == '\'' || *text == '"') {
@@ -149,13 +142,11 @@ expression_token lami_expression_token(const char *text) {
         return close ? (expression_token){TOKEN_TEXT, text, close + 1}
                      : fault_at(text, "this quote is never closed");
     }
-    for (uint32_t i = 0; i < LAM_COUNT(symbols); i++) {
-        const spelling *symbol = &symbols[i];
-        const size_t length = strlen(symbol->text);
-        if (strncmp(text, symbol->text, length) == 0) {
-            return (expression_token){symbol->kind, text, text + length, symbol->operation,
-                                      .fault = symbol->fault};
-        }
+    const spelling *symbol = find_spelling(symbols, LAM_COUNT(symbols), text);
+    symbol = symbol ? symbol : find_spelling(lookalikes, LAM_COUNT(lookalikes), text);
+    if (symbol) {
+        return (expression_token){symbol->kind, text, text + strlen(symbol->text),
+                                  symbol->operation, .fault = symbol->fault};
     }
     return fault_at(text, "this character has no meaning in an expression");
 }

@@ -35,4 +35,9 @@ static inline bool is_digit(char letter) {
     return letter >= '0' && letter <= '9';
 }
 
+/* Whether a byte of UTF-8 is other than the first of its character. */
+static inline bool continues_character(char byte) {
+    return ((unsigned char)byte & 0xC0U) == 0x80U;
+}
+
 #endif

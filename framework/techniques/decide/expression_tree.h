@@ -48,6 +48,7 @@ typedef struct expression_node {
     uint32_t offset;
     bool from_floats; /* a float goes into its value */
     bool by_bits;     /* a comparison of two 64-bit values that a double might not hold */
+    bool untyped;     /* a READ that may be compared with anything */
     double constant;
     uint64_t whole;
     const char *source; /* where it begins in the text */

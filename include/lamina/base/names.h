@@ -23,6 +23,10 @@ static inline bool lam_name_equal(lam_name first, lam_name second) {
     return first.id == second.id;
 }
 
+/* The bytes of the letter that `text` begins with, or 0. A letter is one of ASCII's, '_', or any
+ * other character of UTF-8 but the common spaces, marks of punctuation and signs. */
+LAM_API uint32_t lam_name_letter(const char *text);
+
 /* One name from a list. A word that is too long is cut, but stays too long to be any name. */
 typedef struct lam_word {
     char text[LAM_NAME_LENGTH + 2];

@@ -18,6 +18,11 @@
 #include <lamina/base/draft.h>
 #include <lamina/core/world.h>
 
+enum {
+    LAM_MAX_TRAITS = 4096,
+    LAM_MAX_GAME_SOURCES = 256,
+};
+
 /* A float fact that the game writes, with the value that new agents start from. */
 typedef struct lam_trait {
     const char *name;

@@ -1,8 +1,10 @@
 /* What a layer may do while an archetype compiles: declare its own facts, state and sources, and
  * bind the names that it reads to slots, which it keeps in its plan.
  *
- * The first failure sticks. Later calls then return zeros and NULL, so a layer need check only the
- * pointers that it goes on to use. Names are copied.
+ * A call that finds a fault returns zeros or NULL, and so does one that takes a name on trust
+ * (draft.h). Later calls put up with those, so a layer need check only the pointers that it goes on
+ * to use. Pass the definition's own texts: a draft knows their places by their addresses. Names are
+ * copied.
  */
 #ifndef LAMINA_CORE_BUILDER_H
 #define LAMINA_CORE_BUILDER_H
@@ -59,10 +61,12 @@ LAM_API const char *lam_builder_text(lam_builder *builder, const char *text);
 /* As lam_world_name(). */
 LAM_API lam_name lam_builder_name(lam_builder *builder, const char *text);
 
-/* Fails the archetype. The message gets the archetype's and layer's names, and the place, in front.
- */
+/* Fails the archetype and stops compiling: later calls return zeros and NULL. The message gets the
+ * archetype's and layer's names, and the place, in front. */
 LAM_API void lam_builder_fail(lam_builder *builder, lam_status status, const char *format, ...)
     LAM_PRINTF(3, 4);
+
+/* Whether compiling goes on. With a draft, it does after any number of lam_builder_fault(). */
 LAM_API bool lam_builder_is_ok(const lam_builder *builder);
 
 /* Reports a fault in a text, struct or member of the definition, or with NULL in the current place.
@@ -86,11 +90,14 @@ LAM_API void lam_builder_chart(lam_builder *builder, const lam_chart *chart);
  * follows. NULL clears it. */
 LAM_API void lam_builder_place(lam_builder *builder, const char *kind, const char *name);
 
-/* Fails unless a setting is a number from `least` to `most`. Returns the value, or `least`. */
+/* A fault unless a setting is a number from `least` to `most`. Returns the value, or `least`. The
+ * first takes a member of the definition, and the second a value that was worked out. */
+LAM_API float lam_builder_setting(lam_builder *builder, const char *setting, const float *value,
+                                  float least, float most);
 LAM_API float lam_builder_number(lam_builder *builder, const char *setting, float value,
                                  float least, float most);
 
-/* Fails unless a list passes lam_list_check(). Returns whether the builder is still well. */
+/* A fault unless a list passes lam_list_check(). Returns whether to go on and read it. */
 LAM_API bool lam_builder_list(lam_builder *builder, const char *setting, const void *items,
                               uint32_t count, uint32_t most);
 
@@ -156,7 +163,8 @@ LAM_API lam_shifted_trait lam_builder_shift(lam_builder *builder, const char *na
 LAM_API lam_status lam_builder_find_path(lam_builder *builder, const char *path, lam_field *found,
                                          bool *own, lam_error *error);
 
-/* Compiles an expression over the agent's facts, for `self->facts`. NULL for a NULL text. */
+/* Compiles an expression over the agent's facts, for `self->facts`. NULL for a NULL text. It may
+ * read a trait that a later call adds, in this layer or another. */
 LAM_API const lam_expression *lam_builder_expression(lam_builder *builder, const char *text);
 
 /* Lets this layer read a fact of other agents with lam_fact_get(). */
@@ -169,7 +177,8 @@ LAM_API lam_source lam_builder_find_source(const lam_builder *builder, lam_signa
 /* As lam_world_tags(), for tags that the layer looks for. The world warns if nobody has them. */
 LAM_API lam_tags lam_builder_tags(lam_builder *builder, const char *names);
 
-/* Each fails, offering the nearest name, if there is none. */
+/* Each finds a fault, and offers the nearest name, if there is none. */
+LAM_API lam_signal lam_builder_signal(lam_builder *builder, const char *name);
 LAM_API lam_topic lam_builder_topic(lam_builder *builder, const char *name);
 LAM_API const void *lam_builder_code(lam_builder *builder, const char *kind, const char *name);
 LAM_API void *lam_builder_resource(lam_builder *builder, const char *kind, const char *name);

@@ -16,17 +16,28 @@ enum {
     LAM_EXPRESSION_DEPTH = 32,    /* parentheses, calls and signs within each other, at most */
 };
 
+/* For a caller that gives a fault its own place in a file. */
+typedef struct lam_expression_spot {
+    const char *at;   /* within the text: the path being found, or the fault */
+    lam_error reason; /* the fault without its column or text. Untouched if it has no one place */
+} lam_expression_spot;
+
 /* Where an expression's names come from: a table, or a function. */
 typedef struct lam_scope {
     const lam_table *table;
-    /* Like lam_table_find. Used instead of the table if it is given. */
+    /* Like lam_table_find. Used instead of the table if it is given. If it finds the type
+     * LAM_STRUCT with no table, the value passes for any type, and is read as a float. */
     lam_status (*find)(void *user, const char *path, lam_field *found, lam_error *error);
     void *user;
+    lam_expression_spot *spot; /* optional */
 } lam_scope;
 
 /* The expression lives as long as the arena. An error names the column and what was expected. */
 LAM_API const lam_expression *lam_expression_compile(const char *text, const lam_scope *scope,
                                                      lam_arena *arena, lam_error *error);
+
+/* The column of a place within a text, in characters from 1. */
+LAM_API uint32_t lam_expression_column(const char *text, const char *at);
 
 /* True is 1 and false is 0. Both may be called from any thread. */
 LAM_API float lam_expression_value(const lam_expression *expression, const void *values);

@@ -1,0 +1,41 @@
+/* Steps through what a world has been told of. A game exports this, so that its files can be
+ * checked in full without it.
+ *
+ *     for (lam_listing fact = {LAM_LISTED_FACTS}; lam_world_next_listed(world, &fact);) {
+ *         printf("%s: %u of %s\n", fact.name, fact.count, fact.table->name);
+ *     }
+ */
+#ifndef LAMINA_CORE_INVENTORY_H
+#define LAMINA_CORE_INVENTORY_H
+
+#include <lamina/base/field.h>
+#include <lamina/core/handles.h>
+
+typedef enum lam_listed {
+    LAM_LISTED_FACTS,   /* those that the game declared */
+    LAM_LISTED_TOPICS,  /* the standard ones too */
+    LAM_LISTED_SIGNALS, /* likewise */
+    LAM_LISTED_TAGS,
+    LAM_LISTED_RESOURCES,
+    LAM_LISTED_CODE, /* of a name that was registered again, only the last */
+    LAM_LISTED_ARCHETYPES,
+} lam_listed;
+
+/* Start from `{what}`. Its pointers last as long as the world. */
+typedef struct lam_listing {
+    lam_listed what;
+    const char *only_kind; /* of resources or code; every kind */
+    uint32_t next;
+
+    const char *name;
+    const char *kind;       /* of a resource or of code; otherwise "" */
+    const void *data;       /* likewise; otherwise NULL */
+    const lam_table *table; /* of a fact, a signal or a topic's payload; otherwise NULL */
+    uint32_t count;         /* of a fact's items */
+    bool blend;             /* whether a signal blends by default */
+} lam_listing;
+
+/* Moves to the next, in the order declared. False after the last. */
+LAM_API bool lam_world_next_listed(const lam_world *world, lam_listing *listing);
+
+#endif
