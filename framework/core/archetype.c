@@ -222,13 +222,8 @@ lam_archetype lam_archetype_create(lam_world *world, const lam_archetype_def *de
     archetype->arena.allocator = *allocator;
     lam_draft own = {{*allocator}, .registry = {find_code, world}};
     lam_draft *draft = def->draft ? def->draft : &own;
-    lam_builder builder = {world,
-                           def,
-                           archetype,
-                           {*allocator},
-                           .draft = draft,
-                           .failures_before = draft->failures,
-                           .faults_before = draft->fault_count};
+    lam_builder builder = {
+        world, def, archetype, {*allocator}, .draft = draft, .faults_before = draft->fault_count};
     world->compiling = true;
     compile(&builder, def);
     if (!lami_builder_has_failed(&builder)) {

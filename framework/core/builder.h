@@ -28,7 +28,6 @@ struct lam_builder {
     const char *part_name;          /* only its address is used */
 
     lam_draft *draft; /* the definition's, or else the builder's own */
-    uint32_t failures_before;
     uint32_t faults_before;
     uint32_t faults_read; /* of its own */
     lam_error error;      /* the first, if the definition has no draft */

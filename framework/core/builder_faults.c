@@ -16,7 +16,7 @@ bool lam_builder_is_ok(const lam_builder *builder) {
 }
 
 bool lami_builder_has_failed(const lam_builder *builder) {
-    return builder->stopped || builder->draft->failures != builder->failures_before;
+    return builder->stopped || builder->draft->failures > 0;
 }
 
 void lam_builder_place(lam_builder *builder, const char *kind, const char *name) {

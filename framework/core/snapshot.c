@@ -208,6 +208,21 @@ static void load_or_undo(lam_world *world, lam_archive *wanted) {
     lam_writer_release(&backup);
 }
 
+static void announce_restore(lam_world *world) {
+    for (uint32_t i = 0; i < world->holding_count; i++) {
+        const lam_resource_def resource = world->holdings[i].def;
+        if (resource.restored) {
+            resource.restored(world, resource.data);
+        }
+    }
+    for (uint32_t i = 0; i < world->layer_count; i++) {
+        const lam_layer_def *layer = world->def.layers.items[i];
+        if (layer->restored) {
+            layer->restored(world, layer->user);
+        }
+    }
+}
+
 lam_status lam_world_restore(lam_world *world, const void *bytes, size_t size) {
     const lam_status status = lami_guard_between_ticks(world, __func__);
     if (status != LAM_OK) {
@@ -224,12 +239,7 @@ lam_status lam_world_restore(lam_world *world, const void *bytes, size_t size) {
     }
     prune_listeners(world);
     lami_causes_forget(world);
-    for (uint32_t i = 0; i < world->layer_count; i++) {
-        const lam_layer_def *layer = world->def.layers.items[i];
-        if (layer->restored) {
-            layer->restored(world, layer->user);
-        }
-    }
+    announce_restore(world);
     /* A layer that the snapshot's agents did not have starts now. */
     lami_world_settle(world);
     return LAM_OK;

@@ -53,7 +53,10 @@ typedef struct lam_archetype_def {
     const char *game_reads; /* signals that the game follows itself, in place of a layer: "move" */
     const char *blends;     /* numeric signals that blend by weight for these agents */
     const char *file;       /* where it is defined, for messages and descriptions */
-    lam_draft *draft;       /* that it was read in, if any: it gets every fault, with its place */
+
+    /* That it was read in, if any. It gets every fault, with its place. If it holds a failure
+     * already, the archetype is compiled only to find more. */
+    lam_draft *draft;
 } lam_archetype_def;
 
 /* Its agents get every fact that the game has declared so far. Null on failure, with an error that

@@ -12,7 +12,7 @@
 #include <lamina/core/handles.h>
 
 typedef enum lam_listed {
-    LAM_LISTED_FACTS,   /* those that the game declared */
+    LAM_LISTED_FACTS,   /* those that the game declared, or all of one archetype's */
     LAM_LISTED_TOPICS,  /* the standard ones too */
     LAM_LISTED_SIGNALS, /* likewise */
     LAM_LISTED_TAGS,
@@ -21,10 +21,11 @@ typedef enum lam_listed {
     LAM_LISTED_ARCHETYPES,
 } lam_listed;
 
-/* Start from `{what}`. Its pointers last as long as the world. */
+/* Start from `{what}`. Its pointers last until the world next changes. */
 typedef struct lam_listing {
     lam_listed what;
-    const char *only_kind; /* of resources or code; every kind */
+    const char *only_kind;   /* of resources or code; every kind */
+    lam_archetype archetype; /* whose facts to list */
     uint32_t next;
 
     const char *name;

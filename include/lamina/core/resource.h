@@ -26,6 +26,9 @@ typedef struct lam_resource_def {
 
     /* Runs when the world is destroyed, newest resource first; not if adding it fails. */
     void (*destroy)(void *data);
+
+    /* Runs after every restore that succeeds, whether or not the snapshot had the resource. */
+    void (*restored)(lam_world *world, void *data);
 } lam_resource_def;
 
 /* Refuses a second of the same kind and name. */
