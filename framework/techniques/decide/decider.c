@@ -90,6 +90,17 @@ bool lam_decider_is_serial(const lam_decider *decider) {
     return decider->serial;
 }
 
+const void *lam_decider_plan(const lam_decider *decider, const lam_task_kind *kind,
+                             uint32_t index) {
+    for (uint32_t i = 0; i < decider->chart.part_count; i++) {
+        const lam_task *task = decider->details[i].task;
+        if (task && task->update == kind->update && index-- == 0) {
+            return task->plan;
+        }
+    }
+    return NULL;
+}
+
 static inline bool begin_turn(const lam_decider *decider, lam_turn *turn) {
     turn->failed = false;
     turn->degree = 1;
@@ -133,14 +144,26 @@ static bool carries_on(const lam_decider *next, uint64_t label) {
     return false;
 }
 
+static bool must_retire(const lam_decider *decider, const lam_turn *turn, const lam_decider *next,
+                        uint32_t index) {
+    const part_detail *part = &decider->details[index];
+    return is_running(part->task, turn) && !carries_on(next, part->label);
+}
+
+/* From last to first, so that nested states exit from the inside out. A task whose owner goes too
+ * is left for that to halt, in its own way. */
 void lam_decider_retire(const lam_decider *decider, lam_turn *turn, const lam_decider *next) {
     if (!begin_turn(decider, turn)) {
         return;
     }
-    for (uint32_t i = 0; i < decider->chart.part_count; i++) {
-        const part_detail *part = &decider->details[i];
-        if (is_running(part->task, turn) && !carries_on(next, part->label)) {
-            lam_task_halt(part->task, turn, LAM_RESULT_ABANDONED);
+    for (uint32_t i = decider->chart.part_count; i-- > 0;) {
+        bool halts = must_retire(decider, turn, next, i);
+        for (uint32_t owner = decider->parts[i].parent; halts && owner > 0;
+             owner = decider->parts[owner - 1].parent) {
+            halts = !must_retire(decider, turn, next, owner - 1);
+        }
+        if (halts) {
+            lam_task_halt(decider->details[i].task, turn, LAM_RESULT_ABANDONED);
         }
     }
 }

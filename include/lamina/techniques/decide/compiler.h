@@ -238,6 +238,10 @@ static inline bool lam_news_matches(const lam_news *news, const lam_news *patter
            (pattern->detail.id == 0 || lam_name_equal(news->detail, pattern->detail));
 }
 
+/* The plan of each of the decider's tasks of a kind, outermost first, from `index` 0 until NULL. */
+LAM_API const void *lam_decider_plan(const lam_decider *decider, const lam_task_kind *kind,
+                                     uint32_t index);
+
 /* Ask the turn's broker. With none, the turn fails. */
 LAM_API lam_claim lam_turn_claim(lam_turn *turn, const lam_token *token);
 LAM_API void lam_turn_release(lam_turn *turn, const lam_token *token);

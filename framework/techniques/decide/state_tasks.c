@@ -1,0 +1,71 @@
+#include "state_tasks.h"
+
+#include <float.h>
+
+const lam_task *lami_compile_enter(lam_compiler *compiler, const lam_task_def *def) {
+    if (!lam_task_is_given(def)) {
+        return NULL;
+    }
+    const bool fits = lam_compiler_enter(compiler, "enter", NULL, def) != 0;
+    const lam_task *task = fits ? lam_compiler_task(compiler, def) : NULL;
+    lam_compiler_leave(compiler);
+    return task;
+}
+
+typedef struct exit_plan {
+    const lam_task *task;
+} exit_plan;
+
+static void compile_exit(lam_compiler *compiler, const void *settings, void *plan) {
+    ((exit_plan *)plan)->task = lam_compiler_task(compiler, settings);
+}
+
+static lam_result await_exit(lam_turn *turn, const void *plan) {
+    (void)turn;
+    (void)plan;
+    return LAM_RESULT_RUNNING;
+}
+
+static void run_exit(lam_turn *turn, const void *plan, lam_result result) {
+    (void)result;
+    lam_task_run_once(((const exit_plan *)plan)->task, turn);
+}
+
+static const lam_task_kind exit_kind = {
+    .name = "exit",
+    .plan_size = sizeof(exit_plan),
+    .compile = compile_exit,
+    .update = await_exit,
+    .stop = run_exit,
+};
+
+const lam_task *lami_compile_exit(lam_compiler *compiler, const lam_task_def *def) {
+    const lam_task_def waiting = {&exit_kind, def};
+    return lam_task_is_given(def) ? lam_compiler_task(compiler, &waiting) : NULL;
+}
+
+const lam_expression *lami_compile_bounded(lam_compiler *compiler, const char *setting,
+                                           const char *text, float least, float most) {
+    const lam_expression *expression = lam_compiler_expression(compiler, text);
+    uint32_t inputs = 0;
+    if (!expression) {
+        return NULL;
+    }
+    lam_expression_inputs(expression, &inputs);
+    const float value = inputs == 0 ? lam_expression_value(expression, &inputs) : least;
+    if (value >= least && value <= most) {
+        return expression;
+    }
+    if (most < FLT_MAX) {
+        lam_compiler_fault(compiler, text, LAM_INVALID, "'%s' must be from %g to %g, but is %s",
+                           setting, (double)least, (double)most, text);
+    } else if (least > -FLT_MAX) {
+        lam_compiler_fault(compiler, text, LAM_INVALID,
+                           "'%s' must be a finite number of at least %g, but is %s", setting,
+                           (double)least, text);
+    } else {
+        lam_compiler_fault(compiler, text, LAM_INVALID, "'%s' must be a finite number, but is %s",
+                           setting, text);
+    }
+    return expression;
+}
