@@ -1,18 +1,20 @@
 /* The kinds of task that a file can name without any being registered. */
 #include <lamina/techniques/decide/compiler.h>
+#include <lamina/techniques/decide/fuzzy_machine.h>
 #include <lamina/techniques/decide/leaves.h>
 #include <lamina/techniques/decide/machine.h>
 
 /* Each technique's own function names its kind, so none needs a second way to be found. */
 const lam_task_kind *lam_task_kind_at(uint32_t index) {
     const lam_task_def uses[] = {
-        lam_check_use(NULL),    /* check */
-        lam_set_use(NULL),      /* set */
-        lam_pause_use(NULL),    /* wait */
-        lam_steps_use(NULL),    /* steps */
-        lam_together_use(NULL), /* together */
-        lam_machine_use(NULL),  /* machine */
-        lam_goto_use(NULL),     /* goto */
+        lam_check_use(NULL),         /* check */
+        lam_set_use(NULL),           /* set */
+        lam_pause_use(NULL),         /* wait */
+        lam_steps_use(NULL),         /* steps */
+        lam_together_use(NULL),      /* together */
+        lam_machine_use(NULL),       /* machine */
+        lam_goto_use(NULL),          /* goto */
+        lam_fuzzy_machine_use(NULL), /* fuzzy_machine */
     };
     return index < LAM_COUNT(uses) ? uses[index].kind : NULL;
 }

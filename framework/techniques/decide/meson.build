@@ -6,6 +6,8 @@ lamina_sources += files(
   'expression.c',
   'expression_parse.c',
   'expression_token.c',
+  'fuzzy_machine.c',
+  'fuzzy_machine_compile.c',
   'kinds.c',
   'leaves.c',
   'leaves_lists.c',
