@@ -38,6 +38,7 @@ struct lam_builder {
     lami_list facts;   /* lami_fact */
     lami_list sources; /* lami_source */
     lami_list subscribers; /* lami_subscriber */
+    lami_list offers;
     lami_layout fact_layout;
     lami_layout state_layouts[LAM_MAX_LAYERS];
 };

@@ -24,6 +24,7 @@ lamina_sources += files(
   'listener.c',
   'mailbox.c',
   'memory.c',
+  'offer.c',
   'pass.c',
   'post.c',
   'queue.c',

@@ -353,6 +353,33 @@ lam_winner lam_self_read(lam_self *self, lam_signal signal, void *value, size_t 
     return read_winner(&agent, found, value);
 }
 
+bool lam_self_read_tied(lam_self *self, lam_signal signal, lam_tie *tie) {
+    const lami_cursor *cursor = lami_cursor_of(self);
+    if (!cursor) {
+        return false;
+    }
+    const board agent = board_of(cursor);
+    const lami_port *port = port_of(&agent, signal);
+    if (tie->next == 0) {
+        const lami_source *best = choose(&agent, port);
+        if (!best) {
+            return false;
+        }
+        tie->winner.priority = priority_of(&agent, best);
+    }
+    while (tie->next < port->count) {
+        const lami_source *source = port->sources[tie->next++];
+        if (is_live(&agent, source) && priority_of(&agent, source) == tie->winner.priority) {
+            const lami_stamp *causes = lami_causes_of(agent.archetype, agent.row);
+            tie->winner.source = source->name;
+            tie->winner.cause = causes ? causes[source->cause].cause : (lam_cause){0};
+            tie->value = agent.signals + source->value;
+            return true;
+        }
+    }
+    return false;
+}
+
 lam_standing lam_self_standing(const lam_self *self, lam_source source) {
     const lami_cursor *cursor = (const lami_cursor *)self;
     if (!cursor->turn || source.id - 1 >= cursor->archetype->source_count) {

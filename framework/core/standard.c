@@ -2,9 +2,11 @@
 #include "world.h"
 
 static const lam_field request_fields[] = {
-    LAM_FIELD(lam_request, behavior, LAM_NAME),
-    LAM_FIELD(lam_request, target, LAM_HANDLE),
-    LAM_FIELD(lam_request, position, LAM_VEC2),
+    LAM_FIELD(lam_request, behavior, LAM_NAME), LAM_FIELD(lam_request, target, LAM_HANDLE),
+    LAM_FIELD(lam_request, position, LAM_VEC2), LAM_FIELD(lam_request, velocity, LAM_VEC2),
+    LAM_FIELD(lam_request, radius, LAM_FLOAT),  LAM_FIELD(lam_request, tick, LAM_UINT32),
+    LAM_FIELD(lam_request, take, LAM_UINT32),   LAM_FIELD(lam_request, remembered, LAM_BOOL),
+    LAM_FIELD(lam_request, aimless, LAM_BOOL),  LAM_FIELD(lam_request, prompt, LAM_BOOL),
 };
 static const lam_table request_table = LAM_TABLE(lam_request, request_fields);
 
@@ -73,6 +75,7 @@ static const lam_table event_table = LAM_TABLE(lam_event, event_fields);
 static const lam_field finish_fields[] = {
     LAM_FIELD(lam_finish, behavior, LAM_NAME),
     LAM_FIELD(lam_finish, result, LAM_UINT32),
+    LAM_FIELD(lam_finish, take, LAM_UINT32),
 };
 static const lam_table finish_table = LAM_TABLE(lam_finish, finish_fields);
 
@@ -82,6 +85,24 @@ static const lam_field cue_fields[] = {
     LAM_FIELD(lam_cue, take, LAM_UINT32),
 };
 static const lam_table cue_table = LAM_TABLE(lam_cue, cue_fields);
+
+static const lam_field order_fields[] = {
+    LAM_FIELD(lam_order, name, LAM_NAME),     LAM_FIELD(lam_order, target, LAM_HANDLE),
+    LAM_FIELD(lam_order, position, LAM_VEC2), LAM_FIELD(lam_order, velocity, LAM_VEC2),
+    LAM_FIELD(lam_order, radius, LAM_FLOAT),  LAM_FIELD(lam_order, tick, LAM_UINT32),
+    LAM_FIELD(lam_order, number, LAM_UINT32), LAM_FIELD(lam_order, role, LAM_NAME),
+    LAM_FIELD(lam_order, urgency, LAM_FLOAT), LAM_FIELD(lam_order, remembered, LAM_BOOL),
+    LAM_FIELD(lam_order, aimless, LAM_BOOL),
+};
+static const lam_table order_table = LAM_TABLE(lam_order, order_fields);
+
+static const lam_field report_fields[] = {
+    LAM_FIELD(lam_report, name, LAM_NAME),
+    LAM_FIELD(lam_report, order, LAM_NAME),
+    LAM_FIELD(lam_report, number, LAM_UINT32),
+    LAM_FIELD(lam_report, amount, LAM_FLOAT),
+};
+static const lam_table report_table = LAM_TABLE(lam_report, report_fields);
 
 static const lam_field percept_fields[] = {
     LAM_FIELD(lam_percept, visible, LAM_BOOL),   LAM_FIELD(lam_percept, known, LAM_BOOL),
@@ -109,6 +130,10 @@ const lam_table *lam_track_table(void) {
     return &track_table;
 }
 
+const lam_table *lam_request_table(void) {
+    return &request_table;
+}
+
 /* In the order of the constants in standard.h, since handles count up from 1. */
 lam_status lami_standard_declare(lam_world *world) {
     const lam_signal_def signals[] = {
@@ -126,6 +151,7 @@ lam_status lami_standard_declare(lam_world *world) {
         {"removed", &lifetime_table}, {"contact", &contact_table}, {"sound", &sound_table},
         {"noticed", &event_table},    {"lost", &event_table},      {"arrived", &event_table},
         {"stuck", &event_table},      {"finished", &finish_table}, {"cue", &cue_table},
+        {"order", &order_table},      {"report", &report_table},   {"role", &event_table},
     };
     for (uint32_t i = 0; i < LAM_COUNT(signals); i++) {
         if (lam_signal_declare(world, &signals[i]).id == 0) {

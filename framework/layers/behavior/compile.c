@@ -31,13 +31,6 @@ static const lam_field winner_fields[CHANNEL_COUNT] = {
 };
 static const lam_table winner_table = LAM_TABLE(channel_winners, winner_fields);
 
-static const lam_field request_fields[] = {
-    LAM_FIELD(lam_request, behavior, LAM_NAME),
-    LAM_FIELD(lam_request, target, LAM_HANDLE),
-    LAM_FIELD(lam_request, position, LAM_VEC2),
-};
-static const lam_table request_table = LAM_TABLE(lam_request, request_fields);
-
 static uint32_t read_ticks(lam_builder *builder, const char *setting, float seconds) {
     return lam_world_ticks_in(lam_builder_world(builder), read_seconds(builder, setting, seconds));
 }
@@ -172,10 +165,44 @@ static lam_state_slot declare_entry_state(lam_builder *builder, const lam_entry_
     return lam_builder_state(builder, label, &entry_table, 1);
 }
 
+/* The table of a request is the core's, so this one is put together as the stack compiles. */
+static const lam_table *make_request_table(lam_builder *builder) {
+    const lam_field parts[] = {
+        LAM_FIELD_STRUCT(request_state, last, lam_request_table()),
+        LAM_FIELD(request_state, standing, LAM_BOOL),
+        LAM_FIELD(request_state, cause, LAM_CAUSE),
+    };
+    lam_field *fields = lam_builder_allocate(builder, LAM_COUNT(parts), sizeof *fields);
+    lam_table *table = lam_builder_allocate(builder, 1, sizeof *table);
+    if (fields && table) {
+        memcpy(fields, parts, sizeof parts);
+        *table = (lam_table){"request_state", sizeof(request_state), fields, LAM_COUNT(parts)};
+    }
+    return table;
+}
+
+static void declare_request(lam_builder *builder, entry_plan *entry, const lam_entry_def *def) {
+    for (uint32_t i = 0; i < entry->step_count; i++) {
+        const lam_step_def step = step_def_of(def, i);
+        if (!step.target && !step.point) {
+            entry->offer.takes_target = true;
+            entry->offer.needs_target |= entry->steps[i].action->needs_target;
+        }
+    }
+    if (entry->requested) {
+        const stack_plan *stack = lam_builder_plan(builder);
+        char label[LABEL_BYTES];
+        snprintf(label, sizeof label, "%s.request", def->name);
+        entry->request = lam_builder_state(builder, label, stack->request_table, 1);
+    }
+}
+
 static void declare_entry(lam_builder *builder, entry_plan *entry, const lam_entry_def *def) {
     lam_builder_place(builder, "entry", def->name);
     entry->text = lam_builder_text(builder, def->name);
     entry->name = lam_builder_name(builder, def->name);
+    lam_builder_offer(builder, LAM_ENTRY_OFFER, entry->text, &entry->offer);
+    entry->offer.requested = def->requested;
     entry->state = declare_entry_state(builder, def);
     entry->requested = def->requested;
     entry->resume = def->resume;
@@ -203,6 +230,7 @@ static void declare_entry(lam_builder *builder, entry_plan *entry, const lam_ent
         }
     }
     declare_channels(builder, entry, def);
+    declare_request(builder, entry, def);
 }
 
 void lami_stack_declare(lam_builder *builder, const void *def) {
@@ -224,6 +252,7 @@ void lami_stack_declare(lam_builder *builder, const void *def) {
     if (!stack->entries) {
         return;
     }
+    stack->request_table = stack->takes_requests ? make_request_table(builder) : NULL;
     rank_entries(stack, given);
     for (uint32_t i = 0; i < given->entry_count && lam_builder_is_ok(builder); i++) {
         declare_entry(builder, &stack->entries[i], &given->entries[stack->entries[i].listed]);
@@ -232,7 +261,6 @@ void lami_stack_declare(lam_builder *builder, const void *def) {
     lam_builder_posts(builder, LAM_TOPIC_FINISHED);
     if (stack->takes_requests) {
         lam_builder_reads(builder, LAM_SIGNAL_REQUEST);
-        stack->last_request = lam_builder_state(builder, "stack.request", &request_table, 1);
     }
 }
 
@@ -246,6 +274,7 @@ static void bind_target(lam_builder *builder, step_plan *step, const lam_step_de
         const lam_table *vector = lam_type_table(LAM_VEC2);
         const bool is_vector = lam_table_same(lam_builder_fact_table(builder, def->target), vector);
         step->target = is_vector ? TARGET_VECTOR : TARGET_PERCEPT;
+        step->target_name = lam_name_of(def->target);
         step->target_slot =
             lam_builder_bind(builder, def->target, is_vector ? vector : lam_percept_table());
     } else if (step->entry->requested) {

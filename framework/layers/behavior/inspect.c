@@ -81,7 +81,7 @@ static lam_entry_status find_status(const lam_view *view, const entry_plan *entr
                                     lam_entry_info *info) {
     const entry_state *state = state_in(view, entry);
     const uint32_t tick = lam_world_tick(view->world);
-    const bool requested = is_requested(view->plan, entry, view->state);
+    const bool requested = is_requested(entry, view->state);
     const bool holds = !entry->when || lam_expression_holds(entry->when, view->facts);
     lam_target target;
     if (!view->running) {
@@ -93,7 +93,7 @@ static lam_entry_status find_status(const lam_view *view, const entry_plan *entr
     if (!(requested && holds) && !(state->phase == PHASE_PAUSED && tick < state->held_until)) {
         return requested ? LAM_ENTRY_CONDITION_FALSE : LAM_ENTRY_UNREQUESTED;
     }
-    if (!find_target(view->plan, current_step(entry, state), view->facts, view->state, &target)) {
+    if (!find_target(current_step(entry, state), view->facts, view->state, &target)) {
         return LAM_ENTRY_NO_TARGET;
     }
     return state->phase == PHASE_DONE ? LAM_ENTRY_DONE : find_obstacle(view, entry, info);
@@ -160,7 +160,7 @@ void lami_stack_draw(const lam_view *view, const lam_draw *draw) {
                       entry->text);
         const step_plan *step = current_step(entry, state);
         lam_target target;
-        if (find_target(stack, step, view->facts, view->state, &target) && target.known) {
+        if (find_target(step, view->facts, view->state, &target) && target.known) {
             const lam_vec2 offset =
                 lam_plane_offset(lam_world_plane(view->world), position, target.position);
             lam_draw_line(draw, position, lam_vec2_add(position, offset), target_color);

@@ -15,6 +15,7 @@ static const lam_layer_def behavior_layer = {
     .bind = lami_stack_bind,
     .update = lami_stack_update,
     .stop = lami_stack_stop,
+    .retire = lami_stack_retire,
     .attach = attach,
     .draw = lami_stack_draw,
     .file = "framework/layers/behavior/",

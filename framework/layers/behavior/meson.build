@@ -7,5 +7,7 @@ lamina_sources += files(
   'layer.c',
   'moving.c',
   'plain.c',
+  'requests.c',
+  'retire.c',
   'update.c',
 )

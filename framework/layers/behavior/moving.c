@@ -12,6 +12,8 @@ static const float area_share = 0.5f;
 /* A chase carries on through a gap this brief: a post in the way, or a report in transit. */
 static const float cold_trail_seconds = 0.5f;
 
+static const float beyond_any_speed = 1e9f;
+
 static const lam_color route_color = {130, 200, 255, 110};
 
 static float distance_to(const lam_self *self, lam_vec2 point) {
@@ -90,6 +92,19 @@ static lam_result wander(lam_self *self, const lam_activity *activity) {
 
 static lam_result stop(lam_self *self, const lam_activity *activity) {
     lam_activity_move(self, activity, &(lam_goal){LAM_GOAL_STOP, .pace = 1});
+    return LAM_RESULT_RUNNING;
+}
+
+/* The request's velocity is a share of top speed. Only motion knows that speed, so it is asked for
+ * more than any, and the pace holds it to the share. */
+static lam_result steer(lam_self *self, const lam_activity *activity) {
+    const lam_vec2 course = activity->target.velocity;
+    const float pace =
+        lam_min(lam_vec2_length(course), 1) * ((const lam_move_def *)activity->plan)->pace;
+    const lam_goal goal = {LAM_GOAL_TRAVEL, .pace = pace > 0 ? pace : 1,
+                           .velocity =
+                               lam_vec2_scale(lam_vec2_normalize(course), beyond_any_speed)};
+    lam_activity_move(self, activity, &goal);
     return LAM_RESULT_RUNNING;
 }
 
@@ -335,6 +350,7 @@ lam_status lami_register_moving_actions(lam_world *world) {
         MOVING(evade, true),
         MOVING(dodge, false),
         MOVING(wander, false),
+        MOVING(steer, true),
         {"stop", LAM_CHANNEL_MOVE, .update = stop},
         {"go", LAM_CHANNEL_MOVE, .needs_target = true, .plan_size = sizeof(go_plan),
          .state = &go_table, .declare = declare_move, .bind = bind_go, .update = go,

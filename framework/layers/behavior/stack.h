@@ -48,6 +48,7 @@ typedef struct lam_step_plan {
     uint32_t timeout; /* in ticks, as are all the times here; 0 for none */
     target_kind target;
     lam_slot target_slot;
+    lam_name target_name;
     lam_vec2 point;
     step_topic *topics;
     struct lam_entry_plan *entry;
@@ -77,6 +78,8 @@ typedef struct lam_entry_plan {
     entry_source *silenced;       /* other writers' sources that it inhibits */
     lam_state_slot inhibit_until; /* a tick; only if it inhibits */
     uint32_t inhibit_for;
+    lam_state_slot request; /* a request_state; only if it is requested */
+    lam_entry_offer offer;
     uint32_t cooldown;
     uint32_t retry;
     entry_source *sources; /* all its own */
@@ -90,7 +93,7 @@ typedef struct stack_plan {
     uint32_t entry_count;
     lam_own_slot winners;
     bool takes_requests;
-    lam_state_slot last_request;
+    const lam_table *request_table;
     float interval;
 } stack_plan;
 
@@ -114,6 +117,12 @@ typedef struct entry_state {
     lam_cause trigger; /* the parent of `cause`, to notice when the reason changes */
 } entry_state;
 
+typedef struct request_state {
+    lam_request last; /* kept once withdrawn, as the target of an entry that holds on */
+    bool standing;
+    lam_cause cause;
+} request_state;
+
 /* The fact `behavior`. */
 typedef struct channel_winners {
     lam_name names[CHANNEL_COUNT];
@@ -123,7 +132,17 @@ void lami_stack_declare(lam_builder *builder, const void *def);
 void lami_stack_bind(lam_builder *builder, const void *def);
 void lami_stack_update(lam_self *self);
 void lami_stack_stop(lam_self *self);
+void lami_stack_retire(lam_self *self, const void *next_plan);
 void lami_stack_draw(const lam_view *view, const lam_draw *draw);
+
+/* Ends an entry that is under way, for a reason that is not its action's own. */
+void lami_entry_interrupt(lam_self *self, const entry_plan *entry, lam_result result);
+void lami_entry_announce(lam_self *self, const entry_plan *entry, lam_result result);
+
+bool lami_entry_is_broken(const lam_self *self, const entry_plan *entry);
+
+/* Brings each entry's request up to date, ahead of the pass down the stack. */
+void lami_requests_read(lam_self *self);
 
 /* The entry's source on a signal, made on first use. */
 lam_source lami_entry_source(lam_builder *builder, entry_plan *entry, lam_signal signal);
@@ -148,9 +167,13 @@ static inline bool can_run_with(const entry_plan *entry, uint32_t channels) {
     return (channels & entry->needs) == entry->needs && (channels != 0 || entry->channels == 0);
 }
 
+static inline const request_state *request_in(const entry_plan *entry, const uint8_t *state) {
+    return (const void *)(state + entry->request.offset);
+}
+
 /* False if the step has a target and it is not known. */
-static inline bool find_target(const stack_plan *stack, const step_plan *step, const uint8_t *facts,
-                               const uint8_t *state, lam_target *target) {
+static inline bool find_target(const step_plan *step, const uint8_t *facts, const uint8_t *state,
+                               lam_target *target) {
     const void *fact = facts + step->target_slot.offset;
     *target = (lam_target){step->target != TARGET_NONE};
     if (step->target == TARGET_PERCEPT) {
@@ -163,19 +186,27 @@ static inline bool find_target(const stack_plan *stack, const step_plan *step, c
         return seen->known;
     }
     if (step->target == TARGET_REQUEST) {
-        const lam_request *request = (const void *)(state + stack->last_request.offset);
-        target->agent = request->target;
-        target->position = request->position;
-    } else {
-        target->position = step->target == TARGET_VECTOR ? *(const lam_vec2 *)fact : step->point;
+        const lam_request *request = &request_in(step->entry, state)->last;
+        target->known = !request->aimless;
+        if (target->known) {
+            *target = (lam_target){
+                true, request->target,    request->position, request->velocity, request->radius,
+                0,    request->remembered};
+        }
+        return target->known || !step->action->needs_target;
     }
+    target->position = step->target == TARGET_VECTOR ? *(const lam_vec2 *)fact : step->point;
     return true;
 }
 
-static inline bool is_requested(const stack_plan *stack, const entry_plan *entry,
-                                const uint8_t *state) {
-    const lam_request *request = (const void *)(state + stack->last_request.offset);
-    return !entry->requested || lam_name_equal(request->behavior, entry->name);
+static inline bool is_requested(const entry_plan *entry, const uint8_t *state) {
+    return !entry->requested || request_in(entry, state)->standing;
+}
+
+/* 0 if no request stands, so that an entry which ends for want of one answers none. */
+static inline uint32_t standing_take(const entry_plan *entry, const uint8_t *state) {
+    const bool stands = entry->requested && request_in(entry, state)->standing;
+    return stands ? request_in(entry, state)->last.take : 0;
 }
 
 /* The first entry that inhibits this one now, or NULL. */

@@ -9,7 +9,6 @@ typedef struct stack_pass {
     const stack_plan *stack;
     uint32_t free; /* channels */
     channel_winners winners;
-    lam_cause request_cause;
 } stack_pass;
 
 static entry_state *state_of(const lam_self *self, const entry_plan *entry) {
@@ -29,10 +28,14 @@ static inline bool describe_activity(const lam_self *self, const entry_plan *ent
     activity->seconds = (float)state->ticks * self->tick_seconds;
     activity->resumed = false;
     activity->detail = entry;
-    const bool found = find_target(self->plan, step, self->facts, self->state, &activity->target);
-    if (step->target == TARGET_PERCEPT && found) {
-        /* The fact has gone on ageing since its writer's last update. */
-        const uint32_t sensed = ((const lam_percept *)lam_self_fact(self, step->target_slot))->tick;
+    const bool found = find_target(step, self->facts, self->state, &activity->target);
+    if (activity->target.known &&
+        (step->target == TARGET_PERCEPT || step->target == TARGET_REQUEST)) {
+        /* It has gone on ageing since its writer's last update. */
+        const uint32_t sensed =
+            step->target == TARGET_REQUEST
+                ? request_in(entry, self->state)->last.tick
+                : ((const lam_percept *)lam_self_fact(self, step->target_slot))->tick;
         if (sensed != 0 && sensed < self->tick) {
             activity->target.age = (float)(self->tick - sensed) * self->tick_seconds;
         }
@@ -76,8 +79,8 @@ static void stop_step(lam_self *self, const entry_plan *entry, lam_result result
     }
 }
 
-static void announce(lam_self *self, const entry_plan *entry, lam_result result) {
-    const lam_finish finish = {entry->name, result};
+void lami_entry_announce(lam_self *self, const entry_plan *entry, lam_result result) {
+    const lam_finish finish = {entry->name, result, standing_take(entry, self->state)};
     self->cause = state_of(self, entry)->cause;
     lam_self_post(self,
                   &(lam_post){LAM_TOPIC_FINISHED, lam_to_agent(self->agent), LAM_PAYLOAD(finish)});
@@ -111,15 +114,14 @@ static void discard_step(lam_self *self, const entry_plan *entry) {
     }
 }
 
-/* Ends an entry for a reason that is not its action's own. */
-static void interrupt(lam_self *self, const entry_plan *entry, lam_result result) {
+void lami_entry_interrupt(lam_self *self, const entry_plan *entry, lam_result result) {
     if (state_of(self, entry)->phase == PHASE_RUNNING) {
         stop_step(self, entry, result);
     } else if (result != LAM_RESULT_PREEMPTED) {
         discard_step(self, entry);
     }
     settle(self, entry, result, result == LAM_RESULT_PREEMPTED ? 0 : entry->cooldown);
-    announce(self, entry, result);
+    lami_entry_announce(self, entry, result);
 }
 
 static void claim_channels(stack_pass *pass, uint32_t channels, lam_name name) {
@@ -139,14 +141,14 @@ static void make_way(stack_pass *pass, const entry_plan *entry, uint32_t channel
                 claim_channels(pass, state->channels, (lam_name){0});
                 pass->free |= state->channels;
             }
-            interrupt(self, victim->entry, LAM_RESULT_PREEMPTED);
+            lami_entry_interrupt(self, victim->entry, LAM_RESULT_PREEMPTED);
         }
     }
     const entry_plan *end = pass->stack->entries + pass->stack->entry_count;
     for (const entry_plan *lower = entry + 1; lower != end; lower++) {
         if (state_of(self, lower)->phase == PHASE_RUNNING &&
             !can_run_with(lower, lower->channels & pass->free & ~channels)) {
-            interrupt(self, lower, LAM_RESULT_PREEMPTED);
+            lami_entry_interrupt(self, lower, LAM_RESULT_PREEMPTED);
         }
     }
 }
@@ -157,7 +159,7 @@ static void explain(const stack_pass *pass, const entry_plan *entry, const lam_a
     lam_self *self = pass->self;
     entry_state *state = state_of(self, entry);
     const step_plan *step = current_step(entry, state);
-    lam_cause trigger = entry->requested ? pass->request_cause : (lam_cause){0};
+    lam_cause trigger = entry->requested ? request_in(entry, self->state)->cause : (lam_cause){0};
     if (trigger.id == 0 && entry->when) {
         trigger = lam_self_expression_cause(self, entry->when);
     }
@@ -247,7 +249,7 @@ static void run_entry(stack_pass *pass, const entry_plan *entry, lam_activity *a
     if (result != LAM_RESULT_RUNNING) {
         const bool retries = result != LAM_RESULT_SUCCEEDED && entry->retry > entry->cooldown;
         if (was != PHASE_JUST_ENDED || result != state->result) {
-            announce(self, entry, result);
+            lami_entry_announce(self, entry, result);
         }
         settle(self, entry, result, retries ? entry->retry : entry->cooldown);
         state->phase = entry->once ? PHASE_DONE : PHASE_JUST_ENDED;
@@ -268,7 +270,7 @@ static uint32_t open_channels(const stack_pass *pass, const entry_plan *entry) {
 
 static bool is_wanted(const stack_pass *pass, const entry_plan *entry) {
     const lam_self *self = pass->self;
-    return is_requested(pass->stack, entry, self->state) &&
+    return is_requested(entry, self->state) &&
            (!entry->when || lam_expression_holds(entry->when, self->facts));
 }
 
@@ -280,7 +282,7 @@ static uint32_t ticks_elapsed(const lam_self *self) {
     return lam_world_ticks_in(self->world, self->elapsed);
 }
 
-static bool is_broken(const lam_self *self, const entry_plan *entry) {
+bool lami_entry_is_broken(const lam_self *self, const entry_plan *entry) {
     for (uint32_t i = 0; i < entry->step_count; i++) {
         const step_plan *step = &entry->steps[i];
         if (step->action->is_broken &&
@@ -297,13 +299,15 @@ static void consider(stack_pass *pass, const entry_plan *entry, bool wanted) {
     const entry_phase was = (entry_phase)state->phase;
     const bool under_way = is_under_way(state);
     if (!under_way) {
-        state->phase = was == PHASE_DONE && wanted ? PHASE_DONE : PHASE_IDLE;
+        /* A take is answered once, whatever the entry's condition does meanwhile. */
+        const bool done = was == PHASE_DONE && (wanted || standing_take(entry, self->state) != 0);
+        state->phase = done ? PHASE_DONE : PHASE_IDLE;
         if (!wanted || state->phase == PHASE_DONE || self->tick < state->ready_at ||
-            (entry->may_break && is_broken(self, entry))) {
+            (entry->may_break && lami_entry_is_broken(self, entry))) {
             return;
         }
     } else if (!wanted && self->tick > state->held_until) {
-        interrupt(self, entry, LAM_RESULT_ABANDONED);
+        lami_entry_interrupt(self, entry, LAM_RESULT_ABANDONED);
         return;
     }
     if (wanted) {
@@ -315,7 +319,7 @@ static void consider(stack_pass *pass, const entry_plan *entry, bool wanted) {
     lam_activity activity;
     if (!describe_activity(self, entry, &activity)) {
         if (under_way) {
-            interrupt(self, entry, LAM_RESULT_FAILED);
+            lami_entry_interrupt(self, entry, LAM_RESULT_FAILED);
         }
         return;
     }
@@ -323,7 +327,7 @@ static void consider(stack_pass *pass, const entry_plan *entry, bool wanted) {
     if (can_run_with(entry, activity.channels) && !find_inhibitor(entry, self->state, self->tick)) {
         run_entry(pass, entry, &activity, was);
     } else if (was == PHASE_RUNNING) {
-        interrupt(self, entry, LAM_RESULT_PREEMPTED);
+        lami_entry_interrupt(self, entry, LAM_RESULT_PREEMPTED);
     }
 }
 
@@ -338,25 +342,6 @@ static void deliver(lam_self *self, const entry_plan *entry, const lam_message *
         if (topic->topic.id == message->topic.id && describe_activity(self, entry, &activity)) {
             self->cause = message->cause;
             step->action->hear(self, &activity, message);
-        }
-    }
-}
-
-static void read_request(stack_pass *pass) {
-    lam_request request = {0};
-    pass->request_cause = lam_self_read(pass->self, LAM_SIGNAL_REQUEST, LAM_PAYLOAD(request)).cause;
-    lam_request *last = lam_self_state(pass->self, pass->stack->last_request);
-    if (lam_name_equal(request.behavior, last->behavior) &&
-        lam_agent_equal(request.target, last->target) && request.position.x == last->position.x &&
-        request.position.y == last->position.y) {
-        return;
-    }
-    *last = request;
-    for (uint32_t i = 0; i < pass->stack->entry_count; i++) {
-        const entry_plan *entry = &pass->stack->entries[i];
-        entry_state *state = state_of(pass->self, entry);
-        if (entry->requested && state->phase == PHASE_DONE) {
-            state->phase = PHASE_IDLE;
         }
     }
 }
@@ -395,7 +380,7 @@ void lami_stack_update(lam_self *self) {
             }
         }
         if (stack->takes_requests) {
-            read_request(&pass);
+            lami_requests_read(self);
         }
         for (const entry_plan *entry = stack->entries; entry != end; entry++) {
             /* Most entries are idle and stay so; a suppressed one need not even be asked. */
@@ -409,14 +394,5 @@ void lami_stack_update(lam_self *self) {
             }
         }
         publish_winners(&pass);
-    }
-}
-
-void lami_stack_stop(lam_self *self) {
-    const stack_plan *stack = self->plan;
-    for (uint32_t i = 0; i < stack->entry_count; i++) {
-        if (is_under_way(state_of(self, &stack->entries[i]))) {
-            interrupt(self, &stack->entries[i], LAM_RESULT_ABANDONED);
-        }
     }
 }

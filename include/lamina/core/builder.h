@@ -135,7 +135,20 @@ LAM_API lam_subscription lam_builder_subscription(lam_builder *builder, lam_topi
 LAM_API void lam_builder_reads(lam_builder *builder, lam_signal signal);
 LAM_API void lam_builder_posts(lam_builder *builder, lam_topic topic);
 
+/* Makes a name known to the archetype's other layers, as the behavior layer does its entries. The
+ * texts and `data`, which is not NULL, must last until the archetype is compiled. */
+LAM_API void lam_builder_offer(lam_builder *builder, const char *kind, const char *name,
+                               const void *data);
+
 /* ---- Binding: in `bind` ---- */
+
+/* The data offered under a name, or NULL, without failing. */
+LAM_API const void *lam_builder_find_offer(const lam_builder *builder, const char *kind,
+                                           const char *name);
+
+/* Steps through the names offered of a kind, from a `cursor` of 0 until NULL. */
+LAM_API const char *lam_builder_next_offer(const lam_builder *builder, const char *kind,
+                                           uint32_t *cursor);
 
 /* The table of a fact of this archetype, or NULL, without failing. */
 LAM_API const lam_table *lam_builder_fact_table(const lam_builder *builder, const char *name);

@@ -74,6 +74,16 @@ LAM_API void lam_self_inhibit(lam_self *self, lam_source source, float seconds);
 /* Stores the winning value, or the neutral one. */
 LAM_API lam_winner lam_self_read(lam_self *self, lam_signal signal, void *value, size_t size);
 
+/* Steps through the live sources that share the highest priority, for a signal of which several
+ * can be served at once. Start from zeros. */
+typedef struct lam_tie {
+    lam_winner winner;
+    const void *value; /* where it lies */
+    uint32_t next;
+} lam_tie;
+
+LAM_API bool lam_self_read_tied(lam_self *self, lam_signal signal, lam_tie *tie);
+
 /* How one of the agent's sources stands now. */
 LAM_API lam_standing lam_self_standing(const lam_self *self, lam_source source);
 

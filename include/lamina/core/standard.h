@@ -19,12 +19,31 @@
 #define LAM_SIGNAL_VELOCITY (LAM_LITERAL(lam_signal){7}) /* "velocity": lam_vec2 */
 #define LAM_SIGNAL_BUTTONS (LAM_LITERAL(lam_signal){8})  /* "buttons": uint32_t */
 
-/* Asks the behavior layer for one of its entries. */
+/* Asks the behavior layer for one of its entries. The requests of all the sources that share the
+ * highest priority stand at once. Only `behavior` is needed. */
 typedef struct lam_request {
     lam_name behavior;
     lam_agent target;
     lam_vec2 position;
+    lam_vec2 velocity;
+    float radius;
+    uint32_t tick; /* at which the target was there; now */
+    /* A change here starts the entry afresh, and its lam_finish repeats it. Without a take, any
+     * change of target or position asks again for an entry that has ended. */
+    uint32_t take;
+    bool remembered; /* the target is not sensed now */
+    bool aimless;    /* it has no target or position */
+    bool prompt; /* it fails, rather than waits, if the entry's condition or target is lacking */
 } lam_request;
+
+/* What the behavior layer offers under each entry's name, for lam_builder_find_offer(). */
+#define LAM_ENTRY_OFFER "entry"
+
+typedef struct lam_entry_offer {
+    bool requested;
+    bool takes_target; /* it has none of its own */
+    bool needs_target; /* and cannot do without the request's */
+} lam_entry_offer;
 
 typedef enum lam_goal_kind {
     LAM_GOAL_NONE,
@@ -89,6 +108,9 @@ LAM_API lam_drive lam_agent_drive(const lam_world *world, lam_agent agent);
 #define LAM_TOPIC_STUCK (LAM_LITERAL(lam_topic){10})    /* "stuck": lam_event, to itself */
 #define LAM_TOPIC_FINISHED (LAM_LITERAL(lam_topic){11}) /* "finished": lam_finish, to itself */
 #define LAM_TOPIC_CUE (LAM_LITERAL(lam_topic){12})      /* "cue": lam_cue, to itself */
+#define LAM_TOPIC_ORDER (LAM_LITERAL(lam_topic){13})    /* "order": lam_order, to a member */
+#define LAM_TOPIC_REPORT (LAM_LITERAL(lam_topic){14})   /* "report": lam_report, to a group */
+#define LAM_TOPIC_ROLE (LAM_LITERAL(lam_topic){15})     /* "role": lam_event, to a member */
 
 /* A one-off deed for the game to carry out: shoot, open, shout. */
 typedef struct lam_act {
@@ -140,7 +162,7 @@ typedef struct lam_sound {
 } lam_sound;
 
 typedef struct lam_event {
-    lam_name name; /* of the percept, or of the source whose goal it was */
+    lam_name name; /* of the percept, the role, or the source whose goal it was */
     lam_agent subject;
     lam_vec2 position;
 } lam_event;
@@ -148,6 +170,7 @@ typedef struct lam_event {
 typedef struct lam_finish {
     lam_name behavior;
     uint32_t result; /* a lam_result */
+    uint32_t take;   /* of the request that this answers, or 0 */
 } lam_finish;
 
 /* An animation reached a marked frame, or the end of a clip. */
@@ -158,6 +181,30 @@ typedef struct lam_cue {
     lam_name gesture; /* that the clip was chosen for, if any */
     uint32_t take;    /* of that gesture */
 } lam_cue;
+
+/* What a group, or the game, wants of an agent or of a group within it. Only `name` is needed. */
+typedef struct lam_order {
+    lam_name name; /* none withdraws the sender's order */
+    lam_agent target;
+    lam_vec2 position;
+    lam_vec2 velocity;
+    float radius;
+    uint32_t tick; /* at which the target was there; now */
+    /* Reports repeat it. Sent again with the same number, an order only gets a new target. Without
+     * one it is always new, and gets no reports. */
+    uint32_t number;
+    lam_name role;   /* that it is given to */
+    float urgency;   /* 0 to 1; at 1 no want of morale refuses it */
+    bool remembered; /* the target is not sensed now */
+    bool aimless;    /* it has no target or position */
+} lam_order;
+
+typedef struct lam_report {
+    lam_name name;  /* "accepted", "done", "failed", "refused", or any other */
+    lam_name order; /* that the sender was under, if any */
+    uint32_t number;
+    float amount;
+} lam_report;
 
 /* ---- Facts ---- */
 
@@ -197,5 +244,6 @@ typedef struct lam_track {
 
 LAM_API const lam_table *lam_percept_table(void);
 LAM_API const lam_table *lam_track_table(void);
+LAM_API const lam_table *lam_request_table(void);
 
 #endif

@@ -75,8 +75,8 @@ typedef struct lam_entry_def {
     bool resume; /* after preemption it carries on where it was, rather than starting again */
     bool once;   /* after its action ends, it waits until its condition has been false */
 
-    /* It runs only while LAM_SIGNAL_REQUEST names it, and once for each request. The request is
-     * its target unless it has another. */
+    /* It runs only while a request on LAM_SIGNAL_REQUEST names it, and once for each. The request's
+     * target is its own unless it has another. */
     bool requested;
 } lam_entry_def;
 

@@ -9,6 +9,7 @@
  *     go         move       needed    lam_move_def     on arriving; it fails if stuck
  *     dodge      move       optional  lam_move_def     never
  *     wander     move                 lam_move_def     never
+ *     steer      move       request   lam_move_def     never
  *     stop       move                                  never
  *     patrol     move                 lam_patrol_def   after its laps
  *     wait                            lam_wait_def     after its time
