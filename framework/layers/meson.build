@@ -1,5 +1,6 @@
 subdir('location')
 subdir('perception')
+subdir('tactics')
 subdir('behavior')
 subdir('motion')
 subdir('animation')

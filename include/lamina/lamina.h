@@ -26,6 +26,7 @@
 #include <lamina/layers/motion.h>
 #include <lamina/layers/motion/vehicle.h>
 #include <lamina/layers/perception.h>
+#include <lamina/layers/tactics.h>
 
 /* Location, perception, behavior, motion and animation, in that order. lam_layers_put() adds to
  * them or replaces one. */

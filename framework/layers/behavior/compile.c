@@ -186,6 +186,7 @@ static void declare_request(lam_builder *builder, entry_plan *entry, const lam_e
         const lam_step_def step = step_def_of(def, i);
         if (!step.target && !step.point) {
             entry->offer.takes_target = true;
+            entry->offer.steers |= strcmp(step.action, "steer") == 0;
             entry->offer.needs_target |= entry->steps[i].action->needs_target;
         }
     }

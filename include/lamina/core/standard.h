@@ -43,6 +43,7 @@ typedef struct lam_entry_offer {
     bool requested;
     bool takes_target; /* it has none of its own */
     bool needs_target; /* and cannot do without the request's */
+    bool steers;       /* it takes the request's velocity as its course, in shares of top speed */
 } lam_entry_offer;
 
 typedef enum lam_goal_kind {

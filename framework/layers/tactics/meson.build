@@ -1,0 +1,6 @@
+lamina_sources += files(
+  'errands.c',
+  'layer.c',
+  'request.c',
+  'steer.c',
+)
