@@ -1,5 +1,6 @@
 subdir('location')
 subdir('perception')
+subdir('strategy')
 subdir('tactics')
 subdir('behavior')
 subdir('motion')

@@ -26,10 +26,11 @@
 #include <lamina/layers/motion.h>
 #include <lamina/layers/motion/vehicle.h>
 #include <lamina/layers/perception.h>
+#include <lamina/layers/strategy.h>
 #include <lamina/layers/tactics.h>
 
-/* Location, perception, behavior, motion and animation, in that order. lam_layers_put() adds to
- * them or replaces one. */
+/* Location, perception, strategy, tactics, behavior, motion and animation, in that order.
+ * lam_layers_put() adds to them or replaces one. */
 LAM_API lam_layers lam_layers_standard(void);
 
 #endif

@@ -19,6 +19,7 @@ lamina_sources += files(
   'machine_form.c',
   'machine_select.c',
   'machine_transitions.c',
+  'roles.c',
   'search.c',
   'search_cache.c',
   'search_game.c',

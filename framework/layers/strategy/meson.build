@@ -1,0 +1,10 @@
+lamina_sources += files(
+  'cast.c',
+  'command.c',
+  'form.c',
+  'inspect.c',
+  'layer.c',
+  'members.c',
+  'play.c',
+  'survey.c',
+)
