@@ -110,6 +110,10 @@ void lam_compiler_shape(lam_compiler *compiler, const char *text) {
     current_part(compiler)->label = fold_text(current_part(compiler)->label, text);
 }
 
+uint32_t lam_compiler_identity(const lam_compiler *compiler) {
+    return (uint32_t)compiler->open[compiler->depth].label;
+}
+
 static lam_chart_part *charted_part(lam_compiler *compiler) {
     const uint32_t number = compiler->refused == 0 ? current_part(compiler)->number : 0;
     return number > 0 ? &compiler->decider->parts[number - 1] : NULL;

@@ -335,3 +335,7 @@ const lam_field *lam_expression_inputs(const lam_expression *expression, uint32_
     *count = expression->input_count;
     return expression->inputs;
 }
+
+const expression_node *lami_expression_root(const lam_expression *expression) {
+    return expression->root;
+}

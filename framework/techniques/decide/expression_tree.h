@@ -72,6 +72,8 @@ lam_status lami_expression_parse(const char *text, const lam_scope *scope, lam_a
 /* A handle's value is its generation, so that it is true when it is not null. */
 double lami_expression_evaluate(const expression_node *node, const uint8_t *values);
 
+const expression_node *lami_expression_root(const lam_expression *expression);
+
 static inline bool is_comparison(operation kind) {
     return kind >= LESS && kind <= UNEQUAL;
 }

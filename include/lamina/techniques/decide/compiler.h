@@ -113,6 +113,10 @@ LAM_API uint32_t lam_compiler_state(lam_compiler *compiler, const char *name,
  * whether the task itself counts as still running. If it changes, all those start afresh. */
 LAM_API void lam_compiler_shape(lam_compiler *compiler, const char *text);
 
+/* A hash of the current part's identity so far, which an edit keeps if it keeps the part's state.
+ */
+LAM_API uint32_t lam_compiler_identity(const lam_compiler *compiler);
+
 /* ---- Memory that lives as long as the decider ---- */
 
 LAM_API void *lam_compiler_allocate(lam_compiler *compiler, size_t count, size_t size);
