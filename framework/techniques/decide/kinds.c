@@ -3,6 +3,8 @@
 #include <lamina/techniques/decide/fuzzy_machine.h>
 #include <lamina/techniques/decide/leaves.h>
 #include <lamina/techniques/decide/machine.h>
+#include <lamina/techniques/decide/script.h>
+#include <lamina/techniques/decide/tree.h>
 
 /* Each technique's own function names its kind, so none needs a second way to be found. */
 const lam_task_kind *lam_task_kind_at(uint32_t index) {
@@ -15,6 +17,8 @@ const lam_task_kind *lam_task_kind_at(uint32_t index) {
         lam_machine_use(NULL),       /* machine */
         lam_goto_use(NULL),          /* goto */
         lam_fuzzy_machine_use(NULL), /* fuzzy_machine */
+        lam_tree_use(NULL),          /* tree */
+        lam_script_use(NULL),        /* script */
     };
     return index < LAM_COUNT(uses) ? uses[index].kind : NULL;
 }
