@@ -128,6 +128,20 @@ const char *lam_names_text(const lam_names *names, lam_name name) {
     return entry ? entry->text : NULL;
 }
 
+uint32_t lam_names_count(const lam_names *names) {
+    return HASH_COUNT(names->entries);
+}
+
+void lam_names_truncate(lam_names *names, uint32_t count) {
+    const lam_allocator *allocator = &names->allocator;
+    while (names->entries && HASH_COUNT(names->entries) > count) {
+        const UT_hash_table *table = names->entries->hh.tbl;
+        names_entry *last = ELMT_FROM_HH(table, table->tail);
+        HASH_DELETE(hh, names->entries, last);
+        lam_release(allocator, last, 1, sizeof *last + strlen(last->text) + 1);
+    }
+}
+
 void lam_names_release(lam_names *names) {
     const lam_allocator *allocator = &names->allocator;
     names_entry *entry = names->entries;

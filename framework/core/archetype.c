@@ -1,5 +1,6 @@
 /* Compiles an archetype: the game's part, then each layer's two passes. */
 #include "builder.h"
+#include "reload.h"
 
 static void add_games_facts(lam_builder *builder) {
     for (uint32_t i = 0; i < builder->world->fact_count; i++) {
@@ -162,7 +163,13 @@ static bool takes_on_trust(const lam_draft *draft) {
 
 static void compile(lam_builder *builder, const lam_archetype_def *def) {
     lami_archetype *archetype = builder->archetype;
-    archetype->name = lam_builder_text(builder, def->name);
+    lam_error error;
+    archetype->name =
+        lam_names_add(&builder->world->archetype_names, def->name, archetype->handle.id, &error);
+    if (!archetype->name) {
+        lam_builder_fail(builder, error.status, "%s", error.message);
+        return;
+    }
     archetype->file = lam_builder_text(builder, def->file);
     archetype->tags = lami_builder_parse_tags(builder, def->tags);
     add_games_facts(builder);
@@ -171,80 +178,61 @@ static void compile(lam_builder *builder, const lam_archetype_def *def) {
     run_pass(builder, false);
     run_pass(builder, true);
     lami_builder_judge_awaited(builder);
-    if (!lami_builder_has_failed(builder)) {
+    if (lam_builder_is_ok(builder)) {
         lami_builder_assemble(builder);
     }
     set_blends(builder, def->blends);
     archetype->on_trust = takes_on_trust(builder->draft);
+    if (!lami_builder_has_failed(builder)) {
+        lami_warn_of_archetype(builder);
+    }
 }
 
 static const void *find_code(void *world, const char *kind, const char *name, lam_hint *hint) {
     return lam_code_find(world, kind, name, hint);
 }
 
-static void enrol(lam_builder *builder) {
-    lam_world *world = builder->world;
-    lami_archetype *archetype = builder->archetype;
-    lam_error error = {LAM_NO_MEMORY, "out of memory"};
-    archetype->handle.id = world->archetype_count + 1;
-    if ((world->tracing && !lami_causes_open(world, archetype)) ||
-        !lami_reserve(lami_allocator(world), &world->archetypes, &world->archetype_capacity,
-                      archetype->handle.id, sizeof(lami_archetype *)) ||
-        !lam_names_add(&world->archetype_names, archetype->name, archetype->handle.id, &error)) {
-        lam_builder_fail(builder, error.status, "%s", error.message);
-        return;
+static void explain(const lam_builder *builder, lam_error *error) {
+    const lam_archetype_def *def = builder->def;
+    if (def->draft) {
+        lam_error_set(error, LAM_INVALID, "archetype '%s' has faults", def->name);
+    } else {
+        lam_error_set(error, builder->error.status, "%s%s%s", def->file ? def->file : "",
+                      def->file ? ": " : "", builder->error.message);
     }
-    world->archetypes[world->archetype_count++] = archetype;
-    world->tags_seen |= archetype->tags;
 }
 
-static lam_status check_name(lam_world *world, const lam_archetype_def *def) {
-    if (!def || !def->name || !*def->name) {
-        lam_world_report(world, LAM_INVALID, "an archetype needs a name");
-        return LAM_INVALID;
-    }
-    if (lam_archetype_find(world, def->name).id != 0) {
-        return lam_world_report(world, LAM_INVALID, "archetype '%s' exists already", def->name);
-    }
-    return LAM_OK;
-}
-
-lam_archetype lam_archetype_create(lam_world *world, const lam_archetype_def *def) {
-    if (lami_guard_between_ticks(world, __func__) != LAM_OK || check_name(world, def) != LAM_OK) {
-        return (lam_archetype){0};
-    }
+lami_archetype *lami_archetype_compile(lam_world *world, const lam_archetype_def *def,
+                                       lam_archetype handle, lam_error *error) {
     const lam_allocator *allocator = lami_allocator(world);
+    lam_draft own = {{*allocator}};
+    lam_draft *draft = def->draft ? def->draft : &own;
     lami_archetype *archetype = lam_allocate(allocator, 1, sizeof *archetype);
     if (!archetype) {
-        lami_out_of_memory(world, "creating an archetype");
-        return (lam_archetype){0};
+        draft->out_of_memory = true;
+        draft->failures++;
+        lam_error_set(error, LAM_NO_MEMORY, "out of memory while creating an archetype");
+        return NULL;
     }
     archetype->arena.allocator = *allocator;
-    lam_draft own = {{*allocator}, .registry = {find_code, world}};
-    lam_draft *draft = def->draft ? def->draft : &own;
+    archetype->handle = handle;
     lam_builder builder = {
         world, def, archetype, {*allocator}, .draft = draft, .faults_before = draft->fault_count};
-    world->compiling = true;
+    const lam_registry registry = draft->registry;
+    draft->registry = registry.find ? registry : (lam_registry){find_code, world};
     compile(&builder, def);
-    if (!lami_builder_has_failed(&builder)) {
-        enrol(&builder);
+    draft->registry = registry;
+    if (lami_builder_has_failed(&builder)) {
+        explain(&builder, error);
     }
-    world->compiling = false;
-    const bool failed = lami_builder_has_failed(&builder);
     lam_arena_release(&builder.scratch);
     lam_draft_release(&own);
-    if (failed) {
+    if (builder.stopped) {
         lami_archetype_destroy(archetype, allocator);
-        const char *file = def->draft ? NULL : def->file;
-        if (def->draft) {
-            lam_draft_error(def->draft, &builder.error);
-        }
-        lam_world_report(world, builder.error.status, "%s%s%s", file ? file : "", file ? ": " : "",
-                         builder.error.message);
-        return (lam_archetype){0};
+        lam_names_truncate(&world->archetype_names, world->archetype_count);
+        return NULL;
     }
-    lami_warn_of_archetype(world, archetype);
-    return archetype->handle;
+    return archetype;
 }
 
 lam_archetype lam_archetype_find(const lam_world *world, const char *name) {

@@ -57,6 +57,7 @@ typedef struct lami_fact {
     uint32_t readers;  /* a bit for each layer */
     uint32_t base;     /* of a shifted trait: the slot id of the game's own value */
     uint32_t shifted;  /* the other way */
+    uint32_t set_flag; /* of a float of the game's: the offset of a bool, true once it has set it */
 } lami_fact;
 
 /* What a source last wrote, apart from the value. A signal's claims lie side by side. */
@@ -124,6 +125,13 @@ typedef struct lami_drawing {
     const lam_chart *chart;
 } lami_drawing;
 
+/* A fact that a layer reads in other agents. */
+typedef struct lami_watch {
+    struct lami_watch *next;
+    lam_fact fact;
+    int32_t layer;
+} lami_watch;
+
 typedef struct lami_cleanup {
     struct lami_cleanup *next;
     void (*release)(void *data);
@@ -185,6 +193,7 @@ typedef struct lami_archetype {
     lami_route *routes;
     uint32_t route_count;
 
+    lami_watch *watches;
     lami_cleanup *cleanups; /* newest first */
     bool on_trust;          /* it names things that the world lacks, so it cannot run */
     bool warned_of_body;
@@ -231,6 +240,13 @@ static inline const lami_route *lami_route_of(const lami_archetype *archetype, l
     return route && route->count > 0 ? route : NULL;
 }
 
+/* Whether a layer may be given mail of a topic. */
+bool lami_stage_expects(const lami_archetype *archetype, const lami_stage *stage, lam_topic topic);
+
+/* Moves an agent's next update to another tick, and with it the end of what it wrote until then. */
+void lami_turn_postpone(const lami_archetype *archetype, const lami_stage *stage, uint32_t row,
+                        uint32_t due);
+
 static inline uint32_t lami_fact_size(const lami_fact *fact) {
     return fact->table->size * fact->slot.count;
 }
@@ -238,6 +254,10 @@ static inline uint32_t lami_fact_size(const lami_fact *fact) {
 /* ---- rows.c ---- */
 
 bool lami_rows_reserve(lami_archetype *archetype, const lam_allocator *allocator, uint32_t rows);
+
+/* Room for as many rows as another has room for. */
+bool lami_rows_reserve_like(lami_archetype *archetype, const lam_allocator *allocator,
+                            const lami_archetype *other);
 
 /* Gives a row the values of an agent none of whose layers has started. */
 void lami_row_clear(lami_archetype *archetype, uint32_t row);

@@ -45,8 +45,25 @@ static lami_column column_of(lam_builder *builder, const char *name, const lami_
     return (lami_column){.stride = stride, .table = table};
 }
 
+/* An edited trait takes effect only in the agents that the game has given no value of their own. */
+static void add_set_flags(lam_builder *builder) {
+    lami_fact *facts = builder->facts.items;
+    for (uint32_t i = 0; i < builder->facts.count; i++) {
+        lami_fact *fact = &facts[i];
+        if ((fact->writer == LAMI_BY_GAME || fact->base != 0) && fact->shifted == 0 &&
+            fact->table == lam_type_table(LAM_FLOAT) && fact->slot.count == 1) {
+            char name[LAM_NAME_LENGTH + sizeof " is set"];
+            snprintf(name, sizeof name, "%s is set", fact->name);
+            fact->set_flag =
+                lami_layout_add(builder, &builder->fact_layout, lam_builder_text(builder, name),
+                                lam_type_table(LAM_BOOL), 1);
+        }
+    }
+}
+
 static void assemble_facts(lam_builder *builder) {
     lami_archetype *archetype = builder->archetype;
+    add_set_flags(builder);
     archetype->columns[LAMI_FACTS] = column_of(builder, "facts", &builder->fact_layout);
     archetype->initial_facts =
         lam_builder_allocate(builder, 1, archetype->columns[LAMI_FACTS].stride);

@@ -249,8 +249,8 @@ lam_source lam_builder_source(lam_builder *builder, lam_signal signal, const cha
                           found->name, name);
         return (lam_source){0};
     }
-    lam_builder_name(builder, name);
-    const char *copy = lam_builder_text(builder, name);
+    /* The world's copy, so that a winner's name outlasts a reload. */
+    const char *copy = lam_world_name_text(builder->world, lam_builder_name(builder, name));
     lami_source *source = lami_list_add(builder, &builder->sources, sizeof *source);
     if (!source) {
         return (lam_source){0};

@@ -85,21 +85,26 @@ lam_own_slot lam_builder_fact(lam_builder *builder, const char *name, const lam_
     return (lam_own_slot){fact->slot};
 }
 
-/* The fact behind a name such as "group.alarm": that of the newest archetype to have one. */
+/* The fact behind a name such as "group.alarm": that of the newest archetype to have one. A reload
+ * looks first where the first compile did, so that it finds the same. */
 static const lami_fact *find_in_groups(const lam_builder *builder, const char *name) {
     const lam_world *world = builder->world;
     const char *own = lami_name_in_group(name);
     if (!own || lami_name_in_group(own)) {
         return NULL;
     }
-    for (uint32_t i = world->archetype_count; i-- > 0;) {
-        const lami_fact *fact = lami_fact_in(world->archetypes[i], lam_fact_find(world, own));
-        if (fact) {
-            return fact;
-        }
+    const lam_fact wanted = lam_fact_find(world, own);
+    const uint32_t place = builder->archetype->handle.id - 1;
+    const lami_fact *fact = NULL;
+    for (uint32_t i = place; !fact && i-- > 0;) {
+        fact = lami_fact_in(world->archetypes[i], wanted);
     }
     /* Groups of one archetype may be members of each other. */
-    return lami_builder_find_fact(builder, own);
+    fact = fact ? fact : lami_builder_find_fact(builder, own);
+    for (uint32_t i = place + 1; !fact && i < world->archetype_count; i++) {
+        fact = lami_fact_in(world->archetypes[i], wanted);
+    }
+    return fact;
 }
 
 const lam_table *lam_builder_fact_table(const lam_builder *builder, const char *name) {
@@ -109,8 +114,13 @@ const lam_table *lam_builder_fact_table(const lam_builder *builder, const char *
 }
 
 static void watch(lam_builder *builder, lam_fact fact) {
-    builder->world->facts[fact.id - 1].watchers |= 1U << builder->stage->layer;
-    builder->world->watching |= 1U << builder->stage->layer;
+    lami_watch **end = &builder->archetype->watches;
+    while (*end && ((*end)->fact.id != fact.id || (*end)->layer != builder->stage->layer)) {
+        end = &(*end)->next;
+    }
+    if (!*end && (*end = lam_builder_allocate(builder, 1, sizeof **end))) {
+        **end = (lami_watch){NULL, fact, builder->stage->layer};
+    }
 }
 
 lami_fact *lami_builder_use_fact(lam_builder *builder, const char *name) {

@@ -87,6 +87,10 @@ static lam_status find_for_expression(void *user, const char *path, lam_field *f
     if (fact) {
         return find_part(fact, path, found, error);
     }
+    bool truth = false;
+    if (lam_value_to_truth(&(lam_value){LAM_VALUE_SCALAR, .text = path}, &truth)) {
+        return lam_error_set(error, LAM_NOT_FOUND, "'%s' is no fact, but a truth", path);
+    }
     fact = lami_builder_await(read->builder, name.text, strcmp(name.text, path) == 0, read->spot.at,
                               read->text);
     *found = (lam_field){"", LAM_STRUCT, fact ? fact->slot.offset : 0};

@@ -52,8 +52,43 @@ void lami_causes_forget(lam_world *world) {
     }
 }
 
+/* One that is too long for a name is cut. */
+static bool copy_text(lam_names *copies, const char **text) {
+    if (!*text || !**text) {
+        *text = *text ? "" : NULL;
+        return true;
+    }
+    lam_word cut = {""};
+    size_t length = strlen(*text) < LAM_NAME_LENGTH ? strlen(*text) : LAM_NAME_LENGTH;
+    while (length > 1 && ((unsigned char)(*text)[length] & 0xC0U) == 0x80U) {
+        length--;
+    }
+    memcpy(cut.text, *text, length);
+    *text = lam_names_add(copies, cut.text, 0, NULL);
+    return *text != NULL;
+}
+
+void lami_causes_copy_texts(lam_world *world) {
+    lam_names copies = {*lami_allocator(world)};
+    for (uint32_t i = 0; world->tracing && i < world->lane_count; i++) {
+        lami_trace *trace = &world->lanes[i].trace;
+        for (uint64_t number = trace->written;
+             number > trace->forgotten && trace->written - number < world->def.trace_length;
+             number--) {
+            lam_reason *reason = &trace->records[(number - 1) % world->def.trace_length].reason;
+            if (!copy_text(&copies, &reason->verb) || !copy_text(&copies, &reason->name) ||
+                !copy_text(&copies, &reason->measure)) {
+                trace->forgotten = number;
+            }
+        }
+    }
+    lam_names_release(&world->cause_texts);
+    world->cause_texts = copies;
+}
+
 void lami_causes_release(lam_world *world) {
     const lam_allocator *allocator = lami_allocator(world);
+    lam_names_release(&world->cause_texts);
     for (uint32_t i = 0; i < world->lane_count; i++) {
         lami_trace *trace = &world->lanes[i].trace;
         lam_release(allocator, trace->records, world->def.trace_length, sizeof *trace->records);

@@ -31,4 +31,7 @@ lami_cursor lami_cursor_make(const lam_world *world, const lami_archetype *arche
 /* Makes a row current, without touching its schedule or its mail. */
 void lami_cursor_visit(lami_cursor *cursor, uint32_t row);
 
+/* The same, and its copies of its group's facts stay as they are too. */
+void lami_cursor_point(lami_cursor *cursor, uint32_t row);
+
 #endif

@@ -1,6 +1,8 @@
 /* Descriptions of a world's archetypes, as text and as a Mermaid flow chart. */
+#include "describe.h"
 #include "world.h"
 
+#include <lamina/base/number.h>
 #include <lamina/core/describe.h>
 
 static const char *const wire_titles[LAMI_WIRE_KINDS] = {
@@ -21,13 +23,15 @@ static void list_wires(lam_writer *text, const lami_wire *wires) {
                 continue;
             }
             if (kind == LAMI_WIRE_NOTE) {
-                lam_write_text(text, "    - %s\n", wire->text);
+                lam_write_text(text, "    - ");
             } else if (any) {
-                lam_write_text(text, ", %s", wire->text);
+                lam_write_text(text, ", ");
             } else {
-                lam_write_text(text, "    %s: %s", wire_titles[kind], wire->text);
+                lam_write_text(text, "    %s: ", wire_titles[kind]);
                 any = true;
             }
+            lami_write_plain(text, wire->text);
+            lam_write_text(text, "%s", kind == LAMI_WIRE_NOTE ? "\n" : "");
         }
         lam_write_text(text, "%s", any ? "\n" : "");
     }
@@ -36,7 +40,9 @@ static void list_wires(lam_writer *text, const lami_wire *wires) {
 static void list_tags(const lam_world *world, lam_writer *text, const char *title, lam_tags tags) {
     for (uint32_t bit = 0; bit < world->tag_count; bit++) {
         if (tags >> bit & 1U) {
-            lam_write_text(text, "%s%s%s", title, world->tags[bit], tags >> bit == 1 ? "\n" : "");
+            lam_write_text(text, "%s", title);
+            lami_write_plain(text, world->tags[bit]);
+            lam_write_text(text, "%s", tags >> bit == 1 ? "\n" : "");
             title = ", ";
         }
     }
@@ -52,7 +58,8 @@ static void list_sources(const lam_world *world, const lami_archetype *archetype
         lam_write_text(text, "  signal %s, %s: ", world->signals[i]->name,
                        port->blend ? "blended" : "by priority");
         for (uint32_t at = 0; at < port->count; at++) {
-            lam_write_text(text, "%s %d%s", port->sources[at]->name, port->sources[at]->priority,
+            lami_write_plain(text, port->sources[at]->name);
+            lam_write_text(text, " %d%s", port->sources[at]->priority,
                            at + 1 < port->count ? ", " : "\n");
         }
     }
@@ -60,14 +67,17 @@ static void list_sources(const lam_world *world, const lami_archetype *archetype
 
 static void write_place(lam_writer *text, const char *file) {
     if (file && *file) {
-        lam_write_text(text, " (%s)", file);
+        lam_write_text(text, " (");
+        lami_write_plain(text, file);
+        lam_write_text(text, ")");
     }
     lam_write_text(text, "\n");
 }
 
 static void describe_as_text(const lam_world *world, const lami_archetype *archetype,
                              lam_writer *text) {
-    lam_write_text(text, "%sarchetype %s", archetype->handle.id > 1 ? "\n" : "", archetype->name);
+    lam_write_text(text, "archetype ");
+    lami_write_plain(text, archetype->name);
     write_place(text, archetype->file);
     list_tags(world, text, "  tags: ", archetype->tags);
     list_tags(world, text, "  looks for: ", archetype->wanted_tags);
@@ -89,19 +99,11 @@ static void describe_as_text(const lam_world *world, const lami_archetype *arche
                        stage->off || world->layer_off[layer] ? ", switched off" : "");
         write_place(text, stage->def->file);
         list_wires(text, stage->wires);
-    }
-    list_sources(world, archetype, text);
-}
-
-/* Anything that Mermaid or HTML could take for markup becomes a character code. */
-static void write_label(lam_writer *text, const char *label) {
-    for (const unsigned char *at = (const unsigned char *)label; *at; at++) {
-        if (*at < ' ' || strchr("\"#&<>`|\\[]{}%*$", *at)) {
-            lam_write_text(text, "#%d;", *at);
-        } else {
-            lam_write_text(text, "%c", *at);
+        for (const lami_drawing *drawing = stage->drawings; drawing; drawing = drawing->next) {
+            lami_chart_write_text(drawing->chart, lami_allocator(world), text);
         }
     }
+    list_sources(world, archetype, text);
 }
 
 /* The game is node 0 of each archetype, and the layers follow. */
@@ -142,7 +144,7 @@ static void draw_edge(const lam_world *world, const lami_archetype *archetype, u
             } else {
                 lam_write_text(text, "    a%u_%u -->|\"", archetype->handle.id, from);
             }
-            write_label(text, wire->text);
+            lami_write_label(text, wire->text);
             any = true;
         }
     }
@@ -151,31 +153,38 @@ static void draw_edge(const lam_world *world, const lami_archetype *archetype, u
     }
 }
 
-static void draw_stage(const lami_archetype *archetype, const lami_stage *stage, lam_writer *text) {
+static void draw_stage(const lam_world *world, const lami_archetype *archetype,
+                       const lami_stage *stage, lam_writer *text) {
     lam_write_text(text, "    a%u_%d[\"<b>", archetype->handle.id, stage->layer + 1);
-    write_label(text, stage->def->name);
+    lami_write_label(text, stage->def->name);
     lam_write_text(text, "</b>");
     for (const lami_wire *wire = stage->wires; wire; wire = wire->next) {
         if (wire->kind == LAMI_WIRE_NOTE) {
             lam_write_text(text, "<br/>");
-            write_label(text, wire->text);
+            lami_write_label(text, wire->text);
         }
     }
     if (stage->def->file) {
         lam_write_text(text, "<br/>");
-        write_label(text, stage->def->file);
+        lami_write_label(text, stage->def->file);
     }
     lam_write_text(text, "\"]\n");
+    char node[sizeof "a4294967295_-2147483648"];
+    lam_format(node, sizeof node, "a%u_%d", archetype->handle.id, stage->layer + 1);
+    uint32_t number = 0;
+    for (const lami_drawing *drawing = stage->drawings; drawing; drawing = drawing->next) {
+        lami_chart_write_mermaid(drawing->chart, node, ++number, lami_allocator(world), text);
+    }
 }
 
 static void describe_as_chart(const lam_world *world, const lami_archetype *archetype,
                               lam_writer *text) {
     lam_write_text(text, "  subgraph a%u[\"", archetype->handle.id);
-    write_label(text, archetype->name);
+    lami_write_label(text, archetype->name);
     lam_write_text(text, "\"]\n    a%u_0([\"game\"])\n", archetype->handle.id);
     for (uint32_t layer = 0; layer < world->layer_count; layer++) {
         if (archetype->stages[layer]) {
-            draw_stage(archetype, archetype->stages[layer], text);
+            draw_stage(world, archetype, archetype->stages[layer], text);
         }
     }
     for (uint32_t from = 0; from <= world->layer_count; from++) {
@@ -188,22 +197,39 @@ static void describe_as_chart(const lam_world *world, const lami_archetype *arch
     lam_write_text(text, "  end\n");
 }
 
-lam_status lam_world_describe(lam_world *world, lam_description style, lam_writer *text) {
-    const lam_status status = lami_guard(world, __func__);
-    if (status != LAM_OK) {
-        return status;
-    }
+/* The archetypes from index `first` up to `end`. */
+static lam_status describe(lam_world *world, const char *call, uint32_t first, uint32_t end,
+                           lam_description style, lam_writer *text) {
     if (!text || (uint32_t)style > LAM_DESCRIBE_MERMAID) {
-        return lam_world_report(world, LAM_INVALID,
-                                "lam_world_describe needs a writer and a known style");
+        return lam_world_report(world, LAM_INVALID, "%s needs a writer and a known style", call);
     }
     lam_write_text(text, "%s", style == LAM_DESCRIBE_MERMAID ? "flowchart LR\n" : "");
-    for (uint32_t i = 0; i < world->archetype_count; i++) {
+    for (uint32_t i = first; i < end; i++) {
         if (style == LAM_DESCRIBE_MERMAID) {
             describe_as_chart(world, world->archetypes[i], text);
         } else {
+            lam_write_text(text, "%s", i > first ? "\n" : "");
             describe_as_text(world, world->archetypes[i], text);
         }
     }
     return text->failed ? lami_out_of_memory(world, "describing the world") : LAM_OK;
+}
+
+lam_status lam_world_describe(lam_world *world, lam_description style, lam_writer *text) {
+    const lam_status status = lami_guard(world, __func__);
+    return status == LAM_OK ? describe(world, __func__, 0, world->archetype_count, style, text)
+                            : status;
+}
+
+lam_status lam_archetype_describe(lam_world *world, lam_archetype archetype, lam_description style,
+                                  lam_writer *text) {
+    const lam_status status = lami_guard(world, __func__);
+    if (status != LAM_OK) {
+        return status;
+    }
+    if (!lami_archetype_of(world, archetype)) {
+        return lam_world_report(world, LAM_INVALID,
+                                "%s: there is no such archetype; did creating it fail?", __func__);
+    }
+    return describe(world, __func__, archetype.id - 1, archetype.id, style, text);
 }

@@ -135,6 +135,9 @@ lam_status lam_fact_set(lam_world *world, lam_agent agent, lam_fact fact, const 
     }
     const size_t size = (size_t)count * found->table->size;
     memmove(stored, values, size);
+    if (found->set_flag != 0 && count > 0) {
+        facts[found->set_flag] = true;
+    }
     if (own != found) {
         memcpy(facts + found->slot.offset, stored, size);
     }
@@ -167,10 +170,15 @@ static lami_stamp *published_cause(const lami_archetype *archetype, uint32_t row
     return (lami_stamp *)(copy + archetype->columns[LAMI_FACTS].stride) + (fact->slot.id - 1);
 }
 
+bool lami_published_open(lam_world *world, lami_archetype *archetype) {
+    return lami_column_open(archetype, lami_allocator(world), LAMI_PUBLISHED,
+                            archetype->columns[LAMI_FACTS].stride +
+                                archetype->fact_count * (uint32_t)sizeof(lami_stamp));
+}
+
 static void publish(lam_world *world, lami_archetype *archetype, const lami_fact *fact) {
     const lami_column *facts = &archetype->columns[LAMI_FACTS];
-    if (!lami_column_open(archetype, lami_allocator(world), LAMI_PUBLISHED,
-                          facts->stride + archetype->fact_count * (uint32_t)sizeof(lami_stamp))) {
+    if (!lami_published_open(world, archetype)) {
         lami_out_of_memory(world, "sharing facts between agents");
         return;
     }

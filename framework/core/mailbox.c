@@ -155,3 +155,14 @@ uint32_t lami_mailbox_distribute(lam_world *world, const lami_letter *letter, co
     }
     return going.recipients;
 }
+
+/* A layer may take for granted that its mail is of the topics that it asked for. */
+bool lami_stage_expects(const lami_archetype *archetype, const lami_stage *stage, lam_topic topic) {
+    const lami_route *route = lami_route_of(archetype, topic);
+    for (uint32_t i = 0; route && i < route->count; i++) {
+        if (route->subscribers[i].layer == stage->layer) {
+            return true;
+        }
+    }
+    return topic.id == LAM_TOPIC_RECEIPT.id;
+}

@@ -1,13 +1,12 @@
 /* The storage of an archetype's agents. */
 #include "archetype.h"
 
-/* Rows are most of a world's memory, so they grow by an eighth rather than lam_reserve()'s half. */
 static bool grow(lami_column *column, const lam_allocator *allocator, uint32_t stride,
-                 uint32_t rows) {
+                 uint32_t rows, uint32_t spare) {
     if (rows <= column->capacity) {
         return true;
     }
-    const uint64_t capacity = (uint64_t)rows + rows / 8;
+    const uint64_t capacity = (uint64_t)rows + spare;
     const size_t old_size = (size_t)column->capacity * stride;
     uint8_t *grown = capacity <= SIZE_MAX / stride
                          ? lam_resize(allocator, column->rows, old_size, (size_t)capacity * stride)
@@ -20,14 +19,25 @@ static bool grow(lami_column *column, const lam_allocator *allocator, uint32_t s
     return grown != NULL;
 }
 
-bool lami_rows_reserve(lami_archetype *archetype, const lam_allocator *allocator, uint32_t rows) {
+static bool grow_all(lami_archetype *archetype, const lam_allocator *allocator, uint32_t rows,
+                     uint32_t spare) {
     for (uint32_t i = 0; i < archetype->column_count; i++) {
         lami_column *column = &archetype->columns[i];
-        if (column->stride > 0 && !grow(column, allocator, column->stride, rows)) {
+        if (column->stride > 0 && !grow(column, allocator, column->stride, rows, spare)) {
             return false;
         }
     }
     return true;
+}
+
+/* Rows are most of a world's memory, so they grow by an eighth rather than lam_reserve()'s half. */
+bool lami_rows_reserve(lami_archetype *archetype, const lam_allocator *allocator, uint32_t rows) {
+    return grow_all(archetype, allocator, rows, rows / 8);
+}
+
+bool lami_rows_reserve_like(lami_archetype *archetype, const lam_allocator *allocator,
+                            const lami_archetype *other) {
+    return grow_all(archetype, allocator, other->columns[LAMI_IDENTITIES].capacity, 0);
 }
 
 void lami_row_clear(lami_archetype *archetype, uint32_t row) {
@@ -61,7 +71,7 @@ bool lami_column_open(lami_archetype *archetype, const lam_allocator *allocator,
     if (opened->stride > 0 || stride == 0) {
         return true;
     }
-    if (!grow(opened, allocator, stride, archetype->columns[LAMI_IDENTITIES].capacity)) {
+    if (!grow(opened, allocator, stride, archetype->columns[LAMI_IDENTITIES].capacity, 0)) {
         return false;
     }
     opened->stride = stride;

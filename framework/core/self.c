@@ -64,6 +64,10 @@ static inline void visit(lami_cursor *cursor, uint32_t row) {
     self->cause = (lam_cause){0};
 }
 
+void lami_cursor_point(lami_cursor *cursor, uint32_t row) {
+    visit(cursor, row);
+}
+
 void lami_cursor_visit(lami_cursor *cursor, uint32_t row) {
     visit(cursor, row);
     refresh_mirrors(cursor);
@@ -131,6 +135,20 @@ void lam_self_listen(lam_self *self, lam_subscription subscription, bool on) {
     }
 }
 
+void lami_turn_postpone(const lami_archetype *archetype, const lami_stage *stage, uint32_t row,
+                        uint32_t due) {
+    lami_turn *turn = lami_turn_of(stage, row);
+    uint8_t *signals = lami_cell(&archetype->columns[LAMI_SIGNALS], row);
+    for (uint32_t i = 0; i < archetype->source_count; i++) {
+        const lami_source *source = &archetype->sources[i];
+        lami_claim *claim = (lami_claim *)(signals + source->claim);
+        if (source->writer == stage->layer && !claim->held && claim->expires == turn->due) {
+            claim->expires = due;
+        }
+    }
+    turn->due = due;
+}
+
 void lam_self_sleep(lam_self *self, float seconds) {
     lami_cursor *cursor = lami_cursor_of(self);
     if (!cursor) {
@@ -141,14 +159,6 @@ void lam_self_sleep(lam_self *self, float seconds) {
         return;
     }
     const uint32_t ticks = lam_world_ticks_in(self->world, seconds);
-    const uint32_t due = self->tick + (ticks > 0 ? ticks : 1);
-    for (uint32_t i = 0; i < cursor->archetype->source_count; i++) {
-        const lami_source *source = &cursor->archetype->sources[i];
-        lami_claim *claim = (lami_claim *)(cursor->signals + source->claim);
-        if (source->writer == cursor->stage->layer && !claim->held &&
-            claim->expires == cursor->turn->due) {
-            claim->expires = due;
-        }
-    }
-    cursor->turn->due = due;
+    lami_turn_postpone(cursor->archetype, cursor->stage, cursor->row,
+                       self->tick + (ticks > 0 ? ticks : 1));
 }

@@ -128,6 +128,9 @@ static void prepare_rows(lam_world *world, lami_archetype *archetype, uint32_t r
                          lam_archive *archive) {
     if (archetype->rows > 0) {
         lami_archive_damaged(archive, "an archetype is there twice");
+    } else if (archetype->on_trust && rows > 0) {
+        lam_archive_fail(archive, LAM_INVALID, "archetype '%s' took names on trust, and cannot run",
+                         archetype->name);
     } else if (!lami_rows_reserve(archetype, lami_allocator(world), rows)) {
         lami_archive_out_of_memory(archive);
     } else {

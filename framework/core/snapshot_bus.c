@@ -217,17 +217,6 @@ static void save_inboxes(const lami_mailbox *mailbox, const lami_stage *stage, u
     lam_archive_number(archive, 0);
 }
 
-/* A layer may take for granted that its mail is of the topics that it asked for. */
-static bool expects(const lami_archetype *archetype, const lami_stage *stage, lam_topic topic) {
-    const lami_route *route = lami_route_of(archetype, topic);
-    for (uint32_t i = 0; route && i < route->count; i++) {
-        if (route->subscribers[i].layer == stage->layer) {
-            return true;
-        }
-    }
-    return topic.id == LAM_TOPIC_RECEIPT.id;
-}
-
 void lami_transfer_inboxes(lam_world *world, const lami_archetype *archetype,
                            const lami_stage *stage, uint32_t rows, lam_archive *archive) {
     lami_mailbox *mailbox = stage ? &world->bus.mailboxes[stage->layer] : NULL;
@@ -240,7 +229,7 @@ void lami_transfer_inboxes(lam_world *world, const lami_archetype *archetype,
         lami_turn *turn = mailbox ? lami_turn_of(stage, row - 1) : NULL;
         for (uint32_t mail; (mail = lami_transfer_up_to(archive, 0, most)) != 0;) {
             if (turn && turn->running &&
-                expects(archetype, stage, mailbox->mail[mail - 1].message.topic) &&
+                lami_stage_expects(archetype, stage, mailbox->mail[mail - 1].message.topic) &&
                 !lami_mailbox_link(mailbox, lami_allocator(world), mail, &turn->mail)) {
                 lami_archive_out_of_memory(archive);
             }

@@ -94,6 +94,27 @@ void lami_agent_settle(lam_world *world, const lami_place *place, bool leaving) 
     }
 }
 
+void lami_agent_retire(lam_world *world, const lami_place *place, const lami_archetype *next) {
+    for (uint32_t layer = world->layer_count; layer-- > 0;) {
+        const lami_stage *stage = place->archetype->stages[layer];
+        const lami_turn *turn = stage ? lami_turn_of(stage, place->row) : NULL;
+        if (!turn || !turn->running) {
+            continue;
+        }
+        if (next->stages[layer] && stage->def->retire) {
+            /* Fresh copies of a group's facts would change the hash, even with nothing edited. */
+            lami_cursor cursor = lami_cursor_make(world, place->archetype, stage, &world->lanes[0]);
+            lami_cursor_point(&cursor, place->row);
+            world->activity = LAMI_IN_HOOK;
+            stage->def->retire(&cursor.self, next->stages[layer]->plan);
+            world->activity = LAMI_AT_REST;
+        }
+        if (!next->stages[layer] || turn->failed) {
+            stop_layer(world, place, stage);
+        }
+    }
+}
+
 void lami_world_settle(lam_world *world) {
     for (uint32_t i = 0; i < world->place_count; i++) {
         if (world->places[i].archetype) {

@@ -103,3 +103,22 @@ lam_fact lam_fact_find(const lam_world *world, const char *name) {
     }
     return fact;
 }
+
+lami_vocabulary_mark lami_vocabulary_note(const lam_world *world) {
+    return (lami_vocabulary_mark){world->tag_count, lam_names_count(&world->names),
+                                  world->fact_count, world->holding_count};
+}
+
+void lami_vocabulary_return(lam_world *world, const lami_vocabulary_mark *mark) {
+    /* A resource that a layer added meanwhile stays, and may hold any of the new words. */
+    if (world->holding_count != mark->holdings) {
+        return;
+    }
+    world->tag_count = mark->tags;
+    lam_names_truncate(&world->tag_names, mark->tags);
+    lam_names_truncate(&world->names, mark->names);
+    while (world->fact_count > mark->facts && !world->facts[world->fact_count - 1].table) {
+        world->fact_count--;
+    }
+    lam_names_truncate(&world->fact_names, world->fact_count);
+}

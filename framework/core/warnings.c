@@ -1,10 +1,12 @@
 /* The usual reasons why a newcomer's agent stands idle. Each is said once, with its fix. */
-#include "world.h"
+#include "builder.h"
 
 /* Long enough for a game to have spawned its cast and moved it a few times. */
 static const float grace_seconds = 2;
 
-static void warn_of_goals(lam_world *world, const lami_archetype *archetype) {
+static void warn_of_goals(lam_builder *builder) {
+    const lam_world *world = builder->world;
+    const lami_archetype *archetype = builder->archetype;
     const lami_port *goals = &archetype->ports[LAM_SIGNAL_MOVE.id - 1];
     const char *move = lam_signal_name(world, LAM_SIGNAL_MOVE);
     bool followed = lami_wires_have(archetype->game_wires, LAMI_WIRE_READS_SIGNAL, move);
@@ -13,18 +15,20 @@ static void warn_of_goals(lam_world *world, const lami_archetype *archetype) {
         followed |= stage && lami_wires_have(stage->wires, LAMI_WIRE_READS_SIGNAL, move);
     }
     if (goals->count > 0 && !followed) {
-        lam_world_report(world, LAM_SUSPECT,
-                         "archetype '%s': '%s' sets a movement goal, but no layer follows it, so "
-                         "these agents will stand still; add the motion layer, or set .game_reads "
-                         "= \"move\" if the game follows goals itself",
-                         archetype->name, goals->sources[0]->name);
+        const lami_source *first = goals->sources[0];
+        lam_builder_fault(
+            builder, first->writer >= 0 ? builder->layer_defs[first->writer] : NULL, LAM_SUSPECT,
+            "'%s' sets a movement goal, but no layer follows it, so these agents "
+            "will stand still; add the motion layer, or %s if the game follows goals "
+            "itself",
+            first->name, builder->def->draft ? "`game_reads: move`" : "set .game_reads = \"move\"");
     }
 }
 
 /* A trait that no layer reads may be for the game, so only a near miss of a wanted one is suspect.
  */
-static void warn_of_trait(lam_world *world, const lami_archetype *archetype,
-                          const lami_fact *trait) {
+static void warn_of_trait(lam_builder *builder, const lami_fact *trait) {
+    const lami_archetype *archetype = builder->archetype;
     lam_hint hint = {trait->name};
     for (uint32_t i = 0; i < archetype->fact_count; i++) {
         if (archetype->facts[i].assumed) {
@@ -32,18 +36,46 @@ static void warn_of_trait(lam_world *world, const lami_archetype *archetype,
         }
     }
     if (*lam_hint_text(&hint)) {
-        lam_world_report(world, LAM_SUSPECT, "archetype '%s': no layer reads the trait '%s'%s",
-                         archetype->name, trait->name, lam_hint_text(&hint));
+        lam_builder_fault(builder, trait->given, LAM_SUSPECT, "no layer reads the trait '%s'%s",
+                          trait->name, lam_hint_text(&hint));
     }
 }
 
-void lami_warn_of_archetype(lam_world *world, const lami_archetype *archetype) {
-    warn_of_goals(world, archetype);
+void lami_warn_of_archetype(lam_builder *builder) {
+    const lam_world *world = builder->world;
+    const lami_archetype *archetype = builder->archetype;
+    warn_of_goals(builder);
     for (uint32_t i = 0; i < archetype->fact_count; i++) {
         const lami_fact *fact = &archetype->facts[i];
         const bool declared = fact->fact.id == 0 || world->facts[fact->fact.id - 1].table != NULL;
         if (fact->writer == LAMI_BY_GAME && fact->readers == 0 && !declared) {
-            warn_of_trait(world, archetype, fact);
+            warn_of_trait(builder, fact);
+        }
+    }
+}
+
+static bool has_original(const lam_world *world, const lami_fact *mirror) {
+    for (uint32_t i = 0; i < world->archetype_count; i++) {
+        const lami_fact *fact = lami_fact_in(world->archetypes[i], mirror->mirrors);
+        if (fact && fact->slot.count == mirror->slot.count &&
+            lami_tables_match(fact->table, mirror->table)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void lami_warn_of_lost_group_facts(lam_world *world) {
+    for (uint32_t i = 0; i < world->archetype_count; i++) {
+        const lami_archetype *archetype = world->archetypes[i];
+        for (uint32_t at = 0; at < archetype->fact_count; at++) {
+            const lami_fact *fact = &archetype->facts[at];
+            if (fact->writer == LAMI_BY_GROUP && !has_original(world, fact)) {
+                lam_world_report(world, LAM_SUSPECT,
+                                 "archetype '%s' reads '%s', but no group has that as a %s any "
+                                 "more, so it reads as zero",
+                                 archetype->name, fact->name, fact->table->name);
+            }
         }
     }
 }
@@ -62,7 +94,7 @@ static void warn_of_tags(lam_world *world, const lami_archetype *archetype) {
         }
         lam_world_report(world, LAM_SUSPECT,
                          "archetype '%s' looks for the tag '%s', but nobody has it; add it to an "
-                         "archetype's .tags or a body's%s",
+                         "archetype's tags or a body's%s",
                          archetype->name, hint.typed, lam_hint_text(&hint));
     }
     world->tags_warned |= missing;

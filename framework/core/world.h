@@ -122,7 +122,8 @@ struct lam_world {
 
     lam_error error;
     lam_status tick_status;
-    lam_cause heard; /* the cause of the message that listeners are hearing */
+    lam_names cause_texts; /* of the causes that were recorded before the last reload */
+    lam_cause heard;       /* the cause of the message that listeners are hearing */
 
     lam_threads *threads;
     lam_jobs timed_jobs;
@@ -240,6 +241,17 @@ lam_tags lami_tag_intern(lam_world *world, const char *name, lam_error *error);
 /* The name's entry, added if it is new. Null, and reported, on failure. */
 lam_fact lami_fact_intern(lam_world *world, const char *name);
 
+/* How many words a world knew, so that a failed compile can leave none behind. */
+typedef struct lami_vocabulary_mark {
+    uint32_t tags;
+    uint32_t names;
+    uint32_t facts;
+    uint32_t holdings;
+} lami_vocabulary_mark;
+
+lami_vocabulary_mark lami_vocabulary_note(const lam_world *world);
+void lami_vocabulary_return(lam_world *world, const lami_vocabulary_mark *mark);
+
 /* ---- agent.c, group.c, index.c ---- */
 
 bool lami_places_reserve(lam_world *world, uint32_t count);
@@ -279,6 +291,9 @@ int32_t lami_layer_find(const lam_world *world, const char *name);
 void lami_agent_settle(lam_world *world, const lami_place *place, bool leaving);
 void lami_world_settle(lam_world *world);
 
+/* Stops the agent's layers that its archetype's next version lacks, and has the others retire. */
+void lami_agent_retire(lam_world *world, const lami_place *place, const lami_archetype *next);
+
 void lami_turn_seed(const lam_world *world, const lami_archetype *archetype, uint32_t row);
 
 /* ---- commands.c ---- */
@@ -298,6 +313,7 @@ uint32_t lami_pass_run(lam_world *world, int32_t layer);
 
 /* Copies the facts that this layer both writes and watches, for it to read in other agents. */
 void lami_facts_publish(lam_world *world, int32_t layer);
+bool lami_published_open(lam_world *world, lami_archetype *archetype);
 
 /* A fact's value and cause as of the last barrier, or NULL. */
 const void *lami_fact_peek(const lam_world *world, const lami_place *place, const lami_fact *fact,
@@ -316,6 +332,9 @@ lam_cause lami_cause_add(const lam_world *world, lami_lane *lane, lam_agent agen
                          const lam_reason *reason);
 bool lami_causes_open(lam_world *world, lami_archetype *archetype);
 void lami_causes_forget(lam_world *world);
+
+/* Gives the causes copies of their texts, which may belong to archetypes that are about to go. */
+void lami_causes_copy_texts(lam_world *world);
 void lami_causes_release(lam_world *world);
 
 /* ---- resource.c ---- */
@@ -329,7 +348,8 @@ void lami_holdings_offer(const lam_world *world, bool is_code, const char *kind,
 
 lam_status lami_standard_declare(lam_world *world);
 
-void lami_warn_of_archetype(lam_world *world, const lami_archetype *archetype);
+void lami_warn_of_archetype(lam_builder *builder);
+void lami_warn_of_lost_group_facts(lam_world *world);
 void lami_warn_of_idle_agents(lam_world *world);
 
 #endif

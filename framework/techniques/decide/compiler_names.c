@@ -100,11 +100,13 @@ void lam_compiler_parameter(lam_compiler *compiler, const char *name, const char
 
 static lam_status find_in_table(void *user, const char *path, lam_field *found, lam_error *error) {
     lam_compiler *compiler = user;
-    compiler->decider->needs_facts = true;
-    return compiler->def->facts
-               ? lam_table_find(compiler->def->facts, path, found, error)
-               : lam_error_set(error, LAM_NOT_FOUND,
-                               "nothing is named '%s', as the decider has no table of facts", path);
+    if (!compiler->def->facts) {
+        return lam_error_set(error, LAM_NOT_FOUND,
+                             "nothing is named '%s', as the decider has no table of facts", path);
+    }
+    const lam_status status = lam_table_find(compiler->def->facts, path, found, error);
+    compiler->decider->needs_facts |= status == LAM_OK;
+    return status;
 }
 
 const lam_expression *lam_compiler_expression(lam_compiler *compiler, const char *text) {
@@ -116,11 +118,15 @@ const lam_expression *lam_compiler_expression(lam_compiler *compiler, const char
         return compiler->def->host->expression(compiler, text);
     }
     lam_error error;
-    const lam_scope scope = {.find = find_in_table, .user = compiler};
+    lam_expression_spot spot = {0};
+    const lam_scope scope = {.find = find_in_table, .user = compiler, .spot = &spot};
     const lam_expression *expression =
         lam_expression_compile(text, &scope, lam_compiler_arena(compiler), &error);
     if (!expression) {
-        lam_compiler_fault(compiler, text, error.status, "%s", error.message);
+        const bool has_column =
+            spot.reason.status != LAM_OK && lam_draft_place(compiler->draft, spot.at).line > 0;
+        lam_compiler_fault(compiler, has_column ? spot.at : text, error.status, "%s",
+                           has_column ? spot.reason.message : error.message);
     }
     return expression;
 }

@@ -4,6 +4,7 @@
 #include "expression_token.h"
 
 #include <lamina/base/names.h>
+#include <lamina/base/value.h>
 
 #include <float.h>
 #include <math.h>
@@ -237,6 +238,12 @@ static expression_node *read_path(parser *parse, const char *path, const char *s
         status = scope->find(scope->user, path, &field, &reason);
     } else if (scope && scope->table) {
         status = lam_table_find(scope->table, path, &field, &reason);
+    }
+    bool truth = false;
+    if (status == LAM_NOT_FOUND &&
+        lam_value_to_truth(&(lam_value){LAM_VALUE_SCALAR, .text = path}, &truth)) {
+        return add_node(
+            parse, &(expression_node){CONSTANT, LAM_DOUBLE, .constant = truth, .source = source});
     }
     if (status != LAM_OK) {
         return fail(parse, status, source, "%s", reason.message);

@@ -58,6 +58,11 @@ LAM_API bool lam_names_find(const lam_names *names, const char *text, uint32_t *
 /* The text behind a name, or NULL. */
 LAM_API const char *lam_names_text(const lam_names *names, lam_name name);
 
+LAM_API uint32_t lam_names_count(const lam_names *names);
+
+/* Drops all but the first `count` that were added. */
+LAM_API void lam_names_truncate(lam_names *names, uint32_t count);
+
 LAM_API void lam_names_release(lam_names *names);
 
 /* Finds what a mistyped name was meant to be. Start from `{typed}`, offer each real name, then

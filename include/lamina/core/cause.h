@@ -17,7 +17,8 @@
 #include <lamina/base/error.h>
 #include <lamina/core/handles.h>
 
-/* The texts must live as long as the world: literals, or from lam_builder_text(). */
+/* The texts must be literals, or else live as long as their archetype, as lam_builder_text()'s do.
+ * Those that lam_cause_inspect() gives last until the next reload or change of tracing. */
 typedef struct lam_reason {
     const char *verb; /* "saw", "began" */
     const char *name; /* "intruder", "flee" */

@@ -14,4 +14,8 @@ typedef enum lam_description {
 /* Appends the description to `text`, whose bytes then end in a zero. */
 LAM_API lam_status lam_world_describe(lam_world *world, lam_description style, lam_writer *text);
 
+/* The same for one archetype. Both show the outline of each decider that a layer runs. */
+LAM_API lam_status lam_archetype_describe(lam_world *world, lam_archetype archetype,
+                                          lam_description style, lam_writer *text);
+
 #endif

@@ -1,0 +1,210 @@
+/* Creating and replacing archetypes, all or nothing. */
+#include "reload.h"
+
+typedef struct batch {
+    lam_world *world;
+    lami_succession *changes;
+    uint32_t count; /* that are in the world's list */
+    uint32_t archetypes_before;
+    lami_vocabulary_mark words_before;
+    lam_error error;
+    const lam_draft *failed_draft;
+} batch;
+
+static void fail_for_memory(batch *work) {
+    if (work->error.status == LAM_OK) {
+        lam_error_set(&work->error, LAM_NO_MEMORY, "out of memory while creating an archetype");
+    }
+}
+
+/* Returns whether a draft took it, so that there is a point in going on. */
+static bool refuse(batch *work, const lam_archetype_def *def, const lam_error *fault) {
+    if (def->draft) {
+        lam_place place = lam_draft_place(def->draft, def->name ? (const void *)def->name : def);
+        place.file = place.file ? place.file : def->file;
+        lam_draft_fault_at(def->draft, place, fault->status, "%s", fault->message);
+    }
+    if (work->error.status == LAM_OK) {
+        work->error = *fault;
+        work->failed_draft = def->draft;
+    }
+    return def->draft != NULL;
+}
+
+static const lami_succession *change_of(const batch *work, lam_archetype handle) {
+    for (uint32_t i = 0; i < work->count; i++) {
+        if (work->changes[i].next->handle.id == handle.id) {
+            return &work->changes[i];
+        }
+    }
+    return NULL;
+}
+
+static lam_status check_name(const batch *work, const char *name, bool replaces, lam_error *fault) {
+    const lam_archetype known = lam_archetype_find(work->world, name);
+    if (!name || !*name) {
+        return lam_error_set(fault, LAM_INVALID, "an archetype needs a name");
+    }
+    if (change_of(work, known)) {
+        return lam_error_set(fault, LAM_INVALID, "two archetypes are named '%s'; rename one", name);
+    }
+    if (known.id != 0 && !replaces) {
+        return lam_error_set(fault, LAM_INVALID, "archetype '%s' exists already", name);
+    }
+    return LAM_OK;
+}
+
+/* The new version takes its place in the world's list at once, where those that follow look for
+ * their groups' facts. Agents still belong to the old one. Returns whether to go on. */
+static bool stage(batch *work, const lam_archetype_def *def, bool replaces) {
+    lam_world *world = work->world;
+    lam_error fault = {0};
+    if (check_name(work, def->name, replaces, &fault) != LAM_OK) {
+        return refuse(work, def, &fault);
+    }
+    lami_archetype *old = lami_archetype_of(world, lam_archetype_find(world, def->name));
+    const lam_archetype handle = {old ? old->handle.id : world->archetype_count + 1};
+    if (!lami_reserve(lami_allocator(world), &world->archetypes, &world->archetype_capacity,
+                      handle.id, sizeof(lami_archetype *))) {
+        fail_for_memory(work);
+        return false;
+    }
+    lami_archetype *next = lami_archetype_compile(world, def, handle, &fault);
+    if (fault.status != LAM_OK && work->error.status == LAM_OK) {
+        work->error = fault;
+        work->failed_draft = def->draft;
+    }
+    if (!next) {
+        return def->draft && !def->draft->out_of_memory;
+    }
+    work->changes[work->count++] = (lami_succession){old, next};
+    world->archetypes[handle.id - 1] = next;
+    world->archetype_count += !old;
+    if (next->on_trust && old && old->rows > 0) {
+        lam_error_set(&fault, LAM_INVALID,
+                      "archetype '%s' took names on trust, so it cannot take over living agents",
+                      def->name);
+        return refuse(work, def, &fault);
+    }
+    return true;
+}
+
+static void prepare(batch *work) {
+    for (uint32_t i = 0; i < work->count && work->error.status == LAM_OK; i++) {
+        lami_succession *change = &work->changes[i];
+        if ((work->world->tracing && !lami_causes_open(work->world, change->next)) ||
+            (change->old && !lami_migration_prepare(work->world, change))) {
+            fail_for_memory(work);
+        }
+    }
+}
+
+static void undo(const batch *work) {
+    lam_world *world = work->world;
+    world->archetype_count = work->archetypes_before;
+    for (uint32_t i = work->count; i-- > 0;) {
+        const lami_succession *change = &work->changes[i];
+        world->archetypes[change->next->handle.id - 1] = change->old;
+        lami_archetype_destroy(change->next, lami_allocator(world));
+    }
+    lam_names_truncate(&world->archetype_names, work->archetypes_before);
+    lami_vocabulary_return(world, &work->words_before);
+}
+
+/* The hooks are to find a world that is whole, with the old versions in its list. */
+static void retire_agents(const batch *work) {
+    lam_world *world = work->world;
+    for (uint32_t i = 0; i < work->count; i++) {
+        if (work->changes[i].old) {
+            world->archetypes[work->changes[i].old->handle.id - 1] = work->changes[i].old;
+        }
+    }
+    for (uint32_t i = 0; i < work->count; i++) {
+        const lami_succession *change = &work->changes[i];
+        for (uint32_t row = 0; change->old && row < change->old->rows; row++) {
+            const lam_agent agent = lami_identity_of(change->old, row)->agent;
+            lami_agent_retire(world, &world->places[agent.index], change->next);
+        }
+    }
+}
+
+static void commit(const batch *work) {
+    lam_world *world = work->world;
+    bool any_replaced = false;
+    retire_agents(work);
+    for (uint32_t i = 0; i < work->count; i++) {
+        const lami_succession *change = &work->changes[i];
+        world->archetypes[change->next->handle.id - 1] = change->next;
+        world->tags_seen |= change->next->tags;
+        for (const lami_watch *watch = change->next->watches; watch; watch = watch->next) {
+            world->facts[watch->fact.id - 1].watchers |= 1U << watch->layer;
+            world->watching |= 1U << watch->layer;
+        }
+        if (change->old) {
+            lami_migration_run(world, change);
+            any_replaced = true;
+        }
+    }
+    if (!any_replaced) {
+        return;
+    }
+    /* What the hooks deferred may point into the old plans, and so may the causes. */
+    lami_commands_drain(world);
+    lami_causes_copy_texts(world);
+    for (uint32_t i = 0; i < work->count; i++) {
+        if (work->changes[i].old) {
+            lami_archetype_destroy(work->changes[i].old, lami_allocator(world));
+        }
+    }
+    lami_world_settle(world);
+    lami_warn_of_lost_group_facts(world);
+}
+
+static lam_status install(lam_world *world, const lam_archetype_def *defs, uint32_t count,
+                          bool replaces) {
+    const lam_allocator *allocator = lami_allocator(world);
+    batch work = {world, lam_allocate(allocator, count, sizeof *work.changes), 0,
+                  world->archetype_count, lami_vocabulary_note(world)};
+    if (!work.changes) {
+        return lami_out_of_memory(world, "creating an archetype");
+    }
+    world->compiling = true;
+    for (uint32_t i = 0; i < count && stage(&work, &defs[i], replaces); i++) {
+    }
+    prepare(&work);
+    world->compiling = false;
+    if (work.error.status == LAM_OK) {
+        commit(&work);
+    } else {
+        undo(&work);
+    }
+    for (uint32_t i = 0; i < work.count; i++) {
+        lam_release(allocator, work.changes[i].moves, work.changes[i].move_capacity,
+                    sizeof(lami_move));
+    }
+    lam_release(allocator, work.changes, count, sizeof *work.changes);
+    if (work.failed_draft) {
+        lam_draft_error(work.failed_draft, &work.error);
+    }
+    return work.error.status == LAM_OK
+               ? LAM_OK
+               : lam_world_report(world, work.error.status, "%s", work.error.message);
+}
+
+lam_archetype lam_archetype_create(lam_world *world, const lam_archetype_def *def) {
+    def = def ? def : &(const lam_archetype_def){0};
+    if (lami_guard_between_ticks(world, __func__) != LAM_OK ||
+        install(world, def, 1, false) != LAM_OK) {
+        return (lam_archetype){0};
+    }
+    return lam_archetype_find(world, def->name);
+}
+
+lam_status lam_archetype_reload(lam_world *world, const lam_archetype_def *defs, uint32_t count) {
+    const lam_status status = lami_guard_between_ticks(world, __func__);
+    if (status != LAM_OK || count == 0) {
+        return status;
+    }
+    return defs ? install(world, defs, count, true)
+                : lam_world_report(world, LAM_INVALID, "%s: the list is NULL", __func__);
+}
