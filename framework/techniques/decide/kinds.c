@@ -3,6 +3,8 @@
 #include <lamina/techniques/decide/fuzzy_machine.h>
 #include <lamina/techniques/decide/leaves.h>
 #include <lamina/techniques/decide/machine.h>
+#include <lamina/techniques/decide/network.h>
+#include <lamina/techniques/decide/planner.h>
 #include <lamina/techniques/decide/script.h>
 #include <lamina/techniques/decide/tree.h>
 
@@ -17,6 +19,8 @@ const lam_task_kind *lam_task_kind_at(uint32_t index) {
         lam_machine_use(NULL),       /* machine */
         lam_goto_use(NULL),          /* goto */
         lam_fuzzy_machine_use(NULL), /* fuzzy_machine */
+        lam_planner_use(NULL),       /* planner */
+        lam_network_use(NULL),       /* network */
         lam_tree_use(NULL),          /* tree */
         lam_script_use(NULL),        /* script */
     };
