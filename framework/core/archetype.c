@@ -2,6 +2,8 @@
 #include "builder.h"
 #include "reload.h"
 
+#include <lamina/core/archetype_read.h>
+
 static void add_games_facts(lam_builder *builder) {
     for (uint32_t i = 0; i < builder->world->fact_count; i++) {
         const lami_fact_name fact = builder->world->facts[i];
@@ -13,6 +15,9 @@ static void add_games_facts(lam_builder *builder) {
 
 static void add_trait(lam_builder *builder, const lam_trait *trait) {
     const lam_table *number = lam_type_table(LAM_FLOAT);
+    if (!trait->name && lam_builder_is_misread(builder, &trait->name)) {
+        return;
+    }
     lami_fact *fact = lami_builder_find_fact(builder, trait->name);
     fact = fact ? fact : lami_builder_add_fact(builder, trait->name, number, 1, LAMI_BY_GAME);
     if (!fact) {
@@ -33,27 +38,16 @@ static void add_trait(lam_builder *builder, const lam_trait *trait) {
     fact->given = trait->name;
 }
 
-/* Steps through a list of signals, with a fault at each word that names none. */
-static bool next_signal(lam_builder *builder, const char **list, lam_signal *signal,
-                        const char **about) {
-    lam_word word;
-    if (!lam_word_next(list, &word)) {
-        return false;
-    }
-    *about = *list - strlen(word.text);
-    *signal = lami_builder_signal(builder, word.text, *about);
-    return true;
-}
-
 static void add_games_source(lam_builder *builder, const lam_source_def *source) {
     const char *signals = source->signals;
-    const char *about = NULL;
+    uint32_t count = 0;
     lam_builder_place(builder, "source", source->name);
-    for (lam_signal signal; next_signal(builder, &signals, &signal, &about);) {
-        lam_builder_source(builder, signal, source->name, source->priority);
+    for (const char *name; (name = lam_builder_next_word(builder, &signals)); count++) {
+        lam_builder_source(builder, lam_builder_signal(builder, name), source->name,
+                           source->priority);
     }
-    if (!about) {
-        lam_builder_fault(builder, source, LAM_INVALID, "it lists no signals");
+    if (count == 0) {
+        lam_builder_fault(builder, &source->signals, LAM_INVALID, "it lists no signals");
     }
     lam_builder_place(builder, NULL, NULL);
 }
@@ -71,18 +65,17 @@ static void add_games_part(lam_builder *builder, const lam_archetype_def *def) {
         }
     }
     const char *read = def->game_reads;
-    const char *about = NULL;
-    for (lam_signal signal; next_signal(builder, &read, &signal, &about);) {
-        lam_builder_reads(builder, signal);
+    for (const char *name; (name = lam_builder_next_word(builder, &read));) {
+        lam_builder_reads(builder, lam_builder_signal(builder, name));
     }
 }
 
 static void set_blends(lam_builder *builder, const char *names) {
-    const char *about = NULL;
-    for (lam_signal handle; next_signal(builder, &names, &handle, &about);) {
+    for (const char *name; (name = lam_builder_next_word(builder, &names));) {
+        const lam_signal handle = lam_builder_signal(builder, name);
         const lami_signal *signal = lami_signal_of(builder->world, handle);
         if (signal && !signal->shape.only_floats) {
-            lam_builder_fault(builder, about, LAM_INVALID,
+            lam_builder_fault(builder, name, LAM_INVALID,
                               "signal '%s' cannot blend: only floats and vectors do", signal->name);
         } else if (signal && !lami_builder_has_failed(builder)) {
             builder->archetype->ports[handle.id - 1].blend = true;
@@ -126,7 +119,7 @@ static void add_stages(lam_builder *builder, const lam_archetype_def *def) {
         }
         *stage = (lami_stage){layer_def, layer, plan, .serial = layer_def->serial};
         builder->stage = stage;
-        builder->layer_defs[layer] = use->def;
+        builder->uses[layer] = use;
         const uint32_t ticks = lam_world_ticks_in(
             world, lam_builder_setting(builder, "interval", &use->interval, 0, LAM_NEVER));
         builder->stage = NULL;
@@ -144,7 +137,7 @@ static void run_pass(lam_builder *builder, bool binding) {
         const lam_layer_def *def = builder->stage->def;
         void (*const pass)(lam_builder *, const void *) = binding ? def->bind : def->declare;
         if (pass) {
-            pass(builder, builder->layer_defs[layer]);
+            pass(builder, builder->uses[layer]->def);
         }
         lam_builder_place(builder, NULL, NULL);
         lami_builder_read_draft(builder);
@@ -182,14 +175,10 @@ static void compile(lam_builder *builder, const lam_archetype_def *def) {
         lami_builder_assemble(builder);
     }
     set_blends(builder, def->blends);
-    archetype->on_trust = takes_on_trust(builder->draft);
+    archetype->on_trust = builder->excused.count > 0 || takes_on_trust(builder->draft);
     if (!lami_builder_has_failed(builder)) {
         lami_warn_of_archetype(builder);
     }
-}
-
-static const void *find_code(void *world, const char *kind, const char *name, lam_hint *hint) {
-    return lam_code_find(world, kind, name, hint);
 }
 
 static void explain(const lam_builder *builder, lam_error *error) {
@@ -219,7 +208,7 @@ lami_archetype *lami_archetype_compile(lam_world *world, const lam_archetype_def
     lam_builder builder = {
         world, def, archetype, {*allocator}, .draft = draft, .faults_before = draft->fault_count};
     const lam_registry registry = draft->registry;
-    draft->registry = registry.find ? registry : (lam_registry){find_code, world};
+    draft->registry = registry.find ? registry : lam_world_registry(world);
     compile(&builder, def);
     draft->registry = registry;
     if (lami_builder_has_failed(&builder)) {

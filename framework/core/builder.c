@@ -173,12 +173,12 @@ lam_state_slot lam_builder_state(lam_builder *builder, const char *name, const l
 
 /* A name on trust gets a handle from the far end of the range, so that it can be described. */
 static uint32_t trust_unknown(lam_builder *builder, const char *noun, const lam_names *known,
-                              const char *name, const char *about) {
+                              const char *name) {
     lam_hint hint = {name ? name : ""};
     lam_hint_offer_all(&hint, known);
     lam_error fault;
     lam_error_set(&fault, LAM_NOT_FOUND, "there is no %s '%s'", noun, hint.typed);
-    const lami_site site = lami_builder_site(builder, about);
+    const lami_site site = lami_builder_site(builder, name);
     if (!lami_builder_unknown(builder, &site, &hint, fault.message, "")) {
         return 0;
     }
@@ -210,15 +210,11 @@ static void wire_topic(lam_builder *builder, lami_wire_kind kind, lam_topic topi
     wire_handle(builder, kind, "topic", topic.id, lam_topic_name(builder->world, topic));
 }
 
-lam_signal lami_builder_signal(lam_builder *builder, const char *name, const char *about) {
+lam_signal lam_builder_signal(lam_builder *builder, const char *name) {
     const lam_signal signal = lam_signal_find(builder->world, name);
     return signal.id != 0 ? signal
                           : (lam_signal){trust_unknown(builder, "signal",
-                                                       &builder->world->signal_names, name, about)};
-}
-
-lam_signal lam_builder_signal(lam_builder *builder, const char *name) {
-    return lami_builder_signal(builder, name, name);
+                                                       &builder->world->signal_names, name)};
 }
 
 lam_source lam_builder_find_source(const lam_builder *builder, lam_signal signal,
@@ -286,14 +282,15 @@ void lam_builder_posts(lam_builder *builder, lam_topic topic) {
 }
 
 lam_tags lami_builder_parse_tags(lam_builder *builder, const char *names) {
-    const char *rest = names;
-    lam_word first;
-    if (!lam_builder_is_ok(builder) || !lam_word_next(&rest, &first)) {
-        return 0;
-    }
-    const lam_tags tags = lam_world_tags(builder->world, names);
-    if (tags == 0) {
-        lami_builder_adopt_error(builder, names);
+    lam_tags tags = 0;
+    for (const char *name;
+         lam_builder_is_ok(builder) && (name = lam_builder_next_word(builder, &names));) {
+        lam_error error;
+        const lam_tags tag = lami_tag_intern(builder->world, name, &error);
+        if (tag == 0) {
+            lam_builder_fault(builder, name, error.status, "%s", error.message);
+        }
+        tags |= tag;
     }
     return tags;
 }
@@ -308,7 +305,7 @@ lam_topic lam_builder_topic(lam_builder *builder, const char *name) {
     const lam_topic topic = lam_topic_find(builder->world, name);
     return topic.id != 0 ? topic
                          : (lam_topic){trust_unknown(builder, "topic",
-                                                     &builder->world->bus.topic_names, name, name)};
+                                                     &builder->world->bus.topic_names, name)};
 }
 
 static void *need_holding(lam_builder *builder, bool is_code, const char *kind, const char *name) {

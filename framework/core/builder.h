@@ -23,9 +23,12 @@ struct lam_builder {
     lami_archetype *archetype;
     lam_arena scratch;
     lami_stage *stage; /* NULL while the archetype's own settings are read */
-    const void *layer_defs[LAM_MAX_LAYERS];
+    const lam_layer_use *uses[LAM_MAX_LAYERS];
     char part[2 * LAM_NAME_LENGTH]; /* "entry 'flee'" */
     const char *part_name;          /* only its address is used */
+
+    lam_word word; /* the last that was taken from a list */
+    const char *word_origin;
 
     lam_draft *draft; /* the definition's, or else the builder's own */
     uint32_t faults_before;
@@ -34,6 +37,7 @@ struct lam_builder {
     bool stopped;
 
     lami_list awaited;
+    lami_list excused; /* const char *: the names of facts whose tables are unknown */
     lami_list trusted; /* const char *: the names of topics and signals that are taken on trust */
     lami_list facts;   /* lami_fact */
     lami_list sources; /* lami_source */
@@ -54,7 +58,6 @@ uint32_t lami_layout_add(lam_builder *builder, lami_layout *layout, const char *
 
 void lami_builder_wire(lam_builder *builder, lami_wire_kind kind, const char *text);
 lam_tags lami_builder_parse_tags(lam_builder *builder, const char *names);
-lam_signal lami_builder_signal(lam_builder *builder, const char *name, const char *about);
 int32_t lami_builder_writer(const lam_builder *builder);
 
 /* ---- builder_faults.c ---- */

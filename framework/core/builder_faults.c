@@ -25,9 +25,19 @@ void lam_builder_place(lam_builder *builder, const char *kind, const char *name)
                kind && name ? " '" : "", kind && name ? name : "", kind && name ? "'" : "");
 }
 
+const char *lam_builder_next_word(lam_builder *builder, const char **list) {
+    if (!lam_word_next(list, &builder->word)) {
+        return NULL;
+    }
+    builder->word_origin = *list - strlen(builder->word.text);
+    return builder->word.text;
+}
+
 lami_site lami_builder_site(const lam_builder *builder, const void *about) {
-    const void *layer_def = builder->stage ? builder->layer_defs[builder->stage->layer] : NULL;
-    return (lami_site){{about, builder->part_name, layer_def, builder->def->name, builder->def},
+    about = about == builder->word.text ? builder->word_origin : about;
+    const lam_layer_use *use =
+        builder->stage ? builder->uses[builder->stage->layer] : &(const lam_layer_use){0};
+    return (lami_site){{about, builder->part_name, use->def, use->layer, builder->def->name},
                        builder->stage ? builder->stage->def->name : "",
                        builder->part};
 }
@@ -68,6 +78,11 @@ static bool was_misread(const lam_builder *builder, lam_place place) {
         }
     }
     return false;
+}
+
+bool lam_builder_is_misread(const lam_builder *builder, const void *member) {
+    return builder->faults_before > 0 &&
+           was_misread(builder, lam_draft_place(builder->draft, member));
 }
 
 /* Without a draft of the caller's, only the first failure is ever seen. */

@@ -40,9 +40,30 @@ const char *lami_builder_explain_missing(const lam_builder *builder, const char 
                    : "; declare it before the archetype, or add it as a trait or a percept";
 }
 
+void lam_builder_unknown_fact(lam_builder *builder, const char *name) {
+    const char **kept = lami_list_add(builder, &builder->excused, sizeof *kept);
+    if (kept) {
+        *kept = lam_builder_text(builder, name);
+        lami_builder_wire(builder, LAMI_WIRE_WRITES_FACT, *kept);
+    }
+}
+
+/* Only an archetype that will never run may have such facts. */
+static bool is_excused(const lam_builder *builder, const char *name) {
+    const char *const *names = builder->excused.items;
+    for (uint32_t i = 0; i < builder->excused.count; i++) {
+        const size_t length = strlen(name);
+        if (strncmp(names[i], name, length) == 0 && strchr(".", names[i][length])) {
+            return lami_builder_has_failed(builder) || builder->draft->lenient;
+        }
+    }
+    return false;
+}
+
 static void judge(lam_builder *builder, const awaited_use *use) {
     const lami_fact *facts = builder->facts.items;
-    if (use->slot_id != 0 && facts[use->slot_id - 1].fact.id != 0) {
+    if ((use->slot_id != 0 && facts[use->slot_id - 1].fact.id != 0) ||
+        is_excused(builder, use->name)) {
         return;
     }
     lam_hint hint;

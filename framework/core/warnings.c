@@ -17,7 +17,7 @@ static void warn_of_goals(lam_builder *builder) {
     if (goals->count > 0 && !followed) {
         const lami_source *first = goals->sources[0];
         lam_builder_fault(
-            builder, first->writer >= 0 ? builder->layer_defs[first->writer] : NULL, LAM_SUSPECT,
+            builder, first->writer >= 0 ? builder->uses[first->writer]->layer : NULL, LAM_SUSPECT,
             "'%s' sets a movement goal, but no layer follows it, so these agents "
             "will stand still; add the motion layer, or %s if the game follows goals "
             "itself",

@@ -145,6 +145,7 @@ const lam_layer_def *lam_animation_layer(void) {
         .declare = lami_animation_declare,
         .bind = lami_animation_bind,
         .update = update,
+        .retire = lami_animation_retire,
         .draw = draw_poses,
         .file = "framework/layers/animation/",
         .form = &lami_animation_form,

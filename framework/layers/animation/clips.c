@@ -6,13 +6,15 @@ static const float DEFAULT_FRAME_SECONDS = 0.1f;
 static void time_frames(lam_builder *builder, const lam_clip_def *def, animation_clip *clip,
                         animation_frame *frames) {
     const float usual = lam_or_default(
-        lam_builder_number(builder, "frame_seconds", def->frame_seconds, 0, LAM_NEVER),
+        lam_builder_setting(builder, "frame_seconds", &def->frame_seconds, 0, LAM_NEVER),
         DEFAULT_FRAME_SECONDS);
     double total = 0;
     for (uint32_t i = 0; i < clip->frame_count; i++) {
-        const float own = def->durations != NULL ? def->durations[i] : 0;
-        total += (double)lam_or_default(lam_builder_number(builder, "durations", own, 0, LAM_NEVER),
-                                        usual);
+        const float own =
+            def->durations != NULL
+                ? lam_builder_setting(builder, "durations", &def->durations[i], 0, LAM_NEVER)
+                : 0;
+        total += (double)lam_or_default(own, usual);
         frames[i].end = (float)total;
     }
     clip->seconds = (float)total;
@@ -21,21 +23,23 @@ static void time_frames(lam_builder *builder, const lam_clip_def *def, animation
 /* A counting sort, so that the marks of one frame keep their order. */
 static void sort_marks(lam_builder *builder, const lam_clip_def *def, animation_clip *clip,
                        animation_frame *frames) {
+    bool all_fit = true;
     for (uint32_t i = 0; i < def->mark_count; i++) {
         const lam_mark_def *mark = &def->marks[i];
         if (lam_name_of(mark->name).id == 0) {
-            lam_builder_fail(builder, LAM_INVALID, "mark %u needs a name", (unsigned)i);
-            return;
+            lam_builder_fault(builder, mark, LAM_INVALID, "mark %u needs a name", (unsigned)i);
+            all_fit = false;
+        } else if (mark->frame >= clip->frame_count) {
+            lam_builder_fault(builder, &mark->frame, LAM_INVALID,
+                              "mark '%s' is on frame %u, but the frames run from 0 to %u",
+                              mark->name, (unsigned)mark->frame, (unsigned)clip->frame_count - 1);
+            all_fit = false;
+        } else {
+            frames[mark->frame].marks_end++;
         }
-        if (mark->frame >= clip->frame_count) {
-            lam_builder_fail(builder, LAM_INVALID,
-                             "mark '%s' is on frame %u, but the frames run from 0 to %u",
-                             mark->name, (unsigned)mark->frame, (unsigned)clip->frame_count - 1);
-            return;
-        }
-        frames[mark->frame].marks_end++;
     }
-    lam_name *marks = lam_builder_allocate(builder, def->mark_count, sizeof *marks);
+    lam_name *marks =
+        all_fit ? lam_builder_allocate(builder, def->mark_count, sizeof *marks) : NULL;
     if (marks == NULL) {
         return;
     }
@@ -73,7 +77,7 @@ static void compile_clip(lam_builder *builder, const lam_clip_def *def, animatio
     }
     clip->frames = frames;
     time_frames(builder, def, clip, frames);
-    if (def->mark_count > 0) {
+    if (def->mark_count > 0 && !lam_builder_is_misread(builder, &def->frame_count)) {
         sort_marks(builder, def, clip, frames);
     }
 }
@@ -88,14 +92,17 @@ const animation_clip *lami_animation_compile_clips(lam_builder *builder,
     animation_clip *clips = lam_builder_allocate(builder, def->clip_count, sizeof *clips);
     for (uint32_t i = 0; clips != NULL && i < def->clip_count && lam_builder_is_ok(builder); i++) {
         if (lam_name_of(def->clips[i].name).id == 0) {
-            lam_builder_fail(builder, LAM_INVALID, "clip %u needs a name", (unsigned)i);
-            break;
+            lam_builder_fault(builder, &def->clips[i], LAM_INVALID, "clip %u needs a name",
+                              (unsigned)i);
+            clips[i].text = "";
+            continue;
         }
         lam_builder_place(builder, "clip", def->clips[i].name);
         compile_clip(builder, &def->clips[i], &clips[i]);
         for (uint32_t j = 0; j < i; j++) {
             if (lam_name_equal(clips[j].name, clips[i].name)) {
-                lam_builder_fail(builder, LAM_INVALID, "there are two of that name; rename one");
+                lam_builder_fault(builder, def->clips[i].name, LAM_INVALID,
+                                  "there are two of that name; rename one");
             }
         }
         lam_builder_place(builder, NULL, NULL);

@@ -4,5 +4,6 @@ lamina_sources += files(
   'clips.c',
   'form.c',
   'playback.c',
+  'retire.c',
   'select.c',
 )

@@ -107,6 +107,9 @@ const animation_clip *lami_animation_compile_clips(lam_builder *builder,
 void lami_animation_declare(lam_builder *builder, const void *given);
 void lami_animation_bind(lam_builder *builder, const void *given);
 
+/* retire.c */
+void lami_animation_retire(lam_self *self, const void *next_plan);
+
 /* playback.c. Both post the cues that fall due. */
 void lami_animation_start(lam_self *self, const animation_channel *channel,
                           const animation_row *row, animation_playback *playback);

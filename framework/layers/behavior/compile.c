@@ -31,6 +31,9 @@ static const lam_field winner_fields[CHANNEL_COUNT] = {
 };
 static const lam_table winner_table = LAM_TABLE(channel_winners, winner_fields);
 
+/* Stands in for an action that the world lacks, so that the rest can still be checked. */
+static const lam_action_def unknown_action = {.name = "unknown"};
+
 static uint32_t read_ticks(lam_builder *builder, const char *setting, float seconds) {
     return lam_world_ticks_in(lam_builder_world(builder), read_seconds(builder, setting, seconds));
 }
@@ -56,32 +59,42 @@ static lam_action_setup setup_of(step_plan *step, const lam_step_def *def) {
                               step->label,   step,       step->entry->resume};
 }
 
+/* Whether its name and its steps can be made sense of. */
 static bool check_entry(lam_builder *builder, const lam_entry_def *entries, uint32_t index) {
     const lam_entry_def *def = &entries[index];
     if (!def->name || !*def->name) {
         lam_builder_place(builder, NULL, NULL);
-        lam_builder_fail(builder, LAM_INVALID, "entry %u has no name", index + 1);
+        lam_builder_fault(builder, &def->name, LAM_INVALID, "entry %u has no name", index + 1);
         return false;
     }
     lam_builder_place(builder, "entry", def->name);
     for (uint32_t i = 0; i < index; i++) {
-        if (strcmp(entries[i].name, def->name) == 0) {
-            lam_builder_fail(builder, LAM_INVALID, "another entry has this name; rename one");
+        if (entries[i].name && strcmp(entries[i].name, def->name) == 0) {
+            lam_builder_fault(builder, def->name, LAM_INVALID,
+                              "another entry has this name; rename one");
+            return false;
         }
     }
-    if (def->action ? def->steps || def->step_count > 0 : !def->steps || def->step_count == 0) {
-        lam_builder_fail(builder, LAM_INVALID, "give either an action, or steps and their count");
-    } else if (def->step_count > LAM_MAX_STEPS) {
-        lam_builder_fail(builder, LAM_LIMIT, "it has %u steps; the most is %d", def->step_count,
-                         LAM_MAX_STEPS);
-    } else if (!def->action && def->settings) {
-        lam_builder_fail(builder, LAM_INVALID, "a sequence has no settings; give them to a step");
-    } else if ((def->channels | def->optional) > ALL_CHANNELS) {
-        lam_builder_fail(builder, LAM_INVALID, "its channels must be bits of lam_channel");
-    } else if (def->inhibit_for != 0 && !def->inhibits) {
-        lam_builder_fail(builder, LAM_INVALID, "inhibit_for needs a name in `inhibits`");
+    if (def->inhibit_for != 0 && !def->inhibits) {
+        lam_builder_fault(builder, &def->inhibit_for, LAM_INVALID,
+                          "inhibit_for needs a name in `inhibits`");
     }
-    return lam_builder_is_ok(builder);
+    if (def->action ? def->steps || def->step_count > 0 : !def->steps || def->step_count == 0) {
+        lam_builder_fault(builder, &def->action, LAM_INVALID,
+                          "give either an action, or steps (in C, with their count)");
+    } else if (def->step_count > LAM_MAX_STEPS) {
+        lam_builder_fault(builder, &def->steps, LAM_LIMIT, "it has %u steps; the most is %d",
+                          def->step_count, LAM_MAX_STEPS);
+    } else if (!def->action && def->settings) {
+        lam_builder_fault(builder, def->settings, LAM_INVALID,
+                          "a sequence has no settings; give them to a step");
+    } else if ((def->channels | def->optional) > ALL_CHANNELS) {
+        lam_builder_fault(builder, &def->channels, LAM_INVALID,
+                          "its channels must be bits of lam_channel");
+    } else {
+        return lam_builder_is_ok(builder);
+    }
+    return false;
 }
 
 /* An insertion sort, which keeps equals in the order listed. */
@@ -101,16 +114,15 @@ static void rank_entries(stack_plan *stack, const lam_behavior_def *def) {
 static bool declare_step(lam_builder *builder, step_plan *step, const lam_step_def *def) {
     const uint32_t number = (uint32_t)(step - step->entry->steps) + 1;
     if (!def->action) {
-        lam_builder_fail(builder, LAM_INVALID, "step %u has no action", number);
-        return false;
+        lam_builder_fault(builder, NULL, LAM_INVALID, "step %u has no action", number);
     }
-    const lam_action_def *action = lam_builder_code(builder, ACTION_KIND, def->action);
-    if (!action) {
-        return false;
-    }
+    const lam_action_def *action =
+        def->action ? lam_builder_code(builder, ACTION_KIND, def->action) : NULL;
+    action = action ? action : &unknown_action;
     /* With the action's name in it, a save never hands one action the state of another. */
     char label[LABEL_BYTES];
-    snprintf(label, sizeof label, "%s.%u.%s", step->entry->text, number, def->action);
+    snprintf(label, sizeof label, "%s.%u.%s", step->entry->text, number,
+             def->action ? def->action : "");
     step->action = action;
     step->channels = action->channels;
     step->entry->may_break |= action->is_broken != NULL;
@@ -134,15 +146,18 @@ static bool declare_step(lam_builder *builder, step_plan *step, const lam_step_d
 static void declare_channels(lam_builder *builder, entry_plan *entry, const lam_entry_def *def) {
     uint32_t used = 0;
     uint32_t needed = 0;
+    bool all_known = true;
     for (uint32_t i = 0; i < entry->step_count; i++) {
         const step_plan *step = &entry->steps[i];
+        all_known &= step->action != &unknown_action;
         used |= step->channels;
         needed |= step->channels & ~step->action->optional;
     }
     entry->channels = def->channels != 0 ? def->channels : used;
     entry->needs = entry->channels & ~(def->optional != 0 ? def->optional : used & ~needed);
-    if (def->optional & ~entry->channels) {
-        lam_builder_fail(builder, LAM_INVALID, "`optional` has a channel that it does not use");
+    if (all_known && (def->optional & ~entry->channels) != 0) {
+        lam_builder_fault(builder, &def->optional, LAM_INVALID,
+                          "`optional` has a channel that it does not use");
     }
     for (uint32_t i = 0; i < CHANNEL_COUNT; i++) {
         if (entry->channels >> i & 1U && i == ACT_INDEX) {
@@ -186,7 +201,7 @@ static void declare_request(lam_builder *builder, entry_plan *entry, const lam_e
         const lam_step_def step = step_def_of(def, i);
         if (!step.target && !step.point) {
             entry->offer.takes_target = true;
-            entry->offer.steers |= strcmp(step.action, "steer") == 0;
+            entry->offer.steers |= strcmp(entry->steps[i].action_name, "steer") == 0;
             entry->offer.needs_target |= entry->steps[i].action->needs_target;
         }
     }
@@ -243,10 +258,9 @@ void lami_stack_declare(lam_builder *builder, const void *def) {
                           LAM_MAX_ENTRIES)) {
         return;
     }
+    bool is_sound[LAM_MAX_ENTRIES] = {0};
     for (uint32_t i = 0; i < given->entry_count; i++) {
-        if (!check_entry(builder, given->entries, i)) {
-            return;
-        }
+        is_sound[i] = check_entry(builder, given->entries, i);
         stack->takes_requests |= given->entries[i].requested;
     }
     stack->entries = lam_builder_allocate(builder, given->entry_count, sizeof *stack->entries);
@@ -256,7 +270,14 @@ void lami_stack_declare(lam_builder *builder, const void *def) {
     stack->request_table = stack->takes_requests ? make_request_table(builder) : NULL;
     rank_entries(stack, given);
     for (uint32_t i = 0; i < given->entry_count && lam_builder_is_ok(builder); i++) {
-        declare_entry(builder, &stack->entries[i], &given->entries[stack->entries[i].listed]);
+        entry_plan *entry = &stack->entries[i];
+        if (is_sound[entry->listed]) {
+            declare_entry(builder, entry, &given->entries[entry->listed]);
+        } else {
+            entry->text = lam_builder_text(builder, given->entries[entry->listed].name);
+            lam_builder_offer(builder, LAM_ENTRY_OFFER, entry->text, &entry->offer);
+            entry->offer.requested = true;
+        }
     }
     lam_builder_place(builder, NULL, NULL);
     lam_builder_posts(builder, LAM_TOPIC_FINISHED);
@@ -267,7 +288,7 @@ void lami_stack_declare(lam_builder *builder, const void *def) {
 
 static void bind_target(lam_builder *builder, step_plan *step, const lam_step_def *def) {
     if (def->target && def->point) {
-        lam_builder_fail(builder, LAM_INVALID, "give a target or a point, not both");
+        lam_builder_fault(builder, def->target, LAM_INVALID, "give a target or a point, not both");
     } else if (def->point) {
         step->target = TARGET_POINT;
         step->point = read_point(builder, "point", *def->point);
@@ -281,10 +302,10 @@ static void bind_target(lam_builder *builder, step_plan *step, const lam_step_de
     } else if (step->entry->requested) {
         step->target = TARGET_REQUEST;
     } else if (step->action->needs_target) {
-        lam_builder_fail(builder, LAM_INVALID,
-                         "the action '%s' needs a target: name a percept or a vector, or give a "
-                         "point",
-                         def->action);
+        lam_builder_fault(builder, def->action, LAM_INVALID,
+                          "the action '%s' needs a target: name a percept or a vector, or give a "
+                          "point",
+                          def->action);
     }
 }
 
@@ -309,7 +330,8 @@ static void bind_victim(lam_builder *builder, entry_plan *entry, const char *nam
             continue;
         }
         if (victim == entry) {
-            lam_builder_fail(builder, LAM_INVALID, "it inhibits itself; use a cooldown instead");
+            lam_builder_fault(builder, name, LAM_INVALID,
+                              "it inhibits itself; use a cooldown instead");
         }
         add_link(builder, &entry->victims, victim);
         add_link(builder, &victim->inhibitors, entry);
@@ -326,8 +348,9 @@ static void bind_victim(lam_builder *builder, entry_plan *entry, const char *nam
         }
     }
     if (entry->silenced == before) {
-        lam_builder_fail(builder, LAM_NOT_FOUND, "it inhibits '%s', which is no entry or source%s",
-                         name, lam_hint_text(&hint));
+        lam_builder_fault(builder, name, LAM_NOT_FOUND,
+                          "it inhibits '%s', which is no entry or source%s", name,
+                          lam_hint_text(&hint));
     }
 }
 
@@ -361,8 +384,8 @@ void lami_stack_bind(lam_builder *builder, const void *def) {
             }
         }
         const char *victims = given->inhibits;
-        for (lam_word victim; lam_word_next(&victims, &victim);) {
-            bind_victim(builder, entry, victim.text);
+        for (const char *victim; (victim = lam_builder_next_word(builder, &victims));) {
+            bind_victim(builder, entry, victim);
         }
         note_entry(builder, entry, given);
     }

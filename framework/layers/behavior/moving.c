@@ -255,8 +255,9 @@ static void declare_patrol(lam_builder *builder, const lam_action_setup *setup) 
     lam_patrol_def *plan = setup->plan;
     copy_settings(plan, setup, sizeof *plan);
     if (!plan->route || plan->route_count == 0) {
-        lam_builder_fail(builder, LAM_INVALID,
-                         "the action 'patrol' needs a lam_patrol_def with a route and its count");
+        lam_builder_fault(builder, setup->settings, LAM_INVALID,
+                          "the action 'patrol' needs a route (in C, a lam_patrol_def with a route "
+                          "and its count)");
         return;
     }
     plan->pace = read_pace(builder, plan->pace);

@@ -90,12 +90,27 @@ static void update(lam_self *self) {
 }
 
 /* No agent is updating now, so the maps may change at once. */
+static void unstamp(lam_self *self, const presence_plan *presence) {
+    const lam_stamp *held = lam_self_state(self, presence->state);
+    if (held->strength != 0) {
+        lam_influence_unstamp(presence->map->influence, held, NULL);
+    }
+}
+
 static void stop(lam_self *self) {
     const location_plan *plan = self->plan;
     for (uint32_t i = 0; i < plan->presence_count; i++) {
-        const lam_stamp *held = lam_self_state(self, plan->presences[i].state);
-        if (held->strength != 0) {
-            lam_influence_unstamp(plan->presences[i].map->influence, held, NULL);
+        unstamp(self, &plan->presences[i]);
+    }
+}
+
+/* A presence that stays keeps its stamp, which its next update brings in line with any edit. */
+static void retire(lam_self *self, const void *next_plan) {
+    const location_plan *plan = self->plan;
+    for (uint32_t i = 0; i < plan->presence_count; i++) {
+        if (!presence_on(next_plan, plan->presences[i].map)) {
+            unstamp(self, &plan->presences[i]);
+            *(lam_stamp *)lam_self_state(self, plan->presences[i].state) = (lam_stamp){0};
         }
     }
 }
@@ -106,6 +121,7 @@ static const lam_layer_def layer = {
     .declare = lami_location_declare,
     .update = update,
     .stop = stop,
+    .retire = retire,
     .before = lami_location_run_maps,
     .after = apply_restamps,
     .draw = lami_location_draw,

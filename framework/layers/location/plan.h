@@ -36,6 +36,15 @@ void lami_location_answer(lam_self *self, const question_plan *question);
 
 void lami_location_draw(const lam_view *view, const lam_draw *draw);
 
+static inline const presence_plan *presence_on(const location_plan *plan, const map_state *map) {
+    for (uint32_t i = 0; i < plan->presence_count; i++) {
+        if (plan->presences[i].map == map) {
+            return &plan->presences[i];
+        }
+    }
+    return NULL;
+}
+
 /* Where a question is asked from. */
 static inline lam_vec2 question_point(const question_plan *question, const lam_body *body) {
     return lam_vec2_advance(body->position, body->velocity, question->def.ahead);

@@ -15,15 +15,9 @@ void lami_motion_declare_dodging(lam_builder *builder, const lam_dodging_def *de
     }
     motion_plan *plan = lam_builder_plan(builder);
     motion_dodging *dodging = &plan->dodging;
-    if (plan->model->thruster == NULL) {
-        lam_builder_fail(builder, LAM_INVALID,
-                         "the vehicle model '%s' cannot look ahead; use \"thruster\", or leave out "
-                         "`dodging.forecast`",
-                         plan->model->name);
-    }
     dodging->horizon =
-        lam_builder_number(builder, "dodging.horizon", def->horizon, 0, LONGEST_HORIZON);
-    dodging->room = lam_builder_number(builder, "dodging.room", def->room, 0, LAM_MAX_LENGTH);
+        lam_builder_setting(builder, "dodging.horizon", &def->horizon, 0, LONGEST_HORIZON);
+    dodging->room = lam_builder_setting(builder, "dodging.room", &def->room, 0, LAM_MAX_LENGTH);
     dodging->trapped = lam_builder_fact(builder, "trapped", lam_type_table(LAM_BOOL), 1);
     lam_builder_note(builder, "dodging: manoeuvres tried ahead through '%s'", def->forecast);
 }

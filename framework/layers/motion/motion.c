@@ -1,6 +1,8 @@
 /* The layer itself, and how it compiles a definition. */
 #include "plan.h"
 
+#include <string.h>
+
 /* Three ticks at 60 a second: steady down to about 15 frames a second, and too brief to see. */
 static const float DEFAULT_RESPONSE = 0.05f;
 static const float DEFAULT_PATIENCE = 1;
@@ -9,6 +11,9 @@ static const float DEFAULT_PATIENCE = 1;
 static const float SHORTEST_BEND = 0.001f;
 
 static const lam_motion_def default_def = {0};
+
+/* Stands in for a model that the world lacks, so that the rest can still be checked. */
+static const lam_vehicle_def unknown_model = {.name = "unknown"};
 
 static lam_source add_control(lam_builder *builder, lam_control control, lam_signal signal) {
     const motion_plan *plan = lam_builder_plan(builder);
@@ -20,15 +25,15 @@ static lam_source add_control(lam_builder *builder, lam_control control, lam_sig
 static void read_settings(lam_builder *builder, const lam_motion_def *def) {
     motion_plan *plan = lam_builder_plan(builder);
     plan->interval = lam_builder_interval(builder);
-    const float response = lam_builder_number(builder, "response", def->response, 0, LAM_NEVER);
+    const float response = lam_builder_setting(builder, "response", &def->response, 0, LAM_NEVER);
     plan->response = lam_max(lam_or_default(response, DEFAULT_RESPONSE), plan->interval);
-    const float patience = lam_builder_number(builder, "patience", def->patience, 0, LAM_NEVER);
+    const float patience = lam_builder_setting(builder, "patience", &def->patience, 0, LAM_NEVER);
     plan->patience = lam_or_default(patience, DEFAULT_PATIENCE);
     plan->wander.turn_rate =
-        lam_builder_number(builder, "wander.turn_rate", def->wander.turn_rate, 0, LAM_NEVER);
+        lam_builder_setting(builder, "wander.turn_rate", &def->wander.turn_rate, 0, LAM_NEVER);
     if (def->wander.period != 0) {
-        plan->wander.period = lam_builder_number(builder, "wander.period", def->wander.period,
-                                                 SHORTEST_BEND, LAM_NEVER);
+        plan->wander.period = lam_builder_setting(builder, "wander.period", &def->wander.period,
+                                                  SHORTEST_BEND, LAM_NEVER);
     }
 }
 
@@ -54,9 +59,7 @@ static void declare(lam_builder *builder, const void *given) {
     motion_plan *plan = lam_builder_plan(builder);
     plan->model =
         lam_builder_code(builder, MOTION_VEHICLE_KIND, def->model != NULL ? def->model : "walker");
-    if (plan->model == NULL) {
-        return;
-    }
+    plan->model = plan->model != NULL ? plan->model : &unknown_model;
     read_settings(builder, def);
     declare_state(builder);
     plan->steer = add_control(builder, LAM_CONTROL_STEER, LAM_SIGNAL_STEER);
@@ -68,7 +71,15 @@ static void declare(lam_builder *builder, const void *given) {
     lam_builder_posts(builder, LAM_TOPIC_ARRIVED);
     lam_builder_posts(builder, LAM_TOPIC_STUCK);
     lam_builder_note(builder, "steering: seek, flee, arrive, pursue, evade, intercept, wander");
-    lam_builder_note(builder, "vehicle model: %s", plan->model->name);
+    lam_builder_note(builder, "vehicle model: %s", def->model ? def->model : "walker");
+    if (def->dodging.forecast != NULL && plan->model->thruster == NULL &&
+        plan->model != &unknown_model) {
+        lam_builder_fault(
+            builder, def->dodging.forecast, LAM_INVALID,
+            "the vehicle model '%s' cannot look ahead; use \"thruster\", or leave out "
+            "`dodging.forecast`",
+            plan->model->name);
+    }
     lami_motion_declare_dodging(builder, &def->dodging);
 }
 
@@ -77,13 +88,24 @@ static void bind(lam_builder *builder, const void *given) {
     motion_plan *plan = lam_builder_plan(builder);
     lami_motion_bind_dodging(builder, &def->dodging);
     plan->speed = lam_builder_trait(builder, "speed", 0);
-    if (plan->model != NULL && plan->model->plan_size > 0) {
+    if (plan->model->plan_size > 0) {
         plan->model_plan = lam_builder_allocate(builder, 1, plan->model->plan_size);
     }
-    if (plan->model != NULL && plan->model->bind != NULL && lam_builder_is_ok(builder)) {
+    if (plan->model->bind != NULL && lam_builder_is_ok(builder)) {
         lam_builder_place(builder, MOTION_VEHICLE_KIND, plan->model->name);
         plan->model->bind(builder, def->settings, plan->model_plan);
         lam_builder_place(builder, NULL, NULL);
+    }
+}
+
+/* One model's state means nothing to another, even under the same names. */
+static void retire(lam_self *self, const void *next_plan) {
+    const motion_plan *plan = self->plan;
+    if (plan->model != ((const motion_plan *)next_plan)->model) {
+        ((motion_state *)lam_self_state(self, plan->state))->driving = false;
+        if (plan->model->state != NULL) {
+            memset(lam_self_state(self, plan->model_state), 0, plan->model->state->size);
+        }
     }
 }
 
@@ -93,6 +115,7 @@ const lam_layer_def *lam_motion_layer(void) {
         .plan_size = sizeof(motion_plan),
         .declare = declare,
         .bind = bind,
+        .retire = retire,
         .update = lami_motion_update,
         .attach = lami_motion_attach,
         .draw = lami_motion_draw,

@@ -11,8 +11,8 @@ static const float WALKER_TURN_RATE = 4 * LAM_PI;
 static const float THRUSTER_SECONDS_TO_SPEED = 0.5f;
 static const float THRUSTER_TURN_RATE = LAM_PI;
 
-static float read_setting(lam_builder *builder, const char *name, float value) {
-    return lam_builder_number(builder, name, value, 0, LAM_MAX_LENGTH);
+static float read_setting(lam_builder *builder, const char *name, const float *value) {
+    return lam_builder_setting(builder, name, value, 0, LAM_MAX_LENGTH);
 }
 
 static float top_speed_of(const lam_self *self, const lam_vehicle *vehicle, float setting) {
@@ -24,12 +24,12 @@ static float top_speed_of(const lam_self *self, const lam_vehicle *vehicle, floa
 /* ---- The walker ---- */
 
 static void bind_walker(lam_builder *builder, const void *settings, void *plan) {
-    const lam_walker given = settings != NULL ? *(const lam_walker *)settings : (lam_walker){0};
+    const lam_walker *given = settings != NULL ? settings : &(const lam_walker){0};
     lam_walker *walker = plan;
-    walker->top_speed = read_setting(builder, "top_speed", given.top_speed);
+    walker->top_speed = read_setting(builder, "top_speed", &given->top_speed);
     walker->turn_rate =
-        lam_or_default(read_setting(builder, "turn_rate", given.turn_rate), WALKER_TURN_RATE);
-    walker->acceleration = read_setting(builder, "acceleration", given.acceleration);
+        lam_or_default(read_setting(builder, "turn_rate", &given->turn_rate), WALKER_TURN_RATE);
+    walker->acceleration = read_setting(builder, "acceleration", &given->acceleration);
 }
 
 static lam_walker walker_of(const lam_self *self, const lam_vehicle *vehicle) {
@@ -66,19 +66,18 @@ static void drive_walker(lam_self *self, const lam_vehicle *vehicle, const lam_c
 /* ---- The thruster ---- */
 
 static void bind_thruster(lam_builder *builder, const void *settings, void *plan) {
-    const lam_thruster given =
-        settings != NULL ? *(const lam_thruster *)settings : (lam_thruster){0};
+    const lam_thruster *given = settings != NULL ? settings : &(const lam_thruster){0};
     lam_thruster *thruster = plan;
-    thruster->top_speed = read_setting(builder, "top_speed", given.top_speed);
+    thruster->top_speed = read_setting(builder, "top_speed", &given->top_speed);
     thruster->turn_rate =
-        lam_or_default(read_setting(builder, "turn_rate", given.turn_rate), THRUSTER_TURN_RATE);
-    thruster->thrust = read_setting(builder, "thrust", given.thrust);
-    thruster->reverse = read_setting(builder, "reverse", given.reverse);
-    thruster->drag = read_setting(builder, "drag", given.drag);
+        lam_or_default(read_setting(builder, "turn_rate", &given->turn_rate), THRUSTER_TURN_RATE);
+    thruster->thrust = read_setting(builder, "thrust", &given->thrust);
+    thruster->reverse = read_setting(builder, "reverse", &given->reverse);
+    thruster->drag = read_setting(builder, "drag", &given->drag);
     if (thruster->thrust > 0 && thruster->thrust <= thruster->drag) {
-        lam_builder_fail(builder, LAM_INVALID,
-                         "a thrust of %g cannot overcome a drag of %g; both are accelerations",
-                         (double)thruster->thrust, (double)thruster->drag);
+        lam_builder_fault(builder, &given->thrust, LAM_INVALID,
+                          "a thrust of %g cannot overcome a drag of %g; both are accelerations",
+                          (double)thruster->thrust, (double)thruster->drag);
     }
 }
 

@@ -1,7 +1,8 @@
 /* Checks a lam_perception_def and turns it into a plan. */
 #include "senses.h"
 
-#include <stdio.h>
+#include <lamina/base/number.h>
+
 #include <string.h>
 
 #define DEFAULT_MUFFLING 0.7f
@@ -29,11 +30,11 @@ static const sense_traits senses[] = {
     [LAM_SENSE_REPORTS] = {"reports", 5, LAM_RANK_STRONGEST},
 };
 
-static uint32_t read_choice(lam_builder *builder, const char *setting, uint32_t value,
-                            uint32_t most) {
+static uint32_t read_choice(lam_builder *builder, const char *setting, const void *member,
+                            uint32_t value, uint32_t most) {
     if (value > most) {
-        lam_builder_fail(builder, LAM_INVALID, "%s is %u, but can be at most %u", setting,
-                         (unsigned)value, (unsigned)most);
+        lam_builder_fault(builder, member, LAM_INVALID, "%s is %u, but can be at most %u", setting,
+                          (unsigned)value, (unsigned)most);
         return 0;
     }
     return value;
@@ -44,15 +45,15 @@ static uint32_t read_count(lam_builder *builder, const char *setting, const void
     return lam_builder_list(builder, setting, list, count, most) ? count : 0;
 }
 
-static float read_length(lam_builder *builder, const char *setting, float value) {
-    return lam_builder_number(builder, setting, value, 0, LAM_MAX_LENGTH);
+static float read_length(lam_builder *builder, const char *setting, const float *value) {
+    return lam_builder_setting(builder, setting, value, 0, LAM_MAX_LENGTH);
 }
 
-static float read_seconds(lam_builder *builder, const char *setting, float value) {
-    return lam_builder_number(builder, setting, value, 0, MOST_SECONDS);
+static float read_seconds(lam_builder *builder, const char *setting, const float *value) {
+    return lam_builder_setting(builder, setting, value, 0, MOST_SECONDS);
 }
 
-static uint32_t read_ticks(lam_builder *builder, const char *setting, float value,
+static uint32_t read_ticks(lam_builder *builder, const char *setting, const float *value,
                            uint32_t fallback) {
     const float seconds = read_seconds(builder, setting, value);
     return seconds > 0 ? lam_world_ticks_in(lam_builder_world(builder), seconds) : fallback;
@@ -63,10 +64,16 @@ static uint32_t periods_in(uint32_t ticks, uint32_t period) {
     return period > 0 && ticks > period ? (ticks + period / 2) / period : 1;
 }
 
-static void require(lam_builder *builder, bool holds, const char *complaint) {
+static void require(lam_builder *builder, const void *about, bool holds, const char *complaint) {
     if (!holds) {
-        lam_builder_fail(builder, LAM_INVALID, "%s", complaint);
+        lam_builder_fault(builder, about, LAM_INVALID, "%s", complaint);
     }
+}
+
+/* The same for what rests on the sense, which says nothing if it could not be read. */
+static void require_of(lam_builder *builder, const lam_percept_def *def, const void *about,
+                       bool holds, const char *complaint) {
+    require(builder, about, holds || lam_builder_is_misread(builder, &def->sense), complaint);
 }
 
 static uint32_t count_words(const char *list) {
@@ -79,25 +86,26 @@ static uint32_t count_words(const char *list) {
 
 static lam_word joined(const char *name, const char *suffix) {
     lam_word made;
-    snprintf(made.text, sizeof(made.text), "%s.%s", name, suffix);
+    lam_format(made.text, sizeof(made.text), "%s.%s", name, suffix);
     return made;
 }
 
 static timing_plan declare_timing(lam_builder *builder, const lam_timing *def,
                                   bool usually_polled) {
     const perception_plan *plan = lam_builder_plan(builder);
-    const uint32_t update = read_choice(builder, "update", def->update, LAM_UPDATE_EVENTS);
+    const uint32_t update =
+        read_choice(builder, "update", &def->update, def->update, LAM_UPDATE_EVENTS);
     timing_plan timing = {
         .polled = update == LAM_UPDATE_USUAL ? usually_polled : update == LAM_UPDATE_POLLED,
         .instant = def->instant,
-        .updates = periods_in(read_ticks(builder, "interval", def->interval, 1), plan->ticks),
-        .delay = read_seconds(builder, "delay", def->delay),
+        .updates = periods_in(read_ticks(builder, "interval", &def->interval, 1), plan->ticks),
+        .delay = read_seconds(builder, "delay", &def->delay),
         .topic_count = count_words(def->topics),
     };
     timing.ticks = timing.updates * plan->ticks;
-    require(builder, timing.polled || !usually_polled || timing.topic_count > 0,
+    require(builder, &def->update, timing.polled || !usually_polled || timing.topic_count > 0,
             "it is updated by events but names none: give `topics`, or leave it polled");
-    require(builder, !timing.instant || timing.delay == 0,
+    require(builder, &def->delay, !timing.instant || timing.delay == 0,
             "it is `instant` and also has a `delay`: leave out one of them");
     return timing;
 }
@@ -113,26 +121,30 @@ static void bind_timing(lam_builder *builder, timing_plan *timing, const lam_tim
     lam_topic *topics = lam_builder_allocate(builder, timing->topic_count, sizeof(lam_topic));
     timing->topics = topics;
     const char *list = def->topics;
-    for (lam_word name; topics != NULL && lam_word_next(&list, &name); topics++) {
-        *topics = lam_builder_topic(builder, name.text);
+    for (const char *name; topics && (name = lam_builder_next_word(builder, &list)); topics++) {
+        *topics = lam_builder_topic(builder, name);
         lam_builder_subscribe(builder, *topics);
     }
 }
 
+/* It is no mistake if nobody has these yet, so the world is not to warn of them. */
+static lam_tags read_optional_tags(lam_builder *builder, const char *names) {
+    lam_world *world = lam_builder_world(builder);
+    const lam_tags tags = lam_world_tags(world, names);
+    if (tags == 0 && count_words(names) > 0) {
+        const lam_error error = *lam_world_error(world);
+        lam_builder_fault(builder, names, error.status, "%s", error.message);
+    }
+    return tags;
+}
+
 static void read_attention(lam_builder *builder, percept_plan *plan, const lam_percept_def *def) {
     plan->tags = lam_builder_tags(builder, def->tags);
-    /* It is no mistake if nobody has these yet, so the world is not to warn of them. */
-    lam_world *world = lam_builder_world(builder);
-    plan->ignore = lam_world_tags(world, def->ignore);
-    plan->important = lam_world_tags(world, def->important);
-    if ((plan->ignore == 0 && count_words(def->ignore) > 0) ||
-        (plan->important == 0 && count_words(def->important) > 0)) {
-        const lam_error error = *lam_world_error(world);
-        lam_builder_fail(builder, error.status, "%s", error.message);
-    }
-    plan->relation =
-        (lam_relation)read_choice(builder, "relation", def->relation, LAM_RELATION_NOT_ALLY);
-    require(builder,
+    plan->ignore = read_optional_tags(builder, def->ignore);
+    plan->important = read_optional_tags(builder, def->important);
+    plan->relation = (lam_relation)read_choice(builder, "relation", &def->relation, def->relation,
+                                               LAM_RELATION_NOT_ALLY);
+    require(builder, &def->sense,
             plan->sense != LAM_SENSE_REPORTS ||
                 ((plan->tags | plan->ignore | plan->important) == 0 &&
                  plan->relation == LAM_RELATION_ANY && def->range == 0),
@@ -140,29 +152,31 @@ static void read_attention(lam_builder *builder, percept_plan *plan, const lam_p
             "percept of those who send them");
 
     plan->sound_count = count_words(def->sounds);
-    require(builder, plan->sound_count == 0 || plan->sense == LAM_SENSE_HEARING,
-            "`sounds` needs the sense LAM_SENSE_HEARING");
+    require_of(builder, def, def->sounds,
+               plan->sound_count == 0 || plan->sense == LAM_SENSE_HEARING,
+               "`sounds` needs the sense `hearing` (LAM_SENSE_HEARING)");
     lam_name *sounds = lam_builder_allocate(builder, plan->sound_count, sizeof(lam_name));
     plan->sounds = sounds;
     const char *list = def->sounds;
-    for (lam_word name; sounds != NULL && lam_word_next(&list, &name); sounds++) {
-        *sounds = lam_builder_name(builder, name.text);
+    for (const char *name; sounds && (name = lam_builder_next_word(builder, &list)); sounds++) {
+        *sounds = lam_builder_name(builder, name);
     }
 }
 
 static void read_reach(lam_builder *builder, percept_plan *plan, const lam_percept_def *def) {
     const bool is_sight = plan->sense == LAM_SENSE_SIGHT;
-    plan->range = read_length(builder, "range", def->range);
+    plan->range = read_length(builder, "range", &def->range);
     plan->through_walls = def->through_walls || plan->sense == LAM_SENSE_TOUCH;
-    plan->muffling = lam_or_default(lam_builder_number(builder, "muffling", def->muffling, 0, 1),
+    plan->muffling = lam_or_default(lam_builder_setting(builder, "muffling", &def->muffling, 0, 1),
                                     DEFAULT_MUFFLING);
-    plan->threshold = read_length(builder, "threshold", def->threshold);
-    plan->hysteresis = lam_builder_number(builder, "hysteresis", def->hysteresis, 0, 1);
-    plan->awareness_rise = read_seconds(builder, "awareness_rise", def->awareness_rise);
+    plan->threshold = read_length(builder, "threshold", &def->threshold);
+    plan->hysteresis = lam_builder_setting(builder, "hysteresis", &def->hysteresis, 0, 1);
+    plan->awareness_rise = read_seconds(builder, "awareness_rise", &def->awareness_rise);
 
-    const float angle = lam_builder_number(builder, "angle (in radians)", def->angle, 0,
-                                           lam_max(LAM_TAU, lam_radians(360)));
-    require(builder, angle == 0 || is_sight, "`angle` needs the sense LAM_SENSE_SIGHT");
+    const float angle = lam_builder_setting(builder, "angle (in radians)", &def->angle, 0,
+                                            lam_max(LAM_TAU, lam_radians(360)));
+    require_of(builder, def, &def->angle, angle == 0 || is_sight,
+               "`angle` needs the sense `sight` (LAM_SENSE_SIGHT)");
     plan->angle = angle < LAM_TAU ? angle : 0;
     const float kept = angle * (1 + plan->hysteresis);
     plan->cone_cosine[0] = lam_cos(angle / 2);
@@ -171,41 +185,50 @@ static void read_reach(lam_builder *builder, percept_plan *plan, const lam_perce
 }
 
 static void read_memory(lam_builder *builder, percept_plan *plan, const lam_percept_def *def) {
-    const uint32_t capacity = read_choice(builder, "capacity", def->capacity, LAM_MAX_MEMORIES);
+    const uint32_t capacity =
+        read_choice(builder, "capacity", &def->capacity, def->capacity, LAM_MAX_MEMORIES);
     plan->capacity = capacity != 0 ? capacity : DEFAULT_CAPACITY;
     const lam_world *world = lam_builder_world(builder);
-    const float remember = lam_or_default(read_seconds(builder, "remember", def->remember),
+    const float remember = lam_or_default(read_seconds(builder, "remember", &def->remember),
                                           senses[plan->sense].remember);
     plan->memory_ticks = lam_world_ticks_in(world, remember);
-    plan->lasting_ticks = read_ticks(builder, "remember_lasting", def->remember_lasting,
+    plan->lasting_ticks = read_ticks(builder, "remember_lasting", &def->remember_lasting,
                                      lam_world_ticks_in(world, remember * LASTING_FACTOR));
     plan->awareness_ticks =
-        read_ticks(builder, "awareness_fall", def->awareness_fall, plan->memory_ticks);
-    plan->lasting_after = read_choice(builder, "lasting_after", def->lasting_after, UINT8_MAX);
-    require(builder,
+        read_ticks(builder, "awareness_fall", &def->awareness_fall, plan->memory_ticks);
+    plan->lasting_after =
+        read_choice(builder, "lasting_after", &def->lasting_after, def->lasting_after, UINT8_MAX);
+    require(builder, &def->sense,
             plan->sense != LAM_SENSE_REPORTS ||
                 (def->lasting_after == 0 && def->important_above == 0 && def->awareness_rise == 0),
             "a report is believed at once, and is lasting if its sender's memory is: put "
             "`awareness_rise`, `lasting_after` and `important_above` on the sender's percept");
     plan->important_above =
-        lam_or_default(read_length(builder, "important_above", def->important_above), INFINITY);
+        lam_or_default(read_length(builder, "important_above", &def->important_above), INFINITY);
 }
 
 static void read_output(lam_builder *builder, percept_plan *plan, const lam_percept_def *def) {
-    const lam_ranking rank = (lam_ranking)read_choice(builder, "rank", def->rank, LAM_RANK_SOONEST);
+    const lam_ranking rank =
+        (lam_ranking)read_choice(builder, "rank", &def->rank, def->rank, LAM_RANK_SOONEST);
     plan->rank = rank != LAM_RANK_USUAL ? rank : senses[plan->sense].rank;
     plan->margin =
-        lam_or_default(lam_builder_number(builder, "margin", def->margin, 0, 1), DEFAULT_MARGIN);
-    plan->horizon = lam_or_default(read_seconds(builder, "horizon", def->horizon), DEFAULT_HORIZON);
-    plan->clearance = read_length(builder, "clearance", def->clearance);
+        lam_or_default(lam_builder_setting(builder, "margin", &def->margin, 0, 1), DEFAULT_MARGIN);
+    plan->horizon =
+        lam_or_default(read_seconds(builder, "horizon", &def->horizon), DEFAULT_HORIZON);
+    plan->clearance = read_length(builder, "clearance", &def->clearance);
     plan->list = def->list;
     plan->events = def->events;
 
-    plan->share = (lam_sharing)read_choice(builder, "share", def->share, LAM_SHARE_NEARBY);
-    plan->share_range = read_length(builder, "share_range", def->share_range);
-    require(builder, (plan->share == LAM_SHARE_NEARBY) == (plan->share_range > 0),
-            "LAM_SHARE_NEARBY and `share_range` go together: give both or neither");
-    plan->share_turns = periods_in(read_ticks(builder, "share_interval", def->share_interval, 1),
+    plan->share =
+        (lam_sharing)read_choice(builder, "share", &def->share, def->share, LAM_SHARE_NEARBY);
+    plan->share_range = read_length(builder, "share_range", &def->share_range);
+    require(
+        builder, plan->share_range > 0 ? (const void *)&def->share_range : &def->share,
+        lam_builder_is_misread(builder, &def->share) ||
+            lam_builder_is_misread(builder, &def->share_range) ||
+            (plan->share == LAM_SHARE_NEARBY) == (plan->share_range > 0),
+        "`share: nearby` (LAM_SHARE_NEARBY) and `share_range` go together: give both or neither");
+    plan->share_turns = periods_in(read_ticks(builder, "share_interval", &def->share_interval, 1),
                                    plan->timing.ticks);
     plan->take_reports = def->take_reports || plan->sense == LAM_SENSE_REPORTS;
 }
@@ -213,7 +236,8 @@ static void read_output(lam_builder *builder, percept_plan *plan, const lam_perc
 static void declare_percept(lam_builder *builder, percept_plan *plan, const lam_percept_def *def) {
     plan->text = lam_builder_text(builder, def->name);
     plan->name = lam_builder_name(builder, def->name);
-    plan->sense = (lam_sense)read_choice(builder, "sense", def->sense, LAM_SENSE_REPORTS);
+    plan->sense =
+        (lam_sense)read_choice(builder, "sense", &def->sense, def->sense, LAM_SENSE_REPORTS);
     plan->timing = declare_timing(builder, &def->timing, plan->sense == LAM_SENSE_SIGHT);
     read_attention(builder, plan, def);
     read_reach(builder, plan, def);
@@ -222,11 +246,15 @@ static void declare_percept(lam_builder *builder, percept_plan *plan, const lam_
 
     const bool scans =
         plan->sense == LAM_SENSE_SIGHT || (plan->sense == LAM_SENSE_TOUCH && plan->timing.polled);
-    require(builder, !scans || plan->threshold < 1,
-            "the stimulus of sight and of polled touch is at most 1, so `threshold` must be less");
+    require_of(
+        builder, def, &def->threshold, !scans || plan->threshold < 1,
+        "the stimulus of sight and of polled touch is at most 1, so `threshold` must be less");
     plan->takes_mail = !scans || plan->take_reports;
 
     plan->fact = lam_builder_fact(builder, def->name, lam_percept_table(), 1);
+    if (plan->fact.slot.id == 0) {
+        return; /* all else that is named after it would fail alike */
+    }
     if (plan->list) {
         plan->tracks = lam_builder_fact(builder, joined(def->name, "all").text, lam_track_table(),
                                         plan->capacity);
@@ -248,7 +276,7 @@ static void note_percept(lam_builder *builder, const percept_plan *plan,
                                             "; tells nearby allies"};
     char range[32] = "";
     if (plan->range > 0) {
-        snprintf(range, sizeof(range), " within %g", (double)plan->range);
+        lam_format(range, sizeof(range), " within %g", (double)plan->range);
     }
     lam_builder_note(builder, "%s: %s%s%s%s, %s; holds %u, %s first%s", plan->text,
                      senses[plan->sense].word, plan->tags != 0 ? " of " : "",
@@ -283,7 +311,8 @@ static void declare_value(lam_builder *builder, value_plan *plan, const lam_valu
     plan->text = lam_builder_text(builder, def->name);
     plan->name = lam_builder_name(builder, def->name);
     plan->timing = declare_timing(builder, &def->timing, true);
-    require(builder, (def->expression != NULL) != (def->computation != NULL),
+    require(builder, def->computation ? (const void *)def->computation : &def->expression,
+            (def->expression != NULL) != (def->computation != NULL),
             "give either an `expression` or a `computation`");
     plan->table = lam_type_table(LAM_FLOAT);
     if (def->computation != NULL) {
@@ -293,21 +322,28 @@ static void declare_value(lam_builder *builder, value_plan *plan, const lam_valu
         plan->table = plan->computation->table;
     }
     plan->is_float = plan->table == lam_type_table(LAM_FLOAT);
-    plan->fact = lam_builder_fact(builder, def->name, plan->table, 1);
+    if (def->computation != NULL && plan->computation == NULL) {
+        lam_builder_unknown_fact(builder, def->name);
+    } else {
+        plan->fact = lam_builder_fact(builder, def->name, plan->table, 1);
+    }
 
     plan->threshold =
-        lam_builder_number(builder, "threshold", def->threshold, -LAM_MAX_LENGTH, LAM_MAX_LENGTH);
-    plan->hysteresis = read_length(builder, "hysteresis", def->hysteresis);
+        lam_builder_setting(builder, "threshold", &def->threshold, -LAM_MAX_LENGTH, LAM_MAX_LENGTH);
+    plan->hysteresis = read_length(builder, "hysteresis", &def->hysteresis);
     if (def->flag == NULL) {
-        require(builder, plan->threshold == 0 && plan->hysteresis == 0 && plan->timing.delay == 0,
+        require(builder, &def->flag,
+                plan->threshold == 0 && plan->hysteresis == 0 && plan->timing.delay == 0,
                 "`threshold`, `hysteresis` and `delay` act on a flag: name one in `flag`");
         return;
     }
-    require(builder, plan->is_float, "only a float value can have a `flag`");
+    require(builder, def->flag, plan->is_float, "only a float value can have a `flag`");
     plan->flag_text = lam_builder_text(builder, def->flag);
     plan->flag = lam_builder_fact(builder, def->flag, lam_type_table(LAM_BOOL), 1);
-    plan->state = lam_builder_state(builder, joined(def->name, "flag").text,
-                                    lami_senses_flag_state_table(), 1);
+    if (plan->fact.slot.id != 0) {
+        plan->state = lam_builder_state(builder, joined(def->name, "flag").text,
+                                        lami_senses_flag_state_table(), 1);
+    }
 }
 
 static void bind_value(lam_builder *builder, value_plan *plan, const lam_value_def *def) {
@@ -315,7 +351,7 @@ static void bind_value(lam_builder *builder, value_plan *plan, const lam_value_d
     const lam_computation *computation = plan->computation;
     if (computation == NULL) {
         plan->expression = lam_builder_expression(builder, def->expression);
-        lam_builder_note(builder, "%s = %s", plan->text, def->expression);
+        lam_builder_note(builder, "%s = %s", plan->text, def->expression ? def->expression : "?");
         return;
     }
     void *own_plan = lam_builder_allocate(builder, 1, computation->plan_size);
@@ -329,16 +365,15 @@ static void bind_value(lam_builder *builder, value_plan *plan, const lam_value_d
     lam_builder_note(builder, "%s: computed by %s", plan->text, def->computation);
 }
 
-/* Starts on one item of a list, and says whether compiling can go on. */
-static bool enter(lam_builder *builder, const char *kind, uint32_t index, const char *name) {
-    if (name == NULL || name[0] == '\0') {
-        lam_builder_place(builder, NULL, NULL);
-        lam_builder_fail(builder, LAM_INVALID, "the %s at index %u needs a name", kind,
-                         (unsigned)index);
-    } else {
-        lam_builder_place(builder, kind, name);
+/* Starts on one item of a list, and says whether it can be compiled. */
+static bool enter(lam_builder *builder, const char *kind, uint32_t index, const char *const *name) {
+    const bool has_name = *name != NULL && **name != '\0';
+    lam_builder_place(builder, has_name ? kind : NULL, *name);
+    if (!has_name) {
+        lam_builder_fault(builder, name, LAM_INVALID, "the %s at index %u needs a name", kind,
+                          (unsigned)index);
     }
-    return lam_builder_is_ok(builder);
+    return has_name && lam_builder_is_ok(builder);
 }
 
 void lami_senses_declare(lam_builder *builder, const void *definition) {
@@ -357,13 +392,15 @@ void lami_senses_declare(lam_builder *builder, const void *definition) {
         return;
     }
     plan->ticks = lam_world_ticks_in(lam_builder_world(builder), lam_builder_interval(builder));
-    for (uint32_t i = 0;
-         i < plan->percept_count && enter(builder, "percept", i, def->percepts[i].name); i++) {
-        declare_percept(builder, &plan->percepts[i], &def->percepts[i]);
+    for (uint32_t i = 0; i < plan->percept_count; i++) {
+        if (enter(builder, "percept", i, &def->percepts[i].name)) {
+            declare_percept(builder, &plan->percepts[i], &def->percepts[i]);
+        }
     }
-    for (uint32_t i = 0; i < plan->value_count && enter(builder, "value", i, def->values[i].name);
-         i++) {
-        declare_value(builder, &plan->values[i], &def->values[i]);
+    for (uint32_t i = 0; i < plan->value_count; i++) {
+        if (enter(builder, "value", i, &def->values[i].name)) {
+            declare_value(builder, &plan->values[i], &def->values[i]);
+        }
     }
     lam_builder_place(builder, NULL, NULL);
     if (plan->value_count > 0) {
@@ -377,13 +414,15 @@ void lami_senses_bind(lam_builder *builder, const void *definition) {
     plan->shift_topic = lam_builder_topic(builder, LAM_SHIFT_TOPIC);
     plan->sighting_topic = lam_builder_topic(builder, LAM_SIGHTING_TOPIC);
     lam_builder_subscribe(builder, plan->shift_topic);
-    for (uint32_t i = 0;
-         i < plan->percept_count && enter(builder, "percept", i, def->percepts[i].name); i++) {
-        bind_percept(builder, &plan->percepts[i], &def->percepts[i]);
+    for (uint32_t i = 0; i < plan->percept_count; i++) {
+        if (enter(builder, "percept", i, &def->percepts[i].name)) {
+            bind_percept(builder, &plan->percepts[i], &def->percepts[i]);
+        }
     }
-    for (uint32_t i = 0; i < plan->value_count && enter(builder, "value", i, def->values[i].name);
-         i++) {
-        bind_value(builder, &plan->values[i], &def->values[i]);
+    for (uint32_t i = 0; i < plan->value_count; i++) {
+        if (enter(builder, "value", i, &def->values[i].name)) {
+            bind_value(builder, &plan->values[i], &def->values[i]);
+        }
     }
     lam_builder_place(builder, NULL, NULL);
 }

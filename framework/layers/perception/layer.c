@@ -1,6 +1,8 @@
 /* The perception layer: the order of an agent's update. */
 #include "senses.h"
 
+#include <string.h>
+
 static void update_percept(lam_self *self, uint32_t place, const mail_summary *mail) {
     const perception_plan *plan = self->plan;
     const percept_plan *percept = &plan->percepts[place];
@@ -38,6 +40,61 @@ static void update(lam_self *self) {
     }
 }
 
+static const percept_plan *find_percept(const perception_plan *plan, lam_name name) {
+    for (uint32_t i = 0; i < plan->percept_count; i++) {
+        if (lam_name_equal(plan->percepts[i].name, name)) {
+            return &plan->percepts[i];
+        }
+    }
+    return NULL;
+}
+
+static void fit_percept(lam_self *self, const percept_plan *old, const percept_plan *next) {
+    const bool senses_alike =
+        old->sense == next->sense && old->timing.polled == next->timing.polled;
+    if (senses_alike && old->capacity <= next->capacity) {
+        return;
+    }
+    const mind owner = lami_senses_open(self, old);
+    /* Nothing would hear of a contact's end, and it would be remembered for ever. */
+    for (uint32_t i = 0; !senses_alike && i < owner.state->count; i++) {
+        owner.memories[i].contacts = 0;
+    }
+    /* Memories are sorted by subject, so cutting the list short would lose any at all. */
+    if (owner.state->count > next->capacity) {
+        while (owner.state->count > next->capacity) {
+            worth bar;
+            lami_senses_forget(&owner, lami_senses_weakest(&owner, &bar));
+            lami_senses_sweep(&owner);
+        }
+        lami_senses_publish(&owner, false);
+    }
+}
+
+static bool is_same_value(const value_plan *old, const value_plan *next) {
+    return lam_name_equal(old->name, next->name) && old->computation == next->computation &&
+           (!old->expression || !next->expression ||
+            strcmp(lam_expression_text(old->expression), lam_expression_text(next->expression)) ==
+                0);
+}
+
+static void retire(lam_self *self, const void *next_plan) {
+    const perception_plan *plan = self->plan;
+    const perception_plan *next = next_plan;
+    for (uint32_t i = 0; i < plan->percept_count; i++) {
+        const percept_plan *successor = find_percept(next, plan->percepts[i].name);
+        if (successor) {
+            fit_percept(self, &plan->percepts[i], successor);
+        }
+    }
+    /* A new or edited value is worked out at once, as it is for a new agent. */
+    for (uint32_t i = 0; plan->value_count > 0 && i < next->value_count; i++) {
+        if (i >= plan->value_count || !is_same_value(&plan->values[i], &next->values[i])) {
+            *(bool *)lam_self_state(self, plan->started) = false;
+        }
+    }
+}
+
 const lam_layer_def *lam_perception_layer(void) {
     static const lam_layer_def layer = {
         .name = PERCEPTION_LAYER,
@@ -45,6 +102,7 @@ const lam_layer_def *lam_perception_layer(void) {
         .declare = lami_senses_declare,
         .bind = lami_senses_bind,
         .update = update,
+        .retire = retire,
         .attach = lami_senses_attach,
         .draw = lami_senses_draw,
         .file = "framework/layers/perception/",

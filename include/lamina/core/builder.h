@@ -90,6 +90,14 @@ LAM_API void lam_builder_chart(lam_builder *builder, const lam_chart *chart);
  * follows. NULL clears it. */
 LAM_API void lam_builder_place(lam_builder *builder, const char *kind, const char *name);
 
+/* Whether a member, or a struct as a whole, has a fault from being read. It is then zero, so a
+ * check that rests on it would only mislead. */
+LAM_API bool lam_builder_is_misread(const lam_builder *builder, const void *member);
+
+/* Steps through a list of names as lam_word_next() does, and gives NULL at its end. Until the next
+ * call, a fault about the word comes to its place in the list. */
+LAM_API const char *lam_builder_next_word(lam_builder *builder, const char **list);
+
 /* A fault unless a setting is a number from `least` to `most`. Returns the value, or `least`. The
  * first takes a member of the definition, and the second a value that was worked out. */
 LAM_API float lam_builder_setting(lam_builder *builder, const char *setting, const float *value,
@@ -112,6 +120,10 @@ LAM_API void lam_builder_serial(lam_builder *builder);
 /* A fact of `count` items that this layer writes, zero at first. */
 LAM_API lam_own_slot lam_builder_fact(lam_builder *builder, const char *name,
                                       const lam_table *table, uint32_t count);
+
+/* In its place, where the table is unknown because the code or resource behind the fact is. Any use
+ * of the name then passes, rather than being a second fault. */
+LAM_API void lam_builder_unknown_fact(lam_builder *builder, const char *name);
 
 /* Private state for each agent, zero at first. It holds no pointers. Saves match it by this name,
  * which must be unique within the layer, and a save may come from an edited archetype: prefer names
