@@ -8,7 +8,7 @@ may_install=true
 tool=framework/cli/lamina
 
 game_packages=(gcc libc6-dev meson ninja-build pkgconf uthash-dev libchipmunk-dev libsdl2-dev
-    libyaml-dev
+    libyaml-dev libjansson-dev
     libsdl2-ttf-dev libsdl2-image-dev fonts-dejavu-core)
 test_packages=(locales libcunit1-dev xvfb xdotool)
 

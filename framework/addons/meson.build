@@ -1,2 +1,3 @@
 subdir('chipmunk')
+subdir('data')
 subdir('sdl')

@@ -92,6 +92,7 @@ typedef struct lam_data_def {
     const lam_document_kind *kinds; /* what these point to must outlive the set */
     uint32_t kind_count;
     lam_allocator allocator; /* the world's */
+    const char *levels;      /* all the game's difficulties, so that any other is a fault; any */
 } lam_data_def;
 
 typedef struct lam_data lam_data;
@@ -148,11 +149,11 @@ LAM_API lam_data_outcome lam_data_poll(lam_data *data);
 /* Reloads everything now, all or nothing, as lam_archetype_reload() does. */
 LAM_API lam_status lam_data_reload(lam_data *data, lam_error *error);
 
-/* The faults and warnings of the last attempt to add or reload, a line each; "" if it had none.
- * Valid until the next. */
+/* The faults and warnings of the files as last read, a line each; "" if there are none. Valid
+ * until the next addition, poll or reload. */
 LAM_API const char *lam_data_faults(const lam_data *data);
 
-/* Whether that attempt failed. */
+/* Whether the last reload, or the last addition since, failed. */
 LAM_API bool lam_data_is_broken(const lam_data *data);
 
 /* The files being watched, as the last attempt read them, in the order first asked for: parents,

@@ -1,0 +1,69 @@
+lamina_data_dep = dependency('', required: false)
+yaml_dep = dependency('yaml-0.1', required: get_option('yaml'))
+jansson_dep = dependency('jansson', version: '>= 2.11', required: get_option('json'))
+
+data_sources = files(
+  'constants.c',
+  'guide.c',
+  'index.c',
+  'lineage.c',
+  'load.c',
+  'merge.c',
+  'parse.c',
+  'resolve.c',
+  'set.c',
+  'text.c',
+  'tree.c',
+  'watch.c',
+)
+data_args = ['-DLAM_BUILDING']
+if yaml_dep.found()
+  data_sources += files('yaml.c', 'yaml_advice.c')
+  data_args += '-DLAMI_HAS_YAML'
+else
+  disabled += {'yaml': get_option('yaml').disabled() ? 'by option' : 'needs libyaml-dev'}
+endif
+if jansson_dep.found()
+  data_sources += files('json.c')
+  data_args += '-DLAMI_HAS_JSON'
+else
+  disabled += {'json': get_option('json').disabled() ? 'by option' : 'needs libjansson-dev'}
+endif
+if not yaml_dep.found() and not jansson_dep.found()
+  disabled += {'data': 'needs the option yaml or json'}
+  subdir_done()
+endif
+
+lamina_data = library(
+  'lamina-data',
+  data_sources,
+  c_args: data_args,
+  include_directories: public_include,
+  implicit_include_directories: false,
+  link_with: lamina,
+  dependencies: [yaml_dep, jansson_dep, math_dep],
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+)
+
+# Its objects are linked in place of its static library, which would bring the shared liblamina.
+if get_option('default_library') == 'both'
+  lamina_data_linked = static_library(
+    'lamina-data-objects',
+    objects: lamina_data.extract_all_objects(recursive: true),
+  )
+else
+  lamina_data_linked = lamina_data
+endif
+lamina_data_dep = declare_dependency(
+  link_with: lamina_data_linked,
+  dependencies: [lamina_dep, yaml_dep, jansson_dep],
+)
+meson.override_dependency('lamina-data', lamina_data_dep)
+
+pkgconfig.generate(
+  lamina_data,
+  description: 'Reads and reloads Lamina archetypes from YAML and JSON',
+  requires: lamina,
+)
