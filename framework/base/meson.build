@@ -15,6 +15,7 @@ lamina_sources += files(
   'names.c',
   'number.c',
   'platform.c',
+  'precise.c',
   'random.c',
   'setting.c',
   'stream.c',

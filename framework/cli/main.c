@@ -11,6 +11,7 @@ static const cli_command *const commands[] = {
     &cli_check,
     &cli_graph,
 #endif
+    &cli_fuzzy,
     NULL,
 };
 

@@ -1,5 +1,6 @@
 cli_sources = files(
   'cli.c',
+  'fuzzy.c',
   'main.c',
 )
 cli_needs = [lamina_dep]

@@ -1,5 +1,6 @@
 /* The kinds of task that a file can name without any being registered. */
 #include <lamina/techniques/decide/compiler.h>
+#include <lamina/techniques/decide/fuzzy_logic.h>
 #include <lamina/techniques/decide/fuzzy_machine.h>
 #include <lamina/techniques/decide/leaves.h>
 #include <lamina/techniques/decide/machine.h>
@@ -19,6 +20,7 @@ const lam_task_kind *lam_task_kind_at(uint32_t index) {
         lam_machine_use(NULL),       /* machine */
         lam_goto_use(NULL),          /* goto */
         lam_fuzzy_machine_use(NULL), /* fuzzy_machine */
+        lam_fuzzy_use(NULL),         /* fuzzy */
         lam_planner_use(NULL),       /* planner */
         lam_network_use(NULL),       /* network */
         lam_tree_use(NULL),          /* tree */
