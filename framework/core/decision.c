@@ -46,13 +46,15 @@ static void begin_turn(lam_self *self, const lam_decision *decision,
 
 static lam_news news_of(const lam_world *world, const lam_message *message) {
     lam_news news = {lam_name_of(lam_topic_name(world, message->topic)), .amount = 1,
-                     .source = message};
+                     .source = message, .who = {message->sender.index, message->sender.generation}};
     const lam_table *table = lam_topic_table(world, message->topic);
     for (uint32_t i = table ? table->field_count : 0; i-- > 0;) {
         const lam_field *field = &table->fields[i];
         const uint8_t *value = (const uint8_t *)message->payload + field->offset;
         if (field->type == LAM_NAME) {
             memcpy(&news.detail, value, sizeof news.detail);
+        } else if (field->type == LAM_HANDLE) {
+            memcpy(&news.who, value, sizeof news.who);
         } else if (field->type == LAM_FLOAT &&
                    (!*field->name || strcmp(field->name, "amount") == 0)) {
             memcpy(&news.amount, value, sizeof news.amount);

@@ -133,12 +133,12 @@ const lam_expression *lam_compiler_expression(lam_compiler *compiler, const char
 
 bool lam_compiler_fits(lam_compiler *compiler, const char *name, lam_type type,
                        const lam_type *declared) {
-    const bool wants_name = declared && *declared == LAM_NAME;
-    if (wants_name ? type == LAM_NAME : type <= LAM_DOUBLE) {
+    const bool is_exact = declared && (*declared == LAM_NAME || *declared == LAM_HANDLE);
+    if (is_exact ? type == *declared : type <= LAM_DOUBLE) {
         return true;
     }
     lam_compiler_fault(compiler, name, LAM_INVALID, "'%s' is a %s, but a %s is needed%s", name,
-                       lam_type_name(type), wants_name ? "name" : "number",
+                       lam_type_name(type), is_exact ? lam_type_name(*declared) : "number",
                        type == LAM_VEC2 ? "; use its .x or .y" : "");
     return false;
 }

@@ -4,6 +4,7 @@
 #include <lamina/techniques/decide/fuzzy_machine.h>
 #include <lamina/techniques/decide/leaves.h>
 #include <lamina/techniques/decide/machine.h>
+#include <lamina/techniques/decide/moods.h>
 #include <lamina/techniques/decide/network.h>
 #include <lamina/techniques/decide/planner.h>
 #include <lamina/techniques/decide/script.h>
@@ -25,6 +26,7 @@ const lam_task_kind *lam_task_kind_at(uint32_t index) {
         lam_network_use(NULL),       /* network */
         lam_tree_use(NULL),          /* tree */
         lam_script_use(NULL),        /* script */
+        lam_moods_use(NULL),         /* moods */
     };
     return index < LAM_COUNT(uses) ? uses[index].kind : NULL;
 }

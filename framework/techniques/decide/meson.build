@@ -29,6 +29,8 @@ lamina_sources += files(
   'machine_form.c',
   'machine_select.c',
   'machine_transitions.c',
+  'moods.c',
+  'moods_compile.c',
   'network.c',
   'network_compile.c',
   'network_search.c',

@@ -3,3 +3,7 @@ programs += {'suite': 'decide', 'source': files('search.c'), 'more': files('sear
 programs += {'suite': 'decide', 'source': files('search_saves.c'), 'more': files('search_games.c')}
 programs += {'suite': 'decide', 'source': files('search_faults.c'), 'more': files('search_games.c')}
 programs += {'suite': 'decide', 'source': files('connect4.c'), 'needs': connect4_dep}
+programs += {'suite': 'decide', 'source': files('machine_faults.c'), 'more': files('actor.c')}
+programs += {'suite': 'decide', 'source': files('machine_random.c'), 'more': files('actor.c')}
+programs += {'suite': 'decide', 'source': files('fuzzy_machine.c'), 'more': files('actor.c')}
+programs += {'suite': 'decide', 'source': files('moods.c'), 'more': files('actor.c')}

@@ -163,8 +163,9 @@ LAM_API const lam_expression *lam_compiler_expression(lam_compiler *compiler, co
 /* A number that tasks may write: alone, any in the facts' table; in a layer, one of its own. */
 LAM_API lam_variable lam_compiler_variable(lam_compiler *compiler, const char *name);
 
-/* The same for a value that this technique publishes, as a LAM_FLOAT, LAM_BOOL or LAM_NAME. A layer
- * gains it as a fact, unless it has it already. Alone, the facts' table must have it. */
+/* The same for a value that this technique publishes, as a LAM_FLOAT, LAM_BOOL or LAM_NAME; or as a
+ * LAM_HANDLE, which is written at its offset rather than by lam_turn_set(). A layer gains it as a
+ * fact, unless it has it already. Alone, the facts' table must have it. */
 LAM_API lam_variable lam_compiler_declare(lam_compiler *compiler, const char *name, lam_type type);
 
 /* A trait to shift: read `base`, and write `shifted`, which is what everything else reads. Alone,

@@ -55,6 +55,12 @@ static inline bool lam_task_is_given(const lam_task_def *def) {
 
 /* ---- Running ---- */
 
+/* Somebody, as a LAM_HANDLE. In a world it is a lam_agent. */
+typedef struct lam_who {
+    uint32_t index;
+    uint32_t generation; /* 0 is nobody */
+} lam_who;
+
 /* Something that happened since the last turn. Definitions name it "alarm", or with its detail,
  * "noticed.intruder". In a layer each message is one: its topic, and its payload's first name. */
 typedef struct lam_news {
@@ -62,6 +68,7 @@ typedef struct lam_news {
     lam_name detail;
     float amount;       /* how much of it, as of damage; 1 */
     const void *source; /* the host's own: in a layer, the lam_message */
+    lam_who who;        /* who did it: in a layer, the payload's first handle, or else the sender */
 } lam_news;
 
 /* A limited right that agents share, such as being one of the two who attack. */
