@@ -153,7 +153,7 @@ static lam_result update(lam_turn *turn, const void *plan) {
     const lami_change wish = take_wish(&run);
     const bool starts = !lami_region_place(turn, machine->body.regions)->entered;
     const bool starts_there = starts && !wish.interrupt;
-    lami_machine_prune_stack(machine, turn);
+    lami_machine_mend_stack(&run);
     watch_conditions(turn, &machine->transitions);
     survey(&run, &machine->body, starts_there ? wish.target : NULL);
     /* No transition led to the states that it starts in, so they hear this turn's news. */
@@ -176,7 +176,7 @@ static void stop(lam_turn *turn, const void *plan, lam_result result) {
     const lam_frame frame = {&machine_kind, &run, turn->frame};
     const bool ended = result == LAM_RESULT_SUCCEEDED || result == LAM_RESULT_FAILED;
     turn->frame = &frame;
-    lami_machine_prune_stack(machine, turn);
+    lami_machine_mend_stack(&run);
     for (uint32_t i = machine->body.region_count; i-- > 0;) {
         lami_region_leave(&run, &machine->body.regions[i], ended ? LAM_RESULT_ABANDONED : result);
     }

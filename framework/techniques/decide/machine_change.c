@@ -46,6 +46,10 @@ static lami_waiting *stack_of(const lam_machine *machine, const lam_turn *turn) 
     return lam_turn_state(turn, machine->stack);
 }
 
+static uint8_t *count_of(const lam_machine *machine, const lam_turn *turn) {
+    return lam_turn_state(turn, machine->stacked);
+}
+
 static lami_waiting *newest_waiting(const lam_machine *machine, const lam_turn *turn,
                                     const lami_region *region) {
     lami_waiting *stack = stack_of(machine, turn);
@@ -61,20 +65,12 @@ static void remove_waiting(const lam_machine *machine, const lam_turn *turn, lam
     lami_waiting *last = stack_of(machine, turn) + machine->stack_size - 1;
     memmove(item, item + 1, (size_t)(last - item) * sizeof *item);
     memset(last, 0, sizeof *last);
+    --*count_of(machine, turn);
 }
 
 static const lami_state *state_of(const lam_machine *machine, const lami_waiting *item) {
     const lami_state *state = lami_machine_named(machine, item->place.state);
     return state && lam_name_equal(state->region->key, item->region) ? state : NULL;
-}
-
-void lami_machine_prune_stack(const lam_machine *machine, const lam_turn *turn) {
-    lami_waiting *stack = stack_of(machine, turn);
-    for (uint32_t i = machine->stack_size; i-- > 0;) {
-        if (stack[i].region.id != 0 && !state_of(machine, &stack[i])) {
-            remove_waiting(machine, turn, &stack[i]);
-        }
-    }
 }
 
 bool lami_state_is_waiting(const lam_machine *machine, const lam_turn *turn,
@@ -201,10 +197,53 @@ static bool interrupt_current(lami_run *run, const lami_region *region) {
             pause_region(run, region);
             stack[i] =
                 (lami_waiting){region->key, run->turn->tick, *lami_region_place(run->turn, region)};
+            ++*count_of(run->machine, run->turn);
             return true;
         }
     }
     return false;
+}
+
+/* ---- After an edit ---- */
+
+/* Whether it, and each state around it, is current or waits. */
+static bool is_kept(const lami_run *run, const lami_state *state) {
+    while (state && (is_current(run->turn, state) ||
+                     lami_state_is_waiting(run->machine, run->turn, state))) {
+        state = state->region->owner;
+    }
+    return !state;
+}
+
+/* Exits the states that waited in a part of the stack that is gone, innermost first. */
+static void exit_dropped(lami_run *run) {
+    const lam_machine *machine = run->machine;
+    for (uint32_t i = machine->state_count; i-- > 0;) {
+        const lami_state *state = &machine->states[i];
+        if (!is_kept(run, state)) {
+            halt_task(run, state, LAM_RESULT_ABANDONED);
+            lam_task_halt(state->exit, run->turn, LAM_RESULT_ABANDONED);
+        }
+    }
+}
+
+void lami_machine_mend_stack(lami_run *run) {
+    const lam_machine *machine = run->machine;
+    lami_waiting *stack = stack_of(machine, run->turn);
+    const uint8_t expected = *count_of(machine, run->turn);
+    uint8_t kept = 0;
+    for (uint32_t i = machine->stack_size; i-- > 0;) {
+        const lami_state *state = stack[i].region.id != 0 ? state_of(machine, &stack[i]) : NULL;
+        if (state && is_kept(run, state)) {
+            kept++;
+        } else if (stack[i].region.id != 0) {
+            remove_waiting(machine, run->turn, &stack[i]);
+        }
+    }
+    *count_of(machine, run->turn) = kept;
+    if (kept != expected) {
+        exit_dropped(run);
+    }
 }
 
 /* ---- Entering ---- */
@@ -306,13 +345,16 @@ static void go_to(lami_run *run, const lami_state *target, const lami_change *ch
     /* A state is entered once at a time, so one that waits exits first, after those above it. */
     const bool interrupts = change->interrupt && current && current != entry &&
                             !lami_state_is_waiting(run->machine, run->turn, entry);
-    if (!interrupts || !interrupt_current(run, region)) {
+    const bool restarts = current == entry && lami_region_place(run->turn, region)->interrupts;
+    const bool has_interrupted = interrupts && interrupt_current(run, region);
+    if (!has_interrupted) {
         exit_current(run, region, LAM_RESULT_PREEMPTED);
     }
     while (lami_state_is_waiting(run->machine, run->turn, entry) &&
            exit_waiting(run, region, LAM_RESULT_PREEMPTED)) {
     }
     enter_region(run, region, target, false);
+    lami_region_place(run->turn, region)->interrupts = has_interrupted || restarts;
 }
 
 void lami_machine_apply(lami_run *run, const lami_change *change) {

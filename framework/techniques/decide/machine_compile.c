@@ -11,9 +11,10 @@ enum {
 };
 
 static const lam_field place_fields[] = {
-    LAM_FIELD(lami_place, state, LAM_NAME),   LAM_FIELD(lami_place, since, LAM_UINT32),
-    LAM_FIELD(lami_place, entered, LAM_BOOL), LAM_FIELD(lami_place, result, LAM_UINT8),
-    LAM_FIELD(lami_place, luck, LAM_UINT16),
+    LAM_FIELD(lami_place, state, LAM_NAME),    LAM_FIELD(lami_place, since, LAM_UINT32),
+    LAM_FIELD(lami_place, entered, LAM_BOOL),  LAM_FIELD(lami_place, result, LAM_UINT8),
+    LAM_FIELD(lami_place, luck, LAM_UINT16),   LAM_FIELD(lami_place, interrupts, LAM_BOOL),
+    LAM_FIELD(lami_place, answered, LAM_BOOL), LAM_FIELD(lami_place, reported, LAM_BOOL),
 };
 static const lam_table place_table = LAM_TABLE(lami_place, place_fields);
 
@@ -341,6 +342,7 @@ static uint32_t at_most(lam_compiler *compiler, const char *setting, const uint3
 static void declare_state(lam_compiler *compiler, lam_machine *machine,
                           const lam_machine_def *def) {
     machine->wish = lam_compiler_state(compiler, "wish", &wish_table, 1);
+    machine->stacked = lam_compiler_state(compiler, "stacked", lam_type_table(LAM_UINT8), 1);
     machine->stack_size = at_most(compiler, "stack", &def->stack, LAM_MAX_INTERRUPTED);
     if (machine->stack_size == 0 && machine->interrupts) {
         machine->stack_size = USUAL_STACK;

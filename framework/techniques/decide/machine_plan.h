@@ -100,7 +100,8 @@ struct lam_machine {
     float tick_seconds;
     uint32_t stack; /* where its lami_waiting items lie, oldest first */
     uint32_t stack_size;
-    uint32_t log; /* where its lami_logged items lie, newest first */
+    uint32_t stacked; /* where the count of those lies, which outlives a stack that an edit cuts */
+    uint32_t log;     /* where its lami_logged items lie, newest first */
     uint32_t log_size;
     uint32_t wish; /* where its lami_wish lies */
 
@@ -117,8 +118,11 @@ typedef struct lami_place {
     lam_name state; /* the current one, or once it has been left, the last */
     uint32_t since;
     bool entered;
-    uint8_t result; /* of the state's task, while that matters */
-    uint16_t luck;  /* how much of each spread applies */
+    uint8_t result;  /* of the state's task, while that matters */
+    uint16_t luck;   /* how much of each spread applies */
+    bool interrupts; /* the state was entered by an interrupt */
+    bool answered;   /* it is final, and a transition has answered the end of its task */
+    bool reported;   /* it is final, and a transition has answered the end of the state around it */
 } lami_place;
 
 typedef struct lami_waiting {
@@ -232,7 +236,8 @@ const lami_state *lami_state_entry(const lam_turn *turn, const lami_state *targe
 /* The region that would resume a state, or NULL. */
 const lami_region *lami_machine_resumable(const lam_machine *machine, const lam_turn *turn,
                                           const lami_region *scope);
-void lami_machine_prune_stack(const lam_machine *machine, const lam_turn *turn);
+/* Makes the stack agree with an edited definition. */
+void lami_machine_mend_stack(lami_run *run);
 void lami_region_begin(lami_run *run, const lami_region *region, const lami_state *wanted);
 void lami_region_leave(lami_run *run, const lami_region *region, lam_result why);
 void lami_machine_apply(lami_run *run, const lami_change *change);

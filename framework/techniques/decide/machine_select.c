@@ -34,13 +34,45 @@ lam_result lami_body_result(const lam_turn *turn, const lami_body *body) {
 }
 
 static bool task_ended_as(const lami_place *place, uint32_t results) {
-    return place->result <= LAM_RESULT_FAILED && ((results >> place->result) & 1U);
+    return !place->answered && place->result <= LAM_RESULT_FAILED &&
+           ((results >> place->result) & 1U);
+}
+
+static bool body_ended_as(const lam_turn *turn, const lami_body *body, uint32_t results) {
+    const lam_result result = lami_body_result(turn, body);
+    for (uint32_t i = 0; ((results >> result) & 1U) && i < body->region_count; i++) {
+        const lami_region *region = &body->regions[i];
+        if (region_result(turn, region) == result && !lami_region_place(turn, region)->reported) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool has_ended_as(const lam_turn *turn, const lami_region *region, uint32_t results) {
     const lami_state *state = lami_region_current(turn, region);
     return state && (task_ended_as(lami_region_place(turn, region), results) ||
-                     ((results >> lami_body_result(turn, &state->body)) & 1U));
+                     body_ended_as(turn, &state->body, results));
+}
+
+/* An end is answered once, even by a transition that leaves its state where it is. */
+static void answer_end(const lam_turn *turn, const lami_region *region, uint32_t results) {
+    const lami_state *state = lami_region_current(turn, region);
+    lami_place *place = lami_region_place(turn, region);
+    if (!state) {
+        return;
+    }
+    if (!task_ended_as(place, results)) {
+        for (uint32_t i = 0; i < state->body.region_count; i++) {
+            const lami_region *inner = &state->body.regions[i];
+            lami_region_place(turn, inner)->reported =
+                region_result(turn, inner) != LAM_RESULT_RUNNING;
+        }
+    } else if (state->end == LAM_RESULT_RUNNING) {
+        place->result = LAM_RESULT_RUNNING;
+    } else {
+        place->answered = true;
+    }
 }
 
 /* ---- Triggers ---- */
@@ -167,11 +199,18 @@ static bool may_change(const selection *search, const lami_transitions *list,
     return transition->urgent || !is_held(search->turn, region);
 }
 
+/* Whether it waits for an interruption that still goes on. Once an ordinary transition has replaced
+ * the state that interrupted, nothing may ever resume it, so it must stay within reach. */
+static bool is_interrupted(const lami_run *run, const lami_state *state) {
+    return lami_region_place(run->turn, state->region)->interrupts &&
+           lami_state_is_waiting(run->machine, run->turn, state);
+}
+
 static bool is_open(const selection *search, const lami_transitions *list,
                     const lami_transition *transition, const lami_state *target, uint64_t pinned) {
     const lami_state *entry = lami_state_entry(search->turn, target);
-    const bool is_entered = lami_state_is_active(search->turn, entry) ||
-                            lami_state_is_waiting(search->run->machine, search->turn, entry);
+    const bool is_entered =
+        lami_state_is_active(search->turn, entry) || is_interrupted(search->run, entry);
     /* A condition that goes on holding would otherwise enter the state anew in each turn. */
     const bool repeats = lami_transition_is_polled(transition) && !ends_source(list, entry->region);
     if (is_entered &&
@@ -217,14 +256,16 @@ static bool leads_somewhere(const selection *search, const lami_transitions *lis
 
 /* A condition that has led the agent to a state, and still holds, keeps the conditions after it in
  * the list from leading it away: it would only lead it straight back. */
-static uint64_t pins_of(const lam_turn *turn, const lami_transitions *list,
+static uint64_t pins_of(const lami_run *run, const lami_transitions *list,
                         const lami_transition *transition) {
     uint64_t pins = 0;
     if (lami_transition_is_polled(transition) && !transition->resume) {
         for (uint32_t i = 0; i < transition->target_count; i++) {
             const lami_state *target = transition->targets[i].state;
-            if (!ends_source(list, target->region) && lami_state_is_active(turn, target)) {
-                pins |= target->region->bit;
+            const lami_state *entry = lami_state_entry(run->turn, target);
+            if (!ends_source(list, entry->region) &&
+                (lami_state_is_active(run->turn, entry) || is_interrupted(run, entry))) {
+                pins |= entry->region->bit;
             }
         }
     }
@@ -256,7 +297,7 @@ static void consider(selection *search, const lami_transitions *list) {
         if (!is_triggered(search->run, list, transition)) {
             continue;
         }
-        const uint64_t pins = pins_of(search->turn, list, transition);
+        const uint64_t pins = pins_of(search->run, list, transition);
         if (leads_somewhere(search, list, transition, pinned | pins)) {
             search->list = list;
             search->best = transition;
@@ -314,10 +355,8 @@ bool lami_machine_select(lami_run *run, bool first_round, lami_change *change) {
                             .scope = resume_scope(search.list),
                             .transition = search.best,
                             .news = search.news};
-    /* An end is answered once, even by a transition that leaves its state where it is. */
-    if (search.best->results && search.list->state &&
-        search.list->state->end == LAM_RESULT_RUNNING) {
-        lami_region_place(run->turn, search.list->region)->result = LAM_RESULT_RUNNING;
+    if (search.best->results) {
+        answer_end(run->turn, search.list->region, search.best->results);
     }
     return true;
 }

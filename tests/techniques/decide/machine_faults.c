@@ -135,7 +135,7 @@ static void the_chart_links_states_by_their_transitions(void) {
 
 static void a_plain_machine_keeps_a_few_bytes_however_many_states_it_has(void) {
     actor_begin(&bob, STATES("a: {}, b: {}, c: {}, d: {}, e: {}, f: {}, g: {}, h: {}"));
-    CHECK_BETWEEN(lam_decider_state(bob.decider)->size, 1, 24);
+    CHECK_BETWEEN(lam_decider_state(bob.decider)->size, 1, 32);
     actor_end(&bob);
 }
 

@@ -31,7 +31,8 @@ typedef struct model_state {
     bool interrupt, resume;
     lam_transition_def transition;
     lam_goto_def jump;
-    bool entered; /* as the library has told it */
+    bool interrupts; /* in the reference: an interrupt entered it */
+    bool entered;    /* as the library has told it */
 } model_state;
 
 typedef struct model {
@@ -196,6 +197,7 @@ static void push(model_set *set, int target, bool deep) {
         deep = deep || set->history == LAM_HISTORY_DEEP;
     }
     set->stack[set->depth++] = next;
+    world.states[next].interrupts = false;
     write_down(world.expected, '+', next);
     for (int i = 0; i < world.states[next].set_count; i++) {
         push(&world.sets[world.states[next].first_set + i], target, deep);
@@ -215,9 +217,12 @@ static bool take(const model_state *source) {
         entry = top(set_of(at)) == at ? entry : at;
     }
     model_set *set = set_of(entry);
-    if (source->interrupt && is_stacked(entry) && top(set) != entry) {
+    const bool in_interruption = world.states[top(set)].interrupts;
+    if (source->interrupt && is_stacked(entry) && top(set) != entry && in_interruption) {
         return false;
     }
+    const bool interrupts =
+        top(set) == entry ? in_interruption : source->interrupt && !is_stacked(entry);
     if (!source->interrupt || top(set) == entry) {
         pop(set);
     }
@@ -225,6 +230,7 @@ static bool take(const model_state *source) {
         pop(set);
     }
     push(set, source->target, false);
+    world.states[entry].interrupts = interrupts;
     return true;
 }
 
