@@ -312,7 +312,7 @@ static void describe(const lam_turn *turn, const void *memory, lam_writer *text)
                    (double)(lag > 0 ? lag : 0) / TICK * (double)plan->tick_seconds);
 }
 
-lam_task_def lam_script_use(const lam_step_def *def) {
+lam_task_def lam_script_use(const lam_script_def *def) {
     static const lam_task_kind kind = {
         "script", &lami_script_form, sizeof(script_plan), lami_script_compile, start, update,
         stop,     describe,

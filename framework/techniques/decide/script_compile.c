@@ -10,21 +10,21 @@ static const lam_field state_fields[] = {
 };
 static const lam_table state_table = LAM_TABLE(script_state, state_fields);
 
-static void compile_step(lam_compiler *compiler, script_plan *plan, const lam_step_def *def,
+static void compile_step(lam_compiler *compiler, script_plan *plan, const lam_script_def *def,
                          script_step *step);
 
-static bool is_list(const lam_step_def *def) {
+static bool is_list(const lam_script_def *def) {
     return def->steps || def->step_count > 0 || def->random;
 }
 
-static bool is_loop(const lam_step_def *def) {
+static bool is_loop(const lam_script_def *def) {
     return def->repeat || def->as_long_as;
 }
 
 /* A list with no name is named after its first move, rather than by its position. So it keeps its
  * state when an edit puts another before it. */
-static const char *label_of(lam_compiler *compiler, const lam_step_def *def) {
-    const lam_step_def *first = def;
+static const char *label_of(lam_compiler *compiler, const lam_script_def *def) {
+    const lam_script_def *first = def;
     for (uint32_t i = 0; i < LAM_TASK_DEPTH && !first->name && first->steps && first->step_count;
          i++) {
         first = first->steps;
@@ -52,7 +52,7 @@ static bool never_ends(const script_step *step) {
     return !ends;
 }
 
-static void compile_list(lam_compiler *compiler, script_plan *plan, const lam_step_def *def,
+static void compile_list(lam_compiler *compiler, script_plan *plan, const lam_script_def *def,
                          script_step *list) {
     const uint32_t count = def->step_count;
     if (!lam_compiler_list(compiler, "step_count", def->steps, count, LAM_MAX_SCRIPT_STEPS)) {
@@ -92,12 +92,12 @@ static void compile_time(lam_compiler *compiler, const char *key, const char *se
 }
 
 /* Whatever is cut off by a time or a condition is a task, if need be a script of its own. */
-static const lam_task *compile_inner(lam_compiler *compiler, const lam_step_def *inner) {
+static const lam_task *compile_inner(lam_compiler *compiler, const lam_script_def *inner) {
     const lam_task_def task = lam_script_use(inner);
     return lam_compiler_task(compiler, &task);
 }
 
-static void compile_body(lam_compiler *compiler, script_plan *plan, const lam_step_def *def,
+static void compile_body(lam_compiler *compiler, script_plan *plan, const lam_script_def *def,
                          script_step *step) {
     const bool has_task = lam_task_is_given(&def->task);
     const bool is_cut = def->seconds || def->until;
@@ -117,14 +117,14 @@ static void compile_body(lam_compiler *compiler, script_plan *plan, const lam_st
         step->task = lam_compiler_task(compiler, &def->task);
     } else if (is_cut) {
         step->task =
-            compile_inner(compiler, &(lam_step_def){def->steps, def->step_count, def->random});
+            compile_inner(compiler, &(lam_script_def){def->steps, def->step_count, def->random});
     } else {
         compile_list(compiler, plan, def, step);
     }
     compile_time(compiler, "for", def->seconds, def->spread, step);
 }
 
-static void compile_loop(lam_compiler *compiler, const lam_step_def *def, script_step *step) {
+static void compile_loop(lam_compiler *compiler, const lam_script_def *def, script_step *step) {
     step->rounds = lami_quantity_rounds(compiler, "repeat", def->repeat, 0);
     step->as_long_as = lam_compiler_expression(compiler, def->as_long_as);
     lami_caption_add(compiler, "repeat", def->repeat);
@@ -134,7 +134,7 @@ static void compile_loop(lam_compiler *compiler, const lam_step_def *def, script
     }
 }
 
-static void compile_otherwise(lam_compiler *compiler, script_plan *plan, const lam_step_def *def,
+static void compile_otherwise(lam_compiler *compiler, script_plan *plan, const lam_script_def *def,
                               script_step *step) {
     if (!def->condition) {
         lam_compiler_fault(compiler, def->otherwise, LAM_INVALID, "'else' needs an 'if' beside it");
@@ -148,7 +148,7 @@ static void compile_otherwise(lam_compiler *compiler, script_plan *plan, const l
     lam_compiler_leave(compiler);
 }
 
-static void compile_settings(lam_compiler *compiler, script_plan *plan, const lam_step_def *def,
+static void compile_settings(lam_compiler *compiler, script_plan *plan, const lam_script_def *def,
                              script_step *step) {
     step->identity = lam_compiler_identity(compiler);
     step->is_named = def->name != NULL;
@@ -164,7 +164,7 @@ static void compile_settings(lam_compiler *compiler, script_plan *plan, const la
     }
     if (def->until && is_loop(def)) {
         /* It ends the whole loop, and not each round. */
-        lam_step_def loop = *def;
+        lam_script_def loop = *def;
         loop.name = loop.condition = loop.weight = loop.until = NULL;
         loop.otherwise = NULL;
         step->task = compile_inner(compiler, &loop);
@@ -177,7 +177,7 @@ static void compile_settings(lam_compiler *compiler, script_plan *plan, const la
     }
 }
 
-static void compile_step(lam_compiler *compiler, script_plan *plan, const lam_step_def *def,
+static void compile_step(lam_compiler *compiler, script_plan *plan, const lam_script_def *def,
                          script_step *step) {
     const char *kind = def->random ? "random" : is_list(def) ? "steps" : "move";
     /* The root has no siblings to be told from, so it borrows no name that an edit might change. */
