@@ -4,6 +4,8 @@
 
 #include "parse.h"
 
+#define LAMI_NAMES_DOCUMENT "names"
+
 /* The kinds of code that the layers register. */
 #define LAMI_ACTION_CODE "action"
 #define LAMI_VEHICLE_CODE "vehicle model"

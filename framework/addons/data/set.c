@@ -22,6 +22,10 @@ static lam_status take_kinds(lam_data *data, const lam_data_def *def, lam_error 
         if (!kind->name || !kind->form) {
             return lam_error_set(error, LAM_INVALID, "a kind of document needs a name and a form");
         }
+        if (strcmp(kind->name, LAMI_NAMES_DOCUMENT) == 0) {
+            return lam_error_set(error, LAM_INVALID,
+                                 "'%s' is the kind of the names file; choose another", kind->name);
+        }
         for (uint32_t j = 0; j < i; j++) {
             if (strcmp(def->kinds[j].name, kind->name) == 0) {
                 return lam_error_set(error, LAM_INVALID, "two kinds of document are named '%s'",

@@ -169,7 +169,11 @@ LAM_API bool lam_data_file_at(const lam_data *data, uint32_t index, lam_file *fi
 #define LAM_DATA_NAMES_FILE "lamina-names.yaml"
 
 /* Appends, as YAML, the names that the game has given the world and the set: facts, topics,
- * signals, tags, resources, constants, and its own code, layers and documents with their forms. */
+ * signals, tags, resources, constants, and its own code, layers and documents with their forms.
+ *
+ * To learn which facts they declare, it compiles each action, task, model, computation and layer of
+ * the game's once, in a scratch world that shares the game's resources. So their `declare` and
+ * `bind` must keep handles only in their plans, or else the game should export and then quit. */
 LAM_API lam_status lam_data_export_names(const lam_data *data, lam_writer *text, lam_error *error);
 
 #endif
