@@ -2,11 +2,13 @@
 #include "match.h"
 #include "view/view.h"
 
-static const shell_brain brains[] = {{"layered", "a pilot made of the five layers"}};
+static const shell_brain brains[] = {{"layered", "the full pilot: a stack of reflexes that looks ahead"}};
 
 static const shell_setting options[] = {
     {"rules", LAM_FIELD(match_settings, rules, LAM_UINT32), .choices = "arcade gauntlet",
      .help = "the full game, or the fixed measure of a pilot, which no tuning changes"},
+    {"difficulty", LAM_FIELD(match_settings, difficulty, LAM_UINT32), .choices = MATCH_DIFFICULTIES,
+     .help = "of the saucers, as their files and the tuning say"},
 };
 
 static const char *const hints[] = {
@@ -17,16 +19,7 @@ static const char *const hints[] = {
 
 int main(int count, char **arguments) {
     view_profile profile = {0};
-    const match_settings defaults = {MATCH_ARCADE, game_tuning_defaults(), &profile};
-
-    shell_setting tuning[GAME_SETTINGS];
-    for (uint32_t i = 0; i < GAME_SETTINGS; i++) {
-        const game_setting *setting = &game_settings()[i];
-        tuning[i] = (shell_setting){setting->field.name, setting->field, setting->least,
-                                    setting->most, setting->help};
-        tuning[i].field.offset += (uint32_t)offsetof(match_settings, tuning);
-    }
-
+    const match_settings defaults = {MATCH_ARCADE, .profile = &profile};
     const shell_game asteroids = {
         .name = "asteroids",
         .title = "Asteroids",
@@ -38,8 +31,9 @@ int main(int count, char **arguments) {
         .settings_size = sizeof defaults,
         .options = options,
         .option_count = LAM_COUNT(options),
-        .tuning = tuning,
-        .tuning_count = GAME_SETTINGS,
+        .data_folder = DOCUMENTS_FOLDER,
+        .tuning_form = game_tuning_form(),
+        .tuning_offset = offsetof(match_settings, tuning),
         .controls = match_controls_table(),
         .bindings = view_bindings(),
         .binding_count = VIEW_ACTIONS,

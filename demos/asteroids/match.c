@@ -1,5 +1,7 @@
 #include "match.h"
 
+#include <string.h>
+
 static const lam_field controls_fields[] = {
     LAM_FIELD(match_controls, ship.thrust, LAM_FLOAT),
     LAM_FIELD(match_controls, ship.turn, LAM_FLOAT),
@@ -62,30 +64,81 @@ static lam_status observe(asteroids_match *match, lam_error *error) {
 
 static void destroy(void *data) {
     asteroids_match *match = data;
+    lam_data_destroy(match->data);
     assembly_destroy(match->minds);
     game_destroy(match->game);
     lam_release(NULL, match, 1, sizeof *match);
 }
 
+static void adjust_tuning(void *data, lam_draft *draft, void *document) {
+    const asteroids_match *match = data;
+    game_tuning *tuning = document;
+    match_settings settings = {.tuning = *tuning};
+    (void)draft;
+    shell_start_override(&match->start, &settings);
+    *tuning = settings.tuning;
+    if (match->settings->rules == MATCH_GAUNTLET) {
+        game_tuning_fit_gauntlet(tuning);
+    }
+}
+
+static bool load_files(asteroids_match *match, lam_error *error) {
+    const shell_start *start = &match->start;
+    const char *levels = MATCH_DIFFICULTIES;
+    lam_word level;
+    for (uint32_t i = 0; i <= match->settings->difficulty; i++) {
+        lam_word_next(&levels, &level);
+    }
+    const documents_def def = {
+        {world_of(match), start->loader, match->settings->difficulty > 0 ? level.text : NULL},
+        start->folder, adjust_tuning, match};
+    match->data = documents_open(&def, error);
+    return match->data &&
+           assembly_load(match->minds, match->data, start->folder, start->brain, error);
+}
+
+/* The assist aside, which a key switches too. */
+static bool is_overridden(const shell_start *start) {
+    return start->override_count > 1 ||
+           (start->override_count == 1 &&
+            start->overrides[0].offset != offsetof(match_settings, tuning.assist));
+}
+
 static bool set_up(asteroids_match *match, const shell_start *start, lam_error *error) {
     const match_settings *settings = start->settings;
+    const bool gauntlet = settings->rules == MATCH_GAUNTLET;
+    match->start = *start;
     match->settings = settings;
-    match->game = game_create(
-        &(game_def){start->seed, settings->rules == MATCH_GAUNTLET, &settings->tuning}, error);
-    if (!match->game) {
+    match->tuned = is_overridden(start) || settings->difficulty > 0 ||
+                   strcmp(start->folder, DOCUMENTS_FOLDER) != 0;
+    match->minds = assembly_create(&start->world, error);
+    if (!match->minds || !load_files(match, error)) {
         return false;
     }
-    const game_observation first = game_observe(match->game);
-    match->minds = assembly_create(&start->world, &first, error);
-    if (match->minds && settings->rules == MATCH_GAUNTLET &&
-        !game_tuning_is_usual(&settings->tuning)) {
+    match->game =
+        game_create(&(game_def){start->seed, gauntlet, documents_rules(match->data)}, error);
+    if (match->game && gauntlet && is_overridden(start)) {
         lam_world_report(world_of(match), LAM_SUSPECT,
                          "the gauntlet's rules are fixed, so --set changes only 'assist'; use "
                          "--rules arcade to tune the game");
     }
-    return match->minds &&
-           (!first.planet || explain(match, link_physics(match), error) == LAM_OK) &&
+    return match->game &&
+           (gauntlet ||
+            explain(match, link_physics(match), error) == LAM_OK) &&
            observe(match, error) == LAM_OK;
+}
+
+static lam_data *data_of(void *data) {
+    return ((asteroids_match *)data)->data;
+}
+
+static void reloaded(void *data) {
+    asteroids_match *match = data;
+    match->tuned = true;
+    game_set_rules(match->game, documents_rules(match->data));
+    /* The minds see the new ship now, as they would in a game that is loaded at this tick. */
+    const game_observation seen = game_observe(match->game);
+    assembly_observe(match->minds, &seen, NULL);
 }
 
 static void *create(const shell_start *start, lam_error *error) {
@@ -162,7 +215,7 @@ shell_match_def match_functions(void) {
                              .is_over = is_over,
                              .transfer = transfer,
                              .transfer_ai = transfer_ai,
-                             .world = world_of,
+                             .world = world_of, .data = data_of, .reloaded = reloaded,
                              .switch_layer = switch_layer,
                              .report = report,
                              .trace = trace};

@@ -3,7 +3,7 @@
 #define ASTEROIDS_MATCH_H
 
 #include "ai/assembly.h"
-#include "game/game.h"
+#include "documents.h"
 
 #include "shell/shell.h"
 
@@ -14,9 +14,12 @@ typedef enum match_rules {
     MATCH_GAUNTLET,
 } match_rules;
 
+#define MATCH_DIFFICULTIES "normal easy hard"
+
 typedef struct match_settings {
     match_rules rules;
-    game_tuning tuning;
+    uint32_t difficulty; /* an index into MATCH_DIFFICULTIES */
+    game_tuning tuning;  /* holds only what --set overrides */
     struct view_profile *profile; /* passed on to the view; the match never reads it */
 } match_settings;
 
@@ -27,10 +30,13 @@ typedef struct match_controls {
 } match_controls;
 
 typedef struct asteroids_match {
+    shell_start start;
     const match_settings *settings;
+    bool tuned; /* by an option, or by an edit during the match */
+    lam_data *data;
     game_session *game;
     assembly *minds;
-    lam_chipmunk *link; /* NULL where there is no planet, and so nothing solid */
+    lam_chipmunk *link; /* NULL in the gauntlet, where nothing is solid */
 } asteroids_match;
 
 const lam_table *match_controls_table(void);

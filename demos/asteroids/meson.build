@@ -1,19 +1,19 @@
 asteroids_game_dep = dependency('', required: false)
 asteroids_ai_dep = dependency('', required: false)
 asteroids_match_dep = dependency('', required: false)
-if get_option('demos').disabled() or not lamina_chipmunk_dep.found()
-  get_option('demos').require(false, error_message: 'asteroids needs the Chipmunk add-on')
-  reason = get_option('demos').disabled() ? 'by option' : 'needs the chipmunk add-on'
+if get_option('demos').disabled() or not lamina_chipmunk_dep.found() or not lamina_data_dep.found()
+  get_option('demos').require(false, error_message: 'asteroids needs the Chipmunk and data add-ons')
+  reason = get_option('demos').disabled() ? 'by option' : 'needs the chipmunk and data add-ons'
   disabled += {'asteroids': reason}
   subdir_done()
 endif
 
 # The rules need no SDL, so tests can play them anywhere.
-asteroids_game_needs = [lamina_dep, chipmunk_dep]
+asteroids_game_needs = [lamina_dep, lamina_data_dep, chipmunk_dep]
 asteroids_game_dep = declare_dependency(
   link_with: static_library(
     'asteroids-game',
-    'data/tuning.c',
+    'documents.c',
     'game/arrivals.c',
     'game/combat.c',
     'game/fleet.c',
@@ -22,6 +22,7 @@ asteroids_game_dep = declare_dependency(
     'game/physics.c',
     'game/save.c',
     'game/things.c',
+    'game/tuning.c',
     dependencies: asteroids_game_needs,
   ),
   include_directories: include_directories('..'),
@@ -62,3 +63,4 @@ asteroids_program = executable(
   dependencies: asteroids_match_dep,
   install: true,
 )
+install_subdir('data', install_dir: demo_data_dir / 'asteroids', strip_directory: true)

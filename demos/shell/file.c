@@ -46,6 +46,11 @@ static bool is_same_node(const struct stat *first, const struct stat *second) {
     return first->st_dev == second->st_dev && first->st_ino == second->st_ino;
 }
 
+bool shell_file_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 bool shell_file_is_same(const char *first, const char *second) {
     if (!first || !second || !*first || !*second) {
         return false;

@@ -14,6 +14,8 @@ enum {
 /* Appends a whole file. */
 lam_status shell_file_read(const char *path, lam_writer *bytes, lam_error *error);
 
+bool shell_file_is_folder(const char *path);
+
 /* Whether two paths, however they are spelled, name one file, which need not exist yet. False if
  * either is NULL or empty, and for a device or pipe, which two may share. */
 bool shell_file_is_same(const char *first, const char *second);

@@ -1,5 +1,7 @@
 #include "hud.h"
 
+#include <string.h>
+
 #define RUNNING ((lam_color){112, 230, 166, 255})
 #define STOPPED ((lam_color){255, 112, 112, 255})
 #define WARM ((lam_color){255, 204, 102, 255})
@@ -93,10 +95,11 @@ static void draw_bar(const shell_run *run, const shell_hud *hud, lam_vec2 screen
     lam_canvas_fill_rectangle(canvas, lam_vec2_make(0, top), lam_vec2_make(screen.x, top + 1), 0,
                               lam_color_fade(SHELL_EDGE, 0.6f));
 
+    const char *slash = strrchr(run->options.recipe.brain, '/');
     char seat[64];
     snprintf(
-        seat, sizeof seat, "%s%s%s", run->options.replay ? "Replay · " : "",
-        hud->frame.human ? "Human" : "AI: ", hud->frame.human ? "" : run->options.recipe.brain);
+        seat, sizeof seat, "%s%s%.40s", run->options.replay ? "Replay · " : "",
+        hud->frame.human ? "Human" : "AI: ", hud->frame.human ? "" : slash ? slash + 1 : run->options.recipe.brain);
     const bool live = !run->options.replay;
     const prompt left = {live ? "Tab" : NULL, seat, hud->frame.human ? WARM : SHELL_ACCENT};
     draw_row(canvas, lam_vec2_make(MARGIN, middle), &left, 1, size, 0);
@@ -206,6 +209,9 @@ void shell_draw_frame(const shell_run *run, const shell_hud *hud) {
     } else if (hud->interactive) {
         draw_prompts(canvas, hud, screen);
         draw_notice(canvas, hud, screen);
+    }
+    if (!hud->help) {
+        shell_draw_faults(run, hud, screen);
     }
     draw_bar(run, hud, screen);
 }

@@ -12,11 +12,13 @@ typedef struct shell_hud {
     uint32_t slowdown; /* time runs this many times slower, if above 1 */
     char notice[96];
     double notice_until; /* on the frame's clock */
+    double warnings_until; /* likewise: those of the last reload are shown */
 } shell_hud;
 
 /* Draws the game, then the shell's own. */
 void shell_draw_frame(const shell_run *run, const shell_hud *hud);
 
+void shell_draw_faults(const shell_run *run, const shell_hud *hud, lam_vec2 screen);
 void shell_draw_help(lam_canvas *canvas, const shell_game *game, uint32_t layer_count);
 
 /* Draws a key's cap from the middle of its left side, and returns its width. */

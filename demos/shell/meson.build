@@ -1,18 +1,27 @@
 shell_dep = dependency('', required: false)
 demos_wanted = get_option('demos').require(
-  lamina_sdl_dep.found(),
-  error_message: 'the demos need the sdl add-on',
+  lamina_sdl_dep.found() and lamina_data_dep.found(),
+  error_message: 'the demos need the sdl and data add-ons',
 )
 if demos_wanted.disabled()
-  disabled += {'demos': get_option('demos').disabled() ? 'by option' : 'need the sdl add-on'}
+  disabled += {'demos': get_option('demos').disabled() ? 'by option' : 'need the sdl and data add-ons'}
   subdir_done()
 endif
+
+# An installed game finds its files from where its program is, so that the prefix can be moved.
+demo_data_dir = get_option('datadir') / 'lamina'
+from_programs = ''
+foreach folder : get_option('bindir').split('/')
+  from_programs = from_programs / '..'
+endforeach
 
 shell_dep = declare_dependency(
   link_with: static_library(
     'shell',
     files(
       'devices.c',
+      'edition.c',
+      'faults.c',
       'file.c',
       'help.c',
       'hud.c',
@@ -24,15 +33,20 @@ shell_dep = declare_dependency(
       'run.c',
       'screen.c',
       'session.c',
+      'session_data.c',
       'shell.c',
       'synth.c',
       'tape.c',
       'usage.c',
       'window.c',
     ),
-    c_args: '-D_POSIX_C_SOURCE=200809L',
-    dependencies: lamina_sdl_dep,
+    c_args: [
+      '-D_POSIX_C_SOURCE=200809L',
+      '-DSHELL_INSTALLED_DATA="@0@"'.format(from_programs / demo_data_dir),
+      '-DSHELL_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+    ],
+    dependencies: [lamina_sdl_dep, lamina_data_dep],
   ),
   include_directories: include_directories('..'),
-  dependencies: lamina_sdl_dep,
+  dependencies: [lamina_sdl_dep, lamina_data_dep],
 )

@@ -17,6 +17,7 @@ typedef enum option_id {
     SECONDS,
     LEVEL,
     BRAIN,
+    DATA,
     THREADS,
     WITHOUT,
     SET,
@@ -27,6 +28,7 @@ typedef enum option_id {
     TRACE,
     SCREENSHOT,
     DESCRIBE,
+    NAMES,
     JSON,
     OVERLAY,
     SIZE,
@@ -43,7 +45,8 @@ static const shell_option common_options[OPTION_COUNT] = {
     [SEED] = {"seed", "N", "the seed: 1 if headless, else a new one for each game"},
     [SECONDS] = {"seconds", "S", "stop after this much game time"},
     [LEVEL] = {"level", "FILE", NULL},
-    [BRAIN] = {"brain", "NAME", "who takes the player's seat; see below"},
+    [BRAIN] = {"brain", "NAME", "who takes the player's seat: one of those below, or an archetype file"},
+    [DATA] = {"data", "FOLDER", "read the data files from a copy of the game's folder"},
     [THREADS] = {"threads", "N", "AI worker threads; never changes the result"},
     [WITHOUT] = {"without", "LAYER", "take a layer from the player's side; may be repeated"},
     [SET] = {"set", "KEY=VALUE", "override a tuning value; see below"},
@@ -54,6 +57,7 @@ static const shell_option common_options[OPTION_COUNT] = {
     [TRACE] = {"trace", "FILE", "write CSV of time,id,x,y for each tick"},
     [SCREENSHOT] = {"screenshot", "FILE.png", "save the last frame, headless too"},
     [DESCRIBE] = {"describe", NULL, "print how the AI is wired; --describe=mermaid for a graph"},
+    [NAMES] = {"names", NULL, "print the names that its data files can use, for lamina check"},
     [JSON] = {"json", NULL, "print the result as one JSON object"},
     [OVERLAY] = {"overlay", NULL, "start with the AI's overlay shown, as by F2"},
     [SIZE] = {"size", "WIDTHxHEIGHT", "of the window or screenshot; 1280x720"},
@@ -68,16 +72,22 @@ const shell_option *shell_common_option(uint32_t index) {
     return index < OPTION_COUNT ? &common_options[index] : NULL;
 }
 
-const char *shell_brain_find(const shell_game *game, const char *name, lam_hint *hint) {
+bool shell_brain_is_known(const shell_game *game, const char *name, lam_hint *hint) {
     for (uint32_t i = 0; i < game->brain_count; i++) {
         if (strcmp(game->brains[i].name, name) == 0) {
-            return game->brains[i].name;
+            return true;
         }
         if (hint) {
             lam_hint_offer(hint, game->brains[i].name);
         }
     }
-    return NULL;
+    return game->data_folder && strpbrk(name, "./");
+}
+
+static lam_status take_path(char *copy, const char *option, const char *path, lam_error *error) {
+    return snprintf(copy, SHELL_PATH_LENGTH, "%s", path) < SHELL_PATH_LENGTH
+               ? LAM_OK
+               : lam_error_set(error, LAM_INVALID, "%s: the path is too long", option);
 }
 
 static lam_status take_brain(shell_options *options, const shell_game *game, const char *name,
@@ -86,19 +96,12 @@ static lam_status take_brain(shell_options *options, const shell_game *game, con
     lam_hint_offer(&hint, "human");
     options->brain_given = true;
     options->human = strcmp(name, "human") == 0;
-    options->recipe.brain =
-        options->human ? game->brains[0].name : shell_brain_find(game, name, &hint);
-    if (options->recipe.brain) {
-        return LAM_OK;
+    if (!options->human && !shell_brain_is_known(game, name, &hint)) {
+        return lam_error_set(error, LAM_INVALID, "there is no brain '%s'%s", name,
+                             lam_hint_text(&hint));
     }
-    if (strpbrk(name, "./")) {
-        return lam_error_set(error, LAM_INVALID,
-                             "--brain %s: this version cannot read archetype files; name a "
-                             "built-in brain, such as %s",
-                             name, game->brains[0].name);
-    }
-    return lam_error_set(error, LAM_INVALID, "there is no brain '%s'%s", name,
-                         lam_hint_text(&hint));
+    return take_path(options->recipe.brain, "--brain", options->human ? game->brains[0].name : name,
+                     error);
 }
 
 static lam_status take_size(shell_options *options, const char *text, lam_error *error) {
@@ -127,10 +130,7 @@ static lam_status take_level(shell_options *options, const shell_game *game, con
     if (!game->level_help) {
         return lam_error_set(error, LAM_INVALID, "--level: %s has no level files", game->name);
     }
-    if (snprintf(options->recipe.level, SHELL_PATH_LENGTH, "%s", path) >= SHELL_PATH_LENGTH) {
-        return lam_error_set(error, LAM_INVALID, "--level: the path is too long");
-    }
-    return LAM_OK;
+    return take_path(options->recipe.level, "--level", path, error);
 }
 
 static lam_status take_threads(shell_options *options, const char *text, lam_error *error) {
@@ -171,6 +171,11 @@ static lam_status take_common(shell_options *options, const shell_game *game, op
         return take_level(options, game, value, error);
     case BRAIN:
         return take_brain(options, game, value, error);
+    case DATA:
+        return take_path(options->recipe.folder, "--data", value, error);
+    case NAMES:
+        options->task = SHELL_TASK_NAMES;
+        break;
     case THREADS:
         return take_threads(options, value, error);
     case SIZE:
@@ -224,6 +229,7 @@ lam_status shell_options_override(shell_options *options, const shell_game *game
             LAM_OK) {
             return LAM_INVALID;
         }
+        options->recipe.overridden[setting - game->tuning] = true;
     }
     return LAM_OK;
 }
@@ -278,7 +284,7 @@ static lam_status read_option(reader *line, shell_options *options, lam_error *e
         return lam_error_set(error, LAM_INVALID, "%s takes no value", typed.text);
     }
 
-    if (own || common == SEED || common == BRAIN || common == WITHOUT) {
+    if (own || common == SEED || common == BRAIN || common == DATA || common == WITHOUT) {
         line->shaping = typed;
     }
     return own ? shell_setting_parse(own, typed.text, *value || equals ? value : "on",
@@ -292,6 +298,7 @@ static lam_status check_files(const shell_options *options, lam_error *error) {
         /* Saving over the save that was loaded is the one overwrite that is meant. */
         if (shell_file_is_same(outputs[i], options->replay) ||
             shell_file_is_same(outputs[i], options->recipe.level) ||
+            shell_file_is_same(outputs[i], options->recipe.brain) ||
             (i > 0 && shell_file_is_same(outputs[i], options->load))) {
             return lam_error_set(error, LAM_INVALID,
                                  "'%s' would be both read and overwritten; write to another file",
@@ -330,7 +337,6 @@ lam_status shell_options_read(shell_options *options, const shell_game *game, in
                               char *const *arguments, lam_error *error) {
     *options = (shell_options){
         .recipe = {.seed = 1,
-                   .brain = game->brains[0].name,
                    .settings = calloc(1, game->settings_size + 1)},
         .seconds = -1,
         .threads = 1,
@@ -342,6 +348,7 @@ lam_status shell_options_read(shell_options *options, const shell_game *game, in
     if (!options->recipe.settings || !options->without || !options->overrides) {
         return lam_error_set(error, LAM_NO_MEMORY, "out of memory for the options");
     }
+    take_path(options->recipe.brain, "--brain", game->brains[0].name, error);
     if (game->default_settings) {
         memcpy(options->recipe.settings, game->default_settings, game->settings_size);
     }

@@ -8,15 +8,18 @@
 enum {
     SHELL_EXIT_FAILED = 1,
     SHELL_EXIT_USAGE = 2,
+    SHELL_MAX_TUNING = 512, /* values */
 };
 
 /* All that a match starts from. */
 typedef struct shell_recipe {
     uint64_t seed;
-    const char *brain;             /* one of the game's own names */
+    char brain[SHELL_PATH_LENGTH]; /* one of the game's own names, or a path */
+    char folder[SHELL_PATH_LENGTH]; /* of the data files; "" for the game's own */
     char level[SHELL_PATH_LENGTH]; /* "" for none */
     uint64_t level_hash;           /* of its bytes, or 0 */
     void *settings;
+    bool overridden[SHELL_MAX_TUNING]; /* for each tuning value */
 } shell_recipe;
 
 typedef enum shell_task {
@@ -25,6 +28,7 @@ typedef enum shell_task {
     SHELL_TASK_VERSION,
     SHELL_TASK_DESCRIBE,
     SHELL_TASK_GRAPH,
+    SHELL_TASK_NAMES,
 } shell_task;
 
 /* The texts lie in the arguments. */
@@ -52,8 +56,8 @@ void shell_options_release(shell_options *options);
 /* Applies every --set to the recipe's settings, as is needed again after reading a recording. */
 lam_status shell_options_override(shell_options *options, const shell_game *game, lam_error *error);
 
-/* The game's own text for a brain's name, or NULL. `hint` may be NULL. */
-const char *shell_brain_find(const shell_game *game, const char *name, lam_hint *hint);
+/* Whether it is one of the game's brains or, if the game has data files, a path. `hint` may be NULL. */
+bool shell_brain_is_known(const shell_game *game, const char *name, lam_hint *hint);
 
 /* The options that every game has. */
 typedef struct shell_option {

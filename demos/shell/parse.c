@@ -1,10 +1,11 @@
 #include "parse.h"
 
+#include <lamina/base/number.h>
+
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char digits[] = "0123456789";
@@ -27,56 +28,25 @@ lam_status shell_parse_whole(const char *what, const char *text, uint64_t least,
     return LAM_OK;
 }
 
-/* NaN unless the text is a plain decimal number. strtod() is handed no decimal point, as that is
- * the one thing which it takes from the locale. */
+/* NaN unless the text is a plain decimal number. */
 static double read_decimal(const char *text) {
-    enum {
-        LONGEST = 100,
-        EXPONENT_DIGITS = 4
-    };
-    const char *whole = text + (*text == '-' || *text == '+');
-    const size_t whole_length = strspn(whole, digits);
-    const char *fraction = whole + whole_length + (whole[whole_length] == '.');
-    const size_t fraction_length = strspn(fraction, digits);
-    const char *rest = fraction + fraction_length;
-    long exponent = 0;
-    if (*rest == 'e' || *rest == 'E') {
-        const char *power = rest + 1 + (rest[1] == '-' || rest[1] == '+');
-        const size_t length = strspn(power, digits);
-        if (length > 0 && length <= EXPONENT_DIGITS) {
-            exponent = strtol(rest + 1, NULL, 10);
-            rest = power + length;
-        }
-    }
-    if (*rest || whole_length + fraction_length == 0 || strlen(text) > LONGEST) {
-        return (double)NAN;
-    }
-    char plain[LONGEST + 32];
-    snprintf(plain, sizeof plain, "%s%.*s%.*se%ld", *text == '-' ? "-" : "", (int)whole_length,
-             whole, (int)fraction_length, fraction, exponent - (long)fraction_length);
-    return strtod(plain, NULL);
+    double number = 0;
+    const size_t used = lam_number_read(text, &number);
+    return used > 0 && text[used] == '\0' ? number : (double)NAN;
 }
 
-/* Whatever the locale puts for the decimal point becomes a full stop. */
 static lam_word write_decimal(double value, int precision) {
-    char local[64];
-    snprintf(local, sizeof local, "%.*g", precision, value);
-    lam_word word = {""};
-    size_t length = 0;
-    for (const char *at = local; *at; at++) {
-        if (strchr("0123456789+-e", *at)) {
-            word.text[length++] = *at;
-        } else if (length > 0 && word.text[length - 1] != '.') {
-            word.text[length++] = '.';
-        }
-    }
+    lam_word word;
+    lam_format(word.text, sizeof word.text, "%.*g", precision, value);
     return word;
 }
 
 static lam_status refuse_number(const char *what, const char *text, const char *kind, double least,
                                 double most, lam_error *error) {
+    /* A bound such as 0.1 may have come by way of a float. */
+    const int precision = least == floor(least) && most == floor(most) ? 10 : FLT_DIG;
     return lam_error_set(error, LAM_INVALID, "%s takes a %s from %s to %s, not '%s'%s", what, kind,
-                         write_decimal(least, 10).text, write_decimal(most, 10).text, text,
+                         write_decimal(least, precision).text, write_decimal(most, precision).text, text,
                          strchr(text, ',') ? "; write it with no commas, as in 1250.5" : "");
 }
 

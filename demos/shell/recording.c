@@ -41,18 +41,32 @@ static void end_archive(lam_writer *bytes, lam_archive *archive, size_t begun, s
     shell_block_end(bytes, begun, kind);
 }
 
-/* Defaults are saved too, so that a recording outlives a change to them. */
+/* Defaults are saved too, so that a recording outlives a change to them; but those that come from
+ * a file are saved with it, and then `given` picks the others. */
 static void save_settings(lam_archive *archive, const shell_setting *list, uint32_t count,
-                          const void *settings) {
-    lam_archive_count(archive, count, UINT32_MAX);
+                          const void *settings, const bool *given) {
+    uint32_t saved = 0;
     for (uint32_t i = 0; i < count; i++) {
-        lam_archive_text(archive, list[i].name);
-        lam_archive_text(archive, shell_setting_value(&list[i], settings).text);
+        saved += !given || given[i];
+    }
+    lam_archive_count(archive, saved, UINT32_MAX);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!given || given[i]) {
+            lam_archive_text(archive, list[i].name);
+            lam_archive_text(archive, shell_setting_value(&list[i], settings).text);
+        }
     }
 }
 
+static void save_path(lam_archive *archive, const char *path) {
+    char copy[SHELL_PATH_LENGTH];
+    memcpy(copy, path, sizeof copy);
+    const uint32_t length = lam_archive_count(archive, (uint32_t)strlen(copy), UINT32_MAX);
+    lam_archive_values(archive, lam_type_table(LAM_UINT8), copy, length);
+}
+
 void shell_recording_begin(lam_writer *bytes, const shell_game *game, const shell_recipe *recipe,
-                           const lam_world *world) {
+                           const lam_world *world, lam_writer *edition) {
     lam_write_bytes(bytes, SHELL_RECORDING_MARK, SHELL_MARK_LENGTH);
     lam_write_uint32(bytes, SHELL_RECORDING_VERSION);
 
@@ -60,17 +74,16 @@ void shell_recording_begin(lam_writer *bytes, const shell_game *game, const shel
     lam_archive archive;
     lam_archive_begin_save(&archive, shell_recording_format(), bytes);
     lam_archive_text(&archive, game->name);
-    lam_archive_text(&archive, recipe->brain);
+    save_path(&archive, recipe->brain);
     lam_archive_number(&archive, recipe->seed);
-
-    char level[SHELL_PATH_LENGTH];
-    memcpy(level, recipe->level, sizeof level);
-    const uint32_t length = lam_archive_count(&archive, (uint32_t)strlen(level), UINT32_MAX);
-    lam_archive_values(&archive, lam_type_table(LAM_UINT8), level, length);
+    save_path(&archive, recipe->level);
     lam_archive_number(&archive, recipe->level_hash);
+    save_path(&archive, recipe->folder);
+    shell_edition_transfer(edition, &archive);
 
-    save_settings(&archive, game->options, game->option_count, recipe->settings);
-    save_settings(&archive, game->tuning, game->tuning_count, recipe->settings);
+    save_settings(&archive, game->options, game->option_count, recipe->settings, NULL);
+    save_settings(&archive, game->tuning, game->tuning_count, recipe->settings,
+                  game->tuning_form ? recipe->overridden : NULL);
 
     uint32_t layer_count = 0;
     while (lam_world_layer(world, layer_count)) {
@@ -91,6 +104,15 @@ void shell_recording_add(lam_writer *bytes, const shell_tape *tape, uint32_t fir
         shell_tape_save(tape, first, &archive);
         end_archive(bytes, &archive, begun, SHELL_BLOCK_TICKS);
     }
+}
+
+void shell_recording_add_reload(lam_writer *bytes, uint32_t tick, lam_writer *edition) {
+    const size_t begun = shell_block_begin(bytes);
+    lam_archive archive;
+    lam_archive_begin_save(&archive, shell_recording_format(), bytes);
+    lam_archive_number(&archive, tick);
+    shell_edition_transfer(edition, &archive);
+    end_archive(bytes, &archive, begun, SHELL_BLOCK_RELOAD);
 }
 
 void shell_recording_end(lam_writer *bytes) {

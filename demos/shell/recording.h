@@ -4,6 +4,7 @@
 #ifndef DEMOS_SHELL_RECORDING_H
 #define DEMOS_SHELL_RECORDING_H
 
+#include "edition.h"
 #include "options.h"
 #include "parse.h"
 #include "tape.h"
@@ -16,7 +17,7 @@ enum {
     SHELL_FRAME_SIZE = 12, /* bytes ahead of each block: its kind, its size and a check of both */
 };
 
-/* The numbers are stored, and blocks come in their order. */
+/* The numbers are stored, and blocks come in their order, but for reloads, which stand among the ticks. */
 typedef enum shell_block {
     SHELL_BLOCK_RECIPE,
     SHELL_BLOCK_GAME, /* these three are a checkpoint, which only a save starts from */
@@ -24,6 +25,7 @@ typedef enum shell_block {
     SHELL_BLOCK_AI,
     SHELL_BLOCK_TICKS, /* any number */
     SHELL_BLOCK_END,   /* empty */
+    SHELL_BLOCK_RELOAD, /* a tick, and the data files from then on */
 } shell_block;
 
 const lam_archive_format *shell_recording_format(void);
@@ -36,11 +38,17 @@ size_t shell_block_begin(lam_writer *bytes);
 void shell_block_end(lam_writer *bytes, size_t begun, shell_block kind);
 
 void shell_recording_begin(lam_writer *bytes, const shell_game *game, const shell_recipe *recipe,
-                           const lam_world *world);
+                           const lam_world *world, lam_writer *edition);
+void shell_recording_add_reload(lam_writer *bytes, uint32_t tick, lam_writer *edition);
 void shell_recording_add(lam_writer *bytes, const shell_tape *tape, uint32_t first);
 void shell_recording_end(lam_writer *bytes);
 
 /* ---- Reading ---- */
+
+typedef struct shell_reload {
+    uint32_t tick; /* that it follows */
+    lam_writer edition;
+} shell_reload;
 
 typedef struct shell_recording {
     lam_writer file;
@@ -48,6 +56,9 @@ typedef struct shell_recording {
     lam_word layers[LAM_MAX_LAYERS];
     uint32_t layer_count;
     shell_tape tape;
+    lam_writer edition; /* the data files at its start */
+    shell_reload *reloads;
+    uint32_t reload_count, reload_capacity;
     bool cut_short;
 } shell_recording;
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 static void load_settings(lam_archive *archive, const shell_setting *list, uint32_t count,
-                          void *settings) {
+                          void *settings, bool *given) {
     for (uint32_t left = lam_archive_count(archive, 0, UINT32_MAX);
          left > 0 && lam_archive_is_ok(archive); left--) {
         const char *name = lam_archive_text(archive, "");
@@ -14,8 +14,27 @@ static void load_settings(lam_archive *archive, const shell_setting *list, uint3
             lam_archive_fail(archive, LAM_BAD_DATA, "it sets '%s', which this version lacks", name);
         } else if (shell_setting_parse(setting, name, value, settings, &error) != LAM_OK) {
             lam_archive_fail(archive, LAM_BAD_DATA, "%s", error.message);
+        } else if (given) {
+            given[setting - list] = true;
         }
     }
+}
+
+static void load_path(lam_archive *archive, char *path) {
+    const uint32_t length = lam_archive_count(archive, 0, SHELL_PATH_LENGTH - 1);
+    lam_archive_values(archive, lam_type_table(LAM_UINT8), path, length);
+    path[length] = '\0';
+}
+
+static void load_reload(shell_recording *recording, lam_archive *archive) {
+    if (!lam_reserve(NULL, &recording->reloads, &recording->reload_capacity,
+                     recording->reload_count + 1, sizeof(shell_reload))) {
+        lam_archive_fail(archive, LAM_NO_MEMORY, "out of memory for its data files");
+        return;
+    }
+    shell_reload *reload = &recording->reloads[recording->reload_count++];
+    reload->tick = (uint32_t)lam_archive_number(archive, 0);
+    shell_edition_transfer(&reload->edition, archive);
 }
 
 static void load_recipe(shell_recording *recording, const shell_game *game, shell_recipe *recipe,
@@ -25,21 +44,19 @@ static void load_recipe(shell_recording *recording, const shell_game *game, shel
         lam_archive_fail(archive, LAM_BAD_DATA, "it is a recording of %s, not of %s", name,
                          game->name);
     }
-    const char *brain = lam_archive_text(archive, "");
-    recipe->brain = shell_brain_find(game, brain, NULL);
-    if (!recipe->brain) {
-        lam_archive_fail(archive, LAM_BAD_DATA, "it needs the brain '%s', which this version lacks",
-                         brain);
+    load_path(archive, recipe->brain);
+    if (!shell_brain_is_known(game, recipe->brain, NULL)) {
+        lam_archive_fail(archive, LAM_BAD_DATA,
+                         "it needs the brain '%.100s', which this version lacks", recipe->brain);
     }
     recipe->seed = lam_archive_number(archive, 0);
-
-    const uint32_t length = lam_archive_count(archive, 0, SHELL_PATH_LENGTH - 1);
-    lam_archive_values(archive, lam_type_table(LAM_UINT8), recipe->level, length);
-    recipe->level[length] = '\0';
+    load_path(archive, recipe->level);
     recipe->level_hash = lam_archive_number(archive, 0);
+    load_path(archive, recipe->folder);
+    shell_edition_transfer(&recording->edition, archive);
 
-    load_settings(archive, game->options, game->option_count, recipe->settings);
-    load_settings(archive, game->tuning, game->tuning_count, recipe->settings);
+    load_settings(archive, game->options, game->option_count, recipe->settings, NULL);
+    load_settings(archive, game->tuning, game->tuning_count, recipe->settings, recipe->overridden);
 
     recording->layer_count = lam_archive_count(archive, 0, LAM_MAX_LAYERS);
     for (uint32_t i = 0; i < recording->layer_count; i++) {
@@ -53,13 +70,15 @@ static lam_status load_block(shell_recording *recording, shell_block kind, lam_r
         recording->blocks[kind] = block;
     }
     /* A checkpoint's blocks are checked as they are loaded into a match. */
-    if (kind != SHELL_BLOCK_RECIPE && kind != SHELL_BLOCK_TICKS) {
+    if (kind != SHELL_BLOCK_RECIPE && kind != SHELL_BLOCK_TICKS && kind != SHELL_BLOCK_RELOAD) {
         return LAM_OK;
     }
     lam_archive archive;
     lam_archive_begin_load(&archive, shell_recording_format(), block.bytes, block.size, NULL);
     if (kind == SHELL_BLOCK_RECIPE) {
         load_recipe(recording, game, recipe, &archive);
+    } else if (kind == SHELL_BLOCK_RELOAD) {
+        load_reload(recording, &archive);
     } else {
         shell_tape_load(&recording->tape, &archive);
     }
@@ -72,7 +91,7 @@ static bool may_follow(uint32_t kind, uint32_t previous) {
     if (previous == SHELL_BLOCK_GAME || previous == SHELL_BLOCK_WORLD) {
         return kind == previous + 1;
     }
-    return kind == SHELL_BLOCK_TICKS || kind == SHELL_BLOCK_END ||
+    return kind == SHELL_BLOCK_TICKS || kind == SHELL_BLOCK_RELOAD || kind == SHELL_BLOCK_END ||
            (kind == SHELL_BLOCK_GAME && previous == SHELL_BLOCK_RECIPE);
 }
 
@@ -100,7 +119,7 @@ static lam_status load_blocks(shell_recording *recording, lam_reader *file, cons
         if (load_block(recording, (shell_block)kind, block, game, recipe, error) != LAM_OK) {
             return error->status;
         }
-        previous = kind;
+        previous = kind == SHELL_BLOCK_RELOAD ? previous : kind;
     }
     if (file->at != file->size) {
         return lam_error_set(error, LAM_BAD_DATA, "it is damaged: more follows its end at byte %zu",
@@ -154,4 +173,9 @@ lam_status shell_recording_read(shell_recording *recording, const char *path,
 void shell_recording_release(shell_recording *recording) {
     lam_writer_release(&recording->file);
     shell_tape_release(&recording->tape);
+    lam_writer_release(&recording->edition);
+    for (uint32_t i = 0; i < recording->reload_count; i++) {
+        lam_writer_release(&recording->reloads[i].edition);
+    }
+    lam_release(NULL, recording->reloads, recording->reload_capacity, sizeof(shell_reload));
 }

@@ -61,8 +61,8 @@ static lam_status find_layers_off(shell_run *run) {
     return LAM_OK;
 }
 
-static lam_status open_session(shell_run *run) {
-    return shell_session_open(&run->session, &run->game, &run->options.recipe, run->options.threads,
+static lam_status open_session(shell_run *run, const lam_writer *edition) {
+    return shell_session_open(&run->session, &run->game, &run->options.recipe, edition, run->options.threads,
                               &run->error);
 }
 
@@ -83,7 +83,10 @@ lam_status shell_run_prepare(shell_run *run) {
     } else if (read_recording(run) != LAM_OK) {
         return run->error.status;
     }
-    return open_session(run) == LAM_OK ? find_layers_off(run) : LAM_FAILED;
+    if (open_session(run, recording_path(run) ? &run->recording.edition : NULL) != LAM_OK) {
+        return LAM_FAILED;
+    }
+    return find_layers_off(run);
 }
 
 static void close_match(shell_run *run) {
@@ -100,6 +103,10 @@ static lam_status step(shell_run *run, bool replayed) {
         const shell_moment *moment = &tape->moments[run->session.tick - tape->start];
         run->next.human = moment->human;
         run->next.layers_off = moment->layers_off;
+        if (shell_session_repeat_reloads(&run->session, &run->recording, &run->error) != LAM_OK) {
+            shell_output_discard(&run->session.save);
+            return run->error.status;
+        }
     }
     const lam_status status = replayed ? shell_session_replay(&run->session, tape, &run->error)
                                        : shell_session_step(&run->session, &run->next, &run->error);
@@ -122,7 +129,20 @@ static lam_status catch_up(shell_run *run) {
         }
     }
     run->next.human = run->next.human && !run->options.headless;
-    return LAM_OK;
+    return shell_session_repeat_reloads(&run->session, &run->recording, &run->error);
+}
+
+/* The new match starts from the files that the last one ran on, as those on the disk may be broken
+ * just now. */
+static lam_status open_next_match(shell_run *run, uint64_t seed) {
+    lam_writer edition = run->session.edition;
+    run->session.edition = (lam_writer){0};
+    close_match(run);
+    run->options.recipe.seed = seed;
+    const lam_status status =
+        open_session(run, run->options.replay ? &run->recording.edition : &edition);
+    lam_writer_release(&edition);
+    return status;
 }
 
 lam_status shell_run_begin(shell_run *run, shell_phase phase, uint64_t seed) {
@@ -130,12 +150,9 @@ lam_status shell_run_begin(shell_run *run, shell_phase phase, uint64_t seed) {
         return run->error.status;
     }
     /* The match that shell_run_prepare() made will do, if it is untouched. */
-    if (run->view || run->session.tick > 0 || seed != run->session.recipe.seed) {
-        close_match(run);
-        run->options.recipe.seed = seed;
-        if (open_session(run) != LAM_OK) {
-            return LAM_FAILED;
-        }
+    if ((run->view || run->session.tick > 0 || seed != run->session.recipe.seed) &&
+        open_next_match(run, seed) != LAM_OK) {
+        return LAM_FAILED;
     }
     const bool resumes = recording_path(run) && run->matches == 0;
     lam_error reason;
@@ -185,5 +202,6 @@ void shell_run_release(shell_run *run) {
     shell_recording_release(&run->recording);
     shell_options_release(&run->options);
     lam_writer_release(&run->result);
+    lam_arena_release(&run->tuning_names);
     free(run->next.controls);
 }

@@ -9,6 +9,8 @@ typedef struct shell_run {
     shell_options options;
     shell_recording recording; /* of --replay or --load */
     shell_session session;
+    shell_setting tuning[SHELL_MAX_TUNING]; /* those of the game's `tuning_form` */
+    lam_arena tuning_names;
     void *view; /* NULL if nobody looks */
     lam_canvas *canvas;
     shell_audio *audio;

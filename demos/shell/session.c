@@ -15,25 +15,52 @@ static lam_status world_failure(const shell_session *session, lam_error *error) 
     return error->status;
 }
 
+static void hear_report(void *user, const lam_error *report) {
+    shell_session *session = user;
+    if (report->status == LAM_FAILED) {
+        session->trouble = *report;
+    }
+    /* Faults in the data files are told in full by whoever loads them. */
+    if (report->status == LAM_FAILED || report->status == LAM_SUSPECT || session->ticking) {
+        lam_report_print(NULL, report);
+    }
+}
+
+static void copy_bytes(lam_writer *copy, const lam_writer *original) {
+    copy->size = 0;
+    lam_write_bytes(copy, original->bytes, original->size);
+}
+
 lam_status shell_session_open(shell_session *session, const shell_game *game,
-                              const shell_recipe *recipe, uint32_t threads, lam_error *error) {
+                              const shell_recipe *recipe, const lam_writer *edition, uint32_t threads, lam_error *error) {
     *session = (shell_session){.game = game, .recipe = *recipe, .tape = {game->controls}};
     session->start = (shell_start){
         .seed = recipe->seed,
-        .brain = recipe->brain,
+        .brain = session->recipe.brain,
         .level = *recipe->level ? session->recipe.level : NULL,
         .settings = recipe->settings,
         .world = {.seed = recipe->seed,
                   .tick_rate = (float)game->tick_rate,
                   .threads = threads,
-                  .on_report = lam_report_print},
+                  .on_report = hear_report, .user = session},
+        .folder = *recipe->folder ? session->recipe.folder : game->data_folder,
+        .loader = shell_shelf_loader(&session->shelf),
+        .overrides = session->overrides,
     };
+    for (uint32_t i = 0; i < game->tuning_count; i++) {
+        if (recipe->overridden[i]) {
+            session->overrides[session->start.override_count++] = game->tuning[i].field;
+        }
+    }
+    shell_shelf_open(&session->shelf, game->name, *recipe->folder ? NULL : game->data_folder);
+    session->shelf.edition = edition;
     lam_error_set(error, LAM_FAILED, "the game could not start");
     /* Debian's Chipmunk announces its debug build as the first space is made. */
     const int hushed = shell_stream_hush(stdout);
     session->match = game->match.create(&session->start, error);
     shell_stream_restore(stdout, hushed);
-    return session->match ? LAM_OK : LAM_FAILED;
+    session->shelf.edition = NULL;
+    return session->match ? shell_session_take_edition(session, error) : LAM_FAILED;
 }
 
 void shell_session_close(shell_session *session) {
@@ -47,6 +74,9 @@ void shell_session_close(shell_session *session) {
     shell_output_discard(&session->save);
     lam_writer_release(&session->checkpoint);
     lam_writer_release(&session->pending);
+    lam_writer_release(&session->edition);
+    lam_writer_release(&session->checkpoint_edition);
+    lam_writer_release(&session->reloads);
     shell_tape_release(&session->tape);
     *session = (shell_session){0};
 }
@@ -149,6 +179,10 @@ static lam_status make_checkpoint(shell_session *session, lam_error *error) {
     shell_tape_restart(&session->tape, session->tick);
     session->recorded = 0;
     bytes->size = 0;
+    if (session->save.file) {
+        copy_bytes(&session->checkpoint_edition, &session->edition);
+        session->reloads.size = 0;
+    }
     if (save_block(session, SHELL_BLOCK_GAME, error) != LAM_OK) {
         return error->status;
     }
@@ -249,9 +283,10 @@ lam_status shell_session_begin_files(shell_session *session, const shell_options
         setvbuf(session->trace.file, NULL, options->headless ? _IOFBF : _IOLBF, BUFSIZ);
         fputs("time,id,x,y\n", session->trace.file);
     }
+    copy_bytes(&session->checkpoint_edition, &session->edition);
     if (options->record) {
         shell_recording_begin(&session->pending, session->game, &session->recipe,
-                              world_of(session));
+                              world_of(session), &session->edition);
     }
     return LAM_OK;
 }
@@ -270,8 +305,10 @@ lam_status shell_session_end_files(shell_session *session, lam_error *error) {
     }
     if (session->save.file) {
         shell_recording_begin(&session->pending, session->game, &session->recipe,
-                              world_of(session));
+                              world_of(session), &session->checkpoint_edition);
         lam_write_bytes(&session->pending, session->checkpoint.bytes, session->checkpoint.size);
+        lam_write_bytes(&session->pending, session->reloads.bytes, session->reloads.size);
+        session->pending.failed |= session->reloads.failed || session->checkpoint_edition.failed;
         shell_recording_add(&session->pending, &session->tape, 0);
         if (seal(session, &session->save, error) != LAM_OK) {
             return error->status;
@@ -330,7 +367,9 @@ lam_status shell_session_step(shell_session *session, const shell_moment *moment
     lam_error reason;
     reason.message[0] = '\0';
     const shell_turn turn = {moment->human, moment->controls};
+    session->ticking = true;
     const lam_status status = game->match.step(session->match, &turn, &reason);
+    session->ticking = false;
     session->tick++;
     /* A tick that failed is recorded too, so that the failure can be played again. */
     if ((session->recording.file || session->save.file) &&

@@ -16,6 +16,15 @@ typedef struct shell_session {
     void *match;
     uint32_t tick;
     uint32_t layers_off;
+    lam_field overrides[SHELL_MAX_TUNING];
+    bool ticking;
+    lam_error trouble; /* the world's latest failure since its files were last loaded, if any */
+
+    shell_shelf shelf;
+    lam_writer edition;            /* the files that the match runs on */
+    lam_writer checkpoint_edition; /* those of the latest checkpoint, if there is a save to write */
+    lam_writer reloads;            /* and the blocks of the reloads since */
+    uint32_t repeated;             /* how many of a recording's reloads have been made again */
 
     lam_writer checkpoint; /* the latest, as blocks; the AI's only if a file may need them */
     shell_tape tape;       /* the ticks since, while there is a recording or a save to write */
@@ -27,9 +36,10 @@ typedef struct shell_session {
     const char *trace_path;
 } shell_session;
 
-/* The session must stay where it is. Close it whether or not it opened; a zeroed one is closed. */
+/* The session must stay where it is. Close it whether or not it opened; a zeroed one is closed. The
+ * match starts from the files of `edition`, or with NULL from those on the disk. */
 lam_status shell_session_open(shell_session *session, const shell_game *game,
-                              const shell_recipe *recipe, uint32_t threads, lam_error *error);
+                              const shell_recipe *recipe, const lam_writer *edition, uint32_t threads, lam_error *error);
 void shell_session_close(shell_session *session);
 
 /* Starts to write the files that the options name. From the second match of a run on, the match's
@@ -48,6 +58,23 @@ lam_status shell_session_step(shell_session *session, const shell_moment *moment
 
 /* The tape's next tick, which fails if the game's hash then differs from the tape's. */
 lam_status shell_session_replay(shell_session *session, const shell_tape *tape, lam_error *error);
+
+/* ---- session_data.c ---- */
+
+/* Between ticks: reloads the data files if they have changed on the disk. */
+lam_status shell_session_poll(shell_session *session, lam_data_outcome *outcome, lam_error *error);
+
+/* Makes those of a recording's reloads that are due by now. */
+lam_status shell_session_repeat_reloads(shell_session *session, const shell_recording *recording,
+                                        lam_error *error);
+
+lam_status shell_session_take_edition(shell_session *session, lam_error *error);
+
+/* As lam_data_faults() and lam_data_is_broken(). */
+const char *shell_session_faults(const shell_session *session);
+bool shell_session_is_broken(const shell_session *session);
+
+/* ---- Queries ---- */
 
 uint64_t shell_session_hash(const shell_session *session);
 double shell_session_seconds(const shell_session *session);

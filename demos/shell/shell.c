@@ -30,6 +30,38 @@ static lam_status check_settings(const shell_setting *list, uint32_t count, lam_
     return LAM_OK;
 }
 
+/* Each plain key of the form, and of the structs within it, becomes a setting. */
+static bool adopt_tuning(shell_run *run, const lam_form *form, const char *prefix, size_t offset) {
+    for (const lam_setting *key = form->settings; key != form->settings + form->setting_count;
+         key++) {
+        const bool is_struct = key->kind == LAM_SET_STRUCT;
+        lam_word name;
+        snprintf(name.text, sizeof name.text, "%s%s%s", prefix, key->key, is_struct ? "." : "");
+        const lam_type type = key->kind == LAM_SET_NUMBER ? LAM_FLOAT
+                              : key->kind == LAM_SET_BOOL ? LAM_BOOL
+                              : key->kind == LAM_SET_INT  ? LAM_INT
+                                                          : LAM_UINT32;
+        const bool is_plain = type != LAM_UINT32 || key->kind == LAM_SET_COUNT ||
+                              key->kind == LAM_SET_CHOICE;
+        if (key->shape != LAM_HELD_DIRECTLY || (!is_struct && !is_plain)) {
+            continue;
+        }
+        const char *text = lam_arena_copy_text(&run->tuning_names, name.text);
+        if (!text || run->game.tuning_count == SHELL_MAX_TUNING ||
+            (is_struct && !adopt_tuning(run, lam_setting_form(key), text, offset + key->offset))) {
+            return false;
+        }
+        if (!is_struct) {
+            const lam_field field = {text, type, (uint32_t)offset + key->offset,
+                                     lam_type_table(type)->size};
+            run->tuning[run->game.tuning_count++] =
+                (shell_setting){text, field, (double)key->least,
+                                key->most != 0 ? (double)key->most : INT32_MAX, NULL, key->choices};
+        }
+    }
+    return true;
+}
+
 static lam_status adopt_game(shell_run *run, const shell_game *game) {
     shell_game *own = &run->game;
     *own = *game;
@@ -46,10 +78,24 @@ static lam_status adopt_game(shell_run *run, const shell_game *game) {
         check_settings(game->options, game->option_count, &run->error) != LAM_OK) {
         return run->error.status;
     }
-    return check_settings(game->tuning, game->tuning_count, &run->error);
+    if (game->tuning_form) {
+        own->tuning = run->tuning;
+        own->tuning_count = 0;
+    }
+    if (own->tuning_count > SHELL_MAX_TUNING ||
+        (game->tuning_form && !adopt_tuning(run, game->tuning_form, "", game->tuning_offset))) {
+        return lam_error_set(&run->error, LAM_LIMIT, "there is no room for the tuning values");
+    }
+    return check_settings(own->tuning, own->tuning_count, &run->error);
 }
 
 static lam_status describe(shell_run *run) {
+    if (run->options.task == SHELL_TASK_NAMES) {
+        return run->game.match.data
+                   ? lam_data_export_names(run->game.match.data(run->session.match), &run->result,
+                                           &run->error)
+                   : lam_error_set(&run->error, LAM_UNSUPPORTED, "this game has no data files");
+    }
     lam_world *world = run->game.match.world(run->session.match);
     const lam_description style =
         run->options.task == SHELL_TASK_GRAPH ? LAM_DESCRIBE_MERMAID : LAM_DESCRIBE_TEXT;

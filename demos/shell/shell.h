@@ -8,7 +8,8 @@
  * game-over phases, checkpoints, recordings, saves and the reports. docs/demos.md is its manual.
  *
  * A *match* is one game from its start to its end, with its AI. It may depend on nothing but its
- * shell_start, the shell_turn of each tick, and the layer switches: those are what is recorded. A
+ * shell_start, the shell_turn of each tick, the layer switches, and the files that its loader gives:
+ * those are what is recorded. A
  * *view* watches one match and never changes it, so it is free to use any clock, maths or chance.
  */
 #ifndef DEMOS_SHELL_SHELL_H
@@ -19,6 +20,7 @@
 #include "setting.h"
 #include "sound.h"
 
+#include <lamina/addons/data.h>
 #include <lamina/addons/sdl.h>
 #include <lamina/base/archive.h>
 #include <lamina/core/world.h>
@@ -26,11 +28,19 @@
 /* Everything here outlives the match. */
 typedef struct shell_start {
     uint64_t seed;
-    const char *brain;    /* the AI that has the seat or waits for Tab: one of `brains` */
+    const char *brain;    /* the AI that has the seat or waits for Tab: one of `brains`, or a path */
     const char *level;    /* the path from --level, or NULL */
     const void *settings; /* the defaults, changed by the game's own options and --set */
     lam_world_def world;  /* seed, tick rate, threads and `on_report`; add the rest to a copy */
+
+    const char *folder; /* the game's `data_folder`, or the one from --data */
+    lam_loader loader;  /* read every data file through this */
+    const lam_field *overrides; /* the members of `settings` that --set gave */
+    uint32_t override_count;
 } shell_start;
+
+/* Copies those members into another such struct, as over the values that a file gave. */
+void shell_start_override(const shell_start *start, void *settings);
 
 typedef struct shell_turn {
     bool human;           /* has the player's seat in this tick; otherwise the AI has */
@@ -56,6 +66,10 @@ typedef struct shell_match_def {
     void (*transfer_ai)(void *match, lam_archive *archive);
 
     lam_world *(*world)(void *match);
+
+    /* Optional. The match's files, which a window watches; and what follows each reload of them. */
+    lam_data *(*data)(void *match);
+    void (*reloaded)(void *match);
 
     /* Switches a layer for the player's side or, where that side lacks it, for all agents. Serves
      * --without and the number keys. Optional: otherwise it is switched for the whole world. A
@@ -128,6 +142,13 @@ typedef struct shell_game {
     uint32_t option_count;
     const shell_setting *tuning; /* --set NAME=VALUE */
     uint32_t tuning_count;
+
+    /* Where its data files are, from the project's root. They are installed under the game's name. */
+    const char *data_folder;
+    /* In place of `tuning`, if that is read from the folder's tuning.yaml: the file's form, and where
+     * in the settings such a struct lies. Its keys, joined by dots, are those of --set. */
+    const lam_form *tuning_form;
+    size_t tuning_offset;
 
     const lam_table *controls;     /* what a human can do in one tick, lists of orders included */
     const shell_binding *bindings; /* these are the on-screen help too */

@@ -1,4 +1,5 @@
 /* The text of --help. */
+#include "edition.h"
 #include "options.h"
 #include "parse.h"
 
@@ -52,7 +53,26 @@ static void print_brains(const shell_game *game) {
     }
 }
 
+static void print_tuning_keys(const shell_game *game) {
+    puts("\nTuning values for --set, with their ranges; tuning.yaml has their defaults and meanings:");
+    for (uint32_t i = 0; i < game->tuning_count; i++) {
+        print_help(printf("  %s", game->tuning[i].name), shell_setting_range(&game->tuning[i]).text);
+        putchar('\n');
+    }
+}
+
+static void print_data(const shell_game *game) {
+    shell_shelf shelf;
+    shell_shelf_open(&shelf, game->name, game->data_folder);
+    printf("\nIts data files are in %s\nA window takes up each edit to them as it is saved.\n",
+           shelf.location);
+}
+
 static void print_tuning(const shell_game *game) {
+    if (game->tuning_form) {
+        print_tuning_keys(game);
+        return;
+    }
     if (game->tuning_count > 0) {
         puts("\nTuning values for --set, with their defaults and ranges:");
     }
@@ -72,6 +92,9 @@ void shell_print_usage(const shell_game *game) {
     print_own_options(game);
     print_brains(game);
     print_tuning(game);
+    if (game->data_folder) {
+        print_data(game);
+    }
     puts("\nExit status: 0 if the run completed, 1 for a bad file or a failed run, 2 for bad "
          "usage.");
 }

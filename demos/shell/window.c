@@ -10,6 +10,9 @@
 /* Keeps the loop from spinning where the display does not pace it. */
 #define SHORTEST_FRAME 0.004
 #define NOTICE_SECONDS 2.2
+#define WARNING_SECONDS 8
+/* An edit counts once two looks agree, so it shows within half a second. */
+#define POLL_SECONDS 0.2
 
 enum {
     SLOWEST = 8
@@ -41,6 +44,7 @@ typedef struct window {
     shell_hud hud;
     uint64_t seed; /* the latest that was made up */
     double owed;   /* ticks */
+    double next_poll;
     bool quitting;
 } window;
 
@@ -269,6 +273,7 @@ static void name_window(const window *self) {
     }
     lam_write_text(&title, "%s%s", self->hud.paused ? ", paused" : "",
                    self->hud.help ? ", help" : "");
+    lam_write_text(&title, "%s", shell_session_is_broken(&run->session) ? ", broken file" : "");
     if (!title.failed) {
         shell_screen_set_title(&self->screen, (const char *)title.bytes);
     }
@@ -292,13 +297,32 @@ static lam_status draw(window *self) {
     return LAM_OK;
 }
 
+static lam_status watch_files(window *self) {
+    shell_run *run = self->run;
+    const double now = self->hud.frame.seconds;
+    if (run->options.replay || now < self->next_poll) {
+        return LAM_OK;
+    }
+    self->next_poll = now + POLL_SECONDS;
+    lam_data_outcome outcome = LAM_DATA_UNCHANGED;
+    const lam_status status = shell_session_poll(&run->session, &outcome, &run->error);
+    if (outcome != LAM_DATA_UNCHANGED) {
+        fputs(shell_session_faults(&run->session), stderr);
+    }
+    if (outcome == LAM_DATA_RELOADED) {
+        notify(self, "Reloaded", "");
+        self->hud.warnings_until = now + WARNING_SECONDS;
+    }
+    return status;
+}
+
 static lam_status play_frame(window *self, double seconds) {
     shell_run *run = self->run;
     lam_status status = LAM_OK;
     for (SDL_Event event; status == LAM_OK && !self->quitting && SDL_PollEvent(&event);) {
         status = handle(self, &event);
     }
-    if (status != LAM_OK ||
+    if (status != LAM_OK || watch_files(self) != LAM_OK ||
         shell_screen_fit(&self->screen, run->canvas, &self->devices, &run->error) != LAM_OK) {
         return LAM_FAILED;
     }

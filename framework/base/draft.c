@@ -94,7 +94,7 @@ static void tidy_path(char *path) {
             do {
                 end--;
             } while (end > fixed && end[-1] != '/');
-        } else if (length != 1 || *part != '.') {
+        } else if (length == 0 ? end == fixed && end <= path + 1 : length != 1 || *part != '.') {
             const bool stays = is_up || length == 0 || part[length - 1] == ':';
             memmove(end, part, whole);
             end += whole;

@@ -26,3 +26,9 @@ programs += {
   'needs': scenes_dep,
   'skip': disabled.has_key('threads') ? 'this build has no threads' : '',
 }
+programs += {
+  'suite': 'core',
+  'source': files('decision.c'),
+  'needs': lamina_data_dep,
+  'skip': lamina_data_dep.found() ? '' : 'its samples need the data add-on',
+}

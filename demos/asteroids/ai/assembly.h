@@ -1,6 +1,7 @@
 /* The minds of asteroids: the pilot and the three saucers, in one Lamina world.
  *
- *     assembly *minds = assembly_create(&world_def, game_observe(game), &error);
+ *     assembly *minds = assembly_create(&world_def, &error);
+ *     assembly_load(minds, data, folder, "layered", &error);
  *     while (playing) {
  *         assembly_observe(minds, game_observe(game), &error);
  *         assembly_think(minds, &seat, &controls, &error);
@@ -14,6 +15,7 @@
 
 #include "../game/observe.h"
 
+#include <lamina/addons/data.h>
 #include <lamina/base/archive.h>
 #include <lamina/base/draw.h>
 #include <lamina/core/world.h>
@@ -28,18 +30,22 @@ typedef struct assembly_seat {
 } assembly_seat;
 
 /* `world` gives the seed, threads, walls, allocator and `on_report`; the layers, plane and tick
- * rate are filled in here. `first` gives the rules: the models, and whether this is the gauntlet.
- * NULL on failure. */
-assembly *assembly_create(const lam_world_def *world, const game_observation *first,
-                          lam_error *error);
+ * rate are filled in here. NULL on failure. */
+assembly *assembly_create(const lam_world_def *world, lam_error *error);
 void assembly_destroy(assembly *minds);
+
+/* Adds the saucers and a pilot to a set of files on this world, which has the tuning already. The
+ * brain is the name of a file in the folder's pilots/, or a path. */
+bool assembly_load(assembly *minds, lam_data *data, const char *folder, const char *brain,
+                   lam_error *error);
 
 /* Gives each thing an agent with its body, and removes the agents of things that are gone. Call it
  * once after each tick of the game, or before the next; then contacts may be posted. It keeps no
  * pointer into the observation. */
 lam_status assembly_observe(assembly *minds, const game_observation *seen, lam_error *error);
 
-/* Steps the world, and fills in the controls of the ship and of each saucer. */
+/* Steps the world, and fills in the controls of the ship and of each saucer. A layer or a script
+ * that fails for an agent is reported, and is no failure here. */
 lam_status assembly_think(assembly *minds, const assembly_seat *seat, game_controls *controls,
                           lam_error *error);
 

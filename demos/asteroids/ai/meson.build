@@ -7,7 +7,6 @@ asteroids_ai_dep = declare_dependency(
     'foresight.c',
     'gunner.c',
     'mirror.c',
-    'saucers.c',
     'seat.c',
     'show.c',
     dependencies: asteroids_game_dep,

@@ -7,16 +7,12 @@
 #include <lamina/core/archetype.h>
 #include <lamina/techniques/steer/forecast.h>
 
-/* Who wins the ship's controls, highest first. */
+#define MINDS_HUMAN "human"
+
+/* The human's priority, among those of a pilot's entries. */
 enum {
     RANK_HUMAN = 90,
-    RANK_JUMP = 80,
-    RANK_EVADE = 70,
     RANK_ASSISTED_HUMAN = 50,
-    RANK_COLLECT = 40,
-    RANK_SHOOT = 30,
-    RANK_REPOSITION = 25, /* below the gun, so it gets only the throttle while there is a mark */
-    RANK_HUNT = 20,
 };
 
 enum {
@@ -53,7 +49,7 @@ struct assembly {
 
     lam_archetype things[GAME_KINDS]; /* but for saucers, which have the next */
     lam_archetype saucers[GAME_SAUCER_KINDS];
-    model_ship ship_model;
+    model_ship ship_model; /* as last observed */
     model_saucer saucer_models[GAME_SAUCER_KINDS];
 
     lam_fact life, hits_left, reload;        /* of any thing */
@@ -67,7 +63,6 @@ lam_status minds_pass_on(const assembly *minds, lam_status status, lam_error *er
 lam_status foresight_register(lam_world *world); /* computes `forecast` and `threat` */
 lam_status cover_register(lam_world *world);     /* computes `cover` and `vantage` */
 lam_status gunner_register(lam_world *world);    /* the actions "gunnery" and "ambush" */
-lam_archetype saucer_create(lam_world *world, game_saucer_kind kind, const model_saucer *model);
 
 /* What a shot leaves of a rock or a saucer in the pilot's forecast. */
 uint32_t foresight_split(const lam_disc *parent, lam_disc *fragments);

@@ -75,6 +75,8 @@ static void mirror_cockpit(assembly *minds, const game_observation *seen) {
 
 lam_status assembly_observe(assembly *minds, const game_observation *seen, lam_error *error) {
     agent_roll *roll = &minds->roll;
+    minds->ship_model = seen->ship_model;
+    memcpy(minds->saucer_models, seen->saucer_models, sizeof minds->saucer_models);
     match_up(minds, seen);
     roll->ship = (lam_agent){0};
     memset(roll->saucers, 0, sizeof roll->saucers);

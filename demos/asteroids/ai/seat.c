@@ -15,7 +15,7 @@
 static const float PILOT_ALARM = 1.3f;
 static const float ASSIST_ALARM = 0.55f;
 
-static const char HUMAN[] = "human";
+static const char HUMAN[] = MINDS_HUMAN;
 
 /* The signals and the source are the pilot's own and the values finite, so none of this can fail.
  */
@@ -41,11 +41,12 @@ static void take_seat(assembly *minds, const assembly_seat *seat) {
     lam_fact_set_float(world, ship, minds->alarm, seat->human ? ASSIST_ALARM : PILOT_ALARM);
 }
 
-/* A shot is chosen before the motion layer has its say, and that may turn the nose elsewhere. */
+/* A shot is chosen before the motion layer has its say, and that may turn the nose elsewhere. An
+ * act may give, as its amount, the radians by which it can be off. */
 static bool will_point_along(const assembly *minds, const lam_act *shot, float turn) {
     const float heading = lam_agent_body(minds->world, shot->agent)->heading +
                           turn * minds->ship_model.turn_rate * MODEL_TICK;
-    return fabsf(lam_angle_wrap(heading - lam_vec2_angle(shot->direction))) <= shot->amount;
+    return shot->amount == 0 || fabsf(lam_angle_wrap(heading - lam_vec2_angle(shot->direction))) <= shot->amount;
 }
 
 static void carry_out(const assembly *minds, const lam_act *act, bool human,
@@ -92,7 +93,7 @@ lam_status assembly_think(assembly *minds, const assembly_seat *seat, game_contr
     for (lam_act act; lam_world_next_act(minds->world, &act);) {
         carry_out(minds, &act, seat->human, controls);
     }
-    return minds_pass_on(minds, status, error);
+    return minds_pass_on(minds, status == LAM_FAILED ? LAM_OK : status, error);
 }
 
 static bool human_wins(const assembly *minds, lam_signal signal) {

@@ -74,12 +74,14 @@ static void draw_pilot(const assembly *minds, const lam_body *body, const lam_dr
     const lam_percept *mark = fact_of(minds, "mark", lam_percept_table());
     const lam_disc ship = {body->position, body->velocity, body->radius,
                            lam_fact_get_float(minds->world, minds->roll.ship, minds->shielded)};
+    if (forecast) {
     draw_forecast(forecast, draw);
     draw_threats(forecast, &ship, draw);
-    if (refuge->known) {
+}
+    if (refuge && refuge->known) {
         lam_draw_circle(draw, refuge->position, 12, REFUGE);
     }
-    if (mark->known) {
+    if (mark && mark->known) {
         const lam_vec2 arms[] = {{14, 0}, {0, 14}};
         lam_draw_circle(draw, mark->position, 8, MARK);
         for (uint32_t i = 0; i < LAM_COUNT(arms); i++) {

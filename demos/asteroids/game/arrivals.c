@@ -7,7 +7,6 @@
 
 enum {
     GAUNTLET_LARGEST_WAVE = 20,
-    QUICKENING_WAVES = 10, /* how many arcade waves are faster than the one before */
     /* Far enough from the seams that nothing touches both, and clear of the ship's start. */
     PLANET_X = 775,
     PLANET_Y = 545,
@@ -114,16 +113,16 @@ static void send_gauntlet_wave(game_session *game, uint32_t wave) {
     }
 }
 
-/* Each wave has one more rock of the largest size; the rest are one size down. */
-static void send_arcade_wave(game_session *game, uint32_t wave) {
-    const game_tuning *tuning = &game->tuning;
-    const float later = (float)(wave - 1);
-    const float fastest =
-        tuning->rock.fastest + tuning->rock.speedup * lam_min(later, QUICKENING_WAVES);
-    const uint32_t first = tuning->wave.first;
-    const uint32_t most = tuning->wave.most > first ? tuning->wave.most : first;
-    for (uint32_t i = 0; i < first + wave - 1 && i < most; i++) {
-        send_rock(game, MODEL_LARGEST_ROCK - (i >= wave), tuning->rock.slowest, fastest);
+static const game_wave *arcade_wave(const game_session *game, uint32_t wave) {
+    return &game->waves[(wave - 1 < game->wave_count ? wave : game->wave_count) - 1];
+}
+
+static void send_arcade_wave(game_session *game, uint32_t number) {
+    const game_wave *wave = arcade_wave(game, number);
+    for (uint32_t size = MODEL_LARGEST_ROCK; size > 0; size--) {
+        for (uint32_t i = 0; i < wave->rocks[size - 1]; i++) {
+            send_rock(game, size, wave->slowest, wave->fastest);
+        }
     }
 }
 
@@ -142,14 +141,19 @@ static void send_power_up(game_session *game) {
                       pick_velocity(game, tuning->power.speed, tuning->power.speed));
 }
 
-/* The kinds take turns, one of each at most. Wave n has only the first n, which are the milder. */
+/* The kinds that the wave has take turns, one of each at most. */
 static void send_saucer(game_session *game) {
     game_progress *progress = &game->state.progress;
-    const game_saucer_kind kind =
-        progress->next_saucer < progress->tally.wave ? progress->next_saucer : GAME_SAUCER_DANCER;
-    progress->next_saucer = (kind + 1) % GAME_SAUCER_KINDS;
-    const float radius = fleet_saucer_tuning(game, kind)->radius;
-    game_add_saucer(game, kind, arrivals_pick_place(game, radius, 2 * GAME_CLEARANCE));
+    const uint32_t kinds = arcade_wave(game, progress->tally.wave)->saucers;
+    for (uint32_t i = 0; i < GAME_SAUCER_KINDS; i++) {
+        const game_saucer_kind kind = (progress->next_saucer + i) % GAME_SAUCER_KINDS;
+        if (kinds >> kind & 1U) {
+            progress->next_saucer = (kind + 1) % GAME_SAUCER_KINDS;
+            const float radius = fleet_saucer_tuning(game, kind)->radius;
+            game_add_saucer(game, kind, arrivals_pick_place(game, radius, 2 * GAME_CLEARANCE));
+            return;
+        }
+    }
 }
 
 void arrivals_begin(game_session *game) {
@@ -184,7 +188,7 @@ static void update_waves(game_session *game) {
         if (game->gauntlet) {
             send_wave(game);
         } else {
-            progress->until_wave = game_ticks_in(game->tuning.wave.pause);
+            progress->until_wave = game_ticks_in(game->tuning.wave_pause);
         }
     }
 }

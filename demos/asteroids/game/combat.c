@@ -80,7 +80,7 @@ static game_thing *first_on_path(game_session *game, const game_thing *shot) {
 
 static void strike(game_session *game, game_thing *shot, game_thing *target) {
     if (target->kind == GAME_ROCK) {
-        const uint32_t worth = game->tuning.rock.points * (MODEL_LARGEST_ROCK + 1 - target->size);
+        const uint32_t worth = game->tuning.rock_points * (MODEL_LARGEST_ROCK + 1 - target->size);
         things_end(game, target, GAME_EVENT_DESTROYED, shot->id, award(game, worth));
     } else if (--target->size > 0) {
         things_report(game, GAME_EVENT_DAMAGED, target, shot->id, 0);

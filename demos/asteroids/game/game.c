@@ -9,7 +9,7 @@ game_session *game_create(const game_def *def, lam_error *error) {
     }
     game->allocator = def->allocator;
     game->gauntlet = def->gauntlet;
-    game->tuning = def->tuning && !def->gauntlet ? *def->tuning : game_tuning_defaults();
+    game_set_rules(game, def->rules);
     game->state.progress.random = lam_random_make(def->seed, 0);
     game->state.progress.tally.lives = def->gauntlet ? 0 : game->tuning.lives;
     physics_open(game);
@@ -23,6 +23,21 @@ void game_destroy(game_session *game) {
         physics_close(game);
         lam_release(&allocator, game, 1, sizeof *game);
     }
+}
+
+void game_set_rules(game_session *game, game_rules rules) {
+    game->tuning = *rules.tuning;
+    if (game->gauntlet) {
+        game_tuning_fit_gauntlet(&game->tuning);
+    }
+    game->wave_count = rules.waves->count;
+    for (uint32_t i = 0; i < game->wave_count; i++) {
+        game->waves[i] = rules.waves->items[i];
+    }
+}
+
+const game_tuning *game_tuning_of(const game_session *game) {
+    return &game->tuning;
 }
 
 void game_rebuild(game_session *game) {

@@ -1,23 +1,29 @@
 /* Asteroids' rules and state, on Chipmunk. The same seed and controls give the same bits.
  *
- *     game_session *game = game_create(&(game_def){.seed = 7, .gauntlet = true}, &error);
+ *     game_session *game = game_create(&(game_def){.seed = 7, .rules = rules}, &error);
  *     game_step(game, &controls);
  *     const game_observation seen = game_observe(game);
  */
 #ifndef ASTEROIDS_GAME_GAME_H
 #define ASTEROIDS_GAME_GAME_H
 
-#include "../data/tuning.h"
 #include "observe.h"
+#include "tuning.h"
 
 #include <lamina/base/archive.h>
 
 typedef struct game_session game_session;
 
+/* Both are copied. */
+typedef struct game_rules {
+    const game_tuning *tuning;
+    const game_waves *waves;
+} game_rules;
+
 typedef struct game_def {
     uint64_t seed;
     bool gauntlet;
-    const game_tuning *tuning; /* copied; NULL for the defaults */
+    game_rules rules;
     lam_allocator allocator;   /* Chipmunk does not use it */
 } game_def;
 
@@ -31,6 +37,10 @@ typedef struct game_tally {
 
 game_session *game_create(const game_def *def, lam_error *error);
 void game_destroy(game_session *game);
+
+/* Changes the rules from the next tick on. What is on the field keeps its size. */
+void game_set_rules(game_session *game, game_rules rules);
+const game_tuning *game_tuning_of(const game_session *game);
 
 /* Runs one tick, as model.h describes it. */
 void game_step(game_session *game, const game_controls *controls);

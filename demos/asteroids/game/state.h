@@ -43,6 +43,8 @@ typedef struct game_presence {
 struct game_session {
     lam_allocator allocator;
     game_tuning tuning;
+    game_wave waves[GAME_MAX_WAVES];
+    uint32_t wave_count;
     bool gauntlet;
     game_state state;
     struct cpSpace *space;

@@ -50,11 +50,10 @@ static void *create(const void *data) {
     asteroids_view *view = lam_allocate(NULL, 1, sizeof *view);
     if (view) {
         view->profile = match->settings->profile;
-        view->assist_by_default = match->settings->tuning.assist;
+        view->assist_by_default = game_tuning_of(match->game)->assist;
         view->since_life = LONG_AGO;
         view->since_assist = LONG_AGO;
-        view->unranked = match->settings->rules == MATCH_GAUNTLET ||
-                         !game_tuning_is_usual(&match->settings->tuning);
+        view->unranked = match->settings->rules == MATCH_GAUNTLET || match->tuned;
     }
     return view;
 }
@@ -124,6 +123,7 @@ static void watch(void *data, const void *match_data, shell_audio *audio) {
     const bool assisting = assembly_is_assisting(match->minds);
     const int engine = seen.ship ? assembly_pose_of(match->minds, seen.ship->id).engine : 0;
     view->since_assist = assisting ? 0 : view->since_assist + MODEL_TICK;
+    view->unranked = view->unranked || match->tuned;
     view->since_wave += MODEL_TICK;
     view->since_life += MODEL_TICK;
     for (uint32_t i = 0; i < seen.event_count; i++) {

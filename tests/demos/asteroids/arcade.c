@@ -11,13 +11,6 @@ static void fire_once(game_session *game) {
     scene_run(game, idle, 60);
 }
 
-static void every_default_lies_in_its_range(void) {
-    const game_setting *settings = game_settings();
-    for (uint32_t i = 0; i < GAME_SETTINGS; i++) {
-        CHECK_BETWEEN(settings[i].usual, settings[i].least, settings[i].most);
-    }
-}
-
 static void the_game_ends_with_the_last_life(void) {
     game_session *game = scene_empty(false);
     game_add_rock(game, 4, centre, still);
@@ -58,12 +51,23 @@ static void a_larger_wave_follows_a_pause(void) {
 }
 
 static void a_least_value_holds_where_it_is_tuned_past_its_greatest(void) {
-    game_tuning tuning = game_tuning_defaults();
-    tuning.wave.first = 20;
-    tuning.rock.slowest = 150;
-    game_session *game = scene_start(&(game_def){.tuning = &tuning});
+    const game_wave wave = {{0, 0, 0, 20}, .slowest = 150, .fastest = 65};
+    game_session *game = scene_start(&(game_def){.rules.waves = &(game_waves){&wave, 1}});
     CHECK_INT(scene_count(game, GAME_ROCK), 20);
     CHECK_NEAR(lam_vec2_length(scene_first(game, GAME_ROCK).velocity), 150, 0.01);
+    game_destroy(game);
+}
+
+static void the_last_wave_repeats_and_may_have_no_saucers(void) {
+    const game_wave waves[] = {{{3, 0, 0, 0}}, {{1, 1, 0, 0}}};
+    game_session *game = scene_start(&(game_def){.rules.waves = &(game_waves){waves, 2}});
+    for (uint32_t wave = 1; wave <= 9; wave++) {
+        CHECK_INT(game_figures(game).wave, wave);
+        CHECK_INT(scene_count(game, GAME_ROCK), wave == 1 ? 3 : 2);
+        game_clear(game, false);
+        scene_run(game, idle, 151);
+        CHECK_INT(scene_count(game, GAME_SAUCER), 0);
+    }
     game_destroy(game);
 }
 
@@ -205,20 +209,26 @@ static void the_planet_stops_shots_and_bounces_ships_and_rocks(void) {
     game_destroy(game);
 }
 
+static void set_to_extreme(const lam_form *form, void *target, bool most) {
+    for (uint32_t i = 0; i < form->setting_count; i++) {
+        const lam_setting *setting = &form->settings[i];
+        void *member = (char *)target + setting->offset;
+        const float value = most ? setting->most : setting->least;
+        if (setting->kind == LAM_SET_STRUCT) {
+            set_to_extreme(setting->form, member, most);
+        } else if (setting->kind == LAM_SET_NUMBER) {
+            *(float *)member = value;
+        } else if (setting->kind == LAM_SET_COUNT) {
+            *(uint32_t *)member = (uint32_t)value;
+        }
+    }
+}
+
 static void the_game_runs_with_all_tuning_at_either_extreme(void) {
-    const game_setting *settings = game_settings();
     for (int end = 0; end < 2; end++) {
         game_tuning tuning = {0};
-        for (uint32_t i = 0; i < GAME_SETTINGS; i++) {
-            void *member = (char *)&tuning + settings[i].field.offset;
-            const double value = end ? settings[i].most : settings[i].least;
-            if (settings[i].field.type == LAM_FLOAT) {
-                *(float *)member = (float)value;
-            } else if (settings[i].field.type == LAM_UINT32) {
-                *(uint32_t *)member = (uint32_t)value;
-            }
-        }
-        game_session *game = scene_start(&(game_def){.tuning = &tuning});
+        set_to_extreme(game_tuning_form(), &tuning, end);
+        game_session *game = scene_start(&(game_def){.rules = {&tuning}});
         scene_run(game, (game_ship_controls){1, 0.3f, true, true}, 3000);
         CHECK(game_figures(game).shots > 0);
         game_destroy(game);
@@ -227,11 +237,11 @@ static void the_game_runs_with_all_tuning_at_either_extreme(void) {
 
 int main(void) {
     const test_case cases[] = {
-        TEST(every_default_lies_in_its_range),
         TEST(the_game_ends_with_the_last_life),
         TEST(each_10000_points_bring_an_extra_life),
         TEST(a_larger_wave_follows_a_pause),
         TEST(a_least_value_holds_where_it_is_tuned_past_its_greatest),
+        TEST(the_last_wave_repeats_and_may_have_no_saucers),
         TEST(hyperspace_lands_at_rest_elsewhere_and_must_recharge),
         TEST(power_ups_come_every_4_to_10_seconds),
         TEST(each_of_the_first_three_waves_brings_one_more_kind_of_saucer),

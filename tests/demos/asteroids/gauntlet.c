@@ -266,10 +266,10 @@ static void there_are_no_power_ups_saucers_or_hyperspace_and_lives_are_unlimited
 }
 
 static void tuning_cannot_change_the_gauntlet(void) {
-    game_tuning tuning = game_tuning_defaults();
+    game_tuning tuning = *scene_rules().tuning;
     tuning.ship.radius = 5;
     tuning.gun.rate = 30;
-    game_session *game = scene_start(&(game_def){.gauntlet = true, .tuning = &tuning});
+    game_session *game = scene_start(&(game_def){.gauntlet = true, .rules = {&tuning}});
     CHECK_NEAR(ship_of(game).radius, 20, 0);
     CHECK_INT(game_observe(game).gun.reload_ticks, 6);
     CHECK_INT(game_observe(game).invulnerable_ticks, 0);

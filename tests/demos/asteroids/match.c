@@ -6,6 +6,7 @@
 #include "asteroids/match.h"
 #include "asteroids/view/high_score.h"
 #include "asteroids/view/view.h"
+#include "shell/file.h"
 #include "shell/synth.h"
 
 #include <lamina/core/snapshot.h>
@@ -23,14 +24,34 @@ typedef struct cabinet {
 
 static const shell_input no_keys = {0};
 
-static void switch_on(cabinet *unit) {
-    *unit = (cabinet){.settings = {MATCH_ARCADE, game_tuning_defaults(), &unit->profile}};
-    const shell_start start = {.seed = 3, .settings = &unit->settings, .world.seed = 3};
+static lam_status load_file(void *user, const char *path, lam_writer *bytes, lam_error *error) {
+    char located[SHELL_PATH_LENGTH];
+    snprintf(located, sizeof located, "%s%s", DATA_FOLDER, path + strlen(DOCUMENTS_FOLDER));
+    return lam_data_disk().load(user, located, bytes, error);
+}
+
+/* As with `--set assist=on`, and then `--set lives=4`: the first `count` of those. */
+static shell_start start_with(match_settings *settings, uint32_t count) {
+    static const lam_field overrides[] = {LAM_FIELD(match_settings, tuning.assist, LAM_BOOL),
+                                          LAM_FIELD(match_settings, tuning.lives, LAM_UINT32)};
+    settings->tuning = (game_tuning){.assist = true, .lives = 4};
+    return (shell_start){3, "layered", .settings = settings, .world.seed = 3,
+                         .folder = DOCUMENTS_FOLDER, .loader = {load_file}, .overrides = overrides,
+                         .override_count = count};
+}
+
+static void switch_on_with(cabinet *unit, uint32_t override_count) {
+    *unit = (cabinet){.settings = {MATCH_ARCADE, .profile = &unit->profile}};
+    const shell_start start = start_with(&unit->settings, override_count);
     unit->match = match_functions().create(&start, NULL);
     REQUIRE(unit->match != NULL);
     unit->view = view_functions().create(unit->match);
     unit->canvas = lam_canvas_create(&(lam_canvas_def){0}, NULL);
     REQUIRE(unit->view && unit->canvas);
+}
+
+static void switch_on(cabinet *unit) {
+    switch_on_with(unit, 0);
 }
 
 static void switch_off(cabinet *unit) {
@@ -196,11 +217,9 @@ static void keep_report(void *user, const lam_error *report) {
 static void tuning_the_gauntlet_is_warned_of(void) {
     for (int tuned = 0; tuned < 2; tuned++) {
         lam_error report = {0};
-        match_settings settings = {MATCH_GAUNTLET, game_tuning_defaults()};
-        settings.tuning.assist = true;
-        settings.tuning.lives += (uint32_t)tuned;
-        const shell_start start = {.settings = &settings,
-                                   .world = {.on_report = keep_report, .user = &report}};
+        match_settings settings = {MATCH_GAUNTLET};
+        shell_start start = start_with(&settings, tuned ? 2 : 1);
+        start.world = (lam_world_def){.on_report = keep_report, .user = &report};
         void *match = match_functions().create(&start, NULL);
         REQUIRE(match != NULL);
         CHECK_INT(report.status, tuned ? LAM_SUSPECT : LAM_OK);
@@ -251,7 +270,9 @@ static void the_assist_key_holds_from_one_match_to_the_next(void) {
     const shell_input key = holding(VIEW_ASSIST);
     view_functions().interact(unit.view, unit.match, &key, 0);
     for (int by_default = 0; by_default < 2; by_default++) {
-        unit.settings.tuning.assist = by_default;
+        game_tuning tuning = *scene_rules().tuning;
+        tuning.assist = by_default;
+        game_set_rules(unit.match->game, (game_rules){&tuning, scene_rules().waves});
         void *next = view_functions().create(unit.match);
         match_controls controls = {0};
         view_functions().read_controls(next, &no_keys, &controls);
@@ -283,9 +304,7 @@ static void score_40(cabinet *unit) {
 static void a_tuned_game_sets_no_high_score_but_an_assisted_one_does(void) {
     for (int tuned = 0; tuned < 2; tuned++) {
         cabinet unit;
-        switch_on(&unit);
-        unit.settings.tuning.assist = true;
-        unit.settings.tuning.lives += (uint32_t)tuned;
+        switch_on_with(&unit, tuned ? 2 : 1);
         open_window(&unit);
         score_40(&unit);
         switch_off(&unit);

@@ -1,5 +1,8 @@
 asteroids_scratch_dep = declare_dependency(
-  compile_args: '-DSCRATCH_FOLDER="@0@"'.format(meson.current_build_dir()),
+  compile_args: [
+    '-DSCRATCH_FOLDER="@0@"'.format(meson.current_build_dir()),
+    '-DDATA_FOLDER="@0@"'.format(meson.project_source_root() / 'demos/asteroids/data'),
+  ],
 )
 
 foreach name, needs : {
@@ -7,6 +10,7 @@ foreach name, needs : {
   'arcade': asteroids_game_dep,
   'saves': asteroids_game_dep,
   'match': asteroids_match_dep,
+  'reloads': asteroids_match_dep,
 }
   programs += {
     'suite': 'asteroids',

@@ -48,11 +48,11 @@ static void play(game_session *game, uint32_t ticks) {
 }
 
 static void a_loaded_game_goes_on_exactly_as_the_one_that_was_saved(void) {
-    game_tuning tuning = game_tuning_defaults();
+    game_tuning tuning = *scene_rules().tuning;
     tuning.lives = 99;
     for (int gauntlet = 0; gauntlet < 2; gauntlet++) {
-        game_session *first = scene_start(&(game_def){1, gauntlet, &tuning});
-        game_session *second = scene_start(&(game_def){2, gauntlet, &tuning});
+        game_session *first = scene_start(&(game_def){1, gauntlet, {&tuning}});
+        game_session *second = scene_start(&(game_def){2, gauntlet, {&tuning}});
         for (int round = 0; round < 40; round++) {
             CHECK(hash_of(first) != hash_of(second));
             lam_writer saved = save(first);
@@ -100,7 +100,7 @@ static void a_save_that_would_upset_chipmunk_is_refused_and_changes_nothing(void
 
 static void a_lack_of_memory_is_an_error(void) {
     test_heap heap = {.fail_at = 1};
-    const game_def def = {.allocator = test_heap_allocator(&heap)};
+    const game_def def = {.rules = scene_rules(), .allocator = test_heap_allocator(&heap)};
     lam_error error;
     CHECK(game_create(&def, &error) == NULL);
     CHECK_CONTAINS(error.message, "no memory");

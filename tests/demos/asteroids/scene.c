@@ -3,9 +3,21 @@
 #include "addons/chipmunk/quiet.h"
 #include "support/harness.h"
 
+game_rules scene_rules(void) {
+    static lam_data *files;
+    lam_error error = {0};
+    files = files ? files : documents_open(&(documents_def){.folder = DATA_FOLDER}, &error);
+    CHECK_TEXT(error.message, "");
+    REQUIRE(files != NULL);
+    return documents_rules(files);
+}
+
 game_session *scene_start(const game_def *def) {
     quiet_chipmunk();
-    game_session *game = game_create(def, NULL);
+    game_def whole = *def;
+    whole.rules.tuning = def->rules.tuning ? def->rules.tuning : scene_rules().tuning;
+    whole.rules.waves = def->rules.waves ? def->rules.waves : scene_rules().waves;
+    game_session *game = game_create(&whole, NULL);
     REQUIRE(game != NULL);
     return game;
 }

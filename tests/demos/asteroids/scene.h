@@ -2,9 +2,12 @@
 #ifndef TESTS_ASTEROIDS_SCENE_H
 #define TESTS_ASTEROIDS_SCENE_H
 
-#include "asteroids/game/game.h"
+#include "asteroids/documents.h"
 
-/* Ends the test case if there is no memory. */
+/* As the game's own files have them. */
+game_rules scene_rules(void);
+
+/* Rules that are left out are those. Ends the test case if there is no memory. */
 game_session *scene_start(const game_def *def);
 
 /* A field to which nothing comes, with a vulnerable ship at rest in the centre, facing +x. */

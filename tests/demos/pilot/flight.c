@@ -18,20 +18,41 @@ static void note_report(void *user, const lam_error *report) {
     lam_report_print(NULL, report);
 }
 
+static void take_games_tuning(void *game, lam_draft *draft, void *tuning) {
+    (void)draft;
+    *(game_tuning *)tuning = *game_tuning_of(game);
+}
+
+lam_data *flight_load(assembly *minds, game_session *game, const char *brain, lam_error *error) {
+    const documents_def def = {{assembly_world(minds)}, DATA_FOLDER, take_games_tuning, game};
+    lam_data *files = documents_open(&def, error);
+    if (files && !assembly_load(minds, files, DATA_FOLDER, brain, error)) {
+        lam_data_destroy(files);
+        return NULL;
+    }
+    return files;
+}
+
 void flight_begin(flight *trip, game_session *game, uint32_t threads) {
+    flight_begin_as(trip, game, "layered", threads);
+}
+
+void flight_begin_as(flight *trip, game_session *game, const char *brain, uint32_t threads) {
     *trip = (flight){game, .planet = scene_first(game, GAME_PLANET)};
-    const game_observation seen = game_observe(game);
     const lam_world_def world = {.seed = 3,
                                  .walls = {cast_at_planet, trip},
                                  .threads = threads,
                                  .on_report = note_report,
                                  .user = trip};
-    trip->minds = assembly_create(&world, &seen, NULL);
+    trip->minds = assembly_create(&world, NULL);
     REQUIRE(trip->minds != NULL);
+    trip->files = flight_load(trip->minds, game, brain, NULL);
+    REQUIRE(trip->files != NULL);
 }
 
 void flight_end(flight *trip) {
     CHECK_INT(trip->reports, 0);
+    lam_data_destroy(trip->files);
     assembly_destroy(trip->minds);
     game_destroy(trip->game);
 }

@@ -8,6 +8,7 @@
 typedef struct flight {
     game_session *game;
     assembly *minds;
+    lam_data *files;
     assembly_seat seat;
     game_controls controls; /* of the last tick */
     game_thing planet;      /* the world's one wall */
@@ -22,7 +23,11 @@ typedef struct flight {
 /* Takes over the game. The flight must stay where it is until flight_end(), which checks that the
  * world had nothing to report. */
 void flight_begin(flight *trip, game_session *game, uint32_t threads);
+void flight_begin_as(flight *trip, game_session *game, const char *brain, uint32_t threads);
 void flight_end(flight *trip);
+
+/* Loads the saucers and a pilot, with the game's own tuning. NULL on failure. */
+lam_data *flight_load(assembly *minds, game_session *game, const char *brain, lam_error *error);
 
 void flight_run(flight *trip, uint32_t ticks);
 

@@ -106,14 +106,15 @@ static void each_failed_allocation_is_an_error_and_leaks_nothing(void) {
     for (uint64_t request = 1; refused; request++) {
         test_heap heap = {.fail_at = request};
         lam_error error = {0};
-        assembly *minds = assembly_create(&(lam_world_def){.allocator = test_heap_allocator(&heap)},
-                                          &seen, &error);
+        assembly *minds = assembly_create(&(lam_world_def){.allocator = test_heap_allocator(&heap)}, &error);
+        lam_data *files = minds ? flight_load(minds, game, "layered", &error) : NULL;
         game_controls controls;
-        if (minds && assembly_observe(minds, &seen, &error) == LAM_OK) {
+        if (files && assembly_observe(minds, &seen, &error) == LAM_OK) {
             assembly_think(minds, &(assembly_seat){0}, &controls, &error);
         }
         refused = heap.refused > 0;
         CHECK_INT(error.status, refused ? LAM_NO_MEMORY : LAM_OK);
+        lam_data_destroy(files);
         assembly_destroy(minds);
         CHECK_INT(heap.bytes, 0);
     }

@@ -10,7 +10,7 @@ foreach name, suites : {
     'suite': suites,
     'source': files(name + '.c'),
     'more': files('flight.c', '../asteroids/scene.c'),
-    'needs': asteroids_ai_dep,
+    'needs': [asteroids_ai_dep, asteroids_scratch_dep],
     'skip': asteroids_ai_dep.found() ? skip : 'asteroids is disabled: ' + disabled['asteroids'],
   }
 endforeach

@@ -64,11 +64,11 @@ static void it_takes_a_large_rock_apart_with_a_shot_for_each_piece(void) {
 }
 
 static void it_waits_on_the_path_of_a_rock_out_of_range(void) {
-    game_tuning tuning = game_tuning_defaults();
+    game_tuning tuning = *scene_rules().tuning;
     tuning.gun.life = 0.2f;
     tuning.planet.radius = 0;
     flight trip;
-    flight_begin(&trip, scene_start(&(game_def){.tuning = &tuning}), 1);
+    flight_begin(&trip, scene_start(&(game_def){.rules = {&tuning}}), 1);
     game_clear(trip.game, true);
     game_place_ship(trip.game, (model_motion){centre}, 0);
     game_add_rock(trip.game, 1, (lam_vec2){50, 290}, (lam_vec2){80, 0});

@@ -85,7 +85,7 @@ static void bad_usage_exits_with_2_and_names_the_fix(void) {
         {"--surface send", "did you mean 'sand'"},
         {"--assist=maybe", "on|off"},
         {"--brain layerd", "did you mean 'layered'"},
-        {"--brain guard.yaml", "archetype files"},
+        {"--brain guard.yaml", "no brain 'guard.yaml'"},
         {"--brain human", "needs a window"},
         {"--why player@3", "not in this version"},
         {"--describe=dot", "text|mermaid"},

@@ -8,3 +8,4 @@ programs += {'suite': 'decide', 'source': files('machine_random.c'), 'more': fil
 programs += {'suite': 'decide', 'source': files('fuzzy_machine.c'), 'more': files('actor.c')}
 programs += {'suite': 'decide', 'source': files('moods.c'), 'more': files('actor.c')}
 programs += {'suite': 'decide', 'source': files('machine.c'), 'more': files('actor.c')}
+programs += {'suite': 'decide', 'source': files('task.c')}

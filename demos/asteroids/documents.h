@@ -1,0 +1,25 @@
+/* The game's own data files, beside its archetypes: the tuning and the waves. */
+#ifndef ASTEROIDS_DOCUMENTS_H
+#define ASTEROIDS_DOCUMENTS_H
+
+#include "game/game.h"
+
+#include <lamina/addons/data.h>
+
+#define DOCUMENTS_FOLDER "demos/asteroids/data"
+
+typedef struct documents_def {
+    lam_data_def set; /* all but its kinds */
+    const char *folder;
+    /* May change the tuning after each reading, ahead of the archetypes that use its numbers. */
+    void (*adjust)(void *user, lam_draft *draft, void *tuning);
+    void *user;
+} documents_def;
+
+/* A set of files with the two in it. NULL on failure. */
+lam_data *documents_open(const documents_def *def, lam_error *error);
+
+/* As last read. Good until the next reload. */
+game_rules documents_rules(const lam_data *data);
+
+#endif
