@@ -2,7 +2,13 @@
 #include "match.h"
 #include "view/view.h"
 
-static const shell_brain brains[] = {{"layered", "the full pilot: a stack of reflexes that looks ahead"}};
+static const shell_brain brains[] = {
+    {"layered", "the full pilot: a stack of reflexes that looks ahead"},
+    {"fsm", "a textbook state machine, which minds only the nearest rock"},
+    {"fuzzy", "a fuzzy state machine, which blends its urges"},
+    {"tree", "a behavior tree, with the full pilot's senses and skills"},
+    {"lua", "a Lua script, which picks and leads its own targets"},
+};
 
 static const shell_setting options[] = {
     {"rules", LAM_FIELD(match_settings, rules, LAM_UINT32), .choices = "arcade gauntlet",

@@ -40,6 +40,7 @@ static void bind_gunnery(lam_builder *builder, const lam_action_setup *setup) {
     plan->gun = lam_builder_bind(builder, "gun", gun_status_table());
     plan->shielded = lam_builder_trait(builder, "shielded", 0);
     plan->fire = lam_builder_name(builder, "fire");
+    lam_builder_reads(builder, LAM_SIGNAL_AIM);
     lam_builder_reads(builder, LAM_SIGNAL_STEER);
     lam_builder_posts(builder, LAM_TOPIC_ACT);
 }
@@ -95,7 +96,9 @@ static lam_result update_gunnery(lam_self *self, const lam_activity *activity) {
     /* While something more urgent has the nose, it shoots at what that turn brings into its sights.
      */
     float steer = 0;
-    if (lam_self_read(self, LAM_SIGNAL_STEER, LAM_PAYLOAD(steer)).priority > RANK_SHOOT) {
+    lam_aim aim;
+    if (lam_self_read(self, LAM_SIGNAL_STEER, LAM_PAYLOAD(steer)).priority >
+        lam_self_read(self, LAM_SIGNAL_AIM, LAM_PAYLOAD(aim)).priority) {
         gun.heading += steer * gun.turn_rate * self->tick_seconds;
         const lam_solution snap = lam_gunnery_snap(&gun, forecast, foresight_split);
         next = snap.found ? snap : next;
