@@ -215,8 +215,8 @@ shell_game puck_game(void) {
         .controls = &control_table,
         .bindings = bindings,
         .binding_count = LAM_COUNT(bindings),
-        .match = {create, destroy, step, is_over, transfer, transfer_ai, world, NULL, report,
-                  trace},
+        .match = {create, destroy, step, is_over, transfer, transfer_ai, world, .report = report,
+ .trace = trace},
         .view = {create_view, free, watch, NULL, read_controls, draw},
     };
 }
