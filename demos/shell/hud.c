@@ -76,14 +76,6 @@ static void draw_row(lam_canvas *canvas, lam_vec2 place, const prompt *items, ui
     }
 }
 
-static uint32_t count_layers(const shell_run *run) {
-    uint32_t count = 0;
-    while (count < LAM_MAX_LAYERS && shell_session_layer(&run->session, count)) {
-        count++;
-    }
-    return count;
-}
-
 static void draw_bar(const shell_run *run, const shell_hud *hud, lam_vec2 screen) {
     static const char *const digits[] = {"1", "2", "3", "4", "5", "6", "7", "8", "9"};
     const float size = 13;
@@ -115,11 +107,12 @@ static void draw_bar(const shell_run *run, const shell_hud *hud, lam_vec2 screen
              3 - hidden, size, MARGIN);
 
     prompt layers[LAM_MAX_LAYERS];
-    const uint32_t count = count_layers(run);
+    uint32_t used[LAM_MAX_LAYERS];
+    const uint32_t count = shell_session_used_layers(&run->session, used);
     for (uint32_t i = 0; i < count; i++) {
-        const bool off = run->next.layers_off >> i & 1;
+        const bool off = run->next.layers_off >> used[i] & 1;
         layers[i] = (prompt){live && i < LAM_COUNT(digits) ? digits[i] : NULL,
-                             shell_session_layer(&run->session, i), off ? STOPPED : RUNNING, off};
+                             shell_session_layer(&run->session, used[i]), off ? STOPPED : RUNNING, off};
     }
     const float from = prompt_width(canvas, &left, size) + 2 * MARGIN;
     const float to = screen.x - right_width - 2 * MARGIN;
@@ -205,7 +198,7 @@ void shell_draw_frame(const shell_run *run, const shell_hud *hud) {
     run->game.view.draw(run->view, run->session.match, canvas, &hud->frame);
     const lam_vec2 screen = lam_canvas_use_screen(canvas);
     if (hud->help) {
-        shell_draw_help(canvas, &run->game, count_layers(run));
+        shell_draw_help(canvas, &run->game, shell_session_used_layers(&run->session, (uint32_t[LAM_MAX_LAYERS]){0}));
     } else if (hud->interactive) {
         draw_prompts(canvas, hud, screen);
         draw_notice(canvas, hud, screen);

@@ -98,6 +98,16 @@ const char *shell_session_layer(const shell_session *session, uint32_t index) {
     return layer ? layer->name : NULL;
 }
 
+uint32_t shell_session_used_layers(const shell_session *session, uint32_t indices[LAM_MAX_LAYERS]) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < LAM_MAX_LAYERS; i++) {
+        if (lam_world_uses_layer(world_of(session), shell_session_layer(session, i))) {
+            indices[count++] = i;
+        }
+    }
+    return count;
+}
+
 uint32_t shell_session_layer_bit(const shell_session *session, const char *name, lam_hint *hint) {
     for (uint32_t i = 0; i < LAM_MAX_LAYERS && shell_session_layer(session, i); i++) {
         if (strcmp(shell_session_layer(session, i), name) == 0) {

@@ -82,6 +82,9 @@ double shell_session_seconds(const shell_session *session);
 /* The name of a layer, from 0 until NULL. */
 const char *shell_session_layer(const shell_session *session, uint32_t index);
 
+/* Lists the layers that some archetype has, which are those with a number key; returns how many. */
+uint32_t shell_session_used_layers(const shell_session *session, uint32_t indices[LAM_MAX_LAYERS]);
+
 /* A layer's bit, or 0. Every name is offered to `hint`. */
 uint32_t shell_session_layer_bit(const shell_session *session, const char *name, lam_hint *hint);
 

@@ -135,10 +135,12 @@ static lam_status hand_over(window *self) {
     return LAM_OK;
 }
 
-static void toggle_layer(window *self, uint32_t index) {
+static void toggle_layer(window *self, uint32_t place) {
     shell_run *run = self->run;
-    const char *name = shell_session_layer(&run->session, index);
-    if (name) {
+    uint32_t used[LAM_MAX_LAYERS];
+    if (place < shell_session_used_layers(&run->session, used)) {
+        const uint32_t index = used[place];
+        const char *name = shell_session_layer(&run->session, index);
         run->next.layers_off ^= 1U << index;
         notify(self, name, run->next.layers_off >> index & 1 ? " is off" : " is on");
     }

@@ -90,10 +90,30 @@ static const lam_value *with_its_key(lam_draft *draft, const lam_value *item,
     return rest ? lam_form_prepend(draft, form->key, &name, rest) : NULL;
 }
 
+/* `{name: chase, do: pursue}` where a list is wanted would read as two things, `name` and `do`. */
+static bool is_item_out_of_its_list(lam_draft *draft, const lam_value *value,
+                                    const lam_form *form) {
+    const lam_value *name = lam_value_find(value, form->key);
+    bool has_setting = false;
+    for (uint32_t i = 0; i < value->count; i++) {
+        has_setting |= &value->items[i] != name && lam_form_find(form, value->items[i].key, NULL);
+    }
+    if (!name || name->kind != LAM_VALUE_SCALAR || !has_setting) {
+        return false;
+    }
+    lam_draft_fault_at(draft, name->key_place, LAM_INVALID,
+                       "'%s' must stand in a list: put '- ' before it, or brackets around it",
+                       name->text);
+    return true;
+}
+
 static void read_list(lam_draft *draft, const lam_value *value, const lam_setting *setting,
                       uint8_t *owner) {
     const lam_form *form = setting->kind == LAM_SET_STRUCT ? lam_setting_form(setting) : NULL;
     const bool is_keyed = form && form->key && value->kind == LAM_VALUE_MAP;
+    if (is_keyed && is_item_out_of_its_list(draft, value, form)) {
+        return;
+    }
     const bool is_lone = !is_keyed && value->kind != LAM_VALUE_LIST;
     const uint32_t given = is_lone ? 1 : value->count;
     const size_t size = lami_setting_size(setting);

@@ -39,6 +39,18 @@ const lam_layer_def *lam_world_layer(const lam_world *world, uint32_t index) {
     return world && index < world->layer_count ? world->def.layers.items[index] : NULL;
 }
 
+bool lam_world_uses_layer(const lam_world *world, const char *layer) {
+    for (uint32_t i = 0; layer && lam_world_layer(world, i); i++) {
+        const bool is_named = strcmp(lam_world_layer(world, i)->name, layer) == 0;
+        for (uint32_t kind = 0; is_named && kind < world->archetype_count; kind++) {
+            if (world->archetypes[kind]->stages[i]) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 bool lam_agent_view(const lam_world *world, lam_agent agent, const lam_layer_def *layer,
                     lam_view *view) {
     const lami_place *place = lami_place_of(world, agent);

@@ -58,10 +58,9 @@ static lam_writer faults;
 static dog read_dog(const char *text) {
     lam_draft_release(&draft);
     const lam_value *value = lam_data_parse(&draft, &(lam_file){"dog.yaml", text});
-    REQUIRE(value != NULL);
     static dog read;
     read = (dog){0};
-    const bool is_sound = lam_form_read(&draft, value, &dog_form, &read);
+    const bool is_sound = value && lam_form_read(&draft, value, &dog_form, &read);
     faults.size = 0;
     lam_draft_write_faults(&draft, &faults);
     CHECK_INT(is_sound, faults.size == 0);
@@ -114,7 +113,7 @@ static void each_mistake_gets_one_message_with_its_place_and_fix(void) {
         {"name: a\nspeed: 1,5", "decimal comma"},
         {"{name: a, speed: 1,5}", "1:18: '1,5' has a decimal comma"},
         {"{name: a, tricks: {sit: 0,5}}", "'0,5' has a decimal comma"},
-        {"name: a\nhome: [1,5, 2]", "decimal comma"},
+        {"name: a\nhome: [1,5,2]", "decimal comma"},
         {"name: a\nspeed: 3 m/s", "no unit"},
         {"name: a\nspeed: 50%", "no '%'"},
         {"name: a\npatience: 1e39", "must be at most"},
@@ -124,6 +123,7 @@ static void each_mistake_gets_one_message_with_its_place_and_fix(void) {
         {"name: a\ncurly: maybe", "true or false"},
         {"name: a\ncolor: brwn", "black brown white; did you mean 'brown'?"},
         {"name: a\nlikes: [bones, bals]", "2:16: "},
+        {"name: a\ntricks: {name: sit, chance: 1}", "2:10: 'sit' must stand in a list"},
         {"name: [a]", "must be a single value, but is a list"},
         {"{name: a, speed:1}", "space after the colon"},
         {"name: a\ntricks: {sit: {name: beg}}", "2:16: 'name' is given twice"},

@@ -161,6 +161,8 @@ static void a_layer_runs_only_while_all_three_switches_are_on(void) {
     rig_step(2);
     CHECK_INT(lam_fact_get_int(world, agent, age), 2);
     CHECK_INT(lam_agent_layer_state(world, agent, "second"), LAM_LAYER_ABSENT);
+    CHECK(lam_world_uses_layer(world, "first"));
+    CHECK(!lam_world_uses_layer(world, "second") && !lam_world_uses_layer(world, "unheard of"));
     lam_agent_remove(world, agent);
     CHECK_INT(starts, 2);
     CHECK_INT(stops, 2);

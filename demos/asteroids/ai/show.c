@@ -4,6 +4,9 @@
 #include <lamina/core/fact.h>
 #include <lamina/layers/animation.h>
 #include <lamina/layers/location/maps.h>
+#include <lamina/layers/tactics.h>
+
+#include <string.h>
 
 static const lam_color DANGER = {255, 70, 60, 76};
 static const lam_color THREAT = {255, 90, 70, 255};
@@ -12,6 +15,9 @@ static const lam_color FORESEEN = {255, 215, 90, 90};
 static const lam_color REFUGE = {90, 235, 150, 220};
 static const lam_color MARK = {110, 210, 255, 255};
 static const lam_color LABEL = {235, 240, 255, 255};
+
+static const lam_vec2 OUTLINE_CORNER = {16, 90};
+static const float OUTLINE_SPACING = 20;
 
 static bool is_playing(lam_pose pose, const char *clip) {
     return lam_name_equal(pose.clip, lam_name_of(clip));
@@ -101,6 +107,20 @@ static void draw_label(const assembly *minds, lam_agent agent, const lam_draw *d
     }
 }
 
+/* What is running, from the outermost task inward, in the field's corner. */
+static void draw_tactics(const assembly *minds, lam_agent ship, const lam_draw *draw) {
+    lam_writer outline = {minds->allocator};
+    lam_tactics_describe(minds->world, ship, &outline);
+    lam_vec2 place = OUTLINE_CORNER;
+    for (const char *line = outline.failed ? NULL : (const char *)outline.bytes; line && *line;) {
+        const size_t length = strcspn(line, "\n");
+        lam_draw_text(draw, place, LABEL, "%.*s", (int)length, line);
+        line += length + (line[length] != '\0');
+        place.y += OUTLINE_SPACING;
+    }
+    lam_writer_release(&outline);
+}
+
 void assembly_draw(const assembly *minds, const lam_draw *draw) {
     const lam_agent ship = minds->roll.ship;
     if (lam_agent_layer_state(minds->world, ship, "location") == LAM_LAYER_RUNNING) {
@@ -110,6 +130,9 @@ void assembly_draw(const assembly *minds, const lam_draw *draw) {
     const lam_body *body = lam_agent_body(minds->world, ship);
     if (body) {
         draw_pilot(minds, body, draw);
+    }
+    if (lam_agent_layer_state(minds->world, ship, "tactics") == LAM_LAYER_RUNNING) {
+        draw_tactics(minds, ship, draw);
     }
     draw_label(minds, ship, draw);
     for (uint32_t kind = 0; kind < GAME_SAUCER_KINDS; kind++) {

@@ -142,7 +142,9 @@ static lam_status report(lam_data *data, const lami_attempt *attempt, lam_error 
     const lam_draft *draft = attempt ? &attempt->draft : &starved;
     data->faults.size = data->standing;
     data->faults.failed = false;
-    lam_draft_write_faults(draft, &data->faults);
+    if (draft->fault_count > 0 || draft->failures > 0 || data->faults.bytes) {
+        lam_draft_write_faults(draft, &data->faults);
+    }
     return lam_draft_error(draft, error);
 }
 

@@ -103,6 +103,9 @@ LAM_API lam_status lam_layers_put(lam_layers *layers, const lam_layer_def *layer
 /* The world's layers in tick order, from 0 until NULL. */
 LAM_API const lam_layer_def *lam_world_layer(const lam_world *world, uint32_t index);
 
+/* Whether any archetype has the layer of that name. */
+LAM_API bool lam_world_uses_layer(const lam_world *world, const char *layer);
+
 /* Three switches: a layer runs for an agent while all three are on, and it has not failed there.
  * Switching it on for an agent also gives a failed layer another try. An archetype that lacks the
  * layer is left as it is. The switches are state, so they are hashed and saved. */

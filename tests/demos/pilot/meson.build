@@ -1,5 +1,6 @@
 foreach name, suites : {
   'skills': 'pilot',
+  'brains': 'pilot',
   'seat': 'pilot',
   'saucers': 'pilot',
   'matches': 'pilot',

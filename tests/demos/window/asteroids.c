@@ -129,6 +129,43 @@ static void a_player_flies_pauses_hands_over_and_quits_and_it_all_replays(void) 
     SDL_FreeSurface(picture);
 }
 
+static void write_pilot(const char *text) {
+    FILE *file = fopen("mine.yaml", "w");
+    REQUIRE(file != NULL);
+    fputs(text, file);
+    REQUIRE(fclose(file) == 0);
+}
+
+static void a_designer_saves_a_file_and_the_running_game_changes(void) {
+    process_stop(&display.server);
+    desktop_open(&display);
+    remove("trace.csv");
+    write_pilot("name: mine\nmotion: {model: thruster, top_speed: 200}\n");
+    game = process_start(program, "--rules gauntlet --seed 3 --size 640x480 --json --record edited "
+                                  "--trace trace.csv --brain mine.yaml");
+    desktop_focus(&display, "AI");
+    REQUIRE(let_ticks_pass(10));
+
+    write_pilot("name: mine\nmotoin: {model: thruster, top_speed: 200}\n");
+    REQUIRE(desktop_shows(&display, "Asteroids - AI, broken file"));
+    REQUIRE(let_ticks_pass(10));
+    const uint32_t idle = (uint32_t)read_trace().ticks;
+
+    write_pilot("name: mine\nmotion: {model: thruster, top_speed: 200}\n"
+                "behavior: [{name: blaze, do: act}]\n");
+    REQUIRE(desktop_shows(&display, "Asteroids - AI"));
+    REQUIRE(let_ticks_pass(10));
+    desktop_do(&display, "key ctrl+q");
+    const outcome played = finish(&game);
+    CHECK(outcome_number(&played, "shots") > 0);
+
+    REQUIRE(remove("mine.yaml") == 0);
+    const outcome before = run_headless("--replay edited", idle / 60.0);
+    CHECK_INT(outcome_number(&before, "shots"), 0);
+    CHECK_TEXT(run_headless("--replay edited", outcome_number(&played, "seconds")).output,
+               played.output);
+}
+
 static void a_game_saved_by_one_process_ends_the_same_in_another(void) {
     const outcome whole = run_headless("--seed 2", 45);
     CHECK(outcome_number(&whole, "hits") > 0);
@@ -148,6 +185,7 @@ int main(int count, char **arguments) {
     display = (desktop){.xvfb = arguments[2], .xdotool = arguments[3]};
     const test_case cases[] = {
         TEST(a_player_flies_pauses_hands_over_and_quits_and_it_all_replays),
+        TEST(a_designer_saves_a_file_and_the_running_game_changes),
         TEST(a_game_saved_by_one_process_ends_the_same_in_another),
     };
     const int status = test_run_in_scratch(cases, LAM_COUNT(cases));

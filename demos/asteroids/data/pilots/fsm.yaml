@@ -18,12 +18,12 @@ tactics:
       approach:
         do: approach
         transitions:
-          - {to: collect, when: prize.known and prize.distance < rock.distance}
+          - {to: collect, when: prize.known and (not rock.known or prize.distance < rock.distance)}
           - {to: attack, when: rock.known and rock.distance < reach}
       attack:
         do: attack
         transitions:
-          - {to: collect, when: prize.known and prize.distance < rock.distance}
+          - {to: collect, when: prize.known and (not rock.known or prize.distance < rock.distance)}
           - {to: approach, when: not rock.known or rock.distance > reach * 1.2}
       evade:
         do: evade
@@ -31,7 +31,7 @@ tactics:
         transitions: {to: attack, when: not rock.known or rock.impact > warning}
       collect:
         do: collect
-        transitions: {to: attack, when: not prize.known or prize.distance > rock.distance * 2}
+        transitions: {to: attack, when: not prize.known or rock.known and prize.distance > rock.distance * 2}
 
 behavior:
   - {name: evade, requested: yes, priority: 70, do: evade, target: rock}
