@@ -91,7 +91,9 @@ static bool load_files(asteroids_match *match, lam_error *error) {
     }
     const documents_def def = {
         {world_of(match), start->loader, match->settings->difficulty > 0 ? level.text : NULL},
-        start->folder, adjust_tuning, match};
+        start->folder,
+        adjust_tuning,
+        match};
     match->data = documents_open(&def, error);
     return match->data &&
            assembly_load(match->minds, match->data, start->folder, start->brain, error);
@@ -122,9 +124,7 @@ static bool set_up(asteroids_match *match, const shell_start *start, lam_error *
                          "the gauntlet's rules are fixed, so --set changes only 'assist'; use "
                          "--rules arcade to tune the game");
     }
-    return match->game &&
-           (gauntlet ||
-            explain(match, link_physics(match), error) == LAM_OK) &&
+    return match->game && (gauntlet || explain(match, link_physics(match), error) == LAM_OK) &&
            observe(match, error) == LAM_OK;
 }
 
@@ -215,7 +215,9 @@ shell_match_def match_functions(void) {
                              .is_over = is_over,
                              .transfer = transfer,
                              .transfer_ai = transfer_ai,
-                             .world = world_of, .data = data_of, .reloaded = reloaded,
+                             .world = world_of,
+                             .data = data_of,
+                             .reloaded = reloaded,
                              .switch_layer = switch_layer,
                              .report = report,
                              .trace = trace};

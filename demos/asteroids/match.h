@@ -18,8 +18,8 @@ typedef enum match_rules {
 
 typedef struct match_settings {
     match_rules rules;
-    uint32_t difficulty; /* an index into MATCH_DIFFICULTIES */
-    game_tuning tuning;  /* holds only what --set overrides */
+    uint32_t difficulty;          /* an index into MATCH_DIFFICULTIES */
+    game_tuning tuning;           /* holds only what --set overrides */
     struct view_profile *profile; /* passed on to the view; the match never reads it */
 } match_settings;
 

@@ -16,9 +16,9 @@ void shell_edition_transfer(lam_writer *edition, lam_archive *archive);
 
 /* A game's own files go by the same paths wherever they are installed, so that a recording does. */
 typedef struct shell_shelf {
-    const char *folder;                /* as the game names it; NULL if it has none */
-    char location[SHELL_PATH_LENGTH];  /* of that folder */
-    const lam_writer *edition;         /* read in place of the disk, if given */
+    const char *folder;               /* as the game names it; NULL if it has none */
+    char location[SHELL_PATH_LENGTH]; /* of that folder */
+    const lam_writer *edition;        /* read in place of the disk, if given */
 } shell_shelf;
 
 /* Finds the folder: installed beside the program, or else in the sources that it was built from. */

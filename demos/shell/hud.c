@@ -89,9 +89,11 @@ static void draw_bar(const shell_run *run, const shell_hud *hud, lam_vec2 screen
 
     const char *slash = strrchr(run->options.recipe.brain, '/');
     char seat[64];
-    snprintf(
-        seat, sizeof seat, "%s%s%.40s", run->options.replay ? "Replay · " : "",
-        hud->frame.human ? "Human" : "AI: ", hud->frame.human ? "" : slash ? slash + 1 : run->options.recipe.brain);
+    snprintf(seat, sizeof seat, "%s%s%.40s", run->options.replay ? "Replay · " : "",
+             hud->frame.human ? "Human" : "AI: ",
+             hud->frame.human ? ""
+             : slash          ? slash + 1
+                              : run->options.recipe.brain);
     const bool live = !run->options.replay;
     const prompt left = {live ? "Tab" : NULL, seat, hud->frame.human ? WARM : SHELL_ACCENT};
     draw_row(canvas, lam_vec2_make(MARGIN, middle), &left, 1, size, 0);
@@ -111,8 +113,9 @@ static void draw_bar(const shell_run *run, const shell_hud *hud, lam_vec2 screen
     const uint32_t count = shell_session_used_layers(&run->session, used);
     for (uint32_t i = 0; i < count; i++) {
         const bool off = run->next.layers_off >> used[i] & 1;
-        layers[i] = (prompt){live && i < LAM_COUNT(digits) ? digits[i] : NULL,
-                             shell_session_layer(&run->session, used[i]), off ? STOPPED : RUNNING, off};
+        layers[i] =
+            (prompt){live && i < LAM_COUNT(digits) ? digits[i] : NULL,
+                     shell_session_layer(&run->session, used[i]), off ? STOPPED : RUNNING, off};
     }
     const float from = prompt_width(canvas, &left, size) + 2 * MARGIN;
     const float to = screen.x - right_width - 2 * MARGIN;
@@ -198,7 +201,8 @@ void shell_draw_frame(const shell_run *run, const shell_hud *hud) {
     run->game.view.draw(run->view, run->session.match, canvas, &hud->frame);
     const lam_vec2 screen = lam_canvas_use_screen(canvas);
     if (hud->help) {
-        shell_draw_help(canvas, &run->game, shell_session_used_layers(&run->session, (uint32_t[LAM_MAX_LAYERS]){0}));
+        shell_draw_help(canvas, &run->game,
+                        shell_session_used_layers(&run->session, (uint32_t[LAM_MAX_LAYERS]){0}));
     } else if (hud->interactive) {
         draw_prompts(canvas, hud, screen);
         draw_notice(canvas, hud, screen);

@@ -11,7 +11,7 @@ typedef struct shell_hud {
     bool paused, help, muted;
     uint32_t slowdown; /* time runs this many times slower, if above 1 */
     char notice[96];
-    double notice_until; /* on the frame's clock */
+    double notice_until;   /* on the frame's clock */
     double warnings_until; /* likewise: those of the last reload are shown */
 } shell_hud;
 

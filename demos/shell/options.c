@@ -45,7 +45,8 @@ static const shell_option common_options[OPTION_COUNT] = {
     [SEED] = {"seed", "N", "the seed: 1 if headless, else a new one for each game"},
     [SECONDS] = {"seconds", "S", "stop after this much game time"},
     [LEVEL] = {"level", "FILE", NULL},
-    [BRAIN] = {"brain", "NAME", "who takes the player's seat: one of those below, or an archetype file"},
+    [BRAIN] = {"brain", "NAME",
+               "who takes the player's seat: one of those below, or an archetype file"},
     [DATA] = {"data", "FOLDER", "read the data files from a copy of the game's folder"},
     [THREADS] = {"threads", "N", "AI worker threads; never changes the result"},
     [WITHOUT] = {"without", "LAYER", "take a layer from the player's side; may be repeated"},
@@ -336,8 +337,7 @@ static lam_status check_together(const shell_options *options, const char *shapi
 lam_status shell_options_read(shell_options *options, const shell_game *game, int count,
                               char *const *arguments, lam_error *error) {
     *options = (shell_options){
-        .recipe = {.seed = 1,
-                   .settings = calloc(1, game->settings_size + 1)},
+        .recipe = {.seed = 1, .settings = calloc(1, game->settings_size + 1)},
         .seconds = -1,
         .threads = 1,
         .width = 1280,

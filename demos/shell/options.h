@@ -14,10 +14,10 @@ enum {
 /* All that a match starts from. */
 typedef struct shell_recipe {
     uint64_t seed;
-    char brain[SHELL_PATH_LENGTH]; /* one of the game's own names, or a path */
+    char brain[SHELL_PATH_LENGTH];  /* one of the game's own names, or a path */
     char folder[SHELL_PATH_LENGTH]; /* of the data files; "" for the game's own */
-    char level[SHELL_PATH_LENGTH]; /* "" for none */
-    uint64_t level_hash;           /* of its bytes, or 0 */
+    char level[SHELL_PATH_LENGTH];  /* "" for none */
+    uint64_t level_hash;            /* of its bytes, or 0 */
     void *settings;
     bool overridden[SHELL_MAX_TUNING]; /* for each tuning value */
 } shell_recipe;
@@ -56,7 +56,8 @@ void shell_options_release(shell_options *options);
 /* Applies every --set to the recipe's settings, as is needed again after reading a recording. */
 lam_status shell_options_override(shell_options *options, const shell_game *game, lam_error *error);
 
-/* Whether it is one of the game's brains or, if the game has data files, a path. `hint` may be NULL. */
+/* Whether it is one of the game's brains or, if the game has data files, a path. `hint` may be
+ * NULL. */
 bool shell_brain_is_known(const shell_game *game, const char *name, lam_hint *hint);
 
 /* The options that every game has. */

@@ -46,8 +46,8 @@ static lam_status refuse_number(const char *what, const char *text, const char *
     /* A bound such as 0.1 may have come by way of a float. */
     const int precision = least == floor(least) && most == floor(most) ? 10 : FLT_DIG;
     return lam_error_set(error, LAM_INVALID, "%s takes a %s from %s to %s, not '%s'%s", what, kind,
-                         write_decimal(least, precision).text, write_decimal(most, precision).text, text,
-                         strchr(text, ',') ? "; write it with no commas, as in 1250.5" : "");
+                         write_decimal(least, precision).text, write_decimal(most, precision).text,
+                         text, strchr(text, ',') ? "; write it with no commas, as in 1250.5" : "");
 }
 
 lam_status shell_parse_number(const char *what, const char *text, double least, double most,

@@ -17,14 +17,15 @@ enum {
     SHELL_FRAME_SIZE = 12, /* bytes ahead of each block: its kind, its size and a check of both */
 };
 
-/* The numbers are stored, and blocks come in their order, but for reloads, which stand among the ticks. */
+/* The numbers are stored, and blocks come in their order, but for reloads, which stand among the
+ * ticks. */
 typedef enum shell_block {
     SHELL_BLOCK_RECIPE,
     SHELL_BLOCK_GAME, /* these three are a checkpoint, which only a save starts from */
     SHELL_BLOCK_WORLD,
     SHELL_BLOCK_AI,
-    SHELL_BLOCK_TICKS, /* any number */
-    SHELL_BLOCK_END,   /* empty */
+    SHELL_BLOCK_TICKS,  /* any number */
+    SHELL_BLOCK_END,    /* empty */
     SHELL_BLOCK_RELOAD, /* a tick, and the data files from then on */
 } shell_block;
 

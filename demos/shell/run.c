@@ -62,8 +62,8 @@ static lam_status find_layers_off(shell_run *run) {
 }
 
 static lam_status open_session(shell_run *run, const lam_writer *edition) {
-    return shell_session_open(&run->session, &run->game, &run->options.recipe, edition, run->options.threads,
-                              &run->error);
+    return shell_session_open(&run->session, &run->game, &run->options.recipe, edition,
+                              run->options.threads, &run->error);
 }
 
 lam_status shell_run_prepare(shell_run *run) {

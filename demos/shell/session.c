@@ -32,7 +32,8 @@ static void copy_bytes(lam_writer *copy, const lam_writer *original) {
 }
 
 lam_status shell_session_open(shell_session *session, const shell_game *game,
-                              const shell_recipe *recipe, const lam_writer *edition, uint32_t threads, lam_error *error) {
+                              const shell_recipe *recipe, const lam_writer *edition,
+                              uint32_t threads, lam_error *error) {
     *session = (shell_session){.game = game, .recipe = *recipe, .tape = {game->controls}};
     session->start = (shell_start){
         .seed = recipe->seed,
@@ -42,7 +43,8 @@ lam_status shell_session_open(shell_session *session, const shell_game *game,
         .world = {.seed = recipe->seed,
                   .tick_rate = (float)game->tick_rate,
                   .threads = threads,
-                  .on_report = hear_report, .user = session},
+                  .on_report = hear_report,
+                  .user = session},
         .folder = *recipe->folder ? session->recipe.folder : game->data_folder,
         .loader = shell_shelf_loader(&session->shelf),
         .overrides = session->overrides,
@@ -295,8 +297,8 @@ lam_status shell_session_begin_files(shell_session *session, const shell_options
     }
     copy_bytes(&session->checkpoint_edition, &session->edition);
     if (options->record) {
-        shell_recording_begin(&session->pending, session->game, &session->recipe,
-                              world_of(session), &session->edition);
+        shell_recording_begin(&session->pending, session->game, &session->recipe, world_of(session),
+                              &session->edition);
     }
     return LAM_OK;
 }
@@ -314,8 +316,8 @@ lam_status shell_session_end_files(shell_session *session, lam_error *error) {
         return error->status;
     }
     if (session->save.file) {
-        shell_recording_begin(&session->pending, session->game, &session->recipe,
-                              world_of(session), &session->checkpoint_edition);
+        shell_recording_begin(&session->pending, session->game, &session->recipe, world_of(session),
+                              &session->checkpoint_edition);
         lam_write_bytes(&session->pending, session->checkpoint.bytes, session->checkpoint.size);
         lam_write_bytes(&session->pending, session->reloads.bytes, session->reloads.size);
         session->pending.failed |= session->reloads.failed || session->checkpoint_edition.failed;

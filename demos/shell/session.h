@@ -39,7 +39,8 @@ typedef struct shell_session {
 /* The session must stay where it is. Close it whether or not it opened; a zeroed one is closed. The
  * match starts from the files of `edition`, or with NULL from those on the disk. */
 lam_status shell_session_open(shell_session *session, const shell_game *game,
-                              const shell_recipe *recipe, const lam_writer *edition, uint32_t threads, lam_error *error);
+                              const shell_recipe *recipe, const lam_writer *edition,
+                              uint32_t threads, lam_error *error);
 void shell_session_close(shell_session *session);
 
 /* Starts to write the files that the options name. From the second match of a run on, the match's

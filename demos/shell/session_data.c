@@ -72,6 +72,6 @@ void shell_start_override(const shell_start *start, void *settings) {
     for (uint32_t i = 0; i < start->override_count; i++) {
         const lam_field *field = &start->overrides[i];
         memcpy((uint8_t *)settings + field->offset,
-                   (const uint8_t *)start->settings + field->offset, field->size);
+               (const uint8_t *)start->settings + field->offset, field->size);
     }
 }

@@ -41,8 +41,8 @@ static bool adopt_tuning(shell_run *run, const lam_form *form, const char *prefi
                               : key->kind == LAM_SET_BOOL ? LAM_BOOL
                               : key->kind == LAM_SET_INT  ? LAM_INT
                                                           : LAM_UINT32;
-        const bool is_plain = type != LAM_UINT32 || key->kind == LAM_SET_COUNT ||
-                              key->kind == LAM_SET_CHOICE;
+        const bool is_plain =
+            type != LAM_UINT32 || key->kind == LAM_SET_COUNT || key->kind == LAM_SET_CHOICE;
         if (key->shape != LAM_HELD_DIRECTLY || (!is_struct && !is_plain)) {
             continue;
         }
@@ -55,8 +55,12 @@ static bool adopt_tuning(shell_run *run, const lam_form *form, const char *prefi
             const lam_field field = {text, type, (uint32_t)offset + key->offset,
                                      lam_type_table(type)->size};
             run->tuning[run->game.tuning_count++] =
-                (shell_setting){text, field, (double)key->least,
-                                key->most != 0 ? (double)key->most : INT32_MAX, NULL, key->choices};
+                (shell_setting){text,
+                                field,
+                                (double)key->least,
+                                key->most != 0 ? (double)key->most : INT32_MAX,
+                                NULL,
+                                key->choices};
         }
     }
     return true;

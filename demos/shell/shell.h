@@ -8,9 +8,9 @@
  * game-over phases, checkpoints, recordings, saves and the reports. docs/demos.md is its manual.
  *
  * A *match* is one game from its start to its end, with its AI. It may depend on nothing but its
- * shell_start, the shell_turn of each tick, the layer switches, and the files that its loader gives:
- * those are what is recorded. A
- * *view* watches one match and never changes it, so it is free to use any clock, maths or chance.
+ * shell_start, the shell_turn of each tick, the layer switches, and the files that its loader
+ * gives: those are what is recorded. A *view* watches one match and never changes it, so it is free
+ * to use any clock, maths or chance.
  */
 #ifndef DEMOS_SHELL_SHELL_H
 #define DEMOS_SHELL_SHELL_H
@@ -28,13 +28,13 @@
 /* Everything here outlives the match. */
 typedef struct shell_start {
     uint64_t seed;
-    const char *brain;    /* the AI that has the seat or waits for Tab: one of `brains`, or a path */
-    const char *level;    /* the path from --level, or NULL */
+    const char *brain; /* the AI that has the seat or waits for Tab: one of `brains`, or a path */
+    const char *level; /* the path from --level, or NULL */
     const void *settings; /* the defaults, changed by the game's own options and --set */
     lam_world_def world;  /* seed, tick rate, threads and `on_report`; add the rest to a copy */
 
-    const char *folder; /* the game's `data_folder`, or the one from --data */
-    lam_loader loader;  /* read every data file through this */
+    const char *folder;         /* the game's `data_folder`, or the one from --data */
+    lam_loader loader;          /* read every data file through this */
     const lam_field *overrides; /* the members of `settings` that --set gave */
     uint32_t override_count;
 } shell_start;
@@ -143,10 +143,11 @@ typedef struct shell_game {
     const shell_setting *tuning; /* --set NAME=VALUE */
     uint32_t tuning_count;
 
-    /* Where its data files are, from the project's root. They are installed under the game's name. */
+    /* Where its data files are, from the project's root. They are installed under the game's name.
+     */
     const char *data_folder;
-    /* In place of `tuning`, if that is read from the folder's tuning.yaml: the file's form, and where
-     * in the settings such a struct lies. Its keys, joined by dots, are those of --set. */
+    /* In place of `tuning`, if that is read from the folder's tuning.yaml: the file's form, and
+     * where in the settings such a struct lies. Its keys, joined by dots, are those of --set. */
     const lam_form *tuning_form;
     size_t tuning_offset;
 

@@ -54,9 +54,11 @@ static void print_brains(const shell_game *game) {
 }
 
 static void print_tuning_keys(const shell_game *game) {
-    puts("\nTuning values for --set, with their ranges; tuning.yaml has their defaults and meanings:");
+    puts("\nTuning values for --set, with their ranges; tuning.yaml has their defaults and "
+         "meanings:");
     for (uint32_t i = 0; i < game->tuning_count; i++) {
-        print_help(printf("  %s", game->tuning[i].name), shell_setting_range(&game->tuning[i]).text);
+        print_help(printf("  %s", game->tuning[i].name),
+                   shell_setting_range(&game->tuning[i]).text);
         putchar('\n');
     }
 }

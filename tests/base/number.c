@@ -11,7 +11,8 @@
 static void add_digits(lam_random *random, char *text, uint32_t count) {
     text += strlen(text);
     for (uint32_t i = 0; i < count; i++) {
-        *text++ = (char)(lam_random_chance(random, 0.3f) ? '0' : '0' + lam_random_below(random, 10));
+        *text++ =
+            (char)(lam_random_chance(random, 0.3f) ? '0' : '0' + lam_random_below(random, 10));
     }
     *text = '\0';
 }
@@ -47,7 +48,7 @@ static void reading_stops_where_the_number_does(void) {
     const struct {
         const char *text;
         size_t used;
-    } cases[] = {{"", 0},   {"-", 0},  {".", 0},    {"nan", 0}, {" 1", 0},   {"0x10", 1},
+    } cases[] = {{"", 0},   {"-", 0},   {".", 0},     {"nan", 0}, {" 1", 0},   {"0x10", 1},
                  {"1e", 1}, {"1,5", 1}, {"1.2.3", 3}, {".5s", 2}, {"2e+3m", 4}};
     for (uint32_t i = 0; i < LAM_COUNT(cases); i++) {
         double number = 0;

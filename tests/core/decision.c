@@ -33,8 +33,8 @@ static void update_mind(lam_self *self) {
     }
 }
 
-static const lam_layer_def mind = {"mind",    sizeof(lam_decision *), declare_mind,
-                                   bind_mind, update_mind,            .form = &mind_form};
+static const lam_layer_def mind = {"mind",      sizeof(lam_decision *), declare_mind, bind_mind,
+                                   update_mind, .form = &mind_form};
 
 /* A registered kind that adds up the amounts of one kind of news, in a fact of its own. */
 typedef struct tally_plan {

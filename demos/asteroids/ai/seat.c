@@ -46,7 +46,8 @@ static void take_seat(assembly *minds, const assembly_seat *seat) {
 static bool will_point_along(const assembly *minds, const lam_act *shot, float turn) {
     const float heading = lam_agent_body(minds->world, shot->agent)->heading +
                           turn * minds->ship_model.turn_rate * MODEL_TICK;
-    return shot->amount == 0 || fabsf(lam_angle_wrap(heading - lam_vec2_angle(shot->direction))) <= shot->amount;
+    return shot->amount == 0 ||
+           fabsf(lam_angle_wrap(heading - lam_vec2_angle(shot->direction))) <= shot->amount;
 }
 
 static void carry_out(const assembly *minds, const lam_act *act, bool human,

@@ -81,9 +81,9 @@ static void draw_pilot(const assembly *minds, const lam_body *body, const lam_dr
     const lam_disc ship = {body->position, body->velocity, body->radius,
                            lam_fact_get_float(minds->world, minds->roll.ship, minds->shielded)};
     if (forecast) {
-    draw_forecast(forecast, draw);
-    draw_threats(forecast, &ship, draw);
-}
+        draw_forecast(forecast, draw);
+        draw_threats(forecast, &ship, draw);
+    }
     if (refuge && refuge->known) {
         lam_draw_circle(draw, refuge->position, 12, REFUGE);
     }

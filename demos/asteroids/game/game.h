@@ -24,7 +24,7 @@ typedef struct game_def {
     uint64_t seed;
     bool gauntlet;
     game_rules rules;
-    lam_allocator allocator;   /* Chipmunk does not use it */
+    lam_allocator allocator; /* Chipmunk does not use it */
 } game_def;
 
 typedef struct game_tally {

@@ -11,8 +11,8 @@
     { LAM_SETTING(game_tuning, member, LAM_SET_STRUCT), .required = true, .form = &(its_form) }
 
 static const lam_setting ship_settings[] = {
-    NUMBER(game_ship_tuning, radius, 4, 40),   NUMBER(game_ship_tuning, thrust, 1, 3000),
-    NUMBER(game_ship_tuning, drag, 0, 1000),   NUMBER(game_ship_tuning, speed, 10, 900),
+    NUMBER(game_ship_tuning, radius, 4, 40),  NUMBER(game_ship_tuning, thrust, 1, 3000),
+    NUMBER(game_ship_tuning, drag, 0, 1000),  NUMBER(game_ship_tuning, speed, 10, 900),
     NUMBER(game_ship_tuning, turn, 10, 1080),
 };
 static const lam_form ship_form = {LAM_FORM("the ship", game_ship_tuning, ship_settings)};
@@ -42,9 +42,12 @@ static const lam_setting visit_settings[] = {
 static const lam_form visit_form = {LAM_FORM("saucer", game_visit_tuning, visit_settings)};
 
 static const lam_setting saucer_settings[] = {
-    NUMBER(game_saucer_tuning, radius, 4, 40),          NUMBER(game_saucer_tuning, speed, 10, 600),
-    NUMBER(game_saucer_tuning, acceleration, 10, 3000), NUMBER(game_saucer_tuning, reload, 0.3f, 60),
-    COUNT(game_saucer_tuning, hits, 1, 99),             COUNT(game_saucer_tuning, points, 0, 100000),
+    NUMBER(game_saucer_tuning, radius, 4, 40),
+    NUMBER(game_saucer_tuning, speed, 10, 600),
+    NUMBER(game_saucer_tuning, acceleration, 10, 3000),
+    NUMBER(game_saucer_tuning, reload, 0.3f, 60),
+    COUNT(game_saucer_tuning, hits, 1, 99),
+    COUNT(game_saucer_tuning, points, 0, 100000),
 };
 static const lam_form saucer_form = {LAM_FORM("a saucer", game_saucer_tuning, saucer_settings)};
 

@@ -115,7 +115,8 @@ static void draw_ship_state(hud_column *column, const hud_facts *facts) {
         stage_color_of(&(game_thing){.kind = GAME_SHOT, .variant = seen->power});
     add_words(column, "GUN", sprites_power_name(seen->power), seen->power ? color : STAGE_DIM);
     add_gauge(column,
-              (float)seen->power_ticks * MODEL_TICK / game_tuning_of(facts->match->game)->power.lasts,
+              (float)seen->power_ticks * MODEL_TICK /
+                  game_tuning_of(facts->match->game)->power.lasts,
               color);
     add_words(column, "HYPERSPACE", seen->hyperspace_ready ? "READY" : "WAIT",
               seen->hyperspace_ready ? STAGE_CYAN : STAGE_DIM);

@@ -35,8 +35,13 @@ static shell_start start_with(match_settings *settings, uint32_t count) {
     static const lam_field overrides[] = {LAM_FIELD(match_settings, tuning.assist, LAM_BOOL),
                                           LAM_FIELD(match_settings, tuning.lives, LAM_UINT32)};
     settings->tuning = (game_tuning){.assist = true, .lives = 4};
-    return (shell_start){3, "layered", .settings = settings, .world.seed = 3,
-                         .folder = DOCUMENTS_FOLDER, .loader = {load_file}, .overrides = overrides,
+    return (shell_start){3,
+                         "layered",
+                         .settings = settings,
+                         .world.seed = 3,
+                         .folder = DOCUMENTS_FOLDER,
+                         .loader = {load_file},
+                         .overrides = overrides,
                          .override_count = count};
 }
 

@@ -106,7 +106,8 @@ static void each_failed_allocation_is_an_error_and_leaks_nothing(void) {
     for (uint64_t request = 1; refused; request++) {
         test_heap heap = {.fail_at = request};
         lam_error error = {0};
-        assembly *minds = assembly_create(&(lam_world_def){.allocator = test_heap_allocator(&heap)}, &error);
+        assembly *minds =
+            assembly_create(&(lam_world_def){.allocator = test_heap_allocator(&heap)}, &error);
         lam_data *files = minds ? flight_load(minds, game, "layered", &error) : NULL;
         game_controls controls;
         if (files && assembly_observe(minds, &seen, &error) == LAM_OK) {

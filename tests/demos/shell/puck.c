@@ -216,7 +216,7 @@ shell_game puck_game(void) {
         .bindings = bindings,
         .binding_count = LAM_COUNT(bindings),
         .match = {create, destroy, step, is_over, transfer, transfer_ai, world, .report = report,
- .trace = trace},
+                  .trace = trace},
         .view = {create_view, free, watch, NULL, read_controls, draw},
     };
 }

@@ -112,10 +112,11 @@ static void steps_run_in_order_and_begin_again_once_done(void) {
 static void a_failure_among_tasks_side_by_side_halts_the_others(void) {
     const lam_task_def late[] = {lam_pause_use(&(lam_pause_def){"0.1"}),
                                  lam_check_use(&(lam_check_def){"open"})};
-    const lam_task_def tasks[] = {{&logger, "a"},
-                                  lam_set_use(&(lam_set_def){&(lam_assignment){"eggs", "eggs + 1"}, 1}),
-                                  lam_steps_use(&(lam_task_list){late, 2}),
-                                  {&logger, "b"}};
+    const lam_task_def tasks[] = {
+        {&logger, "a"},
+        lam_set_use(&(lam_set_def){&(lam_assignment){"eggs", "eggs + 1"}, 1}),
+        lam_steps_use(&(lam_task_list){late, 2}),
+        {&logger, "b"}};
     lam_decider *decider = begin(lam_together_use(&(lam_task_list){tasks, 4}));
     CHECK_INT(update(decider, 1), LAM_RESULT_RUNNING);
     CHECK_INT(update(decider, 2), LAM_RESULT_FAILED);
@@ -226,10 +227,10 @@ static void each_failed_allocation_is_an_error_and_leaks_nothing(void) {
     for (uint64_t request = 1; refused; request++) {
         test_heap heap = {.fail_at = request};
         error.status = LAM_OK;
-        lam_decider_destroy(lam_decider_create(
-            &(lam_decider_def){lam_steps_use(&list), &pantry_table,
-                               .allocator = test_heap_allocator(&heap)},
-            &error));
+        lam_decider_destroy(
+            lam_decider_create(&(lam_decider_def){lam_steps_use(&list), &pantry_table,
+                                                  .allocator = test_heap_allocator(&heap)},
+                               &error));
         refused = heap.refused > 0;
         CHECK_INT(error.status, refused ? LAM_NO_MEMORY : LAM_OK);
         CHECK_INT(heap.bytes, 0);
