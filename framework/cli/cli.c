@@ -60,6 +60,14 @@ int cli_read_options(const cli_command *command, int count, char **arguments,
             return -1;
         }
         const char *equals = strchr(argument, '=');
+        if (option->flag && equals) {
+            cli_misuse(command, "%s takes no value", option->name);
+            return -1;
+        }
+        if (option->flag) {
+            *option->flag = true;
+            continue;
+        }
         if (equals ? equals[1] == '\0' : i + 1 == count) {
             cli_misuse(command, "%s needs a value", option->name);
             return -1;

@@ -11,10 +11,11 @@ enum {
     CLI_MISUSED = 2,
 };
 
-/* An option that takes a value, as `--name VALUE` or `--name=VALUE`. */
+/* An option that takes a value, as `--name VALUE` or `--name=VALUE`; or else a flag. */
 typedef struct cli_option {
     const char *name;   /* "--names" */
     const char **value; /* left alone unless it is given */
+    bool *flag;         /* in place of `value` */
 } cli_option;
 
 typedef struct cli_command {

@@ -5,6 +5,11 @@ cli_sources = files(
 )
 cli_needs = [lamina_dep]
 cli_args = []
+if lamina_data_dep.found()
+  cli_sources += files('check.c', 'equip.c', 'graph.c')
+  cli_needs += lamina_data_dep
+  cli_args += '-DCLI_HAS_DATA'
+endif
 
 lamina_tool = executable(
   'lamina',

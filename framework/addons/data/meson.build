@@ -3,6 +3,8 @@ yaml_dep = dependency('yaml-0.1', required: get_option('yaml'))
 jansson_dep = dependency('jansson', version: '>= 2.11', required: get_option('json'))
 
 data_sources = files(
+  'check.c',
+  'check_links.c',
   'constants.c',
   'export.c',
   'export_shapes.c',

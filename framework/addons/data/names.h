@@ -193,6 +193,11 @@ lami_code lami_code_inert(lami_sort sort, const char *name);
 /* Registers code of any sort but a layer. */
 lam_status lami_code_put(lam_world *world, lami_sort sort, const char *name, const lami_code *code);
 
+/* Checks what compiling leaves to the running game: gestures, their cues and, with `has_names`,
+ * tags. Call it ahead of lami_game_adjust(). */
+void lami_check_links(const lami_game *game, const lam_world *world, const lam_archetype_def *def,
+                      bool has_names);
+
 /* ---- Finding out what code declares ---- */
 
 typedef struct lami_finding {

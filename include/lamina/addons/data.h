@@ -22,11 +22,13 @@
 
 #include <lamina/base/form.h>
 #include <lamina/core/archetype.h>
+#include <lamina/core/describe.h>
 
 enum {
     LAM_DATA_MAX_BYTES = 4 << 20,  /* in a file */
     LAM_DATA_MAX_VALUES = 1 << 18, /* in a file, with its aliases, parents and constants put in */
     LAM_DATA_MAX_FILES = 256,      /* that one archetype or document inherits from */
+    LAM_DATA_MAX_LEVELS = 32,      /* of difficulty, in a file that is checked and its parents */
 };
 
 /* ---- Loading once ---- */
@@ -175,5 +177,37 @@ LAM_API bool lam_data_file_at(const lam_data *data, uint32_t index, lam_file *fi
  * the game's once, in a scratch world that shares the game's resources. So their `declare` and
  * `bind` must keep handles only in their plans, or else the game should export and then quit. */
 LAM_API lam_status lam_data_export_names(const lam_data *data, lam_writer *text, lam_error *error);
+
+typedef struct lam_data_check_def {
+    const char *path;
+    const char *names;      /* a names file; the nearest LAM_DATA_NAMES_FILE, if there is one */
+    bool without_names;     /* look for none */
+    const char *difficulty; /* the only one to check, "" for no overrides; each in turn */
+
+    /* Files that may be groups' archetypes. Those with a strategy layer are loaded first, so that
+     * the checked one can read their facts. Their own faults are not reported. */
+    const char *const *groups;
+    uint32_t group_count;
+
+    /* Adds code and formats to each world that the check makes, such as another add-on's. If
+     * `has_names`, the world already has a stand-in for each piece of code that the game has. */
+    lam_status (*equip)(void *user, lam_world *world, bool has_names);
+    void *user;
+
+    /* If given, the file must be an archetype, and it is described here as it is at `difficulty`.
+     */
+    lam_writer *description;
+    lam_description style;
+} lam_data_check_def;
+
+typedef struct lam_data_verdict {
+    bool passed;       /* though there may be warnings */
+    const char *names; /* the path of the names file that was used, or NULL */
+} lam_data_verdict;
+
+/* Does what `lamina check` does for an archetype, a document or a names file: docs/tool.md. Every
+ * fault goes to the draft, with its place, and so does each name that is taken on trust. Files come
+ * from the draft's loader, or else the disk. */
+LAM_API lam_data_verdict lam_data_check(lam_draft *draft, const lam_data_check_def *def);
 
 #endif

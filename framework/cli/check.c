@@ -1,0 +1,156 @@
+/* lamina check: every fault of every file, each once. */
+#include "cli.h"
+#include "equip.h"
+
+#include <lamina/techniques/decide/fll.h>
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct tally {
+    lam_writer lines; /* each printed so far, between line breaks */
+    unsigned failed_files;
+    unsigned trusted;
+    bool lacks_names;
+} tally;
+
+static bool has_extension(const char *path, const char *extension) {
+    const char *own = strrchr(path, '.');
+    while (own && *own && tolower((unsigned char)*own) == *extension) {
+        own++;
+        extension++;
+    }
+    return own && !*own && !*extension;
+}
+
+static bool check_engine(lam_draft *draft, const char *path) {
+    lam_draft loading = {.loader = lam_data_disk()};
+    lam_file file;
+    bool passed = lam_draft_load(&loading, &(lam_value){LAM_VALUE_SCALAR, .text = path}, &file);
+    if (passed) {
+        passed = lam_fll_check(draft, &file);
+    } else {
+        lam_error error = {0};
+        lam_draft_error(&loading, &error);
+        lam_draft_fault_at(draft, (lam_place){path, 1, 1}, error.status, "%s", error.message);
+    }
+    lam_draft_release(&loading);
+    return passed;
+}
+
+/* Files that share a parent share its faults. */
+static void print_new_lines(tally *all, const lam_writer *text) {
+    for (const char *line = (const char *)text->bytes; text->size > 0 && *line;) {
+        const int length = (int)strcspn(line, "\n");
+        lam_writer wanted = {0};
+        lam_write_text(&wanted, "\n%.*s\n", length, line);
+        if (wanted.failed || all->lines.failed ||
+            !strstr((const char *)all->lines.bytes, (const char *)wanted.bytes)) {
+            printf("%.*s\n", length, line);
+            lam_write_text(&all->lines, "%.*s\n", length, line);
+        }
+        lam_writer_release(&wanted);
+        line += length + (line[length] == '\n');
+    }
+}
+
+/* As warnings, which is how a draft writes them. */
+static void write_trusted(const lam_draft *draft, lam_writer *text) {
+    lam_draft trusted = {0};
+    for (uint32_t i = 0; i < draft->fault_count; i++) {
+        const lam_fault *fault = &draft->faults[i];
+        if (fault->status == LAM_OK) {
+            lam_draft_fault_at(&trusted, fault->place, LAM_SUSPECT, "taken on trust: %s",
+                               fault->message);
+        }
+    }
+    lam_draft_write_faults(&trusted, text);
+    lam_draft_release(&trusted);
+}
+
+static void check_one(tally *all, const lam_data_check_def *def, bool is_strict,
+                      bool lists_trusted) {
+    lam_draft draft = {0};
+    const lam_data_verdict verdict = has_extension(def->path, ".fll")
+                                         ? (lam_data_verdict){check_engine(&draft, def->path)}
+                                         : lam_data_check(&draft, def);
+    bool has_warnings = false;
+    for (uint32_t i = 0; i < draft.fault_count; i++) {
+        const bool is_trusted = draft.faults[i].status == LAM_OK;
+        has_warnings |= draft.faults[i].status == LAM_SUSPECT || (is_trusted && lists_trusted);
+        all->trusted += is_trusted;
+        all->lacks_names |= is_trusted && !verdict.names;
+    }
+    lam_writer text = {0};
+    lam_draft_write_faults(&draft, &text);
+    if (lists_trusted) {
+        write_trusted(&draft, &text);
+    }
+    if (text.failed) {
+        cli_say("out of memory for the faults of a file");
+    } else {
+        print_new_lines(all, &text);
+    }
+    all->failed_files += !verdict.passed || text.failed || (is_strict && has_warnings);
+    lam_writer_release(&text);
+    lam_draft_release(&draft);
+}
+
+static int run(int count, char **arguments) {
+    lam_data_check_def def = {.equip = cli_equip};
+    bool is_strict = false;
+    bool lists_trusted = false;
+    const cli_option options[] = {
+        {"--names", &def.names},
+        {"--no-names", .flag = &def.without_names},
+        {"--difficulty", &def.difficulty},
+        {"--strict", .flag = &is_strict},
+        {"--trusted", .flag = &lists_trusted},
+    };
+    count = cli_read_options(&cli_check, count, arguments, options, LAM_COUNT(options));
+    if (count <= 0) {
+        return count < 0 ? CLI_MISUSED : cli_misuse(&cli_check, "name a file to check");
+    }
+    if (def.names && def.without_names) {
+        return cli_misuse(&cli_check, "give --names or --no-names, not both");
+    }
+    def.groups = (const char *const *)arguments;
+    def.group_count = (uint32_t)count;
+    tally all = {{{0}}};
+    lam_write_text(&all.lines, "\n");
+    for (int i = 0; i < count; i++) {
+        def.path = arguments[i];
+        check_one(&all, &def, is_strict, lists_trusted);
+    }
+    if (all.failed_files == 0 && all.lines.size == 1) {
+        printf("Nothing wrong in %d file%s.\n", count, count == 1 ? "" : "s");
+    }
+    if (all.trusted > 0 && !lists_trusted) {
+        fflush(stdout);
+        cli_say("%u name%s taken on trust%s; --trusted lists %s", all.trusted,
+                all.trusted == 1 ? " was" : "s were",
+                all.lacks_names ? " for want of a " LAM_DATA_NAMES_FILE : "",
+                all.trusted == 1 ? "it" : "them");
+    }
+    lam_writer_release(&all.lines);
+    return all.failed_files > 0 ? CLI_FAILED : CLI_DONE;
+}
+
+const cli_command cli_check = {
+    "check",
+    "[options] FILE...",
+    "find the faults in archetypes, documents and fuzzy engines",
+    "Prints each fault as file:line:column: message, at every difficulty. The exit status is 1\n"
+    "if there is any; warnings do not count.\n"
+    "\n"
+    "A game's own names come from the file " LAM_DATA_NAMES_FILE ", beside each FILE or in a\n"
+    "folder above it. Without one, an unknown name that is like no known one is taken on trust.\n"
+    "\n"
+    "  --names FILE        take the game's names from this file\n"
+    "  --no-names          look for none\n"
+    "  --difficulty LEVEL  check only this difficulty\n"
+    "  --trusted           warn of each name that is taken on trust\n"
+    "  --strict            let warnings count\n",
+    run,
+};
