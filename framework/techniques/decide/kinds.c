@@ -9,6 +9,7 @@
 #include <lamina/techniques/decide/planner.h>
 #include <lamina/techniques/decide/script.h>
 #include <lamina/techniques/decide/tree.h>
+#include <lamina/techniques/decide/utility.h>
 
 /* Each technique's own function names its kind, so none needs a second way to be found. */
 const lam_task_kind *lam_task_kind_at(uint32_t index) {
@@ -27,6 +28,7 @@ const lam_task_kind *lam_task_kind_at(uint32_t index) {
         lam_tree_use(NULL),          /* tree */
         lam_script_use(NULL),        /* script */
         lam_moods_use(NULL),         /* moods */
+        lam_utility_use(NULL),       /* utility */
     };
     return index < LAM_COUNT(uses) ? uses[index].kind : NULL;
 }

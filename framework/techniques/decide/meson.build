@@ -1,7 +1,9 @@
 lamina_sources += files(
+  'chooser.c',
   'compiler.c',
   'compiler_checks.c',
   'compiler_names.c',
+  'curve.c',
   'decider.c',
   'expression.c',
   'expression_parse.c',
@@ -65,4 +67,6 @@ lamina_sources += files(
   'tree_form.c',
   'tree_run.c',
   'tree_watch.c',
+  'utility.c',
+  'utility_compile.c',
 )

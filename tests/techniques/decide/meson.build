@@ -1,4 +1,6 @@
 programs += {'suite': 'decide', 'source': files('expression.c')}
+programs += {'suite': 'decide', 'source': files('utility.c'), 'more': files('actor.c')}
+programs += {'suite': 'decide', 'source': files('curve.c')}
 programs += {'suite': 'decide', 'source': files('search.c'), 'more': files('search_games.c')}
 programs += {'suite': 'decide', 'source': files('search_saves.c'), 'more': files('search_games.c')}
 programs += {'suite': 'decide', 'source': files('search_faults.c'), 'more': files('search_games.c')}
