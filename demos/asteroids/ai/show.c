@@ -16,8 +16,8 @@ static const lam_color REFUGE = {90, 235, 150, 220};
 static const lam_color MARK = {110, 210, 255, 255};
 static const lam_color LABEL = {235, 240, 255, 255};
 
-static const lam_vec2 OUTLINE_CORNER = {16, 90};
-static const float OUTLINE_SPACING = 20;
+static const lam_vec2 OUTLINE_CORNER = {16, 20};
+static const float OUTLINE_SPACING = 24;
 
 static bool is_playing(lam_pose pose, const char *clip) {
     return lam_name_equal(pose.clip, lam_name_of(clip));

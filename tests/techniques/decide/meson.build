@@ -11,3 +11,9 @@ programs += {'suite': 'decide', 'source': files('fuzzy_machine.c'), 'more': file
 programs += {'suite': 'decide', 'source': files('moods.c'), 'more': files('actor.c')}
 programs += {'suite': 'decide', 'source': files('machine.c'), 'more': files('actor.c')}
 programs += {'suite': 'decide', 'source': files('task.c')}
+
+test(
+  'example',
+  executable('example-sentry', '../../../docs/examples/sentry.c', dependencies: lamina_dep),
+  suite: 'decide',
+)
