@@ -21,6 +21,7 @@ typedef struct expander {
     uint32_t depth;
     uint32_t weight;
     bool stopped;
+    uint32_t guesses; /* at constants that are unknown */
 } expander;
 
 /* A `$name` or `${name}` in a text. */
@@ -178,6 +179,7 @@ static bool resolve(expander *with, const char *dollar, reference *found, lam_pl
     lam_draft_unknown(with->draft, use, &hint, "there is no constant '$%s'", found->name.text);
     /* The number that the most settings accept, so that one fault does not bring others. */
     *value = scalar_of(with, "1", use);
+    with->guesses++;
     return true;
 }
 
@@ -250,6 +252,7 @@ static lam_value expand_text(expander *with, const lam_value *value, bool is_scr
     for (lami_cursor cursor = {value->text, value->place}; *cursor.at && !with->stopped;) {
         const char *at = cursor.at;
         reference found = *at == '$' ? read_reference(at) : (reference){{""}};
+        const uint32_t guesses = with->guesses;
         lam_value constant;
         if (found.length == 0 || !resolve(with, at, &found, cursor.place, is_script, &constant)) {
             const bool is_escape = at[0] == '$' && at[1] == '$' && !is_script;
@@ -259,7 +262,10 @@ static lam_value expand_text(expander *with, const lam_value *value, bool is_scr
             continue;
         }
         if (at == value->text && at[found.length] == '\0') {
-            return constant;
+            const bool omits = with->guesses > guesses && with->given &&
+                               with->given->omits_unknown && with->chain_length == 0 &&
+                               constant.kind == LAM_VALUE_SCALAR;
+            return omits ? (lam_value){.place = value->place} : constant;
         }
         const seam begun = {text.size, .use = cursor.place};
         write_constant(with, &text, &found, &constant, cursor.place);

@@ -4,6 +4,7 @@ jansson_dep = dependency('jansson', version: '>= 2.11', required: get_option('js
 
 data_sources = files(
   'check.c',
+  'check_level.c',
   'check_links.c',
   'constants.c',
   'export.c',

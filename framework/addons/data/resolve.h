@@ -19,6 +19,8 @@ typedef struct lami_constants {
     lam_data_constant *items;
     uint32_t count;
     uint32_t capacity;
+    /* A value that is just an unknown constant counts as left out, rather than as 1. */
+    bool omits_unknown;
 } lami_constants;
 
 typedef struct lami_request {
