@@ -64,6 +64,7 @@ lamina_sources += files(
   'tree.c',
   'tree_choose.c',
   'tree_compile.c',
+  'tree_decorators.c',
   'tree_form.c',
   'tree_run.c',
   'tree_watch.c',

@@ -93,10 +93,12 @@ static lam_result work(script_run *run) {
     const bool works = run->state->phase == STEP_MOVING && run->step->task;
     const lam_result result =
         works ? lam_task_run(run->step->task, run->turn) : LAM_RESULT_SUCCEEDED;
+    const bool is_over = works && run->step->wraps_loop && result == LAM_RESULT_SUCCEEDED;
+    const bool lingers = is_cut(run->step) && !is_over;
     if (result != LAM_RESULT_RUNNING) {
-        run->state->phase = is_cut(run->step) ? STEP_LINGERING : STEP_ROUND_DONE;
+        run->state->phase = lingers ? STEP_LINGERING : STEP_ROUND_DONE;
     }
-    return is_cut(run->step) ? LAM_RESULT_RUNNING : result;
+    return lingers ? LAM_RESULT_RUNNING : result;
 }
 
 /* Each of these two succeeds if the script can go on. Even a move whose whole time fell between two
@@ -261,6 +263,17 @@ static void start(lam_turn *turn, const void *memory) {
         (script_state){plan->root.identity, 0, turn->tick, turn->tick};
 }
 
+/* A script counts against the one around it, or else nested ones could multiply a turn's work. */
+static void charge_outer(const lam_frame *frame) {
+    const lam_frame *outer = frame->outer;
+    while (outer && outer->kind != frame->kind) {
+        outer = outer->outer;
+    }
+    if (outer) {
+        *(uint32_t *)outer->data += *(const uint32_t *)frame->data;
+    }
+}
+
 static lam_result update(lam_turn *turn, const void *memory) {
     const script_plan *plan = memory;
     script_state *state = lam_turn_state(turn, plan->state);
@@ -273,10 +286,15 @@ static lam_result update(lam_turn *turn, const void *memory) {
         run.lag = 0;
     }
     lam_result result = LAM_RESULT_SUCCEEDED;
-    for (uint32_t begun = 0; result == LAM_RESULT_SUCCEEDED && run.step && !turn->failed;) {
-        const bool is_spent = state->phase == STEP_ROUND_DUE && begun++ == LAM_MAX_SCRIPT_STEPS;
+    uint32_t begun = 0;
+    const lam_frame frame = {lam_script_use(NULL).kind, &begun, turn->frame};
+    turn->frame = &frame;
+    while (result == LAM_RESULT_SUCCEEDED && run.step && !turn->failed) {
+        const bool is_spent = state->phase == STEP_ROUND_DUE && begun++ >= LAM_MAX_SCRIPT_STEPS;
         result = is_spent ? LAM_RESULT_RUNNING : advance(&run);
     }
+    turn->frame = frame.outer;
+    charge_outer(&frame);
     if (run.step) {
         keep_place(&run);
     }

@@ -107,7 +107,7 @@ static void compile_body(lam_compiler *compiler, script_plan *plan, const lam_sc
     } else if (!is_list(def) && !has_task && !is_cut) {
         lam_compiler_fault(compiler, def, LAM_INVALID,
                            "this step has nothing to do; give it a task, a time or steps");
-    } else if (!is_cut && def->task.kind == lam_pause_use(NULL).kind && def->task.settings) {
+    } else if (!def->seconds && def->task.kind == lam_pause_use(NULL).kind && def->task.settings) {
         /* As a task, a wait would count from the turn that began it, and so drift. */
         const lam_pause_def *pause = def->task.settings;
         compile_time(compiler, "wait", pause->seconds ? pause->seconds : "forever",
@@ -168,6 +168,7 @@ static void compile_settings(lam_compiler *compiler, script_plan *plan, const la
         loop.name = loop.condition = loop.weight = loop.until = NULL;
         loop.otherwise = NULL;
         step->task = compile_inner(compiler, &loop);
+        step->wraps_loop = true;
     } else {
         compile_loop(compiler, def, step);
         compile_body(compiler, plan, def, step);

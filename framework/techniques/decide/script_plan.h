@@ -37,6 +37,7 @@ typedef struct script_step {
     uint32_t step_count;
     bool random;
     bool is_named;
+    bool wraps_loop; /* its task is its own rounds, which `until` may cut short */
     uint32_t identity;
     uint32_t depth;
     uint32_t rounds_done; /* state, if `rounds` is a count */

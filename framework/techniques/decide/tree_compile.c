@@ -20,10 +20,6 @@ typedef struct tree_builder {
 static void compile_node(tree_builder *builder, const lam_node_def *def, tree_node *node,
                          bool is_listed);
 
-static uint32_t declare(lam_compiler *compiler, const char *name, lam_type type) {
-    return lam_compiler_state(compiler, name, lam_type_table(type), 1);
-}
-
 /* ---- Names ---- */
 
 static bool is_list(lam_node_kind kind) {
@@ -73,109 +69,6 @@ static const char *label_of(lam_compiler *compiler, const lam_node_def *def) {
     lam_error_set(&label, LAM_OK, "%s%s%s", borrows && is_selector(def->kind) ? "..." : "", word,
                   borrows && !is_selector(def->kind) ? "..." : "");
     return lam_compiler_text(compiler, label.message);
-}
-
-/* ---- Decorators ---- */
-
-static const tree_timer *compile_timer(lam_compiler *compiler, const char *key, const char *text) {
-    tree_timer *timer = text ? lam_compiler_allocate(compiler, 1, sizeof *timer) : NULL;
-    if (timer) {
-        timer->seconds = lami_quantity_seconds(compiler, key, text);
-        timer->tick_seconds = lam_compiler_tick_seconds(compiler);
-        timer->stamp = declare(compiler, key, LAM_UINT32);
-        lami_caption_add(compiler, key, text);
-    }
-    return timer;
-}
-
-static const tree_loop *compile_loop(lam_compiler *compiler, const char *key, const char *text,
-                                     float least) {
-    tree_loop *loop = text ? lam_compiler_allocate(compiler, 1, sizeof *loop) : NULL;
-    if (loop) {
-        loop->rounds = lami_quantity_rounds(compiler, key, text, least);
-        loop->done = declare(compiler, key, LAM_UINT16);
-        lami_caption_add(compiler, key, text);
-    }
-    return loop;
-}
-
-static void compile_claim_task(lam_compiler *compiler, const void *settings, void *plan) {
-    const lam_node_token *def = settings;
-    const char *name = lam_compiler_resolve(compiler, def->name);
-    const uint32_t capacity = def->capacity > 0 ? def->capacity : 1;
-    lam_compiler_shape(compiler, name);
-    lam_compiler_caption(compiler, "%s, for %u at a time", name, capacity);
-    *(lam_token *)plan = (lam_token){lam_compiler_name(compiler, def->name), capacity,
-                                     lam_compiler_identity(compiler)};
-}
-
-static lam_result stand(lam_turn *turn, const void *plan) {
-    (void)turn;
-    (void)plan;
-    return LAM_RESULT_RUNNING;
-}
-
-static void release(lam_turn *turn, const void *plan, lam_result result) {
-    (void)result;
-    lam_turn_release(turn, plan);
-}
-
-static void compile_claim(tree_builder *builder, const lam_node_token *def, tree_node *node) {
-    static const lam_task_kind kind = {
-        "token", NULL, sizeof(lam_token), compile_claim_task, .update = stand, .stop = release};
-    lam_compiler *compiler = builder->compiler;
-    if (!def->name || !*def->name) {
-        if (def->name || def->capacity > 0 || def->bid || def->queue) {
-            lam_compiler_fault(compiler, def, LAM_INVALID, "a token needs a name");
-        }
-        return;
-    }
-    tree_claim *claim = lam_compiler_allocate(compiler, 1, sizeof *claim);
-    const lam_task *task = lam_compiler_task(compiler, &(lam_task_def){&kind, def});
-    if (claim && task && task->plan) {
-        *claim = (tree_claim){task, .queue = def->queue, .next = builder->plan->claims};
-        claim->bid = lam_compiler_expression(compiler, def->bid);
-        claim->asked = declare(compiler, "asked", LAM_BOOL);
-        node->claim = builder->plan->claims = claim;
-    }
-}
-
-static void compile_decorators(tree_builder *builder, const lam_node_def *def, tree_node *node) {
-    static const char *const results[] = {NULL, "invert", "succeed", "fail"};
-    lam_compiler *compiler = builder->compiler;
-    if ((uint32_t)def->result < LAM_COUNT(results)) {
-        node->result = def->result;
-        if (results[def->result]) {
-            lam_compiler_caption(compiler, "result %s", results[def->result]);
-        }
-    } else {
-        lam_compiler_fault(compiler, &def->result, LAM_INVALID, "`result` is no lam_node_result");
-    }
-    node->when = lam_compiler_expression(compiler, def->when);
-    lami_caption_add(compiler, "when", def->when);
-    node->cooldown = compile_timer(compiler, "cooldown", def->cooldown);
-    compile_claim(builder, &def->token, node);
-    node->timeout = compile_timer(compiler, "timeout", def->timeout);
-    node->repeat = compile_loop(compiler, "repeat", def->repeat, 1);
-    node->retry = compile_loop(compiler, "retry", def->retry, 0);
-
-    node->weight = lami_quantity_weight(compiler, def->weight);
-    lami_caption_add(compiler, "weight", def->weight);
-    node->score = lam_compiler_expression(compiler, def->score);
-    lami_caption_add(compiler, "score", def->score);
-    const node_order order = node->parent ? node->parent->order : ORDER_LISTED;
-    if (def->weight && order != ORDER_RANDOM) {
-        lam_compiler_fault(compiler, def->weight, LAM_SUSPECT,
-                           "'weight' counts only in a random_selector or a random_sequence");
-    }
-    if (def->score && order != ORDER_SCORED) {
-        lam_compiler_fault(compiler, def->score, LAM_SUSPECT,
-                           "'score' counts only in a scored_selector or a scored_sequence");
-    }
-    if (def->weight && order == ORDER_RANDOM && strcmp(def->weight, "0") == 0) {
-        lam_compiler_fault(compiler, def->weight, LAM_SUSPECT,
-                           "'%s' is never reached, as its weight is 0", node->label);
-    }
 }
 
 /* ---- Lanes ---- */
@@ -402,7 +295,7 @@ static void compile_node(tree_builder *builder, const lam_node_def *def, tree_no
             open_lane(compiler, node->lane);
         }
         node->number = node->lane->count++;
-        compile_decorators(builder, def, node);
+        lami_node_decorate(compiler, builder->plan, def, node);
         compile_body(builder, def, node);
         node->phase = declare(compiler, "phase", LAM_UINT8);
         node->end = node->lane->count;

@@ -132,6 +132,8 @@ static void read_node(lam_draft *draft, const lam_value *value, void *target) {
 static const lam_setting node_settings[] = {
     {LAM_SETTING(lam_node_def, name, LAM_SET_TEXT)},
     {LAM_SETTING(lam_node_def, when, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_node_def, stay, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_node_def, hold, LAM_SET_TEXT)},
     {"do", LAM_SET_STRUCT, .form = &do_form},
     {LAM_SETTING(lam_node_def, cooldown, LAM_SET_TEXT)},
     {LAM_SETTING(lam_node_def, timeout, LAM_SET_TEXT)},

@@ -88,6 +88,9 @@ typedef struct tree_lane {
     const tree_node *owner;  /* the parallel node */
 } tree_lane;
 
+/* A cooldown's stamp from when its node acts until that ends. */
+#define ARMED UINT32_MAX
+
 typedef struct tree_timer {
     quantity seconds;
     float tick_seconds;
@@ -131,7 +134,9 @@ struct tree_node {
 
     const lam_expression *check;
     const lam_expression *when;
+    const lam_expression *stay;
     const lam_expression *score;
+    const tree_timer *hold; /* it runs from when the guard lapses */
     const tree_timer *cooldown;
     const tree_claim *claim;
     const tree_timer *timeout;
@@ -153,6 +158,18 @@ const char *lami_node_kind_text(lam_node_kind kind);
 
 /* tree_compile.c */
 void lami_tree_compile(lam_compiler *compiler, const void *settings, void *plan);
+
+/* tree_decorators.c */
+void lami_node_decorate(lam_compiler *compiler, tree_plan *plan, const lam_node_def *def,
+                        tree_node *node);
+bool lami_timer_is_counting(lam_turn *turn, const tree_timer *timer);
+lam_claim lami_claim_ask(lam_turn *turn, const tree_claim *claim);
+
+/* Counts a round that ended, and says whether another is due. */
+bool lami_node_goes_again(lam_turn *turn, const tree_node *node, lam_result result);
+
+/* Whether a guard, token or time-out calls for its running node to be halted. */
+bool lami_watch_trips(lam_turn *turn, const tree_watch *watch);
 
 /* tree_watch.c. The first needs the node's children done, and the second the whole tree. */
 void lami_node_foresee(lam_compiler *compiler, const lam_node_def *def, tree_node *node);
@@ -184,6 +201,24 @@ static inline bool is_live(const lam_turn *turn, const tree_node *node) {
 
 static inline uint16_t *cursor_of(const lam_turn *turn, const tree_lane *lane) {
     return lam_turn_state(turn, lane->cursor);
+}
+
+static inline uint32_t *stamp_of(const lam_turn *turn, const tree_timer *timer) {
+    return lam_turn_state(turn, timer->stamp);
+}
+
+static inline bool has_begun(uint32_t stamp) {
+    return stamp != 0 && stamp != ARMED;
+}
+
+static inline void clear_count(const lam_turn *turn, const tree_loop *loop) {
+    if (loop) {
+        *(uint16_t *)lam_turn_state(turn, loop->done) = 0;
+    }
+}
+
+static inline uint32_t declare(lam_compiler *compiler, const char *name, lam_type type) {
+    return lam_compiler_state(compiler, name, lam_type_table(type), 1);
 }
 
 static inline uint32_t timer_ticks(const tree_timer *timer, float seconds) {

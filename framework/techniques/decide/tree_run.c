@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-/* A cooldown's stamp from when its node acts until that ends. */
-#define ARMED UINT32_MAX
-
 typedef struct tree_walk {
     lam_turn *turn;
     /* While an earlier child of a reactive node is tried: the running one, until it is halted. */
@@ -16,25 +13,7 @@ typedef struct tree_walk {
 static lam_result enter(tree_walk *walk, const tree_node *node);
 static lam_result resume(lam_turn *turn, const tree_lane *lane);
 
-/* ---- Decorators ---- */
-
-static uint32_t *stamp_of(const lam_turn *turn, const tree_timer *timer) {
-    return lam_turn_state(turn, timer->stamp);
-}
-
-static bool is_counting(lam_turn *turn, const tree_timer *timer) {
-    const uint32_t stamp = *stamp_of(turn, timer);
-    return stamp != 0 && stamp != ARMED &&
-           turn->tick + 1 - stamp < timer_ticks(timer, lami_quantity_value(turn, &timer->seconds));
-}
-
-static lam_claim ask(lam_turn *turn, const tree_claim *claim) {
-    lam_token token = *(const lam_token *)claim->task->plan;
-    token.bid = lam_turn_value(turn, claim->bid, 0);
-    lam_task_run(claim->task, turn);
-    *(bool *)lam_turn_state(turn, claim->asked) = true;
-    return lam_turn_claim(turn, &token);
-}
+/* ---- Ending ---- */
 
 static lam_result reported(const tree_node *node, lam_result result) {
     const bool succeeded = result == LAM_RESULT_SUCCEEDED;
@@ -43,31 +22,6 @@ static lam_result reported(const tree_node *node, lam_result result) {
                                                             : node->result == LAM_NODE_SUCCEED;
     return succeeds ? LAM_RESULT_SUCCEEDED : LAM_RESULT_FAILED;
 }
-
-static void clear_count(const lam_turn *turn, const tree_loop *loop) {
-    if (loop) {
-        *(uint16_t *)lam_turn_state(turn, loop->done) = 0;
-    }
-}
-
-/* Counts a round that ended, and says whether another is due. */
-static bool goes_again(lam_turn *turn, const tree_node *node, lam_result result) {
-    const bool succeeded = result == LAM_RESULT_SUCCEEDED;
-    const tree_loop *loop = succeeded ? node->repeat : node->retry;
-    if (succeeded) {
-        clear_count(turn, node->retry);
-    }
-    if (!loop) {
-        return false;
-    }
-    uint16_t *done = lam_turn_state(turn, loop->done);
-    /* `repeat` counts the first round too, and `retry` does not. */
-    const float needed = (float)*done + (succeeded ? 2.0f : 1.0f);
-    *done = (uint16_t)(*done + (*done < MOST_ROUNDS));
-    return loop->rounds.endless || needed <= lami_quantity_value(turn, &loop->rounds);
-}
-
-/* ---- Ending ---- */
 
 static void close_node(lam_turn *turn, const tree_node *node) {
     *phase_of(turn, node) = PHASE_IDLE;
@@ -231,7 +185,7 @@ static lam_result run_round(tree_walk *walk, const tree_node *node) {
     if (result == LAM_RESULT_RUNNING) {
         return result;
     }
-    if (!goes_again(walk->turn, node, result)) {
+    if (!lami_node_goes_again(walk->turn, node, result)) {
         return finish(walk->turn, node, result);
     }
     *phase_of(walk->turn, node) = PHASE_RESTING;
@@ -242,7 +196,7 @@ static lam_result run_round(tree_walk *walk, const tree_node *node) {
 /* From the token on, which is where a queued node picks up. */
 static lam_result admit(tree_walk *walk, const tree_node *node) {
     lam_turn *turn = walk->turn;
-    const lam_claim answer = node->claim ? ask(turn, node->claim) : LAM_CLAIM_GRANTED;
+    const lam_claim answer = node->claim ? lami_claim_ask(turn, node->claim) : LAM_CLAIM_GRANTED;
     if (answer == LAM_CLAIM_GRANTED) {
         if (node->timeout) {
             *stamp_of(turn, node->timeout) = turn->tick + 1;
@@ -264,8 +218,11 @@ static lam_result admit(tree_walk *walk, const tree_node *node) {
 
 static lam_result enter(tree_walk *walk, const tree_node *node) {
     if (!lam_turn_holds(walk->turn, node->when) ||
-        (node->cooldown && is_counting(walk->turn, node->cooldown))) {
+        (node->cooldown && lami_timer_is_counting(walk->turn, node->cooldown))) {
         return reported(node, LAM_RESULT_FAILED);
+    }
+    if (node->hold) {
+        *stamp_of(walk->turn, node->hold) = 0;
     }
     return admit(walk, node);
 }
@@ -274,8 +231,8 @@ static lam_result enter(tree_walk *walk, const tree_node *node) {
 
 /* For a round that began in an earlier turn, so that the next may follow at once. */
 static lam_result end_round(tree_walk *walk, const tree_node *node, lam_result result) {
-    return goes_again(walk->turn, node, result) ? run_round(walk, node)
-                                                : finish(walk->turn, node, result);
+    return lami_node_goes_again(walk->turn, node, result) ? run_round(walk, node)
+                                                          : finish(walk->turn, node, result);
 }
 
 /* Given what a node reported, returns what its lane does. */
@@ -310,24 +267,6 @@ static bool rival_takes_over(tree_walk *walk, const tree_node *rival, const tree
     return true;
 }
 
-/* Whether the watch's node must be halted. */
-static bool must_stop(lam_turn *turn, const tree_watch *watch) {
-    const tree_node *node = watch->node;
-    if (watch->duty == WATCH_GUARD) {
-        return true;
-    }
-    if (*phase_of(turn, node) == PHASE_QUEUED) {
-        return false;
-    }
-    if (watch->duty == WATCH_TOKEN) {
-        return ask(turn, node->claim) == LAM_CLAIM_REFUSED;
-    }
-    /* A time-out that an edit gave to a running node counts from now. */
-    uint32_t *stamp = stamp_of(turn, node->timeout);
-    *stamp = *stamp != 0 ? *stamp : turn->tick + 1;
-    return !is_counting(turn, node->timeout);
-}
-
 /* Returns true, with the lane's result, if what ran at `place` has been halted. */
 static bool attend(lam_turn *turn, const tree_watch *watch, const tree_node *place,
                    lam_result *result) {
@@ -336,7 +275,7 @@ static bool attend(lam_turn *turn, const tree_watch *watch, const tree_node *pla
         if (!rival_takes_over(&walk, watch->node, place, result)) {
             return false;
         }
-    } else if (must_stop(turn, watch)) {
+    } else if (lami_watch_trips(turn, watch)) {
         const bool late = watch->duty == WATCH_TIMEOUT;
         halt(turn, watch->node, late ? LAM_RESULT_TIMED_OUT : LAM_RESULT_ABANDONED);
         *result = reported(watch->node, LAM_RESULT_FAILED);
@@ -360,7 +299,7 @@ static inline bool is_quiet(const lam_turn *turn, const tree_watch *watch) {
     }
     if (watch->glance == GLANCE_TIMER) {
         const uint32_t stamp = *(const uint32_t *)lam_turn_state(turn, watch->offset);
-        return stamp != 0 && turn->tick + 1 - stamp < watch->ticks;
+        return has_begun(stamp) && turn->tick + 1 - stamp < watch->ticks;
     }
     return false;
 }

@@ -40,6 +40,13 @@ static uint32_t list_outcomes(lam_compiler *compiler, const lam_node_def *def,
                                child[-1].label, is_selector ? "fails" : "succeeds");
             break;
         }
+        if (is_selector && list->order == ORDER_REACTIVE && i + 1 < list->child_count &&
+            (child->outcomes & ANY_FAILURE) == MAY_FAIL) {
+            lam_compiler_fault(compiler, &def->children[i], LAM_SUSPECT,
+                               "'%s' acts in every turn, which halts those after it even if it "
+                               "fails; give it a 'when', or use a plain 'selector'",
+                               child->label);
+        }
         const uint32_t own = is_selector ? mirrored(child->outcomes) : child->outcomes;
         ending |= own & (in_order ? mirrored(onward) : ANY_FAILURE);
         onward &= child->weight.given ? ANY_SUCCESS : own;
@@ -181,6 +188,11 @@ static bool split_guard(watch_list *terms, tree_watch watch, const expression_no
 }
 
 static void add_guard(watch_list *list, const tree_node *node) {
+    if (node->hold) {
+        /* Its timer must also be told when the guard holds again. */
+        add(list, &(tree_watch){GLANCE_NONE, WATCH_GUARD, .node = node});
+        return;
+    }
     const tree_watch whole = {GLANCE_NONE, WATCH_GUARD, .holds = true, .condition = node->when,
                               .node = node};
     tree_watch items[MOST_TERMS];

@@ -26,6 +26,7 @@ static const lam_field fact_fields[] = {
     LAM_FIELD(actor_facts, anger, LAM_FLOAT),   LAM_FIELD(actor_facts, speed, LAM_FLOAT),
     LAM_FIELD(actor_facts, courage, LAM_FLOAT), LAM_FIELD_STRUCT(actor_facts, base, &trait_table),
     LAM_FIELD(actor_facts, mode, LAM_NAME),     LAM_FIELD(actor_facts, foe, LAM_HANDLE),
+    LAM_FIELD(actor_facts, flag, LAM_BOOL),
 };
 static const lam_table fact_table = LAM_TABLE(actor_facts, fact_fields);
 
@@ -44,7 +45,8 @@ static const lam_setting word_settings[] = {{LAM_SETTING(word_def, word, LAM_SET
 static const lam_form word_form = {LAM_FORM("word", word_def, word_settings), .main = "word"};
 
 static void compile_word(lam_compiler *compiler, const void *settings, void *plan) {
-    ((word_def *)plan)->word = lam_compiler_text(compiler, ((const word_def *)settings)->word);
+    ((word_def *)plan)->word = lam_compiler_text(
+        compiler, lam_compiler_resolve(compiler, ((const word_def *)settings)->word));
 }
 
 static void note(const lam_turn *turn, const char *sign, const void *plan) {
@@ -63,9 +65,11 @@ static void start_act(lam_turn *turn, const void *plan) {
 
 static lam_result update_act(lam_turn *turn, const void *plan) {
     actor *self = turn->user;
-    const size_t letter = (size_t)(((const word_def *)plan)->word[0] - 'a');
-    self->degrees[letter % LAM_COUNT(self->degrees)] = turn->degree;
-    return LAM_RESULT_RUNNING;
+    const size_t letter =
+        (size_t)(((const word_def *)plan)->word[0] - 'a') % LAM_COUNT(self->degrees);
+    self->degrees[letter] = turn->degree;
+    self->updates[letter]++;
+    return self->outcome[letter];
 }
 
 static void stop_act(lam_turn *turn, const void *plan, lam_result result) {
@@ -236,6 +240,12 @@ void actor_hear(actor *self, const char *names) {
         news[count].name = lam_name_of(word.text);
     }
     actor_turn(self, 1, news, count);
+}
+
+void actor_finish(actor *self, char letter, lam_result result) {
+    self->outcome[letter - 'a'] = result;
+    actor_step(self, 1);
+    self->outcome[letter - 'a'] = LAM_RESULT_RUNNING;
 }
 
 const char *actor_trace(actor *self) {

@@ -1,8 +1,9 @@
-/* One agent with a decider, for the tests of machines and moods. Definitions are written in YAML's
- * flow style, so that their forms are tested too, and may use two more tasks:
+/* One agent with a decider, for the tests of techniques. Definitions are written in YAML's flow
+ * style, so that their forms are tested too, and may use two more tasks:
  *
  *     {say: x}    writes "x" in the trace, and succeeds
- *     {act: x}    writes "+x" as it starts and "-x" as it stops, and runs for ever
+ *     {act: x}    writes "+x" as it starts and "-x" as it stops, and runs until its `outcome` is
+ * set
  *
  * A tick is a tenth of a second.
  */
@@ -26,6 +27,7 @@ typedef struct actor_facts {
     actor_traits base;
     lam_name mode;
     lam_who foe;
+    bool flag;
 } actor_facts;
 
 typedef struct actor {
@@ -34,13 +36,15 @@ typedef struct actor {
     lam_turn turn;
     lam_random random;
     lam_error error;
-    lam_result result;    /* of the last turn */
-    lam_result halted_by; /* what the last `act` to stop was told */
-    float degrees[26];    /* that each `act` last had, by its first letter */
-    char trace[2048];     /* words between spaces */
-    char choices[256];    /* likewise, each a verb and a name */
-    char faults[2048];    /* of the last compiling, warnings too */
-    char text[2048];      /* what the functions below return */
+    lam_result result;      /* of the last turn */
+    lam_result halted_by;   /* what the last `act` to stop was told */
+    float degrees[26];      /* that each `act` last had, by its first letter */
+    uint32_t updates[26];   /* that each has had, likewise */
+    lam_result outcome[26]; /* that each gives, likewise */
+    char trace[2048];       /* words between spaces */
+    char choices[256];      /* likewise, each a verb and a name */
+    char faults[2048];      /* of the last compiling, warnings too */
+    char text[2048];        /* what the functions below return */
 } actor;
 
 /* NULL after a fault. */
@@ -61,8 +65,15 @@ void actor_step(actor *self, uint32_t turns);
 /* A turn with news, such as "hit noticed.wolf". */
 void actor_hear(actor *self, const char *names);
 
+/* A turn in which the `act` of that first letter ends. */
+void actor_finish(actor *self, char letter, lam_result result);
+
 /* Returns the trace, and clears it. */
 const char *actor_trace(actor *self);
+
+/* Takes so many turns, and checks all that has been traced since the last check. */
+#define CHECK_TURNS(self, turns, expected)                                                         \
+    CHECK_TEXT((actor_step(self, turns), actor_trace(self)), expected)
 
 /* The states that its first machine is in. */
 const char *actor_states(actor *self);

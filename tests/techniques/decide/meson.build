@@ -17,3 +17,11 @@ test(
   executable('example-sentry', '../../../docs/examples/sentry.c', dependencies: lamina_dep),
   suite: 'decide',
 )
+programs += {'suite': 'decide', 'source': files('tree.c'), 'more': files('actor.c')}
+programs += {'suite': 'decide', 'source': files('tree_edits.c'), 'more': files('actor.c')}
+programs += {'suite': 'decide', 'source': files('tree_faults.c'), 'more': files('actor.c')}
+programs += {'suite': 'decide', 'source': files('tokens.c'), 'more': files('actor.c')}
+programs += {'suite': 'decide', 'source': files('script.c'), 'more': files('actor.c')}
+programs += {'suite': 'decide', 'source': files('script_faults.c'), 'more': files('actor.c')}
+programs += {'suite': 'decide', 'source': files('script_random.c'), 'more': files('actor.c')}
+programs += {'suite': 'decide', 'source': files('tree_random.c'), 'more': files('tree_model.c')}
