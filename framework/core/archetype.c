@@ -4,10 +4,15 @@
 
 #include <lamina/core/archetype_read.h>
 
+/* A reload sees those that the first version did. One declared since might clash with a name in the
+ * file, or let it use a name that the game's next start would refuse. */
 static void add_games_facts(lam_builder *builder) {
-    for (uint32_t i = 0; i < builder->world->fact_count; i++) {
-        const lami_fact_name fact = builder->world->facts[i];
-        if (fact.table) {
+    const lam_world *world = builder->world;
+    const lami_archetype *old = lami_archetype_of(world, builder->archetype->handle);
+    builder->archetype->facts_declared = old ? old->facts_declared : world->facts_declared;
+    for (uint32_t i = 0; i < world->fact_count; i++) {
+        const lami_fact_name fact = world->facts[i];
+        if (fact.table && fact.rank < builder->archetype->facts_declared) {
             lami_builder_add_fact(builder, fact.name, fact.table, fact.count, LAMI_BY_GAME);
         }
     }
@@ -41,6 +46,9 @@ static void add_trait(lam_builder *builder, const lam_trait *trait) {
 static void add_games_source(lam_builder *builder, const lam_source_def *source) {
     const char *signals = source->signals;
     uint32_t count = 0;
+    if (!source->name && lam_builder_is_misread(builder, &source->name)) {
+        return;
+    }
     lam_builder_place(builder, "source", source->name);
     for (const char *name; (name = lam_builder_next_word(builder, &signals)); count++) {
         lam_builder_source(builder, lam_builder_signal(builder, name), source->name,
@@ -145,20 +153,22 @@ static void run_pass(lam_builder *builder, bool binding) {
     builder->stage = NULL;
 }
 
+/* A draft that is full of warnings has no room to say so, and gets no benefit of the doubt. */
 static bool takes_on_trust(const lam_draft *draft) {
     for (uint32_t i = 0; i < draft->fault_count; i++) {
         if (draft->faults[i].status == LAM_OK) {
             return true;
         }
     }
-    return false;
+    return draft->lenient && draft->fault_count >= LAM_MAX_FAULTS;
 }
 
 static void compile(lam_builder *builder, const lam_archetype_def *def) {
     lami_archetype *archetype = builder->archetype;
     lam_error error;
+    lam_names *names = &builder->world->archetype_names;
     archetype->name =
-        lam_names_add(&builder->world->archetype_names, def->name, archetype->handle.id, &error);
+        *def->name ? lam_names_add(names, def->name, archetype->handle.id, &error) : "";
     if (!archetype->name) {
         lam_builder_fail(builder, error.status, "%s", error.message);
         return;
@@ -191,6 +201,22 @@ static void explain(const lam_builder *builder, lam_error *error) {
     }
 }
 
+/* The game hears of what compiling warned of, whether or not anyone looks into the draft. */
+static void report_warnings(const lam_builder *builder) {
+    const lam_draft *draft = builder->draft;
+    for (uint32_t i = builder->faults_before; i < draft->fault_count; i++) {
+        const lam_fault *fault = &draft->faults[i];
+        const char *file = fault->place.file ? fault->place.file : "";
+        if (fault->status == LAM_SUSPECT && fault->place.line > 0) {
+            lam_world_report(builder->world, LAM_SUSPECT, "%s%s%u:%u: %s", file, *file ? ":" : "",
+                             fault->place.line, fault->place.column, fault->message);
+        } else if (fault->status == LAM_SUSPECT) {
+            lam_world_report(builder->world, LAM_SUSPECT, "%s%s%s", file, *file ? ": " : "",
+                             fault->message);
+        }
+    }
+}
+
 lami_archetype *lami_archetype_compile(lam_world *world, const lam_archetype_def *def,
                                        lam_archetype handle, lam_error *error) {
     const lam_allocator *allocator = lami_allocator(world);
@@ -213,6 +239,8 @@ lami_archetype *lami_archetype_compile(lam_world *world, const lam_archetype_def
     draft->registry = registry;
     if (lami_builder_has_failed(&builder)) {
         explain(&builder, error);
+    } else if (def->draft) {
+        report_warnings(&builder);
     }
     lam_arena_release(&builder.scratch);
     lam_draft_release(&own);

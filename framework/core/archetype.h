@@ -182,6 +182,7 @@ typedef struct lami_archetype {
 
     lami_fact *facts;
     uint32_t fact_count;
+    uint32_t facts_declared; /* by the game, as its first version was compiled */
     lami_source *sources;
     uint32_t source_count;
 
@@ -250,6 +251,23 @@ void lami_turn_postpone(const lami_archetype *archetype, const lami_stage *stage
 static inline uint32_t lami_fact_size(const lami_fact *fact) {
     return fact->table->size * fact->slot.count;
 }
+
+/* Where the game's own value of a trait lies. */
+static inline const lami_fact *lami_base_of(const lami_archetype *archetype,
+                                            const lami_fact *trait) {
+    return trait->base != 0 ? &archetype->facts[trait->base - 1] : trait;
+}
+
+/* ---- traits.c ---- */
+
+/* Marks fresh rows, so that lami_traits_settle() can tell which shifts a snapshot lacked. */
+void lami_traits_await_load(const lami_archetype *archetype);
+
+/* Takes each trait that is not as in the archetype for one that the game has set. */
+void lami_traits_presume_set(const lami_archetype *archetype);
+
+/* Gives each trait that the game has not set the archetype's value. */
+void lami_traits_settle(const lami_archetype *archetype);
 
 /* ---- rows.c ---- */
 

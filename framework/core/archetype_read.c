@@ -12,7 +12,7 @@ static const lam_setting trait_settings[] = {
     {LAM_SETTING(lam_trait, value, LAM_SET_NUMBER), .least = LAM_NO_LEAST, .required = true,
      .takes_truth = true},
 };
-static const lam_form trait_form = {LAM_FORM("trait", lam_trait, trait_settings), .main = "value",
+static const lam_form trait_form = {LAM_FORM("a trait", lam_trait, trait_settings), .main = "value",
                                     .key = "name"};
 
 static const lam_setting source_settings[] = {
@@ -20,27 +20,22 @@ static const lam_setting source_settings[] = {
     {LAM_SETTING(lam_source_def, signals, LAM_SET_NAMES), .required = true},
     {LAM_SETTING(lam_source_def, priority, LAM_SET_INT), .least = LAM_NO_LEAST},
 };
-static const lam_form source_form = {LAM_FORM("source", lam_source_def, source_settings),
+static const lam_form source_form = {LAM_FORM("a source", lam_source_def, source_settings),
                                      .main = "signals", .key = "name"};
 
-typedef struct archetype_file {
-    lam_archetype_def def;
-    const char *topics;
-} archetype_file;
-
 static const lam_setting archetype_settings[] = {
-    {LAM_SETTING_AS("name", archetype_file, def.name, LAM_SET_TEXT), .required = true},
-    {LAM_SETTING_AS("tags", archetype_file, def.tags, LAM_SET_NAMES)},
-    {LAM_SETTING_LIST("traits", archetype_file, def.traits, def.trait_count, LAM_SET_STRUCT),
+    {LAM_SETTING(lam_archetype_def, name, LAM_SET_TEXT), .required = true},
+    {LAM_SETTING(lam_archetype_def, tags, LAM_SET_NAMES)},
+    {LAM_SETTING_LIST("traits", lam_archetype_def, traits, trait_count, LAM_SET_STRUCT),
      .form = &trait_form},
-    {LAM_SETTING_LIST("sources", archetype_file, def.sources, def.source_count, LAM_SET_STRUCT),
+    {LAM_SETTING_LIST("sources", lam_archetype_def, sources, source_count, LAM_SET_STRUCT),
      .form = &source_form},
-    {LAM_SETTING_AS("game_reads", archetype_file, def.game_reads, LAM_SET_NAMES)},
-    {LAM_SETTING_AS("blends", archetype_file, def.blends, LAM_SET_NAMES)},
-    {LAM_SETTING(archetype_file, topics, LAM_SET_NAMES)},
+    {LAM_SETTING(lam_archetype_def, game_reads, LAM_SET_NAMES)},
+    {LAM_SETTING(lam_archetype_def, blends, LAM_SET_NAMES)},
+    {LAM_SETTING(lam_archetype_def, topics, LAM_SET_NAMES)},
 };
 static const lam_form archetype_form = {
-    LAM_FORM("an archetype", archetype_file, archetype_settings)};
+    LAM_FORM("an archetype", lam_archetype_def, archetype_settings)};
 
 const lam_form *lam_archetype_form(void) {
     return &archetype_form;
@@ -60,16 +55,6 @@ static const void *find_code(void *user, const char *kind, const char *name, lam
 
 lam_registry lam_world_registry(lam_world *world) {
     return (lam_registry){find_code, world};
-}
-
-static void declare_topics(lam_world *world, lam_draft *draft, const char *names) {
-    for (lam_word word; lam_word_next(&names, &word);) {
-        if (lam_topic_find(world, word.text).id == 0 &&
-            lam_topic_declare(world, &(lam_topic_def){word.text}).id == 0) {
-            const lam_error *error = lam_world_error(world);
-            lam_draft_fault(draft, names - strlen(word.text), error->status, "%s", error->message);
-        }
-    }
 }
 
 static const lam_layer_def *find_layer(const lam_world *world, lam_draft *draft,
@@ -116,20 +101,25 @@ static void read_layer(lam_draft *draft, const lam_layer_def *layer, const lam_v
 
 bool lam_archetype_read(lam_world *world, lam_draft *draft, const lam_value *value,
                         lam_archetype_def *def) {
+    if (!world || !draft || !value || !def) {
+        lam_world_report(world, LAM_INVALID, "%s needs a draft, a value and a definition",
+                         __func__);
+        return false;
+    }
     const uint32_t failures = draft->failures;
     if (!draft->registry.find) {
         draft->registry = lam_world_registry(world);
     }
-    archetype_file *file = lam_draft_allocate(draft, 1, sizeof *file);
+    /* Its members are marked with their places, so they must last as long as the draft. */
+    lam_archetype_def *file = lam_draft_allocate(draft, 1, sizeof *file);
     const lam_value *layers =
         file ? lam_form_read_known(draft, value, &archetype_form, file) : NULL;
-    *def = file ? file->def : (lam_archetype_def){0};
+    *def = file ? *file : (lam_archetype_def){0};
     def->draft = draft;
     def->file = value->place.file;
     if (!layers) {
         return false;
     }
-    declare_topics(world, draft, file->topics);
     lam_layer_use *use = def->layers;
     for (const lam_value *item = layers->items; item != layers->items + layers->count; item++) {
         const lam_layer_def *layer = find_layer(world, draft, item);

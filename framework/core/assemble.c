@@ -61,8 +61,24 @@ static void add_set_flags(lam_builder *builder) {
     }
 }
 
+/* The game's own value goes by the trait's name in a snapshot, so that it is found again whether or
+ * not a layer shifts it then. Facts and their fields are in the same order. */
+static void name_shifted_traits(lam_builder *builder) {
+    const lami_fact *facts = builder->facts.items;
+    lam_field *fields = builder->fact_layout.fields.items;
+    for (uint32_t i = 0; i < builder->facts.count; i++) {
+        if (facts[i].base != 0) {
+            char name[LAM_NAME_LENGTH + sizeof " shifted"];
+            snprintf(name, sizeof name, "%s shifted", facts[i].name);
+            fields[facts[i].base - 1].name = facts[i].name;
+            fields[i].name = lam_builder_text(builder, name);
+        }
+    }
+}
+
 static void assemble_facts(lam_builder *builder) {
     lami_archetype *archetype = builder->archetype;
+    name_shifted_traits(builder);
     add_set_flags(builder);
     archetype->columns[LAMI_FACTS] = column_of(builder, "facts", &builder->fact_layout);
     archetype->initial_facts =

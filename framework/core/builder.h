@@ -35,6 +35,7 @@ struct lam_builder {
     uint32_t faults_read; /* of its own */
     lam_error error;      /* the first, if the definition has no draft */
     bool stopped;
+    uint32_t trusts; /* uses of names that were taken on trust */
 
     lami_list awaited;
     lami_list excused; /* const char *: the names of facts whose tables are unknown */

@@ -3,6 +3,10 @@
 
 #include <lamina/base/number.h>
 
+enum {
+    MOST_PLACED_TRUSTS = 10 * LAM_MAX_FAULTS
+};
+
 static bool is_failure(lam_status status) {
     return status != LAM_OK && status != LAM_SUSPECT;
 }
@@ -114,6 +118,15 @@ void lami_builder_read_draft(lam_builder *builder) {
     }
 }
 
+/* No further fault would be listed, and finding their places is what makes a hopeless file slow. */
+static bool is_full(const lam_draft *draft) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < draft->fault_count; i++) {
+        count += is_failure(draft->faults[i].status);
+    }
+    return count >= LAM_MAX_FAULTS;
+}
+
 void lami_builder_record(lam_builder *builder, const lami_site *site, const lam_error *fault) {
     lami_builder_read_draft(builder);
     if (builder->stopped) {
@@ -136,7 +149,7 @@ void lami_builder_record(lam_builder *builder, const lami_site *site, const lam_
                            with_context(builder, site, place.line == 0, fault).message);
     }
     builder->draft->out_of_memory |= fault->status == LAM_NO_MEMORY;
-    builder->stopped = builder->draft->out_of_memory;
+    builder->stopped = builder->draft->out_of_memory || is_full(builder->draft);
 }
 
 static void record_list(lam_builder *builder, const void *about, lam_status status,
@@ -171,11 +184,25 @@ void lami_builder_adopt_error(lam_builder *builder, const void *about) {
     lam_builder_fault(builder, about, error->status, "%s", error->message);
 }
 
+/* A game's "shout" is as near as that to our "shift". */
+static bool is_loose(const lam_hint *hint) {
+    return hint->distance > 1 && 3 * (size_t)hint->distance > strlen(hint->typed);
+}
+
 bool lami_builder_unknown(lam_builder *builder, const lami_site *site, const lam_hint *hint,
                           const char *message, const char *advice) {
     const char *nearest = lam_hint_text(hint);
-    if (builder->draft->lenient && !*nearest && !builder->stopped) {
-        return lam_draft_unknown(builder->draft, place_of(builder, site), hint, "%s", message);
+    if (builder->draft->lenient && (!*nearest || is_loose(hint)) && !builder->stopped) {
+        /* Places are slow to find, and a draft keeps only so many. */
+        if (builder->trusts++ < MOST_PLACED_TRUSTS) {
+            const lam_place place = place_of(builder, site);
+            lam_draft_unknown(builder->draft, place, NULL, "%s", message);
+            if (*nearest) {
+                lam_draft_fault_at(builder->draft, place, LAM_SUSPECT,
+                                   "%s, unless the game adds it%s", message, nearest);
+            }
+        }
+        return true;
     }
     lam_error fault;
     lam_error_set(&fault, LAM_NOT_FOUND, "%s%s", message, *nearest ? nearest : advice);

@@ -4,9 +4,10 @@
 
 #include <lamina/base/number.h>
 
+/* These keep a hopeless file cheap. */
 enum {
-    /* Past so many the verdict is given at once, which keeps a hopeless file cheap. */
-    MAX_AWAITED = 4 * LAM_MAX_FAULTS
+    MOST_REPEATED = 2 * LAM_MAX_FAULTS, /* past so many uses, only each name's first is judged */
+    MOST_MISSING = 4 * LAM_MAX_FAULTS,  /* and past so many more, compiling stops */
 };
 
 typedef struct awaited_use {
@@ -128,27 +129,21 @@ static const char *keep_text(lam_builder *builder, const char *text) {
     return copy ? copy : "";
 }
 
-lami_fact *lami_builder_await(lam_builder *builder, const char *name, bool is_float,
-                              const char *about, const char *expression) {
-    if (!lam_builder_is_ok(builder)) {
-        return NULL;
+static bool is_awaited(const lam_builder *builder, const char *name, bool is_float) {
+    const awaited_use *uses = builder->awaited.items;
+    for (uint32_t i = 0; i < builder->awaited.count; i++) {
+        if ((uses[i].slot_id != 0) == is_float && strcmp(uses[i].name, name) == 0) {
+            return true;
+        }
     }
-    awaited_use use = {lami_builder_site(builder, about), name ? name : ""};
+    return false;
+}
+
+static void keep_use(lam_builder *builder, awaited_use use, const char *about,
+                     const char *expression) {
     if (expression && lam_draft_place(builder->draft, about).line == 0) {
         use.expression = keep_text(builder, expression);
         use.column = lam_expression_column(expression, about);
-    }
-    lami_builder_wire(builder, LAMI_WIRE_READS_FACT, use.name);
-    lami_fact *fact = is_float ? lami_builder_stand_in(builder, name) : NULL;
-    if (!fact && is_float && builder->awaited.count < MAX_AWAITED) {
-        fact = add_stand_in(builder, use.name);
-    }
-    if (fact) {
-        fact->readers |= 1U << builder->stage->layer;
-        use.slot_id = fact->slot.id;
-    } else if (builder->awaited.count >= MAX_AWAITED) {
-        judge(builder, &use);
-        return NULL;
     }
     use.name = keep_text(builder, use.name);
     use.site.part = keep_text(builder, use.site.part);
@@ -156,5 +151,31 @@ lami_fact *lami_builder_await(lam_builder *builder, const char *name, bool is_fl
     if (kept) {
         *kept = use;
     }
-    return kept ? fact : NULL;
+}
+
+lami_fact *lami_builder_await(lam_builder *builder, const char *name, bool is_float,
+                              const char *about, const char *expression) {
+    name = name ? name : "";
+    const bool is_kept =
+        builder->awaited.count < MOST_REPEATED || !is_awaited(builder, name, is_float);
+    if (is_kept && builder->awaited.count == MOST_REPEATED + MOST_MISSING) {
+        lami_builder_judge_awaited(builder);
+        lam_builder_fail(builder, LAM_LIMIT,
+                         "more than %d facts are unknown, which is too many to take on trust",
+                         MOST_MISSING);
+    }
+    if (!lam_builder_is_ok(builder)) {
+        return NULL;
+    }
+    lami_builder_wire(builder, LAMI_WIRE_READS_FACT, name);
+    lami_fact *fact = is_float ? lami_builder_stand_in(builder, name) : NULL;
+    fact = fact || !is_float ? fact : add_stand_in(builder, name);
+    if (fact) {
+        fact->readers |= 1U << builder->stage->layer;
+    }
+    if (is_kept) {
+        const awaited_use use = {lami_builder_site(builder, about), name, fact ? fact->slot.id : 0};
+        keep_use(builder, use, about, expression);
+    }
+    return lam_builder_is_ok(builder) ? fact : NULL;
 }

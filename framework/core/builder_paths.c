@@ -47,13 +47,16 @@ static lam_status find_part(const lami_fact *fact, const char *path, lam_field *
     const char *rest = path + strlen(fact->name);
     uint32_t index = 0;
     lam_status status = take_index(fact, &rest, &index, error);
-    if (status == LAM_OK) {
-        status = lam_table_find(fact->table, rest + (*rest == '.'), found, error);
+    if (status != LAM_OK) {
+        return status;
     }
-    if (status == LAM_OK) {
-        found->offset += fact->slot.offset + index * fact->table->size;
+    lam_error within;
+    status = lam_table_find(fact->table, rest + (*rest == '.'), found, &within);
+    if (status != LAM_OK) {
+        return lam_error_set(error, status, "in '%s', %s", fact->name, within.message);
     }
-    return status;
+    found->offset += fact->slot.offset + index * fact->table->size;
+    return LAM_OK;
 }
 
 lam_status lam_builder_find_path(lam_builder *builder, const char *path, lam_field *found,
@@ -79,13 +82,25 @@ typedef struct reading {
     lam_expression_spot spot;
 } reading;
 
+/* A fault with a place of its own need not hide those in the rest of the expression. */
+static lam_status find_part_or_go_on(const reading *read, const lami_fact *fact, const char *path,
+                                     lam_field *found, lam_error *error) {
+    const lam_status status = find_part(fact, path, found, error);
+    if (status == LAM_OK || lam_draft_place(read->builder->draft, read->spot.at).line == 0) {
+        return status;
+    }
+    lam_builder_fault(read->builder, read->spot.at, status, "%s", error->message);
+    *found = (lam_field){"", LAM_STRUCT};
+    return LAM_OK;
+}
+
 static lam_status find_for_expression(void *user, const char *path, lam_field *found,
                                       lam_error *error) {
     const reading *read = user;
     const lam_word name = fact_in_path(read->builder, path);
     const lami_fact *fact = lami_builder_use_fact(read->builder, name.text);
     if (fact) {
-        return find_part(fact, path, found, error);
+        return find_part_or_go_on(read, fact, path, found, error);
     }
     bool truth = false;
     if (lam_value_to_truth(&(lam_value){LAM_VALUE_SCALAR, .text = path}, &truth)) {

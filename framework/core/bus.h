@@ -169,6 +169,8 @@ static inline lami_topic *lami_topic_of(const lami_bus *bus, lam_topic topic) {
 
 /* ---- topic.c ---- */
 
+/* Forgets all but the first `count`. No message may be of one that goes. */
+void lami_topics_truncate(lam_world *world, uint32_t count);
 void lami_bus_release(lam_world *world);
 
 /* ---- post.c ---- */

@@ -12,7 +12,10 @@ enum {
 
 void lami_write_plain(lam_writer *text, const char *words) {
     for (const unsigned char *at = (const unsigned char *)words; at && *at; at++) {
-        lam_write_text(text, "%c", *at < ' ' || *at == 0x7F ? ' ' : *at);
+        /* Unicode has a second set of control codes, which terminals obey too. */
+        const bool is_wide_control = at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0;
+        at += is_wide_control;
+        lam_write_text(text, "%c", is_wide_control || *at < ' ' || *at == 0x7F ? ' ' : *at);
     }
 }
 

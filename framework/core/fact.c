@@ -24,6 +24,7 @@ lam_fact lam_fact_declare_structs(lam_world *world, const char *name, const lam_
                          entry->count, entry->table->name);
         return (lam_fact){0};
     }
+    entry->rank = entry->table ? entry->rank : world->facts_declared++;
     entry->table = table;
     entry->count = count;
     return fact;

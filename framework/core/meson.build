@@ -47,6 +47,7 @@ lamina_sources += files(
   'target.c',
   'tick.c',
   'topic.c',
+  'traits.c',
   'vocabulary.c',
   'warnings.c',
   'world.c',

@@ -65,14 +65,9 @@ static lam_field field_of(const lami_fact *fact) {
                        fact->table};
 }
 
-/* Where the game's own value of a trait lies. */
-static const lami_fact *base_of(const lami_archetype *archetype, const lami_fact *trait) {
-    return trait->base != 0 ? &archetype->facts[trait->base - 1] : trait;
-}
-
 static void map_trait(mapping *map, const lami_fact *old, const lami_fact *next) {
-    const lami_fact *old_base = base_of(map->change->old, old);
-    const lami_fact *next_base = base_of(map->change->next, next);
+    const lami_fact *old_base = lami_base_of(map->change->old, old);
+    const lami_fact *next_base = lami_base_of(map->change->next, next);
     const lami_fact *shown = old->writer == next->writer ? old : old_base;
     add_move(map, shown->slot.offset, next->slot.offset, sizeof(float));
     add_move(map, old_base->slot.offset, next_base->slot.offset, sizeof(float));
@@ -170,24 +165,6 @@ bool lami_migration_prepare(lam_world *world, lami_succession *change) {
            (old->columns[LAMI_PUBLISHED].stride == 0 || lami_published_open(world, next));
 }
 
-static void apply_edited_traits(const lami_succession *change) {
-    const lami_archetype *next = change->next;
-    for (uint32_t i = 0; i < next->fact_count; i++) {
-        const lami_fact *trait = &next->facts[i];
-        const lami_fact *old = lami_fact_in(change->old, trait->fact);
-        if (trait->set_flag == 0 || !old || old->initial == trait->initial) {
-            continue;
-        }
-        for (uint32_t row = 0; row < next->rows; row++) {
-            uint8_t *facts = lami_cell(&next->columns[LAMI_FACTS], row);
-            if (!facts[trait->set_flag]) {
-                memcpy(facts + trait->slot.offset, &trait->initial, sizeof(float));
-                memcpy(facts + base_of(next, trait)->slot.offset, &trait->initial, sizeof(float));
-            }
-        }
-    }
-}
-
 static void sift_mail(lami_mailbox *mailbox, const lami_archetype *archetype,
                       const lami_stage *stage, lami_turn *turn) {
     const uint32_t last = turn->mail;
@@ -247,7 +224,7 @@ void lami_migration_run(lam_world *world, const lami_succession *change) {
     for (uint32_t row = 0; row < next->rows; row++) {
         move_agent(world, change, row);
     }
-    apply_edited_traits(change);
+    lami_traits_settle(next);
     for (uint32_t layer = 0; layer < world->layer_count; layer++) {
         if (old->stages[layer] && next->stages[layer]) {
             carry_on(world, next, old->stages[layer], next->stages[layer]);

@@ -7,6 +7,8 @@ typedef struct batch {
     uint32_t count; /* that are in the world's list */
     uint32_t archetypes_before;
     lami_vocabulary_mark words_before;
+    uint32_t topics_before;
+    uint32_t topics_listed; /* the world's count, with those that the definitions list */
     lam_error error;
     const lam_draft *failed_draft;
 } batch;
@@ -18,17 +20,38 @@ static void fail_for_memory(batch *work) {
 }
 
 /* Returns whether a draft took it, so that there is a point in going on. */
-static bool refuse(batch *work, const lam_archetype_def *def, const lam_error *fault) {
-    if (def->draft) {
-        lam_place place = lam_draft_place(def->draft, def->name ? (const void *)def->name : def);
-        place.file = place.file ? place.file : def->file;
-        lam_draft_fault_at(def->draft, place, fault->status, "%s", fault->message);
-    }
+static bool note_failure(batch *work, const lam_archetype_def *def, const lam_error *fault) {
     if (work->error.status == LAM_OK) {
         work->error = *fault;
         work->failed_draft = def->draft;
     }
-    return def->draft != NULL;
+    return def->draft && !def->draft->out_of_memory;
+}
+
+/* The same for a fault that is not yet in the draft. */
+static bool refuse(batch *work, const lam_archetype_def *def, const char *about,
+                   const lam_error *fault) {
+    if (def->draft) {
+        lam_place place = lam_draft_place(def->draft, about);
+        place.file = place.file ? place.file : def->file;
+        lam_draft_fault_at(def->draft, place, fault->status, "%s", fault->message);
+        def->draft->out_of_memory |= fault->status == LAM_NO_MEMORY;
+    }
+    return note_failure(work, def, fault);
+}
+
+/* Ahead of all compiling, so that any archetype of the batch can use any other's. */
+static bool declare_topics(batch *work, const lam_archetype_def *def) {
+    lam_world *world = work->world;
+    const char *names = def->topics;
+    for (lam_word word; lam_word_next(&names, &word);) {
+        if (lam_topic_find(world, word.text).id == 0 &&
+            lam_topic_declare(world, &(lam_topic_def){word.text}).id == 0 &&
+            !refuse(work, def, names - strlen(word.text), &world->error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static const lami_succession *change_of(const batch *work, lam_archetype handle) {
@@ -54,13 +77,29 @@ static lam_status check_name(const batch *work, const char *name, bool replaces,
     return LAM_OK;
 }
 
+/* A file whose name will not do is compiled all the same, for its other faults. */
+static bool refuse_name(batch *work, const lam_archetype_def *def, const lam_error *fault) {
+    const bool was_misread = !def->name && def->draft && def->draft->failures > 0;
+    if (!(was_misread ? note_failure(work, def, fault) : refuse(work, def, def->name, fault))) {
+        return false;
+    }
+    lam_archetype_def nameless = *def;
+    nameless.name = "";
+    lami_archetype *made = lami_archetype_compile(
+        work->world, &nameless, (lam_archetype){work->world->archetype_count + 1}, NULL);
+    if (made) {
+        lami_archetype_destroy(made, lami_allocator(work->world));
+    }
+    return true;
+}
+
 /* The new version takes its place in the world's list at once, where those that follow look for
  * their groups' facts. Agents still belong to the old one. Returns whether to go on. */
 static bool stage(batch *work, const lam_archetype_def *def, bool replaces) {
     lam_world *world = work->world;
     lam_error fault = {0};
     if (check_name(work, def->name, replaces, &fault) != LAM_OK) {
-        return refuse(work, def, &fault);
+        return refuse_name(work, def, &fault);
     }
     lami_archetype *old = lami_archetype_of(world, lam_archetype_find(world, def->name));
     const lam_archetype handle = {old ? old->handle.id : world->archetype_count + 1};
@@ -70,23 +109,20 @@ static bool stage(batch *work, const lam_archetype_def *def, bool replaces) {
         return false;
     }
     lami_archetype *next = lami_archetype_compile(world, def, handle, &fault);
-    if (fault.status != LAM_OK && work->error.status == LAM_OK) {
-        work->error = fault;
-        work->failed_draft = def->draft;
-    }
+    const bool goes_on = fault.status == LAM_OK || note_failure(work, def, &fault);
     if (!next) {
-        return def->draft && !def->draft->out_of_memory;
+        return goes_on;
     }
     work->changes[work->count++] = (lami_succession){old, next};
     world->archetypes[handle.id - 1] = next;
     world->archetype_count += !old;
-    if (next->on_trust && old && old->rows > 0) {
+    if (fault.status == LAM_OK && next->on_trust && old && old->rows > 0) {
         lam_error_set(&fault, LAM_INVALID,
                       "archetype '%s' took names on trust, so it cannot take over living agents",
                       def->name);
-        return refuse(work, def, &fault);
+        return refuse(work, def, def->name, &fault);
     }
-    return true;
+    return goes_on;
 }
 
 static void prepare(batch *work) {
@@ -109,6 +145,11 @@ static void undo(const batch *work) {
     }
     lam_names_truncate(&world->archetype_names, work->archetypes_before);
     lami_vocabulary_return(world, &work->words_before);
+    /* A topic or a resource that a layer added meanwhile stays, and may rest on those before it. */
+    if (world->bus.topic_count == work->topics_listed &&
+        world->holding_count == work->words_before.holdings) {
+        lami_topics_truncate(world, work->topics_before);
+    }
 }
 
 /* The hooks are to find a world that is whole, with the old versions in its list. */
@@ -163,13 +204,23 @@ static void commit(const batch *work) {
 static lam_status install(lam_world *world, const lam_archetype_def *defs, uint32_t count,
                           bool replaces) {
     const lam_allocator *allocator = lami_allocator(world);
-    batch work = {world, lam_allocate(allocator, count, sizeof *work.changes), 0,
-                  world->archetype_count, lami_vocabulary_note(world)};
+    batch work = {world,
+                  lam_allocate(allocator, count, sizeof *work.changes),
+                  0,
+                  world->archetype_count,
+                  lami_vocabulary_note(world),
+                  world->bus.topic_count};
     if (!work.changes) {
         return lami_out_of_memory(world, "creating an archetype");
     }
     world->compiling = true;
-    for (uint32_t i = 0; i < count && stage(&work, &defs[i], replaces); i++) {
+    bool goes_on = true;
+    for (uint32_t i = 0; goes_on && i < count; i++) {
+        goes_on = declare_topics(&work, &defs[i]);
+    }
+    work.topics_listed = world->bus.topic_count;
+    for (uint32_t i = 0; goes_on && i < count; i++) {
+        goes_on = stage(&work, &defs[i], replaces);
     }
     prepare(&work);
     world->compiling = false;

@@ -25,8 +25,8 @@ typedef struct lami_succession {
 /* ---- archetype.c ---- */
 
 /* `handle` is the one that it is to have. A failure fills in `error`, though a draft says more. The
- * result is then NULL, or else is good only for others to look up its facts.
- */
+ * result is then NULL, or else is good only for others to look up its facts. With the name "" it
+ * takes no place among the world's names. */
 lami_archetype *lami_archetype_compile(lam_world *world, const lam_archetype_def *def,
                                        lam_archetype handle, lam_error *error);
 

@@ -138,6 +138,7 @@ static void prepare_rows(lam_world *world, lami_archetype *archetype, uint32_t r
         for (uint32_t row = 0; row < rows; row++) {
             lami_row_clear(archetype, row);
         }
+        lami_traits_await_load(archetype);
     }
 }
 
@@ -166,6 +167,11 @@ static void transfer_archetype(lam_world *world, lami_archetype *archetype, lam_
         transfer_column(&archetype->columns[LAMI_FACTS], rows, archive);
         transfer_column(&archetype->columns[LAMI_SIGNALS], rows, archive);
         if (loading) {
+            /* The first version did not say which facts the game had set. */
+            if (archive->version == 1) {
+                lami_traits_presume_set(archetype);
+            }
+            lami_traits_settle(archetype);
             seat_agents(world, archetype, archive);
         }
     }
@@ -229,6 +235,16 @@ static void transfer_groups(lam_world *world, lam_archive *archive) {
     }
 }
 
+/* A save leaves out the tags that come from archetypes, which may be edited before it is restored.
+ * A body always has all of its archetype's, so flipping them twice changes nothing. */
+static void flip_archetypes_tags(lam_world *world, const lam_archive *archive) {
+    for (uint32_t i = 0; archive->mode == LAM_ARCHIVE_SAVE && i < world->place_count; i++) {
+        if (world->places[i].has_body) {
+            world->bodies[i].tags ^= world->places[i].archetype->tags;
+        }
+    }
+}
+
 void lami_transfer_agents(lam_world *world, lam_archive *archive) {
     const bool loading = lam_archive_is_loading(archive);
     const uint32_t places = lam_archive_count(archive, world->place_count, LAM_MAX_AGENTS);
@@ -241,7 +257,9 @@ void lami_transfer_agents(lam_world *world, lam_archive *archive) {
     }
     if (places > 0) {
         lam_archive_values(archive, &place_table, world->places, places);
+        flip_archetypes_tags(world, archive);
         lam_archive_values(archive, &body_table, world->bodies, places);
+        flip_archetypes_tags(world, archive);
     }
     const uint32_t archetypes = lam_archive_count(archive, world->archetype_count, UINT32_MAX);
     for (uint32_t i = 0; i < archetypes && lam_archive_is_ok(archive); i++) {

@@ -36,14 +36,17 @@ static lam_status add_topic(lam_world *world, const lam_topic_def *def, lam_erro
     if (status != LAM_OK) {
         return status;
     }
-    lami_topic *topic = lam_arena_allocate(&world->arena, 1, sizeof *topic);
-    if (!topic || !lami_reserve(lami_allocator(world), &bus->topics, &bus->topic_capacity,
-                                bus->topic_count + 1, sizeof(lami_topic *))) {
+    const lam_allocator *allocator = lami_allocator(world);
+    const bool has_room = lami_reserve(allocator, &bus->topics, &bus->topic_capacity,
+                                       bus->topic_count + 1, sizeof(lami_topic *));
+    lami_topic *topic = has_room ? lam_allocate(allocator, 1, sizeof *topic) : NULL;
+    if (!topic) {
         return lam_error_set(error, LAM_NO_MEMORY, "out of memory");
     }
     const lam_topic handle = {bus->topic_count + 1};
     const char *name = lam_names_add(&bus->topic_names, def->name, handle.id, error);
     if (!name) {
+        lam_release(allocator, topic, 1, sizeof *topic);
         return error->status;
     }
     *topic = (lami_topic){name, handle, shape, merge_of(def), def->opposite};
@@ -103,15 +106,23 @@ const lam_table *lam_topic_table(const lam_world *world, lam_topic topic) {
     return found ? found->shape.table : NULL;
 }
 
-void lami_bus_release(lam_world *world) {
+void lami_topics_truncate(lam_world *world, uint32_t count) {
     const lam_allocator *allocator = lami_allocator(world);
     lami_bus *bus = &world->bus;
-    for (uint32_t i = 0; i < bus->topic_count; i++) {
-        lami_topic *topic = bus->topics[i];
+    while (bus->topic_count > count) {
+        lami_topic *topic = bus->topics[--bus->topic_count];
         lam_release(allocator, topic->listeners, topic->listener_capacity, sizeof(lami_listener));
         lami_buffer_release(&topic->kept, allocator);
         lami_buffer_release(&topic->payloads, allocator);
+        lam_release(allocator, topic, 1, sizeof *topic);
     }
+    lam_names_truncate(&bus->topic_names, count);
+}
+
+void lami_bus_release(lam_world *world) {
+    const lam_allocator *allocator = lami_allocator(world);
+    lami_bus *bus = &world->bus;
+    lami_topics_truncate(world, 0);
     for (uint32_t i = 0; i < LAM_MAX_LAYERS; i++) {
         lami_mailbox *mailbox = &bus->mailboxes[i];
         lam_release(allocator, mailbox->mail, mailbox->mail_capacity, sizeof(lami_mail));

@@ -65,6 +65,7 @@ typedef struct lami_fact_name {
     const char *name;
     const lam_table *table; /* if the game declared it */
     uint32_t count;
+    uint32_t rank;     /* how many it had declared before */
     uint32_t watchers; /* a bit for each layer that reads it in other agents */
 } lami_fact_name;
 
@@ -153,7 +154,8 @@ struct lam_world {
     lami_fact_name *facts;
     uint32_t fact_count;
     uint32_t fact_capacity;
-    uint32_t watching; /* a bit for each layer that watches any */
+    uint32_t facts_declared; /* by the game */
+    uint32_t watching;       /* a bit for each layer that watches any */
 
     lam_names signal_names;
     lami_signal **signals;

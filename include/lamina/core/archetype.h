@@ -57,6 +57,8 @@ typedef struct lam_archetype_def {
     /* That it was read in, if any. It gets every fault, with its place. If it holds a failure
      * already, the archetype is compiled only to find more. */
     lam_draft *draft;
+
+    const char *topics; /* to declare, without payloads, unless the world has them: "alarm" */
 } lam_archetype_def;
 
 /* Its agents get every fact that the game has declared so far. Null on failure, with an error that
@@ -65,7 +67,9 @@ LAM_API lam_archetype lam_archetype_create(lam_world *world, const lam_archetype
 
 /* Compiles archetypes in order, each either new or in place of the one of its name, whose handle
  * and agents it takes over. Agents keep their facts, memories and state wherever the names remain.
- * It is all or nothing: on any failure the world runs on as it was. Between ticks. */
+ * Of the game's facts, an archetype keeps those that it was created with. It is all or nothing: on
+ * any failure the world runs on as it was. Between ticks. docs/reloading.md has the whole account.
+ */
 LAM_API lam_status lam_archetype_reload(lam_world *world, const lam_archetype_def *defs,
                                         uint32_t count);
 

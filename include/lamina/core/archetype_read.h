@@ -17,7 +17,7 @@ LAM_API const lam_form *lam_archetype_form(void);
 LAM_API lam_registry lam_world_registry(lam_world *world);
 
 /* Fills in `def`, its `draft` and `file` included, from the draft's memory. A draft with no
- * registry gets the world's. The topics that it lists are declared at once, without payloads.
+ * registry gets the world's. The world does not change.
  * Returns whether it found no fault; even if it did, `def` may be compiled to find more. */
 LAM_API bool lam_archetype_read(lam_world *world, lam_draft *draft, const lam_value *value,
                                 lam_archetype_def *def);

@@ -8,6 +8,7 @@
  * A snapshot holds state, not definitions. Restore it into a world that has the same tick rate and
  * plane, and has declared its archetypes, topics and resources, in any order. Everything is matched
  * by name: a fact or field that is new starts from its default, and one that is gone is dropped.
+ * Traits and tags follow the archetypes as they are now, but for those that the game has set.
  * A resource that the snapshot lacks stays as it is. Agents' handles stay valid across a save and a
  * restore.
  */
@@ -19,7 +20,7 @@
 #include <lamina/core/handles.h>
 
 enum {
-    LAM_SNAPSHOT_VERSION = 1
+    LAM_SNAPSHOT_VERSION = 2
 };
 
 /* Equal for worlds that were defined alike and are in the same state, on any platform and at any
