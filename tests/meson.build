@@ -23,6 +23,8 @@ foreach folder : [
   'core',
   'layers/location',
   'layers/perception',
+  'layers/tactics',
+  'layers/strategy',
   'layers/behavior',
   'layers/motion',
   'layers/animation',

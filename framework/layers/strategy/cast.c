@@ -3,9 +3,14 @@
 
 #include <float.h>
 #include <stdio.h>
+#include <string.h>
 
 static const float usual_stickiness = 0.25f;
 static const float usual_tenure = 1;
+
+/* Lengths are the game's own, so by default the holder of a role with `near` counts as nearer by
+ * this share of its distance, and by its radius. */
+static const float usual_lead = 0.1f;
 
 static uint32_t declare_fact(lam_compiler *compiler, const lam_role_def *def, const char *part) {
     char name[2 * LAM_NAME_LENGTH];
@@ -21,7 +26,7 @@ static void compile_archetypes(lam_compiler *compiler, const char *list, role_pl
     }
     role->archetypes = lam_compiler_allocate(compiler, count, sizeof *role->archetypes);
     while (role->archetypes && lam_word_next(&list, &word)) {
-        role->archetypes[role->archetype_count++] = lam_name_of(word.text);
+        role->archetypes[role->archetype_count++] = lam_compiler_text(compiler, word.text);
     }
 }
 
@@ -63,10 +68,8 @@ static void compile_role(lam_compiler *compiler, const lam_role_def *def, role_p
 }
 
 void lami_cast_compile(lam_compiler *compiler, const lam_cast_def *def, cast_plan *cast) {
-    const float stickiness =
-        lam_compiler_number(compiler, "stickiness", &def->stickiness, 0, FLT_MAX);
+    cast->stickiness = lam_compiler_number(compiler, "stickiness", &def->stickiness, 0, FLT_MAX);
     const uint32_t tenure = lam_compiler_ticks(compiler, "tenure", &def->tenure);
-    cast->stickiness = lam_or_default(stickiness, usual_stickiness);
     cast->tenure = tenure != 0 ? tenure : lam_compiler_ticks(compiler, "tenure", &usual_tenure);
     if (!lam_compiler_list(compiler, "roles", def->roles, def->role_count, LAM_MAX_ROLES) ||
         !lam_compiler_unique(compiler, "role", def->roles, def->role_count, sizeof *def->roles)) {
@@ -84,16 +87,26 @@ void lami_cast_compile(lam_compiler *compiler, const lam_cast_def *def, cast_pla
 }
 
 static bool is_of_archetype(const lam_world *world, const role_plan *role, lam_agent member) {
-    if (role->archetype_count == 0) {
-        return true;
-    }
-    const lam_name own = lam_name_of(lam_archetype_name(world, lam_agent_archetype(world, member)));
+    const char *own = lam_archetype_name(world, lam_agent_archetype(world, member));
     for (uint32_t i = 0; i < role->archetype_count; i++) {
-        if (lam_name_equal(role->archetypes[i], own)) {
+        if (strcmp(role->archetypes[i], own) == 0) {
             return true;
         }
     }
-    return false;
+    return role->archetype_count == 0;
+}
+
+/* A group compiles ahead of its members' archetypes, so their names are checked only now. */
+static void check_archetypes(lam_self *self, const role_plan *role) {
+    roll *state = lam_self_state(self, ((const strategy_plan *)self->plan)->roll);
+    for (uint32_t i = 0; state->count > 0 && i < role->archetype_count; i++) {
+        if (lam_archetype_find(self->world, role->archetypes[i]).id == 0) {
+            lami_strategy_warn(self, &state->warned_of_archetype,
+                               "the role '%s' is for the archetype '%s', but there is none of that "
+                               "name",
+                               role->text, role->archetypes[i]);
+        }
+    }
 }
 
 static float distance_to(const lam_self *self, lam_agent member, lam_vec2 place) {
@@ -103,13 +116,30 @@ static float distance_to(const lam_self *self, lam_agent member, lam_vec2 place)
                : LAM_NEVER;
 }
 
-/* Stores a score for each seat, `stride` apart. */
-static void score_role(lam_self *self, const role_plan *role, uint32_t play, float *scores,
-                       uint32_t stride) {
+/* NULL for one in another play, or in none. */
+static post *post_in(seat *member, uint32_t play) {
+    return play == 0 ? &member->standing : member->play == play ? &member->part : NULL;
+}
+
+/* What keeps a role with its holder where the definition gives no `stickiness`. */
+static float usual_edge(const lam_self *self, const role_plan *role, lam_agent member,
+                        float distance) {
+    if (role->near.kind == LAM_TARGET_NONE) {
+        return usual_stickiness;
+    }
+    const lam_body *body = lam_agent_body(self->world, member);
+    return (role->score ? usual_stickiness : 0) + usual_lead * distance + (body ? body->radius : 0);
+}
+
+/* Stores one role's score for each seat. */
+static void score_role(lam_self *self, const cast_plan *cast, uint32_t index, uint32_t play,
+                       float *scores) {
+    const role_plan *role = &cast->roles[index];
     const seating all = seating_of(self);
     const lam_percept near = lam_self_target(self, &role->near);
     float eligible[LAM_MAX_CANDIDATES];
     float suited[LAM_MAX_CANDIDATES];
+    check_archetypes(self, role);
     if (role->when) {
         lami_survey_run(self, role->when, eligible);
     }
@@ -117,23 +147,23 @@ static void score_role(lam_self *self, const role_plan *role, uint32_t play, flo
         lami_survey_run(self, role->score, suited);
     }
     for (uint32_t i = 0; i < all.count; i++) {
-        const seat *member = &all.seats[i];
+        seat *member = &all.seats[i];
+        const post *held = post_in(member, play);
         const bool is_taken = play != 0 && member->play != 0 && member->play != play;
         float score = role->score ? suited[i] : 0;
         if (is_taken || is_resting(member, self->tick) ||
             (role->when && (eligible[i] == 0 || isinf(eligible[i]))) ||
             !is_of_archetype(self->world, role, member->agent)) {
             score = LAM_INELIGIBLE;
-        } else if (near.known) {
-            score -= distance_to(self, member->agent, near.position);
+        } else {
+            const float distance = near.known ? distance_to(self, member->agent, near.position) : 0;
+            score -= distance;
+            if (cast->stickiness == 0 && held && lam_name_equal(held->role, role->name)) {
+                score += usual_edge(self, role, member->agent, distance);
+            }
         }
-        scores[(size_t)i * stride] = score;
+        scores[(size_t)i * cast->count + index] = score;
     }
-}
-
-/* NULL for one in another play, or in none. */
-static post *post_in(seat *member, uint32_t play) {
-    return play == 0 ? &member->standing : member->play == play ? &member->part : NULL;
 }
 
 static lam_candidate candidate_of(const cast_plan *cast, const post *held, uint32_t tick) {
@@ -153,7 +183,6 @@ static void seat_member(seat *member, lam_name role, uint32_t play, uint32_t tic
     post *held = post_in(member, play);
     if (held && !lam_name_equal(held->role, role)) {
         *held = (post){role, tick};
-        member->recast |= play != 0;
     }
     if (held && play != 0) {
         member->play = role.id != 0 ? play : 0;
@@ -166,7 +195,7 @@ const role_plan *lami_cast_run(lam_self *self, const cast_plan *cast, uint32_t p
     float scores[LAM_MAX_CANDIDATES * LAM_MAX_ROLES];
     lam_candidate candidates[LAM_MAX_CANDIDATES];
     for (uint32_t i = 0; i < cast->count; i++) {
-        score_role(self, &cast->roles[i], play, scores + i, cast->count);
+        score_role(self, cast, i, play, scores);
     }
     for (uint32_t i = 0; i < all.count; i++) {
         candidates[i] = candidate_of(cast, post_in(&all.seats[i], play), self->tick);
@@ -209,5 +238,16 @@ void lami_cast_publish(const lam_self *self, const cast_plan *cast, uint32_t pla
         }
         *(float *)(self->facts + role->count_fact) = count;
         *(float *)(self->facts + role->distance_fact) = distance;
+    }
+}
+
+void lami_casts_prime(const lam_self *self) {
+    const strategy_plan *plan = self->plan;
+    for (const cast_plan *cast = plan->play_casts; cast; cast = cast->next) {
+        for (const role_plan *role = cast->roles; role != cast->roles + cast->count; role++) {
+            if (*(const float *)(self->facts + role->count_fact) == 0) {
+                *(float *)(self->facts + role->distance_fact) = LAM_NEVER;
+            }
+        }
     }
 }

@@ -157,8 +157,10 @@ static bool knows_order(const lam_self *self, lam_agent member, const lam_order 
     const lam_percept *seen = lam_fact_get(world, member, layer->order_target, lam_percept_table());
     return number && seen && *number == order->number &&
            lam_fact_get_float(world, member, layer->order_urgency) == order->urgency &&
+           seen->known != order->aimless &&
            (order->aimless ||
-            (seen->visible != order->remembered && lam_agent_equal(seen->agent, order->target) &&
+            (seen->tick == order->tick && seen->radius == order->radius &&
+             seen->visible != order->remembered && lam_agent_equal(seen->agent, order->target) &&
              is_same_vector(seen->position, order->position) &&
              is_same_vector(seen->velocity, order->velocity)));
 }
@@ -177,13 +179,25 @@ static void send(lam_self *self, const command_plan *command, seat *member,
     member->has_order = true;
 }
 
+/* Urgency and then age rank all orders, so no two can each wait for a member that the other has. */
+static bool can_take(const seat *member, uint32_t run, float urgency) {
+    if (member->command == 0 || member->command == run ||
+        (member->play != 0 && member->command_play != member->play)) {
+        return true;
+    }
+    return urgency != member->urgency ? urgency > member->urgency : run < member->command;
+}
+
 static void command_member(lam_self *self, const command_plan *command, uint32_t run, seat *member,
                            lam_order *order) {
     const bool has_ended = member->status == LAM_MEMBER_DONE || member->status == LAM_MEMBER_FAILED;
-    const bool is_new = member->command != run || (command->keep && has_ended && self->scheduled);
+    const bool is_new =
+        member->command != run || (has_ended ? command->keep && self->scheduled
+                                             : !lam_name_equal(member->given_as, order->role));
     if (is_new) {
         member->command = run;
         member->order = order->name;
+        member->given_as = order->role;
         member->number = lami_strategy_draw_number(self);
         member->status = LAM_MEMBER_ORDERED;
         member->cause = (lam_cause){0};
@@ -213,11 +227,12 @@ static tally command_all(lam_turn *turn, const command_plan *command, lam_order 
         if (!is_for_it) {
             continue;
         }
-        if (is_engaged ||
-            (member->command != 0 && member->command != run && order->urgency <= member->urgency)) {
+        if (is_engaged || !can_take(member, run, order->urgency)) {
+            member->awaited |= !is_engaged;
             counted.busy++;
             continue;
         }
+        member->command_play = play;
         command_member(self, command, run, member, order);
         counted.done += member->status == LAM_MEMBER_DONE;
         counted.failed += member->status == LAM_MEMBER_FAILED;

@@ -4,7 +4,7 @@
 
 static const lam_strategy_def no_settings = {0};
 
-const strategy_plan *lami_strategy_plan(lam_compiler *compiler) {
+strategy_plan *lami_strategy_plan(lam_compiler *compiler) {
     if (!lam_compiler_builder(compiler)) {
         return NULL;
     }
@@ -138,6 +138,8 @@ static void start(lam_self *self) {
     const strategy_plan *plan = self->plan;
     lam_follower_refresh(self, plan->follower);
     lam_decision_start(self, plan->decision);
+    lami_cast_publish(self, &plan->cast, 0);
+    lami_casts_prime(self);
     /* Members may claim ahead of its first update. Until then it has none to give, rather than as
      * many as their own tasks say. */
     lam_token_limit *limits = lam_self_edit(self, plan->limits);
@@ -152,6 +154,7 @@ static void update(lam_self *self) {
     while (lam_self_next(self)) {
         lam_follower_refresh(self, plan->follower);
         lami_members_open(self);
+        lami_casts_prime(self);
         hand_out_roles(self);
         lam_decision_update(self, plan->decision, &extras);
         publish_tokens(self);

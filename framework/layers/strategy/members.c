@@ -18,10 +18,11 @@ static const lam_table post_table = LAM_TABLE(post, post_fields);
 static const lam_field seat_fields[] = {
     LAM_FIELD(seat, agent, LAM_HANDLE),        LAM_FIELD_STRUCT(seat, standing, &post_table),
     LAM_FIELD_STRUCT(seat, part, &post_table), LAM_FIELD(seat, play, LAM_UINT32),
-    LAM_FIELD(seat, command, LAM_UINT32),      LAM_FIELD(seat, order, LAM_NAME),
+    LAM_FIELD(seat, command, LAM_UINT32),      LAM_FIELD(seat, command_play, LAM_UINT32),
+    LAM_FIELD(seat, order, LAM_NAME),          LAM_FIELD(seat, given_as, LAM_NAME),
     LAM_FIELD(seat, number, LAM_UINT32),       LAM_FIELD(seat, urgency, LAM_FLOAT),
     LAM_FIELD(seat, rests_until, LAM_UINT32),  LAM_FIELD(seat, cause, LAM_CAUSE),
-    LAM_FIELD(seat, status, LAM_UINT8),        LAM_FIELD(seat, recast, LAM_BOOL),
+    LAM_FIELD(seat, status, LAM_UINT8),        LAM_FIELD(seat, awaited, LAM_BOOL),
     LAM_FIELD(seat, play_renewed, LAM_BOOL),   LAM_FIELD(seat, command_renewed, LAM_BOOL),
     LAM_FIELD(seat, has_order, LAM_BOOL),      LAM_FIELD(seat, has_role, LAM_BOOL),
 };
@@ -32,6 +33,7 @@ static const lam_field roll_fields[] = {
     LAM_FIELD(roll, number, LAM_UINT32),
     LAM_FIELD(roll, warned_of_room, LAM_BOOL),
     LAM_FIELD(roll, warned_of_fact, LAM_BOOL),
+    LAM_FIELD(roll, warned_of_archetype, LAM_BOOL),
 };
 static const lam_table roll_table = LAM_TABLE(roll, roll_fields);
 
@@ -272,14 +274,22 @@ void lami_members_close(lam_self *self) {
             member->play = 0;
             member->part = (post){0};
         }
-        if (!member->command_renewed) {
+        if (!member->command_renewed ||
+            (member->play != 0 && member->play != member->command_play)) {
             lami_seat_clear_order(member);
+        }
+        /* It came free too late in the turn for an order that waits. That one gets it in the next
+         * tick, and no withdrawal stops it in between. */
+        const bool is_handed_on = member->awaited && member->command == 0;
+        member->awaited = false;
+        if (is_handed_on) {
+            lam_self_sleep(self, 0);
         }
         /* As the layer stops, the roll may be older than a removal. */
         if (!lam_agent_equal(lam_agent_group(self->world, member->agent), self->agent)) {
             continue;
         }
-        if (member->has_order && member->command == 0) {
+        if (member->has_order && member->command == 0 && !is_handed_on) {
             const lam_order none = {0};
             member->has_order = false;
             self->cause = choice;

@@ -24,13 +24,15 @@ typedef struct seat {
     post part; /* in a play */
     uint32_t play;
     uint32_t command;
+    uint32_t command_play; /* that the order belongs to */
     lam_name order;
-    uint32_t number; /* of that order, to this member */
+    lam_name given_as; /* the role in that order */
+    uint32_t number;   /* of that order, to this member */
     float urgency;
     uint32_t rests_until;
     lam_cause cause;
     uint8_t status; /* a lam_member_status */
-    bool recast;    /* its part has changed, and its play has yet to act on that */
+    bool awaited;   /* in this turn an order has found it taken */
     bool play_renewed;
     bool command_renewed;
     bool has_order; /* it has been sent one, and no withdrawal since */
@@ -42,6 +44,7 @@ typedef struct roll {
     uint32_t number; /* the last drawn */
     bool warned_of_room;
     bool warned_of_fact;
+    bool warned_of_archetype;
 } roll;
 
 /* An expression over the facts of members, whose archetypes are not known until they join. */
@@ -53,7 +56,7 @@ typedef struct role_plan {
     const survey *when;
     const survey *score;
     lam_target_slot near;
-    lam_name *archetypes;
+    const char **archetypes;
     uint32_t archetype_count;
     uint32_t count_fact; /* offsets of floats among the facts */
     uint32_t distance_fact;
@@ -63,8 +66,9 @@ typedef struct cast_plan {
     role_plan *roles;
     lam_role_need needs[LAM_MAX_ROLES];
     uint32_t count;
-    float stickiness;
-    uint32_t tenure; /* in ticks */
+    float stickiness;             /* 0 for each role's default */
+    uint32_t tenure;              /* in ticks */
+    const struct cast_plan *next; /* of the plays' */
 } cast_plan;
 
 typedef struct token_plan {
@@ -78,6 +82,7 @@ typedef struct strategy_plan {
     lam_follower *follower;
     const lam_broker *broker;
     cast_plan cast;
+    const cast_plan *play_casts;
     token_plan *tokens;
     uint32_t token_count;
     lam_own_slot limits;
@@ -124,7 +129,7 @@ static inline bool is_resting(const seat *member, uint32_t tick) {
 /* ---- layer.c ---- */
 
 /* NULL in the first pass; and NULL, with a fault, in any other layer. */
-const strategy_plan *lami_strategy_plan(lam_compiler *compiler);
+strategy_plan *lami_strategy_plan(lam_compiler *compiler);
 
 /* ---- form.c ---- */
 
@@ -172,6 +177,9 @@ void lami_cast_compile(lam_compiler *compiler, const lam_cast_def *def, cast_pla
  * short, or NULL. A play with one that is short casts nobody. */
 const role_plan *lami_cast_run(lam_self *self, const cast_plan *cast, uint32_t play);
 void lami_cast_publish(const lam_self *self, const cast_plan *cast, uint32_t play);
+
+/* Facts start from zero, but a role that nobody has is at no distance from anything. */
+void lami_casts_prime(const lam_self *self);
 
 /* ---- inspect.c ---- */
 

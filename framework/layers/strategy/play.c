@@ -4,6 +4,7 @@
 #include <lamina/techniques/decide/leaves.h>
 
 #include <stdio.h>
+#include <string.h>
 
 struct step_plan {
     const char *text;
@@ -84,12 +85,35 @@ static void compile_steps(lam_compiler *compiler, const lam_squad_play_def *def,
     }
 }
 
+static void enlist_cast(lam_compiler *compiler, strategy_plan *layer, const lam_cast_def *def,
+                        cast_plan *cast) {
+    uint64_t needed = 0;
+    for (uint32_t i = 0; i < cast->count; i++) {
+        needed += cast->needs[i].least;
+        for (uint32_t other = 0; other < layer->cast.count; other++) {
+            if (lam_name_equal(cast->roles[i].name, layer->cast.roles[other].name)) {
+                lam_compiler_fault(compiler, def->roles[i].name, LAM_INVALID,
+                                   "'%s' is a standing role too, and the two would share their "
+                                   "facts; rename one",
+                                   def->roles[i].name);
+            }
+        }
+    }
+    if (needed > layer->capacity) {
+        lam_compiler_fault(compiler, NULL, LAM_INVALID,
+                           "the play needs more members than the layer's `capacity` of %u",
+                           layer->capacity);
+    }
+    cast->next = layer->play_casts;
+    layer->play_casts = cast;
+}
+
 static void compile(lam_compiler *compiler, const void *settings, void *plan) {
     const lam_squad_play_def *def = settings;
     play_plan *play = plan;
     /* In the first pass too it goes on, since its roles and tasks declare facts. */
-    if (lam_compiler_builder(compiler) ? !lami_strategy_plan(compiler)
-                                       : !*lam_compiler_layer(compiler)) {
+    strategy_plan *layer = lami_strategy_plan(compiler);
+    if (!layer && strcmp(lam_compiler_layer(compiler), STRATEGY_NAME) != 0) {
         return;
     }
     play->text = lam_compiler_text(compiler, def->name ? def->name : "play");
@@ -100,6 +124,9 @@ static void compile(lam_compiler *compiler, const void *settings, void *plan) {
     play->run = lam_compiler_state(compiler, "run", lam_type_table(LAM_UINT32), 1);
     play->state = lam_compiler_state(compiler, "progress", &play_table, 1);
     lami_cast_compile(compiler, &def->cast, &play->cast);
+    if (layer) {
+        enlist_cast(compiler, layer, &def->cast, &play->cast);
+    }
     play->when = lam_compiler_expression(compiler, def->when);
     play->abandon_when = lam_compiler_expression(compiler, def->abandon.when);
     play->abandon_after = lam_compiler_ticks(compiler, "after", &def->abandon.after);
@@ -154,18 +181,11 @@ static uint32_t count_players(const lam_turn *turn, uint32_t run, uint32_t *play
     return *players < before ? upsets | LAM_UPSET_LOST : upsets;
 }
 
-/* A member who changes roles, or comes from outside, owes nothing to the orders of before. */
+/* False if a role is short. */
 static bool recast(lam_turn *turn, const play_plan *play, uint32_t run) {
     lam_self *self = lam_turn_self(turn);
-    const seating all = seating_of(self);
     if (lami_cast_run(self, &play->cast, run)) {
         return false;
-    }
-    for (seat *member = all.seats; member != all.seats + all.count; member++) {
-        if (member->play == run && member->recast) {
-            lami_seat_clear_order(member);
-            member->recast = false;
-        }
     }
     lami_cast_publish(self, &play->cast, run);
     count_players(turn, run, &((play_state *)lam_turn_state(turn, play->state))->players);

@@ -50,10 +50,19 @@ static bool is_quote(char letter) {
     return letter == '\'' || letter == '"';
 }
 
+static bool is_in_path(char letter) {
+    return letter == '.' || letter == '_' || (unsigned char)letter >= 0x80 ||
+           (letter >= '0' && letter <= '9') || (letter >= 'a' && letter <= 'z') ||
+           (letter >= 'A' && letter <= 'Z');
+}
+
 /* Only its use tells a name from a number: it is compared with a quoted text. */
 static bool is_used_as_name(const char *text, const char *path) {
     for (const char *at = strstr(text, path); at; at = strstr(at + 1, path)) {
         const char *after = at + strlen(path);
+        if ((at > text && is_in_path(at[-1])) || is_in_path(*after)) {
+            continue;
+        }
         after += strspn(after, " \t");
         if (is_comparison(after) && is_quote(after[2 + strspn(after + 2, " \t")])) {
             return true;
@@ -72,18 +81,22 @@ static bool is_used_as_name(const char *text, const char *path) {
 
 static lam_status bind_input(const surveying *work, input *added, lam_error *error) {
     const char *path = added->path;
+    added->is_name = is_used_as_name(work->text, path);
     if (strncmp(path, GROUP_PREFIX, strlen(GROUP_PREFIX)) == 0) {
         bool own = false;
         added->is_groups = true;
         const lam_status status = lam_builder_find_path(work->builder, path + strlen(GROUP_PREFIX),
                                                         &added->own, &own, error);
-        added->is_name = added->own.type == LAM_NAME;
+        added->is_name = added->is_name && added->own.type == LAM_NAME;
+        if (status == LAM_OK && added->own.type == LAM_VEC2) {
+            return lam_error_set(error, LAM_INVALID, "'%s' is a vector; use '%s.x' or '%s.y'", path,
+                                 path, path);
+        }
         return status;
     }
     if (strchr(path, '[') || strlen(path) > LAM_NAME_LENGTH) {
         return lam_error_set(error, LAM_INVALID, "a role cannot read an item of a member's list");
     }
-    added->is_name = is_used_as_name(work->text, path);
     char name[LAM_NAME_LENGTH + 1];
     memcpy(name, path, strlen(path) + 1);
     for (char *dot = name + strlen(name); dot && added->reading_count < MOST_READINGS;
@@ -164,7 +177,9 @@ static cell read_cell(const input *wanted, const lam_field *field, const uint8_t
         return (cell){.name = *(const lam_name *)at};
     }
     if (field->type == LAM_HANDLE) {
-        return (cell){lam_agent_is_null(*(const lam_agent *)at) ? 0.0f : 1.0f};
+        /* A float holds every index exactly, so two handles compare as they should. */
+        const lam_agent agent = *(const lam_agent *)at;
+        return (cell){lam_agent_is_null(agent) ? 0 : (float)(agent.index + 1)};
     }
     /* A turn's facts are for writing, but this only reads. */
     lam_turn reader = {0};

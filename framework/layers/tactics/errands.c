@@ -3,13 +3,26 @@
 #include <stdio.h>
 #include <string.h>
 
-static const lam_field errand_fields[] = {
-    LAM_FIELD(errand_state, take, LAM_UINT32),   LAM_FIELD(errand_state, ended, LAM_UINT32),
-    LAM_FIELD(errand_state, result, LAM_UINT8),  LAM_FIELD(errand_state, lingers_until, LAM_UINT32),
-    LAM_FIELD(errand_state, askers, LAM_UINT32), LAM_FIELD(errand_state, degree, LAM_FLOAT),
-    LAM_FIELD(errand_state, course, LAM_VEC2),   LAM_FIELD(errand_state, cause, LAM_CAUSE),
-};
-static const lam_table errand_table = LAM_TABLE(errand_state, errand_fields);
+/* The table of a request is the core's, so this one is put together as the layer compiles. */
+static const lam_table *make_errand_table(lam_builder *builder) {
+    const lam_field parts[] = {
+        LAM_FIELD(errand_state, take, LAM_UINT32),
+        LAM_FIELD(errand_state, ended, LAM_UINT32),
+        LAM_FIELD(errand_state, result, LAM_UINT8),
+        LAM_FIELD(errand_state, lingers_until, LAM_UINT32),
+        LAM_FIELD(errand_state, askers, LAM_UINT32),
+        LAM_FIELD(errand_state, degree, LAM_FLOAT),
+        LAM_FIELD_STRUCT(errand_state, request, lam_request_table()),
+        LAM_FIELD(errand_state, cause, LAM_CAUSE),
+    };
+    lam_field *fields = lam_builder_allocate(builder, LAM_COUNT(parts), sizeof *fields);
+    lam_table *table = fields ? lam_builder_allocate(builder, 1, sizeof *table) : NULL;
+    if (table) {
+        memcpy(fields, parts, sizeof parts);
+        *table = (lam_table){"errand_state", sizeof(errand_state), fields, LAM_COUNT(parts)};
+    }
+    return table;
+}
 
 tactics_plan *lami_tactics_plan(lam_compiler *compiler) {
     if (!lam_compiler_builder(compiler)) {
@@ -52,14 +65,15 @@ static void report_unknown(lam_compiler *compiler, const char *entry, const void
 
 static errand_plan *add_errand(lam_builder *builder, const tactics_plan *plan, const char *entry,
                                bool steered) {
-    errand_plan *errand = lam_builder_allocate(builder, 1, sizeof *errand);
+    const lam_table *table = make_errand_table(builder);
+    errand_plan *errand = table ? lam_builder_allocate(builder, 1, sizeof *errand) : NULL;
     if (errand) {
         char label[LAM_NAME_LENGTH + sizeof "request."];
         snprintf(label, sizeof label, "request.%s", entry);
         errand->name = lam_builder_name(builder, entry);
         errand->text = lam_builder_text(builder, entry);
         errand->source = lam_builder_source(builder, LAM_SIGNAL_REQUEST, label, plan->priority);
-        errand->state = lam_builder_state(builder, label, &errand_table, 1);
+        errand->state = lam_builder_state(builder, label, table, 1);
         errand->steered = steered;
         lam_builder_subscribe(builder, LAM_TOPIC_FINISHED);
     }
@@ -109,7 +123,9 @@ void lami_errands_open(lam_self *self) {
         errand_state *state = errand_of(self, errand);
         state->askers = 0;
         state->degree = 0;
-        state->course = lam_vec2_make(0, 0);
+        if (errand->steered) {
+            state->request.velocity = lam_vec2_make(0, 0);
+        }
     }
 }
 
@@ -131,13 +147,21 @@ void lami_errands_hear(lam_self *self, const lam_message *message) {
     }
 }
 
-static lam_vec2 request_course(lam_self *self, const errand_plan *errand) {
-    const errand_state *state = errand_of(self, errand);
-    const lam_request request = {errand->name, .position = self->body->position,
-                                 .velocity = lam_vec2_limit(state->course, 1)};
+static void write_request(lam_self *self, const errand_plan *errand) {
+    errand_state *state = errand_of(self, errand);
+    lam_request *request = &state->request;
+    if (errand->steered) {
+        *request = (lam_request){.position = self->body->position,
+                                 .velocity = lam_vec2_limit(request->velocity, 1)};
+    } else {
+        request->take = state->take;
+    }
+    request->behavior = errand->name;
+    /* One that only lingers must lapse on time, even between two updates. */
+    const uint32_t lease = state->askers == 0 ? state->lingers_until - self->tick : 0;
     self->cause = state->cause;
-    lam_self_write(self, errand->source, &(lam_write){LAM_PAYLOAD(request)});
-    return request.velocity;
+    lam_self_write(self, errand->source,
+                   &(lam_write){LAM_PAYLOAD(*request), (float)lease * self->tick_seconds});
 }
 
 void lami_errands_close(lam_self *self) {
@@ -150,8 +174,9 @@ void lami_errands_close(lam_self *self) {
             lam_self_withdraw(self, errand->source);
             continue;
         }
+        write_request(self, errand);
         if (errand->steered) {
-            summary.course = request_course(self, errand);
+            summary.course = state->request.velocity;
         }
         if (!foremost || state->degree > foremost->degree) {
             foremost = state;
@@ -171,8 +196,6 @@ uint32_t lami_errand_begin(const lam_self *self, const errand_plan *errand) {
     /* Counting from the clock keeps takes new after the layer has been off. */
     state->take = state->take < self->tick ? self->tick : state->take + 1;
     state->lingers_until = 0;
-    /* Whoever asked earlier in this turn wrote the old take. */
-    state->degree = 0;
     return state->take;
 }
 

@@ -25,8 +25,8 @@ typedef struct errand_state {
 
     /* Tasks ask anew in each turn, so nothing stands that an edit or a restore has dropped. */
     uint32_t askers;
-    float degree; /* the highest among them */
-    lam_vec2 course;
+    float degree;        /* the highest among them */
+    lam_request request; /* of the first with that degree; pulls are summed in its velocity */
     lam_cause cause;
 } errand_state;
 
@@ -58,7 +58,7 @@ errand_plan *lami_errand_bind(lam_compiler *compiler, const char *entry, const v
 void lami_errands_open(lam_self *self);
 void lami_errands_hear(lam_self *self, const lam_message *message);
 
-/* Withdraws what nobody has asked for, and publishes the rest. */
+/* Writes the requests that stand, and withdraws the rest. */
 void lami_errands_close(lam_self *self);
 
 /* Starts a new take, and returns it. */

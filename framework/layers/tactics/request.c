@@ -15,22 +15,17 @@ static const lam_field asker_fields[] = {
 };
 static const lam_table asker_table = LAM_TABLE(asker, asker_fields);
 
-static void ask(lam_turn *turn, const errand_plan *errand, asker *own, lam_request *request,
-                float hold) {
-    lam_self *self = lam_turn_self(turn);
+static void ask(const lam_turn *turn, const errand_plan *errand, asker *own,
+                const lam_request *request) {
+    const lam_self *self = lam_turn_self(turn);
     errand_state *state = errand_of(self, errand);
-    const bool leads = state->askers == 0 || state->degree == 0 || turn->degree > state->degree;
+    if (state->askers == 0 || turn->degree > state->degree) {
+        state->request = *request;
+        state->degree = turn->degree;
+        state->cause = own->cause;
+    }
     state->askers += own->asked != self->tick;
     own->asked = self->tick;
-    if (leads) {
-        const lam_cause choice = self->cause;
-        request->behavior = errand->name;
-        request->take = state->take;
-        state->degree = turn->degree;
-        state->cause = self->cause = own->cause;
-        lam_self_write(self, errand->source, &(lam_write){LAM_PAYLOAD(*request), hold});
-        self->cause = choice;
-    }
 }
 
 static void stop_asking(const lam_self *self, const errand_plan *errand, asker *own) {
@@ -124,7 +119,7 @@ static lam_result update_request(lam_turn *turn, const void *plan) {
         const lam_reason reason = {"requested", errand->text, .subject = seen.agent};
         own->cause = lam_self_because_of(self, &reason, request->target.fact);
     }
-    lam_request made = {
+    const lam_request made = {
         .target = seen.agent,
         .position = seen.position,
         .velocity = seen.velocity,
@@ -134,7 +129,7 @@ static lam_result update_request(lam_turn *turn, const void *plan) {
         .aimless = !seen.known,
         .prompt = !request->keep && request->linger == 0,
     };
-    ask(turn, errand, own, &made, (float)request->linger * self->tick_seconds);
+    ask(turn, errand, own, &made);
     if (request->linger == 0) {
         return LAM_RESULT_RUNNING;
     }
@@ -170,6 +165,7 @@ typedef struct obey_plan {
     uint32_t asker;
     uint32_t taken; /* which of the agent's orders it is carrying out */
     uint32_t entry; /* and its name */
+    uint32_t warned;
 } obey_plan;
 
 static void compile_obey(lam_compiler *compiler, const void *settings, void *plan) {
@@ -202,6 +198,7 @@ static void compile_obey(lam_compiler *compiler, const void *settings, void *pla
     obey->asker = lam_compiler_state(compiler, "asker", &asker_table, 1);
     obey->taken = lam_compiler_state(compiler, "taken", lam_type_table(LAM_UINT32), 1);
     obey->entry = lam_compiler_state(compiler, "entry", lam_type_table(LAM_NAME), 1);
+    obey->warned = lam_compiler_state(compiler, "warned", lam_type_table(LAM_BOOL), 1);
 }
 
 static const errand_plan *find_errand(const tactics_plan *layer, lam_name name) {
@@ -234,6 +231,15 @@ static lam_result conclude(lam_self *self, const obey_plan *obey, lam_result res
     return result;
 }
 
+static void warn_of_order(lam_world *world, lam_agent agent, const void *data) {
+    const char *order = lam_world_name_text(world, *(const lam_name *)data);
+    lam_world_report(world, LAM_SUSPECT,
+                     "agent %u (%s) cannot obey the order '%s', as no requested entry of its "
+                     "behavior layer has that name",
+                     agent.index, lam_archetype_name(world, lam_agent_archetype(world, agent)),
+                     *order ? order : "?");
+}
+
 static lam_result update_obey(lam_turn *turn, const void *plan) {
     const obey_plan *obey = plan;
     lam_self *self = lam_turn_self(turn);
@@ -246,6 +252,8 @@ static lam_result update_obey(lam_turn *turn, const void *plan) {
     }
     const errand_plan *errand = find_errand(obey->layer, order->name);
     if (!errand) {
+        bool *warned = lam_turn_state(turn, obey->warned);
+        *warned = *warned || lam_self_defer(self, warn_of_order, LAM_PAYLOAD(order->name));
         return conclude(self, obey, LAM_RESULT_FAILED, duty.cause);
     }
     const bool begins = own->since == 0 || *taken != duty.taken;
@@ -262,7 +270,7 @@ static lam_result update_obey(lam_turn *turn, const void *plan) {
     if (result != LAM_RESULT_RUNNING) {
         return conclude(self, obey, result, own->cause);
     }
-    lam_request made = {
+    const lam_request made = {
         .target = order->target,
         .position = order->position,
         .velocity = order->velocity,
@@ -272,7 +280,7 @@ static lam_result update_obey(lam_turn *turn, const void *plan) {
         .aimless = order->aimless,
         .prompt = true,
     };
-    ask(turn, errand, own, &made, 0);
+    ask(turn, errand, own, &made);
     return LAM_RESULT_RUNNING;
 }
 

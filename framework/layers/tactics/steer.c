@@ -87,7 +87,7 @@ static void take_back(const lam_self *self, const pull_plan *pull, pull_state *o
     errand_state *state = errand_of(self, pull->errand);
     if (own->asked == self->tick && state->askers > 0) {
         state->askers--;
-        state->course = lam_vec2_subtract(state->course, own->pull);
+        state->request.velocity = lam_vec2_subtract(state->request.velocity, own->pull);
     }
     own->asked = 0;
 }
@@ -122,7 +122,7 @@ static lam_result update(lam_turn *turn, const void *plan) {
         state->degree = strength;
         state->cause = own->cause;
     }
-    state->course = lam_vec2_add(state->course, own->pull);
+    state->request.velocity = lam_vec2_add(state->request.velocity, own->pull);
     return LAM_RESULT_RUNNING;
 }
 

@@ -164,7 +164,7 @@ lam_status lam_roles_assign(const lam_casting *casting, lam_error *error) {
 }
 
 uint32_t lam_roles_short(const lam_casting *casting) {
-    for (uint32_t role = 1; role <= casting->role_count; role++) {
+    for (uint32_t role = 1; casting && role <= casting->role_count; role++) {
         uint32_t holders = 0;
         for (uint32_t i = 0; i < casting->candidate_count; i++) {
             holders += casting->candidates[i].role == role;

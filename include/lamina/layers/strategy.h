@@ -50,8 +50,10 @@ typedef struct lam_role_def {
 typedef struct lam_cast_def {
     const lam_role_def *roles;
     uint32_t role_count;
-    float stickiness; /* added to the score of the role that a member has; 0.25 */
-    float tenure;     /* seconds for which no better score takes a new role away; 1 */
+    /* Added to the score of the role that a member has. By default it is 0.25; but for `near` it is
+     * the member's radius and a tenth of its distance, and for `near` with `score`, all three. */
+    float stickiness;
+    float tenure; /* seconds for which no better score takes a new role away; 1 */
 } lam_cast_def;
 
 typedef struct lam_token_def {
@@ -83,7 +85,7 @@ LAM_API lam_layer_use lam_strategy_use(const lam_strategy_def *def);
  * succeeds when all that have it report "done", not counting those that refuse. It fails when one
  * reports "failed", when nobody is left to take it, and when its target is not known.
  *
- * Of two for one member, the more urgent stands, or else the first. A member in a play takes only
+ * Of two for one member, the more urgent stands, or else the older. A member in a play takes only
  * that play's orders. */
 typedef struct lam_command_def {
     const char *order;

@@ -11,7 +11,7 @@
  *   1. The `least` places of each role are filled, earlier roles first; then the rest, likewise.
  *   2. As many `pinned` candidates as can be keep their roles.
  *   3. The sum of the scores, with `stickiness` for each who keeps a role, is the greatest.
- *   4. As few as can be change.
+ *   4. As many as can be keep their roles.
  */
 #ifndef LAMINA_TECHNIQUES_DECIDE_ROLES_H
 #define LAMINA_TECHNIQUES_DECIDE_ROLES_H
