@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     AGENTS = 10000,
@@ -182,17 +183,18 @@ typedef struct race {
     size_t state_size;
     uint8_t places[AGENTS];
     uint64_t changes; /* of activity, while timed */
+    bool is_calm;     /* nothing happens, so that every branch is predicted */
 } race;
 
 /* What happens to the soldiers is not timed. */
-static void live(army *side) {
-    for (uint32_t i = 0; i < AGENTS; i++) {
+static void live(const race *run, army *side) {
+    for (uint32_t i = 0; !run->is_calm && i < AGENTS; i++) {
         soldier_live(&side->soldiers[i], &side->random);
     }
 }
 
 static double time_tree(race *run, uint32_t tick) {
-    live(&run->by_tree);
+    live(run, &run->by_tree);
     const double start = bench_seconds();
     lam_turn turn = {.tick = tick};
     for (uint32_t i = 0; i < AGENTS; i++) {
@@ -204,7 +206,7 @@ static double time_tree(race *run, uint32_t tick) {
 }
 
 static double time_hand(race *run, uint32_t tick) {
-    live(&run->by_hand);
+    live(run, &run->by_hand);
     const double start = bench_seconds();
     lam_turn turn = {.tick = tick};
     for (uint32_t i = 0; i < AGENTS; i++) {
@@ -217,7 +219,10 @@ static double time_hand(race *run, uint32_t tick) {
 }
 
 /* The two take turns by the tick, so that a busy spell on the machine slows both alike. */
-static const char *run_race(race *run) {
+static const char *run_race(race *run, bool is_calm) {
+    run->is_calm = is_calm;
+    memset(run->minds, 0, sizeof run->minds);
+    memset(run->states, 0, AGENTS * run->state_size);
     for (uint32_t i = 0; i < AGENTS; i++) {
         run->by_tree.soldiers[i] = run->by_hand.soldiers[i] = (soldier){1, 7, 10, .calls = i};
     }
@@ -248,9 +253,20 @@ static uint32_t count_nodes(const lam_node_def *node) {
     return count;
 }
 
+static double nanoseconds_each(army *side) {
+    return bench_median(side->seconds, TICKS) * 1e9 / AGENTS;
+}
+
+static void report_calm(race *run, bench_figures *figures) {
+    const double by_tree = nanoseconds_each(&run->by_tree);
+    bench_add(figures, "calm_tree_vs_handwritten", "when every agent only patrols",
+              by_tree / nanoseconds_each(&run->by_hand));
+    bench_add(figures, "calm_tree_ns_per_agent", "likewise", by_tree);
+}
+
 static void report(race *run, bench_figures *figures) {
-    const double by_tree = bench_median(run->by_tree.seconds, TICKS) * 1e9 / AGENTS;
-    const double by_hand = bench_median(run->by_hand.seconds, TICKS) * 1e9 / AGENTS;
+    const double by_tree = nanoseconds_each(&run->by_tree);
+    const double by_hand = nanoseconds_each(&run->by_hand);
     printf("a tree of %u nodes on %d agents, %d ticks after %d of warming up\n\n",
            count_nodes(&tree.root), AGENTS, TICKS, WARM_TICKS);
     bench_add(figures, "tree_vs_handwritten", "time for the tree over that for plain C",
@@ -272,9 +288,13 @@ const char *bench_tree(bench_figures *figures) {
     }
     run.state_size = lam_decider_state(run.decider)->size;
     run.states = calloc(AGENTS, run.state_size);
-    const char *fault = run.states ? run_race(&run) : "out of memory";
+    const char *fault = run.states ? run_race(&run, false) : "out of memory";
     if (!fault) {
         report(&run, figures);
+        fault = run_race(&run, true);
+    }
+    if (!fault) {
+        report_calm(&run, figures);
     }
     free(run.states);
     lam_decider_destroy(run.decider);
