@@ -82,7 +82,7 @@ static void compile(lam_compiler *compiler, const void *settings, void *plan) {
     lam_compiler_shape(compiler, order);
     command->order = lam_compiler_name(compiler, def->order);
     command->text = lam_compiler_text(compiler, order);
-    command->play = lam_compiler_outer(compiler, lam_squad_play_use(NULL).kind);
+    command->play = layer->open_play;
     compile_addressees(compiler, layer, def->to, command);
     command->target = lam_compiler_target(compiler, def->target, def->point);
     command->lead = lam_compiler_number(compiler, "lead", &def->lead, 0, LONGEST_SECONDS);
@@ -180,12 +180,23 @@ static void send(lam_self *self, const command_plan *command, seat *member,
 }
 
 /* Urgency and then age rank all orders, so no two can each wait for a member that the other has. */
-static bool can_take(const seat *member, uint32_t run, float urgency) {
-    if (member->command == 0 || member->command == run ||
+static bool outranks(uint32_t run, float urgency, uint32_t other, float others_urgency) {
+    return other == 0 || other == run ||
+           (urgency != others_urgency ? urgency > others_urgency : run < other);
+}
+
+/* If it cannot have the member, it waits in line. */
+static bool try_to_take(seat *member, uint32_t run, float urgency) {
+    if (member->command != run && !outranks(run, urgency, member->waiter, member->waiter_urgency)) {
+        return false;
+    }
+    if (outranks(run, urgency, member->command, member->urgency) ||
         (member->play != 0 && member->command_play != member->play)) {
         return true;
     }
-    return urgency != member->urgency ? urgency > member->urgency : run < member->command;
+    member->waiter = run;
+    member->waiter_urgency = urgency;
+    return false;
 }
 
 static void command_member(lam_self *self, const command_plan *command, uint32_t run, seat *member,
@@ -227,8 +238,7 @@ static tally command_all(lam_turn *turn, const command_plan *command, lam_order 
         if (!is_for_it) {
             continue;
         }
-        if (is_engaged || !can_take(member, run, order->urgency)) {
-            member->awaited |= !is_engaged;
+        if (is_engaged || !try_to_take(member, run, order->urgency)) {
             counted.busy++;
             continue;
         }

@@ -1,6 +1,8 @@
 /* How the layer and its tasks are read from a file. */
 #include "plan.h"
 
+#include <string.h>
+
 static const lam_setting role_settings[] = {
     {LAM_SETTING(lam_role_def, name, LAM_SET_TEXT), .required = true},
     {LAM_SETTING(lam_role_def, count, LAM_SET_COUNT), .most = LAM_MAX_CANDIDATES,
@@ -58,8 +60,29 @@ static const lam_setting step_settings[] = {
     {LAM_SETTING(lam_play_step_def, until, LAM_SET_TEXT)},
     {LAM_SETTING(lam_play_step_def, seconds, LAM_SET_NUMBER)},
 };
+
+static void read_step(lam_draft *draft, const lam_value *value, void *target);
+
 static const lam_form step_form = {LAM_FORM("step", lam_play_step_def, step_settings),
-                                   .key = "name"};
+                                   .key = "name", .read = read_step};
+
+/* The keys of a map of orders are roles, unless one is `order`: then the map is a lone order. */
+static void read_step(lam_draft *draft, const lam_value *value, void *target) {
+    const lam_value *orders = lam_value_find(value, "orders");
+    lam_value step = *value;
+    lam_value *items = lam_value_find(orders, "order")
+                           ? lam_draft_allocate(draft, value->count, sizeof *items)
+                           : NULL;
+    if (items) {
+        memcpy(items, value->items, value->count * sizeof *items);
+        lam_value *list = &items[orders - value->items];
+        list->kind = LAM_VALUE_LIST;
+        list->count = 1;
+        list->items = orders;
+        step.items = items;
+    }
+    lam_form_read_parts(draft, &step, &(lam_form_part){&step_form, target}, 1);
+}
 
 static const lam_setting abandon_settings[] = {
     {LAM_SETTING(lam_abandon_def, when, LAM_SET_TEXT)},

@@ -16,15 +16,16 @@ static const lam_field post_fields[] = {
 static const lam_table post_table = LAM_TABLE(post, post_fields);
 
 static const lam_field seat_fields[] = {
-    LAM_FIELD(seat, agent, LAM_HANDLE),        LAM_FIELD_STRUCT(seat, standing, &post_table),
-    LAM_FIELD_STRUCT(seat, part, &post_table), LAM_FIELD(seat, play, LAM_UINT32),
-    LAM_FIELD(seat, command, LAM_UINT32),      LAM_FIELD(seat, command_play, LAM_UINT32),
-    LAM_FIELD(seat, order, LAM_NAME),          LAM_FIELD(seat, given_as, LAM_NAME),
-    LAM_FIELD(seat, number, LAM_UINT32),       LAM_FIELD(seat, urgency, LAM_FLOAT),
-    LAM_FIELD(seat, rests_until, LAM_UINT32),  LAM_FIELD(seat, cause, LAM_CAUSE),
-    LAM_FIELD(seat, status, LAM_UINT8),        LAM_FIELD(seat, awaited, LAM_BOOL),
-    LAM_FIELD(seat, play_renewed, LAM_BOOL),   LAM_FIELD(seat, command_renewed, LAM_BOOL),
-    LAM_FIELD(seat, has_order, LAM_BOOL),      LAM_FIELD(seat, has_role, LAM_BOOL),
+    LAM_FIELD(seat, agent, LAM_HANDLE),         LAM_FIELD_STRUCT(seat, standing, &post_table),
+    LAM_FIELD_STRUCT(seat, part, &post_table),  LAM_FIELD(seat, play, LAM_UINT32),
+    LAM_FIELD(seat, command, LAM_UINT32),       LAM_FIELD(seat, command_play, LAM_UINT32),
+    LAM_FIELD(seat, order, LAM_NAME),           LAM_FIELD(seat, given_as, LAM_NAME),
+    LAM_FIELD(seat, number, LAM_UINT32),        LAM_FIELD(seat, urgency, LAM_FLOAT),
+    LAM_FIELD(seat, waiter, LAM_UINT32),        LAM_FIELD(seat, waiter_urgency, LAM_FLOAT),
+    LAM_FIELD(seat, rests_until, LAM_UINT32),   LAM_FIELD(seat, cause, LAM_CAUSE),
+    LAM_FIELD(seat, status, LAM_UINT8),         LAM_FIELD(seat, play_renewed, LAM_BOOL),
+    LAM_FIELD(seat, command_renewed, LAM_BOOL), LAM_FIELD(seat, has_order, LAM_BOOL),
+    LAM_FIELD(seat, has_role, LAM_BOOL),
 };
 static const lam_table seat_table = LAM_TABLE(seat, seat_fields);
 
@@ -280,8 +281,8 @@ void lami_members_close(lam_self *self) {
         }
         /* It came free too late in the turn for an order that waits. That one gets it in the next
          * tick, and no withdrawal stops it in between. */
-        const bool is_handed_on = member->awaited && member->command == 0;
-        member->awaited = false;
+        const bool is_handed_on = member->waiter != 0 && member->command == 0;
+        member->waiter = 0;
         if (is_handed_on) {
             lam_self_sleep(self, 0);
         }

@@ -29,10 +29,11 @@ typedef struct seat {
     lam_name given_as; /* the role in that order */
     uint32_t number;   /* of that order, to this member */
     float urgency;
+    uint32_t waiter; /* the foremost order that has found it taken in this turn */
+    float waiter_urgency;
     uint32_t rests_until;
     lam_cause cause;
     uint8_t status; /* a lam_member_status */
-    bool awaited;   /* in this turn an order has found it taken */
     bool play_renewed;
     bool command_renewed;
     bool has_order; /* it has been sent one, and no withdrawal since */
@@ -83,6 +84,7 @@ typedef struct strategy_plan {
     const lam_broker *broker;
     cast_plan cast;
     const cast_plan *play_casts;
+    const struct play_plan *open_play; /* whose steps are being compiled */
     token_plan *tokens;
     uint32_t token_count;
     lam_own_slot limits;

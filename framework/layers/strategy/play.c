@@ -124,7 +124,9 @@ static void compile(lam_compiler *compiler, const void *settings, void *plan) {
     play->run = lam_compiler_state(compiler, "run", lam_type_table(LAM_UINT32), 1);
     play->state = lam_compiler_state(compiler, "progress", &play_table, 1);
     lami_cast_compile(compiler, &def->cast, &play->cast);
+    const play_plan *outer = layer ? layer->open_play : NULL;
     if (layer) {
+        layer->open_play = play;
         enlist_cast(compiler, layer, &def->cast, &play->cast);
     }
     play->when = lam_compiler_expression(compiler, def->when);
@@ -136,6 +138,9 @@ static void compile(lam_compiler *compiler, const void *settings, void *plan) {
     } else if (lam_compiler_list(compiler, "steps", def->steps, def->step_count,
                                  LAM_MAX_PLAY_STEPS)) {
         compile_steps(compiler, def, play);
+    }
+    if (layer) {
+        layer->open_play = outer;
     }
 }
 

@@ -1,0 +1,17 @@
+foreach source : ['members.c', 'orders.c', 'plays.c', 'tokens.c']
+  programs += {'suite': 'strategy', 'source': files(source), 'needs': camp_dep, 'skip': camp_skip}
+endforeach
+programs += {
+  'suite': ['strategy', 'stack'],
+  'source': files('pincer.c'),
+  'more': files('hunt.c'),
+  'needs': camp_dep,
+  'skip': camp_skip,
+}
+programs += {
+  'suite': ['strategy', 'threads'],
+  'source': files('soundness.c'),
+  'more': files('hunt.c'),
+  'needs': camp_dep,
+  'skip': threads_dep.found() ? camp_skip : 'this build has no threads',
+}
