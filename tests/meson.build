@@ -30,6 +30,7 @@ foreach folder : [
   'layers/animation',
   'stack',
   'addons/chipmunk',
+  'addons/data',
   'addons/sdl',
   'demos/shell',
   'demos/asteroids',

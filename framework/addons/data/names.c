@@ -333,8 +333,8 @@ static void build_kinds(lami_game *game) {
         game->kinds[i] =
             (lam_document_kind){named->name, form, .check = follow_document,
                                 .user = is_own ? &game->forms[form - game->forms] : NULL};
-        if (!named->form) {
-            lam_draft_fault(game->draft, named, LAM_INVALID, "a document needs the key 'form'");
+        if (!named->form || form == lam_task_form()) {
+            lam_draft_fault(game->draft, named, LAM_INVALID, "a document needs a form of its own");
         }
     }
 }

@@ -283,7 +283,7 @@ static bool close_branch(reader *from) {
 /* A `---` with nothing after it begins no document worth a word. */
 static bool is_empty_document(const reader *from, const yaml_event_t *event) {
     return from->tree->depth == 0 && event->type == YAML_SCALAR_EVENT &&
-           event->data.scalar.length == 0;
+           event->data.scalar.length == 0 && event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
 }
 
 /* Returns whether to read on. */

@@ -132,6 +132,7 @@ static const char *advise(const failure *failed, lami_cursor *where) {
         return "there is a tab here, and YAML indents only with spaces; replace it with spaces";
     }
     if (starts_with(failed->line.at, "<<<<<<<") || starts_with(failed->context.at, "<<<<<<<")) {
+        *where = starts_with(failed->line.at, "<<<<<<<") ? failed->line : failed->context;
         return "this is left over from a merge conflict; keep one side, and delete the markers";
     }
     const char *advice = find_lookalike(failed->line, where);

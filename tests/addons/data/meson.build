@@ -1,0 +1,40 @@
+data_skip = ''
+foreach part : ['yaml', 'json']
+  if part in disabled
+    data_skip = part + ' is disabled: ' + disabled[part]
+  endif
+endforeach
+
+data_test = {'suite': 'data', 'skip': data_skip}
+if data_skip == ''
+  data_test += {
+    'needs': declare_dependency(
+      link_with: static_library(
+        'data-shelf',
+        'game.c',
+        'shelf.c',
+        dependencies: [harness_dep, lamina_data_dep],
+      ),
+      dependencies: lamina_data_dep,
+    ),
+  }
+endif
+
+foreach name : ['check', 'inherit', 'memory', 'names', 'parse']
+  programs += data_test + {'source': files(name + '.c')}
+endforeach
+programs += data_test + {'source': files('watch.c'), 'args': [meson.current_build_dir()]}
+
+localedef = find_program('localedef', required: false)
+if localedef.found() and import('fs').is_file('/usr/share/i18n/locales/de_DE')
+  programs += data_test + {
+    'source': files('locale.c'),
+    'depends': custom_target(
+      output: 'comma',
+      command: [localedef, '-i', 'de_DE', '-f', 'ISO-8859-1', '@OUTPUT@'],
+    ),
+    'env': {'LOCPATH': meson.current_build_dir()},
+  }
+else
+  programs += data_test + {'source': files('locale.c'), 'skip': 'needs the package locales'}
+endif
