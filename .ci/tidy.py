@@ -15,7 +15,8 @@ EXTRA = [f"--extra-arg={flag}" for flag in FLAGS]
 # A file that several programs share has several commands, and clang-tidy would run them all.
 commands = {}
 for command in json.loads(Path(sys.argv[1], "compile_commands.json").read_text()):
-    commands.setdefault(Path(command["directory"], command["file"]).resolve(), command)
+    if command["file"].endswith(".c"):
+        commands.setdefault(Path(command["directory"], command["file"]).resolve(), command)
 
 with tempfile.TemporaryDirectory() as folder:
     Path(folder, "compile_commands.json").write_text(json.dumps(list(commands.values())))

@@ -11,6 +11,7 @@ game_packages=(gcc libc6-dev meson ninja-build pkgconf uthash-dev libchipmunk-de
     libyaml-dev libjansson-dev
     libsdl2-ttf-dev libsdl2-image-dev fonts-dejavu-core)
 test_packages=(locales libcunit1-dev xvfb xdotool)
+peer_packages=(g++ libfuzzylite-dev) # that `tests/run bench decide` measures against
 
 say() {
     echo "lamina: $*" >&2
@@ -86,7 +87,7 @@ install_packages() {
 configure() {
     local stamp=$build/missing-packages.txt absent='' afresh=()
     if is_debian; then
-        absent=$(missing_packages "${game_packages[@]}" "${test_packages[@]}")
+        absent=$(missing_packages "${game_packages[@]}" "${test_packages[@]}" "${peer_packages[@]}")
     fi
     if [[ -f $build/build.ninja ]]; then
         [[ -f $stamp ]] || echo "$absent" >"$stamp"

@@ -306,15 +306,7 @@ static bool run_rows(const lam_fuzzy_engine *engine, bool why) {
 
 static int run(int count, char **arguments) {
     bool why = false;
-    int kept = 0;
-    for (int index = 0; index < count; index++) {
-        if (strcmp(arguments[index], "--why") == 0) {
-            why = true;
-        } else {
-            arguments[kept++] = arguments[index];
-        }
-    }
-    count = cli_read_options(&cli_fuzzy, kept, arguments, NULL, 0);
+    count = cli_read_options(&cli_fuzzy, count, arguments, &(cli_option){"--why", NULL, &why}, 1);
     if (count != 1) {
         return count < 0 ? CLI_MISUSED : cli_misuse(&cli_fuzzy, "name one engine's file");
     }

@@ -62,6 +62,7 @@ int main(int count, char **arguments) {
     }
     const char *(*const parts[])(bench_figures *) = {
         bench_tree,
+        bench_fuzzy,
     };
     bench_figures figures = {0};
     for (uint32_t i = 0; i < LAM_COUNT(parts); i++) {

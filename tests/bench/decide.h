@@ -17,5 +17,6 @@ double bench_median(double *values, size_t count);
 
 /* Each returns what went wrong, or NULL. */
 const char *bench_tree(bench_figures *figures);
+const char *bench_fuzzy(bench_figures *figures);
 
 #endif

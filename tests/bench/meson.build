@@ -2,4 +2,21 @@
 executable('bench-stack', 'stack.c', dependencies: town_dep)
 
 bench_decide_sources = files('decide.c', 'decide_soldier.c', 'decide_tree.c')
-executable('bench-decide', bench_decide_sources, dependencies: lamina_dep)
+bench_decide_sources += files('decide_fuzzy.c')
+bench_decide_args = ['-DBENCH_FOLDER="@0@"'.format(meson.current_source_dir())]
+
+# Without the peer, or a C++ compiler for it, the benchmark times Lamina alone.
+fuzzylite_dep = dependency('fuzzylite', required: false)
+if fuzzylite_dep.found() and add_languages('cpp', required: false, native: false)
+  bench_decide_sources += files('decide_fuzzylite.cpp')
+  bench_decide_args += '-DBENCH_HAS_FUZZYLITE'
+else
+  fuzzylite_dep = []
+endif
+
+executable(
+  'bench-decide',
+  bench_decide_sources,
+  c_args: bench_decide_args,
+  dependencies: [lamina_dep, fuzzylite_dep],
+)

@@ -248,13 +248,16 @@ static double settle(const engine_run *run, uint32_t index, lam_fuzzy_memory *me
     const lam_fuzzy_engine *engine = run->engine;
     const lami_fuzzy_output *output = &engine->outputs[index];
     const lami_fuzzy_findings findings = findings_of(run, index);
+    const lami_fuzzy_variable *variable = &engine->variables[engine->input_count + index];
     double value = output->default_value;
-    if (findings.count > 0) {
+    if (variable->disabled) {
+        value = LAMI_FUZZY_UNDEFINED;
+    } else if (findings.count > 0) {
         value = lami_fuzzy_defuzzify(engine, output, &findings, run->values);
     } else if (output->lock_previous && memory && memory->known) {
         value = memory->value;
     }
-    value = clamped(&engine->variables[engine->input_count + index], value);
+    value = clamped(variable, value);
     if (memory) {
         memory->fresh = isfinite(value);
         if (memory->fresh) {

@@ -238,10 +238,7 @@ static double sampled(joined_shape shape) {
 
 static double weighted(const lam_fuzzy_engine *engine, const lami_fuzzy_output *output,
                        const lami_fuzzy_findings *findings, const double *values) {
-    const lami_fuzzy_term *first = engine->conclusions[findings->conclusions[0]].term;
-    const bool sugeno = output->inference == LAM_FUZZY_AUTOMATIC
-                            ? lami_fuzzy_is_sugeno(first->shape)
-                            : output->inference == LAM_FUZZY_TAKAGI_SUGENO;
+    const bool sugeno = output->inference == LAM_FUZZY_TAKAGI_SUGENO;
     double sum = 0;
     double weights = 0;
     for (uint32_t found = 0; found < findings->count; found++) {

@@ -98,6 +98,11 @@ enum {
     LAMI_FUZZY_HEDGE_BITS = 4
 };
 
+/* Rounding can leave a sum of degrees just above 1, and so its complement just below 0. */
+static inline double lami_fuzzy_root(double degree) {
+    return degree < 0 && lami_fuzzy_same(degree, 0) ? 0 : sqrt(degree);
+}
+
 /* `hedges` is a packed list, whose lowest bits are the one next to the term. */
 static inline double lami_fuzzy_hedged(uint32_t hedges, double degree) {
     for (; hedges != 0; hedges >>= LAMI_FUZZY_HEDGE_BITS) {
@@ -110,13 +115,14 @@ static inline double lami_fuzzy_hedged(uint32_t hedges, double degree) {
             degree *= degree;
             break;
         case LAMI_FUZZY_SOMEWHAT:
-            degree = sqrt(degree);
+            degree = lami_fuzzy_root(degree);
             break;
         case LAMI_FUZZY_EXTREMELY:
             degree = lami_fuzzy_at_most(degree, 0.5) ? 2 * degree * degree : 1 - 2 * rest * rest;
             break;
         case LAMI_FUZZY_SELDOM:
-            degree = lami_fuzzy_at_most(degree, 0.5) ? sqrt(degree / 2) : 1 - sqrt(rest / 2);
+            degree = lami_fuzzy_at_most(degree, 0.5) ? lami_fuzzy_root(degree / 2)
+                                                     : 1 - lami_fuzzy_root(rest / 2);
             break;
         default:
             degree = 1;

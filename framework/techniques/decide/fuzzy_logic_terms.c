@@ -151,12 +151,18 @@ static double squared(double value) {
     return value * value;
 }
 
+/* Of a straight side. Within the tolerance, `x` may lie beyond its foot. */
+static double side(double foot, double top, double x) {
+    const double height = (x - foot) / (top - foot);
+    return height < 0 ? 0 : height;
+}
+
 static double triangle(const double *corner, double x) {
     if (lami_fuzzy_below(x, corner[0]) || lami_fuzzy_below(corner[2], x)) {
         return 0;
     }
     const double foot = corner[x < corner[1] ? 0 : 2];
-    return lami_fuzzy_same(x, corner[1]) || isinf(foot) ? 1 : (x - foot) / (corner[1] - foot);
+    return lami_fuzzy_same(x, corner[1]) || isinf(foot) ? 1 : side(foot, corner[1], x);
 }
 
 static double trapezoid(const double *corner, double x) {
@@ -164,7 +170,7 @@ static double trapezoid(const double *corner, double x) {
         return 0;
     }
     if (lami_fuzzy_below(x, corner[1])) {
-        return isinf(corner[0]) ? 1 : (x - corner[0]) / (corner[1] - corner[0]);
+        return isinf(corner[0]) ? 1 : side(corner[0], corner[1], x);
     }
     if (lami_fuzzy_at_most(x, corner[2]) || isinf(corner[3])) {
         return 1;

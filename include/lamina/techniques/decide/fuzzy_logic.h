@@ -77,7 +77,7 @@ typedef struct lam_fuzzy_variable_def {
     uint32_t term_count;
     double least, most; /* its range; without end if both are 0 */
     bool lock_range;    /* values are clamped to it */
-    bool disabled;      /* clauses about it are 0, and conclusions are dropped */
+    bool disabled;      /* clauses about it are 0, and as an output it is undefined */
 } lam_fuzzy_variable_def;
 
 /* Ways to take `and`, and to cut a term down to a rule's degree. */
@@ -120,7 +120,7 @@ typedef enum lam_fuzzy_defuzzifier {
 
 /* The value that a weighted conclusion stands for. */
 typedef enum lam_fuzzy_inference {
-    LAM_FUZZY_AUTOMATIC,     /* whichever suits the first term that is concluded */
+    LAM_FUZZY_AUTOMATIC,     /* whichever suits each term */
     LAM_FUZZY_TAKAGI_SUGENO, /* the term's value */
     LAM_FUZZY_TSUKAMOTO,     /* where a rising or falling term reaches the degree */
 } lam_fuzzy_inference;
