@@ -1,11 +1,13 @@
 /* The kinds of task that a file can name without any being registered. */
 #include <lamina/techniques/decide/compiler.h>
+#include <lamina/techniques/decide/fair.h>
 #include <lamina/techniques/decide/fuzzy_logic.h>
 #include <lamina/techniques/decide/fuzzy_machine.h>
 #include <lamina/techniques/decide/leaves.h>
 #include <lamina/techniques/decide/machine.h>
 #include <lamina/techniques/decide/moods.h>
 #include <lamina/techniques/decide/network.h>
+#include <lamina/techniques/decide/personality.h>
 #include <lamina/techniques/decide/planner.h>
 #include <lamina/techniques/decide/script.h>
 #include <lamina/techniques/decide/tree.h>
@@ -29,6 +31,8 @@ const lam_task_kind *lam_task_kind_at(uint32_t index) {
         lam_script_use(NULL),        /* script */
         lam_moods_use(NULL),         /* moods */
         lam_utility_use(NULL),       /* utility */
+        lam_personality_use(NULL),   /* personality */
+        lam_chance_use(NULL),        /* chance */
     };
     return index < LAM_COUNT(uses) ? uses[index].kind : NULL;
 }

@@ -1,4 +1,5 @@
 lamina_sources += files(
+  'chance.c',
   'chooser.c',
   'compiler.c',
   'compiler_checks.c',
@@ -8,6 +9,7 @@ lamina_sources += files(
   'expression.c',
   'expression_parse.c',
   'expression_token.c',
+  'fair.c',
   'fll.c',
   'fll_line.c',
   'fuzzy_logic.c',
@@ -37,6 +39,8 @@ lamina_sources += files(
   'network_compile.c',
   'network_search.c',
   'network_task.c',
+  'personality.c',
+  'personality_compile.c',
   'planner.c',
   'planner_compile.c',
   'planner_estimate.c',

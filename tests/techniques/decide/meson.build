@@ -1,5 +1,7 @@
 programs += {'suite': 'decide', 'source': files('expression.c')}
 programs += {'suite': ['decide', 'strategy'], 'source': files('roles.c')}
+programs += {'suite': 'decide', 'source': files('personality.c'), 'more': files('actor.c')}
+programs += {'suite': 'decide', 'source': files('fair.c')}
 programs += {'suite': 'decide', 'source': files('utility.c'), 'more': files('actor.c')}
 programs += {'suite': 'decide', 'source': files('curve.c')}
 programs += {'suite': 'decide', 'source': files('search.c'), 'more': files('search_games.c')}
