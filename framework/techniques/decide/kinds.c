@@ -1,5 +1,6 @@
 /* The kinds of task that a file can name without any being registered. */
 #include <lamina/techniques/decide/compiler.h>
+#include <lamina/techniques/decide/decision_tree.h>
 #include <lamina/techniques/decide/fair.h>
 #include <lamina/techniques/decide/fuzzy_logic.h>
 #include <lamina/techniques/decide/fuzzy_machine.h>
@@ -9,6 +10,7 @@
 #include <lamina/techniques/decide/network.h>
 #include <lamina/techniques/decide/personality.h>
 #include <lamina/techniques/decide/planner.h>
+#include <lamina/techniques/decide/rules.h>
 #include <lamina/techniques/decide/script.h>
 #include <lamina/techniques/decide/tree.h>
 #include <lamina/techniques/decide/utility.h>
@@ -33,6 +35,8 @@ const lam_task_kind *lam_task_kind_at(uint32_t index) {
         lam_utility_use(NULL),       /* utility */
         lam_personality_use(NULL),   /* personality */
         lam_chance_use(NULL),        /* chance */
+        lam_rules_use(NULL),         /* rules */
+        lam_decision_tree_use(NULL), /* decision_tree */
     };
     return index < LAM_COUNT(uses) ? uses[index].kind : NULL;
 }

@@ -1,4 +1,6 @@
 programs += {'suite': 'decide', 'source': files('expression.c')}
+programs += {'suite': 'decide', 'source': files('decision_tree.c'), 'more': files('actor.c')}
+programs += {'suite': 'decide', 'source': files('rules.c'), 'more': files('actor.c')}
 programs += {'suite': ['decide', 'strategy'], 'source': files('roles.c')}
 programs += {'suite': 'decide', 'source': files('personality.c'), 'more': files('actor.c')}
 programs += {'suite': 'decide', 'source': files('fair.c')}
