@@ -10,24 +10,34 @@ enum {
     MOST_LEVELS = 64, /* of indentation */
 };
 
-void lami_write_plain(lam_writer *text, const char *words) {
-    for (const unsigned char *at = (const unsigned char *)words; at && *at; at++) {
-        /* Unicode has a second set of control codes, which terminals obey too. */
-        const bool is_wide_control = at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0;
-        at += is_wide_control;
-        lam_write_text(text, "%c", is_wide_control || *at < ' ' || *at == 0x7F ? ' ' : *at);
+/* The bytes of the control code that a text begins with, or 0. Unicode's second set counts, as
+ * terminals obey it too. */
+static size_t control_length(const unsigned char *at) {
+    if (at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0) {
+        return 2;
+    }
+    return *at < ' ' || *at == 0x7F;
+}
+
+/* A control code becomes a space, and any of `markup` a character code. */
+static void write_words(lam_writer *text, const char *words, const char *markup) {
+    for (const unsigned char *at = (const unsigned char *)words; at && *at;) {
+        const size_t control = control_length(at);
+        if (strchr(markup, *at)) {
+            lam_write_text(text, "#%d;", *at);
+        } else {
+            lam_write_text(text, "%c", control > 0 ? ' ' : *at);
+        }
+        at += control > 0 ? control : 1;
     }
 }
 
-/* Anything that Mermaid or HTML could take for markup becomes a character code. */
+void lami_write_plain(lam_writer *text, const char *words) {
+    write_words(text, words, "");
+}
+
 void lami_write_label(lam_writer *text, const char *label) {
-    for (const unsigned char *at = (const unsigned char *)label; at && *at; at++) {
-        if (*at < ' ' || *at == 0x7F || strchr("\"#&<>`|\\[]{}%*$", *at)) {
-            lam_write_text(text, "#%d;", *at);
-        } else {
-            lam_write_text(text, "%c", *at);
-        }
-    }
+    write_words(text, label, "\"#&<>`|\\[]{}%*$");
 }
 
 /* By the number of a part; 0 stands for the whole chart. */

@@ -1,6 +1,12 @@
 /* Creating and replacing archetypes, all or nothing. */
 #include "reload.h"
 
+/* For each agent: enough to say that two actions have ended, and to give back a token. */
+enum {
+    HALT_POST_BYTES = 2 * (sizeof(lami_letter) + sizeof(lam_finish)),
+    HALT_CALL_BYTES = 128,
+};
+
 typedef struct batch {
     lam_world *world;
     lami_succession *changes;
@@ -125,7 +131,27 @@ static bool stage(batch *work, const lam_archetype_def *def, bool replaces) {
     return goes_on;
 }
 
+static bool make_room(lami_buffer *queue, const lam_allocator *allocator, size_t bytes) {
+    return lami_reserve_queue(allocator, &queue->bytes, &queue->capacity, queue->size + bytes, 1);
+}
+
+/* Halting cannot be taken back, and what it posts or defers without room would be lost. */
+static bool make_room_for_halts(const batch *work) {
+    size_t agents = 0;
+    for (uint32_t i = 0; i < work->count; i++) {
+        const lami_archetype *old = work->changes[i].old;
+        agents += old && old->column_count > LAMI_STAGE_COLUMNS ? old->rows : 0;
+    }
+    lami_lane *lane = &work->world->lanes[0];
+    return agents == 0 ||
+           (make_room(&lane->outbox.letters, &lane->meter.allocator, agents * HALT_POST_BYTES) &&
+            make_room(&lane->commands, &lane->meter.allocator, agents * HALT_CALL_BYTES));
+}
+
 static void prepare(batch *work) {
+    if (work->error.status == LAM_OK && !make_room_for_halts(work)) {
+        fail_for_memory(work);
+    }
     for (uint32_t i = 0; i < work->count && work->error.status == LAM_OK; i++) {
         lami_succession *change = &work->changes[i];
         if ((work->world->tracing && !lami_causes_open(work->world, change->next)) ||
