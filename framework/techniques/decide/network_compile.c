@@ -237,7 +237,6 @@ bool lami_network_compile(lam_compiler *compiler, const lam_network_def *def, ne
         warn_of_loose_ends(compiler, def, plan);
     }
     note_network(def, plan);
-    lami_plan_seal(compiler, model);
     lami_network_declare_search(compiler, plan);
     return true;
 }

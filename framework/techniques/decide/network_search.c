@@ -56,12 +56,14 @@ typedef struct network_walk {
 } network_walk;
 
 /* Uses a method for the waiting task, and goes on to the next task that needs one. */
-static walk_stop enter(network_walk *walk, uint32_t index) {
+static walk_stop enter(network_walk *walk, uint32_t rank) {
     const network_plan *plan = walk->plan;
+    const uint32_t index = plan->tasks[walk->task].first + rank;
     network_outline *outline = walk->outline;
     if (walk->depth == plan->depth || walk->choices == plan->choices) {
         return AT_LIMIT;
     }
+    outline->methods[walk->choices] = (uint8_t)index;
     outline->first[walk->choices] = (uint8_t)outline->action_count;
     walk->stack[walk->depth++] = (open_method){(uint8_t)index, 0, (uint8_t)walk->choices++};
     while (walk->depth > 0) {
@@ -100,7 +102,7 @@ static walk_stop replay(network_walk *walk, network_record record) {
     walk_stop stop = record.count <= plan->choices ? AT_TASK : AT_LIMIT;
     for (uint32_t i = 0; i < record.count; i++) {
         const network_task *task = &plan->tasks[walk->task];
-        if (stop != AT_TASK || record.methods[i] < task->first || record.methods[i] >= task->end) {
+        if (stop != AT_TASK || record.methods[i] >= task->end - task->first) {
             return AT_DEAD_END;
         }
         stop = enter(walk, record.methods[i]);
@@ -140,10 +142,11 @@ void lami_network_begin(const network_plan *plan, void *state, const network_req
 static uint32_t find_method(const network_walk *walk, const network_progress *progress) {
     const network_plan *plan = walk->plan;
     const network_task *task = &plan->tasks[walk->task];
-    const bool is_bounded = progress->count == progress->kept && progress->below < task->end;
-    const uint32_t end = is_bounded ? progress->below : task->end;
-    for (uint32_t i = progress->next > task->first ? progress->next : task->first; i < end; i++) {
-        const network_method *method = &plan->methods[i];
+    const uint32_t count = task->end - task->first;
+    const bool is_bounded = progress->count == progress->kept && progress->below < count;
+    const uint32_t end = is_bounded ? progress->below : count;
+    for (uint32_t i = progress->next; i < end; i++) {
+        const network_method *method = &plan->methods[task->first + i];
         if ((method->gate & progress->closed) == 0 &&
             plan_meets(&plan->model, method->needs, &walk->state)) {
             return i;

@@ -49,6 +49,7 @@ typedef struct network_plan {
     } state;
 } network_plan;
 
+/* Each method is counted from its task's first, so a record outlasts edits to other tasks. */
 typedef struct network_record {
     const uint8_t *methods;
     uint32_t count;
@@ -58,7 +59,9 @@ typedef struct network_record {
 typedef struct network_outline {
     uint8_t actions[LAM_PLAN_MAX_LENGTH];
     uint32_t action_count;
-    /* For each choice: the actions within it, from `first` up to `end`, and the last choice. */
+    /* For each choice: its method among all, the actions within it, from `first` up to `end`, and
+     * the last choice within it. */
+    uint8_t methods[LAM_NETWORK_MAX_CHOICES];
     uint8_t first[LAM_NETWORK_MAX_CHOICES];
     uint8_t end[LAM_NETWORK_MAX_CHOICES];
     uint8_t last[LAM_NETWORK_MAX_CHOICES];
@@ -70,7 +73,7 @@ typedef struct network_request {
     uint64_t closed;     /* gates */
     network_record kept; /* choices that stand */
     uint32_t done;
-    uint32_t below; /* the next choice must be a method before this one */
+    uint32_t below; /* the next choice must be one of so many first methods of its task */
 } network_request;
 
 /* Compiles what a search needs. Returns false if the rest cannot be checked. */

@@ -188,7 +188,6 @@ bool lami_planner_compile(lam_compiler *compiler, const lam_planner_def *def, bo
     plan->memory = lami_plan_limit(compiler, "memory", &def->memory,
                                    is_alone ? USUAL_MEMORY_ALONE : 0, LAM_PLANNER_MAX_MEMORY);
     lami_plan_note(model, plan->memory);
-    lami_plan_seal(compiler, model);
     lami_planner_declare_search(compiler, plan);
     plan->state.costs = lam_compiler_state(compiler, "costs", lam_type_table(LAM_UINT32), slots);
     return true;

@@ -6,11 +6,20 @@
  *   1. Uses that every plan has: the only way to meet a need, as often as the amounts call for.
  *   2. For each shortfall with several sources, the best price; this uses up some of their costs.
  *   3. With what is left of the costs, the dearest chain of needs.
+ *
+ * Part 2 would have a better source without paying to unlock it. So plans that use such a source
+ * and plans that do not are estimated apart, and the lower is taken.
  */
 #include "planner_search.h"
 
 /* Keeps a shortfall times a cost within 64 bits. Lowering one is always safe. */
 static const int64_t greatest_shortfall = 4000000000;
+
+static const planner_estimate too_long = {PLANNER_NEVER - 1, LAM_PLAN_MAX_LENGTH + 1};
+
+enum {
+    MOST_SPLITS = 3 /* each doubles the work of an estimate */
+};
 
 typedef struct reckoning {
     const planner_problem *problem;
@@ -52,11 +61,11 @@ static bool is_in_reach(const reckoning *sum, plan_needs needs, plan_set makers)
 }
 
 /* The actions that could ever be done, if nothing were undone. */
-static plan_set find_reachable(const reckoning *sum) {
+static plan_set find_reachable(const reckoning *sum, plan_set among) {
     plan_set reached = 0;
     for (plan_set before = 1; before != reached;) {
         before = reached;
-        for (plan_set rest = sum->problem->usable & ~reached; rest; rest &= rest - 1) {
+        for (plan_set rest = among & ~reached; rest; rest &= rest - 1) {
             const uint32_t action = plan_first(rest);
             if (is_in_reach(sum, sum->model->actions[action].needs, reached)) {
                 reached |= plan_bit(action);
@@ -107,7 +116,8 @@ static void demand(reckoning *sum, plan_needs needs) {
 /* What a flow still lacks after the forced uses, and the actions that could supply it. */
 typedef struct shortfall {
     int64_t amount;
-    uint32_t sources;
+    bool is_short; /* before the forced uses supply any */
+    plan_set sources;
     const flow_term *richest;
 } shortfall;
 
@@ -122,12 +132,13 @@ static shortfall find_shortfall(const reckoning *sum, uint32_t index) {
             found.amount -= moved;
         } else if (plan_has(sum->usable, term->action)) {
             supplied += moved;
-            found.sources++;
+            found.sources |= plan_bit(term->action);
             found.richest =
                 found.richest && found.richest->gain >= term->gain ? found.richest : term;
         }
     }
     raise_to(&found.amount, sum->peak[index]);
+    found.is_short = found.amount > 0;
     found.amount -= supplied;
     found.amount = found.amount < greatest_shortfall ? found.amount : greatest_shortfall;
     return found;
@@ -153,7 +164,7 @@ static bool count_forced_uses(reckoning *sum) {
             if (lack.amount > 0 && !lack.richest) {
                 return false;
             }
-            if (lack.amount > 0 && lack.sources == 1) {
+            if (lack.amount > 0 && lack.sources == plan_bit(lack.richest->action)) {
                 const uint32_t action = lack.richest->action;
                 changed |= force(sum, action, sum->uses[action] + fewest_uses(&lack));
             }
@@ -236,36 +247,80 @@ static void prepare(reckoning *sum) {
     demand(sum, target);
 }
 
-planner_estimate lami_planner_estimate(const planner_problem *problem, const plan_state *state) {
-    const plan_model *model = &problem->plan->model;
-    reckoning sum = {problem, model, state};
-    sum.usable = find_reachable(&sum);
-    if (!is_in_reach(&sum, problem->target, sum.usable)) {
-        return (planner_estimate){PLANNER_NEVER};
+/* Counts the forced uses of plans that keep to `allowed` and use all of `assumed`. False if there
+ * are no such plans. */
+static bool reckon(reckoning *sum, plan_set allowed, plan_set assumed) {
+    sum->usable = find_reachable(sum, allowed);
+    if ((assumed & ~sum->usable) != 0 || !is_in_reach(sum, sum->problem->target, sum->usable)) {
+        return false;
     }
-    prepare(&sum);
-    if (!count_forced_uses(&sum)) {
-        return (planner_estimate){PLANNER_NEVER};
+    prepare(sum);
+    for (; assumed; assumed &= assumed - 1) {
+        force(sum, plan_first(assumed), 1);
     }
-    const uint64_t forced_length = sum.total.length;
-    for (uint32_t i = 0; i < 2 * model->fact_count && sum.total.length <= LAM_PLAN_MAX_LENGTH;
-         i++) {
-        const shortfall lack = find_shortfall(&sum, i);
-        if (lack.amount > 0 && lack.richest) {
-            const uint64_t length = forced_length + fewest_uses(&lack);
-            sum.total.length = length > sum.total.length ? length : sum.total.length;
-            price_shortfall(&sum, &problem->plan->flows[i], &lack);
+    return count_forced_uses(sum);
+}
+
+/* A bit for an optional source of something that is short, which cannot be used yet; or 0. */
+static plan_set find_locked_source(const reckoning *sum) {
+    for (uint32_t i = 0; i < 2 * sum->model->fact_count; i++) {
+        const shortfall lack =
+            sum->model->facts[i / 2].is_number ? find_shortfall(sum, i) : (shortfall){0};
+        for (plan_set rest = lack.sources & ~sum->forced; rest && lack.amount > 0;
+             rest &= rest - 1) {
+            if (!plan_meets(sum->model, sum->model->actions[plan_first(rest)].needs, sum->state)) {
+                return plan_bit(plan_first(rest));
+            }
         }
     }
+    return 0;
+}
+
+static planner_estimate add_up(reckoning *sum) {
+    planner_estimate *total = &sum->total;
+    const uint64_t forced_length = total->length;
+    for (uint32_t i = 0; i < 2 * sum->model->fact_count; i++) {
+        const shortfall lack = find_shortfall(sum, i);
+        if (lack.amount > 0 && lack.richest) {
+            const uint64_t length = forced_length + fewest_uses(&lack);
+            if (length > LAM_PLAN_MAX_LENGTH) {
+                return too_long;
+            }
+            total->length = length > total->length ? length : total->length;
+            price_shortfall(sum, &sum->problem->plan->flows[i], &lack);
+        }
+    }
+    for (plan_set rest = sum->forced; rest; rest &= rest - 1) {
+        total->cost += sum->uses[plan_first(rest)] * sum->problem->costs[plan_first(rest)];
+    }
+    total->cost += cost_dearest_chain(sum);
+    total->length += total->length == 0;
+    return *total;
+}
+
+static planner_estimate estimate_case(const planner_problem *problem, const plan_state *state,
+                                      plan_set allowed, plan_set assumed, uint32_t splits) {
+    reckoning sum = {problem, &problem->plan->model, state};
+    if (!reckon(&sum, allowed, assumed)) {
+        return (planner_estimate){PLANNER_NEVER, PLANNER_NEVER};
+    }
     if (sum.total.length > LAM_PLAN_MAX_LENGTH) {
-        return (planner_estimate){0, sum.total.length};
+        return too_long;
     }
-    for (plan_set rest = sum.forced; rest; rest &= rest - 1) {
-        sum.total.cost += sum.uses[plan_first(rest)] * problem->costs[plan_first(rest)];
+    const plan_set locked = splits > 0 ? find_locked_source(&sum) : 0;
+    if (locked == 0) {
+        return add_up(&sum);
     }
-    sum.total.cost += cost_dearest_chain(&sum);
-    sum.total.length += sum.total.length == 0;
-    return sum.total;
+    const planner_estimate with =
+        estimate_case(problem, state, sum.usable, assumed | locked, splits - 1);
+    const planner_estimate without =
+        estimate_case(problem, state, sum.usable & ~locked, assumed, splits - 1);
+    return (planner_estimate){with.cost < without.cost ? with.cost : without.cost,
+                              with.length < without.length ? with.length : without.length};
+}
+
+planner_estimate lami_planner_estimate(const planner_problem *problem, const plan_state *state) {
+    return estimate_case(problem, state, problem->usable, 0, MOST_SPLITS);
 }
 
 /* ---- Branches ---- */
@@ -293,14 +348,13 @@ static bool find_makers(const planner_problem *problem, const plan_state *state,
     return fewest != UINT32_MAX;
 }
 
-/* A stubborn set. Every plan has one of its members, and the first that it has can be done now and
- * spoils nothing before it. So that action could as well come first, and most orders of the same
- * actions need not be tried. */
-plan_set lami_planner_branches(const planner_problem *problem, const plan_state *state) {
+/* Grows actions of which every plan has one into a stubborn set, and returns those of it that can
+ * be done now. The first member in any plan is one of these, and spoils nothing before it. So it
+ * could as well come first, and most orders of the same actions need not be tried. */
+static plan_set grow_stubborn(const planner_problem *problem, const plan_state *state,
+                              plan_set members) {
     const planner_plan *plan = problem->plan;
-    plan_set members = 0;
     plan_set ready = 0;
-    find_makers(problem, state, problem->target, 0, &members);
     for (plan_set seen = 0; seen != members;) {
         const uint32_t action = plan_first(members & ~seen);
         plan_set added = plan->actions[action].rivals & problem->usable;
@@ -311,4 +365,25 @@ plan_set lami_planner_branches(const planner_problem *problem, const plan_state 
         members |= added;
     }
     return ready;
+}
+
+plan_set lami_planner_branches(const planner_problem *problem, const plan_state *state) {
+    plan_set makers = 0;
+    find_makers(problem, state, problem->target, 0, &makers);
+    plan_set best = grow_stubborn(problem, state, makers);
+    if (count_members(best) <= 1) {
+        return best;
+    }
+    /* Gathering seldom spoils anything, so the sources of what is short often make a smaller set.
+     */
+    reckoning sum = {problem, &problem->plan->model, state};
+    if (!reckon(&sum, problem->usable, 0) || sum.total.length > LAM_PLAN_MAX_LENGTH) {
+        return best;
+    }
+    for (uint32_t i = 0; i < 2 * sum.model->fact_count && count_members(best) > 1; i++) {
+        const shortfall lack = find_shortfall(&sum, i);
+        const plan_set ready = lack.is_short ? grow_stubborn(problem, state, lack.sources) : best;
+        best = count_members(ready) < count_members(best) ? ready : best;
+    }
+    return best;
 }

@@ -5,6 +5,7 @@
 
 typedef struct search_progress {
     uint64_t steps;
+    uint64_t earlier; /* of those, in the rounds before this one */
     plan_set usable;
     uint64_t bound;   /* the dearest plan that this round looks for */
     uint64_t beyond;  /* the lowest estimate that it has turned away */
@@ -27,6 +28,7 @@ enum {
 
 static const lam_field progress_fields[] = {
     LAM_FIELD(search_progress, steps, LAM_UINT64),
+    LAM_FIELD(search_progress, earlier, LAM_UINT64),
     LAM_FIELD(search_progress, usable, LAM_UINT64),
     LAM_FIELD(search_progress, bound, LAM_UINT64),
     LAM_FIELD(search_progress, beyond, LAM_UINT64),
@@ -228,8 +230,12 @@ static void end_round(search_walk *walk) {
         progress->opening = progress->bound = progress->beyond;
     }
     /* Where all costs differ, the least rise would let in one state a round. Growing the slack by a
-     * third keeps the rounds few, without overshooting by much. */
-    const uint64_t grown = progress->bound + (progress->bound - progress->opening) / 3;
+     * third keeps the rounds few, without overshooting by much. Once rounds stop getting longer, as
+     * when there is no plan, they are mostly repetition, and the slack doubles. */
+    const uint64_t slack = progress->bound - progress->opening;
+    const bool is_stalling = progress->steps - progress->earlier < progress->earlier;
+    const uint64_t grown = progress->bound + (is_stalling ? slack : slack / 3);
+    progress->earlier = progress->steps;
     progress->proven = progress->beyond;
     progress->bound = grown > progress->beyond ? grown : progress->beyond;
     progress->beyond = PLANNER_NEVER;

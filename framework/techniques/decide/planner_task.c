@@ -1,43 +1,14 @@
-/* The task `planner`: choosing a goal, planning for it, and keeping the plan sound. */
-#include "planner_steps.h"
-
-enum {
-    NO_GOAL = UINT8_MAX,
-    MOST_PATCHES = 4, /* with no step completed; a plan that needs more is better made afresh */
-};
-
-typedef struct pursuit {
-    uint32_t since;     /* the tick at which the goal was taken up */
-    uint32_t seen;      /* the view's signature when the plan was last trimmed */
-    uint32_t set_aside; /* a bit for each goal that was found to have no plan */
-    uint32_t set_aside_at;
-    uint8_t goal;
-    uint8_t sought; /* the goal that the search is for */
-    uint8_t count;  /* of steps */
-    uint8_t patches;
-    bool is_patching; /* the search is for a bridge over a gap in the plan */
-} pursuit;
+/* The task `planner`: its form, its chart, and its state from start to stop. */
+#include "planner_pursuit.h"
 
 static const lam_field pursuit_fields[] = {
     LAM_FIELD(pursuit, since, LAM_UINT32),     LAM_FIELD(pursuit, seen, LAM_UINT32),
     LAM_FIELD(pursuit, set_aside, LAM_UINT32), LAM_FIELD(pursuit, set_aside_at, LAM_UINT32),
     LAM_FIELD(pursuit, goal, LAM_UINT8),       LAM_FIELD(pursuit, sought, LAM_UINT8),
     LAM_FIELD(pursuit, count, LAM_UINT8),      LAM_FIELD(pursuit, patches, LAM_UINT8),
-    LAM_FIELD(pursuit, is_patching, LAM_BOOL),
+    LAM_FIELD(pursuit, aim, LAM_UINT8),        LAM_FIELD(pursuit, goal_name, LAM_NAME),
 };
 static const lam_table pursuit_table = LAM_TABLE(pursuit, pursuit_fields);
-
-/* One turn's thinking. */
-typedef struct thought {
-    const planner_plan *plan;
-    lam_turn *turn;
-    pursuit *pursuit;
-    planner_steps steps;
-    uint32_t wanted; /* a bit for each goal that is called for and unmet */
-    float priorities[LAM_PLANNER_MAX_GOALS];
-    uint32_t gap;
-    plan_state at_gap;
-} thought;
 
 /* ---- Compiling ---- */
 
@@ -91,195 +62,6 @@ static void compile(lam_compiler *compiler, const void *settings, void *memory) 
     }
 }
 
-/* ---- Goals ---- */
-
-static void drop_goal(thought *mind) {
-    pursuit *state = mind->pursuit;
-    lami_plan_halt(&mind->plan->model, mind->turn, LAM_RESULT_ABANDONED);
-    state->sought = state->sought == state->goal ? NO_GOAL : state->sought;
-    state->goal = NO_GOAL;
-    state->count = 0;
-    mind->gap = STEPS_SOUND;
-}
-
-static void weigh_goals(thought *mind) {
-    const planner_plan *plan = mind->plan;
-    for (uint32_t i = 0; i < plan->goal_count; i++) {
-        const planner_goal *goal = &plan->goals[i];
-        if (lam_turn_holds(mind->turn, goal->when) &&
-            !plan_meets(&plan->model, goal->wants, &mind->steps.view.now)) {
-            mind->wanted |= 1U << i;
-            mind->priorities[i] = lam_turn_value(mind->turn, goal->priority, 0);
-        }
-    }
-}
-
-static bool outranks(const thought *mind, uint32_t rival, uint32_t holder) {
-    const float *priorities = mind->priorities;
-    return priorities[rival] > priorities[holder] + mind->plan->margin ||
-           (priorities[rival] == priorities[holder] && rival < holder);
-}
-
-static bool may_take_over(const thought *mind, uint32_t goal) {
-    const pursuit *state = mind->pursuit;
-    if (!plan_has(mind->wanted & ~state->set_aside, goal)) {
-        return false;
-    }
-    return state->goal == NO_GOAL ||
-           (mind->turn->tick - state->since >= mind->plan->goals[state->goal].commit &&
-            outranks(mind, goal, state->goal));
-}
-
-static uint32_t find_rival(const thought *mind) {
-    uint32_t best = NO_GOAL;
-    for (uint32_t i = 0; i < mind->plan->goal_count; i++) {
-        if (may_take_over(mind, i) &&
-            (best == NO_GOAL || mind->priorities[i] > mind->priorities[best])) {
-            best = i;
-        }
-    }
-    return best;
-}
-
-/* Call it only when nothing else waits for the search, or hopeless goals could hold it for ever. */
-static void restore_goals(thought *mind) {
-    if (mind->turn->tick - mind->pursuit->set_aside_at >= mind->plan->model.retry) {
-        mind->pursuit->set_aside = 0;
-    }
-}
-
-/* ---- Planning ---- */
-
-static void check_steps(thought *mind) {
-    pursuit *state = mind->pursuit;
-    const plan_needs wants = mind->plan->goals[state->goal].wants;
-    const uint32_t signature = lami_plan_signature(&mind->plan->model, &mind->steps.view, 0);
-    if (state->seen != signature) {
-        state->seen = signature;
-        lami_planner_trim(&mind->steps, wants);
-    }
-    mind->gap = lami_planner_find_gap(&mind->steps, wants, &mind->at_gap);
-    while (mind->gap < state->count &&
-           !plan_has(mind->steps.view.available, mind->steps.actions[mind->gap])) {
-        lami_planner_remove(&mind->steps, mind->gap);
-        mind->gap = lami_planner_find_gap(&mind->steps, wants, &mind->at_gap);
-    }
-}
-
-static uint32_t cost_now(const thought *mind, uint32_t index) {
-    const planner_action *action = &mind->plan->actions[index];
-    return action->cost && plan_has(mind->steps.view.available, index)
-               ? lami_planner_units(lam_turn_value(mind->turn, action->cost, 0))
-               : action->fixed_cost;
-}
-
-static void begin_search(thought *mind, uint32_t goal) {
-    const planner_plan *plan = mind->plan;
-    pursuit *state = mind->pursuit;
-    uint32_t costs[LAM_PLAN_MAX_ACTIONS] = {0};
-    for (uint32_t i = 0; i < plan->model.action_count; i++) {
-        costs[i] = cost_now(mind, i);
-    }
-    planner_request request = {&mind->steps.view.now, costs, mind->steps.view.available, goal,
-                               plan->model.length};
-    state->sought = (uint8_t)goal;
-    state->is_patching = goal == state->goal && state->count > 0 && state->patches < MOST_PATCHES;
-    if (state->is_patching) {
-        request.start = &mind->at_gap;
-        request.length -= state->count;
-        if (mind->gap < state->count) {
-            request.target = plan->goal_count + mind->steps.actions[mind->gap];
-        }
-    }
-    lami_planner_begin(plan, mind->turn->state, &request);
-}
-
-/* Begins, keeps or drops a search, and returns whether one is under way. */
-static bool direct_search(thought *mind) {
-    pursuit *state = mind->pursuit;
-    const uint32_t rival = find_rival(mind);
-    const bool is_broken = mind->gap != STEPS_SOUND;
-    if (state->sought != NO_GOAL) {
-        const bool is_still_best =
-            state->sought == state->goal
-                ? is_broken && rival == NO_GOAL
-                : may_take_over(mind, state->sought) && !outranks(mind, rival, state->sought);
-        state->sought = is_still_best ? state->sought : NO_GOAL;
-    }
-    if (state->sought == NO_GOAL && (rival != NO_GOAL || is_broken)) {
-        begin_search(mind, rival != NO_GOAL ? rival : state->goal);
-    }
-    return state->sought != NO_GOAL;
-}
-
-/* A bridge that costs more than all the steps that it saves hints at a better way altogether. */
-static bool is_worth_patching(const thought *mind, const lam_plan_result *bridge) {
-    const pursuit *state = mind->pursuit;
-    double saved = 0;
-    for (uint32_t i = 0; i < state->count; i++) {
-        saved += cost_now(mind, mind->steps.actions[i]);
-    }
-    return bridge->outcome == LAM_PLAN_FOUND && bridge->cost <= saved / COST_UNITS &&
-           state->count + bridge->action_count <= mind->plan->model.length;
-}
-
-static void adopt(thought *mind, uint32_t index, const lam_plan_result *found) {
-    const plan_model *model = &mind->plan->model;
-    const planner_goal *goal = &mind->plan->goals[index];
-    pursuit *state = mind->pursuit;
-    if (found->action_count == 0 || found->actions[0] != lami_plan_current(model, mind->turn)) {
-        lami_plan_halt(model, mind->turn, LAM_RESULT_PREEMPTED);
-    }
-    lam_turn_choose(mind->turn,
-                    &(lam_choice){index == state->goal ? "replanned" : "planned", goal->name,
-                                  goal->when, .measure = "cost", .value = (float)found->cost});
-    state->since = index == state->goal ? state->since : mind->turn->tick;
-    state->goal = (uint8_t)index;
-    state->patches = 0;
-    state->count = 0;
-    lami_planner_insert(&mind->steps, 0, found);
-}
-
-static void conclude(thought *mind, const lam_plan_result *result) {
-    pursuit *state = mind->pursuit;
-    const uint32_t goal = state->sought;
-    const bool is_patch = state->is_patching && goal == state->goal;
-    state->sought = NO_GOAL;
-    if (is_patch && is_worth_patching(mind, result)) {
-        lami_planner_insert(&mind->steps, mind->gap, result);
-        state->patches++;
-        lam_turn_choose(mind->turn, &(lam_choice){"repaired", mind->plan->goals[goal].name,
-                                                  .measure = "cost", .value = (float)result->cost});
-    } else if (is_patch) {
-        state->patches = MOST_PATCHES;
-    } else if (result->outcome == LAM_PLAN_FOUND) {
-        adopt(mind, goal, result);
-    } else {
-        state->set_aside |= 1U << goal;
-        state->set_aside_at = mind->turn->tick;
-        if (goal == state->goal) {
-            drop_goal(mind);
-        }
-    }
-    if (state->goal != NO_GOAL) {
-        state->seen = 0;
-        check_steps(mind);
-    }
-}
-
-static void think(thought *mind) {
-    const planner_plan *plan = mind->plan;
-    if (mind->pursuit->set_aside != 0 && mind->gap == STEPS_SOUND && find_rival(mind) == NO_GOAL) {
-        restore_goals(mind);
-    }
-    for (uint64_t budget = plan->model.budget; direct_search(mind) && budget > 0;) {
-        const lam_plan_result result = lami_planner_run(plan, mind->turn->state, &budget);
-        if (result.outcome != LAM_PLAN_SEARCHING) {
-            conclude(mind, &result);
-        }
-    }
-}
-
 /* ---- Running ---- */
 
 static void start(lam_turn *turn, const void *memory) {
@@ -311,49 +93,43 @@ static bool is_sound(const planner_plan *plan, const lam_turn *turn) {
     return sound;
 }
 
+/* Keeps the goal and the action under way, if they still exist, and has the rest planned again. */
+static void follow_edit(const planner_plan *plan, lam_turn *turn) {
+    pursuit *state = lam_turn_state(turn, plan->state.pursuit);
+    uint8_t goal = NO_GOAL;
+    for (uint32_t i = 0; state->goal != NO_GOAL && i < plan->goal_count; i++) {
+        goal =
+            lam_name_equal(lam_name_of(plan->goals[i].name), state->goal_name) ? (uint8_t)i : goal;
+    }
+    *state = (pursuit){state->goal_name, state->since, .goal = goal, .sought = NO_GOAL,
+                       .patches = MOST_PATCHES};
+    lami_plan_accept_edit(&plan->model, turn);
+    const uint32_t current = lami_plan_current(&plan->model, turn);
+    if (goal == NO_GOAL) {
+        lami_plan_halt(&plan->model, turn, LAM_RESULT_ABANDONED);
+    } else if (current != PLAN_NO_ACTION) {
+        *(uint8_t *)lam_turn_state(turn, plan->state.steps) = (uint8_t)current;
+        state->count = 1;
+    }
+}
+
 static lam_result update(lam_turn *turn, const void *memory) {
     const planner_plan *plan = memory;
-    const plan_model *model = &plan->model;
-    pursuit *state = lam_turn_state(turn, plan->state.pursuit);
+    if (lami_plan_is_edited(&plan->model, turn)) {
+        follow_edit(plan, turn);
+    }
     if (!is_sound(plan, turn)) {
         stop(turn, plan, LAM_RESULT_ABANDONED);
         start(turn, plan);
     }
-    thought mind = {plan, turn, state,
-                    .steps = {model, turn, .actions = lam_turn_state(turn, plan->state.steps),
-                              .count = &state->count},
-                    .gap = STEPS_SOUND};
-    if (lami_plan_look(model, turn, &mind.steps.view)) {
-        lami_planner_remove(&mind.steps, 0);
-        state->patches = 0;
-    }
-    weigh_goals(&mind);
-    if (turn->failed) {
-        return LAM_RESULT_FAILED;
-    }
-    if (state->goal != NO_GOAL && plan_has(mind.wanted, state->goal)) {
-        check_steps(&mind);
-    } else if (state->goal != NO_GOAL) {
-        if (plan_meets(model, plan->goals[state->goal].wants, &mind.steps.view.now)) {
-            restore_goals(&mind);
-            return LAM_RESULT_SUCCEEDED;
-        }
-        drop_goal(&mind);
-    }
-    think(&mind);
-    if (state->count > 0 && mind.gap > 0 && !turn->failed) {
-        lami_plan_act(model, turn, &mind.steps.view, mind.steps.actions[0]);
-    }
-    if (state->goal != NO_GOAL || state->sought != NO_GOAL) {
-        return LAM_RESULT_RUNNING;
-    }
-    return mind.wanted != 0 ? LAM_RESULT_FAILED : LAM_RESULT_SUCCEEDED;
+    return lami_planner_pursue(plan, turn);
 }
 
 static void describe(const lam_turn *turn, const void *memory, lam_writer *text) {
     const planner_plan *plan = memory;
     const pursuit *state = lam_turn_state(turn, plan->state.pursuit);
-    if (!is_sound(plan, turn)) {
+    if (lami_plan_is_edited(&plan->model, turn) || !is_sound(plan, turn)) {
+        lam_write_text(text, "planning");
         return;
     }
     if (state->goal != NO_GOAL) {
@@ -363,7 +139,7 @@ static void describe(const lam_turn *turn, const void *memory, lam_writer *text)
     }
     if (state->sought != NO_GOAL) {
         lam_write_text(text, "%s%s %s", state->goal != NO_GOAL ? "; " : "",
-                       state->is_patching ? "repairing" : "planning",
+                       state->aim == AIM_BRIDGE ? "repairing" : "planning",
                        plan->goals[state->sought].name);
     }
 }

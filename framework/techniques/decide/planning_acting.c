@@ -1,7 +1,10 @@
 /* Sensing a plan's state from an agent's facts, and carrying out one action at a time. */
 #include "planning_model.h"
 
+#include <lamina/base/number.h>
+
 #include <math.h>
+#include <string.h>
 
 enum {
     USUAL_BUDGET = 100,
@@ -13,14 +16,14 @@ static const float usual_retry = 1;
 static const float usual_settle = 0.5f;
 
 typedef struct current_action {
+    lam_name id;    /* zero for none */
     uint32_t ended; /* the tick in which its task succeeded */
-    uint8_t number; /* its index and 1; 0 for none */
     bool is_settling;
 } current_action;
 
 static const lam_field current_fields[] = {
+    LAM_FIELD(current_action, id, LAM_NAME),
     LAM_FIELD(current_action, ended, LAM_UINT32),
-    LAM_FIELD(current_action, number, LAM_UINT8),
     LAM_FIELD(current_action, is_settling, LAM_BOOL),
 };
 static const lam_table current_table = LAM_TABLE(current_action, current_fields);
@@ -36,6 +39,7 @@ static void compile_action(lam_compiler *compiler, const lam_plan_action *def,
                 lam_compiler_caption(compiler, "%s %s", labels[i], texts[i]);
             }
         }
+        action->id = lam_name_of(action->name);
         action->when = lam_compiler_expression(compiler, def->when);
         action->failed_at =
             lam_compiler_state(compiler, "failed at", lam_type_table(LAM_UINT32), 1);
@@ -43,6 +47,39 @@ static void compile_action(lam_compiler *compiler, const lam_plan_action *def,
         action->task = lam_compiler_task(compiler, &def->task);
     }
     lam_compiler_leave(compiler);
+}
+
+/* As a number a name would be only 1 or 0, so it is looked up among the fact's values instead. */
+static void bind_names(lam_compiler *compiler, plan_fact *fact) {
+    uint32_t count = 0;
+    const lam_field *input = lam_expression_inputs(fact->sense, &count);
+    if (count != 1 || input->type != LAM_NAME ||
+        strcmp(input->name, lam_expression_text(fact->sense)) != 0) {
+        return;
+    }
+    lam_name *names = lam_compiler_allocate(compiler, (size_t)fact->most + 1, sizeof *names);
+    const char *rest = fact->values;
+    lam_word word;
+    for (int32_t i = 0; names && i <= fact->most && lam_word_next(&rest, &word); i++) {
+        names[i] = lam_name_of(word.text);
+    }
+    fact->names = names;
+    fact->named = (lam_variable){LAM_NAME, input->offset};
+}
+
+static void compile_sense(lam_compiler *compiler, const lam_plan_fact *def, plan_fact *fact) {
+    /* Other values would give the kept number another meaning. */
+    char label[LAM_NAME_LENGTH + sizeof " 0123abcd"];
+    const uint64_t meaning = lam_hash_bytes(def->own, fact->values, strlen(fact->values));
+    lam_format(label, sizeof label, "%s %08x", fact->name, (uint32_t)meaning);
+    const lam_table *table = lam_type_table(fact->is_number ? LAM_INT : LAM_UINT8);
+    fact->kept = lam_compiler_state(compiler, label, table, 1);
+    if (!def->own) {
+        fact->sense = lam_compiler_expression(compiler, def->sense ? def->sense : def->name);
+    }
+    if (fact->sense && *fact->values && fact->most != PLAN_UNCAPPED) {
+        bind_names(compiler, fact);
+    }
 }
 
 void lami_plan_compile_acting(lam_compiler *compiler, const lam_plan_domain *def,
@@ -55,13 +92,9 @@ void lami_plan_compile_acting(lam_compiler *compiler, const lam_plan_domain *def
     model->settle =
         lam_compiler_ticks(compiler, "settle", def->settle != 0 ? &def->settle : &usual_settle);
     model->current = lam_compiler_state(compiler, "current", &current_table, 1);
-    model->before = lami_plan_bytes(compiler, "before", model->packed_size);
+    model->edition = lam_compiler_state(compiler, "edition", lam_type_table(LAM_UINT32), 1);
     for (uint32_t i = 0; i < model->fact_count; i++) {
-        const lam_plan_fact *fact = &def->facts[i];
-        if (!fact->own) {
-            model->facts[i].sense =
-                lam_compiler_expression(compiler, fact->sense ? fact->sense : fact->name);
-        }
+        compile_sense(compiler, &def->facts[i], &model->facts[i]);
     }
     for (uint32_t i = 0; i < model->action_count; i++) {
         compile_action(compiler, &def->actions[i], &model->actions[i]);
@@ -73,14 +106,51 @@ static current_action *current_of(const plan_model *model, const lam_turn *turn)
 }
 
 uint32_t lami_plan_current(const plan_model *model, const lam_turn *turn) {
-    const uint32_t index = current_of(model, turn)->number - 1U;
-    return index < model->action_count ? index : PLAN_NO_ACTION;
+    const lam_name id = current_of(model, turn)->id;
+    for (uint32_t i = 0; id.id != 0 && i < model->action_count; i++) {
+        if (lam_name_equal(model->actions[i].id, id)) {
+            return i;
+        }
+    }
+    return PLAN_NO_ACTION;
+}
+
+static void remember(const plan_model *model, lam_turn *turn, const plan_state *state) {
+    for (uint32_t i = 0; i < model->fact_count; i++) {
+        void *kept = lam_turn_state(turn, model->facts[i].kept);
+        if (model->facts[i].is_number) {
+            *(int32_t *)kept = state->values[i];
+        } else {
+            *(uint8_t *)kept = (uint8_t)state->values[i];
+        }
+    }
+}
+
+/* The state as the action under way began. The plan's own facts live nowhere else. */
+static plan_state recall(const plan_model *model, const lam_turn *turn) {
+    plan_state state = {{0}};
+    for (uint32_t i = 0; i < model->fact_count; i++) {
+        const plan_fact *fact = &model->facts[i];
+        const void *kept = lam_turn_state(turn, fact->kept);
+        const int32_t value = fact->is_number ? *(const int32_t *)kept : *(const uint8_t *)kept;
+        state.values[i] = plan_clamp(value, fact->least, fact->most);
+    }
+    return state;
+}
+
+bool lami_plan_is_edited(const plan_model *model, const lam_turn *turn) {
+    return *(const uint32_t *)lam_turn_state(turn, model->edition) != (uint32_t)model->fingerprint;
+}
+
+void lami_plan_accept_edit(const plan_model *model, lam_turn *turn) {
+    *(uint32_t *)lam_turn_state(turn, model->edition) = (uint32_t)model->fingerprint;
+    if (lami_plan_current(model, turn) == PLAN_NO_ACTION) {
+        *current_of(model, turn) = (current_action){0};
+    }
 }
 
 void lami_plan_start_acting(const plan_model *model, lam_turn *turn) {
-    plan_state blank;
-    lami_plan_blank(model, &blank);
-    lami_plan_pack(model, &blank, lam_turn_state(turn, model->before));
+    remember(model, turn, &(plan_state){{0}});
     *current_of(model, turn) = (current_action){0};
 }
 
@@ -112,6 +182,14 @@ static bool is_resting(const plan_model *model, const lam_turn *turn, const plan
 static int32_t sense(lam_turn *turn, const plan_fact *fact) {
     if (!fact->is_number) {
         return lam_expression_holds(fact->sense, turn->facts);
+    }
+    if (fact->names) {
+        const uint32_t id = (uint32_t)lam_turn_get(turn, fact->named);
+        int32_t index = fact->most;
+        while (index > 0 && fact->names[index].id != id) {
+            index--;
+        }
+        return index;
     }
     const double value = floor((double)lam_turn_value(turn, fact->sense, 0));
     const int32_t most = fact->most < LAM_PLAN_MAX_VALUE ? fact->most : LAM_PLAN_MAX_VALUE;
@@ -185,12 +263,11 @@ static void complete(const plan_model *model, lam_turn *turn, const plan_action 
             now->values[effect->fact] = plan_changed(model, effect, now->values[effect->fact]);
         }
     }
-    lami_plan_pack(model, now, lam_turn_state(turn, model->before));
+    remember(model, turn, now);
 }
 
 bool lami_plan_look(const plan_model *model, lam_turn *turn, plan_view *view) {
-    plan_state before = {{0}};
-    lami_plan_unpack(model, lam_turn_state(turn, model->before), &before);
+    const plan_state before = recall(model, turn);
     *view = (plan_view){before};
     for (uint32_t i = 0; i < model->fact_count; i++) {
         if (model->facts[i].sense) {
@@ -229,8 +306,7 @@ bool lami_plan_foresee(const plan_model *model, const lam_turn *turn, const plan
         return true;
     }
     const plan_action *action = &model->actions[index];
-    plan_state before;
-    lami_plan_unpack(model, lam_turn_state(turn, model->before), &before);
+    const plan_state before = recall(model, turn);
     for (uint32_t i = 0; i < action->effect_count; i++) {
         const plan_effect *effect = &action->effects[i];
         after->values[effect->fact] = plan_changed(model, effect, before.values[effect->fact]);
@@ -243,13 +319,24 @@ bool lami_plan_foresee(const plan_model *model, const lam_turn *turn, const plan
     return can_go_on || current_of(model, turn)->is_settling;
 }
 
+bool lami_plan_is_invested(const plan_model *model, const lam_turn *turn, const plan_view *view) {
+    const uint32_t index = lami_plan_current(model, turn);
+    if (index == PLAN_NO_ACTION) {
+        return false;
+    }
+    const plan_action *action = &model->actions[index];
+    const plan_state before = recall(model, turn);
+    return current_of(model, turn)->is_settling || !plan_meets(model, action->needs, &view->now) ||
+           weigh_effects(model, action, true, &before, &view->now).begun > 0;
+}
+
 void lami_plan_act(const plan_model *model, lam_turn *turn, const plan_view *view, uint32_t index) {
     const plan_action *action = &model->actions[index];
     current_action *current = current_of(model, turn);
     if (lami_plan_current(model, turn) != index) {
         lami_plan_halt(model, turn, LAM_RESULT_PREEMPTED);
-        lami_plan_pack(model, &view->now, lam_turn_state(turn, model->before));
-        current->number = (uint8_t)(index + 1);
+        remember(model, turn, &view->now);
+        current->id = action->id;
         lam_turn_choose(turn, &(lam_choice){"began", action->name, action->when});
     }
     if (current->is_settling) {
@@ -258,7 +345,7 @@ void lami_plan_act(const plan_model *model, lam_turn *turn, const plan_view *vie
     const lam_result result =
         action->task ? lam_task_run(action->task, turn) : LAM_RESULT_SUCCEEDED;
     if (result == LAM_RESULT_SUCCEEDED) {
-        *current = (current_action){turn->tick, (uint8_t)(index + 1), true};
+        *current = (current_action){action->id, turn->tick, true};
     } else if (result != LAM_RESULT_RUNNING) {
         record_failure(model, turn, action);
     }

@@ -1,8 +1,6 @@
 /* Compiling a domain's facts and actions, and the form that they are read by. */
 #include "planning_model.h"
 
-#include <lamina/base/number.h>
-
 #include <string.h>
 
 enum {
@@ -55,12 +53,6 @@ static void note_action(plan_model *model, const plan_action *action) {
     lami_plan_note_text(model, action->name);
     lami_plan_note_needs(model, action->needs);
     lami_plan_note(model, sum);
-}
-
-void lami_plan_seal(lam_compiler *compiler, const plan_model *model) {
-    char text[sizeof "0123456789abcdef"];
-    lam_format(text, sizeof text, "%016llx", (unsigned long long)model->fingerprint);
-    lam_compiler_shape(compiler, text);
 }
 
 static int32_t count_values(lam_compiler *compiler, const char *values) {

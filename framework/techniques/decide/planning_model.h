@@ -21,12 +21,16 @@ typedef struct plan_state {
 typedef struct plan_fact {
     const char *name;
     const char *values;
-    const lam_expression *sense; /* NULL for the plan's own */
     int32_t least;
     int32_t most;
     uint32_t width; /* bits, when packed */
     bool is_number;
     bool is_used;
+
+    const lam_expression *sense; /* NULL for the plan's own */
+    const lam_name *names;       /* of its values, if what it senses is a name */
+    lam_variable named;          /* that name */
+    uint32_t kept; /* state: a number's int32_t or a truth's byte, as the last action began */
 } plan_fact;
 
 /* The fact is from `low` to `high`, or with `outside` is not. */
@@ -64,6 +68,7 @@ typedef struct plan_action {
     uint32_t effect_count;
     uint64_t touches; /* a bit for each fact */
 
+    lam_name id;
     const lam_expression *when;
     const lam_task *task;
     uint32_t part;
@@ -88,7 +93,7 @@ typedef struct plan_model {
     uint32_t tries;
     uint32_t settle;  /* ticks */
     uint32_t current; /* state: the action under way */
-    uint32_t before;  /* state: packed, as that action began; the plan's own facts live here */
+    uint32_t edition; /* state: part of the fingerprint that the agent's plan was made under */
 } plan_model;
 
 static inline plan_set plan_bit(uint32_t index) {
@@ -170,8 +175,8 @@ static inline void *plan_at(void *state, uint32_t offset) {
 
 /* ---- Compiling (planning_model.c, planning_text.c) ---- */
 
-/* In this order: begin, read any other conditions, finish, add to the fingerprint, seal, and only
- * then declare state and parts. False means that the lists are unusable. */
+/* In this order: begin, read any other conditions, finish, and add to the fingerprint. False means
+ * that the lists are unusable. */
 bool lami_plan_begin(lam_compiler *compiler, const lam_plan_domain *def, plan_model *model);
 plan_needs lami_plan_read_needs(lam_compiler *compiler, plan_model *model, const char *text);
 void lami_plan_read_action(lam_compiler *compiler, plan_model *model, const lam_plan_action *def,
@@ -180,7 +185,6 @@ bool lami_plan_finish(lam_compiler *compiler, const lam_plan_domain *def, plan_m
 void lami_plan_note(plan_model *model, uint64_t number);
 void lami_plan_note_text(plan_model *model, const char *text);
 void lami_plan_note_needs(plan_model *model, plan_needs needs);
-void lami_plan_seal(lam_compiler *compiler, const plan_model *model);
 
 /* A whole setting whose 0 means `usual`. */
 uint32_t lami_plan_limit(lam_compiler *compiler, const char *setting, const uint32_t *value,
@@ -190,7 +194,6 @@ const lam_form *lami_plan_domain_form(void);
 
 /* ---- States (planning_state.c) ---- */
 
-void lami_plan_blank(const plan_model *model, plan_state *state);
 void lami_plan_pack(const plan_model *model, const plan_state *state, uint8_t *bytes);
 void lami_plan_unpack(const plan_model *model, const uint8_t *bytes, plan_state *state);
 
@@ -227,6 +230,11 @@ void lami_plan_compile_acting(lam_compiler *compiler, const lam_plan_domain *def
                               plan_model *model);
 void lami_plan_start_acting(const plan_model *model, lam_turn *turn);
 
+/* Whether the definition has changed under the agent, so that its indices may mean other things.
+ * The action under way, failures and the plan's own facts are kept by name, and stay right. */
+bool lami_plan_is_edited(const plan_model *model, const lam_turn *turn);
+void lami_plan_accept_edit(const plan_model *model, lam_turn *turn);
+
 /* Senses, and returns whether the action under way has just been completed. */
 bool lami_plan_look(const plan_model *model, lam_turn *turn, plan_view *view);
 
@@ -239,6 +247,9 @@ uint32_t lami_plan_current(const plan_model *model, const lam_turn *turn);
 /* The state once the action under way, if any, is complete; and whether it can go on. */
 bool lami_plan_foresee(const plan_model *model, const lam_turn *turn, const plan_view *view,
                        plan_state *after);
+
+/* Whether the action under way has used up something, so that to begin again would be a loss. */
+bool lami_plan_is_invested(const plan_model *model, const lam_turn *turn, const plan_view *view);
 
 /* Runs the action for this turn, having halted any other. */
 void lami_plan_act(const plan_model *model, lam_turn *turn, const plan_view *view, uint32_t index);

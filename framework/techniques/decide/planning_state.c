@@ -3,13 +3,6 @@
 
 #include <string.h>
 
-void lami_plan_blank(const plan_model *model, plan_state *state) {
-    *state = (plan_state){{0}};
-    for (uint32_t i = 0; i < model->fact_count; i++) {
-        state->values[i] = plan_clamp(0, model->facts[i].least, model->facts[i].most);
-    }
-}
-
 void lami_plan_pack(const plan_model *model, const plan_state *state, uint8_t *bytes) {
     uint64_t waiting = 0;
     uint32_t bits = 0;
@@ -42,14 +35,15 @@ void lami_plan_unpack(const plan_model *model, const uint8_t *bytes, plan_state 
 
 lam_status lami_plan_read_start(const plan_model *model, const int32_t *values, plan_state *state,
                                 lam_error *error) {
-    lami_plan_blank(model, state);
-    for (uint32_t i = 0; values && i < model->fact_count; i++) {
+    *state = (plan_state){{0}};
+    for (uint32_t i = 0; i < model->fact_count; i++) {
         const plan_fact *fact = &model->facts[i];
         const int32_t most = fact->most < LAM_PLAN_MAX_VALUE ? fact->most : LAM_PLAN_MAX_VALUE;
-        state->values[i] = fact->is_number ? values[i] : values[i] != 0;
+        const int32_t value = values ? values[i] : plan_clamp(0, fact->least, most);
+        state->values[i] = fact->is_number ? value : value != 0;
         if (state->values[i] < fact->least || state->values[i] > most) {
             return lam_error_set(error, LAM_INVALID, "'%s' starts at %d, but must be from %d to %d",
-                                 fact->name, values[i], fact->least, most);
+                                 fact->name, value, fact->least, most);
         }
     }
     return LAM_OK;

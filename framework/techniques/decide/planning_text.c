@@ -81,9 +81,13 @@ static bool read_number(list_reader *reader, clause *item) {
     return true;
 }
 
-static bool read_value(list_reader *reader, clause *item) {
+static bool begins_word(const char *text) {
+    return is_name_letter(*text) && !is_digit(*text) && *text != '.';
+}
+
+static bool read_literal(list_reader *reader, clause *item) {
     const char *begin = reader->at;
-    if (!is_name_letter(*begin) || is_digit(*begin) || *begin == '.') {
+    if (!begins_word(begin)) {
         return read_number(reader, item);
     }
     const plan_fact *fact = &reader->model->facts[item->fact];
@@ -106,6 +110,20 @@ static bool read_value(list_reader *reader, clause *item) {
                        fact->name, typed.text,
                        *fact->values ? lam_hint_text(&hint) : "; give a whole number");
     return false;
+}
+
+/* A value may be a parameter of a subtree around the plan. */
+static bool read_value(list_reader *reader, clause *item) {
+    const char *begin = reader->at;
+    const lam_word typed = take_word(reader);
+    const char *argument = lam_compiler_resolve(reader->compiler, typed.text);
+    if (!begins_word(begin) || is_word(argument, typed.text)) {
+        reader->at = begin;
+        return read_literal(reader, item);
+    }
+    list_reader inner = {reader->compiler, reader->model, argument};
+    return read_literal(&inner, item) &&
+           (!*inner.at || refuse(reader, argument, "a plan takes only a whole number or a value"));
 }
 
 static bool find_fact(list_reader *reader, const char *name, clause *item) {
