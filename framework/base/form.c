@@ -86,7 +86,9 @@ static const lam_value *with_its_key(lam_draft *draft, const lam_value *item,
                            lam_value_kind_text(item->kind));
         return lam_form_prepend(draft, form->key, &name, NULL);
     }
-    const lam_value *rest = lam_form_prepend(draft, form->main, item, NULL);
+    lam_value lone = *item;
+    lone.label = item->key;
+    const lam_value *rest = lam_form_prepend(draft, form->main, &lone, NULL);
     return rest ? lam_form_prepend(draft, form->key, &name, rest) : NULL;
 }
 

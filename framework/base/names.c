@@ -153,17 +153,35 @@ void lam_names_release(lam_names *names) {
     }
 }
 
-static bool same_letter(char first, char second) {
-    const int folded = first | ('a' - 'A');
-    return first == second || (folded >= 'a' && folded <= 'z' && folded == (second | ('a' - 'A')));
+/* Drops case, and the accents of Latin-1, from a character given as its UTF-8 bytes. */
+static uint32_t fold_letter(uint32_t bytes) {
+    static const char plain[] = "aaaaaaaceeeeiiiidnooooo*ouuuuyts"
+                                "aaaaaaaceeeeiiiidnooooo/ouuuuyty";
+    if (bytes >= 0xC380U && bytes <= 0xC3BFU) {
+        return (uint32_t)plain[bytes - 0xC380U];
+    }
+    return bytes >= 'A' && bytes <= 'Z' ? bytes + ('a' - 'A') : bytes;
+}
+
+/* Gives a number for each character of a text of at most LAM_NAME_LENGTH bytes, and their count. */
+static uint32_t spell(const char *text, uint32_t *letters) {
+    uint32_t count = 0;
+    for (const uint8_t *at = (const uint8_t *)text; *at;) {
+        uint32_t bytes = *at++;
+        while ((*at & 0xC0U) == 0x80U) {
+            bytes = bytes << 8U | *at++;
+        }
+        letters[count++] = fold_letter(bytes);
+    }
+    return count;
 }
 
 static uint32_t lesser(uint32_t first, uint32_t second) {
     return first < second ? first : second;
 }
 
-/* Letters added, dropped, changed or swapped with a neighbour, ignoring case. */
-static uint32_t edit_distance(const char *typed, uint32_t typed_length, const char *real,
+/* Letters added, dropped, changed or swapped with a neighbour. */
+static uint32_t edit_distance(const uint32_t *typed, uint32_t typed_length, const uint32_t *real,
                               uint32_t real_length) {
     uint32_t rows[3][LAM_NAME_LENGTH + 1] = {{0}};
     for (uint32_t j = 0; j <= real_length; j++) {
@@ -175,10 +193,9 @@ static uint32_t edit_distance(const char *typed, uint32_t typed_length, const ch
         const uint32_t *before_last = rows[(i + 1) % 3];
         row[0] = i;
         for (uint32_t j = 1; j <= real_length; j++) {
-            const uint32_t changed = last[j - 1] + !same_letter(typed[i - 1], real[j - 1]);
+            const uint32_t changed = last[j - 1] + (typed[i - 1] != real[j - 1]);
             row[j] = lesser(changed, lesser(last[j], row[j - 1]) + 1);
-            if (i > 1 && j > 1 && same_letter(typed[i - 1], real[j - 2]) &&
-                same_letter(typed[i - 2], real[j - 1])) {
+            if (i > 1 && j > 1 && typed[i - 1] == real[j - 2] && typed[i - 2] == real[j - 1]) {
                 row[j] = lesser(row[j], before_last[j - 2] + 1);
             }
         }
@@ -190,13 +207,14 @@ void lam_hint_offer(lam_hint *hint, const char *candidate) {
     if (!hint->typed || !candidate || strcmp(hint->typed, candidate) == 0) {
         return;
     }
-    const size_t typed_length = strlen(hint->typed);
-    const size_t length = strlen(candidate);
-    if (typed_length > LAM_NAME_LENGTH || length > LAM_NAME_LENGTH) {
+    if (strlen(hint->typed) > LAM_NAME_LENGTH || strlen(candidate) > LAM_NAME_LENGTH) {
         return;
     }
-    const uint32_t distance =
-        edit_distance(hint->typed, (uint32_t)typed_length, candidate, (uint32_t)length);
+    uint32_t typed[LAM_NAME_LENGTH];
+    uint32_t real[LAM_NAME_LENGTH];
+    const uint32_t typed_length = spell(hint->typed, typed);
+    const uint32_t length = spell(candidate, real);
+    const uint32_t distance = edit_distance(typed, typed_length, real, length);
     /* Beyond one slip in three letters it is another word. */
     const bool close = distance <= ((typed_length > length ? typed_length : length) + 1) / 3;
     if (close && (hint->text[0] == '\0' || distance < hint->distance)) {

@@ -30,7 +30,7 @@ size_t lami_setting_size(const lam_setting *setting) {
 
 /* A setting that holds a map's values is better known by the key that was typed. */
 static const char *key_of(const lam_value *value, const lam_setting *setting) {
-    return value->key ? value->key : setting->key;
+    return value->label ? value->label : value->key ? value->key : setting->key;
 }
 
 static bool is_scalar(lam_draft *draft, const lam_value *value, const lam_setting *setting,

@@ -85,7 +85,8 @@ static lam_trait_pair host_trait(lam_compiler *compiler, const char *name) {
     if (host->rehearsing && !lam_builder_fact_table(host->builder, name)) {
         return (lam_trait_pair){0};
     }
-    const lam_shifted_trait trait = lam_builder_shift(host->builder, name);
+    lam_builder *builder = host->rehearsing ? host->builder : lam_compiler_builder(compiler);
+    const lam_shifted_trait trait = lam_builder_shift(builder, name);
     return (lam_trait_pair){{LAM_FLOAT, trait.base.offset}, {LAM_FLOAT, trait.shifted.slot.offset}};
 }
 
@@ -102,12 +103,14 @@ static void check_detail(lam_compiler *compiler, lam_builder *builder, lam_topic
     for (uint32_t i = 0; table && i < table->field_count; i++) {
         has_name = has_name || table->fields[i].type == LAM_NAME;
     }
+    const char *topic_name = lam_topic_name(lam_builder_world(builder), topic);
+    const bool is_taken_on_trust = !*topic_name;
     if (topic.id == LAM_TOPIC_NOTICED.id || topic.id == LAM_TOPIC_LOST.id) {
         lam_builder_bind(builder, detail, lam_percept_table());
-    } else if (!has_name) {
+    } else if (!has_name && !is_taken_on_trust) {
         lam_compiler_fault(compiler, detail, LAM_INVALID,
                            "a message of '%s' carries no name, so '.%s' would never match",
-                           lam_topic_name(lam_builder_world(builder), topic), detail);
+                           topic_name, detail);
     }
 }
 

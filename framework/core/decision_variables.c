@@ -12,14 +12,15 @@ enum {
 
 typedef struct first_value {
     lam_own_slot fact;
-    lam_state_slot given; /* a bool, named after the fact, so a reload primes only new ones */
+    lam_state_slot
+        given; /* a bool, named after the fact and its size, so a reload primes only new ones */
     lam_vec2 value;
     size_t size;
 } first_value;
 
 struct lam_variables {
     uint32_t count;
-    first_value items[]; /* of the variables that do not start from zero */
+    first_value items[];
 };
 
 static const lam_setting variable_settings[] = {
@@ -64,10 +65,10 @@ const lam_variables *lam_variables_declare(lam_builder *builder, const lam_varia
         lam_builder_number(builder, "its value", first.value.x, -FLT_MAX, FLT_MAX);
         lam_builder_number(builder, "its value", first.value.y, -FLT_MAX, FLT_MAX);
         first.fact = lam_builder_fact(builder, def->name, table, 1);
-        if (first.fact.slot.id != 0 && (first.value.x != 0 || first.value.y != 0)) {
+        if (first.fact.slot.id != 0) {
             char label[LAM_NAME_LENGTH + 1];
-            lam_format(label, sizeof label, "primed.%08lx",
-                       (unsigned long)lam_name_of(def->name).id);
+            lam_format(label, sizeof label, "primed.%08lx.%u",
+                       (unsigned long)lam_name_of(def->name).id, (unsigned)first.size);
             first.given = lam_builder_state(builder, label, lam_type_table(LAM_BOOL), 1);
             variables->items[variables->count++] = first;
         }

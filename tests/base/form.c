@@ -124,6 +124,7 @@ static void each_mistake_gets_one_message_with_its_place_and_fix(void) {
         {"name: a\ncolor: brwn", "black brown white; did you mean 'brown'?"},
         {"name: a\nlikes: [bones, bals]", "2:16: "},
         {"name: a\ntricks: {name: sit, chance: 1}", "2:10: 'sit' must stand in a list"},
+        {"name: a\ntricks: {sit: often}", "2:15: 'sit' must be a number"},
         {"name: [a]", "must be a single value, but is a list"},
         {"{name: a, speed:1}", "space after the colon"},
         {"name: a\ntricks: {sit: {name: beg}}", "2:16: 'name' is given twice"},

@@ -119,14 +119,17 @@ static void a_list_is_split_at_spaces_and_commas(void) {
 }
 
 static void a_hint_offers_the_nearest_name_only_if_it_is_near(void) {
-    const char *const pairs[][2] = {{"helth", "'health'"}, {"haelth", "'health'"},
-                                    {"AMMO", "'ammo'"},    {"wealht", "'wealth'"},
-                                    {"speed", NULL},       {"x", NULL}};
+    const char *const pairs[][2] = {
+        {"helth", "'health'"},  {"haelth", "'health'"}, {"AMMO", "'ammo'"},
+        {"wealht", "'wealth'"}, {"speed", NULL},        {"x", NULL},
+        {"ete", "'été'"},       {"ÉTÉ", "'été'"},       {"мер", "'мир'"}};
     lam_names names = {0};
     lam_names_add(&names, "health", 0, NULL);
     lam_names_add(&names, "wealth", 0, NULL);
     lam_names_add(&names, "ammo", 0, NULL);
     lam_names_add(&names, "y", 0, NULL);
+    lam_names_add(&names, "été", 0, NULL);
+    lam_names_add(&names, "мир", 0, NULL);
     for (uint32_t i = 0; i < LAM_COUNT(pairs); i++) {
         lam_hint hint = {pairs[i][0]};
         lam_hint_offer_all(&hint, &names);

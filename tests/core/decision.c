@@ -112,6 +112,28 @@ static void variables_start_from_their_values_and_are_saved(void) {
     lam_writer_release(&saved);
 }
 
+static void a_reload_primes_only_the_variables_that_are_new_or_of_a_new_type(void) {
+    spawn("name: unused");
+    lam_data *data = lam_data_create(&(lam_data_def){world}, &error);
+    lam_data_hold(data,
+                  &(lam_file){"b.yaml", "mind: {facts: {alert: 0, home: 3}, wait: 9}\nname: b"},
+                  &error);
+    const lam_archetype kind = lam_data_add_archetype(data, &(lam_data_use){"b.yaml"}, &error);
+    const lam_agent agent = lam_agent_spawn(world, kind, &(lam_body){.radius = 1});
+    step(1);
+    lam_data_hold(
+        data,
+        &(lam_file){"b.yaml",
+                    "mind: {facts: {alert: 1, home: [4, 2], fresh: 5}, wait: 9}\nname: b"},
+        &error);
+    CHECK_INT(lam_data_reload(data, &error), LAM_OK);
+    step(1);
+    CHECK_NEAR(number_of(agent, "alert"), 0, 0);
+    CHECK_NEAR(number_of(agent, "fresh"), 5, 0);
+    CHECK_NEAR(lam_fact_get_vec2(world, agent, lam_fact_find(world, "home")).y, 2, 0);
+    lam_data_destroy(data);
+}
+
 static void all_mail_becomes_news_with_its_detail_and_amount(void) {
     const lam_agent agent = spawn("name: a\nmind: {tally: wound.axe}\n");
     for (int i = 0; i < 101; i++) {
@@ -150,6 +172,9 @@ static void each_mistake_is_told_with_its_place(void) {
         {"name: a\nmind: {facts: {alert: 0}, set: {alret: 1}}", "2:33: there is no variable"},
         {"name: a\ntraits: {pace: 1}\nmind: {set: {pace: 2}}", "3:14: 'pace' is not this layer's"},
         {"name: a\nmind: {facts: {home: [1, 2]}, set: {home: 2}}", "use its .x or .y"},
+        {"name: a\nmind: {facts: {x: 0}, together: [{set: {x: 1}}, {moods: {values: {fear: "
+         "{shifts: {pace: 1}}}}}]}",
+         "mood 'fear'"},
         {"name: a\nmind: {tally: wund.axe}", "2:15: "},
         {"name: a\ntopics: ping\nmind: {tally: ping.pong}", "3:20: a message of 'ping' carries no"},
         {"name: a\ntopics: ping\nmind: {post: ping, to: nearby}", "and 'range' need each other"},
@@ -168,6 +193,7 @@ static void a_task_that_needs_a_world_says_so_without_one(void) {
 int main(void) {
     const test_case cases[] = {
         TEST(variables_start_from_their_values_and_are_saved),
+        TEST(a_reload_primes_only_the_variables_that_are_new_or_of_a_new_type),
         TEST(all_mail_becomes_news_with_its_detail_and_amount),
         TEST(a_task_posts_on_a_topic_that_the_file_declares_and_reads_a_later_tasks_fact),
         TEST(nan_fails_the_layer_for_that_agent),

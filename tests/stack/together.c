@@ -74,7 +74,7 @@ static void agents_notice_decide_arrive_and_animate(void) {
 static void every_compiler_gives_the_same_bits(void) {
     char hash[17];
     snprintf(hash, sizeof hash, "%016" PRIx64, hash_of_plain_run());
-    CHECK_TEXT(hash, "adeccfebe896c885");
+    CHECK_TEXT(hash, "a48b42cdf765a5a5");
 }
 
 static void threads_and_tracing_change_no_bit(void) {
@@ -147,10 +147,11 @@ static void a_snapshot_of_the_whole_stack_goes_on_exactly(void) {
 }
 
 static void the_town_survives_the_loss_and_return_of_each_layer(void) {
-    for (uint32_t layer = 0; layer < 5; layer++) {
+    const char *const names[] = {"location", "perception", "behavior", "motion", "animation"};
+    for (uint32_t layer = 0; layer < LAM_COUNT(names); layer++) {
         town place;
         open_town(&place, (town_def){0});
-        const char *name = lam_world_layer(place.world, layer)->name;
+        const char *name = names[layer];
         run(&place, 60);
         lam_world_switch_layer(place.world, name, false);
         town before = place;

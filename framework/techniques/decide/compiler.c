@@ -219,11 +219,12 @@ const lam_task_kind *lam_compiler_kind(const lam_compiler *compiler) {
     return compiler->open[depth].kind;
 }
 
+/* A registered kind is a copy, so kinds are told by their `update`. */
 void *lam_compiler_outer(const lam_compiler *compiler, const lam_task_kind *kind) {
     bool is_own = true;
     for (uint32_t depth = compiler->depth; depth > 0; depth--) {
         const open_part *part = &compiler->open[depth];
-        if (part->kind == kind && !is_own) {
+        if (part->kind && part->kind->update == kind->update && !is_own) {
             return part->plan;
         }
         is_own = is_own && !part->kind;

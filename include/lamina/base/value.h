@@ -36,6 +36,7 @@ typedef struct lam_value {
     lam_place place;               /* of a scalar, where its text begins, after any quote */
     const char *key;               /* of an item in a map. No two in a map are equal */
     lam_place key_place;
+    const char *label; /* what a message calls it; its key */
 } lam_value;
 
 /* NULL unless `map` is a map with that key. `map` may be NULL. */

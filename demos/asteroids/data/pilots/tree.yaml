@@ -15,7 +15,7 @@ tactics:
             when: threat.known and threat.impact < alarm
             reactive_selector:
               - {when: trapped and can_jump and threat.impact < 0.1, do: jump}
-              - {request: evade, target: refuge}
+              - {when: refuge.known, request: evade, target: refuge}
               - evade
           - {name: gather, when: prize.known, do: collect, timeout: 4, cooldown: 1}
           - name: find room
