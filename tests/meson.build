@@ -32,6 +32,7 @@ foreach folder : [
   'addons/chipmunk',
   'addons/data',
   'addons/sdl',
+  'cli',
   'demos/shell',
   'demos/asteroids',
   'demos/pilot',

@@ -24,19 +24,23 @@ static bool has_extension(const char *path, const char *extension) {
     return own && !*own && !*extension;
 }
 
-static bool check_engine(lam_draft *draft, const char *path) {
+/* Returns false, having done nothing, for a file that is the data add-on's to check. */
+static bool check_other_language(lam_draft *draft, const char *path) {
+    const bool is_engine = has_extension(path, ".fll");
+    if (!is_engine && !has_extension(path, ".lua")) {
+        return false;
+    }
     lam_draft loading = {.loader = lam_data_disk()};
     lam_file file;
-    bool passed = lam_draft_load(&loading, &(lam_value){LAM_VALUE_SCALAR, .text = path}, &file);
-    if (passed) {
-        passed = lam_fll_check(draft, &file);
-    } else {
-        lam_error error = {0};
-        lam_draft_error(&loading, &error);
-        lam_draft_fault_at(draft, (lam_place){path, 1, 1}, error.status, "%s", error.message);
+    /* The add-on also says why a file cannot be read. */
+    bool is_done = lam_draft_load(&loading, &(lam_value){LAM_VALUE_SCALAR, .text = path}, &file);
+    if (is_done && is_engine) {
+        lam_fll_check(draft, &file);
+    } else if (is_done) {
+        is_done = cli_check_script(draft, &file);
     }
     lam_draft_release(&loading);
-    return passed;
+    return is_done;
 }
 
 /* Files that share a parent share its faults. */
@@ -72,9 +76,9 @@ static void write_trusted(const lam_draft *draft, lam_writer *text) {
 static void check_one(tally *all, const lam_data_check_def *def, bool is_strict,
                       bool lists_trusted) {
     lam_draft draft = {0};
-    const lam_data_verdict verdict = has_extension(def->path, ".fll")
-                                         ? (lam_data_verdict){check_engine(&draft, def->path)}
-                                         : lam_data_check(&draft, def);
+    const bool is_other = check_other_language(&draft, def->path);
+    const lam_data_verdict verdict =
+        is_other ? (lam_data_verdict){draft.failures == 0} : lam_data_check(&draft, def);
     bool has_warnings = false;
     for (uint32_t i = 0; i < draft.fault_count; i++) {
         const bool is_trusted = draft.faults[i].status == LAM_OK;
@@ -140,7 +144,7 @@ static int run(int count, char **arguments) {
 const cli_command cli_check = {
     "check",
     "[options] FILE...",
-    "find the faults in archetypes, documents and fuzzy engines",
+    "find the faults in archetypes, documents, scripts and fuzzy engines",
     "Prints each fault as file:line:column: message, at every difficulty. The exit status is 1\n"
     "if there is any; warnings do not count.\n"
     "\n"

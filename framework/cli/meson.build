@@ -9,6 +9,10 @@ if lamina_data_dep.found()
   cli_sources += files('check.c', 'equip.c', 'graph.c')
   cli_needs += lamina_data_dep
   cli_args += '-DCLI_HAS_DATA'
+  if is_variable('lamina_lua_dep') and lamina_lua_dep.found()
+    cli_needs += lamina_lua_dep
+    cli_args += '-DCLI_HAS_LUA'
+  endif
 endif
 
 lamina_tool = executable(

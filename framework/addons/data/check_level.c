@@ -62,7 +62,14 @@ static void load_groups(const lami_checker *with, lam_world *world, const char *
 static void check_archetype(const lami_checker *with, lam_world *world, lam_draft *draft,
                             const char *level) {
     load_groups(with, world, level);
-    const lam_archetype archetype = compile(with, world, draft, &with->lineage, level);
+    /* Read anew, because parsing leaves places in its draft. */
+    lam_file file;
+    lami_lineage lineage;
+    if (!lami_load_path(draft, with->def->path, &file) ||
+        !lami_lineage_load(draft, &file, &lineage)) {
+        return;
+    }
+    const lam_archetype archetype = compile(with, world, draft, &lineage, level);
     const lam_data_check_def *def = with->def;
     if (archetype.id != 0 && def->description &&
         lam_archetype_describe(world, archetype, def->style, def->description) != LAM_OK) {

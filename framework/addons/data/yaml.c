@@ -5,6 +5,10 @@
 
 #include <string.h>
 
+enum {
+    MAX_FOLDS = 64 /* in one text, whose places are kept */
+};
+
 typedef struct anchor {
     lami_node node;
     bool is_complete;
@@ -84,6 +88,29 @@ static lami_cursor find_text(reader *from, const yaml_event_t *event) {
         cursor.place.line -= (uint32_t)strspn((const char *)event->data.scalar.value, "\n");
     }
     return cursor;
+}
+
+/* A folded text has spaces where the file has line breaks, so each later line gets its own place.
+ * An escape ends the likeness of the two, and so the marking. */
+static void mark_folds(const reader *from, lami_cursor source, const char *text) {
+    for (uint32_t marks = 0; *text && marks < MAX_FOLDS;) {
+        if (source.at[strspn(source.at, " \t")] == '\n') {
+            skip(&source, " \t\n");
+            text += strspn(text, " \t\n");
+            lam_draft_mark_text(from->draft, text, source.place);
+            marks++;
+            continue;
+        }
+        const size_t gap = strspn(source.at, " \t");
+        const size_t length = gap + strcspn(source.at + gap, " \t\n");
+        if (length == 0 || strncmp(text, source.at, length) != 0) {
+            return;
+        }
+        text += length;
+        for (const char *end = source.at + length; source.at < end;) {
+            lami_cursor_step(&source);
+        }
+    }
 }
 
 /* Returns its number from 1; 0 for no name, or after a fault. */
@@ -186,6 +213,10 @@ static bool read_scalar(reader *from, const yaml_event_t *event) {
     const char *text = node.value.text;
     const bool is_plain = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
     const bool is_key = lami_tree_wants_key(from->tree);
+    if (event->end_mark.line > event->start_mark.line &&
+        event->data.scalar.style != YAML_LITERAL_SCALAR_STYLE) {
+        mark_folds(from, cursor, text);
+    }
     check_tag(from, event->data.scalar.tag, place_of(from, event->start_mark));
     if (is_plain && *text) {
         check_lookalikes(from, text, cursor.place);

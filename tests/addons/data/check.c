@@ -135,6 +135,18 @@ static void a_gesture_or_a_cue_that_nothing_shows_is_found(void) {
         "a.yaml:5:37: no clip of the gesture 'greet' has the mark 'peek'; did you mean 'peak'?\n");
 }
 
+static void a_fault_in_a_folded_text_is_on_its_own_line(void) {
+    static const char *const texts[] = {
+        "name: a\ntraits: {health: 1}\ntactics:\n  check: >\n    health > 0 and\n    1 > helth\n",
+        "name: a\ntraits: {health: 1}\ntactics:\n  check: health > 0  \n   and\n    1 > helth\n",
+        "name: a\ntraits: {health: 1}\ntactics:\n  check: 'health > 0 and\n\n    1 > helth'\n",
+        "name: a\ntraits: {health: 1}\ntactics:\n  check: |\n    health > 0 and\n    1 > helth\n",
+    };
+    for (uint32_t i = 0; i < LAM_COUNT(texts); i++) {
+        CHECK_CONTAINS(checked(texts[i]), "a.yaml:6:9: ");
+    }
+}
+
 static void a_file_that_cannot_be_read_has_a_place_too(void) {
     CHECK_TEXT(checked(NULL), "a.yaml:1:1: cannot read 'a.yaml': it is not on the shelf\n");
     CHECK_CONTAINS(checked("- a"), "a.yaml:1:1: the file must be a map");
@@ -172,6 +184,7 @@ int main(void) {
         TEST(an_abstract_file_may_be_incomplete_but_not_misspelt),
         TEST(a_document_of_an_unknown_kind_is_still_merged),
         TEST(a_gesture_or_a_cue_that_nothing_shows_is_found),
+        TEST(a_fault_in_a_folded_text_is_on_its_own_line),
         TEST(a_file_that_cannot_be_read_has_a_place_too),
         TEST(a_graph_has_the_layers_and_states_and_no_markup_of_the_users),
 

@@ -1,0 +1,18 @@
+# These judge the program and the manual from outside, in Python, which Meson needs anyway.
+python = find_program('python3')
+cli_skip = data_skip == '' and 'lua' in disabled ? 'lua is disabled: ' + disabled['lua'] : data_skip
+foreach name : ['manual', 'tool']
+  if cli_skip == ''
+    test(
+      name,
+      python,
+      args: ['-B', files(name + '.py'), lamina_tool, meson.project_source_root()],
+      suite: 'cli',
+      protocol: 'tap',
+      timeout: 300,
+      verbose: true,
+    )
+  else
+    programs += {'suite': 'cli', 'source': files(name + '.py'), 'skip': cli_skip}
+  endif
+endforeach

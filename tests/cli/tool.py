@@ -1,0 +1,137 @@
+"""`lamina check` and `lamina graph`, from outside. The argument is the program."""
+import sys
+import tempfile
+from pathlib import Path
+
+import tap
+from tap import expect, expect_in
+
+TOOL = Path(sys.argv[1]).resolve()
+GUARD = "name: guard\nbehavior: {rest: {do: wait, when: ammo < 1}}\n"
+NAMES = "document: names\nfacts: {ammo: int}\n"
+ENGINE = """Engine: aim
+InputVariable: gap
+  range: 0 1
+  term: near Ramp 1 0
+OutputVariable: fire
+  range: 0 1
+  defuzzifier: WeightedAverage
+  term: hard Constant 1
+RuleBlock:
+  rule: if gap is near then fire is hard
+"""
+
+
+def lamina(files, *arguments, within="."):
+    with tempfile.TemporaryDirectory() as folder:
+        for name, text in files.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_text(text, encoding="utf-8")
+        return tap.lamina(TOOL, Path(folder, within), *arguments)
+
+
+def a_sound_file_passes_and_says_what_was_trusted():
+    result = lamina({"my guard.yaml": GUARD}, "check", "--no-names", "my guard.yaml")
+    expect((result.returncode, result.stdout), (0, "Nothing wrong in 1 file.\n"))
+    expect_in("1 name was taken on trust for want of a lamina-names.yaml", result.stderr)
+    result = lamina({"a.yaml": GUARD}, "check", "--no-names", "--trusted", "a.yaml")
+    expect(result.returncode, 0)
+    expect_in("a.yaml:2:35: warning: taken on trust: there is no fact 'ammo'", result.stdout)
+
+
+def every_file_is_checked_and_a_parents_fault_is_told_once():
+    files = {"p.yaml": "name: p\ntraits: {a: x}\n", "c.yaml": "name: c\nextends: p.yaml\n",
+             "d.json": '{"name": "d",\n "motion": "wakler"}', "e.yaml": "name: e"}
+    result = lamina(files, "check", "p.yaml", "c.yaml", "gone.yaml", "d.json", ".", "e.yaml")
+    expect((result.returncode, result.stderr), (1, ""))
+    expect([line.split(": ")[0] for line in result.stdout.splitlines()],
+           ["p.yaml:2:13", "gone.yaml:1:1", "d.json:2:13", ".:1:1"])
+
+
+def names_are_found_above_the_working_folder_or_are_given():
+    files = {"lamina-names.yaml": NAMES, "x/y/a.yaml": GUARD, "x/y/none.yaml": "document: names"}
+    result = lamina(files, "check", "a.yaml", within="x/y")
+    expect((result.returncode, result.stderr), (0, ""))
+    result = lamina(files, "check", "--names=none.yaml", "a.yaml", within="x/y")
+    expect(result.returncode, 1)
+    expect_in("a.yaml:2:35: entry 'rest': there is no fact 'ammo'", result.stdout)
+
+
+def a_warning_fails_only_when_strict():
+    files = {"a.yaml": "name: a\nbehavior: {roam: wander}\n"}
+    result = lamina(files, "check", "a.yaml")
+    expect(result.returncode, 0)
+    expect_in("a.yaml:2:1: warning: ", result.stdout)
+    expect(lamina(files, "check", "a.yaml", "--strict").returncode, 1)
+
+
+def a_member_is_checked_with_its_group():
+    files = {"lamina-names.yaml": NAMES, "squad.yaml": "name: squad\nstrategy: {facts: {alarm: 0}}",
+             "a.yaml": "name: a\ntactics: {check: group.alarm > 0}"}
+    expect(lamina(files, "check", "a.yaml").returncode, 1)
+    expect(lamina(files, "check", "a.yaml", "squad.yaml").returncode, 0)
+    expect(lamina(files, "graph", "a.yaml", "--group", "squad.yaml").returncode, 0)
+
+
+def fuzzy_engines_are_checked():
+    files = {"a.FLL": ENGINE, "b.fll": ENGINE.replace("is near", "is naer")}
+    expect(lamina(files, "check", "a.FLL").returncode, 0)
+    result = lamina(files, "check", "b.fll", "gone.fll")
+    expect(result.returncode, 1)
+    for part in ("b.fll:10:19: ", "did you mean 'near'?", "gone.fll:1:1: "):
+        expect_in(part, result.stdout)
+
+
+def a_files_text_cannot_forge_a_line_or_drive_the_terminal():
+    result = lamina({"a.yaml": 'name: a\n"x\\nb.yaml:1:1: \\e[2J": 1'}, "check", "a.yaml")
+    expect((result.returncode, result.stdout.count("\n"), "\x1b" in result.stdout), (1, 1, False))
+
+
+def a_graph_is_printed_only_for_a_sound_file():
+    files = {"a.yaml": GUARD + "difficulty: {hard: {motion: thruster}}", "b.yaml": "name: [b]"}
+    result = lamina(files, "graph", "a.yaml")
+    expect((result.returncode, result.stdout.split()[0], "thruster" in result.stdout),
+           (0, "flowchart", False))
+    expect_in("  motion, every tick", lamina(files, "graph", "--text", "--difficulty", "hard",
+                                             "a.yaml").stdout)
+    result = lamina(files, "graph", "b.yaml")
+    expect((result.returncode, result.stdout), (1, ""))
+    expect_in("b.yaml:1:7: ", result.stderr)
+
+
+def bad_usage_has_its_own_status():
+    for arguments, reason in {
+        (): "usage: lamina COMMAND",
+        ("chekc",): "did you mean 'check'?",
+        ("check",): "name a file",
+        ("check", "--strcit", "a"): "did you mean '--strict'?",
+        ("check", "--strict=1", "a"): "takes no value",
+        ("check", "a", "--names"): "needs a value",
+        ("check", "a", "--names", "b", "--no-names"): "not both",
+        ("graph", "a", "b"): "name one file",
+    }.items():
+        result = lamina({}, *arguments)
+        expect((result.returncode, result.stdout), (2, ""))
+        expect_in(reason, result.stderr)
+
+
+def every_command_has_help():
+    for command in ("check", "graph", "fuzzy"):
+        expect_in(f"  {command} ", lamina({}, "--help").stdout)
+        result = lamina({}, command, "--help")
+        expect(result.returncode, 0)
+        expect_in(f"usage: lamina {command} ", result.stdout)
+
+
+sys.exit(tap.run([(case.__name__.replace("_", " "), case) for case in (
+    a_sound_file_passes_and_says_what_was_trusted,
+    every_file_is_checked_and_a_parents_fault_is_told_once,
+    names_are_found_above_the_working_folder_or_are_given,
+    a_warning_fails_only_when_strict,
+    a_member_is_checked_with_its_group,
+    fuzzy_engines_are_checked,
+    a_files_text_cannot_forge_a_line_or_drive_the_terminal,
+    a_graph_is_printed_only_for_a_sound_file,
+    bad_usage_has_its_own_status,
+    every_command_has_help,
+)]))
