@@ -64,6 +64,7 @@ lamina_sources += files(
   'search.c',
   'search_cache.c',
   'search_game.c',
+  'search_task.c',
   'search_transfer.c',
   'search_walk.c',
   'state_tasks.c',

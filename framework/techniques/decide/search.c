@@ -69,12 +69,8 @@ static bool allocate_stack(lam_search *search) {
     return search->frames && search->positions && search->moves && search->line;
 }
 
-static bool allocate_cache(lam_search *search, uint32_t wanted) {
+static bool allocate_cache(lam_search *search) {
     search_cache *cache = &search->cache;
-    cache->size = BUCKET_SIZE;
-    while (cache->size < wanted) {
-        cache->size *= 2;
-    }
     cache->entries = lam_allocate(&search->allocator, cache->size, sizeof *cache->entries);
     if (!cache->entries || search->game.unique_keys) {
         return cache->entries != NULL;
@@ -83,25 +79,38 @@ static bool allocate_cache(lam_search *search, uint32_t wanted) {
     return cache->positions != NULL;
 }
 
-lam_search *lam_search_create(const lam_search_def *def, lam_error *error) {
+lam_status lami_search_define(lam_search *search, const lam_search_def *def, lam_error *error) {
     if (!def || !def->game) {
-        lam_error_set(error, LAM_INVALID, "a search needs a definition with a game");
+        return lam_error_set(error, LAM_INVALID, "a search needs a definition with a game");
+    }
+    const lam_status status = check_def(def, error);
+    if (status != LAM_OK) {
+        return status;
+    }
+    lam_search_game *game = &search->game;
+    *game = *def->game;
+    game->score_limit = game->score_limit ? game->score_limit : LAM_SEARCH_MAX_SCORE;
+    game->max_moves = game->max_moves ? game->max_moves : DEFAULT_MOVES;
+    search->allocator = def->allocator;
+    search->max_depth = def->max_depth ? def->max_depth : DEFAULT_DEPTH;
+    search->order = def->order;
+    const uint32_t wanted = def->cache_size ? def->cache_size : DEFAULT_CACHE;
+    search->cache.size = def->no_cache ? 0 : BUCKET_SIZE;
+    while (!def->no_cache && search->cache.size < wanted) {
+        search->cache.size *= 2;
+    }
+    return LAM_OK;
+}
+
+lam_search *lam_search_create(const lam_search_def *def, lam_error *error) {
+    lam_search blank = {0};
+    if (lami_search_define(&blank, def, error) != LAM_OK) {
         return NULL;
     }
-    if (check_def(def, error) != LAM_OK) {
-        return NULL;
-    }
-    lam_search *search = lam_allocate(&def->allocator, 1, sizeof *search);
+    lam_search *search = lam_allocate(&blank.allocator, 1, sizeof *search);
     if (search) {
-        lam_search_game *game = &search->game;
-        *game = *def->game;
-        game->score_limit = game->score_limit ? game->score_limit : LAM_SEARCH_MAX_SCORE;
-        game->max_moves = game->max_moves ? game->max_moves : DEFAULT_MOVES;
-        search->allocator = def->allocator;
-        search->max_depth = def->max_depth ? def->max_depth : DEFAULT_DEPTH;
-        search->order = def->order;
-        const uint32_t cache_size = def->cache_size ? def->cache_size : DEFAULT_CACHE;
-        if (allocate_stack(search) && (def->no_cache || allocate_cache(search, cache_size))) {
+        *search = blank;
+        if (allocate_stack(search) && (blank.cache.size == 0 || allocate_cache(search))) {
             return search;
         }
     }

@@ -14,12 +14,17 @@ static void *position_of(const lam_search *search, const search_entry *entry) {
     return search->cache.positions + index * search->game.position->size;
 }
 
+/* The cache of a task comes from a save unchecked. */
+static bool is_usable(const search_entry *entry, int32_t limit) {
+    return entry->age != 0 && entry->least <= limit && entry->most >= -limit;
+}
+
 search_entry *lami_search_recall(const lam_search *search, uint32_t ply) {
     const search_cache *cache = &search->cache;
     const uint64_t key = search->frames[ply].key;
     search_entry *bucket = cache->entries + bucket_of(cache, key);
     for (search_entry *entry = bucket; entry < bucket + BUCKET_SIZE; entry++) {
-        if (entry->key == key && entry->age != 0 &&
+        if (entry->key == key && is_usable(entry, search->game.score_limit) &&
             (!cache->positions || lam_table_equal(search->game.position, position_of(search, entry),
                                                   position_at(search, ply)))) {
             return entry;

@@ -123,6 +123,22 @@ static inline lam_search_range range_for(bool is_second, lam_search_range range)
     return is_second ? (lam_search_range){-range.most, -range.least} : range;
 }
 
+/* Checks a definition, and fills in all of a zeroed search but its memory. */
+lam_status lami_search_define(lam_search *search, const lam_search_def *def, lam_error *error);
+
+/* For a search whose memory is saved by other means than lam_search_transfer(). */
+typedef struct search_tables {
+    const lam_table *progress, *frame, *move, *entry;
+} search_tables;
+
+search_tables lami_search_tables(void);
+
+/* A hash of all that saved work depends on. */
+uint64_t lami_search_fingerprint(const lam_search *search);
+
+/* Whether the work under way is safe to go on with. It also works out what the tables leave out. */
+bool lami_search_can_go_on(lam_search *search);
+
 /* The game's answers, checked, in the first side's scores. Each returns false if it was at fault.
  */
 bool lami_search_turn(const lam_search *search, uint32_t ply, lam_search_turn *turn,

@@ -73,6 +73,10 @@ static const lam_field entry_fields[] = {
 };
 static const lam_table entry_table = LAM_TABLE(search_entry, entry_fields);
 
+search_tables lami_search_tables(void) {
+    return (search_tables){&progress_table, &frame_table, &move_table, &entry_table};
+}
+
 /* Returns whether the archive may go on. */
 static bool require(lam_archive *archive, bool holds, const char *part) {
     if (!holds && lam_archive_is_loading(archive)) {
@@ -96,9 +100,9 @@ static uint64_t hash_layout(const lam_table *table, uint64_t hash) {
     return hash;
 }
 
-static void transfer_shape(const lam_search *search, lam_archive *archive) {
+static search_shape shape_of(const lam_search *search) {
     const lam_search_game *game = &search->game;
-    const search_shape shape = {
+    return (search_shape){
         .position = hash_layout(game->position, 0),
         .revision = game->revision,
         .score_limit = game->score_limit,
@@ -110,6 +114,15 @@ static void transfer_shape(const lam_search *search, lam_archive *archive) {
         .has_key = game->key != NULL,
         .unique_keys = game->unique_keys,
     };
+}
+
+uint64_t lami_search_fingerprint(const lam_search *search) {
+    const search_shape shape = shape_of(search);
+    return lam_table_hash(&shape_table, &shape, 1, 0);
+}
+
+static void transfer_shape(const lam_search *search, lam_archive *archive) {
+    const search_shape shape = shape_of(search);
     search_shape saved = shape;
     lam_archive_values(archive, &shape_table, &saved, 1);
     if (!lam_table_equal(&shape_table, &saved, &shape)) {
@@ -160,6 +173,19 @@ static bool is_mover_as_saved(const lam_search *search) {
     lam_search_turn turn;
     return lami_search_turn(search, 0, &turn, NULL) &&
            turn == (search->progress.is_second ? LAM_SEARCH_SECOND : LAM_SEARCH_FIRST);
+}
+
+bool lami_search_can_go_on(lam_search *search) {
+    const search_progress *progress = &search->progress;
+    bool is_sound = is_progress_sound(search) && progress->outcome != LAM_SEARCH_FAILED &&
+                    search->cache.age > 0 && is_mover_as_saved(search);
+    for (uint32_t ply = progress->base; is_sound && ply < progress->ply; ply++) {
+        search_frame *frame = &search->frames[ply];
+        is_sound = is_frame_sound(search, frame) &&
+                   (frame->turn != LAM_SEARCH_CHANCE ||
+                    recount_weights(frame, moves_at(search, ply), search->game.score_limit));
+    }
+    return is_sound;
 }
 
 static void transfer_stack(lam_search *search, lam_archive *archive) {

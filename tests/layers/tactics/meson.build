@@ -11,3 +11,4 @@ endif
 foreach source : ['requests.c', 'steering.c', 'orders.c', 'hosting.c']
   programs += {'suite': 'tactics', 'source': files(source), 'needs': camp_dep, 'skip': camp_skip}
 endforeach
+programs += {'suite': 'tactics', 'source': files('choices.c'), 'needs': camp_dep, 'skip': camp_skip}

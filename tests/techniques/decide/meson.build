@@ -1,4 +1,5 @@
 programs += {'suite': 'decide', 'source': files('expression.c')}
+programs += {'suite': 'decide', 'source': files('search_task.c'), 'more': files('search_games.c')}
 programs += {'suite': 'decide', 'source': files('decision_tree.c'), 'more': files('actor.c')}
 programs += {'suite': 'decide', 'source': files('rules.c'), 'more': files('actor.c')}
 programs += {'suite': ['decide', 'strategy'], 'source': files('roles.c')}
