@@ -94,6 +94,19 @@ static void replace_all(char *text, const char *typed, const char *meant) {
     }
 }
 
+/* A spreadsheet's error is a bad value: as a comment, it would drop its row without a word. */
+static void cut_comment(char *line) {
+    static const char *const errors[] = {"#N/A",   "#DIV/0!", "#VALUE!", "#REF!",
+                                         "#NAME?", "#NUM!",   "#NULL!"};
+    char *mark = line + strcspn(line, "#\x1A");
+    for (size_t index = 0; index < LAM_COUNT(errors); index++) {
+        if (strncmp(mark, errors[index], strlen(errors[index])) == 0) {
+            return;
+        }
+    }
+    *mark = '\0';
+}
+
 /* `last` is the character that ended the line before, and then this one. */
 static bool read_line(table *rows, int *last) {
     size_t length = 0;
@@ -111,7 +124,7 @@ static bool read_line(table *rows, int *last) {
     }
     *last = letter;
     rows->line[length] = '\0';
-    rows->line[strcspn(rows->line, "#\x1A")] = '\0';
+    cut_comment(rows->line);
     replace_all(rows->line, "\xEF\xBB\xBF", "");
     replace_all(rows->line, "\xC2\xA0", " ");
     replace_all(rows->line, "\xE2\x88\x92", "-");
@@ -173,8 +186,12 @@ static bool split(table *rows) {
     return true;
 }
 
+static int lower_case(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
 static bool is_word(const char *cell, const char *word) {
-    for (; *word && (*cell == *word || *cell == *word - 'a' + 'A'); word++) {
+    for (; *word && lower_case(*cell) == lower_case(*word); word++) {
         cell++;
     }
     return !*word && !*cell;
@@ -200,14 +217,23 @@ static bool is_heading(const table *rows) {
     return true;
 }
 
+/* The first with exactly that name, or else in any case; or else the number of cells. */
+static uint32_t find_column(const table *rows, const char *name) {
+    uint32_t found = rows->cell_count;
+    for (uint32_t column = 0; column < rows->cell_count; column++) {
+        if (strcmp(rows->cells[column], name) == 0) {
+            return column;
+        }
+        found = found == rows->cell_count && is_word(rows->cells[column], name) ? column : found;
+    }
+    return found;
+}
+
 static bool read_heading(table *rows) {
     rows->heading_count = rows->cell_count;
     for (uint32_t input = 0; input < lam_fuzzy_input_count(rows->engine); input++) {
         const char *name = lam_fuzzy_input_name(rows->engine, input);
-        uint32_t column = 0;
-        while (column < rows->cell_count && strcmp(rows->cells[column], name) != 0) {
-            column++;
-        }
+        const uint32_t column = find_column(rows, name);
         if (column == rows->cell_count) {
             return refuse(rows, rows->line,
                           "expected numbers, or a heading that names each input; '%s' is not here",

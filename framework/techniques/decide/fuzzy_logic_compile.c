@@ -91,6 +91,23 @@ static bool has_range(const lam_fuzzy_variable_def *def) {
     return def->least != 0 || def->most != 0;
 }
 
+static lam_fuzzy_defuzzifier defuzzifier_of(const lam_fuzzy_output_def *def) {
+    if (def->defuzzifier != LAM_FUZZY_BY_TERMS) {
+        return def->defuzzifier;
+    }
+    for (uint32_t index = 0; index < def->variable.term_count; index++) {
+        if (!lami_fuzzy_is_sugeno(def->variable.terms[index].shape)) {
+            return LAM_FUZZY_CENTROID;
+        }
+    }
+    return LAM_FUZZY_WEIGHTED_AVERAGE;
+}
+
+static bool is_sampled(const lam_fuzzy_engine_def *def, uint32_t variable) {
+    return variable >= def->input_count &&
+           !lami_fuzzy_is_weighted(defuzzifier_of(&def->outputs[variable - def->input_count]));
+}
+
 static void compile_terms(lami_fuzzy_builder *builder, const lam_fuzzy_variable_def *def,
                           lami_fuzzy_term *terms) {
     for (uint32_t index = 0; index < def->term_count && !has_given_up(builder); index++) {
@@ -124,7 +141,9 @@ static void compile_variable(lami_fuzzy_builder *builder, uint32_t index) {
                          def->name);
     }
     if (!(def->least <= def->most)) {
-        lami_fuzzy_fault(builder, &def->least, def->name, LAM_INVALID,
+        /* Other tools run an engine whose backward range is never used. */
+        const bool is_used = locked || is_sampled(builder->def, index);
+        lami_fuzzy_fault(builder, &def->least, def->name, is_used ? LAM_INVALID : LAM_SUSPECT,
                          "a range goes from low to high, but this is from %g to %g", def->least,
                          def->most);
     }
@@ -197,15 +216,6 @@ static void warn_of_old_inverses(lami_fuzzy_builder *builder, const lam_fuzzy_ou
     }
 }
 
-static lam_fuzzy_defuzzifier defuzzifier_by_terms(const lam_fuzzy_variable_def *def) {
-    for (uint32_t index = 0; index < def->term_count; index++) {
-        if (!lami_fuzzy_is_sugeno(def->terms[index].shape)) {
-            return LAM_FUZZY_CENTROID;
-        }
-    }
-    return LAM_FUZZY_WEIGHTED_AVERAGE;
-}
-
 static void compile_output(lami_fuzzy_builder *builder, uint32_t index) {
     const lam_fuzzy_output_def *def = &builder->def->outputs[index];
     check_choice(builder, def, "defuzzifier", def->defuzzifier, LAM_FUZZY_WEIGHTED_SUM);
@@ -213,7 +223,7 @@ static void compile_output(lami_fuzzy_builder *builder, uint32_t index) {
     check_choice(builder, def, "aggregation", def->aggregation, LAM_FUZZY_UNBOUNDED_SUM);
     lami_fuzzy_output *output = &builder->engine->outputs[index];
     *output = (lami_fuzzy_output){
-        .defuzzifier = def->defuzzifier ? def->defuzzifier : defuzzifier_by_terms(&def->variable),
+        .defuzzifier = defuzzifier_of(def),
         .inference = def->inference,
         .aggregation = def->aggregation,
         .resolution = def->resolution ? def->resolution : DEFAULT_RESOLUTION,

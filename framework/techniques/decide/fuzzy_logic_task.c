@@ -151,6 +151,11 @@ static void note_strongest(lam_turn *turn, const fuzzy_plan *fuzzy, strongest_ru
     *leading = name;
 }
 
+/* So that a new run names its first rule, even if the last run ended on it. */
+static void start(lam_turn *turn, const void *plan) {
+    *(lam_name *)lam_turn_state(turn, ((const fuzzy_plan *)plan)->leading) = (lam_name){0};
+}
+
 static lam_result update(lam_turn *turn, const void *plan) {
     const fuzzy_plan *fuzzy = plan;
     const lam_fuzzy_engine *engine = fuzzy->engine;
@@ -226,7 +231,7 @@ static const lam_form fuzzy_form = {LAM_FORM("fuzzy", lam_fuzzy_task_def, fuzzy_
                                     .main = "file"};
 
 lam_task_def lam_fuzzy_use(const lam_fuzzy_task_def *def) {
-    static const lam_task_kind kind = {"fuzzy", &fuzzy_form,      sizeof(fuzzy_plan),
-                                       compile, .update = update, .describe = describe};
+    static const lam_task_kind kind = {"fuzzy", &fuzzy_form, sizeof(fuzzy_plan),  compile,
+                                       start,   update,      .describe = describe};
     return (lam_task_def){&kind, def};
 }

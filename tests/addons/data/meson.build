@@ -24,11 +24,11 @@ foreach name : ['check', 'inherit', 'memory', 'names', 'parse']
   programs += data_test + {'source': files(name + '.c')}
 endforeach
 programs += data_test + {'source': files('watch.c'), 'args': [meson.current_build_dir()]}
+programs += data_test + {'source': files('fuzzy.c')}
 
 localedef = find_program('localedef', required: false)
 if localedef.found() and import('fs').is_file('/usr/share/i18n/locales/de_DE')
-  programs += data_test + {
-    'source': files('locale.c'),
+  comma_test = data_test + {
     'depends': custom_target(
       output: 'comma',
       command: [localedef, '-i', 'de_DE', '-f', 'ISO-8859-1', '@OUTPUT@'],
@@ -36,5 +36,7 @@ if localedef.found() and import('fs').is_file('/usr/share/i18n/locales/de_DE')
     'env': {'LOCPATH': meson.current_build_dir()},
   }
 else
-  programs += data_test + {'source': files('locale.c'), 'skip': 'needs the package locales'}
+  comma_test = data_test + {'skip': 'needs the package locales'}
 endif
+programs += comma_test + {'source': files('locale.c')}
+programs += comma_test + {'source': files('fuzzy_locale.c')}

@@ -37,3 +37,14 @@ programs += {'suite': 'decide', 'source': files('planner_task.c'), 'more': files
 programs += {'suite': 'decide', 'source': files('network_task.c'), 'more': files('actor.c')}
 programs += {'suite': 'decide', 'source': files('planning_faults.c'), 'more': files('actor.c')}
 programs += {'suite': 'decide', 'source': files('planning_random.c'), 'more': files('planning_problems.c')}
+foreach source : ['fuzzy_terms.c', 'fuzzy_logic.c', 'fuzzy_random.c', 'fll.c']
+  programs += {'suite': 'decide', 'source': files(source), 'more': files('fuzzy_reference.c')}
+endforeach
+programs += {
+  'suite': 'decide',
+  'source': files('fuzzy_command.c'),
+  'needs': declare_dependency(compile_args: '-D_XOPEN_SOURCE=700'),
+  'args': [lamina_tool],
+  'depends': lamina_tool,
+  'skip': host_machine.system() == 'windows' ? 'it starts programs as POSIX does' : '',
+}

@@ -1,5 +1,4 @@
-/* Reads fuzzy engines from the FuzzyLite Language, versions 5 to 8. docs/fuzzy-logic.md describes
- * it.
+/* Reads fuzzy engines from the FuzzyLite Language, which docs/fuzzy-logic.md describes.
  *
  *     lam_fuzzy_engine *engine = lam_fll_load(&(lam_file){"aim.fll", text}, NULL, &error);
  */
