@@ -70,7 +70,8 @@ static void distances_that_jitter_move_no_role_at_any_scale(void) {
         lam_random random = lam_random_make(5, 0);
         for (uint32_t tick = 0; tick <= 5 * SECOND; tick++) {
             for (uint32_t side = 0; side < 2; side++) {
-                const lam_body body = {{(side == 0 ? -10 : 10) * unit, 0}, .radius = unit / 2};
+                const lam_body body = {{(side == 0 ? -10.0f : 10.0f) * unit, 0},
+                                       .radius = unit / 2};
                 lam_agent_set_body(team.place.world, team.soldiers[side], &body);
             }
             const float x = tick == 0           ? -1

@@ -56,7 +56,7 @@ static void a_role_that_nobody_has_is_at_no_distance(void) {
     camp_spawn_prey(&team.place, (lam_vec2){7, 0}, (lam_vec2){0});
     CHECK_NEAR(squad_number(&team, "roles.scout.distance"), LAM_NEVER, 0);
     for (uint32_t i = 0; i < 3; i++) {
-        squad_set_phase(&team, i == 1);
+        squad_set_phase(&team, (float)(i % 2));
         camp_run(&team.place, 1);
         CHECK_NEAR(squad_number(&team, "roles.scout.distance"), i == 1 ? 7 : LAM_NEVER, 0);
     }

@@ -14,11 +14,18 @@ typedef struct season {
     uint32_t count;
 } season;
 
+/* One follows each pack, and they all take turns at a few tokens. */
+static const char *const jackal =
+    "tactics:\n"
+    "  tree: {token: {name: scraps, capacity: 5, queue: true}, wait: 0.1, spread: 0.2}\n";
+
 static bool season_try_open(season *game, lam_world_def def, uint32_t count) {
     lam_random random = lam_random_make(1, 0);
-    const bool is_open = hunt_open(&game->place, def, hunt_pincer);
+    const bool is_open = hunt_open(&game->place, def, hunt_pincer) &&
+                         !*camp_try_load(&game->place, "jackal", jackal);
     for (game->count = 0; is_open && game->count < count; game->count++) {
         game->hunts[game->count] = hunt_start(&game->place, &random);
+        camp_spawn(&game->place, "jackal", lam_vec2_make(0, 0), (lam_agent){0});
     }
     return is_open;
 }
@@ -160,7 +167,9 @@ static void each_allocation_can_fail_with_no_leak(void) {
             CHECK_INT(heap.refused, 1);
         }
         refused = heap.refused;
-        game.place.complaints[0] = refused > 0 ? '\0' : game.place.complaints[0];
+        if (refused > 0) {
+            game.place.complaints[0] = '\0';
+        }
         camp_close(&game.place);
         CHECK_INT(heap.bytes, 0);
     }

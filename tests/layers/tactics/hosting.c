@@ -18,6 +18,7 @@ static const host hosts[] = {
     {"{fuzzy_machine: {states: {a: {rise: 0.5, do: ", "}}}}"},
     {"{tree: {selector: [{check: tired}, {token: {name: turn, queue: true}, do: ", "}]}}"},
     {"{script: [{wait: 0.05, spread: 0.05}, {for: 9, do: ", "}]}"},
+    {"{utility: {options: {nap: {when: tired, do: {wait: 1}}, act: {do: ", "}}}}"},
     {"{moods: {values: {calm: {half_life: 1, start: 1}}, do: ", "}}"},
     {"{planner: {state: {rested: {own: true}}, goals: {rest: {wants: rested}},"
      " actions: {act: {gives: rested, do: ",
@@ -95,7 +96,7 @@ static void strategy_runs_saves_reloads_and_stops_any_technique_within_any_other
     check_every_nest("strategy");
 }
 
-static lam_result count_turn(lam_turn *turn, const void *plan) {
+static lam_result salute(lam_turn *turn, const void *plan) {
     (void)plan;
     const lam_act act = {lam_name_of("wave"), lam_turn_self(turn)->agent};
     lam_self_post(lam_turn_self(turn), &(lam_post){LAM_TOPIC_ACT, lam_to_game(), LAM_PAYLOAD(act)});
@@ -106,7 +107,7 @@ static void a_games_own_task_is_a_leaf_and_its_timers_stand_still_in_a_pause(voi
     camp place;
     camp_open(&place);
     lam_world_name(place.world, "wave");
-    lam_task_register(place.world, &(lam_task_kind){"salute", .update = count_turn});
+    lam_task_register(place.world, &(lam_task_kind){"salute", .update = salute});
     camp_load(&place, "soldier", "tactics: {do: [{wait: 0.5}, salute, {wait: 99}]}\n");
     camp_spawn(&place, "soldier", lam_vec2_make(0, 0), (lam_agent){0});
     for (uint32_t frame = 0; frame < 1000; frame++) {
@@ -118,11 +119,37 @@ static void a_games_own_task_is_a_leaf_and_its_timers_stand_still_in_a_pause(voi
     camp_close(&place);
 }
 
+static void a_post_is_news_to_those_whom_it_reaches(void) {
+    camp place;
+    camp_open(&place);
+    camp_load(&place, "squad",
+              "strategy: {do: [{wait: 1}, {post: alarm, to: group}, {wait: 9}]}\n");
+    camp_load(&place, "crier",
+              "tactics: {do: [{post: alarm, to: nearby, range: 5, delay: 0.5}, {wait: 9}]}\n");
+    camp_load(&place, "soldier",
+              BODY "tactics:\n"
+                   "  machine:\n"
+                   "    states: {calm: {transitions: {on: alarm, to: up}}, up: {do: roam}}\n");
+    const lam_agent squad = camp_spawn_group(&place, "squad");
+    const lam_agent near = camp_spawn(&place, "soldier", lam_vec2_make(3, 0), (lam_agent){0});
+    const lam_agent member = camp_spawn(&place, "soldier", lam_vec2_make(9, 0), squad);
+    const lam_agent stranger = camp_spawn(&place, "soldier", lam_vec2_make(9, 0), (lam_agent){0});
+    camp_spawn(&place, "crier", lam_vec2_make(0, 0), (lam_agent){0});
+    for (uint32_t third = 1; third <= 4; third++) {
+        camp_run(&place, SECOND / 3);
+        CHECK_TEXT(camp_doing(&place, near), third >= 2 ? "roam" : "idle");
+        CHECK_TEXT(camp_doing(&place, member), third == 4 ? "roam" : "idle");
+        CHECK_TEXT(camp_doing(&place, stranger), "idle");
+    }
+    camp_close(&place);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(tactics_runs_saves_reloads_and_stops_any_technique_within_any_other),
         TEST(strategy_runs_saves_reloads_and_stops_any_technique_within_any_other),
         TEST(a_games_own_task_is_a_leaf_and_its_timers_stand_still_in_a_pause),
+        TEST(a_post_is_news_to_those_whom_it_reaches),
     };
     return test_run(cases, LAM_COUNT(cases));
 }
