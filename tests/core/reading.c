@@ -186,7 +186,7 @@ static const char strangers[] =
     "tactics:\n"
     "  machine:\n"
     "    states:\n"
-    "      a: {do: {dance: {tempo: 3}}, transitions: {on: whistle, to: b}}\n"
+    "      a: {do: {pirouette: {tempo: 3}}, transitions: {on: whistle, to: b}}\n"
     "      b: {do: {request: z, target: nest}, transitions: {when: group.alarm, to: a}}\n"
     "behavior:\n"
     "  - {name: z, do: juggle, balls: 3, requested: true, when: threat.level > gun.ammo}\n"
