@@ -31,6 +31,7 @@ foreach folder : [
   'stack',
   'addons/chipmunk',
   'addons/data',
+  'addons/lua',
   'addons/sdl',
   'cli',
   'demos/shell',

@@ -1,3 +1,4 @@
 subdir('chipmunk')
 subdir('data')
+subdir('lua')
 subdir('sdl')

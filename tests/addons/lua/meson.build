@@ -1,0 +1,16 @@
+lua_skip = ''
+foreach part : ['lua', 'yaml']
+  lua_skip = part in disabled ? '@0@ is disabled: @1@'.format(part, disabled[part]) : lua_skip
+endforeach
+
+foreach name, suites : {
+  'actions': 'lua',
+}
+  programs += {
+    'suite': suites,
+    'source': files(name + '.c'),
+    'more': files('studio.c'),
+    'needs': [lamina_lua_dep, lamina_data_dep],
+    'skip': lua_skip,
+  }
+endforeach
