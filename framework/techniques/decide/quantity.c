@@ -28,7 +28,8 @@ static quantity compile_quantity(lam_compiler *compiler, const char *setting, co
 
 static bool is_endless(lam_compiler *compiler, const char *text) {
     const char *word = lam_compiler_resolve(compiler, text);
-    return word && strcmp(word, "forever") == 0;
+    return word && (strcmp(word, "forever") == 0 || strcmp(word, "Forever") == 0 ||
+                    strcmp(word, "FOREVER") == 0);
 }
 
 quantity lami_quantity_seconds(lam_compiler *compiler, const char *setting, const char *text) {

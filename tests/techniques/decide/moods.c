@@ -54,7 +54,7 @@ static void wear_does_not_depend_on_the_interval(void) {
         {FEAR("start: 0.5, causes: {when: x == 1, add: 0.1}"), 0.5},
     };
     const uint32_t intervals[] = {1, 4, 75, 600};
-    for (size_t i = 0; i < LAM_COUNT(cases) * LAM_COUNT(intervals); i++) {
+    for (size_t i = 0; i < (size_t)LAM_COUNT(cases) * LAM_COUNT(intervals); i++) {
         actor_begin(&bob, cases[i / LAM_COUNT(intervals)].definition);
         actor_turn(&bob, 0, NULL, 0);
         while (bob.turn.tick < 600) {

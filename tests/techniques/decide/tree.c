@@ -53,8 +53,8 @@ static void aborting_a_parallel_node_frees_nested_tokens(void) {
         bob.turn.broker = lam_tokens_broker(pool);
         actor_step(&bob, 3);
         CHECK_INT(tokens_held(pool), 3);
-        bob.facts.x = way == PREEMPTED;
-        bob.facts.y = way == GUARD_LOST;
+        bob.facts.x = way == PREEMPTED ? 1 : 0;
+        bob.facts.y = way == GUARD_LOST ? 1 : 0;
         if (way == HALTED) {
             lam_decider_halt(bob.decider, &bob.turn);
         } else if (way == SUCCEEDED || way == FAILED) {
@@ -85,16 +85,16 @@ static void a_finished_child_of_a_parallel_node_does_not_restart(void) {
 static void a_failed_guard_never_ticks_a_sibling_twice(void) {
     actor_begin(&bob, TREE("parallel: [{act: other}, {reactive_selector: ["
                            "  {test: {act: peek}},"
-                           "  {when: not x, do: {when: not x, act: guarded}},"
+                           "  {when: not flag, do: {when: not flag, act: guarded}},"
                            "  {act: rest}]}]"));
     for (uint32_t turn = 1; turn <= 8; turn++) {
-        bob.facts.x = turn % 4 >= 2;
+        bob.facts.flag = turn % 4 >= 2;
         memset(bob.updates, 0, sizeof bob.updates);
         actor_step(&bob, 1);
         CHECK_INT(bob.updates['o' - 'a'], 1);
         CHECK_INT(bob.updates['p' - 'a'], 1);
-        CHECK_INT(bob.updates['g' - 'a'], !bob.facts.x);
-        CHECK_INT(bob.updates['r' - 'a'], bob.facts.x);
+        CHECK_INT(bob.updates['g' - 'a'], !bob.facts.flag);
+        CHECK_INT(bob.updates['r' - 'a'], bob.facts.flag);
     }
     actor_end(&bob);
 }
@@ -108,11 +108,11 @@ static void pause_the_game(void) {
 static void timers_follow_game_time_when_paused(void) {
     actor_begin(&bob, TREE("reactive_selector: [{cooldown: 0.5, sequence: ["
                            "  {timeout: 0.3, result: succeed, act: timed}, {wait: 0.2},"
-                           "  {when: not x, hold: 0.2, act: held}]}, {act: idle}]"));
+                           "  {when: not flag, hold: 0.2, act: held}]}, {act: idle}]"));
     const char *const by_tick[] = {"+timed",      "", "", "-timed", "", "+held",       "", "",
                                    "-held +idle", "", "", "",       "", "-idle +timed"};
     for (size_t i = 0; i < LAM_COUNT(by_tick); i++) {
-        bob.facts.x = i > 5;
+        bob.facts.flag = i > 5;
         CHECK_TURNS(&bob, 1, by_tick[i]);
         pause_the_game();
         CHECK_TEXT(actor_trace(&bob), "");
@@ -259,7 +259,7 @@ static void nesting_gives_decorators_another_order(void) {
 
 static void instant_rounds_take_a_turn_each(void) {
     CHECK_INT(turns_until_it_ends(TREE("repeat: 3, say: a"), "a a a", LAM_RESULT_SUCCEEDED), 3);
-    CHECK_INT(turns_until_it_ends(TREE("check: x, retry: forever"), "", LAM_RESULT_RUNNING), 100);
+    CHECK_INT(turns_until_it_ends(TREE("check: x, retry: Forever"), "", LAM_RESULT_RUNNING), 100);
     CHECK_INT(turns_until_it_ends(TREE("repeat: forever, sequence: [{set: {x: x + 1}}, "
                                        "{check: x < 7}], result: invert"),
                                   "", LAM_RESULT_SUCCEEDED),

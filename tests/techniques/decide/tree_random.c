@@ -137,7 +137,7 @@ static lam_node_def padded(grove *made, const lam_node_def *node) {
     made->copy_count += 2 * node->child_count;
     copy.children = node->children ? children : NULL;
     copy.child_count = 0;
-    for (uint32_t i = 0; i < node->child_count; i++) {
+    for (uint32_t i = 0; node->children && i < node->child_count; i++) {
         if (in_order && lam_random_chance(&made->random, 0.5f)) {
             children[copy.child_count++] =
                 (lam_node_def){.task = lam_check_use(&anything),
