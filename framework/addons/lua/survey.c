@@ -65,22 +65,6 @@ static const lami_lexeme *push_name(lua_State *lua, const lami_lexeme *word,
     return last;
 }
 
-/* The next statement's own `=` is not taken for this one's, as no comma leads to it. */
-static bool is_assigned(const lami_source *source, const lami_lexeme *word,
-                        const lami_lexeme *last) {
-    const lami_lexeme *at = last + 1;
-    const uint32_t most_targets = 200; /* that Lua allows */
-    for (uint32_t i = 0; i < most_targets && lami_lexeme_is(at, ","); i++) {
-        if ((++at)->kind != LAMI_LEXEME_NAME) {
-            return false;
-        }
-        for (at++; lami_lexeme_is(at, ". [");) {
-            at = at->closer != 0 ? &source->lexemes[at->closer + 1] : at + 2;
-        }
-    }
-    return lami_lexeme_is(at, "=") && !lami_lexeme_is(&source->lexemes[word->opener], "{");
-}
-
 static bool is_tested(const lami_lexeme *word, const lami_lexeme *last) {
     if (lami_lexeme_is(word - 1, "not")) {
         return !lami_lexeme_is(last + 1, "[ : ( ^");
@@ -117,7 +101,7 @@ static void note_mention(lua_State *lua, surveying *work, const lami_lexeme *at)
     const lami_lexeme *first = NULL;
     const lami_lexeme *last = push_name(lua, at, &first);
     const char *name = lua_tostring(lua, -1);
-    const bool assigned = is_assigned(work->source, at, last);
+    const bool assigned = lami_source_is_assigned(work->source, last);
     const bool tested = is_tested(at, last);
     lua_pushfstring(lua, "%d%d%s %s", assigned, tested, word, name ? name : "");
     if (!is_new(lua)) {

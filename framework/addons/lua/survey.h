@@ -81,6 +81,9 @@ const bool *lami_survey_reach(lua_State *lua, lami_survey *survey, const lami_so
 /* Whether the lexeme is a variable's name, rather than a field's, a key's or a label's. */
 bool lami_source_is_variable(const lami_source *source, const lami_lexeme *lexeme);
 
+/* Whether what ends here is assigned to, alone or as in `a, b.c[1] = ...`. */
+bool lami_source_is_assigned(const lami_source *source, const lami_lexeme *last);
+
 static inline lam_place lami_survey_place(const lami_survey *survey, const lami_lexeme *lexeme) {
     return lami_place_within(survey->origin, lexeme->line, lexeme->column);
 }

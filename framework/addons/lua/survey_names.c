@@ -10,6 +10,22 @@ bool lami_source_is_variable(const lami_source *source, const lami_lexeme *lexem
            !lami_source_is_key(source, lexeme);
 }
 
+bool lami_source_is_assigned(const lami_source *source, const lami_lexeme *last) {
+    const uint32_t most_targets = 200; /* that Lua allows */
+    const lami_lexeme *at = last + 1;
+    if (lami_lexeme_is(&source->lexemes[last->opener], "{ (")) {
+        return false;
+    }
+    for (uint32_t i = 0; i < most_targets && lami_lexeme_is(at, ","); i++) {
+        at += 1 + (at[1].kind == LAMI_LEXEME_NAME);
+        while (lami_lexeme_is(at, ". : ( [ {") || at->kind == LAMI_LEXEME_TEXT) {
+            at = at->closer != 0 ? &source->lexemes[at->closer + 1]
+                                 : at + 1 + (at->kind != LAMI_LEXEME_TEXT);
+        }
+    }
+    return lami_lexeme_is(at, "=");
+}
+
 static void define(lua_State *lua, const lami_lexeme *name, bool is_function) {
     lami_push_lexeme(lua, name);
     lua_pushvalue(lua, -1);
@@ -42,27 +58,6 @@ static void define_function(lua_State *lua, const lami_lexeme *at) {
         }
     }
     define_list(lua, at + 1);
-}
-
-/* Goes back from an `=` through the places that it assigns to, as in `a, b.c[1], d = ...`. */
-static void define_targets(lua_State *lua, const lami_source *source, const lami_lexeme *sign) {
-    for (const lami_lexeme *at = sign; at == sign || lami_lexeme_is(at, ",");) {
-        at--;
-        if (lami_source_is_variable(source, at)) {
-            define(lua, at, lami_lexeme_is(sign + 1, "function"));
-        }
-        while (lami_lexeme_is(at, "] )") || lami_lexeme_is(at - 1, ". :")) {
-            const bool closes = lami_lexeme_is(at, "] )");
-            const lami_lexeme *last = at - 1;
-            const lami_lexeme *opener =
-                lami_lexeme_is(last, "( [") ? last : &source->lexemes[last->opener];
-            at = closes ? opener - 1 : at - 2;
-            if (at->kind == LAMI_LEXEME_END) {
-                return;
-            }
-        }
-        at--;
-    }
 }
 
 static void report_unknown(lua_State *lua, const lami_survey *survey, const lami_lexeme *name) {
@@ -115,8 +110,8 @@ void lami_survey_names(lua_State *lua, lami_survey *survey, const lami_source *s
             define_list(lua, at + 1);
         } else if (lami_lexeme_is(at, "function")) {
             define_function(lua, at);
-        } else if (lami_lexeme_is(at, "=") && !lami_lexeme_is(&source->lexemes[at->opener], "{")) {
-            define_targets(lua, source, at);
+        } else if (lami_source_is_variable(source, at) && lami_source_is_assigned(source, at)) {
+            define(lua, at, lami_lexeme_is(at + 2, "function"));
         }
     }
     const int top = lua_gettop(lua);

@@ -47,6 +47,10 @@ static int format_text(lua_State *lua) {
         if (lua_istable(lua, i) || lua_isfunction(lua, i)) {
             lami_push_text(lua, i, NULL);
             lua_replace(lua, i);
+        } else if (isnan(lua_tonumber(lua, i))) {
+            lua_pushnumber(lua,
+                           fabs(lua_tonumber(lua, i))); /* its sign differs between processors */
+            lua_replace(lua, i);
         }
     }
     return lami_call_wrapped(lua);

@@ -5,6 +5,10 @@ endforeach
 
 foreach name, suites : {
   'actions': 'lua',
+  'files': 'lua',
+  'lives': ['lua', 'threads'],
+  'sandbox': 'lua',
+  'tasks': 'lua',
 }
   programs += {
     'suite': suites,
