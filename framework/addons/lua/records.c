@@ -185,7 +185,7 @@ static void read_name(lua_State *lua, lam_name *name, const char *what) {
 }
 
 static void read_agent(lua_State *lua, lam_agent *agent, const char *what) {
-    if (lua_istable(lua, -1)) {
+    if (lami_has_fields(lua, -1)) {
         lua_getfield(lua, -1, "agent");
     } else {
         lua_pushvalue(lua, -1);
@@ -281,7 +281,7 @@ void lami_read_record(lua_State *lua, int index, const lam_table *table, void *v
 }
 
 bool lami_read_field(lua_State *lua, int index, const char *key, lam_type type, void *value) {
-    if (!lua_istable(lua, index)) {
+    if (!lami_has_fields(lua, index)) {
         return false;
     }
     const bool is_given = lua_getfield(lua, index, key) != LUA_TNIL;

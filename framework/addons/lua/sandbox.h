@@ -117,6 +117,12 @@ void lami_add_library(lua_State *lua, const char *name);
  * no `write`, it is read-only. */
 void lami_add_window(lua_State *lua, const char *name, lua_CFunction read, lua_CFunction write);
 
+/* Whether it is a table or a window, such as `self`. */
+static inline bool lami_has_fields(lua_State *lua, int index) {
+    const int type = lua_type(lua, index);
+    return type == LUA_TTABLE || (type == LUA_TUSERDATA && lua_rawlen(lua, index) == 0);
+}
+
 /* Sets a field of the table on top to a function, with the text as its upvalue. */
 void lami_set_event(lua_State *lua, const char *event, lua_CFunction function, const char *text);
 
@@ -148,7 +154,7 @@ bool lami_is_among(const char *name, const char *list);
 
 void lami_push_vec2(lua_State *lua, lam_vec2 value);
 
-/* Takes a vector, {x, y}, {x = , y = }, or a table with one of those as its `position`. */
+/* Takes a vector, {x, y}, {x = , y = }, or anything with one of those as its `position`. */
 bool lami_to_vec2(lua_State *lua, int index, lam_vec2 *value);
 lam_vec2 lami_check_vec2(lua_State *lua, int index);
 

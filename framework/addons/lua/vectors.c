@@ -52,7 +52,7 @@ static bool read_point(lua_State *lua, int index, vector *value) {
 
 static bool read_place(lua_State *lua, int index, vector *value) {
     bool found = read_point(lua, index, value);
-    if (!found && lua_istable(lua, index)) {
+    if (!found && lami_has_fields(lua, index)) {
         lua_getfield(lua, index, "position");
         found = read_point(lua, -1, value);
         lua_pop(lua, 1);

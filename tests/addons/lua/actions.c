@@ -239,13 +239,14 @@ static void messages_wait_for_a_script_in_order_up_to_a_limit(void) {
 
 static void scripts_post_to_each_other_and_to_the_game(void) {
     studio set = {{0}};
-    studio_begin(&set, ONE_SCRIPT,
-                 "if self.position.x == 0 then\n"
-                 "    wait() post('sound', {name = 'shout', range = 3}, 'nearby', 6)\n"
-                 "    print(receive('hurt').value, post('alarm', nil, 'group'))\n"
-                 "    print(post('alarm', nil, self.agent + (1 << 32)), post('hurt', 7, 'game'))\n"
-                 "else local sound = receive('sound') print(sound.name, sound.range)\n"
-                 "    post('hurt', self.position.x, sound.sender) end");
+    studio_begin(
+        &set, ONE_SCRIPT,
+        "if self.position.x == 0 then\n"
+        "    wait() post('sound', {name = 'shout', range = 3, maker = self}, 'nearby', 6)\n"
+        "    print(receive('hurt').value, post('alarm', nil, 'group'))\n"
+        "    print(post('alarm', nil, self.agent + (1 << 32)), post('hurt', 7, 'game'))\n"
+        "else local sound = receive('sound') print(sound.name, sound.range)\n"
+        "    post('hurt', self.position.x, sound.maker) end");
     studio_spawn(&set, lam_vec2_make(5, 0));
     studio_spawn(&set, lam_vec2_make(50, 0));
     CHECK_TEXT(studio_step(&set, 6), "shout 3.0;5.0 false;false true;");
@@ -268,7 +269,7 @@ static void a_script_knows_its_target_the_plane_and_the_walls(void) {
                  "behavior: [{name: a, do: lua, file: mind.lua, target: rock, once: yes}]",
                  "local it = self.target print(it.agent == facts.rock.agent, it.radius)\n"
                  "print(world.impact(it, 9), world.impact(it, 1), world.impact(it, 9, 2))\n"
-                 "print(world.blocked(self.position, it), world.blocked({0, 0}, {9, 9}))\n"
+                 "print(world.blocked(self, it), world.blocked({0, 0}, {9, 9}))\n"
                  "print(world.wrap({-1, -1}), world.size(), world.distance({1, 0}, {98, 4}))\n"
                  "print(world.intercept({position = {0, 9}, velocity = {0, 9}}, 1))");
     studio_rock(&set, lam_vec2_make(23, 0), lam_vec2_make(-4, 0));

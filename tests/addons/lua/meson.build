@@ -1,20 +1,18 @@
-lua_skip = ''
+lua_test = {
+  'suite': 'lua',
+  'more': files('studio.c'),
+  'needs': [lamina_lua_dep, lamina_data_dep],
+}
 foreach part : ['lua', 'yaml']
-  lua_skip = part in disabled ? '@0@ is disabled: @1@'.format(part, disabled[part]) : lua_skip
+  if part in disabled
+    lua_test += {'skip': '@0@ is disabled: @1@'.format(part, disabled[part])}
+  endif
 endforeach
 
-foreach name, suites : {
-  'actions': 'lua',
-  'files': 'lua',
-  'lives': ['lua', 'threads'],
-  'sandbox': 'lua',
-  'tasks': 'lua',
-}
-  programs += {
-    'suite': suites,
-    'source': files(name + '.c'),
-    'more': files('studio.c'),
-    'needs': [lamina_lua_dep, lamina_data_dep],
-    'skip': lua_skip,
-  }
+foreach name : ['actions', 'files', 'sandbox', 'tasks']
+  programs += lua_test + {'source': files(name + '.c')}
 endforeach
+programs += lua_test + {'source': files('lives.c'), 'suite': ['lua', 'threads']}
+
+# With the locale that the data add-on's tests build.
+programs += comma_test + lua_test + {'source': files('locale.c')}

@@ -3,7 +3,6 @@
 
 #include <lamina/base/number.h>
 
-#include <locale.h>
 #include <string.h>
 
 static void check_outcomes(const char *const (*cases)[2], uint32_t count) {
@@ -238,21 +237,6 @@ static void classes_and_protected_calls_work_as_usual(void) {
         "false true true;false a;false 4;3;");
 }
 
-static void the_locale_changes_nothing(void) {
-    const char *script =
-        "print(0.5, ('%.1f'):format(1.25), tonumber('1,5'), 'a' < 'B', 1.5 .. '',\n"
-        "  ('\\xe9'):upper():byte(), ('\\xe9'):find('%a'))";
-    const char *locales = "C C.UTF-8 de_DE.UTF-8 fr_FR.UTF-8 de_DE";
-    for (lam_word name; lam_word_next(&locales, &name);) {
-        if (setlocale(LC_ALL, name.text)) {
-            const char point = *localeconv()->decimal_point;
-            CHECK_TEXT(outcome_of(script), "0.5 1.2 nil false 1.5 233 nil;");
-            CHECK(*localeconv()->decimal_point == point);
-        }
-    }
-    setlocale(LC_ALL, "C");
-}
-
 int main(void) {
     const test_case cases[] = {
         TEST(there_are_no_files_process_or_bytecode),
@@ -268,7 +252,6 @@ int main(void) {
         TEST(our_maths_agrees_with_the_c_librarys),
         TEST(vectors_do_arithmetic),
         TEST(classes_and_protected_calls_work_as_usual),
-        TEST(the_locale_changes_nothing),
     };
     return test_run(cases, LAM_COUNT(cases));
 }
