@@ -66,6 +66,15 @@ void lam_action_channels(const lam_action_setup *setup, uint32_t channels) {
     setup->detail->channels = channels & ALL_CHANNELS;
 }
 
+void lam_action_variables(lam_builder *builder, const lam_variable_def *defs, uint32_t count) {
+    stack_plan *stack = lam_builder_plan(builder);
+    action_variables *added = lam_builder_allocate(builder, 1, sizeof *added);
+    if (added) {
+        *added = (action_variables){lam_variables_declare(builder, defs, count), stack->variables};
+        stack->variables = added;
+    }
+}
+
 static void write_channel(lam_self *self, const lam_activity *activity, uint32_t index,
                           const void *value, size_t size) {
     if (activity->channels >> index & 1U) {

@@ -88,12 +88,18 @@ typedef struct lam_entry_plan {
     const char *text;
 } entry_plan;
 
+typedef struct action_variables {
+    const lam_variables *variables;
+    const struct action_variables *next;
+} action_variables;
+
 typedef struct stack_plan {
     entry_plan *entries; /* highest first */
     uint32_t entry_count;
     lam_own_slot winners;
     bool takes_requests;
     const lam_table *request_table;
+    const action_variables *variables;
     float interval;
 } stack_plan;
 

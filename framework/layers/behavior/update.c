@@ -374,6 +374,9 @@ void lami_stack_update(lam_self *self) {
     const entry_plan *end = stack->entries + stack->entry_count;
     while (lam_self_next(self)) {
         stack_pass pass = {self, stack, ALL_CHANNELS};
+        for (const action_variables *own = stack->variables; own; own = own->next) {
+            lam_variables_prime(self, own->variables);
+        }
         for (lam_message message; self->has_mail && lam_self_receive(self, &message);) {
             for (const entry_plan *entry = stack->entries; entry != end; entry++) {
                 deliver(self, entry, &message);

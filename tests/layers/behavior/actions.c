@@ -313,6 +313,37 @@ static void an_action_that_returns_nonsense_fails_the_layer_and_is_named(void) {
     lam_world_destroy(stage.world);
 }
 
+static void declare_ammo(lam_builder *builder, const lam_action_setup *setup) {
+    lam_action_variables(builder, &(lam_variable_def){"ammo", 2}, 1);
+    (void)setup;
+}
+
+static void bind_ammo(lam_builder *builder, const lam_action_setup *setup) {
+    ((lam_own_slot *)setup->plan)->slot =
+        lam_builder_bind(builder, "ammo", lam_type_table(LAM_FLOAT));
+}
+
+static lam_result spend_ammo(lam_self *self, const lam_activity *activity) {
+    *(float *)lam_self_edit(self, *(const lam_own_slot *)activity->plan) -= 1;
+    return LAM_RESULT_RUNNING;
+}
+
+static void an_actions_facts_get_their_first_values_once_and_before_it_runs(void) {
+    const lam_action_def spending = {"spend", .plan_size = sizeof(lam_own_slot),
+                                     .declare = declare_ammo, .bind = bind_ammo,
+                                     .update = spend_ammo};
+    const lam_entry_def entries[] = {{"shoot", "ammo > 0", "spend"}};
+    scene stage;
+    REQUIRE(scene_open(&stage, NULL) && lam_action_register(stage.world, &spending) == LAM_OK &&
+            scene_cast(&stage, &(lam_behavior_def){entries, 1}));
+    const lam_fact ammo = lam_fact_find(stage.world, "ammo");
+    for (uint32_t tick = 1; tick <= 4; tick++) {
+        scene_run(&stage, 1);
+        CHECK_NEAR(lam_fact_get_float(stage.world, stage.agent, ammo), tick == 1, 0);
+    }
+    lam_world_destroy(stage.world);
+}
+
 static void keep_text(void *user, lam_vec2 position, const char *text, lam_color color) {
     (void)position;
     (void)color;
@@ -348,6 +379,7 @@ int main(void) {
         TEST(a_member_can_target_its_groups_percept),
         TEST(an_actions_subscription_and_signals_end_when_it_stops),
         TEST(an_action_that_returns_nonsense_fails_the_layer_and_is_named),
+        TEST(an_actions_facts_get_their_first_values_once_and_before_it_runs),
         TEST(drawing_names_the_running_entries),
     };
     return test_run(cases, LAM_COUNT(cases));

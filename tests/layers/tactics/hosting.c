@@ -19,6 +19,9 @@ static const host hosts[] = {
     {"{tree: {selector: [{check: tired}, {token: {name: turn, queue: true}, do: ", "}]}}"},
     {"{script: [{wait: 0.05, spread: 0.05}, {for: 9, do: ", "}]}"},
     {"{utility: {options: {nap: {when: tired, do: {wait: 1}}, act: {do: ", "}}}}"},
+    {"{personality: {situations: {any: act}, actions: {act: {do: ", "}}}}"},
+    {"{decision_tree: {branches: {when: tired, do: {wait: 1}}, default: ", "}}"},
+    {"{rules: {act: {when: not tired, for: 0.1, do: ", "}}}"},
     {"{moods: {values: {calm: {half_life: 1, start: 1}}, do: ", "}}"},
     {"{planner: {state: {rested: {own: true}}, goals: {rest: {wants: rested}},"
      " actions: {act: {gives: rested, do: ",

@@ -17,6 +17,7 @@
 #ifndef LAMINA_LAYERS_BEHAVIOR_ACTION_H
 #define LAMINA_LAYERS_BEHAVIOR_ACTION_H
 
+#include <lamina/core/decision.h>
 #include <lamina/core/self.h>
 #include <lamina/core/standard.h>
 
@@ -120,6 +121,11 @@ LAM_API lam_source lam_action_source(lam_builder *builder, const lam_action_setu
 
 /* In `declare`: the channels of this use, where they depend on its settings. */
 LAM_API void lam_action_channels(const lam_action_setup *setup, uint32_t channels);
+
+/* In `declare`: facts that the layer writes, with first values from its first update on, whether or
+ * not the action has run. */
+LAM_API void lam_action_variables(lam_builder *builder, const lam_variable_def *defs,
+                                  uint32_t count);
 
 /* ---- While running. Each does nothing unless the activity has that channel ---- */
 
