@@ -188,7 +188,7 @@ bool lam_fair_roll(lam_fair *fair, float chance, lam_random *random) {
 }
 
 uint32_t lam_plain_pick(const float *weights, uint32_t count, lam_random *random) {
-    int64_t shares[LAM_MAX_FAIR_OUTCOMES];
+    int64_t shares[LAM_MAX_FAIR_OUTCOMES] = {0};
     return count <= LAM_MAX_FAIR_OUTCOMES && share_out(weights, count, shares)
                ? draw_by(shares, count, random)
                : count;

@@ -107,6 +107,23 @@ static uint32_t find_in(lam_compiler *compiler, const roster *among, const char 
     return lam_compiler_index(compiler, among->noun, name, among->defs, among->count, among->size);
 }
 
+/* A word is only a copy, so one that is unknown is given its list's place for the fault. */
+static uint32_t find_word(lam_compiler *compiler, const roster *among, const char *list,
+                          const char *word) {
+    for (uint32_t i = 0; i < among->count; i++) {
+        const void *def = (const uint8_t *)among->defs + i * among->size;
+        if (strcmp(*(const char *const *)def, word) == 0) {
+            return i;
+        }
+    }
+    lam_draft *draft = lam_compiler_draft(compiler);
+    const char *placed = lam_draft_copy(draft, word, strlen(word));
+    if (placed) {
+        lam_draft_mark(draft, placed, 1, lam_draft_place(draft, list));
+    }
+    return find_in(compiler, among, placed);
+}
+
 static rule_targets compile_targets(lam_compiler *compiler, const roster *among, const char *list) {
     rule_targets targets = {0};
     lam_word word;
@@ -120,7 +137,7 @@ static rule_targets compile_targets(lam_compiler *compiler, const roster *among,
     }
     targets.items = lam_compiler_allocate(compiler, count, sizeof *targets.items);
     for (const char *rest = list; targets.items && lam_word_next(&rest, &word);) {
-        const uint32_t index = find_in(compiler, among, word.text);
+        const uint32_t index = find_word(compiler, among, list, word.text);
         if (index == among->count) {
             break;
         }

@@ -270,8 +270,8 @@ lam_task_kind lam_search_kind(const char *name, const lam_search_player *player)
         {LAM_SETTING(lam_search_task_def, budget, LAM_SET_COUNT), .most = MOST_BUDGET,
          .has_default = true},
         {LAM_SETTING(lam_search_task_def, limit, LAM_SET_COUNT), .has_default = true},
-        {LAM_SETTING(lam_search_task_def, cache, LAM_SET_COUNT), .most = LAM_SEARCH_MAX_CACHE,
-         .has_default = true},
+        {LAM_SETTING(lam_search_task_def, cache, LAM_SET_COUNT),
+         .most = (float)LAM_SEARCH_MAX_CACHE, .has_default = true},
         {LAM_SETTING(lam_search_task_def, exact, LAM_SET_BOOL)},
     };
     static const lam_form form = {LAM_FORM("search", lam_search_task_def, settings)};

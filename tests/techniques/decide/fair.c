@@ -43,7 +43,7 @@ static void every_percentage_keeps_its_count_with_no_long_streak(void) {
         uint32_t streak = 0;
         bool is_fair = true;
         for (uint32_t i = 0; i < LAM_COUNT(hits); i++) {
-            excess += 100 * hits[i] - (int64_t)percent;
+            excess += (hits[i] ? 100 : 0) - (int64_t)percent;
             streak = i > 0 && hits[i] == hits[i - 1] ? streak + 1 : 1;
             is_fair &= is_short(streak, hits[i] ? percent : 100 - percent);
             is_fair &= i % 20 != 19 || (excess > -100 && excess < 100);

@@ -245,7 +245,9 @@ static void the_chart_links_rules_and_timers(void) {
 
 static void faults_name_their_cause(void) {
     check_refused("{rules: []}", "there are no 'rules'");
-    check_refused(RULES("ring: {enable: rign}"), "did you mean 'ring'");
+    check_refused(RULES("ring: {enable: rign}"),
+                  "test:1:25: there is no rule 'rign'; did you mean 'ring'");
+    check_refused(RULES("ring: {enable: [ring, x]}"), "test:1:26: there is no rule 'x'");
     check_refused(RULES("a: {after: t, do: wait}"), "there is no timer 't'");
     check_refused(RULES("a: {set: {nope: 1}}"), "nope");
     check_refused(RULES("a: {on: hit, fires: loop, do: wait}"), "cannot loop");
