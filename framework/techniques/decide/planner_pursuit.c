@@ -109,11 +109,13 @@ static void begin_search(thought *mind, uint32_t goal) {
     state->aim = AIM_AFRESH;
     if (goal == state->goal && state->count > 0 && state->patches < MOST_PATCHES) {
         state->aim = AIM_BRIDGE;
-    } else if (goal == state->goal &&
-               lami_plan_is_invested(&plan->model, mind->turn, &mind->steps.view)) {
-        state->aim = AIM_SEQUEL;
-        mind->gap = state->count = 1;
+    } else if (goal == state->goal) {
+        /* To begin more of the old plan would take the agent away from the search's start. */
+        mind->gap = state->count = lami_plan_current(&plan->model, mind->turn) != PLAN_NO_ACTION;
         lami_plan_foresee(&plan->model, mind->turn, &mind->steps.view, &mind->at_gap);
+        if (lami_plan_is_invested(&plan->model, mind->turn, &mind->steps.view)) {
+            state->aim = AIM_SEQUEL;
+        }
     }
     if (state->aim != AIM_AFRESH) {
         request.start = &mind->at_gap;

@@ -132,13 +132,13 @@ static void describe(const lam_turn *turn, const void *memory, lam_writer *text)
         lam_write_text(text, "planning");
         return;
     }
-    if (state->goal != NO_GOAL) {
+    if (state->count > 0) {
         lam_write_text(text, "%s by ", plan->goals[state->goal].name);
         lami_plan_describe(&plan->model, lam_turn_state(turn, plan->state.steps), state->count,
                            text);
     }
     if (state->sought != NO_GOAL) {
-        lam_write_text(text, "%s%s %s", state->goal != NO_GOAL ? "; " : "",
+        lam_write_text(text, "%s%s %s", state->count > 0 ? "; " : "",
                        state->aim == AIM_BRIDGE ? "repairing" : "planning",
                        plan->goals[state->sought].name);
     }

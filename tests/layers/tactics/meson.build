@@ -12,3 +12,10 @@ foreach source : ['requests.c', 'steering.c', 'orders.c', 'hosting.c']
   programs += {'suite': 'tactics', 'source': files(source), 'needs': camp_dep, 'skip': camp_skip}
 endforeach
 programs += {'suite': 'tactics', 'source': files('choices.c'), 'needs': camp_dep, 'skip': camp_skip}
+programs += {
+  'suite': 'tactics',
+  'source': files('planning.c'),
+  'needs': camp_dep,
+  'skip': camp_skip,
+  'env': {'LAMINA_PAGE': meson.project_source_root() / 'docs' / 'planning.md'},
+}

@@ -19,6 +19,11 @@ programs += {'suite': 'decide', 'source': files('machine.c'), 'more': files('act
 programs += {'suite': 'decide', 'source': files('task.c')}
 
 test(
+  'build_order',
+  executable('example-build-order', '../../../docs/examples/build_order.c', dependencies: lamina_dep),
+  suite: 'decide',
+)
+test(
   'example',
   executable('example-sentry', '../../../docs/examples/sentry.c', dependencies: lamina_dep),
   suite: 'decide',
@@ -34,6 +39,7 @@ programs += {'suite': 'decide', 'source': files('tree_random.c'), 'more': files(
 programs += {'suite': 'decide', 'source': files('planner.c'), 'more': files('planning_problems.c')}
 programs += {'suite': 'decide', 'source': files('network.c'), 'more': files('planning_problems.c')}
 programs += {'suite': 'decide', 'source': files('planner_task.c'), 'more': files('actor.c')}
+programs += {'suite': 'decide', 'source': files('planner_edits.c'), 'more': files('actor.c')}
 programs += {'suite': 'decide', 'source': files('network_task.c'), 'more': files('actor.c')}
 programs += {'suite': 'decide', 'source': files('planning_faults.c'), 'more': files('actor.c')}
 programs += {'suite': 'decide', 'source': files('planning_random.c'), 'more': files('planning_problems.c')}

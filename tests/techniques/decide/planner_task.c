@@ -1,11 +1,8 @@
-/* The planner as a task: goals, acting, repair and edits. */
+/* The planner as a task: goals, acting and repair. */
 #include "actor.h"
+#include "planner_cases.h"
 
-/* x is gold, and y a sword. */
-#define ARMING(keys)                                                                               \
-    "{planner: {state: {gold: x, armed: y}, goals: {arm: armed}, " keys                            \
-    " actions: {mine: {gives: gold += 100, do: {act: mine}},"                                      \
-    " buy: {gives: [gold -= 250, armed], do: {act: buy}}}}}"
+#include <string.h>
 
 static void it_plans_acts_and_succeeds_when_the_world_shows_the_goal(void) {
     actor self;
@@ -53,14 +50,6 @@ static void a_small_budget_spreads_the_search_over_turns(void) {
     CHECK_CONTAINS(actor_describe(&self), "arm by mine x3, buy");
     actor_end(&self);
 }
-
-/* A meal needs a fire (y) and meat (x). */
-#define COOKING(fire_cost)                                                                         \
-    "{planner: {state: {meat: x, fire: y, fed: z}, goals: {eat: fed}, actions: {"                  \
-    "hunt: {gives: meat, cost: 2, do: {act: hunt}},"                                               \
-    " kindle: {gives: fire, cost: " fire_cost ", do: {act: kindle}},"                              \
-    " cook: {needs: meat and fire, gives: fed, do: {act: cook}},"                                  \
-    " forage: {gives: fed, cost: 6, do: {act: forage}}}}}"
 
 static void a_broken_plan_is_bridged_while_its_action_runs_on(void) {
     actor self;
@@ -114,6 +103,25 @@ static void a_new_plan_does_not_throw_away_what_has_been_paid_for(void) {
     actor_step(&self, 2);
     CHECK_TEXT(actor_trace(&self), "+build");
     CHECK_CONTAINS(actor_describe(&self), "win by build, train");
+    actor_end(&self);
+}
+
+static void no_step_of_a_plan_begins_once_it_is_being_replaced(void) {
+    actor self;
+    actor_begin(&self, "{planner: {budget: 1, state: {meat: x, fire: y, fed: z}, goals: {eat: fed},"
+                       " actions: {hunt: {gives: meat, do: {act: hunt}},"
+                       " kindle: {needs: meat, gives: fire, do: {act: kindle}},"
+                       " cook: {needs: fire, gives: fed, when: not fear, do: {act: cook}},"
+                       " beg: {gives: fed, cost: 9, do: {act: beg}}}}}");
+    actor_step(&self, 20);
+    self.facts.fear = 1;
+    for (int i = 0; i < 20 && !strstr(actor_describe(&self), "planning"); i++) {
+        actor_step(&self, 1);
+    }
+    CHECK_CONTAINS(actor_describe(&self), "eat by hunt; planning eat");
+    self.facts.x = 1;
+    actor_step(&self, 20);
+    CHECK_TEXT(actor_trace(&self), "+hunt -hunt +beg");
     actor_end(&self);
 }
 
@@ -283,90 +291,6 @@ static void a_subtree_passes_amounts_to_its_planner(void) {
     actor_end(&self);
 }
 
-/* ---- Edits ---- */
-
-#define ERRAND(facts, goals, actions)                                                              \
-    "{planner: {state: {" facts "key: {own: true}, inside: x}, goals: {" goals "},"                \
-    " actions: {" actions "fetch: {gives: key, do: {say: fetch}},"                                 \
-    " unlock: {needs: key, gives: inside, cost: 3, do: {act: unlock}}}}}"
-
-static void an_edit_keeps_the_action_under_way_and_the_plans_own_facts(void) {
-    actor self;
-    actor_begin(&self, ERRAND("", "enter: inside", ""));
-    actor_step(&self, 3);
-    CHECK_TEXT(actor_trace(&self), "fetch +unlock");
-    actor_reload(&self,
-                 ERRAND("seated: y, ", "idle: {wants: key, when: 0}, enter: inside and seated",
-                        "sit: {needs: inside, gives: seated, do: {act: sit}}, "));
-    CHECK_TEXT(actor_describe(&self), "planner: planning\n  act\n");
-    actor_step(&self, 1);
-    CHECK_TEXT(actor_trace(&self), "");
-    CHECK_CONTAINS(actor_describe(&self), "enter by unlock, sit");
-    actor_end(&self);
-}
-
-static void an_edit_that_makes_another_way_cheaper_takes_effect(void) {
-    actor self;
-    actor_begin(&self, COOKING("1"));
-    self.facts.x = 1;
-    actor_step(&self, 1);
-    actor_reload(&self, COOKING("2"));
-    actor_step(&self, 1);
-    CHECK_TEXT(actor_trace(&self), "+kindle");
-    actor_reload(&self, COOKING("9"));
-    actor_step(&self, 1);
-    CHECK_TEXT(actor_trace(&self), "-kindle +forage");
-    actor_end(&self);
-}
-
-static void an_edit_halts_what_it_removes_once(void) {
-    actor self;
-    actor_begin(&self, ERRAND("", "enter: inside", "climb: {gives: inside, do: {act: climb}}, "));
-    actor_step(&self, 1);
-    actor_reload(&self, ERRAND("", "enter: inside", ""));
-    CHECK_TEXT(actor_trace(&self), "+climb -climb");
-    actor_step(&self, 2);
-    CHECK_TEXT(actor_trace(&self), "fetch +unlock");
-    actor_reload(&self, ERRAND("", "idle: {wants: inside, when: 0}", ""));
-    actor_step(&self, 1);
-    CHECK_TEXT(actor_trace(&self), "-unlock");
-    actor_end(&self);
-}
-
-static void a_halt_straight_after_an_edit_finds_the_running_action(void) {
-    actor self;
-    actor_begin(&self, ERRAND("", "enter: inside", ""));
-    actor_step(&self, 2);
-    actor_reload(&self, ERRAND("", "enter: inside", "climb: {gives: inside, do: {act: climb}}, "));
-    lam_decider_halt(self.decider, &self.turn);
-    CHECK_TEXT(actor_trace(&self), "fetch +unlock -unlock");
-    actor_end(&self);
-}
-
-static void an_edit_of_the_limits_in_mid_search_starts_it_again(void) {
-    actor self;
-    actor_begin(&self, ARMING("budget: 1, memory: 8,"));
-    actor_step(&self, 3);
-    actor_reload(&self, ARMING("length: 5, memory: 64,"));
-    actor_step(&self, 1);
-    actor_reload(&self, ARMING("length: 200,"));
-    actor_step(&self, 1);
-    CHECK_TEXT(actor_trace(&self), "+mine");
-    CHECK_CONTAINS(actor_describe(&self), "arm by mine x3, buy");
-    actor_end(&self);
-}
-
-static void it_survives_lack_of_memory_and_damaged_state(void) {
-    static const char *const definition =
-        "{planner: {budget: 3, memory: 2, length: 6, retry: 0.1,"
-        " state: {gold: x * 300, key: {own: true}, mode: {values: [a, b]}},"
-        " goals: {open: [key, gold >= 200], poor: {wants: gold < 50, priority: x}}, actions: {"
-        "mine: {gives: gold += 100, cost: 1 + x, do: {wait: 0.2}},"
-        " buy: {needs: mode == a, gives: [gold -= 50, key], do: {wait: 0.1}}}}}";
-    check_memory(definition);
-    check_any_state(definition, "");
-}
-
 int main(void) {
     const test_case cases[] = {
         TEST(it_plans_acts_and_succeeds_when_the_world_shows_the_goal),
@@ -376,6 +300,7 @@ int main(void) {
         TEST(a_bridge_dearer_than_the_plan_gives_way_to_a_new_plan),
         TEST(an_action_whose_need_is_lost_is_halted),
         TEST(a_new_plan_does_not_throw_away_what_has_been_paid_for),
+        TEST(no_step_of_a_plan_begins_once_it_is_being_replaced),
         TEST(a_preempted_action_halts_before_its_successor_starts),
         TEST(a_margin_keeps_a_jittering_priority_from_flapping),
         TEST(a_commitment_holds_for_its_game_time),
@@ -387,12 +312,6 @@ int main(void) {
         TEST(costs_follow_the_facts_and_nan_fails_the_turn),
         TEST(a_name_is_sensed_by_the_facts_values),
         TEST(a_subtree_passes_amounts_to_its_planner),
-        TEST(an_edit_keeps_the_action_under_way_and_the_plans_own_facts),
-        TEST(an_edit_that_makes_another_way_cheaper_takes_effect),
-        TEST(an_edit_halts_what_it_removes_once),
-        TEST(a_halt_straight_after_an_edit_finds_the_running_action),
-        TEST(an_edit_of_the_limits_in_mid_search_starts_it_again),
-        TEST(it_survives_lack_of_memory_and_damaged_state),
     };
     return test_run(cases, LAM_COUNT(cases));
 }

@@ -31,7 +31,8 @@ enum {
     LAM_PLAN_MAX_COST = 1000000,     /* of one action. Costs are rounded to thousandths */
 };
 
-/* A fact that has no bounds or values, and never stands beside a number, is a truth: 0 or 1. */
+/* A fact that has no bounds or values, and never stands beside a number, is a truth: 0 or 1. One
+ * with values may sense a LAM_NAME; a name that is not among them counts as the first. */
 typedef struct lam_plan_fact {
     const char *name;
     const char *sense; /* a task's expression for it, rounded down and held in bounds; its name */
