@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-    NO_PLAN = 1 << 30,
+    NO_PLAN = 1 << 20,
     SLOTS = 1 << 16,
     MOST_STATES = SLOTS / 2,
 };
