@@ -1,9 +1,10 @@
 asteroids_game_dep = dependency('', required: false)
 asteroids_ai_dep = dependency('', required: false)
 asteroids_match_dep = dependency('', required: false)
-if get_option('demos').disabled() or not lamina_chipmunk_dep.found() or not lamina_data_dep.found()
-  get_option('demos').require(false, error_message: 'asteroids needs the Chipmunk and data add-ons')
-  reason = get_option('demos').disabled() ? 'by option' : 'needs the chipmunk and data add-ons'
+has_add_ons = lamina_chipmunk_dep.found() and lamina_data_dep.found() and lamina_lua_dep.found()
+if get_option('demos').disabled() or not has_add_ons
+  get_option('demos').require(false, error_message: 'asteroids needs the chipmunk, data and lua add-ons')
+  reason = get_option('demos').disabled() ? 'by option' : 'needs the chipmunk, data and lua add-ons'
   disabled += {'asteroids': reason}
   subdir_done()
 endif

@@ -1,10 +1,10 @@
 shell_dep = dependency('', required: false)
 demos_wanted = get_option('demos').require(
-  lamina_sdl_dep.found() and lamina_data_dep.found(),
-  error_message: 'the demos need the sdl and data add-ons',
+  lamina_sdl_dep.found() and lamina_data_dep.found() and lamina_lua_dep.found(),
+  error_message: 'the demos need the sdl, data and lua add-ons',
 )
 if demos_wanted.disabled()
-  disabled += {'demos': get_option('demos').disabled() ? 'by option' : 'need the sdl and data add-ons'}
+  disabled += {'demos': get_option('demos').disabled() ? 'by option' : 'need the sdl, data and lua add-ons'}
   subdir_done()
 endif
 
@@ -45,8 +45,8 @@ shell_dep = declare_dependency(
       '-DSHELL_INSTALLED_DATA="@0@"'.format(from_programs / demo_data_dir),
       '-DSHELL_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),
     ],
-    dependencies: [lamina_sdl_dep, lamina_data_dep],
+    dependencies: [lamina_sdl_dep, lamina_data_dep, lamina_lua_dep],
   ),
   include_directories: include_directories('..'),
-  dependencies: [lamina_sdl_dep, lamina_data_dep],
+  dependencies: [lamina_sdl_dep, lamina_data_dep, lamina_lua_dep],
 )

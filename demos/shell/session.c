@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include <lamina/addons/lua.h>
 #include <lamina/core/layer.h>
 #include <lamina/core/snapshot.h>
 
@@ -203,8 +204,9 @@ static lam_status make_checkpoint(shell_session *session, lam_error *error) {
         return error->status;
     }
     const bool opens_recording =
-        session->recording.file && !session->recording_started && session->tick > 0;
-    session->recording_started = true;
+        session->recording.file && !session->has_checkpoint && session->tick > 0;
+    session->has_checkpoint = true;
+    session->checkpoint_is_partial = lam_lua_measure(world_of(session)).coroutines > 0;
     if ((session->save.file || opens_recording) &&
         (save_block(session, SHELL_BLOCK_WORLD, error) != LAM_OK ||
          save_block(session, SHELL_BLOCK_AI, error) != LAM_OK)) {
@@ -244,10 +246,6 @@ lam_status shell_session_seek(shell_session *session, shell_recording *recording
         }
     }
     session->tick = recording->tape.start;
-    if (session->tick % session->game->checkpoint_ticks != 0) {
-        return lam_error_set(error, LAM_BAD_DATA, "this version makes no checkpoint at tick %u",
-                             session->tick);
-    }
     lam_status status = fit_layers(session, recording, &session->layers_off, error);
     for (uint32_t i = 0; status == LAM_OK && i < recording->tape.count; i++) {
         status = fit_layers(session, recording, &recording->tape.moments[i].layers_off, error);
@@ -315,6 +313,11 @@ lam_status shell_session_end_files(shell_session *session, lam_error *error) {
                                     seal(session, &session->recording, error) != LAM_OK)) {
         return error->status;
     }
+    /* A restore starts each coroutine again, so the ticks since would not repeat. */
+    const bool lacks_checkpoint = session->checkpoint_is_partial || !session->has_checkpoint;
+    if (session->save.file && lacks_checkpoint && make_checkpoint(session, error) != LAM_OK) {
+        return error->status;
+    }
     if (session->save.file) {
         shell_recording_begin(&session->pending, session->game, &session->recipe, world_of(session),
                               &session->checkpoint_edition);
@@ -371,8 +374,8 @@ static lam_status keep_moment(shell_session *session, shell_moment moment, lam_e
 lam_status shell_session_step(shell_session *session, const shell_moment *moment,
                               lam_error *error) {
     const shell_game *game = session->game;
-    if ((session->tick % game->checkpoint_ticks == 0 &&
-         make_checkpoint(session, error) != LAM_OK) ||
+    const bool is_due = session->tick % game->checkpoint_ticks == 0 || !session->has_checkpoint;
+    if ((is_due && make_checkpoint(session, error) != LAM_OK) ||
         switch_layers(session, moment->layers_off, error) != LAM_OK) {
         return error->status;
     }

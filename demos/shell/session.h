@@ -29,7 +29,8 @@ typedef struct shell_session {
     lam_writer checkpoint; /* the latest, as blocks; the AI's only if a file may need them */
     shell_tape tape;       /* the ticks since, while there is a recording or a save to write */
     uint32_t recorded;     /* how many of those the recording has */
-    bool recording_started;
+    bool has_checkpoint;
+    bool checkpoint_is_partial; /* a script was under way, which no snapshot holds */
     lam_writer pending;
     shell_output recording, save;
     shell_trace trace;

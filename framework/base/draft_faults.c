@@ -28,6 +28,7 @@ static int compare_places(lam_place first, lam_place second) {
 static void record(lam_draft *draft, lam_place place, const lam_error *fault) {
     /* A repeat counts too, so that the count tells any caller whether its own work failed. */
     draft->failures += is_failure(fault->status);
+    draft->out_of_memory |= fault->status == LAM_NO_MEMORY;
     uint32_t alike = 0;
     for (uint32_t i = 0; i < draft->fault_count; i++) {
         const lam_fault *known = &draft->faults[i];

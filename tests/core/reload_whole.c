@@ -104,6 +104,7 @@ static bool reload_failing_at(uint32_t request, bool stays_short) {
     heap = (test_heap){heap.bytes};
     if (status != LAM_OK) {
         CHECK(lam_world_hash(here.world) == hash);
+        CHECK_INT(status, LAM_NO_MEMORY);
         return CHECK(was_reached);
     }
     REQUIRE(camp_load(&twin, &overhaul, "") == LAM_OK);

@@ -3,8 +3,10 @@
  */
 #include "minds.h"
 
+#include <lamina/addons/lua.h>
 #include <lamina/lamina.h>
 
+#include <stdio.h>
 #include <string.h>
 
 /* Where is it dangerous, and where is there room? */
@@ -46,11 +48,18 @@ static bool create_things(assembly *minds) {
     return true;
 }
 
+static void print_for_script(void *user, lam_agent agent, lam_place place, const char *text) {
+    (void)user;
+    (void)agent;
+    fprintf(stderr, "%s:%u: %s\n", place.file ? place.file : "script", place.line, text);
+}
+
 /* An archetype has the facts declared before it, and rocks need none of the ship's. */
 static bool wire(assembly *minds) {
     lam_world *world = minds->world;
     const lam_table *number = lam_type_table(LAM_FLOAT);
-    return lam_location_add_map(world, &danger_map) && foresight_register(world) == LAM_OK &&
+    return lam_lua_attach(world, &(lam_lua_def){.print = print_for_script}) == LAM_OK &&
+           lam_location_add_map(world, &danger_map) && foresight_register(world) == LAM_OK &&
            cover_register(world) == LAM_OK && gunner_register(world) == LAM_OK &&
            declare_fact(world, &minds->life, "life", number) &&
            declare_fact(world, &minds->hits_left, "hits_left", number) &&

@@ -9,7 +9,7 @@ asteroids_ai_dep = declare_dependency(
     'mirror.c',
     'seat.c',
     'show.c',
-    dependencies: asteroids_game_dep,
+    dependencies: [asteroids_game_dep, lamina_lua_dep],
   ),
-  dependencies: asteroids_game_dep,
+  dependencies: [asteroids_game_dep, lamina_lua_dep],
 )

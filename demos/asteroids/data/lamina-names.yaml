@@ -70,13 +70,30 @@ maps:
   danger: {kind: danger, size: [1000, 800], cell_size: 40, horizon: 3}
 
 actions:
+  lua:
+    form: lua
+    channels: []
+    open: true
   gunnery:
     channels: [aim, act]
     facts: {mark: percept}
   ambush:
     channels: [move]
 
+tasks:
+  lua:
+    form: lua_2
+    open: true
+
 computations:
+  lua:
+    form: lua_3
+    type: float
+    open: true
+  lua_target:
+    form: lua_3
+    type: percept
+    open: true
   forecast:
     type: forecast
   threat:
@@ -101,6 +118,48 @@ types:
       most_shots: uint32
 
 forms:
+  fact:
+    title: fact
+    main: value
+    key: name
+    open: true
+    settings:
+      name: {kind: text, required: true}
+      value: {kind: number, least: -3.4028234e38, takes_truth: true}
+      point: {kind: point}
+  lua:
+    title: "'lua'"
+    settings:
+      file: {kind: file}
+      code: {kind: text}
+      call: {kind: text}
+      args: {kind: value}
+      facts: {kind: struct, form: fact, list: true}
+  a_scripts_task:
+    title: "a script's task"
+    main: do
+    key: name
+    open: true
+    settings:
+      name: {kind: text, required: true}
+      do: {kind: struct, form: task}
+  lua_2:
+    title: lua
+    main: file
+    settings:
+      file: {kind: file}
+      code: {kind: text}
+      call: {kind: text}
+      args: {kind: value}
+      tasks: {kind: struct, form: a_scripts_task, list: true}
+      priority: {kind: int, least: -3.4028234e38}
+  lua_3:
+    title: "'lua'"
+    settings:
+      file: {kind: file}
+      code: {kind: text}
+      call: {kind: text}
+      args: {kind: value}
   the_ship:
     title: "the ship"
     settings:

@@ -167,6 +167,45 @@ static void recordings_and_saves_repeat_each_reload_without_the_files(void) {
     }
 }
 
+static void a_save_of_a_scripted_pilot_opens_where_it_was_left(void) {
+    static shell_session session;
+    lam_error error;
+    open_match(&session, "name: mine\nextends: \"" DATA_FOLDER "/pilots/lua.yaml\"\n");
+    const shell_options files = {.record = RECORDING, .save = SAVE};
+    expect(shell_session_begin_files(&session, &files, 1, &error), &error);
+    play(&session, 290);
+    CHECK(shots_of(&session) > 3);
+    const uint64_t hash = shell_session_hash(&session);
+    expect(shell_session_end_files(&session, &error), &error);
+    shell_session_close(&session);
+    CHECK(play_back(RECORDING, 0) == hash);
+    const int hushed = shell_stream_hush(stderr);
+    const uint64_t loaded = play_back(SAVE, 0);
+    const uint64_t later = play_back(SAVE, 150);
+    const uint64_t again = play_back(SAVE, 150);
+    shell_stream_restore(stderr, hushed);
+    CHECK(loaded == hash && later != hash && later == again);
+}
+
+/* The constants, which come first, change with every edit to the tuning. */
+static void the_names_file_is_as_the_game_exports_it(void) {
+    static shell_session session;
+    open_match(&session, PILOT);
+    lam_writer exported = {0};
+    lam_writer kept = {0};
+    lam_error error;
+    const lam_loader disk = lam_data_disk();
+    expect(lam_data_export_names(game.match.data(session.match), &exported, &error), &error);
+    expect(disk.load(disk.user, DATA_FOLDER "/" LAM_DATA_NAMES_FILE, &kept, &error), &error);
+    lam_write_bytes(&kept, "", 1);
+    const char *facts = strstr((const char *)exported.bytes, "\nfacts:");
+    REQUIRE(facts != NULL);
+    CHECK_CONTAINS((const char *)kept.bytes, facts);
+    lam_writer_release(&exported);
+    lam_writer_release(&kept);
+    shell_session_close(&session);
+}
+
 static void waves_that_the_field_cannot_hold_are_refused(void) {
     const lam_file files[] = {
         {"waves.yaml", "document: waves\nwaves:\n- {huge: 20, small: 1, slowest: 1, fastest: 2}\n"},
@@ -192,6 +231,8 @@ int main(void) {
         TEST(a_broken_file_says_where_and_changes_nothing),
         TEST(an_expression_that_fails_in_play_is_shown_and_the_game_goes_on),
         TEST(recordings_and_saves_repeat_each_reload_without_the_files),
+        TEST(a_save_of_a_scripted_pilot_opens_where_it_was_left),
+        TEST(the_names_file_is_as_the_game_exports_it),
         TEST(waves_that_the_field_cannot_hold_are_refused),
     };
     return test_run(cases, LAM_COUNT(cases));
