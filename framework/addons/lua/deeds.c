@@ -112,10 +112,36 @@ static int move(lua_State *lua) {
     return wish(lua, port, &goal);
 }
 
+/* Motion turns the short way to a point, so a direction needs a stand-in that is near enough. */
+static lam_aim read_line(lua_State *lua, const lam_self *self, lam_vec2 direction) {
+    const float usual_radii = 100;
+    const float unambiguous_share = 0.45f;
+    const lam_body *body = self->body;
+    const lam_vec2 wrap = self->plane->wrap;
+    lam_aim mark = {.velocity = body->velocity};
+    float distance = 0;
+    lami_read_field(lua, 1, "agent", LAM_HANDLE, &mark.target);
+    lami_read_field(lua, 1, "velocity", LAM_VEC2, &mark.velocity);
+    lami_read_field(lua, 1, "distance", LAM_FLOAT, &distance);
+    distance = distance > 0 ? distance : usual_radii * lam_or_default(body->radius, 1);
+    float length = wrap.x > 0 ? lam_min(distance, wrap.x * unambiguous_share) : distance;
+    length = wrap.y > 0 ? lam_min(length, wrap.y * unambiguous_share) : length;
+    mark.position = lam_plane_wrap(
+        self->plane, lam_vec2_advance(body->position, lam_vec2_normalize(direction), length));
+    mark.velocity = lam_vec2_advance(
+        body->velocity, lam_vec2_subtract(mark.velocity, body->velocity), length / distance);
+    luaL_argcheck(lua, lam_vec2_is_finite(mark.position) && lam_vec2_is_finite(mark.velocity), 1,
+                  "its numbers are too large");
+    return mark;
+}
+
 static int aim(lua_State *lua) {
-    lami_call_for(lua, "aim");
+    const lami_call *call = lami_call_for(lua, "aim");
     lua_settop(lua, 2);
-    lam_aim mark = read_mark(lua, 1);
+    lam_vec2 direction;
+    const bool is_line =
+        lua_istable(lua, 1) && lami_read_field(lua, 1, "direction", LAM_VEC2, &direction);
+    lam_aim mark = is_line ? read_line(lua, call->self, direction) : read_mark(lua, 1);
     if (!lua_isnil(lua, 2)) {
         read_vector(lua, 2, &mark.velocity, "the velocity");
     }

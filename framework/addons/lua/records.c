@@ -200,7 +200,7 @@ static void read_agent(lua_State *lua, lam_agent *agent, const char *what) {
 
 static void read_item(lua_State *lua, const lam_field *field, void *at, const char *what,
                       bool exact) {
-    if (field->type == LAM_STRUCT) {
+    if (field->type == LAM_STRUCT && field->table) {
         lami_read_record(lua, -1, field->table, at, what, exact);
     } else if (field->type == LAM_VEC2) {
         lam_vec2 value;

@@ -126,9 +126,10 @@ static int is_blocked(lua_State *lua) {
     return 1;
 }
 
-/* A place, or a thing that may have a velocity and a radius. */
+/* A place, or a thing that may have an agent, a velocity and a radius. */
 static lam_track check_thing(lua_State *lua, int index) {
     lam_track thing = {.position = lami_check_vec2(lua, index)};
+    lami_read_field(lua, index, "agent", LAM_HANDLE, &thing.agent);
     lami_read_field(lua, index, "velocity", LAM_VEC2, &thing.velocity);
     lami_read_field(lua, index, "radius", LAM_FLOAT, &thing.radius);
     return thing;
@@ -175,11 +176,17 @@ static int intercept(lua_State *lua) {
     }
     lami_charge(lua, steps_per_search);
     const lam_intercept lead = lam_intercept_find(plane_of(lua), &def);
-    if (lead.found) {
-        lami_push_record(lua, &leads, &lead);
-    } else {
+    if (!lead.found) {
         lua_pushnil(lua);
+        return 1;
     }
+    lami_push_record(lua, &leads, &lead);
+    lua_pushnumber(lua, (double)(def.muzzle + def.speed * lead.time));
+    lua_setfield(lua, -2, "distance");
+    lami_push_vec2(lua, thing.velocity);
+    lua_setfield(lua, -2, "velocity");
+    lami_push_agent(lua, thing.agent);
+    lua_setfield(lua, -2, "agent");
     return 1;
 }
 

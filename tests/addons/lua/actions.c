@@ -56,6 +56,23 @@ static void a_pilot_picks_a_rock_from_a_list_and_leads_it(void) {
     studio_close(&set);
 }
 
+static void aiming_along_a_lead_faces_its_direction_and_not_its_point(void) {
+    studio set = {{.plane = {.wrap = {100, 100}}}};
+    studio_begin(&set, ONE_SCRIPT,
+                 "local thing = {position = {20, 0}, velocity = {0, 0}}\n"
+                 "aim(world.intercept(thing, 50, {inherited = {0, 30}})) wait()\n"
+                 "aim({direction = {0, 3}}) wait()");
+    const lam_vec2 wanted[] = {{0.8f, -0.6f}, {0, 1}};
+    for (uint32_t i = 0; i < LAM_COUNT(wanted); i++) {
+        studio_step(&set, 1);
+        lam_aim aim;
+        lam_signal_read(set.world, set.agent, LAM_SIGNAL_AIM, LAM_PAYLOAD(aim));
+        const lam_vec2 way = lam_plane_offset(&set.def.plane, lam_vec2_make(0, 0), aim.position);
+        CHECK_NEAR(lam_vec2_angle(way), lam_vec2_angle(wanted[i]), 1e-4);
+    }
+    studio_close(&set);
+}
+
 static void a_script_takes_only_the_channels_that_its_function_uses(void) {
     studio set = {{0}};
     studio_begin(&set,
@@ -373,6 +390,7 @@ int main(void) {
     const test_case cases[] = {
         TEST(a_script_spans_ticks_and_its_wishes_stand_while_it_waits),
         TEST(a_pilot_picks_a_rock_from_a_list_and_leads_it),
+        TEST(aiming_along_a_lead_faces_its_direction_and_not_its_point),
         TEST(a_script_takes_only_the_channels_that_its_function_uses),
         TEST(without_a_channel_its_wishes_there_count_for_nothing),
         TEST(a_preempted_script_ends_before_its_successor_starts),
