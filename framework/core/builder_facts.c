@@ -219,7 +219,7 @@ lam_shifted_trait lam_builder_shift(lam_builder *builder, const char *name) {
             return (lam_shifted_trait){0};
         }
         base->shifted = shifted;
-        base->readers |= 1U << builder->stage->layer;
+        base->readers |= fact_at(builder, shifted)->readers;
         fact_at(builder, shifted)->base = base->slot.id;
         fact_at(builder, shifted)->writer = builder->stage->layer;
     }

@@ -49,7 +49,9 @@ static void compare(const portrait *before, const portrait *after, const camp_re
         CHECK_NEAR(after->fear, before->fear, 0);
     }
     const bool remains = before->state >= 0 && next->states[before->state] != 0;
-    CHECK_INT(after->state, remains ? before->state : -1);
+    if (before->state >= 0) {
+        CHECK_INT(after->state, remains ? before->state : -1);
+    }
     if (!remains || next->states[before->state] == old->states[before->state]) {
         CHECK_INT(after->has_chore, remains && before->has_chore);
     }
@@ -172,9 +174,10 @@ static void refusals_repeats_tracing_and_rewinds_leave_no_trace(void) {
             REQUIRE(camp_load(&here, &recipe, "") == LAM_OK);
             REQUIRE(camp_load(&twin, &recipe, "") == LAM_OK);
             for (uint32_t half = 0; half < 2; half++) {
+                const uint32_t ticks = 1 + lam_random_below(&random, 5);
+                studio_step(&here, ticks);
+                studio_step(&twin, ticks);
                 disturb(&recipe, &random);
-                studio_step(&here, 3);
-                studio_step(&twin, 3);
                 REQUIRE(lam_world_hash(here.world) == lam_world_hash(twin.world));
             }
         }

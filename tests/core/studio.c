@@ -2,7 +2,6 @@
 
 #include <lamina/core/archetype_read.h>
 
-#include <stdio.h>
 #include <string.h>
 
 static void note(studio *self, char sign, lam_name name) {
@@ -144,7 +143,7 @@ static lam_status load_list(studio *self, const char *format, va_list values) LA
 
 static lam_status load_list(studio *self, const char *format, va_list values) {
     char text[4096];
-    const int length = vsnprintf(text, sizeof text, format, values);
+    const int length = lam_format_list(text, sizeof text, format, values);
     REQUIRE(length >= 0 && (size_t)length < sizeof text);
     return studio_load_all(self, (const char *[]){text}, 1);
 }
