@@ -77,6 +77,10 @@ static const char *advise(const char *text, const char *token, const char *probl
         lami_is_digit(token[-2])) {
         return "this number has a decimal comma; write a point";
     }
+    const char *word = token + (*token == '-');
+    if (strncmp(word, "NaN", strlen("NaN")) == 0 || strncmp(word, "Inf", strlen("Inf")) == 0) {
+        return "JSON has no NaN or Infinity; write a finite number";
+    }
     if (*token == '#') {
         return "a comment in JSON begins with '//'";
     }

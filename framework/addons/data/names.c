@@ -8,10 +8,14 @@
 
 /* ---- Its form ---- */
 
+_Static_assert(offsetof(lami_code_list, count) == offsetof(lami_typed_list, count),
+               "a section is a list of either kind");
+
 #define STRUCTS(key, owner, items, count, its_form)                                                \
     LAM_SETTING_LIST(key, owner, items, count, LAM_SET_STRUCT), .form = &(its_form)
 #define SECTION(key, member, its_form)                                                             \
-    STRUCTS(key, lami_names_file, member.items, member.count, its_form)
+    key, LAM_SET_STRUCT, offsetof(lami_names_file, member), LAM_HELD_AS_LIST,                      \
+        offsetof(lami_names_file, member) + offsetof(lami_code_list, count), .form = &(its_form)
 
 static const lam_setting typed_settings[] = {
     {LAM_SETTING(lami_typed, name, LAM_SET_TEXT), .required = true},

@@ -241,12 +241,10 @@ const void *lami_standard_settings(const lam_world *world, const lam_archetype_d
 static void wrap(lam_draft *draft, const stand_in *code, const void *const *settings) {
     parcel *made = code ? lam_draft_allocate(draft, 1, sizeof *made) : NULL;
     if (made) {
-        const union {
-            const void *const *read;
-            const void **changed;
-        } member = {settings};
+        const void **member = NULL;
+        memcpy((void *)&member, (const void *)&settings, sizeof member);
         *made = (parcel){code, *settings};
-        *member.changed = made;
+        *member = made;
     }
 }
 

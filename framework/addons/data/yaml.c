@@ -254,7 +254,7 @@ static bool read_alias(reader *from, const yaml_event_t *event) {
     const char *name = (const char *)event->data.alias.anchor;
     const lam_place place = place_of(from, event->start_mark);
     uint32_t index = 0;
-    if (!lam_names_find(&from->anchor_names, name, &index)) {
+    if (!from->anchors || !lam_names_find(&from->anchor_names, name, &index)) {
         lam_hint hint = {name};
         lam_hint_offer_all(&hint, &from->anchor_names);
         lam_draft_fault_at(from->draft, place, LAM_NOT_FOUND,

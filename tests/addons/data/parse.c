@@ -101,6 +101,7 @@ static void each_slip_in_yaml_is_named_at_its_place(void) {
         {"a: 1\n---\nb: 2\n", "a.yaml:3:1: a second document begins here"},
         {"a: \x01\n", "a.yaml:1:4: there is a control character here (U+0001)"},
         {"a: \"\\0\"\n", "a text cannot hold a zero character"},
+        {"```yaml\na: 1\n```\n", "a.yaml:1:1: this is a Markdown fence"},
         {"[a]: 1\n", "a.yaml:1:1: a key must be a single word"},
     };
     for (uint32_t i = 0; i < LAM_COUNT(slips); i++) {
@@ -117,6 +118,8 @@ static void each_slip_in_json_is_named_at_its_place(void) {
         {"{\"a\": \"x\ty\"}", "a.json:1:7: there is a tab within this text"},
         {"{\"a\": 1\n \"b\": 2}", "a.json:2:2: a comma or a closing bracket is missing"},
         {"{\"a\": [1, ", "is it cut short?"},
+        {"[NaN]", "a.json:1:2: JSON has no NaN or Infinity"},
+        {"[-Infinity]", "a.json:1:2: JSON has no NaN or Infinity"},
         {"{} {}", "a.json:1:4: more follows the end"},
     };
     for (uint32_t i = 0; i < LAM_COUNT(slips); i++) {
