@@ -32,6 +32,7 @@ PAGES = [
     (r"decide/(machine|fuzzy_machine)", ["machines"]),
     (r"decide/tree", ["trees"]),
     (r"decide/script", ["scripts"]),
+    (r"decide/search", ["search"]),
     (r"decide/moods", ["moods"]),
     (r"decide/(plann|network)", ["planning"]),
     (r"decide/fuzzy_logic", ["fuzzy-logic"]),

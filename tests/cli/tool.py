@@ -82,6 +82,27 @@ def fuzzy_engines_are_checked():
         expect_in(part, result.stdout)
 
 
+def lua_files_are_checked_as_scripts_or_as_archetypes():
+    files = {"run.lua": "while true do wait(1) end\n", "bad.lua": "wait(1)\nif true then\n",
+             "cat.lua": "return {name = 'cat', motion = 'wakler'}\n",
+             "a.yaml": "name: a\ntactics: {lua: {file: run.lua}}\n", "plain.yaml": "document: names"}
+    expect(lamina(files, "check", "run.lua", "a.yaml").stdout, "Nothing wrong in 2 files.\n")
+    result = lamina(files, "check", "bad.lua", "cat.lua")
+    expect([line.split(":")[0] for line in result.stdout.splitlines()], ["bad.lua", "cat.lua"])
+    expect_in("did you mean 'walker'?", result.stdout)
+    expect_in("a.yaml:2:11: ", lamina(files, "check", "--names", "plain.yaml", "a.yaml").stdout)
+
+
+def scripts_are_compiled_in_a_game_that_has_lua():
+    files = {"lamina-names.yaml": NAMES + "tasks: {lua: }\ncomputations: {lua: {open: true}}\n"}
+    for fact, status in (("ammo", 0), ("amo", 1)):
+        files["a.yaml"] = ("name: a\nperception:\n  values:\n"
+                           f"    spare: {{computation: lua, code: facts.{fact} - 1}}\n")
+        result = lamina(files, "check", "a.yaml")
+        expect(result.returncode, status)
+    expect_in("did you mean 'ammo'?", result.stdout)
+
+
 def a_files_text_cannot_forge_a_line_or_drive_the_terminal():
     result = lamina({"a.yaml": 'name: a\n"x\\nb.yaml:1:1: \\e[2J": 1'}, "check", "a.yaml")
     expect((result.returncode, result.stdout.count("\n"), "\x1b" in result.stdout), (1, 1, False))
@@ -130,6 +151,8 @@ sys.exit(tap.run([(case.__name__.replace("_", " "), case) for case in (
     a_warning_fails_only_when_strict,
     a_member_is_checked_with_its_group,
     fuzzy_engines_are_checked,
+    lua_files_are_checked_as_scripts_or_as_archetypes,
+    scripts_are_compiled_in_a_game_that_has_lua,
     a_files_text_cannot_forge_a_line_or_drive_the_terminal,
     a_graph_is_printed_only_for_a_sound_file,
     bad_usage_has_its_own_status,

@@ -18,12 +18,21 @@ static bool lists(const char *words, const char *name, lam_hint *hint) {
     return false;
 }
 
+/* Each fault takes time to place, and one past the limit is not even kept. */
+static bool has_room(const lam_draft *draft) {
+    return draft->fault_count < LAM_MAX_FAULTS && draft->failures < LAM_MAX_FAULTS;
+}
+
 /* ---- Gestures ---- */
+
+enum {
+    MAX_ROWS_SEEN = 1 << 19
+};
 
 typedef struct player {
     lam_draft *draft;
     const lam_animation_def *animation;
-    bool game_follows;
+    uint32_t rows_left; /* to look at, so that lists past their limits are refused quickly */
 } player;
 
 static bool matches(const char *known, const char *name, lam_hint *hint) {
@@ -50,15 +59,20 @@ static bool has_cue(const lam_animation_def *animation, const lam_row_def *row, 
     return found || !has_clip;
 }
 
-static void check_play(const player *with, const char *entry, const lam_play_def *play) {
+static void check_play(player *with, const char *entry, const lam_play_def *play) {
     const char *gesture = play && play->gesture ? play->gesture : entry;
     const char *until = play ? play->until : NULL;
     lam_hint near_gesture = {gesture};
     lam_hint near_cue = {until};
-    bool is_shown = !gesture;
+    bool is_shown = false;
     bool is_cued = !until;
-    for (uint32_t i = 0; gesture && i < with->animation->channel_count; i++) {
+    if (!gesture || with->rows_left == 0 || !has_room(with->draft)) {
+        return;
+    }
+    for (uint32_t i = 0; i < with->animation->channel_count; i++) {
         const lam_channel_def *channel = &with->animation->channels[i];
+        const uint32_t work = 1 + channel->row_count;
+        with->rows_left -= work < with->rows_left ? work : with->rows_left;
         for (uint32_t j = 0; j < channel->row_count; j++) {
             const lam_row_def *row = &channel->rows[j];
             if (matches(row->gesture, gesture, &near_gesture)) {
@@ -68,11 +82,11 @@ static void check_play(const player *with, const char *entry, const lam_play_def
         }
     }
     const char *nearest = lam_hint_text(&near_gesture);
-    if (!is_shown && !with->game_follows) {
+    if (!is_shown) {
         lam_draft_fault(with->draft, gesture, *nearest ? LAM_NOT_FOUND : LAM_SUSPECT,
                         "no row of the animation has the gesture '%s'%s", gesture,
                         *nearest ? nearest : "; add one, or `game_reads: animate`");
-    } else if (is_shown && gesture && !is_cued && !with->game_follows) {
+    } else if (!is_cued) {
         lam_draft_fault(with->draft, until, LAM_NOT_FOUND,
                         "no clip of the gesture '%s' has the mark '%s'%s", gesture, until,
                         lam_hint_text(&near_cue));
@@ -81,8 +95,8 @@ static void check_play(const player *with, const char *entry, const lam_play_def
 
 static void check_gestures(const lam_world *world, const lam_archetype_def *def) {
     const lam_behavior_def *stack = lami_standard_settings(world, def, lam_behavior_layer());
-    const player with = {def->draft, lami_standard_settings(world, def, lam_animation_layer()),
-                         lists(def->game_reads, "animate", &(lam_hint){0})};
+    player with = {def->draft, lami_standard_settings(world, def, lam_animation_layer()),
+                   MAX_ROWS_SEEN};
     for (uint32_t i = 0; stack && with.animation && i < stack->entry_count; i++) {
         const lam_entry_def *entry = &stack->entries[i];
         if (entry->action && strcmp(entry->action, "play") == 0) {
@@ -100,7 +114,7 @@ static void check_gestures(const lam_world *world, const lam_archetype_def *def)
 /* ---- Tags. Another file may be about to bring a new one, so these only warn ---- */
 
 static void check_tags(const lami_game *game, const lam_archetype_def *def, const char *tags) {
-    for (lam_word word; lam_word_next(&tags, &word);) {
+    for (lam_word word; has_room(def->draft) && lam_word_next(&tags, &word);) {
         lam_hint hint = {word.text};
         if (!lists(game->file.tags, word.text, &hint) && !lists(def->tags, word.text, &hint)) {
             lam_draft_fault(def->draft, tags - strlen(word.text), LAM_SUSPECT,
@@ -112,7 +126,8 @@ static void check_tags(const lami_game *game, const lam_archetype_def *def, cons
 
 void lami_check_links(const lami_game *game, const lam_world *world, const lam_archetype_def *def,
                       bool has_names) {
-    if (!lami_game_stand_in(game, LAMI_ACTIONS, "play")) {
+    if (!lami_game_stand_in(game, LAMI_ACTIONS, "play") &&
+        !lists(def->game_reads, "animate", &(lam_hint){0})) {
         check_gestures(world, def);
     }
     const lam_perception_def *senses = lami_standard_settings(world, def, lam_perception_layer());

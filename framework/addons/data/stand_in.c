@@ -248,17 +248,31 @@ static void wrap(lam_draft *draft, const stand_in *code, const void *const *sett
     }
 }
 
+/* NULL too if real code has since taken its place in the world, which must get its own settings. */
+static const stand_in *find_in_use(const lami_game *game, const lam_world *world, lami_sort sort,
+                                   const char *name) {
+    const stand_in *code = lami_game_stand_in(game, sort, name);
+    const void *registered = code ? lam_code_find(world, lami_sort_kind(sort), name, NULL) : NULL;
+    if (!registered) {
+        return NULL;
+    }
+    const bool is_its = sort == LAMI_MODELS
+                            ? ((const lam_vehicle_def *)registered)->bind == bind_parcel
+                            : ((const lam_computation *)registered)->bind == bind_parcel;
+    return is_its ? code : NULL;
+}
+
 void lami_game_adjust(const lami_game *game, const lam_world *world, lam_archetype_def *def) {
     const lam_motion_def *motion = lami_standard_settings(world, def, lam_motion_layer());
     if (motion) {
         wrap(def->draft,
-             lami_game_stand_in(game, LAMI_MODELS, motion->model ? motion->model : "walker"),
+             find_in_use(game, world, LAMI_MODELS, motion->model ? motion->model : "walker"),
              &motion->settings);
     }
     const lam_perception_def *senses = lami_standard_settings(world, def, lam_perception_layer());
     for (uint32_t i = 0; senses && i < senses->value_count; i++) {
         const lam_value_def *value = &senses->values[i];
-        wrap(def->draft, lami_game_stand_in(game, LAMI_COMPUTATIONS, value->computation),
+        wrap(def->draft, find_in_use(game, world, LAMI_COMPUTATIONS, value->computation),
              &value->settings);
     }
     for (uint32_t i = 0; i < LAM_MAX_LAYERS; i++) {

@@ -9,7 +9,7 @@
 /* Passes the world's reason on, as a fault of that part of the file. */
 static void require(const lami_game *game, const lam_world *world, bool succeeded,
                     const void *about) {
-    if (!succeeded) {
+    if (!succeeded && game->draft->failures < LAM_MAX_FAULTS) {
         const lam_error *error = lam_world_error(world);
         game->draft->out_of_memory |= error->status == LAM_NO_MEMORY;
         lam_draft_fault(game->draft, about, error->status ? error->status : LAM_INVALID, "%s",
