@@ -3,7 +3,6 @@
 
 typedef struct action_plan {
     lami_script *script;
-    const lam_variables *variables;
     bool resumes;
 } action_plan;
 
@@ -23,7 +22,7 @@ static void declare(lam_builder *builder, const lam_action_setup *setup) {
         lam_action_channels(setup, lami_bind_signals(plan->script, builder, make_source, setup));
     }
     if (def) {
-        plan->variables = lam_variables_declare(builder, def->variables, def->variable_count);
+        lam_action_variables(builder, def->variables, def->variable_count);
     }
     lam_builder_place(builder, "entry", setup->entry);
 }
@@ -61,7 +60,6 @@ static void hear(lam_self *self, const lam_activity *activity, const lam_message
 
 static lam_result update(lam_self *self, const lam_activity *activity) {
     lami_call call = call_of(self, activity);
-    lam_variables_prime(self, ((const action_plan *)activity->plan)->variables);
     const lam_result result = lami_call_begin(&call) ? lami_call_resume(&call) : LAM_RESULT_FAILED;
     lami_call_publish(&call);
     return result;

@@ -207,6 +207,15 @@ static void agents_share_no_variables_and_keep_what_lasts_in_facts(void) {
     studio_close(&set);
 }
 
+static void a_condition_can_read_a_scripts_facts_before_it_first_runs(void) {
+    studio set = {{0}};
+    studio_begin(&set,
+                 "behavior: [{name: a, when: ammo > 0, do: lua, file: mind.lua, facts: {ammo: 2}}]",
+                 "facts.ammo = facts.ammo - 1 print(facts.ammo)");
+    CHECK_TEXT(studio_step(&set, 5), "1.0;0.0;");
+    studio_close(&set);
+}
+
 static void returning_false_fails_a_sequence(void) {
     studio set = {{0}};
     studio_begin(&set,
@@ -398,6 +407,7 @@ int main(void) {
         TEST(a_failing_script_names_its_line_and_lapses_only_its_own_signals),
         TEST(code_within_a_file_is_placed_by_that_files_lines),
         TEST(agents_share_no_variables_and_keep_what_lasts_in_facts),
+        TEST(a_condition_can_read_a_scripts_facts_before_it_first_runs),
         TEST(returning_false_fails_a_sequence),
         TEST(waiting_for_a_condition_keeps_the_goal_and_can_time_out),
         TEST(messages_wait_for_a_script_in_order_up_to_a_limit),
