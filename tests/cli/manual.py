@@ -136,6 +136,10 @@ def the_index_leads_to_every_page_of_keys():
     for page in {page for _, pages in PAGES for page in pages} - {"format", r"\1"} | set(layers):
         if f"]({page}.md" not in index:
             raise AssertionError(f"format.md has no link to {page}.md")
+    kinds = (ROOT / "framework/techniques/decide/kinds.c").read_text(encoding="utf-8")
+    for kind in re.findall(r"_use\(NULL\), +/\* (\w+) \*/", kinds):
+        if f"`{kind}`" not in index:
+            raise AssertionError(f"format.md lacks the task {kind}")
 
 
 def the_demos_files_pass():
