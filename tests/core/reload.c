@@ -78,6 +78,16 @@ static void a_fact_that_changes_its_writer_or_type_starts_afresh(void) {
     CHECK_NEAR(lam_fact_get_vec2(here.world, agent, lam_fact_find(here.world, "c")).x, 0, 0);
 }
 
+static void a_layers_fact_takes_its_first_value_only_when_it_is_new(void) {
+    const lam_agent agent = begin("tactics: {facts: {a: 0, b: 3}, set: {a: 5}}");
+    studio_step(&here, 1);
+    edit("tactics: {facts: {a: 1, b: [4, 2], c: 7}, wait: 1}");
+    studio_step(&here, 1);
+    CHECK_NEAR(studio_number(&here, agent, "a"), 5, 0);
+    CHECK_NEAR(lam_fact_get_vec2(here.world, agent, lam_fact_find(here.world, "b")).x, 4, 0);
+    CHECK_NEAR(studio_number(&here, agent, "c"), 7, 0);
+}
+
 static void a_fact_that_the_game_declares_later_is_no_part_of_a_reload(void) {
     begin("perception: {ammo: {}}");
     lam_fact_declare(here.world, "ammo", LAM_INT);
@@ -290,6 +300,7 @@ int main(void) {
         TEST(a_trait_that_is_left_out_returns_to_its_layers_default),
         TEST(a_shift_may_come_and_go_over_the_games_own_value),
         TEST(a_fact_that_changes_its_writer_or_type_starts_afresh),
+        TEST(a_layers_fact_takes_its_first_value_only_when_it_is_new),
         TEST(a_fact_that_the_game_declares_later_is_no_part_of_a_reload),
         TEST(a_memory_outlasts_edits_around_it_but_not_a_new_name),
         TEST(a_state_that_remains_runs_on_with_its_timer),

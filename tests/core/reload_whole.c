@@ -45,6 +45,18 @@ static void reloading_unchanged_files_in_every_tick_changes_nothing(void) {
     CHECK_INT(here.failures + here.warnings, 0);
 }
 
+static void an_unchanged_group_does_not_tell_its_members_their_roles_again(void) {
+    camp_recipe recipe = begin();
+    for (uint32_t i = 0; i < CAMP_STATES; i++) {
+        recipe.states[i] = 0;
+    }
+    REQUIRE(camp_load(&twin, &recipe, "") == LAM_OK);
+    for (uint32_t repeat = 0; repeat < 2; repeat++) {
+        REQUIRE(camp_load(&here, &recipe, "") == LAM_OK);
+    }
+    CHECK(runs_alike(0) && runs_alike(5));
+}
+
 static void a_fault_in_the_last_file_keeps_the_first_as_it_was(void) {
     begin();
     CHECK_INT(camp_load(&here, &overhaul, "blends: stere\n"), LAM_NOT_FOUND);
@@ -103,6 +115,7 @@ static bool reload_failing_at(uint32_t request, bool stays_short) {
     const bool was_reached = heap.refused > 0;
     heap = (test_heap){heap.bytes};
     if (status != LAM_OK) {
+        CHECK_INT(status, LAM_NO_MEMORY);
         CHECK(lam_world_hash(here.world) == hash);
         CHECK_INT(status, LAM_NO_MEMORY);
         return CHECK(was_reached);
@@ -148,6 +161,7 @@ static void a_reload_within_a_tick_or_of_nothing_is_refused(void) {
 int main(void) {
     const test_case cases[] = {
         TEST(reloading_unchanged_files_in_every_tick_changes_nothing),
+        TEST(an_unchanged_group_does_not_tell_its_members_their_roles_again),
         TEST(a_fault_in_the_last_file_keeps_the_first_as_it_was),
         TEST(a_refused_reload_leaves_no_name_and_no_byte_behind),
         TEST(many_reloads_take_no_more_memory_than_a_few),

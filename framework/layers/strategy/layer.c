@@ -184,7 +184,10 @@ static void retire(lam_self *self, const void *next_plan) {
         all.seats[i].standing = (post){0};
         all.seats[i].command_renewed = false;
     }
-    lami_members_close(self);
+    /* Those who keep their seats hear at the next update, so an unchanged file posts nothing. */
+    if (next->capacity < all.count) {
+        lami_members_close(self);
+    }
 }
 
 static lam_status attach(lam_world *world, void *user) {
