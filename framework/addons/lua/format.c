@@ -185,7 +185,7 @@ static const char *push_number(lua_State *lua) {
     const int most_digits = 17;
     const double number = lua_tonumber(lua, -1);
     char text[32];
-    double again = NAN;
+    double again = (double)NAN;
     for (int digits = most_digits - 2; digits <= most_digits && again != number; digits++) {
         lam_format(text, sizeof text, "%.*g", digits, number);
         lam_number_read(text, &again);
