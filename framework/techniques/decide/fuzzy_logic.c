@@ -47,8 +47,9 @@ static void weigh_clauses(engine_run *run) {
             degree = lami_fuzzy_hedged(clause->hedges, degree);
         }
         run->clauses[index] = degree;
-        run->zeros[zero_count] = (uint16_t)index;
-        zero_count += degree == 0;
+        if (degree == 0) {
+            run->zeros[zero_count++] = (uint16_t)index;
+        }
     }
     run->zero_count = zero_count;
 }

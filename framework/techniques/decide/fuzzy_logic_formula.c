@@ -284,7 +284,8 @@ static bool read_name(formula_parser *parser, size_t length) {
     static const struct {
         const char *name;
         double value;
-    } constants[] = {{"pi", 3.14159265358979323846}, {"inf", INFINITY}, {"nan", NAN}};
+    } constants[] = {
+        {"pi", 3.14159265358979323846}, {"inf", (double)INFINITY}, {"nan", LAMI_FUZZY_UNDEFINED}};
     const char *at = parser->at;
     const lam_word name = lami_fuzzy_word(at, length);
     pass(parser, length);

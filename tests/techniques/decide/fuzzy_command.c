@@ -79,15 +79,13 @@ static void rows_run_in_order_and_print_nine_decimals(void) {
 static void tables_as_people_save_them_read_alike(void) {
     const char *const tables[] = {
         "1.5 -2\n3 4",
-        "\xEF\xBB\xBF"
-        "1.5\t-2\r\n3\t4\r\n",
+        "\xEF\xBB\xBF+1.5\t-2\r\n3\t4\r\n",
         "1.5 -2\r3 4\r",
         "# a run\n\n  1.5   -2  # first\n\n+3 4e0\n\n",
         "1.5,-2\n3, 4\n,\n",
         "1.5;-2;\n3;4;\n",
         "\"1.5\",\"-2\"\n\"3\",\"4\"\n",
-        "1.5\xC2\xA0\xE2\x88\x92"
-        "2\n3 4\n",
+        "1.5\xC2\xA0\xE2\x88\x92.2e1\n3 4\n",
         "a b sum half\n1.5 -2 0 0\n3 4 0 0\n",
         "B,note,A\n-2,x,1.5\n4,,3\n",
         "A\ta\tb\n\t1.5\t-2\n9\t3\t4\n",

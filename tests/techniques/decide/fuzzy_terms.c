@@ -194,7 +194,7 @@ static void functions_match_those_of_the_c_library(void) {
         {"acosh(b)", acosh}, {"atanh(b)", atanh},
     };
     lam_random random = lam_random_make(3, 0);
-    for (size_t i = 0; i < 40 * LAM_COUNT(cases); i++) {
+    for (size_t i = 0; i / LAM_COUNT(cases) < 40; i++) {
         const double b = random_between(&random, -3, 3);
         const double expected = cases[i % LAM_COUNT(cases)].function(b);
         const double value = formula_at(cases[i % LAM_COUNT(cases)].formula, b);
