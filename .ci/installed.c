@@ -1,4 +1,6 @@
 /* A user's first program, which CI builds against an installed Lamina through pkg-config. */
+#include <lamina/addons/data.h>
+#include <lamina/addons/lua.h>
 #include <lamina/addons/sdl.h>
 #include <lamina/lamina.h>
 
@@ -8,8 +10,11 @@ int main(void) {
     lam_error error = {0};
     lam_world *world = lam_world_create(&(lam_world_def){.layers = lam_layers_standard()}, &error);
     lam_canvas *canvas = lam_canvas_create(&(lam_canvas_def){0}, &error);
-    const bool works =
-        world && canvas && lam_world_step(world) == LAM_OK && lam_world_tick(world) == 1;
+    const lam_file file = {"idler.yaml",
+                           "name: idler\nbehavior: [{name: idle, do: lua, code: wait()}]"};
+    const bool works = world && canvas && lam_lua_attach(world, NULL) == LAM_OK &&
+                       lam_data_read_archetype(world, &file, &error).id != 0 &&
+                       lam_world_step(world) == LAM_OK && lam_world_tick(world) == 1;
     printf("the installed libraries %s%s\n", works ? "work" : "fail: ", error.message);
     lam_canvas_destroy(canvas);
     lam_world_destroy(world);

@@ -74,14 +74,18 @@ void lam_draft_fault_at(lam_draft *draft, lam_place place, lam_status status, co
 bool lam_draft_unknown(lam_draft *draft, lam_place place, const lam_hint *hint, const char *format,
                        ...) {
     const char *nearest = hint ? lam_hint_text(hint) : "";
-    const bool trusted = draft->lenient && !*nearest;
+    const bool trusted = draft->lenient && (!*nearest || lam_hint_is_loose(hint));
     lam_error fault;
     va_list values;
     va_start(values, format);
     lam_error_set_list(&fault, LAM_OK, format, values);
     va_end(values);
     lam_draft_fault_at(draft, place, trusted ? LAM_OK : LAM_NOT_FOUND, "%s%s", fault.message,
-                       nearest);
+                       trusted ? "" : nearest);
+    if (trusted && *nearest) {
+        lam_draft_fault_at(draft, place, LAM_SUSPECT, "%s, unless the game adds it%s",
+                           fault.message, nearest);
+    }
     return trusted;
 }
 

@@ -229,6 +229,10 @@ void lam_hint_offer_all(lam_hint *hint, const lam_names *names) {
     }
 }
 
+bool lam_hint_is_loose(const lam_hint *hint) {
+    return hint->text[0] && hint->distance > 1 && 3 * (size_t)hint->distance > strlen(hint->typed);
+}
+
 const char *lam_hint_text(const lam_hint *hint) {
     return hint->text;
 }

@@ -184,15 +184,10 @@ void lami_builder_adopt_error(lam_builder *builder, const void *about) {
     lam_builder_fault(builder, about, error->status, "%s", error->message);
 }
 
-/* A game's "shout" is as near as that to our "shift". */
-static bool is_loose(const lam_hint *hint) {
-    return hint->distance > 1 && 3 * (size_t)hint->distance > strlen(hint->typed);
-}
-
 bool lami_builder_unknown(lam_builder *builder, const lami_site *site, const lam_hint *hint,
                           const char *message, const char *advice) {
     const char *nearest = lam_hint_text(hint);
-    if (builder->draft->lenient && (!*nearest || is_loose(hint)) && !builder->stopped) {
+    if (builder->draft->lenient && (!*nearest || lam_hint_is_loose(hint)) && !builder->stopped) {
         /* Places are slow to find, and a draft keeps only so many. */
         if (builder->trusts++ < MOST_PLACED_TRUSTS) {
             const lam_place place = place_of(builder, site);

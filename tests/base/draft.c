@@ -63,6 +63,14 @@ static void a_lenient_draft_trusts_only_names_that_are_like_no_other(void) {
     CHECK(!lam_draft_unknown(&draft, (lam_place){"a", 2, 1}, &hint, "no 'helth'"));
     check_faults(&draft, "a:2:1: no 'helth'; did you mean 'health'?\n");
     lam_draft_release(&draft);
+
+    draft = (lam_draft){.lenient = true};
+    hint = (lam_hint){"dance"};
+    lam_hint_offer(&hint, "chance");
+    CHECK(lam_draft_unknown(&draft, (lam_place){"a", 1, 1}, &hint, "no 'dance'"));
+    check_faults(&draft,
+                 "a:1:1: warning: no 'dance', unless the game adds it; did you mean 'chance'?\n");
+    lam_draft_release(&draft);
 }
 
 static lam_status echo_path(void *user, const char *path, lam_writer *bytes, lam_error *error) {

@@ -79,4 +79,7 @@ LAM_API void lam_hint_offer_all(lam_hint *hint, const lam_names *names);
 /* "; did you mean 'health'?", or "" if nothing came close. */
 LAM_API const char *lam_hint_text(const lam_hint *hint);
 
+/* Whether the nearest name may well be another word, as "shift" is to "shout". */
+LAM_API bool lam_hint_is_loose(const lam_hint *hint);
+
 #endif
