@@ -19,6 +19,7 @@ lam_data *documents_open(const documents_def *def, lam_error *error) {
         {"waves", game_waves_form()},
     };
     lam_data_def set = def->set;
+    set.levels = DOCUMENTS_DIFFICULTIES;
     set.kinds = kinds;
     set.kind_count = LAM_COUNT(kinds);
     lam_data *data = lam_data_create(&set, error);

@@ -7,9 +7,10 @@
 #include <lamina/addons/data.h>
 
 #define DOCUMENTS_FOLDER "demos/asteroids/data"
+#define DOCUMENTS_DIFFICULTIES "normal easy hard"
 
 typedef struct documents_def {
-    lam_data_def set; /* all but its kinds */
+    lam_data_def set; /* all but its kinds and levels */
     const char *folder;
     /* May change the tuning after each reading, ahead of the archetypes that use its numbers. */
     void (*adjust)(void *user, lam_draft *draft, void *tuning);

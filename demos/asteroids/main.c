@@ -13,7 +13,8 @@ static const shell_brain brains[] = {
 static const shell_setting options[] = {
     {"rules", LAM_FIELD(match_settings, rules, LAM_UINT32), .choices = "arcade gauntlet",
      .help = "the full game, or the fixed measure of a pilot, which no tuning changes"},
-    {"difficulty", LAM_FIELD(match_settings, difficulty, LAM_UINT32), .choices = MATCH_DIFFICULTIES,
+    {"difficulty", LAM_FIELD(match_settings, difficulty, LAM_UINT32),
+     .choices = DOCUMENTS_DIFFICULTIES,
      .help = "of the saucers, as their files and the tuning say"},
 };
 

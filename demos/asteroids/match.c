@@ -84,16 +84,13 @@ static void adjust_tuning(void *data, lam_draft *draft, void *document) {
 
 static bool load_files(asteroids_match *match, lam_error *error) {
     const shell_start *start = &match->start;
-    const char *levels = MATCH_DIFFICULTIES;
+    const char *levels = DOCUMENTS_DIFFICULTIES;
     lam_word level;
     for (uint32_t i = 0; i <= match->settings->difficulty; i++) {
         lam_word_next(&levels, &level);
     }
     const documents_def def = {
-        {world_of(match), start->loader, match->settings->difficulty > 0 ? level.text : NULL},
-        start->folder,
-        adjust_tuning,
-        match};
+        {world_of(match), start->loader, level.text}, start->folder, adjust_tuning, match};
     match->data = documents_open(&def, error);
     return match->data &&
            assembly_load(match->minds, match->data, start->folder, start->brain, error);

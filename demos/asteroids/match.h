@@ -14,11 +14,9 @@ typedef enum match_rules {
     MATCH_GAUNTLET,
 } match_rules;
 
-#define MATCH_DIFFICULTIES "normal easy hard"
-
 typedef struct match_settings {
     match_rules rules;
-    uint32_t difficulty;          /* an index into MATCH_DIFFICULTIES */
+    uint32_t difficulty;          /* an index into DOCUMENTS_DIFFICULTIES */
     game_tuning tuning;           /* holds only what --set overrides */
     struct view_profile *profile; /* passed on to the view; the match never reads it */
 } match_settings;

@@ -81,11 +81,7 @@ bool lam_draft_unknown(lam_draft *draft, lam_place place, const lam_hint *hint, 
     lam_error_set_list(&fault, LAM_OK, format, values);
     va_end(values);
     lam_draft_fault_at(draft, place, trusted ? LAM_OK : LAM_NOT_FOUND, "%s%s", fault.message,
-                       trusted ? "" : nearest);
-    if (trusted && *nearest) {
-        lam_draft_fault_at(draft, place, LAM_SUSPECT, "%s, unless the game adds it%s",
-                           fault.message, nearest);
-    }
+                       nearest);
     return trusted;
 }
 

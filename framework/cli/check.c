@@ -73,7 +73,7 @@ static void write_trusted(const lam_draft *draft, lam_writer *text) {
     lam_draft_release(&trusted);
 }
 
-static void check_one(tally *all, const lam_data_check_def *def, bool is_strict,
+static void check_one(tally *all, const lam_data_check_def *def, bool allows_warnings,
                       bool lists_trusted) {
     lam_draft draft = {0};
     const bool is_other = check_other_language(&draft, def->path);
@@ -96,20 +96,20 @@ static void check_one(tally *all, const lam_data_check_def *def, bool is_strict,
     } else {
         print_new_lines(all, &text);
     }
-    all->failed_files += !verdict.passed || text.failed || (is_strict && has_warnings);
+    all->failed_files += !verdict.passed || text.failed || (!allows_warnings && has_warnings);
     lam_writer_release(&text);
     lam_draft_release(&draft);
 }
 
 static int run(int count, char **arguments) {
     lam_data_check_def def = {.equip = cli_equip};
-    bool is_strict = false;
+    bool allows_warnings = false;
     bool lists_trusted = false;
     const cli_option options[] = {
         {"--names", &def.names},
         {"--no-names", .flag = &def.without_names},
         {"--difficulty", &def.difficulty},
-        {"--strict", .flag = &is_strict},
+        {"--allow-warnings", .flag = &allows_warnings},
         {"--trusted", .flag = &lists_trusted},
     };
     count = cli_read_options(&cli_check, count, arguments, options, LAM_COUNT(options));
@@ -125,7 +125,7 @@ static int run(int count, char **arguments) {
     lam_write_text(&all.lines, "\n");
     for (int i = 0; i < count; i++) {
         def.path = arguments[i];
-        check_one(&all, &def, is_strict, lists_trusted);
+        check_one(&all, &def, allows_warnings, lists_trusted);
     }
     if (all.failed_files == 0 && all.lines.size == 1) {
         printf("Nothing wrong in %d file%s.\n", count, count == 1 ? "" : "s");
@@ -146,7 +146,7 @@ const cli_command cli_check = {
     "[options] FILE...",
     "find the faults in archetypes, documents, scripts and fuzzy engines",
     "Prints each fault as file:line:column: message, at every difficulty. The exit status is 1\n"
-    "if there is any; warnings do not count.\n"
+    "if there is any, or any warning.\n"
     "\n"
     "A game's own names come from the file " LAM_DATA_NAMES_FILE ", beside each FILE or in a\n"
     "folder above it. Without one, an unknown name that is like no known one is taken on trust.\n"
@@ -155,6 +155,6 @@ const cli_command cli_check = {
     "  --no-names          look for none\n"
     "  --difficulty LEVEL  check only this difficulty\n"
     "  --trusted           warn of each name that is taken on trust\n"
-    "  --strict            let warnings count\n",
+    "  --allow-warnings    let the exit status be 0 despite warnings\n",
     run,
 };

@@ -190,12 +190,7 @@ bool lami_builder_unknown(lam_builder *builder, const lami_site *site, const lam
     if (builder->draft->lenient && (!*nearest || lam_hint_is_loose(hint)) && !builder->stopped) {
         /* Places are slow to find, and a draft keeps only so many. */
         if (builder->trusts++ < MOST_PLACED_TRUSTS) {
-            const lam_place place = place_of(builder, site);
-            lam_draft_unknown(builder->draft, place, NULL, "%s", message);
-            if (*nearest) {
-                lam_draft_fault_at(builder->draft, place, LAM_SUSPECT,
-                                   "%s, unless the game adds it%s", message, nearest);
-            }
+            lam_draft_unknown(builder->draft, place_of(builder, site), hint, "%s", message);
         }
         return true;
     }

@@ -68,8 +68,7 @@ static void a_lenient_draft_trusts_only_names_that_are_like_no_other(void) {
     hint = (lam_hint){"dance"};
     lam_hint_offer(&hint, "chance");
     CHECK(lam_draft_unknown(&draft, (lam_place){"a", 1, 1}, &hint, "no 'dance'"));
-    check_faults(&draft,
-                 "a:1:1: warning: no 'dance', unless the game adds it; did you mean 'chance'?\n");
+    CHECK_INT(draft.failures, 0);
     lam_draft_release(&draft);
 }
 

@@ -1,6 +1,6 @@
 """The manual agrees with the code. The arguments are the `lamina` program and the project's root.
 
-Every block of `yaml` or `json` in README.md and docs/ passes `lamina check --strict`. The blocks of
+Every block of `yaml` or `json` in README.md and docs/ passes `lamina check`. The blocks of
 one page share a folder, and a block is marked in these ways:
 
     # soldier.yaml      as its first line, or `file=soldier.yaml` after its language: the block is
@@ -64,7 +64,7 @@ def check_block(blocks, index):
                 path.write_text(other.text, encoding="utf-8")
         groups = [other.name for other in blocks[:index]
                   if "group." in block.text and re.search(r"(?m)^strategy:", other.text)]
-        result = tap.lamina(TOOL, folder, "check", "--strict", block.name,
+        result = tap.lamina(TOOL, folder, "check", block.name,
                             *(name for name in groups if Path(folder, name).exists()))
     if block.fails:
         tap.expect(result.stdout, blocks[index + 1].text)
@@ -144,7 +144,7 @@ def the_index_leads_to_every_page_of_keys():
 
 def the_demos_files_pass():
     files = sorted(ROOT.glob("demos/**/*.yaml")) + sorted(ROOT.glob("docs/examples/**/*.yaml"))
-    for options in (["--strict", "--trusted"], ["--no-names"]):
+    for options in (["--trusted"], ["--no-names"]):
         chosen = [path for path in files if "--no-names" in options or ROOT / "demos" in path.parents]
         result = tap.lamina(TOOL, ROOT, "check", *options, *chosen)
         tap.expect((result.stdout, result.returncode), (f"Nothing wrong in {len(chosen)} files.\n", 0))

@@ -57,12 +57,12 @@ def names_are_found_above_the_working_folder_or_are_given():
     expect_in("a.yaml:2:35: entry 'rest': there is no fact 'ammo'", result.stdout)
 
 
-def a_warning_fails_only_when_strict():
+def a_warning_fails_unless_allowed():
     files = {"a.yaml": "name: a\nbehavior: {roam: wander}\n"}
     result = lamina(files, "check", "a.yaml")
-    expect(result.returncode, 0)
+    expect(result.returncode, 1)
     expect_in("a.yaml:2:1: warning: ", result.stdout)
-    expect(lamina(files, "check", "a.yaml", "--strict").returncode, 1)
+    expect(lamina(files, "check", "a.yaml", "--allow-warnings").returncode, 0)
 
 
 def a_member_is_checked_with_its_group():
@@ -125,8 +125,8 @@ def bad_usage_has_its_own_status():
         (): "usage: lamina COMMAND",
         ("chekc",): "did you mean 'check'?",
         ("check",): "name a file",
-        ("check", "--strcit", "a"): "did you mean '--strict'?",
-        ("check", "--strict=1", "a"): "takes no value",
+        ("check", "--trsuted", "a"): "did you mean '--trusted'?",
+        ("check", "--trusted=1", "a"): "takes no value",
         ("check", "a", "--names"): "needs a value",
         ("check", "a", "--names", "b", "--no-names"): "not both",
         ("graph", "a", "b"): "name one file",
@@ -148,7 +148,7 @@ sys.exit(tap.run([(case.__name__.replace("_", " "), case) for case in (
     a_sound_file_passes_and_says_what_was_trusted,
     every_file_is_checked_and_a_parents_fault_is_told_once,
     names_are_found_above_the_working_folder_or_are_given,
-    a_warning_fails_only_when_strict,
+    a_warning_fails_unless_allowed,
     a_member_is_checked_with_its_group,
     fuzzy_engines_are_checked,
     lua_files_are_checked_as_scripts_or_as_archetypes,

@@ -215,11 +215,10 @@ static void a_lenient_draft_trusts_the_games_names_but_the_result_never_runs(voi
     CHECK_TEXT(studio_take_log(&here), "+z");
 }
 
-static void a_loose_likeness_only_warns_a_lenient_draft(void) {
+static void a_lenient_draft_trusts_a_name_that_is_only_loosely_like_another(void) {
     begin(true);
     CHECK_INT(studio_try(&here, "name: g\ntactics: {post: shout}\n"), LAM_OK);
-    CHECK_TEXT(studio_faults(&here), "a.yaml:2:17: warning: there is no topic 'shout', unless the "
-                                     "game adds it; did you mean 'shift'?\n");
+    CHECK_TEXT(studio_faults(&here), "");
     CHECK_INT(studio_try(&here, "name: g\ntactics: {post: shfit}\n"), LAM_NOT_FOUND);
 }
 
@@ -306,7 +305,7 @@ int main(void) {
         TEST(a_layer_may_be_a_switch_and_any_may_have_an_interval),
         TEST(a_warning_has_its_place_and_reaches_the_game),
         TEST(a_lenient_draft_trusts_the_games_names_but_the_result_never_runs),
-        TEST(a_loose_likeness_only_warns_a_lenient_draft),
+        TEST(a_lenient_draft_trusts_a_name_that_is_only_loosely_like_another),
         TEST(names_may_have_accents_and_columns_count_characters),
         TEST(yes_and_no_are_truths_unless_a_fact_has_the_name),
         TEST(any_number_of_expressions_may_read_a_trait_that_a_later_layer_adds),

@@ -2,6 +2,7 @@
 document: names
 tick_rate: 60
 layers: [location, perception, strategy, tactics, behavior, motion, animation]
+difficulties: [normal, easy, hard]
 tags: [bolt, planet, prize, rock, saucer, ship, shot]
 
 constants:

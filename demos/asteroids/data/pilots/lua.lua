@@ -33,8 +33,8 @@ function shoot()
     end
     local rock, lead = pick_target(spoken_for)
     if rock then
-      aim(self.position + lead.direction * 250, self.velocity)
-      local leeway = 0.7 * rock.radius / (args.muzzle + lead.time * facts.gun.speed)
+      aim(lead)
+      local leeway = 0.7 * rock.radius / lead.distance
       if facts.reload <= 0 and off_the_nose(lead.direction) < leeway then
         act("fire")
         spoken_for[rock.agent] = self.time + lead.time + 0.05
@@ -51,7 +51,7 @@ function evade()
     local away = vec(0, 0)
     for _, threat in ipairs(facts.threats.all) do
       local across = (threat.velocity - self.velocity):unit():perpendicular()
-      local side = across:dot(world.offset(threat, self.position)) < 0 and -1 or 1
+      local side = across:dot(world.offset(threat, self)) < 0 and -1 or 1
       away = away + across * (side / (0.1 + threat.impact) ^ 2)
     end
     signals.throttle = away:dot(polar(self.heading)) < 0 and -1 or 1
