@@ -35,7 +35,7 @@ def a_sound_file_passes_and_says_what_was_trusted():
     expect((result.returncode, result.stdout), (0, "Nothing wrong in 1 file.\n"))
     expect_in("1 name was taken on trust for want of a lamina-names.yaml", result.stderr)
     result = lamina({"a.yaml": GUARD}, "check", "--no-names", "--trusted", "a.yaml")
-    expect(result.returncode, 0)
+    expect(result.returncode, 1)
     expect_in("a.yaml:2:35: warning: taken on trust: there is no fact 'ammo'", result.stdout)
 
 
