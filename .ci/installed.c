@@ -10,8 +10,8 @@ int main(void) {
     lam_error error = {0};
     lam_world *world = lam_world_create(&(lam_world_def){.layers = lam_layers_standard()}, &error);
     lam_canvas *canvas = lam_canvas_create(&(lam_canvas_def){0}, &error);
-    const lam_file file = {"idler.yaml",
-                           "name: idler\nbehavior: [{name: idle, do: lua, code: wait()}]"};
+    const lam_file file = {.path = "idler.yaml",
+                           .text = "name: idler\nbehavior: [{name: idle, do: lua, code: wait()}]"};
     const bool works = world && canvas && lam_lua_attach(world, NULL) == LAM_OK &&
                        lam_data_read_archetype(world, &file, &error).id != 0 &&
                        lam_world_step(world) == LAM_OK && lam_world_tick(world) == 1;
