@@ -16,7 +16,7 @@ lam_data *documents_open(const documents_def *def, lam_error *error) {
     const lam_document_kind kinds[] = {
         {"tuning", game_tuning_form(), .check = def->adjust, .user = def->user,
          .gives_constants = true},
-        {"waves", game_waves_form()},
+        {"waves", game_waves_form(), .check = game_waves_check},
     };
     lam_data_def set = def->set;
     set.levels = DOCUMENTS_DIFFICULTIES;
@@ -25,6 +25,9 @@ lam_data *documents_open(const documents_def *def, lam_error *error) {
     lam_data *data = lam_data_create(&set, error);
     for (uint32_t i = 0; data && i < LAM_COUNT(kinds); i++) {
         if (add(data, def->folder, kinds[i].name, error) != LAM_OK) {
+            if (def->faults) {
+                lam_write_text(def->faults, "%s", lam_data_faults(data));
+            }
             lam_data_destroy(data);
             data = NULL;
         }

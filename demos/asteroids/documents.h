@@ -15,6 +15,7 @@ typedef struct documents_def {
     /* May change the tuning after each reading, ahead of the archetypes that use its numbers. */
     void (*adjust)(void *user, lam_draft *draft, void *tuning);
     void *user;
+    lam_writer *faults; /* optional: gets lam_data_faults() if the set cannot be opened */
 } documents_def;
 
 /* A set of files with the two in it. NULL on failure. */

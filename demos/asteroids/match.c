@@ -89,11 +89,18 @@ static bool load_files(asteroids_match *match, lam_error *error) {
     for (uint32_t i = 0; i <= match->settings->difficulty; i++) {
         lam_word_next(&levels, &level);
     }
-    const documents_def def = {
-        {world_of(match), start->loader, level.text}, start->folder, adjust_tuning, match};
+    const documents_def def = {{world_of(match), start->loader, level.text},
+                               start->folder,
+                               adjust_tuning,
+                               match,
+                               start->faults};
     match->data = documents_open(&def, error);
-    return match->data &&
-           assembly_load(match->minds, match->data, start->folder, start->brain, error);
+    const bool loaded =
+        match->data && assembly_load(match->minds, match->data, start->folder, start->brain, error);
+    if (!loaded && start->faults) {
+        lam_write_text(start->faults, "%s", lam_data_faults(match->data));
+    }
+    return loaded;
 }
 
 /* The assist aside, which a key switches too. */

@@ -63,7 +63,7 @@ static void draw_card(lam_canvas *canvas, lam_vec2 screen, const char *heading, 
 
 void shell_draw_faults(const shell_run *run, const shell_hud *hud, lam_vec2 screen) {
     const shell_session *session = &run->session;
-    const char *faults = shell_session_faults(session);
+    const char *faults = shell_session_notices(session);
     if (shell_session_is_broken(session)) {
         draw_card(run->canvas, screen, "Not reloaded: the last good version runs on", ALARMED,
                   faults);
@@ -71,6 +71,6 @@ void shell_draw_faults(const shell_run *run, const shell_hud *hud, lam_vec2 scre
         draw_card(run->canvas, screen, "Part of an agent has stopped: the rest runs on", ALARMED,
                   session->trouble.message);
     } else if (*faults && hud->frame.seconds < hud->warnings_until) {
-        draw_card(run->canvas, screen, "Reloaded, with warnings", WARNED, faults);
+        draw_card(run->canvas, screen, "Running, with warnings", WARNED, faults);
     }
 }

@@ -12,7 +12,7 @@ typedef struct shell_hud {
     uint32_t slowdown; /* time runs this many times slower, if above 1 */
     char notice[96];
     double notice_until;   /* on the frame's clock */
-    double warnings_until; /* likewise: those of the last reload are shown */
+    double warnings_until; /* likewise: the session's notices are shown */
 } shell_hud;
 
 /* Draws the game, then the shell's own. */

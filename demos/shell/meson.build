@@ -34,6 +34,7 @@ shell_dep = declare_dependency(
       'screen.c',
       'session.c',
       'session_data.c',
+  'session_notices.c',
       'shell.c',
       'synth.c',
       'tape.c',

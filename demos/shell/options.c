@@ -98,8 +98,10 @@ static lam_status take_brain(shell_options *options, const shell_game *game, con
     options->brain_given = true;
     options->human = strcmp(name, "human") == 0;
     if (!options->human && !shell_brain_is_known(game, name, &hint)) {
+        const bool takes_files = game->data_folder && !*lam_hint_text(&hint);
         return lam_error_set(error, LAM_INVALID, "there is no brain '%s'%s", name,
-                             lam_hint_text(&hint));
+                             takes_files ? "; for one of your own, give its file's whole path"
+                                         : lam_hint_text(&hint));
     }
     return take_path(options->recipe.brain, "--brain", options->human ? game->brains[0].name : name,
                      error);

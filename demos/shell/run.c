@@ -62,8 +62,13 @@ static lam_status find_layers_off(shell_run *run) {
 }
 
 static lam_status open_session(shell_run *run, const lam_writer *edition) {
-    return shell_session_open(&run->session, &run->game, &run->options.recipe, edition,
-                              run->options.threads, &run->error);
+    const lam_status status = shell_session_open(&run->session, &run->game, &run->options.recipe,
+                                                 edition, run->options.threads, &run->error);
+    fputs(shell_session_notices(&run->session), stderr);
+    if (status != LAM_OK && run->session.refusal.size > 0) {
+        lam_error_set(&run->error, run->error.status, "cannot start, for the faults above");
+    }
+    return status;
 }
 
 lam_status shell_run_prepare(shell_run *run) {

@@ -16,17 +16,6 @@ static lam_status world_failure(const shell_session *session, lam_error *error) 
     return error->status;
 }
 
-static void hear_report(void *user, const lam_error *report) {
-    shell_session *session = user;
-    if (report->status == LAM_FAILED) {
-        session->trouble = *report;
-    }
-    /* Faults in the data files are told in full by whoever loads them. */
-    if (report->status == LAM_FAILED || report->status == LAM_SUSPECT || session->ticking) {
-        lam_report_print(NULL, report);
-    }
-}
-
 static void copy_bytes(lam_writer *copy, const lam_writer *original) {
     copy->size = 0;
     lam_write_bytes(copy, original->bytes, original->size);
@@ -44,11 +33,12 @@ lam_status shell_session_open(shell_session *session, const shell_game *game,
         .world = {.seed = recipe->seed,
                   .tick_rate = (float)game->tick_rate,
                   .threads = threads,
-                  .on_report = hear_report,
+                  .on_report = shell_session_hear,
                   .user = session},
         .folder = *recipe->folder ? session->recipe.folder : game->data_folder,
         .loader = shell_shelf_loader(&session->shelf),
         .overrides = session->overrides,
+        .faults = &session->refusal,
     };
     for (uint32_t i = 0; i < game->tuning_count; i++) {
         if (recipe->overridden[i]) {
@@ -60,9 +50,12 @@ lam_status shell_session_open(shell_session *session, const shell_game *game,
     lam_error_set(error, LAM_FAILED, "the game could not start");
     /* Debian's Chipmunk announces its debug build as the first space is made. */
     const int hushed = shell_stream_hush(stdout);
+    session->loading = true;
     session->match = game->match.create(&session->start, error);
+    session->loading = false;
     shell_stream_restore(stdout, hushed);
     session->shelf.edition = NULL;
+    shell_session_gather_notices(session, shell_session_faults(session));
     return session->match ? shell_session_take_edition(session, error) : LAM_FAILED;
 }
 
@@ -80,6 +73,9 @@ void shell_session_close(shell_session *session) {
     lam_writer_release(&session->edition);
     lam_writer_release(&session->checkpoint_edition);
     lam_writer_release(&session->reloads);
+    lam_writer_release(&session->refusal);
+    lam_writer_release(&session->unsaid);
+    lam_writer_release(&session->notices);
     shell_tape_release(&session->tape);
     *session = (shell_session){0};
 }

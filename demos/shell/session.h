@@ -20,6 +20,12 @@ typedef struct shell_session {
     bool ticking;
     lam_error trouble; /* the world's latest failure since its files were last loaded, if any */
 
+    bool loading;
+    lam_writer refusal; /* the faults of the files from which the match could not start */
+    lam_writer unsaid;  /* the world's warnings while the files load, a line each */
+    lam_writer notices;
+    bool has_news; /* among the notices; for whoever shows them to clear */
+
     shell_shelf shelf;
     lam_writer edition;            /* the files that the match runs on */
     lam_writer checkpoint_edition; /* those of the latest checkpoint, if there is a save to write */
@@ -75,6 +81,18 @@ lam_status shell_session_take_edition(shell_session *session, lam_error *error);
 /* As lam_data_faults() and lam_data_is_broken(). */
 const char *shell_session_faults(const shell_session *session);
 bool shell_session_is_broken(const shell_session *session);
+
+/* ---- session_notices.c ---- */
+
+/* The world's `on_report`. */
+void shell_session_hear(void *user, const lam_error *report);
+
+/* Begins the notices anew, after an attempt to load the files. */
+void shell_session_gather_notices(shell_session *session, const char *faults);
+
+/* The faults and warnings of the last attempt, which are for the caller to print, and the world's
+ * warnings since, which were printed as they came. A line each. */
+const char *shell_session_notices(const shell_session *session);
 
 /* ---- Queries ---- */
 

@@ -5,7 +5,7 @@
 
 static lam_data *data_of(const shell_session *session) {
     const shell_match_def *def = &session->game->match;
-    return def->data ? def->data(session->match) : NULL;
+    return def->data && session->match ? def->data(session->match) : NULL;
 }
 
 lam_status shell_session_take_edition(shell_session *session, lam_error *error) {
@@ -33,7 +33,12 @@ static lam_status adopt_reload(shell_session *session, lam_error *error) {
 
 lam_status shell_session_poll(shell_session *session, lam_data_outcome *outcome, lam_error *error) {
     lam_data *data = data_of(session);
+    session->loading = true;
     *outcome = data ? lam_data_poll(data) : LAM_DATA_UNCHANGED;
+    session->loading = false;
+    if (*outcome != LAM_DATA_UNCHANGED) {
+        shell_session_gather_notices(session, lam_data_faults(data));
+    }
     return *outcome == LAM_DATA_RELOADED ? adopt_reload(session, error) : LAM_OK;
 }
 
@@ -60,7 +65,12 @@ lam_status shell_session_repeat_reloads(shell_session *session, const shell_reco
 
 const char *shell_session_faults(const shell_session *session) {
     const lam_data *data = data_of(session);
-    return data ? lam_data_faults(data) : "";
+    if (data) {
+        return lam_data_faults(data);
+    }
+    return session->refusal.size > 0 && !session->refusal.failed
+               ? (const char *)session->refusal.bytes
+               : "";
 }
 
 bool shell_session_is_broken(const shell_session *session) {

@@ -37,6 +37,7 @@ typedef struct shell_start {
     lam_loader loader;          /* read every data file through this */
     const lam_field *overrides; /* the members of `settings` that --set gave */
     uint32_t override_count;
+    lam_writer *faults; /* if not NULL: where files that stop the start leave lam_data_faults() */
 } shell_start;
 
 /* Copies those members into another such struct, as over the values that a file gave. */

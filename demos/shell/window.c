@@ -309,10 +309,13 @@ static lam_status watch_files(window *self) {
     lam_data_outcome outcome = LAM_DATA_UNCHANGED;
     const lam_status status = shell_session_poll(&run->session, &outcome, &run->error);
     if (outcome != LAM_DATA_UNCHANGED) {
-        fputs(shell_session_faults(&run->session), stderr);
+        fputs(shell_session_notices(&run->session), stderr);
     }
     if (outcome == LAM_DATA_RELOADED) {
         notify(self, "Reloaded", "");
+    }
+    if (run->session.has_news) {
+        run->session.has_news = false;
         self->hud.warnings_until = now + WARNING_SECONDS;
     }
     return status;

@@ -48,6 +48,11 @@ def every_file_is_checked_and_a_parents_fault_is_told_once():
            ["p.yaml:2:13", "gone.yaml:1:1", "d.json:2:13", ".:1:1"])
 
 
+def a_parent_named_without_its_extension_is_explained():
+    result = lamina({"p.yaml": "name: p", "c.yaml": "name: c\nextends: p"}, "check", "c.yaml")
+    expect_in("c.yaml:2:10: 'extends' takes a file's whole name, such as 'p.yaml'", result.stdout)
+
+
 def names_are_found_above_the_working_folder_or_are_given():
     files = {"lamina-names.yaml": NAMES, "x/y/a.yaml": GUARD, "x/y/none.yaml": "document: names"}
     result = lamina(files, "check", "a.yaml", within="x/y")
@@ -147,6 +152,7 @@ def every_command_has_help():
 sys.exit(tap.run([(case.__name__.replace("_", " "), case) for case in (
     a_sound_file_passes_and_says_what_was_trusted,
     every_file_is_checked_and_a_parents_fault_is_told_once,
+    a_parent_named_without_its_extension_is_explained,
     names_are_found_above_the_working_folder_or_are_given,
     a_warning_fails_unless_allowed,
     a_member_is_checked_with_its_group,

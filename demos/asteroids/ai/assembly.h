@@ -76,7 +76,7 @@ typedef struct assembly_pose {
 
 assembly_pose assembly_pose_of(const assembly *minds, uint32_t thing_id);
 
-/* The name of what moves a ship or saucer now, such as "evade" or "human"; "" for nothing. */
+/* What moves a ship or saucer now, or else what has its gun: "evade", say, or "human"; or "". */
 const char *assembly_behavior(const assembly *minds, uint32_t thing_id);
 
 /* Whether the evade reflex overrode the human in the last tick. */

@@ -119,5 +119,6 @@ const char *assembly_behavior(const assembly *minds, uint32_t thing_id) {
         !assembly_is_assisting(minds)) {
         return HUMAN;
     }
-    return lam_behavior_winner(minds->world, agent, LAM_CHANNEL_MOVE);
+    const char *mover = lam_behavior_winner(minds->world, agent, LAM_CHANNEL_MOVE);
+    return *mover ? mover : lam_behavior_winner(minds->world, agent, LAM_CHANNEL_ACT);
 }

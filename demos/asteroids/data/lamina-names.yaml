@@ -106,7 +106,7 @@ computations:
 
 documents:
   tuning: {form: the_tuning}
-  waves: {form: the_waves}
+  waves: {form: the_list_of_waves}
 
 types:
   gun_status:
@@ -231,7 +231,6 @@ forms:
       planet: {kind: struct, form: the_planet, required: true}
   a_wave:
     title: "a wave"
-    open: true
     settings:
       huge: {kind: count, most: 20}
       large: {kind: count, most: 60}
@@ -240,8 +239,7 @@ forms:
       slowest: {kind: number, most: 400, required: true}
       fastest: {kind: number, most: 400, required: true}
       saucers: {kind: flags, choices: [dancer, hunter, lurker]}
-  the_waves:
-    title: "the waves"
-    open: true
+  the_list_of_waves:
+    title: "the list of waves"
     settings:
       waves: {kind: struct, form: a_wave, list: true, required: true}

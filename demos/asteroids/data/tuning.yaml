@@ -14,7 +14,7 @@ wave_pause: 2.5      # between waves; waves.yaml has the waves themselves
 rock_points: 10      # for the largest rock; the smallest gives four times as many
 
 ship:
-  radius: 15
+  radius: 15         # a change shows in the next ship
   thrust: 480        # acceleration either way
   drag: 80           # constant deceleration
   speed: 300
@@ -45,7 +45,7 @@ saucer:
   shot_speed: 270
   shot_life: 1.8
 
-# Each saucer's craft. Its mind is in saucers/.
+# Each saucer's craft. Its mind is in saucers/. A new radius or number of hits shows at its next visit.
 dancer: {radius: 22, speed: 130, acceleration: 420, reload: 1.5, hits: 2, points: 300}
 hunter: {radius: 17, speed: 140, acceleration: 260, reload: 1.3, hits: 3, points: 600}
 lurker: {radius: 16, speed: 190, acceleration: 600, reload: 1.1, hits: 2, points: 1000}

@@ -2,6 +2,7 @@
 #
 # Rocks are huge, large, medium or small, and each splits into three of the next size. Their speeds
 # lie between `slowest` and `fastest`. The saucers that are listed take turns to visit.
+# A wave must split into 1 to 540 small rocks; a huge one makes 27.
 document: waves
 waves:
   - {huge: 1, large: 3, slowest: 25, fastest: 65, saucers: [dancer]}

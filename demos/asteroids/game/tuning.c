@@ -97,39 +97,33 @@ static const lam_setting wave_settings[] = {
     {LAM_SETTING(game_wave, saucers, LAM_SET_FLAGS), .choices = "dancer hunter lurker"},
 };
 
-static void read_wave(lam_draft *draft, const lam_value *value, void *target) {
-    const lam_form plain = {LAM_FORM("a wave", game_wave, wave_settings)};
-    const game_wave *wave = target;
-    if (!lam_form_read(draft, value, &plain, target)) {
-        return;
-    }
-    uint32_t pieces = 0;
-    for (uint32_t size = MODEL_LARGEST_ROCK; size-- > 0;) {
-        pieces = pieces * MODEL_FRAGMENTS + wave->rocks[size];
-    }
-    if (pieces == 0 || pieces > GAME_MAX_ROCKS) {
-        lam_draft_fault_at(draft, value->place, LAM_INVALID,
-                           "this wave splits into %u small rocks, but must make from 1 to %d",
-                           (unsigned)pieces, GAME_MAX_ROCKS);
-    }
-}
-
-static void read_waves(lam_draft *draft, const lam_value *value, void *target) {
-    const game_waves *waves = target;
-    if (lam_form_read_parts(draft, value, &(lam_form_part){game_waves_form(), target}, 1) &&
-        (waves->count == 0 || waves->count > GAME_MAX_WAVES)) {
-        lam_draft_fault(draft, &waves->count, LAM_LIMIT, "there must be from 1 to %d waves",
-                        GAME_MAX_WAVES);
-    }
-}
-
 const lam_form *game_waves_form(void) {
-    static const lam_form wave_form = {LAM_FORM("a wave", game_wave, wave_settings),
-                                       .read = read_wave};
+    static const lam_form wave_form = {LAM_FORM("a wave", game_wave, wave_settings)};
     static const lam_setting settings[] = {
         {LAM_SETTING_LIST("waves", game_waves, items, count, LAM_SET_STRUCT), .required = true,
          .form = &wave_form},
     };
-    static const lam_form form = {LAM_FORM("the waves", game_waves, settings), .read = read_waves};
+    static const lam_form form = {LAM_FORM("the list of waves", game_waves, settings)};
     return &form;
+}
+
+void game_waves_check(void *user, lam_draft *draft, void *document) {
+    const game_waves *waves = document;
+    (void)user;
+    if (waves->count == 0 || waves->count > GAME_MAX_WAVES) {
+        lam_draft_fault(draft, &waves->count, LAM_LIMIT, "there must be from 1 to %d waves",
+                        GAME_MAX_WAVES);
+    }
+    for (uint32_t i = 0; i < waves->count; i++) {
+        const game_wave *wave = &waves->items[i];
+        uint32_t pieces = 0;
+        for (uint32_t size = MODEL_LARGEST_ROCK; size-- > 0;) {
+            pieces = pieces * MODEL_FRAGMENTS + wave->rocks[size];
+        }
+        if (pieces == 0 || pieces > GAME_MAX_ROCKS) {
+            lam_draft_fault(draft, wave, LAM_INVALID,
+                            "this wave splits into %u small rocks, but must make from 1 to %d",
+                            (unsigned)pieces, GAME_MAX_ROCKS);
+        }
+    }
 }

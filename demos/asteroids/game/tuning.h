@@ -67,7 +67,9 @@ typedef struct game_waves {
     uint32_t count;
 } game_waves;
 
-/* It refuses waves that the field cannot hold. */
 const lam_form *game_waves_form(void);
+
+/* A document's `check`, which refuses waves that the field cannot hold. */
+void game_waves_check(void *user, lam_draft *draft, void *document);
 
 #endif

@@ -43,7 +43,15 @@ static bool closes_cycle(family *files, const lam_value *name, const char *path)
 
 static void visit_parent(family *files, const lam_value *name) {
     lam_file parent;
-    if (!lam_draft_load(files->draft, name, &parent) || closes_cycle(files, name, parent.path)) {
+    if (!lam_draft_load(files->draft, name, &parent)) {
+        if (name->kind == LAM_VALUE_SCALAR && *name->text && !strpbrk(name->text, "./\\")) {
+            lam_draft_fault_at(files->draft, name->place, LAM_NOT_FOUND,
+                               "'extends' takes a file's whole name, such as '%s.yaml'",
+                               name->text);
+        }
+        return;
+    }
+    if (closes_cycle(files, name, parent.path)) {
         return;
     }
     for (uint32_t i = 0; i < files->path_count; i++) {

@@ -64,6 +64,10 @@ static const lam_value *parse_text(lam_draft *draft, const lam_file *file) {
     if (!text) {
         return NULL;
     }
+    if (strncmp(text, "{\\rtf", strlen("{\\rtf")) == 0) {
+        lam_draft_fault_at(draft, start, LAM_INVALID, "this is rich text; save it as plain text");
+        return NULL;
+    }
     if (strncmp(text, "```", strlen("```")) == 0) {
         lam_draft_fault_at(draft, start, LAM_INVALID,
                            "this is a Markdown fence; delete it, and the one at the end");

@@ -220,6 +220,9 @@ static bool read_scalar(reader *from, const yaml_event_t *event) {
     check_tag(from, event->data.scalar.tag, place_of(from, event->start_mark));
     if (is_plain && *text) {
         check_lookalikes(from, text, cursor.place);
+        if (is_key && strncmp(text, "//", 2) == 0) {
+            lam_draft_fault_at(from->draft, cursor.place, LAM_INVALID, "a comment begins with '#'");
+        }
         if (check_comma(from, cursor, text)) {
             /* A key of its own, lest it be reported again as a duplicate. */
             char unique[32];

@@ -71,6 +71,29 @@ static const char *advise_on_key(lami_cursor line, lami_cursor *where) {
                            : "write 'key: value', not 'key = value'";
 }
 
+/* The nearest line above that is neither empty nor a comment; failing that, the first. */
+static lami_cursor line_above(const failure *failed) {
+    lami_cursor above = failed->text;
+    for (lami_cursor line = failed->text; line.at < failed->line.at; lami_cursor_step(&line)) {
+        if (line.place.column == 1 && !lami_is_one_of(*past_spaces(line).at, "#\n")) {
+            above = line;
+        }
+    }
+    return above;
+}
+
+/* A first line that is not `key: value` passes for a text, and the blame falls on the second. */
+static const char *advise_on_indentation(const failure *failed, lami_cursor *where) {
+    const lami_cursor above = line_above(failed);
+    const char *advice = advise_on_key(failed->line, where);
+    if (!advice && past_spaces(above).place.column == failed->stop.place.column) {
+        advice = advise_on_key(above, where);
+    }
+    return advice ? advice
+                  : "this line's indentation matches none above it, or it mixes a list's '-' with "
+                    "keys";
+}
+
 /* The line before has run on into this one, or this one has a second colon. */
 static const char *advise_on_colon(const failure *failed, lami_cursor *where) {
     lami_cursor first = failed->line;
@@ -78,8 +101,7 @@ static const char *advise_on_colon(const failure *failed, lami_cursor *where) {
         return "a value cannot hold ': ' unless it is in quotes; quote it, or give each key a "
                "line of its own";
     }
-    const uint32_t line = failed->line.place.line;
-    const lami_cursor before = cursor_at(failed->text, line > 1 ? line - 2 : 0, 0);
+    const lami_cursor before = line_above(failed);
     const char *advice = find_lookalike(before, where);
     advice = advice ? advice : advise_on_key(before, where);
     if (!advice) {
@@ -154,8 +176,7 @@ static const char *advise(const failure *failed, lami_cursor *where) {
     if (says(failed, "expected key") || says(failed, "expected '-'") ||
         says(failed, "<document start>")) {
         return indented.at == failed->stop.at
-                   ? "this line's indentation matches none above it, or it mixes a list's '-' "
-                     "with keys"
+                   ? advise_on_indentation(failed, where)
                    : "text follows a closing quote or bracket; put quotes round the whole value";
     }
     if (says(failed, "sequence entries are not allowed")) {

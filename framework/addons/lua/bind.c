@@ -125,6 +125,12 @@ static void check_parts(const lami_script *script, const lami_mention *mention,
         lami_survey_fault(survey, mention->place, LAM_SUSPECT,
                           "'%s' is a number, and in Lua even 0 is true; compare it, as in `> 0`",
                           mention->name);
+    } else if (mention->listed && !is_list && field.type == LAM_STRUCT &&
+               lam_table_same(field.table, lam_percept_table())) {
+        lami_survey_fault(survey, mention->place, LAM_SUSPECT,
+                          "'%s' is a percept, and as a list it is always empty; its things are in "
+                          "'%s.all'",
+                          mention->name, mention->name);
     }
 }
 

@@ -52,8 +52,36 @@ static bool has_statements(const lami_source *source) {
     return false;
 }
 
+/* What the symbol would mean in another language, given where it stands. */
+static const char *advice_in_context(const lami_source *source, const lami_lexeme *symbol) {
+    const lami_lexeme *opener = &source->lexemes[symbol->opener];
+    const bool begins_line = symbol[-1].line < symbol->line;
+    if (begins_line && (*symbol->text == '#' || strncmp(symbol->text, "//", 2) == 0 ||
+                        strncmp(symbol->text, "/*", 2) == 0)) {
+        return "; a comment in Lua begins with `--`";
+    }
+    if (lami_lexeme_is(symbol, ":") && lami_lexeme_is(opener, "{") &&
+        lami_lexeme_is(symbol - 2, "{ , ;") && symbol->text[1] == ' ') {
+        return "; in a table write `key = value`";
+    }
+    return NULL;
+}
+
+/* Where Lua stopped at a symbol that is sound elsewhere. */
+static const char *advice_on_stop(const lami_source *source, uint32_t line, const char *message) {
+    if (strstr(message, "'then' expected near '='") || strstr(message, "'do' expected near '='")) {
+        return "; to compare, write `==`";
+    }
+    for (uint32_t i = 1; strstr(message, "near ','") && i + 1 < source->count; i++) {
+        if (source->lexemes[i].line == line && lami_lexeme_is_tight_comma(&source->lexemes[i])) {
+            return "; write a point in place of a decimal comma";
+        }
+    }
+    return "";
+}
+
 /* For the habits of other languages and of word processors. */
-static const char *advice_for(const lami_source *source, uint32_t line) {
+static const char *advice_for(const lami_source *source, uint32_t line, const char *message) {
     for (uint32_t i = 1; i + 1 < source->count; i++) {
         const lami_lexeme *lexeme = &source->lexemes[i];
         if (lexeme->line == line && lexeme->kind == LAMI_LEXEME_KEYWORD &&
@@ -76,8 +104,11 @@ static const char *advice_for(const lami_source *source, uint32_t line) {
         if (*text & 0x80) {
             return "; outside texts and comments, use only plain quotes and unaccented letters";
         }
+        if (advice_in_context(source, lexeme)) {
+            return advice_in_context(source, lexeme);
+        }
     }
-    return "";
+    return advice_on_stop(source, line, message);
 }
 
 static void explain_syntax(lua_State *lua, const lami_source *source, const char *prefix,
@@ -91,7 +122,7 @@ static void explain_syntax(lua_State *lua, const lami_source *source, const char
     mishap->line = mishap->line >= first_line ? mishap->line - (first_line - 1) : 0;
     const lam_error plain = mishap->error;
     lam_error_set(&mishap->error, plain.status, "%s%s", plain.message,
-                  advice_for(source, mishap->line));
+                  advice_for(source, mishap->line, plain.message));
 }
 
 bool lami_source_compile(lua_State *lua, const lami_source *source, lami_chunk_kind kind,

@@ -1,10 +1,13 @@
 /* A script's settings, and loading one for an archetype. */
 #include "host.h"
 
+#include <lamina/base/number.h>
+
 #include <string.h>
 
 enum {
-    MOST_ARGUMENTS = 1 << 16 /* values within `args` */
+    MOST_ARGUMENTS = 1 << 16, /* values within `args` */
+    MOST_COMPARED = 32,       /* keys of `args`, if they are to be searched for misspellings */
 };
 
 /* ---- Forms ---- */
@@ -137,6 +140,49 @@ static void take_arguments(lami_script *script, lam_builder *builder, const lam_
     script->args = copy;
 }
 
+/* The `a` of `args.a.b`; or "" for any other mention. */
+static lam_word argument_of(const lami_mention *mention) {
+    lam_word key = {""};
+    if (mention->name && !mention->unsure && !mention->assigned &&
+        strcmp(mention->word, "args") == 0) {
+        lam_format(key.text, sizeof key.text, "%.*s", (int)strcspn(mention->name, "."),
+                   mention->name);
+    }
+    return key;
+}
+
+static bool is_read(const lami_survey *survey, const char *key) {
+    const lami_mention *mention = survey->mentions;
+    while (mention && strcmp(argument_of(mention).text, key) != 0) {
+        mention = mention->next;
+    }
+    return mention != NULL;
+}
+
+/* An argument may be left out, so only a near miss of one that is given but unused is suspect. */
+static void check_arguments(const lami_script *script) {
+    const char *unused[MOST_COMPARED];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < script->args->count && count < MOST_COMPARED; i++) {
+        unused[count] = script->args->items[i].key;
+        count += unused[count] && !is_read(&script->survey, unused[count]);
+    }
+    for (const lami_mention *mention = script->survey.mentions; mention; mention = mention->next) {
+        const lam_word key = argument_of(mention);
+        if (!*key.text || lam_value_find(script->args, key.text)) {
+            continue;
+        }
+        lam_hint hint = {key.text};
+        for (uint32_t i = 0; i < count; i++) {
+            lam_hint_offer(&hint, unused[i]);
+        }
+        if (*lam_hint_text(&hint)) {
+            lami_survey_fault(&script->survey, mention->place, LAM_SUSPECT, "'args' has no '%s'%s",
+                              key.text, lam_hint_text(&hint));
+        }
+    }
+}
+
 static void take_texts(lami_script *script, lam_builder *builder) {
     const lami_survey *survey = &script->survey;
     script->texts = lam_builder_allocate(builder, survey->word_count, sizeof *script->texts);
@@ -239,6 +285,9 @@ lami_script *lami_script_load(lami_host *host, lam_builder *builder, lami_role r
         return NULL;
     }
     take_arguments(script, builder, def->args);
+    if (script->args && script->args->count <= MOST_COMPARED) {
+        check_arguments(script);
+    }
     take_texts(script, builder);
     lam_builder_note(builder, "%s: Lua in %s%s%s", owner, script->origin.file,
                      def->call ? ", function " : "", def->call ? def->call : "");

@@ -20,6 +20,16 @@ bool lami_lexeme_is(const lami_lexeme *lexeme, const char *words) {
     return false;
 }
 
+static bool is_whole(const lami_lexeme *lexeme) {
+    return lexeme->kind == LAMI_LEXEME_NUMBER &&
+           strspn(lexeme->text, "0123456789") == lexeme->length;
+}
+
+bool lami_lexeme_is_tight_comma(const lami_lexeme *comma) {
+    return lami_lexeme_is(comma, ",") && is_whole(comma - 1) && is_whole(comma + 1) &&
+           comma[-1].text + comma[-1].length + 1 == comma[1].text;
+}
+
 bool lami_is_keyword(const char *word) {
     return lami_is_among(word, keywords);
 }

@@ -39,6 +39,9 @@ void lami_source_release(lami_source *source);
 /* Whether it is this name, keyword or symbol; or one of several with spaces between. */
 bool lami_lexeme_is(const lami_lexeme *lexeme, const char *words);
 
+/* Whether it is a comma with digits hard on either side, as in `0,5`. */
+bool lami_lexeme_is_tight_comma(const lami_lexeme *comma);
+
 bool lami_is_keyword(const char *word);
 
 /* Whether it is the key of a `name = value` in a table. */

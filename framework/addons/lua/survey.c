@@ -73,6 +73,12 @@ static bool is_tested(const lami_lexeme *word, const lami_lexeme *last) {
            lami_lexeme_is(last + 1, "then do and or");
 }
 
+static bool is_listed(const lami_lexeme *word, const lami_lexeme *last) {
+    return (lami_lexeme_is(word - 1, "#") && !lami_lexeme_is(last + 1, "[ : (")) ||
+           (lami_lexeme_is(word - 1, "(") && lami_lexeme_is(word - 2, "ipairs") &&
+            lami_lexeme_is(last + 1, ")"));
+}
+
 /* Whether the text on top is new to the survey. */
 static bool is_new(lua_State *lua) {
     lua_pushvalue(lua, -1);
@@ -103,16 +109,21 @@ static void note_mention(lua_State *lua, surveying *work, const lami_lexeme *at)
     const char *name = lua_tostring(lua, -1);
     const bool assigned = lami_source_is_assigned(work->source, last);
     const bool tested = is_tested(at, last);
-    lua_pushfstring(lua, "%d%d%s %s", assigned, tested, word, name ? name : "");
+    const bool listed = is_listed(at, last);
+    lua_pushfstring(lua, "%d%d%d%s %s", assigned, tested, listed, word, name ? name : "");
     if (!is_new(lua)) {
         return;
     }
     lami_mention *mention = lam_draft_allocate(survey->draft, 1, sizeof *mention);
     const char *kept = keep(survey, word, at);
     if (mention && kept) {
-        *mention = (lami_mention){
-            kept,  keep(survey, name, first), lami_survey_place(survey, first), assigned, tested,
-            unsure};
+        *mention = (lami_mention){kept,
+                                  keep(survey, name, first),
+                                  lami_survey_place(survey, first),
+                                  assigned,
+                                  tested,
+                                  unsure,
+                                  listed};
         *work->mentions_end = mention;
         work->mentions_end = &mention->next;
         work->mention_count++;
@@ -216,6 +227,7 @@ static void compile_and_survey(lua_State *lua, void *data) {
         return;
     }
     lami_survey_names(lua, survey, work->source);
+    lami_survey_commas(survey, work->source);
     const bool *unreached = lami_survey_reach(lua, survey, work->source);
     if (unreached) {
         note_uses(lua, work, unreached);

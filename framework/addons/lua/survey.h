@@ -26,6 +26,7 @@ typedef struct lami_mention {
     bool assigned;
     bool tested; /* as a truth */
     bool unsure; /* the script has a variable of that name too */
+    bool listed; /* counted with `#`, or gone through with `ipairs` */
     struct lami_mention *next;
 } lami_mention;
 
@@ -74,6 +75,9 @@ enum {
 
 /* Fills in LAMI_DEFINED, and reports the names that nothing defines. */
 void lami_survey_names(lua_State *lua, lami_survey *survey, const lami_source *source);
+
+/* Warns of each comma between digits that cannot well be meant to part two values. */
+void lami_survey_commas(const lami_survey *survey, const lami_source *source);
 
 /* For each lexeme, whether the run can never come to it. NULL if out of memory. */
 const bool *lami_survey_reach(lua_State *lua, lami_survey *survey, const lami_source *source);

@@ -70,7 +70,11 @@ static void report_unknown(lua_State *lua, const lami_survey *survey, const lami
         }
         lami_offer_keys(lua, LAMI_BUILTINS, &hint);
         lami_offer_keys(lua, LAMI_DEFINED, &hint);
+        const bool wants_name =
+            lami_lexeme_is(name - 1, "(") &&
+            lami_lexeme_is(name - 2, "act animate move post receive " LAMI_WORDS_OF_TASKS);
         advice = *lam_hint_text(&hint) ? lam_hint_text(&hint)
+                 : wants_name          ? "; if that is the name itself, put it in quotes"
                                        : "; if it is a fact, put `facts.` in front";
     }
     lami_survey_fault(survey, lami_survey_place(survey, name), LAM_NOT_FOUND,

@@ -51,6 +51,20 @@ static void each_fault_of_a_script_has_its_place_and_its_fix(void) {
         {"if true && false then end", "Lua writes `and` and `or`"},
         {"print(\xE2\x80\x9Chi\xE2\x80\x9D)", "use only plain quotes"},
         {"if true then\n\nwait()", "mind.lua:3:1: 'end' expected (to close 'if' at line 1)"},
+        {"wait()\n// note", "2:1: unexpected symbol near '//'; a comment in Lua begins with"},
+        {"# note", "a comment in Lua begins with `--`"},
+        {"move('wander', {pace: 0.7})", "in a table write `key = value`"},
+        {"if facts.health = 0 then end", "to compare, write `==`"},
+        {"if facts.health < 0,5 then end", "write a point in place of a decimal comma"},
+        {"act(shoot)", "1:5: nothing defines 'shoot'; if that is the name itself, put it in"},
+        {"local a = 0,5", "1:11: warning: to Lua '0,5' is two numbers; for a decimal write '0.5'"},
+        {"t = {} t[math.max(1, 2)].a = #t + 2,5 * 3", "1:35: warning: to Lua '2,5'"},
+        {"if true then a, b = 1, 2 a = math.min(a, b) * 1,5 end", "to Lua '1,5'"},
+        {"move('wander', {pace = 0,7})", "1:24: warning: to Lua '0,7'"},
+        {"wait(1,5)", "to Lua '1,5'"},
+        {"print(math.min(1, 0,05))", "to Lua '0,05'"},
+        {"for _, r in ipairs(facts.rock) do end", "1:26: warning: 'rock' is a percept, and as a"},
+        {"print(facts.rock, #facts.rock)", "its things are in 'rock.all'"},
         {"  wiat()", "mind.lua:1:3: nothing defines 'wiat'; did you mean 'wait'?"},
         {"local best print(bets)", "did you mean 'best'?"},
         {"print({speed = 1}, speed)", "1:20: nothing defines 'speed'; if it is a fact, put"},
@@ -82,6 +96,8 @@ static void each_fault_of_a_use_has_its_place(void) {
          "mind.yaml:1:32: the script has no global function 'fihgt'; did you mean 'fight'?"},
         {"tactics: {lua: mind.lua, call: f}", "local function f() end", "take away its `local`"},
         {"tactics: {lua: mind.lua, args: [1]}", "wait()", "1:32: 'args' must be a map"},
+        {"tactics: {lua: mind.lua, args: {speed: 1}}", "print(args.sped, {speed = 1})",
+         "mind.lua:1:12: warning: 'args' has no 'sped'; did you mean 'speed'?"},
         {"tactics: {lua: mind.lua}", "\nrun('nap')", "mind.lua:2:6: "},
         {"tactics: {machine: {states: {calm: {do: {lua: mind.lua}}}}}", "go_to('clam')",
          "did you mean 'calm'?"},
@@ -94,6 +110,9 @@ static void each_fault_of_a_use_has_its_place(void) {
     for (uint32_t i = 0; i < LAM_COUNT(cases); i++) {
         CHECK_CONTAINS(faults_of(cases[i][0], cases[i][1]), cases[i][2]);
     }
+    CHECK_TEXT(faults_of("tactics: {lua: mind.lua, args: {speed: 1}}",
+                         "print(args.speeds or args.speed, args.other)"),
+               "");
     CHECK_TEXT(faults_of("tactics: {lua: absent.lua}", ""),
                "mind.yaml:1:16: cannot read 'absent.lua': there is no such file\n");
 }
@@ -114,10 +133,13 @@ static void sound_lua_is_never_taken_for_a_fault(void) {
         "local math = {three = 3} print(math.three)",
         "print(#[==[]]']==] --[[ wiat() ]] + 0x0 + 0e-1 // 1 | 0) -- wiat()",
         "print(#'\\'\\\\\"')",
+        "local a,b = 1,2 t = {1,2} t[1],t.x = 1,2 for i = 1,1 do print(vec(a+b,0).x // 1 | 0) end",
+        "local function f() local a = 1 return 1,2 end print(math.max(2,3,f()))",
         "if facts.health == 0 and not facts.behavior.aim then print(3) end",
     };
     for (uint32_t i = 0; i < LAM_COUNT(scripts); i++) {
         CHECK_TEXT(outcome_of(scripts[i]), "3;");
+        CHECK_TEXT(faults_of(ONE_SCRIPT, scripts[i]), "");
     }
 }
 

@@ -36,7 +36,7 @@ static void expect(lam_status status, const lam_error *error) {
     REQUIRE(status == LAM_OK);
 }
 
-static void open_match(shell_session *session, const char *brain) {
+static lam_status try_match(shell_session *session, const char *brain, lam_error *error) {
     write_brain(brain);
     game = (shell_game){"asteroids",
                         .tick_rate = MODEL_TICK_RATE,
@@ -47,8 +47,12 @@ static void open_match(shell_session *session, const char *brain) {
                         .controls = match_controls_table(),
                         .match = match_functions()};
     recipe = (shell_recipe){7, BRAIN, .settings = &settings};
+    return shell_session_open(session, &game, &recipe, NULL, 1, error);
+}
+
+static void open_match(shell_session *session, const char *brain) {
     lam_error error;
-    expect(shell_session_open(session, &game, &recipe, NULL, 1, &error), &error);
+    expect(try_match(session, brain, &error), &error);
 }
 
 static void play(shell_session *session, uint32_t ticks) {
@@ -117,6 +121,65 @@ static void an_expression_that_fails_in_play_is_shown_and_the_game_goes_on(void)
     CHECK_INT(session.trouble.status, LAM_OK);
     play(&session, 120);
     CHECK(shots_of(&session) > 3);
+    shell_session_close(&session);
+}
+
+static void a_pilot_that_only_shoots_is_not_shown_as_idle(void) {
+    static shell_session session;
+    open_match(&session, IDLER "perception: {rock: {tags: rock}}\n"
+                               "behavior: [{name: snipe, do: fire, target: rock}]\n");
+    play(&session, 30);
+    const asteroids_match *match = session.match;
+    CHECK_TEXT(assembly_behavior(match->minds, game_observe(match->game).ship->id), "snipe");
+    shell_session_close(&session);
+}
+
+static void a_start_that_fails_lists_every_fault(void) {
+    static shell_session session;
+    lam_error error;
+    CHECK(try_match(&session, IDLER "traits: {a: x}\nmotoin: walker\n", &error) != LAM_OK);
+    CHECK_CONTAINS(shell_session_notices(&session), "edited-pilot.yaml:3:13: ");
+    CHECK_CONTAINS(shell_session_notices(&session), "edited-pilot.yaml:4:1: ");
+    shell_session_close(&session);
+}
+
+static void a_brain_that_is_no_file_and_no_name_is_explained(void) {
+    static shell_session session;
+    static shell_options options;
+    open_match(&session, IDLER);
+    shell_session_close(&session);
+    char words[][8] = {"game", "--brain", "mine"};
+    char *arguments[] = {words[0], words[1], words[2]};
+    lam_error error;
+    CHECK_INT(shell_options_read(&options, &game, 3, arguments, &error), LAM_INVALID);
+    CHECK_CONTAINS(error.message, "give its file's whole path");
+    shell_options_release(&options);
+}
+
+static uint32_t count_notices(const shell_session *session, const char *words) {
+    uint32_t count = 0;
+    for (const char *at = strstr(shell_session_notices(session), words); at;
+         at = strstr(at + 1, words)) {
+        count++;
+    }
+    return count;
+}
+
+static void each_warning_is_a_notice_once_whenever_it_is_found(void) {
+    static shell_session session;
+    open_match(&session, PILOT "# caf\xE9\ntraits: {skil: 1}\n");
+    CHECK_INT(count_notices(&session, "not UTF-8"), 1);
+    CHECK_INT(count_notices(&session, "'skil'"), 1);
+    CHECK_INT(edit(&session, PILOT "traits: {reacton: 1}\n"), LAM_DATA_RELOADED);
+    CHECK_INT(count_notices(&session, "'skil'"), 0);
+    CHECK_INT(count_notices(&session, "'reacton'"), 1);
+    CHECK_INT(edit(&session, PILOT "perception: {prize: {tags: prizes}}\n"), LAM_DATA_RELOADED);
+    CHECK(!session.has_news);
+    const int hushed = shell_stream_hush(stderr);
+    play(&session, 150);
+    shell_stream_restore(stderr, hushed);
+    CHECK(session.has_news);
+    CHECK_INT(count_notices(&session, "'prizes'"), 1);
     shell_session_close(&session);
 }
 
@@ -206,16 +269,30 @@ static void the_names_file_is_as_the_game_exports_it(void) {
     shell_session_close(&session);
 }
 
+static void the_names_file_is_enough_to_check_a_waves_keys(void) {
+    write_brain("document: waves\nwaves:\n- {huge: 1, fastest: 2, giant: 1}\n");
+    lam_draft draft = {0};
+    lam_writer text = {0};
+    const lam_data_check_def def = {.path = BRAIN, .names = DATA_FOLDER "/" LAM_DATA_NAMES_FILE};
+    CHECK(!lam_data_check(&draft, &def).passed);
+    lam_draft_write_faults(&draft, &text);
+    CHECK_CONTAINS((const char *)text.bytes, "needs the key 'slowest'");
+    CHECK_CONTAINS((const char *)text.bytes, "has no key 'giant'");
+    lam_writer_release(&text);
+    lam_draft_release(&draft);
+}
+
 static void waves_that_the_field_cannot_hold_are_refused(void) {
     const lam_file files[] = {
         {"waves.yaml", "document: waves\nwaves:\n- {huge: 20, small: 1, slowest: 1, fastest: 2}\n"},
         {"waves.yaml", "document: waves\nwaves:\n- {slowest: 1, fastest: 2}\n"},
         {"waves.yaml", "document: waves\nwaves: []\n"},
     };
-    const char *const messages[] = {"waves.yaml:3:3: this wave splits into 541", "into 0 small",
+    const char *const messages[] = {"waves.yaml:3:21: this wave splits into 541",
+                                    "waves.yaml:3:3: this wave splits into 0 small",
                                     "from 1 to 100 waves"};
     for (uint32_t i = 0; i < LAM_COUNT(files); i++) {
-        const lam_document_kind kind = {"waves", game_waves_form()};
+        const lam_document_kind kind = {"waves", game_waves_form(), .check = game_waves_check};
         lam_error error = {0};
         lam_data *data = lam_data_create(&(lam_data_def){.kinds = &kind, .kind_count = 1}, &error);
         REQUIRE(data && lam_data_hold(data, &files[i], &error) == LAM_OK);
@@ -233,6 +310,11 @@ int main(void) {
         TEST(recordings_and_saves_repeat_each_reload_without_the_files),
         TEST(a_save_of_a_scripted_pilot_opens_where_it_was_left),
         TEST(the_names_file_is_as_the_game_exports_it),
+        TEST(a_pilot_that_only_shoots_is_not_shown_as_idle),
+        TEST(a_start_that_fails_lists_every_fault),
+        TEST(a_brain_that_is_no_file_and_no_name_is_explained),
+        TEST(each_warning_is_a_notice_once_whenever_it_is_found),
+        TEST(the_names_file_is_enough_to_check_a_waves_keys),
         TEST(waves_that_the_field_cannot_hold_are_refused),
     };
     return test_run(cases, LAM_COUNT(cases));

@@ -7,6 +7,9 @@
 #   reload     seconds until the gun is loaded
 #   gun        .speed, .life, .period and .most_shots, with any power-up
 #   alarm      seconds before a near miss at which to evade; shorter while a human flies
+#
+# Percepts can look for these tags: rock, saucer, bolt (a saucer's shot), shot (the ship's own),
+# prize, planet and ship. Each number of tuning.yaml is a constant, such as $gun.speed.
 name: ship
 tags: ship
 
