@@ -163,6 +163,12 @@ enum {
     LAMI_STAGE_COLUMNS,
 };
 
+typedef struct lami_term lami_term;
+
+enum {
+    LAMI_MOST_WARNINGS = 16 /* that an archetype's agents give */
+};
+
 typedef struct lami_archetype {
     lam_arena arena;
     const char *name;
@@ -198,6 +204,9 @@ typedef struct lami_archetype {
     lami_cleanup *cleanups; /* newest first */
     bool on_trust;          /* it names things that the world lacks, so it cannot run */
     bool warned_of_body;
+    lami_term *terms;                      /* newest first */
+    uint64_t warnings[LAMI_MOST_WARNINGS]; /* the hashes of those given */
+    uint32_t warning_count;
 } lami_archetype;
 
 static inline lami_identity *lami_identity_of(const lami_archetype *archetype, uint32_t row) {

@@ -44,6 +44,7 @@ struct lam_builder {
     lami_list sources; /* lami_source */
     lami_list subscribers; /* lami_subscriber */
     lami_list offers;
+    lami_list terms;
     lami_layout fact_layout;
     lami_layout state_layouts[LAM_MAX_LAYERS];
 };
@@ -111,6 +112,10 @@ lami_fact *lami_builder_find_fact(const lam_builder *builder, const char *name);
 /* Valid until the next is added. NULL on failure. */
 lami_fact *lami_builder_add_fact(lam_builder *builder, const char *name, const lam_table *table,
                                  uint32_t count, int32_t writer);
+
+/* ---- terms.c ---- */
+
+void lami_warn_of_terms(lam_builder *builder);
 
 /* ---- assemble.c ---- */
 

@@ -112,12 +112,17 @@ static lam_status find_for_expression(void *user, const char *path, lam_field *f
     return LAM_OK;
 }
 
+static void note_comparison(void *user, const char *path, const char *name, const char *at) {
+    lam_builder_compare(((const reading *)user)->builder, path, name, at);
+}
+
 const lam_expression *lam_builder_expression(lam_builder *builder, const char *text) {
     if (!text || !lam_builder_is_ok(builder)) {
         return NULL;
     }
     reading read = {builder, text};
-    const lam_scope scope = {.find = find_for_expression, .user = &read, .spot = &read.spot};
+    const lam_scope scope = {
+        .find = find_for_expression, .user = &read, .spot = &read.spot, .compare = note_comparison};
     lam_error error;
     const lam_expression *expression =
         lam_expression_compile(text, &scope, &builder->archetype->arena, &error);

@@ -6,6 +6,7 @@
 
 #include <lamina/base/number.h>
 #include <lamina/core/archetype_read.h>
+#include <lamina/core/orders.h>
 #include <lamina/core/resource.h>
 #include <lamina/core/standard.h>
 
@@ -95,6 +96,32 @@ static lam_name host_name(lam_compiler *compiler, const char *text) {
     return host->rehearsing ? lam_name_of(text) : lam_builder_name(host->builder, text);
 }
 
+static void host_term(lam_compiler *compiler, const char *set, const char *name, bool defines) {
+    lam_builder *builder = lam_compiler_builder(compiler);
+    if (builder && defines) {
+        lam_builder_define(builder, set, name);
+    } else if (builder) {
+        lam_builder_mention(builder, set, name, name);
+    }
+}
+
+/* The set that the names in a topic's messages come from, or NULL. */
+static const char *terms_of(lam_topic topic) {
+    const struct {
+        lam_topic topic;
+        const char *set;
+    } known[] = {{LAM_TOPIC_FINISHED, LAM_TERMS_ENTRIES},
+                 {LAM_TOPIC_ORDER, LAM_TERMS_ORDERS},
+                 {LAM_TOPIC_ROLE, LAM_TERMS_ROLES},
+                 {LAM_TOPIC_REPORT, LAM_TERMS_REPORTS}};
+    for (uint32_t i = 0; i < LAM_COUNT(known); i++) {
+        if (known[i].topic.id == topic.id) {
+            return known[i].set;
+        }
+    }
+    return NULL;
+}
+
 /* What is noticed or lost is a percept, so a misspelling there can be caught. */
 static void check_detail(lam_compiler *compiler, lam_builder *builder, lam_topic topic,
                          const char *detail) {
@@ -105,6 +132,7 @@ static void check_detail(lam_compiler *compiler, lam_builder *builder, lam_topic
     }
     const char *topic_name = lam_topic_name(lam_builder_world(builder), topic);
     const bool is_taken_on_trust = !*topic_name;
+    lam_builder_mention(builder, terms_of(topic), detail, detail);
     if (topic.id == LAM_TOPIC_NOTICED.id || topic.id == LAM_TOPIC_LOST.id) {
         lam_builder_bind(builder, detail, lam_percept_table());
     } else if (!has_name && !is_taken_on_trust) {
@@ -127,6 +155,9 @@ static lam_news host_news(lam_compiler *compiler, const char *text) {
         const lam_topic topic = lam_builder_topic(builder, name);
         if (topic.id != 0) {
             lam_builder_subscribe(builder, topic);
+        }
+        if (topic.id == LAM_TOPIC_ORDER.id) {
+            lam_follower_heed(builder);
         }
         if (topic.id != 0 && *detail) {
             check_detail(compiler, builder, topic, detail);
@@ -167,7 +198,7 @@ static bool host_task(lam_compiler *compiler, lam_task_def *def, lam_hint *hint)
 
 static lam_decider *compile(hosting *host, lam_draft *draft) {
     const lam_decider_host callbacks = {host_expression, host_variable, host_trait, host_news,
-                                        host_name,       host_task,     host};
+                                        host_name,       host_task,     host,       host_term};
     const lam_world *world = lam_builder_world(host->builder);
     const lam_decider_def def = {host->def->task, .tick_rate = 1 / lam_world_tick_seconds(world),
                                  .allocator = *lam_world_allocator(world), .draft = draft,

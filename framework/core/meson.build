@@ -45,6 +45,7 @@ lamina_sources += files(
   'standard.c',
   'switch.c',
   'target.c',
+  'terms.c',
   'tick.c',
   'topic.c',
   'traits.c',

@@ -1,4 +1,6 @@
 /* An agent's side of orders: weighing them, showing them as facts, and reporting. */
+#include "cursor.h"
+
 #include <lamina/core/orders.h>
 
 #include <float.h>
@@ -69,11 +71,25 @@ lam_follower *lam_follower_declare(lam_builder *builder, const char *layer) {
     lam_builder_subscribe(builder, LAM_TOPIC_ORDER);
     lam_builder_subscribe(builder, LAM_TOPIC_ROLE);
     lam_builder_posts(builder, LAM_TOPIC_REPORT);
-    const char *words = "accepted done failed refused withdrawn";
-    for (lam_word word; lam_word_next(&words, &word);) {
-        lam_builder_name(builder, word.text);
+    lam_builder_offer(builder, LAM_TERMS_OFFER, "order.name", LAM_TERMS_ORDERS);
+    lam_builder_offer(builder, LAM_TERMS_OFFER, "order.role", LAM_TERMS_ROLES);
+    lam_builder_offer(builder, LAM_TERMS_OFFER, "role", LAM_TERMS_ROLES);
+    static const char *const answers[] = {"accepted", "done", "failed", "refused"};
+    for (uint32_t i = 0; i < LAM_COUNT(answers); i++) {
+        lam_builder_name(builder, answers[i]);
+        lam_builder_define(builder, LAM_TERMS_REPORTS, answers[i]);
+        lam_builder_define(builder, LAM_TERMS_AWAITED, answers[i]);
     }
+    lam_builder_name(builder, "withdrawn");
+    lam_builder_define(builder, LAM_TERMS_ORDERS, "withdrawn");
     return follower;
+}
+
+void lam_follower_heed(lam_builder *builder) {
+    uint32_t cursor = 0;
+    if (lam_builder_next_offer(builder, FOLLOWER_OFFER, &cursor)) {
+        lam_builder_bind(builder, "order.name", lam_type_table(LAM_NAME));
+    }
 }
 
 void lam_follower_bind(lam_builder *builder, lam_follower *follower, const lam_morale_def *morale) {
@@ -270,6 +286,19 @@ void lam_follower_refresh(lam_self *self, const lam_follower *follower) {
     }
 }
 
+static void warn_if_unheeded(lam_self *self, const lam_follower *follower) {
+    const lami_cursor *cursor = lami_cursor_of(self);
+    const lam_own_slot shown[] = {follower->target, follower->name, follower->given_to,
+                                  follower->urgency, follower->number};
+    for (uint32_t i = 0; i < LAM_COUNT(shown); i++) {
+        if (!cursor || cursor->archetype->facts[shown[i].slot.id - 1].readers != 0) {
+            return;
+        }
+    }
+    lam_self_warn(self, "its group gives it orders, but nothing acts on them, so they will never "
+                        "end; add the task `obey`, or a condition on `order.name`");
+}
+
 static bool take(lam_self *self, const lam_follower *follower, const lam_message *message) {
     const lam_order *order = message->payload;
     follower_state *state = lam_self_state(self, follower->state);
@@ -294,6 +323,9 @@ static bool take(lam_self *self, const lam_follower *follower, const lam_message
     state->sender = message->sender;
     state->from_group =
         !from_game && lam_agent_equal(message->sender, lam_agent_group(self->world, self->agent));
+    if (state->from_group) {
+        warn_if_unheeded(self, follower);
+    }
     state->closed_number = 0;
     state->nerve = nerve;
     state->taken++;
@@ -383,6 +415,9 @@ static void compile_report(lam_compiler *compiler, const void *settings, void *p
                            "only the layer that takes this archetype's orders can report");
     } else {
         lam_compiler_caption(compiler, "%s", name);
+        lam_compiler_define(compiler, LAM_TERMS_REPORTS, def->name);
+        lam_compiler_mention(compiler, LAM_TERMS_AWAITED, def->name);
+        lam_follower_heed(builder);
         *(report_plan *)plan =
             (report_plan){follower, lam_compiler_name(compiler, def->name), is_closing(name),
                           lam_compiler_expression(compiler, def->amount)};

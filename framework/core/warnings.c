@@ -1,5 +1,8 @@
 /* The usual reasons why a newcomer's agent stands idle. Each is said once, with its fix. */
 #include "builder.h"
+#include "cursor.h"
+
+#include <lamina/base/stream.h>
 
 /* Long enough for a game to have spawned its cast and moved it a few times. */
 static const float grace_seconds = 2;
@@ -45,6 +48,7 @@ void lami_warn_of_archetype(lam_builder *builder) {
     const lam_world *world = builder->world;
     const lami_archetype *archetype = builder->archetype;
     warn_of_goals(builder);
+    lami_warn_of_terms(builder);
     for (uint32_t i = 0; i < archetype->fact_count; i++) {
         const lami_fact *fact = &archetype->facts[i];
         const bool declared = fact->fact.id == 0 || world->facts[fact->fact.id - 1].table != NULL;
@@ -133,5 +137,49 @@ void lami_warn_of_idle_agents(lam_world *world) {
             warn_of_tags(world, world->archetypes[i]);
             warn_of_bodies(world, world->archetypes[i], grace);
         }
+    }
+}
+
+/* ---- Those that layers give ---- */
+
+typedef struct warning {
+    lam_archetype archetype;
+    const char *layer;
+    uint64_t hash;
+    lam_error error;
+} warning;
+
+static bool is_news(const lami_archetype *archetype, uint64_t hash) {
+    for (uint32_t i = 0; i < archetype->warning_count; i++) {
+        if (archetype->warnings[i] == hash) {
+            return false;
+        }
+    }
+    return archetype->warning_count < LAMI_MOST_WARNINGS;
+}
+
+static void give_warning(lam_world *world, lam_agent agent, const void *data) {
+    const warning *made = data;
+    lami_archetype *archetype = lami_archetype_of(world, made->archetype);
+    if (is_news(archetype, made->hash)) {
+        archetype->warnings[archetype->warning_count++] = made->hash;
+        lam_world_report(world, LAM_SUSPECT, "agent %u (%s), %s: %s", agent.index, archetype->name,
+                         made->layer, made->error.message);
+    }
+}
+
+void lam_self_warn(lam_self *self, const char *format, ...) {
+    const lami_cursor *cursor = lami_cursor_of(self);
+    if (!cursor || !self->world->def.on_report) {
+        return;
+    }
+    warning made = {cursor->archetype->handle, cursor->stage->def->name};
+    va_list values;
+    va_start(values, format);
+    lam_error_set_list(&made.error, LAM_SUSPECT, format, values);
+    va_end(values);
+    made.hash = lam_hash_bytes(0, made.error.message, strlen(made.error.message));
+    if (is_news(cursor->archetype, made.hash)) {
+        lam_self_defer(self, give_warning, &made, sizeof made);
     }
 }

@@ -28,7 +28,7 @@ static lam_archetype compile(const lami_checker *with, lam_world *world, lam_dra
 }
 
 static bool mentions_group(const lam_value *value) {
-    bool found = value->text && strstr(value->text, "group.");
+    bool found = value->text && strstr(value->text, "group");
     for (uint32_t i = 0; !found && i < value->count; i++) {
         found = mentions_group(&value->items[i]);
     }
@@ -37,7 +37,7 @@ static bool mentions_group(const lam_value *value) {
 
 /* Only for a file that needs them, or checking many files would read each for every other. */
 static void load_groups(const lami_checker *with, lam_world *world, const char *level) {
-    bool is_member = false;
+    bool is_member = lami_lineage_find(&with->lineage, "tactics") != NULL;
     for (uint32_t i = 0; i < with->lineage.count; i++) {
         is_member |= mentions_group(with->lineage.roots[i]);
     }

@@ -218,6 +218,7 @@ static void declare_entry(lam_builder *builder, entry_plan *entry, const lam_ent
     entry->text = lam_builder_text(builder, def->name);
     entry->name = lam_builder_name(builder, def->name);
     lam_builder_offer(builder, LAM_ENTRY_OFFER, entry->text, &entry->offer);
+    lam_builder_define(builder, LAM_TERMS_ENTRIES, def->name);
     entry->offer.requested = def->requested;
     entry->state = declare_entry_state(builder, def);
     entry->requested = def->requested;
@@ -253,6 +254,11 @@ void lami_stack_declare(lam_builder *builder, const void *def) {
     const lam_behavior_def *given = def ? def : &(const lam_behavior_def){0};
     stack_plan *stack = lam_builder_plan(builder);
     stack->winners = lam_builder_fact(builder, "behavior", &winner_table, 1);
+    static const char *const winners[] = {"behavior.move", "behavior.aim", "behavior.act",
+                                          "behavior.animate"};
+    for (uint32_t i = 0; i < LAM_COUNT(winners); i++) {
+        lam_builder_offer(builder, LAM_TERMS_OFFER, winners[i], LAM_TERMS_ENTRIES);
+    }
     stack->interval = lam_builder_interval(builder);
     if (!lam_builder_list(builder, "entry_count", given->entries, given->entry_count,
                           LAM_MAX_ENTRIES)) {

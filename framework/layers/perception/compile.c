@@ -297,7 +297,11 @@ static void bind_percept(lam_builder *builder, percept_plan *percept, const lam_
     if (percept->take_reports) {
         lam_builder_subscribe(builder, plan->sighting_topic);
     }
+    if (percept->sense == LAM_SENSE_REPORTS) {
+        lam_builder_mention(builder, LAM_TERMS_SHARED, def->name, def->name);
+    }
     if (percept->share != LAM_SHARE_NOBODY) {
+        lam_builder_define(builder, LAM_TERMS_SHARED, def->name);
         lam_builder_posts(builder, plan->sighting_topic);
     }
     if (percept->events) {

@@ -263,7 +263,8 @@ void lami_senses_scan(const mind *owner) {
     lam_self *self = owner->self;
     if (!owner->has_body && needs_a_body(plan)) {
         lam_self_fail(self,
-                      "percept '%s' needs a body, and a group has none: use LAM_SENSE_REPORTS, or "
+                      "percept '%s' needs a body, and a group has none: use `sense: reports` "
+                      "(LAM_SENSE_REPORTS), or "
                       "sight through walls with no range or angle",
                       plan->text);
         return;

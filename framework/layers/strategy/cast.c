@@ -52,6 +52,7 @@ static void compile_role(lam_compiler *compiler, const lam_role_def *def, role_p
     }
     role->text = lam_compiler_text(compiler, def->name);
     role->name = lam_compiler_name(compiler, def->name);
+    lam_compiler_define(compiler, LAM_TERMS_ROLES, def->name);
     if (!is_one_word(def->name)) {
         lam_compiler_fault(compiler, def->name, LAM_INVALID,
                            "a role's name is one word of letters, digits and underscores");
@@ -98,13 +99,13 @@ static bool is_of_archetype(const lam_world *world, const role_plan *role, lam_a
 
 /* A group compiles ahead of its members' archetypes, so their names are checked only now. */
 static void check_archetypes(lam_self *self, const role_plan *role) {
-    roll *state = lam_self_state(self, ((const strategy_plan *)self->plan)->roll);
+    const roll *state = lam_self_state(self, ((const strategy_plan *)self->plan)->roll);
     for (uint32_t i = 0; state->count > 0 && i < role->archetype_count; i++) {
         if (lam_archetype_find(self->world, role->archetypes[i]).id == 0) {
-            lami_strategy_warn(self, &state->warned_of_archetype,
-                               "the role '%s' is for the archetype '%s', but there is none of that "
-                               "name",
-                               role->text, role->archetypes[i]);
+            lam_self_warn(self,
+                          "the role '%s' is for the archetype '%s', but there is none of that "
+                          "name",
+                          role->text, role->archetypes[i]);
         }
     }
 }

@@ -81,6 +81,13 @@ static void compile(lam_compiler *compiler, const void *settings, void *plan) {
     }
     lam_compiler_shape(compiler, order);
     command->order = lam_compiler_name(compiler, def->order);
+    lam_compiler_define(compiler, LAM_TERMS_ORDERS, def->order);
+    lam_compiler_mention(compiler, LAM_TERMS_OBEYED, def->order);
+    if (lam_compiler_is_once(compiler)) {
+        lam_compiler_fault(compiler, NULL, LAM_SUSPECT,
+                           "a task here gets one turn, so the order would be withdrawn as it is "
+                           "given; put it under `do`");
+    }
     command->text = lam_compiler_text(compiler, order);
     command->play = layer->open_play;
     compile_addressees(compiler, layer, def->to, command);
@@ -89,7 +96,7 @@ static void compile(lam_compiler *compiler, const void *settings, void *plan) {
     const float most = LAM_MAX_LENGTH;
     command->offset.x = lam_compiler_number(compiler, "offset", &def->offset.x, -most, most);
     command->offset.y = lam_compiler_number(compiler, "offset", &def->offset.y, -most, most);
-    command->urgency = lam_compiler_expression(compiler, def->urgency);
+    command->urgency = lam_compiler_bounded(compiler, "urgency", def->urgency, 0, 1);
     command->any = def->any;
     command->keep = def->keep;
     command->run = lam_compiler_state(compiler, "run", lam_type_table(LAM_UINT32), 1);

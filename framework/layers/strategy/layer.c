@@ -1,5 +1,6 @@
 #include "plan.h"
 
+#include <float.h>
 #include <string.h>
 
 static const lam_strategy_def no_settings = {0};
@@ -33,7 +34,9 @@ static void compile_tokens(lam_compiler *compiler, const lam_strategy_def *def,
         const lam_token_def *token = &def->tokens[i];
         if (lam_compiler_enter(compiler, "token", token->name, token)) {
             plan->tokens[i].name = lam_compiler_name(compiler, token->name);
-            plan->tokens[i].count = lam_compiler_expression(compiler, token->count);
+            plan->tokens[i].count =
+                lam_compiler_bounded(compiler, "count", token->count, 0, FLT_MAX);
+            lam_compiler_define(compiler, LAM_TERMS_TOKENS, token->name);
             lam_compiler_caption(compiler, "%s", token->count ? token->count : "1");
         }
         lam_compiler_leave(compiler);
@@ -93,6 +96,9 @@ static void bind(lam_builder *builder, const void *given) {
     const lam_decision_def shares = shares_of(plan, def);
     plan->broker = lam_claims_bind(builder, STRATEGY_NAME);
     lam_follower_bind(builder, plan->follower, &def->morale);
+    if (!lam_task_is_given(&def->task)) {
+        lam_follower_heed(builder); /* the game does, by their facts */
+    }
     const uint32_t failures = lam_builder_draft(builder)->failures;
     lam_decision_bind(builder, plan->shares, &shares);
     /* A decider with a fault is destroyed, and the roles with it. */

@@ -32,9 +32,6 @@ static const lam_table seat_table = LAM_TABLE(seat, seat_fields);
 static const lam_field roll_fields[] = {
     LAM_FIELD(roll, count, LAM_UINT32),
     LAM_FIELD(roll, number, LAM_UINT32),
-    LAM_FIELD(roll, warned_of_room, LAM_BOOL),
-    LAM_FIELD(roll, warned_of_fact, LAM_BOOL),
-    LAM_FIELD(roll, warned_of_archetype, LAM_BOOL),
 };
 static const lam_table roll_table = LAM_TABLE(roll, roll_fields);
 
@@ -62,25 +59,6 @@ void lami_members_declare(lam_builder *builder, const lam_strategy_def *def) {
     lam_builder_subscribe(builder, LAM_TOPIC_REPORT);
     lam_builder_posts(builder, LAM_TOPIC_ORDER);
     lam_builder_posts(builder, LAM_TOPIC_ROLE);
-}
-
-static void report_warning(lam_world *world, lam_agent agent, const void *data) {
-    lam_world_report(world, LAM_SUSPECT, "the strategy of group %u (%s): %s", agent.index,
-                     lam_archetype_name(world, lam_agent_archetype(world, agent)),
-                     ((const lam_error *)data)->message);
-}
-
-void lami_strategy_warn(lam_self *self, bool *warned, const char *format, ...) {
-    if (*warned) {
-        return;
-    }
-    *warned = true;
-    lam_error warning = {0};
-    va_list values;
-    va_start(values, format);
-    lam_error_set_list(&warning, LAM_SUSPECT, format, values);
-    va_end(values);
-    lam_self_defer(self, report_warning, &warning, sizeof warning);
 }
 
 uint32_t lami_strategy_draw_number(const lam_self *self) {
@@ -212,10 +190,10 @@ void lami_members_open(lam_self *self) {
         if (all.count < plan->capacity) {
             all.seats[all.count++] = (seat){agent};
         } else {
-            lami_strategy_warn(self, &state->warned_of_room,
-                               "it commands only %u members, and the rest get no orders; raise its "
-                               "`capacity`, or split it into groups",
-                               plan->capacity);
+            lam_self_warn(self,
+                          "it commands only %u members, and the rest get no orders; raise its "
+                          "`capacity`, or split it into groups",
+                          plan->capacity);
         }
     }
     state->count = all.count;

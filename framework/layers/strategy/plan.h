@@ -43,9 +43,6 @@ typedef struct seat {
 typedef struct roll {
     uint32_t count;  /* of seats in use */
     uint32_t number; /* the last drawn */
-    bool warned_of_room;
-    bool warned_of_fact;
-    bool warned_of_archetype;
 } roll;
 
 /* An expression over the facts of members, whose archetypes are not known until they join. */
@@ -158,9 +155,6 @@ void lami_seat_clear_order(seat *member);
 
 /* An agent's position, or the middle of a group. False if it has no body in it. */
 bool lami_member_position(const lam_world *world, lam_agent member, lam_vec2 *position);
-
-/* Reports a warning at the barrier, unless `warned` is set, and sets it. */
-void lami_strategy_warn(lam_self *self, bool *warned, const char *format, ...) LAM_PRINTF(3, 4);
 
 /* ---- survey.c ---- */
 

@@ -132,6 +132,16 @@ static lam_status find_cell(void *user, const char *path, lam_field *found, lam_
     return status;
 }
 
+/* Of a member's own names, only those that the group gives it are known yet. */
+static void note_comparison(void *user, const char *path, const char *name, const char *at) {
+    lam_builder *builder = ((const surveying *)user)->builder;
+    if (strncmp(path, GROUP_PREFIX, strlen(GROUP_PREFIX)) == 0) {
+        lam_builder_compare(builder, path + strlen(GROUP_PREFIX), name, at);
+    } else if (strcmp(path, "role") == 0 || strncmp(path, "order.", strlen("order.")) == 0) {
+        lam_builder_compare(builder, path, name, at);
+    }
+}
+
 const survey *lami_survey_compile(lam_compiler *compiler, const char *text) {
     lam_builder *builder = text ? lam_compiler_builder(compiler) : NULL;
     survey *made = builder ? lam_compiler_allocate(compiler, 1, sizeof *made) : NULL;
@@ -140,9 +150,9 @@ const survey *lami_survey_compile(lam_compiler *compiler, const char *text) {
     }
     surveying work = {builder, made, lam_compiler_resolve(compiler, text)};
     lam_error error;
-    made->expression =
-        lam_expression_compile(work.text, &(lam_scope){.find = find_cell, .user = &work},
-                               lam_compiler_arena(compiler), &error);
+    made->expression = lam_expression_compile(
+        work.text, &(lam_scope){.find = find_cell, .user = &work, .compare = note_comparison},
+        lam_compiler_arena(compiler), &error);
     if (!made->expression) {
         lam_compiler_fault(compiler, text, error.status, "%s", error.message);
     }
@@ -227,15 +237,13 @@ void lami_survey_run(lam_self *self, const survey *asked, float *values) {
             values[i] = LAM_INELIGIBLE;
         }
     }
-    roll *state = lam_self_state(self, ((const strategy_plan *)self->plan)->roll);
     for (uint32_t i = 0; all.count > 0 && i < asked->input_count; i++) {
         if (!(seen >> i & 1U)) {
-            lami_strategy_warn(
-                self, &state->warned_of_fact,
-                "no member has '%s', so \"%s\" rules them all out; is it misspelt, or "
-                "the group's own, which is 'group.%s'?",
-                asked->inputs[i].path, lam_expression_text(asked->expression),
-                asked->inputs[i].path);
+            lam_self_warn(self,
+                          "no member has '%s', so \"%s\" rules them all out; is it misspelt, or "
+                          "the group's own, which is 'group.%s'?",
+                          asked->inputs[i].path, lam_expression_text(asked->expression),
+                          asked->inputs[i].path);
         }
     }
 }

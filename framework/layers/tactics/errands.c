@@ -114,7 +114,17 @@ errand_plan *lami_errand_bind(lam_compiler *compiler, const char *entry, const v
     if (!*link) {
         *link = add_errand(builder, plan, entry, steered);
     }
+    if (*link) {
+        (*link)->needs_target = found->needs_target;
+    }
     return *link;
+}
+
+void lami_errand_check_turns(lam_compiler *compiler, const char *advice) {
+    if (lam_compiler_is_once(compiler)) {
+        lam_compiler_fault(compiler, NULL, LAM_SUSPECT,
+                           "a task here gets one turn, so its entry would never run; %s", advice);
+    }
 }
 
 void lami_errands_open(lam_self *self) {

@@ -29,6 +29,7 @@ static void declare(lam_builder *builder, const void *given) {
     const lam_decision_def decision = decision_of(plan, def);
     plan->priority = def->priority;
     plan->summary = lam_builder_fact(builder, TACTICS_NAME, &summary_table, 1);
+    lam_builder_offer(builder, LAM_TERMS_OFFER, TACTICS_NAME ".request", LAM_TERMS_ENTRIES);
     plan->follower = lam_follower_declare(builder, TACTICS_NAME);
     plan->decision = lam_decision_declare(builder, &decision);
 }
@@ -39,6 +40,9 @@ static void bind(lam_builder *builder, const void *given) {
     const lam_decision_def decision = decision_of(plan, def);
     plan->broker = lam_claims_bind(builder, TACTICS_NAME);
     lam_follower_bind(builder, plan->follower, &def->morale);
+    if (!lam_task_is_given(&def->task)) {
+        lam_follower_heed(builder); /* the game does, by their facts */
+    }
     lam_decision_bind(builder, plan->decision, &decision);
 }
 

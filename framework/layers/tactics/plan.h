@@ -14,6 +14,7 @@ typedef struct errand_plan {
     lam_source source;
     lam_state_slot state;
     bool steered; /* by `steer` tasks, rather than requested outright */
+    bool needs_target;
     struct errand_plan *next;
 } errand_plan;
 
@@ -52,6 +53,9 @@ tactics_plan *lami_tactics_plan(lam_compiler *compiler);
  * entry is there to be requested. `offer` may be NULL. */
 errand_plan *lami_errand_bind(lam_compiler *compiler, const char *entry, const void *about,
                               bool steered, lam_entry_offer *offer);
+
+/* Warns if the task gets a single turn, and so would withdraw its request as it made it. */
+void lami_errand_check_turns(lam_compiler *compiler, const char *advice);
 
 /* ---- Running ---- */
 

@@ -84,6 +84,9 @@ static void compile_request(lam_compiler *compiler, const void *settings, void *
     if (request->errand) {
         check_target(compiler, def, entry, &offer);
     }
+    if (request->linger == 0) {
+        lami_errand_check_turns(compiler, "give it a `linger`, or put it under `do`");
+    }
     if (def->keep && request->linger > 0) {
         lam_compiler_fault(compiler, &def->linger, LAM_INVALID,
                            "give `keep` or `linger`, not both");
@@ -165,7 +168,6 @@ typedef struct obey_plan {
     uint32_t asker;
     uint32_t taken; /* which of the agent's orders it is carrying out */
     uint32_t entry; /* and its name */
-    uint32_t warned;
 } obey_plan;
 
 static void compile_obey(lam_compiler *compiler, const void *settings, void *plan) {
@@ -180,13 +182,16 @@ static void compile_obey(lam_compiler *compiler, const void *settings, void *pla
             compiler, NULL, LAM_INVALID,
             "an earlier layer takes this archetype's orders, so tactics cannot obey");
     }
-    const lam_builder *builder = lam_compiler_builder(compiler);
+    lam_builder *builder = lam_compiler_builder(compiler);
+    lam_follower_heed(builder);
+    lami_errand_check_turns(compiler, "put it under `do`");
     uint32_t cursor = 0;
     uint32_t entries = 0;
     for (const char *name; (name = lam_builder_next_offer(builder, LAM_ENTRY_OFFER, &cursor));) {
         const lam_entry_offer *offer = lam_builder_find_offer(builder, LAM_ENTRY_OFFER, name);
         if (offer->requested && !offer->steers) {
             lami_errand_bind(compiler, name, NULL, false, NULL);
+            lam_builder_define(builder, LAM_TERMS_OBEYED, name);
             entries++;
         }
     }
@@ -198,7 +203,6 @@ static void compile_obey(lam_compiler *compiler, const void *settings, void *pla
     obey->asker = lam_compiler_state(compiler, "asker", &asker_table, 1);
     obey->taken = lam_compiler_state(compiler, "taken", lam_type_table(LAM_UINT32), 1);
     obey->entry = lam_compiler_state(compiler, "entry", lam_type_table(LAM_NAME), 1);
-    obey->warned = lam_compiler_state(compiler, "warned", lam_type_table(LAM_BOOL), 1);
 }
 
 static const errand_plan *find_errand(const tactics_plan *layer, lam_name name) {
@@ -231,13 +235,9 @@ static lam_result conclude(lam_self *self, const obey_plan *obey, lam_result res
     return result;
 }
 
-static void warn_of_order(lam_world *world, lam_agent agent, const void *data) {
-    const char *order = lam_world_name_text(world, *(const lam_name *)data);
-    lam_world_report(world, LAM_SUSPECT,
-                     "agent %u (%s) cannot obey the order '%s', as no requested entry of its "
-                     "behavior layer has that name",
-                     agent.index, lam_archetype_name(world, lam_agent_archetype(world, agent)),
-                     *order ? order : "?");
+static void warn_of_order(lam_self *self, lam_name order, const char *reason) {
+    const char *text = lam_world_name_text(self->world, order);
+    lam_self_warn(self, "it cannot obey the order '%s', as %s", *text ? text : "?", reason);
 }
 
 static lam_result update_obey(lam_turn *turn, const void *plan) {
@@ -252,8 +252,7 @@ static lam_result update_obey(lam_turn *turn, const void *plan) {
     }
     const errand_plan *errand = find_errand(obey->layer, order->name);
     if (!errand) {
-        bool *warned = lam_turn_state(turn, obey->warned);
-        *warned = *warned || lam_self_defer(self, warn_of_order, LAM_PAYLOAD(order->name));
+        warn_of_order(self, order->name, "no requested entry of its behavior layer has that name");
         return conclude(self, obey, LAM_RESULT_FAILED, duty.cause);
     }
     const bool begins = own->since == 0 || *taken != duty.taken;
@@ -261,6 +260,9 @@ static lam_result update_obey(lam_turn *turn, const void *plan) {
         *taken = duty.taken;
         *(lam_name *)lam_turn_state(turn, obey->entry) = order->name;
         own->since = lami_errand_begin(self, errand);
+    }
+    if (begins && order->aimless && errand->needs_target) {
+        warn_of_order(self, order->name, "its entry needs a target; give the order one");
     }
     if (begins || own->cause.id == 0) {
         const lam_reason reason = {"requested", errand->text, duty.cause, order->target};

@@ -41,6 +41,7 @@ static void compile(lam_compiler *compiler, const void *settings, void *plan) {
     }
     const char *entry = def->entry ? lam_compiler_resolve(compiler, def->entry) : "steer";
     pull->errand = lami_errand_bind(compiler, entry, def->entry, true, NULL);
+    lami_errand_check_turns(compiler, "put it under `do`");
     pull->away = def->away != NULL;
     pull->target = lam_compiler_target(compiler, pull->away ? def->away : def->toward, def->point);
     pull->weight = lam_compiler_expression(compiler, def->weight);

@@ -26,7 +26,7 @@ static void compile(lam_compiler *compiler, const void *settings, void *memory) 
         return;
     }
     lam_compiler_caption(compiler, "%s", lam_compiler_resolve(compiler, def->odds));
-    plan->odds = lami_compile_bounded(compiler, "odds", def->odds, 0, 1);
+    plan->odds = lam_compiler_bounded(compiler, "odds", def->odds, 0, 1);
     plan->luck = lami_compile_luck(compiler, &def->luck);
     if (plan->luck == LAM_LUCK_FAIR) {
         plan->state = lam_compiler_state(compiler, "luck", lam_fair_table(), 1);

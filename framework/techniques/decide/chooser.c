@@ -62,6 +62,7 @@ bool lami_chooser_compile(lam_compiler *compiler, const lam_choosing *def, uint3
     chooser->publishes = def->publish != NULL;
     if (chooser->publishes) {
         chooser->published = lam_compiler_declare(compiler, def->publish, LAM_NAME);
+        chooser->fact = lam_compiler_text(compiler, def->publish);
     }
     if (chooser->dwell > 0) {
         lam_compiler_caption(compiler, "dwell %g s", (double)def->dwell);
@@ -88,6 +89,7 @@ uint32_t lami_chooser_add(lam_compiler *compiler, lami_chooser *chooser, const c
     }
     if (chooser->publishes) {
         course.published = lam_compiler_name(compiler, name);
+        lam_compiler_define(compiler, chooser->fact, name);
     }
     course.task = lam_compiler_task(compiler, task);
     chooser->courses[chooser->count] = course;

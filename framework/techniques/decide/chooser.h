@@ -23,6 +23,7 @@ typedef struct lami_chooser {
     uint32_t state;
     uint32_t dwell; /* ticks */
     float tick_seconds;
+    const char *fact; /* the name of `published` */
     lam_variable published;
     bool publishes;
     bool once;

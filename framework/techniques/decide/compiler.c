@@ -295,3 +295,15 @@ const lam_task *lam_compiler_task(lam_compiler *compiler, const lam_task_def *de
     lam_compiler_leave(compiler);
     return task;
 }
+
+const lam_task *lam_compiler_task_once(lam_compiler *compiler, const lam_task_def *def) {
+    const bool before = compiler->once;
+    compiler->once = true;
+    const lam_task *task = lam_compiler_task(compiler, def);
+    compiler->once = before;
+    return task;
+}
+
+bool lam_compiler_is_once(const lam_compiler *compiler) {
+    return compiler->once;
+}

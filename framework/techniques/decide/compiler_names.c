@@ -3,6 +3,7 @@
 
 #include <lamina/base/number.h>
 
+#include <float.h>
 #include <string.h>
 
 static bool is_word_letter(char letter) {
@@ -205,4 +206,47 @@ lam_name lam_compiler_name(lam_compiler *compiler, const char *text) {
     text = lam_compiler_resolve(compiler, text);
     return text && compiler->def->host ? compiler->def->host->name(compiler, text)
                                        : lam_name_of(text);
+}
+
+const lam_expression *lam_compiler_bounded(lam_compiler *compiler, const char *setting,
+                                           const char *text, float least, float most) {
+    const lam_expression *expression = lam_compiler_expression(compiler, text);
+    uint32_t inputs = 0;
+    if (!expression) {
+        return NULL;
+    }
+    lam_expression_inputs(expression, &inputs);
+    const float value = inputs == 0 ? lam_expression_value(expression, &inputs) : least;
+    if (value >= least && value <= most) {
+        return expression;
+    }
+    if (most < FLT_MAX) {
+        lam_compiler_fault(compiler, text, LAM_INVALID, "'%s' must be from %g to %g, but is %s",
+                           setting, (double)least, (double)most, text);
+    } else if (least > -FLT_MAX) {
+        lam_compiler_fault(compiler, text, LAM_INVALID,
+                           "'%s' must be a finite number of at least %g, but is %s", setting,
+                           (double)least, text);
+    } else {
+        lam_compiler_fault(compiler, text, LAM_INVALID, "'%s' must be a finite number, but is %s",
+                           setting, text);
+    }
+    return expression;
+}
+
+static void note_term(lam_compiler *compiler, const char *set, const char *name, bool defines) {
+    const lam_decider_host *host = compiler->def->host;
+    if (host && host->term && set && name) {
+        /* The shared sets' names have a space, and no parameter stands for those. */
+        host->term(compiler, strchr(set, ' ') ? set : lam_compiler_resolve(compiler, set),
+                   lam_compiler_resolve(compiler, name), defines);
+    }
+}
+
+void lam_compiler_define(lam_compiler *compiler, const char *set, const char *name) {
+    note_term(compiler, set, name, true);
+}
+
+void lam_compiler_mention(lam_compiler *compiler, const char *set, const char *name) {
+    note_term(compiler, set, name, false);
 }

@@ -57,6 +57,7 @@ struct lam_compiler {
     uint32_t depth;
     uint32_t refused; /* parts entered past a limit, and not yet left */
     bool exhausted;   /* a limit was passed, so no more parts are made */
+    bool once;        /* the current task gets a single turn */
 
     uint32_t alignment;          /* of the state */
     uint32_t gap_begin, gap_end; /* padding in it that small parts can use */

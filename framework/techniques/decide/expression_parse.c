@@ -370,6 +370,23 @@ static binding binding_of(const expression_token *token) {
     return token->operation == ADD || token->operation == SUBTRACT ? BINDS_SUM : BINDS_PRODUCT;
 }
 
+static void note_comparison(parser *parse, const expression_node *read,
+                            const expression_node *quoted) {
+    if (!parse->scope->compare || read->operation != READ || read->type != LAM_NAME ||
+        quoted->operation != CONSTANT || quoted->type != LAM_NAME) {
+        return;
+    }
+    const expression_token first = lami_expression_token(read->source);
+    const expression_token second = lami_expression_token(quoted->source);
+    char path[LAM_NAME_LENGTH + 1];
+    char name[LAM_NAME_LENGTH + 1];
+    if (first.kind == TOKEN_PATH && second.kind == TOKEN_TEXT &&
+        copy_name(parse, first.start, first.end, path) &&
+        copy_name(parse, second.start + 1, second.end - 1, name)) {
+        parse->scope->compare(parse->scope->user, path, name, second.start);
+    }
+}
+
 static expression_node *parse_binary(parser *parse, binding loosest) {
     expression_node *left = parse_operand(parse);
     for (binding last = NOT_BINARY; left && binding_of(&parse->token) >= loosest;) {
@@ -383,6 +400,10 @@ static expression_node *parse_binary(parser *parse, binding loosest) {
         expression_node *right = parse_binary(parse, (binding)(last + 1));
         const expression_node node = {sign.operation, .source = left->source,
                                       .operands = {left, right}};
+        if (right && (sign.operation == EQUAL || sign.operation == UNEQUAL)) {
+            note_comparison(parse, left, right);
+            note_comparison(parse, right, left);
+        }
         left = right ? combine(parse, node) : NULL;
     }
     return left;

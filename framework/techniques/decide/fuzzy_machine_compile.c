@@ -114,7 +114,7 @@ static void compile_values(lam_compiler *compiler, const lam_fuzzy_machine_def *
             lam_compiler_index(compiler, "output", given->variable, machine->outputs,
                                machine->output_count, sizeof *machine->outputs);
         const lam_expression *value =
-            lami_compile_bounded(compiler, given->variable, given->value, -FLT_MAX, FLT_MAX);
+            lam_compiler_bounded(compiler, given->variable, given->value, -FLT_MAX, FLT_MAX);
         if (!given->value) {
             lam_compiler_fault(compiler, given, LAM_INVALID, "output '%s' needs a value",
                                given->variable);
@@ -149,7 +149,7 @@ static void compile_state(lam_compiler *compiler, const lam_fuzzy_machine_def *m
                           const lam_fuzzy_state_def *def, lami_fuzzy_state *state) {
     state->name = lam_compiler_text(compiler, def->name);
     state->record = lam_compiler_state(compiler, "record", &record_table, 1);
-    state->degree = lami_compile_bounded(compiler, "degree", def->degree, 0, 1);
+    state->degree = lam_compiler_bounded(compiler, "degree", def->degree, 0, 1);
     lam_compiler_caption(compiler, "degree %s", def->degree ? def->degree : "1");
     if (def->group) {
         compile_group(compiler, machine, def, state);

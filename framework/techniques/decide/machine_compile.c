@@ -305,6 +305,7 @@ static void compile_region(const machine_build *build, lami_region *region) {
     for (uint32_t i = 0; i < region->state_count; i++) {
         lami_state *state = &region->states[i];
         lam_compiler_name(compiler, state->def->name);
+        lam_compiler_define(compiler, def->publish, state->def->name);
         state->text = lam_compiler_text(compiler, state->def->name);
         state->part = lam_compiler_enter(compiler, "state", state->def->name, state->def);
         if (state->part) {

@@ -52,7 +52,7 @@ static void compile_targets(lam_compiler *compiler, const lam_machine *machine,
     for (uint32_t i = 0; transition->targets && i < count; i++) {
         const lami_target target = {
             lami_machine_state(compiler, machine, odds[i].state, odds[i].state),
-            lami_compile_bounded(compiler, "weight", odds[i].weight, 0, FLT_MAX),
+            lam_compiler_bounded(compiler, "weight", odds[i].weight, 0, FLT_MAX),
         };
         if (target.state) {
             transition->targets[transition->target_count++] = target;
@@ -135,8 +135,8 @@ static lami_transition compile_transition(lam_compiler *compiler, const lam_mach
         lam_compiler_fault(compiler, def, LAM_INVALID, "%s", contradiction);
     }
     transition.when = lam_compiler_expression(compiler, def->when);
-    transition.after = lami_compile_bounded(compiler, "after", def->after, 0, FLT_MAX);
-    transition.spread = lami_compile_bounded(compiler, "spread", def->spread, 0, FLT_MAX);
+    transition.after = lam_compiler_bounded(compiler, "after", def->after, 0, FLT_MAX);
+    transition.spread = lam_compiler_bounded(compiler, "spread", def->spread, 0, FLT_MAX);
     transition.results = def->on ? results_of(def->on) : 0;
     if (def->on && transition.results == 0) {
         transition.news = lam_compiler_news(compiler, def->on);

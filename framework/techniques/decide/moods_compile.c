@@ -136,7 +136,7 @@ static void compile_causes(lam_compiler *compiler, const lam_mood_def *def, lami
         } else if (given->when) {
             lam_compiler_caption(compiler, "when %s", given->when);
         }
-        cause->add = lami_compile_bounded(compiler, "add", given->add, -FLT_MAX, FLT_MAX);
+        cause->add = lam_compiler_bounded(compiler, "add", given->add, -FLT_MAX, FLT_MAX);
         cause->when = lam_compiler_expression(compiler, given->when);
     }
 }

@@ -87,7 +87,7 @@ static bool compile_weights(table_compiler *table, const lam_situation_def *def,
     for (uint32_t i = 0; i < made->weight_count; i++) {
         const lam_weight_def *given = &def->weights[i];
         weighted_action *entry = &made->weights[i];
-        entry->weight = lami_compile_bounded(compiler, "weight", given->weight, 0, FLT_MAX);
+        entry->weight = lam_compiler_bounded(compiler, "weight", given->weight, 0, FLT_MAX);
         entry->action = lam_compiler_index(compiler, "action", given->action, table->def->actions,
                                            table->def->action_count, sizeof *table->def->actions);
         if (table->def->luck == LAM_LUCK_FAIR) {

@@ -1,13 +1,11 @@
 #include "state_tasks.h"
 
-#include <float.h>
-
 const lam_task *lami_compile_enter(lam_compiler *compiler, const lam_task_def *def) {
     if (!lam_task_is_given(def)) {
         return NULL;
     }
     const bool fits = lam_compiler_enter(compiler, "enter", NULL, def) != 0;
-    const lam_task *task = fits ? lam_compiler_task(compiler, def) : NULL;
+    const lam_task *task = fits ? lam_compiler_task_once(compiler, def) : NULL;
     lam_compiler_leave(compiler);
     return task;
 }
@@ -17,7 +15,7 @@ typedef struct exit_plan {
 } exit_plan;
 
 static void compile_exit(lam_compiler *compiler, const void *settings, void *plan) {
-    ((exit_plan *)plan)->task = lam_compiler_task(compiler, settings);
+    ((exit_plan *)plan)->task = lam_compiler_task_once(compiler, settings);
 }
 
 static lam_result await_exit(lam_turn *turn, const void *plan) {
@@ -42,30 +40,4 @@ static const lam_task_kind exit_kind = {
 const lam_task *lami_compile_exit(lam_compiler *compiler, const lam_task_def *def) {
     const lam_task_def waiting = {&exit_kind, def};
     return lam_task_is_given(def) ? lam_compiler_task(compiler, &waiting) : NULL;
-}
-
-const lam_expression *lami_compile_bounded(lam_compiler *compiler, const char *setting,
-                                           const char *text, float least, float most) {
-    const lam_expression *expression = lam_compiler_expression(compiler, text);
-    uint32_t inputs = 0;
-    if (!expression) {
-        return NULL;
-    }
-    lam_expression_inputs(expression, &inputs);
-    const float value = inputs == 0 ? lam_expression_value(expression, &inputs) : least;
-    if (value >= least && value <= most) {
-        return expression;
-    }
-    if (most < FLT_MAX) {
-        lam_compiler_fault(compiler, text, LAM_INVALID, "'%s' must be from %g to %g, but is %s",
-                           setting, (double)least, (double)most, text);
-    } else if (least > -FLT_MAX) {
-        lam_compiler_fault(compiler, text, LAM_INVALID,
-                           "'%s' must be a finite number of at least %g, but is %s", setting,
-                           (double)least, text);
-    } else {
-        lam_compiler_fault(compiler, text, LAM_INVALID, "'%s' must be a finite number, but is %s",
-                           setting, text);
-    }
-    return expression;
 }

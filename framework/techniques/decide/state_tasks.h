@@ -12,8 +12,4 @@ const lam_task *lami_compile_enter(lam_compiler *compiler, const lam_task_def *d
  * ahead of what lies within the state, which a reload then halts first. NULL if none is given. */
 const lam_task *lami_compile_exit(lam_compiler *compiler, const lam_task_def *def);
 
-/* An expression which, if it is a constant, must be from `least` to `most`. */
-const lam_expression *lami_compile_bounded(lam_compiler *compiler, const char *setting,
-                                           const char *text, float least, float most);
-
 #endif

@@ -172,7 +172,8 @@ static void compile_leaf(lam_compiler *compiler, const lam_node_def *def, tree_n
         lam_compiler_fault(compiler, def, LAM_INVALID,
                            "this node has nothing to do; give it a task, children or a subtree");
     }
-    const lam_task *task = lam_compiler_task(compiler, &def->task);
+    const lam_task *task = def->kind == LAM_NODE_TEST ? lam_compiler_task_once(compiler, &def->task)
+                                                      : lam_compiler_task(compiler, &def->task);
     node->body = def->kind == LAM_NODE_TEST ? BODY_TEST : BODY_ACTION;
     node->task = task ? *task : node->task;
 }

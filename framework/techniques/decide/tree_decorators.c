@@ -44,6 +44,7 @@ static void compile_claim_task(lam_compiler *compiler, const void *settings, voi
     const char *name = lam_compiler_resolve(compiler, def->name);
     const uint32_t capacity = def->capacity > 0 ? def->capacity : 1;
     lam_compiler_shape(compiler, name);
+    lam_compiler_mention(compiler, LAM_TERMS_TOKENS, def->name);
     lam_compiler_caption(compiler, "%s, for %u at a time", name, capacity);
     *(lam_token *)plan = (lam_token){lam_compiler_name(compiler, def->name), capacity,
                                      lam_compiler_identity(compiler)};

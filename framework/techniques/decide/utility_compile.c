@@ -138,7 +138,7 @@ static void compile_considerations(lam_compiler *compiler, const lam_utility_opt
 static void compile_option(lam_compiler *compiler, const lam_utility_option_def *def,
                            utility_option *option) {
     option->when = lam_compiler_expression(compiler, def->when);
-    option->weight = lami_compile_bounded(compiler, "weight", def->weight, 0, FLT_MAX);
+    option->weight = lam_compiler_bounded(compiler, "weight", def->weight, 0, FLT_MAX);
     option->rank = def->rank;
     option->cooldown = lam_compiler_ticks(compiler, "cooldown", &def->cooldown);
     option->clock = lam_compiler_state(compiler, "clock", &clock_table, 1);

@@ -152,6 +152,21 @@ LAM_API void lam_builder_posts(lam_builder *builder, lam_topic topic);
 LAM_API void lam_builder_offer(lam_builder *builder, const char *kind, const char *name,
                                const void *data);
 
+/* A name is only a number once compiled, so a misspelt one would merely never match. To get a
+ * warning instead, say which names a set has, and where one is looked for. A set is the path of a
+ * name fact, such as "mode", or one of standard.h's LAM_TERMS_. One with no names is not checked.
+ */
+LAM_API void lam_builder_define(lam_builder *builder, const char *set, const char *name);
+LAM_API void lam_builder_mention(lam_builder *builder, const char *set, const char *name,
+                                 const void *about);
+
+/* Offered under the path of a name fact, with a set as the data: its names come from that set. */
+#define LAM_TERMS_OFFER "terms"
+
+/* Mentions a name in the set of a fact, as lam_builder_expression() does for `mode == 'calm'`. */
+LAM_API void lam_builder_compare(lam_builder *builder, const char *path, const char *name,
+                                 const void *about);
+
 /* ---- Binding: in `bind` ---- */
 
 /* The data offered under a name, or NULL, without failing. */

@@ -47,6 +47,10 @@ LAM_API lam_follower *lam_follower_declare(lam_builder *builder, const char *lay
 LAM_API void lam_follower_bind(lam_builder *builder, lam_follower *follower,
                                const lam_morale_def *morale);
 
+/* In `bind`: says that something acts on orders without reading their facts. Where nothing does
+ * either, an order from a group gets a warning, as it would be accepted and never end. */
+LAM_API void lam_follower_heed(lam_builder *builder);
+
 /* As the layer starts, and ahead of each update's mail. */
 LAM_API void lam_follower_refresh(lam_self *self, const lam_follower *follower);
 

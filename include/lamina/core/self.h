@@ -40,6 +40,10 @@ LAM_API bool lam_self_next(lam_self *self);
  * layers carry on. */
 LAM_API void lam_self_fail(lam_self *self, const char *format, ...) LAM_PRINTF(2, 3);
 
+/* Warns of a likely mistake in a definition. Each text is reported once for the archetype, however
+ * many of its agents give it, and again after a reload; past 16 texts the rest are dropped. */
+LAM_API void lam_self_warn(lam_self *self, const char *format, ...) LAM_PRINTF(2, 3);
+
 /* Puts off the next scheduled update; the signals that it has written last until then. A message
  * still wakes it, and it may then sleep anew. 0 means the next tick. After that update the agent
  * returns to its own place in the stagger. */

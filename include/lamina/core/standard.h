@@ -36,6 +36,16 @@ typedef struct lam_request {
     bool prompt; /* it fails, rather than waits, if the entry's condition or target is lacking */
 } lam_request;
 
+/* Sets of names, for lam_builder_define() and lam_builder_mention(). The first is the archetype's
+ * own, and the others are shared by a world's archetypes. */
+#define LAM_TERMS_ENTRIES "behavior entries"
+#define LAM_TERMS_ORDERS "orders given"
+#define LAM_TERMS_OBEYED "orders obeyed"
+#define LAM_TERMS_ROLES "roles given"
+#define LAM_TERMS_REPORTS "reports made"
+#define LAM_TERMS_AWAITED "reports awaited"
+#define LAM_TERMS_SHARED "percepts shared"
+
 /* What the behavior layer offers under each entry's name, for lam_builder_find_offer(). */
 #define LAM_ENTRY_OFFER "entry"
 

@@ -1,4 +1,4 @@
-foreach source : ['members.c', 'orders.c', 'plays.c', 'tokens.c']
+foreach source : ['members.c', 'mistakes.c', 'orders.c', 'plays.c', 'tokens.c']
   programs += {'suite': 'strategy', 'source': files(source), 'needs': camp_dep, 'skip': camp_skip}
 endforeach
 programs += {

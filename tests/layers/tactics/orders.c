@@ -69,12 +69,14 @@ static void an_order_that_cannot_be_carried_out_fails_and_a_misspelt_one_warns_o
     give(&place, agent, "walk", (lam_order){.number = 1, .aimless = true});
     camp_run(&place, 1);
     CHECK_TEXT(place.reports, "accepted:0 failed:0 ");
-    CHECK_TEXT(place.complaints, "");
+    CHECK_CONTAINS(place.complaints, "cannot obey the order 'walk', as its entry needs a target");
+    place.complaints[0] = '\0';
     give(&place, agent, "wlak", (lam_order){.number = 2});
     give(&place, agent, "wlak", (lam_order){.number = 3});
     CHECK_TEXT(place.reports, "accepted:0 failed:0 accepted:0 failed:0 accepted:0 failed:0 ");
-    CHECK_TEXT(place.complaints, "agent 0 (agent) cannot obey the order 'wlak', as no requested "
-                                 "entry of its behavior layer has that name\n");
+    CHECK_TEXT(place.complaints,
+               "agent 0 (agent), tactics: it cannot obey the order 'wlak', as no requested "
+               "entry of its behavior layer has that name\n");
     place.complaints[0] = '\0';
     camp_close(&place);
 }

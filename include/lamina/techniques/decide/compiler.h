@@ -76,6 +76,11 @@ typedef struct lam_variable {
 /* Compiles a task within the current part. NULL if none is given, which is no fault. */
 LAM_API const lam_task *lam_compiler_task(lam_compiler *compiler, const lam_task_def *def);
 
+/* The same for one that lam_task_run_once() will run. Within it lam_compiler_is_once() holds, so
+ * that a task which does nothing in a single turn can say so. */
+LAM_API const lam_task *lam_compiler_task_once(lam_compiler *compiler, const lam_task_def *def);
+LAM_API bool lam_compiler_is_once(const lam_compiler *compiler);
+
 /* Begins a part of the definition, such as ("state", "chase"), within the current one, and returns
  * its number in the chart. A part names the state declared in it, and the place of faults. Each
  * task is a part already. `name` may be NULL; `about` is the part's definition.
@@ -160,6 +165,10 @@ LAM_API uint32_t lam_compiler_index(lam_compiler *compiler, const char *noun, co
 /* Over the turn's facts. NULL for a NULL text. */
 LAM_API const lam_expression *lam_compiler_expression(lam_compiler *compiler, const char *text);
 
+/* The same, and a fault if it is a constant outside the range. */
+LAM_API const lam_expression *lam_compiler_bounded(lam_compiler *compiler, const char *setting,
+                                                   const char *text, float least, float most);
+
 /* A number that tasks may write: alone, any in the facts' table; in a layer, one of its own. */
 LAM_API lam_variable lam_compiler_variable(lam_compiler *compiler, const char *name);
 
@@ -183,6 +192,12 @@ LAM_API lam_news lam_compiler_news(lam_compiler *compiler, const char *text);
 
 /* A name's number. A world learns its text, so that tools can print it. */
 LAM_API lam_name lam_compiler_name(lam_compiler *compiler, const char *text);
+
+/* As lam_builder_define() and lam_builder_mention(), so that a layer can warn of a misspelt name.
+ * A set is a published name's fact, or the tokens that groups list. Alone they do nothing. */
+#define LAM_TERMS_TOKENS "tokens listed"
+LAM_API void lam_compiler_define(lam_compiler *compiler, const char *set, const char *name);
+LAM_API void lam_compiler_mention(lam_compiler *compiler, const char *set, const char *name);
 
 /* Until the current part is left, the word `name` stands for `argument`, which is a name, a path or
  * an expression in the terms of the parts around this one. */
@@ -264,6 +279,8 @@ typedef struct lam_decider_host {
     /* Fills in the kind and settings of a task that is given by name. False if it knows none. */
     bool (*task)(lam_compiler *compiler, lam_task_def *def, lam_hint *hint);
     void *user;
+    void (*term)(lam_compiler *compiler, const char *set, const char *name,
+                 bool defines); /* optional */
 } lam_decider_host;
 
 /* Whether a fact of this type can be the variable that was asked for; if not, that is a fault. */

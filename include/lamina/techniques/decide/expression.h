@@ -30,6 +30,8 @@ typedef struct lam_scope {
     lam_status (*find)(void *user, const char *path, lam_field *found, lam_error *error);
     void *user;
     lam_expression_spot *spot; /* optional */
+    /* Optional. Hears of each name that is compared with a quoted text, which begins at `at`. */
+    void (*compare)(void *user, const char *path, const char *name, const char *at);
 } lam_scope;
 
 /* The expression lives as long as the arena. An error names the column and what was expected. */
