@@ -221,7 +221,7 @@ const lam_expression *lam_compiler_bounded(lam_compiler *compiler, const char *s
         return expression;
     }
     if (most < FLT_MAX) {
-        lam_compiler_fault(compiler, text, LAM_INVALID, "'%s' must be from %g to %g, but is %s",
+        lam_compiler_fault(compiler, text, LAM_INVALID, "'%s' must be from %g to %.7g, but is %s",
                            setting, (double)least, (double)most, text);
     } else if (least > -FLT_MAX) {
         lam_compiler_fault(compiler, text, LAM_INVALID,

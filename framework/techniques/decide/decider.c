@@ -134,20 +134,29 @@ static bool is_running(const lam_task *task, const lam_turn *turn) {
     return task && task->kind && *(const uint8_t *)lam_turn_state(turn, task->running) != 0;
 }
 
-static bool carries_on(const lam_decider *next, uint64_t label) {
+static const lam_task *successor(const lam_decider *next, uint64_t label) {
     for (uint32_t i = 0; next && i < next->chart.part_count; i++) {
         const part_detail *part = &next->details[i];
         if (part->label == label && part->task && part->task->kind) {
-            return true;
+            return part->task;
         }
     }
-    return false;
+    return NULL;
 }
 
 static bool must_retire(const lam_decider *decider, const lam_turn *turn, const lam_decider *next,
                         uint32_t index) {
     const part_detail *part = &decider->details[index];
-    return is_running(part->task, turn) && !carries_on(next, part->label);
+    return is_running(part->task, turn) && !successor(next, part->label);
+}
+
+static void hand_over(const part_detail *part, lam_turn *turn, const lam_decider *next) {
+    const lam_task *task = part->task;
+    const bool listens = is_running(task, turn) && task->kind->retire;
+    const lam_task *heir = listens ? successor(next, part->label) : NULL;
+    if (heir && heir->update == task->update) {
+        task->kind->retire(turn, task->plan, heir->plan);
+    }
 }
 
 /* From last to first, so that nested states exit from the inside out. A task whose owner goes too
@@ -165,6 +174,7 @@ void lam_decider_retire(const lam_decider *decider, lam_turn *turn, const lam_de
         if (halts) {
             lam_task_halt(decider->details[i].task, turn, LAM_RESULT_ABANDONED);
         }
+        hand_over(&decider->details[i], turn, next);
     }
 }
 

@@ -1,7 +1,9 @@
 /* The tasks `check`, `set` and `wait`. */
 #include <lamina/techniques/decide/leaves.h>
 
-#include <lamina/techniques/decide/compiler.h>
+#include "quantity.h"
+
+#include <float.h>
 
 /* ---- check ---- */
 
@@ -57,9 +59,12 @@ static void compile_set(lam_compiler *compiler, const void *settings, void *memo
     for (uint32_t i = 0; plan->assignments && i < plan->count; i++) {
         const lam_assignment *given = &def->assignments[i];
         plan->assignments[i].variable = lam_compiler_variable(compiler, given->variable);
-        plan->assignments[i].value = lam_compiler_expression(compiler, given->value);
+        plan->assignments[i].value =
+            lam_compiler_bounded(compiler, "set", given->value, -FLT_MAX, FLT_MAX);
         if (given->variable && given->value) {
-            lam_compiler_caption(compiler, "%s = %s", given->variable, given->value);
+            lam_compiler_caption(compiler, "%s = %s",
+                                 lam_compiler_resolve(compiler, given->variable),
+                                 lam_compiler_resolve(compiler, given->value));
         } else if (given->variable) {
             lam_compiler_fault(compiler, given, LAM_INVALID, "'%s' is given no value",
                                given->variable);
@@ -115,52 +120,43 @@ static const lam_field pause_fields[] = {
 static const lam_table pause_table = LAM_TABLE(pause_state, pause_fields);
 
 typedef struct pause_plan {
-    const lam_expression *seconds;
-    const lam_expression *spread;
+    quantity seconds;
+    quantity spread;
     uint32_t state;
     float tick_seconds;
 } pause_plan;
 
-static const lam_expression *compile_length(lam_compiler *compiler, const char *text) {
-    const lam_expression *length = lam_compiler_expression(compiler, text);
-    uint32_t inputs = 1;
-    if (length) {
-        lam_expression_inputs(length, &inputs);
-    }
-    if (inputs == 0 && !(lam_expression_value(length, NULL) >= 0)) {
-        lam_compiler_fault(compiler, text, LAM_INVALID, "a wait is %s, but must be at least 0",
-                           text);
-    }
-    return length;
-}
-
 static void compile_pause(lam_compiler *compiler, const void *settings, void *memory) {
     const lam_pause_def *def = settings;
     pause_plan *plan = memory;
-    plan->seconds = compile_length(compiler, def->seconds);
-    plan->spread = compile_length(compiler, def->spread);
+    plan->seconds = lami_quantity_seconds(compiler, "wait", def->seconds);
+    plan->spread = lami_quantity_seconds(compiler, "spread", def->spread);
     plan->state = lam_compiler_state(compiler, "timer", &pause_table, 1);
     plan->tick_seconds = lam_compiler_tick_seconds(compiler);
     if (def->spread && !def->seconds) {
         lam_compiler_fault(compiler, def->spread, LAM_INVALID, "a spread needs 'seconds' too");
+    } else if (plan->spread.endless) {
+        lam_compiler_fault(compiler, def->spread, LAM_INVALID, "a spread cannot be 'forever'");
     }
-    lam_compiler_caption(compiler, "%s", def->seconds ? def->seconds : "for ever");
+    lam_compiler_caption(compiler, "%s",
+                         def->seconds ? lam_compiler_resolve(compiler, def->seconds) : "forever");
 }
 
 static void start_pause(lam_turn *turn, const void *memory) {
     const pause_plan *plan = memory;
     pause_state *state = lam_turn_state(turn, plan->state);
-    *state = (pause_state){turn->tick, plan->spread ? lam_random_unit(lam_turn_random(turn)) : 0};
+    *state =
+        (pause_state){turn->tick, plan->spread.given ? lam_random_unit(lam_turn_random(turn)) : 0};
 }
 
 static lam_result update_pause(lam_turn *turn, const void *memory) {
     const pause_plan *plan = memory;
     const pause_state *state = lam_turn_state(turn, plan->state);
-    if (!plan->seconds) {
+    if (!plan->seconds.given || plan->seconds.endless) {
         return LAM_RESULT_RUNNING;
     }
-    const float least = lam_turn_value(turn, plan->seconds, 0);
-    const float seconds = least + state->share * lam_turn_value(turn, plan->spread, 0);
+    const float least = lami_quantity_value(turn, &plan->seconds);
+    const float seconds = least + state->share * lami_quantity_value(turn, &plan->spread);
     return turn->tick - state->began >= lam_ticks_in(seconds, plan->tick_seconds)
                ? LAM_RESULT_SUCCEEDED
                : LAM_RESULT_RUNNING;

@@ -192,6 +192,7 @@ static const lam_task_kind machine_kind = {
     .update = update,
     .stop = stop,
     .describe = lami_machine_describe,
+    .retire = lami_machine_retire,
 };
 
 lam_task_def lam_machine_use(const lam_machine_def *def) {

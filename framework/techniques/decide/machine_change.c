@@ -246,6 +246,28 @@ void lami_machine_mend_stack(lami_run *run) {
     }
 }
 
+static bool survives(const lam_machine *next, const lami_state *state) {
+    const lami_state *heir = lami_machine_named(next, state->name);
+    return heir && lam_name_equal(heir->region->key, state->region->key);
+}
+
+void lami_machine_retire(lam_turn *turn, const void *plan, const void *next) {
+    const lam_machine *machine = plan;
+    for (uint32_t i = 0; i < machine->region_count; i++) {
+        const lami_state *state = lami_region_current(turn, machine->regions[i]);
+        if (state && !survives(next, state)) {
+            lami_region_place(turn, state->region)->entered = false;
+        }
+    }
+    lami_waiting *stack = stack_of(machine, turn);
+    for (uint32_t i = machine->stack_size; i-- > 0;) {
+        const lami_state *state = state_of(machine, &stack[i]);
+        if (state && !survives(next, state)) {
+            remove_waiting(machine, turn, &stack[i]);
+        }
+    }
+}
+
 /* ---- Entering ---- */
 
 /* Delays the timers of `for`, or with no `delay` clears them. */

@@ -238,6 +238,8 @@ const lami_region *lami_machine_resumable(const lam_machine *machine, const lam_
                                           const lami_region *scope);
 /* Makes the stack agree with an edited definition. */
 void lami_machine_mend_stack(lami_run *run);
+/* Forgets that the agent is in, or waits in, the states that `next` lacks. They have exited. */
+void lami_machine_retire(lam_turn *turn, const void *plan, const void *next);
 void lami_region_begin(lami_run *run, const lami_region *region, const lami_state *wanted);
 void lami_region_leave(lami_run *run, const lami_region *region, lam_result why);
 void lami_machine_apply(lami_run *run, const lami_change *change);

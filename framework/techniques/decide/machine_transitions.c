@@ -1,5 +1,6 @@
 /* Compiling a state machine's transitions. */
 #include "machine_plan.h"
+#include "quantity.h"
 #include "state_tasks.h"
 
 #include <lamina/base/number.h>
@@ -135,8 +136,8 @@ static lami_transition compile_transition(lam_compiler *compiler, const lam_mach
         lam_compiler_fault(compiler, def, LAM_INVALID, "%s", contradiction);
     }
     transition.when = lam_compiler_expression(compiler, def->when);
-    transition.after = lam_compiler_bounded(compiler, "after", def->after, 0, FLT_MAX);
-    transition.spread = lam_compiler_bounded(compiler, "spread", def->spread, 0, FLT_MAX);
+    transition.after = lam_compiler_bounded(compiler, "after", def->after, 0, MOST_SECONDS);
+    transition.spread = lam_compiler_bounded(compiler, "spread", def->spread, 0, MOST_SECONDS);
     transition.results = def->on ? results_of(def->on) : 0;
     if (def->on && transition.results == 0) {
         transition.news = lam_compiler_news(compiler, def->on);

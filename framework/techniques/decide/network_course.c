@@ -146,7 +146,7 @@ static bool direct_search(thought *mind) {
     if (is_broken) {
         repair_before(mind, mind->verdict.choices);
     } else if (state->seen != mind->signature &&
-               mind->turn->tick - state->since >= mind->plan->commit) {
+               mind->turn->tick - state->since >= mind->plan->dwell) {
         state->seen = mind->signature;
         improve_from(mind, 0);
     }

@@ -39,7 +39,7 @@ typedef struct network_plan {
     uint32_t root;
     uint32_t depth;
     uint32_t choices;
-    uint32_t commit; /* ticks */
+    uint32_t dwell; /* ticks */
     struct {
         uint32_t progress;
         uint32_t start;

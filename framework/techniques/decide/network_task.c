@@ -37,7 +37,7 @@ static void compile(lam_compiler *compiler, const void *settings, void *memory) 
         return;
     }
     lam_compiler_enclose(compiler);
-    plan->commit = lam_compiler_ticks(compiler, "commit", &def->commit);
+    plan->dwell = lam_compiler_ticks(compiler, "dwell", &def->dwell);
     plan->state.course = lam_compiler_state(compiler, "course", &course_table, 1);
     plan->state.chosen = lami_plan_bytes(compiler, "chosen", plan->choices);
     lami_plan_compile_acting(compiler, &def->domain, &plan->model);
@@ -183,7 +183,7 @@ lam_task_def lam_network_use(const lam_network_def *def) {
          .has_default = true},
         {LAM_SETTING(lam_network_def, choices, LAM_SET_COUNT), .most = LAM_NETWORK_MAX_CHOICES,
          .has_default = true},
-        {LAM_SETTING(lam_network_def, commit, LAM_SET_NUMBER)},
+        {LAM_SETTING(lam_network_def, dwell, LAM_SET_NUMBER)},
     };
     static const lam_form form = {LAM_FORM("network", lam_network_def, settings)};
     static const lam_task_kind kind = {

@@ -30,7 +30,9 @@ static void weigh_goals(thought *mind) {
     const planner_plan *plan = mind->plan;
     for (uint32_t i = 0; i < plan->goal_count; i++) {
         const planner_goal *goal = &plan->goals[i];
-        if (lam_turn_holds(mind->turn, goal->when) &&
+        const bool is_in_hand = i == mind->pursuit->goal || i == mind->pursuit->sought;
+        if (lam_turn_holds(mind->turn,
+                           is_in_hand && goal->as_long_as ? goal->as_long_as : goal->when) &&
             !plan_meets(&plan->model, goal->wants, &mind->steps.view.now)) {
             mind->wanted |= 1U << i;
             mind->priorities[i] = lam_turn_value(mind->turn, goal->priority, 0);
@@ -49,7 +51,7 @@ static bool may_take_over(const thought *mind, uint32_t goal) {
         return false;
     }
     return state->goal == NO_GOAL ||
-           (mind->turn->tick - state->since >= mind->plan->goals[state->goal].commit &&
+           (mind->turn->tick - state->since >= mind->plan->goals[state->goal].dwell &&
             outranks(mind, goal, state->goal));
 }
 

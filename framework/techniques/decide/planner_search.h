@@ -39,8 +39,9 @@ typedef struct planner_goal {
     const char *name;
     plan_needs wants;
     const lam_expression *when;
+    const lam_expression *as_long_as;
     const lam_expression *priority;
-    uint32_t commit; /* ticks */
+    uint32_t dwell; /* ticks */
 } planner_goal;
 
 typedef struct planner_plan {

@@ -32,12 +32,16 @@ static void compile_goal(lam_compiler *compiler, const lam_plan_goal *def, const
     if (def->when) {
         lam_compiler_caption(compiler, "when %s", def->when);
     }
+    if (def->as_long_as) {
+        lam_compiler_caption(compiler, "while %s", def->as_long_as);
+    }
     if (def->priority) {
         lam_compiler_caption(compiler, "priority %s", def->priority);
     }
     goal->when = lam_compiler_expression(compiler, def->when);
+    goal->as_long_as = lam_compiler_expression(compiler, def->as_long_as);
     goal->priority = lam_compiler_expression(compiler, def->priority);
-    goal->commit = lam_compiler_ticks(compiler, "commit", &def->commit);
+    goal->dwell = lam_compiler_ticks(compiler, "dwell", &def->dwell);
     link_makers(compiler, model, goal->wants, part);
     lam_compiler_leave(compiler);
 }
@@ -149,8 +153,9 @@ lam_task_def lam_planner_use(const lam_planner_def *def) {
         {LAM_SETTING(lam_plan_goal, name, LAM_SET_TEXT), .required = true},
         {LAM_SETTING(lam_plan_goal, wants, LAM_SET_NAMES), .required = true},
         {LAM_SETTING(lam_plan_goal, when, LAM_SET_TEXT)},
+        {LAM_SETTING_AS("while", lam_plan_goal, as_long_as, LAM_SET_TEXT)},
         {LAM_SETTING(lam_plan_goal, priority, LAM_SET_TEXT)},
-        {LAM_SETTING(lam_plan_goal, commit, LAM_SET_NUMBER)},
+        {LAM_SETTING(lam_plan_goal, dwell, LAM_SET_NUMBER)},
     };
     static const lam_form goal_form = {LAM_FORM("goal", lam_plan_goal, goal_settings),
                                        .main = "wants", .key = "name"};

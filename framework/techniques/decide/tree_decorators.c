@@ -18,13 +18,14 @@ static const tree_timer *compile_timer(lam_compiler *compiler, const char *key, 
 
 static void compile_guard(lam_compiler *compiler, const lam_node_def *def, tree_node *node) {
     node->when = lam_compiler_expression(compiler, def->when);
-    node->stay = lam_compiler_expression(compiler, def->stay);
+    node->as_long_as =
+        def->as_long_as ? lam_compiler_expression(compiler, def->as_long_as) : node->when;
     lami_caption_add(compiler, "when", def->when);
-    lami_caption_add(compiler, "stay", def->stay);
+    lami_caption_add(compiler, "while", def->as_long_as);
     node->hold = compile_timer(compiler, "hold", def->hold);
-    if (!def->when && (def->stay || def->hold)) {
-        lam_compiler_fault(compiler, def->stay ? def->stay : def->hold, LAM_INVALID,
-                           "'%s' needs a 'when' beside it", def->stay ? "stay" : "hold");
+    if (!def->when && (def->as_long_as || def->hold)) {
+        lam_compiler_fault(compiler, def->as_long_as ? def->as_long_as : def->hold, LAM_INVALID,
+                           "'%s' needs a 'when' beside it", def->as_long_as ? "while" : "hold");
     }
 }
 
@@ -162,8 +163,7 @@ static bool runs_out(lam_turn *turn, const tree_timer *timer) {
 }
 
 static bool has_lapsed(lam_turn *turn, const tree_node *node) {
-    const bool holds =
-        lam_turn_holds(turn, node->when) || (node->stay && lam_turn_holds(turn, node->stay));
+    const bool holds = lam_turn_holds(turn, node->as_long_as);
     if (holds && node->hold) {
         *stamp_of(turn, node->hold) = 0;
     }

@@ -132,7 +132,7 @@ static void read_node(lam_draft *draft, const lam_value *value, void *target) {
 static const lam_setting node_settings[] = {
     {LAM_SETTING(lam_node_def, name, LAM_SET_TEXT)},
     {LAM_SETTING(lam_node_def, when, LAM_SET_TEXT)},
-    {LAM_SETTING(lam_node_def, stay, LAM_SET_TEXT)},
+    {LAM_SETTING_AS("while", lam_node_def, as_long_as, LAM_SET_TEXT)},
     {LAM_SETTING(lam_node_def, hold, LAM_SET_TEXT)},
     {"do", LAM_SET_STRUCT, .form = &do_form},
     {LAM_SETTING(lam_node_def, cooldown, LAM_SET_TEXT)},

@@ -134,7 +134,7 @@ struct tree_node {
 
     const lam_expression *check;
     const lam_expression *when;
-    const lam_expression *stay;
+    const lam_expression *as_long_as; /* `when`, unless it has one of its own */
     const lam_expression *score;
     const tree_timer *hold; /* it runs from when the guard lapses */
     const tree_timer *cooldown;

@@ -193,11 +193,11 @@ static void add_guard(watch_list *list, const tree_node *node) {
         add(list, &(tree_watch){GLANCE_NONE, WATCH_GUARD, .node = node});
         return;
     }
-    const tree_watch whole = {GLANCE_NONE, WATCH_GUARD, .holds = true, .condition = node->when,
-                              .node = node};
+    const tree_watch whole = {GLANCE_NONE, WATCH_GUARD, .holds = true,
+                              .condition = node->as_long_as, .node = node};
     tree_watch items[MOST_TERMS];
     watch_list terms = {items};
-    if (!split_guard(&terms, whole, lami_expression_root(node->when))) {
+    if (!split_guard(&terms, whole, lami_expression_root(node->as_long_as))) {
         items[0] = whole;
         terms.count = 1;
     }
@@ -236,7 +236,7 @@ static void add_own(watch_list *list, const tree_node *node) {
             add_rival(list, rival);
         }
     }
-    if (node->when) {
+    if (node->as_long_as) {
         add_guard(list, node);
     }
     if (node->claim) {

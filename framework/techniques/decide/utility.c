@@ -21,9 +21,12 @@ static float combine(const utility_option *option, float so_far, float value, fl
 }
 
 /* At least 0; or not finite, with the expression to blame. */
-static float score_of(const lam_turn *turn, const utility_option *option,
+static float score_of(const lam_turn *turn, const utility_plan *plan, uint32_t index,
                       const lam_expression **culprit) {
-    if (!lam_turn_holds(turn, option->when)) {
+    const utility_option *option = &plan->options[index];
+    const bool goes_on =
+        option->as_long_as && turn->state && lami_chooser_current(turn, &plan->chooser) == index;
+    if (!lam_turn_holds(turn, goes_on ? option->as_long_as : option->when)) {
         return 0;
     }
     const bool builds_up = option->combine == LAM_COMBINE_AVERAGE ||
@@ -75,7 +78,7 @@ static void survey(lam_turn *turn, const utility_plan *plan, uint32_t current, s
     for (uint32_t i = 0; i < plan->chooser.count; i++) {
         const utility_option *option = &plan->options[i];
         const lam_expression *culprit = NULL;
-        const float score = is_left_out(turn, plan, option) ? 0 : score_of(turn, option, &culprit);
+        const float score = is_left_out(turn, plan, option) ? 0 : score_of(turn, plan, i, &culprit);
         if (culprit) {
             lam_turn_fail(turn, "option '%s': \"%s\" gives %s", plan->chooser.courses[i].name,
                           lam_expression_text(culprit), isnan(score) ? "NaN" : "infinity");
@@ -168,7 +171,7 @@ static void describe(const lam_turn *turn, const void *memory, lam_writer *text)
     for (uint32_t i = 0; turn->facts && i < plan->chooser.count; i++) {
         const lam_expression *culprit = NULL;
         lam_write_text(text, "%s%s %.2f%s", i == 0 ? "; " : ", ", plan->chooser.courses[i].name,
-                       (double)score_of(turn, &plan->options[i], &culprit),
+                       (double)score_of(turn, plan, i, &culprit),
                        is_left_out(turn, plan, &plan->options[i]) ? " (left out)" : "");
     }
 }
@@ -188,7 +191,7 @@ float lam_utility_score(const lam_decider *decider, const lam_turn *turn, const 
         for (uint32_t i = 0; i < plan->chooser.count; i++) {
             if (strcmp(plan->chooser.courses[i].name, option) == 0) {
                 const lam_expression *culprit = NULL;
-                return score_of(turn, &plan->options[i], &culprit);
+                return score_of(turn, plan, i, &culprit);
             }
         }
     }

@@ -43,6 +43,7 @@ static const lam_setting option_settings[] = {
      .form = &consideration_form},
     {LAM_SETTING(lam_utility_option_def, weight, LAM_SET_TEXT)},
     {LAM_SETTING(lam_utility_option_def, when, LAM_SET_TEXT)},
+    {LAM_SETTING_AS("while", lam_utility_option_def, as_long_as, LAM_SET_TEXT)},
     {LAM_SETTING(lam_utility_option_def, combine, LAM_SET_CHOICE), .choices = COMBINATIONS},
     {LAM_SETTING(lam_utility_option_def, rank, LAM_SET_INT), .least = LAM_NO_LEAST},
     {LAM_SETTING(lam_utility_option_def, cooldown, LAM_SET_NUMBER)},
@@ -138,11 +139,13 @@ static void compile_considerations(lam_compiler *compiler, const lam_utility_opt
 static void compile_option(lam_compiler *compiler, const lam_utility_option_def *def,
                            utility_option *option) {
     option->when = lam_compiler_expression(compiler, def->when);
+    option->as_long_as = lam_compiler_expression(compiler, def->as_long_as);
     option->weight = lam_compiler_bounded(compiler, "weight", def->weight, 0, FLT_MAX);
     option->rank = def->rank;
     option->cooldown = lam_compiler_ticks(compiler, "cooldown", &def->cooldown);
     option->clock = lam_compiler_state(compiler, "clock", &clock_table, 1);
     lami_caption_add(compiler, "when", def->when);
+    lami_caption_add(compiler, "while", def->as_long_as);
     lami_caption_add(compiler, "weight", def->weight);
     if (def->rank != 0) {
         lam_compiler_caption(compiler, "rank %d", (int)def->rank);

@@ -27,6 +27,7 @@ typedef enum utility_reason {
 
 typedef struct utility_option {
     const lam_expression *when;
+    const lam_expression *as_long_as;
     const lam_expression *weight;
     utility_consideration *considerations;
     uint32_t consideration_count;

@@ -69,6 +69,9 @@ static lam_result update_act(lam_turn *turn, const void *plan) {
         (size_t)(((const word_def *)plan)->word[0] - 'a') % LAM_COUNT(self->degrees);
     self->degrees[letter] = turn->degree;
     self->updates[letter]++;
+    if (self->traces_updates) {
+        note(turn, ".", plan);
+    }
     return self->outcome[letter];
 }
 
@@ -313,6 +316,10 @@ static void scramble(actor *self, const lam_table *table, uint8_t *bytes) {
     }
 }
 
+void actor_scramble(actor *self) {
+    scramble(self, lam_decider_state(self->decider), self->turn.state);
+}
+
 void check_any_state(const char *definition, const char *news) {
     actor self;
     actor_begin(&self, definition);
@@ -322,7 +329,7 @@ void check_any_state(const char *definition, const char *news) {
         actor_hear(&self, lam_random_chance(&self.random, 0.5f) ? news : "");
         failures += self.turn.failed;
         if (i % 3 == 0) {
-            scramble(&self, lam_decider_state(self.decider), self.turn.state);
+            actor_scramble(&self);
             actor_describe(&self);
         }
     }

@@ -41,6 +41,7 @@ typedef struct actor {
     float degrees[26];      /* that each `act` last had, by its first letter */
     uint32_t updates[26];   /* that each has had, likewise */
     lam_result outcome[26]; /* that each gives, likewise */
+    bool traces_updates;    /* each update of an `act` writes ".x" too */
     char trace[2048];       /* words between spaces */
     char choices[256];      /* likewise, each a verb and a name */
     char faults[2048];      /* of the last compiling, warnings too */
@@ -78,6 +79,9 @@ const char *actor_trace(actor *self);
 /* The states that its first machine is in. */
 const char *actor_states(actor *self);
 const char *actor_describe(actor *self);
+
+/* Changes a tenth of its state's bytes, as a damaged save might. */
+void actor_scramble(actor *self);
 
 /* Checks that a definition is refused with these words. */
 void check_refused(const char *definition, const char *words);

@@ -481,6 +481,24 @@ static void a_reload_mends_the_stack(void) {
     }
 }
 
+static void a_state_that_is_removed_and_put_back_between_turns_is_entered_afresh(void) {
+    const char *whole = "{machine: {states: {a: {" TRACED(
+        a) ", transitions: {on: hit, to: b, interrupt: true}}, "
+           "b: {" TRACED(b) ", transitions: {on: back, resume: true, to: a}}}}}";
+    const char *only_b = "{machine: {stack: 4, states: {b: {" TRACED(b) "}}}}";
+    actor_begin(&bob, whole);
+    CHECK_TURNS(&bob, 1, "a(");
+    actor_reload(&bob, only_b);
+    actor_reload(&bob, whole);
+    CHECK_TURNS(&bob, 1, ")a a(");
+    actor_hear(&bob, "hit");
+    actor_reload(&bob, only_b);
+    actor_reload(&bob, whole);
+    actor_hear(&bob, "back");
+    CHECK_TEXT(actor_trace(&bob), "b( )a )b a(");
+    actor_end(&bob);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(a_preempted_action_halts_before_its_successor_starts),
@@ -509,6 +527,7 @@ int main(void) {
         TEST(a_reload_keeps_a_state_that_moved_with_its_timer),
         TEST(a_removed_state_exits_and_the_agent_starts_afresh),
         TEST(a_reload_mends_the_stack),
+        TEST(a_state_that_is_removed_and_put_back_between_turns_is_entered_afresh),
     };
     return test_run(cases, LAM_COUNT(cases));
 }

@@ -17,6 +17,8 @@ programs += {'suite': 'decide', 'source': files('fuzzy_machine.c'), 'more': file
 programs += {'suite': 'decide', 'source': files('moods.c'), 'more': files('actor.c')}
 programs += {'suite': 'decide', 'source': files('machine.c'), 'more': files('actor.c')}
 programs += {'suite': 'decide', 'source': files('task.c')}
+programs += {'suite': 'decide', 'source': files('alike.c'), 'more': files('actor.c')}
+programs += {'suite': 'decide', 'source': files('nesting.c'), 'more': files('actor.c', 'nesting_maker.c')}
 
 test(
   'build_order',

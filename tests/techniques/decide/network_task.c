@@ -48,7 +48,7 @@ static void an_earlier_method_preempts_and_the_old_action_halts_first(void) {
 
 static void a_commitment_puts_off_a_better_plan(void) {
     actor self;
-    actor_begin(&self, SUPPER("commit: 1,", "", ""));
+    actor_begin(&self, SUPPER("dwell: 1,", "", ""));
     actor_step(&self, 1);
     self.facts.fear = 1;
     actor_step(&self, 9);

@@ -164,7 +164,7 @@ static void a_margin_keeps_a_jittering_priority_from_flapping(void) {
 
 static void a_commitment_holds_for_its_game_time(void) {
     actor self;
-    actor_begin(&self, TWO_GOALS("", ", commit: 1"));
+    actor_begin(&self, TWO_GOALS("", ", dwell: 1"));
     actor_step(&self, 1);
     self.facts.fear = 1;
     actor_step(&self, 9);

@@ -177,7 +177,7 @@ static void left_alone_it_does_what_the_search_finds_at_any_budget_and_across_sa
     for (uint32_t seed = 1; seed <= 400; seed++) {
         world self;
         make_world(&self, seed, seed % 2, seed % 5 == 0 ? AMPLE : seed % 5);
-        self.network.def.commit = 1e5f;
+        self.network.def.dwell = 1e5f;
         uint8_t expected[LAM_PLAN_MAX_LENGTH];
         const int32_t count = plan_alone(&self, expected);
         lam_result result = LAM_RESULT_RUNNING;

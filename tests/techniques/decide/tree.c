@@ -161,7 +161,7 @@ static uint32_t starts_under_jitter(const char *definition) {
 
 static void a_distance_that_jitters_around_a_threshold_causes_no_flapping(void) {
     CHECK(starts_under_jitter(NEAR_OR_FAR("")) > 100);
-    CHECK_INT(starts_under_jitter(NEAR_OR_FAR("stay: x < 6, ")), 1);
+    CHECK_INT(starts_under_jitter(NEAR_OR_FAR("while: x < 6, ")), 1);
     CHECK_INT(starts_under_jitter(NEAR_OR_FAR("hold: 2, ")), 1);
     CHECK_INT(starts_under_jitter(NEAR_OR_FAR("cooldown: 20, ")), 3);
 }

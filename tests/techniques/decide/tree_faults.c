@@ -12,7 +12,7 @@
 /* All but tokens, which need a broker. */
 #define EVERYTHING(more)                                                                           \
     TREE("reactive_selector: ["                                                                    \
-         "{when: x > 0.9, stay: x > 0.5, hold: 0.2, cooldown: 1, timeout: 0.4, act: a},"           \
+         "{when: x > 0.9, while: x > 0.5, hold: 0.2, cooldown: 1, timeout: 0.4, act: a},"          \
          "{when: x > 0.2, successes: 2, parallel: [{wait: 0.2}, {subtree: job, with: {n: 2}},"     \
          "    {reactive_sequence: [{test: {say: t}}, {check: x > 0.3}, {act: b}]}]},"              \
          "{random_selector: [{weight: x, result: invert, wait: 0.1}, {scored_sequence: ["          \
@@ -46,7 +46,7 @@ static void values_out_of_range_and_contradictions_are_refused(void) {
         {TREE("repeat: 0, act: a"), "'repeat' is 0, but must be from 1 to 65535"},
         {TREE("repeat: 1.5, act: a"), "whole number"},
         {TREE("repeat: yes, act: a"), "or 'forever'"},
-        {TREE("stay: x, act: a"), "'stay' needs a 'when'"},
+        {TREE("while: x, act: a"), "'while' needs a 'when'"},
         {TREE("hold: 1, act: a"), "'hold' needs a 'when'"},
         {TREE("random_selector: [{weight: -1, act: a}]"), "'weight' is -1"},
         {TREE("successes: 3, parallel: [{act: a}, {act: b}]"), "has only 2 to run"},

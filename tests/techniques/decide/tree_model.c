@@ -330,8 +330,8 @@ static bool has_passed(const tree_model *model, const char *seconds, uint32_t si
 
 static bool is_allowed(tree_model *model, const lam_node_def *node) {
     model_node *state = state_of(model, node);
-    const bool holds =
-        value_of(model, node->when, 1) != 0 || (state->live && value_of(model, node->stay, 0) != 0);
+    const char *guard = state->live && node->as_long_as ? node->as_long_as : node->when;
+    const bool holds = value_of(model, guard, 1) != 0;
     state->lapsed_at = state->lapsed ? state->lapsed_at : model->scene.tick;
     state->lapsed = !holds;
     if (state->live) {

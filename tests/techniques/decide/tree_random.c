@@ -77,7 +77,7 @@ static void decorate(grove *made, lam_node_def *node) {
     static const char *const amounts[] = {"1", "2", "3", "x", "forever"};
     lam_random *random = &made->random;
     node->when = maybe(made, 0.3f, stage_conditions, STAGE_CONDITIONS);
-    node->stay = maybe(made, node->when ? 0.2f : 0, stage_conditions, STAGE_CONDITIONS);
+    node->as_long_as = maybe(made, node->when ? 0.2f : 0, stage_conditions, STAGE_CONDITIONS);
     node->hold = maybe(made, node->when ? 0.2f : 0, amounts, 4);
     node->cooldown = maybe(made, 0.15f, amounts, 4);
     node->timeout = maybe(made, 0.15f, amounts, 5);

@@ -55,6 +55,10 @@ struct lam_task_kind {
 
     bool serial; /* its functions are not safe on several threads */
     void *user;  /* see lam_compiler_kind() */
+
+    /* The running task is about to carry on under `next`, an edited plan, and the tasks within it
+     * that the edit removes have been halted. For a kind that must not count on those any more. */
+    void (*retire)(lam_turn *turn, const void *plan, const void *next);
 };
 
 /* A compiled task. */

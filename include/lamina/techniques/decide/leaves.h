@@ -32,7 +32,7 @@ typedef struct lam_set_def {
 
 /* Both are expressions, worked out in each turn, so the wait follows the facts that they read. */
 typedef struct lam_pause_def {
-    const char *seconds; /* for ever */
+    const char *seconds; /* up to 1,000,000, or "forever", which is the default */
     const char *spread;  /* up to this much longer, at random */
 } lam_pause_def;
 

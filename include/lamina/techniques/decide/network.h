@@ -53,7 +53,7 @@ typedef struct lam_network_def {
     const char *root; /* the task to plan; the first */
     uint32_t depth;   /* tasks within each other, at most; 32 */
     uint32_t choices; /* methods in one plan, at most; twice the domain's `length` */
-    float commit;     /* seconds for which a sound plan is not exchanged for a better one */
+    float dwell;      /* seconds for which a sound plan is not exchanged for a better one */
 } lam_network_def;
 
 LAM_API lam_task_def lam_network_use(const lam_network_def *def);

@@ -30,9 +30,10 @@ typedef struct lam_plan_goal {
     const char *wants; /* conditions */
 
     /* For tasks only. */
-    const char *when;     /* an expression: it is wanted only while this holds */
-    const char *priority; /* an expression; 0. Of equals, the first listed goes first */
-    float commit;         /* seconds for which no other goal takes its place */
+    const char *when;       /* an expression: it is wanted only while this holds */
+    const char *priority;   /* an expression; 0. Of equals, the first listed goes first */
+    float dwell;            /* seconds for which no other goal takes its place */
+    const char *as_long_as; /* `while` in files: asked in place of `when` while it is in hand */
 } lam_plan_goal;
 
 typedef struct lam_planner_def {

@@ -74,10 +74,10 @@ typedef struct lam_node_def {
 
     /* Decorators, from the outermost in. The texts are expressions. */
     lam_node_result result;
-    const char *when;     /* it fails unless this holds, as it starts and in each turn after */
-    const char *stay;     /* once it runs, this will do in place of `when` */
-    const char *hold;     /* seconds for which it runs on while neither holds */
-    const char *cooldown; /* having acted and ended, it fails for so many seconds */
+    const char *when;       /* it fails unless this holds, as it starts and in each turn after */
+    const char *as_long_as; /* `while` in files: asked in place of `when` once it runs */
+    const char *hold;       /* seconds for which it runs on while neither holds */
+    const char *cooldown;   /* having acted and ended, it fails for so many seconds */
     lam_node_token token;
     const char *timeout; /* it is halted, and fails, after so many seconds */
     const char *repeat;  /* it must succeed so many times, or "forever"; 1 */

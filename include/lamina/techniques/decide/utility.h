@@ -45,8 +45,9 @@ typedef struct lam_utility_option_def {
     const char *weight; /* an expression that multiplies the score; 1 */
     const char *when;   /* unless this holds, the score is 0; always */
     lam_combination combine;
-    int32_t rank;   /* an option of a higher rank wins at once, whatever the scores */
-    float cooldown; /* seconds for which it is left out after it ends or is halted; none */
+    int32_t rank;           /* an option of a higher rank wins at once, whatever the scores */
+    float cooldown;         /* seconds for which it is left out after it ends or is halted; none */
+    const char *as_long_as; /* `while` in files: asked in place of `when` while it runs */
 } lam_utility_option_def;
 
 typedef struct lam_utility_def {
