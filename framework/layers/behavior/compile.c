@@ -373,6 +373,32 @@ static void note_entry(lam_builder *builder, const entry_plan *entry, const lam_
                      def->when ? def->when : "");
 }
 
+/* Whether, once it has begun, nothing in the archetype takes its channels from it but those above.
+ */
+static bool never_yields(const entry_plan *entry) {
+    const step_plan *first = entry->steps;
+    return !entry->when && !entry->requested && !entry->inhibitors && entry->step_count > 0 &&
+           first->action->endless && first->timeout == 0 && first->target == TARGET_NONE &&
+           entry->cooldown == 0;
+}
+
+static void warn_of_hidden_entries(lam_builder *builder, const lam_behavior_def *def) {
+    const stack_plan *stack = lam_builder_plan(builder);
+    for (uint32_t i = 0; i < stack->entry_count; i++) {
+        const entry_plan *entry = &stack->entries[i];
+        for (const entry_plan *above = stack->entries; above != entry; above++) {
+            /* With more channels, the one above could be displaced on a channel that this lacks. */
+            if (never_yields(above) && above->needs != 0 && (above->needs & ~entry->needs) == 0) {
+                lam_builder_fault(builder, def->entries[entry->listed].name, LAM_SUSPECT,
+                                  "entry '%s' never runs, as '%s' above it has no condition and "
+                                  "never ends; put that last, or give it a `when`",
+                                  entry->text, above->text);
+                return;
+            }
+        }
+    }
+}
+
 void lami_stack_bind(lam_builder *builder, const void *def) {
     const stack_plan *stack = lam_builder_plan(builder);
     for (uint32_t i = 0; i < stack->entry_count && lam_builder_is_ok(builder); i++) {
@@ -396,4 +422,7 @@ void lami_stack_bind(lam_builder *builder, const void *def) {
         note_entry(builder, entry, given);
     }
     lam_builder_place(builder, NULL, NULL);
+    if (lam_builder_is_ok(builder) && lam_builder_draft(builder)->failures == 0) {
+        warn_of_hidden_entries(builder, def);
+    }
 }

@@ -190,6 +190,13 @@ static void retire(lam_self *self, const void *next_plan) {
         all.seats[i].standing = (post){0};
         all.seats[i].command_renewed = false;
     }
+    /* An order that the edit has ended may name an entry that it has removed, so is not left
+     * standing for the rest of an interval. */
+    for (uint32_t i = 0; i < all.count; i++) {
+        if (all.seats[i].has_order && all.seats[i].command == 0) {
+            lam_self_sleep(self, 0);
+        }
+    }
     /* Those who keep their seats hear at the next update, so an unchanged file posts nothing. */
     if (next->capacity < all.count) {
         lami_members_close(self);

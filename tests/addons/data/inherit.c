@@ -153,8 +153,8 @@ static void check_merges_to(const char *parent, const char *child, const char *w
 static void a_list_and_a_map_of_the_same_things_merge(void) {
     check_merges_to(
         "{motion: walker, behavior: [{name: roam, do: wander}, {name: rest, do: wait}]}",
-        "behavior: {halt: {do: stop, $before: roam}, rest: $remove}",
-        "motion: walker\nbehavior: {halt: stop, roam: wander}");
+        "behavior: {halt: {do: stop, when: 1 < 2, $before: roam}, rest: $remove}",
+        "motion: walker\nbehavior: {halt: {do: stop, when: 1 < 2}, roam: wander}");
     check_merges_to("perception: {foe: {tag: red, range: 5}}",
                     "perception: {percepts: [{name: foe, range: 9}]}",
                     "perception: {foe: {tag: red, range: 9}}");

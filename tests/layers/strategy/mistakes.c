@@ -21,6 +21,9 @@
     "      calm: {transitions: {" trigger ", to: busy}}\n"                                         \
     "      busy: obey\n" STACK
 
+#define ROVER(entry)                                                                               \
+    "tactics: {do: obey}\nbehavior: {" entry ": {do: wander, requested: true}}\nmotion: walker\n"
+
 /* The two must give just one warning or fault, with that part in it; or with NULL, none. */
 static void check_pair(const char *group, const char *member, const char *part) {
     camp place;
@@ -93,6 +96,30 @@ static void renaming_an_order_on_both_sides_in_one_reload_is_no_slip(void) {
     camp_close(&place);
 }
 
+static void an_order_that_a_reload_renames_is_replaced_in_the_next_tick(void) {
+    squad team;
+    squad_open(&team, 0, "strategy: {interval: 1, order: roam}\n");
+    camp_load(&team.place, "rover", ROVER("roam"));
+    squad_enlist(&team, "rover");
+    CHECK_TEXT(squad_doing(&team, 3 * SECOND / 2), "roam");
+    const lam_file edited = {"squad.yaml", "strategy: {interval: 1, order: drift}\n"};
+    REQUIRE(lam_data_hold(team.place.data, &edited, NULL) == LAM_OK);
+    camp_edit(&team.place, "rover", ROVER("drift"));
+    CHECK_TEXT(squad_doing(&team, 1), "drift");
+    camp_close(&team.place);
+}
+
+static void an_entry_below_one_that_never_yields_is_warned_of(void) {
+    const char *const group = "strategy: true\n";
+    check_pair(group, "behavior: {idle: wander, halt: stop}\nmotion: walker\n",
+               "soldier.yaml:1:26: entry 'halt' never runs, as 'idle' above it");
+    check_pair(group, "behavior: {idle: wander, wave: act}\nmotion: walker\n", NULL);
+    check_pair(group, "behavior: {idle: {do: wander, when: true}, halt: stop}\nmotion: walker\n",
+               NULL);
+    check_pair(group, "behavior: {idle: {do: wander, timeout: 1}, halt: stop}\nmotion: walker\n",
+               NULL);
+}
+
 #define STATE(keys) "{machine: {states: {only: {" keys "}}}}\n"
 
 static void a_task_that_does_nothing_in_one_turn_is_warned_of_where_it_gets_one(void) {
@@ -159,6 +186,8 @@ int main(void) {
         TEST(names_that_the_game_or_another_archetype_may_give_pass),
         TEST(renaming_an_order_on_both_sides_in_one_reload_is_no_slip),
         TEST(a_task_that_does_nothing_in_one_turn_is_warned_of_where_it_gets_one),
+        TEST(an_order_that_a_reload_renames_is_replaced_in_the_next_tick),
+        TEST(an_entry_below_one_that_never_yields_is_warned_of),
         TEST(constants_out_of_range_are_refused),
         TEST(orders_that_nothing_acts_on_get_one_warning_for_the_archetype_and_version),
         TEST(a_check_compares_a_member_with_the_groups_beside_it),

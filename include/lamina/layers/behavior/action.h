@@ -102,6 +102,8 @@ typedef struct lam_action_def {
 
     /* It was stopped for preemption, to be resumed, and now never will be. */
     void (*discard)(lam_self *self, const lam_activity *activity);
+
+    bool endless; /* it never succeeds or fails, so with no condition it hides the entries below */
 } lam_action_def;
 
 /* Copies the definition. A name that is taken, even by a built-in action, is replaced for the
