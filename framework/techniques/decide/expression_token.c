@@ -1,5 +1,7 @@
 #include "expression_token.h"
 
+#include "words.h"
+
 #include <lamina/base/names.h>
 #include <lamina/base/number.h>
 
@@ -118,7 +120,9 @@ static expression_token read_word(const char *start) {
     }
     const size_t length = (size_t)(next - start);
     for (uint32_t i = 0; i < LAM_COUNT(keywords); i++) {
-        if (strlen(keywords[i].text) == length && memcmp(keywords[i].text, start, length) == 0) {
+        /* In another case, a truth may be a field's name, which the parser tries first. */
+        if (lami_is_keyword(start, length, keywords[i].text) &&
+            (keywords[i].kind == TOKEN_OPERATOR || memcmp(keywords[i].text, start, length) == 0)) {
             return (expression_token){keywords[i].kind, start, next, keywords[i].operation,
                                       .number = *start == 't'};
         }

@@ -303,7 +303,7 @@ static const fll_key keys[] = {
 static const fll_key *find_key(const char *name) {
     const size_t length = strlen(name);
     for (uint32_t index = 0; index < LAM_COUNT(keys); index++) {
-        if (lami_fuzzy_is_word(name, length, keys[index].name)) {
+        if (lami_is_keyword(name, length, keys[index].name)) {
             return &keys[index];
         }
     }
@@ -362,7 +362,7 @@ static void *make_room(lam_draft *draft, const lami_fll_line *lines, uint32_t co
                        const char *key, size_t size) {
     size_t items = 0;
     for (uint32_t index = 0; index < count; index++) {
-        items += lami_fuzzy_is_word(lines[index].key, strlen(lines[index].key), key);
+        items += lami_is_keyword(lines[index].key, strlen(lines[index].key), key);
     }
     return lam_draft_allocate(draft, items, size);
 }

@@ -172,7 +172,7 @@ const char *lami_fll_name(lami_fll_line *line, const char *noun) {
 }
 
 bool lami_fll_takes(lami_fll_line *line, const char *word) {
-    const bool found = lami_fuzzy_is_word(line->rest, word_length(line), word);
+    const bool found = lami_is_keyword(line->rest, word_length(line), word);
     pass(line, found ? strlen(word) : 0);
     return found;
 }
@@ -225,7 +225,7 @@ bool lami_fll_truth(lami_fll_line *line) {
 bool lami_fll_sees_choice(const lami_fll_line *line, const char *choices, uint32_t *index) {
     *index = 0;
     for (lam_word choice; lam_word_next(&choices, &choice); ++*index) {
-        if (lami_fuzzy_is_word(line->rest, word_length(line), choice.text)) {
+        if (lami_is_keyword(line->rest, word_length(line), choice.text)) {
             return true;
         }
     }

@@ -56,18 +56,6 @@ void lami_fuzzy_fault(lami_fuzzy_builder *builder, const void *about, const char
     }
 }
 
-static int lower_case(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
-bool lami_fuzzy_is_word(const char *text, size_t length, const char *word) {
-    size_t index = 0;
-    while (index < length && word[index] && lower_case(text[index]) == lower_case(word[index])) {
-        index++;
-    }
-    return index == length && !word[index];
-}
-
 size_t lami_fuzzy_comma_length(const char *text) {
     static const char digits[] = "0123456789";
     const size_t sign = *text == '-' || *text == '+';

@@ -246,7 +246,7 @@ static void compile_output(lami_fuzzy_builder *builder, uint32_t index) {
 static size_t count_verbs(const char *rule) {
     size_t count = 0;
     for (; rule && *rule; rule++) {
-        count += lami_fuzzy_is_word(rule, 2, "is");
+        count += lami_is_keyword(rule, 2, "is");
     }
     return count;
 }

@@ -2,6 +2,8 @@
 #ifndef LAMINA_DECIDE_FUZZY_LOGIC_ENGINE_H
 #define LAMINA_DECIDE_FUZZY_LOGIC_ENGINE_H
 
+#include "words.h"
+
 #include "fuzzy_logic_norms.h"
 
 enum {
@@ -115,9 +117,6 @@ const char *lami_fuzzy_keep_text(lami_fuzzy_builder *builder, const char *text);
 /* `within` is the name, rule or formula that the message quotes when the fault has no place. */
 void lami_fuzzy_fault(lami_fuzzy_builder *builder, const void *about, const char *within,
                       lam_status status, const char *format, ...) LAM_PRINTF(5, 6);
-
-/* Whether `length` bytes are the word, in any case. */
-bool lami_fuzzy_is_word(const char *text, size_t length, const char *word);
 
 static inline bool lami_fuzzy_is_digit(char letter) {
     return letter >= '0' && letter <= '9';

@@ -343,7 +343,7 @@ static const operation *operator_seen(const formula_parser *parser) {
     const size_t word = name_length(parser->at);
     for (uint32_t index = 0; index < LAM_COUNT(operators); index++) {
         const char *name = operators[index].name;
-        if (lami_fuzzy_is_word(parser->at, word > 0 ? word : strlen(name), name)) {
+        if (lami_is_keyword(parser->at, word > 0 ? word : strlen(name), name)) {
             return &operators[index];
         }
     }

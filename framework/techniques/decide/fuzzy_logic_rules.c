@@ -34,7 +34,7 @@ static void advance(rule_parser *parser) {
 }
 
 static bool sees(const rule_parser *parser, const char *word) {
-    return lami_fuzzy_is_word(parser->word, parser->length, word);
+    return lami_is_keyword(parser->word, parser->length, word);
 }
 
 static bool takes(rule_parser *parser, const char *word) {

@@ -1,5 +1,6 @@
 /* Reading lists of conditions and effects, such as "armed, gold >= 200". */
 #include "planning_model.h"
+#include "words.h"
 
 #include <lamina/base/number.h>
 
@@ -40,6 +41,10 @@ static bool is_name_letter(char letter) {
 
 static bool is_word(const char *text, const char *word) {
     return strcmp(text, word) == 0;
+}
+
+static bool is_keyword(const char *text, const char *word) {
+    return lami_is_keyword(text, strlen(text), word);
 }
 
 static lam_word take_word(list_reader *reader) {
@@ -134,7 +139,7 @@ static bool find_fact(list_reader *reader, const char *name, clause *item) {
             return true;
         }
     }
-    if (is_word(name, "or") || *item->at == '|') {
+    if (is_keyword(name, "or") || *item->at == '|') {
         return refuse(
             reader, item->at,
             "there is no 'or' here; write two actions or methods, or put it in a 'sense'");
@@ -160,11 +165,11 @@ static bool read_clause(list_reader *reader, clause *item) {
         *item = (clause){reader->at};
         word = take_word(reader);
         const bool is_mark = *item->at == '!';
-        if (!is_mark && !is_word(word.text, "not") && !is_word(word.text, "and")) {
+        if (!is_mark && !is_keyword(word.text, "not") && !is_keyword(word.text, "and")) {
             break;
         }
         reader->at += is_mark;
-        negated = negated != !is_word(word.text, "and");
+        negated = negated != !is_keyword(word.text, "and");
     }
     if ((!*item->at && !negated) || !find_fact(reader, word.text, item)) {
         return false;

@@ -139,6 +139,19 @@ static void a_constant_that_would_fail_the_turn_is_refused(void) {
     check_refused("{rules: {a: {set: {x: 0 / 0}}}}", "must be a finite number");
 }
 
+static void and_or_and_not_may_be_in_any_case(void) {
+    actor_begin(&bob, "[{check: x AND NOT y Or z}, {say: held}]");
+    CHECK_TEXT(at(0, 1), "");
+    CHECK_TEXT(at(1, 1), "held");
+    actor_end(&bob);
+    actor_begin(&bob, "{planner: {state: [x, y, z], goals: {all: z}, "
+                      "actions: {a: {needs: x AND NOT y, gives: z, do: {act: a}}}}}");
+    CHECK_TEXT(at(1, 1), "+a");
+    bob.facts.y = 1;
+    CHECK_TEXT(at(1, 1), "-a");
+    actor_end(&bob);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(a_looser_while_stops_a_jittering_distance_from_causing_flapping),
@@ -147,6 +160,7 @@ int main(void) {
         TEST(cooldown_keeps_a_choice_out_for_its_game_time),
         TEST(a_wait_reads_its_time_alike_wherever_it_stands),
         TEST(a_constant_that_would_fail_the_turn_is_refused),
+        TEST(and_or_and_not_may_be_in_any_case),
     };
     return test_run(cases, LAM_COUNT(cases));
 }

@@ -169,7 +169,8 @@ static void tasks_start_and_stop_in_order_through_any_edits(void) {
         begin(&run, seed);
         for (uint32_t turn = 0; turn < TURNS; turn++) {
             take_turn(&run);
-            for (float odds = 0.1f; lam_random_chance(&run.events, odds); odds = 0.5f) {
+            const bool is_edited = lam_random_chance(&run.events, 0.1f);
+            for (uint32_t i = is_edited ? 1 + lam_random_below(&run.events, 3) : 0; i > 0; i--) {
                 const uint32_t edit = lam_random_below(&run.events, 4);
                 actor_reload(&run.self, nesting_make(&run.text, seed, edit));
                 judge_trace(&run);
