@@ -185,8 +185,18 @@ static void list_keys(const lam_form *form, char *text, size_t size) {
     }
 }
 
-static void report_unknown_key(lam_draft *draft, const lam_value *item, const lam_form_part *parts,
-                               uint32_t count, const char *owner) {
+/* Whether it is a bare word after a value on the same line, as in `{tags: rock, saucer}`. */
+static bool continues_a_list(const lam_value *map, const lam_value *item) {
+    const lam_value *first = item;
+    while (first != map->items && first->kind == LAM_VALUE_NOTHING) {
+        first--;
+    }
+    return first != item && first->kind == LAM_VALUE_SCALAR &&
+           first->place.line == item->key_place.line;
+}
+
+static void report_unknown_key(lam_draft *draft, const lam_value *map, const lam_value *item,
+                               const lam_form_part *parts, uint32_t count, const char *owner) {
     lam_hint hint = {item->key};
     char keys[LAM_ERROR_LENGTH / 2] = "";
     for (uint32_t i = 0; i < count; i++) {
@@ -198,6 +208,8 @@ static void report_unknown_key(lam_draft *draft, const lam_value *item, const la
         advice = "; put a space after the colon";
     } else if (item->kind == LAM_VALUE_NOTHING && strchr(item->key, ')')) {
         advice = "; within { }, put quotes round an expression that has a comma";
+    } else if (continues_a_list(map, item)) {
+        advice = "; within { }, put a list in brackets, as in [one, two]";
     }
     const bool lists = !*advice && *keys;
     lam_draft_fault_at(draft, item->key_place, LAM_NOT_FOUND, "%s has no key '%s'%s%s%s", owner,
@@ -256,7 +268,7 @@ bool lam_form_read_parts(lam_draft *draft, const lam_value *value, const lam_for
         const lam_value *item = &map->items[i];
         if (!read_key(draft, item, parts, count, NULL) &&
             !lami_report_split_decimal(draft, map, item)) {
-            report_unknown_key(draft, item, parts, count, first ? first->name : "this");
+            report_unknown_key(draft, map, item, parts, count, first ? first->name : "this");
         }
     }
     for (uint32_t i = 0; map && i < count; i++) {
@@ -321,7 +333,7 @@ void lam_form_read_open(lam_draft *draft, const lam_value *value, const lam_form
     *things = (lam_value){LAM_VALUE_MAP, 0, things + 1, .place = rest->place};
     for (uint32_t i = 0; i < rest->count; i++) {
         if (is_misspelt_key(&rest->items[i], form, lam_setting_form(list))) {
-            report_unknown_key(draft, &rest->items[i], &whole, 1, form->name);
+            report_unknown_key(draft, rest, &rest->items[i], &whole, 1, form->name);
         } else {
             things[++things->count] = rest->items[i];
         }

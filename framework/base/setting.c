@@ -57,10 +57,36 @@ bool lami_report_split_decimal(lam_draft *draft, const lam_value *map, const lam
     return true;
 }
 
+static bool is_unit_of_time(const char *text) {
+    const char *units = "ms msec millisecond milliseconds min mins minute minutes h hour hours "
+                        "tick ticks frame frames";
+    for (lam_word unit; lam_word_next(&units, &unit);) {
+        if (strcmp(text + strspn(text, " "), unit.text) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_path(const char *text) {
+    const char *at = text;
+    while (lam_name_letter(at) > 0 || (at > text && *at && strchr(DIGITS ".", *at))) {
+        at += lam_name_letter(at) > 0 ? lam_name_letter(at) : 1;
+    }
+    return at > text && *at == '\0';
+}
+
 static void report_non_number(lam_draft *draft, const lam_value *value, const char *key) {
     double number = 0;
     const char *rest = value->text + lam_number_read(value->text, &number);
     const char *why = "";
+    if (rest == value->text && is_path(rest)) {
+        lam_draft_fault_at(draft, value->place, LAM_INVALID,
+                           "'%s' must be a number, but is '%s'; a constant is written '$%s', and "
+                           "a fact cannot stand here",
+                           key, rest, rest);
+        return;
+    }
     if (rest == value->text) {
         why = "";
     } else if (*rest == '\0') {
@@ -69,6 +95,8 @@ static void report_non_number(lam_draft *draft, const lam_value *value, const ch
         why = "; write a point in place of a decimal comma, and no comma between thousands";
     } else if (*rest == '%') {
         why = "; write a share from 0 to 1, such as 0.7, with no '%'";
+    } else if (is_unit_of_time(rest)) {
+        why = "; times are in seconds, with no unit, as 0.2 for 200 ms";
     } else {
         why = "; write the number alone, with no unit or separator";
     }

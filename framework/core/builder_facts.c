@@ -184,6 +184,32 @@ static lami_fact *fact_at(const lam_builder *builder, uint32_t slot_id) {
     return (lami_fact *)builder->facts.items + (slot_id - 1);
 }
 
+lam_slot lam_builder_bounded_trait(lam_builder *builder, const char *name, float fallback,
+                                   float least, float most) {
+    const lam_slot slot = lam_builder_trait(builder, name, fallback);
+    const lami_fact *trait = slot.id != 0 ? fact_at(builder, slot.id) : NULL;
+    if (trait && !trait->given && trait->base != 0) {
+        trait = fact_at(builder, trait->base);
+    }
+    if (!trait || !trait->given || !isfinite(trait->initial) ||
+        (trait->initial >= least && trait->initial <= most)) {
+        return slot;
+    }
+    lam_error fault;
+    if (most >= LAM_NEVER) {
+        lam_error_set(&fault, LAM_INVALID, "the trait '%s' is %g, but must be at least %g", name,
+                      (double)trait->initial, (double)least);
+    } else {
+        lam_error_set(&fault, LAM_INVALID, "the trait '%s' is %g, but must be from %g to %g", name,
+                      (double)trait->initial, (double)least, (double)most);
+    }
+    /* It is the trait's fault, and the same one whichever part reads it. */
+    lami_site site = lami_builder_site(builder, trait->given);
+    site.part = "";
+    lami_builder_record(builder, &site, &fault);
+    return slot;
+}
+
 static bool can_shift(lam_builder *builder, const char *name, const lami_fact *trait) {
     const char *writer = lami_writer_name(builder->world, trait->writer);
     if (trait->base != 0 && trait->writer != builder->stage->layer) {

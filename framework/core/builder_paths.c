@@ -3,6 +3,7 @@
 #include "builder.h"
 
 #include <lamina/base/number.h>
+#include <lamina/core/standard.h>
 
 /* Reads the "[3]" that `*rest` may begin with. */
 static lam_status take_index(const lami_fact *fact, const char **rest, uint32_t *index,
@@ -42,6 +43,15 @@ static lam_word fact_in_path(const lam_builder *builder, const char *path) {
     return name;
 }
 
+/* A percept is mostly asked whether it is there, or how far. */
+static lam_error more_parts(const lami_fact *fact, const char *path) {
+    lam_error more = {0};
+    if (lam_table_same(fact->table, lam_percept_table())) {
+        lam_error_set(&more, LAM_OK, " or '%s.distance'", path);
+    }
+    return more;
+}
+
 static lam_status find_part(const lami_fact *fact, const char *path, lam_field *found,
                             lam_error *error) {
     const char *rest = path + strlen(fact->name);
@@ -49,6 +59,11 @@ static lam_status find_part(const lami_fact *fact, const char *path, lam_field *
     lam_status status = take_index(fact, &rest, &index, error);
     if (status != LAM_OK) {
         return status;
+    }
+    if (*rest == '\0' && fact->table->field_count > 0 && *fact->table->fields[0].name) {
+        return lam_error_set(error, LAM_NOT_FOUND, "'%s' has parts; name one, such as '%s.%s'%s",
+                             path, path, fact->table->fields[0].name,
+                             more_parts(fact, path).message);
     }
     lam_error within;
     status = lam_table_find(fact->table, rest + (*rest == '.'), found, &within);

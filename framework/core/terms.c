@@ -17,11 +17,12 @@ struct lami_term {
     const char *text;
     uint64_t key; /* the numbers of both */
     bool defines;
+    bool is_reported;
 };
 
 /* A term of the archetype that is compiling, and where it was written. */
 typedef struct sited_term {
-    const lami_term *term;
+    lami_term *term;
     lami_site site;
 } sited_term;
 
@@ -167,7 +168,7 @@ static bool judge_own(trial *work, const sited_term *sited) {
 /* A group is created ahead of its members, so its slips show only as they are. A name that is in
  * use as it is spelt is no evidence: the other may be for an archetype that is yet to come. */
 static void judge_earlier(trial *work, const lami_archetype *other, const lami_term *term) {
-    const char *lack = term->defines ? NULL : lack_in_shared_set(term->set);
+    const char *lack = term->defines || term->is_reported ? NULL : lack_in_shared_set(term->set);
     if (!lack || has_term(work->all, term->set, term->text, true) ||
         work->searches++ >= MOST_SEARCHES) {
         return;
@@ -194,7 +195,8 @@ void lami_warn_of_terms(lam_builder *builder) {
     const sited_term *terms = builder->terms.items;
     bool has_warned = false;
     for (uint32_t i = 0; i < builder->terms.count; i++) {
-        has_warned |= judge_own(&work, &terms[i]);
+        terms[i].term->is_reported = judge_own(&work, &terms[i]);
+        has_warned |= terms[i].term->is_reported;
     }
     /* Seen from the other side, the same slip would be a second warning. */
     for (uint32_t i = 0; !has_warned && builder->terms.count > 0 && i < index; i++) {

@@ -64,7 +64,8 @@ static const char slips[] =
 static void every_fault_is_reported_once_at_its_place_lenient_or_not(void) {
     static const char *const expected[][2] = {
         {"a.yaml:2:1:", "did you mean 'traits'?"},
-        {"a.yaml:3:17:", "must be a number, but is 'fast'"},
+        {"a.yaml:3:17:",
+         "but is 'fast'; a constant is written '$fast', and a fact cannot stand here"},
         {"a.yaml:3:35:", "begin with a letter"},
         {"a.yaml:4:34:", "did you mean 'throttle'?"},
         {"a.yaml:5:13:", "did you mean 'move'?"},

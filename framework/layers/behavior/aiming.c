@@ -85,7 +85,7 @@ static void bind_fire(lam_builder *builder, const lam_action_setup *setup) {
     const float tick_seconds = lam_world_tick_seconds(lam_builder_world(builder));
     gun->reload =
         lam_world_ticks_in(lam_builder_world(builder), def->reload + 0.49f * tick_seconds);
-    gun->skill = lam_builder_trait(builder, "skill", 1);
+    gun->skill = lam_builder_bounded_trait(builder, "skill", 1, 0, 1);
 }
 
 static void start_fire(lam_self *self, const lam_activity *activity) {

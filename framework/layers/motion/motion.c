@@ -87,7 +87,7 @@ static void bind(lam_builder *builder, const void *given) {
     const lam_motion_def *def = given != NULL ? given : &default_def;
     motion_plan *plan = lam_builder_plan(builder);
     lami_motion_bind_dodging(builder, &def->dodging);
-    plan->speed = lam_builder_trait(builder, "speed", 0);
+    plan->speed = lam_builder_bounded_trait(builder, "speed", 0, 0, LAM_NEVER);
     if (plan->model->plan_size > 0) {
         plan->model_plan = lam_builder_allocate(builder, 1, plan->model->plan_size);
     }

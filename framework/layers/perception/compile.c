@@ -115,8 +115,8 @@ static void bind_timing(lam_builder *builder, timing_plan *timing, const lam_tim
     perception_plan *plan = lam_builder_plan(builder);
     timing->when = lam_builder_expression(builder, def->when);
     if (reacts && !timing->instant) {
-        plan->reaction = lam_builder_trait(builder, "reaction", 0);
-        plan->skill = lam_builder_trait(builder, "skill", 1);
+        plan->reaction = lam_builder_bounded_trait(builder, "reaction", 0, 0, LAM_NEVER);
+        plan->skill = lam_builder_bounded_trait(builder, "skill", 1, 0, 1);
     }
     lam_topic *topics = lam_builder_allocate(builder, timing->topic_count, sizeof(lam_topic));
     timing->topics = topics;

@@ -188,6 +188,11 @@ LAM_API lam_slot lam_builder_bind(lam_builder *builder, const char *name, const 
 /* Binds a float fact. If there is none, adds it as a trait with the value `fallback`. */
 LAM_API lam_slot lam_builder_trait(lam_builder *builder, const char *name, float fallback);
 
+/* The same, and a fault if the archetype gives it a value outside the range. The game and moods may
+ * still take it beyond. */
+LAM_API lam_slot lam_builder_bounded_trait(lam_builder *builder, const char *name, float fallback,
+                                           float least, float most);
+
 /* A trait that this layer shifts, in either pass. Everything reads the shifted value under the
  * trait's name, and the game's own as `base.NAME`. A write by the game sets both, and when the
  * layer stops the base shows again. The trait must be a float of the game's, or else is a fault. */

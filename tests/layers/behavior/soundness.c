@@ -40,7 +40,7 @@ static void a_bad_entry_is_refused_with_its_name_and_the_fix(void) {
         {{"bad", NULL, "seek", "a"}, "is a bool"},
         {{"bad", NULL, "seek", "home", .point = route}, "not both"},
         {{"bad", NULL, "seek", .point = &nowhere}, "point"},
-        {{"bad", "enemy", "stop"}, "'lam_percept' has parts; name one, such as 'visible'"},
+        {{"bad", "enemy", "stop"}, "'enemy' has parts; name one, such as 'enemy.visible'"},
         {{"bad", "a = 1", "stop"}, "write '=='"},
         {{"bad", NULL, "stop", .hold = -1}, "hold"},
         {{"bad", NULL, "stop", .timeout = NAN}, "timeout"},

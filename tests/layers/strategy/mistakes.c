@@ -72,7 +72,7 @@ static void a_groups_slip_is_warned_of_as_its_members_load(void) {
     check_pair("perception: {theif: {sense: reports}}\n",
                "perception: {thief: {tag: prey, share: group}}\n", "shares the percept 'theif'");
     check_pair("strategy: {machine: {states: {a: {transitions: {on: report.refsed, to: a}}}}}\n",
-               "motion: walker\n", "nothing makes the report 'refsed'; did you mean 'refused'?");
+               "tactics: true\n", "nothing makes the report 'refsed'; did you mean 'refused'?");
     check_pair("strategy: {roles: {point: {when: role == 'piont'}}}\n", "motion: walker\n",
                "no group has the role 'piont'");
 }
@@ -136,6 +136,30 @@ static void constants_out_of_range_are_refused(void) {
     camp_refuses("strategy: {tokens: {shooter: -1}}\n", "at least 0");
 }
 
+#define GUNNER                                                                                     \
+    "perception: {foe: {tag: prey}}\n"                                                             \
+    "behavior: {shoot: {do: fire, target: foe}}\n"                                                 \
+    "motion: walker\n"
+
+static void a_trait_outside_the_range_of_the_layer_that_reads_it_is_refused_once(void) {
+    camp place;
+    camp_open(&place);
+    camp_try_load(&place, "gunner", "traits: {skill: 30}\n" GUNNER);
+    CHECK_TEXT(lam_data_faults(place.data),
+               "gunner.yaml:1:10: the trait 'skill' is 30, but must be from 0 to 1\n");
+    place.complaints[0] = '\0';
+    camp_close(&place);
+    camp_refuses("traits: {reaction: -1}\n" GUNNER, "'reaction' is -1, but must be at least 0");
+    camp_refuses(
+        "traits: {speed: -2}\ntactics: {moods: {values: {fear: {shifts: {speed: 1}}}}}\n" GUNNER,
+        "'speed' is -2");
+}
+
+static void a_whole_percept_in_a_condition_is_offered_its_parts(void) {
+    camp_refuses("tactics: {check: foe < 3}\n" GUNNER,
+                 "'foe' has parts; name one, such as 'foe.visible' or 'foe.distance'");
+}
+
 static void orders_that_nothing_acts_on_get_one_warning_for_the_archetype_and_version(void) {
     squad team;
     squad_open(&team, 0, "strategy: {order: roam}\n");
@@ -188,6 +212,8 @@ int main(void) {
         TEST(a_task_that_does_nothing_in_one_turn_is_warned_of_where_it_gets_one),
         TEST(an_order_that_a_reload_renames_is_replaced_in_the_next_tick),
         TEST(an_entry_below_one_that_never_yields_is_warned_of),
+        TEST(a_trait_outside_the_range_of_the_layer_that_reads_it_is_refused_once),
+        TEST(a_whole_percept_in_a_condition_is_offered_its_parts),
         TEST(constants_out_of_range_are_refused),
         TEST(orders_that_nothing_acts_on_get_one_warning_for_the_archetype_and_version),
         TEST(a_check_compares_a_member_with_the_groups_beside_it),
