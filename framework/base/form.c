@@ -163,7 +163,8 @@ static bool read_key(lam_draft *draft, const lam_value *item, const lam_form_par
                      uint32_t count, lam_hint *hint) {
     for (uint32_t i = 0; i < count; i++) {
         size_t offset = 0;
-        const lam_setting *setting = locate(parts[i].form, item->key, hint, &offset);
+        const lam_setting *setting =
+            parts[i].form ? locate(parts[i].form, item->key, hint, &offset) : NULL;
         if (setting) {
             lam_setting_read(draft, item, setting, (uint8_t *)parts[i].target + offset);
             return true;

@@ -9,10 +9,10 @@ foreach part : ['lua', 'yaml']
   endif
 endforeach
 
-foreach name : ['actions', 'files', 'sandbox', 'tasks']
+foreach name : ['actions', 'files', 'lives', 'sandbox', 'tasks']
   programs += lua_test + {'source': files(name + '.c')}
 endforeach
-programs += lua_test + {'source': files('lives.c'), 'suite': ['lua', 'threads']}
+programs += lua_test + {'source': files('repeats.c'), 'suite': ['lua', 'threads']}
 
 # With the locale that the data add-on's tests build.
 programs += comma_test + lua_test + {'source': files('locale.c')}

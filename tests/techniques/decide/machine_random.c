@@ -24,7 +24,7 @@ typedef struct model_set {
 
 typedef struct model_state {
     int number;
-    char name[12];
+    char name[16];
     int set;
     int first_set, set_count;
     int event, target; /* of its one transition */
