@@ -1,9 +1,19 @@
-/* Scripts repeat exactly. Keep this short: Lua yields by a longjmp that ThreadSanitizer does not
- * see, so its record of the stack grows with each. */
+/* Scripts repeat exactly. */
 #include "studio.h"
 
 #include <lamina/core/cause.h>
 #include <lamina/core/snapshot.h>
+
+#ifdef __SANITIZE_THREAD__
+#include <setjmp.h>
+
+/* A fortified Lua yields through this. ThreadSanitizer does not see it, so its record of the stack
+ * would grow with each yield until memory ran out. */
+void __longjmp_chk(jmp_buf place, int value);
+void __longjmp_chk(jmp_buf place, int value) {
+    longjmp(place, value);
+}
+#endif
 
 #define COUNTER "behavior: [{name: think, do: lua, file: mind.lua, facts: {count: 0}}]\n"
 
