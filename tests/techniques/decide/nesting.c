@@ -2,6 +2,7 @@
 #include "actor.h"
 #include "nesting_maker.h"
 
+#include <lamina/base/number.h>
 #include <lamina/techniques/decide/tokens.h>
 
 #include <stdio.h>
@@ -70,7 +71,7 @@ static void open_up(watched *run, const char *path, bool is_state) {
     insist(run, run->open_count < MOST_OPEN, "there is room", path);
     open_part *opened = &run->open[run->open_count++];
     *opened = (open_part){.is_state = is_state};
-    snprintf(opened->path, sizeof opened->path, "%s", path);
+    lam_format(opened->path, sizeof opened->path, "%s", path);
     run->starts++;
 }
 

@@ -1,6 +1,7 @@
 /* What is wrong with a behavior tree's definition, or goes wrong as it runs. */
 #include "actor.h"
 
+#include <lamina/base/number.h>
 #include <lamina/techniques/decide/tokens.h>
 #include <lamina/techniques/decide/tree.h>
 
@@ -130,7 +131,7 @@ static void subtrees_that_double_at_each_level_meet_the_limit(void) {
     lam_node_def uses[LEVELS][2];
     lam_subtree_def subtrees[LEVELS];
     for (int i = 0; i < LEVELS; i++) {
-        snprintf(names[i], sizeof names[i], "s%d", i);
+        lam_format(names[i], sizeof names[i], "s%d", i);
         uses[i][0] = uses[i][1] = (lam_node_def){LAM_NODE_SUBTREE, .subtree = names[i]};
         subtrees[i] = (lam_subtree_def){names[i], {.task = {.call = succeed}}};
         if (i > 0) {
