@@ -1,5 +1,5 @@
 /* Gathering a draft's faults, and writing them out. */
-#include <lamina/base/draft.h>
+#include "setting.h"
 
 #include <lamina/base/number.h>
 
@@ -25,15 +25,17 @@ static int compare_places(lam_place first, lam_place second) {
     return (first.column > second.column) - (first.column < second.column);
 }
 
-static void record(lam_draft *draft, lam_place place, const lam_error *fault) {
+static void record(lam_draft *draft, lam_place place, const lam_error *fault, bool lacks_key) {
     /* A repeat counts too, so that the count tells any caller whether its own work failed. */
     draft->failures += is_failure(fault->status);
     draft->out_of_memory |= fault->status == LAM_NO_MEMORY;
     uint32_t alike = 0;
     for (uint32_t i = 0; i < draft->fault_count; i++) {
         const lam_fault *known = &draft->faults[i];
-        if ((fault->status == LAM_OK || compare_places(known->place, place) == 0) &&
-            strcmp(known->message, fault->message) == 0) {
+        const bool is_here = compare_places(known->place, place) == 0;
+        const bool follows = is_here && place.line > 0 && known->lacks_key && !lacks_key;
+        if (follows ||
+            ((fault->status == LAM_OK || is_here) && strcmp(known->message, fault->message) == 0)) {
             return;
         }
         alike += is_failure(known->status) == is_failure(fault->status);
@@ -47,7 +49,7 @@ static void record(lam_draft *draft, lam_place place, const lam_error *fault) {
     const char *message = lam_draft_copy(draft, fault->message, strlen(fault->message));
     place.file = place.file ? lam_draft_copy(draft, place.file, strlen(place.file)) : NULL;
     if (message) {
-        draft->faults[draft->fault_count++] = (lam_fault){fault->status, place, message};
+        draft->faults[draft->fault_count++] = (lam_fault){fault->status, place, message, lacks_key};
     }
 }
 
@@ -58,7 +60,7 @@ void lam_draft_fault(lam_draft *draft, const void *about, lam_status status, con
     va_start(values, format);
     lam_error_set_list(&fault, status, format, values);
     va_end(values);
-    record(draft, lam_draft_place(draft, about), &fault);
+    record(draft, lam_draft_place(draft, about), &fault, false);
 }
 
 void lam_draft_fault_at(lam_draft *draft, lam_place place, lam_status status, const char *format,
@@ -68,7 +70,14 @@ void lam_draft_fault_at(lam_draft *draft, lam_place place, lam_status status, co
     va_start(values, format);
     lam_error_set_list(&fault, status, format, values);
     va_end(values);
-    record(draft, place, &fault);
+    record(draft, place, &fault, false);
+}
+
+void lami_report_missing_key(lam_draft *draft, lam_place place, const char *owner,
+                             const char *key) {
+    lam_error fault;
+    lam_error_set(&fault, LAM_INVALID, "%s needs the key '%s'", owner, key);
+    record(draft, place, &fault, true);
 }
 
 bool lam_draft_unknown(lam_draft *draft, lam_place place, const lam_hint *hint, const char *format,

@@ -235,8 +235,7 @@ static void require(lam_draft *draft, const lam_value *map, const lam_form *form
         if (setting->shape == LAM_HELD_INLINE) {
             require(draft, map, lam_setting_form(setting));
         } else if (setting->required && !is_given_or_misspelt(map, form, setting->key)) {
-            lam_draft_fault_at(draft, place_of(map), LAM_INVALID, "%s needs the key '%s'",
-                               form->name, setting->key);
+            lami_report_missing_key(draft, place_of(map), form->name, setting->key);
         }
     }
 }

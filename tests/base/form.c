@@ -140,6 +140,14 @@ static void each_mistake_gets_one_message_with_its_place_and_fix(void) {
     }
 }
 
+static void a_missing_key_hides_what_follows_from_it(void) {
+    read_dog("speed: 1");
+    lam_draft_fault_at(&draft, (lam_place){"dog.yaml", 1, 1}, LAM_INVALID, "a dog has no name");
+    CHECK_INT(draft.fault_count, 1);
+    lam_draft_fault_at(&draft, (lam_place){"dog.yaml", 1, 8}, LAM_INVALID, "it is too slow");
+    CHECK_INT(draft.fault_count, 2);
+}
+
 static void what_was_read_remembers_its_place(void) {
     const dog rex = read_dog("name: a\ntricks:\n  sit:\n    chance: 0.5\n");
     REQUIRE(rex.trick_count == 1);
@@ -155,6 +163,7 @@ int main(void) {
         TEST(named_things_read_alike_as_a_list_or_a_map),
         TEST(a_zero_in_a_file_never_becomes_a_default),
         TEST(each_mistake_gets_one_message_with_its_place_and_fix),
+        TEST(a_missing_key_hides_what_follows_from_it),
         TEST(what_was_read_remembers_its_place),
     };
     const int status = test_run(cases, LAM_COUNT(cases));

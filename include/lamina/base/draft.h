@@ -49,6 +49,7 @@ typedef struct lam_fault {
     lam_status status;
     lam_place place;
     const char *message;
+    bool lacks_key; /* so whatever else is found at its place follows from it, and is left out */
 } lam_fault;
 
 /* Start from zeros, and set any of the first four. Do not copy it. */

@@ -3,6 +3,7 @@
 
 #include "support/heap.h"
 
+#include <lamina/base/number.h>
 #include <lamina/techniques/decide/network.h>
 #include <lamina/techniques/decide/planner.h>
 
@@ -17,7 +18,8 @@ static void check_fault(const char *definition, const char *spot, const char *wo
     lam_decider *decider = actor_compile(&self, definition, (lam_allocator){0});
     char place[32];
     REQUIRE(strstr(definition, spot));
-    snprintf(place, sizeof place, "test:1:%d: ", (int)(strstr(definition, spot) - definition) + 1);
+    lam_format(place, sizeof place,
+               "test:1:%d: ", (int)(strstr(definition, spot) - definition) + 1);
     CHECK_CONTAINS(self.faults, place);
     CHECK_CONTAINS(self.faults, words);
     CHECK_INT(decider != NULL, is_warning);
@@ -49,10 +51,11 @@ static void faults_in_conditions_and_effects_have_their_own_columns(void) {
     };
     for (size_t i = 0; i < LAM_COUNT(cases); i++) {
         char definition[256];
-        snprintf(definition, sizeof definition,
-                 "{planner: {state: {gold: {sense: x, most: 500}, armed: y,"
-                 " at: {sense: z, values: home shop}}, goals: {arm: armed}, actions: {buy: {%s}}}}",
-                 cases[i][0]);
+        lam_format(
+            definition, sizeof definition,
+            "{planner: {state: {gold: {sense: x, most: 500}, armed: y,"
+            " at: {sense: z, values: home shop}}, goals: {arm: armed}, actions: {buy: {%s}}}}",
+            cases[i][0]);
         check_fault(definition, cases[i][1], cases[i][2], false);
     }
 }
@@ -151,16 +154,16 @@ static void texts_past_a_limit_are_refused(void) {
     for (size_t i = 0; i < LAM_COUNT(texts); i++) {
         static const char *const names[] = {"a", "b", "c", "d", "e"};
         for (size_t j = 0, used = 0; j < 128; j++) {
-            used += (size_t)snprintf(texts[i] + used, sizeof texts[i] - used, "gold != %zu ",
-                                     128 * i + j);
+            used += (size_t)lam_format(texts[i] + used, sizeof texts[i] - used, "gold != %zu ",
+                                       128 * i + j);
         }
         goals[i] = (lam_plan_goal){names[i], texts[i]};
     }
     check_planner_refused((lam_planner_def){arming.domain, goals, 5}, "512 different conditions");
-    snprintf(texts[0] + strlen(texts[0]), sizeof "armed", "armed");
+    lam_format(texts[0] + strlen(texts[0]), sizeof "armed", "armed");
     check_planner_refused((lam_planner_def){arming.domain, goals, 1}, "at most 128 items");
     for (size_t i = 0; i < 256; i++) {
-        snprintf(texts[0] + 4 * i, sizeof "buy ", "buy ");
+        lam_format(texts[0] + 4 * i, sizeof "buy ", "buy ");
     }
     const lam_network_task lengthy = {"a", &(lam_network_method){.steps = texts[0]}, 1};
     check_network_refused((lam_network_def){arming.domain, &lengthy, 1}, "at most 255 steps");
@@ -174,7 +177,7 @@ static void a_chain_at_the_limits_of_facts_actions_length_and_cost_is_planned(vo
     lam_plan_fact links[LAST + 1];
     lam_plan_action steps[LAST + 1];
     for (int i = 0; i <= LAST; i++) {
-        snprintf(names[i], sizeof names[i], "n%d", i);
+        lam_format(names[i], sizeof names[i], "n%d", i);
         links[i] = (lam_plan_fact){names[i]};
         steps[i] = (lam_plan_action){names[i], i > 0 ? names[i - 1] : NULL, names[i], "1000000"};
     }

@@ -44,4 +44,4 @@ behavior:
     speed: $gun.speed
     muzzle: $ship.radius
     reload: 0.01   # the game holds the trigger to the gun's own rate
-  - {name: brake, do: stop}
+  - {name: steady, do: stop}

@@ -47,4 +47,4 @@ behavior:
     muzzle: $ship.radius
     reload: 0.01   # the game holds the trigger to the gun's own rate
   - {name: steer, requested: yes, do: steer}
-  - {name: brake, do: stop}
+  - {name: steady, do: stop}

@@ -17,4 +17,4 @@ behavior:
     call: evade
   - {name: collect, priority: 40, target: prize, do: lua, file: lua.lua, call: collect}
   - {name: shoot, priority: 30, do: lua, file: lua.lua, call: shoot, args: {muzzle: $ship.radius}}
-  - {name: brake, do: stop}
+  - {name: steady, do: stop}
