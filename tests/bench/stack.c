@@ -12,7 +12,6 @@ enum {
     TICKS = 600,
     /* The two towns take turns, so that a busy spell on the machine slows both alike. */
     TICKS_PER_TURN = 30,
-    LAYERS = 5,
 };
 
 typedef struct trial {
@@ -74,12 +73,12 @@ static void report(trial *alone, trial *pair, uint32_t agents) {
     const town *start = &alone->at_start;
     const town *end = &alone->place;
 
-    double layers[LAYERS];
+    double layers[LAM_MAX_LAYERS] = {0};
     double rest = seconds;
     printf("%u agents on %d x %d cells, %d ticks after %d of warming up\n\n", agents, end->side,
            end->side, TICKS, WARM_TICKS);
     printf("%-28s %12s %7s\n", "layer", "ns an agent", "share");
-    for (uint32_t i = 0; i < LAYERS; i++) {
+    for (uint32_t i = 0; lam_world_layer(end->world, i); i++) {
         layers[i] = after->layer_seconds[i] - before->layer_seconds[i];
         rest -= layers[i];
         printf("%-28s %12.1f %6.1f%%\n", lam_world_layer(end->world, i)->name,
@@ -115,7 +114,7 @@ static void report(trial *alone, trial *pair, uint32_t agents) {
     for (uint32_t i = 0; i < LAM_COUNT(figures); i++) {
         printf(", \"%s\": %.6g", figures[i].key, figures[i].value);
     }
-    for (uint32_t i = 0; i < LAYERS; i++) {
+    for (uint32_t i = 0; lam_world_layer(end->world, i); i++) {
         printf(", \"%s_ms\": %.6g", lam_world_layer(end->world, i)->name, 1e3 * layers[i] / TICKS);
     }
     printf("}\n");
