@@ -16,7 +16,6 @@ void lami_survey_fault(const lami_survey *survey, lam_place place, lam_status st
     } else {
         lam_draft_fault_at(survey->draft, place, status, "%s", fault.message);
     }
-    survey->draft->out_of_memory |= status == LAM_NO_MEMORY;
 }
 
 const lami_mention *lami_survey_find(const lami_survey *survey, const char *word) {
