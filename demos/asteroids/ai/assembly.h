@@ -82,7 +82,11 @@ const char *assembly_behavior(const assembly *minds, uint32_t thing_id);
 /* Whether the evade reflex overrode the human in the last tick. */
 bool assembly_is_assisting(const assembly *minds);
 
-/* Draws the danger map, the threats, the shots' marks and each winning behavior, in field units. */
+/* Whether the ship is there, and its pilot keeps a forecast. */
+bool assembly_foresees(const assembly *minds);
+
+/* Draws the danger map, the forecast or else the percepts, and each winning behavior, in field
+ * units. */
 void assembly_draw(const assembly *minds, const lam_draw *draw);
 
 #endif

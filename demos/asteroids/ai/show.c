@@ -42,6 +42,10 @@ static const void *fact_of(const assembly *minds, const char *name, const lam_ta
     return lam_fact_get(minds->world, minds->roll.ship, lam_fact_find(minds->world, name), table);
 }
 
+bool assembly_foresees(const assembly *minds) {
+    return fact_of(minds, "forecast", lam_forecast_table()) != NULL;
+}
+
 static lam_vec2 place_at(const lam_forecast *forecast, const lam_disc *disc, float time) {
     return lam_plane_wrap(&forecast->plane, lam_vec2_advance(disc->position, disc->velocity, time));
 }
@@ -83,6 +87,8 @@ static void draw_pilot(const assembly *minds, const lam_body *body, const lam_dr
     if (forecast) {
         draw_forecast(forecast, draw);
         draw_threats(forecast, &ship, draw);
+    } else {
+        lam_agent_draw(minds->world, minds->roll.ship, "perception", draw);
     }
     if (refuge && refuge->known) {
         lam_draw_circle(draw, refuge->position, 12, REFUGE);

@@ -160,7 +160,7 @@ void hud_draw(const view_stage *stage, const hud_facts *facts) {
     draw_ship_state(&(hud_column){stage, {facts->screen.x - inset, 30}, LAM_ALIGN_RIGHT}, facts);
     draw_banners(stage, facts);
     draw_keys(stage, facts);
-    if (facts->frame->overlay) {
+    if (facts->frame->overlay && assembly_foresees(facts->match->minds)) {
         overlay_draw_key(stage, lam_vec2_make(inset, facts->screen.y - SHELL_BAR_HEIGHT - MARGIN));
     }
 }

@@ -89,7 +89,7 @@ static void the_flames_follow_whoever_flies(void) {
 
 typedef struct picture {
     uint32_t cells;
-    bool named_evade, timed_threat;
+    bool named_evade, named_rock, timed_threat;
 } picture;
 
 static void note_cell(void *user, lam_vec2 least, lam_vec2 most, lam_color color) {
@@ -101,6 +101,7 @@ static void note_text(void *user, lam_vec2 position, const char *text, lam_color
     (void)color;
     picture *seen = user;
     seen->named_evade |= strcmp(text, "evade") == 0;
+    seen->named_rock |= strcmp(text, "rock") == 0;
     seen->timed_threat |= strcmp(text, "0.7 s") == 0;
 }
 
@@ -115,6 +116,18 @@ static void the_overlay_shows_the_danger_map_the_threat_and_the_winner(void) {
                       &(lam_draw){.rectangle = note_cell, .text = note_text, .user = &seen});
     }
     CHECK(seen.cells > 10 && seen.named_evade && seen.timed_threat);
+    CHECK(assembly_foresees(trip.minds) && !seen.named_rock);
+    flight_end(&trip);
+}
+
+static void the_overlay_shows_the_percepts_of_a_pilot_with_no_forecast(void) {
+    flight trip;
+    flight_begin_as(&trip, scene_empty(true), "fsm", 1);
+    game_add_rock(trip.game, 4, (lam_vec2){500, 240}, (lam_vec2){0, 0});
+    flight_run_unarmed(&trip, 5);
+    picture seen = {0};
+    assembly_draw(trip.minds, &(lam_draw){.text = note_text, .user = &seen});
+    CHECK(!assembly_foresees(trip.minds) && seen.named_rock);
     flight_end(&trip);
 }
 
@@ -126,6 +139,7 @@ int main(void) {
         TEST(hunting_and_collecting_never_override_the_human),
         TEST(the_flames_follow_whoever_flies),
         TEST(the_overlay_shows_the_danger_map_the_threat_and_the_winner),
+        TEST(the_overlay_shows_the_percepts_of_a_pilot_with_no_forecast),
     };
     return test_run(cases, LAM_COUNT(cases));
 }
