@@ -1,3 +1,4 @@
+subdir('bake')
 subdir('chipmunk')
 subdir('data')
 subdir('lua')

@@ -147,11 +147,12 @@ lam_status lami_standard_declare(lam_world *world) {
         {"buttons", lam_type_table(LAM_UINT32)},
     };
     const lam_topic_def topics[] = {
-        {"act", &act_table},          {"receipt", &receipt_table}, {"spawned", &lifetime_table},
-        {"removed", &lifetime_table}, {"contact", &contact_table}, {"sound", &sound_table},
-        {"noticed", &event_table},    {"lost", &event_table},      {"arrived", &event_table},
-        {"stuck", &event_table},      {"finished", &finish_table}, {"cue", &cue_table},
-        {"order", &order_table},      {"report", &report_table},   {"role", &event_table},
+        {"act", &act_table},           {"receipt", &receipt_table}, {"spawned", &lifetime_table},
+        {"removed", &lifetime_table},  {"contact", &contact_table}, {"sound", &sound_table},
+        {"noticed", &event_table},     {"lost", &event_table},      {"arrived", &event_table},
+        {"stuck", &event_table},       {"finished", &finish_table}, {"cue", &cue_table},
+        {"order", &order_table},       {"report", &report_table},   {"role", &event_table},
+        {"unreachable", &event_table},
     };
     for (uint32_t i = 0; i < LAM_COUNT(signals); i++) {
         if (lam_signal_declare(world, &signals[i]).id == 0) {

@@ -1,3 +1,6 @@
 subdir('space')
+subdir('navigate')
 subdir('steer')
+subdir('steer/crowd')
+subdir('steer/formation')
 subdir('decide')

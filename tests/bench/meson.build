@@ -20,3 +20,16 @@ executable(
   c_args: bench_decide_args,
   dependencies: [lamina_dep, fuzzylite_dep],
 )
+
+# Each of these folders adds its benchmark's `sources`, `needs` and `args`, under its name.
+benchmarks = {}
+subdir('crowd')
+subdir('paths')
+foreach name, parts : benchmarks
+  executable(
+    'bench-' + name,
+    parts['sources'],
+    c_args: parts.get('args', []),
+    dependencies: [lamina_dep, parts.get('needs', [])],
+  )
+endforeach

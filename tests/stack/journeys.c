@@ -11,7 +11,8 @@ enum {
 
 static arena open_walk(const lam_entry_def *entry, uint32_t pairing, float radius) {
     arena game = arena_open(flat);
-    lam_grid *walls = lam_location_add_grid(game.world, &(lam_terrain_def){"yard", {20, 20}, true});
+    lam_grid *walls =
+        lam_location_add_grid(game.world, &(lam_named_grid_def){"yard", {20, 20}, true});
     lam_grid_fill_rectangle(walls, (lam_vec2){10, 0}, (lam_vec2){11, 20}, true);
     const lam_behavior_def stack = {entry, 1, intervals[pairing % LAM_COUNT(intervals)]};
     const lam_motion_def legs = {.settings = &(lam_walker){3},

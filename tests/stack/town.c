@@ -136,7 +136,7 @@ static bool build(town *place) {
     const lam_grid_def grid = {place->side, place->side, .cell_size = {place->unit},
                                .solid_outside = true};
     const lam_influence_def crowd = {.size = {width, width}, .cell_size = 2 * place->unit};
-    place->walls = lam_location_add_grid(world, &(lam_terrain_def){"town", grid, true});
+    place->walls = lam_location_add_grid(world, &(lam_named_grid_def){"town", grid, true});
     if (!place->walls || !lam_location_add_map(world, &(lam_map_def){"crowd", crowd})) {
         return false;
     }

@@ -258,7 +258,7 @@ static bool spans_wrap(float origin, float cell_size, int32_t count, float plane
            fabsf(cell_size * (float)count - wrap) < cell_size / 2;
 }
 
-lam_grid *lam_location_add_grid(lam_world *world, const lam_terrain_def *def) {
+lam_grid *lam_location_add_grid(lam_world *world, const lam_named_grid_def *def) {
     if (!def || !def->name || def->name[0] == '\0') {
         lam_world_report(world, LAM_INVALID, "a grid needs a definition with a name");
         return NULL;

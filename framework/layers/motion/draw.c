@@ -38,6 +38,11 @@ static void draw_goal(const lam_view *view, const lam_draw *draw) {
 
 void lami_motion_draw(const lam_view *view, const lam_draw *draw) {
     const lam_body *body = view->body;
+    lami_routing_draw(view, draw);
+    if (((const motion_plan *)view->plan)->squad) {
+        lami_squad_draw(view, draw);
+        return;
+    }
     draw_goal(view, draw);
 
     lam_aim aim;

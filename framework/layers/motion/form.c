@@ -53,6 +53,9 @@ static const lam_setting motion_settings[] = {
     {LAM_SETTING(lam_motion_def, patience, LAM_SET_NUMBER), .has_default = true},
     {LAM_SETTING(lam_motion_def, wander, LAM_SET_STRUCT), .form = &wander_form},
     {LAM_SETTING(lam_motion_def, dodging, LAM_SET_STRUCT), .form = &dodging_form},
+    {LAM_SETTING(lam_motion_def, navigate, LAM_SET_STRUCT), .form = &lami_routing_form},
+    {LAM_SETTING(lam_motion_def, formation, LAM_SET_STRUCT), LAM_HELD_BY_POINTER,
+     .form = &lami_squad_form},
 };
 const lam_form lami_motion_form = {LAM_FORM("motion", lam_motion_def, motion_settings),
                                    .main = "model", .read = read_motion};

@@ -45,7 +45,6 @@ static bool check_goal(lam_self *self, const lam_vehicle *vehicle, const motion_
 
 bool lami_motion_prepare_task(lam_self *self, const lam_vehicle *vehicle, motion_task *task) {
     const motion_plan *plan = self->plan;
-    const lam_goal *goal = &task->goal;
     if (!check_goal(self, vehicle, task)) {
         return false;
     }
@@ -57,8 +56,15 @@ bool lami_motion_prepare_task(lam_self *self, const lam_vehicle *vehicle, motion
                       plan->model->name);
         return false;
     }
+    lami_motion_measure_task(self, task);
+    return true;
+}
+
+void lami_motion_measure_task(const lam_self *self, motion_task *task) {
+    const motion_plan *plan = self->plan;
+    const lam_goal *goal = &task->goal;
     /* A point has no size to go by, so it goes by how far it moves before it can respond. */
-    task->slack = self->body->radius > 0 ? SLACK_IN_RADII * self->body->radius
+    task->slack = task->body->radius > 0 ? SLACK_IN_RADII * task->body->radius
                                          : task->handling.speed * plan->response;
     task->handling.speed *= lam_min(lam_or_default(goal->pace, 1), 1);
     task->reach = goal->distance;
@@ -67,9 +73,8 @@ bool lami_motion_prepare_task(lam_self *self, const lam_vehicle *vehicle, motion
     } else if (!motion_is_flight(goal->kind)) {
         task->reach = task->slack;
     }
-    task->offset = lam_plane_offset(self->plane, self->body->position, goal->position);
+    task->offset = lam_plane_offset(self->plane, task->body->position, goal->position);
     task->distance = lam_vec2_length(task->offset);
-    return true;
 }
 
 /* Closes on a point just inside the goal's reach, in a frame that moves at `drift`. */
@@ -79,7 +84,7 @@ static lam_vec2 approach(const lam_self *self, const motion_task *task, lam_vec2
         return lam_vec2_make(0, 0);
     }
     /* Working from the agent keeps small offsets exact far from the origin. */
-    const lam_mover mover = {.velocity = lam_vec2_subtract(self->body->velocity, drift)};
+    const lam_mover mover = {.velocity = lam_vec2_subtract(task->body->velocity, drift)};
     const lam_handling *handling = &task->handling;
     /* Most of a trip is too far out for braking to matter, and this spares it the square roots. */
     const float fastest = handling->speed + fabsf(mover.velocity.x) + fabsf(mover.velocity.y);
@@ -98,7 +103,7 @@ static lam_vec2 pursue(const lam_self *self, const motion_task *task) {
     const float braking_range =
         task->reach + lam_handling_stopping_distance(&task->handling, speed);
     if (goal->distance == 0 || task->distance > braking_range) {
-        return lam_steer_pursue(self->plane, self->body->position, goal->position, goal->velocity,
+        return lam_steer_pursue(self->plane, task->body->position, goal->position, goal->velocity,
                                 speed);
     }
     return lam_vec2_limit(lam_vec2_add(goal->velocity, approach(self, task, goal->velocity)),
@@ -109,7 +114,7 @@ lam_vec2 lami_motion_wanted_velocity(lam_self *self, const motion_task *task) {
     const motion_plan *plan = self->plan;
     const lam_goal *goal = &task->goal;
     const lam_plane *plane = self->plane;
-    const lam_vec2 position = self->body->position;
+    const lam_vec2 position = task->body->position;
     const float speed = task->handling.speed;
     const float speed_until_there = motion_flag(self, plan->arrived) ? 0 : speed;
     const lam_vec2 still = {0, 0};

@@ -8,3 +8,7 @@ lamina_sources += files(
   'update.c',
   'vehicles.c',
 )
+
+subdir('crowd')
+subdir('routing')
+subdir('squad')

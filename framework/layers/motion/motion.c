@@ -81,12 +81,16 @@ static void declare(lam_builder *builder, const void *given) {
             plan->model->name);
     }
     lami_motion_declare_dodging(builder, &def->dodging);
+    lami_routing_declare(builder, &def->navigate);
+    lami_squad_declare(builder, def->formation);
 }
 
 static void bind(lam_builder *builder, const void *given) {
     const lam_motion_def *def = given != NULL ? given : &default_def;
     motion_plan *plan = lam_builder_plan(builder);
     lami_motion_bind_dodging(builder, &def->dodging);
+    lami_routing_bind(builder, &def->navigate);
+    lami_squad_bind(builder, def->formation);
     plan->speed = lam_builder_bounded_trait(builder, "speed", 0, 0, LAM_NEVER);
     if (plan->model->plan_size > 0) {
         plan->model_plan = lam_builder_allocate(builder, 1, plan->model->plan_size);
@@ -109,6 +113,16 @@ static void retire(lam_self *self, const void *next_plan) {
     }
 }
 
+static lam_status attach(lam_world *world, void *user) {
+    const lam_status status = lami_motion_attach(world, user);
+    return status == LAM_OK ? lami_routing_attach(world) : status;
+}
+
+static void after(lam_world *world, void *user) {
+    (void)user;
+    lami_routing_after(world);
+}
+
 const lam_layer_def *lam_motion_layer(void) {
     static const lam_layer_def layer = {
         .name = "motion",
@@ -117,7 +131,8 @@ const lam_layer_def *lam_motion_layer(void) {
         .bind = bind,
         .retire = retire,
         .update = lami_motion_update,
-        .attach = lami_motion_attach,
+        .attach = attach,
+        .after = after,
         .draw = lami_motion_draw,
         .file = "framework/layers/motion/",
         .form = &lami_motion_form,

@@ -2,6 +2,9 @@
 #ifndef LAMINA_MOTION_PLAN_H
 #define LAMINA_MOTION_PLAN_H
 
+#include "routing/routing.h"
+#include "squad/squad.h"
+
 #include <lamina/layers/motion.h>
 #include <lamina/layers/motion/vehicle.h>
 
@@ -28,6 +31,8 @@ typedef struct motion_plan {
     float patience;
     lam_wander_def wander;
     motion_dodging dodging;
+    routing_plan *routing;
+    squad_plan *squad; /* NULL without a formation */
 } motion_plan;
 
 typedef struct motion_state {
@@ -39,8 +44,17 @@ typedef struct motion_state {
     bool driving;
 } motion_state;
 
+/* Where the way to a goal leads next. */
+typedef struct motion_way {
+    lam_vec2 offset; /* to its next turn, or to the goal */
+    float remaining; /* along the whole of it, as far as is known */
+    bool turns;      /* the goal cannot be made for straight */
+    bool waiting;    /* for a search or on a link, or there is no way: standing still is no fault */
+} motion_way;
+
 /* One agent's goal, for one update. */
 typedef struct motion_task {
+    const lam_body *body; /* the agent's; for a formation, that of the point which it follows */
     lam_goal goal;
     lam_winner winner;
     lam_handling handling; /* at the goal's pace */
@@ -48,6 +62,7 @@ typedef struct motion_task {
     float reach;           /* the goal's distance, or its default; 0 for a flight without end */
     lam_vec2 offset;       /* to the goal's position */
     float distance;
+    motion_way way;
 } motion_task;
 
 static inline bool motion_is_flight(uint32_t kind) {
@@ -65,6 +80,8 @@ static inline bool motion_flag(const lam_self *self, lam_own_slot flag) {
 
 /* goal.c. The first fills in the rest of a task from its goal; false if the agent has failed. */
 bool lami_motion_prepare_task(lam_self *self, const lam_vehicle *vehicle, motion_task *task);
+/* The part of that which needs no vehicle, for a task that has its handling at full pace. */
+void lami_motion_measure_task(const lam_self *self, motion_task *task);
 lam_vec2 lami_motion_wanted_velocity(lam_self *self, const motion_task *task);
 const char *lami_motion_goal_text(uint32_t kind);
 
@@ -72,6 +89,10 @@ const char *lami_motion_goal_text(uint32_t kind);
 void lami_motion_note_goal(lam_self *self, const motion_task *task);
 void lami_motion_note_arrival(lam_self *self, const motion_task *task);
 void lami_motion_note_progress(lam_self *self, const motion_task *task, lam_vec2 wanted);
+
+/* Raises a flag, and posts the topic to the agent with the goal's source and cause. */
+void lami_motion_announce(lam_self *self, const motion_task *task, lam_own_slot flag,
+                          lam_topic topic, const char *verb);
 
 /* dodging.c. The last changes the command, and returns the lam_control bits that are to be left to
  * other sources. */

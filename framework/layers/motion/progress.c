@@ -14,8 +14,8 @@ static void lower_flag(lam_self *self, lam_own_slot flag) {
     }
 }
 
-static void announce(lam_self *self, const motion_task *task, lam_own_slot flag, lam_topic topic,
-                     const char *verb) {
+void lami_motion_announce(lam_self *self, const motion_task *task, lam_own_slot flag,
+                          lam_topic topic, const char *verb) {
     const motion_plan *plan = self->plan;
     motion_state *state = lam_self_state(self, plan->state);
     state->reported = lam_name_of(task->winner.source);
@@ -25,13 +25,13 @@ static void announce(lam_self *self, const motion_task *task, lam_own_slot flag,
                                    task->distance});
     *(bool *)lam_self_edit(self, flag) = true;
     lam_self_explain(self, flag);
-    const lam_event event = {state->reported, task->goal.target, self->body->position};
+    const lam_event event = {state->reported, task->goal.target, task->body->position};
     lam_self_post(self, &(lam_post){topic, lam_to_agent(self->agent), LAM_PAYLOAD(event)});
     self->cause = task->winner.cause;
 }
 
-static void restart_watch(const lam_self *self, motion_state *state) {
-    state->mark = self->body->position;
+static void restart_watch(const motion_task *task, motion_state *state) {
+    state->mark = task->body->position;
     state->stalled = 0;
 }
 
@@ -45,18 +45,19 @@ void lami_motion_note_goal(lam_self *self, const motion_task *task) {
     }
     if (task->goal.kind == LAM_GOAL_WANDER) {
         lam_wander *wander = lam_self_state(self, plan->wandering);
-        *wander = (lam_wander){.heading = self->body->heading};
+        *wander = (lam_wander){.heading = task->body->heading};
     }
     state->kind = (uint8_t)task->goal.kind;
     state->driving = state->driving && task->goal.kind != LAM_GOAL_NONE;
     lower_flag(self, plan->arrived);
     lower_flag(self, plan->stuck);
-    restart_watch(self, state);
+    lami_routing_forget(self);
+    restart_watch(task, state);
 }
 
 /* A goal that is not a place to stop can be crossed between two updates. */
 static float passing_reach(const lam_self *self, const motion_task *task) {
-    const lam_vec2 closing = lam_vec2_subtract(self->body->velocity, task->goal.velocity);
+    const lam_vec2 closing = lam_vec2_subtract(task->body->velocity, task->goal.velocity);
     return lam_max(task->reach, lam_vec2_length(closing) * self->elapsed / 2);
 }
 
@@ -70,7 +71,7 @@ static bool is_there(const lam_self *self, const motion_task *task) {
     if (task->distance > task->reach) {
         return false;
     }
-    const float speed = lam_vec2_length(self->body->velocity);
+    const float speed = lam_vec2_length(task->body->velocity);
     return speed <= REST_SHARE * task->handling.speed &&
            lam_handling_stopping_distance(&task->handling, speed) <= task->slack / 2;
 }
@@ -104,12 +105,12 @@ void lami_motion_note_arrival(lam_self *self, const motion_task *task) {
             return;
         }
         lower_flag(self, plan->arrived);
-        restart_watch(self, state);
+        restart_watch(task, state);
     }
     if (is_there(self, task)) {
         lower_flag(self, plan->stuck);
         state->mark = task->goal.position;
-        announce(self, task, plan->arrived, LAM_TOPIC_ARRIVED, "arrived for");
+        lami_motion_announce(self, task, plan->arrived, LAM_TOPIC_ARRIVED, "arrived for");
     }
 }
 
@@ -122,18 +123,18 @@ void lami_motion_note_progress(lam_self *self, const motion_task *task, lam_vec2
     }
     const float wanted_squared = lam_vec2_length_squared(wanted);
     const float least = REST_SHARE * task->handling.speed;
-    const bool trying =
-        state->driving && wanted_squared > (motion_is_flight(task->goal.kind) ? least * least : 0);
-    const lam_vec2 moved = lam_plane_offset(self->plane, state->mark, self->body->position);
+    const bool trying = state->driving && !task->way.waiting &&
+                        wanted_squared > (motion_is_flight(task->goal.kind) ? least * least : 0);
+    const lam_vec2 moved = lam_plane_offset(self->plane, state->mark, task->body->position);
     const float gained = lam_vec2_dot(moved, wanted);
     if (!trying || gained >= PROGRESS_SHARE * plan->patience * wanted_squared) {
         lower_flag(self, plan->stuck);
-        restart_watch(self, state);
+        restart_watch(task, state);
         return;
     }
     if (gained < 0) {
         /* Ground lost to a knock or to braking need not be won back first. */
-        state->mark = self->body->position;
+        state->mark = task->body->position;
     }
     if (motion_flag(self, plan->stuck)) {
         return;
@@ -141,7 +142,12 @@ void lami_motion_note_progress(lam_self *self, const motion_task *task, lam_vec2
     state->stalled += self->elapsed;
     const lam_handling *handling = &task->handling;
     const float braking_time = handling->braking > 0 ? handling->speed / handling->braking : 0;
-    if (state->stalled >= plan->patience + handling->lag + braking_time) {
-        announce(self, task, plan->stuck, LAM_TOPIC_STUCK, "got stuck in");
+    if (state->stalled < plan->patience + handling->lag + braking_time) {
+        return;
+    }
+    if (lami_routing_try_again(self, task)) {
+        restart_watch(task, state);
+    } else {
+        lami_motion_announce(self, task, plan->stuck, LAM_TOPIC_STUCK, "got stuck in");
     }
 }

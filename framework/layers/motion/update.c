@@ -61,6 +61,7 @@ static void update_agent(lam_self *self) {
     motion_state *state = lam_self_state(self, plan->state);
     motion_orders orders;
     motion_task *task = &orders.task;
+    task->body = self->body;
     task->winner = lam_self_read(self, LAM_SIGNAL_MOVE, LAM_PAYLOAD(task->goal));
     orders.aimer = lam_self_read(self, LAM_SIGNAL_AIM, LAM_PAYLOAD(orders.aim));
     self->cause = task->winner.cause;
@@ -92,6 +93,7 @@ static void update_agent(lam_self *self) {
         }
         lami_motion_note_arrival(self, task);
         course.velocity = reflex ? lam_vec2_make(0, 0) : lami_motion_wanted_velocity(self, task);
+        course.velocity = lami_routing_steer(self, task, course.velocity);
     }
     if (orders.aimer.source != NULL) {
         course.facing = facing_for(self, &orders.aim, plan->response);
@@ -112,6 +114,10 @@ static void update_agent(lam_self *self) {
 }
 
 void lami_motion_update(lam_self *self) {
+    if (((const motion_plan *)self->plan)->squad) {
+        lami_squad_update(self);
+        return;
+    }
     while (lam_self_next(self)) {
         update_agent(self);
     }

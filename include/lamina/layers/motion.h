@@ -26,6 +26,9 @@
 #include <lamina/core/archetype.h>
 #include <lamina/core/layer.h>
 #include <lamina/core/standard.h>
+#include <lamina/layers/motion/avoidance.h>
+#include <lamina/layers/motion/march.h>
+#include <lamina/layers/motion/navigation.h>
 #include <lamina/techniques/steer/thruster.h>
 #include <lamina/techniques/steer/walker.h>
 
@@ -65,6 +68,9 @@ typedef struct lam_motion_def {
 
     lam_wander_def wander;
     lam_dodging_def dodging;
+    lam_navigate_def navigate;
+    lam_avoid_def avoid;
+    const lam_march_def *formation; /* for a group: its members march in it */
 } lam_motion_def;
 
 LAM_API const lam_layer_def *lam_motion_layer(void);

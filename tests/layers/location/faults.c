@@ -30,7 +30,7 @@ static void a_bad_map_is_refused_with_the_reason(void) {
         CHECK(!lam_location_add_map(world, &cases[i].def));
         CHECK_CONTAINS(lam_world_error(world)->message, cases[i].reason);
     }
-    CHECK(!lam_location_add_grid(world, &(lam_terrain_def){"level"}));
+    CHECK(!lam_location_add_grid(world, &(lam_named_grid_def){"level"}));
     CHECK_CONTAINS(lam_world_error(world)->message, "'level': grid: it has 0 columns");
     add_map(world, (lam_map_def){"heat"});
     make_sound(world, lam_vec2_make(1, 1), 1, (lam_cause){0});
@@ -111,7 +111,7 @@ static void build_and_play(lam_world *world) {
     const lam_body_feed rocks = {"rock"};
     const lam_event_feed noises[] = {{"sound"}, {"stuck"}};
     const lam_map_def crowd = {"crowd", {.cell_size = 1}, 0, 0, &rocks, 1, noises, 2};
-    const lam_terrain_def level = {"level", {40, 30}, true};
+    const lam_named_grid_def level = {"level", {40, 30}, true};
     const lam_presence presence = {"crowd", {.reach = 3}};
     const lam_question question = {"space", "crowd", LAM_ASK_LEAST};
     const lam_location_def places = {&presence, 1, &question, 1};

@@ -191,7 +191,7 @@ static void an_act_marks_a_map_and_still_reaches_the_game(void) {
 static void a_grid_is_the_worlds_walls_and_is_saved_with_it(void) {
     lam_world *world = create_field();
     lam_grid *grid = lam_location_add_grid(
-        world, &(lam_terrain_def){"level", {40, 30, .solid_outside = true}, true});
+        world, &(lam_named_grid_def){"level", {40, 30, .solid_outside = true}, true});
     REQUIRE(grid != NULL && grid == lam_location_grid(world, "level"));
     const lam_vec2 from = {38, 5.5f};
     const lam_vec2 way = {6, 0};

@@ -100,7 +100,7 @@ static void a_loyal_agent_keeps_its_spot_until_another_is_clearly_better(void) {
 static void a_spot_behind_a_wall_can_be_ruled_out(void) {
     lam_world *world = create_field();
     lam_influence *map = add_map(world, (lam_map_def){"food"});
-    lam_grid *grid = lam_location_add_grid(world, &(lam_terrain_def){"level", {40, 30}, true});
+    lam_grid *grid = lam_location_add_grid(world, &(lam_named_grid_def){"level", {40, 30}, true});
     REQUIRE(grid != NULL);
     lam_grid_fill_rectangle(grid, lam_vec2_make(39, 0), lam_vec2_make(40, 30), true);
     lam_influence_stamp(map, &(lam_stamp){{37, 10}, .strength = 2}, NULL);

@@ -61,14 +61,14 @@ typedef struct lam_map_def {
  * failure. */
 LAM_API lam_influence *lam_location_add_map(lam_world *world, const lam_map_def *def);
 
-typedef struct lam_terrain_def {
+typedef struct lam_named_grid_def {
     const char *name;
     lam_grid_def grid; /* its allocator is the world's */
     bool walls;        /* it becomes the world's walls */
-} lam_terrain_def;
+} lam_named_grid_def;
 
 /* The world owns the grid. The game fills it, and may patch it between ticks. NULL on failure. */
-LAM_API lam_grid *lam_location_add_grid(lam_world *world, const lam_terrain_def *def);
+LAM_API lam_grid *lam_location_add_grid(lam_world *world, const lam_named_grid_def *def);
 
 /* NULL if there is none. */
 LAM_API lam_influence *lam_location_map(const lam_world *world, const char *name);

@@ -1,0 +1,1 @@
+lamina_bake_dep = dependency('', required: false)

@@ -1,0 +1,34 @@
+/* What the rest of the motion layer asks of its way-finding. */
+#ifndef LAMINA_MOTION_ROUTING_H
+#define LAMINA_MOTION_ROUTING_H
+
+#include <lamina/core/self.h>
+#include <lamina/layers/motion/navigation.h>
+
+struct motion_task;
+
+typedef struct routing_plan routing_plan;
+
+extern const lam_form lami_routing_form;
+
+lam_status lami_routing_attach(lam_world *world);
+void lami_routing_declare(lam_builder *builder, const lam_navigate_def *def);
+void lami_routing_bind(lam_builder *builder, const lam_navigate_def *def);
+void lami_routing_after(lam_world *world);
+
+/* Turns the velocity that would serve the goal in the open into the one that follows the way there,
+ * and fills in the task's `way`. It may post "unreachable". */
+lam_vec2 lami_routing_steer(lam_self *self, struct motion_task *task, lam_vec2 straight);
+
+/* The goal has ended, or changed its kind or source. */
+void lami_routing_forget(lam_self *self);
+
+/* The agent is getting nowhere. False once there is nothing else left to try. */
+bool lami_routing_try_again(lam_self *self, const struct motion_task *task);
+
+/* Its navigation's walls, or else the world's; the same for all the agents of one update. */
+const lam_walls *lami_routing_walls(const lam_self *self);
+
+void lami_routing_draw(const lam_view *view, const lam_draw *draw);
+
+#endif

@@ -1,0 +1,99 @@
+/* A flow field tells every cell of a terrain its way to the nearest goal, so one search serves any
+ * number of agents.
+ *
+ *     lam_flow *flow = lam_flow_create(terrain, NULL, &error);
+ *     lam_flow_aim(flow, &(lam_flow_def){.goals = exits, .goal_count = 3}, &error);
+ *     lam_flow_run(flow, NULL, &error);
+ *     velocity = lam_vec2_scale(lam_flow_at(flow, position).direction, speed);
+ *
+ * Moves cost what they do in terrain.h. Any number of threads may read a field that none is
+ * changing.
+ */
+#ifndef LAMINA_TECHNIQUES_NAVIGATE_FLOW_H
+#define LAMINA_TECHNIQUES_NAVIGATE_FLOW_H
+
+#include <lamina/techniques/navigate/terrain.h>
+
+typedef struct lam_flow lam_flow;
+
+typedef struct lam_flow_goal {
+    lam_vec2 position;
+    float cost; /* of ending here: a dearer goal draws from less far */
+} lam_flow_goal;
+
+typedef struct lam_flow_def {
+    const lam_flow_goal *goals;
+    uint32_t goal_count;
+    float radius;  /* of the bodies that will follow it */
+    float caution; /* as a lam_traveller's */
+    float snap;    /* as a lam_path_query's, for the goals */
+    float range;   /* the cost beyond which it does not reach; no limit */
+    /* The goals are threats. The field leads far from them, and past them out of a dead end where
+     * that pays. */
+    bool flee;
+} lam_flow_def;
+
+/* The terrain, and the danger map if one is given, must outlive the field. */
+LAM_API lam_flow *lam_flow_create(lam_terrain *terrain, const lam_influence *danger,
+                                  lam_error *error);
+LAM_API void lam_flow_destroy(lam_flow *flow);
+
+/* Starts the field afresh. */
+LAM_API lam_status lam_flow_aim(lam_flow *flow, const lam_flow_def *def, lam_error *error);
+
+/* Builds the field, or repairs what the terrain's edits have changed, taking a step for each cell
+ * out of `*budget`; NULL is no limit. */
+LAM_API lam_status lam_flow_run(lam_flow *flow, uint32_t *budget, lam_error *error);
+
+/* Whether lam_flow_run() has nothing to do. */
+LAM_API bool lam_flow_is_ready(const lam_flow *flow);
+
+typedef struct lam_flow_reading {
+    lam_path_status status; /* found, pending or unreachable */
+    /* Of length 1, and zero where the field ends. It turns smoothly from cell to cell, and leads
+     * back into the open from just inside a blocked one. */
+    lam_vec2 direction;
+    lam_vec2 next; /* the centre of the next cell on the way */
+    float cost;    /* from here to the goal */
+} lam_flow_reading;
+
+LAM_API lam_flow_reading lam_flow_at(const lam_flow *flow, lam_vec2 point);
+
+LAM_API void lam_flow_draw(const lam_flow *flow, const lam_draw *draw, lam_color color);
+LAM_API void lam_flow_transfer(lam_flow *flow, lam_archive *archive);
+
+/* ---- Fields that agents share ---- */
+
+typedef struct lam_flow_set lam_flow_set;
+
+typedef struct lam_flow_set_def {
+    lam_terrain *terrain;
+    const lam_influence *danger;
+    uint32_t capacity; /* fields at once; 16 */
+} lam_flow_set_def;
+
+/* Wishes share a field if they are alike but for where in a cell the goal is, and for radii that
+ * need the same block. */
+typedef struct lam_flow_wish {
+    lam_vec2 goal;
+    float radius, caution, snap, range;
+    bool flee;
+} lam_flow_wish;
+
+LAM_API lam_flow_set *lam_flow_set_create(const lam_flow_set_def *def, lam_error *error);
+LAM_API void lam_flow_set_destroy(lam_flow_set *set);
+
+/* Starts a field for the wish unless it has one, and keeps it for the next `runs` calls of
+ * lam_flow_set_run(). LAM_LIMIT if every field is still being kept for another. */
+LAM_API lam_status lam_flow_set_want(lam_flow_set *set, const lam_flow_wish *wish, uint32_t runs,
+                                     lam_error *error);
+
+/* The wish's field, ready or not; or NULL. It is quick, and safe on any number of threads. */
+LAM_API const lam_flow *lam_flow_set_find(const lam_flow_set *set, const lam_flow_wish *wish);
+
+/* Shares the budget among the fields that are being kept and are not ready. */
+LAM_API lam_status lam_flow_set_run(lam_flow_set *set, uint32_t *budget, lam_error *error);
+
+LAM_API void lam_flow_set_transfer(lam_flow_set *set, lam_archive *archive);
+
+#endif
