@@ -76,5 +76,5 @@ static bool cast_ray(void *user, lam_vec2 from, lam_vec2 to, lam_hit *hit) {
 }
 
 lam_walls lam_chipmunk_walls(lam_chipmunk *link) {
-    return (lam_walls){cast_ray, link};
+    return (lam_walls){.cast = cast_ray, .user = link};
 }

@@ -1,18 +1,5 @@
-#include <lamina/techniques/space/grid.h>
-
 #include "frame.h"
-
-enum {
-    WORD_BITS = 64
-};
-
-struct lam_grid {
-    lam_allocator allocator;
-    lam_cells cells;
-    bool solid_outside;
-    size_t row_words;
-    uint64_t words[];
-};
+#include "grid_bits.h"
 
 static size_t grid_bytes(size_t row_words, int32_t rows) {
     return sizeof(lam_grid) + row_words * (size_t)rows * sizeof(uint64_t);
@@ -39,6 +26,8 @@ lam_grid *lam_grid_create(const lam_grid_def *def, lam_error *error) {
     }
     grid->allocator = def->allocator;
     grid->cells = cells;
+    grid->columns_per_unit = 1 / (double)cells.cell_size.x;
+    grid->rows_per_unit = 1 / (double)cells.cell_size.y;
     grid->solid_outside = def->solid_outside;
     grid->row_words = row_words;
     return grid;
@@ -224,7 +213,7 @@ static bool cast_walls(void *user, lam_vec2 from, lam_vec2 to, lam_hit *hit) {
 }
 
 lam_walls lam_grid_walls(lam_grid *grid) {
-    return (lam_walls){cast_walls, grid};
+    return (lam_walls){cast_walls, grid, lami_grid_faces};
 }
 
 void lam_grid_draw(const lam_grid *grid, const lam_draw *draw, lam_color color) {

@@ -1,6 +1,8 @@
 lamina_sources += files(
   'cells.c',
+  'faces.c',
   'grid.c',
+  'grid_faces.c',
   'influence.c',
   'influence_draw.c',
   'influence_query.c',
@@ -10,6 +12,7 @@ lamina_sources += files(
   'spatial.c',
   'spatial_layout.c',
   'spatial_query.c',
+  'sweep.c',
   'walls.c',
 )
 

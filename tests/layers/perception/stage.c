@@ -62,7 +62,8 @@ void stage_move(const stage *scene, lam_agent agent, float x, float y) {
 
 void stage_raise_wall(stage *scene, float x, float half_length) {
     scene->wall = (wall){x, half_length, &scene->rays};
-    REQUIRE(lam_world_set_walls(scene->world, &(lam_walls){wall_cast, &scene->wall}) == LAM_OK);
+    REQUIRE(lam_world_set_walls(scene->world,
+                                &(lam_walls){.cast = wall_cast, .user = &scene->wall}) == LAM_OK);
 }
 
 void stage_run(const stage *scene, uint32_t ticks) {

@@ -67,7 +67,7 @@ static bool cast_at_fence(void *user, lam_vec2 from, lam_vec2 to, lam_hit *hit) 
 
 static void a_ray_is_followed_across_seams(void) {
     int pieces = 0;
-    const lam_walls walls = {cast_at_fence, &pieces};
+    const lam_walls walls = {.cast = cast_at_fence, .user = &pieces};
     const lam_vec2 from = {800, 60};
     lam_hit hit = {0};
     CHECK(lam_walls_cast(&walls, &field, from, lam_vec2_make(400, -100), &hit));

@@ -1,0 +1,174 @@
+/* The faces near a point: from the walls' own list, or felt with rays. */
+#include "faces.h"
+
+enum {
+    FAN_RAYS = 16
+};
+
+/* A corner is as near on its hidden face as on its seen one, but for rounding. */
+#define CLEARLY_NEARER 0.999f
+
+/* Two rays have struck one face if they agree about it within this angle. */
+#define SAME_FACE_SINE 0.01f
+
+/* How far a felt face is taken to go on past a ray, as a share of the ray's length: half way to the
+ * next ray, on a wall met squarely. */
+#define FELT_OVERHANG 0.2f
+
+typedef struct axis_piece {
+    float least, most, eye;
+} axis_piece;
+
+static uint32_t cut_at_seams(float place, float reach, float origin, float wrap,
+                             axis_piece pieces[3]) {
+    if (!(wrap > 0)) {
+        pieces[0] = (axis_piece){place - reach, place + reach, place};
+        return 1;
+    }
+    uint32_t count = 0;
+    for (int lap = -1; lap <= 1; lap++) {
+        const float eye = place + (float)lap * wrap;
+        pieces[count] =
+            (axis_piece){lam_max(eye - reach, origin), lam_min(eye + reach, origin + wrap), eye};
+        count += pieces[count].least <= pieces[count].most;
+    }
+    return count;
+}
+
+void lami_faces_visit_pieces(const lam_walls *walls, const lam_plane *plane, lam_vec2 point,
+                             lam_vec2 reach, lam_face_visitor *visit, face_view *view) {
+    point = lam_plane_wrap(plane, point);
+    axis_piece across[3];
+    axis_piece down[3];
+    const uint32_t columns = cut_at_seams(point.x, reach.x, plane->origin.x, plane->wrap.x, across);
+    const uint32_t rows = cut_at_seams(point.y, reach.y, plane->origin.y, plane->wrap.y, down);
+    for (const axis_piece *y = down; y < down + rows; y++) {
+        for (const axis_piece *x = across; x < across + columns; x++) {
+            view->eye = lam_vec2_make(x->eye, y->eye);
+            walls->faces(walls->user, lam_vec2_make(x->least, y->least),
+                         lam_vec2_make(x->most, y->most), visit, view);
+        }
+    }
+}
+
+typedef struct gathering {
+    face_view view;
+    float range;
+    lam_face *faces;
+    uint32_t count, capacity;
+    bool has_hidden;
+    lam_face hidden; /* the nearest that is turned away */
+} gathering;
+
+/* Ties go by place, so that the order in which the walls list their faces does not matter. */
+static bool comes_before(const lam_face *first, const lam_face *second) {
+    const float ours[] = {first->distance, first->from.x, first->from.y, first->to.x, first->to.y};
+    const float theirs[] = {second->distance, second->from.x, second->from.y, second->to.x,
+                            second->to.y};
+    size_t key = 0;
+    while (key + 1 < LAM_COUNT(ours) && ours[key] == theirs[key]) {
+        key++;
+    }
+    return ours[key] < theirs[key];
+}
+
+static void insert(gathering *found, const lam_face *face) {
+    uint32_t place = found->count;
+    found->count += found->count < found->capacity;
+    for (; place > 0 && comes_before(face, &found->faces[place - 1]); place--) {
+        if (place < found->capacity) {
+            found->faces[place] = found->faces[place - 1];
+        }
+    }
+    if (place < found->capacity) {
+        found->faces[place] = *face;
+    }
+}
+
+static void gather(void *context, lam_vec2 from, lam_vec2 to) {
+    gathering *found = context;
+    const lam_vec2 eye = found->view.eye;
+    lam_face face;
+    if (!face_measure(lam_vec2_subtract(from, eye), lam_vec2_subtract(to, eye), &face) ||
+        !(face.distance <= found->range)) {
+        return;
+    }
+    if (!face_is_turned_away(&face)) {
+        insert(found, &face);
+    } else if (!found->has_hidden || comes_before(&face, &found->hidden)) {
+        found->has_hidden = true;
+        found->hidden = face;
+    }
+}
+
+typedef struct touch {
+    lam_vec2 place, normal; /* the normal is zero for a miss */
+} touch;
+
+static bool share_a_face(const touch *first, const touch *second) {
+    const lam_vec2 between = lam_vec2_subtract(second->place, first->place);
+    return lam_vec2_dot(first->normal, second->normal) > 0 &&
+           fabsf(lam_vec2_cross(first->normal, second->normal)) <= SAME_FACE_SINE &&
+           fabsf(lam_vec2_dot(between, first->normal)) <= SAME_FACE_SINE * lam_vec2_length(between);
+}
+
+/* The end of a felt face. It goes on only toward the point's foot on it, which keeps the distance
+ * to a flat wall true without narrowing a doorway much. */
+static lam_vec2 overhang(const touch *end, float sense) {
+    const lam_vec2 onward = lam_vec2_scale(lam_vec2_perpendicular(end->normal), sense);
+    const float most = FELT_OVERHANG * lam_vec2_length(end->place);
+    const float to_foot = -lam_vec2_dot(end->place, onward);
+    return lam_vec2_advance(end->place, onward, lam_clamp(to_foot, most / 16, most));
+}
+
+static void feel(const lam_walls *walls, const lam_plane *plane, lam_vec2 point, gathering *found) {
+    static const lam_vec2 quarter[FAN_RAYS / 4] = {
+        {1, 0}, {0.9238795f, 0.3826834f}, {0.7071068f, 0.7071068f}, {0.3826834f, 0.9238795f}};
+    /* Long enough to find a flat wall that is just in range, midway between two rays. */
+    const float length = found->range * 1.02f;
+    touch touches[FAN_RAYS] = {0};
+    for (uint32_t i = 0; i < FAN_RAYS / 4; i++) {
+        lam_vec2 ray = lam_vec2_scale(quarter[i], length);
+        for (uint32_t k = i; k < FAN_RAYS; k += FAN_RAYS / 4, ray = lam_vec2_perpendicular(ray)) {
+            lam_hit hit = {0};
+            if (lam_walls_cast(walls, plane, point, ray, &hit)) {
+                touches[k] = (touch){lam_vec2_scale(ray, hit.share), hit.normal};
+            }
+        }
+    }
+    found->view.eye = lam_vec2_make(0, 0);
+    for (uint32_t first = 0; first < FAN_RAYS; first++) {
+        if (share_a_face(&touches[(first + FAN_RAYS - 1) % FAN_RAYS], &touches[first])) {
+            continue;
+        }
+        uint32_t last = first;
+        while (share_a_face(&touches[last], &touches[(last + 1) % FAN_RAYS])) {
+            last = (last + 1) % FAN_RAYS;
+        }
+        gather(found, overhang(&touches[last], -1), overhang(&touches[first], 1));
+    }
+}
+
+uint32_t lam_walls_near(const lam_walls *walls, const lam_plane *plane, lam_vec2 point, float range,
+                        lam_face *faces, uint32_t capacity) {
+    if (!walls || !faces || capacity == 0 || !(range >= 0) || !lam_vec2_is_finite(point)) {
+        return 0;
+    }
+    gathering found;
+    found.range = range;
+    found.faces = faces;
+    found.count = 0;
+    found.capacity = capacity;
+    found.has_hidden = false;
+    if (walls->faces) {
+        faces_visit(walls, plane, point, lam_vec2_make(range, range), gather, &found.view);
+    } else if (walls->cast) {
+        feel(walls, plane, point, &found);
+    }
+    if (found.has_hidden &&
+        (found.count == 0 || found.hidden.distance < faces[0].distance * CLEARLY_NEARER)) {
+        found.hidden.distance = -found.hidden.distance;
+        insert(&found, &found.hidden);
+    }
+    return found.count;
+}

@@ -1,0 +1,24 @@
+/* What a grid's files share. */
+#ifndef LAMINA_SPACE_GRID_BITS_H
+#define LAMINA_SPACE_GRID_BITS_H
+
+#include <lamina/techniques/space/grid.h>
+
+enum {
+    WORD_BITS = 64
+};
+
+struct lam_grid {
+    lam_allocator allocator;
+    lam_cells cells;
+    double columns_per_unit, rows_per_unit;
+    bool solid_outside;
+    size_t row_words;
+    uint64_t words[];
+};
+
+/* The `faces` of lam_grid_walls(). */
+void lami_grid_faces(void *user, lam_vec2 least, lam_vec2 most, lam_face_visitor *visit,
+                     void *context);
+
+#endif
