@@ -112,12 +112,12 @@ static lam_result steer(lam_self *self, const lam_activity *activity) {
 
 /* Each is none where the archetype has no such bool. */
 typedef struct motion_flags {
-    lam_slot arrived, stuck;
+    lam_slot arrived, stuck, unreachable;
 } motion_flags;
 
 /* The state of both actions begins with this. */
 typedef struct journey {
-    bool stuck;
+    bool stuck; /* or as near as it can come to a place that is out of reach */
     bool arrived;
 } journey;
 
@@ -137,9 +137,11 @@ static lam_slot bind_flag(lam_builder *builder, const char *name) {
 static motion_flags bind_motion(lam_builder *builder, const lam_action_setup *setup) {
     lam_action_listen(builder, setup, LAM_TOPIC_STUCK);
     lam_action_listen(builder, setup, LAM_TOPIC_ARRIVED);
+    lam_action_listen(builder, setup, LAM_TOPIC_UNREACHABLE);
     motion_flags flags;
     flags.arrived = bind_flag(builder, "arrived");
     flags.stuck = bind_flag(builder, "stuck");
+    flags.unreachable = bind_flag(builder, "unreachable");
     return flags;
 }
 
@@ -147,11 +149,15 @@ static bool is_raised(const lam_self *self, lam_slot flag) {
     return flag.id != 0 && *(const bool *)lam_self_fact(self, flag);
 }
 
+static bool is_thwarted(const lam_self *self, const motion_flags *flags) {
+    return is_raised(self, flags->stuck) || is_raised(self, flags->unreachable);
+}
+
 static void hear_motion(lam_self *self, const lam_activity *activity, const lam_message *message) {
     const lam_event *event = message->payload;
     journey *leg = activity->state;
     if (lam_name_equal(event->name, activity->entry) && is_own_news(self, message)) {
-        *(message->topic.id == LAM_TOPIC_STUCK.id ? &leg->stuck : &leg->arrived) = true;
+        *(message->topic.id == LAM_TOPIC_ARRIVED.id ? &leg->arrived : &leg->stuck) = true;
     }
 }
 
@@ -173,12 +179,17 @@ typedef struct go_state {
     journey leg;
     bool at_rest;
     lam_vec2 place; /* of the last goal */
+    /* How far off motion last said that it had arrived, and the tick at which that last held. */
+    float settled_at;
+    uint32_t settled_tick;
 } go_state;
 
 static const lam_field go_fields[] = {
     LAM_FIELD_STRUCT(go_state, leg, &journey_table),
     LAM_FIELD(go_state, at_rest, LAM_BOOL),
     LAM_FIELD(go_state, place, LAM_VEC2),
+    LAM_FIELD(go_state, settled_at, LAM_FLOAT),
+    LAM_FIELD(go_state, settled_tick, LAM_UINT32),
 };
 static const lam_table go_table = LAM_TABLE(go_state, go_fields);
 
@@ -208,13 +219,41 @@ static bool is_still_arriving(const lam_self *self, const lam_activity *activity
            !(was_at_rest && state->at_rest);
 }
 
+/* Its state lasts, so that an entry which begins again as soon as it has arrived knows that it has.
+ */
+static void start_go(lam_self *self, const lam_activity *activity) {
+    go_state *state = activity->state;
+    const float since = (float)(self->tick - state->settled_tick) * self->tick_seconds;
+    if (state->settled_at > 0 && since < self->elapsed + self->tick_seconds / 2) {
+        state->leg = (journey){0};
+    } else if (!activity->resumed) {
+        *state = (go_state){0};
+    }
+}
+
+/* In a crowd it may arrive well outside its reach. Pressing in again would keep all of them astir.
+ */
+static bool stays_settled(const lam_self *self, go_state *state, lam_vec2 place, float reach) {
+    const float distance = distance_to(self, place);
+    const bool same_place = lam_plane_distance(self->plane, state->place, place) <= reach;
+    if (state->leg.arrived && same_place) {
+        state->settled_at = distance > reach + self->body->radius / 2 ? distance : 0;
+    } else if (state->settled_at == 0 || !same_place ||
+               distance > state->settled_at + self->body->radius) {
+        state->settled_at = 0;
+        return false;
+    }
+    state->settled_tick = self->tick;
+    return true;
+}
+
 static lam_result go(lam_self *self, const lam_activity *activity) {
     const go_plan *plan = activity->plan;
     go_state *state = activity->state;
     const lam_vec2 place = activity->target.position;
     const float reach = lam_or_default(plan->move.distance, usual_reach(self, &activity->target));
     /* Once motion has arrived it goes no nearer, even after a nudge, so its word is final. */
-    if (state->leg.arrived && lam_plane_distance(self->plane, state->place, place) <= reach) {
+    if (stays_settled(self, state, place, reach)) {
         return LAM_RESULT_SUCCEEDED;
     }
     state->leg.arrived = false;
@@ -224,7 +263,7 @@ static lam_result go(lam_self *self, const lam_activity *activity) {
             return LAM_RESULT_SUCCEEDED;
         }
     } else if (state->leg.stuck) {
-        return is_raised(self, plan->motion.stuck) ? stand_down(self, activity) : LAM_RESULT_FAILED;
+        return is_thwarted(self, &plan->motion) ? stand_down(self, activity) : LAM_RESULT_FAILED;
     }
     return set_goal(self, activity, LAM_GOAL_ARRIVE, reach * arrival_share);
 }
@@ -298,7 +337,7 @@ static lam_result patrol(lam_self *self, const lam_activity *activity) {
     const lam_patrol_def *plan = activity->plan;
     patrol_state *state = activity->state;
     const float reach = lam_or_default(plan->distance, self->body->radius);
-    if (state->leg.stuck && is_raised(self, ((const patrol_plan *)activity->plan)->motion.stuck)) {
+    if (state->leg.stuck && is_thwarted(self, &((const patrol_plan *)activity->plan)->motion)) {
         return stand_down(self, activity);
     }
     if (!state->pausing && (state->leg.stuck || state->leg.arrived ||
@@ -355,8 +394,8 @@ lam_status lami_register_moving_actions(lam_world *world) {
         MOVING(steer, true),
         {"stop", LAM_CHANNEL_MOVE, .update = stop, .endless = true},
         {"go", LAM_CHANNEL_MOVE, .needs_target = true, .plan_size = sizeof(go_plan),
-         .state = &go_table, .declare = declare_move, .bind = bind_go, .update = go,
-         .hear = hear_motion, .form = &lami_move_form},
+         .state = &go_table, .lasting = true, .declare = declare_move, .bind = bind_go,
+         .start = start_go, .update = go, .hear = hear_motion, .form = &lami_move_form},
         {"patrol", LAM_CHANNEL_MOVE, .plan_size = sizeof(patrol_plan), .state = &patrol_table,
          .declare = declare_patrol, .bind = bind_patrol, .start = start_patrol, .update = patrol,
          .hear = hear_motion, .draw = draw_patrol, .form = &lami_patrol_form},

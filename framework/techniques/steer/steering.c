@@ -12,6 +12,16 @@ enum {
     MOST_BENDS = 64 /* in one call, so that a huge step cannot stall it */
 };
 
+const lam_table *lam_handling_table(void) {
+    static const lam_field fields[] = {
+        LAM_FIELD(lam_handling, speed, LAM_FLOAT),
+        LAM_FIELD(lam_handling, braking, LAM_FLOAT),
+        LAM_FIELD(lam_handling, lag, LAM_FLOAT),
+    };
+    static const lam_table table = LAM_TABLE(lam_handling, fields);
+    return &table;
+}
+
 float lam_handling_stopping_distance(const lam_handling *handling, float speed) {
     const float braking_time = handling->braking > 0 ? speed / handling->braking : 0;
     return speed * (handling->lag + braking_time / 2);

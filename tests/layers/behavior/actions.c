@@ -111,6 +111,58 @@ static void going_fails_when_its_own_goal_is_stuck(void) {
     lam_world_destroy(stage.world);
 }
 
+static void a_place_out_of_reach_fails_a_go_and_is_passed_over_by_a_patrol(void) {
+    const lam_vec2 route[] = {{10, 0}, {20, 0}};
+    const lam_entry_def entries[] = {{"walk", NULL, "go", .point = route, .once = true},
+                                     {"rounds", NULL, "patrol", NULL, &(lam_patrol_def){route, 2}}};
+    scene stage;
+    REQUIRE(scene_open(&stage, NULL) && lam_fact_declare(stage.world, "unreachable", LAM_BOOL).id &&
+            scene_cast(&stage, &(lam_behavior_def){entries, 2}));
+    lam_goal goal;
+    for (uint32_t i = 0; i < 2; i++) {
+        scene_run(&stage, 1);
+        const lam_event event = {lam_name_of(entries[i].name)};
+        scene_set(&stage, "unreachable", true);
+        post_to_agent(&stage, LAM_TOPIC_UNREACHABLE, LAM_PAYLOAD(event));
+        scene_run(&stage, 3);
+        CHECK_TEXT(scene_mover(&stage, &goal), entries[i].name);
+        CHECK_INT(goal.kind, LAM_GOAL_STOP);
+        scene_set(&stage, "unreachable", false);
+        scene_run(&stage, 2);
+    }
+    CHECK_TEXT(scene_results(&stage), "walk:failed ");
+    scene_mover(&stage, &goal);
+    CHECK_INT(goal.position.x, 20);
+    lam_world_destroy(stage.world);
+}
+
+static void arriving_at_the_edge_of_a_crowd_counts_until_the_agent_is_pushed_off(void) {
+    const lam_vec2 route[] = {{10, 0}, {20, 0}};
+    const lam_entry_def entries[] = {{"walk", "not a", "go", .point = route},
+                                     {"rounds", NULL, "patrol", NULL, &(lam_patrol_def){route, 2}}};
+    scene stage;
+    SCENE_START(&stage, entries);
+    scene_run(&stage, 1);
+    lam_event event = {lam_name_of("walk")};
+    post_to_agent(&stage, LAM_TOPIC_ARRIVED, LAM_PAYLOAD(event));
+    scene_run(&stage, 30);
+    CHECK_TEXT(scene_results(&stage), "walk:succeeded ");
+    CHECK_TEXT(scene_mover(&stage, NULL), "");
+    scene_place(&stage, (lam_vec2){-2, 0}, 0);
+    scene_run(&stage, 1);
+    CHECK_TEXT(scene_mover(&stage, NULL), "walk");
+
+    scene_set(&stage, "a", true);
+    scene_run(&stage, 1);
+    event.name = lam_name_of("rounds");
+    post_to_agent(&stage, LAM_TOPIC_ARRIVED, LAM_PAYLOAD(event));
+    scene_run(&stage, 2);
+    lam_goal goal;
+    scene_mover(&stage, &goal);
+    CHECK_INT(goal.position.x, 20);
+    lam_world_destroy(stage.world);
+}
+
 static void a_patrol_loops_or_turns_round_and_pauses_at_each_point(void) {
     for (uint32_t turns = 0; turns < 2; turns++) {
         lam_vec2 route[] = {{10, 0}, {20, 0}, {30, 0}};
@@ -371,6 +423,8 @@ int main(void) {
         TEST(going_waits_for_motions_word_unless_none_will_come),
         TEST(seeking_and_fleeing_end_at_their_distance),
         TEST(going_fails_when_its_own_goal_is_stuck),
+        TEST(a_place_out_of_reach_fails_a_go_and_is_passed_over_by_a_patrol),
+        TEST(arriving_at_the_edge_of_a_crowd_counts_until_the_agent_is_pushed_off),
         TEST(a_patrol_loops_or_turns_round_and_pauses_at_each_point),
         TEST(a_patrol_that_is_drawn_away_from_a_pause_goes_back_to_that_point),
         TEST(a_patrol_passes_over_a_point_that_it_cannot_reach),

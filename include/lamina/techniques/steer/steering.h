@@ -41,6 +41,8 @@ typedef struct lam_handling {
     float lag;     /* seconds before the braking begins */
 } lam_handling;
 
+LAM_API const lam_table *lam_handling_table(void);
+
 /* The distance that it takes to stop from a speed, and the speed that takes a distance. */
 LAM_API float lam_handling_stopping_distance(const lam_handling *handling, float speed);
 LAM_API float lam_handling_safe_speed(const lam_handling *handling, float distance);
