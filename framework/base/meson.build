@@ -2,6 +2,9 @@ lamina_sources += files(
   'archive.c',
   'archive_load.c',
   'archive_save.c',
+  'csv.c',
+  'csv_layout.c',
+  'csv_record.c',
   'draft.c',
   'draft_faults.c',
   'draw.c',
@@ -19,6 +22,7 @@ lamina_sources += files(
   'random.c',
   'setting.c',
   'stream.c',
+  'text.c',
   'value.c',
 )
 

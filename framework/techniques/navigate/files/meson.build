@@ -1,0 +1,1 @@
+lamina_sources += files('map_file.c', 'scenario_file.c')
