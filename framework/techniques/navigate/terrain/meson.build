@@ -1,0 +1,2 @@
+lamina_sources += files('terrain.c', 'edit.c', 'passage.c', 'regions.c', 'nearest.c', 'sight.c')
+lamina_sources += files('finder.c', 'a_star.c', 'jump.c', 'tariff.c', 'trace.c', 'smooth.c')

@@ -1,0 +1,272 @@
+/* A terrain behind the interface of path.h. */
+#include "search.h"
+
+enum {
+    START = 1 /* its node */
+};
+
+static lam_status lack_memory(const terrain_search *search, lam_error *error) {
+    const lam_cells *cells = &search->terrain->ground.cells;
+    return lam_error_set(error, LAM_NO_MEMORY,
+                         "out of memory to search a terrain of %d by %d cells", (int)cells->columns,
+                         (int)cells->rows);
+}
+
+bool lami_search_grow(terrain_search *search, uint32_t more) {
+    const lam_allocator *allocator = &search->terrain->allocator;
+    search->out_of_memory = !lam_reserve(allocator, &search->nodes, &search->node_capacity,
+                                         (size_t)search->node_count + more, sizeof(search_node)) ||
+                            !lam_reserve(allocator, &search->queue, &search->queue_capacity,
+                                         (size_t)search->queue_count + more, sizeof(uint64_t));
+    return !search->out_of_memory;
+}
+
+static uint32_t *slot_of(const terrain_search *search, lam_cell cell) {
+    return &search->node_at[frame_index(&search->terrain->ground.cells, cell)];
+}
+
+static void forget_nodes(terrain_search *search) {
+    for (uint32_t i = START; i < search->node_count; i++) {
+        *slot_of(search, node_cell(&search->nodes[i])) = 0;
+    }
+    search->node_count = START;
+    search->queue_count = 0;
+}
+
+static tariff tariff_for(const terrain_search *search, const lam_traveller *who,
+                         const lam_passage *passage) {
+    return (tariff){search->terrain, passage, who->caution > 0 ? search->def.danger : NULL,
+                    who->radius, who->caution};
+}
+
+/* ---- Searching ---- */
+
+/* Returns whether there is anywhere to go. */
+static bool choose_ends(terrain_search *search, const lam_path_query *query) {
+    const lam_passage *passage = search->tariff.passage;
+    if (!lami_search_place(search, query->from, query->snap, &search->start)) {
+        return false;
+    }
+    const uint32_t region = lami_region_at(passage, search->start);
+    search->falls_short = !lami_search_place(search, query->to, query->snap, &search->goal) ||
+                          lami_region_at(passage, search->goal) != region;
+    return !search->falls_short ||
+           (query->partial &&
+            lami_passage_nearest(passage, query->to, HUGE_VAL, region, &search->goal));
+}
+
+static lam_status begin(void *user, const lam_path_query *query, lam_error *error) {
+    terrain_search *search = user;
+    const lam_terrain *terrain = search->terrain;
+    const lam_passage *passage = lam_terrain_passage(search->terrain, query->who.radius, error);
+    if (!passage) {
+        return LAM_NO_MEMORY;
+    }
+    forget_nodes(search);
+    search->out_of_memory = false;
+    search->tariff = tariff_for(search, &query->who, passage);
+    search->jumps = search->def.method == LAM_TERRAIN_FASTEST && terrain_is_uniform(terrain) &&
+                    !search->tariff.danger && !passage->cells.wrap_x && !passage->cells.wrap_y;
+    search->least_cost = search->jumps ? 1 : (double)terrain->range.least;
+    search->hopeless = !choose_ends(search, query);
+    if (search->hopeless) {
+        return LAM_OK;
+    }
+    if (!search_make_room(search, 1)) {
+        return lack_memory(search, error);
+    }
+    search->nodes[START] = (search_node){.ground = lami_tariff_cell(&search->tariff, search->start),
+                                         .column = (uint16_t)search->start.column,
+                                         .row = (uint16_t)search->start.row,
+                                         .heading = HEADINGS};
+    *slot_of(search, search->start) = search->node_count++;
+    queue_push(search, START, search_estimate(search, search->start));
+    return LAM_OK;
+}
+
+/* The node that seems nearest to the goal. */
+static uint32_t most_promising(const terrain_search *search) {
+    uint32_t best = START;
+    double least = HUGE_VAL;
+    for (uint32_t i = START; i < search->node_count; i++) {
+        const double left = search_estimate(search, node_cell(&search->nodes[i]));
+        if (left < least) {
+            least = left;
+            best = i;
+        }
+    }
+    return best;
+}
+
+static lam_path_status run(void *user, lam_pathfinder *finder, lam_search_slice *slice) {
+    terrain_search *search = user;
+    if (search->hopeless) {
+        return LAM_PATH_UNREACHABLE;
+    }
+    if (!slice->give_up && !(search->jumps ? lami_search_jump(search, &slice->budget)
+                                           : lami_search_a_star(search, &slice->budget))) {
+        if (!search->out_of_memory) {
+            return LAM_PATH_PENDING;
+        }
+        lack_memory(search, slice->error);
+        return LAM_PATH_FAILED;
+    }
+    const uint32_t goal = *slot_of(search, search->goal);
+    const bool arrived = goal != 0 && search->nodes[goal].closed;
+    if (!lami_search_trace(search, arrived ? goal : most_promising(search), finder, slice)) {
+        return LAM_PATH_FAILED;
+    }
+    return arrived && !search->falls_short ? LAM_PATH_FOUND : LAM_PATH_PARTIAL;
+}
+
+/* ---- Asking about the map ---- */
+
+static lam_leg leg(const void *user, const lam_traveller *who, lam_vec2 from, lam_waypoint to) {
+    const terrain_search *search = user;
+    const lam_terrain *terrain = search->terrain;
+    if (to.link.id != 0 || !lam_terrain_is_clear(terrain, from, to.position, who->radius)) {
+        return LAM_LEG_BLOCKED;
+    }
+    tariff rates = tariff_for(search, who, NULL);
+    if (!rates.danger && terrain_is_uniform(terrain)) {
+        return LAM_LEG_BEST;
+    }
+    /* Making a passage would change the terrain, and without one the costs are not known. */
+    rates.passage = lami_passage_find(terrain, who->radius);
+    if (!rates.passage) {
+        return LAM_LEG_OPEN;
+    }
+    float dearest;
+    lami_tariff_leg(&rates, from, to.position, &dearest);
+    return dearest <= terrain->range.least ? LAM_LEG_BEST : LAM_LEG_OPEN;
+}
+
+static uint32_t revision(const void *user) {
+    return ((const terrain_search *)user)->terrain->revision;
+}
+
+/* Whether cells `first` to `last` of an axis meet the places from `least` to `most`. */
+static bool spans_meet(int32_t first, int32_t last, double least, double most, int32_t count,
+                       bool wraps) {
+    const double shift = wraps ? ceil((least - last - 1) / count) * count : 0;
+    return !(first + shift > most || (!wraps && last + 1 < least));
+}
+
+static bool touched(const void *user, uint32_t since, lam_vec2 least, lam_vec2 most) {
+    const lam_terrain *terrain = ((const terrain_search *)user)->terrain;
+    const lam_cells *cells = &terrain->ground.cells;
+    const double left = frame_measure(least.x, cells->origin.x, cells->cell_size.x);
+    const double right = frame_measure(most.x, cells->origin.x, cells->cell_size.x);
+    const double top = frame_measure(least.y, cells->origin.y, cells->cell_size.y);
+    const double bottom = frame_measure(most.y, cells->origin.y, cells->cell_size.y);
+    while (since != terrain->revision) {
+        lam_cell first, last;
+        if (!lam_terrain_edit(terrain, ++since, &first, &last) ||
+            (spans_meet(first.column, last.column, left, right, cells->columns, cells->wrap_x) &&
+             spans_meet(first.row, last.row, top, bottom, cells->rows, cells->wrap_y))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* ---- Saving. The nodes are enough: the keys follow from them, and no two are equal ---- */
+
+static const lam_field node_fields[] = {
+    LAM_FIELD(search_node, cost, LAM_DOUBLE),   LAM_FIELD(search_node, parent, LAM_UINT32),
+    LAM_FIELD(search_node, ground, LAM_FLOAT),  LAM_FIELD(search_node, column, LAM_UINT16),
+    LAM_FIELD(search_node, row, LAM_UINT16),    LAM_FIELD(search_node, heading, LAM_UINT8),
+    LAM_FIELD(search_node, closed, LAM_BOOL),
+};
+static const lam_table node_table = LAM_TABLE(search_node, node_fields);
+
+static bool is_sound(const terrain_search *search, uint32_t index, uint32_t end) {
+    const search_node *node = &search->nodes[index];
+    const lam_passage *passage = search->tariff.passage;
+    return lam_cells_contain(&passage->cells, node_cell(node)) &&
+           *slot_of(search, node_cell(node)) == 0 && node->cost >= 0 && isfinite(node->cost) &&
+           node->ground > 0 && isfinite(node->ground) && node->heading <= HEADINGS &&
+           node->parent < end && (node->parent == 0) == (index == START);
+}
+
+static void load_nodes(terrain_search *search, lam_archive *archive, uint32_t count) {
+    forget_nodes(search);
+    if (!search_make_room(search, count)) {
+        lack_memory(search, &archive->error);
+        return;
+    }
+    lam_archive_values(archive, &node_table, &search->nodes[START], count);
+    for (uint32_t i = START; i < START + count && lam_archive_is_ok(archive); i++) {
+        const search_node *node = &search->nodes[i];
+        if (!is_sound(search, i, START + count)) {
+            lam_archive_fail(archive, LAM_BAD_DATA, "the saved search of a terrain is damaged");
+            return;
+        }
+        *slot_of(search, node_cell(node)) = search->node_count++;
+        if (!node->closed) {
+            queue_push(search, i, node->cost + search_estimate(search, node_cell(node)));
+        }
+    }
+}
+
+static void transfer(void *user, lam_archive *archive) {
+    terrain_search *search = user;
+    const uint32_t most = (uint32_t)frame_area(&search->terrain->ground.cells);
+    const uint32_t count = lam_archive_count(archive, search->node_count - START, most);
+    if (count == 0 || search->hopeless != (count == 0)) {
+        return;
+    }
+    if (lam_archive_is_loading(archive)) {
+        load_nodes(search, archive, count);
+    } else {
+        lam_archive_values(archive, &node_table, &search->nodes[START], count);
+    }
+}
+
+/* ---- Its life ---- */
+
+static void destroy(void *user) {
+    terrain_search *search = user;
+    const lam_allocator *allocator = &search->terrain->allocator;
+    lam_release(allocator, search->node_at, frame_area(&search->terrain->ground.cells),
+                sizeof(uint32_t));
+    lam_release(allocator, search->nodes, search->node_capacity, sizeof(search_node));
+    lam_release(allocator, search->queue, search->queue_capacity, sizeof(uint64_t));
+    lam_release(allocator, search, 1, sizeof *search);
+}
+
+lam_pathfinder *lam_terrain_pathfinder(lam_terrain *terrain, const lam_terrain_search_def *def,
+                                       lam_error *error) {
+    if (!terrain) {
+        lam_error_set(error, LAM_INVALID, "terrain pathfinder: the terrain is NULL");
+        return NULL;
+    }
+    if (def && (uint32_t)def->method > LAM_TERRAIN_A_STAR) {
+        lam_error_set(error, LAM_INVALID, "terrain pathfinder: there is no method %d",
+                      (int)def->method);
+        return NULL;
+    }
+    const lam_cells *cells = &terrain->ground.cells;
+    const double width = (double)cells->cell_size.x, height = (double)cells->cell_size.y;
+    const terrain_search blank = {terrain,
+                                  def ? *def : (lam_terrain_search_def){0},
+                                  .width = width,
+                                  .height = height,
+                                  .diagonal = sqrt(width * width + height * height),
+                                  .node_count = START};
+    terrain_search *search = lam_allocate(&terrain->allocator, 1, sizeof *search);
+    if (search) {
+        *search = blank;
+        search->node_at = lam_allocate(&terrain->allocator, frame_area(cells), sizeof(uint32_t));
+    }
+    if (!search || !search->node_at) {
+        lam_release(&terrain->allocator, search, 1, sizeof *search);
+        lack_memory(&blank, error);
+        return NULL;
+    }
+    return lam_pathfinder_create(&(lam_pathfinder_def){"terrain", search, terrain->plane,
+                                                       lam_terrain_walls(terrain),
+                                                       terrain->allocator, begin, run, leg,
+                                                       revision, touched, transfer, destroy},
+                                 error);
+}

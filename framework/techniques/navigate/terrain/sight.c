@@ -1,0 +1,233 @@
+/* Whether a circle can slide along a segment. The band that it sweeps is read from the bit lines
+ * that run most nearly along it, and only the blocked cells found there are measured exactly. */
+#include "terrain_map.h"
+
+/* One axis of the segment. Lengths count from the terrain's origin. */
+typedef struct sight_axis {
+    double start, change, size;
+    bool wraps;
+} sight_axis;
+
+typedef struct sight {
+    const bit_lines *lines;
+    sight_axis along, across; /* the lines */
+    double radius;
+    double slack; /* what rounding to floats may have moved things by; less overlap is a touch */
+} sight;
+
+typedef struct span {
+    double least, most;
+} span;
+
+static double smaller(double first, double second) {
+    return first < second ? first : second;
+}
+
+static double larger(double first, double second) {
+    return first > second ? first : second;
+}
+
+/* ---- One blocked cell ---- */
+
+/* Narrows the share of the way that lies within a span. */
+static span clip(span shares, const sight_axis *axis, span side) {
+    if (axis->change == 0) {
+        return axis->start >= side.least && axis->start <= side.most ? shares : (span){1, 0};
+    }
+    const double first = (side.least - axis->start) / axis->change;
+    const double second = (side.most - axis->start) / axis->change;
+    return (span){larger(shares.least, smaller(first, second)),
+                  smaller(shares.most, larger(first, second))};
+}
+
+static bool crosses(const sight *view, span along, span across) {
+    const span shares = clip(clip((span){0, 1}, &view->along, along), &view->across, across);
+    return shares.least <= shares.most;
+}
+
+static double gap(double place, span side) {
+    return larger(larger(side.least - place, place - side.most), 0);
+}
+
+/* A segment that misses a rectangle is nearest to it at one of its ends, or at a corner. */
+static bool comes_within(const sight *view, span along, span across, double reach) {
+    const sight_axis *u = &view->along, *v = &view->across;
+    for (int32_t end = 0; end < 2; end++) {
+        const double gap_u = gap(u->start + end * u->change, along);
+        const double gap_v = gap(v->start + end * v->change, across);
+        if (gap_u * gap_u + gap_v * gap_v < reach * reach) {
+            return true;
+        }
+    }
+    const double squared = u->change * u->change + v->change * v->change;
+    for (int32_t corner = 0; corner < 4; corner++) {
+        const double to_u = (corner & 1 ? along.most : along.least) - u->start;
+        const double to_v = (corner & 2 ? across.most : across.least) - v->start;
+        const double ahead = to_u * u->change + to_v * v->change;
+        const double aside = to_u * v->change - to_v * u->change;
+        if (ahead > 0 && ahead < squared && aside * aside < reach * reach * squared) {
+            return true;
+        }
+    }
+    return crosses(view, along, across);
+}
+
+static bool is_blocked(const sight *view, int32_t line, int32_t place) {
+    const bit_lines *lines = view->lines;
+    line = view->across.wraps ? frame_wrap(line, lines->count) : line;
+    place = view->along.wraps ? frame_wrap(place, lines->length) : place;
+    return line < 0 || line >= lines->count || place < 0 || place >= lines->length ||
+           line_is_blocked(lines_at(lines, line), place);
+}
+
+static span widened(span side, double before, double after) {
+    return (span){side.least - before, side.most + after};
+}
+
+/* A line of no width may graze a cell, but not pass through the joint between two. */
+static bool stops_line(const sight *view, int32_t line, int32_t place, span along, span across) {
+    const double slack = view->slack;
+    const bool beside[2] = {is_blocked(view, line, place - 1), is_blocked(view, line, place + 1)};
+    const bool beyond[2] = {is_blocked(view, line - 1, place), is_blocked(view, line + 1, place)};
+    if (crosses(view, widened(along, beside[0] ? 0 : -slack, beside[1] ? 0 : -slack),
+                widened(across, -slack, -slack)) ||
+        crosses(view, widened(along, -slack, -slack),
+                widened(across, beyond[0] ? 0 : -slack, beyond[1] ? 0 : -slack))) {
+        return true;
+    }
+    for (int32_t corner = 0; corner < 4; corner++) {
+        const int32_t u = corner & 1, v = corner >> 1;
+        const double at_u = u ? along.most : along.least, at_v = v ? across.most : across.least;
+        if (beside[u] == beyond[v] && is_blocked(view, line + 2 * v - 1, place + 2 * u - 1) &&
+            crosses(view, (span){at_u - slack, at_u + slack}, (span){at_v - slack, at_v + slack})) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool stops(const sight *view, int32_t line, int32_t place) {
+    const span along = {place * view->along.size, (place + 1) * view->along.size};
+    const span across = {line * view->across.size, (line + 1) * view->across.size};
+    return view->radius > 2 * view->slack
+               ? comes_within(view, along, across, view->radius - view->slack)
+               : stops_line(view, line, place, along, across);
+}
+
+/* ---- The band ---- */
+
+/* Places `first` to `last` of a line that exists, which stand for those `shift` further on. */
+static bool is_stretch_clear(const sight *view, int32_t line, const uint64_t *bits, int32_t first,
+                             int32_t last, int32_t shift) {
+    for (first = line_find(bits, first, last, true); first <= last;
+         first = line_find(bits, first + 1, last, true)) {
+        if (stops(view, line, first + shift)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_line_clear(const sight *view, int32_t line, int32_t first, int32_t last) {
+    const bit_lines *lines = view->lines;
+    const uint64_t *bits =
+        lines_at(lines, view->across.wraps ? frame_wrap(line, lines->count) : line);
+    if (!view->along.wraps) {
+        return is_stretch_clear(view, line, bits, first, last, 0);
+    }
+    for (int32_t lap = first - frame_wrap(first, lines->length); lap <= last;
+         lap += lines->length) {
+        if (!is_stretch_clear(view, line, bits, most_of(first - lap, 0),
+                              least_of(last - lap, lines->length - 1), lap)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The cells that the band may touch along one axis. Of a wall that repeats, one lap each way
+ * holds the nearest. */
+static span cells_reached(const sight_axis *axis, double reach, int32_t count) {
+    const double margin = smaller(reach / axis->size, count);
+    const double least = (axis->start + smaller(axis->change, 0)) / axis->size - margin;
+    const double most = (axis->start + larger(axis->change, 0)) / axis->size + margin;
+    return axis->wraps ? (span){least, most} : (span){larger(least, -1), smaller(most, count)};
+}
+
+/* Rounds down a number of cells, which is within a few laps of the terrain. */
+static int32_t whole(double place) {
+    const int32_t bias = 4 * LAM_MAX_CELLS_ACROSS;
+    return (int32_t)(place + bias) - bias;
+}
+
+static bool is_band_clear(const sight *view) {
+    const sight_axis *u = &view->along, *v = &view->across;
+    const double reach = view->radius + (view->radius > 2 * view->slack ? 0 : view->slack);
+    const span places = cells_reached(u, reach, view->lines->length);
+    const span lines = cells_reached(v, reach, view->lines->count);
+    const int32_t first = whole(lines.least), last = whole(lines.most);
+
+    /* In cells: where the segment crosses the middle of the first line, how far that moves from one
+     * line to the next, and how far the band extends from there. */
+    double middle = 0, pace = 0, half = HUGE_VAL;
+    if (fabs(v->change) > view->slack) {
+        const double slope = u->change / v->change;
+        middle = (u->start + ((first + 0.5) * v->size - v->start) * slope) / u->size;
+        pace = slope * v->size / u->size;
+        half = fabs(pace) / 2 + reach * sqrt(1 + slope * slope) / u->size;
+    }
+    for (int32_t line = first; line <= last; line++) {
+        const double least = larger(middle - half, places.least);
+        const double most = smaller(middle + half, places.most);
+        if (least <= most && !is_line_clear(view, line, whole(least), whole(most))) {
+            return false;
+        }
+        middle += pace;
+    }
+    return true;
+}
+
+/* False if an end lies beyond an edge. */
+static bool measure(sight_axis *axis, float from, float to, float origin, float wrap, int32_t count,
+                    double slack) {
+    const double extent = count * axis->size;
+    axis->start = (double)from - (double)origin;
+    axis->change = (double)to - (double)from;
+    if (!axis->wraps) {
+        const double end = axis->start + axis->change;
+        return smaller(axis->start, end) >= -slack && larger(axis->start, end) <= extent + slack;
+    }
+    axis->start = frame_lap(axis->start / axis->size, count) * axis->size;
+    if (fabsf(to - from) > wrap / 2) {
+        axis->change = fmod(axis->change, extent);
+        axis->change -= fabs(axis->change) > extent / 2 ? copysign(extent, axis->change) : 0;
+    }
+    return true;
+}
+
+static double magnitude(lam_vec2 point) {
+    return (double)lam_max(fabsf(point.x), fabsf(point.y));
+}
+
+bool lam_terrain_is_clear(const lam_terrain *terrain, lam_vec2 from, lam_vec2 to, float radius) {
+    if (!lam_vec2_is_finite(from) || !lam_vec2_is_finite(to) || !(radius >= 0)) {
+        return false;
+    }
+    const lam_passage *ground = &terrain->ground;
+    const lam_cells *cells = &ground->cells;
+    const lam_vec2 size = cells->cell_size, wrap = terrain->plane.wrap;
+    const double scale = larger(magnitude(from), magnitude(to)) + magnitude(cells->origin) +
+                         magnitude(size) + magnitude(wrap) + (double)radius;
+    /* A cell's centre has been through four roundings, and a radius through as many. */
+    const double slack = smaller(scale * 0x1p-21, (double)lam_min(size.x, size.y) / 8);
+    sight_axis x = {.size = (double)size.x, .wraps = cells->wrap_x};
+    sight_axis y = {.size = (double)size.y, .wraps = cells->wrap_y};
+    if (!measure(&x, from.x, to.x, cells->origin.x, wrap.x, cells->columns, slack) ||
+        !measure(&y, from.y, to.y, cells->origin.y, wrap.y, cells->rows, slack)) {
+        return false;
+    }
+    const bool flat = fabs(x.change) * y.size >= fabs(y.change) * x.size;
+    const sight view = {flat ? &ground->rows : &ground->columns, flat ? x : y, flat ? y : x,
+                        (double)radius, slack};
+    return is_band_clear(&view);
+}
