@@ -1,4 +1,4 @@
-lamina_sources += files('path.c', 'pathfinder.c')
+lamina_sources += files('path.c', 'pathfinder.c', 'queue.c', 'queue_store.c')
 
 subdir('field')
 subdir('files')
