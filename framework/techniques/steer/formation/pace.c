@@ -1,0 +1,132 @@
+/* Where each member should be, and how long the rest wait for one that is not there. */
+#include "parts.h"
+
+#include <float.h>
+
+static const float USUAL_PATIENCE = 2;
+
+/* In pitches from its place: a member is in it, is near enough to hold nobody up, and brings the
+ * formation to a stand. */
+static const float IN_PLACE = 0.15f;
+static const float NEAR = 0.75f;
+static const float FAR = 3;
+
+/* Of the patience: how long one that is near may fail to get into its place at a halt, as when
+ * another body stands there. */
+static const float SETTLING_SHARE = 0.25f;
+
+/* Times the patience: how long one may keep moving without coming nearer, as on a detour. */
+static const float DETOUR_PATIENCE = 5;
+
+/* Below this share of its speed, a member is getting nowhere. */
+static const float PROGRESS_SHARE = 0.1f;
+
+float lami_pace_speed(const lam_formation *formation) {
+    float slowest = FLT_MAX;
+    float of_all = FLT_MAX;
+    for (uint32_t i = 0; i < formation->member_count; i++) {
+        const lam_marcher *member = &formation->members[i];
+        if (member->speed > 0) {
+            of_all = lam_min(of_all, member->speed);
+            slowest = member->away ? slowest : lam_min(slowest, member->speed);
+        }
+    }
+    return slowest < FLT_MAX ? slowest : of_all < FLT_MAX ? of_all : 0;
+}
+
+/* Its slot has yet to come onto the way, and it is about as far from the start as the slot. */
+static bool is_queueing(const lam_formation *formation, const lam_marcher *member, float distance) {
+    const lam_formation_state *state = formation->state;
+    const float short_of = formation->crumbs[0].along - member->kept.along;
+    return short_of > 0 && distance <= short_of + state->half_width + state->step;
+}
+
+/* Rather than walk back to meet its slot, it lets that come up. */
+static bool is_early(const lam_formation *formation, const lam_marcher *member, lam_vec2 offset) {
+    const lam_formation_state *state = formation->state;
+    const lam_marcher_state *kept = &member->kept;
+    if (state->stage != LAM_FORMATION_MARCHING ||
+        lam_vec2_length_squared(offset) < state->step * state->step / 16) {
+        return false;
+    }
+    const lam_vec2 forward =
+        lami_room_direction(formation, lami_way_stretch(formation, kept->along));
+    const float ahead = lam_vec2_dot(offset, forward);
+    return ahead > fabsf(lam_vec2_cross(forward, offset)) &&
+           ahead < formation_last_crumb(formation)->along - state->front +
+                       (state->finished ? 0 : state->depth) &&
+           !lam_walls_cast(formation->walls, formation->plane, kept->spot, offset, NULL);
+}
+
+void lami_pace_place(const lam_formation *formation, float seconds) {
+    const lam_plane *plane = formation_plane(formation);
+    for (uint32_t i = 0; i < formation->member_count; i++) {
+        lam_marcher *member = &formation->members[i];
+        const lam_vec2 spot = lami_slots_locate(formation, &member->kept);
+        const lam_vec2 moved = lam_plane_offset(plane, member->kept.spot, spot);
+        const lam_vec2 offset = lam_plane_offset(plane, spot, member->position);
+        member->kept.spot = spot;
+        member->placed = true;
+        const bool waits = is_queueing(formation, member, lam_vec2_length(offset)) ||
+                           is_early(formation, member, offset);
+        member->place = waits ? member->position : spot;
+        member->velocity =
+            waits || !(seconds > 0)
+                ? lam_vec2_make(0, 0)
+                : lam_vec2_scale(lam_vec2_limit(moved, member->speed * seconds), 1 / seconds);
+    }
+}
+
+static void watch_member(const lam_formation *formation, lam_marcher *member, float distance,
+                         float pitch, float seconds) {
+    lam_marcher_state *kept = &member->kept;
+    const float patience = lam_or_default(formation->def.patience, USUAL_PATIENCE);
+    const float progress = lam_min(NEAR * pitch, PROGRESS_SHARE * member->speed * patience);
+    const bool is_halted = formation->state->stage == LAM_FORMATION_HALTED;
+    const bool is_excused = member->away || distance <= (is_halted ? IN_PLACE : NEAR) * pitch;
+    const bool was_given_up = kept->late >= FORMATION_MOST_LENGTH;
+    kept->stalled += seconds;
+    kept->late += seconds;
+    if (is_excused ||
+        lam_plane_distance(formation_plane(formation), kept->mark, member->position) > progress) {
+        kept->mark = member->position;
+        kept->stalled = 0;
+    }
+    if (is_excused || (distance < kept->nearest - progress && (is_halted || !was_given_up))) {
+        kept->nearest = distance;
+        kept->late = 0;
+    }
+    member->lost = distance > NEAR * pitch &&
+                   (kept->stalled > patience || kept->late > DETOUR_PATIENCE * patience);
+}
+
+static bool has_settled(const lam_formation *formation, const lam_marcher *member, float pitches) {
+    const float patience = lam_or_default(formation->def.patience, USUAL_PATIENCE);
+    return pitches <= IN_PLACE ||
+           (pitches <= NEAR && member->kept.late > SETTLING_SHARE * patience);
+}
+
+float lami_pace_watch(const lam_formation *formation, float seconds) {
+    lam_formation_state *state = formation->state;
+    uint32_t keeping_up = 0;
+    uint32_t lost = 0;
+    bool settled = true;
+    float furthest = 0;
+    for (uint32_t i = 0; i < formation->member_count; i++) {
+        lam_marcher *member = &formation->members[i];
+        const float pitch = lami_formation_pitch(&formation->def, member->kept.slot.radius);
+        const float distance =
+            lam_plane_distance(formation_plane(formation), member->position, member->place);
+        watch_member(formation, member, distance, pitch, seconds);
+        lost += member->lost && member->kept.late < FORMATION_MOST_LENGTH;
+        if (!member->away && !member->lost) {
+            keeping_up++;
+            furthest = lam_max(furthest, distance / pitch);
+            settled = settled && has_settled(formation, member, distance / pitch);
+        }
+    }
+    state->stuck = !state->arrived && lost > keeping_up;
+    state->arrived = state->stage == LAM_FORMATION_HALTED &&
+                     (state->arrived || (settled && keeping_up > 0 && !state->stuck));
+    return state->stuck || keeping_up == 0 ? 0 : lam_clamp((FAR - furthest) / (FAR - NEAR), 0, 1);
+}
