@@ -1,7 +1,9 @@
 #include "cli.h"
 
 #include <lamina/base/names.h>
+#include <lamina/base/number.h>
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -75,4 +77,42 @@ int cli_read_options(const cli_command *command, int count, char **arguments,
         *option->value = equals ? equals + 1 : arguments[++i];
     }
     return operands;
+}
+
+bool cli_read_count(const cli_command *command, const char *option, const char *text,
+                    uint32_t least, uint32_t most, uint32_t *count) {
+    double number = *count;
+    if (text && (!*text || lam_number_read(text, &number) != strlen(text) || number < least ||
+                 number > most || number != floor(number))) {
+        cli_misuse(command, "%s takes a whole number from %u to %u, not '%s'", option, least, most, text);
+        return false;
+    }
+    *count = (uint32_t)number;
+    return true;
+}
+
+char *cli_put_number(char *text, double value, int decimals) {
+    double scaled = fabs(value);
+    for (int i = 0; i < decimals; i++) {
+        scaled *= 10;
+    }
+    if (!(scaled < (double)INT64_MAX)) {
+        return text + lam_format(text, CLI_NUMBER_LENGTH, "%.*f", decimals, value);
+    }
+    uint64_t rest = (uint64_t)llrint(scaled);
+    if (value < 0 && rest > 0) {
+        *text++ = '-';
+    }
+    char digits[CLI_NUMBER_LENGTH];
+    int count = 0;
+    for (; rest > 0 || count <= decimals; rest /= 10) {
+        digits[count++] = (char)('0' + rest % 10);
+    }
+    while (count > 0) {
+        if (count == decimals) {
+            *text++ = '.';
+        }
+        *text++ = digits[--count];
+    }
+    return text;
 }

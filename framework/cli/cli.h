@@ -31,11 +31,24 @@ typedef struct cli_command {
 extern const cli_command cli_check;
 extern const cli_command cli_graph;
 extern const cli_command cli_fuzzy;
+extern const cli_command cli_path;
+extern const cli_command cli_crowd;
 
 /* Takes the options out of the arguments, and returns how many operands are left at their start.
  * Returns -1, having said why, for an unknown option or one that lacks its value. */
 int cli_read_options(const cli_command *command, int count, char **arguments,
                      const cli_option *options, uint32_t option_count);
+
+/* Reads an option's value, unless `text` is NULL. Returns false, having said why, for a bad one. */
+bool cli_read_count(const cli_command *command, const char *option, const char *text,
+                    uint32_t least, uint32_t most, uint32_t *count);
+
+enum {
+    CLI_NUMBER_LENGTH = 64 /* bytes: any float, with up to 20 decimals */
+};
+
+/* As "%.*f" but many times quicker, and never "-0". Returns the end, and writes no zero byte. */
+char *cli_put_number(char *text, double value, int decimals);
 
 /* Each writes a line to standard error. cli_misuse() adds the usage, and returns CLI_MISUSED. */
 void cli_say(const char *format, ...) LAM_PRINTF(1, 2);

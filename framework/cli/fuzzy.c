@@ -1,5 +1,6 @@
 /* `lamina fuzzy`: runs an engine on rows of numbers. */
 #include "cli.h"
+#include "files.h"
 
 #include <lamina/base/number.h>
 #include <lamina/techniques/decide/fll.h>
@@ -16,41 +17,14 @@ enum {
 
 /* ---- The engine ---- */
 
-static bool read_file(const char *path, lam_writer *bytes) {
-    FILE *file = fopen(path, "rb");
-    if (!file) {
-        cli_say("cannot read '%s': %s", path, strerror(errno));
-        return false;
-    }
-    /* A little past the limit is enough for the reader to refuse it. */
-    char block[4096];
-    for (size_t size = 1; size > 0 && bytes->size <= LAM_FLL_MAX_BYTES && !bytes->failed;) {
-        size = fread(block, 1, sizeof block, file);
-        lam_write_bytes(bytes, block, size);
-    }
-    lam_write_text(bytes, "%s", "");
-    const bool failed = ferror(file) || bytes->failed;
-    if (failed) {
-        cli_say("cannot read '%s': %s", path, strerror(errno));
-    }
-    fclose(file);
-    return !failed;
-}
-
 static lam_fuzzy_engine *load_engine(const char *path) {
-    lam_writer text = {0};
-    lam_fuzzy_engine *engine = NULL;
-    if (read_file(path, &text)) {
-        lam_draft draft = {0};
-        const lam_file file = {path, (const char *)text.bytes, text.size};
-        const lam_fuzzy_engine_def *def = lam_fll_read(&draft, &file);
-        engine = def ? lam_fuzzy_engine_create(def, NULL) : NULL;
-        text.size = 0;
-        lam_draft_write_faults(&draft, &text);
-        fwrite(text.bytes, 1, text.size, stderr);
-        lam_draft_release(&draft);
-    }
-    lam_writer_release(&text);
+    lam_draft draft = {0};
+    lam_file file;
+    const lam_fuzzy_engine_def *def =
+        cli_read_file(&draft, path, LAM_FLL_MAX_BYTES, &file) ? lam_fll_read(&draft, &file) : NULL;
+    lam_fuzzy_engine *engine = def ? lam_fuzzy_engine_create(def, NULL) : NULL;
+    cli_tell_faults(&draft);
+    lam_draft_release(&draft);
     return engine;
 }
 

@@ -12,6 +12,8 @@ static const cli_command *const commands[] = {
     &cli_graph,
 #endif
     &cli_fuzzy,
+    &cli_path,
+    &cli_crowd,
     NULL,
 };
 

@@ -1,7 +1,13 @@
 cli_sources = files(
   'cli.c',
+  'crowd.c',
+  'crowd_record.c',
+  'crowd_table.c',
+  'files.c',
   'fuzzy.c',
   'main.c',
+  'path.c',
+  'path_methods.c',
 )
 cli_needs = [lamina_dep]
 cli_args = []
@@ -13,6 +19,12 @@ if lamina_data_dep.found()
     cli_needs += lamina_lua_dep
     cli_args += '-DCLI_HAS_LUA'
   endif
+endif
+if lamina_sdl_dep.found()
+  cli_sources += files('picture.c')
+  cli_needs += lamina_sdl_dep
+else
+  cli_sources += files('picture_absent.c')
 endif
 
 lamina_tool = executable(

@@ -1,0 +1,36 @@
+#include "path.h"
+
+#include <string.h>
+
+static bool open_jump(path_router *router, lam_error *error) {
+    router->finder = lam_terrain_pathfinder(router->terrain, NULL, error);
+    return router->finder != NULL;
+}
+
+static bool open_a_star(path_router *router, lam_error *error) {
+    const lam_terrain_search_def def = {.method = LAM_TERRAIN_A_STAR};
+    router->finder = lam_terrain_pathfinder(router->terrain, &def, error);
+    return router->finder != NULL;
+}
+
+static lam_path search(path_router *router, const lam_path_query *query, lam_error *error) {
+    return lam_pathfinder_find(router->finder, query, error);
+}
+
+const path_method *cli_find_method(const char *name, lam_hint *hint) {
+    static const path_method methods[] = {
+        {"jump", true, open_jump, search},
+        {"a-star", true, open_a_star, search},
+    };
+    for (uint32_t i = 0; i < LAM_COUNT(methods); i++) {
+        if (strcmp(methods[i].name, name) == 0) {
+            return &methods[i];
+        }
+        lam_hint_offer(hint, methods[i].name);
+    }
+    return NULL;
+}
+
+void cli_close_router(path_router *router) {
+    lam_pathfinder_destroy(router->finder);
+}
