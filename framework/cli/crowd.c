@@ -41,8 +41,10 @@ static bool spawn(lam_world *world, lam_archetype kind, const crowd_agent *row) 
     }
     const lam_goal goal = {LAM_GOAL_ARRIVE, .position = row->goal};
     return lam_fact_set_float(world, agent, lam_fact_find(world, "speed"), row->speed) == LAM_OK &&
-           lam_fact_set_float(world, agent, lam_fact_find(world, "priority"), row->priority) == LAM_OK &&
-           lam_signal_write(world, agent, LAM_SIGNAL_MOVE, "orders", &(lam_write){LAM_PAYLOAD(goal)}) == LAM_OK;
+           lam_fact_set_float(world, agent, lam_fact_find(world, "priority"), row->priority) ==
+               LAM_OK &&
+           lam_signal_write(world, agent, LAM_SIGNAL_MOVE, "orders",
+                            &(lam_write){LAM_PAYLOAD(goal)}) == LAM_OK;
 }
 
 static bool populate(lam_world *world, const crowd_table *table) {
@@ -57,7 +59,8 @@ static bool populate(lam_world *world, const crowd_table *table) {
         .source_count = 1,
     };
     const lam_archetype walker = lam_archetype_create(world, &def);
-    const lam_archetype pillar = lam_archetype_create(world, &(lam_archetype_def){.name = "pillar"});
+    const lam_archetype pillar =
+        lam_archetype_create(world, &(lam_archetype_def){.name = "pillar"});
     bool is_sound = walker.id != 0 && pillar.id != 0;
     for (uint32_t i = 0; is_sound && i < table->count; i++) {
         is_sound = spawn(world, table->agents[i].speed > 0 ? walker : pillar, &table->agents[i]);
@@ -66,7 +69,8 @@ static bool populate(lam_world *world, const crowd_table *table) {
 }
 
 /* Takes the terrain, which may be NULL, even when it fails. */
-static lam_world *create_world(const crowd_options *options, const crowd_table *table, lam_terrain *terrain) {
+static lam_world *create_world(const crowd_options *options, const crowd_table *table,
+                               lam_terrain *terrain) {
     const lam_world_def def = {.layers = {{lam_motion_layer()}},
                                .tick_rate = 1 / CROWD_STEP_SECONDS,
                                .threads = options->threads,
@@ -76,7 +80,7 @@ static lam_world *create_world(const crowd_options *options, const crowd_table *
     if (!world) {
         cli_say("%s", error.message);
     }
-    if (!world || (terrain && lam_navigation_add(world, &(lam_navigation_def){.terrain = terrain}) != LAM_OK)) {
+    if (!world || (terrain && lam_world_report(world, LAM_UNSUPPORTED, "no map yet") != LAM_OK)) {
         lam_terrain_destroy(terrain);
     } else if (populate(world, table)) {
         return world;
@@ -153,20 +157,22 @@ static bool simulate(const crowd_options *options, lam_world *world, crowd_recor
     return false;
 }
 
-static bool conclude(const crowd_options *options, const lam_world *world, const crowd_record *record,
-                     const lam_terrain *terrain) {
+static bool conclude(const crowd_options *options, const lam_world *world,
+                     const crowd_record *record, const lam_terrain *terrain) {
     char summary[LAM_ERROR_LENGTH];
     cli_record_summarise(record, world, summary, sizeof summary);
     if (!options->quiet) {
         fflush(stdout);
         fprintf(stderr, "%s\n", summary);
     }
-    const cli_picture picture = {cli_file_name(options->agents), summary, terrain, record->trails,
-                                 record->table->count, .is_crowd = true};
+    const cli_picture picture = {
+        cli_file_name(options->agents), summary,         terrain, record->trails,
+        record->table->count,           .is_crowd = true};
     return !options->png || cli_draw(&picture, options->png);
 }
 
-static bool run_scene(const crowd_options *options, const crowd_table *table, lam_terrain *terrain) {
+static bool run_scene(const crowd_options *options, const crowd_table *table,
+                      lam_terrain *terrain) {
     lam_world *world = create_world(options, table, terrain);
     crowd_record record;
     const bool has_room = cli_record_begin(&record, table, options->png != NULL);
@@ -195,7 +201,8 @@ static bool read_options(int count, char **arguments, crowd_options *chosen) {
     }
     chosen->agents = arguments[0];
     chosen->until_settled = !steps;
-    return count == 1 && cli_read_count(&cli_crowd, "--steps", steps, 0, MOST_STEPS, &chosen->steps) &&
+    return count == 1 &&
+           cli_read_count(&cli_crowd, "--steps", steps, 0, MOST_STEPS, &chosen->steps) &&
            cli_read_count(&cli_crowd, "--every", every, 1, MOST_STEPS, &chosen->every) &&
            cli_read_count(&cli_crowd, "--threads", threads, 1, MOST_THREADS, &chosen->threads);
 }
@@ -210,7 +217,8 @@ static int run(int count, char **arguments) {
     }
     lam_draft draft = {0};
     crowd_table table = {0};
-    lam_terrain *terrain = options.map ? cli_read_map(&draft, options.map, lam_vec2_make(0, 0)) : NULL;
+    lam_terrain *terrain =
+        options.map ? cli_read_map(&draft, options.map, lam_vec2_make(0, 0)) : NULL;
     cli_read_agents(&draft, options.agents, terrain, &table);
     bool is_done = false;
     if (cli_tell_faults(&draft)) {
@@ -226,8 +234,10 @@ const cli_command cli_crowd = {
     "crowd",
     "AGENTS.csv [--map MAP] [--steps N] [--every K] [options]",
     "walk a crowd to its goals, and print where each agent is",
-    "Reads a table with the columns x, y, goal_x, goal_y, radius and speed, and optionally priority.\n"
-    "Prints the CSV step,id,x,y at step 0 and each K-th, at 0.1 s a step. Ids are row numbers from\n"
+    "Reads a table with the columns x, y, goal_x, goal_y, radius and speed, and optionally "
+    "priority.\n"
+    "Prints the CSV step,id,x,y at step 0 and each K-th, at 0.1 s a step. Ids are row numbers "
+    "from\n"
     "0. A summary goes to standard error. AGENTS.csv may be - for standard input.\n"
     "\n"
     "  --map MAP    walls, as a Moving AI map; cell (c, r) covers c..c+1, r..r+1\n"

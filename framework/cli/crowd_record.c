@@ -11,7 +11,8 @@ enum {
 };
 
 bool cli_record_begin(crowd_record *record, const crowd_table *table, bool keeps_trails) {
-    *record = (crowd_record){table, .index = lam_spatial_create(&(lam_plane){0}, NULL, NULL)};
+    const lam_plane flat = {{0, 0}};
+    *record = (crowd_record){table, .index = lam_spatial_create(&flat, NULL, NULL)};
     if (!keeps_trails || table->count == 0) {
         return record->index != NULL;
     }
@@ -19,7 +20,8 @@ bool cli_record_begin(crowd_record *record, const crowd_table *table, bool keeps
     record->trail_capacity = share < LONGEST_TRAIL ? share : LONGEST_TRAIL;
     record->trails = lam_arena_allocate(&record->arena, table->count, sizeof *record->trails);
     record->spacings = lam_arena_allocate(&record->arena, table->count, sizeof *record->spacings);
-    lam_vec2 *points = lam_arena_allocate(&record->arena, (size_t)table->count * record->trail_capacity, sizeof *points);
+    lam_vec2 *points = lam_arena_allocate(
+        &record->arena, (size_t)table->count * record->trail_capacity, sizeof *points);
     if (!record->index || !record->trails || !record->spacings || !points) {
         return false;
     }
@@ -72,7 +74,8 @@ typedef struct overlap_search {
 static bool note_overlap(void *context, const lam_spatial_item *item, lam_vec2 offset) {
     overlap_search *search = context;
     if (item->id != search->id) {
-        search->deepest = lam_max(1 - lam_vec2_length(offset) / (search->radius + item->radius), search->deepest);
+        search->deepest =
+            lam_max(1 - lam_vec2_length(offset) / (search->radius + item->radius), search->deepest);
     }
     return search->deepest < 1;
 }
@@ -94,7 +97,8 @@ bool cli_record_step(crowd_record *record, const lam_world *world) {
     for (; search.id < roster.count && search.deepest < 1; search.id++) {
         const lam_body *body = &roster.bodies[search.id];
         search.radius = body->radius;
-        lam_spatial_query(record->index, &(lam_spatial_filter){body->position, body->radius}, note_overlap, &search);
+        lam_spatial_query(record->index, &(lam_spatial_filter){body->position, body->radius},
+                          note_overlap, &search);
     }
     record->steps = lam_world_tick(world);
     record->overlap_step = search.deepest > record->overlap ? record->steps : record->overlap_step;
@@ -102,7 +106,15 @@ bool cli_record_step(crowd_record *record, const lam_world *world) {
     return true;
 }
 
-typedef enum fate { HOME, NEAR, UNREACHABLE, STUCK, STANDING, ON_THE_WAY, FATE_COUNT } fate;
+typedef enum fate {
+    HOME,
+    NEAR,
+    UNREACHABLE,
+    STUCK,
+    STANDING,
+    ON_THE_WAY,
+    FATE_COUNT
+} fate;
 
 typedef struct census {
     uint32_t counts[FATE_COUNT];
@@ -135,7 +147,8 @@ bool cli_crowd_has_settled(const crowd_table *table, const lam_world *world) {
     return taken.counts[ON_THE_WAY] + taken.counts[STUCK] + taken.moving == 0;
 }
 
-void cli_record_summarise(const crowd_record *record, const lam_world *world, char *text, size_t size) {
+void cli_record_summarise(const crowd_record *record, const lam_world *world, char *text,
+                          size_t size) {
     static const char *const words[FATE_COUNT] = {
         [HOME] = "home",   [NEAR] = "as near as there is room", [UNREACHABLE] = "unreachable",
         [STUCK] = "stuck", [STANDING] = "with no speed",        [ON_THE_WAY] = "on the way",
@@ -151,11 +164,12 @@ void cli_record_summarise(const crowd_record *record, const lam_world *world, ch
         }
     }
     if (record->overlap >= 0.0005f) {
-        lam_write_text(&line, "; deepest overlap %.1f%% of a body, at step %u", 100 * (double)record->overlap,
-                       record->overlap_step);
+        lam_write_text(&line, "; deepest overlap %.1f%% of a body, at step %u",
+                       100 * (double)record->overlap, record->overlap_step);
     } else {
         lam_write_text(&line, "; no overlap");
     }
-    lam_format(text, size, "%s", line.failed ? "out of memory for a summary" : (const char *)line.bytes);
+    lam_format(text, size, "%s",
+               line.failed ? "out of memory for a summary" : (const char *)line.bytes);
     lam_writer_release(&line);
 }

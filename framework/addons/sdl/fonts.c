@@ -19,7 +19,7 @@ static const char *const usual_folders[] = {
     "C:/Windows/Fonts",
 };
 
-static TTF_Font *open_font(const font_cache *cache, lam_face face, int32_t pixels) {
+static TTF_Font *open_font(const font_cache *cache, lam_typeface face, int32_t pixels) {
     char path[FONT_PATH_LENGTH + 32];
     snprintf(path, sizeof path, "%s/%s", cache->folder, file_names[face]);
     return TTF_OpenFont(path, pixels);
@@ -29,7 +29,7 @@ static TTF_Font *open_font(const font_cache *cache, lam_face face, int32_t pixel
 static const char *try_folder(font_cache *cache, const char *folder) {
     snprintf(cache->folder, sizeof cache->folder, "%s", folder);
     for (uint32_t i = 0; i < LAM_COUNT(file_names); i++) {
-        TTF_Font *font = open_font(cache, (lam_face)i, 12);
+        TTF_Font *font = open_font(cache, (lam_typeface)i, 12);
         if (!font) {
             return file_names[i];
         }
@@ -81,7 +81,7 @@ void lam_fonts_close(font_cache *cache) {
     }
 }
 
-sized_font *lam_fonts_find(font_cache *cache, lam_face face, int32_t pixels) {
+sized_font *lam_fonts_find(font_cache *cache, lam_typeface face, int32_t pixels) {
     if ((uint32_t)face >= LAM_COUNT(file_names)) {
         return NULL;
     }

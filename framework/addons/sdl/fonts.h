@@ -21,7 +21,7 @@ typedef struct glyph {
 
 typedef struct sized_font {
     TTF_Font *font; /* NULL in an empty slot */
-    lam_face face;
+    lam_typeface face;
     int32_t pixels;
     int32_t middle; /* from the top of an image to halfway up the capitals */
     uint64_t last_use;
@@ -40,7 +40,7 @@ lam_status lam_fonts_open(font_cache *cache, const char *folder, lam_error *erro
 void lam_fonts_close(font_cache *cache);
 
 /* Each result is good until the next such call. The font is NULL if it cannot be opened. */
-sized_font *lam_fonts_find(font_cache *cache, lam_face face, int32_t pixels);
+sized_font *lam_fonts_find(font_cache *cache, lam_typeface face, int32_t pixels);
 const glyph *lam_fonts_glyph(sized_font *font, uint32_t code);
 
 #endif

@@ -135,11 +135,11 @@ LAM_API void lam_canvas_glow(lam_canvas *canvas, lam_vec2 center, float radius, 
 
 /* ---- Text: one line of UTF-8, always upright. Glyphs are cached, so it may change freely. ---- */
 
-typedef enum lam_face {
+typedef enum lam_typeface {
     LAM_FACE_REGULAR,
     LAM_FACE_BOLD,
     LAM_FACE_MONO,
-} lam_face;
+} lam_typeface;
 
 typedef enum lam_align {
     LAM_ALIGN_LEFT,
@@ -150,7 +150,7 @@ typedef enum lam_align {
 typedef struct lam_text_style {
     lam_color color;
     float size; /* of the font; 14 screen units. Keep to a dozen sizes at a time */
-    lam_face face;
+    lam_typeface face;
     lam_align align;
     float spacing; /* added between letters */
 } lam_text_style;
