@@ -1,6 +1,8 @@
 /* Choosing a file's format, and reading files from the disk. */
 #include "parse.h"
 
+#include <lamina/base/text.h>
+
 #include <lamina/core/resource.h>
 
 #include <errno.h>
@@ -60,7 +62,7 @@ static const lam_value *parse_text(lam_draft *draft, const lam_file *file) {
                            is_json ? "JSON" : "YAML");
         return NULL;
     }
-    char *text = lami_text_decode(draft, file);
+    char *text = lam_text_decode(draft, file, SIZE_MAX);
     if (!text) {
         return NULL;
     }

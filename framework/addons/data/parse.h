@@ -6,10 +6,6 @@
 
 /* ---- Text ---- */
 
-/* The file as valid UTF-8, with no byte-order mark or control character, and "\n" after each line.
- * It lies in the draft's memory, and may be changed. NULL after a fault. */
-char *lami_text_decode(lam_draft *draft, const lam_file *file);
-
 /* A position in such a text. Start from `{text, {path, 1, 1}}`. */
 typedef struct lami_cursor {
     const char *at;

@@ -1,40 +1,90 @@
-#include "../plan.h"
+/* The way in to way-finding: which goals need it, and by which method. */
+#include "trip.h"
 
-static const lam_setting settings[] = {{LAM_SETTING(lam_navigate_def, on, LAM_SET_TEXT)}};
-const lam_form lami_routing_form = {LAM_FORM("navigate", lam_navigate_def, settings), .main = "on"};
+static bool is_for_a_place(uint32_t kind) {
+    return kind == LAM_GOAL_ARRIVE || kind == LAM_GOAL_SEEK || kind == LAM_GOAL_PURSUE ||
+           kind == LAM_GOAL_INTERCEPT;
+}
 
-lam_status lami_routing_attach(lam_world *world) {
-    (void)world;
-    return LAM_OK;
+/* A trait may be shifted to anything, and a search must not be refused for it. */
+static float caution_of(const routing_trip *trip) {
+    const float caution = lam_self_float(trip->self, trip->plan->caution);
+    return trip->ground->parts.has_danger && caution > 0 ? lam_min(caution, LAM_NEVER) : 0;
 }
-void lami_routing_declare(lam_builder *builder, const lam_navigate_def *def) {
-    (void)builder;
-    (void)def;
+
+static void prepare(routing_trip *trip) {
+    const routing_plan *plan = trip->plan;
+    lam_self *self = trip->self;
+    trip->size = routing_size(self, trip->task);
+    trip->who.radius = trip->task->body->radius;
+    trip->who.caution = caution_of(trip);
+    for (uint32_t i = 0; i < plan->ability_count; i++) {
+        const routing_ability *ability = &plan->abilities[i];
+        if (!ability->when || lam_expression_holds(ability->when, self->facts)) {
+            trip->who.abilities[i] = ability->link;
+            trip->able |= (uint8_t)(1U << i);
+        }
+    }
+    trip->looking = self->tick >= trip->state->look_at;
+    if (trip->looking) {
+        /* Those who set out together take turns from then on. */
+        trip->state->look_at =
+            self->tick + plan->look_ticks - (self->tick + self->agent.index) % plan->look_ticks;
+    }
 }
-void lami_routing_bind(lam_builder *builder, const lam_navigate_def *def) {
-    (void)builder;
-    (void)def;
+
+static lam_vec2 find_way(lam_self *self, motion_task *task, lam_vec2 straight) {
+    const routing_plan *plan = routing_plan_of(self);
+    const uint32_t kind = task->goal.kind;
+    const bool fleeing = motion_is_flight(kind);
+    const bool feels = plan->method > LAM_NAVIGATE_STRAIGHT;
+    if (!feels && (!*plan->ground || plan->method == LAM_NAVIGATE_STRAIGHT)) {
+        return straight;
+    }
+    if (!fleeing && !is_for_a_place(kind) && !(feels && kind == LAM_GOAL_WANDER)) {
+        return straight;
+    }
+    if (motion_flag(self, ((const motion_plan *)self->plan)->arrived)) {
+        lami_routing_lower_flag(self);
+        if (fleeing || kind == LAM_GOAL_ARRIVE) {
+            lami_routing_let_go(self, lam_self_state(self, plan->state));
+            return straight;
+        }
+    }
+    if (feels) {
+        return lami_routing_feel(self, task, straight);
+    }
+    routing_trip trip = {self,          task,    plan, lam_self_state(self, plan->state),
+                         *plan->ground, straight};
+    prepare(&trip);
+    return fleeing ? lami_routing_flee(&trip) : lami_routing_navigate(&trip);
 }
-void lami_routing_after(lam_world *world) {
-    (void)world;
-}
+
 lam_vec2 lami_routing_steer(lam_self *self, motion_task *task, lam_vec2 straight) {
-    (void)self;
     task->way = (motion_way){task->offset, task->distance};
-    return straight;
+    return lami_routing_recover(self, task, find_way(self, task, straight));
 }
+
+void lami_routing_lower_flag(lam_self *self) {
+    const lam_own_slot flag = routing_plan_of(self)->unreachable;
+    if (motion_flag(self, flag)) {
+        *(bool *)lam_self_edit(self, flag) = false;
+        lam_self_explain(self, flag);
+    }
+}
+
 void lami_routing_forget(lam_self *self) {
-    (void)self;
+    routing_state *state = lam_self_state(self, routing_plan_of(self)->state);
+    lami_routing_let_go(self, state);
+    *state = (routing_state){0};
+    lami_routing_lower_flag(self);
+    lami_routing_forget_feeling(self);
+    lami_routing_forget_recovery(self);
 }
-bool lami_routing_try_again(lam_self *self, const motion_task *task) {
-    (void)self;
-    (void)task;
-    return false;
-}
+
 const lam_walls *lami_routing_walls(const lam_self *self) {
-    return lam_world_walls(self->world);
-}
-void lami_routing_draw(const lam_view *view, const lam_draw *draw) {
-    (void)view;
-    (void)draw;
+    const routing_plan *plan = routing_plan_of(self);
+    const navigation *ground = plan->method != LAM_NAVIGATE_STRAIGHT ? *plan->ground : NULL;
+    const lam_walls *walls = ground ? lam_pathfinder_walls(ground->parts.finder) : NULL;
+    return walls && walls->cast ? walls : lam_world_walls(self->world);
 }

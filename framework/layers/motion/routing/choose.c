@@ -1,0 +1,176 @@
+/* Chooses between going straight, a path and a field, and knows when to choose again. */
+#include "trip.h"
+
+/* A goal that has moved by the first share of the way to it gets a new way. Beyond the second it is
+ * another place, and the old way is no use in the meantime. */
+static const float DRIFT_SHARE = 0.15f;
+static const float JUMP_SHARE = 0.5f;
+
+/* The straight way need only be clear until it is this far inside the goal's reach. */
+static const float REACH_SHARE = 0.9f;
+
+lam_leg lami_routing_leg(const routing_trip *trip, lam_vec2 to, float share) {
+    lam_traveller who = trip->who;
+    who.radius *= share;
+    return lam_pathfinder_leg(trip->ground->parts.finder, &who, trip->task->body->position,
+                              (lam_waypoint){to});
+}
+
+/* Where going straight would end. The goal itself may be a building, or hard against a wall. */
+static lam_vec2 straight_end(const routing_trip *trip) {
+    const motion_task *task = trip->task;
+    const bool stops = task->goal.kind == LAM_GOAL_ARRIVE || task->goal.kind == LAM_GOAL_PURSUE;
+    const float spared = REACH_SHARE * (stops ? task->reach : lam_min(task->reach, trip->size));
+    const float share = task->distance > spared ? 1 - spared / task->distance : 0;
+    return lam_vec2_advance(task->body->position, task->offset, share);
+}
+
+static void put_off_rethinking(const routing_trip *trip) {
+    const routing_plan *plan = trip->plan;
+    const uint32_t ticks = plan->rethink_ticks > 0 ? plan->rethink_ticks
+                           : trip->who.caution > 0 ? plan->danger_rethink_ticks
+                                                   : 0;
+    const uint32_t tick = trip->self->tick;
+    trip->state->rethink_at = ticks > 0 && ticks < UINT32_MAX - tick ? tick + ticks : UINT32_MAX;
+    trip->state->able = trip->able;
+}
+
+void lami_routing_let_go(lam_self *self, routing_state *state) {
+    navigation *ground = *routing_plan_of(self)->ground;
+    if (ground && (state->mode == ROUTING_PATH || state->mode == ROUTING_HALTED)) {
+        lami_navigation_drop(self, ground);
+    }
+    lami_routing_leave_link(self, state);
+    state->mode = ROUTING_UNDECIDED;
+}
+
+bool lami_routing_go_straight(routing_trip *trip, lam_leg least, float share) {
+    if (lami_routing_leg(trip, straight_end(trip), share) < least) {
+        return false;
+    }
+    routing_state *state = trip->state;
+    lami_routing_let_go(trip->self, state);
+    lami_routing_lower_flag(trip->self);
+    state->mode = ROUTING_STRAIGHT;
+    state->goal = trip->task->goal.position;
+    state->revision = lam_pathfinder_revision(trip->ground->parts.finder);
+    return true;
+}
+
+lam_path_query lami_routing_query(const routing_trip *trip, lam_vec2 goal) {
+    const motion_task *task = trip->task;
+    return (lam_path_query){
+        .from = task->body->position,
+        .to = goal,
+        .who = trip->who,
+        .snap = lam_min(lam_max(task->reach, 2 * trip->size) + trip->ground->parts.grain,
+                        LAM_MAX_LENGTH),
+        .step_limit = trip->plan->step_limit,
+        .partial = !trip->plan->stay,
+        .smooth = true,
+    };
+}
+
+void lami_routing_ask(routing_trip *trip, bool fresh) {
+    routing_state *state = trip->state;
+    lam_self *self = trip->self;
+    fresh = fresh || (state->mode != ROUTING_PATH && state->mode != ROUTING_HALTED);
+    state->goal = trip->task->goal.position;
+    const lam_path_query query = lami_routing_query(trip, state->goal);
+    lami_navigation_request(self, trip->ground, &query, trip->task->winner.priority, fresh);
+    if (fresh) {
+        lami_routing_leave_link(self, state);
+        state->mode = ROUTING_PATH;
+        state->next = UINT32_MAX;
+        state->edition = lam_path_queue_path(trip->ground->parts.queue, self->agent.index).edition;
+    }
+}
+
+lam_vec2 lami_routing_stand(const routing_trip *trip) {
+    trip->task->way =
+        (motion_way){.remaining = trip->task->distance, .turns = true, .waiting = true};
+    return lam_vec2_make(0, 0);
+}
+
+lam_vec2 lami_routing_wait(routing_trip *trip) {
+    /* Over dear ground it may as well set out, rather than halt for the moment that a search takes.
+     */
+    if (lami_routing_leg(trip, straight_end(trip), 1) != LAM_LEG_BLOCKED) {
+        return trip->straight;
+    }
+    return lami_routing_stand(trip);
+}
+
+static bool is_edited_ahead(const routing_trip *trip) {
+    const lam_pathfinder *finder = trip->ground->parts.finder;
+    const uint32_t since = trip->state->revision;
+    trip->state->revision = lam_pathfinder_revision(finder);
+    if (since == trip->state->revision) {
+        return false;
+    }
+    const lam_vec2 from = trip->task->body->position;
+    const lam_vec2 to = lam_vec2_add(from, trip->task->offset);
+    const float radius = trip->who.radius;
+    return lam_pathfinder_touched(
+        finder, since,
+        lam_vec2_make(lam_min(from.x, to.x) - radius, lam_min(from.y, to.y) - radius),
+        lam_vec2_make(lam_max(from.x, to.x) + radius, lam_max(from.y, to.y) + radius));
+}
+
+/* Returns whether it has asked for a fresh path, of which the queue knows nothing yet. */
+static bool choose(routing_trip *trip, bool jumped) {
+    put_off_rethinking(trip);
+    const float share = trip->state->mode == ROUTING_STRAIGHT && !jumped ? ROUTING_KEEP_SHARE : 1;
+    if (jumped) {
+        lami_routing_let_go(trip->self, trip->state);
+        lami_routing_lower_flag(trip->self);
+    }
+    if (lami_routing_go_straight(trip, LAM_LEG_BEST, share) || lami_routing_join_field(trip)) {
+        return false;
+    }
+    const bool fresh = trip->state->mode != ROUTING_PATH && trip->state->mode != ROUTING_HALTED;
+    lami_routing_ask(trip, fresh);
+    return fresh;
+}
+
+static bool must_choose(routing_trip *trip, float moved) {
+    const routing_state *state = trip->state;
+    const motion_task *task = trip->task;
+    if (state->mode == ROUTING_UNDECIDED || state->mode > ROUTING_FIELD ||
+        moved > lam_max(task->slack, DRIFT_SHARE * task->distance)) {
+        return true;
+    }
+    if (state->able != trip->able || trip->self->tick >= state->rethink_at) {
+        return true;
+    }
+    return state->mode == ROUTING_STRAIGHT && (is_edited_ahead(trip) || trip->looking) &&
+           lami_routing_leg(trip, straight_end(trip), ROUTING_KEEP_SHARE) == LAM_LEG_BLOCKED;
+}
+
+lam_vec2 lami_routing_navigate(routing_trip *trip) {
+    routing_state *state = trip->state;
+    const motion_task *task = trip->task;
+    /* A link is seen through, whatever has changed: nobody turns round in the middle of a jump. */
+    if (!state->linking) {
+        const float moved = lam_plane_distance(trip->self->plane, state->goal, task->goal.position);
+        if (must_choose(trip, moved)) {
+            if (choose(trip, moved > lam_max(2 * trip->size, JUMP_SHARE * task->distance))) {
+                return lami_routing_wait(trip);
+            }
+        } else if (trip->looking && state->mode != ROUTING_STRAIGHT) {
+            lami_routing_go_straight(trip, LAM_LEG_BEST, 1);
+        }
+    }
+    if (state->mode == ROUTING_STRAIGHT) {
+        return trip->straight;
+    }
+    if (state->mode != ROUTING_FIELD) {
+        return lami_routing_follow(trip);
+    }
+    lam_vec2 velocity;
+    if (lami_routing_follow_field(trip, &velocity)) {
+        return velocity;
+    }
+    lami_routing_ask(trip, true);
+    return lami_routing_wait(trip);
+}

@@ -1,0 +1,259 @@
+/* Follows a path: cuts its corners where it can, slows for sharp ones, and takes special links. */
+#include "trip.h"
+
+/* In sizes: how near counts as on a point; how near a turn it starts to look round it; and how wide
+ * it may swing there. */
+static const float ON_POINT = 0.25f;
+static const float NEAR_TURN = 2;
+static const float SWING = 0.2f;
+
+/* A point that lies between two updates is never further than half a stride from both. */
+static const float ON_POINT_IN_STRIDES = 0.6f;
+
+/* One look passes no more points than this, so that its cost is bounded. */
+enum {
+    MOST_PASSED = 4
+};
+
+static lam_vec2 offset_to(const routing_trip *trip, lam_vec2 point) {
+    return lam_plane_offset(trip->self->plane, trip->task->body->position, point);
+}
+
+static float on_point(const routing_trip *trip) {
+    const float stride = lam_vec2_length(trip->task->body->velocity) * trip->self->elapsed;
+    return lam_max(ON_POINT * trip->size, ON_POINT_IN_STRIDES * stride);
+}
+
+static float leg_length(const routing_trip *trip, const lam_path *path, uint32_t to) {
+    return lam_plane_distance(trip->self->plane, path->points[to - 1].position,
+                              path->points[to].position);
+}
+
+void lami_routing_leave_link(lam_self *self, routing_state *state) {
+    const lam_own_slot link = routing_plan_of(self)->link;
+    if (state->linking && link.slot.id != 0) {
+        *(lam_name *)lam_self_edit(self, link) = (lam_name){0};
+        lam_self_explain(self, link);
+    }
+    state->linking = false;
+}
+
+static void enter_link(const routing_trip *trip, lam_waypoint end) {
+    lam_self *self = trip->self;
+    const lam_cause goal_cause = self->cause;
+    if (self->tracing) {
+        lam_self_because(
+            self,
+            &(lam_reason){"took the link", lam_world_name_text(self->world, end.link), goal_cause});
+    }
+    trip->state->linking = true;
+    if (trip->plan->link.slot.id != 0) {
+        *(lam_name *)lam_self_edit(self, trip->plan->link) = end.link;
+        lam_self_explain(self, trip->plan->link);
+    }
+    const lam_act act = {end.link, self->agent, .position = end.position,
+                         .direction = lam_vec2_normalize(offset_to(trip, end.position))};
+    lam_self_post(self, &(lam_post){LAM_TOPIC_ACT, lam_to_game(), LAM_PAYLOAD(act)});
+    self->cause = goal_cause;
+}
+
+static bool may_pass(const routing_trip *trip, const lam_path *path) {
+    const lam_waypoint *point = &path->points[trip->state->next];
+    const float distance = lam_vec2_length(offset_to(trip, point->position));
+    if (point[0].link.id != 0 || point[1].link.id != 0) {
+        return distance <= lam_max(trip->size, on_point(trip));
+    }
+    if (distance <= on_point(trip)) {
+        return true;
+    }
+    const bool near = distance <= NEAR_TURN * trip->size;
+    return (near || trip->looking) &&
+           lami_routing_leg(trip, point[1].position, 1) >= (near ? LAM_LEG_OPEN : LAM_LEG_BEST);
+}
+
+static void pass_points(const routing_trip *trip, const lam_path *path) {
+    routing_state *state = trip->state;
+    const uint32_t was = state->next;
+    while (state->next + 1 < path->count && state->next - was < MOST_PASSED &&
+           may_pass(trip, path)) {
+        lami_routing_leave_link(trip->self, state);
+        state->rest = lam_max(state->rest - leg_length(trip, path, ++state->next), 0);
+        if (path->points[state->next].link.id != 0) {
+            enter_link(trip, path->points[state->next]);
+            break;
+        }
+    }
+    if (state->linking && state->next == was && state->next + 1 == path->count &&
+        lam_vec2_length(offset_to(trip, path->points[was].position)) <=
+            lam_max(trip->size, on_point(trip))) {
+        lami_routing_leave_link(trip->self, state);
+    }
+    if (state->next != was) {
+        lami_navigation_advance(trip->self, trip->ground, trip->task->body->position, state->next);
+    }
+}
+
+/* The agent has moved since the search began, so it heads for the second point if it can. */
+static void adopt(routing_trip *trip, const lam_queued_path *queued) {
+    routing_state *state = trip->state;
+    const lam_path *path = &queued->path;
+    lami_routing_leave_link(trip->self, state);
+    state->edition = queued->edition;
+    state->mode = ROUTING_PATH;
+    state->next = 0;
+    state->rest = path->length;
+    if (path->count > 1 && path->points[1].link.id == 0 &&
+        lami_routing_leg(trip, path->points[1].position, ROUTING_KEEP_SHARE) != LAM_LEG_BLOCKED) {
+        state->next = 1;
+        state->rest = lam_max(state->rest - leg_length(trip, path, 1), 0);
+    }
+}
+
+void lami_routing_halt(lam_self *self, const motion_task *task) {
+    const routing_plan *plan = routing_plan_of(self);
+    ((routing_state *)lam_self_state(self, plan->state))->mode = ROUTING_HALTED;
+    if (!motion_flag(self, plan->unreachable)) {
+        lami_motion_announce(self, task, plan->unreachable, LAM_TOPIC_UNREACHABLE,
+                             "found no way for");
+    }
+}
+
+/* At the last point, with no straight way on to the goal. */
+static lam_vec2 end_short(routing_trip *trip, const lam_queued_path *queued) {
+    const motion_task *task = trip->task;
+    if (queued->waiting) {
+        return lami_routing_stand(trip);
+    }
+    if (queued->path.cut_short && queued->path.length > trip->size) {
+        lami_routing_ask(trip, true);
+        return lami_routing_stand(trip);
+    }
+    /* A search too short to get anywhere proves nothing, and a quarry by a wall is as good as
+     * caught. */
+    if (queued->path.cut_short || task->distance <= task->reach ||
+        (task->goal.kind != LAM_GOAL_ARRIVE && queued->path.status == LAM_PATH_FOUND &&
+         task->distance <= task->reach + 2 * trip->size)) {
+        return trip->straight;
+    }
+    lami_routing_halt(trip->self, task);
+    return lami_routing_stand(trip);
+}
+
+/* Sideways speed after a turn must be shed within the swing. */
+static float turning_speed(const routing_trip *trip, const lam_path *path, lam_vec2 heading) {
+    const lam_handling *handling = &trip->task->handling;
+    const lam_waypoint *turn = &path->points[trip->state->next];
+    const lam_vec2 onward =
+        lam_vec2_normalize(lam_plane_offset(trip->self->plane, turn[0].position, turn[1].position));
+    const float sharpness =
+        lam_vec2_dot(heading, onward) > 0 ? fabsf(lam_vec2_cross(heading, onward)) : 1;
+    const lam_handling prompt = {handling->speed, handling->braking};
+    const float sideways = lam_handling_safe_speed(&prompt, SWING * trip->size);
+    return sideways < sharpness * handling->speed ? sideways / sharpness : handling->speed;
+}
+
+static float speed_for(const routing_trip *trip, const lam_path *path, lam_vec2 offset,
+                       float distance) {
+    const lam_handling *handling = &trip->task->handling;
+    if (distance > lam_handling_stopping_distance(handling, handling->speed)) {
+        return handling->speed;
+    }
+    float room = distance;
+    if (trip->state->next + 1 < path->count) {
+        const float speed = turning_speed(trip, path, lam_vec2_scale(offset, 1 / distance));
+        const float run_on = lam_handling_stopping_distance(handling, speed);
+        room +=
+            trip->task->goal.kind == LAM_GOAL_ARRIVE ? lam_min(run_on, trip->state->rest) : run_on;
+    }
+    return lam_min(lam_handling_safe_speed(handling, room), handling->speed);
+}
+
+/* Jostled behind a corner, it goes back to the last point, or failing that plans from here. */
+static void regain_path(routing_trip *trip, const lam_queued_path *queued) {
+    routing_state *state = trip->state;
+    const lam_path *path = &queued->path;
+    if (state->next == 0 || state->linking || queued->waiting ||
+        lami_routing_leg(trip, path->points[state->next].position, ROUTING_KEEP_SHARE / 2) !=
+            LAM_LEG_BLOCKED) {
+        return;
+    }
+    const lam_waypoint *last = &path->points[state->next - 1];
+    if (last[0].link.id == 0 && last[1].link.id == 0 &&
+        lami_routing_leg(trip, last->position, ROUTING_KEEP_SHARE) != LAM_LEG_BLOCKED &&
+        lam_vec2_length(offset_to(trip, last->position)) < leg_length(trip, path, state->next)) {
+        state->rest += leg_length(trip, path, state->next--);
+        lami_navigation_advance(trip->self, trip->ground, trip->task->body->position, state->next);
+    } else {
+        lami_routing_ask(trip, false);
+    }
+}
+
+static lam_vec2 walk(routing_trip *trip, const lam_queued_path *queued) {
+    routing_state *state = trip->state;
+    const lam_path *path = &queued->path;
+    const uint32_t was = state->next;
+    pass_points(trip, path);
+    if (trip->looking && state->next == was) {
+        regain_path(trip, queued);
+    }
+    const lam_vec2 offset = offset_to(trip, path->points[state->next].position);
+    const float distance = lam_vec2_length(offset);
+    if (state->next + 1 == path->count && !state->linking) {
+        if ((trip->looking || state->next != was || distance <= NEAR_TURN * trip->size) &&
+            lami_routing_go_straight(trip, LAM_LEG_OPEN,
+                                     distance <= trip->size ? ROUTING_KEEP_SHARE : 1)) {
+            return trip->straight;
+        }
+        if (distance <= on_point(trip)) {
+            return end_short(trip, queued);
+        }
+    }
+    trip->task->way = (motion_way){offset, distance + state->rest, .turns = true};
+    return distance > 0 ? lam_vec2_scale(offset, speed_for(trip, path, offset, distance) / distance)
+                        : offset;
+}
+
+/* Those still waiting may find that a throng has earned them a field. */
+static lam_vec2 await(routing_trip *trip) {
+    lam_vec2 velocity;
+    if (lami_routing_join_field(trip)) {
+        if (lami_routing_follow_field(trip, &velocity)) {
+            return velocity;
+        }
+        lami_routing_ask(trip, true);
+    }
+    return lami_routing_wait(trip);
+}
+
+lam_vec2 lami_routing_follow(routing_trip *trip) {
+    routing_state *state = trip->state;
+    const lam_queued_path queued =
+        lam_path_queue_path(trip->ground->parts.queue, trip->self->agent.index);
+    if (queued.path.status == LAM_PATH_NONE) {
+        lami_routing_ask(trip, true); /* the navigation has a new map */
+        return lami_routing_wait(trip);
+    }
+    if (queued.path.status == LAM_PATH_PENDING) {
+        lami_routing_leave_link(trip->self, state);
+        state->mode = ROUTING_PATH;
+        return motion_flag(trip->self, trip->plan->unreachable) ? lami_routing_stand(trip)
+                                                                : await(trip);
+    }
+    if (queued.path.count == 0) {
+        lami_routing_halt(trip->self, trip->task);
+        return lami_routing_stand(trip);
+    }
+    if (queued.edition != state->edition || state->next >= queued.path.count) {
+        const bool halted = state->mode == ROUTING_HALTED;
+        adopt(trip, &queued);
+        const lam_vec2 end = queued.path.points[queued.path.count - 1].position;
+        const bool gets_there =
+            lam_plane_distance(trip->self->plane, end, state->goal) <= trip->task->reach;
+        if (gets_there) {
+            lami_routing_lower_flag(trip->self);
+        } else if (halted && queued.path.length <= NEAR_TURN * trip->size) {
+            state->mode = ROUTING_HALTED;
+        }
+    }
+    return state->mode == ROUTING_HALTED ? lami_routing_stand(trip) : walk(trip, &queued);
+}

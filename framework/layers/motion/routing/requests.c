@@ -1,0 +1,149 @@
+/* What agents ask of a navigation, applied at the barrier; and the searching that follows. */
+#include "navigation.h"
+#include "routing.h"
+
+#include <string.h>
+
+enum {
+    CELLS_FOR_A_STEP = 4 /* a field's cell is this much less work than a search's node */
+};
+
+/* Long enough for those who asked to notice the field, and to ask for it themselves. */
+static const float THRONG_FIELD_SECONDS = 2;
+
+typedef struct path_request {
+    navigation *ground;
+    lam_path_query query;
+    int32_t priority;
+    bool fresh;
+} path_request;
+
+typedef struct path_news {
+    navigation *ground;
+    lam_vec2 position;
+    uint32_t next;
+} path_news;
+
+typedef struct field_request {
+    navigation *ground;
+    lam_flow_wish wish;
+    float seconds;
+} field_request;
+
+static void report(lam_world *world, const navigation *ground, const lam_error *error) {
+    lam_world_report(world, error->status, "navigation '%s': %s", ground->name, error->message);
+}
+
+/* With no field to spare, agents find that out for themselves and take paths. */
+static void want_field(lam_world *world, lam_agent agent, const void *data) {
+    (void)agent;
+    const field_request *asked = data;
+    lam_flow_set *fields = asked->ground->parts.fields;
+    lam_error error;
+    if (fields &&
+        lam_flow_set_want(fields, &asked->wish, lam_world_ticks_in(world, asked->seconds),
+                          &error) != LAM_OK &&
+        error.status != LAM_LIMIT) {
+        report(world, asked->ground, &error);
+    }
+}
+
+/* Each tally keeps the place that most of its requests are for, by letting the others cancel one.
+ */
+static bool joins_throng(navigation *ground, const lam_path_query *query) {
+    const lam_cells *cells = lam_terrain_cells(ground->parts.terrain);
+    const lam_cell cell = lam_cells_at(cells, query->to);
+    const lam_cell block = lam_terrain_block(ground->parts.terrain, query->who.radius);
+    const uint32_t golden = 2654435761U;
+    const uint32_t place =
+        ((uint32_t)(cell.row * cells->columns + cell.column) * golden + (uint32_t)block.column) *
+        golden;
+    navigation_tally *tally = &ground->tallies[(place >> 16) % NAVIGATION_TALLIES];
+    if (tally->count > 0 && tally->place != place) {
+        tally->count--;
+        return false;
+    }
+    tally->place = place;
+    return ++tally->count == ground->parts.throng;
+}
+
+static void request(lam_world *world, lam_agent agent, const void *data) {
+    const path_request *asked = data;
+    navigation *ground = asked->ground;
+    if (!lam_agent_exists(world, agent)) {
+        return;
+    }
+    if (asked->fresh) {
+        lam_path_queue_drop(ground->parts.queue, agent.index);
+    }
+    lam_error error;
+    if (lam_path_queue_request(ground->parts.queue, agent.index, &asked->query, asked->priority,
+                               &error) != LAM_OK) {
+        report(world, ground, &error);
+    } else if (asked->fresh && ground->parts.fields && joins_throng(ground, &asked->query)) {
+        want_field(world, agent,
+                   &(field_request){ground, navigation_wish(&asked->query), THRONG_FIELD_SECONDS});
+    }
+}
+
+static void drop(lam_world *world, lam_agent agent, const void *data) {
+    (void)world;
+    lam_path_queue_drop(((const path_news *)data)->ground->parts.queue, agent.index);
+}
+
+static void advance(lam_world *world, lam_agent agent, const void *data) {
+    (void)world;
+    const path_news *news = data;
+    lam_path_queue_advance(news->ground->parts.queue, agent.index, news->position, news->next);
+}
+
+void lami_navigation_request(lam_self *self, navigation *ground, const lam_path_query *query,
+                             int32_t priority, bool fresh) {
+    const path_request asked = {ground, *query, priority, fresh};
+    lam_self_defer(self, request, &asked, sizeof asked);
+}
+
+void lami_navigation_drop(lam_self *self, navigation *ground) {
+    const path_news news = {ground};
+    lam_self_defer(self, drop, &news, sizeof news);
+}
+
+void lami_navigation_advance(lam_self *self, navigation *ground, lam_vec2 position, uint32_t next) {
+    const path_news news = {ground, position, next};
+    lam_self_defer(self, advance, &news, sizeof news);
+}
+
+void lami_navigation_want_field(lam_self *self, navigation *ground, const lam_flow_wish *wish,
+                                float seconds) {
+    const field_request asked = {ground, *wish, seconds};
+    lam_self_defer(self, want_field, &asked, sizeof asked);
+}
+
+/* Fields come first, since each serves many, but paths that are waiting are left half. */
+static void search(lam_world *world, navigation *ground) {
+    const navigation_parts *parts = &ground->parts;
+    uint32_t budget = parts->budget;
+    lam_error error;
+    if (parts->fields) {
+        const uint32_t share =
+            lam_path_queue_waiting(parts->queue) > 0 ? budget / 2 : budget - budget / 8;
+        const uint32_t cells =
+            share < UINT32_MAX / CELLS_FOR_A_STEP ? share * CELLS_FOR_A_STEP + 1 : UINT32_MAX;
+        uint32_t left = cells;
+        if (lam_flow_set_run(parts->fields, &left, &error) != LAM_OK) {
+            report(world, ground, &error);
+        }
+        budget -= (cells - left) / CELLS_FOR_A_STEP;
+    }
+    if (lam_path_queue_run(parts->queue, &budget, &error) != LAM_OK) {
+        report(world, ground, &error);
+    }
+}
+
+void lami_routing_after(lam_world *world) {
+    const navigation_list *list = lami_navigation_list(world);
+    for (navigation *ground = list ? list->first : NULL; ground; ground = ground->next) {
+        memset(ground->tallies, 0, sizeof ground->tallies);
+        search(world, ground);
+    }
+}

@@ -1,0 +1,117 @@
+/* What the files of way-finding share: the plan, an agent's state, and one update's trip. */
+#ifndef LAMINA_MOTION_TRIP_H
+#define LAMINA_MOTION_TRIP_H
+
+#include "../plan.h"
+#include "navigation.h"
+
+#include <lamina/techniques/navigate/groping.h>
+
+typedef struct routing_ability {
+    lam_name link;
+    const lam_expression *when;
+} routing_ability;
+
+struct routing_plan {
+    navigation *const *ground; /* where to find it, since the usual one may be added later */
+    navigation *named;
+    lam_navigate_method method;
+    routing_ability abilities[LAM_MAX_ABILITIES];
+    uint32_t ability_count;
+    uint32_t look_ticks;    /* between looks at the way ahead */
+    uint32_t rethink_ticks; /* 0 for the default */
+    uint32_t danger_rethink_ticks;
+    uint32_t step_limit;
+    bool stay, give_up;
+    bool may_detour; /* without a map, it has the state to follow a wall when stuck */
+    lam_state_slot state, recovery, detour, feeling;
+    lam_own_slot unreachable, link;
+    lam_slot caution;
+};
+
+typedef enum routing_mode {
+    ROUTING_UNDECIDED,
+    ROUTING_STRAIGHT,
+    ROUTING_PATH,
+    ROUTING_HALTED, /* at the end of a path that falls short */
+    ROUTING_FIELD,
+} routing_mode;
+
+typedef struct routing_state {
+    lam_vec2 goal;       /* that the way was chosen for */
+    lam_vec2 field_goal; /* of the field in use, until the one for `goal` is ready */
+    float rest;          /* of the path, beyond its next point */
+    uint32_t next;
+    uint32_t edition;  /* of the path that `next` counts in */
+    uint32_t revision; /* of the map, when the way was last seen to be straight */
+    uint32_t look_at, rethink_at, field_asked_at; /* ticks */
+    uint8_t mode;                                 /* a routing_mode */
+    uint8_t able; /* a bit for each ability that held when the way was chosen */
+    bool linking; /* it is on a special link */
+} routing_state;
+
+/* One agent on its way, for one update. */
+typedef struct routing_trip {
+    lam_self *self;
+    motion_task *task;
+    const routing_plan *plan;
+    routing_state *state;
+    navigation *ground;
+    lam_vec2 straight; /* the velocity that would serve in the open */
+    lam_traveller who;
+    uint8_t able;
+    float size;   /* its radius, or for a point a length to go by */
+    bool looking; /* this is one of the updates in which it checks its way */
+} routing_trip;
+
+static inline const routing_plan *routing_plan_of(const lam_self *self) {
+    return ((const motion_plan *)self->plan)->routing;
+}
+
+static inline float routing_size(const lam_self *self, const motion_task *task) {
+    const float response = ((const motion_plan *)self->plan)->response;
+    return lam_or_default(task->body->radius, 2 * task->handling.speed * response);
+}
+
+/* A way is taken only if the whole body fits, but kept while this share of it does, so that
+ * rounding and jostling do not undo the choice. */
+#define ROUTING_KEEP_SHARE 0.7f
+
+/* choose.c. A leg is tested for that share of the agent's radius. */
+lam_vec2 lami_routing_navigate(routing_trip *trip);
+lam_leg lami_routing_leg(const routing_trip *trip, lam_vec2 to, float share);
+bool lami_routing_go_straight(routing_trip *trip, lam_leg least, float share);
+void lami_routing_ask(routing_trip *trip, bool fresh);
+lam_path_query lami_routing_query(const routing_trip *trip, lam_vec2 goal);
+void lami_routing_let_go(lam_self *self, routing_state *state);
+lam_vec2 lami_routing_stand(const routing_trip *trip);
+lam_vec2 lami_routing_wait(routing_trip *trip);
+
+/* follow.c */
+lam_vec2 lami_routing_follow(routing_trip *trip);
+void lami_routing_halt(lam_self *self, const motion_task *task);
+void lami_routing_leave_link(lam_self *self, routing_state *state);
+
+/* fields.c. Each of the first two is false if no field serves. */
+bool lami_routing_join_field(routing_trip *trip);
+bool lami_routing_follow_field(routing_trip *trip, lam_vec2 *velocity);
+lam_vec2 lami_routing_flee(routing_trip *trip);
+
+/* feeling.c: the methods that need no map. */
+void lami_routing_declare_feeling(lam_builder *builder, routing_plan *plan);
+void lami_routing_forget_feeling(lam_self *self);
+lam_vec2 lami_routing_feel(lam_self *self, motion_task *task, lam_vec2 straight);
+lam_groper lami_routing_groper(const lam_self *self, const motion_task *task);
+/* A velocity in that direction, from which the body could stop short of any wall. */
+lam_vec2 lami_routing_feel_along(motion_task *task, const lam_groper *body, lam_vec2 direction,
+                                 float speed, bool at_wall);
+
+/* recovery.c */
+void lami_routing_declare_recovery(lam_builder *builder, routing_plan *plan, bool has_map);
+void lami_routing_forget_recovery(lam_self *self);
+lam_vec2 lami_routing_recover(lam_self *self, motion_task *task, lam_vec2 wanted);
+
+/* routing.c */
+void lami_routing_lower_flag(lam_self *self);
+
+#endif
