@@ -1,0 +1,12 @@
+lamina_sources += files(
+  'boxes.c',
+  'finder.c',
+  'links.c',
+  'mesh.c',
+  'patches.c',
+  'places.c',
+  'search.c',
+  'store.c',
+  'tiling.c',
+  'walls.c',
+)
