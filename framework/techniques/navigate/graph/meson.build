@@ -5,4 +5,11 @@ lamina_sources += files(
   'graph_search.c',
   'graph_search_transfer.c',
   'visits.c',
+  'waypoints.c',
+  'waypoints_draw.c',
+  'waypoints_joins.c',
+  'waypoints_links.c',
+  'waypoints_search.c',
+  'waypoints_sight.c',
+  'waypoints_transfer.c',
 )

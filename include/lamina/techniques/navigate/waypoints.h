@@ -44,8 +44,7 @@ typedef struct lam_waypoints_def {
     const lam_waypoint_link *links;
     uint32_t link_count;
     /* Whatever cannot be walked through or over, so chasms too. An end of a path sees where the
-     * traveller's body can slide to. With no walls it sees only as far as the nearest point that
-     * has a link wide enough. */
+     * traveller's body can slide to. With no walls it sees only as far as the nearest point. */
     lam_walls walls;
     float reach; /* an end of a path sees no further than this; no limit */
     lam_plane plane;
@@ -78,7 +77,7 @@ LAM_API lam_status lam_waypoints_set_open(lam_waypoints *network, uint32_t from,
                                           const char *kind, bool open, lam_error *error);
 
 /* Gives a walking link to each two points that are within `range` (0 is no limit), see each other
- * and have no other link. Its width is measured up to `widest`, that of the widest traveller; with
+ * and have no other walk. Its width is measured up to `widest`, that of the widest traveller; with
  * 0 a ray decides, and links have no limit. Call it again when walls, gates or points have changed:
  * it mends the links that it made, and leaves the others alone. */
 LAM_API lam_status lam_waypoints_link_by_sight(lam_waypoints *network, float range, float widest,
