@@ -45,10 +45,16 @@ void lami_routing_let_go(lam_self *self, routing_state *state) {
 }
 
 bool lami_routing_go_straight(routing_trip *trip, lam_leg least, float share) {
-    if (lami_routing_leg(trip, straight_end(trip), share) < least) {
+    routing_state *state = trip->state;
+    const lam_vec2 end = straight_end(trip);
+    const bool turns = state->mode == ROUTING_PATH || state->mode == ROUTING_FIELD;
+    if (lami_routing_leg(trip, end, share) < least ||
+        (turns && share == 1 && !lami_routing_can_swing(trip, end))) {
         return false;
     }
-    routing_state *state = trip->state;
+    if (turns) {
+        lami_routing_begin_turn(trip);
+    }
     lami_routing_let_go(trip->self, state);
     lami_routing_lower_flag(trip->self);
     state->mode = ROUTING_STRAIGHT;

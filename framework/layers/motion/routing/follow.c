@@ -1,11 +1,9 @@
 /* Follows a path: cuts its corners where it can, slows for sharp ones, and takes special links. */
 #include "trip.h"
 
-/* In sizes: how near counts as on a point; how near a turn it starts to look round it; and how wide
- * it may swing there. */
-static const float ON_POINT = 0.25f;
+/* In sizes: how near counts as on a point, and how near a turn it starts to look round it. */
+static const float ON_POINT = 0.15f;
 static const float NEAR_TURN = 2;
-static const float SWING = 0.2f;
 
 /* A point that lies between two updates is never further than half a stride from both. */
 static const float ON_POINT_IN_STRIDES = 0.6f;
@@ -68,7 +66,8 @@ static bool may_pass(const routing_trip *trip, const lam_path *path) {
     }
     const bool near = distance <= NEAR_TURN * trip->size;
     return (near || trip->looking) &&
-           lami_routing_leg(trip, point[1].position, 1) >= (near ? LAM_LEG_OPEN : LAM_LEG_BEST);
+           lami_routing_leg(trip, point[1].position, 1) >= (near ? LAM_LEG_OPEN : LAM_LEG_BEST) &&
+           lami_routing_can_swing(trip, point[1].position);
 }
 
 static void pass_points(const routing_trip *trip, const lam_path *path) {
@@ -89,6 +88,7 @@ static void pass_points(const routing_trip *trip, const lam_path *path) {
         lami_routing_leave_link(trip->self, state);
     }
     if (state->next != was) {
+        lami_routing_begin_turn(trip);
         lami_navigation_advance(trip->self, trip->ground, trip->task->body->position, state->next);
     }
 }
@@ -102,6 +102,7 @@ static void adopt(routing_trip *trip, const lam_queued_path *queued) {
     state->mode = ROUTING_PATH;
     state->next = 0;
     state->rest = path->length;
+    lami_routing_begin_turn(trip);
     if (path->count > 1 && path->points[1].link.id == 0 &&
         lami_routing_leg(trip, path->points[1].position, ROUTING_KEEP_SHARE) != LAM_LEG_BLOCKED) {
         state->next = 1;
@@ -139,19 +140,6 @@ static lam_vec2 end_short(routing_trip *trip, const lam_queued_path *queued) {
     return lami_routing_stand(trip);
 }
 
-/* Sideways speed after a turn must be shed within the swing. */
-static float turning_speed(const routing_trip *trip, const lam_path *path, lam_vec2 heading) {
-    const lam_handling *handling = &trip->task->handling;
-    const lam_waypoint *turn = &path->points[trip->state->next];
-    const lam_vec2 onward =
-        lam_vec2_normalize(lam_plane_offset(trip->self->plane, turn[0].position, turn[1].position));
-    const float sharpness =
-        lam_vec2_dot(heading, onward) > 0 ? fabsf(lam_vec2_cross(heading, onward)) : 1;
-    const lam_handling prompt = {handling->speed, handling->braking};
-    const float sideways = lam_handling_safe_speed(&prompt, SWING * trip->size);
-    return sideways < sharpness * handling->speed ? sideways / sharpness : handling->speed;
-}
-
 static float speed_for(const routing_trip *trip, const lam_path *path, lam_vec2 offset,
                        float distance) {
     const lam_handling *handling = &trip->task->handling;
@@ -160,7 +148,11 @@ static float speed_for(const routing_trip *trip, const lam_path *path, lam_vec2 
     }
     float room = distance;
     if (trip->state->next + 1 < path->count) {
-        const float speed = turning_speed(trip, path, lam_vec2_scale(offset, 1 / distance));
+        const lam_waypoint *turn = &path->points[trip->state->next];
+        const lam_vec2 onward =
+            lam_plane_offset(trip->self->plane, turn[0].position, turn[1].position);
+        const float speed = lami_routing_turning_speed(trip, lam_vec2_scale(offset, 1 / distance),
+                                                       lam_vec2_normalize(onward));
         const float run_on = lam_handling_stopping_distance(handling, speed);
         room +=
             trip->task->goal.kind == LAM_GOAL_ARRIVE ? lam_min(run_on, trip->state->rest) : run_on;

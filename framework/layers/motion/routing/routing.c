@@ -57,7 +57,8 @@ static lam_vec2 find_way(lam_self *self, motion_task *task, lam_vec2 straight) {
     routing_trip trip = {self,          task,    plan, lam_self_state(self, plan->state),
                          *plan->ground, straight};
     prepare(&trip);
-    return fleeing ? lami_routing_flee(&trip) : lami_routing_navigate(&trip);
+    return fleeing ? lami_routing_flee(&trip)
+                   : lami_routing_turn(&trip, lami_routing_navigate(&trip));
 }
 
 lam_vec2 lami_routing_steer(lam_self *self, motion_task *task, lam_vec2 straight) {

@@ -44,8 +44,8 @@ typedef struct routing_state {
     uint32_t next;
     uint32_t edition;  /* of the path that `next` counts in */
     uint32_t revision; /* of the map, when the way was last seen to be straight */
-    uint32_t look_at, rethink_at, field_asked_at; /* ticks */
-    uint8_t mode;                                 /* a routing_mode */
+    uint32_t look_at, rethink_at, field_asked_at, turning_until; /* ticks */
+    uint8_t mode;                                                /* a routing_mode */
     uint8_t able; /* a bit for each ability that held when the way was chosen */
     bool linking; /* it is on a special link */
 } routing_state;
@@ -91,6 +91,12 @@ lam_vec2 lami_routing_wait(routing_trip *trip);
 lam_vec2 lami_routing_follow(routing_trip *trip);
 void lami_routing_halt(lam_self *self, const motion_task *task);
 void lami_routing_leave_link(lam_self *self, routing_state *state);
+
+/* turning.c. The first says whether it can turn for a point from here at the speed that it has. */
+bool lami_routing_can_swing(const routing_trip *trip, lam_vec2 to);
+float lami_routing_turning_speed(const routing_trip *trip, lam_vec2 heading, lam_vec2 onward);
+void lami_routing_begin_turn(const routing_trip *trip);
+lam_vec2 lami_routing_turn(const routing_trip *trip, lam_vec2 wanted);
 
 /* fields.c. Each of the first two is false if no field serves. */
 bool lami_routing_join_field(routing_trip *trip);

@@ -30,7 +30,7 @@ static const char open_ground[] =
     "....................\n....................\n....................\n";
 
 /* Of a radius: what swinging round a corner may cost a body that does not avoid walls. */
-static const float GRAZE = 0.3f;
+static const float GRAZE = 0.25f;
 
 static void check_home(const walled_yard *yard, const yard_walker *walker, float x, float y) {
     CHECK_INT(walker->arrivals, 1);
