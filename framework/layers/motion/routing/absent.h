@@ -1,15 +1,4 @@
-/* Meshes, waypoint networks and flow fields are not linked in yet. */
-typedef struct lam_mesh lam_mesh;
-static inline void *absent(lam_error *error) {
-    lam_error_set(error, LAM_UNSUPPORTED, "not built yet");
-    return NULL;
-}
-#define lam_mesh_destroy(x) (void)0
-#define lam_mesh_transfer(x, y) (void)1
-#define lam_mesh_pathfinder(x, y) absent(y)
-#define lam_waypoints_destroy(x) (void)0
-#define lam_waypoints_transfer(x, y) (void)0
-#define lam_waypoints_pathfinder(x, y) absent(y)
+/* Flow fields are not linked in yet. */
 #define lam_flow_set_destroy(x) (void)0
 #define lam_flow_set_transfer(x, y) (void)0
 #define lam_flow_set_create(...) NULL

@@ -14,7 +14,7 @@
 #define LAMINA_LAYERS_MOTION_NAVIGATION_H
 
 #include <lamina/core/handles.h>
-
+#include <lamina/techniques/navigate/mesh.h>
 #include <lamina/techniques/navigate/terrain.h>
 #include <lamina/techniques/navigate/waypoints.h>
 
@@ -27,7 +27,7 @@ typedef struct lam_navigation_def {
 
     /* Give exactly one. Two navigations may have the same terrain, mesh or network. */
     lam_terrain *terrain;
-    struct lam_mesh *mesh;
+    lam_mesh *mesh;
     lam_waypoints *waypoints;
     lam_pathfinder *finder; /* on a map of the game's own, which the game saves */
 
