@@ -80,7 +80,8 @@ static lam_world *create_world(const crowd_options *options, const crowd_table *
     if (!world) {
         cli_say("%s", error.message);
     }
-    if (!world || (terrain && lam_world_report(world, LAM_UNSUPPORTED, "no map yet") != LAM_OK)) {
+    const lam_navigation_def ground = {.terrain = terrain, .walls = true};
+    if (!world || (terrain && lam_navigation_add(world, &ground) != LAM_OK)) {
         lam_terrain_destroy(terrain);
     } else if (populate(world, table)) {
         return world;
