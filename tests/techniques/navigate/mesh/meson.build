@@ -1,0 +1,5 @@
+programs += {
+  'suite': 'navigate',
+  'source': files('mesh_worlds.c'),
+  'more': files('sight_graph.c'),
+}
