@@ -186,6 +186,14 @@ static void write_maps(exporter *to) {
     }
 }
 
+static void write_navigations(exporter *to) {
+    for (lam_listing item = {LAM_LISTED_RESOURCES, LAM_NAVIGATION_KIND};
+         lam_world_next_listed(to->world, &item);) {
+        lami_write_labelled(begin_item(to, "navigations"), "- ", item.name);
+        lam_write_text(to->text, "\n");
+    }
+}
+
 /* ---- Code ---- */
 
 static const char *name_table(void *shapes, const lam_table *table) {
@@ -326,6 +334,7 @@ lam_status lam_data_export_names(const lam_data *data, lam_writer *text, lam_err
         write_own(&to, "topics", LAM_LISTED_TOPICS);
         write_own(&to, "signals", LAM_LISTED_SIGNALS);
         write_maps(&to);
+        write_navigations(&to);
         write_all_code(&to);
         write_documents(&to);
         write_shapes(&to, "types", &to.shapes.types);

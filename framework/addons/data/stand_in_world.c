@@ -94,6 +94,18 @@ static void declare_on_bus(const lami_game *game, lam_world *world) {
     }
 }
 
+/* An archetype compiles alike on any map, so a single cell will do. */
+static void add_navigation(const lami_game *game, lam_world *world, const char *name) {
+    lam_terrain *terrain = lam_terrain_create(
+        &(lam_terrain_def){1, 1, .allocator = *lam_world_allocator(world)}, NULL);
+    if (!terrain) {
+        lami_draft_starve(game->draft);
+    } else if (lam_navigation_add(world, &(lam_navigation_def){name, terrain}) != LAM_OK) {
+        lam_terrain_destroy(terrain);
+        require(game, world, false, name);
+    }
+}
+
 static void furnish(const lami_game *game, lam_world *world) {
     const lami_names_file *file = &game->file;
     if (file->group_facts.count > 0) {
@@ -108,6 +120,9 @@ static void furnish(const lami_game *game, lam_world *world) {
     for (uint32_t i = 0; i < file->map_count; i++) {
         const lam_map_def map = {file->maps[i].name, file->maps[i].influence};
         require(game, world, lam_location_add_map(world, &map) != NULL, map.name);
+    }
+    for (uint32_t i = 0; i < file->navigation_count; i++) {
+        add_navigation(game, world, file->navigations[i]);
     }
     for (lami_sort sort = 0; sort < LAMI_SORTS; sort++) {
         for (uint32_t i = 0; i < file->code[sort].count; i++) {

@@ -187,6 +187,15 @@ static bool register_code(lam_world *world) {
            lam_computation_register(world, "rummage", &computation) == LAM_OK;
 }
 
+static bool add_tunnels(lam_world *world) {
+    lam_terrain *terrain = lam_terrain_create(&(lam_terrain_def){4, 4}, NULL);
+    if (lam_navigation_add(world, &(lam_navigation_def){"tunnels", terrain}) != LAM_OK) {
+        lam_terrain_destroy(terrain);
+        return false;
+    }
+    return true;
+}
+
 static bool declare_names(lam_world *world) {
     const lam_trait alarm = {"alarm"};
     const lam_archetype_def colony = {"colony", "fox", &alarm, 1};
@@ -202,7 +211,8 @@ static bool declare_names(lam_world *world) {
            lam_topic_declare(world, &(lam_topic_def){"quake"}).id &&
            lam_topic_declare(world, &(lam_topic_def){"null", &tools_table}).id &&
            lam_signal_declare(world, &glow).id && lam_location_add_map(world, &scent) &&
-           lam_archetype_create(world, &colony).id && lam_archetype_create(world, &member).id;
+           add_tunnels(world) && lam_archetype_create(world, &colony).id &&
+           lam_archetype_create(world, &member).id;
 }
 
 game game_create(const lam_allocator *allocator) {

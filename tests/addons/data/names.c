@@ -36,6 +36,7 @@ static void the_file_has_what_the_game_adds_and_nothing_standard(void) {
         "\"\xC3\xA9tapes\": {type: vec2, count: 4}",
         "group_facts:\n  alarm: float\n",
         "topics:\n  quake: {}\n  \"null\": tools\n\n",
+        "navigations:\n  - tunnels\n\n",
         "signals:\n  glow: {blend: true, type: vec2}\n\n",
         "    facts: {dug: float}\n    traits: [grit]\n\ntasks:",
         "    facts: {verse: float}\n  tally:\n    form: tally\n    open: true\n",
@@ -104,6 +105,8 @@ static void with_names_nothing_is_taken_on_trust(void) {
     CHECK_CONTAINS(checked("name: a\nbehavior: {a: levitate}"), "no action 'levitate'");
     CHECK_TEXT(checked_with(&(lam_data_check_def){"a.yaml", .without_names = true}), "");
     CHECK_CONTAINS(checked("name: a\ntraits: {a: $unheard}"), "a.yaml:2:13: there is no constant");
+    CHECK_TEXT(checked("name: a\nmotion: {navigate: {on: tunnels}}"), "");
+    CHECK_CONTAINS(checked("name: a\nmotion: {navigate: {on: tunels}}"), "did you mean 'tunnels'?");
     CHECK_CONTAINS(checked("document: lot"), "a.yaml:1:11: the game has no kind of document 'lot'");
     CHECK_TEXT(checked("name: a\ntags: hen\nperception: {foe: {tags: hen fx}}"),
                "a.yaml:3:30: warning: nothing in the game has the tag 'fx'; did you mean 'fox'?\n");
