@@ -52,6 +52,7 @@ static void declare_state(lam_builder *builder) {
     }
     plan->arrived = lam_builder_fact(builder, "arrived", lam_type_table(LAM_BOOL), 1);
     plan->stuck = lam_builder_fact(builder, "stuck", lam_type_table(LAM_BOOL), 1);
+    plan->handling = lam_builder_fact(builder, "handling", lam_handling_table(), 1);
 }
 
 static void declare(lam_builder *builder, const void *given) {
@@ -81,6 +82,7 @@ static void declare(lam_builder *builder, const void *given) {
             plan->model->name);
     }
     lami_motion_declare_dodging(builder, &def->dodging);
+    lami_avoiding_declare(builder, &def->avoid);
     lami_routing_declare(builder, &def->navigate);
     lami_squad_declare(builder, def->formation);
 }
@@ -89,6 +91,7 @@ static void bind(lam_builder *builder, const void *given) {
     const lam_motion_def *def = given != NULL ? given : &default_def;
     motion_plan *plan = lam_builder_plan(builder);
     lami_motion_bind_dodging(builder, &def->dodging);
+    lami_avoiding_bind(builder, &def->avoid);
     lami_routing_bind(builder, &def->navigate);
     lami_squad_bind(builder, def->formation);
     plan->speed = lam_builder_bounded_trait(builder, "speed", 0, 0, LAM_NEVER);
@@ -105,6 +108,7 @@ static void bind(lam_builder *builder, const void *given) {
 /* One model's state means nothing to another, even under the same names. */
 static void retire(lam_self *self, const void *next_plan) {
     const motion_plan *plan = self->plan;
+    lami_routing_forget(self);
     if (plan->model != ((const motion_plan *)next_plan)->model) {
         ((motion_state *)lam_self_state(self, plan->state))->driving = false;
         if (plan->model->state != NULL) {
@@ -130,6 +134,8 @@ const lam_layer_def *lam_motion_layer(void) {
         .declare = declare,
         .bind = bind,
         .retire = retire,
+        .stop = lami_routing_forget,
+        .before = lami_avoiding_before,
         .update = lami_motion_update,
         .attach = attach,
         .after = after,

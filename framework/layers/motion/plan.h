@@ -2,6 +2,7 @@
 #ifndef LAMINA_MOTION_PLAN_H
 #define LAMINA_MOTION_PLAN_H
 
+#include "crowd/avoiding.h"
 #include "routing/routing.h"
 #include "squad/squad.h"
 
@@ -24,13 +25,14 @@ typedef struct motion_plan {
     lam_state_slot state;
     lam_state_slot wandering;
     lam_source steer, throttle, velocity, buttons; /* none where the model has no such control */
-    lam_own_slot arrived, stuck;
+    lam_own_slot arrived, stuck, handling;
     lam_slot speed;
     float interval;
     float response;
     float patience;
     lam_wander_def wander;
     motion_dodging dodging;
+    avoiding_plan avoiding;
     routing_plan *routing;
     squad_plan *squad; /* NULL without a formation */
 } motion_plan;
@@ -76,6 +78,12 @@ static inline bool motion_has_position(uint32_t kind) {
 
 static inline bool motion_flag(const lam_self *self, lam_own_slot flag) {
     return *(const bool *)lam_self_fact(self, flag.slot);
+}
+
+/* NULL unless the archetype avoids. */
+static inline const lam_crowd_state *motion_crowd(const lam_self *self) {
+    const motion_plan *plan = self->plan;
+    return plan->avoiding.crowd ? lam_self_state(self, plan->avoiding.state) : NULL;
 }
 
 /* goal.c. The first fills in the rest of a task from its goal; false if the agent has failed. */

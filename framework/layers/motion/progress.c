@@ -61,14 +61,25 @@ static float passing_reach(const lam_self *self, const motion_task *task) {
     return lam_max(task->reach, lam_vec2_length(closing) * self->elapsed / 2);
 }
 
+/* Whether a crowd lets the agent no nearer. That is as of the last update, so of the last goal. */
+static bool is_held_off(const lam_self *self, const motion_task *task) {
+    const lam_crowd_state *crowd = motion_crowd(self);
+    if (!crowd) {
+        return false;
+    }
+    return (crowd->touching && crowd->target == task->goal.target.index + 1) ||
+           (crowd->role == LAM_CROWD_BESIDE &&
+            lam_plane_distance(self->plane, crowd->goal, task->goal.position) <= task->slack);
+}
+
 static bool is_there(const lam_self *self, const motion_task *task) {
     if (motion_is_flight(task->goal.kind)) {
         return task->reach > 0 && task->distance >= task->reach;
     }
     if (task->goal.kind != LAM_GOAL_ARRIVE) {
-        return task->distance <= passing_reach(self, task);
+        return task->distance <= passing_reach(self, task) || is_held_off(self, task);
     }
-    if (task->distance > task->reach) {
+    if (task->distance > task->reach && !is_held_off(self, task)) {
         return false;
     }
     const float speed = lam_vec2_length(task->body->velocity);
@@ -83,7 +94,9 @@ static bool has_left(const lam_self *self, const motion_task *task, lam_vec2 goa
     }
     const float reach =
         task->goal.kind == LAM_GOAL_ARRIVE ? task->reach : passing_reach(self, task);
-    if (task->distance > reach + task->slack) {
+    const lam_crowd_state *crowd = motion_crowd(self);
+    const bool stays = crowd && (crowd->role >= LAM_CROWD_THERE || crowd->touching);
+    if (task->distance > reach + task->slack && !stays) {
         return true;
     }
     /* A fixed place that jumps is the next stop on a route, however near. A target's position jumps

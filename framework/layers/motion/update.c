@@ -5,6 +5,7 @@ typedef struct motion_orders {
     motion_task task;
     lam_aim aim;
     lam_winner aimer;
+    bool stepping_aside; /* with no goal */
 } motion_orders;
 
 /* Where the aim will lie once a turn has taken effect, so that a moving one is not trailed. */
@@ -17,7 +18,8 @@ static lam_vec2 facing_for(const lam_self *self, const lam_aim *aim, float respo
 /* `for_aim` says whose priority and cause the value inherits. */
 static void write_control(lam_self *self, const motion_orders *orders, lam_source source,
                           bool for_aim, const void *value, size_t size) {
-    if (source.id == 0 || (!for_aim && orders->task.goal.kind == LAM_GOAL_NONE)) {
+    const bool moves = orders->task.goal.kind != LAM_GOAL_NONE || orders->stepping_aside;
+    if (source.id == 0 || !(for_aim || moves)) {
         return;
     }
     const lam_winner *served = for_aim ? &orders->aimer : &orders->task.winner;
@@ -56,26 +58,10 @@ static bool is_driving(const lam_self *self) {
            is_winning(self, plan->buttons);
 }
 
-static void update_agent(lam_self *self) {
+static lam_vehicle vehicle_of(const lam_self *self, const motion_task *task) {
     const motion_plan *plan = self->plan;
-    motion_state *state = lam_self_state(self, plan->state);
-    motion_orders orders;
-    motion_task *task = &orders.task;
-    task->body = self->body;
-    task->winner = lam_self_read(self, LAM_SIGNAL_MOVE, LAM_PAYLOAD(task->goal));
-    orders.aimer = lam_self_read(self, LAM_SIGNAL_AIM, LAM_PAYLOAD(orders.aim));
-    self->cause = task->winner.cause;
-    lami_motion_note_goal(self, task);
-    const bool has_goal = task->goal.kind != LAM_GOAL_NONE;
-    const bool looks_ahead = plan->dodging.forecast.id != 0;
-    if (looks_ahead) {
-        *(bool *)lam_self_edit(self, plan->dodging.trapped) = false;
-    }
-    if (!has_goal && orders.aimer.source == NULL) {
-        return;
-    }
-
-    const lam_vehicle vehicle = {
+    const motion_state *state = lam_self_state(self, plan->state);
+    return (lam_vehicle){
         .plan = plan->model_plan,
         .state = plan->model->state != NULL ? lam_self_state(self, plan->model_state) : NULL,
         .user = plan->model->user,
@@ -85,31 +71,88 @@ static void update_agent(lam_self *self) {
         .response = plan->response,
         .driving = state->driving,
     };
-    lam_course course = {.response = plan->response};
-    const bool reflex = looks_ahead && task->goal.kind == LAM_GOAL_DODGE;
-    if (has_goal) {
-        if (!lami_motion_prepare_task(self, &vehicle, task)) {
-            return;
-        }
-        lami_motion_note_arrival(self, task);
-        course.velocity = reflex ? lam_vec2_make(0, 0) : lami_motion_wanted_velocity(self, task);
-        course.velocity = lami_routing_steer(self, task, course.velocity);
+}
+
+/* Has the vehicle follow the course, within the limits if there are any. */
+static void follow(lam_self *self, motion_orders *orders, const lam_vehicle *vehicle, const lam_course *course) {
+    const motion_plan *plan = self->plan;
+    lam_vehicle_command command = {0};
+    plan->model->drive(self, vehicle, course, &command);
+    if (vehicle->limits) {
+        command.drive.velocity = lam_crowd_limit(vehicle->limits, command.drive.velocity);
     }
+    const uint32_t left = plan->dodging.forecast.id != 0 && orders->task.goal.kind != LAM_GOAL_NONE
+                              ? lami_motion_dodge(self, vehicle, &orders->aimer, course, &command)
+                              : 0;
+    write_command(self, orders, &command, left);
+}
+
+static void serve_goal(lam_self *self, motion_orders *orders, lam_course *course) {
+    const motion_plan *plan = self->plan;
+    motion_task *task = &orders->task;
+    lam_vehicle vehicle = vehicle_of(self, task);
+    if (!lami_motion_prepare_task(self, &vehicle, task)) {
+        return;
+    }
+    lami_motion_note_arrival(self, task);
+    const bool reflex = plan->dodging.forecast.id != 0 && task->goal.kind == LAM_GOAL_DODGE;
+    const lam_vec2 straight = reflex ? lam_vec2_make(0, 0) : lami_motion_wanted_velocity(self, task);
+    const lam_vec2 wanted = lami_routing_steer(self, task, straight);
+    course->velocity = wanted;
+    course->move_first = orders->aimer.source != NULL && !reflex && task->winner.priority > orders->aimer.priority;
+
+    lam_crowd_limits limits;
+    if (plan->avoiding.crowd) {
+        lami_avoiding_steer(self, task, course, &limits);
+        vehicle.limits = &limits;
+    }
+    follow(self, orders, &vehicle, course);
+
+    motion_state *state = lam_self_state(self, plan->state);
+    state->driving = is_driving(self);
+    if (plan->avoiding.crowd && !state->driving) {
+        lami_avoiding_stand_down(self);
+    }
+    lami_motion_note_progress(self, task, wanted);
+}
+
+/* With no goal an agent only turns to its aim, and steps aside in a crowd. */
+static void stand_by(lam_self *self, motion_orders *orders, lam_course *course) {
+    const motion_plan *plan = self->plan;
+    lam_vehicle vehicle = vehicle_of(self, &orders->task);
+    lam_crowd_limits limits;
+    if (plan->avoiding.crowd && lami_avoiding_stand_by(self, &vehicle, &orders->task, course, &limits)) {
+        vehicle.limits = &limits;
+        orders->stepping_aside = true;
+        orders->task.winner.priority = INT32_MIN;
+    }
+    if (orders->stepping_aside || orders->aimer.source != NULL) {
+        follow(self, orders, &vehicle, course);
+    }
+    ((motion_state *)lam_self_state(self, plan->state))->driving = orders->stepping_aside;
+}
+
+static void update_agent(lam_self *self) {
+    const motion_plan *plan = self->plan;
+    motion_orders orders;
+    motion_task *task = &orders.task;
+    task->body = self->body;
+    task->winner = lam_self_read(self, LAM_SIGNAL_MOVE, LAM_PAYLOAD(task->goal));
+    orders.aimer = lam_self_read(self, LAM_SIGNAL_AIM, LAM_PAYLOAD(orders.aim));
+    orders.stepping_aside = false;
+    self->cause = task->winner.cause;
+    lami_motion_note_goal(self, task);
+    if (plan->dodging.forecast.id != 0) {
+        *(bool *)lam_self_edit(self, plan->dodging.trapped) = false;
+    }
+    lam_course course = {.response = plan->response};
     if (orders.aimer.source != NULL) {
         course.facing = facing_for(self, &orders.aim, plan->response);
-        course.move_first = has_goal && !reflex && task->winner.priority > orders.aimer.priority;
     }
-
-    lam_vehicle_command command = {0};
-    plan->model->drive(self, &vehicle, &course, &command);
-    const uint32_t left = looks_ahead && has_goal
-                              ? lami_motion_dodge(self, &vehicle, &orders.aimer, &course, &command)
-                              : 0;
-    write_command(self, &orders, &command, left);
-
-    if (has_goal) {
-        state->driving = is_driving(self);
-        lami_motion_note_progress(self, task, course.velocity);
+    if (task->goal.kind != LAM_GOAL_NONE) {
+        serve_goal(self, &orders, &course);
+    } else if (plan->avoiding.crowd || orders.aimer.source != NULL) {
+        stand_by(self, &orders, &course);
     }
 }
 

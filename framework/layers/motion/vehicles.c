@@ -11,6 +11,10 @@ static const float WALKER_TURN_RATE = 4 * LAM_PI;
 static const float THRUSTER_SECONDS_TO_SPEED = 0.5f;
 static const float THRUSTER_TURN_RATE = LAM_PI;
 
+/* A mood may take the trait anywhere, and a walker must still start and stop. */
+static const float LEAST_AGILITY = 0.01f;
+static const float MOST_AGILITY = 100;
+
 static float read_setting(lam_builder *builder, const char *name, const float *value) {
     return lam_builder_setting(builder, name, value, 0, LAM_MAX_LENGTH);
 }
@@ -23,9 +27,16 @@ static float top_speed_of(const lam_self *self, const lam_vehicle *vehicle, floa
 
 /* ---- The walker ---- */
 
+typedef struct walker_plan {
+    lam_walker walker;
+    lam_slot agility;
+} walker_plan;
+
 static void bind_walker(lam_builder *builder, const void *settings, void *plan) {
     const lam_walker *given = settings != NULL ? settings : &(const lam_walker){0};
-    lam_walker *walker = plan;
+    walker_plan *own = plan;
+    lam_walker *walker = &own->walker;
+    own->agility = lam_builder_bounded_trait(builder, "agility", 1, LEAST_AGILITY, MOST_AGILITY);
     walker->top_speed = read_setting(builder, "top_speed", &given->top_speed);
     walker->turn_rate =
         lam_or_default(read_setting(builder, "turn_rate", &given->turn_rate), WALKER_TURN_RATE);
@@ -33,11 +44,13 @@ static void bind_walker(lam_builder *builder, const void *settings, void *plan) 
 }
 
 static lam_walker walker_of(const lam_self *self, const lam_vehicle *vehicle) {
-    lam_walker walker = *(const lam_walker *)vehicle->plan;
+    const walker_plan *own = vehicle->plan;
+    lam_walker walker = own->walker;
     const float speed = top_speed_of(self, vehicle, walker.top_speed);
     /* An agent that a trait has slowed must still be able to shed the speed that it had. */
     walker.acceleration = lam_or_default(walker.acceleration, lam_max(speed, walker.top_speed) /
                                                                   WALKER_SECONDS_TO_SPEED);
+    walker.acceleration *= lam_clamp(lam_self_float(self, own->agility), LEAST_AGILITY, MOST_AGILITY);
     walker.top_speed = speed;
     return walker;
 }
@@ -57,8 +70,8 @@ static void drive_walker(lam_self *self, const lam_vehicle *vehicle, const lam_c
                              vehicle->driving ? *commanded : self->body->velocity,
                              self->body->heading};
     const lam_stride stride = lam_walker_drive(&walker, &mover, course, vehicle->interval);
-    *commanded = stride.velocity;
-    command->drive.velocity = stride.velocity;
+    *commanded = vehicle->limits ? lam_crowd_limit(vehicle->limits, stride.velocity) : stride.velocity;
+    command->drive.velocity = *commanded;
     command->drive.steer = stride.steer;
     command->aiming = LAM_CONTROL_STEER;
 }
@@ -145,7 +158,7 @@ lam_status lami_motion_attach(lam_world *world, void *user) {
     const lam_vehicle_def walker = {
         .name = "walker",
         .controls = LAM_CONTROL_STEER | LAM_CONTROL_VELOCITY,
-        .plan_size = sizeof(lam_walker),
+        .plan_size = sizeof(walker_plan),
         .state = lam_type_table(LAM_VEC2),
         .bind = bind_walker,
         .handling = walker_handling,

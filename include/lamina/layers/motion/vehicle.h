@@ -19,6 +19,7 @@
 
 #include <lamina/core/self.h>
 #include <lamina/core/standard.h>
+#include <lamina/techniques/steer/crowd.h>
 #include <lamina/techniques/steer/thruster.h>
 
 /* The drive signals, one bit each. */
@@ -39,6 +40,9 @@ typedef struct lam_vehicle {
     float interval;       /* seconds for which the command will stand */
     float response;       /* the layer's setting; at least the interval */
     bool driving;         /* the last update had a goal, and its command won */
+    /* In `drive`, for an agent in a crowd: what the layer will hold the command's velocity to. A
+     * model that remembers its command passes it through lam_crowd_limit() first. Or NULL. */
+    const lam_crowd_limits *limits;
 } lam_vehicle;
 
 /* Zeroed before each call. */
@@ -60,7 +64,7 @@ typedef struct lam_vehicle_def {
     void (*bind)(lam_builder *builder, const void *settings, void *plan);
 
     /* These two run on worker threads, unless `bind` calls lam_builder_serial(). Either may call
-     * lam_self_fail(). `handling` is asked first, and only when there is a goal. */
+     * lam_self_fail(). `handling` is asked first, and only with a goal or in a crowd. */
     lam_handling (*handling)(lam_self *self, const lam_vehicle *vehicle);
     void (*drive)(lam_self *self, const lam_vehicle *vehicle, const lam_course *course,
                   lam_vehicle_command *command);

@@ -1,0 +1,44 @@
+/* What the rest of the motion layer asks of its crowds. */
+#ifndef LAMINA_MOTION_AVOIDING_H
+#define LAMINA_MOTION_AVOIDING_H
+
+#include <lamina/layers/motion/avoidance.h>
+#include <lamina/layers/motion/vehicle.h>
+
+/* Beyond this a float is too coarse for the small steps of rank within one right of way. */
+#define AVOIDING_MOST_RIGHT 1000.0f
+
+struct motion_task;
+
+typedef struct avoiding_plan {
+    const lam_crowd *crowd; /* NULL if the archetype avoids nothing */
+    lam_state_slot state;
+    lam_slot right_of_way, personal_space;
+    lam_tags tags, ignored;
+    float horizon;
+} avoiding_plan;
+
+extern const lam_form lami_avoiding_form;
+
+/* gathering.c */
+void lami_avoiding_declare(lam_builder *builder, const lam_avoid_def *def);
+void lami_avoiding_bind(lam_builder *builder, const lam_avoid_def *def);
+void lami_avoiding_before(lam_world *world, void *user);
+
+static inline lam_crowd_body avoiding_body(lam_agent agent, const lam_body *body) {
+    return (lam_crowd_body){body->position, body->velocity, body->radius, agent.index + 1, body->tags};
+}
+
+/* avoiding.c. Changes the course to suit the crowd, fills in the limits, and tells the task what
+ * the crowd means for its arrival and progress. */
+void lami_avoiding_steer(lam_self *self, struct motion_task *task, lam_course *course,
+                         lam_crowd_limits *limits);
+
+/* The same for an agent with no goal, whose task it fills in. False if it has no need to move. */
+bool lami_avoiding_stand_by(lam_self *self, const lam_vehicle *vehicle, struct motion_task *task,
+                            lam_course *course, lam_crowd_limits *limits);
+
+/* Another source moves the agent, so its neighbours cannot count on it. */
+void lami_avoiding_stand_down(lam_self *self);
+
+#endif

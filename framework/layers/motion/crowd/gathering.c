@@ -1,0 +1,95 @@
+/* A world has one crowd, which is made for the first archetype that wants it and filled each tick.
+ * It is no part of the state. */
+#include "../plan.h"
+
+#include <lamina/core/resource.h>
+
+static const char KIND[] = "crowd";
+static const char NAME[] = "bodies";
+
+static const lam_setting settings[] = {
+    {LAM_SETTING(lam_avoid_def, method, LAM_SET_CHOICE), .required = true, .choices = "nothing crowd"},
+    {LAM_SETTING(lam_avoid_def, tags, LAM_SET_NAMES)},
+    {LAM_SETTING(lam_avoid_def, ignore, LAM_SET_NAMES)},
+    {LAM_SETTING(lam_avoid_def, horizon, LAM_SET_NUMBER), .least = LAM_ABOVE_ZERO},
+};
+const lam_form lami_avoiding_form = {LAM_FORM("avoid", lam_avoid_def, settings), .main = "method"};
+
+static void destroy_crowd(void *crowd) {
+    lam_crowd_destroy(crowd);
+}
+
+static const lam_crowd *crowd_of(lam_builder *builder) {
+    lam_world *world = lam_builder_world(builder);
+    lam_crowd *crowd = lam_resource_find(world, KIND, NAME);
+    if (crowd) {
+        return crowd;
+    }
+    const lam_crowd_def def = {*lam_world_plane(world), *lam_world_allocator(world)};
+    crowd = lam_crowd_create(&def, NULL);
+    const lam_resource_def resource = {KIND, NAME, crowd, .destroy = destroy_crowd};
+    if (!crowd || lam_resource_add(world, &resource) != LAM_OK) {
+        lam_crowd_destroy(crowd);
+        lam_builder_fail(builder, LAM_NO_MEMORY, "out of memory making the crowd");
+        return NULL;
+    }
+    return crowd;
+}
+
+void lami_avoiding_declare(lam_builder *builder, const lam_avoid_def *def) {
+    avoiding_plan *plan = &((motion_plan *)lam_builder_plan(builder))->avoiding;
+    if (def->method == LAM_AVOID_CROWD) {
+        plan->crowd = crowd_of(builder);
+        plan->state = lam_builder_state(builder, "crowd", lam_crowd_state_table(), 1);
+        plan->horizon = lam_builder_setting(builder, "avoid.horizon", &def->horizon, 0, LAM_NEVER);
+        lam_builder_note(builder, "avoidance: crowd");
+    } else if (def->method != LAM_AVOID_NOTHING) {
+        lam_builder_fault(builder, &def->method, LAM_INVALID,
+                          "`avoid.method` is %u; use a lam_avoid_method", (unsigned)def->method);
+    } else if ((def->tags || def->ignore) && !lam_builder_is_misread(builder, &def->method)) {
+        lam_builder_fault(builder, def, LAM_SUSPECT,
+                          "`avoid` names tags, but its `method` is to avoid nothing");
+    }
+}
+
+void lami_avoiding_bind(lam_builder *builder, const lam_avoid_def *def) {
+    avoiding_plan *plan = &((motion_plan *)lam_builder_plan(builder))->avoiding;
+    if (def->method != LAM_AVOID_CROWD) {
+        return;
+    }
+    plan->right_of_way = lam_builder_bounded_trait(builder, "right_of_way", 0, -AVOIDING_MOST_RIGHT, AVOIDING_MOST_RIGHT);
+    plan->personal_space = lam_builder_bounded_trait(builder, "personal_space", 0, 0, LAM_MAX_LENGTH);
+    plan->tags = def->tags ? lam_builder_tags(builder, def->tags) : 0;
+    /* Bullets may be long in coming, which deserves no warning. */
+    plan->ignored = def->ignore ? lam_world_tags(lam_builder_world(builder), def->ignore) : 0;
+}
+
+static const lam_crowd_state *state_of(const lam_world *world, lam_agent agent) {
+    lam_view view;
+    if (!lam_agent_view(world, agent, lam_motion_layer(), &view) || !view.running) {
+        return NULL;
+    }
+    const avoiding_plan *plan = &((const motion_plan *)view.plan)->avoiding;
+    return plan->crowd ? (const lam_crowd_state *)(view.state + plan->state.offset) : NULL;
+}
+
+void lami_avoiding_before(lam_world *world, void *user) {
+    (void)user;
+    lam_crowd *crowd = lam_resource_find(world, KIND, NAME);
+    if (!crowd) {
+        return;
+    }
+    const lam_roster roster = lam_world_roster(world);
+    lam_error error;
+    if (lam_crowd_begin(crowd, roster.count, &error) != LAM_OK) {
+        lam_world_report(world, error.status, "%s, so agents avoid only walls for now", error.message);
+        return;
+    }
+    for (uint32_t i = 0; i < roster.count; i++) {
+        if (roster.bodies[i].radius > 0) {
+            const lam_crowd_body body = avoiding_body(roster.agents[i], &roster.bodies[i]);
+            lam_crowd_add(crowd, &body, state_of(world, roster.agents[i]));
+        }
+    }
+    lam_crowd_build(crowd);
+}

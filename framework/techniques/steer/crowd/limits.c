@@ -1,0 +1,44 @@
+/* The safe velocities are an intersection of half-planes. The nearest of them is found by adding one
+ * half-plane at a time, as in Seidel's linear programming. */
+#include "crowd.h"
+
+/* Edges whose angle has a smaller sine than this are parallel, and cannot cut each other. */
+static const float PARALLEL = 1e-4f;
+
+/* A limit that there is no room for is kept by going no faster than its bound in any direction. */
+void lami_crowd_replace_limit(lam_crowd_limits *limits, lam_vec2 toward, float bound) {
+    uint32_t loosest = 0;
+    for (uint32_t i = 1; i < limits->count; i++) {
+        loosest = limits->bound[i] > limits->bound[loosest] ? i : loosest;
+    }
+    limits->speed = lam_min(limits->speed, lam_max(bound, limits->bound[loosest]));
+    if (bound < limits->bound[loosest]) {
+        limits->toward[loosest] = toward;
+        limits->bound[loosest] = bound;
+    }
+}
+
+/* The point nearest to `velocity` on one limit's edge that keeps the earlier limits. */
+static lam_vec2 slide(const lam_crowd_limits *limits, uint32_t edge, lam_vec2 velocity) {
+    const lam_vec2 foot = lam_vec2_scale(limits->toward[edge], limits->bound[edge]);
+    const lam_vec2 along = lam_vec2_perpendicular(limits->toward[edge]);
+    float distance = lam_vec2_dot(velocity, along);
+    for (uint32_t i = 0; i < edge; i++) {
+        const float slope = lam_vec2_dot(along, limits->toward[i]);
+        const float room = limits->bound[i] - lam_vec2_dot(foot, limits->toward[i]);
+        if (distance * slope > room && fabsf(slope) > PARALLEL) {
+            distance = room / slope;
+        }
+    }
+    return lam_vec2_advance(foot, along, distance);
+}
+
+lam_vec2 lam_crowd_limit(const lam_crowd_limits *limits, lam_vec2 velocity) {
+    lam_vec2 safe = velocity;
+    for (uint32_t i = 0; i < limits->count; i++) {
+        if (lam_vec2_dot(safe, limits->toward[i]) > limits->bound[i]) {
+            safe = slide(limits, i, velocity);
+        }
+    }
+    return lam_vec2_limit(safe, limits->speed);
+}

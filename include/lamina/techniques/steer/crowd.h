@@ -1,0 +1,140 @@
+/* Crowds: agents that give way to each other early, never overlap, and keep out of walls.
+ * docs/crowds.md tells how they behave.
+ *
+ *     lam_crowd *crowd = lam_crowd_create(&(lam_crowd_def){0}, &error);
+ *     lam_crowd_agent people[2] = {
+ *         {.body = {.position = {0, 0}, .radius = 0.5f}, .speed = 1.5f, .wanted = {1.5f, 0}},
+ *         {.body = {.position = {9, 0}, .radius = 0.5f}, .speed = 1.5f, .wanted = {-1.5f, 0}},
+ *     };
+ *     lam_crowd_state states[2] = {0};
+ *     while (playing) {
+ *         lam_crowd_step(crowd, people, states, 2, NULL, seconds, &error);
+ *     }
+ *
+ * A crowd holds nothing from one step to the next but memory. To save a run, save the agents and
+ * their states.
+ */
+#ifndef LAMINA_TECHNIQUES_STEER_CROWD_H
+#define LAMINA_TECHNIQUES_STEER_CROWD_H
+
+#include <lamina/base/field.h>
+#include <lamina/base/memory.h>
+#include <lamina/techniques/space/walls.h>
+
+enum {
+    LAM_CROWD_MAX_BODIES = 1 << 24,
+    LAM_CROWD_MAX_LIMITS = 32,
+};
+
+typedef struct lam_crowd lam_crowd;
+
+typedef struct lam_crowd_def {
+    lam_plane plane;
+    lam_allocator allocator;
+} lam_crowd_def;
+
+/* Numbers are finite and below 1e15 in size. */
+typedef struct lam_crowd_body {
+    lam_vec2 position;
+    lam_vec2 velocity; /* that it really had in the last step */
+    float radius;
+    uint32_t id;   /* the caller's own: above zero, and another for each body */
+    uint64_t tags; /* bits for agents to choose by */
+} lam_crowd_body;
+
+/* An agent, and what it wants for one step. */
+typedef struct lam_crowd_agent {
+    lam_crowd_body body;
+    float speed;     /* the most; with 0 it is a body that others must avoid */
+    lam_vec2 wanted; /* with nobody about. With zero and no goal it steps aside, and returns */
+
+    /* Where it is to stay, if anywhere. `wanted` must still lead there. */
+    lam_vec2 goal;
+    float reach; /* how near is near enough; 0 for no goal */
+
+    float priority; /* it has right of way over any whose is lower by 1 or more */
+    float space;    /* the gap that it likes to keep; 0.4 radii */
+    float horizon;  /* seconds that it looks ahead; 6 times the longer of `lag` and radius / speed */
+    float lag;      /* seconds that it takes to stop; none */
+
+    uint64_t tags;    /* it avoids only bodies with any of these; all */
+    uint64_t ignored; /* and with none of these */
+    uint32_t target;  /* the id of a body to walk up to rather than round; none */
+} lam_crowd_agent;
+
+typedef enum lam_crowd_role {
+    LAM_CROWD_PASSIVE, /* it gives way to nobody */
+    LAM_CROWD_IDLE,
+    LAM_CROWD_MOVING,
+    LAM_CROWD_BOUND,  /* for its goal */
+    LAM_CROWD_THERE,  /* it has reached its goal, though it may since have stepped aside */
+    LAM_CROWD_BESIDE, /* its goal is taken, and it is as near as it can get */
+} lam_crowd_role;
+
+/* What an agent remembers, and shows to its neighbours. It starts as zeros. Only read it. */
+typedef struct lam_crowd_state {
+    lam_vec2 wish;  /* the velocity that it would have if those in its way stood back */
+    lam_vec2 goal;  /* its last */
+    float claim;    /* the radius about that which it takes up; 0 once it has gone elsewhere */
+    uint32_t target;
+    float rank;     /* its right of way just now */
+    float jammed;   /* seconds since it, or the queue ahead of it, last got anywhere */
+    lam_vec2 home; /* where it stood before it stepped aside */
+    lam_vec2 swerve;
+    lam_vec2 detour; /* all that it adds to the velocity that it wants */
+    float impatience; /* from 0 to 1 */
+    float pace;       /* the share of its wanted speed that it has lately made good */
+    float sight;      /* how much farther than it must it looks for neighbours */
+    uint8_t role;     /* a lam_crowd_role */
+    uint8_t resting;  /* steps for which it need look only for neighbours that move */
+    bool displaced; /* it has stepped aside, and is not yet back */
+    bool queueing;    /* somebody is in its way */
+    bool touching;    /* it has come up against its target */
+} lam_crowd_state;
+
+LAM_API const lam_table *lam_crowd_state_table(void);
+
+/* `def` may be NULL. */
+LAM_API lam_crowd *lam_crowd_create(const lam_crowd_def *def, lam_error *error);
+LAM_API void lam_crowd_destroy(lam_crowd *crowd);
+
+/* Numbers the agents' ids from 1, gives each its new velocity, and moves it. A game with collision
+ * of its own overwrites both afterwards. A body without a speed moves at the velocity that it has.
+ * `walls` may be NULL. On failure nothing has moved. */
+LAM_API lam_status lam_crowd_step(lam_crowd *crowd, lam_crowd_agent *agents,
+                                  lam_crowd_state *states, uint32_t count, const lam_walls *walls,
+                                  float seconds, lam_error *error);
+
+/* ---- The parts of a step, for a caller with its own vehicles or threads. They take numbers on
+ * trust ---- */
+
+/* Empties the crowd, and makes room. It allocates only for more than ever before. */
+LAM_API lam_status lam_crowd_begin(lam_crowd *crowd, uint32_t capacity, lam_error *error);
+
+/* Copies a body, and its state unless that is NULL, as it is for a crate or a player. A body
+ * without a radius, or beyond the capacity, is left out. */
+LAM_API void lam_crowd_add(lam_crowd *crowd, const lam_crowd_body *body,
+                           const lam_crowd_state *state);
+
+/* Sorts the bodies, once all are added. */
+LAM_API void lam_crowd_build(lam_crowd *crowd);
+
+/* The velocities that are safe for one agent and one step: those that close on each neighbour and
+ * wall no faster than a bound. Standing still is always among them. */
+typedef struct lam_crowd_limits {
+    uint32_t count;
+    float speed;
+    lam_vec2 toward[LAM_CROWD_MAX_LIMITS]; /* of length 1 */
+    float bound[LAM_CROWD_MAX_LIMITS];
+} lam_crowd_limits;
+
+/* The velocity for the next `seconds`. It updates the state, and fills in the limits. Any number of
+ * threads may steer different agents at once, and the order makes no difference. */
+LAM_API lam_vec2 lam_crowd_steer(const lam_crowd *crowd, const lam_crowd_agent *agent,
+                                 const lam_walls *walls, float seconds, lam_crowd_state *state,
+                                 lam_crowd_limits *limits);
+
+/* The nearest safe velocity. Apply it last, after any limit on acceleration. */
+LAM_API lam_vec2 lam_crowd_limit(const lam_crowd_limits *limits, lam_vec2 velocity);
+
+#endif
