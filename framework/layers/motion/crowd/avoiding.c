@@ -5,13 +5,14 @@
 static const float QUEUE_PATIENCE = 4;
 
 static bool is_place_to_stay(const lam_goal *goal) {
-    return goal->kind == LAM_GOAL_ARRIVE ||
-           (goal->kind == LAM_GOAL_PURSUE && goal->distance > 0 && lam_vec2_length_squared(goal->velocity) == 0);
+    return goal->kind == LAM_GOAL_ARRIVE || (goal->kind == LAM_GOAL_PURSUE && goal->distance > 0 &&
+                                             lam_vec2_length_squared(goal->velocity) == 0);
 }
 
 static bool is_after_target(const lam_self *self, const lam_goal *goal) {
-    return !lam_agent_is_null(goal->target) && motion_has_position(goal->kind) && !motion_is_flight(goal->kind) &&
-           goal->kind != LAM_GOAL_DODGE && lam_agent_exists(self->world, goal->target);
+    return !lam_agent_is_null(goal->target) && motion_has_position(goal->kind) &&
+           !motion_is_flight(goal->kind) && goal->kind != LAM_GOAL_DODGE &&
+           lam_agent_exists(self->world, goal->target);
 }
 
 /* A trait that is NaN counts as 0. */
@@ -29,28 +30,32 @@ static lam_crowd_agent agent_for(const lam_self *self, const motion_task *task, 
         .wanted = wanted,
         .goal = task->goal.position,
         .reach = is_place_to_stay(&task->goal) ? task->reach : 0,
-        .priority = trait_within(self, plan->right_of_way, -AVOIDING_MOST_RIGHT, AVOIDING_MOST_RIGHT),
+        .priority = trait_within(self, plan->priority, -AVOIDING_MOST_RIGHT, AVOIDING_MOST_RIGHT),
         .space = trait_within(self, plan->personal_space, 0, LAM_MAX_LENGTH),
         .horizon = plan->horizon,
-        .lag = lam_max(handling->lag, handling->braking > 0 ? handling->speed / handling->braking : 0),
+        .lag =
+            lam_max(handling->lag, handling->braking > 0 ? handling->speed / handling->braking : 0),
         .tags = plan->tags,
         .ignored = plan->ignored,
         .target = is_after_target(self, &task->goal) ? task->goal.target.index + 1 : 0,
     };
 }
 
-void lami_avoiding_steer(lam_self *self, motion_task *task, lam_course *course, lam_crowd_limits *limits) {
+void lami_avoiding_steer(lam_self *self, motion_task *task, lam_course *course,
+                         lam_crowd_limits *limits) {
     const motion_plan *plan = self->plan;
     lam_crowd_state *state = lam_self_state(self, plan->avoiding.state);
     const lam_vec2 wanted = course->velocity;
     const lam_crowd_agent agent = agent_for(self, task, wanted);
-    course->velocity = lam_crowd_steer(plan->avoiding.crowd, &agent, lami_routing_walls(self), plan->interval, state, limits);
+    course->velocity = lam_crowd_steer(plan->avoiding.crowd, &agent, lami_routing_walls(self),
+                                       plan->interval, state, limits);
     task->way.waiting |= state->queueing && state->jammed < QUEUE_PATIENCE * plan->patience;
 
     /* One that has only a velocity to obey need not turn for every sidestep. */
     if (plan->velocity.id != 0 && course->facing.x == 0 && course->facing.y == 0) {
         const bool moving = state->role == LAM_CROWD_MOVING || state->role == LAM_CROWD_BOUND;
-        course->facing = moving ? lam_vec2_advance(course->velocity, wanted, 0.5f) : lam_vec2_from_angle(self->body->heading);
+        course->facing = moving ? lam_vec2_advance(course->velocity, wanted, 0.5f)
+                                : lam_vec2_from_angle(self->body->heading);
     }
 }
 

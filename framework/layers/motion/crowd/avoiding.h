@@ -13,7 +13,7 @@ struct motion_task;
 typedef struct avoiding_plan {
     const lam_crowd *crowd; /* NULL if the archetype avoids nothing */
     lam_state_slot state;
-    lam_slot right_of_way, personal_space;
+    lam_slot priority, personal_space;
     lam_tags tags, ignored;
     float horizon;
 } avoiding_plan;
@@ -26,7 +26,8 @@ void lami_avoiding_bind(lam_builder *builder, const lam_avoid_def *def);
 void lami_avoiding_before(lam_world *world, void *user);
 
 static inline lam_crowd_body avoiding_body(lam_agent agent, const lam_body *body) {
-    return (lam_crowd_body){body->position, body->velocity, body->radius, agent.index + 1, body->tags};
+    return (lam_crowd_body){body->position, body->velocity, body->radius, agent.index + 1,
+                            body->tags};
 }
 
 /* avoiding.c. Changes the course to suit the crowd, fills in the limits, and tells the task what

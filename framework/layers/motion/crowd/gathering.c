@@ -8,7 +8,8 @@ static const char KIND[] = "crowd";
 static const char NAME[] = "bodies";
 
 static const lam_setting settings[] = {
-    {LAM_SETTING(lam_avoid_def, method, LAM_SET_CHOICE), .required = true, .choices = "nothing crowd"},
+    {LAM_SETTING(lam_avoid_def, method, LAM_SET_CHOICE), .required = true,
+     .choices = "nothing crowd"},
     {LAM_SETTING(lam_avoid_def, tags, LAM_SET_NAMES)},
     {LAM_SETTING(lam_avoid_def, ignore, LAM_SET_NAMES)},
     {LAM_SETTING(lam_avoid_def, horizon, LAM_SET_NUMBER), .least = LAM_ABOVE_ZERO},
@@ -57,8 +58,10 @@ void lami_avoiding_bind(lam_builder *builder, const lam_avoid_def *def) {
     if (def->method != LAM_AVOID_CROWD) {
         return;
     }
-    plan->right_of_way = lam_builder_bounded_trait(builder, "right_of_way", 0, -AVOIDING_MOST_RIGHT, AVOIDING_MOST_RIGHT);
-    plan->personal_space = lam_builder_bounded_trait(builder, "personal_space", 0, 0, LAM_MAX_LENGTH);
+    plan->priority = lam_builder_bounded_trait(builder, "priority", 0, -AVOIDING_MOST_RIGHT,
+                                               AVOIDING_MOST_RIGHT);
+    plan->personal_space =
+        lam_builder_bounded_trait(builder, "personal_space", 0, 0, LAM_MAX_LENGTH);
     plan->tags = def->tags ? lam_builder_tags(builder, def->tags) : 0;
     /* Bullets may be long in coming, which deserves no warning. */
     plan->ignored = def->ignore ? lam_world_tags(lam_builder_world(builder), def->ignore) : 0;
@@ -82,7 +85,8 @@ void lami_avoiding_before(lam_world *world, void *user) {
     const lam_roster roster = lam_world_roster(world);
     lam_error error;
     if (lam_crowd_begin(crowd, roster.count, &error) != LAM_OK) {
-        lam_world_report(world, error.status, "%s, so agents avoid only walls for now", error.message);
+        lam_world_report(world, error.status, "%s, so agents avoid only walls for now",
+                         error.message);
         return;
     }
     for (uint32_t i = 0; i < roster.count; i++) {

@@ -1,13 +1,13 @@
-/* How the motion layer keeps agents out of each other and out of walls. docs/crowds.md has the whole
- * account.
+/* How the motion layer keeps agents out of each other and out of walls. docs/crowds.md has the
+ * whole account.
  *
  *     const lam_motion_def legs = {.avoid = {LAM_AVOID_CROWD, .ignore = "bullet coin"}};
  *
  * Such agents give way to each other, and go round every other body that has a radius. One with no
- * goal, or told to stop, steps aside and returns. One whose goal is taken comes to rest as near as it
- * can, and has then arrived. Two traits tell them apart:
+ * goal, or told to stop, steps aside and returns. One whose goal is taken comes to rest as near as
+ * it can, and has then arrived. Two traits tell them apart:
  *
- *     right_of_way     it makes any whose is lower by 1 or more give way; 0
+ *     priority     it makes any whose is lower by 1 or more give way; 0
  *     personal_space   the gap that it likes to keep; 0.4 radii
  */
 #ifndef LAMINA_LAYERS_MOTION_AVOIDANCE_H
@@ -24,7 +24,7 @@ typedef struct lam_avoid_def {
     lam_avoid_method method;
     const char *tags;   /* it avoids only bodies with any of these; all */
     const char *ignore; /* and with none of these */
-    float horizon;      /* seconds that it looks ahead; 6 times its time to stop or to go a radius */
+    float horizon; /* seconds that it looks ahead; 6 times its time to stop or to go a radius */
 } lam_avoid_def;
 
 #endif
