@@ -8,9 +8,9 @@ static const float NEAR_TURN = 2;
 /* A point that lies between two updates is never further than half a stride from both. */
 static const float ON_POINT_IN_STRIDES = 0.6f;
 
-/* One look passes no more points than this, so that its cost is bounded. */
 enum {
-    MOST_PASSED = 4
+    MOST_PASSED = 4, /* points in one look, so that its cost is bounded */
+    RETRY_LOOKS = 4, /* after a search that failed, which proves nothing about the goal */
 };
 
 static lam_vec2 offset_to(const routing_trip *trip, lam_vec2 point) {
@@ -230,6 +230,11 @@ lam_vec2 lami_routing_follow(routing_trip *trip) {
         state->mode = ROUTING_PATH;
         return motion_flag(trip->self, trip->plan->unreachable) ? lami_routing_stand(trip)
                                                                 : await(trip);
+    }
+    if (queued.path.status == LAM_PATH_FAILED) {
+        const uint32_t retry_at = trip->self->tick + RETRY_LOOKS * trip->plan->look_ticks;
+        state->rethink_at = retry_at < state->rethink_at ? retry_at : state->rethink_at;
+        return lami_routing_wait(trip);
     }
     if (queued.path.count == 0) {
         lami_routing_halt(trip->self, trip->task);

@@ -12,6 +12,7 @@ typedef struct recovery_state {
     lam_vec2 aside; /* the direction of a step aside */
     float left;     /* seconds for which the present try may go on */
     float calm;     /* seconds without a stall, after which the tries start again from the first */
+    float nearest;  /* the way that was left, at the stall that was furthest on */
     uint8_t tries;
     bool detouring;
 } recovery_state;
@@ -23,14 +24,20 @@ static const float LONGEST_DETOUR = 64;
 /* A step aside also backs off by this share, to come free of whatever it was pressed against. */
 static const float BACKING_SHARE = 0.25f;
 
+/* In sizes: a try that gets it this much further on is worth making again. */
+static const float WORTHWHILE_GAIN = 0.25f;
+
 /* Long enough to come back to the same obstacle and stall there, with room to spare. */
 static const float CALM_IN_TRIES = 3;
 
 void lami_routing_declare_recovery(lam_builder *builder, routing_plan *plan, bool has_map) {
     static const lam_field fields[] = {
-        LAM_FIELD(recovery_state, aside, LAM_VEC2),     LAM_FIELD(recovery_state, left, LAM_FLOAT),
-        LAM_FIELD(recovery_state, calm, LAM_FLOAT),     LAM_FIELD(recovery_state, tries, LAM_UINT8),
+        LAM_FIELD(recovery_state, aside, LAM_VEC2),
+        LAM_FIELD(recovery_state, left, LAM_FLOAT),
+        LAM_FIELD(recovery_state, calm, LAM_FLOAT),
+        LAM_FIELD(recovery_state, tries, LAM_UINT8),
         LAM_FIELD(recovery_state, detouring, LAM_BOOL),
+        LAM_FIELD(recovery_state, nearest, LAM_FLOAT),
     };
     static const lam_table table = LAM_TABLE(recovery_state, fields);
     plan->recovery = lam_builder_state(builder, "recovery", &table, 1);
@@ -101,8 +108,11 @@ static bool try_another_way(lam_self *self, const motion_task *task, recovery_st
         return false;
     }
     if (*plan->ground) {
-        lami_routing_let_go(self, lam_self_state(self, plan->state));
-        return true;
+        /* A straight way has just been checked against the map, and would be chosen again. */
+        routing_state *way = lam_self_state(self, plan->state);
+        const bool may_help = way->mode != ROUTING_STRAIGHT;
+        lami_routing_let_go(self, way);
+        return may_help;
     }
     if (!plan->may_detour || !is_walled(self, task, blocked_way(task))) {
         return false;
@@ -172,6 +182,14 @@ bool lami_routing_try_again(lam_self *self, const motion_task *task) {
     state->calm = lam_max(state->calm, CALM_IN_TRIES * (plan->patience + stepping));
     state->left = 0;
     state->detouring = false;
+    const float gain = state->nearest - task->way.remaining;
+    if (state->tries == 0 || gain > WORTHWHILE_GAIN * routing_size(self, task)) {
+        state->nearest = task->way.remaining;
+        if (state->tries > TRY_RIGHT && motion_has_position(task->goal.kind) &&
+            !motion_is_flight(task->goal.kind)) {
+            state->tries--;
+        }
+    }
     while (state->tries < TRY_COUNT) {
         const recovery_try next = (recovery_try)state->tries++;
         if (task->goal.kind == LAM_GOAL_WANDER ? turn_about(self)
