@@ -1,0 +1,37 @@
+/* The parts of `tests/run bench paths`. */
+#ifndef TESTS_BENCH_PATHS_H
+#define TESTS_BENCH_PATHS_H
+
+#include <lamina/techniques/navigate/moving_ai.h>
+
+enum {
+    BENCH_QUERIES = 200,
+    BENCH_MOST_MAPS = 256,
+};
+
+/* The length of a path that does not exist. */
+#define BENCH_NO_PATH (-1.0)
+
+typedef struct bench_map {
+    char name[64];
+    lam_terrain *terrain;
+    lam_scenario_query queries[BENCH_QUERIES];
+    uint32_t count;
+} bench_map;
+
+typedef struct bench_maps {
+    bench_map items[BENCH_MOST_MAPS];
+    uint32_t count;
+} bench_maps;
+
+/* Whether or not they fail, the terrains are the caller's. */
+bool bench_make_maps(bench_maps *maps, lam_error *error);
+bool bench_read_maps(bench_maps *maps, const char *folder, lam_error *error);
+
+/* Of this process's processor time. */
+double bench_seconds(void);
+
+/* Has libtcod answer a map's queries. Returns the seconds that it took, or 0 if it is not here. */
+double bench_libtcod(const bench_map *map, double *lengths);
+
+#endif
