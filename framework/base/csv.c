@@ -29,9 +29,10 @@ static void note_mark(const csv_reader *reader, const csv_field *field, const cs
         lam_draft_fault_at(reader->draft, place_of(reader, field), LAM_INVALID,
                            "'%.*s' has a %s, but '%.*s' on line %u has a %s; write all decimals "
                            "with the same mark, and none between thousands",
-                           lami_csv_shown(field), field->text, seen->mark == '.' ? "comma" : "point",
-                           lami_csv_shown(&seen->first), seen->first.text,
-                           (unsigned)seen->first.line, seen->mark == '.' ? "point" : "comma");
+                           lami_csv_shown(field), field->text,
+                           seen->mark == '.' ? "comma" : "point", lami_csv_shown(&seen->first),
+                           seen->first.text, (unsigned)seen->first.line,
+                           seen->mark == '.' ? "point" : "comma");
     }
     seen->is_certain |= !number->could_group || number->mark != seen->mark;
 }
@@ -142,11 +143,11 @@ static void report_ragged(const csv_reader *reader) {
     } else if (!is_long && *lami_csv_next_line(record->end).at == '\0') {
         advice = "; is the file cut off?";
     }
-    lam_draft_fault_at(reader->draft,
-                       is_long ? place_of(reader, &record->fields[reader->width]) : record->end.place,
-                       LAM_INVALID, "this row has %u value%s, but the %s has %u%s", (unsigned)count,
-                       count == 1 ? "" : "s", reader->has_header ? "header" : "first row",
-                       (unsigned)reader->width, advice);
+    lam_draft_fault_at(
+        reader->draft,
+        is_long ? place_of(reader, &record->fields[reader->width]) : record->end.place, LAM_INVALID,
+        "this row has %u value%s, but the %s has %u%s", (unsigned)count, count == 1 ? "" : "s",
+        reader->has_header ? "header" : "first row", (unsigned)reader->width, advice);
 }
 
 /* Counts the lines that could be rows. */
@@ -170,8 +171,8 @@ static uint32_t read_rows(csv_reader *reader, lam_csv_cell *cells) {
     const uint32_t failures = draft->failures;
     decimals seen = {0};
     uint32_t count = 0;
-    for (csv_cursor line = reader->rows;
-         *line.at && draft->failures - failures < LAM_MAX_FAULTS; line = lami_csv_next_line(line)) {
+    for (csv_cursor line = reader->rows; *line.at && draft->failures - failures < LAM_MAX_FAULTS;
+         line = lami_csv_next_line(line)) {
         if (*line.at == '\n' || lami_csv_enter_comment(&line)) {
             continue;
         }

@@ -78,6 +78,7 @@ typedef struct reading {
     uint32_t fields;
     uint32_t numbers;
     uint32_t named; /* of the columns that are needed */
+    bool leads_with_number;
 } reading;
 
 static reading read_with(csv_reader *reader, csv_cursor line, char separator) {
@@ -87,6 +88,7 @@ static reading read_with(csv_reader *reader, csv_cursor line, char separator) {
     for (uint32_t i = 0; i < record->filled; i++) {
         made.fields += record->fields[i].length > 0;
         made.numbers += lami_csv_to_number(&record->fields[i], &(csv_number){0});
+        made.leads_with_number |= i == 0 && made.numbers > 0;
     }
     for (uint32_t i = 0; i < reader->column_count; i++) {
         const lam_csv_column *column = &reader->columns[i];
@@ -100,8 +102,8 @@ static reading read_line(csv_reader *reader, csv_cursor line) {
     reading best = read_with(reader, line, SEPARATORS[0]);
     for (const char *separator = SEPARATORS + 1; *separator; separator++) {
         const reading other = read_with(reader, line, *separator);
-        const int64_t gain = 2 * ((int64_t)other.numbers - best.numbers) -
-                             ((int64_t)other.fields - best.fields);
+        const int64_t gain =
+            2 * ((int64_t)other.numbers - best.numbers) - ((int64_t)other.fields - best.fields);
         if (other.named != best.named ? other.named > best.named
             : other.numbers > 0       ? best.numbers == 0 || gain > 0
                                       : other.fields == 0 && best.fields > 0) {
@@ -149,7 +151,8 @@ static survey survey_top(csv_reader *reader, csv_cursor line) {
         found.header = seen.named > found.header.named ? seen : found.header;
         const bool is_whole_row = numbers > 0 && seen.numbers >= numbers;
         if (!found.row.separator && seen.fields > 0) {
-            const bool is_row = is_whole_row || (seen.numbers > 1 && 2 * seen.numbers >= seen.fields);
+            const bool is_row = is_whole_row || seen.leads_with_number ||
+                                (seen.numbers > 1 && 2 * seen.numbers >= seen.fields);
             *(is_row ? &found.row : &found.title) = seen;
         }
         if (seen.named == needed || is_whole_row) {
@@ -238,7 +241,8 @@ static bool use_header(csv_reader *reader, const reading *header) {
         } else if (again != CSV_ABSENT) {
             lam_draft_fault_at(reader->draft, place_of(reader, again), LAM_INVALID,
                                "columns %u and %u both stand for '%s'; rename or delete one",
-                               (unsigned)reader->positions[i] + 1, (unsigned)again + 1, column->name);
+                               (unsigned)reader->positions[i] + 1, (unsigned)again + 1,
+                               column->name);
         }
     }
     return reader->draft->failures == failures;
@@ -263,6 +267,16 @@ static bool use_first_row(csv_reader *reader, const reading *row) {
     return true;
 }
 
+/* Names with several tabs between them were lined up by eye, and so will the rows be. */
+static reading allow_for_runs(csv_reader *reader, const reading *header) {
+    const reading loose = read_with(reader, header->line, ' ');
+    lami_csv_split(header->line, header->separator, &reader->record);
+    const uint32_t leading = reader->record.fields[0].length == 0;
+    const bool has_runs =
+        header->separator == '\t' && header->fields + leading < reader->record.filled;
+    return has_runs && loose.fields == header->fields ? loose : *header;
+}
+
 static uint32_t width_of(csv_reader *reader, csv_cursor line, char separator) {
     lami_csv_split(line, separator, &reader->record);
     return reader->record.filled;
@@ -273,7 +287,8 @@ bool lami_csv_find_layout(csv_reader *reader, csv_cursor start) {
     const uint32_t needed = count_needed(reader, true);
     const reading *row = &found.row;
     if (2 * found.header.named > needed) {
-        return use_header(reader, &found.header);
+        const reading header = allow_for_runs(reader, &found.header);
+        return use_header(reader, &header);
     }
     if (2 * found.comment.named > needed &&
         (!row->separator || width_of(reader, found.comment.line, found.comment.separator) ==
@@ -284,7 +299,8 @@ bool lami_csv_find_layout(csv_reader *reader, csv_cursor start) {
     }
     if (!row->separator) {
         lam_draft_fault_at(reader->draft, start.place, LAM_INVALID,
-                           "there is no table here; expected rows of %s", list_columns(reader).text);
+                           "there is no table here; expected rows of %s",
+                           list_columns(reader).text);
         return false;
     }
     /* Names that are not known are still a header, and the columns may be in any order. */

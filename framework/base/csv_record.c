@@ -60,7 +60,9 @@ bool lami_csv_enter_comment(csv_cursor *cursor) {
     if (begins(mark.at, "\"#")) {
         step(&mark);
     }
-    if (*mark.at == '#' ? is_spreadsheet_error(mark.at) : !begins(mark.at, "//")) {
+    /* A table that was pasted from a page may bring its Markdown fences. */
+    if (*mark.at == '#' ? is_spreadsheet_error(mark.at)
+                        : !begins(mark.at, "//") && !begins(mark.at, "```")) {
         return false;
     }
     while (*mark.at == '#' || *mark.at == '/') {
@@ -187,8 +189,8 @@ static void drop_groups(char *digits) {
     while (*rest == mark && count_digits(rest + 1) == GROUP_DIGITS) {
         rest += 1 + GROUP_DIGITS;
     }
-    const bool could_be_decimals =
-        (mark == '.' || mark == ',') && rest == first + 1 + GROUP_DIGITS && *rest != '.' && *rest != ',';
+    const bool could_be_decimals = (mark == '.' || mark == ',') &&
+                                   rest == first + 1 + GROUP_DIGITS && *rest != '.' && *rest != ',';
     if (*rest == mark || could_be_decimals) {
         return;
     }

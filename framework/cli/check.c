@@ -1,6 +1,8 @@
 /* lamina check: every fault of every file, each once. */
 #include "cli.h"
+#include "crowd.h"
 #include "equip.h"
+#include "files.h"
 
 #include <lamina/techniques/decide/fll.h>
 
@@ -9,7 +11,8 @@
 #include <string.h>
 
 typedef struct tally {
-    lam_writer lines; /* each printed so far, between line breaks */
+    const lam_terrain *map; /* that scenarios and agents are for; may be NULL */
+    lam_writer lines;       /* each printed so far, between line breaks */
     unsigned failed_files;
     unsigned trusted;
     bool lacks_names;
@@ -41,6 +44,20 @@ static bool check_other_language(lam_draft *draft, const char *path) {
     }
     lam_draft_release(&loading);
     return is_done;
+}
+
+/* Likewise, for what `lamina path` and `lamina crowd` read. */
+static bool check_motion_file(lam_draft *draft, const char *path, const lam_terrain *map) {
+    if (has_extension(path, ".map")) {
+        lam_terrain_destroy(cli_read_map(draft, path, lam_vec2_make(0, 0)));
+    } else if (has_extension(path, ".scen")) {
+        cli_read_scenario(draft, path, map, &(lam_scenario){0});
+    } else if (has_extension(path, ".csv") || has_extension(path, ".tsv")) {
+        cli_read_agents(draft, path, map, &(crowd_table){0});
+    } else {
+        return false;
+    }
+    return true;
 }
 
 /* Files that share a parent share its faults. */
@@ -76,7 +93,8 @@ static void write_trusted(const lam_draft *draft, lam_writer *text) {
 static void check_one(tally *all, const lam_data_check_def *def, bool allows_warnings,
                       bool lists_trusted) {
     lam_draft draft = {0};
-    const bool is_other = check_other_language(&draft, def->path);
+    const bool is_other =
+        check_motion_file(&draft, def->path, all->map) || check_other_language(&draft, def->path);
     const lam_data_verdict verdict =
         is_other ? (lam_data_verdict){draft.failures == 0} : lam_data_check(&draft, def);
     bool has_warnings = false;
@@ -101,14 +119,31 @@ static void check_one(tally *all, const lam_data_check_def *def, bool allows_war
     lam_draft_release(&draft);
 }
 
+/* NULL if it has faults, which are told like any file's. */
+static lam_terrain *read_given_map(tally *all, const char *path) {
+    lam_draft draft = {0};
+    lam_terrain *map = cli_read_map(&draft, path, lam_vec2_make(0, 0));
+    lam_writer text = {0};
+    lam_draft_write_faults(&draft, &text);
+    if (!text.failed) {
+        print_new_lines(all, &text);
+    }
+    all->failed_files += !map;
+    lam_writer_release(&text);
+    lam_draft_release(&draft);
+    return map;
+}
+
 static int run(int count, char **arguments) {
     lam_data_check_def def = {.equip = cli_equip};
+    const char *map_path = NULL;
     bool allows_warnings = false;
     bool lists_trusted = false;
     const cli_option options[] = {
         {"--names", &def.names},
         {"--no-names", .flag = &def.without_names},
         {"--difficulty", &def.difficulty},
+        {"--map", &map_path},
         {"--allow-warnings", .flag = &allows_warnings},
         {"--trusted", .flag = &lists_trusted},
     };
@@ -121,8 +156,10 @@ static int run(int count, char **arguments) {
     }
     def.groups = (const char *const *)arguments;
     def.group_count = (uint32_t)count;
-    tally all = {{{0}}};
+    tally all = {0};
     lam_write_text(&all.lines, "\n");
+    lam_terrain *map = map_path ? read_given_map(&all, map_path) : NULL;
+    all.map = map;
     for (int i = 0; i < count; i++) {
         def.path = arguments[i];
         check_one(&all, &def, allows_warnings, lists_trusted);
@@ -137,6 +174,7 @@ static int run(int count, char **arguments) {
                 all.lacks_names ? " for want of a " LAM_DATA_NAMES_FILE : "",
                 all.trusted == 1 ? "it" : "them");
     }
+    lam_terrain_destroy(map);
     lam_writer_release(&all.lines);
     return all.failed_files > 0 ? CLI_FAILED : CLI_DONE;
 }
@@ -144,9 +182,12 @@ static int run(int count, char **arguments) {
 const cli_command cli_check = {
     "check",
     "[options] FILE...",
-    "find the faults in archetypes, documents, scripts and fuzzy engines",
+    "find the faults in archetypes, scripts, fuzzy engines, maps and tables",
     "Prints each fault as file:line:column: message, at every difficulty. The exit status is 1\n"
     "if there is any, or any warning.\n"
+    "\n"
+    "A file's ending tells its kind: .fll is a fuzzy engine, .lua a script, .map a map, .scen a\n"
+    "scenario, and .csv or .tsv a table of agents. Any other is an archetype or a document.\n"
     "\n"
     "A game's own names come from the file " LAM_DATA_NAMES_FILE ", beside each FILE or in a\n"
     "folder above it. Without one, an unknown name that is like no known one is taken on trust.\n"
@@ -154,6 +195,7 @@ const cli_command cli_check = {
     "  --names FILE        take the game's names from this file\n"
     "  --no-names          look for none\n"
     "  --difficulty LEVEL  check only this difficulty\n"
+    "  --map MAP           check that scenarios and agents fit this map\n"
     "  --trusted           warn of each name that is taken on trust\n"
     "  --allow-warnings    let the exit status be 0 despite warnings\n",
     run,

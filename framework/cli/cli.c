@@ -84,7 +84,8 @@ bool cli_read_count(const cli_command *command, const char *option, const char *
     double number = *count;
     if (text && (!*text || lam_number_read(text, &number) != strlen(text) || number < least ||
                  number > most || number != floor(number))) {
-        cli_misuse(command, "%s takes a whole number from %u to %u, not '%s'", option, least, most, text);
+        cli_misuse(command, "%s takes a whole number from %u to %u, not '%s'", option, least, most,
+                   text);
         return false;
     }
     *count = (uint32_t)number;

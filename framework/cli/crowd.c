@@ -27,8 +27,10 @@ typedef struct crowd_options {
 
 /* ---- The world ---- */
 
+/* A layer that fails for one agent does not fail the step, but the run would be a wrong one. */
 static void tell_report(void *user, const lam_error *report) {
-    (void)user;
+    bool *has_failed = user;
+    *has_failed |= report->status != LAM_SUSPECT;
     cli_say("%s%s", report->status == LAM_SUSPECT ? "warning: " : "", report->message);
 }
 
@@ -70,11 +72,12 @@ static bool populate(lam_world *world, const crowd_table *table) {
 
 /* Takes the terrain, which may be NULL, even when it fails. */
 static lam_world *create_world(const crowd_options *options, const crowd_table *table,
-                               lam_terrain *terrain) {
+                               lam_terrain *terrain, bool *has_failed) {
     const lam_world_def def = {.layers = {{lam_motion_layer()}},
                                .tick_rate = 1 / CROWD_STEP_SECONDS,
                                .threads = options->threads,
-                               .on_report = tell_report};
+                               .on_report = tell_report,
+                               .user = has_failed};
     lam_error error;
     lam_world *world = lam_world_create(&def, &error);
     if (!world) {
@@ -174,7 +177,8 @@ static bool conclude(const crowd_options *options, const lam_world *world,
 
 static bool run_scene(const crowd_options *options, const crowd_table *table,
                       lam_terrain *terrain) {
-    lam_world *world = create_world(options, table, terrain);
+    bool has_failed = false;
+    lam_world *world = create_world(options, table, terrain, &has_failed);
     crowd_record record;
     const bool has_room = cli_record_begin(&record, table, options->png != NULL);
     if (!has_room) {
@@ -184,7 +188,7 @@ static bool run_scene(const crowd_options *options, const crowd_table *table,
                          conclude(options, world, &record, terrain);
     cli_record_release(&record);
     lam_world_destroy(world);
-    return is_done;
+    return is_done && !has_failed;
 }
 
 static bool read_options(int count, char **arguments, crowd_options *chosen) {
@@ -235,11 +239,13 @@ const cli_command cli_crowd = {
     "crowd",
     "AGENTS.csv [--map MAP] [--steps N] [--every K] [options]",
     "walk a crowd to its goals, and print where each agent is",
-    "Reads a table with the columns x, y, goal_x, goal_y, radius and speed, and optionally "
-    "priority.\n"
-    "Prints the CSV step,id,x,y at step 0 and each K-th, at 0.1 s a step. Ids are row numbers "
-    "from\n"
-    "0. A summary goes to standard error. AGENTS.csv may be - for standard input.\n"
+    "Reads a table of agents, and prints the CSV step,id,x,y at step 0 and each K-th, at 0.1 s\n"
+    "a step. Ids are row numbers from 0. A summary goes to standard error. AGENTS.csv may be -\n"
+    "for standard input. Its columns may be in any order, and 'priority' may be one more:\n"
+    "\n"
+    "  x,y,goal_x,goal_y,radius,speed\n"
+    "  0,0,20,0,0.5,1.5\n"
+    "  20,0,0,0,0.5,1.5\n"
     "\n"
     "  --map MAP    walls, as a Moving AI map; cell (c, r) covers c..c+1, r..r+1\n"
     "  --steps N    how many to run; otherwise until all have come to rest, or 10,000\n"

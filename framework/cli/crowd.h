@@ -48,6 +48,7 @@ void cli_record_release(crowd_record *record);
 bool cli_crowd_has_settled(const crowd_table *table, const lam_world *world);
 
 /* "200 agents, 400.0 s: 199 home, ..." */
-void cli_record_summarise(const crowd_record *record, const lam_world *world, char *text, size_t size);
+void cli_record_summarise(const crowd_record *record, const lam_world *world, char *text,
+                          size_t size);
 
 #endif

@@ -6,16 +6,28 @@
 
 #include <float.h>
 
-enum { X, Y, GOAL_X, GOAL_Y, RADIUS, SPEED, PRIORITY };
+enum {
+    X,
+    Y,
+    GOAL_X,
+    GOAL_Y,
+    RADIUS,
+    SPEED,
+    PRIORITY
+};
+
+/* Far enough within a float's range that squares of lengths, and their products, stay in it. */
+#define LARGEST 1e9
+#define LEAST_RADIUS 1e-6
 
 static const lam_csv_column columns[] = {
-    [X] = {"x", "start_x x_m"},
-    [Y] = {"y", "start_y y_m"},
-    [GOAL_X] = {"goal_x", "target_x goal_x_m"},
-    [GOAL_Y] = {"goal_y", "target_y goal_y_m"},
-    [RADIUS] = {"radius", "radius_m", LAM_CSV_POSITIVE},
-    [SPEED] = {"speed", "max_speed top_speed speed_m_s", LAM_CSV_NOT_NEGATIVE},
-    [PRIORITY] = {"priority", .optional = true},
+    [X] = {"x", "start_x x_m", .most = LARGEST},
+    [Y] = {"y", "start_y y_m", .most = LARGEST},
+    [GOAL_X] = {"goal_x", "target_x goal_x_m", .most = LARGEST},
+    [GOAL_Y] = {"goal_y", "target_y goal_y_m", .most = LARGEST},
+    [RADIUS] = {"radius", "radius_m", LAM_CSV_POSITIVE, LARGEST},
+    [SPEED] = {"speed", "max_speed top_speed speed_m_s", LAM_CSV_NOT_NEGATIVE, LARGEST},
+    [PRIORITY] = {"priority", .most = LARGEST, .optional = true},
 };
 
 /* A step needs this many floats along it, or rounding bends its direction. */
@@ -38,15 +50,17 @@ static bool check_point(lam_draft *draft, const lam_csv *table, uint32_t id, uin
     const lam_status status = column == X ? LAM_INVALID : LAM_SUSPECT;
     const char *verb = column == X ? "starts" : "has its goal";
     if (!lam_cells_contain(cells, cell)) {
-        lam_draft_fault_at(draft, place, status,
-                           "agent %u %s off the map, at (%g, %g); the map reaches from (0, 0) to (%d, %d)",
-                           id, verb, pair[0].number, pair[1].number, cells->columns, cells->rows);
+        lam_draft_fault_at(
+            draft, place, status,
+            "agent %u %s off the map, at (%g, %g); the map reaches from (0, 0) to (%d, %d)", id,
+            verb, pair[0].number, pair[1].number, cells->columns, cells->rows);
         return false;
     }
     if (lam_terrain_cost(terrain, cell) < 0) {
-        lam_draft_fault_at(draft, place, status,
-                           "agent %u %s in a wall, at (%g, %g): the map's column %d, row %d, from 0",
-                           id, verb, pair[0].number, pair[1].number, cell.column, cell.row);
+        lam_draft_fault_at(
+            draft, place, status,
+            "agent %u %s in a wall, at (%g, %g): the map's column %d, row %d, from 0", id, verb,
+            pair[0].number, pair[1].number, cell.column, cell.row);
         return false;
     }
     return true;
@@ -66,7 +80,8 @@ static void check_on_map(lam_draft *draft, const lam_csv *table, uint32_t id,
 
 static bool is_too_far_out(const crowd_agent *agent) {
     const float farthest = lam_max(fabsf(agent->start.x), fabsf(agent->start.y));
-    return agent->speed > 0 && agent->speed * CROWD_STEP_SECONDS < FLOATS_A_STEP * FLT_EPSILON * farthest;
+    return agent->speed > 0 &&
+           agent->speed * CROWD_STEP_SECONDS < FLOATS_A_STEP * FLT_EPSILON * farthest;
 }
 
 bool cli_read_agents(lam_draft *draft, const char *path, const lam_terrain *terrain,
@@ -81,8 +96,14 @@ bool cli_read_agents(lam_draft *draft, const char *path, const lam_terrain *terr
     bool has_warned = false;
     for (uint32_t id = 0; agents && id < rows.row_count && draft->failures < LAM_MAX_FAULTS; id++) {
         const lam_csv_cell *row = lam_csv_row(&rows, id);
-        agents[id] = (crowd_agent){point_at(&row[X]), point_at(&row[GOAL_X]), (float)row[RADIUS].number,
-                                   (float)row[SPEED].number, (float)row[PRIORITY].number};
+        agents[id] =
+            (crowd_agent){point_at(&row[X]), point_at(&row[GOAL_X]), (float)row[RADIUS].number,
+                          (float)row[SPEED].number, (float)row[PRIORITY].number};
+        if (row[RADIUS].number < LEAST_RADIUS) {
+            lam_draft_fault_at(draft, lam_csv_place(&rows, &row[RADIUS]), LAM_LIMIT,
+                               "'radius' is %g, but must be %g at least", row[RADIUS].number,
+                               LEAST_RADIUS);
+        }
         if (terrain) {
             check_on_map(draft, &rows, id, &agents[id], terrain);
         }

@@ -8,13 +8,9 @@
 
 static const cli_command *const commands[] = {
 #ifdef CLI_HAS_DATA
-    &cli_check,
-    &cli_graph,
+    &cli_check, &cli_graph,
 #endif
-    &cli_fuzzy,
-    &cli_path,
-    &cli_crowd,
-    NULL,
+    &cli_fuzzy, &cli_path,  &cli_crowd, NULL,
 };
 
 static void print_usage(FILE *stream) {

@@ -17,6 +17,8 @@ enum {
 /* Some scenarios give their lengths to two decimals. */
 static const double TOLERANCE = 0.01;
 
+static const float HALF_A_CELL = 0.5f;
+
 /* So that cell (x, y) has its centre at (x, y). */
 static const lam_vec2 ORIGIN = {-0.5f, -0.5f};
 
@@ -41,7 +43,8 @@ typedef struct path_run {
 static double length_of(const lam_path *path) {
     double length = 0;
     for (uint32_t i = 1; i < path->count; i++) {
-        const lam_vec2 leg = lam_vec2_subtract(path->points[i].position, path->points[i - 1].position);
+        const lam_vec2 leg =
+            lam_vec2_subtract(path->points[i].position, path->points[i - 1].position);
         length += hypot((double)leg.x, (double)leg.y);
     }
     return length;
@@ -115,22 +118,36 @@ static const char *what_bars(const lam_terrain *terrain, lam_vec2 point) {
     return lam_terrain_cost(terrain, cell) < 0 ? "blocked" : NULL;
 }
 
+static bool is_cramped(const path_run *run, lam_vec2 point) {
+    if (run->router.mesh) {
+        return !lam_mesh_locate(run->router.mesh, point, NULL);
+    }
+    const lam_passage *passage = lam_terrain_passage(run->router.terrain, run->router.radius, NULL);
+    return passage && !lam_passage_nearest(passage, point, 0, &(lam_cell){0});
+}
+
 typedef struct outcome_text {
     char text[96];
 } outcome_text;
 
-static outcome_text outcome_of(const path_run *run, const lam_path_query *query, const lam_path *path) {
+static outcome_text outcome_of(const path_run *run, const lam_path_query *query,
+                               const lam_path *path) {
     outcome_text made = {"no path"};
     const char *start = what_bars(run->router.terrain, query->from);
     const char *goal = what_bars(run->router.terrain, query->to);
     if (path->count > 0) {
         lam_format(made.text, sizeof made.text, "%slength %.*f",
-                   path->status == LAM_PATH_PARTIAL ? "falls short, " : "", DECIMALS, length_of(path));
+                   path->status == LAM_PATH_PARTIAL ? "falls short, " : "", DECIMALS,
+                   length_of(path));
     } else if (start || goal) {
         lam_format(made.text, sizeof made.text, "no path: the %s is %s", start ? "start" : "goal",
                    start ? start : goal);
-    } else if (query->who.radius > 0.5f) {
-        lam_format(made.text, sizeof made.text, "no path with room for a radius of %g", (double)query->who.radius);
+    } else if (query->who.radius > HALF_A_CELL) {
+        const char *end = is_cramped(run, query->from) ? " at the start"
+                          : is_cramped(run, query->to) ? " at the goal"
+                                                       : "";
+        lam_format(made.text, sizeof made.text, "no path: no room for a radius of %g%s",
+                   (double)query->who.radius, end);
     }
     return made;
 }
@@ -160,12 +177,18 @@ typedef struct path_tally {
     double length, stated;      /* of those of them that were found */
 } path_tally;
 
+/* A scenario's lengths are for eight directions, and a body that fits any gap. */
+static bool should_match(const path_options *options) {
+    return options->method->is_octile && options->query.who.radius <= HALF_A_CELL;
+}
+
 static void judge(const path_run *run, const lam_scenario_query *row, const lam_path_query *query,
                   const lam_path *path, path_tally *tally) {
     const bool is_found = path->status == LAM_PATH_FOUND;
     const double length = length_of(path);
     const lam_terrain *terrain = run->router.terrain;
-    const bool is_compared = row->length >= 0 && !what_bars(terrain, query->from) && !what_bars(terrain, query->to);
+    const bool is_compared =
+        row->length >= 0 && !what_bars(terrain, query->from) && !what_bars(terrain, query->to);
     /* A length of 0 between two cells is how a scenario says that there is no path. */
     const bool matches = is_found ? fabs(length - row->length) <= TOLERANCE : row->length == 0;
     tally->found += is_found;
@@ -178,7 +201,7 @@ static void judge(const path_run *run, const lam_scenario_query *row, const lam_
     }
     printf("line %u: %s to %s: %s", row->line, text_of(query->from, ",").text,
            text_of(query->to, ",").text, outcome_of(run, query, path).text);
-    if (is_compared && !matches) {
+    if (is_compared && (!matches || !should_match(run->options))) {
         printf(" (stated: %.*f)", DECIMALS, row->length);
     }
     putchar('\n');
@@ -187,11 +210,13 @@ static void judge(const path_run *run, const lam_scenario_query *row, const lam_
 static void summarise(path_run *run, uint32_t count, const path_tally *tally) {
     char matches[64] = "";
     char ratio[64] = "";
-    if (tally->compared > 0) {
-        lam_format(matches, sizeof matches, "; %u of %u match the stated length", tally->matched, tally->compared);
+    if (tally->compared > 0 && should_match(run->options)) {
+        lam_format(matches, sizeof matches, "; %u of %u match the stated length", tally->matched,
+                   tally->compared);
     }
-    if (tally->matched < tally->compared && tally->stated > 0) {
-        lam_format(ratio, sizeof ratio, "; together %.2f%% of it", 100 * tally->length / tally->stated);
+    if (tally->stated > 0 && (tally->matched < tally->compared || !should_match(run->options))) {
+        lam_format(ratio, sizeof ratio, "; together %.2f%% as long as stated",
+                   100 * tally->length / tally->stated);
     }
     lam_format(run->summary, sizeof run->summary, "%u quer%s, %u with a path%s%s", count,
                count == 1 ? "y" : "ies", tally->found, matches, ratio);
@@ -227,8 +252,10 @@ static bool read_point(const char *option, const char *text, lam_vec2 *point) {
     const size_t first = lam_number_read(text, &x);
     const char *rest = first > 0 && text[first] == ',' ? text + first + 1 : "";
     rest += strspn(rest, " ");
-    if (!*rest || lam_number_read(rest, &y) != strlen(rest) || fmax(fabs(x), fabs(y)) > LAM_MAX_CELLS) {
-        cli_misuse(&cli_path, "%s takes a cell's column and row, as in 12,7; not '%s'", option, text);
+    if (!*rest || lam_number_read(rest, &y) != strlen(rest) ||
+        fmax(fabs(x), fabs(y)) > LAM_MAX_CELLS) {
+        cli_misuse(&cli_path, "%s takes a cell's column and row, as in 12,7; not '%s'", option,
+                   text);
         return false;
     }
     *point = lam_vec2_make((float)x, (float)y);
@@ -237,7 +264,8 @@ static bool read_point(const char *option, const char *text, lam_vec2 *point) {
 
 static bool read_radius(const char *text, float *radius) {
     double number = 0;
-    if (text && (!*text || lam_number_read(text, &number) != strlen(text) || number < 0 || number > LAM_MAX_CELLS_ACROSS)) {
+    if (text && (!*text || lam_number_read(text, &number) != strlen(text) || number < 0 ||
+                 number > LAM_MAX_CELLS_ACROSS)) {
         cli_misuse(&cli_path, "--radius takes a number of cells from 0 to %d, as in 1.5; not '%s'",
                    LAM_MAX_CELLS_ACROSS, text);
         return false;
@@ -251,36 +279,46 @@ static bool read_method(const char *name, path_options *chosen) {
     chosen->method = cli_find_method(name, &hint);
     if (!chosen->method) {
         cli_misuse(&cli_path, "there is no method '%s'%s", name, lam_hint_text(&hint));
+        return false;
     }
-    return chosen->method != NULL;
+    if (chosen->method->must_arrive && chosen->query.partial) {
+        cli_misuse(&cli_path, "--partial does not go with the method '%s'", name);
+        return false;
+    }
+    return true;
 }
 
 static bool read_options(int count, char **arguments, path_options *chosen) {
     const char *from = NULL;
     const char *to = NULL;
     const char *radius = NULL;
-    const char *method = "jump";
+    const char *method = "grid";
     lam_path_query *query = &chosen->query;
     const cli_option options[] = {
-        {"--scen", &chosen->scenario}, {"--from", &from}, {"--to", &to},
-        {"--json", .flag = &chosen->json}, {"--png", &chosen->png}, {"--radius", &radius},
-        {"--smooth", .flag = &query->smooth}, {"--partial", .flag = &query->partial}, {"--method", &method},
+        {"--scen", &chosen->scenario},          {"--from", &from},       {"--to", &to},
+        {"--json", .flag = &chosen->json},      {"--png", &chosen->png}, {"--radius", &radius},
+        {"--partial", .flag = &query->partial}, {"--method", &method},
     };
     count = cli_read_options(&cli_path, count, arguments, options, LAM_COUNT(options));
     if (count < 0) {
         return false;
     }
     if (count != 1 || (chosen->scenario ? from || to : !from || !to)) {
-        cli_misuse(&cli_path, count != 1 ? "name one map" : "give either --scen, or both --from and --to");
+        cli_misuse(&cli_path,
+                   count != 1 ? "name one map" : "give either --scen, or both --from and --to");
         return false;
     }
     chosen->map = arguments[0];
-    return (chosen->scenario || (read_point("--from", from, &query->from) && read_point("--to", to, &query->to))) &&
+    return (chosen->scenario ||
+            (read_point("--from", from, &query->from) && read_point("--to", to, &query->to))) &&
            read_radius(radius, &query->who.radius) && read_method(method, chosen);
 }
 
-static bool run_on(const path_options *options, lam_terrain *terrain, const lam_scenario *scenario, lam_draft *draft) {
-    path_run run = {options, {options->method, terrain, options->query.who.radius}, draft,
+static bool run_on(const path_options *options, lam_terrain *terrain, const lam_scenario *scenario,
+                   lam_draft *draft) {
+    path_run run = {options,
+                    {options->method, terrain, options->query.who.radius},
+                    draft,
                     lam_draft_allocate(draft, MOST_DRAWN, sizeof(cli_trail))};
     lam_error error = {LAM_NO_MEMORY, "out of memory"};
     bool is_done = run.trails && options->method->open(&run.router, &error);
@@ -288,7 +326,13 @@ static bool run_on(const path_options *options, lam_terrain *terrain, const lam_
         cli_say("%s", error.message);
     }
     is_done = is_done && (options->scenario ? run_scenario(&run, scenario) : run_query(&run));
-    const cli_picture picture = {cli_file_name(options->map), run.summary, terrain, run.trails, run.trail_count};
+    const cli_picture picture = {cli_file_name(options->map),
+                                 run.summary,
+                                 terrain,
+                                 run.trails,
+                                 run.trail_count,
+                                 .mesh = run.router.mesh,
+                                 .flow = options->scenario ? NULL : run.router.flow};
     is_done = is_done && (!options->png || cli_draw(&picture, options->png));
     cli_close_router(&run.router);
     return is_done;
@@ -318,16 +362,26 @@ const cli_command cli_path = {
     "path",
     "MAP (--from X,Y --to X,Y | --scen FILE) [options]",
     "find shortest paths on a grid map",
-    "Reads a Moving AI map, and answers one query or all of a scenario's. X and Y are a cell's column\n"
-    "and row, from 0 at the top left. A path moves in eight directions, and cuts no corner.\n"
+    "Reads a Moving AI map, and answers one query or all of a scenario's. X and Y are a cell's\n"
+    "column and row, from 0 at the top left. No path cuts a corner. Finding none is no failure.\n"
     "\n"
-    "  --json         a line a query: {\"length\": 3.4142, \"points\": [[x, y], ...]}, the cells where\n"
+    "  --json         a line a query: {\"length\": 3.4142, \"points\": [[x, y], ...]}, with where\n"
     "                 it starts, turns and ends; or {\"length\": null} if there is no path\n"
     "  --png FILE     draw the map and the paths\n"
-    "  --radius R     of the traveller, in cells; up to 0.5 fits through any gap\n"
-    "  --smooth       cut across cells at any angle\n"
+    "  --radius R     of the traveller, in cells; up to 0.5 fits through any gap; 0\n"
     "  --partial      if the goal cannot be reached, go as near as possible\n"
-    "  --method NAME  jump     jump point search, the default\n"
-    "                 a-star   A*\n",
+    "  --method NAME  grid       the shortest in eight directions, by jump points; the default\n"
+    "                 a-star     as short, by A*\n"
+    "                 any-angle  the grid's path, straightened\n"
+    "                 mesh       the shortest at any angle, on a navigation mesh\n"
+    "\n"
+    "A map is plain text, in which . is open and @ is blocked:\n"
+    "\n"
+    "  type octile\n"
+    "  height 2\n"
+    "  width 5\n"
+    "  map\n"
+    "  ..@..\n"
+    "  .....\n",
     run,
 };

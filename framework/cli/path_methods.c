@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-static bool open_jump(path_router *router, lam_error *error) {
+/* ---- Searches ---- */
+
+static bool open_grid(path_router *router, lam_error *error) {
     router->finder = lam_terrain_pathfinder(router->terrain, NULL, error);
     return router->finder != NULL;
 }
@@ -13,14 +15,29 @@ static bool open_a_star(path_router *router, lam_error *error) {
     return router->finder != NULL;
 }
 
+static bool open_mesh(path_router *router, lam_error *error) {
+    router->mesh = lam_mesh_from_terrain(router->terrain, router->radius, error);
+    router->finder = router->mesh ? lam_mesh_pathfinder(router->mesh, error) : NULL;
+    return router->finder != NULL;
+}
+
 static lam_path search(path_router *router, const lam_path_query *query, lam_error *error) {
     return lam_pathfinder_find(router->finder, query, error);
 }
 
+static lam_path search_and_smooth(path_router *router, const lam_path_query *query,
+                                  lam_error *error) {
+    lam_path_query smooth = *query;
+    smooth.smooth = true;
+    return search(router, &smooth, error);
+}
+
 const path_method *cli_find_method(const char *name, lam_hint *hint) {
     static const path_method methods[] = {
-        {"jump", true, open_jump, search},
-        {"a-star", true, open_a_star, search},
+        {"grid", open_grid, search, .is_octile = true},
+        {"a-star", open_a_star, search, .is_octile = true},
+        {"any-angle", open_grid, search_and_smooth},
+        {"mesh", open_mesh, search},
     };
     for (uint32_t i = 0; i < LAM_COUNT(methods); i++) {
         if (strcmp(methods[i].name, name) == 0) {
@@ -33,4 +50,6 @@ const path_method *cli_find_method(const char *name, lam_hint *hint) {
 
 void cli_close_router(path_router *router) {
     lam_pathfinder_destroy(router->finder);
+    lam_mesh_destroy(router->mesh);
+    lam_writer_release(&router->turns);
 }

@@ -20,13 +20,14 @@ static const lam_color GROUND = {244, 241, 234, 255};
 static const lam_color RULE = {231, 227, 217, 255};
 static const lam_color WALL = {84, 96, 116, 255};
 static const lam_color INK = {33, 40, 54, 255};
+static const lam_color GUIDE = {176, 140, 84, 255};
 static const lam_color ROUTE = {0, 122, 235, 255};
 static const lam_color START = {22, 163, 92, 255};
 static const lam_color ALARM = {226, 42, 60, 255};
 
 /* By a trail's bearing, so that opposed streams differ. None is the red of an alarm. */
 static const lam_color BEARINGS[] = {
-    {0, 122, 235, 255}, {112, 84, 226, 255}, {196, 84, 196, 255},
+    {0, 122, 235, 255},  {112, 84, 226, 255}, {196, 84, 196, 255},
     {240, 140, 20, 255}, {150, 176, 24, 255}, {12, 170, 150, 255},
 };
 
@@ -54,7 +55,8 @@ static void frame_trails(easel *view) {
     lam_vec2 least = picture->trail_count > 0 ? picture->trails[0].goal : lam_vec2_make(0, 0);
     lam_vec2 most = least;
     float radius = 0;
-    for (const cli_trail *trail = picture->trails; trail < picture->trails + picture->trail_count; trail++) {
+    for (const cli_trail *trail = picture->trails; trail < picture->trails + picture->trail_count;
+         trail++) {
         radius = lam_max(radius, trail->radius);
         for (uint32_t i = 0; i <= trail->count; i++) {
             const lam_vec2 point = i < trail->count ? trail->points[i] : trail->goal;
@@ -66,7 +68,8 @@ static void frame_trails(easel *view) {
     const float border = lam_or_default(2 * radius + lam_max(span.x, span.y) / 50, 1);
     view->least = lam_vec2_make(least.x - border, least.y - border);
     view->size = lam_vec2_make(span.x + 2 * border, span.y + 2 * border);
-    view->pixel = lam_max(lam_max(view->size.x, view->size.y) / LONGEST_SIDE, radius / LARGEST_CELL);
+    view->pixel =
+        lam_max(lam_max(view->size.x, view->size.y) / LONGEST_SIDE, radius / LARGEST_CELL);
 }
 
 static void frame(easel *view) {
@@ -82,7 +85,8 @@ static void frame(easel *view) {
 /* Puts a point at a pixel's corner, with `pixel` units to each. */
 static void look(const easel *view, lam_vec2 point, lam_vec2 at, float pixel) {
     const lam_vec2 to_middle = lam_vec2_advance(lam_vec2_scale(at, -1), view->pixels, 0.5f);
-    const lam_camera camera = {lam_vec2_advance(point, to_middle, pixel), lam_vec2_scale(view->pixels, pixel)};
+    const lam_camera camera = {lam_vec2_advance(point, to_middle, pixel),
+                               lam_vec2_scale(view->pixels, pixel)};
     lam_canvas_set_camera(view->canvas, &camera);
 }
 
@@ -128,20 +132,28 @@ static void draw_walls(const easel *view, const lam_terrain *terrain) {
             const lam_cell beyond = {cell.column + across, cell.row + across};
             if (share > 0) {
                 lam_canvas_fill_rectangle(view->canvas, lam_cells_corner(cells, cell),
-                                          lam_cells_corner(cells, beyond), 0, blend(GROUND, WALL, share));
+                                          lam_cells_corner(cells, beyond), 0,
+                                          blend(GROUND, WALL, share));
             }
         }
     }
 }
 
 static void draw_ground(const easel *view) {
-    const lam_terrain *terrain = view->picture->terrain;
-    lam_canvas_fill_rectangle(view->canvas, view->least, lam_vec2_add(view->least, view->size), 0, GROUND);
-    if (terrain && view->pixel <= 1.0f / SMALLEST_RULED_CELL) {
+    const cli_picture *picture = view->picture;
+    const lam_terrain *terrain = picture->terrain;
+    const bool has_large_cells = terrain && view->pixel <= 1.0f / SMALLEST_RULED_CELL;
+    lam_canvas_fill_rectangle(view->canvas, view->least, lam_vec2_add(view->least, view->size), 0,
+                              GROUND);
+    if (has_large_cells && !picture->mesh) {
         draw_rules(view);
     }
     if (terrain) {
         draw_walls(view, terrain);
+    }
+    const lam_draw draw = lam_canvas_draw(view->canvas);
+    if (picture->mesh && has_large_cells) {
+        lam_mesh_draw(picture->mesh, &draw, GUIDE);
     }
 }
 
@@ -157,14 +169,16 @@ static lam_color color_of(const cli_trail *trail) {
 
 static void draw_dot(const easel *view, lam_vec2 center, float radius, lam_color color) {
     lam_canvas_fill_circle(view->canvas, center, radius, radius > 3 * view->pixel ? PAPER : color);
-    lam_canvas_fill_circle(view->canvas, center, radius - lam_min(radius / 4, 1.5f * view->pixel), color);
+    lam_canvas_fill_circle(view->canvas, center, radius - lam_min(radius / 4, 1.5f * view->pixel),
+                           color);
 }
 
 static void draw_cross(const easel *view, lam_vec2 center, float reach) {
     const lam_pen pen = {ALARM, lam_max(reach / 2, view->pixel)};
     for (int side = -1; side <= 1; side += 2) {
         const lam_vec2 arm = {reach, (float)side * reach};
-        lam_canvas_line(view->canvas, lam_vec2_subtract(center, arm), lam_vec2_add(center, arm), &pen);
+        lam_canvas_line(view->canvas, lam_vec2_subtract(center, arm), lam_vec2_add(center, arm),
+                        &pen);
     }
 }
 
@@ -180,7 +194,8 @@ static void draw_route(const easel *view, const cli_trail *trail) {
         lam_canvas_path(view->canvas, points, trail->count, &strokes[i]);
     }
     /* Turns are marked where they lie far enough apart to be told from each other. */
-    const bool marks_turns = view->pixel <= 1.0f / SMALLEST_RULED_CELL && (float)trail->count < view->size.x;
+    const bool marks_turns =
+        view->pixel <= 1.0f / SMALLEST_RULED_CELL && (float)trail->count < view->size.x;
     for (uint32_t i = 1; marks_turns && i + 1 < trail->count; i++) {
         lam_canvas_fill_circle(view->canvas, points[i], 1.1f * width, ROUTE);
     }
@@ -200,7 +215,8 @@ static void draw_many(const easel *view) {
     const float strength = lam_clamp(6 / sqrtf((float)picture->trail_count), 0.1f, 0.85f);
     const float dot = lam_max(4 * strength, 1) * view->pixel;
     for (const cli_trail *trail = picture->trails; trail < end; trail++) {
-        const lam_pen pen = {lam_color_fade(color_of(trail), strength), (1 + strength) * view->pixel};
+        const lam_pen pen = {lam_color_fade(color_of(trail), strength),
+                             (1 + strength) * view->pixel};
         lam_canvas_path(view->canvas, trail->points, trail->count, &pen);
     }
     for (const cli_trail *trail = picture->trails; trail < end; trail++) {
@@ -219,8 +235,8 @@ static void draw_many(const easel *view) {
 
 static void draw_heading(const easel *view) {
     look(view, lam_vec2_make(0, 0), lam_vec2_make(0, 0), 1);
-    lam_canvas_text(view->canvas, lam_vec2_make(MARGIN, 20), &(lam_text_style){INK, 15, LAM_FACE_BOLD},
-                    "%s", view->picture->title);
+    lam_canvas_text(view->canvas, lam_vec2_make(MARGIN, 20),
+                    &(lam_text_style){INK, 15, LAM_FACE_BOLD}, "%s", view->picture->title);
     lam_canvas_text(view->canvas, lam_vec2_make(MARGIN, 41), &(lam_text_style){WALL, 12}, "%s",
                     view->picture->caption);
 }
@@ -240,7 +256,8 @@ bool cli_draw(const cli_picture *picture, const char *path) {
     easel view = {NULL, picture};
     frame(&view);
     lam_error error;
-    view.canvas = lam_canvas_create(&(lam_canvas_def){(uint32_t)view.pixels.x, (uint32_t)view.pixels.y}, &error);
+    view.canvas = lam_canvas_create(
+        &(lam_canvas_def){(uint32_t)view.pixels.x, (uint32_t)view.pixels.y}, &error);
     if (view.canvas) {
         lam_canvas_clear(view.canvas, PAPER);
         draw_heading(&view);

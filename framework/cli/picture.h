@@ -2,7 +2,8 @@
 #ifndef LAMINA_CLI_PICTURE_H
 #define LAMINA_CLI_PICTURE_H
 
-#include <lamina/techniques/navigate/terrain.h>
+#include <lamina/techniques/navigate/flow.h>
+#include <lamina/techniques/navigate/mesh.h>
 
 typedef struct cli_trail {
     lam_vec2 *points; /* at least one */
@@ -19,6 +20,9 @@ typedef struct cli_picture {
     const cli_trail *trails;
     uint32_t trail_count;
     bool is_crowd; /* a body stands at the end of each trail */
+    /* Either is drawn under the trails, if cells are large enough to show it. */
+    const lam_mesh *mesh;
+    const lam_flow *flow;
 } cli_picture;
 
 /* Each says why, if it cannot. Asking first spares a long run that could not be drawn. */

@@ -1,6 +1,9 @@
 foreach source : ['archive.c', 'draft.c', 'field.c', 'maths.c', 'memory.c', 'number.c']
   programs += {'suite': 'base', 'source': files(source)}
 endforeach
+foreach source : ['csv.c', 'text.c']
+  programs += {'suite': 'base', 'source': files(source)}
+endforeach
 programs += {
   'suite': ['base', 'threads'],
   'source': files('jobs.c'),

@@ -16,3 +16,15 @@ foreach name : ['manual', 'tool']
     programs += {'suite': 'cli', 'source': files(name + '.py'), 'skip': cli_skip}
   endif
 endforeach
+
+foreach name : ['crowd', 'path']
+  test(
+    name,
+    python,
+    args: ['-B', files(name + '.py'), lamina_tool, lamina_sdl_dep.found() ? 'draws' : 'cannot-draw'],
+    suite: 'cli',
+    protocol: 'tap',
+    timeout: 300,
+    verbose: true,
+  )
+endforeach

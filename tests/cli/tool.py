@@ -1,6 +1,6 @@
 """`lamina check` and `lamina graph`, from outside. The argument is the program."""
 import sys
-import tempfile
+from functools import partial
 from pathlib import Path
 
 import tap
@@ -21,13 +21,7 @@ RuleBlock:
   rule: if gap is near then fire is hard
 """
 
-
-def lamina(files, *arguments, within="."):
-    with tempfile.TemporaryDirectory() as folder:
-        for name, text in files.items():
-            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(folder, name).write_text(text, encoding="utf-8")
-        return tap.lamina(TOOL, Path(folder, within), *arguments)
+lamina = partial(tap.among, TOOL)
 
 
 def a_sound_file_passes_and_says_what_was_trusted():
@@ -87,6 +81,23 @@ def fuzzy_engines_are_checked():
         expect_in(part, result.stdout)
 
 
+def maps_scenarios_and_agents_are_checked():
+    files = {"a.map": "type octile\nheight 1\nwidth 3\nmap\n..@\n",
+             "a.map.scen": "version 1\n0 a.map 9 1 0 0 8 0 8\n",
+             "a.CSV": "x,y,goal_x,goal_y,radius,speed\n2.5,0.5,0.5,0.5,0.5,1\n", "a.yaml": "name: a"}
+    expect(lamina(files, "check", *files).stdout, "Nothing wrong in 4 files.\n")
+    result = lamina(files, "check", "--map", "a.map", *files)
+    expect(result.returncode, 1)
+    expect_in("a.map.scen:2:17: the goal, 8,0, is off the map", result.stdout)
+    expect_in("a.CSV:2:1: agent 0 starts in a wall", result.stdout)
+    cut = {name: text[:-3] for name, text in files.items() if name != "a.yaml"}
+    cut["a.map.scen"] = cut["a.map.scen"][:-2]
+    for options in ((), ("--map", "a.map")):
+        result = lamina(cut, "check", *options, *cut)
+        expect((result.returncode, [line.split(": ")[0] for line in result.stdout.splitlines()]),
+               (1, ["a.map:5:2", "a.map.scen:2:1", "a.CSV:2:20"]))
+
+
 def lua_files_are_checked_as_scripts_or_as_archetypes():
     files = {"run.lua": "while true do wait(1) end\n", "bad.lua": "wait(1)\nif true then\n",
              "cat.lua": "return {name = 'cat', motion = 'wakler'}\n",
@@ -136,20 +147,18 @@ def bad_usage_has_its_own_status():
         ("check", "a", "--names", "b", "--no-names"): "not both",
         ("graph", "a", "b"): "name one file",
     }.items():
-        result = lamina({}, *arguments)
-        expect((result.returncode, result.stdout), (2, ""))
-        expect_in(reason, result.stderr)
+        tap.expect_refusal(lamina({}, *arguments), 2, reason)
 
 
 def every_command_has_help():
-    for command in ("check", "graph", "fuzzy"):
+    for command in ("check", "graph", "fuzzy", "path", "crowd"):
         expect_in(f"  {command} ", lamina({}, "--help").stdout)
         result = lamina({}, command, "--help")
         expect(result.returncode, 0)
         expect_in(f"usage: lamina {command} ", result.stdout)
 
 
-sys.exit(tap.run([(case.__name__.replace("_", " "), case) for case in (
+sys.exit(tap.run(tap.named(
     a_sound_file_passes_and_says_what_was_trusted,
     every_file_is_checked_and_a_parents_fault_is_told_once,
     a_parent_named_without_its_extension_is_explained,
@@ -157,10 +166,11 @@ sys.exit(tap.run([(case.__name__.replace("_", " "), case) for case in (
     a_warning_fails_unless_allowed,
     a_member_is_checked_with_its_group,
     fuzzy_engines_are_checked,
+    maps_scenarios_and_agents_are_checked,
     lua_files_are_checked_as_scripts_or_as_archetypes,
     scripts_are_compiled_in_a_game_that_has_lua,
     a_files_text_cannot_forge_a_line_or_drive_the_terminal,
     a_graph_is_printed_only_for_a_sound_file,
     bad_usage_has_its_own_status,
     every_command_has_help,
-)]))
+)))

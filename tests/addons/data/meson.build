@@ -26,17 +26,6 @@ endforeach
 programs += data_test + {'source': files('watch.c'), 'args': [meson.current_build_dir()]}
 programs += data_test + {'source': files('fuzzy.c')}
 
-localedef = find_program('localedef', required: false)
-if localedef.found() and import('fs').is_file('/usr/share/i18n/locales/de_DE')
-  comma_test = data_test + {
-    'depends': custom_target(
-      output: 'comma',
-      command: [localedef, '-i', 'de_DE', '-f', 'ISO-8859-1', '@OUTPUT@'],
-    ),
-    'env': {'LOCPATH': meson.current_build_dir()},
-  }
-else
-  comma_test = data_test + {'skip': 'needs the package locales'}
-endif
+comma_test = data_test + comma_locale
 programs += comma_test + {'source': files('locale.c')}
 programs += comma_test + {'source': files('fuzzy_locale.c')}

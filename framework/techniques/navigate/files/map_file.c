@@ -75,10 +75,12 @@ typedef struct word {
 static word take_word(const char *at) {
     word taken = {"", past_padding(at)};
     size_t length = 0;
-    for (at = taken.start; !ends_line(at) && past_padding(at) == at && !is_one_of(*at, ":="); at++) {
+    for (at = taken.start; !ends_line(at) && past_padding(at) == at && !is_one_of(*at, ":=");
+         at++) {
         if (length < LONGEST_WORD) {
             const char letter = (char)((unsigned char)*at < 0x80 ? *at : '?');
-            taken.text[length++] = (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+            taken.text[length++] =
+                (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
         }
     }
     at = past_padding(at);
@@ -155,7 +157,9 @@ static bool read_header(map_reader *reader) {
     lam_draft_fault_at(reader->draft, (lam_place){reader->path, 1, 1}, LAM_INVALID,
                        "the map's %s is not given; a map begins with the four lines 'type octile', "
                        "'height 20', 'width 30' and 'map'",
-                       reader->rows > 0 ? "width" : reader->columns > 0 ? "height" : "size");
+                       reader->rows > 0      ? "width"
+                       : reader->columns > 0 ? "height"
+                                             : "size");
     return false;
 }
 
@@ -172,7 +176,7 @@ static void report_symbol(const map_reader *reader, const char *at) {
                        length, at, is_dots ? ", but one character for three dots" : "");
 }
 
-static bool check_row(const map_reader *reader) {
+static bool check_row(const map_reader *reader, bool is_first) {
     int64_t count = 0;
     const char *at = past_padding(reader->line);
     const char *extra = NULL;
@@ -184,9 +188,10 @@ static bool check_row(const map_reader *reader) {
         return false;
     }
     if (count != reader->columns) {
-        const char *advice = count == reader->rows    ? "; are the width and height swapped?"
-                             : !extra && *at == '\0' ? "; is the file cut off?"
-                                                      : "";
+        const char *advice = !extra && *at == '\0' ? "; is the file cut off?"
+                             : is_first && count == reader->rows
+                                 ? "; are the width and height swapped?"
+                                 : "";
         lam_draft_fault_at(reader->draft, place_of(reader, extra ? extra : at), LAM_INVALID,
                            "this row has %lld cell%s, but the width is %d%s", (long long)count,
                            count == 1 ? "" : "s", (int)reader->columns, advice);
@@ -201,7 +206,7 @@ static bool read_rows(map_reader *reader) {
     int32_t row = 0;
     for (; row < reader->rows && find_content(reader); row++, next_line(reader)) {
         end.line = reader->line_number;
-        if (!check_row(reader)) {
+        if (!check_row(reader, row == 0)) {
             /* A wrong width is one fault, not one a row. */
             if (row == 0 || reader->draft->failures - failures >= LAM_MAX_FAULTS) {
                 return false;
@@ -245,7 +250,8 @@ lam_terrain *lam_moving_ai_read_map(lam_draft *draft, const lam_file *file,
     lam_error error;
     lam_terrain *terrain = lam_terrain_create(&def, &error);
     const lam_cell last = {def.columns - 1, def.rows - 1};
-    if (!terrain || lam_terrain_fill(terrain, (lam_cell){0, 0}, last, cost_of, &reader, &error) != LAM_OK) {
+    if (!terrain ||
+        lam_terrain_fill(terrain, (lam_cell){0, 0}, last, cost_of, &reader, &error) != LAM_OK) {
         lam_draft_fault_at(draft, (lam_place){reader.path}, error.status, "%s", error.message);
         lam_terrain_destroy(terrain);
         return NULL;

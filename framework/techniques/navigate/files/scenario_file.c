@@ -2,8 +2,21 @@
 #include <lamina/techniques/navigate/moving_ai.h>
 
 #include <lamina/base/csv.h>
+#include <lamina/base/text.h>
 
-enum { BUCKET, MAP, WIDTH, HEIGHT, START_X, START_Y, GOAL_X, GOAL_Y, LENGTH };
+#include <string.h>
+
+enum {
+    BUCKET,
+    MAP,
+    WIDTH,
+    HEIGHT,
+    START_X,
+    START_Y,
+    GOAL_X,
+    GOAL_Y,
+    LENGTH
+};
 
 static const lam_csv_column columns[] = {
     [BUCKET] = {"bucket", NULL, LAM_CSV_COUNT, .optional = true},
@@ -35,29 +48,45 @@ static void compare_with_map(lam_draft *draft, const lam_csv *table, const lam_c
         const bool is_other = states_other_size(row, cells);
         if (is_other && !has_warned) {
             has_warned = true;
-            lam_draft_fault_at(draft, lam_csv_place(table, &row[WIDTH]), LAM_SUSPECT,
-                               "this query is for a map of %.0f by %.0f cells, but the map is %d by %d",
-                               row[WIDTH].number, row[HEIGHT].number, (int)cells->columns,
-                               (int)cells->rows);
+            lam_draft_fault_at(
+                draft, lam_csv_place(table, &row[WIDTH]), LAM_SUSPECT,
+                "this query is for a map of %.0f by %.0f cells, but the map is %d by %d",
+                row[WIDTH].number, row[HEIGHT].number, (int)cells->columns, (int)cells->rows);
         }
         const lam_csv_cell *end =
             &row[lam_cells_contain(cells, cell_at(&row[START_X])) ? GOAL_X : START_X];
         if (!lam_cells_contain(cells, cell_at(end))) {
-            lam_draft_fault_at(draft, lam_csv_place(table, end), is_other ? LAM_INVALID : LAM_SUSPECT,
+            lam_draft_fault_at(draft, lam_csv_place(table, end),
+                               is_other ? LAM_INVALID : LAM_SUSPECT,
                                "the %s, %.0f,%.0f, is off the map, whose last cell is %d,%d",
-                               end == &row[START_X] ? "start" : "goal", end[0].number, end[1].number,
-                               (int)cells->columns - 1, (int)cells->rows - 1);
+                               end == &row[START_X] ? "start" : "goal", end[0].number,
+                               end[1].number, (int)cells->columns - 1, (int)cells->rows - 1);
         }
     }
+}
+
+static bool has_only_a_version(const char *text) {
+    static const char word[] = "version";
+    if (strncmp(text, word, strlen(word)) != 0) {
+        return false;
+    }
+    text += strlen(word);
+    text += strspn(text, " \t0123456789.");
+    return *text == '\n' && text[strspn(text, " \t\n")] == '\0';
 }
 
 bool lam_moving_ai_read_scenario(lam_draft *draft, const lam_file *file, const lam_terrain *terrain,
                                  lam_scenario *scenario) {
     const uint32_t failures = draft->failures;
     *scenario = (lam_scenario){0};
+    const char *text = lam_text_decode(draft, file, LAM_CSV_MAX_BYTES);
+    if (!text || has_only_a_version(text)) {
+        return text != NULL;
+    }
     /* To the table reader, the line with the version is a title. */
     lam_csv table;
-    if (!lam_csv_read(draft, file, columns, LAM_COUNT(columns), &table)) {
+    if (!lam_csv_read(draft, &(lam_file){file ? file->path : NULL, text}, columns,
+                      LAM_COUNT(columns), &table)) {
         return false;
     }
     if (terrain) {
@@ -69,9 +98,9 @@ bool lam_moving_ai_read_scenario(lam_draft *draft, const lam_file *file, const l
     }
     for (uint32_t i = 0; i < table.row_count; i++) {
         const lam_csv_cell *row = lam_csv_row(&table, i);
-        queries[i] = (lam_scenario_query){cell_at(&row[START_X]), cell_at(&row[GOAL_X]),
-                                          row[LENGTH].text ? row[LENGTH].number : -1,
-                                          row[START_X].line};
+        queries[i] =
+            (lam_scenario_query){cell_at(&row[START_X]), cell_at(&row[GOAL_X]),
+                                 row[LENGTH].text ? row[LENGTH].number : -1, row[START_X].line};
     }
     *scenario = (lam_scenario){queries, table.row_count};
     return true;
