@@ -289,7 +289,7 @@ static bool wall_at_ten(void *user, lam_vec2 from, lam_vec2 to, lam_hit *hit) {
 }
 
 static void a_script_knows_its_target_the_plane_and_the_walls(void) {
-    studio set = {{.plane = {.wrap = {100, 0}}, .walls = {wall_at_ten}}};
+    studio set = {{.plane = {.wrap = {100, 0}}, .walls = {.cast = wall_at_ten}}};
     studio_begin(&set,
                  "perception: {rock: {tags: rock, through_walls: yes}}\n"
                  "behavior: [{name: a, do: lua, file: mind.lua, target: rock, once: yes}]",

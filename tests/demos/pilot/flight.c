@@ -40,7 +40,7 @@ void flight_begin(flight *trip, game_session *game, uint32_t threads) {
 void flight_begin_as(flight *trip, game_session *game, const char *brain, uint32_t threads) {
     *trip = (flight){game, .planet = scene_first(game, GAME_PLANET)};
     const lam_world_def world = {.seed = 3,
-                                 .walls = {cast_at_planet, trip},
+                                 .walls = {.cast = cast_at_planet, .user = trip},
                                  .threads = threads,
                                  .on_report = note_report,
                                  .user = trip};

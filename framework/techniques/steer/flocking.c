@@ -1,0 +1,101 @@
+#include <lamina/techniques/steer/flocking.h>
+
+#include "pacing.h"
+
+static const float SEPARATION_IN_RADII = 2;
+static const float COHESION_IN_RADII = 2;
+static const float QUEUE_GAP_IN_RADII = 1;
+
+/* Cohesion takes this long over the last of the way, so that it yields to any other force there. */
+static const float COHESION_SECONDS = 1;
+
+/* Successive multiples of it are spread as evenly round a circle as can be. */
+static const float GOLDEN_ANGLE = 2.39996323f;
+
+enum {
+    DIRECTIONS = 4096 /* few enough that the multiples stay exact to a thousandth of a radian */
+};
+
+lam_vec2 lam_steer_separate(const lam_steerer *self, const lam_steer_body *others, uint32_t count,
+                            float gap) {
+    gap = lam_or_default(gap, SEPARATION_IN_RADII * lam_steerer_size(self));
+    lam_vec2 push = {0, 0};
+    for (uint32_t i = 0; i < count && gap > 0; i++) {
+        const lam_vec2 offset = offset_to(self, others[i].position);
+        const float distance = lam_vec2_length(offset);
+        const float intrusion = self->radius + others[i].radius + gap - distance;
+        if (intrusion > 0) {
+            const lam_vec2 away =
+                distance > 0
+                    ? lam_vec2_scale(offset, -1 / distance)
+                    : lam_vec2_from_angle(GOLDEN_ANGLE * (float)(self->number % DIRECTIONS));
+            push = lam_vec2_advance(push, away, intrusion / gap);
+        }
+    }
+    return within_speed(self, lam_vec2_scale(push, gentle_speed(self, gap)));
+}
+
+lam_vec2 lam_steer_align(const lam_steerer *self, const lam_steer_body *others, uint32_t count,
+                         float range) {
+    lam_vec2 sum = {0, 0};
+    float total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const float weight =
+            range > 0 ? lam_max(1 - lam_vec2_length(offset_to(self, others[i].position)) / range, 0)
+                      : 1;
+        sum = lam_vec2_advance(sum, others[i].velocity, weight);
+        total += weight;
+    }
+    return total > 0 ? within_speed(self, lam_vec2_scale(sum, 1 / total)) : sum;
+}
+
+lam_vec2 lam_steer_cohere(const lam_steerer *self, const lam_steer_body *others, uint32_t count,
+                          float distance) {
+    lam_vec2 middle = {0, 0};
+    for (uint32_t i = 0; i < count; i++) {
+        middle = lam_vec2_advance(middle, offset_to(self, others[i].position), 1 / (float)count);
+    }
+    const float excess = lam_vec2_length(middle) -
+                         lam_or_default(distance, COHESION_IN_RADII * lam_steerer_size(self));
+    const float speed = lam_min(gentle_speed(self, excess), lam_max(excess, 0) / COHESION_SECONDS);
+    return lam_vec2_scale(lam_vec2_normalize(middle), speed);
+}
+
+lam_vec2 lam_steer_match(const lam_steerer *self, lam_vec2 velocity) {
+    return within_speed(self, velocity);
+}
+
+lam_vec2 lam_steer_match_speed(const lam_steerer *self, lam_vec2 wanted, lam_vec2 velocity) {
+    return within_speed(self, lam_vec2_scale(lam_vec2_normalize(wanted), lam_vec2_length(velocity)));
+}
+
+/* Of two that are equally near, each finds the same one first. */
+static bool goes_first(lam_vec2 others_way, lam_vec2 own_way) {
+    const float lead = lam_vec2_length_squared(own_way) - lam_vec2_length_squared(others_way);
+    return lead != 0 ? lead > 0 : lam_vec2_cross(own_way, others_way) > 0;
+}
+
+lam_vec2 lam_steer_queue(const lam_steerer *self, lam_vec2 wanted, lam_vec2 goal,
+                         const lam_steer_body *others, uint32_t count, float gap) {
+    gap = lam_or_default(gap, QUEUE_GAP_IN_RADII * lam_steerer_size(self));
+    const lam_vec2 own_way = offset_to(self, goal);
+    for (uint32_t i = 0; i < count; i++) {
+        const lam_steer_body *other = &others[i];
+        if (!goes_first(lam_plane_offset(self->plane, other->position, goal), own_way)) {
+            continue;
+        }
+        const lam_vec2 offset = offset_to(self, other->position);
+        const lam_vec2 toward = lam_vec2_normalize(offset);
+        const float room = lam_vec2_length(offset) - self->radius - other->radius - gap;
+        /* The other may brake at any moment, and then has only its stopping distance left to go. */
+        const float leaving = lam_max(lam_vec2_dot(other->velocity, toward), 0);
+        const float braking = self->handling.braking;
+        const float allowed =
+            gentle_speed(self, room + (braking > 0 ? leaving * leaving / (2 * braking) : 0));
+        const float closing = lam_vec2_dot(wanted, toward);
+        if (closing > allowed) {
+            wanted = lam_vec2_scale(wanted, allowed / closing);
+        }
+    }
+    return wanted;
+}
