@@ -6,6 +6,10 @@ static const float SEPARATION_IN_RADII = 2;
 static const float COHESION_IN_RADII = 2;
 static const float QUEUE_GAP_IN_RADII = 1;
 
+static const float DEFAULT_SEPARATION = 2;
+static const float DEFAULT_ALIGNMENT = 1;
+static const float DEFAULT_COHESION = 0.5f;
+
 /* Cohesion takes this long over the last of the way, so that it yields to any other force there. */
 static const float COHESION_SECONDS = 1;
 
@@ -61,12 +65,31 @@ lam_vec2 lam_steer_cohere(const lam_steerer *self, const lam_steer_body *others,
     return lam_vec2_scale(lam_vec2_normalize(middle), speed);
 }
 
+lam_vec2 lam_steer_flock(const lam_steerer *self, lam_vec2 wanted, const lam_steer_body *others,
+                         uint32_t count, const lam_flock_def *def) {
+    if (count == 0) {
+        return within_speed(self, wanted);
+    }
+    const lam_flock_def given = def ? *def : (lam_flock_def){0};
+    /* The two courses are averaged, so that agreeing with the others adds no speed. */
+    const float alignment = lam_or_default(given.alignment, DEFAULT_ALIGNMENT);
+    lam_vec2 sum =
+        lam_vec2_advance(wanted, lam_steer_align(self, others, count, given.range), alignment);
+    sum = lam_vec2_scale(sum, 1 / (1 + alignment));
+    sum = lam_vec2_advance(sum, lam_steer_separate(self, others, count, given.gap),
+                           lam_or_default(given.separation, DEFAULT_SEPARATION));
+    sum = lam_vec2_advance(sum, lam_steer_cohere(self, others, count, 0),
+                           lam_or_default(given.cohesion, DEFAULT_COHESION));
+    return within_speed(self, sum);
+}
+
 lam_vec2 lam_steer_match(const lam_steerer *self, lam_vec2 velocity) {
     return within_speed(self, velocity);
 }
 
 lam_vec2 lam_steer_match_speed(const lam_steerer *self, lam_vec2 wanted, lam_vec2 velocity) {
-    return within_speed(self, lam_vec2_scale(lam_vec2_normalize(wanted), lam_vec2_length(velocity)));
+    return within_speed(self,
+                        lam_vec2_scale(lam_vec2_normalize(wanted), lam_vec2_length(velocity)));
 }
 
 /* Of two that are equally near, each finds the same one first. */

@@ -8,6 +8,13 @@ static const float FAR_SIDE_SHARE = 0.125f;
 static const float DEFAULT_WANDER_TURN_RATE = 1.5f;
 static const float DEFAULT_WANDER_PERIOD = 1;
 
+/* Seconds in which a wanderer comes most of the way round to where it is really going. */
+static const float HEEDING_SECONDS = 0.3f;
+
+/* Below this share of its speed it is held up, and at a standstill it turns at this rate. */
+static const float HELD_UP_SHARE = 0.5f;
+static const float HELD_UP_TURN_RATE = 4;
+
 enum {
     MOST_BENDS = 64 /* in one call, so that a huge step cannot stall it */
 };
@@ -154,4 +161,23 @@ lam_vec2 lam_steer_wander(lam_wander *wander, const lam_wander_def *def, lam_ran
         seconds -= spent;
     }
     return lam_vec2_scale(lam_vec2_from_angle(wander->heading), speed);
+}
+
+void lam_wander_heed(lam_wander *wander, lam_vec2 outcome, float speed, float seconds) {
+    if (!(speed > 0)) {
+        return;
+    }
+    const lam_vec2 forward = lam_vec2_from_angle(wander->heading);
+    const float held_up = lam_clamp(1 - lam_vec2_length(outcome) / (HELD_UP_SHARE * speed), 0, 1);
+    const float error = lam_atan2(lam_vec2_cross(forward, outcome), lam_vec2_dot(forward, outcome));
+    /* Each wall of a corner would turn it toward the other, so there it keeps to the way that it is
+     * bending, which the first wall has set. */
+    if (held_up == 0 && error * wander->turn < 0 &&
+        fabsf(error) > fabsf(wander->turn) * HEEDING_SECONDS) {
+        wander->turn = -wander->turn;
+    }
+    const float escape = wander->turn < 0 ? -HELD_UP_TURN_RATE : HELD_UP_TURN_RATE;
+    const float heeded = error * (1 - lam_exp(-seconds / HEEDING_SECONDS));
+    wander->heading = lam_angle_wrap(wander->heading + lam_lerp(heeded, escape * seconds, held_up));
+    wander->remaining += held_up * seconds;
 }

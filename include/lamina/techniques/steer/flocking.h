@@ -1,12 +1,8 @@
 /* Keeping company. steerer.h has the conventions, and no list of others includes the steerer.
  *
- *     lam_force forces[] = {
- *         {lam_steer_separate(&self, others, count, 0), 1.5f},
- *         {lam_steer_align(&self, others, count, 0), 0.6f},
- *         {lam_steer_cohere(&self, others, count, 0), 0.3f},
- *         {lam_steer_wander(&wander, &bends, &random, self.handling.speed, seconds), 0.3f},
- *     };
- *     const lam_vec2 wanted = lam_forces_sum(forces, 4, self.handling.speed);
+ *     lam_vec2 wanted = lam_steer_wander(&wander, &bends, &random, self.handling.speed, seconds);
+ *     wanted = lam_steer_flock(&self, wanted, others, count, NULL);
+ *     lam_wander_heed(&wander, wanted, self.handling.speed, seconds);
  */
 #ifndef LAMINA_TECHNIQUES_STEER_FLOCKING_H
 #define LAMINA_TECHNIQUES_STEER_FLOCKING_H
@@ -26,6 +22,18 @@ LAM_API lam_vec2 lam_steer_align(const lam_steerer *self, const lam_steer_body *
 /* Toward the middle of the others, easing to nothing at `distance` from it: two radii. */
 LAM_API lam_vec2 lam_steer_cohere(const lam_steerer *self, const lam_steer_body *others,
                                   uint32_t count, float distance);
+
+typedef struct lam_flock_def {
+    /* Weights, beside 1 for the steerer's own wish; 2, 1 and 0.5. */
+    float separation, alignment, cohesion;
+    float gap;   /* as for separating */
+    float range; /* as for aligning */
+} lam_flock_def;
+
+/* All three, mixed with what the steerer itself wants. Alone, it does just that. */
+LAM_API lam_vec2 lam_steer_flock(const lam_steerer *self, lam_vec2 wanted,
+                                 const lam_steer_body *others, uint32_t count,
+                                 const lam_flock_def *def);
 
 /* Another's velocity, as far as its own speed allows. */
 LAM_API lam_vec2 lam_steer_match(const lam_steerer *self, lam_vec2 velocity);

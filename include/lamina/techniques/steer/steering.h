@@ -100,4 +100,8 @@ LAM_API const lam_table *lam_wander_table(void);
 LAM_API lam_vec2 lam_steer_wander(lam_wander *wander, const lam_wander_def *def, lam_random *random,
                                   float speed, float seconds);
 
+/* Tells a wanderer that asked for `speed` what velocity came of it, among other forces. It comes
+ * round to that, and so turns away from a wall rather than leaning on it until its luck changes. */
+LAM_API void lam_wander_heed(lam_wander *wander, lam_vec2 outcome, float speed, float seconds);
+
 #endif
