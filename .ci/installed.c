@@ -1,4 +1,5 @@
 /* A user's first program, which CI builds against an installed Lamina through pkg-config. */
+#include <lamina/addons/bake.h>
 #include <lamina/addons/data.h>
 #include <lamina/addons/lua.h>
 #include <lamina/addons/sdl.h>
@@ -12,10 +13,13 @@ int main(void) {
     lam_canvas *canvas = lam_canvas_create(&(lam_canvas_def){0}, &error);
     const lam_file file = {.path = "idler.yaml",
                            .text = "name: idler\nbehavior: [{name: idle, do: lua, code: wait()}]"};
-    const bool works = world && canvas && lam_lua_attach(world, NULL) == LAM_OK &&
+    const lam_bake_shape floor = {(const lam_vec2[]){{0, 0}, {9, 0}, {0, 9}}, 3};
+    lam_mesh *mesh = lam_bake_mesh(&(lam_bake_def){&floor, 1, .radius = 1}, &error);
+    const bool works = world && canvas && mesh && lam_lua_attach(world, NULL) == LAM_OK &&
                        lam_data_read_archetype(world, &file, &error).id != 0 &&
                        lam_world_step(world) == LAM_OK && lam_world_tick(world) == 1;
     printf("the installed libraries %s%s\n", works ? "work" : "fail: ", error.message);
+    lam_mesh_destroy(mesh);
     lam_canvas_destroy(canvas);
     lam_world_destroy(world);
     return works ? 0 : 1;

@@ -65,6 +65,15 @@ static lam_status begin(void *user, const lam_path_query *query, lam_error *erro
     return LAM_OK;
 }
 
+/* Whether a path could as well go straight past a point. Lengths are rounded, so a search may keep
+ * a way that bends by a hair where none is needed. */
+static bool only_grazes(const lam_mesh *mesh, spot behind, spot at, spot ahead) {
+    const int64_t turn = spot_side(behind, at, ahead);
+    const int64_t onward = spot_dot(spot_subtract(at, behind), spot_subtract(ahead, at));
+    return turn == 0 || ((turn < 0 ? -turn : turn) < onward / (SPARE_ANGLE / 2) &&
+                         lami_mesh_sees(mesh, behind, ahead));
+}
+
 /* Counts a path's points, and writes them from `end` backward unless it is NULL. A corner that the
  * path only grazes is left out. */
 static uint32_t trace_back(const mesh_finder *finder, search_end last, lam_waypoint *end) {
@@ -75,7 +84,7 @@ static uint32_t trace_back(const mesh_finder *finder, search_end last, lam_waypo
         const search_root *root = &search->roots[i];
         const bool is_start = root->parent == NOTHING;
         if (is_start ? spot_equal(root->at, ahead)
-                     : spot_side(search->roots[root->parent].at, root->at, ahead) == 0) {
+                     : only_grazes(search->mesh, search->roots[root->parent].at, root->at, ahead)) {
             continue;
         }
         ahead = root->at;

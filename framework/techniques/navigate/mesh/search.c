@@ -1,12 +1,5 @@
 #include "search.h"
 
-/* Lengths are rounded, so the way that a corner keeps may be longer than another by a hair, and
- * arrive at a hair's angle to it. Each allowance is far above any such error. */
-#define SURELY_LONGER (1 + 0x1p-32)
-enum {
-    SPARE_ANGLE = 1 << 14 /* a turn's cone opens wider by the inverse of this, in radians */
-};
-
 bool lami_mesh_search_prepare(mesh_search *search, const lam_mesh *mesh) {
     const lam_allocator *allocator = &mesh->def.allocator;
     *search = (mesh_search){mesh};

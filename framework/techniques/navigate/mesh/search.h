@@ -10,6 +10,13 @@
 
 #include "parts.h"
 
+/* Lengths are rounded, so the way that a corner keeps may be longer than another by a hair, and
+ * arrive at a hair's angle to it. Each allowance is far above any such error. */
+#define SURELY_LONGER (1 + 0x1p-32)
+enum {
+    SPARE_ANGLE = 1 << 14 /* a turn's cone opens wider by the inverse of this, in radians */
+};
+
 typedef struct search_root {
     double length; /* of the way here */
     spot at;

@@ -115,13 +115,8 @@ static void check_clearance(const lam_mesh *mesh, lam_path path, double radius) 
     const lam_mesh_def *def = lam_mesh_definition(mesh);
     double least = HUGE_VAL;
     for (uint32_t i = 1; i < path.count; i++) {
-        for (uint32_t j = 0; j < def->wall_count; j++) {
-            least = fmin(least,
-                         sight_distance_between_edges(sight_point_of(path.points[i - 1].position),
-                                                      sight_point_of(path.points[i].position),
-                                                      sight_point_of(def->walls[j].from),
-                                                      sight_point_of(def->walls[j].to)));
-        }
+        least = fmin(least, sight_clearance(def->walls, def->wall_count,
+                                            path.points[i - 1].position, path.points[i].position));
     }
     CHECK(least >= radius);
 }

@@ -36,14 +36,24 @@ double sight_distance_to_edge(sight_point point, sight_point from, sight_point t
                               : fabs(lean(from, to, point)) / sqrt(squared);
 }
 
-double sight_distance_between_edges(sight_point from, sight_point to, sight_point start,
-                                    sight_point end) {
+static double distance_between_edges(sight_point from, sight_point to, sight_point start,
+                                     sight_point end) {
     if (touch(from, to, start, end)) {
         return 0;
     }
     return fmin(
         fmin(sight_distance_to_edge(from, start, end), sight_distance_to_edge(to, start, end)),
         fmin(sight_distance_to_edge(start, from, to), sight_distance_to_edge(end, from, to)));
+}
+
+double sight_clearance(const lam_mesh_wall *walls, uint32_t count, lam_vec2 from, lam_vec2 to) {
+    double least = HUGE_VAL;
+    for (uint32_t i = 0; i < count; i++) {
+        least = fmin(least, distance_between_edges(sight_point_of(from), sight_point_of(to),
+                                                   sight_point_of(walls[i].from),
+                                                   sight_point_of(walls[i].to)));
+    }
+    return least;
 }
 
 void sight_graph_clear(sight_graph *graph, double hair) {

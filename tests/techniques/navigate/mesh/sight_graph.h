@@ -27,8 +27,9 @@ typedef struct sight_graph {
 
 sight_point sight_point_of(lam_vec2 point);
 double sight_distance_to_edge(sight_point point, sight_point from, sight_point to);
-double sight_distance_between_edges(sight_point from, sight_point to, sight_point start,
-                                    sight_point end);
+
+/* From a segment to the nearest of some walls. */
+double sight_clearance(const lam_mesh_wall *walls, uint32_t count, lam_vec2 from, lam_vec2 to);
 
 /* Open ground is on an edge's left. An edge and its reverse cancel. */
 void sight_graph_clear(sight_graph *graph, double hair);
