@@ -68,14 +68,17 @@ static bool check_point(lam_draft *draft, const lam_csv *table, uint32_t id, uin
 
 static void check_on_map(lam_draft *draft, const lam_csv *table, uint32_t id,
                          const crowd_agent *agent, const lam_terrain *terrain) {
-    if (check_point(draft, table, id, X, terrain) &&
+    const bool may_warn = draft->fault_count < LAM_CSV_MAX_WARNINGS;
+    if (check_point(draft, table, id, X, terrain) && may_warn &&
         !lam_terrain_is_clear(terrain, agent->start, agent->start, SURELY_INSIDE * agent->radius)) {
         lam_draft_fault_at(draft, lam_csv_place(table, &lam_csv_row(table, id)[X]), LAM_SUSPECT,
                            "agent %u starts partly in a wall or off the map; the middle of cell "
                            "(c, r) is (c + 0.5, r + 0.5)",
                            id);
     }
-    check_point(draft, table, id, GOAL_X, terrain);
+    if (may_warn) {
+        check_point(draft, table, id, GOAL_X, terrain);
+    }
 }
 
 static bool is_too_far_out(const crowd_agent *agent) {

@@ -15,14 +15,21 @@ static bool open_a_star(path_router *router, lam_error *error) {
     return router->finder != NULL;
 }
 
+/* A map with no room for the body has no mesh, and so no paths, which is no failure. */
 static bool open_mesh(path_router *router, lam_error *error) {
+    const lam_passage *passage = lam_terrain_passage(router->terrain, router->radius, error);
+    if (!passage ||
+        !lam_passage_nearest(passage, lam_vec2_make(0, 0), LAM_MAX_CELLS, &(lam_cell){0})) {
+        return passage != NULL;
+    }
     router->mesh = lam_mesh_from_terrain(router->terrain, router->radius, error);
     router->finder = router->mesh ? lam_mesh_pathfinder(router->mesh, error) : NULL;
     return router->finder != NULL;
 }
 
 static lam_path search(path_router *router, const lam_path_query *query, lam_error *error) {
-    return lam_pathfinder_find(router->finder, query, error);
+    return router->finder ? lam_pathfinder_find(router->finder, query, error)
+                          : (lam_path){LAM_PATH_UNREACHABLE};
 }
 
 static lam_path search_and_smooth(path_router *router, const lam_path_query *query,

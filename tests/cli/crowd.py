@@ -101,6 +101,8 @@ def a_doubtful_agent_is_warned_of():
                                  ("1,1,6.5,0.5,0.5,1", ("--map", "m"), "has its goal in a wall"),
                                  ("5e6,0,5e6,9,0.5,1", (), "is so far from (0, 0)")):
         expect_in(f"warning: agent 0 {reason}", walk(HEADER + row, "--steps", 1, *options)[1])
+    files = {"a.csv": HEADER + "0,0,2,2,0.5,1\n" * 200 + "6.5,0.5,2,2,0.5,1", "m": map_text(ROWS)}
+    expect_refusal(lamina(files, "crowd", "a.csv", "--map", "m"), 1, "a.csv:202:1: agent 200 starts in a wall")
 
 
 def bad_usage_has_its_own_status():

@@ -110,6 +110,7 @@ def a_wide_body_goes_round_a_narrow_gap():
             expect(max(y for _, y in answer["points"]), row)
         expect_in("no room for a radius of 1.5 at the goal",
                   ask("2,1", "6,3", "--radius", 1.5, "--method", method))
+        expect(ask("2,1", "8,1", "--json", "--radius", 9, "--method", method), {"length": None})
 
 
 def a_scenario_is_compared_with_its_lengths():

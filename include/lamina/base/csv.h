@@ -33,6 +33,8 @@ enum {
     LAM_CSV_MAX_ROWS = 1000000,
     LAM_CSV_MAX_COLUMNS = 256,
     LAM_CSV_MAX_ROW_BYTES = 1 << 16,
+    /* After so many, a reader gives no more warnings about rows, to leave room for the faults. */
+    LAM_CSV_MAX_WARNINGS = 20,
 };
 
 typedef enum lam_csv_kind {

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    LONGEST_WORD = 24, /* of a header, for messages; no key is nearly as long */
+    LONGEST_WORD = 24, /* of a header; no key or size is nearly as long */
 };
 
 static const char OPEN[] = ".GS";
@@ -74,14 +74,12 @@ typedef struct word {
 
 static word take_word(const char *at) {
     word taken = {"", past_padding(at)};
-    size_t length = 0;
-    for (at = taken.start; !ends_line(at) && past_padding(at) == at && !is_one_of(*at, ":=");
-         at++) {
-        if (length < LONGEST_WORD) {
-            const char letter = (char)((unsigned char)*at < 0x80 ? *at : '?');
-            taken.text[length++] =
-                (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
-        }
+    at = taken.start;
+    for (size_t i = 0;
+         i < LONGEST_WORD && !ends_line(at) && past_padding(at) == at && !is_one_of(*at, ":=");
+         i++, at++) {
+        const char letter = (char)((unsigned char)*at < 0x80 ? *at : '?');
+        taken.text[i] = (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
     }
     at = past_padding(at);
     taken.next = past_padding(at + is_one_of(*at, ":="));

@@ -55,7 +55,8 @@ static void compare_with_map(lam_draft *draft, const lam_csv *table, const lam_c
         }
         const lam_csv_cell *end =
             &row[lam_cells_contain(cells, cell_at(&row[START_X])) ? GOAL_X : START_X];
-        if (!lam_cells_contain(cells, cell_at(end))) {
+        if (!lam_cells_contain(cells, cell_at(end)) &&
+            (is_other || draft->fault_count < LAM_CSV_MAX_WARNINGS)) {
             lam_draft_fault_at(draft, lam_csv_place(table, end),
                                is_other ? LAM_INVALID : LAM_SUSPECT,
                                "the %s, %.0f,%.0f, is off the map, whose last cell is %d,%d",

@@ -105,8 +105,9 @@ static void a_bad_header_is_explained(void) {
     check_map("height 2\nmap\n....\n", "the map's width is not given");
     check_map("type hex\n", "m:1:6: the type is 'hex'");
     check_map("height 2\nheight 2\n", "m:2:1: the height is given twice");
-    static const char *const sides[] = {"width 0",   "width -4",    "width 2.5", "width nan",
-                                        "width 4 4", "width 65537", "width 1e99"};
+    static const char *const sides[] = {
+        "width 0",   "width -4",    "width 2.5",  "width nan",
+        "width 4 4", "width 65537", "width 1e99", "width 0000000000000000000000044"};
     for (uint32_t i = 0; i < LAM_COUNT(sides); i++) {
         check_map(sides[i], "m:1:7: the width must be one whole number from 1 to 65536");
     }
@@ -200,6 +201,19 @@ static void a_damaged_or_foreign_scenario_is_told(void) {
     }
 }
 
+static void many_warnings_do_not_hide_a_fault(void) {
+    lam_writer text = {0};
+    for (uint32_t i = 0; i < 2 * LAM_MAX_FAULTS; i++) {
+        lam_write_text(&text, "0 m 4 2 4 0 1 1 2\n");
+    }
+    lam_write_text(&text, "0 m 9 9 8 8 1 1 2\n");
+    lam_draft draft = {0};
+    read_scenario(&draft, (const char *)text.bytes, false,
+                  "s:201:9: the start, 8,8, is off the map");
+    lam_draft_release(&draft);
+    lam_writer_release(&text);
+}
+
 static void any_allocation_may_fail(void) {
     test_heap heap = {.refused = 1};
     for (uint64_t fail_at = 1; heap.refused > 0; fail_at++) {
@@ -233,6 +247,7 @@ int main(void) {
         TEST(every_way_of_saving_a_scenario_reads_alike),
         TEST(a_scenario_may_lack_lengths_or_queries),
         TEST(a_damaged_or_foreign_scenario_is_told),
+        TEST(many_warnings_do_not_hide_a_fault),
         TEST(any_allocation_may_fail),
     };
     return test_run(cases, LAM_COUNT(cases));
