@@ -7,6 +7,5 @@ if 'bake' in disabled
   bake_test += {'skip': 'bake is disabled: @0@'.format(disabled['bake'])}
 endif
 
-foreach name : ['levels']
-  programs += bake_test + {'source': files(name + '.c')}
-endforeach
+programs += bake_test + {'source': files('levels.c')}
+programs += bake_test + {'source': files('shapes.c')}
