@@ -57,6 +57,8 @@ static const lam_setting motion_settings[] = {
     {LAM_SETTING(lam_motion_def, avoid, LAM_SET_STRUCT), .form = &lami_avoiding_form},
     {LAM_SETTING(lam_motion_def, formation, LAM_SET_STRUCT), LAM_HELD_BY_POINTER,
      .form = &lami_squad_form},
+    {LAM_SETTING(lam_motion_def, marches, LAM_SET_BOOL)},
+    {LAM_SETTING(lam_motion_def, march_priority, LAM_SET_INT), .least = LAM_NO_LEAST},
 };
 const lam_form lami_motion_form = {LAM_FORM("motion", lam_motion_def, motion_settings),
                                    .main = "model", .read = read_motion};

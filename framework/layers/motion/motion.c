@@ -84,7 +84,7 @@ static void declare(lam_builder *builder, const void *given) {
     lami_motion_declare_dodging(builder, &def->dodging);
     lami_avoiding_declare(builder, &def->avoid);
     lami_routing_declare(builder, &def->navigate);
-    lami_squad_declare(builder, def->formation);
+    lami_squad_declare(builder, def);
 }
 
 static void bind(lam_builder *builder, const void *given) {
@@ -93,7 +93,7 @@ static void bind(lam_builder *builder, const void *given) {
     lami_motion_bind_dodging(builder, &def->dodging);
     lami_avoiding_bind(builder, &def->avoid);
     lami_routing_bind(builder, &def->navigate);
-    lami_squad_bind(builder, def->formation);
+    lami_squad_bind(builder);
     plan->speed = lam_builder_bounded_trait(builder, "speed", 0, 0, LAM_NEVER);
     if (plan->model->plan_size > 0) {
         plan->model_plan = lam_builder_allocate(builder, 1, plan->model->plan_size);
@@ -118,7 +118,8 @@ static void retire(lam_self *self, const void *next_plan) {
 }
 
 static lam_status attach(lam_world *world, void *user) {
-    const lam_status status = lami_motion_attach(world, user);
+    lam_status status = lami_motion_attach(world, user);
+    status = status == LAM_OK ? lami_squad_attach(world) : status;
     return status == LAM_OK ? lami_routing_attach(world) : status;
 }
 
@@ -134,6 +135,7 @@ const lam_layer_def *lam_motion_layer(void) {
         .declare = declare,
         .bind = bind,
         .retire = retire,
+        .start = lami_squad_start,
         .stop = lami_routing_forget,
         .before = lami_avoiding_before,
         .update = lami_motion_update,

@@ -34,7 +34,8 @@ typedef struct motion_plan {
     motion_dodging dodging;
     avoiding_plan avoiding;
     routing_plan *routing;
-    squad_plan *squad; /* NULL without a formation */
+    squad_plan *squad;   /* NULL without a formation */
+    member_plan *member; /* NULL unless it marches in one */
 } motion_plan;
 
 typedef struct motion_state {
@@ -80,6 +81,13 @@ static inline bool motion_flag(const lam_self *self, lam_own_slot flag) {
     return *(const bool *)lam_self_fact(self, flag.slot);
 }
 
+static inline void motion_lower_flag(lam_self *self, lam_own_slot flag) {
+    if (motion_flag(self, flag)) {
+        *(bool *)lam_self_edit(self, flag) = false;
+        lam_self_explain(self, flag);
+    }
+}
+
 /* NULL unless the archetype avoids. */
 static inline const lam_crowd_state *motion_crowd(const lam_self *self) {
     const motion_plan *plan = self->plan;
@@ -109,6 +117,7 @@ void lami_motion_bind_dodging(lam_builder *builder, const lam_dodging_def *def);
 uint32_t lami_motion_dodge(lam_self *self, const lam_vehicle *vehicle, const lam_winner *aimer,
                            const lam_course *course, lam_vehicle_command *command);
 
+lam_vehicle lami_motion_vehicle(const lam_self *self, const motion_task *task);
 void lami_motion_update(lam_self *self);
 void lami_motion_draw(const lam_view *view, const lam_draw *draw);
 

@@ -7,13 +7,6 @@ static const float REST_SHARE = 0.05f;
 /* Below this share of the speed that it wants, an agent is getting nowhere. */
 static const float PROGRESS_SHARE = 0.1f;
 
-static void lower_flag(lam_self *self, lam_own_slot flag) {
-    if (motion_flag(self, flag)) {
-        *(bool *)lam_self_edit(self, flag) = false;
-        lam_self_explain(self, flag);
-    }
-}
-
 void lami_motion_announce(lam_self *self, const motion_task *task, lam_own_slot flag,
                           lam_topic topic, const char *verb) {
     const motion_plan *plan = self->plan;
@@ -49,8 +42,8 @@ void lami_motion_note_goal(lam_self *self, const motion_task *task) {
     }
     state->kind = (uint8_t)task->goal.kind;
     state->driving = state->driving && task->goal.kind != LAM_GOAL_NONE;
-    lower_flag(self, plan->arrived);
-    lower_flag(self, plan->stuck);
+    motion_lower_flag(self, plan->arrived);
+    motion_lower_flag(self, plan->stuck);
     lami_routing_forget(self);
     restart_watch(task, state);
 }
@@ -117,11 +110,11 @@ void lami_motion_note_arrival(lam_self *self, const motion_task *task) {
             state->mark = task->goal.position;
             return;
         }
-        lower_flag(self, plan->arrived);
+        motion_lower_flag(self, plan->arrived);
         restart_watch(task, state);
     }
     if (is_there(self, task)) {
-        lower_flag(self, plan->stuck);
+        motion_lower_flag(self, plan->stuck);
         state->mark = task->goal.position;
         lami_motion_announce(self, task, plan->arrived, LAM_TOPIC_ARRIVED, "arrived for");
     }
@@ -141,7 +134,7 @@ void lami_motion_note_progress(lam_self *self, const motion_task *task, lam_vec2
     const lam_vec2 moved = lam_plane_offset(self->plane, state->mark, task->body->position);
     const float gained = lam_vec2_dot(moved, wanted);
     if (!trying || gained >= PROGRESS_SHARE * plan->patience * wanted_squared) {
-        lower_flag(self, plan->stuck);
+        motion_lower_flag(self, plan->stuck);
         restart_watch(task, state);
         return;
     }

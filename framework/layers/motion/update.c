@@ -73,8 +73,13 @@ static lam_vehicle vehicle_of(const lam_self *self, const motion_task *task) {
     };
 }
 
+lam_vehicle lami_motion_vehicle(const lam_self *self, const motion_task *task) {
+    return vehicle_of(self, task);
+}
+
 /* Has the vehicle follow the course, within the limits if there are any. */
-static void follow(lam_self *self, motion_orders *orders, const lam_vehicle *vehicle, const lam_course *course) {
+static void follow(lam_self *self, motion_orders *orders, const lam_vehicle *vehicle,
+                   const lam_course *course) {
     const motion_plan *plan = self->plan;
     lam_vehicle_command command = {0};
     plan->model->drive(self, vehicle, course, &command);
@@ -96,10 +101,12 @@ static void serve_goal(lam_self *self, motion_orders *orders, lam_course *course
     }
     lami_motion_note_arrival(self, task);
     const bool reflex = plan->dodging.forecast.id != 0 && task->goal.kind == LAM_GOAL_DODGE;
-    const lam_vec2 straight = reflex ? lam_vec2_make(0, 0) : lami_motion_wanted_velocity(self, task);
+    const lam_vec2 straight =
+        reflex ? lam_vec2_make(0, 0) : lami_motion_wanted_velocity(self, task);
     const lam_vec2 wanted = lami_routing_steer(self, task, straight);
     course->velocity = wanted;
-    course->move_first = orders->aimer.source != NULL && !reflex && task->winner.priority > orders->aimer.priority;
+    course->move_first =
+        orders->aimer.source != NULL && !reflex && task->winner.priority > orders->aimer.priority;
 
     lam_crowd_limits limits;
     if (plan->avoiding.crowd) {
@@ -121,7 +128,8 @@ static void stand_by(lam_self *self, motion_orders *orders, lam_course *course) 
     const motion_plan *plan = self->plan;
     lam_vehicle vehicle = vehicle_of(self, &orders->task);
     lam_crowd_limits limits;
-    if (plan->avoiding.crowd && lami_avoiding_stand_by(self, &vehicle, &orders->task, course, &limits)) {
+    if (plan->avoiding.crowd &&
+        lami_avoiding_stand_by(self, &vehicle, &orders->task, course, &limits)) {
         vehicle.limits = &limits;
         orders->stepping_aside = true;
         orders->task.winner.priority = INT32_MIN;
@@ -134,6 +142,9 @@ static void stand_by(lam_self *self, motion_orders *orders, lam_course *course) 
 
 static void update_agent(lam_self *self) {
     const motion_plan *plan = self->plan;
+    if (plan->member) {
+        lami_member_update(self);
+    }
     motion_orders orders;
     motion_task *task = &orders.task;
     task->body = self->body;

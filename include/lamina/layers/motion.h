@@ -70,7 +70,9 @@ typedef struct lam_motion_def {
     lam_dodging_def dodging;
     lam_navigate_def navigate;
     lam_avoid_def avoid;
-    const lam_march_def *formation; /* for a group: its members march in it */
+    const lam_squad_def *formation; /* for a group: its members march in it */
+    bool marches;                   /* it takes a slot in its group's formation */
+    int32_t march_priority;         /* of that slot as a goal; 0, below every behavior */
 } lam_motion_def;
 
 LAM_API const lam_layer_def *lam_motion_layer(void);

@@ -113,7 +113,8 @@ static void adopt(routing_trip *trip, const lam_queued_path *queued) {
 void lami_routing_halt(lam_self *self, const motion_task *task) {
     const routing_plan *plan = routing_plan_of(self);
     ((routing_state *)lam_self_state(self, plan->state))->mode = ROUTING_HALTED;
-    if (!motion_flag(self, plan->unreachable)) {
+    /* A squad says so once its members are there too. */
+    if (!motion_flag(self, plan->unreachable) && !((const motion_plan *)self->plan)->squad) {
         lami_motion_announce(self, task, plan->unreachable, LAM_TOPIC_UNREACHABLE,
                              "found no way for");
     }

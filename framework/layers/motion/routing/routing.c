@@ -66,12 +66,17 @@ lam_vec2 lami_routing_steer(lam_self *self, motion_task *task, lam_vec2 straight
     return lami_routing_recover(self, task, find_way(self, task, straight));
 }
 
+bool lami_routing_has_halted(const lam_self *self) {
+    const routing_state *state = lam_self_state(self, routing_plan_of(self)->state);
+    return state->mode == ROUTING_HALTED;
+}
+
+lam_own_slot lami_routing_flag(const lam_self *self) {
+    return routing_plan_of(self)->unreachable;
+}
+
 void lami_routing_lower_flag(lam_self *self) {
-    const lam_own_slot flag = routing_plan_of(self)->unreachable;
-    if (motion_flag(self, flag)) {
-        *(bool *)lam_self_edit(self, flag) = false;
-        lam_self_explain(self, flag);
-    }
+    motion_lower_flag(self, lami_routing_flag(self));
 }
 
 void lami_routing_forget(lam_self *self) {

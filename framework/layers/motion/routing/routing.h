@@ -26,6 +26,10 @@ void lami_routing_forget(lam_self *self);
 /* The agent is getting nowhere. False once there is nothing else left to try. */
 bool lami_routing_try_again(lam_self *self, const struct motion_task *task);
 
+/* For a squad: whether it is at the end of a way that falls short, and the fact `unreachable`. */
+bool lami_routing_has_halted(const lam_self *self);
+lam_own_slot lami_routing_flag(const lam_self *self);
+
 /* Its navigation's walls, or else the world's; the same for all the agents of one update. */
 const lam_walls *lami_routing_walls(const lam_self *self);
 

@@ -1,1 +1,9 @@
-lamina_sources += files('squad.c')
+lamina_sources += files(
+  'compile.c',
+  'drill.c',
+  'inspect.c',
+  'lead.c',
+  'member.c',
+  'squad.c',
+  'tasks.c',
+)

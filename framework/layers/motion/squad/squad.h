@@ -3,17 +3,26 @@
 #define LAMINA_MOTION_SQUAD_H
 
 #include <lamina/core/self.h>
-#include <lamina/layers/motion/march.h>
+#include <lamina/layers/motion.h>
 
 typedef struct squad_plan squad_plan;
+typedef struct member_plan member_plan;
 
 extern const lam_form lami_squad_form;
 
-/* `def` is NULL for an archetype without a formation. With one, the first sets the plan's `squad`,
- * and the layer then leaves the archetype's updates and drawing to the last two. */
-void lami_squad_declare(lam_builder *builder, const lam_march_def *def);
-void lami_squad_bind(lam_builder *builder, const lam_march_def *def);
+/* Declares the topic, and registers the tasks. */
+lam_status lami_squad_attach(lam_world *world);
+
+/* The first sets the plan's `squad` or its `member`, if the definition asks for either. */
+void lami_squad_declare(lam_builder *builder, const lam_motion_def *def);
+void lami_squad_bind(lam_builder *builder);
+void lami_squad_start(lam_self *self);
+
+/* A squad's whole update, over the range; and its drawing. */
 void lami_squad_update(lam_self *self);
 void lami_squad_draw(const lam_view *view, const lam_draw *draw);
+
+/* Writes a member's slot to its signals, ahead of their being read. */
+void lami_member_update(lam_self *self);
 
 #endif

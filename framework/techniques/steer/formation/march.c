@@ -1,8 +1,6 @@
 /* The stages of a march: scouting, marching, and the halt. */
 #include "parts.h"
 
-static const float USUAL_PACE = 0.8f;
-
 /* A way that grows slowly, as behind a leader, is not waited for beyond this. */
 static const float SCOUTING_SECONDS = 0.25f;
 
@@ -190,7 +188,7 @@ static void advance(const lam_formation *formation, formation_file *file, float 
     lam_formation_state *state = formation->state;
     lami_way_watch(formation);
     const float top_speed = lami_pace_speed(formation);
-    const float pace = lam_or_default(formation->def.pace, USUAL_PACE) * state->share;
+    const float pace = lam_or_default(formation->def.pace, LAM_FORMATION_USUAL_PACE) * state->share;
     const float end = formation_last_crumb(formation)->along + lam_min(state->nose, 0);
     const float leash = file->members[0]->kept.along + state->step + top_speed * seconds;
     const float front = lam_min(state->front + top_speed * pace * seconds, lam_min(end, leash));

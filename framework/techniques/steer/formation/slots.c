@@ -7,7 +7,10 @@
  * neighbours in a tight row are not. */
 static const float CLASH_SHARE = 0.97f;
 
-/* Of a slot's speed, sideways. It leaves four fifths for going forward. */
+/* Of a slot's speed, sideways. The most leaves four fifths for going forward. A small change is
+ * spread over a step of the way, so that a slanting wall is followed in a line and not in stairs.
+ */
+static const float LEAST_SIDESTEP_SHARE = 0.1f;
 static const float SIDESTEP_SHARE = 0.6f;
 
 /* In steps: the difference that rounding may make. */
@@ -223,7 +226,9 @@ static void advance_slot(sweep *pass, uint32_t index, float reach, formation_str
     note_lane(pass, index);
     const float lane = pass->lanes[index];
     pass->in_shape = pass->in_shape && kept->aside == lane;
-    const float most = SIDESTEP_SHARE * reach;
+    const bool is_urgent = kept->aside < pass->next.least || kept->aside > pass->next.most;
+    const float steps = is_urgent ? 1 : fabsf(lane - kept->aside) / pass->formation->state->step;
+    const float most = lam_clamp(steps, LEAST_SIDESTEP_SHARE, SIDESTEP_SHARE) * reach;
     const float aside = lam_clamp(lane, kept->aside - most, kept->aside + most);
     float forward = reach;
     if (aside != kept->aside && !would_bump(pass, index, aside)) {

@@ -82,13 +82,3 @@ const lam_table *lam_crumb_table(void) {
     static const lam_table table = LAM_TABLE(lam_crumb, fields);
     return &table;
 }
-
-const lam_table *lam_drill_table(void) {
-    static const lam_field fields[] = {
-        LAM_FIELD(lam_drill, shape, LAM_UINT32),  LAM_FIELD(lam_drill, files, LAM_UINT32),
-        LAM_FIELD(lam_drill, spacing, LAM_FLOAT), LAM_FIELD(lam_drill, facing, LAM_VEC2),
-        LAM_FIELD(lam_drill, take, LAM_UINT32),
-    };
-    static const lam_table table = LAM_TABLE(lam_drill, fields);
-    return &table;
-}

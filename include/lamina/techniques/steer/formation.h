@@ -32,10 +32,12 @@ enum {
     LAM_MAX_MARCHERS = 256
 };
 
+#define LAM_FORMATION_USUAL_PACE 0.8f
+
 /* ---- Shapes ---- */
 
 typedef enum lam_formation_shape {
-    LAM_FORMATION_DEFAULT, /* a line; in an order, the squad's own shape */
+    LAM_FORMATION_DEFAULT, /* a line; in a squad's drill, no change */
     LAM_FORMATION_LINE,    /* each rank abreast */
     LAM_FORMATION_COLUMN,  /* two abreast */
     LAM_FORMATION_WEDGE,   /* rows of one, two, three... */
@@ -206,19 +208,5 @@ LAM_API lam_vec2 lam_formation_middle(const lam_formation *formation);
 LAM_API const lam_table *lam_formation_state_table(void);
 LAM_API const lam_table *lam_marcher_table(void);
 LAM_API const lam_table *lam_crumb_table(void);
-
-/* ---- For layers: the signal that tells a squad how to march, beside its movement goal ---- */
-
-#define LAM_DRILL_SIGNAL "formation"
-
-typedef struct lam_drill {
-    uint32_t shape;  /* a lam_formation_shape */
-    uint32_t files;  /* the squad's own, if the shape is too */
-    float spacing;   /* the squad's own */
-    lam_vec2 facing; /* a direction to face at the halt; the way that it came */
-    uint32_t take;   /* a change here asks anew: the squad says again that it has arrived */
-} lam_drill;
-
-LAM_API const lam_table *lam_drill_table(void);
 
 #endif

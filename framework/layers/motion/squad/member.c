@@ -1,0 +1,128 @@
+/* A member's side: from its place to a goal, and what the squad needs to know of it. */
+#include "ranks.h"
+
+/* In radii from its place. Within the first it keeps step, if the way there is straight; beyond the
+ * second it finds its own way. */
+static const float FALLING_IN = 6;
+static const float FALLING_OUT = 8;
+
+/* The shares of its radius that must fit along that straight way, to fall in and to stay in. */
+static const float FALLING_IN_FIT = 0.8f;
+static const float STAYING_IN_FIT = 0.5f;
+
+/* In radii: how near its place it comes to rest, and how small an error it lets be on the march. */
+static const float RESTING_REACH = 0.25f;
+static const float TOLERANCE = 0.02f;
+
+/* An error shrinks at this many a second, at the most: soft enough to hide a slot's sidesteps. */
+static const float CLOSING_RATE = 4;
+
+/* In radii: an aim so far off that the last of the member's settling does not turn it. */
+static const float AIMING_RANGE = 64;
+
+const squad_place *lami_member_place(const lam_world *world, const member_plan *plan,
+                                     lam_agent member, uint32_t *seat) {
+    const lam_agent group = lam_agent_group(world, member);
+    const squad_place *places = lam_fact_get(world, group, plan->places, &lami_squad_place_table);
+    const uint32_t count = places ? lam_fact_inspect(world, group, plan->places).count : 0;
+    for (uint32_t tried = 0; tried < count; tried++) {
+        const uint32_t at = (*seat % count + tried) % count;
+        if (lam_agent_equal(places[at].agent, member)) {
+            *seat = at;
+            return &places[at];
+        }
+    }
+    return NULL;
+}
+
+static bool fill_in_report(lam_self *self, lam_handling *handling) {
+    const motion_plan *motion = self->plan;
+    const motion_task idle = {self->body};
+    const lam_vehicle vehicle = lami_motion_vehicle(self, &idle);
+    const float rank = lam_self_float(self, motion->member->rank);
+    const bool is_sound = vehicle.speed >= 0 && vehicle.speed <= LAM_MAX_LENGTH;
+    *handling = is_sound ? motion->model->handling(self, &vehicle) : (lam_handling){0};
+    const bool can_move = handling->speed > 0 && handling->speed <= LAM_MAX_LENGTH;
+    *(member_report *)lam_self_edit(self, motion->member->report) =
+        (member_report){can_move ? handling->speed : 0, isfinite(rank) ? rank : 0, .ready = true};
+    return can_move;
+}
+
+/* So that a squad which sets out at once counts on those whose turn has yet to come. */
+void lami_squad_start(lam_self *self) {
+    lam_handling handling;
+    if (((const motion_plan *)self->plan)->member) {
+        fill_in_report(self, &handling);
+    }
+}
+
+static bool is_adrift(const lam_self *self, bool was, lam_vec2 offset, float size) {
+    const float distance = lam_vec2_length(offset);
+    return distance > (was ? FALLING_IN : FALLING_OUT) * size ||
+           (distance > size &&
+            lam_walls_sweep(lami_routing_walls(self), self->plane, self->body->position, offset,
+                            (was ? FALLING_IN_FIT : STAYING_IN_FIT) * size, NULL));
+}
+
+static lam_vec2 keep_step(const lam_handling *handling, lam_vec2 drift, lam_vec2 offset,
+                          float size) {
+    const float error = lam_max(lam_vec2_length(offset) - TOLERANCE * size, 0);
+    const float closing = lam_min(lam_handling_safe_speed(handling, error), CLOSING_RATE * error);
+    return lam_vec2_advance(drift, lam_vec2_normalize(offset), closing);
+}
+
+static lam_goal goal_for(lam_self *self, const squad_place *place, const lam_handling *handling,
+                         float size) {
+    const motion_plan *motion = self->plan;
+    const member_plan *plan = motion->member;
+    member_state *state = lam_self_state(self, plan->state);
+    const lam_squad_summary *summary =
+        lam_fact_get(self->world, lam_agent_group(self->world, self->agent), plan->summary,
+                     &lami_squad_summary_table);
+    /* A place is where the member should be one tick after it was written. */
+    const uint32_t age = summary && summary->tick < self->tick ? self->tick - summary->tick - 1 : 0;
+    const lam_vec2 position =
+        lam_plane_wrap(self->plane, lam_vec2_advance(place->position, place->velocity,
+                                                     (float)age * self->tick_seconds));
+    const lam_vec2 offset = lam_plane_offset(self->plane, self->body->position, position);
+    const bool is_halted = !squad_is_zero(place->facing);
+    state->adrift = !is_halted && is_adrift(self, state->adrift, offset, size);
+    if (is_halted || state->adrift) {
+        return (lam_goal){LAM_GOAL_ARRIVE, .position = position, .distance = RESTING_REACH * size};
+    }
+    return (lam_goal){LAM_GOAL_TRAVEL, .position = position,
+                      .velocity = keep_step(handling, place->velocity, offset, size)};
+}
+
+void lami_member_update(lam_self *self) {
+    const motion_plan *motion = self->plan;
+    const member_plan *plan = motion->member;
+    member_state *state = lam_self_state(self, plan->state);
+    lam_handling handling;
+    const bool can_move = fill_in_report(self, &handling);
+    const squad_place *place = lami_member_place(self->world, plan, self->agent, &state->seat);
+    if (!place || !can_move) {
+        return;
+    }
+    if (self->tracing) {
+        const lam_agent group = lam_agent_group(self->world, self->agent);
+        self->cause = lam_fact_inspect(self->world, group, plan->places).cause;
+    }
+    const float size = lam_or_default(self->body->radius, 2 * handling.speed * motion->response);
+    const lam_goal goal = goal_for(self, place, &handling, size);
+    lam_self_write(self, plan->move, &(lam_write){LAM_PAYLOAD(goal)});
+
+    member_report *report = lam_self_edit(self, plan->report);
+    report->placed = true;
+    report->away = lam_self_standing(self, plan->move) != LAM_WINNING;
+    if (!report->away && !squad_is_zero(place->facing) && motion_flag(self, motion->arrived)) {
+        const lam_vec2 range = lam_vec2_scale(place->facing, AIMING_RANGE * size);
+        /* Further than half way round a plane that wraps is behind it. */
+        const lam_vec2 wrap = self->plane->wrap;
+        const float most =
+            lam_min(lam_or_default(wrap.x, LAM_MAX_LENGTH), lam_or_default(wrap.y, LAM_MAX_LENGTH));
+        const lam_aim aim = {
+            .position = lam_vec2_add(self->body->position, lam_vec2_limit(range, most / 4))};
+        lam_self_write(self, plan->aim, &(lam_write){LAM_PAYLOAD(aim)});
+    }
+}
