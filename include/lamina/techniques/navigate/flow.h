@@ -31,6 +31,9 @@ typedef struct lam_flow_def {
     /* The goals are threats. The field leads far from them, and past them out of a dead end where
      * that pays. */
     bool flee;
+    /* Fleeing: a refuge that is farther from the threats by some cost is worth the way there and
+     * this share of that cost again. The greater, the sooner it dashes past them; 0.5. */
+    float daring;
 } lam_flow_def;
 
 /* The terrain, and the danger map if one is given, must outlive the field. */

@@ -1,0 +1,201 @@
+/* The direction at a point of a flow field. It is a blend of the four nearest cells' ways, bent to
+ * keep half a cell from the passage's blocked cells, which is where a body touches a wall. All is
+ * measured in cells until the end. */
+#include "flow_state.h"
+
+#include <float.h>
+
+/* The sine of the angle at which one may close on a wall, for each cell of room that is left, and
+ * must leave it for each that is lacking. Neither overshoots in strides of up to half a cell. */
+static const float CLOSING = 2, LEAVING = 1;
+
+#define SLANT 0.70710678f
+
+static lam_vec2 way_vector(uint32_t way) {
+    static const lam_vec2 vectors[WAYS] = {{1, 0},  {SLANT, SLANT},   {0, 1},  {-SLANT, SLANT},
+                                           {-1, 0}, {-SLANT, -SLANT}, {0, -1}, {SLANT, -SLANT}};
+    return vectors[way % WAYS];
+}
+
+/* Up to three ways that lie side by side. Others lead round the far side of something. */
+typedef struct way_fan {
+    uint32_t first, count;
+} way_fan;
+
+static way_fan fan_of(uint32_t ways) {
+    const uint32_t starts = ways & ~(ways << 1 | ways >> (WAYS - 1));
+    const uint32_t first = starts ? (uint32_t)lowest_bit(starts) : 0;
+    const uint32_t turned = (ways | ways << WAYS) >> first;
+    return (way_fan){first, 1 + (turned >> 1 & 1) + (turned >> 1 & turned >> 2 & 1)};
+}
+
+static uint32_t fan_middle(way_fan fan) {
+    return fan.first + fan.count / 2;
+}
+
+static lam_vec2 fan_vector(way_fan fan) {
+    const float half_cosine = 0.5411961f; /* 1 / (2 cos 22.5 degrees) */
+    return fan.count == 2
+               ? lam_vec2_scale(lam_vec2_add(way_vector(fan.first), way_vector(fan.first + 1)),
+                                half_cosine)
+               : way_vector(fan_middle(fan));
+}
+
+static const flow_cell *leading_cell(const lam_flow *flow, lam_cell cell) {
+    return &flow->layers[flow->def.flee].cells[frame_index(&flow->cells, cell)];
+}
+
+/* As the terrain is now, which the field may not have caught up with. */
+static uint32_t open_ways(const lam_flow *flow, lam_cell cell) {
+    uint32_t open = 0;
+    for (uint32_t way = 0; way < WAYS; way++) {
+        open |= (uint32_t)!passage_is_blocked(flow->passage, flow_beside(&flow->cells, cell, way))
+                << way;
+    }
+    return open;
+}
+
+/* `offset` is from the cell's centre. A neighbour that leads the other way is across a watershed,
+ * and has no say. */
+static lam_vec2 blend(const lam_flow *flow, lam_cell cell, lam_vec2 offset, uint32_t allowed,
+                      lam_vec2 own) {
+    const float x = fabsf(offset.x), y = fabsf(offset.y);
+    const uint32_t across = offset.x < 0 ? 4 : 0, down = offset.y < 0 ? 6 : 2;
+    const uint32_t ways[] = {across, down, across == 0 && down == 6 ? 7 : (across + down) / 2};
+    const float weights[] = {x * (1 - y), (1 - x) * y, x * y};
+    lam_vec2 sum = lam_vec2_scale(own, (1 - x) * (1 - y));
+    for (uint32_t i = 0; i < LAM_COUNT(ways); i++) {
+        const uint32_t shown =
+            allowed >> ways[i] & 1
+                ? leading_cell(flow, flow_beside(&flow->cells, cell, ways[i]))->shown
+                : 0;
+        const lam_vec2 other = shown ? fan_vector(fan_of(shown)) : own;
+        sum = lam_vec2_advance(sum, lam_vec2_dot(other, own) >= 0 ? other : own, weights[i]);
+    }
+    return lam_vec2_normalize(sum);
+}
+
+/* Turns a direction just far enough from a wall, which lies `toward` with so much `room` to spare.
+ * Head on, it turns toward the cell's centre. */
+static lam_vec2 keep_off(lam_vec2 direction, lam_vec2 toward, float room, lam_vec2 offset) {
+    const float most = room * (room > 0 ? CLOSING : LEAVING);
+    if (lam_vec2_dot(direction, toward) <= most || most >= 1) {
+        return direction;
+    }
+    const lam_vec2 along = lam_vec2_perpendicular(toward);
+    const float side = lam_or_default(lam_vec2_dot(direction, along), -lam_vec2_dot(offset, along));
+    return lam_vec2_advance(lam_vec2_scale(toward, most), along,
+                            copysignf(sqrtf(1 - most * most), side));
+}
+
+static lam_vec2 keep_off_walls(lam_vec2 direction, lam_vec2 offset, uint32_t open) {
+    const uint32_t corners = ways_allowed(open | 0xaa) & ~open;
+    for (uint32_t ways = corners; ways; ways &= ways - 1) {
+        const lam_cell step = way_step((uint32_t)lowest_bit(ways));
+        const lam_vec2 gap = {(float)step.column / 2 - offset.x, (float)step.row / 2 - offset.y};
+        const float distance = lam_vec2_length(gap);
+        if (distance > 0) {
+            direction =
+                keep_off(direction, lam_vec2_scale(gap, 1 / distance), distance - 0.5f, offset);
+        }
+    }
+    for (uint32_t ways = ~open & 0x55; ways; ways &= ways - 1) {
+        const lam_vec2 toward = way_vector((uint32_t)lowest_bit(ways));
+        direction = keep_off(direction, toward, -lam_vec2_dot(offset, toward), offset);
+    }
+    return direction;
+}
+
+/* Of a cell that has no way to show. */
+static lam_path_status prospect(const lam_flow *flow, lam_cell cell) {
+    const flow_progress *progress = &flow->progress;
+    const bool was_blocked = flow->layers[0].cells[frame_index(&flow->cells, cell)].ground < 0;
+    const bool is_current =
+        !lami_flow_is_busy(flow) && progress->revision == lam_terrain_revision(flow->terrain);
+    if (is_current || (progress->built && flow->def.range > 0 && !was_blocked)) {
+        return LAM_PATH_UNREACHABLE;
+    }
+    for (uint32_t i = 0; i < flow->def.goal_count; i++) {
+        const lam_cell end = flow->ends[i].cell;
+        if (lam_cells_contain(&flow->cells, end) &&
+            lam_passage_connects(flow->passage, cell, end)) {
+            return LAM_PATH_PENDING;
+        }
+    }
+    return LAM_PATH_UNREACHABLE;
+}
+
+static float offset_within(float coordinate, float origin, float size, int32_t index, int32_t count,
+                           bool wraps) {
+    const double place = frame_measure(coordinate, origin, size);
+    return lam_clamp((float)((wraps ? frame_lap(place, count) : place) - index) - 0.5f, -0.5f,
+                     0.5f);
+}
+
+lam_flow_reading lam_flow_at(const lam_flow *flow, lam_vec2 point) {
+    lam_flow_reading reading = {LAM_PATH_NONE, .next = point};
+    if (!flow || !flow->passage) {
+        return reading;
+    }
+    const lam_cells *cells = &flow->cells;
+    lam_cell cell = lam_cells_at(cells, point);
+    const bool strayed = passage_is_blocked(flow->passage, cell);
+    const float reach = flow->def.radius + 2 * flow->half_lengths[1];
+    if (strayed && !lam_passage_nearest(flow->passage, point, reach, &cell)) {
+        reading.status = LAM_PATH_UNREACHABLE;
+        return reading;
+    }
+    const flow_cell *own = leading_cell(flow, cell);
+    if (!(own->marks & SHOWN)) {
+        reading.status = prospect(flow, cell);
+        return reading;
+    }
+    const uint32_t open = open_ways(flow, cell), allowed = ways_allowed(open);
+    if (own->shown && !(own->shown & allowed)) {
+        reading.status = LAM_PATH_PENDING;
+        return reading;
+    }
+    reading.status = LAM_PATH_FOUND;
+    reading.cost = (float)fmin(flow->layers[0].cells[frame_index(cells, cell)].cost, FLT_MAX);
+    reading.next = lam_cells_center(cells, cell);
+    if (strayed) {
+        reading.direction =
+            lam_vec2_normalize(lam_plane_offset(&flow->terrain->plane, point, reading.next));
+    } else if (own->shown) {
+        const lam_vec2 size = cells->cell_size;
+        const lam_vec2 offset = {
+            offset_within(point.x, cells->origin.x, size.x, cell.column, cells->columns,
+                          cells->wrap_x),
+            offset_within(point.y, cells->origin.y, size.y, cell.row, cells->rows, cells->wrap_y)};
+        const way_fan fan = fan_of(own->shown & allowed);
+        const lam_vec2 way =
+            keep_off_walls(blend(flow, cell, offset, allowed, fan_vector(fan)), offset, open);
+        reading.direction = lam_vec2_normalize(lam_vec2_make(way.x * size.x, way.y * size.y));
+        reading.next = lam_cells_center(cells, flow_beside(cells, cell, fan_middle(fan)));
+    }
+    return reading;
+}
+
+void lam_flow_draw(const lam_flow *flow, const lam_draw *draw, lam_color color) {
+    if (!flow || !flow->passage || !draw) {
+        return;
+    }
+    const lam_cells *cells = &flow->cells;
+    const float half = 0.35f * lam_min(cells->cell_size.x, cells->cell_size.y);
+    for (lam_cell cell = {0, 0}; cell.row < cells->rows; cell.row++) {
+        for (cell.column = 0; cell.column < cells->columns; cell.column++) {
+            const flow_cell *own = leading_cell(flow, cell);
+            if (!(own->marks & SHOWN) || passage_is_blocked(flow->passage, cell)) {
+                continue;
+            }
+            const lam_vec2 center = lam_cells_center(cells, cell);
+            const lam_flow_reading reading = lam_flow_at(flow, center);
+            if (!own->shown) {
+                lam_draw_circle(draw, center, half, color);
+            } else if (reading.status == LAM_PATH_FOUND) {
+                lam_draw_arrow(draw, lam_vec2_advance(center, reading.direction, -half),
+                               lam_vec2_advance(center, reading.direction, half), color);
+            }
+        }
+    }
+}
