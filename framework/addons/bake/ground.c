@@ -5,6 +5,9 @@
  * crack would be a wall. Floors swell by this many steps and shrink again, which closes it. */
 #define SWELLING 2.0
 
+/* In steps: whatever is narrower has no area to speak of. */
+#define THIN 0.25
+
 /* A corner sharper than about a ninth of a degree is blunted as it swells. */
 #define MITRE_LIMIT 1024.0
 
@@ -32,41 +35,55 @@ static bool winds_round(workshop *shop, const chain *ring, const GEOSGeometry *f
     return winding != 0;
 }
 
-/* A ring that crosses or touches itself divides the plane into faces. Its parts that border only
- * one go to `strands`. */
-static GEOSGeometry *untangle(workshop *shop, const chain *ring, pile *strands) {
+static GEOSGeometry *swell(workshop *shop, GEOSGeometry *area, double steps) {
+    GEOSGeometry *swollen =
+        area ? GEOSBufferWithStyle_r(shop->geos, area, steps, 1, GEOSBUF_CAP_FLAT,
+                                     GEOSBUF_JOIN_MITRE, MITRE_LIMIT)
+             : NULL;
+    lami_bake_discard(shop, area);
+    return swollen;
+}
+
+/* A ring that crosses or touches itself divides the plane into faces. */
+static GEOSGeometry *untangle(workshop *shop, const chain *ring) {
     pile parts = {0};
     lami_bake_pile_add(shop, &parts, lami_bake_line(shop, ring));
     GEOSGeometry *lines = lami_bake_pile_merge(shop, &parts);
-    GEOSGeometry *bridges = NULL;
-    GEOSGeometry *spikes = NULL;
-    GEOSGeometry *faces =
-        lines ? GEOSPolygonize_full_r(shop->geos, lines, &bridges, &spikes, NULL) : NULL;
+    const GEOSGeometry *borders = lines;
+    GEOSGeometry *faces = lines ? GEOSPolygonize_r(shop->geos, &borders, 1) : NULL;
     for (int i = 0; faces && i < GEOSGetNumGeometries_r(shop->geos, faces); i++) {
         const GEOSGeometry *face = GEOSGetGeometryN_r(shop->geos, faces, i);
         if (winds_round(shop, ring, face)) {
             lami_bake_pile_add(shop, &parts, lami_bake_copy(shop, face));
         }
     }
-    if (strands) {
-        lami_bake_pile_add(shop, strands, lami_bake_copy(shop, bridges));
-        lami_bake_pile_add(shop, strands, lami_bake_copy(shop, spikes));
-    }
-    lami_bake_discard(shop, bridges);
-    lami_bake_discard(shop, spikes);
     lami_bake_discard(shop, faces);
     lami_bake_discard(shop, lines);
     return lami_bake_pile_merge(shop, &parts);
 }
 
+/* The parts of a ring that bound next to nothing. Merging may drop them, but they are solid. */
+static GEOSGeometry *strands_of(workshop *shop, const chain *ring, const GEOSGeometry *area) {
+    GEOSGeometry *core = swell(shop, lami_bake_copy(shop, area), -THIN / 2);
+    return lami_bake_combine(shop, GEOSDifference_r, lami_bake_line(shop, ring),
+                             swell(shop, core, THIN));
+}
+
+/* `strands` is NULL for a ring round open ground. */
 static GEOSGeometry *fill(workshop *shop, const lam_vec2 *points, uint32_t count, pile *strands) {
     chain ring = {0};
     add_points(shop, &ring, points, count);
     add_points(shop, &ring, points, 1);
     GEOSGeometry *area = ring.count > 3 ? lami_bake_polygon(shop, &ring) : NULL;
-    if (!area || GEOSisValid_r(shop->geos, area) != 1) {
+    double narrowest = 0;
+    if (area && GEOSisValid_r(shop->geos, area) == 1) {
+        GEOSMinimumClearance_r(shop->geos, area, &narrowest);
+    } else {
         lami_bake_discard(shop, area);
-        area = untangle(shop, &ring, strands);
+        area = untangle(shop, &ring);
+    }
+    if (strands && narrowest < THIN) {
+        lami_bake_pile_add(shop, strands, strands_of(shop, &ring, area));
     }
     lami_bake_chain_release(shop, &ring);
     return area;
@@ -84,15 +101,6 @@ static GEOSGeometry *fill_shape(workshop *shop, const lam_bake_shape *shape, pil
         lami_bake_pile_add(shop, &holes, fill(shop, hole->points, hole->point_count, hole_strands));
     }
     return lami_bake_combine(shop, GEOSDifference_r, area, lami_bake_pile_merge(shop, &holes));
-}
-
-static GEOSGeometry *swell(workshop *shop, GEOSGeometry *area, double steps) {
-    GEOSGeometry *swollen =
-        area ? GEOSBufferWithStyle_r(shop->geos, area, steps, 1, GEOSBUF_CAP_FLAT,
-                                     GEOSBUF_JOIN_MITRE, MITRE_LIMIT)
-             : NULL;
-    lami_bake_discard(shop, area);
-    return swollen;
 }
 
 static GEOSGeometry *merge_floors(workshop *shop, const lam_bake_def *def, pile *strands) {

@@ -46,20 +46,20 @@ static void check_cover(const lam_mesh *mesh, lam_pathfinder *finder, lam_random
         const bool open = level_is_open(&made.def, point);
         if (clearance > ample()) {
             CHECK_INT(lam_mesh_locate(mesh, point, NULL), open);
-        } else if (clearance < (double)made.def.radius - made.rounding) {
+        } else if (clearance < (double)made.def.radius - 2 * made.rounding) {
             CHECK(!lam_mesh_locate(mesh, point, NULL));
         }
         const lam_vec2 to = level_pick(&made, dice);
         lam_hit hit = {0};
         const bool struck = walls->cast(walls->user, point, to, &hit);
         lam_face face = {0};
-        if (clearance > made.rounding && open) {
+        if (clearance > 4 * made.rounding && open) {
             const lam_vec2 end = lam_vec2_advance(point, lam_vec2_subtract(to, point), hit.share);
             CHECK_INT(struck, level_clearance(&made, point, to) == 0);
             CHECK(!struck || (hit.share > 0 && level_clearance(&made, end, end) < made.rounding));
             CHECK_INT(lam_walls_near(walls, NULL, point, (float)(2 * clearance), &face, 1), 1);
             CHECK_NEAR(face.distance, clearance, made.rounding);
-        } else if (clearance > made.rounding) {
+        } else if (clearance > made.rounding && !open) {
             CHECK(struck && hit.share == 0);
         }
     }

@@ -91,6 +91,19 @@ static void nothing_slips_where_shapes_touch_or_have_no_thickness(void) {
     }
 }
 
+/* The crossing is rounded, so the spike's two edges part by a hair. */
+static void a_spike_that_crosses_its_own_outline_is_solid_to_its_tip(void) {
+    lam_random dice = lam_random_make(1, 1);
+    for (uint32_t i = 0; i < 40; i++) {
+        const lam_vec2 tip = {lam_random_range(&dice, 9, 12), lam_random_range(&dice, 6, 9)};
+        const lam_bake_shape shape = {
+            POINTS({10, 1}, tip, {10, 1}, {15, 3}, {6, 4}, {14, 5}, {5, 5})};
+        lam_mesh *mesh = bake(&(lam_bake_def){&room, 1, &shape, 1, .radius = 0.5f});
+        CHECK(!lam_mesh_nearest(mesh, tip, 0.499f, NULL));
+        lam_mesh_destroy(mesh);
+    }
+}
+
 static void an_outline_holds_all_that_it_winds_round_less_its_holes(void) {
     const lam_polygon holes[] = {{POINTS({2, 2}, {6, 2}, {6, 6}, {2, 6})},
                                  {POINTS({4, 4}, {4, 12}, {8, 12}, {8, 4})}};
@@ -244,6 +257,7 @@ int main(void) {
         TEST(the_way_round_a_walls_end_nears_the_true_one_as_the_tolerance_falls),
         TEST(a_body_takes_a_door_of_just_its_width_and_no_narrower),
         TEST(nothing_slips_where_shapes_touch_or_have_no_thickness),
+        TEST(a_spike_that_crosses_its_own_outline_is_solid_to_its_tip),
         TEST(an_outline_holds_all_that_it_winds_round_less_its_holes),
         TEST(rows_of_pillars_leave_just_their_own_margins),
         TEST(an_obstacle_may_reach_far_beyond_the_floors),
