@@ -160,8 +160,7 @@ static bool add_fields(const lam_navigation_def *def, const lam_influence *dange
     parts->fields = lam_flow_set_create(
         &(lam_flow_set_def){.terrain = def->terrain, .danger = danger, .capacity = def->fields},
         error);
-    (void)error;
-    return true; /* ABSENT */
+    return parts->fields != NULL;
 }
 
 static bool make_parts(lam_world *world, const lam_navigation_def *def, navigation_parts *parts,

@@ -7,8 +7,6 @@
 #include <lamina/techniques/navigate/flow.h>
 #include <lamina/techniques/navigate/queue.h>
 
-#include "absent.h"
-
 #define NAVIGATION_USUAL_NAME "ground"
 
 enum {
