@@ -212,12 +212,16 @@ static const lam_field edge_fields[] = {
 };
 static const lam_table edge_table = LAM_TABLE(lam_graph_edge, edge_fields);
 
-static void load_node(lam_graph *graph, uint32_t node, lam_archive *archive) {
+static void load_node(lam_graph *graph, uint32_t node, uint32_t used, lam_archive *archive) {
     const uint32_t count = lam_archive_count(archive, 0, UINT32_MAX);
     for (uint32_t i = 0; i < count && lam_archive_is_ok(archive); i++) {
         lam_graph_edge edge = {0};
         lam_error error;
         lam_archive_values(archive, &edge_table, &edge, 1);
+        /* Memory goes by the greatest number, so a damaged one must not be believed. */
+        if (edge.node >= used) {
+            lam_archive_fail(archive, LAM_BAD_DATA, "a saved graph has an edge to no node");
+        }
         if (lam_archive_is_ok(archive) && lam_graph_set_edge(graph, node, edge, &error) != LAM_OK) {
             lami_graph_fail_load(archive, &error);
         }
@@ -237,7 +241,8 @@ void lam_graph_transfer(lam_graph *graph, lam_archive *archive) {
                          graph->def.two_way ? "directed" : "two-way");
     }
     uint32_t used = graph->capacity;
-    while (used > 0 && graph->nodes[used - 1].out.count == 0) {
+    while (used > 0 && graph->nodes[used - 1].out.count == 0 &&
+ graph->nodes[used - 1].in.count == 0) {
         used--;
     }
     used = lam_archive_count(archive, used, LAM_GRAPH_MAX_NODES);
@@ -249,7 +254,7 @@ void lam_graph_transfer(lam_graph *graph, lam_archive *archive) {
     } else if (lam_archive_is_ok(archive)) {
         lam_graph_clear(graph);
         for (uint32_t node = 0; node < used; node++) {
-            load_node(graph, node, archive);
+            load_node(graph, node, used, archive);
         }
         if (lam_archive_is_ok(archive)) {
             graph->revision = revision;

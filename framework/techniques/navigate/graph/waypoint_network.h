@@ -2,6 +2,8 @@
 #ifndef LAMINA_TECHNIQUES_NAVIGATE_WAYPOINT_NETWORK_H
 #define LAMINA_TECHNIQUES_NAVIGATE_WAYPOINT_NETWORK_H
 
+#include "place_tree.h"
+
 #include <lamina/techniques/navigate/graph.h>
 #include <lamina/techniques/navigate/waypoints.h>
 
@@ -10,9 +12,18 @@
 /* Of a length or a cost. Squares of distances must stay finite. */
 #define LARGEST_SIZE 1e15f
 
+/* A body is on a link as far out as its edge, two radii, or for one with no size this share of its
+ * length. */
+#define STRAY_RADII 2.0f
+#define STRAY_SHARE (1.0f / 64)
+
+/* Of the coordinates: a few of their last bits. */
+#define ROUNDING 1e-6f
+
 enum {
     MOST_LINKS = 1 << 28,
-    EDITS_KEPT = 32
+    EDITS_KEPT = 32,
+    MOST_ENTRANCES = 16 /* the estimate measures to each, for every node */
 };
 
 typedef struct network_point {
@@ -30,16 +41,17 @@ typedef struct network_link {
     bool outgoing; /* made by sight before, and kept only until its successors are all in place */
 } network_link;
 
-/* Slots of links, in rising order. */
-typedef struct slot_list {
-    uint32_t *slots;
-    uint32_t count, capacity;
-} slot_list;
-
-/* A rectangle, by its middle so that a seam does not split it. */
-typedef struct network_edit {
-    lam_vec2 middle, half;
-} network_edit;
+/* The trees through which things are found by their place. */
+typedef enum network_index {
+    INDEX_POINTS,
+    INDEX_WALKS, /* these three hold slots of links */
+    INDEX_SPECIALS,
+    INDEX_GATES,
+    /* Both ends of each link that costs less than its length: twice its slot for `from`, and one
+     * more for `to`. */
+    INDEX_SHORTCUTS,
+    INDEX_COUNT
+} network_index;
 
 struct lam_waypoints {
     lam_allocator allocator;
@@ -55,12 +67,12 @@ struct lam_waypoints {
     uint32_t free_from; /* no slot below this is free */
 
     lam_graph *graph; /* two-way, whatever the links are; an edge's label is its link's slot */
-    slot_list gates;
-    slot_list priced; /* the links with a cost of their own, which may be shortcuts */
+    place_tree trees[INDEX_COUNT];
+    uint32_t priced; /* links with a cost of their own, which moving a point may make shortcuts */
     lam_names kinds;  /* only to be shown */
 
     uint32_t revision;
-    network_edit edits[EDITS_KEPT]; /* at their revisions, modulo the size */
+    centred_box edits[EDITS_KEPT]; /* at their revisions, modulo the size */
 };
 
 /* Where a leg starts or ends. */
@@ -98,6 +110,17 @@ static inline float link_cost(const lam_waypoints *network, const network_link *
     return link->cost > 0 ? link->cost : lam_vec2_length(link_offset(network, link));
 }
 
+/* How far off its line a place may be by rounding alone. */
+static inline float link_rounding(const lam_waypoints *network, lam_vec2 middle, lam_vec2 offset) {
+    return ROUNDING * (fabsf(middle.x) + fabsf(middle.y) + fabsf(offset.x) + fabsf(offset.y) +
+                       network->plane.wrap.x + network->plane.wrap.y);
+}
+
+static inline void scan_near(place_scan *scan, const lam_waypoints *network, network_index index,
+                             lam_vec2 place, float range) {
+    lami_place_scan_begin(scan, &network->trees[index], &network->plane, (centred_box){place}, range);
+}
+
 /* Whether it can be taken from one of its points. */
 static inline bool link_leaves(const network_link *link, uint32_t point) {
     return !link->one_way || link->from == point;
@@ -111,7 +134,7 @@ static inline bool link_admits(const network_link *link, const lam_traveller *wh
 /* ---- waypoints.c ---- */
 
 /* Raises the revision. */
-void lami_waypoints_note(lam_waypoints *network, network_edit edit);
+void lami_waypoints_note(lam_waypoints *network, centred_box edit);
 void lami_waypoints_note_everywhere(lam_waypoints *network);
 bool lami_waypoints_touched(const lam_waypoints *network, uint32_t since, lam_vec2 least,
                             lam_vec2 most);
@@ -129,7 +152,12 @@ uint32_t lami_waypoints_free_slot(lam_waypoints *network);
 lam_status lami_waypoints_attach(lam_waypoints *network, uint32_t slot, const network_link *link,
                                  lam_error *error);
 void lami_waypoints_detach(lam_waypoints *network, uint32_t slot);
-network_edit lami_waypoints_bounds(const lam_waypoints *network, const network_link *link);
+
+/* Puts a link into the trees or takes it out, as its points must be moved in between. */
+void lami_waypoints_index(lam_waypoints *network, uint32_t slot, bool present);
+
+/* It holds the link's gate, and every place at which a body with no size is on the link. */
+centred_box lami_waypoints_bounds(const lam_waypoints *network, const network_link *link);
 
 /* ---- waypoints_sight.c ---- */
 
@@ -141,6 +169,30 @@ bool lami_waypoints_is_in_wall(const lam_waypoints *network, lam_vec2 position);
 /* The nearest place within `range` at which a body can stand, or else the position itself. */
 lam_vec2 lami_waypoints_snap(const lam_waypoints *network, lam_vec2 position, float radius,
                              float range);
+
+/* ---- waypoints_estimate.c ---- */
+
+/* Where a shortcut begins: a link that costs less than its length. */
+typedef struct entrance {
+    lam_vec2 position;
+    float onward; /* no more than the cost to the goal by way of it */
+} entrance;
+
+/* What the shortcuts mean to one traveller with one goal. */
+typedef struct goal_outlook {
+    lam_vec2 goal;
+    entrance entrances[MOST_ENTRANCES + 1]; /* the most promising first */
+    uint32_t entrance_count;
+    float ceiling; /* the least `onward` of those that there was no room for */
+    float rate;    /* the least that a unit of length costs anywhere */
+} goal_outlook;
+
+void lami_waypoints_survey(const lam_waypoints *network, const lam_traveller *who, lam_vec2 goal,
+                           goal_outlook *outlook);
+
+/* No more than the cost to the goal from any place in a box. */
+float lami_waypoints_estimate(const lam_plane *plane, const goal_outlook *outlook,
+                              centred_box from);
 
 /* ---- waypoints_joins.c ---- */
 

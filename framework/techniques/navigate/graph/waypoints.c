@@ -56,26 +56,18 @@ void lam_waypoints_destroy(lam_waypoints *network) {
     lam_names_release(&network->kinds);
     lam_release(&allocator, network->points, network->point_capacity, sizeof(network_point));
     lam_release(&allocator, network->links, network->link_capacity, sizeof(network_link));
-    lam_release(&allocator, network->gates.slots, network->gates.capacity, sizeof(uint32_t));
-    lam_release(&allocator, network->priced.slots, network->priced.capacity, sizeof(uint32_t));
+    for (uint32_t i = 0; i < INDEX_COUNT; i++) {
+        lami_place_tree_release(&network->trees[i], &allocator);
+    }
     lam_release(&allocator, network, 1, sizeof *network);
 }
 
-void lami_waypoints_note(lam_waypoints *network, network_edit edit) {
+void lami_waypoints_note(lam_waypoints *network, centred_box edit) {
     network->edits[++network->revision % EDITS_KEPT] = edit;
 }
 
 void lami_waypoints_note_everywhere(lam_waypoints *network) {
-    lami_waypoints_note(network, (network_edit){.half = {INFINITY, INFINITY}});
-}
-
-/* Whether two spans of an axis, given by their middles and half lengths, are apart. Rounding in
- * those must not part two that only touch, and NaN parts nothing. */
-static bool are_apart(float middle, float half, float least, float most, float wrap) {
-    const float other_middle = least / 2 + most / 2;
-    const float reach = half + fabsf(most / 2 - least / 2);
-    const float rounding = 1e-6f * (fabsf(middle) + fabsf(other_middle) + reach);
-    return fabsf(lam_plane_shorten(other_middle - middle, wrap)) > reach + rounding;
+    lami_waypoints_note(network, (centred_box){.half = {INFINITY, INFINITY}});
 }
 
 bool lami_waypoints_touched(const lam_waypoints *network, uint32_t since, lam_vec2 least,
@@ -83,11 +75,10 @@ bool lami_waypoints_touched(const lam_waypoints *network, uint32_t since, lam_ve
     if (network->revision - since > EDITS_KEPT) {
         return true;
     }
-    const lam_vec2 wrap = network->plane.wrap;
+    const centred_box asked = {{least.x / 2 + most.x / 2, least.y / 2 + most.y / 2},
+                               {fabsf(most.x / 2 - least.x / 2), fabsf(most.y / 2 - least.y / 2)}};
     while (since != network->revision) {
-        const network_edit *edit = &network->edits[++since % EDITS_KEPT];
-        if (!are_apart(edit->middle.x, edit->half.x, least.x, most.x, wrap.x) &&
-            !are_apart(edit->middle.y, edit->half.y, least.y, most.y, wrap.y)) {
+        if (lami_box_gap_squared(&network->plane, network->edits[++since % EDITS_KEPT], asked) == 0) {
             return true;
         }
     }
@@ -95,19 +86,30 @@ bool lami_waypoints_touched(const lam_waypoints *network, uint32_t since, lam_ve
 }
 
 /* Widens an edit, about its middle, to hold another. */
-static void widen(const lam_plane *plane, network_edit *edit, network_edit more) {
+static void widen(const lam_plane *plane, centred_box *edit, centred_box more) {
     const lam_vec2 offset = lam_plane_offset(plane, edit->middle, more.middle);
     edit->half.x = lam_max(edit->half.x, fabsf(offset.x) + more.half.x);
     edit->half.y = lam_max(edit->half.y, fabsf(offset.y) + more.half.y);
 }
 
-static void widen_to_links(const lam_waypoints *network, network_edit *edit, uint32_t point) {
-    widen(&network->plane, edit, (network_edit){point_position(network, point)});
+static void widen_to_links(const lam_waypoints *network, centred_box *edit, uint32_t point) {
+    widen(&network->plane, edit, (centred_box){point_position(network, point)});
     uint32_t count = 0;
     const lam_graph_edge *edges = lam_graph_edges_from(network->graph, point, &count);
     for (uint32_t i = 0; i < count; i++) {
         widen(&network->plane, edit,
               lami_waypoints_bounds(network, &network->links[edges[i].label]));
+    }
+}
+
+/* Puts a point and its links into the trees, or takes them out. */
+static void index_point(lam_waypoints *network, uint32_t point, bool present) {
+    (present ? lami_place_tree_add : lami_place_tree_remove)(
+        &network->trees[INDEX_POINTS], point, (centred_box){point_position(network, point)});
+    uint32_t count = 0;
+    const lam_graph_edge *edges = lam_graph_edges_from(network->graph, point, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        lami_waypoints_index(network, edges[i].label, present);
     }
 }
 
@@ -133,19 +135,24 @@ lam_status lam_waypoints_set_point(lam_waypoints *network, uint32_t point, lam_v
     if (check_position(point, position, error) != LAM_OK) {
         return LAM_INVALID;
     }
-    if (!lam_reserve(&network->allocator, &network->points, &network->point_capacity,
-                     (size_t)point + 1, sizeof(network_point))) {
+    place_tree *tree = &network->trees[INDEX_POINTS];
+    if (!lam_waypoints_find_point(network, point, NULL) &&
+        (!lam_reserve(&network->allocator, &network->points, &network->point_capacity,
+                      (size_t)point + 1, sizeof(network_point)) ||
+         !lami_place_tree_reserve(tree, &network->allocator, tree->count + 1))) {
         return lam_error_set(error, LAM_NO_MEMORY, "out of memory for waypoint %u", point);
     }
-    network_edit edit = {lam_plane_wrap(&network->plane, position)};
+    centred_box edit = {lam_plane_wrap(&network->plane, position)};
     const network_point was = network->points[point];
     if (was.present) {
         if (was.position.x == edit.middle.x && was.position.y == edit.middle.y) {
             return LAM_OK;
         }
         widen_to_links(network, &edit, point);
+        index_point(network, point, false);
     }
     network->points[point] = (network_point){edit.middle, true};
+    index_point(network, point, true);
     network->point_count = point < network->point_count ? network->point_count : point + 1;
     widen_to_links(network, &edit, point);
     lami_waypoints_note(network, edit);
@@ -153,7 +160,7 @@ lam_status lam_waypoints_set_point(lam_waypoints *network, uint32_t point, lam_v
 }
 
 lam_status lam_waypoints_remove_point(lam_waypoints *network, uint32_t point, lam_error *error) {
-    network_edit edit = {0};
+    centred_box edit = {0};
     if (!lam_waypoints_find_point(network, point, &edit.middle)) {
         return lam_error_set(error, LAM_NOT_FOUND, "waypoints: there is no point %u", point);
     }
@@ -164,6 +171,7 @@ lam_status lam_waypoints_remove_point(lam_waypoints *network, uint32_t point, la
         lami_waypoints_detach(network, edges[count - 1].label);
         edges = lam_graph_edges_from(network->graph, point, &count);
     }
+    index_point(network, point, false);
     network->points[point] = (network_point){0};
     while (network->point_count > 0 && !network->points[network->point_count - 1].present) {
         network->point_count--;

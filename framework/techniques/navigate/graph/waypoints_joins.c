@@ -2,14 +2,6 @@
  * these rules, so that no leg of a new path is ever found to be blocked. */
 #include "waypoint_network.h"
 
-/* A body is on a link as far out as its edge, two radii, or for one with no size this share of its
- * length. */
-static const float STRAY_RADII = 2;
-static const float STRAY_SHARE = 1.0f / 64;
-
-/* Of the coordinates: a few of their last bits. */
-static const float ROUNDING = 1e-6f;
-
 /* A place as seen from a link. */
 typedef struct footing {
     float share;    /* of the way along; below 0 or above 1 past an end */
@@ -26,10 +18,8 @@ static footing footing_on(const lam_waypoints *network, const network_link *link
     const float share = squared > 0 ? lam_vec2_dot(away, offset) / squared : 0;
     const lam_vec2 foot = lam_vec2_scale(offset, lam_clamp(share, -0.5f, 0.5f));
     const float distance = lam_vec2_length(lam_vec2_subtract(away, foot));
-    const float size = fabsf(middle.x) + fabsf(middle.y) + fabsf(offset.x) + fabsf(offset.y) +
-                       network->plane.wrap.x + network->plane.wrap.y;
     return (footing){share + 0.5f, distance, lam_vec2_add(middle, foot),
-                     distance <= ROUNDING * size};
+                     distance <= link_rounding(network, middle, offset)};
 }
 
 static bool is_near(const lam_waypoints *network, const lam_traveller *who,
@@ -45,14 +35,16 @@ static bool is_same_place(lam_vec2 first, lam_vec2 second) {
 leg_end lami_waypoints_end(const lam_waypoints *network, lam_vec2 position) {
     leg_end end = {lam_plane_wrap(&network->plane, position), .sight = network->reach};
     const bool walled = has_walls(network);
-    for (uint32_t point = 0; point < network->point_count; point++) {
-        const network_point *other = &network->points[point];
-        if (other->present && is_same_place(other->position, end.position)) {
+    place_scan scan;
+    scan_near(&scan, network, INDEX_POINTS, end.position, walled ? 0 : end.sight);
+    for (uint32_t point = 0; lami_place_scan_next(&scan, &point);) {
+        const lam_vec2 other = point_position(network, point);
+        if (is_same_place(other, end.position)) {
             return end_at_point(network, point);
         }
-        if (other->present && !walled) {
-            end.sight = lam_min(end.sight,
-                                lam_plane_distance(&network->plane, end.position, other->position));
+        if (!walled) {
+            end.sight = lam_min(end.sight, lam_plane_distance(&network->plane, end.position, other));
+            scan.range = end.sight;
         }
     }
     return end;
@@ -106,31 +98,35 @@ float lami_waypoints_along(const lam_waypoints *network, const lam_traveller *wh
                    : lam_max(part, lam_plane_distance(&network->plane, from.position, to.position));
 }
 
+/* The least that it costs to go straight from a place to an end of a shortcut, and if `through` to
+ * take that too; or `most`, if that is less. */
+static float cost_to_shortcut(const lam_waypoints *network, const lam_traveller *who,
+                              lam_vec2 place, bool through, float most) {
+    place_scan scan;
+    scan_near(&scan, network, INDEX_SHORTCUTS, place, most);
+    for (uint32_t end = 0; lami_place_scan_next(&scan, &end);) {
+        const network_link *link = &network->links[end / 2];
+        if (link_admits(link, who)) {
+            const lam_vec2 mouth = point_position(network, end % 2 == 0 ? link->from : link->to);
+            scan.range = lam_min(scan.range, lam_plane_distance(&network->plane, place, mouth) +
+                                                 (through ? link_cost(network, link) : 0));
+        }
+    }
+    return scan.range;
+}
+
 /* Whether a way through links that cost less than their length might beat the straight one. */
 static bool may_be_undercut(const lam_waypoints *network, const lam_traveller *who, lam_vec2 from,
                             lam_vec2 to) {
-    const lam_plane *plane = &network->plane;
-    float going = INFINITY;
-    float coming = INFINITY;
-    for (uint32_t i = 0; i < network->priced.count; i++) {
-        const network_link *link = &network->links[network->priced.slots[i]];
-        const float cost = link_cost(network, link);
-        if (link_admits(link, who) && cost < lam_vec2_length(link_offset(network, link))) {
-            const lam_vec2 first = point_position(network, link->from);
-            const lam_vec2 second = point_position(network, link->to);
-            going = lam_min(going, lam_min(lam_plane_distance(plane, from, first),
-                                           lam_plane_distance(plane, from, second)));
-            coming = lam_min(coming, cost + lam_min(lam_plane_distance(plane, first, to),
-                                                    lam_plane_distance(plane, second, to)));
-        }
-    }
-    return going + coming < lam_plane_distance(plane, from, to);
+    const float straight = lam_plane_distance(&network->plane, from, to);
+    const float left = straight - cost_to_shortcut(network, who, from, false, straight);
+    return left > 0 && cost_to_shortcut(network, who, to, true, left) < left;
 }
 
 static lam_leg walk_by_link(const lam_waypoints *network, const lam_traveller *who, uint32_t slot,
                             leg_end from, leg_end to) {
     const network_link *link = &network->links[slot];
-    if (link->kind.id != 0 || !lami_waypoints_is_on(network, who, slot, to)) {
+    if (!lami_waypoints_is_on(network, who, slot, to)) {
         return LAM_LEG_BLOCKED;
     }
     if (lami_waypoints_is_on(network, who, slot, from)) {
@@ -163,38 +159,35 @@ static bool takes_special(const lam_waypoints *network, const lam_traveller *who
 }
 
 /* Tries the links of each point that is at `to`. */
-static lam_leg arrive_by_link(const lam_waypoints *network, const lam_traveller *who, leg_end from,
-                              leg_end to, lam_name kind) {
-    lam_leg leg = LAM_LEG_BLOCKED;
-    for (uint32_t point = 0; point < network->point_count && leg == LAM_LEG_BLOCKED; point++) {
-        if (!is_same_place(point_position(network, point), to.position)) {
-            continue;
-        }
+static lam_leg take_link(const lam_waypoints *network, const lam_traveller *who, lam_vec2 from,
+                         lam_waypoint to) {
+    const lam_vec2 place = lam_plane_wrap(&network->plane, to.position);
+    place_scan scan;
+    scan_near(&scan, network, INDEX_POINTS, place, 0);
+    for (uint32_t point = 0; lami_place_scan_next(&scan, &point);) {
         uint32_t count = 0;
         const lam_graph_edge *edges = lam_graph_edges_from(network->graph, point, &count);
-        for (uint32_t i = 0; i < count && leg == LAM_LEG_BLOCKED; i++) {
-            if (kind.id == 0) {
-                leg = walk_by_link(network, who, edges[i].label, from, to);
-            } else if (takes_special(network, who, &edges[i], from.position, kind)) {
-                leg = LAM_LEG_OPEN;
+        for (uint32_t i = 0; i < count && is_same_place(point_position(network, point), place); i++) {
+            if (takes_special(network, who, &edges[i], from, to.link)) {
+                return LAM_LEG_OPEN;
             }
         }
     }
-    return leg;
+    return LAM_LEG_BLOCKED;
 }
 
 static lam_leg walk(const lam_waypoints *network, const lam_traveller *who, leg_end from,
                     leg_end to) {
-    /* One who is jostled on the last leg may be a little further off than the point that it left.
-     */
-    to.sight += to.at_point ? 0 : STRAY_RADII * who->radius;
+    /* Jostled on the last leg, a body may be a little further off than the point that it left. */
+    const float stray = STRAY_RADII * who->radius;
+    to.sight += to.at_point ? 0 : stray;
     if (lami_waypoints_sees(network, who->radius, from, to)) {
         return LAM_LEG_BEST;
     }
-    /* The links that end there are the likely ones, and few. */
-    lam_leg leg =
-        to.at_point ? arrive_by_link(network, who, from, to, (lam_name){0}) : LAM_LEG_BLOCKED;
-    for (uint32_t slot = 0; slot < network->link_count && leg == LAM_LEG_BLOCKED; slot++) {
+    lam_leg leg = LAM_LEG_BLOCKED;
+    place_scan scan;
+    scan_near(&scan, network, INDEX_WALKS, to.position, stray);
+    for (uint32_t slot = 0; leg == LAM_LEG_BLOCKED && lami_place_scan_next(&scan, &slot);) {
         leg = walk_by_link(network, who, slot, from, to);
     }
     return leg;
@@ -202,11 +195,11 @@ static lam_leg walk(const lam_waypoints *network, const lam_traveller *who, leg_
 
 lam_leg lami_waypoints_leg(const lam_waypoints *network, const lam_traveller *who, lam_vec2 from,
                            lam_waypoint to) {
+    if (to.link.id != 0) {
+        return take_link(network, who, from, to);
+    }
     const leg_end start = lami_waypoints_end(network, from);
     const leg_end finish = lami_waypoints_end(network, to.position);
-    if (to.link.id != 0) {
-        return arrive_by_link(network, who, start, finish, to.link);
-    }
     const lam_leg leg = walk(network, who, start, finish);
     return leg == LAM_LEG_BEST && may_be_undercut(network, who, start.position, finish.position)
                ? LAM_LEG_OPEN

@@ -1,8 +1,6 @@
 /* The links of a waypoint network. */
 #include "waypoint_network.h"
 
-#include <string.h>
-
 const lam_table *lami_waypoints_link_table(void) {
     static const lam_field fields[] = {
         LAM_FIELD(network_link, from, LAM_UINT32),  LAM_FIELD(network_link, to, LAM_UINT32),
@@ -16,29 +14,41 @@ const lam_table *lami_waypoints_link_table(void) {
     return &table;
 }
 
-static void list_slot(slot_list *list, uint32_t slot) {
-    uint32_t place = list->count++;
-    for (; place > 0 && list->slots[place - 1] > slot; place--) {
-        list->slots[place] = list->slots[place - 1];
-    }
-    list->slots[place] = slot;
-}
-
-static void unlist_slot(slot_list *list, uint32_t slot) {
-    uint32_t place = --list->count;
-    while (list->slots[place] != slot) {
-        place--;
-    }
-    memmove(&list->slots[place], &list->slots[place + 1], (list->count - place) * sizeof slot);
-}
-
-static bool grow(const lam_waypoints *network, slot_list *list) {
-    return lam_reserve(&network->allocator, &list->slots, &list->capacity, (size_t)list->count + 1,
-                       sizeof(uint32_t));
-}
-
 static bool is_priced(const network_link *link) {
     return link->costless || link->cost > 0;
+}
+
+static place_tree *tree_of(lam_waypoints *network, const network_link *link) {
+    return &network->trees[link->kind.id == 0 ? INDEX_WALKS : INDEX_SPECIALS];
+}
+
+static bool make_room(lam_waypoints *network, uint32_t slot, const network_link *link) {
+    const lam_allocator *allocator = &network->allocator;
+    place_tree *own = tree_of(network, link);
+    place_tree *gates = &network->trees[INDEX_GATES];
+    return slot < MOST_LINKS &&
+           lam_reserve(allocator, &network->links, &network->link_capacity, (size_t)slot + 1,
+                       sizeof *link) &&
+           lami_place_tree_reserve(own, allocator, own->count + 1) &&
+           lami_place_tree_reserve(gates, allocator, gates->count + link->gate) &&
+           lami_place_tree_reserve(&network->trees[INDEX_SHORTCUTS], allocator,
+                                 2 * (network->priced + is_priced(link)));
+}
+
+void lami_waypoints_index(lam_waypoints *network, uint32_t slot, bool present) {
+    void (*change)(place_tree *, uint32_t, centred_box) =
+        present ? lami_place_tree_add : lami_place_tree_remove;
+    const network_link *link = &network->links[slot];
+    const centred_box bounds = lami_waypoints_bounds(network, link);
+    change(tree_of(network, link), slot, bounds);
+    if (link->gate) {
+        change(&network->trees[INDEX_GATES], slot, bounds);
+    }
+    if (link_cost(network, link) < lam_vec2_length(link_offset(network, link))) {
+        place_tree *shortcuts = &network->trees[INDEX_SHORTCUTS];
+        change(shortcuts, 2 * slot, (centred_box){point_position(network, link->from)});
+        change(shortcuts, 2 * slot + 1, (centred_box){point_position(network, link->to)});
+    }
 }
 
 uint32_t lami_waypoints_free_slot(lam_waypoints *network) {
@@ -51,35 +61,23 @@ uint32_t lami_waypoints_free_slot(lam_waypoints *network) {
 lam_status lami_waypoints_attach(lam_waypoints *network, uint32_t slot, const network_link *link,
                                  lam_error *error) {
     const lam_graph_edge edge = {link->to, .label = slot};
-    if (slot >= MOST_LINKS ||
-        !lam_reserve(&network->allocator, &network->links, &network->link_capacity,
-                     (size_t)slot + 1, sizeof *link) ||
-        (link->gate && !grow(network, &network->gates)) ||
-        (is_priced(link) && !grow(network, &network->priced)) ||
+    if (!make_room(network, slot, link) ||
         lam_graph_set_edge(network->graph, link->from, edge, NULL) != LAM_OK) {
         return lam_error_set(error, LAM_NO_MEMORY, "out of memory for the link from %u to %u",
                              link->from, link->to);
     }
     network->links[slot] = *link;
     network->link_count = slot < network->link_count ? network->link_count : slot + 1;
-    if (link->gate) {
-        list_slot(&network->gates, slot);
-    }
-    if (is_priced(link)) {
-        list_slot(&network->priced, slot);
-    }
+    network->priced += is_priced(link);
+    lami_waypoints_index(network, slot, true);
     return LAM_OK;
 }
 
 void lami_waypoints_detach(lam_waypoints *network, uint32_t slot) {
     network_link *link = &network->links[slot];
     lam_graph_remove_edge(network->graph, link->from, link->to, slot);
-    if (link->gate) {
-        unlist_slot(&network->gates, slot);
-    }
-    if (is_priced(link)) {
-        unlist_slot(&network->priced, slot);
-    }
+    network->priced -= is_priced(link);
+    lami_waypoints_index(network, slot, false);
     *link = (network_link){0};
     while (network->link_count > 0 && !network->links[network->link_count - 1].present) {
         network->link_count--;
@@ -100,11 +98,12 @@ uint32_t lami_waypoints_find(const lam_waypoints *network, uint32_t from, uint32
     return NO_LINK;
 }
 
-network_edit lami_waypoints_bounds(const lam_waypoints *network, const network_link *link) {
+centred_box lami_waypoints_bounds(const lam_waypoints *network, const network_link *link) {
     const lam_vec2 offset = link_offset(network, link);
-    return (network_edit){
-        link_middle(network, link),
-        {(fabsf(offset.x) + link->width) / 2, (fabsf(offset.y) + link->width) / 2}};
+    const lam_vec2 middle = link_middle(network, link);
+    const float margin = link->width / 2 + STRAY_SHARE * (link->width + lam_vec2_length(offset)) +
+                         link_rounding(network, middle, offset);
+    return (centred_box){middle, {fabsf(offset.x) / 2 + margin, fabsf(offset.y) / 2 + margin}};
 }
 
 static const char *fault_of(const lam_waypoints *network, const network_link *link) {

@@ -1,7 +1,9 @@
 /* A waypoint network as a pathfinder: A* over a graph of its points and the path's two ends.
  *
  * Rays are dear, so the start has an edge to a "glimpse" of each point that it might see, and only
- * a glimpse that the search comes to is tested against the walls. An edge's label is its kind. */
+ * a glimpse that the search comes to is tested against the walls. Where it might see very many, it
+ * has an edge to each "district" of them instead: a fork of the points' tree, which is opened only
+ * if the search comes to that. An edge's label is its kind. */
 #include "waypoint_network.h"
 
 enum {
@@ -11,14 +13,9 @@ enum {
 };
 
 enum {
-    MOST_ENTRANCES = 16 /* the estimate measures to each, for every node */
+    DISTRICT_SHIFT = 32, /* a district's node is its fork's rank, and then its least point */
+    DISTRICT_PARTS = 16  /* about as many as a point has links, so that a step stays a step */
 };
-
-/* Where a shortcut begins: a link that costs less than its length. */
-typedef struct entrance {
-    lam_vec2 position;
-    float onward; /* no more than the cost to the goal by way of it */
-} entrance;
 
 typedef struct network_search {
     const lam_waypoints *network;
@@ -26,17 +23,20 @@ typedef struct network_search {
     lam_graph_search *search;
     lam_traveller who;
     leg_end from, to;
-    entrance entrances[MOST_ENTRANCES + 1]; /* the most promising first */
-    uint32_t entrance_count;
-    float ceiling; /* the least `onward` of those that there was no room for */
+    goal_outlook outlook;
 } network_search;
 
 static uint64_t point_node(uint32_t point) {
     return FIRST_POINT + 2 * (uint64_t)point;
 }
 
-static bool is_glimpse(uint64_t node) {
-    return node >= FIRST_POINT && (node - FIRST_POINT) % 2 == 1;
+static bool is_district(uint64_t node) {
+    return node >> DISTRICT_SHIFT != 0;
+}
+
+/* Whether a traveller can be there, which it cannot at a glimpse or a district. */
+static bool is_place(uint64_t node) {
+    return node < FIRST_POINT || (!is_district(node) && (node - FIRST_POINT) % 2 == 0);
 }
 
 /* A loaded search may hold any number, so the point may not exist. */
@@ -57,68 +57,31 @@ static float distance_to_goal(const network_search *state, lam_vec2 position) {
     return lam_plane_distance(&state->network->plane, position, state->to.position);
 }
 
-/* ---- The estimate ---- */
+/* NULL only for a damaged search. */
+static const place_node *fork_of(const lam_waypoints *network, uint64_t district) {
+    const uint32_t point = (uint32_t)district;
+    lam_vec2 position;
+    return lam_waypoints_find_point(network, point, &position)
+               ? lami_place_tree_find(&network->trees[INDEX_POINTS], point, position,
+                                    (uint32_t)(district >> DISTRICT_SHIFT))
+               : NULL;
+}
 
-/* A path either takes no shortcut, and costs at least the straight line, or it costs at least the
- * straight line to the first that it takes, and what is left from there. */
+static float distance_from_start(const network_search *state, const place_node *node) {
+    return sqrtf(lami_box_gap_squared(&state->network->plane, (centred_box){state->from.position},
+                                      box_of_node(node)));
+}
+
 static float estimate(void *user, uint64_t node, uint64_t goal) {
     (void)goal;
     const network_search *state = user;
-    const lam_vec2 position = position_of(state, node);
-    float least = lam_min(distance_to_goal(state, position), state->ceiling);
-    for (uint32_t i = 0; i < state->entrance_count && state->entrances[i].onward < least; i++) {
-        const entrance *way = &state->entrances[i];
-        least = lam_min(least, way->onward + lam_plane_distance(&state->network->plane, position,
-                                                                way->position));
+    const lam_plane *plane = &state->network->plane;
+    const place_node *fork = is_district(node) ? fork_of(state->network, node) : NULL;
+    if (fork) {
+        return distance_from_start(state, fork) +
+               lami_waypoints_estimate(plane, &state->outlook, box_of_node(fork));
     }
-    return least;
-}
-
-static void keep_entrance(network_search *state, entrance way) {
-    uint32_t place = state->entrance_count++;
-    for (; place > 0 && state->entrances[place - 1].onward > way.onward; place--) {
-        state->entrances[place] = state->entrances[place - 1];
-    }
-    state->entrances[place] = way;
-    if (state->entrance_count > MOST_ENTRANCES) {
-        state->ceiling = lam_min(state->ceiling, state->entrances[--state->entrance_count].onward);
-    }
-}
-
-/* Each priced link has two ways, of which this is the `index`th, if it is a shortcut. */
-static bool find_shortcut(const network_search *state, uint32_t index, lam_vec2 *entry, float *cost,
-                          float *left) {
-    const lam_waypoints *network = state->network;
-    const network_link *link = &network->links[network->priced.slots[index / 2]];
-    const bool back = index % 2 == 1;
-    *entry = point_position(network, back ? link->to : link->from);
-    *cost = link_cost(network, link);
-    *left = distance_to_goal(state, point_position(network, back ? link->from : link->to));
-    return !(back && link->one_way) && link_admits(link, &state->who) &&
-           *cost < lam_vec2_length(link_offset(network, link));
-}
-
-static void find_entrances(network_search *state) {
-    const uint32_t count = 2 * state->network->priced.count;
-    lam_vec2 entry;
-    float cost = 0;
-    float left = 0;
-    float cheapest_last = INFINITY; /* from the entrance of a path's last shortcut to the goal */
-    for (uint32_t i = 0; i < count; i++) {
-        if (find_shortcut(state, i, &entry, &cost, &left)) {
-            cheapest_last = lam_min(cheapest_last, cost + left);
-        }
-    }
-    state->entrance_count = 0;
-    state->ceiling = INFINITY;
-    for (uint32_t i = 0; i < count; i++) {
-        if (find_shortcut(state, i, &entry, &cost, &left)) {
-            const float onward = cost + lam_min(left, cheapest_last);
-            if (onward < distance_to_goal(state, entry)) {
-                keep_entrance(state, (entrance){entry, onward});
-            }
-        }
-    }
+    return lami_waypoints_estimate(plane, &state->outlook, (centred_box){position_of(state, node)});
 }
 
 /* ---- The edges ---- */
@@ -148,27 +111,69 @@ static bool add_goal_in_sight(const network_search *state, lam_graph_edges *edge
     return seen;
 }
 
-static void leave_start(const network_search *state, lam_graph_edges *edges) {
+static void add_glimpse(const network_search *state, lam_graph_edges *edges, uint32_t point) {
     const lam_waypoints *network = state->network;
-    const leg_end from = state->from;
-    /* Nothing beats a straight line but a shortcut. */
-    if (add_goal_in_sight(state, edges, from) && state->entrance_count == 0) {
-        return;
+    const leg_end to = end_at_point(network, point);
+    if (lami_waypoints_may_see(network, state->from, to)) {
+        const float distance =
+            lam_plane_distance(&network->plane, state->from.position, to.position);
+        lam_graph_edges_add(edges, (lam_graph_edge){point_node(point) + 1, distance});
     }
-    for (uint32_t point = 0; point < network->point_count; point++) {
-        const leg_end to = end_at_point(network, point);
-        if (network->points[point].present && lami_waypoints_may_see(network, from, to)) {
-            const float distance = lam_plane_distance(&network->plane, from.position, to.position);
-            lam_graph_edges_add(edges, (lam_graph_edge){point_node(point) + 1, distance});
+}
+
+/* Splits it, the larger forks first, until what is within sight makes enough parts. */
+static void open_district(const network_search *state, const place_node *whole,
+                          lam_graph_edges *edges) {
+    const place_node *nodes = state->network->trees[INDEX_POINTS].nodes;
+    const place_node *ring[DISTRICT_PARTS] = {whole};
+    uint32_t first = 0;
+    uint32_t count = 1;
+    for (uint32_t given = 0; count > 0; first++) {
+        const place_node *node = ring[first % DISTRICT_PARTS];
+        count--;
+        if (node->rank == 0) {
+            add_glimpse(state, edges, node->item);
+            given++;
+        } else if (given + count + 2 > DISTRICT_PARTS) {
+            lam_graph_edges_add(
+                edges, (lam_graph_edge){(uint64_t)node->rank << DISTRICT_SHIFT | node->item});
+            given++;
+        } else {
+            for (uint32_t side = 0; side < 2; side++) {
+                const place_node *child = &nodes[node->children[side]];
+                if (distance_from_start(state, child) <= state->from.sight) {
+                    ring[(first + ++count) % DISTRICT_PARTS] = child;
+                }
+            }
         }
     }
-    for (uint32_t slot = 0; slot < network->link_count; slot++) {
+}
+
+static void leave_along(const network_search *state, network_index index, lam_graph_edges *edges) {
+    const lam_waypoints *network = state->network;
+    const leg_end from = state->from;
+    place_scan scan;
+    scan_near(&scan, network, index, from.position, STRAY_RADII * state->who.radius);
+    for (uint32_t slot = 0; lami_place_scan_next(&scan, &slot);) {
         if (lami_waypoints_is_on(network, &state->who, slot, from)) {
             add_along(state, edges, slot, from, point_node(network->links[slot].from));
             add_along(state, edges, slot, from, point_node(network->links[slot].to));
             add_goal_along(state, edges, slot, from);
         }
     }
+}
+
+static void leave_start(const network_search *state, lam_graph_edges *edges) {
+    const place_tree *points = &state->network->trees[INDEX_POINTS];
+    /* Nothing beats a straight line but a shortcut. */
+    if (add_goal_in_sight(state, edges, state->from) && state->outlook.rate == 1) {
+        return;
+    }
+    if (points->count > 0) {
+        open_district(state, &points->nodes[points->root], edges);
+    }
+    leave_along(state, INDEX_WALKS, edges);
+    leave_along(state, INDEX_SPECIALS, edges);
 }
 
 static void leave_point(const network_search *state, uint32_t point, lam_graph_edges *edges) {
@@ -195,9 +200,14 @@ static void edges_from(void *user, uint64_t node, lam_graph_edges *edges) {
     const uint32_t point = point_of(node);
     if (node == START) {
         leave_start(state, edges);
+    } else if (is_district(node)) {
+        const place_node *fork = fork_of(network, node);
+        if (fork) {
+            open_district(state, fork, edges);
+        }
     } else if (!lam_waypoints_find_point(network, point, NULL)) {
         return;
-    } else if (!is_glimpse(node)) {
+    } else if (is_place(node)) {
         leave_point(state, point, edges);
     } else if (lami_waypoints_sees(network, state->who.radius, state->from,
                                    end_at_point(network, point))) {
@@ -209,9 +219,10 @@ static void edges_from(void *user, uint64_t node, lam_graph_edges *edges) {
 
 static bool is_within_special_link(const network_search *state, leg_end end) {
     const lam_waypoints *network = state->network;
-    for (uint32_t slot = 0; slot < network->link_count; slot++) {
-        if (network->links[slot].kind.id != 0 &&
-            lami_waypoints_is_on(network, &state->who, slot, end)) {
+    place_scan scan;
+    scan_near(&scan, network, INDEX_SPECIALS, end.position, STRAY_RADII * state->who.radius);
+    for (uint32_t slot = 0; lami_place_scan_next(&scan, &slot);) {
+        if (lami_waypoints_is_on(network, &state->who, slot, end)) {
             return true;
         }
     }
@@ -235,7 +246,7 @@ static lam_status begin(void *user, const lam_path_query *query, lam_error *erro
     state->who = query->who;
     state->from = place_end(state, query->from, query->snap, true);
     state->to = place_end(state, query->to, query->snap, false);
-    find_entrances(state);
+    lami_waypoints_survey(state->network, &state->who, state->to.position, &state->outlook);
     return lam_graph_search_begin(state->search, &(lam_graph_query){START, GOAL}, error);
 }
 
@@ -246,7 +257,7 @@ static uint64_t nearest_reached(const network_search *state) {
     lam_graph_stop stop;
     for (uint32_t i = 0; lam_graph_search_reached(state->search, i, &stop); i++) {
         const float distance = distance_to_goal(state, position_of(state, stop.node));
-        if (!is_glimpse(stop.node) && distance < least) {
+        if (is_place(stop.node) && distance < least) {
             least = distance;
             nearest = stop.node;
         }
@@ -266,7 +277,8 @@ static void deliver(const network_search *state, const lam_graph_route *route,
         const lam_waypoint next = {position_of(state, route->stops[i].node),
                                    {route->stops[i].label}};
         const lam_vec2 last = points[count - 1].position;
-        if (next.link.id != 0 || next.position.x != last.x || next.position.y != last.y) {
+        if (is_place(route->stops[i].node) &&
+            (next.link.id != 0 || next.position.x != last.x || next.position.y != last.y)) {
             points[count++] = next;
         }
     }
@@ -316,13 +328,14 @@ static void transfer(void *user, lam_archive *archive) {
     if (!lam_archive_is_loading(archive)) {
         return;
     }
-    if (!lam_vec2_is_finite(ends[0]) || !lam_vec2_is_finite(ends[1])) {
-        lam_archive_fail(archive, LAM_BAD_DATA, "a search of waypoints has damaged ends");
+    if (!lam_vec2_is_finite(ends[0]) || !lam_vec2_is_finite(ends[1]) ||
+        lam_graph_search_run(state->search, &(uint32_t){0}, NULL).status != LAM_PATH_PENDING) {
+        lam_archive_fail(archive, LAM_BAD_DATA, "an unfinished search of waypoints is damaged");
         return;
     }
     state->from = lami_waypoints_end(state->network, ends[0]);
     state->to = lami_waypoints_end(state->network, ends[1]);
-    find_entrances(state);
+    lami_waypoints_survey(state->network, &state->who, state->to.position, &state->outlook);
 }
 
 static void destroy(void *user) {

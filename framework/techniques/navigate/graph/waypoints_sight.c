@@ -42,8 +42,11 @@ bool lami_waypoints_is_clear(const lam_waypoints *network, lam_vec2 from, lam_ve
     if (lam_walls_cast(&network->walls, &network->plane, from, offset, NULL)) {
         return false;
     }
-    for (uint32_t i = 0; i < network->gates.count; i++) {
-        const uint32_t slot = network->gates.slots[i];
+    const centred_box way = {lam_vec2_advance(from, offset, 0.5f),
+                             {fabsf(offset.x) / 2, fabsf(offset.y) / 2}};
+    place_scan scan;
+    lami_place_scan_begin(&scan, &network->trees[INDEX_GATES], &network->plane, way, 0);
+    for (uint32_t slot = 0; lami_place_scan_next(&scan, &slot);) {
         if (slot != through && crosses_gate(network, &network->links[slot], from, offset)) {
             return false;
         }
@@ -139,11 +142,15 @@ static lam_status link_pair(lam_waypoints *network, uint32_t from, uint32_t to, 
 static lam_status link_pairs(lam_waypoints *network, float range, float widest, lam_error *error) {
     lam_status status = LAM_OK;
     for (uint32_t from = 0; from < network->point_count; from++) {
-        for (uint32_t to = from + 1;
-             to < network->point_count && network->points[from].present && status == LAM_OK; to++) {
-            if (network->points[to].present &&
-                lam_plane_distance(&network->plane, point_position(network, from),
-                                   point_position(network, to)) <= range) {
+        if (!network->points[from].present) {
+            continue;
+        }
+        const lam_vec2 position = point_position(network, from);
+        place_scan scan;
+        scan_near(&scan, network, INDEX_POINTS, position, range);
+        for (uint32_t to = 0; status == LAM_OK && lami_place_scan_next(&scan, &to);) {
+            if (to > from &&
+                lam_plane_distance(&network->plane, position, point_position(network, to)) <= range) {
                 status = link_pair(network, from, to, widest, error);
             }
         }

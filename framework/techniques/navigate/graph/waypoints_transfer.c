@@ -9,17 +9,14 @@ static const lam_field point_fields[] = {
 static const lam_table point_table = LAM_TABLE(network_point, point_fields);
 
 static const lam_field edit_fields[] = {
-    LAM_FIELD(network_edit, middle, LAM_VEC2),
-    LAM_FIELD(network_edit, half, LAM_VEC2),
+    LAM_FIELD(centred_box, middle, LAM_VEC2),
+    LAM_FIELD(centred_box, half, LAM_VEC2),
 };
-static const lam_table edit_table = LAM_TABLE(network_edit, edit_fields);
+static const lam_table edit_table = LAM_TABLE(centred_box, edit_fields);
 
 static void empty(lam_waypoints *network) {
-    while (network->link_count > 0) {
-        lami_waypoints_detach(network, network->link_count - 1);
-    }
     while (network->point_count > 0) {
-        network->points[--network->point_count] = (network_point){0};
+        lam_waypoints_remove_point(network, network->point_count - 1, NULL);
     }
 }
 

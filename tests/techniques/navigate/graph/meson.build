@@ -1,0 +1,4 @@
+foreach source : ['graph_searches.c', 'graph_faults.c']
+  programs += {'suite': 'navigate', 'source': files(source), 'more': files('atlas.c', 'reference.c')}
+endforeach
+programs += {'suite': 'navigate', 'source': files('waypoint_paths.c'), 'more': files('town.c', 'reference.c')}
