@@ -92,7 +92,8 @@ static lam_waypoint_link draw_link(seeded_town *town) {
     link.kind = sort < LAM_COUNT(kinds) ? kinds[sort] : NULL;
     float length = INFINITY;
     for (uint32_t tries = sort == 2 ? 1 : 12; tries > 0; tries--) {
-        const uint32_t to = (link.from + 1 + lam_random_below(random, TOWN_POINTS - 1)) % TOWN_POINTS;
+        const uint32_t to =
+            (link.from + 1 + lam_random_below(random, TOWN_POINTS - 1)) % TOWN_POINTS;
         if (apart(town, town->points[link.from], town->points[to]) < length) {
             length = apart(town, town->points[link.from], town->points[to]);
             link.to = to;
@@ -102,7 +103,8 @@ static lam_waypoint_link draw_link(seeded_town *town) {
     link.cost = sort == 2 ? lam_random_range(random, 0.1f, 4) : link.cost;
     link.costless = sort == 2 && lam_random_chance(random, 0.3f);
     link.gate = sort == 1 && lam_random_chance(random, 0.5f);
-    link.width = link.gate || lam_random_chance(random, 0.3f) ? lam_random_range(random, 0.5f, 5) : 0;
+    link.width =
+        link.gate || lam_random_chance(random, 0.3f) ? lam_random_range(random, 0.5f, 5) : 0;
     link.one_way = lam_random_chance(random, 0.25f);
     link.closed = lam_random_chance(random, 0.1f);
     return link;
@@ -151,7 +153,8 @@ void town_open(seeded_town *town, uint64_t seed, test_heap *heap) {
     town->corner = seed % 5 == 0 ? (lam_vec2){-30, -20} : (lam_vec2){seed % 5 == 1 ? 500.0f : 0};
     town->def.walls = (lam_walls){seed & 1 ? cast : NULL, town};
     town->def.reach = seed & 2 ? 12 : 0;
-    town->def.plane = (lam_plane){town->corner, {seed & 4 ? TOWN_SIDE : 0, seed & 8 ? TOWN_SIDE : 0}};
+    town->def.plane = (lam_plane){
+        town->corner, {seed & 4 ? (float)TOWN_SIDE : 0, seed & 8 ? (float)TOWN_SIDE : 0}};
     town->def.allocator = heap ? test_heap_allocator(heap) : (lam_allocator){0};
     town->network = lam_waypoints_create(&town->def, NULL);
     town->finder = lam_waypoints_pathfinder(town->network, NULL);
@@ -182,7 +185,8 @@ lam_path_query town_query(seeded_town *town) {
     query.to = draw_end(town);
     query.who.radius = 0.5f * (float)lam_random_below(&town->random, 3);
     for (uint32_t i = 0; i < LAM_COUNT(kinds); i++) {
-        query.who.abilities[i] = lam_name_of(lam_random_chance(&town->random, 0.6f) ? kinds[i] : NULL);
+        query.who.abilities[i] =
+            lam_name_of(lam_random_chance(&town->random, 0.6f) ? kinds[i] : NULL);
     }
     return query;
 }
@@ -225,7 +229,8 @@ static bool is_clear(const town_survey *survey, uint32_t from, uint32_t to,
     const lam_plane *plane = &town->def.plane;
     const lam_vec2 start = survey->places[from];
     const lam_vec2 way = lam_plane_offset(plane, start, survey->places[to]);
-    for (const lam_waypoint_link *gate = town->links; gate < town->links + town->link_count; gate++) {
+    for (const lam_waypoint_link *gate = town->links; gate < town->links + town->link_count;
+         gate++) {
         if (gate->gate && gate != through) {
             const lam_vec2 middle = lam_vec2_advance(start, way, 0.5f);
             const lam_vec2 first = frame(town, gate, middle, lam_vec2_scale(way, -0.5f));
@@ -277,8 +282,9 @@ static void offer_link(town_survey *survey, const lam_waypoint_link *link) {
         const uint32_t from = nodes[parts[i][0]];
         const uint32_t to = nodes[parts[i][1]];
         const float share = shares[parts[i][1]] - shares[parts[i][0]];
-        if ((share >= 0 || (share < 0 && !link->one_way)) && is_clear(survey, from, to, link)) {
-            const float least = link->kind ? 0 : apart(town, survey->places[from], survey->places[to]);
+        if (!isnan(share) && (share >= 0 || !link->one_way) && is_clear(survey, from, to, link)) {
+            const float least =
+                link->kind ? 0 : apart(town, survey->places[from], survey->places[to]);
             offer(survey, from, to, lam_max(cost * fabsf(share), least));
         }
     }
