@@ -372,6 +372,7 @@ const cli_command cli_path = {
     "  --partial      if the goal cannot be reached, go as near as possible\n"
     "  --method NAME  grid       the shortest in eight directions, by jump points; the default\n"
     "                 a-star     as short, by A*\n"
+    "                 flow       as short, down a flow field\n"
     "                 any-angle  the grid's path, straightened\n"
     "                 mesh       the shortest at any angle, on a navigation mesh\n"
     "\n"

@@ -155,6 +155,9 @@ static void draw_ground(const easel *view) {
     if (picture->mesh && has_large_cells) {
         lam_mesh_draw(picture->mesh, &draw, GUIDE);
     }
+    if (picture->flow && has_large_cells) {
+        lam_flow_draw(picture->flow, &draw, GUIDE);
+    }
 }
 
 /* ---- Trails ---- */

@@ -13,7 +13,7 @@ from tap import expect, expect_in, expect_refusal
 
 lamina = partial(tap.among, Path(sys.argv[1]).resolve())
 DRAWS = sys.argv[2] == "draws"
-METHODS = ("grid", "a-star", "any-angle", "mesh")
+METHODS = ("grid", "a-star", "flow", "any-angle", "mesh")
 
 # A gap of one cell at the top of the wall, one of three below it, and a closed room.
 ROOMS = {"m.map": map_text([".....@.....@.",
@@ -81,7 +81,7 @@ def every_method_agrees_with_dijkstra():
             expect((points[0], points[-1]), query)
             expect(abs(sum(map(math.dist, points, points[1:])) - answer["length"]) < 1e-3, True)
             expect(answer["length"] < bounds[query] + 1e-3, True)
-            if method in METHODS[:2]:
+            if method in METHODS[:3]:
                 expect_legal_steps(points, cells)
         # No method may be longer than those before it.
         bounds = {query: answer["length"] for query, answer in answers.items()}
@@ -151,6 +151,7 @@ def bad_usage_has_its_own_status():
         (*query, "--to", "nan,1"): "as in 12,7",
         (*query, "--radius", "-1"): "--radius takes",
         (*query, "--method", "mseh"): "did you mean 'mesh'?",
+        (*query, "--method", "flow", "--partial"): "--partial does not go with",
     }.items():
         expect_refusal(lamina(ROOMS, "path", *arguments), 2, reason)
 
@@ -164,7 +165,7 @@ def the_picture_shows_the_map_and_the_path():
     picture = read_png(result.picture)
     expect([color_at(picture, x + 0.5, y + 0.5) for x, y in ((0, 1), (5, 1), (9, 1), (5, 3), (5, 6))],
            ["green", "blue", "red", "wall", "ground"])
-    for method in ("mesh",):
+    for method in ("flow", "mesh"):
         drawn = lamina(ROOMS, *query, "out.png", "--method", method).picture
         expect(drawn not in (None, result.picture), True)
     result = lamina(ROOMS, *query, "gone/out.png")
