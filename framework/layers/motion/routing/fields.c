@@ -9,6 +9,9 @@ static const float KEEP_SECONDS = 1;
 static const float FLIGHT_RANGE = 48;
 static const float EVASION_LOOK = 12;
 
+/* Of its radius: one that brushes along a wall is not about to run into it. */
+static const float COASTING_SHARE = 0.95f;
+
 /* A threat gets a new field once it has moved by this share of its distance. */
 static const float THREAT_DRIFT_SHARE = 0.25f;
 
@@ -33,10 +36,33 @@ static void keep(const routing_trip *trip, lam_vec2 goal) {
 }
 
 /* The status is LAM_PATH_NONE if there is no such field. */
-static lam_flow_reading read(const routing_trip *trip, lam_vec2 goal) {
+static lam_flow_reading read_at(const routing_trip *trip, lam_vec2 goal, lam_vec2 point) {
     const lam_flow_wish wish = wish_for(trip, goal);
-    const lam_flow *flow = lam_flow_set_find(trip->ground->parts.fields, &wish);
-    return flow ? lam_flow_at(flow, trip->task->body->position) : (lam_flow_reading){LAM_PATH_NONE};
+    return lam_flow_at(lam_flow_set_find(trip->ground->parts.fields, &wish), point);
+}
+
+static lam_flow_reading read(const routing_trip *trip, lam_vec2 goal) {
+    return read_at(trip, goal, trip->task->body->position);
+}
+
+/* A field bends as sharply as it likes. Where running on would meet a wall, this slows for the
+ * bend. */
+static lam_vec2 take_bends(const routing_trip *trip, lam_vec2 direction, float speed) {
+    const lam_body *body = trip->task->body;
+    const float present = lam_vec2_length(body->velocity);
+    const float run_on = lam_handling_stopping_distance(&trip->task->handling, present);
+    if (!(run_on > 0 && present > 0)) {
+        return lam_vec2_scale(direction, speed);
+    }
+    const lam_vec2 heading = lam_vec2_scale(body->velocity, 1 / present);
+    const lam_vec2 ahead = lam_vec2_advance(body->position, heading, run_on);
+    if (lami_routing_leg(trip, ahead, COASTING_SHARE) == LAM_LEG_BLOCKED) {
+        lami_routing_begin_turn(trip);
+        const lam_vec2 onward = read_at(trip, trip->state->field_goal, ahead).direction;
+        speed = lam_min(speed, lam_min(lami_routing_turning_speed(trip, heading, onward),
+                                       lami_routing_turning_speed(trip, heading, direction)));
+    }
+    return lam_vec2_scale(direction, speed);
 }
 
 static bool is_switching(const routing_state *state) {
@@ -104,7 +130,7 @@ bool lami_routing_follow_field(routing_trip *trip, lam_vec2 *velocity) {
     const bool ended = lam_vec2_length_squared(reading.direction) == 0;
     if (reading.status == LAM_PATH_FOUND &&
         (ended || task->distance <= task->reach + trip->ground->parts.grain) &&
-        lami_routing_go_straight(trip, LAM_LEG_OPEN, ROUTING_KEEP_SHARE)) {
+        lami_routing_go_straight(trip, LAM_LEG_OPEN, ended ? ROUTING_KEEP_SHARE : 1)) {
         *velocity = trip->straight;
         return true;
     }
@@ -128,7 +154,7 @@ bool lami_routing_follow_field(routing_trip *trip, lam_vec2 *velocity) {
     task->way =
         (motion_way){lam_plane_offset(trip->self->plane, task->body->position, reading.next),
                      remaining, .turns = true};
-    *velocity = lam_vec2_scale(reading.direction, speed);
+    *velocity = take_bends(trip, reading.direction, speed);
     return true;
 }
 
@@ -168,5 +194,5 @@ lam_vec2 lami_routing_flee(routing_trip *trip) {
     }
     task->way.turns = true;
     task->way.waiting = ended;
-    return lam_vec2_scale(reading.direction, task->handling.speed);
+    return take_bends(trip, reading.direction, task->handling.speed);
 }
