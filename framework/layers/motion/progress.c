@@ -44,7 +44,7 @@ void lami_motion_note_goal(lam_self *self, const motion_task *task) {
     state->driving = state->driving && task->goal.kind != LAM_GOAL_NONE;
     motion_lower_flag(self, plan->arrived);
     motion_lower_flag(self, plan->stuck);
-    lami_routing_forget(self);
+    lami_routing_change_goal(self, task->goal.kind);
     restart_watch(task, state);
 }
 

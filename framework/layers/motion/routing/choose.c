@@ -85,7 +85,6 @@ void lami_routing_ask(routing_trip *trip, bool fresh) {
     const lam_path_query query = lami_routing_query(trip, state->goal);
     lami_navigation_request(self, trip->ground, &query, trip->task->winner.priority, fresh);
     if (fresh) {
-        lami_routing_leave_link(self, state);
         state->mode = ROUTING_PATH;
         state->next = UINT32_MAX;
         state->edition = lam_path_queue_path(trip->ground->parts.queue, self->agent.index).edition;
@@ -156,16 +155,17 @@ static bool must_choose(routing_trip *trip, float moved) {
 lam_vec2 lami_routing_navigate(routing_trip *trip) {
     routing_state *state = trip->state;
     const motion_task *task = trip->task;
-    /* A link is seen through, whatever has changed: nobody turns round in the middle of a jump. */
-    if (!state->linking) {
-        const float moved = lam_plane_distance(trip->self->plane, state->goal, task->goal.position);
-        if (must_choose(trip, moved)) {
-            if (choose(trip, moved > lam_max(2 * trip->size, JUMP_SHARE * task->distance))) {
-                return lami_routing_wait(trip);
-            }
-        } else if (trip->looking && state->mode != ROUTING_STRAIGHT) {
-            lami_routing_go_straight(trip, LAM_LEG_BEST, 1);
+    lam_vec2 velocity;
+    if (state->linking && lami_routing_cross(trip, &velocity)) {
+        return velocity;
+    }
+    const float moved = lam_plane_distance(trip->self->plane, state->goal, task->goal.position);
+    if (must_choose(trip, moved)) {
+        if (choose(trip, moved > lam_max(2 * trip->size, JUMP_SHARE * task->distance))) {
+            return lami_routing_wait(trip);
         }
+    } else if (trip->looking && state->mode != ROUTING_STRAIGHT) {
+        lami_routing_go_straight(trip, LAM_LEG_BEST, 1);
     }
     if (state->mode == ROUTING_STRAIGHT) {
         return trip->straight;
@@ -173,7 +173,6 @@ lam_vec2 lami_routing_navigate(routing_trip *trip) {
     if (state->mode != ROUTING_FIELD) {
         return lami_routing_follow(trip);
     }
-    lam_vec2 velocity;
     if (lami_routing_follow_field(trip, &velocity)) {
         return velocity;
     }

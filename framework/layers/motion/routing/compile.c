@@ -72,8 +72,7 @@ static void declare_abilities(lam_builder *builder, const lam_navigate_def *def,
             builder, def->abilities, LAM_INVALID,
             "only the method 'path' takes special links; leave out `method` or `abilities`");
     }
-    plan->link = lam_builder_fact(builder, "link", lam_type_table(LAM_NAME), 1);
-    lam_builder_posts(builder, LAM_TOPIC_ACT);
+    lami_routing_declare_crossing(builder, plan);
 }
 
 void lami_routing_declare(lam_builder *builder, const lam_navigate_def *def) {

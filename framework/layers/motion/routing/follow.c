@@ -13,11 +13,7 @@ enum {
     RETRY_LOOKS = 4, /* after a search that failed, which proves nothing about the goal */
 };
 
-static lam_vec2 offset_to(const routing_trip *trip, lam_vec2 point) {
-    return lam_plane_offset(trip->self->plane, trip->task->body->position, point);
-}
-
-static float on_point(const routing_trip *trip) {
+float lami_routing_on_point(const routing_trip *trip) {
     const float stride = lam_vec2_length(trip->task->body->velocity) * trip->self->elapsed;
     return lam_max(ON_POINT * trip->size, ON_POINT_IN_STRIDES * stride);
 }
@@ -27,41 +23,13 @@ static float leg_length(const routing_trip *trip, const lam_path *path, uint32_t
                               path->points[to].position);
 }
 
-void lami_routing_leave_link(lam_self *self, routing_state *state) {
-    const lam_own_slot link = routing_plan_of(self)->link;
-    if (state->linking && link.slot.id != 0) {
-        *(lam_name *)lam_self_edit(self, link) = (lam_name){0};
-        lam_self_explain(self, link);
-    }
-    state->linking = false;
-}
-
-static void enter_link(const routing_trip *trip, lam_waypoint end) {
-    lam_self *self = trip->self;
-    const lam_cause goal_cause = self->cause;
-    if (self->tracing) {
-        lam_self_because(
-            self,
-            &(lam_reason){"took the link", lam_world_name_text(self->world, end.link), goal_cause});
-    }
-    trip->state->linking = true;
-    if (trip->plan->link.slot.id != 0) {
-        *(lam_name *)lam_self_edit(self, trip->plan->link) = end.link;
-        lam_self_explain(self, trip->plan->link);
-    }
-    const lam_act act = {end.link, self->agent, .position = end.position,
-                         .direction = lam_vec2_normalize(offset_to(trip, end.position))};
-    lam_self_post(self, &(lam_post){LAM_TOPIC_ACT, lam_to_game(), LAM_PAYLOAD(act)});
-    self->cause = goal_cause;
-}
-
 static bool may_pass(const routing_trip *trip, const lam_path *path) {
     const lam_waypoint *point = &path->points[trip->state->next];
-    const float distance = lam_vec2_length(offset_to(trip, point->position));
-    if (point[0].link.id != 0 || point[1].link.id != 0) {
-        return distance <= lam_max(trip->size, on_point(trip));
+    const float distance = lam_vec2_length(routing_offset_to(trip, point->position));
+    if (point[1].link.id != 0) {
+        return distance <= lam_max(trip->size, lami_routing_on_point(trip));
     }
-    if (distance <= on_point(trip)) {
+    if (point[0].link.id != 0 || distance <= lami_routing_on_point(trip)) {
         return true;
     }
     const bool near = distance <= NEAR_TURN * trip->size;
@@ -70,34 +38,29 @@ static bool may_pass(const routing_trip *trip, const lam_path *path) {
            lami_routing_can_swing(trip, point[1].position);
 }
 
-static void pass_points(const routing_trip *trip, const lam_path *path) {
+/* False if it has come to a link that it cannot take after all. */
+static bool pass_points(const routing_trip *trip, const lam_path *path) {
     routing_state *state = trip->state;
     const uint32_t was = state->next;
-    while (state->next + 1 < path->count && state->next - was < MOST_PASSED &&
+    while (state->next + 1 < path->count && state->next - was < MOST_PASSED && !state->linking &&
            may_pass(trip, path)) {
-        lami_routing_leave_link(trip->self, state);
-        state->rest = lam_max(state->rest - leg_length(trip, path, ++state->next), 0);
-        if (path->points[state->next].link.id != 0) {
-            enter_link(trip, path->points[state->next]);
-            break;
+        const lam_waypoint *point = &path->points[state->next];
+        if (point[1].link.id != 0 && !lami_routing_enter_link(trip, point->position, point[1])) {
+            return false;
         }
-    }
-    if (state->linking && state->next == was && state->next + 1 == path->count &&
-        lam_vec2_length(offset_to(trip, path->points[was].position)) <=
-            lam_max(trip->size, on_point(trip))) {
-        lami_routing_leave_link(trip->self, state);
+        state->rest = lam_max(state->rest - leg_length(trip, path, ++state->next), 0);
     }
     if (state->next != was) {
         lami_routing_begin_turn(trip);
         lami_navigation_advance(trip->self, trip->ground, trip->task->body->position, state->next);
     }
+    return true;
 }
 
 /* The agent has moved since the search began, so it heads for the second point if it can. */
 static void adopt(routing_trip *trip, const lam_queued_path *queued) {
     routing_state *state = trip->state;
     const lam_path *path = &queued->path;
-    lami_routing_leave_link(trip->self, state);
     state->edition = queued->edition;
     state->mode = ROUTING_PATH;
     state->next = 0;
@@ -173,7 +136,8 @@ static void regain_path(routing_trip *trip, const lam_queued_path *queued) {
     const lam_waypoint *last = &path->points[state->next - 1];
     if (last[0].link.id == 0 && last[1].link.id == 0 &&
         lami_routing_leg(trip, last->position, ROUTING_KEEP_SHARE) != LAM_LEG_BLOCKED &&
-        lam_vec2_length(offset_to(trip, last->position)) < leg_length(trip, path, state->next)) {
+        lam_vec2_length(routing_offset_to(trip, last->position)) <
+            leg_length(trip, path, state->next)) {
         state->rest += leg_length(trip, path, state->next--);
         lami_navigation_advance(trip->self, trip->ground, trip->task->body->position, state->next);
     } else {
@@ -181,29 +145,38 @@ static void regain_path(routing_trip *trip, const lam_queued_path *queued) {
     }
 }
 
+lam_vec2 lami_routing_head_on(const routing_trip *trip, const lam_path *path) {
+    const lam_vec2 offset = routing_offset_to(trip, path->points[trip->state->next].position);
+    const float distance = lam_vec2_length(offset);
+    trip->task->way = (motion_way){offset, distance + trip->state->rest, .turns = true};
+    return distance > 0 ? lam_vec2_scale(offset, speed_for(trip, path, offset, distance) / distance)
+                        : offset;
+}
+
 static lam_vec2 walk(routing_trip *trip, const lam_queued_path *queued) {
     routing_state *state = trip->state;
     const lam_path *path = &queued->path;
     const uint32_t was = state->next;
-    pass_points(trip, path);
+    if (!pass_points(trip, path)) {
+        lami_routing_ask(trip, true);
+        return lami_routing_stand(trip);
+    }
     if (trip->looking && state->next == was) {
         regain_path(trip, queued);
     }
-    const lam_vec2 offset = offset_to(trip, path->points[state->next].position);
-    const float distance = lam_vec2_length(offset);
     if (state->next + 1 == path->count && !state->linking) {
+        const float distance =
+            lam_vec2_length(routing_offset_to(trip, path->points[state->next].position));
         if ((trip->looking || state->next != was || distance <= NEAR_TURN * trip->size) &&
             lami_routing_go_straight(trip, LAM_LEG_OPEN,
                                      distance <= trip->size ? ROUTING_KEEP_SHARE : 1)) {
             return trip->straight;
         }
-        if (distance <= on_point(trip)) {
+        if (distance <= lami_routing_on_point(trip)) {
             return end_short(trip, queued);
         }
     }
-    trip->task->way = (motion_way){offset, distance + state->rest, .turns = true};
-    return distance > 0 ? lam_vec2_scale(offset, speed_for(trip, path, offset, distance) / distance)
-                        : offset;
+    return lami_routing_head_on(trip, path);
 }
 
 /* Those still waiting may find that a throng has earned them a field. */
@@ -227,7 +200,6 @@ lam_vec2 lami_routing_follow(routing_trip *trip) {
         return lami_routing_wait(trip);
     }
     if (queued.path.status == LAM_PATH_PENDING) {
-        lami_routing_leave_link(trip->self, state);
         state->mode = ROUTING_PATH;
         return motion_flag(trip->self, trip->plan->unreachable) ? lami_routing_stand(trip)
                                                                 : await(trip);

@@ -88,8 +88,22 @@ void lami_routing_forget(lam_self *self) {
     lami_routing_forget_recovery(self);
 }
 
+void lami_routing_change_goal(lam_self *self, uint32_t kind) {
+    routing_state *state = lam_self_state(self, routing_plan_of(self)->state);
+    const bool carries_on = state->linking && is_for_a_place(kind);
+    state->linking = state->linking && !carries_on;
+    lami_routing_forget(self);
+    state->linking = carries_on;
+}
+
 const lam_walls *lami_routing_walls(const lam_self *self) {
+    static const lam_walls none = {0};
     const routing_plan *plan = routing_plan_of(self);
+    /* A special link leads through or over what would otherwise be shunned. */
+    if (plan->ability_count > 0 &&
+        ((const routing_state *)lam_self_state(self, plan->state))->linking) {
+        return &none;
+    }
     const navigation *ground = plan->method != LAM_NAVIGATE_STRAIGHT ? *plan->ground : NULL;
     const lam_walls *walls = ground ? lam_pathfinder_walls(ground->parts.finder) : NULL;
     return walls && walls->cast ? walls : lam_world_walls(self->world);

@@ -24,7 +24,7 @@ struct routing_plan {
     uint32_t step_limit;
     bool stay, give_up;
     bool may_detour; /* without a map, it has the state to follow a wall when stuck */
-    lam_state_slot state, recovery, detour, feeling;
+    lam_state_slot state, crossing, recovery, detour, feeling;
     lam_own_slot unreachable, link;
     lam_slot caution;
 };
@@ -73,6 +73,10 @@ static inline float routing_size(const lam_self *self, const motion_task *task) 
     return lam_or_default(task->body->radius, 2 * task->handling.speed * response);
 }
 
+static inline lam_vec2 routing_offset_to(const routing_trip *trip, lam_vec2 point) {
+    return lam_plane_offset(trip->self->plane, trip->task->body->position, point);
+}
+
 /* A way is taken only if the whole body fits, but kept while this share of it does, so that
  * rounding and jostling do not undo the choice. */
 #define ROUTING_KEEP_SHARE 0.7f
@@ -90,6 +94,13 @@ lam_vec2 lami_routing_wait(routing_trip *trip);
 /* follow.c */
 lam_vec2 lami_routing_follow(routing_trip *trip);
 void lami_routing_halt(lam_self *self, const motion_task *task);
+float lami_routing_on_point(const routing_trip *trip); /* how near counts as on a point */
+lam_vec2 lami_routing_head_on(const routing_trip *trip, const lam_path *path);
+
+/* crossing.c. `enter` is false if the link cannot be taken, and `cross` once it has been left. */
+void lami_routing_declare_crossing(lam_builder *builder, routing_plan *plan);
+bool lami_routing_enter_link(const routing_trip *trip, lam_vec2 from, lam_waypoint end);
+bool lami_routing_cross(routing_trip *trip, lam_vec2 *velocity);
 void lami_routing_leave_link(lam_self *self, routing_state *state);
 
 /* turning.c. The first says whether it can turn for a point from here at the speed that it has. */

@@ -63,7 +63,7 @@ static const place_node *fork_of(const lam_waypoints *network, uint64_t district
     lam_vec2 position;
     return lam_waypoints_find_point(network, point, &position)
                ? lami_place_tree_find(&network->trees[INDEX_POINTS], point, position,
-                                    (uint32_t)(district >> DISTRICT_SHIFT))
+                                      (uint32_t)(district >> DISTRICT_SHIFT))
                : NULL;
 }
 
@@ -155,11 +155,18 @@ static void leave_along(const network_search *state, network_index index, lam_gr
     place_scan scan;
     scan_near(&scan, network, index, from.position, STRAY_RADII * state->who.radius);
     for (uint32_t slot = 0; lami_place_scan_next(&scan, &slot);) {
-        if (lami_waypoints_is_on(network, &state->who, slot, from)) {
-            add_along(state, edges, slot, from, point_node(network->links[slot].from));
-            add_along(state, edges, slot, from, point_node(network->links[slot].to));
-            add_goal_along(state, edges, slot, from);
+        if (!lami_waypoints_is_on(network, &state->who, slot, from)) {
+            continue;
         }
+        const uint32_t ends[] = {network->links[slot].from, network->links[slot].to};
+        for (uint32_t i = 0; i < LAM_COUNT(ends); i++) {
+            /* One who stands by a door does not use it to reach the point on its own side. */
+            if (index == INDEX_WALKS || !lami_waypoints_sees(network, state->who.radius, from,
+                                                             end_at_point(network, ends[i]))) {
+                add_along(state, edges, slot, from, point_node(ends[i]));
+            }
+        }
+        add_goal_along(state, edges, slot, from);
     }
 }
 

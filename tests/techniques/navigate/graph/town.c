@@ -252,11 +252,15 @@ static void offer(town_survey *survey, uint32_t from, uint32_t to, float cost) {
     survey->costs[from * NODES + to] = fmin(survey->costs[from * NODES + to], (double)cost);
 }
 
-static void offer_sight(town_survey *survey, uint32_t from, uint32_t to) {
+static bool sees(const town_survey *survey, uint32_t from, uint32_t to) {
     const float length = apart(survey->town, survey->places[from], survey->places[to]);
-    if (length == 0 || (length <= lam_max(survey->sights[from], survey->sights[to]) &&
-                        is_clear(survey, from, to, NULL))) {
-        offer(survey, from, to, length);
+    return length == 0 || (length <= lam_max(survey->sights[from], survey->sights[to]) &&
+                           is_clear(survey, from, to, NULL));
+}
+
+static void offer_sight(town_survey *survey, uint32_t from, uint32_t to) {
+    if (sees(survey, from, to)) {
+        offer(survey, from, to, apart(survey->town, survey->places[from], survey->places[to]));
     }
 }
 
@@ -282,7 +286,8 @@ static void offer_link(town_survey *survey, const lam_waypoint_link *link) {
         const uint32_t from = nodes[parts[i][0]];
         const uint32_t to = nodes[parts[i][1]];
         const float share = shares[parts[i][1]] - shares[parts[i][0]];
-        if (!isnan(share) && (share >= 0 || !link->one_way) && is_clear(survey, from, to, link)) {
+        if (!isnan(share) && (share >= 0 || !link->one_way) && is_clear(survey, from, to, link) &&
+            !(link->kind && sees(survey, from, to))) {
             const float least =
                 link->kind ? 0 : apart(town, survey->places[from], survey->places[to]);
             offer(survey, from, to, lam_max(cost * fabsf(share), least));

@@ -1,0 +1,118 @@
+/* Takes a special link. Once begun it is seen through, whatever becomes of the path, the goal or
+ * the ability: nobody turns round in the middle of a jump, or is told to jump twice. */
+#include "trip.h"
+
+typedef struct crossing_state {
+    lam_vec2 from, to;
+    lam_name link;
+    uint32_t revision; /* of the map, when the link was last seen to be open */
+} crossing_state;
+
+void lami_routing_declare_crossing(lam_builder *builder, routing_plan *plan) {
+    static const lam_field fields[] = {
+        LAM_FIELD(crossing_state, from, LAM_VEC2),
+        LAM_FIELD(crossing_state, to, LAM_VEC2),
+        LAM_FIELD(crossing_state, link, LAM_NAME),
+        LAM_FIELD(crossing_state, revision, LAM_UINT32),
+    };
+    static const lam_table table = LAM_TABLE(crossing_state, fields);
+    plan->crossing = lam_builder_state(builder, "crossing", &table, 1);
+    plan->link = lam_builder_fact(builder, "link", lam_type_table(LAM_NAME), 1);
+    lam_builder_posts(builder, LAM_TOPIC_ACT);
+}
+
+static void show_link(lam_self *self, lam_name link) {
+    const lam_own_slot fact = routing_plan_of(self)->link;
+    *(lam_name *)lam_self_edit(self, fact) = link;
+    lam_self_explain(self, fact);
+}
+
+void lami_routing_leave_link(lam_self *self, routing_state *state) {
+    if (state->linking && routing_plan_of(self)->ability_count > 0) {
+        show_link(self, (lam_name){0});
+    }
+    state->linking = false;
+}
+
+/* The path may be older than the loss of an ability, or than an edit. */
+bool lami_routing_enter_link(const routing_trip *trip, lam_vec2 from, lam_waypoint end) {
+    const lam_pathfinder *finder = trip->ground->parts.finder;
+    lam_traveller who = trip->who;
+    who.radius *= ROUTING_KEEP_SHARE;
+    if (lam_pathfinder_leg(finder, &who, from, end) == LAM_LEG_BLOCKED) {
+        return false;
+    }
+    lam_self *self = trip->self;
+    const lam_cause goal_cause = self->cause;
+    if (self->tracing) {
+        lam_self_because(
+            self,
+            &(lam_reason){"took the link", lam_world_name_text(self->world, end.link), goal_cause});
+    }
+    trip->state->linking = true;
+    *(crossing_state *)lam_self_state(self, trip->plan->crossing) =
+        (crossing_state){from, end.position, end.link, lam_pathfinder_revision(finder)};
+    show_link(self, end.link);
+    const lam_act act = {end.link, self->agent, .position = end.position,
+                         .direction = lam_vec2_normalize(routing_offset_to(trip, end.position))};
+    lam_self_post(self, &(lam_post){LAM_TOPIC_ACT, lam_to_game(), LAM_PAYLOAD(act)});
+    self->cause = goal_cause;
+    return true;
+}
+
+/* Abreast of the far end is as good as on it, since a jump may overshoot and a crowd may jostle. */
+static bool is_across(const routing_trip *trip, const crossing_state *crossing) {
+    const lam_vec2 span = lam_plane_offset(trip->self->plane, crossing->from, crossing->to);
+    const lam_vec2 left = routing_offset_to(trip, crossing->to);
+    return lam_vec2_dot(left, lam_vec2_normalize(span)) <= lami_routing_on_point(trip) &&
+           lam_vec2_length(left) <= lam_vec2_length(routing_offset_to(trip, crossing->from));
+}
+
+/* A door that shuts in its face: it is not yet half way, and can still walk back. */
+static bool is_shut_out(const routing_trip *trip, crossing_state *crossing) {
+    const lam_pathfinder *finder = trip->ground->parts.finder;
+    const uint32_t since = crossing->revision;
+    crossing->revision = lam_pathfinder_revision(finder);
+    if (since == crossing->revision) {
+        return false;
+    }
+    const lam_traveller able = {trip->who.radius * ROUTING_KEEP_SHARE,
+                                .abilities = {crossing->link}};
+    const lam_waypoint end = {crossing->to, crossing->link};
+    return lam_pathfinder_leg(finder, &able, crossing->from, end) == LAM_LEG_BLOCKED &&
+           lam_vec2_length(routing_offset_to(trip, crossing->from)) <
+               lam_vec2_length(routing_offset_to(trip, crossing->to)) &&
+           lami_routing_leg(trip, crossing->from, 0) != LAM_LEG_BLOCKED;
+}
+
+bool lami_routing_cross(routing_trip *trip, lam_vec2 *velocity) {
+    routing_state *state = trip->state;
+    lam_self *self = trip->self;
+    if (trip->plan->ability_count == 0) {
+        lami_routing_let_go(self, state); /* a reload has taken them away */
+        return false;
+    }
+    crossing_state *crossing = lam_self_state(self, trip->plan->crossing);
+    const lam_queued_path queued =
+        lam_path_queue_path(trip->ground->parts.queue, self->agent.index);
+    /* A path that is planned from the middle of a link is of no use at its end. */
+    const bool intact = state->mode == ROUTING_PATH && queued.edition == state->edition &&
+                        !queued.waiting && state->next < queued.path.count;
+    const bool across = is_across(trip, crossing);
+    if (across && intact) {
+        lami_routing_leave_link(self, state);
+    } else if (across || is_shut_out(trip, crossing)) {
+        lami_routing_let_go(self, state);
+    } else if (intact) {
+        *velocity = lami_routing_head_on(trip, &queued.path);
+    } else {
+        const lam_handling *handling = &trip->task->handling;
+        const lam_vec2 offset = routing_offset_to(trip, crossing->to);
+        const float distance = lam_vec2_length(offset);
+        trip->task->way = (motion_way){offset, distance + trip->task->distance, .turns = true};
+        *velocity =
+            lam_vec2_scale(lam_vec2_normalize(offset),
+                           lam_min(lam_handling_safe_speed(handling, distance), handling->speed));
+    }
+    return state->linking;
+}
