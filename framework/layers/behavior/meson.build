@@ -11,3 +11,10 @@ lamina_sources += files(
   'retire.c',
   'update.c',
 )
+lamina_sources += files(
+  'steering/actions.c',
+  'steering/compile.c',
+  'steering/form.c',
+  'steering/kinds.c',
+  'steering/senses.c',
+)

@@ -35,6 +35,7 @@ static enclosure enclose(const lam_steerer *self, const lam_steer_avoid_def *def
 
 /* `room` is how far it may still go that way. */
 static void add_limit(enclosure *bounds, lam_vec2 toward, float room) {
+    room -= lam_max(lam_vec2_dot(bounds->self->velocity, toward), 0) * momentum_seconds(bounds->self);
     const float distance = fabsf(room);
     const float speed = lam_min(gentle_speed(bounds->self, distance), distance / bounds->horizon);
     bounds->limits[bounds->count++] = (limit){toward, room < 0 ? -speed : speed};
@@ -141,8 +142,11 @@ lam_vec2 lam_steer_contain(const lam_steerer *self, lam_vec2 wanted, const lam_s
     add_sides(&bounds, lam_vec2_make(0, 1), area->size.y, to_center);
     if (area->radius > 0) {
         const float inner = lam_max(area->radius - self->radius - bounds.gap, 0);
-        add_limit(&bounds, lam_vec2_normalize(lam_vec2_scale(to_center, -1)),
-                  inner - lam_vec2_length(to_center));
+        const lam_vec2 outward = lam_vec2_normalize(lam_vec2_scale(to_center, -1));
+        /* The rim curves in ahead of one that goes along it. */
+        const lam_vec2 ahead = {lam_vec2_length(to_center),
+                                lam_vec2_cross(outward, self->velocity) * self->handling.lag};
+        add_limit(&bounds, outward, inner - lam_vec2_length(ahead));
         /* Sliding along the rim any faster would carry it out. */
         wanted = lam_vec2_limit(wanted, circling_speed(self, inner));
     }

@@ -3,6 +3,7 @@
 #include "pacing.h"
 
 static const float SEPARATION_IN_RADII = 2;
+static const float SEPARATION_IN_LAGS = 0.6f; /* of travel at top speed, where that is more */
 static const float COHESION_IN_RADII = 2;
 static const float QUEUE_GAP_IN_RADII = 1;
 
@@ -12,6 +13,7 @@ static const float DEFAULT_COHESION = 0.5f;
 
 /* Cohesion takes this long over the last of the way, so that it yields to any other force there. */
 static const float COHESION_SECONDS = 1;
+static const float COHESION_LAGS = 3;
 
 /* Successive multiples of it are spread as evenly round a circle as can be. */
 static const float GOLDEN_ANGLE = 2.39996323f;
@@ -20,23 +22,38 @@ enum {
     DIRECTIONS = 4096 /* few enough that the multiples stay exact to a thousandth of a radian */
 };
 
+static lam_vec2 away_from(const lam_steerer *self, lam_vec2 offset) {
+    return lam_vec2_length_squared(offset) > 0
+               ? lam_vec2_scale(lam_vec2_normalize(offset), -1)
+               : lam_vec2_from_angle(GOLDEN_ANGLE * (float)(self->number % DIRECTIONS));
+}
+
+/* The least distance between two in the next `seconds`, if they keep their velocities. */
+static float nearest_approach(lam_vec2 offset, lam_vec2 drift, float seconds) {
+    const float closing = -lam_vec2_dot(offset, drift);
+    const float time = closing > 0 ? lam_min(closing / lam_vec2_length_squared(drift), seconds) : 0;
+    return lam_vec2_length(lam_vec2_advance(offset, drift, time));
+}
+
 lam_vec2 lam_steer_separate(const lam_steerer *self, const lam_steer_body *others, uint32_t count,
                             float gap) {
-    gap = lam_or_default(gap, SEPARATION_IN_RADII * lam_steerer_size(self));
+    const lam_handling *handling = &self->handling;
+    gap = lam_or_default(gap, lam_max(SEPARATION_IN_RADII * lam_steerer_size(self),
+                                      SEPARATION_IN_LAGS * handling->speed * handling->lag));
     lam_vec2 push = {0, 0};
+    float pressing = 0;
     for (uint32_t i = 0; i < count && gap > 0; i++) {
         const lam_vec2 offset = offset_to(self, others[i].position);
-        const float distance = lam_vec2_length(offset);
-        const float intrusion = self->radius + others[i].radius + gap - distance;
+        const lam_vec2 drift = lam_vec2_subtract(others[i].velocity, self->velocity);
+        const float intrusion = (self->radius + others[i].radius + gap -
+                                 nearest_approach(offset, drift, momentum_seconds(self))) / gap;
         if (intrusion > 0) {
-            const lam_vec2 away =
-                distance > 0
-                    ? lam_vec2_scale(offset, -1 / distance)
-                    : lam_vec2_from_angle(GOLDEN_ANGLE * (float)(self->number % DIRECTIONS));
-            push = lam_vec2_advance(push, away, intrusion / gap);
+            push = lam_vec2_advance(push, away_from(self, offset), intrusion * intrusion);
+            pressing += intrusion;
         }
     }
-    return within_speed(self, lam_vec2_scale(push, gentle_speed(self, gap)));
+    /* Pushes that merely added up would make the middle of a throng so stiff that it shook. */
+    return within_speed(self, lam_vec2_scale(push, gentle_speed(self, gap) / lam_max(pressing, 1)));
 }
 
 lam_vec2 lam_steer_align(const lam_steerer *self, const lam_steer_body *others, uint32_t count,
@@ -61,7 +78,8 @@ lam_vec2 lam_steer_cohere(const lam_steerer *self, const lam_steer_body *others,
     }
     const float excess = lam_vec2_length(middle) -
                          lam_or_default(distance, COHESION_IN_RADII * lam_steerer_size(self));
-    const float speed = lam_min(gentle_speed(self, excess), lam_max(excess, 0) / COHESION_SECONDS);
+    const float seconds = lam_max(COHESION_SECONDS, COHESION_LAGS * self->handling.lag);
+    const float speed = lam_min(gentle_speed(self, excess), lam_max(excess, 0) / seconds);
     return lam_vec2_scale(lam_vec2_normalize(middle), speed);
 }
 

@@ -70,9 +70,8 @@ lam_vec2 lam_steer_ease(lam_vec2 eased, lam_vec2 wanted, float smoothing, float 
     return lam_vec2_advance(wanted, lam_vec2_subtract(eased, wanted), left);
 }
 
-lam_vec2 lam_steer_settle(const lam_steerer *self, lam_vec2 wanted) {
-    const float speed = self->handling.speed;
-    const bool at_rest = lam_vec2_length(self->velocity) < STOPPING_SHARE * speed;
-    const float least = (at_rest ? STARTING_SHARE : STOPPING_SHARE) * speed;
-    return lam_vec2_length(wanted) < least ? lam_vec2_make(0, 0) : wanted;
+lam_vec2 lam_steer_settle(const lam_steerer *self, lam_vec2 wanted, bool *moving) {
+    const float least = (*moving ? STOPPING_SHARE : STARTING_SHARE) * self->handling.speed;
+    *moving = lam_vec2_length(wanted) >= least;
+    return *moving ? wanted : lam_vec2_make(0, 0);
 }

@@ -28,11 +28,19 @@ static inline float speed_left(float speed, float used) {
     return sqrtf(lam_max(speed * speed - used * used, 0));
 }
 
-/* How it stops on one axis while busy on the other. It counts on half the braking, and on a tenth of
- * a second's more lag, as of neighbours that are seen late. */
+/* The longest step, or age of what it sees, at which these behaviors stay steady. */
+static const float LONGEST_STEP = 0.1f;
+
+/* Seconds for which its present velocity will carry it on, whatever it wants. To look further ahead
+ * by that velocity would be to answer its own last step, and so to shake. */
+static inline float momentum_seconds(const lam_steerer *self) {
+    return lam_max(self->handling.lag - LONGEST_STEP, 0) / 2;
+}
+
+/* How it stops on one axis while busy on the other: on half the braking, and a step late. */
 static inline lam_handling gentle_handling(const lam_steerer *self) {
     const lam_handling *own = &self->handling;
-    return (lam_handling){own->speed, own->braking / 2, own->lag + 0.1f};
+    return (lam_handling){own->speed, own->braking / 2, own->lag + LONGEST_STEP};
 }
 
 static inline float gentle_speed(const lam_steerer *self, float distance) {
@@ -45,11 +53,11 @@ static inline float gentle_distance(const lam_steerer *self, float speed) {
     return lam_handling_stopping_distance(&gentle, speed);
 }
 
-/* The most at which it can hold a circle: on half its braking, and turning a radian in its lag. */
+/* The most at which it can hold a circle: on half its braking, and turning two thirds of a radian in its lag. */
 static inline float circling_speed(const lam_steerer *self, float radius) {
     const lam_handling *own = &self->handling;
     const float gripping = own->braking > 0 ? sqrtf(own->braking * radius / 2) : own->speed;
-    return lam_min(own->speed, own->lag > 0 ? lam_min(gripping, radius / own->lag) : gripping);
+    return lam_min(own->speed, own->lag > 0 ? lam_min(gripping, radius / (1.5f * own->lag)) : gripping);
 }
 
 #endif

@@ -14,8 +14,15 @@ static const float STEP_ASIDE = 2;
 static const float LEAST_ORBIT_SHARE = 0.25f;
 
 lam_vec2 lam_steer_keep_station(const lam_steerer *self, const lam_station *station) {
-    const lam_vec2 closing =
-        close_on(self, offset_to(self, station->position), station->velocity, station->tolerance);
+    lam_vec2 offset = offset_to(self, station->position);
+    float tolerance = station->tolerance;
+    /* A moving station drifts to the edge of any tolerance, and a step in speed there would chatter.
+     */
+    if (lam_vec2_length_squared(station->velocity) > 0) {
+        offset = lam_vec2_subtract(offset, lam_vec2_limit(offset, tolerance));
+        tolerance = 0;
+    }
+    const lam_vec2 closing = close_on(self, offset, station->velocity, tolerance);
     return within_speed(self, lam_vec2_add(station->velocity, closing));
 }
 

@@ -19,7 +19,7 @@
  * Each end of an entry is posted to the agent on LAM_TOPIC_FINISHED. The facts `behavior.move`,
  * `.aim`, `.act` and `.animate` name the entry that has each channel.
  *
- * behavior/builtin.h lists the built-in actions, and behavior/action.h shows how to add one.
+ * behavior/builtin.h and steering.h list the built-in actions, and action.h shows how to add one.
  */
 #ifndef LAMINA_LAYERS_BEHAVIOR_H
 #define LAMINA_LAYERS_BEHAVIOR_H
@@ -27,6 +27,7 @@
 #include <lamina/core/archetype.h>
 #include <lamina/layers/behavior/action.h>
 #include <lamina/layers/behavior/builtin.h>
+#include <lamina/layers/behavior/steering.h>
 
 enum {
     LAM_MAX_ENTRIES = 255, /* in a stack */

@@ -73,7 +73,7 @@ static void it_slides_along_a_wall_and_rests_in_the_corner(void) {
             const lam_steerer self = traveller_self(&one);
             const lam_vec2 wanted = lam_vec2_scale(way, self.handling.speed);
             traveller_move(
-                &one, lam_steer_settle(&self, lam_steer_avoid_walls(&self, wanted, &walls, NULL)));
+                &one, lam_steer_settle(&self, lam_steer_avoid_walls(&self, wanted, &walls, NULL), &one.moving));
             least = lam_min(least, boxes_distance(&solid, traveller_where(&one)));
         }
         CHECK_BETWEEN(least, 1, 2);

@@ -62,7 +62,7 @@ static void those_on_one_spot_separate_and_fall_still(void) {
             for (uint32_t i = 0; i < MEMBERS; i++) {
                 const lam_steerer self = look_round(&all, i);
                 const lam_vec2 wanted = lam_steer_separate(&self, all.others, MEMBERS - 1, 0);
-                traveller_move(&all.members[i], lam_steer_settle(&self, wanted));
+                traveller_move(&all.members[i], lam_steer_settle(&self, wanted, &all.members[i].moving));
             }
         }
         CHECK_BETWEEN(measure(&all).least, 3, 6);
@@ -114,11 +114,11 @@ static void a_flock_that_wants_nothing_draws_together_and_falls_still(void) {
                 const lam_steerer self = look_round(&all, i);
                 const lam_vec2 wanted =
                     lam_steer_flock(&self, (lam_vec2){0}, all.others, MEMBERS - 1, NULL);
-                traveller_move(&all.members[i], lam_steer_settle(&self, wanted));
+                traveller_move(&all.members[i], lam_steer_settle(&self, wanted, &all.members[i].moving));
             }
         }
-        CHECK_BETWEEN(measure(&all).least, 2, 4.5);
-        CHECK_BETWEEN(measure(&all).most, 6, 16);
+        CHECK_BETWEEN(measure(&all).least, 2, 6);
+        CHECK_BETWEEN(measure(&all).most, 6, 20);
         for (uint32_t i = 0; i < MEMBERS; i++) {
             CHECK_AT_REST(&all.members[i]);
         }

@@ -61,7 +61,7 @@ static void it_joins_a_closed_line_from_afar_and_laps_it(void) {
             farthest = progress.laps > 0 ? lam_max(farthest, off) : 0;
         }
         CHECK_INT(progress.laps, 2);
-        CHECK_BETWEEN(farthest, 0, 1);
+        CHECK_BETWEEN(farthest, 0, one.walks ? 0.75 : 1.5);
         CHECK_SMOOTH(&one);
     }
 }

@@ -54,7 +54,10 @@ static void watch_for_jitter(traveller *one, float turn, lam_vec2 push) {
     const float turning = lam_max(turn * one->turns[0], one->turns[0] * one->turns[1]);
     const float pushing =
         lam_max(lam_vec2_dot(push, one->pushes[0]), lam_vec2_dot(one->pushes[0], one->pushes[1]));
-    one->zigzags += turning < -least_turn * least_turn || pushing < -least_push * least_push;
+    const bool zigzags = turning < -least_turn * least_turn || pushing < -least_push * least_push;
+    one->zigzags += zigzags;
+    one->run = zigzags ? one->run + 1 : 0;
+    one->longest_run = one->run > one->longest_run ? one->run : one->longest_run;
     one->turns[1] = one->turns[0];
     one->turns[0] = turn;
     one->pushes[1] = one->pushes[0];
@@ -73,7 +76,6 @@ void traveller_move(traveller *one, lam_vec2 wanted) {
                                        lam_thruster_drive(&one->engine, &was, &course, step), step);
     const float turn = lam_angle_wrap(one->mover.heading - was.heading);
     one->seconds += step;
-    one->turned += fabsf(turn);
     if (fabsf(turn) > 0.01f * step ||
         lam_vec2_length(one->mover.velocity) > 1e-3f * legs.top_speed) {
         one->stirred = one->seconds;

@@ -26,11 +26,12 @@ typedef struct traveller {
     lam_thruster engine; /* a walker takes its limits from these too */
     lam_mover mover;
     uint32_t number;
+    bool moving; /* for lam_steer_settle() */
 
     float seconds;
-    float turned;     /* radians in all */
     float stirred;    /* when it last moved or turned */
     uint32_t zigzags; /* times that its turning or speeding up reversed twice running */
+    uint32_t run, longest_run; /* of those in a row */
     float turns[2];
     lam_vec2 pushes[2];
 } traveller;
@@ -45,8 +46,10 @@ lam_vec2 traveller_place(const traveller *one, float x, float y);
 lam_vec2 traveller_where(const traveller *one);
 float traveller_distance(const traveller *one, lam_vec2 point);
 
-/* It has not jittered; and it has also lain still for the last second. */
-#define CHECK_SMOOTH(one) CHECK_BETWEEN((one)->zigzags, 0, 2)
+/* It has not jittered: a sudden wish may bring a lone zigzag, but they are rare and never go on. A
+ * thruster at ten steps a second takes a little longer over one. And it has also lain still for the
+ * last second. */
+#define CHECK_SMOOTH(one) (CHECK_BETWEEN((one)->zigzags, 0, 2 + (one)->seconds / 3), CHECK_BETWEEN((one)->longest_run, 0, (one)->walks || (one)->step < 0.1f ? 2 : 4))
 #define CHECK_AT_REST(one) (CHECK_SMOOTH(one), CHECK_BETWEEN((one)->stirred, 0, (one)->seconds - 1))
 
 /* Solid rectangles, in radii. */

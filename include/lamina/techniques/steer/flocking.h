@@ -10,7 +10,7 @@
 #include <lamina/techniques/steer/steerer.h>
 
 /* Away from each one whose edge is within `gap` of its own, the harder the nearer. The gap defaults
- * to two radii. */
+ * to two radii, and to more for a vehicle that is slow to respond. */
 LAM_API lam_vec2 lam_steer_separate(const lam_steerer *self, const lam_steer_body *others,
                                     uint32_t count, float gap);
 

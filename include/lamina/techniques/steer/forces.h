@@ -4,7 +4,7 @@
  *     lam_force forces[] = {{lam_steer_separate(&self, others, count, 0)},
  *                           {lam_steer_seek(&plane, self.position, prize, speed), 0.5f}};
  *     lam_vec2 wanted = lam_forces_prioritize(forces, 2, speed);
- *     wanted = lam_steer_settle(&self, lam_steer_avoid_walls(&self, wanted, &walls, NULL));
+ *     wanted = lam_steer_settle(&self, lam_steer_avoid_walls(&self, wanted, &walls, NULL), &moving);
  *
  * Apply guards to the result, so that no mixture can outvote a wall. Each way gives a velocity no
  * longer than `budget`, and notes in each force the part of it that is that force's.
@@ -41,7 +41,7 @@ LAM_API uint32_t lam_forces_leader(const lam_force *forces, uint32_t count, uint
 LAM_API lam_vec2 lam_steer_ease(lam_vec2 eased, lam_vec2 wanted, float smoothing, float seconds);
 
 /* Forces that balance leave a remnant, for which a body would creep and turn for ever. This makes
- * one below 2% of top speed zero, and lets a body at rest lie until it is 6%. */
-LAM_API lam_vec2 lam_steer_settle(const lam_steerer *self, lam_vec2 wanted);
+ * one below 2% of top speed zero, and keeps it so until it is 6%. Keep `moving` between calls. */
+LAM_API lam_vec2 lam_steer_settle(const lam_steerer *self, lam_vec2 wanted, bool *moving);
 
 #endif
