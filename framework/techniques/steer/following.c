@@ -3,6 +3,8 @@
 
 #include "pacing.h"
 
+#include <lamina/techniques/navigate/flow.h>
+
 /* The cosine beyond which a field has turned back, rather than round a corner. */
 static const float TURNED_BACK = -0.5f;
 
@@ -110,4 +112,12 @@ lam_vec2 lam_steer_follow_field(const lam_steerer *self, const lam_direction_fie
     const float room = room_ahead(&line, range) - drift;
     return lam_vec2_scale(line.direction,
                           lam_min(speed, lam_handling_safe_speed(&self->handling, room)));
+}
+
+static lam_vec2 flow_direction(const void *flow, lam_vec2 point) {
+    return lam_flow_at(flow, point).direction;
+}
+
+lam_direction_field lam_flow_directions(const lam_flow *flow) {
+    return (lam_direction_field){flow ? flow_direction : NULL, flow};
 }

@@ -28,7 +28,7 @@ typedef struct combine_state {
 } combine_state;
 
 static const lam_field combine_fields[] = {
-    LAM_FIELD(combine_state, eased, LAM_VEC2), LAM_FIELD(combine_state, leader, LAM_UINT32),
+    LAM_FIELD(combine_state, eased, LAM_VEC2),  LAM_FIELD(combine_state, leader, LAM_UINT32),
     LAM_FIELD(combine_state, luck, LAM_UINT32), LAM_FIELD(combine_state, held, LAM_FLOAT),
     LAM_FIELD(combine_state, moving, LAM_BOOL),
 };
@@ -52,13 +52,15 @@ static bool wanders(const force_plan *force) {
 static void start(lam_self *self, const lam_activity *activity) {
     const combine_plan *plan = activity->plan;
     const lam_body *body = self->body;
-    *(combine_state *)activity->state = (combine_state){body->velocity, plan->count, .moving = true};
+    *(combine_state *)activity->state =
+        (combine_state){body->velocity, plan->count, .moving = true};
     for (const force_plan *force = plan->forces; force != plan->forces + plan->count; force++) {
         const force_kind *kind = lami_force_kind(force->kind);
         void *state = lam_self_state(self, force->state);
         if (wanders(force)) {
             const bool moves = lam_vec2_length_squared(body->velocity) > 0;
-            *(lam_wander *)state = (lam_wander){moves ? lam_vec2_angle(body->velocity) : body->heading};
+            *(lam_wander *)state =
+                (lam_wander){moves ? lam_vec2_angle(body->velocity) : body->heading};
         } else if (kind->state && !activity->resumed) {
             memset(state, 0, kind->state()->size);
         }
@@ -92,7 +94,8 @@ static lam_vec2 combine_forces(reckoning *sum, combine_state *state) {
         const float degree = is_guard(force->kind) ? 0 : prepare(sum, force, &sum->last);
         if (degree > 0) {
             const lam_vec2 velocity = lami_force_kind(force->kind)->steer(&sum->last);
-            sum->forces[i] = (lam_force){lam_vec2_scale(velocity, degree), force->weight, force->chance};
+            sum->forces[i] =
+                (lam_force){lam_vec2_scale(velocity, degree), force->weight, force->chance};
             sum->ranges[i] = sum->last.range;
         }
     }
@@ -152,7 +155,8 @@ static void take_stock(const reckoning *sum, combine_state *state, lam_vec2 outc
         }
     }
     state->leader = lam_forces_leader(sum->forces, plan->count, state->leader);
-    publish(self, plan, state->leader < plan->count ? plan->forces[state->leader].name : (lam_name){0});
+    publish(self, plan,
+            state->leader < plan->count ? plan->forces[state->leader].name : (lam_name){0});
 }
 
 /* Given as a place, a station gets motion's routes, and its settling in a crowd. But motion knows
@@ -166,9 +170,11 @@ static bool goes_by_route(const reckoning *sum) {
     const lam_vec2 offset = lam_plane_offset(own->plane, own->position, turn->station.position);
     const float near = STRAYED_IN_RADII * lam_steerer_size(own) +
                        lam_handling_stopping_distance(&own->handling, own->handling.speed);
-    const bool is_plain = lam_vec2_length_squared(turn->station.velocity) == 0 || turn->range > near;
+    const bool is_plain =
+        lam_vec2_length_squared(turn->station.velocity) == 0 || turn->range > near;
     return (is_plain && !turn->plan->others) ||
-           lam_walls_cast(lam_world_walls(sum->self->world), own->plane, own->position, offset, NULL);
+           lam_walls_cast(lam_world_walls(sum->self->world), own->plane, own->position, offset,
+                          NULL);
 }
 
 static lam_goal goal_at(const force_turn *turn) {
@@ -185,7 +191,8 @@ static bool may_be_remnant(const reckoning *sum) {
     for (uint32_t i = 0; i < plan->count; i++) {
         const lam_force_kind kind = plan->forces[i].kind;
         const bool fades = kind == LAM_FORCE_FLEE || kind == LAM_FORCE_EVADE ||
-                           (kind >= LAM_FORCE_SEPARATE && kind <= LAM_FORCE_FLOCK) || is_guard(kind);
+                           (kind >= LAM_FORCE_SEPARATE && kind <= LAM_FORCE_FLOCK) ||
+                           is_guard(kind);
         voices += lam_vec2_length_squared(sum->forces[i].part) == 0 ? 0U : fades ? 2U : 1U;
     }
     return voices > 1;
@@ -195,7 +202,8 @@ static lam_result update(lam_self *self, const lam_activity *activity) {
     const combine_plan *plan = activity->plan;
     combine_state *state = activity->state;
     reckoning sum = {self, activity, plan, lam_self_steerer(self, plan->handling)};
-    const lam_vec2 combined = lam_vec2_limit(combine_forces(&sum, state), sum.steerer.handling.speed);
+    const lam_vec2 combined =
+        lam_vec2_limit(combine_forces(&sum, state), sum.steerer.handling.speed);
     if (plan->alone && sum.last.result != LAM_RESULT_RUNNING) {
         return sum.last.result;
     }
@@ -204,8 +212,8 @@ static lam_result update(lam_self *self, const lam_activity *activity) {
     take_stock(&sum, state, wanted);
     const lam_vec2 settled = lam_steer_settle(&sum.steerer, wanted, &state->moving);
     wanted = may_be_remnant(&sum) ? settled : wanted;
-    const lam_goal goal = goes_by_route(&sum) ? goal_at(&sum.last)
-                                              : (lam_goal){LAM_GOAL_TRAVEL, .velocity = wanted};
+    const lam_goal goal =
+        goes_by_route(&sum) ? goal_at(&sum.last) : (lam_goal){LAM_GOAL_TRAVEL, .velocity = wanted};
     lam_activity_move(self, activity, &goal);
     return LAM_RESULT_RUNNING;
 }
@@ -259,10 +267,18 @@ lam_status lami_register_steering_actions(lam_world *world) {
         {"follow_field", LAM_FORCE_FOLLOW_FIELD},
         {"queue", LAM_FORCE_QUEUE, true},
     };
-    lam_action_def action = {"combine", LAM_CHANNEL_MOVE, .plan_size = sizeof(combine_plan),
-                             .state = &combine_table, .declare = lami_combine_declare,
-                             .bind = lami_combine_bind, .start = start, .update = update, .stop = stop,
-                             .draw = draw_forces, .form = &lami_combine_form, .endless = true};
+    lam_action_def action = {"combine",
+                             LAM_CHANNEL_MOVE,
+                             .plan_size = sizeof(combine_plan),
+                             .state = &combine_table,
+                             .declare = lami_combine_declare,
+                             .bind = lami_combine_bind,
+                             .start = start,
+                             .update = update,
+                             .stop = stop,
+                             .draw = draw_forces,
+                             .form = &lami_combine_form,
+                             .endless = true};
     lam_status status = lam_action_register(world, &action);
     action.declare = lami_lone_force_declare;
     action.bind = lami_lone_force_bind;
@@ -270,7 +286,6 @@ lam_status lami_register_steering_actions(lam_world *world) {
     for (uint32_t i = 0; i < LAM_COUNT(lone) && status == LAM_OK; i++) {
         action.name = lone[i].name;
         action.needs_target = lami_force_kind(lone[i].kind)->target == NEEDS_TARGET;
-        action.user = (void *)&lone[i].kind;
         action.endless = !lone[i].ends;
         status = lam_action_register(world, &action);
     }

@@ -5,6 +5,8 @@
 #include "../settings.h"
 #include "../stack.h"
 
+#include <lamina/base/number.h>
+
 /* Longer than a choice is held, so that the changes do not show. */
 static const float DITHER_SMOOTHING = 0.3f;
 
@@ -24,6 +26,17 @@ static lam_word name_of_kind(lam_force_kind kind) {
         lam_word_next(&names, &name);
     }
     return name;
+}
+
+static lam_force_kind kind_of_action(const lam_action_setup *setup) {
+    const char *names = FORCE_NAMES;
+    uint32_t kind = 0;
+    for (lam_word name; lam_word_next(&names, &name); kind++) {
+        if (strcmp(name.text, setup->detail->action->name) == 0) {
+            break;
+        }
+    }
+    return (lam_force_kind)(kind % FORCE_KINDS);
 }
 
 static bool is_among(const char *key, const char *keys) {
@@ -64,7 +77,8 @@ static void check_keys(lam_builder *builder, lam_force_kind kind, const lam_stee
         if (!is_given(with, setting)) {
             if (is_among(setting->key, lami_force_kind(kind)->needs) &&
                 !lam_builder_is_misread(builder, member)) {
-                lam_builder_fault(builder, member, LAM_INVALID, "'%s' needs `%s`", name.text, setting->key);
+                lam_builder_fault(builder, member, LAM_INVALID, "'%s' needs `%s`", name.text,
+                                  setting->key);
             }
         } else if (!is_among(setting->key, takes)) {
             lam_builder_fault(builder, member, LAM_INVALID, "'%s' takes no `%s`%s%s", name.text,
@@ -80,11 +94,14 @@ static void check_keys(lam_builder *builder, lam_force_kind kind, const lam_stee
     lam_builder_setting(builder, "size", &with->size.x, 0, LAM_MAX_LENGTH);
     lam_builder_setting(builder, "size", &with->size.y, 0, LAM_MAX_LENGTH);
     if (kind == LAM_FORCE_FOLLOW && with->gap != 0 && lam_vec2_length_squared(with->offset) > 0) {
-        lam_builder_fault(builder, &with->gap, LAM_INVALID, "give a `gap` or an `offset`, not both");
+        lam_builder_fault(builder, &with->gap, LAM_INVALID,
+                          "give a `gap` or an `offset`, not both");
     }
-    if (kind == LAM_FORCE_CONTAIN && with->radius == 0 && lam_vec2_length_squared(with->size) == 0 &&
-        !lam_builder_is_misread(builder, &with->size) && !lam_builder_is_misread(builder, &with->radius)) {
-        lam_builder_fault(builder, &with->size, LAM_INVALID, "'contain' needs a `size` or a `radius`");
+    if (kind == LAM_FORCE_CONTAIN && with->radius == 0 &&
+        lam_vec2_length_squared(with->size) == 0 && !lam_builder_is_misread(builder, &with->size) &&
+        !lam_builder_is_misread(builder, &with->radius)) {
+        lam_builder_fault(builder, &with->size, LAM_INVALID,
+                          "'contain' needs a `size` or a `radius`");
     }
 }
 
@@ -93,8 +110,9 @@ static lam_steering_def keep_settings(lam_builder *builder, const lam_steering_d
     kept.others = kept.ward = kept.field = NULL;
     kept.pace = lam_or_default(kept.pace, 1);
     kept.route_count = given->route ? given->route_count : 0;
-    lam_vec2 *route =
-        kept.route_count > 0 ? lam_builder_allocate(builder, kept.route_count, sizeof *route) : NULL;
+    lam_vec2 *route = kept.route_count > 0
+                          ? lam_builder_allocate(builder, kept.route_count, sizeof *route)
+                          : NULL;
     for (uint32_t i = 0; route && i < kept.route_count; i++) {
         route[i] = read_point(builder, "route", given->route[i]);
     }
@@ -146,9 +164,10 @@ static void declare_forces(lam_builder *builder, const lam_action_setup *setup,
 static bool check_forces(lam_builder *builder, const lam_combine_def *def) {
     if (!def || !def->forces || def->force_count == 0) {
         if (!def || !lam_builder_is_misread(builder, &def->forces)) {
-            lam_builder_fault(builder, def, LAM_INVALID,
-                              "the action 'combine' needs forces (in C, a lam_combine_def with forces "
-                              "and their count)");
+            lam_builder_fault(
+                builder, def, LAM_INVALID,
+                "the action 'combine' needs forces (in C, a lam_combine_def with forces "
+                "and their count)");
         }
         return false;
     }
@@ -157,7 +176,8 @@ static bool check_forces(lam_builder *builder, const lam_combine_def *def) {
                           (unsigned)def->force_count, LAM_MAX_FORCES);
         return false;
     }
-    for (const lam_force_def *force = def->forces; force != def->forces + def->force_count; force++) {
+    for (const lam_force_def *force = def->forces; force != def->forces + def->force_count;
+         force++) {
         if ((uint32_t)force->kind >= FORCE_KINDS) {
             lam_builder_fault(builder, &force->kind, LAM_INVALID,
                               "a force has the kind %d; use a lam_force_kind", (int)force->kind);
@@ -173,9 +193,11 @@ static void check_force(lam_builder *builder, const lam_force_def *def, lam_comb
     if (is_guard(def->kind) && (def->weight != 0 || def->chance != 0)) {
         lam_builder_fault(builder, def->weight != 0 ? &def->weight : &def->chance, LAM_INVALID,
                           "'%s' is a guard, which amends what the others come to, so it has no "
-                          "`weight` or `chance`", name.text);
+                          "`weight` or `chance`",
+                          name.text);
     } else if (def->chance != 0 && by != LAM_COMBINE_DITHER) {
-        lam_builder_fault(builder, &def->chance, LAM_SUSPECT, "`chance` counts only with `by: dither`");
+        lam_builder_fault(builder, &def->chance, LAM_SUSPECT,
+                          "`chance` counts only with `by: dither`");
     }
 }
 
@@ -194,10 +216,11 @@ void lami_combine_declare(lam_builder *builder, const lam_action_setup *setup) {
     plan->by = def->by;
     plan->budget =
         lam_or_default(lam_builder_setting(builder, "budget", &def->budget, 0, LAM_MAX_FORCES), 1);
-    plan->smoothing =
-        lam_or_default(lam_builder_setting(builder, "smoothing", &def->smoothing, 0, LONGEST_SECONDS),
-                       def->by == LAM_COMBINE_DITHER ? DITHER_SMOOTHING : 0);
-    for (const lam_force_def *force = def->forces; force != def->forces + def->force_count; force++) {
+    plan->smoothing = lam_or_default(
+        lam_builder_setting(builder, "smoothing", &def->smoothing, 0, LONGEST_SECONDS),
+        def->by == LAM_COMBINE_DITHER ? DITHER_SMOOTHING : 0);
+    for (const lam_force_def *force = def->forces; force != def->forces + def->force_count;
+         force++) {
         if (!lam_builder_is_misread(builder, &force->kind)) {
             check_force(builder, force, def->by);
         }
@@ -211,25 +234,26 @@ void lami_combine_declare(lam_builder *builder, const lam_action_setup *setup) {
 
 /* No route leads one that steers by itself, so it minds the walls, unless its way is laid down. */
 static uint32_t spell_out(const lam_action_setup *setup, lam_force_def *defs) {
-    const lam_force_kind kind = *(const lam_force_kind *)setup->user;
+    const lam_force_kind kind = kind_of_action(setup);
     const lam_steering_def *with = setup->settings ? setup->settings : &no_settings;
     uint32_t count = 0;
     if (kind != LAM_FORCE_FOLLOW_LANE && kind != LAM_FORCE_FOLLOW_FIELD) {
         defs[count++] = (lam_force_def){LAM_FORCE_AVOID_WALLS};
     }
     if (kind == LAM_FORCE_HIDE && with->others) {
-        defs[count++] = (lam_force_def){LAM_FORCE_AVOID_OBSTACLES, .with = {.others = with->others}};
+        defs[count++] =
+            (lam_force_def){LAM_FORCE_AVOID_OBSTACLES, .with = {.others = with->others}};
     }
     defs[count++] = (lam_force_def){kind, .with = *with};
     if (kind == LAM_FORCE_QUEUE) {
-        defs[count++] =
-            (lam_force_def){LAM_FORCE_ARRIVE, .with = {.pace = with->pace, .distance = with->distance}};
+        defs[count++] = (lam_force_def){LAM_FORCE_ARRIVE,
+                                        .with = {.pace = with->pace, .distance = with->distance}};
     }
     return count;
 }
 
 void lami_lone_force_declare(lam_builder *builder, const lam_action_setup *setup) {
-    const lam_force_kind kind = *(const lam_force_kind *)setup->user;
+    const lam_force_kind kind = kind_of_action(setup);
     check_keys(builder, kind, setup->settings ? setup->settings : &no_settings,
                kind == LAM_FORCE_QUEUE ? "others pace distance gap" : lami_force_kind(kind)->takes);
     *(combine_plan *)setup->plan = (combine_plan){.budget = 1, .alone = true};
@@ -243,9 +267,9 @@ void lami_lone_force_declare(lam_builder *builder, const lam_action_setup *setup
 static lam_target_slot bind_thing(lam_builder *builder, const char *name) {
     const lam_table *vector = lam_type_table(LAM_VEC2);
     const bool is_vector = lam_table_same(lam_builder_fact_table(builder, name), vector);
-    return (lam_target_slot){is_vector ? LAM_TARGET_VECTOR : LAM_TARGET_PERCEPT,
-                             lam_builder_bind(builder, name, is_vector ? vector : lam_percept_table()),
-                             .name = ""};
+    return (lam_target_slot){
+        is_vector ? LAM_TARGET_VECTOR : LAM_TARGET_PERCEPT,
+        lam_builder_bind(builder, name, is_vector ? vector : lam_percept_table()), .name = ""};
 }
 
 static void bind_target(lam_builder *builder, const lam_action_setup *setup, force_plan *force,
@@ -253,19 +277,22 @@ static void bind_target(lam_builder *builder, const lam_action_setup *setup, for
     const target_use use = lami_force_kind(def->kind)->target;
     const lam_word name = name_of_kind(def->kind);
     if (use == TAKES_NO_TARGET && (def->target || def->point)) {
-        lam_builder_fault(builder, def->target ? (const void *)def->target : def->point, LAM_INVALID,
-                          "'%s' takes no target%s", name.text,
+        lam_builder_fault(builder, def->target ? (const void *)def->target : def->point,
+                          LAM_INVALID, "'%s' takes no target%s", name.text,
                           is_among("others", lami_force_kind(def->kind)->takes)
-                              ? "; name its percept under `others`" : "");
+                              ? "; name its percept under `others`"
+                              : "");
     } else if (def->target && def->point) {
         lam_builder_fault(builder, def->target, LAM_INVALID, "give a target or a point, not both");
     } else if (def->target) {
         force->target = bind_thing(builder, def->target);
     } else if (def->point) {
-        force->target = (lam_target_slot){LAM_TARGET_POINT, .point = read_point(builder, "point", *def->point), ""};
+        force->target = (lam_target_slot){LAM_TARGET_POINT,
+                                          .point = read_point(builder, "point", *def->point), ""};
     } else if (use == NEEDS_TARGET && setup->detail->target == TARGET_NONE) {
         lam_builder_fault(builder, &def->kind, LAM_INVALID,
-                          "the force '%s' needs a target or a point, of its own or its entry's", name.text);
+                          "the force '%s' needs a target or a point, of its own or its entry's",
+                          name.text);
     }
 }
 

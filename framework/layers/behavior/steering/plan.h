@@ -1,4 +1,5 @@
-/* A compiled list of forces. A force that is an action by itself is a list of one, with its guards. */
+/* A compiled list of forces. A force that is an action by itself is a list of one, with its guards.
+ */
 #ifndef LAMINA_LAYERS_BEHAVIOR_STEERING_PLAN_H
 #define LAMINA_LAYERS_BEHAVIOR_STEERING_PLAN_H
 
@@ -100,7 +101,7 @@ bool lami_force_believe(const lam_self *self, const lam_target *target, lam_stee
 /* Writes up to LAM_MAX_OTHERS. */
 uint32_t lami_force_gather(const force_turn *turn, lam_steer_body *others);
 
-/* compile.c. An action's `user` points to its lam_force_kind. */
+/* compile.c. A lone force's action has the name of its kind. */
 void lami_combine_declare(lam_builder *builder, const lam_action_setup *setup);
 void lami_combine_bind(lam_builder *builder, const lam_action_setup *setup);
 void lami_lone_force_declare(lam_builder *builder, const lam_action_setup *setup);

@@ -80,4 +80,8 @@ typedef struct lam_direction_field {
 /* With the field, slowing in time where it ends or turns back on itself. */
 LAM_API lam_vec2 lam_steer_follow_field(const lam_steerer *self, const lam_direction_field *field);
 
+/* A field of navigate/flow.h, which must outlive the result. */
+struct lam_flow;
+LAM_API lam_direction_field lam_flow_directions(const struct lam_flow *flow);
+
 #endif
