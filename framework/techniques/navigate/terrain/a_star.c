@@ -2,9 +2,56 @@
  * again, so the search ends however the danger changes under it. */
 #include "search.h"
 
+/* ---- The queue ----
+ *
+ * A key is the leading bits of a node's estimated total, which is still finer than a float, and
+ * then its number, inverted so that of equals the newest is first. A node that is improved is
+ * queued again, and its old key is passed over when it comes up. */
+
+enum {
+    NODE_BITS = 27, /* enough for LAM_MAX_CELLS, counted from 1 */
+    NODE_MASK = (1 << NODE_BITS) - 1,
+};
+
+static inline void queue_lift(uint64_t *queue, uint32_t place, uint64_t key) {
+    for (; place > 0 && queue[(place - 1) / 2] > key; place = (place - 1) / 2) {
+        queue[place] = queue[(place - 1) / 2];
+    }
+    queue[place] = key;
+}
+
+static inline void queue_push(terrain_search *search, uint32_t node, double total) {
+    uint64_t bits;
+    memcpy(&bits, &total, sizeof bits);
+    queue_lift(search->queue, search->queue_count++, (bits << 1 | NODE_MASK) - node);
+}
+
+/* Closes and returns the most promising open node, or 0. */
+static inline uint32_t queue_pop(terrain_search *search) {
+    uint64_t *queue = search->queue;
+    while (search->queue_count > 0) {
+        const uint32_t node = ~(uint32_t)queue[0] & NODE_MASK;
+        const uint32_t count = --search->queue_count;
+        uint32_t hole = 0;
+        for (uint32_t child = 1; child < count; child = 2 * hole + 1) {
+            child += queue[child + 1] < queue[child];
+            queue[hole] = queue[child];
+            hole = child;
+        }
+        queue_lift(queue, hole, queue[count]);
+        if (!search->nodes[node].closed) {
+            search->nodes[node].closed = true;
+            return node;
+        }
+    }
+    return 0;
+}
+
+/* ---- The search ---- */
+
 static void reach(terrain_search *search, uint32_t parent, lam_cell cell, uint32_t heading,
                   double length) {
-    uint32_t *slot = &search->node_at[frame_index(&search->tariff.passage->cells, cell)];
+    uint32_t *slot = search_slot(search, cell);
     if (*slot == 0) {
         *slot = search->node_count++;
         search->nodes[*slot] = (search_node){.cost = HUGE_VAL,
@@ -41,6 +88,11 @@ static void expand(terrain_search *search, uint32_t parent) {
         const uint32_t heading = (uint32_t)lowest_bit(open);
         reach(search, parent, cells[heading], heading, lengths[heading % LAM_COUNT(lengths)]);
     }
+}
+
+void lami_a_star_open(terrain_search *search, uint32_t index) {
+    const search_node *node = &search->nodes[index];
+    queue_push(search, index, node->cost + search_estimate(search, node_cell(node)));
 }
 
 bool lami_search_a_star(terrain_search *search, uint32_t *budget) {

@@ -6,17 +6,23 @@
 
 #include <lamina/base/memory.h>
 
-#include <string.h>
+#include "../../space/grid_bits.h"
 
-enum {
-    WORD_BITS = 64
-};
+#include <string.h>
 
 typedef struct bit_lines {
     uint64_t *words;
     ptrdiff_t stride;
     int32_t length, count;
 } bit_lines;
+
+static inline int32_t least_of(int32_t first, int32_t second) {
+    return first < second ? first : second;
+}
+
+static inline int32_t most_of(int32_t first, int32_t second) {
+    return first > second ? first : second;
+}
 
 /* Neither takes 0. */
 static inline int32_t lowest_bit(uint64_t bits) {

@@ -1,5 +1,5 @@
-/* Every change, a load included, is first written to a draft, where it may fail and do no harm. Only
- * the cells in which the draft differs are then changed. */
+/* Every change, a load included, is first written to a draft, where it may fail and do no harm.
+ * Only the cells in which the draft differs are then changed. */
 #include "terrain_map.h"
 
 #include <lamina/base/number.h>
@@ -24,9 +24,9 @@ static lam_status lack_memory(const lam_terrain *terrain, lam_error *error) {
                          (int)terrain->ground.cells.columns, (int)terrain->ground.cells.rows);
 }
 
-static size_t box_area(cell_box box) {
-    return (size_t)(box.last.column - box.first.column + 1) *
-           (size_t)(box.last.row - box.first.row + 1);
+static size_t box_index(cell_box box, lam_cell cell) {
+    return (size_t)(cell.row - box.first.row) * (size_t)(box.last.column - box.first.column + 1) +
+           (size_t)(cell.column - box.first.column);
 }
 
 /* ---- The draft ---- */
@@ -40,7 +40,7 @@ static void begin_draft(terrain_draft *draft, cell_box box) {
 /* Gives each cell of the draft a cost of its own. */
 static bool vary_draft(lam_terrain *terrain) {
     terrain_draft *draft = &terrain->draft;
-    const size_t area = box_area(draft->box);
+    const size_t area = box_index(draft->box, draft->box.last) + 1;
     draft->varied =
         lam_reserve(&terrain->allocator, &draft->costs, &draft->capacity, area, sizeof(float));
     for (size_t i = 0; i < area && draft->varied; i++) {
@@ -49,8 +49,8 @@ static bool vary_draft(lam_terrain *terrain) {
     return draft->varied;
 }
 
-static lam_status draft_cell(lam_terrain *terrain, lam_cell cell, size_t index, float cost,
-                             lam_error *error) {
+/* Notes the cost of an open cell that the draft's common cost does not cover. */
+static lam_status draft_cost(lam_terrain *terrain, lam_cell cell, float cost, lam_error *error) {
     terrain_draft *draft = &terrain->draft;
     if (!is_cost(cost)) {
         char whose[64];
@@ -58,16 +58,36 @@ static lam_status draft_cell(lam_terrain *terrain, lam_cell cell, size_t index, 
                    (int)cell.row);
         return refuse_cost(cost, whose, error);
     }
-    lam_grid_set(draft->blocked, cell, cost == LAM_BLOCKED);
-    if (cost == LAM_BLOCKED) {
-        return LAM_OK;
-    }
     draft->common = lam_or_default(draft->common, cost);
     if (cost != draft->common && !draft->varied && !vary_draft(terrain)) {
         return lack_memory(terrain, error);
     }
     if (draft->varied) {
-        draft->costs[index] = cost;
+        draft->costs[box_index(draft->box, cell)] = cost;
+    }
+    return LAM_OK;
+}
+
+/* Bits of the row that lie outside the box are left meaningless. */
+static lam_status draft_row(lam_terrain *terrain, int32_t row, lam_terrain_source *cost_of,
+                            void *user, lam_error *error) {
+    const terrain_draft *draft = &terrain->draft;
+    uint64_t *words = grid_row(draft->blocked, row);
+    for (lam_cell cell = {draft->box.first.column, row}; cell.column <= draft->box.last.column;) {
+        const int32_t last = least_of(cell.column | (WORD_BITS - 1), draft->box.last.column);
+        uint64_t word = 0;
+        for (; cell.column <= last; cell.column++) {
+            const float cost = cost_of(user, cell);
+            const bool blocked = cost == LAM_BLOCKED;
+            word |= (uint64_t)blocked << (uint32_t)cell.column % WORD_BITS;
+            if (!blocked && (cost != draft->common || cost == 0)) {
+                const lam_status status = draft_cost(terrain, cell, cost, error);
+                if (status != LAM_OK) {
+                    return status;
+                }
+            }
+        }
+        words[last / WORD_BITS] = word;
     }
     return LAM_OK;
 }
@@ -109,25 +129,38 @@ static bool weigh(lam_terrain *terrain) {
     return true;
 }
 
-/* Returns the box round the cells that changed, which is inside out if none did. */
-static cell_box copy_draft(lam_terrain *terrain) {
+/* Each copies a row of the draft, and widens a box to hold the cells that this changes. */
+static void note_change(cell_box *changed, int32_t row, int32_t first, int32_t last) {
+    changed->first =
+        (lam_cell){least_of(changed->first.column, first), least_of(changed->first.row, row)};
+    changed->last = (lam_cell){most_of(changed->last.column, last), row};
+}
+
+static void copy_costs(lam_terrain *terrain, int32_t row, cell_box *changed) {
     const terrain_draft *draft = &terrain->draft;
     const cell_box box = draft->box;
-    cell_box changed = {{INT32_MAX, INT32_MAX}, {-1, -1}};
-    size_t index = 0;
-    for (lam_cell cell = box.first; cell.row <= box.last.row; cell.row++) {
-        for (cell.column = box.first.column; cell.column <= box.last.column; cell.column++) {
-            const float open = draft->varied ? draft->costs[index++] : draft->common;
-            const float cost = lam_grid_is_solid(draft->blocked, cell) ? LAM_BLOCKED : open;
-            if (cost != passage_cost(&terrain->ground, cell)) {
-                lami_passage_put(&terrain->ground, cell, cost);
-                changed.first.column = least_of(changed.first.column, cell.column);
-                changed.first.row = least_of(changed.first.row, cell.row);
-                changed.last = (lam_cell){most_of(changed.last.column, cell.column), cell.row};
-            }
+    for (lam_cell cell = {box.first.column, row}; cell.column <= box.last.column; cell.column++) {
+        const float open = draft->varied ? draft->costs[box_index(box, cell)] : draft->common;
+        const float cost = lam_grid_is_solid(draft->blocked, cell) ? LAM_BLOCKED : open;
+        if (cost != passage_cost(&terrain->ground, cell)) {
+            lami_passage_put(&terrain->ground, cell, cost);
+            note_change(changed, row, cell.column, cell.column);
         }
     }
-    return changed;
+}
+
+static void copy_walls(lam_terrain *terrain, int32_t row, cell_box *changed) {
+    const int32_t first = terrain->draft.box.first.column, last = terrain->draft.box.last.column;
+    const uint64_t *drafted = grid_row(terrain->draft.blocked, row);
+    uint64_t *words = lines_at(&terrain->ground.rows, row) + 1;
+    for (int32_t i = first / WORD_BITS; i <= last / WORD_BITS; i++) {
+        const uint64_t differ = (words[i] ^ drafted[i]) & word_mask(i, first, last);
+        if (differ) {
+            words[i] ^= differ;
+            note_change(changed, row, i * WORD_BITS + lowest_bit(differ),
+                        i * WORD_BITS + highest_bit(differ));
+        }
+    }
 }
 
 static lam_status commit(lam_terrain *terrain, lam_error *error) {
@@ -136,7 +169,10 @@ static lam_status commit(lam_terrain *terrain, lam_error *error) {
     if (!plain && !terrain->ground.costs && !weigh(terrain)) {
         return lack_memory(terrain, error);
     }
-    const cell_box changed = copy_draft(terrain);
+    cell_box changed = {{INT32_MAX, INT32_MAX}, {-1, -1}};
+    for (int32_t row = draft->box.first.row; row <= draft->box.last.row; row++) {
+        (terrain->ground.costs ? copy_costs : copy_walls)(terrain, row, &changed);
+    }
     if (changed.last.row < 0) {
         return LAM_OK;
     }
@@ -157,6 +193,9 @@ lam_status lam_terrain_fill(lam_terrain *terrain, lam_cell first, lam_cell last,
         return lam_error_set(error, LAM_INVALID, "terrain: %s is NULL",
                              terrain ? "the source of costs" : "the terrain");
     }
+    if (terrain->draft.asking) {
+        return lam_error_set(error, LAM_INVALID, "terrain: its source of costs must not change it");
+    }
     const lam_cell end = box_of_all(&terrain->ground.cells).last;
     first = (lam_cell){most_of(first.column, 0), most_of(first.row, 0)};
     last = (lam_cell){least_of(last.column, end.column), least_of(last.row, end.row)};
@@ -164,16 +203,13 @@ lam_status lam_terrain_fill(lam_terrain *terrain, lam_cell first, lam_cell last,
         return LAM_OK;
     }
     begin_draft(&terrain->draft, (cell_box){first, last});
-    size_t index = 0;
-    for (lam_cell cell = first; cell.row <= last.row; cell.row++) {
-        for (cell.column = first.column; cell.column <= last.column; cell.column++) {
-            const lam_status status = draft_cell(terrain, cell, index++, cost_of(user, cell), error);
-            if (status != LAM_OK) {
-                return status;
-            }
-        }
+    lam_status status = LAM_OK;
+    terrain->draft.asking = true;
+    for (int32_t row = first.row; row <= last.row && status == LAM_OK; row++) {
+        status = draft_row(terrain, row, cost_of, user, error);
     }
-    return commit(terrain, error);
+    terrain->draft.asking = false;
+    return status == LAM_OK ? commit(terrain, error) : status;
 }
 
 static float one_cost(void *user, lam_cell cell) {
@@ -182,6 +218,7 @@ static float one_cost(void *user, lam_cell cell) {
 }
 
 lam_status lam_terrain_set(lam_terrain *terrain, lam_cell cell, float cost, lam_error *error) {
+    cell = terrain ? cell_wrapped(&terrain->ground.cells, cell) : cell;
     return lam_terrain_fill(terrain, cell, cell, one_cost, &cost, error);
 }
 
@@ -191,6 +228,45 @@ static double edge_place(float edge, float origin, float size) {
     const double whole = floor(place + 0.5);
     const double slack = 0x1p-22 * (fabs(place) + fabs((double)origin / (double)size));
     return fabs(place - whole) <= slack ? whole : place;
+}
+
+/* The cells of one axis that a rectangle covers. Where `last` is the lesser, they cross a seam. */
+typedef struct covered {
+    int32_t first, last;
+} covered;
+
+/* False if there are none. */
+static bool cover(double least, double most, int32_t count, bool wraps, covered *cells) {
+    if (!wraps || !(ceil(most) - floor(least) < count)) {
+        *cells = wraps ? (covered){0, count - 1}
+                       : (covered){frame_floor(least, 0, count), frame_ceiling(most, 0, count) - 1};
+        return cells->first <= cells->last;
+    }
+    *cells = (covered){(int32_t)frame_lap(floor(least), count),
+                       (int32_t)frame_lap(ceil(most) - 1, count)};
+    return floor(least) < ceil(most);
+}
+
+static bool covers(covered cells, int32_t index) {
+    return cells.first <= cells.last || index >= cells.first || index <= cells.last;
+}
+
+static covered bounds_of(covered cells, int32_t count) {
+    return cells.first <= cells.last ? cells : (covered){0, count - 1};
+}
+
+typedef struct rectangle {
+    const lam_passage *ground;
+    float cost;
+    covered columns, rows;
+} rectangle;
+
+/* One that crosses a seam is still one edit, which keeps the cells between its parts. */
+static float rectangle_cost(void *user, lam_cell cell) {
+    const rectangle *shape = user;
+    return covers(shape->columns, cell.column) && covers(shape->rows, cell.row)
+               ? shape->cost
+               : passage_cost(shape->ground, cell);
 }
 
 lam_status lam_terrain_fill_rectangle(lam_terrain *terrain, lam_vec2 least, lam_vec2 most,
@@ -212,12 +288,17 @@ lam_status lam_terrain_fill_rectangle(lam_terrain *terrain, lam_vec2 least, lam_
     }
     const lam_cells *cells = &terrain->ground.cells;
     const lam_vec2 origin = cells->origin, size = cells->cell_size;
-    const lam_cell first = {frame_floor(edge_place(least.x, origin.x, size.x), 0, cells->columns),
-                            frame_floor(edge_place(least.y, origin.y, size.y), 0, cells->rows)};
-    const lam_cell last = {
-        frame_ceiling(edge_place(most.x, origin.x, size.x), 0, cells->columns) - 1,
-        frame_ceiling(edge_place(most.y, origin.y, size.y), 0, cells->rows) - 1};
-    return lam_terrain_fill(terrain, first, last, one_cost, &cost, error);
+    rectangle shape = {&terrain->ground, cost};
+    if (!cover(edge_place(least.x, origin.x, size.x), edge_place(most.x, origin.x, size.x),
+               cells->columns, cells->wrap_x, &shape.columns) ||
+        !cover(edge_place(least.y, origin.y, size.y), edge_place(most.y, origin.y, size.y),
+               cells->rows, cells->wrap_y, &shape.rows)) {
+        return LAM_OK;
+    }
+    const covered columns = bounds_of(shape.columns, cells->columns);
+    const covered rows = bounds_of(shape.rows, cells->rows);
+    return lam_terrain_fill(terrain, (lam_cell){columns.first, rows.first},
+                            (lam_cell){columns.last, rows.last}, rectangle_cost, &shape, error);
 }
 
 typedef struct tile_prices {

@@ -1,10 +1,6 @@
 /* A terrain behind the interface of path.h. */
 #include "search.h"
 
-enum {
-    START = 1 /* its node */
-};
-
 static lam_status lack_memory(const terrain_search *search, lam_error *error) {
     const lam_cells *cells = &search->terrain->ground.cells;
     return lam_error_set(error, LAM_NO_MEMORY,
@@ -14,20 +10,17 @@ static lam_status lack_memory(const terrain_search *search, lam_error *error) {
 
 bool lami_search_grow(terrain_search *search, uint32_t more) {
     const lam_allocator *allocator = &search->terrain->allocator;
-    search->out_of_memory = !lam_reserve(allocator, &search->nodes, &search->node_capacity,
-                                         (size_t)search->node_count + more, sizeof(search_node)) ||
-                            !lam_reserve(allocator, &search->queue, &search->queue_capacity,
-                                         (size_t)search->queue_count + more, sizeof(uint64_t));
+    const size_t keys = search->jumps ? 0 : (size_t)search->queue_count + more;
+    search->out_of_memory =
+        !lam_reserve(allocator, &search->nodes, &search->node_capacity,
+                     (size_t)search->node_count + more, sizeof(search_node)) ||
+        !lam_reserve(allocator, &search->queue, &search->queue_capacity, keys, sizeof(uint64_t));
     return !search->out_of_memory;
-}
-
-static uint32_t *slot_of(const terrain_search *search, lam_cell cell) {
-    return &search->node_at[frame_index(&search->terrain->ground.cells, cell)];
 }
 
 static void forget_nodes(terrain_search *search) {
     for (uint32_t i = START; i < search->node_count; i++) {
-        *slot_of(search, node_cell(&search->nodes[i])) = 0;
+        *search_slot(search, node_cell(&search->nodes[i])) = 0;
     }
     search->node_count = START;
     search->queue_count = 0;
@@ -65,9 +58,8 @@ static lam_status begin(void *user, const lam_path_query *query, lam_error *erro
     forget_nodes(search);
     search->out_of_memory = false;
     search->tariff = tariff_for(search, &query->who, passage);
-    search->jumps = search->def.method == LAM_TERRAIN_FASTEST && terrain_is_uniform(terrain) &&
-                    !search->tariff.danger && !passage->cells.wrap_x && !passage->cells.wrap_y;
-    search->least_cost = search->jumps ? 1 : (double)terrain->range.least;
+    search->jumps = search->jump.heads && terrain_is_uniform(terrain) && !search->tariff.danger;
+    search->least_cost = (double)terrain->range.least;
     search->hopeless = !choose_ends(search, query);
     if (search->hopeless) {
         return LAM_OK;
@@ -79,8 +71,12 @@ static lam_status begin(void *user, const lam_path_query *query, lam_error *erro
                                          .column = (uint16_t)search->start.column,
                                          .row = (uint16_t)search->start.row,
                                          .heading = HEADINGS};
-    *slot_of(search, search->start) = search->node_count++;
-    queue_push(search, START, search_estimate(search, search->start));
+    *search_slot(search, search->start) = search->node_count++;
+    if (search->jumps) {
+        lami_jump_begin(search);
+    } else {
+        lami_a_star_open(search, START);
+    }
     return LAM_OK;
 }
 
@@ -95,7 +91,7 @@ static uint32_t most_promising(const terrain_search *search) {
             best = i;
         }
     }
-    return best;
+    return *search_slot(search, node_cell(&search->nodes[best]));
 }
 
 static lam_path_status run(void *user, lam_pathfinder *finder, lam_search_slice *slice) {
@@ -111,7 +107,7 @@ static lam_path_status run(void *user, lam_pathfinder *finder, lam_search_slice 
         lack_memory(search, slice->error);
         return LAM_PATH_FAILED;
     }
-    const uint32_t goal = *slot_of(search, search->goal);
+    const uint32_t goal = *search_slot(search, search->goal);
     const bool arrived = goal != 0 && search->nodes[goal].closed;
     if (!lami_search_trace(search, arrived ? goal : most_promising(search), finder, slice)) {
         return LAM_PATH_FAILED;
@@ -124,7 +120,7 @@ static lam_path_status run(void *user, lam_pathfinder *finder, lam_search_slice 
 static lam_leg leg(const void *user, const lam_traveller *who, lam_vec2 from, lam_waypoint to) {
     const terrain_search *search = user;
     const lam_terrain *terrain = search->terrain;
-    if (to.link.id != 0 || !lam_terrain_is_clear(terrain, from, to.position, who->radius)) {
+    if (to.link.id != 0 || !lami_leg_is_open(terrain, from, to.position, who->radius)) {
         return LAM_LEG_BLOCKED;
     }
     tariff rates = tariff_for(search, who, NULL);
@@ -170,57 +166,114 @@ static bool touched(const void *user, uint32_t since, lam_vec2 least, lam_vec2 m
     return false;
 }
 
-/* ---- Saving. The nodes are enough: the keys follow from them, and no two are equal ---- */
+/* ---- Saving ----
+ *
+ * A* saves its nodes, since the danger that they met may have changed. The keys follow from them.
+ * Jumps depend on nothing but the query and the terrain, so they are made again. */
 
 static const lam_field node_fields[] = {
-    LAM_FIELD(search_node, cost, LAM_DOUBLE),   LAM_FIELD(search_node, parent, LAM_UINT32),
-    LAM_FIELD(search_node, ground, LAM_FLOAT),  LAM_FIELD(search_node, column, LAM_UINT16),
-    LAM_FIELD(search_node, row, LAM_UINT16),    LAM_FIELD(search_node, heading, LAM_UINT8),
+    LAM_FIELD(search_node, cost, LAM_DOUBLE),  LAM_FIELD(search_node, parent, LAM_UINT32),
+    LAM_FIELD(search_node, ground, LAM_FLOAT), LAM_FIELD(search_node, column, LAM_UINT16),
+    LAM_FIELD(search_node, row, LAM_UINT16),   LAM_FIELD(search_node, heading, LAM_UINT8),
     LAM_FIELD(search_node, closed, LAM_BOOL),
 };
 static const lam_table node_table = LAM_TABLE(search_node, node_fields);
 
+/* Whether a node lies one move from its parent. */
+static bool follows(const terrain_search *search, const search_node *node, uint32_t end) {
+    if (node->parent == 0 || node->parent >= end || node->heading >= HEADINGS) {
+        return false;
+    }
+    const search_node *parent = &search->nodes[node->parent];
+    const lam_cell step = heading_step(node->heading);
+    const lam_cell next = {parent->column + step.column, parent->row + step.row};
+    const lam_passage *passage = search->tariff.passage;
+    return parent->closed && lam_cell_equal(cell_wrapped(&passage->cells, next), node_cell(node)) &&
+           lam_passage_cost(passage, (lam_cell){next.column, parent->row}) > 0 &&
+           lam_passage_cost(passage, (lam_cell){parent->column, next.row}) > 0;
+}
+
 static bool is_sound(const terrain_search *search, uint32_t index, uint32_t end) {
     const search_node *node = &search->nodes[index];
     const lam_passage *passage = search->tariff.passage;
-    return lam_cells_contain(&passage->cells, node_cell(node)) &&
-           *slot_of(search, node_cell(node)) == 0 && node->cost >= 0 && isfinite(node->cost) &&
-           node->ground > 0 && isfinite(node->ground) && node->heading <= HEADINGS &&
-           node->parent < end && (node->parent == 0) == (index == START);
+    const lam_cell cell = node_cell(node);
+    return lam_cells_contain(&passage->cells, cell) && !passage_is_blocked(passage, cell) &&
+           *search_slot(search, cell) == 0 && node->cost >= 0 && isfinite(node->cost) &&
+           node->ground > 0 && isfinite(node->ground) &&
+           (index == START ? node->parent == 0 && lam_cell_equal(cell, search->start)
+                           : follows(search, node, end));
 }
 
-static void load_nodes(terrain_search *search, lam_archive *archive, uint32_t count) {
+/* Whether the parents of every node lead to the start. Each walk leaves its number on the nodes
+ * that it passes, in the queue, which is empty. */
+static bool has_no_loop(terrain_search *search) {
+    uint64_t *marks = search->queue;
+    memset(marks, 0, (search->node_count - START) * sizeof *marks);
+    marks[0] = START;
+    for (uint32_t i = START + 1; i < search->node_count; i++) {
+        uint32_t node = i;
+        for (; marks[node - START] == 0; node = search->nodes[node].parent) {
+            marks[node - START] = i;
+        }
+        if (marks[node - START] == i) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Returns whether they make sense. */
+static bool load_nodes(terrain_search *search, lam_archive *archive, uint32_t count) {
     forget_nodes(search);
     if (!search_make_room(search, count)) {
-        lack_memory(search, &archive->error);
-        return;
+        return false;
     }
     lam_archive_values(archive, &node_table, &search->nodes[START], count);
-    for (uint32_t i = START; i < START + count && lam_archive_is_ok(archive); i++) {
-        const search_node *node = &search->nodes[i];
-        if (!is_sound(search, i, START + count)) {
-            lam_archive_fail(archive, LAM_BAD_DATA, "the saved search of a terrain is damaged");
-            return;
+    for (uint32_t i = START; i < START + count; i++) {
+        if (!lam_archive_is_ok(archive) || !is_sound(search, i, START + count)) {
+            return false;
         }
-        *slot_of(search, node_cell(node)) = search->node_count++;
-        if (!node->closed) {
-            queue_push(search, i, node->cost + search_estimate(search, node_cell(node)));
+        *search_slot(search, node_cell(&search->nodes[i])) = search->node_count++;
+    }
+    if (count == 0 || !has_no_loop(search)) {
+        return false;
+    }
+    for (uint32_t i = START; i < search->node_count; i++) {
+        if (!search->nodes[i].closed) {
+            lami_a_star_open(search, i);
         }
     }
+    return true;
+}
+
+static bool transfer_nodes(terrain_search *search, lam_archive *archive) {
+    const uint32_t most = (uint32_t)frame_area(&search->terrain->ground.cells);
+    const uint32_t count = lam_archive_count(archive, search->node_count - START, most);
+    if (lam_archive_is_loading(archive)) {
+        return load_nodes(search, archive, count);
+    }
+    lam_archive_values(archive, &node_table, &search->nodes[START], count);
+    return true;
+}
+
+static bool transfer_jumps(terrain_search *search, lam_archive *archive) {
+    uint32_t steps = (uint32_t)lam_archive_number(archive, search->jump.paid);
+    return !lam_archive_is_loading(archive) ||
+           (!lami_search_jump(search, &steps) && !search->out_of_memory);
 }
 
 static void transfer(void *user, lam_archive *archive) {
     terrain_search *search = user;
-    const uint32_t most = (uint32_t)frame_area(&search->terrain->ground.cells);
-    const uint32_t count = lam_archive_count(archive, search->node_count - START, most);
-    if (count == 0 || search->hopeless != (count == 0)) {
+    const uint64_t kind = search->hopeless ? 0 : 1U + search->jumps;
+    if (lam_archive_number(archive, kind) == kind &&
+        (search->hopeless || (search->jumps ? transfer_jumps : transfer_nodes)(search, archive))) {
         return;
     }
-    if (lam_archive_is_loading(archive)) {
-        load_nodes(search, archive, count);
-    } else {
-        lam_archive_values(archive, &node_table, &search->nodes[START], count);
+    if (search->out_of_memory && lam_archive_is_ok(archive)) {
+        lack_memory(search, &archive->error);
     }
+    lam_archive_fail(archive, LAM_BAD_DATA,
+                     "the saved search of a terrain is damaged, or was of other ground");
 }
 
 /* ---- Its life ---- */
@@ -232,6 +285,7 @@ static void destroy(void *user) {
                 sizeof(uint32_t));
     lam_release(allocator, search->nodes, search->node_capacity, sizeof(search_node));
     lam_release(allocator, search->queue, search->queue_capacity, sizeof(uint64_t));
+    lami_jump_release(search);
     lam_release(allocator, search, 1, sizeof *search);
 }
 
@@ -248,19 +302,19 @@ lam_pathfinder *lam_terrain_pathfinder(lam_terrain *terrain, const lam_terrain_s
     }
     const lam_cells *cells = &terrain->ground.cells;
     const double width = (double)cells->cell_size.x, height = (double)cells->cell_size.y;
-    const terrain_search blank = {terrain,
-                                  def ? *def : (lam_terrain_search_def){0},
-                                  .width = width,
-                                  .height = height,
-                                  .diagonal = sqrt(width * width + height * height),
-                                  .node_count = START};
+    const terrain_search blank = {
+        terrain,          def ? *def : (lam_terrain_search_def){0},          .width = width,
+        .height = height, .diagonal = sqrt(width * width + height * height), .node_count = START};
     terrain_search *search = lam_allocate(&terrain->allocator, 1, sizeof *search);
-    if (search) {
-        *search = blank;
-        search->node_at = lam_allocate(&terrain->allocator, frame_area(cells), sizeof(uint32_t));
+    if (!search) {
+        lack_memory(&blank, error);
+        return NULL;
     }
-    if (!search || !search->node_at) {
-        lam_release(&terrain->allocator, search, 1, sizeof *search);
+    *search = blank;
+    search->node_at = lam_allocate(&terrain->allocator, frame_area(cells), sizeof(uint32_t));
+    const bool may_jump = search->def.method == LAM_TERRAIN_FASTEST && lami_jump_suits(cells);
+    if (!search->node_at || (may_jump && !lami_jump_create(search))) {
+        destroy(search);
         lack_memory(&blank, error);
         return NULL;
     }

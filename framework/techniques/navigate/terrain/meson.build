@@ -1,2 +1,3 @@
-lamina_sources += files('terrain.c', 'edit.c', 'passage.c', 'regions.c', 'nearest.c', 'sight.c')
+lamina_sources += files('terrain.c', 'edit.c', 'passage.c', 'lanes.c', 'regions.c')
+lamina_sources += files('nearest.c', 'sight.c')
 lamina_sources += files('finder.c', 'a_star.c', 'jump.c', 'tariff.c', 'trace.c', 'smooth.c')

@@ -16,6 +16,7 @@ bool lami_passage_create(lam_passage *passage, const lam_allocator *allocator) {
     passage->grid = lam_grid_create(&def, NULL);
     return passage->grid && lines_create(&passage->rows, cells->columns, cells->rows, allocator) &&
            lines_create(&passage->columns, cells->rows, cells->columns, allocator) &&
+           lami_lanes_create(&passage->lanes, &passage->rows, &passage->columns, allocator) &&
            lami_regions_create(passage, allocator);
 }
 
@@ -23,6 +24,7 @@ void lami_passage_release(lam_passage *passage, const lam_allocator *allocator) 
     lam_grid_destroy(passage->grid);
     lines_release(&passage->rows, allocator);
     lines_release(&passage->columns, allocator);
+    lami_lanes_release(&passage->lanes, allocator);
     lam_release(allocator, passage->costs, frame_area(&passage->cells), sizeof(float));
     lami_regions_release(passage, allocator);
 }
@@ -43,13 +45,50 @@ bool lami_passage_weigh(lam_passage *passage, const lam_allocator *allocator) {
 }
 
 void lami_passage_put(lam_passage *passage, lam_cell cell, float cost) {
-    const bool blocked = cost == LAM_BLOCKED;
-    lam_grid_set(passage->grid, cell, blocked);
-    line_set(lines_at(&passage->rows, cell.row), cell.column, blocked);
-    line_set(lines_at(&passage->columns, cell.column), cell.row, blocked);
+    line_set(lines_at(&passage->rows, cell.row), cell.column, cost == LAM_BLOCKED);
     if (passage->costs) {
         passage->costs[frame_index(&passage->cells, cell)] = cost;
     }
+}
+
+/* ---- Following its rows ---- */
+
+/* Swaps the square's top right quarter with its bottom left, then does so within each quarter. */
+static void transpose(uint64_t square[WORD_BITS]) {
+    uint64_t mask = UINT32_MAX;
+    for (uint32_t half = WORD_BITS / 2; half > 0; half /= 2, mask ^= mask << half) {
+        for (uint32_t i = 0; i < WORD_BITS; i = (i + half + 1) & ~half) {
+            const uint64_t differ = (square[i] >> half ^ square[i + half]) & mask;
+            square[i] ^= differ << half;
+            square[i + half] ^= differ;
+        }
+    }
+}
+
+/* Copies a square of rows, a word across and as many down, to the grid and the columns. */
+static void copy_square(lam_passage *passage, int32_t across, int32_t down) {
+    const lam_cells *cells = &passage->cells;
+    const uint64_t within = word_mask(across, 0, cells->columns - 1);
+    uint64_t square[WORD_BITS];
+    memset(square, 0xff, sizeof square);
+    for (int32_t i = 0; i < least_of(WORD_BITS, cells->rows - down * WORD_BITS); i++) {
+        square[i] = lines_at(&passage->rows, down * WORD_BITS + i)[across + 1];
+        grid_row(passage->grid, down * WORD_BITS + i)[across] = square[i] & within;
+    }
+    transpose(square);
+    for (int32_t i = 0; i < least_of(WORD_BITS, cells->columns - across * WORD_BITS); i++) {
+        lines_at(&passage->columns, across * WORD_BITS + i)[down + 1] = square[i];
+    }
+}
+
+static void follow_rows(lam_passage *passage, cell_box box) {
+    for (int32_t y = box.first.row / WORD_BITS; y <= box.last.row / WORD_BITS; y++) {
+        for (int32_t x = box.first.column / WORD_BITS; x <= box.last.column / WORD_BITS; x++) {
+            copy_square(passage, x, y);
+        }
+    }
+    lami_lanes_follow(&passage->lanes, &passage->rows, &passage->columns, box.first, box.last);
+    lami_regions_label(passage, box);
 }
 
 /* ---- Following the ground ---- */
@@ -92,7 +131,7 @@ static void derive(lam_terrain *terrain, lam_passage *passage, cell_box box) {
     for (int32_t row = box.first.row; row <= box.last.row; row++) {
         derive_row(terrain, passage, row, box.first.column, box.last.column);
     }
-    lami_regions_label(passage, box);
+    follow_rows(passage, box);
 }
 
 /* The blocks that hold a changed cell begin up to a block before it, which may be across a seam. */
@@ -113,7 +152,7 @@ static void refresh(lam_terrain *terrain, lam_passage *passage, cell_box changed
 }
 
 void lami_passages_refresh(lam_terrain *terrain, cell_box changed) {
-    lami_regions_label(&terrain->ground, changed);
+    follow_rows(&terrain->ground, changed);
     lami_regions_join(&terrain->ground);
     for (lam_passage *passage = terrain->ground.next; passage; passage = passage->next) {
         refresh(terrain, passage, changed);

@@ -4,15 +4,25 @@
 
 #include "terrain_map.h"
 
-/* A cell that has been reached. Node 0 is not used, and node 1 is the start. */
+/* A cell that has been reached. Node 0 stands for none. */
 typedef struct search_node {
-    double cost;
+    union {
+        double cost;     /* A* */
+        uint64_t length; /* jumps */
+    };
     uint32_t parent;
-    float ground; /* A*: the cost of its cell, with the danger there when it was reached */
+    union {
+        float ground;  /* A*: the cost of its cell, with the danger there when it was reached */
+        uint32_t next; /* jumps: in its bucket */
+    };
     uint16_t column, row;
     uint8_t heading; /* in which it was reached */
-    bool closed;
+    bool closed;     /* no way to it is cheaper. Jumps say so only of the goal */
 } search_node;
+
+enum {
+    START = 1 /* its node */
+};
 
 /* Even headings are straight, and each odd one lies between its neighbours. */
 enum {
@@ -36,29 +46,48 @@ static inline lam_cell heading_step(uint32_t heading) {
 /* What a traveller pays to cross a terrain. */
 typedef struct tariff {
     const lam_terrain *terrain;
-    const lam_passage *passage; /* NULL if no search has needed it yet */
+    const lam_passage *passage;  /* NULL if no search has needed it yet */
     const lam_influence *danger; /* NULL unless it is cautious */
     float radius, caution;
 } tariff;
+
+/* See jump.c. Lengths are whole numbers of `unit`. */
+typedef struct jump_state {
+    double unit;
+    uint64_t straight[2], diagonal; /* along a row, along a column, and both */
+    uint64_t least;                 /* the start's estimate, at which bucket 0 begins */
+    uint64_t bucket;                /* the current one */
+    uint32_t ring;                  /* how many buckets there are: a power of two */
+    uint32_t *heads;                /* each one's newest node */
+    uint64_t *filled;               /* a bit for each that has one */
+    uint32_t waiting;               /* nodes in them all */
+    uint64_t *finds;
+    uint32_t owed, paid; /* steps of work that has been done */
+} jump_state;
 
 typedef struct terrain_search {
     lam_terrain *terrain;
     lam_terrain_search_def def;
     tariff tariff;
     lam_cell start, goal;
-    bool hopeless;      /* there is no path */
-    bool falls_short;   /* the goal stands in for one that cannot be reached */
-    bool jumps;         /* rather than A* */
+    bool hopeless;    /* there is no path */
+    bool falls_short; /* the goal stands in for one that cannot be reached */
+    bool jumps;       /* rather than A* */
     bool out_of_memory;
     double width, height, diagonal; /* the lengths of the three moves */
-    double least_cost;              /* of a unit of length. Jumps count it as 1 */
+    double least_cost;              /* of a unit of length */
 
     uint32_t *node_at; /* for each cell, or 0 */
     search_node *nodes;
     uint32_t node_count, node_capacity;
-    uint64_t *queue; /* a heap of keys */
+    uint64_t *queue; /* A*: a heap of keys */
     uint32_t queue_count, queue_capacity;
+    jump_state jump;
 } terrain_search;
+
+static inline uint32_t *search_slot(const terrain_search *search, lam_cell cell) {
+    return &search->node_at[frame_index(&search->terrain->ground.cells, cell)];
+}
 
 static inline lam_cell node_cell(const search_node *node) {
     return (lam_cell){node->column, node->row};
@@ -85,57 +114,12 @@ static inline double search_estimate(const terrain_search *search, lam_cell cell
                        cells_apart(cell.row, search->goal.row, cells->rows, cells->wrap_y));
 }
 
-/* ---- The queue ----
- *
- * A key is the leading bits of a node's estimated total, which is still finer than a float, and then
- * its number, inverted so that of equals the newest is first. A node that is improved is queued
- * again, and its old key is passed over when it comes up. */
-
-enum {
-    NODE_BITS = 27, /* enough for LAM_MAX_CELLS, counted from 1 */
-    NODE_MASK = (1 << NODE_BITS) - 1,
-};
-
-static inline void queue_lift(uint64_t *queue, uint32_t place, uint64_t key) {
-    for (; place > 0 && queue[(place - 1) / 2] > key; place = (place - 1) / 2) {
-        queue[place] = queue[(place - 1) / 2];
-    }
-    queue[place] = key;
-}
-
-static inline void queue_push(terrain_search *search, uint32_t node, double total) {
-    uint64_t bits;
-    memcpy(&bits, &total, sizeof bits);
-    queue_lift(search->queue, search->queue_count++, (bits << 1 | NODE_MASK) - node);
-}
-
-/* Closes and returns the most promising open node, or 0. */
-static inline uint32_t queue_pop(terrain_search *search) {
-    uint64_t *queue = search->queue;
-    while (search->queue_count > 0) {
-        const uint32_t node = ~(uint32_t)queue[0] & NODE_MASK;
-        const uint32_t count = --search->queue_count;
-        uint32_t hole = 0;
-        for (uint32_t child = 1; child < count; child = 2 * hole + 1) {
-            child += queue[child + 1] < queue[child];
-            queue[hole] = queue[child];
-            hole = child;
-        }
-        queue_lift(queue, hole, queue[count]);
-        if (!search->nodes[node].closed) {
-            search->nodes[node].closed = true;
-            return node;
-        }
-    }
-    return 0;
-}
-
-/* Makes room for `more` nodes and keys, or sets `out_of_memory`. */
+/* Makes room for `more` nodes, and A*'s keys, or sets `out_of_memory`. */
 bool lami_search_grow(terrain_search *search, uint32_t more);
 
 static inline bool search_make_room(terrain_search *search, uint32_t more) {
     return (search->node_count + more <= search->node_capacity &&
-            search->queue_count + more <= search->queue_capacity) ||
+            (search->jumps || search->queue_count + more <= search->queue_capacity)) ||
            lami_search_grow(search, more);
 }
 
@@ -143,6 +127,23 @@ static inline bool search_make_room(terrain_search *search, uint32_t more) {
  * budget or the memory runs out. */
 bool lami_search_a_star(terrain_search *search, uint32_t *budget);
 bool lami_search_jump(terrain_search *search, uint32_t *budget);
+
+/* ---- a_star.c ---- */
+
+/* Queues a node. */
+void lami_a_star_open(terrain_search *search, uint32_t index);
+
+/* ---- jump.c ---- */
+
+/* Whether such cells can be searched by jumps. */
+bool lami_jump_suits(const lam_cells *cells);
+
+/* Release it even if this fails. */
+bool lami_jump_create(terrain_search *search);
+void lami_jump_release(terrain_search *search);
+
+/* Once the start has its node. */
+void lami_jump_begin(terrain_search *search);
 
 /* ---- tariff.c ---- */
 

@@ -209,6 +209,15 @@ static double magnitude(lam_vec2 point) {
     return (double)lam_max(fabsf(point.x), fabsf(point.y));
 }
 
+double lami_sight_slack(const lam_terrain *terrain, lam_vec2 point, float radius) {
+    const lam_cells *cells = &terrain->ground.cells;
+    const lam_vec2 size = cells->cell_size;
+    const double scale = magnitude(point) + magnitude(cells->origin) + magnitude(size) +
+                         magnitude(terrain->plane.wrap) + (double)radius;
+    /* A cell's centre has been through four roundings, and a radius through as many. */
+    return smaller(scale * 0x1p-21, (double)lam_min(size.x, size.y) / 8);
+}
+
 bool lam_terrain_is_clear(const lam_terrain *terrain, lam_vec2 from, lam_vec2 to, float radius) {
     if (!lam_vec2_is_finite(from) || !lam_vec2_is_finite(to) || !(radius >= 0)) {
         return false;
@@ -216,10 +225,8 @@ bool lam_terrain_is_clear(const lam_terrain *terrain, lam_vec2 from, lam_vec2 to
     const lam_passage *ground = &terrain->ground;
     const lam_cells *cells = &ground->cells;
     const lam_vec2 size = cells->cell_size, wrap = terrain->plane.wrap;
-    const double scale = larger(magnitude(from), magnitude(to)) + magnitude(cells->origin) +
-                         magnitude(size) + magnitude(wrap) + (double)radius;
-    /* A cell's centre has been through four roundings, and a radius through as many. */
-    const double slack = smaller(scale * 0x1p-21, (double)lam_min(size.x, size.y) / 8);
+    const double slack =
+        lami_sight_slack(terrain, magnitude(from) > magnitude(to) ? from : to, radius);
     sight_axis x = {.size = (double)size.x, .wraps = cells->wrap_x};
     sight_axis y = {.size = (double)size.y, .wraps = cells->wrap_y};
     if (!measure(&x, from.x, to.x, cells->origin.x, wrap.x, cells->columns, slack) ||
@@ -230,4 +237,23 @@ bool lam_terrain_is_clear(const lam_terrain *terrain, lam_vec2 from, lam_vec2 to
     const sight view = {flat ? &ground->rows : &ground->columns, flat ? x : y, flat ? y : x,
                         (double)radius, slack};
     return is_band_clear(&view);
+}
+
+static bool is_center(const lam_terrain *terrain, lam_vec2 point) {
+    const lam_cells *cells = &terrain->ground.cells;
+    const lam_vec2 center = lam_cells_center(cells, lam_cells_at(cells, point));
+    return magnitude(lam_plane_offset(&terrain->plane, center, point)) <=
+           lami_sight_slack(terrain, point, 0);
+}
+
+bool lami_leg_is_open(const lam_terrain *terrain, lam_vec2 from, lam_vec2 to, float radius) {
+    const lam_vec2 size = terrain->ground.cells.cell_size;
+    const lam_vec2 offset = lam_plane_offset(&terrain->plane, from, to);
+    /* A lawful diagonal keeps half a cell from every wall, and one that cuts a corner touches it.
+     */
+    const float thin = lam_min(size.x, size.y) / 4;
+    const bool diagonal = radius < thin &&
+                          fabsf(fabsf(offset.x) / size.x - fabsf(offset.y) / size.y) < 0.5f &&
+                          is_center(terrain, from) && is_center(terrain, to);
+    return lam_terrain_is_clear(terrain, from, to, diagonal && radius >= 0 ? thin : radius);
 }

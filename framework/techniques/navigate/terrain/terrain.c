@@ -17,9 +17,10 @@ static bool furnish(lam_terrain *terrain) {
 
 static void open_all(lam_terrain *terrain) {
     const lam_cells *cells = &terrain->ground.cells;
-    for (lam_cell cell = {0, 0}; cell.row < cells->rows; cell.row++) {
-        for (cell.column = 0; cell.column < cells->columns; cell.column++) {
-            lami_passage_put(&terrain->ground, cell, 1);
+    for (int32_t row = 0; row < cells->rows; row++) {
+        for (int32_t word = 0; word * WORD_BITS < cells->columns; word++) {
+            lines_at(&terrain->ground.rows, row)[word + 1] =
+                ~word_mask(word, 0, cells->columns - 1);
         }
     }
     lami_passages_refresh(terrain, box_of_all(cells));

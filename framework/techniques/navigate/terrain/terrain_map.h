@@ -5,7 +5,7 @@
 #include <lamina/techniques/navigate/terrain.h>
 
 #include "../../space/frame.h"
-#include "bit_lines.h"
+#include "lanes.h"
 
 enum {
     EDITS_KEPT = 256
@@ -31,6 +31,7 @@ struct lam_passage {
     lam_cells cells;
     lam_grid *grid;
     bit_lines rows, columns;
+    jump_lanes lanes;
     float *costs; /* NULL until a cell of the terrain is neither plain nor blocked */
     region_map regions;
 };
@@ -46,6 +47,7 @@ typedef struct terrain_draft {
     lam_grid *blocked;
     float common; /* the cost of its open cells, unless they are `varied`; 0 before the first */
     bool varied;
+    bool asking;  /* the game's source of costs is running */
     float *costs; /* of the box's cells, row by row, if they are */
     uint32_t capacity;
 } terrain_draft;
@@ -65,14 +67,6 @@ struct lam_terrain {
 
 static inline cell_box box_of_all(const lam_cells *cells) {
     return (cell_box){{0, 0}, {cells->columns - 1, cells->rows - 1}};
-}
-
-static inline int32_t least_of(int32_t first, int32_t second) {
-    return first < second ? first : second;
-}
-
-static inline int32_t most_of(int32_t first, int32_t second) {
-    return first > second ? first : second;
 }
 
 /* The same cell, across any seam. */
@@ -97,6 +91,16 @@ static inline bool terrain_is_uniform(const lam_terrain *terrain) {
     return terrain->range.least >= terrain->range.most;
 }
 
+static inline uint64_t *grid_row(lam_grid *grid, int32_t row) {
+    return &grid->words[(size_t)row * grid->row_words];
+}
+
+/* The bits of a row's word that lie from column `first` to `last`. Some must. */
+static inline uint64_t word_mask(int32_t word, int32_t first, int32_t last) {
+    return UINT64_MAX << most_of(first - word * WORD_BITS, 0) &
+           UINT64_MAX >> most_of((word + 1) * WORD_BITS - 1 - last, 0);
+}
+
 /* ---- passage.c ---- */
 
 /* Given its `block` and `cells`. Every cell starts blocked. Release it even if this fails. */
@@ -106,7 +110,7 @@ void lami_passage_release(lam_passage *passage, const lam_allocator *allocator);
 /* Gives it an array of costs, if it has none. */
 bool lami_passage_weigh(lam_passage *passage, const lam_allocator *allocator);
 
-/* Changes a cell, and leaves the regions for later. */
+/* Changes a cell in the rows and the costs. All else follows those when it is refreshed. */
 void lami_passage_put(lam_passage *passage, lam_cell cell, float cost);
 
 /* Brings every passage up to date with a change to the ground's cells. */
@@ -126,6 +130,15 @@ void lami_regions_join(lam_passage *passage);
 
 /* A number that the cell shares with just those that it is joined to; 0 if it is blocked. */
 uint32_t lami_region_at(const lam_passage *passage, lam_cell cell);
+
+/* ---- sight.c ---- */
+
+/* What rounding to floats may have moved things by, near a point. Less overlap is a touch. */
+double lami_sight_slack(const lam_terrain *terrain, lam_vec2 point, float radius);
+
+/* Whether a leg is clear, and is not a diagonal between cells' centres that grazes a corner. The
+ * search forbids that move, however thin the traveller. */
+bool lami_leg_is_open(const lam_terrain *terrain, lam_vec2 from, lam_vec2 to, float radius);
 
 /* ---- nearest.c ---- */
 

@@ -69,21 +69,15 @@ static uint32_t approach(const terrain_search *search, lam_vec2 end, lam_cell ce
 
 typedef struct tracer {
     const terrain_search *search;
-    lam_pathfinder *finder;
     lam_waypoint *points;
     uint32_t count;
-    lam_cell cell;    /* how far back it has come */
-    lam_cell step;    /* the way that it is going */
-    int32_t run;      /* steps since the last point */
-    bool failed;
+    lam_cell cell; /* how far back it has come */
+    lam_cell step; /* the way that it is going */
+    int32_t run;   /* steps since the last point */
 } tracer;
 
 static void add_point(tracer *trace, lam_vec2 position) {
-    trace->points = trace->failed ? NULL : lam_pathfinder_points(trace->finder, trace->count + 1);
-    trace->failed = !trace->points;
-    if (trace->points) {
-        trace->points[trace->count++] = (lam_waypoint){position};
-    }
+    trace->points[trace->count++] = (lam_waypoint){position};
 }
 
 /* A leg goes the short way round, so it must span less than half of an axis that wraps. */
@@ -137,6 +131,15 @@ static void add_nodes(tracer *trace, uint32_t last) {
     add_point(trace, center_of(search, trace->cell));
 }
 
+/* Two for each jump or one for each move, the start, and two for each approach. */
+static uint32_t most_points(const terrain_search *search, uint32_t last) {
+    uint32_t count = 5;
+    for (; last != START; last = search->nodes[last].parent) {
+        count += 1U + search->jumps;
+    }
+    return count;
+}
+
 static void reverse(lam_waypoint *points, uint32_t count) {
     for (uint32_t i = 0; i < count / 2; i++) {
         const lam_waypoint kept = points[i];
@@ -149,7 +152,11 @@ bool lami_search_trace(const terrain_search *search, uint32_t last, lam_pathfind
                        lam_search_slice *slice) {
     const lam_path_query *query = slice->query;
     const search_node *end = &search->nodes[last];
-    tracer trace = {search, finder, .cell = node_cell(end)};
+    tracer trace = {search, lam_pathfinder_points(finder, most_points(search, last)),
+                    .cell = node_cell(end)};
+    if (!trace.points) {
+        return false;
+    }
     lam_vec2 extra[2];
     if (query->smooth && !search->falls_short && lam_cell_equal(trace.cell, search->goal)) {
         const uint32_t count = approach(search, query->to, search->goal, extra);
@@ -162,11 +169,10 @@ bool lami_search_trace(const terrain_search *search, uint32_t last, lam_pathfind
          i > 0; i--) {
         add_point(&trace, extra[i - 1]);
     }
-    if (trace.failed) {
-        return false;
-    }
     reverse(trace.points, trace.count);
-    double cost = end->cost * (search->jumps ? (double)search->terrain->range.least : 1);
+    lam_pathfinder_points(finder, trace.count);
+    double cost =
+        search->jumps ? (double)end->length * search->jump.unit * search->least_cost : end->cost;
     if (query->smooth && !lami_path_smooth(&search->tariff, finder, trace.count, &cost)) {
         return false;
     }
