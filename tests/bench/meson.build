@@ -24,6 +24,7 @@ executable(
 # Each of these folders adds its benchmark's `sources`, `needs` and `args`, under its name.
 benchmarks = {}
 subdir('crowd')
+subdir('meshes')
 subdir('paths')
 foreach name, parts : benchmarks
   executable(

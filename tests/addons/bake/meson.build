@@ -9,3 +9,11 @@ endif
 
 programs += bake_test + {'source': files('levels.c')}
 programs += bake_test + {'source': files('shapes.c')}
+
+if lamina_bake_dep.found()
+  test(
+    'example',
+    executable('example-pilgrim', '../../../docs/examples/pilgrim.c', dependencies: lamina_bake_dep),
+    suite: 'bake',
+  )
+endif

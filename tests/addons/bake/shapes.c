@@ -91,17 +91,34 @@ static void nothing_slips_where_shapes_touch_or_have_no_thickness(void) {
     }
 }
 
-/* The crossing is rounded, so the spike's two edges part by a hair. */
+/* Where other edges cross a spike its two sides are rounded apart, and enclose next to nothing. */
 static void a_spike_that_crosses_its_own_outline_is_solid_to_its_tip(void) {
-    lam_random dice = lam_random_make(1, 1);
-    for (uint32_t i = 0; i < 40; i++) {
-        const lam_vec2 tip = {lam_random_range(&dice, 9, 12), lam_random_range(&dice, 6, 9)};
-        const lam_bake_shape shape = {
-            POINTS({10, 1}, tip, {10, 1}, {15, 3}, {6, 4}, {14, 5}, {5, 5})};
-        lam_mesh *mesh = bake(&(lam_bake_def){&room, 1, &shape, 1, .radius = 0.5f});
-        CHECK(!lam_mesh_nearest(mesh, tip, 0.499f, NULL));
+    const lam_bake_shape shapes[] = {{POINTS({6, 2}, {3, 3}, {6, 2}, {2, 2}, {6, 5}, {4, 2})},
+                                     {POINTS({5, 6}, {7, 7}, {6, 5}, {7, 7}, {3, 5}, {8, 6})}};
+    for (size_t i = 0; i < LAM_COUNT(shapes); i++) {
+        lam_mesh *mesh = bake(&(lam_bake_def){&room, 1, &shapes[i], 1, .radius = 0.5f});
+        for (uint32_t j = 0; j < shapes[i].point_count; j++) {
+            CHECK(!lam_mesh_nearest(mesh, shapes[i].points[j], 0.499f, NULL));
+        }
         lam_mesh_destroy(mesh);
     }
+}
+
+static void an_end_deep_in_a_corner_snaps_to_its_own_side_of_a_thin_wall(void) {
+    const lam_bake_wall walls[] = {{POINTS({10, 0}, {10, 10})}, {POINTS({0, 5}, {10, 5})}};
+    lam_mesh *mesh = bake(&(lam_bake_def){&room, 1, .walls = walls, 2, 1});
+    lam_pathfinder *finder = lam_mesh_pathfinder(mesh, NULL);
+    const lam_vec2 nook = {9.95f, 4.95f};
+    const lam_path path =
+        lam_pathfinder_find(finder, &(lam_path_query){nook, {5, 4}, .snap = 2}, NULL);
+    CHECK_INT(path.status, LAM_PATH_FOUND);
+    CHECK_NEAR(path.length, 4, 1e-4);
+    CHECK_INT(lam_pathfinder_leg(finder, NULL, nook, (lam_waypoint){{5, 3}}), LAM_LEG_BEST);
+    CHECK_INT(lam_pathfinder_leg(finder, NULL, nook, (lam_waypoint){{15, 3}}), LAM_LEG_BLOCKED);
+    CHECK_INT(lam_pathfinder_leg(finder, NULL, (lam_vec2){5, 3}, (lam_waypoint){{15, 3}}),
+              LAM_LEG_BLOCKED);
+    lam_pathfinder_destroy(finder);
+    lam_mesh_destroy(mesh);
 }
 
 static void an_outline_holds_all_that_it_winds_round_less_its_holes(void) {
@@ -258,6 +275,7 @@ int main(void) {
         TEST(a_body_takes_a_door_of_just_its_width_and_no_narrower),
         TEST(nothing_slips_where_shapes_touch_or_have_no_thickness),
         TEST(a_spike_that_crosses_its_own_outline_is_solid_to_its_tip),
+        TEST(an_end_deep_in_a_corner_snaps_to_its_own_side_of_a_thin_wall),
         TEST(an_outline_holds_all_that_it_winds_round_less_its_holes),
         TEST(rows_of_pillars_leave_just_their_own_margins),
         TEST(an_obstacle_may_reach_far_beyond_the_floors),

@@ -5,6 +5,9 @@
  * mesh goes squarely round a corner. */
 #define PUSHED_RADII 1.5
 
+/* In radii of the mesh. With a whole one, its two sides of a thin wall would meet. */
+#define MOST_LEEWAY 0.5
+
 typedef struct mesh_finder {
     mesh_search search;
     mesh_place start, goal;
@@ -33,12 +36,18 @@ static mesh_place nearest_reachable(const lam_mesh *mesh, mesh_place start, lam_
     return best;
 }
 
+/* From deep in a corner, the nearest place of all may be on the far side of a thin wall. */
+static bool snap(const lam_mesh *mesh, lam_vec2 point, float range, mesh_place *place) {
+    return lami_mesh_place_in_sight(mesh, point, (double)range, place) ||
+           lami_mesh_place(mesh, point, (double)range, NOTHING, place);
+}
+
 static lam_path_status place_ends(mesh_finder *finder, const lam_path_query *query) {
     const lam_mesh *mesh = finder->search.mesh;
-    if (!lami_mesh_place(mesh, query->from, (double)query->snap, NOTHING, &finder->start)) {
+    if (!snap(mesh, query->from, query->snap, &finder->start)) {
         return LAM_PATH_UNREACHABLE;
     }
-    if (lami_mesh_place(mesh, query->to, (double)query->snap, NOTHING, &finder->goal) &&
+    if (snap(mesh, query->to, query->snap, &finder->goal) &&
         lami_mesh_joins(mesh, finder->start.at, finder->goal.at)) {
         return LAM_PATH_FOUND;
     }
@@ -138,17 +147,22 @@ static lam_path_status run(void *user, lam_pathfinder *owner, lam_search_slice *
 
 /* Where a body that may have been pushed off the mesh would step back onto it. */
 static bool find_footing(const lam_mesh *mesh, lam_vec2 point, mesh_place *place) {
-    return lami_mesh_place(mesh, point, PUSHED_RADII * (double)mesh->def.radius, NOTHING, place) &&
-           (squared_between(point, place->point) == 0 ||
-            !lami_mesh_wall_between(mesh, point, place->point));
+    return lami_mesh_place_in_sight(mesh, point, PUSHED_RADII * (double)mesh->def.radius, place);
 }
 
 static lam_leg leg(const void *user, const lam_traveller *who, lam_vec2 from, lam_waypoint to) {
     const lam_mesh *mesh = ((const mesh_finder *)user)->search.mesh;
     mesh_place start;
     mesh_place end;
-    return to.link.id == 0 && mesh_admits(mesh, who) && find_footing(mesh, from, &start) &&
-                   find_footing(mesh, to.position, &end) && lami_mesh_sees(mesh, start.at, end.at)
+    if (to.link.id != 0 || !mesh_admits(mesh, who) || !find_footing(mesh, from, &start) ||
+        !find_footing(mesh, to.position, &end)) {
+        return LAM_LEG_BLOCKED;
+    }
+    const double radius = (double)mesh->def.radius;
+    const double leeway = fmin(radius - (double)who->radius, MOST_LEEWAY * radius);
+    return lami_mesh_sees(mesh, start.at, end.at) ||
+                   (leeway > LATTICE_ROUNDING * mesh->unit &&
+                    lami_mesh_stays_near(mesh, from, to.position, leeway))
                ? LAM_LEG_BEST
                : LAM_LEG_BLOCKED;
 }

@@ -1,6 +1,7 @@
 lamina_sources += files(
   'boxes.c',
   'finder.c',
+  'leeway.c',
   'links.c',
   'mesh.c',
   'patches.c',

@@ -93,11 +93,18 @@ uint32_t lami_mesh_next_holder(const lam_mesh *mesh, spot at, uint32_t *cursor);
 bool lami_mesh_place(const lam_mesh *mesh, lam_vec2 point, double range, uint32_t island,
                      mesh_place *place);
 
+/* The same on any island, of the places that no wall hides from the point. */
+bool lami_mesh_place_in_sight(const lam_mesh *mesh, lam_vec2 point, double range,
+                              mesh_place *place);
+
 /* A point well inside a patch. */
 lam_vec2 lami_mesh_middle(const lam_mesh *mesh, uint32_t patch);
 
 bool lami_mesh_joins(const lam_mesh *mesh, spot first, spot second);
 bool lami_mesh_sees(const lam_mesh *mesh, spot from, spot to);
+
+/* Whether all of a line is within some distance of the mesh. */
+bool lami_mesh_stays_near(const lam_mesh *mesh, lam_vec2 from, lam_vec2 to, double leeway);
 
 /* Whether a wall's open side is struck on the way. */
 bool lami_mesh_wall_between(const lam_mesh *mesh, lam_vec2 from, lam_vec2 to);

@@ -40,6 +40,10 @@ static bool place_exactly(const lam_mesh *mesh, lam_vec2 point, uint32_t island,
     return false;
 }
 
+static lam_vec2 point_at(const lam_mesh *mesh, position at) {
+    return lam_vec2_make((float)(at.x * mesh->unit), (float)(at.y * mesh->unit));
+}
+
 typedef struct rim_search {
     const lam_mesh *mesh;
     position point;
@@ -47,6 +51,7 @@ typedef struct rim_search {
     double squared; /* the distance to beat */
     position nearest;
     uint32_t side;
+    bool in_sight; /* a place behind a wall does not count */
 } rim_search;
 
 static double gap(double value, double least, double most) {
@@ -67,10 +72,13 @@ static void try_side(rim_search *search, uint32_t number) {
     share = share < 0 ? 0 : share > 1 ? 1 : share;
     const position miss = {offset.x - along.x * share, offset.y - along.y * share};
     const double squared = miss.x * miss.x + miss.y * miss.y;
-    if (squared < search->squared) {
+    const position nearest = {side->from.x + along.x * share, side->from.y + along.y * share};
+    const lam_mesh *mesh = search->mesh;
+    if (squared < search->squared &&
+        !(search->in_sight &&
+          lami_mesh_wall_between(mesh, point_at(mesh, search->point), point_at(mesh, nearest)))) {
         search->squared = squared;
-        search->nearest =
-            (position){side->from.x + along.x * share, side->from.y + along.y * share};
+        search->nearest = nearest;
         search->side = number;
     }
 }
@@ -107,10 +115,6 @@ static position middle_of(const lam_mesh *mesh, const mesh_patch *patch) {
     return (position){sum.x / patch->count, sum.y / patch->count};
 }
 
-static lam_vec2 point_at(const lam_mesh *mesh, position at) {
-    return lam_vec2_make((float)(at.x * mesh->unit), (float)(at.y * mesh->unit));
-}
-
 lam_vec2 lami_mesh_middle(const lam_mesh *mesh, uint32_t patch) {
     return point_at(mesh, middle_of(mesh, &mesh->patches[patch]));
 }
@@ -145,8 +149,8 @@ static mesh_place settle(const lam_mesh *mesh, const mesh_side *side, position a
     return (mesh_place){lattice_point(mesh->unit, end), end, side->patch};
 }
 
-bool lami_mesh_place(const lam_mesh *mesh, lam_vec2 point, double range, uint32_t island,
-                     mesh_place *place) {
+static bool find_place(const lam_mesh *mesh, lam_vec2 point, double range, uint32_t island,
+                       bool in_sight, mesh_place *place) {
     if (!lam_vec2_is_finite(point) || !(range >= 0)) {
         return false;
     }
@@ -158,13 +162,24 @@ bool lami_mesh_place(const lam_mesh *mesh, lam_vec2 point, double range, uint32_
                          {(double)point.x / mesh->unit, (double)point.y / mesh->unit},
                          island,
                          reach * reach,
-                         .side = NOTHING};
+                         .side = NOTHING,
+                         .in_sight = in_sight};
     search_node(&search, 0);
     if (search.side == NOTHING) {
         return false;
     }
     *place = settle(mesh, &mesh->sides[search.side], search.nearest);
     return true;
+}
+
+bool lami_mesh_place(const lam_mesh *mesh, lam_vec2 point, double range, uint32_t island,
+                     mesh_place *place) {
+    return find_place(mesh, point, range, island, false, place);
+}
+
+bool lami_mesh_place_in_sight(const lam_mesh *mesh, lam_vec2 point, double range,
+                              mesh_place *place) {
+    return find_place(mesh, point, range, NOTHING, true, place);
 }
 
 bool lami_mesh_joins(const lam_mesh *mesh, spot first, spot second) {

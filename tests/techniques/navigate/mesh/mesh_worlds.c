@@ -11,6 +11,7 @@
 enum {
     ACROSS = 11, /* cells */
     QUERIES = 16,
+    SAMPLES = 256, /* along a line */
 };
 
 static sight_graph graph;
@@ -180,6 +181,42 @@ static void a_meshs_walls_are_the_terrains_own(void) {
         lam_mesh_destroy(mesh);
         lam_terrain_destroy(terrain);
     }
+}
+
+/* By close samples, each of which is within half a sample's gap of any point between. */
+static void a_narrower_travellers_leg_may_stray_from_the_mesh_by_the_difference(void) {
+    uint32_t strays = 0;
+    for (uint32_t seed = 0; seed < WORLDS; seed++) {
+        const layout *plan = &layouts[1 + seed % 3];
+        lam_random dice = lam_random_make(seed, 4);
+        lam_terrain *terrain = make_terrain(plan, &dice);
+        lam_mesh *mesh = lam_mesh_from_terrain(terrain, plan->radius, NULL);
+        lam_pathfinder *finder = lam_mesh_pathfinder(mesh, NULL);
+        for (uint32_t i = 0; i < QUERIES; i++) {
+            const lam_traveller who = {lam_random_range(&dice, 0.3f, 0.9f) * plan->radius};
+            const float leeway = lam_min(plan->radius - who.radius, plan->radius / 2);
+            lam_vec2 from;
+            lam_vec2 to;
+            REQUIRE(lam_mesh_nearest(mesh, pick(plan, &dice, false), INFINITY, &from) &&
+                    lam_mesh_nearest(mesh, pick(plan, &dice, false), INFINITY, &to));
+            const lam_vec2 step = lam_vec2_scale(lam_vec2_subtract(to, from), 1.0f / SAMPLES);
+            float furthest = 0;
+            for (uint32_t j = 0; j < SAMPLES; j++) {
+                const lam_vec2 point = lam_vec2_advance(from, step, (float)j);
+                lam_vec2 nearest;
+                lam_mesh_nearest(mesh, point, INFINITY, &nearest);
+                furthest = lam_max(furthest, lam_vec2_length(lam_vec2_subtract(nearest, point)));
+            }
+            const lam_leg leg = lam_pathfinder_leg(finder, &who, from, (lam_waypoint){to});
+            CHECK(leg == LAM_LEG_BEST ? furthest < 1.001f * leeway
+                                      : furthest > leeway - lam_vec2_length(step));
+            strays += leg == LAM_LEG_BEST && !lam_mesh_is_clear(mesh, from, to);
+        }
+        lam_pathfinder_destroy(finder);
+        lam_mesh_destroy(mesh);
+        lam_terrain_destroy(terrain);
+    }
+    CHECK(strays > WORLDS / 2);
 }
 
 /* ---- A game's own triangles ---- */
@@ -394,6 +431,7 @@ int main(void) {
     const test_case cases[] = {
         TEST(paths_on_edited_terrains_equal_a_visibility_graphs),
         TEST(a_meshs_walls_are_the_terrains_own),
+        TEST(a_narrower_travellers_leg_may_stray_from_the_mesh_by_the_difference),
         TEST(paths_among_pinches_and_slivers_equal_a_visibility_graphs),
         TEST(nearest_places_and_partial_paths_equal_brute_forces),
         TEST(a_sliced_and_restored_search_equals_a_whole_one),

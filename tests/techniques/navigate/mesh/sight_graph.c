@@ -199,13 +199,14 @@ lam_path sight_graph_compare(sight_graph *graph, const lam_mesh *mesh, lam_pathf
         CHECK(!lam_mesh_is_clear(mesh, from, to));
         return path;
     }
+    const lam_traveller widest = {lam_mesh_definition(mesh)->radius};
     CHECK_NEAR(path.length, expected, tolerance);
     CHECK_NEAR(path.cost, path.length, 0);
     CHECK(same(sight_point_of(path.points[0].position), sight_point_of(from)));
     CHECK(same(sight_point_of(path.points[path.count - 1].position), sight_point_of(to)));
     CHECK_INT(lam_mesh_is_clear(mesh, from, to), path.count <= 2);
     for (uint32_t i = 1; i < path.count; i++) {
-        CHECK_INT(lam_pathfinder_leg(finder, NULL, path.points[i - 1].position, path.points[i]),
+        CHECK_INT(lam_pathfinder_leg(finder, &widest, path.points[i - 1].position, path.points[i]),
                   LAM_LEG_BEST);
     }
     return path;
