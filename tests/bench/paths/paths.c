@@ -1,4 +1,9 @@
-/* What a path on a grid costs, against libtcod's A*. */
+/* What a path on a grid costs, against libtcod's A*.
+ *
+ * A round visits every map, so that the processor cannot learn one map's queries by heart. At each
+ * visit Lamina starts from the tiles, with a new terrain and a new finder, and answers all of the
+ * queries. The peer, being slow, then answers a share of them, so both meet the same disturbances.
+ */
 #include "paths.h"
 
 #include <stdio.h>
@@ -12,11 +17,20 @@ enum {
 
 #define SAME_LENGTH 0.01
 
+/* What is timed. Each is kept as seconds for all of a map's queries. */
+enum {
+    QUERY,
+    LOAD,
+    EDIT,
+    SMOOTH,
+    A_STAR,
+    PEER,
+    TIMES
+};
+
 typedef struct map_result {
-    lam_pathfinder *finder;
-    double lengths[BENCH_QUERIES];
-    double rounds[ROUNDS];
-    double plain, smooth, a_star, peer; /* seconds for all of the queries */
+    double seconds[TIMES];
+    double lengths[BENCH_QUERIES], peer_lengths[BENCH_QUERIES];
     uint32_t peer_longer;
 } map_result;
 
@@ -24,9 +38,8 @@ double bench_seconds(void) {
     return (double)clock() / CLOCKS_PER_SEC;
 }
 
-static int compare(const void *first, const void *second) {
-    const double one = *(const double *)first, other = *(const double *)second;
-    return (one > other) - (one < other);
+static double since(double began) {
+    return fmax(bench_seconds() - began, 1.0 / CLOCKS_PER_SEC);
 }
 
 static double answer(const bench_map *map, lam_pathfinder *finder, bool smooth, double *lengths) {
@@ -39,28 +52,39 @@ static double answer(const bench_map *map, lam_pathfinder *finder, bool smooth, 
         const lam_path path = lam_pathfinder_find(finder, &query, NULL);
         lengths[i] = path.status == LAM_PATH_FOUND ? (double)path.length : BENCH_NO_PATH;
     }
-    return fmax(bench_seconds() - began, 1.0 / CLOCKS_PER_SEC);
+    return since(began);
 }
 
-/* A round visits every map, so that the processor cannot learn one map's queries by heart. */
-static bool time_rounds(const bench_maps *maps, map_result *results, lam_error *error) {
-    for (uint32_t i = 0; i < maps->count; i++) {
-        results[i].finder = lam_terrain_pathfinder(maps->items[i].terrain, NULL, error);
-        if (!results[i].finder) {
-            return false;
-        }
+static bool visit(const bench_map *map, uint32_t round, map_result *result, lam_error *error) {
+    const lam_cells *cells = lam_terrain_cells(map->terrain);
+    const double began = bench_seconds();
+    lam_terrain *terrain =
+        lam_terrain_create(&(lam_terrain_def){cells->columns, cells->rows}, error);
+    lam_pathfinder *finder = NULL;
+    if (terrain && lam_terrain_fill_tiles(terrain, map->tiles, (size_t)cells->columns, NULL, 0,
+                                          error) == LAM_OK) {
+        finder = lam_terrain_pathfinder(terrain, NULL, error);
     }
-    for (uint32_t round = 0; round < ROUNDS; round++) {
-        for (uint32_t i = 0; i < maps->count; i++) {
-            results[i].rounds[round] =
-                answer(&maps->items[i], results[i].finder, false, results[i].lengths);
-        }
+    const bool loaded = finder != NULL;
+    if (loaded) {
+        result->seconds[LOAD] += since(began) / ROUNDS;
+        result->seconds[QUERY] += answer(map, finder, false, result->lengths) / ROUNDS;
+        result->seconds[PEER] += bench_libtcod(map, round, ROUNDS, result->peer_lengths);
     }
-    for (uint32_t i = 0; i < maps->count; i++) {
-        qsort(results[i].rounds, ROUNDS, sizeof(double), compare);
-        results[i].plain = results[i].rounds[ROUNDS / 2];
+    lam_pathfinder_destroy(finder);
+    lam_terrain_destroy(terrain);
+    return loaded;
+}
+
+/* Blocks each query's start, and opens it again. */
+static double time_edits(const bench_map *map) {
+    const double began = bench_seconds();
+    for (uint32_t i = 0; i < map->count; i++) {
+        const float cost = lam_terrain_cost(map->terrain, map->queries[i].start);
+        lam_terrain_set(map->terrain, map->queries[i].start, -cost, NULL);
+        lam_terrain_set(map->terrain, map->queries[i].start, cost, NULL);
     }
-    return true;
+    return since(began) / 2;
 }
 
 static bool disagree(const bench_map *map, uint32_t query, double ours, const char *who,
@@ -72,86 +96,96 @@ static bool disagree(const bench_map *map, uint32_t query, double ours, const ch
     return false;
 }
 
-/* A* must find the same lengths as jump points do, and both those that a file states. */
-static bool time_other_ways(const bench_map *map, map_result *result, lam_error *error) {
-    double lengths[BENCH_QUERIES];
-    result->smooth = answer(map, result->finder, true, lengths);
-    lam_pathfinder *finder = lam_terrain_pathfinder(
+static bool time_other_ways(const bench_map *map, map_result *result, double *a_star_lengths,
+                            lam_error *error) {
+    lam_pathfinder *jumps = lam_terrain_pathfinder(map->terrain, NULL, error);
+    lam_pathfinder *a_star = lam_terrain_pathfinder(
         map->terrain, &(lam_terrain_search_def){.method = LAM_TERRAIN_A_STAR}, error);
-    if (!finder) {
-        return false;
+    const bool made = jumps && a_star;
+    if (made) {
+        double smooth_lengths[BENCH_QUERIES];
+        result->seconds[EDIT] = time_edits(map);
+        result->seconds[SMOOTH] = answer(map, jumps, true, smooth_lengths);
+        result->seconds[A_STAR] = answer(map, a_star, false, a_star_lengths);
     }
-    result->a_star = answer(map, finder, false, lengths);
-    lam_pathfinder_destroy(finder);
+    lam_pathfinder_destroy(jumps);
+    lam_pathfinder_destroy(a_star);
+    return made;
+}
+
+/* Every length must be A*'s, and the one that a file states. The peer may miss the shortest path,
+ * which is counted, but it must not beat it. */
+static bool verify(const bench_map *map, map_result *result, const double *a_star_lengths,
+                   lam_error *error) {
     for (uint32_t i = 0; i < map->count; i++) {
         const double ours = result->lengths[i], stated = map->queries[i].length;
-        if (fabs(ours - lengths[i]) > SAME_LENGTH) {
-            return disagree(map, i, ours, "its A*", lengths[i], error);
+        const double peer = result->seconds[PEER] > 0 ? result->peer_lengths[i] : ours;
+        if (fabs(ours - a_star_lengths[i]) > SAME_LENGTH) {
+            return disagree(map, i, ours, "its A*", a_star_lengths[i], error);
         }
         if (ours >= 0 && stated > 0 && fabs(ours - stated) > SAME_LENGTH) {
             return disagree(map, i, ours, "the file", stated, error);
         }
-    }
-    return true;
-}
-
-/* The peer may miss the shortest path, which is counted. It must not beat it. */
-static bool time_peer(const bench_map *map, map_result *result, lam_error *error) {
-    double lengths[BENCH_QUERIES];
-    result->peer = bench_libtcod(map, lengths);
-    for (uint32_t i = 0; i < map->count && result->peer > 0; i++) {
-        const double ours = result->lengths[i];
-        if ((ours < 0) != (lengths[i] < 0) || lengths[i] < ours - SAME_LENGTH) {
-            return disagree(map, i, ours, "libtcod", lengths[i], error);
+        if ((ours < 0) != (peer < 0) || peer < ours - SAME_LENGTH) {
+            return disagree(map, i, ours, "libtcod", peer, error);
         }
-        result->peer_longer += lengths[i] > ours + SAME_LENGTH;
+        result->peer_longer += peer > ours + SAME_LENGTH;
     }
     return true;
 }
 
 static void print_row(const bench_map *map, const map_result *result) {
-    const double each = 1e6 / map->count;
-    printf("%-20s %9.1f %9.1f %9.1f", map->name, result->plain * each, result->smooth * each,
-           result->a_star * each);
-    if (result->peer > 0) {
-        printf(" %10.1f %8.1f %7u", result->peer * each, result->peer / result->plain,
+    const double *seconds = result->seconds, each = 1e6 / map->count;
+    printf("%-18s %8.0f %6.1f %8.1f %8.1f %8.0f", map->name, seconds[LOAD] * 1e6,
+           seconds[EDIT] * each, seconds[QUERY] * each, seconds[SMOOTH] * each,
+           seconds[A_STAR] * each);
+    if (seconds[PEER] > 0) {
+        printf(" %8.0f %8.1f %6u", seconds[PEER] * each, seconds[PEER] / seconds[QUERY],
                (unsigned)result->peer_longer);
     }
     printf("\n");
     fflush(stdout);
 }
 
+/* The means are geometric. */
 static void print_means(const bench_maps *maps, const map_result *results) {
-    double plain = 0, smooth = 0, a_star = 0, peer = 0;
-    bool has_peer = true;
+    double means[TIMES] = {1, 1, 1, 1, 1, 1}, with_load = 1;
     for (uint32_t i = 0; i < maps->count; i++) {
-        const double each = 1e6 / maps->items[i].count;
-        has_peer = has_peer && results[i].peer > 0;
-        plain += log(results[i].plain * each) / maps->count;
-        smooth += log(results[i].smooth * each) / maps->count;
-        a_star += log(results[i].a_star * each) / maps->count;
-        peer += has_peer ? log(results[i].peer * each) / maps->count : 0;
+        const double *seconds = results[i].seconds, each = 1e6 / maps->items[i].count;
+        for (uint32_t kind = 0; kind < TIMES; kind++) {
+            means[kind] *= pow(seconds[kind] * (kind == LOAD ? 1e6 : each), 1.0 / maps->count);
+        }
+        with_load *= pow((seconds[QUERY] + seconds[LOAD]) * each, 1.0 / maps->count);
     }
-    printf("\n%s{\"maps\": %u, \"query_us\": %.6g, \"smooth_query_us\": %.6g, \"a_star_us\": %.6g",
-           has_peer ? "" : "libtcod is not here, so Lamina is timed alone.\n",
-           (unsigned)maps->count, exp(plain), exp(smooth), exp(a_star));
-    if (has_peer) {
-        printf(", \"libtcod_us\": %.6g, \"speedup_vs_libtcod\": %.6g", exp(peer),
-               exp(peer - plain));
+    printf("\n%s{\"maps\": %u, \"load_us\": %.4g, \"edit_us\": %.4g, \"query_us\": %.4g, "
+           "\"smooth_query_us\": %.4g, \"a_star_us\": %.4g",
+           means[PEER] > 0 ? "" : "libtcod is not here, so Lamina is timed alone.\n",
+           (unsigned)maps->count, means[LOAD], means[EDIT], means[QUERY], means[SMOOTH],
+           means[A_STAR]);
+    if (means[PEER] > 0) {
+        printf(", \"libtcod_us\": %.4g, \"speedup_with_load\": %.4g, \"speedup_vs_libtcod\": %.4g",
+               means[PEER], means[PEER] / with_load, means[PEER] / means[QUERY]);
     }
     printf("}\n");
 }
 
 static bool measure(const bench_maps *maps, map_result *results, lam_error *error) {
-    if (!time_rounds(maps, results, error)) {
-        return false;
+    for (uint32_t round = 0; round < ROUNDS; round++) {
+        for (uint32_t i = 0; i < maps->count; i++) {
+            if (!visit(&maps->items[i], round, &results[i], error)) {
+                return false;
+            }
+        }
     }
-    printf("Microseconds a query. `longer` counts libtcod's paths that are not the shortest.\n\n");
-    printf("%-20s %9s %9s %9s %10s %8s %7s\n", "map", "Lamina", "smoothed", "its A*", "libtcod",
-           "speedup", "longer");
+    printf("Microseconds to load a map, to change a cell, and for a query.\n"
+           "`longer` counts libtcod's paths that are not the shortest.\n\n");
+    printf("%-18s %8s %6s %8s %8s %8s %8s %8s %6s\n", "map", "load", "edit", "Lamina", "smoothed",
+           "its A*", "libtcod", "speedup", "longer");
     for (uint32_t i = 0; i < maps->count; i++) {
         const bench_map *map = &maps->items[i];
-        if (!time_other_ways(map, &results[i], error) || !time_peer(map, &results[i], error)) {
+        double a_star_lengths[BENCH_QUERIES];
+        if (!time_other_ways(map, &results[i], a_star_lengths, error) ||
+            !verify(map, &results[i], a_star_lengths, error)) {
             return false;
         }
         print_row(map, &results[i]);
@@ -178,7 +212,7 @@ int main(int count, char **arguments) {
         fprintf(stderr, "bench paths: %s\n", error.message);
     }
     for (uint32_t i = 0; i < maps.count; i++) {
-        lam_pathfinder_destroy(results[i].finder);
+        free(maps.items[i].tiles);
         lam_terrain_destroy(maps.items[i].terrain);
     }
     return done ? 0 : 1;

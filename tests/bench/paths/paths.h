@@ -15,6 +15,7 @@ enum {
 typedef struct bench_map {
     char name[64];
     lam_terrain *terrain;
+    uint32_t *tiles; /* the same cells, row by row: 1 is blocked */
     lam_scenario_query queries[BENCH_QUERIES];
     uint32_t count;
 } bench_map;
@@ -24,14 +25,15 @@ typedef struct bench_maps {
     uint32_t count;
 } bench_maps;
 
-/* Whether or not they fail, the terrains are the caller's. */
+/* Whether or not they fail, the terrains and tiles are the caller's. */
 bool bench_make_maps(bench_maps *maps, lam_error *error);
 bool bench_read_maps(bench_maps *maps, const char *folder, lam_error *error);
 
 /* Of this process's processor time. */
 double bench_seconds(void);
 
-/* Has libtcod answer a map's queries. Returns the seconds that it took, or 0 if it is not here. */
-double bench_libtcod(const bench_map *map, double *lengths);
+/* Has libtcod answer every `stride`th query from `first`. Returns the seconds that it took, or 0 if
+ * it is not here. */
+double bench_libtcod(const bench_map *map, uint32_t first, uint32_t stride, double *lengths);
 
 #endif

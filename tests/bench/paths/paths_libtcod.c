@@ -1,5 +1,5 @@
-/* The peer: libtcod's A*. It has one path object for all of a map's queries, a callback that reads
- * a plain array, and no query with a blocked end. Reading its path back is not timed. */
+/* The peer: libtcod's A*. It has one path object for many queries, a callback that reads a plain
+ * array, and no query with a blocked end. Neither setting it up nor reading its path is timed. */
 #include "paths.h"
 
 #ifdef BENCH_HAS_LIBTCOD
@@ -36,9 +36,10 @@ static double length_of(TCOD_path_t path, lam_cell at) {
     return length;
 }
 
-static double answer(const bench_map *map, TCOD_path_t path, double *lengths) {
+static double answer(const bench_map *map, TCOD_path_t path, uint32_t first, uint32_t stride,
+                     double *lengths) {
     double seconds = 0;
-    for (uint32_t i = 0; i < map->count; i++) {
+    for (uint32_t i = first; i < map->count; i += stride) {
         const lam_cell start = map->queries[i].start, goal = map->queries[i].goal;
         bool found =
             lam_terrain_cost(map->terrain, start) > 0 && lam_terrain_cost(map->terrain, goal) > 0;
@@ -50,7 +51,7 @@ static double answer(const bench_map *map, TCOD_path_t path, double *lengths) {
     return seconds;
 }
 
-double bench_libtcod(const bench_map *map, double *lengths) {
+double bench_libtcod(const bench_map *map, uint32_t first, uint32_t stride, double *lengths) {
     const lam_cells *frame = lam_terrain_cells(map->terrain);
     const int area = frame->columns * frame->rows;
     open_cells *cells = malloc(sizeof *cells + (size_t)area * sizeof(bool));
@@ -59,14 +60,13 @@ double bench_libtcod(const bench_map *map, double *lengths) {
     }
     cells->columns = frame->columns;
     for (int i = 0; i < area; i++) {
-        const lam_cell cell = {i % frame->columns, i / frame->columns};
-        cells->open[i] = lam_terrain_cost(map->terrain, cell) > 0;
+        cells->open[i] = map->tiles[i] == 0;
     }
     TCOD_path_t path = TCOD_path_new_using_function(frame->columns, frame->rows, move_cost, cells,
                                                     (float)DIAGONAL);
     double seconds = 0;
     if (path) {
-        seconds = answer(map, path, lengths);
+        seconds = answer(map, path, first, stride, lengths);
         TCOD_path_delete(path);
     }
     free(cells);
@@ -75,8 +75,8 @@ double bench_libtcod(const bench_map *map, double *lengths) {
 
 #else
 
-double bench_libtcod(const bench_map *map, double *lengths) {
-    for (uint32_t i = 0; i < map->count; i++) {
+double bench_libtcod(const bench_map *map, uint32_t first, uint32_t stride, double *lengths) {
+    for (uint32_t i = first; i < map->count; i += stride) {
         lengths[i] = BENCH_NO_PATH;
     }
     return 0;

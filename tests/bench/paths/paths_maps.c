@@ -16,6 +16,21 @@ enum {
     PATH_LENGTH = 4096,
 };
 
+static bool copy_tiles(bench_map *map, lam_error *error) {
+    const lam_cells *cells = lam_terrain_cells(map->terrain);
+    const int32_t area = cells->columns * cells->rows;
+    map->tiles = calloc((size_t)area, sizeof *map->tiles);
+    if (!map->tiles) {
+        lam_error_set(error, LAM_NO_MEMORY, "out of memory for %s", map->name);
+        return false;
+    }
+    for (int32_t i = 0; i < area; i++) {
+        const lam_cell cell = {i % cells->columns, i / cells->columns};
+        map->tiles[i] = lam_terrain_cost(map->terrain, cell) == LAM_BLOCKED;
+    }
+    return true;
+}
+
 /* ---- Made ---- */
 
 typedef struct canvas {
@@ -125,7 +140,7 @@ static bool take_canvas(bench_map *map, canvas *drawn, lam_error *error) {
             map->queries[map->count++] = (lam_scenario_query){start, goal, BENCH_NO_PATH};
         }
     }
-    return true;
+    return copy_tiles(map, error);
 }
 
 bool bench_make_maps(bench_maps *maps, lam_error *error) {
@@ -198,7 +213,7 @@ static bool read_map(bench_map *map, const char *folder, const char *name, lam_e
     text = map->terrain ? read_text(path, error) : NULL;
     const bool read = text && read_queries(map, &(lam_file){path, text}, error);
     free(text);
-    return read;
+    return read && copy_tiles(map, error);
 }
 
 static int is_map(const struct dirent *entry) {

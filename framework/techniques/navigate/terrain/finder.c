@@ -110,6 +110,7 @@ static lam_path_status run(void *user, lam_pathfinder *finder, lam_search_slice 
     const uint32_t goal = *search_slot(search, search->goal);
     const bool arrived = goal != 0 && search->nodes[goal].closed;
     if (!lami_search_trace(search, arrived ? goal : most_promising(search), finder, slice)) {
+        lack_memory(search, slice->error);
         return LAM_PATH_FAILED;
     }
     return arrived && !search->falls_short ? LAM_PATH_FOUND : LAM_PATH_PARTIAL;
@@ -286,6 +287,7 @@ static void destroy(void *user) {
     lam_release(allocator, search->nodes, search->node_capacity, sizeof(search_node));
     lam_release(allocator, search->queue, search->queue_capacity, sizeof(uint64_t));
     lami_jump_release(search);
+    lami_smooth_release(&search->smoothing, allocator);
     lam_release(allocator, search, 1, sizeof *search);
 }
 

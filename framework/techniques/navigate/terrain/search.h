@@ -65,6 +65,13 @@ typedef struct jump_state {
     uint32_t owed, paid; /* steps of work that has been done */
 } jump_state;
 
+/* What smoothing keeps from one path to the next. */
+typedef struct smooth_scratch {
+    struct path_stop *stops;
+    struct spot *pegs;
+    uint32_t stop_capacity, peg_capacity;
+} smooth_scratch;
+
 typedef struct terrain_search {
     lam_terrain *terrain;
     lam_terrain_search_def def;
@@ -83,6 +90,7 @@ typedef struct terrain_search {
     uint64_t *queue; /* A*: a heap of keys */
     uint32_t queue_count, queue_capacity;
     jump_state jump;
+    smooth_scratch smoothing;
 } terrain_search;
 
 static inline uint32_t *search_slot(const terrain_search *search, lam_cell cell) {
@@ -158,13 +166,16 @@ double lami_tariff_leg(const tariff *rates, lam_vec2 from, lam_vec2 to, float *d
 /* The cell in which an end of a query counts as lying. */
 bool lami_search_place(const terrain_search *search, lam_vec2 point, float snap, lam_cell *cell);
 
-/* Gives the finder the path to a node, and sets the slice's cost. False if that fails. */
-bool lami_search_trace(const terrain_search *search, uint32_t last, lam_pathfinder *finder,
+/* Gives the finder the path to a node, and sets the slice's cost. False if memory ran out. */
+bool lami_search_trace(terrain_search *search, uint32_t last, lam_pathfinder *finder,
                        lam_search_slice *slice);
 
 /* ---- smooth.c ---- */
 
 /* Straightens the finder's `count` points, which are joined by clear legs, and sets `cost`. */
-bool lami_path_smooth(const tariff *rates, lam_pathfinder *finder, uint32_t count, double *cost);
+bool lami_path_smooth(const tariff *rates, smooth_scratch *scratch, lam_pathfinder *finder,
+                      uint32_t count, double *cost);
+
+void lami_smooth_release(smooth_scratch *scratch, const lam_allocator *allocator);
 
 #endif

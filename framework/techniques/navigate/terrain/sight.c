@@ -19,14 +19,6 @@ typedef struct span {
     double least, most;
 } span;
 
-static double smaller(double first, double second) {
-    return first < second ? first : second;
-}
-
-static double larger(double first, double second) {
-    return first > second ? first : second;
-}
-
 /* ---- One blocked cell ---- */
 
 /* Narrows the share of the way that lies within a span. */

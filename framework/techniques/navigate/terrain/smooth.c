@@ -1,51 +1,270 @@
-/* Pulls a path taut. Each change replaces some legs with others that are clear and no dearer, so the
- * same few moves serve for any radius, costs and danger. */
-#include "search.h"
+/* Pulls a path taut.
+ *
+ * Each change replaces the two legs at one point with others that are open and no dearer, so the
+ * path is sound at every moment, whatever the radius, costs and danger. The points on either side
+ * are then looked at again, until none will move. */
+#include "smooth.h"
+
+#include <float.h>
 
 /* A leg may seem dearer than those that it replaces by this share, through rounding alone. */
-#define COST_ROUNDING 1e-6
+#define COST_ROUNDING 1e-7
 
-typedef struct smoother {
-    const tariff *rates;
-    lam_pathfinder *finder;
-    lam_waypoint *points;
-    uint32_t count;
-} smoother;
+/* On weighted ground, in cells of the cheapest kind: what is worth moving a point for, and what is
+ * worth another point. */
+#define WORTH_A_MOVE 0.01
+#define WORTH_A_POINT 0.1
 
-static double leg_cost(const smoother *path, lam_vec2 from, lam_vec2 to) {
-    return lami_tariff_leg(path->rates, from, to, NULL);
+/* Its shortest move, in cells. No multiple of it leads from a centre to a boundary between costs.
+ */
+#define LEAST_NUDGE 0.11
+
+enum {
+    CHANGES_FOR_A_POINT = 64, /* far more than are ever needed; it bounds the time */
+    NUDGE_SIZES = 4,
+    NUDGE_GROWTH = 3,
+};
+
+typedef struct path_stop {
+    lam_vec2 position;
+    bool settled; /* it would not move, and its neighbours have not moved since */
+    double cost;  /* of the leg to it */
+} path_stop;
+
+static path_stop *last_done(const smoother *path) {
+    return &path->scratch->stops[path->done - 1];
 }
 
-static bool is_clear(const smoother *path, lam_vec2 from, lam_vec2 to) {
-    return lam_terrain_is_clear(path->rates->terrain, from, to, path->rates->radius);
+/* The first is the point being worked on. */
+static path_stop *stops_ahead(const smoother *path) {
+    return &path->scratch->stops[path->scratch->stop_capacity - path->ahead];
 }
 
-/* Drops each point that the one before it can do without. */
-static void drop_points(smoother *path) {
-    lam_waypoint *points = path->points;
-    uint32_t kept = 1;
-    for (uint32_t i = 1; i < path->count; i++) {
-        const lam_vec2 next = points[i].position;
-        while (kept > 1) {
-            const lam_vec2 from = points[kept - 2].position, by = points[kept - 1].position;
-            if (!is_clear(path, from, next) ||
-                leg_cost(path, from, next) >
-                    (leg_cost(path, from, by) + leg_cost(path, by, next)) * (1 + COST_ROUNDING)) {
-                break;
-            }
-            kept--;
+static bool make_room(smoother *path, uint32_t more) {
+    smooth_scratch *scratch = path->scratch;
+    const uint32_t was = scratch->stop_capacity;
+    if (!smoother_reserve(path, &scratch->stops, &scratch->stop_capacity,
+                          (size_t)path->done + path->ahead + more, sizeof(path_stop))) {
+        return false;
+    }
+    if (scratch->stop_capacity != was) {
+        memmove(stops_ahead(path), &scratch->stops[was - path->ahead],
+                path->ahead * sizeof(path_stop));
+    }
+    return true;
+}
+
+static spot offset_to(const smoother *path, lam_vec2 from, lam_vec2 to) {
+    const lam_vec2 offset = lam_plane_offset(&path->rates->terrain->plane, from, to);
+    return (spot){(double)offset.x, (double)offset.y};
+}
+
+static lam_vec2 place_of(const smoother *path, const bend *turn, spot offset) {
+    const lam_plane *plane = &path->rates->terrain->plane;
+    const lam_vec2 place = {(float)((double)turn->at.x + offset.x),
+                            (float)((double)turn->at.y + offset.y)};
+    return plane->wrap.x > 0 || plane->wrap.y > 0 ? lam_plane_wrap(plane, place) : place;
+}
+
+static bool is_open(const smoother *path, lam_vec2 from, lam_vec2 to) {
+    return lami_leg_is_open(path->rates->terrain, from, to, path->rates->radius);
+}
+
+/* Puts a chain of points in the place of the current one, if its legs are open and it saves more
+ * than `saving`. */
+static bool try_chain(smoother *path, const bend *turn, const spot *chain, uint32_t count,
+                      double saving) {
+    if (!make_room(path, 2 * count + 1)) {
+        return false;
+    }
+    path_stop *fresh = last_done(path) + 1, *old = stops_ahead(path);
+    double left = old[0].cost + old[1].cost - saving;
+    for (uint32_t i = 0; i <= count && left > 0; i++) {
+        const lam_vec2 to = i < count ? place_of(path, turn, chain[i]) : old[1].position;
+        fresh[i] = (path_stop){to, false,
+                               lami_tariff_leg(path->rates, (fresh + i - 1)->position, to, NULL)};
+        left -= fresh[i].cost;
+    }
+    if (!(left > 0)) {
+        return false;
+    }
+    for (uint32_t i = 0; i <= count; i++) {
+        if (!is_open(path, (fresh + i - 1)->position, fresh[i].position)) {
+            return false;
         }
-        points[kept++].position = next;
     }
-    path->count = kept;
+    path->ahead = path->ahead + count - 1;
+    memcpy(stops_ahead(path), fresh, (count + 1) * sizeof *fresh);
+    return true;
 }
 
-bool lami_path_smooth(const tariff *rates, lam_pathfinder *finder, uint32_t count, double *cost) {
-    smoother path = {rates, finder, lam_pathfinder_points(finder, count), count};
-    drop_points(&path);
-    *cost = 0;
-    for (uint32_t i = 1; i < path.count; i++) {
-        *cost += leg_cost(&path, path.points[i - 1].position, path.points[i].position);
+static bool drop(smoother *path, const bend *turn) {
+    const path_stop *old = stops_ahead(path);
+    return try_chain(path, turn, NULL, 0, -COST_ROUNDING * (old[0].cost + old[1].cost) - DBL_MIN);
+}
+
+/* ---- Round walls ---- */
+
+/* Leaves in the list of pegs just those that a string would touch, in order. Returns how many. */
+static uint32_t wind_string(const smoother *path, const bend *turn) {
+    spot *pegs = path->scratch->pegs;
+    const double side = spot_cross(turn->before, turn->after) > 0 ? 1 : -1;
+    uint32_t count = 0, end = path->peg_count;
+    for (spot from = turn->before;; from = pegs[count++]) {
+        const spot rest = spot_between(from, turn->after);
+        const double least = turn->slack * spot_length(rest);
+        uint32_t kept = count;
+        for (uint32_t i = count; i < end; i++) {
+            const spot peg = pegs[i], way = spot_between(from, peg);
+            if (side * spot_cross(rest, way) <= least) {
+                continue;
+            }
+            pegs[kept++] = peg;
+            if (side * spot_cross(spot_between(from, pegs[count]), way) > 0) {
+                pegs[kept - 1] = pegs[count];
+                pegs[count] = peg;
+            }
+        }
+        end = kept;
+        if (end == count) {
+            return count;
+        }
     }
-    return lam_pathfinder_points(finder, path.count) != NULL;
+}
+
+static bool is_on_a_peg(const smoother *path, const bend *turn) {
+    for (uint32_t i = 0; i < path->peg_count; i++) {
+        const spot peg = path->scratch->pegs[i];
+        if (fabs(peg.x) <= turn->slack && fabs(peg.y) <= turn->slack) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool pull(smoother *path, const bend *turn) {
+    if (spot_cross(turn->before, turn->after) == 0) {
+        return false;
+    }
+    /* Most points that are looked at again are where they should be, which is quick to see. */
+    lami_find_pegs(path, turn, turn->slack);
+    if (is_on_a_peg(path, turn)) {
+        return false;
+    }
+    lami_find_pegs(path, turn, HUGE_VAL);
+    const uint32_t count = wind_string(path, turn);
+    const path_stop *old = stops_ahead(path);
+    return count > 0 && try_chain(path, turn, path->scratch->pegs, count,
+                                  COST_ROUNDING * (old[0].cost + old[1].cost));
+}
+
+/* ---- Over weighted ground, where the best place for a point is found by trial ---- */
+
+static bool nudge_by(smoother *path, const bend *turn, double distance, double cell_cost) {
+    const spot back = spot_scale(turn->before, smaller(distance / spot_length(turn->before), 0.5));
+    const spot on = spot_scale(turn->after, smaller(distance / spot_length(turn->after), 0.5));
+    const spot moves[] = {back, on, {distance, 0}, {-distance, 0}, {0, distance}, {0, -distance}};
+    for (uint32_t i = 0; i < LAM_COUNT(moves); i++) {
+        if (try_chain(path, turn, &moves[i], 1, WORTH_A_MOVE * cell_cost)) {
+            return true;
+        }
+    }
+    /* The first two together cut the corner. */
+    return try_chain(path, turn, moves, 2, WORTH_A_POINT * cell_cost);
+}
+
+static bool nudge(smoother *path, const bend *turn) {
+    const lam_terrain *terrain = path->rates->terrain;
+    const lam_vec2 size = terrain->ground.cells.cell_size;
+    const double cell = (double)lam_min(size.x, size.y);
+    double distance = LEAST_NUDGE * cell;
+    for (uint32_t i = 1; i < NUDGE_SIZES; i++) {
+        distance *= NUDGE_GROWTH;
+    }
+    for (uint32_t i = 0; i < NUDGE_SIZES; i++) {
+        if (nudge_by(path, turn, distance, cell * (double)terrain->range.least)) {
+            return true;
+        }
+        distance /= NUDGE_GROWTH;
+    }
+    return false;
+}
+
+/* ---- The whole path ---- */
+
+typedef bool path_change(smoother *path, const bend *turn);
+
+static bool drop_or_pull(smoother *path, const bend *turn) {
+    return drop(path, turn) || pull(path, turn);
+}
+
+static bool any_change(smoother *path, const bend *turn) {
+    return drop_or_pull(path, turn) ||
+           (spot_length(turn->before) > 0 && spot_length(turn->after) > 0 && nudge(path, turn));
+}
+
+static bool change_point(smoother *path, path_change *change) {
+    const path_stop *old = stops_ahead(path);
+    const lam_vec2 at = old->position;
+    const bend turn = {at, offset_to(path, at, last_done(path)->position),
+                       offset_to(path, at, old[1].position),
+                       lami_sight_slack(path->rates->terrain, at, path->rates->radius) / 2};
+    return change(path, &turn);
+}
+
+/* Leaves every stop ahead of the cut, as it finds them. */
+static void settle(smoother *path, path_change *change) {
+    while (path->ahead > 0) {
+        if (path->done == 0 || path->ahead == 1 || stops_ahead(path)->settled ||
+            path->changes_left == 0 || !change_point(path, change)) {
+            path->scratch->stops[path->done++] = *stops_ahead(path);
+            path->ahead--;
+            last_done(path)->settled = true;
+        } else {
+            path->changes_left--;
+            path->ahead++;
+            *stops_ahead(path) = *last_done(path);
+            stops_ahead(path)->settled = false;
+            path->done--;
+        }
+    }
+    for (; path->done > 0; path->done--) {
+        path->ahead++;
+        *stops_ahead(path) = *last_done(path);
+        stops_ahead(path)->settled = false;
+    }
+}
+
+bool lami_path_smooth(const tariff *rates, smooth_scratch *scratch, lam_pathfinder *finder,
+                      uint32_t count, double *cost) {
+    smoother path = {rates, scratch,
+                     .changes_left = count < UINT32_MAX / CHANGES_FOR_A_POINT
+                                         ? count * CHANGES_FOR_A_POINT
+                                         : UINT32_MAX};
+    lam_waypoint *points = lam_pathfinder_points(finder, count);
+    if (!make_room(&path, count)) {
+        return false;
+    }
+    path.ahead = count;
+    for (uint32_t i = 0; i < count; i++) {
+        const lam_vec2 to = points[i].position;
+        stops_ahead(&path)[i] = (path_stop){
+            to, false, i ? lami_tariff_leg(rates, points[i - 1].position, to, NULL) : 0};
+    }
+    settle(&path, drop_or_pull);
+    if (rates->danger || !terrain_is_uniform(rates->terrain)) {
+        settle(&path, any_change);
+    }
+    points = path.out_of_memory ? NULL : lam_pathfinder_points(finder, path.ahead);
+    *cost = 0;
+    for (uint32_t i = 0; points && i < path.ahead; i++) {
+        points[i] = (lam_waypoint){stops_ahead(&path)[i].position};
+        *cost += stops_ahead(&path)[i].cost;
+    }
+    return points != NULL;
+}
+
+void lami_smooth_release(smooth_scratch *scratch, const lam_allocator *allocator) {
+    lam_release(allocator, scratch->stops, scratch->stop_capacity, sizeof(path_stop));
+    lam_release(allocator, scratch->pegs, scratch->peg_capacity, sizeof(spot));
 }

@@ -69,6 +69,14 @@ static inline cell_box box_of_all(const lam_cells *cells) {
     return (cell_box){{0, 0}, {cells->columns - 1, cells->rows - 1}};
 }
 
+static inline double smaller(double first, double second) {
+    return first < second ? first : second;
+}
+
+static inline double larger(double first, double second) {
+    return first > second ? first : second;
+}
+
 /* The same cell, across any seam. */
 static inline lam_cell cell_wrapped(const lam_cells *cells, lam_cell cell) {
     return (lam_cell){cells->wrap_x ? frame_wrap(cell.column, cells->columns) : cell.column,

@@ -148,7 +148,7 @@ static void reverse(lam_waypoint *points, uint32_t count) {
     }
 }
 
-bool lami_search_trace(const terrain_search *search, uint32_t last, lam_pathfinder *finder,
+bool lami_search_trace(terrain_search *search, uint32_t last, lam_pathfinder *finder,
                        lam_search_slice *slice) {
     const lam_path_query *query = slice->query;
     const search_node *end = &search->nodes[last];
@@ -173,7 +173,8 @@ bool lami_search_trace(const terrain_search *search, uint32_t last, lam_pathfind
     lam_pathfinder_points(finder, trace.count);
     double cost =
         search->jumps ? (double)end->length * search->jump.unit * search->least_cost : end->cost;
-    if (query->smooth && !lami_path_smooth(&search->tariff, finder, trace.count, &cost)) {
+    if (query->smooth &&
+        !lami_path_smooth(&search->tariff, &search->smoothing, finder, trace.count, &cost)) {
         return false;
     }
     slice->cost = cost < (double)FLT_MAX ? (float)cost : FLT_MAX;
