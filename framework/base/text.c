@@ -196,7 +196,8 @@ uint32_t lam_text_columns(const char *text, size_t size) {
 
 size_t lam_text_space(const char *text) {
     static const char *const spaces[] = {
-        "\xC2\xA0", "\xE2\x80\x89", "\xE2\x80\x8B", "\xE2\x80\x8E", "\xE2\x80\xAF", "\xE3\x80\x80", "\xEF\xBB\xBF",
+        "\xC2\xA0",     "\xE2\x80\x89", "\xE2\x80\x8B", "\xE2\x80\x8E",
+        "\xE2\x80\xAF", "\xE3\x80\x80", "\xEF\xBB\xBF",
     };
     for (uint32_t i = 0; (unsigned char)*text >= 0xC2 && i < LAM_COUNT(spaces); i++) {
         if (strncmp(text, spaces[i], strlen(spaces[i])) == 0) {

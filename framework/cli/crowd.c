@@ -72,7 +72,7 @@ static bool populate(lam_world *world, const crowd_table *table) {
 
 /* Takes the terrain, which may be NULL, even when it fails. */
 static lam_world *create_world(const crowd_options *options, const crowd_table *table,
-                               lam_terrain *terrain, bool *has_failed) {
+                               lam_terrain *terrain, void *has_failed) {
     const lam_world_def def = {.layers = {{lam_motion_layer()}},
                                .tick_rate = 1 / CROWD_STEP_SECONDS,
                                .threads = options->threads,

@@ -19,7 +19,7 @@ static bool open_a_star(path_router *router, lam_error *error) {
 static bool open_mesh(path_router *router, lam_error *error) {
     const lam_passage *passage = lam_terrain_passage(router->terrain, router->radius, error);
     if (!passage ||
-        !lam_passage_nearest(passage, lam_vec2_make(0, 0), LAM_MAX_CELLS, &(lam_cell){0})) {
+        !lam_passage_nearest(passage, lam_vec2_make(0, 0), (float)LAM_MAX_CELLS, &(lam_cell){0})) {
         return passage != NULL;
     }
     router->mesh = lam_mesh_from_terrain(router->terrain, router->radius, error);

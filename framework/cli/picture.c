@@ -55,8 +55,8 @@ static void frame_trails(easel *view) {
     lam_vec2 least = picture->trail_count > 0 ? picture->trails[0].goal : lam_vec2_make(0, 0);
     lam_vec2 most = least;
     float radius = 0;
-    for (const cli_trail *trail = picture->trails; trail < picture->trails + picture->trail_count;
-         trail++) {
+    for (uint32_t index = 0; index < picture->trail_count; index++) {
+        const cli_trail *trail = &picture->trails[index];
         radius = lam_max(radius, trail->radius);
         for (uint32_t i = 0; i <= trail->count; i++) {
             const lam_vec2 point = i < trail->count ? trail->points[i] : trail->goal;

@@ -218,8 +218,8 @@ static void seeded_tables_come_back_exactly(void) {
         lam_csv table;
         REQUIRE(read_text(&draft, (const char *)text.bytes, &table) && table.row_count == ROWS);
         for (uint32_t cell = 0; cell < 3 * ROWS; cell++) {
-            CHECK_NEAR(8 * lam_csv_row(&table, cell / 3)[cell % 3].number,
-                       eighths[cell / 3][cell % 3], 0);
+            const uint32_t row = cell / 3;
+            CHECK_NEAR(8 * lam_csv_row(&table, row)[cell % 3].number, eighths[row][cell % 3], 0);
         }
         lam_draft_release(&draft);
         lam_writer_release(&text);

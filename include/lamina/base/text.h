@@ -6,7 +6,8 @@
 
 /* Takes UTF-8, UTF-16 or UTF-32, or with a warning Windows-1252, and any kind of line ending. Gives
  * valid UTF-8 with "\n" between lines, and no byte-order mark or control character but the tab. It
- * lies in the draft's memory, and may be changed. NULL after a fault, as for more than `most_bytes`.
+ * lies in the draft's memory, and may be changed. NULL after a fault, as for more than
+ * `most_bytes`.
  */
 LAM_API char *lam_text_decode(lam_draft *draft, const lam_file *file, size_t most_bytes);
 

@@ -101,7 +101,8 @@ static bool race(entrant *runners, uint32_t count, const crowd_scene *scene, uin
     }
     for (uint32_t done = 0; is_sound && done < steps; done += STEPS_A_TURN) {
         for (uint32_t i = 0; is_sound && i < count; i++) {
-            is_sound = take_turn(&runners[i], steps - done < STEPS_A_TURN ? steps - done : STEPS_A_TURN);
+            is_sound =
+                take_turn(&runners[i], steps - done < STEPS_A_TURN ? steps - done : STEPS_A_TURN);
             measure(&runners[i], scene, scratch);
         }
     }
@@ -116,7 +117,8 @@ static void report(const entrant *runners, uint32_t count, const crowd_scene *sc
     printf("%u agents, %u steps of %g s, one thread. Unhindered, one could gain %g.\n\n",
            scene->count, steps, (double)scene->step_seconds,
            (double)(scene->speed * scene->step_seconds) * steps);
-    printf("%-12s %12s %14s %8s %16s\n", "", "ms a step", "ground gained", "home", "deepest overlap");
+    printf("%-12s %12s %14s %8s %16s\n", "", "ms a step", "ground gained", "home",
+           "deepest overlap");
     for (const entrant *runner = runners; runner < runners + count; runner++) {
         printf("%-12s %12.3f %14.2f %7.1f%% %16.3f\n", runner->library->name,
                1000 * runner->seconds / steps, runner->gained, 100 * runner->home, runner->overlap);
@@ -152,7 +154,8 @@ static bool read_options(char **arguments, options *chosen) {
         } else if (strcmp(*arguments, "--steps") == 0) {
             is_sound = read_count(*++arguments, MOST_STEPS, &chosen->steps);
         } else {
-            is_sound = strcmp(*arguments, "--seed") == 0 && read_count(*++arguments, UINT32_MAX, &chosen->seed);
+            is_sound = strcmp(*arguments, "--seed") == 0 &&
+                       read_count(*++arguments, UINT32_MAX, &chosen->seed);
         }
     }
     return is_sound;
@@ -172,7 +175,8 @@ int main(int count, char **arguments) {
 #endif
     };
     if (LAM_COUNT(runners) == 1 && !chosen.alone) {
-        fputs("bench crowd: built without DetourCrowd (librecast-dev), so Lamina runs alone\n", stderr);
+        fputs("bench crowd: built without DetourCrowd (librecast-dev), so Lamina runs alone\n",
+              stderr);
     }
     const size_t agents = (size_t)chosen.across * chosen.across;
     lam_vec2 *places = lam_allocate(NULL, 3 * agents, sizeof *places);
@@ -181,8 +185,9 @@ int main(int count, char **arguments) {
         return 1;
     }
     lay_out(&chosen, places, places + agents);
-    const crowd_scene scene = {places, places + agents, (uint32_t)agents, SPACING * (float)chosen.across,
-                               .radius = 0.5f, .speed = 1.5f, .step_seconds = 0.1f};
+    const crowd_scene scene = {
+        places,         places + agents, (uint32_t)agents,    SPACING * (float)chosen.across,
+        .radius = 0.5f, .speed = 1.5f,   .step_seconds = 0.1f};
     const uint32_t running = chosen.alone ? 1 : LAM_COUNT(runners);
     const bool is_sound = race(runners, running, &scene, chosen.steps, places + 2 * agents);
     if (is_sound) {

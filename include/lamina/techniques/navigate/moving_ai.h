@@ -8,9 +8,9 @@
  *     for (uint32_t i = 0; i < scenario.count; i++) { ... scenario.queries[i].start ... }
  *     lam_draft_release(&draft);
  *
- * A map is the lines `type octile`, `height H`, `width W` and `map`, and then its rows. `.`, `G` and
- * `S` are plain ground; `@`, `O`, `T` and `W` are blocked. A scenario is `version 1` and a table
- * (base/csv.h) of bucket, map, width, height, start x and y, goal x and y, and length.
+ * A map is the lines `type octile`, `height H`, `width W` and `map`, and then its rows. `.`, `G`
+ * and `S` are plain ground; `@`, `O`, `T` and `W` are blocked. A scenario is `version 1` and a
+ * table (base/csv.h) of bucket, map, width, height, start x and y, goal x and y, and length.
  * docs/tool.md says what else each may hold.
  */
 #ifndef LAMINA_TECHNIQUES_NAVIGATE_MOVING_AI_H
@@ -34,7 +34,8 @@ LAM_API lam_terrain *lam_moving_ai_read_map(lam_draft *draft, const lam_file *fi
 
 typedef struct lam_scenario_query {
     lam_cell start, goal;
-    double length; /* of the shortest path in cells, as the file states it; negative if it does not */
+    double
+        length; /* of the shortest path in cells, as the file states it; negative if it does not */
     uint32_t line;
 } lam_scenario_query;
 

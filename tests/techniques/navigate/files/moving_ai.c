@@ -37,7 +37,7 @@ static void check_map(const char *text, const char *expected) {
 static void every_way_of_saving_a_map_reads_alike(void) {
     static const char *const texts[] = {
         MAP,
-        HEADER "..@@\n@.@.",
+        (HEADER "..@@\n@.@."),
         "\xEF\xBB\xBFtype octile\r\nheight 2\r\nwidth 4\r\nmap\r\n..@@\r\n@.@.\r\n",
         "\ntype\toctile \n\nheight\t2\nwidth\t4\t\nmap\n\n..@@ \t\n\n  @.@.\n\n\n",
         "The keep\n# made by a script\nWidth: 4\nHEIGHT = 2\n..@@ // north\n@.@.\n",
