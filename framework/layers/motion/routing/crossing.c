@@ -68,21 +68,28 @@ static bool is_across(const routing_trip *trip, const crossing_state *crossing) 
            lam_vec2_length(left) <= lam_vec2_length(routing_offset_to(trip, crossing->from));
 }
 
-/* A door that shuts in its face: it is not yet half way, and can still walk back. */
+/* A door that shuts in its face: it can stop short of half way, and walk back from there. */
 static bool is_shut_out(const routing_trip *trip, crossing_state *crossing) {
     const lam_pathfinder *finder = trip->ground->parts.finder;
-    const uint32_t since = crossing->revision;
-    crossing->revision = lam_pathfinder_revision(finder);
-    if (since == crossing->revision) {
-        return false;
-    }
+    const uint32_t revision = lam_pathfinder_revision(finder);
     const lam_traveller able = {trip->who.radius * ROUTING_KEEP_SHARE,
                                 .abilities = {crossing->link}};
-    const lam_waypoint end = {crossing->to, crossing->link};
-    return lam_pathfinder_leg(finder, &able, crossing->from, end) == LAM_LEG_BLOCKED &&
-           lam_vec2_length(routing_offset_to(trip, crossing->from)) <
-               lam_vec2_length(routing_offset_to(trip, crossing->to)) &&
-           lami_routing_leg(trip, crossing->from, 0) != LAM_LEG_BLOCKED;
+    if (crossing->revision == revision ||
+        lam_pathfinder_leg(finder, &able, crossing->from,
+                           (lam_waypoint){crossing->to, crossing->link}) != LAM_LEG_BLOCKED) {
+        crossing->revision = revision;
+        return false;
+    }
+    const lam_body *body = trip->task->body;
+    const lam_plane *plane = trip->self->plane;
+    const float skid =
+        lam_handling_stopping_distance(&trip->task->handling, lam_vec2_length(body->velocity));
+    const lam_vec2 rest =
+        lam_vec2_advance(body->position, lam_vec2_normalize(body->velocity), skid);
+    return lam_plane_distance(plane, rest, crossing->from) <
+               lam_plane_distance(plane, rest, crossing->to) &&
+           lam_pathfinder_leg(finder, NULL, rest, (lam_waypoint){crossing->from}) !=
+               LAM_LEG_BLOCKED;
 }
 
 bool lami_routing_cross(routing_trip *trip, lam_vec2 *velocity) {

@@ -239,7 +239,7 @@ static bool is_within_special_link(const network_search *state, leg_end end) {
 static leg_end place_end(const network_search *state, lam_vec2 position, float snap, bool start) {
     const lam_waypoints *network = state->network;
     const leg_end end = lami_waypoints_end(network, position);
-    if (snap == 0 || end.at_point || !has_walls(network)) {
+    if (snap == 0 || end.at_point) {
         return end;
     }
     const lam_vec2 moved = lami_waypoints_snap(network, end.position, state->who.radius, snap);

@@ -67,7 +67,8 @@ static bool settle(const lam_waypoints *network, lam_vec2 *position, float radiu
         lam_face face;
         if (lam_walls_near(&network->walls, &network->plane, *position,
                            inside ? range : radius * SLIMMED, &face, 1) == 0) {
-            return !inside;
+            /* On the very line of a gate, nothing is in sight. */
+            return lami_waypoints_is_clear(network, *position, *position, 0, NO_LINK);
         }
         *position = lam_vec2_advance(*position, lam_face_away(&face), margin - face.distance);
     }
@@ -149,8 +150,8 @@ static lam_status link_pairs(lam_waypoints *network, float range, float widest, 
         place_scan scan;
         scan_near(&scan, network, INDEX_POINTS, position, range);
         for (uint32_t to = 0; status == LAM_OK && lami_place_scan_next(&scan, &to);) {
-            if (to > from &&
-                lam_plane_distance(&network->plane, position, point_position(network, to)) <= range) {
+            if (to > from && lam_plane_distance(&network->plane, position,
+                                                point_position(network, to)) <= range) {
                 status = link_pair(network, from, to, widest, error);
             }
         }

@@ -6,8 +6,10 @@
  *     lam_graph_set_edge(roads, FORD, (lam_graph_edge){KEEP, 4}, &error);
  *
  *     lam_graph_search *search = lam_graph_search_create(&(lam_graph_search_def){roads}, &error);
- *     lam_graph_route route = lam_graph_search_find(search, &(lam_graph_query){MILL, KEEP},
- * &error); for (uint32_t i = 0; i < route.count; i++) { travel_to(route.stops[i].node);
+ *     const lam_graph_query query = {MILL, KEEP};
+ *     const lam_graph_route route = lam_graph_search_find(search, &query, &error);
+ *     for (uint32_t i = 0; i < route.count; i++) {
+ *         travel_to(route.stops[i].node);
  *     }
  *
  * Give each thread its own search; they may share a graph that none is changing.
@@ -89,8 +91,7 @@ typedef struct lam_graph_search_def {
     uint32_t (*revision)(void *user); /* optional: a number that each edit changes */
 
     /* Optional: no more than the cost of the cheapest route from a node to a goal, or INFINITY if
-     * there is none. It need not be consistent. One that says too much finds a dearer route sooner.
-     */
+     * there is none. It need not be consistent. Saying too much finds a dearer route sooner. */
     float (*estimate)(void *user, uint64_t node, uint64_t goal);
 
     /* For LAM_GRAPH_MATCH. `wanted` is the query's `to`, and means what the game likes. */

@@ -94,8 +94,7 @@ LAM_API bool lam_waypoints_find_point(const lam_waypoints *network, uint32_t poi
 LAM_API bool lam_waypoints_find_link(const lam_waypoints *network, uint32_t from, uint32_t to,
                                      const char *kind, lam_waypoint_link *found);
 
-/* Special links have their kind beside them, one-way links are arrows, and closed ones are faint.
- */
+/* Special links have their kind beside them, one-way links are arrows, and closed ones faint. */
 LAM_API void lam_waypoints_draw(const lam_waypoints *network, const lam_draw *draw,
                                 lam_color color);
 
