@@ -5,6 +5,8 @@
 
 #include <float.h>
 
+static const float CLEARANCE = 0.5f;
+
 /* The sine of the angle at which one may close on a wall, for each cell of room that is left, and
  * must leave it for each that is lacking. Neither overshoots in strides of up to half a cell. */
 static const float CLOSING = 2, LEAVING = 1;
@@ -55,13 +57,18 @@ static uint32_t open_ways(const lam_flow *flow, lam_cell cell) {
     return open;
 }
 
-/* `offset` is from the cell's centre. A neighbour that leads the other way is across a watershed,
+/* Here and below, `offset` is from the cell's centre. */
+static uint32_t nearest_corner(lam_vec2 offset) {
+    static const uint8_t ways[2][2] = {{1, 3}, {7, 5}};
+    return ways[offset.y < 0][offset.x < 0];
+}
+
+/* A neighbour that leads the other way is across a watershed,
  * and has no say. */
 static lam_vec2 blend(const lam_flow *flow, lam_cell cell, lam_vec2 offset, uint32_t allowed,
                       lam_vec2 own) {
     const float x = fabsf(offset.x), y = fabsf(offset.y);
-    const uint32_t across = offset.x < 0 ? 4 : 0, down = offset.y < 0 ? 6 : 2;
-    const uint32_t ways[] = {across, down, across == 0 && down == 6 ? 7 : (across + down) / 2};
+    const uint32_t ways[] = {offset.x < 0 ? 4 : 0, offset.y < 0 ? 6 : 2, nearest_corner(offset)};
     const float weights[] = {x * (1 - y), (1 - x) * y, x * y};
     lam_vec2 sum = lam_vec2_scale(own, (1 - x) * (1 - y));
     for (uint32_t i = 0; i < LAM_COUNT(ways); i++) {
@@ -75,10 +82,9 @@ static lam_vec2 blend(const lam_flow *flow, lam_cell cell, lam_vec2 offset, uint
     return lam_vec2_normalize(sum);
 }
 
-/* Turns a direction just far enough from a wall, which lies `toward` with so much `room` to spare.
- * Head on, it turns toward the cell's centre. */
-static lam_vec2 keep_off(lam_vec2 direction, lam_vec2 toward, float room, lam_vec2 offset) {
-    const float most = room * (room > 0 ? CLOSING : LEAVING);
+/* Turns a direction until at `most` so much of it is `toward` a wall. Head on, it turns toward the
+ * cell's centre. */
+static lam_vec2 keep_off(lam_vec2 direction, lam_vec2 toward, float most, lam_vec2 offset) {
     if (lam_vec2_dot(direction, toward) <= most || most >= 1) {
         return direction;
     }
@@ -88,22 +94,35 @@ static lam_vec2 keep_off(lam_vec2 direction, lam_vec2 toward, float room, lam_ve
                             copysignf(sqrtf(1 - most * most), side));
 }
 
+/* A corner is passed on a tangent to the circle round it. One that is farther off than the cell's
+ * centre has ever less say, since the way may turn before it comes there. */
+static lam_vec2 keep_off_corner(lam_vec2 direction, lam_vec2 offset, lam_cell step) {
+    const lam_vec2 gap = {(float)step.column / 2 - offset.x, (float)step.row / 2 - offset.y};
+    const float distance = lam_vec2_length(gap);
+    if (distance == 0) {
+        return direction;
+    }
+    const float sine = CLEARANCE / distance, room = distance - CLEARANCE;
+    const float most = room > 0
+                           ? lam_max(sqrtf(1 - sine * sine), room * SLANT / (SLANT - CLEARANCE))
+                           : room * LEAVING;
+    return keep_off(direction, lam_vec2_scale(gap, 1 / distance), most, offset);
+}
+
+/* The nearest corner has the last word: a wall beyond it must not turn the way into it. */
 static lam_vec2 keep_off_walls(lam_vec2 direction, lam_vec2 offset, uint32_t open) {
-    const uint32_t corners = ways_allowed(open | 0xaa) & ~open;
-    for (uint32_t ways = corners; ways; ways &= ways - 1) {
-        const lam_cell step = way_step((uint32_t)lowest_bit(ways));
-        const lam_vec2 gap = {(float)step.column / 2 - offset.x, (float)step.row / 2 - offset.y};
-        const float distance = lam_vec2_length(gap);
-        if (distance > 0) {
-            direction =
-                keep_off(direction, lam_vec2_scale(gap, 1 / distance), distance - 0.5f, offset);
-        }
-    }
-    for (uint32_t ways = ~open & 0x55; ways; ways &= ways - 1) {
+    const uint32_t corners = ways_allowed(open | DIAGONAL_WAYS) & ~open;
+    const uint32_t nearest = nearest_corner(offset);
+    for (uint32_t ways = ~open & STRAIGHT_WAYS; ways; ways &= ways - 1) {
         const lam_vec2 toward = way_vector((uint32_t)lowest_bit(ways));
-        direction = keep_off(direction, toward, -lam_vec2_dot(offset, toward), offset);
+        const float room = -lam_vec2_dot(offset, toward);
+        direction = keep_off(direction, toward, room * (room > 0 ? CLOSING : LEAVING), offset);
     }
-    return direction;
+    for (uint32_t ways = corners & ~(1U << nearest); ways; ways &= ways - 1) {
+        direction = keep_off_corner(direction, offset, way_step((uint32_t)lowest_bit(ways)));
+    }
+    return corners >> nearest & 1 ? keep_off_corner(direction, offset, way_step(nearest))
+                                  : direction;
 }
 
 /* Of a cell that has no way to show. */

@@ -16,6 +16,8 @@
 
 enum {
     WAYS = 8, /* from +x toward +y; the odd ones are diagonal */
+    STRAIGHT_WAYS = 0x55,
+    DIAGONAL_WAYS = 0xaa,
     PATCH_SIDE = 8,
     PATCH_CELLS = PATCH_SIDE * PATCH_SIDE,
     ZONES_ACROSS = 8,
@@ -123,8 +125,7 @@ static inline lam_cell flow_beside(const lam_cells *cells, lam_cell cell, uint32
 
 /* Of the ways to open cells, those that cut no corner. */
 static inline uint32_t ways_allowed(uint32_t open) {
-    const uint32_t straight = 0x55;
-    return open & (straight | (open << 1 & (open >> 1 | open << (WAYS - 1))));
+    return open & (STRAIGHT_WAYS | (open << 1 & (open >> 1 | open << (WAYS - 1))));
 }
 
 static inline uint32_t flow_patch_of(const lam_flow *flow, lam_cell cell) {
