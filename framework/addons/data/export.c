@@ -186,10 +186,9 @@ static void write_maps(exporter *to) {
     }
 }
 
-static void write_navigations(exporter *to) {
-    for (lam_listing item = {LAM_LISTED_RESOURCES, LAM_NAVIGATION_KIND};
-         lam_world_next_listed(to->world, &item);) {
-        lami_write_labelled(begin_item(to, "navigations"), "- ", item.name);
+static void write_plain_names(exporter *to, const char *key, lam_listing item) {
+    while (lam_world_next_listed(to->world, &item)) {
+        lami_write_labelled(begin_item(to, key), "- ", item.name);
         lam_write_text(to->text, "\n");
     }
 }
@@ -334,7 +333,9 @@ lam_status lam_data_export_names(const lam_data *data, lam_writer *text, lam_err
         write_own(&to, "topics", LAM_LISTED_TOPICS);
         write_own(&to, "signals", LAM_LISTED_SIGNALS);
         write_maps(&to);
-        write_navigations(&to);
+        write_plain_names(&to, "navigations",
+                          (lam_listing){LAM_LISTED_RESOURCES, LAM_NAVIGATION_KIND});
+        write_plain_names(&to, "fields", (lam_listing){LAM_LISTED_CODE, LAM_DIRECTION_FIELD_CODE});
         write_all_code(&to);
         write_documents(&to);
         write_shapes(&to, "types", &to.shapes.types);

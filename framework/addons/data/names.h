@@ -115,6 +115,8 @@ typedef struct lami_names_file {
     uint32_t map_count;
     const char *const *navigations;
     uint32_t navigation_count;
+    const char *const *fields;
+    uint32_t field_count;
     lami_code_list code[LAMI_SORTS];
     lami_code_list documents;
     const lami_named_table *tables;

@@ -106,6 +106,12 @@ static void add_navigation(const lami_game *game, lam_world *world, const char *
     }
 }
 
+static lam_vec2 no_direction(const void *user, lam_vec2 point) {
+    (void)user;
+    (void)point;
+    return lam_vec2_make(0, 0);
+}
+
 static void furnish(const lami_game *game, lam_world *world) {
     const lami_names_file *file = &game->file;
     if (file->group_facts.count > 0) {
@@ -123,6 +129,11 @@ static void furnish(const lami_game *game, lam_world *world) {
     }
     for (uint32_t i = 0; i < file->navigation_count; i++) {
         add_navigation(game, world, file->navigations[i]);
+    }
+    for (uint32_t i = 0; i < file->field_count; i++) {
+        const lam_direction_field field = {no_direction};
+        const char *name = file->fields[i];
+        require(game, world, lam_direction_field_register(world, name, &field) == LAM_OK, name);
     }
     for (lami_sort sort = 0; sort < LAMI_SORTS; sort++) {
         for (uint32_t i = 0; i < file->code[sort].count; i++) {

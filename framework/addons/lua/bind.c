@@ -3,6 +3,7 @@
 
 #include <lamina/base/number.h>
 #include <lamina/core/inventory.h>
+#include <lamina/layers/behavior/steering.h>
 
 #include <string.h>
 
@@ -186,6 +187,7 @@ static void bind_mention(lami_script *script, lam_builder *builder, const lami_m
 }
 
 void lami_bind_facts(lami_script *script, lam_builder *builder) {
+    script->handling = lam_builder_handling(builder);
     bool is_passed_on = false;
     for (const lami_mention *mention = script->survey.mentions; mention; mention = mention->next) {
         if (is_of(mention, "facts") && mention->name) {

@@ -125,6 +125,7 @@ static void open_agent_globals(lua_State *lua, void *data) {
     lua_rawgeti(lua, LUA_REGISTRYINDEX, ((const lami_sandbox *)data)->builtins);
     lami_open_facts(lua);
     lami_open_senses(lua);
+    lami_open_steering(lua);
     lami_open_deeds(lua);
     lami_open_waits(lua);
 }

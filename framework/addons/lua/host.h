@@ -65,6 +65,7 @@ typedef struct lami_script {
     bool reads_args;
 
     lami_fact_node *facts;
+    lam_slot handling;
     lami_port *signals;
     lami_port *posts;
     lami_port *hearing;
@@ -207,6 +208,7 @@ void lami_call_end(lami_call *call, lam_result result);
 
 void lami_open_facts(lua_State *lua);
 void lami_open_senses(lua_State *lua);
+void lami_open_steering(lua_State *lua);
 void lami_open_deeds(lua_State *lua);
 void lami_open_waits(lua_State *lua);
 

@@ -235,6 +235,8 @@ static void compile_and_survey(lua_State *lua, void *data) {
     for (const lami_mention *mention = survey->mentions; mention; mention = mention->next) {
         if (mention->name && !mention->unsure && strcmp(mention->word, "self") == 0) {
             check_choice(survey, mention, "self has no", LAMI_FIELDS_OF_SELF);
+        } else if (mention->name && !mention->unsure && strcmp(mention->word, "steering") == 0) {
+            check_choice(survey, mention, "steering has no", LAMI_WAYS_OF_STEERING);
         } else if (mention->name && !mention->unsure && strcmp(mention->word, "move") == 0) {
             check_choice(survey, mention, "there is no way to move called", LAMI_GOALS);
         }

@@ -6,7 +6,7 @@
 #include "source.h"
 
 /* The globals that need an agent, by who may use them. */
-#define LAMI_WORDS_OF_ALL "args facts self wait wait_until world"
+#define LAMI_WORDS_OF_ALL "args facts self steering wait wait_until world"
 #define LAMI_WORDS_OF_DOERS "act aim animate finally move post receive signals"
 #define LAMI_WORDS_OF_TASKS "go_to run running start stop"
 #define LAMI_WORDS_OF_AGENTS LAMI_WORDS_OF_ALL " " LAMI_WORDS_OF_DOERS " " LAMI_WORDS_OF_TASKS
@@ -14,6 +14,13 @@
 #define LAMI_FIELDS_OF_SELF                                                                        \
     "agent degree group heading position radius restarted seconds spin target team tick "          \
     "tick_seconds time velocity"
+
+#define LAMI_WAYS_OF_STEERING                                                                      \
+    "align arrive avoid_obstacles avoid_walls between cohere contain cover dither ease evade "     \
+    "flee "                                                                                        \
+    "flock follow follow_lane heed match_speed orbit prioritize pursue queue seek separate "       \
+    "settle "                                                                                      \
+    "sum top_speed wander"
 
 /* In the order of lam_goal_kind, from 1. */
 #define LAMI_GOALS "stop seek flee arrive pursue evade intercept wander travel dodge"

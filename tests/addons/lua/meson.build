@@ -9,7 +9,7 @@ foreach part : ['lua', 'yaml']
   endif
 endforeach
 
-foreach name : ['actions', 'files', 'lives', 'sandbox', 'tasks']
+foreach name : ['actions', 'files', 'lives', 'sandbox', 'steering', 'tasks']
   programs += lua_test + {'source': files(name + '.c')}
 endforeach
 programs += lua_test + {'source': files('repeats.c'), 'suite': ['lua', 'threads']}

@@ -322,7 +322,7 @@ static void bind_settings(lam_builder *builder, force_plan *force, const lam_ste
         force->ward = bind_thing(builder, with->ward);
     }
     if (with->field) {
-        force->field = lam_builder_code(builder, FIELD_KIND, with->field);
+        force->field = lam_builder_code(builder, LAM_DIRECTION_FIELD_CODE, with->field);
     }
 }
 

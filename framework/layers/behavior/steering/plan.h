@@ -8,8 +8,6 @@
 #include <lamina/layers/behavior.h>
 #include <lamina/techniques/steer/stations.h>
 
-#define FIELD_KIND "direction field"
-
 /* In the order of lam_force_kind. */
 #define FORCE_NAMES                                                                                \
     "seek pursue intercept arrive flee evade wander separate align cohere flock match follow "     \

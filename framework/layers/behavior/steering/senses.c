@@ -4,7 +4,8 @@
 #include <lamina/core/resource.h>
 #include <lamina/techniques/steer/walker.h>
 
-/* A thing that has been out of sight for longer is no company, and as a target stays where it was. */
+/* A thing that has been out of sight for longer is no company, and as a target stays where it was.
+ */
 static const float COLD_SECONDS = 0.5f;
 
 /* The motion layer's defaults. */
@@ -20,7 +21,7 @@ lam_status lam_direction_field_register(lam_world *world, const char *name,
     if (!field || !field->at) {
         return lam_world_report(world, LAM_INVALID, "a direction field needs an `at`");
     }
-    return lam_code_register(world, FIELD_KIND, name, field, sizeof *field);
+    return lam_code_register(world, LAM_DIRECTION_FIELD_CODE, name, field, sizeof *field);
 }
 
 lam_slot lam_builder_handling(lam_builder *builder) {
@@ -104,7 +105,8 @@ static void add_other(gathering *list, lam_steer_body other) {
 static void add_company(gathering *list, const company_slot *slot, bool remembers) {
     const lam_self *self = list->self;
     const lam_percept *seen = lam_self_fact(self, slot->percept);
-    const lam_track foremost = {seen->agent, seen->position, seen->velocity, seen->radius, seen->age};
+    const lam_track foremost = {seen->agent, seen->position, seen->velocity, seen->radius,
+                                seen->age};
     const bool is_listed = slot->tracks.id != 0;
     const lam_track *tracks = is_listed ? lam_self_fact(self, slot->tracks) : &foremost;
     const uint32_t count = is_listed ? seen->count : seen->known;

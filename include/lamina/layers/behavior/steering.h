@@ -56,8 +56,8 @@ typedef enum lam_force_kind {
     LAM_FORCE_MATCH_SPEED,     /* a target */
 } lam_force_kind;
 
-/* The meanings and defaults are those of the functions in techniques/steer/. A member that the force
- * does not take must be zero. */
+/* The meanings and defaults are those of the functions in techniques/steer/. A member that the
+ * force does not take must be zero. */
 typedef struct lam_steering_def {
     /* Names of percepts. One without `list` gives only its foremost thing, and so serves for
      * obstacles alone. */
@@ -86,7 +86,7 @@ typedef struct lam_steering_def {
 /* A force whose target is not known is nothing. */
 typedef struct lam_force_def {
     lam_force_kind kind;
-    const char *target; /* a percept or a vector fact; the entry's */
+    const char *target;    /* a percept or a vector fact; the entry's */
     const lam_vec2 *point; /* instead */
     const char *name;      /* its kind's */
     const char *when;      /* an expression; always */
@@ -112,17 +112,22 @@ typedef struct lam_combine_def {
     const char *publish; /* a name fact to make, for the force that has the largest part */
 } lam_combine_def;
 
-/* Names a field, for the archetypes that follow. Workers may call it at once, so it must be pure. */
+/* The kind of the registered code that is a lam_direction_field. */
+#define LAM_DIRECTION_FIELD_CODE "direction field"
+
+/* Names a field, for the archetypes that follow. Workers may call it at once, so it must be pure.
+ */
 LAM_API lam_status lam_direction_field_register(lam_world *world, const char *name,
                                                 const lam_direction_field *field);
 
 /* ---- For steering in an action of one's own ---- */
 
-/* In `bind`: the fact `handling`, which the motion layer writes or the game may declare; or none. */
+/* In `bind`: the fact `handling`, which the motion layer writes or the game may declare; or none.
+ */
 LAM_API lam_slot lam_builder_handling(lam_builder *builder);
 
-/* The agent, for the functions of techniques/steer/. Until that fact has a speed, which motion gives
- * it with the first goal, the handling is a default walker's. */
+/* The agent, for the functions of techniques/steer/. Until that fact has a speed, which motion
+ * gives it with the first goal, the handling is a default walker's. */
 LAM_API lam_steerer lam_self_steerer(const lam_self *self, lam_slot handling);
 
 #endif
