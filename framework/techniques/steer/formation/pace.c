@@ -96,6 +96,8 @@ static void watch_member(const lam_formation *formation, lam_marcher *member, fl
         kept->nearest = distance;
         kept->late = 0;
     }
+    /* One that comes back from wherever it has got to is waited for again. */
+    kept->nearest = member->lost ? lam_max(kept->nearest, distance) : kept->nearest;
     member->lost = distance > NEAR * pitch &&
                    (kept->stalled > patience || kept->late > DETOUR_PATIENCE * patience);
 }

@@ -13,6 +13,10 @@ static const float CLASH_SHARE = 0.97f;
 static const float LEAST_SIDESTEP_SHARE = 0.1f;
 static const float SIDESTEP_SHARE = 0.6f;
 
+/* In tight pitches behind its slot: a member begins to hold that back, and brings it to a stand. */
+static const float LEASH_SLACK = 0.3f;
+static const float LEASH_LENGTH = 0.9f;
+
 /* In steps: the difference that rounding may make. */
 static const float ROUNDING = 1.0f / 1024;
 
@@ -220,6 +224,24 @@ static float stop_for_walls(const sweep *pass, const lam_marcher_state *kept, fl
     return along;
 }
 
+/* Out of shape, those behind have no room to pass one who is held up. So its slot waits for it, and
+ * theirs wait for that, rather than lead them into a crush. */
+static float leash_of(const sweep *pass, const lam_marcher *member) {
+    const lam_formation *formation = pass->formation;
+    if (!formation->state->narrowed || member->away || member->lost ||
+        member->kept.along < formation->crumbs[0].along) {
+        return 1;
+    }
+    const lam_vec2 lag =
+        lam_plane_offset(formation_plane(formation), member->position, member->kept.spot);
+    if (lam_vec2_dot(lag, lami_room_direction(formation, pass->stretch)) <= 0) {
+        return 1;
+    }
+    const float pitches = lam_vec2_length(lag) /
+                          lami_formation_tight_pitch(&formation->def, member->kept.slot.radius);
+    return lam_clamp((LEASH_LENGTH - pitches) / (LEASH_LENGTH - LEASH_SLACK), 0, 1);
+}
+
 static void advance_slot(sweep *pass, uint32_t index, float reach, formation_stride *stride) {
     lam_marcher_state *kept = kept_at(pass, index);
     const lam_vec2 before = {kept->along, kept->aside};
@@ -238,11 +260,12 @@ static void advance_slot(sweep *pass, uint32_t index, float reach, formation_str
     }
     kept->aside = lam_clamp(kept->aside, pass->here.least, pass->here.most);
     const float limit = furthest_for(pass, index);
+    forward *= leash_of(pass, pass->file->members[index]);
     const float along = lam_min(limit, kept->along + forward / detour_of(pass, kept->aside));
     kept->along = lam_max(kept->along, stop_for_walls(pass, kept, along));
     pass->in_shape = pass->in_shape && kept->along == limit;
     stride->arrears = lam_max(stride->arrears, limit - kept->along);
-    stride->moved = stride->moved || kept->along != before.x || kept->aside != before.y;
+    stride->moved = stride->moved || (forward == 0 && kept->along < limit) || kept->along != before.x || kept->aside != before.y;
 }
 
 formation_stride lami_slots_advance(const lam_formation *formation, const formation_file *file,
