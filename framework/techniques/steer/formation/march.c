@@ -187,10 +187,17 @@ static void follow_changes(const lam_formation *formation, formation_file *file)
 static void advance(const lam_formation *formation, formation_file *file, float seconds) {
     lam_formation_state *state = formation->state;
     lami_way_watch(formation);
+    if (state->narrowed) {
+        lami_pace_untangle(formation, file);
+    }
     const float top_speed = lami_pace_speed(formation);
     const float pace = lam_or_default(formation->def.pace, LAM_FORMATION_USUAL_PACE) * state->share;
     const float end = formation_last_crumb(formation)->along + lam_min(state->nose, 0);
-    const float leash = file->members[0]->kept.along + state->step + top_speed * seconds;
+    /* It keeps near the first slot, and no further from the last than a single file is long. */
+    const float longest = state->depth + (float)(file->count + 2) * state->step;
+    const float leash = lam_min(file->members[0]->kept.along + state->step,
+                                file->members[file->count - 1]->kept.along + longest) +
+                        top_speed * seconds;
     const float front = lam_min(state->front + top_speed * pace * seconds, lam_min(end, leash));
     state->speed = lam_max(front - state->front, 0) / seconds;
     state->front = lam_max(state->front, front);

@@ -21,6 +21,11 @@ static const float DETOUR_PATIENCE = 5;
 /* Below this share of its speed, a member is getting nowhere. */
 static const float PROGRESS_SHARE = 0.1f;
 
+/* In pitches: two who are this near may be in each other's way. They trade slots only if that
+ * saves the second amount, squared, so that they never trade back and forth. */
+static const float TANGLED = 1.5f;
+static const float WORTH_A_TRADE = 0.5f;
+
 float lami_pace_speed(const lam_formation *formation) {
     float slowest = FLT_MAX;
     float of_all = FLT_MAX;
@@ -32,6 +37,50 @@ float lami_pace_speed(const lam_formation *formation) {
         }
     }
     return slowest < FLT_MAX ? slowest : of_all < FLT_MAX ? of_all : 0;
+}
+
+/* The fall in the sum of the squares of two members' distances from their slots. */
+static float saving_of(const lam_formation *formation, const lam_marcher *held,
+                       const lam_marcher *other, float pitch) {
+    const lam_plane *plane = formation_plane(formation);
+    const lam_vec2 between = lam_plane_offset(plane, held->position, other->position);
+    if (other->away || other->rank != held->rank || other->kept.along < formation->crumbs[0].along ||
+        lam_vec2_length(between) > TANGLED * pitch ||
+        lam_walls_cast(formation->walls, formation->plane, held->position, between, NULL)) {
+        return 0;
+    }
+    return 2 * lam_vec2_dot(between, lam_plane_offset(plane, other->kept.spot, held->kept.spot));
+}
+
+static void take_slot(lam_marcher_state *kept, const lam_marcher_state *from) {
+    kept->slot = from->slot;
+    kept->order = from->order;
+    kept->along = from->along;
+    kept->aside = from->aside;
+    kept->spot = from->spot;
+}
+
+void lami_pace_untangle(const lam_formation *formation, formation_file *file) {
+    const float patience = lam_or_default(formation->def.patience, USUAL_PATIENCE);
+    for (uint32_t i = 0; i < file->count; i++) {
+        lam_marcher *held = file->members[i];
+        const float pitch = lami_formation_pitch(&formation->def, held->kept.slot.radius);
+        float most = WORTH_A_TRADE * pitch * WORTH_A_TRADE * pitch;
+        uint32_t best = i;
+        for (uint32_t j = i + 1; held->kept.late > SETTLING_SHARE * patience && j < file->count; j++) {
+            const float saving = saving_of(formation, held, file->members[j], pitch);
+            best = saving > most ? j : best;
+            most = lam_max(most, saving);
+        }
+        if (best != i) {
+            lam_marcher *other = file->members[best];
+            const lam_marcher_state was = held->kept;
+            take_slot(&held->kept, &other->kept);
+            take_slot(&other->kept, &was);
+            file->members[i] = other;
+            file->members[best] = held;
+        }
+    }
 }
 
 /* Its slot has yet to come onto the way, and it is about as far from the start as the slot. */

@@ -128,6 +128,10 @@ bool lami_deal_fits(const lam_formation *formation);
 /* The top speed of the slowest that is waited for, or failing that of all. */
 float lami_pace_speed(const lam_formation *formation);
 
+/* Where there is no room to pass, one who has got ahead of a fellow that is held up takes that
+ * one's slot. */
+void lami_pace_untangle(const lam_formation *formation, formation_file *file);
+
 /* Sets places from the slots. */
 void lami_pace_place(const lam_formation *formation, float seconds);
 

@@ -13,9 +13,14 @@ static const float CLASH_SHARE = 0.97f;
 static const float LEAST_SIDESTEP_SHARE = 0.1f;
 static const float SIDESTEP_SHARE = 0.6f;
 
-/* In tight pitches behind its slot: a member begins to hold that back, and brings it to a stand. */
+/* In tight pitches behind its slot: a member begins to hold that back, and slows it to a crawl. It
+ * never stands, or one who cannot move would never fall far enough behind to be given up. */
 static const float LEASH_SLACK = 0.3f;
 static const float LEASH_LENGTH = 0.9f;
+static const float CRAWL_SHARE = 0.05f;
+
+/* In steps: a slot that a wall pushes further than this out of its row has narrowed the shape. */
+static const float PINCH = 0.1f;
 
 /* In steps: the difference that rounding may make. */
 static const float ROUNDING = 1.0f / 1024;
@@ -100,11 +105,13 @@ static float choose_lane(sweep *pass, uint32_t index) {
     find_row(pass, index);
     const float row_half_width = fabsf(kept_at(pass, pass->row_end - 1)->slot.offset.y);
     const bool fits = row_half_width <= pass->band.half_width;
-    pass->formation->state->narrowed = pass->formation->state->narrowed || !fits;
     const float lane = pass->band.middle +
                        (fits ? kept->slot.offset.y : narrowed_lane(pass, index, row_half_width));
-    return lam_clamp(lane, lam_max(pass->here.least, pass->next.least),
-                     lam_min(pass->here.most, pass->next.most));
+    const float allowed = lam_clamp(lane, lam_max(pass->here.least, pass->next.least),
+                                    lam_min(pass->here.most, pass->next.most));
+    lam_formation_state *state = pass->formation->state;
+    state->narrowed = state->narrowed || !fits || fabsf(allowed - lane) > PINCH * state->step;
+    return allowed;
 }
 
 static float clash_between(const sweep *pass, const lam_marcher_state *first,
@@ -239,7 +246,7 @@ static float leash_of(const sweep *pass, const lam_marcher *member) {
     }
     const float pitches = lam_vec2_length(lag) /
                           lami_formation_tight_pitch(&formation->def, member->kept.slot.radius);
-    return lam_clamp((LEASH_LENGTH - pitches) / (LEASH_LENGTH - LEASH_SLACK), 0, 1);
+    return lam_clamp((LEASH_LENGTH - pitches) / (LEASH_LENGTH - LEASH_SLACK), CRAWL_SHARE, 1);
 }
 
 static void advance_slot(sweep *pass, uint32_t index, float reach, formation_stride *stride) {
@@ -265,7 +272,7 @@ static void advance_slot(sweep *pass, uint32_t index, float reach, formation_str
     kept->along = lam_max(kept->along, stop_for_walls(pass, kept, along));
     pass->in_shape = pass->in_shape && kept->along == limit;
     stride->arrears = lam_max(stride->arrears, limit - kept->along);
-    stride->moved = stride->moved || (forward == 0 && kept->along < limit) || kept->along != before.x || kept->aside != before.y;
+    stride->moved = stride->moved || kept->along != before.x || kept->aside != before.y;
 }
 
 formation_stride lami_slots_advance(const lam_formation *formation, const formation_file *file,
