@@ -136,6 +136,7 @@ static void declare_squad(lam_builder *builder, const lam_squad_def *def, squad_
     plan->places = lam_builder_fact(builder, SQUAD_PLACES_FACT, &lami_squad_place_table, most);
     plan->drills = lam_builder_topic(builder, LAM_DRILL_TOPIC);
     lam_builder_subscribe(builder, plan->drills);
+    lam_builder_offer(builder, SQUAD_OFFER, SQUAD_SUMMARY_FACT, plan);
     for (uint32_t shape = LAM_FORMATION_LINE; shape <= LAM_FORMATION_CUSTOM; shape++) {
         lam_builder_define(builder, SQUAD_SUMMARY_FACT ".shape",
                            lam_formation_shape_text((lam_formation_shape)shape));

@@ -1,8 +1,7 @@
 /* Drills: the messages that change a squad's shape. */
 #include "ranks.h"
 
-/* A custom shape is checked where the slots are known. */
-lam_status lami_drill_check(const lam_drill *drill, lam_error *error) {
+static lam_status check_numbers(const lam_drill *drill, lam_error *error) {
     if (!(fabsf(drill->facing.x) <= LAM_MAX_LENGTH && fabsf(drill->facing.y) <= LAM_MAX_LENGTH)) {
         return lam_error_set(error, LAM_INVALID, "the formation's facing is NaN or too large");
     }
@@ -11,17 +10,17 @@ lam_status lami_drill_check(const lam_drill *drill, lam_error *error) {
     return lam_formation_check(&def, error);
 }
 
-static lam_status check_for(const squad_plan *plan, const lam_drill *drill, lam_error *error) {
-    if (drill->shape == LAM_FORMATION_CUSTOM && plan->def.slot_count == 0) {
+lam_status lami_drill_check(const squad_plan *plan, const lam_drill *drill, lam_error *error) {
+    if (plan && drill->shape == LAM_FORMATION_CUSTOM && plan->def.slot_count == 0) {
         return lam_error_set(error, LAM_INVALID, "the squad has no `slots` for a custom shape");
     }
-    return lami_drill_check(drill, error);
+    return check_numbers(drill, error);
 }
 
 lam_formation_def lami_squad_shape(const squad_plan *plan, const lam_drill *drill) {
     lam_formation_def def = plan->def;
     /* An edit may have taken the slots away since. */
-    if (check_for(plan, drill, NULL) != LAM_OK) {
+    if (lami_drill_check(plan, drill, NULL) != LAM_OK) {
         return def;
     }
     if (drill->shape != LAM_FORMATION_DEFAULT && drill->shape != (uint32_t)def.shape) {
@@ -53,7 +52,7 @@ void lami_squad_hear(squad_turn *squad) {
         if (message.topic.id != squad->plan->drills.id) {
             continue;
         }
-        if (check_for(squad->plan, message.payload, &error) == LAM_OK) {
+        if (lami_drill_check(squad->plan, message.payload, &error) == LAM_OK) {
             take_up(squad, message.payload);
             squad->drilled = true;
         } else {
@@ -77,7 +76,7 @@ lam_status lam_squad_drill(lam_world *world, lam_agent squad, const lam_drill *d
     }
     const squad_plan *plan = squad_plan_of(view.plan);
     lam_error error = {LAM_INVALID, "the drill is NULL"};
-    if (!drill || check_for(plan, drill, &error) != LAM_OK) {
+    if (!drill || lami_drill_check(plan, drill, &error) != LAM_OK) {
         return lam_world_report(world, error.status, "lam_squad_drill: %s", error.message);
     }
     const lam_post post = {plan->drills, lam_to_agent(squad), drill, sizeof *drill};

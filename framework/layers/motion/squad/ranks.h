@@ -10,6 +10,7 @@
 #define SQUAD_SUMMARY_FACT "formation"
 #define SQUAD_PLACES_FACT "formation.places"
 #define MEMBER_REPORT_FACT "march"
+#define SQUAD_OFFER "squad" /* the plan, under the name of the summary */
 #define MEMBER_SOURCE "formation"
 
 /* What a squad shows to one member. */
@@ -98,7 +99,8 @@ extern const lam_table lami_drill_table;
 /* drill.c. The first takes the squad's mail. The second is the shape that a drill makes of it. */
 void lami_squad_hear(squad_turn *squad);
 lam_formation_def lami_squad_shape(const squad_plan *plan, const lam_drill *drill);
-lam_status lami_drill_check(const lam_drill *drill, lam_error *error);
+/* With a NULL plan, any squad's slots are taken on trust. */
+lam_status lami_drill_check(const squad_plan *plan, const lam_drill *drill, lam_error *error);
 
 /* squad.c */
 void lami_squad_lower_flags(lam_self *self);

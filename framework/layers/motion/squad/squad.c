@@ -59,7 +59,7 @@ static void muster(squad_turn *squad) {
     for (lam_agent agent = {0}; lam_agent_next_member(self->world, self->agent, &agent);) {
         const member_report *report = report_of(squad, agent);
         if (!report && lam_agent_body(self->world, agent)) {
-            lam_self_warn(self, "a '%s' in it gets no slot; give its motion `marches: true`",
+            lam_self_warn(self, "its member '%s' gets no slot; give its motion `marches: true`",
                           lam_archetype_name(self->world, lam_agent_archetype(self->world, agent)));
         } else if (report && report->ready && count == capacity) {
             lam_self_warn(self, "it has slots for %u members; raise its formation's `capacity`",

@@ -29,7 +29,8 @@ static void compile_drill(lam_compiler *compiler, const void *settings, void *pl
     if (!builder) {
         return;
     }
-    if (lami_drill_check(drill, &error) != LAM_OK) {
+    const squad_plan *own = lam_builder_find_offer(builder, SQUAD_OFFER, SQUAD_SUMMARY_FACT);
+    if (lami_drill_check(own, drill, &error) != LAM_OK) {
         lam_compiler_fault(compiler, drill, error.status, "%s", error.message);
         return;
     }
@@ -86,8 +87,7 @@ static const lam_field march_fields[] = {
 static const lam_table march_table = LAM_TABLE(march_state, march_fields);
 
 static void bind_squad(lam_compiler *compiler, lam_builder *builder, march_plan *march) {
-    if (!lam_table_same(lam_builder_fact_table(builder, SQUAD_SUMMARY_FACT),
-                        &lami_squad_summary_table)) {
+    if (!lam_builder_find_offer(builder, SQUAD_OFFER, SQUAD_SUMMARY_FACT)) {
         lam_compiler_fault(compiler, NULL, LAM_INVALID,
                            "'march_to' is for a squad; give the archetype's motion a `formation`");
         return;

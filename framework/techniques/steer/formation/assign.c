@@ -129,8 +129,7 @@ lam_status lam_formation_assign(const lam_plane *plane, const lam_vec2 *from, co
         return status;
     }
     for (uint32_t i = 0; i < count; i++) {
-        if (!lam_vec2_is_finite(lam_vec2_scale(from[i], 4)) ||
-            !lam_vec2_is_finite(lam_vec2_scale(to[i], 4))) {
+        if (!formation_is_sound(from[i]) || !formation_is_sound(to[i])) {
             return lam_error_set(error, LAM_INVALID,
                                  "lam_formation_assign: point %u is NaN or too large", i);
         }

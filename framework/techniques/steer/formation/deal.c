@@ -59,6 +59,53 @@ static void take_measures(const lam_formation *formation) {
     state->reach = reach;
 }
 
+static bool is_length(float value) {
+    return fabsf(value) <= FORMATION_MOST_LENGTH;
+}
+
+static bool is_sound_crumb(const lam_crumb *crumb, float least_along) {
+    return formation_is_sound(crumb->position) && lam_vec2_length_squared(crumb->direction) < 2 &&
+           crumb->along >= least_along && is_length(crumb->along) && is_length(crumb->room[0]) &&
+           is_length(crumb->room[1]);
+}
+
+static bool is_sound_slot(const lam_marcher_state *kept) {
+    return formation_is_sound(kept->slot.offset) && is_length(kept->slot.radius) &&
+           is_length(kept->along) && is_length(kept->aside) && formation_is_sound(kept->spot);
+}
+
+/* Whether the state could have come from these functions, rather than from a damaged save. */
+static bool is_whole(const lam_formation *formation) {
+    const lam_formation_state *state = formation->state;
+    const float lengths[] = {state->front, state->step,  state->radius, state->half_width,
+                             state->depth, state->reach, state->nose,   state->share};
+    bool whole = lami_way_exists(formation) && state->stage <= LAM_FORMATION_HALTED &&
+                 state->crumb_count >= (state->stage == LAM_FORMATION_SCOUTING ? 1 : 2) &&
+                 formation_is_sound(state->goal) && lam_vec2_length_squared(state->facing) < 2 &&
+                 formation_is_sound(state->approach) && formation_is_sound(state->wanted_facing);
+    for (uint32_t i = 0; whole && i < LAM_COUNT(lengths); i++) {
+        whole = is_length(lengths[i]);
+    }
+    for (uint32_t i = 0; whole && i < state->crumb_count; i++) {
+        whole = is_sound_crumb(&formation->crumbs[i], formation->crumbs[i > 0 ? i - 1 : 0].along);
+    }
+    for (uint32_t i = 0; whole && i < formation->member_count; i++) {
+        whole = is_sound_slot(&formation->members[i].kept);
+    }
+    return whole;
+}
+
+static void start_over(const lam_formation *formation) {
+    lam_formation_state *state = formation->state;
+    const bool faces = lam_vec2_length_squared(state->facing) < 2;
+    *state = (lam_formation_state){.facing = faces ? state->facing : lam_vec2_make(0, 0),
+                                   .revision = state->revision};
+    for (uint32_t i = 0; i < formation->member_count; i++) {
+        formation->members[i].kept = (lam_marcher_state){.order = 0};
+        formation->members[i].lost = false;
+    }
+}
+
 lam_status lami_deal_review(const lam_formation *formation, lam_error *error) {
     if (!formation || !formation->state || !formation->crumbs) {
         return lam_error_set(error, LAM_INVALID, "a formation needs its state and its crumbs");
@@ -75,11 +122,8 @@ lam_status lami_deal_review(const lam_formation *formation, lam_error *error) {
                              count, LAM_FORMATION_CRUMBS(count), formation->crumb_capacity);
     }
     lam_formation_state *state = formation->state;
-    const uint32_t least_crumbs = state->stage == LAM_FORMATION_SCOUTING ? 1 : 2;
-    const bool is_whole = lami_way_exists(formation) && state->crumb_count >= least_crumbs &&
-                          state->stage <= LAM_FORMATION_HALTED;
-    if (count == 0 || !is_whole) {
-        *state = (lam_formation_state){.facing = state->facing, .revision = state->revision};
+    if (count == 0 || !is_whole(formation)) {
+        start_over(formation);
     }
     const uint64_t shape = hash_shape(&formation->def);
     const uint64_t layout = hash_layout(formation, shape);

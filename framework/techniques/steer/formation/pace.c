@@ -154,7 +154,8 @@ static void watch_member(const lam_formation *formation, lam_marcher *member, fl
 static bool has_settled(const lam_formation *formation, const lam_marcher *member, float pitches) {
     const float patience = lam_or_default(formation->def.patience, USUAL_PATIENCE);
     return pitches <= IN_PLACE ||
-           (pitches <= NEAR && member->kept.late > SETTLING_SHARE * patience);
+           (pitches <= NEAR &&
+            (member->kept.stalled > SETTLING_SHARE * patience || member->kept.late > patience));
 }
 
 float lami_pace_watch(const lam_formation *formation, float seconds) {

@@ -139,3 +139,17 @@ lam_vec2 parade_center(const parade *scene) {
     }
     return lam_plane_wrap(&scene->plane, mean);
 }
+
+float parade_misfit(const parade *scene, lam_vec2 middle, lam_vec2 facing) {
+    const lam_formation *formation = &scene->formation;
+    lam_formation_slot slots[LAM_MAX_MARCHERS] = {0};
+    lam_formation_arrange(&formation->def, scene->members, formation->member_count, slots, NULL);
+    float worst = 0;
+    for (uint32_t i = 0; i < formation->member_count; i++) {
+        const lam_vec2 offset = slots[scene->members[i].kept.order - 1].offset;
+        const lam_vec2 spot = lam_vec2_advance(lam_vec2_advance(middle, facing, offset.x),
+                                               lam_vec2_perpendicular(facing), offset.y);
+        worst = lam_max(worst, lam_plane_distance(&scene->plane, spot, scene->members[i].position));
+    }
+    return worst;
+}

@@ -46,4 +46,7 @@ bool parade_arrives(parade *scene, float seconds);
 
 lam_vec2 parade_center(const parade *scene);
 
+/* The furthest that any member is from its own slot of the shape, laid out about a point. */
+float parade_misfit(const parade *scene, lam_vec2 middle, lam_vec2 facing);
+
 #endif
