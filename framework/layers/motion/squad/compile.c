@@ -138,8 +138,9 @@ static void declare_squad(lam_builder *builder, const lam_squad_def *def, squad_
     lam_builder_subscribe(builder, plan->drills);
     lam_builder_offer(builder, SQUAD_OFFER, SQUAD_SUMMARY_FACT, plan);
     for (uint32_t shape = LAM_FORMATION_LINE; shape <= LAM_FORMATION_CUSTOM; shape++) {
-        lam_builder_define(builder, SQUAD_SUMMARY_FACT ".shape",
-                           lam_formation_shape_text((lam_formation_shape)shape));
+        const char *text = lam_formation_shape_text((lam_formation_shape)shape);
+        lam_builder_name(builder, text);
+        lam_builder_define(builder, SQUAD_SUMMARY_FACT ".shape", text);
     }
     lam_builder_note(builder, "formation: %s", lam_formation_shape_text(plan->def.shape));
 }

@@ -84,12 +84,11 @@ static lam_vec2 ask_the_way(squad_turn *squad, motion_task *task, lam_body *scou
     return lami_routing_steer(squad->self, task, lami_motion_wanted_velocity(squad->self, task));
 }
 
-/* A place that moves has no end to the way there; the squad keeps its distance behind it. */
+/* A place that moves has no end to the way there; the front keeps its distance behind it. */
 static void go_straight(squad_turn *squad, const motion_task *task, lam_vec2 head) {
     const lam_formation *formation = &squad->formation;
     const bool moves = !squad_is_zero(task->goal.velocity);
-    const float kept = lam_max(task->goal.distance - (moves ? formation->state->nose : 0), 0);
-    const float length = lam_max(task->distance - kept, 0);
+    const float length = lam_max(task->distance - task->goal.distance, 0);
     const bool is_there = lam_formation_lead(
         formation, lam_vec2_advance(head, lam_vec2_normalize(task->offset), length));
     /* A wall may stand hard by the goal, or be the goal. */

@@ -64,7 +64,7 @@ typedef struct lam_march_def {
     const char *target; /* a percept or a vector fact; "order" is the order's */
     const lam_vec2 *point;
     lam_drill drill; /* posted as it sets out */
-    float distance;  /* from the target to the squad's middle, at which it halts; none */
+    float distance;  /* that its middle halts short of the target, or its front follows at; none */
     float pace;      /* a share of the squad's own; 1 */
     bool keep;       /* it never ends: it follows the target, and waits while that is not known */
 } lam_march_def;

@@ -143,6 +143,7 @@ static void a_reflex_takes_a_member_away_and_it_rejoins_in_its_own_slot(void) {
     common_go(&place, 60, 30);
     common_run(&place, 4);
     const lam_vec2 was = common_position(&place, 1);
+    const float aside = was.y - common_center(&place).y;
     lam_fact_set_float(place.world, place.members[1], speed, 4);
     common_run(&place, 4);
     CHECK_INT(summary().away, 1);
@@ -156,7 +157,7 @@ static void a_reflex_takes_a_member_away_and_it_rejoins_in_its_own_slot(void) {
     CHECK_NEAR(common_position(&place, 0).x, waiting_at, 0.2);
     CHECK(common_arrives(&place, 30));
     check_formed(LAM_FORMATION_LINE, 60, 30);
-    CHECK_NEAR(common_position(&place, 1).y, was.y, 0.4);
+    CHECK_NEAR(common_position(&place, 1).y - 30, aside, 0.2);
     common_close(&place);
 }
 
@@ -205,7 +206,8 @@ static void a_drill_changes_its_shape_on_the_march_and_at_the_halt(void) {
     CHECK(lam_name_equal(summary().shape, lam_name_of("circle")));
     for (uint32_t i = 0; i < place.count; i++) {
         const lam_body *body = lam_agent_body(place.world, place.members[i]);
-        const lam_vec2 out = lam_vec2_normalize(lam_vec2_subtract(body->position, summary().middle));
+        const lam_vec2 out =
+            lam_vec2_normalize(lam_vec2_subtract(body->position, summary().middle));
         CHECK(lam_vec2_dot(out, lam_vec2_from_angle(body->heading)) > 0.98f);
     }
     CHECK_INT(place.arrivals, 1);
@@ -254,15 +256,17 @@ static void low_ranks_go_in_front(void) {
 
 static void it_follows_a_quarry_that_doubles_back_and_then_stops(void) {
     open_with(LAM_FORMATION_WEDGE, 6, 20, 30);
+    const float nose = COMMON_PITCH * 4 / 3;
     lam_goal quarry = {LAM_GOAL_PURSUE, .position = {28, 30}, .distance = 4};
     for (uint32_t tick = 0; tick < 30 * COMMON_TICK_RATE; tick++) {
         quarry.velocity = lam_vec2_make(tick < 12 * COMMON_TICK_RATE ? 1.5f : -1.5f, 0);
-        quarry.position = lam_vec2_advance(quarry.position, quarry.velocity, 1.0f / COMMON_TICK_RATE);
+        quarry.position =
+            lam_vec2_advance(quarry.position, quarry.velocity, 1.0f / COMMON_TICK_RATE);
         common_order(&place, place.squad, quarry);
         common_run(&place, 1.0f / COMMON_TICK_RATE);
         if (tick == 11 * COMMON_TICK_RATE || tick == 29 * COMMON_TICK_RATE) {
             const float behind = quarry.position.x - common_center(&place).x;
-            CHECK_NEAR(behind, quarry.velocity.x > 0 ? 4 : -4, 1);
+            CHECK_NEAR(behind * quarry.velocity.x / 1.5f, 4 + nose, 0.5);
         }
     }
     CHECK_INT(place.arrivals, 0);
@@ -282,8 +286,8 @@ static void it_travels_flees_and_wanders_in_shape(void) {
     CHECK_NEAR(common_center(&place).x - was, 4, 0.1);
     common_send(&place, (lam_goal){LAM_GOAL_FLEE, .position = {55, 30}, .distance = 20});
     CHECK(common_arrives(&place, 20));
-    CHECK_BETWEEN(lam_vec2_length(lam_vec2_subtract(common_center(&place), (lam_vec2){55, 30})), 19.7,
-                  24);
+    CHECK_BETWEEN(lam_vec2_length(lam_vec2_subtract(common_center(&place), (lam_vec2){55, 30})),
+                  19.7, 24);
     common_send(&place, (lam_goal){LAM_GOAL_WANDER});
     common_run(&place, 5);
     CHECK_BETWEEN(place.walked / 5, 5, 15);
@@ -293,7 +297,7 @@ static void it_travels_flees_and_wanders_in_shape(void) {
 
 static void every_way_of_running_it_gets_there(void) {
     for (uint32_t round = 0; round < 6; round++) {
-        place = (common){.shape = {LAM_FORMATION_WEDGE}};
+        place = (common){.shape = {LAM_FORMATION_WEDGE}, .member_motion.avoid = {LAM_AVOID_CROWD}};
         place.squad_motion.interval = round == 0 ? 0.25f : 0;
         place.member_motion.interval = round == 1 ? 0.1f : 0;
         place.squad_motion.navigate.method = round == 2 ? LAM_NAVIGATE_FIELD : LAM_NAVIGATE_PATH;
@@ -305,7 +309,7 @@ static void every_way_of_running_it_gets_there(void) {
         common_go(&place, 26, 30);
         CHECK(common_arrives(&place, 20));
         check_formed(LAM_FORMATION_WEDGE, 26, 30);
-        CHECK_BETWEEN(place.wall_overlap, 0, 0.5);
+        CHECK_BETWEEN(place.wall_overlap, 0, 0.05);
         common_close(&place);
     }
 }

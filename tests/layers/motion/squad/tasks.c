@@ -15,8 +15,9 @@ static lam_agent raise_squad(const char *squad_text, const char *member_text) {
     const lam_agent squad = camp_spawn_group(&place, "squad");
     for (uint32_t i = 0; i < LAM_COUNT(members); i++) {
         const uint32_t row = i / 2;
-        members[i] = camp_spawn(&place, "soldier",
-                                lam_vec2_make(-10 + 1.5f * (float)row, 1.5f * (float)(i % 2)), squad);
+        members[i] =
+            camp_spawn(&place, "soldier",
+                       lam_vec2_make(-10 + 1.5f * (float)row, 1.5f * (float)(i % 2)), squad);
     }
     return squad;
 }
@@ -34,8 +35,10 @@ static void check_at(lam_agent squad, const char *shape, float x, float y) {
 }
 
 static void order(lam_agent squad, const char *name, float x, float y) {
-    const lam_order given = {lam_name_of(name), .position = {x, y}, .number = 1};
-    lam_bus_post(place.world, &(lam_post){LAM_TOPIC_ORDER, lam_to_agent(squad), LAM_PAYLOAD(given)});
+    const lam_order given = {lam_name_of(name), .position = {x, y},
+                             .number = lam_world_tick(place.world) + 1};
+    lam_bus_post(place.world,
+                 &(lam_post){LAM_TOPIC_ORDER, lam_to_agent(squad), LAM_PAYLOAD(given)});
 }
 
 static void strategy_marches_a_squad_from_place_to_place(void) {
@@ -85,12 +88,12 @@ static void a_squad_obeys_through_the_action_go_as_one_agent_does(void) {
                                         soldier);
     for (uint32_t leg = 0; leg < 2; leg++) {
         place.reports[0] = '\0';
-        order(squad, "advance", 10 * (float)leg, 0);
+        order(squad, "advance", 1 + 10 * (float)leg, 0);
         camp_run(&place, SECOND);
         CHECK(!strstr(place.reports, "done"));
         camp_run(&place, 7 * SECOND);
         CHECK_CONTAINS(place.reports, "done");
-        check_at(squad, "wedge", 10 * (float)leg, 0);
+        check_at(squad, "wedge", 1 + 10 * (float)leg, 0);
     }
     camp_close(&place);
 }
@@ -98,7 +101,9 @@ static void a_squad_obeys_through_the_action_go_as_one_agent_does(void) {
 static void a_march_to_a_place_out_of_reach_fails(void) {
     const lam_agent squad =
         raise_squad("strategy:\n"
-                    "  do: [{selector: [{march_to: {point: [10, 0]}}, form_up: column]}, wait: 99]\n"
+                    "  tree:\n"
+                    "    - selector: [{march_to: {point: [10, 0]}}, {form_up: column}]\n"
+                    "    - wait: 99\n"
                     "motion: {formation: line}",
                     soldier);
     lam_terrain *terrain =
@@ -126,14 +131,14 @@ static void a_member_may_call_for_a_shape_and_read_its_groups(void) {
 }
 
 static void a_slot_outranks_the_entries_below_its_priority(void) {
-    const lam_agent squad =
-        raise_squad("strategy: {march_to: {point: [0, 0], keep: true, facing: [0, 1]}}\n"
-                    "motion:\n"
-                    "  formation:\n"
-                    "    spacing: 2\n"
-                    "    slots: [[1, 0], [-1, 0], {at: [0, 1], rank: 1}, [0, -1], [2, 2], [-2, -2]]",
-                    "behavior: [{name: idle, do: wander}]\n"
-                    "motion: {march_priority: 2}");
+    const lam_agent squad = raise_squad(
+        "strategy: {march_to: {point: [0, 0], keep: true, facing: [0, 1]}}\n"
+        "motion:\n"
+        "  formation:\n"
+        "    spacing: 2\n"
+        "    slots: [[1, 0], [-1, 0], {at: [0, 1], rank: 1}, [0, -1], [2, 2], [-2, -2]]",
+        "behavior: [{name: idle, do: wander}]\n"
+        "motion: {march_priority: 2}");
     camp_run(&place, 10 * SECOND);
     check_at(squad, "custom", 0, 0);
     uint32_t at_the_corner = 0;
@@ -151,7 +156,8 @@ static void mistakes_in_a_file_are_named(void) {
     camp_refuses("motion: {formation: {pace: 2}}", "pace");
     camp_refuses("motion: {formation: line, avoid: crowd}", "give `avoid` to its members");
     camp_refuses("strategy: {march_to: {point: [1, 1]}}\nmotion: walker", "is for a squad");
-    camp_refuses("strategy: {march_to: {shape: line}}\nmotion: {formation: line}", "needs a `target`");
+    camp_refuses("strategy: {march_to: {shape: line}}\nmotion: {formation: line}",
+                 "needs a `target`");
     camp_refuses("strategy: {march_to: {point: [1, 1], dismiss: true}}\nmotion: {formation: line}",
                  "not dismissed");
     camp_refuses("strategy: {form_up: custom}\nmotion: {formation: line}", "no `slots`");
