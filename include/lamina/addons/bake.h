@@ -52,7 +52,8 @@ typedef struct lam_bake_def {
 } lam_bake_def;
 
 /* The mesh's walls are the level's own, and it keeps nothing of the definition. A fault names its
- * shape and point, counted from 0. Any number of threads may bake at once. */
+ * shape and point, counted from 0. Each bake has its own GEOS context, so it may run on any thread.
+ */
 LAM_API lam_mesh *lam_bake_mesh(const lam_bake_def *def, lam_error *error);
 
 #endif

@@ -9,6 +9,7 @@ endif
 
 programs += bake_test + {'source': files('levels.c')}
 programs += bake_test + {'source': files('shapes.c')}
+programs += bake_test + {'source': files('walks.c')}
 
 if lamina_bake_dep.found()
   test(

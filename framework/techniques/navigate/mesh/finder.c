@@ -145,17 +145,32 @@ static lam_path_status run(void *user, lam_pathfinder *owner, lam_search_slice *
     return over && arrived ? finder->outcome : LAM_PATH_PARTIAL;
 }
 
-/* Where a body that may have been pushed off the mesh would step back onto it. */
-static bool find_footing(const lam_mesh *mesh, lam_vec2 point, mesh_place *place) {
-    return lami_mesh_place_in_sight(mesh, point, PUSHED_RADII * (double)mesh->def.radius, place);
+/* Where a traveller would step onto the mesh from a point. Off it, there must be room to stand: by
+ * the walls or, if the mesh has none, by how much narrower it is than the mesh allows. */
+static bool find_footing(const lam_mesh *mesh, const lam_traveller *who, lam_vec2 point,
+                         mesh_place *place) {
+    const double radius = (double)mesh->def.radius;
+    if (!lami_mesh_place_in_sight(mesh, point, PUSHED_RADII * radius, place)) {
+        return false;
+    }
+    const double spare = radius - (double)who->radius + LATTICE_ROUNDING * mesh->unit;
+    const double squared = squared_between(point, place->point);
+    if (squared == 0 || sqrt(squared) <= spare) {
+        return true;
+    }
+    const lam_walls walls = lam_mesh_walls(mesh);
+    lam_face face;
+    return mesh->face_count > 0 &&
+           (lam_walls_near(&walls, NULL, point, (float)(PUSHED_RADII * radius), &face, 1) == 0 ||
+            face.distance >= who->radius);
 }
 
 static lam_leg leg(const void *user, const lam_traveller *who, lam_vec2 from, lam_waypoint to) {
     const lam_mesh *mesh = ((const mesh_finder *)user)->search.mesh;
     mesh_place start;
     mesh_place end;
-    if (to.link.id != 0 || !mesh_admits(mesh, who) || !find_footing(mesh, from, &start) ||
-        !find_footing(mesh, to.position, &end)) {
+    if (to.link.id != 0 || !mesh_admits(mesh, who) || !find_footing(mesh, who, from, &start) ||
+        !find_footing(mesh, who, to.position, &end)) {
         return LAM_LEG_BLOCKED;
     }
     const double radius = (double)mesh->def.radius;

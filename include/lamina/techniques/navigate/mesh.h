@@ -83,10 +83,12 @@ LAM_API void lam_mesh_draw(const lam_mesh *mesh, const lam_draw *draw, lam_color
 
 /* ---- Searching it ---- */
 
-/* The mesh must outlive the finder. A query for a traveller wider than the mesh's radius fails. A
- * leg may start or end a little off the mesh, where a body that was pushed against a wall stands.
- * A narrower traveller's may stray from it by the difference, up to half the mesh's radius. An
- * end that snaps goes through a wall only if there is no other place in range. */
+/* The mesh must outlive the finder. A query for a traveller wider than the mesh's radius fails. An
+ * end that snaps goes through a wall only if there is no other place in range.
+ *
+ * A leg may start or end off the mesh, within 1.5 of its radii, wherever the traveller fits. A
+ * narrower traveller's may also stray from it by the difference, up to half of the mesh's radius.
+ */
 LAM_API lam_pathfinder *lam_mesh_pathfinder(const lam_mesh *mesh, lam_error *error);
 
 /* ---- Keeping it ---- */

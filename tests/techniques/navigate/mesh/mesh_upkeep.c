@@ -162,11 +162,31 @@ static void ends_snap_within_range_and_wide_or_wild_queries_fail(void) {
               !lam_mesh_is_clear(mesh, point, wide.to));
         CHECK_INT(walls.cast(walls.user, wide.from, point, NULL), isfinite(wild[i]) != 0);
     }
-    /* A body that is pressed against a pillar can walk on; one inside it cannot. */
-    CHECK_INT(lam_pathfinder_leg(finder, NULL, (lam_vec2){2.5f, 1.95f}, (lam_waypoint){{9, 1}}),
-              LAM_LEG_BEST);
-    CHECK_INT(lam_pathfinder_leg(finder, NULL, (lam_vec2){2.5f, 2.4f}, (lam_waypoint){{9, 1}}),
-              LAM_LEG_BLOCKED);
+    lam_pathfinder_destroy(finder);
+    lam_mesh_destroy(mesh);
+}
+
+static void a_leg_may_end_off_the_mesh_only_where_the_traveller_fits(void) {
+    lam_mesh *mesh = mesh_pillars(0.25f);
+    lam_pathfinder *finder = lam_mesh_pathfinder(mesh, NULL);
+    const struct {
+        lam_vec2 point;
+        float radius;
+        lam_leg leg;
+    } cases[] = {
+        {{2.5f, 1.95f}, 0.04f, LAM_LEG_BEST},
+        {{2.5f, 1.95f}, 0.06f, LAM_LEG_BLOCKED},
+        {{1.8f, 1.8f}, 0.25f, LAM_LEG_BEST}, /* the mesh goes squarely round a corner */
+        {{2.5f, 2.1f}, 0, LAM_LEG_BLOCKED},
+    };
+    const lam_vec2 open = {1.5f, 0.5f};
+    for (size_t i = 0; i < LAM_COUNT(cases); i++) {
+        const lam_traveller who = {cases[i].radius};
+        CHECK_INT(lam_pathfinder_leg(finder, &who, cases[i].point, (lam_waypoint){open}),
+                  cases[i].leg);
+        CHECK_INT(lam_pathfinder_leg(finder, &who, open, (lam_waypoint){cases[i].point}),
+                  cases[i].leg);
+    }
     lam_pathfinder_destroy(finder);
     lam_mesh_destroy(mesh);
 }
@@ -326,6 +346,7 @@ int main(void) {
         TEST(a_bad_definition_is_refused_with_its_place),
         TEST(a_terrain_that_cannot_be_meshed_says_why),
         TEST(ends_snap_within_range_and_wide_or_wild_queries_fail),
+        TEST(a_leg_may_end_off_the_mesh_only_where_the_traveller_fits),
         TEST(drawing_shows_the_rim_and_the_walls_in_full_color),
         TEST(a_loaded_mesh_is_the_same_one_and_no_other_is),
         TEST(a_damaged_save_is_refused_or_makes_a_mesh_that_works),
