@@ -486,6 +486,30 @@ lam_winner lam_signal_read(const lam_world *world, lam_agent agent, lam_signal s
     return read_winner(&target, found, value);
 }
 
+/* The neutral value, zero, is already in place. */
+static inline void read_control(const board *agent, lam_signal signal, void *value, size_t size) {
+    const lami_port *port = port_of(agent, signal);
+    const lami_source *best = choose(agent, port);
+    if (best && port->blend) {
+        blend(*agent, port, &best->signal->shape, value);
+    } else if (best) {
+        memcpy(value, agent->signals + best->value, size);
+    }
+}
+
+lam_drive lam_agent_drive(const lam_world *world, lam_agent agent) {
+    lam_drive drive = {0};
+    const lami_place *place = lami_place_of(world, agent);
+    if (place && !lami_is_updating(world)) {
+        const board target = board_at(world, place);
+        read_control(&target, LAM_SIGNAL_STEER, LAM_PAYLOAD(drive.steer));
+        read_control(&target, LAM_SIGNAL_THROTTLE, LAM_PAYLOAD(drive.throttle));
+        read_control(&target, LAM_SIGNAL_VELOCITY, LAM_PAYLOAD(drive.velocity));
+        read_control(&target, LAM_SIGNAL_BUTTONS, LAM_PAYLOAD(drive.buttons));
+    }
+    return drive;
+}
+
 bool lam_signal_inspect(const lam_world *world, lam_agent agent, lam_signal signal, uint32_t index,
                         lam_source_info *info) {
     const lami_place *place = lami_place_of(world, agent);

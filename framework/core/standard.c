@@ -167,15 +167,6 @@ lam_status lami_standard_declare(lam_world *world) {
     return LAM_OK;
 }
 
-lam_drive lam_agent_drive(const lam_world *world, lam_agent agent) {
-    lam_drive drive;
-    lam_signal_read(world, agent, LAM_SIGNAL_STEER, LAM_PAYLOAD(drive.steer));
-    lam_signal_read(world, agent, LAM_SIGNAL_THROTTLE, LAM_PAYLOAD(drive.throttle));
-    lam_signal_read(world, agent, LAM_SIGNAL_VELOCITY, LAM_PAYLOAD(drive.velocity));
-    lam_signal_read(world, agent, LAM_SIGNAL_BUTTONS, LAM_PAYLOAD(drive.buttons));
-    return drive;
-}
-
 bool lam_world_next_act(lam_world *world, lam_act *act) {
     lam_message message;
     if (!act || !lam_bus_next(world, LAM_TOPIC_ACT, &message)) {

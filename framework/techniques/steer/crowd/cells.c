@@ -9,11 +9,12 @@ static const float TIER_RATIO = 3;
 
 /* Most agents then look along three rows. A row's cells lie together, so narrow ones cost nothing.
  */
-static const float ROW_IN_RADII = 3.5f;
+static const float ROW_IN_RADII = 4.5f;
 static const float COLUMNS_PER_ROW = 2;
 
 enum {
-    MOST_AXIS_CELLS = 1 << 20
+    MOST_AXIS_CELLS = 1 << 20,
+    CACHE_LINE = 64, /* bytes; no member straddles two */
 };
 
 static size_t cell_capacity(size_t bodies) {
@@ -21,9 +22,9 @@ static size_t cell_capacity(size_t bodies) {
 }
 
 static size_t block_size(size_t bodies) {
-    const size_t padded = bodies + CROWD_LANES;
-    return 2 * bodies * sizeof(crowd_member) + 3 * padded * sizeof(float) +
-           (2 * padded + cell_capacity(bodies)) * sizeof(uint32_t);
+    const size_t padded = bodies + CROWD_SCAN;
+    return CACHE_LINE + bodies * (2 * sizeof(crowd_member) + sizeof(crowd_details)) +
+           3 * padded * sizeof(float) + (3 * padded + cell_capacity(bodies)) * sizeof(uint32_t);
 }
 
 lam_crowd *lam_crowd_create(const lam_crowd_def *def, lam_error *error) {
@@ -58,16 +59,18 @@ static bool grow(lam_crowd *crowd, uint32_t needed) {
         return false;
     }
     lam_release(&crowd->allocator, crowd->block, block_size(crowd->capacity), 1);
-    const size_t padded = (size_t)capacity + CROWD_LANES;
+    const size_t padded = (size_t)capacity + CROWD_SCAN;
     crowd->block = block;
     crowd->capacity = capacity;
-    crowd->members = block;
+    crowd->members = (void *)((char *)block + (CACHE_LINE - (uintptr_t)block % CACHE_LINE));
     crowd->added = crowd->members + capacity;
-    crowd->x = (float *)(crowd->added + capacity);
+    crowd->details = (void *)(crowd->added + capacity);
+    crowd->x = (void *)(crowd->details + capacity);
     crowd->y = crowd->x + padded;
-    crowd->radius = crowd->y + padded;
-    crowd->cell_of = (uint32_t *)(crowd->radius + padded);
-    crowd->stirring_before = crowd->cell_of + padded;
+    crowd->sights = crowd->y + padded;
+    crowd->cell_of = (void *)(crowd->sights + padded);
+    crowd->details_of = crowd->cell_of + padded;
+    crowd->stirring_before = crowd->details_of + padded;
     crowd->starts = crowd->stirring_before + padded;
     return true;
 }
@@ -79,6 +82,7 @@ lam_status lam_crowd_begin(lam_crowd *crowd, uint32_t capacity, lam_error *error
     crowd->count = 0;
     crowd->tier_count = 0;
     crowd->largest = 0;
+    crowd->has_targets = false;
     if (capacity > LAM_CROWD_MAX_BODIES) {
         return lam_error_set(error, LAM_LIMIT, "a crowd has %d bodies at most, not %u",
                              LAM_CROWD_MAX_BODIES, capacity);
@@ -94,22 +98,21 @@ void lam_crowd_add(lam_crowd *crowd, const lam_crowd_body *body, const lam_crowd
     if (!crowd || !body || crowd->count == crowd->capacity || !(body->radius > 0)) {
         return;
     }
-    const lam_crowd_state *shown = state ? state : &passive;
-    crowd_member *member = &crowd->added[crowd->count++];
-    member->body = *body;
-    if (crowd->wraps) {
-        member->body.position = lam_plane_wrap(&crowd->plane, body->position);
-    }
-    member->wish = shown->role == LAM_CROWD_PASSIVE ? body->velocity : shown->wish;
-    member->goal = shown->goal;
-    member->claim = shown->claim;
-    member->target = shown->target;
-    member->rank = shown->rank;
-    member->jammed = shown->jammed;
-    member->sight = shown->sight;
-    member->role = shown->role;
-    member->stirring =
-        lam_vec2_length_squared(body->velocity) + lam_vec2_length_squared(member->wish) > 0;
+    const bool is_passive = !state || state->role == LAM_CROWD_PASSIVE;
+    const lam_crowd_state *shown = is_passive ? &passive : state;
+    const uint32_t index = crowd->count++;
+    crowd->added[index] = (crowd_member){{
+        crowd->wraps ? lam_plane_wrap(&crowd->plane, body->position) : body->position,
+        body->radius,
+        is_passive ? CROWD_PASSIVE_RANK : shown->rank,
+        is_passive ? body->velocity : shown->intent,
+        shown->lean,
+    }};
+    const float claim = shown->role == LAM_CROWD_BOUND ? 0 : shown->claim;
+    crowd->details[index] =
+        (crowd_details){body->tags, body->id, shown->target, shown->goal, claim, shown->jammed};
+    crowd->sights[index] = shown->sight;
+    crowd->has_targets |= shown->target != 0;
     crowd->largest = lam_max(crowd->largest, body->radius);
 }
 
@@ -125,7 +128,7 @@ static void survey_tiers(lam_crowd *crowd, tier_survey *surveys) {
         surveys[i] = (tier_survey){.least = {FLT_MAX, FLT_MAX}, .most = {-FLT_MAX, -FLT_MAX}};
     }
     for (uint32_t i = 0; i < crowd->count; i++) {
-        const lam_crowd_body *body = &crowd->added[i].body;
+        const crowd_member *body = &crowd->added[i];
         uint32_t tier = 0;
         float grown = body->radius * TIER_RATIO;
         for (; grown < crowd->largest && tier + 1 < CROWD_TIERS; tier++) {
@@ -135,7 +138,7 @@ static void survey_tiers(lam_crowd *crowd, tier_survey *surveys) {
         tier_survey *survey = &surveys[tier];
         survey->count++;
         survey->radius = lam_max(survey->radius, body->radius);
-        survey->sights += crowd->added[i].sight;
+        survey->sights += crowd->sights[i];
         survey->least.x = lam_min(survey->least.x, body->position.x);
         survey->least.y = lam_min(survey->least.y, body->position.y);
         survey->most.x = lam_max(survey->most.x, body->position.x);
@@ -153,7 +156,8 @@ static crowd_axis make_axis(float least, float most, float size, float wrap) {
     return (crowd_axis){least, wrap > 0 ? (float)count / wrap : 1 / size, count};
 }
 
-static crowd_tier make_tier(const lam_plane *plane, const tier_survey *survey, uint32_t first_cell) {
+static crowd_tier make_tier(const lam_plane *plane, const tier_survey *survey,
+                            uint32_t first_cell) {
     const float row = ROW_IN_RADII * survey->radius + survey->sights / (float)survey->count;
     crowd_tier tier = {
         make_axis(survey->least.x, survey->most.x, row / COLUMNS_PER_ROW, plane->wrap.x),
@@ -174,7 +178,7 @@ static void sort_members(lam_crowd *crowd, const crowd_tier *tiers, uint32_t cel
     memset(starts, 0, ((size_t)cells + 2) * sizeof *starts);
     for (uint32_t i = 0; i < crowd->count; i++) {
         const crowd_tier *tier = &tiers[crowd->cell_of[i]];
-        const lam_vec2 position = crowd->added[i].body.position;
+        const lam_vec2 position = crowd->added[i].position;
         const uint32_t column = crowd_cell_at(&tier->across, position.x) & (tier->across.count - 1);
         const uint32_t row = crowd_cell_at(&tier->down, position.y) & (tier->down.count - 1);
         crowd->cell_of[i] = tier->first_cell + row * tier->across.count + column;
@@ -186,7 +190,7 @@ static void sort_members(lam_crowd *crowd, const crowd_tier *tiers, uint32_t cel
         starts[cell] = total;
     }
     for (uint32_t i = 0; i < crowd->count; i++) {
-        crowd->members[starts[crowd->cell_of[i] + 1]++] = crowd->added[i];
+        crowd->details_of[starts[crowd->cell_of[i] + 1]++] = i;
     }
 }
 
@@ -209,11 +213,12 @@ void lam_crowd_build(lam_crowd *crowd) {
     sort_members(crowd, tiers, cells);
     uint32_t stirring = 0;
     for (uint32_t i = 0; i < crowd->count; i++) {
-        const crowd_member *member = &crowd->members[i];
-        crowd->x[i] = member->body.position.x;
-        crowd->y[i] = member->body.position.y;
-        crowd->radius[i] = member->body.radius;
-        stirring += member->stirring;
+        const crowd_member *member = &crowd->added[crowd->details_of[i]];
+        crowd->members[i] = *member;
+        crowd->x[i] = member->position.x;
+        crowd->y[i] = member->position.y;
+        stirring +=
+            lam_vec2_length_squared(member->intent) + lam_vec2_length_squared(member->lean) > 0;
         crowd->stirring_before[i + 1] = stirring;
     }
 }

@@ -1,91 +1,294 @@
-/* One agent's step. */
+/* One agent's step. Times are counted in beats: a beat is how long it takes to answer what happens
+ * next to it, so the same numbers serve at any size, speed and length of step. */
 #include "crowd.h"
 
 #include <float.h>
 
-static const float MOST_LENGTH = 1e15f;
+/* Below this share of its speed, an agent with nowhere to go stands still. */
+static const float STILL = 0.02f;
 
-const lam_table *lam_crowd_state_table(void) {
-    static const lam_field fields[] = {
-        LAM_FIELD(lam_crowd_state, wish, LAM_VEC2),
-        LAM_FIELD(lam_crowd_state, goal, LAM_VEC2),LAM_FIELD(lam_crowd_state, claim, LAM_FLOAT),LAM_FIELD(lam_crowd_state, home, LAM_VEC2),
-        LAM_FIELD(lam_crowd_state, rank, LAM_FLOAT),
-        LAM_FIELD(lam_crowd_state, jammed, LAM_FLOAT),
-        LAM_FIELD(lam_crowd_state, swerve, LAM_VEC2),LAM_FIELD(lam_crowd_state, detour, LAM_VEC2),LAM_FIELD(lam_crowd_state, target, LAM_UINT32),LAM_FIELD(lam_crowd_state, displaced, LAM_BOOL),
-        LAM_FIELD(lam_crowd_state, impatience, LAM_FLOAT),
-        LAM_FIELD(lam_crowd_state, pace, LAM_FLOAT),
-        LAM_FIELD(lam_crowd_state, sight, LAM_FLOAT),
-        LAM_FIELD(lam_crowd_state, role, LAM_UINT8),
-        LAM_FIELD(lam_crowd_state, resting, LAM_UINT8),
-        LAM_FIELD(lam_crowd_state, queueing, LAM_BOOL),
-        LAM_FIELD(lam_crowd_state, touching, LAM_BOOL),
-    };
-    static const lam_table table = LAM_TABLE(lam_crowd_state, fields);
-    return &table;
-}
+/* Below this pace it is getting nowhere. */
+static const float JAMMED_PACE = 0.15f;
 
-static bool is_zero(lam_vec2 vector) {
-    return vector.x == 0 && vector.y == 0;
-}
+/* In beats: how long it tries to get back to where it stood, how long it presses on toward a goal
+ * that is taken, and how often it asks a queue for news. */
+static const float HOMING_BEATS = 12;
+static const float SETTLING_BEATS = 6;
+static const float ASKING_BEATS = 4;
 
+/* In radii: how near its old place is near enough, how far it may be from a goal that it has
+ * reached without setting out anew, and within what distance of its goal it ceases to swerve. */
+static const float AT_HOME = 0.05f;
+static const float STRAYED = 5;
+static const float LAST_STEPS = 4;
+
+/* As shares of its speed: how fast it moves up beside a goal that is taken, and out of a heap. */
+static const float SETTLING_PACE = 0.4f;
+static const float PARTING_PACE = 0.6f;
+
+/* One that stands beside a goal claims this share of its distance too, so that goals which are
+ * scattered a little count as the same. */
+static const float CLAIM_SHARE = 1.0f / 3;
+
+/* With more of a neighbour's excess than this taken in one step, a packed crowd would tremble. */
+static const float MOST_CONTACT_GAIN = 0.45f;
+
+enum {
+    RESTING_STEPS = 8,
+    MOST_FACES = 8,
+};
+
+/* What the parts of a step share, beyond the look. */
+typedef struct turn {
+    lam_crowd_state *state;
+    float seconds, beat, beats;
+    lam_vec2 offset; /* to its goal or its home */
+    float distance;  /* FLT_MAX with neither */
+    lam_vec2 wanted;
+    float wanted_speed;
+    bool moving;
+} turn;
+
+/* From 0 to 1, and well apart for neighbouring ids. */
 static float temper_of(uint32_t id) {
-    return 0.5f + (float)((id * 0x9E3779B9U) >> 8) * 0x1p-25f;
+    return (float)((id * 0x9E3779B9U) >> 8) * 0x1p-24f;
 }
 
-/* Takes up the role that the agent's wants give it. Returns the distance to its place. */
-static float take_role(const lam_crowd *crowd, const lam_crowd_agent *agent, lam_crowd_state *state, lam_vec2 *offset) {
-    const lam_plane *plane = &crowd->plane;
+static void make_for_goal(const lam_plane *plane, const lam_crowd_agent *agent, turn *now) {
+    lam_crowd_state *state = now->state;
     const float radius = agent->body.radius;
-    if (agent->reach > 0) {
-        const float moved = lam_vec2_length_squared(lam_plane_offset(plane, state->goal, agent->goal));
-        *offset = lam_plane_offset(plane, agent->body.position, agent->goal);
-        const float distance = lam_vec2_length(*offset);
-        const bool same = state->role >= LAM_CROWD_BOUND && moved <= radius * radius / 4;
-        const bool away = state->role == LAM_CROWD_THERE && distance > agent->reach;
-        state->resting = moved > 0 || away ? 0 : state->resting;
-        if (!same || (away && distance > agent->reach + radius && (moved > 0 || !state->displaced))) {
-            state->role = LAM_CROWD_BOUND;
-        }
-        if (distance <= agent->reach) {
-            state->role = LAM_CROWD_THERE;
-        }
-        state->goal = agent->goal;
- state->claim = radius + (state->role == LAM_CROWD_BESIDE ? distance / 3 : 0);
-        return distance;
+    const float moved = lam_vec2_length_squared(lam_plane_offset(plane, state->goal, agent->goal));
+    now->offset = lam_plane_offset(plane, agent->body.position, agent->goal);
+    now->distance = lam_vec2_length(now->offset);
+    if (state->role <= LAM_CROWD_BOUND || moved > radius * radius / 4) {
+        state->role = LAM_CROWD_BOUND;
+    } else if (state->role == LAM_CROWD_THERE) {
+        const bool only_aside =
+            state->displaced && moved == 0 && state->jammed < HOMING_BEATS * now->beat;
+        const float beyond = now->distance - agent->reach;
+        state->role = beyond > (only_aside ? STRAYED : 1) * radius ? LAM_CROWD_BOUND : state->role;
+        state->resting = beyond > 0 ? 0 : state->resting;
     }
-    if (!is_zero(agent->wanted)) {
-        state->role = LAM_CROWD_MOVING;
- state->claim = 0;
-        return FLT_MAX;
-    }
-    if (state->role != LAM_CROWD_IDLE || !state->displaced || state->jammed > 4) {
+    state->role = now->distance <= agent->reach ? LAM_CROWD_THERE : state->role;
+    state->goal = agent->goal;
+    state->claim = radius + (state->role == LAM_CROWD_BESIDE ? CLAIM_SHARE * now->distance : 0);
+}
+
+static void stand_idle(const lam_plane *plane, const lam_crowd_agent *agent, turn *now) {
+    lam_crowd_state *state = now->state;
+    if (state->role != LAM_CROWD_IDLE || !state->displaced ||
+        state->jammed > HOMING_BEATS * now->beat) {
+        /* A behavior ends on arrival, and those who come later must still find the place taken. */
         state->home = agent->body.position;
-        const bool near = state->claim > 0 && lam_plane_distance(plane, state->home, state->goal) < 3 * state->claim;
-        state->claim = near && state->role != LAM_CROWD_BOUND ? state->claim : 0;
+        const bool stays =
+            state->claim > 0 && state->role != LAM_CROWD_BOUND &&
+            CLAIM_SHARE * lam_plane_distance(plane, state->home, state->goal) < state->claim;
+        state->claim = stays ? state->claim : 0;
     }
     state->role = LAM_CROWD_IDLE;
-    *offset = lam_plane_offset(plane, agent->body.position, state->home);
-    return lam_vec2_length(*offset);
+    now->offset = lam_plane_offset(plane, agent->body.position, state->home);
+    now->distance = lam_vec2_length(now->offset);
 }
 
-static void keep_off_walls(crowd_look *look, const lam_walls *walls) {
-    if (!walls || !(walls->cast)) {
-        return;
+static void take_role(const lam_plane *plane, const lam_crowd_agent *agent, turn *now) {
+    lam_crowd_state *state = now->state;
+    const uint8_t was = state->role;
+    if (agent->reach > 0) {
+        make_for_goal(plane, agent, now);
+    } else if (crowd_is_zero(agent->wanted)) {
+        stand_idle(plane, agent, now);
+    } else {
+        state->role = LAM_CROWD_MOVING;
+        state->claim = 0;
+        now->offset = agent->wanted;
+        now->distance = FLT_MAX;
     }
-    lam_face faces[8];
-    const lam_crowd_agent *agent = look->agent;
+    now->moving = state->role == LAM_CROWD_MOVING || state->role == LAM_CROWD_BOUND;
+    if (state->role != was) {
+        state->resting = 0;
+        state->jammed = 0;
+        state->pace = was == LAM_CROWD_PASSIVE ? 1 : state->pace;
+    }
+}
+
+/* The speed at which one that is not on its way goes back to its place. */
+static float homing_speed(const lam_crowd_agent *agent, const turn *now) {
+    const lam_crowd_state *state = now->state;
     const float radius = agent->body.radius;
-    const float braking = look->per_beat * T(19, 2.f);
-    const uint32_t count = lam_walls_near(walls, &look->crowd->plane, look->position, radius + agent->speed / braking, faces, LAM_COUNT(faces));
+    if (state->role == LAM_CROWD_BESIDE) {
+        return SETTLING_PACE * agent->speed *
+               crowd_share(1 - state->jammed / (SETTLING_BEATS * now->beat));
+    }
+    const float slack = state->role == LAM_CROWD_IDLE
+                            ? AT_HOME * radius
+                            : agent->reach - lam_min(agent->reach, radius) / 2;
+    return lam_clamp((now->distance - slack) * RETURN_RATE / now->beat, 0, agent->speed);
+}
+
+static void choose_way(crowd_look *look, turn *now) {
+    const lam_crowd_agent *agent = look->agent;
+    const float asked = lam_vec2_length(agent->wanted);
+    look->ahead =
+        asked > 0 ? lam_vec2_scale(agent->wanted, 1 / asked) : lam_vec2_normalize(now->offset);
+    now->wanted_speed = now->moving ? lam_min(asked, agent->speed) : homing_speed(agent, now);
+    now->wanted = lam_vec2_scale(look->ahead, now->wanted_speed);
+    look->lean = lam_vec2_scale(now->wanted, now->moving ? 1 / agent->speed : 0);
+    look->course = lam_vec2_add(now->wanted, now->state->swerve);
+    look->intent = lam_vec2_add(now->wanted, now->state->detour);
+}
+
+/* Those who are getting somewhere go before those who wait, so a stand-off tips one way and stays
+ * tipped, and a whole file follows its first through a gap. */
+static float rank_of(const lam_crowd_agent *agent, const turn *now) {
+    const float on_the_way =
+        MOVING_RANK + PACE_RANK * now->state->pace +
+        TEMPER_RANK * temper_of(agent->body.id) * now->state->impatience +
+        URGENT_RANK * now->state->urgency *
+            (0.5f + 0.5f * lam_vec2_dot(now->offset, lam_vec2_make(0.8f, 0.6f)) /
+                        (now->distance < FLT_MAX ? now->distance + FLT_MIN : agent->speed));
+    return agent->priority * CROWD_RANK_PER_PRIORITY + (now->moving ? on_the_way : 0);
+}
+
+/* Returns the velocity that would take it out of any wall that it is in. */
+static lam_vec2 keep_off_walls(const crowd_look *look, const lam_walls *walls) {
+    const float radius = look->agent->body.radius;
+    const float rate = lam_min(look->per_beat * WALL_RATE, look->per_step);
+    lam_face faces[MOST_FACES];
+    const uint32_t count = lam_walls_near(walls, &look->crowd->plane, look->position,
+                                          radius + look->agent->speed / rate, faces, MOST_FACES);
+    lam_vec2 escape = {0, 0};
     for (uint32_t i = 0; i < count; i++) {
         const lam_vec2 away = lam_face_away(&faces[i]);
         const float gap = faces[i].distance - radius;
-        crowd_add_limit(look->limits, lam_vec2_scale(away, -1), lam_max(gap, 0) * braking);
-        look->parting = lam_vec2_advance(look->parting, away, lam_max(-gap, 0) * braking);
+        lami_crowd_add_limit(look->limits, lam_vec2_scale(away, -1), lam_max(gap, 0) * rate);
+        escape = lam_vec2_advance(escape, away, lam_max(-gap, 0) * rate);
         if (faces[i].distance < 0) {
             break;
         }
     }
+    return escape;
+}
+
+static lam_vec2 turned_way(const crowd_look *look, const turn *now) {
+    const float far = crowd_share(now->distance / (LAST_STEPS * look->agent->body.radius));
+    const float half = now->state->impatience * IMPATIENT_TURN * far;
+    return lam_vec2_rotate(look->ahead, lam_vec2_scale(lam_vec2_make(1 - half * half, -2 * half),
+                                                       1 / (1 + half * half)));
+}
+
+static void note_progress(const crowd_look *look, const turn *now) {
+    lam_crowd_state *state = now->state;
+    const lam_crowd_agent *agent = look->agent;
+    const float least = STILL * agent->speed;
+    const bool trying = now->wanted_speed > least;
+    const float made_good =
+        lam_vec2_dot(agent->body.velocity, look->ahead) / lam_max(now->wanted_speed, least);
+    const float progress = trying ? lam_clamp(made_good, -1, 1) : state->role != LAM_CROWD_BESIDE;
+    state->pace += (progress - state->pace) * now->beats * PACE_RATE;
+    state->queueing = trying & (lam_vec2_dot(look->yielding, look->ahead) < -least);
+    state->touching = look->touching;
+    state->jammed = (look->jammed + now->seconds) * (float)(state->pace < JAMMED_PACE);
+    const float held = -lam_vec2_dot(look->yielding, turned_way(look, now));
+    const float vexed = (float)(trying & (held > least) &
+                                (lam_vec2_dot(agent->body.velocity, turned_way(look, now)) <
+                                 HELD_UP * now->wanted_speed));
+    state->urgency = crowd_share(
+        state->urgency + (state->pace < URGENT_PACE ? URGENCY_RISE : -URGENCY_FALL) * now->beats);
+    state->impatience =
+        crowd_share(state->impatience +
+                    (vexed * (IMPATIENCE_RISE + IMPATIENCE_FALL) - IMPATIENCE_FALL) * now->beats);
+
+    if (state->role == LAM_CROWD_BESIDE && !look->taken) {
+        state->role = LAM_CROWD_BOUND;
+    } else if (look->taken && state->role != LAM_CROWD_BESIDE && now->distance > agent->reach) {
+        state->role = LAM_CROWD_BESIDE;
+    }
+
+    /* It looks as far as it can while keeping only a few in view: far in the open, and near in a
+     * throng, where nothing far matters yet. */
+    const float room = lam_clamp(NEIGHBOURS_SEEN - (float)look->seen, -2, 2) / 4;
+    state->sight = lam_clamp(state->sight + room * now->beats * (agent->body.radius + state->sight),
+                             0, agent->speed / look->per_horizon);
+}
+
+/* Where it would go if nobody were close: round those ahead, and to the right when held up. */
+static lam_vec2 steer(const crowd_look *look, const turn *now) {
+    lam_crowd_state *state = now->state;
+    const lam_crowd_agent *agent = look->agent;
+    const float far = crowd_share(now->distance / (LAST_STEPS * agent->body.radius));
+    const float gain =
+        SWERVE_GAIN *
+        crowd_share(FOLLOW_SWERVE * 0.2f + state->sight / (THRONG_SIGHT * 2 * agent->body.radius)) *
+        (now->moving                       ? far
+         : state->role == LAM_CROWD_BESIDE ? 0
+                                           : STANDING_SWERVE);
+    const lam_vec2 swerve = lam_vec2_limit(lam_vec2_scale(look->swerve, gain), agent->speed);
+    state->swerve = lam_vec2_advance(state->swerve, lam_vec2_subtract(swerve, state->swerve),
+                                     now->beats * SWERVE_RATE);
+
+    const lam_vec2 turned = lam_vec2_scale(turned_way(look, now), now->wanted_speed);
+    if (now->moving)
+        state->swerve = lam_vec2_advance(
+            state->swerve, look->ahead,
+            lam_max(-lam_vec2_dot(state->swerve, look->ahead) - MOST_SLOWING * now->wanted_speed,
+                    0));
+    const float blocked = lam_max(-lam_vec2_dot(look->yielding, look->ahead), 0);
+    const float side =
+        lam_clamp(SIDE_GAIN * lam_vec2_cross(look->ahead, look->yielding), -blocked, blocked);
+    const lam_vec2 drive =
+        lam_vec2_advance(lam_vec2_add(turned, state->swerve), lam_vec2_perpendicular(look->lean),
+                         DEFLECTION * side * 4);
+    const float most_squared =
+        lam_max(now->wanted_speed * now->wanted_speed, lam_vec2_length_squared(state->swerve));
+    const float scale = sqrtf(
+        most_squared / lam_max(lam_max(lam_vec2_length_squared(drive), most_squared), FLT_MIN));
+
+    /* One that is squeezed stops pressing, so that no pressure builds and a throng stays fluid. */
+    const lam_vec2 own = lam_vec2_scale(drive, scale / (1 + SQUEEZE_DAMPING * look->squeeze +
+                                                        DEFERENCE * look->pressed / agent->speed));
+    const float heed = now->wanted_speed * (1 - THRONG_PACE * crowd_share(state->pace));
+    const lam_vec2 back =
+        lam_vec2_add(lam_vec2_rotate(look->drift, lam_vec2_make(THRONG_DRIFT, THRONG_TURN)),
+                     lam_vec2_scale(look->throng, THRONG_PUSH));
+    return lam_vec2_advance(own, back, -heed);
+}
+
+/* In a heap it only makes its way out, gently. Those on one spot fan out as a sunflower's seeds. */
+static lam_vec2 leave_heap(const crowd_look *look, const turn *now) {
+    const lam_crowd_agent *agent = look->agent;
+    const float pace = PARTING_PACE * agent->speed;
+    lam_vec2 out = lam_vec2_limit(look->yielding, pace);
+    if (look->coincident > 1) {
+        const float spread = 1 + temper_of(agent->body.id * agent->body.id);
+        out = lam_vec2_advance(out, lam_vec2_from_angle(LAM_TAU * temper_of(agent->body.id)),
+                               pace * spread / 2);
+    }
+    now->state->home = agent->body.position;
+    const lam_vec2 change = lam_vec2_subtract(lam_vec2_limit(out, pace), now->state->intent);
+    return lam_vec2_advance(now->state->intent, change, now->beats * RELAXING);
+}
+
+static lam_vec2 next_intent(const crowd_look *look, const turn *now) {
+    if (look->overlaps > 0 || look->coincident > 1) {
+        return leave_heap(look, now);
+    }
+    const lam_vec2 relaxed = lam_vec2_advance(
+        look->intent, lam_vec2_subtract(steer(look, now), look->intent), now->beats * RELAXING);
+    return lam_vec2_advance(relaxed, look->yielding,
+                            lam_min(now->beats * CONTACT_GAIN, MOST_CONTACT_GAIN));
+}
+
+/* For one that is not on its way: stands quite still once there is next to nothing to do. */
+static void come_to_rest(const crowd_look *look, const turn *now) {
+    lam_crowd_state *state = now->state;
+    const float least = STILL * look->agent->speed;
+    const bool urged = lam_vec2_length_squared(state->detour) > least * least / 4;
+    const bool rests = lam_vec2_length_squared(state->intent) < least * least;
+    state->displaced = urged || (state->displaced && (now->wanted_speed > least || !rests));
+    const float urge =
+        lam_vec2_length_squared(look->yielding) + lam_vec2_length_squared(look->swerve);
+    state->resting = rests && !state->displaced && urge < least * least ? RESTING_STEPS : 0;
+    state->intent = rests ? lam_vec2_make(0, 0) : state->intent;
 }
 
 lam_vec2 lam_crowd_steer(const lam_crowd *crowd, const lam_crowd_agent *agent,
@@ -93,194 +296,67 @@ lam_vec2 lam_crowd_steer(const lam_crowd *crowd, const lam_crowd_agent *agent,
                          lam_crowd_limits *limits) {
     const float radius = agent->body.radius;
     const float speed = agent->speed;
-    const lam_vec2 still = {0, 0};
     limits->count = 0;
     limits->speed = speed;
     if (!(speed > 0 && radius > 0 && seconds > 0)) {
         *state = (lam_crowd_state){0};
-        return lam_vec2_limit(agent->wanted, speed);
+        return agent->wanted;
     }
-    const float beat = lam_max(lam_max(radius / speed, agent->lag), 2 * seconds);
-    const float beats = seconds / beat;
-    lam_vec2 offset = still;
-    const uint8_t was = state->role;
-    const float distance = take_role(crowd, agent, state, &offset);
-    const bool moving = state->role == LAM_CROWD_MOVING || state->role == LAM_CROWD_BOUND;
-    const float space = lam_or_default(agent->space, T(26, 0.6f) * radius);
-    crowd_push pushes[CROWD_PUSHES + 1];
+    turn now = {state, seconds, lam_max(lam_max(radius / speed, agent->lag), 2 * seconds)};
+    const float per_beat = 1 / now.beat;
+    now.beats = seconds * per_beat;
+    take_role(&crowd->plane, agent, &now);
+
+    const float space = lam_or_default(agent->space, SPACE_IN_RADII * radius);
     crowd_look look = {
-        .crowd = crowd, .agent = agent, .state = state, .limits = limits,
-        .position = crowd->wraps ? lam_plane_wrap(&crowd->plane, agent->body.position) : agent->body.position,
-        .wanted = lam_vec2_limit(agent->wanted, speed),
+        crowd,
+        agent,
+        state,
+        limits,
+        .position = crowd->wraps ? lam_plane_wrap(&crowd->plane, agent->body.position)
+                                 : agent->body.position,
+        .own_rank = rank_of(agent, &now),
+        .space = space * (1 - IMPATIENT_SPACE * state->impatience),
+        .range = radius + space + NEAR_IN_BEATS * speed * now.beat,
         .per_step = 1 / seconds,
-        .per_beat = 1 / beat,
-        .space = space * T(27, 0.5f),
-        .near = space + speed * beat,
-        .horizon = lam_or_default(agent->horizon, T(6, 6.f) * beat),
-        .base_rank = agent->priority + (moving ? 0.3f : 0),
-        .pushes = pushes,
+        .per_beat = per_beat,
+        .per_horizon = 1 / lam_or_default(agent->horizon, HORIZON_IN_BEATS * now.beat),
         .jammed = state->jammed,
     };
-    if (state->resting > 1 && state->role == was && !moving && !lami_crowd_is_stirred(crowd, look.position, radius + look.near + state->sight)) {
+    if (state->resting > 1 &&
+        !lami_crowd_is_stirred(crowd, look.position, look.range + state->sight)) {
         state->resting--;
         limits->speed = 0;
-        return still;
+        return state->intent;
     }
-    if (!moving) {
-        const float slack = state->role == LAM_CROWD_IDLE ? 0.05f * radius : lam_max(0.75f * agent->reach, agent->reach - radius / 2);
-        look.ahead = lam_vec2_normalize(is_zero(look.wanted) ? offset : look.wanted);
-        look.wanted = lam_vec2_scale(look.ahead, state->role == LAM_CROWD_BESIDE ? 0 : lam_clamp((distance - slack) * look.per_beat * T(7, 0.5f), 0, speed));
-    } else {
-        look.ahead = lam_vec2_normalize(look.wanted);
-    }
-    const float own_rank = look.base_rank + 0.6f * state->impatience * temper_of(agent->body.id);
-    look.rank = lam_clamp(state->rank, own_rank, FLT_MAX);
-    keep_off_walls(&look, walls);
+    const float asked = state->jammed * per_beat / ASKING_BEATS;
+    look.asks_queue = now.moving & (asked > 1) && asked - floorf(asked) < now.beats / ASKING_BEATS;
+    look.rank = look.own_rank + state->inherited;
+    choose_way(&look, &now);
+
     lam_crowd_limits wall_limits;
-    wall_limits.count = limits->count;
-    wall_limits.speed = limits->speed;
-    for (uint32_t i = 0; i < limits->count; i++) {
-        wall_limits.toward[i] = limits->toward[i];
-        wall_limits.bound[i] = limits->bound[i];
+    const lam_vec2 escape =
+        walls && walls->cast ? keep_off_walls(&look, walls) : lam_vec2_make(0, 0);
+    const bool walled = limits->count > 0;
+    if (walled) {
+        wall_limits = *limits;
     }
-    lam_crowd_limits comfort = wall_limits;
- look.comfort = &comfort; look.moving = moving; look.full = space;
     lami_crowd_look_round(&look);
+    note_progress(&look, &now);
 
-    const float wanted_squared = lam_vec2_length_squared(look.wanted);
-    const float least = 0.02f * speed;
-    const bool trying = wanted_squared > least * least;
-    const float progress = trying ? lam_vec2_dot(agent->body.velocity, look.wanted) / wanted_squared : 1;
-    state->pace += (lam_clamp(progress, -1, 1) - state->pace) * beats * 0.25f;
-    state->queueing = look.blocked > 0;
-    state->touching = look.touching;
-    state->jammed = !trying || state->pace > 0.15f ? 0 : look.jammed + seconds;
-    const float vexed = state->queueing && progress < T(8, 0.5f) ? T(9, 0.25f) : -T(10, 0.1f);
-    state->impatience = crowd_share(state->impatience + vexed * beats);
-    if (state->role == LAM_CROWD_BESIDE && !look.taken) {
-        state->role = LAM_CROWD_THERE;
-    } else if (look.taken && distance > agent->reach && state->role != LAM_CROWD_BESIDE && state->impatience > T(11, 0.3f)) {
-        state->role = LAM_CROWD_BESIDE;
-        state->impatience = 0;
-    }
-    const float crowding = look.seen > T(12, 8) ? -1.f : look.seen < T(12, 8) - 2 ? 1.f : 0;
-    state->sight = lam_clamp(state->sight + crowding * beats * (radius + state->sight) * 0.5f, 0, speed * look.horizon);
-
-    /* Nothing beyond its goal is in its way. */
-    const float far = moving ? crowd_share(distance / (4 * radius)) : 1;
-    const lam_vec2 swerve = lam_vec2_limit(lam_vec2_scale(look.swerve, far * (moving ? T(13, 3.f) : state->role == LAM_CROWD_BESIDE ? 0 : T(14, 2.f))), speed);
-    state->swerve = lam_vec2_advance(state->swerve, lam_vec2_subtract(swerve, state->swerve), beats * T(15, 0.6f));
-    const float turn = state->impatience * T(16, 1.f) * far;
-    lam_vec2 wish = lam_vec2_advance(look.wanted, lam_vec2_perpendicular(look.wanted), -turn);
-    wish = lam_vec2_limit(lam_vec2_add(wish, state->swerve), lam_max(sqrtf(wanted_squared), lam_vec2_length(state->swerve)));
-    float inherited = -FLT_MAX;
-    for (uint32_t i = look.push_count; i-- > 0;) {
-        const crowd_push *push = &pushes[i];
-        const float closing = lam_vec2_dot(wish, push->toward);
-        if (push->speed + closing > 0) {
-            lam_vec2 yielded = lam_vec2_advance(wish, push->toward, -lam_max(closing, 0));
-            yielded = lam_vec2_scale(yielded, T(20, 0.5f));
-            yielded = lam_vec2_advance(yielded, push->away, push->speed + lam_vec2_dot(yielded, push->toward));
-            wish = lam_vec2_advance(wish, lam_vec2_subtract(yielded, wish), T(28, 0.f) * push->deference * crowd_share(T(21, 4.f) * lam_min(push->speed, push->speed + closing) / speed));
-            inherited = push->rank < 1e30f ? push->rank : inherited;
-        }
-    }
-    if (look.overlaps > 0) {
-        wish = lam_vec2_scale(wish, 0.25f);
-        if (state->role == LAM_CROWD_IDLE) {
-            state->home = agent->body.position;
-        }
-    }
-    wish = lam_vec2_limit(lam_vec2_add(wish, lam_vec2_limit(look.parting, speed * 0.6f)), speed);
-    state->detour = lam_vec2_advance(state->detour, lam_vec2_subtract(lam_vec2_subtract(wish, look.wanted), state->detour), lam_min(beats * T(17, 2.f), 1));
-    state->wish = lam_crowd_limit(&wall_limits, lam_vec2_add(look.wanted, state->detour));
+    const lam_vec2 intent = lam_vec2_advance(next_intent(&look, &now), escape, now.beats);
+    const float excess = lam_max(lam_vec2_length(intent) / speed, 1);
+    state->intent =
+        walled ? lam_crowd_limit(&wall_limits, intent) : lam_vec2_scale(intent, 1 / excess);
+    state->detour = lam_vec2_subtract(state->intent, now.wanted);
+    state->lean = look.lean;
+    state->inherited = lam_clamp(look.highest - RANK_LOST, 0, look.highest > 1e20f ? 2 : 1e9f);
+    state->rank = look.own_rank + state->inherited;
     state->target = agent->target;
-    state->displaced = !moving && (state->displaced || lam_vec2_length_squared(state->detour) > least * least);
-    state->rank = lam_max(own_rank, inherited - T(18, 1.f));
-    if (!moving && lam_vec2_length_squared(wish) + lam_vec2_length_squared(look.spacing) < least * least && lam_vec2_length_squared(state->wish) < least * least) {
-        state->wish = still;
-        state->displaced = state->displaced && trying;
-        state->resting = state->displaced ? 0 : 8;
-        return still;
+    if (now.moving) {
+        state->displaced = false;
+    } else {
+        come_to_rest(&look, &now);
     }
-    state->resting = 0;
-    const float drive = T(29, 0.5f) / (1 + T(30, 2.f) * look.squeeze) * (1 + T(31, 0.f) * (own_rank - 0.3f));
- return lam_crowd_limit(limits, lam_vec2_add(lam_vec2_advance(agent->body.velocity, lam_vec2_subtract(state->wish, agent->body.velocity), drive), look.spacing));
-}
-
-static bool is_size(float value) {
-    return value >= 0 && value < MOST_LENGTH;
-}
-
-static bool is_point(lam_vec2 point) {
-    return fabsf(point.x) < MOST_LENGTH && fabsf(point.y) < MOST_LENGTH;
-}
-
-/* The name of an agent's first unusable number, or NULL. */
-static const char *fault_of(const lam_crowd_agent *agent) {
-    const struct {
-        bool sound;
-        const char *name;
-    } checks[] = {
-        {is_point(agent->body.position), "position"},
-        {is_point(agent->body.velocity), "velocity"},
-        {is_size(agent->body.radius), "radius"},
-        {is_size(agent->speed), "speed"},
-        {is_point(agent->wanted), "wanted velocity"},
-        {is_point(agent->goal), "goal"},
-        {is_size(agent->reach), "reach"},
-        {is_size(fabsf(agent->priority)), "priority"},
-        {is_size(agent->space), "space"},
-        {is_size(agent->horizon), "horizon"},
-        {is_size(agent->lag), "lag"},
-    };
-    for (uint32_t i = 0; i < LAM_COUNT(checks); i++) {
-        if (!checks[i].sound) {
-            return checks[i].name;
-        }
-    }
-    return NULL;
-}
-
-static lam_status check_step(const lam_crowd_agent *agents, const lam_crowd_state *states,
-                             uint32_t count, float seconds, lam_error *error) {
-    if (count > 0 && (!agents || !states)) {
-        return lam_error_set(error, LAM_INVALID, "lam_crowd_step: `%s` is NULL, but the count is %u",
-                             agents ? "states" : "agents", count);
-    }
-    if (!(seconds > 0 && is_size(seconds))) {
-        return lam_error_set(error, LAM_INVALID, "lam_crowd_step: a step cannot last %g seconds",
-                             (double)seconds);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        const char *fault = fault_of(&agents[i]);
-        if (fault) {
-            return lam_error_set(error, LAM_INVALID,
-                                 "lam_crowd_step: the %s of agent %u is out of range or NaN", fault, i);
-        }
-    }
-    return LAM_OK;
-}
-
-lam_status lam_crowd_step(lam_crowd *crowd, lam_crowd_agent *agents, lam_crowd_state *states,
-                          uint32_t count, const lam_walls *walls, float seconds, lam_error *error) {
-    lam_status status = lam_crowd_begin(crowd, count, error);
-    status = status == LAM_OK ? check_step(agents, states, count, seconds, error) : status;
-    if (status != LAM_OK) {
-        return status;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        agents[i].body.id = i + 1;
-        lam_crowd_add(crowd, &agents[i].body, &states[i]);
-    }
-    lam_crowd_build(crowd);
-    for (uint32_t i = 0; i < count; i++) {
-        lam_crowd_body *body = &agents[i].body;
-        lam_crowd_limits limits;
-        const lam_vec2 velocity = lam_crowd_steer(crowd, &agents[i], walls, seconds, &states[i], &limits);
-        body->velocity = agents[i].speed > 0 ? velocity : body->velocity;
-        body->position =
-            lam_plane_wrap(&crowd->plane, lam_vec2_advance(body->position, body->velocity, seconds));
-    }
-    return LAM_OK;
+    return state->intent;
 }

@@ -54,8 +54,8 @@ typedef struct lam_crowd_agent {
 
     float priority; /* it has right of way over any whose is lower by 1 or more */
     float space;    /* the gap that it likes to keep; 0.4 radii */
-    float horizon;  /* seconds that it looks ahead; 6 times the longer of `lag` and radius / speed */
-    float lag;      /* seconds that it takes to stop; none */
+    float horizon; /* seconds that it looks ahead; 6 times the longer of `lag` and radius / speed */
+    float lag;     /* seconds that it takes to stop; none */
 
     uint64_t tags;    /* it avoids only bodies with any of these; all */
     uint64_t ignored; /* and with none of these */
@@ -73,21 +73,24 @@ typedef enum lam_crowd_role {
 
 /* What an agent remembers, and shows to its neighbours. It starts as zeros. Only read it. */
 typedef struct lam_crowd_state {
-    lam_vec2 wish;  /* the velocity that it would have if those in its way stood back */
-    lam_vec2 goal;  /* its last */
-    float claim;    /* the radius about that which it takes up; 0 once it has gone elsewhere */
+    lam_vec2 intent; /* the velocity that it would have if nobody touched it */
+    lam_vec2 lean; /* the way that it wants to go, as a share of its speed; zero while it stands */
+    float rank;    /* its right of way just now */
+    lam_vec2 goal; /* its last */
+    float claim;   /* the radius about that which it takes up; 0 once it has gone elsewhere */
+    float jammed;  /* seconds since it, or the queue ahead of it, last got anywhere */
     uint32_t target;
-    float rank;     /* its right of way just now */
-    float jammed;   /* seconds since it, or the queue ahead of it, last got anywhere */
+    float sight;   /* how much farther than it must it looks for neighbours */
     lam_vec2 home; /* where it stood before it stepped aside */
     lam_vec2 swerve;
-    lam_vec2 detour; /* all that it adds to the velocity that it wants */
+    lam_vec2 detour;  /* all that it adds to the velocity that it wants */
     float impatience; /* from 0 to 1 */
+    float urgency;    /* from 0 to 1 */
+    float inherited;  /* the part of its rank that it has from one that it makes way for */
     float pace;       /* the share of its wanted speed that it has lately made good */
-    float sight;      /* how much farther than it must it looks for neighbours */
     uint8_t role;     /* a lam_crowd_role */
     uint8_t resting;  /* steps for which it need look only for neighbours that move */
-    bool displaced; /* it has stepped aside, and is not yet back */
+    bool displaced;   /* it has stepped aside, and is not yet back */
     bool queueing;    /* somebody is in its way */
     bool touching;    /* it has come up against its target */
 } lam_crowd_state;
@@ -124,12 +127,13 @@ LAM_API void lam_crowd_build(lam_crowd *crowd);
 typedef struct lam_crowd_limits {
     uint32_t count;
     float speed;
-    lam_vec2 toward[LAM_CROWD_MAX_LIMITS]; /* of length 1 */
+    float toward_x[LAM_CROWD_MAX_LIMITS], toward_y[LAM_CROWD_MAX_LIMITS];
     float bound[LAM_CROWD_MAX_LIMITS];
 } lam_crowd_limits;
 
-/* The velocity for the next `seconds`. It updates the state, and fills in the limits. Any number of
- * threads may steer different agents at once, and the order makes no difference. */
+/* The velocity that the agent would like for the next `seconds`; its body must be as it was added.
+ * It updates the state, and fills in the limits. Any number of threads may steer different agents
+ * at once, and the order makes no difference. */
 LAM_API lam_vec2 lam_crowd_steer(const lam_crowd *crowd, const lam_crowd_agent *agent,
                                  const lam_walls *walls, float seconds, lam_crowd_state *state,
                                  lam_crowd_limits *limits);
