@@ -26,6 +26,7 @@ benchmarks = {}
 subdir('crowd')
 subdir('meshes')
 subdir('paths')
+subdir('waypoints')
 foreach name, parts : benchmarks
   executable(
     'bench-' + name,

@@ -93,7 +93,7 @@ static void refit(place_tree *tree, const uint32_t *trail, uint32_t depth) {
 void lami_place_tree_add(place_tree *tree, uint32_t item, centred_box box) {
     const uint32_t leaf =
         take_node(tree, (place_node){lam_vec2_subtract(box.middle, box.half),
-                                   lam_vec2_add(box.middle, box.half), box.middle, item});
+                                     lam_vec2_add(box.middle, box.half), box.middle, item});
     if (tree->count++ == 0) {
         tree->root = leaf;
         return;
@@ -146,7 +146,7 @@ void lami_place_tree_remove(place_tree *tree, uint32_t item, centred_box box) {
 }
 
 const place_node *lami_place_tree_find(const place_tree *tree, uint32_t item, lam_vec2 middle,
-                                   uint32_t rank) {
+                                       uint32_t rank) {
     const place_key key = key_of(item, middle);
     const place_node *node = tree->root != 0 ? &tree->nodes[tree->root] : NULL;
     while (node && node->rank > rank) {
@@ -155,29 +155,48 @@ const place_node *lami_place_tree_find(const place_tree *tree, uint32_t item, la
     return node && node->rank == rank ? node : NULL;
 }
 
-static inline float axis_gap(float first, float second, float reach, float wrap) {
-    const float rounding = ROUNDING * (fabsf(first) + fabsf(second) + reach);
-    const float gap = fabsf(lam_plane_shorten(second - first, wrap)) - reach - rounding;
-    return gap > 0 ? gap : 0; /* so NaN parts nothing */
+/* How far a span of an axis is from another, the short way round; or less, if they are given more
+ * than a wrap apart. NaN parts nothing. */
+static inline float axis_gap(float least, float most, float other_least, float other_most,
+                             float wrap) {
+    float gap = lam_max(least - other_most, other_least - most);
+    if (wrap > 0) {
+        gap = lam_min(gap, wrap - (lam_max(most, other_most) - lam_min(least, other_least)));
+    }
+    return lam_max(gap, 0);
 }
 
-float lami_box_gap_squared(const lam_plane *plane, centred_box first, centred_box second) {
-    const lam_vec2 reach = lam_vec2_add(first.half, second.half);
+static inline float gap_squared(const place_probe *probe, lam_vec2 least, lam_vec2 most) {
     return lam_vec2_length_squared(
-        lam_vec2_make(axis_gap(first.middle.x, second.middle.x, reach.x, plane->wrap.x),
-                      axis_gap(first.middle.y, second.middle.y, reach.y, plane->wrap.y)));
+        lam_vec2_make(axis_gap(least.x, most.x, probe->least.x, probe->most.x, probe->wrap.x),
+                      axis_gap(least.y, most.y, probe->least.y, probe->most.y, probe->wrap.y)));
 }
 
-static inline struct place_prospect prospect_of(const place_scan *scan, uint32_t node) {
-    return (struct place_prospect){node, lami_box_gap_squared(scan->plane, scan->around,
-                                                            box_of_node(&scan->tree->nodes[node]))};
+static place_probe probe_of(const lam_plane *plane, centred_box box) {
+    const lam_vec2 half = {
+        box.half.x + ROUNDING * (fabsf(box.middle.x) + box.half.x + plane->wrap.x),
+        box.half.y + ROUNDING * (fabsf(box.middle.y) + box.half.y + plane->wrap.y)};
+    return (place_probe){lam_vec2_subtract(box.middle, half), lam_vec2_add(box.middle, half),
+                         plane->wrap};
+}
+
+float lami_box_gap(const lam_plane *plane, centred_box first, centred_box second) {
+    const lam_vec2 offset = lam_plane_offset(plane, first.middle, second.middle);
+    const place_probe probe = probe_of(plane, first);
+    const place_probe other =
+        probe_of(plane, (centred_box){lam_vec2_add(first.middle, offset), second.half});
+    return sqrtf(gap_squared(&probe, other.least, other.most));
+}
+
+static inline struct place_prospect prospect_of(const place_scan *scan, uint32_t index) {
+    const place_node *node = &scan->nodes[index];
+    return (struct place_prospect){index, gap_squared(&scan->probe, node->least, node->most)};
 }
 
 void lami_place_scan_begin(place_scan *scan, const place_tree *tree, const lam_plane *plane,
-                         centred_box around, float range) {
-    scan->tree = tree;
-    scan->plane = plane;
-    scan->around = around;
+                           centred_box around, float range) {
+    scan->nodes = tree->nodes;
+    scan->probe = probe_of(plane, around);
     scan->range = range;
     scan->count = 0;
     if (tree->root != 0) {
@@ -186,22 +205,25 @@ void lami_place_scan_begin(place_scan *scan, const place_tree *tree, const lam_p
 }
 
 bool lami_place_scan_next(place_scan *scan, uint32_t *item) {
-    const float limit = scan->range * scan->range;
-    while (scan->count > 0) {
-        const struct place_prospect next = scan->stack[--scan->count];
-        if (next.gap_squared > limit) {
-            continue;
+    const float limit = scan->range * scan->range * (1 + 4 * ROUNDING);
+    uint32_t count = scan->count;
+    while (count > 0) {
+        struct place_prospect next = scan->stack[--count];
+        while (next.gap_squared <= limit) {
+            const place_node *node = &scan->nodes[next.node];
+            if (node->rank == 0) {
+                scan->count = count;
+                *item = node->item;
+                return true;
+            }
+            const struct place_prospect both[] = {prospect_of(scan, node->children[0]),
+                                                  prospect_of(scan, node->children[1])};
+            const bool nearer = both[1].gap_squared < both[0].gap_squared;
+            next = both[nearer];
+            scan->stack[count] = both[!nearer];
+            count += both[!nearer].gap_squared <= limit;
         }
-        const place_node *node = &scan->tree->nodes[next.node];
-        if (node->rank == 0) {
-            *item = node->item;
-            return true;
-        }
-        const struct place_prospect both[] = {prospect_of(scan, node->children[0]),
-                                            prospect_of(scan, node->children[1])};
-        const bool nearer = both[1].gap_squared < both[0].gap_squared;
-        scan->stack[scan->count++] = both[!nearer];
-        scan->stack[scan->count++] = both[nearer];
     }
+    scan->count = 0;
     return false;
 }

@@ -46,22 +46,26 @@ void lami_place_tree_remove(place_tree *tree, uint32_t item, centred_box box);
 
 /* The node of a rank above an item's place, or NULL. Unlike indices, these outlast a save. */
 const place_node *lami_place_tree_find(const place_tree *tree, uint32_t item, lam_vec2 middle,
-                                   uint32_t rank);
+                                       uint32_t rank);
 
 static inline centred_box box_of_node(const place_node *node) {
     return (centred_box){lam_vec2_scale(lam_vec2_add(node->least, node->most), 0.5f),
                          lam_vec2_scale(lam_vec2_subtract(node->most, node->least), 0.5f)};
 }
 
-/* The square of the gap between two boxes, made a little less so that rounding hides nothing. */
-float lami_box_gap_squared(const lam_plane *plane, centred_box first, centred_box second);
+/* The gap between two boxes, made a little less so that rounding hides nothing. */
+float lami_box_gap(const lam_plane *plane, centred_box first, centred_box second);
+
+/* What a scan measures from. */
+typedef struct place_probe {
+    lam_vec2 least, most, wrap;
+} place_probe;
 
 /* Steps through the items within `range` of a box, and maybe a few more; near ones tend to come
  * first. The caller may lower `range` on the way, but not change the tree. */
 typedef struct place_scan {
-    const place_tree *tree;
-    const lam_plane *plane;
-    centred_box around;
+    const place_node *nodes;
+    place_probe probe;
     float range;
     uint32_t count;
     struct place_prospect {
@@ -71,7 +75,7 @@ typedef struct place_scan {
 } place_scan;
 
 void lami_place_scan_begin(place_scan *scan, const place_tree *tree, const lam_plane *plane,
-                         centred_box around, float range);
+                           centred_box around, float range);
 bool lami_place_scan_next(place_scan *scan, uint32_t *item);
 
 #endif

@@ -50,6 +50,7 @@ typedef enum network_index {
     /* Both ends of each link that costs less than its length: twice its slot for `from`, and one
      * more for `to`. */
     INDEX_SHORTCUTS,
+    INDEX_RATES, /* the same links, with their cost for a unit of length as x, to know the least */
     INDEX_COUNT
 } network_index;
 
@@ -69,7 +70,7 @@ struct lam_waypoints {
     lam_graph *graph; /* two-way, whatever the links are; an edge's label is its link's slot */
     place_tree trees[INDEX_COUNT];
     uint32_t priced; /* links with a cost of their own, which moving a point may make shortcuts */
-    lam_names kinds;  /* only to be shown */
+    lam_names kinds; /* only to be shown */
 
     uint32_t revision;
     centred_box edits[EDITS_KEPT]; /* at their revisions, modulo the size */
@@ -118,7 +119,8 @@ static inline float link_rounding(const lam_waypoints *network, lam_vec2 middle,
 
 static inline void scan_near(place_scan *scan, const lam_waypoints *network, network_index index,
                              lam_vec2 place, float range) {
-    lami_place_scan_begin(scan, &network->trees[index], &network->plane, (centred_box){place}, range);
+    lami_place_scan_begin(scan, &network->trees[index], &network->plane, (centred_box){place},
+                          range);
 }
 
 /* Whether it can be taken from one of its points. */

@@ -78,7 +78,7 @@ bool lami_waypoints_touched(const lam_waypoints *network, uint32_t since, lam_ve
     const centred_box asked = {{least.x / 2 + most.x / 2, least.y / 2 + most.y / 2},
                                {fabsf(most.x / 2 - least.x / 2), fabsf(most.y / 2 - least.y / 2)}};
     while (since != network->revision) {
-        if (lami_box_gap_squared(&network->plane, network->edits[++since % EDITS_KEPT], asked) == 0) {
+        if (lami_box_gap(&network->plane, network->edits[++since % EDITS_KEPT], asked) == 0) {
             return true;
         }
     }

@@ -1,6 +1,12 @@
 /* A bound on the cost to a goal that holds however cheap a teleporter is. */
 #include "waypoint_network.h"
 
+enum {
+    /* With more shortcuts than this, as where costs are in seconds, weighing each would take longer
+     * than the search. */
+    MOST_WEIGHED = 64
+};
+
 /* Exact for a box with no size, so that equally good ways tie. */
 static float distance_from(const lam_plane *plane, centred_box box, lam_vec2 place) {
     const lam_vec2 offset = lam_plane_offset(plane, box.middle, place);
@@ -66,8 +72,17 @@ void lami_waypoints_survey(const lam_waypoints *network, const lam_traveller *wh
     }
     /* From the entry of a path's last shortcut to the goal. */
     const float cheapest_last = scan.range;
+    if (isinf(cheapest_last)) {
+        return;
+    }
+    const place_tree *rates = &network->trees[INDEX_RATES];
+    if (rates->count > MOST_WEIGHED) {
+        outlook->ceiling = cheapest_last;
+        outlook->rate = rates->nodes[rates->root].least.x;
+        return;
+    }
     scan_near(&scan, network, INDEX_SHORTCUTS, goal, INFINITY);
-    while (!isinf(cheapest_last) && next_shortcut(network, who, &scan, &way)) {
+    while (next_shortcut(network, who, &scan, &way)) {
         const float onward =
             way.cost + lam_min(lam_plane_distance(plane, way.exit, goal), cheapest_last);
         if (onward < lam_plane_distance(plane, way.entry, goal)) {

@@ -26,13 +26,14 @@ static bool make_room(lam_waypoints *network, uint32_t slot, const network_link 
     const lam_allocator *allocator = &network->allocator;
     place_tree *own = tree_of(network, link);
     place_tree *gates = &network->trees[INDEX_GATES];
+    const uint32_t priced = network->priced + is_priced(link);
     return slot < MOST_LINKS &&
            lam_reserve(allocator, &network->links, &network->link_capacity, (size_t)slot + 1,
                        sizeof *link) &&
            lami_place_tree_reserve(own, allocator, own->count + 1) &&
            lami_place_tree_reserve(gates, allocator, gates->count + link->gate) &&
-           lami_place_tree_reserve(&network->trees[INDEX_SHORTCUTS], allocator,
-                                 2 * (network->priced + is_priced(link)));
+           lami_place_tree_reserve(&network->trees[INDEX_SHORTCUTS], allocator, 2 * priced) &&
+           lami_place_tree_reserve(&network->trees[INDEX_RATES], allocator, priced);
 }
 
 void lami_waypoints_index(lam_waypoints *network, uint32_t slot, bool present) {
@@ -44,7 +45,10 @@ void lami_waypoints_index(lam_waypoints *network, uint32_t slot, bool present) {
     if (link->gate) {
         change(&network->trees[INDEX_GATES], slot, bounds);
     }
-    if (link_cost(network, link) < lam_vec2_length(link_offset(network, link))) {
+    const float length = lam_vec2_length(link_offset(network, link));
+    if (link_cost(network, link) < length) {
+        change(&network->trees[INDEX_RATES], slot,
+               (centred_box){{link_cost(network, link) / length}});
         place_tree *shortcuts = &network->trees[INDEX_SHORTCUTS];
         change(shortcuts, 2 * slot, (centred_box){point_position(network, link->from)});
         change(shortcuts, 2 * slot + 1, (centred_box){point_position(network, link->to)});

@@ -68,8 +68,8 @@ static const place_node *fork_of(const lam_waypoints *network, uint64_t district
 }
 
 static float distance_from_start(const network_search *state, const place_node *node) {
-    return sqrtf(lami_box_gap_squared(&state->network->plane, (centred_box){state->from.position},
-                                      box_of_node(node)));
+    return lami_box_gap(&state->network->plane, (centred_box){state->from.position},
+                        box_of_node(node));
 }
 
 static float estimate(void *user, uint64_t node, uint64_t goal) {

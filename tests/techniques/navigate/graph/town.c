@@ -101,7 +101,10 @@ static lam_waypoint_link draw_link(seeded_town *town) {
     }
     link.cost = lam_random_chance(random, 0.3f) ? length * lam_random_range(random, 0.4f, 3) : 0;
     link.cost = sort == 2 ? lam_random_range(random, 0.1f, 4) : link.cost;
-    link.costless = sort == 2 && lam_random_chance(random, 0.3f);
+    if (town->in_seconds) {
+        link.cost = length * lam_random_range(random, 0.2f, 0.5f);
+    }
+    link.costless = sort == 2 && !town->in_seconds && lam_random_chance(random, 0.3f);
     link.gate = sort == 1 && lam_random_chance(random, 0.5f);
     link.width =
         link.gate || lam_random_chance(random, 0.3f) ? lam_random_range(random, 0.5f, 5) : 0;
@@ -150,6 +153,7 @@ void town_edit(seeded_town *town) {
 
 void town_open(seeded_town *town, uint64_t seed, test_heap *heap) {
     *town = (seeded_town){lam_random_make(seed, 1)};
+    town->in_seconds = seed % 7 == 3;
     town->corner = seed % 5 == 0 ? (lam_vec2){-30, -20} : (lam_vec2){seed % 5 == 1 ? 500.0f : 0};
     town->def.walls = (lam_walls){seed & 1 ? cast : NULL, town};
     town->def.reach = seed & 2 ? 12 : 0;

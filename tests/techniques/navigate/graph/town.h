@@ -19,6 +19,7 @@ typedef struct seeded_town {
     lam_random random;
     lam_waypoints_def def; /* with no points or links */
     lam_vec2 corner;
+    bool in_seconds; /* every link costs less than its length */
     lam_vec2 towers[TOWN_TOWERS];
     lam_vec2 points[TOWN_POINTS];
     bool present[TOWN_POINTS];

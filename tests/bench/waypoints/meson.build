@@ -1,0 +1,1 @@
+benchmarks += {'waypoints': {'sources': files('waypoints.c')}}
