@@ -13,7 +13,7 @@ enum {
     FIELD_SIDE = 100,
 };
 
-#define RADIUS 0.25f /* in cells */
+#define SAME_LENGTH 0.01f
 
 typedef struct answers {
     double seconds, total_length;
@@ -38,7 +38,6 @@ static answers answer(const bench_map *map, lam_pathfinder *finder) {
         for (uint32_t i = 0; i < map->count; i++) {
             const lam_path_query query = {lam_cells_center(cells, map->queries[i].start),
                                           lam_cells_center(cells, map->queries[i].goal),
-                                          {RADIUS},
                                           .smooth = true};
             const lam_path path = lam_pathfinder_find(finder, &query, NULL);
             result.lengths[i] = path.length;
@@ -53,7 +52,7 @@ static answers answer(const bench_map *map, lam_pathfinder *finder) {
 
 static bool measure(const bench_map *map, means *sums, lam_error *error) {
     const double began = now();
-    lam_mesh *mesh = lam_mesh_from_terrain(map->terrain, RADIUS, error);
+    lam_mesh *mesh = lam_mesh_from_terrain(map->terrain, 0, error);
     if (!mesh) {
         return false;
     }
@@ -70,10 +69,11 @@ static bool measure(const bench_map *map, means *sums, lam_error *error) {
     sums->smooth += log(cells.seconds * each);
     sums->saving += log(ours.total_length / cells.total_length);
     for (uint32_t i = 0; i < map->count; i++) {
-        if ((ours.lengths[i] > 0) != (cells.lengths[i] > 0)) {
+        if ((ours.lengths[i] > 0) != (cells.lengths[i] > 0) ||
+            ours.lengths[i] > cells.lengths[i] + SAME_LENGTH) {
             lam_error_set(error, LAM_FAILED,
-                          "%s, query %u: only one of mesh and terrain has a path", map->name,
-                          (unsigned)i);
+                          "%s, query %u: the mesh says %.3f, but the terrain %.3f", map->name,
+                          (unsigned)i, (double)ours.lengths[i], (double)cells.lengths[i]);
             return false;
         }
     }
@@ -96,7 +96,7 @@ static bool time_baking(double *seconds, lam_error *error) {
         rocks[i] = (lam_bake_shape){points[i], 4};
     }
     const lam_vec2 field[] = {{0, 0}, {FIELD_SIDE, 0}, {FIELD_SIDE, FIELD_SIDE}, {0, FIELD_SIDE}};
-    const lam_bake_def def = {&(lam_bake_shape){field, 4}, 1, rocks, ROCKS, .radius = RADIUS};
+    const lam_bake_def def = {&(lam_bake_shape){field, 4}, 1, rocks, ROCKS, .radius = 0.25f};
     const double began = now();
     lam_mesh *mesh = lam_bake_mesh(&def, error);
     *seconds = now() - began;

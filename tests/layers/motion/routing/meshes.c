@@ -140,6 +140,23 @@ static void a_body_too_wide_for_the_mesh_is_reported(void) {
     yard_close(&yard);
 }
 
+static void opposed_crowds_pass_each_other_and_keep_out_of_walls(void) {
+    walled_yard yard = {.motion.avoid = {LAM_AVOID_CROWD}};
+    open_meshed(&yard, keep, 0.3f);
+    for (uint32_t i = 0; i < 24; i++) {
+        const uint32_t rank = i / 8;
+        const float sides[] = {2 + (float)rank * 1.5f, 15 + (float)rank * 1.5f};
+        const float y = 5 + (float)(i % 8 - i % 2) * 0.7f;
+        yard_go(&yard, yard_spawn(&yard, sides[i % 2], y, 0.3f), sides[1 - i % 2], y);
+    }
+    yard_run(&yard, 30);
+    for (uint32_t i = 0; i < yard.count; i++) {
+        CHECK(yard.walkers[i].arrivals > 0 && yard.walkers[i].refusals == 0);
+        CHECK_BETWEEN(yard.walkers[i].deepest, 0, GRAZE);
+    }
+    yard_close(&yard);
+}
+
 static void open_busy(walled_yard *yard) {
     yard->navigation.budget = 3; /* so that most ticks end in the middle of a search */
     open_meshed(yard, keep, 0.3f);
@@ -203,6 +220,7 @@ int main(void) {
         TEST(a_walker_pressed_against_a_wall_and_off_the_mesh_sets_out),
         TEST(a_new_mesh_sends_those_on_their_way_round_a_shut_door),
         TEST(a_body_too_wide_for_the_mesh_is_reported),
+        TEST(opposed_crowds_pass_each_other_and_keep_out_of_walls),
         TEST(a_world_restored_in_mid_search_carries_on_alike_on_any_threads),
         TEST(a_warm_tick_allocates_nothing_and_another_meshs_save_is_refused),
     };
