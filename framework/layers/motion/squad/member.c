@@ -17,6 +17,14 @@ static const float TOLERANCE = 0.02f;
 /* An error shrinks at this many a second, at the most: soft enough to hide a slot's sidesteps. */
 static const float CLOSING_RATE = 4;
 
+/* In radii: this near its place, a member that its neighbours hold back is not stuck. */
+static const float KEEPING_UP = 2;
+
+/* The sides of a passage, and a corner ahead. */
+enum {
+    MOST_FACES = 4
+};
+
 /* In radii: an aim so far off that the last of the member's settling does not turn it. */
 static const float AIMING_RANGE = 64;
 
@@ -71,6 +79,24 @@ static lam_vec2 keep_step(const lam_handling *handling, lam_vec2 drift, lam_vec2
     return lam_vec2_advance(drift, lam_vec2_normalize(offset), closing);
 }
 
+/* A slot turns a corner more sharply than a body can. Crowd avoidance sees to this where there is
+ * any. */
+static lam_vec2 spare_walls(const lam_self *self, const lam_handling *handling, lam_vec2 velocity) {
+    const lam_body *body = self->body;
+    const float range = body->radius + lam_handling_stopping_distance(handling, handling->speed);
+    lam_face faces[MOST_FACES];
+    const uint32_t count = lam_walls_near(lami_routing_walls(self), self->plane, body->position,
+                                          range, faces, MOST_FACES);
+    velocity = lam_vec2_limit(velocity, handling->speed);
+    for (uint32_t i = count; i-- > 0;) {
+        const lam_vec2 away = lam_face_away(&faces[i]);
+        const float gap = lam_max(faces[i].distance - body->radius, 0);
+        const float excess = -lam_vec2_dot(velocity, away) - lam_handling_safe_speed(handling, gap);
+        velocity = lam_vec2_advance(velocity, away, lam_max(excess, 0));
+    }
+    return velocity;
+}
+
 static lam_goal goal_for(lam_self *self, const squad_place *place, const lam_handling *handling,
                          float size) {
     const motion_plan *motion = self->plan;
@@ -90,8 +116,10 @@ static lam_goal goal_for(lam_self *self, const squad_place *place, const lam_han
     if (is_halted || state->adrift) {
         return (lam_goal){LAM_GOAL_ARRIVE, .position = position, .distance = RESTING_REACH * size};
     }
+    const lam_vec2 velocity = keep_step(handling, place->velocity, offset, size);
     return (lam_goal){LAM_GOAL_TRAVEL, .position = position,
-                      .velocity = keep_step(handling, place->velocity, offset, size)};
+                      .velocity =
+                          motion_crowd(self) ? velocity : spare_walls(self, handling, velocity)};
 }
 
 void lami_member_update(lam_self *self) {
@@ -115,6 +143,10 @@ void lami_member_update(lam_self *self) {
     member_report *report = lam_self_edit(self, plan->report);
     report->placed = true;
     report->away = lam_self_standing(self, plan->move) != LAM_WINNING;
+    if (!report->away && goal.kind == LAM_GOAL_TRAVEL &&
+        lam_plane_distance(self->plane, self->body->position, goal.position) < KEEPING_UP * size) {
+        ((motion_state *)lam_self_state(self, motion->state))->stalled = 0;
+    }
     if (!report->away && !squad_is_zero(place->facing) && motion_flag(self, motion->arrived)) {
         const lam_vec2 range = lam_vec2_scale(place->facing, AIMING_RANGE * size);
         /* Further than half way round a plane that wraps is behind it. */
