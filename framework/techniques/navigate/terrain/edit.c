@@ -18,6 +18,12 @@ static lam_status refuse_cost(float cost, const char *whose, lam_error *error) {
                          (double)cost, (double)LEAST_COST, (double)MOST_COST);
 }
 
+static lam_status refuse_cell(lam_cell cell, float cost, lam_error *error) {
+    char whose[64];
+    lam_format(whose, sizeof whose, "the cost of cell (%d, %d)", (int)cell.column, (int)cell.row);
+    return refuse_cost(cost, whose, error);
+}
+
 static lam_status lack_memory(const lam_terrain *terrain, lam_error *error) {
     return lam_error_set(error, LAM_NO_MEMORY,
                          "out of memory for the costs of a terrain of %d by %d cells",
@@ -53,10 +59,7 @@ static bool vary_draft(lam_terrain *terrain) {
 static lam_status draft_cost(lam_terrain *terrain, lam_cell cell, float cost, lam_error *error) {
     terrain_draft *draft = &terrain->draft;
     if (!is_cost(cost)) {
-        char whose[64];
-        lam_format(whose, sizeof whose, "the cost of cell (%d, %d)", (int)cell.column,
-                   (int)cell.row);
-        return refuse_cost(cost, whose, error);
+        return refuse_cell(cell, cost, error);
     }
     draft->common = lam_or_default(draft->common, cost);
     if (cost != draft->common && !draft->varied && !vary_draft(terrain)) {
@@ -218,6 +221,9 @@ static float one_cost(void *user, lam_cell cell) {
 }
 
 lam_status lam_terrain_set(lam_terrain *terrain, lam_cell cell, float cost, lam_error *error) {
+    if (!is_cost(cost)) {
+        return refuse_cell(cell, cost, error);
+    }
     cell = terrain ? cell_wrapped(&terrain->ground.cells, cell) : cell;
     return lam_terrain_fill(terrain, cell, cell, one_cost, &cost, error);
 }

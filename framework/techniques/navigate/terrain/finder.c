@@ -134,7 +134,8 @@ static lam_leg leg(const void *user, const lam_traveller *who, lam_vec2 from, la
         return LAM_LEG_OPEN;
     }
     float dearest;
-    lami_tariff_leg(&rates, from, to.position, &dearest);
+    lami_tariff_leg(&rates, terrain_wrap(terrain, from), terrain_wrap(terrain, to.position),
+                    &dearest);
     return dearest <= terrain->range.least ? LAM_LEG_BEST : LAM_LEG_OPEN;
 }
 

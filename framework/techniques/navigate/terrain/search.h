@@ -158,7 +158,7 @@ void lami_jump_begin(terrain_search *search);
 /* The cost of an open cell of the passage, danger included. */
 float lami_tariff_cell(const tariff *rates, lam_cell cell);
 
-/* The cost of a straight leg that is clear. `dearest` may be NULL. */
+/* The cost of a clear, straight leg whose ends are within one lap. `dearest` may be NULL. */
 double lami_tariff_leg(const tariff *rates, lam_vec2 from, lam_vec2 to, float *dearest);
 
 /* ---- trace.c ---- */

@@ -60,10 +60,8 @@ static spot offset_to(const smoother *path, lam_vec2 from, lam_vec2 to) {
 }
 
 static lam_vec2 place_of(const smoother *path, const bend *turn, spot offset) {
-    const lam_plane *plane = &path->rates->terrain->plane;
-    const lam_vec2 place = {(float)((double)turn->at.x + offset.x),
-                            (float)((double)turn->at.y + offset.y)};
-    return plane->wrap.x > 0 || plane->wrap.y > 0 ? lam_plane_wrap(plane, place) : place;
+    return terrain_wrap(path->rates->terrain, (lam_vec2){(float)((double)turn->at.x + offset.x),
+                                                         (float)((double)turn->at.y + offset.y)});
 }
 
 static bool is_open(const smoother *path, lam_vec2 from, lam_vec2 to) {
@@ -142,6 +140,19 @@ static bool is_on_a_peg(const smoother *path, const bend *turn) {
     return false;
 }
 
+/* A diagonal from centre to centre that grazes a corner is clear, but not open. With a point on it
+ * that is no centre, it is both. */
+static bool break_diagonal(smoother *path, const bend *turn, double saving) {
+    const lam_vec2 from = last_done(path)->position, to = stops_ahead(path)[1].position;
+    const lam_vec2 size = path->rates->terrain->ground.cells.cell_size;
+    const spot way = spot_between(turn->before, turn->after);
+    const spot corner = {turn->before.x + copysign((double)size.x / 2, way.x),
+                         turn->before.y + copysign((double)size.y / 2, way.y)};
+    return !is_open(path, from, to) &&
+           lam_terrain_is_clear(path->rates->terrain, from, to, path->rates->radius) &&
+           try_chain(path, turn, &corner, 1, saving);
+}
+
 static bool pull(smoother *path, const bend *turn) {
     if (spot_cross(turn->before, turn->after) == 0) {
         return false;
@@ -154,8 +165,9 @@ static bool pull(smoother *path, const bend *turn) {
     lami_find_pegs(path, turn, HUGE_VAL);
     const uint32_t count = wind_string(path, turn);
     const path_stop *old = stops_ahead(path);
-    return count > 0 && try_chain(path, turn, path->scratch->pegs, count,
-                                  COST_ROUNDING * (old[0].cost + old[1].cost));
+    const double saving = COST_ROUNDING * (old[0].cost + old[1].cost);
+    return count > 0 ? try_chain(path, turn, path->scratch->pegs, count, saving)
+                     : break_diagonal(path, turn, saving);
 }
 
 /* ---- Over weighted ground, where the best place for a point is found by trial ---- */

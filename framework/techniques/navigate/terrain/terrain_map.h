@@ -95,6 +95,12 @@ static inline float passage_cost(const lam_passage *passage, lam_cell cell) {
     return passage->costs ? passage->costs[frame_index(&passage->cells, cell)] : 1;
 }
 
+/* The same place within one lap. The way between places many laps apart is lost in rounding. */
+static inline lam_vec2 terrain_wrap(const lam_terrain *terrain, lam_vec2 point) {
+    const lam_plane *plane = &terrain->plane;
+    return plane->wrap.x > 0 || plane->wrap.y > 0 ? lam_plane_wrap(plane, point) : point;
+}
+
 static inline bool terrain_is_uniform(const lam_terrain *terrain) {
     return terrain->range.least >= terrain->range.most;
 }

@@ -5,11 +5,7 @@
 
 static lam_vec2 center_of(const terrain_search *search, lam_cell cell) {
     const lam_cells *cells = &search->tariff.passage->cells;
-    if (!cells->wrap_x && !cells->wrap_y) {
-        return lam_cells_center(cells, cell);
-    }
-    return lam_plane_wrap(&search->terrain->plane,
-                          lam_cells_center(cells, cell_wrapped(cells, cell)));
+    return terrain_wrap(search->terrain, lam_cells_center(cells, cell_wrapped(cells, cell)));
 }
 
 static bool is_clear(const terrain_search *search, lam_vec2 from, lam_vec2 to) {
@@ -39,6 +35,7 @@ static uint32_t approach(const terrain_search *search, lam_vec2 end, lam_cell ce
                          lam_vec2 points[2]) {
     const lam_passage *passage = search->tariff.passage;
     const lam_vec2 center = center_of(search, cell);
+    end = terrain_wrap(search->terrain, end);
     const lam_vec2 offset = lam_plane_offset(&search->terrain->plane, center, end);
     points[0] = end;
     if (is_clear(search, end, center)) {
@@ -58,7 +55,7 @@ static uint32_t approach(const terrain_search *search, lam_vec2 end, lam_cell ce
     for (uint32_t i = 0; i < LAM_COUNT(nudged); i++) {
         if (is_clear(search, nudged[i], center)) {
             const uint32_t reaches_end = is_clear(search, end, nudged[i]);
-            points[reaches_end] = lam_plane_wrap(&search->terrain->plane, nudged[i]);
+            points[reaches_end] = terrain_wrap(search->terrain, nudged[i]);
             return reaches_end + 1;
         }
     }
