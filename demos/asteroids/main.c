@@ -8,6 +8,7 @@ static const shell_brain brains[] = {
     {"fuzzy", "a fuzzy state machine, which blends its urges"},
     {"tree", "a behavior tree, with the full pilot's senses and skills"},
     {"lua", "a Lua script, which picks and leads its own targets"},
+    {"steering", "a list of steering forces, combined by priority"},
 };
 
 static const shell_setting options[] = {

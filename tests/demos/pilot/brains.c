@@ -5,7 +5,7 @@
 #include <lamina/core/snapshot.h>
 #include <lamina/layers/tactics.h>
 
-static const char *const brains[] = {"fsm", "fuzzy", "tree", "lua"};
+static const char *const brains[] = {"fsm", "fuzzy", "tree", "lua", "steering"};
 static const lam_vec2 still = {0, 0};
 
 static void check_running(const flight *trip, const char *task) {
