@@ -89,6 +89,10 @@ static void draw_pilot(const assembly *minds, const lam_body *body, const lam_dr
         draw_threats(forecast, &ship, draw);
     } else {
         lam_agent_draw(minds->world, minds->roll.ship, "perception", draw);
+        /* Its targets and forces; draw_label() has the words. */
+        lam_draw wordless = *draw;
+        wordless.text = NULL;
+        lam_agent_draw(minds->world, minds->roll.ship, "behavior", &wordless);
     }
     if (refuge && refuge->known) {
         lam_draw_circle(draw, refuge->position, 12, REFUGE);

@@ -2,6 +2,7 @@
 #include "flight.h"
 #include "support/harness.h"
 
+#include <lamina/core/fact.h>
 #include <lamina/core/snapshot.h>
 #include <lamina/layers/tactics.h>
 
@@ -76,6 +77,28 @@ static void the_fuzzy_machine_withdraws_and_attacks_at_once(void) {
     flight_end(&trip);
 }
 
+static void check_urge(const flight *trip, const char *expected) {
+    const lam_world *world = assembly_world(trip->minds);
+    const lam_agent ship = assembly_agent(trip->minds, scene_first(trip->game, GAME_SHIP).id);
+    const lam_name *urge =
+        lam_fact_get(world, ship, lam_fact_find(world, "urge"), lam_type_table(LAM_NAME));
+    REQUIRE(urge != NULL);
+    CHECK_TEXT(lam_world_name_text(world, *urge), expected);
+}
+
+static void the_steering_pilot_gives_up_a_prize_to_keep_its_distance(void) {
+    flight trip;
+    flight_begin_as(&trip, scene_empty(false), "steering", 1);
+    game_add_power_up(trip.game, GAME_POWER_RAPID, (lam_vec2){500, 100}, still);
+    flight_run_unarmed(&trip, 3);
+    check_urge(&trip, "collect");
+    const game_thing ship = scene_first(trip.game, GAME_SHIP);
+    game_add_rock(trip.game, 1, lam_vec2_add(ship.position, (lam_vec2){36, 0}), still);
+    flight_run_unarmed(&trip, 2);
+    check_urge(&trip, "room");
+    flight_end(&trip);
+}
+
 static game_tally run_gauntlet(const char *brain, uint64_t *hash) {
     flight trip;
     flight_begin_as(&trip, scene_start(&(game_def){.seed = 12, .gauntlet = true}), brain, 1);
@@ -103,6 +126,7 @@ int main(void) {
         TEST(each_collects_a_power_up),
         TEST(the_state_machine_approaches_attacks_and_evades),
         TEST(the_fuzzy_machine_withdraws_and_attacks_at_once),
+        TEST(the_steering_pilot_gives_up_a_prize_to_keep_its_distance),
         TEST(each_scores_in_the_gauntlet_and_repeats_exactly),
     };
     return test_run(cases, LAM_COUNT(cases));

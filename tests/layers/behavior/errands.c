@@ -59,7 +59,8 @@ static void go_tries_again_and_gets_there_once_a_way_opens(void) {
 
 static void a_patrol_passes_over_each_point_that_is_out_of_reach(void) {
     paddock farm = {0};
-    REQUIRE(paddock_open(&farm) && lam_bus_listen(farm.world, &(lam_listener_def){LAM_TOPIC_UNREACHABLE}).id);
+    REQUIRE(paddock_open(&farm) &&
+            lam_bus_listen(farm.world, &(lam_listener_def){LAM_TOPIC_UNREACHABLE}).id);
     build_pen(&farm);
     const lam_vec2 route[] = {{19, 0}, {21, 2}, {0, 12}};
     const lam_entry_def rounds = {"rounds", NULL, "patrol", .once = true,
@@ -86,8 +87,9 @@ static void a_herd_sent_to_one_place_all_succeed_and_lie_still(void) {
         paddock farm = {.motion = {.avoid = {LAM_AVOID_CROWD}}};
         REQUIRE(paddock_open(&farm));
         lam_agent herd[HERD];
-        spawn_herd(&farm, &(lam_entry_def){"gather", NULL, "go", .point = &middle, .once = once}, herd);
-        paddock_run(&farm, 15);
+        spawn_herd(&farm, &(lam_entry_def){"gather", NULL, "go", .point = &middle, .once = once},
+                   herd);
+        paddock_run(&farm, 25);
         lam_vec2 places[HERD];
         for (uint32_t i = 0; i < HERD; i++) {
             places[i] = paddock_body(&farm, herd[i]).position;

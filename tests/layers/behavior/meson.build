@@ -12,3 +12,9 @@ foreach source, rig : {'soundness.c': 'scene.c', 'steering_soundness.c': 'paddoc
     'needs': declare_dependency(compile_args: '-DTEST_THREADS=@0@'.format(threads_dep.found() ? 4 : 1)),
   }
 endforeach
+
+test(
+  'example-flock',
+  executable('example-flock', '../../../docs/examples/flock.c', dependencies: lamina_dep),
+  suite: 'behavior',
+)
