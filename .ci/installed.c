@@ -13,8 +13,9 @@ int main(void) {
     lam_canvas *canvas = lam_canvas_create(&(lam_canvas_def){0}, &error);
     const lam_file file = {.path = "idler.yaml",
                            .text = "name: idler\nbehavior: [{name: idle, do: lua, code: wait()}]"};
-    const lam_bake_shape floor = {(const lam_vec2[]){{0, 0}, {9, 0}, {0, 9}}, 3};
-    lam_mesh *mesh = lam_bake_mesh(&(lam_bake_def){&floor, 1, .radius = 1}, &error);
+    const lam_vec2 corners[] = {{0, 0}, {9, 0}, {0, 9}};
+    const lam_bake_shape room = {.points = corners, .point_count = LAM_COUNT(corners)};
+    lam_mesh *mesh = lam_bake_mesh(&(lam_bake_def){.floors = &room, .floor_count = 1}, &error);
     const bool works = world && canvas && mesh && lam_lua_attach(world, NULL) == LAM_OK &&
                        lam_data_read_archetype(world, &file, &error).id != 0 &&
                        lam_world_step(world) == LAM_OK && lam_world_tick(world) == 1;

@@ -261,7 +261,7 @@ static bool add_sides(const cutter *work) {
 
 lam_status lami_mesh_cut(lam_mesh *mesh, lam_error *error) {
     cutter work = {mesh, error};
-    lam_status status = LAM_OK;
+    lam_status status = make_room(&work, mesh->point_count) ? LAM_OK : lami_mesh_no_memory(error);
     for (uint32_t i = 0; status == LAM_OK && i < mesh->def.polygon_count; i++) {
         status = add_polygon(&work, i);
     }

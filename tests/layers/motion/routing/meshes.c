@@ -162,7 +162,7 @@ static void open_busy(walled_yard *yard) {
     open_meshed(yard, keep, 0.3f);
     for (uint32_t i = 0; i < 9; i++) {
         yard_go(yard, yard_spawn(yard, 2, (float)i + 1, 0.3f), (float)(11 + i % 3 + 1),
-                (float)(3 + i / 2));
+                4 + (float)i / 2);
     }
 }
 
