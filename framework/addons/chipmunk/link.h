@@ -47,7 +47,17 @@ struct lam_chipmunk {
 cpBody *lam_link_body_at(const lam_chipmunk *link, uint32_t index);
 
 bool lam_link_has_trees(const cpSpace *space);
+void lam_link_faces(void *user, lam_vec2 least, lam_vec2 most, lam_face_visitor *visit,
+                    void *context);
 void lam_link_transfer_touches(void *data, lam_archive *archive);
+
+static inline bool link_is_wall(uint32_t wall_categories, const cpShape *shape) {
+    if (cpShapeGetSensor(shape)) {
+        return false;
+    }
+    return wall_categories ? (cpShapeGetFilter(shape).categories & wall_categories) != 0
+                           : cpBodyGetType(cpShapeGetBody(shape)) == CP_BODY_TYPE_STATIC;
+}
 
 static inline cpVect link_widen(lam_vec2 vector) {
     return cpv((cpFloat)vector.x, (cpFloat)vector.y);

@@ -13,7 +13,7 @@ endif
 
 lamina_chipmunk = library(
   'lamina-chipmunk',
-  files('bodies.c', 'contacts.c', 'link.c', 'walls.c'),
+  files('bodies.c', 'contacts.c', 'faces.c', 'link.c', 'walls.c'),
   c_args: '-DLAM_BUILDING',
   include_directories: public_include,
   link_with: lamina,

@@ -23,18 +23,11 @@ bool lam_link_has_trees(const cpSpace *space) {
     return alike;
 }
 
-static bool is_wall(const ray *cast, const cpShape *shape) {
-    if (cpShapeGetSensor(shape)) {
-        return false;
-    }
-    return cast->wall_categories ? (cpShapeGetFilter(shape).categories & cast->wall_categories) != 0
-                                 : cpBodyGetType(cpShapeGetBody(shape)) == CP_BODY_TYPE_STATIC;
-}
-
 static void try_shape(void *shape, void *data) {
     ray *cast = data;
     cpSegmentQueryInfo hit;
-    if (is_wall(cast, shape) && cpShapeSegmentQuery(shape, cast->from, cast->to, 0, &hit) &&
+    if (link_is_wall(cast->wall_categories, shape) &&
+        cpShapeSegmentQuery(shape, cast->from, cast->to, 0, &hit) &&
         (!cast->blocked || hit.alpha < cast->nearest.alpha)) {
         cast->blocked = true;
         cast->nearest = hit;
@@ -76,5 +69,5 @@ static bool cast_ray(void *user, lam_vec2 from, lam_vec2 to, lam_hit *hit) {
 }
 
 lam_walls lam_chipmunk_walls(lam_chipmunk *link) {
-    return (lam_walls){.cast = cast_ray, .user = link};
+    return (lam_walls){.cast = cast_ray, .user = link, .faces = lam_link_faces};
 }

@@ -145,8 +145,17 @@ static void feel(const lam_walls *walls, const lam_plane *plane, lam_vec2 point,
         while (share_a_face(&touches[last], &touches[(last + 1) % FAN_RAYS])) {
             last = (last + 1) % FAN_RAYS;
         }
-        gather(found, overhang(&touches[last], -1), overhang(&touches[first], 1));
+        gather(found, overhang(&touches[first], 1), overhang(&touches[last], -1));
     }
+}
+
+/* By a corner, the face that the point is more squarely before or behind tells which side it is on.
+ */
+static bool is_way_out(const lam_face *hidden, const lam_face *seen) {
+    const float depth = lam_vec2_dot(hidden->from, hidden->normal);
+    const float height = -lam_vec2_dot(seen->from, seen->normal);
+    return hidden->distance < seen->distance * CLEARLY_NEARER ||
+           (hidden->distance < seen->distance && depth > height);
 }
 
 uint32_t lam_walls_near(const lam_walls *walls, const lam_plane *plane, lam_vec2 point, float range,
@@ -165,8 +174,7 @@ uint32_t lam_walls_near(const lam_walls *walls, const lam_plane *plane, lam_vec2
     } else if (walls->cast) {
         feel(walls, plane, point, &found);
     }
-    if (found.has_hidden &&
-        (found.count == 0 || found.hidden.distance < faces[0].distance * CLEARLY_NEARER)) {
+    if (found.has_hidden && (found.count == 0 || is_way_out(&found.hidden, faces))) {
         found.hidden.distance = -found.hidden.distance;
         insert(&found, &found.hidden);
     }

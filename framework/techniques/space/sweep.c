@@ -5,11 +5,21 @@ enum {
     /* A slanting sweep is asked about in pieces of at least this many radii, because its bounding
      * rectangle holds far more wall than it can touch. */
     PIECE_RADII = 16,
-    MOST_PIECES = 32
+    MOST_PIECES = 32,
+    MOST_RESTS = 4
 };
 
 /* Moving into a wall at a smaller angle than this is sliding along it, but for rounding. */
 #define GRAZING_SINE 1e-5f
+
+/* Lengths that differ by this share of the radius are the same but for rounding. */
+#define ROUNDING 1e-3f
+
+/* A wall that the circle touches from the start, and is not moving into. */
+typedef struct rest {
+    lam_vec2 away;
+    float height;
+} rest;
 
 typedef struct sweep {
     face_view view;
@@ -18,10 +28,12 @@ typedef struct sweep {
     float radius;
     float travel; /* to the first touch so far, or else all the way */
     lam_vec2 normal;
-    bool touched;
+    bool touched, at_corner;
+    rest rests[MOST_RESTS];
+    uint32_t rest_count;
 } sweep;
 
-static void touch(sweep *slide, float travel, lam_vec2 normal) {
+static void touch(sweep *slide, float travel, lam_vec2 normal, bool at_corner) {
     travel = lam_max(travel, 0);
     const bool squarer =
         lam_vec2_dot(normal, slide->direction) < lam_vec2_dot(slide->normal, slide->direction);
@@ -29,17 +41,28 @@ static void touch(sweep *slide, float travel, lam_vec2 normal) {
         slide->travel = travel;
         slide->normal = normal;
         slide->touched = true;
+        slide->at_corner = at_corner;
     }
+}
+
+/* A wall may be listed in pieces. Where they join is no corner to a circle that slides along it. */
+static bool lies_flush(const sweep *slide, lam_vec2 corner) {
+    for (const rest *wall = slide->rests; wall < slide->rests + slide->rest_count; wall++) {
+        if (-lam_vec2_dot(corner, wall->away) >= wall->height - ROUNDING * slide->radius) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void try_corner(sweep *slide, lam_vec2 corner) {
     const float ahead = lam_vec2_dot(corner, slide->direction);
     const float aside = lam_vec2_cross(slide->direction, corner);
     const float room = slide->radius * slide->radius - aside * aside;
-    if (room > 0 && ahead > GRAZING_SINE * fabsf(aside)) {
+    if (room > 0 && ahead > GRAZING_SINE * fabsf(aside) && !lies_flush(slide, corner)) {
         const float travel = lam_max(ahead - sqrtf(room), 0);
         const lam_vec2 center = lam_vec2_scale(slide->direction, travel);
-        touch(slide, travel, lam_vec2_normalize(lam_vec2_subtract(center, corner)));
+        touch(slide, travel, lam_vec2_normalize(lam_vec2_subtract(center, corner)), true);
     }
 }
 
@@ -58,7 +81,7 @@ static void try_face(void *context, lam_vec2 from, lam_vec2 to) {
         const lam_vec2 center = lam_vec2_scale(slide->direction, travel);
         if (lam_vec2_cross(lam_vec2_subtract(center, face.from), face.normal) >= 0 &&
             lam_vec2_cross(lam_vec2_subtract(center, face.to), face.normal) <= 0) {
-            touch(slide, travel, face.normal);
+            touch(slide, travel, face.normal, false);
             return;
         }
     } else if (height <= slide->radius && lam_vec2_cross(face.from, face.normal) <= 0 &&
@@ -89,6 +112,29 @@ static void sweep_faces(const lam_walls *walls, const lam_plane *plane, lam_vec2
     }
 }
 
+/* Few sweeps need to know what they rest on, so it is asked only once a corner has stopped one. */
+static void sweep_past_joins(const lam_walls *walls, const lam_plane *plane, lam_vec2 from,
+                             sweep *slide) {
+    sweep again = *slide;
+    sweep_faces(walls, plane, from, slide);
+    if (!slide->at_corner) {
+        return;
+    }
+    lam_face faces[MOST_RESTS];
+    const uint32_t count =
+        lam_walls_near(walls, plane, from, slide->radius * (1 + ROUNDING), faces, MOST_RESTS);
+    for (const lam_face *face = faces; face < faces + count; face++) {
+        const lam_vec2 away = lam_face_away(face);
+        if (face->distance >= 0 && lam_vec2_dot(away, slide->direction) >= -GRAZING_SINE) {
+            again.rests[again.rest_count++] = (rest){away, face->distance};
+        }
+    }
+    if (again.rest_count > 0) {
+        sweep_faces(walls, plane, from, &again);
+        *slide = again;
+    }
+}
+
 /* Each ray starts abreast of the centre. What it strikes is taken for a corner, and then for a flat
  * wall if another ray finds that wall where the circle would touch it. */
 static void sweep_rays(const lam_walls *walls, const lam_plane *plane, lam_vec2 from,
@@ -112,7 +158,7 @@ static void sweep_rays(const lam_walls *walls, const lam_plane *plane, lam_vec2 
         const lam_vec2 feeler = lam_vec2_scale(hit.normal, -1.01f * slide->radius);
         if (lam_walls_cast(walls, plane, lam_vec2_advance(from, slide->direction, travel), feeler,
                            NULL)) {
-            touch(slide, travel, hit.normal);
+            touch(slide, travel, hit.normal, false);
         } else {
             try_corner(slide, place);
         }
@@ -131,7 +177,7 @@ bool lam_walls_sweep(const lam_walls *walls, const lam_plane *plane, lam_vec2 fr
     sweep slide = {
         .direction = {offset.x / length, offset.y / length}, .radius = radius, .travel = length};
     if (walls->faces) {
-        sweep_faces(walls, plane, from, &slide);
+        sweep_past_joins(walls, plane, from, &slide);
     } else {
         sweep_rays(walls, plane, from, &slide);
     }

@@ -64,8 +64,9 @@ LAM_API lam_status lam_chipmunk_drive_thruster(lam_chipmunk *link, lam_agent age
 LAM_API lam_status lam_chipmunk_drive_walker(lam_chipmunk *link, lam_agent agent,
                                              const lam_walker *walker);
 
-/* Walls that follow the link from space to space. Worker threads may cast at once, while nothing
- * changes the space. They see a shape where it was last stepped or reindexed. */
+/* Walls that follow the link from space to space. Worker threads may ask at once, while nothing
+ * changes the space. They see a shape where it was last stepped or reindexed. Each shape lists its
+ * own faces, a curve as chords within 0.5% of the narrower side of the rectangle asked about. */
 LAM_API lam_walls lam_chipmunk_walls(lam_chipmunk *link);
 
 /* Call it after each cpSpaceStep(). It posts a lam_contact on LAM_TOPIC_CONTACT to each attached

@@ -123,12 +123,87 @@ static void workers_casting_at_once_find_the_first_wall_in_either_kind_of_index(
     lam_threads_destroy(threads);
 }
 
+/* Circles, and segments and polygons both sharp and rounded, each on a body that is turned. */
+static cpShape *add_any_shape(test_rig *rig, lam_random *dice, uint32_t kind) {
+    cpBody *body = cpSpaceAddBody(rig->space, cpBodyNewStatic());
+    rig->bodies[rig->body_count++] = body;
+    const lam_vec2 place = pick_place(dice);
+    cpBodySetPosition(body, cpv((cpFloat)place.x, (cpFloat)place.y));
+    cpBodySetAngle(body, (cpFloat)lam_random_range(dice, -3, 3));
+    const cpFloat size = (cpFloat)lam_random_range(dice, 1, 30);
+    const cpFloat rounding = kind % 2 ? size / 3 : 0;
+    const cpVect corners[] = {{size, 0}, {0, 5}, {-4, -1}, {-3, -2}};
+    return rig_keep(rig, kind == 0   ? cpCircleShapeNew(body, size, cpv(1, 2))
+                         : kind == 5 ? cpSegmentShapeNew(body, corners[0], corners[0], size)
+                         : kind < 3  ? cpSegmentShapeNew(body, corners[0], corners[1], rounding)
+                                     : cpPolyShapeNew(body, LAM_COUNT(corners), corners,
+                                                      cpTransformIdentity, rounding));
+}
+
+static float distance_to(const cpShape *shape, lam_vec2 point) {
+    return (float)cpShapePointQuery(shape, cpv((cpFloat)point.x, (cpFloat)point.y), NULL);
+}
+
+static void faces_and_sweeps_agree_with_chipmunks_own_distances(void) {
+    uint32_t found = 0, stopped = 0;
+    for (uint32_t seed = 0; seed < 60; seed++) {
+        test_rig rig;
+        rig_open(&rig, 0, NULL);
+        if (seed % 5 == 0) {
+            cpSpaceUseSpatialHash(rig.space, 5, 500);
+            lam_chipmunk_set_space(rig.link, rig.space);
+        }
+        lam_random dice = lam_random_make(seed, 0);
+        const cpShape *shape = add_any_shape(&rig, &dice, seed % 6);
+        cpShapeSetSensor(add_pillar(&rig, cpvzero), cpTrue);
+        const lam_walls walls = lam_chipmunk_walls(rig.link);
+        for (uint32_t i = 0; i < 300; i++) {
+            const lam_vec2 point = pick_place(&dice);
+            const float range = lam_random_range(&dice, 0.5f, 20), slack = range / 100 + 1e-4f;
+            const float expected = distance_to(shape, point);
+            lam_face face;
+            if (lam_walls_near(&walls, NULL, point, range, &face, 1) > 0) {
+                CHECK_NEAR(face.distance, expected, slack);
+                found++;
+            } else {
+                CHECK(fabsf(expected) > range - slack);
+            }
+            const lam_vec2 offset = pick_place(&dice);
+            lam_hit hit;
+            if (expected > range && lam_walls_sweep(&walls, NULL, point, offset, range, &hit)) {
+                CHECK_NEAR(distance_to(shape, lam_vec2_advance(point, offset, hit.share)), range,
+                           slack + lam_vec2_length(offset) / 200);
+                stopped++;
+            } else if (expected > range) {
+                CHECK(distance_to(shape, lam_vec2_advance(point, offset, 0.5f)) > 0.9f * range);
+            }
+        }
+        rig_close(&rig);
+    }
+    CHECK(found > 1000 && stopped > 1000);
+}
+
+static void a_circle_slides_along_a_floor_of_many_boxes(void) {
+    test_rig rig;
+    rig_open(&rig, 0, NULL);
+    for (int i = 0; i < 20; i++) {
+        rig_keep(&rig,
+                 cpBoxShapeNew2(cpSpaceGetStaticBody(rig.space), cpBBNew(i, -1, i + 1, 0), 0));
+    }
+    const lam_walls walls = lam_chipmunk_walls(rig.link);
+    CHECK(!lam_walls_sweep(&walls, NULL, (lam_vec2){0.7f, 0.45f}, (lam_vec2){18, 0}, 0.5f, NULL));
+    CHECK(lam_walls_sweep(&walls, NULL, (lam_vec2){-2, 0.45f}, (lam_vec2){18, 0}, 0.5f, NULL));
+    rig_close(&rig);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(static_shapes_are_walls_but_sensors_and_moving_bodies_are_not),
         TEST(categories_choose_the_walls_moving_ones_too),
         TEST(walls_follow_the_link_to_a_new_space),
         TEST(workers_casting_at_once_find_the_first_wall_in_either_kind_of_index),
+        TEST(faces_and_sweeps_agree_with_chipmunks_own_distances),
+        TEST(a_circle_slides_along_a_floor_of_many_boxes),
     };
     return test_run(cases, LAM_COUNT(cases));
 }

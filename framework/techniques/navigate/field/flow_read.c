@@ -175,7 +175,8 @@ lam_flow_reading lam_flow_at(const lam_flow *flow, lam_vec2 point) {
         return reading;
     }
     reading.status = LAM_PATH_FOUND;
-    reading.cost = (float)fmin(flow->layers[0].cells[frame_index(cells, cell)].cost, FLT_MAX);
+    reading.cost =
+        (float)fmin(flow->layers[0].cells[frame_index(cells, cell)].cost, (double)FLT_MAX);
     reading.next = lam_cells_center(cells, cell);
     if (strayed) {
         reading.direction =

@@ -15,25 +15,6 @@ typedef struct walk {
     float nearest;    /* that it came to `watched` */
 } walk;
 
-static float room_at(const lam_terrain *terrain, lam_vec2 point, float radius) {
-    const lam_cells *cells = lam_terrain_cells(terrain);
-    const lam_vec2 size = cells->cell_size;
-    const int32_t column = (int32_t)floorf((point.x - cells->origin.x) / size.x);
-    const int32_t row = (int32_t)floorf((point.y - cells->origin.y) / size.y);
-    const int32_t reach = 1 + (int32_t)(radius / size.y);
-    float least = 2 * radius;
-    for (lam_cell cell = {0, row - reach}; cell.row <= row + reach; cell.row++) {
-        for (cell.column = column - reach; cell.column <= column + reach; cell.column++) {
-            if (lam_terrain_cost(terrain, cell) == LAM_BLOCKED) {
-                const lam_vec2 gap = lam_vec2_subtract(lam_cells_center(cells, cell), point);
-                least = lam_min(least, hypotf(lam_max(fabsf(gap.x) - size.x / 2, 0),
-                                              lam_max(fabsf(gap.y) - size.y / 2, 0)));
-            }
-        }
-    }
-    return least - radius;
-}
-
 static walk follow(const lam_flow *flow, const lam_terrain *terrain, float radius, lam_vec2 start,
                    float stride, lam_vec2 watched) {
     const float sharp = lam_sin(lam_radians(10));
@@ -53,7 +34,7 @@ static walk follow(const lam_flow *flow, const lam_terrain *terrain, float radiu
         turned = turn;
         made.end = lam_vec2_advance(made.end, reading.direction, stride);
         made.length += made.ended ? 0 : stride;
-        made.least_room = lam_min(made.least_room, room_at(terrain, made.end, radius));
+        made.least_room = lam_min(made.least_room, land_room(terrain, made.end, radius));
         made.nearest = lam_min(made.nearest, lam_vec2_length(lam_vec2_subtract(made.end, watched)));
     }
     return made;
@@ -69,7 +50,7 @@ static void walk_from_anywhere(bool flee) {
         for (uint32_t i = 0; i < 30; i++) {
             const lam_vec2 start = land_point(&made);
             const float stride = size * lam_random_range(&made.dice, 0.05f, 0.2f);
-            if (room_at(made.terrain, start, radius) < 0 ||
+            if (land_room(made.terrain, start, radius) < 0 ||
                 lam_flow_at(made.flow, start).status != LAM_PATH_FOUND) {
                 continue;
             }

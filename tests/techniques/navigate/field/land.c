@@ -196,6 +196,25 @@ lam_terrain *land_drawn(const char *const *rows, uint32_t row_count) {
     return terrain;
 }
 
+float land_room(const lam_terrain *terrain, lam_vec2 point, float radius) {
+    const lam_cells *cells = lam_terrain_cells(terrain);
+    const lam_vec2 size = cells->cell_size;
+    const int32_t column = (int32_t)floorf((point.x - cells->origin.x) / size.x);
+    const int32_t row = (int32_t)floorf((point.y - cells->origin.y) / size.y);
+    const int32_t reach = 1 + (int32_t)(radius / size.y);
+    float least = 2 * radius;
+    for (lam_cell cell = {0, row - reach}; cell.row <= row + reach; cell.row++) {
+        for (cell.column = column - reach; cell.column <= column + reach; cell.column++) {
+            if (lam_terrain_cost(terrain, cell) == LAM_BLOCKED) {
+                const lam_vec2 gap = lam_vec2_subtract(lam_cells_center(cells, cell), point);
+                least = lam_min(least, hypotf(lam_max(fabsf(gap.x) - size.x / 2, 0),
+                                              lam_max(fabsf(gap.y) - size.y / 2, 0)));
+            }
+        }
+    }
+    return least - radius;
+}
+
 uint64_t land_hash(lam_flow *flow) {
     lam_archive archive;
     lam_archive_begin_hash(&archive);

@@ -42,6 +42,9 @@ double land_move(const land *made, lam_cell from, int32_t columns, int32_t rows)
 /* A terrain from rows of text, in which '#' is blocked. */
 lam_terrain *land_drawn(const char *const *rows, uint32_t row_count);
 
+/* Between a body and the nearest wall, up to its radius; negative if they overlap. */
+float land_room(const lam_terrain *terrain, lam_vec2 point, float radius);
+
 uint64_t land_hash(lam_flow *flow);
 
 #endif
