@@ -4,6 +4,7 @@
 
 #include "form.h"
 
+#include <lamina/core/agent.h>
 #include <lamina/layers/behavior.h>
 
 #include <string.h>
@@ -27,6 +28,11 @@ static inline void copy_settings(void *copy, const lam_action_setup *setup, size
     if (setup->settings) {
         memcpy(copy, setup->settings, size);
     }
+}
+
+/* A group has none, so only motion knows how far it has come. */
+static inline bool has_body(const lam_self *self) {
+    return self->body->radius > 0 || lam_agent_body(self->world, self->agent) != NULL;
 }
 
 /* To the nearest tick. */

@@ -22,8 +22,9 @@ static float distance_to(const lam_self *self, lam_vec2 point) {
 
 /* A reach of 0 becomes one update's travel, so that the agent cannot step over the spot. */
 static bool is_within(const lam_self *self, lam_vec2 point, float reach) {
-    return distance_to(self, point) <=
-           (reach > 0 ? reach : lam_vec2_length(self->body->velocity) * self->elapsed);
+    return has_body(self) &&
+           distance_to(self, point) <=
+               (reach > 0 ? reach : lam_vec2_length(self->body->velocity) * self->elapsed);
 }
 
 static void declare_move(lam_builder *builder, const lam_action_setup *setup) {
@@ -45,7 +46,7 @@ static lam_result set_goal(lam_self *self, const lam_activity *activity, lam_goa
 
 static lam_result approach(lam_self *self, const lam_activity *activity, lam_goal_kind kind) {
     const float reach = ((const lam_move_def *)activity->plan)->distance;
-    if (reach > 0 && distance_to(self, activity->target.position) <= reach) {
+    if (reach > 0 && is_within(self, activity->target.position, reach)) {
         return LAM_RESULT_SUCCEEDED;
     }
     /* Nothing is there to be caught, so at full speed it would whirl round the spot. */
@@ -55,7 +56,7 @@ static lam_result approach(lam_self *self, const lam_activity *activity, lam_goa
 
 static lam_result retreat(lam_self *self, const lam_activity *activity, lam_goal_kind kind) {
     const float safe = ((const lam_move_def *)activity->plan)->distance;
-    if (safe > 0 && distance_to(self, activity->target.position) >= safe) {
+    if (safe > 0 && has_body(self) && distance_to(self, activity->target.position) >= safe) {
         return LAM_RESULT_SUCCEEDED;
     }
     return set_goal(self, activity, kind, safe / arrival_share);
@@ -234,7 +235,7 @@ static void start_go(lam_self *self, const lam_activity *activity) {
 /* In a crowd it may arrive well outside its reach. Pressing in again would keep all of them astir.
  */
 static bool stays_settled(const lam_self *self, go_state *state, lam_vec2 place, float reach) {
-    const float distance = distance_to(self, place);
+    const float distance = has_body(self) ? distance_to(self, place) : 0;
     const bool same_place = lam_plane_distance(self->plane, state->place, place) <= reach;
     if (state->leg.arrived && same_place) {
         state->settled_at = distance > reach + self->body->radius / 2 ? distance : 0;

@@ -14,7 +14,8 @@ static const char *faults_of(const char *keys) {
                "  hawk: {tags: hawk}\n"
                "behavior:\n"
                "  - {name: a, %s}\n"
-               "motion: walker\n",
+               "motion: walker\n"
+               "name: bird\n",
                keys);
     return checked(text);
 }
@@ -62,12 +63,13 @@ static void a_listed_forces_faults_have_their_line_and_column(void) {
     check_fault("do: combine, forces: [{do: avoid_walls, weight: 77}]", "77", "is a guard");
     check_fault("do: combine, forces: [{do: wander, weight: -2}]", "-2", "weight");
     check_fault("do: combine, forces: [{do: wander, chance: 0.7}]", "0.7", "`by: dither`");
-    check_fault("do: combine, forces: [{do: wander, when: hawk.knwn}]", "knwn", "did you mean");
+    check_fault("do: combine, forces: [{do: wander, when: hawk.knwn}]", "hawk.knwn",
+                "did you mean");
     check_fault("do: combine, forces: [{do: contain, point: [0, 0]}]", "{do: con",
                 "`size` or a `radius`");
     check_fault("do: combine, forces: [{do: contain, point: [0, 0], size: [-4, 2]}]", "[-4",
                 "size");
-    check_fault("do: combine, forces: [wander], publish: urge, when: urge != 'wandr'", "wandr",
+    check_fault("do: combine, forces: [wander], publish: urge, when: urge != 'wandr'", "'wandr'",
                 "did you mean 'wander'?");
     CHECK_CONTAINS(faults_of("do: combine"), "forces");
     CHECK_CONTAINS(faults_of("do: combine, forces: []"), "forces");

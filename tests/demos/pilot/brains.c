@@ -2,7 +2,6 @@
 #include "flight.h"
 #include "support/harness.h"
 
-#include <lamina/core/fact.h>
 #include <lamina/core/snapshot.h>
 #include <lamina/layers/tactics.h>
 
@@ -77,25 +76,19 @@ static void the_fuzzy_machine_withdraws_and_attacks_at_once(void) {
     flight_end(&trip);
 }
 
-static void check_urge(const flight *trip, const char *expected) {
-    const lam_world *world = assembly_world(trip->minds);
-    const lam_agent ship = assembly_agent(trip->minds, scene_first(trip->game, GAME_SHIP).id);
-    const lam_name *urge =
-        lam_fact_get(world, ship, lam_fact_find(world, "urge"), lam_type_table(LAM_NAME));
-    REQUIRE(urge != NULL);
-    CHECK_TEXT(lam_world_name_text(world, *urge), expected);
-}
-
-static void the_steering_pilot_gives_up_a_prize_to_keep_its_distance(void) {
+static void the_steering_pilot_swerves_round_a_rock_on_its_way_to_a_prize(void) {
     flight trip;
     flight_begin_as(&trip, scene_empty(false), "steering", 1);
-    game_add_power_up(trip.game, GAME_POWER_RAPID, (lam_vec2){500, 100}, still);
-    flight_run_unarmed(&trip, 3);
-    check_urge(&trip, "collect");
-    const game_thing ship = scene_first(trip.game, GAME_SHIP);
-    game_add_rock(trip.game, 1, lam_vec2_add(ship.position, (lam_vec2){36, 0}), still);
-    flight_run_unarmed(&trip, 2);
-    check_urge(&trip, "room");
+    game_add_power_up(trip.game, GAME_POWER_RAPID, (lam_vec2){500, 80}, still);
+    game_add_rock(trip.game, 1, (lam_vec2){500, 240}, still);
+    float widest = 0;
+    for (int tick = 0; tick < 300 && game_observe(trip.game).power != GAME_POWER_RAPID; tick++) {
+        flight_run_unarmed(&trip, 1);
+        const lam_vec2 at = scene_first(trip.game, GAME_SHIP).position;
+        widest = fabsf(at.y - 240) < 10 ? fabsf(at.x - 500) : widest;
+    }
+    CHECK_INT(game_observe(trip.game).power, GAME_POWER_RAPID);
+    CHECK_BETWEEN(widest, 15 + scene_first(trip.game, GAME_ROCK).radius, 150);
     flight_end(&trip);
 }
 
@@ -126,7 +119,7 @@ int main(void) {
         TEST(each_collects_a_power_up),
         TEST(the_state_machine_approaches_attacks_and_evades),
         TEST(the_fuzzy_machine_withdraws_and_attacks_at_once),
-        TEST(the_steering_pilot_gives_up_a_prize_to_keep_its_distance),
+        TEST(the_steering_pilot_swerves_round_a_rock_on_its_way_to_a_prize),
         TEST(each_scores_in_the_gauntlet_and_repeats_exactly),
     };
     return test_run(cases, LAM_COUNT(cases));

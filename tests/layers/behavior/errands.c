@@ -120,6 +120,31 @@ static void a_patrol_moves_on_from_a_point_that_a_herd_has_taken(void) {
     paddock_close(&farm);
 }
 
+/* A group's body is all zeros, but it is no more at the origin than anywhere else. */
+static void a_group_is_not_taken_to_be_at_the_origin(void) {
+    const char *const actions[] = {"go", "seek", "flee", "orbit"};
+    for (uint32_t i = 0; i < LAM_COUNT(actions); i++) {
+        paddock farm = {0};
+        REQUIRE(paddock_open(&farm));
+        const bool steers = i == 3;
+        const lam_entry_def entry = {"march",
+                                     NULL,
+                                     actions[i],
+                                     NULL,
+                                     steers ? NULL : &(lam_move_def){.distance = 2},
+                                     &(lam_vec2){i == 2 ? 9 : 1, 0}};
+        const lam_behavior_def stack = {&entry, 1};
+        const lam_archetype kind = lam_archetype_create(
+            farm.world, &(lam_archetype_def){"squad", .layers = {lam_behavior_use(&stack)},
+                                             .game_reads = "move"});
+        const lam_agent squad = lam_agent_spawn(farm.world, kind, NULL);
+        lam_world_step(farm.world);
+        CHECK_INT(paddock_result(&farm, squad), steers ? LAM_RESULT_FAILED : LAM_RESULT_RUNNING);
+        CHECK_CONTAINS(farm.report.message, steers ? "which a group lacks" : "");
+        lam_world_destroy(farm.world);
+    }
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(go_fails_as_near_as_it_can_come_to_a_place_out_of_reach),
@@ -127,6 +152,7 @@ int main(void) {
         TEST(a_patrol_passes_over_each_point_that_is_out_of_reach),
         TEST(a_herd_sent_to_one_place_all_succeed_and_lie_still),
         TEST(a_patrol_moves_on_from_a_point_that_a_herd_has_taken),
+        TEST(a_group_is_not_taken_to_be_at_the_origin),
     };
     return test_run(cases, LAM_COUNT(cases));
 }

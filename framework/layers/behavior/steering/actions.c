@@ -201,6 +201,11 @@ static bool may_be_remnant(const reckoning *sum) {
 static lam_result update(lam_self *self, const lam_activity *activity) {
     const combine_plan *plan = activity->plan;
     combine_state *state = activity->state;
+    if (!has_body(self)) {
+        lam_self_warn(self, "entry '%s' steers a body, which a group lacks; give it to the members",
+                      lam_world_name_text(self->world, activity->entry));
+        return LAM_RESULT_FAILED;
+    }
     reckoning sum = {self, activity, plan, lam_self_steerer(self, plan->handling)};
     const lam_vec2 combined =
         lam_vec2_limit(combine_forces(&sum, state), sum.steerer.handling.speed);
