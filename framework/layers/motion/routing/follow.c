@@ -27,7 +27,9 @@ static bool may_pass(const routing_trip *trip, const lam_path *path) {
     const lam_waypoint *point = &path->points[trip->state->next];
     const float distance = lam_vec2_length(routing_offset_to(trip, point->position));
     if (point[1].link.id != 0) {
-        return distance <= lam_max(trip->size, lami_routing_on_point(trip));
+        /* Several who give way to each other would circle the very place, and none get onto it. */
+        const bool gives_way = ((const motion_plan *)trip->self->plan)->avoiding.crowd != NULL;
+        return distance <= lam_max((gives_way ? NEAR_TURN : 1) * trip->size, lami_routing_on_point(trip));
     }
     if (point[0].link.id != 0 || distance <= lami_routing_on_point(trip)) {
         return true;

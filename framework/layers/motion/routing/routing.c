@@ -99,9 +99,8 @@ void lami_routing_change_goal(lam_self *self, uint32_t kind) {
 const lam_walls *lami_routing_walls(const lam_self *self) {
     static const lam_walls none = {0};
     const routing_plan *plan = routing_plan_of(self);
-    /* A special link leads through or over what would otherwise be shunned. */
-    if (plan->ability_count > 0 &&
-        ((const routing_state *)lam_self_state(self, plan->state))->linking) {
+    /* A special link may lead through or over what would otherwise be shunned. */
+    if (lami_routing_is_through_walls(self)) {
         return &none;
     }
     const navigation *ground = plan->method != LAM_NAVIGATE_STRAIGHT ? *plan->ground : NULL;

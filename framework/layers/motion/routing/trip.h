@@ -101,6 +101,7 @@ lam_vec2 lami_routing_head_on(const routing_trip *trip, const lam_path *path);
 void lami_routing_declare_crossing(lam_builder *builder, routing_plan *plan);
 bool lami_routing_enter_link(const routing_trip *trip, lam_vec2 from, lam_waypoint end);
 bool lami_routing_cross(routing_trip *trip, lam_vec2 *velocity);
+bool lami_routing_is_through_walls(const lam_self *self);
 void lami_routing_leave_link(lam_self *self, routing_state *state);
 
 /* turning.c. The first says whether it can turn for a point from here at the speed that it has. */

@@ -310,10 +310,12 @@ static void a_crowd_that_shuns_walls_still_takes_links(void) {
         castle_yard castle = {.yard.motion.avoid.method = LAM_AVOID_CROWD};
         castle_open(&castle, DOOR, count);
         set_out_in_a_band(&castle, 15);
-        castle_run(&castle, 25);
+        castle_run(&castle, 14);
         for (uint32_t i = 0; i < castle.yard.count; i++) {
             CHECK(yard_flag(&castle.yard, &castle.yard.walkers[i], "arrived"));
             CHECK_INT(castle.acts[i][DOOR] + castle.acts[i][JUMP] + castle.acts[i][TELEPORTER], 1);
+            CHECK(castle.acts[i][DOOR] == 0 || castle.yard.walkers[i].deepest < 0.1f);
+            CHECK_BETWEEN(castle.yard.walkers[i].walked, 5, 24);
         }
         CHECK_INT(castle.trespasses, 0);
         yard_close(&castle.yard);
