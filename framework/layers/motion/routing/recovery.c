@@ -110,6 +110,9 @@ static bool try_another_way(lam_self *self, const motion_task *task, recovery_st
     if (*plan->ground) {
         /* A straight way has just been checked against the map, and would be chosen again. */
         routing_state *way = lam_self_state(self, plan->state);
+        if (way->linking) {
+            return false; /* a new plan would only take the link a second time */
+        }
         const bool may_help = way->mode != ROUTING_STRAIGHT;
         lami_routing_let_go(self, way);
         return may_help;
@@ -148,7 +151,8 @@ static bool turn_about(lam_self *self) {
 static bool is_near_enough(const lam_self *self, const motion_task *task) {
     const routing_plan *plan = routing_plan_of(self);
     const routing_state *state = lam_self_state(self, plan->state);
-    if (!*plan->ground || state->mode != ROUTING_PATH || motion_is_flight(task->goal.kind)) {
+    if (!*plan->ground || state->mode != ROUTING_PATH || state->linking ||
+        motion_is_flight(task->goal.kind)) {
         return false;
     }
     const lam_path path = lam_path_queue_path((*plan->ground)->parts.queue, self->agent.index).path;

@@ -66,8 +66,7 @@ typedef enum lam_navigate_method {
 
 /* A kind of special link that the agent can use. On reaching one it posts an act of that name,
  * whose position is the far end, and makes for that. The name fact `link` holds the kind until it
- * is there.
- */
+ * is there. A link that is begun is finished, even if the condition ends. See docs/graphs.md. */
 typedef struct lam_ability_def {
     const char *link; /* "jump" */
     const char *when; /* a condition, such as "keys > 0"; always */

@@ -297,6 +297,18 @@ static void with_every_way_shut_it_says_so_and_goes_once_one_opens(void) {
     CHECK_INT(walker->refusals, 1);
 }
 
+static void at_a_door_that_jams_it_asks_once_says_so_and_can_be_sent_elsewhere(void) {
+    castle_yard castle = {.yard = {.solid = true, .crate = {10.5f, 2.5f}, .crate_radius = 0.3f}};
+    castle_open(&castle, DOOR, 1);
+    const yard_walker *walker = set_out(&castle, WEST, EAST, 1);
+    castle_run(&castle, 20);
+    CHECK(castle.acts[0][DOOR] == 1 && walker->stalls > 0 && walker->arrivals == 0);
+    yard_go(&castle.yard, walker, 3, 8);
+    castle_run(&castle, 8);
+    CHECK(castle.acts[0][DOOR] == 1 && walker->arrivals == 1);
+    yard_close(&castle.yard);
+}
+
 static void set_out_in_a_band(castle_yard *castle, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t row = i / 3;
@@ -433,6 +445,7 @@ int main(void) {
         TEST(a_door_that_shuts_in_its_face_turns_it_back),
         TEST(a_key_that_the_door_takes_still_gets_it_through),
         TEST(with_every_way_shut_it_says_so_and_goes_once_one_opens),
+        TEST(at_a_door_that_jams_it_asks_once_says_so_and_can_be_sent_elsewhere),
         TEST(a_crowd_that_shuns_walls_still_takes_links),
         TEST(with_no_walls_agents_keep_to_the_streets),
         TEST(a_world_that_is_restored_at_any_time_goes_on_alike),
