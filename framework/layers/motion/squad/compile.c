@@ -71,6 +71,7 @@ static const lam_field squad_fields[] = {
     LAM_FIELD(squad_state, scout, LAM_VEC2),
     LAM_FIELD(squad_state, stalled, LAM_FLOAT),
     LAM_FIELD(squad_state, errand, LAM_UINT8),
+    LAM_FIELD(squad_state, turned, LAM_BOOL),
 };
 static const lam_table squad_table = LAM_TABLE(squad_state, squad_fields);
 

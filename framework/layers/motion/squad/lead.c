@@ -99,15 +99,16 @@ static void go_straight(squad_turn *squad, const motion_task *task, lam_vec2 hea
     }
 }
 
-/* Returns whether it has reached a turn, and may go on. */
-static bool lay_leg(squad_turn *squad, motion_task *task, lam_body *scout) {
+static void lay_leg(squad_turn *squad, motion_task *task, lam_body *scout) {
     const lam_formation *formation = &squad->formation;
-    const lam_vec2 head = lam_formation_head(formation);
+    /* The head does not move for a turn that is very near it, but the scout must. */
+    const lam_vec2 head = squad->state->turned ? squad->state->scout : lam_formation_head(formation);
+    squad->state->turned = false;
     const lam_vec2 velocity = ask_the_way(squad, task, scout, head);
     if (lami_routing_has_halted(squad->self)) {
         squad->state->errand = SQUAD_SHORT;
     } else if (task->way.waiting) {
-        return false;
+        return;
     } else if (motion_is_flight(task->goal.kind) && task->reach > 0 &&
                task->distance >= task->reach) {
         squad->state->errand = SQUAD_ENDED;
@@ -115,11 +116,11 @@ static bool lay_leg(squad_turn *squad, motion_task *task, lam_body *scout) {
         lam_formation_lead(formation, lam_vec2_advance(head, lam_vec2_normalize(velocity),
                                                        formation->state->step));
     } else if (task->way.turns) {
-        return lam_formation_lead(formation, lam_vec2_add(head, task->way.offset));
+        squad->state->scout = lam_plane_wrap(formation->plane, lam_vec2_add(head, task->way.offset));
+        squad->state->turned = lam_formation_lead(formation, squad->state->scout);
     } else {
         go_straight(squad, task, head);
     }
-    return false;
 }
 
 static void lay_way(squad_turn *squad, motion_task *task, lam_body *scout) {
@@ -129,6 +130,7 @@ static void lay_way(squad_turn *squad, motion_task *task, lam_body *scout) {
     if (state->revision != formation->state->revision) {
         state->revision = formation->state->revision;
         state->errand = SQUAD_LEADING;
+        state->turned = false;
         lami_routing_forget(squad->self);
     }
     if (state->errand == SQUAD_SHORT) {
@@ -141,7 +143,8 @@ static void lay_way(squad_turn *squad, motion_task *task, lam_body *scout) {
     bool goes_on = state->errand == SQUAD_LEADING;
     for (uint32_t leg = 0; goes_on && leg < MOST_LEGS && lam_formation_wanted(formation) > 0;
          leg++) {
-        goes_on = lay_leg(squad, task, scout);
+        lay_leg(squad, task, scout);
+        goes_on = state->turned;
     }
 }
 

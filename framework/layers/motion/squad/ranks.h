@@ -62,6 +62,7 @@ typedef struct squad_state {
     lam_vec2 scout;    /* where way-finding has got to */
     float stalled;     /* seconds for which it has had a goal, and no way on or nobody to send */
     uint8_t errand;    /* a squad_errand */
+    bool turned; /* the scout is on a turn of its path */
 } squad_state;
 
 typedef struct member_state {

@@ -210,6 +210,8 @@ static squad_turn open_turn(lam_self *self) {
 static void update_squad(lam_self *self) {
     const motion_plan *motion = self->plan;
     squad_turn squad = open_turn(self);
+    /* A way for mere points would graze the walls, so they are given a size. */
+    squad.radius = lam_or_default(squad.radius, squad.formation.def.spacing / 4);
     lam_body middle = {lam_formation_middle(&squad.formation), .radius = squad.radius};
     motion_task task = {&middle};
     task.winner = lam_self_read(self, LAM_SIGNAL_MOVE, LAM_PAYLOAD(task.goal));
