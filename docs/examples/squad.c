@@ -61,7 +61,7 @@ int main(void) {
         return 1;
     }
     const lam_agent squad = raise_squad(world);
-    const lam_goal goal = {LAM_GOAL_ARRIVE, .position = {66.5f, 7.5f}};
+    const lam_goal goal = {LAM_GOAL_ARRIVE, .position = {66.5f, 7}};
     lam_signal_write(world, squad, LAM_SIGNAL_MOVE, "player", &(lam_write){LAM_PAYLOAD(goal)});
 
     char picture[ROWS * COLUMNS] = {0};
@@ -72,7 +72,7 @@ int main(void) {
         }
         lam_world_step(world);
         arrived = lam_fact_get_bool(world, squad, lam_fact_find(world, "arrived"));
-        move_bodies(world, squad, picture, (char)(arrived ? '@' : tick % 400 == 0 ? 'o' : 0));
+        move_bodies(world, squad, picture, (char)(arrived ? '@' : tick % 390 == 0 ? 'o' : 0));
     }
 
     const lam_terrain *map = lam_navigation_terrain(world, NULL);

@@ -9,6 +9,10 @@ static const float SCOUTING_SECONDS = 0.25f;
 static const float REFORMING_PACE = 0.4f;
 static const float REFORMING_STEPS = 2;
 
+/* The front slows for the end of the way as if top speed took this long to shed, so that bodies
+ * with weight do not run past their slots. */
+static const float BRAKING_SECONDS = 0.75f;
+
 /* In steps: the last of the way, which says what "the way that it came" is. */
 static const float APPROACH = 2;
 
@@ -198,7 +202,9 @@ static void advance(const lam_formation *formation, formation_file *file, float 
     const float leash = lam_min(file->members[0]->kept.along + state->step,
                                 file->members[file->count - 1]->kept.along + longest) +
                         top_speed * seconds;
-    const float front = lam_min(state->front + top_speed * pace * seconds, lam_min(end, leash));
+    const float stopping = sqrtf(2 * top_speed / BRAKING_SECONDS * lam_max(end - state->front, 0));
+    const float speed = lam_min(top_speed * pace, stopping);
+    const float front = lam_min(state->front + speed * seconds, lam_min(end, leash));
     state->speed = lam_max(front - state->front, 0) / seconds;
     state->front = lam_max(state->front, front);
     state->facing = lami_room_direction(formation, lami_way_stretch(formation, state->front));
