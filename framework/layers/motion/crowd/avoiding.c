@@ -30,7 +30,8 @@ static lam_crowd_agent agent_for(const lam_self *self, const motion_task *task, 
         .wanted = wanted,
         .goal = task->goal.position,
         .reach = is_place_to_stay(&task->goal) ? task->reach : 0,
-        .priority = trait_within(self, plan->priority, -AVOIDING_MOST_RIGHT, AVOIDING_MOST_RIGHT),
+        .priority = trait_within(self, plan->priority, -AVOIDING_MOST_RIGHT, AVOIDING_MOST_RIGHT) +
+(((const motion_plan *)self->plan)->member ? lami_member_right_of_way(self) : 0),
         .space = trait_within(self, plan->personal_space, 0, LAM_MAX_LENGTH),
         .horizon = plan->horizon,
         .lag =

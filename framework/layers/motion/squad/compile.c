@@ -78,6 +78,7 @@ static const lam_table squad_table = LAM_TABLE(squad_state, squad_fields);
 static const lam_field member_fields[] = {
     LAM_FIELD(member_state, seat, LAM_UINT32),
     LAM_FIELD(member_state, adrift, LAM_BOOL),
+    LAM_FIELD(member_state, pressing, LAM_BOOL),
 };
 static const lam_table member_table = LAM_TABLE(member_state, member_fields);
 

@@ -17,8 +17,9 @@ static const float TOLERANCE = 0.02f;
 /* An error shrinks at this many a second, at the most: soft enough to hide a slot's sidesteps. */
 static const float CLOSING_RATE = 4;
 
-/* In radii: this near its place, a member that its neighbours hold back is not stuck. */
-static const float KEEPING_UP = 2;
+/* In radii from its place. Beyond the first a member is out of it, until it is within the second. */
+static const float OUT_OF_PLACE = 2;
+static const float BACK_IN_PLACE = 1;
 
 /* The sides of a passage, and a corner ahead. */
 enum {
@@ -129,6 +130,8 @@ void lami_member_update(lam_self *self) {
     lam_handling handling;
     const bool can_move = fill_in_report(self, &handling);
     const squad_place *place = lami_member_place(self->world, plan, self->agent, &state->seat);
+    const bool was_pressing = state->pressing;
+    state->pressing = false;
     if (!place || !can_move) {
         return;
     }
@@ -143,8 +146,10 @@ void lami_member_update(lam_self *self) {
     member_report *report = lam_self_edit(self, plan->report);
     report->placed = true;
     report->away = lam_self_standing(self, plan->move) != LAM_WINNING;
-    if (!report->away && goal.kind == LAM_GOAL_TRAVEL &&
-        lam_plane_distance(self->plane, self->body->position, goal.position) < KEEPING_UP * size) {
+    const float radii = lam_plane_distance(self->plane, self->body->position, goal.position) / size;
+    state->pressing = !report->away && radii > (was_pressing ? BACK_IN_PLACE : OUT_OF_PLACE);
+    /* One that its neighbours hold a little short of its place is not stuck. */
+    if (!report->away && goal.kind == LAM_GOAL_TRAVEL && !state->pressing) {
         ((motion_state *)lam_self_state(self, motion->state))->stalled = 0;
     }
     if (!report->away && !squad_is_zero(place->facing) && motion_flag(self, motion->arrived)) {
@@ -157,4 +162,9 @@ void lami_member_update(lam_self *self) {
             .position = lam_vec2_add(self->body->position, lam_vec2_limit(range, most / 4))};
         lam_self_write(self, plan->aim, &(lam_write){LAM_PAYLOAD(aim)});
     }
+}
+
+float lami_member_right_of_way(const lam_self *self) {
+    const member_plan *plan = ((const motion_plan *)self->plan)->member;
+    return ((const member_state *)lam_self_state(self, plan->state))->pressing ? 1 : 0;
 }

@@ -68,6 +68,7 @@ typedef struct squad_state {
 typedef struct member_state {
     uint32_t seat; /* where among the places its own was last found */
     bool adrift;   /* it is finding its own way there */
+    bool pressing; /* it is out of its place, and has right of way */
 } member_state;
 
 /* One squad, for one update. */

@@ -25,4 +25,7 @@ void lami_squad_draw(const lam_view *view, const lam_draw *draw);
 /* Writes a member's slot to its signals, ahead of their being read. */
 void lami_member_update(lam_self *self);
 
+/* To add to its priority in a crowd, so that the ranks open for one that is out of its place. */
+float lami_member_right_of_way(const lam_self *self);
+
 #endif
