@@ -6,10 +6,11 @@
 static const float USUAL_PATIENCE = 2;
 
 /* In pitches from its place: a member is in it, is near enough to hold nobody up, and brings the
- * formation to a stand. */
+ * formation to a stand. One that is shut out behind another is about two from its place, and gets
+ * through only while the rest stand. */
 static const float IN_PLACE = 0.15f;
 static const float NEAR = 0.75f;
-static const float FAR = 3;
+static const float FAR = 1.75f;
 
 /* Of the patience: how long one that is near may fail to get into its place at a halt, as when
  * another body stands there. */

@@ -161,6 +161,21 @@ static void a_reflex_takes_a_member_away_and_it_rejoins_in_its_own_slot(void) {
     common_close(&place);
 }
 
+static void the_ranks_open_for_one_whose_slot_is_within_them(void) {
+    for (uint32_t called = 0; called < 15; called += 2) {
+        open_with(LAM_FORMATION_WEDGE, 15, 12, 30);
+        common_go(&place, 95, 30);
+        common_run(&place, 4);
+        common_order(&place, place.members[called], (lam_goal){LAM_GOAL_ARRIVE, .position = {16, 35}});
+        common_run(&place, 3);
+        common_order(&place, place.members[called], (lam_goal){LAM_GOAL_NONE});
+        common_run(&place, 14);
+        CHECK(summary().marching);
+        CHECK_BETWEEN(common_misfit(&place, (lam_formation_def){LAM_FORMATION_WEDGE}, summary().middle, east), 0, dressed);
+        common_close(&place);
+    }
+}
+
 static void members_may_die_leave_and_join_on_the_march(void) {
     open_with(LAM_FORMATION_WEDGE, 10, 15, 30);
     common_go(&place, 50, 30);
@@ -338,6 +353,7 @@ int main(void) {
         TEST(it_goes_round_when_a_door_shuts_ahead),
         TEST(with_no_map_a_wall_leaves_it_stuck),
         TEST(a_reflex_takes_a_member_away_and_it_rejoins_in_its_own_slot),
+        TEST(the_ranks_open_for_one_whose_slot_is_within_them),
         TEST(members_may_die_leave_and_join_on_the_march),
         TEST(a_drill_changes_its_shape_on_the_march_and_at_the_halt),
         TEST(it_holds_its_shape_from_its_first_goal_until_it_is_dismissed),

@@ -88,13 +88,29 @@ static void a_squad_obeys_through_the_action_go_as_one_agent_does(void) {
                                         soldier);
     for (uint32_t leg = 0; leg < 2; leg++) {
         place.reports[0] = '\0';
-        order(squad, "advance", 1 + 10 * (float)leg, 0);
+        order(squad, "advance", 10 * (float)leg, 0);
         camp_run(&place, SECOND);
         CHECK(!strstr(place.reports, "done"));
         camp_run(&place, 7 * SECOND);
         CHECK_CONTAINS(place.reports, "done");
-        check_at(squad, "wedge", 1 + 10 * (float)leg, 0);
+        check_at(squad, "wedge", 10 * (float)leg, 0);
     }
+    camp_close(&place);
+}
+
+static void a_squad_patrols_as_one_agent_does(void) {
+    const lam_agent squad = raise_squad(
+        "behavior: [{name: rounds, do: patrol, route: [[0, 0], [8, 0], [8, 8]], laps: 1, once: true}]\n"
+        "motion: {formation: column}",
+        soldier);
+    lam_vec2 furthest = {-10, 0};
+    for (uint32_t second = 0; second < 20; second++) {
+        camp_run(&place, SECOND);
+        const lam_vec2 middle = lam_squad_summarize(place.world, squad).middle;
+        furthest = lam_vec2_make(lam_max(furthest.x, middle.x), lam_max(furthest.y, middle.y));
+    }
+    CHECK_NEAR(furthest.x, 8, 0.5);
+    CHECK_NEAR(furthest.y, 8, 0.5);
     camp_close(&place);
 }
 
@@ -168,6 +184,7 @@ int main(void) {
         TEST(strategy_marches_a_squad_from_place_to_place),
         TEST(a_squad_reports_an_order_done_once_it_has_formed_there),
         TEST(a_squad_obeys_through_the_action_go_as_one_agent_does),
+        TEST(a_squad_patrols_as_one_agent_does),
         TEST(a_march_to_a_place_out_of_reach_fails),
         TEST(a_member_may_call_for_a_shape_and_read_its_groups),
         TEST(a_slot_outranks_the_entries_below_its_priority),
