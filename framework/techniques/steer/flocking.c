@@ -7,7 +7,7 @@ static const float SEPARATION_IN_LAGS = 0.6f; /* of travel at top speed, where t
 static const float COHESION_IN_RADII = 2;
 static const float QUEUE_GAP_IN_RADII = 1;
 
-static const float DEFAULT_SEPARATION = 2;
+static const float DEFAULT_SEPARATION = 1.5f;
 static const float DEFAULT_ALIGNMENT = 1;
 static const float DEFAULT_COHESION = 0.5f;
 
@@ -35,18 +35,23 @@ static float nearest_approach(lam_vec2 offset, lam_vec2 drift, float seconds) {
     return lam_vec2_length(lam_vec2_advance(offset, drift, time));
 }
 
+static float separating_gap(const lam_steerer *self, float gap) {
+    const lam_handling *handling = &self->handling;
+    return lam_or_default(gap, lam_max(SEPARATION_IN_RADII * lam_steerer_size(self),
+                                       SEPARATION_IN_LAGS * handling->speed * handling->lag));
+}
+
 lam_vec2 lam_steer_separate(const lam_steerer *self, const lam_steer_body *others, uint32_t count,
                             float gap) {
-    const lam_handling *handling = &self->handling;
-    gap = lam_or_default(gap, lam_max(SEPARATION_IN_RADII * lam_steerer_size(self),
-                                      SEPARATION_IN_LAGS * handling->speed * handling->lag));
+    gap = separating_gap(self, gap);
     lam_vec2 push = {0, 0};
     float pressing = 0;
     for (uint32_t i = 0; i < count && gap > 0; i++) {
         const lam_vec2 offset = offset_to(self, others[i].position);
         const lam_vec2 drift = lam_vec2_subtract(others[i].velocity, self->velocity);
         const float intrusion = (self->radius + others[i].radius + gap -
-                                 nearest_approach(offset, drift, momentum_seconds(self))) / gap;
+                                 nearest_approach(offset, drift, momentum_seconds(self))) /
+                                gap;
         if (intrusion > 0) {
             push = lam_vec2_advance(push, away_from(self, offset), intrusion * intrusion);
             pressing += intrusion;
@@ -83,22 +88,38 @@ lam_vec2 lam_steer_cohere(const lam_steerer *self, const lam_steer_body *others,
     return lam_vec2_scale(lam_vec2_normalize(middle), speed);
 }
 
+/* Pressure adds up from rank to rank, so a flock with one goal would come to rest in a heap. */
+static lam_vec2 without_pressing(const lam_steerer *self, lam_vec2 wish,
+                                 const lam_steer_body *others, uint32_t count, float gap) {
+    for (uint32_t i = 0; i < count && gap > 0; i++) {
+        const lam_vec2 offset = offset_to(self, others[i].position);
+        const float clearance = lam_vec2_length(offset) - self->radius - others[i].radius;
+        if (clearance < gap) {
+            const lam_vec2 toward = lam_vec2_normalize(offset);
+            const float pressing = lam_max(lam_vec2_dot(wish, toward), 0);
+            wish = lam_vec2_advance(wish, toward, -pressing * lam_min(1 - clearance / gap, 1));
+        }
+    }
+    return wish;
+}
+
 lam_vec2 lam_steer_flock(const lam_steerer *self, lam_vec2 wanted, const lam_steer_body *others,
                          uint32_t count, const lam_flock_def *def) {
     if (count == 0) {
         return within_speed(self, wanted);
     }
     const lam_flock_def given = def ? *def : (lam_flock_def){0};
-    /* The two courses are averaged, so that agreeing with the others adds no speed. */
-    const float alignment = lam_or_default(given.alignment, DEFAULT_ALIGNMENT);
-    lam_vec2 sum =
-        lam_vec2_advance(wanted, lam_steer_align(self, others, count, given.range), alignment);
-    sum = lam_vec2_scale(sum, 1 / (1 + alignment));
-    sum = lam_vec2_advance(sum, lam_steer_separate(self, others, count, given.gap),
-                           lam_or_default(given.separation, DEFAULT_SEPARATION));
-    sum = lam_vec2_advance(sum, lam_steer_cohere(self, others, count, 0),
-                           lam_or_default(given.cohesion, DEFAULT_COHESION));
-    return within_speed(self, sum);
+    const lam_vec2 mean = lam_steer_align(self, others, count, given.range);
+    const lam_vec2 apart = lam_steer_separate(self, others, count, given.gap);
+    /* Its own course is averaged with theirs, so that agreeing with them adds no speed. */
+    const float independence = 1 / (1 + lam_or_default(given.alignment, DEFAULT_ALIGNMENT));
+    lam_vec2 own = lam_vec2_advance(lam_vec2_scale(lam_vec2_subtract(wanted, mean), independence),
+                                    lam_steer_cohere(self, others, count, 0),
+                                    lam_or_default(given.cohesion, DEFAULT_COHESION));
+    own = without_pressing(self, own, others, count, separating_gap(self, given.gap));
+    return within_speed(self,
+                        lam_vec2_advance(lam_vec2_add(mean, own), apart,
+                                         lam_or_default(given.separation, DEFAULT_SEPARATION)));
 }
 
 lam_vec2 lam_steer_match(const lam_steerer *self, lam_vec2 velocity) {

@@ -67,7 +67,7 @@ static void a_listed_forces_faults_have_their_line_and_column(void) {
                 "did you mean");
     check_fault("do: combine, forces: [{do: contain, point: [0, 0]}]", "{do: con",
                 "`size` or a `radius`");
-    check_fault("do: combine, forces: [{do: contain, point: [0, 0], size: [-4, 2]}]", "[-4",
+    check_fault("do: combine, forces: [{do: contain, point: [0, 0], size: [-4, 2]}]", "size",
                 "size");
     check_fault("do: combine, forces: [wander], publish: urge, when: urge != 'wandr'", "'wandr'",
                 "did you mean 'wander'?");

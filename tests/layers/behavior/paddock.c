@@ -21,7 +21,8 @@ bool paddock_open(paddock *farm) {
         lam_terrain_destroy(farm->terrain);
         return false;
     }
-    return lam_archetype_create(farm->world, &(lam_archetype_def){"all", "wolf lamb rock"}).id != 0 &&
+    return lam_archetype_create(farm->world, &(lam_archetype_def){"all", "wolf lamb rock"}).id !=
+               0 &&
            lam_archetype_create(farm->world, &(lam_archetype_def){"thing"}).id != 0;
 }
 
@@ -41,12 +42,13 @@ lam_archetype paddock_breed(paddock *farm, const lam_entry_def *entries, uint32_
         {"wolf", .tags = "wolf", .through_walls = true},
         {"lamb", .tags = "lamb", .through_walls = true},
     };
-    const lam_perception_def senses = {percepts, LAM_COUNT(percepts)};
-    const lam_behavior_def stack = {entries, count};
+    const lam_perception_def senses = {percepts, LAM_COUNT(percepts), .interval = farm->interval};
+    const lam_behavior_def stack = {entries, count, farm->interval};
     return lam_archetype_create(
-        farm->world, &(lam_archetype_def){entries->name, "sheep",
-                                          .layers = {lam_perception_use(&senses), lam_behavior_use(&stack),
-                                                     lam_motion_use(&farm->motion)}});
+        farm->world,
+        &(lam_archetype_def){entries->name, "sheep",
+                             .layers = {lam_perception_use(&senses), lam_behavior_use(&stack),
+                                        lam_motion_use(&farm->motion)}});
 }
 
 lam_agent paddock_spawn(paddock *farm, lam_archetype breed, float x, float y) {
@@ -66,8 +68,8 @@ static void move(paddock *farm, lam_agent agent, float seconds) {
         const lam_vec2 velocity = lam_agent_drive(farm->world, agent).velocity;
         const lam_vec2 push = lam_vec2_subtract(velocity, body.velocity);
         lam_vec2 *pushes = farm->pushes[agent.index % PADDOCK_AGENTS];
-        farm->zigzags += lam_max(lam_vec2_dot(push, pushes[0]), lam_vec2_dot(pushes[0], pushes[1])) <
-                         -VISIBLE * VISIBLE;
+        farm->zigzags += lam_max(lam_vec2_dot(push, pushes[0]),
+                                 lam_vec2_dot(pushes[0], pushes[1])) < -VISIBLE * VISIBLE;
         pushes[1] = pushes[0];
         pushes[0] = push;
         body.velocity = velocity;

@@ -1,5 +1,6 @@
 /* A world of the standard layers, whose bodies the test moves. It has a terrain from -40 to 40 each
- * way, which gives its walls. Every body has radius 1 unless told otherwise, and so a top speed of 8.
+ * way, which gives its walls. Every body has radius 1 unless told otherwise, and so a top speed
+ * of 8.
  */
 #ifndef TESTS_LAYERS_BEHAVIOR_PADDOCK_H
 #define TESTS_LAYERS_BEHAVIOR_PADDOCK_H
@@ -12,10 +13,11 @@ enum {
     PADDOCK_AGENTS = 320
 };
 
-/* Start from zeros, or from the first two. It must not move. */
+/* Start from zeros, or from the first three. It must not move. */
 typedef struct paddock {
     lam_world_def def;
     lam_motion_def motion;
+    float interval; /* of perception and behavior */
 
     lam_world *world;
     lam_terrain *terrain;

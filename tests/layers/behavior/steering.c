@@ -197,7 +197,7 @@ static void a_flock_keeps_together_apart_and_off_the_walls(void) {
         float agreement = 0;
         for (int step = 0; step < 100; step++) {
             paddock_run(&farm, 0.2f);
-            CHECK_BETWEEN(nearest_pair(&farm, herd, LAM_COUNT(herd)), 1.5, 5);
+            CHECK_BETWEEN(nearest_pair(&farm, herd, LAM_COUNT(herd)), 1.9, 5);
             for (uint32_t i = 0; i < LAM_COUNT(herd); i++) {
                 const lam_body body = paddock_body(&farm, herd[i]);
                 CHECK(fabsf(body.position.x) < 35 && fabsf(body.position.y) < 35);
@@ -211,7 +211,28 @@ static void a_flock_keeps_together_apart_and_off_the_walls(void) {
     }
 }
 
-/* The mean velocity, from the second second to the fourth, under a far pull along each axis. */
+static void a_flock_that_thinks_seldom_still_comes_to_rest_round_its_target(void) {
+    for (int tenths = 0; tenths <= 2; tenths++) {
+        paddock farm = {.interval = (float)tenths / 10};
+        REQUIRE(paddock_open(&farm));
+        const lam_entry_def entry = {"gather", NULL, "flock", NULL, &(lam_steering_def){"mates"},
+                                     &origin};
+        const lam_archetype breed = paddock_breed(&farm, &entry, 1);
+        lam_agent herd[8];
+        for (uint32_t i = 0; i < LAM_COUNT(herd); i++) {
+            herd[i] = paddock_spawn(&farm, breed, 20 + (float)(i % 4) * 4, (float)i);
+        }
+        paddock_run(&farm, 25);
+        CHECK_BETWEEN(nearest_pair(&farm, herd, LAM_COUNT(herd)), 2, 5);
+        for (uint32_t i = 0; i < LAM_COUNT(herd); i++) {
+            CHECK_BETWEEN(paddock_distance(&farm, herd[i], origin), 0, 8);
+            CHECK_NEAR(lam_vec2_length(paddock_body(&farm, herd[i]).velocity), 0, 0);
+        }
+        paddock_close(&farm);
+    }
+}
+
+/* The mean velocity, once it is under way, under a far pull along each axis. */
 static lam_vec2 pulled(lam_combine_def def, lam_force_def first, float tick_rate) {
     paddock farm = {{.tick_rate = tick_rate}, {.navigate = {.method = LAM_NAVIGATE_STRAIGHT}}};
     first.point = &(lam_vec2){1e6f, 0};
@@ -293,6 +314,7 @@ int main(void) {
         TEST(it_follows_a_lane_to_its_end_and_then_a_flow_field_round_a_wall),
         TEST(a_queue_is_served_in_order_and_nobody_touches),
         TEST(a_flock_keeps_together_apart_and_off_the_walls),
+        TEST(a_flock_that_thinks_seldom_still_comes_to_rest_round_its_target),
         TEST(forces_combine_by_sum_by_priority_or_by_dithering),
         TEST(a_guard_outweighs_any_force_and_the_leading_one_is_published),
     };

@@ -23,6 +23,36 @@ static float off_the_road(lam_vec2 at, uint32_t legs) {
     return least;
 }
 
+/* As after a blast: at up to five times its top speed, in any direction, and often on the spot. */
+static void arriving_settles_from_any_speed_without_circling_or_spinning(void) {
+    for (uint32_t kind = 0; kind < 4 * TRAVELLER_KINDS; kind++) {
+        traveller one = traveller_make(kind);
+        const lam_vec2 way = lam_vec2_from_angle(lam_random_range(&one.random, -LAM_PI, LAM_PI));
+        one.mover.velocity =
+            lam_vec2_scale(way, lam_random_range(&one.random, 0, 5) * one.engine.top_speed);
+        const float share = lam_random_unit(&one.random);
+        const lam_vec2 goal = traveller_place(&one, 30 * share * share, 0);
+        float spun = 0;
+        float circled = 0;
+        while (one.seconds < 20) {
+            const lam_steerer self = traveller_self(&one);
+            const lam_mover was = one.mover;
+            traveller_move(
+                &one, lam_steer_arrive(&one.plane, &was, goal, one.radius / 2, &self.handling));
+            const lam_vec2 from = lam_plane_offset(&one.plane, goal, was.position);
+            const lam_vec2 to = lam_plane_offset(&one.plane, goal, one.mover.position);
+            circled += atan2f(lam_vec2_cross(from, to), lam_vec2_dot(from, to));
+            spun += lam_angle_wrap(one.mover.heading - was.heading);
+        }
+        CHECK_BETWEEN(traveller_distance(&one, goal), 0, 0.5);
+        CHECK_BETWEEN(fabsf(circled), 0, LAM_TAU);
+        CHECK_BETWEEN(
+            fabsf(spun), 0,
+            2 * LAM_TAU); /* a thruster may turn to brake, to come back and to brake again */
+        CHECK_AT_REST(&one);
+    }
+}
+
 static void it_keeps_within_a_lane_past_every_point_and_rests_at_the_end(void) {
     for (uint32_t kind = 0; kind < TRAVELLER_KINDS; kind++) {
         traveller one = traveller_make(kind);
@@ -138,6 +168,7 @@ static void empty_routes_and_wild_progress_do_no_harm(void) {
 
 int main(void) {
     const test_case cases[] = {
+        TEST(arriving_settles_from_any_speed_without_circling_or_spinning),
         TEST(it_keeps_within_a_lane_past_every_point_and_rests_at_the_end),
         TEST(it_joins_a_closed_line_from_afar_and_laps_it),
         TEST(a_patrol_pauses_at_each_stop_there_and_back),

@@ -6,7 +6,7 @@
  *     intercept  move       needed    lam_move_def     likewise
  *     flee       move       needed    lam_move_def     beyond `distance`, if one is given
  *     evade      move       needed    lam_move_def     likewise
- *     go         move       needed    lam_move_def     on arriving; it fails if stuck
+ *     go         move       needed    lam_move_def     on arriving; fails if stuck or out of reach
  *     dodge      move       optional  lam_move_def     never
  *     wander     move                 lam_move_def     never
  *     steer      move       request   lam_move_def     never
@@ -17,6 +17,8 @@
  *     fire       aim, act   needed    lam_fire_def     after its shots
  *     act        act        optional  lam_act_def      at once
  *     play       animate              lam_play_def     on its cue
+ *
+ * steering.h has the rest.
  */
 #ifndef LAMINA_LAYERS_BEHAVIOR_BUILTIN_H
 #define LAMINA_LAYERS_BEHAVIOR_BUILTIN_H
@@ -30,7 +32,7 @@ typedef struct lam_move_def {
     float distance;
 } lam_move_def;
 
-/* A point that the agent is stuck on the way to is passed over. */
+/* A point that the agent is stuck on the way to, or cannot reach, is passed over. */
 typedef struct lam_patrol_def {
     const lam_vec2 *route;
     uint32_t route_count;

@@ -24,13 +24,14 @@ LAM_API lam_vec2 lam_steer_cohere(const lam_steerer *self, const lam_steer_body 
                                   uint32_t count, float distance);
 
 typedef struct lam_flock_def {
-    /* Weights, beside 1 for the steerer's own wish; 2, 1 and 0.5. */
+    /* Weights, beside 1 for the steerer's own wish; 1.5, 1 and 0.5. */
     float separation, alignment, cohesion;
     float gap;   /* as for separating */
     float range; /* as for aligning */
 } lam_flock_def;
 
-/* All three, mixed with what the steerer itself wants. Alone, it does just that. */
+/* All three, mixed with what the steerer itself wants. Alone, it does just that; in company
+ * it does not press into the others. */
 LAM_API lam_vec2 lam_steer_flock(const lam_steerer *self, lam_vec2 wanted,
                                  const lam_steer_body *others, uint32_t count,
                                  const lam_flock_def *def);
