@@ -2,7 +2,8 @@
 #include "faces.h"
 
 enum {
-    FAN_RAYS = 16
+    FAN_RAYS = 16,
+    END_HALVINGS = 3
 };
 
 /* A corner is as near on its hidden face as on its seen one, but for rounding. */
@@ -12,8 +13,8 @@ enum {
 #define SAME_FACE_SINE 0.01f
 
 /* How far a felt face is taken to go on past a ray, as a share of the ray's length: half way to the
- * next ray, on a wall met squarely. */
-#define FELT_OVERHANG 0.2f
+ * nearest that missed it, on a wall met squarely. */
+#define FELT_OVERHANG 0.025f
 
 typedef struct axis_piece {
     float least, most, eye;
@@ -112,40 +113,61 @@ static bool share_a_face(const touch *first, const touch *second) {
            fabsf(lam_vec2_dot(between, first->normal)) <= SAME_FACE_SINE * lam_vec2_length(between);
 }
 
-/* The end of a felt face. It goes on only toward the point's foot on it, which keeps the distance
- * to a flat wall true without narrowing a doorway much. */
-static lam_vec2 overhang(const touch *end, float sense) {
-    const lam_vec2 onward = lam_vec2_scale(lam_vec2_perpendicular(end->normal), sense);
-    const float most = FELT_OVERHANG * lam_vec2_length(end->place);
-    const float to_foot = -lam_vec2_dot(end->place, onward);
-    return lam_vec2_advance(end->place, onward, lam_clamp(to_foot, most / 16, most));
+typedef struct feeler {
+    const lam_walls *walls;
+    const lam_plane *plane;
+    lam_vec2 point;
+    float length;
+} feeler;
+
+static touch feel_along(const feeler *reach, lam_vec2 direction) {
+    const lam_vec2 ray = lam_vec2_scale(direction, reach->length);
+    lam_hit hit = {0};
+    return lam_walls_cast(reach->walls, reach->plane, reach->point, ray, &hit)
+               ? (touch){lam_vec2_scale(ray, hit.share), hit.normal}
+               : (touch){{0, 0}, {0, 0}};
+}
+
+/* Closes in on where a face ends, between a ray that is `on` it and the next, which is `off`. */
+static lam_vec2 find_end(const feeler *reach, touch end, lam_vec2 on, lam_vec2 off, float sense) {
+    for (int i = 0; i < END_HALVINGS; i++) {
+        const lam_vec2 between = lam_vec2_normalize(lam_vec2_add(on, off));
+        const touch found = feel_along(reach, between);
+        if (share_a_face(&end, &found)) {
+            end = found;
+            on = between;
+        } else {
+            off = between;
+        }
+    }
+    return lam_vec2_advance(end.place, lam_vec2_perpendicular(end.normal),
+                            sense * FELT_OVERHANG * lam_vec2_length(end.place));
 }
 
 static void feel(const lam_walls *walls, const lam_plane *plane, lam_vec2 point, gathering *found) {
-    static const lam_vec2 quarter[FAN_RAYS / 4] = {
-        {1, 0}, {0.9238795f, 0.3826834f}, {0.7071068f, 0.7071068f}, {0.3826834f, 0.9238795f}};
     /* Long enough to find a flat wall that is just in range, midway between two rays. */
-    const float length = found->range * 1.02f;
-    touch touches[FAN_RAYS] = {0};
-    for (uint32_t i = 0; i < FAN_RAYS / 4; i++) {
-        lam_vec2 ray = lam_vec2_scale(quarter[i], length);
-        for (uint32_t k = i; k < FAN_RAYS; k += FAN_RAYS / 4, ray = lam_vec2_perpendicular(ray)) {
-            lam_hit hit = {0};
-            if (lam_walls_cast(walls, plane, point, ray, &hit)) {
-                touches[k] = (touch){lam_vec2_scale(ray, hit.share), hit.normal};
-            }
-        }
+    const feeler reach = {walls, plane, point, found->range * 1.02f};
+    lam_vec2 rays[FAN_RAYS] = {
+        {1, 0}, {0.9238795f, 0.3826834f}, {0.7071068f, 0.7071068f}, {0.3826834f, 0.9238795f}};
+    touch touches[FAN_RAYS];
+    for (uint32_t i = 0; i < FAN_RAYS; i++) {
+        rays[i] = i < FAN_RAYS / 4 ? rays[i] : lam_vec2_perpendicular(rays[i - FAN_RAYS / 4]);
+        touches[i] = feel_along(&reach, rays[i]);
     }
     found->view.eye = lam_vec2_make(0, 0);
     for (uint32_t first = 0; first < FAN_RAYS; first++) {
-        if (share_a_face(&touches[(first + FAN_RAYS - 1) % FAN_RAYS], &touches[first])) {
+        const uint32_t before = (first + FAN_RAYS - 1) % FAN_RAYS;
+        if (lam_vec2_length_squared(touches[first].normal) == 0 ||
+            share_a_face(&touches[before], &touches[first])) {
             continue;
         }
         uint32_t last = first;
         while (share_a_face(&touches[last], &touches[(last + 1) % FAN_RAYS])) {
             last = (last + 1) % FAN_RAYS;
         }
-        gather(found, overhang(&touches[first], 1), overhang(&touches[last], -1));
+        const lam_vec2 from = find_end(&reach, touches[first], rays[first], rays[before], 1);
+        gather(found, from,
+               find_end(&reach, touches[last], rays[last], rays[(last + 1) % FAN_RAYS], -1));
     }
 }
 

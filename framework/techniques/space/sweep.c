@@ -6,7 +6,9 @@ enum {
      * rectangle holds far more wall than it can touch. */
     PIECE_RADII = 16,
     MOST_PIECES = 32,
-    MOST_RESTS = 4
+    MOST_RESTS = 4,
+    MOST_FELT = 8,
+    FELT_RADII = 2
 };
 
 /* Moving into a wall at a smaller angle than this is sliding along it, but for rounding. */
@@ -112,29 +114,6 @@ static void sweep_faces(const lam_walls *walls, const lam_plane *plane, lam_vec2
     }
 }
 
-/* Few sweeps need to know what they rest on, so it is asked only once a corner has stopped one. */
-static void sweep_past_joins(const lam_walls *walls, const lam_plane *plane, lam_vec2 from,
-                             sweep *slide) {
-    sweep again = *slide;
-    sweep_faces(walls, plane, from, slide);
-    if (!slide->at_corner) {
-        return;
-    }
-    lam_face faces[MOST_RESTS];
-    const uint32_t count =
-        lam_walls_near(walls, plane, from, slide->radius * (1 + ROUNDING), faces, MOST_RESTS);
-    for (const lam_face *face = faces; face < faces + count; face++) {
-        const lam_vec2 away = lam_face_away(face);
-        if (face->distance >= 0 && lam_vec2_dot(away, slide->direction) >= -GRAZING_SINE) {
-            again.rests[again.rest_count++] = (rest){away, face->distance};
-        }
-    }
-    if (again.rest_count > 0) {
-        sweep_faces(walls, plane, from, &again);
-        *slide = again;
-    }
-}
-
 /* Each ray starts abreast of the centre. What it strikes is taken for a corner, and then for a flat
  * wall if another ray finds that wall where the circle would touch it. */
 static void sweep_rays(const lam_walls *walls, const lam_plane *plane, lam_vec2 from,
@@ -165,6 +144,51 @@ static void sweep_rays(const lam_walls *walls, const lam_plane *plane, lam_vec2 
     }
 }
 
+/* A corner can poke in between two rays, so the place where they let it stop is felt all round. */
+static void feel_at_stop(const lam_walls *walls, const lam_plane *plane, lam_vec2 from,
+                         sweep *slide) {
+    lam_face faces[MOST_FELT];
+    slide->lead = lam_vec2_scale(slide->direction, slide->travel);
+    const uint32_t count = lam_walls_near(walls, plane, lam_vec2_add(from, slide->lead),
+                                          FELT_RADII * slide->radius, faces, MOST_FELT);
+    for (const lam_face *face = faces; face < faces + count; face++) {
+        try_face(slide, face->from, face->to);
+    }
+}
+
+static void sweep_once(const lam_walls *walls, const lam_plane *plane, lam_vec2 from,
+                       sweep *slide) {
+    if (walls->faces) {
+        sweep_faces(walls, plane, from, slide);
+    } else {
+        sweep_rays(walls, plane, from, slide);
+        feel_at_stop(walls, plane, from, slide);
+    }
+}
+
+/* Few sweeps need to know what they rest on, so it is asked only once a corner has stopped one. */
+static void sweep_past_joins(const lam_walls *walls, const lam_plane *plane, lam_vec2 from,
+                             sweep *slide) {
+    sweep again = *slide;
+    sweep_once(walls, plane, from, slide);
+    if (!slide->at_corner) {
+        return;
+    }
+    lam_face faces[MOST_RESTS];
+    const uint32_t count =
+        lam_walls_near(walls, plane, from, slide->radius * (1 + ROUNDING), faces, MOST_RESTS);
+    for (const lam_face *face = faces; face < faces + count; face++) {
+        const lam_vec2 away = lam_face_away(face);
+        if (face->distance >= 0 && lam_vec2_dot(away, slide->direction) >= -GRAZING_SINE) {
+            again.rests[again.rest_count++] = (rest){away, face->distance};
+        }
+    }
+    if (again.rest_count > 0) {
+        sweep_once(walls, plane, from, &again);
+        *slide = again;
+    }
+}
+
 bool lam_walls_sweep(const lam_walls *walls, const lam_plane *plane, lam_vec2 from, lam_vec2 offset,
                      float radius, lam_hit *hit) {
     if (!(radius > 0)) {
@@ -176,11 +200,7 @@ bool lam_walls_sweep(const lam_walls *walls, const lam_plane *plane, lam_vec2 fr
     }
     sweep slide = {
         .direction = {offset.x / length, offset.y / length}, .radius = radius, .travel = length};
-    if (walls->faces) {
-        sweep_past_joins(walls, plane, from, &slide);
-    } else {
-        sweep_rays(walls, plane, from, &slide);
-    }
+    sweep_past_joins(walls, plane, from, &slide);
     if (slide.touched && hit) {
         *hit = (lam_hit){slide.travel / length, slide.normal};
     }

@@ -211,7 +211,7 @@ static void walls_that_only_cast_are_felt_nearly_as_well(void) {
             }
             lam_face face = {.distance = range};
             lam_walls_near(&blind, &made.plane, point, range, &face, 1);
-            CHECK_BETWEEN(face.distance, 0.8f * expected, range); /* a face may overhang */
+            CHECK_BETWEEN(face.distance, 0.95f * expected, range); /* a face may overhang */
             near_right += fabsf(face.distance - expected) < 0.1f * expected;
             const lam_vec2 offset = lam_vec2_scale(lam_vec2_from_angle((float)i), range);
             lam_hit felt = {1}, seen = {1};

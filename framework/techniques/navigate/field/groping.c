@@ -202,18 +202,18 @@ static void place_mark(lam_detour *detour, const lam_groper *body, float span) {
 }
 
 /* Brent's way to find a cycle. `walked` counts only from when the body has left the mark, so one
- * that is held up beside it has not come round. */
+ * that is held up beside it has not come round. In a tiny cell, to have left is to head back. */
 static void watch_for_lap(lam_detour *detour, const lam_groper *body) {
     const float apart = lam_plane_distance(body->plane, body->position, detour->mark);
     const float near = look_ahead(body);
-    if (detour->walked > 0 && apart <= near &&
-        lam_vec2_dot(detour->hold.heading, detour->mark_heading) > SAME_ROUND) {
+    const float likeness = lam_vec2_dot(detour->hold.heading, detour->mark_heading);
+    if (detour->walked > 0 && apart <= near && likeness > SAME_ROUND) {
         detour->laps++;
         detour->has_best = false;
         place_mark(detour, body, detour->mark_span);
     } else if (detour->walked > detour->mark_span) {
         place_mark(detour, body, 2 * detour->mark_span);
-    } else if (detour->walked > 0 || apart > 2 * near) {
+    } else if (detour->walked > 0 || apart > 2 * near || (apart > near / 2 && likeness < 0)) {
         detour->walked += body->stride;
     }
 }

@@ -6,9 +6,12 @@ enum {
     PATIENCE_RADII = 4
 };
 
-/* A new low must beat the last by what this share of a stride gains on the strongest slope, or a
- * body creeping into a trap would never be seen to stop. */
+/* A step must gain what this share of a stride does on the usual slope, or a body creeping into
+ * a trap would never be seen to stop. */
 #define LEAST_GAIN 0.1f
+
+/* The cosine of a turn that is more than a swerve. */
+#define TURNING_BACK (-0.2f)
 
 /* Places this share of the walls' reach apart are one corner. */
 #define SAME_CORNER 1e-3f
@@ -122,7 +125,7 @@ lam_slope lam_potential_at(const lam_potential *field, const lam_groper *body) {
     return field && body ? survey_at(field, body).slope : (lam_slope){0};
 }
 
-/* Downhill. Where pushes oppose the pull, as much again is added along the contour, on the side
+/* Downhill. Where pushes oppose the pull, up to as much as the pull is added along the contour, on the side
  * that the pull favours: that carries a body round a repulsor without its losing height. */
 static lam_vec2 downhill(const survey *here) {
     const lam_vec2 down = lam_vec2_scale(here->slope.gradient, -1);
@@ -130,24 +133,48 @@ static lam_vec2 downhill(const survey *here) {
     const float opposed =
         -lam_vec2_dot(lam_vec2_normalize(push), lam_vec2_normalize(here->pull));
     if (!(opposed > 0)) {
-        return lam_vec2_normalize(down);
+        return down;
     }
     const float side = lam_vec2_cross(push, here->pull) >= 0 ? opposed : -opposed;
-    return lam_vec2_normalize(lam_vec2_advance(down, lam_vec2_perpendicular(push), side));
+    const lam_vec2 swerve = lam_vec2_limit(push, lam_vec2_length(here->pull));
+    return lam_vec2_advance(down, lam_vec2_perpendicular(swerve), side);
 }
 
-static lam_vec2 slide(const lam_groper *body, lam_vec2 direction) {
+/* What is left of a force once the walls have taken their part. */
+static lam_vec2 slide(const lam_groper *body, lam_vec2 force) {
     for (int walls_met = 0; walls_met < 2; walls_met++) {
         lam_hit hit;
         if (!lam_walls_sweep(body->walls, body->plane, body->position,
-                             lam_vec2_scale(direction, body->stride), body->radius + body->gap,
-                             &hit)) {
-            return direction;
+                             lam_vec2_scale(lam_vec2_normalize(force), body->stride),
+                             body->radius + body->gap, &hit)) {
+            return force;
         }
         const lam_vec2 along = lam_vec2_perpendicular(hit.normal);
-        direction = lam_vec2_scale(along, lam_vec2_dot(along, direction) >= 0 ? 1.0f : -1.0f);
+        force = lam_vec2_scale(along, lam_vec2_dot(along, force));
     }
     return lam_vec2_make(0, 0);
+}
+
+/* The weakest mixture of the force here and that a stride on. What the two disagree about cancels,
+ * so a body runs along a valley and not from side to side, and stops short of a pit's far side. */
+static lam_vec2 steady_force(const lam_potential *field, const lam_groper *body,
+                             const survey *here) {
+    const lam_vec2 force = slide(body, downhill(here));
+    lam_groper ahead = *body;
+    ahead.position = lam_vec2_advance(body->position, lam_vec2_normalize(force), body->stride);
+    const survey there = survey_at(field, &ahead);
+    const lam_vec2 change = lam_vec2_subtract(slide(&ahead, downhill(&there)), force);
+    const float squared = lam_vec2_length_squared(change);
+    if (!(squared > 0) || there.steepest == 0) {
+        return force;
+    }
+    const float share = lam_clamp(-lam_vec2_dot(force, change) / squared, 0, 1);
+    return slide(body, lam_vec2_advance(force, change, share));
+}
+
+/* The slope that gains are measured against. */
+static float usual_slope(const survey *here) {
+    return here->greatest ? here->greatest_pull : here->steepest;
 }
 
 /* The old low is measured afresh, because the charges may have moved. */
@@ -157,8 +184,8 @@ static void note_progress(lam_descent *descent, const lam_potential *field, cons
     before.position = descent->lowest;
     const float margin = (descent->escaping ? body->radius : LEAST_GAIN * body->stride);
     if (!descent->started ||
-        here->slope.value + margin * here->steepest < survey_at(field, &before).slope.value) {
-        *descent = (lam_descent){.started = true, .lowest = body->position};
+        here->slope.value + margin * usual_slope(here) < survey_at(field, &before).slope.value) {
+        *descent = (lam_descent){.started = true, .lowest = body->position, .heading = descent->heading};
     } else {
         descent->idle += body->stride;
     }
@@ -177,19 +204,25 @@ lam_vec2 lam_descent_step(lam_descent *descent, const lam_potential *field,
         return lam_vec2_make(0, 0);
     }
     note_progress(descent, field, &body, &here);
-    const bool trapped = descent->idle > PATIENCE_RADII * lam_max(body.radius, body.stride);
-    descent->escaping = trapped && here.greatest;
-    if (descent->escaping) {
-        return lam_detour_step(&descent->detour, &body, here.greatest->position);
+    const float patience = PATIENCE_RADII * lam_max(body.radius, body.stride);
+    if (descent->idle < patience || !here.greatest) {
+        const lam_vec2 direction = lam_vec2_normalize(steady_force(field, &body, &here));
+        lam_groper ahead = body;
+        ahead.position = lam_vec2_advance(body.position, direction, body.stride);
+        const float gain = here.slope.value - survey_at(field, &ahead).slope.value;
+        /* Before a repulsor, the way round is level at first. */
+        if (gain > LEAST_GAIN * body.stride * usual_slope(&here) ||
+            (here.greatest && lam_vec2_dot(direction, descent->heading) > TURNING_BACK &&
+             lam_vec2_length_squared(direction) > 0)) {
+            descent->escaping = false;
+            descent->heading = direction;
+            return direction;
+        }
+        descent->idle = patience;
     }
-    const lam_vec2 direction = slide(&body, downhill(&here));
-    if (!trapped) {
-        return direction;
-    }
-    /* At rest, it moves again only for a step that gains. */
-    body.position = lam_vec2_advance(body.position, direction, body.stride);
-    const float gain = here.slope.value - survey_at(field, &body).slope.value;
-    return gain > LEAST_GAIN * body.stride * here.steepest ? direction : lam_vec2_make(0, 0);
+    descent->escaping = here.greatest != NULL;
+    return here.greatest ? lam_detour_step(&descent->detour, &body, here.greatest->position)
+                         : lam_vec2_make(0, 0);
 }
 
 const lam_table *lam_charge_table(void) {
@@ -208,6 +241,7 @@ const lam_table *lam_descent_table(void) {
         LAM_FIELD(lam_descent, escaping, LAM_BOOL),
         LAM_FIELD(lam_descent, lowest, LAM_VEC2),
         LAM_FIELD(lam_descent, idle, LAM_FLOAT),
+        LAM_FIELD(lam_descent, heading, LAM_VEC2),
         LAM_FIELD_STRUCT(lam_descent, detour, &lami_detour_table),
     };
     static const lam_table table = LAM_TABLE(lam_descent, fields);

@@ -49,8 +49,8 @@ typedef struct lam_face {
  * how many it wrote, which are the nearest if there are more than `capacity`. A face behind another
  * wall counts too. From inside a wall, the first is the nearest way out, with a negative distance.
  *
- * Walls that can only cast are felt with a fan of 16 rays, which is slower, can miss a corner or a
- * post that lies between two rays, and finds nothing from inside a wall. `plane` may be NULL. A
+ * Walls that can only cast are felt with a fan of 16 rays and 6 more for each face, which is slower,
+ * can miss a corner or a post that lies between two rays, and finds nothing from inside a wall. `plane` may be NULL. A
  * range of more than a wrap is cut to one. */
 LAM_API uint32_t lam_walls_near(const lam_walls *walls, const lam_plane *plane, lam_vec2 point,
                                 float range, lam_face *faces, uint32_t capacity);
@@ -66,7 +66,7 @@ static inline lam_vec2 lam_face_away(const lam_face *face) {
 /* Finds where a circle that slides along `offset` first touches a wall. The hit's normal points
  * from the place touched to the circle's centre. A wall that it overlaps from the start stops it,
  * at share 0, only if it is moving further in; so a body can always slide along a wall or leave it.
- * Walls that can only cast are felt with five parallel rays. `hit` and `plane` may be NULL. */
+ * Walls that can only cast are felt with five parallel rays, and a fan where it stops. `hit` and `plane` may be NULL. */
 LAM_API bool lam_walls_sweep(const lam_walls *walls, const lam_plane *plane, lam_vec2 from,
                              lam_vec2 offset, float radius, lam_hit *hit);
 
