@@ -58,7 +58,7 @@ static lam_status begin(void *user, const lam_path_query *query, lam_error *erro
     forget_nodes(search);
     search->out_of_memory = false;
     search->tariff = tariff_for(search, &query->who, passage);
-    search->jumps = search->jump.heads && terrain_is_uniform(terrain) && !search->tariff.danger;
+    search->jumps = search->jump.heads && !tariff_varies(&search->tariff);
     search->least_cost = (double)terrain->range.least;
     search->hopeless = !choose_ends(search, query);
     if (search->hopeless) {
@@ -125,7 +125,7 @@ static lam_leg leg(const void *user, const lam_traveller *who, lam_vec2 from, la
         return LAM_LEG_BLOCKED;
     }
     tariff rates = tariff_for(search, who, NULL);
-    if (!rates.danger && terrain_is_uniform(terrain)) {
+    if (!tariff_varies(&rates)) {
         return LAM_LEG_BEST;
     }
     /* Making a passage would change the terrain, and without one the costs are not known. */

@@ -51,6 +51,10 @@ typedef struct tariff {
     float radius, caution;
 } tariff;
 
+static inline bool tariff_varies(const tariff *rates) {
+    return rates->danger || !terrain_is_uniform(rates->terrain);
+}
+
 /* See jump.c. Lengths are whole numbers of `unit`. */
 typedef struct jump_state {
     double unit;

@@ -21,6 +21,7 @@
 
 enum {
     CHANGES_FOR_A_POINT = 64, /* far more than are ever needed; it bounds the time */
+    SLIDE_HALVINGS = 12,
     NUDGE_SIZES = 4,
     NUDGE_GROWTH = 3,
 };
@@ -153,6 +154,18 @@ static bool break_diagonal(smoother *path, const bend *turn, double saving) {
            try_chain(path, turn, &corner, 1, saving);
 }
 
+/* An end of the path may lie between a corner's circle and its octagon, where no peg serves. The
+ * point next to it slides along its legs instead, as far as the wall lets it. */
+static bool slide(smoother *path, const bend *turn, double saving) {
+    for (uint32_t i = 0; i < 2 * SLIDE_HALVINGS; i++) {
+        const spot move = spot_scale(i % 2 ? turn->after : turn->before, 0.5 / (1 << i / 2));
+        if (try_chain(path, turn, &move, 1, saving)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool pull(smoother *path, const bend *turn) {
     if (spot_cross(turn->before, turn->after) == 0) {
         return false;
@@ -166,8 +179,11 @@ static bool pull(smoother *path, const bend *turn) {
     const uint32_t count = wind_string(path, turn);
     const path_stop *old = stops_ahead(path);
     const double saving = COST_ROUNDING * (old[0].cost + old[1].cost);
-    return count > 0 ? try_chain(path, turn, path->scratch->pegs, count, saving)
-                     : break_diagonal(path, turn, saving);
+    if (count > 0 ? try_chain(path, turn, path->scratch->pegs, count, saving)
+                  : break_diagonal(path, turn, saving)) {
+        return true;
+    }
+    return !tariff_varies(path->rates) && slide(path, turn, saving);
 }
 
 /* ---- Over weighted ground, where the best place for a point is found by trial ---- */
@@ -264,14 +280,21 @@ bool lami_path_smooth(const tariff *rates, smooth_scratch *scratch, lam_pathfind
             to, false, i ? lami_tariff_leg(rates, points[i - 1].position, to, NULL) : 0};
     }
     settle(&path, drop_or_pull);
-    if (rates->danger || !terrain_is_uniform(rates->terrain)) {
+    if (tariff_varies(rates)) {
         settle(&path, any_change);
     }
-    points = path.out_of_memory ? NULL : lam_pathfinder_points(finder, path.ahead);
+    const path_stop *stops = stops_ahead(&path);
+    if (path.ahead == 2 &&
+        spot_length(offset_to(&path, stops[0].position, stops[1].position)) == 0) {
+        count = 1; /* it goes nowhere */
+    } else {
+        count = path.ahead;
+    }
+    points = path.out_of_memory ? NULL : lam_pathfinder_points(finder, count);
     *cost = 0;
-    for (uint32_t i = 0; points && i < path.ahead; i++) {
-        points[i] = (lam_waypoint){stops_ahead(&path)[i].position};
-        *cost += stops_ahead(&path)[i].cost;
+    for (uint32_t i = 0; points && i < count; i++) {
+        points[i] = (lam_waypoint){stops[i].position};
+        *cost += stops[i].cost;
     }
     return points != NULL;
 }

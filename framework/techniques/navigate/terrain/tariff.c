@@ -90,7 +90,7 @@ double lami_tariff_leg(const tariff *rates, lam_vec2 from, lam_vec2 to, float *d
     const double x = (double)offset.x, y = (double)offset.y;
     float most = 0;
     double mean = (double)terrain->range.most;
-    if (rates->danger || !terrain_is_uniform(terrain)) {
+    if (tariff_varies(rates)) {
         mean = mean_cost(rates, from, offset, &most);
     }
     if (dearest) {

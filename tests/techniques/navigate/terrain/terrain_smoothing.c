@@ -37,10 +37,10 @@ static void check_legs(const land *world, const lam_path_query *query, lam_path 
     }
 }
 
-/* Each bend must rest on a wall: one lies as near as an octagon round the body allows, and cutting
- * the bend would go nearer still. */
+/* Each bend must rest on a wall, and cutting it must go nearer still. It stands as far off as the
+ * point of an octagon does or, if it is sharper, as where two tangents to the circle meet. */
 static void check_taut(const land *world, float radius, lam_path path) {
-    const double hair = land_hair(world), octagon = 1.0824 * (double)radius;
+    const double hair = land_hair(world);
     for (uint32_t i = 1; i + 1 < path.count; i++) {
         const lam_vec2 at = path.points[i].position;
         lam_vec2 cut[2];
@@ -54,9 +54,12 @@ static void check_taut(const land *world, float radius, lam_path path) {
         if (fabsf(lam_vec2_cross(back, on)) < 1e-3f * -lam_vec2_dot(back, on)) {
             continue; /* it does not bend */
         }
-        const double room = land_clearance(world, at, at, octagon + 9 * hair);
-        CHECK_BETWEEN(room, 0 - hair, octagon + hair);
-        CHECK_BETWEEN(land_clearance(world, cut[0], cut[1], octagon + 9 * hair), -HUGE_VAL,
+        const double turn =
+            fabs(atan2((double)lam_vec2_cross(back, on), -(double)lam_vec2_dot(back, on)));
+        const double off = (double)radius / cos(fmin(fmax(turn, atan(1)), 2 * atan(1)) / 2);
+        const double room = land_clearance(world, at, at, off + 9 * hair);
+        CHECK_BETWEEN(room, 0 - hair, off + hair);
+        CHECK_BETWEEN(land_clearance(world, cut[0], cut[1], off + 9 * hair), -HUGE_VAL,
                       room + hair / 10);
     }
 }
@@ -205,6 +208,23 @@ static void a_body_that_overlaps_a_wall_gets_a_path_from_beside_it(void) {
     land_release(&world);
 }
 
+static void an_end_that_hugs_a_corner_is_not_overshot(void) {
+    land world = land_draw(pier, LAM_COUNT(pier));
+    for (int32_t i = 1; i < 20; i++) {
+        const float radius = i % 2 ? 0.4f : 1.3f;
+        const lam_vec2 end = lam_vec2_advance(
+            (lam_vec2){5, 4}, lam_vec2_from_angle(0.08f * (float)i), 1.01f * radius);
+        check_taut(&world, radius, find(&world, (lam_vec2){1.5f, 1.5f}, end, radius));
+    }
+    land_release(&world);
+}
+
+static void a_path_that_goes_nowhere_has_one_point(void) {
+    land world = land_draw(pier, LAM_COUNT(pier));
+    CHECK_INT(find(&world, (lam_vec2){1.2f, 1.3f}, (lam_vec2){1.2f, 1.3f}, 0.2f).count, 1);
+    land_release(&world);
+}
+
 /* As when an agent plans again on its way. */
 static void a_path_can_start_from_any_point_of_another(void) {
     uint32_t starts = 0;
@@ -233,6 +253,8 @@ int main(void) {
         TEST(a_path_refracts_at_dearer_ground),
         TEST(sliding_along_a_wall_is_no_way_past_a_swamp),
         TEST(a_body_that_overlaps_a_wall_gets_a_path_from_beside_it),
+        TEST(an_end_that_hugs_a_corner_is_not_overshot),
+        TEST(a_path_that_goes_nowhere_has_one_point),
         TEST(a_path_can_start_from_any_point_of_another),
     };
     return test_run(cases, LAM_COUNT(cases));
