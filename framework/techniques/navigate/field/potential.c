@@ -125,13 +125,13 @@ lam_slope lam_potential_at(const lam_potential *field, const lam_groper *body) {
     return field && body ? survey_at(field, body).slope : (lam_slope){0};
 }
 
-/* Downhill. Where pushes oppose the pull, up to as much as the pull is added along the contour, on the side
- * that the pull favours: that carries a body round a repulsor without its losing height. */
+/* Downhill. Where pushes oppose the pull, up to as much as the pull is added along the contour, on
+ * the side that the pull favours: that carries a body round a repulsor without its losing height.
+ */
 static lam_vec2 downhill(const survey *here) {
     const lam_vec2 down = lam_vec2_scale(here->slope.gradient, -1);
     const lam_vec2 push = lam_vec2_subtract(down, here->pull);
-    const float opposed =
-        -lam_vec2_dot(lam_vec2_normalize(push), lam_vec2_normalize(here->pull));
+    const float opposed = -lam_vec2_dot(lam_vec2_normalize(push), lam_vec2_normalize(here->pull));
     if (!(opposed > 0)) {
         return down;
     }
@@ -185,9 +185,13 @@ static void note_progress(lam_descent *descent, const lam_potential *field, cons
     const float margin = (descent->escaping ? body->radius : LEAST_GAIN * body->stride);
     if (!descent->started ||
         here->slope.value + margin * usual_slope(here) < survey_at(field, &before).slope.value) {
-        *descent = (lam_descent){.started = true, .lowest = body->position, .heading = descent->heading};
+        *descent =
+            (lam_descent){.started = true, .lowest = body->position, .heading = descent->heading};
     } else {
-        descent->idle += body->stride;
+        /* A level walk that leads straight on, as round a wide repulsor, is not idle. */
+        const lam_vec2 onward =
+            lam_vec2_normalize(lam_plane_offset(body->plane, descent->lowest, body->position));
+        descent->idle += body->stride * lam_max(1 - lam_vec2_dot(onward, descent->heading), 0);
     }
 }
 

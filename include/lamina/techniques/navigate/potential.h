@@ -46,15 +46,16 @@ typedef struct lam_descent {
     bool started;
     bool escaping;   /* from a trap */
     lam_vec2 lowest; /* the best place that it has been */
-    float idle;      /* the distance walked since */
+    float idle;      /* the distance walked since, but for what led away from there */
     lam_vec2 heading;
     lam_detour detour;
 } lam_descent;
 
 /* A step as in groping.h: downhill, swerving round repulsors, and never into a wall. Where it would
- * turn back and gain nothing, or after four radii with no gain, it is trapped, and takes a detour toward the attractor that pulls hardest
- * until it is lower than the trap. A detour heeds walls but not repulsors. It rests within that
- * attractor's radius, or a stride of it; and with no attractor in reach, where it stops gaining. */
+ * turn back and gain nothing, or has milled about for four radii, it is trapped, and takes a detour
+ * toward the attractor that pulls hardest until it is lower than the trap. A detour heeds walls but
+ * not repulsors. It rests within that attractor's radius, or a stride of it; and with no attractor
+ * in reach, where it stops gaining. */
 LAM_API lam_vec2 lam_descent_step(lam_descent *descent, const lam_potential *field,
                                   const lam_groper *body);
 
