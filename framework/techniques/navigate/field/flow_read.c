@@ -49,6 +49,14 @@ static const flow_cell *leading_cell(const lam_flow *flow, lam_cell cell) {
 
 /* As the terrain is now, which the field may not have caught up with. */
 static uint32_t open_ways(const lam_flow *flow, lam_cell cell) {
+    if (flow_is_inland(&flow->cells, cell)) {
+        const bit_lines *rows = &flow->passage->rows;
+        const uint64_t above = line_window(lines_at(rows, cell.row - 1), cell.column - 1);
+        const uint64_t level = line_window(lines_at(rows, cell.row), cell.column - 1);
+        const uint64_t below = line_window(lines_at(rows, cell.row + 1), cell.column - 1);
+        return 0xff & ~(uint32_t)((level >> 2 & 1) | (below >> 1 & 2) | (below << 1 & 4) |
+                                  (below & 1) << 3 | (level & 1) << 4 | (above & 7) << 5);
+    }
     uint32_t open = 0;
     for (uint32_t way = 0; way < WAYS; way++) {
         open |= (uint32_t)!passage_is_blocked(flow->passage, flow_beside(&flow->cells, cell, way))
@@ -66,7 +74,8 @@ static uint32_t nearest_corner(lam_vec2 offset) {
 /* A neighbour that leads the other way is across a watershed,
  * and has no say. */
 static lam_vec2 blend(const lam_flow *flow, lam_cell cell, lam_vec2 offset, uint32_t allowed,
-                      lam_vec2 own) {
+                      uint32_t own_ways) {
+    const lam_vec2 own = fan_vector(fan_of(own_ways));
     const float x = fabsf(offset.x), y = fabsf(offset.y);
     const uint32_t ways[] = {offset.x < 0 ? 4 : 0, offset.y < 0 ? 6 : 2, nearest_corner(offset)};
     const float weights[] = {x * (1 - y), (1 - x) * y, x * y};
@@ -76,10 +85,10 @@ static lam_vec2 blend(const lam_flow *flow, lam_cell cell, lam_vec2 offset, uint
             allowed >> ways[i] & 1
                 ? leading_cell(flow, flow_beside(&flow->cells, cell, ways[i]))->shown
                 : 0;
-        const lam_vec2 other = shown ? fan_vector(fan_of(shown)) : own;
+        const lam_vec2 other = shown && shown != own_ways ? fan_vector(fan_of(shown)) : own;
         sum = lam_vec2_advance(sum, lam_vec2_dot(other, own) >= 0 ? other : own, weights[i]);
     }
-    return lam_vec2_normalize(sum);
+    return sum;
 }
 
 /* Turns a direction until at `most` so much of it is `toward` a wall. Head on, it turns toward the
@@ -111,6 +120,10 @@ static lam_vec2 keep_off_corner(lam_vec2 direction, lam_vec2 offset, lam_cell st
 
 /* The nearest corner has the last word: a wall beyond it must not turn the way into it. */
 static lam_vec2 keep_off_walls(lam_vec2 direction, lam_vec2 offset, uint32_t open) {
+    if (open == (STRAIGHT_WAYS | DIAGONAL_WAYS)) {
+        return direction;
+    }
+    direction = lam_vec2_normalize(direction);
     const uint32_t corners = ways_allowed(open | DIAGONAL_WAYS) & ~open;
     const uint32_t nearest = nearest_corner(offset);
     for (uint32_t ways = ~open & STRAIGHT_WAYS; ways; ways &= ways - 1) {
@@ -189,7 +202,7 @@ lam_flow_reading lam_flow_at(const lam_flow *flow, lam_vec2 point) {
             offset_within(point.y, cells->origin.y, size.y, cell.row, cells->rows, cells->wrap_y)};
         const way_fan fan = fan_of(own->shown & allowed);
         const lam_vec2 way =
-            keep_off_walls(blend(flow, cell, offset, allowed, fan_vector(fan)), offset, open);
+            keep_off_walls(blend(flow, cell, offset, allowed, own->shown & allowed), offset, open);
         reading.direction = lam_vec2_normalize(lam_vec2_make(way.x * size.x, way.y * size.y));
         reading.next = lam_cells_center(cells, flow_beside(cells, cell, fan_middle(fan)));
     }

@@ -46,7 +46,7 @@ static float danger_at(const lam_flow *flow, lam_cell cell) {
 }
 
 /* Ground costs up to double within a berth of a threat, so that one who must pass keeps wide. */
-static float ground_now(const lam_flow *flow, const flow_layer *layer, lam_cell cell) {
+static inline float ground_now(const lam_flow *flow, const flow_layer *layer, lam_cell cell) {
     if (!layer->flees) {
         const float ground = passage_cost(flow->passage, cell);
         return ground < 0 || flow->def.flee ? ground : ground + danger_at(flow, cell);
@@ -87,16 +87,27 @@ static void set_ground(lam_flow *flow, flow_layer *layer, lam_cell cell, float g
     }
 }
 
-static void sample(lam_flow *flow, flow_layer *layer, lam_cell cell) {
-    set_ground(flow, layer, cell, ground_now(flow, layer, cell));
+/* Reads the whole patch that holds a cell, which is much quicker than a cell at a time. */
+static void sample(lam_flow *flow, flow_layer *layer, lam_cell within) {
+    const uint32_t patch = flow_patch_of(flow, within);
+    const cell_box box = flow_patch_box(flow, patch);
+    float cheapest = flow->progress.cheapest;
+    for (lam_cell cell = box.first; cell.row <= box.last.row; cell.row++) {
+        for (cell.column = box.first.column; cell.column <= box.last.column; cell.column++) {
+            const float ground = ground_now(flow, layer, cell);
+            layer->cells[index_of(flow, cell)].ground = ground;
+            cheapest = lam_min(cheapest, ground > 0 ? ground : cheapest);
+        }
+    }
+    flow->progress.cheapest = cheapest;
+    layer->patches[patch] |= SAMPLED;
 }
 
 static inline void find_neighbours(const lam_flow *flow, const flow_layer *layer, uint32_t index,
                                    flow_spot *spot) {
     const lam_cells *cells = &flow->cells;
     const lam_cell cell = spot->cell = cell_of(flow, index);
-    if (cell.column > 0 && cell.row > 0 && cell.column < cells->columns - 1 &&
-        cell.row < cells->rows - 1) {
+    if (flow_is_inland(cells, cell)) {
         const uint32_t below = index + (uint32_t)cells->columns;
         const uint32_t above = index - (uint32_t)cells->columns;
         *spot = (flow_spot){
@@ -110,7 +121,7 @@ static inline void find_neighbours(const lam_flow *flow, const flow_layer *layer
     }
 }
 
-/* A cell's ground is read when the search first comes next to it, so a field with a range costs
+/* A patch's ground is read when the search first comes next to it, so a field with a range costs
  * nothing beyond that. */
 static inline void look_round(lam_flow *flow, flow_layer *layer, uint32_t index, flow_spot *spot) {
     find_neighbours(flow, layer, index, spot);
@@ -280,7 +291,13 @@ static void settle(lam_flow *flow, flow_layer *layer, uint32_t index) {
     show(&layer->cells[index]);
     pass_on(flow, layer, spot.cell);
     const flow_cell via = layer->cells[index];
-    for (uint32_t ways = spot.allowed; ways; ways &= ways - 1) {
+    /* Those that are no dearer than this one have nothing to gain. */
+    uint32_t behind = 0;
+    for (uint32_t way = 0; way < WAYS; way++) {
+        const flow_cell *other = &layer->cells[spot.beside[way]];
+        behind |= (other->marks & REACHED & (uint32_t)(other->cost <= via.cost)) << way;
+    }
+    for (uint32_t ways = spot.allowed & ~behind; ways; ways &= ways - 1) {
         const uint32_t way = (uint32_t)lowest_bit(ways);
         const uint32_t other = spot.beside[way];
         offer(flow, layer, other, cost_through(flow, &via, &layer->cells[other], way),

@@ -123,6 +123,12 @@ static inline lam_cell flow_beside(const lam_cells *cells, lam_cell cell, uint32
     return cell_wrapped(cells, (lam_cell){cell.column + step.column, cell.row + step.row});
 }
 
+/* Whether all its neighbours are on the map, with no seam between. */
+static inline bool flow_is_inland(const lam_cells *cells, lam_cell cell) {
+    return cell.column > 0 && cell.row > 0 && cell.column < cells->columns - 1 &&
+           cell.row < cells->rows - 1;
+}
+
 /* Of the ways to open cells, those that cut no corner. */
 static inline uint32_t ways_allowed(uint32_t open) {
     return open & (STRAIGHT_WAYS | (open << 1 & (open >> 1 | open << (WAYS - 1))));

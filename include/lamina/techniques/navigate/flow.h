@@ -36,33 +36,43 @@ typedef struct lam_flow_def {
     float daring;
 } lam_flow_def;
 
-/* The terrain, and the danger map if one is given, must outlive the field. */
+/* The terrain, and the danger map if one is given, must outlive the field. Once aimed it holds 24
+ * bytes for each cell, and twice that once it has fled. */
 LAM_API lam_flow *lam_flow_create(lam_terrain *terrain, const lam_influence *danger,
                                   lam_error *error);
 LAM_API void lam_flow_destroy(lam_flow *flow);
 
-/* Starts the field afresh. */
+/* Starts the field afresh, with a copy of the goals. A goal at which the body cannot stand, even
+ * with `snap`, counts once an edit makes room. A failure changes nothing. */
 LAM_API lam_status lam_flow_aim(lam_flow *flow, const lam_flow_def *def, lam_error *error);
 
-/* Builds the field, or repairs what the terrain's edits have changed, taking a step for each cell
- * out of `*budget`; NULL is no limit. */
+/* Builds the field, or repairs what edits of the terrain and the danger map have changed. It takes
+ * a step out of `*budget` for each visit to a cell; NULL is no limit. The result does not depend on
+ * the slices, nor on the edits that led to it. It never allocates, and fails only if not yet aimed.
+ */
 LAM_API lam_status lam_flow_run(lam_flow *flow, uint32_t *budget, lam_error *error);
 
 /* Whether lam_flow_run() has nothing to do. */
 LAM_API bool lam_flow_is_ready(const lam_flow *flow);
 
 typedef struct lam_flow_reading {
-    lam_path_status status; /* found, pending or unreachable */
+    lam_path_status status; /* found, pending or unreachable; none if the field is not aimed */
     /* Of length 1, and zero where the field ends. It turns smoothly from cell to cell, and leads
      * back into the open from just inside a blocked one. */
     lam_vec2 direction;
     lam_vec2 next; /* the centre of the next cell on the way */
-    float cost;    /* from here to the goal */
+    float cost;    /* from here to the goal, that goal's own included; or to the nearest threat */
 } lam_flow_reading;
 
+/* While a field is built, the cells near its goals are found first. While it is repaired, a cell
+ * keeps its old way until it has a new one, and is pending only if that way is now blocked or it
+ * had none. Beyond the range all is unreachable. */
 LAM_API lam_flow_reading lam_flow_at(const lam_flow *flow, lam_vec2 point);
 
+/* An arrow for each cell that has a way, and a circle for each end. */
 LAM_API void lam_flow_draw(const lam_flow *flow, const lam_draw *draw, lam_color color);
+
+/* Hashes, saves or loads it, finished or not, but neither map. A failed load leaves it unaimed. */
 LAM_API void lam_flow_transfer(lam_flow *flow, lam_archive *archive);
 
 /* ---- Fields that agents share ---- */
@@ -72,11 +82,11 @@ typedef struct lam_flow_set lam_flow_set;
 typedef struct lam_flow_set_def {
     lam_terrain *terrain;
     const lam_influence *danger;
-    uint32_t capacity; /* fields at once; 16 */
+    uint32_t capacity; /* fields at once, up to 1024; 16 */
 } lam_flow_set_def;
 
 /* Wishes share a field if they are alike but for where in a cell the goal is, and for radii that
- * need the same block. */
+ * need the same block. `snap` and `range` are rounded up to whole cells. */
 typedef struct lam_flow_wish {
     lam_vec2 goal;
     float radius, caution, snap, range;
@@ -91,12 +101,14 @@ LAM_API void lam_flow_set_destroy(lam_flow_set *set);
 LAM_API lam_status lam_flow_set_want(lam_flow_set *set, const lam_flow_wish *wish, uint32_t runs,
                                      lam_error *error);
 
-/* The wish's field, ready or not; or NULL. It is quick, and safe on any number of threads. */
+/* The wish's field, ready or not; or NULL. It is quick, and safe on any number of threads. The next
+ * lam_flow_set_want() may aim a field that is no longer kept elsewhere. */
 LAM_API const lam_flow *lam_flow_set_find(const lam_flow_set *set, const lam_flow_wish *wish);
 
 /* Shares the budget among the fields that are being kept and are not ready. */
 LAM_API lam_status lam_flow_set_run(lam_flow_set *set, uint32_t *budget, lam_error *error);
 
+/* A failed load leaves the set empty. */
 LAM_API void lam_flow_set_transfer(lam_flow_set *set, lam_archive *archive);
 
 #endif

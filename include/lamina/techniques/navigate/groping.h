@@ -20,7 +20,7 @@ typedef struct lam_groper {
     lam_vec2 position;
     float radius; /* above zero */
     /* How far it goes before the next step, or before it can turn if that is further; a quarter of
-     * its radius. With more than its radius it passes narrow openings by. */
+     * its radius. With more than half its radius it may pass a narrow opening by. */
     float stride;
     float gap; /* that it keeps from walls, and needs on each side; a tenth of its radius */
 } lam_groper;

@@ -175,6 +175,42 @@ static void one_pushed_into_a_wall_or_off_the_map_is_led_back(void) {
     lam_terrain_destroy(terrain);
 }
 
+static void a_cautious_flight_leaves_by_the_safe_side_as_the_danger_moves(void) {
+    lam_terrain *terrain = lam_terrain_create(&(lam_terrain_def){41, 3}, NULL);
+    lam_influence *danger = lam_influence_create(&(lam_influence_def){.size = {41, 3}}, NULL);
+    lam_flow *flow = lam_flow_create(terrain, danger, NULL);
+    const lam_vec2 threat = {20.5f, 1.5f};
+    lam_flow_aim(flow, &(lam_flow_def){&(lam_flow_goal){threat}, 1, .caution = 9, .flee = true},
+                 NULL);
+    for (uint32_t west = 0; west < 2; west++) {
+        const lam_stamp fire = {{west ? 14 : 27, 1.5f}, .radius = 3};
+        lam_influence_stamp(danger, &fire, NULL);
+        lam_flow_run(flow, NULL, NULL);
+        CHECK_NEAR(follow(flow, terrain, 0.4f, threat, 0.2f, threat).end.x, west ? 40 : 1, 0.3);
+        lam_influence_unstamp(danger, &fire, NULL);
+    }
+    lam_flow_destroy(flow);
+    lam_influence_destroy(danger);
+    lam_terrain_destroy(terrain);
+}
+
+static void add_line(void *user, lam_vec2 from, lam_vec2 to, lam_color color) {
+    (void)color;
+    lam_vec2 *longest = user;
+    const lam_vec2 line = lam_vec2_subtract(to, from);
+    *longest = lam_vec2_length(line) > lam_vec2_length(*longest) ? line : *longest;
+}
+
+static void drawn_arrows_point_the_way(void) {
+    lam_terrain *terrain = lam_terrain_create(&(lam_terrain_def){1, 4}, NULL);
+    lam_flow *flow = build(terrain, lam_vec2_make(0.5f, 0.5f), (lam_flow_def){0});
+    lam_vec2 longest = {0, 0};
+    lam_flow_draw(flow, &(lam_draw){add_line, .user = &longest}, (lam_color){0});
+    CHECK(longest.x == 0 && longest.y < -0.5f);
+    lam_flow_destroy(flow);
+    lam_terrain_destroy(terrain);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(a_body_reaches_a_goal_from_anywhere_touching_nothing),
@@ -184,6 +220,8 @@ int main(void) {
         TEST(the_cornered_dash_past_a_threat_and_give_it_a_berth),
         TEST(a_soldier_takes_a_gap_and_a_tank_goes_round),
         TEST(one_pushed_into_a_wall_or_off_the_map_is_led_back),
+        TEST(a_cautious_flight_leaves_by_the_safe_side_as_the_danger_moves),
+        TEST(drawn_arrows_point_the_way),
     };
     return test_run(cases, LAM_COUNT(cases));
 }
