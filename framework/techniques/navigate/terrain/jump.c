@@ -157,14 +157,14 @@ static bool take_finds(terrain_search *search, const sweep *sweeps, uint32_t cou
     if (!search_make_room(search, count)) {
         return false;
     }
-    const jump_state jump = search->jump;
+    jump_state *jump = &search->jump;
     const lane *ways = search->tariff.passage->lanes.ways;
     const int32_t columns = search->tariff.passage->cells.columns;
     const lam_cell goal = search->goal;
     search_node *nodes = search->nodes;
     uint32_t next = search->node_count;
     for (uint32_t i = 0; i < count; i++) {
-        const uint64_t find = jump.finds[i];
+        const uint64_t find = jump->finds[i];
         const sweep way = sweeps[find >> FIND_SWEEP];
         const uint32_t swap = (uint32_t)(way.ahead ^ way.aside) * (find >> FIND_ASIDE & 1);
         const uint32_t along = way.ahead ^ swap, across = way.aside ^ swap;
@@ -174,12 +174,12 @@ static bool take_finds(terrain_search *search, const sweep *sweeps, uint32_t cou
                                    ways[across].step.column * diagonal,
                                from->row + ways[along].step.row * (straight + diagonal) +
                                    ways[across].step.row * diagonal};
-        const uint64_t length = from->length + (uint64_t)diagonal * jump.diagonal +
-                                (uint64_t)straight * jump.straight[along % 2];
-        const uint64_t excess = length + length_left(&jump, goal, cell) - jump.least;
-        const uint32_t bucket = (uint32_t)(excess >> BUCKET_BITS) & (jump.ring - 1);
+        const uint64_t length = from->length + (uint64_t)diagonal * jump->diagonal +
+                                (uint64_t)straight * jump->straight[along % 2];
+        const uint64_t excess = length + length_left(jump, goal, cell) - jump->least;
+        const uint32_t bucket = (uint32_t)(excess >> BUCKET_BITS) & (jump->ring - 1);
         uint32_t *slot = &search->node_at[cell.row * columns + cell.column];
-        const uint32_t known = *slot, head = jump.heads[bucket];
+        const uint32_t known = *slot, head = jump->heads[bucket];
         const uint32_t better = length < nodes[known].length;
         nodes[next] = (search_node){.length = length,
                                     .parent = way.node,
@@ -188,11 +188,11 @@ static bool take_finds(terrain_search *search, const sweep *sweeps, uint32_t cou
                                     .row = (uint16_t)cell.row,
                                     .heading = (uint8_t)(2 * along)};
         *slot = known + (next - known) * better;
-        jump.heads[bucket] = head + (next - head) * better;
-        jump.filled[bucket / WORD_BITS] |= (uint64_t)better << bucket % WORD_BITS;
+        jump->heads[bucket] = head + (next - head) * better;
+        jump->filled[bucket / WORD_BITS] |= (uint64_t)better << bucket % WORD_BITS;
         next += better;
     }
-    search->jump.waiting += next - search->node_count;
+    jump->waiting += next - search->node_count;
     search->node_count = next;
     return true;
 }

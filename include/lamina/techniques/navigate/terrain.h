@@ -37,12 +37,13 @@ LAM_API void lam_terrain_destroy(lam_terrain *terrain);
 LAM_API const lam_cells *lam_terrain_cells(const lam_terrain *terrain);
 LAM_API const lam_allocator *lam_terrain_allocator(const lam_terrain *terrain);
 
-/* ---- Changing it. What falls outside is passed over, and a failed call changes nothing ---- */
+/* ---- Changing it. What falls beyond an edge is passed over; a failed call changes nothing ---- */
 
 LAM_API lam_status lam_terrain_set(lam_terrain *terrain, lam_cell cell, float cost,
                                    lam_error *error);
 
-/* Sets the cells that a rectangle of the plane overlaps; one that it only touches is left alone. */
+/* Sets the cells that a rectangle of the plane overlaps; one that it only touches is left alone.
+ * It may reach across a seam. */
 LAM_API lam_status lam_terrain_fill_rectangle(lam_terrain *terrain, lam_vec2 least, lam_vec2 most,
                                               float cost, lam_error *error);
 
@@ -57,7 +58,8 @@ LAM_API lam_status lam_terrain_fill_tiles(lam_terrain *terrain, const uint32_t *
                                           size_t stride, const lam_tile_cost *costs,
                                           uint32_t cost_count, lam_error *error);
 
-/* Asks the cost of each cell from `first` to `last`, both included, row by row. */
+/* Asks the cost of each cell from `first` to `last`, both included, row by row. It does not cross
+ * a seam. The source may read the terrain, which is as it was until the end, but not change it. */
 typedef float lam_terrain_source(void *user, lam_cell cell);
 LAM_API lam_status lam_terrain_fill(lam_terrain *terrain, lam_cell first, lam_cell last,
                                     lam_terrain_source *cost_of, void *user, lam_error *error);
@@ -119,8 +121,10 @@ LAM_API bool lam_passage_nearest(const lam_passage *passage, lam_vec2 point, flo
 
 /* ---- Searching it ---- */
 
+/* Jumps apply if all open cells cost the same, the traveller heeds no danger, nothing wraps, and
+ * neither side of a cell is over 8 times the other. Both methods find a cheapest path. */
 typedef enum lam_terrain_method {
-    LAM_TERRAIN_FASTEST, /* jump point search where all open cells cost the same, or else A* */
+    LAM_TERRAIN_FASTEST, /* jump point search where it applies, or else A* */
     LAM_TERRAIN_A_STAR,
 } lam_terrain_method;
 
@@ -131,7 +135,8 @@ typedef struct lam_terrain_search_def {
     lam_terrain_method method;
 } lam_terrain_search_def;
 
-/* `def` may be NULL. The terrain and the danger map must outlive the finder. */
+/* `def` may be NULL. The terrain and the danger map must outlive the finder. A query makes the
+ * passage for its radius, so make that first if several threads search one terrain. */
 LAM_API lam_pathfinder *lam_terrain_pathfinder(lam_terrain *terrain,
                                                const lam_terrain_search_def *def, lam_error *error);
 

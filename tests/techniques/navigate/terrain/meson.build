@@ -6,3 +6,9 @@ programs += {
   'source': files('terrain_faults.c'),
   'more': files('land.c', '../graph/reference.c'),
 }
+
+test(
+  'ford',
+  executable('example-ford', '../../../../docs/examples/ford.c', dependencies: lamina_dep),
+  suite: 'navigate',
+)

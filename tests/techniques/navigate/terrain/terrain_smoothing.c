@@ -1,6 +1,8 @@
 /* Smoothed paths: clear of walls, taut, and never dearer. */
 #include "land.h"
 
+#include <lamina/techniques/navigate/mesh.h>
+
 static bool fits(const land *world, lam_vec2 point, float radius) {
     const double needed = (double)radius + land_hair(world);
     return land_clearance(world, point, point, 2 * needed) > needed;
@@ -85,6 +87,63 @@ static void on_plain_ground_a_path_is_clear_and_taut(void) {
         land_release(&world);
     }
     CHECK(bends > 1500);
+}
+
+/* A mesh's path is the shortest at any angle. The terrain's may pass a wall on the other side. */
+static void it_is_nearly_the_shortest_at_any_angle(void) {
+    double sum = 0, count = 0;
+    for (uint32_t seed = 0; seed < 80; seed++) {
+        land world = land_make(seed, (land_def){40});
+        const bool square = world.cells.cell_size.x == world.cells.cell_size.y;
+        lam_mesh *mesh = square ? lam_mesh_from_terrain(world.terrain, 0, NULL) : NULL;
+        lam_pathfinder *exact = mesh ? lam_mesh_pathfinder(mesh, NULL) : NULL;
+        for (int32_t i = 0; i < 20 && exact; i++) {
+            lam_path_query query = {.smooth = true};
+            query.from = land_center(&world, land_open_place(&world, &query.who), 0);
+            query.to = land_center(&world, land_open_place(&world, &query.who), 0);
+            const lam_path path = lam_pathfinder_find(world.finder, &query, NULL);
+            if (path.length > 0) {
+                const float share = path.length / lam_pathfinder_find(exact, &query, NULL).length;
+                CHECK_BETWEEN(share, 0.9999, HUGE_VAL);
+                sum += (double)share;
+                count++;
+            }
+        }
+        lam_pathfinder_destroy(exact);
+        lam_mesh_destroy(mesh);
+        land_release(&world);
+    }
+    CHECK(count > 500);
+    CHECK_BETWEEN(sum / count, 1, 1.005);
+}
+
+static float same_cost(void *user, lam_cell cell) {
+    return land_cost(user, cell);
+}
+
+static void scaling_by_a_power_of_two_scales_the_path_exactly(void) {
+    for (uint32_t seed = 0; seed < 40; seed++) {
+        land world = land_make(seed, (land_def){30, seed % 3 == 0});
+        const float scale = seed % 4 < 2 ? 1024 : 0x1p-7f;
+        const lam_cells *cells = &world.cells;
+        lam_terrain *terrain = lam_terrain_create(
+            &(lam_terrain_def){cells->columns, cells->rows, lam_vec2_scale(cells->origin, scale),
+                               lam_vec2_scale(cells->cell_size, scale)},
+            NULL);
+        lam_terrain_fill(terrain, (lam_cell){0, 0}, (lam_cell){30, 30}, same_cost, &world, NULL);
+        lam_pathfinder *finder = lam_terrain_pathfinder(terrain, NULL, NULL);
+        lam_path_query query = any_query(&world, false);
+        const lam_path path = lam_pathfinder_find(world.finder, &query, NULL);
+        query.from = lam_vec2_scale(query.from, scale);
+        query.to = lam_vec2_scale(query.to, scale);
+        query.who.radius *= scale;
+        const lam_path scaled = lam_pathfinder_find(finder, &query, NULL);
+        CHECK_INT(scaled.count, path.count);
+        CHECK_NEAR(scaled.length, path.length * scale, 0);
+        lam_pathfinder_destroy(finder);
+        lam_terrain_destroy(terrain);
+        land_release(&world);
+    }
 }
 
 /* Sums the least and the most that the ground may cost near each of many points of a leg. Where the
@@ -247,6 +306,8 @@ static void a_path_can_start_from_any_point_of_another(void) {
 int main(void) {
     const test_case cases[] = {
         TEST(on_plain_ground_a_path_is_clear_and_taut),
+        TEST(it_is_nearly_the_shortest_at_any_angle),
+        TEST(scaling_by_a_power_of_two_scales_the_path_exactly),
         TEST(on_weighted_ground_it_is_clear_and_never_dearer),
         TEST(a_point_bends_at_the_very_corners),
         TEST(a_circle_goes_round_within_two_hundredths_of_the_best_arcs),
