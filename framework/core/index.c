@@ -37,6 +37,17 @@ void lami_index_refresh(lam_world *world) {
     lam_spatial_build(index->whole, count);
 }
 
+void lami_index_offer(lam_world *world) {
+    lami_index *index = &world->index;
+    const bool alone = world->lane_count <= 2;
+    /* The room is made now, so that a layer which asks late does not allocate in a warm tick. */
+    if (alone && (!index->whole_stale || lam_spatial_begin(index->whole, world->place_count))) {
+        index->due = world;
+    } else {
+        lami_index_refresh(world);
+    }
+}
+
 static void refresh_recent(lam_world *world) {
     lami_index *index = &world->index;
     /* The room was made with the whole index. */
@@ -79,6 +90,11 @@ void lami_index_query(lam_world *world, const lam_spatial_filter *filter,
 }
 
 const lam_spatial *lam_world_index(const lam_world *world) {
+    lam_world *due = world->index.due;
+    if (due) {
+        due->index.due = NULL;
+        lami_index_refresh(due);
+    }
     return world->index.whole;
 }
 

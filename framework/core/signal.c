@@ -114,8 +114,11 @@ static bool is_inhibited(const board *agent, const lami_source *source) {
     return inhibited != 0 && inhibited >= agent->world->tick;
 }
 
-static bool is_live(const board *agent, const lami_source *source) {
-    return is_written(agent, source) && !is_inhibited(agent, source);
+static inline bool is_live(const board *agent, const lami_source *source) {
+    const lami_claim *claim = claim_of(agent, source);
+    const uint32_t tick = agent->world->tick;
+    return tick + (source->writer <= agent->world->layer) <= claim->expires &&
+           (claim->inhibited == 0 || claim->inhibited < tick);
 }
 
 static inline int32_t priority_of(const board *agent, const lami_source *source) {
@@ -130,6 +133,9 @@ static const lami_port *port_of(const board *agent, lam_signal signal) {
 }
 
 static inline const lami_source *choose(const board *agent, const lami_port *port) {
+    if (port->count <= 1) {
+        return port->count == 1 && is_live(agent, port->sources[0]) ? port->sources[0] : NULL;
+    }
     const lami_claim *claims = (const lami_claim *)(agent->signals + port->claims);
     const uint32_t tick = agent->world->tick;
     const lami_source *best = NULL;
@@ -297,13 +303,33 @@ LAMI_APART static void write_in_full(lam_self *self, lam_source source, const la
 /* Most writes are sound and ask for nothing special, and need no more than this. */
 static inline bool is_plain_write(const lami_cursor *cursor, lam_source source,
                                   const lam_write *write) {
-    if (!cursor->turn || source.id - 1 >= cursor->archetype->source_count || !write ||
-        write->hold != 0 || write->weight != 0 || cursor->self.tracing) {
+    return cursor->turn && source.id - 1 < cursor->archetype->source_count && write &&
+           write->value && write->hold == 0 && write->weight == 0 && !cursor->self.tracing &&
+           cursor->archetype->sources[source.id - 1].writer == cursor->stage->layer;
+}
+
+/* A drive command is one or two words. Any that would be finite as floats are sound in any shape of
+ * their size that holds no double. */
+static inline bool is_sound_control(const lami_shape *shape, const lam_write *write,
+                                    float words[2]) {
+    if (write->size != shape->size || shape->has_doubles ||
+        (write->size != sizeof(float) && write->size != sizeof(lam_vec2))) {
         return false;
     }
+    memcpy(&words[0], write->value, sizeof(float));
+    memcpy(&words[1], (const uint8_t *)write->value + write->size - sizeof(float), sizeof(float));
+    return isfinite(words[0] + words[1]);
+}
+
+LAMI_APART static void write_plainly(lam_self *self, lam_source source, const lam_write *write) {
+    const lami_cursor *cursor = (const lami_cursor *)self;
     const lami_source *found = &cursor->archetype->sources[source.id - 1];
-    return found->writer == cursor->stage->layer && !found->signal->shape.has_doubles &&
-           lami_shape_accepts(&found->signal->shape, write->value, write->size);
+    if (!lami_shape_accepts(&found->signal->shape, write->value, write->size)) {
+        write_in_full(self, source, write);
+        return;
+    }
+    const board agent = board_of(cursor);
+    store(&agent, found, write, cursor->turn->due);
 }
 
 void lam_self_write(lam_self *self, lam_source source, const lam_write *write) {
@@ -312,8 +338,17 @@ void lam_self_write(lam_self *self, lam_source source, const lam_write *write) {
         write_in_full(self, source, write);
         return;
     }
-    const board agent = board_of(cursor);
-    store(&agent, &cursor->archetype->sources[source.id - 1], write, cursor->turn->due);
+    const lami_source *found = &cursor->archetype->sources[source.id - 1];
+    float words[2];
+    if (!is_sound_control(&found->signal->shape, write, words)) {
+        write_plainly(self, source, write);
+        return;
+    }
+    lami_claim *claim = (lami_claim *)(cursor->signals + found->claim);
+    *claim = (lami_claim){cursor->turn->due, claim->inhibited, write->priority, .weight = 1};
+    uint8_t *value = cursor->signals + found->value;
+    memcpy(value + write->size - sizeof(float), &words[1], sizeof(float));
+    memcpy(value, &words[0], sizeof(float));
 }
 
 void lam_self_withdraw(lam_self *self, lam_source source) {
@@ -341,7 +376,8 @@ static lam_winner read_nothing(void *value, size_t size) {
     return (lam_winner){0};
 }
 
-lam_winner lam_self_read(lam_self *self, lam_signal signal, void *value, size_t size) {
+LAMI_APART static lam_winner read_in_full(lam_self *self, lam_signal signal, void *value,
+                                          size_t size) {
     const lami_cursor *cursor = lami_cursor_of(self);
     const lami_signal *found = lami_signal_of(self->world, signal);
     if (!cursor || !found || !value || size != found->shape.size) {
@@ -351,6 +387,25 @@ lam_winner lam_self_read(lam_self *self, lam_signal signal, void *value, size_t 
     }
     const board agent = board_of(cursor);
     return read_winner(&agent, found, value);
+}
+
+/* Most signals have one source or none, and nobody is tracing. */
+lam_winner lam_self_read(lam_self *self, lam_signal signal, void *value, size_t size) {
+    const lami_cursor *cursor = (const lami_cursor *)self;
+    const board agent = board_of(cursor);
+    const lami_signal *found = lami_signal_of(self->world, signal);
+    const lami_port *port = port_of(&agent, signal);
+    if (!cursor->turn || !found || !value || size != found->shape.size || port->count > 1 ||
+        port->blend || self->tracing) {
+        return read_in_full(self, signal, value, size);
+    }
+    const lami_source *best = choose(&agent, port);
+    if (!best) {
+        memcpy(value, found->neutral, size);
+        return (lam_winner){0};
+    }
+    memcpy(value, agent.signals + best->value, size);
+    return (lam_winner){best->name, priority_of(&agent, best)};
 }
 
 bool lam_self_read_tied(lam_self *self, lam_signal signal, lam_tie *tie) {
@@ -498,16 +553,20 @@ static inline void read_control(const board *agent, lam_signal signal, void *val
 }
 
 lam_drive lam_agent_drive(const lam_world *world, lam_agent agent) {
-    lam_drive drive = {0};
+    float steer = 0;
+    float throttle = 0;
+    lam_vec2 velocity = {0, 0};
+    uint32_t buttons = 0;
     const lami_place *place = lami_place_of(world, agent);
     if (place && !lami_is_updating(world)) {
         const board target = board_at(world, place);
-        read_control(&target, LAM_SIGNAL_STEER, LAM_PAYLOAD(drive.steer));
-        read_control(&target, LAM_SIGNAL_THROTTLE, LAM_PAYLOAD(drive.throttle));
-        read_control(&target, LAM_SIGNAL_VELOCITY, LAM_PAYLOAD(drive.velocity));
-        read_control(&target, LAM_SIGNAL_BUTTONS, LAM_PAYLOAD(drive.buttons));
+        read_control(&target, LAM_SIGNAL_STEER, LAM_PAYLOAD(steer));
+        read_control(&target, LAM_SIGNAL_THROTTLE, LAM_PAYLOAD(throttle));
+        read_control(&target, LAM_SIGNAL_VELOCITY, LAM_PAYLOAD(velocity));
+        read_control(&target, LAM_SIGNAL_BUTTONS, LAM_PAYLOAD(buttons));
     }
-    return drive;
+    return (lam_drive){
+        .steer = steer, .throttle = throttle, .velocity = velocity, .buttons = buttons};
 }
 
 bool lam_signal_inspect(const lam_world *world, lam_agent agent, lam_signal signal, uint32_t index,

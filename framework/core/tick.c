@@ -11,13 +11,14 @@ static void run_layer(lam_world *world, int32_t layer) {
     const bool on = !world->layer_off[layer];
     if (on) {
         if (def->before) {
-            lami_index_refresh(world);
+            lami_index_offer(world);
             def->before(world, def->user);
         }
-        lami_index_refresh(world);
+        lami_index_offer(world);
         lami_facts_publish(world, layer);
         world->layer = layer;
         lanes = lami_pass_run(world, layer);
+        world->index.due = NULL;
     }
     world->layer = layer;
     lami_mailbox_clear(&world->bus.mailboxes[layer]);
@@ -40,7 +41,6 @@ static lam_status run_tick(lam_world *world) {
     world->layer = -1;
     world->bus.budget_left = world->def.message_budget;
     lami_bus_deliver(world, 0);
-    lami_index_refresh(world);
 
     double mark = lam_clock_seconds();
     for (uint32_t layer = 0; layer < world->layer_count; layer++) {

@@ -87,6 +87,7 @@ typedef struct lami_index {
     lam_spatial *recent;
     bool whole_stale; /* in more than `changes` */
     bool recent_stale;
+    struct lam_world *due; /* the world, while the first to ask for `whole` is to refresh it */
     uint32_t changes[LAMI_MAX_CHANGES];
     uint32_t change_count;
     uint32_t change_capacity;
@@ -280,6 +281,8 @@ static inline void lami_index_note(lam_world *world, uint32_t agent) {
 
 /* Brings all the bodies into the whole index. */
 void lami_index_refresh(lam_world *world);
+/* The same, but with one thread it waits until a layer asks, which in many worlds none does. */
+void lami_index_offer(lam_world *world);
 /* Visits the bodies that match now, in an order that nothing may depend on. */
 void lami_index_query(lam_world *world, const lam_spatial_filter *filter,
                       lam_spatial_visitor *visit, void *context);

@@ -16,8 +16,8 @@ static lam_vec2 facing_for(const lam_self *self, const lam_aim *aim, float respo
 }
 
 /* `for_aim` says whose priority and cause the value inherits. */
-static void write_control(lam_self *self, const motion_orders *orders, lam_source source,
-                          bool for_aim, const void *value, size_t size) {
+static inline void write_control(lam_self *self, const motion_orders *orders, lam_source source,
+                                 bool for_aim, const void *value, size_t size) {
     const bool moves = orders->task.goal.kind != LAM_GOAL_NONE || orders->stepping_aside;
     if (source.id == 0 || !(for_aim || moves)) {
         return;

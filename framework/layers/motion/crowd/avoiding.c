@@ -18,7 +18,7 @@ static bool is_after_target(const lam_self *self, const lam_goal *goal) {
 /* A trait that is NaN counts as 0. */
 static float trait_within(const lam_self *self, lam_slot trait, float least, float most) {
     const float value = lam_self_float(self, trait);
-    return isnan(value) ? 0 : lam_clamp(value, least, most);
+    return value == 0 || isnan(value) ? 0 : lam_clamp(value, least, most);
 }
 
 static lam_crowd_agent agent_for(const lam_self *self, const motion_task *task, lam_vec2 wanted) {
@@ -55,7 +55,7 @@ void lami_avoiding_steer(lam_self *self, motion_task *task, lam_course *course,
     /* One that has only a velocity to obey need not turn for every sidestep. */
     if (plan->velocity.id != 0 && course->facing.x == 0 && course->facing.y == 0) {
         const bool moving = state->role == LAM_CROWD_MOVING || state->role == LAM_CROWD_BOUND;
-        course->facing = moving ? lam_vec2_advance(course->velocity, wanted, 0.5f)
+        course->facing = moving ? lam_vec2_advance(self->body->velocity, wanted, 0.5f)
                                 : lam_vec2_from_angle(self->body->heading);
     }
 }

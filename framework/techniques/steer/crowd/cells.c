@@ -9,7 +9,7 @@ static const float TIER_RATIO = 3;
 
 /* Most agents then look along three rows. A row's cells lie together, so narrow ones cost nothing.
  */
-static const float ROW_IN_RADII = 4.5f;
+static const float ROW_IN_RANGES = 1.02f;
 static const float COLUMNS_PER_ROW = 2;
 
 enum {
@@ -22,9 +22,10 @@ static size_t cell_capacity(size_t bodies) {
 }
 
 static size_t block_size(size_t bodies) {
-    const size_t padded = bodies + CROWD_SCAN;
-    return CACHE_LINE + bodies * (2 * sizeof(crowd_member) + sizeof(crowd_details)) +
-           3 * padded * sizeof(float) + (3 * padded + cell_capacity(bodies)) * sizeof(uint32_t);
+    const size_t padded = bodies + LANES;
+    return CACHE_LINE +
+           padded * (2 * sizeof(crowd_member) + sizeof(crowd_details) + sizeof(float)) +
+           (4 * padded + cell_capacity(bodies)) * sizeof(uint32_t);
 }
 
 lam_crowd *lam_crowd_create(const lam_crowd_def *def, lam_error *error) {
@@ -59,19 +60,18 @@ static bool grow(lam_crowd *crowd, uint32_t needed) {
         return false;
     }
     lam_release(&crowd->allocator, crowd->block, block_size(crowd->capacity), 1);
-    const size_t padded = (size_t)capacity + CROWD_SCAN;
+    const size_t padded = (size_t)capacity + LANES;
     crowd->block = block;
     crowd->capacity = capacity;
     crowd->members = (void *)((char *)block + (CACHE_LINE - (uintptr_t)block % CACHE_LINE));
-    crowd->added = crowd->members + capacity;
+    crowd->added = crowd->members + padded;
     crowd->details = (void *)(crowd->added + capacity);
-    crowd->x = (void *)(crowd->details + capacity);
-    crowd->y = crowd->x + padded;
-    crowd->sights = crowd->y + padded;
-    crowd->cell_of = (void *)(crowd->sights + padded);
+    crowd->ranges = (void *)(crowd->details + capacity);
+    crowd->cell_of = (void *)(crowd->ranges + padded);
     crowd->details_of = crowd->cell_of + padded;
     crowd->stirring_before = crowd->details_of + padded;
-    crowd->starts = crowd->stirring_before + padded;
+    crowd->cell_by_id = crowd->stirring_before + padded;
+    crowd->starts = crowd->cell_by_id + padded;
     return true;
 }
 
@@ -104,14 +104,14 @@ void lam_crowd_add(lam_crowd *crowd, const lam_crowd_body *body, const lam_crowd
     crowd->added[index] = (crowd_member){{
         crowd->wraps ? lam_plane_wrap(&crowd->plane, body->position) : body->position,
         body->radius,
-        is_passive ? CROWD_PASSIVE_RANK : shown->rank,
+        is_passive ? CROWD_PASSIVE_RANK : shown->rank + shown->inherited,
         is_passive ? body->velocity : shown->intent,
         shown->lean,
     }};
     const float claim = shown->role == LAM_CROWD_BOUND ? 0 : shown->claim;
     crowd->details[index] =
         (crowd_details){body->tags, body->id, shown->target, shown->goal, claim, shown->jammed};
-    crowd->sights[index] = shown->sight;
+    crowd->ranges[index] = lam_max(shown->range, 2 * body->radius);
     crowd->has_targets |= shown->target != 0;
     crowd->largest = lam_max(crowd->largest, body->radius);
 }
@@ -119,7 +119,7 @@ void lam_crowd_add(lam_crowd *crowd, const lam_crowd_body *body, const lam_crowd
 typedef struct tier_survey {
     uint32_t count;
     float radius;
-    float sights;
+    float ranges;
     lam_vec2 least, most;
 } tier_survey;
 
@@ -138,7 +138,7 @@ static void survey_tiers(lam_crowd *crowd, tier_survey *surveys) {
         tier_survey *survey = &surveys[tier];
         survey->count++;
         survey->radius = lam_max(survey->radius, body->radius);
-        survey->sights += crowd->sights[i];
+        survey->ranges += crowd->ranges[i];
         survey->least.x = lam_min(survey->least.x, body->position.x);
         survey->least.y = lam_min(survey->least.y, body->position.y);
         survey->most.x = lam_max(survey->most.x, body->position.x);
@@ -158,7 +158,7 @@ static crowd_axis make_axis(float least, float most, float size, float wrap) {
 
 static crowd_tier make_tier(const lam_plane *plane, const tier_survey *survey,
                             uint32_t first_cell) {
-    const float row = ROW_IN_RADII * survey->radius + survey->sights / (float)survey->count;
+    const float row = ROW_IN_RANGES * (survey->radius + survey->ranges / (float)survey->count);
     crowd_tier tier = {
         make_axis(survey->least.x, survey->most.x, row / COLUMNS_PER_ROW, plane->wrap.x),
         make_axis(survey->least.y, survey->most.y, row, plane->wrap.y),
@@ -183,6 +183,8 @@ static void sort_members(lam_crowd *crowd, const crowd_tier *tiers, uint32_t cel
         const uint32_t row = crowd_cell_at(&tier->down, position.y) & (tier->down.count - 1);
         crowd->cell_of[i] = tier->first_cell + row * tier->across.count + column;
         starts[crowd->cell_of[i] + 2]++;
+        const uint32_t id = crowd->details[i].id;
+        crowd->cell_by_id[id < crowd->capacity ? id : 0] = crowd->cell_of[i];
     }
     uint32_t total = 0;
     for (uint32_t cell = 2; cell < cells + 2; cell++) {
@@ -210,13 +212,13 @@ void lam_crowd_build(lam_crowd *crowd) {
             crowd->tiers[crowd->tier_count++] = tiers[i];
         }
     }
+    crowd->cell_count = cells;
     sort_members(crowd, tiers, cells);
     uint32_t stirring = 0;
     for (uint32_t i = 0; i < crowd->count; i++) {
         const crowd_member *member = &crowd->added[crowd->details_of[i]];
         crowd->members[i] = *member;
-        crowd->x[i] = member->position.x;
-        crowd->y[i] = member->position.y;
+
         stirring +=
             lam_vec2_length_squared(member->intent) + lam_vec2_length_squared(member->lean) > 0;
         crowd->stirring_before[i + 1] = stirring;

@@ -9,15 +9,16 @@
 
 enum {
     CROWD_TIERS = 8,
-    CROWD_CELLS_PER_BODY = 4, /* at most */
+    CROWD_CELLS_PER_BODY = 8, /* at most */
     CROWD_LEAST_CELLS = 16,   /* that a tier may have besides */
-    CROWD_SCAN = 2 * LANES,   /* places that a search reads at once, even past the last */
-    CROWD_BATCH = 64,         /* neighbours that are weighed at once */
 };
 
 /* A difference of 1 in priority outweighs all else that goes into a rank. */
-#define CROWD_RANK_PER_PRIORITY 16.0f
+#define CROWD_RANK_PER_PRIORITY 64.0f
 #define CROWD_PASSIVE_RANK 1e30f
+
+/* Below this share of its speed, an agent with nowhere to go stands still. */
+#define CROWD_STILL 0.02f
 
 /* What every neighbour reads of a body: two rows of lanes. */
 typedef union crowd_member {
@@ -68,27 +69,31 @@ struct lam_crowd {
     /* In the order of adding. */
     crowd_member *added;
     crowd_details *details;
-    float *sights;
+    float *ranges;     /* in which they look in each step */
     uint32_t *cell_of; /* its tier at first */
 
     crowd_tier tiers[CROWD_TIERS];
     uint32_t tier_count;
-    uint32_t *starts; /* of each cell's bodies */
+    uint32_t cell_count;
+    uint32_t *starts;     /* of each cell's bodies */
+    uint32_t *cell_by_id; /* only a hint, for the cache */
 
     /* In the order of cells. */
-    crowd_member *members;
-    float *x, *y;
+    crowd_member *members; /* with LANES to spare */
+
     uint32_t *details_of;
     uint32_t *stirring_before; /* how many of the earlier members move, or want to */
 };
 
+/* A place in cells is first made positive, so that cutting off its fraction rounds it down. That
+ * leaves a float a few bits of fraction, and cells need no sharper edges: a greater place never
+ * gets a lesser cell. Places beyond, on either side, share the last cell. */
+#define CROWD_FARTHEST_CELL 0x1p21f
+
 /* Counts on from one repeat to the next; the cell itself is this modulo the axis's count. */
 static inline uint32_t crowd_cell_at(const crowd_axis *axis, float place) {
-    const float farthest = 0x1p29f;
-    const float cells =
-        lam_clamp((place - axis->origin) * axis->cells_per_length, -farthest, farthest);
-    /* Rounds down, by way of a positive number that a double holds. */
-    return (uint32_t)(int32_t)((double)cells + (double)farthest);
+    const float cells = (place - axis->origin) * axis->cells_per_length + CROWD_FARTHEST_CELL;
+    return (uint32_t)(int32_t)lam_clamp(cells, 0, 2 * CROWD_FARTHEST_CELL);
 }
 
 static inline float crowd_share(float value) {
@@ -99,40 +104,54 @@ static inline bool crowd_is_zero(lam_vec2 vector) {
     return vector.x == 0 && vector.y == 0;
 }
 
-/* One agent's view of its surroundings, for one step. */
+/* What an agent finds when it looks ahead, summed over its neighbours. */
+typedef struct crowd_survey {
+    lam_vec2 center; /* of the circle that it looks in, from its position */
+    lam_vec2 course; /* the velocity that it wants, with its swerve */
+    float per_horizon, per_throng_gap;
+
+    float seen;
+    lam_vec2 swerve; /* that would clear those ahead */
+    lam_vec2 drift;  /* the leans of those nearby */
+    lam_vec2 throng; /* their directions */
+    float highest;   /* how far above its own is the highest rank that closes on it */
+    float jammed;    /* the least of those ahead */
+    bool taken;      /* one of them has its goal */
+} crowd_survey;
+
+/* One agent's step. */
 typedef struct crowd_look {
     const lam_crowd *crowd;
     const lam_crowd_agent *agent;
-    const lam_crowd_state *state;
+    lam_crowd_state *state;
     lam_crowd_limits *limits;
+    crowd_survey *survey; /* NULL in the steps between its plans */
 
-    lam_vec2 position;
-    lam_vec2 ahead;  /* the direction in which it wants to go, or zero */
-    lam_vec2 lean;   /* as in its state */
-    lam_vec2 course; /* the velocity that it wants, with its swerve */
-    lam_vec2 intent; /* the velocity that it would have if nobody were close */
-    float own_rank;
-    float rank; /* with what it has inherited */
+    float beat, per_beat, per_step;
     float space;
-    float range; /* from its centre, within which it must see every body's edge */
-    float per_step, per_beat, per_horizon;
-    bool asks_queue; /* how long those ahead have been jammed */
+    float range; /* from its centre, within which it minds a body's edge */
+    lam_vec2 position;
+    lam_vec2 offset; /* to its goal or its home; with neither, its wanted velocity */
+    float distance;  /* FLT_MAX with neither */
+    lam_vec2 wanted;
+    lam_vec2 intent; /* before it yields to anybody in this step */
+    bool moving;
+    bool walled; /* a wall is within a beat's walk */
 
-    /* What it finds. */
-    uint32_t seen;
-    uint32_t coincident; /* bodies at its very place, itself included */
-    uint32_t overlaps;   /* deep ones */
-    lam_vec2 swerve;     /* that would clear those ahead */
-    lam_vec2 yielding;   /* its share of keeping its distance from those close by */
-    float squeeze;       /* how far others are within its space, in spaces, summed */
-    lam_vec2 drift, throng;
-    float density;
-    float pressed; /* how hard those of higher rank close on it */
-    float highest; /* the rank of those */
-    float jammed;  /* the least of those ahead */
-    bool taken;    /* one of them has its goal */
+    /* What it finds in every step. */
     bool touching;
+    float overlaps;    /* how many are deep, counting one with itself */
+    lam_vec2 yielding; /* its share of keeping its distance from those close by */
 } crowd_look;
+
+/* From 0 to 1, and well apart for neighbouring numbers. */
+static inline float crowd_scatter(uint32_t number) {
+    return (float)((number * 0x9E3779B9U) >> 8) * 0x1p-24f;
+}
+
+static inline float crowd_horizon(const crowd_look *look) {
+    return lam_or_default(look->agent->horizon, HORIZON_IN_BEATS * look->beat);
+}
 
 /* The shortest way to four places, all of which lie within the plane. */
 static inline lanes crowd_shorten(lanes difference, float wrap) {
@@ -152,11 +171,21 @@ static inline lanes2 crowd_offsets(const lam_crowd *crowd, lanes2 from, lanes2 t
 bool lami_crowd_is_stirred(const lam_crowd *crowd, lam_vec2 position, float distance);
 void lami_crowd_look_round(crowd_look *look);
 
-/* weigh.c. `found` has room for LANES more, and may be changed. */
-void lami_crowd_weigh(crowd_look *look, uint32_t *found, uint32_t count);
+/* planning.c. Acts on the survey; `seconds` have passed since the last. */
+void lami_crowd_plan(crowd_look *look, float seconds);
 
-/* manners.c. The first drops those that the agent does not avoid, and returns how many are left. */
-uint32_t lami_crowd_choose(crowd_look *look, uint32_t *found, uint32_t count);
+/* Members that lie in a row, and a bit for each that counts. */
+typedef struct crowd_group {
+    uint32_t first;
+    uint32_t bits;
+} crowd_group;
+
+/* weigh.c */
+void lami_crowd_weigh(crowd_look *look, const crowd_group *groups, uint32_t count);
+void lami_crowd_weigh_and_survey(crowd_look *look, const crowd_group *groups, uint32_t count);
+
+/* manners.c. The first clears the bits of those that the agent does not keep away from. */
+void lami_crowd_choose(crowd_look *look, crowd_group *group);
 void lami_crowd_ask(crowd_look *look, uint32_t member);
 
 /* limits.c. Limits come in groups of LANES. The first leaves room for one more group. */

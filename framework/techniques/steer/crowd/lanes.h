@@ -11,6 +11,13 @@ enum {
     LANES = 4
 };
 
+/* A call would pass its lanes through memory. */
+#ifdef __GNUC__
+#define LANES_INLINE static inline __attribute__((always_inline))
+#else
+#define LANES_INLINE static inline
+#endif
+
 #if (defined(__SSE2__) || defined(_M_X64)) && !defined(LAM_NO_VECTORS)
 
 #include <emmintrin.h>
@@ -20,6 +27,10 @@ typedef __m128 lanes_mask;
 
 static inline lanes lanes_all(float value) {
     return _mm_set1_ps(value);
+}
+
+static inline lanes lanes_make(float first, float second, float third, float fourth) {
+    return _mm_setr_ps(first, second, third, fourth);
 }
 
 static inline lanes lanes_load(const float *values) {
@@ -70,6 +81,15 @@ static inline uint32_t lanes_bits(lanes_mask mask) {
     return (uint32_t)_mm_movemask_ps(mask);
 }
 
+static inline void lanes_store_whole(uint32_t *values, lanes from) {
+    const __m128i whole = _mm_cvttps_epi32(from);
+    memcpy(values, &whole, sizeof whole);
+}
+
+static inline void lanes_prefetch(const void *address) {
+    _mm_prefetch((const char *)address, _MM_HINT_T0);
+}
+
 static inline void lanes_transpose(lanes rows[LANES]) {
     _MM_TRANSPOSE4_PS(rows[0], rows[1], rows[2], rows[3]);
 }
@@ -93,6 +113,10 @@ typedef struct lanes_mask {
 
 static inline lanes lanes_all(float value) {
     LANES_EACH(lanes, value);
+}
+
+static inline lanes lanes_make(float first, float second, float third, float fourth) {
+    return (lanes){{first, second, third, fourth}};
 }
 
 static inline lanes lanes_load(const float *values) {
@@ -143,6 +167,16 @@ static inline uint32_t lanes_bits(lanes_mask mask) {
     return (uint32_t)(mask.at[0] | mask.at[1] << 1 | mask.at[2] << 2 | mask.at[3] << 3);
 }
 
+static inline void lanes_store_whole(uint32_t *values, lanes from) {
+    for (int i = 0; i < LANES; i++) {
+        values[i] = (uint32_t)from.at[i];
+    }
+}
+
+static inline void lanes_prefetch(const void *address) {
+    (void)address;
+}
+
 static inline void lanes_transpose(lanes rows[LANES]) {
     const lanes given[LANES] = {rows[0], rows[1], rows[2], rows[3]};
     for (int i = 0; i < LANES * LANES; i++) {
@@ -151,11 +185,6 @@ static inline void lanes_transpose(lanes rows[LANES]) {
 }
 
 #endif
-
-/* How many of four bits are set. */
-static inline uint32_t lanes_count(uint32_t bits) {
-    return (uint32_t)(UINT64_C(0x4332322132212110) >> (4 * bits)) & 7;
-}
 
 static inline lanes lanes_scale(lanes values, float factor) {
     return lanes_multiply(values, lanes_all(factor));

@@ -27,23 +27,24 @@ static void come_up_to(crowd_look *look, const crowd_member *other, bool is_targ
                              lam_min(look->per_beat * WALL_RATE, CROWD_CLOSABLE * look->per_step));
 }
 
-uint32_t lami_crowd_choose(crowd_look *look, uint32_t *found, uint32_t count) {
+void lami_crowd_choose(crowd_look *look, crowd_group *group) {
     const lam_crowd *crowd = look->crowd;
     const lam_crowd_agent *agent = look->agent;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const crowd_details *other = &crowd->details[crowd->details_of[found[i]]];
+    for (uint32_t lane = 0; group->bits >> lane != 0; lane++) {
+        const uint32_t member = group->first + lane;
+        const crowd_details *other = &crowd->details[crowd->details_of[member]];
         const bool avoided = (other->tags & agent->ignored) == 0 &&
                              (agent->tags == 0 || (other->tags & agent->tags) != 0);
         const bool is_target = other->id == agent->target;
         if (other->id == agent->body.id ||
             (avoided && !is_target && other->target != agent->body.id)) {
-            found[kept++] = found[i];
-        } else if (avoided) {
-            come_up_to(look, &crowd->members[found[i]], is_target);
+            continue;
+        }
+        group->bits &= ~(1U << lane);
+        if (avoided) {
+            come_up_to(look, &crowd->members[member], is_target);
         }
     }
-    return kept;
 }
 
 /* Whether two circles overlap by more than an agent can make up for within its reach. */
@@ -56,7 +57,7 @@ static bool is_contested(const crowd_look *look, lam_vec2 place, float claim) {
 
 static bool has_taken_goal(const crowd_look *look, const crowd_member *other,
                            const crowd_details *details) {
-    const float outranked = (other->rank - look->own_rank) / CROWD_RANK_PER_PRIORITY;
+    const float outranked = (other->rank - look->state->rank) / CROWD_RANK_PER_PRIORITY;
     if (details->claim > 0) {
         return outranked > -0.5f && is_contested(look, details->goal, details->claim);
     }
@@ -74,12 +75,15 @@ void lami_crowd_ask(crowd_look *look, uint32_t member) {
     }
     lam_vec2 toward;
     const float gap = gap_to(look, other, &toward);
-    const float facing = lam_vec2_dot(toward, look->ahead);
+    const float facing =
+        lam_vec2_dot(toward, lam_vec2_normalize(look->moving ? look->wanted : look->offset));
     if (!standing) {
-        look->jammed = facing > 0 ? lam_min(look->jammed, details->jammed) : look->jammed;
+        look->survey->jammed =
+            facing > 0 ? lam_min(look->survey->jammed, details->jammed) : look->survey->jammed;
     } else if (look->state->role == LAM_CROWD_BESIDE) {
-        look->taken |= facing > STILL_IN_THE_WAY;
+        look->survey->taken |= facing > STILL_IN_THE_WAY;
     } else {
-        look->taken |= facing > IN_THE_WAY && gap < look->space + look->agent->body.radius / 2;
+        look->survey->taken |=
+            facing > IN_THE_WAY && gap < look->space + look->agent->body.radius / 2;
     }
 }

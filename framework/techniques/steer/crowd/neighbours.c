@@ -2,6 +2,7 @@
 #include "crowd.h"
 
 enum {
+    BATCH = 16, /* groups that are weighed at once */
     /* In a heap of bodies these are enough to find a way out, and the rest would take n * n. */
     MOST_OVERLAPS = 32,
 };
@@ -13,12 +14,26 @@ typedef struct window {
     uint32_t wrapped; /* columns from the start of the row */
 } window;
 
-static inline window window_on(const crowd_tier *tier, lam_vec2 center, float half) {
+LANES_INLINE window window_on(const crowd_tier *tier, lam_vec2 center, float half) {
     const uint32_t width = tier->across.count;
-    const uint32_t left = crowd_cell_at(&tier->across, center.x - half);
-    const uint32_t columns = crowd_cell_at(&tier->across, center.x + half) - left + 1;
-    const uint32_t top = crowd_cell_at(&tier->down, center.y - half);
-    const uint32_t rows = crowd_cell_at(&tier->down, center.y + half) - top + 1;
+    const crowd_axis *across = &tier->across;
+    const crowd_axis *down = &tier->down;
+
+    /* As crowd_cell_at(), for its four sides at once. */
+    const lanes places = lanes_add(lanes_make(center.x, center.x, center.y, center.y),
+                                   lanes_scale(lanes_make(-1, 1, -1, 1), half));
+    const lanes origins = lanes_make(across->origin, across->origin, down->origin, down->origin);
+    const lanes scales = lanes_make(across->cells_per_length, across->cells_per_length,
+                                    down->cells_per_length, down->cells_per_length);
+    const lanes cells = lanes_add(lanes_multiply(lanes_subtract(places, origins), scales),
+                                  lanes_all(CROWD_FARTHEST_CELL));
+    uint32_t sides[LANES];
+    lanes_store_whole(
+        sides, lanes_min(lanes_max(cells, lanes_all(0)), lanes_all(2 * CROWD_FARTHEST_CELL)));
+    const uint32_t left = sides[0];
+    const uint32_t columns = sides[1] - left + 1;
+    const uint32_t top = sides[2];
+    const uint32_t rows = sides[3] - top + 1;
     const uint32_t column = left & (width - 1);
     const uint32_t end = column + (columns < width ? columns : width);
     return (window){top, rows < tier->down.count ? rows : tier->down.count, column,
@@ -46,77 +61,76 @@ bool lami_crowd_is_stirred(const lam_crowd *crowd, lam_vec2 position, float dist
     return stirring > 0;
 }
 
-/* For each set of four bits, the places of those that are set. */
-static const uint32_t PLACES_OF_BITS[1 << LANES][LANES] = {
-    {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
-    {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3},
-};
-
-/* The circle that an agent looks in, and the members that it has found there. */
-typedef struct search {
-    lanes2 center;
-    lanes radius_squared; /* for the centres of one tier */
-    uint32_t count;
-    uint32_t found[CROWD_BATCH + CROWD_SCAN + LANES];
-} search;
-
-static inline uint32_t within(const lam_crowd *crowd, const search *circle, uint32_t first) {
-    const lanes2 offset =
-        crowd_offsets(crowd, circle->center,
-                      (lanes2){lanes_load(crowd->x + first), lanes_load(crowd->y + first)});
-    return lanes_bits(lanes_below(lanes2_dot(offset, offset), circle->radius_squared));
-}
-
-static inline void keep(search *circle, uint32_t first, uint32_t bits) {
-    uint32_t members[LANES];
-    for (uint32_t i = 0; i < LANES; i++) {
-        members[i] = first + PLACES_OF_BITS[bits][i];
-    }
-    memcpy(circle->found + circle->count, members, sizeof members);
-    circle->count += lanes_count(bits);
-}
-
-/* Most spans take one turn of the loop, even when empty, which spares a branch that is hard to
- * predict. */
-static inline void search_span(crowd_look *look, search *circle, uint32_t first, uint32_t end) {
-    const lam_crowd *crowd = look->crowd;
-    do {
-        const uint32_t left = end - first < CROWD_SCAN ? end - first : CROWD_SCAN;
-        const uint32_t bits =
-            (within(crowd, circle, first) | within(crowd, circle, first + LANES) << LANES) &
-            ((1U << left) - 1);
-        keep(circle, first, bits & ((1U << LANES) - 1));
-        keep(circle, first + LANES, bits >> LANES);
-        if (circle->count >= CROWD_BATCH) {
-            lami_crowd_weigh(look, circle->found, circle->count);
-            circle->count = 0;
-            if (look->overlaps + look->coincident >= MOST_OVERLAPS) {
-                return;
-            }
+static void weigh_groups(crowd_look *look, crowd_group *groups, uint32_t count) {
+    const lam_crowd_agent *agent = look->agent;
+    if (look->crowd->has_targets || (agent->tags | agent->ignored | agent->target) != 0) {
+        for (uint32_t i = 0; i < count; i++) {
+            lami_crowd_choose(look, &groups[i]);
         }
-        first += CROWD_SCAN;
+    }
+    if (look->survey) {
+        lami_crowd_weigh_and_survey(look, groups, count);
+    } else {
+        lami_crowd_weigh(look, groups, count);
+    }
+}
+
+/* Adds the members of a span to the groups, and returns how many those now are. Most spans take one
+ * turn of the loop, even when empty, which spares a branch that is hard to predict. */
+LANES_INLINE uint32_t add_span(crowd_look *look, crowd_group *groups, uint32_t count,
+                               uint32_t first, uint32_t end) {
+    do {
+        const uint32_t length = end - first < 2 * LANES ? end - first : 2 * LANES;
+        const uint32_t bits = (1U << length) - 1;
+        groups[count] = (crowd_group){first, bits & ((1U << LANES) - 1)};
+        groups[count + 1] = (crowd_group){first + LANES, bits >> LANES};
+        count += (length + LANES - 1) / LANES;
+        first += 2 * LANES;
+        if (count >= BATCH) {
+            weigh_groups(look, groups, count);
+            count = 0;
+            first = look->overlaps > MOST_OVERLAPS ? end : first;
+        }
     } while (first < end);
+    return count;
+}
+
+/* Agents are steered in the order of their ids, as a rule, and those lie anywhere. So the next
+ * one's neighbours are fetched into the cache during this one's turn, and the cells of the one
+ * after. */
+static void fetch_ahead(const lam_crowd *crowd, uint32_t id) {
+    if (id > crowd->capacity || crowd->tier_count == 0) {
+        return;
+    }
+    const uint32_t width = crowd->tiers[crowd->tier_count - 1].across.count;
+    for (uint32_t row = 0; row < 3; row++) {
+        const uint32_t shift = (row - 1) * width - 2;
+        const uint32_t next = crowd->cell_by_id[id + 1] + shift;
+        const uint32_t after = crowd->cell_by_id[id + 2] + shift;
+        const uint32_t first = crowd->starts[next < crowd->cell_count ? next : 0];
+        lanes_prefetch(crowd->starts + (after < crowd->cell_count ? after : 0));
+        lanes_prefetch(crowd->members + first);
+        lanes_prefetch(crowd->members + first + 2);
+    }
 }
 
 void lami_crowd_look_round(crowd_look *look) {
     const lam_crowd *crowd = look->crowd;
-    const float sight = look->state->sight;
-    const lam_vec2 ahead = lam_vec2_advance(look->position, look->lean, sight);
-    const lam_vec2 center = crowd->wraps ? lam_plane_wrap(&crowd->plane, ahead) : ahead;
-    search circle;
-    circle.center = lanes2_all(center);
-    circle.count = 0;
+    const lam_vec2 center =
+        look->survey ? lam_vec2_add(look->position, look->survey->center) : look->position;
+    const float distance = look->survey ? look->range + look->state->sight : look->range;
+    crowd_group groups[BATCH + 1];
+    uint32_t count = 0;
     for (const crowd_tier *tier = crowd->tiers; tier < crowd->tiers + crowd->tier_count; tier++) {
-        const float radius = look->range + sight + tier->radius;
-        const window cells = window_on(tier, center, radius);
-        circle.radius_squared = lanes_all(radius * radius);
+        const window cells = window_on(tier, center, distance + tier->radius);
         for (uint32_t row = 0; row < cells.rows; row++) {
             const uint32_t *starts = row_starts(crowd, tier, cells.row + row);
-            search_span(look, &circle, starts[cells.column], starts[cells.end_column]);
+            count = add_span(look, groups, count, starts[cells.column], starts[cells.end_column]);
             if (cells.wrapped > 0) {
-                search_span(look, &circle, starts[0], starts[cells.wrapped]);
+                count = add_span(look, groups, count, starts[0], starts[cells.wrapped]);
             }
         }
     }
-    lami_crowd_weigh(look, circle.found, circle.count);
+    fetch_ahead(crowd, look->agent->body.id);
+    weigh_groups(look, groups, count);
 }

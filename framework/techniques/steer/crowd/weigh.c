@@ -8,72 +8,142 @@
 static const float SKIN = 0.01f;
 static const float DEEP = 0.15f;
 
-/* A lane of neighbours, as seen from the agent. One that is the agent itself, or at its very place,
- * has no direction and no share. */
+/* One that has been jammed for this many beats asks those ahead whether their queue moves. */
+static const float ASKING_BEATS = 4;
+
+/* For each set of four bits, 1 in the lanes of those that are set. */
+static const float LANES_OF_BITS[1 << LANES][LANES] = {
+    {0, 0, 0, 0}, {1, 0, 0, 0}, {0, 1, 0, 0}, {1, 1, 0, 0}, {0, 0, 1, 0}, {1, 0, 1, 0},
+    {0, 1, 1, 0}, {1, 1, 1, 0}, {0, 0, 0, 1}, {1, 0, 0, 1}, {0, 1, 0, 1}, {1, 1, 0, 1},
+    {0, 0, 1, 1}, {1, 0, 1, 1}, {0, 1, 1, 1}, {1, 1, 1, 1},
+};
+
+/* The agent, in every lane. */
+typedef struct self_lanes {
+    lanes2 position, intent, lean;
+    lanes radius, rank, speed;
+    lanes range;
+    lanes least_space, space;
+    lanes closing_rate, spring, closable;
+} self_lanes;
+
+/* A group of neighbours, as the agent sees them. A lane that is not `apart` is empty, out of range
+ * or at the agent's very place, as the agent itself is. It has no direction. */
 typedef struct meeting {
     lanes2 offset, toward;
     lanes2 intent, lean;
     lanes per_distance;
     lanes reach; /* the sum of the radii */
     lanes gap;
-    lanes above; /* how far its rank is above the agent's */
-    lanes share; /* of the avoiding, that falls to the agent */
+    lanes above;  /* how far its rank is above the agent's */
+    lanes share;  /* of the avoiding, that falls to the agent */
+    lanes excess; /* how much faster than it should the gap is closing */
+    lanes present;
     lanes_mask apart;
 } meeting;
 
-static inline meeting meet(const crowd_look *look, const uint32_t *found, lanes_mask present) {
-    const crowd_member *members = look->crowd->members;
-    lanes body[LANES] = {
-        lanes_load(members[found[0]].rows[0]), lanes_load(members[found[1]].rows[0]),
-        lanes_load(members[found[2]].rows[0]), lanes_load(members[found[3]].rows[0])};
-    lanes mind[LANES] = {
-        lanes_load(members[found[0]].rows[1]), lanes_load(members[found[1]].rows[1]),
-        lanes_load(members[found[2]].rows[1]), lanes_load(members[found[3]].rows[1])};
+/* A crowd_survey, lane by lane. */
+typedef struct survey_lanes {
+    lanes2 swerve, drift, throng;
+    lanes seen, highest;
+} survey_lanes;
+
+LANES_INLINE self_lanes spread(const crowd_look *look) {
+    const lam_crowd_state *state = look->state;
+    return (self_lanes){
+        .position = lanes2_all(look->position),
+        .intent = lanes2_all(look->intent),
+        .lean = lanes2_all(state->lean),
+        .radius = lanes_all(look->agent->body.radius),
+        .rank = lanes_all(state->rank + state->inherited),
+        .speed = lanes_all(look->agent->speed),
+        .range = lanes_all(look->range - look->agent->body.radius),
+        .least_space =
+            lanes_all(look->space * lam_max(lam_vec2_length_squared(state->lean), RESTING_SPACE)),
+        .space = lanes_all(look->space),
+        .closing_rate = lanes_all(CLOSING_RATE * look->per_beat),
+        .spring = lanes_all((CLOSING_RATE + SPRING) * look->per_beat),
+        .closable = lanes_all(CROWD_CLOSABLE * look->per_step),
+    };
+}
+
+LANES_INLINE meeting meet(const lam_crowd *crowd, const self_lanes *self, crowd_group group) {
+    const crowd_member *four = crowd->members + group.first;
+    lanes body[LANES] = {lanes_load(four[0].rows[0]), lanes_load(four[1].rows[0]),
+                         lanes_load(four[2].rows[0]), lanes_load(four[3].rows[0])};
+    lanes mind[LANES] = {lanes_load(four[0].rows[1]), lanes_load(four[1].rows[1]),
+                         lanes_load(four[2].rows[1]), lanes_load(four[3].rows[1])};
     lanes_transpose(body);
     lanes_transpose(mind);
     meeting other;
-    other.offset =
-        crowd_offsets(look->crowd, lanes2_all(look->position), (lanes2){body[0], body[1]});
+    other.offset = crowd_offsets(crowd, self->position, (lanes2){body[0], body[1]});
     other.intent = (lanes2){mind[0], mind[1]};
     other.lean = (lanes2){mind[2], mind[3]};
-    const lanes distance = lanes_where(present, lanes_root(lanes2_dot(other.offset, other.offset)));
-    other.apart = lanes_below(lanes_all(0), distance);
-    other.per_distance = lanes_where(
-        other.apart, lanes_divide(lanes_all(1), lanes_max(distance, lanes_all(FLT_MIN))));
-    other.toward = lanes2_scale(other.offset, other.per_distance);
-    other.reach = lanes_add(body[2], lanes_all(look->agent->body.radius));
+    const lanes distance = lanes_root(lanes2_dot(other.offset, other.offset));
+    other.reach = lanes_add(body[2], self->radius);
     other.gap = lanes_subtract(distance, other.reach);
+    other.present = lanes_load(LANES_OF_BITS[group.bits]);
+    other.apart = lanes_below(lanes_all(0), lanes_multiply(distance, other.present));
+    other.per_distance = lanes_where(
+        other.apart, lanes_divide(other.present, lanes_max(distance, lanes_all(FLT_MIN))));
+    other.toward = lanes2_scale(other.offset, other.per_distance);
 
     /* The smaller gives way, and the lower in rank, and the one behind. */
-    const lanes by_size = lanes_divide(body[2], other.reach);
-    other.above = lanes_subtract(body[3], lanes_all(look->rank));
-    const lanes behind = lanes2_dot(lanes2_add(other.lean, lanes2_all(look->lean)), other.toward);
-    const lanes share =
-        lanes_add(lanes_add(by_size, other.above), lanes_scale(behind, FOLLOWER_SHARE));
-    other.share =
-        lanes_where(other.apart, lanes_min(lanes_max(share, lanes_all(LEAST_SHARE)), lanes_all(1)));
+    other.above = lanes_subtract(body[3], self->rank);
+    const lanes behind = lanes2_dot(lanes2_add(other.lean, self->lean), other.toward);
+    const lanes share = lanes_add(lanes_add(lanes_divide(body[2], other.reach), other.above),
+                                  lanes_scale(behind, FOLLOWER_SHARE));
+    other.share = lanes_min(lanes_max(share, lanes_all(LEAST_SHARE)), lanes_all(1));
+
+    /* A gap should level out at the agent's space, which is less between two who stand. */
+    const lanes space = lanes_max(lanes_multiply(lanes2_dot(other.lean, other.lean), self->space),
+                                  self->least_space);
+    const lanes intrusion = lanes_subtract(space, other.gap);
+    const lanes parting = lanes_max(lanes_multiply(intrusion, self->closing_rate),
+                                    lanes_multiply(intrusion, self->spring));
+    const lanes closing = lanes2_dot(lanes2_subtract(self->intent, other.intent), other.toward);
+    other.excess = lanes_where(lanes_below(other.gap, self->range),
+                               lanes_max(lanes_add(closing, parting), lanes_all(0)));
     return other;
 }
 
+LANES_INLINE void limit(lam_crowd_limits *limits, const self_lanes *self, const meeting *other,
+                        lanes_mask deep) {
+    if (limits->count + LANES > LAM_CROWD_MAX_LIMITS) {
+        lami_crowd_make_room(limits);
+    }
+    const lanes spare =
+        lanes_max(lanes_subtract(other->gap, lanes_scale(other->reach, SKIN)), lanes_all(0));
+    const lanes bound =
+        lanes_add(lanes_multiply(spare, self->closable), lanes_where(deep, self->speed));
+    const uint32_t count = limits->count;
+    lanes_store(limits->toward_x + count, other->toward.x);
+    lanes_store(limits->toward_y + count, other->toward.y);
+    lanes_store(limits->bound + count, bound);
+    limits->count = count + (lanes_bits(lanes_below(bound, self->speed)) != 0 ? LANES : 0);
+}
+
 /* The sideways velocity that would clear each by the time that they meet, turned a quarter turn. */
-static inline lanes2 anticipate(const crowd_look *look, const meeting *other) {
+LANES_INLINE lanes2 anticipate(const crowd_look *look, const meeting *other) {
     const lanes zero = lanes_all(0);
-    const lanes2 closing = lanes2_subtract(lanes2_all(look->course), other->intent);
-    const lanes per_speed =
-        lanes_divide(lanes_all(1), lanes_max(lanes_root(lanes2_dot(closing, closing)),
-                                             lanes_all(look->agent->speed / 1024)));
+    const lanes2 closing = lanes2_subtract(lanes2_all(look->survey->course), other->intent);
+    const lanes speed = lanes_max(lanes_root(lanes2_dot(closing, closing)),
+                                  lanes_all(CROWD_STILL * look->agent->speed));
+    const lanes per_speed = lanes_divide(lanes_all(1), speed);
     const lanes aside = lanes_multiply(lanes2_cross(closing, other->offset), per_speed);
-    const lanes front =
-        lanes_share(lanes_scale(lanes_multiply(lanes2_dot(closing, other->toward), per_speed), 2));
-    const lanes seconds = lanes_multiply(other->gap, per_speed);
-    const lanes soon =
-        lanes_share(lanes_subtract(lanes_all(2), lanes_scale(seconds, 2 * look->per_horizon)));
+    const lanes facing = lanes_multiply(lanes2_dot(closing, other->toward), per_speed);
+    const lanes time_left =
+        lanes_subtract(lanes_all(1), lanes_scale(lanes_multiply(other->gap, per_speed),
+                                                 look->survey->per_horizon));
+
+    /* It matters in full once it is within 60 degrees of the course, and half the horizon. */
+    const lanes concern = lanes_min(facing, time_left);
     const lanes room = lanes_add(other->reach, lanes_all(PASSING_SPACE * look->space));
     const lanes need =
         lanes_max(lanes_subtract(room, lanes_max(aside, lanes_subtract(zero, aside))), zero);
     const lanes amount =
-        lanes_multiply(lanes_multiply(lanes_multiply(need, other->per_distance), other->share),
-                       lanes_multiply(front, soon));
+        lanes_multiply(lanes_multiply(need, other->per_distance),
+                       lanes_multiply(other->share, lanes_share(lanes_add(concern, concern))));
 
     /* Both see the same `aside`, so they agree on a side. When in doubt they keep right. */
     const lanes_mask left = lanes_below(aside, lanes_scale(room, -KEEP_RIGHT));
@@ -81,103 +151,81 @@ static inline lanes2 anticipate(const crowd_look *look, const meeting *other) {
                         lanes_subtract(lanes_where(left, lanes_add(amount, amount)), amount));
 }
 
-static inline void limit(crowd_look *look, const meeting *other, lanes_mask deep) {
-    lam_crowd_limits *limits = look->limits;
-    if (limits->count + LANES > LAM_CROWD_MAX_LIMITS) {
-        lami_crowd_make_room(limits);
-    }
-    const lanes spare =
-        lanes_max(lanes_subtract(other->gap, lanes_scale(other->reach, SKIN)), lanes_all(0));
-    const lanes bound = lanes_add(lanes_scale(spare, CROWD_CLOSABLE * look->per_step),
-                                  lanes_where(deep, lanes_all(limits->speed)));
-    lanes_store(limits->toward_x + limits->count, other->toward.x);
-    lanes_store(limits->toward_y + limits->count, other->toward.y);
-    lanes_store(limits->bound + limits->count, bound);
-    limits->count += lanes_bits(lanes_below(bound, lanes_all(limits->speed))) != 0 ? LANES : 0;
-}
-
-void lami_crowd_weigh(crowd_look *look, uint32_t *found, uint32_t count) {
-    static const float places[LANES] = {0, 1, 2, 3};
-    const lam_crowd_agent *agent = look->agent;
-    if (look->crowd->has_targets || (agent->tags | agent->ignored | agent->target) != 0) {
-        count = lami_crowd_choose(look, found, count);
-    }
-    for (uint32_t i = 0; i < LANES; i++) {
-        found[count + i] = 0;
-    }
-    const lanes zero = lanes_all(0);
-    const lanes own_hurry = lanes_all(lam_vec2_length_squared(look->lean));
-    const float asked_within =
-        look->asks_queue || agent->reach > 0 ? 2 * look->space + agent->body.radius / 2 : -FLT_MAX;
-    lanes2 swerve = {zero, zero};
-    lanes2 yielding = {zero, zero};
-    lanes squeeze = zero;
-    lanes2 drift = {zero, zero}, throng = {zero, zero};
-    lanes pressed = zero;
-    lanes highest = zero;
-    uint32_t apart = 0;
-    for (uint32_t first = 0; first < count; first += LANES) {
-        const meeting other =
-            meet(look, found + first,
-                 lanes_below(lanes_load(places), lanes_all((float)(int32_t)(count - first))));
-        swerve = lanes2_add(swerve, anticipate(look, &other));
-
-        /* A gap may shrink only so fast that it levels out at the agent's space. */
-        const lanes their_hurry = lanes2_dot(other.lean, other.lean);
-        const lanes space = lanes_scale(
-            lanes_max(lanes_max(own_hurry, their_hurry), lanes_all(RESTING_SPACE)), look->space);
-        const lanes intrusion = lanes_subtract(space, other.gap);
-        const lanes closing =
-            lanes2_dot(lanes2_subtract(lanes2_all(look->intent),
-                                       lanes2_scale(other.intent, lanes_all(HEEDING))),
-                       other.toward);
-        const lanes excess = lanes_max(
-            lanes_add(closing,
-                      lanes_add(lanes_scale(intrusion, CLOSING_RATE * look->per_beat),
-                                lanes_scale(lanes_max(intrusion, zero), SPRING * look->per_beat))),
-            zero);
-        yielding = lanes2_subtract(yielding,
-                                   lanes2_scale(other.toward, lanes_multiply(excess, other.share)));
-        squeeze = lanes_add(squeeze, lanes_where(other.apart, lanes_max(intrusion, zero)));
-        const lanes coming = lanes_subtract(zero, lanes2_dot(other.intent, other.toward));
-        const lanes pressing = lanes_min(excess, coming);
-        const lanes lead =
-            lanes_where(lanes_below(lanes_all(0.02f * agent->speed), pressing),
-                        lanes_add(other.above, lanes_all(look->rank - look->own_rank)));
-        pressed =
-            lanes_add(pressed, lanes_multiply(lanes_max(pressing, zero),
-                                              lanes_share(lanes_add(other.above, other.above))));
-        highest = lanes_max(highest, lead);
-        const lanes nearness = lanes_where(
-            other.apart,
-            lanes_share(lanes_subtract(
-                lanes_all(1), lanes_scale(other.gap, 1 / (THRONG_GAP * agent->body.radius)))));
-        drift = lanes2_add(drift, lanes2_scale(other.lean, nearness));
-        throng = lanes2_add(throng, lanes2_scale(other.toward, nearness));
-
-        const lanes_mask deep = lanes_below(other.gap, lanes_scale(other.reach, -DEEP));
-        limit(look, &other, deep);
-        const uint32_t others = lanes_bits(other.apart);
-        apart += lanes_count(others);
-        look->overlaps += lanes_count(lanes_bits(deep) & others);
-
-        const uint32_t standing =
-            look->asks_queue ? others : others & ~lanes_bits(lanes_below(zero, their_hurry));
-        const uint32_t asked =
-            standing & lanes_bits(lanes_below(other.gap, lanes_all(asked_within)));
-        for (uint32_t lane = 0; asked >> lane != 0; lane++) {
-            if ((asked >> lane & 1) != 0) {
-                lami_crowd_ask(look, found[first + lane]);
-            }
+/* Those that stand close by may have its goal, and those in its queue may know more. */
+LANES_INLINE void ask_around(crowd_look *look, const meeting *other, uint32_t first) {
+    const lanes within = lanes_all(2 * look->space + look->agent->body.radius / 2);
+    const uint32_t close = lanes_bits(other->apart) & lanes_bits(lanes_below(other->gap, within));
+    const uint32_t moving =
+        lanes_bits(lanes_below(lanes_all(0), lanes2_dot(other->lean, other->lean)));
+    const uint32_t asked =
+        close & (look->state->jammed > ASKING_BEATS * look->beat ? close : ~moving);
+    for (uint32_t lane = 0; asked >> lane != 0; lane++) {
+        if ((asked >> lane & 1) != 0) {
+            lami_crowd_ask(look, first + lane);
         }
     }
-    look->pressed += lanes_sum(pressed);
-    look->highest = lam_max(look->highest, lanes_largest(highest));
-    look->drift = lam_vec2_add(look->drift, lanes2_sum(drift));
-    look->throng = lam_vec2_add(look->throng, lanes2_sum(throng));
-    look->seen += apart;
-    look->coincident += count - apart;
-    look->swerve = lam_vec2_add(look->swerve, lam_vec2_perpendicular(lanes2_sum(swerve)));
+}
+
+LANES_INLINE void survey(const crowd_look *look, const self_lanes *self, const meeting *other,
+                         survey_lanes *sums) {
+    const lanes zero = lanes_all(0);
+    const lanes2 from_center = lanes2_subtract(other->offset, lanes2_all(look->survey->center));
+    const lanes edge =
+        lanes_add(other->reach, lanes_add(self->range, lanes_all(look->state->sight)));
+    const lanes seen =
+        lanes_where(lanes_below(lanes2_dot(from_center, from_center), lanes_multiply(edge, edge)),
+                    other->present);
+    sums->seen = lanes_add(sums->seen, seen);
+    sums->swerve = lanes2_add(sums->swerve, lanes2_scale(anticipate(look, other), seen));
+
+    const lanes farness = lanes_scale(other->gap, look->survey->per_throng_gap);
+    const lanes nearness = lanes_where(
+        other->apart, lanes_multiply(seen, lanes_share(lanes_subtract(lanes_all(1), farness))));
+    sums->drift = lanes2_add(sums->drift, lanes2_scale(other->lean, nearness));
+    sums->throng = lanes2_add(sums->throng, lanes2_scale(other->toward, nearness));
+
+    const lanes coming = lanes_subtract(zero, lanes2_dot(other->intent, other->toward));
+    const lanes_mask presses =
+        lanes_below(lanes_scale(self->speed, CROWD_STILL), lanes_min(other->excess, coming));
+    sums->highest =
+        lanes_max(sums->highest,
+                  lanes_where(presses, lanes_add(other->above, lanes_all(look->state->inherited))));
+}
+
+LANES_INLINE void weigh(crowd_look *look, const crowd_group *groups, uint32_t count,
+                        survey_lanes *sums) {
+    const lam_crowd *crowd = look->crowd;
+    const self_lanes self = spread(look);
+    lanes2 yielding = {lanes_all(0), lanes_all(0)};
+    lanes overlaps = lanes_all(0);
+    for (const crowd_group *group = groups; group < groups + count; group++) {
+        const meeting other = meet(crowd, &self, *group);
+        yielding = lanes2_subtract(
+            yielding, lanes2_scale(other.toward, lanes_multiply(other.excess, other.share)));
+        const lanes_mask deep = lanes_below(other.gap, lanes_scale(other.reach, -DEEP));
+        overlaps = lanes_add(overlaps, lanes_where(deep, other.present));
+        limit(look->limits, &self, &other, deep);
+        if (sums) {
+            survey(look, &self, &other, sums);
+            ask_around(look, &other, group->first);
+        }
+    }
+    look->overlaps += lanes_sum(overlaps);
     look->yielding = lam_vec2_add(look->yielding, lanes2_sum(yielding));
-    look->squeeze += lanes_sum(squeeze) / look->space;
+}
+
+void lami_crowd_weigh(crowd_look *look, const crowd_group *groups, uint32_t count) {
+    weigh(look, groups, count, NULL);
+}
+
+void lami_crowd_weigh_and_survey(crowd_look *look, const crowd_group *groups, uint32_t count) {
+    const lanes zero = lanes_all(0);
+    survey_lanes sums = {{zero, zero}, {zero, zero}, {zero, zero}, zero, zero};
+    weigh(look, groups, count, &sums);
+    crowd_survey *found = look->survey;
+    found->seen += lanes_sum(sums.seen);
+    found->swerve = lam_vec2_add(found->swerve, lam_vec2_perpendicular(lanes2_sum(sums.swerve)));
+    found->drift = lam_vec2_add(found->drift, lanes2_sum(sums.drift));
+    found->throng = lam_vec2_add(found->throng, lanes2_sum(sums.throng));
+    found->highest = lam_max(found->highest, lanes_largest(sums.highest));
 }

@@ -73,26 +73,29 @@ typedef enum lam_crowd_role {
 
 /* What an agent remembers, and shows to its neighbours. It starts as zeros. Only read it. */
 typedef struct lam_crowd_state {
-    lam_vec2 intent; /* the velocity that it would have if nobody touched it */
+    lam_vec2 intent; /* the velocity that it would have but for its limits */
     lam_vec2 lean; /* the way that it wants to go, as a share of its speed; zero while it stands */
-    float rank;    /* its right of way just now */
     lam_vec2 goal; /* its last */
-    float claim;   /* the radius about that which it takes up; 0 once it has gone elsewhere */
-    float jammed;  /* seconds since it, or the queue ahead of it, last got anywhere */
+    float rank;    /* its own right of way just now */
+    float inherited; /* and what it has besides from one that it is making way for */
+    float claim;     /* the radius about its goal that it takes up; 0 once it has gone elsewhere */
+    float jammed;    /* seconds since it, or the queue ahead of it, last got anywhere */
+    float range;     /* within which it looks for neighbours in every step */
     uint32_t target;
-    float sight;   /* how much farther than it must it looks for neighbours */
-    lam_vec2 home; /* where it stood before it stepped aside */
-    lam_vec2 swerve;
-    lam_vec2 detour;  /* all that it adds to the velocity that it wants */
-    float impatience; /* from 0 to 1 */
-    float urgency;    /* from 0 to 1 */
-    float inherited;  /* the part of its rank that it has from one that it makes way for */
-    float pace;       /* the share of its wanted speed that it has lately made good */
-    uint8_t role;     /* a lam_crowd_role */
-    uint8_t resting;  /* steps for which it need look only for neighbours that move */
-    bool displaced;   /* it has stepped aside, and is not yet back */
-    bool queueing;    /* somebody is in its way */
-    bool touching;    /* it has come up against its target */
+    uint8_t role; /* a lam_crowd_role */
+
+    uint8_t until_plan, since_plan; /* steps */
+    uint8_t resting;                /* steps for which it need look only for neighbours that move */
+    bool displaced;                 /* it has stepped aside, and is not yet back */
+    bool queueing;                  /* somebody is in its way */
+    bool touching;                  /* it has come up against its target */
+    lam_vec2 detour;                /* all that it adds to the velocity that it wants */
+    lam_vec2 planned;               /* what it would add if nobody were close */
+    lam_vec2 swerve;                /* the part of that which is to clear those ahead */
+    lam_vec2 home;                  /* where it stood before it stepped aside */
+    float sight;                    /* how much farther it looks when it plans */
+    float pace;                     /* the share of its wanted speed that it has lately made good */
+    float impatience, urgency, luck; /* from 0 to 1 */
 } lam_crowd_state;
 
 LAM_API const lam_table *lam_crowd_state_table(void);

@@ -359,3 +359,40 @@ void scene_doorway(scene *stage, uint32_t each, int32_t width, int32_t depth, ui
         add_one(stage, mirrored, start, &random, mixed);
     }
 }
+
+static lam_vec2 free_spot(const scene *stage, lam_random *random, int32_t room, bool for_goal) {
+    for (;;) {
+        const int32_t column = (int32_t)lam_random_below(random, (uint32_t)stage->def.columns);
+        const int32_t row = (int32_t)lam_random_below(random, (uint32_t)stage->def.rows);
+        const lam_vec2 spot = {(float)column + 0.5f, (float)row + 0.5f};
+        bool is_free = column % room != 0 && row % room != 0;
+        for (const walker *who = stage->walkers; is_free && who < stage->walkers + stage->count;
+             who++) {
+            is_free = scene_distance(stage, spot, for_goal ? who->def.goal : who->def.start) > 0.5f;
+        }
+        if (is_free) {
+            return spot;
+        }
+    }
+}
+
+void scene_rooms(scene *stage, uint32_t count, int32_t room, uint64_t seed) {
+    lam_random random = lam_random_make(seed, 0);
+    for (int32_t row = 0; row + 1 < stage->def.rows; row += room) {
+        for (int32_t column = 0; column + 1 < stage->def.columns; column += room) {
+            const int32_t north = 1 + (int32_t)lam_random_below(&random, (uint32_t)room - 1);
+            const int32_t west = 1 + (int32_t)lam_random_below(&random, (uint32_t)room - 1);
+            for (int32_t i = 0; i < room; i++) {
+                lam_terrain_set(stage->terrain, (lam_cell){column + i, row},
+                                i == north && row > 0 ? 1 : -1, NULL);
+                lam_terrain_set(stage->terrain, (lam_cell){column, row + i},
+                                i == west && column > 0 ? 1 : -1, NULL);
+            }
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const lam_vec2 start = free_spot(stage, &random, room, false);
+        scene_add(stage,
+                  (walker_def){start, free_spot(stage, &random, room, true), .radius = 0.4f});
+    }
+}

@@ -104,4 +104,8 @@ void scene_circle(scene *stage, uint32_t count, uint64_t seed, bool mixed);
 void scene_doorway(scene *stage, uint32_t each, int32_t width, int32_t depth, uint64_t seed,
                    bool mixed);
 
+/* Square rooms with doors one cell wide, and walkers of radius 0.4 who go anywhere. The sides of
+ * the map are one more than a multiple of `room`. */
+void scene_rooms(scene *stage, uint32_t count, int32_t room, uint64_t seed);
+
 #endif

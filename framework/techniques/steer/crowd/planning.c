@@ -1,0 +1,142 @@
+/* What an agent decides about once a beat: how to go round those ahead, and who goes first. */
+#include "crowd.h"
+
+#include <float.h>
+
+/* Below this pace it is getting nowhere. */
+static const float JAMMED_PACE = 0.15f;
+
+/* Within this many radii of its place, nothing farther on matters. */
+static const float LAST_STEPS = 4;
+
+/* Any direction will do that few doors and corridors lie square to. */
+static const lam_vec2 FAVOURED_WAY = {0.8f, 0.6f};
+
+/* What one that is pushed by a player or a crate passes on to those behind it. */
+static const float RANK_FROM_PASSIVE = 2;
+
+/* To the right, by an angle whose half has this tangent. */
+static lam_vec2 turn_right(lam_vec2 way, float tangent) {
+    const lam_vec2 turn = {1 - tangent * tangent, -2 * tangent};
+    return lam_vec2_rotate(way, lam_vec2_scale(turn, 1 / (1 + tangent * tangent)));
+}
+
+/* Up while a condition holds, and otherwise down; from 0 to 1. */
+static float ramp(float value, bool rises, float rise, float fall) {
+    return crowd_share(value + (float)rises * (rise + fall) - fall);
+}
+
+static void note_progress(const crowd_look *look, lam_vec2 ahead, lam_vec2 turned, float seconds) {
+    lam_crowd_state *state = look->state;
+    const lam_crowd_agent *agent = look->agent;
+    const float beats = seconds * look->per_beat;
+    const float least = CROWD_STILL * agent->speed;
+    const float speed = lam_vec2_dot(look->wanted, ahead);
+    const bool trying = speed > least;
+    const float made_good = lam_vec2_dot(agent->body.velocity, ahead) / lam_max(speed, least);
+    const float progress =
+        trying ? lam_clamp(made_good, -1, 1) : (float)(state->role != LAM_CROWD_BESIDE);
+    state->pace += (progress - state->pace) * crowd_share(beats * PACE_RATE);
+    state->jammed = (look->survey->jammed + seconds) * (float)(state->pace < JAMMED_PACE);
+
+    const lam_vec2 hindrance =
+        lam_vec2_subtract(look->yielding, lam_vec2_scale(look->survey->throng, agent->speed));
+    state->queueing = trying & (lam_vec2_dot(hindrance, ahead) < -least);
+    const bool held_up =
+        state->queueing & (lam_vec2_dot(agent->body.velocity, turned) < HELD_UP * speed);
+    state->impatience =
+        ramp(state->impatience, held_up, IMPATIENCE_RISE * beats, IMPATIENCE_FALL * beats);
+    state->urgency =
+        ramp(state->urgency, state->pace < URGENT_PACE, URGENCY_RISE * beats, URGENCY_FALL * beats);
+}
+
+/* Two files that meet in a gap must agree which goes first, and keep to that until it is through.
+ * So among those who are held up, rank goes by the direction of the goal, which a file shares.
+ * Where that leaves a knot, they draw lots from time to time. */
+static void take_rank(const crowd_look *look, float seconds) {
+    lam_crowd_state *state = look->state;
+    const lam_crowd_agent *agent = look->agent;
+    const float draws = state->jammed * look->per_beat / LUCK_BEATS;
+    if (draws >= 1 && draws - floorf(draws) < seconds * look->per_beat / LUCK_BEATS) {
+        const uint32_t lot = agent->body.id + (uint32_t)(state->luck * 0x1p24f);
+        state->luck = crowd_scatter(lot * (lot + 1));
+    }
+    state->luck = lam_min(state->luck, state->urgency);
+    const float favour = (1 + lam_vec2_dot(lam_vec2_normalize(look->offset), FAVOURED_WAY)) / 2;
+    const float on_the_way = MOVING_RANK + (look->walled ? WALL_RANK : 0) +
+                             PACE_RANK * state->pace + URGENT_RANK * state->urgency * favour +
+                             LUCK_RANK * state->luck;
+    state->rank = agent->priority * CROWD_RANK_PER_PRIORITY + (look->moving ? on_the_way : 0);
+
+    /* One that must make way needs those behind it to make way in turn. */
+    const float highest = look->survey->highest;
+    state->inherited =
+        highest > CROWD_PASSIVE_RANK / 2 ? RANK_FROM_PASSIVE : lam_max(highest - RANK_LOST, 0);
+}
+
+/* It looks as far as it can while keeping only a few in view: far in the open, and near in a
+ * throng, where nothing far matters yet. */
+static void adjust_sight(const crowd_look *look) {
+    lam_crowd_state *state = look->state;
+    const float room = lam_clamp((NEIGHBOURS_SEEN - look->survey->seen) / 8, -0.5f, 0.75f);
+    state->sight = lam_clamp(state->sight + room * (look->agent->body.radius + state->sight), 0,
+                             look->agent->speed * crowd_horizon(look));
+}
+
+static void settle_beside_goal(const crowd_look *look) {
+    lam_crowd_state *state = look->state;
+    if (state->role == LAM_CROWD_BESIDE && !look->survey->taken) {
+        state->role = LAM_CROWD_BOUND;
+    } else if (look->survey->taken && state->role != LAM_CROWD_BESIDE &&
+               look->distance > look->agent->reach) {
+        state->role = LAM_CROWD_BESIDE;
+        state->jammed = 0;
+    }
+}
+
+static void swerve(const crowd_look *look, float far, float seconds) {
+    lam_crowd_state *state = look->state;
+    const lam_crowd_agent *agent = look->agent;
+    const float openness =
+        crowd_share(FOLLOW_SWERVE + state->sight / (THRONG_SIGHT * agent->body.radius));
+    const float keenness = look->moving                      ? far
+                           : state->role == LAM_CROWD_BESIDE ? 0
+                                                             : STANDING_SWERVE;
+    const lam_vec2 needed = lam_vec2_limit(
+        lam_vec2_scale(look->survey->swerve, SWERVE_GAIN * openness * keenness), agent->speed);
+    state->swerve = lam_vec2_advance(state->swerve, lam_vec2_subtract(needed, state->swerve),
+                                     crowd_share(seconds * look->per_beat * SWERVE_RATE));
+}
+
+void lami_crowd_plan(crowd_look *look, float seconds) {
+    lam_crowd_state *state = look->state;
+    const crowd_survey *survey = look->survey;
+    const float speed = lam_vec2_length(look->wanted);
+    const lam_vec2 ahead = lam_vec2_scale(look->wanted, 1 / lam_max(speed, FLT_MIN));
+    const float far = crowd_share(look->distance / (LAST_STEPS * look->agent->body.radius));
+    const lam_vec2 turned = turn_right(ahead, state->impatience * IMPATIENT_TURN *
+                                                  (look->walled ? WALL_TURN : 1) * far);
+    note_progress(look, ahead, turned, seconds);
+    swerve(look, far, seconds);
+
+    /* Where all in a throng press the same way and get nowhere, it packs solid. So each holds back
+     * from that drift and from the thick of it, but never so as to turn round. */
+    const lam_vec2 pressing =
+        lam_vec2_advance(lam_vec2_scale(survey->drift, THRONG_DRIFT), survey->throng, THRONG_PUSH);
+    lam_vec2 course = lam_vec2_advance(
+        state->swerve,
+        lam_vec2_advance(turned, pressing,
+                         (crowd_share(state->pace) - 1) * (look->walled ? WALL_THRONG : 1)),
+        speed);
+    if (look->moving) {
+        course = lam_vec2_advance(course, ahead,
+                                  lam_max(LEAST_ONWARD * speed - lam_vec2_dot(course, ahead), 0));
+        course = lam_vec2_scale(course, speed / lam_max(lam_vec2_length(course), speed + FLT_MIN));
+    }
+
+    state->planned = lam_vec2_subtract(course, look->wanted);
+
+    take_rank(look, seconds);
+    adjust_sight(look);
+    settle_beside_goal(look);
+}
