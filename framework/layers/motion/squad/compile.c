@@ -160,13 +160,14 @@ void lami_squad_declare(lam_builder *builder, const lam_motion_def *def) {
     if (def->formation) {
         check_company(builder, def);
         plan->squad = lam_builder_allocate(builder, 1, sizeof *plan->squad);
+        if (plan->squad) {
+            declare_squad(builder, def->formation, plan->squad);
+        }
     } else if (def->marches || def->march_priority != 0) {
         plan->member = lam_builder_allocate(builder, 1, sizeof *plan->member);
-    }
-    if (plan->squad) {
-        declare_squad(builder, def->formation, plan->squad);
-    } else if (plan->member) {
-        declare_member(builder, def->march_priority, plan->member);
+        if (plan->member) {
+            declare_member(builder, def->march_priority, plan->member);
+        }
     }
 }
 

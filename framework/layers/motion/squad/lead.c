@@ -161,8 +161,8 @@ void lami_squad_lead(squad_turn *squad, motion_task *task, bool continues) {
         state->scout = formation->goal;
         state->revision = formation->revision;
     } else if (!continues || has_changed(squad, task)) {
-        /* A facing that was given at a halt is not meant for the next. */
-        if (formation->stage == LAM_FORMATION_HALTED && !squad->faced) {
+        /* A facing that was given for one halt is not meant for the next. */
+        if (formation->stage >= LAM_FORMATION_MARCHING && !squad->faced) {
             state->drill.facing = lam_vec2_make(0, 0);
         }
         begin(squad, task);

@@ -227,6 +227,9 @@ static void a_drill_changes_its_shape_on_the_march_and_at_the_halt(void) {
     }
     CHECK_INT(place.arrivals, 1);
 
+    common_go(&place, 80, 30);
+    drill((lam_drill){.facing = {0, -1}});
+    common_run(&place, 1);
     common_go(&place, 60, 30);
     CHECK(common_arrives(&place, 30));
     check_formed(LAM_FORMATION_CIRCLE, 60, 30);
@@ -316,7 +319,7 @@ static void every_way_of_running_it_gets_there(void) {
         place.squad_motion.interval = round == 0 ? 0.25f : 0;
         place.member_motion.interval = round == 1 ? 0.1f : 0;
         place.squad_motion.navigate.method = round == 2 ? LAM_NAVIGATE_FIELD : LAM_NAVIGATE_PATH;
-        place.world_def.tick_rate = round == 3 ? 10 : round == 4 ? 60 : 0;
+        place.world_def.tick_rate = round == 3 ? 10.0f : round == 4 ? 60.0f : 0;
         place.world_def.plane.wrap.x = round == 5 ? 100 : 0;
         common_open(&place);
         common_muster(&place, 6, lam_vec2_make(round == 5 ? 98 : 3, 30));

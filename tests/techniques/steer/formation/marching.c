@@ -118,7 +118,7 @@ static void when_one_dies_or_joins_the_rest_only_close_up(void) {
             scene->members[dead] = scene->members[--*count];
         }
         const uint32_t stayed = *count;
-        lam_vec2 spots[LAM_MAX_MARCHERS];
+        lam_vec2 spots[LAM_MAX_MARCHERS] = {0};
         note_spots(scene, spots);
         *count += joins;
         REQUIRE(lam_formation_update(&scene->formation, 0, NULL) == LAM_OK);
@@ -154,7 +154,7 @@ static void told_to_go_back_each_faces_about_where_it_stands(void) {
         parade *scene = parade_create(shapes[round % 3], 12, lam_vec2_make(20, 30));
         go_to(scene, 40, 30);
         parade_run(scene, round < 3 ? 6 : 14);
-        lam_vec2 spots[LAM_MAX_MARCHERS];
+        lam_vec2 spots[LAM_MAX_MARCHERS] = {0};
         note_spots(scene, spots);
         go_to(scene, 15, 30);
         parade_run(scene, 2 * PARADE_TICK);
