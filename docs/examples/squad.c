@@ -61,23 +61,24 @@ int main(void) {
         return 1;
     }
     const lam_agent squad = raise_squad(world);
-    const lam_goal goal = {LAM_GOAL_ARRIVE, .position = {66.5f, 7}};
+    const lam_goal goal = {LAM_GOAL_ARRIVE, .position = {65.5f, 7}};
     lam_signal_write(world, squad, LAM_SIGNAL_MOVE, "player", &(lam_write){LAM_PAYLOAD(goal)});
 
     char picture[ROWS * COLUMNS] = {0};
     bool arrived = false;
     for (int tick = 1; tick < 3600 && !arrived; tick++) {
-        if (tick == 1300) {
+        if (tick == 1250) {
             lam_squad_drill(world, squad, &(lam_drill){LAM_FORMATION_LINE});
         }
         lam_world_step(world);
         arrived = lam_fact_get_bool(world, squad, lam_fact_find(world, "arrived"));
-        move_bodies(world, squad, picture, (char)(arrived ? '@' : tick % 390 == 0 ? 'o' : 0));
+        move_bodies(world, squad, picture, (char)(arrived ? '@' : tick % 400 == 0 ? 'o' : 0));
     }
 
     const lam_terrain *map = lam_navigation_terrain(world, NULL);
     for (int i = 0; i < ROWS * COLUMNS; i++) {
-        const bool wall = lam_terrain_cost(map, (lam_cell){i % COLUMNS, i / COLUMNS}) == LAM_BLOCKED;
+        const bool wall =
+            lam_terrain_cost(map, (lam_cell){i % COLUMNS, i / COLUMNS}) == LAM_BLOCKED;
         printf("%c%s", wall ? '#' : picture[i] ? picture[i] : '.', (i + 1) % COLUMNS ? "" : "\n");
     }
     lam_world_destroy(world);

@@ -42,10 +42,9 @@ static const lam_field summary_fields[] = {
 const lam_table lami_squad_summary_table = LAM_TABLE(lam_squad_summary, summary_fields);
 
 static const lam_field place_fields[] = {
-    LAM_FIELD(squad_place, agent, LAM_HANDLE),
-    LAM_FIELD(squad_place, position, LAM_VEC2),
-    LAM_FIELD(squad_place, velocity, LAM_VEC2),
-    LAM_FIELD(squad_place, facing, LAM_VEC2),
+    LAM_FIELD(squad_place, agent, LAM_HANDLE),  LAM_FIELD(squad_place, position, LAM_VEC2),
+    LAM_FIELD(squad_place, velocity, LAM_VEC2), LAM_FIELD(squad_place, facing, LAM_VEC2),
+    LAM_FIELD(squad_place, halted, LAM_BOOL),
 };
 const lam_table lami_squad_place_table = LAM_TABLE(squad_place, place_fields);
 

@@ -17,7 +17,8 @@ static const float TOLERANCE = 0.02f;
 /* An error shrinks at this many a second, at the most: soft enough to hide a slot's sidesteps. */
 static const float CLOSING_RATE = 4;
 
-/* In radii from its place. Beyond the first a member is out of it, until it is within the second. */
+/* In radii from its place. Beyond the first a member is out of it, until it is within the second.
+ */
 static const float OUT_OF_PLACE = 2;
 static const float BACK_IN_PLACE = 1;
 
@@ -26,7 +27,7 @@ enum {
     MOST_FACES = 4
 };
 
-/* In radii: an aim so far off that the last of the member's settling does not turn it. */
+/* In radii: how far ahead of it a member's aim lies. */
 static const float AIMING_RANGE = 64;
 
 const squad_place *lami_member_place(const lam_world *world, const member_plan *plan,
@@ -112,15 +113,26 @@ static lam_goal goal_for(lam_self *self, const squad_place *place, const lam_han
         lam_plane_wrap(self->plane, lam_vec2_advance(place->position, place->velocity,
                                                      (float)age * self->tick_seconds));
     const lam_vec2 offset = lam_plane_offset(self->plane, self->body->position, position);
-    const bool is_halted = !squad_is_zero(place->facing);
-    state->adrift = !is_halted && is_adrift(self, state->adrift, offset, size);
-    if (is_halted || state->adrift) {
+    state->adrift = !place->halted && is_adrift(self, state->adrift, offset, size);
+    if (place->halted || state->adrift) {
         return (lam_goal){LAM_GOAL_ARRIVE, .position = position, .distance = RESTING_REACH * size};
     }
     const lam_vec2 velocity = keep_step(handling, place->velocity, offset, size);
     return (lam_goal){LAM_GOAL_TRAVEL, .position = position,
                       .velocity =
                           motion_crowd(self) ? velocity : spare_walls(self, handling, velocity)};
+}
+
+static void face(lam_self *self, lam_vec2 range) {
+    /* Further than half way round a plane that wraps is behind it. */
+    const lam_vec2 wrap = self->plane->wrap;
+    const float most =
+        lam_min(lam_or_default(wrap.x, LAM_MAX_LENGTH), lam_or_default(wrap.y, LAM_MAX_LENGTH));
+    const lam_aim aim = {.position =
+                             lam_vec2_add(self->body->position, lam_vec2_limit(range, most / 4)),
+                         .velocity = self->body->velocity};
+    lam_self_write(self, ((const motion_plan *)self->plan)->member->aim,
+                   &(lam_write){LAM_PAYLOAD(aim)});
 }
 
 void lami_member_update(lam_self *self) {
@@ -152,15 +164,11 @@ void lami_member_update(lam_self *self) {
     if (!report->away && goal.kind == LAM_GOAL_TRAVEL && !state->pressing) {
         ((motion_state *)lam_self_state(self, motion->state))->stalled = 0;
     }
-    if (!report->away && !squad_is_zero(place->facing) && motion_flag(self, motion->arrived)) {
-        const lam_vec2 range = lam_vec2_scale(place->facing, AIMING_RANGE * size);
-        /* Further than half way round a plane that wraps is behind it. */
-        const lam_vec2 wrap = self->plane->wrap;
-        const float most =
-            lam_min(lam_or_default(wrap.x, LAM_MAX_LENGTH), lam_or_default(wrap.y, LAM_MAX_LENGTH));
-        const lam_aim aim = {
-            .position = lam_vec2_add(self->body->position, lam_vec2_limit(range, most / 4))};
-        lam_self_write(self, plan->aim, &(lam_write){LAM_PAYLOAD(aim)});
+    /* A walker in step faces the front, rather than every small correction. A ship needs its nose.
+     */
+    const bool in_step = !state->pressing && motion->velocity.id != 0;
+    if (!report->away && (in_step || (place->halted && motion_flag(self, motion->arrived)))) {
+        face(self, lam_vec2_scale(place->facing, AIMING_RANGE * size));
     }
 }
 

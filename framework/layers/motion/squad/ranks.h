@@ -18,7 +18,8 @@ typedef struct squad_place {
     lam_agent agent; /* null while it has no slot */
     lam_vec2 position;
     lam_vec2 velocity;
-    lam_vec2 facing; /* zero until the squad halts */
+    lam_vec2 facing;
+    bool halted;
 } squad_place;
 
 /* What a member shows to its squad. */
@@ -62,7 +63,7 @@ typedef struct squad_state {
     lam_vec2 scout;    /* where way-finding has got to */
     float stalled;     /* seconds for which it has had a goal, and no way on or nobody to send */
     uint8_t errand;    /* a squad_errand */
-    bool turned; /* the scout is on a turn of its path */
+    bool turned;       /* the scout is on a turn of its path */
 } squad_state;
 
 typedef struct member_state {

@@ -117,7 +117,7 @@ static lam_vec2 facing_of(const squad_turn *squad, const lam_marcher *member) {
         lam_plane_offset(formation->plane, lam_formation_middle(formation), member->place));
     const bool looks_out = formation->def.shape == LAM_FORMATION_CIRCLE &&
                            !squad_is_zero(member->kept.slot.offset) && !squad_is_zero(outward);
-    return looks_out ? outward : formation->state->facing;
+    return looks_out ? outward : member->facing;
 }
 
 static void publish(const squad_turn *squad) {
@@ -143,8 +143,9 @@ static void publish(const squad_turn *squad) {
         summary->away += member->away;
         summary->lost += member->lost;
         if (member->placed) {
-            places[i] = (squad_place){squad->agents[i], member->place, member->velocity,
-                                      is_halted ? facing_of(squad, member) : lam_vec2_make(0, 0)};
+            places[i] =
+                (squad_place){squad->agents[i], member->place, member->velocity,
+                              is_halted ? facing_of(squad, member) : member->facing, is_halted};
         }
     }
     lam_self_explain(self, squad->plan->summary);

@@ -223,6 +223,7 @@ static void stand_by(const lam_formation *formation) {
         member->placed = member->placed && !is_idle;
         member->place = member->position;
         member->velocity = lam_vec2_make(0, 0);
+        member->facing = formation->state->facing;
     }
     formation->state->speed = 0;
 }

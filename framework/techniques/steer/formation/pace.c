@@ -45,7 +45,8 @@ static float saving_of(const lam_formation *formation, const lam_marcher *held,
                        const lam_marcher *other, float pitch) {
     const lam_plane *plane = formation_plane(formation);
     const lam_vec2 between = lam_plane_offset(plane, held->position, other->position);
-    if (other->away || other->rank != held->rank || other->kept.along < formation->crumbs[0].along ||
+    if (other->away || other->rank != held->rank ||
+        other->kept.along < formation->crumbs[0].along ||
         lam_vec2_length(between) > TANGLED * pitch ||
         lam_walls_cast(formation->walls, formation->plane, held->position, between, NULL)) {
         return 0;
@@ -68,7 +69,8 @@ void lami_pace_untangle(const lam_formation *formation, formation_file *file) {
         const float pitch = lami_formation_pitch(&formation->def, held->kept.slot.radius);
         float most = WORTH_A_TRADE * pitch * WORTH_A_TRADE * pitch;
         uint32_t best = i;
-        for (uint32_t j = i + 1; held->kept.late > SETTLING_SHARE * patience && j < file->count; j++) {
+        for (uint32_t j = i + 1; held->kept.late > SETTLING_SHARE * patience && j < file->count;
+             j++) {
             const float saving = saving_of(formation, held, file->members[j], pitch);
             best = saving > most ? j : best;
             most = lam_max(most, saving);
@@ -117,6 +119,9 @@ void lami_pace_place(const lam_formation *formation, float seconds) {
         const lam_vec2 offset = lam_plane_offset(plane, spot, member->position);
         member->kept.spot = spot;
         member->placed = true;
+        member->facing = formation->state->stage == LAM_FORMATION_HALTED
+                             ? formation->state->facing
+                             : lam_vec2_normalize(lami_slots_facing(formation, &member->kept));
         const bool waits = is_queueing(formation, member, lam_vec2_length(offset)) ||
                            is_early(formation, member, offset);
         member->place = waits ? member->position : spot;

@@ -105,7 +105,8 @@ typedef struct formation_stride {
 formation_stride lami_slots_advance(const lam_formation *formation, const formation_file *file,
                                     float reach);
 
-/* Where a slot is on the plane. */
+/* Where a slot is on the plane, and which way its row faces there. */
+lam_vec2 lami_slots_facing(const lam_formation *formation, const lam_marcher_state *kept);
 lam_vec2 lami_slots_locate(const lam_formation *formation, const lam_marcher_state *kept);
 
 /* ---- deal.c ---- */

@@ -8,10 +8,12 @@
 static const float CLASH_SHARE = 0.97f;
 
 /* Of a slot's speed, sideways. The most leaves four fifths for going forward. A small change is
- * spread over a step of the way, so that a slanting wall is followed in a line and not in stairs.
+ * spread over a few steps of the way, so that a slanting wall is followed in a line and not in
+ * stairs.
  */
-static const float LEAST_SIDESTEP_SHARE = 0.1f;
+static const float LEAST_SIDESTEP_SHARE = 0.04f;
 static const float SIDESTEP_SHARE = 0.6f;
+static const float SIDESTEP_STEPS = 2;
 
 /* In tight pitches behind its slot: a member begins to hold that back, and slows it to a crawl. It
  * never stands, or one who cannot move would never fall far enough behind to be given up. */
@@ -256,8 +258,10 @@ static void advance_slot(sweep *pass, uint32_t index, float reach, formation_str
     const float lane = pass->lanes[index];
     pass->in_shape = pass->in_shape && kept->aside == lane;
     const bool is_urgent = kept->aside < pass->next.least || kept->aside > pass->next.most;
-    const float steps = is_urgent ? 1 : fabsf(lane - kept->aside) / pass->formation->state->step;
-    const float most = lam_clamp(steps, LEAST_SIDESTEP_SHARE, SIDESTEP_SHARE) * reach;
+    const float steps = fabsf(lane - kept->aside) / pass->formation->state->step;
+    const float most =
+        lam_clamp(is_urgent ? 1 : steps / SIDESTEP_STEPS, LEAST_SIDESTEP_SHARE, SIDESTEP_SHARE) *
+        reach;
     const float aside = lam_clamp(lane, kept->aside - most, kept->aside + most);
     float forward = reach;
     if (aside != kept->aside && !would_bump(pass, index, aside)) {
@@ -286,7 +290,7 @@ formation_stride lami_slots_advance(const lam_formation *formation, const format
     return stride;
 }
 
-lam_vec2 lami_slots_locate(const lam_formation *formation, const lam_marcher_state *kept) {
+lam_vec2 lami_slots_facing(const lam_formation *formation, const lam_marcher_state *kept) {
     const uint32_t stretch = lami_way_stretch(formation, kept->along);
     const lam_crumb *end = &formation->crumbs[stretch];
     const lam_crumb *start = end - 1;
@@ -294,16 +298,19 @@ lam_vec2 lami_slots_locate(const lam_formation *formation, const lam_marcher_sta
     const float share = length > 0 ? lam_clamp((kept->along - start->along) / length, 0, 1) : 0;
     const lam_vec2 before = lami_room_direction(formation, stretch - 1);
     const lam_vec2 turn = lam_vec2_subtract(lami_room_direction(formation, stretch), before);
-    const lam_vec2 point =
-        lam_vec2_advance(start->position, lam_vec2_subtract(end->position, start->position), share);
+    return lam_vec2_advance(before, turn, share);
+}
+
+lam_vec2 lami_slots_locate(const lam_formation *formation, const lam_marcher_state *kept) {
+    const lam_vec2 point = lami_way_point(formation, kept->along);
     lam_vec2 out =
-        lam_vec2_scale(lam_vec2_perpendicular(lam_vec2_advance(before, turn, share)), kept->aside);
+        lam_vec2_scale(lam_vec2_perpendicular(lami_slots_facing(formation, kept)), kept->aside);
     /* For a post that lay between the rays, or a wall that has been built since. */
     lam_hit hit;
     if (kept->aside != 0 && lam_walls_cast(formation->walls, formation->plane, point, out, &hit)) {
         const float margin = lam_max(kept->slot.radius, formation->state->step / 4);
         out = lam_vec2_scale(out, lam_max(hit.share - margin / fabsf(kept->aside), 0));
-        formation->crumbs[stretch].measured = false;
+        formation->crumbs[lami_way_stretch(formation, kept->along)].measured = false;
     }
     return lam_plane_wrap(formation_plane(formation), lam_vec2_add(point, out));
 }

@@ -58,15 +58,11 @@ static const lam_table kept_table = LAM_TABLE(lam_marcher_state, kept_fields);
 
 const lam_table *lam_marcher_table(void) {
     static const lam_field fields[] = {
-        LAM_FIELD(lam_marcher, position, LAM_VEC2),
-        LAM_FIELD(lam_marcher, radius, LAM_FLOAT),
-        LAM_FIELD(lam_marcher, speed, LAM_FLOAT),
-        LAM_FIELD(lam_marcher, rank, LAM_FLOAT),
-        LAM_FIELD(lam_marcher, away, LAM_BOOL),
-        LAM_FIELD(lam_marcher, placed, LAM_BOOL),
-        LAM_FIELD(lam_marcher, lost, LAM_BOOL),
-        LAM_FIELD(lam_marcher, place, LAM_VEC2),
-        LAM_FIELD(lam_marcher, velocity, LAM_VEC2),
+        LAM_FIELD(lam_marcher, position, LAM_VEC2),       LAM_FIELD(lam_marcher, radius, LAM_FLOAT),
+        LAM_FIELD(lam_marcher, speed, LAM_FLOAT),         LAM_FIELD(lam_marcher, rank, LAM_FLOAT),
+        LAM_FIELD(lam_marcher, away, LAM_BOOL),           LAM_FIELD(lam_marcher, placed, LAM_BOOL),
+        LAM_FIELD(lam_marcher, lost, LAM_BOOL),           LAM_FIELD(lam_marcher, place, LAM_VEC2),
+        LAM_FIELD(lam_marcher, velocity, LAM_VEC2),       LAM_FIELD(lam_marcher, facing, LAM_VEC2),
         LAM_FIELD_STRUCT(lam_marcher, kept, &kept_table),
     };
     static const lam_table table = LAM_TABLE(lam_marcher, fields);

@@ -97,6 +97,7 @@ typedef struct lam_marcher {
     bool lost;         /* it has fallen behind, and is no longer waited for */
     lam_vec2 place;    /* where it should be: its slot, or where it waits for that to come by */
     lam_vec2 velocity; /* of that place */
+    lam_vec2 facing;   /* of its row */
 
     lam_marcher_state kept;
 } lam_marcher;

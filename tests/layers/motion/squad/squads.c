@@ -53,6 +53,26 @@ static void a_squad_finds_the_gap_narrows_forms_again_and_falls_still(void) {
     }
 }
 
+static float turned;
+
+static void add_turning(common *scene) {
+    for (uint32_t i = 0; i < scene->count; i++) {
+        const float steer = lam_agent_drive(scene->world, scene->members[i]).steer;
+        turned += fabsf(steer) * 4 * LAM_PI / COMMON_TICK_RATE / (float)scene->count;
+    }
+}
+
+/* The way itself turns them by more than half a circle. */
+static void along_a_slanting_wall_members_do_not_waggle(void) {
+    open_with(LAM_FORMATION_LINE, 8, 20, 40);
+    place.watch = add_turning;
+    common_wall(&place, 30, 15, 31, 60, true);
+    common_go(&place, 42, 40);
+    CHECK(common_arrives(&place, 50));
+    CHECK_BETWEEN(turned, LAM_PI, 2.5f * LAM_PI);
+    common_close(&place);
+}
+
 static void squads_cross_cluttered_ground(void) {
     for (uint32_t round = 0; round < 12; round++) {
         lam_random random = lam_random_make(round, 5);
@@ -166,12 +186,15 @@ static void the_ranks_open_for_one_whose_slot_is_within_them(void) {
         open_with(LAM_FORMATION_WEDGE, 15, 12, 30);
         common_go(&place, 95, 30);
         common_run(&place, 4);
-        common_order(&place, place.members[called], (lam_goal){LAM_GOAL_ARRIVE, .position = {16, 35}});
+        common_order(&place, place.members[called],
+                     (lam_goal){LAM_GOAL_ARRIVE, .position = {16, 35}});
         common_run(&place, 3);
         common_order(&place, place.members[called], (lam_goal){LAM_GOAL_NONE});
         common_run(&place, 14);
         CHECK(summary().marching);
-        CHECK_BETWEEN(common_misfit(&place, (lam_formation_def){LAM_FORMATION_WEDGE}, summary().middle, east), 0, dressed);
+        CHECK_BETWEEN(
+            common_misfit(&place, (lam_formation_def){LAM_FORMATION_WEDGE}, summary().middle, east),
+            0, dressed);
         common_close(&place);
     }
 }
@@ -350,6 +373,7 @@ static void two_squads_pass_through_each_other(void) {
 int main(void) {
     const test_case cases[] = {
         TEST(a_squad_finds_the_gap_narrows_forms_again_and_falls_still),
+        TEST(along_a_slanting_wall_members_do_not_waggle),
         TEST(squads_cross_cluttered_ground),
         TEST(the_way_is_wide_enough_for_the_largest),
         TEST(it_goes_as_near_as_it_can_says_so_and_goes_on_when_a_door_opens),
