@@ -123,7 +123,8 @@ lam_queued_path lam_path_queue_path(const lam_path_queue *queue, uint32_t travel
                            entry->cost,
                            entry->steps,
                            entry->cut_short};
-    return (lam_queued_path){path, entry->edition, entry->waiting};
+    return (lam_queued_path){path, entry->edition, entry->waiting,
+                             path.status == LAM_PATH_FAILED && entry->out_of_memory};
 }
 
 uint32_t lam_path_queue_waiting(const lam_path_queue *queue) {
@@ -235,6 +236,7 @@ static void deliver(lam_path_queue *queue, lam_path path, lam_error *error) {
         }
     }
     record(entry, &path);
+    entry->out_of_memory = error->status == LAM_NO_MEMORY;
     entry->waiting = false;
     entry->retrying = false;
     entry->checked = queue->progress.revision;

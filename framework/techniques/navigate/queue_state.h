@@ -14,7 +14,7 @@ typedef struct queue_entry {
     uint32_t steps;
     float length, cost;
     uint8_t status; /* a lam_path_status */
-    bool cut_short;
+    bool cut_short, out_of_memory;
     bool waiting;
     bool retrying; /* it waits behind all fresh requests */
 

@@ -132,11 +132,12 @@ static const lam_field progress_fields[] = {
 static const lam_table progress_table = LAM_TABLE(queue_progress, progress_fields);
 
 static const lam_field entry_fields[] = {
-    LAM_FIELD(queue_entry, turn, LAM_UINT64),  LAM_FIELD(queue_entry, priority, LAM_INT),
-    LAM_FIELD(queue_entry, next, LAM_UINT32),  LAM_FIELD(queue_entry, checked, LAM_UINT32),
-    LAM_FIELD(queue_entry, steps, LAM_UINT32), LAM_FIELD(queue_entry, length, LAM_FLOAT),
-    LAM_FIELD(queue_entry, cost, LAM_FLOAT),   LAM_FIELD(queue_entry, cut_short, LAM_BOOL),
-    LAM_FIELD(queue_entry, waiting, LAM_BOOL), LAM_FIELD(queue_entry, retrying, LAM_BOOL),
+    LAM_FIELD(queue_entry, turn, LAM_UINT64),        LAM_FIELD(queue_entry, priority, LAM_INT),
+    LAM_FIELD(queue_entry, next, LAM_UINT32),        LAM_FIELD(queue_entry, checked, LAM_UINT32),
+    LAM_FIELD(queue_entry, steps, LAM_UINT32),       LAM_FIELD(queue_entry, length, LAM_FLOAT),
+    LAM_FIELD(queue_entry, cost, LAM_FLOAT),         LAM_FIELD(queue_entry, cut_short, LAM_BOOL),
+    LAM_FIELD(queue_entry, waiting, LAM_BOOL),       LAM_FIELD(queue_entry, retrying, LAM_BOOL),
+    LAM_FIELD(queue_entry, out_of_memory, LAM_BOOL),
 };
 static const lam_table entry_table = LAM_TABLE(queue_entry, entry_fields);
 

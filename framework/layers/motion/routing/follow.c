@@ -10,7 +10,7 @@ static const float ON_POINT_IN_STRIDES = 0.6f;
 
 enum {
     MOST_PASSED = 4, /* points in one look, so that its cost is bounded */
-    RETRY_LOOKS = 4, /* after a search that failed, which proves nothing about the goal */
+    RETRY_LOOKS = 4, /* after a search that lacked memory, which proves nothing about the goal */
 };
 
 float lami_routing_on_point(const routing_trip *trip) {
@@ -29,7 +29,8 @@ static bool may_pass(const routing_trip *trip, const lam_path *path) {
     if (point[1].link.id != 0) {
         /* Several who give way to each other would circle the very place, and none get onto it. */
         const bool gives_way = ((const motion_plan *)trip->self->plan)->avoiding.crowd != NULL;
-        return distance <= lam_max((gives_way ? NEAR_TURN : 1) * trip->size, lami_routing_on_point(trip));
+        return distance <=
+               lam_max((gives_way ? NEAR_TURN : 1) * trip->size, lami_routing_on_point(trip));
     }
     if (point[0].link.id != 0 || distance <= lami_routing_on_point(trip)) {
         return true;
@@ -206,7 +207,7 @@ lam_vec2 lami_routing_follow(routing_trip *trip) {
         return motion_flag(trip->self, trip->plan->unreachable) ? lami_routing_stand(trip)
                                                                 : await(trip);
     }
-    if (queued.path.status == LAM_PATH_FAILED) {
+    if (queued.out_of_memory) {
         const uint32_t retry_at = trip->self->tick + RETRY_LOOKS * trip->plan->look_ticks;
         state->rethink_at = retry_at < state->rethink_at ? retry_at : state->rethink_at;
         return lami_routing_wait(trip);

@@ -13,6 +13,9 @@ enum {
     LEAST_THRONG = 16,
 };
 
+/* In its radii: how far a mesh stops short of the point of a square corner, rounded up. */
+static const float CORNER_DEPTH = 1.5f;
+
 static const char list_kind[] = "motion";
 static const char list_name[] = "navigations";
 
@@ -182,6 +185,7 @@ static bool make_parts(lam_world *world, const lam_navigation_def *def, navigati
                                                &(lam_terrain_search_def){.danger = danger}, error);
     } else if (def->mesh) {
         parts->finder = lam_mesh_pathfinder(def->mesh, error);
+        parts->grain = CORNER_DEPTH * lam_mesh_definition(def->mesh)->radius;
     } else if (def->waypoints) {
         parts->finder = lam_waypoints_pathfinder(def->waypoints, error);
     }

@@ -29,7 +29,7 @@ typedef struct navigation_parts {
     lam_flow_set *fields;  /* on a terrain */
     uint32_t budget;
     uint32_t throng; /* requests for one place that are worth a field */
-    float grain;     /* a cell's diagonal; 0 without cells */
+    float grain;     /* how far a body by a wall may be from where paths run: a cell's diagonal */
     bool has_danger;
 } navigation_parts;
 

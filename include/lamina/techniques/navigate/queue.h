@@ -55,9 +55,10 @@ LAM_API void lam_path_queue_advance(lam_path_queue *queue, uint32_t traveller, l
 LAM_API lam_status lam_path_queue_run(lam_path_queue *queue, uint32_t *budget, lam_error *error);
 
 typedef struct lam_queued_path {
-    lam_path path;    /* its points last until the queue next runs or loads */
-    uint32_t edition; /* changes with each result, so that a follower knows to start afresh */
-    bool waiting;     /* a search is still to come, which will replace `path` */
+    lam_path path;      /* its points last until the queue next runs or loads */
+    uint32_t edition;   /* changes with each result, so that a follower knows to start afresh */
+    bool waiting;       /* a search is still to come, which will replace `path` */
+    bool out_of_memory; /* that is why it failed, so asking again may help */
 } lam_queued_path;
 
 LAM_API lam_queued_path lam_path_queue_path(const lam_path_queue *queue, uint32_t traveller);

@@ -102,7 +102,7 @@ static void a_goal_in_a_vault_is_neared_and_called_unreachable_once(void) {
 static void a_walker_pressed_against_a_wall_and_off_the_mesh_sets_out(void) {
     walled_yard yard = {0};
     open_meshed(&yard, keep, 0.9f);
-    const yard_walker *walker = yard_spawn(&yard, 9.5f, 5, 0.5f);
+    const yard_walker *walker = yard_spawn(&yard, 9.8f, 5, 0.2f);
     yard_go(&yard, walker, 11.5f, 5);
     yard_settle(&yard, 60);
     check_home(&yard, walker, (lam_vec2){11.5f, 5});
@@ -127,14 +127,15 @@ static void a_new_mesh_sends_those_on_their_way_round_a_shut_door(void) {
     yard_close(&yard);
 }
 
-static void a_body_too_wide_for_the_mesh_is_reported(void) {
+static void a_body_too_wide_for_the_mesh_is_reported_once(void) {
     walled_yard yard = {0};
     open_meshed(&yard, keep, 0.3f);
     const yard_walker *walker = yard_spawn(&yard, 3, 4, 0.9f);
     yard_go(&yard, walker, 17, 5);
     yard_run(&yard, 10);
     CHECK_CONTAINS(lam_world_error(yard.world)->message, "the mesh was made for 0.3");
-    CHECK(yard.reports > 0);
+    CHECK_INT(yard.reports, 1);
+    CHECK_INT(walker->refusals, 1);
     CHECK_BETWEEN(walker->deepest, 0, GRAZE);
     yard.reports = 0;
     yard_close(&yard);
@@ -219,7 +220,7 @@ int main(void) {
         TEST(a_goal_in_a_vault_is_neared_and_called_unreachable_once),
         TEST(a_walker_pressed_against_a_wall_and_off_the_mesh_sets_out),
         TEST(a_new_mesh_sends_those_on_their_way_round_a_shut_door),
-        TEST(a_body_too_wide_for_the_mesh_is_reported),
+        TEST(a_body_too_wide_for_the_mesh_is_reported_once),
         TEST(opposed_crowds_pass_each_other_and_keep_out_of_walls),
         TEST(a_world_restored_in_mid_search_carries_on_alike_on_any_threads),
         TEST(a_warm_tick_allocates_nothing_and_another_meshs_save_is_refused),
