@@ -11,6 +11,12 @@ static const float CLEARANCE = 0.5f;
  * must leave it for each that is lacking. Neither overshoots in strides of up to half a cell. */
 static const float CLOSING = 2, LEAVING = 1;
 
+/* Opposed ways in two cells meet, rather than pass or part, if they close on each other so fast. */
+static const float CONVERGING = 1.2f;
+
+/* A point in a cell with no way may take that of a neighbour that has this much say there. */
+static const float LEAST_SAY = 0.1f;
+
 #define SLANT 0.70710678f
 
 static lam_vec2 way_vector(uint32_t way) {
@@ -71,22 +77,46 @@ static uint32_t nearest_corner(lam_vec2 offset) {
     return ways[offset.y < 0][offset.x < 0];
 }
 
-/* A neighbour that leads the other way is across a watershed,
- * and has no say. */
-static lam_vec2 blend(const lam_flow *flow, lam_cell cell, lam_vec2 offset, uint32_t allowed,
-                      uint32_t own_ways) {
-    const lam_vec2 own = fan_vector(fan_of(own_ways));
+/* The three cells whose centres surround a point, with its own, and how much say each has. */
+typedef struct flow_square {
+    uint32_t ways[3];
+    float weights[3];
+} flow_square;
+
+static flow_square square_round(lam_vec2 offset) {
     const float x = fabsf(offset.x), y = fabsf(offset.y);
-    const uint32_t ways[] = {offset.x < 0 ? 4 : 0, offset.y < 0 ? 6 : 2, nearest_corner(offset)};
-    const float weights[] = {x * (1 - y), (1 - x) * y, x * y};
-    lam_vec2 sum = lam_vec2_scale(own, (1 - x) * (1 - y));
-    for (uint32_t i = 0; i < LAM_COUNT(ways); i++) {
-        const uint32_t shown =
-            allowed >> ways[i] & 1
-                ? leading_cell(flow, flow_beside(&flow->cells, cell, ways[i]))->shown
-                : 0;
-        const lam_vec2 other = shown && shown != own_ways ? fan_vector(fan_of(shown)) : own;
-        sum = lam_vec2_advance(sum, lam_vec2_dot(other, own) >= 0 ? other : own, weights[i]);
+    return (flow_square){{offset.x < 0 ? 4 : 0, offset.y < 0 ? 6 : 2, nearest_corner(offset)},
+                         {x * (1 - y), (1 - x) * y, x * y}};
+}
+
+/* Where a point lies, and what is round it. */
+typedef struct flow_place {
+    lam_cell cell;
+    lam_vec2 offset;
+    uint32_t open, allowed;
+} flow_place;
+
+static uint32_t shown_beside(const lam_flow *flow, const flow_place *place, uint32_t way) {
+    return place->allowed >> way & 1
+               ? leading_cell(flow, flow_beside(&flow->cells, place->cell, way))->shown
+               : 0;
+}
+
+/* A neighbour that leads off the other way is across a watershed, and has no say. */
+static lam_vec2 blend(const lam_flow *flow, const flow_place *place, uint32_t own_ways) {
+    const lam_vec2 own = fan_vector(fan_of(own_ways));
+    const flow_square square = square_round(place->offset);
+    lam_vec2 sum = own;
+    for (uint32_t i = 0; i < LAM_COUNT(square.ways); i++) {
+        const uint32_t shown = shown_beside(flow, place, square.ways[i]);
+        if (shown == 0 || shown == own_ways) {
+            continue;
+        }
+        const lam_vec2 other = fan_vector(fan_of(shown)), change = lam_vec2_subtract(other, own);
+        if (lam_vec2_dot(other, own) >= 0 ||
+            lam_vec2_dot(change, way_vector(square.ways[i])) < -CONVERGING) {
+            sum = lam_vec2_advance(sum, change, square.weights[i]);
+        }
     }
     return sum;
 }
@@ -119,17 +149,22 @@ static lam_vec2 keep_off_corner(lam_vec2 direction, lam_vec2 offset, lam_cell st
 }
 
 /* The nearest corner has the last word: a wall beyond it must not turn the way into it. */
-static lam_vec2 keep_off_walls(lam_vec2 direction, lam_vec2 offset, uint32_t open) {
+static lam_vec2 keep_off_walls(const lam_flow *flow, const flow_place *place, lam_vec2 direction) {
+    const lam_vec2 offset = place->offset;
+    const uint32_t open = place->open;
     if (open == (STRAIGHT_WAYS | DIAGONAL_WAYS)) {
         return direction;
     }
     direction = lam_vec2_normalize(direction);
     const uint32_t corners = ways_allowed(open | DIAGONAL_WAYS) & ~open;
     const uint32_t nearest = nearest_corner(offset);
+    /* A wide body that lacks room is beside a corner, and must clear it before going on. */
+    const float leaving =
+        lam_cell_equal(flow->passage->block, (lam_cell){1, 1}) ? LEAVING : CLOSING;
     for (uint32_t ways = ~open & STRAIGHT_WAYS; ways; ways &= ways - 1) {
         const lam_vec2 toward = way_vector((uint32_t)lowest_bit(ways));
         const float room = -lam_vec2_dot(offset, toward);
-        direction = keep_off(direction, toward, room * (room > 0 ? CLOSING : LEAVING), offset);
+        direction = keep_off(direction, toward, room * (room > 0 ? CLOSING : leaving), offset);
     }
     for (uint32_t ways = corners & ~(1U << nearest); ways; ways &= ways - 1) {
         direction = keep_off_corner(direction, offset, way_step((uint32_t)lowest_bit(ways)));
@@ -164,6 +199,53 @@ static float offset_within(float coordinate, float origin, float size, int32_t i
                      0.5f);
 }
 
+static flow_place place_of(const lam_flow *flow, lam_vec2 point, lam_cell cell) {
+    const lam_cells *cells = &flow->cells;
+    const lam_vec2 origin = cells->origin, size = cells->cell_size;
+    const uint32_t open = open_ways(flow, cell);
+    return (flow_place){
+        cell,
+        {offset_within(point.x, origin.x, size.x, cell.column, cells->columns, cells->wrap_x),
+         offset_within(point.y, origin.y, size.y, cell.row, cells->rows, cells->wrap_y)},
+        open,
+        ways_allowed(open)};
+}
+
+static lam_flow_reading found_in(const lam_flow *flow, lam_cell cell) {
+    const double cost = flow->layers[0].cells[frame_index(&flow->cells, cell)].cost;
+    return (lam_flow_reading){LAM_PATH_FOUND, .next = lam_cells_center(&flow->cells, cell),
+                              .cost = cost < (double)FLT_MAX ? (float)cost : FLT_MAX};
+}
+
+static lam_vec2 steer(const lam_flow *flow, const flow_place *place, lam_vec2 wanted) {
+    const lam_vec2 way = keep_off_walls(flow, place, wanted), size = flow->cells.cell_size;
+    return lam_vec2_normalize(lam_vec2_make(way.x * size.x, way.y * size.y));
+}
+
+/* A slanting way clips the cells beside it, which may be beyond the range or not yet settled. A
+ * body there makes for where its neighbour leads. */
+static bool borrow_way(const lam_flow *flow, const flow_place *place, lam_flow_reading *reading) {
+    const flow_square square = square_round(place->offset);
+    float say = LEAST_SAY;
+    for (uint32_t i = 0; i < LAM_COUNT(square.ways); i++) {
+        const uint32_t beside = square.ways[i];
+        const lam_cell other = flow_beside(&flow->cells, place->cell, beside);
+        const uint32_t shown = square.weights[i] > say ? shown_beside(flow, place, beside) : 0;
+        const uint32_t ways = shown ? shown & ways_allowed(open_ways(flow, other)) : 0;
+        if (ways) {
+            const uint32_t way = fan_middle(fan_of(ways));
+            const lam_cell first = way_step(beside), second = way_step(way);
+            const lam_vec2 target = {(float)(first.column + second.column),
+                                     (float)(first.row + second.row)};
+            say = square.weights[i];
+            *reading = found_in(flow, other);
+            reading->next = lam_cells_center(&flow->cells, flow_beside(&flow->cells, other, way));
+            reading->direction = steer(flow, place, lam_vec2_subtract(target, place->offset));
+        }
+    }
+    return say > LEAST_SAY;
+}
+
 lam_flow_reading lam_flow_at(const lam_flow *flow, lam_vec2 point) {
     lam_flow_reading reading = {LAM_PATH_NONE, .next = point};
     if (!flow || !flow->passage) {
@@ -178,33 +260,25 @@ lam_flow_reading lam_flow_at(const lam_flow *flow, lam_vec2 point) {
         return reading;
     }
     const flow_cell *own = leading_cell(flow, cell);
+    const flow_place place = place_of(flow, point, cell);
     if (!(own->marks & SHOWN)) {
-        reading.status = prospect(flow, cell);
+        if (strayed || !borrow_way(flow, &place, &reading)) {
+            reading.status = prospect(flow, cell);
+        }
         return reading;
     }
-    const uint32_t open = open_ways(flow, cell), allowed = ways_allowed(open);
-    if (own->shown && !(own->shown & allowed)) {
+    const uint32_t ways = own->shown & place.allowed;
+    if (own->shown && !ways) {
         reading.status = LAM_PATH_PENDING;
         return reading;
     }
-    reading.status = LAM_PATH_FOUND;
-    reading.cost =
-        (float)fmin(flow->layers[0].cells[frame_index(cells, cell)].cost, (double)FLT_MAX);
-    reading.next = lam_cells_center(cells, cell);
+    reading = found_in(flow, cell);
     if (strayed) {
         reading.direction =
             lam_vec2_normalize(lam_plane_offset(&flow->terrain->plane, point, reading.next));
-    } else if (own->shown) {
-        const lam_vec2 size = cells->cell_size;
-        const lam_vec2 offset = {
-            offset_within(point.x, cells->origin.x, size.x, cell.column, cells->columns,
-                          cells->wrap_x),
-            offset_within(point.y, cells->origin.y, size.y, cell.row, cells->rows, cells->wrap_y)};
-        const way_fan fan = fan_of(own->shown & allowed);
-        const lam_vec2 way =
-            keep_off_walls(blend(flow, cell, offset, allowed, own->shown & allowed), offset, open);
-        reading.direction = lam_vec2_normalize(lam_vec2_make(way.x * size.x, way.y * size.y));
-        reading.next = lam_cells_center(cells, flow_beside(cells, cell, fan_middle(fan)));
+    } else if (ways) {
+        reading.direction = steer(flow, &place, blend(flow, &place, ways));
+        reading.next = lam_cells_center(cells, flow_beside(cells, cell, fan_middle(fan_of(ways))));
     }
     return reading;
 }

@@ -66,7 +66,7 @@ typedef struct lam_flow_reading {
 
 /* While a field is built, the cells near its goals are found first. While it is repaired, a cell
  * keeps its old way until it has a new one, and is pending only if that way is now blocked or it
- * had none. Beyond the range all is unreachable. */
+ * had none. Beyond the range all is unreachable, but for a fringe of under a cell. */
 LAM_API lam_flow_reading lam_flow_at(const lam_flow *flow, lam_vec2 point);
 
 /* An arrow for each cell that has a way, and a circle for each end. */

@@ -42,7 +42,11 @@ static walk follow(const lam_flow *flow, const lam_terrain *terrain, float radiu
 
 static void walk_from_anywhere(bool flee) {
     uint32_t walks = 0, shakes = 0;
-    for (uint32_t seed = 0; seed < SEEDS; seed++) {
+    /* Rare lands: a way clips a cell out of range, two ways meet, a wide body starts by a corner.
+     */
+    static const uint32_t rare[] = {3351, 4893, 5991, 2011, 4042};
+    for (uint32_t number = 0; number < SEEDS + LAM_COUNT(rare); number++) {
+        const uint32_t seed = number < SEEDS ? number : rare[number - SEEDS];
         land made;
         land_make(&made, seed, flee, (lam_allocator){0});
         lam_flow_run(made.flow, NULL, NULL);
