@@ -7,6 +7,10 @@
 static const float GAP_IN_RADII = 0.25f;
 static const float DEFAULT_HORIZON = 0.3f;
 
+/* A vehicle that must turn to brake sways as it does, by about this share of the way that its
+ * momentum carries it. */
+static const float SWAY_SHARE = 0.1f;
+
 /* As a share of the speeds or lengths at hand: what rounding may leave of an exact fit. */
 static const float ROUNDING = 1e-3f;
 
@@ -28,14 +32,16 @@ typedef struct enclosure {
 } enclosure;
 
 static enclosure enclose(const lam_steerer *self, const lam_steer_avoid_def *def) {
-    return (enclosure){self,
-                       lam_or_default(def ? def->gap : 0, GAP_IN_RADII * lam_steerer_size(self)),
+    const float gap = GAP_IN_RADII * lam_steerer_size(self) +
+                      SWAY_SHARE * self->handling.speed * momentum_seconds(self);
+    return (enclosure){self, lam_or_default(def ? def->gap : 0, gap),
                        lam_or_default(def ? def->horizon : 0, DEFAULT_HORIZON)};
 }
 
 /* `room` is how far it may still go that way. */
 static void add_limit(enclosure *bounds, lam_vec2 toward, float room) {
-    room -= lam_max(lam_vec2_dot(bounds->self->velocity, toward), 0) * momentum_seconds(bounds->self);
+    room -=
+        lam_max(lam_vec2_dot(bounds->self->velocity, toward), 0) * momentum_seconds(bounds->self);
     const float distance = fabsf(room);
     const float speed = lam_min(gentle_speed(bounds->self, distance), distance / bounds->horizon);
     bounds->limits[bounds->count++] = (limit){toward, room < 0 ? -speed : speed};
@@ -49,12 +55,14 @@ typedef struct choice {
 static void consider(const enclosure *bounds, choice *chosen, lam_vec2 velocity) {
     const float slack = ROUNDING * bounds->self->handling.speed;
     for (uint32_t i = 0; i < bounds->count; i++) {
-        if (!(lam_vec2_dot(velocity, bounds->limits[i].toward) <= bounds->limits[i].speed + slack)) {
+        if (!(lam_vec2_dot(velocity, bounds->limits[i].toward) <=
+              bounds->limits[i].speed + slack)) {
             return;
         }
     }
-    if (!chosen->found || lam_vec2_length_squared(lam_vec2_subtract(velocity, chosen->wanted)) <
-                              lam_vec2_length_squared(lam_vec2_subtract(chosen->best, chosen->wanted))) {
+    if (!chosen->found ||
+        lam_vec2_length_squared(lam_vec2_subtract(velocity, chosen->wanted)) <
+            lam_vec2_length_squared(lam_vec2_subtract(chosen->best, chosen->wanted))) {
         chosen->best = velocity;
         chosen->found = true;
     }
@@ -92,7 +100,8 @@ static lam_vec2 nearest_allowed(const enclosure *bounds, lam_vec2 wanted) {
 static bool is_covered(const enclosure *bounds, const float *distances, const lam_face *face) {
     for (uint32_t i = 0; i < bounds->count; i++) {
         const lam_vec2 toward = bounds->limits[i].toward;
-        const float nearest = lam_min(lam_vec2_dot(face->from, toward), lam_vec2_dot(face->to, toward));
+        const float nearest =
+            lam_min(lam_vec2_dot(face->from, toward), lam_vec2_dot(face->to, toward));
         if (nearest >= distances[i] - ROUNDING * fabsf(face->distance)) {
             return true;
         }
@@ -114,7 +123,8 @@ lam_vec2 lam_steer_avoid_walls(const lam_steerer *self, lam_vec2 wanted, const l
         if (is_covered(&bounds, distances, &faces[i])) {
             continue;
         }
-        /* Within the gap it only goes no nearer, or two walls of a narrow passage would disagree. */
+        /* Within the gap it only goes no nearer, or two walls of a narrow passage would disagree.
+         */
         const float clearance = faces[i].distance - self->radius;
         distances[bounds.count] = faces[i].distance;
         add_limit(&bounds, lam_vec2_scale(lam_face_away(&faces[i]), -1),

@@ -12,8 +12,8 @@ static const float TURNED_BACK = -0.5f;
 static const float END_SLACK_IN_RADII = 0.25f;
 
 enum {
-    PROBES = 4,   /* of the field, along the way that it needs to stop */
-    HALVINGS = 6, /* of the gap between two probes, to find where it ends */
+    PROBES = 4,    /* of the field, along the way that it needs to stop */
+    HALVINGS = 12, /* of the gap between two probes; with fewer, braking goes in jerks */
 };
 
 const lam_table *lam_rounds_progress_table(void) {

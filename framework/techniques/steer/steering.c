@@ -179,5 +179,5 @@ void lam_wander_heed(lam_wander *wander, lam_vec2 outcome, float speed, float se
     const float escape = wander->turn < 0 ? -HELD_UP_TURN_RATE : HELD_UP_TURN_RATE;
     const float heeded = error * (1 - lam_exp(-seconds / HEEDING_SECONDS));
     wander->heading = lam_angle_wrap(wander->heading + lam_lerp(heeded, escape * seconds, held_up));
-    wander->remaining += held_up * seconds;
+    wander->remaining = lam_max(wander->remaining, held_up * HEEDING_SECONDS);
 }

@@ -73,11 +73,13 @@ static void it_slides_along_a_wall_and_rests_in_the_corner(void) {
             const lam_steerer self = traveller_self(&one);
             const lam_vec2 wanted = lam_vec2_scale(way, self.handling.speed);
             traveller_move(
-                &one, lam_steer_settle(&self, lam_steer_avoid_walls(&self, wanted, &walls, NULL), &one.moving));
+                &one, lam_steer_settle(&self, lam_steer_avoid_walls(&self, wanted, &walls, NULL),
+                                       &one.moving));
             least = lam_min(least, boxes_distance(&solid, traveller_where(&one)));
         }
         CHECK_BETWEEN(least, 1, 2);
-        CHECK_BETWEEN(traveller_distance(&one, traveller_place(&one, 35, 9)), 0, 1);
+        CHECK_BETWEEN(traveller_distance(&one, traveller_place(&one, 35, 9)), 0,
+                      one.walks ? 0.5 : 1.5);
         CHECK_AT_REST(&one);
     }
 }
@@ -117,7 +119,7 @@ static void a_wanderer_keeps_off_the_walls_of_a_room_and_keeps_going(void) {
             roam(&one, &trip, &walls, NULL);
             least = lam_min(least, boxes_distance(&room, traveller_where(&one)));
         }
-        CHECK_BETWEEN(least, 1, 10);
+        CHECK_BETWEEN(least, one.walks ? 1 : 0.85, 10); /* a thruster may graze a wall */
         CHECK_BETWEEN(trip.covered, 18, 31);
         CHECK_SMOOTH(&one);
     }

@@ -62,7 +62,8 @@ static void those_on_one_spot_separate_and_fall_still(void) {
             for (uint32_t i = 0; i < MEMBERS; i++) {
                 const lam_steerer self = look_round(&all, i);
                 const lam_vec2 wanted = lam_steer_separate(&self, all.others, MEMBERS - 1, 0);
-                traveller_move(&all.members[i], lam_steer_settle(&self, wanted, &all.members[i].moving));
+                traveller_move(&all.members[i],
+                               lam_steer_settle(&self, wanted, &all.members[i].moving));
             }
         }
         CHECK_BETWEEN(measure(&all).least, 3, 6);
@@ -114,7 +115,8 @@ static void a_flock_that_wants_nothing_draws_together_and_falls_still(void) {
                 const lam_steerer self = look_round(&all, i);
                 const lam_vec2 wanted =
                     lam_steer_flock(&self, (lam_vec2){0}, all.others, MEMBERS - 1, NULL);
-                traveller_move(&all.members[i], lam_steer_settle(&self, wanted, &all.members[i].moving));
+                traveller_move(&all.members[i],
+                               lam_steer_settle(&self, wanted, &all.members[i].moving));
             }
         }
         CHECK_BETWEEN(measure(&all).least, 2, 6);
@@ -132,7 +134,7 @@ static void a_queue_reaches_a_door_one_at_a_time_without_touching(void) {
         const lam_vec2 door = traveller_place(all.members, 25, 0);
         uint32_t served = 0;
         float nearest = INFINITY;
-        for (float seconds = 0; served < MEMBERS && seconds < 60; seconds += all.members[0].step) {
+        for (int step = 0; served < MEMBERS && (float)step * all.members[0].step < 60; step++) {
             for (uint32_t i = 0; i < MEMBERS; i++) {
                 traveller *one = &all.members[i];
                 const lam_steerer self = look_round(&all, i);

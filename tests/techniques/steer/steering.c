@@ -140,6 +140,16 @@ static void an_enormous_step_of_wandering_ends(void) {
     CHECK_BETWEEN(wander_for(1e30f, 1, 3).heading, -LAM_PI, LAM_PI);
 }
 
+static void a_wanderer_that_was_long_held_up_is_not_left_in_one_bend(void) {
+    lam_wander wander = {.turn = 1};
+    for (int i = 0; i < 6000; i++) {
+        lam_wander_heed(&wander, origin, 7, 0.1f);
+    }
+    lam_random random = lam_random_make(1, 0);
+    lam_steer_wander(&wander, &(lam_wander_def){0}, &random, 7, 2);
+    CHECK(wander.turn != 1);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(seek_and_flee_go_the_short_way_across_the_wrap),
@@ -151,6 +161,7 @@ int main(void) {
         TEST(a_pursuer_never_turns_its_back_on_an_oncoming_target),
         TEST(an_evader_leaves_the_path_of_a_faster_threat),
         TEST(wandering_takes_one_path_at_any_frame_rate),
+        TEST(a_wanderer_that_was_long_held_up_is_not_left_in_one_bend),
         TEST(an_enormous_step_of_wandering_ends),
     };
     return test_run(cases, LAM_COUNT(cases));

@@ -1,4 +1,5 @@
-/* Guards that keep a body off obstacles and walls, and within bounds. steerer.h has the conventions.
+/* Guards that keep a body off obstacles and walls, and within bounds. steerer.h has the
+ * conventions.
  *
  *     wanted = lam_steer_avoid_obstacles(&self, wanted, rocks, rock_count, NULL);
  *     wanted = lam_steer_avoid_walls(&self, wanted, &walls, NULL);
@@ -13,7 +14,9 @@
 #include <lamina/techniques/steer/steerer.h>
 
 typedef struct lam_steer_avoid_def {
-    float gap; /* to leave between edges; half a radius, and for walls and bounds a quarter */
+    /* To leave between edges; half a radius. For walls and bounds a quarter, or more for a vehicle
+     * that is slow to respond. */
+    float gap;
     /* Seconds that it looks ahead. For obstacles, 1 more than it takes to stop; otherwise 0.3. */
     float horizon;
     /* How far it means to go; no limit. A still obstacle beyond that is ignored, and at one that
