@@ -12,6 +12,9 @@ static const float area_share = 0.5f;
 /* A chase carries on through a gap this brief: a post in the way, or a report in transit. */
 static const float cold_trail_seconds = 0.5f;
 
+/* One that has settled in a crowd may be moved this much further off by those who come later. */
+static const float jostling_in_radii = 3;
+
 static const float beyond_any_speed = 1e9f;
 
 static const lam_color route_color = {130, 200, 255, 110};
@@ -240,7 +243,7 @@ static bool stays_settled(const lam_self *self, go_state *state, lam_vec2 place,
     if (state->leg.arrived && same_place) {
         state->settled_at = distance > reach + self->body->radius / 2 ? distance : 0;
     } else if (state->settled_at == 0 || !same_place ||
-               distance > state->settled_at + self->body->radius) {
+               distance > state->settled_at + jostling_in_radii * self->body->radius) {
         state->settled_at = 0;
         return false;
     }
