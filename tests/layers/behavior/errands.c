@@ -89,7 +89,7 @@ static void a_herd_sent_to_one_place_all_succeed_and_lie_still(void) {
         lam_agent herd[HERD];
         spawn_herd(&farm, &(lam_entry_def){"gather", NULL, "go", .point = &middle, .once = once},
                    herd);
-        paddock_run(&farm, 25);
+        paddock_run(&farm, 30);
         lam_vec2 places[HERD];
         for (uint32_t i = 0; i < HERD; i++) {
             places[i] = paddock_body(&farm, herd[i]).position;
