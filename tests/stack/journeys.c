@@ -15,7 +15,9 @@ static arena open_walk(const lam_entry_def *entry, uint32_t pairing, float radiu
         lam_location_add_grid(game.world, &(lam_named_grid_def){"yard", {20, 20}, true});
     lam_grid_fill_rectangle(walls, (lam_vec2){10, 0}, (lam_vec2){11, 20}, true);
     const lam_behavior_def stack = {entry, 1, intervals[pairing % LAM_COUNT(intervals)]};
+    /* Left to try other ways, it would feel its way round the wall's end. */
     const lam_motion_def legs = {.settings = &(lam_walker){3},
+                                 .navigate = {.give_up = true},
                                  .interval = intervals[pairing / LAM_COUNT(intervals)]};
     const lam_archetype_def def = {"walker",
                                    .layers = {lam_behavior_use(&stack), lam_motion_use(&legs)}};

@@ -150,6 +150,9 @@ static void arriving_at_the_edge_of_a_crowd_counts_until_the_agent_is_pushed_off
     CHECK_TEXT(scene_mover(&stage, NULL), "");
     scene_place(&stage, (lam_vec2){-2, 0}, 0);
     scene_run(&stage, 1);
+    CHECK_TEXT(scene_mover(&stage, NULL), "");
+    scene_place(&stage, (lam_vec2){-4, 0}, 0);
+    scene_run(&stage, 1);
     CHECK_TEXT(scene_mover(&stage, NULL), "walk");
 
     scene_set(&stage, "a", true);
