@@ -72,7 +72,10 @@ int main(void) {
         }
         lam_world_step(world);
         arrived = lam_fact_get_bool(world, squad, lam_fact_find(world, "arrived"));
-        move_bodies(world, squad, picture, (char)(arrived ? '@' : tick % 400 == 0 ? 'o' : 0));
+        move_bodies(world, squad, picture,
+                    (char)(arrived                          ? '@'
+                           : tick % 400 == 0 && tick < 1600 ? 'o'
+                                                            : 0));
     }
 
     const lam_terrain *map = lam_navigation_terrain(world, NULL);

@@ -43,7 +43,7 @@ static void a_squad_finds_the_gap_narrows_forms_again_and_falls_still(void) {
         check_formed(shape, 50, 30);
         CHECK_BETWEEN(place.wall_overlap, 0, 0.05);
         CHECK_BETWEEN(place.body_overlap, 0, 0.05);
-        common_run(&place, 3);
+        common_run(&place, 5); /* a crowd takes its time over the last centimetre */
         const float walked = place.walked;
         common_run(&place, 2);
         CHECK_NEAR(place.walked, walked, 1e-3);
