@@ -39,13 +39,15 @@ void lami_index_refresh(lam_world *world) {
 
 void lami_index_offer(lam_world *world) {
     lami_index *index = &world->index;
-    const bool alone = world->lane_count <= 2;
-    /* The room is made now, so that a layer which asks late does not allocate in a warm tick. */
-    if (alone && (!index->whole_stale || lam_spatial_begin(index->whole, world->place_count))) {
-        index->due = world;
-    } else {
+    if (world->lane_count > 2) {
         lami_index_refresh(world);
+        return;
     }
+    /* The room is made now, so that a layer which asks late does not allocate in a warm tick. */
+    if (index->whole_stale && !lam_spatial_begin(index->whole, world->place_count)) {
+        lami_out_of_memory(world, "making room to index the bodies");
+    }
+    index->due = world;
 }
 
 static void refresh_recent(lam_world *world) {

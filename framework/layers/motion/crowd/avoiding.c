@@ -30,8 +30,9 @@ static lam_crowd_agent agent_for(const lam_self *self, const motion_task *task, 
         .wanted = wanted,
         .goal = task->goal.position,
         .reach = is_place_to_stay(&task->goal) ? task->reach : 0,
-        .priority = trait_within(self, plan->priority, -AVOIDING_MOST_RIGHT, AVOIDING_MOST_RIGHT) +
-(((const motion_plan *)self->plan)->member ? lami_member_right_of_way(self) : 0),
+        .priority =
+            trait_within(self, plan->priority, -AVOIDING_MOST_RIGHT, AVOIDING_MOST_RIGHT) +
+            (((const motion_plan *)self->plan)->member ? lami_member_right_of_way(self) : 0),
         .space = trait_within(self, plan->personal_space, 0, LAM_MAX_LENGTH),
         .horizon = plan->horizon,
         .lag =
@@ -50,7 +51,8 @@ void lami_avoiding_steer(lam_self *self, motion_task *task, lam_course *course,
     const lam_crowd_agent agent = agent_for(self, task, wanted);
     course->velocity = lam_crowd_steer(plan->avoiding.crowd, &agent, lami_routing_walls(self),
                                        plan->interval, state, limits);
-    task->way.waiting |= state->queueing && state->jammed < QUEUE_PATIENCE * plan->patience;
+    task->way.waiting |= state->role == LAM_CROWD_BESIDE ||
+                         (state->queueing && state->jammed < QUEUE_PATIENCE * plan->patience);
 
     /* One that has only a velocity to obey need not turn for every sidestep. */
     if (plan->velocity.id != 0 && course->facing.x == 0 && course->facing.y == 0) {

@@ -24,7 +24,8 @@ static size_t cell_capacity(size_t bodies) {
 static size_t block_size(size_t bodies) {
     const size_t padded = bodies + LANES;
     return CACHE_LINE +
-           padded * (2 * sizeof(crowd_member) + sizeof(crowd_details) + sizeof(float)) +
+           padded * (2 * sizeof(crowd_member) + sizeof(crowd_details) +
+                     CROWD_SLOTS_PER_BODY * sizeof(crowd_gathering) + sizeof(float)) +
            (4 * padded + cell_capacity(bodies)) * sizeof(uint32_t);
 }
 
@@ -66,7 +67,8 @@ static bool grow(lam_crowd *crowd, uint32_t needed) {
     crowd->members = (void *)((char *)block + (CACHE_LINE - (uintptr_t)block % CACHE_LINE));
     crowd->added = crowd->members + padded;
     crowd->details = (void *)(crowd->added + capacity);
-    crowd->ranges = (void *)(crowd->details + capacity);
+    crowd->gatherings = (void *)(crowd->details + capacity);
+    crowd->ranges = (void *)(crowd->gatherings + (size_t)CROWD_SLOTS_PER_BODY * capacity);
     crowd->cell_of = (void *)(crowd->ranges + padded);
     crowd->details_of = crowd->cell_of + padded;
     crowd->stirring_before = crowd->details_of + padded;
@@ -82,7 +84,8 @@ lam_status lam_crowd_begin(lam_crowd *crowd, uint32_t capacity, lam_error *error
     crowd->count = 0;
     crowd->tier_count = 0;
     crowd->largest = 0;
-    crowd->has_targets = false;
+    crowd->has_targets = crowd->has_gatherings = false;
+    crowd->gathering_count = 0;
     if (capacity > LAM_CROWD_MAX_BODIES) {
         return lam_error_set(error, LAM_LIMIT, "a crowd has %d bodies at most, not %u",
                              LAM_CROWD_MAX_BODIES, capacity);
@@ -108,10 +111,11 @@ void lam_crowd_add(lam_crowd *crowd, const lam_crowd_body *body, const lam_crowd
         is_passive ? body->velocity : shown->intent,
         shown->lean,
     }};
-    const float claim = shown->role == LAM_CROWD_BOUND ? 0 : shown->claim;
-    crowd->details[index] =
-        (crowd_details){body->tags, body->id, shown->target, shown->goal, claim, shown->jammed};
+
+    crowd->details[index] = (crowd_details){body->tags,  body->id,     shown->target,
+                                            shown->goal, shown->claim, shown->jammed};
     crowd->ranges[index] = lam_max(shown->range, 2 * body->radius);
+    crowd->has_gatherings |= shown->role == LAM_CROWD_BESIDE;
     crowd->has_targets |= shown->target != 0;
     crowd->largest = lam_max(crowd->largest, body->radius);
 }
@@ -214,6 +218,9 @@ void lam_crowd_build(lam_crowd *crowd) {
     }
     crowd->cell_count = cells;
     sort_members(crowd, tiers, cells);
+    if (crowd->has_gatherings) {
+        lami_crowd_count_gatherings(crowd);
+    }
     uint32_t stirring = 0;
     for (uint32_t i = 0; i < crowd->count; i++) {
         const crowd_member *member = &crowd->added[crowd->details_of[i]];

@@ -7,7 +7,6 @@
 /* In beats: how long it tries to get back to where it stood, and how long it presses on toward a
  * goal that is taken. */
 static const float HOMING_BEATS = 12;
-static const float SETTLING_BEATS = 6;
 
 /* In radii: how near its old place is near enough, and how far it may step aside from a goal that
  * it has reached without setting out anew. */
@@ -15,7 +14,7 @@ static const float AT_HOME = 0.05f;
 static const float STRAYED = 8;
 
 /* As shares of its speed: how fast it moves up beside a goal that is taken, and out of a heap. */
-static const float SETTLING_PACE = 0.4f;
+
 static const float PARTING_PACE = 0.6f;
 
 /* One that stands beside a goal claims this share of its distance too, so that goals which are
@@ -27,6 +26,11 @@ static const float MOST_CONTACT_GAIN = 0.45f;
 
 /* Most want just their top speed, give or take rounding, and need not be held to it twice. */
 static const float NEARLY_TOP_SPEED = 1.001f;
+
+/* It asks those who move, too, once jammed for this many beats or within this many radii of its
+ * place. */
+static const float ASKING_BEATS = 4;
+static const float CONTESTED = 5;
 
 enum {
     RESTING_STEPS = 8,
@@ -51,7 +55,9 @@ static void make_for_goal(crowd_look *look) {
         state->role = beyond > (only_aside ? STRAYED : 1) * radius ? LAM_CROWD_BOUND : state->role;
         state->resting = beyond > 0 ? 0 : state->resting;
     }
-    state->role = look->distance <= agent->reach ? LAM_CROWD_THERE : state->role;
+    if (look->distance <= agent->reach && state->role != LAM_CROWD_BESIDE) {
+        state->role = LAM_CROWD_THERE;
+    }
     state->goal = agent->goal;
     state->claim = radius + (state->role == LAM_CROWD_BESIDE ? CLAIM_SHARE * look->distance : 0);
 }
@@ -96,19 +102,31 @@ static void take_role(crowd_look *look) {
     }
 }
 
-/* The speed at which one that is not on its way goes back to its place. */
-static float homing_speed(const crowd_look *look) {
-    const lam_crowd_agent *agent = look->agent;
-    const lam_crowd_state *state = look->state;
-    const float radius = agent->body.radius;
-    if (state->role == LAM_CROWD_BESIDE) {
-        return SETTLING_PACE * agent->speed *
-               crowd_share(1 - state->jammed / (SETTLING_BEATS * look->beat));
+/* It goes on only while that gets it anywhere, or a tight gathering would never be still. */
+static lam_vec2 move_up(const crowd_look *look) {
+    lam_crowd_state *state = look->state;
+    const float speed = look->agent->speed;
+    const lam_vec2 way =
+        lam_vec2_scale(lami_crowd_way_into_gathering(look), SETTLING_RATE * look->per_beat);
+    if (lam_vec2_length(way) < SETTLED * speed) {
+        state->jammed = 0;
+        state->pace = 1;
+        return lam_vec2_make(0, 0);
     }
-    const float slack = state->role == LAM_CROWD_IDLE
+    return lam_vec2_scale(lam_vec2_limit(way, SETTLING_PACE * speed),
+                          crowd_share(1 - state->jammed * look->per_beat / SETTLING_BEATS));
+}
+
+static lam_vec2 go_back(const crowd_look *look) {
+    const lam_crowd_agent *agent = look->agent;
+    const float radius = agent->body.radius;
+    const float slack = look->state->role == LAM_CROWD_IDLE
                             ? AT_HOME * radius
                             : agent->reach - lam_min(agent->reach, radius) / 2;
-    return lam_clamp((look->distance - slack) * RETURN_RATE / look->beat, 0, agent->speed);
+    const float speed =
+        lam_clamp((look->distance - slack) * RETURN_RATE * look->per_beat, 0, agent->speed);
+    return lam_vec2_scale(
+        lam_vec2_normalize(crowd_is_zero(agent->wanted) ? look->offset : agent->wanted), speed);
 }
 
 static void choose_way(crowd_look *look) {
@@ -117,8 +135,7 @@ static void choose_way(crowd_look *look) {
         look->wanted = lam_vec2_limit(agent->wanted, NEARLY_TOP_SPEED * agent->speed);
         look->state->lean = lam_vec2_scale(look->wanted, 1 / agent->speed);
     } else {
-        const lam_vec2 way = crowd_is_zero(agent->wanted) ? look->offset : agent->wanted;
-        look->wanted = lam_vec2_scale(lam_vec2_normalize(way), homing_speed(look));
+        look->wanted = look->state->role == LAM_CROWD_BESIDE ? move_up(look) : go_back(look);
         look->state->lean = lam_vec2_make(0, 0);
     }
     look->intent = lam_vec2_add(look->wanted, look->state->detour);
@@ -195,6 +212,8 @@ static void look_and_plan(crowd_look *look, float seconds) {
         .per_horizon = 1 / crowd_horizon(look),
         .per_throng_gap = 1 / (THRONG_GAP * look->agent->body.radius),
         .jammed = state->jammed,
+        .asks_all = state->jammed > ASKING_BEATS * look->beat ||
+                    look->distance < CONTESTED * look->agent->body.radius,
     };
     look->survey = &survey;
     lami_crowd_look_round(look);
@@ -239,8 +258,9 @@ lam_vec2 lam_crowd_steer(const lam_crowd *crowd, const lam_crowd_agent *agent,
     look.range = state->range =
         radius + lam_max(look.space + NEAR_IN_STRIDES * stride, speed * seconds / CROWD_CLOSABLE);
     take_role(&look);
-    if (state->resting > 1 &&
-        !lami_crowd_is_stirred(crowd, look.position, state->range + state->sight)) {
+    const bool at_ease =
+        state->resting > 1 && (state->role != LAM_CROWD_BESIDE || crowd_is_zero(move_up(&look)));
+    if (at_ease && !lami_crowd_is_stirred(crowd, look.position, state->range + state->sight)) {
         state->resting--;
         limits->speed = 0;
         return state->intent;

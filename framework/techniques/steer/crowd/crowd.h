@@ -9,6 +9,7 @@
 
 enum {
     CROWD_TIERS = 8,
+    CROWD_SLOTS_PER_BODY = 2, /* in the table of gatherings */
     CROWD_CELLS_PER_BODY = 8, /* at most */
     CROWD_LEAST_CELLS = 16,   /* that a tier may have besides */
 };
@@ -41,6 +42,14 @@ typedef struct crowd_details {
     float jammed;
 } crowd_details;
 
+/* Those who stand at one goal. */
+typedef struct crowd_gathering {
+    lam_vec2 goal;
+    lam_vec2 offsets; /* to it, summed */
+    float radii_squared;
+    uint32_t count;
+} crowd_gathering;
+
 /* One axis of a tier's cells. They repeat, so that a stray body far away costs nothing. */
 typedef struct crowd_axis {
     float origin;
@@ -64,7 +73,11 @@ struct lam_crowd {
     uint32_t capacity;
     uint32_t count;
     float largest;
-    bool has_targets;
+    bool has_targets, has_gatherings;
+
+    /* A hash table by goal. It is empty unless somebody stands beside one. */
+    crowd_gathering *gatherings;
+    uint32_t gathering_count;
 
     /* In the order of adding. */
     crowd_member *added;
@@ -109,6 +122,7 @@ typedef struct crowd_survey {
     lam_vec2 center; /* of the circle that it looks in, from its position */
     lam_vec2 course; /* the velocity that it wants, with its swerve */
     float per_horizon, per_throng_gap;
+    bool asks_all; /* not only those who stand */
 
     float seen;
     lam_vec2 swerve; /* that would clear those ahead */
@@ -116,6 +130,7 @@ typedef struct crowd_survey {
     lam_vec2 throng; /* their directions */
     float highest;   /* how far above its own is the highest rank that closes on it */
     float jammed;    /* the least of those ahead */
+    bool obstructed; /* one of them will not move for it */
     bool taken;      /* one of them has its goal */
 } crowd_survey;
 
@@ -170,6 +185,11 @@ static inline lanes2 crowd_offsets(const lam_crowd *crowd, lanes2 from, lanes2 t
 /* neighbours.c. The first is whether anybody within a distance moves. */
 bool lami_crowd_is_stirred(const lam_crowd *crowd, lam_vec2 position, float distance);
 void lami_crowd_look_round(crowd_look *look);
+
+/* gatherings.c. The second is the offset by which one that is beside its goal should yet move. */
+void lami_crowd_count_gatherings(lam_crowd *crowd);
+lam_vec2 lami_crowd_way_into_gathering(const crowd_look *look);
+bool lami_crowd_is_in_gathering(const crowd_look *look);
 
 /* planning.c. Acts on the survey; `seconds` have passed since the last. */
 void lami_crowd_plan(crowd_look *look, float seconds);

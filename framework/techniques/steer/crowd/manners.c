@@ -8,7 +8,8 @@ static const float PARTED = 0.75f;
 /* The least cosine, from its way, of a neighbour that stands in it. One that has settled for a
  * place beside its goal takes a wider view, so that it does not change its mind at every nudge. */
 static const float IN_THE_WAY = 0.5f;
-static const float STILL_IN_THE_WAY = 0.1f;
+/* In its radii from its goal. */
+static const float ABOUT_TO_ARRIVE = 3;
 
 static float gap_to(const crowd_look *look, const crowd_member *other, lam_vec2 *toward) {
     const lam_vec2 offset = lam_plane_offset(&look->crowd->plane, look->position, other->position);
@@ -55,35 +56,41 @@ static bool is_contested(const crowd_look *look, lam_vec2 place, float claim) {
            reach * reach;
 }
 
+/* Of those who make for one place, the nearest gets it. The rest would mill about it. */
 static bool has_taken_goal(const crowd_look *look, const crowd_member *other,
-                           const crowd_details *details) {
-    const float outranked = (other->rank - look->state->rank) / CROWD_RANK_PER_PRIORITY;
-    if (details->claim > 0) {
-        return outranked > -0.5f && is_contested(look, details->goal, details->claim);
+                           const crowd_details *details, float outranks) {
+    if (details->claim == 0) {
+        return outranks > 0.5f && crowd_is_zero(other->intent) &&
+               is_contested(look, other->position, other->radius);
     }
-    return outranked > 0.5f && crowd_is_zero(other->intent) &&
-           is_contested(look, other->position, other->radius);
+    if (outranks < -0.5f || !is_contested(look, details->goal, details->claim)) {
+        return false;
+    }
+    return crowd_is_zero(other->lean) ||
+           lam_plane_distance(&look->crowd->plane, other->position, details->goal) <
+               lam_min(look->distance, ABOUT_TO_ARRIVE * other->radius);
 }
 
 void lami_crowd_ask(crowd_look *look, uint32_t member) {
     const lam_crowd *crowd = look->crowd;
     const crowd_member *other = &crowd->members[member];
     const crowd_details *details = &crowd->details[crowd->details_of[member]];
-    const bool standing = crowd_is_zero(other->lean);
-    if (standing && (look->agent->reach == 0 || !has_taken_goal(look, other, details))) {
-        return;
-    }
+    crowd_survey *survey = look->survey;
     lam_vec2 toward;
     const float gap = gap_to(look, other, &toward);
     const float facing =
         lam_vec2_dot(toward, lam_vec2_normalize(look->moving ? look->wanted : look->offset));
-    if (!standing) {
-        look->survey->jammed =
-            facing > 0 ? lam_min(look->survey->jammed, details->jammed) : look->survey->jammed;
-    } else if (look->state->role == LAM_CROWD_BESIDE) {
-        look->survey->taken |= facing > STILL_IN_THE_WAY;
+    if (facing <= 0) {
+        return;
+    }
+    const float outranks = other->rank / CROWD_RANK_PER_PRIORITY - look->agent->priority;
+    const bool blocks = facing > IN_THE_WAY && gap < look->space + look->agent->body.radius;
+    if (crowd_is_zero(other->lean)) {
+        survey->obstructed |= outranks > 0.5f;
     } else {
-        look->survey->taken |=
-            facing > IN_THE_WAY && gap < look->space + look->agent->body.radius / 2;
+        survey->jammed = lam_min(survey->jammed, details->jammed);
+    }
+    if (look->agent->reach > 0 && (blocks || look->state->role == LAM_CROWD_BESIDE)) {
+        survey->taken = survey->taken || has_taken_goal(look, other, details, outranks);
     }
 }

@@ -37,13 +37,15 @@ static void note_progress(const crowd_look *look, lam_vec2 ahead, lam_vec2 turne
     const float progress =
         trying ? lam_clamp(made_good, -1, 1) : (float)(state->role != LAM_CROWD_BESIDE);
     state->pace += (progress - state->pace) * crowd_share(beats * PACE_RATE);
-    state->jammed = (look->survey->jammed + seconds) * (float)(state->pace < JAMMED_PACE);
+    state->jammed =
+        (look->survey->jammed + seconds) *
+        (float)(state->pace < (state->role == LAM_CROWD_BESIDE ? SETTLED_BELOW : JAMMED_PACE));
 
     const lam_vec2 hindrance =
         lam_vec2_subtract(look->yielding, lam_vec2_scale(look->survey->throng, agent->speed));
     state->queueing = trying & (lam_vec2_dot(hindrance, ahead) < -least);
     const bool held_up =
-        state->queueing & (lam_vec2_dot(agent->body.velocity, turned) < HELD_UP * speed);
+        look->survey->obstructed & (lam_vec2_dot(agent->body.velocity, turned) < HELD_UP * speed);
     state->impatience =
         ramp(state->impatience, held_up, IMPATIENCE_RISE * beats, IMPATIENCE_FALL * beats);
     state->urgency =
@@ -85,12 +87,14 @@ static void adjust_sight(const crowd_look *look) {
 
 static void settle_beside_goal(const crowd_look *look) {
     lam_crowd_state *state = look->state;
-    if (state->role == LAM_CROWD_BESIDE && !look->survey->taken) {
+    if (state->role == LAM_CROWD_BESIDE && !look->survey->taken &&
+        !lami_crowd_is_in_gathering(look)) {
         state->role = LAM_CROWD_BOUND;
     } else if (look->survey->taken && state->role != LAM_CROWD_BESIDE &&
                look->distance > look->agent->reach) {
         state->role = LAM_CROWD_BESIDE;
         state->jammed = 0;
+        state->pace = 1;
     }
 }
 
@@ -114,19 +118,23 @@ void lami_crowd_plan(crowd_look *look, float seconds) {
     const float speed = lam_vec2_length(look->wanted);
     const lam_vec2 ahead = lam_vec2_scale(look->wanted, 1 / lam_max(speed, FLT_MIN));
     const float far = crowd_share(look->distance / (LAST_STEPS * look->agent->body.radius));
-    const lam_vec2 turned = turn_right(ahead, state->impatience * IMPATIENT_TURN *
-                                                  (look->walled ? WALL_TURN : 1) * far);
+    const lam_vec2 turned = turn_right(
+        ahead,
+        (state->impatience * IMPATIENT_TURN + crowd_share(1 - state->pace) * THRONG_TURN) * far);
     note_progress(look, ahead, turned, seconds);
     swerve(look, far, seconds);
 
     /* Where all in a throng press the same way and get nowhere, it packs solid. So each holds back
      * from that drift and from the thick of it, but never so as to turn round. */
-    const lam_vec2 pressing =
+    lam_vec2 pressing =
         lam_vec2_advance(lam_vec2_scale(survey->drift, THRONG_DRIFT), survey->throng, THRONG_PUSH);
+    pressing =
+        lam_vec2_advance(pressing, ahead, lam_min(MOST_HOLDING - lam_vec2_dot(pressing, ahead), 0));
     lam_vec2 course = lam_vec2_advance(
         state->swerve,
         lam_vec2_advance(turned, pressing,
-                         (crowd_share(state->pace) - 1) * (look->walled ? WALL_THRONG : 1)),
+                         (state->role == LAM_CROWD_BESIDE ? 0 : crowd_share(state->pace) - 1) *
+                             (look->walled ? WALL_THRONG : 1)),
         speed);
     if (look->moving) {
         course = lam_vec2_advance(course, ahead,

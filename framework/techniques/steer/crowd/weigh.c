@@ -8,9 +8,6 @@
 static const float SKIN = 0.01f;
 static const float DEEP = 0.15f;
 
-/* One that has been jammed for this many beats asks those ahead whether their queue moves. */
-static const float ASKING_BEATS = 4;
-
 /* For each set of four bits, 1 in the lanes of those that are set. */
 static const float LANES_OF_BITS[1 << LANES][LANES] = {
     {0, 0, 0, 0}, {1, 0, 0, 0}, {0, 1, 0, 0}, {1, 1, 0, 0}, {0, 0, 1, 0}, {1, 0, 1, 0},
@@ -58,8 +55,10 @@ LANES_INLINE self_lanes spread(const crowd_look *look) {
         .rank = lanes_all(state->rank + state->inherited),
         .speed = lanes_all(look->agent->speed),
         .range = lanes_all(look->range - look->agent->body.radius),
-        .least_space =
-            lanes_all(look->space * lam_max(lam_vec2_length_squared(state->lean), RESTING_SPACE)),
+        .least_space = lanes_all(
+            look->space * (state->role == LAM_CROWD_BESIDE
+                               ? 1
+                               : lam_max(lam_vec2_length_squared(state->lean), RESTING_SPACE))),
         .space = lanes_all(look->space),
         .closing_rate = lanes_all(CLOSING_RATE * look->per_beat),
         .spring = lanes_all((CLOSING_RATE + SPRING) * look->per_beat),
@@ -153,12 +152,13 @@ LANES_INLINE lanes2 anticipate(const crowd_look *look, const meeting *other) {
 
 /* Those that stand close by may have its goal, and those in its queue may know more. */
 LANES_INLINE void ask_around(crowd_look *look, const meeting *other, uint32_t first) {
-    const lanes within = lanes_all(2 * look->space + look->agent->body.radius / 2);
+    const lanes within =
+        lanes_all(look->space +
+                  (look->state->role == LAM_CROWD_BESIDE ? 2.0f : 1.0f) * look->agent->body.radius);
     const uint32_t close = lanes_bits(other->apart) & lanes_bits(lanes_below(other->gap, within));
     const uint32_t moving =
         lanes_bits(lanes_below(lanes_all(0), lanes2_dot(other->lean, other->lean)));
-    const uint32_t asked =
-        close & (look->state->jammed > ASKING_BEATS * look->beat ? close : ~moving);
+    const uint32_t asked = close & (look->survey->asks_all ? close : ~moving);
     for (uint32_t lane = 0; asked >> lane != 0; lane++) {
         if ((asked >> lane & 1) != 0) {
             lami_crowd_ask(look, first + lane);
