@@ -168,7 +168,8 @@ static bool take_finds(terrain_search *search, const sweep *sweeps, uint32_t cou
         const sweep way = sweeps[find >> FIND_SWEEP];
         const uint32_t swap = (uint32_t)(way.ahead ^ way.aside) * (find >> FIND_ASIDE & 1);
         const uint32_t along = way.ahead ^ swap, across = way.aside ^ swap;
-        const int32_t straight = find & FIND_MASK, diagonal = find >> FIND_DIAGONAL & FIND_MASK;
+        const int32_t straight = (int32_t)(find & FIND_MASK);
+        const int32_t diagonal = (int32_t)(find >> FIND_DIAGONAL & FIND_MASK);
         const search_node *from = &nodes[way.node];
         const lam_cell cell = {from->column + ways[along].step.column * (straight + diagonal) +
                                    ways[across].step.column * diagonal,

@@ -74,10 +74,21 @@ void pair_copy(saved_pair from, saved_pair to) {
     lam_writer_release(&save);
 }
 
-lam_writer damaged_copy(const lam_writer *save, lam_random *random) {
+void reseal(lam_writer *save) {
     enum {
         CHECKSUM_AT = 8,
-        SUMMED_FROM = 16,
+        SUMMED_FROM = 16
+    };
+    const size_t size = save->size;
+    const uint64_t sum = lam_hash_bytes(lam_read_uint64(&(lam_reader){save->bytes, size}),
+                                        save->bytes + SUMMED_FROM, size - SUMMED_FROM);
+    save->size = CHECKSUM_AT;
+    lam_write_uint64(save, sum);
+    save->size = size;
+}
+
+lam_writer damaged_copy(const lam_writer *save, lam_random *random) {
+    enum {
         HEADER_BYTES = 32
     };
     lam_writer copy = {0};
@@ -87,10 +98,6 @@ lam_writer damaged_copy(const lam_writer *save, lam_random *random) {
         const uint32_t at = lam_random_below(random, (uint32_t)copy.size - HEADER_BYTES);
         copy.bytes[HEADER_BYTES + at] = values[lam_random_below(random, LAM_COUNT(values))];
     }
-    const uint64_t sum = lam_hash_bytes(lam_read_uint64(&(lam_reader){copy.bytes, copy.size}),
-                                        copy.bytes + SUMMED_FROM, copy.size - SUMMED_FROM);
-    copy.size = CHECKSUM_AT;
-    lam_write_uint64(&copy, sum);
-    copy.size = save->size;
+    reseal(&copy);
     return copy;
 }

@@ -2,6 +2,8 @@
 #include "../graph/reference.h"
 #include "land.h"
 
+#include <string.h>
+
 static float stripes(void *user, lam_cell cell) {
     if (cell.column % 8 == 4 && cell.row % 20 > 3 && cell.row != cell.column) {
         return LAM_BLOCKED;
@@ -269,6 +271,29 @@ static void a_damaged_save_is_refused_or_harmless(void) {
     CHECK(outcomes[0] > 500 && outcomes[1] > 500);
 }
 
+/* Chance seldom makes a loop, which needs two fields of a node to be wrong together. */
+static void saved_nodes_whose_parents_form_a_loop_are_refused(void) {
+    const char *const rows[] = {"........2"};
+    land world = land_draw(rows, 1);
+    uint32_t budget = 5;
+    lam_pathfinder_begin(world.finder, &(lam_path_query){{0.5f, 0.5f}, {8.5f, 0.5f}}, NULL);
+    lam_pathfinder_run(world.finder, &budget, NULL);
+    lam_writer save = land_save(NULL, world.finder);
+
+    /* The third node: its parent, ground, column, row, heading, and that it is closed. */
+    const uint8_t third[] = {2, 0, 0, 0, 0, 0, 0x80, 0x3f, 2, 0, 0, 0, 0, 1};
+    size_t at = 0;
+    for (; memcmp(&save.bytes[at], third, sizeof third) != 0; at++) {
+        REQUIRE(at + sizeof third < save.size);
+    }
+    save.bytes[at] = 4;
+    save.bytes[at + 12] = 4; /* westward */
+    reseal(&save);
+    CHECK_CONTAINS(land_load(NULL, world.finder, &save).message, "search of a terrain is damaged");
+    lam_writer_release(&save);
+    land_release(&world);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(any_allocation_may_fail_and_the_call_be_made_again),
@@ -279,6 +304,7 @@ int main(void) {
         TEST(extreme_queries_get_finite_answers),
         TEST(a_save_of_another_terrain_is_refused),
         TEST(a_damaged_save_is_refused_or_harmless),
+        TEST(saved_nodes_whose_parents_form_a_loop_are_refused),
     };
     return test_run(cases, LAM_COUNT(cases));
 }
