@@ -229,10 +229,10 @@ static void a_repair_takes_steps_in_proportion_to_what_changed(void) {
     /* This shades a strip. */
     lam_terrain_fill_rectangle(made.terrain, lam_vec2_make(100, 9), lam_vec2_make(101, 12),
                                LAM_BLOCKED, NULL);
-    CHECK_BETWEEN(steps_to_finish(made.flow), 60, SIDE * SIDE / 10);
+    CHECK_BETWEEN(steps_to_finish(made.flow), 60, 0.1 * SIDE * SIDE);
     lam_influence_stamp(made.danger, &(lam_stamp){{150, 150}, .radius = 3}, NULL);
     CHECK(!lam_flow_is_ready(made.flow));
-    CHECK_BETWEEN(steps_to_finish(made.flow), 60, SIDE * SIDE / 10);
+    CHECK_BETWEEN(steps_to_finish(made.flow), 60, 0.1 * SIDE * SIDE);
     release_plain(made);
 }
 

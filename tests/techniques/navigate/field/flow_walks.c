@@ -67,7 +67,7 @@ static void walk_from_anywhere(bool flee) {
         }
         land_release(&made);
     }
-    CHECK_BETWEEN(shakes, 0, walks / 30); /* a tight S-bend can look like one */
+    CHECK_BETWEEN(shakes, 0, walks / 30.0); /* a tight S-bend can look like one */
     CHECK(walks > 5 * SEEDS);
 }
 

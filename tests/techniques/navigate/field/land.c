@@ -146,7 +146,7 @@ static bool place(const land *made, lam_vec2 goal, lam_cell *cell) {
 void land_costs(const land *made, double *costs) {
     const lam_cells *cells = lam_passage_cells(land_passage(made));
     const int32_t count = cells->columns * cells->rows;
-    int32_t open[LAND_MOST_CELLS], open_count = 0;
+    int32_t open[LAND_MOST_CELLS + 1] = {0}, open_count = 0;
     for (int32_t i = 0; i < count; i++) {
         costs[i] = HUGE_VAL;
     }

@@ -84,7 +84,8 @@ static void cross_mazes(way_of_going method) {
         const bool joined =
             lam_passage_connects(lam_terrain_passage(terrain, 0, NULL),
                                  lam_cells_at(cells, body.position), lam_cells_at(cells, goal));
-        const trip done = travel(terrain, body, goal, method, (uint32_t)(2000 * size / body.stride));
+        const trip done =
+            travel(terrain, body, goal, method, (uint32_t)(2000 * size / body.stride));
         CHECK_INT(done.arrived == joined && (done.laps == 0) == joined ? 0 : seed + 1, 0);
         CHECK_BETWEEN(done.least_room, 0, HUGE_VALF);
         steps += done.steps;
@@ -92,7 +93,7 @@ static void cross_mazes(way_of_going method) {
         walled_off += !joined;
         lam_terrain_destroy(terrain);
     }
-    CHECK_BETWEEN(reversals, 0, steps / 200); /* it does turn about at the end of a blind alley */
+    CHECK_BETWEEN(reversals, 0, steps / 200.0); /* it does turn about at the end of a blind alley */
     CHECK(walled_off > 0);
 }
 
@@ -182,7 +183,8 @@ static void walls_that_only_cast_can_be_got_round(void) {
 
 static void the_way_across_a_seam_is_taken_and_its_walls_are_felt(void) {
     lam_terrain *terrain = lam_terrain_create(&(lam_terrain_def){20, 9, .wrap_x = true}, NULL);
-    lam_terrain_fill_rectangle(terrain, lam_vec2_make(0, 3), lam_vec2_make(1, 6), LAM_BLOCKED, NULL);
+    lam_terrain_fill_rectangle(terrain, lam_vec2_make(0, 3), lam_vec2_make(1, 6), LAM_BLOCKED,
+                               NULL);
     const lam_walls walls = lam_terrain_walls(terrain);
     const lam_plane plane = {.wrap = {20, 0}};
     const lam_vec2 goal = {3, 4.4f};
@@ -225,8 +227,9 @@ static void the_gradient_is_the_slope_of_the_value(void) {
         for (uint32_t i = 0; i < 10; i++, tried++) {
             const lam_groper body = {&walls, NULL, pick_open(terrain, &dice, 0.3f), 0.3f};
             const float step = 1.0f / 512;
-            const lam_vec2 rise = {value_at(&field, body, step, 0) - value_at(&field, body, -step, 0),
-                                   value_at(&field, body, 0, step) - value_at(&field, body, 0, -step)};
+            const lam_vec2 rise = {
+                value_at(&field, body, step, 0) - value_at(&field, body, -step, 0),
+                value_at(&field, body, 0, step) - value_at(&field, body, 0, -step)};
             const lam_vec2 miss =
                 lam_vec2_advance(lam_potential_at(&field, &body).gradient, rise, -0.5f / step);
             right += lam_vec2_length(miss) < 0.02f;
@@ -251,8 +254,8 @@ static void a_descent_swerves_round_a_fire_and_comes_to_rest(void) {
             way = lam_descent_step(&descent, &field, &body);
             CHECK_BETWEEN(lam_vec2_dot(way, before), -0.2f, 1.001f);
             body.position = lam_vec2_advance(body.position, way, body.stride);
-            nearest = lam_min(nearest,
-                              lam_vec2_length(lam_vec2_subtract(body.position, charges[1].position)));
+            nearest = lam_min(
+                nearest, lam_vec2_length(lam_vec2_subtract(body.position, charges[1].position)));
         }
         CHECK(lam_vec2_length(way) == 0 && body.position.x > 19.4f);
         CHECK_BETWEEN(nearest, 2, 5.5f);
@@ -276,9 +279,9 @@ static void with_only_repulsors_it_backs_off_and_stays(void) {
 }
 
 static void bad_numbers_give_no_step(void) {
-    const lam_groper bodies[] = {{.position = {NAN, 0}, .radius = 1}, {.radius = 0},
-                                 {.radius = 1, .stride = -1},         {.radius = 1, .gap = NAN},
-                                 {.radius = INFINITY},                {.radius = 1}};
+    const lam_groper bodies[] = {
+        {.position = {NAN, 0}, .radius = 1}, {.radius = 0},        {.radius = 1, .stride = -1},
+        {.radius = 1, .gap = NAN},           {.radius = INFINITY}, {.radius = 1}};
     lam_random dice = {0};
     for (uint32_t i = 0; i < LAM_COUNT(bodies); i++) {
         const lam_vec2 goal = {i + 1 < LAM_COUNT(bodies) ? 9 : NAN, 0};
