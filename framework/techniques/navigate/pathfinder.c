@@ -93,6 +93,7 @@ static void conclude(lam_pathfinder *finder, const lam_search_slice *slice) {
     path->points = finder->points;
     path->length = (float)length;
     path->cost = slice->cost;
+    path->finishing = slice->finishing;
     path->cut_short = slice->give_up && path->status == LAM_PATH_PARTIAL;
 }
 

@@ -253,6 +253,7 @@ static void search(lam_path_queue *queue, uint32_t *budget, lam_error *error) {
     const lam_path path = lam_pathfinder_run(queue->def.finder, &left, error);
     spend(queue, budget, allowed - left);
     if (path.status != LAM_PATH_PENDING) {
+        spend(queue, budget, path.finishing);
         deliver(queue, path, error);
     }
 }

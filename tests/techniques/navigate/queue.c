@@ -143,6 +143,30 @@ static void small_budgets_spread_the_same_work_over_more_runs(void) {
     CHECK_BETWEEN(steps_to_answer_all(37), whole - 4, whole);
 }
 
+static void smoothing_is_paid_for_out_of_the_budget(void) {
+    depot at = depot_open(3, (lam_allocator){0});
+    lam_pathfinder *alone = lam_terrain_pathfinder(at.terrain, NULL, NULL);
+    uint32_t searching = 0;
+    uint32_t finishing = 0;
+    for (uint32_t i = 0; i < TRAVELLERS; i++) {
+        lam_path_query query = {maze_place(at.terrain, &at.random), .smooth = true};
+        query.to = maze_place(at.terrain, &at.random);
+        const lam_path path = lam_pathfinder_find(alone, &query, NULL);
+        searching += path.steps;
+        finishing += path.finishing;
+        lam_path_queue_request(at.queue, i, &query, 0, NULL);
+    }
+    uint32_t spent = 0;
+    for (uint32_t left = 0; left == 0; spent += 10 - left) {
+        left = 10;
+        lam_path_queue_run(at.queue, &left, NULL);
+    }
+    CHECK(finishing > 100);
+    CHECK_BETWEEN(spent, searching + finishing, searching + finishing + 4 * TRAVELLERS);
+    lam_pathfinder_destroy(alone);
+    depot_close(&at);
+}
+
 static depot open_field(void) {
     depot at = depot_open(0, (lam_allocator){0});
     lam_terrain_fill_rectangle(at.terrain, lam_vec2_make(0, 0), lam_vec2_make(99, 99), 1, NULL);
@@ -280,6 +304,7 @@ int main(void) {
         TEST(fresh_answers_equal_dijkstras_and_kept_ones_still_hold),
         TEST(higher_priorities_come_first_and_equal_ones_in_the_order_asked),
         TEST(small_budgets_spread_the_same_work_over_more_runs),
+        TEST(smoothing_is_paid_for_out_of_the_budget),
         TEST(a_map_that_changes_every_frame_cannot_starve_a_long_search),
         TEST(only_an_edit_on_the_way_ahead_brings_a_new_plan_and_from_where_it_is),
         TEST(a_bad_request_is_refused_and_the_old_path_stays),

@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    CELLS_FOR_A_STEP = 4 /* a field's cell is this much less work than a search's node */
+    CELLS_FOR_A_STEP = 2 /* a field's cell is this much less work than a search's node */
 };
 
 /* Long enough for those who asked to notice the field, and to ask for it themselves. */

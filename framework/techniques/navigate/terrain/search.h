@@ -176,9 +176,10 @@ bool lami_search_trace(terrain_search *search, uint32_t last, lam_pathfinder *fi
 
 /* ---- smooth.c ---- */
 
-/* Straightens the finder's `count` points, which are joined by clear legs, and sets `cost`. */
+/* Straightens the finder's `count` points, which are joined by clear legs, and sets `cost`, and
+ * the steps that it was worth. */
 bool lami_path_smooth(const tariff *rates, smooth_scratch *scratch, lam_pathfinder *finder,
-                      uint32_t count, double *cost);
+                      uint32_t count, double *cost, uint32_t *steps);
 
 void lami_smooth_release(smooth_scratch *scratch, const lam_allocator *allocator);
 

@@ -19,6 +19,12 @@
  */
 #define LEAST_NUDGE 0.11
 
+/* Pricing and testing a leg takes about this many steps of a search, and this many more for each
+ * cell along it. */
+#define STEPS_FOR_A_LEG 0.6
+#define STEPS_FOR_A_CELL 0.075
+#define MOST_WORK 1e9
+
 enum {
     CHANGES_FOR_A_POINT = 64, /* far more than are ever needed; it bounds the time */
     SLIDE_HALVINGS = 12,
@@ -69,6 +75,14 @@ static bool is_open(const smoother *path, lam_vec2 from, lam_vec2 to) {
     return lami_leg_is_open(path->rates->terrain, from, to, path->rates->radius);
 }
 
+static double price(smoother *path, lam_vec2 from, lam_vec2 to) {
+    const lam_vec2 size = path->rates->terrain->ground.cells.cell_size;
+    const spot way = offset_to(path, from, to);
+    const double cells = fabs(way.x) / (double)size.x + fabs(way.y) / (double)size.y;
+    path->work += STEPS_FOR_A_LEG + STEPS_FOR_A_CELL * cells;
+    return lami_tariff_leg(path->rates, from, to, NULL);
+}
+
 /* Puts a chain of points in the place of the current one, if its legs are open and it saves more
  * than `saving`. */
 static bool try_chain(smoother *path, const bend *turn, const spot *chain, uint32_t count,
@@ -80,8 +94,7 @@ static bool try_chain(smoother *path, const bend *turn, const spot *chain, uint3
     double left = old[0].cost + old[1].cost - saving;
     for (uint32_t i = 0; i <= count && left > 0; i++) {
         const lam_vec2 to = i < count ? place_of(path, turn, chain[i]) : old[1].position;
-        fresh[i] = (path_stop){to, false,
-                               lami_tariff_leg(path->rates, (fresh + i - 1)->position, to, NULL)};
+        fresh[i] = (path_stop){to, false, price(path, (fresh + i - 1)->position, to)};
         left -= fresh[i].cost;
     }
     if (!(left > 0)) {
@@ -264,7 +277,7 @@ static void settle(smoother *path, path_change *change) {
 }
 
 bool lami_path_smooth(const tariff *rates, smooth_scratch *scratch, lam_pathfinder *finder,
-                      uint32_t count, double *cost) {
+                      uint32_t count, double *cost, uint32_t *steps) {
     smoother path = {rates, scratch,
                      .changes_left = count < UINT32_MAX / CHANGES_FOR_A_POINT
                                          ? count * CHANGES_FOR_A_POINT
@@ -276,8 +289,8 @@ bool lami_path_smooth(const tariff *rates, smooth_scratch *scratch, lam_pathfind
     path.ahead = count;
     for (uint32_t i = 0; i < count; i++) {
         const lam_vec2 to = points[i].position;
-        stops_ahead(&path)[i] = (path_stop){
-            to, false, i ? lami_tariff_leg(rates, points[i - 1].position, to, NULL) : 0};
+        stops_ahead(&path)[i] =
+            (path_stop){to, false, i ? price(&path, points[i - 1].position, to) : 0};
     }
     settle(&path, drop_or_pull);
     if (tariff_varies(rates)) {
@@ -292,6 +305,7 @@ bool lami_path_smooth(const tariff *rates, smooth_scratch *scratch, lam_pathfind
     }
     points = path.out_of_memory ? NULL : lam_pathfinder_points(finder, count);
     *cost = 0;
+    *steps = (uint32_t)smaller(path.work, MOST_WORK);
     for (uint32_t i = 0; points && i < count; i++) {
         points[i] = (lam_waypoint){stops[i].position};
         *cost += stops[i].cost;

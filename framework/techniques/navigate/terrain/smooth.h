@@ -26,6 +26,7 @@ typedef struct smoother {
     uint32_t ahead; /* stops after it, at the array's end */
     uint32_t peg_count;
     uint32_t changes_left;
+    double work; /* in steps of a search */
     bool out_of_memory;
 } smoother;
 

@@ -170,8 +170,8 @@ bool lami_search_trace(terrain_search *search, uint32_t last, lam_pathfinder *fi
     lam_pathfinder_points(finder, trace.count);
     double cost =
         search->jumps ? (double)end->length * search->jump.unit * search->least_cost : end->cost;
-    if (query->smooth &&
-        !lami_path_smooth(&search->tariff, &search->smoothing, finder, trace.count, &cost)) {
+    if (query->smooth && !lami_path_smooth(&search->tariff, &search->smoothing, finder, trace.count,
+                                           &cost, &slice->finishing)) {
         return false;
     }
     slice->cost = cost < (double)FLT_MAX ? (float)cost : FLT_MAX;

@@ -68,6 +68,9 @@ typedef struct lam_path {
     float cost;     /* the length, where nothing costs extra */
     uint32_t steps; /* that the search has taken */
     bool cut_short; /* it is partial because of the step limit, so the goal may yet be reachable */
+    /* The steps that smoothing was worth. It is done in one piece, on top of `steps` and of the
+     * budget; a queue takes it out of its next budgets. */
+    uint32_t finishing;
 } lam_path;
 
 /* Refuses NaN, a negative size, and any number past 1e15. */
@@ -144,7 +147,8 @@ typedef struct lam_search_slice {
     uint32_t budget; /* take the steps out of it; it is above zero at first */
     bool give_up;    /* the step limit is reached: end with the most promising partial path */
     lam_error *error;
-    float cost; /* set it with the result */
+    float cost;         /* set it with the result */
+    uint32_t finishing; /* and this, for work on the result that the budget does not cover */
 } lam_search_slice;
 
 typedef struct lam_pathfinder_def {
