@@ -108,7 +108,7 @@ static void bind(lam_builder *builder, const void *given) {
 /* One model's state means nothing to another, even under the same names. */
 static void retire(lam_self *self, const void *next_plan) {
     const motion_plan *plan = self->plan;
-    lami_routing_forget(self);
+    lami_routing_retire(self, ((const motion_plan *)next_plan)->routing);
     if (plan->model != ((const motion_plan *)next_plan)->model) {
         ((motion_state *)lam_self_state(self, plan->state))->driving = false;
         if (plan->model->state != NULL) {

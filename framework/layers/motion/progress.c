@@ -7,6 +7,9 @@ static const float REST_SHARE = 0.05f;
 /* Below this share of the speed that it wants, an agent is getting nowhere. */
 static const float PROGRESS_SHARE = 0.1f;
 
+/* How far one that is stuck in a crowd must get, to be free again. */
+static const float FREED_IN_RADII = 3;
+
 void lami_motion_announce(lam_self *self, const motion_task *task, lam_own_slot flag,
                           lam_topic topic, const char *verb) {
     const motion_plan *plan = self->plan;
@@ -133,12 +136,15 @@ void lami_motion_note_progress(lam_self *self, const motion_task *task, lam_vec2
                         wanted_squared > (motion_is_flight(task->goal.kind) ? least * least : 0);
     const lam_vec2 moved = lam_plane_offset(self->plane, state->mark, task->body->position);
     const float gained = lam_vec2_dot(moved, wanted);
-    if (!trying || gained >= PROGRESS_SHARE * plan->patience * wanted_squared) {
+    /* In a jam, being jostled to and fro frees nobody. */
+    const bool jammed = plan->avoiding.crowd && motion_flag(self, plan->stuck);
+    const bool freed = !jammed || lam_vec2_length(moved) > FREED_IN_RADII * task->body->radius;
+    if (!trying || (freed && gained >= PROGRESS_SHARE * plan->patience * wanted_squared)) {
         motion_lower_flag(self, plan->stuck);
         restart_watch(task, state);
         return;
     }
-    if (gained < 0) {
+    if (gained < 0 && freed) {
         /* Ground lost to a knock or to braking need not be won back first. */
         state->mark = task->body->position;
     }

@@ -51,8 +51,9 @@ void lami_avoiding_steer(lam_self *self, motion_task *task, lam_course *course,
     const lam_crowd_agent agent = agent_for(self, task, wanted);
     course->velocity = lam_crowd_steer(plan->avoiding.crowd, &agent, lami_routing_walls(self),
                                        plan->interval, state, limits);
-    task->way.waiting |= state->role == LAM_CROWD_BESIDE ||
-                         (state->queueing && state->jammed < QUEUE_PATIENCE * plan->patience);
+    const bool queues = state->queueing && state->jammed < QUEUE_PATIENCE * plan->patience;
+    task->way.waiting |=
+        state->role == LAM_CROWD_BESIDE || (queues && !motion_flag(self, plan->stuck));
 
     /* One that has only a velocity to obey need not turn for every sidestep. */
     if (plan->velocity.id != 0 && course->facing.x == 0 && course->facing.y == 0) {

@@ -5,8 +5,7 @@
 #include <lamina/layers/motion/avoidance.h>
 #include <lamina/layers/motion/vehicle.h>
 
-/* Beyond this a float is too coarse for the small steps of rank within one right of way. */
-#define AVOIDING_MOST_RIGHT 1000.0f
+#define AVOIDING_MOST_RIGHT ((float)LAM_CROWD_MAX_PRIORITY)
 
 struct motion_task;
 

@@ -96,6 +96,19 @@ void lami_routing_change_goal(lam_self *self, uint32_t kind) {
     state->linking = carries_on;
 }
 
+void lami_routing_retire(lam_self *self, const routing_plan *next) {
+    const routing_plan *plan = routing_plan_of(self);
+    bool alike = *plan->ground == *next->ground && plan->method == next->method &&
+                 plan->stay == next->stay && plan->give_up == next->give_up &&
+                 plan->ability_count == next->ability_count;
+    for (uint32_t i = 0; alike && i < plan->ability_count; i++) {
+        alike = lam_name_equal(plan->abilities[i].link, next->abilities[i].link);
+    }
+    if (!alike) {
+        lami_routing_forget(self);
+    }
+}
+
 const lam_walls *lami_routing_walls(const lam_self *self) {
     static const lam_walls none = {0};
     const routing_plan *plan = routing_plan_of(self);

@@ -23,6 +23,9 @@ lam_vec2 lami_routing_steer(lam_self *self, struct motion_task *task, lam_vec2 s
 /* The goal has ended, or changed its kind or source. */
 void lami_routing_forget(lam_self *self);
 
+/* The agent moves to another plan. Its way is kept if that would find ways alike. */
+void lami_routing_retire(lam_self *self, const routing_plan *next);
+
 /* The same for a goal of another kind, but a special link is finished first if that is a place. */
 void lami_routing_change_goal(lam_self *self, uint32_t kind);
 

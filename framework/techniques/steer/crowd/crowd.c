@@ -4,16 +4,15 @@
 
 #include <float.h>
 
-/* In beats: how long it tries to get back to where it stood, and how long it presses on toward a
- * goal that is taken. */
-static const float HOMING_BEATS = 12;
+/* For how many beats it tries in vain to get back to where it stood. */
+static const float HOMING_BEATS = 24;
 
 /* In radii: how near its old place is near enough, and how far it may step aside from a goal that
  * it has reached without setting out anew. */
 static const float AT_HOME = 0.05f;
 static const float STRAYED = 8;
 
-/* As shares of its speed: how fast it moves up beside a goal that is taken, and out of a heap. */
+/* The share of its speed at which it leaves a heap. */
 
 static const float PARTING_PACE = 0.6f;
 
@@ -32,6 +31,9 @@ static const float NEARLY_TOP_SPEED = 1.001f;
 static const float ASKING_BEATS = 4;
 static const float CONTESTED = 5;
 
+/* Once still, it takes this many times the speed that it stopped at to set it going. */
+static const float STARTING = 3;
+
 enum {
     RESTING_STEPS = 8,
     MOST_FACES = 8,
@@ -49,10 +51,12 @@ static void make_for_goal(crowd_look *look) {
     if (state->role <= LAM_CROWD_BOUND || moved > radius * radius / 4) {
         state->role = LAM_CROWD_BOUND;
     } else if (state->role == LAM_CROWD_THERE) {
-        const bool only_aside =
-            state->displaced && moved == 0 && state->jammed < HOMING_BEATS * look->beat;
+        const bool only_aside = state->displaced && moved == 0;
+        const float allowed = state->jammed > HOMING_BEATS * look->beat / 2 ? 0
+                              : only_aside                                  ? STRAYED
+                                                                            : 1;
         const float beyond = look->distance - agent->reach;
-        state->role = beyond > (only_aside ? STRAYED : 1) * radius ? LAM_CROWD_BOUND : state->role;
+        state->role = beyond > allowed * radius ? LAM_CROWD_BOUND : state->role;
         state->resting = beyond > 0 ? 0 : state->resting;
     }
     if (look->distance <= agent->reach && state->role != LAM_CROWD_BESIDE) {
@@ -66,7 +70,7 @@ static void stand_idle(crowd_look *look) {
     const lam_plane *plane = &look->crowd->plane;
     const lam_crowd_agent *agent = look->agent;
     lam_crowd_state *state = look->state;
-    if (state->role != LAM_CROWD_IDLE || !state->displaced ||
+    if (state->role != LAM_CROWD_IDLE || !state->displaced || state->parting ||
         state->jammed > HOMING_BEATS * look->beat) {
         /* A behavior ends on arrival, and those who come later must still find the place taken. */
         state->home = agent->body.position;
@@ -142,7 +146,7 @@ static void choose_way(crowd_look *look) {
 }
 
 /* Returns the velocity that would take it out of any wall that it is in. */
-static lam_vec2 keep_off_walls(const crowd_look *look, const lam_walls *walls) {
+static lam_vec2 keep_off_walls(crowd_look *look, const lam_walls *walls) {
     const float radius = look->agent->body.radius;
     const float rate = lam_min(look->per_beat * WALL_RATE, look->per_step);
     lam_face faces[MOST_FACES];
@@ -153,6 +157,7 @@ static lam_vec2 keep_off_walls(const crowd_look *look, const lam_walls *walls) {
         const lam_vec2 away = lam_face_away(&faces[i]);
         const float gap = faces[i].distance - radius;
         lami_crowd_add_limit(look->limits, lam_vec2_scale(away, -1), lam_max(gap, 0) * rate);
+        look->off_walls = lam_vec2_add(look->off_walls, away);
         escape = lam_vec2_advance(escape, away, lam_max(-gap, 0) * rate);
         if (faces[i].distance < 0) {
             break;
@@ -170,7 +175,9 @@ static lam_vec2 leave_heap(const crowd_look *look, float beats) {
     const uint32_t id = agent->body.id;
     const float unsure = (pace - lam_vec2_length(out)) * (1 + crowd_scatter(id * id)) / 2;
     out = lam_vec2_advance(out, lam_vec2_from_angle(LAM_TAU * crowd_scatter(id)), unsure);
-    state->home = agent->body.position;
+    /* Pressed flat against a wall they would stay in one line, so some step out of it. */
+    out = lam_vec2_advance(out, look->off_walls, 2 * pace * crowd_scatter(id * id));
+    state->parting = true;
     const lam_vec2 change = lam_vec2_subtract(lam_vec2_limit(out, pace), state->intent);
     return lam_vec2_advance(state->intent, change, beats * RELAXING);
 }
@@ -181,8 +188,10 @@ static lam_vec2 next_intent(const crowd_look *look, float beats) {
     }
     const lam_vec2 unplanned = lam_vec2_subtract(look->state->detour, look->state->planned);
     const lam_vec2 relaxed = lam_vec2_advance(look->intent, unplanned, -beats * RELAXING);
-    return lam_vec2_advance(relaxed, look->yielding,
-                            lam_min(beats * CONTACT_GAIN, MOST_CONTACT_GAIN));
+    const lam_vec2 intent =
+        lam_vec2_advance(relaxed, look->yielding, lam_min(beats * CONTACT_GAIN, MOST_CONTACT_GAIN));
+    return look->state->parting ? lam_vec2_limit(intent, PARTING_PACE * look->agent->speed)
+                                : intent;
 }
 
 /* For one that is not on its way: stands quite still once there is next to nothing to do. Returns
@@ -190,8 +199,13 @@ static lam_vec2 next_intent(const crowd_look *look, float beats) {
 static lam_vec2 come_to_rest(const crowd_look *look) {
     lam_crowd_state *state = look->state;
     const float least = CROWD_STILL * look->agent->speed;
-    const bool rests = lam_vec2_length_squared(state->intent) < least * least;
-    const bool urged = lam_vec2_length_squared(state->detour) > least * least;
+    const bool stood = crowd_is_zero(look->agent->body.velocity) &&
+                       lam_vec2_length_squared(look->wanted) < least * least;
+    const float start = stood ? STARTING * least : least;
+    const bool rests = lam_vec2_length_squared(state->intent) < start * start;
+    const bool urged = lam_vec2_length_squared(state->detour) > start * start;
+    state->parting = state->parting && !(rests && look->overlaps <= 1 && state->since_plan == 0 &&
+                                         lam_vec2_length_squared(look->yielding) < start * start);
     state->displaced = urged || (state->displaced &&
                                  (lam_vec2_length_squared(look->wanted) > least * least || !rests));
     const float urge =
@@ -208,7 +222,7 @@ static void look_and_plan(crowd_look *look, float seconds) {
     lam_crowd_state *state = look->state;
     crowd_survey survey = {
         .center = lam_vec2_scale(state->lean, state->sight),
-        .course = lam_vec2_add(look->wanted, state->swerve),
+        .course = look->moving ? lam_vec2_add(look->wanted, state->swerve) : lam_vec2_make(0, 0),
         .per_horizon = 1 / crowd_horizon(look),
         .per_throng_gap = 1 / (THRONG_GAP * look->agent->body.radius),
         .jammed = state->jammed,
@@ -226,6 +240,14 @@ static void look_and_plan(crowd_look *look, float seconds) {
     state->until_plan =
         (uint8_t)(state->until_plan > 0 ? steps : 1 + look->agent->body.id / PLAN_TOGETHER % steps);
     state->since_plan = 0;
+}
+
+/* Sizes and speeds that are many powers of ten apart can overflow. The agent then starts afresh. */
+static bool is_sound(const lam_crowd_state *state) {
+    const float stepped = state->detour.x + state->detour.y + state->range;
+    return isfinite(state->since_plan > 0 ? stepped
+                                          : stepped + state->planned.x + state->planned.y +
+                                                state->sight + state->rank + state->pace);
 }
 
 lam_vec2 lam_crowd_steer(const lam_crowd *crowd, const lam_crowd_agent *agent,
@@ -254,7 +276,7 @@ lam_vec2 lam_crowd_steer(const lam_crowd *crowd, const lam_crowd_agent *agent,
         crowd->wraps ? lam_plane_wrap(&crowd->plane, agent->body.position) : agent->body.position;
     look.touching = false;
     look.overlaps = 0;
-    look.yielding = lam_vec2_make(0, 0);
+    look.yielding = look.off_walls = lam_vec2_make(0, 0);
     look.range = state->range =
         radius + lam_max(look.space + NEAR_IN_STRIDES * stride, speed * seconds / CROWD_CLOSABLE);
     take_role(&look);
@@ -288,10 +310,15 @@ lam_vec2 lam_crowd_steer(const lam_crowd *crowd, const lam_crowd_agent *agent,
     state->intent =
         look.walled ? lam_crowd_limit(&wall_limits, intent) : lam_vec2_limit(intent, speed);
     state->detour = lam_vec2_subtract(state->intent, look.wanted);
+    if (!is_sound(state)) {
+        *state = (lam_crowd_state){0};
+        limits->count = 0;
+        return state->intent;
+    }
     state->touching = look.touching;
     state->target = agent->target;
     if (look.moving) {
-        state->displaced = false;
+        state->displaced = state->parting = false;
         return state->intent;
     }
     return come_to_rest(&look);

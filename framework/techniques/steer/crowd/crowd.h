@@ -40,6 +40,7 @@ typedef struct crowd_details {
     lam_vec2 goal;
     float claim;
     float jammed;
+    bool parting;
 } crowd_details;
 
 /* Those who stand at one goal. */
@@ -130,6 +131,7 @@ typedef struct crowd_survey {
     lam_vec2 throng; /* their directions */
     float highest;   /* how far above its own is the highest rank that closes on it */
     float jammed;    /* the least of those ahead */
+    bool parting;    /* one that is leaving a heap comes its way */
     bool obstructed; /* one of them will not move for it */
     bool taken;      /* one of them has its goal */
 } crowd_survey;
@@ -149,7 +151,8 @@ typedef struct crowd_look {
     lam_vec2 offset; /* to its goal or its home; with neither, its wanted velocity */
     float distance;  /* FLT_MAX with neither */
     lam_vec2 wanted;
-    lam_vec2 intent; /* before it yields to anybody in this step */
+    lam_vec2 intent;    /* before it yields to anybody in this step */
+    lam_vec2 off_walls; /* the directions away from those within a beat's walk, summed */
     bool moving;
     bool walled; /* a wall is within a beat's walk */
 

@@ -80,6 +80,8 @@ void lami_crowd_ask(crowd_look *look, uint32_t member) {
     const float gap = gap_to(look, other, &toward);
     const float facing =
         lam_vec2_dot(toward, lam_vec2_normalize(look->moving ? look->wanted : look->offset));
+    survey->parting |=
+        details->parting && lam_vec2_dot(other->intent, toward) < -CROWD_STILL * look->agent->speed;
     if (facing <= 0) {
         return;
     }

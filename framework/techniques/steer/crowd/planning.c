@@ -101,15 +101,16 @@ static void settle_beside_goal(const crowd_look *look) {
 static void swerve(const crowd_look *look, float far, float seconds) {
     lam_crowd_state *state = look->state;
     const lam_crowd_agent *agent = look->agent;
-    const float openness =
-        crowd_share(FOLLOW_SWERVE + state->sight / (THRONG_SIGHT * agent->body.radius));
-    const float keenness = look->moving                      ? far
+    const float openness = crowd_share(state->sight / (THRONG_SIGHT * agent->body.radius));
+    const float keenness = look->moving ? SWERVE_GAIN * openness * far * (1 - state->impatience)
                            : state->role == LAM_CROWD_BESIDE ? 0
                                                              : STANDING_SWERVE;
-    const lam_vec2 needed = lam_vec2_limit(
-        lam_vec2_scale(look->survey->swerve, SWERVE_GAIN * openness * keenness), agent->speed);
-    state->swerve = lam_vec2_advance(state->swerve, lam_vec2_subtract(needed, state->swerve),
-                                     crowd_share(seconds * look->per_beat * SWERVE_RATE));
+    const lam_vec2 needed =
+        lam_vec2_limit(lam_vec2_scale(look->survey->swerve, keenness), agent->speed);
+    state->swerve =
+        lam_vec2_advance(state->swerve, lam_vec2_subtract(needed, state->swerve),
+                         crowd_share(seconds * look->per_beat *
+                                     (look->moving ? SWERVE_RATE : STANDING_SWERVE_RATE)));
 }
 
 void lami_crowd_plan(crowd_look *look, float seconds) {
@@ -118,9 +119,10 @@ void lami_crowd_plan(crowd_look *look, float seconds) {
     const float speed = lam_vec2_length(look->wanted);
     const lam_vec2 ahead = lam_vec2_scale(look->wanted, 1 / lam_max(speed, FLT_MIN));
     const float far = crowd_share(look->distance / (LAST_STEPS * look->agent->body.radius));
-    const lam_vec2 turned = turn_right(
-        ahead,
-        (state->impatience * IMPATIENT_TURN + crowd_share(1 - state->pace) * THRONG_TURN) * far);
+    const lam_vec2 turned =
+        turn_right(ahead, (state->impatience * IMPATIENT_TURN +
+                           crowd_share(1 - state->pace) * (float)state->queueing * THRONG_TURN) *
+                              (look->touching ? 0 : far));
     note_progress(look, ahead, turned, seconds);
     swerve(look, far, seconds);
 
@@ -137,14 +139,21 @@ void lami_crowd_plan(crowd_look *look, float seconds) {
                              (look->walled ? WALL_THRONG : 1)),
         speed);
     if (look->moving) {
-        course = lam_vec2_advance(course, ahead,
-                                  lam_max(LEAST_ONWARD * speed - lam_vec2_dot(course, ahead), 0));
+        course = lam_vec2_advance(course, turned,
+                                  lam_max(LEAST_ONWARD * speed - lam_vec2_dot(course, turned), 0));
         course = lam_vec2_scale(course, speed / lam_max(lam_vec2_length(course), speed + FLT_MIN));
     }
 
+    if (!look->moving) {
+        /* One that is stepping aside does not start back until the other is past. */
+        course = lam_vec2_advance(
+            course, look->wanted,
+            -crowd_share(ASIDE_FIRST * lam_vec2_length(state->swerve) / look->agent->speed));
+    }
     state->planned = lam_vec2_subtract(course, look->wanted);
 
     take_rank(look, seconds);
     adjust_sight(look);
     settle_beside_goal(look);
+    state->parting |= survey->parting;
 }

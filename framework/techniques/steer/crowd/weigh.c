@@ -8,6 +8,9 @@
 static const float SKIN = 0.01f;
 static const float DEEP = 0.15f;
 
+/* Its space grows with the other's size, until the two radii make this many of its own. */
+static const float MOST_REACH = 8;
+
 /* For each set of four bits, 1 in the lanes of those that are set. */
 static const float LANES_OF_BITS[1 << LANES][LANES] = {
     {0, 0, 0, 0}, {1, 0, 0, 0}, {0, 1, 0, 0}, {1, 1, 0, 0}, {0, 0, 1, 0}, {1, 0, 1, 0},
@@ -18,9 +21,10 @@ static const float LANES_OF_BITS[1 << LANES][LANES] = {
 /* The agent, in every lane. */
 typedef struct self_lanes {
     lanes2 position, intent, lean;
-    lanes radius, rank, speed;
+    lanes radius, bulk, rank, speed;
     lanes range;
-    lanes least_space, space;
+    lanes least_space, space; /* as shares of the two radii */
+    lanes most_reach;
     lanes closing_rate, spring, closable;
 } self_lanes;
 
@@ -32,6 +36,7 @@ typedef struct meeting {
     lanes per_distance;
     lanes reach; /* the sum of the radii */
     lanes gap;
+    lanes bulk;   /* its share of the two's */
     lanes above;  /* how far its rank is above the agent's */
     lanes share;  /* of the avoiding, that falls to the agent */
     lanes excess; /* how much faster than it should the gap is closing */
@@ -47,19 +52,22 @@ typedef struct survey_lanes {
 
 LANES_INLINE self_lanes spread(const crowd_look *look) {
     const lam_crowd_state *state = look->state;
+    const float space = look->space / (2 * look->agent->body.radius);
     return (self_lanes){
         .position = lanes2_all(look->position),
         .intent = lanes2_all(look->intent),
         .lean = lanes2_all(state->lean),
         .radius = lanes_all(look->agent->body.radius),
+        .bulk = lanes_all(look->agent->body.radius * look->agent->body.radius),
         .rank = lanes_all(state->rank + state->inherited),
         .speed = lanes_all(look->agent->speed),
         .range = lanes_all(look->range - look->agent->body.radius),
-        .least_space = lanes_all(
-            look->space * (state->role == LAM_CROWD_BESIDE
-                               ? 1
-                               : lam_max(lam_vec2_length_squared(state->lean), RESTING_SPACE))),
-        .space = lanes_all(look->space),
+        .most_reach = lanes_all(MOST_REACH * look->agent->body.radius),
+        .least_space =
+            lanes_all(space * (state->role == LAM_CROWD_BESIDE
+                                   ? 1
+                                   : lam_max(lam_vec2_length_squared(state->lean), RESTING_SPACE))),
+        .space = lanes_all(space),
         .closing_rate = lanes_all(CLOSING_RATE * look->per_beat),
         .spring = lanes_all((CLOSING_RATE + SPRING) * look->per_beat),
         .closable = lanes_all(CROWD_CLOSABLE * look->per_step),
@@ -90,14 +98,16 @@ LANES_INLINE meeting meet(const lam_crowd *crowd, const self_lanes *self, crowd_
     /* The smaller gives way, and the lower in rank, and the one behind. */
     other.above = lanes_subtract(body[3], self->rank);
     const lanes behind = lanes2_dot(lanes2_add(other.lean, self->lean), other.toward);
-    const lanes share = lanes_add(lanes_add(lanes_divide(body[2], other.reach), other.above),
-                                  lanes_scale(behind, FOLLOWER_SHARE));
-    other.share = lanes_min(lanes_max(share, lanes_all(LEAST_SHARE)), lanes_all(1));
+    const lanes bulk = lanes_multiply(body[2], body[2]);
+    other.bulk = lanes_divide(bulk, lanes_add(bulk, self->bulk));
+    other.share = lanes_share(
+        lanes_add(lanes_add(other.bulk, other.above), lanes_scale(behind, FOLLOWER_SHARE)));
 
     /* A gap should level out at the agent's space, which is less between two who stand. */
     const lanes space = lanes_max(lanes_multiply(lanes2_dot(other.lean, other.lean), self->space),
                                   self->least_space);
-    const lanes intrusion = lanes_subtract(space, other.gap);
+    const lanes intrusion =
+        lanes_subtract(lanes_multiply(space, lanes_min(other.reach, self->most_reach)), other.gap);
     const lanes parting = lanes_max(lanes_multiply(intrusion, self->closing_rate),
                                     lanes_multiply(intrusion, self->spring));
     const lanes closing = lanes2_dot(lanes2_subtract(self->intent, other.intent), other.toward);
@@ -178,9 +188,14 @@ LANES_INLINE void survey(const crowd_look *look, const self_lanes *self, const m
     sums->seen = lanes_add(sums->seen, seen);
     sums->swerve = lanes2_add(sums->swerve, lanes2_scale(anticipate(look, other), seen));
 
+    /* The much smaller, and those of lower priority, make no throng for it. */
+    const lanes standing =
+        lanes_add(lanes_all(2), lanes_scale(other->above, 3 / CROWD_RANK_PER_PRIORITY));
+    const lanes heed =
+        lanes_multiply(seen, lanes_share(lanes_min(lanes_scale(other->bulk, 3), standing)));
     const lanes farness = lanes_scale(other->gap, look->survey->per_throng_gap);
     const lanes nearness = lanes_where(
-        other->apart, lanes_multiply(seen, lanes_share(lanes_subtract(lanes_all(1), farness))));
+        other->apart, lanes_multiply(heed, lanes_share(lanes_subtract(lanes_all(1), farness))));
     sums->drift = lanes2_add(sums->drift, lanes2_scale(other->lean, nearness));
     sums->throng = lanes2_add(sums->throng, lanes2_scale(other->toward, nearness));
 

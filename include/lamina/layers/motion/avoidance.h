@@ -7,8 +7,8 @@
  * goal, or told to stop, steps aside and returns. One whose goal is taken comes to rest as near as
  * it can, and has then arrived. Two traits tell them apart:
  *
- *     priority     it makes any whose is lower by 1 or more give way; 0
- *     personal_space   the gap that it likes to keep; 0.4 radii
+ *     priority         it makes any whose is lower by 1 or more give way; 0
+ *     personal_space   the gap that it likes to keep; half its radius
  */
 #ifndef LAMINA_LAYERS_MOTION_AVOIDANCE_H
 #define LAMINA_LAYERS_MOTION_AVOIDANCE_H
@@ -24,7 +24,7 @@ typedef struct lam_avoid_def {
     lam_avoid_method method;
     const char *tags;   /* it avoids only bodies with any of these; all */
     const char *ignore; /* and with none of these */
-    float horizon; /* seconds that it looks ahead; 6 times its time to stop or to go a radius */
+    float horizon; /* seconds that it looks ahead; 9 times its time to stop or to go a radius */
 } lam_avoid_def;
 
 #endif

@@ -24,6 +24,7 @@
 enum {
     LAM_CROWD_MAX_BODIES = 1 << 24,
     LAM_CROWD_MAX_LIMITS = 32,
+    LAM_CROWD_MAX_PRIORITY = 1000, /* either way; beyond it a float is too coarse for a rank */
 };
 
 typedef struct lam_crowd lam_crowd;
@@ -52,9 +53,9 @@ typedef struct lam_crowd_agent {
     lam_vec2 goal;
     float reach; /* how near is near enough; 0 for no goal */
 
-    float priority; /* it has right of way over any whose is lower by 1 or more */
-    float space;    /* the gap that it likes to keep; 0.4 radii */
-    float horizon; /* seconds that it looks ahead; 6 times the longer of `lag` and radius / speed */
+    float priority; /* it has right of way over any whose is lower by 1 or more; 0 */
+    float space;    /* the gap that it likes to keep; half its radius */
+    float horizon; /* seconds that it looks ahead; 9 times the longer of `lag` and radius / speed */
     float lag;     /* seconds that it takes to stop; none */
 
     uint64_t tags;    /* it avoids only bodies with any of these; all */
@@ -87,6 +88,7 @@ typedef struct lam_crowd_state {
     uint8_t until_plan, since_plan; /* steps */
     uint8_t resting;                /* steps for which it need look only for neighbours that move */
     bool displaced;                 /* it has stepped aside, and is not yet back */
+    bool parting;                   /* it was in a heap, and has yet to find a place */
     bool queueing;                  /* somebody is in its way */
     bool touching;                  /* it has come up against its target */
     lam_vec2 detour;                /* all that it adds to the velocity that it wants */

@@ -1,0 +1,1 @@
+programs += {'suite': 'crowd', 'source': files('alone.c')}
