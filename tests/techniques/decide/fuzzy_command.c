@@ -140,9 +140,9 @@ static void a_bad_engine_shows_every_fault_and_runs_nothing(void) {
     CHECK_TEXT(printed, "nan\n");
     CHECK_TEXT(said, "e.fll:2:7: warning: this Ramp has no width\n");
     CHECK_INT(run_with(adder, "", "absent.fll", NULL), 1);
-    CHECK_CONTAINS(said, "cannot read 'absent.fll'");
+    CHECK_CONTAINS(said, "absent.fll:1:1: cannot read");
     CHECK_INT(run_with(adder, "", ".", NULL), 1);
-    CHECK_CONTAINS(said, "cannot read '.'");
+    CHECK_CONTAINS(said, ".:1:1: cannot read");
 }
 
 static void bad_usage_exits_with_2(void) {
