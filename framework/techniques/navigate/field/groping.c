@@ -218,6 +218,19 @@ static void watch_for_lap(lam_detour *detour, const lam_groper *body) {
     }
 }
 
+/* How far going straight must take it to beat the best, by enough that it cannot do so for ever.
+ * A leap from a wall must beat it by up to a radius more. Otherwise the body would cross back to a
+ * corner that it has just rounded, for a gain that its momentum then loses. */
+static float way_to_gain(const lam_detour *detour, const lam_groper *body, lam_vec2 goal) {
+    if (!detour->has_best) {
+        return 0;
+    }
+    const float behind = lam_plane_distance(body->plane, body->position, goal) -
+                         lam_plane_distance(body->plane, detour->best, goal);
+    const bool leaps = detour->hold.hand != LAM_HAND_EITHER;
+    return behind + body->gap / 4 + (leaps ? lam_clamp(behind, 0, body->radius) : 0);
+}
+
 lam_vec2 lam_detour_step(lam_detour *detour, const lam_groper *given, lam_vec2 goal) {
     lam_groper body;
     if (!detour || !lami_groper_complete(given, &body) || !lam_vec2_is_finite(goal)) {
@@ -227,11 +240,7 @@ lam_vec2 lam_detour_step(lam_detour *detour, const lam_groper *given, lam_vec2 g
     const lam_vec2 offset = lam_plane_offset(body.plane, body.position, goal);
     const lam_vec2 straight = lam_vec2_normalize(offset);
     const float distance = lam_vec2_length(offset);
-    /* Going straight this far beats the best, by enough that it cannot do so for ever. */
-    const float to_gain =
-        detour->has_best
-            ? distance - lam_plane_distance(body.plane, detour->best, goal) + body.gap / 4
-            : 0;
+    const float to_gain = way_to_gain(detour, &body, goal);
     const bool following = hold->hand != LAM_HAND_EITHER;
     const float length =
         lam_min(lam_max(following ? to_gain : 0, body.stride), needed_way(&body, distance));
@@ -270,14 +279,10 @@ static const lam_field hold_fields[] = {
 static const lam_table hold_table = LAM_TABLE(lam_wall_hold, hold_fields);
 
 static const lam_field detour_fields[] = {
-    LAM_FIELD_STRUCT(lam_detour, hold, &hold_table),
-    LAM_FIELD(lam_detour, laps, LAM_UINT32),
-    LAM_FIELD(lam_detour, has_best, LAM_BOOL),
-    LAM_FIELD(lam_detour, best, LAM_VEC2),
-    LAM_FIELD(lam_detour, mark, LAM_VEC2),
-    LAM_FIELD(lam_detour, mark_heading, LAM_VEC2),
-    LAM_FIELD(lam_detour, walked, LAM_FLOAT),
-    LAM_FIELD(lam_detour, mark_span, LAM_FLOAT),
+    LAM_FIELD_STRUCT(lam_detour, hold, &hold_table), LAM_FIELD(lam_detour, laps, LAM_UINT32),
+    LAM_FIELD(lam_detour, has_best, LAM_BOOL),       LAM_FIELD(lam_detour, best, LAM_VEC2),
+    LAM_FIELD(lam_detour, mark, LAM_VEC2),           LAM_FIELD(lam_detour, mark_heading, LAM_VEC2),
+    LAM_FIELD(lam_detour, walked, LAM_FLOAT),        LAM_FIELD(lam_detour, mark_span, LAM_FLOAT),
 };
 const lam_table lami_detour_table = LAM_TABLE(lam_detour, detour_fields);
 

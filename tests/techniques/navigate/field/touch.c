@@ -105,6 +105,34 @@ static void a_descent_gets_out_of_every_trap(void) {
     cross_mazes(DESCENDING);
 }
 
+/* A body that takes a while to turn misses the very spot that it leaves a wall for. */
+static void a_detour_with_momentum_does_not_go_round_in_a_pocket(void) {
+    static const char *const pocket[] = {
+        "............", "............", "..#....#....", "..#....#....", "..#....#....",
+        "..######....", "............", "............", "............", "............",
+    };
+    lam_terrain *terrain = land_drawn(pocket, LAM_COUNT(pocket));
+    const lam_walls walls = lam_terrain_walls(terrain);
+    for (uint32_t seed = 0; seed < SEEDS; seed++) {
+        lam_random dice = lam_random_make(seed, 0);
+        lam_groper body = {&walls, NULL, {lam_random_range(&dice, 3.5f, 6.5f), 3}, 0.35f};
+        const lam_vec2 goal = {11, lam_random_range(&dice, 6, 9)};
+        const float nimbleness = lam_random_range(&dice, 0.25f, 0.6f);
+        lam_detour detour = {0};
+        lam_vec2 move = {0, 0};
+        float walked = 0;
+        for (int i = 0; i < 2000 && body.position.x < 10; i++) {
+            const lam_vec2 wanted = lam_vec2_scale(lam_detour_step(&detour, &body, goal), 0.05f);
+            move = lam_vec2_advance(move, lam_vec2_subtract(wanted, move), nimbleness);
+            body.position = lam_vec2_add(body.position, move);
+            walked += lam_vec2_length(move);
+        }
+        CHECK_INT(detour.laps, 0);
+        CHECK_BETWEEN(walked, 0, 36); /* once along both sides of the walls, and on to the goal */
+    }
+    lam_terrain_destroy(terrain);
+}
+
 static const char *const yard[] = {
     "..............", "..............", "...##....#....", "...##.........", "..............",
     "......####....", ".........#....", "..#......#....", "..............", "..............",
@@ -301,6 +329,7 @@ static void bad_numbers_give_no_step(void) {
 int main(void) {
     const test_case cases[] = {
         TEST(a_detour_reaches_any_goal_or_knows_that_it_is_walled_off),
+        TEST(a_detour_with_momentum_does_not_go_round_in_a_pocket),
         TEST(a_descent_gets_out_of_every_trap),
         TEST(a_bumper_gets_round_crates_and_touches_nothing),
         TEST(a_roamer_turns_only_at_walls_and_gets_about),
