@@ -1,6 +1,8 @@
 /* Runs an engine: the degree of each clause, then the rules, then each output. */
 #include "fuzzy_logic_engine.h"
 
+#include "../bits.h"
+
 #include <string.h>
 
 /* Only as much of it is touched as the engine needs. */
@@ -132,18 +134,6 @@ static inline void fire(engine_run *run, const lami_fuzzy_rule *rule, double deg
     }
 }
 
-static uint32_t lowest_bit(uint64_t bits) {
-#ifdef __GNUC__
-    return (uint32_t)__builtin_ctzll(bits);
-#else
-    uint32_t index = 0;
-    for (; bits % 2 == 0; bits /= 2) {
-        index++;
-    }
-    return index;
-#endif
-}
-
 /* Most clauses are 0 at any moment, and with them most rules, which are struck out 64 at a time. */
 static void fire_all(engine_run *run, const lami_fuzzy_block *block) {
     const lami_fuzzy_rule *rules = &run->engine->rules[block->first_rule];
@@ -158,7 +148,7 @@ static void fire_all(engine_run *run, const lami_fuzzy_block *block) {
             dependents += run->engine->clause_count;
         }
         for (; live != 0; live &= live - 1) {
-            const lami_fuzzy_rule *rule = &rules[first + lowest_bit(live)];
+            const lami_fuzzy_rule *rule = &rules[first + (uint32_t)lowest_bit(live)];
             fire(run, rule, rule_degree(run, &block->settings, rule));
         }
     }

@@ -2,6 +2,8 @@
 #ifndef LAMINA_PLANNING_MODEL_H
 #define LAMINA_PLANNING_MODEL_H
 
+#include "../bits.h"
+
 #include <lamina/techniques/decide/compiler.h>
 #include <lamina/techniques/decide/planning.h>
 
@@ -106,15 +108,7 @@ static inline bool plan_has(plan_set set, uint32_t index) {
 
 /* The lowest member of a set that is not empty. */
 static inline uint32_t plan_first(plan_set set) {
-#if defined(__GNUC__)
-    return (uint32_t)__builtin_ctzll(set);
-#else
-    uint32_t index = 0;
-    while (!plan_has(set, index)) {
-        index++;
-    }
-    return index;
-#endif
+    return (uint32_t)lowest_bit(set);
 }
 
 static inline int32_t plan_clamp(int64_t value, int32_t least, int32_t most) {

@@ -1,4 +1,5 @@
 /* A grid's faces. Each belongs to its solid cell, so one on a seam is listed once. */
+#include "../bits.h"
 #include "frame.h"
 #include "grid_bits.h"
 
@@ -21,18 +22,6 @@ typedef struct upright_runs {
     uint64_t open;
     int32_t first_row[WORD_BITS];
 } upright_runs;
-
-static int32_t lowest_bit(uint64_t bits) {
-#if defined(__GNUC__)
-    return __builtin_ctzll(bits);
-#else
-    int32_t bit = 0;
-    for (; !(bits & 1); bits >>= 1) {
-        bit++;
-    }
-    return bit;
-#endif
-}
 
 /* 64 cells of a row from column `base`, which is at least -2. Beyond an edge, the cells are right
  * as far as a strip can look. */

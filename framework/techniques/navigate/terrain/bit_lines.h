@@ -4,6 +4,8 @@
 #ifndef LAMINA_TERRAIN_BIT_LINES_H
 #define LAMINA_TERRAIN_BIT_LINES_H
 
+#include "../../bits.h"
+
 #include <lamina/base/memory.h>
 
 #include "../../space/grid_bits.h"
@@ -22,31 +24,6 @@ static inline int32_t least_of(int32_t first, int32_t second) {
 
 static inline int32_t most_of(int32_t first, int32_t second) {
     return first > second ? first : second;
-}
-
-/* Neither takes 0. */
-static inline int32_t lowest_bit(uint64_t bits) {
-#ifdef __GNUC__
-    return __builtin_ctzll(bits);
-#else
-    int32_t place = 0;
-    while (!(bits >> place & 1)) {
-        place++;
-    }
-    return place;
-#endif
-}
-
-static inline int32_t highest_bit(uint64_t bits) {
-#ifdef __GNUC__
-    return WORD_BITS - 1 - __builtin_clzll(bits);
-#else
-    int32_t place = WORD_BITS - 1;
-    while (!(bits >> place & 1)) {
-        place--;
-    }
-    return place;
-#endif
 }
 
 static inline size_t lines_word_count(const bit_lines *lines) {
