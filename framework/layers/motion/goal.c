@@ -113,7 +113,7 @@ static lam_vec2 pursue(const lam_self *self, const motion_task *task) {
 
 static bool has_stepped_aside(const lam_self *self, const motion_task *task) {
     const lam_crowd_state *crowd = motion_crowd(self);
-    return crowd && crowd->role == LAM_CROWD_THERE && task->distance > task->reach;
+    return crowd && crowd->role != LAM_CROWD_BESIDE && task->distance > task->reach;
 }
 
 lam_vec2 lami_motion_wanted_velocity(lam_self *self, const motion_task *task) {
@@ -131,7 +131,8 @@ lam_vec2 lami_motion_wanted_velocity(lam_self *self, const motion_task *task) {
     case LAM_GOAL_FLEE:
         return lam_steer_flee(plane, position, goal->position, speed_until_there);
     case LAM_GOAL_ARRIVE:
-        return speed_until_there > 0 || has_stepped_aside(self, task) ? approach(self, task, still) : still;
+        return speed_until_there > 0 || has_stepped_aside(self, task) ? approach(self, task, still)
+                                                                      : still;
     case LAM_GOAL_PURSUE:
         return pursue(self, task);
     case LAM_GOAL_EVADE:

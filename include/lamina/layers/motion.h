@@ -19,6 +19,7 @@
  * for as long as each lasts.
  *
  * The trait `speed`, where it is above zero, replaces the vehicle's top speed for one agent.
+ * `agility` multiplies a walker's acceleration.
  */
 #ifndef LAMINA_LAYERS_MOTION_H
 #define LAMINA_LAYERS_MOTION_H

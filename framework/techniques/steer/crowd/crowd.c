@@ -224,6 +224,7 @@ static void look_and_plan(crowd_look *look, float seconds) {
         .center = lam_vec2_scale(state->lean, state->sight),
         .course = look->moving ? lam_vec2_add(look->wanted, state->swerve) : lam_vec2_make(0, 0),
         .per_horizon = 1 / crowd_horizon(look),
+        .per_speed = 1 / (look->agent->speed * (look->moving ? 1 : CROWD_STILL)),
         .per_throng_gap = 1 / (THRONG_GAP * look->agent->body.radius),
         .jammed = state->jammed,
         .asks_all = state->jammed > ASKING_BEATS * look->beat ||

@@ -122,7 +122,7 @@ static inline bool crowd_is_zero(lam_vec2 vector) {
 typedef struct crowd_survey {
     lam_vec2 center; /* of the circle that it looks in, from its position */
     lam_vec2 course; /* the velocity that it wants, with its swerve */
-    float per_horizon, per_throng_gap;
+    float per_horizon, per_throng_gap, per_speed;
     bool asks_all; /* not only those who stand */
 
     float seen;

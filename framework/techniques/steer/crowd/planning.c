@@ -60,7 +60,7 @@ static void take_rank(const crowd_look *look, float seconds) {
     const lam_crowd_agent *agent = look->agent;
     const float draws = state->jammed * look->per_beat / LUCK_BEATS;
     if (draws >= 1 && draws - floorf(draws) < seconds * look->per_beat / LUCK_BEATS) {
-        const uint32_t lot = agent->body.id + (uint32_t)(state->luck * 0x1p24f);
+        const uint32_t lot = agent->body.id + (uint32_t)(crowd_share(state->luck) * 0x1p24f);
         state->luck = crowd_scatter(lot * (lot + 1));
     }
     state->luck = lam_min(state->luck, state->urgency);
@@ -120,7 +120,7 @@ void lami_crowd_plan(crowd_look *look, float seconds) {
     const lam_vec2 ahead = lam_vec2_scale(look->wanted, 1 / lam_max(speed, FLT_MIN));
     const float far = crowd_share(look->distance / (LAST_STEPS * look->agent->body.radius));
     const lam_vec2 turned =
-        turn_right(ahead, (state->impatience * IMPATIENT_TURN +
+        turn_right(ahead, (state->impatience * (look->walled ? WALLED_TURN : IMPATIENT_TURN) +
                            crowd_share(1 - state->pace) * (float)state->queueing * THRONG_TURN) *
                               (look->touching ? 0 : far));
     note_progress(look, ahead, turned, seconds);
@@ -132,12 +132,12 @@ void lami_crowd_plan(crowd_look *look, float seconds) {
         lam_vec2_advance(lam_vec2_scale(survey->drift, THRONG_DRIFT), survey->throng, THRONG_PUSH);
     pressing =
         lam_vec2_advance(pressing, ahead, lam_min(MOST_HOLDING - lam_vec2_dot(pressing, ahead), 0));
-    lam_vec2 course = lam_vec2_advance(
-        state->swerve,
-        lam_vec2_advance(turned, pressing,
-                         (state->role == LAM_CROWD_BESIDE ? 0 : crowd_share(state->pace) - 1) *
-                             (look->walled ? WALL_THRONG : 1)),
-        speed);
+    lam_vec2 course =
+        lam_vec2_advance(state->swerve,
+                         lam_vec2_advance(turned, pressing,
+                                          (look->moving ? crowd_share(state->pace) - 1 : 0) *
+                                              (look->walled ? WALL_THRONG : 1)),
+                         speed);
     if (look->moving) {
         course = lam_vec2_advance(course, turned,
                                   lam_max(LEAST_ONWARD * speed - lam_vec2_dot(course, turned), 0));

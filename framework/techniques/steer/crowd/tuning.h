@@ -15,7 +15,7 @@ static const float RESTING_SPACE = 0.3f;
 static const float NEAR_IN_STRIDES = 0.8f;
 static const float CLOSING_RATE = 0.95f; /* at which a gap may shrink toward its space */
 static const float SPRING = 1.6f;        /* the further rate at which one that is less opens */
-static const float CONTACT_GAIN = 1.4f;  /* the rate at which it does its share of that */
+static const float CONTACT_GAIN = 1.35f; /* the rate at which it does its share of that */
 static const float RELAXING = 0.72f;     /* the rate at which it goes back to its plan */
 /* How much of the share moves to the one behind, so that a queue does not shove: */
 static const float FOLLOWER_SHARE = 0.17f;
@@ -34,6 +34,7 @@ static const float THRONG_SIGHT = 3.9f;
 static const float PASSING_SPACE = 1.7f;
 /* The share of the room that it needs, by which it favours the right: */
 static const float KEEP_RIGHT = 0.2f;
+static const float WALKING_TOGETHER = 0.2f; /* the closing speed below which it does not swerve */
 static const float SWERVE_GAIN = 4.5f;
 static const float SWERVE_RATE = 0.25f;    /* slow, so that its path is a curve */
 static const float STANDING_SWERVE = 2.4f; /* the gain for one that stands */
@@ -54,7 +55,7 @@ static const float MOST_HOLDING = 0.82f;
 /* The share of all that by a wall, where holding back loses it the door: */
 static const float WALL_THRONG = 0.4f;
 /* To the right, which sets a jam turning; the tangent of half the angle: */
-static const float THRONG_TURN = 0.039f;
+static const float THRONG_TURN = 0.08f;
 /* The share of its wanted speed that it always plans to keep: */
 static const float LEAST_ONWARD = 0.048f;
 
@@ -64,8 +65,10 @@ static const float LEAST_ONWARD = 0.048f;
 static const float HELD_UP = 0.57f;
 static const float IMPATIENCE_RISE = 0.15f;
 static const float IMPATIENCE_FALL = 0.08f;
-/* The tangent of half the angle: nearly a quarter turn, but never back: */
-static const float IMPATIENT_TURN = 0.9f;
+/* Tangents of half the angle. In the open it may back out of a notch between two rocks. Between
+ * walls that would only be pacing to and fro. */
+static const float IMPATIENT_TURN = 1.4f;
+static const float WALLED_TURN = 0.9f;
 
 /* ---- Rank. One that leads by a half leaves all the avoiding to the other ---- */
 

@@ -145,8 +145,11 @@ LANES_INLINE lanes2 anticipate(const crowd_look *look, const meeting *other) {
         lanes_subtract(lanes_all(1), lanes_scale(lanes_multiply(other->gap, per_speed),
                                                  look->survey->per_horizon));
 
-    /* It matters in full once it is within 60 degrees of the course, and half the horizon. */
-    const lanes concern = lanes_min(facing, time_left);
+    /* It matters in full once it is within 60 degrees of the course and half the horizon, and
+     * closes briskly. Those who walk together would only weave. */
+    const lanes brisk =
+        lanes_subtract(lanes_scale(speed, look->survey->per_speed), lanes_all(WALKING_TOGETHER));
+    const lanes concern = lanes_min(lanes_min(facing, time_left), brisk);
     const lanes room = lanes_add(other->reach, lanes_all(PASSING_SPACE * look->space));
     const lanes need =
         lanes_max(lanes_subtract(room, lanes_max(aside, lanes_subtract(zero, aside))), zero);

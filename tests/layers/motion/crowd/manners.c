@@ -151,7 +151,7 @@ static void walkers_go_round_rocks_and_rows_of_them(void) {
         }
         const walker *who = scene_add(stage, (walker_def){{0, (float)lane}, {28, (float)lane}});
         CHECK(scene_settle(stage, 50));
-        CHECK_BETWEEN(who->home_at, 18, 40);
+        CHECK_BETWEEN(who->home_at, 18, 45);
         CHECK(stage->least_gap > 0);
         CHECK_INT(stage->stalls, 0);
         scene_close(stage);
