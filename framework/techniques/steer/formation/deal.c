@@ -77,8 +77,9 @@ static bool is_sound_slot(const lam_marcher_state *kept) {
 /* Whether the state could have come from these functions, rather than from a damaged save. */
 static bool is_whole(const lam_formation *formation) {
     const lam_formation_state *state = formation->state;
-    const float lengths[] = {state->front, state->step,  state->radius, state->half_width,
-                             state->depth, state->reach, state->nose,   state->share};
+    const float lengths[] = {state->front,      state->step,  state->radius,
+                             state->half_width, state->depth, state->reach,
+                             state->nose,       state->share, state->held};
     bool whole = lami_way_exists(formation) && state->stage <= LAM_FORMATION_HALTED &&
                  state->crumb_count >= (state->stage == LAM_FORMATION_SCOUTING ? 1 : 2) &&
                  formation_is_sound(state->goal) && lam_vec2_length_squared(state->facing) < 2 &&

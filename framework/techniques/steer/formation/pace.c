@@ -22,6 +22,10 @@ static const float DETOUR_PATIENCE = 5;
 /* Below this share of its speed, a member is getting nowhere. */
 static const float PROGRESS_SHARE = 0.1f;
 
+/* Of its pace: the least at which it goes on, once it has stood for longer than a detour may take.
+ */
+static const float PRESSING_SHARE = 0.3f;
+
 /* In pitches: two who are this near may be in each other's way. They trade slots only if that
  * saves the second amount, squared, so that they never trade back and forth. */
 static const float TANGLED = 1.5f;
@@ -164,6 +168,16 @@ static bool has_settled(const lam_formation *formation, const lam_marcher *membe
             (member->kept.stalled > SETTLING_SHARE * patience || member->kept.late > patience));
 }
 
+/* In a crush somebody is always behind, though nobody for long enough to be given up. To stand for
+ * each in turn is to stand for ever, while going on draws the crush out. */
+static float press_on(const lam_formation *formation, float share, float seconds) {
+    lam_formation_state *state = formation->state;
+    const float longest = DETOUR_PATIENCE * lam_or_default(formation->def.patience, USUAL_PATIENCE);
+    const bool stands = state->stage == LAM_FORMATION_MARCHING && share < PROGRESS_SHARE;
+    state->held = lam_clamp(state->held + (stands ? seconds : -seconds), 0, 2 * longest);
+    return state->held > longest ? lam_max(share, PRESSING_SHARE) : share;
+}
+
 float lami_pace_watch(const lam_formation *formation, float seconds) {
     lam_formation_state *state = formation->state;
     uint32_t keeping_up = 0;
@@ -186,5 +200,8 @@ float lami_pace_watch(const lam_formation *formation, float seconds) {
     state->stuck = !state->arrived && lost > keeping_up;
     state->arrived = state->stage == LAM_FORMATION_HALTED &&
                      (state->arrived || (settled && keeping_up > 0 && !state->stuck));
-    return state->stuck || keeping_up == 0 ? 0 : lam_clamp((FAR - furthest) / (FAR - NEAR), 0, 1);
+    if (state->stuck || keeping_up == 0) {
+        return 0;
+    }
+    return press_on(formation, lam_clamp((FAR - furthest) / (FAR - NEAR), 0, 1), seconds);
 }

@@ -23,6 +23,7 @@ const lam_table *lam_formation_state_table(void) {
         LAM_FIELD(lam_formation_state, nose, LAM_FLOAT),
         LAM_FIELD(lam_formation_state, reach, LAM_FLOAT),
         LAM_FIELD(lam_formation_state, share, LAM_FLOAT),
+        LAM_FIELD(lam_formation_state, held, LAM_FLOAT),
         LAM_FIELD(lam_formation_state, goal, LAM_VEC2),
         LAM_FIELD(lam_formation_state, approach, LAM_VEC2),
         LAM_FIELD(lam_formation_state, wanted_facing, LAM_VEC2),

@@ -161,6 +161,7 @@ typedef struct lam_formation_state {
     float nose;  /* from the shape's middle to its front */
     float reach; /* to each side, within which walls have been looked for */
     float share; /* of its pace, for the next update */
+    float held;  /* seconds for which laggards have lately kept it at a stand */
     lam_vec2 goal, approach, wanted_facing;
     bool finished, halting, redirected, changed, reshaped;
 } lam_formation_state;

@@ -80,7 +80,8 @@ static void note_spots(const parade *scene, lam_vec2 *spots) {
 static lam_vec2 shifts_from(const parade *scene, const lam_vec2 *spots, uint32_t count) {
     lam_vec2 shifts = {0, 0};
     for (uint32_t i = 0; i < count; i++) {
-        const float shift = lam_plane_distance(&scene->plane, spots[i], scene->members[i].kept.spot);
+        const float shift =
+            lam_plane_distance(&scene->plane, spots[i], scene->members[i].kept.spot);
         shifts = lam_vec2_make(shifts.x + shift, lam_max(shifts.y, shift));
     }
     return shifts;
@@ -160,7 +161,8 @@ static void told_to_go_back_each_faces_about_where_it_stands(void) {
         parade_run(scene, 2 * PARADE_TICK);
         CHECK_BETWEEN(shifts_from(scene, spots, 12).y, 0, PARADE_PITCH / 2);
         CHECK(parade_arrives(scene, 20));
-        CHECK_BETWEEN(parade_misfit(scene, lam_vec2_make(15, 30), lam_vec2_make(-1, 0)), 0, dressed);
+        CHECK_BETWEEN(parade_misfit(scene, lam_vec2_make(15, 30), lam_vec2_make(-1, 0)), 0,
+                      dressed);
         parade_destroy(scene);
     }
 }
@@ -250,6 +252,29 @@ static void it_marches_the_short_way_over_both_seams(void) {
     }
 }
 
+/* As in a crush: each is behind for less than the patience, but somebody always is. */
+static void it_does_not_stand_for_ever_for_members_who_lag_in_turn(void) {
+    parade *scene =
+        parade_create((lam_formation_def){LAM_FORMATION_LINE}, 8, lam_vec2_make(10, 30));
+    parade_go(scene, &(lam_vec2){90, 30}, 1);
+    parade_run(scene, 4);
+    const float before = scene->state.front;
+    for (uint32_t second = 0; second < 30; second++) {
+        lam_marcher *laggard = &scene->members[second % 8];
+        for (uint32_t tick = 0; tick < 20; tick++) {
+            laggard->position.x = laggard->kept.spot.x - 2 * PARADE_PITCH;
+            parade_step(scene);
+        }
+        CHECK(!laggard->lost && !scene->state.stuck);
+        if (second == 8) {
+            CHECK_BETWEEN(scene->state.front - before, 0, PARADE_PITCH);
+        }
+    }
+    CHECK_BETWEEN(scene->state.front - before, 10, 20);
+    CHECK(parade_arrives(scene, 40));
+    parade_destroy(scene);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(in_the_open_it_keeps_its_pace_and_halts_in_shape_on_the_goal),
@@ -264,6 +289,7 @@ int main(void) {
         TEST(a_slow_member_sets_the_pace_unless_it_is_away),
         TEST(a_door_that_shuts_cuts_the_way_short),
         TEST(it_marches_the_short_way_over_both_seams),
+        TEST(it_does_not_stand_for_ever_for_members_who_lag_in_turn),
     };
     return test_run(cases, LAM_COUNT(cases));
 }
