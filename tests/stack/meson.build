@@ -8,6 +8,7 @@ programs += {'suite': 'stack', 'source': files('aiming.c')}
 programs += {'suite': 'stack', 'source': files('gestures.c')}
 programs += {'suite': 'stack', 'source': files('guard.c')}
 programs += {'suite': 'stack', 'source': files('journeys.c')}
+programs += {'suite': 'stack', 'source': files('village.c')}
 programs += {
   'suite': ['stack', 'threads'],
   'source': files('together.c'),

@@ -15,6 +15,9 @@ static const float cold_trail_seconds = 0.5f;
 /* One that has settled in a crowd may be moved this much further off by those who come later. */
 static const float jostling_in_radii = 3;
 
+/* Motion halts further in than this, so bodies that can overlap still meet. */
+static const float touching_in_radii = 0.25f;
+
 static const float beyond_any_speed = 1e9f;
 
 static const lam_color route_color = {130, 200, 255, 110};
@@ -28,6 +31,36 @@ static bool is_within(const lam_self *self, lam_vec2 point, float reach) {
     return has_body(self) &&
            distance_to(self, point) <=
                (reach > 0 ? reach : lam_vec2_length(self->body->velocity) * self->elapsed);
+}
+
+/* Motion has this fact unless the agent takes no notice of walls, and the two must agree. */
+static bool bind_wall_sense(lam_builder *builder) {
+    return lam_builder_fact_table(builder, "walled_off") != NULL;
+}
+
+static bool is_walled_off(const lam_self *self, bool minds_walls, lam_vec2 point) {
+    const lam_body *body = self->body;
+    return minds_walls && has_body(self) && distance_to(self, point) > body->radius &&
+           lam_walls_screen(lam_world_walls(self->world), self->plane, body->position,
+                            lam_plane_offset(self->plane, body->position, point), body->radius);
+}
+
+static bool is_at(const lam_self *self, bool minds_walls, lam_vec2 point, float reach) {
+    return is_within(self, point, reach) && !is_walled_off(self, minds_walls, point);
+}
+
+/* The margin is by the agent's size, or a long reach to a building would end inside its wall. */
+static float inner_reach(const lam_self *self, float reach) {
+    return reach - (1 - arrival_share) * lam_min(reach, lam_or_default(self->body->radius, reach));
+}
+
+typedef struct chase_plan {
+    lam_move_def move; /* first, as in the other moving actions */
+    bool minds_walls;
+} chase_plan;
+
+static void bind_chase(lam_builder *builder, const lam_action_setup *setup) {
+    ((chase_plan *)setup->plan)->minds_walls = bind_wall_sense(builder);
 }
 
 static void declare_move(lam_builder *builder, const lam_action_setup *setup) {
@@ -48,8 +81,9 @@ static lam_result set_goal(lam_self *self, const lam_activity *activity, lam_goa
 }
 
 static lam_result approach(lam_self *self, const lam_activity *activity, lam_goal_kind kind) {
-    const float reach = ((const lam_move_def *)activity->plan)->distance;
-    if (reach > 0 && is_within(self, activity->target.position, reach)) {
+    const chase_plan *plan = activity->plan;
+    const float reach = plan->move.distance;
+    if (reach > 0 && is_at(self, plan->minds_walls, activity->target.position, reach)) {
         return LAM_RESULT_SUCCEEDED;
     }
     /* Nothing is there to be caught, so at full speed it would whirl round the spot. */
@@ -117,17 +151,20 @@ static lam_result steer(lam_self *self, const lam_activity *activity) {
 /* Each is none where the archetype has no such bool. */
 typedef struct motion_flags {
     lam_slot arrived, stuck, unreachable;
+    bool minds_walls;
 } motion_flags;
 
 /* The state of both actions begins with this. */
 typedef struct journey {
     bool stuck; /* or as near as it can come to a place that is out of reach */
     bool arrived;
+    lam_cause news; /* of motion's last message */
 } journey;
 
 static const lam_field journey_fields[] = {
     LAM_FIELD(journey, stuck, LAM_BOOL),
     LAM_FIELD(journey, arrived, LAM_BOOL),
+    LAM_FIELD(journey, news, LAM_CAUSE),
 };
 static const lam_table journey_table = LAM_TABLE(journey, journey_fields);
 
@@ -146,6 +183,7 @@ static motion_flags bind_motion(lam_builder *builder, const lam_action_setup *se
     flags.arrived = bind_flag(builder, "arrived");
     flags.stuck = bind_flag(builder, "stuck");
     flags.unreachable = bind_flag(builder, "unreachable");
+    flags.minds_walls = bind_wall_sense(builder);
     return flags;
 }
 
@@ -162,6 +200,7 @@ static void hear_motion(lam_self *self, const lam_activity *activity, const lam_
     journey *leg = activity->state;
     if (lam_name_equal(event->name, activity->entry) && is_own_news(self, message)) {
         *(message->topic.id == LAM_TOPIC_ARRIVED.id ? &leg->arrived : &leg->stuck) = true;
+        leg->news = message->cause;
     }
 }
 
@@ -201,11 +240,12 @@ static void bind_go(lam_builder *builder, const lam_action_setup *setup) {
     ((go_plan *)setup->plan)->motion = bind_motion(builder, setup);
 }
 
-/* A body is touched. An area, such as a map's cell, is entered: its edge is no refuge. */
+/* A body is touched, with a little to spare since it may be solid. An area, such as a map's cell,
+ * is entered: its edge is no refuge. */
 static float usual_reach(const lam_self *self, const lam_target *target) {
     const float own = self->body->radius;
     if (!lam_agent_is_null(target->agent) || target->radius <= 0) {
-        return own + target->radius;
+        return own + target->radius + (target->radius > 0 ? touching_in_radii * own : 0);
     }
     const float inside = target->radius * area_share;
     return own > 0 ? lam_min(own, inside) : inside;
@@ -237,11 +277,14 @@ static void start_go(lam_self *self, const lam_activity *activity) {
 
 /* In a crowd it may arrive well outside its reach. Pressing in again would keep all of them astir.
  */
-static bool stays_settled(const lam_self *self, go_state *state, lam_vec2 place, float reach) {
+static bool stays_settled(const lam_self *self, const go_plan *plan, go_state *state,
+                          lam_vec2 place, float reach) {
     const float distance = has_body(self) ? distance_to(self, place) : 0;
     const bool same_place = lam_plane_distance(self->plane, state->place, place) <= reach;
     if (state->leg.arrived && same_place) {
-        state->settled_at = distance > reach + self->body->radius / 2 ? distance : 0;
+        const bool is_held_off = distance > reach + self->body->radius / 2 ||
+                                 is_walled_off(self, plan->motion.minds_walls, place);
+        state->settled_at = is_held_off ? distance : 0;
     } else if (state->settled_at == 0 || !same_place ||
                distance > state->settled_at + jostling_in_radii * self->body->radius) {
         state->settled_at = 0;
@@ -257,19 +300,20 @@ static lam_result go(lam_self *self, const lam_activity *activity) {
     const lam_vec2 place = activity->target.position;
     const float reach = lam_or_default(plan->move.distance, usual_reach(self, &activity->target));
     /* Once motion has arrived it goes no nearer, even after a nudge, so its word is final. */
-    if (stays_settled(self, state, place, reach)) {
+    if (stays_settled(self, plan, state, place, reach)) {
         return LAM_RESULT_SUCCEEDED;
     }
     state->leg.arrived = false;
     state->place = place;
-    if (is_within(self, place, reach)) {
+    if (is_at(self, plan->motion.minds_walls, place, reach)) {
         if (!is_still_arriving(self, activity)) {
             return LAM_RESULT_SUCCEEDED;
         }
     } else if (state->leg.stuck) {
+        self->cause = state->leg.news;
         return is_thwarted(self, &plan->motion) ? stand_down(self, activity) : LAM_RESULT_FAILED;
     }
-    return set_goal(self, activity, LAM_GOAL_ARRIVE, reach * arrival_share);
+    return set_goal(self, activity, LAM_GOAL_ARRIVE, inner_reach(self, reach));
 }
 
 /* ---- patrol ---- */
@@ -341,11 +385,12 @@ static lam_result patrol(lam_self *self, const lam_activity *activity) {
     const lam_patrol_def *plan = activity->plan;
     patrol_state *state = activity->state;
     const float reach = lam_or_default(plan->distance, self->body->radius);
-    if (state->leg.stuck && is_thwarted(self, &((const patrol_plan *)activity->plan)->motion)) {
+    const motion_flags *motion = &((const patrol_plan *)activity->plan)->motion;
+    if (state->leg.stuck && is_thwarted(self, motion)) {
         return stand_down(self, activity);
     }
     if (!state->pausing && (state->leg.stuck || state->leg.arrived ||
-                            is_within(self, point_of(plan, state->stop), reach))) {
+                            is_at(self, motion->minds_walls, point_of(plan, state->stop), reach))) {
         state->pausing = true;
         state->leaves_at = activity->seconds + plan->pause;
     }
@@ -361,7 +406,7 @@ static lam_result patrol(lam_self *self, const lam_activity *activity) {
         return stop(self, activity);
     }
     const lam_goal goal = {LAM_GOAL_ARRIVE, .position = point_of(plan, state->stop),
-                           .distance = reach * arrival_share, .pace = plan->pace};
+                           .distance = inner_reach(self, reach), .pace = plan->pace};
     lam_activity_move(self, activity, &goal);
     return LAM_RESULT_RUNNING;
 }
@@ -385,11 +430,15 @@ static void draw_patrol(const lam_view *view, const void *settings, const void *
                                      .update = (function), .form = &lami_move_form                 \
     }
 
+#define CHASING                                                                                    \
+    LAM_CHANNEL_MOVE, .needs_target = true, .plan_size = sizeof(chase_plan),                       \
+                      .declare = declare_move, .bind = bind_chase, .form = &lami_move_form
+
 lam_status lami_register_moving_actions(lam_world *world) {
     static const lam_action_def actions[] = {
-        MOVING(seek, true),
-        MOVING(pursue, true),
-        MOVING(intercept, true),
+        {"seek", CHASING, .update = seek},
+        {"pursue", CHASING, .update = pursue},
+        {"intercept", CHASING, .update = intercept},
         MOVING(flee, true),
         MOVING(evade, true),
         MOVING(dodge, false),

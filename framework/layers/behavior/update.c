@@ -197,6 +197,9 @@ static lam_result run_steps(lam_self *self, const entry_plan *entry, lam_activit
                           step->action_name, entry->text, (int)result);
             result = LAM_RESULT_FAILED;
         }
+        if (result == LAM_RESULT_FAILED && self->cause.id != 0) {
+            state->cause = self->cause; /* the action may have said why */
+        }
         stop_step(self, entry, result);
         if (result != LAM_RESULT_SUCCEEDED || state->step + 1U >= entry->step_count) {
             return result;

@@ -99,6 +99,7 @@ static void serve_goal(lam_self *self, motion_orders *orders, lam_course *course
     if (!lami_motion_prepare_task(self, &vehicle, task)) {
         return;
     }
+    lami_routing_note_walls(self, task);
     lami_motion_note_arrival(self, task);
     const bool reflex = plan->dodging.forecast.id != 0 && task->goal.kind == LAM_GOAL_DODGE;
     const lam_vec2 straight =

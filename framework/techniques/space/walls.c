@@ -53,3 +53,26 @@ bool lam_walls_cast(const lam_walls *walls, const lam_plane *plane, lam_vec2 fro
     }
     return false;
 }
+
+/* Looking back from open ground meets a face, but from within a wall it meets none. */
+bool lam_walls_screen(const lam_walls *walls, const lam_plane *plane, lam_vec2 from,
+                      lam_vec2 offset, float gap) {
+    const float most_looks = 64; /* so that its cost is bounded however small the gap */
+    lam_hit first;
+    if (!lam_walls_cast(walls, plane, from, offset, &first)) {
+        return false;
+    }
+    const float beyond = 1 - first.share;
+    const float needed = gap > 0 ? ceilf(beyond * lam_vec2_length(offset) / gap) : most_looks;
+    const uint32_t looks = (uint32_t)(needed < most_looks ? needed : most_looks);
+    for (uint32_t i = 0; i < looks; i++) {
+        const float share = 1 - beyond * (float)i / (float)looks;
+        lam_hit hit;
+        if (lam_walls_cast(walls, plane, lam_vec2_advance(from, offset, share),
+                           lam_vec2_scale(offset, -share), &hit) &&
+            lam_vec2_dot(hit.normal, offset) > 0) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -249,12 +249,39 @@ static void bad_numbers_find_nothing_and_huge_ones_come_to_an_end(void) {
     }
 }
 
+/* Along one row of cells, so that the answer can be read off them. */
+static void a_wall_screens_a_place_unless_that_is_inside_it(void) {
+    enum {
+        COLUMNS = 10
+    };
+    for (uint32_t solid = 0; solid < 1U << COLUMNS; solid += 2) {
+        lam_grid *grid = lam_grid_create(&(lam_grid_def){COLUMNS, 1}, NULL);
+        REQUIRE(grid);
+        for (uint32_t column = 0; column < COLUMNS; column++) {
+            const float x = (float)column;
+            lam_grid_fill_rectangle(grid, (lam_vec2){x + 0.25f, 0.25f},
+                                    (lam_vec2){x + 0.75f, 0.75f}, (solid >> column & 1U) != 0);
+        }
+        const lam_walls walls = lam_grid_walls(grid);
+        bool has_come_out = false;
+        for (uint32_t column = 1; column < COLUMNS; column++) {
+            has_come_out = has_come_out || (solid >> (column - 1) & 3U) == 1;
+            CHECK_INT(lam_walls_screen(&walls, NULL, (lam_vec2){0.5f, 0.5f},
+                                       (lam_vec2){(float)column, 0}, 0.9f),
+                      has_come_out);
+        }
+        lam_grid_destroy(grid);
+    }
+    CHECK(!lam_walls_screen(NULL, NULL, (lam_vec2){0, 0}, (lam_vec2){1, 0}, 0));
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(the_first_face_is_the_nearest_wall_or_the_way_out),
         TEST(a_sliding_circle_stops_where_it_first_touches),
         TEST(a_circle_in_a_wall_can_slide_along_it_or_leave_but_go_no_deeper),
         TEST(walls_that_only_cast_are_felt_nearly_as_well),
+        TEST(a_wall_screens_a_place_unless_that_is_inside_it),
         TEST(bad_numbers_find_nothing_and_huge_ones_come_to_an_end),
     };
     return test_run(cases, LAM_COUNT(cases));

@@ -6,23 +6,11 @@
 static const float DRIFT_SHARE = 0.15f;
 static const float JUMP_SHARE = 0.5f;
 
-/* The straight way need only be clear until it is this far inside the goal's reach. */
-static const float REACH_SHARE = 0.9f;
-
 lam_leg lami_routing_leg(const routing_trip *trip, lam_vec2 to, float share) {
     lam_traveller who = trip->who;
     who.radius *= share;
     return lam_pathfinder_leg(trip->ground->parts.finder, &who, trip->task->body->position,
                               (lam_waypoint){to});
-}
-
-/* Where going straight would end. The goal itself may be a building, or hard against a wall. */
-static lam_vec2 straight_end(const routing_trip *trip) {
-    const motion_task *task = trip->task;
-    const bool stops = task->goal.kind == LAM_GOAL_ARRIVE || task->goal.kind == LAM_GOAL_PURSUE;
-    const float spared = REACH_SHARE * (stops ? task->reach : lam_min(task->reach, trip->size));
-    const float share = task->distance > spared ? 1 - spared / task->distance : 0;
-    return lam_vec2_advance(task->body->position, task->offset, share);
 }
 
 static void put_off_rethinking(const routing_trip *trip) {
@@ -46,7 +34,7 @@ void lami_routing_let_go(lam_self *self, routing_state *state) {
 
 bool lami_routing_go_straight(routing_trip *trip, lam_leg least, float share) {
     routing_state *state = trip->state;
-    const lam_vec2 end = straight_end(trip);
+    const lam_vec2 end = lami_routing_straight_end(trip, share);
     const bool turns = state->mode == ROUTING_PATH || state->mode == ROUTING_FIELD;
     if (lami_routing_leg(trip, end, share) < least ||
         (turns && share == 1 && !lami_routing_can_swing(trip, end))) {
@@ -69,7 +57,7 @@ lam_path_query lami_routing_query(const routing_trip *trip, lam_vec2 goal) {
         .from = task->body->position,
         .to = goal,
         .who = trip->who,
-        .snap = lam_min(lam_max(task->reach, 2 * trip->size) + trip->ground->parts.grain,
+        .snap = lam_min(lam_max(task->goal.distance, 2 * trip->size) + trip->ground->parts.grain,
                         LAM_MAX_LENGTH),
         .step_limit = trip->plan->step_limit,
         .partial = !trip->plan->stay,
@@ -100,7 +88,7 @@ lam_vec2 lami_routing_stand(const routing_trip *trip) {
 lam_vec2 lami_routing_wait(routing_trip *trip) {
     /* Over dear ground it may as well set out, rather than halt for the moment that a search takes.
      */
-    if (lami_routing_leg(trip, straight_end(trip), 1) != LAM_LEG_BLOCKED) {
+    if (lami_routing_leg(trip, lami_routing_straight_end(trip, 1), 1) != LAM_LEG_BLOCKED) {
         return trip->straight;
     }
     return lami_routing_stand(trip);
@@ -149,7 +137,8 @@ static bool must_choose(routing_trip *trip, float moved) {
         return true;
     }
     return state->mode == ROUTING_STRAIGHT && (is_edited_ahead(trip) || trip->looking) &&
-           lami_routing_leg(trip, straight_end(trip), ROUTING_KEEP_SHARE) == LAM_LEG_BLOCKED;
+           lami_routing_leg(trip, lami_routing_straight_end(trip, 1), ROUTING_KEEP_SHARE) ==
+               LAM_LEG_BLOCKED;
 }
 
 lam_vec2 lami_routing_navigate(routing_trip *trip) {

@@ -39,6 +39,7 @@ static const lam_field state_fields[] = {
     LAM_FIELD(routing_state, rethink_at, LAM_UINT32),
     LAM_FIELD(routing_state, mode, LAM_UINT8),
     LAM_FIELD(routing_state, able, LAM_UINT8),
+    LAM_FIELD(routing_state, escape, LAM_UINT8),
     LAM_FIELD(routing_state, linking, LAM_BOOL),
     LAM_FIELD(routing_state, field_asked_at, LAM_UINT32),
     LAM_FIELD(routing_state, turning_until, LAM_UINT32),
@@ -108,6 +109,9 @@ void lami_routing_declare(lam_builder *builder, const lam_navigate_def *def) {
     };
     plan->state = lam_builder_state(builder, "way", &state_table, 1);
     plan->unreachable = lam_builder_fact(builder, "unreachable", lam_type_table(LAM_BOOL), 1);
+    if (def->method != LAM_NAVIGATE_STRAIGHT) {
+        plan->walled_off = lam_builder_fact(builder, "walled_off", lam_type_table(LAM_BOOL), 1);
+    }
     lam_builder_posts(builder, LAM_TOPIC_UNREACHABLE);
     declare_abilities(builder, def, plan);
     lami_routing_declare_feeling(builder, plan);

@@ -169,7 +169,7 @@ lam_vec2 lami_routing_flee(routing_trip *trip) {
     routing_state *state = trip->state;
     motion_task *task = trip->task;
     if (!trip->ground->parts.fields) {
-        return trip->straight;
+        return lami_routing_escape(trip);
     }
     if (state->mode != ROUTING_FIELD) {
         if (task->goal.kind == LAM_GOAL_EVADE && (!trip->looking || has_room_to_evade(trip))) {
@@ -186,12 +186,16 @@ lam_vec2 lami_routing_flee(routing_trip *trip) {
         state->mode = ROUTING_UNDECIDED;
     }
     if (reading.status != LAM_PATH_FOUND) {
-        return trip->straight;
+        return reading.status == LAM_PATH_PENDING ? trip->straight : lami_routing_escape(trip);
     }
     const bool ended = lam_vec2_length_squared(reading.direction) == 0;
     if (ended && has_room_to_evade(trip)) {
+        lami_routing_lower_flag(trip->self);
         return trip->straight; /* only the field has run out */
     }
+    /* Near the field's rim it rests because it is far enough, and the next field may lead on. */
+    const bool is_near = task->reach > 0 || task->distance < wish_for(trip, state->goal).range / 2;
+    lami_routing_note_cornered(trip, ended && is_near);
     task->way.turns = true;
     task->way.waiting = ended;
     return take_bends(trip, reading.direction, task->handling.speed);

@@ -82,7 +82,7 @@ void lami_routing_halt(lam_self *self, const motion_task *task) {
     /* A squad says so once its members are there too. */
     if (!motion_flag(self, plan->unreachable) && !((const motion_plan *)self->plan)->squad) {
         lami_motion_announce(self, task, plan->unreachable, LAM_TOPIC_UNREACHABLE,
-                             "found no way for");
+                             lami_routing_why_short(self, task));
     }
 }
 

@@ -22,4 +22,11 @@ void lami_routing_draw(const lam_view *view, const lam_draw *draw) {
     const lam_path path = path_of(view);
     lam_path_draw(&path, lam_world_plane(view->world), draw,
                   path.status == LAM_PATH_FOUND ? PATH_COLOR : SHORT_COLOR);
+    const routing_plan *plan = ((const motion_plan *)view->plan)->routing;
+    if (*(const bool *)(view->facts + plan->unreachable.slot.offset) &&
+        !((const motion_plan *)view->plan)->squad) {
+        const lam_body *body = view->body;
+        lam_draw_text(draw, lam_vec2_add(body->position, lam_vec2_make(body->radius, 0)),
+                      SHORT_COLOR, "unreachable");
+    }
 }

@@ -1,11 +1,6 @@
 /* The way in to way-finding: which goals need it, and by which method. */
 #include "trip.h"
 
-static bool is_for_a_place(uint32_t kind) {
-    return kind == LAM_GOAL_ARRIVE || kind == LAM_GOAL_SEEK || kind == LAM_GOAL_PURSUE ||
-           kind == LAM_GOAL_INTERCEPT;
-}
-
 /* A trait may be shifted to anything, and a search must not be refused for it. */
 static float caution_of(const routing_trip *trip) {
     const float caution = lam_self_float(trip->self, trip->plan->caution);
@@ -38,10 +33,13 @@ static lam_vec2 find_way(lam_self *self, motion_task *task, lam_vec2 straight) {
     const uint32_t kind = task->goal.kind;
     const bool fleeing = motion_is_flight(kind);
     const bool feels = plan->method > LAM_NAVIGATE_STRAIGHT;
+    if (kind == LAM_GOAL_WANDER && plan->method < LAM_NAVIGATE_STRAIGHT) {
+        return lami_routing_wander(self, task, straight);
+    }
     if (!feels && (!*plan->ground || plan->method == LAM_NAVIGATE_STRAIGHT)) {
         return straight;
     }
-    if (!fleeing && !is_for_a_place(kind) && !(feels && kind == LAM_GOAL_WANDER)) {
+    if (!fleeing && !routing_is_for_a_place(kind) && !(feels && kind == LAM_GOAL_WANDER)) {
         return straight;
     }
     if (motion_flag(self, ((const motion_plan *)self->plan)->arrived)) {
@@ -84,13 +82,16 @@ void lami_routing_forget(lam_self *self) {
     lami_routing_let_go(self, state);
     *state = (routing_state){0};
     lami_routing_lower_flag(self);
+    if (routing_plan_of(self)->walled_off.slot.id != 0) {
+        motion_lower_flag(self, routing_plan_of(self)->walled_off);
+    }
     lami_routing_forget_feeling(self);
     lami_routing_forget_recovery(self);
 }
 
 void lami_routing_change_goal(lam_self *self, uint32_t kind) {
     routing_state *state = lam_self_state(self, routing_plan_of(self)->state);
-    const bool carries_on = state->linking && is_for_a_place(kind);
+    const bool carries_on = state->linking && routing_is_for_a_place(kind);
     state->linking = state->linking && !carries_on;
     lami_routing_forget(self);
     state->linking = carries_on;

@@ -16,6 +16,13 @@ void lami_routing_declare(lam_builder *builder, const lam_navigate_def *def);
 void lami_routing_bind(lam_builder *builder, const lam_navigate_def *def);
 void lami_routing_after(lam_world *world);
 
+/* Being within a goal's distance does not count through one of the world's walls. The first tests
+ * for that. The second then narrows the task's reach and returns true, and the third keeps the
+ * fact. */
+bool lami_routing_is_screened(const lam_self *self, lam_vec2 from, lam_vec2 goal, float size);
+bool lami_routing_mind_walls(const lam_self *self, struct motion_task *task);
+void lami_routing_note_walls(lam_self *self, struct motion_task *task);
+
 /* Turns the velocity that would serve the goal in the open into the one that follows the way there,
  * and fills in the task's `way`. It may post "unreachable". */
 lam_vec2 lami_routing_steer(lam_self *self, struct motion_task *task, lam_vec2 straight);

@@ -26,6 +26,7 @@ struct routing_plan {
     bool may_detour; /* without a map, it has the state to follow a wall when stuck */
     lam_state_slot state, crossing, recovery, detour, feeling;
     lam_own_slot unreachable, link;
+    lam_own_slot walled_off; /* none for one that takes no notice of walls */
     lam_slot caution;
 };
 
@@ -46,8 +47,9 @@ typedef struct routing_state {
     uint32_t revision; /* of the map, when the way was last seen to be straight */
     uint32_t look_at, rethink_at, field_asked_at, turning_until; /* ticks */
     uint8_t mode;                                                /* a routing_mode */
-    uint8_t able; /* a bit for each ability that held when the way was chosen */
-    bool linking; /* it is on a special link */
+    uint8_t able;   /* a bit for each ability that held when the way was chosen */
+    uint8_t escape; /* the way that it flees where no field serves; see roaming.c */
+    bool linking;   /* it is on a special link */
 } routing_state;
 
 /* One agent on its way, for one update. */
@@ -66,6 +68,11 @@ typedef struct routing_trip {
 
 static inline const routing_plan *routing_plan_of(const lam_self *self) {
     return ((const motion_plan *)self->plan)->routing;
+}
+
+static inline bool routing_is_for_a_place(uint32_t kind) {
+    return kind == LAM_GOAL_ARRIVE || kind == LAM_GOAL_SEEK || kind == LAM_GOAL_PURSUE ||
+           kind == LAM_GOAL_INTERCEPT;
 }
 
 static inline float routing_size(const lam_self *self, const motion_task *task) {
@@ -96,6 +103,18 @@ lam_vec2 lami_routing_follow(routing_trip *trip);
 void lami_routing_halt(lam_self *self, const motion_task *task);
 float lami_routing_on_point(const routing_trip *trip); /* how near counts as on a point */
 lam_vec2 lami_routing_head_on(const routing_trip *trip, const lam_path *path);
+
+/* ending.c. Where going straight would end, for a leg that is tested for that share of the radius:
+ * the goal itself may be a building, or hard against a wall. And the verb for a way that falls
+ * short.
+ */
+lam_vec2 lami_routing_straight_end(const routing_trip *trip, float share);
+const char *lami_routing_why_short(const lam_self *self, const motion_task *task);
+
+/* roaming.c */
+lam_vec2 lami_routing_wander(lam_self *self, const motion_task *task, lam_vec2 straight);
+lam_vec2 lami_routing_escape(routing_trip *trip);
+void lami_routing_note_cornered(const routing_trip *trip, bool cornered);
 
 /* crossing.c. `enter` is false if the link cannot be taken, and `cross` once it has been left. */
 void lami_routing_declare_crossing(lam_builder *builder, routing_plan *plan);

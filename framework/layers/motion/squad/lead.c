@@ -31,7 +31,9 @@ static bool is_served(const squad_turn *squad, const motion_task *task, lam_vec2
     const float distance = distance_between(squad, halt, task->goal.position);
     return motion_is_flight(task->goal.kind)
                ? task->reach > 0 && distance >= task->reach - task->slack
-               : distance <= task->reach + task->slack;
+               : distance <= task->reach + task->slack &&
+                     !lami_routing_is_screened(squad->self, halt, task->goal.position,
+                                               squad->radius);
 }
 
 /* A quarry that doubles back would have the way laid through the squad's own ranks. */
@@ -81,7 +83,12 @@ static lam_vec2 ask_the_way(squad_turn *squad, motion_task *task, lam_body *scou
     scout->position = squad->state->scout = from;
     task->offset = lam_plane_offset(squad->self->plane, from, task->goal.position);
     task->distance = lam_vec2_length(task->offset);
-    return lami_routing_steer(squad->self, task, lami_motion_wanted_velocity(squad->self, task));
+    motion_task here = *task;
+    lami_routing_mind_walls(squad->self, &here);
+    const lam_vec2 velocity =
+        lami_routing_steer(squad->self, &here, lami_motion_wanted_velocity(squad->self, &here));
+    task->way = here.way;
+    return velocity;
 }
 
 /* A place that moves has no end to the way there; the front keeps its distance behind it. */
@@ -102,7 +109,8 @@ static void go_straight(squad_turn *squad, const motion_task *task, lam_vec2 hea
 static void lay_leg(squad_turn *squad, motion_task *task, lam_body *scout) {
     const lam_formation *formation = &squad->formation;
     /* The head does not move for a turn that is very near it, but the scout must. */
-    const lam_vec2 head = squad->state->turned ? squad->state->scout : lam_formation_head(formation);
+    const lam_vec2 head =
+        squad->state->turned ? squad->state->scout : lam_formation_head(formation);
     squad->state->turned = false;
     const lam_vec2 velocity = ask_the_way(squad, task, scout, head);
     if (lami_routing_has_halted(squad->self)) {
@@ -116,7 +124,8 @@ static void lay_leg(squad_turn *squad, motion_task *task, lam_body *scout) {
         lam_formation_lead(formation, lam_vec2_advance(head, lam_vec2_normalize(velocity),
                                                        formation->state->step));
     } else if (task->way.turns) {
-        squad->state->scout = lam_plane_wrap(formation->plane, lam_vec2_add(head, task->way.offset));
+        squad->state->scout =
+            lam_plane_wrap(formation->plane, lam_vec2_add(head, task->way.offset));
         squad->state->turned = lam_formation_lead(formation, squad->state->scout);
     } else {
         go_straight(squad, task, head);

@@ -36,6 +36,12 @@ typedef struct lam_walls {
 LAM_API bool lam_walls_cast(const lam_walls *walls, const lam_plane *plane, lam_vec2 from,
                             lam_vec2 offset, lam_hit *hit);
 
+/* Whether a wall stands between a point and the end of `offset`. One that the end lies in, such as
+ * a building, does not count, unless there is open ground of at least `gap` between it and another.
+ */
+LAM_API bool lam_walls_screen(const lam_walls *walls, const lam_plane *plane, lam_vec2 from,
+                              lam_vec2 offset, float gap);
+
 /* A straight piece of wall as seen from a point. Its places are offsets from that point, so seams
  * need no more thought. It may be cut at a seam, or anywhere out of range. */
 typedef struct lam_face {
@@ -49,9 +55,9 @@ typedef struct lam_face {
  * how many it wrote, which are the nearest if there are more than `capacity`. A face behind another
  * wall counts too. From inside a wall, the first is the nearest way out, with a negative distance.
  *
- * Walls that can only cast are felt with a fan of 16 rays and 6 more for each face, which is slower,
- * can miss a corner or a post that lies between two rays, and finds nothing from inside a wall. `plane` may be NULL. A
- * range of more than a wrap is cut to one. */
+ * Walls that can only cast are felt with a fan of 16 rays and 6 more for each face, which is
+ * slower, can miss a corner or a post that lies between two rays, and finds nothing from inside a
+ * wall. `plane` may be NULL. A range of more than a wrap is cut to one. */
 LAM_API uint32_t lam_walls_near(const lam_walls *walls, const lam_plane *plane, lam_vec2 point,
                                 float range, lam_face *faces, uint32_t capacity);
 
@@ -66,7 +72,8 @@ static inline lam_vec2 lam_face_away(const lam_face *face) {
 /* Finds where a circle that slides along `offset` first touches a wall. The hit's normal points
  * from the place touched to the circle's centre. A wall that it overlaps from the start stops it,
  * at share 0, only if it is moving further in; so a body can always slide along a wall or leave it.
- * Walls that can only cast are felt with five parallel rays, and a fan where it stops. `hit` and `plane` may be NULL. */
+ * Walls that can only cast are felt with five parallel rays, and a fan where it stops. `hit` and
+ * `plane` may be NULL. */
 LAM_API bool lam_walls_sweep(const lam_walls *walls, const lam_plane *plane, lam_vec2 from,
                              lam_vec2 offset, float radius, lam_hit *hit);
 

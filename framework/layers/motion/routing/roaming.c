@@ -1,0 +1,116 @@
+/* Goals with no place to plan for, among walls: wandering, and flight where no field serves. */
+#include "trip.h"
+
+#include <lamina/techniques/steer/avoiding.h>
+
+/* In sizes: how far it looks along each way of escape, at least and at most; and the least that one
+ * must gain. */
+static const float ESCAPE_LOOK = 12;
+static const float LONGEST_LOOK = 48;
+static const float LEAST_GAIN = 1;
+
+/* Of its radius: one that brushes along a wall is not stopped by it. */
+static const float BRUSHING_SHARE = 0.95f;
+
+/* A way of escape may lead this little toward the threat, so as to follow a wall that lies across.
+ */
+static const float MOST_TOWARD = 0.2f;
+
+/* An `escape` is one of so many directions, counted from 1; or else one of the others. */
+enum {
+    ESCAPE_OPEN,
+    ESCAPE_WAYS = 16,
+    ESCAPE_CORNERED,
+};
+
+static lam_vec2 off_walls(const lam_self *self, const motion_task *task, lam_vec2 wanted) {
+    const lam_body *body = task->body;
+    const lam_steerer steerer = {self->plane,  body->position, body->velocity,
+                                 body->radius, task->handling, self->agent.index};
+    return lam_steer_avoid_walls(&steerer, wanted, lami_routing_walls(self), NULL);
+}
+
+lam_vec2 lami_routing_wander(lam_self *self, const motion_task *task, lam_vec2 straight) {
+    const motion_plan *motion = self->plan;
+    if (motion->squad || !lami_routing_walls(self)->cast) {
+        return straight;
+    }
+    const lam_vec2 velocity = off_walls(self, task, straight);
+    lam_wander_heed(lam_self_state(self, motion->wandering), velocity, task->handling.speed,
+                    self->elapsed);
+    return velocity;
+}
+
+static lam_vec2 direction_of(uint32_t way) {
+    return lam_vec2_from_angle(2 * LAM_PI * (float)(way - 1) / ESCAPE_WAYS);
+}
+
+static float room_along(const routing_trip *trip, lam_vec2 direction, float look) {
+    lam_hit hit;
+    return lam_walls_sweep(lami_routing_walls(trip->self), trip->self->plane,
+                           trip->task->body->position, lam_vec2_scale(direction, look),
+                           BRUSHING_SHARE * trip->who.radius, &hit)
+               ? look * hit.share
+               : look;
+}
+
+/* The straight run that ends furthest from the threat. The present one is kept among near equals.
+ */
+static uint8_t choose_escape(const routing_trip *trip) {
+    const motion_task *task = trip->task;
+    const float ahead = ESCAPE_LOOK * trip->size;
+    if (room_along(trip, lam_vec2_normalize(trip->straight), ahead) == ahead) {
+        return ESCAPE_OPEN;
+    }
+    /* A run across the line from a distant threat has to be long to gain anything. */
+    const float look = lam_clamp(task->distance, ahead, LONGEST_LOOK * trip->size);
+    uint8_t best = ESCAPE_CORNERED;
+    float furthest = task->distance + LEAST_GAIN * trip->size;
+    for (uint8_t way = 1; way <= ESCAPE_WAYS; way++) {
+        const lam_vec2 direction = direction_of(way);
+        if (lam_vec2_dot(direction, task->offset) > MOST_TOWARD * task->distance) {
+            continue;
+        }
+        const float loyalty = way == trip->state->escape ? LEAST_GAIN * trip->size / 2 : 0;
+        const float distance = lam_vec2_length(lam_vec2_advance(
+                                   task->offset, direction, -room_along(trip, direction, look))) +
+                               loyalty;
+        if (distance > furthest) {
+            furthest = distance;
+            best = way;
+        }
+    }
+    return best;
+}
+
+void lami_routing_note_cornered(const routing_trip *trip, bool cornered) {
+    if (!cornered) {
+        lami_routing_lower_flag(trip->self);
+    } else if (!motion_flag(trip->self, trip->plan->unreachable) &&
+               !((const motion_plan *)trip->self->plan)->squad) {
+        lami_motion_announce(trip->self, trip->task, trip->plan->unreachable, LAM_TOPIC_UNREACHABLE,
+                             "was cornered in");
+    }
+}
+
+lam_vec2 lami_routing_escape(routing_trip *trip) {
+    routing_state *state = trip->state;
+    motion_task *task = trip->task;
+    if (!lami_routing_walls(trip->self)->cast || lam_vec2_length_squared(trip->straight) == 0) {
+        return trip->straight;
+    }
+    /* A squad's scout leaps, so what it saw at the last look is of no use. */
+    const bool leaps = ((const motion_plan *)trip->self->plan)->squad != NULL;
+    if (trip->looking || leaps || state->escape > ESCAPE_CORNERED) {
+        state->escape = choose_escape(trip);
+    }
+    lami_routing_note_cornered(trip, state->escape == ESCAPE_CORNERED);
+    if (state->escape == ESCAPE_CORNERED) {
+        return lami_routing_stand(trip);
+    }
+    const lam_vec2 wanted = state->escape == ESCAPE_OPEN
+                                ? trip->straight
+                                : lam_vec2_scale(direction_of(state->escape), task->handling.speed);
+    task->way.turns = state->escape != ESCAPE_OPEN;
+    return leaps ? wanted : off_walls(trip->self, task, wanted);
+}
