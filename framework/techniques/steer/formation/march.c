@@ -191,9 +191,6 @@ static void follow_changes(const lam_formation *formation, formation_file *file)
 static void advance(const lam_formation *formation, formation_file *file, float seconds) {
     lam_formation_state *state = formation->state;
     lami_way_watch(formation);
-    if (state->narrowed) {
-        lami_pace_untangle(formation, file);
-    }
     const float top_speed = lami_pace_speed(formation);
     const float pace = lam_or_default(formation->def.pace, LAM_FORMATION_USUAL_PACE) * state->share;
     const float end = formation_last_crumb(formation)->along + lam_min(state->nose, 0);
@@ -247,6 +244,9 @@ lam_status lam_formation_update(const lam_formation *formation, float seconds, l
         return LAM_OK;
     }
     follow_changes(formation, &file);
+    if (state->narrowed && !state->arrived && seconds > 0) {
+        lami_pace_untangle(formation, &file);
+    }
     if (state->stage == LAM_FORMATION_MARCHING && seconds > 0) {
         advance(formation, &file, seconds);
     }

@@ -275,6 +275,27 @@ static void it_does_not_stand_for_ever_for_members_who_lag_in_turn(void) {
     parade_destroy(scene);
 }
 
+static void two_who_cannot_pass_at_a_narrow_halt_trade_slots(void) {
+    parade *scene =
+        parade_create((lam_formation_def){LAM_FORMATION_LINE}, 2, lam_vec2_make(10, 30));
+    parade_wall(scene, 15, 0, 40, 29.25f);
+    parade_wall(scene, 15, 30.75f, 40, 60);
+    parade_go(scene, &(lam_vec2){30, 30}, 1);
+    for (uint32_t tick = 0; tick < 600 && scene->state.stage != LAM_FORMATION_HALTED; tick++) {
+        scene->members[1].position.y = 30.45f; /* out of place, so that they do not arrive yet */
+        parade_step(scene);
+    }
+    REQUIRE(scene->state.narrowed && !scene->state.arrived);
+    for (uint32_t i = 0; i < 2; i++) {
+        scene->members[i].position = scene->members[1 - i].place;
+        scene->rooted[i] = true;
+    }
+    scene->changes = 0;
+    CHECK(parade_arrives(scene, 5));
+    CHECK_INT(scene->changes, 2);
+    parade_destroy(scene);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(in_the_open_it_keeps_its_pace_and_halts_in_shape_on_the_goal),
@@ -290,6 +311,7 @@ int main(void) {
         TEST(a_door_that_shuts_cuts_the_way_short),
         TEST(it_marches_the_short_way_over_both_seams),
         TEST(it_does_not_stand_for_ever_for_members_who_lag_in_turn),
+        TEST(two_who_cannot_pass_at_a_narrow_halt_trade_slots),
     };
     return test_run(cases, LAM_COUNT(cases));
 }
