@@ -13,7 +13,6 @@ static const float AT_HOME = 0.05f;
 static const float STRAYED = 8;
 
 /* The share of its speed at which it leaves a heap. */
-
 static const float PARTING_PACE = 0.6f;
 
 /* One that stands beside a goal claims this share of its distance too, so that goals which are
@@ -220,11 +219,13 @@ static lam_vec2 come_to_rest(const crowd_look *look) {
 
 static void look_and_plan(crowd_look *look, float seconds) {
     lam_crowd_state *state = look->state;
+    const float least = CROWD_STILL * look->agent->speed;
     crowd_survey survey = {
         .center = lam_vec2_scale(state->lean, state->sight),
         .course = look->moving ? lam_vec2_add(look->wanted, state->swerve) : lam_vec2_make(0, 0),
         .per_horizon = 1 / crowd_horizon(look),
-        .per_speed = 1 / (look->agent->speed * (look->moving ? 1 : CROWD_STILL)),
+        .per_speed_squared =
+            1 / ((look->moving ? lam_vec2_length_squared(look->wanted) : 0) + least * least),
         .per_throng_gap = 1 / (THRONG_GAP * look->agent->body.radius),
         .jammed = state->jammed,
         .asks_all = state->jammed > ASKING_BEATS * look->beat ||

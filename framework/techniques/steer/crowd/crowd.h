@@ -16,6 +16,7 @@ enum {
 
 /* A difference of 1 in priority outweighs all else that goes into a rank. */
 #define CROWD_RANK_PER_PRIORITY 64.0f
+#define CROWD_MOST_EARNED_RANK 10.0f
 #define CROWD_PASSIVE_RANK 1e30f
 
 /* Below this share of its speed, an agent with nowhere to go stands still. */
@@ -122,7 +123,7 @@ static inline bool crowd_is_zero(lam_vec2 vector) {
 typedef struct crowd_survey {
     lam_vec2 center; /* of the circle that it looks in, from its position */
     lam_vec2 course; /* the velocity that it wants, with its swerve */
-    float per_horizon, per_throng_gap, per_speed;
+    float per_horizon, per_throng_gap, per_speed_squared;
     bool asks_all; /* not only those who stand */
 
     float seen;

@@ -72,8 +72,9 @@ static void take_rank(const crowd_look *look, float seconds) {
 
     /* One that must make way needs those behind it to make way in turn. */
     const float highest = look->survey->highest;
+    const float lost = RANK_LOST + PRIORITY_LOST * lam_max(highest - CROWD_MOST_EARNED_RANK, 0);
     state->inherited =
-        highest > CROWD_PASSIVE_RANK / 2 ? RANK_FROM_PASSIVE : lam_max(highest - RANK_LOST, 0);
+        highest > CROWD_PASSIVE_RANK / 2 ? RANK_FROM_PASSIVE : lam_max(highest - lost, 0);
 }
 
 /* It looks as far as it can while keeping only a few in view: far in the open, and near in a

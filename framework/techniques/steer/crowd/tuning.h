@@ -34,7 +34,8 @@ static const float THRONG_SIGHT = 3.9f;
 static const float PASSING_SPACE = 1.7f;
 /* The share of the room that it needs, by which it favours the right: */
 static const float KEEP_RIGHT = 0.2f;
-static const float WALKING_TOGETHER = 0.2f; /* the closing speed below which it does not swerve */
+/* The square of the closing speed, as a share of its own, below which it does not swerve: */
+static const float WALKING_TOGETHER = 0.4f;
 static const float SWERVE_GAIN = 4.5f;
 static const float SWERVE_RATE = 0.25f;    /* slow, so that its path is a curve */
 static const float STANDING_SWERVE = 2.4f; /* the gain for one that stands */
@@ -75,9 +76,10 @@ static const float WALLED_TURN = 0.9f;
 static const float MOVING_RANK = 0.73f;
 /* Those who are getting somewhere go first, which tips a stand-off: */
 static const float PACE_RANK = 0.2f;
-static const float WALL_RANK = 0.42f;   /* one by a wall has less room to give way in */
-static const float RANK_LOST = 0.36f;   /* each time that it is passed on */
-static const float URGENT_PACE = 0.85f; /* below which it grows urgent */
+static const float WALL_RANK = 0.42f;    /* one by a wall has less room to give way in */
+static const float RANK_LOST = 0.36f;    /* each time that it is passed on */
+static const float PRIORITY_LOST = 0.4f; /* the further share that is lost of a lead in priority */
+static const float URGENT_PACE = 0.85f;  /* below which it grows urgent */
 static const float URGENCY_RISE = 0.012f;
 static const float URGENCY_FALL = 0.051f;
 static const float URGENT_RANK = 4;

@@ -147,8 +147,11 @@ LANES_INLINE lanes2 anticipate(const crowd_look *look, const meeting *other) {
 
     /* It matters in full once it is within 60 degrees of the course and half the horizon, and
      * closes briskly. Those who walk together would only weave. */
-    const lanes brisk =
-        lanes_subtract(lanes_scale(speed, look->survey->per_speed), lanes_all(WALKING_TOGETHER));
+    const lanes2 unlike = lanes2_subtract(lanes2_all(look->wanted), other->intent);
+    const lanes haste =
+        lanes_subtract(lanes_scale(lanes2_dot(unlike, unlike), look->survey->per_speed_squared),
+                       lanes_all(WALKING_TOGETHER));
+    const lanes brisk = lanes_scale(haste, 0.5f / (1 - WALKING_TOGETHER));
     const lanes concern = lanes_min(lanes_min(facing, time_left), brisk);
     const lanes room = lanes_add(other->reach, lanes_all(PASSING_SPACE * look->space));
     const lanes need =
@@ -193,7 +196,7 @@ LANES_INLINE void survey(const crowd_look *look, const self_lanes *self, const m
 
     /* The much smaller, and those of lower priority, make no throng for it. */
     const lanes standing =
-        lanes_add(lanes_all(2), lanes_scale(other->above, 3 / CROWD_RANK_PER_PRIORITY));
+        lanes_add(lanes_all(2), lanes_scale(other->above, 1 / CROWD_MOST_EARNED_RANK));
     const lanes heed =
         lanes_multiply(seen, lanes_share(lanes_min(lanes_scale(other->bulk, 3), standing)));
     const lanes farness = lanes_scale(other->gap, look->survey->per_throng_gap);

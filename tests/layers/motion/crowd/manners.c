@@ -64,6 +64,19 @@ static void from_any_angle_they_give_way_early_and_hardly_slow_down(void) {
     }
 }
 
+static void the_faster_overtakes_without_shoving(void) {
+    for (int quarters = 5; quarters <= 12; quarters++) {
+        scene *stage = open_scene((scene_def){0});
+        const float speed = (float)quarters / 4;
+        const walker *slow = scene_add(stage, (walker_def){{3, 0}, {200, 0}, .speed = 1});
+        const walker *fast = scene_add(stage, (walker_def){{0, 0}, {400, 0}, .speed = speed});
+        scene_run(stage, 8 + 8 / (speed - 1));
+        CHECK(fast->position.x > slow->position.x + 1);
+        CHECK_BETWEEN(stage->least_gap, 0.05, 1);
+        scene_close(stage);
+    }
+}
+
 static void the_lower_in_priority_and_the_smaller_give_way(void) {
     const walker_def greater[] = {{.priority = 1}, {.priority = 1, .radius = 0.25f}, {.radius = 2}};
     for (uint32_t i = 0; i < 2 * LAM_COUNT(greater); i++) {
@@ -272,6 +285,7 @@ int main(void) {
     const test_case cases[] = {
         TEST(two_head_on_pass_on_the_right_at_any_tick_rate),
         TEST(from_any_angle_they_give_way_early_and_hardly_slow_down),
+        TEST(the_faster_overtakes_without_shoving),
         TEST(the_lower_in_priority_and_the_smaller_give_way),
         TEST(personal_space_widens_the_berth),
         TEST(speed_and_agility_set_the_pace_and_the_start),
