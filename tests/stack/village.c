@@ -70,6 +70,24 @@ static void a_worker_gets_to_a_building_given_as_a_body_or_by_a_distance(void) {
     }
 }
 
+static void a_follower_comes_round_to_its_leaders_side_of_a_wall(void) {
+    const lam_steering_def settings[] = {{.gap = 1.5f}, {.offset = {-2, 0}}, {.offset = {-1, 0}}};
+    for (uint32_t i = 0; i < LAM_COUNT(settings); i++) {
+        arena game = open_village();
+        lam_bus_listen(game.world, &(lam_listener_def){LAM_TOPIC_UNREACHABLE});
+        cast_villager(&game, &(lam_entry_def){"heel", NULL, "follow", "place", &settings[i]},
+                      LAM_NAVIGATE_PATH);
+        const lam_vec2 leader = {7.4f, 1.5f};
+        arena_add_other(&game, (lam_body){leader, .radius = 0.3f});
+        arena_run(&game, LONG_ENOUGH / 2);
+        CHECK(game.body.position.x > 7);
+        CHECK_BETWEEN(arena_distance(&game, leader), 0.6, 2.5);
+        CHECK_NEAR(lam_vec2_length(game.body.velocity), 0, 0);
+        CHECK(!lam_bus_next(game.world, LAM_TOPIC_UNREACHABLE, &(lam_message){0}));
+        lam_world_destroy(game.world);
+    }
+}
+
 static void the_trace_of_a_failed_errand_leads_to_what_motion_found(void) {
     arena game = open_village();
     lam_world_set_tracing(game.world, true);
@@ -112,6 +130,7 @@ int main(void) {
     const test_case cases[] = {
         TEST(only_a_ghost_is_near_enough_through_a_wall),
         TEST(a_worker_gets_to_a_building_given_as_a_body_or_by_a_distance),
+        TEST(a_follower_comes_round_to_its_leaders_side_of_a_wall),
         TEST(the_trace_of_a_failed_errand_leads_to_what_motion_found),
         TEST(a_squad_is_not_near_enough_through_a_wall),
     };

@@ -172,7 +172,7 @@ static bool goes_by_route(const reckoning *sum) {
                        lam_handling_stopping_distance(&own->handling, own->handling.speed);
     const bool is_plain =
         lam_vec2_length_squared(turn->station.velocity) == 0 || turn->range > near;
-    return (is_plain && !turn->plan->others) ||
+    return turn->is_walled || (is_plain && !turn->plan->others) ||
            lam_walls_cast(lam_world_walls(sum->self->world), own->plane, own->position, offset,
                           NULL);
 }

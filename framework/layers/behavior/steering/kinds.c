@@ -28,8 +28,9 @@ typedef lam_vec2 chase(const lam_plane *plane, lam_vec2 position, lam_vec2 targe
 
 static lam_vec2 run(const force_turn *turn, chase *way, float share) {
     const lam_steerer *own = &turn->steerer;
-    return lam_vec2_scale(way(own->plane, own->position, turn->target.position, turn->target.velocity,
-                              own->handling.speed), share);
+    return lam_vec2_scale(way(own->plane, own->position, turn->target.position,
+                              turn->target.velocity, own->handling.speed),
+                          share);
 }
 
 static lam_vec2 pursue(force_turn *turn) {
@@ -124,14 +125,35 @@ static lam_vec2 fail(force_turn *turn) {
     return nothing;
 }
 
+/* A place in a wall, or beyond one, is not with the leader. Anywhere as near to it will do instead.
+ */
+static lam_station this_side_of_walls(force_turn *turn, lam_station station) {
+    const lam_steerer *own = &turn->steerer;
+    const lam_steer_body *leader = &turn->target;
+    const lam_vec2 offset = lam_plane_offset(own->plane, leader->position, station.position);
+    const float length = lam_vec2_length(offset);
+    const lam_vec2 to_far_edge = lam_vec2_advance(offset, lam_vec2_normalize(offset), own->radius);
+    lam_hit hit;
+    /* A leader that is itself in a wall, as a bird over one is, has no side of it. */
+    if (!lam_walls_cast(lam_world_walls(turn->self->world), own->plane, leader->position,
+                        to_far_edge, &hit) ||
+        lam_vec2_length_squared(hit.normal) == 0) {
+        return station;
+    }
+    turn->is_walled = true;
+    return (lam_station){leader->position, leader->velocity,
+                         .tolerance = length + station.tolerance};
+}
+
 static lam_vec2 follow(force_turn *turn) {
     const lam_steering_def *with = &turn->plan->with;
     const lam_steerer *own = &turn->steerer;
     const float seconds = turn->self->elapsed;
-    return keep(turn,
-                lam_vec2_length_squared(with->offset) > 0
-                    ? lam_station_at_offset(own, &turn->target, with->offset, turn->state, seconds)
-                    : lam_station_behind(own, &turn->target, with->gap, turn->state, seconds));
+    const lam_station station =
+        lam_vec2_length_squared(with->offset) > 0
+            ? lam_station_at_offset(own, &turn->target, with->offset, turn->state, seconds)
+            : lam_station_behind(own, &turn->target, with->gap, turn->state, seconds);
+    return keep(turn, this_side_of_walls(turn, station));
 }
 
 static lam_vec2 interpose(force_turn *turn) {
@@ -139,8 +161,8 @@ static lam_vec2 interpose(force_turn *turn) {
     if (!lami_force_find(turn->self, &turn->plan->ward, &ward)) {
         return fail(turn);
     }
-    return keep(turn,
-                lam_station_between(&turn->steerer, &ward, &turn->target, turn->plan->with.distance));
+    return keep(
+        turn, lam_station_between(&turn->steerer, &ward, &turn->target, turn->plan->with.distance));
 }
 
 typedef struct hideout {
@@ -174,7 +196,8 @@ static lam_vec2 hide(force_turn *turn) {
     const lam_walls *walls = lam_world_walls(turn->self->world);
     hideout *kept = turn->state;
     kept->waiting = lam_clamp(kept->waiting - turn->self->elapsed, 0, SEARCH_SECONDS);
-    if (kept->waiting == 0 && !(kept->found && lam_steer_is_hidden(own, kept->place, threat, walls))) {
+    if (kept->waiting == 0 &&
+        !(kept->found && lam_steer_is_hidden(own, kept->place, threat, walls))) {
         const bool found = lam_station_behind_walls(own, threat, walls, with->range, &cover);
         *kept = (hideout){cover.position, cover.tolerance, SEARCH_SECONDS, found};
     }
@@ -208,7 +231,8 @@ static lam_vec2 patrol(force_turn *turn) {
     const lam_rounds rounds = {with->route, with->route_count, with->distance, with->pause,
                                with->back_and_forth};
     lam_rounds_progress *progress = turn->state;
-    const lam_vec2 wanted = lam_steer_patrol(&turn->steerer, &rounds, progress, turn->self->elapsed);
+    const lam_vec2 wanted =
+        lam_steer_patrol(&turn->steerer, &rounds, progress, turn->self->elapsed);
     turn->range = distance_to(turn, lam_rounds_point(&rounds, progress->stop));
     return wanted;
 }
@@ -228,12 +252,14 @@ static lam_vec2 avoid_obstacles(force_turn *turn) {
 
 static lam_vec2 avoid_walls(force_turn *turn) {
     const lam_steer_avoid_def def = caution(turn);
-    return lam_steer_avoid_walls(&turn->steerer, turn->wanted, lam_world_walls(turn->self->world), &def);
+    return lam_steer_avoid_walls(&turn->steerer, turn->wanted, lam_world_walls(turn->self->world),
+                                 &def);
 }
 
 static lam_vec2 contain(force_turn *turn) {
     const lam_steer_avoid_def def = caution(turn);
-    const lam_steer_area area = {turn->target.position, turn->plan->with.size, turn->plan->with.radius};
+    const lam_steer_area area = {turn->target.position, turn->plan->with.size,
+                                 turn->plan->with.radius};
     return lam_steer_contain(&turn->steerer, turn->wanted, &area, &def);
 }
 
@@ -256,13 +282,15 @@ const force_kind *lami_force_kind(lam_force_kind kind) {
         [LAM_FORCE_ARRIVE] = {arrive, NEEDS_TARGET, "pace distance"},
         [LAM_FORCE_FLEE] = {flee, NEEDS_TARGET, "pace range"},
         [LAM_FORCE_EVADE] = {evade, NEEDS_TARGET, "pace range"},
-        [LAM_FORCE_WANDER] = {wander, TAKES_NO_TARGET, "pace turn_rate period", NULL, lam_wander_table},
+        [LAM_FORCE_WANDER] = {wander, TAKES_NO_TARGET, "pace turn_rate period", NULL,
+                              lam_wander_table},
         [LAM_FORCE_SEPARATE] = {separate, TAKES_NO_TARGET, "others pace gap", "others"},
         [LAM_FORCE_ALIGN] = {align, TAKES_NO_TARGET, "others pace range", "others"},
         [LAM_FORCE_COHERE] = {cohere, TAKES_NO_TARGET, "others pace distance", "others"},
-        [LAM_FORCE_FLOCK] = {flock, MAY_TAKE_TARGET,
-                             "others pace distance gap range separation alignment cohesion turn_rate period",
-                             "others", lam_wander_table},
+        [LAM_FORCE_FLOCK] =
+            {flock, MAY_TAKE_TARGET,
+             "others pace distance gap range separation alignment cohesion turn_rate period",
+             "others", lam_wander_table},
         [LAM_FORCE_MATCH] = {match, NEEDS_TARGET, "pace"},
         [LAM_FORCE_FOLLOW] = {follow, NEEDS_TARGET, "pace gap offset", NULL, lam_bearing_table},
         [LAM_FORCE_INTERPOSE] = {interpose, NEEDS_TARGET, "ward pace distance", "ward"},
@@ -273,7 +301,8 @@ const force_kind *lami_force_kind(lam_force_kind kind) {
         [LAM_FORCE_FOLLOW_FIELD] = {follow_field, TAKES_NO_TARGET, "field pace", "field"},
         [LAM_FORCE_PATROL] = {patrol, TAKES_NO_TARGET, "route pace distance pause back_and_forth",
                               "route", lam_rounds_progress_table},
-        [LAM_FORCE_AVOID_OBSTACLES] = {avoid_obstacles, TAKES_NO_TARGET, "others gap horizon", "others"},
+        [LAM_FORCE_AVOID_OBSTACLES] = {avoid_obstacles, TAKES_NO_TARGET, "others gap horizon",
+                                       "others"},
         [LAM_FORCE_AVOID_WALLS] = {avoid_walls, TAKES_NO_TARGET, "gap horizon"},
         [LAM_FORCE_CONTAIN] = {contain, NEEDS_TARGET, "size radius gap horizon"},
         [LAM_FORCE_QUEUE] = {queue, NEEDS_TARGET, "others gap", "others"},

@@ -70,6 +70,7 @@ typedef struct force_turn {
     float range; /* how far it means to go; 0 for no end */
     lam_result result;
     bool has_station;
+    bool is_walled; /* the station that it wanted is in or behind a wall */
     lam_station station;
 } force_turn;
 
