@@ -34,6 +34,30 @@ static tariff tariff_for(const terrain_search *search, const lam_traveller *who,
 
 /* ---- Searching ---- */
 
+/* Of the cells that are as near to a blocked goal as `search->goal` is, takes one on the start's
+ * side, so that nobody walks round a building to reach it. */
+static void face_start(terrain_search *search, const lam_path_query *query, uint32_t region) {
+    static const float LEAN = 1.0f / 16; /* of a cell: well above a rounding */
+    static const float SAME = 1.0f / 512;
+    const lam_passage *passage = search->tariff.passage;
+    const lam_cells *cells = &passage->cells;
+    const lam_plane *plane = &search->terrain->plane;
+    if (!passage_is_blocked(passage, lam_cells_at(cells, query->to)) ||
+        lam_terrain_is_clear(search->terrain, query->to, query->to, query->who.radius)) {
+        return;
+    }
+    const float size = lam_min(cells->cell_size.x, cells->cell_size.y);
+    const float least = lam_plane_distance(plane, query->to, lam_cells_center(cells, search->goal));
+    const lam_vec2 back = lam_vec2_normalize(lam_plane_offset(plane, query->to, query->from));
+    lam_cell cell;
+    if (lami_passage_nearest(passage, lam_vec2_advance(query->to, back, LEAN * size),
+                             (double)(least + size), region, &cell) &&
+        lam_plane_distance(plane, query->to, lam_cells_center(cells, cell)) <=
+            least + SAME * size) {
+        search->goal = cell;
+    }
+}
+
 /* Returns whether there is anywhere to go. */
 static bool choose_ends(terrain_search *search, const lam_path_query *query) {
     const lam_passage *passage = search->tariff.passage;
@@ -41,11 +65,17 @@ static bool choose_ends(terrain_search *search, const lam_path_query *query) {
         return false;
     }
     const uint32_t region = lami_region_at(passage, search->start);
-    search->falls_short = !lami_search_place(search, query->to, query->snap, &search->goal) ||
-                          lami_region_at(passage, search->goal) != region;
-    return !search->falls_short ||
-           (query->partial &&
-            lami_passage_nearest(passage, query->to, HUGE_VAL, region, &search->goal));
+    const bool placed = lami_search_place(search, query->to, query->snap, &search->goal);
+    if (placed) {
+        face_start(search, query, region);
+    }
+    search->falls_short = !placed || lami_region_at(passage, search->goal) != region;
+    if (search->falls_short && query->partial &&
+        lami_passage_nearest(passage, query->to, HUGE_VAL, region, &search->goal)) {
+        face_start(search, query, region);
+        return true;
+    }
+    return !search->falls_short;
 }
 
 static lam_status begin(void *user, const lam_path_query *query, lam_error *error) {

@@ -304,6 +304,22 @@ static void an_end_within_a_wall_snaps_only_as_far_as_allowed(void) {
     land_release(&world);
 }
 
+static void a_building_is_reached_on_the_side_that_faces_the_start(void) {
+    const char *const rows[] = {".......", ".......", "..###..", "..###..",
+                                "..###..", ".......", "......."};
+    land world = land_draw(rows, LAM_COUNT(rows));
+    const lam_vec2 starts[] = {{3.5f, 0.5f}, {0.5f, 3.5f}, {6.5f, 3.5f}, {3.5f, 6.5f}};
+    for (uint32_t i = 0; i < 2 * LAM_COUNT(starts); i++) {
+        const bool snaps = i % 2;
+        const lam_path_query query = {
+            starts[i / 2], {3.5f, 3.5f}, .snap = snaps ? 2 : 0, .partial = !snaps};
+        const lam_path path = lam_pathfinder_find(world.finder, &query, NULL);
+        CHECK_INT(path.status, snaps ? LAM_PATH_FOUND : LAM_PATH_PARTIAL);
+        CHECK_NEAR(path.length, 1, 0);
+    }
+    land_release(&world);
+}
+
 static void the_longest_row_is_one_jump(void) {
     for (int32_t upright = 0; upright < 2; upright++) {
         const int32_t sides[] = {LAM_MAX_CELLS_ACROSS, 2};
@@ -338,6 +354,7 @@ int main(void) {
         TEST(a_step_limit_gives_a_lawful_start_of_a_path),
         TEST(a_soldier_takes_the_gap_and_a_tank_goes_round),
         TEST(an_end_within_a_wall_snaps_only_as_far_as_allowed),
+        TEST(a_building_is_reached_on_the_side_that_faces_the_start),
         TEST(the_longest_row_is_one_jump),
     };
     return test_run(cases, LAM_COUNT(cases));
