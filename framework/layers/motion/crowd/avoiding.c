@@ -4,9 +4,16 @@
 /* A queue is a jam once nobody ahead has got anywhere for this many times the layer's patience. */
 static const float QUEUE_PATIENCE = 4;
 
+static const float MOST_DETOUR = 1.1f;
+
 static bool is_place_to_stay(const lam_goal *goal) {
     return goal->kind == LAM_GOAL_ARRIVE || (goal->kind == LAM_GOAL_PURSUE && goal->distance > 0 &&
                                              lam_vec2_length_squared(goal->velocity) == 0);
+}
+
+/* Nobody stands beside a goal that is still round a wall. */
+static bool is_nearly_straight(const motion_task *task) {
+    return !task->way.turns || task->way.remaining <= MOST_DETOUR * task->distance;
 }
 
 static bool is_after_target(const lam_self *self, const lam_goal *goal) {
@@ -29,7 +36,7 @@ static lam_crowd_agent agent_for(const lam_self *self, const motion_task *task, 
         .speed = handling->speed,
         .wanted = wanted,
         .goal = task->goal.position,
-        .reach = is_place_to_stay(&task->goal) ? task->reach : 0,
+        .reach = is_place_to_stay(&task->goal) && is_nearly_straight(task) ? task->reach : 0,
         .priority =
             trait_within(self, plan->priority, -AVOIDING_MOST_RIGHT, AVOIDING_MOST_RIGHT) +
             (((const motion_plan *)self->plan)->member ? lami_member_right_of_way(self) : 0),

@@ -112,8 +112,9 @@ void lam_crowd_add(lam_crowd *crowd, const lam_crowd_body *body, const lam_crowd
         shown->lean,
     }};
 
-    crowd->details[index] = (crowd_details){body->tags,   body->id,      shown->target, shown->goal,
-                                            shown->claim, shown->jammed, shown->parting};
+    crowd->details[index] = (crowd_details){
+        body->tags,   body->id,      shown->target,  shown->goal,
+        shown->claim, shown->jammed, shown->parting, shown->role != LAM_CROWD_BOUND};
     crowd->ranges[index] = lam_max(shown->range, 2 * body->radius);
     crowd->has_gatherings |= shown->role == LAM_CROWD_BESIDE;
     crowd->has_targets |= shown->target != 0;

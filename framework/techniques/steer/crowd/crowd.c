@@ -33,6 +33,9 @@ static const float CONTESTED = 5;
 /* Once still, it takes this many times the speed that it stopped at to set it going. */
 static const float STARTING = 3;
 
+/* The share of its radius that it keeps off walls, so that a gap of just its width is no wedge. */
+static const float WALL_FIT = 0.99f;
+
 enum {
     RESTING_STEPS = 8,
     MOST_FACES = 8,
@@ -146,7 +149,7 @@ static void choose_way(crowd_look *look) {
 
 /* Returns the velocity that would take it out of any wall that it is in. */
 static lam_vec2 keep_off_walls(crowd_look *look, const lam_walls *walls) {
-    const float radius = look->agent->body.radius;
+    const float radius = WALL_FIT * look->agent->body.radius;
     const float rate = lam_min(look->per_beat * WALL_RATE, look->per_step);
     lam_face faces[MOST_FACES];
     const uint32_t count = lam_walls_near(walls, &look->crowd->plane, look->position,

@@ -42,6 +42,7 @@ typedef struct crowd_details {
     float claim;
     float jammed;
     bool parting;
+    bool settled; /* it stands by choice, not for want of a way */
 } crowd_details;
 
 /* Those who stand at one goal. */

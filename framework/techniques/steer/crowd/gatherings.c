@@ -31,7 +31,7 @@ void lami_crowd_count_gatherings(lam_crowd *crowd) {
     for (uint32_t i = 0; i < crowd->count; i++) {
         const crowd_details *details = &crowd->details[i];
         const crowd_member *member = &crowd->added[i];
-        if (details->claim > 0 && crowd_is_zero(member->lean)) {
+        if (details->claim > 0 && details->settled) {
             crowd_gathering *gathering = &crowd->gatherings[slot_of(crowd, details->goal)];
             gathering->goal = details->goal;
             gathering->offsets =

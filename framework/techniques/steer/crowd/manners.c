@@ -66,7 +66,7 @@ static bool has_taken_goal(const crowd_look *look, const crowd_member *other,
     if (outranks < -0.5f || !is_contested(look, details->goal, details->claim)) {
         return false;
     }
-    return crowd_is_zero(other->lean) ||
+    return details->settled ||
            lam_plane_distance(&look->crowd->plane, other->position, details->goal) <
                lam_min(look->distance, ABOUT_TO_ARRIVE * other->radius);
 }

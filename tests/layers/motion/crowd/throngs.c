@@ -10,7 +10,7 @@ static scene *open_scene(scene_def def) {
 
 static void check_conduct(const scene *stage) {
     CHECK_BETWEEN(stage->least_gap, 0, 1);
-    CHECK(stage->least_wall_gap > -1e-3f);
+    CHECK(stage->least_wall_gap > -0.011f);
     CHECK_BETWEEN(stage->fastest, 0, 1.0001);
     CHECK_BETWEEN(stage->brushes, 0, 0.15 * stage->moves);
     CHECK_BETWEEN(stage->trembles, 0, 0.06 * stage->moves);
@@ -116,7 +116,7 @@ static void those_spawned_on_one_spot_separate_calmly(void) {
         }
         CHECK(scene_settle(stage, 10 + (cornered ? 9.0f : 3.0f) * sqrtf((float)count)));
         CHECK_BETWEEN(stage->fastest, 0.1, 0.75);
-        CHECK(stage->least_wall_gap > -1e-3f);
+        CHECK(stage->least_wall_gap > -0.011f);
         for (uint32_t j = 0; j < count; j++) {
             CHECK_BETWEEN(stage->walkers[j].widest, 0, (cornered ? 1.8f : 1) * sqrtf((float)count));
         }

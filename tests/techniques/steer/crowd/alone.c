@@ -152,6 +152,20 @@ static void one_alone_gets_just_what_it_wants_however_far_the_others_are(void) {
     lam_crowd_destroy(crowd);
 }
 
+static void those_who_wait_for_a_way_have_taken_nobody_s_goal(void) {
+    lam_crowd *crowd = lam_crowd_create(NULL, NULL);
+    lam_crowd_agent pair[] = {
+        {{{0, 0}, .radius = 0.5f}, 1.5f, {1.5f, 0}, {50, 0}, 0.25f},
+        {{{1.3f, 0}, .radius = 0.5f}, 1.5f, {0, 0}, {50, 0}, 0.25f},
+    };
+    lam_crowd_state states[2] = {0};
+    for (int step = 0; step < 20; step++) {
+        lam_crowd_step(crowd, pair, states, 2, NULL, 0.1f, NULL);
+        CHECK_INT(states[0].role, LAM_CROWD_BOUND);
+    }
+    lam_crowd_destroy(crowd);
+}
+
 static void a_bad_number_is_named_and_nothing_moves(void) {
     lam_crowd *crowd = lam_crowd_create(NULL, NULL);
     people all = {.agents = {{{.radius = 1}, 1, {1, 0}}, {{{5, 0}, .radius = 1}, 1}}};
@@ -237,6 +251,7 @@ int main(void) {
         TEST(the_bits_are_the_same_in_every_build),
         TEST(a_limited_velocity_is_safe_and_no_safe_one_is_nearer),
         TEST(one_alone_gets_just_what_it_wants_however_far_the_others_are),
+        TEST(those_who_wait_for_a_way_have_taken_nobody_s_goal),
         TEST(a_bad_number_is_named_and_nothing_moves),
         TEST(extreme_numbers_give_finite_velocities),
         TEST(it_allocates_only_to_grow_and_survives_a_refusal),
