@@ -66,7 +66,7 @@ static uint8_t choose_escape(const routing_trip *trip) {
     const float look = lam_clamp(task->distance, ahead, LONGEST_LOOK * trip->size);
     uint8_t best = ESCAPE_CORNERED;
     float furthest = task->distance + LEAST_GAIN * trip->size;
-    for (uint8_t way = 1; way <= ESCAPE_WAYS; way++) {
+    for (uint32_t way = 1; way <= ESCAPE_WAYS; way++) {
         const lam_vec2 direction = direction_of(way);
         if (lam_vec2_dot(direction, task->offset) > MOST_TOWARD * task->distance) {
             continue;
@@ -77,7 +77,7 @@ static uint8_t choose_escape(const routing_trip *trip) {
                                loyalty;
         if (distance > furthest) {
             furthest = distance;
-            best = way;
+            best = (uint8_t)way;
         }
     }
     return best;
