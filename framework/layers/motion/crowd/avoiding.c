@@ -13,7 +13,8 @@ static bool is_place_to_stay(const lam_goal *goal) {
 
 /* Nobody stands beside a goal that is still round a wall. */
 static bool is_nearly_straight(const motion_task *task) {
-    return !task->way.turns || task->way.remaining <= MOST_DETOUR * task->distance;
+    const bool screened = task->reach < task->goal.distance;
+    return !screened && (!task->way.turns || task->way.remaining <= MOST_DETOUR * task->distance);
 }
 
 static bool is_after_target(const lam_self *self, const lam_goal *goal) {
