@@ -39,6 +39,7 @@ lamina_sources += files(
   'self.c',
   'shape.c',
   'signal.c',
+  'signal_names.c',
   'snapshot.c',
   'snapshot_agents.c',
   'snapshot_bus.c',
