@@ -28,7 +28,15 @@ static const lam_setting settings[] = {
 const lam_form lami_routing_form = {LAM_FORM("navigate", lam_navigate_def, settings),
                                     .main = "method"};
 
+static const lam_field circling_fields[] = {
+    LAM_FIELD(routing_circling, goal, LAM_VEC2),
+    LAM_FIELD(routing_circling, nearest, LAM_FLOAT),
+    LAM_FIELD(routing_circling, walked, LAM_FLOAT),
+};
+static const lam_table circling_table = LAM_TABLE(routing_circling, circling_fields);
+
 static const lam_field state_fields[] = {
+    LAM_FIELD_STRUCT(routing_state, circling, &circling_table),
     LAM_FIELD(routing_state, goal, LAM_VEC2),
     LAM_FIELD(routing_state, field_goal, LAM_VEC2),
     LAM_FIELD(routing_state, rest, LAM_FLOAT),

@@ -11,8 +11,9 @@ typedef enum recovery_try {
 typedef struct recovery_state {
     lam_vec2 aside; /* the direction of a step aside */
     float left;     /* seconds for which the present try may go on */
-    float calm;     /* seconds without a stall, after which the tries start again from the first */
-    float nearest;  /* the way that was left, at the stall that was furthest on */
+    float
+        calm; /* seconds at speed with no stall, after which the tries start again from the first */
+    float nearest; /* the way that was left, at the stall that was furthest on */
     uint8_t tries;
     bool detouring;
 } recovery_state;
@@ -29,6 +30,11 @@ static const float WORTHWHILE_GAIN = 0.25f;
 
 /* Long enough to come back to the same obstacle and stall there, with room to spare. */
 static const float CALM_IN_TRIES = 3;
+
+/* In sizes: a way that is longer by more than the first is another way, not a setback. The second
+ * is enough walking to make good any setback, with every try thrown in. */
+static const float MOST_SETBACK = 32;
+static const float LONGEST_IN_VAIN = 96;
 
 void lami_routing_declare_recovery(lam_builder *builder, routing_plan *plan, bool has_map) {
     static const lam_field fields[] = {
@@ -85,10 +91,40 @@ lam_vec2 lami_routing_recover(lam_self *self, motion_task *task, lam_vec2 wanted
         state->left -= self->elapsed;
         return lam_vec2_scale(lam_vec2_normalize(state->aside), task->handling.speed);
     } else if (!motion_flag(self, motion->stuck)) {
-        state->calm -= self->elapsed;
+        /* A slow slide back to the same place is no calm. */
+        state->calm -= self->elapsed *
+                       lam_min(lam_vec2_length(task->body->velocity) / task->handling.speed, 1);
         state->tries = state->calm > 0 ? state->tries : 0;
     }
     return wanted;
+}
+
+void lami_routing_watch_for_circles(const routing_trip *trip) {
+    lam_self *self = trip->self;
+    const motion_plan *motion = self->plan;
+    const motion_task *task = trip->task;
+    routing_circling *circling = &trip->state->circling;
+    /* A crowd's jam is no circle, and a search in parts has no whole way to measure. */
+    const lam_crowd_state *crowd = motion_crowd(self);
+    if (task->way.waiting || motion->squad || trip->plan->step_limit > 0 ||
+        (crowd && crowd->queueing)) {
+        return;
+    }
+    const float gain = circling->nearest - task->way.remaining;
+    if (gain > trip->size || gain < -MOST_SETBACK * trip->size ||
+        motion_flag(self, motion->arrived) ||
+        lam_plane_distance(self->plane, circling->goal, task->goal.position) > trip->size) {
+        *circling = (routing_circling){task->goal.position, task->way.remaining};
+        return;
+    }
+    circling->walked += lam_vec2_length(task->body->velocity) *
+                        lam_max(self->elapsed, (float)trip->plan->look_ticks * self->tick_seconds);
+    if (circling->walked > LONGEST_IN_VAIN * trip->size && !motion_flag(self, motion->stuck)) {
+        circling->walked = 0;
+        /* Or the ground that it has just covered would count as progress, and end that at once. */
+        ((motion_state *)lam_self_state(self, motion->state))->mark = task->body->position;
+        lami_motion_announce(self, task, motion->stuck, LAM_TOPIC_STUCK, "went in circles in");
+    }
 }
 
 static bool is_walled(const lam_self *self, const motion_task *task, lam_vec2 direction) {

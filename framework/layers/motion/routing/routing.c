@@ -55,8 +55,14 @@ static lam_vec2 find_way(lam_self *self, motion_task *task, lam_vec2 straight) {
     routing_trip trip = {self,          task,    plan, lam_self_state(self, plan->state),
                          *plan->ground, straight};
     prepare(&trip);
-    return fleeing ? lami_routing_flee(&trip)
-                   : lami_routing_turn(&trip, lami_routing_navigate(&trip));
+    if (fleeing) {
+        return lami_routing_flee(&trip);
+    }
+    const lam_vec2 velocity = lami_routing_turn(&trip, lami_routing_navigate(&trip));
+    if (trip.looking) {
+        lami_routing_watch_for_circles(&trip);
+    }
+    return velocity;
 }
 
 lam_vec2 lami_routing_steer(lam_self *self, motion_task *task, lam_vec2 straight) {

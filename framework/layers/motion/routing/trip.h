@@ -38,7 +38,15 @@ typedef enum routing_mode {
     ROUTING_FIELD,
 } routing_mode;
 
+/* How far it has walked since it last got any nearer to a goal that stays put. */
+typedef struct routing_circling {
+    lam_vec2 goal;
+    float nearest; /* the least that has been left of the way */
+    float walked;
+} routing_circling;
+
 typedef struct routing_state {
+    routing_circling circling;
     lam_vec2 goal;       /* that the way was chosen for */
     lam_vec2 field_goal; /* of the field in use, until the one for `goal` is ready */
     float rest;          /* of the path, beyond its next point */
@@ -146,6 +154,7 @@ lam_vec2 lami_routing_feel_along(motion_task *task, const lam_groper *body, lam_
 /* recovery.c */
 void lami_routing_declare_recovery(lam_builder *builder, routing_plan *plan, bool has_map);
 void lami_routing_forget_recovery(lam_self *self);
+void lami_routing_watch_for_circles(const routing_trip *trip); /* at each look */
 lam_vec2 lami_routing_recover(lam_self *self, motion_task *task, lam_vec2 wanted);
 
 /* routing.c */

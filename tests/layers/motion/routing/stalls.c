@@ -145,6 +145,51 @@ static void dim_wanderers_keep_moving_and_stay_out_of_walls(void) {
     }
 }
 
+/* After each step aside it creeps back to the same fence, which is not getting on. */
+static void one_that_creeps_back_to_the_same_stall_says_that_it_is_stuck(void) {
+    const float fence = 8;
+    const float uphill_speed = 0.25f; /* of its 1.6 */
+    walled_yard yard = {.unmapped = true};
+    yard_open(&yard, field);
+    const yard_walker *walker = yard_spawn(&yard, fence, 3, 0.2f);
+    yard_go(&yard, walker, fence + 0.15f, 3);
+    for (int tick = 0; tick < 60 * 60 && walker->stalls == 0; tick++) {
+        const float seconds = lam_world_tick_seconds(yard.world);
+        lam_world_step(yard.world);
+        lam_body body = *lam_agent_body(yard.world, walker->agent);
+        body.velocity = lam_agent_drive(yard.world, walker->agent).velocity;
+        if (body.velocity.x > 0) {
+            body.velocity = lam_vec2_limit(body.velocity, uphill_speed);
+        }
+        body.position = lam_vec2_advance(body.position, body.velocity, seconds);
+        body.position.x = lam_min(body.position.x, fence);
+        lam_agent_set_body(yard.world, walker->agent, &body);
+    }
+    CHECK_INT(walker->stalls, 1);
+    yard_close(&yard);
+}
+
+/* It never stands still, so only the way that is left shows that it gets nowhere. */
+static void one_that_is_thrown_back_again_and_again_says_that_it_is_stuck(void) {
+    for (uint32_t throws = 1; throws <= 21; throws += 20) {
+        walled_yard yard = {0};
+        yard_open(&yard, "....................\n....................\n....................\n");
+        const yard_walker *walker = yard_spawn(&yard, 2, 1.5f, 0.4f);
+        yard_go(&yard, walker, 18, 1.5f);
+        uint32_t left = throws;
+        for (int tenth = 0; tenth < 400; tenth++) {
+            yard_run(&yard, 0.1f);
+            if (left > 0 && yard_place(&yard, walker).x > 8) {
+                yard_put(&yard, walker, (lam_vec2){4, 1.5f});
+                left--;
+            }
+        }
+        CHECK_INT(walker->stalls > 0, throws > 1);
+        CHECK_INT(walker->arrivals, 1);
+        yard_close(&yard);
+    }
+}
+
 static void one_that_goes_straight_takes_no_notice_of_the_map(void) {
     walled_yard yard = {.motion.navigate.method = LAM_NAVIGATE_STRAIGHT};
     yard_open(&yard, vault);
@@ -164,6 +209,8 @@ int main(void) {
         TEST(dim_creatures_get_past_walls_and_through_none),
         TEST(a_wall_follower_that_has_gone_right_round_says_unreachable),
         TEST(dim_wanderers_keep_moving_and_stay_out_of_walls),
+        TEST(one_that_creeps_back_to_the_same_stall_says_that_it_is_stuck),
+        TEST(one_that_is_thrown_back_again_and_again_says_that_it_is_stuck),
         TEST(one_that_goes_straight_takes_no_notice_of_the_map),
     };
     return test_run(cases, LAM_COUNT(cases));
