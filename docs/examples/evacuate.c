@@ -1,5 +1,5 @@
-/* A flow field with no world: three people leave a hall by the nearest of two exits, and one exit is
- * blocked while they walk. */
+/* A flow field with no world: three people leave a hall by the nearest of two exits, and one exit
+ * is blocked while they walk. */
 #include <lamina/techniques/navigate/flow.h>
 
 #include <stdio.h>
@@ -9,8 +9,7 @@ static const float radius = 0.4f, stride = 0.1f;
 static lam_status evacuate(lam_terrain *hall, lam_flow *flow, lam_error *error) {
     const lam_flow_goal exits[] = {{{0.5f, 6.5f}}, {{29.5f, 6.5f}}};
     lam_vec2 people[] = {{12, 2}, {13, 10}, {21, 3}};
-    lam_status status =
-        lam_flow_aim(flow, &(lam_flow_def){exits, LAM_COUNT(exits), radius}, error);
+    lam_status status = lam_flow_aim(flow, &(lam_flow_def){exits, LAM_COUNT(exits), radius}, error);
 
     for (int tick = 0; tick < 400 && status == LAM_OK; tick++) {
         if (tick == 40) { /* rubble falls before the west exit */

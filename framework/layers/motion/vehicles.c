@@ -50,7 +50,8 @@ static lam_walker walker_of(const lam_self *self, const lam_vehicle *vehicle) {
     /* An agent that a trait has slowed must still be able to shed the speed that it had. */
     walker.acceleration = lam_or_default(walker.acceleration, lam_max(speed, walker.top_speed) /
                                                                   WALKER_SECONDS_TO_SPEED);
-    walker.acceleration *= lam_clamp(lam_self_float(self, own->agility), LEAST_AGILITY, MOST_AGILITY);
+    walker.acceleration *=
+        lam_clamp(lam_self_float(self, own->agility), LEAST_AGILITY, MOST_AGILITY);
     walker.top_speed = speed;
     return walker;
 }
@@ -70,7 +71,8 @@ static void drive_walker(lam_self *self, const lam_vehicle *vehicle, const lam_c
                              vehicle->driving ? *commanded : self->body->velocity,
                              self->body->heading};
     const lam_stride stride = lam_walker_drive(&walker, &mover, course, vehicle->interval);
-    *commanded = vehicle->limits ? lam_crowd_limit(vehicle->limits, stride.velocity) : stride.velocity;
+    *commanded =
+        vehicle->limits ? lam_crowd_limit(vehicle->limits, stride.velocity) : stride.velocity;
     command->drive.velocity = *commanded;
     command->drive.steer = stride.steer;
     command->aiming = LAM_CONTROL_STEER;

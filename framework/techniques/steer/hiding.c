@@ -97,8 +97,8 @@ bool lam_station_behind_walls(const lam_steerer *self, lam_vec2 threat, const la
         for (uint32_t j = i > 0; j <= PLACES && (j == 0 || open > 0); j++) {
             const lam_vec2 place = lam_vec2_scale(way, open * (float)j / PLACES);
             const float cost = cost_of(&cover, place);
-            if (cost < cover.least_cost &&
-                hides_width(self->plane, walls, place_at(self, place), threat, SPARE_WIDTH * size)) {
+            if (cost < cover.least_cost && hides_width(self->plane, walls, place_at(self, place),
+                                                       threat, SPARE_WIDTH * size)) {
                 cover = (search){cover.threat, cost, place};
             }
         }

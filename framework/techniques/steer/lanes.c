@@ -115,7 +115,8 @@ static float speed_for_bends(const lam_steerer *self, const lam_lane *lane, uint
                                ? 1
                                : fabsf(lam_vec2_cross(view->direction, lam_vec2_normalize(span)));
         if (sine * handling->speed > across) {
-            room = lam_min(room, distance + lam_handling_stopping_distance(handling, across / sine));
+            room =
+                lam_min(room, distance + lam_handling_stopping_distance(handling, across / sine));
         }
         distance += lam_vec2_length(span);
     }

@@ -18,7 +18,8 @@ static inline lam_vec2 within_speed(const lam_steerer *self, lam_vec2 velocity) 
 
 /* Zero within `tolerance` of a place that is `offset` away and moves at `drift`. Working from the
  * steerer keeps small offsets exact far from the origin. */
-static inline lam_vec2 close_on(const lam_steerer *self, lam_vec2 offset, lam_vec2 drift, float tolerance) {
+static inline lam_vec2 close_on(const lam_steerer *self, lam_vec2 offset, lam_vec2 drift,
+                                float tolerance) {
     const lam_mover mover = {.velocity = lam_vec2_subtract(self->velocity, drift)};
     return lam_steer_arrive(self->plane, &mover, offset, tolerance, &self->handling);
 }
@@ -53,11 +54,13 @@ static inline float gentle_distance(const lam_steerer *self, float speed) {
     return lam_handling_stopping_distance(&gentle, speed);
 }
 
-/* The most at which it can hold a circle: on half its braking, and turning two thirds of a radian in its lag. */
+/* The most at which it can hold a circle: on half its braking, and turning two thirds of a radian
+ * in its lag. */
 static inline float circling_speed(const lam_steerer *self, float radius) {
     const lam_handling *own = &self->handling;
     const float gripping = own->braking > 0 ? sqrtf(own->braking * radius / 2) : own->speed;
-    return lam_min(own->speed, own->lag > 0 ? lam_min(gripping, radius / (1.5f * own->lag)) : gripping);
+    return lam_min(own->speed,
+                   own->lag > 0 ? lam_min(gripping, radius / (1.5f * own->lag)) : gripping);
 }
 
 #endif

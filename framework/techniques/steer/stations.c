@@ -16,7 +16,8 @@ static const float LEAST_ORBIT_SHARE = 0.25f;
 lam_vec2 lam_steer_keep_station(const lam_steerer *self, const lam_station *station) {
     lam_vec2 offset = offset_to(self, station->position);
     float tolerance = station->tolerance;
-    /* A moving station drifts to the edge of any tolerance, and a step in speed there would chatter.
+    /* A moving station drifts to the edge of any tolerance, and a step in speed there would
+     * chatter.
      */
     if (lam_vec2_length_squared(station->velocity) > 0) {
         offset = lam_vec2_subtract(offset, lam_vec2_limit(offset, tolerance));

@@ -122,8 +122,9 @@ LAM_API lam_drive lam_agent_drive(const lam_world *world, lam_agent agent);
 #define LAM_TOPIC_ORDER (LAM_LITERAL(lam_topic){13})    /* "order": lam_order, to a member */
 #define LAM_TOPIC_REPORT (LAM_LITERAL(lam_topic){14})   /* "report": lam_report, to a group */
 #define LAM_TOPIC_ROLE (LAM_LITERAL(lam_topic){15})     /* "role": lam_event, to a member */
-#define LAM_TOPIC_UNREACHABLE (LAM_LITERAL(lam_topic){16}) /* "unreachable": lam_event, to itself  \
-                                                            */
+#define LAM_TOPIC_UNREACHABLE                                                                      \
+    (LAM_LITERAL(lam_topic){16}) /* "unreachable": lam_event, to itself                            \
+                                  */
 
 /* A one-off deed for the game to carry out: shoot, open, shout. */
 typedef struct lam_act {

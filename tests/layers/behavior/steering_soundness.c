@@ -20,7 +20,8 @@ static const lam_force_def forces[] = {
     {LAM_FORCE_WANDER},
     {LAM_FORCE_FLOCK, .with = {"mates"}},
 };
-static const lam_combine_def everything = {forces, LAM_COUNT(forces), LAM_COMBINE_DITHER, .publish = "urge"};
+static const lam_combine_def everything = {forces, LAM_COUNT(forces), LAM_COMBINE_DITHER,
+                                           .publish = "urge"};
 static const lam_steering_def cover = {"rocks"};
 static const lam_entry_def entries[] = {
     {"cower", "wolf.known and wolf.distance < 6", "hide", "wolf", &cover},
@@ -54,7 +55,8 @@ static void each_failed_allocation_is_reported(void) {
 
 static void a_warm_tick_allocates_nothing(void) {
     test_heap heap = {0};
-    paddock farm = {{.allocator = test_heap_allocator(&heap)}, {.navigate = {.method = LAM_NAVIGATE_STRAIGHT}}};
+    paddock farm = {{.allocator = test_heap_allocator(&heap)},
+                    {.navigate = {.method = LAM_NAVIGATE_STRAIGHT}}};
     REQUIRE(paddock_open(&farm));
     populate(&farm, paddock_breed(&farm, entries, 2), 10);
     paddock_run(&farm, 10);
@@ -90,7 +92,8 @@ static void a_force_keeps_its_progress_when_a_save_meets_an_edited_list(void) {
     for (uint32_t i = 0; i < 2; i++) {
         const lam_combine_def def = {&edited[1 - i], 1 + i};
         REQUIRE(paddock_open(&farms[i]));
-        breeds[i] = paddock_breed(&farms[i], &(lam_entry_def){"rounds", NULL, "combine", NULL, &def}, 1);
+        breeds[i] =
+            paddock_breed(&farms[i], &(lam_entry_def){"rounds", NULL, "combine", NULL, &def}, 1);
     }
     const lam_agent sheep = paddock_spawn(&farms[0], breeds[0], -10, -10);
     paddock_run(&farms[0], 3.5f);
@@ -126,12 +129,15 @@ static void a_bad_definition_in_c_is_refused_with_its_cause(void) {
     check_refused("orbit", NULL, "needs a target");
     check_refused("follow_lane", &(lam_steering_def){.route_count = 3}, "needs `route`");
     check_refused("follow_lane", &(lam_steering_def){.route = &(lam_vec2){NAN, 0}, 1}, "route");
-    check_refused("follow_field", &(lam_steering_def){.field = "pond"}, "no direction field 'pond'");
+    check_refused("follow_field", &(lam_steering_def){.field = "pond"},
+                  "no direction field 'pond'");
     check_force_refused((lam_force_def){(lam_force_kind)31}, "lam_force_kind");
     check_force_refused((lam_force_def){.target = "wolf", .weight = NAN}, "weight");
     check_force_refused((lam_force_def){.target = "wolf", .with = {.pace = 2}}, "pace");
-    check_force_refused((lam_force_def){LAM_FORCE_FLEE, "wolf", .with = {.range = INFINITY}}, "range");
-    check_force_refused((lam_force_def){LAM_FORCE_FOLLOW, "wolf", .with = {.offset = {0, NAN}}}, "offset");
+    check_force_refused((lam_force_def){LAM_FORCE_FLEE, "wolf", .with = {.range = INFINITY}},
+                        "range");
+    check_force_refused((lam_force_def){LAM_FORCE_FOLLOW, "wolf", .with = {.offset = {0, NAN}}},
+                        "offset");
     check_force_refused((lam_force_def){LAM_FORCE_WANDER, .with = {.wander = {-1}}}, "turn_rate");
     CHECK_INT(lam_direction_field_register(NULL, "pond", NULL), LAM_INVALID);
 }

@@ -29,8 +29,8 @@ typedef struct traveller {
     bool moving; /* for lam_steer_settle() */
 
     float seconds;
-    float stirred;    /* when it last moved or turned */
-    uint32_t zigzags; /* times that its turning or speeding up reversed twice running */
+    float stirred;             /* when it last moved or turned */
+    uint32_t zigzags;          /* times that its turning or speeding up reversed twice running */
     uint32_t run, longest_run; /* of those in a row */
     float turns[2];
     lam_vec2 pushes[2];
@@ -49,7 +49,9 @@ float traveller_distance(const traveller *one, lam_vec2 point);
 /* It has not jittered: a sudden wish may bring a lone zigzag, but they are rare and never go on. A
  * thruster at ten steps a second takes a little longer over one. And it has also lain still for the
  * last second. */
-#define CHECK_SMOOTH(one) (CHECK_BETWEEN((one)->zigzags, 0, 2 + (one)->seconds / 3), CHECK_BETWEEN((one)->longest_run, 0, (one)->walks || (one)->step < 0.1f ? 2 : 4))
+#define CHECK_SMOOTH(one)                                                                          \
+    (CHECK_BETWEEN((one)->zigzags, 0, 2 + (one)->seconds / 3),                                     \
+     CHECK_BETWEEN((one)->longest_run, 0, (one)->walks || (one)->step < 0.1f ? 2 : 4))
 #define CHECK_AT_REST(one) (CHECK_SMOOTH(one), CHECK_BETWEEN((one)->stirred, 0, (one)->seconds - 1))
 
 /* Solid rectangles, in radii. */

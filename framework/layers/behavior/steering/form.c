@@ -37,10 +37,11 @@ static const lam_setting force_settings[] = {
     {LAM_SETTING(lam_force_def, degree, LAM_SET_TEXT)},
     {LAM_SETTING(lam_force_def, weight, LAM_SET_NUMBER), .most = 1000, .has_default = true},
     {LAM_SETTING(lam_force_def, chance, LAM_SET_NUMBER), .most = 1, .has_default = true},
-    {LAM_SETTING(lam_force_def, with, LAM_SET_STRUCT), LAM_HELD_INLINE, .form = &lami_steering_form},
+    {LAM_SETTING(lam_force_def, with, LAM_SET_STRUCT), LAM_HELD_INLINE,
+     .form = &lami_steering_form},
 };
-static const lam_form force_form = {LAM_FORM("a force", lam_force_def, force_settings), .main = "do",
-                                    .key = "name"};
+static const lam_form force_form = {LAM_FORM("a force", lam_force_def, force_settings),
+                                    .main = "do", .key = "name"};
 
 static const lam_setting combine_settings[] = {
     {LAM_SETTING_LIST("forces", lam_combine_def, forces, force_count, LAM_SET_STRUCT),

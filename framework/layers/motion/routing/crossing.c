@@ -51,11 +51,12 @@ bool lami_routing_enter_link(const routing_trip *trip, lam_vec2 from, lam_waypoi
             self,
             &(lam_reason){"took the link", lam_world_name_text(self->world, end.link), goal_cause});
     }
-    const bool through_walls = lam_walls_cast(lami_routing_walls(self), self->plane, from,
-        lam_plane_offset(self->plane, from, end.position), NULL);
+    const bool through_walls =
+        lam_walls_cast(lami_routing_walls(self), self->plane, from,
+                       lam_plane_offset(self->plane, from, end.position), NULL);
     trip->state->linking = true;
-    *(crossing_state *)lam_self_state(self, trip->plan->crossing) =
-        (crossing_state){from, end.position, end.link, lam_pathfinder_revision(finder), through_walls};
+    *(crossing_state *)lam_self_state(self, trip->plan->crossing) = (crossing_state){
+        from, end.position, end.link, lam_pathfinder_revision(finder), through_walls};
     show_link(self, end.link);
     const lam_act act = {end.link, self->agent, .position = end.position,
                          .direction = lam_vec2_normalize(routing_offset_to(trip, end.position))};

@@ -242,7 +242,7 @@ void lam_graph_transfer(lam_graph *graph, lam_archive *archive) {
     }
     uint32_t used = graph->capacity;
     while (used > 0 && graph->nodes[used - 1].out.count == 0 &&
- graph->nodes[used - 1].in.count == 0) {
+           graph->nodes[used - 1].in.count == 0) {
         used--;
     }
     used = lam_archive_count(archive, used, LAM_GRAPH_MAX_NODES);

@@ -43,7 +43,8 @@ leg_end lami_waypoints_end(const lam_waypoints *network, lam_vec2 position) {
             return end_at_point(network, point);
         }
         if (!walled) {
-            end.sight = lam_min(end.sight, lam_plane_distance(&network->plane, end.position, other));
+            end.sight =
+                lam_min(end.sight, lam_plane_distance(&network->plane, end.position, other));
             scan.range = end.sight;
         }
     }
@@ -167,7 +168,8 @@ static lam_leg take_link(const lam_waypoints *network, const lam_traveller *who,
     for (uint32_t point = 0; lami_place_scan_next(&scan, &point);) {
         uint32_t count = 0;
         const lam_graph_edge *edges = lam_graph_edges_from(network->graph, point, &count);
-        for (uint32_t i = 0; i < count && is_same_place(point_position(network, point), place); i++) {
+        for (uint32_t i = 0; i < count && is_same_place(point_position(network, point), place);
+             i++) {
             if (takes_special(network, who, &edges[i], from, to.link)) {
                 return LAM_LEG_OPEN;
             }

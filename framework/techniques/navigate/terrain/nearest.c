@@ -1,4 +1,5 @@
-/* The nearest open cell to a point. Rows are tried outward from it, a run of open cells at a time. */
+/* The nearest open cell to a point. Rows are tried outward from it, a run of open cells at a time.
+ */
 #include "terrain_map.h"
 
 typedef struct nearest_hunt {

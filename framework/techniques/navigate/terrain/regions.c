@@ -1,8 +1,9 @@
 /* Which cells are joined. A diagonal move needs both cells beside it, so four neighbours decide.
  *
- * The grid is cut into square patches, and each patch into its connected parts. The parts that reach
- * a patch's rim are then joined across the rims. An edit labels its own patches again. Only if that
- * changes a rim are the parts joined again, which looks at rims and at no cell within them. */
+ * The grid is cut into square patches, and each patch into its connected parts. The parts that
+ * reach a patch's rim are then joined across the rims. An edit labels its own patches again. Only
+ * if that changes a rim are the parts joined again, which looks at rims and at no cell within them.
+ */
 #include "terrain_map.h"
 
 enum {

@@ -47,8 +47,9 @@ LAM_API lam_station lam_station_behind(const lam_steerer *self, const lam_steer_
 LAM_API lam_station lam_station_between(const lam_steerer *self, const lam_steer_body *ward,
                                         const lam_steer_body *threat, float distance);
 
-/* Hiding: `gap` (one radius) behind the obstacle that is handiest, by being near the steerer and far
- * from the threat. One that is narrower than the steerer hides nothing. False if none will do. */
+/* Hiding: `gap` (one radius) behind the obstacle that is handiest, by being near the steerer and
+ * far from the threat. One that is narrower than the steerer hides nothing. False if none will do.
+ */
 LAM_API bool lam_station_in_cover(const lam_steerer *self, lam_vec2 threat,
                                   const lam_steer_body *obstacles, uint32_t count, float gap,
                                   lam_station *station);

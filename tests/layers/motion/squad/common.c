@@ -157,8 +157,8 @@ static void move(common *place, uint32_t index, float seconds) {
     }
     for (uint32_t i = 0; i < index; i++) {
         const lam_body *other = lam_agent_body(place->world, place->members[i]);
-        const float gap = lam_plane_distance(plane, body.position, other->position) - body.radius -
-                          other->radius;
+        const float gap =
+            lam_plane_distance(plane, body.position, other->position) - body.radius - other->radius;
         place->body_overlap = lam_max(place->body_overlap, -gap / body.radius);
     }
 }

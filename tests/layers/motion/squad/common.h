@@ -22,7 +22,7 @@ typedef struct common {
     lam_squad_def shape;
     lam_motion_def squad_motion, member_motion;
     lam_layer_use squad_layers[3], member_layer;
-    bool unmapped; /* the terrain is only the world's walls */
+    bool unmapped;                       /* the terrain is only the world's walls */
     void (*watch)(struct common *place); /* after each tick */
 
     lam_world *world;

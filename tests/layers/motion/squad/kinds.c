@@ -29,9 +29,10 @@ static void add_map(lam_world *world, const outing *trip, lam_terrain *terrain) 
         def.mesh = lam_mesh_from_terrain(terrain, trip->radius, NULL);
     } else if (trip->map == ON_WAYPOINTS) {
         const lam_vec2 points[] = {{27, 23}, {33, 23}};
-        def.waypoints = lam_waypoints_create(
-            &(lam_waypoints_def){points, 2, &(lam_waypoint_link){0, 1}, 1, lam_terrain_walls(terrain)},
-            NULL);
+        def.waypoints =
+            lam_waypoints_create(&(lam_waypoints_def){points, 2, &(lam_waypoint_link){0, 1}, 1,
+                                                      lam_terrain_walls(terrain)},
+                                 NULL);
     }
     REQUIRE(lam_navigation_add(world, &def) == LAM_OK);
 }
@@ -43,9 +44,9 @@ static lam_agent raise_squad(lam_world *world, const outing *trip, const lam_thr
                                  .avoid = {trip->flies ? LAM_AVOID_NOTHING : LAM_AVOID_CROWD},
                                  .marches = true};
     const lam_archetype squad_kind = lam_archetype_create(
-        world, &(lam_archetype_def){"squad", .layers = {lam_motion_use(&drill)},
-                                    .sources = &(lam_source_def){"player", "move"},
-                                    .source_count = 1});
+        world,
+        &(lam_archetype_def){"squad", .layers = {lam_motion_use(&drill)},
+                             .sources = &(lam_source_def){"player", "move"}, .source_count = 1});
     const lam_archetype member_kind = lam_archetype_create(
         world, &(lam_archetype_def){"member", .traits = &(lam_trait){"speed", engine->top_speed},
                                     .trait_count = 1, .layers = {lam_motion_use(&legs)}});
@@ -64,10 +65,9 @@ static lam_vec2 move(lam_world *world, lam_agent member, const lam_thruster *eng
     lam_mover mover = {lam_vec2_advance(body.position, drive.velocity, 1.0f / TICK_RATE),
                        drive.velocity};
     if (engine) {
-        mover = lam_thruster_step(engine, lam_world_plane(world),
-                                  (lam_mover){body.position, body.velocity, body.heading},
-                                  (lam_thrust){.throttle = drive.throttle, .steer = drive.steer},
-                                  1.0f / TICK_RATE);
+        mover = lam_thruster_step(
+            engine, lam_world_plane(world), (lam_mover){body.position, body.velocity, body.heading},
+            (lam_thrust){.throttle = drive.throttle, .steer = drive.steer}, 1.0f / TICK_RATE);
     }
     body = (lam_body){mover.position, mover.velocity, mover.heading, .radius = body.radius};
     lam_agent_set_body(world, member, &body);
@@ -79,7 +79,8 @@ static void make_trip(outing *trip) {
     const lam_thruster engine = {.top_speed = 3 * scale, .turn_rate = 6, .thrust = 8 * scale};
     lam_world *world = lam_world_create(
         &(lam_world_def){.layers = {{lam_motion_layer()}}, .tick_rate = TICK_RATE}, NULL);
-    lam_terrain *terrain = lam_terrain_create(&(lam_terrain_def){70, 50, .cell_size = {scale}}, NULL);
+    lam_terrain *terrain =
+        lam_terrain_create(&(lam_terrain_def){70, 50, .cell_size = {scale}}, NULL);
     REQUIRE(world && terrain);
     lam_terrain_fill_rectangle(terrain, lam_vec2_make(29 * scale, 0),
                                lam_vec2_make(31 * scale, 20 * scale), LAM_BLOCKED, NULL);
@@ -88,7 +89,8 @@ static void make_trip(outing *trip) {
     const lam_goal goal = {LAM_GOAL_ARRIVE, .position = {50 * scale, 10 * scale}};
     lam_signal_write(world, squad, LAM_SIGNAL_MOVE, "player", &(lam_write){LAM_PAYLOAD(goal)});
     const lam_fact arrived = lam_fact_find(world, "arrived");
-    for (uint32_t tick = 0; tick < 60 * TICK_RATE && !lam_fact_get_bool(world, squad, arrived); tick++) {
+    for (uint32_t tick = 0; tick < 60 * TICK_RATE && !lam_fact_get_bool(world, squad, arrived);
+         tick++) {
         lam_world_step(world);
         lam_vec2 *end = trip->ends;
         for (lam_agent member = {0}; lam_agent_next_member(world, squad, &member); end++) {

@@ -9,7 +9,8 @@ static common place, twin;
 static void set_scene(common *scene) {
     common_gap(scene, 30, 30, 3);
     for (uint32_t i = 0; i < 3; i++) {
-        scene->squad = i == 0 ? scene->squad : lam_agent_spawn(scene->world, scene->squad_kind, NULL);
+        scene->squad =
+            i == 0 ? scene->squad : lam_agent_spawn(scene->world, scene->squad_kind, NULL);
         common_muster(scene, 16, lam_vec2_make(24 - 6 * (float)i, 20 + 10 * (float)i));
         common_go(scene, 45, 20 + 10 * (float)i);
     }
@@ -143,7 +144,8 @@ static void an_edit_may_shrink_the_squad_as_it_marches(void) {
     CHECK_CONTAINS(place.complaint.message, "slots for 4 members");
     place.complaint = (lam_error){0};
     uint32_t circles = 0;
-    lam_agent_draw(place.world, place.squad, NULL, &(lam_draw){.circle = count_circle, .user = &circles});
+    lam_agent_draw(place.world, place.squad, NULL,
+                   &(lam_draw){.circle = count_circle, .user = &circles});
     CHECK_INT(circles, 4);
     place.count = 4;
     CHECK_NEAR(common_center(&place).x, 90, 0.3);
@@ -176,7 +178,8 @@ static void mistakes_are_named(void) {
     expect("'member' has no `formation`");
     CHECK_INT(lam_squad_drill(place.world, (lam_agent){0}, &(lam_drill){0}), LAM_STALE);
     CHECK_INT(lam_squad_drill(place.world, place.squad, NULL), LAM_INVALID);
-    CHECK_INT(lam_squad_drill(place.world, place.squad, &(lam_drill){.facing = {NAN}}), LAM_INVALID);
+    CHECK_INT(lam_squad_drill(place.world, place.squad, &(lam_drill){.facing = {NAN}}),
+              LAM_INVALID);
     CHECK_INT(lam_squad_drill(place.world, place.squad, &(lam_drill){LAM_FORMATION_CUSTOM}),
               LAM_INVALID);
     expect("no `slots`");

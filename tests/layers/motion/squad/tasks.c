@@ -99,10 +99,10 @@ static void a_squad_obeys_through_the_action_go_as_one_agent_does(void) {
 }
 
 static void a_squad_patrols_as_one_agent_does(void) {
-    const lam_agent squad = raise_squad(
-        "behavior: [{name: rounds, do: patrol, route: [[0, 0], [8, 0], [8, 8]], laps: 1, once: true}]\n"
-        "motion: {formation: column}",
-        soldier);
+    const lam_agent squad = raise_squad("behavior: [{name: rounds, do: patrol, route: [[0, 0], [8, "
+                                        "0], [8, 8]], laps: 1, once: true}]\n"
+                                        "motion: {formation: column}",
+                                        soldier);
     lam_vec2 furthest = {-10, 0};
     for (uint32_t second = 0; second < 20; second++) {
         camp_run(&place, SECOND);

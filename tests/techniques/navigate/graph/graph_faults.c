@@ -35,14 +35,16 @@ static void an_edit_that_runs_out_of_memory_changes_nothing(void) {
     for (uint32_t i = 0; i < 60; i++) {
         const uint64_t before = pair_hash((saved_pair){graph});
         heap.fail_at = heap.requests + 1;
-        while (lam_graph_set_edge(graph, i / 2, (lam_graph_edge){i * i % 97, 1, i}, &error) != LAM_OK) {
+        while (lam_graph_set_edge(graph, i / 2, (lam_graph_edge){i * i % 97, 1, i}, &error) !=
+               LAM_OK) {
             CHECK(error.status == LAM_NO_MEMORY && pair_hash((saved_pair){graph}) == before);
             heap.fail_at = heap.requests + 2;
         }
     }
     CHECK(heap.refused > 40);
     heap.exhausted = true;
-    CHECK(!lam_graph_search_create(&(lam_graph_search_def){graph, .allocator = def.allocator}, &error));
+    CHECK(!lam_graph_search_create(&(lam_graph_search_def){graph, .allocator = def.allocator},
+                                   &error));
     CHECK_INT(error.status, LAM_NO_MEMORY);
     lam_graph_destroy(graph);
     CHECK_INT(heap.bytes, 0);
@@ -101,7 +103,8 @@ static void bad_edges_and_estimates_are_named(void) {
         CHECK_NEAR(lam_graph_search_find(search, &query, &error).cost, 4, 0);
         lam_graph_search_destroy(search);
     }
-    CHECK_INT(lam_graph_set_edge(graph, 0, (lam_graph_edge){LAM_GRAPH_MAX_NODES}, &error), LAM_LIMIT);
+    CHECK_INT(lam_graph_set_edge(graph, 0, (lam_graph_edge){LAM_GRAPH_MAX_NODES}, &error),
+              LAM_LIMIT);
     CHECK_CONTAINS(error.message, "by callbacks");
     CHECK_INT(lam_graph_set_edge(NULL, 0, (lam_graph_edge){1}, NULL), LAM_INVALID);
     CHECK(!lam_graph_remove_node(graph, UINT64_MAX) && !lam_graph_remove_edge(NULL, 0, 1, 0));

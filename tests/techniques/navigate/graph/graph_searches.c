@@ -26,7 +26,8 @@ static uint64_t check_stops(const graph_atlas *atlas, const lam_graph_query *que
                             const lam_graph_route *route) {
     REQUIRE(route->count > 0 && route->stops[0].node == query->from);
     double cost = 0;
-    for (const lam_graph_stop *stop = route->stops + 1; stop < route->stops + route->count; stop++) {
+    for (const lam_graph_stop *stop = route->stops + 1; stop < route->stops + route->count;
+         stop++) {
         const float edge = atlas->costs[stop[-1].node][stop->node][stop->label];
         cost += (double)edge;
         CHECK(edge >= 0 && !isinf(edge) && stop->cost == cost);
@@ -247,7 +248,8 @@ static void squares_beside(void *user, uint64_t node, lam_graph_edges *edges) {
     (void)user;
     const int32_t moves[][2] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
     for (uint32_t i = 0; i < LAM_COUNT(moves); i++) {
-        const uint64_t next = square((int32_t)(node >> 32) + moves[i][0], (int32_t)node + moves[i][1]);
+        const uint64_t next =
+            square((int32_t)(node >> 32) + moves[i][0], (int32_t)node + moves[i][1]);
         lam_graph_edges_add(edges, (lam_graph_edge){next, 1, i});
     }
 }

@@ -27,7 +27,8 @@ static uint32_t check_path(const seeded_town *town, const lam_path_query *query,
     }
     uint32_t specials = 0;
     for (const lam_waypoint *to = path->points + 1; to < path->points + path->count; to++) {
-        CHECK(lam_pathfinder_leg(town->finder, &query->who, to[-1].position, *to) != LAM_LEG_BLOCKED);
+        CHECK(lam_pathfinder_leg(town->finder, &query->who, to[-1].position, *to) !=
+              LAM_LEG_BLOCKED);
         CHECK(to->link.id == 0 || town_has_link(town, &query->who, to[-1].position, *to));
         specials += to->link.id != 0;
     }
@@ -93,7 +94,8 @@ static void an_edit_that_blocks_a_leg_touches_it(void) {
                 const bool touched = lam_pathfinder_touched(
                     town.finder, since, (lam_vec2){lam_min(from.x, to.x), lam_min(from.y, to.y)},
                     (lam_vec2){lam_max(from.x, to.x), lam_max(from.y, to.y)});
-                const lam_leg leg = lam_pathfinder_leg(town.finder, &query.who, from, path.points[i]);
+                const lam_leg leg =
+                    lam_pathfinder_leg(town.finder, &query.who, from, path.points[i]);
                 CHECK(touched || leg != LAM_LEG_BLOCKED);
                 blocked += leg == LAM_LEG_BLOCKED;
                 untouched += !touched;
@@ -240,7 +242,8 @@ static void a_damaged_save_is_refused_or_harmless(void) {
         for (uint32_t round = 0; round < 150; round++) {
             lam_writer damaged = damaged_copy(&save, &town.random);
             refused += pair_load(pair, &damaged, NULL) != LAM_OK;
-            CHECK(lam_pathfinder_run(town.finder, &(uint32_t){10000}, NULL).status != LAM_PATH_PENDING);
+            CHECK(lam_pathfinder_run(town.finder, &(uint32_t){10000}, NULL).status !=
+                  LAM_PATH_PENDING);
             CHECK(lam_pathfinder_find(town.finder, &query, NULL).status != LAM_PATH_FAILED);
             lam_writer_release(&damaged);
         }
@@ -268,10 +271,12 @@ static void links_by_sight_join_just_the_points_that_see_each_other(void) {
             for (uint32_t i = 0; i < TOWN_POINTS * TOWN_POINTS; i++) {
                 const uint32_t from = i / TOWN_POINTS;
                 const uint32_t to = i % TOWN_POINTS;
-                const lam_vec2 way = lam_plane_offset(&def.plane, town.points[from], town.points[to]);
-                CHECK_INT(lam_waypoints_find_link(network, from, to, NULL, NULL),
-                          from != to && lam_vec2_length(way) <= range &&
-                              !lam_walls_cast(&def.walls, &def.plane, town.points[from], way, NULL));
+                const lam_vec2 way =
+                    lam_plane_offset(&def.plane, town.points[from], town.points[to]);
+                CHECK_INT(
+                    lam_waypoints_find_link(network, from, to, NULL, NULL),
+                    from != to && lam_vec2_length(way) <= range &&
+                        !lam_walls_cast(&def.walls, &def.plane, town.points[from], way, NULL));
             }
         }
         lam_waypoints_destroy(network);

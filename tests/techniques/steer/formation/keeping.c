@@ -95,7 +95,8 @@ static void damaged_state_never_gives_a_place_that_is_not_finite(void) {
         parade_run(scene, round % 6 == 5 ? PARADE_TICK : 0);
         copy_state(copy, scene);
         lam_marcher *member = &copy->members[lam_random_below(&random, COUNT)];
-        const lam_table *kept = lam_marcher_table()->fields[lam_marcher_table()->field_count - 1].table;
+        const lam_table *kept =
+            lam_marcher_table()->fields[lam_marcher_table()->field_count - 1].table;
         if (round % 3 == 0) {
             damage(lam_formation_state_table(), &copy->state, &random);
         } else if (round % 3 == 1) {
