@@ -10,6 +10,9 @@ static const float PROGRESS_SHARE = 0.1f;
 /* How far one that is stuck in a crowd must get, to be free again. */
 static const float FREED_IN_RADII = 3;
 
+/* The urgency at which a crowd has held it up for long. Steps aside do not bring it lower. */
+static const float LONG_HELD_UP = 0.6f;
+
 void lami_motion_announce(lam_self *self, const motion_task *task, lam_own_slot flag,
                           lam_topic topic, const char *verb) {
     const motion_plan *plan = self->plan;
@@ -48,6 +51,7 @@ void lami_motion_note_goal(lam_self *self, const motion_task *task) {
     motion_lower_flag(self, plan->arrived);
     motion_lower_flag(self, plan->stuck);
     lami_routing_change_goal(self, task->goal.kind);
+    lami_avoiding_forget_jam(self);
     restart_watch(task, state);
 }
 
@@ -118,6 +122,7 @@ void lami_motion_note_arrival(lam_self *self, const motion_task *task) {
     }
     if (is_there(self, task)) {
         motion_lower_flag(self, plan->stuck);
+        lami_avoiding_forget_jam(self);
         state->mark = task->goal.position;
         lami_motion_announce(self, task, plan->arrived, LAM_TOPIC_ARRIVED, "arrived for");
     }
@@ -131,6 +136,14 @@ void lami_motion_note_progress(lam_self *self, const motion_task *task, lam_vec2
         return;
     }
     const float wanted_squared = lam_vec2_length_squared(wanted);
+    const lam_crowd_state *crowd = motion_crowd(self);
+    if (crowd && crowd->urgency > LONG_HELD_UP && crowd->role != LAM_CROWD_BESIDE &&
+        wanted_squared > 0 && motion_has_position(task->goal.kind) &&
+        !motion_flag(self, plan->stuck) && lami_avoiding_note_jam(self, task)) {
+        restart_watch(task, state);
+        lami_motion_announce(self, task, plan->stuck, LAM_TOPIC_STUCK, "got stuck in");
+        return;
+    }
     const float least = REST_SHARE * task->handling.speed;
     const bool trying = state->driving && !task->way.waiting &&
                         wanted_squared > (motion_is_flight(task->goal.kind) ? least * least : 0);

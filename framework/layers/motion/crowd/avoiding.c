@@ -4,6 +4,13 @@
 /* A queue is a jam once nobody ahead has got anywhere for this many times the layer's patience. */
 static const float QUEUE_PATIENCE = 4;
 
+/* Jostling and steps aside pass for progress, and could go on for ever. So it is also stuck if it
+ * gains less than a radius in one place, while its queue stands still for this many times its
+ * patience in all. The back of a queue that moves at its head may well wait much longer. */
+static const float STANDING_JAM_PATIENCE = 12;
+static const float MOVING_JAM_PATIENCE = 180;
+static const float JAM_IN_RADII = 12;
+
 static const float MOST_DETOUR = 1.1f;
 
 static bool is_place_to_stay(const lam_goal *goal) {
@@ -85,6 +92,30 @@ bool lami_avoiding_stand_by(lam_self *self, const lam_vehicle *vehicle, motion_t
     task->way.waiting = false;
     lami_avoiding_steer(self, task, course, limits);
     return course->velocity.x != 0 || course->velocity.y != 0;
+}
+
+bool lami_avoiding_note_jam(lam_self *self, const motion_task *task) {
+    const motion_plan *plan = self->plan;
+    avoiding_jam *jam = lam_self_state(self, plan->avoiding.jam);
+    const float radius = task->body->radius;
+    if (jam->seconds == 0 || task->way.remaining < jam->remaining - radius ||
+        lam_plane_distance(self->plane, jam->place, task->body->position) > JAM_IN_RADII * radius) {
+        *jam = (avoiding_jam){task->body->position, task->way.remaining};
+    }
+    jam->seconds += self->elapsed;
+    jam->stood +=
+        motion_crowd(self)->jammed > QUEUE_PATIENCE / 2 * plan->patience ? self->elapsed : 0;
+    const bool hopeless = jam->stood > STANDING_JAM_PATIENCE * plan->patience ||
+                          jam->seconds > MOVING_JAM_PATIENCE * plan->patience;
+    jam->seconds = hopeless ? 0 : jam->seconds;
+    return hopeless;
+}
+
+void lami_avoiding_forget_jam(lam_self *self) {
+    const motion_plan *plan = self->plan;
+    if (plan->avoiding.crowd) {
+        *(avoiding_jam *)lam_self_state(self, plan->avoiding.jam) = (avoiding_jam){0};
+    }
 }
 
 void lami_avoiding_stand_down(lam_self *self) {

@@ -9,9 +9,17 @@
 
 struct motion_task;
 
+/* A long wait in one jam. */
+typedef struct avoiding_jam {
+    lam_vec2 place;  /* where it began */
+    float remaining; /* of the way, then */
+    float seconds;
+    float stood; /* of those, with the whole queue at a standstill */
+} avoiding_jam;
+
 typedef struct avoiding_plan {
     const lam_crowd *crowd; /* NULL if the archetype avoids nothing */
-    lam_state_slot state;
+    lam_state_slot state, jam;
     lam_slot priority, personal_space;
     lam_tags tags, ignored;
     float horizon;
@@ -37,6 +45,10 @@ void lami_avoiding_steer(lam_self *self, struct motion_task *task, lam_course *c
 /* The same for an agent with no goal, whose task it fills in. False if it has no need to move. */
 bool lami_avoiding_stand_by(lam_self *self, const lam_vehicle *vehicle, struct motion_task *task,
                             lam_course *course, lam_crowd_limits *limits);
+
+/* For one that is held up. True, once, when it has been in one jam so long that it is stuck. */
+bool lami_avoiding_note_jam(lam_self *self, const struct motion_task *task);
+void lami_avoiding_forget_jam(lam_self *self);
 
 /* Another source moves the agent, so its neighbours cannot count on it. */
 void lami_avoiding_stand_down(lam_self *self);

@@ -16,6 +16,14 @@ static const lam_setting settings[] = {
 };
 const lam_form lami_avoiding_form = {LAM_FORM("avoid", lam_avoid_def, settings), .main = "method"};
 
+static const lam_field jam_fields[] = {
+    LAM_FIELD(avoiding_jam, place, LAM_VEC2),
+    LAM_FIELD(avoiding_jam, remaining, LAM_FLOAT),
+    LAM_FIELD(avoiding_jam, seconds, LAM_FLOAT),
+    LAM_FIELD(avoiding_jam, stood, LAM_FLOAT),
+};
+static const lam_table jam_table = LAM_TABLE(avoiding_jam, jam_fields);
+
 static void destroy_crowd(void *crowd) {
     lam_crowd_destroy(crowd);
 }
@@ -42,6 +50,7 @@ void lami_avoiding_declare(lam_builder *builder, const lam_avoid_def *def) {
     if (def->method == LAM_AVOID_CROWD) {
         plan->crowd = crowd_of(builder);
         plan->state = lam_builder_state(builder, "crowd", lam_crowd_state_table(), 1);
+        plan->jam = lam_builder_state(builder, "jam", &jam_table, 1);
         plan->horizon = lam_builder_setting(builder, "avoid.horizon", &def->horizon, 0, LAM_NEVER);
         lam_builder_note(builder, "avoidance: crowd");
     } else if (def->method != LAM_AVOID_NOTHING) {

@@ -104,6 +104,7 @@ static void take_role(crowd_look *look) {
     if (state->role != was) {
         state->resting = state->until_plan = 0;
         state->jammed = 0;
+        state->impatience = look->moving ? state->impatience : 0;
         state->pace = was == LAM_CROWD_PASSIVE ? 1 : state->pace;
     }
 }
@@ -159,7 +160,8 @@ static lam_vec2 keep_off_walls(crowd_look *look, const lam_walls *walls) {
         const lam_vec2 away = lam_face_away(&faces[i]);
         const float gap = faces[i].distance - radius;
         lami_crowd_add_limit(look->limits, lam_vec2_scale(away, -1), lam_max(gap, 0) * rate);
-        look->off_walls = lam_vec2_add(look->off_walls, away);
+        look->off_walls = lam_vec2_advance(look->off_walls, away,
+                                           crowd_share(1 - gap * rate / look->agent->speed));
         escape = lam_vec2_advance(escape, away, lam_max(-gap, 0) * rate);
         if (faces[i].distance < 0) {
             break;

@@ -154,7 +154,7 @@ typedef struct crowd_look {
     float distance;  /* FLT_MAX with neither */
     lam_vec2 wanted;
     lam_vec2 intent;    /* before it yields to anybody in this step */
-    lam_vec2 off_walls; /* the directions away from those within a beat's walk, summed */
+    lam_vec2 off_walls; /* the directions away from those within a beat's walk, by nearness */
     bool moving;
     bool walled; /* a wall is within a beat's walk */
 

@@ -15,6 +15,12 @@ static const lam_vec2 FAVOURED_WAY = {0.8f, 0.6f};
 /* What one that is pushed by a player or a crate passes on to those behind it. */
 static const float RANK_FROM_PASSIVE = 2;
 
+/* The impatience at which one that stands cornered breaks out. It then goes on from 1 down to this.
+ */
+static const float BREAKING_OUT = 0.5f;
+/* And that down to which it has the right of way. */
+static const float INSISTING = 0.8f;
+
 /* To the right, by an angle whose half has this tangent. */
 static lam_vec2 turn_right(lam_vec2 way, float tangent) {
     const lam_vec2 turn = {1 - tangent * tangent, -2 * tangent};
@@ -24,6 +30,34 @@ static lam_vec2 turn_right(lam_vec2 way, float tangent) {
 /* Up while a condition holds, and otherwise down; from 0 to 1. */
 static float ramp(float value, bool rises, float rise, float fall) {
     return crowd_share(value + (float)rises * (rise + fall) - fall);
+}
+
+static bool stands_by_wall(const crowd_look *look) {
+    return !look->moving && look->walled && look->state->role != LAM_CROWD_BESIDE;
+}
+
+/* It must make way, and is pressed so squarely into the walls that it cannot. */
+static bool is_cornered(const crowd_look *look) {
+    const float least = JAMMED_PACE * look->agent->speed;
+    return stands_by_wall(look) && look->state->inherited > 0 &&
+           lam_vec2_dot(look->yielding, look->off_walls) < -CROWD_STILL * look->agent->speed &&
+           lam_vec2_length_squared(look->agent->body.velocity) < least * least;
+}
+
+/* Backing away only wedges it into the bend of a passage. So for a moment it takes the right of
+ * way, and slips out sideways. */
+static void break_out(const crowd_look *look) {
+    lam_crowd_state *state = look->state;
+    const lam_vec2 across = lam_vec2_perpendicular(lam_vec2_normalize(look->survey->throng));
+    const lam_vec2 open = state->impatience < 1 ? state->intent : look->off_walls;
+    const float side = lam_vec2_dot(across, open) < 0 ? -1 : 1;
+    state->planned =
+        lam_vec2_subtract(lam_vec2_scale(across, side * look->agent->speed), look->wanted);
+    state->jammed = 0;
+    if (state->impatience > INSISTING) {
+        state->rank += CROWD_MOST_EARNED_RANK;
+        state->inherited = 0;
+    }
 }
 
 static void note_progress(const crowd_look *look, lam_vec2 ahead, lam_vec2 turned, float seconds) {
@@ -46,8 +80,10 @@ static void note_progress(const crowd_look *look, lam_vec2 ahead, lam_vec2 turne
     state->queueing = trying & (lam_vec2_dot(hindrance, ahead) < -least);
     const bool held_up =
         look->survey->obstructed & (lam_vec2_dot(agent->body.velocity, turned) < HELD_UP * speed);
-    state->impatience =
-        ramp(state->impatience, held_up, IMPATIENCE_RISE * beats, IMPATIENCE_FALL * beats);
+    const bool cornered = is_cornered(look);
+    state->impatience = ramp(state->impatience, held_up | cornered, IMPATIENCE_RISE * beats,
+                             IMPATIENCE_FALL * beats);
+    state->impatience = cornered && state->impatience > BREAKING_OUT ? 1 : state->impatience;
     state->urgency =
         ramp(state->urgency, state->pace < URGENT_PACE, URGENCY_RISE * beats, URGENCY_FALL * beats);
 }
@@ -82,7 +118,11 @@ static void take_rank(const crowd_look *look, float seconds) {
 static void adjust_sight(const crowd_look *look) {
     lam_crowd_state *state = look->state;
     const float room = lam_clamp((NEIGHBOURS_SEEN - look->survey->seen) / 8, -0.5f, 0.75f);
-    state->sight = lam_clamp(state->sight + room * (look->agent->body.radius + state->sight), 0,
+    /* One that is slow to stop plans seldom, and goes many radii meanwhile. */
+    const float radius = look->agent->body.radius;
+    const float momentum = lam_max(look->agent->speed * look->beat - radius, 0);
+    const float growth = radius + (look->survey->seen <= 1 ? HORIZON_IN_BEATS * momentum : 0);
+    state->sight = lam_clamp(state->sight + room * (growth + state->sight), 0,
                              look->agent->speed * crowd_horizon(look));
 }
 
@@ -154,6 +194,9 @@ void lami_crowd_plan(crowd_look *look, float seconds) {
     state->planned = lam_vec2_subtract(course, look->wanted);
 
     take_rank(look, seconds);
+    if (stands_by_wall(look) && state->impatience > BREAKING_OUT && !survey->obstructed) {
+        break_out(look);
+    }
     adjust_sight(look);
     settle_beside_goal(look);
     state->parting |= survey->parting;

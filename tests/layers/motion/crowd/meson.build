@@ -1,4 +1,4 @@
-foreach source : ['manners.c', 'saving.c', 'throngs.c']
+foreach source : ['hazards.c', 'manners.c', 'saving.c', 'throngs.c']
   programs += {'suite': 'crowd', 'source': files(source), 'more': files('scene.c')}
 endforeach
 
