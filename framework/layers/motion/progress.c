@@ -137,9 +137,10 @@ void lami_motion_note_progress(lam_self *self, const motion_task *task, lam_vec2
     }
     const float wanted_squared = lam_vec2_length_squared(wanted);
     const lam_crowd_state *crowd = motion_crowd(self);
-    if (crowd && crowd->urgency > LONG_HELD_UP && crowd->role != LAM_CROWD_BESIDE &&
-        wanted_squared > 0 && motion_has_position(task->goal.kind) &&
-        !motion_flag(self, plan->stuck) && lami_avoiding_note_jam(self, task)) {
+    if (crowd && crowd->since_plan == 0 && crowd->urgency > LONG_HELD_UP &&
+        crowd->role != LAM_CROWD_BESIDE && wanted_squared > 0 &&
+        motion_has_position(task->goal.kind) && !motion_flag(self, plan->stuck) &&
+        lami_avoiding_note_jam(self, task)) {
         restart_watch(task, state);
         lami_motion_announce(self, task, plan->stuck, LAM_TOPIC_STUCK, "got stuck in");
         return;

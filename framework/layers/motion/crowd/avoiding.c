@@ -102,9 +102,10 @@ bool lami_avoiding_note_jam(lam_self *self, const motion_task *task) {
         lam_plane_distance(self->plane, jam->place, task->body->position) > JAM_IN_RADII * radius) {
         *jam = (avoiding_jam){task->body->position, task->way.remaining};
     }
-    jam->seconds += self->elapsed;
-    jam->stood +=
-        motion_crowd(self)->jammed > QUEUE_PATIENCE / 2 * plan->patience ? self->elapsed : 0;
+    const lam_crowd_state *crowd = motion_crowd(self);
+    const float seconds = (float)crowd->until_plan * self->elapsed;
+    jam->seconds += seconds;
+    jam->stood += crowd->jammed > QUEUE_PATIENCE / 2 * plan->patience ? seconds : 0;
     const bool hopeless = jam->stood > STANDING_JAM_PATIENCE * plan->patience ||
                           jam->seconds > MOVING_JAM_PATIENCE * plan->patience;
     jam->seconds = hopeless ? 0 : jam->seconds;

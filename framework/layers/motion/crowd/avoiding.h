@@ -46,7 +46,8 @@ void lami_avoiding_steer(lam_self *self, struct motion_task *task, lam_course *c
 bool lami_avoiding_stand_by(lam_self *self, const lam_vehicle *vehicle, struct motion_task *task,
                             lam_course *course, lam_crowd_limits *limits);
 
-/* For one that is held up. True, once, when it has been in one jam so long that it is stuck. */
+/* For one that is held up, each time that it has planned. True, once, when it has been in one jam
+ * so long that it is stuck. */
 bool lami_avoiding_note_jam(lam_self *self, const struct motion_task *task);
 void lami_avoiding_forget_jam(lam_self *self);
 
