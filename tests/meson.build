@@ -55,6 +55,9 @@ foreach folder : [
   subdir(folder)
 endforeach
 
+# The tests' own code need not be fast, and builds in half the time without the optimiser's best.
+quick_build = get_option('optimization') in ['2', '3'] ? ['optimization=1'] : []
+
 fs = import('fs')
 foreach program : programs
   suites = []
@@ -71,6 +74,7 @@ foreach program : programs
       program['source'],
       program.get('more', []),
       dependencies: [harness_dep, program.get('needs', [])],
+      override_options: quick_build,
     ),
     args: program.get('args', []),
     depends: program.get('depends', []),

@@ -149,13 +149,13 @@ static void run_short(lam_archive *archive) {
     lam_archive_fail(archive, LAM_NO_MEMORY, "out of memory while loading a path queue");
 }
 
-static void check_entry(const lam_path_queue *queue, const queue_entry *entry,
+static void check_entry(const queue_entry *entry, const lam_waypoint *points,
                         lam_archive *archive) {
     const bool has_points = entry->status == LAM_PATH_FOUND || entry->status == LAM_PATH_PARTIAL;
     bool sound = lam_path_query_check(&entry->query, NULL) == LAM_OK &&
                  has_points == (entry->count > 0) && entry->next <= entry->count;
-    for (uint32_t i = 0; sound && i < entry->count; i++) {
-        sound = lam_vec2_is_finite(queue->pool[entry->first + i].position);
+    for (uint32_t i = 0; sound && points && i < entry->count; i++) {
+        sound = lam_vec2_is_finite(points[i].position);
     }
     if (!sound) {
         refuse(archive, "a request or its path is out of range");
@@ -177,13 +177,16 @@ static void transfer_entry(lam_path_queue *queue, queue_entry *entry, lam_archiv
     lam_archive_values(archive, lam_path_query_table(), &entry->query, 1);
     lam_archive_values(archive, &entry_table, entry, 1);
     const uint32_t count = lam_archive_count(archive, entry->count, UINT32_MAX);
-    if (count > 0 && loading && !lami_queue_store(queue, entry, count)) {
-        run_short(archive);
-    } else if (count > 0) {
-        lam_archive_values(archive, lam_waypoint_table(), queue->pool + entry->first, count);
+    lam_waypoint *points = NULL;
+    if (count > 0) {
+        points = loading ? lami_queue_store(queue, entry, count) : queue->pool + entry->first;
+        if (!points) {
+            run_short(archive);
+        }
+        lam_archive_values(archive, lam_waypoint_table(), points, count);
     }
     if (loading && lam_archive_is_ok(archive)) {
-        check_entry(queue, entry, archive);
+        check_entry(entry, points, archive);
     }
 }
 

@@ -5,6 +5,9 @@
 static const float ON_POINT = 0.15f;
 static const float NEAR_TURN = 2;
 
+/* In sizes. From further on it would come back to be jostled at the same place, again and again. */
+static const float FURTHEST_BACK = 4;
+
 /* A point that lies between two updates is never further than half a stride from both. */
 static const float ON_POINT_IN_STRIDES = 0.6f;
 
@@ -127,7 +130,8 @@ static float speed_for(const routing_trip *trip, const lam_path *path, lam_vec2 
     return lam_min(lam_handling_safe_speed(handling, room), handling->speed);
 }
 
-/* Jostled behind a corner, it goes back to the last point, or failing that plans from here. */
+/* Jostled behind a corner, it goes back to the last point if that is near, or else plans from here.
+ */
 static void regain_path(routing_trip *trip, const lam_queued_path *queued) {
     routing_state *state = trip->state;
     const lam_path *path = &queued->path;
@@ -140,7 +144,7 @@ static void regain_path(routing_trip *trip, const lam_queued_path *queued) {
     if (last[0].link.id == 0 && last[1].link.id == 0 &&
         lami_routing_leg(trip, last->position, ROUTING_KEEP_SHARE) != LAM_LEG_BLOCKED &&
         lam_vec2_length(routing_offset_to(trip, last->position)) <
-            leg_length(trip, path, state->next)) {
+            lam_min(leg_length(trip, path, state->next), FURTHEST_BACK * trip->size)) {
         state->rest += leg_length(trip, path, state->next--);
         lami_navigation_advance(trip->self, trip->ground, trip->task->body->position, state->next);
     } else {
