@@ -77,19 +77,18 @@ float lam_angle_wrap(float angle) {
 }
 
 float lam_atan2(float y, float x) {
-    float across = fabsf(x);
-    float up = fabsf(y);
-    if (!isfinite(across + up)) {
-        if (isnan(x) || isnan(y)) {
-            return NAN;
-        }
-        if (isinf(x) || isinf(y)) {
-            across = isinf(x) ? 1.0f : 0.0f;
-            up = isinf(y) ? 1.0f : 0.0f;
-        }
+    if (isnan(x) || isnan(y)) {
+        return NAN;
     }
-    const double small = (double)lam_min(across, up);
-    const double large = (double)lam_max(across, up);
+    /* Sizes are ordered as their bits are, and whole numbers are chosen between with no branch. */
+    const uint64_t across = bits_of((double)fabsf(x));
+    const uint64_t up = bits_of((double)fabsf(y));
+    double small = from_bits(across < up ? across : up);
+    double large = from_bits(across < up ? up : across);
+    if (isinf(large)) {
+        small = isinf(small) ? 1 : 0;
+        large = 1;
+    }
     if (large == 0) {
         return 0;
     }

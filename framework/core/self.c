@@ -87,6 +87,19 @@ LAMI_APART static bool open_mail_and_mirrors(lami_cursor *cursor) {
     return true;
 }
 
+/* A layer touches its rows too sparsely for the processor to see the pattern. Most of a large state
+ * goes unread in an update, so only its start is fetched. */
+static inline void fetch_ahead(const lami_cursor *cursor, const lami_turn *turns, uint32_t row) {
+    const uint32_t ahead = row + 2;
+    const size_t most = 320;
+    if (ahead < cursor->end_row && turns[ahead].due <= cursor->self.tick) {
+        const lami_column *state = cursor->stage->state;
+        const lami_column *signals = &cursor->archetype->columns[LAMI_SIGNALS];
+        lam_prefetch(lami_cell(state, ahead), state->stride < most ? state->stride : most);
+        lam_prefetch(lami_cell(signals, ahead), signals->stride < most ? signals->stride : most);
+    }
+}
+
 bool lam_self_next(lam_self *self) {
     lami_cursor *cursor = (lami_cursor *)self;
     const uint32_t tick = self->tick;
@@ -105,6 +118,7 @@ bool lam_self_next(lam_self *self) {
     lami_turn *turn = &turns[row];
     cursor->next_row = row + 1;
     visit(cursor, row);
+    fetch_ahead(cursor, turns, row);
     self->has_mail = false;
     self->scheduled = turn->due <= tick;
     if (self->scheduled) {

@@ -83,7 +83,7 @@ static void follow(lam_self *self, motion_orders *orders, const lam_vehicle *veh
     const motion_plan *plan = self->plan;
     lam_vehicle_command command = {0};
     plan->model->drive(self, vehicle, course, &command);
-    if (vehicle->limits) {
+    if (vehicle->limits && !command.limited) {
         command.drive.velocity = lam_crowd_limit(vehicle->limits, command.drive.velocity);
     }
     const uint32_t left = plan->dodging.forecast.id != 0 && orders->task.goal.kind != LAM_GOAL_NONE

@@ -74,6 +74,7 @@ static void drive_walker(lam_self *self, const lam_vehicle *vehicle, const lam_c
     *commanded =
         vehicle->limits ? lam_crowd_limit(vehicle->limits, stride.velocity) : stride.velocity;
     command->drive.velocity = *commanded;
+    command->limited = true;
     command->drive.steer = stride.steer;
     command->aiming = LAM_CONTROL_STEER;
 }

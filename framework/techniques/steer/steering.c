@@ -29,11 +29,6 @@ const lam_table *lam_handling_table(void) {
     return &table;
 }
 
-float lam_handling_stopping_distance(const lam_handling *handling, float speed) {
-    const float braking_time = handling->braking > 0 ? speed / handling->braking : 0;
-    return speed * (handling->lag + braking_time / 2);
-}
-
 float lam_handling_safe_speed(const lam_handling *handling, float distance) {
     if (distance <= 0) {
         return 0;

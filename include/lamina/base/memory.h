@@ -46,4 +46,17 @@ LAM_API char *lam_arena_copy_text(lam_arena *arena, const char *text);
 /* Releases every block. The arena can be used again. */
 LAM_API void lam_arena_release(lam_arena *arena);
 
+/* A hint that so many bytes will soon be read, which changes nothing but the time that takes. */
+static inline void lam_prefetch(const void *start, size_t size) {
+#ifdef __GNUC__
+    const size_t cache_line = 64;
+    for (size_t at = 0; at < size; at += cache_line) {
+        __builtin_prefetch((const char *)start + at);
+    }
+#else
+    (void)start;
+    (void)size;
+#endif
+}
+
 #endif

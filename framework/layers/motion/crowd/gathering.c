@@ -4,6 +4,10 @@
 
 #include <lamina/core/resource.h>
 
+enum {
+    BATCH = 32
+};
+
 static const char KIND[] = "crowd";
 static const char NAME[] = "bodies";
 
@@ -85,6 +89,26 @@ static const lam_crowd_state *state_of(const lam_world *world, lam_agent agent) 
     return plan->crowd ? (const lam_crowd_state *)(view.state + plan->state.offset) : NULL;
 }
 
+/* The states lie far apart, so all of a batch are sent for before the first is read. */
+static void add_batch(lam_crowd *crowd, const lam_world *world, const lam_roster *roster,
+                      uint32_t first) {
+    const uint32_t count = roster->count - first < BATCH ? roster->count - first : BATCH;
+    const lam_crowd_state *states[BATCH];
+    for (uint32_t i = 0; i < count; i++) {
+        const bool is_solid = roster->bodies[first + i].radius > 0;
+        states[i] = is_solid ? state_of(world, roster->agents[first + i]) : NULL;
+        if (states[i]) {
+            lam_prefetch(states[i], 1);
+            lam_prefetch(&states[i]->parting, 1);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const lam_crowd_body body =
+            avoiding_body(roster->agents[first + i], &roster->bodies[first + i]);
+        lam_crowd_add(crowd, &body, states[i]);
+    }
+}
+
 void lami_avoiding_before(lam_world *world, void *user) {
     (void)user;
     lam_crowd *crowd = lam_resource_find(world, KIND, NAME);
@@ -98,11 +122,8 @@ void lami_avoiding_before(lam_world *world, void *user) {
                          error.message);
         return;
     }
-    for (uint32_t i = 0; i < roster.count; i++) {
-        if (roster.bodies[i].radius > 0) {
-            const lam_crowd_body body = avoiding_body(roster.agents[i], &roster.bodies[i]);
-            lam_crowd_add(crowd, &body, state_of(world, roster.agents[i]));
-        }
+    for (uint32_t first = 0; first < roster.count; first += BATCH) {
+        add_batch(crowd, world, &roster, first);
     }
     lam_crowd_build(crowd);
 }

@@ -14,7 +14,8 @@ static const float COLUMNS_PER_ROW = 2;
 
 enum {
     MOST_AXIS_CELLS = 1 << 20,
-    CACHE_LINE = 64, /* bytes; no member straddles two */
+    FETCH_AHEAD = 16, /* members, while they are put in order */
+    CACHE_LINE = 64,  /* bytes; no member straddles two */
 };
 
 static size_t cell_capacity(size_t bodies) {
@@ -224,6 +225,9 @@ void lam_crowd_build(lam_crowd *crowd) {
     }
     uint32_t stirring = 0;
     for (uint32_t i = 0; i < crowd->count; i++) {
+        lam_prefetch(
+            &crowd->added[crowd->details_of[i + FETCH_AHEAD < crowd->count ? i + FETCH_AHEAD : i]],
+            1);
         const crowd_member *member = &crowd->added[crowd->details_of[i]];
         crowd->members[i] = *member;
 

@@ -86,10 +86,6 @@ static inline void lanes_store_whole(uint32_t *values, lanes from) {
     memcpy(values, &whole, sizeof whole);
 }
 
-static inline void lanes_prefetch(const void *address) {
-    _mm_prefetch((const char *)address, _MM_HINT_T0);
-}
-
 static inline void lanes_transpose(lanes rows[LANES]) {
     _MM_TRANSPOSE4_PS(rows[0], rows[1], rows[2], rows[3]);
 }
@@ -171,10 +167,6 @@ static inline void lanes_store_whole(uint32_t *values, lanes from) {
     for (int i = 0; i < LANES; i++) {
         values[i] = (uint32_t)from.at[i];
     }
-}
-
-static inline void lanes_prefetch(const void *address) {
-    (void)address;
 }
 
 static inline void lanes_transpose(lanes rows[LANES]) {

@@ -108,9 +108,8 @@ static void fetch_ahead(const lam_crowd *crowd, uint32_t id) {
         const uint32_t next = crowd->cell_by_id[id + 1] + shift;
         const uint32_t after = crowd->cell_by_id[id + 2] + shift;
         const uint32_t first = crowd->starts[next < crowd->cell_count ? next : 0];
-        lanes_prefetch(crowd->starts + (after < crowd->cell_count ? after : 0));
-        lanes_prefetch(crowd->members + first);
-        lanes_prefetch(crowd->members + first + 2);
+        lam_prefetch(crowd->starts + (after < crowd->cell_count ? after : 0), 1);
+        lam_prefetch(crowd->members + first, LANES * sizeof(crowd_member));
     }
 }
 

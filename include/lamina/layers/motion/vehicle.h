@@ -41,7 +41,8 @@ typedef struct lam_vehicle {
     float response;       /* the layer's setting; at least the interval */
     bool driving;         /* the last update had a goal, and its command won */
     /* In `drive`, for an agent in a crowd: what the layer will hold the command's velocity to. A
-     * model that remembers its command passes it through lam_crowd_limit() first. Or NULL. */
+     * model that remembers its command passes it through lam_crowd_limit() first, and sets
+     * `limited`. Or NULL. */
     const lam_crowd_limits *limits;
 } lam_vehicle;
 
@@ -51,6 +52,7 @@ typedef struct lam_vehicle_command {
     /* The lam_control bits that serve the course's facing. They get the aim's priority and cause,
      * and without a goal only they are written. */
     uint32_t aiming;
+    bool limited; /* its velocity has been through lam_crowd_limit() already */
 } lam_vehicle_command;
 
 typedef struct lam_vehicle_def {

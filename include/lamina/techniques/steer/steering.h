@@ -44,7 +44,10 @@ typedef struct lam_handling {
 LAM_API const lam_table *lam_handling_table(void);
 
 /* The distance that it takes to stop from a speed, and the speed that takes a distance. */
-LAM_API float lam_handling_stopping_distance(const lam_handling *handling, float speed);
+static inline float lam_handling_stopping_distance(const lam_handling *handling, float speed) {
+    const float braking_time = handling->braking > 0 ? speed / handling->braking : 0;
+    return speed * (handling->lag + braking_time / 2);
+}
 LAM_API float lam_handling_safe_speed(const lam_handling *handling, float distance);
 
 /* The share of `turn_rate`, from -1 to 1, that brings a heading round to a direction in `seconds`,

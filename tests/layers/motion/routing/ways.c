@@ -173,6 +173,34 @@ static void one_that_starts_in_a_wall_or_is_carried_off_finds_its_way(void) {
     yard_close(&yard);
 }
 
+static void one_jostled_behind_a_pillar_does_not_walk_back_to_its_last_turn(void) {
+    static const char hall[] = "...#................\n"
+                               "...#................\n"
+                               "...#................\n"
+                               "...#.............#..\n"
+                               "...#.............#..\n"
+                               "...#........#....#..\n"
+                               "............#....#..\n"
+                               ".................#..\n"
+                               ".................#..\n";
+    walled_yard yard = {0};
+    yard_open(&yard, hall);
+    yard_walker *walker = yard_spawn(&yard, 1, 1, 0.4f);
+    yard_go(&yard, walker, 19, 8);
+    for (int i = 0; i < 100 && yard_place(&yard, walker).x < 10; i++) {
+        yard_run(&yard, 0.1f);
+    }
+    yard_put(&yard, walker, lam_vec2_make(10.5f, 6.9f));
+    float furthest_back = 99;
+    for (int i = 0; i < 200 && walker->arrivals == 0; i++) {
+        yard_run(&yard, 0.1f);
+        furthest_back = lam_min(furthest_back, yard_place(&yard, walker).x);
+    }
+    CHECK_INT(walker->arrivals, 1);
+    CHECK(furthest_back > 10.4f);
+    yard_close(&yard);
+}
+
 static void dear_ground_is_skirted_unless_that_costs_more(void) {
     static const char marsh[] = "....................\n"
                                 "....................\n"
@@ -306,6 +334,7 @@ int main(void) {
         TEST(one_told_to_stay_refuses_where_it_stands_and_again_for_the_next_goal),
         TEST(a_goal_inside_a_wall_is_reached_if_its_distance_allows),
         TEST(one_that_starts_in_a_wall_or_is_carried_off_finds_its_way),
+        TEST(one_jostled_behind_a_pillar_does_not_walk_back_to_its_last_turn),
         TEST(dear_ground_is_skirted_unless_that_costs_more),
         TEST(the_cautious_keep_out_of_danger_even_if_it_appears_on_the_way),
         TEST(a_pursuer_follows_its_quarry_round_a_wall),
