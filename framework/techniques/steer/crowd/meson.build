@@ -1,1 +1,12 @@
-lamina_sources += files('cells.c', 'crowd.c', 'gatherings.c', 'limits.c', 'manners.c', 'neighbours.c', 'planning.c', 'step.c', 'weigh.c')
+crowd_sources = files(
+  'cells.c',
+  'crowd.c',
+  'gatherings.c',
+  'limits.c',
+  'manners.c',
+  'neighbours.c',
+  'planning.c',
+  'step.c',
+  'weigh.c',
+)
+lamina_sources += crowd_sources
