@@ -84,7 +84,7 @@ static void a_shuffle_gets_home_while_agents_come_and_go(void) {
     scene_shuffle(stage, 7, 5, true);
     for (uint32_t i = 0; i < 12; i++) {
         scene_run(stage, 0.5f);
-        walker *gone = &stage->walkers[4 * i];
+        walker *gone = &stage->walkers[4 * (size_t)i];
         lam_agent_remove(stage->world, gone->agent);
         gone->position = lam_vec2_make(100 + 5 * (float)i, 100);
         scene_add(stage, (walker_def){{-8, 1.5f * (float)i}, gone->def.goal});
