@@ -3,9 +3,6 @@
 
 #include <lamina/base/number.h>
 
-/* As for a mesh. */
-#define LARGEST_NUMBER 1e15f
-
 enum {
     TITLE_LENGTH = 64
 };
@@ -16,7 +13,7 @@ typedef struct checker {
 } checker;
 
 static lam_status check_length(const char *name, float length, lam_error *error) {
-    return length >= 0 && length <= LARGEST_NUMBER
+    return length >= 0 && length <= LAM_MAX_LENGTH
                ? LAM_OK
                : lam_error_set(error, LAM_INVALID, "bake: the %s is %g, but must be from 0 to 1e15",
                                name, (double)length);
@@ -39,7 +36,7 @@ static lam_status check_points(checker *check, const char *title, const lam_vec2
     }
     bool extends = false;
     for (uint32_t i = 0; i < count; i++) {
-        if (!(fabsf(points[i].x) <= LARGEST_NUMBER && fabsf(points[i].y) <= LARGEST_NUMBER)) {
+        if (!(fabsf(points[i].x) <= LAM_MAX_LENGTH && fabsf(points[i].y) <= LAM_MAX_LENGTH)) {
             return lam_error_set(
                 check->error, LAM_INVALID,
                 "bake: point %u of %s is (%g, %g), but must be finite and within 1e15", i, title,

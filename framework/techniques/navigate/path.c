@@ -1,9 +1,6 @@
 /* Queries and paths as plain values. */
 #include <lamina/techniques/navigate/path.h>
 
-/* Squares of distances must stay finite. */
-static const float LARGEST = 1e15f;
-
 static const float TURN_MARK_SHARE = 0.004f; /* of the path's length */
 
 const char *lam_path_status_text(lam_path_status status) {
@@ -49,7 +46,7 @@ const lam_table *lam_waypoint_table(void) {
 }
 
 static bool is_point(lam_vec2 point) {
-    return fabsf(point.x) <= LARGEST && fabsf(point.y) <= LARGEST;
+    return fabsf(point.x) <= LAM_MAX_LENGTH && fabsf(point.y) <= LAM_MAX_LENGTH;
 }
 
 lam_status lam_path_query_check(const lam_path_query *query, lam_error *error) {
@@ -62,7 +59,7 @@ lam_status lam_path_query_check(const lam_path_query *query, lam_error *error) {
         return lam_error_set(error, LAM_INVALID,
                              "path: `%s` is (%g, %g); each must be a number from -%g to %g",
                              start ? "from" : "to", (double)point.x, (double)point.y,
-                             (double)LARGEST, (double)LARGEST);
+                             (double)LAM_MAX_LENGTH, (double)LAM_MAX_LENGTH);
     }
     const struct {
         const char *name;
@@ -70,9 +67,9 @@ lam_status lam_path_query_check(const lam_path_query *query, lam_error *error) {
     } sizes[] = {
         {"radius", query->who.radius}, {"caution", query->who.caution}, {"snap", query->snap}};
     for (uint32_t i = 0; i < LAM_COUNT(sizes); i++) {
-        if (!(sizes[i].value >= 0 && sizes[i].value <= LARGEST)) {
+        if (!(sizes[i].value >= 0 && sizes[i].value <= LAM_MAX_LENGTH)) {
             return lam_error_set(error, LAM_INVALID, "path: `%s` is %g; it must be from 0 to %g",
-                                 sizes[i].name, (double)sizes[i].value, (double)LARGEST);
+                                 sizes[i].name, (double)sizes[i].value, (double)LAM_MAX_LENGTH);
         }
     }
     return LAM_OK;

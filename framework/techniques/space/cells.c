@@ -22,7 +22,7 @@ lam_cell lam_cells_at(const lam_cells *cells, lam_vec2 point) {
 }
 
 static bool is_cell_size(float size) {
-    return size >= 1 / FRAME_MAX_LENGTH && size <= FRAME_MAX_LENGTH;
+    return size >= 1 / LAM_MAX_LENGTH && size <= LAM_MAX_LENGTH;
 }
 
 lam_status lami_frame_check(const lam_cells *cells, const char *owner, lam_error *error) {
@@ -30,13 +30,12 @@ lam_status lami_frame_check(const lam_cells *cells, const char *owner, lam_error
         return lam_error_set(error, LAM_INVALID,
                              "%s: cell_size is %g by %g, but must be from %g to %g", owner,
                              (double)cells->cell_size.x, (double)cells->cell_size.y,
-                             1 / (double)FRAME_MAX_LENGTH, (double)FRAME_MAX_LENGTH);
+                             1 / (double)LAM_MAX_LENGTH, (double)LAM_MAX_LENGTH);
     }
-    if (!(fabsf(cells->origin.x) <= FRAME_MAX_LENGTH &&
-          fabsf(cells->origin.y) <= FRAME_MAX_LENGTH)) {
+    if (!(fabsf(cells->origin.x) <= LAM_MAX_LENGTH && fabsf(cells->origin.y) <= LAM_MAX_LENGTH)) {
         return lam_error_set(error, LAM_INVALID, "%s: origin is (%g, %g), but must be within %g",
                              owner, (double)cells->origin.x, (double)cells->origin.y,
-                             (double)FRAME_MAX_LENGTH);
+                             (double)LAM_MAX_LENGTH);
     }
     if (cells->columns < 1 || cells->rows < 1) {
         return lam_error_set(error, LAM_INVALID,

@@ -5,9 +5,6 @@
 #include <lamina/base/archive.h>
 #include <lamina/techniques/space/cells.h>
 
-/* The square of a length, and of its inverse, must fit in a float. */
-#define FRAME_MAX_LENGTH 1e15f
-
 /* `owner` begins the message: "grid". */
 lam_status lami_frame_check(const lam_cells *cells, const char *owner, lam_error *error);
 

@@ -45,8 +45,8 @@ static bool is_sound(const lam_influence_def *def, lam_error *error) {
         return false;
     }
     return is_within("kind", (float)def->kind, LAM_INFLUENCE_DANGER, error) &&
-           is_within("size", lam_max(def->size.x, def->size.y), FRAME_MAX_LENGTH, error) &&
-           is_within("cell_size", def->cell_size, FRAME_MAX_LENGTH, error) &&
+           is_within("size", lam_max(def->size.x, def->size.y), LAM_MAX_LENGTH, error) &&
+           is_within("cell_size", def->cell_size, LAM_MAX_LENGTH, error) &&
            is_within("half_life", def->half_life, INFINITY, error) &&
            is_within("trail", def->trail, LAM_MAX_STRENGTH, error) &&
            is_within("horizon", def->horizon, MAX_HORIZON, error) &&
@@ -161,7 +161,7 @@ static void mend(lam_influence *map) {
     for (size_t i = 0; i < map->area; i++) {
         if (!map->deposits) {
             map->refreshed[i] &= influence_all_flags(map);
-        } else if (!(fabsf(map->deposits[i]) <= FRAME_MAX_LENGTH) || map->deposits[i] == 0) {
+        } else if (!(fabsf(map->deposits[i]) <= LAM_MAX_LENGTH) || map->deposits[i] == 0) {
             map->deposits[i] = 0;
         } else {
             map->has_deposits = true;

@@ -11,7 +11,7 @@ enum {
 };
 
 static bool is_length(float value) {
-    return value >= 0 && value <= FRAME_MAX_LENGTH;
+    return value >= 0 && value <= LAM_MAX_LENGTH;
 }
 
 static bool is_vector(lam_vec2 vector) {
@@ -27,12 +27,12 @@ lam_status lam_influence_check(const lam_influence *map, const lam_stamp *stamp,
             error, LAM_INVALID,
             "a stamp has position (%g, %g) and velocity (%g, %g), but each must be within %g",
             (double)stamp->position.x, (double)stamp->position.y, (double)stamp->velocity.x,
-            (double)stamp->velocity.y, (double)FRAME_MAX_LENGTH);
+            (double)stamp->velocity.y, (double)LAM_MAX_LENGTH);
     }
     if (!is_length(stamp->radius) || !is_length(stamp->reach)) {
         return lam_error_set(error, LAM_INVALID,
                              "a stamp has radius %g and reach %g, but each must be from 0 to %g",
-                             (double)stamp->radius, (double)stamp->reach, (double)FRAME_MAX_LENGTH);
+                             (double)stamp->radius, (double)stamp->reach, (double)LAM_MAX_LENGTH);
     }
     const int least = map->def.kind == LAM_INFLUENCE_CONTROL ? -LAM_MAX_STRENGTH : 0;
     if (!(stamp->strength >= (float)least && stamp->strength <= LAM_MAX_STRENGTH)) {

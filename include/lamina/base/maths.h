@@ -14,6 +14,9 @@
 #define LAM_PI 3.14159265358979323846f
 #define LAM_TAU (2 * LAM_PI)
 
+/* The limit of any coordinate, speed or radius, so that its square is still a float. */
+#define LAM_MAX_LENGTH 1e15f
+
 typedef struct lam_vec2 {
     float x, y;
 } lam_vec2;

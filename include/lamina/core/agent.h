@@ -26,9 +26,6 @@ typedef struct lam_body {
     lam_tags tags; /* its archetype's are always added */
 } lam_body;
 
-/* Squares of distances must stay finite. */
-#define LAM_MAX_LENGTH 1e15f
-
 /* A NULL body makes a group. The agent's layers start at once. Null on failure. */
 LAM_API lam_agent lam_agent_spawn(lam_world *world, lam_archetype archetype, const lam_body *body);
 

@@ -51,7 +51,7 @@ void lam_flow_destroy(lam_flow *flow) {
 /* ---- Aiming it ---- */
 
 static bool is_amount(float value) {
-    return value >= 0 && value <= FRAME_MAX_LENGTH;
+    return value >= 0 && value <= LAM_MAX_LENGTH;
 }
 
 lam_status lami_flow_check(const lam_flow_def *def, lam_error *error) {
@@ -67,7 +67,7 @@ lam_status lami_flow_check(const lam_flow_def *def, lam_error *error) {
         if (!is_amount(amounts[i].value)) {
             return lam_error_set(error, LAM_INVALID,
                                  "flow field: %s is %g, but must be from 0 to %g", amounts[i].name,
-                                 (double)amounts[i].value, (double)FRAME_MAX_LENGTH);
+                                 (double)amounts[i].value, (double)LAM_MAX_LENGTH);
         }
     }
     return LAM_OK;
@@ -78,12 +78,12 @@ lam_status lami_flow_check_goal(const lam_flow_goal *goal, uint32_t index, lam_e
         return lam_error_set(error, LAM_INVALID,
                              "flow field: goal %u is at (%g, %g), but must be within %g",
                              (unsigned)index, (double)goal->position.x, (double)goal->position.y,
-                             (double)FRAME_MAX_LENGTH);
+                             (double)LAM_MAX_LENGTH);
     }
     if (!is_amount(goal->cost)) {
         return lam_error_set(error, LAM_INVALID,
                              "flow field: the cost of goal %u is %g, but must be from 0 to %g",
-                             (unsigned)index, (double)goal->cost, (double)FRAME_MAX_LENGTH);
+                             (unsigned)index, (double)goal->cost, (double)LAM_MAX_LENGTH);
     }
     return LAM_OK;
 }
@@ -142,7 +142,7 @@ lam_status lami_flow_prepare(lam_flow *flow, const lam_flow_def *def, lam_error 
         (double)(BERTH_WIDTHS * lam_max((float)passage->block.column * flow->cells.cell_size.x,
                                         (float)passage->block.row * flow->cells.cell_size.y));
     flow->progress = (flow_progress){
-        .revision = lam_terrain_revision(flow->terrain), .scale = 1, .cheapest = FRAME_MAX_LENGTH};
+        .revision = lam_terrain_revision(flow->terrain), .scale = 1, .cheapest = LAM_MAX_LENGTH};
     flow->print = (danger_print){{0}};
     empty_layer(flow, &flow->layers[0]);
     if (def->flee) {

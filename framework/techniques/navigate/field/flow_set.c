@@ -68,7 +68,7 @@ void lam_flow_set_destroy(lam_flow_set *set) {
 
 static float in_whole_cells(const lam_cells *cells, float length) {
     const float size = lam_min(cells->cell_size.x, cells->cell_size.y);
-    return length > 0 ? lam_min(lam_max(ceilf(length / size), 1) * size, FRAME_MAX_LENGTH) : 0;
+    return length > 0 ? lam_min(lam_max(ceilf(length / size), 1) * size, LAM_MAX_LENGTH) : 0;
 }
 
 /* The cell is the passage's, which need not have been made yet. */

@@ -9,9 +9,6 @@
 
 #define NO_LINK UINT32_MAX
 
-/* Of a length or a cost. Squares of distances must stay finite. */
-#define LARGEST_SIZE 1e15f
-
 /* A body is on a link as far out as its edge, two radii, or for one with no size this share of its
  * length. */
 #define STRAY_RADII 2.0f

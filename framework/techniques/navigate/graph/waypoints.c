@@ -114,13 +114,13 @@ static void index_point(lam_waypoints *network, uint32_t point, bool present) {
 }
 
 static lam_status check_position(uint32_t point, lam_vec2 position, lam_error *error) {
-    if (fabsf(position.x) <= LARGEST_SIZE && fabsf(position.y) <= LARGEST_SIZE) {
+    if (fabsf(position.x) <= LAM_MAX_LENGTH && fabsf(position.y) <= LAM_MAX_LENGTH) {
         return LAM_OK;
     }
     return lam_error_set(error, LAM_INVALID,
                          "waypoints: point %u is at (%g, %g); each must be a number from -%g to %g",
-                         point, (double)position.x, (double)position.y, (double)LARGEST_SIZE,
-                         (double)LARGEST_SIZE);
+                         point, (double)position.x, (double)position.y, (double)LAM_MAX_LENGTH,
+                         (double)LAM_MAX_LENGTH);
 }
 
 lam_status lam_waypoints_set_point(lam_waypoints *network, uint32_t point, lam_vec2 position,

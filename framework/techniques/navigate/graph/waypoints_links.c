@@ -130,13 +130,14 @@ lam_status lami_waypoints_check_link(const lam_waypoints *network, const network
         return lam_error_set(error, LAM_INVALID, "waypoints: the link from %u to %u %s", link->from,
                              link->to, fault);
     }
-    const bool bad_width = !(link->width >= 0 && link->width <= LARGEST_SIZE);
-    if (bad_width || !(link->cost >= 0 && link->cost <= LARGEST_SIZE)) {
+    const bool bad_width = !(link->width >= 0 && link->width <= LAM_MAX_LENGTH);
+    if (bad_width || !(link->cost >= 0 && link->cost <= LAM_MAX_LENGTH)) {
         return lam_error_set(error, LAM_INVALID,
                              "waypoints: the link from %u to %u has a `%s` of %g; it must be from "
                              "0 to %g",
                              link->from, link->to, bad_width ? "width" : "cost",
-                             (double)(bad_width ? link->width : link->cost), (double)LARGEST_SIZE);
+                             (double)(bad_width ? link->width : link->cost),
+                             (double)LAM_MAX_LENGTH);
     }
     return LAM_OK;
 }

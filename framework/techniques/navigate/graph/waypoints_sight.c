@@ -164,11 +164,11 @@ lam_status lam_waypoints_link_by_sight(lam_waypoints *network, float range, floa
     if (!network) {
         return lam_error_set(error, LAM_INVALID, "waypoints: the network is NULL");
     }
-    if (!(range >= 0 && widest >= 0 && widest <= LARGEST_SIZE)) {
+    if (!(range >= 0 && widest >= 0 && widest <= LAM_MAX_LENGTH)) {
         return lam_error_set(
             error, LAM_INVALID,
             "waypoints: `range` is %g and `widest` is %g; each must be from 0 to %g", (double)range,
-            (double)widest, (double)LARGEST_SIZE);
+            (double)widest, (double)LAM_MAX_LENGTH);
     }
     for (uint32_t slot = 0; slot < network->link_count; slot++) {
         network->links[slot].outgoing = network->links[slot].by_sight;

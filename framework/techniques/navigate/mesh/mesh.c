@@ -3,9 +3,6 @@
 
 #include <string.h>
 
-/* As for a path's ends. */
-#define LARGEST_NUMBER 1e15f
-
 enum {
     FAINT_SHARE = 4 /* inner edges have a quarter of the rim's opacity */
 };
@@ -15,7 +12,7 @@ lam_status lami_mesh_no_memory(lam_error *error) {
 }
 
 lam_status lami_mesh_check_radius(float radius, lam_error *error) {
-    return radius >= 0 && radius <= LARGEST_NUMBER
+    return radius >= 0 && radius <= LAM_MAX_LENGTH
                ? LAM_OK
                : lam_error_set(error, LAM_INVALID,
                                "mesh: the radius is %g, but must be from 0 to 1e15",
@@ -23,7 +20,7 @@ lam_status lami_mesh_check_radius(float radius, lam_error *error) {
 }
 
 static bool is_sound(lam_vec2 point) {
-    return fabsf(point.x) <= LARGEST_NUMBER && fabsf(point.y) <= LARGEST_NUMBER;
+    return fabsf(point.x) <= LAM_MAX_LENGTH && fabsf(point.y) <= LAM_MAX_LENGTH;
 }
 
 static lam_status check_polygon(const lam_polygon *polygon, uint32_t number, lam_error *error) {

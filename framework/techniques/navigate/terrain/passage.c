@@ -209,9 +209,9 @@ const lam_passage *lam_terrain_passage(lam_terrain *terrain, float radius, lam_e
         lam_error_set(error, LAM_INVALID, "passage: the terrain is NULL");
         return NULL;
     }
-    if (!(radius >= 0 && radius <= FRAME_MAX_LENGTH)) {
+    if (!(radius >= 0 && radius <= LAM_MAX_LENGTH)) {
         lam_error_set(error, LAM_INVALID, "passage: the radius is %g, but must be from 0 to %g",
-                      (double)radius, (double)FRAME_MAX_LENGTH);
+                      (double)radius, (double)LAM_MAX_LENGTH);
         return NULL;
     }
     const lam_passage *passage = lami_passage_find(terrain, radius);

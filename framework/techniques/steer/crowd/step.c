@@ -1,8 +1,6 @@
 /* A whole step, for a caller with nothing but arrays. */
 #include "crowd.h"
 
-static const float MOST_LENGTH = 1e15f;
-
 const lam_table *lam_crowd_state_table(void) {
     static const lam_field fields[] = {
         LAM_FIELD(lam_crowd_state, intent, LAM_VEC2),
@@ -37,11 +35,11 @@ const lam_table *lam_crowd_state_table(void) {
 }
 
 static bool is_size(float value) {
-    return value >= 0 && value < MOST_LENGTH;
+    return value >= 0 && value < LAM_MAX_LENGTH;
 }
 
 static bool is_point(lam_vec2 point) {
-    return fabsf(point.x) < MOST_LENGTH && fabsf(point.y) < MOST_LENGTH;
+    return fabsf(point.x) < LAM_MAX_LENGTH && fabsf(point.y) < LAM_MAX_LENGTH;
 }
 
 /* The name of an agent's first unusable number, or NULL. */

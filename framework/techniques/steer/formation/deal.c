@@ -60,7 +60,7 @@ static void take_measures(const lam_formation *formation) {
 }
 
 static bool is_length(float value) {
-    return fabsf(value) <= FORMATION_MOST_LENGTH;
+    return fabsf(value) <= LAM_MAX_LENGTH;
 }
 
 static bool is_sound_crumb(const lam_crumb *crumb, float least_along) {
@@ -199,7 +199,7 @@ static void give(const lam_formation *formation, lam_marcher *member, const lam_
     }
     const float welcome = state->depth + 2 * state->half_width + WELCOME * state->step;
     member->lost = !afresh && member->kept.nearest > welcome;
-    member->kept.late = member->lost ? FORMATION_MOST_LENGTH : 0;
+    member->kept.late = member->lost ? LAM_MAX_LENGTH : 0;
 }
 
 static void deal_rank(const lam_formation *formation, const vacancies *open, float rank,

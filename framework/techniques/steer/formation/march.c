@@ -226,7 +226,7 @@ static void stand_by(const lam_formation *formation) {
 }
 
 lam_status lam_formation_update(const lam_formation *formation, float seconds, lam_error *error) {
-    if (!(seconds >= 0 && seconds <= FORMATION_MOST_LENGTH)) {
+    if (!(seconds >= 0 && seconds <= LAM_MAX_LENGTH)) {
         return lam_error_set(error, LAM_INVALID, "a formation cannot move on by %g seconds",
                              (double)seconds);
     }

@@ -143,7 +143,7 @@ static void watch_member(const lam_formation *formation, lam_marcher *member, fl
     const float progress = lam_min(NEAR * pitch, PROGRESS_SHARE * member->speed * patience);
     const bool is_halted = formation->state->stage == LAM_FORMATION_HALTED;
     const bool is_excused = member->away || distance <= (is_halted ? IN_PLACE : NEAR) * pitch;
-    const bool was_given_up = kept->late >= FORMATION_MOST_LENGTH;
+    const bool was_given_up = kept->late >= LAM_MAX_LENGTH;
     kept->stalled += seconds;
     kept->late += seconds;
     if (is_excused ||
@@ -190,7 +190,7 @@ float lami_pace_watch(const lam_formation *formation, float seconds) {
         const float distance =
             lam_plane_distance(formation_plane(formation), member->position, member->place);
         watch_member(formation, member, distance, pitch, seconds);
-        lost += member->lost && member->kept.late < FORMATION_MOST_LENGTH;
+        lost += member->lost && member->kept.late < LAM_MAX_LENGTH;
         if (!member->away && !member->lost) {
             keeping_up++;
             furthest = lam_max(furthest, distance / pitch);

@@ -4,9 +4,6 @@
 
 #include <lamina/techniques/steer/formation.h>
 
-/* Squares of lengths must stay finite. */
-#define FORMATION_MOST_LENGTH 1e15f
-
 /* The members that have slots, from front to back. */
 typedef struct formation_file {
     lam_marcher *members[LAM_MAX_MARCHERS];
@@ -36,7 +33,7 @@ static inline bool formation_is_zero(lam_vec2 vector) {
 }
 
 static inline bool formation_is_sound(lam_vec2 vector) {
-    return fabsf(vector.x) <= FORMATION_MOST_LENGTH && fabsf(vector.y) <= FORMATION_MOST_LENGTH;
+    return fabsf(vector.x) <= LAM_MAX_LENGTH && fabsf(vector.y) <= LAM_MAX_LENGTH;
 }
 
 /* ---- shapes.c ---- */

@@ -9,7 +9,7 @@ static const float TIGHT_PITCH = 2.4f;
 
 /* So that a custom slot times any spacing is still a length. */
 static const float MOST_SPACINGS = 1000;
-static const float MOST_SIZE = FORMATION_MOST_LENGTH / 1e4f;
+static const float MOST_SIZE = LAM_MAX_LENGTH / 1e4f;
 
 enum {
     COLUMN_FILES = 2
@@ -83,7 +83,7 @@ static const char *fault_of(const lam_formation_def *def, const lam_marcher *mem
     if (!is_size(member->radius)) {
         return "a radius that is NaN, negative or too large";
     }
-    if (!(member->speed >= 0 && member->speed <= FORMATION_MOST_LENGTH)) {
+    if (!(member->speed >= 0 && member->speed <= LAM_MAX_LENGTH)) {
         return "a speed that is NaN, negative or too large";
     }
     if (!isfinite(member->rank)) {
