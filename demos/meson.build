@@ -1,2 +1,3 @@
 subdir('shell')
 subdir('asteroids')
+subdir('platformer')
