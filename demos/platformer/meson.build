@@ -10,3 +10,4 @@ if get_option('demos').disabled() or not has_add_ons
 endif
 
 subdir('game')
+subdir('ai')

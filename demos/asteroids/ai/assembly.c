@@ -97,19 +97,7 @@ static void fit_pilot(void *user, lam_archetype_def *def) {
     static const lam_source_def seat = {MINDS_HUMAN, "steer throttle buttons", RANK_ASSISTED_HUMAN};
     (void)user;
     def->tags = def->tags ? def->tags : "ship";
-    for (uint32_t i = 0; i < def->source_count; i++) {
-        if (def->sources[i].name && strcmp(def->sources[i].name, seat.name) == 0) {
-            return;
-        }
-    }
-    lam_source_def *sources = lam_draft_allocate(def->draft, def->source_count + 1, sizeof seat);
-    if (sources) {
-        for (uint32_t i = 0; i < def->source_count; i++) {
-            sources[i] = def->sources[i];
-        }
-        sources[def->source_count++] = seat;
-        def->sources = sources;
-    }
+    lam_data_add_source(def, &seat);
 }
 
 /* `use.path` is a file in one of the folder's own, if `shelf` names one. */

@@ -51,6 +51,9 @@ bool assembly_load(assembly *minds, const assembly_cast *cast, lam_error *error)
  * assembly_think() returns. */
 lam_status assembly_observe(assembly *minds, const game_observation *seen, lam_error *error);
 
+/* Renews those pointers, after the game has been loaded or its rules changed between ticks. */
+void assembly_refresh(assembly *minds, const game_observation *seen);
+
 /* Steps the world, and fills in everyone's controls. */
 lam_status assembly_think(assembly *minds, const assembly_seat *seat, game_controls *controls,
                           lam_error *error);
@@ -64,8 +67,8 @@ lam_agent assembly_agent(const assembly *minds, uint32_t thing_id);
 lam_status assembly_switch_layer(assembly *minds, const char *layer, bool on);
 
 /* Hashes, saves or loads what is kept outside the world. Restore the game and the world first, and
- * give the restored game's observation. */
-void assembly_transfer(assembly *minds, const game_observation *seen, lam_archive *archive);
+ * refresh. */
+void assembly_transfer(assembly *minds, lam_archive *archive);
 
 /* ---- For the view ---- */
 

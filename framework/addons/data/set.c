@@ -206,3 +206,19 @@ bool lam_data_file_at(const lam_data *data, uint32_t index, lam_file *file) {
                        watched->used.bytes.size};
     return true;
 }
+
+void lam_data_add_source(lam_archetype_def *def, const lam_source_def *source) {
+    for (uint32_t i = 0; i < def->source_count; i++) {
+        if (def->sources[i].name && strcmp(def->sources[i].name, source->name) == 0) {
+            return;
+        }
+    }
+    lam_source_def *sources = lam_draft_allocate(def->draft, def->source_count + 1, sizeof *source);
+    if (sources) {
+        for (uint32_t i = 0; i < def->source_count; i++) {
+            sources[i] = def->sources[i];
+        }
+        sources[def->source_count++] = *source;
+        def->sources = sources;
+    }
+}

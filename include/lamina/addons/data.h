@@ -119,6 +119,10 @@ typedef struct lam_data_use {
     void *user;
 } lam_data_use;
 
+/* For an `adjust`: gives the archetype a source, such as a human's seat, unless its file has one of
+ * that name. The source's texts must outlive the set. */
+LAM_API void lam_data_add_source(lam_archetype_def *def, const lam_source_def *source);
+
 /* Loads an archetype, and from then on reloads it. Null on failure, with the first fault in `error`
  * and all in lam_data_faults(). Add a group's archetype before those of its members. */
 LAM_API lam_archetype lam_data_add_archetype(lam_data *data, const lam_data_use *use,

@@ -1,0 +1,171 @@
+/* How the platformer wires its layers. The minds themselves are files: data/bots/layered.yaml is
+ * the bot, and data/minds/ has the others. The parts below supply what those files can name.
+ */
+#include "minds.h"
+
+#include <lamina/lamina.h>
+
+#include <string.h>
+
+static const minds_part *const parts[] = {
+    /* location */
+
+    /* perception */
+
+    /* strategy, tactics and behavior */
+
+    /* motion */
+
+    /* animation and barks */
+
+    NULL,
+};
+
+const minds_part *minds_part_at(uint32_t index) {
+    return parts[index];
+}
+
+static lam_status wire(assembly *minds) {
+    lam_status status = mirror_wire(minds);
+    for (const minds_part *const *part = parts; status == LAM_OK && *part; part++) {
+        status = (*part)->wire ? (*part)->wire(minds) : LAM_OK;
+    }
+    return status;
+}
+
+assembly *assembly_create(const lam_world_def *world, lam_error *error) {
+    assembly *minds = lam_allocate(&world->allocator, 1, sizeof *minds);
+    if (!minds) {
+        lam_error_set(error, LAM_NO_MEMORY, "out of memory for the minds of the platformer");
+        return NULL;
+    }
+    minds->allocator = world->allocator;
+    lam_world_def def = *world;
+    def.layers = lam_layers_standard();
+    def.tick_rate = MODEL_TICK_RATE;
+    minds->world = lam_world_create(&def, error);
+    if (minds->world && minds_pass_on(minds, wire(minds), error) == LAM_OK) {
+        return minds;
+    }
+    assembly_destroy(minds);
+    return NULL;
+}
+
+void assembly_destroy(assembly *minds) {
+    if (minds) {
+        const lam_allocator allocator = minds->allocator;
+        lam_world_destroy(minds->world);
+        lam_release(&allocator, minds, 1, sizeof *minds);
+    }
+}
+
+lam_archetype minds_add(const assembly *minds, const assembly_cast *cast, const char *shelf,
+                        lam_data_use use, lam_error *error) {
+    lam_writer path = {minds->allocator};
+    if (shelf) {
+        lam_write_text(&path, "%s/%s/%s.yaml", cast->folder, shelf, use.path);
+        use.path = (const char *)path.bytes;
+    }
+    use.difficulty = cast->cunning ? "cunning" : NULL;
+    lam_archetype archetype = {0};
+    if (path.failed) {
+        lam_error_set(error, LAM_NO_MEMORY, "out of memory for a path");
+    } else {
+        archetype = lam_data_add_archetype(cast->data, &use, error);
+    }
+    lam_writer_release(&path);
+    return archetype;
+}
+
+/* Any bot leaves a seat for the human. */
+static void fit_bot(void *user, lam_archetype_def *def) {
+    static const lam_source_def seat = {MINDS_HUMAN, "buttons", MINDS_HUMAN_RANK};
+    (void)user;
+    lam_data_add_source(def, &seat);
+}
+
+static bool has_own_mind(const model_breed *breed) {
+    return breed->habit != MODEL_DRIFTS && strcmp(breed->name, "hero") != 0;
+}
+
+/* What drifts is an agent with no layers. */
+static bool load_breeds(assembly *minds, const assembly_cast *cast, lam_error *error) {
+    for (uint32_t i = 0; i < cast->breed_count; i++) {
+        const char *name = cast->breeds[i].name;
+        if (has_own_mind(&cast->breeds[i])) {
+            minds->breeds[i] = minds_add(minds, cast, "minds", (lam_data_use){name, name}, error);
+        } else if (strcmp(name, "hero") == 0) {
+            minds->breeds[i] = minds->bot;
+        } else {
+            minds->breeds[i] = lam_archetype_create(minds->world, &(lam_archetype_def){name});
+            minds_pass_on(minds, minds->breeds[i].id ? LAM_OK : LAM_FAILED, error);
+        }
+        if (minds->breeds[i].id == 0) {
+            return false;
+        }
+    }
+    minds->breed_count = cast->breed_count;
+    return true;
+}
+
+static bool load_customs(assembly *minds, const assembly_cast *cast, lam_error *error) {
+    for (uint32_t i = 0; i < cast->archetype_count; i++) {
+        const char *path = cast->archetypes[i];
+        const lam_archetype archetype =
+            minds_add(minds, cast, NULL, (lam_data_use){path, path}, error);
+        if (archetype.id == 0) {
+            return false;
+        }
+        minds->customs[minds->custom_count++] = (custom_mind){path, archetype};
+    }
+    return true;
+}
+
+bool assembly_load(assembly *minds, const assembly_cast *cast, lam_error *error) {
+    if (cast->breed_count > MINDS_MAX_BREEDS || cast->archetype_count > MINDS_MAX_CUSTOM) {
+        lam_error_set(error, LAM_INVALID,
+                      "there may be at most %d breeds, and %d more minds that levels name",
+                      MINDS_MAX_BREEDS, MINDS_MAX_CUSTOM);
+        return false;
+    }
+    minds->cunning = cast->cunning;
+    for (const minds_part *const *part = parts; *part; part++) {
+        if ((*part)->load && !(*part)->load(minds, cast, error)) {
+            return false;
+        }
+    }
+    minds->bot = minds_add(minds, cast, strpbrk(cast->brain, "./") ? NULL : "bots",
+                           (lam_data_use){cast->brain, "hero", .adjust = fit_bot}, error);
+    return minds->bot.id != 0 && load_breeds(minds, cast, error) &&
+           load_customs(minds, cast, error);
+}
+
+lam_status minds_pass_on(const assembly *minds, lam_status status, lam_error *error) {
+    if (status != LAM_OK && error) {
+        *error = *lam_world_error(minds->world);
+    }
+    return status;
+}
+
+lam_world *assembly_world(const assembly *minds) {
+    return minds->world;
+}
+
+lam_status assembly_switch_layer(assembly *minds, const char *layer, bool on) {
+    return lam_agent_layer_state(minds->world, minds->roll.hero, layer) == LAM_LAYER_ABSENT
+               ? lam_world_switch_layer(minds->world, layer, on)
+               : lam_archetype_switch_layer(minds->world, minds->bot, layer, on);
+}
+
+void assembly_draw(const assembly *minds, const lam_draw *draw) {
+    for (const minds_part *const *part = parts; *part; part++) {
+        if ((*part)->draw) {
+            (*part)->draw(minds, draw);
+        }
+    }
+    for (uint32_t i = 0; i < minds->roll.count; i++) {
+        if (minds->seen.backstage.things[i].on_screen) {
+            lam_agent_draw(minds->world, minds->roll.entries[i].agent, NULL, draw);
+        }
+    }
+}
