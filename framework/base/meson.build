@@ -20,6 +20,7 @@ lamina_sources += files(
   'platform.c',
   'precise.c',
   'random.c',
+  'rows.c',
   'setting.c',
   'stream.c',
   'text.c',

@@ -4,6 +4,8 @@ platformer_game_dep = declare_dependency(
   link_with: static_library(
     'platformer-game',
     'camera.c',
+    'level.c',
+    'level_text.c',
     dependencies: platformer_game_needs,
   ),
   include_directories: include_directories('../..'),
