@@ -1,0 +1,1 @@
+platformer_view_sources = files('view.c')
