@@ -3,6 +3,7 @@ yaml_dep = dependency('yaml-0.1', required: get_option('yaml'))
 jansson_dep = dependency('jansson', version: '>= 2.11', required: get_option('json'))
 
 data_sources = files(
+  'aseprite.c',
   'check.c',
   'check_level.c',
   'check_links.c',

@@ -6,4 +6,5 @@ lamina_sources += files(
   'playback.c',
   'retire.c',
   'select.c',
+  'sheet.c',
 )
