@@ -14,16 +14,49 @@ static lam_reader read_sized(lam_reader *edition) {
     return (lam_reader){lam_read_bytes(edition, size), size};
 }
 
-bool shell_edition_take(lam_writer *edition, const lam_data *data) {
+typedef struct kept_file {
+    lam_reader path, text;
+} kept_file;
+
+static bool next_file(lam_reader *files, kept_file *file) {
+    if (files->at >= files->size) {
+        return false;
+    }
+    file->path = read_sized(files);
+    file->text = read_sized(files);
+    return !files->failed;
+}
+
+static bool find_file(const lam_writer *edition, const void *path, size_t length, kept_file *file) {
+    for (lam_reader files = {edition->bytes, edition->size}; next_file(&files, file);) {
+        if (file->path.size == length && memcmp(file->path.bytes, path, length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_once(lam_writer *edition, const void *path, size_t length, const void *text,
+                     size_t size) {
+    if (!find_file(edition, path, length, &(kept_file){0})) {
+        write_sized(edition, path, length);
+        write_sized(edition, text, size);
+    }
+}
+
+bool shell_edition_take(lam_writer *edition, const lam_data *data, const shell_shelf *shelf) {
     edition->size = 0;
     lam_file file;
     for (uint32_t i = 0; data && lam_data_file_at(data, i, &file); i++) {
         if (file.text) {
-            write_sized(edition, file.path, strlen(file.path));
-            write_sized(edition, file.text, file.size);
+            add_once(edition, file.path, strlen(file.path), file.text, file.size);
         }
     }
-    return !edition->failed;
+    kept_file other;
+    for (lam_reader files = {shelf->noted.bytes, shelf->noted.size}; next_file(&files, &other);) {
+        add_once(edition, other.path.bytes, other.path.size, other.text.bytes, other.text.size);
+    }
+    return !edition->failed && !shelf->noted.failed;
 }
 
 void shell_edition_transfer(lam_writer *edition, lam_archive *archive) {
@@ -41,22 +74,16 @@ void shell_edition_transfer(lam_writer *edition, lam_archive *archive) {
 
 static lam_status load_from_edition(const lam_writer *edition, const char *path, lam_writer *bytes,
                                     lam_error *error) {
-    for (lam_reader files = {edition->bytes, edition->size}; files.at < files.size;) {
-        const lam_reader name = read_sized(&files);
-        const lam_reader text = read_sized(&files);
-        if (files.failed) {
-            break;
-        }
-        if (name.size == strlen(path) && memcmp(name.bytes, path, name.size) == 0) {
-            lam_write_bytes(bytes, text.bytes, text.size);
-            return LAM_OK;
-        }
+    kept_file file;
+    if (find_file(edition, path, strlen(path), &file)) {
+        lam_write_bytes(bytes, file.text.bytes, file.text.size);
+        return LAM_OK;
     }
     return lam_error_set(error, LAM_NOT_FOUND, "'%s' is not among the recorded files", path);
 }
 
-static lam_status load(void *user, const char *path, lam_writer *bytes, lam_error *error) {
-    const shell_shelf *shelf = user;
+static lam_status fetch(const shell_shelf *shelf, const char *path, lam_writer *bytes,
+                        lam_error *error) {
     if (shelf->edition) {
         return load_from_edition(shelf->edition, path, bytes, error);
     }
@@ -68,6 +95,17 @@ static lam_status load(void *user, const char *path, lam_writer *bytes, lam_erro
     }
     const lam_loader disk = lam_data_disk();
     return disk.load(disk.user, path, bytes, error);
+}
+
+static lam_status load(void *user, const char *path, lam_writer *bytes, lam_error *error) {
+    shell_shelf *shelf = user;
+    const size_t before = bytes->size;
+    const lam_status status = fetch(shelf, path, bytes, error);
+    if (status == LAM_OK && shelf->noting && !bytes->failed) {
+        add_once(&shelf->noted, path, strlen(path), bytes->bytes ? bytes->bytes + before : NULL,
+                 bytes->size - before);
+    }
+    return status;
 }
 
 void shell_shelf_open(shell_shelf *shelf, const char *game, const char *folder) {

@@ -9,9 +9,6 @@
 #include <lamina/addons/data.h>
 #include <lamina/base/archive.h>
 
-/* Replaces `edition` by the files as the set last read them. False if out of memory. */
-bool shell_edition_take(lam_writer *edition, const lam_data *data);
-
 void shell_edition_transfer(lam_writer *edition, lam_archive *archive);
 
 /* A game's own files go by the same paths wherever they are installed, so that a recording does. */
@@ -19,7 +16,13 @@ typedef struct shell_shelf {
     const char *folder;               /* as the game names it; NULL if it has none */
     char location[SHELL_PATH_LENGTH]; /* of that folder */
     const lam_writer *edition;        /* read in place of the disk, if given */
+    bool noting;                      /* each file that is read joins `noted` */
+    lam_writer noted;                 /* an edition, which the shelf's owner releases */
 } shell_shelf;
+
+/* Replaces `edition` by the files as the set last read them, and the others that the shelf has
+ * noted, such as levels. False if out of memory. */
+bool shell_edition_take(lam_writer *edition, const lam_data *data, const shell_shelf *shelf);
 
 /* Finds the folder: installed beside the program, or else in the sources that it was built from. */
 void shell_shelf_open(shell_shelf *shelf, const char *game, const char *folder);

@@ -287,7 +287,8 @@ static lam_status read_option(reader *line, shell_options *options, lam_error *e
         return lam_error_set(error, LAM_INVALID, "%s takes no value", typed.text);
     }
 
-    if (own || common == SEED || common == BRAIN || common == DATA || common == WITHOUT) {
+    if (own || common == SEED || common == BRAIN || common == LEVEL || common == DATA ||
+        common == WITHOUT) {
         line->shaping = typed;
     }
     return own ? shell_setting_parse(own, typed.text, *value || equals ? value : "on",

@@ -17,7 +17,6 @@ typedef struct shell_recipe {
     char brain[SHELL_PATH_LENGTH];  /* one of the game's own names, or a path */
     char folder[SHELL_PATH_LENGTH]; /* of the data files; "" for the game's own */
     char level[SHELL_PATH_LENGTH];  /* "" for none */
-    uint64_t level_hash;            /* of its bytes, or 0 */
     void *settings;
     bool overridden[SHELL_MAX_TUNING]; /* for each tuning value */
 } shell_recipe;

@@ -77,7 +77,6 @@ void shell_recording_begin(lam_writer *bytes, const shell_game *game, const shel
     save_path(&archive, recipe->brain);
     lam_archive_number(&archive, recipe->seed);
     save_path(&archive, recipe->level);
-    lam_archive_number(&archive, recipe->level_hash);
     save_path(&archive, recipe->folder);
     shell_edition_transfer(edition, &archive);
 

@@ -51,7 +51,6 @@ static void load_recipe(shell_recording *recording, const shell_game *game, shel
     }
     recipe->seed = lam_archive_number(archive, 0);
     load_path(archive, recipe->level);
-    recipe->level_hash = lam_archive_number(archive, 0);
     load_path(archive, recipe->folder);
     shell_edition_transfer(&recording->edition, archive);
 

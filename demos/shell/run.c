@@ -3,33 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-static uint64_t hash_level(const char *path) {
-    lam_writer bytes = {0};
-    const bool readable = *path && shell_file_read(path, &bytes, NULL) == LAM_OK;
-    const uint64_t hash = readable ? lam_hash_bytes(1, bytes.bytes, bytes.size) : 0;
-    lam_writer_release(&bytes);
-    return hash;
-}
-
 static const char *recording_path(const shell_run *run) {
     return run->options.replay ? run->options.replay : run->options.load;
 }
 
 static lam_status read_recording(shell_run *run) {
     shell_recipe *recipe = &run->options.recipe;
-    const shell_recipe given = *recipe;
     const char *path = recording_path(run);
     if (shell_recording_read(&run->recording, path, &run->game, recipe, &run->error) != LAM_OK) {
         return run->error.status;
-    }
-    if (*given.level) {
-        memcpy(recipe->level, given.level, sizeof given.level);
-    }
-    if (hash_level(recipe->level) != recipe->level_hash) {
-        return lam_error_set(&run->error, LAM_BAD_DATA,
-                             "the level '%.100s' is missing, or is not the one that '%.100s' was "
-                             "made on; name that one with --level",
-                             recipe->level, path);
     }
     const shell_tape *tape = &run->recording.tape;
     if (run->recording.cut_short) {
@@ -83,9 +65,7 @@ lam_status shell_run_prepare(shell_run *run) {
     if (!run->next.controls) {
         return lam_error_set(&run->error, LAM_NO_MEMORY, "out of memory for the controls");
     }
-    if (!recording_path(run)) {
-        options->recipe.level_hash = hash_level(options->recipe.level);
-    } else if (read_recording(run) != LAM_OK) {
+    if (recording_path(run) && read_recording(run) != LAM_OK) {
         return run->error.status;
     }
     if (open_session(run, recording_path(run) ? &run->recording.edition : NULL) != LAM_OK) {

@@ -51,7 +51,9 @@ lam_status shell_session_open(shell_session *session, const shell_game *game,
     /* Debian's Chipmunk announces its debug build as the first space is made. */
     const int hushed = shell_stream_hush(stdout);
     session->loading = true;
+    session->shelf.noting = true;
     session->match = game->match.create(&session->start, error);
+    session->shelf.noting = false;
     session->loading = false;
     shell_stream_restore(stdout, hushed);
     session->shelf.edition = NULL;
@@ -71,6 +73,7 @@ void shell_session_close(shell_session *session) {
     lam_writer_release(&session->checkpoint);
     lam_writer_release(&session->pending);
     lam_writer_release(&session->edition);
+    lam_writer_release(&session->shelf.noted);
     lam_writer_release(&session->checkpoint_edition);
     lam_writer_release(&session->reloads);
     lam_writer_release(&session->refusal);

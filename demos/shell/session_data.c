@@ -9,7 +9,7 @@ static lam_data *data_of(const shell_session *session) {
 }
 
 lam_status shell_session_take_edition(shell_session *session, lam_error *error) {
-    return shell_edition_take(&session->edition, data_of(session))
+    return shell_edition_take(&session->edition, data_of(session), &session->shelf)
                ? LAM_OK
                : lam_error_set(error, LAM_NO_MEMORY, "out of memory for the data files");
 }

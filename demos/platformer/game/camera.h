@@ -6,7 +6,9 @@
 
 #include <lamina/base/field.h>
 
-/* Zero it, then place it. */
+/* In tiles a second each second, along either axis. So it never snaps. */
+#define CAMERA_MOST_ACCELERATION 150.0f
+
 typedef struct game_camera {
     lam_vec2 center, velocity;
     float lead;  /* how far ahead of the hero it wants to be */
@@ -15,11 +17,10 @@ typedef struct game_camera {
 
 const lam_table *camera_table(void);
 
-/* Cuts to the hero, at the start of a level. */
+/* Cuts to the hero, at the start of a life, while the view shows nothing. */
 void camera_place(game_camera *camera, const model_map *map, const model_body *hero);
 
-/* One tick. `seen` is the player's map, so that no move of the camera gives away what is unseen.
- * After a death it glides back to the hero. */
+/* One tick. `seen` is the player's map, so that no move of the camera gives away what is unseen. */
 void camera_follow(game_camera *camera, const model_map *seen, const model_mover *mover,
                    const model_body *hero);
 

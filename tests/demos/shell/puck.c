@@ -81,6 +81,16 @@ static void *create(const shell_start *start, lam_error *error) {
     const lam_archetype kind = lam_archetype_create(
         game->world, &(lam_archetype_def){.name = "slider", .layers = {{"whim"}, {"ornament"}}});
     game->agent = lam_agent_spawn(game->world, kind, NULL);
+    /* A level's length is where the puck starts. */
+    lam_writer level = {0};
+    const bool loaded = !start->level || start->loader.load(start->loader.user, start->level,
+                                                            &level, error) == LAM_OK;
+    game->state.place = (float)level.size;
+    lam_writer_release(&level);
+    if (!loaded) {
+        destroy(game);
+        return NULL;
+    }
     return game;
 }
 

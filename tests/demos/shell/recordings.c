@@ -159,15 +159,18 @@ static void a_file_of_another_kind_game_or_version_is_named_as_such(void) {
     lam_writer_release(&bytes);
 }
 
-static void a_replay_needs_the_very_level_that_was_played(void) {
+static void a_recording_holds_the_level_that_was_played(void) {
     write_file("level", "flat", 4);
     launch(RUN "--seconds 1 --level level --record run");
-    CHECK_INT(launch(RUN "--replay run").status, 0);
-    CHECK_INT(rename("level", "moved"), 0);
-    CHECK_REFUSED(launch(RUN "--replay run"), 1, "--level");
-    CHECK_INT(launch(RUN "--replay run --level moved").status, 0);
-    write_file("moved", "hill", 4);
-    CHECK_REFUSED(launch(RUN "--replay run --level moved"), 1, "is not the one");
+    write_file("level", "hilly", 5);
+    launch(RUN "--seconds 1 --level level --record other");
+    CHECK_INT(remove("level"), 0);
+    const outcome flat = launch(RUN "--replay run");
+    const outcome hilly = launch(RUN "--replay other");
+    CHECK_INT(flat.status, 0);
+    CHECK_INT(hilly.status, 0);
+    CHECK(strcmp(flat.output, hilly.output) != 0);
+    CHECK_REFUSED(launch(RUN "--replay run --level other"), 2, "--level");
 }
 
 static void running_out_of_room_leaves_the_earlier_recording_whole(void) {
@@ -208,7 +211,7 @@ int main(void) {
         TEST(a_recording_that_is_cut_short_plays_as_far_as_it_goes),
         TEST(damage_anywhere_in_a_save_is_refused),
         TEST(a_file_of_another_kind_game_or_version_is_named_as_such),
-        TEST(a_replay_needs_the_very_level_that_was_played),
+        TEST(a_recording_holds_the_level_that_was_played),
         TEST(running_out_of_room_leaves_the_earlier_recording_whole),
         TEST(a_link_is_written_through_and_not_replaced),
     };
