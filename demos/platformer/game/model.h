@@ -11,6 +11,7 @@
 
 enum {
     MODEL_TICK_RATE = 60,
+    MODEL_TOP_SPEED = 50, /* under a tile a tick, so that nothing skips a tile */
 };
 
 typedef enum model_tile {
@@ -34,6 +35,7 @@ typedef enum model_tile {
  * than `right.x`. */
 typedef struct model_ledge {
     lam_vec2 left, right;
+    float depth; /* a crate's: how far down from each end a side stops a body; or 0 */
 } model_ledge;
 
 /* Beside the map are walls, above it is open sky, and below it is a fall. */
@@ -65,6 +67,7 @@ typedef struct model_mover {
     float grip;            /* the share of the wanted change in speed that it makes in a tick */
     float air_grip;        /* the same in the air */
     float gravity;         /* 0 for one that flies, by GAME_UP and GAME_DOWN */
+    float cut;             /* added to gravity while it rises without lift */
     float fall;            /* the top speed downward */
     float jump;            /* the speed at which it leaves the ground */
     uint32_t lift_ticks;   /* for which a held button keeps it rising */
@@ -91,12 +94,20 @@ typedef struct model_bump {
     int32_t column, row;
 } model_bump;
 
-/* One tick. */
+/* One tick. It forgives near misses: a body steps onto a floor that its feet have just passed, so
+ * that a run crosses a gap of one tile, and a rising head slips round a corner. */
 model_bump model_step(const model_mover *mover, const model_map *map, model_body *body,
                       uint32_t buttons);
 
 /* Whether a grounded body that went on the way it faces would be over a drop. */
 bool model_is_at_edge(const model_mover *mover, const model_map *map, const model_body *body);
+
+/* Whether a box with this centre would overlap no solid tile. */
+bool model_fits(const model_mover *mover, const model_map *map, lam_vec2 position);
+
+/* One tick of a body that has no buttons. It keeps its speed, turns back at a wall, and rebounds
+ * from a floor at the speed of its `jump`. */
+model_bump model_drift(const model_mover *mover, const model_map *map, model_body *body);
 
 /* What a player learns of a foe by watching it. Its mind is a file, and may do otherwise. */
 typedef enum model_habit {
@@ -104,7 +115,7 @@ typedef enum model_habit {
     MODEL_MINDS_LEDGES, /* the same, and it turns where model_is_at_edge() */
     MODEL_HOPS,         /* walks, holds jump while it rises, and presses it again on landing */
     MODEL_RISES,        /* out of its pipe and back, on the spot */
-    MODEL_DRIFTS,       /* has no buttons: a shot, a sliding shell, a power-up */
+    MODEL_DRIFTS,       /* moves by model_drift(): a shot, a sliding shell, a power-up */
     MODEL_SCHEMES,      /* it answers what the hero does */
 } model_habit;
 
@@ -117,9 +128,13 @@ typedef struct model_breed {
     bool stompable;
     bool kickable; /* a shell: at rest, a touch sends it sliding; sliding, a stomp stops it */
     bool guards;
+    bool bars;       /* a boss: the finish is shut until it is beaten, and it never sleeps again */
     uint32_t health; /* stomps or shots that it takes; 1 */
     int32_t becomes; /* the index of the breed that a stomp leaves, or -1 */
     int32_t throws;  /* the index of its shot's breed, or -1 */
+    float reload;    /* seconds between its throws */
+    float mercy;     /* seconds of it after a blow, or after another breed has become this one */
+    float life;      /* seconds until it vanishes; or 0 */
 } model_breed;
 
 typedef enum model_meeting {
@@ -129,7 +144,15 @@ typedef enum model_meeting {
     MODEL_HURT,
 } model_meeting;
 
-/* What comes of two bodies as they stand after both have stepped. */
+static inline bool model_overlap(lam_vec2 first, lam_vec2 first_half, lam_vec2 second,
+                                 lam_vec2 second_half) {
+    const lam_vec2 apart = lam_vec2_subtract(first, second);
+    const lam_vec2 reach = lam_vec2_add(first_half, second_half);
+    return apart.x < reach.x && -apart.x < reach.x && apart.y < reach.y && -apart.y < reach.y;
+}
+
+/* What comes of two bodies as they stand after both have stepped. A shell is at rest while its
+ * `velocity.x` is 0; a kick sends it away from the hero at its `run`. */
 model_meeting model_meet(const model_mover *mover, const model_body *hero, const model_breed *breed,
                          const model_body *foe);
 
