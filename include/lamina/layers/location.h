@@ -1,5 +1,6 @@
 /* The location layer: what does this place mean? It keeps the world's influence maps (see
- * location/maps.h), lets agents mark them, and answers each agent's questions as facts.
+ * location/maps.h), trails (trails.h) and trigger regions (regions.h), lets agents mark them, and
+ * answers each agent's questions as facts. It also finds and reserves smart objects (objects.h).
  *
  *     const lam_question questions[] = {
  *         {"peril", "danger", .ahead = 0.5f},
@@ -16,6 +17,9 @@
 #include <lamina/core/archetype.h>
 #include <lamina/core/layer.h>
 #include <lamina/layers/location/maps.h>
+#include <lamina/layers/location/objects.h>
+#include <lamina/layers/location/regions.h>
+#include <lamina/layers/location/trails.h>
 
 /* The agent's own mark on a map, centred on its cell. It moves when the agent changes cell, and is
  * taken away exactly when the agent is removed or the layer stops for it. One for each map. */
@@ -29,12 +33,21 @@ typedef enum lam_ask {
     LAM_ASK_FLAGS,    /* a bool: whether any of `flags` is set */
     LAM_ASK_LEAST,    /* a lam_percept: the cell in range with the least value */
     LAM_ASK_GREATEST, /* the same for the greatest */
+    LAM_ASK_FRESHEST, /* a lam_percept: the last footprint that was laid in range */
+    LAM_ASK_COUNT,    /* a uint32_t: how many bodies are inside */
 } lam_ask;
 
 /* A control map answers from the asker's side: its own team's influence is positive.
  *
  * In a percept, `known` and `visible` say that a cell was found, `position` is its centre, `radius`
- * is half its width, and `strength` is its value. */
+ * is half its width, and `strength` is its value.
+ *
+ * A trail is asked for its value, its greatest or its freshest, and takes `ahead`, `ignores_self`,
+ * `range`, `in_sight` and, as the least strength, `limit`. The lam_footprint is the fact
+ * NAME.print.
+ *
+ * A region is asked for its value, a bool that says whether the agent is inside any of that name;
+ * or for the count in the one that the agent carries, or else in all of that name. */
 typedef struct lam_question {
     const char *name; /* of the fact */
     const char *map;
@@ -51,6 +64,9 @@ typedef struct lam_question {
     bool in_sight;       /* only cells with no wall between them and the agent */
     bool has_limit;      /* nothing is known if the best cell's value is worse than `limit` */
     float limit;
+
+    const char *trail; /* in place of `map` */
+    const char *region;
 } lam_question;
 
 typedef struct lam_location_def {
@@ -59,6 +75,20 @@ typedef struct lam_location_def {
     const lam_question *questions;
     uint32_t question_count;
     float interval; /* seconds between updates; every tick */
+
+    const lam_want *wants;
+    uint32_t want_count;
+
+    /* These make each agent a smart object, with the uint32_t fact `users`. */
+    const lam_offer_def *offers;
+    uint32_t offer_count;
+    const lam_slot_def *slots; /* one, anywhere against its body */
+    uint32_t slot_count;
+
+    const lam_region_def *regions;
+    uint32_t region_count;
+    const lam_laying *lays;
+    uint32_t lay_count;
 } lam_location_def;
 
 /* Its name is "location". It draws the maps that the agent asks about, and the answers. */

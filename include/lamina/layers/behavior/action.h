@@ -61,7 +61,8 @@ typedef struct lam_action_setup {
     const char *entry;    /* its name */
     const char *label;    /* unique in the layer: a prefix for the names of further state */
     struct lam_step_plan *detail;
-    bool resumes; /* after preemption the entry carries on where it was */
+    bool resumes;       /* after preemption the entry carries on where it was */
+    const char *target; /* the name of its target's fact, or NULL */
 } lam_action_setup;
 
 /* Every function but `update` is optional. */

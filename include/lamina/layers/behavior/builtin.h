@@ -17,6 +17,7 @@
  *     fire       aim, act   needed    lam_fire_def     after its shots
  *     act        act        optional  lam_act_def      at once
  *     play       animate              lam_play_def     on its cue
+ *     use        all four   a want    lam_use_def      after the smart object's directions
  *
  * steering.h has the rest.
  */
@@ -80,5 +81,11 @@ typedef struct lam_play_def {
     float rate;          /* 1 */
     const char *until;   /* a cue of this gesture, such as "end"; it plays on */
 } lam_play_def;
+
+/* Claims the offer that a want of the location layer has found, and follows its directions. It can
+ * run without the channels aim and animate. */
+typedef struct lam_use_def {
+    float pace; /* 1 */
+} lam_use_def;
 
 #endif
