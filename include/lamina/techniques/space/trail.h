@@ -2,7 +2,7 @@
  *
  *     lam_trail *scent = lam_trail_create(&(lam_trail_def){.half_life = 20}, &error);
  *     lam_trail_step(scent, seconds);
- *     lam_trail_lay(scent, &(lam_passage){was, now, .who = fox}, &error);
+ *     lam_trail_lay(scent, &(lam_tread){was, now, .who = fox}, &error);
  *     lam_footprint next = lam_trail_freshest(scent, &(lam_trail_query){hound, .range = 3});
  *
  * Only trodden cells are kept, so it needs no bounds, and time costs nothing. Nothing allocates
@@ -20,7 +20,7 @@
 
 enum {
     LAM_TRAIL_MAX_CAPACITY = 1 << 24,
-    LAM_TRAIL_MAX_STRIDE = 1024, /* cells; a longer passage is a jump, and marks only its end */
+    LAM_TRAIL_MAX_TREAD = 1024, /* cells; a longer tread is a jump, and marks only its end */
 };
 
 typedef struct lam_trail lam_trail;
@@ -39,12 +39,12 @@ typedef struct lam_trail_def {
 
 /* A move in a straight line, the shortest way. Each cell that it enters gains its strength, so
  * speed and tick rate make no difference. The cell that it starts in is only kept fresh. */
-typedef struct lam_passage {
+typedef struct lam_tread {
     lam_vec2 from, to;
     uint64_t who;   /* the caller's own */
     float strength; /* 1 */
     bool begins;    /* it has just appeared, so its first cell gains too */
-} lam_passage;
+} lam_tread;
 
 /* One cell, as its last passer left it. All zero if there is none. */
 typedef struct lam_footprint {
@@ -65,7 +65,7 @@ LAM_API void lam_trail_destroy(lam_trail *trail);
 LAM_API const lam_trail_def *lam_trail_settings(const lam_trail *trail);
 
 /* Refuses NaN, a negative or huge strength, and a place over a billion cells from the origin. */
-LAM_API lam_status lam_trail_lay(lam_trail *trail, const lam_passage *passage, lam_error *error);
+LAM_API lam_status lam_trail_lay(lam_trail *trail, const lam_tread *tread, lam_error *error);
 
 /* Lets time pass. Anything but a finite time above zero is ignored. */
 LAM_API void lam_trail_step(lam_trail *trail, float seconds);
