@@ -1,5 +1,5 @@
 /* The location layer: what does this place mean? It keeps the world's influence maps (see
- * location/maps.h), trails (trails.h) and trigger regions (regions.h), lets agents mark them, and
+ * location/maps.h), trails (trails.h) and trigger regions (triggers.h), lets agents mark them, and
  * answers each agent's questions as facts. It also finds and reserves smart objects (objects.h).
  *
  *     const lam_question questions[] = {
@@ -18,7 +18,7 @@
 #include <lamina/core/layer.h>
 #include <lamina/layers/location/maps.h>
 #include <lamina/layers/location/objects.h>
-#include <lamina/layers/location/regions.h>
+#include <lamina/layers/location/triggers.h>
 #include <lamina/layers/location/trails.h>
 
 /* The agent's own mark on a map, centred on its cell. It moves when the agent changes cell, and is
@@ -66,7 +66,7 @@ typedef struct lam_question {
     float limit;
 
     const char *trail; /* in place of `map` */
-    const char *region;
+    const char *trigger;
 } lam_question;
 
 typedef struct lam_location_def {
@@ -85,8 +85,8 @@ typedef struct lam_location_def {
     const lam_slot_def *slots; /* one, anywhere against its body */
     uint32_t slot_count;
 
-    const lam_region_def *regions;
-    uint32_t region_count;
+    const lam_trigger_def *triggers;
+    uint32_t trigger_count;
     const lam_laying *lays;
     uint32_t lay_count;
 } lam_location_def;
