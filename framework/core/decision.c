@@ -1,7 +1,8 @@
 /* Running a decider for one agent: mail becomes news, and choices become causes. */
 #include "decision.h"
 
-#include <float.h>
+#include <lamina/core/news.h>
+
 #include <string.h>
 
 /* More mail than this is taken in several turns of the same tick. */
@@ -44,32 +45,11 @@ static void begin_turn(lam_self *self, const lam_decision *decision,
     }
 }
 
-static lam_news news_of(const lam_world *world, const lam_message *message) {
-    lam_news news = {lam_name_of(lam_topic_name(world, message->topic)), .amount = 1,
-                     .source = message, .who = {message->sender.index, message->sender.generation}};
-    const lam_table *table = lam_topic_table(world, message->topic);
-    for (uint32_t i = table ? table->field_count : 0; i-- > 0;) {
-        const lam_field *field = &table->fields[i];
-        const uint8_t *value = (const uint8_t *)message->payload + field->offset;
-        if (field->type == LAM_NAME) {
-            memcpy(&news.detail, value, sizeof news.detail);
-        } else if (field->type == LAM_HANDLE) {
-            memcpy(&news.who, value, sizeof news.who);
-        } else if (field->type == LAM_FLOAT &&
-                   (!*field->name || strcmp(field->name, "amount") == 0)) {
-            memcpy(&news.amount, value, sizeof news.amount);
-            /* In news, zero stands for the default. */
-            news.amount = news.amount == 0 ? FLT_MIN : news.amount;
-        }
-    }
-    return news;
-}
-
 static uint32_t gather_news(lam_self *self, const lam_decision_turn *extras, lam_message *messages,
                             lam_news *news) {
     uint32_t count = 0;
     while (self->has_mail && count < NEWS_IN_A_TURN && lam_self_receive(self, &messages[count])) {
-        news[count] = news_of(self->world, &messages[count]);
+        news[count] = lam_message_news(self->world, &messages[count]);
         count += !extras || !extras->hear ||
                  extras->hear(self, extras->user, &messages[count], &news[count]);
     }

@@ -6,6 +6,7 @@
 
 #include <lamina/base/number.h>
 #include <lamina/core/archetype_read.h>
+#include <lamina/core/news.h>
 #include <lamina/core/orders.h>
 #include <lamina/core/resource.h>
 #include <lamina/core/standard.h>
@@ -105,65 +106,17 @@ static void host_term(lam_compiler *compiler, const char *set, const char *name,
     }
 }
 
-/* The set that the names in a topic's messages come from, or NULL. */
-static const char *terms_of(lam_topic topic) {
-    const struct {
-        lam_topic topic;
-        const char *set;
-    } known[] = {{LAM_TOPIC_FINISHED, LAM_TERMS_ENTRIES},
-                 {LAM_TOPIC_ORDER, LAM_TERMS_ORDERS},
-                 {LAM_TOPIC_ROLE, LAM_TERMS_ROLES},
-                 {LAM_TOPIC_REPORT, LAM_TERMS_REPORTS}};
-    for (uint32_t i = 0; i < LAM_COUNT(known); i++) {
-        if (known[i].topic.id == topic.id) {
-            return known[i].set;
-        }
-    }
-    return NULL;
-}
-
-/* What is noticed or lost is a percept, so a misspelling there can be caught. */
-static void check_detail(lam_compiler *compiler, lam_builder *builder, lam_topic topic,
-                         const char *detail) {
-    const lam_table *table = lam_topic_table(lam_builder_world(builder), topic);
-    bool has_name = false;
-    for (uint32_t i = 0; table && i < table->field_count; i++) {
-        has_name = has_name || table->fields[i].type == LAM_NAME;
-    }
-    const char *topic_name = lam_topic_name(lam_builder_world(builder), topic);
-    const bool is_taken_on_trust = !*topic_name;
-    lam_builder_mention(builder, terms_of(topic), detail, detail);
-    if (topic.id == LAM_TOPIC_NOTICED.id || topic.id == LAM_TOPIC_LOST.id) {
-        lam_builder_bind(builder, detail, lam_percept_table());
-    } else if (!has_name && !is_taken_on_trust) {
-        lam_compiler_fault(compiler, detail, LAM_INVALID,
-                           "a message of '%s' carries no name, so '.%s' would never match",
-                           topic_name, detail);
-    }
-}
-
 static lam_news host_news(lam_compiler *compiler, const char *text) {
-    const hosting *host = hosting_of(compiler);
-    const bool is_whole = lam_topic_find(lam_builder_world(host->builder), text).id != 0;
-    const size_t length = is_whole ? strlen(text) : strcspn(text, ".");
-    const char *detail = text + length + (text[length] == '.');
-    lam_draft *draft = lam_compiler_draft(compiler);
-    const char *name = lam_draft_copy(draft, text, length);
     lam_builder *builder = lam_compiler_builder(compiler);
-    if (name && builder) {
-        lam_draft_mark_text(draft, name, lam_draft_place(draft, text));
-        const lam_topic topic = lam_builder_topic(builder, name);
-        if (topic.id != 0) {
-            lam_builder_subscribe(builder, topic);
-        }
-        if (topic.id == LAM_TOPIC_ORDER.id) {
-            lam_follower_heed(builder);
-        }
-        if (topic.id != 0 && *detail) {
-            check_detail(compiler, builder, topic, detail);
-        }
+    lam_topic topic = {0};
+    const lam_news news = builder ? lam_builder_news(builder, text, &topic) : (lam_news){lam_name_of(text)};
+    if (topic.id != 0) {
+        lam_builder_subscribe(builder, topic);
     }
-    return (lam_news){lam_name_of(name), lam_name_of(detail)};
+    if (topic.id == LAM_TOPIC_ORDER.id) {
+        lam_follower_heed(builder);
+    }
+    return news;
 }
 
 static bool needs_settings(const lam_task_kind *kind) {

@@ -27,6 +27,7 @@ lamina_sources += files(
   'mailbox.c',
   'memory.c',
   'migrate.c',
+  'news.c',
   'offer.c',
   'orders.c',
   'pass.c',

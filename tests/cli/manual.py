@@ -32,6 +32,7 @@ PAGES = [
     (r"layers/motion/crowd/|steer/crowd/", ["crowds"]),
     (r"layers/motion/squad/|steer/formation/", ["formations"]),
     (r"techniques/steer/", ["steering", "behavior"]),
+    (r"behavior/bark|decide/barks", ["barks"]),
     (r"layers/behavior/", ["behavior", "steering"]),
     (r"layers/(\w+)/", [r"\1"]),
     (r"decide/(machine|fuzzy_machine)", ["machines"]),

@@ -5,6 +5,7 @@ static lam_status attach(lam_world *world, void *user) {
     (void)user;
     lam_status status = lami_register_moving_actions(world);
     status = status == LAM_OK ? lami_register_aiming_actions(world) : status;
+    status = status == LAM_OK ? lami_register_bark_action(world) : status;
     status = status == LAM_OK ? lami_register_steering_actions(world) : status;
     return status == LAM_OK ? lami_register_plain_actions(world) : status;
 }

@@ -1,6 +1,7 @@
 lamina_sources += files(
   'action.c',
   'aiming.c',
+  'bark.c',
   'compile.c',
   'form.c',
   'inspect.c',

@@ -1,4 +1,8 @@
 lamina_sources += files(
+  'barks.c',
+  'barks_chorus.c',
+  'barks_compile.c',
+  'barks_template.c',
   'chance.c',
   'chooser.c',
   'compiler.c',

@@ -19,3 +19,9 @@ programs += {
   'skip': camp_skip,
   'env': {'LAMINA_PAGE': meson.project_source_root() / 'docs' / 'planning.md'},
 }
+programs += {
+  'suite': ['behavior', 'threads'],
+  'source': files('barks.c'),
+  'needs': [camp_dep, declare_dependency(compile_args: '-DTEST_THREADS=@0@'.format(threads_dep.found() ? 4 : 1))],
+  'skip': camp_skip,
+}

@@ -1,3 +1,4 @@
+programs += {'suite': 'decide', 'source': files('barks.c')}
 programs += {'suite': 'decide', 'source': files('expression.c')}
 programs += {'suite': 'decide', 'source': files('search_task.c'), 'more': files('search_games.c')}
 programs += {'suite': 'decide', 'source': files('decision_tree.c'), 'more': files('actor.c')}
