@@ -36,6 +36,18 @@ static void draw_goal(const lam_view *view, const lam_draw *draw) {
                   color, "%s%s%s", kind, arrived ? ": arrived" : "", stuck ? ": stuck" : "");
 }
 
+static void draw_model(const lam_view *view, const lam_draw *draw) {
+    const motion_plan *plan = view->plan;
+    if (plan->lookahead.room) {
+        const void *kept = view->state + plan->lookahead.plan.offset;
+        lam_lookahead_draw(kept, view->body->position, draw);
+    }
+    if (plan->model->draw) {
+        const void *state = plan->model->state ? view->state + plan->model_state.offset : NULL;
+        plan->model->draw(view, plan->model_plan, state, draw);
+    }
+}
+
 void lami_motion_draw(const lam_view *view, const lam_draw *draw) {
     const lam_body *body = view->body;
     lami_routing_draw(view, draw);
@@ -44,6 +56,7 @@ void lami_motion_draw(const lam_view *view, const lam_draw *draw) {
         return;
     }
     draw_goal(view, draw);
+    draw_model(view, draw);
 
     lam_aim aim;
     if (lam_signal_read(view->world, view->agent, LAM_SIGNAL_AIM, LAM_PAYLOAD(aim)).source !=

@@ -53,6 +53,7 @@ static const lam_setting motion_settings[] = {
     {LAM_SETTING(lam_motion_def, patience, LAM_SET_NUMBER), .has_default = true},
     {LAM_SETTING(lam_motion_def, wander, LAM_SET_STRUCT), .form = &wander_form},
     {LAM_SETTING(lam_motion_def, dodging, LAM_SET_STRUCT), .form = &dodging_form},
+    {LAM_SETTING(lam_motion_def, lookahead, LAM_SET_STRUCT), .form = &lami_lookahead_form},
     {LAM_SETTING(lam_motion_def, navigate, LAM_SET_STRUCT), .form = &lami_routing_form},
     {LAM_SETTING(lam_motion_def, avoid, LAM_SET_STRUCT), .form = &lami_avoiding_form},
     {LAM_SETTING(lam_motion_def, formation, LAM_SET_STRUCT), LAM_HELD_BY_POINTER,

@@ -3,6 +3,7 @@ lamina_sources += files(
   'draw.c',
   'form.c',
   'goal.c',
+  'lookahead.c',
   'motion.c',
   'progress.c',
   'update.c',

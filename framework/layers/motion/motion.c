@@ -55,6 +55,16 @@ static void declare_state(lam_builder *builder) {
     plan->handling = lam_builder_fact(builder, "handling", lam_handling_table(), 1);
 }
 
+static void set_up_model(lam_builder *builder, const lam_motion_def *def,
+                         void (*pass)(lam_builder *builder, const void *settings, void *plan)) {
+    const motion_plan *plan = lam_builder_plan(builder);
+    if (pass != NULL && lam_builder_is_ok(builder)) {
+        lam_builder_place(builder, MOTION_VEHICLE_KIND, plan->model->name);
+        pass(builder, def->settings, plan->model_plan);
+        lam_builder_place(builder, NULL, NULL);
+    }
+}
+
 static void declare(lam_builder *builder, const void *given) {
     const lam_motion_def *def = given != NULL ? given : &default_def;
     motion_plan *plan = lam_builder_plan(builder);
@@ -82,9 +92,14 @@ static void declare(lam_builder *builder, const void *given) {
             plan->model->name);
     }
     lami_motion_declare_dodging(builder, &def->dodging);
+    lami_motion_declare_lookahead(builder, def);
     lami_avoiding_declare(builder, &def->avoid);
     lami_routing_declare(builder, &def->navigate);
     lami_squad_declare(builder, def);
+    if (plan->model->plan_size > 0) {
+        plan->model_plan = lam_builder_allocate(builder, 1, plan->model->plan_size);
+    }
+    set_up_model(builder, def, plan->model->declare);
 }
 
 static void bind(lam_builder *builder, const void *given) {
@@ -95,14 +110,7 @@ static void bind(lam_builder *builder, const void *given) {
     lami_routing_bind(builder, &def->navigate);
     lami_squad_bind(builder);
     plan->speed = lam_builder_bounded_trait(builder, "speed", 0, 0, LAM_NEVER);
-    if (plan->model->plan_size > 0) {
-        plan->model_plan = lam_builder_allocate(builder, 1, plan->model->plan_size);
-    }
-    if (plan->model->bind != NULL && lam_builder_is_ok(builder)) {
-        lam_builder_place(builder, MOTION_VEHICLE_KIND, plan->model->name);
-        plan->model->bind(builder, def->settings, plan->model_plan);
-        lam_builder_place(builder, NULL, NULL);
-    }
+    set_up_model(builder, def, plan->model->bind);
 }
 
 /* One model's state means nothing to another, even under the same names. */

@@ -18,6 +18,13 @@ typedef struct motion_dodging {
     float horizon, room;
 } motion_dodging;
 
+typedef struct motion_lookahead {
+    lam_lookahead *room; /* NULL unless the model has foresight */
+    lam_lookahead_effort effort;
+    lam_state_slot plan, goal;
+    lam_own_slot outlook;
+} motion_lookahead;
+
 typedef struct motion_plan {
     const lam_vehicle_def *model;
     void *model_plan;
@@ -32,6 +39,7 @@ typedef struct motion_plan {
     float patience;
     lam_wander_def wander;
     motion_dodging dodging;
+    motion_lookahead lookahead;
     avoiding_plan avoiding;
     routing_plan *routing;
     squad_plan *squad;   /* NULL without a formation */
@@ -117,6 +125,12 @@ void lami_motion_bind_dodging(lam_builder *builder, const lam_dodging_def *def);
 uint32_t lami_motion_dodge(lam_self *self, const lam_vehicle *vehicle, const lam_winner *aimer,
                            const lam_course *course, lam_vehicle_command *command);
 
+/* lookahead.c. The last gives the buttons for a goal. */
+void lami_motion_declare_lookahead(lam_builder *builder, const lam_motion_def *motion);
+void lami_motion_drop_lookahead(lam_self *self);
+uint32_t lami_motion_look_ahead(lam_self *self, const lam_vehicle *vehicle,
+                                const motion_task *task);
+
 lam_vehicle lami_motion_vehicle(const lam_self *self, const motion_task *task);
 void lami_motion_update(lam_self *self);
 void lami_motion_draw(const lam_view *view, const lam_draw *draw);
@@ -125,6 +139,7 @@ void lami_motion_draw(const lam_view *view, const lam_draw *draw);
 lam_status lami_motion_attach(lam_world *world, void *user);
 
 extern const lam_form lami_motion_form;
+extern const lam_form lami_lookahead_form;
 extern const lam_form lami_walker_form;
 extern const lam_form lami_thruster_form;
 

@@ -82,7 +82,12 @@ static void follow(lam_self *self, motion_orders *orders, const lam_vehicle *veh
                    const lam_course *course) {
     const motion_plan *plan = self->plan;
     lam_vehicle_command command = {0};
-    plan->model->drive(self, vehicle, course, &command);
+    if (plan->lookahead.room && orders->task.goal.kind != LAM_GOAL_NONE) {
+        command.drive.buttons = lami_motion_look_ahead(self, vehicle, &orders->task);
+    }
+    if (plan->model->drive) {
+        plan->model->drive(self, vehicle, course, &command);
+    }
     if (vehicle->limits && !command.limited) {
         command.drive.velocity = lam_crowd_limit(vehicle->limits, command.drive.velocity);
     }
@@ -156,6 +161,9 @@ static void update_agent(lam_self *self) {
     lami_motion_note_goal(self, task);
     if (plan->dodging.forecast.id != 0) {
         *(bool *)lam_self_edit(self, plan->dodging.trapped) = false;
+    }
+    if (plan->lookahead.room && task->goal.kind == LAM_GOAL_NONE) {
+        lami_motion_drop_lookahead(self);
     }
     lam_course course = {.response = plan->response};
     if (orders.aimer.source != NULL) {

@@ -133,13 +133,18 @@ lam_status lam_vehicle_register(lam_world *world, const lam_vehicle_def *def) {
     if (def == NULL || def->name == NULL || def->name[0] == '\0') {
         return lam_world_report(world, LAM_INVALID, "a vehicle model needs a `name`");
     }
-    if (def->handling == NULL || def->drive == NULL) {
+    if (def->handling == NULL || (def->drive == NULL && def->foresight.pose == NULL)) {
         return lam_world_report(world, LAM_INVALID,
                                 "vehicle model '%s' needs both `handling` and `drive`", def->name);
     }
     if (def->controls == 0 || (def->controls & ~all_controls) != 0) {
         return lam_world_report(world, LAM_INVALID,
                                 "vehicle model '%s' must set `controls` to some lam_control bits",
+                                def->name);
+    }
+    if (def->foresight.pose != NULL && (def->controls & LAM_CONTROL_BUTTONS) == 0) {
+        return lam_world_report(world, LAM_INVALID,
+                                "vehicle model '%s' has foresight, so it must control the buttons",
                                 def->name);
     }
     lam_error error;

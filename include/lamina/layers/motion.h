@@ -28,6 +28,7 @@
 #include <lamina/core/layer.h>
 #include <lamina/core/standard.h>
 #include <lamina/layers/motion/avoidance.h>
+#include <lamina/layers/motion/lookahead.h>
 #include <lamina/layers/motion/march.h>
 #include <lamina/layers/motion/navigation.h>
 #include <lamina/techniques/steer/thruster.h>
@@ -71,9 +72,10 @@ typedef struct lam_motion_def {
     lam_dodging_def dodging;
     lam_navigate_def navigate;
     lam_avoid_def avoid;
-    const lam_squad_def *formation; /* for a group: its members march in it */
-    bool marches;                   /* it takes a slot in its group's formation */
-    int32_t march_priority;         /* of that slot as a goal; 0, below every behavior */
+    const lam_squad_def *formation;     /* for a group: its members march in it */
+    bool marches;                       /* it takes a slot in its group's formation */
+    int32_t march_priority;             /* of that slot as a goal; 0, below every behavior */
+    lam_motion_lookahead_def lookahead; /* for a model that has foresight */
 } lam_motion_def;
 
 LAM_API const lam_layer_def *lam_motion_layer(void);

@@ -19,6 +19,7 @@
 
 #include <lamina/core/self.h>
 #include <lamina/core/standard.h>
+#include <lamina/layers/motion/lookahead.h>
 #include <lamina/techniques/steer/crowd.h>
 #include <lamina/techniques/steer/thruster.h>
 
@@ -76,6 +77,16 @@ typedef struct lam_vehicle_def {
     lam_thruster (*thruster)(const lam_self *self, const lam_vehicle *vehicle);
 
     const lam_form *form; /* reads its settings from a file, where they stand among the layer's */
+
+    /* Optional. Runs ahead of every layer's `bind`, to declare facts that other layers read. */
+    void (*declare)(lam_builder *builder, const void *settings, void *plan);
+
+    /* Optional, from lam_agent_draw(). */
+    void (*draw)(const lam_view *view, const void *plan, const void *state, const lam_draw *draw);
+
+    /* Optional: see lookahead.h. The command then comes to `drive`, which may be left out, with the
+     * plan's buttons in it. */
+    lam_vehicle_foresight foresight;
 } lam_vehicle_def;
 
 /* Keeps a copy, for the archetypes made afterwards. A built-in name may be replaced. */
