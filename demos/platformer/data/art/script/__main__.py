@@ -1,0 +1,26 @@
+"""Draws all of Thistledown's art into the folder above. Needs Pillow; the build does not run it.
+
+    python3 demos/platformer/data/art/script
+"""
+
+from pathlib import Path
+
+import boss
+import crawlers
+import friends
+import items
+import schemers
+from sheet import Sheet, save_sheet
+
+
+def main() -> None:
+    folder = Path(__file__).resolve().parent.parent
+    sheets: dict[str, Sheet] = {}
+    for module in (friends, crawlers, schemers, boss, items):
+        sheets |= module.sheets()
+    for name, sheet in sheets.items():
+        save_sheet(sheet, folder, name)
+
+
+if __name__ == "__main__":
+    main()
