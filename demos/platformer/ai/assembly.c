@@ -13,10 +13,12 @@ static const minds_part *const parts[] = {
     /* perception */
 
     /* strategy, tactics and behavior */
+    &foes_part,
 
     /* motion */
 
     /* animation and barks */
+    &barks_part,
 
     NULL,
 };

@@ -3,6 +3,11 @@ platformer_ai_dep = declare_dependency(
   link_with: static_library(
     'platformer-ai',
     'assembly.c',
+    'barks.c',
+    'foe_moves.c',
+    'foe_pad.c',
+    'foe_senses.c',
+    'foes.c',
     'mirror.c',
     'seat.c',
     dependencies: platformer_game_dep,

@@ -55,6 +55,7 @@ struct assembly {
     game_observation seen;
     agent_roll roll;
 
+    lam_agent overseer; /* the group that every foe is in */
     lam_archetype bot;
     lam_archetype breeds[MINDS_MAX_BREEDS];
     uint32_t breed_count;
@@ -84,6 +85,8 @@ typedef struct minds_part {
     void (*conclude)(assembly *minds, game_controls *controls);
     void (*draw)(const assembly *minds, const lam_draw *draw);
 } minds_part;
+
+extern const minds_part foes_part, barks_part;
 
 /* In the order that assembly.c lists them, from 0 until NULL. */
 const minds_part *minds_part_at(uint32_t index);

@@ -56,6 +56,7 @@ static const lam_setting play_settings[] = {
     {LAM_SETTING(lam_play_def, gesture, LAM_SET_TEXT)},
     {LAM_SETTING(lam_play_def, rate, LAM_SET_NUMBER), .has_default = true},
     {LAM_SETTING(lam_play_def, until, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_play_def, seconds, LAM_SET_NUMBER), .has_default = true},
 };
 const lam_form lami_play_form = {LAM_FORM("'play'", lam_play_def, play_settings)};
 

@@ -57,6 +57,7 @@ static lam_result update_act(lam_self *self, const lam_activity *activity) {
 typedef struct play_plan {
     lam_gesture gesture;
     lam_name until;
+    float seconds;
 } play_plan;
 
 typedef struct play_state {
@@ -78,6 +79,7 @@ static void declare_play(lam_builder *builder, const lam_action_setup *setup) {
     plan->gesture.name = lam_builder_name(builder, def.gesture ? def.gesture : setup->entry);
     plan->gesture.rate =
         lam_builder_number(builder, "rate", lam_or_default(def.rate, 1), 0, fastest);
+    plan->seconds = read_seconds(builder, "seconds", def.seconds);
     if (def.until) {
         plan->until = lam_builder_name(builder, def.until);
         lam_action_listen(builder, setup, LAM_TOPIC_CUE);
@@ -101,11 +103,12 @@ static void hear_cue(lam_self *self, const lam_activity *activity, const lam_mes
 }
 
 static lam_result update_play(lam_self *self, const lam_activity *activity) {
+    const play_plan *plan = activity->plan;
     const play_state *state = activity->state;
-    if (state->cued) {
+    if (state->cued || (plan->seconds > 0 && has_run_for(self, activity, plan->seconds))) {
         return LAM_RESULT_SUCCEEDED;
     }
-    lam_gesture gesture = ((const play_plan *)activity->plan)->gesture;
+    lam_gesture gesture = plan->gesture;
     gesture.take = state->take;
     lam_activity_animate(self, activity, &gesture);
     return LAM_RESULT_RUNNING;

@@ -16,7 +16,7 @@
  *     face       aim        needed    lam_face_def     within `tolerance`, if one is given
  *     fire       aim, act   needed    lam_fire_def     after its shots
  *     act        act        optional  lam_act_def      at once
- *     play       animate              lam_play_def     on its cue
+ *     play       animate              lam_play_def     on its cue, or after its time
  *     use        all four   a want    lam_use_def      after the smart object's directions
  *
  * steering.h has the rest.
@@ -75,11 +75,12 @@ typedef struct lam_act_def {
     float amount;
 } lam_act_def;
 
-/* Without an animation layer no cue comes, so give a step that waits for one a time-out. */
 typedef struct lam_play_def {
     const char *gesture; /* the entry's name */
     float rate;          /* 1 */
     const char *until;   /* a cue of this gesture, such as "end"; it plays on */
+    /* After which it succeeds with no cue, as it must without an animation layer; no limit. */
+    float seconds;
 } lam_play_def;
 
 /* Claims the offer that a want of the location layer has found, and follows its directions. It can

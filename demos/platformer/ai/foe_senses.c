@@ -1,0 +1,89 @@
+/* The computed values "body" and "landing". */
+#include "foes.h"
+
+#include <lamina/layers/perception/computation.h>
+
+/* ---- body: what a foe knows of itself, beyond every thing's facts ---- */
+
+typedef struct own_body {
+    lam_vec2 position, velocity;
+    uint32_t number; /* unlike any other's */
+    uint32_t route;  /* how many points the level has given it */
+    bool on_screen;
+} own_body;
+
+static const lam_field body_fields[] = {
+    LAM_FIELD(own_body, position, LAM_VEC2), LAM_FIELD(own_body, velocity, LAM_VEC2),
+    LAM_FIELD(own_body, number, LAM_UINT32), LAM_FIELD(own_body, route, LAM_UINT32),
+    LAM_FIELD(own_body, on_screen, LAM_BOOL),
+};
+static const lam_table body_table = LAM_TABLE(own_body, body_fields);
+
+static void feel_body(const lam_self *self, const void *plan, void *user, void *value) {
+    (void)plan;
+    const assembly *minds = user;
+    const game_thing *thing = minds_thing(minds, self->agent);
+    if (thing) {
+        const uint32_t route =
+            thing->spawn ? minds->seen.backstage.spawns[thing->spawn - 1].route_count : 0;
+        *(own_body *)value = (own_body){thing->body.position, thing->body.velocity, thing->id,
+                                        route, thing->on_screen};
+    }
+}
+
+/* ---- landing: where a percept will next stand, judged by how it is seen to move ---- */
+
+typedef struct landing_def {
+    const char *of;
+} landing_def;
+
+static void bind_landing(lam_builder *builder, const void *settings, void *plan) {
+    const landing_def *def = settings;
+    *(lam_slot *)plan = lam_builder_bind(builder, def && def->of ? def->of : "hero", lam_percept_table());
+}
+
+/* The buttons that would keep up what is seen. The real ones are never looked at. */
+static uint32_t guess_buttons(const model_mover *mover, lam_vec2 velocity, lam_vec2 before) {
+    const float slowing = (velocity.y - before.y) * MODEL_TICK_RATE;
+    return velocity.y < 0 && slowing < mover->gravity + mover->cut / 2 ? GAME_JUMP : 0;
+}
+
+static void foresee_landing(const lam_self *self, const void *plan, void *user, void *value) {
+    /* Longer than any fall on the screen. */
+    const uint32_t longest_flight = 2 * MODEL_TICK_RATE;
+    const assembly *minds = user;
+    const lam_percept *seen = lam_self_fact(self, *(const lam_slot *)plan);
+    lam_percept *landing = value;
+    const lam_vec2 before = landing->velocity;
+    const game_thing *thing = seen->known ? minds_thing(minds, seen->agent) : NULL;
+    *landing = (lam_percept){0};
+    if (!thing) {
+        return;
+    }
+    /* With no grip it keeps its speed. */
+    model_mover mover = minds->seen.breeds[thing->breed].mover;
+    mover.grip = mover.air_grip = 0;
+    model_body body = {seen->position, seen->velocity, .jump_held = true, .lift = UINT8_MAX};
+    const uint32_t buttons = guess_buttons(&mover, seen->velocity, before);
+    const model_map *map = &minds->seen.backstage.tiles.map;
+    uint32_t ticks = 0;
+    for (; !thing->body.grounded && !body.grounded && ticks < longest_flight; ticks++) {
+        model_step(&mover, map, &body, buttons);
+    }
+    if (ticks < longest_flight) {
+        *landing = *seen;
+        landing->position = body.position;
+        landing->impact = (float)ticks / MODEL_TICK_RATE;
+    }
+    landing->velocity = seen->velocity;
+}
+
+lam_status foe_wire_senses(assembly *minds) {
+    static const lam_setting settings[] = {{LAM_SETTING(landing_def, of, LAM_SET_TEXT)}};
+    static const lam_form form = {LAM_FORM("landing", landing_def, settings)};
+    const lam_computation body = {feel_body, .table = &body_table, .user = minds};
+    const lam_computation landing = {foresee_landing,     bind_landing,  sizeof(lam_slot),
+                                     lam_percept_table(), .user = minds, .form = &form};
+    const lam_status status = lam_computation_register(minds->world, "body", &body);
+    return status == LAM_OK ? lam_computation_register(minds->world, "landing", &landing) : status;
+}

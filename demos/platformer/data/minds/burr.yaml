@@ -1,0 +1,3 @@
+# A walker that cannot be stomped.
+name: burr
+extends: walker.yaml

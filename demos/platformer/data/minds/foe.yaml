@@ -1,0 +1,10 @@
+# What every foe has: its own body, and how that lies to the hero whom its group sees.
+abstract: true
+perception:
+  values:
+    me: {computation: body}
+    across: group.hero.position.x - me.position.x   # to the hero, rightward
+    down: group.hero.position.y - me.position.y     # and downward
+    gap: sqrt(across * across + down * down) + 1000 * (not group.hero.known)
+    toward: 2 * (across > 0) - 1
+motion: pad

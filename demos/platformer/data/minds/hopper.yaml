@@ -1,0 +1,5 @@
+# A walker that jumps again as soon as it lands.
+name: hopper
+extends: walker.yaml
+behavior:
+  - {name: hop, do: jump, again: true}

@@ -1,0 +1,3 @@
+# A walker that leaves its shell.
+name: snail
+extends: walker.yaml

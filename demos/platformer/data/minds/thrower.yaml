@@ -1,0 +1,28 @@
+# Lobs a nut at where the hero stands, and backs away if he comes close. The nut leaves on the frame
+# that its clip marks `release`; with no animation, after the wind-up's `seconds`.
+name: thrower
+extends: foe.yaml
+tactics:
+  tree:
+    reactive_selector:
+      - name: pelt
+        when: abs(across) < 13 and abs(down) < 9 and me.on_screen
+        hold: 1
+        script:
+          repeat: forever
+          steps:
+            - throw
+            - {name: shuffle, if: abs(across) < 5, request: back_off, for: 0.7, else: {wait: 0.7}}
+            - {wait: 0.7}
+      - {when: me.route > 0, request: rounds}
+      - wait: forever
+behavior:
+  - name: throw
+    requested: true
+    target: group.hero
+    steps:
+      - {do: play, gesture: throw, until: release, seconds: 0.6}
+      - throw
+  - {name: back_off, requested: true, do: walk, way: -across, walls: stop, edges: stop}
+  - {name: rounds, requested: true, do: rounds, walls: stop, edges: stop, pause: 0.5}
+  - {name: watch, when: abs(across) > 0.5, do: face, target: group.hero}

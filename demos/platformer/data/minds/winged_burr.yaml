@@ -1,0 +1,5 @@
+# A burr that hops.
+name: winged_burr
+extends: burr.yaml
+behavior:
+  - {name: hop, do: jump, again: true}

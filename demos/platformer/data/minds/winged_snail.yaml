@@ -1,0 +1,5 @@
+# A snail that hops.
+name: winged_snail
+extends: snail.yaml
+behavior:
+  - {name: hop, do: jump, again: true}
