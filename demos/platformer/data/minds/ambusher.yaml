@@ -1,18 +1,20 @@
 # Lies hidden until the hero is near, shivers, springs at him, and then creeps home to hide again.
 name: ambusher
-extends: foe.yaml
+extends: [foe.yaml, ../barks/ambusher.yaml]
 constants: {reach: 5.5, warning: 0.35}
 tactics:
-  tree:
-    sequence:
-      - parallel: [lurk, {check: abs(across) < $reach and abs(down) < 3 and me.on_screen, retry: forever}]
-        successes: any
-      - shiver
-      - parallel: [pounce, {request: lunge, keep: true}]
-        successes: any
-      - {request: chase, timeout: 0.8, result: succeed}
-      - {request: rest, timeout: 0.7, result: succeed}
-      - {request: creep, timeout: 4, result: succeed}
+  moods:
+    do:
+      tree:
+        sequence:
+          - parallel: [lurk, {check: abs(across) < $reach and abs(down) < 3 and me.on_screen, retry: forever}]
+            successes: any
+          - shiver
+          - parallel: [pounce, {request: lunge, keep: true}]
+            successes: any
+          - {request: chase, timeout: 0.8, result: succeed}
+          - {request: rest, timeout: 0.7, result: succeed}
+          - {request: creep, timeout: 4, result: succeed}
 behavior:
   - {name: lurk, requested: true, do: play, gesture: hide}
   - {name: shiver, requested: true, do: play, gesture: spring, seconds: $warning}

@@ -1,3 +1,3 @@
 # A walker that cannot be stomped.
 name: burr
-extends: walker.yaml
+extends: [walker.yaml, ../barks/burr.yaml]

@@ -1,22 +1,24 @@
 # Shadows the hero from above. Once it has hung over him a while it rears, and dives at where he was.
 name: flyer
-extends: foe.yaml
+extends: [foe.yaml, ../barks/flyer.yaml]
 constants: {height: 4.5, range: 14}
 tactics:
-  tree:
-    reactive_selector:
-      - name: harry
-        when: gap < $range and me.on_screen
-        while: gap < $range + 8
-        script:
-          repeat: forever
-          steps:
-            - {request: shadow, for: 2}
-            - {name: close_in, request: shadow, until: abs(across) < 1.5 and down > 2}
-            - {request: rear, for: 0.45}
-            - {request: dive, for: 0.8}
-      - {when: me.route > 0, request: rounds}
-      - roost
+  moods:
+    do:
+      tree:
+        reactive_selector:
+          - name: harry
+            when: gap < $range and me.on_screen
+            while: gap < $range + 8
+            script:
+              repeat: forever
+              steps:
+                - {request: shadow, for: 2}
+                - {name: close_in, request: shadow, until: abs(across) < 1.5 and down > 2}
+                - {request: rear, for: 0.45}
+                - {request: dive, for: 0.8}
+          - {when: me.route > 0, request: rounds}
+          - roost
 behavior:
   - {name: shadow, requested: true, do: station, target: group.hero, run: true, within: 0.6, y: -$height}
   - {name: rear, requested: true, do: station, fixed: true, y: -0.8, within: 0.2}

@@ -7,4 +7,9 @@ perception:
     down: group.hero.position.y - me.position.y     # and downward
     gap: sqrt(across * across + down * down) + 1000 * (not group.hero.known)
     toward: 2 * (across > 0) - 1
+tactics:
+  moods:
+    values:
+      fear: {half_life: 6, causes: [{on: ally.stomped, add: 0.45}, {on: own.stomped, add: 1}, {on: pip.powered, add: 0.6}]}
+      glee: {half_life: 6, causes: {on: pip.hurt, add: 1}}
 motion: pad

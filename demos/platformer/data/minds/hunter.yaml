@@ -1,4 +1,4 @@
 name: hunter
-extends: foe.yaml
+extends: [foe.yaml, ../barks/hunter.yaml]
 behavior:
   - {name: hunt, when: gap < 14, do: station, target: group.hero, run: true, walls: jump, edges: stop}

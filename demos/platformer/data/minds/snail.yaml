@@ -1,3 +1,3 @@
 # A walker that leaves its shell.
 name: snail
-extends: walker.yaml
+extends: [walker.yaml, ../barks/snail.yaml]

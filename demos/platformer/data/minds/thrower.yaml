@@ -1,21 +1,23 @@
 # Lobs a nut at where the hero stands, and backs away if he comes close. The nut leaves on the frame
 # that its clip marks `release`; with no animation, after the wind-up's `seconds`.
 name: thrower
-extends: foe.yaml
+extends: [foe.yaml, ../barks/thrower.yaml]
 tactics:
-  tree:
-    reactive_selector:
-      - name: pelt
-        when: abs(across) < 13 and abs(down) < 9 and me.on_screen
-        hold: 1
-        script:
-          repeat: forever
-          steps:
-            - throw
-            - {name: shuffle, if: abs(across) < 5, request: back_off, for: 0.7, else: {wait: 0.7}}
-            - {wait: 0.7}
-      - {when: me.route > 0, request: rounds}
-      - wait: forever
+  moods:
+    do:
+      tree:
+        reactive_selector:
+          - name: pelt
+            when: abs(across) < 13 and abs(down) < 9 and me.on_screen
+            hold: 1
+            script:
+              repeat: forever
+              steps:
+                - throw
+                - {name: shuffle, if: abs(across) < 5, request: back_off, for: 0.7, else: {wait: 0.7}}
+                - {wait: 0.7}
+          - {when: me.route > 0, request: rounds}
+          - wait: forever
 behavior:
   - name: throw
     requested: true
