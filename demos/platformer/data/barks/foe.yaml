@@ -68,14 +68,3 @@ behavior:
         cooldown: 10
         shared_cooldown: 10
         lines: ["Back for another pruning?", "Careful, you're shedding."]
-difficulty:
-  cunning:
-    behavior:
-      - name: voice
-        situations:
-          sidestep:
-            when: behavior.move == 'sidestep' and group.landing.impact > 0 and gap < 4 and mercy == 0
-            chance: 0.4
-            cooldown: 5
-            shared_cooldown: 6
-            lines: ["Missed me!", "After you.", "Whoops, not there.", "We read the manual."]
