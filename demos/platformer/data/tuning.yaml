@@ -15,6 +15,7 @@ foe:
   wake: 2             # a foe wakes this far outside the screen
   sleep: 16           # and vanishes this far outside it
   posting: 24         # how far from its own place the overseer may post it
+  lob: 0.7            # the least time that an aimed shot with weight is in the air
 
 cannon:
   period: 3.3
@@ -23,16 +24,18 @@ cannon:
 help:
   failures: 3         # deaths at one place before the ghost comes
   place: 10           # deaths this far apart are at one place; the ghost leads as far past it
-  ghost_stays: 12     # at most, before it starts again
+  ghost_stays: 12     # at most
+  ghost_rests: 1      # before it starts again
   rejoin: 1.5         # the companion comes back after so long off the screen
+  reach: 3            # and hands over a prize from this near
 
 props:                # crates, see-saws, bridges and debris
   gravity: 50
-  hero_mass: 1
+  hero_mass: 1.5
   crate_mass: 1       # of each square tile
-  plank_mass: 0.5     # of each tile's length, of a see-saw or a bridge
+  plank_mass: 0.2     # of each tile's length, of a see-saw or a bridge
   friction: 0.7
   push: 4             # the speed of a pushed crate
   tilt: 20            # degrees that a see-saw tips each way
-  slack: 0.008        # the share by which a bridge is longer than its span
+  sag: 0.03           # of an empty bridge, as a share of its span
   debris_life: 1.5

@@ -40,7 +40,8 @@ typedef struct game_tally {
 game_session *game_create(const game_def *def, lam_error *error);
 void game_destroy(game_session *game);
 
-/* Changes the rules from the next tick on. */
+/* Changes the rules from the next tick on. Breeds are matched by name, so each keeps its index and
+ * none is lost: take them from the observation. */
 void game_set_rules(game_session *game, game_rules rules);
 
 void game_step(game_session *game, const game_controls *controls);
@@ -52,5 +53,13 @@ const game_level *game_level_of(const game_session *game);
 /* Hashes, saves or loads all state. A load that fails changes nothing; one that succeeds rebuilds
  * Chipmunk's space from the state alone. */
 void game_transfer(game_session *game, lam_archive *archive);
+
+/* ---- For staging a scene ---- */
+
+/* Puts the hero's feet there, at rest and with that health, and cuts the camera to him. */
+void game_place_hero(game_session *game, lam_vec2 feet, uint32_t health);
+
+/* Wakes a foe or a prize that is not the level's. Returns its id, or 0 if there is no room. */
+uint32_t game_put(game_session *game, const game_spawn *spawn);
 
 #endif

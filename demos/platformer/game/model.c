@@ -234,11 +234,6 @@ static inline void move_up(const model_mover *mover, const model_map *map, model
 
 /* ---- Downward ---- */
 
-static inline float ledge_height(const model_ledge *ledge, float x) {
-    const float along = lam_clamp((x - ledge->left.x) / (ledge->right.x - ledge->left.x), 0, 1);
-    return ledge->left.y + (ledge->right.y - ledge->left.y) * along;
-}
-
 /* One more than the index of the highest ledge under the body from `top` to `*bottom`, which is
  * raised to it; or 0. */
 static uint8_t find_ledge(const model_mover *mover, const model_map *map, float x, float top,
@@ -250,7 +245,7 @@ static uint8_t find_ledge(const model_mover *mover, const model_map *map, float 
             x - mover->half.x + SKIN >= ledge->right.x) {
             continue;
         }
-        const float height = ledge_height(ledge, x);
+        const float height = model_ledge_height(ledge, x);
         if (height >= top && height < *bottom &&
             model_fits(mover, map, (lam_vec2){x, height - mover->half.y})) {
             *bottom = height;
@@ -372,7 +367,7 @@ bool model_is_at_edge(const model_mover *mover, const model_map *map, const mode
         const model_ledge *ledge = &map->ledges[i];
         /* Planks have chinks between them. */
         if (x >= ledge->left.x - NUDGE && x <= ledge->right.x + NUDGE &&
-            fabsf(ledge_height(ledge, x) - feet) <= STEP) {
+            fabsf(model_ledge_height(ledge, x) - feet) <= STEP) {
             return false;
         }
     }

@@ -38,6 +38,12 @@ typedef struct model_ledge {
     float depth; /* a crate's: how far down from each end a side stops a body; or 0 */
 } model_ledge;
 
+/* Its y at `x`, or at its nearer end. */
+static inline float model_ledge_height(const model_ledge *ledge, float x) {
+    const float along = lam_clamp((x - ledge->left.x) / (ledge->right.x - ledge->left.x), 0, 1);
+    return ledge->left.y + (ledge->right.y - ledge->left.y) * along;
+}
+
 /* Beside the map are walls, above it is open sky, and below it is a fall. */
 typedef struct model_map {
     const uint8_t *tiles; /* model_tile values, row by row from the top */
@@ -84,7 +90,7 @@ typedef struct model_body {
     bool grounded;
     bool jump_held;              /* in the last tick; a jump needs a new press */
     uint8_t lift, grace, buffer; /* ticks left of each */
-    uint8_t ledge;               /* one more than the index of the ledge that it stands on, or 0 */
+    uint8_t ledge; /* one more than its ledge's index in the map of its last step, or 0 */
 } model_body;
 
 /* What a step ran into. */

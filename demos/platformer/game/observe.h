@@ -32,12 +32,13 @@ typedef struct game_thing {
     game_kind kind;
     uint32_t breed; /* an index; the hero, the companion and the ghost have breeds too */
     model_body body;
-    lam_vec2 home;   /* where it woke */
-    uint32_t spawn;  /* one more than the index of the level's spawn that it came from, or 0 */
-    uint32_t health; /* the hero's is 1, 2 when powered up, and 3 when he can throw too */
-    uint32_t age;    /* ticks since it woke */
-    uint32_t reload; /* ticks until it can throw */
-    uint32_t mercy;  /* ticks for which it neither takes harm nor, if a foe, does any */
+    lam_vec2 home;    /* where it woke */
+    uint32_t spawn;   /* one more than the index of the level's spawn that it came from, or 0 */
+    uint32_t health;  /* the hero's is 1, 2 when powered up, and 3 when he can throw too */
+    uint32_t age;     /* ticks since it woke */
+    uint32_t reload;  /* ticks until it can throw */
+    uint32_t mercy;   /* ticks for which it neither takes harm nor, if a foe, does any */
+    uint32_t carries; /* the companion's: one more than the breed of a prize for the hero, or 0 */
     bool guarded;
     bool on_screen;
 } game_thing;
@@ -97,10 +98,11 @@ typedef struct game_tiles {
     uint32_t change_count;
 } game_tiles;
 
+/* A foe's `home`, `spawn` and `age` are zero here, since they tell of what happened unseen. */
 typedef struct game_sight {
     game_box screen;
     game_tiles tiles; /* each as last seen on the screen, or MODEL_UNSEEN; the ledges on it now */
-    const game_thing *things; /* those on the screen, by rising id */
+    const game_thing *things; /* on the screen and out of their pipes, by rising id */
     uint32_t thing_count;
     const game_prop *props;
     uint32_t prop_count;
@@ -119,7 +121,7 @@ typedef struct game_spawn {
     uint32_t route_count;
 } game_spawn;
 
-/* A foe that has not yet woken in this life. */
+/* A foe that waits for the screen to come near. */
 typedef struct game_sleeper {
     uint32_t spawn; /* an index */
     lam_vec2 feet;
@@ -156,6 +158,8 @@ typedef struct game_observation {
     game_phase phase;
     uint32_t level; /* from 0 */
     uint32_t lives, coins, deaths;
+    uint32_t checkpoints; /* how many of this level's the hero has passed */
+    uint32_t pause;       /* ticks left of GAME_DYING or GAME_CHEERING */
     const model_breed *breeds;
     uint32_t breed_count;
     const game_thing *hero; /* never NULL */

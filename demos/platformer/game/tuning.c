@@ -12,6 +12,7 @@ static const lam_setting foe_settings[] = {
     NUMBER(game_foe_tuning, wake, 1, 8),
     NUMBER(game_foe_tuning, sleep, 10, 100),
     NUMBER(game_foe_tuning, posting, 0, 1000),
+    NUMBER(game_foe_tuning, lob, 0.1f, 2),
 };
 static const lam_form foe_form = {LAM_FORM("foe", game_foe_tuning, foe_settings)};
 
@@ -26,6 +27,8 @@ static const lam_setting help_settings[] = {
     NUMBER(game_help_tuning, place, 1, 32),
     NUMBER(game_help_tuning, ghost_stays, 1, 120),
     NUMBER(game_help_tuning, rejoin, 0.1f, 60),
+    NUMBER(game_help_tuning, ghost_rests, 0.1f, 60),
+    NUMBER(game_help_tuning, reach, 0.5f, 16),
 };
 static const lam_form help_form = {LAM_FORM("help", game_help_tuning, help_settings)};
 
@@ -33,11 +36,11 @@ static const lam_setting prop_settings[] = {
     NUMBER(game_prop_tuning, gravity, 10, 100),
     NUMBER(game_prop_tuning, hero_mass, 0.1f, 3),
     NUMBER(game_prop_tuning, crate_mass, 0.2f, 3),
-    NUMBER(game_prop_tuning, plank_mass, 0.2f, 3),
+    NUMBER(game_prop_tuning, plank_mass, 0.1f, 3),
     NUMBER(game_prop_tuning, friction, 0, 2),
     NUMBER(game_prop_tuning, push, 0.5f, 10),
     {LAM_SETTING(game_prop_tuning, tilt, LAM_SET_ANGLE), .least = 1, .most = 35, .required = true},
-    NUMBER(game_prop_tuning, slack, 0.001f, 0.05f),
+    NUMBER(game_prop_tuning, sag, 0.02f, 0.08f),
     NUMBER(game_prop_tuning, debris_life, 0.1f, 10),
 };
 static const lam_form prop_form = {LAM_FORM("props", game_prop_tuning, prop_settings)};

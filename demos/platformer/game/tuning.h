@@ -20,7 +20,7 @@ typedef enum game_enemies {
 } game_enemies;
 
 typedef struct game_foe_tuning {
-    float wake, sleep, posting;
+    float wake, sleep, posting, lob;
 } game_foe_tuning;
 
 typedef struct game_cannon_tuning {
@@ -29,11 +29,11 @@ typedef struct game_cannon_tuning {
 
 typedef struct game_help_tuning {
     uint32_t failures;
-    float place, ghost_stays, rejoin;
+    float place, ghost_stays, ghost_rests, rejoin, reach;
 } game_help_tuning;
 
 typedef struct game_prop_tuning {
-    float gravity, hero_mass, crate_mass, plank_mass, friction, push, tilt, slack, debris_life;
+    float gravity, hero_mass, crate_mass, plank_mass, friction, push, tilt, sag, debris_life;
 } game_prop_tuning;
 
 typedef struct game_tuning {
