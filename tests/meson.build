@@ -12,6 +12,7 @@ subdir('support')
 #   more     optional: other sources
 #   needs    optional: other dependencies
 #   args, depends, env, timeout   optional: as for test()
+#   threaded optional: a word in the names of the cases that use threads; TSan runs only those
 #   skip     optional: why it cannot be built here; it is then reported as skipped
 programs = []
 
@@ -56,7 +57,11 @@ foreach folder : [
 endforeach
 
 # The tests' own code need not be fast, and builds in half the time without the optimiser's best.
+# With a sanitizer's checks in it, it builds in a third of the time without the optimiser at all.
 quick_build = get_option('optimization') in ['2', '3'] ? ['optimization=1'] : []
+if get_option('b_sanitize') != 'none'
+  quick_build = ['optimization=0']
+endif
 
 fs = import('fs')
 foreach program : programs
@@ -66,6 +71,10 @@ foreach program : programs
   if program.get('skip', '') != ''
     test(name, skipper, args: program['skip'], suite: suites, protocol: 'tap', verbose: true)
     continue
+  endif
+  variables = program.get('env', {})
+  if get_option('b_sanitize') == 'thread' and program.has_key('threaded')
+    variables += {'LAMINA_TEST': program['threaded']}
   endif
   test(
     name,
@@ -78,7 +87,7 @@ foreach program : programs
     ),
     args: program.get('args', []),
     depends: program.get('depends', []),
-    env: program.get('env', {}),
+    env: variables,
     timeout: program.get('timeout', 120),
     suite: suites,
     protocol: 'tap',

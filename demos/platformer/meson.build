@@ -11,3 +11,29 @@ endif
 
 subdir('game')
 subdir('ai')
+
+if not shell_dep.found()
+  disabled += {'platformer': 'needs the sdl add-on'}
+  subdir_done()
+endif
+
+subdir('view')
+platformer_match_needs = [platformer_ai_dep, platformer_game_dep, shell_dep]
+platformer_match_dep = declare_dependency(
+  link_with: static_library(
+    'platformer-match',
+    'match.c',
+    'program.c',
+    platformer_view_sources,
+    dependencies: platformer_match_needs,
+  ),
+  dependencies: platformer_match_needs,
+)
+
+platformer_program = executable(
+  'lamina-platformer',
+  'main.c',
+  dependencies: platformer_match_dep,
+  install: true,
+)
+install_subdir('data', install_dir: demo_data_dir / 'platformer', strip_directory: true)

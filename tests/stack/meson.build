@@ -12,6 +12,7 @@ programs += {'suite': 'stack', 'source': files('village.c')}
 programs += {
   'suite': ['stack', 'threads'],
   'source': files('together.c'),
+  'threaded': 'threads',
   'needs': town_dep,
   'skip': disabled.has_key('threads') ? 'this build has no threads' : '',
 }

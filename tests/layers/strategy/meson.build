@@ -11,6 +11,7 @@ programs += {
 programs += {
   'suite': ['strategy', 'threads'],
   'source': files('soundness.c'),
+  'threaded': 'threads',
   'more': files('hunt.c'),
   'needs': camp_dep,
   'skip': threads_dep.found() ? camp_skip : 'this build has no threads',
