@@ -24,17 +24,19 @@ static const lam_form weight_form = {LAM_FORM("weight", lam_weight_def, weight_s
                                      "action", read_weight};
 
 static const lam_setting situation_settings[] = {
-    {LAM_SETTING(lam_situation_def, name, LAM_SET_TEXT), .required = true},
-    {LAM_SETTING_LIST("weights", lam_situation_def, weights, weight_count, LAM_SET_STRUCT),
+    {LAM_SETTING(lam_personality_situation_def, name, LAM_SET_TEXT), .required = true},
+    {LAM_SETTING_LIST("weights", lam_personality_situation_def, weights, weight_count,
+                      LAM_SET_STRUCT),
      .required = true, .form = &weight_form},
-    {LAM_SETTING(lam_situation_def, when, LAM_SET_TEXT)},
-    {LAM_SETTING_AS("while", lam_situation_def, as_long_as, LAM_SET_TEXT)},
-    {LAM_SETTING(lam_situation_def, on, LAM_SET_TEXT)},
-    {LAM_SETTING(lam_situation_def, every, LAM_SET_NUMBER), .least = LAM_ABOVE_ZERO},
+    {LAM_SETTING(lam_personality_situation_def, when, LAM_SET_TEXT)},
+    {LAM_SETTING_AS("while", lam_personality_situation_def, as_long_as, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_personality_situation_def, on, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_personality_situation_def, every, LAM_SET_NUMBER), .least = LAM_ABOVE_ZERO},
 };
 
 static const lam_form situation_form = {
-    LAM_FORM("situation", lam_situation_def, situation_settings), .main = "weights", .key = "name"};
+    LAM_FORM("situation", lam_personality_situation_def, situation_settings), .main = "weights",
+    .key = "name"};
 
 static const lam_setting personality_settings[] = {
     {LAM_SETTING_LIST("actions", lam_personality_def, actions, action_count, LAM_SET_STRUCT),
@@ -68,8 +70,8 @@ typedef struct table_compiler {
 } table_compiler;
 
 /* Returns whether some weight is always above zero. */
-static bool compile_weights(table_compiler *table, const lam_situation_def *def, uint32_t part,
-                            situation *made) {
+static bool compile_weights(table_compiler *table, const lam_personality_situation_def *def,
+                            uint32_t part, situation *made) {
     lam_compiler *compiler = table->compiler;
     if (def->weight_count == 0) {
         lam_compiler_fault(compiler, def, LAM_INVALID, "a situation needs 'weights'");
@@ -106,8 +108,8 @@ static bool compile_weights(table_compiler *table, const lam_situation_def *def,
     return is_sure;
 }
 
-static void compile_situation(table_compiler *table, const lam_situation_def *def, uint32_t part,
-                              situation *made) {
+static void compile_situation(table_compiler *table, const lam_personality_situation_def *def,
+                              uint32_t part, situation *made) {
     lam_compiler *compiler = table->compiler;
     made->name = lam_compiler_text(compiler, def->name);
     made->id = lam_name_of(def->name);
@@ -145,7 +147,7 @@ static bool check_lists(lam_compiler *compiler, const lam_personality_def *def) 
     return lam_compiler_list(compiler, "the number of actions", def->actions, def->action_count,
                              LAM_MAX_PERSONALITY_ACTIONS) &&
            lam_compiler_list(compiler, "the number of situations", def->situations,
-                             def->situation_count, LAM_MAX_SITUATIONS) &&
+                             def->situation_count, LAM_MAX_PERSONALITY_SITUATIONS) &&
            lam_compiler_unique(compiler, "action", def->actions, def->action_count,
                                sizeof *def->actions) &&
            lam_compiler_unique(compiler, "situation", def->situations, def->situation_count,
@@ -175,7 +177,7 @@ void lami_personality_compile(lam_compiler *compiler, const void *settings, void
         lam_compiler_allocate(compiler, def->situation_count, sizeof *plan->situations);
     plan->situation_count = plan->situations ? def->situation_count : 0;
     for (uint32_t i = 0; i < plan->situation_count; i++) {
-        const lam_situation_def *given = &def->situations[i];
+        const lam_personality_situation_def *given = &def->situations[i];
         const uint32_t part = lam_compiler_enter(compiler, "situation", given->name, given);
         if (part) {
             compile_situation(&table, given, part, &plan->situations[i]);

@@ -8,12 +8,12 @@
 
 static float combine(const utility_option *option, float so_far, float value, float importance) {
     switch (option->combine) {
-    case LAM_COMBINE_AVERAGE:
-    case LAM_COMBINE_SUM:
+    case LAM_COMBINATION_AVERAGE:
+    case LAM_COMBINATION_SUM:
         return so_far + value * importance;
-    case LAM_COMBINE_LEAST:
+    case LAM_COMBINATION_LEAST:
         return lam_min(so_far, value);
-    case LAM_COMBINE_MOST:
+    case LAM_COMBINATION_MOST:
         return lam_max(so_far, value);
     default:
         return so_far * lami_power(value, importance);
@@ -29,9 +29,9 @@ static float score_of(const lam_turn *turn, const utility_plan *plan, uint32_t i
     if (!lam_turn_holds(turn, goes_on ? option->as_long_as : option->when)) {
         return 0;
     }
-    const bool builds_up = option->combine == LAM_COMBINE_AVERAGE ||
-                           option->combine == LAM_COMBINE_SUM ||
-                           option->combine == LAM_COMBINE_MOST;
+    const bool builds_up = option->combine == LAM_COMBINATION_AVERAGE ||
+                           option->combine == LAM_COMBINATION_SUM ||
+                           option->combine == LAM_COMBINATION_MOST;
     float score = builds_up && option->consideration_count > 0 ? 0 : 1;
     for (uint32_t i = 0; i < option->consideration_count; i++) {
         const utility_consideration *one = &option->considerations[i];

@@ -76,11 +76,11 @@ static const lam_table clock_table = LAM_TABLE(utility_clock, clock_fields);
 
 static lam_combination compile_combination(lam_compiler *compiler, const lam_combination *given,
                                            lam_combination usual) {
-    if ((uint32_t)*given > LAM_COMBINE_MOST) {
+    if ((uint32_t)*given > LAM_COMBINATION_MOST) {
         lam_compiler_fault(compiler, given, LAM_INVALID, "'combine' is no lam_combination");
         return usual;
     }
-    return *given == LAM_COMBINE_USUAL ? usual : *given;
+    return *given == LAM_COMBINATION_USUAL ? usual : *given;
 }
 
 static void compile_curve(lam_compiler *compiler, const lam_curve *def, lam_curve *curve) {
@@ -107,7 +107,7 @@ static void compile_consideration(lam_compiler *compiler, const lam_consideratio
                                     ? 1
                                     : lam_compiler_number(compiler, "importance", &def->importance,
                                                           least_importance, most_importance);
-    if (def->importance != 0 && combine >= LAM_COMBINE_LEAST) {
+    if (def->importance != 0 && combine >= LAM_COMBINATION_LEAST) {
         lam_compiler_fault(compiler, &def->importance, LAM_SUSPECT,
                            "'importance' has no effect on the least or the most");
     }
@@ -129,7 +129,8 @@ static void compile_considerations(lam_compiler *compiler, const lam_utility_opt
                               &option->considerations[i]);
         total += option->considerations[i].importance;
     }
-    if (option->combine == LAM_COMBINE_GEOMETRIC || option->combine == LAM_COMBINE_AVERAGE) {
+    if (option->combine == LAM_COMBINATION_GEOMETRIC ||
+        option->combine == LAM_COMBINATION_AVERAGE) {
         for (uint32_t i = 0; i < option->consideration_count; i++) {
             option->considerations[i].importance /= total;
         }
@@ -172,7 +173,8 @@ void lami_utility_compile(lam_compiler *compiler, const void *settings, void *me
     }
     const float margin = lam_compiler_number(compiler, "margin", &def->margin, 0, FLT_MAX);
     const float threshold = lam_compiler_number(compiler, "threshold", &def->threshold, 0, FLT_MAX);
-    const lam_combination usual = compile_combination(compiler, &def->combine, LAM_COMBINE_PRODUCT);
+    const lam_combination usual =
+        compile_combination(compiler, &def->combine, LAM_COMBINATION_PRODUCT);
     plan->margin = lam_or_default(margin, usual_margin);
     plan->bonus = lam_compiler_number(compiler, "bonus", &def->bonus, 0, FLT_MAX);
     plan->delay = lam_compiler_ticks(compiler, "delay", &def->delay);

@@ -141,7 +141,8 @@ static void the_task_chance_is_fair_too(void) {
 static void the_chart_links_situations_to_actions(void) {
     const lam_named_task actions[] = {{"jab"}, {"duck"}};
     const lam_weight_def weights[] = {{"duck", "3"}, {"jab"}};
-    const lam_personality_def def = {actions, 2, &(lam_situation_def){"any", weights, 2}, 1};
+    const lam_personality_def def = {actions, 2,
+                                     &(lam_personality_situation_def){"any", weights, 2}, 1};
     lam_decider *decider = lam_decider_create(&(lam_decider_def){lam_personality_use(&def)}, NULL);
     REQUIRE(decider);
     const lam_chart *chart = lam_decider_chart(decider);

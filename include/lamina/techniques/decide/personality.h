@@ -18,7 +18,7 @@
 #include <lamina/techniques/decide/fair.h>
 
 enum {
-    LAM_MAX_SITUATIONS = 64,
+    LAM_MAX_PERSONALITY_SITUATIONS = 64,
     LAM_MAX_PERSONALITY_ACTIONS = LAM_MAX_FAIR_OUTCOMES,
 };
 
@@ -28,7 +28,7 @@ typedef struct lam_weight_def {
 } lam_weight_def;
 
 /* It applies only while some action has weight in it. */
-typedef struct lam_situation_def {
+typedef struct lam_personality_situation_def {
     const char *name;
     const lam_weight_def *weights;
     uint32_t weight_count;
@@ -36,12 +36,12 @@ typedef struct lam_situation_def {
     const char *as_long_as; /* `while` in files: what must hold once it has begun; `when` */
     const char *on;         /* news that begins it, for one pick. Only `as_long_as` cuts it short */
     float every;            /* seconds after which it picks again; the table's */
-} lam_situation_def;
+} lam_personality_situation_def;
 
 typedef struct lam_personality_def {
     const lam_named_task *actions;
     uint32_t action_count;
-    const lam_situation_def *situations;
+    const lam_personality_situation_def *situations;
     uint32_t situation_count;
     lam_luck luck;
     float every; /* seconds after which it picks again, though the action runs on; never */

@@ -22,13 +22,13 @@ enum {
 
 /* How the values of an option's considerations become one. */
 typedef enum lam_combination {
-    LAM_COMBINE_USUAL,     /* in an option, the whole's way; in the whole, a product */
-    LAM_COMBINE_PRODUCT,   /* of each to the power of its importance */
-    LAM_COMBINE_GEOMETRIC, /* the product's mean, so that having many costs nothing */
-    LAM_COMBINE_AVERAGE,   /* weighted by importance */
-    LAM_COMBINE_SUM,       /* of each times its importance */
-    LAM_COMBINE_LEAST,
-    LAM_COMBINE_MOST,
+    LAM_COMBINATION_USUAL,     /* in an option, the whole's way; in the whole, a product */
+    LAM_COMBINATION_PRODUCT,   /* of each to the power of its importance */
+    LAM_COMBINATION_GEOMETRIC, /* the product's mean, so that having many costs nothing */
+    LAM_COMBINATION_AVERAGE,   /* weighted by importance */
+    LAM_COMBINATION_SUM,       /* of each times its importance */
+    LAM_COMBINATION_LEAST,
+    LAM_COMBINATION_MOST,
 } lam_combination;
 
 typedef struct lam_consideration_def {
