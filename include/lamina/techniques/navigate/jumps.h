@@ -170,7 +170,7 @@ typedef enum lam_jump_kind {
 /* The parts of a recipe are the graph's own, and are shown only so that one can be copied. */
 typedef struct lam_jump_leap {
     float mark, via, least, most;
-    uint8_t takeoff, hold, turn, again;
+    uint16_t takeoff, hold, turn, again;
 } lam_jump_leap;
 
 /* How a link is made: how far to back up, where to take off, how long to hold the button, and where

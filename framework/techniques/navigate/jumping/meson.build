@@ -1,0 +1,11 @@
+lamina_sources += files(
+  'attempt.c',
+  'draw.c',
+  'jumps.c',
+  'measure.c',
+  'mend.c',
+  'recipe.c',
+  'search.c',
+  'survey.c',
+  'transfer.c',
+)
