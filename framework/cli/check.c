@@ -4,6 +4,8 @@
 #include "equip.h"
 #include "files.h"
 
+#include <lamina/addons/data/tiled.h>
+#include <lamina/base/rows.h>
 #include <lamina/techniques/decide/fll.h>
 
 #include <ctype.h>
@@ -60,6 +62,27 @@ static bool check_motion_file(lam_draft *draft, const char *path, const lam_terr
     return true;
 }
 
+/* Likewise, for what `lamina level` reads, and Tiled's tilesets and templates. */
+static bool check_level_file(lam_draft *draft, const char *path) {
+    /* A name with no ending may be a pipe, which can be read only once. */
+    if (!strchr(cli_file_name(path), '.') || has_extension(path, ".yaml")) {
+        return false;
+    }
+    lam_draft loading = {.loader = lam_tiled_disk()};
+    lam_file file;
+    const bool is_read =
+        lam_draft_load(&loading, &(lam_value){LAM_VALUE_SCALAR, .text = path}, &file);
+    const bool is_tiled = is_read && lam_tiled_recognise(draft, &file);
+    const bool is_text = is_read && has_extension(path, ".txt");
+    if (is_tiled) {
+        lam_tiled_check(draft, &file);
+    } else if (is_text) {
+        lam_rows_read(draft, &file, &(lam_rows_def){LAM_ROWS_PLATFORM_SYMBOLS}, &(lam_rows){0});
+    }
+    lam_draft_release(&loading);
+    return is_tiled || is_text;
+}
+
 /* Files that share a parent share its faults. */
 static void print_new_lines(tally *all, const lam_writer *text) {
     for (const char *line = (const char *)text->bytes; text->size > 0 && *line;) {
@@ -93,8 +116,9 @@ static void write_trusted(const lam_draft *draft, lam_writer *text) {
 static void check_one(tally *all, const lam_data_check_def *def, bool allows_warnings,
                       bool lists_trusted) {
     lam_draft draft = {0};
-    const bool is_other =
-        check_motion_file(&draft, def->path, all->map) || check_other_language(&draft, def->path);
+    const bool is_other = check_motion_file(&draft, def->path, all->map) ||
+                          check_other_language(&draft, def->path) ||
+                          check_level_file(&draft, def->path);
     const lam_data_verdict verdict =
         is_other ? (lam_data_verdict){draft.failures == 0} : lam_data_check(&draft, def);
     bool has_warnings = false;
@@ -182,12 +206,14 @@ static int run(int count, char **arguments) {
 const cli_command cli_check = {
     "check",
     "[options] FILE...",
-    "find the faults in archetypes, scripts, fuzzy engines, maps and tables",
+    "find the faults in archetypes, scripts, fuzzy engines, levels, maps and tables",
     "Prints each fault as file:line:column: message, at every difficulty. The exit status is 1\n"
     "if there is any, or any warning.\n"
     "\n"
     "A file's ending tells its kind: .fll is a fuzzy engine, .lua a script, .map a map, .scen a\n"
-    "scenario, and .csv or .tsv a table of agents. Any other is an archetype or a document.\n"
+    "scenario, .csv or .tsv a table of agents, and .txt a text level. Tiled's maps, tilesets\n"
+    "and templates are known by their endings or contents. Any other is an archetype or a\n"
+    "document.\n"
     "\n"
     "A game's own names come from the file " LAM_DATA_NAMES_FILE ", beside each FILE or in a\n"
     "folder above it. Without one, an unknown name that is like no known one is taken on trust.\n"

@@ -30,6 +30,7 @@ typedef struct cli_command {
 /* One a file. */
 extern const cli_command cli_check;
 extern const cli_command cli_graph;
+extern const cli_command cli_level;
 extern const cli_command cli_fuzzy;
 extern const cli_command cli_path;
 extern const cli_command cli_crowd;

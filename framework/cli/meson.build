@@ -12,7 +12,7 @@ cli_sources = files(
 cli_needs = [lamina_dep]
 cli_args = []
 if lamina_data_dep.found()
-  cli_sources += files('check.c', 'equip.c', 'graph.c')
+  cli_sources += files('check.c', 'equip.c', 'graph.c', 'level.c', 'level_json.c')
   cli_needs += lamina_data_dep
   cli_args += '-DCLI_HAS_DATA'
   if is_variable('lamina_lua_dep') and lamina_lua_dep.found()

@@ -1,6 +1,8 @@
 /* What levels of both formats share. */
 #include "level_plan.h"
 
+#include <lamina/addons/data/tiled.h>
+
 #include <string.h>
 
 static const char *title_of(lam_draft *draft, const char *path) {
@@ -134,5 +136,8 @@ const game_level *level_load(lam_draft *draft, const char *path, const model_bre
     if (!lam_draft_load(draft, &(lam_value){.kind = LAM_VALUE_SCALAR, .text = path}, &file)) {
         return NULL;
     }
-    return level_read_text(draft, &file, breeds, breed_count);
+    if (lam_tiled_recognise(draft, &file)) {
+        return level_read_tiled(draft, &file, breeds, breed_count);
+    }
+    return draft->out_of_memory ? NULL : level_read_text(draft, &file, breeds, breed_count);
 }

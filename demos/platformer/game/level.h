@@ -11,6 +11,9 @@ enum {
     LEVEL_MAX_ROWS = 128,
     LEVEL_MAX_SPAWNS = 2048,
     LEVEL_MAX_PROPS = 64,
+    LEVEL_MAX_CHECKPOINTS = 64,
+    LEVEL_MAX_TRIGGERS = 256,
+    LEVEL_MAX_ROUTE = 64, /* points */
 };
 
 typedef enum level_prize {
@@ -56,5 +59,9 @@ const game_level *level_load(lam_draft *draft, const char *path, const model_bre
 /* The same for rows of characters that are in memory. */
 const game_level *level_read_text(lam_draft *draft, const lam_file *file, const model_breed *breeds,
                                   uint32_t breed_count);
+
+/* And for a Tiled map, whose tilesets and templates come through the draft's loader. */
+const game_level *level_read_tiled(lam_draft *draft, const lam_file *file,
+                                   const model_breed *breeds, uint32_t breed_count);
 
 #endif

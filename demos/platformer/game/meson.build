@@ -14,6 +14,7 @@ platformer_game_dep = declare_dependency(
     'game.c',
     'level.c',
     'level_text.c',
+    'level_tiled.c',
     'model.c',
     'moves.c',
     'physics.c',

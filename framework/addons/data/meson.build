@@ -1,6 +1,10 @@
 lamina_data_dep = dependency('', required: false)
 yaml_dep = dependency('yaml-0.1', required: get_option('yaml'))
 jansson_dep = dependency('jansson', version: '>= 2.11', required: get_option('json'))
+expat_dep = dependency('expat', required: get_option('xml'))
+zlib_dep = dependency('zlib', required: get_option('zlib'))
+zstd_dep = dependency('libzstd', required: get_option('zstd'))
+data_needs = [yaml_dep, jansson_dep, expat_dep, zlib_dep, zstd_dep]
 
 data_sources = files(
   'aseprite.c',
@@ -23,6 +27,15 @@ data_sources = files(
   'stand_in.c',
   'stand_in_world.c',
   'text.c',
+  'tiled/cells.c',
+  'tiled/document.c',
+  'tiled/map.c',
+  'tiled/node.c',
+  'tiled/object.c',
+  'tiled/properties.c',
+  'tiled/query.c',
+  'tiled/tileset.c',
+  'tiled/unpack.c',
   'tree.c',
   'watch.c',
 )
@@ -39,6 +52,22 @@ if jansson_dep.found()
 else
   disabled += {'json': get_option('json').disabled() ? 'by option' : 'needs libjansson-dev'}
 endif
+if expat_dep.found()
+  data_sources += files('tiled/xml.c')
+  data_args += '-DLAMI_HAS_XML'
+else
+  disabled += {'xml': get_option('xml').disabled() ? 'by option' : 'needs libexpat1-dev'}
+endif
+if zlib_dep.found()
+  data_args += '-DLAMI_HAS_ZLIB'
+else
+  disabled += {'zlib': get_option('zlib').disabled() ? 'by option' : 'needs zlib1g-dev'}
+endif
+if zstd_dep.found()
+  data_args += '-DLAMI_HAS_ZSTD'
+else
+  disabled += {'zstd': get_option('zstd').disabled() ? 'by option' : 'needs libzstd-dev'}
+endif
 if not yaml_dep.found() and not jansson_dep.found()
   disabled += {'data': 'needs the option yaml or json'}
   subdir_done()
@@ -51,7 +80,7 @@ lamina_data = library(
   include_directories: public_include,
   implicit_include_directories: false,
   link_with: lamina,
-  dependencies: [yaml_dep, jansson_dep, math_dep],
+  dependencies: [data_needs, math_dep],
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true,
@@ -68,7 +97,7 @@ else
 endif
 lamina_data_dep = declare_dependency(
   link_with: lamina_data_linked,
-  dependencies: [lamina_dep, yaml_dep, jansson_dep],
+  dependencies: [lamina_dep, data_needs],
 )
 meson.override_dependency('lamina-data', lamina_data_dep)
 

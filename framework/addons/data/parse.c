@@ -1,6 +1,7 @@
 /* Choosing a file's format, and reading files from the disk. */
 #include "parse.h"
 
+#include <lamina/addons/data/tiled.h>
 #include <lamina/base/text.h>
 
 #include <lamina/core/resource.h>
@@ -124,28 +125,38 @@ static lam_status refuse(lam_error *error, const char *path, int number) {
                          "cannot read '%s': %s", path, why);
 }
 
-static lam_status load_from_disk(void *user, const char *path, lam_writer *bytes,
-                                 lam_error *error) {
-    (void)user;
+static lam_status load_at_most(size_t most, const char *path, lam_writer *bytes, lam_error *error) {
     FILE *file = fopen(path, "rb");
     if (!file) {
         return refuse(error, path, errno);
     }
     char block[4096];
     size_t total = 0;
-    for (size_t size = sizeof block; size == sizeof block && total <= LAM_DATA_MAX_BYTES;) {
+    for (size_t size = sizeof block; size == sizeof block && total <= most;) {
         size = fread(block, 1, sizeof block, file);
         lam_write_bytes(bytes, block, size);
         total += size;
     }
     const lam_status status = ferror(file) ? refuse(error, path, errno) : LAM_OK;
     fclose(file);
-    if (total > LAM_DATA_MAX_BYTES) {
-        return lam_error_set(error, LAM_LIMIT, "cannot read '%s': it is larger than %d MiB", path,
-                             LAM_DATA_MAX_BYTES >> 20);
+    if (total > most) {
+        return lam_error_set(error, LAM_LIMIT, "cannot read '%s': it is larger than %zu MiB", path,
+                             most >> 20);
     }
     return bytes->failed ? lam_error_set(error, LAM_NO_MEMORY, "out of memory for '%s'", path)
                          : status;
+}
+
+static lam_status load_from_disk(void *user, const char *path, lam_writer *bytes,
+                                 lam_error *error) {
+    (void)user;
+    return load_at_most(LAM_DATA_MAX_BYTES, path, bytes, error);
+}
+
+lam_status lami_load_large_from_disk(void *user, const char *path, lam_writer *bytes,
+                                     lam_error *error) {
+    (void)user;
+    return load_at_most(LAM_TILED_MAX_BYTES, path, bytes, error);
 }
 
 lam_loader lam_data_disk(void) {

@@ -98,6 +98,10 @@ bool lami_draft_starve(lam_draft *draft);
 void lami_yaml_parse(lami_tree *tree, const char *path, char *text);
 void lami_json_parse(lami_tree *tree, const char *path, char *text);
 
+/* The `load` of lam_tiled_disk(). */
+lam_status lami_load_large_from_disk(void *user, const char *path, lam_writer *bytes,
+                                     lam_error *error);
+
 /* Whether the path ends in a dot and this lower-case word, in any case. */
 bool lami_path_has_extension(const char *path, const char *extension);
 
