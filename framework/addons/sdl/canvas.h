@@ -30,6 +30,12 @@ struct lam_canvas {
     bool texture_opaque;
 };
 
+struct lam_image {
+    lam_allocator allocator;
+    int32_t width, height;
+    uint32_t *pixels; /* as a canvas's */
+};
+
 static inline lam_vec2 canvas_project(const lam_canvas *canvas, lam_vec2 position) {
     return lam_vec2_advance(lam_vec2_advance(canvas->origin, canvas->x_axis, position.x),
                             canvas->y_axis, position.y);
@@ -91,6 +97,16 @@ static inline uint32_t ink_add_lanes(uint32_t lanes, uint32_t light, uint32_t am
 
 static inline uint32_t ink_mix_lanes(uint32_t lanes, uint32_t over, uint32_t amount) {
     return (over * amount + lanes * (INK_FULL - amount) + INK_HALF) >> 8 & INK_LANES;
+}
+
+/* From an alpha, 0 to 255, to an amount, 0 to INK_FULL. */
+static inline uint32_t pixel_amount(uint32_t alpha) {
+    return alpha + (alpha >> 7);
+}
+
+static inline uint32_t pixel_mix(uint32_t from, uint32_t to, uint32_t amount) {
+    return ink_mix_lanes(from & INK_LANES, to & INK_LANES, amount) |
+           ink_mix_lanes(from >> 8 & INK_LANES, to >> 8 & INK_LANES, amount) << 8;
 }
 
 /* `coverage` is from 0 to 1. */

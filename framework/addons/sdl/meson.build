@@ -20,7 +20,17 @@ endif
 
 lamina_sdl = library(
   'lamina-sdl',
-  files('camera.c', 'canvas.c', 'fill.c', 'fonts.c', 'output.c', 'stroke.c', 'text.c'),
+  files(
+    'camera.c',
+    'canvas.c',
+    'fill.c',
+    'fonts.c',
+    'image.c',
+    'output.c',
+    'sprite.c',
+    'stroke.c',
+    'text.c',
+  ),
   c_args: '-DLAM_BUILDING',
   include_directories: public_include,
   link_with: lamina,

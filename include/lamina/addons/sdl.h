@@ -1,5 +1,6 @@
-/* A canvas for SDL2 programs: smooth lines that can glow, filled shapes and text, seen through a
- * camera. It shows what agents know (lam_canvas_draw), and is all that the demos draw with.
+/* A canvas for SDL2 programs: smooth lines that can glow, filled shapes, images and text, seen
+ * through a camera. It shows what agents know (lam_canvas_draw), and is all that the demos draw
+ * with.
  *
  *     lam_canvas *canvas = lam_canvas_create(&(lam_canvas_def){0}, &error);
  *     lam_canvas_clear(canvas, night);
@@ -132,6 +133,47 @@ LAM_API void lam_canvas_fill_rectangle(lam_canvas *canvas, lam_vec2 least, lam_v
 
 /* Adds a soft light that is `color` at the centre and fades to nothing at the radius. */
 LAM_API void lam_canvas_glow(lam_canvas *canvas, lam_vec2 center, float radius, lam_color color);
+
+/* ---- Images ----
+ *
+ *     lam_image *sheet = lam_image_read_png(bytes, size, NULL, &error);
+ *     lam_canvas_sprite(canvas, least, most,
+ *                       &(lam_sprite){sheet, {32, 0, 32, 32}, .flip_x = faces_left});
+ */
+
+typedef struct lam_image lam_image;
+
+/* From a PNG file's bytes, of any colour type, and up to LAM_CANVAS_MAX_SIDE a side. The image
+ * belongs to no canvas and never changes, so threads may share it. `allocator` may be NULL. NULL on
+ * failure. */
+LAM_API lam_image *lam_image_read_png(const void *bytes, size_t size,
+                                      const lam_allocator *allocator, lam_error *error);
+
+/* NULL is ignored. */
+LAM_API void lam_image_destroy(lam_image *image);
+
+/* In the image's pixels, from its top left. */
+typedef struct lam_image_part {
+    int32_t x, y, width, height;
+} lam_image_part;
+
+LAM_API lam_image_part lam_image_whole(const lam_image *image);
+
+typedef struct lam_sprite {
+    const lam_image *image;
+    lam_image_part part; /* all of it. One that does not lie within the image is left out */
+    bool flip_x, flip_y;
+    float angle;     /* about the middle of its box, after the flips */
+    lam_color tint;  /* multiplies the colours and the alpha; none, if all zeros */
+    lam_color flash; /* then covers the colours as far as its alpha, and leaves the shape alone */
+    float fade;      /* from 0, solid, to 1, unseen */
+} lam_sprite;
+
+/* Stretches a sprite over a box, upright whether the camera's y runs up or down. The image's pixels
+ * stay sharp squares of even size at any enlargement: only a canvas pixel that an edge crosses is
+ * blended. Unless it or the camera is turned, the box snaps to pixels, so tiles meet exactly. */
+LAM_API void lam_canvas_sprite(lam_canvas *canvas, lam_vec2 least, lam_vec2 most,
+                               const lam_sprite *sprite);
 
 /* ---- Text: one line of UTF-8, always upright. Glyphs are cached, so it may change freely. ---- */
 

@@ -5,20 +5,26 @@
 
 from pathlib import Path
 
+import backdrops
 import boss
 import crawlers
 import friends
 import items
+import lettering
+import scenery
 import schemers
-from sheet import Sheet, save_sheet
+import terrain
+import tileset
+from sheet import Sheet, save_png, save_sheet
 
 
 def main() -> None:
     folder = Path(__file__).resolve().parent.parent
     sheets: dict[str, Sheet] = {}
-    for module in (friends, crawlers, schemers, boss, items):
+    for module in (friends, crawlers, schemers, boss, items, scenery, lettering, terrain):
         sheets |= module.sheets()
-    for name, sheet in sheets.items():
+    save_png(tileset.picture(sheets), folder / "tileset.png")
+    for name, sheet in (sheets | backdrops.sheets()).items():
         save_sheet(sheet, folder, name)
 
 

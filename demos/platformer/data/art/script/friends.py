@@ -12,10 +12,10 @@ from sheet import Sheet, clip
 EYES = {
     "open": "o#..o# ##..## ##..##",
     "shut": "...... ...... ##..##",
-    "glad": "...... .#...#. #.#.#.#",
+    "glad": "...... .#..#. #.##.#",
     "keen": "#....# ##..## ##..##",
     "sore": "#....# .#..#. #....#",
-    "out": "#.#.#.# .#...#. #.#.#.#",
+    "out": "oo..oo #o..o# ......",
 }
 MOUTHS = {"none": "", "small": "##", "open": "## rr"}
 HUSK = ramp("6b3428 b0602f dc8f45 f6bd6c")
@@ -37,9 +37,9 @@ class Pose(NamedTuple):
 def _tuft(picture: Picture, root: Point, tilt: float, down: Ramp, size: float) -> None:
     heart = toward(root, tilt - 90, 3)
     picture.paint(line(root, heart), LEAF.shade)
-    puff = oval(*toward(heart, tilt - 90, size * 0.4), size * 0.72, size * 0.5, tilt)
-    for spread in (-76, -38, 0, 38, 76):
-        puff |= oval(*toward(heart, tilt - 90 + spread, size * 0.82), 1.5)
+    puff = oval(*toward(heart, tilt - 90, size * 0.3), size * 0.7, size * 0.52, tilt)
+    for spread in (-84, -42, 0, 42, 84):
+        puff |= leaf(heart, tilt - 90 + spread, size + 1.6, 1.25)
     picture.solid(puff, down, 1, lined=False)
     for spread in (-42, 0, 42):
         picture.paint(line(heart, toward(heart, tilt - 90 + spread, size * 0.5)), down.shade)
@@ -63,7 +63,7 @@ def pip(pose: Pose, down: Ramp, size: float) -> Picture:
     picture.paint(above(scarf, y + tall * 0.5 + 2), LEAF.shade)
     picture.paint(above(scarf, y + tall * 0.5 + 1), LEAF.base)
     _tuft(picture, crown, pose.tuft, down, size)
-    left, top = x - 1 + pose.glance, y - 2.6
+    left, top = x - 1 - (pose.squash < -0.5) + pose.glance, y - 2.6
     picture.stamp(left - 1, top + 3, "bb....bb", {"b": BLUSH})
     picture.mark(left, top, EYES[pose.eyes])
     picture.stamp(left + 2, top + 4, MOUTHS[pose.mouth], {"#": HUSK.line, "r": RED.base})
@@ -90,6 +90,7 @@ def _poses() -> dict[str, tuple[int, list[Pose]]]:
     rest = Pose()
     up = Pose(1, -1, 0, -14, ((-3, 0), (3, 2)), -140, 0, mouth="open")
     down = Pose(1, 0, 0, 8, ((-4, 2), (4, 1)), -160, 1.4)
+    reach = Pose(2, -1, 0, 0, ((-2, 0), (2, 0)), -160, 1.5)
     skid = Pose(0, 0.5, -2, 28, ((0, 0), (5, 1)), -150, 1, "sore", "open")
     hurt = Pose(1, 0, -1, -35, ((-3, 2), (5, 3)), -150, 1, "sore", "open")
     glad = Pose(arm=-130, eyes="glad", mouth="open")
@@ -102,13 +103,15 @@ def _poses() -> dict[str, tuple[int, list[Pose]]]:
         "skid": (70, [skid, skid._replace(tuft=38, wind=1.3)]),
         "jump": (90, [up._replace(squash=-1.5), up]),
         "fall": (110, [down, down._replace(tuft=-6, wind=1.7)]),
-        "land": (50, [Pose(squash=2, tuft=14, eyes="shut"), Pose(squash=1, tuft=-8)]),
-        "throw": (
+        "land": (50, [reach, Pose(squash=1.5, tuft=14), Pose(squash=0.6, tuft=-8)]),
+        "land_hard": (
             50,
             [
-                Pose(lean=-1, tuft=-35, arm=-150, eyes="keen"),
-                Pose(lean=2, tuft=50, arm=5, eyes="keen", mouth="open"),
-                Pose(lean=1, tuft=20, arm=40),
+                reach,
+                reach._replace(squash=-1.5, eyes="sore"),
+                Pose(squash=2.2, tuft=35, feet=((-5, 0), (5, 0)), eyes="shut", mouth="none"),
+                Pose(squash=1.5, tuft=-20, eyes="shut"),
+                Pose(squash=0.6, tuft=10),
             ],
         ),
         "hurt": (110, [hurt, hurt._replace(tuft=25)]),
@@ -136,14 +139,29 @@ def _poses() -> dict[str, tuple[int, list[Pose]]]:
                 Pose(rise=1, squash=-1, tuft=-10, mouth="open"),
             ],
         ),
+        "fidget_c": (
+            90,
+            [Pose(lean=side, tuft=side * 34, eyes="shut", wind=0.5) for side in (-1, 1) * 3 + (0,)],
+        ),
     }
+
+
+def _throwing_arm(hand: Point, holds: bool) -> Picture:
+    """Drawn over any pose of the body."""
+    picture = Picture(32, 36)
+    picture.solid(oval(*hand, 1.9), CREAM, 1)
+    if holds:
+        picture.solid(leaf(hand, -70, 6, 1.6), GOLD, 1)
+    return picture.outlined()
 
 
 def _hero(down: Ramp, size: float) -> Sheet:
-    return {
+    sheet = {
         tag: clip(milliseconds, (pip(pose, down, size) for pose in poses))
         for tag, (milliseconds, poses) in _poses().items()
     }
+    swing = (((23, 22), True), ((27, 27), False), ((24, 30), False))
+    return sheet | {"throw": clip(50, (_throwing_arm(*moment) for moment in swing))}
 
 
 def _pale(color: Color) -> Color:

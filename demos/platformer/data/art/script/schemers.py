@@ -10,15 +10,15 @@ from sheet import Sheet, clip
 
 def thistle(sway: int, gape: int) -> Picture:
     picture = Picture(32, 36)
-    x, y = 16 + sway, 22
-    picture.solid(limb(curve((16, 36), (16 - sway, 30), (x, y)), 1.4), LEAF, 1)
-    for degrees in (-155, -25):
-        picture.solid(leaf((16, 34), degrees + sway * 6, 9, 1.9), LEAF, 1)
-    for degrees in (-185, 5, 150, 30):
+    x, y = 16 + sway, 26
+    picture.solid(limb(curve((16, 36), (16 - sway, 32), (x, y)), 1.4), LEAF, 1)
+    for degrees in (-168, -12):
+        picture.solid(leaf((16, 34.5), degrees + sway * 6, 9, 1.6), LEAF, 1)
+    for degrees in (-170, -10, 160, 20):
         thorns(picture, toward((x, y), degrees, 4.5), degrees, 5, MOSS)
     picture.solid(oval(x, y - 5, 5 + gape * 0.5, 3), THISTLE, 1)
     for index in range(-2, 3):
-        thorns(picture, (x + index * 2.2, y - 6), -90 + index * (14 + gape * 5), 8, THISTLE)
+        thorns(picture, (x + index * 2.2, y - 6), -90 + index * (14 + gape * 5), 6.5, THISTLE)
     picture.solid(oval(x, y + 0.5, 6, 5.4), LEAF)
     picture.stamp(x - 4, y - 3, "##....## g##..##g .gg..gg.", {"#": INK, "g": GOLD.light})
     picture.mark(x - 3, y + 1, ("...... #o##o#", "#o##o# .####.", "#o##o# ###### .o##o.")[gape])
@@ -28,17 +28,18 @@ def thistle(sway: int, gape: int) -> Picture:
 def toad(squash: float = 0, leap: int = 0, gape: bool = False) -> Picture:
     """`leap` stretches the legs: 1 to push off, -1 to land."""
     picture = Picture(32, 32)
-    y = 24.5 + squash - abs(leap) * 2
-    body = above(oval(16, y, 8 + squash * 0.5, 6.4 - squash, -18 * leap), 31)
-    picture.solid(body | oval(19.5, y - 5.5 + squash, 3.2), TEAL)
-    picture.paint(oval(20, y + 3.5, 4.5, 2.6) & body, CREAM.base)
-    picture.stamp(11, y - 4 + squash, "..a.. a...a ..a..", {"a": TEAL.shade})
-    picture.solid(oval(11.5, y + 3, 3.6, 3), TEAL, 1)
-    picture.solid(limb([(11, y + 5), (14 - 9 * max(leap, 0), 30)], 1.1), TEAL, 1, lined=False)
-    picture.solid(limb([(18, y + 3), (19 + 3 * abs(leap), 30 - 3 * max(leap, 0))], 1.1), TEAL, 1)
-    picture.stamp(18, y - 7 + squash, "##.. gg## gg#g .gg.", {"#": INK, "g": GOLD.light})
-    picture.stamp(18, y - 1, "#..... .#####" + " ..rrr#" * gape, {"#": INK, "r": RED.base})
-    picture.solid(leaf((17, y - 7 + squash), 172, 10, 1.9), AMBER, 1)
+    y = 25.5 + squash - abs(leap) * 2
+    for side in (-1, 1):
+        foot = (16 + side * 7 - leap * 3, 30)
+        picture.solid(limb([(16 + side * 5, y + 2), foot], 2, 1.2) | oval(*foot, 2.4, 1), TEAL, 1)
+    body = above(oval(16, y, 7.6 + squash * 0.5, 5.6 - squash), 31)
+    brow = y - 5.5 + squash
+    picture.solid(body | oval(13.5, brow, 3) | oval(20.5, brow, 3), TEAL)
+    picture.paint(oval(17, y + 4, 5, 3) & body, CREAM.base)
+    mouth = ".######### .##rrrr##. ..######.." if gape else "..#######. .#.......#"
+    legend = {"#": INK, "g": GOLD.light, "r": RED.base, "w": TEAL.shade}
+    picture.stamp(12, brow - 1.5, "#g......gg# g##....g##. gg#....gg#. w..........", legend)
+    picture.stamp(12, y - 1, mouth, legend)
     return picture.outlined()
 
 
@@ -72,7 +73,7 @@ def squirrel(step: int = 0, arm: float = 50, holds: bool = True, lean: int = 0) 
     ears = oval(x - 2.5, top - 4, 1.4, 2.2) | oval(x + 1, top - 4, 1.3, 2)
     picture.solid(ears | oval(x, top, 4.4, 3.8) | oval(x + 3, top + 1, 2.6, 2), fur, 1)
     picture.mark(x - 1, top - 2, "##..... oo##... oo#o..# ....... ....o.. ....o..")
-    hand = toward((17, y - 1), arm, 5 if arm > 0 else 9)
+    hand = toward((17, y - 1), arm, 5 if arm > 0 else 12)
     picture.solid(limb([(16, y - 1), hand], 1.1), fur, 1)
     if holds:
         acorn(picture, hand[0] + 1, hand[1] - 1, 0, 0.75)
@@ -85,18 +86,18 @@ def moth(beat: int, diving: bool = False) -> Picture:
     degrees = -150 + beat * 7 if diving else (-105, -135, -185, -135)[beat]
     root = (16, 22)
     picture.solid(leaf(root, degrees + 28, 11, 3.2), PLUM, 1)
-    picture.solid(oval(*toward((16, 24), pitch, -3), 6, 3.4, pitch), DOWN)
+    picture.solid(oval(*toward((16, 24), pitch, -3), 6, 3.4, pitch), CREAM)
     for back in (-4, -7):
         x, y = toward((16, 24), pitch, back)
-        picture.paint(line((x, y - 1), (x, y + 2)), PLUM.light)
+        picture.paint(line((x, y - 1), (x, y + 2)), CREAM.line)
     spot = toward(root, degrees, 7.5)
     picture.solid(oval(*spot, 6.5, 4.4, degrees) | spike(spot, degrees, -8, 3), THISTLE, 1)
     picture.paint(oval(*spot, 2.3), GOLD.base)
     picture.paint(oval(*spot, 1.1), INK)
     x, y = toward((16, 24), pitch, 4.5)
     picture.paint(line((x, y - 3), (x + 2, y - 7), (x + 5, y - 8)), GOLD.base)
-    picture.solid(oval(x, y, 4, 3.8), DOWN, 1)
-    picture.stamp(x - 1, y - 2, "##.. rr## rr#r .rr.", {"#": INK, "r": RED.base})
+    picture.solid(oval(x, y, 4, 3.8), CREAM, 1)
+    picture.stamp(x - 1, y - 2, "#... o### ##p# .##.", {"#": INK, "o": DOWN.light, "p": PLUM.base})
     return picture.outlined()
 
 
