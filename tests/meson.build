@@ -50,6 +50,7 @@ foreach folder : [
   'demos/shell',
   'demos/asteroids',
   'demos/pilot',
+  'demos/platformer',
   'demos/window',
   'bench',
 ]

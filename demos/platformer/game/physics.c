@@ -85,6 +85,8 @@ void physics_close(game_physics *physics) {
 }
 
 game_physics *physics_create(const lam_allocator *allocator) {
+    /* Debian's Chipmunk prints a greeting with its first space. The shell hushes it only now. */
+    cpSpaceFree(cpSpaceNew());
     return lam_allocate(allocator, 1, sizeof(game_physics));
 }
 

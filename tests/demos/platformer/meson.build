@@ -1,0 +1,32 @@
+platformer_scene_dep = dependency('', required: false)
+if platformer_game_dep.found()
+  platformer_scene_needs = [
+    platformer_game_dep,
+    declare_dependency(
+      compile_args: [
+        '-DSCRATCH_FOLDER="@0@"'.format(meson.current_build_dir()),
+        '-DDATA_FOLDER="@0@"'.format(meson.project_source_root() / 'demos/platformer/data'),
+      ],
+    ),
+  ]
+  platformer_scene_dep = declare_dependency(
+    link_with: static_library(
+      'platformer-scene',
+      'scene.c',
+      dependencies: [harness_dep, platformer_scene_needs],
+    ),
+    dependencies: platformer_scene_needs,
+  )
+endif
+
+# Each program, and what it needs beside scene.h: the game's, the AI's or the match's library.
+foreach name, needs : {
+  'moves': platformer_game_dep,
+}
+  programs += {
+    'suite': 'platformer',
+    'source': files(name + '.c'),
+    'needs': [platformer_scene_dep, needs],
+    'skip': needs.found() ? '' : 'platformer is disabled: ' + disabled['platformer'],
+  }
+endforeach
