@@ -1,7 +1,9 @@
-/* The computed values "body" and "landing". */
+/* The computed values "body", "room" and "landing". */
 #include "foes.h"
 
 #include <lamina/layers/perception/computation.h>
+
+#include <math.h>
 
 /* ---- body: what a foe knows of itself, beyond every thing's facts ---- */
 
@@ -31,16 +33,43 @@ static void feel_body(const lam_self *self, const void *plan, void *user, void *
     }
 }
 
-/* ---- landing: where a percept will next stand, judged by how it is seen to move ---- */
-
-typedef struct landing_def {
+/* The other two are of a percept. */
+typedef struct subject_def {
     const char *of;
-} landing_def;
+} subject_def;
 
-static void bind_landing(lam_builder *builder, const void *settings, void *plan) {
-    const landing_def *def = settings;
-    *(lam_slot *)plan = lam_builder_bind(builder, def && def->of ? def->of : "hero", lam_percept_table());
+static void bind_subject(lam_builder *builder, const void *settings, void *plan) {
+    const subject_def *def = settings;
+    *(lam_slot *)plan = lam_builder_bind(builder, def ? def->of : NULL, lam_percept_table());
 }
+
+/* ---- room: how far off the next walker is that stands between it and a percept ---- */
+
+static void measure_room(const lam_self *self, const void *plan, void *user, void *value) {
+    const float same_floor = 1.5f;
+    const assembly *minds = user;
+    const game_backstage *stage = &minds->seen.backstage;
+    const lam_percept *seen = lam_self_fact(self, *(const lam_slot *)plan);
+    const lam_vec2 own = self->body->position;
+    const float way = seen->position.x > own.x ? 1.0f : -1.0f;
+    const uint64_t number = lam_agent_id(self->world, self->agent);
+    float room = LAM_NEVER;
+    for (uint32_t i = 0; seen->known && i < stage->thing_count; i++) {
+        const game_thing *other = &stage->things[i];
+        const model_breed *breed = &minds->seen.breeds[other->breed];
+        const float ahead = (other->body.position.x - own.x) * way;
+        /* Of two on one spot, the elder counts as ahead. */
+        if (other->kind == GAME_FOE && breed->habit != MODEL_DRIFTS && breed->mover.gravity > 0 &&
+            (ahead > 0 || (ahead == 0 && other->id < number)) &&
+            (seen->position.x - other->body.position.x) * way > -same_floor &&
+            fabsf(other->body.position.y - own.y) < same_floor) {
+            room = lam_min(room, ahead);
+        }
+    }
+    *(float *)value = room;
+}
+
+/* ---- landing: where a percept will next stand, judged by how it is seen to move ---- */
 
 /* The buttons that would keep up what is seen. The real ones are never looked at. */
 static uint32_t guess_buttons(const model_mover *mover, lam_vec2 velocity, lam_vec2 before) {
@@ -79,11 +108,13 @@ static void foresee_landing(const lam_self *self, const void *plan, void *user, 
 }
 
 lam_status foe_wire_senses(assembly *minds) {
-    static const lam_setting settings[] = {{LAM_SETTING(landing_def, of, LAM_SET_TEXT)}};
-    static const lam_form form = {LAM_FORM("landing", landing_def, settings)};
+    static const lam_setting settings[] = {{LAM_SETTING(subject_def, of, LAM_SET_TEXT), .required = true}};
+    static const lam_form form = {LAM_FORM("value", subject_def, settings)};
     const lam_computation body = {feel_body, .table = &body_table, .user = minds};
-    const lam_computation landing = {foresee_landing,     bind_landing,  sizeof(lam_slot),
+    const lam_computation landing = {foresee_landing,     bind_subject,  sizeof(lam_slot),
                                      lam_percept_table(), .user = minds, .form = &form};
-    const lam_status status = lam_computation_register(minds->world, "body", &body);
+    const lam_computation room = {measure_room, bind_subject, sizeof(lam_slot), .user = minds, .form = &form};
+    lam_status status = lam_computation_register(minds->world, "body", &body);
+    status = status == LAM_OK ? lam_computation_register(minds->world, "room", &room) : status;
     return status == LAM_OK ? lam_computation_register(minds->world, "landing", &landing) : status;
 }

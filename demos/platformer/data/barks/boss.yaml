@@ -39,11 +39,11 @@ behavior:
         cooldown: 3
         lines: ["Ha! Not while my guard is up.", "That tickles.", "Wait your turn."]
       stung:
-        on: own.stomped
+        on: own.hurt
         priority: 3
         lines: ["OW!", "My crown!", "That is {6 - health} too many!", "Get OFF!"]
       last_legs:
-        on: own.stomped
+        on: own.hurt
         when: health == 1
         priority: 3
         lines: ["Best of thirteen?", "I'm only letting you win."]

@@ -12,19 +12,17 @@ difficulty:
       clear: 0.85  # from where he lands: out from under his feet, and no further
       room: 2.5    # that it leaves an ally
     perception:
-      ally: {tag: foe, range: 3, through_walls: true, capacity: 1, remember: 0}
       values:
         beyond: me.position.x - group.landing.position.x
         under: group.landing.impact > 0 and abs(group.landing.position.y - me.position.y) < 1.5
         heading: 2 * (group.hero.velocity.x >= 0) - 1
         # The side that he is running to, if it can get there before he is down; or else the nearer.
         side: heading * (2 * (beyond * heading + 3.3 * group.landing.impact > $clear or beyond * heading > 0) - 1)
-        # Of two that are too close, the one further from the hero gives way.
-        ahead: (ally.position.x - me.position.x) * toward
-        crowded: ally.known and abs(ally.position.y - me.position.y) < 1 and ahead >= 0 and ahead < $room
+        room: {computation: room, of: group.hero}
     behavior:
       - {name: sidestep, $before: rounds, when: under and abs(beyond) < 4, do: station, target: group.landing, x: side * $clear, edges: stop}
-      - {name: spread, $before: rounds, when: crowded and gap < $notice, hold: 0.2, do: walk, way: -toward, walls: stop, edges: stop}
+      - {name: spread, $before: rounds, when: room < $room - 0.5 and gap < $notice, hold: 0.1, do: walk, way: -toward, walls: stop, edges: stop}
+      - {name: hang_back, $before: rounds, when: room < $room and gap < $notice, do: stop}
       - {name: meet, $before: rounds, when: gap < $notice, do: station, target: group.hero, within: 0.2, edges: stop}
       - {name: walk, edges: turn}
       - name: voice
