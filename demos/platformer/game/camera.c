@@ -11,12 +11,13 @@ static const float RESTING_LEAD = 3;
 static const float RUNNING_LEAD = 7;
 static const float LEAD_PER_TILE = 0.7f;
 static const float FLOOR_BELOW_CENTER = 3;
-static const float SIDE_MARGIN = 6; /* between the hero and the screen's edge */
-static const float TOP_MARGIN = 2;
+static const float SIDE_MARGIN = 6;    /* between the hero and the screen's edge */
+static const float TOP_MARGIN = 1.5f;  /* above the top of a jump */
+static const float PEERING_MARGIN = 3; /* above him, while it looks down a drop */
 static const float LANDING_MARGIN = 3; /* shown beyond a landing */
 
 /* A gap is minded from this many seconds away, and a jump's rise or length is at most these. */
-static const float NOTICE_SECONDS = 0.45f;
+static const float NOTICE_SECONDS = 0.6f;
 static const int32_t NOTICE_TILES = 3;
 static const int32_t HIGHEST_JUMP = 4;
 static const int32_t LONGEST_JUMP = 14;
@@ -67,9 +68,15 @@ static lam_vec2 next_landing(const model_map *seen, const model_body *hero, floa
     for (int32_t across = 0; across < LONGEST_JUMP && highest > level + 1; across++) {
         const int32_t column = edge + way * across;
         const int32_t row = floor_from(seen, column, level - HIGHEST_JUMP);
+        const bool unseen = model_tile_at(seen, column, row) == MODEL_UNSEEN;
+        if (unseen && row <= level && highest < seen->height) {
+            break;
+        }
         if (row < highest) {
+            /* A floor that is not yet seen may lie well below the screen's edge. */
+            const float beyond = unseen && row > level ? HALF_HEIGHT : 0;
             highest = row;
-            landing = (lam_vec2){(float)column + 0.5f, (float)row};
+            landing = (lam_vec2){(float)column + 0.5f, (float)row + beyond};
         }
     }
     return landing;
@@ -97,8 +104,9 @@ static void ease_lead(game_camera *camera, const model_mover *mover, const model
     camera->lead += lam_clamp(wanted - camera->lead, -most, most);
 }
 
+/* As if the hero and what he sees were moved by `shift`, but the level's ends were not. */
 static lam_vec2 wanted_center(const game_camera *camera, const model_map *seen,
-                              const model_body *hero) {
+                              const model_mover *mover, const model_body *hero, lam_vec2 shift) {
     const lam_vec2 place = hero->position;
     const lam_vec2 landing = next_landing(seen, hero, camera->floor);
     const float side = HALF_WIDTH - SIDE_MARGIN;
@@ -106,10 +114,13 @@ static lam_vec2 wanted_center(const game_camera *camera, const model_map *seen,
     center.x = lam_clamp(center.x, landing.x - HALF_WIDTH + LANDING_MARGIN,
                          landing.x + HALF_WIDTH - LANDING_MARGIN);
     center.x = lam_clamp(center.x, place.x - side, place.x + side);
-    center.y = lam_max(center.y, landing.y + LANDING_MARGIN - HALF_HEIGHT);
-    center = within_level(seen, center);
+    center.y = lam_max(center.y, lam_min(landing.y + LANDING_MARGIN - HALF_HEIGHT,
+                                         place.y + HALF_HEIGHT - PEERING_MARGIN));
+    center = within_level(seen, lam_vec2_add(center, shift));
     /* It leaves the level's top only to keep him in the picture. */
-    center.y = lam_min(center.y, place.y + HALF_HEIGHT - TOP_MARGIN);
+    const float rising = lam_min(hero->velocity.y, 0);
+    const float rise = mover->gravity > 0 ? rising * rising / (2 * mover->gravity) : 0;
+    center.y = lam_min(center.y, place.y + shift.y - rise + HALF_HEIGHT - TOP_MARGIN);
     return center;
 }
 
@@ -129,14 +140,13 @@ void camera_follow(game_camera *camera, const model_map *seen, const model_mover
         camera->floor = feet;
     }
     ease_lead(camera, mover, hero);
-    const lam_vec2 wanted = wanted_center(camera, seen, hero);
+    const lam_vec2 wanted = wanted_center(camera, seen, mover, hero, (lam_vec2){0});
 
     /* Near the level's ends the target's speed is what would just bring it to rest there. */
     const lam_vec2 speed = {hero->velocity.x, plunges ? lam_max(hero->velocity.y, 0) : 0};
     const float braking = 2 / STIFFNESS;
-    const lam_vec2 ahead =
-        lam_vec2_subtract(within_level(seen, lam_vec2_add(wanted, lam_vec2_scale(speed, braking))),
-                          within_level(seen, wanted));
+    const lam_vec2 ahead = lam_vec2_subtract(
+        wanted_center(camera, seen, mover, hero, lam_vec2_scale(speed, braking)), wanted);
     chase(&camera->center.x, &camera->velocity.x, wanted.x, ahead.x / braking);
     chase(&camera->center.y, &camera->velocity.y, wanted.y, ahead.y / braking);
 }

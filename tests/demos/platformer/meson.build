@@ -21,6 +21,7 @@ endif
 
 # Each program, and what it needs beside scene.h: the game's, the AI's or the match's library.
 foreach name, needs : {
+  'camera': platformer_game_dep,
   'moves': platformer_game_dep,
 }
   programs += {
