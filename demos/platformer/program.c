@@ -9,8 +9,8 @@ static const shell_brain brains[] = {
 };
 
 static const shell_setting options[] = {
-    {"lives", LAM_FIELD(match_settings, lives, LAM_UINT32), 1, 99,
-     "that the hero starts with, in place of the tuning's"},
+    {"lives", LAM_FIELD(match_settings, lives, LAM_UINT32), 0, GAME_MAX_LIVES,
+     "that the hero starts with; 0 leaves it to the tuning"},
 };
 
 static const char *const hints[] = {

@@ -31,3 +31,21 @@ foreach name, needs : {
     'skip': needs.found() ? '' : 'platformer is disabled: ' + disabled['platformer'],
   }
 endforeach
+
+if is_variable('platformer_program')
+  test(
+    'program',
+    python,
+    args: ['-B', files('program.py'), platformer_program, meson.project_source_root()],
+    suite: 'platformer',
+    protocol: 'tap',
+    timeout: 300,
+    verbose: true,
+  )
+else
+  programs += {
+    'suite': 'platformer',
+    'source': files('program.py'),
+    'skip': 'platformer is disabled: ' + disabled['platformer'],
+  }
+endif
