@@ -23,6 +23,8 @@ endif
 foreach name, needs : {
   'camera': platformer_game_dep,
   'moves': platformer_game_dep,
+  'rules': platformer_game_dep,
+  'props': platformer_game_dep,
 }
   programs += {
     'suite': 'platformer',
