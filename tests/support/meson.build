@@ -1,5 +1,11 @@
 harness_dep = declare_dependency(
-  link_with: static_library('harness', 'harness.c', 'heap.c', dependencies: [cunit_dep, lamina_dep]),
+  link_with: static_library(
+    'harness',
+    'damage.c',
+    'harness.c',
+    'heap.c',
+    dependencies: [cunit_dep, lamina_dep],
+  ),
   include_directories: include_directories('..'),
   dependencies: [cunit_dep, lamina_dep],
 )

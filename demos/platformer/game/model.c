@@ -261,7 +261,7 @@ static inline bool move_down(const model_mover *mover, const model_map *map, mod
     const float feet = body->position.y + mover->half.y;
     const bool flies = mover->gravity == 0;
     /* A ledge sinks and slopes, and its rider keeps to it. */
-    float floor = feet + (body->ledge ? lam_max(travel, STEP) : travel);
+    float floor = feet + (body->grounded && !flies ? lam_max(travel, STEP) : travel);
     bool stands = false;
     const int32_t row = cell_of(floor);
     if (row != cell_of(feet - SKIN)) {

@@ -8,6 +8,8 @@ enum {
     /* A taut chain of light planks needs both to keep still. */
     SUBSTEPS = 4,
     ITERATIONS = 20,
+    /* A new space knows none of the forces that hold it still, and must find them at once. */
+    FIRST_ITERATIONS = 400,
     /* Tiles enter the space in strips of columns, as bodies come near them. */
     STRIP = 16,
     STRIPS = (LEVEL_MAX_COLUMNS + 2 * GAME_MARGIN) / STRIP + 1,
@@ -32,7 +34,7 @@ static const cpFloat STRENGTH = 4;      /* the hero's push, in his own weights *
 static const cpFloat THUMP = 0.06;      /* the share of his momentum that a landing passes on */
 static const cpFloat TIPPING = 0.8;     /* radians a second, with him on a see-saw's end */
 static const cpFloat LEVELLING = 1.2;   /* the rate at which an empty see-saw comes level */
-static const cpFloat PLANK_DRAG = 25;   /* a second, so that a bridge sways once and settles */
+static const cpFloat PLANK_DRAG = 12;   /* a second, so that a bridge sways once and settles */
 static const cpFloat BRIDGE_GIVE = 0.3; /* how far its end may draw away from the bank */
 static const cpFloat ROPE = 20;         /* so long a spring pulls that end with a steady force */
 
@@ -237,7 +239,7 @@ static void open_space(game_session *game) {
     game_physics *physics = game->physics;
     physics->space = cpSpaceNew();
     cpSpaceSetGravity(physics->space, cpv(0, (cpFloat)game->tuning.props.gravity));
-    cpSpaceSetIterations(physics->space, ITERATIONS);
+    cpSpaceSetIterations(physics->space, game->state.part_count ? FIRST_ITERATIONS : ITERATIONS);
     cpSpaceSetCollisionSlop(physics->space, SLOP);
     cpSpaceSetIdleSpeedThreshold(physics->space, STILL_SPEED);
     cpSpaceSetSleepTimeThreshold(physics->space, STILL_SECONDS);
@@ -306,6 +308,7 @@ void physics_step(game_session *game, const physics_load *load) {
     for (uint32_t i = 0; i < SUBSTEPS; i++) {
         bear(game, load, i == 0);
         cpSpaceStep(physics->space, SUBSTEP);
+        cpSpaceSetIterations(physics->space, ITERATIONS);
     }
     for (uint32_t i = 0; i < state->part_count; i++) {
         state->parts[i] = motion_of(physics->parts[i]);

@@ -25,6 +25,7 @@ foreach name, needs : {
   'moves': platformer_game_dep,
   'rules': platformer_game_dep,
   'props': platformer_game_dep,
+  'saves': platformer_game_dep,
 }
   programs += {
     'suite': 'platformer',

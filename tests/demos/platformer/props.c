@@ -23,9 +23,8 @@ static void ride(scene *stage, uint32_t buttons, uint32_t ticks) {
         scene_run(stage, buttons, 1);
         const model_body body = scene_hero(stage).body;
         const model_ledge under = ledge(stage, body.ledge ? body.ledge - 1U : 0);
-        solid = body.grounded &&
-                (!body.ledge ||
-                 fabsf(model_ledge_height(&under, body.position.x) - feet(stage)) < 0.01f);
+        solid = body.grounded && (!body.ledge || fabsf(model_ledge_height(&under, body.position.x) -
+                                                       feet(stage)) < 0.01f);
     }
     CHECK(solid);
 }
@@ -65,7 +64,7 @@ static void a_fallen_crate_is_back_once_its_place_is_off_the_screen(void) {
     scene_draw(&rows, '-', 10, 14, 5, 2);
     const level_prop crate = {GAME_CRATE, {{6, 13}, {7, 14}}};
     scene *stage = open_with(&rows, &crate, 1);
-    while (scene_hero(stage).body.position.x < 9.6f && game_observe(stage->game).tick < 300) {
+    while (scene_hero(stage).body.position.x < 9.2f && game_observe(stage->game).tick < 300) {
         scene_run(stage, GAME_RIGHT, 1);
     }
     scene_run(stage, 0, 240);

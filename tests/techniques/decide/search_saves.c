@@ -1,5 +1,6 @@
 /* Hashing, saving and loading a game search. */
 #include "search_games.h"
+#include "support/damage.h"
 #include "support/harness.h"
 
 #include <string.h>
@@ -129,16 +130,6 @@ static void any_play(void *user, void *position, uint32_t move) {
 static int32_t any_score(void *user, const void *position) {
     (void)user;
     return (int32_t)(*(const uint32_t *)position % 19) - 9;
-}
-
-/* Gives a changed save the checksum that it would have been written with. */
-static void reseal(lam_writer *writer) {
-    lam_reader reader = {writer->bytes, writer->size};
-    const uint64_t sum =
-        lam_hash_bytes(lam_read_uint64(&reader), writer->bytes + 16, writer->size - 16);
-    for (uint32_t byte = 0; byte < 8; byte++) {
-        writer->bytes[8 + byte] = (uint8_t)(sum >> 8 * byte);
-    }
 }
 
 static void a_damaged_save_is_refused_or_runs_to_an_end(void) {

@@ -2,6 +2,8 @@
 #ifndef TESTS_GRAPH_REFERENCE_H
 #define TESTS_GRAPH_REFERENCE_H
 
+#include "support/damage.h"
+
 #include "support/harness.h"
 #include "support/heap.h"
 
@@ -25,11 +27,5 @@ lam_status pair_load(saved_pair pair, const lam_writer *save, lam_error *error);
 
 /* Saves one and loads the other, whose hash must then be the same. */
 void pair_copy(saved_pair from, saved_pair to);
-
-/* Makes the checksum of a changed save right again. */
-void reseal(lam_writer *save);
-
-/* A copy with a few bytes changed, and its checksum mended so that the damage gets in. */
-lam_writer damaged_copy(const lam_writer *save, lam_random *random);
 
 #endif
