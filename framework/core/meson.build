@@ -29,6 +29,7 @@ lamina_sources += files(
   'migrate.c',
   'news.c',
   'offer.c',
+  'offers.c',
   'orders.c',
   'pass.c',
   'post.c',

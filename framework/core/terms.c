@@ -3,6 +3,7 @@
  */
 #include "builder.h"
 
+#include <lamina/core/offers.h>
 #include <lamina/core/standard.h>
 #include <lamina/techniques/decide/compiler.h>
 
@@ -36,6 +37,8 @@ static const char *lack_in_shared_set(const char *set) {
         {LAM_TERMS_AWAITED, "nothing waits for the report"},
         {LAM_TERMS_TOKENS, "no group lists the token"},
         {LAM_TERMS_SHARED, "nobody shares the percept"},
+        {LAM_TERMS_NEEDS, "no object meets the need"},
+        {LAM_TERMS_WANTED, "no agent has the need"},
     };
     for (uint32_t i = 0; i < LAM_COUNT(shared); i++) {
         if (strcmp(shared[i][0], set) == 0) {

@@ -33,6 +33,7 @@ PAGES = [
     (r"layers/motion/squad/|steer/formation/", ["formations"]),
     (r"techniques/steer/", ["steering", "behavior"]),
     (r"behavior/bark|decide/barks", ["barks"]),
+    (r"layers/location/objects", ["objects"]),
     (r"layers/behavior/", ["behavior", "steering"]),
     (r"layers/(\w+)/", [r"\1"]),
     (r"decide/(machine|fuzzy_machine)", ["machines"]),

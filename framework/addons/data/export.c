@@ -333,6 +333,7 @@ lam_status lam_data_export_names(const lam_data *data, lam_writer *text, lam_err
         write_own(&to, "topics", LAM_LISTED_TOPICS);
         write_own(&to, "signals", LAM_LISTED_SIGNALS);
         write_maps(&to);
+        write_plain_names(&to, "trails", (lam_listing){LAM_LISTED_RESOURCES, LAM_TRAIL_KIND});
         write_plain_names(&to, "navigations",
                           (lam_listing){LAM_LISTED_RESOURCES, LAM_NAVIGATION_KIND});
         write_plain_names(&to, "fields", (lam_listing){LAM_LISTED_CODE, LAM_DIRECTION_FIELD_CODE});

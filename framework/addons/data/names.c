@@ -115,6 +115,7 @@ static const lam_setting file_settings[] = {
     {SECTION("topics", topics, typed_form)},
     {SECTION("signals", signals, typed_form)},
     {STRUCTS("maps", lami_names_file, maps, map_count, map_form)},
+    {LAM_SETTING_LIST("trails", lami_names_file, trails, trail_count, LAM_SET_TEXT)},
     {LAM_SETTING_LIST("navigations", lami_names_file, navigations, navigation_count, LAM_SET_TEXT)},
     {LAM_SETTING_LIST("fields", lami_names_file, fields, field_count, LAM_SET_TEXT)},
     {SECTION("documents", documents, code_form)},

@@ -113,6 +113,8 @@ typedef struct lami_names_file {
     lami_typed_list facts, group_facts, topics, signals;
     const lami_named_map *maps;
     uint32_t map_count;
+    const char *const *trails;
+    uint32_t trail_count;
     const char *const *navigations;
     uint32_t navigation_count;
     const char *const *fields;

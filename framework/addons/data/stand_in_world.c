@@ -127,6 +127,10 @@ static void furnish(const lami_game *game, lam_world *world) {
         const lam_map_def map = {file->maps[i].name, file->maps[i].influence};
         require(game, world, lam_location_add_map(world, &map) != NULL, map.name);
     }
+    for (uint32_t i = 0; i < file->trail_count; i++) {
+        const lam_named_trail_def trail = {file->trails[i], {.capacity = 1}};
+        require(game, world, lam_location_add_trail(world, &trail) != NULL, trail.name);
+    }
     for (uint32_t i = 0; i < file->navigation_count; i++) {
         add_navigation(game, world, file->navigations[i]);
     }

@@ -55,8 +55,8 @@ static lam_step_def step_def_of(const lam_entry_def *def, uint32_t index) {
 }
 
 static lam_action_setup setup_of(step_plan *step, const lam_step_def *def) {
-    return (lam_action_setup){def->settings, step->plan, step->action->user, step->entry->text,
-                              step->label,   step,       step->entry->resume};
+    return (lam_action_setup){def->settings, step->plan, step->action->user,  step->entry->text,
+                              step->label,   step,       step->entry->resume, def->target};
 }
 
 /* Whether its name and its steps can be made sense of. */

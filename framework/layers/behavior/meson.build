@@ -11,6 +11,7 @@ lamina_sources += files(
   'requests.c',
   'retire.c',
   'update.c',
+  'using.c',
 )
 lamina_sources += files(
   'steering/actions.c',

@@ -1,5 +1,5 @@
 /* The actions that set a movement goal. */
-#include "actions.h"
+#include "going.h"
 #include "settings.h"
 
 /* Motion is sent a little further in than counts as arrived, since it may stop right at the edge.
@@ -148,19 +148,6 @@ static lam_result steer(lam_self *self, const lam_activity *activity) {
 
 /* ---- What "go" and "patrol" hear from motion ---- */
 
-/* Each is none where the archetype has no such bool. */
-typedef struct motion_flags {
-    lam_slot arrived, stuck, unreachable;
-    bool minds_walls;
-} motion_flags;
-
-/* The state of both actions begins with this. */
-typedef struct journey {
-    bool stuck; /* or as near as it can come to a place that is out of reach */
-    bool arrived;
-    lam_cause news; /* of motion's last message */
-} journey;
-
 static const lam_field journey_fields[] = {
     LAM_FIELD(journey, stuck, LAM_BOOL),
     LAM_FIELD(journey, arrived, LAM_BOOL),
@@ -195,7 +182,7 @@ static bool is_thwarted(const lam_self *self, const motion_flags *flags) {
     return is_raised(self, flags->stuck) || is_raised(self, flags->unreachable);
 }
 
-static void hear_motion(lam_self *self, const lam_activity *activity, const lam_message *message) {
+void lami_hear_motion(lam_self *self, const lam_activity *activity, const lam_message *message) {
     const lam_event *event = message->payload;
     journey *leg = activity->state;
     if (lam_name_equal(event->name, activity->entry) && is_own_news(self, message)) {
@@ -213,20 +200,6 @@ static lam_result stand_down(lam_self *self, const lam_activity *activity) {
 
 /* ---- go ---- */
 
-typedef struct go_plan {
-    lam_move_def move; /* first, as in the other moving actions */
-    motion_flags motion;
-} go_plan;
-
-typedef struct go_state {
-    journey leg;
-    bool at_rest;
-    lam_vec2 place; /* of the last goal */
-    /* How far off motion last said that it had arrived, and the tick at which that last held. */
-    float settled_at;
-    uint32_t settled_tick;
-} go_state;
-
 static const lam_field go_fields[] = {
     LAM_FIELD_STRUCT(go_state, leg, &journey_table),
     LAM_FIELD(go_state, at_rest, LAM_BOOL),
@@ -234,9 +207,9 @@ static const lam_field go_fields[] = {
     LAM_FIELD(go_state, settled_at, LAM_FLOAT),
     LAM_FIELD(go_state, settled_tick, LAM_UINT32),
 };
-static const lam_table go_table = LAM_TABLE(go_state, go_fields);
+const lam_table lami_go_table = LAM_TABLE(go_state, go_fields);
 
-static void bind_go(lam_builder *builder, const lam_action_setup *setup) {
+void lami_go_bind(lam_builder *builder, const lam_action_setup *setup) {
     ((go_plan *)setup->plan)->motion = bind_motion(builder, setup);
 }
 
@@ -294,7 +267,7 @@ static bool stays_settled(const lam_self *self, const go_plan *plan, go_state *s
     return true;
 }
 
-static lam_result go(lam_self *self, const lam_activity *activity) {
+lam_result lami_go(lam_self *self, const lam_activity *activity) {
     const go_plan *plan = activity->plan;
     go_state *state = activity->state;
     const lam_vec2 place = activity->target.position;
@@ -447,11 +420,11 @@ lam_status lami_register_moving_actions(lam_world *world) {
         MOVING(steer, true),
         {"stop", LAM_CHANNEL_MOVE, .update = stop, .endless = true},
         {"go", LAM_CHANNEL_MOVE, .needs_target = true, .plan_size = sizeof(go_plan),
-         .state = &go_table, .lasting = true, .declare = declare_move, .bind = bind_go,
-         .start = start_go, .update = go, .hear = hear_motion, .form = &lami_move_form},
+         .state = &lami_go_table, .lasting = true, .declare = declare_move, .bind = lami_go_bind,
+         .start = start_go, .update = lami_go, .hear = lami_hear_motion, .form = &lami_move_form},
         {"patrol", LAM_CHANNEL_MOVE, .plan_size = sizeof(patrol_plan), .state = &patrol_table,
          .declare = declare_patrol, .bind = bind_patrol, .start = start_patrol, .update = patrol,
-         .hear = hear_motion, .draw = draw_patrol, .form = &lami_patrol_form},
+         .hear = lami_hear_motion, .draw = draw_patrol, .form = &lami_patrol_form},
     };
     return register_actions(world, actions, LAM_COUNT(actions));
 }

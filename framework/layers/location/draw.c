@@ -1,10 +1,15 @@
 #include "plan.h"
 
-static const lam_color answer_color = {120, 240, 170, 220};
+#include <string.h>
 
-static bool is_first_on_its_map(const location_plan *plan, uint32_t index) {
+static const lam_color answer_color = {120, 240, 170, 220};
+static const lam_color trail_color = {230, 170, 255, 255};
+static const lam_color offer_color = {255, 230, 120, 220};
+
+static bool is_first_to_ask(const location_plan *plan, uint32_t index) {
     for (uint32_t i = 0; i < index; i++) {
-        if (plan->questions[i].map == plan->questions[index].map) {
+        if (plan->questions[i].map == plan->questions[index].map &&
+            plan->questions[i].trail == plan->questions[index].trail) {
             return false;
         }
     }
@@ -21,11 +26,58 @@ static void draw_spot(const lam_view *view, const lam_draw *draw, const char *na
                   "%s", name);
 }
 
+static void draw_want(const lam_view *view, const lam_draw *draw, const want_plan *want) {
+    const lam_percept *spot = (const lam_percept *)(view->facts + want->percept.slot.offset);
+    const lam_offer *offer = (const lam_offer *)(view->facts + want->offer.slot.offset);
+    if (spot->known) {
+        char label[3 * LAM_NAME_LENGTH];
+        lam_format(label, sizeof label, "%s: %s%s", want->def.name,
+                   lam_world_name_text(view->world, offer->name),
+                   offer->granted   ? " (held)"
+                   : offer->waiting ? " (queueing)"
+                                    : "");
+        draw_spot(view, draw, label, spot);
+    }
+}
+
+/* Its slots, and the offers whose conditions hold. */
+static void draw_object(const lam_view *view, const lam_draw *draw, const object_plan *plan) {
+    const float slot_share = 0.25f;
+    const lam_body *body = view->body;
+    char label[LAM_NAME_LENGTH] = "";
+    for (uint32_t i = 0; i < plan->offer_count; i++) {
+        const offer_plan *offer = &plan->offers[i];
+        const size_t used = strlen(label);
+        if (!offer->when || lam_expression_holds(offer->when, view->facts)) {
+            lam_format(label + used, sizeof label - used, "%s%s", used > 0 ? ", " : "",
+                       offer->text);
+        }
+    }
+    lam_draw_circle(draw, body->position, body->radius, offer_color);
+    lam_draw_text(draw, body->position, offer_color, "%s", label);
+    for (uint32_t i = 0; i < plan->slot_count; i++) {
+        lam_draw_line(draw, body->position, slot_place(plan, body, i), offer_color);
+        lam_draw_circle(draw, slot_place(plan, body, i), slot_share * body->radius, offer_color);
+    }
+}
+
 void lami_location_draw(const lam_view *view, const lam_draw *draw) {
     const location_plan *plan = view->plan;
+    if (plan->object.offer_count > 0) {
+        draw_object(view, draw, &plan->object);
+    }
+    for (uint32_t i = 0; i < plan->want_count; i++) {
+        draw_want(view, draw, &plan->wants[i]);
+    }
+    for (uint32_t i = 0; i < plan->trigger_count; i++) {
+        const zone area = lami_zone_of(&plan->triggers[i], view->body);
+        lami_zone_draw(&area, lam_world_name_text(view->world, area.plan->name), draw);
+    }
     for (uint32_t i = 0; i < plan->question_count; i++) {
-        if (is_first_on_its_map(plan, i)) {
+        if (plan->questions[i].map && is_first_to_ask(plan, i)) {
             lam_influence_draw(plan->questions[i].map->influence, draw, NULL);
+        } else if (plan->questions[i].trail && is_first_to_ask(plan, i)) {
+            lam_trail_draw(plan->questions[i].trail, draw, trail_color);
         }
     }
     for (uint32_t i = 0; i < plan->question_count; i++) {
@@ -34,9 +86,12 @@ void lami_location_draw(const lam_view *view, const lam_draw *draw) {
         const void *fact = view->facts + question->fact.slot.offset;
         const lam_vec2 point =
             lam_plane_wrap(lam_world_plane(view->world), question_point(question, view->body));
-        if (question->def.ask == LAM_ASK_VALUE) {
+        if (question->def.ask == LAM_ASK_COUNT) {
+            lam_draw_text(draw, point, answer_color, "%s %u", name,
+                          (unsigned)*(const uint32_t *)fact);
+        } else if (question->def.ask == LAM_ASK_VALUE && question->trigger.id == 0) {
             lam_draw_text(draw, point, answer_color, "%s %.2f", name, (double)*(const float *)fact);
-        } else if (question->def.ask == LAM_ASK_FLAGS) {
+        } else if (question->def.ask == LAM_ASK_FLAGS || question->trigger.id != 0) {
             lam_draw_text(draw, point, answer_color, "%s%s", *(const bool *)fact ? "" : "not ",
                           name);
         } else if (((const lam_percept *)fact)->known) {

@@ -1,4 +1,4 @@
-/* How presences and questions are read from a file. */
+/* How presences, questions, triggers and layings are read from a file. */
 #include "plan.h"
 
 static const lam_setting mark_settings[] = {
@@ -21,8 +21,11 @@ static void read_question(lam_draft *draft, const lam_value *value, void *target
 
 static const lam_setting question_settings[] = {
     {LAM_SETTING(lam_question, name, LAM_SET_TEXT), .required = true},
-    {LAM_SETTING(lam_question, map, LAM_SET_TEXT), .required = true},
-    {LAM_SETTING(lam_question, ask, LAM_SET_CHOICE), .choices = "value flags least greatest"},
+    {LAM_SETTING(lam_question, map, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_question, trail, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_question, trigger, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_question, ask, LAM_SET_CHOICE),
+     .choices = "value flags least greatest freshest count"},
     {LAM_SETTING(lam_question, ahead, LAM_SET_NUMBER)},
     {LAM_SETTING(lam_question, ignores_self, LAM_SET_BOOL)},
     {LAM_SETTING(lam_question, flags, LAM_SET_COUNT), .has_default = true},
@@ -42,6 +45,31 @@ static void read_question(lam_draft *draft, const lam_value *value, void *target
     lam_form_read_parts(draft, value, &(lam_form_part){&question_form, target}, 1);
 }
 
+static const lam_setting trigger_settings[] = {
+    {LAM_SETTING(lam_trigger_def, name, LAM_SET_TEXT), .required = true},
+    {LAM_SETTING(lam_trigger_def, center, LAM_SET_VEC2)},
+    {LAM_SETTING(lam_trigger_def, radius, LAM_SET_NUMBER), .least = LAM_ABOVE_ZERO},
+    {LAM_SETTING(lam_trigger_def, size, LAM_SET_VEC2)},
+    {LAM_SETTING_LIST("corners", lam_trigger_def, corners, corner_count, LAM_SET_VEC2)},
+    {LAM_SETTING(lam_trigger_def, tags, LAM_SET_NAMES)},
+    {LAM_SETTING(lam_trigger_def, team, LAM_SET_COUNT)},
+    {LAM_SETTING(lam_trigger_def, touch, LAM_SET_BOOL)},
+    {LAM_SETTING(lam_trigger_def, turns, LAM_SET_BOOL)},
+    {LAM_SETTING(lam_trigger_def, once, LAM_SET_BOOL)},
+    {LAM_SETTING(lam_trigger_def, cooldown, LAM_SET_NUMBER)},
+    {LAM_SETTING(lam_trigger_def, each, LAM_SET_BOOL)},
+    {LAM_SETTING(lam_trigger_def, tells, LAM_SET_FLAGS), .choices = "body carrier game all nobody"},
+};
+static const lam_form trigger_form = {LAM_FORM("a trigger", lam_trigger_def, trigger_settings),
+                                      .main = "radius", .key = "name"};
+
+static const lam_setting laying_settings[] = {
+    {LAM_SETTING(lam_laying, trail, LAM_SET_TEXT), .required = true},
+    {LAM_SETTING(lam_laying, strength, LAM_SET_NUMBER), .has_default = true},
+};
+static const lam_form laying_form = {LAM_FORM("a laying", lam_laying, laying_settings),
+                                     .main = "trail", .key = "trail"};
+
 static void read_location(lam_draft *draft, const lam_value *value, void *target) {
     lam_form_read_open(draft, value, &lami_location_form, target);
 }
@@ -51,6 +79,16 @@ static const lam_setting location_settings[] = {
      .form = &question_form},
     {LAM_SETTING_LIST("presences", lam_location_def, presences, presence_count, LAM_SET_STRUCT),
      .form = &presence_form},
+    {LAM_SETTING_LIST("wants", lam_location_def, wants, want_count, LAM_SET_STRUCT),
+     .form = &lami_want_form},
+    {LAM_SETTING_LIST("offers", lam_location_def, offers, offer_count, LAM_SET_STRUCT),
+     .form = &lami_offer_form},
+    {LAM_SETTING_LIST("slots", lam_location_def, slots, slot_count, LAM_SET_STRUCT),
+     .form = &lami_slot_form},
+    {LAM_SETTING_LIST("triggers", lam_location_def, triggers, trigger_count, LAM_SET_STRUCT),
+     .form = &trigger_form},
+    {LAM_SETTING_LIST("lays", lam_location_def, lays, lay_count, LAM_SET_STRUCT),
+     .form = &laying_form},
     {LAM_SETTING(lam_location_def, interval, LAM_SET_NUMBER)},
 };
 const lam_form lami_location_form = {LAM_FORM("location", lam_location_def, location_settings),

@@ -76,9 +76,42 @@ static void follow(lam_self *self, const presence_plan *presence) {
     }
 }
 
+/* Returns whether the rest of the update is due. */
+static bool run_errands(lam_self *self, const location_plan *plan) {
+    uint32_t *due_at = lam_self_state(self, plan->due_at);
+    const bool is_due = *due_at != 0 ? self->tick >= *due_at || *due_at - self->tick > plan->period
+                                     : self->scheduled;
+    bool is_busy = false;
+    lami_wants_hear(self);
+    for (uint32_t i = 0; lam_agent_body(self->world, self->agent) && i < plan->want_count; i++) {
+        is_busy |= lami_want_answer(self, &plan->wants[i], is_due);
+    }
+    if (!is_busy || plan->period <= 1) {
+        *due_at = 0;
+    } else {
+        *due_at = is_due || *due_at == 0 ? self->tick + plan->period : *due_at;
+        lam_self_sleep(self, 0);
+    }
+    return is_due;
+}
+
+static void count_users(lam_self *self, const location_plan *plan) {
+    const object_board *board = &plan->site->board;
+    const listed_object *object = board->is_ready ? lami_board_object(board, self->agent) : NULL;
+    if (object) {
+        *(uint32_t *)lam_self_edit(self, plan->object.users) = object->users;
+    }
+}
+
 static void update(lam_self *self) {
     const location_plan *plan = self->plan;
     while (lam_self_next(self)) {
+        if (plan->want_count > 0 && !run_errands(self, plan)) {
+            continue;
+        }
+        if (plan->object.offer_count > 0) {
+            count_users(self, plan);
+        }
         /* Questions first, while the stamps in the agent's state are still those on the maps. */
         for (uint32_t i = 0; i < plan->question_count; i++) {
             lami_location_answer(self, &plan->questions[i]);
@@ -97,6 +130,13 @@ static void unstamp(lam_self *self, const presence_plan *presence) {
     }
 }
 
+static void start(lam_self *self) {
+    const location_plan *plan = self->plan;
+    if (plan_is_cast(plan)) {
+        plan->site->is_stale = true;
+    }
+}
+
 static void stop(lam_self *self) {
     const location_plan *plan = self->plan;
     for (uint32_t i = 0; i < plan->presence_count; i++) {
@@ -107,6 +147,9 @@ static void stop(lam_self *self) {
 /* A presence that stays keeps its stamp, which its next update brings in line with any edit. */
 static void retire(lam_self *self, const void *next_plan) {
     const location_plan *plan = self->plan;
+    if (plan_is_cast(next_plan)) {
+        ((const location_plan *)next_plan)->site->is_stale = true;
+    }
     for (uint32_t i = 0; i < plan->presence_count; i++) {
         if (!presence_on(next_plan, plan->presences[i].map)) {
             unstamp(self, &plan->presences[i]);
@@ -115,14 +158,22 @@ static void retire(lam_self *self, const void *next_plan) {
     }
 }
 
+static void prepare(lam_world *world, void *user) {
+    lami_location_run_maps(world, user);
+    lami_site_run(lami_site_of(world));
+}
+
 static const lam_layer_def layer = {
     .name = "location",
     .plan_size = sizeof(location_plan),
     .declare = lami_location_declare,
+    .bind = lami_location_bind,
     .update = update,
+    .start = start,
     .stop = stop,
     .retire = retire,
-    .before = lami_location_run_maps,
+    .attach = lami_site_attach,
+    .before = prepare,
     .after = apply_restamps,
     .draw = lami_location_draw,
     .file = "framework/layers/location/",

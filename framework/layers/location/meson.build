@@ -1,9 +1,18 @@
 lamina_sources += files(
+  'board.c',
   'compile.c',
+  'crossings.c',
   'draw.c',
   'feeds.c',
   'form.c',
   'location.c',
   'maps.c',
+  'objects_compile.c',
+  'objects_form.c',
   'questions.c',
+  'site.c',
+  'trails.c',
+  'trigger_shape.c',
+  'triggers.c',
+  'wants.c',
 )

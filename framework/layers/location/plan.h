@@ -5,7 +5,13 @@
 #include <lamina/core/self.h>
 #include <lamina/core/standard.h>
 
+#include <lamina/base/number.h>
+
 #include "map_state.h"
+#include "site.h"
+
+/* Eleven days, so that a time in ticks can be added to the clock without overflow. */
+#define LOCATION_LONGEST_SECONDS 1e6f
 
 typedef struct presence_plan {
     map_state *map;
@@ -20,16 +26,59 @@ typedef struct question_plan {
     const map_state *map;
     const presence_plan *own; /* to leave out, or NULL */
     lam_own_slot fact;
+    /* In place of the map. */
+    const lam_trail *trail;
+    lam_own_slot print;
+    lam_name trigger;
 } question_plan;
+
+typedef struct laying_plan {
+    lam_trail *trail;
+    float strength;
+} laying_plan;
 
 typedef struct location_plan {
     presence_plan *presences;
     uint32_t presence_count;
     question_plan *questions;
     uint32_t question_count;
+
+    location_site *site;
+    want_plan *wants;
+    uint32_t want_count;
+    /* One that asks for a slot is updated in every tick. It keeps the tick at which its questions
+     * are next due, which is otherwise 0. */
+    lam_state_slot due_at;
+    uint32_t period; /* ticks */
+    object_plan object;
+    trigger_plan *triggers; /* by the numbers of their names */
+    uint32_t trigger_count;
+    laying_plan *lays;
+    uint32_t lay_count;
 } location_plan;
 
+static inline bool plan_is_cast(const location_plan *plan) {
+    return (plan->want_count | plan->object.offer_count | plan->trigger_count | plan->lay_count) !=
+           0;
+}
+
 void lami_location_declare(lam_builder *builder, const void *definition);
+void lami_location_bind(lam_builder *builder, const void *definition);
+void lami_object_declare(lam_builder *builder, object_plan *plan, const lam_location_def *def);
+void lami_wants_declare(lam_builder *builder, location_plan *plan, const lam_location_def *def);
+
+/* For a list of structs that each begin with a name: a fault unless this one has its own. */
+bool lami_location_is_named(lam_builder *builder, const char *kind, const void *items,
+                            uint32_t index, size_t size);
+
+/* Reads the inbox. */
+void lami_wants_hear(lam_self *self);
+
+/* Writes its facts, and looks for other offers if that is due or needed. Returns whether it must be
+ * updated in the next tick. */
+bool lami_want_answer(lam_self *self, const want_plan *want, bool is_due);
+
+void lami_trail_answer(lam_self *self, const question_plan *question);
 
 /* Writes the answer to its fact. */
 void lami_location_answer(lam_self *self, const question_plan *question);
@@ -50,6 +99,18 @@ static inline lam_vec2 question_point(const question_plan *question, const lam_b
     return lam_vec2_advance(body->position, body->velocity, question->def.ahead);
 }
 
+/* One that is too long is cut, but stays too long to be a name. */
+static inline lam_word suffixed(const char *name, const char *suffix) {
+    lam_word word;
+    lam_format(word.text, sizeof word.text, "%s%s", name, suffix);
+    return word;
+}
+
+static inline bool location_is_point(lam_vec2 point) {
+    return fabsf(point.x) < LAM_MAX_LENGTH && fabsf(point.y) < LAM_MAX_LENGTH;
+}
+
 extern const lam_form lami_location_form;
+extern const lam_form lami_want_form, lami_offer_form, lami_slot_form;
 
 #endif

@@ -117,8 +117,34 @@ static void answer_spot(lam_self *self, const question_plan *question) {
     *fact = answer;
 }
 
+static void answer_trigger(lam_self *self, const question_plan *question) {
+    const trigger_book *book = &((const location_plan *)self->plan)->site->book;
+    if (!book->is_ready) {
+        return;
+    }
+    void *fact = lam_self_edit(self, question->fact);
+    const bool counts = question->def.ask == LAM_ASK_COUNT;
+    const uint32_t last = counts ? *(uint32_t *)fact : *(bool *)fact;
+    const uint32_t answer = counts ? lami_book_count(book, self->agent, question->trigger)
+                                   : lami_book_holds(book, self->agent, question->trigger);
+    if (self->tracing && answer != last) {
+        const char *verb = counts ? "counted" : answer != 0 ? "entered" : "left";
+        lam_self_because(self,
+                         &(lam_reason){verb, question->def.trigger, .measure = question->def.name,
+                                       .value = (float)answer});
+        lam_self_explain(self, question->fact);
+    }
+    if (counts) {
+        *(uint32_t *)fact = answer;
+    } else {
+        *(bool *)fact = answer != 0;
+    }
+}
+
 void lami_location_answer(lam_self *self, const question_plan *question) {
-    if (question->def.ask == LAM_ASK_VALUE) {
+    if (!question->map) {
+        (question->trail ? lami_trail_answer : answer_trigger)(self, question);
+    } else if (question->def.ask == LAM_ASK_VALUE) {
         answer_value(self, question);
     } else if (question->def.ask == LAM_ASK_FLAGS) {
         answer_flags(self, question);

@@ -13,6 +13,8 @@ lamina_sources += files(
   'spatial_layout.c',
   'spatial_query.c',
   'sweep.c',
+  'trail.c',
+  'trail_query.c',
   'walls.c',
 )
 
