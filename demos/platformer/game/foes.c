@@ -102,18 +102,11 @@ static void put_to_sleep(game_session *game, game_thing *thing) {
     }
 }
 
-static bool is_lost(const game_session *game, const game_thing *thing) {
-    const lam_vec2 place = thing->body.position;
-    const float far = GAME_MARGIN / 2.0f;
-    return things_has_fallen(game, thing) || place.y < -far || place.x < -far ||
-           place.x > (float)game_level_of(game)->width + far;
-}
-
 static void retire(game_session *game, game_thing *thing) {
     const model_breed *breed = &game->breeds[thing->breed];
     /* The hero's shots hit nothing that he cannot see. */
     const float margin = thing->kind == GAME_SHOT ? 0 : game->tuning.foe.sleep;
-    if (is_lost(game, thing)) {
+    if (things_has_fallen(game, thing)) {
         thing->health = 0;
         if (breed->bars) {
             things_report(game, GAME_EVENT_DEFEATED, thing);

@@ -133,20 +133,12 @@ void props_shatter(game_session *game, game_cell brick) {
     physics_close(game->physics);
 }
 
-static bool is_lost(const game_session *game, const game_motion *motion, float reach) {
-    const game_level *level = game_level_of(game);
-    const lam_vec2 place = motion->position;
-    const float far = GAME_MARGIN / 2.0f;
-    return !(place.y < (float)level->height + lam_min(reach + 1, far) && place.y > -far &&
-             place.x > -far && place.x < (float)level->width + far);
-}
-
 static void age_debris(game_session *game) {
     game_state *state = &game->state;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < state->debris_count; i++) {
         game_debris piece = state->debris[i];
-        if (piece.ticks_left-- > 1 && !is_lost(game, &piece.motion, 0)) {
+        if (piece.ticks_left-- > 1 && !things_is_outside(game, piece.motion.position, 1)) {
             state->debris[kept++] = piece;
         }
     }
@@ -192,7 +184,7 @@ static void recover_parts(game_session *game) {
         const game_part *part = &game->parts[i];
         game_motion *motion = &game->state.parts[i];
         const float reach = lam_min(lam_vec2_length(part->half), GAME_MARGIN / 4.0f);
-        if (!is_lost(game, motion, reach + GAME_SCREEN_ROWS)) {
+        if (!things_is_outside(game, motion->position, reach + GAME_SCREEN_ROWS)) {
             continue;
         }
         *motion = part->home;

@@ -221,14 +221,20 @@ static bool is_possible_grid(const game_grid *grid, const game_level *level, mod
     return possible;
 }
 
+static bool is_possible_camera(const game_camera *camera, const game_level *level) {
+    return !lam_table_find_non_finite(camera_table(), camera) && is_near(level, camera->center) &&
+           lam_vec2_length(camera->velocity) < GAME_MARGIN * 8 &&
+           fabsf(camera->lead) < GAME_SCREEN_COLUMNS &&
+           is_near(level, lam_vec2_make(0, camera->floor));
+}
+
 static bool is_possible(const game_session *game, const game_state *state) {
     const game_progress *progress = &state->progress;
     const game_level *level = game->levels[progress->level];
     return progress->phase <= GAME_ENDED && progress->checkpoints <= level->checkpoint_count &&
            progress->lives <= GAME_MAX_LIVES &&
            !lam_table_find_non_finite(&progress_table, progress) &&
-           !lam_table_find_non_finite(camera_table(), &state->camera) &&
-           is_near(level, state->camera.center) && has_possible_things(game, state, level) &&
+           is_possible_camera(&state->camera, level) && has_possible_things(game, state, level) &&
            has_possible_props(state, level) &&
            is_possible_grid(&state->real, level, MODEL_UNSEEN) &&
            is_possible_grid(&state->seen, level, MODEL_HIDDEN);

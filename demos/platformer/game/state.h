@@ -135,8 +135,11 @@ bool things_settle(const game_session *game, game_thing *thing);
 
 game_thing *things_find(game_session *game, game_kind kind);
 bool things_touch(const game_session *game, const game_thing *first, const game_thing *second);
-bool things_has_fallen(const game_session *game, const game_thing *thing);
 void things_sweep(game_session *game);
+
+/* Whether a place is more than `depth` below the map, or far beside or above it. */
+bool things_is_outside(const game_session *game, lam_vec2 place, float depth);
+bool things_has_fallen(const game_session *game, const game_thing *thing);
 
 void things_report(game_session *game, game_event_kind kind, const game_thing *thing);
 void things_report_at(game_session *game, game_event_kind kind, const game_thing *thing,

@@ -97,9 +97,16 @@ bool things_touch(const game_session *game, const game_thing *first, const game_
                          game_mover(game, second)->half);
 }
 
+bool things_is_outside(const game_session *game, lam_vec2 place, float depth) {
+    const game_level *level = game_level_of(game);
+    const float far = GAME_MARGIN / 2.0f;
+    return !(place.y <= (float)level->height + lam_min(depth, far) && place.y > -far &&
+             place.x > -far && place.x < (float)level->width + far);
+}
+
 bool things_has_fallen(const game_session *game, const game_thing *thing) {
-    const float head = thing->body.position.y - game_mover(game, thing)->half.y;
-    return head > (float)game_level_of(game)->height + 0.5f;
+    const float head = game_mover(game, thing)->half.y;
+    return things_is_outside(game, thing->body.position, head + 0.5f);
 }
 
 void things_sweep(game_session *game) {
