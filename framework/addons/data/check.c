@@ -1,5 +1,6 @@
 /* Checking a file without its game: finding the game's names, and the difficulties to try. */
 #include "check.h"
+#include "looks.h"
 
 #include <lamina/base/number.h>
 #include <lamina/core/archetype_read.h>
@@ -185,6 +186,11 @@ static void check_file(lami_checker *with) {
     }
     if (lami_value_is(named, LAMI_NAMES_DOCUMENT)) {
         check_names_file(with);
+        return;
+    }
+    const lam_value *root = with->lineage.roots[with->lineage.count - 1];
+    if (lami_looks_is_sheet(root) && !def->description) {
+        lami_aseprite_read_tree(&with->lasting, root);
         return;
     }
     const level_list levels = list_levels(with);

@@ -1,5 +1,6 @@
 /* Checking a file at one difficulty, by compiling it in a stand-in world. */
 #include "check.h"
+#include "looks.h"
 
 #include <lamina/core/archetype_read.h>
 
@@ -115,7 +116,10 @@ static void check_abstract(const lami_checker *with, lam_world *world, lam_draft
     if (tree && request->kind) {
         lam_form_make(&trial, tree, request->kind->form);
     } else if (tree) {
+        lami_looks looks;
+        lami_looks_begin(&looks, &trial, request);
         lam_archetype_read(world, &trial, tree, &(lam_archetype_def){0});
+        lami_looks_end(&looks, &trial, NULL);
     }
     for (uint32_t i = 0; i < trial.fault_count; i++) {
         const lam_fault *fault = &trial.faults[i];
@@ -139,10 +143,13 @@ static void try_level(lami_checker *with, const char *level, lam_draft *draft) {
     const lam_value *named = lami_lineage_find(&with->lineage, "document");
     lam_document_kind unknown;
     lami_request request = request_for(with, world, level);
-    request.kind = named ? find_kind(with, draft, named, &unknown) : NULL;
+    const bool is_table = lami_looks_is_table(&with->lineage) && !with->def->description;
+    request.kind = named && !is_table ? find_kind(with, draft, named, &unknown) : NULL;
     bool is_abstract = false;
     lam_value_to_truth(lam_value_find(root, "abstract"), &is_abstract);
-    if (is_abstract && !with->def->description) {
+    if (is_table) {
+        lami_looks_check_table(world, draft, &with->lineage, request);
+    } else if (is_abstract && !with->def->description) {
         check_abstract(with, world, draft, &request);
     } else if (named) {
         lami_read_document(draft, &with->lineage, &request);

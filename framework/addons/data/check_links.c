@@ -43,20 +43,33 @@ static bool matches(const char *known, const char *name, lam_hint *hint) {
     return known != NULL;
 }
 
-static bool has_cue(const lam_animation_def *animation, const lam_row_def *row, const char *cue,
-                    lam_hint *hint) {
+static bool clip_has_cue(const lam_animation_def *animation, const char *name, const char *cue,
+                         lam_hint *hint) {
     bool found = matches("end", cue, hint);
-    bool has_clip = false;
-    for (uint32_t i = 0; row->clip && i < animation->clip_count; i++) {
+    bool has_clip = lam_sheet_find_tag(animation->sheet, name) != NULL;
+    for (uint32_t i = 0; name && i < animation->clip_count; i++) {
         const lam_clip_def *clip = &animation->clips[i];
-        const bool is_its = clip->name && strcmp(clip->name, row->clip) == 0;
+        const bool is_its = clip->name && strcmp(clip->name, name) == 0;
         has_clip |= is_its;
         for (uint32_t j = 0; is_its && j < clip->mark_count; j++) {
             found |= matches(clip->marks[j].name, cue, hint);
         }
+        for (uint32_t j = 0; is_its && j < clip->window_count; j++) {
+            found |= matches(clip->windows[j].name, cue, hint);
+        }
     }
     /* A clip that is missing is a fault of its own. */
     return found || !has_clip;
+}
+
+/* An action that waits for it must get it whichever clip is drawn. */
+static bool has_cue(const lam_animation_def *animation, const lam_row_def *row, const char *cue,
+                    lam_hint *hint) {
+    bool found = clip_has_cue(animation, row->clip, cue, hint);
+    for (uint32_t i = 0; i < row->choice_count && i < LAM_MAX_ANIMATION_CHOICES; i++) {
+        found = found && clip_has_cue(animation, row->choices[i].clip, cue, hint);
+    }
+    return found;
 }
 
 static void check_play(player *with, const char *entry, const lam_play_def *play) {
@@ -97,6 +110,10 @@ static void check_gestures(const lam_world *world, const lam_archetype_def *def)
     const lam_behavior_def *stack = lami_standard_settings(world, def, lam_behavior_layer());
     player with = {def->draft, lami_standard_settings(world, def, lam_animation_layer()),
                    MAX_ROWS_SEEN};
+    /* An empty sheet stands for a file that could not be read. */
+    if (with.animation && with.animation->sheet && with.animation->sheet->frame_count == 0) {
+        return;
+    }
     for (uint32_t i = 0; stack && with.animation && i < stack->entry_count; i++) {
         const lam_entry_def *entry = &stack->entries[i];
         if (entry->action && strcmp(entry->action, "play") == 0) {

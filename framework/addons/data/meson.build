@@ -18,6 +18,7 @@ data_sources = files(
   'index.c',
   'lineage.c',
   'load.c',
+  'looks.c',
   'merge.c',
   'names.c',
   'parse.c',

@@ -1,6 +1,8 @@
 /* The keys that belong to a file rather than to what it defines, and reading what is left. */
 #include "resolve.h"
 
+#include "looks.h"
+
 #include <lamina/core/archetype_read.h>
 #include <lamina/core/layer.h>
 
@@ -186,7 +188,10 @@ bool lami_read_archetype(lam_world *world, lam_draft *draft, const lami_lineage 
     if (!tree) {
         return false;
     }
+    lami_looks looks;
+    lami_looks_begin(&looks, draft, request);
     lam_archetype_read(world, draft, tree, def);
+    lami_looks_end(&looks, draft, def);
     return def->name && !draft->out_of_memory;
 }
 

@@ -1,14 +1,13 @@
-/* The layer itself: its update, turrets, poses and drawing. */
-#include "plan.h"
-
-#include <string.h>
-
-static const lam_color LABEL_COLOR = {225, 160, 255, 220};
-static const float TURRET_LINE_RADII = 2;
+/* The layer itself: its update, its facts and its turrets. */
+#include "player.h"
 
 static animation_inputs read_inputs(lam_self *self) {
-    const animation_needs *needs = &((const animation_plan *)self->plan)->needs;
-    animation_inputs inputs = {.speed = lam_vec2_length(self->body->velocity)};
+    const animation_plan *plan = self->plan;
+    const animation_needs *needs = &plan->needs;
+    animation_inputs inputs = {.speed = lam_vec2_length(self->body->velocity), .time_scale = 1};
+    if (plan->time_scale != NULL) {
+        inputs.time_scale = lam_expression_value(plan->time_scale, self->facts);
+    }
     if (needs->gesture) {
         inputs.gesture_cause =
             lam_self_read(self, LAM_SIGNAL_ANIMATE, LAM_PAYLOAD(inputs.gesture)).cause;
@@ -48,14 +47,66 @@ static void turn_turret(lam_self *self, const animation_channel *channel) {
     }
 }
 
+/* A fact is explained only as it changes. */
+static void publish(lam_self *self, lam_own_slot fact, bool value, lam_cause cause) {
+    bool *published = lam_self_edit(self, fact);
+    if (self->tracing && *published != value) {
+        self->cause = cause;
+        lam_self_explain(self, fact);
+    }
+    *published = value;
+}
+
+/* What the channels have to tell other layers, between them. */
+typedef struct window_report {
+    uint32_t open;
+    bool committed;
+    lam_cause cause;
+} window_report;
+
+static void report_windows(const animation_player *player, window_report *report) {
+    const animation_clip *clip = player->now.clip;
+    const uint32_t open =
+        player->opened |
+        (clip != NULL ? lami_animation_windows_at(clip, player->playback->time) : 0);
+    const bool committed = player->extras != NULL && player->extras->committed;
+    report->open |= open;
+    report->committed |= committed;
+    report->cause = open != 0 || committed ? player->playback->cause : report->cause;
+}
+
+static void publish_windows(lam_self *self, const window_report *report) {
+    const animation_plan *plan = self->plan;
+    for (uint32_t i = 0; i < plan->window_count; i++) {
+        publish(self, plan->windows[i].fact, report->open >> i & 1U, report->cause);
+    }
+    if (plan->commits) {
+        publish(self, plan->committed, report->committed, report->cause);
+    }
+}
+
+static bool runs_forward(lam_self *self, const animation_inputs *inputs) {
+    if (inputs->gesture.rate < 0) {
+        lam_self_fail(self, "a gesture has the rate %g; clips play forward only, and 0 means 1",
+                      (double)inputs->gesture.rate);
+        return false;
+    }
+    if (!(inputs->time_scale >= 0 && inputs->time_scale <= LAM_MAX_LENGTH)) {
+        lam_self_fail(self, "time_scale is %g, but must be from 0 to %g",
+                      (double)inputs->time_scale, (double)LAM_MAX_LENGTH);
+        return false;
+    }
+    return true;
+}
+
 static void update_agent(lam_self *self) {
     const animation_plan *plan = self->plan;
     const animation_inputs inputs = read_inputs(self);
-    if (inputs.gesture.rate < 0) {
-        lam_self_fail(self, "a gesture has the rate %g; clips play forward only, and 0 means 1",
-                      (double)inputs.gesture.rate);
+    if (!runs_forward(self, &inputs)) {
         return;
     }
+    const bool has_facts = plan->window_count > 0 || plan->commits;
+    window_report report = {0};
     for (uint32_t i = 0; i < plan->channel_count; i++) {
         const animation_channel *channel = &plan->channels[i];
         if (channel->turn_rate > 0) {
@@ -64,77 +115,32 @@ static void update_agent(lam_self *self) {
         if (channel->row_count == 0) {
             continue;
         }
+        animation_player player = {
+            self,
+            &inputs,
+            channel,
+            lam_self_state(self, channel->playback),
+            channel->has_extras ? lam_self_state(self, channel->extras) : NULL,
+            animation_showing_of(plan, channel, self->state),
+        };
         /* The time that has passed belongs to the clip that was showing, so it goes first. */
-        animation_playback *playback = lam_self_state(self, channel->playback);
-        const animation_row *current = animation_current_row(channel, playback);
-        if (current != NULL) {
-            lami_animation_advance(self, channel, current, playback);
+        lami_animation_advance(&player);
+        lami_animation_select(&player);
+        if (player.extras != NULL) {
+            player.extras->committed = lami_animation_is_committed(&player);
         }
-        lami_animation_select(self, channel, current, &inputs);
+        if (has_facts) {
+            report_windows(&player, &report);
+        }
+    }
+    if (has_facts) {
+        publish_windows(self, &report);
     }
 }
 
 static void update(lam_self *self) {
     while (lam_self_next(self)) {
         update_agent(self);
-    }
-}
-
-static lam_pose pose_of(const lam_view *view, const animation_channel *channel) {
-    lam_pose pose = {.angle = view->body->heading};
-    if (channel->turn_rate > 0) {
-        const float turned = *(const float *)(view->facts + channel->angle.slot.offset);
-        pose.angle = lam_angle_wrap(pose.angle + turned);
-    }
-    if (channel->row_count == 0) {
-        return pose;
-    }
-    const animation_playback *playback =
-        (const animation_playback *)(view->state + channel->playback.offset);
-    const animation_row *row = animation_current_row(channel, playback);
-    if (row != NULL) {
-        pose.clip = row->clip->name;
-        pose.frame = row->clip->first_frame + playback->frame;
-        pose.progress = playback->time / row->clip->seconds;
-        pose.ended = playback->ended;
-    }
-    return pose;
-}
-
-lam_pose lam_animation_pose(const lam_world *world, lam_agent agent, const char *channel) {
-    lam_view view;
-    if (world == NULL) {
-        return (lam_pose){0};
-    }
-    if (lam_agent_view(world, agent, lam_animation_layer(), &view) && view.running) {
-        const animation_plan *plan = view.plan;
-        for (uint32_t i = 0; i < plan->channel_count; i++) {
-            if (channel == NULL || strcmp(plan->channels[i].text, channel) == 0) {
-                return pose_of(&view, &plan->channels[i]);
-            }
-        }
-    }
-    const lam_body *body = lam_agent_body(world, agent);
-    return (lam_pose){.angle = body != NULL ? body->heading : 0};
-}
-
-static void draw_poses(const lam_view *view, const lam_draw *draw) {
-    const animation_plan *plan = view->plan;
-    const lam_body *body = view->body;
-    lam_vec2 label = lam_vec2_add(body->position, lam_vec2_make(body->radius, -body->radius));
-    for (uint32_t i = 0; i < plan->channel_count; i++) {
-        const animation_channel *channel = &plan->channels[i];
-        const lam_pose pose = pose_of(view, channel);
-        if (channel->turn_rate > 0) {
-            const lam_vec2 tip = lam_vec2_advance(body->position, lam_vec2_from_angle(pose.angle),
-                                                  TURRET_LINE_RADII * body->radius);
-            lam_draw_line(draw, body->position, tip, LABEL_COLOR);
-        }
-        if (pose.clip.id != 0) {
-            lam_draw_text(draw, label, LABEL_COLOR, "%s: %s %u", channel->text,
-                          lam_world_name_text(view->world, pose.clip), (unsigned)pose.frame);
-            label.y -= body->radius;
-        }
     }
 }
 
@@ -146,7 +152,7 @@ const lam_layer_def *lam_animation_layer(void) {
         .bind = lami_animation_bind,
         .update = update,
         .retire = lami_animation_retire,
-        .draw = draw_poses,
+        .draw = lami_animation_draw_poses,
         .file = "framework/layers/animation/",
         .form = &lami_animation_form,
     };

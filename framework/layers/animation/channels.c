@@ -1,8 +1,7 @@
-/* Compiles channels and their tables. */
-#include "plan.h"
+/* Compiles channels and their transitions, and declares their state. */
+#include "player.h"
 
-#include <stdio.h>
-#include <string.h>
+#include <lamina/base/number.h>
 
 static const float DEFAULT_MARGIN = 0.1f;
 static const float DEFAULT_LINGER = 0.1f;
@@ -20,17 +19,33 @@ static const lam_field playback_fields[] = {
 };
 static const lam_table playback_table = LAM_TABLE(animation_playback, playback_fields);
 
-static float read_amount(lam_builder *builder, const char *name, const float *value,
-                         float fallback) {
-    return lam_or_default(lam_builder_setting(builder, name, value, 0, LAM_MAX_LENGTH), fallback);
-}
+static const lam_field extras_fields[] = {
+    LAM_FIELD(animation_extras, own, LAM_NAME),
+    LAM_FIELD(animation_extras, fidget_wait, LAM_FLOAT),
+    LAM_FIELD(animation_extras, declined, LAM_UINT32),
+    LAM_FIELD(animation_extras, declined_take, LAM_UINT32),
+    LAM_FIELD(animation_extras, clip_index, LAM_UINT16),
+    LAM_FIELD(animation_extras, own_index, LAM_UINT16),
+    LAM_FIELD(animation_extras, interlude, LAM_UINT8),
+    LAM_FIELD(animation_extras, committed, LAM_BOOL),
+};
+static const lam_table extras_table = LAM_TABLE(animation_extras, extras_fields);
+
+static const lam_field fade_fields[] = {
+    LAM_FIELD(animation_fade, clip, LAM_NAME),    LAM_FIELD(animation_fade, clip_index, LAM_UINT32),
+    LAM_FIELD(animation_fade, time, LAM_FLOAT),   LAM_FIELD(animation_fade, rate, LAM_FLOAT),
+    LAM_FIELD(animation_fade, weight, LAM_FLOAT), LAM_FIELD(animation_fade, seconds, LAM_FLOAT),
+};
+static const lam_table fade_table = LAM_TABLE(animation_fade, fade_fields);
 
 static void declare_channel(lam_builder *builder, const lam_channel_def *def,
                             animation_channel *channel) {
     channel->text = lam_builder_text(builder, def->name);
     channel->name = lam_builder_name(builder, def->name);
-    channel->linger = read_amount(builder, "linger", &def->linger, DEFAULT_LINGER);
-    channel->turn_rate = read_amount(builder, "turn_rate", &def->turn_rate, 0);
+    channel->linger = animation_read(builder, "linger", &def->linger, LAM_NEVER, DEFAULT_LINGER);
+    channel->margin = animation_read(builder, "margin", &def->margin, 1, DEFAULT_MARGIN);
+    channel->fade = animation_read(builder, "fade", &def->fade, LAM_NEVER, 0);
+    channel->turn_rate = animation_read(builder, "turn_rate", &def->turn_rate, LAM_MAX_LENGTH, 0);
     if (lam_builder_list(builder, "row_count", def->rows, def->row_count, LAM_MAX_ANIMATION_ROWS) &&
         def->row_count > 0) {
         channel->row_count = def->row_count;
@@ -38,7 +53,7 @@ static void declare_channel(lam_builder *builder, const lam_channel_def *def,
     }
     if (channel->turn_rate > 0) {
         char fact[LAM_NAME_LENGTH + sizeof ".angle"];
-        snprintf(fact, sizeof fact, "%s.angle", def->name);
+        lam_format(fact, sizeof fact, "%s.angle", def->name);
         channel->angle = lam_builder_fact(builder, fact, lam_type_table(LAM_FLOAT), 1);
         lam_builder_note(builder, "channel %s: turns toward the aim", def->name);
         animation_plan *plan = lam_builder_plan(builder);
@@ -66,13 +81,17 @@ static bool is_named_well(lam_builder *builder, const lam_channel_def *channels,
 void lami_animation_declare(lam_builder *builder, const void *given) {
     const lam_animation_def *def = given;
     animation_plan *plan = lam_builder_plan(builder);
-    if (def == NULL ||
-        !lam_builder_list(builder, "channel_count", def->channels, def->channel_count,
+    if (def == NULL) {
+        return;
+    }
+    lami_animation_declare_clips(builder, def);
+    if (!lam_builder_list(builder, "channel_count", def->channels, def->channel_count,
                           LAM_MAX_ANIMATION_CHANNELS) ||
         def->channel_count == 0) {
         return;
     }
     plan->end = lam_builder_name(builder, "end");
+    plan->interval = lam_builder_interval(builder);
     plan->channels = lam_builder_allocate(builder, def->channel_count, sizeof *plan->channels);
     if (plan->channels == NULL) {
         return;
@@ -87,117 +106,68 @@ void lami_animation_declare(lam_builder *builder, const void *given) {
     lam_builder_posts(builder, LAM_TOPIC_CUE);
 }
 
-static bool is_bounded(lam_bounds bounds) {
-    return bounds.above != 0 || bounds.below != 0;
+static animation_names clips_named(lam_builder *builder, const lam_animation_def *def,
+                                   const char *list) {
+    const animation_names names = lami_animation_names(builder, list);
+    for (const char *name; (name = lam_builder_next_word(builder, &list)) != NULL;) {
+        lami_animation_find_clip(builder, def, name);
+    }
+    return names;
 }
 
-static animation_span span_of(lam_builder *builder, const char *name, const lam_bounds *bounds,
-                              float margin, animation_span possible) {
-    const float above =
-        lam_builder_setting(builder, name, &bounds->above, possible.least, possible.most);
-    const float below =
-        lam_builder_setting(builder, name, &bounds->below, possible.least, possible.most);
-    if (above != 0 && below != 0 && above >= below) {
-        lam_builder_fault(builder, bounds, LAM_INVALID,
-                          "%s cannot be both above %g and below %g; use a row for each", name,
-                          (double)above, (double)below);
+static animation_transition compile_transition(lam_builder *builder, const lam_animation_def *def,
+                                               const lam_transition_def *given,
+                                               const animation_channel *channel) {
+    animation_transition transition = {.in_step = given->in_step};
+    transition.from = clips_named(builder, def, given->from);
+    transition.to = clips_named(builder, def, given->to);
+    transition.fade = animation_read(builder, "fade", &given->fade, LAM_NEVER, channel->fade);
+    if (given->clip != NULL) {
+        transition.clip = lami_animation_find_clip(builder, def, given->clip);
+        lam_builder_note(builder, "channel %s: %s, from %s to %s", channel->text, given->clip,
+                         given->from != NULL ? given->from : "any",
+                         given->to != NULL ? given->to : "any");
     }
-    return (animation_span){above != 0 ? above - margin * fabsf(above) : -INFINITY,
-                            below != 0 ? below + margin * fabsf(below) : INFINITY};
+    if (given->clip != NULL && given->in_step) {
+        lam_builder_fault(builder, &given->in_step, LAM_INVALID,
+                          "with a `clip` between them, two clips cannot be `in_step`");
+    }
+    return transition;
 }
 
-static animation_spans spans_of(lam_builder *builder, const lam_row_def *def, float margin) {
-    const animation_span control = {-1, 1};
-    animation_spans spans;
-    spans.speed =
-        span_of(builder, "speed", &def->speed, margin, (animation_span){0, LAM_MAX_LENGTH});
-    spans.throttle = span_of(builder, "throttle", &def->throttle, margin, control);
-    spans.steer = span_of(builder, "steer", &def->steer, margin, control);
-    return spans;
-}
-
-typedef struct clip_list {
-    const animation_clip *items;
-    uint32_t count;
-    bool is_refused; /* as a whole, which is fault enough */
-} clip_list;
-
-static const animation_clip *find_clip(lam_builder *builder, clip_list clips,
-                                       const lam_row_def *row) {
-    const char *name = row->clip;
-    if (name == NULL) {
-        lam_builder_fault(builder, &row->clip, LAM_INVALID, "it needs a `clip`");
-        return NULL;
+static void compile_transitions(lam_builder *builder, const lam_animation_def *def,
+                                const lam_channel_def *given, animation_channel *channel) {
+    if (!lam_builder_list(builder, "transition_count", given->transitions, given->transition_count,
+                          LAM_MAX_ANIMATION_ROWS) ||
+        given->transition_count == 0) {
+        return;
     }
-    for (uint32_t i = 0; i < clips.count; i++) {
-        if (strcmp(clips.items[i].text, name) == 0) {
-            return &clips.items[i];
-        }
-    }
-    if (clips.is_refused) {
-        return NULL;
-    }
-    lam_hint hint = {.typed = name};
-    for (uint32_t i = 0; i < clips.count; i++) {
-        lam_hint_offer(&hint, clips.items[i].text);
-    }
-    lam_builder_fault(builder, name, LAM_NOT_FOUND, "there is no clip '%s'%s", name,
-                      lam_hint_text(&hint));
-    return NULL;
-}
-
-static void compile_row(lam_builder *builder, const lam_row_def *def, clip_list clips, float margin,
-                        animation_row *row) {
-    row->clip = find_clip(builder, clips, def);
-    row->when = lam_builder_expression(builder, def->when);
-    if (lam_name_of(def->gesture).id != 0) {
-        row->gesture = lam_builder_name(builder, def->gesture);
-    }
-    row->to_start = spans_of(builder, def, 0);
-    row->to_stay = spans_of(builder, def, margin);
-    row->buttons = def->buttons;
-    row->rate = read_amount(builder, "rate", &def->rate, 1);
-    row->natural_speed = read_amount(builder, "natural_speed", &def->natural_speed, 0);
-    row->finish = def->finish;
-    if (def->finish && row->clip != NULL && !row->clip->once) {
-        lam_builder_fault(builder, &def->finish, LAM_INVALID,
-                          "clip '%s' loops, so it cannot `finish`; set its `once`", def->clip);
-    }
-
-    animation_needs *needs = &((animation_plan *)lam_builder_plan(builder))->needs;
-    needs->gesture = needs->gesture || row->gesture.id != 0;
-    needs->throttle = needs->throttle || is_bounded(def->throttle);
-    needs->steer = needs->steer || is_bounded(def->steer);
-    needs->buttons = needs->buttons || def->buttons != 0;
-}
-
-static void note_row(lam_builder *builder, const char *channel, const lam_row_def *def) {
-    lam_builder_note(
-        builder, "channel %s: %s%s%s%s%s%s%s%s%s", channel, def->clip,
-        def->gesture != NULL ? ", for the gesture " : "", def->gesture != NULL ? def->gesture : "",
-        is_bounded(def->speed) ? ", by speed" : "",
-        is_bounded(def->throttle) ? ", by throttle" : "",
-        is_bounded(def->steer) ? ", by steer" : "", def->buttons != 0 ? ", by buttons" : "",
-        def->when != NULL ? ", when " : "", def->when != NULL ? def->when : "");
-}
-
-static void bind_channel(lam_builder *builder, const lam_channel_def *def, clip_list clips,
-                         animation_channel *channel) {
-    lam_builder_place(builder, "channel", def->name);
-    const float margin =
-        lam_or_default(lam_builder_setting(builder, "margin", &def->margin, 0, 1), DEFAULT_MARGIN);
-    animation_row *rows = lam_builder_allocate(builder, def->row_count, sizeof *rows);
-    for (uint32_t i = 0; rows != NULL && i < def->row_count && lam_builder_is_ok(builder); i++) {
-        char kind[sizeof "row 4294967295 of channel"];
-        snprintf(kind, sizeof kind, "row %u of channel", (unsigned)i);
-        lam_builder_place(builder, kind, def->name);
-        compile_row(builder, &def->rows[i], clips, margin, &rows[i]);
-        if (rows[i].clip != NULL) {
-            note_row(builder, def->name, &def->rows[i]);
-        }
+    animation_transition *all = lam_builder_allocate(builder, given->transition_count, sizeof *all);
+    for (uint32_t i = 0; all != NULL && i < given->transition_count; i++) {
+        char kind[sizeof "transition 4294967295 of channel"];
+        lam_format(kind, sizeof kind, "transition %u of channel", (unsigned)i);
+        lam_builder_place(builder, kind, given->name);
+        all[i] = compile_transition(builder, def, &given->transitions[i], channel);
+        channel->has_extras |= all[i].clip != NULL;
+        channel->fades |= all[i].fade > 0;
         lam_builder_place(builder, NULL, NULL);
     }
-    channel->rows = rows;
+    channel->transitions = all;
+    channel->transition_count = given->transition_count;
+}
+
+static void bind_channel(lam_builder *builder, const lam_animation_def *def,
+                         const lam_channel_def *given, animation_channel *channel) {
+    lam_builder_place(builder, "channel", given->name);
+    channel->fades = channel->fade > 0;
+    compile_transitions(builder, def, given, channel);
+    lami_animation_compile_rows(builder, def, given, channel);
+    if (channel->has_extras) {
+        channel->extras = lami_animation_state(builder, channel, "extras", &extras_table, 1);
+    }
+    if (channel->fades) {
+        channel->fade_state = lami_animation_state(builder, channel, "fade", &fade_table, 1);
+    }
 }
 
 static void record_read(lam_builder *builder, bool needed, lam_signal signal) {
@@ -208,16 +178,14 @@ static void record_read(lam_builder *builder, bool needed, lam_signal signal) {
 
 void lami_animation_bind(lam_builder *builder, const void *given) {
     const lam_animation_def *def = given;
-    const animation_plan *plan = lam_builder_plan(builder);
+    animation_plan *plan = lam_builder_plan(builder);
     if (def == NULL) {
         return;
     }
-    const animation_clip *items = lami_animation_compile_clips(builder, def);
-    const clip_list clips = {items, items != NULL ? def->clip_count : 0,
-                             items == NULL && def->clip_count > 0};
+    plan->time_scale = lam_builder_expression(builder, def->time_scale);
     for (uint32_t i = 0; i < plan->channel_count && lam_builder_is_ok(builder); i++) {
         if (plan->channels[i].row_count > 0) {
-            bind_channel(builder, &def->channels[i], clips, &plan->channels[i]);
+            bind_channel(builder, def, &def->channels[i], &plan->channels[i]);
         }
     }
     record_read(builder, plan->needs.gesture, LAM_SIGNAL_ANIMATE);

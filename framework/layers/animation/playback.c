@@ -1,55 +1,255 @@
-/* Moves a clip through its frames, and posts the cues on the way. */
-#include "plan.h"
+/* Moves a channel through its clips and fades, and posts the cues on the way. */
+#include "player.h"
 
-static void post_cue(lam_self *self, const animation_channel *channel, const animation_row *row,
-                     const animation_playback *playback, lam_name name) {
-    const lam_cue cue = {name, row->clip->name, channel->name, row->gesture, playback->take};
-    self->cause = playback->cause;
+static const float BEFORE_THE_START = -1;
+
+const animation_clip *lami_animation_clip_named(const animation_plan *plan, lam_name name,
+                                                uint32_t likely_index) {
+    if (likely_index < plan->clip_count && lam_name_equal(plan->clips[likely_index].name, name)) {
+        return &plan->clips[likely_index];
+    }
+    for (uint32_t i = 0; name.id != 0 && i < plan->clip_count; i++) {
+        if (lam_name_equal(plan->clips[i].name, name)) {
+            return &plan->clips[i];
+        }
+    }
+    return NULL;
+}
+
+static uint16_t index_of(const animation_player *player, const animation_clip *clip) {
+    return (uint16_t)(clip - ((const animation_plan *)player->self->plan)->clips);
+}
+
+uint32_t lami_animation_frame_at(const animation_clip *clip, float time) {
+    uint32_t first = 0;
+    for (uint32_t last = clip->frame_count - 1; first < last;) {
+        const uint32_t middle = (first + last) / 2;
+        if (time >= clip->frames[middle].end) {
+            first = middle + 1;
+        } else {
+            last = middle;
+        }
+    }
+    return first;
+}
+
+uint32_t lami_animation_windows_at(const animation_clip *clip, float time) {
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < clip->window_count; i++) {
+        const animation_window *window = &clip->windows[i];
+        bits |= time >= window->from && time < window->until ? window->bit : 0;
+    }
+    return bits;
+}
+
+bool lami_animation_is_committed(const animation_player *player) {
+    const animation_clip *clip = player->now.clip;
+    const animation_playback *playback = player->playback;
+    if (clip == NULL || !clip->committed || playback->ended) {
+        return false;
+    }
+    /* A clip that the body's speed has brought to a halt would never let go. */
+    if (playback->rate == 0 && animation_interlude_of(player) == INTERLUDE_NONE) {
+        return false;
+    }
+    const animation_plan *plan = player->self->plan;
+    const uint32_t open = player->opened | lami_animation_windows_at(clip, playback->time);
+    return (open & plan->interrupt_bit) == 0;
+}
+
+/* ---- Cues ---- */
+
+/* An interlude's cues name no gesture, or its end would pass for that of the gesture's clip. */
+static void post_cue(const animation_player *player, lam_name name) {
+    lam_self *self = player->self;
+    lam_cue cue = {name, player->now.clip->name, player->channel->name};
+    if (animation_interlude_of(player) == INTERLUDE_NONE) {
+        cue.gesture = player->now.row->gesture;
+        cue.take = player->playback->take;
+    }
+    self->cause = player->playback->cause;
     lam_self_post(self, &(lam_post){LAM_TOPIC_CUE, lam_to_agent(self->agent), LAM_PAYLOAD(cue)});
 }
 
-static void enter_frame(lam_self *self, const animation_channel *channel, const animation_row *row,
-                        animation_playback *playback, uint32_t frame) {
-    const animation_clip *clip = row->clip;
-    playback->frame = (uint16_t)frame;
-    const uint32_t first = frame > 0 ? clip->frames[frame - 1].marks_end : 0;
-    for (uint32_t i = first; i < clip->frames[frame].marks_end; i++) {
-        post_cue(self, channel, row, playback, clip->marks[i]);
+/* Those after one time, which is not past the current frame, up to and including another. Each
+ * stretch begins with the very number that ended the last, so none is skipped or doubled. */
+static inline void post_events(animation_player *player, float after, float through) {
+    const animation_clip *clip = player->now.clip;
+    for (uint32_t i = clip->frames[player->playback->frame].first_event;
+         i < clip->event_count && clip->events[i].time <= through; i++) {
+        if (clip->events[i].time > after) {
+            player->opened |= clip->events[i].window;
+            post_cue(player, clip->events[i].name);
+        }
     }
 }
 
-void lami_animation_start(lam_self *self, const animation_channel *channel,
-                          const animation_row *row, animation_playback *playback) {
-    playback->clip = row->clip->name;
-    playback->time = 0;
-    playback->ended = false;
-    enter_frame(self, channel, row, playback, 0);
+/* ---- From one clip to the next ---- */
+
+static float rate_shown(const animation_player *player) {
+    if (player->playback->ended) {
+        return 0;
+    }
+    return animation_interlude_of(player) == INTERLUDE_NONE ? player->playback->rate : 1;
 }
 
-void lami_animation_advance(lam_self *self, const animation_channel *channel,
-                            const animation_row *row, animation_playback *playback) {
-    const animation_plan *plan = self->plan;
-    const animation_clip *clip = row->clip;
-    if (playback->ended) {
+/* A pose has room for two clips. Of the two that are showing, the heavier stays to fade out. */
+static void fade_out(const animation_player *player, float seconds) {
+    if (!player->channel->fades) {
         return;
     }
-    playback->time +=
-        lam_clamp(playback->rate * self->elapsed, 0, LAM_MAX_CLIP_LAPS * clip->seconds);
-    while (playback->time >= clip->frames[playback->frame].end) {
-        if (playback->frame + 1U < clip->frame_count) {
-            enter_frame(self, channel, row, playback, playback->frame + 1U);
-            continue;
+    animation_fade *fade = lam_self_state(player->self, player->channel->fade_state);
+    const animation_clip *clip = player->now.clip;
+    if (seconds <= 0) {
+        *fade = (animation_fade){0};
+    } else if (fade->weight > 0.5f) {
+        fade->seconds = seconds;
+    } else if (clip == NULL) {
+        *fade = (animation_fade){.weight = 1, .seconds = seconds};
+    } else {
+        *fade = (animation_fade){
+            clip->name, index_of(player, clip), player->playback->time, rate_shown(player), 1,
+            seconds};
+    }
+}
+
+static void advance_fade(const animation_player *player, float seconds) {
+    animation_fade *fade = lam_self_state(player->self, player->channel->fade_state);
+    if (fade->weight == 0) {
+        return;
+    }
+    const float weight = fade->seconds > 0 ? fade->weight - seconds / fade->seconds : 0;
+    if (!(weight > 0)) {
+        *fade = (animation_fade){0};
+        return;
+    }
+    fade->weight = weight;
+    const animation_clip *clip =
+        lami_animation_clip_named(player->self->plan, fade->clip, fade->clip_index);
+    if (clip != NULL) {
+        const float time =
+            lam_clamp(fade->time + fade->rate * seconds, 0, LAM_MAX_CLIP_LAPS * clip->seconds);
+        fade->time = clip->once ? lam_min(time, clip->seconds) : fmodf(time, clip->seconds);
+    }
+}
+
+/* Begins a clip so far through it. The marks up to there are posted only if that is its start. */
+static void show(animation_player *player, const animation_clip *clip,
+                 animation_interlude interlude, float share) {
+    animation_playback *playback = player->playback;
+    animation_extras *extras = player->extras;
+    const animation_plan *plan = player->self->plan;
+    player->now.clip = clip;
+    player->opened &= ~plan->interrupt_bit;
+    playback->clip = clip->name;
+    playback->time = share * clip->seconds;
+    playback->frame = (uint16_t)(share > 0 ? lami_animation_frame_at(clip, playback->time) : 0);
+    playback->ended = false;
+    if (extras != NULL) {
+        const bool is_own = interlude == INTERLUDE_NONE;
+        extras->interlude = (uint8_t)interlude;
+        extras->clip_index = index_of(player, clip);
+        extras->own = is_own ? (lam_name){0} : player->now.own->name;
+        extras->own_index = is_own ? 0 : index_of(player, player->now.own);
+        extras->fidget_wait = 0;
+        extras->committed = true; /* what the last update allowed was for another clip */
+    }
+    if (share == 0) {
+        post_events(player, BEFORE_THE_START, 0);
+    }
+}
+
+static const animation_transition *find_transition(const animation_player *player,
+                                                   const animation_clip *next) {
+    const animation_channel *channel = player->channel;
+    const animation_clip *last =
+        animation_interlude_of(player) == INTERLUDE_FIDGET ? player->now.own : player->now.clip;
+    for (uint32_t i = 0; last != NULL && i < channel->transition_count; i++) {
+        const animation_transition *way = &channel->transitions[i];
+        if ((way->from.count == 0 || animation_names_have(way->from, last->name)) &&
+            (way->to.count == 0 || (next != NULL && animation_names_have(way->to, next->name)))) {
+            return way;
         }
+    }
+    return NULL;
+}
+
+void lami_animation_change(animation_player *player, const animation_row *row,
+                           const animation_clip *clip) {
+    const animation_transition *way = find_transition(player, clip);
+    const animation_clip *old = player->now.clip;
+    fade_out(player, way != NULL ? way->fade : player->channel->fade);
+    player->now = (animation_showing){row, NULL, clip};
+    if (row == NULL) {
+        return;
+    }
+    /* A clip that is fitted to a moment must begin now, and at its start. */
+    const bool is_free = way != NULL && (row->options == NULL || row->options->fit == NULL);
+    if (is_free && way->clip != NULL && way->clip != old && !row->urgent) {
+        show(player, way->clip, INTERLUDE_TRANSITION, 0);
+        return;
+    }
+    const float share = is_free && way->in_step ? player->playback->time / old->seconds : 0;
+    show(player, clip, INTERLUDE_NONE, share < 1 ? share : 0);
+}
+
+void lami_animation_fidget(animation_player *player, const animation_clip *clip) {
+    fade_out(player, player->channel->fade);
+    show(player, clip, INTERLUDE_FIDGET, 0);
+}
+
+/* ---- Time ---- */
+
+/* Plays so many seconds of the clip, and returns those that were left when it ended. */
+static inline float play(animation_player *player, float seconds, bool once) {
+    animation_playback *playback = player->playback;
+    const animation_clip *clip = player->now.clip;
+    float after = playback->time;
+    float time = after + seconds;
+    while (time >= clip->seconds) {
+        post_events(player, after, clip->seconds);
         /* Nobody waits for an idle loop to end, and a crowd of them would fill the bus. */
-        if (clip->once || row->gesture.id != 0) {
-            post_cue(self, channel, row, playback, plan->end);
+        if (once || player->now.row->gesture.id != 0) {
+            post_cue(player, ((const animation_plan *)player->self->plan)->end);
         }
-        if (clip->once) {
+        if (once) {
             playback->time = clip->seconds;
+            playback->frame = (uint16_t)(clip->frame_count - 1);
             playback->ended = true;
+            return time - clip->seconds;
+        }
+        time -= clip->seconds;
+        after = BEFORE_THE_START;
+        playback->frame = 0;
+    }
+    post_events(player, after, time);
+    playback->time = time;
+    while (time >= clip->frames[playback->frame].end) {
+        playback->frame++;
+    }
+    return 0;
+}
+
+void lami_animation_advance(animation_player *player) {
+    animation_playback *playback = player->playback;
+    float seconds = player->self->elapsed * player->inputs->time_scale;
+    if (player->channel->fades) {
+        advance_fade(player, seconds);
+    }
+    if (player->now.row == NULL) {
+        return;
+    }
+    if (animation_interlude_of(player) != INTERLUDE_NONE) {
+        seconds = play(player, seconds, true);
+        if (!playback->ended) {
             return;
         }
-        playback->time -= clip->seconds;
-        enter_frame(self, channel, row, playback, 0);
+        fade_out(player, player->channel->fade);
+        show(player, player->now.own, INTERLUDE_NONE, 0);
+    }
+    if (!playback->ended) {
+        const animation_clip *clip = player->now.clip;
+        const float step = playback->rate * seconds;
+        play(player, step > 0 ? lam_min(step, LAM_MAX_CLIP_LAPS * clip->seconds) : 0, clip->once);
     }
 }

@@ -1,5 +1,5 @@
 /* Carries a playing clip over into an edited definition. */
-#include "plan.h"
+#include "player.h"
 
 #include <string.h>
 
@@ -12,8 +12,9 @@ static bool is_same_span(animation_span first, animation_span second) {
 }
 
 /* Rows have no names, so a row's successor is the one with its clip that is most like it. */
-static uint32_t likeness(const animation_row *old, const animation_row *next) {
-    if (!lam_name_equal(old->clip->name, next->clip->name)) {
+static uint32_t likeness(const animation_showing *now, const animation_row *next) {
+    const animation_row *old = now->row;
+    if (!animation_row_offers(next, now->own->name)) {
         return 0;
     }
     const bool same_bounds = is_same_span(old->to_start.speed, next->to_start.speed) &&
@@ -27,11 +28,7 @@ static uint32_t likeness(const animation_row *old, const animation_row *next) {
 static void fit_to_clip(animation_playback *playback, const animation_clip *clip) {
     playback->ended = playback->ended && clip->once;
     playback->time = playback->ended ? clip->seconds : lam_min(playback->time, clip->seconds);
-    uint32_t frame = 0;
-    while (frame + 1 < clip->frame_count && playback->time >= clip->frames[frame].end) {
-        frame++;
-    }
-    playback->frame = (uint16_t)frame;
+    playback->frame = (uint16_t)lami_animation_frame_at(clip, playback->time);
 }
 
 static bool is_timed_alike(const animation_clip *old, const animation_clip *next) {
@@ -42,21 +39,22 @@ static bool is_timed_alike(const animation_clip *old, const animation_clip *next
     return alike;
 }
 
-static void carry_over(animation_playback *playback, const animation_row *row,
-                       const animation_channel *next) {
+static void carry_over(animation_playback *playback, const animation_showing *now,
+                       const animation_plan *next_plan, const animation_channel *next) {
     uint32_t best = 0;
     const uint32_t was = playback->row;
     for (uint32_t i = 0; i < next->row_count; i++) {
-        const uint32_t score = likeness(row, &next->rows[i]);
+        const uint32_t score = likeness(now, &next->rows[i]);
         if (score > best || (score == best && i == was)) {
             best = score;
             playback->row = (uint8_t)i;
         }
     }
-    if (best == 0) {
+    const animation_clip *clip = lami_animation_clip_named(next_plan, now->clip->name, 0);
+    if (best == 0 || clip == NULL) {
         *playback = (animation_playback){0};
-    } else if (!is_timed_alike(row->clip, next->rows[playback->row].clip)) {
-        fit_to_clip(playback, next->rows[playback->row].clip);
+    } else if (!is_timed_alike(now->clip, clip)) {
+        fit_to_clip(playback, clip);
     }
 }
 
@@ -65,12 +63,13 @@ void lami_animation_retire(lam_self *self, const void *next_plan) {
     const animation_plan *next = next_plan;
     for (uint32_t i = 0; i < plan->channel_count; i++) {
         const animation_channel *channel = &plan->channels[i];
-        animation_playback *playback = lam_self_state(self, channel->playback);
-        const animation_row *row =
-            channel->row_count > 0 ? animation_current_row(channel, playback) : NULL;
-        for (uint32_t at = 0; row != NULL && at < next->channel_count; at++) {
+        const animation_showing now = channel->row_count > 0
+                                          ? animation_showing_of(plan, channel, self->state)
+                                          : (animation_showing){0};
+        for (uint32_t at = 0; now.row != NULL && at < next->channel_count; at++) {
             if (lam_name_equal(next->channels[at].name, channel->name)) {
-                carry_over(playback, row, &next->channels[at]);
+                carry_over(lam_self_state(self, channel->playback), &now, next,
+                           &next->channels[at]);
             }
         }
     }

@@ -223,6 +223,7 @@ static void declare_entry(lam_builder *builder, entry_plan *entry, const lam_ent
     entry->state = declare_entry_state(builder, def);
     entry->requested = def->requested;
     entry->resume = def->resume;
+    entry->urgent = def->urgent;
     entry->once = def->once || def->requested;
     entry->hold = read_ticks(builder, "hold", def->hold);
     entry->cooldown = read_ticks(builder, "cooldown", def->cooldown);
@@ -268,6 +269,7 @@ void lami_stack_declare(lam_builder *builder, const void *def) {
     for (uint32_t i = 0; i < given->entry_count; i++) {
         is_sound[i] = check_entry(builder, given->entries, i);
         stack->takes_requests |= given->entries[i].requested;
+        stack->commits |= given->entries[i].commit != NULL;
     }
     stack->entries = lam_builder_allocate(builder, given->entry_count, sizeof *stack->entries);
     if (!stack->entries) {
@@ -406,6 +408,7 @@ void lami_stack_bind(lam_builder *builder, const void *def) {
         const lam_entry_def *given = &((const lam_behavior_def *)def)->entries[entry->listed];
         lam_builder_place(builder, "entry", given->name);
         entry->when = lam_builder_expression(builder, given->when);
+        entry->commit = lam_builder_expression(builder, given->commit);
         for (uint32_t j = 0; j < entry->step_count; j++) {
             step_plan *step = &entry->steps[j];
             const lam_step_def step_def = step_def_of(given, j);

@@ -108,6 +108,8 @@ static const lam_setting entry_settings[] = {
     {LAM_SETTING(lam_entry_def, resume, LAM_SET_BOOL)},
     {LAM_SETTING(lam_entry_def, once, LAM_SET_BOOL)},
     {LAM_SETTING(lam_entry_def, requested, LAM_SET_BOOL)},
+    {LAM_SETTING(lam_entry_def, commit, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_entry_def, urgent, LAM_SET_BOOL)},
 };
 static const lam_form entry_form = {LAM_FORM("an entry", lam_entry_def, entry_settings),
                                     .main = "do", .key = "name", .read = read_entry};

@@ -55,7 +55,9 @@ static lam_entry_status find_obstacle(const lam_view *view, const entry_plan *en
     uint32_t taken = 0;
     for (uint32_t i = 0; i < CHANNEL_COUNT; i++) {
         const entry_plan *winner = find_winner(view, 1U << i);
-        taken |= winner && winner < entry ? 1U << i : 0;
+        const bool is_kept = winner && !entry->urgent && !inhibits(entry, winner) &&
+                             is_committed(winner, view->facts, view->state);
+        taken |= winner && (winner < entry || is_kept) ? 1U << i : 0;
         open &= is_silenced(view, entry, i) ? ~(1U << i) : ALL_CHANNELS;
     }
     const entry_plan *inhibitor = find_inhibitor(entry, view->state, tick);
@@ -88,7 +90,8 @@ static lam_entry_status find_status(const lam_view *view, const entry_plan *entr
         return LAM_ENTRY_OFF;
     }
     if (state->phase == PHASE_RUNNING) {
-        return (requested && holds) || entry->hold == 0 ? LAM_ENTRY_RUNNING : LAM_ENTRY_HOLDING;
+        const bool may_hold = entry->hold > 0 || is_committed(entry, view->facts, view->state);
+        return (requested && holds) || !may_hold ? LAM_ENTRY_RUNNING : LAM_ENTRY_HOLDING;
     }
     if (!(requested && holds) && !(state->phase == PHASE_PAUSED && tick < state->held_until)) {
         return requested ? LAM_ENTRY_CONDITION_FALSE : LAM_ENTRY_UNREQUESTED;

@@ -31,6 +31,9 @@ static void accept(lam_self *self, const entry_plan *entry, const lam_tie *tie) 
     request_state *held = lam_self_state(self, entry->request);
     entry_state *state = lam_self_state(self, entry->state);
     if (is_under_way(state) && request->take != held->last.take) {
+        if (is_committed(entry, self->facts, self->state)) {
+            return; /* the new take waits */
+        }
         held->standing = false;
         lami_entry_interrupt(self, entry, LAM_RESULT_ABANDONED);
     } else if (state->phase == PHASE_DONE && is_new(held, request)) {
@@ -46,7 +49,8 @@ static void accept(lam_self *self, const entry_plan *entry, const lam_tie *tie) 
 static void withdraw(lam_self *self, const entry_plan *entry) {
     ((request_state *)lam_self_state(self, entry->request))->standing = false;
     const entry_state *state = lam_self_state(self, entry->state);
-    if (is_under_way(state) && self->tick > state->held_until) {
+    if (is_under_way(state) && self->tick > state->held_until &&
+        !is_committed(entry, self->facts, self->state)) {
         lami_entry_interrupt(self, entry, LAM_RESULT_ABANDONED);
     }
 }

@@ -67,6 +67,7 @@ typedef struct lam_entry_plan {
     bool once;
     bool inhibits;
     bool may_break; /* one of its actions has `is_broken` */
+    bool urgent;
     lam_name name;
     uint32_t hold;
     step_plan *steps;
@@ -74,6 +75,7 @@ typedef struct lam_entry_plan {
     lam_source channel_sources[CHANNEL_COUNT];
     entry_link *inhibitors; /* the entries that inhibit this one */
 
+    const lam_expression *commit;
     entry_link *victims;          /* the entries that it inhibits */
     entry_source *silenced;       /* other writers' sources that it inhibits */
     lam_state_slot inhibit_until; /* a tick; only if it inhibits */
@@ -98,6 +100,7 @@ typedef struct stack_plan {
     uint32_t entry_count;
     lam_own_slot winners;
     bool takes_requests;
+    bool commits; /* some entry may */
     const lam_table *request_table;
     const action_variables *variables;
     float interval;
@@ -169,6 +172,13 @@ static inline bool is_under_way(const entry_state *state) {
     return state->phase == PHASE_RUNNING || state->phase == PHASE_PAUSED;
 }
 
+static inline bool is_committed(const entry_plan *entry, const uint8_t *facts,
+                                const uint8_t *state) {
+    return entry->commit &&
+           ((const entry_state *)(state + entry->state.offset))->phase == PHASE_RUNNING &&
+           lam_expression_holds(entry->commit, facts);
+}
+
 static inline bool can_run_with(const entry_plan *entry, uint32_t channels) {
     return (channels & entry->needs) == entry->needs && (channels != 0 || entry->channels == 0);
 }
@@ -213,6 +223,14 @@ static inline bool is_requested(const entry_plan *entry, const uint8_t *state) {
 static inline uint32_t standing_take(const entry_plan *entry, const uint8_t *state) {
     const bool stands = entry->requested && request_in(entry, state)->standing;
     return stands ? request_in(entry, state)->last.take : 0;
+}
+
+static inline bool inhibits(const entry_plan *entry, const entry_plan *other) {
+    const entry_link *link = entry->victims;
+    while (link && link->entry != other) {
+        link = link->next;
+    }
+    return link != NULL;
 }
 
 /* The first entry that inhibits this one now, or NULL. */

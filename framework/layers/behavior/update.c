@@ -259,9 +259,25 @@ static void run_entry(stack_pass *pass, const entry_plan *entry, lam_activity *a
     }
 }
 
+/* The channels that the entries below one will not give up to it. */
+static uint32_t committed_below(const stack_pass *pass, const entry_plan *entry) {
+    const lam_self *self = pass->self;
+    const entry_plan *end = pass->stack->entries + pass->stack->entry_count;
+    uint32_t channels = 0;
+    for (const entry_plan *lower = entry + 1; lower != end; lower++) {
+        if (is_committed(lower, self->facts, self->state) && !inhibits(entry, lower)) {
+            channels |= state_of(self, lower)->channels;
+        }
+    }
+    return channels;
+}
+
 /* Those of its channels that are free, and whose sources nobody has silenced from outside. */
 static uint32_t open_channels(const stack_pass *pass, const entry_plan *entry) {
     uint32_t channels = entry->channels & pass->free;
+    if (pass->stack->commits && !entry->urgent) {
+        channels &= ~committed_below(pass, entry);
+    }
     for (uint32_t i = 0; channels >> i != 0; i++) {
         const lam_source source = entry->channel_sources[i];
         if (source.id != 0 && lam_self_standing(pass->self, source) == LAM_INHIBITED) {
@@ -309,7 +325,8 @@ static void consider(stack_pass *pass, const entry_plan *entry, bool wanted) {
             (entry->may_break && lami_entry_is_broken(self, entry))) {
             return;
         }
-    } else if (!wanted && self->tick > state->held_until) {
+    } else if (!wanted && self->tick > state->held_until &&
+               !is_committed(entry, self->facts, self->state)) {
         lami_entry_interrupt(self, entry, LAM_RESULT_ABANDONED);
         return;
     }

@@ -19,6 +19,8 @@
  * Marks are posted to the agent on LAM_TOPIC_CUE, in order, and none is skipped or doubled at any
  * rate or interval. The cue "end" follows a clip that plays once, and each lap of a loop that a
  * gesture chose.
+ *
+ * animation/clip.h has clips, table.h channels and their rows, and sheet.h sprite sheets.
  */
 #ifndef LAMINA_LAYERS_ANIMATION_H
 #define LAMINA_LAYERS_ANIMATION_H
@@ -27,49 +29,16 @@
 #include <lamina/core/layer.h>
 #include <lamina/core/standard.h>
 #include <lamina/layers/animation/clip.h>
+#include <lamina/layers/animation/sheet.h>
+#include <lamina/layers/animation/table.h>
 
 enum {
-    LAM_MAX_ANIMATION_CLIPS = 4096,
+    LAM_MAX_ANIMATION_CLIPS = 4096, /* and as many tags */
     LAM_MAX_ANIMATION_CHANNELS = 64,
-    LAM_MAX_ANIMATION_ROWS = 255, /* in one channel */
 };
 
-/* A value must lie above the one and below the other. A bound of 0 is no bound. */
-typedef struct lam_bounds {
-    float above;
-    float below;
-} lam_bounds;
-
-/* A row matches when all that it asks for holds, so one that asks for nothing always matches. */
-typedef struct lam_row_def {
-    const char *clip;
-    const char *gesture; /* the name on the signal "animate" */
-    const char *when;    /* an expression on facts */
-    lam_bounds speed;    /* of the body */
-    lam_bounds throttle; /* this and the next two are the winning drive, a human's included */
-    lam_bounds steer;
-    uint32_t buttons; /* all of these are down */
-
-    float rate;          /* of playback, times the gesture's if the row names one; 1 */
-    float natural_speed; /* if given, the rate is also times the body's speed over this */
-    bool finish;         /* a clip that plays once gives way only to rows above until it ends */
-} lam_row_def;
-
-typedef struct lam_channel_def {
-    const char *name;
-    const lam_row_def *rows; /* the first that matches plays; with none, the channel is empty */
-    uint32_t row_count;
-
-    /* Makes it a turret, which turns toward the aim, or back to the front, at this many radians a
-     * second. Its angle from the body's heading is the float fact `NAME.angle`. */
-    float turn_rate;
-
-    /* Against flicker. The playing row's bounds are wider by the share `margin` (0.1), and it lasts
-     * for `linger` seconds (0.1) after it stops matching, unless its gesture has ended. A row above
-     * takes over at once. */
-    float margin;
-    float linger;
-} lam_channel_def;
+/* The one clip of a sheet that has no tags. */
+#define LAM_WHOLE_SHEET "all"
 
 typedef struct lam_animation_def {
     const lam_clip_def *clips;
@@ -77,6 +46,12 @@ typedef struct lam_animation_def {
     const lam_channel_def *channels;
     uint32_t channel_count;
     float interval; /* seconds between updates; every tick */
+
+    /* Each of its tags is a clip, unless `clips` has one of that name. It is not kept. */
+    const lam_sheet *sheet;
+
+    /* An expression on facts: how fast time passes for clips, fades and fidgets; 1. */
+    const char *time_scale;
 } lam_animation_def;
 
 LAM_API const lam_layer_def *lam_animation_layer(void);
@@ -84,17 +59,30 @@ LAM_API const lam_layer_def *lam_animation_layer(void);
 /* For an archetype's `layers`. */
 LAM_API lam_layer_use lam_animation_use(const lam_animation_def *def);
 
+/* The clip that a channel is fading out of. It plays on, but posts no cues. */
+typedef struct lam_fading {
+    lam_name clip; /* no name where the channel was empty */
+    uint32_t frame;
+    float progress;
+    float weight; /* falls from 1 to 0, and the new clip has the rest; 0 without a fade */
+} lam_fading;
+
 typedef struct lam_pose {
     lam_name clip;  /* compare it with lam_name_of("burn"); no name if nothing plays */
-    uint32_t frame; /* from the clip's `first_frame` */
+    uint32_t frame; /* in the sheet */
     float progress; /* through the clip, from 0 to 1 */
     float angle;    /* in the world: a turret's own, otherwise the body's heading */
     bool ended;     /* a clip that plays once is over */
+    bool committed; /* only an urgent row can cut it off now */
+    lam_fading old;
 } lam_pose;
 
 /* What a channel shows as of the layer's last update; NULL names the first. Where the layer is
  * absent, off or failed, or has no such channel, the pose is neutral: no clip, and the body's
- * heading. Not for use within a layer's update. */
+ * heading. Not for use within a layer's update, and nor is the next. */
 LAM_API lam_pose lam_animation_pose(const lam_world *world, lam_agent agent, const char *channel);
+
+/* Whether a window of that name is open on any channel. False wherever a pose is neutral. */
+LAM_API bool lam_animation_is_open(const lam_world *world, lam_agent agent, const char *window);
 
 #endif

@@ -79,6 +79,11 @@ typedef struct lam_entry_def {
     /* It runs only while a request on LAM_SIGNAL_REQUEST names it, and once for each. The request's
      * target is its own unless it has another. */
     bool requested;
+
+    /* An expression, such as "animation.committed". While it holds, a running entry is neither
+     * abandoned nor preempted, except by one that is `urgent` or inhibits it. */
+    const char *commit;
+    bool urgent;
 } lam_entry_def;
 
 typedef struct lam_behavior_def {
