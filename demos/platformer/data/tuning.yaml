@@ -13,7 +13,7 @@ cheering: 2           # the pause before the next level
 
 foe:
   wake: 2             # a foe wakes this far outside the screen
-  sleep: 16           # and vanishes this far outside it
+  sleep: 16           # and sleeps again this far outside it
   posting: 24         # how far from its own place the overseer may post it
   lob: 0.7            # the least time that an aimed shot with weight is in the air
 
