@@ -1,7 +1,7 @@
 foreach source : ['archive.c', 'draft.c', 'field.c', 'maths.c', 'memory.c', 'number.c']
   programs += {'suite': 'base', 'source': files(source)}
 endforeach
-foreach source : ['csv.c', 'text.c']
+foreach source : ['csv.c', 'rows.c', 'text.c']
   programs += {'suite': 'base', 'source': files(source)}
 endforeach
 programs += {

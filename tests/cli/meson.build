@@ -1,8 +1,8 @@
 # These judge the program and the manual from outside, in Python, which Meson needs anyway.
 python = find_program('python3')
 cli_skip = data_skip == '' and 'lua' in disabled ? 'lua is disabled: ' + disabled['lua'] : data_skip
-foreach name : ['manual', 'tool']
-  if cli_skip == ''
+foreach name, reason : {'level': tiled_test['skip'], 'manual': cli_skip, 'tool': cli_skip}
+  if reason == ''
     test(
       name,
       python,
@@ -13,7 +13,7 @@ foreach name : ['manual', 'tool']
       verbose: true,
     )
   else
-    programs += {'suite': 'cli', 'source': files(name + '.py'), 'skip': cli_skip}
+    programs += {'suite': 'cli', 'source': files(name + '.py'), 'skip': reason}
   endif
 endforeach
 

@@ -151,7 +151,7 @@ def bad_usage_has_its_own_status():
 
 
 def every_command_has_help():
-    for command in ("check", "graph", "fuzzy", "path", "crowd"):
+    for command in ("check", "graph", "level", "fuzzy", "path", "crowd"):
         expect_in(f"  {command} ", lamina({}, "--help").stdout)
         result = lamina({}, command, "--help")
         expect(result.returncode, 0)

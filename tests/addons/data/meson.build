@@ -29,3 +29,13 @@ programs += data_test + {'source': files('fuzzy.c')}
 comma_test = data_test + comma_locale
 programs += comma_test + {'source': files('locale.c')}
 programs += comma_test + {'source': files('fuzzy_locale.c')}
+
+tiled_test = data_test + {'more': files('tiled_maps.c')}
+foreach part : ['xml', 'zlib', 'zstd']
+  if part in disabled
+    tiled_test += {'skip': part + ' is disabled: ' + disabled[part]}
+  endif
+endforeach
+foreach name : ['tiled', 'tiled_cells']
+  programs += tiled_test + {'source': files(name + '.c')}
+endforeach

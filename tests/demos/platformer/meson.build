@@ -22,6 +22,7 @@ endif
 # Each program, and what it needs beside scene.h: the game's, the AI's or the match's library.
 foreach name, needs : {
   'camera': platformer_game_dep,
+  'levels': platformer_game_dep,
   'moves': platformer_game_dep,
   'rules': platformer_game_dep,
   'props': platformer_game_dep,

@@ -105,14 +105,15 @@ static double tiles_along(const lam_tiled_tileset *set, int32_t pixels, float ti
     return tile >= 1 && count > 0 ? fmin(floor(count), LAM_TILED_GID_BITS) : 0;
 }
 
-/* Old files give only the picture's size. */
+/* Old files give only the picture's size, and the editor saves too low a count while it cannot open
+ * the picture. */
 static void count_tiles(lam_tiled_tileset *set) {
     const double columns = tiles_along(set, set->image.width, set->tile_size.x);
     const double rows = tiles_along(set, set->image.height, set->tile_size.y);
     if (set->columns == 0) {
         set->columns = (uint32_t)columns;
     }
-    if (set->tile_count == 0) {
+    if (set->tile_count < columns * rows) {
         set->tile_count = (uint32_t)fmin(columns * rows, LAM_TILED_GID_BITS);
     }
 }
