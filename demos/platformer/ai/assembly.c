@@ -16,6 +16,7 @@ static const minds_part *const parts[] = {
     &foes_part,
 
     /* motion */
+    &legs_part,
 
     /* animation and barks */
     &barks_part,

@@ -8,6 +8,7 @@ platformer_ai_dep = declare_dependency(
     'foe_pad.c',
     'foe_senses.c',
     'foes.c',
+    'legs.c',
     'mirror.c',
     'seat.c',
     dependencies: platformer_game_dep,

@@ -87,6 +87,7 @@ typedef struct minds_part {
 } minds_part;
 
 extern const minds_part foes_part, barks_part;
+extern const minds_part legs_part;
 
 /* In the order that assembly.c lists them, from 0 until NULL. */
 const minds_part *minds_part_at(uint32_t index);

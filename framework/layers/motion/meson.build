@@ -11,5 +11,6 @@ lamina_sources += files(
 )
 
 subdir('crowd')
+subdir('jumping')
 subdir('routing')
 subdir('squad')

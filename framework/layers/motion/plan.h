@@ -3,6 +3,7 @@
 #define LAMINA_MOTION_PLAN_H
 
 #include "crowd/avoiding.h"
+#include "jumping/jumping.h"
 #include "routing/routing.h"
 #include "squad/squad.h"
 
@@ -42,8 +43,9 @@ typedef struct motion_plan {
     motion_lookahead lookahead;
     avoiding_plan avoiding;
     routing_plan *routing;
-    squad_plan *squad;   /* NULL without a formation */
-    member_plan *member; /* NULL unless it marches in one */
+    squad_plan *squad;     /* NULL without a formation */
+    member_plan *member;   /* NULL unless it marches in one */
+    jumping_plan *jumping; /* NULL unless its model is the jumper */
 } motion_plan;
 
 typedef struct motion_state {

@@ -181,6 +181,10 @@ void lami_motion_update(lam_self *self) {
         lami_squad_update(self);
         return;
     }
+    if (((const motion_plan *)self->plan)->jumping) {
+        lami_jumping_update(self);
+        return;
+    }
     while (lam_self_next(self)) {
         update_agent(self);
     }

@@ -19,6 +19,9 @@ static const float OTHER_LEVEL = 0.5f;
 /* A way round a corner is tried from within this many cells of it. */
 static const float ROUND_WITHIN = 3.5f;
 
+/* A floor is near within this share of the longest jump. */
+static const float NEAR_SHARE = 0.5f;
+
 /* A short run-up, in cells. */
 static const float SHORT_RUN_UP = 1.2f;
 
@@ -75,6 +78,47 @@ static bool is_in_range(const lam_jumps *jumps, lam_vec2 from, const jump_floor_
            gap_to(jumps, floor, from.x) <= jumps->build.speed * ticks + jumps->half.x + 2;
 }
 
+/* Whether a jump from rest at the end of a place has the length for it. */
+static bool is_plain_from_rest(const lam_jumps *jumps, lam_vec2 from,
+                               const jump_floor_view *floor) {
+    const float ticks = lami_jump_air_time(&jumps->build, highest_arc(jumps), from.y - floor->at.y);
+    return gap_to(jumps, floor, from.x) < lami_jump_air_reach(&jumps->build, 0, ticks);
+}
+
+/* Whether some other floor lies between two, at a height that makes it a way from one to the other.
+ */
+static bool has_floor_between(const lam_jumps *jumps, lam_vec2 from, lam_vec2 to) {
+    const float height = highest_arc(jumps)->height;
+    const int32_t last = jump_least(jump_floor(lam_max(from.x, to.x)), jumps->length) - 1;
+    for (int32_t column = jump_most(jump_floor(lam_min(from.x, to.x)), -1) + 1; column <= last;
+         column++) {
+        for (int32_t row = 0; row < jumps->depth; row++) {
+            const jump_place *place = &jumps->places[jump_site(jumps, column, row)];
+            if (place->exists && place->at.y >= from.y - height && place->at.y <= to.y + height) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* A place in the midst of a floor leaves to others what they do as well. */
+static bool is_left_to_others(const lam_jumps *jumps, const jump_aim *aim) {
+    const jump_floor_view *home = &aim->home;
+    const int32_t apart = jump_column_of(jumps, aim->target) - jump_column_of(jumps, aim->from);
+    const int32_t way = apart < 0 ? -1 : 1;
+    const uint32_t end = lami_jump_floor_end(jumps, aim->from, way, apart * way);
+    const int32_t walked = (jump_column_of(jumps, end) - jump_column_of(jumps, aim->from)) * way;
+    if (aim->goal.at.y - home->at.y >= OTHER_LEVEL && walked == apart * way) {
+        /* What lies under its own floor is reached from that floor's ends, or through it. */
+        return !ends_here(home, -1, JUMP_EDGE) && !ends_here(home, 1, JUMP_EDGE) &&
+               !(apart == 0 && jumps->def.jumper.drop != 0);
+    }
+    /* What is far off is reached from further along, or from the top of the wall. */
+    const float near = lam_max(jumps->build.length * NEAR_SHARE, ROUND_WITHIN);
+    return (float)(apart * way) > near && !ends_here(home, way, JUMP_EDGE);
+}
+
 bool lami_jump_aim(const lam_jumps *jumps, uint32_t from, uint32_t target, uint32_t stone,
                    jump_aim *aim) {
     *aim = (jump_aim){from, target, stone};
@@ -88,17 +132,14 @@ bool lami_jump_aim(const lam_jumps *jumps, uint32_t from, uint32_t target, uint3
         return false;
     }
     aim->home = view_of(jumps, from, run_up_cells(jumps));
-    const jump_floor_view *home = &aim->home;
-    if (stone != JUMP_NO_SITE || aim->goal.at.y - home->at.y < OTHER_LEVEL ||
-        ends_here(home, -1, JUMP_EDGE) || ends_here(home, 1, JUMP_EDGE)) {
-        return true;
-    }
-    /* What lies under its own floor is reached from that floor's ends, or through it. */
-    const int32_t apart = jump_column_of(jumps, target) - jump_column_of(jumps, from);
-    const int32_t way = apart < 0 ? -1 : 1;
-    const uint32_t end = lami_jump_floor_end(jumps, from, way, apart * way);
-    return jump_column_of(jumps, end) != jump_column_of(jumps, target) ||
-           (apart == 0 && jumps->def.jumper.drop != 0);
+    /* A run-up is only ever taken toward the target, so how far its own floor goes on is nothing.
+     */
+    const jump_floor_view near = view_of(jumps, from, 1);
+    aim->home.ends[target > from] = near.ends[target > from];
+    aim->home.sides[target > from] = near.sides[target > from];
+    return stone == JUMP_NO_SITE ? !is_left_to_others(jumps, aim)
+                                 : !is_plain_from_rest(jumps, leaves, &aim->goal) &&
+                                       !has_floor_between(jumps, leaves, aim->goal.at);
 }
 
 /* ---- Trials ---- */
@@ -124,9 +165,7 @@ static bool is_same_floor(jump_trial *trial, uint32_t site, uint32_t target) {
     const lam_jumps *jumps = trial->jumps;
     const int32_t column = jump_column_of(jumps, target);
     while (site != JUMP_NO_SITE) {
-        const lam_vec2 at = jumps->places[site].at;
-        trial->least = lam_vec2_make(lam_min(trial->least.x, at.x), lam_min(trial->least.y, at.y));
-        trial->most = lam_vec2_make(lam_max(trial->most.x, at.x), lam_max(trial->most.y, at.y));
+        jump_take_in(trial, jumps->places[site].at);
         const int32_t apart = column - jump_column_of(jumps, site);
         if (apart == 0) {
             break;
@@ -185,11 +224,9 @@ uint32_t lami_jump_rehearse(jump_trial *trial, const lam_jump_recipe *recipe, ui
     return finish(trial, recipe, target).site;
 }
 
-static void note_seen(jump_hunt *hunt, const jump_trial *trial) {
-    hunt->least = lam_vec2_make(lam_min(hunt->least.x, trial->least.x),
-                                lam_min(hunt->least.y, trial->least.y));
-    hunt->most =
-        lam_vec2_make(lam_max(hunt->most.x, trial->most.x), lam_max(hunt->most.y, trial->most.y));
+static void note_seen(jump_hunt *hunt, lam_vec2 least, lam_vec2 most) {
+    hunt->least = jump_lesser(hunt->least, least);
+    hunt->most = jump_greater(hunt->most, most);
 }
 
 /* Plays on to the tick in which the recipe's last leap would begin. */
@@ -228,8 +265,7 @@ static float back_mark(const jump_hunt *hunt, int32_t way, uint32_t length) {
 }
 
 /* NULL if it cannot take off so. */
-static const jump_launch *launch(jump_hunt *hunt, int32_t way, uint32_t run_up,
-                                 jump_takeoff takeoff) {
+static jump_launch *launch(jump_hunt *hunt, int32_t way, uint32_t run_up, jump_takeoff takeoff) {
     const lam_jumper *jumper = &hunt->jumps->def.jumper;
     const jump_floor_view *home = &hunt->aim->home;
     const float back = back_mark(hunt, way, run_up);
@@ -245,12 +281,13 @@ static const jump_launch *launch(jump_hunt *hunt, int32_t way, uint32_t run_up,
         &hunt->shop->launches[((way > 0 ? JUMP_RUN_UPS : 0) + run_up) * TAKEOFFS + takeoff];
     if (!made->tried) {
         made->tried = true;
+        memset(made->misses, 0, sizeof made->misses);
         made->recipe = (lam_jump_recipe){
             back, (int8_t)way, 1, {{.mark = home->at.x, .takeoff = (uint16_t)takeoff}}};
         made->trial = hunt->shop->start;
         made->works = run_to_takeoff(&made->trial, &made->recipe);
     }
-    note_seen(hunt, &made->trial);
+    note_seen(hunt, made->trial.least, made->trial.most);
     return made->works ? made : NULL;
 }
 
@@ -272,8 +309,8 @@ static void record(jump_hunt *hunt, const jump_launch *first, const lam_jump_rec
 
 /* A takeoff, with the way that it is to be steered. */
 typedef struct jump_course {
-    const jump_launch *first; /* the link's first takeoff */
-    const jump_trial *trial;  /* about to make its last */
+    jump_launch *first;      /* the link's first takeoff */
+    const jump_trial *trial; /* about to make its last */
     lam_jump_recipe recipe;
 } jump_course;
 
@@ -302,14 +339,30 @@ static float time_for(const lam_jumps *jumps, const jump_trial *trial, const jum
                : -1;
 }
 
-/* Tries each length of press from the one of this number. `turn` is the share of the flight for
+/* Whether the flight never came near enough to the floor to steer otherwise, or to land on it. */
+static bool falls_short(const jump_hunt *hunt, const jump_miss *miss, int32_t way) {
+    const jump_floor_view *goal = &hunt->aim->goal;
+    const float near_end = edge_of(goal, -way, hunt->jumps->half.x + WHISKER) * (float)way;
+    return miss->known && hunt->toward == way && miss->farthest < near_end &&
+           miss->lowest >= goal->at.y;
+}
+
+static void note_miss(const jump_hunt *hunt, const jump_trial *trial, int32_t way,
+                      jump_miss *miss) {
+    const float farthest = way > 0 ? lam_max(trial->stops[1], trial->most.x)
+                                   : -lam_min(trial->stops[0], trial->least.x);
+    const jump_miss made = {true, farthest, trial->grounded ? INFINITY : hunt->aim->goal.at.y,
+                            trial->least, trial->most};
+    *miss = falls_short(hunt, &made, way) ? made : *miss;
+}
+
+/* Tries each length of press. `turn` is the share of the flight for
  * which it steers for the leap's `via`. */
-static bool try_arcs(jump_hunt *hunt, jump_course *course, uint32_t lowest, float turn) {
+static bool try_arcs(jump_hunt *hunt, jump_course *course, float turn) {
     const jump_build *build = &hunt->jumps->build;
     lam_jump_leap *leap = &course->recipe.leaps[course->recipe.leap_count - 1];
     const bool falls = leap->takeoff >= JUMP_FALL;
-    lam_vec2 ended = {NAN, NAN};
-    for (uint32_t i = falls ? 0 : lowest; i < (falls ? 1 : build->arc_count); i++) {
+    for (uint32_t i = 0; i < (falls ? 1 : build->arc_count); i++) {
         const jump_arc *arc = falls ? NULL : &build->arcs[i];
         const float ticks = time_for(hunt->jumps, course->trial, arc, &hunt->aim->goal);
         if (ticks < 0) {
@@ -318,28 +371,36 @@ static bool try_arcs(jump_hunt *hunt, jump_course *course, uint32_t lowest, floa
         leap->hold = arc ? arc->hold : 0;
         leap->again = arc ? arc->again : 0;
         leap->turn = (uint16_t)lam_min(ceilf(ticks * turn), JUMP_MAX_TICKS);
+        jump_miss *miss = &course->first->misses[i];
+        const bool plain = turn == 0 && course->recipe.leap_count == 1;
+        if (plain && falls_short(hunt, miss, course->recipe.way)) {
+            note_seen(hunt, miss->least, miss->most);
+            continue;
+        }
         jump_trial trial = *course->trial;
         const jump_landing landing = finish(&trial, &course->recipe, hunt->aim->target);
-        note_seen(hunt, &trial);
+        note_seen(hunt, trial.least, trial.most);
         if (landing.site != JUMP_NO_SITE) {
             record(hunt, course->first, &course->recipe, landing);
             return true;
         }
-        /* A ceiling has cut two presses to the same flight, and would any longer one. */
-        if (turn == 0 && trial.at.x == ended.x && trial.least.y == ended.y &&
-            build->arcs[build->arc_count - 1].again == 0) {
-            break;
+        if (plain) {
+            note_miss(hunt, &trial, course->recipe.way, miss);
         }
-        ended = lam_vec2_make(trial.at.x, trial.least.y);
     }
     return false;
+}
+
+void lami_jump_aim_landing(const lam_jumps *jumps, uint32_t site, lam_jump_leap *leap) {
+    const jump_floor_view floor = view_of(jumps, site, JUMP_WIDEST_LANDING - 1);
+    set_landing(jumps, &floor, false, leap);
 }
 
 static bool try_straight(jump_hunt *hunt, jump_course *course) {
     const jump_floor_view *goal = &hunt->aim->goal;
     lam_jump_leap *leap = &course->recipe.leaps[course->recipe.leap_count - 1];
     set_landing(hunt->jumps, goal, false, leap);
-    if (try_arcs(hunt, course, 0, 0)) {
+    if (try_arcs(hunt, course, 0)) {
         return true;
     }
     /* Braking for a narrow floor costs reach, so it may have to use the whole of it. */
@@ -349,7 +410,7 @@ static bool try_straight(jump_hunt *hunt, jump_course *course) {
         return false;
     }
     set_landing(hunt->jumps, goal, true, leap);
-    return try_arcs(hunt, course, 0, 0);
+    return try_arcs(hunt, course, 0);
 }
 
 static bool try_by(jump_hunt *hunt, jump_course *course, float via) {
@@ -358,7 +419,7 @@ static bool try_by(jump_hunt *hunt, jump_course *course, float via) {
     set_landing(hunt->jumps, &hunt->aim->goal, false, leap);
     leap->via = via;
     for (uint32_t i = 0; i < LAM_COUNT(TURNS); i++) {
-        if (try_arcs(hunt, course, 0, TURNS[i])) {
+        if (try_arcs(hunt, course, TURNS[i])) {
             return true;
         }
     }
@@ -380,7 +441,8 @@ static bool try_round(jump_hunt *hunt, jump_course *course) {
         }
     }
     if (ends_here(&hunt->aim->home, way, JUMP_EDGE) &&
-        course->recipe.leaps[0].takeoff != JUMP_AT_MARK) {
+        course->recipe.leaps[0].takeoff != JUMP_AT_MARK &&
+        gap_to(hunt->jumps, goal, x) <= ROUND_WITHIN) {
         return try_by(hunt, course, edge_of(&hunt->aim->home, way, clear));
     }
     return false;
@@ -396,7 +458,7 @@ static bool try_takeoffs(jump_hunt *hunt, int32_t way, uint32_t run_ups, jump_ta
             continue;
         }
         for (uint32_t run_up = 0; run_up < run_ups; run_up++) {
-            const jump_launch *first = launch(hunt, way, run_up, ORDER[i]);
+            jump_launch *first = launch(hunt, way, run_up, ORDER[i]);
             if (first && tactic(hunt, &(jump_course){first, &first->trial, first->recipe})) {
                 return true;
             }
@@ -441,7 +503,7 @@ static bool try_by_stone(jump_hunt *hunt, jump_course *course) {
         jump_trial trial = *course->trial;
         const bool ready = land(&trial, &recipe, 0, hunt->aim->stone).site != JUMP_NO_SITE &&
                            run_to_takeoff(&trial, &recipe);
-        note_seen(hunt, &trial);
+        note_seen(hunt, trial.least, trial.most);
         if (ready && try_straight(hunt, &(jump_course){course->first, &trial, recipe})) {
             return true;
         }

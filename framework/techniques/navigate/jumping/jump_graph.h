@@ -103,6 +103,7 @@ struct lam_jumps {
 
     jump_place *places; /* for every site */
     jump_column *columns;
+    uint32_t place_capacity, column_capacity;
     int32_t changed_first, changed_end; /* columns */
 
     jump_attempt *attempts; /* numbered from 1 */
@@ -220,10 +221,24 @@ typedef struct jump_trial {
     float sink;  /* how far down the last step took it */
     bool grounded, dead;
     lam_vec2 least, most; /* of all its positions */
+    float stops[2];       /* the least and the greatest stopping point that it has steered by */
     uint32_t ticks;
     lam_jump_progress progress;
     jump_state state;
 } jump_trial;
+
+static inline lam_vec2 jump_lesser(lam_vec2 first, lam_vec2 second) {
+    return lam_vec2_make(lam_min(first.x, second.x), lam_min(first.y, second.y));
+}
+
+static inline lam_vec2 jump_greater(lam_vec2 first, lam_vec2 second) {
+    return lam_vec2_make(lam_max(first.x, second.x), lam_max(first.y, second.y));
+}
+
+static inline void jump_take_in(jump_trial *trial, lam_vec2 at) {
+    trial->least = jump_lesser(trial->least, at);
+    trial->most = jump_greater(trial->most, at);
+}
 
 void lami_jump_trial_begin(jump_trial *trial, const lam_jumps *jumps, const void *state);
 /* False if it cannot stand there. */
@@ -234,7 +249,7 @@ uint32_t lami_jump_buttons(const lam_jumps *jumps, int32_t way);
 /* Where it would come to rest if it braked now. */
 float lami_jump_stopping_point(const jump_trial *trial);
 /* The direction that brings it to rest between two points, or 0. */
-int32_t lami_jump_steer(const jump_trial *trial, float least, float most);
+int32_t lami_jump_steer(jump_trial *trial, float least, float most);
 /* Moves the trial's progress on, but not its body. */
 uint32_t lami_jump_press(jump_trial *trial, const lam_jump_recipe *recipe);
 lam_jump_recipe lami_jump_walking(const lam_jumps *jumps, uint32_t to);
@@ -275,11 +290,21 @@ enum {
     JUMP_LAUNCHES = 2 * JUMP_RUN_UPS * (JUMP_THROUGH + 1),
 };
 
+/* A flight that held its direction to the end and came to nothing. One for a floor that is further
+ * on would be the very same, and in a cluttered level most are. */
+typedef struct jump_miss {
+    bool known;
+    float farthest; /* of its stopping points, times its direction */
+    float lowest;   /* to which it was followed; INFINITY if it came down somewhere */
+    lam_vec2 least, most;
+} jump_miss;
+
 /* The attempts from one start, which share their run-ups. */
 typedef struct jump_launch {
     bool tried, works;
     lam_jump_recipe recipe;
     jump_trial trial; /* about to take off */
+    jump_miss misses[JUMP_MAX_ARCS];
 } jump_launch;
 
 typedef struct jump_workshop {
@@ -293,6 +318,8 @@ bool lami_jump_aim(const lam_jumps *jumps, uint32_t from, uint32_t target, uint3
                    jump_aim *aim);
 /* Fills in the attempt's `to`, `seen`, `ticks`, `cost` and `recipe`. */
 void lami_jump_attempt(jump_workshop *shop, const jump_aim *aim, jump_attempt *attempt);
+/* Aims a leap's landing at the floor round a place. */
+void lami_jump_aim_landing(const lam_jumps *jumps, uint32_t site, lam_jump_leap *leap);
 /* Plays a recipe to its end. Returns where it lands, if it then stops on the target's floor. */
 uint32_t lami_jump_rehearse(jump_trial *trial, const lam_jump_recipe *recipe, uint32_t target);
 

@@ -101,38 +101,63 @@ void lami_jump_clear(lam_jumps *jumps) {
     jumps->spare = jumps->place_count = jumps->link_count = jumps->stale_count = 0;
 }
 
-lam_jumps *lam_jumps_create(const lam_jumps_def *def, lam_error *error) {
+static lam_status prepare(lam_jumps *draft, const lam_jumps_def *def, lam_error *error) {
     if (!def) {
-        lam_error_set(error, LAM_INVALID, "a jump graph needs a definition");
-        return NULL;
+        return lam_error_set(error, LAM_INVALID, "a jump graph needs a definition");
     }
     if (check_jumper(&def->jumper, error) != LAM_OK || check_grid(def, error) != LAM_OK) {
-        return NULL;
+        return LAM_INVALID;
     }
-    lam_jumps draft = {*def};
-    set_frame(&draft);
-    if (!(2 * lam_max(draft.half.x, draft.half.y) <= LARGEST_BODY)) {
-        lam_error_set(error, LAM_INVALID,
-                      "the jumper is over %g cells across; check its `half` and the `cell_size`",
-                      (double)LARGEST_BODY);
-        return NULL;
+    const lam_allocator allocator = draft->def.allocator;
+    draft->def = *def;
+    draft->def.allocator = allocator;
+    draft->build = (jump_build){0};
+    set_frame(draft);
+    if (!(2 * lam_max(draft->half.x, draft->half.y) <= LARGEST_BODY)) {
+        return lam_error_set(error, LAM_INVALID,
+                             "the jumper is over %g cells across; check its `half` and `cell_size`",
+                             (double)LARGEST_BODY);
     }
-    if (lami_jump_measure(&draft, error) != LAM_OK) {
-        return NULL;
+    return lami_jump_measure(draft, error);
+}
+
+lam_status lam_jumps_reset(lam_jumps *jumps, const lam_jumps_def *def, lam_error *error) {
+    lam_jumps draft = *jumps;
+    const lam_status status = prepare(&draft, def, error);
+    if (status != LAM_OK) {
+        return status;
     }
-    lam_jumps *jumps = lam_allocate(&def->allocator, 1, sizeof(lam_jumps));
-    if (jumps) {
-        *jumps = draft;
-        jumps->places = lam_allocate(&def->allocator, jump_site_count(jumps), sizeof(jump_place));
-        jumps->columns = lam_allocate(&def->allocator, (size_t)jumps->length, sizeof(jump_column));
+    const lam_allocator *allocator = &jumps->def.allocator;
+    if (!lam_reserve(allocator, &jumps->places, &jumps->place_capacity, jump_site_count(&draft),
+                     sizeof(jump_place)) ||
+        !lam_reserve(allocator, &jumps->columns, &jumps->column_capacity, (size_t)draft.length,
+                     sizeof(jump_column))) {
+        return lam_error_set(error, LAM_NO_MEMORY,
+                             "out of memory for a jump graph of %d by %d cells", (int)def->width,
+                             (int)def->height);
     }
-    if (!jumps || !jumps->places || !jumps->columns) {
-        lam_jumps_destroy(jumps);
-        lam_error_set(error, LAM_NO_MEMORY, "out of memory for a jump graph of %d by %d cells",
-                      (int)def->width, (int)def->height);
-        return NULL;
-    }
+    draft.places = jumps->places;
+    draft.place_capacity = jumps->place_capacity;
+    draft.columns = jumps->columns;
+    draft.column_capacity = jumps->column_capacity;
+    *jumps = draft;
     lami_jump_clear(jumps);
+    jumps->revision++;
+    return LAM_OK;
+}
+
+lam_jumps *lam_jumps_create(const lam_jumps_def *def, lam_error *error) {
+    const lam_allocator allocator = def ? def->allocator : (lam_allocator){0};
+    lam_jumps *jumps = lam_allocate(&allocator, 1, sizeof(lam_jumps));
+    if (!jumps) {
+        lam_error_set(error, LAM_NO_MEMORY, "out of memory for a jump graph");
+        return NULL;
+    }
+    jumps->def.allocator = allocator;
+    if (lam_jumps_reset(jumps, def, error) != LAM_OK) {
+        lam_jumps_destroy(jumps);
+        return NULL;
+    }
     return jumps;
 }
 
@@ -142,8 +167,8 @@ void lam_jumps_destroy(lam_jumps *jumps) {
     }
     const lam_allocator allocator = jumps->def.allocator;
     lam_release(&allocator, jumps->attempts, jumps->attempt_capacity, sizeof(jump_attempt));
-    lam_release(&allocator, jumps->columns, (size_t)jumps->length, sizeof(jump_column));
-    lam_release(&allocator, jumps->places, jump_site_count(jumps), sizeof(jump_place));
+    lam_release(&allocator, jumps->columns, jumps->column_capacity, sizeof(jump_column));
+    lam_release(&allocator, jumps->places, jumps->place_capacity, sizeof(jump_place));
     lam_release(&allocator, jumps, 1, sizeof(lam_jumps));
 }
 

@@ -4,6 +4,8 @@ lamina_sources += files(
   'jumps.c',
   'measure.c',
   'mend.c',
+  'pilot.c',
+  'pilot_route.c',
   'recipe.c',
   'search.c',
   'survey.c',

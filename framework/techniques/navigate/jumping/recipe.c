@@ -32,16 +32,12 @@ static void read_pose(jump_trial *trial) {
     }
 }
 
-static void take_in(jump_trial *trial, lam_vec2 at) {
-    trial->least = lam_vec2_make(lam_min(trial->least.x, at.x), lam_min(trial->least.y, at.y));
-    trial->most = lam_vec2_make(lam_max(trial->most.x, at.x), lam_max(trial->most.y, at.y));
-}
-
 void lami_jump_trial_begin(jump_trial *trial, const lam_jumps *jumps, const void *state) {
     *trial = (jump_trial){jumps, jumps->def.map};
     memcpy(trial->state.bytes, state, jumps->def.jumper.state_size);
     read_pose(trial);
     trial->least = trial->most = trial->at;
+    trial->stops[0] = trial->stops[1] = trial->at.x;
 }
 
 bool lami_jump_trial_stand(jump_trial *trial, const lam_jumps *jumps, const void *map,
@@ -62,7 +58,7 @@ void lami_jump_trial_step(jump_trial *trial, uint32_t buttons) {
     const float was = trial->at.y;
     jumper->step(jumper->user, trial->map, trial->state.bytes, buttons);
     read_pose(trial);
-    take_in(trial, trial->at);
+    jump_take_in(trial, trial->at);
     trial->sink = trial->at.y - was;
     trial->ticks++;
     if (trial->steps) {
@@ -84,8 +80,10 @@ float lami_jump_stopping_point(const jump_trial *trial) {
     return trial->at.x + (trial->speed < 0 ? -distance : distance);
 }
 
-int32_t lami_jump_steer(const jump_trial *trial, float least, float most) {
+int32_t lami_jump_steer(jump_trial *trial, float least, float most) {
     const float stop = lami_jump_stopping_point(trial);
+    trial->stops[0] = lam_min(trial->stops[0], stop);
+    trial->stops[1] = lam_max(trial->stops[1], stop);
     if (stop < least || stop > most) {
         return stop < least ? 1 : -1;
     }
@@ -96,7 +94,7 @@ int32_t lami_jump_steer(const jump_trial *trial, float least, float most) {
                                                        : 0;
 }
 
-static int32_t steer_to(const jump_trial *trial, float point) {
+static int32_t steer_to(jump_trial *trial, float point) {
     const float near = lam_max(NEAR_ENOUGH, trial->jumps->build.speed * 0.6f);
     return lami_jump_steer(trial, point - near, point + near);
 }
@@ -115,8 +113,8 @@ static bool can_wait(jump_trial *trial, jump_takeoff takeoff, uint32_t running) 
         lami_jump_trial_step(&ahead, running | jumper->jump);
         can = ahead.sink < 0;
     }
-    take_in(trial, ahead.least);
-    take_in(trial, ahead.most);
+    jump_take_in(trial, ahead.least);
+    jump_take_in(trial, ahead.most);
     return can && !ahead.dead;
 }
 

@@ -73,12 +73,15 @@ static void add_edges(void *user, uint64_t node, lam_graph_edges *edges) {
     }
 }
 
-/* Nothing is quicker than a run. A trace of height tells apart the places in one column, for a
- * route that can only come near. */
+/* Neither the time along the floor nor that up or down can be bettered, and this is no more than
+ * the greater of them. It grows with both, so that a route which can only come near does. */
 static float estimate(void *user, uint64_t node, uint64_t goal) {
     const lam_jumps *jumps = ((const lam_jump_search *)user)->jumps;
+    const jump_build *build = &jumps->build;
+    const float landing = build->arc_count > 0 ? build->arcs[build->arc_count - 1].fall_speed : 1;
     const lam_vec2 apart = lam_vec2_subtract(jumps->places[goal].at, jumps->places[node].at);
-    return lam_max(fabsf(apart.x), lam_vec2_length(apart) * 0.5f) / jumps->build.speed;
+    const lam_vec2 ticks = {apart.x / build->speed, apart.y / lam_max(landing, build->speed)};
+    return lam_vec2_length(ticks) * sqrtf(0.5f);
 }
 
 lam_jump_search *lam_jump_search_create(const lam_jumps *jumps, lam_error *error) {
@@ -89,9 +92,7 @@ lam_jump_search *lam_jump_search_create(const lam_jumps *jumps, lam_error *error
     const lam_allocator *allocator = &jumps->def.allocator;
     lam_jump_search *search = lam_allocate(allocator, 1, sizeof(lam_jump_search));
     if (search) {
-        *search = (lam_jump_search){jumps, *allocator, .stale = JUMP_NO_SITE,
-                                    .site_count = jump_site_count(jumps)};
-        search->costs = lam_allocate(allocator, search->site_count, sizeof(float));
+        *search = (lam_jump_search){jumps, *allocator, .stale = JUMP_NO_SITE};
         search->search =
             lam_graph_search_create(&(lam_graph_search_def){.edges_from = add_edges,
                                                             .estimate = estimate,
@@ -100,13 +101,10 @@ lam_jump_search *lam_jump_search_create(const lam_jumps *jumps, lam_error *error
                                                             .allocator = *allocator},
                                     NULL);
     }
-    if (!search || !search->costs || !search->search) {
+    if (!search || !search->search) {
         lam_jump_search_destroy(search);
         lam_error_set(error, LAM_NO_MEMORY, "out of memory for a search of a jump graph");
         return NULL;
-    }
-    for (uint32_t site = 0; site < search->site_count; site++) {
-        search->costs[site] = INFINITY;
     }
     return search;
 }
@@ -140,6 +138,14 @@ static lam_status flood(lam_jump_search *search, const lam_jump_goal *goals, uin
     }
     while (search->reached_count > 0) {
         search->costs[search->reached[--search->reached_count]] = INFINITY;
+    }
+    const uint32_t had = search->site_count;
+    if (!lam_reserve(&search->allocator, &search->costs, &search->site_count,
+                     jump_site_count(search->jumps), sizeof(float))) {
+        return lam_error_set(error, LAM_NO_MEMORY, "out of memory for a search of a jump graph");
+    }
+    for (uint32_t site = had; site < search->site_count; site++) {
+        search->costs[site] = INFINITY;
     }
     search->backward = backward;
     search->goals = goals;
@@ -185,7 +191,7 @@ lam_status lam_jump_search_from(lam_jump_search *search, lam_jump_cell start, fl
 
 float lam_jump_search_cost(const lam_jump_search *search, lam_jump_cell cell) {
     const uint32_t site = lami_jump_site_of(search->jumps, cell);
-    return site != JUMP_NO_SITE ? search->costs[site] : INFINITY;
+    return site < search->site_count ? search->costs[site] : INFINITY;
 }
 
 bool lam_jump_search_reached(const lam_jump_search *search, uint32_t index,

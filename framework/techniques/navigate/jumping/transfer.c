@@ -160,18 +160,26 @@ static bool transfer_changes(lam_jumps *jumps, lam_archive *archive) {
     return sound;
 }
 
+static const lam_field grid_fields[] = {
+    LAM_FIELD(lam_jumps_def, width, LAM_INT),
+    LAM_FIELD(lam_jumps_def, height, LAM_INT),
+    LAM_FIELD(lam_jumps_def, first, LAM_INT),
+};
+static const lam_table grid_table = LAM_TABLE(lam_jumps_def, grid_fields);
+
 void lam_jumps_transfer(lam_jumps *jumps, lam_archive *archive) {
-    const uint64_t length = lam_archive_number(archive, (uint64_t)jumps->length);
-    const uint64_t depth = lam_archive_number(archive, (uint64_t)jumps->depth);
+    lam_jumps_def def = jumps->def;
+    lam_archive_values(archive, &grid_table, &def, 1);
     const uint32_t revision = (uint32_t)lam_archive_number(archive, jumps->revision);
     if (!lam_archive_is_loading(archive)) {
         transfer_changes(jumps, archive);
         write_places(jumps, archive);
         return;
     }
-    lami_jump_clear(jumps);
-    if (length != (uint64_t)jumps->length || depth != (uint64_t)jumps->depth) {
-        lam_archive_fail(archive, LAM_BAD_DATA, "its jump graph is of another size");
+    lam_error error;
+    if (lam_jumps_reset(jumps, &def, &error) != LAM_OK) {
+        lam_archive_fail(archive, error.status == LAM_NO_MEMORY ? LAM_NO_MEMORY : LAM_BAD_DATA,
+                         "%s", error.message);
     } else if (!transfer_changes(jumps, archive) || !read_places(jumps, archive)) {
         lam_archive_fail(archive, LAM_BAD_DATA, "its jump graph is damaged");
     }

@@ -95,6 +95,10 @@ typedef struct lam_jumps lam_jumps;
 LAM_API lam_jumps *lam_jumps_create(const lam_jumps_def *def, lam_error *error);
 LAM_API void lam_jumps_destroy(lam_jumps *jumps);
 
+/* Starts again, for another level or a changed character, in the same memory and with the same
+ * allocator. Its searches can still be used. A failed call changes nothing. */
+LAM_API lam_status lam_jumps_reset(lam_jumps *jumps, const lam_jumps_def *def, lam_error *error);
+
 /* What the character did on the flat, in the game's lengths and in ticks. */
 typedef struct lam_jump_measures {
     float speed;   /* the most in a tick */
@@ -135,8 +139,8 @@ typedef struct lam_jump_tally {
 
 LAM_API lam_jump_tally lam_jumps_tally(const lam_jumps *jumps);
 
-/* Hashes, saves or loads the graph, mended or not, but not the game's map. A load that fails leaves
- * it as if new. */
+/* Hashes, saves or loads the graph, mended or not, with its `width`, `height` and `first`; but not
+ * the game's map or character. A load that fails leaves it as if new. */
 LAM_API void lam_jumps_transfer(lam_jumps *jumps, lam_archive *archive);
 
 /* ---- Places ---- */

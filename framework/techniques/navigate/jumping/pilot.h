@@ -1,0 +1,47 @@
+/* What the pilot's two files share. A pilot keeps each site as one more than it is, so that zero is
+ * none; and since it may come from a save, it checks each before use. */
+#ifndef LAMINA_JUMP_PILOT_H
+#define LAMINA_JUMP_PILOT_H
+
+#include "jump_search.h"
+
+#include <lamina/techniques/navigate/jump_pilot.h>
+
+typedef enum jump_route {
+    JUMP_NO_ROUTE,
+    JUMP_WHOLE_ROUTE,
+    JUMP_LONG_ROUTE,   /* the search was cut short */
+    JUMP_UNSURE_ROUTE, /* it falls short, but some of the graph is stale */
+    JUMP_NEAREST_ROUTE,
+} jump_route;
+
+/* One tick of one pilot. */
+typedef struct jump_trip {
+    const lam_jumps *jumps;
+    lam_jump_pilot *pilot;
+    lam_jump_search *search;
+    const lam_jump_wish *wish;
+    lam_vec2 goal; /* in the frame */
+    float drift;   /* of the goal along the floor */
+    float reach;   /* the wish's distance, in cells along the floor */
+    jump_trial body;
+    uint32_t here; /* JUMP_NO_SITE in the air */
+    lam_jump_move move;
+    lam_error *error;
+} jump_trip;
+
+static inline uint32_t jump_kept(const lam_jumps *jumps, uint32_t kept) {
+    return kept - 1 < jump_site_count(jumps) && jumps->places[kept - 1].exists ? kept - 1
+                                                                               : JUMP_NO_SITE;
+}
+
+/* Chooses the pilot's goal, and if need be finds the way there afresh. */
+void lami_jump_pilot_route(jump_trip *trip);
+
+/* The next jump or drop on its route, or NULL. */
+const jump_attempt *lami_jump_pilot_leg(const lam_jump_pilot *pilot, const lam_jumps *jumps);
+
+/* What it would be worth to land at a place; the less the better. */
+float lami_jump_pilot_prospect(jump_trip *trip, uint32_t site);
+
+#endif
