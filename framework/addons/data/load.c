@@ -248,6 +248,32 @@ lam_status lam_data_add_document(lam_data *data, const char *kind, const char *p
     return LAM_OK;
 }
 
+lam_data *lam_data_open_folder(const lam_data_def *def, const char *folder, lam_writer *faults,
+                               lam_error *error) {
+    if (!def || !folder) {
+        lam_error_set(error, LAM_INVALID, "a set of documents needs a definition and a folder");
+        return NULL;
+    }
+    lam_data *data = lam_data_create(def, error);
+    for (uint32_t i = 0; data && i < def->kind_count; i++) {
+        const char *kind = def->kinds[i].name;
+        lam_writer path = {.allocator = data->allocator};
+        lam_write_text(&path, "%s/%s.yaml", folder, kind);
+        const lam_status status =
+            path.failed ? lam_error_set(error, LAM_NO_MEMORY, "out of memory for a path")
+                        : lam_data_add_document(data, kind, (const char *)path.bytes, error);
+        lam_writer_release(&path);
+        if (status != LAM_OK) {
+            if (faults) {
+                lam_write_text(faults, "%s", lam_data_faults(data));
+            }
+            lam_data_destroy(data);
+            data = NULL;
+        }
+    }
+    return data;
+}
+
 /* ---- Reloading ---- */
 
 static void reload_archetypes(lam_data *data, lam_draft *draft) {

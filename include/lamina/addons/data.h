@@ -133,6 +133,11 @@ LAM_API lam_archetype lam_data_add_archetype(lam_data *data, const lam_data_use 
 LAM_API lam_status lam_data_add_document(lam_data *data, const char *kind, const char *path,
                                          lam_error *error);
 
+/* Makes a set, and adds FOLDER/NAME.yaml for each of its kinds, in order. NULL on failure, with
+ * lam_data_faults() appended to `faults` if that is given. */
+LAM_API lam_data *lam_data_open_folder(const lam_data_def *def, const char *folder,
+                                       lam_writer *faults, lam_error *error);
+
 /* The struct that was read, until the next reload that succeeds. NULL if none was added. */
 LAM_API const void *lam_data_document(const lam_data *data, const char *kind);
 

@@ -270,7 +270,7 @@ static void a_damaged_save_is_refused_whole_or_else_plays(void) {
         }
         lam_writer_release(&damaged);
     }
-    CHECK_BETWEEN(refused, rounds / 10, rounds - rounds / 10);
+    CHECK_BETWEEN(refused, rounds * 0.1, rounds * 0.9);
     lam_writer_release(&saved);
     scene_close(stage);
 }
@@ -333,6 +333,16 @@ static void a_breed_takes_after_another_and_a_bad_one_is_named_with_its_place(vo
     check_breeds("", "the rules need a breed \"heart\"", &breeds);
 }
 
+static void a_folder_without_the_documents_is_named(void) {
+    lam_error error = {0};
+    lam_writer faults = {0};
+    CHECK(!documents_open(&(documents_def){.folder = "nowhere", .faults = &faults}, &error));
+    CHECK_CONTAINS(error.message, "nowhere/tuning.yaml");
+    REQUIRE(faults.size > 0);
+    CHECK_CONTAINS((const char *)faults.bytes, "nowhere/tuning.yaml");
+    lam_writer_release(&faults);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(under_random_buttons_no_one_enters_a_wall_and_every_change_is_told),
@@ -344,6 +354,7 @@ int main(void) {
         TEST(a_damaged_save_is_refused_whole_or_else_plays),
         TEST(a_lack_of_memory_is_an_error_and_a_tick_needs_none),
         TEST(a_breed_takes_after_another_and_a_bad_one_is_named_with_its_place),
+        TEST(a_folder_without_the_documents_is_named),
     };
     return test_run(cases, LAM_COUNT(cases));
 }
