@@ -9,6 +9,7 @@
 
 static const minds_part *const parts[] = {
     /* location */
+    &places_part,
 
     /* perception */
 

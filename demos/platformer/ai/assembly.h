@@ -81,6 +81,9 @@ const char *assembly_behavior(const assembly *minds, uint32_t thing_id);
 /* The line that it is saying, or "". */
 const char *assembly_bark(const assembly *minds, uint32_t thing_id);
 
+/* The text of the sign that the hero stands at, or "". `box`, which may be NULL, gets its place. */
+const char *assembly_sign(const assembly *minds, game_box *box);
+
 /* Draws what the minds know and want, in tiles. */
 void assembly_draw(const assembly *minds, const lam_draw *draw);
 

@@ -10,6 +10,8 @@ platformer_ai_dep = declare_dependency(
     'foes.c',
     'legs.c',
     'mirror.c',
+    'places.c',
+    'places_objects.c',
     'seat.c',
     dependencies: platformer_game_dep,
   ),

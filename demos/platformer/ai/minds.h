@@ -86,6 +86,7 @@ typedef struct minds_part {
     void (*draw)(const assembly *minds, const lam_draw *draw);
 } minds_part;
 
+extern const minds_part places_part;
 extern const minds_part foes_part, barks_part;
 extern const minds_part legs_part;
 
