@@ -8,7 +8,6 @@
 #include <lamina/base/rows.h>
 #include <lamina/techniques/decide/fll.h>
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -20,19 +19,10 @@ typedef struct tally {
     bool lacks_names;
 } tally;
 
-static bool has_extension(const char *path, const char *extension) {
-    const char *own = strrchr(path, '.');
-    while (own && *own && tolower((unsigned char)*own) == *extension) {
-        own++;
-        extension++;
-    }
-    return own && !*own && !*extension;
-}
-
 /* Returns false, having done nothing, for a file that is the data add-on's to check. */
 static bool check_other_language(lam_draft *draft, const char *path) {
-    const bool is_engine = has_extension(path, ".fll");
-    if (!is_engine && !has_extension(path, ".lua")) {
+    const bool is_engine = cli_has_extension(path, ".fll");
+    if (!is_engine && !cli_has_extension(path, ".lua")) {
         return false;
     }
     lam_draft loading = {.loader = lam_data_disk()};
@@ -50,11 +40,11 @@ static bool check_other_language(lam_draft *draft, const char *path) {
 
 /* Likewise, for what `lamina path` and `lamina crowd` read. */
 static bool check_motion_file(lam_draft *draft, const char *path, const lam_terrain *map) {
-    if (has_extension(path, ".map")) {
+    if (cli_has_extension(path, ".map")) {
         lam_terrain_destroy(cli_read_map(draft, path, lam_vec2_make(0, 0)));
-    } else if (has_extension(path, ".scen")) {
+    } else if (cli_has_extension(path, ".scen")) {
         cli_read_scenario(draft, path, map, &(lam_scenario){0});
-    } else if (has_extension(path, ".csv") || has_extension(path, ".tsv")) {
+    } else if (cli_has_extension(path, ".csv") || cli_has_extension(path, ".tsv")) {
         cli_read_agents(draft, path, map, &(crowd_table){0});
     } else {
         return false;
@@ -65,7 +55,7 @@ static bool check_motion_file(lam_draft *draft, const char *path, const lam_terr
 /* Likewise, for what `lamina level` reads, and Tiled's tilesets and templates. */
 static bool check_level_file(lam_draft *draft, const char *path) {
     /* A name with no ending may be a pipe, which can be read only once. */
-    if (!strchr(cli_file_name(path), '.') || has_extension(path, ".yaml")) {
+    if (!strchr(cli_file_name(path), '.') || cli_has_extension(path, ".yaml")) {
         return false;
     }
     lam_draft loading = {.loader = lam_tiled_disk()};
@@ -73,7 +63,7 @@ static bool check_level_file(lam_draft *draft, const char *path) {
     const bool is_read =
         lam_draft_load(&loading, &(lam_value){LAM_VALUE_SCALAR, .text = path}, &file);
     const bool is_tiled = is_read && lam_tiled_recognise(draft, &file);
-    const bool is_text = is_read && has_extension(path, ".txt");
+    const bool is_text = is_read && cli_has_extension(path, ".txt");
     if (is_tiled) {
         lam_tiled_check(draft, &file);
     } else if (is_text) {

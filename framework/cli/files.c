@@ -2,6 +2,7 @@
 
 #include <lamina/base/csv.h>
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -66,4 +67,13 @@ const char *cli_file_name(const char *path) {
         name = *at == '/' || *at == '\\' ? at + 1 : name;
     }
     return name;
+}
+
+bool cli_has_extension(const char *path, const char *extension) {
+    const char *own = strrchr(path, '.');
+    while (own && *own && tolower((unsigned char)*own) == *extension) {
+        own++;
+        extension++;
+    }
+    return own && !*own && !*extension;
 }

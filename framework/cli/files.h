@@ -20,4 +20,7 @@ bool cli_tell_faults(const lam_draft *draft);
 /* The end of a path, after its folders. */
 const char *cli_file_name(const char *path);
 
+/* In any case. `extension` is in lower case, with its dot. */
+bool cli_has_extension(const char *path, const char *extension);
+
 #endif

@@ -136,7 +136,8 @@ const game_level *level_load(lam_draft *draft, const char *path, const model_bre
     if (!lam_draft_load(draft, &(lam_value){.kind = LAM_VALUE_SCALAR, .text = path}, &file)) {
         return NULL;
     }
-    if (lam_tiled_recognise(draft, &file)) {
+    const char *ending = strrchr(file.path, '.');
+    if ((ending && strcmp(ending, ".json") == 0) || lam_tiled_recognise(draft, &file)) {
         return level_read_tiled(draft, &file, breeds, breed_count);
     }
     return draft->out_of_memory ? NULL : level_read_text(draft, &file, breeds, breed_count);

@@ -39,3 +39,11 @@ endforeach
 foreach name : ['tiled', 'tiled_cells']
   programs += tiled_test + {'source': files(name + '.c')}
 endforeach
+if tiled_test['skip'] == ''
+  test(
+    'example-yard',
+    executable('example-yard', '../../../docs/examples/yard.c', dependencies: lamina_data_dep),
+    args: files('../../../docs/examples/yard.tmx'),
+    suite: 'data',
+  )
+endif
