@@ -27,6 +27,7 @@ benchmarks = {}
 subdir('crowd')
 subdir('meshes')
 subdir('paths')
+subdir('platformer')
 subdir('waypoints')
 foreach name, parts : benchmarks
   executable(

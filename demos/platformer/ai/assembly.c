@@ -18,6 +18,7 @@ static const minds_part *const parts[] = {
 
     /* motion */
     &legs_part,
+    &bot_part, /* after the jump graphs, which it reads */
 
     /* animation and barks */
     &barks_part,

@@ -84,6 +84,8 @@ typedef struct minds_part {
     void (*act)(assembly *minds, const lam_act *act, game_controls *controls);
     void (*conclude)(assembly *minds, game_controls *controls);
     void (*draw)(const assembly *minds, const lam_draw *draw);
+    /* `seen` has been replaced, so pointers that were taken from it are no longer good. */
+    void (*refresh)(assembly *minds);
 } minds_part;
 
 extern const minds_part places_part;
@@ -106,6 +108,8 @@ const game_thing *minds_thing(const assembly *minds, lam_agent agent);
 
 /* The command of a foe, the companion or the ghost, or NULL. */
 game_command *minds_command(const assembly *minds, lam_agent agent, game_controls *controls);
+
+extern const minds_part bot_part;
 
 lam_status mirror_wire(assembly *minds);
 

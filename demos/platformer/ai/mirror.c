@@ -141,6 +141,11 @@ static lam_status mirror(assembly *minds, const game_thing *thing, lam_agent *ag
 
 void assembly_refresh(assembly *minds, const game_observation *seen) {
     minds->seen = *seen;
+    for (uint32_t i = 0; minds_part_at(i); i++) {
+        if (minds_part_at(i)->refresh) {
+            minds_part_at(i)->refresh(minds);
+        }
+    }
 }
 
 lam_status assembly_observe(assembly *minds, const game_observation *seen, lam_error *error) {

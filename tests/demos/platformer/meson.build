@@ -53,3 +53,4 @@ else
     'skip': 'platformer is disabled: ' + disabled['platformer'],
   }
 endif
+subdir('bot')

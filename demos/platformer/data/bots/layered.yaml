@@ -1,1 +1,2 @@
 name: layered
+extends: player.yaml

@@ -1,0 +1,3 @@
+if outing_dep.found()
+  benchmarks += {'platformer': {'sources': files('platformer.c'), 'needs': outing_dep}}
+endif

@@ -1,0 +1,71 @@
+#include "outing.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char TYPED[] = "typed.txt";
+
+static lam_status load(void *user, const char *path, lam_writer *bytes, lam_error *error) {
+    const outing *trip = user;
+    if (trip->def.rows && strcmp(path, TYPED) == 0) {
+        lam_write_bytes(bytes, trip->def.rows, strlen(trip->def.rows));
+        return LAM_OK;
+    }
+    const lam_loader disk = lam_data_disk();
+    return disk.load(disk.user, path, bytes, error);
+}
+
+static void count_report(void *user, const lam_error *report) {
+    ((outing *)user)->reports++;
+    lam_report_print(NULL, report);
+}
+
+bool outing_open(outing *trip, const outing_def *def) {
+    static const lam_field enemies = LAM_FIELD(match_settings, tuning.enemies, LAM_UINT32);
+    *trip = (outing){*def, {def->lives ? def->lives : 1, {def->cunning}}};
+    trip->start = (shell_start){
+        def->seed,
+        def->brain ? def->brain : "layered",
+        def->rows ? TYPED : def->path,
+        &trip->settings,
+        {.seed = def->seed, .allocator = def->allocator, .on_report = count_report, .user = trip},
+        DATA_FOLDER,
+        {load, trip},
+        &enemies,
+        1,
+    };
+    trip->match = match_functions().create(&trip->start, &trip->error);
+    if (trip->match) {
+        trip->seen = game_observe(trip->match->game);
+    }
+    return trip->match != NULL;
+}
+
+static bool take_turn(outing *trip, bool human, match_controls controls) {
+    const lam_status status =
+        match_functions().step(trip->match, &(shell_turn){human, &controls}, &trip->error);
+    trip->seen = game_observe(trip->match->game);
+    return status == LAM_OK;
+}
+
+bool outing_step(outing *trip) {
+    return take_turn(trip, false, (match_controls){0});
+}
+
+bool outing_press(outing *trip, match_controls human) {
+    return take_turn(trip, true, human);
+}
+
+game_tally outing_play(outing *trip, float seconds) {
+    const uint64_t end = trip->seen.tick + (uint64_t)(seconds * MODEL_TICK_RATE);
+    while (trip->seen.phase != GAME_ENDED && trip->seen.tick < end && outing_step(trip)) {
+    }
+    return game_figures(trip->match->game);
+}
+
+void outing_close(outing *trip) {
+    if (trip->match) {
+        match_functions().destroy(trip->match);
+    }
+    trip->match = NULL;
+}
