@@ -206,6 +206,10 @@ static void enter(const location_site *site, stay *visitor, zone *area) {
     const uint32_t tick = lam_world_tick(site->world);
     uint32_t *ready_at = plan->each ? &visitor->ready_at : &area->ready_at;
     visitor->inside = true;
+    /* The wait may have been shortened by an edit. */
+    if (!plan->once && *ready_at > tick + plan->cooldown) {
+        *ready_at = tick + plan->cooldown;
+    }
     if (!visitor->told && *ready_at <= tick) {
         *ready_at = plan->once ? UINT32_MAX : tick + plan->cooldown;
         visitor->told = true;
@@ -311,7 +315,7 @@ bool lami_book_run(location_site *site) {
     }
     for (uint32_t i = 0; i < book->rests.count; i++) {
         zone *area = find_zone(book, book->rests.items[i].key);
-        if (area && (area->plan->once || area->plan->cooldown > 0)) {
+        if (area) {
             area->ready_at = book->rests.items[i].ready_at;
         }
     }

@@ -1,18 +1,19 @@
-foreach source : ['feeds.c', 'questions.c', 'faults.c']
+foreach source : ['feeds.c', 'questions.c', 'faults.c', 'triggers.c']
   programs += {'suite': 'location', 'source': files(source)}
 endforeach
-programs += {
-  'suite': ['location', 'threads'],
-  'source': files('repeat.c'),
-  'skip': threads_dep.found() ? '' : 'this build has no threads',
-}
-
-# These write their agents in YAML, and use all the layers.
-foreach source : ['objects.c']
+foreach source : ['repeat.c', 'fair.c']
   programs += {
-    'suite': 'location',
+    'suite': ['location', 'threads'],
     'source': files(source),
-    'needs': camp_dep,
-    'skip': camp_skip,
+    'skip': threads_dep.found() ? '' : 'this build has no threads',
   }
 endforeach
+
+# It writes its agents in YAML.
+programs += {'suite': 'location', 'source': files('objects.c'), 'needs': camp_dep, 'skip': camp_skip}
+
+test(
+  'example-inn',
+  executable('example-inn', '../../../docs/examples/inn.c', dependencies: lamina_dep),
+  suite: 'location',
+)

@@ -1,4 +1,4 @@
-foreach source : ['plane.c', 'spatial.c', 'grid.c', 'faces.c', 'stamps.c', 'spots.c']
+foreach source : ['plane.c', 'spatial.c', 'grid.c', 'faces.c', 'stamps.c', 'spots.c', 'trail.c']
   programs += {'suite': 'space', 'source': files(source)}
 endforeach
 programs += {
