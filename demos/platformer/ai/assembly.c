@@ -3,6 +3,7 @@
  */
 #include "minds.h"
 
+#include <lamina/base/number.h>
 #include <lamina/lamina.h>
 
 #include <string.h>
@@ -21,6 +22,7 @@ static const minds_part *const parts[] = {
     &bot_part, /* after the jump graphs, which it reads */
 
     /* animation and barks */
+    &show_part,
     &barks_part,
 
     NULL,
@@ -82,29 +84,26 @@ lam_archetype minds_add(const assembly *minds, const assembly_cast *cast, const 
     return archetype;
 }
 
-/* Any bot leaves a seat for the human. */
+/* Any bot leaves a seat for the human, and looks like the hero unless it has a look of its own. */
 static void fit_bot(void *user, lam_archetype_def *def) {
     static const lam_source_def seat = {MINDS_HUMAN, "buttons", MINDS_HUMAN_RANK};
-    (void)user;
+    static const char table[] = "/looks/hero.yaml";
+    const assembly *minds = user;
     lam_data_add_source(def, &seat);
+    const size_t size = strlen(minds->folder) + sizeof table;
+    char *path = lam_draft_allocate(def->draft, size, 1);
+    if (path) {
+        lam_format(path, size, "%s%s", minds->folder, table);
+        lam_data_add_animation(def, path);
+    }
 }
 
-static bool has_own_mind(const model_breed *breed) {
-    return breed->habit != MODEL_DRIFTS && strcmp(breed->name, "hero") != 0;
-}
-
-/* What drifts is an agent with no layers. */
 static bool load_breeds(assembly *minds, const assembly_cast *cast, lam_error *error) {
     for (uint32_t i = 0; i < cast->breed_count; i++) {
         const char *name = cast->breeds[i].name;
-        if (has_own_mind(&cast->breeds[i])) {
-            minds->breeds[i] = minds_add(minds, cast, "minds", (lam_data_use){name, name}, error);
-        } else if (strcmp(name, "hero") == 0) {
-            minds->breeds[i] = minds->bot;
-        } else {
-            minds->breeds[i] = lam_archetype_create(minds->world, &(lam_archetype_def){name});
-            minds_pass_on(minds, minds->breeds[i].id ? LAM_OK : LAM_FAILED, error);
-        }
+        minds->breeds[i] = strcmp(name, "hero") == 0
+                               ? minds->bot
+                               : minds_add(minds, cast, "minds", (lam_data_use){name, name}, error);
         if (minds->breeds[i].id == 0) {
             return false;
         }
@@ -133,6 +132,7 @@ bool assembly_load(assembly *minds, const assembly_cast *cast, lam_error *error)
                       MINDS_MAX_BREEDS, MINDS_MAX_CUSTOM);
         return false;
     }
+    minds->folder = cast->folder;
     minds->cunning = cast->cunning;
     for (const minds_part *const *part = parts; *part; part++) {
         if ((*part)->load && !(*part)->load(minds, cast, error)) {
@@ -140,7 +140,7 @@ bool assembly_load(assembly *minds, const assembly_cast *cast, lam_error *error)
         }
     }
     minds->bot = minds_add(minds, cast, strpbrk(cast->brain, "./") ? NULL : "bots",
-                           (lam_data_use){cast->brain, "hero", .adjust = fit_bot}, error);
+                           (lam_data_use){cast->brain, "hero", .adjust = fit_bot, minds}, error);
     return minds->bot.id != 0 && load_breeds(minds, cast, error) &&
            load_customs(minds, cast, error);
 }

@@ -30,11 +30,11 @@ typedef struct assembly_seat {
 } assembly_seat;
 
 typedef struct assembly_cast {
-    lam_data *data; /* a set of files on this world */
-    const char *folder;
-    const char *brain; /* the name of a file in the folder's bots/, or a path */
+    lam_data *data;     /* a set of files on this world */
+    const char *folder; /* it must outlive the minds */
+    const char *brain;  /* the name of a file in the folder's bots/, or a path */
     bool cunning;
-    const model_breed *breeds; /* each has the mind minds/NAME.yaml, unless it drifts */
+    const model_breed *breeds; /* each has the mind minds/NAME.yaml */
     uint32_t breed_count;
     const char *const *archetypes; /* the paths that the levels' spawns name */
     uint32_t archetype_count;
@@ -74,6 +74,15 @@ void assembly_transfer(assembly *minds, lam_archive *archive);
 
 /* Of a channel, "body" for the first. Its frame is an index into the breed's sheet. */
 lam_pose assembly_pose(const assembly *minds, uint32_t thing_id, const char *channel);
+
+/* A mark that some clip has reached, such as "footfall". */
+typedef struct assembly_cue {
+    uint32_t thing; /* its id */
+    lam_name name, clip;
+} assembly_cue;
+
+/* Those of the last tick, for dust and sound. */
+const assembly_cue *assembly_cues(const assembly *minds, uint32_t *count);
 
 /* The behavior that moves a thing now, or "human", or "". */
 const char *assembly_behavior(const assembly *minds, uint32_t thing_id);

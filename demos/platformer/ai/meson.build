@@ -21,6 +21,7 @@ platformer_ai_dep = declare_dependency(
     'places.c',
     'places_objects.c',
     'seat.c',
+    'show.c',
     dependencies: platformer_game_dep,
   ),
   dependencies: platformer_game_dep,

@@ -45,9 +45,25 @@ typedef struct thing_facts {
     lam_fact home;                  /* a vector */
 } thing_facts;
 
+/* What the tables in data/looks can ask of all but drifters, each under the name of its member. */
+typedef struct show_facts {
+    lam_fact rising;          /* a bool */
+    lam_fact touchdown;       /* seconds until it lands, if it schemes and that is near; or -1 */
+    lam_fact touchdown_speed; /* downward, then */
+    lam_fact pace;            /* its speed sideways */
+    lam_fact laden, just_threw, just_hurt, dying, cheering; /* bools, and not for foes */
+} show_facts;
+
+/* Those of the world's last step. Only the view reads them, so they are no part of the state. */
+typedef struct show_cues {
+    assembly_cue items[GAME_MAX_THINGS];
+    uint32_t count;
+} show_cues;
+
 struct assembly {
     lam_allocator allocator;
     lam_world *world;
+    const char *folder;
     bool cunning;
 
     /* The latest. Layers may read it during the world's step, on any thread. Its events and changes
@@ -63,6 +79,8 @@ struct assembly {
     uint32_t custom_count;
 
     thing_facts facts;
+    show_facts looks;
+    show_cues cues;
     /* hero, foe, foe_shot, shot, prize, companion, ghost */
     lam_tags kind_tags[GAME_KINDS];
     lam_tags on_screen; /* the tag of each thing that the player can see */
@@ -89,7 +107,7 @@ typedef struct minds_part {
 } minds_part;
 
 extern const minds_part places_part;
-extern const minds_part foes_part, barks_part;
+extern const minds_part foes_part, barks_part, show_part;
 extern const minds_part legs_part;
 
 /* In the order that assembly.c lists them, from 0 until NULL. */
@@ -105,6 +123,9 @@ lam_status minds_pass_on(const assembly *minds, lam_status status, lam_error *er
 
 /* The thing that an agent stands for, or NULL. */
 const game_thing *minds_thing(const assembly *minds, lam_agent agent);
+
+/* The tiles that a thing may know of: for the hero and the ghost, only the player's. */
+const model_map *minds_map(const assembly *minds, const game_thing *thing);
 
 /* The command of a foe, the companion or the ghost, or NULL. */
 game_command *minds_command(const assembly *minds, lam_agent agent, game_controls *controls);

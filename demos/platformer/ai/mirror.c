@@ -92,12 +92,15 @@ static void match_up(assembly *minds) {
     roll->count = stage->thing_count;
 }
 
+const model_map *minds_map(const assembly *minds, const game_thing *thing) {
+    const bool is_players = thing->kind == GAME_HERO || thing->kind == GAME_GHOST;
+    return is_players ? &minds->seen.sight.tiles.map : &minds->seen.backstage.tiles.map;
+}
+
 /* The game's numbers are finite and these facts are its own, so setting them cannot fail. */
 static void mirror_facts(assembly *minds, const game_thing *thing, lam_agent agent) {
     const thing_facts *facts = &minds->facts;
     const model_body *body = &thing->body;
-    const bool is_players = thing->kind == GAME_HERO || thing->kind == GAME_GHOST;
-    const game_tiles *tiles = is_players ? &minds->seen.sight.tiles : &minds->seen.backstage.tiles;
     lam_world *world = minds->world;
     lam_fact_set_float(world, agent, facts->health, (float)thing->health);
     lam_fact_set_float(world, agent, facts->reload, (float)thing->reload / MODEL_TICK_RATE);
@@ -107,7 +110,7 @@ static void mirror_facts(assembly *minds, const game_thing *thing, lam_agent age
     lam_fact_set_bool(world, agent, facts->grounded, body->grounded);
     lam_fact_set_bool(world, agent, facts->at_edge,
                       body->grounded &&
-                          model_is_at_edge(mover_of(minds, thing), &tiles->map, body));
+                          model_is_at_edge(mover_of(minds, thing), minds_map(minds, thing), body));
     lam_fact_set_vec2(world, agent, facts->home, thing->home);
 }
 

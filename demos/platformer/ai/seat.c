@@ -47,6 +47,7 @@ game_command *minds_command(const assembly *minds, lam_agent agent, game_control
 lam_status assembly_think(assembly *minds, const assembly_seat *seat, game_controls *controls,
                           lam_error *error) {
     take_seat(minds, seat);
+    minds->cues.count = 0;
     const lam_status status = lam_world_step(minds->world);
     read_drives(minds, controls);
     for (lam_act act; lam_world_next_act(minds->world, &act);) {

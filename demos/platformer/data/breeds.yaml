@@ -46,7 +46,7 @@ breeds:
      gravity: 80, cut: 150, fall: 24, jump: 25.5, lift_ticks: 19}
   boss:
     {like: walker, habit: schemes, size: [1.75, 1.9], walk: 3.5, run: 12, grip: 0.15, air_grip: 0.1,
-     gravity: 60, fall: 30, jump: 24, health: 6, guards: true, bars: true, throws: ember, reload: 0.25, mercy: 1.2}
+     gravity: 60, fall: 30, jump: 24, health: 6, guards: true, bars: true, throws: ember, reload: 0.25, mercy: 1.2, reach: 0.6}
   ember: {like: nut, size: [0.5, 0.5], walk: 11}
 
   seed: {habit: drifts, size: [0.35, 0.35], walk: 26, gravity: 90, fall: 20, jump: 12, life: 1.2}

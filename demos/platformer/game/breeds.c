@@ -48,6 +48,7 @@ static const lam_setting entry_settings[] = {
     {OWN(reload, LAM_SET_NUMBER), .least = 0.05f, .most = 60},
     {OWN(mercy, LAM_SET_NUMBER), .most = 60},
     {OWN(life, LAM_SET_NUMBER), .most = 600},
+    {OWN(reach, LAM_SET_NUMBER), .most = 8},
 };
 
 static void read_entry(lam_draft *draft, const lam_value *value, void *target);

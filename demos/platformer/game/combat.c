@@ -121,6 +121,17 @@ static void hurt_hero(game_session *game) {
     }
 }
 
+/* A blow runs along the ground, so the least hop clears it. */
+static bool is_struck(const game_session *game, const game_thing *hero, const game_thing *foe) {
+    const float height = 0.25f;
+    const model_breed *breed = &game->breeds[foe->breed];
+    const lam_vec2 half = {breed->mover.half.x + breed->reach, height / 2};
+    const lam_vec2 centre = {foe->body.position.x,
+                             foe->body.position.y + breed->mover.half.y - half.y};
+    return foe->striking && foe->body.grounded &&
+           model_overlap(hero->body.position, game_mover(game, hero)->half, centre, half);
+}
+
 /* Every meeting is judged before he rebounds, so that two foes side by side are both stomped. */
 static void meet_hero(game_session *game) {
     game_thing *hero = game_hero(game);
@@ -145,7 +156,7 @@ static void meet_hero(game_session *game) {
             kick(game, other);
         }
         bounces = bounces || meeting == MODEL_STOMP;
-        is_hurt = is_hurt || meeting == MODEL_HURT;
+        is_hurt = is_hurt || meeting == MODEL_HURT || is_struck(game, hero, other);
     }
     if (bounces) {
         model_bounce(mover, &hero->body);

@@ -26,6 +26,7 @@ typedef struct game_command {
     uint32_t buttons;
     lam_vec2 aim; /* where a throw should land; zero for straight ahead */
     bool guarded; /* a stomp or a shot bounces off it in this tick, if its breed `guards` */
+    bool strikes; /* it hurts along the ground in this tick, as far as its breed's `reach` */
 } game_command;
 
 /* Moves a foe that sleeps off the screen to another cell off the screen, within the tuning's reach

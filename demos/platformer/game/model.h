@@ -141,6 +141,7 @@ typedef struct model_breed {
     float reload;    /* seconds between its throws */
     float mercy;     /* seconds of it after a blow, or after another breed has become this one */
     float life;      /* seconds until it vanishes; or 0 */
+    float reach;     /* of its blow along the ground, beyond each side of its box; or 0 */
 } model_breed;
 
 typedef enum model_meeting {

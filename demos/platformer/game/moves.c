@@ -60,6 +60,7 @@ static void obey(game_session *game, const model_map *map, game_thing *thing,
     const model_bump bump = model_step(&breed->mover, map, &thing->body, command->buttons);
     report_bump(game, thing, bump);
     thing->guarded = command->guarded && breed->guards;
+    thing->striking = command->strikes && breed->reach > 0;
     if (thing->kind == GAME_FOE && (command->buttons & GAME_THROW)) {
         combat_throw(game, thing, command->aim);
     }

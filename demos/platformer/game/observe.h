@@ -40,6 +40,7 @@ typedef struct game_thing {
     uint32_t mercy;   /* ticks for which it neither takes harm nor, if a foe, does any */
     uint32_t carries; /* the companion's: one more than the breed of a prize for the hero, or 0 */
     bool guarded;
+    bool striking;
     bool on_screen;
 } game_thing;
 

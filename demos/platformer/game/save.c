@@ -22,7 +22,7 @@ static const lam_field thing_fields[] = {
     LAM_FIELD(game_thing, spawn, LAM_UINT32),        LAM_FIELD(game_thing, health, LAM_UINT32),
     LAM_FIELD(game_thing, age, LAM_UINT32),          LAM_FIELD(game_thing, reload, LAM_UINT32),
     LAM_FIELD(game_thing, mercy, LAM_UINT32),        LAM_FIELD(game_thing, guarded, LAM_BOOL),
-    LAM_FIELD(game_thing, on_screen, LAM_BOOL),
+    LAM_FIELD(game_thing, striking, LAM_BOOL),       LAM_FIELD(game_thing, on_screen, LAM_BOOL),
 };
 static const lam_table thing_table = LAM_TABLE(game_thing, thing_fields);
 

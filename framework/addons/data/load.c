@@ -1,4 +1,5 @@
 /* Attempts to load: once, into a set, and again. */
+#include "looks.h"
 #include "set.h"
 
 #include <lamina/base/maths.h>
@@ -131,7 +132,10 @@ static bool read_archetype(const lam_data *data, lam_draft *draft, const lam_dat
         return false;
     }
     if (use->adjust) {
+        lami_looks looks;
+        lami_looks_begin(&looks, draft, &request);
         use->adjust(use->user, def);
+        lami_looks_end(&looks, draft, NULL);
     }
     return true;
 }

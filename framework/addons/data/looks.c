@@ -85,6 +85,23 @@ void lami_looks_end(const lami_looks *looks, lam_draft *draft, lam_archetype_def
     }
 }
 
+void lam_data_add_animation(lam_archetype_def *def, const char *table) {
+    const lam_layer_def *layer = lam_animation_layer();
+    lam_layer_use *vacant = NULL;
+    for (uint32_t i = def && def->draft ? LAM_MAX_LAYERS : 0; i-- > 0;) {
+        if (!def->layers[i].layer) {
+            vacant = &def->layers[i];
+        } else if (strcmp(def->layers[i].layer, layer->name) == 0) {
+            return;
+        }
+    }
+    const lam_value name = {LAM_VALUE_SCALAR, .text = table ? table : ""};
+    const lam_value *own = vacant ? lam_form_prepend(def->draft, "table", &name, NULL) : NULL;
+    if (own) {
+        *vacant = lam_animation_use(lam_form_make(def->draft, own, layer->form));
+    }
+}
+
 /* ---- On their own ---- */
 
 bool lami_looks_is_sheet(const lam_value *root) {

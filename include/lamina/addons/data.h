@@ -123,6 +123,10 @@ typedef struct lam_data_use {
  * that name. The source's texts must outlive the set. */
 LAM_API void lam_data_add_source(lam_archetype_def *def, const lam_source_def *source);
 
+/* Likewise: gives it the animation in a table's file, unless it has that layer. The table and its
+ * sheet are watched with the archetype's other files. */
+LAM_API void lam_data_add_animation(lam_archetype_def *def, const char *table);
+
 /* Loads an archetype, and from then on reloads it. Null on failure, with the first fault in `error`
  * and all in lam_data_faults(). Add a group's archetype before those of its members. */
 LAM_API lam_archetype lam_data_add_archetype(lam_data *data, const lam_data_use *use,

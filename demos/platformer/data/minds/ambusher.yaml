@@ -23,3 +23,4 @@ behavior:
   - {name: chase, requested: true, do: station, target: group.hero, within: 0.2, edges: stop}
   - {name: rest, requested: true, do: stop}
   - {name: creep, requested: true, do: station, target: home, fixed: true, within: 0.3, edges: stop, walls: jump}
+animation: {table: ../looks/ambusher.yaml}

@@ -8,7 +8,7 @@ name: boss
 extends: [foe.yaml, ../barks/boss.yaml]
 perception:
   values:
-    guarded: tactics.request != 'dazed'
+    guarded: tactics.request != 'dazed' or animation.committed
 tactics:
   moods:
     values:
@@ -64,9 +64,11 @@ behavior:
   - {name: rush, when: behavior.move == 'charge', do: play, gesture: charge}
   - name: ember
     requested: true
+    commit: animation.committed
     target: group.hero
     steps: [{do: play, gesture: throw, until: release, seconds: 0.6}, throw, {do: wait, seconds: 0.45}]
   - name: scatter
     requested: true
     steps: [{do: throw, x: 5, y: 1}, {do: wait, seconds: 0.1}, {do: throw, x: -5, y: 1}, {do: wait, seconds: 0.4}]
   - {name: glare, when: abs(across) > 1 and guarded, do: face, target: group.hero}
+animation: {table: ../looks/boss.yaml}

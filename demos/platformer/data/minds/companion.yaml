@@ -1,1 +1,2 @@
 name: companion
+animation: {table: ../looks/companion.yaml}

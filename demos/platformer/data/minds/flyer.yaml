@@ -26,3 +26,4 @@ behavior:
   - {name: swoop, when: tactics.request == 'rear' or tactics.request == 'dive', do: play, gesture: dive}
   - {name: rounds, requested: true, do: rounds, walls: stop, within: 0.5}
   - {name: roost, requested: true, do: station, target: home, within: 0.5}
+animation: {table: ../looks/flyer.yaml}

@@ -15,3 +15,4 @@ motion:
   model: player
   caution: 2   # a person who follows it needs more room than the bot does
   lookahead: {horizon: 1.8, linger: 0.6, greed: 1.6, budget: 1200, burst: 24000}
+animation: {sheet: ../art/ghost.json, table: ../looks/hero.yaml}

@@ -3,3 +3,4 @@ name: hopper
 extends: walker.yaml
 behavior:
   - {name: hop, do: jump, again: true}
+animation: {sheet: ../art/hopper.json, table: ../looks/jumper.yaml}

@@ -4,3 +4,4 @@ extends: snail.yaml
 behavior:
   - {name: rounds, edges: stop}
   - {name: walk, edges: turn}
+animation: {sheet: ../art/minder.json}

@@ -12,3 +12,4 @@ tactics:
 behavior:
   - {name: rise, requested: true, do: station, target: home, y: -1}
   - {name: sink, requested: true, do: station, target: home}
+animation: {table: ../looks/plant.yaml}

@@ -21,6 +21,7 @@ tactics:
 behavior:
   - name: throw
     requested: true
+    commit: animation.committed
     target: group.hero
     steps:
       - {do: play, gesture: throw, until: release, seconds: 0.6}
@@ -28,3 +29,4 @@ behavior:
   - {name: back_off, requested: true, do: walk, way: -across, walls: stop, edges: stop}
   - {name: rounds, requested: true, do: rounds, walls: stop, edges: stop, pause: 0.5}
   - {name: watch, when: abs(across) > 0.5, do: face, target: group.hero}
+animation: {table: ../looks/thrower.yaml}

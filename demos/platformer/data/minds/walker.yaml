@@ -4,6 +4,7 @@ extends: [foe.yaml, ../barks/foe.yaml]
 behavior:
   - {name: rounds, when: me.route > 0, do: rounds, walls: stop}
   - {name: walk, do: walk}
+animation: {sheet: ../art/walker.json, table: ../looks/walker.yaml}
 
 difficulty:
   cunning:

@@ -1,0 +1,4 @@
+# Shots and prizes. Each mind names its own sheet.
+document: animation
+channels:
+  body: [idle]

@@ -1,0 +1,3 @@
+# It drifts, so it has only a look.
+name: shell
+animation: {table: ../looks/shell.yaml}
