@@ -27,6 +27,9 @@ static void tidy_path(char *path) {
         }
         part += whole;
     }
+    if (end == path && *path) {
+        *end++ = '.';
+    }
     *end = '\0';
 }
 
