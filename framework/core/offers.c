@@ -20,7 +20,7 @@ const lam_table *lam_offer_table(void) {
         LAM_FIELD(lam_offer, take, LAM_UINT32),
         LAM_FIELD(lam_offer, claim, LAM_UINT32),
         LAM_FIELD(lam_offer, granted, LAM_BOOL),
-        LAM_FIELD(lam_offer, waiting, LAM_BOOL),
+        LAM_FIELD(lam_offer, place, LAM_UINT32),
         LAM_FIELD(lam_offer, direction_count, LAM_UINT32),
         LAM_FIELD_STRUCT(lam_offer, directions, &direction_table),
     };

@@ -8,8 +8,9 @@
 /* Radians off, within which it faces the object. */
 static const float facing_tolerance = 0.1f;
 
-/* One that waits its turn leaves this much room at the slot. */
-static const float queue_gap_in_radii = 4;
+/* The next in a queue leaves room for the user to get out, and each after it for one more body. */
+static const float queue_gap_in_radii = 5;
+static const float queue_step_in_radii = 2.5f;
 
 /* A claim that is not answered in this time was lost to a full queue, and is made again. */
 static const float reminder_seconds = 1;
@@ -29,7 +30,8 @@ typedef struct use_state {
     uint32_t step;
     float step_began; /* in the activity's seconds */
     uint32_t gesture_take;
-    bool answered, waiting, begun, cued;
+    uint32_t place; /* in a queue */
+    bool answered, begun, cued;
 } use_state;
 
 static const lam_field use_fields[] = {
@@ -41,7 +43,7 @@ static const lam_field use_fields[] = {
     LAM_FIELD(use_state, step_began, LAM_FLOAT),
     LAM_FIELD(use_state, gesture_take, LAM_UINT32),
     LAM_FIELD(use_state, answered, LAM_BOOL),
-    LAM_FIELD(use_state, waiting, LAM_BOOL),
+    LAM_FIELD(use_state, place, LAM_UINT32),
     LAM_FIELD(use_state, begun, LAM_BOOL),
     LAM_FIELD(use_state, cued, LAM_BOOL),
 };
@@ -185,7 +187,12 @@ static lam_result follow(lam_self *self, const lam_activity *activity,
     const bool is_over = direction->seconds > 0 &&
                          has_run_for(self, activity, state->step_began + direction->seconds);
     if (direction->kind == LAM_DIRECTION_GO) {
-        const lam_result result = walk(self, activity, direction->at, direction->distance);
+        lam_result result = walk(self, activity, direction->at, direction->distance);
+        /* To have settled at the edge of a crowd will not do. Motion moves up as room is made. */
+        if (result == LAM_RESULT_SUCCEEDED && state->go.settled_at > 0) {
+            state->go = (go_state){0};
+            result = walk(self, activity, direction->at, direction->distance);
+        }
         return result == LAM_RESULT_RUNNING && is_over ? LAM_RESULT_FAILED : result;
     }
     if (!state->begun) {
@@ -221,8 +228,8 @@ static lam_result await(lam_self *self, const lam_activity *activity, const lam_
     if (!first || first->kind != LAM_DIRECTION_GO) {
         return stand(self, activity);
     }
-    const float gap =
-        offer->waiting ? activity->target.radius + queue_gap_in_radii * self->body->radius : 0;
+    const float radii = queue_gap_in_radii + queue_step_in_radii * ((float)offer->place - 1);
+    const float gap = offer->place > 0 ? activity->target.radius + radii * self->body->radius : 0;
     const lam_result result = walk(self, activity, first->at, lam_max(first->distance, gap));
     return result == LAM_RESULT_SUCCEEDED ? stand(self, activity)
            : result == LAM_RESULT_RUNNING ? look_again_next_tick(self)
@@ -237,9 +244,9 @@ static lam_result use(lam_self *self, const lam_activity *activity) {
         return LAM_RESULT_FAILED;
     }
     state->answered = is_answered;
-    if (offer->take != state->take || offer->waiting != state->waiting) {
+    if (offer->take != state->take || offer->place != state->place) {
         state->take = offer->take;
-        state->waiting = offer->waiting;
+        state->place = offer->place;
         begin_step(self, activity, 0);
     }
     if (!is_answered || !offer->granted) {

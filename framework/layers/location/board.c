@@ -88,9 +88,23 @@ static bool goes_first(const slot_bid *first, const slot_bid *second) {
     if (first->asked.served != second->asked.served) {
         return first->asked.served < second->asked.served;
     }
-    /* The bids lie in the order of agents, and of each one's wants. */
-    return first->asked.score != second->asked.score ? first->asked.score > second->asked.score
-                                                     : first < second;
+    if (first->asked.score != second->asked.score) {
+        return first->asked.score > second->asked.score;
+    }
+    return first->user.index != second->user.index ? first->user.index < second->user.index
+                                                   : first->want < second->want;
+}
+
+uint32_t lami_board_place(const object_board *board, const listed_object *object,
+                          const slot_bid *bid) {
+    uint32_t place = 1;
+    for (uint32_t link = object->bids; link != 0 && place < LAM_LAST_PLACE;
+         link = board->bids.items[link - 1].next) {
+        const slot_bid *other = &board->bids.items[link - 1];
+        place += (other->slots & bid->slots) != 0 && !lam_agent_equal(other->user, bid->user) &&
+                 goes_first(other, bid);
+    }
+    return place;
 }
 
 /* Moves bids to the object's grants, the foremost first, while any has a slot left to it. */

@@ -61,7 +61,7 @@ typedef struct booking {
     uint32_t slot;
     float score;
     uint32_t take, claim;
-    uint32_t since;  /* the tick from which it has asked */
+    uint32_t since;  /* the tick from which it has asked for this object */
     uint32_t served; /* and that of its last grant */
     bool granted, begun, waiting;
 } booking;
@@ -113,6 +113,10 @@ typedef struct slot_standing {
 
 slot_standing lami_board_standing(const object_board *board, const listed_object *object,
                                   lam_agent user, const want_plan *want);
+
+/* One more than the refused bids that go before a user's, or before one that it has yet to make. */
+uint32_t lami_board_place(const object_board *board, const listed_object *object,
+                          const slot_bid *bid);
 
 static inline bool booking_asks(const booking *chosen, const want_plan *want) {
     return !lam_agent_is_null(chosen->object) && (chosen->claim != 0 || want->def.reserves);

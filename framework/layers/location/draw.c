@@ -33,9 +33,9 @@ static void draw_want(const lam_view *view, const lam_draw *draw, const want_pla
         char label[3 * LAM_NAME_LENGTH];
         lam_format(label, sizeof label, "%s: %s%s", want->def.name,
                    lam_world_name_text(view->world, offer->name),
-                   offer->granted   ? " (held)"
-                   : offer->waiting ? " (queueing)"
-                                    : "");
+                   offer->granted     ? " (held)"
+                   : offer->place > 0 ? " (queueing)"
+                                      : "");
         draw_spot(view, draw, label, spot);
     }
 }

@@ -22,7 +22,6 @@ static errand errand_of(lam_self *self, const want_plan *want) {
 static void let_go(booking *chosen) {
     *chosen = (booking){.take = chosen->take + !lam_agent_is_null(chosen->object),
                         .claim = chosen->claim,
-                        .since = chosen->since,
                         .served = chosen->served};
 }
 
@@ -52,8 +51,7 @@ static bool is_passed_over(const errand *work, lam_agent object) {
 static void hear(const errand *work, const lam_usage *usage) {
     booking *chosen = work->chosen;
     if (usage->stage == LAM_USAGE_CLAIMED) {
-        chosen->since = chosen->claim != 0 || booking_asks(chosen, work->want) ? chosen->since
-                                                                               : work->self->tick;
+        chosen->since = booking_asks(chosen, work->want) ? chosen->since : work->self->tick;
         chosen->claim = usage->claim;
         return;
     }
@@ -243,11 +241,11 @@ static void search(survey *look) {
 static void adopt(const errand *work, const candidate *best) {
     lam_self *self = work->self;
     booking *chosen = work->chosen;
-    const bool was_asking = chosen->claim != 0 || booking_asks(chosen, work->want);
     if (!lam_agent_equal(best->object->agent, chosen->object) ||
         !lam_name_equal(best->offer->name, chosen->offer)) {
         let_go(chosen);
         chosen->take++;
+        chosen->since = self->tick;
         chosen->object = best->object->agent;
         chosen->offer = best->offer->name;
         if (self->tracing) {
@@ -257,7 +255,6 @@ static void adopt(const errand *work, const candidate *best) {
             lam_self_explain(self, work->want->percept);
         }
     }
-    chosen->since = was_asking || !work->want->def.reserves ? chosen->since : self->tick;
     chosen->slot = best->slot;
     chosen->score = best->score;
     chosen->waiting = !best->is_free;
@@ -309,7 +306,12 @@ static void publish(const errand *work, const candidate *best, uint32_t count) {
     offer->take = chosen->take;
     offer->claim = chosen->claim;
     offer->granted = chosen->granted;
-    offer->waiting = chosen->waiting;
+    offer->place = 0;
+    if (chosen->waiting) {
+        slot_bid bid = {self->agent, work->want, *chosen, best->offer->slots};
+        bid.asked.since = booking_asks(chosen, work->want) ? chosen->since : self->tick;
+        offer->place = lami_board_place(work->board, best->object, &bid);
+    }
 }
 
 /* Brings the booking in line with the board, and lets go of one that no longer stands. */

@@ -19,7 +19,8 @@
 #include <lamina/core/message.h>
 
 enum {
-    LAM_MAX_DIRECTIONS = 8 /* of one offer */
+    LAM_MAX_DIRECTIONS = 8, /* of one offer */
+    LAM_LAST_PLACE = 16,    /* those who are further back in a queue share this place */
 };
 
 typedef enum lam_direction_kind {
@@ -53,8 +54,8 @@ typedef struct lam_offer {
     uint32_t slot;   /* an index */
     uint32_t take;   /* it changes when the object or the offer does */
     uint32_t claim;  /* that stands now, or 0 */
+    uint32_t place;  /* in a queue, from 1 for the next to LAM_LAST_PLACE; or 0 */
     bool granted;    /* the slot is the agent's */
-    bool waiting;    /* in a queue */
     uint32_t direction_count;
     lam_direction directions[LAM_MAX_DIRECTIONS];
 } lam_offer;

@@ -294,6 +294,35 @@ static void an_unreachable_offer_is_passed_over_for_a_time(void) {
     camp_close(&place);
 }
 
+static void a_crowd_gives_up_a_walled_in_object_and_uses_the_other_from_its_slot(void) {
+    camp place;
+    camp_open(&place);
+    lam_terrain *terrain = lam_terrain_create(&(lam_terrain_def){30, 20}, NULL);
+    REQUIRE(terrain);
+    for (int32_t row = 0; row < 20; row++) {
+        lam_terrain_set(terrain, (lam_cell){3, row}, LAM_BLOCKED, NULL);
+    }
+    lam_navigation_add(place.world, &(lam_navigation_def){.terrain = terrain, .walls = true});
+    camp_load(&place, "person", person(", queues: true, shun: 999, range: 50", ""));
+    camp_load(&place, "walker", "{extends: person.yaml, motion: {model: walker, avoid: crowd}}");
+    camp_load(&place, "pump",
+              "location: {slots: [[1, 0]], offers: {hunger: {directions: [go, act, wait]}}}");
+    put(&place, "pump", 0.5f, 10);
+    const lam_agent open = put(&place, "pump", 18, 10);
+    for (uint32_t i = 0; i < 6; i++) {
+        put(&place, "walker", 6, 4 + 2 * (float)i);
+    }
+    uint32_t served = 0;
+    for (uint32_t i = 0; i < 14; i++) {
+        REQUIRE(await_act(&place, "hunger") > 0);
+        CHECK(lam_agent_equal(place.last_act.target, open));
+        CHECK_BETWEEN(distance_to(&place, place.last_act.agent, 19, 10), 0, 0.75);
+        served |= 1U << place.last_act.agent.index;
+    }
+    CHECK_INT(served, 0xFC);
+    camp_close(&place);
+}
+
 static void a_closing_turns_away_only_those_who_have_not_begun(void) {
     camp place;
     open_market(&place, "", "");
@@ -493,6 +522,7 @@ int main(void) {
         TEST(without_a_queue_the_least_lately_served_wins_a_tie),
         TEST(a_higher_rank_takes_the_slot),
         TEST(an_unreachable_offer_is_passed_over_for_a_time),
+        TEST(a_crowd_gives_up_a_walled_in_object_and_uses_the_other_from_its_slot),
         TEST(a_closing_turns_away_only_those_who_have_not_begun),
         TEST(a_moving_object_is_met_across_the_seam),
         TEST(an_edit_reaches_the_next_user_and_spares_the_present),
