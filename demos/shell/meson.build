@@ -19,12 +19,14 @@ shell_dep = declare_dependency(
   link_with: static_library(
     'shell',
     files(
+      'atlas.c',
       'devices.c',
       'edition.c',
       'faults.c',
       'file.c',
       'help.c',
       'hud.c',
+      'labels.c',
       'options.c',
       'parse.c',
       'recording.c',

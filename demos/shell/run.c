@@ -146,9 +146,11 @@ lam_status shell_run_begin(shell_run *run, shell_phase phase, uint64_t seed) {
                              recording_path(run), reason.message);
     }
     if (run->canvas) {
-        run->view = run->game.view.create(run->session.match);
+        lam_error_set(&reason, LAM_NO_MEMORY, "out of memory for the view");
+        run->view = run->game.view.create(run->session.match, &reason);
         if (!run->view) {
-            return lam_error_set(&run->error, LAM_NO_MEMORY, "out of memory for the view");
+            run->error = reason;
+            return reason.status;
         }
     }
     if (phase == SHELL_PLAYING &&

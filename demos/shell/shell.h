@@ -101,7 +101,9 @@ enum {
 
 /* The picture and the sound. A headless run makes a view only for --screenshot. */
 typedef struct shell_view_def {
-    void *(*create)(const void *match); /* NULL if out of memory */
+    /* NULL on failure, which is taken for a lack of memory unless `error` says otherwise. Art that
+     * it reads through the match's loader is not recorded. */
+    void *(*create)(const void *match, lam_error *error);
     void (*destroy)(void *view);
 
     /* After each tick: keep poses to draw between, move particles, and start sounds. */

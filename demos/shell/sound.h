@@ -34,6 +34,9 @@ typedef struct shell_audio shell_audio;
 /* `loudness` scales the volume, and `pan` runs from -1, left, to 1. A NULL audio is silent. */
 void shell_audio_play(shell_audio *audio, const shell_sound *sound, float loudness, float pan);
 
+/* Four notes, `beat` seconds apart, each `interval` times the pitch of the one before. */
+void shell_audio_play_run(shell_audio *audio, float hertz, float interval, float beat);
+
 /* For engines and sirens: keeps a steady sound going for as long as it is asked for in each tick.
  * The sound is known by its address, so make it static. `pitch` scales its `hertz`. */
 void shell_audio_hold(shell_audio *audio, const shell_sound *sound, float loudness, float pan,

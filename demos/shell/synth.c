@@ -175,3 +175,12 @@ void shell_audio_close(shell_audio *audio) {
     SDL_CloseAudioDevice(audio->device);
     audio->device = 0;
 }
+
+void shell_audio_play_run(shell_audio *audio, float hertz, float interval, float beat) {
+    for (int i = 0; i < 4; i++) {
+        const shell_sound note = {SHELL_TRIANGLE, hertz, .seconds = beat * 2.5f, .volume = 0.3f,
+                                  .delay = beat * (float)i};
+        shell_audio_play(audio, &note, 1, 0);
+        hertz *= interval;
+    }
+}

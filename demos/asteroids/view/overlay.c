@@ -1,32 +1,14 @@
-/* The minds draw through plain callbacks. These repeat each mark across the seams, and set each
- * label on a plate that stays within the field and clear of the others.
- */
+/* The minds draw through plain callbacks. These repeat each mark across the seams. */
 #include "overlay.h"
 
-enum {
-    MOST_LABELS = 16, /* that later ones keep clear of */
-};
-
-#define LABEL_HEIGHT 22.0f
-#define LABEL_PADDING 6.0f
-
-typedef struct label_plate {
-    lam_vec2 start; /* the middle of its left edge */
-    float width;
-} label_plate;
-
-typedef struct overlay_sheet {
-    lam_canvas *canvas;
-    label_plate plates[MOST_LABELS];
-    uint32_t plate_count;
-} overlay_sheet;
+#include "shell/labels.h"
 
 static void fill_cell(void *canvas, lam_vec2 least, lam_vec2 most, lam_color color) {
     lam_canvas_fill_rectangle(canvas, least, most, 0, color);
 }
 
 static void draw_line(void *data, lam_vec2 from, lam_vec2 to, lam_color color) {
-    const overlay_sheet *sheet = data;
+    const shell_labels *sheet = data;
     const lam_vec2 half = lam_vec2_scale(lam_vec2_subtract(to, from), 0.5f);
     lam_vec2 middles[STAGE_MAX_IMAGES];
     const uint32_t count = stage_images(lam_vec2_add(from, half), lam_vec2_length(half), middles);
@@ -37,49 +19,12 @@ static void draw_line(void *data, lam_vec2 from, lam_vec2 to, lam_color color) {
 }
 
 static void draw_circle(void *data, lam_vec2 center, float radius, lam_color color) {
-    const overlay_sheet *sheet = data;
+    const shell_labels *sheet = data;
     lam_vec2 centers[STAGE_MAX_IMAGES];
     const uint32_t count = stage_images(center, radius, centers);
     for (uint32_t i = 0; i < count; i++) {
         lam_canvas_circle(sheet->canvas, centers[i], radius, &(lam_pen){color, 1.8f});
     }
-}
-
-static bool is_clear(const overlay_sheet *sheet, label_plate plate) {
-    for (uint32_t i = 0; i < sheet->plate_count; i++) {
-        const label_plate *other = &sheet->plates[i];
-        if (fabsf(other->start.y - plate.start.y) < LABEL_HEIGHT &&
-            plate.start.x < other->start.x + other->width &&
-            other->start.x < plate.start.x + plate.width) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static void draw_label(void *data, lam_vec2 position, const char *text, lam_color color) {
-    overlay_sheet *sheet = data;
-    if (!*text) {
-        return;
-    }
-    const lam_text_style style = {color, 14, LAM_FACE_BOLD};
-    label_plate plate = {.width = lam_canvas_text_width(sheet->canvas, &style, text) +
-                                  2 * LABEL_PADDING};
-    plate.start.x = lam_clamp(position.x, 0, MODEL_WIDTH - plate.width);
-    plate.start.y = lam_clamp(position.y, LABEL_HEIGHT / 2, MODEL_HEIGHT - LABEL_HEIGHT / 2);
-    const float step = (plate.start.y < MODEL_HEIGHT * 0.8f ? LABEL_HEIGHT : -LABEL_HEIGHT) / 4;
-    while (!is_clear(sheet, plate)) {
-        plate.start.y += step;
-    }
-    if (sheet->plate_count < MOST_LABELS) {
-        sheet->plates[sheet->plate_count++] = plate;
-    }
-    const lam_vec2 start = plate.start;
-    lam_canvas_fill_rectangle(sheet->canvas, lam_vec2_make(start.x, start.y - LABEL_HEIGHT / 2),
-                              lam_vec2_make(start.x + plate.width, start.y + LABEL_HEIGHT / 2), 5,
-                              lam_color_fade(STAGE_NIGHT, 0.8f));
-    lam_canvas_text(sheet->canvas, lam_vec2_make(start.x + LABEL_PADDING, start.y), &style, "%s",
-                    text);
 }
 
 void overlay_draw_map(const view_stage *stage, const assembly *minds, const game_thing *planet) {
@@ -95,8 +40,8 @@ void overlay_draw_map(const view_stage *stage, const assembly *minds, const game
 }
 
 void overlay_draw_marks(const view_stage *stage, const assembly *minds) {
-    overlay_sheet sheet = {stage->canvas};
-    assembly_draw(minds, &(lam_draw){draw_line, draw_circle, NULL, draw_label, &sheet});
+    shell_labels sheet = {stage->canvas, .most = model_plane().wrap, .size = 14};
+    assembly_draw(minds, &(lam_draw){draw_line, draw_circle, NULL, shell_labels_draw, &sheet});
 }
 
 void overlay_draw_key(const view_stage *stage, lam_vec2 corner) {

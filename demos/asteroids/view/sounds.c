@@ -27,16 +27,6 @@ static float pan_of(const game_thing *thing) {
     return (thing->position.x / MODEL_WIDTH - 0.5f) * 1.4f;
 }
 
-/* Four notes, each `interval` times the pitch of the one before. */
-static void play_run(shell_audio *audio, float hertz, float interval, float beat) {
-    for (int i = 0; i < 4; i++) {
-        const shell_sound note = {SHELL_TRIANGLE, hertz, .seconds = beat * 2.5f, .volume = 0.3f,
-                                  .delay = beat * (float)i};
-        shell_audio_play(audio, &note, 1, 0);
-        hertz *= interval;
-    }
-}
-
 static void play_explosion(shell_audio *audio, const game_thing *thing) {
     if (thing->kind == GAME_ROCK) {
         const float size = (float)thing->size;
@@ -75,16 +65,16 @@ static void play_event(shell_audio *audio, const game_event *event, const model_
         shell_audio_play(audio, &jump, event->kind == GAME_EVENT_JUMPED ? 1 : 0.25f, pan);
         break;
     case GAME_EVENT_COLLECTED:
-        play_run(audio, 587, 1.26f, 0.045f);
+        shell_audio_play_run(audio, 587, 1.26f, 0.045f);
         break;
     case GAME_EVENT_CLEARED:
-        play_run(audio, 330, 4.0f / 3, 0.11f);
+        shell_audio_play_run(audio, 330, 4.0f / 3, 0.11f);
         break;
     case GAME_EVENT_EXTRA_LIFE:
-        play_run(audio, 523, 1.5f, 0.09f);
+        shell_audio_play_run(audio, 523, 1.5f, 0.09f);
         break;
     case GAME_EVENT_GAME_OVER:
-        play_run(audio, 311, 0.84f, 0.32f);
+        shell_audio_play_run(audio, 311, 0.84f, 0.32f);
         break;
     default:
         break;

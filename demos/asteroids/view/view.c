@@ -45,7 +45,8 @@ const shell_binding *view_bindings(void) {
     return bindings;
 }
 
-static void *create(const void *data) {
+static void *create(const void *data, lam_error *error) {
+    (void)error;
     const asteroids_match *match = data;
     asteroids_view *view = lam_allocate(NULL, 1, sizeof *view);
     if (view) {

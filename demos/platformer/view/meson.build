@@ -1,1 +1,16 @@
-platformer_view_sources = files('view.c')
+platformer_view_sources = files(
+  'actors.c',
+  'art.c',
+  'backdrop.c',
+  'cards.c',
+  'effects.c',
+  'hud.c',
+  'landmarks.c',
+  'lettering.c',
+  'props.c',
+  'sounds.c',
+  'speech.c',
+  'stage.c',
+  'terrain.c',
+  'view.c',
+)

@@ -1,6 +1,29 @@
 #include "view.h"
 
-#include "../match.h"
+#include "effects.h"
+#include "hud.h"
+#include "scenery.h"
+#include "sounds.h"
+#include "speech.h"
+
+#include "shell/labels.h"
+
+static const float LONG_AGO = 1000; /* seconds */
+static const float PUSHED = 0.3f;   /* how far a stick or a trigger goes before it counts */
+
+typedef struct platformer_view {
+    view_art art;
+    view_actors actors;
+    view_effects effects;
+    terrain_bumps bumps;
+    props_past props;
+    game_box screen_before, screen; /* in the last two ticks */
+    uint32_t level;
+    hud_facts facts;
+
+    bool jump_down; /* in the last tick's controls */
+    bool jump_owed; /* a press that had to wait for a tick with the button up */
+} platformer_view;
 
 const shell_binding *view_bindings(void) {
     static const shell_binding bindings[VIEW_ACTIONS] = {
@@ -14,66 +37,194 @@ const shell_binding *view_bindings(void) {
     return bindings;
 }
 
-static void *create(const void *match) {
-    (void)match;
-    return lam_allocate(NULL, 1, 1);
+static view_stage stage_of(const platformer_view *view, const platformer_match *match,
+                           const game_observation *seen, float share) {
+    const game_level *level = game_level_of(match->game);
+    const art_theme theme = art_theme_named(level->theme);
+    return (view_stage){
+        .art = &view->art,
+        .clips = view->art.clips[theme],
+        .theme = theme,
+        .match = match,
+        .seen = seen,
+        .level = level,
+        .screen = {stage_between(view->screen_before.least, view->screen.least, share),
+                   stage_between(view->screen_before.most, view->screen.most, share)},
+        .share = share,
+        .seconds = lam_max((float)seen->tick - 1 + share, 0) * STAGE_TICK};
 }
 
-static void destroy(void *view) {
-    lam_release(NULL, view, 1, 1);
+static void destroy(void *data) {
+    platformer_view *view = data;
+    art_release(&view->art);
+    lam_release(NULL, view, 1, sizeof *view);
 }
 
-static void watch(void *view, const void *match, shell_audio *audio) {
-    (void)view;
-    (void)match;
-    (void)audio;
-}
-
-static void read_controls(void *view, const shell_input *input, void *data) {
-    (void)view;
-    const uint32_t buttons[] = {GAME_LEFT, GAME_RIGHT, GAME_JUMP, GAME_RUN, GAME_THROW};
-    match_controls *controls = data;
-    for (uint32_t i = 0; i < LAM_COUNT(buttons); i++) {
-        controls->buttons |= input->actions[i].value > 0 ? buttons[i] : 0;
-    }
-    controls->ghost = true;
-}
-
-static void draw(void *view, const void *data, lam_canvas *canvas, const shell_frame *frame) {
-    (void)view;
-    (void)frame;
+static void *create(const void *data, lam_error *error) {
     const platformer_match *match = data;
     const game_observation seen = game_observe(match->game);
-    const game_box box = seen.sight.screen;
-    const lam_vec2 screen = lam_canvas_use_screen(canvas);
-    lam_canvas_clear(canvas, (lam_color){120, 180, 220, 255});
-    lam_canvas_set_camera(
-        canvas, &(lam_camera){.center = lam_vec2_scale(lam_vec2_add(box.least, box.most), 0.5f),
-                              .size = lam_vec2_subtract(box.most, box.least),
-                              .clip = true,
-                              .port_most = {screen.x, screen.y - SHELL_BAR_HEIGHT}});
-    for (int32_t row = (int32_t)box.least.y; (float)row < box.most.y; row++) {
-        for (int32_t column = (int32_t)box.least.x; (float)column < box.most.x; column++) {
-            const model_tile tile = model_tile_at(&seen.sight.tiles.map, column, row);
-            const lam_vec2 least = {(float)column, (float)row};
-            if (tile > MODEL_BACKDROP && tile != MODEL_UNSEEN) {
-                lam_canvas_fill_rectangle(
-                    canvas, least, lam_vec2_make(least.x + 1, least.y + 1),
-                    tile == MODEL_COIN ? 0.5f : 0,
-                    (lam_color){(uint8_t)(tile * 110), (uint8_t)(tile * 100), 60, 255});
-            }
+    platformer_view *view = lam_allocate(NULL, 1, sizeof *view);
+    if (!view) {
+        return NULL;
+    }
+    if (art_load(&view->art, match->start.loader, match->start.folder, &seen, error) != LAM_OK) {
+        destroy(view);
+        return NULL;
+    }
+    view->screen_before = view->screen = seen.sight.screen;
+    view->level = seen.level;
+    view->facts = (hud_facts){.wants_ghost = true,
+                              .since_level = seen.tick > 0 ? LONG_AGO : 0,
+                              .since_life = LONG_AGO,
+                              .since_coin = LONG_AGO,
+                              .since_extra_life = LONG_AGO,
+                              .since_ghost_key = LONG_AGO};
+    view->effects.random = lam_random_make(seen.tick, 0);
+    actors_watch(&view->actors, &seen);
+    return view;
+}
+
+/* ---- Input ---- */
+
+static void interact(void *data, const void *match, const shell_input *input, float seconds) {
+    (void)match;
+    hud_facts *facts = &((platformer_view *)data)->facts;
+    const bool pressed = input->actions[VIEW_GHOST].pressed;
+    facts->wants_ghost ^= pressed;
+    facts->since_ghost_key = pressed ? 0 : facts->since_ghost_key + seconds;
+}
+
+static void read_controls(void *data, const shell_input *input, void *controls) {
+    platformer_view *view = data;
+    const shell_action *actions = input->actions;
+    /* A jump needs a new press, so a release that fell between two ticks is given a tick. */
+    const bool pressed = actions[VIEW_JUMP].pressed || view->jump_owed;
+    view->jump_owed = pressed && view->jump_down;
+    view->jump_down = !view->jump_owed && (pressed || actions[VIEW_JUMP].value > PUSHED);
+    *(match_controls *)controls = (match_controls){
+        .buttons = (actions[VIEW_LEFT].value > PUSHED ? GAME_LEFT : 0U) |
+                   (actions[VIEW_RIGHT].value > PUSHED ? GAME_RIGHT : 0U) |
+                   (actions[VIEW_RUN].value > PUSHED ? GAME_RUN : 0U) |
+                   (actions[VIEW_THROW].value > PUSHED ? GAME_THROW : 0U) |
+                   (view->jump_down ? GAME_JUMP : 0U),
+        .ghost = view->facts.wants_ghost};
+}
+
+/* ---- After each tick ---- */
+
+static bool happened(const game_observation *seen, game_event_kind kind) {
+    for (uint32_t i = 0; i < seen->event_count; i++) {
+        if (seen->events[i].kind == kind) {
+            return true;
         }
     }
-    for (uint32_t i = 0; i < seen.sight.thing_count; i++) {
-        const game_thing *thing = &seen.sight.things[i];
-        const lam_vec2 half = seen.breeds[thing->breed].mover.half;
-        lam_canvas_fill_rectangle(canvas, lam_vec2_subtract(thing->body.position, half),
-                                  lam_vec2_add(thing->body.position, half), 0.1f,
-                                  (lam_color){255, thing->kind == GAME_HERO ? 255 : 60, 90, 255});
+    return false;
+}
+
+static void keep_time(float *since, bool restarts) {
+    *since = restarts ? 0 : *since + STAGE_TICK;
+}
+
+static void watch(void *data, const void *match_data, shell_audio *audio) {
+    platformer_view *view = data;
+    const platformer_match *match = match_data;
+    const game_observation seen = game_observe(match->game);
+    const bool began = happened(&seen, GAME_EVENT_BEGAN);
+    hud_facts *facts = &view->facts;
+    keep_time(&facts->since_level, seen.level != view->level);
+    keep_time(&facts->since_life, began);
+    keep_time(&facts->since_coin, happened(&seen, GAME_EVENT_COIN));
+    keep_time(&facts->since_extra_life, happened(&seen, GAME_EVENT_LIFE));
+    if (seen.phase != GAME_ENDED || facts->played == 0) {
+        facts->played = (float)seen.tick * STAGE_TICK;
     }
-    if (frame->overlay) {
-        const lam_draw marks = lam_canvas_draw(canvas);
-        assembly_draw(match->minds, &marks);
+    view->level = seen.level;
+    view->screen_before = began ? seen.sight.screen : view->screen;
+    view->screen = seen.sight.screen;
+
+    /* In the middle of a match, a breed whose sheet is faulty is drawn as one with none. */
+    art_load_breeds(&view->art, &seen, NULL);
+    const view_stage stage = stage_of(view, match, &seen, 1);
+    actors_watch(&view->actors, &seen);
+    terrain_watch(&view->bumps, &seen);
+    props_watch(&view->props, &seen);
+    effects_watch(&view->effects, &stage);
+    sounds_watch(audio, &stage);
+}
+
+/* ---- Drawing ---- */
+
+static void draw_line(void *labels, lam_vec2 from, lam_vec2 to, lam_color color) {
+    lam_canvas_line(((shell_labels *)labels)->canvas, from, to, &(lam_pen){color, STAGE_PIXEL});
+}
+
+static void draw_circle(void *labels, lam_vec2 center, float radius, lam_color color) {
+    lam_canvas_circle(((shell_labels *)labels)->canvas, center, radius, &(lam_pen){color, STAGE_PIXEL});
+}
+
+static void draw_rectangle(void *labels, lam_vec2 least, lam_vec2 most, lam_color color) {
+    lam_canvas_fill_rectangle(((shell_labels *)labels)->canvas, least, most, 0, color);
+}
+
+static void draw_label(void *data, lam_vec2 place, const char *text, lam_color color) {
+    const shell_labels *labels = data;
+    if (place.x > labels->least.x - 1 && place.x < labels->most.x + 1) {
+        shell_labels_draw(data, place, text, color);
+    }
+}
+
+static void draw_overlay(const view_stage *stage) {
+    shell_labels labels = {stage->canvas, stage->screen.least, stage->screen.most, 6 * STAGE_PIXEL};
+    assembly_draw(stage->match->minds,
+                  &(lam_draw){draw_line, draw_circle, draw_rectangle, draw_label, &labels});
+}
+
+static void draw_level(const platformer_view *view, view_stage *stage, bool overlay) {
+    stage_use_page(stage);
+    backdrop_draw(stage);
+    stage_use_level(stage);
+    terrain_draw_behind(stage);
+    landmarks_draw(stage);
+    actors_draw_behind(&view->actors, stage);
+    props_draw(&view->props, stage);
+    terrain_draw(&view->bumps, stage);
+    if (overlay) {
+        /* Thin lines would be lost against a bright sky. */
+        lam_canvas_fill_rectangle(stage->canvas, stage_offset(stage->screen.least, -1, -1),
+                                  stage_offset(stage->screen.most, 1, 1), 0, lam_color_fade(STAGE_INK, 0.55f));
+    }
+    /* Dust lies under the characters, so that it never hides a danger. */
+    effects_draw(&view->effects, stage);
+    actors_draw(&view->actors, stage);
+    if (overlay) {
+        draw_overlay(stage);
+    }
+}
+
+static void draw(void *data, const void *match_data, lam_canvas *canvas, const shell_frame *frame) {
+    platformer_view *view = data;
+    const platformer_match *match = match_data;
+    const game_observation seen = game_observe(match->game);
+    view_stage stage = stage_of(view, match, &seen, frame->share);
+    const lam_vec2 shake = effects_shake(&view->effects, stage.seconds);
+    stage.screen = (game_box){lam_vec2_add(stage.screen.least, shake), lam_vec2_add(stage.screen.most, shake)};
+    stage.canvas = canvas;
+    view->facts.human = frame->human;
+
+    lam_canvas_clear(canvas, (lam_color){16, 12, 24, 255});
+    draw_level(view, &stage, frame->overlay);
+    stage_use_page(&stage);
+    if (frame->phase == SHELL_PLAYING) {
+        speech_draw(&stage, &view->actors);
+    }
+    cards_draw_iris(&stage, &view->facts, actors_place(&view->actors.all[0], &stage));
+    if (frame->phase == SHELL_TITLE) {
+        cards_draw_title(&stage);
+    } else if (frame->phase == SHELL_OVER) {
+        cards_draw_result(&stage, &view->facts);
+    } else {
+        hud_draw(&stage, &view->facts);
+        cards_draw_level(&stage, &view->facts);
     }
 }
 
@@ -81,6 +232,7 @@ shell_view_def view_functions(void) {
     return (shell_view_def){.create = create,
                             .destroy = destroy,
                             .watch = watch,
+                            .interact = interact,
                             .read_controls = read_controls,
                             .draw = draw};
 }

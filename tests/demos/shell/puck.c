@@ -161,7 +161,8 @@ static void trace(const void *match, shell_trace *out) {
     shell_trace_add(out, 7, lam_vec2_make(((const puck *)match)->state.place, 2.5f));
 }
 
-static void *create_view(const void *match) {
+static void *create_view(const void *match, lam_error *error) {
+    (void)error;
     (void)match;
     return calloc(1, sizeof(float));
 }
