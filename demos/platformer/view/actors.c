@@ -4,7 +4,7 @@ static const float LONGEST_MOVE = 2; /* in a tick; beyond it, a thing was put th
 static const float RECOVERY = 0.8f;  /* of a squash, what is left after a tick */
 static const float FLASH_SECONDS = 0.25f;
 static const float LANDING_SQUASH = 0.2f, JUMPING_SQUASH = -0.18f, STOMPED_SQUASH = 0.35f;
-static const float WIDEST = 3;         /* tiles from a thing's middle to the edge of its picture */
+static const float WIDEST = 3; /* tiles from a thing's middle to the edge of its picture */
 static const float GHOST_FADE = 0.35f;
 static const lam_vec2 LANTERN = {-0.35f, -0.55f}; /* from the companion's middle */
 
@@ -46,7 +46,8 @@ void actors_watch(view_actors *actors, const game_observation *seen) {
         if (old < actors->count && actors->all[old].thing.id == thing->id) {
             const view_actor *was = &actors->all[old];
             const lam_vec2 move = lam_vec2_subtract(actor.before, was->thing.body.position);
-            actor.before = lam_vec2_length(move) < LONGEST_MOVE ? was->thing.body.position : actor.before;
+            actor.before =
+                lam_vec2_length(move) < LONGEST_MOVE ? was->thing.body.position : actor.before;
             actor.squash = fabsf(was->squash) > STAGE_PIXEL / 2 ? was->squash * RECOVERY : 0;
             actor.flash = lam_max(was->flash - STAGE_TICK / FLASH_SECONDS, 0);
         }
@@ -87,7 +88,14 @@ static void draw_poses(const view_stage *stage, const shell_atlas *atlas, const 
     const lam_pose body = assembly_pose(stage->match->minds, thing->id, "body");
     const lam_pose arm = assembly_pose(stage->match->minds, thing->id, "arm");
     const uint32_t frame = body.clip.id ? body.frame : plain_frame(stage, atlas, thing);
-    draw_frame(stage, (art_frame){atlas, frame}, feet, actor->squash, style);
+    /* The stronger of two clips is solid, so that the level never shows through a cross-fade. */
+    const float old = body.old.clip.id ? body.old.weight : 0;
+    lam_sprite faint = style;
+    faint.fade = 1 - (1 - lam_clamp(style.fade, 0, 1)) * lam_min(old, 1 - old);
+    draw_frame(stage, (art_frame){atlas, old > 0.5f ? body.old.frame : frame}, feet, actor->squash,
+               style);
+    draw_frame(stage, (art_frame){atlas, old > 0.5f ? frame : body.old.frame}, feet, actor->squash,
+               faint);
     if (arm.clip.id) {
         draw_frame(stage, (art_frame){atlas, arm.frame}, feet, actor->squash, style);
     }
@@ -139,8 +147,9 @@ static void draw_actor(const view_actors *actors, const view_actor *actor,
     if (thing->kind == GAME_COMPANION) {
         draw_companions_load(stage, thing, place);
     } else if (thing->kind == GAME_GHOST || thing->kind == GAME_PRIZE || thing->kind == GAME_SHOT) {
-        lam_canvas_glow(stage->canvas, place, 3 * half.y,
-                        lam_color_fade(thing->kind == GAME_GHOST ? STAGE_MIST : STAGE_CREAM, 0.45f));
+        lam_canvas_glow(
+            stage->canvas, place, 3 * half.y,
+            lam_color_fade(thing->kind == GAME_GHOST ? STAGE_MIST : STAGE_CREAM, 0.45f));
     }
     const shell_atlas *atlas = art_of_thing(stage->art, thing);
     if (atlas) {

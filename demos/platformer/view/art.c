@@ -9,15 +9,17 @@
 static const char *const themes[ART_THEMES] = {"meadow", "hollow", "bramble"};
 
 static const char *const tags[ART_PIECES] = {
-    [ART_GROUND] = "ground", [ART_PIPE] = "pipe", [ART_BACKDROP] = "backdrop",
-    [ART_PLATFORM] = "platform", [ART_STONE] = "stone", [ART_GROWTH] = "growth",
-    [ART_ROOTS] = "roots", [ART_SKY] = "sky", [ART_HIGH] = "high", [ART_LOW] = "low",
-    [ART_COIN] = "coin", [ART_BLOCK] = "block", [ART_SPENT] = "spent", [ART_BRICK] = "brick",
-    [ART_CANNON] = "cannon", [ART_SIGN] = "sign", [ART_BUD] = "bud", [ART_BLOOM] = "bloom",
-    [ART_FINISH] = "finish", [ART_BARS] = "bars", [ART_CRATE] = "crate", [ART_SEESAW] = "seesaw",
-    [ART_PLANK] = "plank", [ART_PIVOT] = "pivot", [ART_POST] = "post", [ART_DEBRIS] = "debris",
-    [ART_PUFF] = "puff", [ART_SPARK] = "spark", [ART_FLUFF] = "fluff", [ART_SHIELD] = "shield",
-    [ART_FACE] = "face", [ART_TAIL] = "tail", [ART_LETTERS] = "letters", [ART_BORDERS] = "borders",
+    [ART_GROUND] = "ground",     [ART_PIPE] = "pipe",     [ART_BACKDROP] = "backdrop",
+    [ART_PLATFORM] = "platform", [ART_STONE] = "stone",   [ART_GROWTH] = "growth",
+    [ART_ROOTS] = "roots",       [ART_SKY] = "sky",       [ART_HIGH] = "high",
+    [ART_LOW] = "low",           [ART_COIN] = "coin",     [ART_BLOCK] = "block",
+    [ART_SPENT] = "spent",       [ART_BRICK] = "brick",   [ART_CANNON] = "cannon",
+    [ART_SIGN] = "sign",         [ART_BUD] = "bud",       [ART_BLOOM] = "bloom",
+    [ART_FINISH] = "finish",     [ART_BARS] = "bars",     [ART_CRATE] = "crate",
+    [ART_SEESAW] = "seesaw",     [ART_PLANK] = "plank",   [ART_PIVOT] = "pivot",
+    [ART_POST] = "post",         [ART_DEBRIS] = "debris", [ART_PUFF] = "puff",
+    [ART_SPARK] = "spark",       [ART_FLUFF] = "fluff",   [ART_SHIELD] = "shield",
+    [ART_FACE] = "face",         [ART_TAIL] = "tail",     [ART_LETTERS] = "letters",
     [ART_TITLE] = "title",
 };
 

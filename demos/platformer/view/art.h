@@ -57,7 +57,6 @@ typedef enum art_piece {
     ART_TAIL,
     /* Of lettering.json. */
     ART_LETTERS,
-    ART_BORDERS,
     ART_TITLE,
     ART_PIECES
 } art_piece;

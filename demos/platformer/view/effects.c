@@ -17,6 +17,7 @@ static const burst DUST = {ART_PUFF, 3, {3, 0.6f}, 0.3f, {255, 255, 255, 200}, -
 static const burst SMOKE = {ART_PUFF, 7, {3.2f, 3.2f}, 0.36f};
 static const burst GLITTER = {ART_SPARK, 4, {3, 3}, 0.35f, {255, 243, 166, 255}};
 static const burst CLASH = {ART_SPARK, 6, {7, 6}, 0.25f};
+static const burst BLOW = {ART_PUFF, 2, {0.6f, 3}, 0.2f, {251, 139, 60, 255}, -25};
 static const burst MAGIC = {ART_SPARK, 14, {4, 4}, 0.6f, {240, 169, 240, 255}, -5};
 static const burst DOWN = {ART_FLUFF, 12, {4, 3.5f}, 1.1f, .gravity = -2};
 static const burst SEEDING = {ART_FLUFF, 60, {8, 5}, 2.4f, .gravity = -1.5f};
@@ -49,7 +50,12 @@ static void topple(view_effects *effects, const view_stage *stage, const game_th
     const float away = foe->body.position.x < stage->seen->hero->body.position.x ? -1 : 1;
     if (atlas) {
         add(effects, stage,
-            (effects_particle){{atlas}, foe->body.position, {away * 2.5f, -9}, 45, away * 2, .life = 1,
+            (effects_particle){{atlas},
+                               foe->body.position,
+                               {away * 2.5f, -9},
+                               45,
+                               away * 2,
+                               .life = 1,
                                .style = {.flip_x = foe->body.facing < 0, .flip_y = true}});
     }
 }
@@ -124,9 +130,38 @@ static void raise_dust(view_effects *effects, const view_stage *stage, const gam
     const bool runs = forward > mover->walk * 1.3f;
     if (body->grounded && thing->kind <= GAME_FOE && (skids || runs)) {
         add(effects, stage,
-            (effects_particle){stage->clips[ART_PUFF], stage_offset(body->position, 0, mover->half.y - 0.1f),
+            (effects_particle){stage->clips[ART_PUFF],
+                               stage_offset(body->position, 0, mover->half.y - 0.1f),
                                {0, -lam_random_range(&effects->random, 0.3f, 1.8f)},
-                               .life = 0.26f, .style.tint = DUST.tint});
+                               .life = 0.26f,
+                               .style.tint = DUST.tint});
+    }
+}
+
+/* Sparks fly all along the ground that a blow hurts. */
+static void show_blow(view_effects *effects, const view_stage *stage, const game_thing *thing) {
+    const model_breed *breed = &stage->seen->breeds[thing->breed];
+    for (int32_t side = -1; side <= 1; side += 2) {
+        const float out = breed->mover.half.x + breed->reach * lam_random_unit(&effects->random);
+        scatter(effects, stage, &BLOW,
+                stage_offset(thing->body.position, (float)side * out, breed->mover.half.y - 0.2f));
+    }
+}
+
+static void answer_cues(view_effects *effects, const view_stage *stage) {
+    const struct {
+        const char *name;
+        const burst *burst;
+        float quake;
+    } answers[] = {{"thud", &SMOKE, 0}, {"stamp", &DUST, 0.04f}, {"impact", &SMOKE, 0.25f}};
+    for (uint32_t i = 0; i < LAM_COUNT(answers); i++) {
+        const game_thing *thing = stage_cued(stage, answers[i].name);
+        if (thing) {
+            const float half = stage->seen->breeds[thing->breed].mover.half.y;
+            scatter(effects, stage, answers[i].burst,
+                    stage_offset(thing->body.position, 0, half - 0.1f));
+            effects->quake = lam_max(effects->quake, answers[i].quake);
+        }
     }
 }
 
@@ -141,8 +176,14 @@ void effects_watch(view_effects *effects, const view_stage *stage) {
             answer(effects, stage, event);
         }
     }
-    for (uint32_t i = 0; seen->tick % 2 == 0 && seen->phase == GAME_PLAYING && i < seen->sight.thing_count; i++) {
-        raise_dust(effects, stage, &seen->sight.things[i]);
+    answer_cues(effects, stage);
+    for (uint32_t i = 0; seen->phase == GAME_PLAYING && i < seen->sight.thing_count; i++) {
+        const game_thing *thing = &seen->sight.things[i];
+        if (thing->striking) {
+            show_blow(effects, stage, thing);
+        } else if (seen->tick % 2 == 0) {
+            raise_dust(effects, stage, thing);
+        }
     }
 }
 
@@ -155,8 +196,9 @@ void effects_draw(const view_effects *effects, const view_stage *stage) {
         }
         const float share = age / particle->life;
         const art_clip clip = particle->clip;
-        const art_frame frame = clip.tag ? art_step(clip, (uint32_t)(share * (float)art_length(clip)))
-                                         : (art_frame){clip.atlas, 0};
+        const art_frame frame = clip.tag
+                                    ? art_step(clip, (uint32_t)(share * (float)art_length(clip)))
+                                    : (art_frame){clip.atlas, 0};
         lam_vec2 place = lam_vec2_advance(particle->place, particle->velocity, age);
         place.y += particle->gravity * age * age / 2;
         lam_sprite style = particle->style;

@@ -3,6 +3,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+enum {
+    SMALL_BORDER = 5, /* of the border's copies, for small text, which they all would clog */
+};
+
 static const float CAPITAL = 7;     /* pixels high */
 static const float CANVAS_FONT = 9; /* the size at which the canvas's font matches */
 
@@ -13,8 +17,8 @@ static bool is_in_font(const char *text) {
     return !*text;
 }
 
-static art_frame glyph_of(const view_stage *stage, art_piece piece, char letter) {
-    return art_step(stage->clips[piece], (uint32_t)(letter - ' '));
+static art_frame glyph_of(const view_stage *stage, char letter) {
+    return art_step(stage->clips[ART_LETTERS], (uint32_t)(letter - ' '));
 }
 
 float lettering_width(const view_stage *stage, const char *text, float scale) {
@@ -22,23 +26,21 @@ float lettering_width(const view_stage *stage, const char *text, float scale) {
         const lam_text_style style = {.size = CANVAS_FONT * scale, .face = LAM_FACE_BOLD};
         return lam_canvas_text_width(stage->canvas, &style, text);
     }
-    /* A glyph has a border of one pixel, which it shares with the next. */
     float width = *text ? -1 : 0;
     for (; *text; text++) {
-        width += art_size(glyph_of(stage, ART_LETTERS, *text)).x - 1;
+        width += art_size(glyph_of(stage, *text)).x + 1;
     }
     return width * scale;
 }
 
-static void draw_glyphs(const view_stage *stage, art_piece piece, lam_vec2 place, float scale,
-                        lam_color color, const char *text) {
-    place = stage_offset(place, -scale, -scale);
-    for (; *text && color.alpha > 0; text++) {
-        const art_frame glyph = glyph_of(stage, piece, *text);
+static void draw_glyphs(const view_stage *stage, lam_vec2 place, float scale, lam_color color,
+                        const char *text) {
+    for (; *text; text++) {
+        const art_frame glyph = glyph_of(stage, *text);
         const lam_vec2 most = lam_vec2_advance(place, art_size(glyph), scale);
         shell_atlas_draw(glyph.atlas, stage->canvas, glyph.index, place, most,
                          (lam_sprite){.tint = color});
-        place.x = most.x - scale;
+        place.x = most.x + scale;
     }
 }
 
@@ -51,17 +53,21 @@ float lettering_draw(const view_stage *stage, lam_vec2 place, lettering_style st
     va_end(arguments);
     const float scale = lam_or_default(style.scale, 1);
     const float width = lettering_width(stage, text, scale);
-    place.x -= style.align == LAM_ALIGN_LEFT ? 0 : style.align == LAM_ALIGN_RIGHT ? width : floorf(width / 2);
+    place.x -= style.align == LAM_ALIGN_LEFT    ? 0
+               : style.align == LAM_ALIGN_RIGHT ? width
+                                                : floorf(width / 2);
     if (!is_in_font(text)) {
         lam_canvas_text(stage->canvas, stage_offset(place, 0, CAPITAL * scale / 2),
-                        &(lam_text_style){style.color, CANVAS_FONT * scale, LAM_FACE_BOLD}, "%s", text);
+                        &(lam_text_style){style.color, CANVAS_FONT * scale, LAM_FACE_BOLD}, "%s",
+                        text);
         return width;
     }
-    if (!style.bare) {
-        const lam_color ink = lam_color_fade(STAGE_INK, (float)style.color.alpha / UINT8_MAX);
-        draw_glyphs(stage, ART_BORDERS, place, scale, ink, text);
+    const lam_vec2 border[] = {{1, 1}, {0, 1}, {1, 0}, {-1, 0}, {0, -1}, {0, 2}, {1, 2}, {-1, 1}};
+    const uint32_t count = style.bare ? 0 : scale > 1 ? LAM_COUNT(border) : SMALL_BORDER;
+    for (uint32_t i = 0; i < count; i++) {
+        draw_glyphs(stage, lam_vec2_add(place, border[i]), scale, STAGE_INK, text);
     }
-    draw_glyphs(stage, ART_LETTERS, place, scale, style.color, text);
+    draw_glyphs(stage, place, scale, style.color, text);
     return width;
 }
 

@@ -61,6 +61,21 @@ void stage_plate(const view_stage *stage, game_box box, lam_color fill, lam_colo
     }
 }
 
+const game_thing *stage_cued(const view_stage *stage, const char *name) {
+    const game_sight *sight = &stage->seen->sight;
+    uint32_t count = 0;
+    const assembly_cue *cues = assembly_cues(stage->match->minds, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t j = 0;
+             lam_name_equal(cues[i].name, lam_name_of(name)) && j < sight->thing_count; j++) {
+            if (sight->things[j].id == cues[i].thing && sight->things[j].kind != GAME_GHOST) {
+                return &sight->things[j];
+            }
+        }
+    }
+    return NULL;
+}
+
 uint32_t stage_scatter(int32_t first, int32_t second) {
     lam_random random = lam_random_make((uint64_t)first, (uint64_t)second);
     return lam_random_next(&random);

@@ -56,6 +56,10 @@ void stage_stretch(const view_stage *stage, art_frame frame, lam_vec2 middle, la
 /* A box with a border of one pixel and notched corners. */
 void stage_plate(const view_stage *stage, game_box box, lam_color fill, lam_color border);
 
+/* The thing on the screen whose clip gave a cue of that name in the last tick; the first, or NULL.
+ */
+const game_thing *stage_cued(const view_stage *stage, const char *name);
+
 /* The same bits for the same two numbers, and unlike those for their neighbours. */
 uint32_t stage_scatter(int32_t first, int32_t second);
 

@@ -1,6 +1,6 @@
 """A font for printable ASCII, white so that it can be tinted, and the title."""
 
-from palette import CREAM, DOWN, GOLD, INK, LEAF, THISTLE, WHITE, mix
+from palette import CREAM, DOWN, GOLD, INK, THISTLE, WHITE, mix
 from picture import Picture
 from shapes import Shape, above, leaf, limb, moved, oval, rim
 from sheet import Sheet, still
@@ -17,7 +17,7 @@ g8 00c2eie ggsiiis 00eggge 22eiiie 00ciuge 48s8888 00eiiie2c ggsiiii g0ggggg 808
 gggggg8 00ullll 00siiii 00ciiic 00siiisgg 00eiiie22 00koggg 00egc2s 88s8884 00iiiie 00hhaa4
 00hllla 00ha4ah 00iiiie2c 00u48gu 488g884 ggggggg g88488g 0008l2
 """.split()
-HEIGHT = 11  # with a pixel of border
+HEIGHT = 9
 SPACE = 2
 
 
@@ -30,11 +30,9 @@ def _width(glyph: Shape) -> int:
     return max((x + 1 for x, _ in glyph), default=SPACE)
 
 
-def _letter(letter: str, border: bool) -> Picture:
-    glyph = moved(_glyph(letter), 1, 1)
-    picture = Picture(_width(_glyph(letter)) + 2, HEIGHT)
-    wider = glyph | moved(glyph, 1, 0) | moved(glyph, -1, 0)
-    picture.paint(wider | moved(wider, 0, 1) | moved(wider, 0, -1) if border else glyph, WHITE)
+def _letter(letter: str) -> Picture:
+    picture = Picture(_width(_glyph(letter)), HEIGHT)
+    picture.paint(_glyph(letter), WHITE)
     return picture
 
 
@@ -51,7 +49,7 @@ def _swollen(glyph: Shape, scale: int) -> Shape:
 
 
 def title() -> Picture:
-    picture = Picture(330, 72)
+    picture = Picture(360, 72)
     x = 12
     for index, letter in enumerate("Thistledown"):
         glyph = _glyph(letter) - ({(0, 0)} if letter == "i" else set())
@@ -66,18 +64,16 @@ def title() -> Picture:
                 picture.solid(leaf((x, top + 2), degrees, 16, 2), DOWN, 1, lined=False)
             picture.solid(oval(x, top + 2, 3.6), GOLD, 1)
         x += (_width(glyph) + 1) * 6 + 1
-    picture.solid(leaf((x - 10, 62), -20, 16, 3), LEAF, 1)
     letters = set(picture.outlined().pixels)
     picture.paint((rim(letters) | moved(letters, 0, 3) | moved(letters, 1, 2)) - letters, INK)
-    return picture.cut(0, 4, x + 9, 68)
+    return picture.cut(0, 4, x + 1, 68)
 
 
 def sheets() -> dict[str, Sheet]:
     letters = [chr(code) for code in range(ord(" "), ord("~") + 1)]
     return {
         "lettering": {
-            "letters": still(*(_letter(letter, False) for letter in letters)),
-            "borders": still(*(_letter(letter, True) for letter in letters)),
+            "letters": still(*map(_letter, letters)),
             "title": still(title()),
         }
     }

@@ -31,10 +31,9 @@ def block(ramp: Ramp, glint: int | None) -> Picture:
     if glint is None:
         picture.paint(oval(10, 10.5, 3, 4), ramp.line)
     else:
-        sprout = oval(10, 12, 2.8, 2.6) | line((10, 9), (10, 7)) | leaf((10, 8), -160, 5, 1.3)
-        sprout |= leaf((10, 8), -30, 5, 1.3)
-        picture.paint(moved(sprout, 0, 1), ramp.line)
-        picture.paint(sprout, CREAM.light)
+        sprout = ".ll...lg. lggl.lggg .gggggg.. ....g.... ...ccc... ..ccccs.. ..cccss.. ...sss..."
+        picture.stamp(6, 7, sprout, dict.fromkeys("lgcs", ramp.line))
+        picture.stamp(6, 6, sprout, {"l": LEAF.light, "g": LEAF.base, "c": WHITE, "s": CREAM.base})
         picture.paint({(x, y) for x, y in gem if 0 <= x + y - glint * 8 < 3}, WHITE)
     return picture.outlined()
 
@@ -218,12 +217,11 @@ def tail() -> Picture:
 
 
 def sheets() -> dict[str, Sheet]:
-    amber = Ramp(AMBER.line, AMBER.base, GOLD.base, GOLD.light)
     sways = (0, 1, 0, -1)
     return {
         "scenery": {
             "coin": clip(90, map(coin, range(7))),
-            "block": clip(70, (block(amber, glint) for glint in range(1, 17))),
+            "block": clip(70, (block(AMBER, glint) for glint in range(1, 17))),
             "spent": still(block(BARK.toward(SLATE.base, 0.25), None)),
             "brick": still(wattle()),
             "cannon": still(pod(), stalk()),
