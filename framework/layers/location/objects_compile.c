@@ -121,8 +121,10 @@ static void compile_benefits(lam_builder *builder, offer_plan *offer, const lam_
         if (lami_location_is_named(builder, "need", gives, i, sizeof *gives)) {
             const float amount =
                 lam_or_default(read_signed(builder, "amount", &gives[i].amount), 1);
+            /* A file's 0 comes as the least float, which would still beat nothing. */
+            const float worth = amount == FLT_MIN ? 0 : amount;
             offer->gives[offer->give_count++] =
-                (benefit_plan){lam_builder_name(builder, gives[i].need), amount};
+                (benefit_plan){lam_builder_name(builder, gives[i].need), worth};
             lam_builder_define(builder, LAM_TERMS_NEEDS, gives[i].need);
             lam_builder_mention(builder, LAM_TERMS_WANTED, gives[i].need, gives[i].need);
         }

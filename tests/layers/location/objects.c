@@ -71,6 +71,8 @@ static float distance_to(const camp *place, lam_agent agent, float x, float y) {
 static void a_kind_added_after_the_agents_is_found_and_used(void) {
     camp place;
     const lam_agent ann = camp_open_with(&place, person("", ""));
+    camp_load(&place, "husk", "location: {offers: {nothing: {gives: {hunger: 0}}}}");
+    put(&place, "husk", 3, 0);
     camp_run(&place, SECOND);
     CHECK_TEXT(camp_doing(&place, ann), "");
 
