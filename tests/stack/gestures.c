@@ -1,6 +1,8 @@
 /* The action "play" and the animation layer, joined only by a signal and its cues. */
 #include "arena.h"
 
+#include <string.h>
+
 /* Its one clip lasts a second. The entry swings once each time that `angry` becomes true. */
 static arena open_swing(float interval) {
     arena game = arena_open((lam_vec2){0, 0});
@@ -44,9 +46,69 @@ static void a_new_swing_plays_in_full_while_the_last_is_still_finishing(void) {
     }
 }
 
+/* It slashes for a second when angry, and may be cut off after 0.75 s. */
+static arena open_duel(lam_entry_def dodge) {
+    arena game = arena_open((lam_vec2){0, 0});
+    lam_fact_declare(game.world, "angry", LAM_BOOL);
+    const lam_entry_def entries[] = {
+        dodge,
+        {"attack", "angry", "play", .commit = "animation.committed"},
+    };
+    const lam_behavior_def stack = {entries, LAM_COUNT(entries)};
+    const lam_window_def window = {LAM_WINDOW_INTERRUPT, .from_share = 0.75f};
+    const lam_clip_def clips[] = {{"slash", 10, .once = true, .windows = &window, 1}, {"duck"}};
+    const lam_row_def rows[] = {
+        {"duck", .urgent = dodge.urgent || dodge.inhibits, .behavior = "dodge"},
+        {"slash", .behavior = "attack"}};
+    const lam_channel_def body = {"body", rows, LAM_COUNT(rows)};
+    const lam_animation_def looks = {clips, LAM_COUNT(clips), &body, 1};
+    const lam_archetype_def def = {"fencer",
+                                   .layers = {lam_behavior_use(&stack), lam_animation_use(&looks)}};
+    arena_cast(&game, &def, (lam_body){.radius = 1});
+    return game;
+}
+
+/* The ticks for which the attack runs, if its cause goes after ten. */
+static uint32_t time_attack(lam_entry_def dodge, const char *next_clip) {
+    arena game = open_duel(dodge);
+    set_angry(&game, true);
+    uint32_t ticks = 0;
+    for (; ticks < 100; ticks++) {
+        set_angry(&game, ticks < 10);
+        arena_run(&game, 1);
+        if (strcmp(lam_behavior_winner(game.world, game.agent, LAM_CHANNEL_ANIMATE), "attack") !=
+            0) {
+            break;
+        }
+        lam_entry_info info;
+        if (ticks == 20 && *next_clip && lam_behavior_inspect(game.world, game.agent, 0, &info)) {
+            CHECK_INT(info.status, LAM_ENTRY_SUPPRESSED);
+            CHECK_TEXT(info.by, "attack");
+        }
+    }
+    arena_run(&game, 7);
+    CHECK_TEXT(
+        lam_world_name_text(game.world, lam_animation_pose(game.world, game.agent, NULL).clip),
+        next_clip);
+    lam_world_destroy(game.world);
+    return ticks;
+}
+
+static void a_committed_entry_is_cut_off_only_in_its_window_or_by_an_urgent_one(void) {
+    CHECK_BETWEEN(time_attack((lam_entry_def){"dodge", "false", "play"}, ""), 46, 47);
+    lam_entry_def dodge = {"dodge", "not angry", "play"};
+    CHECK_BETWEEN(time_attack(dodge, "duck"), 46, 47);
+    dodge.urgent = true;
+    CHECK_INT(time_attack(dodge, "duck"), 10);
+    dodge.urgent = false;
+    dodge.inhibits = "attack";
+    CHECK_INT(time_attack(dodge, "duck"), 10);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(a_new_swing_plays_in_full_while_the_last_is_still_finishing),
+        TEST(a_committed_entry_is_cut_off_only_in_its_window_or_by_an_urgent_one),
     };
     return test_run(cases, LAM_COUNT(cases));
 }

@@ -126,16 +126,16 @@ static void advance_fade(const animation_player *player, float seconds) {
     fade->weight = weight;
     const animation_clip *clip =
         lami_animation_clip_named(player->self->plan, fade->clip, fade->clip_index);
-    if (clip != NULL) {
+    if (clip != NULL && fade->rate > 0) {
         const float time =
             lam_clamp(fade->time + fade->rate * seconds, 0, LAM_MAX_CLIP_LAPS * clip->seconds);
         fade->time = clip->once ? lam_min(time, clip->seconds) : fmodf(time, clip->seconds);
     }
 }
 
-/* Begins a clip so far through it. The marks up to there are posted only if that is its start. */
-static void show(animation_player *player, const animation_clip *clip,
-                 animation_interlude interlude, float share) {
+/* Puts a clip on show so far through it, and posts nothing. */
+static void place(animation_player *player, const animation_clip *clip,
+                  animation_interlude interlude, float share) {
     animation_playback *playback = player->playback;
     animation_extras *extras = player->extras;
     const animation_plan *plan = player->self->plan;
@@ -154,9 +154,12 @@ static void show(animation_player *player, const animation_clip *clip,
         extras->fidget_wait = 0;
         extras->committed = true; /* what the last update allowed was for another clip */
     }
-    if (share == 0) {
-        post_events(player, BEFORE_THE_START, 0);
-    }
+}
+
+static void show(animation_player *player, const animation_clip *clip,
+                 animation_interlude interlude) {
+    place(player, clip, interlude, 0);
+    post_events(player, BEFORE_THE_START, 0);
 }
 
 static const animation_transition *find_transition(const animation_player *player,
@@ -186,16 +189,17 @@ void lami_animation_change(animation_player *player, const animation_row *row,
     /* A clip that is fitted to a moment must begin now, and at its start. */
     const bool is_free = way != NULL && (row->options == NULL || row->options->fit == NULL);
     if (is_free && way->clip != NULL && way->clip != old && !row->urgent) {
-        show(player, way->clip, INTERLUDE_TRANSITION, 0);
-        return;
+        show(player, way->clip, INTERLUDE_TRANSITION);
+    } else if (is_free && way->in_step && !player->playback->ended) {
+        place(player, clip, INTERLUDE_NONE, player->playback->time / old->seconds);
+    } else {
+        show(player, clip, INTERLUDE_NONE);
     }
-    const float share = is_free && way->in_step ? player->playback->time / old->seconds : 0;
-    show(player, clip, INTERLUDE_NONE, share < 1 ? share : 0);
 }
 
 void lami_animation_fidget(animation_player *player, const animation_clip *clip) {
     fade_out(player, player->channel->fade);
-    show(player, clip, INTERLUDE_FIDGET, 0);
+    show(player, clip, INTERLUDE_FIDGET);
 }
 
 /* ---- Time ---- */
@@ -245,7 +249,7 @@ void lami_animation_advance(animation_player *player) {
             return;
         }
         fade_out(player, player->channel->fade);
-        show(player, player->now.own, INTERLUDE_NONE, 0);
+        show(player, player->now.own, INTERLUDE_NONE);
     }
     if (!playback->ended) {
         const animation_clip *clip = player->now.clip;

@@ -145,10 +145,9 @@ static const animation_clip *find_clip(row_compiler *with, const char *const *na
 
 /* NULL if there are none, or after a fault in the list as a whole. */
 static animation_choice *compile_lot(row_compiler *with, const lam_row_def *row,
-                                     const lam_choice_def *defs, uint32_t count,
-                                     animation_lot *lot) {
+                                     const char *setting, const lam_choice_def *defs,
+                                     uint32_t count, animation_lot *lot) {
     lam_builder *builder = with->builder;
-    const char *setting = defs == row->fidgets ? "fidget_count" : "choice_count";
     animation_choice *choices =
         lam_builder_list(builder, setting, defs, count, LAM_MAX_ANIMATION_CHOICES) && count > 0
             ? lam_builder_allocate(builder, count, sizeof *choices)
@@ -185,7 +184,8 @@ static void compile_choices(row_compiler *with, const lam_row_def *def,
         find_clip(with, &def->clip);
         return;
     }
-    animation_choice *choices = compile_lot(with, def, defs, count, &options->clips);
+    animation_choice *choices =
+        compile_lot(with, def, "choice_count", defs, count, &options->clips);
     for (uint32_t i = 0; choices != NULL && i < count; i++) {
         check_ending(with->builder, def, choices[i].clip);
         if (def->fit != NULL && choices[i].clip != NULL) {
@@ -251,7 +251,7 @@ static void compile_options(row_compiler *with, const lam_row_def *def,
     options->fit = lam_builder_expression(builder, def->fit);
     options->stretch =
         animation_read(builder, "stretch", &def->stretch, MOST_STRETCH, DEFAULT_STRETCH);
-    compile_lot(with, def, def->fidgets, def->fidget_count, &options->fidgets);
+    compile_lot(with, def, "fidget_count", def->fidgets, def->fidget_count, &options->fidgets);
     options->fidget_after = animation_read(builder, "fidget_after", &def->fidget_after, LAM_NEVER,
                                            DEFAULT_FIDGET_AFTER);
     options->fidget_spread = animation_read(builder, "fidget_spread", &def->fidget_spread,

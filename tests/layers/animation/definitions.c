@@ -64,6 +64,50 @@ static void a_bad_row_is_named(void) {
     check_row((lam_row_def){"walk", .finish = true}, "cannot `finish`");
 }
 
+static void a_bad_mark_or_window_is_named(void) {
+    check_clip((lam_clip_def){"walk", 2, .marks = &(lam_mark_def){"step", 1, 0.5f}, 1}, "give one");
+    check_clip((lam_clip_def){"walk", .marks = &(lam_mark_def){"step", 0, 50}, 1}, "share is 50");
+    check_clip((lam_clip_def){"walk", .windows = &(lam_window_def){0}, 1}, "window 0 needs a name");
+    check_clip((lam_clip_def){"walk", 4, .windows = &(lam_window_def){"hurt", 2, 2}, 1},
+               "shut after");
+    check_clip((lam_clip_def){"walk", 4, .windows = &(lam_window_def){"hurt", 2, 5}, 1}, "frame 5");
+    check_clip((lam_clip_def){"walk", .windows = &(lam_window_def){"committed"}, 1}, "layer's own");
+    check_clip((lam_clip_def){"walk", .committed = true}, "never give way");
+    check_clip((lam_clip_def){"walk", .tag = "walk"}, "needs a `sheet`");
+}
+
+static void a_bad_choice_or_transition_is_named(void) {
+    const lam_choice_def choice = {"walk"};
+    check_row((lam_row_def){"walk", .choices = &choice, 1}, "not both");
+    check_row((lam_row_def){.choice_count = 1}, "choice_count is 1, but its list is NULL");
+    check_row((lam_row_def){.choices = &(lam_choice_def){"walk", -1}, 1}, "weight");
+    check_row((lam_row_def){"walk", .fidgets = &(lam_choice_def){"yawn"}, 1}, "no clip 'yawn'");
+    check_row((lam_row_def){"walk", .chance = 30}, "chance is 30");
+    check_row((lam_row_def){"walk", .direction = {180}}, "direction is 180");
+    check_row((lam_row_def){"walk", .skill = {NAN}}, "skill");
+    check_row((lam_row_def){"walk", .behavior = "flee"}, "no behavior layer");
+    check_row((lam_row_def){"walk", .fit = "health"}, "cannot `fit`");
+    check_row((lam_row_def){"walk", .stretch = 0.1f}, "`stretch` does nothing without `fit`");
+    const lam_clip_def reach = {"reach", 2, .once = true, .marks = &step, 1};
+    const lam_channel_def arm = {"arm", &(lam_row_def){"reach", .fit = "1", "stpe"}, 1};
+    check_refused((lam_animation_def){&reach, 1, &arm, 1}, "did you mean 'step'");
+    check_channel(
+        (lam_channel_def){"legs", &walking, 1, .transitions = &(lam_transition_def){"wlak"}, 1},
+        "did you mean 'walk'");
+}
+
+static void a_bad_sheet_is_named(void) {
+    const lam_sheet_frame frames[] = {{.seconds = 1}, {.seconds = -1}};
+    const lam_sheet_tag tags[] = {{"walk", 0, 1}, {"walk", 1, 0}, {"walk", 2, 2}, {"walks"}};
+    const char *const faults[] = {"seconds is -1", "must show 1 to", "shows frame 2", "'walks'"};
+    for (uint32_t i = 0; i < LAM_COUNT(tags); i++) {
+        const lam_sheet sheet = {frames, 2, &tags[i], 1};
+        check_refused((lam_animation_def){NULL, 0, &legs, 1, .sheet = &sheet}, faults[i]);
+    }
+    check_refused((lam_animation_def){.sheet = &(lam_sheet){0}}, "no frames");
+    check_refused((lam_animation_def){.sheet = &(lam_sheet){NULL, 1}}, "its list is NULL");
+}
+
 static void an_empty_definition_plays_nothing(void) {
     animation_stage stage = {0};
     stage_open(&stage, NULL);
@@ -114,6 +158,9 @@ int main(void) {
         TEST(a_bad_clip_is_named),
         TEST(a_bad_channel_is_named),
         TEST(a_bad_row_is_named),
+        TEST(a_bad_mark_or_window_is_named),
+        TEST(a_bad_choice_or_transition_is_named),
+        TEST(a_bad_sheet_is_named),
         TEST(an_empty_definition_plays_nothing),
         TEST(a_negative_gesture_rate_fails_the_agent_with_the_reason),
         TEST(the_description_lists_the_table),

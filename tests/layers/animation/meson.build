@@ -1,3 +1,3 @@
-foreach source : ['definitions.c', 'playback.c', 'selection.c']
+foreach source : ['choices.c', 'definitions.c', 'moves.c', 'playback.c', 'selection.c']
   programs += {'suite': 'animation', 'source': files(source), 'more': files('stage.c')}
 endforeach

@@ -3,6 +3,7 @@
 static void log_cue(void *user, lam_world *world, const lam_message *message) {
     animation_stage *stage = user;
     stage->cue = *(const lam_cue *)message->payload;
+    stage->end = lam_name_equal(stage->cue.name, lam_name_of("end")) ? stage->cue : stage->end;
     stage->cue_cause = message->cause;
     if (stage->cue_count + 1 < STAGE_LOG_LENGTH) {
         stage->log[stage->cue_count++] = lam_world_name_text(world, stage->cue.name)[0];
@@ -21,13 +22,19 @@ bool stage_create_world(animation_stage *stage) {
            lam_bus_listen(stage->world, &(lam_listener_def){LAM_TOPIC_CUE, log_cue, stage}).id != 0;
 }
 
+static lam_archetype_def actor_with(const lam_animation_def *def) {
+    static const lam_source_def game = {"game", "animate aim steer throttle buttons"};
+    return (lam_archetype_def){"actor", .layers = {lam_animation_use(def)}, .sources = &game,
+                               .source_count = 1};
+}
+
+bool stage_reload(animation_stage *stage, const lam_animation_def *def) {
+    const lam_archetype_def actor = actor_with(def);
+    return lam_archetype_reload(stage->world, &actor, 1) == LAM_OK;
+}
+
 bool stage_spawn(animation_stage *stage, const lam_animation_def *def) {
-    const lam_archetype_def actor = {
-        .name = "actor",
-        .layers = {lam_animation_use(def)},
-        .sources = &(lam_source_def){"game", "animate aim steer throttle buttons"},
-        .source_count = 1,
-    };
+    const lam_archetype_def actor = actor_with(def);
     const lam_archetype archetype = lam_archetype_create(stage->world, &actor);
     if (archetype.id == 0) {
         return false;
@@ -65,6 +72,10 @@ void stage_gesture(animation_stage *stage, const char *name, uint32_t take, floa
 void stage_speed(animation_stage *stage, float speed) {
     const lam_body body = {.velocity = {0, speed}, .radius = 1};
     CHECK_INT(lam_agent_set_body(stage->world, stage->agent, &body), LAM_OK);
+}
+
+void stage_health(animation_stage *stage, float health) {
+    CHECK_INT(lam_fact_set_float(stage->world, stage->agent, stage->health, health), LAM_OK);
 }
 
 lam_pose stage_run(animation_stage *stage, uint32_t ticks) {
