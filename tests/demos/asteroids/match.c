@@ -50,7 +50,7 @@ static void switch_on_with(cabinet *unit, uint32_t override_count) {
     const shell_start start = start_with(&unit->settings, override_count);
     unit->match = match_functions().create(&start, NULL);
     REQUIRE(unit->match != NULL);
-    unit->view = view_functions().create(unit->match);
+    unit->view = view_functions().create(unit->match, NULL);
     unit->canvas = lam_canvas_create(&(lam_canvas_def){0}, NULL);
     REQUIRE(unit->view && unit->canvas);
 }
@@ -278,7 +278,7 @@ static void the_assist_key_holds_from_one_match_to_the_next(void) {
         game_tuning tuning = *scene_rules().tuning;
         tuning.assist = by_default;
         game_set_rules(unit.match->game, (game_rules){&tuning, scene_rules().waves});
-        void *next = view_functions().create(unit.match);
+        void *next = view_functions().create(unit.match, NULL);
         match_controls controls = {0};
         view_functions().read_controls(next, &no_keys, &controls);
         CHECK_INT(controls.assist, !by_default);
@@ -291,7 +291,7 @@ static void the_assist_key_holds_from_one_match_to_the_next(void) {
 static void open_window(cabinet *unit) {
     high_score_save(5);
     view_functions().destroy(unit->view);
-    unit->view = view_functions().create(unit->match);
+    unit->view = view_functions().create(unit->match, NULL);
     REQUIRE(unit->view != NULL);
     view_functions().interact(unit->view, unit->match, &no_keys, 0);
     game_clear(unit->match->game, true);
