@@ -61,7 +61,8 @@ static void enter_bid(location_site *site, const lam_view *view, const want_plan
     const listed_object *found =
         booking_asks(chosen, want) ? lami_board_object(board, chosen->object) : NULL;
     const offer_plan *offer = lami_board_offer(found, chosen->offer);
-    if (!offer || !(chosen->granted || lami_board_suits(site->world, found, offer, view->body))) {
+    if (!found || !offer ||
+        !(chosen->granted || lami_board_suits(site->world, found, offer, view->body))) {
         return;
     }
     listed_object *object = &board->objects.items[found - board->objects.items];

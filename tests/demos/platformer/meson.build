@@ -54,3 +54,10 @@ else
   }
 endif
 subdir('bot')
+
+programs += {
+  'suite': 'platformer',
+  'source': files('places.c'),
+  'needs': outing_dep,
+  'skip': outing_dep.found() ? '' : 'platformer is disabled: ' + disabled['platformer'],
+}

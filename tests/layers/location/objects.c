@@ -108,7 +108,7 @@ static void a_kind_added_after_the_agents_is_found_and_used(void) {
         camp_run(&place, 1);
     }
     CHECK_INT(pressed, SECOND / 4);
-    CHECK_BETWEEN(kicked, SECOND / 2, SECOND / 2 + 1);
+    CHECK_BETWEEN(kicked, SECOND / 2.0, SECOND / 2.0 + 1);
     REQUIRE(await_act(&place, "snack") > 0);
     CHECK_BETWEEN(distance_to(&place, ann, 5, 3), 0, 0.5);
     camp_run(&place, 2);
