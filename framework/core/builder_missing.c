@@ -18,13 +18,25 @@ typedef struct awaited_use {
     uint32_t column;
 } awaited_use;
 
+/* Not the member's own: a name that is like one of those is no sign of a misspelling. */
+static void offer_group_facts(const lam_builder *builder, lam_hint *hint) {
+    const lam_world *world = builder->world;
+    for (uint32_t i = 0; i < world->archetype_count; i++) {
+        const lami_archetype *other = world->archetypes[i];
+        const bool is_own = i + 1 == builder->archetype->handle.id;
+        for (uint32_t fact = 0; !is_own && fact < other->fact_count; fact++) {
+            lam_hint_offer(hint, other->facts[fact].name);
+        }
+    }
+}
+
 const char *lami_builder_explain_missing(const lam_builder *builder, const char *name,
                                          lam_hint *hint, lam_error *error) {
     const bool in_file = builder->def->draft != NULL;
     const char *own = lami_name_in_group(name);
     *hint = (lam_hint){own ? own : name};
     if (own) {
-        lam_hint_offer_all(hint, &builder->world->fact_names);
+        offer_group_facts(builder, hint);
         lam_error_set(error, LAM_NOT_FOUND,
                       "no group has a fact '%s' (%s the group's archetype first)", own,
                       in_file ? "load" : "create");

@@ -155,6 +155,9 @@ def the_demos_files_pass():
         chosen = [path for path in files if "--no-names" in options or ROOT / "demos" in path.parents]
         result = tap.lamina(TOOL, ROOT, "check", *options, *chosen)
         tap.expect((result.stdout, result.returncode), (f"Nothing wrong in {len(chosen)} files.\n", 0))
+        for path in chosen:
+            result = tap.lamina(TOOL, ROOT, "check", *options, path)
+            tap.expect((result.stdout, result.returncode), ("Nothing wrong in 1 file.\n", 0))
 
 
 sys.exit(tap.run([

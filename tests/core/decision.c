@@ -176,7 +176,8 @@ static void each_mistake_is_told_with_its_place(void) {
          "{shifts: {pace: 1}}}}}]}",
          "mood 'fear'"},
         {"name: a\nmind: {tally: wund.axe}", "2:15: "},
-        {"name: a\ntopics: ping\nmind: {tally: ping.pong}", "3:20: a message of 'ping' carries no"},
+        {"name: a\ntopics: ping\nmind: {tally: ping.pong}",
+         "3:20: tally: a message of 'ping' carries no"},
         {"name: a\ntopics: ping\nmind: {post: ping, to: nearby}", "and 'range' need each other"},
     };
     for (uint32_t i = 0; i < LAM_COUNT(cases); i++) {

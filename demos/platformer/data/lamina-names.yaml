@@ -98,6 +98,7 @@ models:
   player:
     form: a_player
     controls: [buttons]
+    foresees: true
     facts: {outlook: lam_outlook, way: bot_way}
 
 computations:

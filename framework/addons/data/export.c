@@ -234,7 +234,8 @@ static void write_particulars(exporter *to, lami_sort sort, const void *code) {
     } else if (sort == LAMI_MODELS) {
         const lam_vehicle_def *model = code;
         lami_write_words(text, "    controls: ", LAMI_CONTROLS, model->controls);
-        lam_write_text(text, "%s\n", model->thruster ? "\n    dodges: true" : "");
+        lam_write_text(text, "%s%s\n", model->thruster ? "\n    dodges: true" : "",
+                       model->foresight.pose ? "\n    foresees: true" : "");
     } else if (sort == LAMI_COMPUTATIONS) {
         const lam_table *table = ((const lam_computation *)code)->table;
         lami_write_labelled(text, "    type: ", table ? name_table(&to->shapes, table) : "float");

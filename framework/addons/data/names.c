@@ -73,6 +73,7 @@ static const lam_setting code_settings[] = {
     {LAM_SETTING(lami_named_code, needs_target, LAM_SET_BOOL)},
     {LAM_SETTING(lami_named_code, controls, LAM_SET_FLAGS), .choices = LAMI_CONTROLS},
     {LAM_SETTING(lami_named_code, dodges, LAM_SET_BOOL)},
+    {LAM_SETTING(lami_named_code, foresees, LAM_SET_BOOL)},
     {LAM_SETTING(lami_named_code, type, LAM_SET_TEXT)},
 };
 static const lam_form code_form = {LAM_FORM("a game's code", lami_named_code, code_settings),

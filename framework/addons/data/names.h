@@ -82,7 +82,7 @@ typedef struct lami_named_code {
     uint32_t optional;
     bool needs_target;
     uint32_t controls;
-    bool dodges;
+    bool dodges, foresees;
     const char *type; /* of a computation's value */
 } lami_named_code;
 

@@ -48,6 +48,15 @@ static lam_thruster thrust(const lam_self *self, const lam_vehicle *vehicle) {
     return (lam_thruster){0};
 }
 
+static bool pose(lam_self *self, const lam_vehicle *vehicle, lam_lookahead_problem *problem,
+                 lam_lookahead_plan *plan) {
+    (void)self;
+    (void)vehicle;
+    (void)problem;
+    (void)plan;
+    return false;
+}
+
 static void compute(const lam_self *self, const void *plan, void *user, void *value) {
     (void)self;
     (void)plan;
@@ -151,6 +160,14 @@ static void bind_layer(lam_builder *builder, const void *def) {
     lami_settings_follow(lam_builder_draft(builder), NULL, given->code->form, given->settings);
 }
 
+/* Earlier layers may read a model's facts. */
+static void declare_model(lam_builder *builder, const void *settings, void *plan) {
+    (void)plan;
+    if (settings) {
+        declare_facts(builder, ((const parcel *)settings)->code);
+    }
+}
+
 static void bind_parcel(lam_builder *builder, const void *settings, void *plan) {
     (void)plan;
     if (settings) {
@@ -182,10 +199,15 @@ static void make_stand_in(const lami_game *game, lami_sort sort, const lami_name
         code->task =
             (lam_task_kind){name, form, .compile = compile_task, .update = run, .user = made};
     } else if (sort == LAMI_MODELS) {
-        code->model = (lam_vehicle_def){
-            name,        named->controls, .bind = bind_parcel,
-            handle,      drive,           .thruster = named->dodges ? thrust : NULL,
-            .form = form};
+        code->model = (lam_vehicle_def){name,
+                                        named->controls,
+                                        .bind = bind_parcel,
+                                        handle,
+                                        drive,
+                                        .thruster = named->dodges ? thrust : NULL,
+                                        .form = form,
+                                        .declare = declare_model,
+                                        .foresight = {named->foresees ? pose : NULL, 1}};
     } else if (sort == LAMI_COMPUTATIONS) {
         code->computation = (lam_computation){
             compute, bind_parcel, .table = lami_game_table(game, named->type), .form = form};

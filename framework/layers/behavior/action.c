@@ -35,8 +35,13 @@ void lam_action_listen(lam_builder *builder, const lam_action_setup *setup, lam_
     step_topic *added = lam_builder_allocate(builder, 1, sizeof *added);
     if (added) {
         char name[2 * LAM_NAME_LENGTH + 2];
-        snprintf(name, sizeof name, "%s.%s", setup->label,
-                 lam_topic_name(lam_builder_world(builder), topic));
+        const char *topic_name = lam_topic_name(lam_builder_world(builder), topic);
+        if (*topic_name) {
+            snprintf(name, sizeof name, "%s.%s", setup->label, topic_name);
+        } else {
+            /* One that is taken on trust has only its number. */
+            snprintf(name, sizeof name, "%s.%lu", setup->label, (unsigned long)topic.id);
+        }
         *added = (step_topic){topic, lam_builder_subscription(builder, topic, name)};
         *link = added;
     }

@@ -76,6 +76,15 @@ static void a_games_names_are_taken_on_trust_unless_nearly_known(void) {
     CHECK_CONTAINS(checked("name: a\nmotoin: {model: walker}"), "did you mean 'motion'?");
 }
 
+static void trusted_names_clash_neither_with_each_other_nor_with_the_agents_own(void) {
+    CHECK_TEXT(checked("name: a\nbehavior: {voice: {do: bark, situations: {a: {on: wolf.came, "
+                       "lines: A}, b: {on: shepherd.left, lines: B}}}}"),
+               "");
+    /* Its motion has the fact `handling`. */
+    CHECK_TEXT(checked("name: a\nmotion: walker\nbehavior: {a: {do: go, target: group.landing}}"),
+               "");
+}
+
 static void the_guess_at_a_trusted_constant_is_never_blamed(void) {
     CHECK_TEXT(checked("name: a\nmotion: {model: thruster, thrust: $push, drag: $friction}"), "");
     CHECK_TEXT(checked("name: a\nmotion: walker\nbehavior: {a: {do: patrol, route: [[1, 1]], "
@@ -179,6 +188,7 @@ int main(void) {
         TEST(every_fault_is_found_in_one_run_and_no_other),
         TEST(unreachable_states_and_cycles_are_found),
         TEST(a_games_names_are_taken_on_trust_unless_nearly_known),
+        TEST(trusted_names_clash_neither_with_each_other_nor_with_the_agents_own),
         TEST(the_guess_at_a_trusted_constant_is_never_blamed),
         TEST(each_difficulty_is_checked_and_a_shared_fault_is_told_once),
         TEST(an_abstract_file_may_be_incomplete_but_not_misspelt),
