@@ -114,7 +114,7 @@ static void draw_stand_in(const view_stage *stage, const game_thing *thing, lam_
 
 static void draw_companions_load(const view_stage *stage, const game_thing *thing, lam_vec2 place) {
     const lam_vec2 lantern = stage_offset(place, LANTERN.x * (float)thing->body.facing, LANTERN.y);
-    const float light = stage->theme == ART_MEADOW ? 0.2f : 0.45f;
+    const float light = stage->theme == ART_HOLLOW ? 0.45f : 0.2f;
     lam_canvas_glow(stage->canvas, lantern, 2.4f + 0.1f * sinf(stage->seconds * 7),
                     lam_color_fade(STAGE_GOLD, light));
     const game_thing prize = {.kind = GAME_PRIZE, .breed = thing->carries - 1};
@@ -134,7 +134,7 @@ static void draw_actor(const view_actors *actors, const view_actor *actor,
         return;
     }
     lam_sprite style = {.flip_x = thing->body.facing < 0,
-                        .flash = lam_color_fade(STAGE_WHITE, actor->flash),
+                        .flash = lam_color_fade(STAGE_WHITE, 0.8f * actor->flash),
                         .fade = thing->kind == GAME_GHOST ? GHOST_FADE : 0};
     if (thing->kind == GAME_HERO && thing->health == 0) {
         /* His tuft carries him off. */
@@ -159,8 +159,9 @@ static void draw_actor(const view_actors *actors, const view_actor *actor,
     }
     if (thing->guarded) {
         const art_frame shield = art_step(stage->clips[ART_SHIELD], 0);
-        const lam_vec2 size = lam_vec2_scale(art_size(shield), 1.35f * half.x / art_size(shield).x);
-        stage_stretch(stage, shield, stage_offset(place, 0, -half.y * 1.2f), size, (lam_sprite){0});
+        const lam_vec2 size = lam_vec2_scale(art_size(shield), 1.4f * half.x / art_size(shield).x);
+        stage_stretch(stage, shield, stage_offset(place, 0, -half.y * 1.15f), size,
+                      (lam_sprite){0});
     }
 }
 

@@ -20,7 +20,7 @@ typedef enum art_theme {
 } art_theme;
 
 typedef enum art_piece {
-    /* Of THEME.json. The first four join up. */
+    /* Of THEME.json. The first five join up. */
     ART_GROUND,
     ART_PIPE,
     ART_BACKDROP,

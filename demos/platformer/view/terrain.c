@@ -13,8 +13,8 @@ typedef enum join {
 
 static const float BUMP_SECONDS = 0.18f;
 static const float BUMP_HEIGHT = 0.35f;
+static const float SHAKEN = 0.5f;  /* more than a quake lifts the screen */
 static const float RIPPLE = 0.06f; /* seconds by which each column's glint follows the last's */
-static const lam_color BEYOND_THE_EDGE = {130, 125, 150, 255};
 
 void terrain_watch(terrain_bumps *bumps, const game_observation *seen) {
     for (uint32_t i = 0; i < seen->event_count; i++) {
@@ -39,11 +39,12 @@ static float lift_of(const terrain_bumps *bumps, game_cell cell, float seconds) 
     return lift;
 }
 
-/* The level seems to go on beyond its sides and bottom, and beyond its top until that is seen. */
+/* The level seems to go on beyond its edges, but for a wall or a sky there that is in view. */
 static model_tile tile_near(const view_stage *stage, int32_t column, int32_t row) {
     const model_map *map = &stage->seen->backstage.tiles.map;
-    const float top = stage->screen.least.y < -STAGE_PIXEL ? -1 : 0;
-    return model_tile_at(map, (int32_t)lam_clamp((float)column, 0, (float)map->width - 1),
+    const float top = stage->screen.least.y < -SHAKEN ? -1 : 0;
+    const float right = (float)map->width - (map->width < GAME_SCREEN_COLUMNS ? 0 : 1);
+    return model_tile_at(map, (int32_t)lam_clamp((float)column, 0, right),
                          (int32_t)lam_clamp((float)row, top, (float)map->height - 1));
 }
 
@@ -66,6 +67,8 @@ static bool joins(const view_stage *stage, art_piece piece, int32_t column, int3
         return model_is_solid(tile) || has_backdrop(stage, column, row);
     case ART_PLATFORM:
         return tile == MODEL_PLATFORM || model_is_solid(tile);
+    case ART_STONE:
+        return tile == MODEL_STONE;
     default:
         return tile == (piece == ART_PIPE ? MODEL_PIPE : MODEL_GROUND);
     }
@@ -109,11 +112,17 @@ static void draw_quarter(const view_stage *stage, art_frame frame, game_cell cel
 static void draw_joined(const view_stage *stage, art_piece piece, game_cell cell) {
     const art_clip clip = stage->clips[piece];
     const uint32_t variation = (stage_scatter(cell.column, cell.row) >> 8) * JOINS;
-    for (int32_t quarter = 0; quarter < 4; quarter++) {
-        const int32_t right = quarter % 2;
-        const int32_t down = quarter / 2;
-        const join found = join_toward(stage, piece, cell, 2 * right - 1, 2 * down - 1);
-        draw_quarter(stage, art_step(clip, variation + found), cell, right, down);
+    join found[4];
+    bool alike = true;
+    for (int32_t i = 0; i < 4; i++) {
+        found[i] = join_toward(stage, piece, cell, i % 2 ? 1 : -1, i / 2 ? 1 : -1);
+        alike = alike && found[i] == found[0];
+    }
+    if (alike) {
+        draw_cell(stage, art_step(clip, variation + found[0]), corner_of(cell), (lam_sprite){0});
+    }
+    for (int32_t i = 0; !alike && i < 4; i++) {
+        draw_quarter(stage, art_step(clip, variation + found[i]), cell, i % 2, i / 2);
     }
 }
 
@@ -138,8 +147,7 @@ static void draw_behind(const view_stage *stage, game_cell cell) {
 static void draw_tile(const terrain_bumps *bumps, const view_stage *stage, game_cell cell) {
     const art_clip *clips = stage->clips;
     const float seconds = stage->seconds + (float)(LEVEL_MAX_COLUMNS - cell.column) * RIPPLE;
-    const model_tile tile = model_tile_at(&stage->seen->backstage.tiles.map, cell.column, cell.row);
-    const bool is_beyond = cell.column < 0 || cell.column >= stage->level->width;
+    const model_tile tile = tile_near(stage, cell.column, cell.row);
     lam_vec2 corner = corner_of(cell);
     art_frame frame;
     switch (tile) {
@@ -151,8 +159,8 @@ static void draw_tile(const terrain_bumps *bumps, const view_stage *stage, game_
         draw_joined(stage, ART_PLATFORM, cell);
         return;
     case MODEL_STONE:
-        frame = art_step(clips[ART_STONE], stage_scatter(cell.column, cell.row));
-        break;
+        draw_joined(stage, ART_STONE, cell);
+        return;
     case MODEL_CANNON:
         frame = art_step(clips[ART_CANNON],
                          cell.row > 0 && tile_near(stage, cell.column, cell.row - 1) == tile);
@@ -172,7 +180,7 @@ static void draw_tile(const terrain_bumps *bumps, const view_stage *stage, game_
     default:
         return;
     }
-    draw_cell(stage, frame, corner, (lam_sprite){.tint = is_beyond ? BEYOND_THE_EDGE : (lam_color){0}});
+    draw_cell(stage, frame, corner, (lam_sprite){0});
 }
 
 static game_cell first_cell(const view_stage *stage) {
@@ -183,7 +191,8 @@ static game_cell first_cell(const view_stage *stage) {
 void terrain_draw_behind(const view_stage *stage) {
     const game_cell first = first_cell(stage);
     for (int32_t row = first.row; row <= first.row + GAME_SCREEN_ROWS; row++) {
-        for (int32_t column = first.column; column <= first.column + GAME_SCREEN_COLUMNS; column++) {
+        for (int32_t column = first.column; column <= first.column + GAME_SCREEN_COLUMNS;
+             column++) {
             draw_behind(stage, (game_cell){column, row});
         }
     }
@@ -192,7 +201,8 @@ void terrain_draw_behind(const view_stage *stage) {
 void terrain_draw(const terrain_bumps *bumps, const view_stage *stage) {
     const game_cell first = first_cell(stage);
     for (int32_t row = first.row; row <= first.row + GAME_SCREEN_ROWS; row++) {
-        for (int32_t column = first.column; column <= first.column + GAME_SCREEN_COLUMNS; column++) {
+        for (int32_t column = first.column; column <= first.column + GAME_SCREEN_COLUMNS;
+             column++) {
             draw_tile(bumps, stage, (game_cell){column, row});
         }
     }

@@ -101,13 +101,13 @@ static void read_controls(void *data, const shell_input *input, void *controls) 
     const bool pressed = actions[VIEW_JUMP].pressed || view->jump_owed;
     view->jump_owed = pressed && view->jump_down;
     view->jump_down = !view->jump_owed && (pressed || actions[VIEW_JUMP].value > PUSHED);
-    *(match_controls *)controls = (match_controls){
-        .buttons = (actions[VIEW_LEFT].value > PUSHED ? GAME_LEFT : 0U) |
-                   (actions[VIEW_RIGHT].value > PUSHED ? GAME_RIGHT : 0U) |
-                   (actions[VIEW_RUN].value > PUSHED ? GAME_RUN : 0U) |
-                   (actions[VIEW_THROW].value > PUSHED ? GAME_THROW : 0U) |
-                   (view->jump_down ? GAME_JUMP : 0U),
-        .ghost = view->facts.wants_ghost};
+    *(match_controls *)controls =
+        (match_controls){.buttons = (actions[VIEW_LEFT].value > PUSHED ? GAME_LEFT : 0U) |
+                                    (actions[VIEW_RIGHT].value > PUSHED ? GAME_RIGHT : 0U) |
+                                    (actions[VIEW_RUN].value > PUSHED ? GAME_RUN : 0U) |
+                                    (actions[VIEW_THROW].value > PUSHED ? GAME_THROW : 0U) |
+                                    (view->jump_down ? GAME_JUMP : 0U),
+                         .ghost = view->facts.wants_ghost};
 }
 
 /* ---- After each tick ---- */
@@ -159,7 +159,8 @@ static void draw_line(void *labels, lam_vec2 from, lam_vec2 to, lam_color color)
 }
 
 static void draw_circle(void *labels, lam_vec2 center, float radius, lam_color color) {
-    lam_canvas_circle(((shell_labels *)labels)->canvas, center, radius, &(lam_pen){color, STAGE_PIXEL});
+    lam_canvas_circle(((shell_labels *)labels)->canvas, center, radius,
+                      &(lam_pen){color, STAGE_PIXEL});
 }
 
 static void draw_rectangle(void *labels, lam_vec2 least, lam_vec2 most, lam_color color) {
@@ -179,7 +180,7 @@ static void draw_overlay(const view_stage *stage) {
                   &(lam_draw){draw_line, draw_circle, draw_rectangle, draw_label, &labels});
 }
 
-static void draw_level(const platformer_view *view, view_stage *stage, bool overlay) {
+static void draw_level(const platformer_view *view, view_stage *stage, const shell_frame *frame) {
     stage_use_page(stage);
     backdrop_draw(stage);
     stage_use_level(stage);
@@ -188,15 +189,21 @@ static void draw_level(const platformer_view *view, view_stage *stage, bool over
     actors_draw_behind(&view->actors, stage);
     props_draw(&view->props, stage);
     terrain_draw(&view->bumps, stage);
-    if (overlay) {
+    if (frame->overlay) {
         /* Thin lines would be lost against a bright sky. */
         lam_canvas_fill_rectangle(stage->canvas, stage_offset(stage->screen.least, -1, -1),
-                                  stage_offset(stage->screen.most, 1, 1), 0, lam_color_fade(STAGE_INK, 0.55f));
+                                  stage_offset(stage->screen.most, 1, 1), 0,
+                                  lam_color_fade(STAGE_INK, 0.55f));
     }
-    /* Dust lies under the characters, so that it never hides a danger. */
+    /* Dust and words lie under the characters, so that they never hide a danger. */
     effects_draw(&view->effects, stage);
+    if (frame->phase == SHELL_PLAYING) {
+        stage_use_page(stage);
+        speech_draw(stage, &view->actors);
+        stage_use_level(stage);
+    }
     actors_draw(&view->actors, stage);
-    if (overlay) {
+    if (frame->overlay) {
         draw_overlay(stage);
     }
 }
@@ -207,16 +214,14 @@ static void draw(void *data, const void *match_data, lam_canvas *canvas, const s
     const game_observation seen = game_observe(match->game);
     view_stage stage = stage_of(view, match, &seen, frame->share);
     const lam_vec2 shake = effects_shake(&view->effects, stage.seconds);
-    stage.screen = (game_box){lam_vec2_add(stage.screen.least, shake), lam_vec2_add(stage.screen.most, shake)};
+    stage.screen =
+        (game_box){lam_vec2_add(stage.screen.least, shake), lam_vec2_add(stage.screen.most, shake)};
     stage.canvas = canvas;
     view->facts.human = frame->human;
 
     lam_canvas_clear(canvas, (lam_color){16, 12, 24, 255});
-    draw_level(view, &stage, frame->overlay);
+    draw_level(view, &stage, frame);
     stage_use_page(&stage);
-    if (frame->phase == SHELL_PLAYING) {
-        speech_draw(&stage, &view->actors);
-    }
     cards_draw_iris(&stage, &view->facts, actors_place(&view->actors.all[0], &stage));
     if (frame->phase == SHELL_TITLE) {
         cards_draw_title(&stage);

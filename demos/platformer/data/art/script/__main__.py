@@ -1,4 +1,4 @@
-"""Draws all of Thistledown's art into the folder above. Needs Pillow; the build does not run it.
+"""Draws all of Thistledown's art into the folder above. The build does not run it.
 
     python3 demos/platformer/data/art/script
 """

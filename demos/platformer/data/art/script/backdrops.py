@@ -192,7 +192,7 @@ def _mushrooms(height: int, seed: int, base: Color, light: Color, glow: Color) -
 def _briars(height: int, seed: int, girth: float, base: Color, light: Color, deep: Color) -> Picture:
     picture = _layer(height)
     random = Random(seed)
-    for x in range(0, WIDTH, 80):
+    for x in range(seed * 9, WIDTH, 107):
         reach, top = random.uniform(60, 130) * random.choice((-1, 1)), random.uniform(16, 80)
         crest = (x + reach * 0.5, top)
         cane = curve((x, height - 30), (x - reach * 0.2, top), crest, 7)

@@ -26,8 +26,8 @@ class Pose(NamedTuple):
 
 
 def _jaw(picture: Picture, root: Point, degrees: float, side: int) -> None:
-    bend = toward(root, degrees - 38 * side, 13)
-    spine = curve(root, bend, toward(root, degrees, 18))
+    bend = toward(root, degrees - 42 * side, 10)
+    spine = curve(root, bend, toward(root, degrees, 14))
     shape = limb(spine, 2.9, 0.9)
     for index in (3, 5):
         shape |= spike(spine[index], degrees + 70 * side, 5, 1.6)

@@ -2,7 +2,7 @@
 
 from crawlers import thorns
 from palette import AMBER, BARK, CREAM, DOWN, GOLD, INK, LEAF, MIST, MOSS, PLUM, RED, SLATE
-from palette import THISTLE, WHITE, WOOD, Ramp, mix
+from palette import WHITE, WOOD, Ramp, mix
 from picture import TILE, Picture
 from shapes import above, box, curve, leaf, limb, line, moved, oval, polygon, rim, rounded, toward
 from sheet import Sheet, clip, still
@@ -192,8 +192,8 @@ def shield() -> Picture:
     picture = Picture(48, 20)
     band = above(oval(24, 34, 25, 24) - oval(24, 36, 25, 23), 19)
     for degrees in range(-130, -49, 20):
-        thorns(picture, toward((24, 34), degrees, 23), degrees, 9, THISTLE)
-    picture.solid(band, THISTLE, 1, lined=False)
+        thorns(picture, toward((24, 34), degrees, 23), degrees, 10, GOLD)
+    picture.solid(band, GOLD, 1, lined=False)
     return picture.outlined()
 
 

@@ -1,12 +1,13 @@
 """Writes frames as a PNG, and their tags as JSON in Aseprite's format."""
 
 import json
+import struct
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from picture import Picture
-from PIL import Image
 
 
 class Clip(NamedTuple):
@@ -25,11 +26,19 @@ def still(*frames: Picture) -> Clip:
     return Clip(list(frames))
 
 
+def _chunk(kind: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
 def save_png(picture: Picture, path: Path) -> None:
-    image = Image.new("RGBA", (picture.width, picture.height))
-    for pixel, color in picture.pixels.items():
-        image.putpixel(pixel, color)
-    image.save(path, optimize=True)
+    rows = bytearray()
+    for y in range(picture.height):
+        rows.append(0)  # no filter
+        for x in range(picture.width):
+            rows.extend(picture.pixels.get((x, y), (0, 0, 0, 0)))
+    header = struct.pack(">IIBBBBB", picture.width, picture.height, 8, 6, 0, 0, 0)  # 8-bit RGBA
+    chunks = ((b"IHDR", header), (b"IDAT", zlib.compress(rows, 9)), (b"IEND", b""))
+    path.write_bytes(b"\x89PNG\r\n\x1a\n" + b"".join(_chunk(*each) for each in chunks))
 
 
 def _lines(items: list[dict[str, object]], indent: str) -> str:

@@ -118,45 +118,60 @@ def stump(theme: Theme, mass: Shape, _: Random) -> Picture:
     return picture
 
 
-def thicket(theme: Theme, mass: Shape, random: Random) -> Picture:
-    """The backdrop tile: dim and without an outline, as nothing stands on it."""
+def trellis(theme: Theme, mass: Shape, random: Random) -> Picture:
+    """The backdrop tile. It can be seen through, as it can be walked through."""
     picture = Picture(TILE, TILE)
-    dim = theme.turf.toward(theme.soil.line, 0.5)
-    tone = mix(dim.line, dim.shade, 0.5)
-    picture.paint(mass, tone)
-    for x, y in ((2, 1), (12, 3), (6, 10), (16, 11)):
-        blade = leaf((x + random.uniform(0, 2), y), random.uniform(60, 120), 8, 2)
-        picture.paint(blade & mass, dim.shade)
-    for y in range(0, TILE, 5):
-        nicks = (box(0, y, 1, 2) | box(TILE - 1, y + 2, 1, 2)) & _edge(mass)
-        picture.erase(nicks - (moved(mass, 1, 0) & moved(mass, -1, 0)))
+    cane = theme.bark.toward(theme.turf.shade, 0.3)
+    picture.paint(mass, (*theme.turf.line[:3], 90))
+    for x, y in mass & CELL:
+        if min((x + y + 10) % TILE, (x - y + 10) % TILE) < 2:
+            picture.paint({(x, y)}, cane.base if (x + y) % TILE in (10, 11) else cane.shade)
+    picture.paint(mass - (moved(mass, 3, 0) & moved(mass, -3, 0) & moved(mass, 0, 3)), cane.shade)
+    picture.paint(mass - (moved(mass, 1, 0) & moved(mass, 0, 1)), cane.light)
+    if random.random() < 0.6:
+        ivy = theme.turf.toward(theme.turf.line, 0.35)
+        root = (random.uniform(7, 13), random.uniform(7, 12))
+        for degrees in random.sample(range(0, 360, 72), 3):
+            picture.solid(leaf(root, degrees, 6.5, 2), ivy, 1, lined=False)
     return picture
 
 
-def bough(theme: Theme, mass: Shape, _: Random) -> Picture:
+def bough(theme: Theme, mass: Shape, random: Random) -> Picture:
     """The platform. It is thin, to show that it can be jumped through."""
     picture = Picture(TILE, TILE)
     left, width = (-MARGIN, TILE + 2 * MARGIN) if (-1, 5) in mass else (1, TILE - 2)
-    for x in (5, 14):
-        picture.solid(leaf((x, 6), 70 + x * 2, 7, 1.6), theme.turf, 1)
+    x, length = random.randrange(6, 14), random.randrange(9, 14)
+    if random.random() < 0.6:
+        picture.paint(line((x, 7), (x, length)), theme.turf.shade)
+        picture.solid(oval(x + 2, length + 1, 3.2, 1.9, 40), theme.turf, 1)
     picture.solid(rounded(left, 1, width, 7), WOOD, 2, lined=False)
-    picture.paint(box(3, 5, 4, 1) | box(12, 4, 5, 1), WOOD.shade)
-    picture.paint(rounded(left, 1, width, 3) | box(4, 3, 3, 2) | box(13, 3, 4, 1), theme.turf.base)
+    picture.paint(box(x - 3, 5, 5, 1), WOOD.shade)
+    picture.paint(rounded(left, 1, width, 3) | box(4, 3, 3, 2) | box(x, 3, 4, 1), theme.turf.base)
     picture.paint(box(left + 1, 1, width - 2, 1), theme.turf.light)
     return picture.outlined()
 
 
-def boulder(theme: Theme, random: Random) -> Picture:
+def masonry(theme: Theme, mass: Shape, random: Random) -> Picture:
+    """Two courses of stones, dark within the wall and bright at its faces."""
     picture = Picture(TILE, TILE)
     rock = theme.rock
-    picture.paint(CELL, rock.line)
-    picture.solid(rounded(1, 1, 18, 18), rock, 3)
-    x, y = random.randrange(4, 11), random.randrange(5, 10)
-    crack = line((x, y), (x + 2, y + 2), (x + 2, y + 4), (x + 4, y + 5))
-    picture.paint(moved(crack, 1, 0), mix(rock.base, rock.light, 0.6))
-    picture.paint(crack | {(random.randrange(3, 16), random.randrange(4, 15))}, rock.shade)
-    if random.random() < 0.5:
-        picture.solid(oval(x, 1, 4, 2.6) & box(1, 1, 18, 18), theme.turf, 1, lined=False)
+    inner = rock.toward(rock.line, 0.35)
+    picture.paint(mass, rock.line)
+    split = random.choice((20, 20, 8, 12))
+    for left, top, width in ((0, 0, split), (split, 0, 20 - split), (-10, 10, 20), (10, 10, 20)):
+        shade = random.uniform(0, 0.3) if top == 0 else 0.1
+        tone = inner._replace(light=mix(inner.base, inner.light, 0.5)).toward(rock.line, shade)
+        picture.solid(rounded(left, top, width - 1, 9) if width else set(), tone, 1, lined=False)
+    x, y = random.randrange(2, 14), random.choice((3, 13))
+    picture.paint(line((x, y), (x + 2, y + 2), (x + random.randrange(5), y + 3)), inner.shade)
+    face = mass - (moved(mass, 4, 0) & moved(mass, -4, 0) & moved(mass, 0, 6) & moved(mass, 0, -4))
+    for pixel in face & CELL:
+        picture.pixels[pixel] = mix(picture.pixels[pixel], rock.base, 0.65)
+    picture.paint(mass - (moved(mass, 2, 0) & moved(mass, 0, 3)), rock.light)
+    picture.paint(mass - (moved(mass, -2, 0) & moved(mass, 0, -2)), rock.shade)
+    if random.random() < 0.4 and (x, -1) not in mass:
+        picture.solid(oval(x + 2, 1, 4, 3.4) & mass, theme.turf, 1, lined=False)
+    picture.paint(_edge(mass), INK)
     return picture
 
 
@@ -200,9 +215,9 @@ def sheets() -> dict[str, Sheet]:
         name: {
             "ground": _joined(partial(ground, theme), 6),
             "pipe": _joined(partial(stump, theme)),
-            "backdrop": _joined(partial(thicket, theme), 2),
-            "platform": _joined(partial(bough, theme)),
-            "stone": still(*(boulder(theme, Random(seed)) for seed in range(5))),
+            "backdrop": _joined(partial(trellis, theme), 6),
+            "platform": _joined(partial(bough, theme), 5),
+            "stone": _joined(partial(masonry, theme), 7),
             "growth": still(*(growth(theme, index) for index in range(14))),
             "roots": still(*(roots(theme, index) for index in range(5))),
         }
