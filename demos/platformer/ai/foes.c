@@ -16,11 +16,13 @@ foe_self foe_of(const assembly *minds, lam_self *self) {
 static lam_status wire(assembly *minds) {
     lam_status status = foe_wire_senses(minds);
     status = status == LAM_OK ? foe_wire_moves(minds) : status;
+    status = status == LAM_OK ? foe_wire_posts(minds) : status;
     return status == LAM_OK ? foe_wire_pad(minds) : status;
 }
 
 static bool load(assembly *minds, const assembly_cast *cast, lam_error *error) {
-    const lam_archetype overseer = minds_add(minds, cast, "minds", (lam_data_use){"overseer"}, error);
+    const lam_archetype overseer =
+        minds_add(minds, cast, "minds", (lam_data_use){"overseer"}, error);
     if (overseer.id == 0) {
         return false;
     }
@@ -40,6 +42,10 @@ static void act(assembly *minds, const lam_act *deed, game_controls *controls) {
     } else if (command && lam_name_equal(deed->name, lam_name_of(FOE_ACT_THROW))) {
         command->buttons |= GAME_THROW;
         command->aim = deed->position;
+    } else if (lam_agent_equal(deed->agent, minds->overseer) &&
+               lam_name_equal(deed->name, lam_name_of(FOE_ACT_POST)) &&
+               controls->posting_count < GAME_MAX_POSTINGS) {
+        controls->postings[controls->posting_count++] = foe_posting_of(deed);
     }
 }
 

@@ -24,5 +24,9 @@ foe_self foe_of(const assembly *minds, lam_self *self);
 lam_status foe_wire_senses(assembly *minds);
 lam_status foe_wire_moves(assembly *minds);
 lam_status foe_wire_pad(assembly *minds);
+lam_status foe_wire_posts(assembly *minds);
+
+/* What a FOE_ACT_POST asks for. */
+game_posting foe_posting_of(const lam_act *order);
 
 #endif

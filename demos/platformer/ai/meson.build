@@ -14,6 +14,7 @@ platformer_ai_dep = declare_dependency(
     'bot_trial.c',
     'foe_moves.c',
     'foe_pad.c',
+    'foe_posts.c',
     'foe_senses.c',
     'foes.c',
     'legs.c',

@@ -16,6 +16,8 @@ constants:
   foe.sleep: 16
   foe.posting: 24
   foe.lob: 0.7
+  foe.sidestep: 4
+  foe.spread: 2.5
   cannon.period: 3.3
   cannon.shy: 2
   help.failures: 3
@@ -56,6 +58,20 @@ facts:
 group_facts:
   hero: percept
   landing: percept
+  members.count: uint32
+  members.ready: uint32
+  members.bodies: uint32
+  members.center: vec2
+  members.spread: float
+  order: percept
+  order.name: name
+  order.role: name
+  order.urgency: float
+  order.number: uint32
+  order.listening: bool
+  role: name
+  spent: float
+  stance: name
   reaction: float
   skill: float
 
@@ -91,6 +107,10 @@ actions:
   collect:
     form: collect
     channels: [move]
+
+tasks:
+  deploy:
+    form: deploy
 
 models:
   pad:
@@ -232,6 +252,18 @@ forms:
       behind: {kind: number, has_default: true}
       doubt: {kind: number}
       patience: {kind: number, least: 1.1754944e-38}
+  deploy:
+    title: "'deploy'"
+    main: at
+    settings:
+      at: {kind: choice, choices: [landings, floors]}
+      trail: {kind: text, required: true}
+      reach: {kind: number, most: 1000, required: true}
+      ahead: {kind: number, most: 1000, required: true}
+      past: {kind: number, most: 16}
+      spacing: {kind: number, most: 1000}
+      elbow_room: {kind: count, least: 1, most: 16, required: true}
+      headroom: {kind: count, least: 1, most: 16, required: true}
   a_player:
     title: "a player"
     settings:
@@ -259,6 +291,8 @@ forms:
       sleep: {kind: number, least: 10, most: 100, required: true}
       posting: {kind: number, most: 1000, required: true}
       lob: {kind: number, least: 0.1, most: 2, required: true}
+      sidestep: {kind: number, most: 32, required: true}
+      spread: {kind: number, most: 16, required: true}
   cannon:
     title: cannon
     settings:

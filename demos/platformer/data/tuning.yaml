@@ -16,6 +16,8 @@ foe:
   sleep: 16           # and sleeps again this far outside it
   posting: 24         # how far from its own place the overseer may post it
   lob: 0.7            # the least time that an aimed shot with weight is in the air
+  sidestep: 4         # a cunning foe minds a landing of the hero's that is this near
+  spread: 2.5         # and leaves an ally this much room
 
 cannon:
   period: 3.3

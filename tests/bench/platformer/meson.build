@@ -1,3 +1,4 @@
 if outing_dep.found()
   benchmarks += {'platformer': {'sources': files('platformer.c'), 'needs': outing_dep}}
+  benchmarks += {'cunning': {'sources': files('cunning.c'), 'needs': outing_dep}}
 endif

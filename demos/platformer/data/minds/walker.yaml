@@ -11,7 +11,6 @@ difficulty:
     constants:
       notice: 16   # tiles within which it minds the hero
       clear: 0.85  # from where he lands: out from under his feet, and no further
-      room: 2.5    # that it leaves an ally
     perception:
       values:
         beyond: me.position.x - group.landing.position.x
@@ -21,9 +20,9 @@ difficulty:
         side: heading * (2 * (beyond * heading + 3.3 * group.landing.impact > $clear or beyond * heading > 0) - 1)
         room: {computation: room, of: group.hero}
     behavior:
-      - {name: sidestep, $before: rounds, when: under and abs(beyond) < 4, do: station, target: group.landing, x: side * $clear, edges: stop}
-      - {name: spread, $before: rounds, when: room < $room - 0.5 and gap < $notice, hold: 0.1, do: walk, way: -toward, walls: stop, edges: stop}
-      - {name: hang_back, $before: rounds, when: room < $room and gap < $notice, do: stop}
+      - {name: sidestep, $before: rounds, when: under and abs(beyond) < $foe.sidestep, do: station, target: group.landing, x: side * $clear, edges: stop}
+      - {name: spread, $before: rounds, when: room < $foe.spread - 0.5 and gap < $notice, hold: 0.1, do: walk, way: -toward, walls: stop, edges: stop}
+      - {name: hang_back, $before: rounds, when: room < $foe.spread and gap < $notice, do: stop}
       - {name: meet, $before: rounds, when: gap < $notice, do: station, target: group.hero, within: 0.2, edges: stop}
       - {name: walk, edges: turn}
       - name: voice

@@ -20,9 +20,25 @@ static void count_report(void *user, const lam_error *report) {
     lam_report_print(NULL, report);
 }
 
+static uint32_t list_overrides(outing *trip) {
+    static const lam_field fields[] = {
+        LAM_FIELD(match_settings, tuning.enemies, LAM_UINT32),
+        LAM_FIELD(match_settings, tuning.foe.sidestep, LAM_FLOAT),
+        LAM_FIELD(match_settings, tuning.foe.spread, LAM_FLOAT),
+        LAM_FIELD(match_settings, tuning.foe.posting, LAM_FLOAT),
+    };
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < LAM_COUNT(fields); i++) {
+        if (i == 0 || (trip->def.forgoes >> (i - 1) & 1)) {
+            trip->overrides[count++] = fields[i];
+        }
+    }
+    return count;
+}
+
 bool outing_open(outing *trip, const outing_def *def) {
-    static const lam_field enemies = LAM_FIELD(match_settings, tuning.enemies, LAM_UINT32);
     *trip = (outing){*def, {def->lives ? def->lives : 1, {def->cunning}}};
+    const uint32_t override_count = list_overrides(trip);
     trip->start = (shell_start){
         def->seed,
         def->brain ? def->brain : "layered",
@@ -31,8 +47,8 @@ bool outing_open(outing *trip, const outing_def *def) {
         {.seed = def->seed, .allocator = def->allocator, .on_report = count_report, .user = trip},
         DATA_FOLDER,
         {load, trip},
-        &enemies,
-        1,
+        trip->overrides,
+        override_count,
     };
     trip->match = match_functions().create(&trip->start, &trip->error);
     if (trip->match) {

@@ -4,6 +4,13 @@
 
 #include "platformer/match.h"
 
+/* The parts of cunning. */
+enum {
+    OUTING_SIDESTEP = 1,
+    OUTING_SPREAD = 2,
+    OUTING_POSTING = 4,
+};
+
 typedef struct outing_def {
     const char *rows;  /* a level of characters; or */
     const char *path;  /* a level's file; with neither, the game's three */
@@ -12,12 +19,14 @@ typedef struct outing_def {
     uint32_t lives; /* 1 */
     bool cunning;
     lam_allocator allocator; /* of the world */
+    uint32_t forgoes;        /* parts of cunning, whose tuning is set to 0 */
 } outing_def;
 
 /* It must stay where it is while it is open. */
 typedef struct outing {
     outing_def def;
     match_settings settings;
+    lam_field overrides[4];
     shell_start start;
     platformer_match *match;
     game_observation seen;
@@ -27,7 +36,7 @@ typedef struct outing {
 
 /* Each is false on failure, with the reason in `error`. */
 bool outing_open(outing *trip, const outing_def *def);
-bool outing_step(outing *trip);                         /* the bot plays */
+bool outing_step(outing *trip);                        /* the bot plays */
 bool outing_press(outing *trip, match_controls human); /* a human does */
 
 /* Until the game is over, or for so many seconds. */
