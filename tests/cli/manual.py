@@ -35,6 +35,7 @@ PAGES = [
     (r"behavior/bark|decide/barks", ["barks"]),
     (r"layers/location/objects", ["objects"]),
     (r"layers/behavior/", ["behavior", "steering"]),
+    (r"layers/animation/", ["animation", "animation-tables"]),
     (r"layers/(\w+)/", [r"\1"]),
     (r"decide/(machine|fuzzy_machine)", ["machines"]),
     (r"decide/tree", ["trees"]),

@@ -26,6 +26,15 @@ endforeach
 programs += data_test + {'source': files('watch.c'), 'args': [meson.current_build_dir()]}
 programs += data_test + {'source': files('fuzzy.c')}
 
+if data_skip == ''
+  test(
+    'example-keeper',
+    executable('example-keeper', '../../../docs/examples/keeper.c', dependencies: lamina_data_dep),
+    args: files('../../../docs/examples/keeper.yaml', '../../../docs/examples/keeper.json'),
+    suite: 'data',
+  )
+endif
+
 comma_test = data_test + comma_locale
 programs += comma_test + {'source': files('locale.c')}
 programs += comma_test + {'source': files('fuzzy_locale.c')}
