@@ -2,6 +2,10 @@
 
 #include "lettering.h"
 
+#include <lamina/base/number.h>
+
+#include <string.h>
+
 static const float MARGIN = 8;
 static const float HOP_SECONDS = 0.25f; /* of a number that has just risen */
 static const float NOTICE_SECONDS = 2;
@@ -20,7 +24,7 @@ static float draw_count(const view_stage *stage, float x, art_piece icon, uint32
 static void draw_boss(const view_stage *stage, const game_thing *boss) {
     const uint32_t most = stage->seen->breeds[boss->breed].health;
     const float width = 150;
-    const lam_vec2 corner = {(STAGE_WIDTH - width) / 2, 34};
+    const lam_vec2 corner = {(STAGE_WIDTH - width) / 2, 12};
     stage_plate(stage, (game_box){stage_offset(corner, -3, -3), stage_offset(corner, width + 2, 8)},
                 STAGE_INK, STAGE_GOLD);
     /* Blows are counted one by one while they are few enough to see. */
@@ -35,10 +39,16 @@ static void draw_boss(const view_stage *stage, const game_thing *boss) {
 }
 
 static void draw_seat(const view_stage *stage, const hud_facts *facts, lam_vec2 place) {
-    const char *doing = assembly_behavior(stage->match->minds, stage->seen->hero->id);
-    const lettering_style style = {facts->human ? STAGE_GOLD : STAGE_MIST, LAM_ALIGN_RIGHT};
+    char doing[32];
+    lam_format(doing, sizeof doing, "%s",
+               assembly_behavior(stage->match->minds, stage->seen->hero->id));
+    for (char *letter = doing; (letter = strchr(letter, '_'));) {
+        *letter = ' ';
+    }
+    const lettering_style style = {facts->human ? STAGE_GOLD : STAGE_CREAM, LAM_ALIGN_RIGHT};
     if (facts->since_ghost_key < NOTICE_SECONDS) {
-        lettering_draw(stage, place, style, "The ghost's help is %s", facts->wants_ghost ? "on" : "off");
+        lettering_draw(stage, place, style, "The ghost's help is %s",
+                       facts->wants_ghost ? "on" : "off");
     } else if (facts->human) {
         lettering_draw(stage, place, style, "You are playing");
     } else {

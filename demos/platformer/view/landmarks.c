@@ -1,7 +1,9 @@
 #include "scenery.h"
 
-static const float TALLEST = 6; /* tiles */
+static const float TALLEST = 6;             /* tiles */
 static const lam_vec2 BELL = {0.3f, -1.5f}; /* from a checkpoint's foot to its light */
+
+static const lam_color SHADOW = {110, 80, 120, 255};
 
 static void draw_signposts(const view_stage *stage) {
     for (uint32_t i = 0; i < stage->level->trigger_count; i++) {
@@ -23,8 +25,8 @@ static void draw_checkpoints(const view_stage *stage) {
             lam_canvas_glow(stage->canvas, lam_vec2_add(foot, BELL), 2,
                             lam_color_fade(STAGE_GOLD, 0.4f));
         }
-        stage_stand(stage, art_play(stage->clips[passed ? ART_BLOOM : ART_BUD], stage->seconds), foot,
-                    (lam_sprite){0});
+        stage_stand(stage, art_play(stage->clips[passed ? ART_BLOOM : ART_BUD], stage->seconds),
+                    foot, (lam_sprite){0});
     }
 }
 
@@ -47,8 +49,10 @@ static void draw_finish(const view_stage *stage) {
     }
     const int32_t column = (int32_t)lam_clamp(x, 0, (float)stage->level->width - 1);
     const lam_vec2 foot = {(float)column + 0.5f, finish_floor(stage, column)};
-    stage_stand(stage, art_play(stage->clips[ART_FINISH], stage->seconds), foot, (lam_sprite){0});
     const game_sight *sight = &stage->seen->sight;
+    /* While it is shut it sinks into the background, so that a fight before it can be read. */
+    const lam_sprite style = {.tint = sight->barred ? SHADOW : (lam_color){0}};
+    stage_stand(stage, art_play(stage->clips[ART_FINISH], stage->seconds), foot, style);
     const int32_t top = (int32_t)floorf(stage->screen.least.y);
     for (int32_t row = top; sight->barred && row <= top + GAME_SCREEN_ROWS; row++) {
         if (row < (int32_t)foot.y) {

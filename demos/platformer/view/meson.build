@@ -7,6 +7,7 @@ platformer_view_sources = files(
   'hud.c',
   'landmarks.c',
   'lettering.c',
+  'overlay.c',
   'props.c',
   'sounds.c',
   'speech.c',

@@ -2,17 +2,28 @@
 
 #include "lettering.h"
 
+#include <lamina/base/number.h>
+
+#include <string.h>
+
 enum {
     MOST_LINES = 8,
     MOST_BUBBLES = 8,
 };
 
 /* In pixels. */
-static const float BARK_WIDTH = 110, SIGN_WIDTH = 190;
+static const float BARK_WIDTH = 110, SIGN_WIDTH = 300, SIGN_TOP = 28;
 static const float PADDING = 5;
-static const float HEADROOM = 16;  /* from the top of a speaker's box to the bubble */
-static const float SIGN_RISE = 62; /* from a signpost's foot, so that the hero stays in view */
-static const float TOP = 28;       /* below the score */
+static const float HEADROOM = 16; /* from the top of a speaker's box to the bubble */
+static const float TOP = 28;      /* below the score */
+
+static const float READING_RATE = 20; /* letters a second */
+
+typedef struct paragraph {
+    char lines[MOST_LINES][LETTERING_MAX_LINE];
+    uint32_t count;
+    lam_vec2 size; /* with its padding */
+} paragraph;
 
 typedef struct bubbles {
     game_box boxes[MOST_BUBBLES];
@@ -44,47 +55,70 @@ static game_box find_room(const bubbles *shown, lam_vec2 point, lam_vec2 size) {
     return box;
 }
 
-static void draw_bubble(const view_stage *stage, bubbles *shown, const char *text, lam_vec2 point,
-                        bool is_sign) {
-    char lines[MOST_LINES][LETTERING_MAX_LINE];
-    uint32_t count = 0;
-    float width = 0;
-    for (; *text && count < MOST_LINES; count++) {
-        text = lettering_break(stage, text, is_sign ? SIGN_WIDTH : BARK_WIDTH, lines[count]);
-        width = lam_max(width, lettering_width(stage, lines[count], 1));
+static paragraph break_lines(const view_stage *stage, const char *text, float width) {
+    paragraph words = {0};
+    for (; *text && words.count < MOST_LINES; words.count++) {
+        text = lettering_break(stage, text, width, words.lines[words.count]);
+        words.size.x = lam_max(words.size.x, lettering_width(stage, words.lines[words.count], 1));
     }
-    if (count == 0 || shown->count == MOST_BUBBLES) {
-        return;
-    }
-    const game_box box = find_room(
-        shown, point, lam_vec2_make(width + 2 * PADDING, (float)count * LETTERING_LINE + PADDING));
-    shown->boxes[shown->count++] = box;
-    const lam_color paper = is_sign ? STAGE_CREAM : STAGE_WHITE;
-    stage_plate(stage, box, paper, STAGE_INK);
-    const float tip = lam_clamp(point.x, box.least.x + PADDING, box.most.x - PADDING);
-    stage_hang(stage, art_step(stage->clips[ART_TAIL], 0), lam_vec2_make(tip - 3, box.most.y - 1),
-               (lam_sprite){.tint = paper});
-    for (uint32_t i = 0; i < count; i++) {
+    words.size =
+        stage_offset(words.size, 2 * PADDING, (float)words.count * LETTERING_LINE + PADDING);
+    return words;
+}
+
+static void draw_lines(const view_stage *stage, const paragraph *words, lam_vec2 corner) {
+    for (uint32_t i = 0; i < words->count; i++) {
         lettering_draw(stage,
-                       stage_offset(box.least, PADDING + floorf(width / 2), PADDING - 1 + (float)i * LETTERING_LINE),
-                       (lettering_style){STAGE_INK, LAM_ALIGN_CENTER, .bare = true}, "%s", lines[i]);
+                       stage_offset(corner, floorf(words->size.x / 2),
+                                    PADDING - 1 + (float)i * LETTERING_LINE),
+                       (lettering_style){STAGE_INK, LAM_ALIGN_CENTER, .bare = true}, "%s",
+                       words->lines[i]);
     }
 }
 
-void speech_draw(const view_stage *stage, const view_actors *actors) {
-    const assembly *minds = stage->match->minds;
+static void draw_bubble(const view_stage *stage, bubbles *shown, const char *text, lam_vec2 point) {
+    const paragraph words = break_lines(stage, text, BARK_WIDTH);
+    const game_box box = find_room(shown, point, words.size);
+    shown->boxes[shown->count++] = box;
+    stage_plate(stage, box, STAGE_WHITE, STAGE_INK);
+    const float tip = lam_clamp(point.x, box.least.x + PADDING, box.most.x - PADDING);
+    stage_hang(stage, art_step(stage->clips[ART_TAIL], 0), lam_vec2_make(tip - 3, box.most.y - 1),
+               (lam_sprite){.tint = STAGE_WHITE});
+    draw_lines(stage, &words, box.least);
+}
+
+void speech_draw_barks(const view_stage *stage, const view_actors *actors) {
     bubbles shown = {0};
-    game_box sign = {0};
-    const char *text = assembly_sign(minds, &sign);
-    const lam_vec2 post = stage_to_page(stage, lam_vec2_make((sign.least.x + sign.most.x) / 2, sign.most.y));
-    draw_bubble(stage, &shown, text, stage_offset(post, 0, -SIGN_RISE), true);
     for (const view_actor *actor = actors->all; actor < actors->all + actors->count; actor++) {
         const game_thing *thing = &actor->thing;
-        const float half = stage->seen->breeds[thing->breed].mover.half.y;
-        const lam_vec2 head = stage_to_page(stage, stage_offset(actors_place(actor, stage), 0, -half));
-        if (thing->on_screen) {
-            draw_bubble(stage, &shown, assembly_bark(minds, thing->id),
-                        stage_offset(head, 0, -HEADROOM), false);
+        const char *text = thing->on_screen ? assembly_bark(stage->match->minds, thing->id) : "";
+        if (*text && shown.count < MOST_BUBBLES) {
+            const float half = stage->seen->breeds[thing->breed].mover.half.y;
+            const lam_vec2 head =
+                stage_to_page(stage, stage_offset(actors_place(actor, stage), 0, -half));
+            draw_bubble(stage, &shown, text, stage_offset(head, 0, -HEADROOM));
         }
     }
+}
+
+void speech_watch(speech_sign *sign, const view_stage *stage, bool began) {
+    const char *text = assembly_sign(stage->match->minds, NULL);
+    sign->seconds = began ? 0 : lam_max(sign->seconds - STAGE_TICK, 0);
+    if (*text) {
+        lam_format(sign->text, sizeof sign->text, "%s", text);
+        sign->seconds = 1 + (float)strlen(sign->text) / READING_RATE;
+    }
+}
+
+void speech_draw_sign(const speech_sign *sign, const view_stage *stage) {
+    if (sign->seconds <= 0) {
+        return;
+    }
+    const paragraph words = break_lines(stage, sign->text, SIGN_WIDTH);
+    const lam_vec2 corner = {floorf((STAGE_WIDTH - words.size.x) / 2), SIGN_TOP};
+    stage_plate(stage, (game_box){corner, lam_vec2_add(corner, words.size)}, STAGE_CREAM,
+                STAGE_INK);
+    draw_lines(stage, &words, corner);
+    stage_center(stage, art_step(stage->clips[ART_SIGN], 0), stage_offset(corner, -8, 7),
+                 (lam_sprite){0});
 }

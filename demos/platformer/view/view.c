@@ -2,11 +2,10 @@
 
 #include "effects.h"
 #include "hud.h"
+#include "overlay.h"
 #include "scenery.h"
 #include "sounds.h"
 #include "speech.h"
-
-#include "shell/labels.h"
 
 static const float LONG_AGO = 1000; /* seconds */
 static const float PUSHED = 0.3f;   /* how far a stick or a trigger goes before it counts */
@@ -17,6 +16,7 @@ typedef struct platformer_view {
     view_effects effects;
     terrain_bumps bumps;
     props_past props;
+    speech_sign sign;
     game_box screen_before, screen; /* in the last two ticks */
     uint32_t level;
     hud_facts facts;
@@ -149,36 +149,11 @@ static void watch(void *data, const void *match_data, shell_audio *audio) {
     terrain_watch(&view->bumps, &seen);
     props_watch(&view->props, &seen);
     effects_watch(&view->effects, &stage);
+    speech_watch(&view->sign, &stage, began);
     sounds_watch(audio, &stage);
 }
 
 /* ---- Drawing ---- */
-
-static void draw_line(void *labels, lam_vec2 from, lam_vec2 to, lam_color color) {
-    lam_canvas_line(((shell_labels *)labels)->canvas, from, to, &(lam_pen){color, STAGE_PIXEL});
-}
-
-static void draw_circle(void *labels, lam_vec2 center, float radius, lam_color color) {
-    lam_canvas_circle(((shell_labels *)labels)->canvas, center, radius,
-                      &(lam_pen){color, STAGE_PIXEL});
-}
-
-static void draw_rectangle(void *labels, lam_vec2 least, lam_vec2 most, lam_color color) {
-    lam_canvas_fill_rectangle(((shell_labels *)labels)->canvas, least, most, 0, color);
-}
-
-static void draw_label(void *data, lam_vec2 place, const char *text, lam_color color) {
-    const shell_labels *labels = data;
-    if (place.x > labels->least.x - 1 && place.x < labels->most.x + 1) {
-        shell_labels_draw(data, place, text, color);
-    }
-}
-
-static void draw_overlay(const view_stage *stage) {
-    shell_labels labels = {stage->canvas, stage->screen.least, stage->screen.most, 6 * STAGE_PIXEL};
-    assembly_draw(stage->match->minds,
-                  &(lam_draw){draw_line, draw_circle, draw_rectangle, draw_label, &labels});
-}
 
 static void draw_level(const platformer_view *view, view_stage *stage, const shell_frame *frame) {
     stage_use_page(stage);
@@ -190,21 +165,18 @@ static void draw_level(const platformer_view *view, view_stage *stage, const she
     props_draw(&view->props, stage);
     terrain_draw(&view->bumps, stage);
     if (frame->overlay) {
-        /* Thin lines would be lost against a bright sky. */
-        lam_canvas_fill_rectangle(stage->canvas, stage_offset(stage->screen.least, -1, -1),
-                                  stage_offset(stage->screen.most, 1, 1), 0,
-                                  lam_color_fade(STAGE_INK, 0.55f));
+        overlay_dim(stage);
     }
     /* Dust and words lie under the characters, so that they never hide a danger. */
     effects_draw(&view->effects, stage);
     if (frame->phase == SHELL_PLAYING) {
         stage_use_page(stage);
-        speech_draw(stage, &view->actors);
+        speech_draw_barks(stage, &view->actors);
         stage_use_level(stage);
     }
     actors_draw(&view->actors, stage);
     if (frame->overlay) {
-        draw_overlay(stage);
+        overlay_draw(stage);
     }
 }
 
@@ -229,7 +201,11 @@ static void draw(void *data, const void *match_data, lam_canvas *canvas, const s
         cards_draw_result(&stage, &view->facts);
     } else {
         hud_draw(&stage, &view->facts);
+        speech_draw_sign(&view->sign, &stage);
         cards_draw_level(&stage, &view->facts);
+        if (frame->overlay) {
+            overlay_draw_key(&stage);
+        }
     }
 }
 

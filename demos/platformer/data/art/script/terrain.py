@@ -122,14 +122,14 @@ def trellis(theme: Theme, mass: Shape, random: Random) -> Picture:
     """The backdrop tile. It can be seen through, as it can be walked through."""
     picture = Picture(TILE, TILE)
     cane = theme.bark.toward(theme.turf.shade, 0.3)
-    picture.paint(mass, (*theme.turf.line[:3], 90))
+    picture.paint(mass, (*theme.soil.line[:3], 80))
     for x, y in mass & CELL:
         if min((x + y + 10) % TILE, (x - y + 10) % TILE) < 2:
-            picture.paint({(x, y)}, cane.base if (x + y) % TILE in (10, 11) else cane.shade)
+            picture.paint({(x, y)}, (*cane.shade[:3], 150))
     picture.paint(mass - (moved(mass, 3, 0) & moved(mass, -3, 0) & moved(mass, 0, 3)), cane.shade)
     picture.paint(mass - (moved(mass, 1, 0) & moved(mass, 0, 1)), cane.light)
-    if random.random() < 0.6:
-        ivy = theme.turf.toward(theme.turf.line, 0.35)
+    if random.random() < 0.3:
+        ivy = theme.turf.toward(theme.soil.line, 0.55)  # dull, or it would pass for a prize
         root = (random.uniform(7, 13), random.uniform(7, 12))
         for degrees in random.sample(range(0, 360, 72), 3):
             picture.solid(leaf(root, degrees, 6.5, 2), ivy, 1, lined=False)
