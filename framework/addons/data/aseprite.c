@@ -76,17 +76,9 @@ static const char *read_name(lam_draft *draft, const lam_value *map) {
     return name->text;
 }
 
-static uint32_t read_frame_number(lam_draft *draft, const lam_value *map, const char *key,
-                                  const lam_sheet *sheet) {
-    const lam_value *value = needed(draft, map, key, LAM_VALUE_SCALAR);
-    const uint32_t frame = (uint32_t)whole(draft, value, 0, LAM_MAX_SHEET_FRAMES);
-    if (value && frame >= sheet->frame_count) {
-        lam_draft_fault_at(draft, value->place, LAM_INVALID,
-                           "'%s' is %u, but the frames run from 0 to %u; were some left out of "
-                           "the export?",
-                           key, (unsigned)frame, (unsigned)sheet->frame_count - 1);
-    }
-    return frame;
+static uint32_t read_frame_number(lam_draft *draft, const lam_value *map, const char *key) {
+    return (uint32_t)whole(draft, needed(draft, map, key, LAM_VALUE_SCALAR), 0,
+                           LAM_MAX_SHEET_FRAMES);
 }
 
 typedef void item_reader(lam_draft *draft, const lam_value *map, const lam_sheet *sheet,
@@ -146,12 +138,13 @@ static void read_frame(lam_draft *draft, const lam_value *map, const lam_sheet *
 static void read_tag(lam_draft *draft, const lam_value *map, const lam_sheet *sheet, void *item) {
     static const lam_setting direction = {LAM_SETTING(lam_sheet_tag, direction, LAM_SET_CHOICE),
                                           .choices = "forward reverse pingpong pingpong_reverse"};
+    (void)sheet;
     lam_sheet_tag *tag = item;
     const uint32_t failures = draft->failures;
     lam_draft_mark(draft, tag, sizeof *tag, map->place);
     tag->name = read_name(draft, map);
-    tag->from = read_frame_number(draft, map, "from", sheet);
-    tag->to = read_frame_number(draft, map, "to", sheet);
+    tag->from = read_frame_number(draft, map, "from");
+    tag->to = read_frame_number(draft, map, "to");
     if (tag->to < tag->from && draft->failures == failures) {
         lam_draft_fault_at(draft, map->place, LAM_INVALID,
                            "tag '%s' runs from %u back to %u; swap them, and give it the "
@@ -170,8 +163,7 @@ static void read_tag(lam_draft *draft, const lam_value *map, const lam_sheet *sh
 static void read_key(lam_draft *draft, const lam_value *map, const lam_sheet *sheet, void *item) {
     (void)sheet;
     lam_sheet_key *key = item;
-    key->frame = (uint32_t)whole(draft, needed(draft, map, "frame", LAM_VALUE_SCALAR), 0,
-                                 LAM_MAX_SHEET_FRAMES);
+    key->frame = read_frame_number(draft, map, "frame");
     key->area = read_area(draft, needed(draft, map, "bounds", LAM_VALUE_MAP), -MAX_PIXELS);
     const lam_value *pivot = part(draft, map, "pivot", LAM_VALUE_MAP);
     if (pivot) {
@@ -201,6 +193,18 @@ static const lam_value *find_frames(lam_draft *draft, const lam_value *root) {
     return frames;
 }
 
+/* Tags that were moved to their frames cannot be at fault, so these are still as listed. */
+static void check_tags(lam_draft *draft, const lam_value *listed, const lam_sheet *sheet) {
+    for (uint32_t i = 0; i < sheet->tag_count; i++) {
+        if (sheet->tags[i].to >= sheet->frame_count) {
+            lam_draft_fault_at(draft, lam_value_find(&listed->items[i], "to")->place, LAM_INVALID,
+                               "'to' is %u, but the frames run from 0 to %u; were some left out of "
+                               "the export?",
+                               (unsigned)sheet->tags[i].to, (unsigned)sheet->frame_count - 1);
+        }
+    }
+}
+
 const lam_sheet *lami_aseprite_read_tree(lam_draft *draft, const lam_value *root) {
     const uint32_t failures = draft->failures;
     const lam_value *frames = find_frames(draft, root);
@@ -218,10 +222,16 @@ const lam_sheet *lami_aseprite_read_tree(lam_draft *draft, const lam_value *root
     if (!sheet->frames) {
         return NULL;
     }
-    sheet->tags = read_items(draft, part(draft, meta, "frameTags", LAM_VALUE_LIST), sheet, read_tag,
-                             sizeof *sheet->tags, &sheet->tag_count);
+    const lam_value *tags = part(draft, meta, "frameTags", LAM_VALUE_LIST);
+    sheet->tags = read_items(draft, tags, sheet, read_tag, sizeof *sheet->tags, &sheet->tag_count);
     sheet->slices = read_items(draft, part(draft, meta, "slices", LAM_VALUE_LIST), sheet,
                                read_slice, sizeof *sheet->slices, &sheet->slice_count);
+    if (draft->failures == failures) {
+        lami_aseprite_arrange(draft, frames, sheet);
+    }
+    if (tags && draft->failures == failures) {
+        check_tags(draft, tags, sheet);
+    }
     return draft->failures == failures ? sheet : NULL;
 }
 

@@ -30,4 +30,8 @@ void lami_looks_check_table(lam_world *world, lam_draft *draft, const lami_linea
 /* aseprite.c. NULL after a fault. */
 const lam_sheet *lami_aseprite_read_tree(lam_draft *draft, const lam_value *root);
 
+/* aseprite_parts.c. Stacks split layers and moves split tags, by the names of a sound sheet's
+ * frames. */
+void lami_aseprite_arrange(lam_draft *draft, const lam_value *frames, lam_sheet *sheet);
+
 #endif

@@ -8,6 +8,7 @@ data_needs = [yaml_dep, jansson_dep, expat_dep, zlib_dep, zstd_dep]
 
 data_sources = files(
   'aseprite.c',
+  'aseprite_parts.c',
   'check.c',
   'check_level.c',
   'check_links.c',

@@ -36,6 +36,20 @@ static const char *advise(const lam_sheet *sheet, lam_hint *hint) {
                : lam_hint_text(hint);
 }
 
+/* Aseprite lets tags share a name. */
+static bool refuse_namesake(lam_builder *builder, const lam_sheet *sheet, const char *name) {
+    const lam_sheet_tag *first = lam_sheet_find_tag(sheet, name);
+    for (const lam_sheet_tag *tag = first;
+         tag != NULL && ++tag != sheet->tags + sheet->tag_count;) {
+        if (tag->name != NULL && strcmp(tag->name, name) == 0) {
+            lam_builder_fault(builder, tag, LAM_INVALID,
+                              "the sheet has two tags called '%s'; rename one", name);
+            return true;
+        }
+    }
+    return false;
+}
+
 /* False after a fault. */
 static bool choose_tag(lam_builder *builder, clip_source *source) {
     const lam_clip_def *def = source->def;
@@ -59,7 +73,7 @@ static bool choose_tag(lam_builder *builder, clip_source *source) {
                           advise(source->sheet, &hint));
         return false;
     }
-    return true;
+    return !refuse_namesake(builder, source->sheet, name);
 }
 
 /* 0 after a fault. */

@@ -3,6 +3,9 @@
 
 static const float BEFORE_THE_START = -1;
 
+/* Shares of two clips that differ by less than this are the same but for rounding. */
+static const float SAME_SHARE = 1e-5f;
+
 const animation_clip *lami_animation_clip_named(const animation_plan *plan, lam_name name,
                                                 uint32_t likely_index) {
     if (likely_index < plan->clip_count && lam_name_equal(plan->clips[likely_index].name, name)) {
@@ -133,17 +136,17 @@ static void advance_fade(const animation_player *player, float seconds) {
     }
 }
 
-/* Puts a clip on show so far through it, and posts nothing. */
+/* Puts a clip on show at a time within it, and posts nothing. */
 static void place(animation_player *player, const animation_clip *clip,
-                  animation_interlude interlude, float share) {
+                  animation_interlude interlude, float time) {
     animation_playback *playback = player->playback;
     animation_extras *extras = player->extras;
     const animation_plan *plan = player->self->plan;
     player->now.clip = clip;
     player->opened &= ~plan->interrupt_bit;
     playback->clip = clip->name;
-    playback->time = share * clip->seconds;
-    playback->frame = (uint16_t)(share > 0 ? lami_animation_frame_at(clip, playback->time) : 0);
+    playback->time = time;
+    playback->frame = (uint16_t)(time > 0 ? lami_animation_frame_at(clip, time) : 0);
     playback->ended = false;
     if (extras != NULL) {
         const bool is_own = interlude == INTERLUDE_NONE;
@@ -177,6 +180,28 @@ static const animation_transition *find_transition(const animation_player *playe
     return NULL;
 }
 
+static bool is_at_share(const animation_clip *clip, const animation_event *event, float share) {
+    return fabsf(event->time / clip->seconds - share) < SAME_SHARE;
+}
+
+/* As far through the next clip as `time` is through the old. A mark that both have just there stays
+ * behind or ahead, as it was, or rounding would skip or double it. */
+static float time_in_step(const animation_clip *old, float time, const animation_clip *next) {
+    const float share = time / old->seconds;
+    float matched = share * next->seconds;
+    for (uint32_t i = 0; i < old->event_count; i++) {
+        const animation_event *mark = &old->events[i];
+        for (uint32_t j = 0; j < next->event_count && is_at_share(old, mark, share); j++) {
+            const animation_event *twin = &next->events[j];
+            if (lam_name_equal(twin->name, mark->name) && is_at_share(next, twin, share)) {
+                matched = mark->time <= time ? lam_max(matched, twin->time)
+                                             : lam_min(matched, nextafterf(twin->time, 0));
+            }
+        }
+    }
+    return matched;
+}
+
 void lami_animation_change(animation_player *player, const animation_row *row,
                            const animation_clip *clip) {
     const animation_transition *way = find_transition(player, clip);
@@ -191,7 +216,7 @@ void lami_animation_change(animation_player *player, const animation_row *row,
     if (is_free && way->clip != NULL && way->clip != old && !row->urgent) {
         show(player, way->clip, INTERLUDE_TRANSITION);
     } else if (is_free && way->in_step && !player->playback->ended) {
-        place(player, clip, INTERLUDE_NONE, player->playback->time / old->seconds);
+        place(player, clip, INTERLUDE_NONE, time_in_step(old, player->playback->time, clip));
     } else {
         show(player, clip, INTERLUDE_NONE);
     }

@@ -20,7 +20,7 @@ if data_skip == ''
   }
 endif
 
-foreach name : ['check', 'inherit', 'looks', 'memory', 'names', 'parse', 'steering']
+foreach name : ['check', 'inherit', 'looks', 'memory', 'names', 'parse', 'sheets', 'steering']
   programs += data_test + {'source': files(name + '.c')}
 endforeach
 programs += data_test + {'source': files('watch.c'), 'args': [meson.current_build_dir()]}

@@ -295,6 +295,65 @@ static void gaits_in_step_never_put_the_same_foot_down_twice(void) {
     stage_close(&stage);
 }
 
+/* Ticks land within rounding of the marks, where the same share of two clips may lie on either
+ * side.
+ */
+static void rounding_cannot_skip_or_double_a_step_between_gaits(void) {
+    lam_random dice = lam_random_make(9, 0);
+    for (uint32_t trial = 0; trial < 100; trial++) {
+        const uint32_t frames = 3 + lam_random_below(&dice, 5);
+        const lam_mark_def marks[] = {{"left", lam_random_below(&dice, 2)}, {"right", frames - 1}};
+        const float paces[] = {0.6f, 0.9f, 1.1f, 0.7f};
+        const float walk = paces[trial % 4], run = paces[trial / 4 % 4];
+        const lam_clip_def clips[] = {{"walk", frames, walk / 32, .marks = marks, 2},
+                                      {"run", frames, run / 64, .marks = marks, 2}};
+        const lam_row_def rows[] = {{"run", .speed = {4}, .rate = run}, {"walk", .rate = walk}};
+        const lam_channel_def legs = {"legs", rows, 2, .linger = LAM_ABOVE_ZERO, 0, ways, 1};
+        animation_stage stage = {0};
+        stage_open(&stage, &(lam_animation_def){clips, 2, &legs, 1});
+        for (uint32_t change = 0; change < 60; change++) {
+            stage_speed(&stage, change % 2 ? 2 : 6);
+            stage_run(&stage, 1 + lam_random_below(&dice, 4));
+        }
+        CHECK(stage.cue_count > 20);
+        for (uint32_t i = 0; i < stage.cue_count; i++) {
+            REQUIRE(stage.log[i] == "lr"[i % 2]);
+        }
+        stage_close(&stage);
+    }
+}
+
+static void a_time_scale_of_zero_holds_the_clip_its_window_and_the_fade(void) {
+    const lam_channel_def body = {"body", fencer, LAM_COUNT(fencer), .fade = 0.5f};
+    animation_stage stage = {0};
+    stage_open(&stage,
+               &(lam_animation_def){fencing, LAM_COUNT(fencing), &body, 1, .time_scale = "health"});
+    stage_health(&stage, 1);
+    stage_run(&stage, 40);
+    stage_gesture(&stage, "slash", 0, 1);
+    const lam_pose before = stage_run(&stage, 17);
+    stage_health(&stage, 0);
+    const lam_pose after = stage_run(&stage, 100);
+    CHECK(before.old.weight == 0.5f && after.old.weight == 0.5f && after.committed);
+    CHECK(after.progress == before.progress && after.old.progress == before.old.progress);
+    CHECK(is_open(&stage, "hurt"));
+    stage_health(&stage, 1);
+    CHECK(stage_run(&stage, 48).ended);
+    CHECK_TEXT(stage.log, "hie");
+    stage_close(&stage);
+}
+
+static void a_layer_that_fails_in_mid_blow_commits_to_nothing(void) {
+    animation_stage stage = {0};
+    open_fencer(&stage, 1);
+    stage_run(&stage, 20);
+    CHECK(fact_holds(&stage, "animation.hurt") && fact_holds(&stage, "animation.committed"));
+    stage_gesture(&stage, "slash", 0, -1);
+    CHECK_INT(lam_world_step(stage.world), LAM_FAILED);
+    CHECK(!fact_holds(&stage, "animation.hurt") && !fact_holds(&stage, "animation.committed"));
+    stage_close(&stage);
+}
+
 static void a_transition_clip_plays_once_between_its_two_and_can_be_cut(void) {
     animation_stage stage = {0};
     open_runner(&stage, 6);
@@ -480,6 +539,9 @@ int main(void) {
         TEST(a_fade_gives_both_clips_and_the_old_one_plays_on_in_silence),
         TEST(a_channel_fades_to_nothing_and_a_cut_fade_keeps_the_heavier_clip),
         TEST(gaits_in_step_never_put_the_same_foot_down_twice),
+        TEST(rounding_cannot_skip_or_double_a_step_between_gaits),
+        TEST(a_time_scale_of_zero_holds_the_clip_its_window_and_the_fade),
+        TEST(a_layer_that_fails_in_mid_blow_commits_to_nothing),
         TEST(a_transition_clip_plays_once_between_its_two_and_can_be_cut),
         TEST(the_end_of_a_transition_is_not_that_of_the_gesture),
         TEST(saves_and_reloads_at_any_tick_change_no_pose_or_cue),

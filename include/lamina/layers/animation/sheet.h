@@ -68,6 +68,11 @@ typedef struct lam_sheet {
     uint32_t slice_count;
     const char *image;     /* the picture's path, from the sheet's folder; NULL if it names none */
     int32_t width, height; /* of the picture; 0 if not known */
+
+    /* Names, from the bottom up, if it was split into layers; otherwise none. `frames` then has
+     * `frame_count` for each, so a pose's is `frames[layer * frame_count + pose.frame]`. */
+    const char *const *layers;
+    uint32_t layer_count;
 } lam_sheet;
 
 /* The first tag of that name, or NULL. */
