@@ -19,7 +19,9 @@ static lam_jump_wish wish_for(lam_self *self, const motion_task *task) {
         .pace = task->handling.speed * self->tick_seconds / step,
     };
     /* A top speed that has been through seconds and back may be a rounding short. */
-    wish.pace = goal->pace == 0 && lam_self_float(self, plan->speed) == 0 ? 0 : wish.pace;
+    const bool flat_out =
+        lam_or_default(goal->pace, 1) >= 1 && lam_self_float(self, plan->speed) == 0;
+    wish.pace = flat_out ? 0 : wish.pace;
     switch (goal->kind) {
     case LAM_GOAL_STOP:
         wish.kind = LAM_JUMP_STAY;
@@ -30,7 +32,7 @@ static lam_jump_wish wish_for(lam_self *self, const motion_task *task) {
         break;
     case LAM_GOAL_WANDER:
         wish.kind = LAM_JUMP_ROAM;
-        wish.pace = lam_or_default(wish.pace, WANDER_PACE);
+        wish.pace = goal->pace == 0 ? lam_or_default(wish.pace, WANDER_PACE) : wish.pace;
         wish.luck = lam_random_below(self->random, UINT32_MAX);
         break;
     case LAM_GOAL_TRAVEL:

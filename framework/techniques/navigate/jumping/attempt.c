@@ -19,9 +19,6 @@ static const float OTHER_LEVEL = 0.5f;
 /* A way round a corner is tried from within this many cells of it. */
 static const float ROUND_WITHIN = 3.5f;
 
-/* A floor is near within this share of the longest jump. */
-static const float NEAR_SHARE = 0.5f;
-
 /* A short run-up, in cells. */
 static const float SHORT_RUN_UP = 1.2f;
 
@@ -85,38 +82,17 @@ static bool is_plain_from_rest(const lam_jumps *jumps, lam_vec2 from,
     return gap_to(jumps, floor, from.x) < lami_jump_air_reach(&jumps->build, 0, ticks);
 }
 
-/* Whether some other floor lies between two, at a height that makes it a way from one to the other.
- */
-static bool has_floor_between(const lam_jumps *jumps, lam_vec2 from, lam_vec2 to) {
-    const float height = highest_arc(jumps)->height;
-    const int32_t last = jump_least(jump_floor(lam_max(from.x, to.x)), jumps->length) - 1;
-    for (int32_t column = jump_most(jump_floor(lam_min(from.x, to.x)), -1) + 1; column <= last;
-         column++) {
-        for (int32_t row = 0; row < jumps->depth; row++) {
-            const jump_place *place = &jumps->places[jump_site(jumps, column, row)];
-            if (place->exists && place->at.y >= from.y - height && place->at.y <= to.y + height) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-/* A place in the midst of a floor leaves to others what they do as well. */
-static bool is_left_to_others(const lam_jumps *jumps, const jump_aim *aim) {
+/* What lies under its own floor is reached from that floor's ends, or through it. */
+static bool is_underfoot(const lam_jumps *jumps, const jump_aim *aim) {
     const jump_floor_view *home = &aim->home;
     const int32_t apart = jump_column_of(jumps, aim->target) - jump_column_of(jumps, aim->from);
     const int32_t way = apart < 0 ? -1 : 1;
-    const uint32_t end = lami_jump_floor_end(jumps, aim->from, way, apart * way);
-    const int32_t walked = (jump_column_of(jumps, end) - jump_column_of(jumps, aim->from)) * way;
-    if (aim->goal.at.y - home->at.y >= OTHER_LEVEL && walked == apart * way) {
-        /* What lies under its own floor is reached from that floor's ends, or through it. */
-        return !ends_here(home, -1, JUMP_EDGE) && !ends_here(home, 1, JUMP_EDGE) &&
-               !(apart == 0 && jumps->def.jumper.drop != 0);
+    if (aim->goal.at.y - home->at.y < OTHER_LEVEL || ends_here(home, -1, JUMP_EDGE) ||
+        ends_here(home, 1, JUMP_EDGE) || (apart == 0 && jumps->def.jumper.drop != 0)) {
+        return false;
     }
-    /* What is far off is reached from further along, or from the top of the wall. */
-    const float near = lam_max(jumps->build.length * NEAR_SHARE, ROUND_WITHIN);
-    return (float)(apart * way) > near && !ends_here(home, way, JUMP_EDGE);
+    const uint32_t end = lami_jump_floor_end(jumps, aim->from, way, apart * way);
+    return jump_column_of(jumps, end) == jump_column_of(jumps, aim->target);
 }
 
 bool lami_jump_aim(const lam_jumps *jumps, uint32_t from, uint32_t target, uint32_t stone,
@@ -137,9 +113,8 @@ bool lami_jump_aim(const lam_jumps *jumps, uint32_t from, uint32_t target, uint3
     const jump_floor_view near = view_of(jumps, from, 1);
     aim->home.ends[target > from] = near.ends[target > from];
     aim->home.sides[target > from] = near.sides[target > from];
-    return stone == JUMP_NO_SITE ? !is_left_to_others(jumps, aim)
-                                 : !is_plain_from_rest(jumps, leaves, &aim->goal) &&
-                                       !has_floor_between(jumps, leaves, aim->goal.at);
+    return stone == JUMP_NO_SITE ? !is_underfoot(jumps, aim)
+                                 : !is_plain_from_rest(jumps, leaves, &aim->goal);
 }
 
 /* ---- Trials ---- */

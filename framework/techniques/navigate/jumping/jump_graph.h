@@ -98,8 +98,9 @@ struct lam_jumps {
     lam_vec2 scale;        /* the game's length of a cell along each of the frame's axes, signed */
     lam_vec2 half;
     jump_build build;
-    int32_t window;    /* columns to each side in which a place looks for floors */
-    int32_t influence; /* and in which a change may matter to it */
+    /* In columns: how far a place looks for floors beyond an edge of its own, and otherwise; and
+     * how far off a change may matter to it. */
+    int32_t window, near, influence;
 
     jump_place *places; /* for every site */
     jump_column *columns;
@@ -169,6 +170,13 @@ static inline uint32_t jump_walk(const lam_jumps *jumps, uint32_t site, int32_t 
 static inline uint32_t jump_joined(const lam_jumps *jumps, uint32_t site, int32_t way) {
     const uint32_t next = jump_walk(jumps, site, way);
     return next != JUMP_NO_SITE && jump_walk(jumps, next, -way) == site ? next : JUMP_NO_SITE;
+}
+
+/* What is far off is reached from the end of a floor, or from the top of the wall that ends it. */
+static inline int32_t jump_outlook(const lam_jumps *jumps, uint32_t site, int32_t way) {
+    const bool ends = jump_side_of(jumps, site, way) != JUMP_WALL &&
+                      jump_joined(jumps, site, way) == JUMP_NO_SITE;
+    return ends ? jumps->window : jumps->near;
 }
 
 static inline lam_vec2 jump_from_game(const lam_jumps *jumps, lam_vec2 position) {

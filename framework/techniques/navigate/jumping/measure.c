@@ -13,6 +13,7 @@ static const float FORGIVEN = 0.45f;
 
 enum {
     STEADY_TICKS = 16,  /* for which a speed must not grow, since some games have gears */
+    NEAREST = 3,        /* columns in which any place looks for floors */
     WIND_UP_TICKS = 60, /* for which a body may crouch before it leaves the ground */
 };
 
@@ -191,6 +192,7 @@ static void set_window(lam_jumps *jumps) {
     const float ticks = lami_jump_air_time(build, highest, -(float)jumps->depth);
     const float reach = build->speed * ticks + 2 * jumps->half.x + 2;
     jumps->window = jump_least(jump_floor(reach), jumps->length);
+    jumps->near = jump_least(jump_most(jump_floor(build->length / 2), NEAREST), jumps->window);
     /* Two leaps, the floor between them, and all that a trial may see beyond. */
     const float beyond = 2 * build->run_up + build->braking[0][JUMP_SAMPLES] + 2 * jumps->half.x;
     jumps->influence = LAM_JUMP_MAX_LEAPS * (jumps->window + JUMP_WIDEST_LANDING) +

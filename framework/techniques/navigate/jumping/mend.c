@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+enum {
+    STEPS_A_LOOK = 2, /* about what it costs to see that an attempt need not be made again */
+};
+
 uint32_t lami_jump_attempt_new(lam_jumps *jumps) {
     uint32_t number = jumps->spare;
     if (number) {
@@ -73,7 +77,8 @@ void lami_jump_drop_attempts(lam_jumps *jumps, uint32_t site) {
 typedef struct jump_review {
     lam_jumps *jumps;
     uint32_t site;
-    uint32_t last; /* the attempt that it has got to, or 0 */
+    uint32_t last;   /* the attempt that it has got to, or 0 */
+    uint32_t floors; /* that it has looked at */
     bool opened, failed;
     jump_workshop shop;
 } jump_review;
@@ -109,6 +114,7 @@ static void make_attempt(jump_review *review, const jump_aim *aim, uint32_t numb
 static void consider(jump_review *review, uint32_t target, uint32_t stone) {
     lam_jumps *jumps = review->jumps;
     jump_aim aim;
+    review->floors++;
     if (review->failed || !lami_jump_aim(jumps, review->site, target, stone, &aim)) {
         return;
     }
@@ -152,8 +158,23 @@ static void consider_floors(jump_review *review, int32_t left, int32_t right, ui
     }
 }
 
-/* From an edge, a floor that is too short for a run-up may be crossed at speed. Only what is too
- * far beyond it for a jump from rest is tried so. */
+/* The first column beyond a place that has a floor within a jump's height of it. */
+static int32_t far_bank(const lam_jumps *jumps, uint32_t site, int32_t way) {
+    const int32_t height = jump_floor(jumps->build.arcs[jumps->build.arc_count - 1].height);
+    const int32_t level = jump_row_of(jumps, site);
+    const int32_t last = jump_column_of(jumps, site) + way * jumps->window;
+    for (int32_t column = jump_column_of(jumps, site) + way; column != last; column += way) {
+        for (int32_t row = level - height; row <= level + height; row++) {
+            if (jump_is_place(jumps, jump_site(jumps, column, row))) {
+                return column;
+            }
+        }
+    }
+    return last;
+}
+
+/* From an edge, a floor that is too short for a run-up may be crossed at speed. That is tried
+ * only where a wide gap follows. */
 static void consider_stone(jump_review *review, uint32_t stone) {
     const lam_jumps *jumps = review->jumps;
     const int32_t apart = jump_column_of(jumps, stone) - jump_column_of(jumps, review->site);
@@ -167,18 +188,21 @@ static void consider_stone(jump_review *review, uint32_t stone) {
         return;
     }
     const int32_t near = beyond + way * (jump_floor(jumps->build.length / 2) + 1);
-    const int32_t far = beyond + way * jumps->window;
+    const int32_t far = far_bank(jumps, end, way);
     consider_floors(review, way < 0 ? far : near, way < 0 ? near : far, stone);
 }
 
-static bool mend_place(lam_jumps *jumps, uint32_t site) {
+/* Adds its work to `spent`. */
+static bool mend_place(lam_jumps *jumps, uint32_t site, uint64_t *spent) {
+    const uint64_t steps = jumps->steps;
     jump_review review;
     review.jumps = jumps;
     review.site = site;
-    review.last = 0;
+    review.last = review.floors = 0;
     review.opened = review.failed = false;
     const int32_t column = jump_column_of(jumps, site);
-    consider_floors(&review, column - jumps->window, column + jumps->window, JUMP_NO_SITE);
+    consider_floors(&review, column - jump_outlook(jumps, site, -1),
+                    column + jump_outlook(jumps, site, 1), JUMP_NO_SITE);
 
     const uint32_t last_direct = review.last;
     for (uint32_t number = 0; number != last_direct && jumps->build.arc_count > 0;) {
@@ -192,13 +216,17 @@ static bool mend_place(lam_jumps *jumps, uint32_t site) {
     }
     lami_jump_set_stale(jumps, site, review.failed);
     jumps->revision++;
+    *spent += jumps->steps - steps + (uint64_t)review.floors * STEPS_A_LOOK;
     return !review.failed;
 }
 
 lam_status lam_jumps_mend(lam_jumps *jumps, const lam_jump_work *work, lam_error *error) {
     const lam_jump_work given = work ? *work : (lam_jump_work){0};
+    const uint64_t steps = jumps->steps;
     lami_jump_survey(jumps);
-    const uint64_t limit = given.budget ? jumps->steps + given.budget : UINT64_MAX;
+    /* The survey takes at most half, so that a map which never rests gets its jumps too. */
+    uint64_t spent =
+        jumps->steps - steps < given.budget / 2 ? jumps->steps - steps : given.budget / 2;
     const int32_t near =
         jump_least(jump_most(lami_jump_frame_cell(jumps, given.near).column, 0), jumps->length - 1);
     const int32_t range =
@@ -209,10 +237,10 @@ lam_status lam_jumps_mend(lam_jumps *jumps, const lam_jump_work *work, lam_error
             continue;
         }
         for (uint32_t site = jump_site(jumps, column, 0); jumps->columns[column].stale; site++) {
-            if (jumps->steps >= limit) {
+            if (given.budget > 0 && spent >= given.budget) {
                 return LAM_OK;
             }
-            if (jumps->places[site].stale && !mend_place(jumps, site)) {
+            if (jumps->places[site].stale && !mend_place(jumps, site, &spent)) {
                 return lam_error_set(error, LAM_NO_MEMORY,
                                      "out of memory for a jump graph's links");
             }

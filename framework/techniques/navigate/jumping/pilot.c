@@ -50,6 +50,7 @@ const lam_table *lam_jump_pilot_table(void) {
         LAM_FIELD(lam_jump_pilot, from, LAM_UINT32),
         LAM_FIELD(lam_jump_pilot, target, LAM_UINT32),
         LAM_FIELD(lam_jump_pilot, stone, LAM_UINT32),
+        LAM_FIELD(lam_jump_pilot, onward, LAM_UINT32),
         LAM_FIELD(lam_jump_pilot, stale, LAM_UINT32),
         LAM_FIELD(lam_jump_pilot, shunned, LAM_UINT32),
         LAM_FIELD(lam_jump_pilot, revision, LAM_UINT32),
@@ -257,12 +258,29 @@ static void shun(lam_jump_pilot *pilot, const jump_attempt *leg) {
     pilot->route = JUMP_NO_ROUTE;
 }
 
+/* A link brakes to land on the first of a floor. One who is going further along it need not. */
+static bool try_flying_on(jump_trip *trip, lam_jump_recipe recipe, uint32_t target) {
+    const uint32_t onward = jump_kept(trip->jumps, trip->pilot->onward);
+    if (onward == JUMP_NO_SITE) {
+        return false;
+    }
+    lam_jump_leap *last = &recipe.leaps[recipe.leap_count - 1];
+    const float x = trip->jumps->places[onward].at.x;
+    if ((x - (recipe.way < 0 ? last->least : last->most)) * (float)recipe.way <= 0) {
+        return false;
+    }
+    last->least = x - BRINK;
+    last->most = x + BRINK;
+    return try_recipe(trip, &recipe, target);
+}
+
 /* The link's own recipe, without its run-up if that will do; or failing both, any that works. */
 static bool set_out(jump_trip *trip, const jump_attempt *leg, float apart) {
     lam_jump_pilot *pilot = trip->pilot;
     lam_jump_recipe eager = leg->recipe;
     eager.back = trip->body.at.x + (float)eager.way;
-    if (try_recipe(trip, &eager, leg->target) || try_recipe(trip, &leg->recipe, leg->target)) {
+    if (try_flying_on(trip, eager, leg->target) || try_recipe(trip, &eager, leg->target) ||
+        try_recipe(trip, &leg->recipe, leg->target)) {
         return true;
     }
     jump_aim aim;

@@ -79,6 +79,14 @@ static uint32_t choose_goal(jump_trip *trip) {
     return site != JUMP_NO_SITE ? site : kept != JUMP_NO_SITE ? kept : trip->here;
 }
 
+/* The last place that a route walks to from this stop. */
+static uint32_t end_of_walk(const lam_graph_route *route, uint32_t stop) {
+    while (stop + 1 < route->count && route->stops[stop + 1].label == 0) {
+        stop++;
+    }
+    return (uint32_t)route->stops[stop].node;
+}
+
 static void find_route(jump_trip *trip, uint32_t goal) {
     lam_jump_pilot *pilot = trip->pilot;
     const lam_graph_route route = ask(
@@ -91,7 +99,7 @@ static void find_route(jump_trip *trip, uint32_t goal) {
                                                                : JUMP_NEAREST_ROUTE;
     const uint32_t from = pilot->from;
     pilot->end = 1 + (route.count > 0 ? (uint32_t)route.stops[route.count - 1].node : trip->here);
-    pilot->from = pilot->target = pilot->stone = 0;
+    pilot->from = pilot->target = pilot->stone = pilot->onward = 0;
     for (uint32_t i = 1; i < route.count; i++) {
         if (route.stops[i].label == 0) {
             continue;
@@ -104,6 +112,7 @@ static void find_route(jump_trip *trip, uint32_t goal) {
             pilot->from = leg->from + 1;
             pilot->target = leg->target + 1;
             pilot->stone = leg->stone + 1;
+            pilot->onward = end_of_walk(&route, i) + 1;
         }
         break;
     }

@@ -140,6 +140,16 @@ static bool overlap(jump_box first, jump_box second) {
            second.top <= first.bottom;
 }
 
+/* Whether a place's aims may take in the box: its run-up, the floors that it tries for, and from an
+ * edge those that lie beyond them. */
+static bool is_in_view(const lam_jumps *jumps, uint32_t site, jump_box box) {
+    const int32_t column = jump_column_of(jumps, site);
+    const int32_t apart = jump_most(box.left - column, column - box.right);
+    const int32_t outlook = jump_outlook(jumps, site, box.left > column ? 1 : -1);
+    return outlook == jumps->window || apart <= 1 + jump_most(outlook + JUMP_WIDEST_LANDING,
+                                                              jump_floor(jumps->build.run_up) + 2);
+}
+
 static void touch_attempts(lam_jumps *jumps, jump_box changed, bool floors_changed) {
     const jump_box near = grown(jumps, changed, jumps->influence, jumps->depth);
     const uint32_t end = (uint32_t)((near.right + 1) * jumps->depth);
@@ -148,12 +158,7 @@ static void touch_attempts(lam_jumps *jumps, jump_box changed, bool floors_chang
         if (!place->exists) {
             continue;
         }
-        /* Any place may have a new floor to aim at, but only one at an edge looks so far. */
-        const int32_t column = jump_column_of(jumps, site);
-        const int32_t apart = jump_most(changed.left - column, column - changed.right);
-        const int32_t sight = jumps->window + JUMP_WIDEST_LANDING + jump_floor(jumps->build.run_up);
-        bool stale = floors_changed && (apart <= sight + 2 || place->sides[0] == JUMP_EDGE ||
-                                        place->sides[1] == JUMP_EDGE);
+        bool stale = floors_changed && is_in_view(jumps, site, changed);
         for (uint32_t number = place->first; number; number = jumps->attempts[number].next) {
             if (overlap(jumps->attempts[number].seen, changed)) {
                 jumps->attempts[number].digest = 0;

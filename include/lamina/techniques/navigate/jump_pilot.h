@@ -59,6 +59,7 @@ typedef struct lam_jump_pilot {
     uint32_t landing; /* these and those below are one more than a place's number, or 0 */
     uint32_t here, goal, end;
     uint32_t from, target, stone; /* of the next jump or drop */
+    uint32_t onward;              /* where it goes on foot after that */
     uint32_t stale;
     uint32_t shunned[2 * LAM_JUMP_SHUNNED];
     uint32_t revision;
