@@ -4,6 +4,7 @@
 
 #include <lamina/base/number.h>
 #include <lamina/lamina.h>
+#include <lamina/layers/motion/jumping.h>
 
 #include <string.h>
 
@@ -337,6 +338,8 @@ lam_status lam_data_export_names(const lam_data *data, lam_writer *text, lam_err
         write_plain_names(&to, "trails", (lam_listing){LAM_LISTED_RESOURCES, LAM_TRAIL_KIND});
         write_plain_names(&to, "navigations",
                           (lam_listing){LAM_LISTED_RESOURCES, LAM_NAVIGATION_KIND});
+        write_plain_names(&to, "jump_graphs",
+                          (lam_listing){LAM_LISTED_RESOURCES, LAM_JUMPING_KIND});
         write_plain_names(&to, "fields", (lam_listing){LAM_LISTED_CODE, LAM_DIRECTION_FIELD_CODE});
         write_all_code(&to);
         write_documents(&to);

@@ -118,6 +118,7 @@ static const lam_setting file_settings[] = {
     {STRUCTS("maps", lami_names_file, maps, map_count, map_form)},
     {LAM_SETTING_LIST("trails", lami_names_file, trails, trail_count, LAM_SET_TEXT)},
     {LAM_SETTING_LIST("navigations", lami_names_file, navigations, navigation_count, LAM_SET_TEXT)},
+    {LAM_SETTING_LIST("jump_graphs", lami_names_file, jump_graphs, jump_graph_count, LAM_SET_TEXT)},
     {LAM_SETTING_LIST("fields", lami_names_file, fields, field_count, LAM_SET_TEXT)},
     {SECTION("documents", documents, code_form)},
     {STRUCTS("types", lami_names_file, tables, table_count, table_form)},

@@ -117,6 +117,8 @@ typedef struct lami_names_file {
     uint32_t trail_count;
     const char *const *navigations;
     uint32_t navigation_count;
+    const char *const *jump_graphs;
+    uint32_t jump_graph_count;
     const char *const *fields;
     uint32_t field_count;
     lami_code_list code[LAMI_SORTS];

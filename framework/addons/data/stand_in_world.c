@@ -3,6 +3,7 @@
 
 #include <lamina/lamina.h>
 #include <lamina/layers/location/maps.h>
+#include <lamina/layers/motion/jumping.h>
 
 #include <string.h>
 
@@ -106,6 +107,45 @@ static void add_navigation(const lami_game *game, lam_world *world, const char *
     }
 }
 
+/* Likewise for any character: this one slides along a line, and its state is how far. */
+enum {
+    SLIDE_LEFT = 1,
+    SLIDE_RIGHT = 2,
+};
+
+static void slide(const void *user, const void *map, void *state, uint32_t buttons) {
+    (void)user;
+    (void)map;
+    *(float *)state += buttons == SLIDE_RIGHT ? 1.0f : buttons == SLIDE_LEFT ? -1.0f : 0.0f;
+}
+
+static lam_jump_pose slider_pose(const void *user, const void *state) {
+    (void)user;
+    return (lam_jump_pose){{*(const float *)state, 0}, {1, 0}, .grounded = true};
+}
+
+static bool stand_slider(const void *user, const void *map, lam_jump_cell cell, void *state) {
+    (void)user;
+    (void)map;
+    *(float *)state = (float)cell.column;
+    return true;
+}
+
+static bool recall_nobody(const void *user, const lam_world *world, lam_agent agent, void *state) {
+    (void)user;
+    (void)world;
+    (void)agent;
+    (void)state;
+    return false;
+}
+
+static void add_jump_graph(const lami_game *game, lam_world *world, const char *name) {
+    const lam_jumper slider = {
+        sizeof(float), slide, slider_pose, stand_slider, .left = SLIDE_LEFT, .right = SLIDE_RIGHT};
+    const lam_jumping_def def = {name, {slider, .width = 1, .height = 1}, recall_nobody};
+    require(game, world, lam_jumping_add(world, &def) == LAM_OK, name);
+}
+
 static lam_vec2 no_direction(const void *user, lam_vec2 point) {
     (void)user;
     (void)point;
@@ -133,6 +173,9 @@ static void furnish(const lami_game *game, lam_world *world) {
     }
     for (uint32_t i = 0; i < file->navigation_count; i++) {
         add_navigation(game, world, file->navigations[i]);
+    }
+    for (uint32_t i = 0; i < file->jump_graph_count; i++) {
+        add_jump_graph(game, world, file->jump_graphs[i]);
     }
     for (uint32_t i = 0; i < file->field_count; i++) {
         const lam_direction_field field = {no_direction};

@@ -50,6 +50,13 @@ static void the_file_has_what_the_game_adds_and_nothing_standard(void) {
     CHECK_TEXT(checked_with(&(lam_data_check_def){LAM_DATA_NAMES_FILE}), "");
 }
 
+static void a_jump_graph_is_known_by_its_name(void) {
+    shelf_clear();
+    shelf_put(LAM_DATA_NAMES_FILE, "document: names\njump_graphs: [frog]\n");
+    CHECK_TEXT(checked("name: a\nmotion: {model: jumper, graph: frog}"), "");
+    CHECK_CONTAINS(checked("name: a\nmotion: {model: jumper, graph: frg}"), "did you mean 'frog'?");
+}
+
 static void a_set_with_no_world_exports_too(void) {
     lam_data *data = lam_data_create(&(lam_data_def){.levels = "easy"}, NULL);
     lam_writer text = {0};
@@ -191,6 +198,7 @@ static void a_names_file_with_any_line_missing_is_used_or_refused(void) {
 int main(void) {
     const test_case cases[] = {
         TEST(the_file_has_what_the_game_adds_and_nothing_standard),
+        TEST(a_jump_graph_is_known_by_its_name),
         TEST(a_set_with_no_world_exports_too),
         TEST(every_slip_gets_the_games_own_words),
         TEST(with_names_nothing_is_taken_on_trust),
