@@ -13,6 +13,7 @@ static const minds_part *const parts[] = {
     &places_part,
 
     /* perception */
+    &companion_part,
 
     /* strategy, tactics and behavior */
     &foes_part,

@@ -361,9 +361,11 @@ static bool load(assembly *minds, const assembly_cast *cast, lam_error *error) {
     legs_state *legs = legs_of(minds);
     for (uint32_t i = 0; i < cast->breed_count && legs->graph_count < MAX_GRAPHS; i++) {
         const model_breed *breed = &cast->breeds[i];
-        const bool seen = strcmp(breed->name, "hero") == 0;
+        const bool hero = strcmp(breed->name, "hero") == 0;
+        /* What the companion does must tell the player nothing of the tiles ahead. */
+        const bool seen = hero || strcmp(breed->name, "companion") == 0;
         /* The ghost shares the hero's. */
-        if (!seen && (breed->habit != MODEL_SCHEMES || !can_walk(&breed->mover) ||
+        if (!hero && (breed->habit != MODEL_SCHEMES || !can_walk(&breed->mover) ||
                       strcmp(breed->name, "ghost") == 0)) {
             continue;
         }
@@ -405,4 +407,16 @@ const lam_jumps *legs_seen(const assembly *minds) {
     return lam_jumping_graph(minds->world, "hero");
 }
 
-const minds_part legs_part = {.wire = wire, .load = load, .observe = observe};
+/* Only the links from just round the hero, or from under his jump: a whole screen's are a tangle.
+ */
+static void draw(const assembly *minds, const lam_draw *canvas) {
+    const lam_vec2 at = minds->seen.hero->body.position;
+    lam_jump_place place;
+    if (lam_jumps_beneath(legs_seen(minds), at, &place)) {
+        const lam_vec2 round = {1.5f, 0.5f};
+        lam_jumps_draw(legs_seen(minds), lam_vec2_subtract(place.position, round),
+                       lam_vec2_add(place.position, round), canvas);
+    }
+}
+
+const minds_part legs_part = {.wire = wire, .load = load, .observe = observe, .draw = draw};

@@ -1,6 +1,6 @@
 /* The jump graphs of the game's characters. Each breed that schemes and walks has one under its own
- * name, for `motion: {model: jumper, graph: NAME}`. The graph `hero` is of the player's map, and
- * the others are of the level as it is.
+ * name, for `motion: {model: jumper, graph: NAME}`. The graphs `hero` and `companion` are of the
+ * player's map, and the others are of the level as it is.
  */
 #ifndef PLATFORMER_AI_LEGS_H
 #define PLATFORMER_AI_LEGS_H

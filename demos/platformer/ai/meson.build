@@ -12,6 +12,7 @@ platformer_ai_dep = declare_dependency(
     'bot_senses.c',
     'bot_survey.c',
     'bot_trial.c',
+    'companion.c',
     'foe_moves.c',
     'foe_pad.c',
     'foe_posts.c',

@@ -43,6 +43,7 @@ typedef struct thing_facts {
     lam_fact facing, wall;          /* floats: -1, 0 or 1 */
     lam_fact grounded, at_edge;     /* bools */
     lam_fact home;                  /* a vector */
+    lam_fact human;                 /* a bool: it is the hero, and the bot is not playing him */
 } thing_facts;
 
 /* What the tables in data/looks can ask of all but drifters, each under the name of its member. */
@@ -108,7 +109,7 @@ typedef struct minds_part {
 
 extern const minds_part places_part;
 extern const minds_part foes_part, barks_part, show_part;
-extern const minds_part legs_part;
+extern const minds_part legs_part, companion_part;
 
 /* In the order that assembly.c lists them, from 0 until NULL. */
 const minds_part *minds_part_at(uint32_t index);

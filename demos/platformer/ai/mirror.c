@@ -26,6 +26,7 @@ lam_status mirror_wire(assembly *minds) {
         {&facts->mercy, "mercy", LAM_FLOAT},    {&facts->facing, "facing", LAM_FLOAT},
         {&facts->wall, "wall", LAM_FLOAT},      {&facts->grounded, "grounded", LAM_BOOL},
         {&facts->at_edge, "at_edge", LAM_BOOL}, {&facts->home, "home", LAM_VEC2},
+        {&facts->human, "human", LAM_BOOL},
     };
     bool declared = true;
     for (uint32_t i = 0; declared && i < LAM_COUNT(wanted); i++) {

@@ -4,6 +4,7 @@
 #include "minds.h"
 
 #include <lamina/core/agent.h>
+#include <lamina/core/fact.h>
 #include <lamina/layers/behavior.h>
 
 #include <string.h>
@@ -12,6 +13,7 @@ static const char HUMAN[] = MINDS_HUMAN;
 
 /* The signal and the source are the bot's own, so this cannot fail. */
 static void take_seat(assembly *minds, const assembly_seat *seat) {
+    lam_fact_set_bool(minds->world, minds->roll.hero, minds->facts.human, seat->human);
     if (seat->human) {
         lam_signal_write(minds->world, minds->roll.hero, LAM_SIGNAL_BUTTONS, HUMAN,
                          &(lam_write){LAM_PAYLOAD(seat->buttons)});

@@ -23,7 +23,7 @@ breeds:
     reload: 0.2
     mercy: 1.6
   ghost: {like: hero}
-  companion: {like: hero, size: [0.5, 0.5], walk: 11, run: 22, grip: 0.25, air_grip: 0.16, jump: 31, lift_ticks: 18}
+  companion: {like: hero, size: [0.5, 0.5], walk: 11, run: 28, grip: 0.4, air_grip: 0.35, jump: 31, lift_ticks: 18}
 
   walker: {habit: walks, size: [0.7, 0.75], walk: 3.3, gravity: 70, fall: 20, hurts: true, stompable: true}
   snail: {like: walker, becomes: shell}

@@ -45,6 +45,7 @@ facts:
   grounded: bool
   at_edge: bool
   home: vec2
+  human: bool
   rising: bool
   touchdown: float
   touchdown_speed: float
@@ -85,6 +86,14 @@ trails:
   - hero_trail
   - foe_trail
 
+jump_graphs:
+  - hero
+  - companion
+  - ambusher
+  - thrower
+  - hunter
+  - boss
+
 actions:
   walk:
     form: walk
@@ -122,6 +131,9 @@ models:
     facts: {outlook: lam_outlook, way: bot_way}
 
 computations:
+  heel:
+    form: heel
+    type: percept
   body:
     type: own_body
   room:
@@ -271,6 +283,13 @@ forms:
       detour: {kind: number, least: 1.1754944e-38, most: 4}
       slips: {kind: number, most: 60}
       slip: {kind: number, least: 1.1754944e-38, most: 1}
+  heel:
+    title: "'heel'"
+    settings:
+      of: {kind: text, required: true}
+      graph: {kind: text, required: true}
+      behind: {kind: number, most: 8}
+      clear: {kind: number, most: 8}
   value:
     title: value
     settings:

@@ -24,11 +24,13 @@ void friends_begin(game_session *game) {
     }
 }
 
-/* Over the screen, where it has a clear drop to the floor just behind the hero. */
+/* Over the screen, where it has a clear drop to the floor just behind where the hero will be. */
 static bool find_drop(game_session *game, lam_vec2 *feet) {
+    const float seconds_to_fall = 0.5f;
     const model_map map = game_map(game);
     const model_body *hero = &game_hero(game)->body;
-    const int32_t column = (int32_t)floorf(hero->position.x) - hero->facing;
+    const int32_t column =
+        (int32_t)floorf(hero->position.x + hero->velocity.x * seconds_to_fall) - 2 * hero->facing;
     const int32_t top = (int32_t)floorf(camera_screen(&game->state.camera).least.y);
     int32_t row = top - 1;
     while (row < map.height && model_tile_at(&map, column, row) < MODEL_PLATFORM) {

@@ -61,3 +61,9 @@ programs += {
   'needs': outing_dep,
   'skip': outing_dep.found() ? '' : 'platformer is disabled: ' + disabled['platformer'],
 }
+programs += {
+  'suite': 'platformer',
+  'source': files('legs.c'),
+  'needs': outing_dep,
+  'skip': outing_dep.found() ? '' : 'platformer is disabled: ' + disabled['platformer'],
+}

@@ -96,10 +96,14 @@ static void a_blocks_directions_open_it_at_any_height(void) {
                 0.01);
             hold(&trip, offer.directions[1].buttons,
                  lam_world_ticks_in(world, offer.directions[1].seconds));
-            hold(&trip, 0, 15);
+            uint32_t most_power_ups = 0; /* until the companion fetches it */
+            for (uint32_t tick = 0; tick < 15; tick++) {
+                most_power_ups |= count_objects(&trip, "power_up", NULL);
+                hold(&trip, 0, 1);
+            }
             CHECK_INT(model_tile_at(&trip.seen.sight.tiles.map, 1, 13 - clearance), MODEL_SPENT);
             CHECK_INT(count_objects(&trip, "block", NULL), 0);
-            CHECK_INT(count_objects(&trip, "power_up", NULL), 1);
+            CHECK_INT(most_power_ups, 1);
         }
         close_quietly(&trip);
     }

@@ -4,11 +4,12 @@ name: layered
 extends: player.yaml
 
 # What do the things on the screen offer? With its rank, the companion never takes what it wants.
+# Behind a human it wants nothing that the companion could fetch.
 location:
   wants:
-    power: {needs: {power: 1}, range: 12, reserves: true, rank: 1, shun: 0.5, distance_cost: 1}
+    power: {needs: {power: not human}, range: 12, reserves: true, rank: 1, shun: 0.5, distance_cost: 1}
     loot:
-      needs: {coins: 1, prize: 1}
+      needs: {coins: not human, prize: 1}
       least: 0.01
       range: 11
       distance_cost: 0.9

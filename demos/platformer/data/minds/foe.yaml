@@ -1,5 +1,6 @@
 # What every foe has: its own body, and how that lies to the hero whom its group sees.
 abstract: true
+tags: foe
 perception:
   values:
     me: {computation: body}

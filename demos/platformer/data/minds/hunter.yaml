@@ -1,5 +1,9 @@
+# Chases the hero wherever its own jump graph leads, and is slow to give up.
 name: hunter
 extends: [foe.yaml, ../barks/hunter.yaml]
 behavior:
-  - {name: hunt, when: gap < 14, do: station, target: group.hero, run: true, walls: jump, edges: stop}
+  - {name: hunt, when: gap < 14, hold: 3, do: pursue, target: group.hero}
+  - {name: rounds, when: me.route > 0, do: rounds}
+  - {name: return, do: go, target: home, distance: 0.5, pace: 0.6}
+motion: {model: jumper, graph: hunter}
 animation: {sheet: ../art/hunter.json, table: ../looks/jumper.yaml}
