@@ -7,6 +7,7 @@
  *     bot_chart.c                   the ticks still to go from each place, on the jump graph
  *     bot_forecast.c                where the foes will be
  *     bot_trial.c                   the rules, as the look-ahead plays them
+ *     bot_estimate.c                how far each of its states is from the goal
  *
  * Only bot.c sees the assembly. It gives the rest a bot_player, which has no way backstage.
  */
@@ -50,7 +51,7 @@ typedef struct bot_sighting {
     model_body body;
     uint32_t kind, breed;
     uint32_t health, mercy, reload;
-    bool guarded;
+    bool guarded, striking;
 } bot_sighting;
 
 typedef struct bot_glance {
@@ -215,6 +216,7 @@ typedef struct bot_state {
     uint8_t buttons; /* of the last tick */
     bool reached;    /* the errand is done */
     bool bounced;
+    bool stung; /* it took a blow in the last tick */
     bool won;
 } bot_state;
 
@@ -225,6 +227,14 @@ typedef enum bot_aim {
     BOT_CATCH, /* or strike the quarry */
 } bot_aim;
 
+/* What it will risk. Each allows what those before it do. */
+typedef enum bot_temper {
+    BOT_CAREFUL,
+    BOT_IMPATIENT, /* less room round foes, and a dash over the mouth of a pipe */
+    BOT_DARING,    /* no room at all */
+    BOT_DESPERATE, /* a blow, if it has a power-up to lose */
+} bot_temper;
+
 typedef struct bot_trial {
     const bot_player *player;
     const model_breed *breed;
@@ -233,8 +243,10 @@ typedef struct bot_trial {
     bot_state start;
     bot_aim aim;
     uint32_t quarry; /* a track */
+    bool stands_off; /* while it stays, it keeps its distance from the quarry */
     float finish;    /* its x, if it is seen and open; or INFINITY */
-    float caution;   /* scales the room that it leaves; with 0 it may also take a blow */
+    bot_temper temper;
+    float caution;   /* scales the room that it leaves */
     float strolling; /* how many times slower than a run it likes to go */
     uint32_t stride; /* ticks of a move */
     bool phantom;    /* it cannot touch things, so it must keep clear of all foes */
@@ -242,8 +254,14 @@ typedef struct bot_trial {
 
 lam_lookahead_problem bot_trial_problem(bot_trial *trial);
 
-/* About how long the errand would take, at a run. */
-float bot_trial_errand_ticks(bot_trial *trial);
+/* The problem's `estimate`, of a bot_trial and a bot_state. */
+float bot_estimate(void *user, const void *memory, uint32_t time);
+
+/* About how many ticks the errand would take, at a run. */
+float bot_estimate_errand(bot_trial *trial);
+
+/* Tiles by which a place is too near to the foe that it stands off from, or too far. */
+float bot_out_of_station(const bot_trial *trial, lam_vec2 position);
 
 /* Whether these buttons, and then the plan, count on a rebound from a foe. */
 bool bot_trial_bounces(bot_trial *trial, const lam_lookahead_plan *plan, uint32_t buttons);

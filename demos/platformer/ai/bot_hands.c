@@ -2,7 +2,8 @@
  *
  *     travel, or seek the finish    onward: to the finish, or to see more of the way there
  *     seek or arrive                touch that cell, or strike it from below if it is a block
- *     pursue                        catch the prize, or stomp the foe, that is there
+ *     pursue                        catch the prize, or stomp the foe, that is there; but
+ *                                   keep away from a boss while it cannot be hurt
  *     any other                     stay, and keep out of harm's way
  */
 #include "bot.h"
@@ -22,7 +23,7 @@ static const uint32_t MOST_LOOKS = 4 * BOT_MAX_TRIED;
 static const float TRYING_A_STRIDE = 0.5f;
 static const float LOSING_PATIENCE = 3;
 static const float DESPAIRING = 9;
-static const uint32_t DARING_TICKS = 12; /* after it finds itself trapped */
+static const uint32_t DARING_TICKS = 12; /* once trapped; if that is no help, desperate */
 
 static const float DUEL_PATIENCE = 4; /* times that which it has for anything else */
 static const float GAIN = 2;          /* ticks by which the cost must fall to count */
@@ -56,7 +57,8 @@ typedef struct hands_state {
     float looked; /* seconds at a lookout */
     lam_vec2 errand;
     uint32_t quarry_health;
-    uint32_t daring, slipping; /* ticks left */
+    bool stood_off;
+    uint32_t daring, desperate, slipping; /* ticks left */
     uint32_t buttons;
 } hands_state;
 
@@ -81,7 +83,9 @@ static const lam_field state_fields[] = {
     LAM_FIELD(hands_state, looked, LAM_FLOAT),
     LAM_FIELD(hands_state, errand, LAM_VEC2),
     LAM_FIELD(hands_state, quarry_health, LAM_UINT32),
+    LAM_FIELD(hands_state, stood_off, LAM_BOOL),
     LAM_FIELD(hands_state, daring, LAM_UINT32),
+    LAM_FIELD(hands_state, desperate, LAM_UINT32),
     LAM_FIELD(hands_state, slipping, LAM_UINT32),
     LAM_FIELD(hands_state, buttons, LAM_UINT32),
 };
@@ -146,8 +150,10 @@ static bot_mark read_goal(bot_trial *trial, const lam_goal *goal) {
     const bool pursues = goal->kind == LAM_GOAL_PURSUE || goal->kind == LAM_GOAL_INTERCEPT;
     const bool seeks = pursues || goal->kind == LAM_GOAL_SEEK || goal->kind == LAM_GOAL_ARRIVE;
     if (pursues && find_quarry(trial, at)) {
-        trial->aim = BOT_CATCH;
-        return bot_mark_of(&trial->forecast->tracks[trial->quarry], 0);
+        const bot_track *track = &trial->forecast->tracks[trial->quarry];
+        trial->stands_off = track->breed->bars && (track->seen.guarded || track->seen.mercy > 0);
+        trial->aim = trial->stands_off ? BOT_STAY : BOT_CATCH;
+        return trial->stands_off ? (bot_mark){0} : bot_mark_of(track, 0);
     }
     if (goal->kind == LAM_GOAL_TRAVEL || (seeks && sight->finish_seen && at.x >= sight->finish)) {
         trial->aim = BOT_ONWARD;
@@ -160,7 +166,8 @@ static bot_mark read_goal(bot_trial *trial, const lam_goal *goal) {
 }
 
 static bool is_duel(const bot_trial *trial) {
-    return trial->aim == BOT_CATCH && trial->forecast->tracks[trial->quarry].breed->bars;
+    return trial->stands_off ||
+           (trial->aim == BOT_CATCH && trial->forecast->tracks[trial->quarry].breed->bars);
 }
 
 /* Charts an errand. One that is out of reach is passed by, unless the way onward depends on it. */
@@ -170,7 +177,7 @@ static bool take_errand(const hands_plan *plan, bot_desk *desk, bot_mark mark, f
     const float furthest_back = needful ? INFINITY : onward + SETBACK;
     if (bot_chart_errand(&desk->chart, trial->player, &trial->breed->mover, mark, furthest_back) &&
         (needful || onward < BOT_LOST) &&
-        bot_trial_errand_ticks(trial) <= (needful ? BOT_LOST : plan->def.detour * MODEL_TICK_RATE)) {
+        bot_estimate_errand(trial) <= (needful ? BOT_LOST : plan->def.detour * MODEL_TICK_RATE)) {
         return true;
     }
     trial->aim = needful && is_duel(trial) && trial->player->sight->barred ? BOT_STAY : BOT_ONWARD;
@@ -226,12 +233,18 @@ static void set_temper(const hands_plan *plan, hands_state *state, const bot_way
     const float stalled = is_duel(trial) ? 0 : lam_clamp(way->stalled, 0, LAM_NEVER);
     trial->stride = strides[(uint32_t)(stalled / TRYING_A_STRIDE) % LAM_COUNT(strides)];
     state->daring -= state->daring > 0;
+    state->desperate -= state->desperate > 0;
     if (kept->status == LAM_LOOKAHEAD_TRAPPED) {
+        state->desperate = state->daring > 0 ? DARING_TICKS : 0;
         state->daring = DARING_TICKS;
     }
-    trial->caution = state->daring > 0 || stalled > DESPAIRING ? 0
-                     : stalled > LOSING_PATIENCE               ? plan->def.caution / 4
-                                                               : plan->def.caution;
+    trial->temper = state->desperate > 0 || stalled > DESPAIRING ? BOT_DESPERATE
+                    : state->daring > 0                          ? BOT_DARING
+                    : stalled > LOSING_PATIENCE                  ? BOT_IMPATIENT
+                                                                 : BOT_CAREFUL;
+    trial->caution = trial->temper == BOT_CAREFUL     ? plan->def.caution
+                     : trial->temper == BOT_IMPATIENT ? plan->def.caution / 4
+                                                      : 0;
 }
 
 static bool pose(lam_self *self, const lam_vehicle *vehicle, lam_lookahead_problem *problem,
@@ -276,7 +289,9 @@ static bool pose(lam_self *self, const lam_vehicle *vehicle, lam_lookahead_probl
     way->open = me->body.grounded ? onward < BOT_LOST : way->open;
     way->in_reach = mark.set && take_errand(plan, desk, mark, onward);
     const lam_vec2 errand = trial->aim == BOT_TOUCH ? mark.position : (lam_vec2){0};
-    kept->stale |= errand.x != state->errand.x || errand.y != state->errand.y;
+    kept->stale |= errand.x != state->errand.x || errand.y != state->errand.y ||
+                   trial->stands_off != state->stood_off;
+    state->stood_off = trial->stands_off;
     state->errand = errand;
     if (vehicle->driving) {
         note_progress(state, way, desk, onward);
@@ -298,7 +313,8 @@ static bool would_hit(const bot_trial *trial, uint32_t buttons) {
     model_body hero = trial->start.body;
     model_step(&trial->breed->mover, map, &hero, buttons);
     model_body body = {hero.position, {(float)hero.facing * shot->mover.run, 0}, hero.facing};
-    for (uint32_t time = 2; (float)time < LONGEST_SHOT * MODEL_TICK_RATE && !body.wall && !body.grounded; time++) {
+    for (uint32_t time = 2;
+         (float)time < LONGEST_SHOT * MODEL_TICK_RATE && !body.wall && !body.grounded; time++) {
         model_drift(&shot->mover, map, &body);
         for (uint64_t near = bot_forecast_near(trial->forecast, body.position.x, time); near != 0;
              near &= near - 1) {

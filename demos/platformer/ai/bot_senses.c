@@ -21,7 +21,7 @@ const lam_table *bot_scene_table(void) {
         LAM_FIELD_STRUCT(bot_sighting, body, &body), LAM_FIELD(bot_sighting, kind, LAM_UINT32),
         LAM_FIELD(bot_sighting, breed, LAM_UINT32),  LAM_FIELD(bot_sighting, health, LAM_UINT32),
         LAM_FIELD(bot_sighting, mercy, LAM_UINT32),  LAM_FIELD(bot_sighting, reload, LAM_UINT32),
-        LAM_FIELD(bot_sighting, guarded, LAM_BOOL),
+        LAM_FIELD(bot_sighting, guarded, LAM_BOOL),  LAM_FIELD(bot_sighting, striking, LAM_BOOL),
     };
     static const lam_table sighting = LAM_TABLE(bot_sighting, sighting_fields);
     static const lam_field glance_fields[] = {
@@ -54,7 +54,7 @@ bool bot_sighting_is_sound(const bot_player *player, const bot_sighting *seen) {
 
 typedef struct screen_def {
     float range; /* tiles within which it notices things; all on the screen */
-    float lag; /* seconds: it looks this often, and acts on the look before the last */
+    float lag;   /* seconds: it looks this often, and acts on the look before the last */
 } screen_def;
 
 static const lam_setting screen_settings[] = {
@@ -73,8 +73,8 @@ static void bind_screen(lam_builder *builder, const void *settings, void *memory
 }
 
 static bot_sighting sighting_of(const game_thing *thing) {
-    return (bot_sighting){thing->body,  thing->kind,   thing->breed,  thing->health,
-                          thing->mercy, thing->reload, thing->guarded};
+    return (bot_sighting){thing->body,  thing->kind,   thing->breed,   thing->health,
+                          thing->mercy, thing->reload, thing->guarded, thing->striking};
 }
 
 /* The order rests on looks alone. */
@@ -179,15 +179,22 @@ static const lam_setting landmark_settings[] = {
 static const lam_form landmark_form = {LAM_FORM("a landmark", landmark_def, landmark_settings)};
 
 static void bind_landmark(lam_builder *builder, const void *settings, void *plan) {
-    *(landmark_plan *)plan = (landmark_plan){settings ? ((const landmark_def *)settings)->of : 0,
-                                             lam_builder_bind(builder, "screen", bot_scene_table())};
+    *(landmark_plan *)plan =
+        (landmark_plan){settings ? ((const landmark_def *)settings)->of : 0,
+                        lam_builder_bind(builder, "screen", bot_scene_table())};
 }
 
 static lam_percept percept_at(const lam_self *self, lam_vec2 position, lam_vec2 velocity) {
     const float distance = lam_vec2_length(lam_vec2_subtract(position, self->body->position));
-    return (lam_percept){true,     true, .position = position, .velocity = velocity,
-                         .distance = distance, .strength = 1,  .awareness = 1,
-                         .impact = LAM_NEVER, .count = 1};
+    return (lam_percept){true,
+                         true,
+                         .position = position,
+                         .velocity = velocity,
+                         .distance = distance,
+                         .strength = 1,
+                         .awareness = 1,
+                         .impact = LAM_NEVER,
+                         .count = 1};
 }
 
 /* A boss that has left the screen is remembered for as long as it bars the finish. */
@@ -205,9 +212,11 @@ static void compute_landmark(const lam_self *self, const void *memory, void *use
         found.visible = false;
     }
     const bot_glance *glance = &scene->taken_in;
-    for (uint32_t i = 0; plan->of == LANDMARK_BOSS && i < glance->count && i < BOT_MAX_SIGHTINGS; i++) {
+    for (uint32_t i = 0; plan->of == LANDMARK_BOSS && i < glance->count && i < BOT_MAX_SIGHTINGS;
+         i++) {
         const bot_sighting *seen = &glance->things[i];
-        if (!found.visible && bot_sighting_is_sound(player, seen) && player->breeds[seen->breed].bars) {
+        if (!found.visible && bot_sighting_is_sound(player, seen) &&
+            player->breeds[seen->breed].bars) {
             found = percept_at(self, seen->body.position, seen->body.velocity);
         }
     }

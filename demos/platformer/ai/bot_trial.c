@@ -7,6 +7,7 @@
 static const float COST_OF_A_CHANGE = 1;
 static const float COST_OF_A_TURN = 2;
 static const float COST_OF_A_JUMP = 4;
+static const float COST_OF_A_FIDGET = 2; /* in each tick, where it should stand still */
 
 /* What makes it prudent. */
 static const float COST_OF_A_BLOW = 600;
@@ -25,16 +26,15 @@ static const float LEAST_ROOM = 0.06f;
 static const float SCHEMER_SHARE = 0.6f;
 static const float SCHEMER_TICKS = 14;
 
-/* Half the width of what may come out of a pipe, and the tiles that it rises in a tick. */
+/* Half the width of what may come out of a pipe, and the tiles that it rises in a tick and in all.
+ */
 static const float MOUTH = 0.45f;
 static const float SPROUTING = 0.06f;
+static const float SPROUTED = 0.99f;
 
-/* The estimate for one who can be saved only by a rebound. */
-static const float FORLORN = 3 * BOT_LOST;
-
-/* After an errand, the share of the onward cost that counts, and over how many ticks of it. */
-static const float ONWARD_SHARE = 0.25f;
-static const float ONWARD_SPAN = 160;
+/* The longest that a blow along the ground lasts, and its height in tiles. */
+static const uint32_t BLOW_TICKS = 16;
+static const float BLOW_HEIGHT = 0.3f;
 
 static const uint32_t SIDEWAYS = GAME_LEFT | GAME_RIGHT;
 
@@ -70,11 +70,13 @@ static void take_blow(tick *now) {
     if (now->time < state->mercy) {
         return;
     }
-    now->failed |= state->health <= 1 || now->trial->caution > 0;
+    now->failed |= state->health <= 1 || now->trial->temper != BOT_DESPERATE;
     now->cost += COST_OF_A_BLOW;
     state->health--;
-    state->mercy = (uint16_t)(now->time + (uint32_t)lam_min(now->trial->breed->mercy * MODEL_TICK_RATE,
-                                                            BOT_FORECAST_TICKS));
+    state->stung = true;
+    state->mercy =
+        (uint16_t)(now->time + (uint32_t)lam_min(now->trial->breed->mercy * MODEL_TICK_RATE,
+                                                 BOT_FORECAST_TICKS));
 }
 
 static bool is_within(const tick *now, const model_breed *breed, const model_body *foe,
@@ -103,6 +105,21 @@ static void keep_clear(tick *now, const model_breed *breed, const model_body *fo
     now->cost += COST_OF_A_NEAR_MISS * (doubt > 0 ? 2 : 1);
     const float least = (LEAST_ROOM * time / SCHEMER_TICKS + doubt / 3) * trial->caution;
     now->failed |= is_within(now, breed, foe, least);
+}
+
+/* A foe with `reach` sends a blow along the ground as it lands, and the least hop clears that. */
+static bool is_in_blow(const tick *now, const bot_track *track) {
+    const model_body *foe = &track->bodies[now->time];
+    const model_body *hero = &now->state->body;
+    const uint32_t before = now->time > BLOW_TICKS ? now->time - BLOW_TICKS : 0;
+    if (track->breed->reach == 0 || !foe->grounded ||
+        (track->bodies[before].grounded && !(before == 0 && track->seen.striking))) {
+        return false;
+    }
+    const lam_vec2 half = track->breed->mover.half;
+    return model_overlap(hero->position, now->trial->breed->mover.half,
+                         (lam_vec2){foe->position.x, foe->position.y + half.y},
+                         (lam_vec2){half.x + track->breed->reach + LEAST_ROOM, BLOW_HEIGHT});
 }
 
 /* Returns whether the foe is no longer as it was. */
@@ -147,6 +164,9 @@ static void meet_track(tick *now, uint32_t index) {
     if (track->seen.kind == GAME_PRIZE) {
         state->reached |= quarry && is_within(now, breed, body, 0);
         return;
+    }
+    if (now->time >= track->seen.mercy && is_in_blow(now, track)) {
+        take_blow(now);
     }
     if (now->time < track->seen.mercy || !meet(now, breed, body)) {
         return;
@@ -205,15 +225,27 @@ static bool rises_into_suspect(const bot_trial *trial, const model_body *body, f
            is_block(model_tile_at(map_of(trial), right, row));
 }
 
-/* A plant inside its pipe cannot be seen, so any pipe may have one that starts to rise now. */
+static bool is_mouth(const model_map *map, int32_t column, int32_t row) {
+    return model_tile_at(map, column, row) == MODEL_PIPE &&
+           model_tile_at(map, column, row - 1) != MODEL_PIPE;
+}
+
+/* A plant inside its pipe cannot be seen, so any pipe may have one that starts to rise now. Mouths
+ * that touch pair off from the left. */
 static bool is_over_mouth(const bot_trial *trial, const model_body *body, uint32_t time) {
     const model_map *map = map_of(trial);
     const lam_vec2 half = trial->breed->mover.half;
     const int32_t seam = bot_cell(body->position.x + 0.5f);
-    const int32_t row = bot_cell(body->position.y + half.y + lam_min((float)time * SPROUTING, 1));
-    return model_tile_at(map, seam, row) == MODEL_PIPE &&
-           model_tile_at(map, seam - 1, row) == MODEL_PIPE &&
-           fabsf(body->position.x - (float)seam) < MOUTH + half.x;
+    const float feet = body->position.y + half.y;
+    const int32_t row = bot_cell(feet + lam_min((float)time * SPROUTING, SPROUTED));
+    if (!is_mouth(map, seam, row) || fabsf(body->position.x - (float)seam) >= MOUTH + half.x) {
+        return false;
+    }
+    int32_t first = seam;
+    while (is_mouth(map, first - 1, row)) {
+        first--;
+    }
+    return (seam - first) % 2 == 1;
 }
 
 static bool is_out_of_sight(const bot_trial *trial, const model_body *body) {
@@ -244,14 +276,14 @@ static bool touches_mark(const bot_trial *trial, const model_body *body, model_b
 
 static bool has_arrived(const bot_trial *trial, const bot_state *state) {
     if (trial->aim == BOT_STAY) {
-        return true;
+        return bot_out_of_station(trial, state->body.position) == 0;
     }
     if (trial->aim == BOT_ONWARD) {
         return trial->finish == INFINITY && bot_chart_is_lookout(trial->chart, &state->body);
     }
-    return state->reached && bot_chart_cost(trial->chart->onward, trial->player,
-                                            &trial->breed->mover,
-                                            &state->body) <= trial->chart->furthest_back;
+    return state->reached &&
+           bot_chart_cost(trial->chart->onward, trial->player, &trial->breed->mover,
+                          &state->body) <= trial->chart->furthest_back;
 }
 
 static lam_lookahead_outcome step(void *user, void *memory, uint32_t buttons, uint32_t time,
@@ -272,13 +304,20 @@ static lam_lookahead_outcome step(void *user, void *memory, uint32_t buttons, ui
     }
     tick now = {trial, state, time + 1, 1 + cost_of_buttons(trial, state->buttons, buttons)};
     state->buttons = (uint8_t)buttons;
+    state->stung = false;
     now.cost += bump.jumped ? COST_OF_A_JUMP : 0;
+    if (trial->aim == BOT_STAY && (buttons & SIDEWAYS) != 0 && has_arrived(trial, state)) {
+        now.cost += COST_OF_A_FIDGET;
+    }
     if (bump.struck && state->health > 1 &&
         model_tile_at(map_of(trial), bump.column, bump.row) == MODEL_BRICK) {
         now.cost += COST_OF_A_BRICK;
     }
     now.cost += rises_into_suspect(trial, body, height) ? COST_OF_A_SUSPECT * trial->caution : 0;
-    now.cost += is_over_mouth(trial, body, now.time) ? COST_OF_A_PIPE * trial->caution : 0;
+    if (is_over_mouth(trial, body, now.time)) {
+        now.cost += COST_OF_A_PIPE;
+        now.failed = trial->temper == BOT_CAREFUL && !is_over_mouth(trial, &trial->start.body, 1);
+    }
     meet_things(&now);
     if (now.failed) {
         return LAM_LOOKAHEAD_FAILS;
@@ -293,9 +332,9 @@ static lam_lookahead_outcome step(void *user, void *memory, uint32_t buttons, ui
     if (state->won || (body->grounded && has_arrived(trial, state))) {
         return LAM_LOOKAHEAD_ARRIVES;
     }
-    return now.stomped || stood != body->grounded ? (bump.jumped ? LAM_LOOKAHEAD_GOES_ON
-                                                                 : LAM_LOOKAHEAD_PAUSES)
-                                                  : LAM_LOOKAHEAD_GOES_ON;
+    return now.stomped || stood != body->grounded
+               ? (bump.jumped ? LAM_LOOKAHEAD_GOES_ON : LAM_LOOKAHEAD_PAUSES)
+               : LAM_LOOKAHEAD_GOES_ON;
 }
 
 static uint32_t list_moves(void *user, const void *memory, uint32_t time,
@@ -319,84 +358,7 @@ static uint32_t list_moves(void *user, const void *memory, uint32_t time,
     return count;
 }
 
-/* ---- How far there is to go ---- */
-
-typedef struct reckoning {
-    const bot_trial *trial;
-    bool reached;
-} reckoning;
-
-static float cost_from(const reckoning *reckon, float onward, float errand, lam_vec2 position) {
-    const bot_trial *trial = reckon->trial;
-    const float back = trial->chart->furthest_back;
-    float cost = onward;
-    if (trial->aim == BOT_STAY) {
-        cost = onward < INFINITY ? 0 : onward;
-    } else if (trial->aim != BOT_ONWARD && !reckon->reached) {
-        cost = errand + ONWARD_SHARE * ONWARD_SPAN;
-    } else if (trial->aim != BOT_ONWARD && back < INFINITY) {
-        cost = ONWARD_SHARE * lam_max(onward - back + ONWARD_SPAN, 0) + lam_max(onward - back, 0);
-    } else if (trial->aim != BOT_ONWARD) {
-        cost = 0;
-    }
-    return cost < INFINITY ? cost
-                           : bot_chart_lost_cost(trial->player, &trial->breed->mover, position);
-}
-
-static bool is_on_errand(const reckoning *reckon) {
-    return reckon->trial->aim >= BOT_TOUCH && !reckon->reached;
-}
-
-static float cost_of_landing(const void *context, lam_jump_cell place) {
-    const reckoning *reckon = context;
-    const bot_chart *chart = reckon->trial->chart;
-    const float cost =
-        lam_jump_search_cost(is_on_errand(reckon) ? chart->errand : chart->onward, place);
-    return cost_from(reckon, cost, cost,
-                     (lam_vec2){(float)place.column + 0.5f, (float)place.row + 0.5f});
-}
-
-/* The cell to fly for. That of a quarry is where it will soon be, and for a foe just above it. */
-static bot_mark mark_at(const bot_trial *trial, uint32_t time) {
-    if (trial->aim != BOT_CATCH) {
-        return trial->chart->mark;
-    }
-    const uint32_t soon = time + BOT_SPELL < BOT_FORECAST_TICKS ? time + BOT_SPELL : BOT_FORECAST_TICKS;
-    const bot_track *track = &trial->forecast->tracks[trial->quarry];
-    bot_forecast_near(trial->forecast, 0, soon);
-    return bot_mark_of(track, soon);
-}
-
-static float estimate(void *user, const void *memory, uint32_t time) {
-    const bot_trial *trial = user;
-    const bot_state *state = memory;
-    const model_body *body = &state->body;
-    const model_mover *mover = &trial->breed->mover;
-    const reckoning reckon = {trial, state->reached};
-    const bool on_errand = is_on_errand(&reckon);
-    if (state->won) {
-        return trial->aim == BOT_ONWARD ? 0 : BOT_LOST;
-    }
-    if (body->grounded) {
-        const float cost = bot_chart_cost(on_errand ? trial->chart->errand : trial->chart->onward,
-                                          trial->player, mover, body);
-        return trial->strolling * cost_from(&reckon, cost, cost, body->position);
-    }
-    const bot_flight flight = {mover,
-                               body,
-                               .cost = cost_of_landing,
-                               .context = &reckon,
-                               .mark = on_errand ? mark_at(trial, time) : (bot_mark){0},
-                               .finish = trial->aim == BOT_ONWARD ? trial->finish : INFINITY};
-    const bot_prospect prospect = bot_survey_fly(&trial->player->survey, &flight);
-    float cost = lam_min(prospect.landing, prospect.finish);
-    if (cost < INFINITY) {
-        cost = lam_min(cost, prospect.mark + ONWARD_SHARE * ONWARD_SPAN);
-    } else if (trial->forecast->count > 0 && !trial->phantom) {
-        cost = FORLORN + bot_chart_lost_cost(trial->player, mover, body->position);
-    }
-    return trial->strolling * cost;
-}
+/* ---- What else the look-ahead asks ---- */
 
 static uint64_t key(void *user, const void *memory, uint32_t time) {
     const bot_trial *trial = user;
@@ -426,14 +388,14 @@ static uint64_t key(void *user, const void *memory, uint32_t time) {
     return hash;
 }
 
-/* It skids to a halt. */
+/* It skids to a halt. Resting has no cost, so a blow must end it. */
 static bool rest(void *user, const void *memory, uint32_t *buttons) {
     const bot_trial *trial = user;
     const bot_state *state = memory;
     const float speed = state->body.velocity.x;
     const bool fast = fabsf(speed) > trial->breed->mover.walk / 2;
     *buttons = !fast ? 0 : speed > 0 ? GAME_LEFT : GAME_RIGHT;
-    return state->won || (state->body.grounded &&
+    return state->won || (state->body.grounded && !state->stung &&
                           (fast || trial->caution == 0 || !is_over_mouth(trial, &state->body, 1)));
 }
 
@@ -443,11 +405,7 @@ static lam_vec2 place_of(const void *state) {
 
 lam_lookahead_problem bot_trial_problem(bot_trial *trial) {
     return (lam_lookahead_problem){&trial->start, trial, step, list_moves,
-                                   estimate,      key,   rest, place_of};
-}
-
-float bot_trial_errand_ticks(bot_trial *trial) {
-    return estimate(trial, &trial->start, 0) / trial->strolling - ONWARD_SHARE * ONWARD_SPAN;
+                                   bot_estimate,  key,   rest, place_of};
 }
 
 bool bot_trial_bounces(bot_trial *trial, const lam_lookahead_plan *plan, uint32_t buttons) {

@@ -7,6 +7,7 @@ platformer_ai_dep = declare_dependency(
     'bot.c',
     'bot_chart.c',
     'bot_errands.c',
+  'bot_estimate.c',
     'bot_forecast.c',
     'bot_hands.c',
     'bot_senses.c',

@@ -148,7 +148,9 @@ static bool admit(lookahead_run *run, lookahead_node node, bool kept) {
     const lam_lookahead_problem *problem = run->problem;
     const uint32_t index = run->node_count;
     const void *state = state_of(run, index);
-    node.key = problem->key(problem->user, state, node.time);
+    /* An arrival is no rival of a state that only looks like it, such as the start. */
+    const uint64_t key = problem->key(problem->user, state, node.time);
+    node.key = node.arrived ? ~key : key;
     uint32_t *slot = slot_of(run, node.key);
     lookahead_node *rival = *slot != 0 ? &run->room->nodes[*slot - 1] : NULL;
     if (!kept && rival && (rival->closed || rival->cost <= node.cost)) {
@@ -229,7 +231,8 @@ static uint32_t find_way(lookahead_run *run, uint32_t limit) {
     return NO_NODE;
 }
 
-/* The most promising safe end, or NO_NODE. */
+/* The most promising safe end, or NO_NODE. Promising ends lie close together and may all be unsafe
+ * for one reason, so the second half of the steps is spread evenly over the ends that are left. */
 static uint32_t find_refuge(lookahead_run *run, uint32_t limit, uint32_t kept_end) {
     const lookahead_node *nodes = run->room->nodes;
     run->heap_count = 0;
@@ -239,10 +242,17 @@ static uint32_t find_refuge(lookahead_run *run, uint32_t limit, uint32_t kept_en
                  (lookahead_entry){nodes[i].estimate + PARTIAL_COST_WEIGHT * nodes[i].cost, i});
         }
     }
+    const uint32_t half = run->spent < limit ? (limit - run->spent) / 2 : 0;
     while (run->heap_count > 0 && run->spent < limit) {
         const uint32_t index = pop(run);
+        const uint32_t left = limit - run->spent;
         if (is_safe_end(run, index)) {
             return index;
+        }
+        const uint64_t taken = run->spent - (limit - left);
+        for (uint64_t skipped = left < half ? taken * run->heap_count / left : 0;
+             skipped > 0 && run->heap_count > 1; skipped--) {
+            pop(run);
         }
     }
     return is_safe_end(run, kept_end) ? kept_end : NO_NODE;

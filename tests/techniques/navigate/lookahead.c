@@ -1,4 +1,5 @@
-/* The look-ahead on seeded roads of moving dangers, against a search of every state at every time. */
+/* The look-ahead on seeded roads of moving dangers, against a search of every state at every time.
+ */
 #include "support/harness.h"
 #include "support/heap.h"
 
@@ -239,6 +240,39 @@ static void it_keeps_a_sound_plan_and_drops_one_that_a_new_danger_breaks(void) {
     lam_lookahead_destroy(search);
 }
 
+static uint64_t timeless_key(void *user, const void *state, uint32_t time) {
+    (void)time;
+    return key(user, state, 0);
+}
+
+static void at_its_goal_it_stays_still(void) {
+    lam_lookahead *search = make_search();
+    road way = make_road(1, 0);
+    lam_lookahead_problem problem = problem_of(&(cart){LENGTH - 1}, &way);
+    problem.key = timeless_key;
+    lam_lookahead_plan plan = {0};
+    CHECK_INT(lam_lookahead_search(search, &problem, NULL, &plan), LAM_LOOKAHEAD_FOUND);
+    CHECK_INT(plan.move_count, 1);
+    CHECK_INT(plan.moves[0].controls, 1);
+    lam_lookahead_destroy(search);
+}
+
+/* The goal is cut off, and all the road but its start is swept at one moment. */
+static void it_finds_a_poor_refuge_when_every_promising_one_is_unsafe(void) {
+    const uint32_t linger = 60;
+    lam_lookahead *search = make_search();
+    road way = make_road(1, 0);
+    for (uint32_t time = 1; time < TIMES; time++) {
+        way.deadly[time][LENGTH - 1] = way.deadly[time][0] = true;
+    }
+    memset(&way.deadly[linger][7], true, LENGTH - 7);
+    const lam_lookahead_problem problem = problem_of(&(cart){8}, &way);
+    const lam_lookahead_effort effort = {100, linger, .burst = 2000};
+    lam_lookahead_plan plan = {0};
+    CHECK_INT(lam_lookahead_search(search, &problem, &effort, &plan), LAM_LOOKAHEAD_PARTIAL);
+    lam_lookahead_destroy(search);
+}
+
 static lam_lookahead_plan through_a_save(lam_lookahead_plan plan) {
     static const lam_archive_format format = {"TEST", 1, "plan"};
     lam_writer writer = {0};
@@ -321,7 +355,8 @@ static void bad_settings_are_named_and_a_damaged_plan_is_harmless(void) {
     lam_error error;
     CHECK(!lam_lookahead_create(&(lam_lookahead_def){0}, &error));
     CHECK_CONTAINS(error.message, "state_size");
-    CHECK_INT(lam_lookahead_check(NULL, &(lam_lookahead_effort){.greed = NAN}, &error), LAM_INVALID);
+    CHECK_INT(lam_lookahead_check(NULL, &(lam_lookahead_effort){.greed = NAN}, &error),
+              LAM_INVALID);
     CHECK_CONTAINS(error.message, "greed");
     CHECK_INT(lam_lookahead_check(NULL, &(lam_lookahead_effort){.linger = 5000}, &error),
               LAM_INVALID);
@@ -351,6 +386,8 @@ int main(void) {
         TEST(it_agrees_with_a_search_of_everything),
         TEST(a_small_budget_is_kept_and_still_ends_safely),
         TEST(it_keeps_a_sound_plan_and_drops_one_that_a_new_danger_breaks),
+        TEST(at_its_goal_it_stays_still),
+        TEST(it_finds_a_poor_refuge_when_every_promising_one_is_unsafe),
         TEST(a_restored_plan_carries_on_the_same_in_other_room),
         TEST(a_long_wait_spends_no_more_than_the_budget),
         TEST(only_creating_allocates_and_each_failure_is_clean),

@@ -20,7 +20,7 @@ location:
       memory: 96
 
 behavior:
-  - {name: power_up, priority: 50, when: power.known and way.leisure > -4 * (health < 3), do: collect, want: power, behind: 10, doubt: 1, retry: 0}
+  - {name: power_up, priority: 50, when: power.known and way.leisure > -4 * (health < 3), do: collect, want: power, behind: 10, doubt: 1, retry: 0.4}
   - name: coins
     priority: 30
     when: loot.known and way.leisure > 0 and not screen.barred
