@@ -55,15 +55,11 @@ else
 endif
 subdir('bot')
 
-programs += {
-  'suite': 'platformer',
-  'source': files('places.c'),
-  'needs': outing_dep,
-  'skip': outing_dep.found() ? '' : 'platformer is disabled: ' + disabled['platformer'],
-}
-programs += {
-  'suite': 'platformer',
-  'source': files('legs.c'),
-  'needs': outing_dep,
-  'skip': outing_dep.found() ? '' : 'platformer is disabled: ' + disabled['platformer'],
-}
+foreach name : ['legs', 'places', 'view']
+  programs += {
+    'suite': 'platformer',
+    'source': files(name + '.c'),
+    'needs': outing_dep,
+    'skip': outing_dep.found() ? '' : 'platformer is disabled: ' + disabled['platformer'],
+  }
+endforeach
