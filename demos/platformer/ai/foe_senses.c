@@ -9,15 +9,16 @@
 
 typedef struct own_body {
     lam_vec2 position, velocity;
-    uint32_t number; /* unlike any other's */
-    uint32_t route;  /* how many points the level has given it */
+    float pace;     /* its breed's walk */
+    uint32_t rank;  /* how many of its breed are awake, and woke before it */
+    uint32_t route; /* how many points the level has given it */
     bool on_screen;
 } own_body;
 
 static const lam_field body_fields[] = {
     LAM_FIELD(own_body, position, LAM_VEC2), LAM_FIELD(own_body, velocity, LAM_VEC2),
-    LAM_FIELD(own_body, number, LAM_UINT32), LAM_FIELD(own_body, route, LAM_UINT32),
-    LAM_FIELD(own_body, on_screen, LAM_BOOL),
+    LAM_FIELD(own_body, pace, LAM_FLOAT),    LAM_FIELD(own_body, rank, LAM_UINT32),
+    LAM_FIELD(own_body, route, LAM_UINT32),  LAM_FIELD(own_body, on_screen, LAM_BOOL),
 };
 static const lam_table body_table = LAM_TABLE(own_body, body_fields);
 
@@ -28,8 +29,16 @@ static void feel_body(const lam_self *self, const void *plan, void *user, void *
     if (thing) {
         const uint32_t route =
             thing->spawn ? minds->seen.backstage.spawns[thing->spawn - 1].route_count : 0;
-        *(own_body *)value = (own_body){thing->body.position, thing->body.velocity, thing->id,
-                                        route, thing->on_screen};
+        uint32_t rank = 0;
+        for (const game_thing *elder = minds->seen.backstage.things; elder < thing; elder++) {
+            rank += elder->breed == thing->breed;
+        }
+        *(own_body *)value = (own_body){thing->body.position,
+                                        thing->body.velocity,
+                                        minds->seen.breeds[thing->breed].mover.walk,
+                                        rank,
+                                        route,
+                                        thing->on_screen};
     }
 }
 
@@ -108,12 +117,14 @@ static void foresee_landing(const lam_self *self, const void *plan, void *user, 
 }
 
 lam_status foe_wire_senses(assembly *minds) {
-    static const lam_setting settings[] = {{LAM_SETTING(subject_def, of, LAM_SET_TEXT), .required = true}};
+    static const lam_setting settings[] = {
+        {LAM_SETTING(subject_def, of, LAM_SET_TEXT), .required = true}};
     static const lam_form form = {LAM_FORM("value", subject_def, settings)};
     const lam_computation body = {feel_body, .table = &body_table, .user = minds};
     const lam_computation landing = {foresee_landing,     bind_subject,  sizeof(lam_slot),
                                      lam_percept_table(), .user = minds, .form = &form};
-    const lam_computation room = {measure_room, bind_subject, sizeof(lam_slot), .user = minds, .form = &form};
+    const lam_computation room = {measure_room, bind_subject, sizeof(lam_slot), .user = minds,
+                                  .form = &form};
     lam_status status = lam_computation_register(minds->world, "body", &body);
     status = status == LAM_OK ? lam_computation_register(minds->world, "room", &room) : status;
     return status == LAM_OK ? lam_computation_register(minds->world, "landing", &landing) : status;

@@ -18,6 +18,7 @@ constants:
   foe.lob: 0.7
   foe.sidestep: 4
   foe.spread: 2.5
+  foe.feint: 0.25
   cannon.period: 3.3
   cannon.shy: 2
   help.failures: 3
@@ -179,7 +180,8 @@ types:
     fields:
       position: vec2
       velocity: vec2
-      number: uint32
+      pace: float
+      rank: uint32
       route: uint32
       on_screen: bool
   model_body:
@@ -312,6 +314,7 @@ forms:
       lob: {kind: number, least: 0.1, most: 2, required: true}
       sidestep: {kind: number, most: 32, required: true}
       spread: {kind: number, most: 16, required: true}
+      feint: {kind: number, most: 2, required: true}
   cannon:
     title: cannon
     settings:

@@ -18,6 +18,7 @@ foe:
   lob: 0.7            # the least time that an aimed shot with weight is in the air
   sidestep: 4         # a cunning foe minds a landing of the hero's that is this near
   spread: 2.5         # and leaves an ally this much room
+  feint: 0.25         # a cunning walker gives ground until the hero is this long away; 0 for never
 
 cannon:
   period: 3.3

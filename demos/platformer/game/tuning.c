@@ -12,6 +12,7 @@ static const lam_setting foe_settings[] = {
     NUMBER(game_foe_tuning, wake, 1, 8),       NUMBER(game_foe_tuning, sleep, 10, 100),
     NUMBER(game_foe_tuning, posting, 0, 1000), NUMBER(game_foe_tuning, lob, 0.1f, 2),
     NUMBER(game_foe_tuning, sidestep, 0, 32),  NUMBER(game_foe_tuning, spread, 0, 16),
+    NUMBER(game_foe_tuning, feint, 0, 2),
 };
 static const lam_form foe_form = {LAM_FORM("foe", game_foe_tuning, foe_settings)};
 

@@ -21,7 +21,7 @@ typedef enum game_enemies {
 
 typedef struct game_foe_tuning {
     float wake, sleep, posting, lob;
-    float sidestep, spread; /* only minds read these */
+    float sidestep, spread, feint; /* only minds read these */
 } game_foe_tuning;
 
 typedef struct game_cannon_tuning {

@@ -24,7 +24,7 @@ static const char USAGE[] =
     "  --seed N       the first; 1\n"
     "  --seeds N      for each level; 100\n"
     "  --lives N      5\n"
-    "  --parts        also play with each part of cunning left out, and with all three\n";
+    "  --parts        also play with each part of cunning left out, and with all four\n";
 
 typedef struct rival {
     const char *name;
@@ -38,7 +38,8 @@ static const rival RIVALS[] = {
     {"no sidestep", true, OUTING_SIDESTEP},
     {"no spread", true, OUTING_SPREAD},
     {"no posting", true, OUTING_POSTING},
-    {"none of them", true, OUTING_SIDESTEP | OUTING_SPREAD | OUTING_POSTING},
+    {"no feint", true, OUTING_FEINT},
+    {"none of them", true, OUTING_FEINT | OUTING_SIDESTEP | OUTING_SPREAD | OUTING_POSTING},
 };
 
 /* A life ends in a win, or the bot is stopped: it dies, gives up or runs out of time. */

@@ -1,6 +1,6 @@
 # Lies hidden until the hero is near, shivers, springs at him, and then creeps home to hide again.
 name: ambusher
-extends: [foe.yaml, ../barks/ambusher.yaml]
+extends: [groundling.yaml, ../barks/ambusher.yaml]
 constants: {reach: 5.5, warning: 0.35}
 tactics:
   moods:
@@ -24,3 +24,12 @@ behavior:
   - {name: rest, requested: true, do: stop}
   - {name: creep, requested: true, do: station, target: home, fixed: true, within: 0.3, edges: stop, walls: jump}
 animation: {table: ../looks/ambusher.yaml}
+
+# It does not leave its hiding place for an ally's sake, or break off a spring.
+difficulty:
+  cunning:
+    behavior:
+      - {name: sidestep, $after: lunge}
+      - {name: spread, $remove: true}
+      - {name: hang_back, $remove: true}
+      - {name: lunge, x: group.hero.velocity.x * 0.4}

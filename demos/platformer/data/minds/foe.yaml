@@ -8,6 +8,7 @@ perception:
     down: group.hero.position.y - me.position.y     # and downward
     gap: sqrt(across * across + down * down) + 1000 * (not group.hero.known)
     toward: 2 * (across > 0) - 1
+    closing: -toward * group.hero.velocity.x        # his speed this way
 tactics:
   moods:
     values:

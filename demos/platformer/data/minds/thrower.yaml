@@ -1,7 +1,7 @@
 # Lobs a nut at where the hero stands, and backs away if he comes close. The nut leaves on the frame
 # that its clip marks `release`; with no animation, after the wind-up's `seconds`.
 name: thrower
-extends: [foe.yaml, ../barks/thrower.yaml]
+extends: [groundling.yaml, ../barks/thrower.yaml]
 tactics:
   moods:
     do:
@@ -30,3 +30,12 @@ behavior:
   - {name: rounds, requested: true, do: rounds, walls: stop, edges: stop, pause: 0.5}
   - {name: watch, when: abs(across) > 0.5, do: face, target: group.hero}
 animation: {table: ../looks/thrower.yaml}
+
+# It throws at where he will be when the nut comes down.
+difficulty:
+  cunning:
+    behavior:
+      - name: throw
+        steps:
+          - {do: play, gesture: throw, until: release, seconds: 0.6}
+          - {do: throw, x: group.hero.velocity.x * $foe.lob}

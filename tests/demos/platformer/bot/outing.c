@@ -26,6 +26,7 @@ static uint32_t list_overrides(outing *trip) {
         LAM_FIELD(match_settings, tuning.foe.sidestep, LAM_FLOAT),
         LAM_FIELD(match_settings, tuning.foe.spread, LAM_FLOAT),
         LAM_FIELD(match_settings, tuning.foe.posting, LAM_FLOAT),
+        LAM_FIELD(match_settings, tuning.foe.feint, LAM_FLOAT),
     };
     uint32_t count = 0;
     for (uint32_t i = 0; i < LAM_COUNT(fields); i++) {

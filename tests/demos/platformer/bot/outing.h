@@ -9,6 +9,7 @@ enum {
     OUTING_SIDESTEP = 1,
     OUTING_SPREAD = 2,
     OUTING_POSTING = 4,
+    OUTING_FEINT = 8,
 };
 
 typedef struct outing_def {
@@ -26,7 +27,7 @@ typedef struct outing_def {
 typedef struct outing {
     outing_def def;
     match_settings settings;
-    lam_field overrides[4];
+    lam_field overrides[5];
     shell_start start;
     platformer_match *match;
     game_observation seen;
