@@ -112,7 +112,8 @@ static void update_agent(lam_self *self) {
         if (channel->turn_rate > 0) {
             turn_turret(self, channel);
         }
-        if (channel->row_count == 0) {
+        if (channel->row_count == 0 ||
+            (channel->is_plain && lami_animation_coast(self, &inputs, channel))) {
             continue;
         }
         animation_player player = {

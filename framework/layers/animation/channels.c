@@ -162,6 +162,10 @@ static void bind_channel(lam_builder *builder, const lam_animation_def *def,
     channel->fades = channel->fade > 0;
     compile_transitions(builder, def, given, channel);
     lami_animation_compile_rows(builder, def, given, channel);
+    channel->is_plain = !channel->has_extras && !channel->fades;
+    for (uint32_t i = 0; channel->rows != NULL && i < channel->row_count; i++) {
+        channel->is_plain = channel->is_plain && channel->rows[i].options == NULL;
+    }
     if (channel->has_extras) {
         channel->extras = lami_animation_state(builder, channel, "extras", &extras_table, 1);
     }

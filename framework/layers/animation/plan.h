@@ -118,6 +118,7 @@ typedef struct animation_channel {
     float linger;
     bool has_extras; /* it has choices, chances, interludes or a clip that commits */
     bool fades;
+    bool is_plain; /* it has neither, and no row with options */
     lam_state_slot extras;
     lam_state_slot fade_state;
     lam_own_slot angle; /* if it has a turn rate */

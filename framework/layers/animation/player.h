@@ -75,6 +75,11 @@ typedef struct animation_player {
 const animation_clip *lami_animation_clip_named(const animation_plan *plan, lam_name name,
                                                 uint32_t likely_index);
 
+static inline bool animation_fits(const animation_playback *playback, const animation_clip *clip) {
+    return lam_name_equal(clip->name, playback->clip) && playback->frame < clip->frame_count &&
+           playback->time >= 0 && playback->time <= clip->seconds;
+}
+
 /* State that does not fit the plan, as a damaged save's may not, counts as nothing playing. */
 static inline animation_showing animation_showing_of(const animation_plan *plan,
                                                      const animation_channel *channel,
@@ -95,10 +100,7 @@ static inline animation_showing animation_showing_of(const animation_plan *plan,
             return (animation_showing){0};
         }
     }
-    const bool fits = lam_name_equal(now.clip->name, playback->clip) &&
-                      playback->frame < now.clip->frame_count && playback->time >= 0 &&
-                      playback->time <= now.clip->seconds;
-    return fits ? now : (animation_showing){0};
+    return animation_fits(playback, now.clip) ? now : (animation_showing){0};
 }
 
 static inline animation_interlude animation_interlude_of(const animation_player *player) {
@@ -124,7 +126,10 @@ uint32_t lami_animation_windows_at(const animation_clip *clip, float time);
 /* Whether the clip is committed as it stands, and has not passed its window in this update. */
 bool lami_animation_is_committed(const animation_player *player);
 
-/* select.c */
+/* select.c. The first is the whole update of a plain channel whose clip merely plays on, as most
+ * do in most updates. It is false, with nothing changed, if more is to be done. */
+bool lami_animation_coast(lam_self *self, const animation_inputs *inputs,
+                          const animation_channel *channel);
 void lami_animation_select(animation_player *player);
 
 /* options.c. Sets of choices are bits, by their places in the lot. */

@@ -23,21 +23,25 @@ static bool has_fit(const animation_row *row) {
     return row->options != NULL && row->options->fit != NULL;
 }
 
-static inline bool matches(const animation_player *player, const animation_row *row,
-                           bool is_playing) {
-    const animation_inputs *inputs = player->inputs;
-    const animation_spans *spans = is_playing ? &row->to_stay : &row->to_start;
+static inline bool matches_plainly(const lam_self *self, const animation_inputs *inputs,
+                                   const animation_row *row, const animation_spans *spans) {
     return has_gesture(row, inputs) && animation_within(spans->speed, inputs->speed) &&
            animation_within(spans->throttle, inputs->throttle) &&
            animation_within(spans->steer, inputs->steer) &&
            (inputs->buttons & row->buttons) == row->buttons &&
-           (row->when == NULL || lam_expression_holds(row->when, player->self->facts)) &&
+           (row->when == NULL || lam_expression_holds(row->when, self->facts));
+}
+
+static inline bool matches(const animation_player *player, const animation_row *row,
+                           bool is_playing) {
+    const animation_spans *spans = is_playing ? &row->to_stay : &row->to_start;
+    return matches_plainly(player->self, player->inputs, row, spans) &&
            (row->options == NULL ||
             lami_animation_options_hold(player, row->options,
                                         is_playing ? player->channel->margin : 0));
 }
 
-static float rate_of(const animation_row *row, const animation_inputs *inputs) {
+static inline float rate_of(const animation_row *row, const animation_inputs *inputs) {
     float rate = row->rate;
     if (row->gesture.id != 0) {
         rate *= lam_min(lam_or_default(inputs->gesture.rate, 1), LAM_MAX_LENGTH);
@@ -249,4 +253,43 @@ void lami_animation_select(animation_player *player) {
                animation_interlude_of(player) == INTERLUDE_NONE) {
         consider_fidgeting(player, row->options);
     }
+}
+
+/* Whether a clip has neither a window to report, nor a cue or its end by that time. */
+static bool is_quiet_until(const animation_clip *clip, const animation_playback *playback,
+                           float time) {
+    for (uint32_t i = clip->frames[playback->frame].first_event;
+         i < clip->event_count && clip->events[i].time <= time; i++) {
+        if (clip->events[i].time > playback->time) {
+            return false;
+        }
+    }
+    return time >= playback->time && time < clip->seconds && clip->window_count == 0;
+}
+
+bool lami_animation_coast(lam_self *self, const animation_inputs *inputs,
+                          const animation_channel *channel) {
+    animation_playback *playback = lam_self_state(self, channel->playback);
+    if (playback->row >= channel->row_count || playback->ended) {
+        return false;
+    }
+    const animation_row *row = &channel->rows[playback->row];
+    const float time = playback->time + playback->rate * (self->elapsed * inputs->time_scale);
+    if (!animation_fits(playback, row->clip) || !is_quiet_until(row->clip, playback, time) ||
+        take_for(row, inputs) != playback->take ||
+        !matches_plainly(self, inputs, row, &row->to_stay)) {
+        return false;
+    }
+    for (const animation_row *above = channel->rows; above != row; above++) {
+        if (matches_plainly(self, inputs, above, &above->to_start)) {
+            return false;
+        }
+    }
+    playback->time = time;
+    while (time >= row->clip->frames[playback->frame].end) {
+        playback->frame++;
+    }
+    playback->unmatched = 0;
+    playback->rate = rate_of(row, inputs);
+    return true;
 }

@@ -477,6 +477,36 @@ static void saves_and_reloads_at_any_tick_change_no_pose_or_cue(void) {
     stage_close(&reloaded);
 }
 
+/* A channel without fades or draws takes a short cut through most updates. */
+static void a_plain_channel_plays_as_one_that_fades(void) {
+    const lam_clip_def clips[] = {gaits[0],
+                                  gaits[1],
+                                  gaits[3],
+                                  {"slash", 4, .once = true, .windows = blow, 1},
+                                  {"jab", 3, .once = true}};
+    const lam_row_def rows[] = {{"slash", .when = "health > 0.3", .finish = true},
+                                {"jab", "go"},
+                                {"run", .speed = {4}, .natural_speed = 3},
+                                by_speed[1],
+                                {"idle", .when = "health < 0"}};
+    static animation_stage stages[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        const lam_channel_def body = {"body", rows, LAM_COUNT(rows), .fade = (float)i};
+        stage_open(&stages[i], &(lam_animation_def){clips, LAM_COUNT(clips), &body, 1,
+                                                    .time_scale = "1.5 + health"});
+    }
+    for (uint32_t tick = 0; tick < 5000; tick++) {
+        lam_pose fading = perform(&stages[1]);
+        fading.old = (lam_fading){0};
+        REQUIRE(is_same_pose(perform(&stages[0]), fading));
+        REQUIRE(is_open(&stages[0], "hurt") == is_open(&stages[1], "hurt"));
+        REQUIRE(stages[0].cue_count == stages[1].cue_count);
+    }
+    CHECK(strchr(stages[0].log, 'h') && strchr(stages[0].log, 'r'));
+    stage_close(&stages[0]);
+    stage_close(&stages[1]);
+}
+
 static void state_from_another_table_or_of_random_bytes_gives_a_sound_pose(void) {
     troupe parts;
     animation_stage stage = {0};
@@ -545,6 +575,7 @@ int main(void) {
         TEST(a_transition_clip_plays_once_between_its_two_and_can_be_cut),
         TEST(the_end_of_a_transition_is_not_that_of_the_gesture),
         TEST(saves_and_reloads_at_any_tick_change_no_pose_or_cue),
+        TEST(a_plain_channel_plays_as_one_that_fades),
         TEST(state_from_another_table_or_of_random_bytes_gives_a_sound_pose),
         TEST(each_failed_allocation_is_an_error_and_a_warm_tick_makes_none),
     };
