@@ -235,6 +235,12 @@ typedef enum bot_temper {
     BOT_DESPERATE, /* a blow, if it has a power-up to lose */
 } bot_temper;
 
+/* The nearest plant that it has lately seen. Once sunk, a plant stays down for a while. */
+typedef struct bot_lull {
+    float x;
+    uint32_t ticks; /* left */
+} bot_lull;
+
 typedef struct bot_trial {
     const bot_player *player;
     const model_breed *breed;
@@ -246,6 +252,7 @@ typedef struct bot_trial {
     bool stands_off; /* while it stays, it keeps its distance from the quarry */
     float finish;    /* its x, if it is seen and open; or INFINITY */
     bot_temper temper;
+    bot_lull lull;
     float caution;   /* scales the room that it leaves */
     float strolling; /* how many times slower than a run it likes to go */
     uint32_t stride; /* ticks of a move */

@@ -34,6 +34,8 @@ static const float QUARRY_SLACK = 2;  /* tiles between a goal and the thing that
 static const float LEISURE_OF_A_TILE = 0.15f;
 static const float MOST_LEISURE = 8;
 
+static const uint32_t LULL_TICKS = 40; /* for which it trusts a plant to stay in its pipe */
+
 static const float LONGEST_SHOT = 0.7f; /* seconds */
 
 typedef struct hands_def {
@@ -58,6 +60,7 @@ typedef struct hands_state {
     lam_vec2 errand;
     uint32_t quarry_health;
     bool stood_off;
+    bot_lull lull;
     uint32_t daring, desperate, slipping; /* ticks left */
     uint32_t buttons;
 } hands_state;
@@ -75,6 +78,11 @@ static const lam_field tried_fields[] = {
     LAM_FIELD(bot_tried, count, LAM_UINT32),
 };
 static const lam_table tried_table = LAM_TABLE(bot_tried, tried_fields);
+static const lam_field lull_fields[] = {
+    LAM_FIELD(bot_lull, x, LAM_FLOAT),
+    LAM_FIELD(bot_lull, ticks, LAM_UINT32),
+};
+static const lam_table lull_table = LAM_TABLE(bot_lull, lull_fields);
 static const lam_field state_fields[] = {
     LAM_FIELD_STRUCT(hands_state, tried, &tried_table),
     LAM_FIELD(hands_state, seen, LAM_UINT32),
@@ -84,6 +92,7 @@ static const lam_field state_fields[] = {
     LAM_FIELD(hands_state, errand, LAM_VEC2),
     LAM_FIELD(hands_state, quarry_health, LAM_UINT32),
     LAM_FIELD(hands_state, stood_off, LAM_BOOL),
+    LAM_FIELD_STRUCT(hands_state, lull, &lull_table),
     LAM_FIELD(hands_state, daring, LAM_UINT32),
     LAM_FIELD(hands_state, desperate, LAM_UINT32),
     LAM_FIELD(hands_state, slipping, LAM_UINT32),
@@ -227,6 +236,18 @@ static void note_progress(hands_state *state, bot_way *way, const bot_desk *desk
     }
 }
 
+static void note_plants(bot_lull *lull, const bot_forecast *forecast, float x) {
+    lull->ticks -= lull->ticks > 0;
+    for (const bot_track *track = forecast->tracks; track < forecast->tracks + forecast->count;
+         track++) {
+        const float place = track->seen.body.position.x;
+        if (track->breed->habit == MODEL_RISES &&
+            (lull->ticks == 0 || fabsf(place - x) <= fabsf(lull->x - x))) {
+            *lull = (bot_lull){place, LULL_TICKS};
+        }
+    }
+}
+
 static void set_temper(const hands_plan *plan, hands_state *state, const bot_way *way,
                        lam_lookahead_plan *kept, bot_trial *trial) {
     static const uint32_t strides[] = {4, 4, 3, 6, 2, 5};
@@ -300,6 +321,8 @@ static bool pose(lam_self *self, const lam_vehicle *vehicle, lam_lookahead_probl
     }
     lam_self_explain(self, plan->way);
     set_temper(plan, state, way, kept, trial);
+    note_plants(&state->lull, &desk->forecast, me->body.position.x);
+    trial->lull = state->lull;
     desk->plan = kept;
     return true;
 }

@@ -235,17 +235,18 @@ static bool is_mouth(const model_map *map, int32_t column, int32_t row) {
 static bool is_over_mouth(const bot_trial *trial, const model_body *body, uint32_t time) {
     const model_map *map = map_of(trial);
     const lam_vec2 half = trial->breed->mover.half;
-    const int32_t seam = bot_cell(body->position.x + 0.5f);
+    const int32_t column = bot_cell(body->position.x);
     const float feet = body->position.y + half.y;
     const int32_t row = bot_cell(feet + lam_min((float)time * SPROUTING, SPROUTED));
-    if (!is_mouth(map, seam, row) || fabsf(body->position.x - (float)seam) >= MOUTH + half.x) {
+    if (!is_mouth(map, column, row)) {
         return false;
     }
-    int32_t first = seam;
+    int32_t first = column;
     while (is_mouth(map, first - 1, row)) {
         first--;
     }
-    return (seam - first) % 2 == 1;
+    const int32_t seam = first + (column - first) / 2 * 2 + 1;
+    return is_mouth(map, seam, row) && fabsf(body->position.x - (float)seam) < MOUTH + half.x;
 }
 
 static bool is_out_of_sight(const bot_trial *trial, const model_body *body) {
@@ -316,7 +317,10 @@ static lam_lookahead_outcome step(void *user, void *memory, uint32_t buttons, ui
     now.cost += rises_into_suspect(trial, body, height) ? COST_OF_A_SUSPECT * trial->caution : 0;
     if (is_over_mouth(trial, body, now.time)) {
         now.cost += COST_OF_A_PIPE;
-        now.failed = trial->temper == BOT_CAREFUL && !is_over_mouth(trial, &trial->start.body, 1);
+        const bool lull =
+            now.time < trial->lull.ticks && fabsf(body->position.x - trial->lull.x) < 1;
+        now.failed =
+            trial->temper == BOT_CAREFUL && !lull && !is_over_mouth(trial, &trial->start.body, 1);
     }
     meet_things(&now);
     if (now.failed) {

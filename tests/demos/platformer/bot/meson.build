@@ -7,3 +7,12 @@ if platformer_match_dep.found()
     dependencies: outing_needs,
   )
 endif
+
+foreach name, more : {'fairness': {'suite': ['platformer', 'threads'], 'threaded': 'threads'}, 'skills': {}, 'wins': {'timeout': 300}}
+  programs += {
+    'suite': 'platformer',
+    'source': files(name + '.c'),
+    'needs': outing_dep,
+    'skip': outing_dep.found() ? '' : 'platformer is disabled: ' + disabled['platformer'],
+  } + more
+endforeach

@@ -34,6 +34,9 @@ static uint32_t list_overrides(outing *trip) {
             trip->overrides[count++] = fields[i];
         }
     }
+    if (trip->def.alone) {
+        trip->overrides[count++] = (lam_field)LAM_FIELD(match_settings, tuning.companion, LAM_BOOL);
+    }
     return count;
 }
 
@@ -45,7 +48,11 @@ bool outing_open(outing *trip, const outing_def *def) {
         def->brain ? def->brain : "layered",
         def->rows ? TYPED : def->path,
         &trip->settings,
-        {.seed = def->seed, .allocator = def->allocator, .on_report = count_report, .user = trip},
+        {.seed = def->seed,
+         .threads = def->threads,
+         .allocator = def->allocator,
+         .on_report = count_report,
+         .user = trip},
         DATA_FOLDER,
         {load, trip},
         trip->overrides,

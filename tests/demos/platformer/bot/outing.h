@@ -21,6 +21,8 @@ typedef struct outing_def {
     bool cunning;
     lam_allocator allocator; /* of the world */
     uint32_t forgoes;        /* parts of cunning, whose tuning is set to 0 */
+    bool alone;              /* without the companion */
+    uint32_t threads;
 } outing_def;
 
 /* It must stay where it is while it is open. */
