@@ -17,7 +17,7 @@ typedef struct deploy_def {
     float reach;   /* from a sleeper's own place */
     float ahead;   /* how far to the right of the screen it looks */
     float past;    /* a post is so far on from a landing */
-    float spacing; /* between a post and any other foe */
+    float spacing; /* between a post and any sleeper */
     uint32_t elbow_room,
         headroom; /* tiles of floor on each side of a post, and of air over those */
 } deploy_def;
@@ -108,31 +108,37 @@ static bool is_posted(const game_backstage *stage, const game_sleeper *sleeper) 
     return sleeper->feet.x != own.x || sleeper->feet.y != own.y;
 }
 
-/* The level's maker has said what one with a route is to do. */
-static bool is_free(const deploy_plan *plan, const game_sleeper *sleeper) {
-    const game_observation *seen = &plan->minds->seen;
+/* A turn's view of things. */
+typedef struct muster {
+    const deploy_plan *plan;
+    float furthest; /* that the trail has come */
+} muster;
+
+/* Only one that he has got past by another way is of no use where it is, to either side. The
+ * level's maker has said what one with a route is to do. */
+static bool is_free(const muster *call, const game_sleeper *sleeper) {
+    const game_observation *seen = &call->plan->minds->seen;
     const game_spawn *spawn = &seen->backstage.spawns[sleeper->spawn];
     const model_breed *breed = &seen->breeds[spawn->breed];
-    const bool guards_route =
-        plan->def.at == POST_AT_FLOORS &&
-        lam_trail_at(plan->trail, centre_of(cell_of_feet(sleeper->feet))).found;
     return breed->hurts && !breed->bars && breed->mover.gravity > 0 &&
-           breed->habit != MODEL_DRIFTS && spawn->route_count == 0 && !guards_route &&
-           !is_posted(&seen->backstage, sleeper) && is_ahead(plan, sleeper->feet.x);
+           breed->habit != MODEL_DRIFTS && spawn->route_count == 0 &&
+           !is_posted(&seen->backstage, sleeper) && is_ahead(call->plan, sleeper->feet.x) &&
+           sleeper->feet.x + 1 < call->furthest &&
+           !lam_trail_at(call->plan->trail, centre_of(cell_of_feet(sleeper->feet))).found;
 }
 
 /* The nearest that is free to come. NULL if there is none, or if the place is manned. */
-static const game_sleeper *recruit(const deploy_plan *plan, lam_vec2 feet) {
-    const game_backstage *stage = &plan->minds->seen.backstage;
+static const game_sleeper *recruit(const muster *call, lam_vec2 feet) {
+    const game_backstage *stage = &call->plan->minds->seen.backstage;
     const game_sleeper *nearest = NULL;
-    float least = plan->def.reach;
+    float least = call->plan->def.reach;
     for (uint32_t i = 0; i < stage->sleeper_count; i++) {
         const game_sleeper *sleeper = &stage->sleepers[i];
         const float distance = lam_vec2_length(lam_vec2_subtract(sleeper->feet, feet));
-        if (distance == 0 || (distance < plan->def.spacing && is_posted(stage, sleeper))) {
+        if (distance <= call->plan->def.spacing) {
             return NULL;
         }
-        if (distance <= least && is_free(plan, sleeper)) {
+        if (distance <= least && is_free(call, sleeper)) {
             nearest = sleeper;
             least = distance;
         }
@@ -142,20 +148,32 @@ static const game_sleeper *recruit(const deploy_plan *plan, lam_vec2 feet) {
 
 static bool is_wanted(const void *context, const lam_footprint *print, lam_vec2 offset) {
     (void)offset;
-    const deploy_plan *plan = context;
-    const float furthest = plan->minds->seen.sight.screen.most.x + plan->def.ahead;
+    const muster *call = context;
+    const deploy_plan *plan = call->plan;
     const game_cell post = post_for(plan, print->position);
-    return is_ahead(plan, feet_in(post).x) && feet_in(post).x <= furthest &&
+    const lam_vec2 feet = feet_in(post);
+    return is_ahead(plan, feet.x) &&
+           feet.x <= plan->minds->seen.sight.screen.most.x + plan->def.ahead &&
            (plan->def.at == POST_AT_FLOORS || is_landing(plan, cell_at(print->position))) &&
-           is_roomy(plan, post) && recruit(plan, feet_in(post));
+           is_roomy(plan, post) && recruit(call, feet);
+}
+
+static float furthest_of(const lam_trail *trail) {
+    float furthest = 0;
+    lam_footprint print;
+    for (uint32_t cursor = 0; lam_trail_next(trail, &cursor, &print);) {
+        furthest = lam_max(furthest, print.position.x);
+    }
+    return furthest;
 }
 
 /* One posting a turn, so that each is chosen with the last in view. */
 static lam_result deploy(lam_turn *turn, const void *memory) {
     const deploy_plan *plan = memory;
     const game_observation *seen = &plan->minds->seen;
+    const muster call = {plan, furthest_of(plan->trail)};
     const lam_trail_query query = {seen->sight.screen.most, INFINITY, .accept = is_wanted,
-                                   .context = plan};
+                                   .context = &call};
     lam_footprint best;
     if (seen->phase != GAME_PLAYING || lam_trail_most_trodden(plan->trail, &query, &best, 1) == 0) {
         return LAM_RESULT_FAILED;
@@ -163,7 +181,7 @@ static lam_result deploy(lam_turn *turn, const void *memory) {
     lam_self *self = lam_turn_self(turn);
     const lam_vec2 feet = feet_in(post_for(plan, best.position));
     const lam_act order = {plan->post, self->agent, .position = feet,
-                           .amount = (float)recruit(plan, feet)->spawn};
+                           .amount = (float)recruit(&call, feet)->spawn};
     lam_self_post(self, &(lam_post){LAM_TOPIC_ACT, lam_to_game(), LAM_PAYLOAD(order)});
     return LAM_RESULT_SUCCEEDED;
 }
@@ -188,7 +206,7 @@ lam_status foe_wire_posts(assembly *minds) {
         {LAM_SETTING(deploy_def, headroom, LAM_SET_COUNT), .least = 1, .most = 16,
          .required = true},
     };
-    static const lam_form form = {LAM_FORM("'deploy'", deploy_def, settings), .main = "at"};
+    static const lam_form form = {LAM_FORM("'deploy'", deploy_def, settings)};
     const lam_task_kind kind = {"deploy",         &form,        sizeof(deploy_plan), compile,
                                 .update = deploy, .user = minds};
     return lam_task_register(minds->world, &kind);

@@ -205,6 +205,7 @@ types:
       mercy: uint32
       reload: uint32
       guarded: bool
+      striking: bool
   bot_glance:
     fields:
       things: {type: bot_sighting, count: 48}
@@ -268,7 +269,6 @@ forms:
       patience: {kind: number, least: 1.1754944e-38}
   deploy:
     title: "'deploy'"
-    main: at
     settings:
       at: {kind: choice, choices: [landings, floors]}
       trail: {kind: text, required: true}
