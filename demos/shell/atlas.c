@@ -7,9 +7,14 @@
 
 #include <string.h>
 
+/* Of all its layers. */
+static uint32_t count_frames(const lam_sheet *sheet) {
+    return sheet->frame_count * (sheet->layer_count > 0 ? sheet->layer_count : 1);
+}
+
 static lam_status check_frames(const shell_atlas *atlas, const char *path, lam_error *error) {
     const lam_image_part whole = lam_image_whole(atlas->image);
-    for (uint32_t i = 0; i < atlas->sheet->frame_count; i++) {
+    for (uint32_t i = 0; i < count_frames(atlas->sheet); i++) {
         const lam_sheet_area area = atlas->sheet->frames[i].area;
         if (area.width > whole.width - area.x || area.height > whole.height - area.y) {
             return lam_error_set(error, LAM_BAD_DATA,
@@ -28,8 +33,8 @@ static lam_status load_picture(shell_atlas *atlas, lam_loader loader, const char
     }
     const char *slash = strrchr(sheet_path, '/');
     char path[2 * SHELL_PATH_LENGTH];
-    lam_format(path, sizeof path, "%.*s%s", slash && *name != '/' ? (int)(slash + 1 - sheet_path) : 0,
-               sheet_path, name);
+    lam_format(path, sizeof path, "%.*s%s",
+               slash && *name != '/' ? (int)(slash + 1 - sheet_path) : 0, sheet_path, name);
     lam_writer bytes = {0};
     lam_error reason = {0};
     const bool is_read = loader.load(loader.user, path, &bytes, &reason) == LAM_OK;
@@ -83,12 +88,8 @@ uint32_t shell_atlas_frame_at(const shell_atlas *atlas, const lam_sheet_tag *tag
     return tag->from;
 }
 
-void shell_atlas_draw(const shell_atlas *atlas, lam_canvas *canvas, uint32_t frame, lam_vec2 least,
-                      lam_vec2 most, lam_sprite style) {
-    if (!atlas->sheet || frame >= atlas->sheet->frame_count) {
-        return;
-    }
-    const lam_sheet_frame *found = &atlas->sheet->frames[frame];
+static void draw_layer(const lam_sheet_frame *found, lam_canvas *canvas, lam_vec2 least,
+                       lam_vec2 most, lam_sprite style) {
     const lam_sheet_area area = found->area;
     if (area.width != found->width || area.height != found->height) {
         const lam_vec2 pixel = {(most.x - least.x) / (float)found->width,
@@ -103,7 +104,18 @@ void shell_atlas_draw(const shell_atlas *atlas, lam_canvas *canvas, uint32_t fra
         least = lam_vec2_subtract(middle, half);
         most = lam_vec2_add(middle, half);
     }
-    style.image = atlas->image;
     style.part = (lam_image_part){area.x, area.y, area.width, area.height};
     lam_canvas_sprite(canvas, least, most, &style);
+}
+
+void shell_atlas_draw(const shell_atlas *atlas, lam_canvas *canvas, uint32_t frame, lam_vec2 least,
+                      lam_vec2 most, lam_sprite style) {
+    const lam_sheet *sheet = atlas->sheet;
+    if (!sheet || frame >= sheet->frame_count) {
+        return;
+    }
+    style.image = atlas->image;
+    for (uint32_t i = frame; i < count_frames(sheet); i += sheet->frame_count) {
+        draw_layer(&sheet->frames[i], canvas, least, most, style);
+    }
 }

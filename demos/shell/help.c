@@ -130,7 +130,7 @@ void shell_draw_help(lam_canvas *canvas, const shell_game *game, uint32_t layer_
                     &(lam_text_style){SHELL_MUTED, 13, .align = LAM_ALIGN_RIGHT},
                     "a demo of Lamina, the layered game AI");
 
-    const column game_column = {left, left + 140, left + 270};
+    const column game_column = {left, left + 140, left + 290};
     const column own_column = {left + GAME_WIDTH, right - 154, right - 80};
     const float first = least.y + HEAD_HEIGHT;
     draw_heading(canvas, game_column, own_column.label - PADDING, first - 32, "PLAY");

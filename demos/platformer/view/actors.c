@@ -5,8 +5,9 @@ static const float RECOVERY = 0.8f;  /* of a squash, what is left after a tick *
 static const float FLASH_SECONDS = 0.25f;
 static const float LANDING_SQUASH = 0.2f, JUMPING_SQUASH = -0.18f, STOMPED_SQUASH = 0.35f;
 static const float WIDEST = 3; /* tiles from a thing's middle to the edge of its picture */
-static const float GHOST_FADE = 0.35f;
-static const lam_vec2 LANTERN = {-0.35f, -0.55f}; /* from the companion's middle */
+static const float GHOST_FADE = 0.15f;
+static const lam_color GHOST_BY_DAY = {120, 140, 255, 255}; /* pale, it would be lost in the sky */
+static const lam_vec2 LANTERN = {-0.35f, -0.55f};           /* from the companion's middle */
 
 enum {
     BLINK_TICKS = 4,
@@ -146,6 +147,8 @@ static void draw_actor(const view_actors *actors, const view_actor *actor,
     }
     if (thing->kind == GAME_COMPANION) {
         draw_companions_load(stage, thing, place);
+    } else if (thing->kind == GAME_GHOST && stage->theme == ART_MEADOW) {
+        style.tint = GHOST_BY_DAY;
     } else if (thing->kind == GAME_GHOST || thing->kind == GAME_PRIZE || thing->kind == GAME_SHOT) {
         lam_canvas_glow(
             stage->canvas, place, 3 * half.y,

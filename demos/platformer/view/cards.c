@@ -73,7 +73,9 @@ void cards_draw_title(const view_stage *stage) {
     const lam_vec2 middle = {MIDDLE, 78 + 3 * sinf(stage->seconds * 1.5f)};
     stage_stretch(stage, title, middle, lam_vec2_scale(art_size(title), 0.75f), (lam_sprite){0});
     draw_line(stage, 138, STAGE_CREAM, 2, "A small seed, a long way from home");
-    draw_line(stage, 164, STAGE_WHITE, 1, "Arrows move   Space jumps   Shift runs   X throws");
+    const char *keys = "Arrows move   Space jumps   Shift runs   X throws";
+    draw_panel(stage, 163, lam_vec2_make(2 * ceilf(lettering_width(stage, keys, 1) / 2) + 24, 21));
+    draw_line(stage, 169, STAGE_WHITE, 1, keys);
 }
 
 void cards_draw_result(const view_stage *stage, const hud_facts *facts) {

@@ -8,6 +8,8 @@ static const float LABEL_SIZE = 5.5f * STAGE_PIXEL;
 static const lam_vec2 KEY_CORNER = {8, 32};
 
 static void draw_line(void *canvas, lam_vec2 from, lam_vec2 to, lam_color color) {
+    color.alpha =
+        (uint8_t)sqrtf(255.0f * color.alpha); /* a faint one must still show over scenery */
     lam_canvas_line(canvas, from, to, &(lam_pen){color, STAGE_PIXEL});
 }
 
@@ -46,7 +48,8 @@ void overlay_draw_key(const view_stage *stage) {
         lam_color color;
     } entries[] = {
         {"plan, goal", {120, 255, 170, 255}},
-        {"jumps from here", {110, 190, 255, 255}},
+        {"jump from here", {110, 190, 255, 255}},
+        {"drop, trigger, percept", {255, 190, 90, 255}},
         {"Pip's trail", {255, 240, 150, 255}},
         {"foes' trails", {255, 110, 110, 255}},
     };

@@ -80,7 +80,8 @@ static void draw_bubble(const view_stage *stage, bubbles *shown, const char *tex
     const paragraph words = break_lines(stage, text, BARK_WIDTH);
     const game_box box = find_room(shown, point, words.size);
     shown->boxes[shown->count++] = box;
-    stage_plate(stage, box, STAGE_WHITE, STAGE_INK);
+    /* The level shows through, as Pip may have to land there. */
+    stage_plate(stage, box, lam_color_fade(STAGE_WHITE, 0.72f), STAGE_INK);
     const float tip = lam_clamp(point.x, box.least.x + PADDING, box.most.x - PADDING);
     stage_hang(stage, art_step(stage->clips[ART_TAIL], 0), lam_vec2_make(tip - 3, box.most.y - 1),
                (lam_sprite){.tint = STAGE_WHITE});
@@ -101,8 +102,18 @@ void speech_draw_barks(const view_stage *stage, const view_actors *actors) {
     }
 }
 
+static bool has_ghost(const game_observation *seen) {
+    for (uint32_t i = 0; i < seen->backstage.thing_count; i++) {
+        if (seen->backstage.things[i].kind == GAME_GHOST) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void speech_watch(speech_sign *sign, const view_stage *stage, bool began) {
-    const char *text = assembly_sign(stage->match->minds, NULL);
+    const char *text = has_ghost(stage->seen) ? "Follow the ghost, or press G to send it away."
+                                              : assembly_sign(stage->match->minds, NULL);
     sign->seconds = began ? 0 : lam_max(sign->seconds - STAGE_TICK, 0);
     if (*text) {
         lam_format(sign->text, sizeof sign->text, "%s", text);

@@ -40,31 +40,52 @@ static float lift_of(const terrain_bumps *bumps, game_cell cell, float seconds) 
 }
 
 /* The level seems to go on beyond its edges, but for a wall or a sky there that is in view. */
-static model_tile tile_near(const view_stage *stage, int32_t column, int32_t row) {
-    const model_map *map = &stage->seen->backstage.tiles.map;
+static model_tile tile_of(const view_stage *stage, const model_map *map, int32_t column,
+                          int32_t row) {
     const float top = stage->screen.least.y < -SHAKEN ? -1 : 0;
     const float right = (float)map->width - (map->width < GAME_SCREEN_COLUMNS ? 0 : 1);
     return model_tile_at(map, (int32_t)lam_clamp((float)column, 0, right),
                          (int32_t)lam_clamp((float)row, top, (float)map->height - 1));
 }
 
-/* A cell holds one tile, so a backdrop is continued behind the platforms and coins within it. */
+static model_tile tile_near(const view_stage *stage, int32_t column, int32_t row) {
+    return tile_of(stage, &stage->seen->backstage.tiles.map, column, row);
+}
+
+static bool is_loose(model_tile tile) {
+    return tile == MODEL_COIN || tile == MODEL_HIDDEN || tile >= MODEL_BRICK;
+}
+
+/* The first tile that is not loose, up or down from a cell. */
+static model_tile tile_past(const model_map *map, int32_t column, int32_t row, int32_t step) {
+    do {
+        row += step;
+    } while (is_loose(model_tile_at(map, column, row)));
+    return row < map->height ? model_tile_at(map, column, row) : MODEL_GROUND;
+}
+
+/* A cell holds one tile, so a backdrop is continued behind the platforms, coins and blocks within
+ * it. It goes by the level as it began, so that a coin leaves no hole. */
 static bool has_backdrop(const view_stage *stage, int32_t column, int32_t row) {
-    const model_tile tile = tile_near(stage, column, row);
-    if (tile == MODEL_EMPTY || tile == MODEL_BACKDROP || model_is_solid(tile)) {
+    const model_map map = {stage->level->tiles, stage->level->width, stage->level->height};
+    const model_tile tile = tile_of(stage, &map, column, row);
+    if (tile != MODEL_PLATFORM && !is_loose(tile)) {
         return tile == MODEL_BACKDROP;
     }
-    const model_tile above = tile_near(stage, column, row - 1);
-    const bool is_under = above == MODEL_BACKDROP || above == MODEL_PLATFORM;
-    return tile_near(stage, column, row + 1) == MODEL_BACKDROP ? tile == MODEL_PLATFORM || is_under
-                                                               : above == MODEL_BACKDROP;
+    const model_tile above = tile_past(&map, column, row, -1);
+    const model_tile below = tile_past(&map, column, row, 1);
+    if (tile == MODEL_PLATFORM) {
+        return above == MODEL_BACKDROP || below == MODEL_BACKDROP;
+    }
+    return above == MODEL_BACKDROP ? below != MODEL_EMPTY
+                                   : above != MODEL_EMPTY && below == MODEL_BACKDROP;
 }
 
 static bool joins(const view_stage *stage, art_piece piece, int32_t column, int32_t row) {
     const model_tile tile = tile_near(stage, column, row);
     switch (piece) {
     case ART_BACKDROP:
-        return model_is_solid(tile) || has_backdrop(stage, column, row);
+        return (model_is_solid(tile) && !is_loose(tile)) || has_backdrop(stage, column, row);
     case ART_PLATFORM:
         return tile == MODEL_PLATFORM || model_is_solid(tile);
     case ART_STONE:
@@ -128,11 +149,11 @@ static void draw_joined(const view_stage *stage, art_piece piece, game_cell cell
 
 static void draw_behind(const view_stage *stage, game_cell cell) {
     const model_tile tile = tile_near(stage, cell.column, cell.row);
-    if (model_is_solid(tile)) {
-        return;
-    }
     if (has_backdrop(stage, cell.column, cell.row)) {
         draw_joined(stage, ART_BACKDROP, cell);
+    }
+    if (model_is_solid(tile)) {
+        return;
     }
     const uint32_t pick = stage_scatter(cell.column, cell.row);
     const lam_sprite style = {.flip_x = pick >> 31};

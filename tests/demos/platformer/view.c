@@ -155,6 +155,47 @@ static void a_breed_without_a_sheet_is_still_seen(void) {
     CHECK(count_changed_pixels("-g", &(forgery){"/walker.json"}) > 30);
 }
 
+static void a_sheet_split_into_layers_shows_them_all(void) {
+    /* The bottom layer is a clear corner of the picture. */
+    forgery fake = {
+        "/walker.json",
+        "{\"frames\": {"
+        "\"w (a) 0.ase\": {\"frame\": {\"x\": 0, \"y\": 0, \"w\": 1, \"h\": 1}, \"duration\": 100},"
+        "\"w (b) 0.ase\": {\"frame\": {\"x\": 0, \"y\": 0, \"w\": 32, \"h\": 32}, \"duration\": "
+        "100}},"
+        "\"meta\": {\"image\": \"walker.png\", \"layers\": [{\"name\": \"a\"}, {\"name\": "
+        "\"b\"}]}}"};
+    lam_draft draft = {.loader = {load_forged, &fake}};
+    shell_atlas atlas;
+    REQUIRE(shell_atlas_load(&atlas, &draft, DATA_FOLDER "/art/walker.json", &(lam_error){0}) ==
+            LAM_OK);
+    lam_canvas *canvas = lam_canvas_create(&(lam_canvas_def){32, 32}, NULL);
+    REQUIRE(canvas != NULL);
+    shell_atlas_draw(&atlas, canvas, 0, (lam_vec2){0}, lam_canvas_use_screen(canvas),
+                     (lam_sprite){0});
+    CHECK_INT(lam_canvas_pixel(canvas, 16, 24).alpha, 255);
+    lam_canvas_destroy(canvas);
+    lam_image_destroy(atlas.image);
+    lam_draft_release(&draft);
+}
+
+static void a_coin_that_is_taken_leaves_no_hole_in_a_backdrop(void) {
+    cabinet units[2];
+    course levels[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        levels[i] = course_flat(40);
+        course_draw(&levels[i], '|', 4, 10, 3, 4);
+        course_draw(&levels[i], 'o', i ? 5 : 8, 13, 1, 1);
+        switch_on(&units[i], &(outing_def){levels[i].text}, NULL);
+        hold(&units[i], GAME_RIGHT, 50);
+        hold(&units[i], 0, 90);
+        CHECK_INT(units[i].trip.seen.coins, 1);
+    }
+    CHECK_INT(count_unlike_pixels(&units[0], &units[1]), 0);
+    switch_off(&units[0]);
+    switch_off(&units[1]);
+}
+
 static void the_picture_keeps_the_secrets_that_are_kept_from_the_bot(void) {
     CHECK_INT(count_changed_pixels("-1", NULL), 0);
     CHECK_INT(count_changed_pixels("QL", NULL), 0);
@@ -240,6 +281,8 @@ int main(void) {
         TEST(every_breed_and_power_has_a_sheet_of_its_own),
         TEST(a_missing_or_damaged_sheet_or_picture_is_named),
         TEST(a_breed_without_a_sheet_is_still_seen),
+        TEST(a_sheet_split_into_layers_shows_them_all),
+        TEST(a_coin_that_is_taken_leaves_no_hole_in_a_backdrop),
         TEST(the_picture_keeps_the_secrets_that_are_kept_from_the_bot),
         TEST(a_sign_stays_after_it_is_passed_and_then_goes),
         TEST(watching_and_drawing_at_any_size_change_nothing),
