@@ -29,6 +29,7 @@ PAGES = [
     (r"layers/strategy/|core/orders", ["strategy"]),
     (r"layers/tactics/", ["tactics", "strategy"]),
     (r"layers/motion/lookahead", ["lookahead"]),
+    (r"layers/motion/jumping/", ["jumping"]),
     (r"layers/motion/routing/|techniques/navigate/", ["navigation"]),
     (r"layers/motion/crowd/|steer/crowd/", ["crowds"]),
     (r"layers/motion/squad/|steer/formation/", ["formations"]),

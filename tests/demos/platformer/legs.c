@@ -1,8 +1,11 @@
-/* The two who go by jump graphs: the companion and the hunter. */
+/* The game's jump graphs, and the two who go by them: the companion and the hunter. */
+#include "platformer/ai/legs.h"
 #include "bot/outing.h"
 #include "support/harness.h"
+#include "techniques/navigate/jumping/replay.h"
 
 #include <lamina/lamina.h>
+#include <lamina/layers/motion/jumping.h>
 
 #include <string.h>
 
@@ -53,6 +56,13 @@ static bool has_happened(const outing *trip, game_event_kind kind, game_kind to)
     return false;
 }
 
+static void break_brick(outing *trip, int32_t column, int32_t row) {
+    place_hero(trip, (float)column + 0.5f, GROUND, 2);
+    hold(trip, GAME_JUMP, 6);
+    hold(trip, 0, SECOND / 3);
+    REQUIRE(model_tile_at(&trip->seen.backstage.tiles.map, column, row) == MODEL_EMPTY);
+}
+
 static void open_level(outing *trip, const course *level) {
     REQUIRE(outing_open(trip, &(outing_def){level->text}));
 }
@@ -60,6 +70,45 @@ static void open_level(outing *trip, const course *level) {
 static void close_quietly(outing *trip) {
     CHECK_INT(trip->reports, 0);
     outing_close(trip);
+}
+
+/* ---- The graphs ---- */
+
+static void each_breeds_links_replay_and_its_graph_follows_the_games_own_changes(void) {
+    static const char *const breeds[] = {"hero", "companion", "hunter"};
+    uint8_t floor[1024];
+    memset(floor, MODEL_GROUND, sizeof floor);
+    const model_map flat = {floor, sizeof floor, 1};
+    course level = course_make(5, 60);
+    course_draw(&level, '-', 0, 0, 8, 14);
+    course_draw(&level, 'M', 2, 13, 1, 1);
+    course_draw(&level, 'S', 3, 11, 3, 1);
+    outing trip;
+    open_level(&trip, &level);
+    lam_world *world = assembly_world(trip.match->minds);
+    for (uint32_t i = 0; i < LAM_COUNT(breeds); i++) {
+        REQUIRE(lam_jumps_mend(lam_jumping_graph(world, breeds[i]), NULL, NULL) == LAM_OK);
+    }
+    break_brick(&trip, 4, 11);
+    hold(&trip, GAME_RIGHT, SECOND / 2);
+    for (uint32_t i = 0; i < LAM_COUNT(breeds); i++) {
+        const int32_t breed = game_breed_named(trip.seen.breeds, trip.seen.breed_count, breeds[i]);
+        const model_map *map = i < 2 ? &trip.seen.sight.tiles.map : &trip.seen.backstage.tiles.map;
+        const lam_jumps_def def = {legs_jumper(&trip.seen.breeds[breed].mover),
+                                   map,
+                                   &flat,
+                                   {64, -1},
+                                   map->width,
+                                   map->height + 1,
+                                   .first = {0, -1}};
+        lam_jumps *jumps = lam_jumping_graph(world, breeds[i]);
+        REQUIRE(lam_jumps_mend(jumps, NULL, NULL) == LAM_OK);
+        CHECK(replay_is_as_new(jumps, &def));
+        uint32_t kinds[3] = {0};
+        replay_links(jumps, &def, kinds);
+        CHECK(kinds[LAM_JUMP_WALK] > 0 && kinds[LAM_JUMP_DROP] > 0 && kinds[LAM_JUMP_LEAP] > 0);
+    }
+    close_quietly(&trip);
 }
 
 /* ---- The companion ---- */
@@ -227,12 +276,14 @@ static void the_hunter_comes_over_a_pit_and_up_two_platforms(void) {
     course_draw(&level, '-', 26, 14, 3, 2);
     course_draw(&level, '%', 22, 11, 2, 1);
     course_draw(&level, '%', 16, 8, 5, 1);
-    outing trip;
-    open_level(&trip, &level);
-    place_hero(&trip, 18.5f, 8, 1);
-    put(&trip, "hunter", 30.5f, GROUND);
-    CHECK(await_hunter(&trip, 5).caught);
-    close_quietly(&trip);
+    for (uint32_t cunning = 0; cunning < 2; cunning++) {
+        outing trip;
+        REQUIRE(outing_open(&trip, &(outing_def){level.text, .cunning = cunning}));
+        place_hero(&trip, 18.5f, 8, 1);
+        put(&trip, "hunter", 30.5f, GROUND);
+        CHECK(await_hunter(&trip, 5).caught);
+        close_quietly(&trip);
+    }
 }
 
 static void the_hunter_waits_at_a_pit_that_is_too_wide_and_goes_home_when_he_has_gone(void) {
@@ -249,13 +300,6 @@ static void the_hunter_waits_at_a_pit_that_is_too_wide_and_goes_home_when_he_has
     await_hunter(&trip, 5);
     CHECK_NEAR(thing_of(&trip, "hunter").body.position.x, 32.5, 0.6);
     close_quietly(&trip);
-}
-
-static void break_brick(outing *trip, int32_t column, int32_t row) {
-    place_hero(trip, (float)column + 0.5f, GROUND, 2);
-    hold(trip, GAME_JUMP, 6);
-    hold(trip, 0, SECOND / 3);
-    REQUIRE(model_tile_at(&trip->seen.backstage.tiles.map, column, row) == MODEL_EMPTY);
 }
 
 static void the_hunter_comes_in_through_the_brick_that_he_breaks(void) {
@@ -300,6 +344,7 @@ static void the_hunter_goes_round_when_the_step_that_it_was_making_for_breaks(vo
 
 int main(void) {
     const test_case cases[] = {
+        TEST(each_breeds_links_replay_and_its_graph_follows_the_games_own_changes),
         TEST(the_companion_follows_over_a_pit_and_a_wall_and_up_to_a_platform),
         TEST(the_companion_keeps_up_with_the_bot_and_never_falls),
         TEST(the_companion_keeps_behind_him_and_a_mere_turn_does_not_send_it_past),

@@ -59,6 +59,7 @@ foreach name : ['legs', 'looks', 'places', 'view']
   programs += {
     'suite': 'platformer',
     'source': files(name + '.c'),
+    'more': name == 'legs' ? jump_replay : [],
     'needs': outing_dep,
     'skip': outing_dep.found() ? '' : 'platformer is disabled: ' + disabled['platformer'],
   }

@@ -233,6 +233,27 @@ static uint32_t paced(const jump_trip *trip, int32_t way) {
     return trip->body.speed == 0 ? presses[1] : 0;
 }
 
+static uint32_t brake(jump_trial *trial) {
+    trial->progress.stage = JUMP_STOPPING;
+    return lami_jump_press(trial, &(lam_jump_recipe){.leap_count = 1});
+}
+
+/* A floor may end in spikes, which the body touches before its centre is at the brink. */
+static bool can_stop_alive(const jump_trip *trip, uint32_t buttons) {
+    jump_trial ahead = trip->body;
+    const float stop = lami_jump_stopping_point(&ahead);
+    const float margin = ahead.jumps->half.x + 2 * ahead.jumps->build.speed;
+    if (brink(trip, -1, stop - margin) <= stop - margin &&
+        brink(trip, 1, stop + margin) >= stop + margin) {
+        return true;
+    }
+    do {
+        lami_jump_trial_step(&ahead, buttons);
+        buttons = brake(&ahead);
+    } while (!ahead.progress.done && !ahead.dead && ahead.ticks < JUMP_MAX_TICKS);
+    return !ahead.dead;
+}
+
 /* Returns whether it has halted within `room` of a point, or as near as its floor allows. */
 static bool walk_to(jump_trip *trip, float x, float room) {
     const jump_build *build = &trip->jumps->build;
@@ -246,7 +267,9 @@ static bool walk_to(jump_trip *trip, float x, float room) {
         lam_max(keep_on_floor(trip, x + near), keep_on_floor(trip, x - near) + 2 * finest);
     const int32_t way = lami_jump_steer(&trip->body, least, most);
     trip->move.buttons = paced(trip, way);
-    return way == 0 && fabsf(trip->body.speed) <= HALTED * build->speed;
+    const bool safe = can_stop_alive(trip, trip->move.buttons);
+    trip->move.buttons = safe ? trip->move.buttons : brake(&trip->body);
+    return (way == 0 || !safe) && fabsf(trip->body.speed) <= HALTED * build->speed;
 }
 
 static void shun(lam_jump_pilot *pilot, const jump_attempt *leg) {
@@ -298,7 +321,11 @@ static bool set_out(jump_trip *trip, const jump_attempt *leg, float apart) {
             return true;
         }
     }
-    pilot->failures++;
+    /* The link was found from rest, so a try while sliding past its start is not held against it.
+     */
+    if (fabsf(trip->body.speed) <= HALTED * trip->jumps->build.speed) {
+        pilot->failures++;
+    }
     return false;
 }
 

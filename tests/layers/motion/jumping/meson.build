@@ -1,0 +1,6 @@
+programs += {
+  'suite': ['motion', 'threads'],
+  'source': files('jumpers.c'),
+  'more': jump_cave,
+  'threaded': 'threads',
+}
