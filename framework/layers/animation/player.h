@@ -110,7 +110,7 @@ static inline animation_interlude animation_interlude_of(const animation_player 
 /* The row may try its chance again. */
 static inline void animation_end_occasion(const animation_player *player,
                                           const animation_row *row) {
-    if (row->options != NULL && row->options->chance_bit != 0) {
+    if (row->options != NULL && player->extras != NULL) {
         player->extras->declined &= ~row->options->chance_bit;
     }
 }

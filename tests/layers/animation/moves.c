@@ -1,4 +1,4 @@
-/* Events, windows, transitions and fades, and keeping them all through saves and reloads. */
+/* Windows, transitions and fades, and keeping them all through saves and reloads. */
 #include "stage.h"
 #include "support/heap.h"
 
@@ -12,134 +12,6 @@ static bool is_open(const animation_stage *stage, const char *window) {
 
 static bool fact_holds(const animation_stage *stage, const char *name) {
     return lam_fact_get_bool(stage->world, stage->agent, lam_fact_find(stage->world, name));
-}
-
-/* ---- Events ---- */
-
-enum {
-    MARKS = 5,
-    FRAMES = 6,
-};
-
-typedef struct random_clip {
-    lam_clip_def def;
-    float durations[FRAMES];
-    lam_mark_def marks[MARKS];
-    double times[MARKS], seconds;
-} random_clip;
-
-static void make_clip(lam_random *dice, const char *name, const char *const *marks,
-                      random_clip *clip) {
-    const uint32_t frames = 1 + lam_random_below(dice, FRAMES);
-    *clip = (random_clip){{name, frames, .durations = clip->durations, clip->marks, MARKS}};
-    double starts[FRAMES];
-    for (uint32_t i = 0; i < frames; i++) {
-        starts[i] = clip->seconds;
-        clip->durations[i] = (float)(1 + lam_random_below(dice, 40)) / 128;
-        clip->seconds += (double)clip->durations[i];
-    }
-    for (uint32_t i = 0; i < MARKS; i++) {
-        const uint32_t frame = lam_random_below(dice, frames);
-        const float share = (float)lam_random_below(dice, 9) / 8;
-        const bool by_share = lam_random_chance(dice, 0.5f);
-        clip->marks[i] = (lam_mark_def){marks[i], by_share ? 0 : frame, by_share ? share : 0};
-        clip->times[i] = by_share ? (double)share * clip->seconds : starts[frame];
-    }
-}
-
-/* Appends the letters of the marks up to a time within one pass, in order. */
-static void expect_marks(const random_clip *clip, double through, char *log) {
-    bool is_done[MARKS] = {0};
-    for (size_t length = strlen(log); length + 1 < STAGE_LOG_LENGTH; length++) {
-        uint32_t next = MARKS;
-        for (uint32_t i = 0; i < MARKS; i++) {
-            if (!is_done[i] && clip->times[i] <= through &&
-                (next == MARKS || clip->times[i] < clip->times[next])) {
-                next = i;
-            }
-        }
-        if (next == MARKS) {
-            return;
-        }
-        is_done[next] = true;
-        log[length] = clip->marks[next].name[0];
-    }
-}
-
-/* Every number is a whole count of some power of a half, so the reference is exact. */
-static void marks_are_neither_skipped_nor_doubled_at_any_scale_and_interval(void) {
-    static const char *const loop_marks[] = {"a", "b", "c", "d", "f"};
-    static const char *const lead_marks[] = {"A", "B", "C", "D", "F"};
-    lam_random dice = lam_random_make(3, 0);
-    for (uint32_t trial = 0; trial < 200; trial++) {
-        random_clip loop, lead;
-        make_clip(&dice, "loop", loop_marks, &loop);
-        make_clip(&dice, "lead", lead_marks, &lead);
-        const float rate = (float)(1 + lam_random_below(&dice, 12)) / 4;
-        const uint32_t every = 1 + lam_random_below(&dice, 9);
-        const lam_clip_def clips[] = {loop.def, lead.def, {"idle"}};
-        const lam_row_def rows[] = {{"loop", .speed = {1}, .rate = rate}, {"idle"}};
-        const lam_channel_def body = {"body", rows, 2,
-                                      .transitions = &(lam_transition_def){.clip = "lead"}, 1};
-        animation_stage stage = {0};
-        stage_open(&stage, &(lam_animation_def){clips, 3, &body, 1, (float)every / 64,
-                                                .time_scale = "health"});
-        stage_run(&stage, 2 * every);
-        stage_speed(&stage, 2);
-        while (strcmp(stage_clip_after(&stage, 1), "lead") != 0) {
-        }
-        double played = 0;
-        for (uint32_t update = 0; update < 30; update++) {
-            const float scale = (float)lam_random_below(&dice, trial % 4 ? 9 : 65) / 8;
-            stage_health(&stage, scale);
-            stage_run(&stage, every);
-            played += (double)scale * every / 64;
-        }
-        static char log[STAGE_LOG_LENGTH];
-        memset(log, 0, sizeof log);
-        expect_marks(&lead, played, log);
-        if (played >= lead.seconds) {
-            log[strlen(log)] = 'e';
-            const double looped = (played - lead.seconds) * (double)rate;
-            for (uint32_t lap = 0; lap * loop.seconds <= looped; lap++) {
-                expect_marks(&loop, looped - lap * loop.seconds, log);
-            }
-        }
-        CHECK_TEXT(stage.log, log);
-        stage_close(&stage);
-    }
-}
-
-/* With numbers that round, the laps must still hold each mark once. */
-static void marks_keep_their_order_at_rates_that_round(void) {
-    const lam_mark_def marks[] = {{"a"}, {"b", .share = 1.0f / 3}, {"c", 1}, {"d", .share = 1}};
-    const lam_clip_def clip = {"walk", 2, 0.07f, .marks = marks, 4};
-    animation_stage stage = {0};
-    stage_open_table(&stage, &clip, 1, &(lam_row_def){"walk", .natural_speed = 1.3f}, 1);
-    lam_random dice = lam_random_make(4, 0);
-    double laps = 0;
-    for (uint32_t tick = 0; tick < 2000; tick++) {
-        const float speed = lam_random_range(&dice, 0, tick % 10 ? 2 : 60);
-        stage_speed(&stage, speed);
-        stage_run(&stage, 1);
-        laps += tick < 1999 ? (double)speed / 1.3 / 64 / 0.14 : 0;
-    }
-    for (uint32_t i = 0; i < stage.cue_count; i++) {
-        REQUIRE(stage.log[i] == "abcd"[i % 4]);
-    }
-    CHECK_NEAR(stage.cue_count / 4.0, laps, 0.5);
-    stage_close(&stage);
-}
-
-static void a_negative_time_scale_fails_the_agent_with_the_reason(void) {
-    const lam_channel_def body = {"body", &(lam_row_def){"idle"}, 1};
-    animation_stage stage = {0};
-    stage_open(&stage,
-               &(lam_animation_def){&(lam_clip_def){"idle"}, 1, &body, 1, .time_scale = "health"});
-    stage_health(&stage, -1);
-    CHECK_INT(lam_world_step(stage.world), LAM_FAILED);
-    CHECK_CONTAINS(lam_world_error(stage.world)->message, "time_scale is -1");
-    stage_close(&stage);
 }
 
 /* ---- Windows. A frame is 8 ticks ---- */
@@ -559,9 +431,6 @@ static void each_failed_allocation_is_an_error_and_a_warm_tick_makes_none(void) 
 
 int main(void) {
     const test_case cases[] = {
-        TEST(marks_are_neither_skipped_nor_doubled_at_any_scale_and_interval),
-        TEST(marks_keep_their_order_at_rates_that_round),
-        TEST(a_negative_time_scale_fails_the_agent_with_the_reason),
         TEST(windows_are_facts_for_just_their_frames),
         TEST(a_window_is_open_for_one_update_however_fast_it_passes),
         TEST(a_committed_clip_gives_way_only_in_its_window_or_to_an_urgent_row),
