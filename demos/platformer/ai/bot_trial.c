@@ -249,6 +249,19 @@ static bool is_over_mouth(const bot_trial *trial, const model_body *body, uint32
     return is_mouth(map, seam, row) && fabsf(body->position.x - (float)seam) < MOUTH + half.x;
 }
 
+/* Impatience takes it over a pipe that seems empty, but not over one where it has seen a plant. */
+static void mind_pipes(tick *now) {
+    const bot_trial *trial = now->trial;
+    const model_body *body = &now->state->body;
+    const bool planted = fabsf(body->position.x - trial->lull.x) < 1;
+    if (!is_over_mouth(trial, body, now->time) || (planted && now->time < trial->lull.ticks)) {
+        return;
+    }
+    now->cost += COST_OF_A_PIPE;
+    now->failed |= trial->temper <= (planted ? BOT_IMPATIENT : BOT_CAREFUL) &&
+                   !is_over_mouth(trial, &trial->start.body, 1);
+}
+
 static bool is_out_of_sight(const bot_trial *trial, const model_body *body) {
     const lam_vec2 half = trial->breed->mover.half;
     const float front = body->position.x + (body->velocity.x < 0 ? -half.x : half.x);
@@ -315,13 +328,7 @@ static lam_lookahead_outcome step(void *user, void *memory, uint32_t buttons, ui
         now.cost += COST_OF_A_BRICK;
     }
     now.cost += rises_into_suspect(trial, body, height) ? COST_OF_A_SUSPECT * trial->caution : 0;
-    if (is_over_mouth(trial, body, now.time)) {
-        now.cost += COST_OF_A_PIPE;
-        const bool lull =
-            now.time < trial->lull.ticks && fabsf(body->position.x - trial->lull.x) < 1;
-        now.failed =
-            trial->temper == BOT_CAREFUL && !lull && !is_over_mouth(trial, &trial->start.body, 1);
-    }
+    mind_pipes(&now);
     meet_things(&now);
     if (now.failed) {
         return LAM_LOOKAHEAD_FAILS;

@@ -1,3 +1,3 @@
-foreach source : ['dodging.c', 'drive.c', 'goals.c', 'models.c']
+foreach source : ['dodging.c', 'drive.c', 'foresight.c', 'goals.c', 'models.c']
   programs += {'suite': 'motion', 'source': files(source), 'more': files('rig.c')}
 endforeach

@@ -1,9 +1,11 @@
 /* The bot has a player's knowledge and a player's buttons, and nothing else decides what it does.
  */
 #include "outing.h"
+#include "platformer/ai/bot.h"
 #include "support/harness.h"
 
 #include <lamina/base/random.h>
+#include <lamina/core/fact.h>
 #include <lamina/core/snapshot.h>
 
 #include <string.h>
@@ -30,6 +32,20 @@ static void close_both(void) {
 static bool step_both(void) {
     REQUIRE(outing_step(&one) && outing_step(&other));
     return one.match->controls.hero == other.match->controls.hero;
+}
+
+static const bot_scene *scene_of(const outing *trip) {
+    const lam_world *world = assembly_world(trip->match->minds);
+    const lam_agent hero = assembly_agent(trip->match->minds, trip->seen.hero->id);
+    const bot_scene *scene =
+        lam_fact_get(world, hero, lam_fact_find(world, "screen"), bot_scene_table());
+    REQUIRE(scene != NULL);
+    return scene;
+}
+
+/* A far foe seldom changes a button even when it is known, so this compares what it took in too. */
+static bool step_unaware(void) {
+    return step_both() && lam_table_equal(bot_scene_table(), scene_of(&one), scene_of(&other));
 }
 
 /* The next thing that is on the screen, by the test's own reckoning; or NULL. */
@@ -78,7 +94,7 @@ static void no_button_changes_with_tiles_and_foes_until_they_come_on_the_screen(
             REQUIRE(one.seen.tick < LONGEST);
             ticks_with_foes_awake +=
                 one.seen.backstage.thing_count != other.seen.backstage.thing_count;
-            changed += !step_both();
+            changed += !step_unaware();
         }
         CHECK_INT(changed, 0);
         CHECK(one.seen.sight.screen.most.x > (float)join - 2);
@@ -108,7 +124,7 @@ static void a_foe_off_the_screen_changes_no_button_and_one_on_it_does(void) {
         if (behind > 1 && one.seen.tick % 10 == 0) {
             put += game_put(other.match->game, &(game_spawn){burr, {behind, 14}, -1}) != 0;
         }
-        changed += !step_both();
+        changed += !step_unaware();
         REQUIRE(show_the_same_things());
     }
     CHECK(put > 10);
@@ -134,7 +150,7 @@ static void no_button_changes_with_what_is_hidden_on_the_screen(void) {
     open_both(&first, &second, 1);
     uint32_t changed = 0;
     while (other.seen.sight.thing_count == one.seen.sight.thing_count && one.seen.tick < LONGEST) {
-        changed += !step_both();
+        changed += !step_unaware();
     }
     CHECK_INT(changed, 0);
     CHECK_INT(one.seen.coins, 1);

@@ -118,7 +118,7 @@ static void it_never_stands_on_the_mouth_of_a_pipe(void) {
 }
 
 static void under_a_low_roof_it_waits_for_a_plant_to_sink(void) {
-    for (int32_t column = 20; column < 50; column += 21) {
+    for (int32_t column = 20; column < 60; column += 30) {
         course level = course_flat(column + 8);
         course_draw(&level, 'T', column, 12, 2, 2);
         course_draw(&level, '#', column - 1, 0, 4, 11);
