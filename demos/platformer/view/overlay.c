@@ -8,8 +8,8 @@ static const float LABEL_SIZE = 5.5f * STAGE_PIXEL;
 static const lam_vec2 KEY_CORNER = {8, 32};
 
 static void draw_line(void *canvas, lam_vec2 from, lam_vec2 to, lam_color color) {
-    color.alpha =
-        (uint8_t)sqrtf(255.0f * color.alpha); /* a faint one must still show over scenery */
+    /* A faint one must still show over scenery. */
+    color.alpha = (uint8_t)sqrtf(255 * (float)color.alpha);
     lam_canvas_line(canvas, from, to, &(lam_pen){color, STAGE_PIXEL});
 }
 

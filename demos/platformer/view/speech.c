@@ -12,7 +12,7 @@ enum {
 };
 
 /* In pixels. */
-static const float BARK_WIDTH = 110, SIGN_WIDTH = 300, SIGN_TOP = 28;
+static const float BARK_WIDTH = 110, SIGN_WIDTH = 340, SIGN_TOP = 28;
 static const float PADDING = 5;
 static const float HEADROOM = 16; /* from the top of a speaker's box to the bubble */
 static const float TOP = 28;      /* below the score */

@@ -43,7 +43,7 @@ static float lift_of(const terrain_bumps *bumps, game_cell cell, float seconds) 
 static model_tile tile_of(const view_stage *stage, const model_map *map, int32_t column,
                           int32_t row) {
     const float top = stage->screen.least.y < -SHAKEN ? -1 : 0;
-    const float right = (float)map->width - (map->width < GAME_SCREEN_COLUMNS ? 0 : 1);
+    const float right = (float)map->width - (map->width < GAME_SCREEN_COLUMNS ? 0.0f : 1.0f);
     return model_tile_at(map, (int32_t)lam_clamp((float)column, 0, right),
                          (int32_t)lam_clamp((float)row, top, (float)map->height - 1));
 }

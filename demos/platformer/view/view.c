@@ -169,7 +169,7 @@ static void draw_level(const platformer_view *view, view_stage *stage, const she
     }
     /* Dust and words lie under the characters, so that they never hide a danger. */
     effects_draw(&view->effects, stage);
-    if (frame->phase == SHELL_PLAYING) {
+    if (frame->phase == SHELL_PLAYING && !frame->overlay) {
         stage_use_page(stage);
         speech_draw_barks(stage, &view->actors);
         stage_use_level(stage);
