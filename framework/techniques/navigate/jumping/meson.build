@@ -6,6 +6,7 @@ lamina_sources += files(
   'mend.c',
   'pilot.c',
   'pilot_route.c',
+  'pilot_walk.c',
   'recipe.c',
   'search.c',
   'survey.c',

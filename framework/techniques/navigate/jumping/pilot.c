@@ -1,4 +1,4 @@
-/* How a pilot moves: along a floor, into a jump, and out of a fall that it did not mean. */
+/* How a pilot moves: up to its goal, into a jump, and out of a fall that it did not mean. */
 #include "pilot.h"
 
 #include <string.h>
@@ -8,20 +8,11 @@ static const lam_color ROUTE_COLOR = {255, 240, 120, 230};
 /* A body that is this many cells from where it was expected has been interfered with. */
 static const float ASTRAY = 1e-4f;
 
-/* It keeps its stopping point within this many cells of the middle of a floor's last place. */
-static const float BRINK = 0.3f;
-
-/* The least room, in cells to each side, within which it tries to stop. */
-static const float FINEST = 0.06f;
-
 /* It searches for a way of its own to make a link from within this many cells of the start. */
 static const float AT_THE_START = 0.6f;
 
 /* It aims so far into the distance that is near enough, so that it ends up inside. */
 static const float WELL_WITHIN = 0.8f;
-
-/* Below this share of its top speed it has halted. */
-static const float HALTED = 0.1f;
 
 enum {
     LEAD_TICKS = 30,   /* at most, by which it aims ahead of a moving goal */
@@ -107,23 +98,6 @@ static bool carry_on(jump_trip *trip) {
     return trip->move.leaping;
 }
 
-/* The furthest that it may safely come to rest on its floor, in one direction. */
-static float brink(const jump_trip *trip, int32_t way, float wanted) {
-    const lam_jumps *jumps = trip->jumps;
-    const int32_t cells = jump_floor((wanted - trip->body.at.x) * (float)way) + 2;
-    uint32_t site = trip->here;
-    for (int32_t i = 0; i < cells && jump_walk(jumps, site, way) != JUMP_NO_SITE; i++) {
-        site = jump_walk(jumps, site, way);
-    }
-    const bool walled = jump_side_of(jumps, site, way) == JUMP_WALL;
-    return jumps->places[site].at.x +
-           (float)way * (walled ? lam_max(0.5f - jumps->half.x, 0) : BRINK);
-}
-
-static float keep_on_floor(const jump_trip *trip, float x) {
-    return lam_clamp(x, brink(trip, -1, x), brink(trip, 1, x));
-}
-
 /* Gives up a recipe that no longer works, or a run-up that is no longer wanted. */
 static void check_recipe(jump_trip *trip, bool astray) {
     lam_jump_pilot *pilot = trip->pilot;
@@ -140,7 +114,7 @@ static void check_recipe(jump_trip *trip, bool astray) {
         return;
     }
     const float stop = lami_jump_stopping_point(&trip->body);
-    if (!grounded || pilot->progress.leap > 0 || keep_on_floor(trip, stop) != stop) {
+    if (!grounded || pilot->progress.leap > 0 || lami_jump_keep_on_floor(trip, stop) != stop) {
         return;
     }
     /* The run-up keeps to its link while the goal keeps to its place. */
@@ -208,69 +182,12 @@ static void fall(jump_trip *trip) {
     if ((pilot->landing == 0 || !carry_on(trip)) &&
         (kind == LAM_JUMP_ARRIVE || kind == LAM_JUMP_CHARGE)) {
         const int32_t way =
-            lami_jump_steer(&trip->body, trip->goal.x - BRINK, trip->goal.x + BRINK);
+            lami_jump_steer(&trip->body, trip->goal.x - JUMP_BRINK, trip->goal.x + JUMP_BRINK);
         trip->move.buttons = lami_jump_buttons(trip->jumps, way);
     }
 }
 
 /* ---- On a floor ---- */
-
-/* The strongest press that keeps it to its pace. */
-static uint32_t paced(const jump_trip *trip, int32_t way) {
-    const uint32_t running = lami_jump_buttons(trip->jumps, way);
-    const uint32_t presses[] = {running, running & ~trip->jumps->def.jumper.run};
-    const float pace = trip->wish->pace;
-    if (way == 0 || pace == 0 || pace >= 1 || trip->body.speed * (float)way < 0) {
-        return running;
-    }
-    for (uint32_t i = 0; i < LAM_COUNT(presses); i++) {
-        jump_trial ahead = trip->body;
-        lami_jump_trial_step(&ahead, presses[i]);
-        if (fabsf(ahead.speed) <= pace * trip->jumps->build.speed) {
-            return presses[i];
-        }
-    }
-    return trip->body.speed == 0 ? presses[1] : 0;
-}
-
-static uint32_t brake(jump_trial *trial) {
-    trial->progress.stage = JUMP_STOPPING;
-    return lami_jump_press(trial, &(lam_jump_recipe){.leap_count = 1});
-}
-
-/* A floor may end in spikes, which the body touches before its centre is at the brink. */
-static bool can_stop_alive(const jump_trip *trip, uint32_t buttons) {
-    jump_trial ahead = trip->body;
-    const float stop = lami_jump_stopping_point(&ahead);
-    const float margin = ahead.jumps->half.x + 2 * ahead.jumps->build.speed;
-    if (brink(trip, -1, stop - margin) <= stop - margin &&
-        brink(trip, 1, stop + margin) >= stop + margin) {
-        return true;
-    }
-    do {
-        lami_jump_trial_step(&ahead, buttons);
-        buttons = brake(&ahead);
-    } while (!ahead.progress.done && !ahead.dead && ahead.ticks < JUMP_MAX_TICKS);
-    return !ahead.dead;
-}
-
-/* Returns whether it has halted within `room` of a point, or as near as its floor allows. */
-static bool walk_to(jump_trip *trip, float x, float room) {
-    const jump_build *build = &trip->jumps->build;
-    /* One that has no braking to speak of has no short steps either. */
-    const bool abrupt = build->braking[1][JUMP_SAMPLES] < build->speed;
-    const float finest = abrupt ? lam_max(FINEST, 0.6f * build->speed) : FINEST;
-    const float near = lam_max(room, finest);
-    const float least =
-        lam_min(keep_on_floor(trip, x - near), keep_on_floor(trip, x + near) - 2 * finest);
-    const float most =
-        lam_max(keep_on_floor(trip, x + near), keep_on_floor(trip, x - near) + 2 * finest);
-    const int32_t way = lami_jump_steer(&trip->body, least, most);
-    trip->move.buttons = paced(trip, way);
-    const bool safe = can_stop_alive(trip, trip->move.buttons);
-    trip->move.buttons = safe ? trip->move.buttons : brake(&trip->body);
-    return (way == 0 || !safe) && fabsf(trip->body.speed) <= HALTED * build->speed;
-}
 
 static void shun(lam_jump_pilot *pilot, const jump_attempt *leg) {
     memmove(pilot->shunned + 2, pilot->shunned, sizeof pilot->shunned - 2 * sizeof(uint32_t));
@@ -292,8 +209,8 @@ static bool try_flying_on(jump_trip *trip, lam_jump_recipe recipe, uint32_t targ
     if ((x - (recipe.way < 0 ? last->least : last->most)) * (float)recipe.way <= 0) {
         return false;
     }
-    last->least = x - BRINK;
-    last->most = x + BRINK;
+    last->least = x - JUMP_BRINK;
+    last->most = x + JUMP_BRINK;
     return try_recipe(trip, &recipe, target);
 }
 
@@ -323,7 +240,7 @@ static bool set_out(jump_trip *trip, const jump_attempt *leg, float apart) {
     }
     /* The link was found from rest, so a try while sliding past its start is not held against it.
      */
-    if (fabsf(trip->body.speed) <= HALTED * trip->jumps->build.speed) {
+    if (fabsf(trip->body.speed) <= JUMP_HALTED * trip->jumps->build.speed) {
         pilot->failures++;
     }
     return false;
@@ -341,19 +258,19 @@ static void take_leg(jump_trip *trip, const jump_attempt *leg) {
         return;
     }
     /* Each try is from another spot, since a jump may turn on a part of a step. */
-    const float shift = (float)(trip->pilot->failures % 3) * BRINK / 2;
-    walk_to(trip, start - (float)leg->recipe.way * shift, 0);
+    const float shift = (float)(trip->pilot->failures % 3) * JUMP_BRINK / 2;
+    lami_jump_walk_to(trip, start - (float)leg->recipe.way * shift, 0);
 }
 
 /* Jumps on the spot, no higher than it must to touch the goal. */
 static bool hop(jump_trip *trip) {
     const lam_jumps *jumps = trip->jumps;
-    const float x = keep_on_floor(trip, trip->goal.x);
+    const float x = lami_jump_keep_on_floor(trip, trip->goal.x);
     lam_jump_recipe recipe = {
         trip->body.at.x + 1,
         1,
         1,
-        {{.mark = trip->body.at.x - 1, .least = x - BRINK / 2, .most = x + BRINK / 2}}};
+        {{.mark = trip->body.at.x - 1, .least = x - JUMP_BRINK / 2, .most = x + JUMP_BRINK / 2}}};
     const float top =
         trip->goal.y + lam_max(trip->reach * jumps->scale.x / fabsf(jumps->scale.y), jumps->half.y);
     for (uint32_t i = 0; i < jumps->build.arc_count; i++) {
@@ -395,7 +312,7 @@ static void close_in(jump_trip *trip) {
     const float ahead = (apart + lead) * apart > 0 ? lead : 0;
     const float through = charges && off == 0 ? (apart < 0 ? -braking : braking) : 0;
     const float room = charges || off >= reach ? 0 : sqrtf(reach * reach - off * off);
-    const bool halted = walk_to(trip, trip->goal.x + ahead + through, room);
+    const bool halted = lami_jump_walk_to(trip, trip->goal.x + ahead + through, room);
     const float near = lam_max(trip->reach, trip->jumps->half.x + build->speed);
     const bool still = trip->wish->velocity.x == 0 && trip->wish->velocity.y == 0;
     const float stop = lami_jump_stopping_point(&trip->body);
@@ -414,7 +331,8 @@ static void close_in(jump_trip *trip) {
 
 static void halt(jump_trip *trip) {
     const float stop = lami_jump_stopping_point(&trip->body);
-    const bool halted = walk_to(trip, stop, trip->jumps->build.braking[1][JUMP_SAMPLES] + 1);
+    const bool halted =
+        lami_jump_walk_to(trip, stop, trip->jumps->build.braking[1][JUMP_SAMPLES] + 1);
     trip->move.standing = halted ? LAM_JUMP_THERE : LAM_JUMP_GOING;
 }
 
@@ -436,7 +354,7 @@ static void travel(jump_trip *trip) {
         take_leg(trip, leg);
     } else if (pilot->route == JUMP_WHOLE_ROUTE && !flees && wish->kind != LAM_JUMP_ROAM) {
         close_in(trip);
-    } else if (walk_to(trip, trip->jumps->places[pilot->end - 1].at.x, BRINK)) {
+    } else if (lami_jump_walk_to(trip, trip->jumps->places[pilot->end - 1].at.x, JUMP_BRINK)) {
         const bool waits = pilot->route == JUMP_UNSURE_ROUTE || pilot->stale != 0;
         const bool near = !flees && trip->move.distance <= wish->distance;
         trip->move.standing = wish->kind == LAM_JUMP_ROAM || near ? LAM_JUMP_THERE
@@ -560,8 +478,8 @@ void lam_jump_pilot_draw(const lam_jump_pilot *pilot, const lam_jumps *jumps, co
                          const lam_draw *draw) {
     const uint32_t end = jump_kept(jumps, pilot->end);
     if (end != JUMP_NO_SITE && pilot->kind != LAM_JUMP_STAY) {
-        lam_draw_circle(draw, jump_to_game(jumps, jumps->places[end].at), BRINK * jumps->scale.x,
-                        ROUTE_COLOR);
+        lam_draw_circle(draw, jump_to_game(jumps, jumps->places[end].at),
+                        JUMP_BRINK * jumps->scale.x, ROUTE_COLOR);
     }
     const jump_attempt *leg = lami_jump_pilot_leg(pilot, jumps);
     jump_trial trial;
