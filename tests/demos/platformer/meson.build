@@ -55,7 +55,7 @@ else
 endif
 subdir('bot')
 
-foreach name : ['legs', 'looks', 'places', 'view']
+foreach name : ['cunning', 'foes', 'legs', 'looks', 'places', 'view']
   programs += {
     'suite': 'platformer',
     'source': files(name + '.c'),

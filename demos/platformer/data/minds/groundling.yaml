@@ -11,7 +11,8 @@ difficulty:
       values:
         heedful: gap < $notice
         beyond: me.position.x - group.landing.position.x
-        under: group.landing.impact > 0 and abs(group.landing.position.y - me.position.y) < 1.5
+        above: group.landing.position.y - me.position.y
+        under: group.landing.impact > 0 and above > -1.5 and above < 1.5 + 1.5 * (not grounded)
         heading: 2 * (group.hero.velocity.x >= 0) - 1
         # The side that he is running to, if it can get there before he is down; or else the nearer.
         side: heading * (2 * (beyond * heading + me.pace * group.landing.impact > $clear or beyond * heading > 0) - 1)

@@ -29,8 +29,8 @@ strategy:
         do:
           tree:
             selector:
-              - deploy: &posts {at: landings, past: 3, trail: hero_trail, reach: $foe.posting, ahead: 12, spacing: 2.5, elbow_room: 2, headroom: 3}
-              - deploy: {<<: *posts, at: floors, past: 0}
+              - deploy: &posts {at: landings, past: 3, trail: hero_trail, reach: $foe.posting, ahead: 60, spacing: 2.5, elbow_room: 2, headroom: 3}
+              - deploy: {<<: *posts, at: floors, past: 0, ahead: 12}
 
 difficulty:
   cunning:
