@@ -186,6 +186,21 @@ static void the_companion_steps_off_his_spot_and_leaves_him_a_narrow_pillar(void
     close_quietly(&trip);
 }
 
+static void the_companion_waits_on_its_own_side_of_a_pit_until_there_is_room(void) {
+    course level = course_flat(60);
+    course_draw(&level, '-', 6, 14, 3, 2);
+    outing trip;
+    open_level(&trip, &level);
+    place_hero(&trip, 9.5f, GROUND, 1);
+    hold(&trip, 0, 2 * SECOND);
+    CHECK_BETWEEN(thing_of(&trip, "companion").body.position.x, 5, 6.25);
+    hold(&trip, GAME_RIGHT, SECOND / 3);
+    hold(&trip, 0, SECOND);
+    CHECK_BETWEEN(thing_of(&trip, "companion").body.position.x, 9,
+                  trip.seen.hero->body.position.x - 1);
+    close_quietly(&trip);
+}
+
 static void the_companion_fetches_the_coins_that_it_can_reach_and_comes_back(void) {
     course level = course_flat(60);
     course_draw(&level, 'o', 6, 13, 1, 1);
@@ -349,6 +364,7 @@ int main(void) {
         TEST(the_companion_keeps_up_with_the_bot_and_never_falls),
         TEST(the_companion_keeps_behind_him_and_a_mere_turn_does_not_send_it_past),
         TEST(the_companion_steps_off_his_spot_and_leaves_him_a_narrow_pillar),
+        TEST(the_companion_waits_on_its_own_side_of_a_pit_until_there_is_room),
         TEST(the_companion_fetches_the_coins_that_it_can_reach_and_comes_back),
         TEST(the_companion_brings_a_human_a_berry_and_a_heart),
         TEST(the_companion_leaves_him_the_coins_that_he_is_walking_to),

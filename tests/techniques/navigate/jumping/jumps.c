@@ -151,7 +151,7 @@ static void mending_one_tile_is_cheaper_than_building_and_any_budget_gets_there(
     lam_jumps_change(jumps, (lam_jump_cell){1, 5}, (lam_jump_cell){1, 5});
     CHECK(!lam_jumps_tally(jumps).mended);
     REQUIRE(lam_jumps_mend(jumps, NULL, NULL) == LAM_OK);
-    CHECK_BETWEEN(lam_jumps_tally(jumps).steps - building, 1, building / 2);
+    CHECK_BETWEEN(lam_jumps_tally(jumps).steps - building, 1, (double)building / 2);
     lam_jumps_destroy(jumps);
 }
 
@@ -268,7 +268,7 @@ static void a_pilot_gets_wherever_the_graph_leads_and_says_so_where_it_does_not(
         lam_jump_search_destroy(search);
         lam_jumps_destroy(jumps);
     }
-    CHECK_BETWEEN(balks, 0, trips[1] / 50);
+    CHECK_BETWEEN(balks, 0, trips[1] / 50.0);
     CHECK(trips[0] > 10 && trips[1] > 10);
 }
 
