@@ -102,7 +102,7 @@ static void keep_clear(tick *now, const model_breed *breed, const model_body *fo
     if (above || (breed->kickable && foe->velocity.x == 0)) {
         return;
     }
-    now->cost += COST_OF_A_NEAR_MISS * (doubt > 0 ? 2 : 1);
+    now->cost += COST_OF_A_NEAR_MISS * (doubt > 0 ? 2.0f : 1.0f);
     const float least = (LEAST_ROOM * time / SCHEMER_TICKS + doubt / 3) * trial->caution;
     now->failed |= is_within(now, breed, foe, least);
 }

@@ -152,8 +152,9 @@ static bool admit(lookahead_run *run, lookahead_node node, bool kept) {
     const uint64_t key = problem->key(problem->user, state, node.time);
     node.key = node.arrived ? ~key : key;
     uint32_t *slot = slot_of(run, node.key);
-    lookahead_node *rival = *slot != 0 ? &run->room->nodes[*slot - 1] : NULL;
-    if (!kept && rival && (rival->closed || rival->cost <= node.cost)) {
+    const bool contests = !kept && *slot != 0;
+    lookahead_node *rival = &run->room->nodes[contests ? *slot - 1 : 0];
+    if (contests && (rival->closed || rival->cost <= node.cost)) {
         return false;
     }
     node.estimate = problem->estimate(problem->user, state, node.time);
@@ -166,7 +167,7 @@ static bool admit(lookahead_run *run, lookahead_node node, bool kept) {
     } else {
         note_survival(run, index, node.time);
     }
-    if (rival && !kept) {
+    if (contests) {
         rival->closed = true;
     }
     *slot = index + 1;

@@ -1,6 +1,6 @@
 /* How many levels the bot wins with one life, and how fast. docs/platformer-bot.md has the figures.
  */
-#define _POSIX_C_SOURCE 200809L
+#define _POSIX_C_SOURCE 200809L /* NOLINT: the C library asks for this name */
 
 #include "outing.h"
 
@@ -20,7 +20,8 @@ enum {
 
 static const char USAGE[] =
     "usage: tests/run bench platformer [options] [FOLDER or LEVEL...]\n\n"
-    "Plays each level with one life, for up to 200 s. A folder stands for its .txt and .tmx files.\n"
+    "Plays each level with one life, for up to 200 s. A folder stands for its .txt and .tmx "
+    "files.\n"
     "With no level named, it plays the game's own and 20 generated ones.\n\n"
     "  --bot NAME       layered\n"
     "  --seed N         1\n"
@@ -73,22 +74,26 @@ static bool play(const outing_def *def, const char *name, totals *all) {
     const bool is_well = outing_open(&trip, def) && play_out(&trip, &run);
     if (is_well) {
         const lam_vec2 end = trip.seen.hero->body.position;
-        const char *result = run.won                                 ? "won"
+        const char *result = run.won                                  ? "won"
                              : game_figures(trip.match->game).gave_up ? "gave up"
-                             : run.ticks == LONGEST_RUN              ? "too slow"
-                                                                     : "died";
-        printf("%-28s %-8s %6.1f %5.1f %7.1f %5u %5u %5u %7.0f %8.2f\n", name, result, (double)end.x,
-               (double)end.y, (double)run.ticks / MODEL_TICK_RATE, run.coins, run.blows,
-               (unsigned)run.turns, times_real(&run), run.worst * 1e3);
+                             : run.ticks == LONGEST_RUN               ? "too slow"
+                                                                      : "died";
+        printf("%-28s %-8s %6.1f %5.1f %7.1f %5u %5u %5u %7.0f %8.2f\n", name, result,
+               (double)end.x, (double)end.y, (double)run.ticks / MODEL_TICK_RATE, run.coins,
+               run.blows, (unsigned)run.turns, times_real(&run), run.worst * 1e3);
         fflush(stdout);
     } else {
         fprintf(stderr, "%s\n", trip.error.message);
     }
     outing_close(&trip);
-    *all = (totals){all->levels + 1,        all->won + run.won,
-                    all->coins + run.coins, all->blows + run.blows,
-                    all->ticks + run.ticks, all->turns + run.turns,
-                    all->seconds + run.seconds, run.worst > all->worst ? run.worst : all->worst};
+    *all = (totals){all->levels + 1,
+                    all->won + run.won,
+                    all->coins + run.coins,
+                    all->blows + run.blows,
+                    all->ticks + run.ticks,
+                    all->turns + run.turns,
+                    all->seconds + run.seconds,
+                    run.worst > all->worst ? run.worst : all->worst};
     return is_well;
 }
 

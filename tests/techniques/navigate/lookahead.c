@@ -326,7 +326,7 @@ static void a_long_wait_spends_no_more_than_the_budget(void) {
         spent += plan.spent;
     }
     CHECK_INT(me.place, 5);
-    CHECK_BETWEEN(spent, 100 * effort.budget / 2, 100 * effort.budget + effort.burst);
+    CHECK_BETWEEN(spent, 50 * effort.budget, 100 * effort.budget + effort.burst);
     lam_lookahead_destroy(search);
 }
 

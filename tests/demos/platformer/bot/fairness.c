@@ -105,6 +105,7 @@ static void no_button_changes_with_tiles_and_foes_until_they_come_on_the_screen(
         CHECK(changed > 0 && one.seen.hero->body.position.x < (float)join + 4);
         close_both();
     }
+    CHECK(ticks_with_foes_awake > 10);
 }
 
 /* The foes walk away on the ground behind, until one is put in his path. */
