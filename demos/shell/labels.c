@@ -25,7 +25,8 @@ void shell_labels_draw(void *data, lam_vec2 position, const char *text, lam_colo
     const lam_text_style style = {color, labels->size, LAM_FACE_BOLD};
     const float half = HEIGHT * labels->size / 2;
     const float padding = PADDING * labels->size;
-    shell_label label = {.width = lam_canvas_text_width(labels->canvas, &style, text) + 2 * padding};
+    shell_label label = {.width =
+                             lam_canvas_text_width(labels->canvas, &style, text) + 2 * padding};
     label.start.x = lam_clamp(position.x, labels->least.x, labels->most.x - label.width);
     label.start.y = lam_clamp(position.y, labels->least.y + half, labels->most.y - half);
     const bool is_low = label.start.y > lam_lerp(labels->least.y, labels->most.y, 0.8f);

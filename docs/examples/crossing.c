@@ -5,8 +5,18 @@
 
 #include <stdio.h>
 
-enum { WIDTH = 12, LANES = 4 };
-enum { WAIT, FORWARD, BACK, LEFT, RIGHT, CONTROLS };
+enum {
+    WIDTH = 12,
+    LANES = 4
+};
+enum {
+    WAIT,
+    FORWARD,
+    BACK,
+    LEFT,
+    RIGHT,
+    CONTROLS
+};
 
 typedef struct frog {
     int column, lane; /* lane 0 is this kerb, and LANES + 1 the other */

@@ -109,7 +109,8 @@ static void host_term(lam_compiler *compiler, const char *set, const char *name,
 static lam_news host_news(lam_compiler *compiler, const char *text) {
     lam_builder *builder = lam_compiler_builder(compiler);
     lam_topic topic = {0};
-    const lam_news news = builder ? lam_builder_news(builder, text, &topic) : (lam_news){lam_name_of(text)};
+    const lam_news news =
+        builder ? lam_builder_news(builder, text, &topic) : (lam_news){lam_name_of(text)};
     if (topic.id != 0) {
         lam_builder_subscribe(builder, topic);
     }

@@ -43,8 +43,7 @@ static const char *terms_of(lam_topic topic) {
 }
 
 /* What is noticed or lost is a percept, so a misspelling there can be caught. */
-static void check_detail(lam_builder *builder, lam_topic topic,
-                         const char *detail) {
+static void check_detail(lam_builder *builder, lam_topic topic, const char *detail) {
     const lam_table *table = lam_topic_table(lam_builder_world(builder), topic);
     bool has_name = false;
     for (uint32_t i = 0; table && i < table->field_count; i++) {
@@ -57,8 +56,8 @@ static void check_detail(lam_builder *builder, lam_topic topic,
         lam_builder_bind(builder, detail, lam_percept_table());
     } else if (!has_name && !is_taken_on_trust) {
         lam_builder_fault(builder, detail, LAM_INVALID,
-                           "a message of '%s' carries no name, so '.%s' would never match",
-                           topic_name, detail);
+                          "a message of '%s' carries no name, so '.%s' would never match",
+                          topic_name, detail);
     }
 }
 

@@ -1,5 +1,6 @@
-/* The game's events as news, for moods and barks. A thing hears what happens to it as `own.stomped`,
- * foes nearby hear that as `ally.stomped`, and everyone hears of the hero as `pip.died`.
+/* The game's events as news, for moods and barks. A thing hears what happens to it as
+ * `own.stomped`, foes nearby hear that as `ally.stomped`, and everyone hears of the hero as
+ * `pip.died`.
  */
 #include "minds.h"
 
@@ -27,7 +28,8 @@ static lam_status wire(assembly *minds) {
 }
 
 static bool tell(lam_world *world, const char *topic, lam_address to, lam_name event) {
-    return lam_bus_post(world, &(lam_post){lam_topic_find(world, topic), to, LAM_PAYLOAD(event)}).id != 0;
+    return lam_bus_post(world, &(lam_post){lam_topic_find(world, topic), to, LAM_PAYLOAD(event)})
+               .id != 0;
 }
 
 static bool spread(assembly *minds, const game_event *event, lam_name name) {

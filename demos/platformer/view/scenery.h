@@ -1,4 +1,5 @@
-/* All of a level that is not alive. The backdrop is drawn on the page, and the rest in the level. */
+/* All of a level that is not alive. The backdrop is drawn on the page, and the rest in the level.
+ */
 #ifndef PLATFORMER_VIEW_SCENERY_H
 #define PLATFORMER_VIEW_SCENERY_H
 

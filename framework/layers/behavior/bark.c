@@ -22,7 +22,8 @@ lam_topic lam_bark_topic(lam_world *world) {
 }
 
 const char *lam_bark_text(const lam_world *world, lam_agent agent) {
-    const lam_bark *bark = lam_fact_get(world, agent, lam_fact_find(world, "bark"), lam_bark_table());
+    const lam_bark *bark =
+        lam_fact_get(world, agent, lam_fact_find(world, "bark"), lam_bark_table());
     /* A save may hold anything. */
     return bark && bark->text[LAM_BARK_LENGTH] == '\0' ? bark->text : "";
 }
@@ -153,8 +154,8 @@ static void admit(lam_world *world, lam_agent agent, const void *data) {
     const bark_plan *plan = wish->plan;
     if (lam_agent_exists(world, agent) && lam_barks_admit(plan->barks, &wish->bark)) {
         const lam_body *body = lam_agent_body(world, agent);
-        const lam_address to =
-            body && plan->range > 0 ? lam_to_area(body->position, plan->range) : lam_to_agent(agent);
+        const lam_address to = body && plan->range > 0 ? lam_to_area(body->position, plan->range)
+                                                       : lam_to_agent(agent);
         lam_bus_post(world, &(lam_post){plan->topic, to, LAM_PAYLOAD(wish->bark), .sender = agent,
                                         .cause = wish->cause});
     }
@@ -179,9 +180,9 @@ static lam_result update(lam_self *self, const lam_activity *activity) {
         fall_silent(self, activity, LAM_RESULT_SUCCEEDED);
     }
     lam_error error;
-    lam_turn turn = {self->facts,  lam_self_state(self, plan->state),
-                     self->tick,   self->random,
-                     .user = self, .on_choice = self->tracing ? record_choice : NULL,
+    lam_turn turn = {self->facts,    lam_self_state(self, plan->state),
+                     self->tick,     self->random,
+                     .user = self,   .on_choice = self->tracing ? record_choice : NULL,
                      .error = &error};
     lam_bark bark;
     if (lam_barks_propose(plan->barks, &turn, &bark)) {
@@ -200,9 +201,13 @@ lam_status lami_register_bark_action(lam_world *world) {
         {LAM_SETTING(lam_bark_def, range, LAM_SET_NUMBER)},
     };
     static const lam_form form = {LAM_FORM("bark", lam_bark_def, settings)};
-    static const lam_action_def action = {"bark",           .plan_size = sizeof(bark_plan),
-                                          .declare = declare, .bind = bind,
-                                          .update = update, .stop = fall_silent,
-                                          .hear = hear,     .form = &form};
+    static const lam_action_def action = {"bark",
+                                          .plan_size = sizeof(bark_plan),
+                                          .declare = declare,
+                                          .bind = bind,
+                                          .update = update,
+                                          .stop = fall_silent,
+                                          .hear = hear,
+                                          .form = &form};
     return lam_action_register(world, &action);
 }

@@ -29,7 +29,8 @@ static bool is_recent(const bark_record *record, uint32_t tick, uint32_t ticks) 
 
 static bool crowd_allows(const lam_barks *barks, const situation_plan *situation, uint32_t tick) {
     const bark_record *crowd = record_of(barks, barks->key);
-    return !(is_recent(crowd, tick, barks->shared_pause) && situation->priority <= crowd->priority) &&
+    return !(is_recent(crowd, tick, barks->shared_pause) &&
+             situation->priority <= crowd->priority) &&
            !is_recent(record_of(barks, situation->key), tick, situation->shared_cooldown);
 }
 
@@ -105,7 +106,8 @@ static bool is_taken_up(const situation_plan *situation, lam_turn *turn) {
 }
 
 /* Evenly among the foremost situations that match and have something to say. */
-static const situation_plan *choose(const lam_barks *barks, lam_turn *turn, const line_plan **line) {
+static const situation_plan *choose(const lam_barks *barks, lam_turn *turn,
+                                    const line_plan **line) {
     const situation_plan *chosen = NULL;
     for (uint32_t i = 0, equals = 0; i < barks->situation_count; i++) {
         const situation_plan *situation = &barks->situations[i];

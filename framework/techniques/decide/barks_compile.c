@@ -86,7 +86,8 @@ static void compile_lines(lam_compiler *compiler, const lam_barks *barks,
         lines[i].cooldown = line->cooldown == 0
                                 ? cooldown
                                 : lam_compiler_ticks(compiler, "cooldown", &line->cooldown);
-        lines[i].pieces = lami_template_compile(compiler, line->text, barks->setup.name_text != NULL);
+        lines[i].pieces =
+            lami_template_compile(compiler, line->text, barks->setup.name_text != NULL);
         for (uint32_t earlier = 0; earlier < i; earlier++) {
             if (lam_name_equal(lines[earlier].name, lines[i].name)) {
                 lam_compiler_fault(compiler, line->text, LAM_INVALID,
@@ -112,7 +113,8 @@ static situation_plan compile_situation(lam_compiler *compiler, const lam_barks 
         plan.on = lam_compiler_news(compiler, def->on);
         plan.specificity++;
     }
-    plan.chance = def->chance == 0 ? 1 : lam_compiler_number(compiler, "chance", &def->chance, 0, 1);
+    plan.chance =
+        def->chance == 0 ? 1 : lam_compiler_number(compiler, "chance", &def->chance, 0, 1);
     plan.cooldown = lam_compiler_ticks(compiler, "cooldown", &def->cooldown);
     plan.shared_cooldown = lam_compiler_ticks(compiler, "shared_cooldown", &def->shared_cooldown);
     plan.state = lam_compiler_state(compiler, "last", &situation_table, 1);
@@ -144,7 +146,10 @@ static void compile(lam_compiler *compiler, const void *settings, void *plan) {
     barks->seconds = lam_compiler_number(compiler, "seconds", &def->seconds, 0, longest_line);
     barks->pause = ticks_or(compiler, "pause", &def->pause, usual_pause);
     /* A file's 0 comes as the least float, and must let a crowd speak in one tick. */
-    barks->shared_pause = def->shared_pause == FLT_MIN ? 0 : ticks_or(compiler, "shared_pause", &def->shared_pause, usual_shared_pause);
+    barks->shared_pause =
+        def->shared_pause == FLT_MIN
+            ? 0
+            : ticks_or(compiler, "shared_pause", &def->shared_pause, usual_shared_pause);
     barks->state = lam_compiler_state(compiler, "speaker", &speaker_table, 1);
     if (!lam_compiler_list(compiler, "situation_count", def->situations, def->situation_count,
                            LAM_MAX_SITUATIONS) ||

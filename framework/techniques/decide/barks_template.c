@@ -1,4 +1,5 @@
-/* A line's template: read once into pieces, so that nothing filled in is ever read as a template. */
+/* A line's template: read once into pieces, so that nothing filled in is ever read as a template.
+ */
 #include "barks_plan.h"
 
 #include <lamina/base/number.h>
@@ -154,11 +155,13 @@ const bark_piece *lami_template_compile(lam_compiler *compiler, const char *text
     size_t longest = 0;
     const bark_piece *first = read_pieces(&reader, 0, &longest);
     if (*reader.at) {
-        refuse(&reader, reader.at, "nothing opens this; for a plain one, put a backslash before it");
+        refuse(&reader, reader.at,
+               "nothing opens this; for a plain one, put a backslash before it");
     }
     if (longest > LAM_BARK_LENGTH) {
-        lam_compiler_fault(compiler, text, LAM_LIMIT, "this line can come to %zu bytes, of at most %d",
-                           longest, LAM_BARK_LENGTH);
+        lam_compiler_fault(compiler, text, LAM_LIMIT,
+                           "this line can come to %zu bytes, of at most %d", longest,
+                           LAM_BARK_LENGTH);
     }
     return first;
 }

@@ -18,8 +18,8 @@
 #include <lamina/core/layer.h>
 #include <lamina/layers/location/maps.h>
 #include <lamina/layers/location/objects.h>
-#include <lamina/layers/location/triggers.h>
 #include <lamina/layers/location/trails.h>
+#include <lamina/layers/location/triggers.h>
 
 /* The agent's own mark on a map, centred on its cell. It moves when the agent changes cell, and is
  * taken away exactly when the agent is removed or the layer stops for it. One for each map. */

@@ -133,9 +133,9 @@ static void a_cannon_fires_at_the_hero_on_a_beat_unless_he_is_beside_it(void) {
 
 static void a_stomp_leaves_what_the_levels_expect(void) {
     const char *pairs[][2] = {
-        {"walker", NULL},          {"snail", "shell"},          {"minder", "shell"},
-        {"hopper", "walker"},      {"winged_snail", "snail"},   {"winged_minder", "minder"},
-        {"flyer", NULL},           {"hunter", NULL},            {"thrower", NULL},
+        {"walker", NULL},     {"snail", "shell"},        {"minder", "shell"},
+        {"hopper", "walker"}, {"winged_snail", "snail"}, {"winged_minder", "minder"},
+        {"flyer", NULL},      {"hunter", NULL},          {"thrower", NULL},
     };
     for (uint32_t i = 0; i < LAM_COUNT(pairs); i++) {
         scene *stage = open_flat();
@@ -260,7 +260,8 @@ static void a_thrown_nut_passes_through_its_aim(void) {
         float nearest = INFINITY;
         for (game_thing nut; (nut = scene_first(stage, "nut")).id; scene_run(stage, 0, 1)) {
             CHECK(lam_vec2_is_finite(nut.body.position));
-            nearest = fminf(nearest, lam_vec2_length(lam_vec2_subtract(nut.body.position, aims[i])));
+            nearest =
+                fminf(nearest, lam_vec2_length(lam_vec2_subtract(nut.body.position, aims[i])));
         }
         CHECK(isnan(aims[i].x) || nearest < 0.2f);
         scene_close(stage);
@@ -313,7 +314,8 @@ static void a_foe_placed_in_a_wall_comes_out_or_is_left_out(void) {
     const game_spawn spawns[] = {{walker, {6, 14.6f}}, {walker, {16, 8}}};
     scene *stage = scene_open(&(scene_def){rows.text, .spawns = spawns, .spawn_count = 2});
     CHECK_INT(game_observe(stage->game).backstage.thing_count, 2);
-    CHECK_NEAR(scene_first(stage, "walker").body.position.y, 14 - scene_mover("walker")->half.y, 1e-4);
+    CHECK_NEAR(scene_first(stage, "walker").body.position.y, 14 - scene_mover("walker")->half.y,
+               1e-4);
     scene_close(stage);
 }
 

@@ -98,7 +98,8 @@ static void a_restored_world_says_the_same(void) {
 
 static void a_line_outlasts_a_reload(void) {
     camp place;
-    const lam_agent bob = camp_open_with(&place, "behavior: {voice: {do: bark, situations: {a: Old}}}");
+    const lam_agent bob =
+        camp_open_with(&place, "behavior: {voice: {do: bark, situations: {a: Old}}}");
     camp_run(&place, 2);
     camp_edit(&place, "agent", "behavior: {voice: {do: bark, situations: {b: New}}}");
     camp_run(&place, 2);
@@ -112,7 +113,8 @@ static void faults_have_their_place(void) {
     camp_refuses("behavior: {voice: {do: bark, situations: {a: Oh {fear} no}}}", ":1:");
     camp_refuses("behavior:\n  voice:\n    do: bark\n    situations:\n      a: Oh [no|yes\n",
                  ":5:13: ");
-    camp_refuses("behavior: {voice: {do: bark, situations: {a: {on: alarn, lines: x}}}}", "'alarm'");
+    camp_refuses("behavior: {voice: {do: bark, situations: {a: {on: alarn, lines: x}}}}",
+                 "'alarm'");
     camp_refuses("behavior: {one: bark, two: bark}", "'bark'");
 }
 
@@ -122,7 +124,8 @@ static void any_allocation_may_fail(void) {
         camp place;
         REQUIRE(camp_try_open(&place, (lam_world_def){.allocator = test_heap_allocator(&heap)}));
         heap.fail_at = heap.requests + failure;
-        const bool loaded = !*camp_try_load(&place, "a", "behavior: {voice: {do: bark, situations: {a: x}}}");
+        const bool loaded =
+            !*camp_try_load(&place, "a", "behavior: {voice: {do: bark, situations: {a: x}}}");
         refused = heap.refused;
         CHECK(loaded || refused > 0);
         if (loaded && refused > 0) {

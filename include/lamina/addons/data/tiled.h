@@ -67,9 +67,10 @@ typedef struct lam_tiled_property {
 /* A cell holds a gid: 0 for none, or a tile's number in the map, with these in its top bits. */
 #define LAM_TILED_FLIP_X 0x80000000U
 #define LAM_TILED_FLIP_Y 0x40000000U
-#define LAM_TILED_FLIP_DIAGONAL 0x20000000U /* applied first; on a hexagon, a turn of 60 degrees   \
-                                             */
-#define LAM_TILED_TURN_120 0x10000000U      /* on a hexagon */
+#define LAM_TILED_FLIP_DIAGONAL                                                                    \
+    0x20000000U                        /* applied first; on a hexagon, a turn of 60 degrees        \
+                                        */
+#define LAM_TILED_TURN_120 0x10000000U /* on a hexagon */
 #define LAM_TILED_GID_BITS 0x0FFFFFFFU
 
 /* Pictures are named, and never opened. */

@@ -42,8 +42,8 @@ typedef struct lam_situation_def {
     const char *when; /* a condition; always */
     /* Outranks specificity, and cuts through the pauses after a line of lower priority. */
     int32_t priority;
-    float chance;          /* that a match is taken up; 1. One that is not still starts `cooldown` */
-    float cooldown;        /* seconds before this speaker takes it up again */
+    float chance;   /* that a match is taken up; 1. One that is not still starts `cooldown` */
+    float cooldown; /* seconds before this speaker takes it up again */
     float shared_cooldown; /* and before anyone in the crowd takes up one of this name */
     float line_cooldown;   /* of the lines that give none */
 } lam_situation_def;
