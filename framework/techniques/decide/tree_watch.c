@@ -18,7 +18,9 @@ static uint32_t mirrored(uint32_t outcomes) {
 }
 
 static uint32_t task_outcomes(const lam_task_def *task) {
-    if (task->kind == lam_pause_use(NULL).kind) {
+    /* A task that is taken on trust is read as an endless wait under its own name. */
+    const bool is_trusted = task->name && !task->settings;
+    if (task->kind == lam_pause_use(NULL).kind && !is_trusted) {
         const lam_pause_def *pause = task->settings;
         return pause && pause->seconds ? MAY_SUCCEED : 0;
     }

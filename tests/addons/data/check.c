@@ -85,6 +85,13 @@ static void trusted_names_clash_neither_with_each_other_nor_with_the_agents_own(
                "");
 }
 
+static void a_trusted_task_may_end_either_way(void) {
+    CHECK_TEXT(checked("name: a\ntactics: {tree: {selector: [{sing: {tune: 3}}, {wait: 1}]}}"), "");
+    CHECK_TEXT(checked("name: a\ntactics: {tree: {sequence: [{sing: {tune: 3}}, {wait: 1}]}}"), "");
+    CHECK_CONTAINS(checked("name: a\ntactics: {tree: {selector: [{wait: forever}, {wait: 1}]}}"),
+                   "never reached");
+}
+
 static void the_guess_at_a_trusted_constant_is_never_blamed(void) {
     CHECK_TEXT(checked("name: a\nmotion: {model: thruster, thrust: $push, drag: $friction}"), "");
     CHECK_TEXT(checked("name: a\nmotion: walker\nbehavior: {a: {do: patrol, route: [[1, 1]], "
@@ -189,6 +196,7 @@ int main(void) {
         TEST(unreachable_states_and_cycles_are_found),
         TEST(a_games_names_are_taken_on_trust_unless_nearly_known),
         TEST(trusted_names_clash_neither_with_each_other_nor_with_the_agents_own),
+        TEST(a_trusted_task_may_end_either_way),
         TEST(the_guess_at_a_trusted_constant_is_never_blamed),
         TEST(each_difficulty_is_checked_and_a_shared_fault_is_told_once),
         TEST(an_abstract_file_may_be_incomplete_but_not_misspelt),

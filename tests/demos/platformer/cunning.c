@@ -235,7 +235,7 @@ static void check_posting(const outing *trip, const game_posting *posting) {
         is_taken |= stage->things[i].spawn == posting->sleeper + 1 && stage->things[i].age == 0;
     }
     CHECK(is_taken);
-    CHECK(posting->column > edge && stage->spawns[posting->sleeper].feet.x > edge + 1);
+    CHECK((float)posting->column > edge && stage->spawns[posting->sleeper].feet.x > edge + 1);
     for (int32_t column = posting->column - 2; column <= posting->column + 2; column++) {
         CHECK(model_tile_at(&stage->tiles.map, column, posting->row + 1) >= MODEL_PLATFORM);
         for (int32_t row = posting->row - 2; row <= posting->row; row++) {
@@ -251,7 +251,7 @@ static void in_any_level_each_posting_is_unseen_roomy_and_within_the_rules(void)
         outing trip;
         REQUIRE(outing_open(
             &trip, &(outing_def){level.text, NULL, "clumsy", seed, 3, true, .alone = true}));
-        while (trip.seen.phase != GAME_ENDED && trip.seen.tick < 20 * SECOND) {
+        while (trip.seen.phase != GAME_ENDED && trip.seen.tick < (uint64_t)20 * SECOND) {
             REQUIRE(outing_step(&trip));
             for (uint32_t i = 0; i < trip.match->controls.posting_count; i++, postings++) {
                 check_posting(&trip, &trip.match->controls.postings[i]);
