@@ -87,6 +87,9 @@ const assembly_cue *assembly_cues(const assembly *minds, uint32_t *count);
 /* The behavior that moves a thing now, or "human", or "". */
 const char *assembly_behavior(const assembly *minds, uint32_t thing_id);
 
+/* Whether the bot has given up on a game that a human began, and waits for him to take it back. */
+bool assembly_is_stumped(const assembly *minds);
+
 /* The line that it is saying, or "". */
 const char *assembly_bark(const assembly *minds, uint32_t thing_id);
 

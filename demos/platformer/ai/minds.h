@@ -71,6 +71,8 @@ struct assembly {
      * of tiles are good only within a part's `observe`. */
     game_observation seen;
     agent_roll roll;
+    bool borrowed; /* a human has had the seat, so the game is not the bot's to end */
+    bool stumped;  /* it would have ended it in the last tick; only the view reads this */
 
     lam_agent overseer; /* the group that every foe is in */
     lam_archetype bot;

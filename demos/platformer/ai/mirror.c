@@ -207,6 +207,7 @@ void assembly_transfer(assembly *minds, lam_archive *archive) {
     roll->count = lam_archive_count(archive, roll->count, GAME_MAX_THINGS);
     lam_archive_values(archive, &entry_table, roll->entries, roll->count);
     lam_archive_values(archive, lam_type_table(LAM_HANDLE), &roll->hero, 1);
+    lam_archive_values(archive, lam_type_table(LAM_BOOL), &minds->borrowed, 1);
     if (lam_archive_is_loading(archive) && !roll_fits(minds)) {
         roll->count = 0;
         lam_archive_fail(archive, LAM_BAD_DATA, "its agents are not those of its things");

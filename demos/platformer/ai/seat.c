@@ -68,8 +68,15 @@ lam_status assembly_think(assembly *minds, const assembly_seat *seat, game_contr
     if (seat->human) {
         controls->hero = seat->buttons;
         controls->give_up = false;
+        minds->borrowed = true;
     }
+    minds->stumped = controls->give_up && minds->borrowed;
+    controls->give_up &= !minds->borrowed;
     return minds_pass_on(minds, status == LAM_FAILED ? LAM_OK : status, error);
+}
+
+bool assembly_is_stumped(const assembly *minds) {
+    return minds->stumped;
 }
 
 const char *assembly_behavior(const assembly *minds, uint32_t thing_id) {

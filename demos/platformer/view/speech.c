@@ -112,8 +112,10 @@ static bool has_ghost(const game_observation *seen) {
 }
 
 void speech_watch(speech_sign *sign, const view_stage *stage, bool began) {
-    const char *text = has_ghost(stage->seen) ? "Follow the ghost, or press G to send it away."
-                                              : assembly_sign(stage->match->minds, NULL);
+    const char *text = assembly_is_stumped(stage->match->minds)
+                           ? "The bot sees no way on. Press Tab to take over."
+                       : has_ghost(stage->seen) ? "Follow the ghost, or press G to send it away."
+                                                : assembly_sign(stage->match->minds, NULL);
     sign->seconds = began ? 0 : lam_max(sign->seconds - STAGE_TICK, 0);
     if (*text) {
         lam_format(sign->text, sizeof sign->text, "%s", text);

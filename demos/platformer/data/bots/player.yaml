@@ -9,9 +9,10 @@ perception:
     boss: {computation: landmark, of: boss}
 
 # With a way on, foes may only be holding it up. With none, it waits for two shots of a cannon, in
-# case a rebound would get it across.
+# case a rebound would get it across. Giving up does not end a game that a human has played in.
 behavior:
-  - {name: give_up, priority: 90, when: way.stalled > 20 or (way.stalled > 7 and not way.open), do: act}
+  - {name: give_up, priority: 90, when: &stuck way.stalled > 20 or (way.stalled > 7 and not way.open), do: act}
+  - {name: stumped, priority: 80, when: *stuck, do: stop}
   - {name: duel, priority: 40, when: screen.barred, do: pursue, target: boss}
   - {name: finish, priority: 20, do: seek, target: finish}
   - {name: explore, priority: 10, do: advance}

@@ -159,6 +159,25 @@ static void a_human_who_dawdles_does_not_use_up_its_patience(void) {
     CHECK(finish().tally.won);
 }
 
+static void it_stands_still_rather_than_end_a_game_that_a_human_has_played_in(void) {
+    course level = course_flat(30);
+    course_draw(&level, '#', 12, 9, 2, 5);
+    set_out(&level);
+    outing_press(&trip, (match_controls){0});
+    CHECK(!outing_play(&trip, 15).over);
+    for (uint32_t tick = 0; tick < MODEL_TICK_RATE; tick++) {
+        REQUIRE(outing_step(&trip) && assembly_is_stumped(trip.match->minds));
+        REQUIRE(trip.match->controls.hero == 0);
+    }
+    outing_press(&trip, (match_controls){GAME_LEFT});
+    CHECK(!assembly_is_stumped(trip.match->minds));
+
+    /* He finds a way over, and hands back. */
+    game_place_hero(trip.match->game, (lam_vec2){16, 14}, 1);
+    outing_press(&trip, (match_controls){0});
+    CHECK(finish().tally.won);
+}
+
 /* ---- The ghost ---- */
 
 enum {
@@ -248,6 +267,7 @@ int main(void) {
         TEST(it_backs_out_of_a_long_dead_end),
         TEST(it_gives_up_alive_and_soon_where_there_is_no_way),
         TEST(a_human_who_dawdles_does_not_use_up_its_patience),
+        TEST(it_stands_still_rather_than_end_a_game_that_a_human_has_played_in),
         TEST(after_three_deaths_the_ghost_shows_a_way_that_the_hero_can_take),
     };
     return test_run(cases, LAM_COUNT(cases));
