@@ -1,5 +1,7 @@
 #include "outing.h"
 
+#include "shell/file.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -58,7 +60,9 @@ bool outing_open(outing *trip, const outing_def *def) {
         trip->overrides,
         override_count,
     };
+    const int hushed = shell_stream_hush(stdout); /* Debian's Chipmunk prints a greeting */
     trip->match = match_functions().create(&trip->start, &trip->error);
+    shell_stream_restore(stdout, hushed);
     if (trip->match) {
         trip->seen = game_observe(trip->match->game);
     }
