@@ -109,22 +109,39 @@ static void a_walker_gives_ground_and_turns_on_him_at_the_last_moment_at_its_own
     }
 }
 
-static void a_cunning_thrower_throws_ahead_of_him(void) {
+static void a_cunning_thrower_throws_at_where_he_will_land(void) {
     const course level = course_flat(60);
-    float speeds[2];
     for (uint32_t cunning = 0; cunning < 2; cunning++) {
         outing trip;
         open_lair(&trip, &level, cunning, 0);
-        place_hero(&trip, 29, GROUND);
-        put(&trip, "thrower", 30, 6);
+        place_hero(&trip, 31, GROUND);
+        put(&trip, "thrower", 30, GROUND);
         for (uint32_t tick = 0; tick < SECOND && !first_of(&trip, "nut"); tick++) {
-            hold(&trip, GAME_RIGHT, 1);
+            hold(&trip, GAME_RIGHT | (tick >= 12 ? GAME_JUMP : 0), 1);
         }
-        const model_body nut = thing_of(&trip, first_of(&trip, "nut")).body;
-        speeds[cunning] = nut.velocity.x;
+        const uint32_t nut = first_of(&trip, "nut");
+        REQUIRE(nut != 0 && !trip.seen.hero->body.grounded);
+        const float aimed = place_of(&trip, nut).x + thing_of(&trip, nut).body.velocity.x * 0.7f;
+        CHECK_BETWEEN(aimed - trip.seen.hero->body.position.x, cunning ? 1 : -0.5,
+                      cunning ? 5 : 0.5);
         close_lair(&trip);
     }
-    CHECK(speeds[0] > 0 && speeds[1] > speeds[0] + 2);
+}
+
+static void a_cunning_ambusher_springs_before_a_runner_is_past(void) {
+    const course level = course_flat(80);
+    for (uint32_t cunning = 0; cunning < 2; cunning++) {
+        outing trip;
+        open_lair(&trip, &level, cunning, 0);
+        place_hero(&trip, 18, GROUND);
+        const uint32_t foe = put(&trip, "ambusher", 33, GROUND);
+        for (uint32_t tick = 0; tick < 2 * SECOND && !has_happened(&trip, GAME_EVENT_JUMPED, foe);
+             tick++) {
+            hold(&trip, GAME_RIGHT | GAME_RUN, 1);
+        }
+        CHECK_BETWEEN(trip.seen.hero->body.position.x, cunning ? 25 : 33, cunning ? 31 : 38);
+        close_lair(&trip);
+    }
 }
 
 /* ---- Posting ---- */
@@ -268,7 +285,8 @@ int main(void) {
         TEST(the_landing_that_they_foresee_is_where_and_when_he_lands),
         TEST(a_heap_of_foes_spreads_out),
         TEST(a_walker_gives_ground_and_turns_on_him_at_the_last_moment_at_its_own_pace),
-        TEST(a_cunning_thrower_throws_ahead_of_him),
+        TEST(a_cunning_thrower_throws_at_where_he_will_land),
+        TEST(a_cunning_ambusher_springs_before_a_runner_is_past),
         TEST(a_foe_is_posted_on_his_old_route_for_three_lives_and_then_left_for_one),
         TEST(nobody_is_posted_among_plain_foes_or_with_no_reach),
         TEST(a_post_just_beyond_where_he_landed_comes_first),

@@ -31,11 +31,11 @@ behavior:
   - {name: watch, when: abs(across) > 0.5, do: face, target: group.hero}
 animation: {table: ../looks/thrower.yaml}
 
-# It throws at where he will be when the nut comes down.
+# While he is in the air, it throws at where he will land.
 difficulty:
   cunning:
     behavior:
       - name: throw
         steps:
           - {do: play, gesture: throw, until: release, seconds: 0.6}
-          - {do: throw, x: group.hero.velocity.x * $foe.lob}
+          - {do: throw, x: (group.landing.position.x - group.hero.position.x) * (group.landing.impact > 0)}
