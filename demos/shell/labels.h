@@ -23,6 +23,6 @@ typedef struct shell_labels {
 } shell_labels;
 
 /* Fits a lam_draw's `text`, with the shell_labels as its `user`. */
-void shell_labels_draw(void *labels, lam_vec2 position, const char *text, lam_color color);
+void shell_labels_draw(void *data, lam_vec2 position, const char *text, lam_color color);
 
 #endif

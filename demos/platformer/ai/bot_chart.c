@@ -97,8 +97,8 @@ bool bot_chart_onward(bot_chart *chart, const bot_player *player, const model_mo
             chart->goals[count++] = (lam_jump_goal){place.cell, cost};
         }
     }
-    const bool drawn =
-        lam_jump_search_toward(chart->onward, count ? chart->goals : NULL, count, 0, NULL) == LAM_OK;
+    const bool drawn = lam_jump_search_toward(chart->onward, count ? chart->goals : NULL, count, 0,
+                                              NULL) == LAM_OK;
     chart->drawn_for = drawn ? wanted : 0;
     return drawn;
 }

@@ -37,8 +37,8 @@ void bot_forecast_step(const model_breed *breed, const model_map *map, model_bod
     } else {
         const bool turns = breed->habit == MODEL_MINDS_LEDGES && model_is_at_edge(mover, map, body);
         const int32_t way = body->wall ? -body->wall : turns ? -body->facing : body->facing;
-        const bool hops =
-            breed->habit == MODEL_HOPS && (body->grounded ? !body->jump_held : body->velocity.y < 0);
+        const bool hops = breed->habit == MODEL_HOPS &&
+                          (body->grounded ? !body->jump_held : body->velocity.y < 0);
         model_step(mover, map, body, way_button((float)way) | (hops ? GAME_JUMP : 0));
     }
 }

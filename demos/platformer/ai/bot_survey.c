@@ -130,7 +130,8 @@ static void find_top(sweep *air) {
     const bool jumps = air->flight->afresh || (body->grace > 0 && rise <= 0);
     rise = jumps ? mover->jump / MODEL_TICK_RATE : rise;
     if (rise > 0) {
-        const float held = lam_min((float)(jumps ? mover->lift_ticks : body->lift), rise / air->gravity);
+        const float held =
+            lam_min((float)(jumps ? mover->lift_ticks : body->lift), rise / air->gravity);
         const float left = rise - air->gravity * held;
         air->top_time = held + left / braking;
         air->top = feet - (rise + left) * held / 2 - left * left / (2 * braking) - FORGIVEN;
@@ -143,9 +144,9 @@ static uint64_t range_at(const sweep *air, float time) {
     const float speed = body->velocity.x / MODEL_TICK_RATE;
     /* A little under lag * (1 - exp(-time / lag)), the time for which its old speed carries it. */
     const float share = time / air->lag;
-    const float coasting = air->flight->afresh
-                               ? 0
-                               : air->lag * (1 - 1 / (1 + share * (1 + share * (0.5f + share / 4))));
+    const float coasting =
+        air->flight->afresh ? 0
+                            : air->lag * (1 - 1 / (1 + share * (1 + share * (0.5f + share / 4))));
     const float steered = air->run * (time - coasting);
     const float x = body->position.x - (float)air->first_column;
     const float half = air->flight->mover->half.x;

@@ -176,8 +176,10 @@ static lam_result rounds(lam_self *self, const lam_activity *activity) {
     move_state *state = activity->state;
     const uint32_t last = foe.spawn->route_count - 1;
     state->point = last > 0 ? state->point % (2 * last) : 0;
-    const lam_vec2 place = foe.spawn->route[state->point > last ? 2 * last - state->point : state->point];
-    const headway made = make_for(self, activity, &foe, place, lam_or_default(plan->def.within, near_enough));
+    const lam_vec2 place =
+        foe.spawn->route[state->point > last ? 2 * last - state->point : state->point];
+    const headway made =
+        make_for(self, activity, &foe, place, lam_or_default(plan->def.within, near_enough));
     if (made != HEADWAY_GOING || state->waited > 0) {
         state->waited += self->elapsed;
     }

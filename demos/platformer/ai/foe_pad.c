@@ -27,7 +27,8 @@ static void drive(lam_self *self, const lam_vehicle *vehicle, const lam_course *
     }
     const model_body *body = &foe.thing->body;
     const lam_goal *goal = vehicle->goal;
-    const bool runs = lam_or_default(goal->pace, 1) * foe.mover->run > (foe.mover->walk + foe.mover->run) / 2;
+    const bool runs =
+        lam_or_default(goal->pace, 1) * foe.mover->run > (foe.mover->walk + foe.mover->run) / 2;
     lam_vec2 wanted = course->velocity;
     float least = foe.mover->walk / 4;
     if (goal->kind == LAM_GOAL_ARRIVE) {

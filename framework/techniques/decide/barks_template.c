@@ -76,7 +76,7 @@ static void read_value(template_reader *reader, bark_piece *piece) {
     }
     piece->value = lam_compiler_expression(reader->compiler, text);
     lam_field fact;
-    if (!piece->value || !find_lone_fact(piece->value, text, &fact)) {
+    if (!text || !piece->value || !find_lone_fact(piece->value, text, &fact)) {
         return;
     }
     piece->fact = (lam_variable){fact.type, fact.offset};

@@ -22,7 +22,9 @@ static scene *open_hills(const int32_t tops[COLUMNS], int32_t start) {
         for (int32_t column = 0; column < COLUMNS; column++) {
             line[column] = row >= tops[column] ? 'X' : '-';
         }
-        line[start] = row == tops[start] - 1 ? 'M' : line[start];
+        if (row == tops[start] - 1) {
+            line[start] = 'M';
+        }
         line[COLUMNS] = '\n';
     }
     return scene_open(&(scene_def){text, .lives = 1});

@@ -133,8 +133,8 @@ lam_status lam_jumps_reset(lam_jumps *jumps, const lam_jumps_def *def, lam_error
         !lam_reserve(allocator, &jumps->columns, &jumps->column_capacity, (size_t)draft.length,
                      sizeof(jump_column))) {
         return lam_error_set(error, LAM_NO_MEMORY,
-                             "out of memory for a jump graph of %d by %d cells", (int)def->width,
-                             (int)def->height);
+                             "out of memory for a jump graph of %d by %d cells",
+                             (int)draft.def.width, (int)draft.def.height);
     }
     draft.places = jumps->places;
     draft.place_capacity = jumps->place_capacity;
