@@ -116,7 +116,7 @@ static animation_names clips_named(lam_builder *builder, const lam_animation_def
 }
 
 static animation_transition compile_transition(lam_builder *builder, const lam_animation_def *def,
-                                               const lam_transition_def *given,
+                                               const lam_clip_transition_def *given,
                                                const animation_channel *channel) {
     animation_transition transition = {.in_step = given->in_step};
     transition.from = clips_named(builder, def, given->from);

@@ -143,14 +143,14 @@ static const lam_setting row_settings[] = {
 static const lam_form row_form = {LAM_FORM("a row", lam_row_def, row_settings), .main = "clip"};
 
 static const lam_setting transition_settings[] = {
-    {LAM_SETTING(lam_transition_def, from, LAM_SET_NAMES)},
-    {LAM_SETTING(lam_transition_def, to, LAM_SET_NAMES)},
-    {LAM_SETTING(lam_transition_def, clip, LAM_SET_TEXT)},
-    {LAM_SETTING(lam_transition_def, fade, LAM_SET_NUMBER), .has_default = true},
-    {LAM_SETTING(lam_transition_def, in_step, LAM_SET_BOOL)},
+    {LAM_SETTING(lam_clip_transition_def, from, LAM_SET_NAMES)},
+    {LAM_SETTING(lam_clip_transition_def, to, LAM_SET_NAMES)},
+    {LAM_SETTING(lam_clip_transition_def, clip, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_clip_transition_def, fade, LAM_SET_NUMBER), .has_default = true},
+    {LAM_SETTING(lam_clip_transition_def, in_step, LAM_SET_BOOL)},
 };
 static const lam_form transition_form = {
-    LAM_FORM("a transition", lam_transition_def, transition_settings)};
+    LAM_FORM("a transition", lam_clip_transition_def, transition_settings)};
 
 static const lam_setting channel_settings[] = {
     {LAM_SETTING(lam_channel_def, name, LAM_SET_TEXT), .required = true},

@@ -91,9 +91,9 @@ static void a_bad_choice_or_transition_is_named(void) {
     const lam_clip_def reach = {"reach", 2, .once = true, .marks = &step, 1};
     const lam_channel_def arm = {"arm", &(lam_row_def){"reach", .fit = "1", "stpe"}, 1};
     check_refused((lam_animation_def){&reach, 1, &arm, 1}, "did you mean 'step'");
-    check_channel(
-        (lam_channel_def){"legs", &walking, 1, .transitions = &(lam_transition_def){"wlak"}, 1},
-        "did you mean 'walk'");
+    check_channel((lam_channel_def){"legs", &walking, 1,
+                                    .transitions = &(lam_clip_transition_def){"wlak"}, 1},
+                  "did you mean 'walk'");
 }
 
 static void a_bad_sheet_is_named(void) {

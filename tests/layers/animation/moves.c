@@ -108,7 +108,7 @@ static const lam_clip_def gaits[] = {
 };
 static const lam_row_def by_speed[] = {
     {"run", .speed = {4}}, {"walk", .speed = {1}}, {"idle", .when = "health == 0"}};
-static const lam_transition_def ways[] = {
+static const lam_clip_transition_def ways[] = {
     {"walk run", "walk run", .in_step = true},
     {"run", "idle", "stop", LAM_ABOVE_ZERO},
 };
@@ -247,8 +247,8 @@ static void a_transition_clip_plays_once_between_its_two_and_can_be_cut(void) {
 
 static void the_end_of_a_transition_is_not_that_of_the_gesture(void) {
     const lam_row_def rows[] = {{"run", "go"}, {"idle"}};
-    const lam_channel_def body = {"body", rows, 2,
-                                  .transitions = &(lam_transition_def){.to = "run", "stop"}, 1};
+    const lam_channel_def body = {
+        "body", rows, 2, .transitions = &(lam_clip_transition_def){.to = "run", "stop"}, 1};
     animation_stage stage = {0};
     stage_open(&stage, &(lam_animation_def){gaits, LAM_COUNT(gaits), &body, 1});
     stage_run(&stage, 1);

@@ -216,7 +216,7 @@ static void marks_are_neither_skipped_nor_doubled_at_any_scale_and_interval(void
         const lam_clip_def all[] = {loop.def, lead.def, {"idle"}};
         const lam_row_def rows[] = {{"loop", .speed = {1}, .rate = rate}, {"idle"}};
         const lam_channel_def body = {"body", rows, 2,
-                                      .transitions = &(lam_transition_def){.clip = "lead"}, 1};
+                                      .transitions = &(lam_clip_transition_def){.clip = "lead"}, 1};
         animation_stage stage = {0};
         stage_open(&stage, &(lam_animation_def){all, 3, &body, 1, (float)every / 64,
                                                 .time_scale = "health"});

@@ -9,7 +9,7 @@
  *         {"run", .behavior = "flee chase", .natural_speed = 4},
  *         {"idle", .fidgets = yawns, .fidget_count = 3},
  *     };
- *     const lam_transition_def stop = {"run", "idle", "skid"};
+ *     const lam_clip_transition_def stop = {"run", "idle", "skid"};
  *     const lam_channel_def body = {"body", rows, LAM_COUNT(rows), .fade = 0.1f,
  *                                   .transitions = &stop, .transition_count = 1};
  */
@@ -87,13 +87,13 @@ typedef struct lam_row_def {
 } lam_row_def;
 
 /* What happens between two clips. The first that matches applies. */
-typedef struct lam_transition_def {
+typedef struct lam_clip_transition_def {
     const char *from; /* names of clips; any */
     const char *to;
     const char *clip; /* is played once in between; none */
     float fade;       /* seconds; the channel's */
     bool in_step;     /* the new clip begins as far through as the old one was */
-} lam_transition_def;
+} lam_clip_transition_def;
 
 typedef struct lam_channel_def {
     const char *name;
@@ -111,7 +111,7 @@ typedef struct lam_channel_def {
     float linger;
 
     float fade; /* seconds over which each clip gives way to the next; none */
-    const lam_transition_def *transitions;
+    const lam_clip_transition_def *transitions;
     uint32_t transition_count;
 } lam_channel_def;
 
