@@ -34,27 +34,31 @@ static bool crowd_allows(const lam_barks *barks, const situation_plan *situation
            !is_recent(record_of(barks, situation->key), tick, situation->shared_cooldown);
 }
 
-/* Where a situation's pool stands. Each line is said once in a round. */
+/* Where a situation's pool stands. Each line is said once in a round, but no round waits for a line
+ * that is cooling down. */
 typedef struct pool {
     uint32_t round;
     const line_plan *last; /* which may not open the next round, unless it is the only one */
 } pool;
 
-static pool pool_of(const lam_barks *barks, const situation_plan *situation) {
-    uint32_t least = UINT32_MAX;
+static pool pool_of(const lam_barks *barks, const situation_plan *situation, uint32_t tick) {
+    uint32_t least = UINT32_MAX; /* of the lines that could be said */
     const line_plan *last = situation->lines;
     const bark_record *latest = record_of(barks, last->key);
     for (uint32_t i = 0; i < situation->line_count; i++) {
         const bark_record *record = record_of(barks, situation->lines[i].key);
-        least = record->round < least ? record->round : least;
+        if (record->round < least && !is_recent(record, tick, situation->lines[i].cooldown)) {
+            least = record->round;
+        }
         if (record->round != latest->round ? record->round > latest->round
                                            : record->tick > latest->tick) {
             latest = record;
             last = &situation->lines[i];
         }
     }
-    const bool is_spent = least == latest->round;
-    return (pool){latest->round + is_spent, least > 0 && situation->line_count > 1 ? last : NULL};
+    const bool is_spent = least >= latest->round;
+    return (pool){latest->round + is_spent,
+                  latest->round > 0 && situation->line_count > 1 ? last : NULL};
 }
 
 static bool is_fresh(const lam_barks *barks, pool lines, const line_plan *line, uint32_t tick) {
@@ -66,7 +70,7 @@ static bool is_fresh(const lam_barks *barks, pool lines, const line_plan *line, 
 /* Evenly among the fresh ones; NULL if there is none. */
 static const line_plan *draw_line(const lam_barks *barks, const situation_plan *situation,
                                   lam_turn *turn) {
-    const pool lines = pool_of(barks, situation);
+    const pool lines = pool_of(barks, situation, turn->tick);
     const line_plan *drawn = NULL;
     for (uint32_t i = 0, fresh = 0; i < situation->line_count; i++) {
         if (is_fresh(barks, lines, &situation->lines[i], turn->tick) &&
@@ -170,7 +174,7 @@ bool lam_barks_admit(const lam_barks *barks, const lam_bark *bark) {
     if (!situation || !crowd_allows(barks, situation, bark->tick)) {
         return false;
     }
-    const pool lines = pool_of(barks, situation);
+    const pool lines = pool_of(barks, situation, bark->tick);
     for (uint32_t i = 0; i < situation->line_count; i++) {
         const line_plan *line = &situation->lines[i];
         if (lam_name_equal(line->name, bark->line) && is_fresh(barks, lines, line, bark->tick)) {

@@ -148,6 +148,25 @@ static void a_line_waits_out_its_own_cooldown_whoever_said_it(void) {
     close_yard(&place);
 }
 
+static void a_rare_line_does_not_hold_up_the_rest_of_its_pool(void) {
+    const lam_line_def lines[] = {{"a"}, {"b"}, {"rare", 200}};
+    const lam_situation_def situation = {"chat", lines, LAM_COUNT(lines)};
+    for (uint64_t seed = 1; seed <= 10; seed++) {
+        yard place = {.dice = lam_random_make(seed, 0)};
+        REQUIRE(open_yard(&place, &(lam_barks_def){&situation, 1}));
+        uint32_t rare_at = 0;
+        char last = '\0';
+        for (uint32_t second = 200; second < 1000; second += 10) {
+            const char line = *say(&place, 0, second * SECOND, NULL);
+            REQUIRE(line != '\0' && line != last);
+            CHECK(line == 'r' ? second - rare_at >= 200 : second - rare_at <= 220);
+            rare_at = line == 'r' ? second : rare_at;
+            last = line;
+        }
+        close_yard(&place);
+    }
+}
+
 static void chance_is_rolled_once_for_each_cooldown(void) {
     const lam_situation_def situation = {"chat", LETTERS, 5, .chance = 0.25f, .cooldown = 5};
     yard place = {0};
@@ -266,6 +285,7 @@ int main(void) {
         TEST(a_higher_priority_cuts_through_pauses_but_only_once),
         TEST(a_crowd_keeps_every_cooldown_and_spends_the_pool_before_repeating),
         TEST(a_line_waits_out_its_own_cooldown_whoever_said_it),
+        TEST(a_rare_line_does_not_hold_up_the_rest_of_its_pool),
         TEST(chance_is_rolled_once_for_each_cooldown),
         TEST(facts_are_filled_in_and_stay_text),
         TEST(a_faulty_template_is_refused),
