@@ -86,7 +86,12 @@ bool lam_compiler_list(lam_compiler *compiler, const char *setting, const void *
                        uint32_t count, uint32_t most) {
     lam_error error;
     if (lam_list_check(setting, items, count, most, &error) != LAM_OK) {
-        lam_compiler_fault(compiler, NULL, error.status, "%s", error.message);
+        /* A file has no counts, so the setting's name would mean nothing to its author. */
+        if (count > most && lam_draft_place(compiler->draft, items).line > 0) {
+            lam_error_set(&error, error.status, "this list has %u items, but the most is %u", count,
+                          most);
+        }
+        lam_compiler_fault(compiler, items, error.status, "%s", error.message);
         return false;
     }
     return true;

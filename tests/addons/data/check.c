@@ -49,6 +49,17 @@ static void every_fault_is_found_in_one_run_and_no_other(void) {
     CHECK_INT(count_of(faults, "\n"), 9);
 }
 
+static void a_list_that_is_too_long_is_named_where_it_stands(void) {
+    lam_writer text = {0};
+    lam_write_text(&text, "name: a\nbehavior:\n  - name: voice\n    do: bark\n    situations:\n");
+    for (unsigned i = 0; i < 256; i++) {
+        lam_write_text(&text, "      s%u: [Hm.]\n", i);
+    }
+    CHECK_TEXT(checked((const char *)text.bytes),
+               "a.yaml:6:7: this list has 256 items, but the most is 255\n");
+    lam_writer_release(&text);
+}
+
 static void unreachable_states_and_cycles_are_found(void) {
     const char *faults = checked("name: a\ntactics:\n  machine:\n    states:\n"
                                  "      start: {do: {wait: 1}}\n      island: {do: {wait: 1}}\n");
@@ -193,6 +204,7 @@ static void a_graph_has_the_layers_and_states_and_no_markup_of_the_users(void) {
 int main(void) {
     const test_case cases[] = {
         TEST(every_fault_is_found_in_one_run_and_no_other),
+        TEST(a_list_that_is_too_long_is_named_where_it_stands),
         TEST(unreachable_states_and_cycles_are_found),
         TEST(a_games_names_are_taken_on_trust_unless_nearly_known),
         TEST(trusted_names_clash_neither_with_each_other_nor_with_the_agents_own),
