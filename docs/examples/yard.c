@@ -5,21 +5,27 @@
 
 #include <stdio.h>
 
-static lam_archetype create_guard(lam_world *world, lam_draft *draft, const lam_tiled_map *map,
-                                  const lam_tiled_object *guard) {
-    const lam_tiled_object *route = lam_tiled_link(draft, map, guard->properties, "route");
-    const lam_trait speed = {"speed",
-                             (float)lam_tiled_number(draft, guard->properties, "speed", 50)};
-    const lam_patrol_def patrol = {route ? route->points : &guard->position,
-                                   route ? route->point_count : 1};
+/* All guards are of one kind, and each has a route and a speed of his own. */
+static lam_archetype create_guards(lam_world *world) {
+    lam_fact_declare_structs(world, "beat", lam_itinerary_table(), 1);
+    const lam_patrol_def patrol = {.along = "beat"};
     const lam_behavior_def stack = {&(lam_entry_def){"rounds", NULL, "patrol", NULL, &patrol}, 1};
     const lam_archetype_def def = {
-        .name = guard->name,
-        .traits = &speed,
-        .trait_count = 1,
+        .name = "guard",
         .layers = {lam_behavior_use(&stack), lam_motion_use(NULL)},
     };
     return lam_archetype_create(world, &def);
+}
+
+static void brief(lam_world *world, lam_agent agent, lam_draft *draft, const lam_tiled_map *map,
+                  const lam_tiled_object *guard) {
+    const lam_tiled_object *route = lam_tiled_link(draft, map, guard->properties, "route");
+    if (route) {
+        lam_fact_set_itinerary(world, agent, lam_fact_find(world, "beat"), route->points,
+                               route->point_count);
+    }
+    lam_fact_set_float(world, agent, lam_fact_find(world, "speed"),
+                       (float)lam_tiled_number(draft, guard->properties, "speed", 50));
 }
 
 static bool walk_to_a_trigger(lam_world *world, lam_agent agent, lam_body body) {
@@ -46,14 +52,17 @@ int main(int count, char **arguments) {
         world ? lam_tiled_load(&draft, count > 1 ? arguments[1] : "yard.tmx") : NULL;
 
     for (const lam_tiled_object *area = NULL; lam_tiled_next(map, "trigger", &area);) {
-        lam_trigger_add(world, &(lam_trigger_def){area->name, .corners = area->points,
-                                                  .corner_count = area->point_count});
+        lam_vec2 curve[LAM_TILED_CURVE_POINTS];
+        lam_trigger_def trigger = {area->name};
+        trigger.corners = lam_tiled_outline(area, curve, &trigger.corner_count);
+        lam_trigger_add(world, &trigger);
     }
+    const lam_archetype kind = map ? create_guards(world) : (lam_archetype){0};
     bool arrived = false;
     for (const lam_tiled_object *guard = NULL; lam_tiled_next(map, "guard", &guard);) {
         const lam_body body = {.position = guard->position, .radius = 6};
-        const lam_agent agent =
-            lam_agent_spawn(world, create_guard(world, &draft, map, guard), &body);
+        const lam_agent agent = lam_agent_spawn(world, kind, &body);
+        brief(world, agent, &draft, map, guard);
         arrived |= walk_to_a_trigger(world, agent, body);
     }
     const bool failed = lam_draft_error(&draft, &error) != LAM_OK || !arrived;

@@ -4,6 +4,7 @@
 
 #include <lamina/base/maths.h>
 #include <lamina/base/number.h>
+#include <lamina/base/path.h>
 #include <lamina/core/archetype_read.h>
 
 #include <math.h>
@@ -170,6 +171,25 @@ static bool keep_text(lam_data *data, lam_draft *draft, const char **text) {
 
 /* ---- Adding ---- */
 
+static bool is_same_text(const char *first, const char *second) {
+    return first && second ? strcmp(first, second) == 0 : first == second;
+}
+
+static bool is_same_use(const lam_data_use *first, const lam_data_use *second) {
+    return is_same_text(first->path, second->path) && is_same_text(first->name, second->name) &&
+           is_same_text(first->difficulty, second->difficulty) && first->adjust == second->adjust &&
+           first->user == second->user;
+}
+
+static lam_archetype find_added(const lam_data *data, const lam_data_use *use) {
+    for (uint32_t i = 0; i < data->entry_count; i++) {
+        if (is_same_use(&data->entries[i].use, use)) {
+            return lam_archetype_find(data->world, data->entries[i].name);
+        }
+    }
+    return (lam_archetype){0};
+}
+
 static lam_archetype create(lam_data *data, lam_draft *draft, const lam_data_use *use) {
     const lami_constants constants = lami_gather_constants(data, draft);
     lam_archetype_def def;
@@ -194,6 +214,15 @@ static lam_archetype create(lam_data *data, lam_draft *draft, const lam_data_use
     return archetype;
 }
 
+static lam_archetype find_or_create(lam_data *data, lam_draft *draft, lam_data_use use) {
+    use.path = lam_path_beside(draft, NULL, use.path);
+    if (!use.path) {
+        return (lam_archetype){0};
+    }
+    const lam_archetype added = find_added(data, &use);
+    return added.id != 0 ? added : create(data, draft, &use);
+}
+
 lam_archetype lam_data_add_archetype(lam_data *data, const lam_data_use *use, lam_error *error) {
     if (!data || !data->world || !use || !use->path) {
         lam_error_set(error, LAM_INVALID, "an archetype needs a path, and a set with a world");
@@ -203,7 +232,8 @@ lam_archetype lam_data_add_archetype(lam_data *data, const lam_data_use *use, la
         return (lam_archetype){0};
     }
     lami_attempt *attempt = begin(data);
-    const lam_archetype made = attempt ? create(data, &attempt->draft, use) : (lam_archetype){0};
+    const lam_archetype made =
+        attempt ? find_or_create(data, &attempt->draft, *use) : (lam_archetype){0};
     report(data, attempt, made.id == 0 ? error : NULL);
     end_addition(data, made.id != 0);
     lami_attempts_release(data, attempt);

@@ -12,7 +12,8 @@ static const lam_setting move_settings[] = {
 const lam_form lami_move_form = {LAM_FORM("a move", lam_move_def, move_settings)};
 
 static const lam_setting patrol_settings[] = {
-    {LAM_SETTING_LIST("route", lam_patrol_def, route, route_count, LAM_SET_VEC2), .required = true},
+    {LAM_SETTING_LIST("route", lam_patrol_def, route, route_count, LAM_SET_VEC2)},
+    {LAM_SETTING(lam_patrol_def, along, LAM_SET_TEXT)},
     {LAM_SETTING(lam_patrol_def, pace, LAM_SET_NUMBER), .most = 1, .has_default = true},
     {LAM_SETTING(lam_patrol_def, distance, LAM_SET_NUMBER), .has_default = true},
     {LAM_SETTING(lam_patrol_def, pause, LAM_SET_NUMBER)},

@@ -2,6 +2,8 @@
 #include "going.h"
 #include "settings.h"
 
+#include <lamina/core/fact.h>
+
 /* Motion is sent a little further in than counts as arrived, since it may stop right at the edge.
  */
 static const float arrival_share = 0.9f;
@@ -294,6 +296,7 @@ lam_result lami_go(lam_self *self, const lam_activity *activity) {
 typedef struct patrol_plan {
     lam_patrol_def def; /* first, so that the plan can be read as the settings */
     motion_flags motion;
+    lam_slot itinerary; /* if `def` has no route */
 } patrol_plan;
 
 typedef struct patrol_state {
@@ -311,19 +314,49 @@ static const lam_field patrol_fields[] = {
 };
 static const lam_table patrol_table = LAM_TABLE(patrol_state, patrol_fields);
 
+const lam_table *lam_itinerary_table(void) {
+    static const lam_field fields[] = {
+        LAM_FIELD(lam_itinerary, count, LAM_UINT32),
+        LAM_FIELD(lam_itinerary, points, LAM_VEC2),
+    };
+    static const lam_table table = LAM_TABLE(lam_itinerary, fields);
+    return &table;
+}
+
+lam_status lam_fact_set_itinerary(lam_world *world, lam_agent agent, lam_fact fact,
+                                  const lam_vec2 *points, uint32_t count) {
+    lam_error error;
+    if (lam_list_check("count", points, count, LAM_ITINERARY_POINTS, &error) != LAM_OK) {
+        return lam_world_report(world, error.status, "an itinerary: %s", error.message);
+    }
+    lam_itinerary itinerary = {count};
+    for (uint32_t i = 0; i < count; i++) {
+        itinerary.points[i] = points[i];
+    }
+    return lam_fact_set(world, agent, fact, lam_itinerary_table(), &itinerary, 1);
+}
+
 static void declare_patrol(lam_builder *builder, const lam_action_setup *setup) {
     lam_patrol_def *plan = setup->plan;
     copy_settings(plan, setup, sizeof *plan);
-    if (!plan->route || plan->route_count == 0) {
-        lam_builder_fault(builder, setup->settings, LAM_INVALID,
-                          "the action 'patrol' needs a route (in C, a lam_patrol_def with a route "
-                          "and its count)");
+    const lam_patrol_def *given = setup->settings;
+    const bool has_route = plan->route && plan->route_count > 0;
+    if (has_route == (plan->along != NULL)) {
+        if (!given || !(lam_builder_is_misread(builder, &given->route) ||
+                        lam_builder_is_misread(builder, &given->along))) {
+            lam_builder_fault(builder, given, LAM_INVALID,
+                              "the action 'patrol' needs a route: either its points in `route`, "
+                              "or in `along` the fact that holds them");
+        }
         return;
     }
+    plan->along = NULL;
+    plan->route_count = has_route ? plan->route_count : 0;
     plan->pace = read_pace(builder, plan->pace);
     plan->distance = read_length(builder, "distance", plan->distance);
     plan->pause = read_seconds(builder, "pause", plan->pause);
-    lam_vec2 *route = lam_builder_allocate(builder, plan->route_count, sizeof *route);
+    lam_vec2 *route =
+        has_route ? lam_builder_allocate(builder, plan->route_count, sizeof *route) : NULL;
     for (uint32_t i = 0; route && i < plan->route_count; i++) {
         route[i] = read_point(builder, "route", plan->route[i]);
     }
@@ -331,7 +364,23 @@ static void declare_patrol(lam_builder *builder, const lam_action_setup *setup) 
 }
 
 static void bind_patrol(lam_builder *builder, const lam_action_setup *setup) {
-    ((patrol_plan *)setup->plan)->motion = bind_motion(builder, setup);
+    patrol_plan *plan = setup->plan;
+    const lam_patrol_def *given = setup->settings;
+    plan->motion = bind_motion(builder, setup);
+    if (given && given->along) {
+        plan->itinerary = lam_builder_bind(builder, given->along, lam_itinerary_table());
+    }
+}
+
+/* The settings, with the route that this agent walks. A fact may hold any count. */
+static lam_patrol_def rounds_of(const patrol_plan *plan, const uint8_t *facts) {
+    lam_patrol_def rounds = plan->def;
+    if (!rounds.route) {
+        const lam_itinerary *own = (const void *)(facts + plan->itinerary.offset);
+        rounds.route = own->points;
+        rounds.route_count = own->count < LAM_ITINERARY_POINTS ? own->count : LAM_ITINERARY_POINTS;
+    }
+    return rounds;
 }
 
 static uint32_t count_stops(const lam_patrol_def *plan) {
@@ -355,8 +404,13 @@ static void start_patrol(lam_self *self, const lam_activity *activity) {
 }
 
 static lam_result patrol(lam_self *self, const lam_activity *activity) {
-    const lam_patrol_def *plan = activity->plan;
+    const lam_patrol_def rounds = rounds_of(activity->plan, self->facts);
+    const lam_patrol_def *plan = &rounds;
+    if (plan->route_count == 0) {
+        return LAM_RESULT_FAILED;
+    }
     patrol_state *state = activity->state;
+    state->stop = state->stop < count_stops(plan) ? state->stop : 0;
     const float reach = lam_or_default(plan->distance, self->body->radius);
     const motion_flags *motion = &((const patrol_plan *)activity->plan)->motion;
     if (state->leg.stuck && is_thwarted(self, motion)) {
@@ -386,7 +440,11 @@ static lam_result patrol(lam_self *self, const lam_activity *activity) {
 
 static void draw_patrol(const lam_view *view, const void *settings, const void *state,
                         const lam_draw *draw) {
-    const lam_patrol_def *plan = settings;
+    const lam_patrol_def rounds = rounds_of(settings, view->facts);
+    const lam_patrol_def *plan = &rounds;
+    if (plan->route_count == 0) {
+        return;
+    }
     const lam_plane *plane = lam_world_plane(view->world);
     for (uint32_t i = 0; i + plan->back_and_forth < plan->route_count; i++) {
         const lam_vec2 leg = lam_plane_offset(plane, plan->route[i], point_of(plan, i + 1));

@@ -128,7 +128,9 @@ LAM_API void lam_data_add_source(lam_archetype_def *def, const lam_source_def *s
 LAM_API void lam_data_add_animation(lam_archetype_def *def, const char *table);
 
 /* Loads an archetype, and from then on reloads it. Null on failure, with the first fault in `error`
- * and all in lam_data_faults(). Add a group's archetype before those of its members. */
+ * and all in lam_data_faults(). Add a group's archetype before those of its members. The same `use`
+ * again reads nothing and gives the same archetype, so each spawn of a level may ask for its own.
+ */
 LAM_API lam_archetype lam_data_add_archetype(lam_data *data, const lam_data_use *use,
                                              lam_error *error);
 

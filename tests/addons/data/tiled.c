@@ -62,6 +62,31 @@ static void properties_keep_their_types(void) {
     for_both_formats(check_properties);
 }
 
+/* The pond and the log both fill a frame of 8 by 4. */
+static void check_outlines(const lam_tiled_map *map, lam_draft *draft) {
+    (void)draft;
+    lam_vec2 curve[LAM_TILED_CURVE_POINTS];
+    uint32_t count = 0;
+    const lam_tiled_object *line = named(map, "beat");
+    CHECK(lam_tiled_outline(line, curve, &count) == line->points && count == line->point_count);
+    for (uint32_t is_log = 0; is_log < 2; is_log++) {
+        const lam_vec2 *edge =
+            lam_tiled_outline(named(map, is_log ? "log" : "pond"), curve, &count);
+        float area = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            const float x = edge[i].x;
+            const float off = is_log ? (x - lam_clamp(x, 2, 6)) / 2 : (x - 4) / 4;
+            CHECK_NEAR(lam_vec2_length(lam_vec2_make(off, (edge[i].y - 2) / 2)), 1, 1e-4);
+            area += lam_vec2_cross(edge[i], edge[(i + 1) % count]) / 2;
+        }
+        CHECK_NEAR(area, is_log ? 4 * LAM_PI + 16 : 8 * LAM_PI, 0.25);
+    }
+}
+
+static void round_objects_have_round_outlines(void) {
+    for_both_formats(check_outlines);
+}
+
 static void check_groups(const lam_tiled_map *map, lam_draft *draft) {
     (void)draft;
     const lam_tiled_layer *ground = lam_tiled_layer_named(map, "ground");
@@ -254,11 +279,15 @@ static void files_that_would_never_end_are_refused(void) {
     lam_writer deep = {0};
     lam_writer line = {0};
     lam_writer many = {0};
+    lam_writer stats = {0};
+    lam_write_text(
+        &stats, "<template><object><properties><property name='stats' type='class'><properties>");
     lam_write_text(&line, "<template><object><polyline points='");
     lam_write_text(&many, MAP_START "<objectgroup>");
     for (uint32_t i = 0; i < 1100; i++) {
         lam_write_text(&deep, "<group>");
         lam_write_text(&line, "0,0 ");
+        lam_write_text(&stats, "<property name='p%u' value=''/>", (unsigned)i);
         lam_write_text(&many, "<object template='line.tx'/>");
     }
     lam_write_text(&line, "'/></object></template>");
@@ -266,7 +295,11 @@ static void files_that_would_never_end_are_refused(void) {
     shelf_put("line.tx", (const char *)line.bytes);
     CHECK_CONTAINS(faults_of((const char *)deep.bytes), "nested more than 128 deep");
     CHECK_CONTAINS(faults_of((const char *)many.bytes), "1048576 properties and points at most");
+    lam_write_text(&stats, "</properties></property></properties></object></template>");
+    shelf_put("line.tx", (const char *)stats.bytes);
+    CHECK_CONTAINS(faults_of((const char *)many.bytes), "1048576 properties and points at most");
     shelf_clear();
+    lam_writer_release(&stats);
     lam_writer_release(&deep);
     lam_writer_release(&line);
     lam_writer_release(&many);
@@ -327,6 +360,7 @@ int main(void) {
         TEST(groups_pass_on_their_offset_and_looks),
         TEST(a_gid_gives_its_tile_and_flips),
         TEST(objects_lie_where_the_editor_shows_them),
+        TEST(round_objects_have_round_outlines),
         TEST(an_object_outranks_its_template_and_that_its_tile),
         TEST(isometric_objects_lie_on_the_grids_axes),
         TEST(a_property_of_no_use_is_a_fault_at_its_place),

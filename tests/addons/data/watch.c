@@ -67,6 +67,19 @@ static void an_edit_reaches_a_running_agent_which_keeps_its_state(void) {
     end(&made);
 }
 
+static void a_file_that_is_added_again_gives_the_same_archetype(void) {
+    const scene made = begin((lam_data_def){0});
+    const lam_data_use again = {"maps/../guard.yaml"}, hard = {"guard.yaml", NULL, "hard"};
+    CHECK_INT(lam_data_add_archetype(made.data, &again, NULL).id, made.guard.id);
+    CHECK_TEXT(lam_data_faults(made.data), "");
+    CHECK_INT(lam_data_add_archetype(made.data, &hard, NULL).id, 0);
+    CHECK_CONTAINS(lam_data_faults(made.data), "exists already");
+    shelf_put("base.yaml", "traits: {nerve: 5}");
+    CHECK_INT(poll_twice(&made), LAM_DATA_RELOADED);
+    CHECK_INT(nerve_of_a_newcomer(&made), 5);
+    end(&made);
+}
+
 static void a_broken_file_leaves_the_old_version_running_until_it_is_mended(void) {
     static const char *const broken[][2] = {
         {MIND("0,5"), "guard.yaml:8:68: '0,5' has a decimal comma"},
@@ -233,6 +246,7 @@ int main(int count, char **arguments) {
     folder = count > 1 ? arguments[1] : ".";
     const test_case cases[] = {
         TEST(an_edit_reaches_a_running_agent_which_keeps_its_state),
+        TEST(a_file_that_is_added_again_gives_the_same_archetype),
         TEST(a_broken_file_leaves_the_old_version_running_until_it_is_mended),
         TEST(a_file_that_is_half_written_or_moved_aside_is_waited_for),
         TEST(parents_are_watched_even_before_they_exist),

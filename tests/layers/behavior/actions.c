@@ -190,6 +190,35 @@ static void a_patrol_loops_or_turns_round_and_pauses_at_each_point(void) {
     }
 }
 
+static void agents_of_one_kind_patrol_along_their_own_itineraries(void) {
+    const lam_vec2 points[LAM_ITINERARY_POINTS + 1] = {{10, 0}, {20, 0}, {30, 0}, {40, 0}};
+    const lam_entry_def entry = {"rounds", NULL, "patrol", NULL,
+                                 &(lam_patrol_def){.along = "beat"}};
+    scene stage;
+    REQUIRE(scene_open(&stage, NULL));
+    lam_world *world = stage.world;
+    const lam_fact beat = lam_fact_declare_structs(world, "beat", lam_itinerary_table(), 1);
+    REQUIRE(scene_cast(&stage, &(lam_behavior_def){&entry, 1}));
+    const lam_agent agents[] = {stage.agent, lam_agent_spawn(world, stage.archetype, &stage.body)};
+    CHECK_INT(lam_fact_set_itinerary(world, agents[0], beat, points, 2), LAM_OK);
+    CHECK_INT(lam_fact_set_itinerary(world, agents[1], beat, points + 2, 2), LAM_OK);
+    lam_goal goal;
+    for (uint32_t i = 0; i < 2; i++) {
+        stage.agent = agents[i];
+        for (uint32_t stop = 0; stop < 3; stop++) {
+            scene_run(&stage, 2);
+            scene_mover(&stage, &goal);
+            CHECK_INT(goal.position.x, points[2 * i + stop % 2].x);
+            scene_place(&stage, goal.position, 0);
+        }
+    }
+    CHECK(lam_fact_set_itinerary(world, stage.agent, beat, points, LAM_COUNT(points)) != LAM_OK);
+    CHECK_INT(lam_fact_set_itinerary(world, stage.agent, beat, NULL, 0), LAM_OK);
+    scene_run(&stage, 1);
+    CHECK_TEXT(scene_results(&stage), "rounds:failed ");
+    lam_world_destroy(world);
+}
+
 static void a_patrol_that_is_drawn_away_from_a_pause_goes_back_to_that_point(void) {
     const lam_vec2 route[] = {{0, 0}, {20, 0}};
     const lam_entry_def entries[] = {{"alarm", "a", "stop"},
@@ -429,6 +458,7 @@ int main(void) {
         TEST(a_place_out_of_reach_fails_a_go_and_is_passed_over_by_a_patrol),
         TEST(arriving_at_the_edge_of_a_crowd_counts_until_the_agent_is_pushed_off),
         TEST(a_patrol_loops_or_turns_round_and_pauses_at_each_point),
+        TEST(agents_of_one_kind_patrol_along_their_own_itineraries),
         TEST(a_patrol_that_is_drawn_away_from_a_pause_goes_back_to_that_point),
         TEST(a_patrol_passes_over_a_point_that_it_cannot_reach),
         TEST(a_sequence_faces_waits_acts_and_plays_until_its_cue),

@@ -49,7 +49,7 @@ static void a_bad_entry_is_refused_with_its_name_and_the_fix(void) {
         {{"bad", NULL, "stop", .inhibits = "idel"}, "did you mean 'idle'?"},
         {{"bad", NULL, "stop", .inhibits = "bad"}, "inhibits itself"},
         {{"bad", NULL, "stop", .inhibit_for = 1}, "needs a name"},
-        {{"bad", NULL, "patrol"}, "with a route"},
+        {{"bad", NULL, "patrol"}, "needs a route"},
         {{"bad", NULL, "wander", NULL, &(lam_move_def){2}}, "pace"},
         {{"bad", NULL, "fire", "enemy", &(lam_fire_def){.speed = -1}}, "speed"},
     };

@@ -254,12 +254,11 @@ lam_tiled_image lami_tiled_get_image(lami_tiled_reader *reader, const lam_value 
     return image;
 }
 
-void *lami_tiled_allocate_parts(lami_tiled_reader *reader, lam_place place, size_t count,
-                                size_t size) {
+bool lami_tiled_spend_parts(lami_tiled_reader *reader, lam_place place, size_t count) {
     const bool was_within = reader->parts <= LAM_TILED_MAX_PARTS;
     reader->parts += count;
     if (reader->parts <= LAM_TILED_MAX_PARTS) {
-        return lam_draft_allocate(reader->draft, count, size);
+        return true;
     }
     if (was_within) {
         lam_draft_fault_at(reader->draft, place, LAM_LIMIT,
@@ -267,5 +266,12 @@ void *lami_tiled_allocate_parts(lami_tiled_reader *reader, lam_place place, size
                            "come from templates and tiles",
                            LAM_TILED_MAX_PARTS);
     }
-    return NULL;
+    return false;
+}
+
+void *lami_tiled_allocate_parts(lami_tiled_reader *reader, lam_place place, size_t count,
+                                size_t size) {
+    return lami_tiled_spend_parts(reader, place, count)
+               ? lam_draft_allocate(reader->draft, count, size)
+               : NULL;
 }

@@ -191,13 +191,27 @@ lam_tiled_properties lami_tiled_read_properties(lami_tiled_reader *reader, const
     return all;
 }
 
+/* What is shared takes no memory, but a game that walks the map meets it each time. */
+static bool spend_shared(lami_tiled_reader *reader, lam_place place, lam_tiled_properties shared) {
+    bool is_within = lami_tiled_spend_parts(reader, place, shared.count);
+    for (uint32_t i = 0; is_within && i < shared.count; i++) {
+        is_within = spend_shared(reader, place, shared.items[i].members);
+    }
+    return is_within;
+}
+
 lam_tiled_properties lami_tiled_inherit(lami_tiled_reader *reader, lam_place place,
                                         lam_tiled_properties own, lam_tiled_properties inherited) {
-    if (own.count == 0 || inherited.count == 0) {
-        return own.count > 0 ? own : inherited;
+    if (inherited.count == 0 || !spend_shared(reader, place, inherited)) {
+        return own;
+    }
+    if (own.count == 0) {
+        return inherited;
     }
     lam_tiled_property *items =
-        lami_tiled_allocate_parts(reader, place, own.count + inherited.count, sizeof *items);
+        lami_tiled_spend_parts(reader, place, own.count)
+            ? lam_draft_allocate(reader->draft, own.count + inherited.count, sizeof *items)
+            : NULL;
     uint32_t count = 0;
     for (uint32_t i = 0, j = 0; items && (i < own.count || j < inherited.count);) {
         const int order = i == own.count ? 1

@@ -3,6 +3,7 @@
 
 #include <lamina/base/path.h>
 
+#include <math.h>
 #include <string.h>
 
 uint32_t lam_tiled_gid_at(const lam_tiled_layer *layer, int32_t column, int32_t row) {
@@ -72,6 +73,35 @@ bool lam_tiled_next(const lam_tiled_map *map, const char *class_name,
 
 lam_vec2 lam_tiled_feet(const lam_tiled_object *object) {
     return (lam_vec2){(object->least.x + object->most.x) / 2, object->most.y};
+}
+
+const lam_vec2 *lam_tiled_outline(const lam_tiled_object *object,
+                                  lam_vec2 curve[LAM_TILED_CURVE_POINTS], uint32_t *count) {
+    const bool is_capsule = object->shape == LAM_TILED_CAPSULE;
+    if (!is_capsule && object->shape != LAM_TILED_ELLIPSE) {
+        *count = object->point_count;
+        return object->points;
+    }
+    /* Each quarter curves round a corner of the frame, by these shares of its sides. */
+    lam_vec2 radii = {0.5f, 0.5f};
+    const lam_vec2 size = {fabsf(object->size.x), fabsf(object->size.y)};
+    if (is_capsule && size.x > size.y) {
+        radii.x *= size.y / size.x;
+    } else if (is_capsule && size.y > size.x) {
+        radii.y *= size.x / size.y;
+    }
+    const lam_vec2 *frame = object->points;
+    const lam_vec2 across = lam_vec2_subtract(frame[1], frame[0]);
+    const lam_vec2 down = lam_vec2_subtract(frame[3], frame[0]);
+    for (uint32_t i = 0; i < LAM_TILED_CURVE_POINTS; i++) {
+        const lam_vec2 way =
+            lam_vec2_from_angle(((float)i + 0.5f) * 2 * LAM_PI / LAM_TILED_CURVE_POINTS);
+        const float x = (way.x > 0 ? 1 - radii.x : radii.x) + way.x * radii.x;
+        const float y = (way.y > 0 ? 1 - radii.y : radii.y) + way.y * radii.y;
+        curve[i] = lam_vec2_advance(lam_vec2_advance(frame[0], across, x), down, y);
+    }
+    *count = LAM_TILED_CURVE_POINTS;
+    return curve;
 }
 
 const lam_tiled_property *lam_tiled_find(lam_tiled_properties properties, const char *name) {

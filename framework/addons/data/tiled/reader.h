@@ -140,6 +140,9 @@ const char *lami_tiled_get_class(lami_tiled_reader *reader, const lam_value *nod
 
 lam_tiled_image lami_tiled_get_image(lami_tiled_reader *reader, const lam_value *node);
 
+/* Counts properties or points toward LAM_TILED_MAX_PARTS. False after a fault. */
+bool lami_tiled_spend_parts(lami_tiled_reader *reader, lam_place place, size_t count);
+
 /* Memory for properties or points, within LAM_TILED_MAX_PARTS; or NULL after a fault. */
 void *lami_tiled_allocate_parts(lami_tiled_reader *reader, lam_place place, size_t count,
                                 size_t size);

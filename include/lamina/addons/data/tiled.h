@@ -28,6 +28,7 @@ enum {
     LAM_TILED_MAX_PARTS = 1 << 20,  /* properties and points, with the templates' put in */
     LAM_TILED_MAX_CELLS = 1 << 25,  /* in all layers, each as the rectangle round its chunks */
     LAM_TILED_MAX_COORDINATE = 1 << 20, /* of a cell, either way from 0 */
+    LAM_TILED_CURVE_POINTS = 32,
 };
 
 /* ---- Properties ---- */
@@ -256,6 +257,11 @@ LAM_API bool lam_tiled_next(const lam_tiled_map *map, const char *class_name,
 
 /* The middle of the bottom of its box: where something that is seen from the side stands. */
 LAM_API lam_vec2 lam_tiled_feet(const lam_tiled_object *object);
+
+/* Its edge as a polygon, such as a trigger takes. That is its `points`, but for an ellipse or a
+ * capsule, which gets LAM_TILED_CURVE_POINTS along its curve, in `curve`. Returns the first. */
+LAM_API const lam_vec2 *lam_tiled_outline(const lam_tiled_object *object,
+                                          lam_vec2 curve[LAM_TILED_CURVE_POINTS], uint32_t *count);
 
 /* ---- Asking for a property ---- */
 

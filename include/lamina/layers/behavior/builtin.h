@@ -24,7 +24,9 @@
 #ifndef LAMINA_LAYERS_BEHAVIOR_BUILTIN_H
 #define LAMINA_LAYERS_BEHAVIOR_BUILTIN_H
 
+#include <lamina/base/field.h>
 #include <lamina/base/maths.h>
+#include <lamina/core/handles.h>
 
 typedef struct lam_move_def {
     float pace; /* a share of top speed; 1 */
@@ -42,7 +44,31 @@ typedef struct lam_patrol_def {
     float pause;         /* seconds at each point */
     uint32_t laps;       /* times that it reaches the last point; no limit */
     bool back_and_forth; /* it turns round at the ends, rather than closing the loop */
+    /* In place of `route`: a fact that holds each agent's own, as a lam_itinerary. While that is
+     * empty, the action fails. */
+    const char *along;
 } lam_patrol_def;
+
+enum {
+    LAM_ITINERARY_POINTS = 32,
+};
+
+/* One agent's route, such as a level gives it.
+ *
+ *     lam_fact beat = lam_fact_declare_structs(world, "beat", lam_itinerary_table(), 1);
+ *     lam_fact_set_itinerary(world, bob, beat, line->points, line->point_count);
+ */
+typedef struct lam_itinerary {
+    uint32_t count;
+    lam_vec2 points[LAM_ITINERARY_POINTS];
+} lam_itinerary;
+
+LAM_API const lam_table *lam_itinerary_table(void);
+
+/* Copies the points, and refuses too many. A patrol that is under way goes on to the point with the
+ * same number, or else the first. */
+LAM_API lam_status lam_fact_set_itinerary(lam_world *world, lam_agent agent, lam_fact fact,
+                                          const lam_vec2 *points, uint32_t count);
 
 typedef struct lam_wait_def {
     float seconds; /* 1 */
