@@ -49,8 +49,11 @@ typedef struct legs_state {
 
 /* ---- The model, as a jumper ---- */
 
+/* A graph outlasts the bars of a shut finish, so it leaves them to the look-ahead. */
 static void step(const void *user, const void *map, void *state, uint32_t buttons) {
-    model_step(user, map, state, buttons);
+    model_map open = *(const model_map *)map;
+    open.bars = 0;
+    model_step(user, &open, state, buttons);
 }
 
 static lam_jump_pose pose(const void *user, const void *state) {

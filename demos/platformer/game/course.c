@@ -3,6 +3,21 @@
 
 #include <string.h>
 
+/* In tiles: a foe that starts nearer than this leaves a player no time to move. */
+static const float TOO_NEAR = 2;
+
+static bool starts_by_a_foe(const game_session *game) {
+    const game_level *level = game_level_of(game);
+    for (uint32_t i = 0; i < level->spawn_count; i++) {
+        const game_spawn *spawn = &level->spawns[i];
+        if (game->breeds[spawn->breed].hurts &&
+            lam_vec2_length(lam_vec2_subtract(spawn->feet, level->start)) < TOO_NEAR) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void begin_life(game_session *game, uint32_t health, bool again) {
     game_state *state = &game->state;
     game_progress *progress = &state->progress;
@@ -18,7 +33,8 @@ static void begin_life(game_session *game, uint32_t health, bool again) {
     game_thing *hero = things_stand(game, GAME_HERO, game->cast.hero, feet);
     hero->health = health;
     /* A checkpoint may be among foes. */
-    hero->mercy = progress->checkpoints > 0 ? game_ticks_in(game->breeds[hero->breed].mercy) : 0;
+    const bool exposed = progress->checkpoints > 0 || starts_by_a_foe(game);
+    hero->mercy = exposed ? game_ticks_in(game->breeds[hero->breed].mercy) : 0;
 
     const model_map seen = sight_map(game);
     camera_place(&state->camera, &seen, &hero->body);

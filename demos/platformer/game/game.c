@@ -150,6 +150,9 @@ game_observation game_observe(const game_session *game) {
     const game_progress *progress = &state->progress;
     const game_level *level = game_level_of(game);
     const game_shown *shown = &game->shown;
+    const bool barred = progress->finish_seen && course_is_barred(game);
+    model_map seen = sight_map(game);
+    seen.bars = barred ? level->finish : 0;
     return (game_observation){
         .tick = progress->tick,
         .phase = (game_phase)progress->phase,
@@ -165,14 +168,14 @@ game_observation game_observe(const game_session *game) {
         .events = state->events,
         .event_count = state->event_count,
         .sight = {.screen = camera_screen(&state->camera),
-                  .tiles = {sight_map(game), state->seen.changes, state->seen.change_count},
+                  .tiles = {seen, state->seen.changes, state->seen.change_count},
                   .things = shown->things,
                   .thing_count = shown->thing_count,
                   .props = shown->props,
                   .prop_count = shown->prop_count,
                   .finish_seen = progress->finish_seen,
                   .finish = progress->finish_seen ? level->finish : 0,
-                  .barred = progress->finish_seen && course_is_barred(game)},
+                  .barred = barred},
         .backstage = {.tiles = {game_map(game), state->real.changes, state->real.change_count},
                       .things = state->things,
                       .thing_count = state->thing_count,

@@ -112,17 +112,32 @@ static uint32_t find_cannons(const model_map *map, game_cell *cells) {
     return count;
 }
 
+/* Pip could never get at one that is behind the bars. */
+static void check_bosses(const level_plan *plan, lam_place finish_place) {
+    const game_level *level = plan->level;
+    for (uint32_t i = 0; i < level->spawn_count; i++) {
+        const model_breed *breed = &plan->breeds[level->spawns[i].breed];
+        if (breed->bars && level->spawns[i].feet.x >= level->finish) {
+            lam_draft_fault_at(plan->draft, finish_place, LAM_BAD_DATA,
+                               "the finish must be to the right of the '%s' that shuts it",
+                               breed->name);
+        }
+    }
+}
+
 const game_level *level_plan_end(level_plan *plan) {
     game_level *level = plan->level;
     const model_map map = {.tiles = level->tiles, .width = level->width, .height = level->height};
     const lam_place top = {plan->path, 1, 1};
+    const lam_place finish_place = plan->finish_place.line > 0 ? plan->finish_place : top;
     if (plan->start_place.line == 0 && !find_start(&map, &level->start)) {
         lam_draft_fault_at(plan->draft, top, LAM_BAD_DATA,
                            "this level names no start, and has no floor to start on");
     } else if (level->finish <= level->start.x) {
-        lam_draft_fault_at(plan->draft, plan->finish_place.line > 0 ? plan->finish_place : top,
-                           LAM_BAD_DATA, "the finish must be to the right of the start");
+        lam_draft_fault_at(plan->draft, finish_place, LAM_BAD_DATA,
+                           "the finish must be to the right of the start");
     }
+    check_bosses(plan, finish_place);
     level->cannon_count = find_cannons(&map, NULL);
     game_cell *cannons = lam_draft_allocate(plan->draft, level->cannon_count, sizeof(game_cell));
     find_cannons(&map, cannons);

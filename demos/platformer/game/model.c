@@ -138,10 +138,25 @@ static float meet_crates(const model_mover *mover, const model_map *map, model_b
     return travel;
 }
 
+/* Shortens a move that a shut finish stops. Its bars have no top. */
+static float meet_bars(const model_mover *mover, const model_map *map, model_body *body,
+                       float travel) {
+    const float room = map->bars - body->position.x - mover->half.x;
+    if (room <= -mover->half.x || room >= travel) {
+        return travel;
+    }
+    body->velocity.x = 0;
+    body->wall = 1;
+    return lam_max(room, 0);
+}
+
 static inline void move_sideways(const model_mover *mover, const model_map *map, model_body *body) {
     float travel = body->velocity.x * TICK;
     if (travel != 0 && map->ledge_count > 0) {
         travel = meet_crates(mover, map, body, travel);
+    }
+    if (travel > 0 && map->bars > 0) {
+        travel = meet_bars(mover, map, body, travel);
     }
     if (travel == 0) {
         return;

@@ -50,6 +50,7 @@ typedef struct model_map {
     int32_t width, height;
     const model_ledge *ledges;
     uint32_t ledge_count;
+    float bars; /* the x of a shut finish, which stops what comes from the left; or 0 */
 } model_map;
 
 static inline model_tile model_tile_at(const model_map *map, int32_t column, int32_t row) {

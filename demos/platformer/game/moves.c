@@ -67,9 +67,11 @@ static void obey(game_session *game, const model_map *map, game_thing *thing,
 }
 
 void moves_step(game_session *game, const game_controls *controls) {
-    const model_map map = game_map(game);
+    model_map map = game_map(game);
     /* A hidden block that stopped the ghost would be given away. */
-    const model_map seen = sight_map(game);
+    model_map seen = sight_map(game);
+    map.bars = course_is_barred(game) ? game_level_of(game)->finish : 0;
+    seen.bars = game->state.progress.finish_seen ? map.bars : 0;
     const uint32_t count = game->state.thing_count;
     move_hero(game, &map, controls->hero);
     for (uint32_t i = 1; i < count; i++) {

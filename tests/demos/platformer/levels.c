@@ -113,6 +113,10 @@ static void the_start_and_the_finish_are_named_or_found(void) {
     CHECK_CONTAINS(error.message, "no floor to start on");
     CHECK(!from_rows("-F-M\nXXXX"));
     CHECK_TEXT(error.message, "a.txt:1:2: the finish must be to the right of the start");
+    CHECK(!from_map("", "<objectgroup><object type='start' x='10' y='40'/>"
+                        "<object type='boss' x='120' y='40'/>\n"
+                        "<object type='finish' x='80' y='40'/></objectgroup>"));
+    CHECK_CONTAINS(error.message, "a.tmx:3:1: the finish must be to the right of the 'boss'");
     CHECK(!from_rows("----\nXXzX"));
     CHECK_CONTAINS(error.message, "a.txt:2:3: unknown symbol 'z'");
 }

@@ -273,8 +273,9 @@ static void the_boss_parries_on_guard_and_bars_the_finish_until_beaten(void) {
     const game_spawn boss = {scene_breed("boss"), {20, 14}};
     scene *stage = scene_open(&(scene_def){rows.text, .spawns = &boss, .spawn_count = 1});
     const game_thing fresh = scene_first(stage, "boss");
-    game_place_hero(stage->game, (lam_vec2){27, 14}, 1);
-    CHECK(!scene_run_until(stage, GAME_RIGHT, GAME_EVENT_CLEARED, 60));
+    game_place_hero(stage->game, (lam_vec2){23, 14}, 1);
+    CHECK(!scene_run_until(stage, DASH | GAME_JUMP, GAME_EVENT_CLEARED, 60));
+    CHECK_NEAR(scene_hero(stage).body.position.x, 29 - scene_mover("hero")->half.x, 0.001);
     CHECK(game_observe(stage->game).sight.barred);
     command(stage, (game_command){fresh.id, .guarded = true});
     drop_on(stage, "boss", 1);
@@ -289,6 +290,29 @@ static void the_boss_parries_on_guard_and_bars_the_finish_until_beaten(void) {
     CHECK(!game_observe(stage->game).sight.barred);
     CHECK(scene_run_until(stage, GAME_RIGHT, GAME_EVENT_CLEARED, 60));
     scene_close(stage);
+}
+
+static void the_boss_stays_this_side_of_its_bars(void) {
+    scene_rows rows = scene_flat(30);
+    scene_draw(&rows, 'F', 22, 13, 1, 1);
+    const game_spawn boss = {scene_breed("boss"), {18, 14}};
+    scene *stage = scene_open(&(scene_def){rows.text, .spawns = &boss, .spawn_count = 1});
+    command(stage, (game_command){scene_first(stage, "boss").id, .buttons = DASH});
+    scene_run(stage, 0, 120);
+    const model_body body = scene_first(stage, "boss").body;
+    CHECK_NEAR(body.position.x, 22 - scene_mover("boss")->half.x, 0.001);
+    CHECK_INT(body.wall, 1);
+    scene_close(stage);
+}
+
+static void a_foe_on_the_start_cannot_hurt_him_before_he_can_move(void) {
+    const char *const levels[] = {"g---------\nXXXXXXXXXX\n", "-Y--------\nXXXXXXXXXX\n",
+                                  "M---y-----\nXXXXXXXXXX\n"};
+    for (uint32_t i = 0; i < LAM_COUNT(levels); i++) {
+        scene *stage = scene_open(&(scene_def){levels[i]});
+        CHECK_INT(scene_run_until(stage, GAME_RIGHT, GAME_EVENT_DIED, 120), i == 2);
+        scene_close(stage);
+    }
 }
 
 static void a_foe_wakes_just_off_the_screen_and_sleeps_again_far_behind(void) {
@@ -479,6 +503,8 @@ int main(void) {
         TEST(a_plant_is_unseen_and_harmless_in_its_pipe),
         TEST(a_thrown_nut_passes_through_its_aim),
         TEST(the_boss_parries_on_guard_and_bars_the_finish_until_beaten),
+        TEST(the_boss_stays_this_side_of_its_bars),
+        TEST(a_foe_on_the_start_cannot_hurt_him_before_he_can_move),
         TEST(a_foe_wakes_just_off_the_screen_and_sleeps_again_far_behind),
         TEST(a_foe_placed_in_a_wall_comes_out_or_is_left_out),
         TEST(a_posting_holds_only_off_the_screen_within_reach_and_out_of_walls),
