@@ -177,6 +177,17 @@ static void a_row_with_no_clip_to_draw_gives_way(void) {
     stage_close(&stage);
 }
 
+static void the_wait_for_a_fidget_follows_the_time_scale(void) {
+    const lam_row_def row = {"idle", .fidgets = &(lam_choice_def){"a"}, 1, 1, 0.01f};
+    const lam_channel_def body = {"body", &row, 1};
+    animation_stage stage = {0};
+    stage_open(&stage,
+               &(lam_animation_def){letters, LAM_COUNT(letters), &body, 1, .time_scale = "0.5"});
+    CHECK_INT(letter_after(&stage, 126), 'i');
+    CHECK_INT(letter_after(&stage, 8), 'a');
+    stage_close(&stage);
+}
+
 static void fidgets_come_after_a_wait_without_repeats_and_yield_at_once(void) {
     const lam_choice_def fidgets[] = {{"a"}, {"b"}, {"c"}};
     const lam_row_def rows[] = {{"d", .when = "health > 0"},
@@ -349,6 +360,7 @@ int main(void) {
         TEST(lots_fall_by_weight_among_all_but_the_last_drawn),
         TEST(no_clip_comes_again_within_avoid_draws_while_another_is_left),
         TEST(a_row_with_no_clip_to_draw_gives_way),
+        TEST(the_wait_for_a_fidget_follows_the_time_scale),
         TEST(fidgets_come_after_a_wait_without_repeats_and_yield_at_once),
         TEST(contact_falls_on_the_very_tick_of_the_moment),
         TEST(the_clip_that_needs_least_stretching_is_chosen_and_begins_on_time),

@@ -245,6 +245,20 @@ static void a_transition_clip_plays_once_between_its_two_and_can_be_cut(void) {
     stage_close(&stage);
 }
 
+static void an_urgent_row_skips_the_transition(void) {
+    for (uint32_t urgent = 0; urgent < 2; urgent++) {
+        const lam_row_def rows[] = {{"run", "go", .urgent = urgent}, {"idle"}};
+        const lam_channel_def body = {
+            "body", rows, 2, .transitions = &(lam_clip_transition_def){.to = "run", "stop"}, 1};
+        animation_stage stage = {0};
+        stage_open(&stage, &(lam_animation_def){gaits, LAM_COUNT(gaits), &body, 1});
+        stage_run(&stage, 1);
+        stage_gesture(&stage, "go", 0, 1);
+        CHECK_TEXT(stage_clip_after(&stage, 1), urgent ? "run" : "stop");
+        stage_close(&stage);
+    }
+}
+
 static void the_end_of_a_transition_is_not_that_of_the_gesture(void) {
     const lam_row_def rows[] = {{"run", "go"}, {"idle"}};
     const lam_channel_def body = {
@@ -442,6 +456,7 @@ int main(void) {
         TEST(a_time_scale_of_zero_holds_the_clip_its_window_and_the_fade),
         TEST(a_layer_that_fails_in_mid_blow_commits_to_nothing),
         TEST(a_transition_clip_plays_once_between_its_two_and_can_be_cut),
+        TEST(an_urgent_row_skips_the_transition),
         TEST(the_end_of_a_transition_is_not_that_of_the_gesture),
         TEST(saves_and_reloads_at_any_tick_change_no_pose_or_cue),
         TEST(a_plain_channel_plays_as_one_that_fades),

@@ -117,6 +117,19 @@ static void a_kind_added_after_the_agents_is_found_and_used(void) {
     camp_close(&place);
 }
 
+static void a_walk_that_takes_too_long_fails(void) {
+    camp place;
+    const lam_agent ann = camp_open_with(&place, person("", ""));
+    camp_load(&place, "cart",
+              "location: {offers: {hunger: {directions: [{do: go, seconds: 1}, act]}}}");
+    const lam_agent cart = put(&place, "cart", 12, 0);
+    camp_run(&place, SECOND - 5);
+    CHECK(holds(&place, ann, cart));
+    camp_run(&place, 15);
+    CHECK(holds(&place, nobody, cart));
+    camp_close(&place);
+}
+
 static void it_faces_the_object_and_waits_for_a_cue(void) {
     camp place;
     const lam_agent ann = camp_open_with(&place, person("", ""));
@@ -517,6 +530,7 @@ static void a_hound_follows_a_trail_round_its_bends(void) {
 int main(void) {
     const test_case cases[] = {
         TEST(a_kind_added_after_the_agents_is_found_and_used),
+        TEST(a_walk_that_takes_too_long_fails),
         TEST(it_faces_the_object_and_waits_for_a_cue),
         TEST(the_loser_of_a_race_goes_on_to_the_next_best),
         TEST(every_kind_of_end_frees_the_slot),

@@ -97,6 +97,46 @@ static void a_loyal_agent_keeps_its_spot_until_another_is_clearly_better(void) {
     lam_world_destroy(world);
 }
 
+static bool cast_at_fence(void *user, lam_vec2 from, lam_vec2 to, lam_hit *hit) {
+    (void)user;
+    const float fence = 12;
+    if ((from.x < fence) == (to.x < fence)) {
+        return false;
+    }
+    const float share = (fence - from.x) / (to.x - from.x);
+    *hit = (lam_hit){share, {from.x < fence ? -1.0f : 1.0f, 0}};
+    return true;
+}
+
+/* The hound is at 10. Bones lie at 5, and nearer and fresher at 14, beyond the fence. */
+static void a_want_or_a_trail_can_rule_out_what_is_walled_off_or_its_own(void) {
+    lam_world *world = create_field();
+    lam_world_set_walls(world, &(lam_walls){cast_at_fence});
+    REQUIRE(lam_location_add_trail(world, &(lam_named_trail_def){"scent", .tags = "hound bone"}));
+    const lam_need food = {"food"};
+    const lam_want wants[] = {{"any", &food, 1}, {"seen", &food, 1, .in_sight = true}};
+    const lam_question questions[] = {
+        {"last", .trail = "scent", .ask = LAM_ASK_FRESHEST},
+        {"other", .trail = "scent", .ask = LAM_ASK_FRESHEST, .ignores_self = true},
+        {"open", .trail = "scent", .ask = LAM_ASK_FRESHEST, .ignores_self = true, .in_sight = true},
+    };
+    const lam_archetype bone = add_kind(
+        world, "bone", &(lam_location_def){.offers = &(lam_offer_def){"food"}, .offer_count = 1});
+    const lam_location_def nose = {
+        .questions = questions, LAM_COUNT(questions), .wants = wants, LAM_COUNT(wants)};
+    lam_agent_spawn(world, bone, &(lam_body){{5, 5}, .radius = 0.5f});
+    lam_agent_spawn(world, bone, &(lam_body){{14, 5}, .radius = 0.5f});
+    const lam_agent hound = lam_agent_spawn(world, add_kind(world, "hound", &nose),
+                                            &(lam_body){{10, 5}, .radius = 0.5f});
+    run(world, 3);
+    CHECK_NEAR(spot_fact(world, hound, "any").position.x, 14, 0);
+    CHECK_NEAR(spot_fact(world, hound, "seen").position.x, 5, 0);
+    CHECK_NEAR(spot_fact(world, hound, "last").position.x, 10, 0);
+    CHECK_NEAR(spot_fact(world, hound, "other").position.x, 14, 0);
+    CHECK_NEAR(spot_fact(world, hound, "open").position.x, 5, 0);
+    lam_world_destroy(world);
+}
+
 static void a_spot_behind_a_wall_can_be_ruled_out(void) {
     lam_world *world = create_field();
     lam_influence *map = add_map(world, (lam_map_def){"food"});
@@ -173,6 +213,7 @@ int main(void) {
         TEST(an_agent_can_leave_its_own_presence_out),
         TEST(a_refuge_is_open_space_rather_than_the_nearest_gap),
         TEST(a_loyal_agent_keeps_its_spot_until_another_is_clearly_better),
+        TEST(a_want_or_a_trail_can_rule_out_what_is_walled_off_or_its_own),
         TEST(a_spot_behind_a_wall_can_be_ruled_out),
         TEST(an_answer_is_traced_back_to_the_event_that_marked_the_map),
         TEST(the_layer_draws_each_map_once_and_every_answer),

@@ -14,6 +14,7 @@ typedef struct yard {
     int32_t place;
     uint32_t now;
     bool blind;
+    uint32_t stale_plans; /* that the model has been shown */
 } yard;
 
 static lam_lookahead_outcome roll(void *user, void *state, uint32_t push, uint32_t time,
@@ -47,7 +48,8 @@ static uint64_t key(void *user, const void *state, uint32_t time) {
 static bool pose(lam_self *self, const lam_vehicle *vehicle, lam_lookahead_problem *problem,
                  lam_lookahead_plan *plan) {
     yard *scene = vehicle->user;
-    (void)self, (void)plan;
+    (void)self;
+    scene->stale_plans += plan->stale;
     *problem = (lam_lookahead_problem){&scene->place, scene, roll, pushes, to_go, key};
     return !scene->blind;
 }
@@ -87,6 +89,19 @@ static void its_buttons_follow_the_plan_and_the_outlook_tells_of_it(void) {
     rig_close(&rig);
 }
 
+static void a_goal_of_another_kind_makes_the_plan_stale(void) {
+    static const lam_goal_kind kinds[] = {LAM_GOAL_SEEK, LAM_GOAL_SEEK, LAM_GOAL_FLEE};
+    motion_rig rig = {.def = {"barrow"}, .body = {.radius = 1}};
+    yard scene = {0};
+    REQUIRE(open_yard(&rig, &scene));
+    for (uint32_t i = 0; i < LAM_COUNT(kinds); i++) {
+        rig_goal(&rig, "plan", (lam_goal){kinds[i], .position = {END, (float)i}});
+        CHECK_INT(lam_world_step(rig.world), LAM_OK);
+        CHECK_INT(scene.stale_plans, i < 2 ? 1 : 2);
+    }
+    rig_close(&rig);
+}
+
 static void a_look_ahead_that_cannot_work_is_refused_with_the_reason(void) {
     const struct {
         lam_motion_def def;
@@ -122,6 +137,7 @@ static void each_failed_allocation_is_clean(void) {
 int main(void) {
     const test_case cases[] = {
         TEST(its_buttons_follow_the_plan_and_the_outlook_tells_of_it),
+        TEST(a_goal_of_another_kind_makes_the_plan_stale),
         TEST(a_look_ahead_that_cannot_work_is_refused_with_the_reason),
         TEST(each_failed_allocation_is_clean),
     };

@@ -137,6 +137,21 @@ static void a_crowd_keeps_every_cooldown_and_spends_the_pool_before_repeating(vo
     CHECK(openers[0] && openers[1] && openers[2] && openers[3] && openers[4]);
 }
 
+static void only_speakers_of_one_crowd_wait_for_each_other(void) {
+    const lam_situation_def situation = {"chat", LETTERS, 5};
+    yard place = {0};
+    REQUIRE(open_yard(&place, &(lam_barks_def){&situation, 1, .crowd = "guards"}));
+    CHECK(*say(&place, 0, 1, NULL));
+    for (uint32_t i = 1; i <= 2; i++) {
+        const lam_barks_def def = {&situation, 1, .crowd = i == 1 ? "guards" : "cooks"};
+        lam_barks_destroy(place.barks);
+        place.barks = lam_barks_create(&def, &(lam_barks_setup){place.chorus, &guard_table}, NULL);
+        REQUIRE(place.barks);
+        CHECK_INT(*say(&place, i, 2, NULL) != '\0', i == 2);
+    }
+    close_yard(&place);
+}
+
 static void a_line_waits_out_its_own_cooldown_whoever_said_it(void) {
     const lam_line_def rare = {"rare", 60};
     const lam_situation_def situation = {"chat", &rare, 1, .line_cooldown = 5};
@@ -284,6 +299,7 @@ int main(void) {
         TEST(the_most_specific_match_wins_and_the_next_stands_in),
         TEST(a_higher_priority_cuts_through_pauses_but_only_once),
         TEST(a_crowd_keeps_every_cooldown_and_spends_the_pool_before_repeating),
+        TEST(only_speakers_of_one_crowd_wait_for_each_other),
         TEST(a_line_waits_out_its_own_cooldown_whoever_said_it),
         TEST(a_rare_line_does_not_hold_up_the_rest_of_its_pool),
         TEST(chance_is_rolled_once_for_each_cooldown),

@@ -300,6 +300,22 @@ static void a_world_restored_in_mid_jump_and_mid_mending_carries_on_the_same(voi
     close_quietly(&play);
 }
 
+static void a_world_that_is_wound_back_mends_as_it_did_before(void) {
+    match play = {0};
+    open_busy(&play, 3);
+    const keep game = play.game;
+    lam_writer save = {0};
+    REQUIRE(lam_world_save(play.world, &save) == LAM_OK);
+    bustle(&play, 50);
+    const uint64_t hash = lam_world_hash(play.world);
+    play.game = game;
+    REQUIRE(lam_world_restore(play.world, save.bytes, save.size) == LAM_OK);
+    bustle(&play, 50);
+    CHECK(lam_world_hash(play.world) == hash);
+    lam_writer_release(&save);
+    close_quietly(&play);
+}
+
 static void threads_change_nothing(void) {
     uint64_t hashes[2];
     for (uint32_t i = 0; i < LAM_COUNT(hashes); i++) {
@@ -350,6 +366,7 @@ int main(void) {
         TEST(it_is_stuck_when_its_body_does_not_do_what_the_step_function_says),
         TEST(what_a_jumper_cannot_do_is_refused_with_its_reason),
         TEST(a_world_restored_in_mid_jump_and_mid_mending_carries_on_the_same),
+        TEST(a_world_that_is_wound_back_mends_as_it_did_before),
         TEST(threads_change_nothing),
         TEST(going_over_old_ground_allocates_nothing),
         TEST(a_failed_allocation_is_reported_and_leaks_nothing),
