@@ -2,7 +2,10 @@
 #include "names.h"
 
 #include <lamina/base/number.h>
+#include <lamina/core/offers.h>
+#include <lamina/layers/behavior/builtin.h>
 #include <lamina/techniques/steer/forecast.h>
+#include <lamina/techniques/steer/steering.h>
 
 #include <string.h>
 
@@ -152,10 +155,10 @@ const lam_table *lami_known_table(uint32_t index, const char **name) {
         const char *name;
         const lam_table *(*table)(void);
     } structs[] = {
-        {"percept", lam_percept_table},
-        {"track", lam_track_table},
-        {"request", lam_request_table},
-        {"forecast", lam_forecast_table},
+        {"percept", lam_percept_table},     {"track", lam_track_table},
+        {"request", lam_request_table},     {"forecast", lam_forecast_table},
+        {"handling", lam_handling_table},   {"offer", lam_offer_table},
+        {"itinerary", lam_itinerary_table},
     };
     if (index < LAM_STRUCT) {
         *name = lam_type_name((lam_type)index);

@@ -57,6 +57,25 @@ static void a_jump_graph_is_known_by_its_name(void) {
     CHECK_CONTAINS(checked("name: a\nmotion: {model: jumper, graph: frg}"), "did you mean 'frog'?");
 }
 
+static void a_games_fact_of_the_librarys_type_serves_the_librarys_actions(void) {
+    lam_world *world = standard_world(NULL);
+    lam_fact_declare_structs(world, "beat", lam_itinerary_table(), 1);
+    lam_fact_declare_structs(world, "chore", lam_percept_table(), 1);
+    lam_fact_declare_structs(world, "chore.offer", lam_offer_table(), 1);
+    lam_data *data = lam_data_create(&(lam_data_def){world}, NULL);
+    lam_writer text = {0};
+    REQUIRE(lam_data_export_names(data, &text, NULL) == LAM_OK);
+    shelf_clear();
+    shelf_put(LAM_DATA_NAMES_FILE, (const char *)text.bytes);
+    CHECK_TEXT(checked("name: a\nmotion: walker\nbehavior:\n"
+                       "  - {name: work, do: use, target: chore}\n"
+                       "  - {name: rounds, when: beat.count > 0, do: patrol, along: beat}"),
+               "");
+    lam_writer_release(&text);
+    lam_data_destroy(data);
+    lam_world_destroy(world);
+}
+
 static void a_set_with_no_world_exports_too(void) {
     lam_data *data = lam_data_create(&(lam_data_def){.levels = "easy"}, NULL);
     lam_writer text = {0};
@@ -199,6 +218,7 @@ int main(void) {
     const test_case cases[] = {
         TEST(the_file_has_what_the_game_adds_and_nothing_standard),
         TEST(a_jump_graph_is_known_by_its_name),
+        TEST(a_games_fact_of_the_librarys_type_serves_the_librarys_actions),
         TEST(a_set_with_no_world_exports_too),
         TEST(every_slip_gets_the_games_own_words),
         TEST(with_names_nothing_is_taken_on_trust),
