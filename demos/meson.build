@@ -1,3 +1,4 @@
 subdir('shell')
 subdir('asteroids')
 subdir('platformer')
+subdir('rts')

@@ -53,6 +53,7 @@ foreach folder : [
   'demos/asteroids',
   'demos/pilot',
   'demos/platformer',
+  'demos/rts',
   'demos/window',
   'bench',
 ]

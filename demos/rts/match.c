@@ -1,0 +1,272 @@
+#include "match.h"
+
+#include <lamina/core/layer.h>
+#include <lamina/core/snapshot.h>
+
+#include <string.h>
+
+static lam_world *world_of(void *data) {
+    return assembly_world(((rts_match *)data)->sides[0].minds);
+}
+
+static lam_data *data_of(void *data) {
+    return ((rts_match *)data)->sides[0].data;
+}
+
+static void destroy(void *data) {
+    rts_match *match = data;
+    for (uint32_t side = 0; side < GAME_SIDES; side++) {
+        lam_data_destroy(match->sides[side].data);
+        assembly_destroy(match->sides[side].minds);
+    }
+    game_destroy(match->game);
+    lam_draft_release(&match->shelf);
+    lam_release(NULL, match, 1, sizeof *match);
+}
+
+static void refresh(rts_match *match) {
+    const game_sight sights[GAME_SIDES] = {game_observe(match->game, 0),
+                                           game_observe(match->game, 1),
+                                           game_observe(match->game, GAME_WILD)};
+    for (uint32_t side = 0; side < GAME_SIDES; side++) {
+        assembly_refresh(match->sides[side].minds, &sights[side],
+                         side < GAME_PLAYERS ? &sights[1 - side] : NULL);
+    }
+}
+
+/* ---- Setting up ---- */
+
+static lam_word word_at(const char *words, uint32_t index) {
+    lam_word word = {""};
+    for (uint32_t i = 0; i <= index; i++) {
+        lam_word_next(&words, &word);
+    }
+    return word;
+}
+
+static void adjust_tuning(void *data, lam_draft *draft, void *document) {
+    const rts_match *match = data;
+    game_tuning *tuning = document;
+    match_settings settings = {.tuning = *tuning};
+    (void)draft;
+    shell_start_override(&match->start, &settings);
+    *tuning = settings.tuning;
+}
+
+static lam_data *open_documents(rts_match *match, lam_world *world, lam_loader loader,
+                                lam_error *error) {
+    const documents_def files = {{world, loader, .levels = MATCH_DIFFICULTIES},
+                                 match->start.folder,
+                                 adjust_tuning,
+                                 match,
+                                 match->start.faults};
+    return documents_open(&files, error);
+}
+
+/* The other sides read the very bytes that the first has accepted, so that all reload or none. */
+static lam_status load_as_first(void *data, const char *path, lam_writer *bytes, lam_error *error) {
+    const rts_match *match = data;
+    lam_file file;
+    for (uint32_t i = 0; lam_data_file_at(match->sides[0].data, i, &file); i++) {
+        if (file.text && strcmp(file.path, path) == 0) {
+            lam_write_bytes(bytes, file.text, file.size);
+            return LAM_OK;
+        }
+    }
+    return match->start.loader.load(match->start.loader.user, path, bytes, error);
+}
+
+static bool load_level(rts_match *match, const model_rules *rules, lam_error *error) {
+    const shell_start *start = &match->start;
+    lam_writer own = {0};
+    lam_write_text(&own, "%s/maps/two-fords.tmx", start->folder);
+    match->shelf.loader = start->loader;
+    const char *path = start->level ? start->level
+                       : own.failed
+                           ? NULL
+                           : lam_draft_copy(&match->shelf, (const char *)own.bytes, own.size);
+    lam_writer_release(&own);
+    if (!path) {
+        lam_error_set(error, LAM_NO_MEMORY, "out of memory for a path");
+        return false;
+    }
+    match->level = level_load(&match->shelf, path, rules);
+    const bool loaded = lam_draft_error(&match->shelf, error) == LAM_OK;
+    if (!loaded && start->faults) {
+        lam_draft_write_faults(&match->shelf, start->faults);
+    }
+    return loaded;
+}
+
+static bool seat(rts_match *match, uint32_t side, const model_rules *rules, lam_error *error) {
+    static const char *const difficulties[] = {"easy", "normal", "hard"};
+    const shell_start *start = &match->start;
+    const match_settings *settings = start->settings;
+    match_side *own = &match->sides[side];
+    own->minds =
+        assembly_create(&(assembly_def){start->world, side, (settings->side + side) % GAME_PLAYERS,
+                                        rules, &match->level->map},
+                        error);
+    if (!own->minds) {
+        return false;
+    }
+    own->data =
+        open_documents(match, assembly_world(own->minds),
+                       side == 0 ? start->loader : (lam_loader){load_as_first, match}, error);
+    if (!own->data) {
+        return false;
+    }
+    const assembly_cast cast = {own->data, start->folder,
+                                side == 0 ? start->brain : match->opponent.text,
+                                difficulties[side == 0 ? MATCH_HARD : settings->difficulty]};
+    const char *opposed = difficulties[settings->difficulty];
+    const bool loaded =
+        assembly_load(own->minds, &cast, error) &&
+        (side != 0 ||
+         assembly_watch(own->minds,
+                        &(assembly_cast){own->data, start->folder, match->opponent.text, opposed},
+                        error));
+    if (!loaded && start->faults) {
+        lam_write_text(start->faults, "%s", lam_data_faults(own->data));
+    }
+    return loaded;
+}
+
+static bool set_up(rts_match *match, const lam_data *documents, lam_error *error) {
+    const match_settings *settings = match->start.settings;
+    const model_rules *rules = documents_rules(documents);
+    match->opponent = word_at(MATCH_OPPONENTS, settings->opponent);
+    if (!load_level(match, rules, error)) {
+        return false;
+    }
+    for (uint32_t side = 0; side < GAME_SIDES; side++) {
+        if (!seat(match, side, rules, error)) {
+            return false;
+        }
+    }
+    match->game = game_create(&(game_def){match->start.seed, documents_tuning(documents), rules,
+                                          match->level, settings->side},
+                              error);
+    return match->game != NULL;
+}
+
+static void *create(const shell_start *start, lam_error *error) {
+    rts_match *match = lam_allocate(NULL, 1, sizeof *match);
+    if (!match) {
+        lam_error_set(error, LAM_NO_MEMORY, "there is no memory for a match");
+        return NULL;
+    }
+    match->start = *start;
+    /* The worlds are made from the rules, so these are first read without one. */
+    lam_data *documents = open_documents(match, NULL, start->loader, error);
+    const bool ready = documents && set_up(match, documents, error);
+    lam_data_destroy(documents);
+    if (!ready) {
+        destroy(match);
+        return NULL;
+    }
+    refresh(match);
+    return match;
+}
+
+/* ---- Playing ---- */
+
+static void reloaded(void *data) {
+    rts_match *match = data;
+    game_set_rules(match->game, documents_tuning(data_of(match)), documents_rules(data_of(match)));
+    for (uint32_t side = 0; side < GAME_SIDES; side++) {
+        assembly_set_rules(match->sides[side].minds, game_observe(match->game, side).rules);
+        if (side > 0 && match->trouble.status == LAM_OK) {
+            lam_error error;
+            match->trouble =
+                lam_data_reload(match->sides[side].data, &error) == LAM_OK ? match->trouble : error;
+        }
+    }
+    refresh(match);
+}
+
+static lam_status step(void *data, const shell_turn *turn, lam_error *error) {
+    rts_match *match = data;
+    if (match->trouble.status != LAM_OK) {
+        *error = match->trouble;
+        return error->status;
+    }
+    for (uint32_t side = 0; side < GAME_SIDES; side++) {
+        const game_commands *human = side == 0 && turn->human ? turn->controls : NULL;
+        const lam_status status =
+            assembly_think(match->sides[side].minds, human, &match->controls, error);
+        if (status != LAM_OK) {
+            return status;
+        }
+    }
+    game_step(match->game, &match->controls);
+    refresh(match);
+    return LAM_OK;
+}
+
+static bool is_over(const void *data) {
+    return game_figures(((const rts_match *)data)->game).winner != GAME_UNDECIDED;
+}
+
+static void transfer(void *data, lam_archive *archive) {
+    rts_match *match = data;
+    game_transfer(match->game, archive);
+    if (lam_archive_is_loading(archive)) {
+        refresh(match);
+    }
+}
+
+static void transfer_world(lam_world *world, lam_archive *archive) {
+    const bool loading = lam_archive_is_loading(archive);
+    lam_writer bytes = {0};
+    lam_status status = loading ? LAM_OK : lam_world_save(world, &bytes);
+    const uint32_t size = lam_archive_count(archive, (uint32_t)bytes.size, UINT32_MAX);
+    if (loading && size > 0 && !lam_write_space(&bytes, size)) {
+        lam_archive_fail(archive, LAM_NO_MEMORY, "out of memory for a side's minds");
+    }
+    if (size > 0) {
+        lam_archive_values(archive, lam_type_table(LAM_UINT8), bytes.bytes, size);
+    }
+    if (loading && lam_archive_is_ok(archive)) {
+        status = lam_world_restore(world, bytes.bytes, size);
+    }
+    if (status != LAM_OK) {
+        lam_archive_fail(archive, status, "%s", lam_world_error(world)->message);
+    }
+    lam_writer_release(&bytes);
+}
+
+/* The shell saves the player's world, and these are the others. */
+static void transfer_ai(void *data, lam_archive *archive) {
+    const rts_match *match = data;
+    for (uint32_t side = 1; side < GAME_SIDES; side++) {
+        transfer_world(assembly_world(match->sides[side].minds), archive);
+    }
+}
+
+static void report(const void *data, shell_report *keys) {
+    static const char *const winners[] = {"draw", "player", "opponent", "draw"};
+    const game_tally tally = game_figures(((const rts_match *)data)->game);
+    const game_side_tally *own = &tally.sides[0];
+    shell_report_text(keys, "winner", winners[tally.winner]);
+    shell_report_flag(keys, "resigned", own->resigned || tally.sides[1].resigned);
+    shell_report_integer(keys, "commands_per_minute", own->commands_per_minute);
+    shell_report_number(keys, "longest_stall", (double)own->longest_stall);
+    shell_report_integer(keys, "orders_failed", own->orders_failed);
+    shell_report_integer(keys, "gathered", own->now.gathered);
+    shell_report_integer(keys, "lost", own->now.lost);
+    shell_report_integer(keys, "destroyed", tally.sides[1].now.lost);
+}
+
+shell_match_def match_functions(void) {
+    return (shell_match_def){.create = create,
+                             .destroy = destroy,
+                             .step = step,
+                             .is_over = is_over,
+                             .transfer = transfer,
+                             .transfer_ai = transfer_ai,
+                             .world = world_of,
+                             .data = data_of,
+                             .reloaded = reloaded,
+                             .report = report};
+}

@@ -1,0 +1,23 @@
+rts_game_dep = dependency('', required: false)
+rts_ai_dep = dependency('', required: false)
+rts_match_dep = dependency('', required: false)
+has_add_ons = lamina_chipmunk_dep.found() and lamina_data_dep.found() and 'xml' not in disabled
+if get_option('demos').disabled() or not has_add_ons
+  get_option('demos').require(false, error_message: 'rts needs the chipmunk and data add-ons, and xml')
+  disabled += {'rts': get_option('demos').disabled() ? 'by option' : 'needs the chipmunk and data add-ons, and xml'}
+  subdir_done()
+endif
+
+subdir('game')
+subdir('ai')
+
+if not shell_dep.found()
+  disabled += {'rts': 'needs the sdl add-on'}
+  subdir_done()
+endif
+
+rts_match_needs = [rts_ai_dep, rts_game_dep, shell_dep]
+rts_match_dep = declare_dependency(
+  link_with: static_library('rts-match', 'match.c', 'program.c', dependencies: rts_match_needs),
+  dependencies: rts_match_needs,
+)

@@ -1,0 +1,46 @@
+/* Describes the skirmish to the shell, which supplies the command line, the loop and the window. */
+#include "match.h"
+
+static const shell_brain brains[] = {
+    {"layered", "the general, with no leanings"},
+    {"bull", "a general who attacks early and often"},
+    {"fox", "a general who raids, feints and lies in wait"},
+    {"owl", "a general who expands, researches and strikes late"},
+    {"rush-worker", "a sparring partner: one worker gathers, and all the others attack"},
+    {"rush-light", "a sparring partner: one barracks, and a stream of light units"},
+    {"rush-heavy", "the same with heavy ones"},
+    {"rush-ranged", "the same with ranged ones"},
+    {"turtle", "a sparring partner: towers, and then one large army"},
+    {"idle", "gives no commands"},
+};
+
+static const shell_setting options[] = {
+    {"opponent", LAM_FIELD(match_settings, opponent, LAM_UINT32), .choices = MATCH_OPPONENTS,
+     .help = "the brain on the other side"},
+    {"difficulty", LAM_FIELD(match_settings, difficulty, LAM_UINT32), .choices = MATCH_DIFFICULTIES,
+     .help = "an opposing general's reaction, attention and command rate"},
+    {"side", LAM_FIELD(match_settings, side, LAM_UINT32), 0, 1, "which start the player has"},
+    {"watch", LAM_FIELD(match_settings, watch, LAM_BOOL), .help = "show both sides, with no fog"},
+};
+
+shell_game match_program(void) {
+    static const match_settings defaults = {.difficulty = MATCH_NORMAL};
+    return (shell_game){
+        .name = "rts",
+        .title = "Tinmarch",
+        .summary = "Build a town and an army, and fight a general who sees no more than you do.",
+        .tick_rate = MODEL_TICK_RATE,
+        .level_help = "a Tiled map or a Moving AI map, in place of the game's own",
+        .brains = brains,
+        .brain_count = LAM_COUNT(brains),
+        .default_settings = &defaults,
+        .settings_size = sizeof defaults,
+        .options = options,
+        .option_count = LAM_COUNT(options),
+        .data_folder = DOCUMENTS_FOLDER,
+        .tuning_form = game_tuning_form(),
+        .tuning_offset = offsetof(match_settings, tuning),
+        .controls = &game_commands_table,
+        .match = match_functions(),
+    };
+}

@@ -1,0 +1,1 @@
+# Each folder adds its programs to the suite rts.
