@@ -1,0 +1,2 @@
+name: bull
+extends: layered.yaml

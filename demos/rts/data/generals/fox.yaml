@@ -1,0 +1,2 @@
+name: fox
+extends: layered.yaml

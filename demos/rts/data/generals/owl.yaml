@@ -1,0 +1,2 @@
+name: owl
+extends: layered.yaml

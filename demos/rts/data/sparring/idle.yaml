@@ -1,0 +1,2 @@
+# Gives no commands.
+name: idle
