@@ -4,6 +4,8 @@ rts_ai_dep = declare_dependency(
     'rts-ai',
     'assembly.c',
     'dispatch.c',
+    'staff/army/army.c',
+    'staff/army/forecast.c',
     'staff/desk.c',
     'staff/dispatches.c',
     'staff/ledger.c',
