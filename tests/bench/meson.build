@@ -1,6 +1,7 @@
 # `tests/run bench NAME` builds and runs bench-NAME.
 executable('bench-stack', 'stack.c', dependencies: town_dep)
 executable('bench-places', 'places.c', dependencies: lamina_dep)
+executable('bench-maps', 'maps.c', dependencies: lamina_dep)
 executable('bench-flow', 'flow.c', 'paths/paths_maps.c', dependencies: lamina_dep)
 
 bench_decide_sources = files('decide.c', 'decide_soldier.c', 'decide_tree.c')

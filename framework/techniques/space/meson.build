@@ -1,6 +1,8 @@
 lamina_sources += files(
   'cells.c',
   'faces.c',
+  'fog.c',
+  'fog_view.c',
   'grid.c',
   'grid_faces.c',
   'influence.c',

@@ -1,6 +1,7 @@
 foreach source : ['plane.c', 'spatial.c', 'grid.c', 'faces.c', 'stamps.c', 'spots.c', 'trail.c']
   programs += {'suite': 'space', 'source': files(source)}
 endforeach
+programs += {'suite': 'space', 'source': files('fog.c')}
 programs += {
   'suite': ['space', 'threads'],
   'source': files('spread.c'),
