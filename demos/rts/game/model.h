@@ -12,7 +12,12 @@ enum {
     MODEL_MAX_TECHS = 32,
     MODEL_MAX_SIDE = 256, /* tiles across a map, or down it */
     MODEL_NAME_SIZE = 32,
+    MODEL_MAX_SIZE = 6, /* of a building */
+    MODEL_MAX_SIGHT = 15,
 };
+
+#define MODEL_MAX_RADIUS 0.5f
+#define MODEL_TOP_SPEED 7.0f
 
 typedef enum model_resource {
     MODEL_ORE,
@@ -66,6 +71,7 @@ typedef struct model_kind {
     bool vital;           /* a side that has none of these left has lost */
     model_resource gives; /* of a deposit */
     uint32_t gatherers;   /* that a deposit has room for at once */
+    uint32_t amount;      /* that it holds, unless the map says otherwise */
 } model_kind;
 
 /* Each is a share that is added to its number, but for armour, which is added as it is. */
@@ -124,6 +130,10 @@ static inline bool model_ground_is_open(model_ground ground) {
 int32_t model_kind_named(const model_rules *rules, const char *name);
 int32_t model_tech_named(const model_rules *rules, const char *name);
 
+/* What a side starts with: the first kind with a load, and the first vital store that makes it. */
+int32_t model_worker_kind(const model_rules *rules);
+int32_t model_base_kind(const model_rules *rules);
+
 /* A kind's numbers for a side that knows these technologies. */
 model_kind model_improved(const model_rules *rules, uint32_t kind, model_techs known);
 
@@ -142,6 +152,10 @@ lam_vec2 model_snap(const model_kind *kind, lam_vec2 center);
 
 /* From the edge of a circle to the edge of a thing, which is round or square by its kind. */
 float model_gap(lam_vec2 from, float radius, const model_kind *kind, lam_vec2 position);
+
+/* The same between any two things. A weapon's range is measured so. */
+float model_gap_between(const model_kind *first, lam_vec2 first_position, const model_kind *second,
+                        lam_vec2 second_position);
 
 #define MODEL_REACH 0.4f /* the gap across which a worker gathers, delivers, builds and enters */
 
