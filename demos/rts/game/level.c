@@ -6,7 +6,6 @@
 #include <string.h>
 
 enum {
-    DEPOSIT_AMOUNT = 1500,
     FLOCK_REACH = 8, /* tiles from its middle at which a beast may be put */
     FLOCK_SPACING = 2,
 };
@@ -49,7 +48,7 @@ void level_add_site(level_plan *plan, lam_vec2 position, bool is_start) {
 void level_add_deposit(level_plan *plan, uint32_t kind, lam_vec2 position, uint32_t amount) {
     plan->spawns[plan->level->spawn_count++] =
         (level_spawn){kind, take(plan, plan->rules->kinds[kind].size, position),
-                      amount > 0 ? amount : DEPOSIT_AMOUNT};
+                      amount > 0 ? amount : plan->rules->kinds[kind].amount};
 }
 
 uint32_t level_add_flock(level_plan *plan, uint32_t kind, lam_vec2 position, uint32_t count) {
@@ -108,15 +107,13 @@ static bool load_file(lam_draft *draft, const char *path, lam_file *file) {
 
 const game_level *level_load(lam_draft *draft, const char *path, const model_rules *rules) {
     const uint32_t failures = draft->failures;
-    level_plan plan = {draft, rules};
-    for (uint32_t i = 0; i < rules->kind_count; i++) {
-        plan.base = strcmp(rules->kinds[i].name, "base") == 0 ? &rules->kinds[i] : plan.base;
-    }
-    if (!plan.base) {
-        lam_draft_fault_at(draft, (lam_place){0}, LAM_INVALID,
-                           "a map needs the rules to have a kind named 'base'");
+    const int32_t base = model_base_kind(rules);
+    if (base < 0) {
+        lam_draft_fault_at(draft, (lam_place){path}, LAM_INVALID,
+                           "the rules have no kind of base to put at a start");
         return NULL;
     }
+    level_plan plan = {draft, rules, &rules->kinds[base]};
     plan.level = lam_draft_allocate(draft, 1, sizeof *plan.level);
     plan.sites = lam_draft_allocate(draft, LEVEL_MAX_SITES, sizeof *plan.sites);
     plan.spawns = lam_draft_allocate(draft, LEVEL_MAX_SPAWNS, sizeof *plan.spawns);
