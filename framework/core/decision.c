@@ -110,15 +110,24 @@ void lam_decision_retire(lam_self *self, const lam_decision *decision, const lam
     }
 }
 
-void lam_decision_describe(const lam_view *view, const lam_decision *decision, lam_writer *text) {
+const lam_decider *lam_decision_peek(const lam_view *view, const lam_decision *decision,
+                                     lam_turn *turn) {
+    *turn = (lam_turn){.tick = lam_world_tick(view->world), .degree = 1};
     if (!decision || !decision->decider) {
-        lam_write_text(text, "%s", "");
-        return;
+        return NULL;
     }
-    /* A turn's pointers are for writing, but describing only reads. */
+    /* A turn's pointers are for writing, which a view's are not. */
     const uint8_t *state = view->state + decision->state.offset;
-    lam_turn turn = {.tick = lam_world_tick(view->world), .degree = 1};
-    memcpy(&turn.facts, &view->facts, sizeof turn.facts);
-    memcpy(&turn.state, &state, sizeof turn.state);
-    lam_decider_describe(decision->decider, &turn, text);
+    memcpy(&turn->facts, &view->facts, sizeof turn->facts);
+    memcpy(&turn->state, &state, sizeof turn->state);
+    return decision->decider;
+}
+
+void lam_decision_describe(const lam_view *view, const lam_decision *decision, lam_writer *text) {
+    lam_turn turn;
+    const lam_decider *decider = lam_decision_peek(view, decision, &turn);
+    lam_write_text(text, "%s", "");
+    if (decider) {
+        lam_decider_describe(decider, &turn, text);
+    }
 }

@@ -12,10 +12,10 @@ static const float usual_tenure = 1;
  * this share of its distance, and by its radius. */
 static const float usual_lead = 0.1f;
 
-static uint32_t declare_fact(lam_compiler *compiler, const lam_role_def *def, const char *part) {
+lam_variable lami_role_fact(lam_compiler *compiler, const char *role, const char *part) {
     char name[2 * LAM_NAME_LENGTH];
-    snprintf(name, sizeof name, "roles.%s.%s", def->name, part);
-    return lam_compiler_declare(compiler, name, LAM_FLOAT).offset;
+    snprintf(name, sizeof name, "roles.%s.%s", role, part);
+    return lam_compiler_declare(compiler, name, LAM_FLOAT);
 }
 
 static void compile_archetypes(lam_compiler *compiler, const char *list, role_plan *role) {
@@ -58,8 +58,8 @@ static void compile_role(lam_compiler *compiler, const lam_role_def *def, role_p
                            "a role's name is one word of letters, digits and underscores");
         return;
     }
-    role->count_fact = declare_fact(compiler, def, "count");
-    role->distance_fact = declare_fact(compiler, def, "distance");
+    role->count_fact = lami_role_fact(compiler, def->name, "count").offset;
+    role->distance_fact = lami_role_fact(compiler, def->name, "distance").offset;
     role->when = lami_survey_compile(compiler, def->when);
     role->score = lami_survey_compile(compiler, def->score);
     role->near = lam_compiler_target(compiler, def->near, NULL);
@@ -85,6 +85,29 @@ void lami_cast_compile(lam_compiler *compiler, const lam_cast_def *def, cast_pla
         }
         lam_compiler_leave(compiler);
     }
+}
+
+void lami_cast_enlist(lam_compiler *compiler, strategy_plan *layer, const lam_cast_def *def,
+                      cast_plan *cast) {
+    uint64_t needed = 0;
+    for (uint32_t i = 0; i < cast->count; i++) {
+        needed += cast->needs[i].least;
+        for (uint32_t other = 0; other < layer->cast.count; other++) {
+            if (lam_name_equal(cast->roles[i].name, layer->cast.roles[other].name)) {
+                lam_compiler_fault(compiler, def->roles[i].name, LAM_INVALID,
+                                   "'%s' is a standing role too, and the two would share their "
+                                   "facts; rename one",
+                                   def->roles[i].name);
+            }
+        }
+    }
+    if (needed > layer->capacity) {
+        lam_compiler_fault(compiler, NULL, LAM_INVALID,
+                           "the play needs more members than the layer's `capacity` of %u",
+                           layer->capacity);
+    }
+    cast->next = layer->play_casts;
+    layer->play_casts = cast;
 }
 
 static bool is_of_archetype(const lam_world *world, const role_plan *role, lam_agent member) {
@@ -176,7 +199,7 @@ static lam_candidate candidate_of(const cast_plan *cast, const post *held, uint3
     return (lam_candidate){0};
 }
 
-static void seat_member(seat *member, lam_name role, uint32_t play, uint32_t tick) {
+void lami_seat_cast(seat *member, lam_name role, uint32_t play, uint32_t tick) {
     if (play != 0 && role.id != 0 && member->play != play) {
         member->play = play;
         member->part = (post){0};
@@ -214,8 +237,8 @@ const role_plan *lami_cast_run(lam_self *self, const cast_plan *cast, uint32_t p
     const uint32_t lacking = lam_roles_short(&casting);
     for (uint32_t i = 0; (play == 0 || lacking == 0) && i < all.count; i++) {
         const uint32_t role = candidates[i].role;
-        seat_member(&all.seats[i], role != 0 ? cast->roles[role - 1].name : (lam_name){0}, play,
-                    self->tick);
+        lami_seat_cast(&all.seats[i], role != 0 ? cast->roles[role - 1].name : (lam_name){0}, play,
+                       self->tick);
     }
     return lacking != 0 ? &cast->roles[lacking - 1] : NULL;
 }

@@ -117,6 +117,8 @@ static const lam_setting layer_settings[] = {
     {LAM_SETTING(lam_strategy_def, cast, LAM_SET_STRUCT), LAM_HELD_INLINE, .form = &cast_form},
     {LAM_SETTING_LIST("tokens", lam_strategy_def, tokens, token_count, LAM_SET_STRUCT),
      .form = &token_form},
+    {LAM_SETTING_LIST("totals", lam_strategy_def, totals, total_count, LAM_SET_STRUCT),
+     .form_of = lam_assignment_form},
     {LAM_SETTING(lam_strategy_def, morale, LAM_SET_STRUCT), .form_of = lam_morale_form},
     {LAM_SETTING(lam_strategy_def, respite, LAM_SET_NUMBER), .has_default = true},
     {LAM_SETTING(lam_strategy_def, capacity, LAM_SET_COUNT), .most = LAM_MAX_CANDIDATES,

@@ -39,6 +39,16 @@ void lam_strategy_describe(const lam_world *world, lam_agent group, lam_writer *
     }
 }
 
+lam_opponent *lam_strategy_opponent(lam_world *world, lam_agent group) {
+    lam_view view;
+    lam_turn turn;
+    if (!lam_agent_view(world, group, lam_strategy_layer(), &view)) {
+        return NULL;
+    }
+    const lam_decision *decision = ((const strategy_plan *)view.plan)->decision;
+    return lam_opponent_of(lam_decision_peek(&view, decision, &turn), &turn);
+}
+
 void lami_strategy_draw(const lam_view *view, const lam_draw *draw) {
     const strategy_plan *plan = view->plan;
     const lam_vec2 center = *(const lam_vec2 *)(view->facts + plan->center.slot.offset);

@@ -51,6 +51,7 @@ static void compile_shares(lam_compiler *compiler, const void *settings, void *u
     plan = lam_compiler_builder(compiler) ? plan : &rehearsal;
     lami_cast_compile(compiler, &def->cast, &plan->cast);
     compile_tokens(compiler, def, plan);
+    lami_totals_compile(compiler, def, plan);
 }
 
 static lam_result never_run(lam_turn *turn, const void *plan) {
@@ -83,7 +84,8 @@ static void declare(lam_builder *builder, const void *given) {
         plan->limits =
             lam_builder_fact(builder, LAM_TOKEN_LIMITS, lam_token_limit_table(), def->token_count);
     }
-    if (def->cast.roles || def->cast.role_count > 0 || def->tokens || def->token_count > 0) {
+    if (def->cast.roles || def->cast.role_count > 0 || def->tokens || def->token_count > 0 ||
+        def->totals || def->total_count > 0) {
         plan->shares = lam_decision_declare(builder, &shares);
     }
     plan->decision = lam_decision_declare(builder, &decision);
@@ -160,6 +162,7 @@ static void update(lam_self *self) {
     while (lam_self_next(self)) {
         lam_follower_refresh(self, plan->follower);
         lami_members_open(self);
+        lami_totals_publish(self);
         lami_casts_prime(self);
         hand_out_roles(self);
         lam_decision_update(self, plan->decision, &extras);
@@ -206,7 +209,7 @@ static void retire(lam_self *self, const void *next_plan) {
 static lam_status attach(lam_world *world, void *user) {
     (void)user;
     const lam_task_def uses[] = {lam_command_use(NULL), lam_squad_play_use(NULL),
-                                 lam_report_use(NULL)};
+                                 lam_deploy_use(NULL), lam_report_use(NULL)};
     lam_status status = lam_claims_attach(world);
     for (uint32_t i = 0; i < LAM_COUNT(uses) && status == LAM_OK; i++) {
         status = lam_task_register(world, uses[i].kind);

@@ -74,6 +74,8 @@ typedef struct token_plan {
     const lam_expression *count;
 } token_plan;
 
+typedef struct total_plan total_plan;
+
 typedef struct strategy_plan {
     lam_decision *decision;
     lam_decision *shares;
@@ -84,6 +86,8 @@ typedef struct strategy_plan {
     const struct play_plan *open_play; /* whose steps are being compiled */
     token_plan *tokens;
     uint32_t token_count;
+    total_plan *totals;
+    uint32_t total_count;
     lam_own_slot limits;
     uint32_t respite; /* in ticks */
     uint32_t capacity;
@@ -169,6 +173,16 @@ void lami_survey_run(lam_self *self, const survey *asked, float *values);
 
 void lami_cast_compile(lam_compiler *compiler, const lam_cast_def *def, cast_plan *cast);
 
+/* Makes a play's cast known to the layer, and checks it against the standing one. */
+void lami_cast_enlist(lam_compiler *compiler, strategy_plan *layer, const lam_cast_def *def,
+                      cast_plan *cast);
+
+/* Declares the float `roles.ROLE.PART`. */
+lam_variable lami_role_fact(lam_compiler *compiler, const char *role, const char *part);
+
+/* Gives a member a role, or none, in a play. One that is in another play must get none. */
+void lami_seat_cast(seat *member, lam_name role, uint32_t play, uint32_t tick);
+
 /* Hands out a play's roles, or with a `play` of 0 the standing ones. Returns the first that is
  * short, or NULL. A play with one that is short casts nobody. */
 const role_plan *lami_cast_run(lam_self *self, const cast_plan *cast, uint32_t play);
@@ -176,6 +190,11 @@ void lami_cast_publish(const lam_self *self, const cast_plan *cast, uint32_t pla
 
 /* Facts start from zero, but a role that nobody has is at no distance from anything. */
 void lami_casts_prime(const lam_self *self);
+
+/* ---- totals.c ---- */
+
+void lami_totals_compile(lam_compiler *compiler, const lam_strategy_def *def, strategy_plan *plan);
+void lami_totals_publish(lam_self *self);
 
 /* ---- inspect.c ---- */
 

@@ -85,29 +85,6 @@ static void compile_steps(lam_compiler *compiler, const lam_squad_play_def *def,
     }
 }
 
-static void enlist_cast(lam_compiler *compiler, strategy_plan *layer, const lam_cast_def *def,
-                        cast_plan *cast) {
-    uint64_t needed = 0;
-    for (uint32_t i = 0; i < cast->count; i++) {
-        needed += cast->needs[i].least;
-        for (uint32_t other = 0; other < layer->cast.count; other++) {
-            if (lam_name_equal(cast->roles[i].name, layer->cast.roles[other].name)) {
-                lam_compiler_fault(compiler, def->roles[i].name, LAM_INVALID,
-                                   "'%s' is a standing role too, and the two would share their "
-                                   "facts; rename one",
-                                   def->roles[i].name);
-            }
-        }
-    }
-    if (needed > layer->capacity) {
-        lam_compiler_fault(compiler, NULL, LAM_INVALID,
-                           "the play needs more members than the layer's `capacity` of %u",
-                           layer->capacity);
-    }
-    cast->next = layer->play_casts;
-    layer->play_casts = cast;
-}
-
 static void compile(lam_compiler *compiler, const void *settings, void *plan) {
     const lam_squad_play_def *def = settings;
     play_plan *play = plan;
@@ -127,7 +104,7 @@ static void compile(lam_compiler *compiler, const void *settings, void *plan) {
     const play_plan *outer = layer ? layer->open_play : NULL;
     if (layer) {
         layer->open_play = play;
-        enlist_cast(compiler, layer, &def->cast, &play->cast);
+        lami_cast_enlist(compiler, layer, &def->cast, &play->cast);
     }
     play->when = lam_compiler_expression(compiler, def->when);
     play->abandon_when = lam_compiler_expression(compiler, def->abandon.when);

@@ -1,6 +1,7 @@
 /* The kinds of task that a file can name without any being registered. */
 #include <lamina/techniques/decide/compiler.h>
 #include <lamina/techniques/decide/decision_tree.h>
+#include <lamina/techniques/decide/effort.h>
 #include <lamina/techniques/decide/fair.h>
 #include <lamina/techniques/decide/fuzzy_logic.h>
 #include <lamina/techniques/decide/fuzzy_machine.h>
@@ -8,6 +9,7 @@
 #include <lamina/techniques/decide/machine.h>
 #include <lamina/techniques/decide/moods.h>
 #include <lamina/techniques/decide/network.h>
+#include <lamina/techniques/decide/opponent.h>
 #include <lamina/techniques/decide/personality.h>
 #include <lamina/techniques/decide/planner.h>
 #include <lamina/techniques/decide/rules.h>
@@ -37,6 +39,8 @@ const lam_task_kind *lam_task_kind_at(uint32_t index) {
         lam_chance_use(NULL),        /* chance */
         lam_rules_use(NULL),         /* rules */
         lam_decision_tree_use(NULL), /* decision_tree */
+        lam_effort_use(NULL),        /* effort */
+        lam_opponent_use(NULL),      /* opponent */
     };
     return index < LAM_COUNT(uses) ? uses[index].kind : NULL;
 }

@@ -89,6 +89,10 @@ LAM_API void lam_decision_stop(lam_self *self, const lam_decision *decision,
 LAM_API void lam_decision_retire(lam_self *self, const lam_decision *decision,
                                  const lam_decision *next, const lam_decision_turn *extras);
 
+/* The decider, or NULL, and a turn with the agent's facts and state: for a technique's queries. */
+LAM_API const lam_decider *lam_decision_peek(const lam_view *view, const lam_decision *decision,
+                                             lam_turn *turn);
+
 /* As lam_decider_describe(). */
 LAM_API void lam_decision_describe(const lam_view *view, const lam_decision *decision,
                                    lam_writer *text);

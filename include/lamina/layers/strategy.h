@@ -15,6 +15,7 @@
  *     members.bodies        the agents with bodies in it, at any depth
  *     members.center        their mean position
  *     members.spread        the distance from there to the farthest
+ *     totals.NAME           a sum over its members
  *     roles.NAME.count      how many have a role
  *     roles.NAME.distance   from the nearest of them to the role's `near`; or LAM_NEVER
  */
@@ -24,12 +25,15 @@
 #include <lamina/core/archetype.h>
 #include <lamina/core/claims.h>
 #include <lamina/core/orders.h>
+#include <lamina/techniques/decide/leaves.h>
+#include <lamina/techniques/decide/opponent.h>
 #include <lamina/techniques/decide/roles.h>
 
 enum {
     LAM_MAX_PLAY_STEPS = 64,
     LAM_MAX_STEP_ORDERS = 64,
     LAM_MAX_LISTED_TOKENS = 32,
+    LAM_MAX_TOTALS = 16,
     LAM_MAX_MEMBER_INPUTS = 16, /* different names in one expression over a member */
 };
 
@@ -72,6 +76,10 @@ typedef struct lam_strategy_def {
     lam_morale_def morale; /* toward its own orders */
     float respite;         /* seconds for which one who refuses gets no role or order; 5 */
     uint32_t capacity;     /* members that it can command, up to LAM_MAX_CANDIDATES; 32 */
+    /* Each is the sum of an expression over the members that take orders. A member that has a total
+     * of that name gives that instead, so the sums pass up a hierarchy. */
+    const lam_assignment *totals;
+    uint32_t total_count;
 } lam_strategy_def;
 
 LAM_API const lam_layer_def *lam_strategy_layer(void);
@@ -137,6 +145,33 @@ typedef struct lam_squad_play_def {
 
 LAM_API lam_task_def lam_squad_play_use(const lam_squad_play_def *def);
 
+/* It is a role, with the facts of one and `roles.NAME.strength`. Its expressions read the group's
+ * facts, but for `suits`. techniques/decide/forces.h says what the numbers mean. */
+typedef struct lam_objective_def {
+    const char *name;
+    const char *weight; /* 1 */
+    const char *need;   /* 1 */
+    const char *least;
+    const char *most;
+    const char *target; /* a percept or a vector fact. While it is not known, nobody is sent */
+    const char *suits;  /* over a member, as a role's `score`: multiplies its strength here; 1 */
+    const char *order;  /* kept up for those who are sent, with the target; none */
+    lam_task_def task;  /* `do` in files: runs while it has anyone. Its orders may name it */
+} lam_objective_def;
+
+/* `deploy` shares the members that are in no play among objectives, and never ends. Those that it
+ * does not need stay free for other tasks. */
+typedef struct lam_deploy_def {
+    const lam_objective_def *objectives; /* up to LAM_MAX_ROLES */
+    uint32_t objective_count;
+    const char *strength; /* over a member; 1 */
+    const char *pinned;   /* likewise: whether it should be left where it is; no */
+    float stickiness;     /* a length; a quarter of the mean distance from members to targets */
+    float margin;         /* 0.1 */
+} lam_deploy_def;
+
+LAM_API lam_task_def lam_deploy_use(const lam_deploy_def *def);
+
 /* ---- Seeing what it does. Not for use within a layer's update ---- */
 
 typedef enum lam_member_status {
@@ -160,6 +195,10 @@ typedef struct lam_member_info {
 /* Describes the members that it commands, from `index` 0 until it returns false. */
 LAM_API bool lam_strategy_inspect(const lam_world *world, lam_agent group, uint32_t index,
                                   lam_member_info *info);
+
+/* The model of its first `opponent` task, to save or load, until the world next changes; or NULL.
+ */
+LAM_API lam_opponent *lam_strategy_opponent(lam_world *world, lam_agent group);
 
 /* Appends a line for each running task, indented within those that run it. */
 LAM_API void lam_strategy_describe(const lam_world *world, lam_agent group, lam_writer *text);
