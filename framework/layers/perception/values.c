@@ -27,8 +27,13 @@ static void compute(lam_self *self, const value_plan *value) {
     if (value->expression != NULL) {
         self->cause = lam_self_expression_cause(self, value->expression);
     } else {
+        const lam_computation *code = value->computation;
+        const lam_cause parent = code->explain
+                                     ? code->explain(self, value->computation_plan, code->user)
+                                     : (lam_cause){0};
         lam_self_because(self, &(lam_reason){.verb = "computed",
                                              .name = value->text,
+                                             .parent = parent,
                                              .measure = is_float ? "value" : NULL,
                                              .value = now});
     }

@@ -32,6 +32,10 @@ typedef struct lam_computation {
     bool serial;
     void *user;
     const lam_form *form; /* reads its settings from a file, where they stand among the value's */
+
+    /* Optional, and called only with tracing, after `compute`: what the result rests on, such as a
+     * sighting. Without it a chain of causes ends at the value. */
+    lam_cause (*explain)(const lam_self *self, const void *plan, void *user);
 } lam_computation;
 
 /* Keeps a copy. Call it before creating the archetypes that name it. */
