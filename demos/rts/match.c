@@ -76,8 +76,12 @@ static lam_status load_as_first(void *data, const char *path, lam_writer *bytes,
     return match->start.loader.load(match->start.loader.user, path, bytes, error);
 }
 
-static bool load_level(rts_match *match, const model_rules *rules, lam_error *error) {
+static bool load_level(rts_match *match, const lam_data *documents, lam_error *error) {
     const shell_start *start = &match->start;
+    if (!start->level && documents_tuning(documents)->scenario == GAME_BATTLE) {
+        match->level = game_battlefield();
+        return true;
+    }
     lam_writer own = {0};
     lam_write_text(&own, "%s/maps/two-fords.tmx", start->folder);
     match->shelf.loader = start->loader;
@@ -90,7 +94,7 @@ static bool load_level(rts_match *match, const model_rules *rules, lam_error *er
         lam_error_set(error, LAM_NO_MEMORY, "out of memory for a path");
         return false;
     }
-    match->level = level_load(&match->shelf, path, rules);
+    match->level = level_load(&match->shelf, path, documents_rules(documents));
     const bool loaded = lam_draft_error(&match->shelf, error) == LAM_OK;
     if (!loaded && start->faults) {
         lam_draft_write_faults(&match->shelf, start->faults);
@@ -136,7 +140,7 @@ static bool set_up(rts_match *match, const lam_data *documents, lam_error *error
     const match_settings *settings = match->start.settings;
     const model_rules *rules = documents_rules(documents);
     match->opponent = word_at(MATCH_OPPONENTS, settings->opponent);
-    if (!load_level(match, rules, error)) {
+    if (!load_level(match, documents, error)) {
         return false;
     }
     for (uint32_t side = 0; side < GAME_SIDES; side++) {

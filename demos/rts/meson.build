@@ -21,3 +21,6 @@ rts_match_dep = declare_dependency(
   link_with: static_library('rts-match', 'match.c', 'program.c', dependencies: rts_match_needs),
   dependencies: rts_match_needs,
 )
+
+rts_program = executable('lamina-rts', 'main.c', dependencies: rts_match_dep, install: true)
+install_subdir('data', install_dir: demo_data_dir / 'rts', strip_directory: true)

@@ -18,9 +18,11 @@ building:
   helper: 0.5         # each worker after the first adds this share of one's work
   repair_speed: 0.6   # against the speed of building
   repair_cost: 0.3    # to mend all of a building's health, as a share of its price
+  pocket: 64          # nobody is left, or set down, in a space of fewer tiles
 
 combat:
   reveal: 2           # whoever hurts something is in its side's sight for so long
+  aim: 0.3            # a unit that shoots stands still for so long
   splash_edge: 0.4    # the share of a shell's damage at the edge of its burst
   friendly_fire: 0    # the share that it does to the shooter's own side
   knock: 4            # the speed at which it throws back a unit of radius 0.35
@@ -28,6 +30,9 @@ combat:
 
 stall:
   stride: 1           # ground is new when it is this far from wherever the unit has lately been
+  memory: 30          # how long ago lately is
+  arrival: 2          # to end a move this near its goal is progress too
+  rest: 5             # the clock waits while a unit has no order, and starts afresh after so long
 
 battle:
   units: 1000         # of each side

@@ -56,6 +56,9 @@ typedef struct game_tally {
     float sample_seconds;
 } game_tally;
 
+/* An open field for GAME_BATTLE, where no other map is asked for. */
+const game_level *game_battlefield(void);
+
 game_session *game_create(const game_def *def, lam_error *error);
 void game_destroy(game_session *game);
 

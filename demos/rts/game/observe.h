@@ -63,12 +63,12 @@ typedef enum game_event_kind {
     GAME_EVENT_DELIVERED,  /* by own `thing`; `amount` of the resource `detail` */
     GAME_EVENT_STRUCK,     /* `thing` swung or shot at `other` */
     GAME_EVENT_IMPACT,     /* a shot landed at `position`; `amount` is its splash */
-    GAME_EVENT_HURT, /* `thing` lost `amount` to `other`, of the kind `detail`, at `position` */
-    GAME_EVENT_DIED, /* likewise; a deposit that is used up dies too */
+    GAME_EVENT_HURT,       /* `thing` lost `amount` to `other`, a `detail` that is at `position` */
+    GAME_EVENT_DIED,       /* likewise; a deposit that is used up dies too */
 } game_event_kind;
 
 /* A side hears of what befalls its own things, and of what happens in its sight. Whoever hurts one
- * of its things is in its sight for a moment. */
+ * of its things is in its sight for a moment. An onlooker who cannot see `other` is told 0. */
 typedef struct game_event {
     uint32_t kind;    /* a game_event_kind */
     game_thing thing; /* as it was at that moment */
@@ -86,6 +86,10 @@ typedef struct game_shot {
     lam_vec2 position, velocity;
     float flown; /* 0 to 1 */
 } game_shot;
+
+enum {
+    GAME_LOOK_TICKS = 3 /* the fog is redrawn after every so many */
+};
 
 typedef enum game_fog {
     GAME_UNEXPLORED,

@@ -26,14 +26,15 @@ typedef struct game_command_tuning {
 
 typedef struct game_building_tuning {
     float foundation, helper, repair_speed, repair_cost;
+    uint32_t pocket;
 } game_building_tuning;
 
 typedef struct game_combat_tuning {
-    float reveal, splash_edge, friendly_fire, knock, drag;
+    float reveal, aim, splash_edge, friendly_fire, knock, drag;
 } game_combat_tuning;
 
 typedef struct game_stall_tuning {
-    float stride;
+    float stride, memory, arrival, rest;
 } game_stall_tuning;
 
 typedef struct game_battle_tuning {

@@ -1,1 +1,2 @@
 # Each folder adds its programs to the suite rts.
+subdir('rules')
