@@ -27,7 +27,7 @@ bool dispatch_declare(lam_world *world, dispatch_topics *topics) {
     *topics = (dispatch_topics){
         lam_topic_declare(world, &(lam_topic_def){"stock", &dispatch_stock_table}),
         lam_topic_declare(world, &(lam_topic_def){"own", &dispatch_own_table}),
-        lam_topic_declare(world, &(lam_topic_def){"sighting", &dispatch_sighting_table}),
+        lam_topic_declare(world, &(lam_topic_def){"other", &dispatch_sighting_table}),
         lam_topic_declare(world, &(lam_topic_def){"event", &game_event_table}),
     };
     return topics->stock.id && topics->own.id && topics->sighting.id && topics->event.id;
