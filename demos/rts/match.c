@@ -272,5 +272,7 @@ shell_match_def match_functions(void) {
                              .world = world_of,
                              .data = data_of,
                              .reloaded = reloaded,
+                             .recall = match_recall,
+                             .remember = match_remember,
                              .report = report};
 }

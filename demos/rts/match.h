@@ -45,6 +45,10 @@ typedef struct rts_match {
 
 shell_match_def match_functions(void);
 
+/* Its `recall` and `remember`, from memory.c. */
+lam_status match_recall(void *match, const void *bytes, size_t size, lam_error *error);
+lam_status match_remember(const void *match, lam_writer *bytes, lam_error *error);
+
 /* The whole game, for shell_main() or a session. */
 shell_game match_program(void);
 

@@ -18,7 +18,7 @@ endif
 
 rts_match_needs = [rts_ai_dep, rts_game_dep, shell_dep]
 rts_match_dep = declare_dependency(
-  link_with: static_library('rts-match', 'match.c', 'program.c', dependencies: rts_match_needs),
+  link_with: static_library('rts-match', 'match.c', 'memory.c', 'program.c', dependencies: rts_match_needs),
   dependencies: rts_match_needs,
 )
 

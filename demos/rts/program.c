@@ -6,6 +6,7 @@ static const shell_brain brains[] = {
     {"bull", "a general who attacks early and often"},
     {"fox", "a general who raids, feints and lies in wait"},
     {"owl", "a general who expands, researches and strikes late"},
+    {"forgetful", "the layered general without a model of its opponent"},
     {"rush-worker", "a sparring partner: one worker gathers, and all the others attack"},
     {"rush-light", "a sparring partner: one barracks, and a stream of light units"},
     {"rush-heavy", "the same with heavy ones"},

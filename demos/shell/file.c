@@ -46,6 +46,11 @@ static bool is_same_node(const struct stat *first, const struct stat *second) {
     return first->st_dev == second->st_dev && first->st_ino == second->st_ino;
 }
 
+bool shell_file_exists(const char *path) {
+    struct stat about;
+    return stat(path, &about) == 0 || errno != ENOENT;
+}
+
 bool shell_file_is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);

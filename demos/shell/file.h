@@ -14,6 +14,9 @@ enum {
 /* Appends a whole file. */
 lam_status shell_file_read(const char *path, lam_writer *bytes, lam_error *error);
 
+/* False only if it is sure that there is nothing at the path. */
+bool shell_file_exists(const char *path);
+
 bool shell_file_is_folder(const char *path);
 
 /* Whether two paths, however they are spelled, name one file, which need not exist yet. False if

@@ -25,6 +25,7 @@ typedef enum option_id {
     REPLAY,
     SAVE,
     LOAD,
+    MEMORY,
     TRACE,
     SCREENSHOT,
     DESCRIBE,
@@ -55,6 +56,7 @@ static const shell_option common_options[OPTION_COUNT] = {
     [REPLAY] = {"replay", "FILE", "play a recording; exit 1 at the first tick that differs"},
     [SAVE] = {"save", "FILE", "save the game where the run stops"},
     [LOAD] = {"load", "FILE", "play on from the end of a save or a recording"},
+    [MEMORY] = {"memory", "FILE", NULL},
     [TRACE] = {"trace", "FILE", "write CSV of time,id,x,y for each tick"},
     [SCREENSHOT] = {"screenshot", "FILE.png", "save the last frame, headless too"},
     [DESCRIBE] = {"describe", NULL, "print how the AI is wired; --describe=mermaid for a graph"},
@@ -176,6 +178,12 @@ static lam_status take_common(shell_options *options, const shell_game *game, op
         return take_brain(options, game, value, error);
     case DATA:
         return take_path(options->recipe.folder, "--data", value, error);
+    case MEMORY:
+        options->memory = value;
+        return game->match.remember
+                   ? LAM_OK
+                   : lam_error_set(error, LAM_INVALID,
+                                   "--memory: %s remembers nothing between matches", game->name);
     case NAMES:
         options->task = SHELL_TASK_NAMES;
         break;
@@ -288,7 +296,7 @@ static lam_status read_option(reader *line, shell_options *options, lam_error *e
     }
 
     if (own || common == SEED || common == BRAIN || common == LEVEL || common == DATA ||
-        common == WITHOUT) {
+        common == WITHOUT || common == MEMORY) {
         line->shaping = typed;
     }
     return own ? shell_setting_parse(own, typed.text, *value || equals ? value : "on",
@@ -297,7 +305,8 @@ static lam_status read_option(reader *line, shell_options *options, lam_error *e
 }
 
 static lam_status check_files(const shell_options *options, lam_error *error) {
-    const char *outputs[] = {options->save, options->record, options->trace, options->screenshot};
+    const char *outputs[] = {options->save, options->record, options->trace, options->screenshot,
+                             options->memory};
     for (uint32_t i = 0; i < LAM_COUNT(outputs); i++) {
         /* Saving over the save that was loaded is the one overwrite that is meant. */
         if (shell_file_is_same(outputs[i], options->replay) ||
@@ -378,6 +387,7 @@ lam_status shell_options_read(shell_options *options, const shell_game *game, in
 
 void shell_options_release(shell_options *options) {
     free(options->recipe.settings);
+    lam_writer_release(&options->recipe.memory);
     free(options->without);
     free(options->overrides);
 }

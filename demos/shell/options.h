@@ -19,6 +19,7 @@ typedef struct shell_recipe {
     char level[SHELL_PATH_LENGTH];  /* "" for none */
     void *settings;
     bool overridden[SHELL_MAX_TUNING]; /* for each tuning value */
+    lam_writer memory; /* the bytes of --memory. Like the settings, they are the options' own */
 } shell_recipe;
 
 typedef enum shell_task {
@@ -40,7 +41,7 @@ typedef struct shell_options {
     uint32_t threads;
     uint32_t width, height;
     bool headless, json, overlay, fullscreen, mute;
-    const char *record, *replay, *save, *load, *trace, *screenshot;
+    const char *record, *replay, *save, *load, *trace, *screenshot, *memory;
     const char **without; /* each a list of layers */
     uint32_t without_count;
     const char **overrides; /* each NAME=VALUE */

@@ -92,6 +92,13 @@ void shell_recording_begin(lam_writer *bytes, const shell_game *game, const shel
     for (uint32_t i = 0; i < layer_count; i++) {
         lam_archive_text(&archive, lam_world_layer(world, i)->name);
     }
+    if (game->match.remember) {
+        const uint32_t size =
+            lam_archive_count(&archive, (uint32_t)recipe->memory.size, UINT32_MAX);
+        if (size > 0) {
+            lam_archive_values(&archive, lam_type_table(LAM_UINT8), recipe->memory.bytes, size);
+        }
+    }
     end_archive(bytes, &archive, begun, SHELL_BLOCK_RECIPE);
 }
 

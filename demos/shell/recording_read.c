@@ -37,6 +37,16 @@ static void load_reload(shell_recording *recording, lam_archive *archive) {
     shell_edition_transfer(&reload->edition, archive);
 }
 
+static void load_memory(lam_archive *archive, lam_writer *memory) {
+    const uint32_t size = lam_archive_count(archive, 0, UINT32_MAX);
+    memory->size = 0;
+    if (size > 0 && lam_write_space(memory, size)) {
+        lam_archive_values(archive, lam_type_table(LAM_UINT8), memory->bytes, size);
+    } else if (size > 0) {
+        lam_archive_fail(archive, LAM_NO_MEMORY, "out of memory for what the AI remembers");
+    }
+}
+
 static void load_recipe(shell_recording *recording, const shell_game *game, shell_recipe *recipe,
                         lam_archive *archive) {
     const char *name = lam_archive_text(archive, "");
@@ -60,6 +70,9 @@ static void load_recipe(shell_recording *recording, const shell_game *game, shel
     recording->layer_count = lam_archive_count(archive, 0, LAM_MAX_LAYERS);
     for (uint32_t i = 0; i < recording->layer_count; i++) {
         snprintf(recording->layers[i].text, sizeof(lam_word), "%s", lam_archive_text(archive, ""));
+    }
+    if (game->match.remember) {
+        load_memory(archive, &recipe->memory);
     }
 }
 

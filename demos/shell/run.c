@@ -49,7 +49,38 @@ static lam_status open_session(shell_run *run, const lam_writer *edition) {
     fputs(shell_session_notices(&run->session), stderr);
     if (status != LAM_OK && run->session.refusal.size > 0) {
         lam_error_set(&run->error, run->error.status, "cannot start, for the faults above");
+    } else if (status == LAM_BAD_DATA && run->options.memory) {
+        const lam_error reason = run->error;
+        lam_error_set(&run->error, status, "cannot use '%.120s', which is left as it is: %s",
+                      run->options.memory, reason.message);
     }
+    return status;
+}
+
+/* A file that is not there yet holds no memories. */
+static lam_status read_memory(shell_run *run) {
+    const char *path = run->options.memory;
+    if (shell_file_exists(path) &&
+        shell_file_read(path, &run->options.recipe.memory, &run->error) != LAM_OK) {
+        return run->error.status;
+    }
+    return shell_file_check_writable(path, &run->error);
+}
+
+/* The next match of this run starts from it too. */
+static lam_status write_memory(shell_run *run, lam_error *error) {
+    lam_writer *memory = &run->options.recipe.memory;
+    shell_output output = {0};
+    memory->size = 0;
+    lam_status status = run->game.match.remember(run->session.match, memory, error);
+    run->session.recipe.memory = *memory;
+    lam_writer copy = {0};
+    lam_write_bytes(&copy, memory->bytes, memory->size);
+    status = status == LAM_OK ? shell_output_open(&output, run->options.memory, error) : status;
+    status = status == LAM_OK ? shell_output_write(&output, &copy, error) : status;
+    status = status == LAM_OK ? shell_output_commit(&output, error) : status;
+    shell_output_discard(&output);
+    lam_writer_release(&copy);
     return status;
 }
 
@@ -65,7 +96,8 @@ lam_status shell_run_prepare(shell_run *run) {
     if (!run->next.controls) {
         return lam_error_set(&run->error, LAM_NO_MEMORY, "out of memory for the controls");
     }
-    if (recording_path(run) && read_recording(run) != LAM_OK) {
+    if ((recording_path(run) && read_recording(run) != LAM_OK) ||
+        (options->memory && read_memory(run) != LAM_OK)) {
         return run->error.status;
     }
     if (open_session(run, recording_path(run) ? &run->recording.edition : NULL) != LAM_OK) {
@@ -176,7 +208,8 @@ lam_status shell_run_end(shell_run *run) {
     run->phase = SHELL_OVER;
     shell_session_report(&run->session, run->options.json, &run->result);
     lam_error reason;
-    const lam_status status = shell_session_end_files(&run->session, &reason);
+    lam_status status = shell_session_end_files(&run->session, &reason);
+    status = status == LAM_OK && run->options.memory ? write_memory(run, &reason) : status;
     if (status != LAM_OK) {
         run->error = reason;
     }

@@ -58,6 +58,11 @@ lam_status shell_session_open(shell_session *session, const shell_game *game,
     shell_stream_restore(stdout, hushed);
     session->shelf.edition = NULL;
     shell_session_gather_notices(session, shell_session_faults(session));
+    if (session->match && recipe->memory.size > 0 &&
+        game->match.recall(session->match, recipe->memory.bytes, recipe->memory.size, error) !=
+            LAM_OK) {
+        return LAM_BAD_DATA;
+    }
     return session->match ? shell_session_take_edition(session, error) : LAM_FAILED;
 }
 

@@ -44,7 +44,8 @@ typedef struct shell_session {
 } shell_session;
 
 /* The session must stay where it is. Close it whether or not it opened; a zeroed one is closed. The
- * match starts from the files of `edition`, or with NULL from those on the disk. */
+ * match starts from the files of `edition`, or with NULL from those on the disk. LAM_BAD_DATA means
+ * that the recipe's memory was refused. */
 lam_status shell_session_open(shell_session *session, const shell_game *game,
                               const shell_recipe *recipe, const lam_writer *edition,
                               uint32_t threads, lam_error *error);

@@ -79,6 +79,12 @@ typedef struct shell_match_def {
 
     void (*report)(const void *match, shell_report *report); /* the game's own --json keys */
     void (*trace)(const void *match, shell_trace *trace);    /* optional: this tick's rows */
+
+    /* Optional, both or neither: what the AI carries from match to match, which --memory keeps in a
+     * file. `recall` follows `create` if there is any, and `remember` appends it as a match ends.
+     */
+    lam_status (*recall)(void *match, const void *bytes, size_t size, lam_error *error);
+    lam_status (*remember)(const void *match, lam_writer *bytes, lam_error *error);
 } shell_match_def;
 
 typedef enum shell_phase {

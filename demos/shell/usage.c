@@ -26,6 +26,10 @@ static void print_common_options(const shell_game *game) {
             putchar('\n');
         }
     }
+    if (game->match.remember) {
+        print_help(printf("  --memory FILE"),
+                   "keep what the AI learns, from one match to the next\n");
+    }
     if (game->level_help) {
         print_help(printf("  --level FILE"), game->level_help);
         putchar('\n');

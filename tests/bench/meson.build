@@ -30,6 +30,7 @@ subdir('crowd')
 subdir('meshes')
 subdir('paths')
 subdir('platformer')
+subdir('rts')
 subdir('waypoints')
 foreach name, parts : benchmarks
   executable(

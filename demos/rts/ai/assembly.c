@@ -3,6 +3,7 @@
  * can name.
  */
 #include "side.h"
+#include "sparring/sparring.h"
 
 #include <lamina/lamina.h>
 
@@ -14,6 +15,9 @@ static const side_part *const parts[] = {
 
     /* The staff's messages, and its commands. */
     &dispatch_part,
+
+    /* The task of the sparring partners, who have no staff but the desk. */
+    &sparring_part,
 
     NULL,
 };

@@ -119,7 +119,7 @@ lam_status lam_opponent_load(lam_opponent *model, const void *bytes, size_t size
     lam_archive_begin_load(&archive, &format, bytes, size, allocator);
     transfer_habits(&habits, &archive);
     if (!are_sound(&habits)) {
-        lam_archive_fail(&archive, LAM_INVALID, "the %s holds a number that is out of range",
+        lam_archive_fail(&archive, LAM_BAD_DATA, "the %s holds a number that is out of range",
                          format.title);
     }
     const lam_status status = end(&archive, error);

@@ -1,2 +1,3 @@
 # Each folder adds its programs to the suite rts.
 subdir('rules')
+subdir('sparring')

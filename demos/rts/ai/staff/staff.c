@@ -1,5 +1,7 @@
 #include "staff.h"
 
+#include "dossier.h"
+
 #include <lamina/core/agent.h>
 
 #include <string.h>
@@ -8,6 +10,7 @@ static const staff_part *const parts[] = {
     /* location: the maps that the staff keeps */
 
     /* perception: what it makes of the opponent */
+    &dossier_part,
 
     /* strategy: the general, and then those under it */
 

@@ -1,0 +1,247 @@
+# The names that a game registers, for `lamina check`. The game writes this file.
+document: names
+tick_rate: 15
+layers: [location, perception, strategy, tactics, behavior, motion, animation]
+difficulties: [easy, normal, hard]
+
+facts:
+  foe.approach: vec2
+  foe.army: float
+  foe.confidence: float
+  foe.attacks: float
+  foe.attack_in: float
+  foe.attack_size: float
+  foe.steadiness: float
+  foe.matches: float
+
+topics:
+  stock: dispatch_stock
+  own: dispatch_own
+  other: dispatch_sighting
+  event: game_event
+  command: desk_request
+  dossier_review: {}
+  inferred: lam_event
+
+tasks:
+  spar:
+    form: spar
+    open: true
+
+documents:
+  tuning: {form: the_tuning}
+  kinds: {form: the_kinds}
+
+types:
+  game_stock:
+    fields:
+      resources: {type: uint32, count: 2}
+      upkeep: uint32
+      supply: uint32
+      techs: uint32
+      researching: uint32
+      commands: uint32
+  dispatch_stock:
+    fields:
+      stock: game_stock
+      in_command: bool
+  game_thing:
+    fields:
+      id: uint32
+      kind: uint32
+      position: vec2
+      velocity: vec2
+      heading: float
+      health: float
+      built: float
+      amount: uint32
+      carries: uint32
+      act: uint32
+  game_order:
+    fields:
+      verb: uint32
+      target: uint32
+      position: vec2
+      kind: uint32
+      shape: uint32
+      number: uint32
+      cause: cause
+  game_work:
+    fields:
+      verb: uint32
+      kind: uint32
+  dispatch_own:
+    fields:
+      thing: game_thing
+      order: game_order
+      order_count: uint32
+      works: {type: game_work, count: 5}
+      work_count: uint32
+      progress: float
+      shelter: uint32
+  dispatch_sighting:
+    fields:
+      thing: game_thing
+      view: uint32
+  game_event:
+    fields:
+      kind: uint32
+      thing: game_thing
+      other: uint32
+      position: vec2
+      detail: uint32
+      amount: float
+      order: game_order
+  game_selection:
+    fields:
+      bits: {type: uint64, count: 20}
+  game_command:
+    fields:
+      order: game_order
+      who: game_selection
+      queued: bool
+  desk_request:
+    fields:
+      command: game_command
+      urgency: float
+      patience: float
+      key: uint32
+  lam_event:
+    fields:
+      name: name
+      subject: handle
+      position: vec2
+
+forms:
+  want:
+    title: want
+    main: make
+    settings:
+      make: {kind: text, required: true}
+      count: {kind: count, has_default: true}
+      builders: {kind: count, most: 12, has_default: true}
+      front: {kind: bool}
+  spar:
+    title: spar
+    settings:
+      wants: {kind: struct, form: want, list: true, required: true}
+      gatherers: {kind: count, has_default: true}
+      wave: {kind: count}
+      timber: {kind: number, most: 1}
+      daring: {kind: number, has_default: true}
+  start:
+    title: start
+    settings:
+      workers: {kind: count, most: 50, required: true}
+      ore: {kind: count, most: 1e+06, required: true}
+      timber: {kind: count, most: 1e+06, required: true}
+  commands:
+    title: commands
+    settings:
+      per_minute: {kind: count, least: 30, most: 200, required: true}
+      burst: {kind: count, least: 1, most: 25, required: true}
+  building:
+    title: building
+    settings:
+      foundation: {kind: number, least: 0.01, most: 1, required: true}
+      helper: {kind: number, least: 0.01, most: 1, required: true}
+      repair_speed: {kind: number, least: 0.01, most: 10, required: true}
+      repair_cost: {kind: number, most: 10, required: true}
+      pocket: {kind: count, least: 1, most: 1000, required: true}
+  combat:
+    title: combat
+    settings:
+      reveal: {kind: number, least: 0.1, most: 30, required: true}
+      splash_edge: {kind: number, most: 1, required: true}
+      friendly_fire: {kind: number, most: 1, required: true}
+      knock: {kind: number, most: 10, required: true}
+      drag: {kind: number, least: 1, most: 12, required: true}
+      aim: {kind: number, most: 2, required: true}
+  stall:
+    title: stall
+    settings:
+      stride: {kind: number, least: 0.5, most: 8, required: true}
+      memory: {kind: number, least: 5, most: 600, required: true}
+      arrival: {kind: number, most: 4, required: true}
+      rest: {kind: number, least: 1, most: 600, required: true}
+  battle:
+    title: battle
+    settings:
+      units: {kind: count, least: 1, most: 1200, required: true}
+  the_tuning:
+    title: "the tuning"
+    settings:
+      scenario: {kind: choice, choices: [skirmish, battle]}
+      start: {kind: struct, form: start, required: true}
+      commands: {kind: struct, form: commands, required: true}
+      building: {kind: struct, form: building, required: true}
+      combat: {kind: struct, form: combat, required: true}
+      stall: {kind: struct, form: stall, required: true}
+      battle: {kind: struct, form: battle, required: true}
+  a_bonus:
+    title: "a bonus"
+    main: factor
+    key: kind
+    settings:
+      kind: {kind: text, required: true}
+      factor: {kind: number, least: 0.01, most: 100, required: true}
+  a_weapon:
+    title: "a weapon"
+    settings:
+      damage: {kind: number, least: 0.1, most: 10000, required: true}
+      range: {kind: number, least: 0.1, most: 16, required: true}
+      reload: {kind: number, least: 0.1, most: 60, required: true}
+      shot_speed: {kind: number, most: 60}
+      splash: {kind: number, most: 4}
+      bonus: {kind: struct, form: a_bonus, list: true}
+  a_kind:
+    title: "a kind"
+    key: name
+    settings:
+      name: {kind: text, required: true}
+      class: {kind: choice, choices: [unit, building, deposit, beast], required: true}
+      ore: {kind: count, most: 10000}
+      timber: {kind: count, most: 10000}
+      seconds: {kind: number, least: 0.1, most: 600}
+      made_by: {kind: names}
+      needs: {kind: names}
+      health: {kind: number, least: 1, most: 100000}
+      armour: {kind: number, most: 1000}
+      sight: {kind: number, most: 15}
+      radius: {kind: number, least: 0.1, most: 0.5}
+      speed: {kind: number, least: 0.5, most: 7}
+      size: {kind: int, least: 1, most: 6}
+      upkeep: {kind: count, most: 100}
+      supply: {kind: count, most: 1000}
+      weapon: {kind: struct, form: a_weapon}
+      load: {kind: count, most: 1000}
+      gather_time: {kind: number, least: 0.1, most: 60}
+      stores: {kind: bool}
+      shelters: {kind: count, most: 100}
+      vital: {kind: bool}
+      gives: {kind: choice, choices: [ore, timber]}
+      amount: {kind: count, least: 1, most: 1e+06}
+      gatherers: {kind: count, least: 1, most: 100}
+  a_technology:
+    title: "a technology"
+    key: name
+    settings:
+      name: {kind: text, required: true}
+      ore: {kind: count, most: 10000}
+      timber: {kind: count, most: 10000}
+      seconds: {kind: number, least: 0.1, most: 600}
+      made_by: {kind: names}
+      needs: {kind: names}
+      improves: {kind: names}
+      damage: {kind: number, most: 4}
+      armour: {kind: number, most: 100}
+      range: {kind: number, most: 1}
+      speed: {kind: number, most: 1}
+      load: {kind: number, most: 4}
+      health: {kind: number, most: 4}
+  the_kinds:
+    title: "the kinds"
+    settings:
+      supply_limit: {kind: count, least: 1, most: 1000, required: true}
+      kinds: {kind: struct, form: a_kind, list: true, required: true}
+      technologies: {kind: struct, form: a_technology, list: true}

@@ -1,0 +1,13 @@
+# One barracks, and a stream of light units. docs/rts-sparring.md explains the keys.
+name: rush-light
+traits: {command_rate: 200, reaction: 0}
+strategy:
+  interval: 0.27
+  spar:
+    timber: 0.2
+    wants:
+      - {make: barracks, builders: 4, front: true}
+      - {make: worker, count: 4}
+      - light
+      - {make: worker, count: 6}
+      - base

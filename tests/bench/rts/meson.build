@@ -1,0 +1,3 @@
+if bout_dep.found()
+  benchmarks += {'rts': {'sources': files('rts.c'), 'needs': bout_dep}}
+endif
