@@ -336,6 +336,9 @@ lam_status lam_data_export_names(const lam_data *data, lam_writer *text, lam_err
         write_own(&to, "signals", LAM_LISTED_SIGNALS);
         write_maps(&to);
         write_plain_names(&to, "trails", (lam_listing){LAM_LISTED_RESOURCES, LAM_TRAIL_KIND});
+        write_plain_names(&to, "fogs", (lam_listing){LAM_LISTED_RESOURCES, LAM_FOG_KIND});
+        write_plain_names(&to, "gauges", (lam_listing){LAM_LISTED_CODE, LAM_GAUGE_CODE});
+        write_plain_names(&to, "places", (lam_listing){LAM_LISTED_CODE, LAM_PLACES_CODE});
         write_plain_names(&to, "navigations",
                           (lam_listing){LAM_LISTED_RESOURCES, LAM_NAVIGATION_KIND});
         write_plain_names(&to, "jump_graphs",

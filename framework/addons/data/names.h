@@ -115,6 +115,12 @@ typedef struct lami_names_file {
     uint32_t map_count;
     const char *const *trails;
     uint32_t trail_count;
+    const char *const *fogs;
+    uint32_t fog_count;
+    const char *const *gauges;
+    uint32_t gauge_count;
+    const char *const *places;
+    uint32_t place_count;
     const char *const *navigations;
     uint32_t navigation_count;
     const char *const *jump_graphs;

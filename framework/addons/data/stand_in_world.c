@@ -152,6 +152,41 @@ static lam_vec2 no_direction(const void *user, lam_vec2 point) {
     return lam_vec2_make(0, 0);
 }
 
+static float read_nothing(const void *source, const lam_probe *probe) {
+    (void)source;
+    (void)probe;
+    return 0;
+}
+
+static uint32_t count_none(const void *source) {
+    (void)source;
+    return 0;
+}
+
+static bool place_none(const void *source, uint32_t team, uint32_t index, lam_vec2 *point) {
+    (void)source;
+    (void)team;
+    (void)index;
+    (void)point;
+    return false;
+}
+
+static void add_gauges(const lami_game *game, lam_world *world) {
+    const lami_names_file *file = &game->file;
+    for (uint32_t i = 0; i < file->fog_count; i++) {
+        const lam_named_fog_def fog = {file->fogs[i], {1, 1}};
+        require(game, world, lam_location_add_fog(world, &fog) != NULL, fog.name);
+    }
+    for (uint32_t i = 0; i < file->gauge_count; i++) {
+        const lam_gauge gauge = {file->gauges[i], read_nothing};
+        require(game, world, lam_gauge_register(world, &gauge) == LAM_OK, gauge.name);
+    }
+    for (uint32_t i = 0; i < file->place_count; i++) {
+        const lam_places places = {file->places[i], count_none, place_none};
+        require(game, world, lam_places_register(world, &places) == LAM_OK, places.name);
+    }
+}
+
 static void furnish(const lami_game *game, lam_world *world) {
     const lami_names_file *file = &game->file;
     if (file->group_facts.count > 0) {
@@ -171,6 +206,7 @@ static void furnish(const lami_game *game, lam_world *world) {
         const lam_named_trail_def trail = {file->trails[i], {.capacity = 1}};
         require(game, world, lam_location_add_trail(world, &trail) != NULL, trail.name);
     }
+    add_gauges(game, world);
     for (uint32_t i = 0; i < file->navigation_count; i++) {
         add_navigation(game, world, file->navigations[i]);
     }

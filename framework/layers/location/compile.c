@@ -40,6 +40,10 @@ static void add_presence(lam_builder *builder, location_plan *plan, const lam_pr
     if (lam_influence_check(map->influence, &stamp, &error) != LAM_OK) {
         lam_builder_fault(builder, &def->mark, error.status, "%s", error.message);
     }
+    if (lam_influence_settings(map->influence)->moves) {
+        lam_builder_fault(builder, def->map, LAM_INVALID,
+                          "a map that moves takes no presences; feed it from bodies");
+    }
     if (presence_on(plan, map)) {
         lam_builder_fault(builder, def->map, LAM_INVALID, "it is the second on that map; keep one");
         return;
@@ -124,6 +128,14 @@ static bool can_be_asked(lam_builder *builder, const lam_question *def) {
     const char *fault = NULL;
     if ((def->map != NULL) + (def->trail != NULL) + (def->trigger != NULL) > 1) {
         fault = "name just one of a map, a trail and a trigger";
+    } else if (def->formula) {
+        fault = is_value && !def->map && !def->trail && !def->trigger && !seeks_a_cell(def) &&
+                        def->flags == 0 && !def->ignores_self
+                    ? NULL
+                    : "a formula takes no setting but `ahead` and `from`; to find the best place "
+                      "by a formula, use `positions`";
+    } else if (def->from) {
+        fault = "only a formula takes `from`; a map's name is a formula too";
     } else if (def->trail) {
         fault = is_value || def->ask == LAM_ASK_GREATEST || def->ask == LAM_ASK_FRESHEST
                     ? NULL
@@ -196,6 +208,12 @@ static void add_question(lam_builder *builder, location_plan *plan, const lam_qu
         return;
     }
     if (!can_be_asked(builder, def)) {
+        return;
+    }
+    if (def->formula) {
+        check_question(builder, def);
+        keep_question(builder, plan, def)->fact = declare_answer(builder, def);
+        lam_builder_note(builder, "%s: %s", def->name, def->formula);
         return;
     }
     if (def->trail || def->trigger) {
@@ -329,4 +347,5 @@ void lami_location_declare(lam_builder *builder, const void *definition) {
     lami_object_declare(builder, &plan->object, def);
     add_triggers(builder, plan, def);
     add_layings(builder, plan, def);
+    lami_positions_declare(builder, plan, def);
 }

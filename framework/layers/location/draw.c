@@ -79,6 +79,15 @@ void lami_location_draw(const lam_view *view, const lam_draw *draw) {
         } else if (plan->questions[i].trail && is_first_to_ask(plan, i)) {
             lam_trail_draw(plan->questions[i].trail, draw, trail_color);
         }
+        lami_formula_draw(plan->questions[i].formula, view->body->team, draw);
+    }
+    for (uint32_t i = 0; i < plan->position_count; i++) {
+        const position_plan *position = &plan->positions[i];
+        const lam_percept *spot = (const lam_percept *)(view->facts + position->fact.slot.offset);
+        lami_position_draw(view, position, draw);
+        if (spot->known) {
+            draw_spot(view, draw, position->name, spot);
+        }
     }
     for (uint32_t i = 0; i < plan->question_count; i++) {
         const question_plan *question = &plan->questions[i];

@@ -36,6 +36,15 @@ static bool stamp_of_body(const void *context, uint32_t index, lam_stamp *stamp)
            lami_location_body_stamp(source->map, &feed->mark, body, stamp);
 }
 
+static void follow(const map_state *map, lam_roster roster) {
+    for (uint32_t i = 0; i < roster.count; i++) {
+        if ((roster.bodies[i].tags & map->follows) != 0) {
+            lam_influence_center_on(map->influence, roster.bodies[i].position, NULL);
+            return;
+        }
+    }
+}
+
 void lami_location_run_maps(lam_world *world, void *user) {
     (void)user;
     map_list *list = lami_location_list(world);
@@ -44,17 +53,26 @@ void lami_location_run_maps(lam_world *world, void *user) {
     }
     const lam_jobs *jobs = lam_world_jobs(world);
     list->last_run = lam_world_tick(world);
+    lami_teams_run(world, list);
     for (const map_state *map = list->first; map; map = map->next) {
         if ((list->last_run - 1) % map->period != 0) {
             continue;
         }
-        if (map->body_count > 0) {
+        if (map->follows != 0) {
+            follow(map, lam_world_roster(world));
+        }
+        if (map->formula) {
+            lam_formula_paint(map->formula, map->influence, map->team, map->samples);
+        } else if (map->body_count > 0) {
             const body_source source = {map, lam_world_roster(world)};
             lam_influence_refresh(map->influence, stamp_of_body, &source,
                                   source.roster.count * map->body_count, jobs);
         }
         lam_influence_step(map->influence, (float)map->period * lam_world_tick_seconds(world), jobs,
                            NULL);
+        if (map->feed) {
+ map->feed(map->user, map->influence);
+}
     }
 }
 
@@ -120,5 +138,5 @@ lam_cause lami_location_cause_at(const map_state *map, const lam_plane *plane, l
             return record->cause;
         }
     }
-    return (lam_cause){0};
+    return lami_formula_cause_at(map->formula, plane, point);
 }

@@ -1,4 +1,4 @@
-/* How presences, questions, triggers and layings are read from a file. */
+/* How presences, questions, positions, triggers and layings are read from a file. */
 #include "plan.h"
 
 static const lam_setting mark_settings[] = {
@@ -24,6 +24,8 @@ static const lam_setting question_settings[] = {
     {LAM_SETTING(lam_question, map, LAM_SET_TEXT)},
     {LAM_SETTING(lam_question, trail, LAM_SET_TEXT)},
     {LAM_SETTING(lam_question, trigger, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_question, formula, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_question, from, LAM_SET_TEXT)},
     {LAM_SETTING(lam_question, ask, LAM_SET_CHOICE),
      .choices = "value flags least greatest freshest count"},
     {LAM_SETTING(lam_question, ahead, LAM_SET_NUMBER)},
@@ -70,6 +72,25 @@ static const lam_setting laying_settings[] = {
 static const lam_form laying_form = {LAM_FORM("a laying", lam_laying, laying_settings),
                                      .main = "trail", .key = "trail"};
 
+static const lam_setting position_settings[] = {
+    {LAM_SETTING(lam_position_def, name, LAM_SET_TEXT), .required = true},
+    {LAM_SETTING(lam_position_def, points, LAM_SET_CHOICE), .choices = "grid ring path list"},
+    {LAM_SETTING(lam_position_def, among, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_position_def, from, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_position_def, target, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_position_def, range, LAM_SET_NUMBER)},
+    {LAM_SETTING(lam_position_def, inner, LAM_SET_NUMBER)},
+    {LAM_SETTING(lam_position_def, spacing, LAM_SET_NUMBER)},
+    {LAM_SETTING_LIST("route", lam_position_def, route, route_count, LAM_SET_VEC2)},
+    {LAM_SETTING(lam_position_def, when, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_position_def, where, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_position_def, score, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_position_def, loyalty, LAM_SET_NUMBER)},
+    {LAM_SETTING(lam_position_def, reserve, LAM_SET_NUMBER)},
+};
+static const lam_form position_form = {LAM_FORM("a position", lam_position_def, position_settings),
+                                       .main = "among", .key = "name"};
+
 static void read_location(lam_draft *draft, const lam_value *value, void *target) {
     lam_form_read_open(draft, value, &lami_location_form, target);
 }
@@ -89,6 +110,8 @@ static const lam_setting location_settings[] = {
      .form = &trigger_form},
     {LAM_SETTING_LIST("lays", lam_location_def, lays, lay_count, LAM_SET_STRUCT),
      .form = &laying_form},
+    {LAM_SETTING_LIST("positions", lam_location_def, positions, position_count, LAM_SET_STRUCT),
+     .form = &position_form},
     {LAM_SETTING(lam_location_def, interval, LAM_SET_NUMBER)},
 };
 const lam_form lami_location_form = {LAM_FORM("location", lam_location_def, location_settings),

@@ -106,6 +106,7 @@ static void count_users(lam_self *self, const location_plan *plan) {
 static void update(lam_self *self) {
     const location_plan *plan = self->plan;
     while (lam_self_next(self)) {
+        const bool has_collected = plan->reserves && lami_positions_collect(self);
         if (plan->want_count > 0 && !run_errands(self, plan)) {
             continue;
         }
@@ -116,6 +117,9 @@ static void update(lam_self *self) {
         for (uint32_t i = 0; i < plan->question_count; i++) {
             lami_location_answer(self, &plan->questions[i]);
         }
+        if (plan->position_count > 0) {
+ lami_positions_answer(self, has_collected);
+}
         for (uint32_t i = 0; i < plan->presence_count; i++) {
             follow(self, &plan->presences[i]);
         }
@@ -132,7 +136,7 @@ static void unstamp(lam_self *self, const presence_plan *presence) {
 
 static void start(lam_self *self) {
     const location_plan *plan = self->plan;
-    if (plan_is_cast(plan)) {
+    if (plan_is_cast(plan) || plan->reserves) {
         plan->site->is_stale = true;
     }
 }
@@ -147,8 +151,9 @@ static void stop(lam_self *self) {
 /* A presence that stays keeps its stamp, which its next update brings in line with any edit. */
 static void retire(lam_self *self, const void *next_plan) {
     const location_plan *plan = self->plan;
-    if (plan_is_cast(next_plan)) {
-        ((const location_plan *)next_plan)->site->is_stale = true;
+    const location_plan *next = next_plan;
+    if (plan_is_cast(next) || next->reserves) {
+        next->site->is_stale = true;
     }
     for (uint32_t i = 0; i < plan->presence_count; i++) {
         if (!presence_on(next_plan, plan->presences[i].map)) {

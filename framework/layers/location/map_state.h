@@ -42,6 +42,11 @@ typedef struct map_state {
     uint32_t body_count;
     event_feed *events;
     uint32_t event_count;
+    const lam_formula *formula;
+    uint32_t samples;
+    lam_tags follows;
+    void (*feed)(void *user, lam_influence *map);
+    void *user;
     lam_restamp *changes; /* gathered and spent within one barrier */
     uint32_t change_count, change_capacity;
     uint32_t deposit_count; /* so far; the records are a ring */
@@ -51,12 +56,47 @@ typedef struct map_state {
 /* One for each world that has maps, as a resource. */
 typedef struct map_list {
     lam_arena arena;
-    map_state *first;
+    map_state *first; /* in the order added */
+    struct team_map *teams;
     uint32_t last_run; /* the tick; how a listener knows that the layer is switched off */
 } map_list;
 
 /* NULL if the world has none. */
 map_list *lami_location_list(const lam_world *world);
+
+/* Adds it if need be. NULL on failure, which is reported. */
+map_list *lami_location_need_list(lam_world *world, const char *map_name);
+
+/* Fits a map to the world's plane and allocator. False, as for the next, after setting `error`. */
+bool lami_location_fit(const lam_world *world, lam_influence_def *def, lam_error *error);
+bool lami_location_is_interval(float interval, lam_error *error);
+
+/* The gauges and lists of a resource. Their names are suffixes. */
+typedef struct location_parts {
+    const lam_gauge *gauges;
+    uint32_t gauge_count;
+    const lam_places *lists;
+    uint32_t list_count;
+} location_parts;
+
+bool lami_location_register(lam_world *world, const char *name, const void *source,
+                            const location_parts *parts);
+
+/* Compiles a formula over `own` gauges, and then the world's. */
+const lam_formula *lami_location_formula(const lam_world *world, const char *text,
+                                         const lam_gauge *own, uint32_t own_count,
+                                         const lam_scope *others, lam_arena *arena,
+                                         lam_error *error);
+
+/* These two take NULL for a formula. The first is as lami_location_cause_at() for its maps. */
+lam_cause lami_formula_cause_at(const lam_formula *formula, const lam_plane *plane, lam_vec2 point);
+void lami_formula_draw(const lam_formula *formula, uint32_t team, const lam_draw *draw);
+
+/* Draws the fog or the control map that a gauge reads, if it does. */
+void lami_teams_draw(const lam_gauge *gauge, uint32_t team, const lam_draw *draw);
+
+/* Feeds the fogs and control maps that are due. */
+void lami_teams_run(lam_world *world, const map_list *list);
 
 /* The layer's `before`: refreshes and steps the maps that are due. */
 void lami_location_run_maps(lam_world *world, void *user);

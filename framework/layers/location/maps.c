@@ -3,6 +3,7 @@
 #include <lamina/core/standard.h>
 
 #include "map_state.h"
+#include "site.h"
 
 static const char list_kind[] = "location";
 static const char list_name[] = "maps";
@@ -10,6 +11,11 @@ static const float max_interval = 30; /* well within what a map can be stepped b
 
 map_list *lami_location_list(const lam_world *world) {
     return lam_resource_find(world, list_kind, list_name);
+}
+
+bool lam_location_is_running(const lam_world *world) {
+    const map_list *list = lami_location_list(world);
+    return list && list->last_run != 0 && lam_world_tick(world) - list->last_run <= 1;
 }
 
 lam_influence *lam_location_map(const lam_world *world, const char *name) {
@@ -38,7 +44,7 @@ static void report_no_memory(lam_world *world, const char *name) {
     lam_world_report(world, LAM_NO_MEMORY, "out of memory while adding the map '%s'", name);
 }
 
-static map_list *find_or_add_list(lam_world *world, const char *map_name) {
+map_list *lami_location_need_list(lam_world *world, const char *map_name) {
     map_list *list = lami_location_list(world);
     if (list) {
         return list;
@@ -165,38 +171,69 @@ static void destroy_map(void *data) {
     lam_influence_destroy(data);
 }
 
-static lam_influence *create_influence(lam_world *world, const lam_map_def *def) {
+bool lami_location_fit(const lam_world *world, lam_influence_def *def, lam_error *error) {
     const lam_plane *plane = lam_world_plane(world);
+    if ((def->wrap_x && !(plane->wrap.x > 0)) || (def->wrap_y && !(plane->wrap.y > 0))) {
+        lam_error_set(error, LAM_INVALID,
+                      "it wraps where the world does not; set the wrap in the world's plane");
+        return false;
+    }
+    def->allocator = *lam_world_allocator(world);
+    def->wrap_x = plane->wrap.x > 0;
+    def->wrap_y = plane->wrap.y > 0;
+    if (def->wrap_x) {
+        def->origin.x = plane->origin.x;
+        def->size.x = plane->wrap.x;
+    }
+    if (def->wrap_y) {
+        def->origin.y = plane->origin.y;
+        def->size.y = plane->wrap.y;
+    }
+    return true;
+}
+
+bool lami_location_is_interval(float interval, lam_error *error) {
+    if (interval >= 0 && interval <= max_interval) {
+        return true;
+    }
+    lam_error_set(error, LAM_INVALID, "interval is %g, but must be from 0 to %g seconds",
+                  (double)interval, (double)max_interval);
+    return false;
+}
+
+static lam_influence *create_influence(lam_world *world, const lam_map_def *def) {
     lam_influence_def fitted = def->influence;
-    fitted.allocator = *lam_world_allocator(world);
-    fitted.wrap_x = plane->wrap.x > 0;
-    fitted.wrap_y = plane->wrap.y > 0;
-    if (fitted.wrap_x) {
-        fitted.origin.x = plane->origin.x;
-        fitted.size.x = plane->wrap.x;
-    }
-    if (fitted.wrap_y) {
-        fitted.origin.y = plane->origin.y;
-        fitted.size.y = plane->wrap.y;
-    }
+    fitted.moves |= def->follows != NULL;
     lam_error error;
     lam_influence *influence = NULL;
-    if ((def->influence.wrap_x && !fitted.wrap_x) || (def->influence.wrap_y && !fitted.wrap_y)) {
-        lam_error_set(&error, LAM_INVALID,
-                      "it wraps where the world does not; set the wrap in the world's plane");
-    } else if (!(def->interval >= 0 && def->interval <= max_interval)) {
-        lam_error_set(&error, LAM_INVALID, "interval is %g, but must be from 0 to %g seconds",
-                      (double)def->interval, (double)max_interval);
-    } else if (lam_list_check("body_count", def->bodies, def->body_count, UINT32_MAX, &error) ==
-                   LAM_OK &&
-               lam_list_check("event_count", def->events, def->event_count, UINT32_MAX, &error) ==
-                   LAM_OK) {
+    if (lami_location_fit(world, &fitted, &error) &&
+        lami_location_is_interval(def->interval, &error) &&
+        lam_list_check("body_count", def->bodies, def->body_count, UINT32_MAX, &error) == LAM_OK &&
+        lam_list_check("event_count", def->events, def->event_count, UINT32_MAX, &error) ==
+            LAM_OK) {
         influence = lam_influence_create(&fitted, &error);
     }
     if (!influence) {
         refuse(world, def, &error);
     }
     return influence;
+}
+
+static bool add_formula(lam_world *world, const lam_map_def *def, map_state *map) {
+    lam_error error;
+    if (!def->formula) {
+        return true;
+    }
+    if (def->body_count > 0 || def->influence.kind == LAM_INFLUENCE_FLAGS ||
+        def->samples > LAM_FORMULA_MAX_SAMPLES) {
+        lam_error_set(&error, LAM_INVALID,
+                      "a map with a formula has no bodies, no flags and at most %d samples",
+                      LAM_FORMULA_MAX_SAMPLES);
+    } else {
+        map->formula =
+            lami_location_formula(world, def->formula, NULL, 0, NULL, &map->list->arena, &error);
+    }
+    return map->formula || refuse(world, def, &error);
 }
 
 static map_state *allocate_state(lam_world *world, const lam_map_def *def, map_list *list) {
@@ -213,6 +250,9 @@ static map_state *allocate_state(lam_world *world, const lam_map_def *def, map_l
     map->list = list;
     map->period = ticks > 0 ? ticks : 1;
     map->team = def->team != 0 ? def->team : 1;
+    map->samples = def->samples;
+    map->feed = def->feed;
+    map->user = def->user;
     map->name = lam_world_name(world, def->name);
     return map->name.id != 0 ? map : NULL;
 }
@@ -223,16 +263,20 @@ lam_influence *lam_location_add_map(lam_world *world, const lam_map_def *def) {
         return NULL;
     }
     lam_influence *influence = create_influence(world, def);
-    map_list *list = influence ? find_or_add_list(world, def->name) : NULL;
+    map_list *list = influence ? lami_location_need_list(world, def->name) : NULL;
     map_state *map = list ? allocate_state(world, def, list) : NULL;
     if (map) {
         map->influence = influence;
         const lam_resource_def resource = {LAM_INFLUENCE_KIND, def->name, influence, transfer_map,
                                            .destroy = destroy_map};
-        if (add_body_feeds(world, def, map) && add_event_feeds(world, def, map) &&
+        if (lami_location_tags(world, def->follows, &map->follows) && add_formula(world, def, map) &&
+ add_body_feeds(world, def, map) && add_event_feeds(world, def, map) &&
             lam_resource_add(world, &resource) == LAM_OK) {
-            map->next = list->first;
-            list->first = map;
+            map_state **end = &list->first;
+            while (*end) {
+ end = &(*end)->next;
+}
+*end = map;
             return influence;
         }
         for (uint32_t i = 0; i < map->event_count; i++) {

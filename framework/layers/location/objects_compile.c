@@ -304,5 +304,6 @@ void lami_location_bind(lam_builder *builder, const void *definition) {
                 lam_builder_expression(builder, want->needs[need].weight);
         }
     }
+    lami_positions_bind(builder, plan, def);
     lam_builder_place(builder, NULL, NULL);
 }

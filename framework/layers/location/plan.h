@@ -21,6 +21,23 @@ typedef struct presence_plan {
     lam_state_slot state;
 } presence_plan;
 
+/* A fact that says where: a percept or a vector. */
+typedef struct place_fact {
+    lam_slot slot;
+    bool is_vector;
+} place_fact;
+
+typedef struct position_plan {
+    const char *name;
+    lam_points points;
+    lam_places among;
+    place_fact from, target;
+    const lam_expression *when;
+    const lam_formula *where, *score;
+    float loyalty, room;
+    lam_own_slot fact;
+} position_plan;
+
 typedef struct question_plan {
     lam_question def; /* with its defaults filled in, and texts that last */
     const map_state *map;
@@ -30,6 +47,8 @@ typedef struct question_plan {
     const lam_trail *trail;
     lam_own_slot print;
     lam_name trigger;
+    const lam_formula *formula;
+    place_fact from;
 } question_plan;
 
 typedef struct laying_plan {
@@ -55,6 +74,11 @@ typedef struct location_plan {
     uint32_t trigger_count;
     laying_plan *lays;
     uint32_t lay_count;
+
+    position_plan *positions;
+    uint32_t position_count;
+    bool reserves;
+    lam_state_slot asked; /* a bool: it wants its reservations made anew */
 } location_plan;
 
 static inline bool plan_is_cast(const location_plan *plan) {
@@ -77,6 +101,30 @@ void lami_wants_hear(lam_self *self);
 /* Writes its facts, and looks for other offers if that is due or needed. Returns whether it must be
  * updated in the next tick. */
 bool lami_want_answer(lam_self *self, const want_plan *want, bool is_due);
+
+/* ---- Positions and formulas ---- */
+
+enum {
+    OUTLOOK_GAUGES = 5
+};
+
+/* Those that only an agent's formulas have. */
+extern const lam_gauge lami_outlook_gauges[OUTLOOK_GAUGES];
+
+void lami_positions_declare(lam_builder *builder, location_plan *plan, const lam_location_def *def);
+void lami_positions_bind(lam_builder *builder, const location_plan *plan,
+                         const lam_location_def *def);
+
+/* Takes the reservations that it asked for in the last tick, and returns whether it had asked. */
+bool lami_positions_collect(lam_self *self);
+void lami_positions_answer(lam_self *self, bool has_collected);
+
+/* The points that it chooses among. */
+void lami_position_draw(const lam_view *agent, const position_plan *plan, const lam_draw *draw);
+
+void lami_formula_answer(lam_self *self, const question_plan *question);
+
+/* ---- Questions ---- */
 
 void lami_trail_answer(lam_self *self, const question_plan *question);
 

@@ -142,7 +142,9 @@ static void answer_trigger(lam_self *self, const question_plan *question) {
 }
 
 void lami_location_answer(lam_self *self, const question_plan *question) {
-    if (!question->map) {
+    if (question->formula) {
+ lami_formula_answer(self, question);
+    } else if (!question->map) {
         (question->trail ? lami_trail_answer : answer_trigger)(self, question);
     } else if (question->def.ask == LAM_ASK_VALUE) {
         answer_value(self, question);

@@ -154,32 +154,31 @@ static void load_tracks(location_site *site, lam_archive *archive) {
 
 /* ---- A tick ---- */
 
-static bool view_member(const location_site *site, lam_agent agent, lam_view *view) {
+static bool view_member(const location_site *site, const view_list *list, lam_agent agent, lam_view *view) {
     return lam_agent_view(site->world, agent, site->layer, view) && view->running &&
-           plan_is_cast(view->plan) && lam_agent_body(site->world, agent);
+           (list == &site->bookers ? ((const location_plan *)view->plan)->reserves : plan_is_cast(view->plan) && lam_agent_body(site->world, agent));
 }
 
-static bool gather_cast(location_site *site) {
+static bool gather(const location_site *site, view_list *list) {
     if (!site->is_stale) {
         uint32_t kept = 0;
-        for (uint32_t i = 0; i < site->cast.count; i++) {
-            kept += view_member(site, site->cast.items[i].agent, &site->cast.items[kept]);
+        for (uint32_t i = 0; i < list->count; i++) {
+            kept += view_member(site, list, list->items[i].agent, &list->items[kept]);
         }
-        site->cast.count = kept;
+        list->count = kept;
         return true;
     }
     const lam_roster roster = lam_world_roster(site->world);
-    site->cast.count = 0;
+    list->count = 0;
     for (uint32_t i = 0; i < roster.count; i++) {
         lam_view view;
-        if (view_member(site, roster.agents[i], &view)) {
-            if (!LIST_RESERVE(&site->allocator, site->cast, (size_t)site->cast.count + 1)) {
+        if (view_member(site, list, roster.agents[i], &view)) {
+            if (!LIST_RESERVE(&site->allocator, *list, (size_t)list->count + 1)) {
                 return false;
             }
-            site->cast.items[site->cast.count++] = view;
+            list->items[list->count++] = view;
         }
     }
-    site->is_stale = false;
     return true;
 }
 
@@ -188,7 +187,9 @@ void lami_site_run(location_site *site) {
     if (lam_world_tick(site->world) - site->tracked_at > 1) {
         site->tracks.count = 0;
     }
-    site->board.is_ready = gather_cast(site) && lami_board_run(site);
+    site->is_stale = !gather(site, &site->cast) || !gather(site, &site->bookers);
+    site->has_booked = !site->is_stale && lami_positions_run(site);
+    site->board.is_ready = !site->is_stale && lami_board_run(site);
     site->book.is_ready = site->board.is_ready && lami_book_find_tags(&site->book, site->world) &&
                           lami_book_run(site);
     if (site->book.is_ready) {
@@ -197,9 +198,9 @@ void lami_site_run(location_site *site) {
         /* The next tick sweeps from where the bodies last were, so no crossing is lost. */
         site->tracked_at = lam_world_tick(site->world);
     }
-    if (!site->book.is_ready || !note_places(site)) {
+    if (!site->book.is_ready || !note_places(site) || !site->has_booked) {
         lam_world_report(site->world, LAM_NO_MEMORY,
-                         "out of memory for smart objects, triggers or trails");
+                         "out of memory for smart objects, positions, triggers or trails");
     }
 }
 
@@ -233,6 +234,8 @@ static void destroy_site(void *data) {
     location_site *site = data;
     const lam_allocator allocator = site->allocator;
     LIST_RELEASE(&allocator, site->cast);
+    LIST_RELEASE(&allocator, site->bookers);
+    lam_bookings_destroy(site->bookings);
     LIST_RELEASE(&allocator, site->trails);
     LIST_RELEASE(&allocator, site->tracks);
     LIST_RELEASE(&allocator, site->board.objects);

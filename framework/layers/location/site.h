@@ -16,6 +16,8 @@ typedef struct kept_trail {
     lam_tags tags;
 } kept_trail;
 
+typedef LIST(lam_view) view_list;
+
 typedef struct location_site {
     lam_world *world;
     lam_allocator allocator;
@@ -24,9 +26,12 @@ typedef struct location_site {
 
     /* The running agents that want, offer, carry or lay, by index. The views are made anew for each
      * tick. The list is stale when another may have joined it. */
-    LIST(lam_view) cast;
+    view_list cast;
+    view_list bookers; /* likewise, those that reserve positions */
     bool is_stale;
 
+    lam_bookings *bookings; /* made anew from the agents' facts; NULL until it is needed */
+    bool has_booked;        /* in this tick, memory sufficed */
     object_board board;
     trigger_book book;
     LIST(kept_trail) trails;
@@ -58,5 +63,8 @@ bool lami_site_last_place(const location_site *site, lam_agent agent, lam_vec2 *
 bool lami_location_view(const lam_world *world, lam_agent agent, lam_view *view);
 
 void lami_trails_run(location_site *site);
+
+/* Serves those who have asked for positions. False if memory ran out. */
+bool lami_positions_run(location_site *site);
 
 #endif

@@ -167,6 +167,9 @@ static void read_reach(lam_builder *builder, percept_plan *plan, const lam_perce
     const bool is_sight = plan->sense == LAM_SENSE_SIGHT;
     plan->range = read_length(builder, "range", &def->range);
     plan->through_walls = def->through_walls || plan->sense == LAM_SENSE_TOUCH;
+    require_of(builder, def, def->fog, !def->fog || is_sight,
+               "`fog` needs the sense `sight` (LAM_SENSE_SIGHT)");
+    plan->fog = def->fog ? lam_builder_resource(builder, LAM_FOG_KIND, def->fog) : NULL;
     plan->muffling = lam_or_default(lam_builder_setting(builder, "muffling", &def->muffling, 0, 1),
                                     DEFAULT_MUFFLING);
     plan->threshold = read_length(builder, "threshold", &def->threshold);

@@ -24,6 +24,7 @@ static const lam_setting percept_settings[] = {
     {PERCEPT(range, LAM_SET_NUMBER), .has_default = true},
     {PERCEPT(angle, LAM_SET_ANGLE), .most = 360, .has_default = true},
     {PERCEPT(through_walls, LAM_SET_BOOL)},
+    {PERCEPT(fog, LAM_SET_TEXT)},
     {PERCEPT(muffling, LAM_SET_NUMBER), .most = 1, .has_default = true},
     {PERCEPT(threshold, LAM_SET_NUMBER)},
     {PERCEPT(hysteresis, LAM_SET_NUMBER), .most = 1},

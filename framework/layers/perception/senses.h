@@ -90,6 +90,7 @@ typedef struct percept_plan {
     float angle;          /* 0 for all round */
     float cone_cosine[2]; /* of half the angle: to gain a thing, and to keep it */
     bool through_walls;
+    const struct lam_fog *fog;
     float muffling;
     float threshold;
     float hysteresis;

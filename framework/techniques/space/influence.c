@@ -44,6 +44,10 @@ static bool is_sound(const lam_influence_def *def, lam_error *error) {
                       "0, or use an occupancy map");
         return false;
     }
+    if (def->moves && (def->wrap_x || def->wrap_y)) {
+        lam_error_set(error, LAM_INVALID, "influence map: one that moves cannot wrap");
+        return false;
+    }
     return is_within("kind", (float)def->kind, LAM_INFLUENCE_DANGER, error) &&
            is_within("size", lam_max(def->size.x, def->size.y), LAM_MAX_LENGTH, error) &&
            is_within("cell_size", def->cell_size, LAM_MAX_LENGTH, error) &&
@@ -172,6 +176,14 @@ static void mend(lam_influence *map) {
 void lam_influence_transfer(lam_influence *map, lam_archive *archive) {
     const stamp_rules rules = {(uint32_t)map->def.kind, map->def.flag_count, map->def.horizon};
     stamp_rules saved = rules;
+    if (map->def.moves) {
+        lam_cell shift = map->shift;
+        lam_archive_values(archive, lam_type_table(LAM_INT), &shift.column, 1);
+        lam_archive_values(archive, lam_type_table(LAM_INT), &shift.row, 1);
+        if (lam_archive_is_loading(archive)) {
+            lami_influence_place(map, shift);
+        }
+    }
     lami_frame_transfer(&map->cells, LAM_INFLUENCE_KIND, archive);
     lam_archive_values(archive, &rules_table, &saved, 1);
     if (!lam_table_equal(&rules_table, &saved, &rules)) {

@@ -9,6 +9,10 @@
 /* Stamps count in these parts of 1. */
 #define INFLUENCE_PARTS 4096.0f
 
+enum {
+    INFLUENCE_FARTHEST = 1 << 22 /* cells that a map may move: beyond, floats would lose them */
+};
+
 struct lam_influence {
     lam_influence_def def;
     lam_cells cells;
@@ -19,7 +23,17 @@ struct lam_influence {
     uint32_t *refreshed;
     float *deposits, *spare; /* NULL on a flag map */
     bool has_deposits;       /* false only if all are zero */
+    lam_cell shift;          /* how far it has moved */
 };
+
+/* Not for a flag map. */
+static inline float influence_value_at(const lam_influence *map, size_t at) {
+    return (float)(int32_t)(map->stamped[at] + map->refreshed[at]) / INFLUENCE_PARTS +
+           map->deposits[at];
+}
+
+/* Moves the frame, and not the values. */
+void lami_influence_place(lam_influence *map, lam_cell shift);
 
 /* The cells that a stamp may mark along one axis, counted from `home` and not yet wrapped. */
 typedef struct footprint_axis {

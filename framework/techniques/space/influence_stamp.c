@@ -237,6 +237,10 @@ static void apply(lam_influence *map, const lam_stamp *stamp, operation action, 
 
 static lam_status apply_checked(lam_influence *map, const lam_stamp *stamp, operation action,
                                 lam_error *error) {
+    if (map->def.moves && action != DEPOSIT) {
+        return lam_error_set(error, LAM_INVALID,
+                             "a map that moves takes no stamps; refresh it, or deposit on it");
+    }
     const lam_status status = lam_influence_check(map, stamp, error);
     if (status == LAM_OK) {
         apply(map, stamp, action, (row_band){0, map->cells.rows});
@@ -297,7 +301,7 @@ static void restamp_band(void *context, uint32_t index) {
 
 void lam_influence_restamp(lam_influence *map, const lam_restamp *changes, uint32_t count,
                            const lam_jobs *jobs) {
-    restamp_job job = {map, changes, count,
+    restamp_job job = {map, changes, map->def.moves ? 0 : count,
                        influence_band_count(jobs, (size_t)count * 2 * TYPICAL_STAMP_WORK)};
     influence_run_bands(jobs, restamp_band, &job, job.band_count);
 }

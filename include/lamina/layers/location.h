@@ -1,6 +1,7 @@
 /* The location layer: what does this place mean? It keeps the world's influence maps (see
- * location/maps.h), trails (trails.h) and trigger regions (triggers.h), lets agents mark them, and
- * answers each agent's questions as facts. It also finds and reserves smart objects (objects.h).
+ * location/maps.h), fogs and control maps (teams.h), trails (trails.h) and trigger regions
+ * (triggers.h), lets agents mark them, and answers each agent's questions as facts. It also finds
+ * and reserves positions (positions.h) and smart objects (objects.h).
  *
  *     const lam_question questions[] = {
  *         {"peril", "danger", .ahead = 0.5f},
@@ -18,6 +19,8 @@
 #include <lamina/core/layer.h>
 #include <lamina/layers/location/maps.h>
 #include <lamina/layers/location/objects.h>
+#include <lamina/layers/location/positions.h>
+#include <lamina/layers/location/teams.h>
 #include <lamina/layers/location/trails.h>
 #include <lamina/layers/location/triggers.h>
 
@@ -67,6 +70,11 @@ typedef struct lam_question {
 
     const char *trail; /* in place of `map` */
     const char *trigger;
+
+    /* In place of `map`: a formula (positions.h), which is asked for its value and takes `ahead`.
+     * NaN gives 0. */
+    const char *formula;
+    const char *from; /* a percept or a vector fact at which to read it; the agent's body */
 } lam_question;
 
 typedef struct lam_location_def {
@@ -89,6 +97,9 @@ typedef struct lam_location_def {
     uint32_t trigger_count;
     const lam_laying *lays;
     uint32_t lay_count;
+
+    const lam_position_def *positions;
+    uint32_t position_count;
 } lam_location_def;
 
 /* Its name is "location". It draws the maps that the agent asks about, and the answers. */

@@ -121,6 +121,10 @@ typedef struct lam_percept_def {
     float share_range;
     float share_interval; /* seconds between reports of a thing that stays in view; each turn */
     bool take_reports;    /* believes what it is told, as LAM_SENSE_REPORTS always does */
+
+    /* Team vision. Sight takes in only what stands where this fog of the world is visible to the
+     * agent's team. With `through_walls` and no range, that is all that any of the team sees. */
+    const char *fog;
 } lam_percept_def;
 
 /* A fact that is worked out once, for any layer to read. On a group's archetype it is worked out

@@ -133,6 +133,10 @@ static lam_status find_danger(const lam_world *world, const lam_navigation_def *
         return lam_error_set(error, LAM_INVALID, "only a terrain can have a `danger` map");
     }
     *danger = lam_resource_find(world, LAM_INFLUENCE_KIND, def->danger);
+    if (*danger && lam_influence_settings(*danger)->moves) {
+        return lam_error_set(error, LAM_INVALID, "the `danger` map '%s' moves, but must stay put",
+                             def->danger);
+    }
     return *danger ? LAM_OK
                    : lam_error_set(error, LAM_NOT_FOUND,
                                    "there is no influence map '%s'; add it first", def->danger);

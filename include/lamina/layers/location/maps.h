@@ -55,6 +55,19 @@ typedef struct lam_map_def {
     uint32_t body_count;
     const lam_event_feed *events;
     uint32_t event_count;
+
+    /* In place of `bodies`: a formula (positions.h) over what was added before, which is worked out
+     * for each cell at each interval, as `team` finds it. */
+    const char *formula;
+    uint32_t samples; /* each way in a cell, of which it takes the mean; 1 */
+
+    /* Makes it a local map, centred at each interval on the first body with any of these tags. It
+     * takes no presences, and the plane must not wrap. */
+    const char *follows;
+
+    /* Optional: changes the map at each interval, on the game's thread, after all the above. */
+    void (*feed)(void *user, lam_influence *map);
+    void *user;
 } lam_map_def;
 
 /* The world owns the map. The game may read it, stamp it and deposit on it between ticks. NULL on
@@ -69,6 +82,9 @@ typedef struct lam_named_grid_def {
 
 /* The world owns the grid. The game fills it, and may patch it between ticks. NULL on failure. */
 LAM_API lam_grid *lam_location_add_grid(lam_world *world, const lam_named_grid_def *def);
+
+/* Whether the layer fed the world's maps in this tick or the last. If not, they are out of date. */
+LAM_API bool lam_location_is_running(const lam_world *world);
 
 /* NULL if there is none. */
 LAM_API lam_influence *lam_location_map(const lam_world *world, const char *name);

@@ -55,6 +55,7 @@ typedef struct lam_influence_def {
     float horizon;       /* danger: seconds of travel over which a stamp fades to nothing; 1 */
     uint32_t flag_count; /* flags: how many of the low bits are in use; 8 */
     lam_allocator allocator;
+    bool moves; /* a local map: see lam_influence_center_on(). It does not wrap */
 } lam_influence_def;
 
 /* How a stamp fades across its reach, where `left` runs from 1 to 0. */
@@ -120,6 +121,17 @@ LAM_API void lam_influence_restamp(lam_influence *map, const lam_restamp *change
 typedef bool lam_stamp_source(const void *context, uint32_t index, lam_stamp *stamp);
 LAM_API void lam_influence_refresh(lam_influence *map, lam_stamp_source *source,
                                    const void *context, uint32_t count, const lam_jobs *jobs);
+
+/* Replaces the last refresh with what `source` gives for each cell's centre, which may be negative
+ * on any map. NaN counts as 0, and the rest is cut to +-LAM_MAX_STRENGTH. The source may read the
+ * map, which is as it was until the end. A flag map is left alone. */
+typedef float lam_paint_source(const void *context, lam_vec2 center);
+LAM_API void lam_influence_paint(lam_influence *map, lam_paint_source *source, const void *context);
+
+/* Slides a map that `moves` by whole cells, until its middle one holds the point. What stays on it
+ * keeps its place in the world, and what comes on is 0. Such a map takes refreshes and deposits,
+ * but no stamps, which could not be unstamped. */
+LAM_API lam_status lam_influence_center_on(lam_influence *map, lam_vec2 point, lam_error *error);
 
 /* Lets up to 60 seconds pass: deposits decay and spread, and stamps leave their trail. Many short
  * steps fade and widen a deposit as much as one long one, and none leaks over an edge. The bits are

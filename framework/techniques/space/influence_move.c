@@ -1,0 +1,73 @@
+/* Changes to the whole of an influence map: painting it, and moving it. */
+#include "influence_map.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void lam_influence_paint(lam_influence *map, lam_paint_source *source, const void *context) {
+    if (!map->deposits) {
+        return;
+    }
+    /* By way of the spare plane, so that the source may read this map. */
+    float *painted = map->spare;
+    for (lam_cell cell = {0, 0}; cell.row < map->cells.rows; cell.row++) {
+        for (cell.column = 0; cell.column < map->cells.columns; cell.column++) {
+            *painted++ = source(context, lam_cells_center(&map->cells, cell));
+        }
+    }
+    for (size_t i = 0; i < map->area; i++) {
+        const float value = isnan(map->spare[i]) ? 0 : map->spare[i];
+        map->refreshed[i] = (uint32_t)(int32_t)(lam_clamp(value, -LAM_MAX_STRENGTH, LAM_MAX_STRENGTH) *
+                                                INFLUENCE_PARTS);
+    }
+}
+
+/* Each cell, of four bytes, takes the value of the one that lies `by` from it. */
+static void slide(const lam_cells *cells, void *plane, lam_cell by) {
+    const size_t size = sizeof(uint32_t), row_bytes = (size_t)cells->columns * size;
+    const size_t lost = (size_t)abs(by.column) * size;
+    for (int32_t i = 0; i < cells->rows; i++) {
+        const int32_t row = by.row >= 0 ? i : cells->rows - 1 - i;
+        uint8_t *to = (uint8_t *)plane + (size_t)row * row_bytes;
+        if (lost >= row_bytes || row + by.row < 0 || row + by.row >= cells->rows) {
+            memset(to, 0, row_bytes);
+            continue;
+        }
+        const uint8_t *from = (uint8_t *)plane + (size_t)(row + by.row) * row_bytes;
+        memmove(to + (by.column < 0 ? lost : 0), from + (by.column < 0 ? 0 : lost), row_bytes - lost);
+        memset(to + (by.column < 0 ? 0 : row_bytes - lost), 0, lost);
+    }
+}
+
+void lami_influence_place(lam_influence *map, lam_cell shift) {
+    map->shift.column = frame_floor(shift.column, -INFLUENCE_FARTHEST, INFLUENCE_FARTHEST);
+    map->shift.row = frame_floor(shift.row, -INFLUENCE_FARTHEST, INFLUENCE_FARTHEST);
+    map->cells.origin.x = map->def.origin.x + (float)map->shift.column * map->cells.cell_size.x;
+    map->cells.origin.y = map->def.origin.y + (float)map->shift.row * map->cells.cell_size.y;
+}
+
+static int32_t shift_for(float coordinate, float origin, float cell_size, int32_t count) {
+    const int32_t half = count / 2;
+    return frame_floor(frame_measure(coordinate, origin, cell_size) - half, -INFLUENCE_FARTHEST,
+                       INFLUENCE_FARTHEST);
+}
+
+lam_status lam_influence_center_on(lam_influence *map, lam_vec2 point, lam_error *error) {
+    if (!map->def.moves || !lam_vec2_is_finite(point)) {
+        return lam_error_set(error, LAM_INVALID,
+                             "only an influence map that `moves` can, and only to a finite point");
+    }
+    const lam_cells *cells = &map->cells;
+    const lam_cell shift = {
+        shift_for(point.x, map->def.origin.x, cells->cell_size.x, cells->columns),
+        shift_for(point.y, map->def.origin.y, cells->cell_size.y, cells->rows)};
+    const lam_cell by = {shift.column - map->shift.column, shift.row - map->shift.row};
+    if (by.column != 0 || by.row != 0) {
+        slide(cells, map->refreshed, by);
+        if (map->deposits) {
+            slide(cells, map->deposits, by);
+        }
+        lami_influence_place(map, shift);
+    }
+    return LAM_OK;
+}
