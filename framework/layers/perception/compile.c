@@ -2,6 +2,7 @@
 #include "senses.h"
 
 #include <lamina/base/number.h>
+#include <lamina/techniques/space/fog.h>
 
 #include <string.h>
 

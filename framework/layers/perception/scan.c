@@ -5,6 +5,8 @@
  */
 #include "memories.h"
 
+#include <lamina/techniques/space/fog.h>
+
 enum {
     /* Newcomers ranked together, on the stack. More are taken in several batches. */
     BATCH_SIZE = 64,
@@ -47,6 +49,11 @@ static inline bool is_in_field(const scan *look, lam_vec2 offset, float distance
 
 static inline bool is_unblocked(const scan *look, lam_vec2 offset) {
     const lam_self *self = look->owner->self;
+    const lam_fog *fog = look->owner->plan->fog;
+    if (fog && lam_fog_at(fog, self->body->team, lam_vec2_add(self->body->position, offset)) !=
+                   LAM_FOG_VISIBLE) {
+        return false;
+    }
     return look->walls == NULL ||
            !lam_walls_cast(look->walls, self->plane, self->body->position, offset, NULL);
 }

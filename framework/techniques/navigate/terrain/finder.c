@@ -78,6 +78,35 @@ static bool choose_ends(terrain_search *search, const lam_path_query *query) {
     return !search->falls_short;
 }
 
+static bool may_jump(const terrain_search *search) {
+    return search->jump.heads && terrain_is_uniform(search->terrain);
+}
+
+static bool is_safe(const terrain_search *search, lam_cell cell) {
+    const lam_vec2 center = lam_cells_center(&search->tariff.passage->cells, cell);
+    return !search->tariff.danger || lam_influence_sample(search->tariff.danger, center, NULL) <= 0;
+}
+
+/* From the start, afresh. False if memory ran out. */
+static bool set_out(terrain_search *search, bool jumps) {
+    forget_nodes(search);
+    search->jumps = jumps;
+    if (!search_make_room(search, 1)) {
+        return false;
+    }
+    search->nodes[START] = (search_node){.ground = lami_tariff_cell(&search->tariff, search->start),
+                                         .column = (uint16_t)search->start.column,
+                                         .row = (uint16_t)search->start.row,
+                                         .heading = HEADINGS};
+    *search_slot(search, search->start) = search->node_count++;
+    if (jumps) {
+        lami_jump_begin(search);
+    } else {
+        lami_a_star_open(search, START);
+    }
+    return true;
+}
+
 static lam_status begin(void *user, const lam_path_query *query, lam_error *error) {
     terrain_search *search = user;
     const lam_terrain *terrain = search->terrain;
@@ -88,26 +117,48 @@ static lam_status begin(void *user, const lam_path_query *query, lam_error *erro
     forget_nodes(search);
     search->out_of_memory = false;
     search->tariff = tariff_for(search, &query->who, passage);
-    search->jumps = search->jump.heads && !tariff_varies(&search->tariff);
     search->least_cost = (double)terrain->range.least;
     search->hopeless = !choose_ends(search, query);
     if (search->hopeless) {
         return LAM_OK;
     }
-    if (!search_make_room(search, 1)) {
-        return lack_memory(search, error);
+    /* Danger at either end is on every path. */
+    const bool jumps = may_jump(search) && is_safe(search, search->start) && is_safe(search, search->goal);
+    return set_out(search, jumps) ? LAM_OK : lack_memory(search, error);
+}
+
+/* Whether no danger lies on the jumps to a node. Each is a diagonal and then a straight line. */
+static bool are_jumps_safe(const terrain_search *search, uint32_t last) {
+    for (; search->tariff.danger && last != START; last = search->nodes[last].parent) {
+        const lam_cell end = node_cell(&search->nodes[last]);
+        lam_cell cell = node_cell(&search->nodes[search->nodes[last].parent]);
+        while (!lam_cell_equal(cell, end)) {
+            cell.column += (end.column > cell.column) - (end.column < cell.column);
+            cell.row += (end.row > cell.row) - (end.row < cell.row);
+            if (!is_safe(search, cell)) {
+                return false;
+            }
+        }
     }
-    search->nodes[START] = (search_node){.ground = lami_tariff_cell(&search->tariff, search->start),
-                                         .column = (uint16_t)search->start.column,
-                                         .row = (uint16_t)search->start.row,
-                                         .heading = HEADINGS};
-    *search_slot(search, search->start) = search->node_count++;
+    return true;
+}
+
+/* Danger only adds to a cost, so a shortest path that meets none is a cheapest one. Only if it does
+ * meet some is A* needed. */
+static bool advance(terrain_search *search, uint32_t *budget) {
     if (search->jumps) {
-        lami_jump_begin(search);
-    } else {
-        lami_a_star_open(search, START);
+        if (!lami_search_jump(search, budget)) {
+            return false;
+        }
+        const uint32_t goal = *search_slot(search, search->goal);
+        if (goal == 0 || are_jumps_safe(search, goal)) {
+            return true;
+        }
+        if (!set_out(search, false)) {
+            return false;
+        }
     }
-    return LAM_OK;
+    return lami_search_a_star(search, budget);
 }
 
 /* The node that seems nearest to the goal. */
@@ -129,8 +180,7 @@ static lam_path_status run(void *user, lam_pathfinder *finder, lam_search_slice 
     if (search->hopeless) {
         return LAM_PATH_UNREACHABLE;
     }
-    if (!slice->give_up && !(search->jumps ? lami_search_jump(search, &slice->budget)
-                                           : lami_search_a_star(search, &slice->budget))) {
+    if (!slice->give_up && !advance(search, &slice->budget)) {
         if (!search->out_of_memory) {
             return LAM_PATH_PENDING;
         }
@@ -297,7 +347,10 @@ static bool transfer_jumps(terrain_search *search, lam_archive *archive) {
 static void transfer(void *user, lam_archive *archive) {
     terrain_search *search = user;
     const uint64_t kind = search->hopeless ? 0 : 1U + search->jumps;
-    if (lam_archive_number(archive, kind) == kind &&
+    const uint64_t saved = lam_archive_number(archive, kind);
+    /* With danger, which method it had come to does not follow from the query. */
+    const bool switches = !search->hopeless && saved == 1U + !search->jumps && search->tariff.danger && may_jump(search);
+    if ((switches ? set_out(search, !search->jumps) : saved == kind) &&
         (search->hopeless || (search->jumps ? transfer_jumps : transfer_nodes)(search, archive))) {
         return;
     }
@@ -345,8 +398,8 @@ lam_pathfinder *lam_terrain_pathfinder(lam_terrain *terrain, const lam_terrain_s
     }
     *search = blank;
     search->node_at = lam_allocate(&terrain->allocator, frame_area(cells), sizeof(uint32_t));
-    const bool may_jump = search->def.method == LAM_TERRAIN_FASTEST && lami_jump_suits(cells);
-    if (!search->node_at || (may_jump && !lami_jump_create(search))) {
+    const bool suits_jumps = search->def.method == LAM_TERRAIN_FASTEST && lami_jump_suits(cells);
+    if (!search->node_at || (suits_jumps && !lami_jump_create(search))) {
         destroy(search);
         lack_memory(&blank, error);
         return NULL;

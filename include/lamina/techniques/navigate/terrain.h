@@ -121,8 +121,9 @@ LAM_API bool lam_passage_nearest(const lam_passage *passage, lam_vec2 point, flo
 
 /* ---- Searching it ---- */
 
-/* Jumps apply if all open cells cost the same, the traveller heeds no danger, nothing wraps, and
- * neither side of a cell is over 8 times the other. Both methods find a cheapest path. */
+/* Jumps apply if all open cells cost the same, nothing wraps, and neither side of a cell is over 8
+ * times the other. If the path that they find meets danger that the traveller heeds, A* takes over.
+ * Both methods find a cheapest path. */
 typedef enum lam_terrain_method {
     LAM_TERRAIN_FASTEST, /* jump point search where it applies, or else A* */
     LAM_TERRAIN_A_STAR,
