@@ -10,6 +10,7 @@ rts_ai_dep = declare_dependency(
     'sparring/town.c',
     'staff/army/army.c',
     'staff/army/forecast.c',
+    'staff/charts.c',
     'staff/desk.c',
     'staff/dispatches.c',
     'staff/dossier.c',

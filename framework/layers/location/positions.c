@@ -196,20 +196,20 @@ static bool book(const location_site *site, const lam_view *agent, bool serves) 
     error.status = LAM_OK;
     for (uint32_t i = 0; error.status == LAM_OK && i < plan->position_count; i++) {
         outlook view = {site->world, &plan->positions[i], agent->body, agent->facts};
-        const lam_booking booking = {agent->agent.index, i, agent->body->team, view.plan->room,
+        const lam_booking claim = {agent->agent.index, i, agent->body->team, view.plan->room,
                                      last_answer(&view)->position};
         lam_position_query query;
-        if (booking.room == 0) {
+        if (claim.room == 0) {
             continue;
         }
         if (serves && pose(&view, &query)) {
             query.bookings = site->bookings;
-            query.booking = booking;
+            query.booking = claim;
             lam_position_book(&query, &error);
         } else if (serves) {
-            lam_bookings_cancel(site->bookings, booking.who, booking.what);
+            lam_bookings_cancel(site->bookings, claim.who, claim.what);
         } else if (last_answer(&view)->known) {
-            lam_bookings_put(site->bookings, &booking, &error);
+            lam_bookings_put(site->bookings, &claim, &error);
         }
     }
     return error.status == LAM_OK;

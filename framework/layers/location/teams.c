@@ -12,8 +12,8 @@ typedef struct team_map {
     uint32_t body_count;
     lam_fog *fog;
     void (*feed_fog)(void *user, lam_fog *fog);
-    lam_control *control;
-    void (*feed_control)(void *user, lam_control *control);
+    lam_control_map *control;
+    void (*feed_control)(void *user, lam_control_map *control);
     void *user;
 } team_map;
 
@@ -21,7 +21,7 @@ lam_fog *lam_location_fog(const lam_world *world, const char *name) {
     return lam_resource_find(world, LAM_FOG_KIND, name);
 }
 
-lam_control *lam_location_control(const lam_world *world, const char *name) {
+lam_control_map *lam_location_control(const lam_world *world, const char *name) {
     return lam_resource_find(world, LAM_CONTROL_KIND, name);
 }
 
@@ -47,16 +47,16 @@ static float read_age(const void *source, const lam_probe *probe) {
 static const lam_gauge fog_gauges[] = {
     {".visible", read_visible}, {".explored", read_explored}, {".age", read_age}};
 
-static const lam_control *control_of(const void *source) {
+static const lam_control_map *control_of(const void *source) {
     return ((const team_map *)source)->control;
 }
 
 static float read_own(const void *source, const lam_probe *probe) {
-    return lam_control_strength(control_of(source), probe->team, probe->point);
+    return lam_control_map_strength(control_of(source), probe->team, probe->point);
 }
 
 static float read_rival(const void *source, const lam_probe *probe) {
-    return lam_control_rival(control_of(source), probe->team, probe->point);
+    return lam_control_map_rival(control_of(source), probe->team, probe->point);
 }
 
 static float read_lead(const void *source, const lam_probe *probe) {
@@ -64,20 +64,20 @@ static float read_lead(const void *source, const lam_probe *probe) {
 }
 
 static float read_owner(const void *source, const lam_probe *probe) {
-    return (float)lam_control_at(control_of(source), probe->point).owner;
+    return (float)lam_control_map_at(control_of(source), probe->point).owner;
 }
 
 static float read_held(const void *source, const lam_probe *probe) {
-    const int32_t owner = lam_control_at(control_of(source), probe->point).owner;
+    const int32_t owner = lam_control_map_at(control_of(source), probe->point).owner;
     return owner == LAM_NO_OWNER ? 0 : (uint32_t)owner == probe->team ? 1 : -1;
 }
 
 static float read_contested(const void *source, const lam_probe *probe) {
-    return lam_control_at(control_of(source), probe->point).contested ? 1 : 0;
+    return lam_control_map_at(control_of(source), probe->point).contested ? 1 : 0;
 }
 
 static float read_region(const void *source, const lam_probe *probe) {
-    return (float)lam_control_at(control_of(source), probe->point).region;
+    return (float)lam_control_map_at(control_of(source), probe->point).region;
 }
 
 static const lam_gauge control_gauges[] = {
@@ -88,26 +88,26 @@ static const lam_gauge control_gauges[] = {
 
 static uint32_t count_fronts(const void *source) {
     uint32_t count;
-    lam_control_fronts(control_of(source), &count);
+    lam_control_map_fronts(control_of(source), &count);
     return count;
 }
 
 static bool place_front(const void *source, uint32_t team, uint32_t index, lam_vec2 *point) {
     uint32_t count;
-    const lam_front *front = &lam_control_fronts(control_of(source), &count)[index];
+    const lam_front *front = &lam_control_map_fronts(control_of(source), &count)[index];
     *point = lam_vec2_scale(lam_vec2_add(front->from, front->to), 0.5f);
     return front->teams[0] == team || front->teams[1] == team;
 }
 
 static uint32_t count_regions(const void *source) {
     uint32_t count;
-    lam_control_regions(control_of(source), &count);
+    lam_control_map_regions(control_of(source), &count);
     return count;
 }
 
 static bool place_own(const void *source, uint32_t team, uint32_t index, lam_vec2 *point) {
     uint32_t count;
-    const lam_territory *region = &lam_control_regions(control_of(source), &count)[index];
+    const lam_territory *region = &lam_control_map_regions(control_of(source), &count)[index];
     *point = region->center;
     return region->team == team;
 }
@@ -130,7 +130,7 @@ void lami_teams_draw(const lam_gauge *gauge, uint32_t team, const lam_draw *draw
     }
     for (uint32_t i = 0; i < LAM_COUNT(control_gauges); i++) {
         if (gauge->read == control_gauges[i].read) {
-            lam_control_draw(control_of(gauge->source), draw, NULL);
+            lam_control_map_draw(control_of(gauge->source), draw, NULL);
         }
     }
 }
@@ -219,23 +219,23 @@ lam_fog *lam_location_add_fog(lam_world *world, const lam_named_fog_def *def) {
 }
 
 static void transfer_control(void *data, lam_archive *archive) {
-    lam_control_transfer(data, archive);
+    lam_control_map_transfer(data, archive);
 }
 
 static void destroy_control(void *data) {
-    lam_control_destroy(data);
+    lam_control_map_destroy(data);
 }
 
 static bool make_control(lam_world *world, const lam_named_control_def *def, team_map *map) {
-    lam_control_def fitted = def->control;
+    lam_control_map_def fitted = def->control;
     lam_error error;
     if (lami_location_fit(world, &fitted.influence, &error)) {
-        map->control = lam_control_create(&fitted, &error);
+        map->control = lam_control_map_create(&fitted, &error);
     }
     bool is_sound = map->control != NULL;
     for (uint32_t i = 0; is_sound && i < def->body_count; i++) {
         const lam_stamp stamp = location_stamp(&def->bodies[i].mark);
-        is_sound = lam_influence_check(lam_control_map(map->control, 0), &stamp, &error) == LAM_OK;
+        is_sound = lam_influence_check(lam_control_map_influence(map->control, 0), &stamp, &error) == LAM_OK;
     }
     if (!is_sound) {
         lam_world_report(world, error.status, "'%s': %s", def->name, error.message);
@@ -246,7 +246,7 @@ static bool make_control(lam_world *world, const lam_named_control_def *def, tea
     return is_sound;
 }
 
-lam_control *lam_location_add_control(lam_world *world, const lam_named_control_def *def) {
+lam_control_map *lam_location_add_control(lam_world *world, const lam_named_control_def *def) {
     def = def ? def : &(const lam_named_control_def){0};
     team_map *map = begin_map(world, def->name, def->interval, def->bodies, def->body_count);
     if (!map) {
@@ -256,7 +256,7 @@ lam_control *lam_location_add_control(lam_world *world, const lam_named_control_
         lam_resource_add(world, &(lam_resource_def){LAM_CONTROL_KIND, def->name, map->control,
                                                     transfer_control,
                                                     .destroy = destroy_control}) != LAM_OK) {
-        lam_control_destroy(map->control);
+        lam_control_map_destroy(map->control);
         return NULL;
     }
     map->feed_control = def->feed;
@@ -306,8 +306,8 @@ static bool stamp_of_member(const void *context, uint32_t index, lam_stamp *stam
 
 static void survey(const team_map *map, const lam_roster *roster, const lam_jobs *jobs) {
     const float seconds = (float)map->period * lam_world_tick_seconds(map->world);
-    for (uint32_t team = 0; team < lam_control_team_count(map->control); team++) {
-        lam_influence *strength = lam_control_map(map->control, team);
+    for (uint32_t team = 0; team < lam_control_map_team_count(map->control); team++) {
+        lam_influence *strength = lam_control_map_influence(map->control, team);
         if (map->body_count > 0) {
             lam_influence_refresh(strength, stamp_of_member, &(team_source){map, roster->bodies, team},
                                   roster->count * map->body_count, jobs);
@@ -317,7 +317,7 @@ static void survey(const team_map *map, const lam_roster *roster, const lam_jobs
     if (map->feed_control) {
         map->feed_control(map->user, map->control);
     }
-    lam_control_survey(map->control);
+    lam_control_map_survey(map->control);
 }
 
 void lami_teams_run(lam_world *world, const map_list *list) {

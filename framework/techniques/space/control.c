@@ -9,9 +9,9 @@ enum {
     CONTESTED = 1 << 15 /* in a mark, whose other bits are the leader plus 1, or 0 */
 };
 
-struct lam_control {
+struct lam_control_map {
     lam_arena arena;
-    lam_control_def def;
+    lam_control_map_def def;
     lam_cells cells;
     lam_plane plane;
     lam_influence **maps;
@@ -23,7 +23,7 @@ struct lam_control {
     uint32_t region_count, front_count;
 };
 
-static bool is_sound(const lam_control_def *def, lam_error *error) {
+static bool is_sound(const lam_control_map_def *def, lam_error *error) {
     if (!def) {
         lam_error_set(error, LAM_INVALID, "control map: the definition is NULL");
     } else if (def->influence.kind != LAM_INFLUENCE_OCCUPANCY || def->influence.moves) {
@@ -44,7 +44,7 @@ static bool is_sound(const lam_control_def *def, lam_error *error) {
     return false;
 }
 
-static bool make_survey(lam_control *control) {
+static bool make_survey(lam_control_map *control) {
     const lam_cells cells = control->cells = control->maps[0]->cells;
     const size_t area = frame_area(&cells);
     const lam_vec2 size = control->def.influence.size;
@@ -59,14 +59,14 @@ static bool make_survey(lam_control *control) {
            control->fronts;
 }
 
-lam_control *lam_control_create(const lam_control_def *def, lam_error *error) {
+lam_control_map *lam_control_map_create(const lam_control_map_def *def, lam_error *error) {
     if (!is_sound(def, error)) {
         return NULL;
     }
     lam_arena arena = {def->influence.allocator};
-    lam_control *control = lam_arena_allocate(&arena, 1, sizeof *control);
+    lam_control_map *control = lam_arena_allocate(&arena, 1, sizeof *control);
     if (control) {
-        *control = (lam_control){arena, *def};
+        *control = (lam_control_map){arena, *def};
         control->def.team_count = def->team_count != 0 ? def->team_count : 2;
         control->def.least = lam_or_default(def->least, 1.0f / 16);
         control->def.contest = lam_or_default(def->contest, 0.5f);
@@ -76,20 +76,20 @@ lam_control *lam_control_create(const lam_control_def *def, lam_error *error) {
     for (uint32_t team = 0; control && control->maps && team < control->def.team_count; team++) {
         control->maps[team] = lam_influence_create(&def->influence, error);
         if (!control->maps[team]) {
-            lam_control_destroy(control);
+            lam_control_map_destroy(control);
             return NULL;
         }
     }
     if (!control || !control->maps || !make_survey(control)) {
-        lam_control_destroy(control);
+        lam_control_map_destroy(control);
         lam_error_set(error, LAM_NO_MEMORY, "out of memory for a control map");
         return NULL;
     }
-    lam_control_survey(control);
+    lam_control_map_survey(control);
     return control;
 }
 
-void lam_control_destroy(lam_control *control) {
+void lam_control_map_destroy(lam_control_map *control) {
     if (control) {
         for (uint32_t team = 0; control->maps && team < control->def.team_count; team++) {
             lam_influence_destroy(control->maps[team]);
@@ -99,34 +99,34 @@ void lam_control_destroy(lam_control *control) {
     }
 }
 
-const lam_cells *lam_control_cells(const lam_control *control) {
+const lam_cells *lam_control_map_cells(const lam_control_map *control) {
     return &control->cells;
 }
 
-uint32_t lam_control_team_count(const lam_control *control) {
+uint32_t lam_control_map_team_count(const lam_control_map *control) {
     return control->def.team_count;
 }
 
-lam_influence *lam_control_map(lam_control *control, uint32_t team) {
+lam_influence *lam_control_map_influence(lam_control_map *control, uint32_t team) {
     return team < control->def.team_count ? control->maps[team] : NULL;
 }
 
-float lam_control_strength(const lam_control *control, uint32_t team, lam_vec2 point) {
+float lam_control_map_strength(const lam_control_map *control, uint32_t team, lam_vec2 point) {
     return team < control->def.team_count ? lam_influence_sample(control->maps[team], point, NULL)
                                           : 0;
 }
 
-float lam_control_rival(const lam_control *control, uint32_t team, lam_vec2 point) {
+float lam_control_map_rival(const lam_control_map *control, uint32_t team, lam_vec2 point) {
     float greatest = 0;
     for (uint32_t other = 0; other < control->def.team_count; other++) {
         if (other != team) {
-            greatest = lam_max(greatest, lam_control_strength(control, other, point));
+            greatest = lam_max(greatest, lam_control_map_strength(control, other, point));
         }
     }
     return greatest;
 }
 
-static uint16_t judge(const lam_control *control, lam_cell cell) {
+static uint16_t judge(const lam_control_map *control, lam_cell cell) {
     const size_t at = frame_index(&control->cells, cell);
     float first = 0, second = 0;
     uint32_t leader = 0;
@@ -155,7 +155,7 @@ static bool step(const lam_cells *cells, lam_cell cell, lam_cell way, lam_cell *
 
 static const lam_cell ways[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
 
-static lam_vec2 middle_of(const lam_control *control, uint32_t count) {
+static lam_vec2 middle_of(const lam_control_map *control, uint32_t count) {
     const lam_vec2 first = lam_cells_center(&control->cells, control->queue[0]);
     lam_vec2 sum = {0, 0}, nearest = first;
     for (uint32_t i = 0; i < count; i++) {
@@ -174,7 +174,7 @@ static lam_vec2 middle_of(const lam_control *control, uint32_t count) {
     return nearest;
 }
 
-static void flood(lam_control *control, lam_cell first) {
+static void flood(lam_control_map *control, lam_cell first) {
     const lam_cells *cells = &control->cells;
     const uint16_t mark = control->marks[frame_index(cells, first)];
     const int32_t region = (int32_t)control->region_count++;
@@ -199,7 +199,7 @@ static int32_t leader_of(uint16_t mark) {
     return (mark & ~CONTESTED) - 1;
 }
 
-static void add_front(lam_control *control, lam_cell cell, lam_cell way) {
+static void add_front(lam_control_map *control, lam_cell cell, lam_cell way) {
     const lam_cells *cells = &control->cells;
     lam_cell next;
     if (!step(cells, cell, way, &next)) {
@@ -215,7 +215,7 @@ static void add_front(lam_control *control, lam_cell cell, lam_cell way) {
     }
 }
 
-static void derive(lam_control *control) {
+static void derive(lam_control_map *control) {
     const lam_cells *cells = &control->cells;
     memset(control->region_of, 0xFF, frame_area(cells) * sizeof *control->region_of);
     control->region_count = control->front_count = 0;
@@ -234,7 +234,7 @@ static void derive(lam_control *control) {
     }
 }
 
-void lam_control_survey(lam_control *control) {
+void lam_control_map_survey(lam_control_map *control) {
     uint16_t *mark = control->marks;
     for (lam_cell cell = {0, 0}; cell.row < control->cells.rows; cell.row++) {
         for (cell.column = 0; cell.column < control->cells.columns; cell.column++) {
@@ -244,7 +244,7 @@ void lam_control_survey(lam_control *control) {
     derive(control);
 }
 
-lam_holding lam_control_at(const lam_control *control, lam_vec2 point) {
+lam_holding lam_control_map_at(const lam_control_map *control, lam_vec2 point) {
     const lam_cell cell = lam_cells_at(&control->cells, point);
     if (!lam_cells_contain(&control->cells, cell)) {
         return (lam_holding){LAM_NO_OWNER, LAM_NO_OWNER, false, -1};
@@ -256,17 +256,17 @@ lam_holding lam_control_at(const lam_control *control, lam_vec2 point) {
                          control->region_of[at]};
 }
 
-const lam_territory *lam_control_regions(const lam_control *control, uint32_t *count) {
+const lam_territory *lam_control_map_regions(const lam_control_map *control, uint32_t *count) {
     *count = control->region_count;
     return control->regions;
 }
 
-const lam_front *lam_control_fronts(const lam_control *control, uint32_t *count) {
+const lam_front *lam_control_map_fronts(const lam_control_map *control, uint32_t *count) {
     *count = control->front_count;
     return control->fronts;
 }
 
-void lam_control_draw(const lam_control *control, const lam_draw *draw, const lam_color *colors) {
+void lam_control_map_draw(const lam_control_map *control, const lam_draw *draw, const lam_color *colors) {
     static const lam_color palette[] = {{70, 150, 255, 90}, {255, 70, 60, 90},  {90, 220, 150, 90},
                                         {250, 200, 70, 90}, {200, 110, 255, 90}, {80, 220, 230, 90}};
     const lam_color front_color = {255, 255, 255, 230};
@@ -291,7 +291,7 @@ void lam_control_draw(const lam_control *control, const lam_draw *draw, const la
     }
 }
 
-void lam_control_transfer(lam_control *control, lam_archive *archive) {
+void lam_control_map_transfer(lam_control_map *control, lam_archive *archive) {
     const size_t area = frame_area(&control->cells);
     if (lam_archive_number(archive, control->def.team_count) != control->def.team_count) {
         lam_archive_fail(archive, LAM_BAD_DATA,

@@ -37,10 +37,10 @@ lam_gauge lam_influence_gauge(const char *name, const lam_influence *map) {
 static lam_status find_input(const binder *names, const char *path, formula_input *input,
                              lam_error *error) {
     lam_hint hint = {path};
-    for (const lam_gauge *gauge = names->gauges; gauge != names->gauges + names->gauge_count;
+    for (const lam_gauge *gauge = names->gauges; gauge && gauge < names->gauges + names->gauge_count;
          gauge++) {
         if (strcmp(gauge->name, path) == 0) {
-            *input = (formula_input){*gauge, {.type = LAM_FLOAT, .count = 1}};
+            *input = (formula_input){*gauge, {.type = LAM_FLOAT, .size = sizeof(float)}};
             return LAM_OK;
         }
         lam_hint_offer(&hint, gauge->name);

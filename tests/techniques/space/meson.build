@@ -2,6 +2,7 @@ foreach source : ['plane.c', 'spatial.c', 'grid.c', 'faces.c', 'stamps.c', 'spot
   programs += {'suite': 'space', 'source': files(source)}
 endforeach
 programs += {'suite': 'space', 'source': files('fog.c')}
+programs += {'suite': 'space', 'source': files('reckoning.c')}
 programs += {
   'suite': ['space', 'threads'],
   'source': files('spread.c'),

@@ -21,7 +21,7 @@ static const float cost_of_strength = 100;
 struct charts {
     const staff *office;
     lam_influence *danger, *towers, *losses, *hazard;
-    lam_control *control;
+    lam_control_map *control;
     lam_fog *fog;
     lam_grid *screens;
     bool is_wiped; /* since the location layer last ran */
@@ -92,11 +92,11 @@ static bool stamp_theirs(const void *context, uint32_t slot, lam_stamp *stamp) {
     return stamp_strength(maps, &foe->thing, belief_in(maps, foe), stamp);
 }
 
-static void feed_control(void *user, lam_control *control) {
+static void feed_control(void *user, lam_control_map *control) {
     const charts *maps = user;
     const ledger *book = maps->office->ledger;
-    lam_influence_refresh(lam_control_map(control, OURS), stamp_ours, maps, book->own_count, NULL);
-    lam_influence_refresh(lam_control_map(control, THEIRS), stamp_theirs, maps, book->foe_count, NULL);
+    lam_influence_refresh(lam_control_map_influence(control, OURS), stamp_ours, maps, book->own_count, NULL);
+    lam_influence_refresh(lam_control_map_influence(control, THEIRS), stamp_theirs, maps, book->foe_count, NULL);
 }
 
 static void feed_fog(void *user, lam_fog *fog) {
@@ -197,7 +197,7 @@ static bool add_dangers(charts *maps, lam_vec2 size) {
 static bool add_maps(charts *maps) {
     lam_world *world = maps->office->world;
     const lam_vec2 size = {(float)maps->office->map->columns, (float)maps->office->map->rows};
-    const lam_control_def control = {{.size = size, .cell_size = control_cell}, TEAMS};
+    const lam_control_map_def control = {{.size = size, .cell_size = control_cell}, TEAMS};
     maps->screens = add_grid(maps, "screens", stops_sight);
     if (!maps->screens || !add_dangers(maps, size)) {
         return false;
@@ -258,7 +258,7 @@ charts_holder charts_holder_at(const charts *maps, lam_vec2 place) {
     if (!charts_are_kept(maps)) {
         return CHARTS_NOBODY;
     }
-    const lam_holding holding = lam_control_at(maps->control, place);
+    const lam_holding holding = lam_control_map_at(maps->control, place);
     return holding.contested         ? CHARTS_CONTESTED
            : holding.owner == OURS   ? CHARTS_OURS
            : holding.owner == THEIRS ? CHARTS_THEIRS
@@ -266,8 +266,8 @@ charts_holder charts_holder_at(const charts *maps, lam_vec2 place) {
 }
 
 float charts_lead(const charts *maps, lam_vec2 place) {
-    return charts_are_kept(maps) ? lam_control_strength(maps->control, OURS, place) -
-                                       lam_control_rival(maps->control, OURS, place)
+    return charts_are_kept(maps) ? lam_control_map_strength(maps->control, OURS, place) -
+                                       lam_control_map_rival(maps->control, OURS, place)
                                  : 0;
 }
 
@@ -288,7 +288,7 @@ bool charts_front(const charts *maps, lam_vec2 place, lam_vec2 *front) {
         return false;
     }
     lam_position_query nearest = {{LAM_POINTS_LIST, place, .source = middle_of_front}};
-    nearest.points.context = lam_control_fronts(maps->control, &nearest.points.count);
+    nearest.points.context = lam_control_map_fronts(maps->control, &nearest.points.count);
     return answer(&nearest, front);
 }
 
@@ -321,7 +321,7 @@ static void draw(const staff *office, assembly_overlay overlay, const lam_draw *
     if (overlay == ASSEMBLY_CONTROL) {
         const lam_color blue = {70, 150, 255, 80}, red = {255, 70, 60, 80};
         const lam_color colors[TEAMS] = {office->side == 0 ? blue : red, office->side == 0 ? red : blue};
-        lam_control_draw(maps->control, pen, colors);
+        lam_control_map_draw(maps->control, pen, colors);
     } else if (overlay == ASSEMBLY_DANGER) {
         lam_influence_draw(maps->danger, pen, &(lam_heat_style){2, {255, 70, 60, 140}});
         lam_influence_draw(maps->losses, pen, &(lam_heat_style){2, {60, 0, 90, 140}});

@@ -17,6 +17,9 @@
 
 #include "staff.h"
 
+#include <lamina/techniques/space/analyst.h>
+#include <lamina/techniques/space/influence.h>
+
 #define CHARTS_HAZARD "hazard"
 
 typedef struct charts charts;
@@ -40,6 +43,9 @@ bool charts_are_kept(const charts *maps);
 float charts_danger(const charts *maps, lam_vec2 place);
 float charts_losses(const charts *maps, lam_vec2 place);
 
+/* For a pathfinder, from `wire` on. It is never NULL, but is wiped when the layer goes off. */
+const lam_influence *charts_danger_map(const charts *maps);
+
 /* The greatest danger on a straight line. */
 float charts_danger_along(const charts *maps, lam_vec2 from, lam_vec2 to);
 
@@ -55,6 +61,9 @@ bool charts_front(const charts *maps, lam_vec2 place, lam_vec2 *front);
 float charts_unseen_for(const charts *maps, lam_vec2 place);
 
 /* Of the ground alone, with no buildings. */
-const struct lam_analysis *charts_land(const charts *maps);
+const lam_analysis *charts_land(const charts *maps);
+
+/* For ways, ambushes and walls on it. Only for the game's thread, and layers marked serial. */
+lam_analyst *charts_analyst(const charts *maps);
 
 #endif

@@ -1,6 +1,7 @@
 #include "staff.h"
 
 #include "dossier.h"
+#include "charts.h"
 
 #include <lamina/core/agent.h>
 
@@ -8,6 +9,7 @@
 
 static const staff_part *const parts[] = {
     /* location: the maps that the staff keeps */
+    &charts_part,
 
     /* perception: what it makes of the opponent */
     &dossier_part,

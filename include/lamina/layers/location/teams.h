@@ -46,20 +46,20 @@ LAM_API lam_fog *lam_location_add_fog(lam_world *world, const lam_named_fog_def 
  * of its regions and of others': NAME.own_regions and NAME.rival_regions. */
 typedef struct lam_named_control_def {
     const char *name;
-    lam_control_def control; /* it is fitted to the world as a map is */
+    lam_control_map_def control; /* it is fitted to the world as a map is */
     float interval;          /* seconds between surveys; every tick */
     const lam_body_feed *bodies; /* each marks its own team's map */
     uint32_t body_count;
     /* Optional: changes the teams' maps ahead of each survey, on the game's thread. */
-    void (*feed)(void *user, lam_control *control);
+    void (*feed)(void *user, lam_control_map *control);
     void *user;
 } lam_named_control_def;
 
 /* The world owns it. NULL on failure. */
-LAM_API lam_control *lam_location_add_control(lam_world *world, const lam_named_control_def *def);
+LAM_API lam_control_map *lam_location_add_control(lam_world *world, const lam_named_control_def *def);
 
 /* NULL if there is none. */
 LAM_API lam_fog *lam_location_fog(const lam_world *world, const char *name);
-LAM_API lam_control *lam_location_control(const lam_world *world, const char *name);
+LAM_API lam_control_map *lam_location_control(const lam_world *world, const char *name);
 
 #endif
