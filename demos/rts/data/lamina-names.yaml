@@ -23,6 +23,32 @@ topics:
   dossier_review: {}
   inferred: lam_event
 
+maps:
+  danger: {kind: occupancy, size: [128, 128], cell_size: 2}
+  towers: {kind: occupancy, size: [128, 128], cell_size: 2}
+  losses: {kind: occupancy, size: [128, 128], cell_size: 2}
+  hazard: {kind: occupancy, size: [128, 128], cell_size: 2}
+
+fogs:
+  - fog
+
+gauges:
+  - control.own
+  - control.rival
+  - control.lead
+  - control.owner
+  - control.held
+  - control.contested
+  - control.region
+  - fog.visible
+  - fog.explored
+  - fog.age
+
+places:
+  - control.front
+  - control.own_regions
+  - control.rival_regions
+
 tasks:
   spar:
     form: spar
