@@ -1,6 +1,7 @@
 #include "staff.h"
 
 #include "dossier.h"
+#include "general/general.h"
 #include "charts.h"
 
 #include <lamina/core/agent.h>
@@ -15,6 +16,7 @@ static const staff_part *const parts[] = {
     &dossier_part,
 
     /* strategy: the general, and then those under it */
+    &general_part,
 
     NULL,
 };

@@ -1,8 +1,139 @@
+# The general, with no leanings. bull.yaml, fox.yaml and owl.yaml extend it, and docs/rts-ai.md
+# explains the keys. Worths and prices are ore and timber together.
 name: layered
-traits: {command_rate: 180, reaction: 0.2, attention: 1, aggression: 0.5, guile: 0.5, caution: 0.5}
+traits:
+  command_rate: 180   # a minute
+  reaction: 0.2
+  attention: 1
+  insight: 1
+  aggression: 0.5     # the marshal reads these three too
+  guile: 0.5
+  caution: 0.5
+
+constants:
+  most_workers: 44
+  greed: 0.5          # how early it expands
+  learning: 0.5       # and researches
+  towers: 0           # that each base gets, threat or none
+  short_of_supply: own.can_grow and own.spare < 1 + 1.6 * own.makers
+  beaten: own.helpless or (own.soldiers == 0 and not own.can_recover and threat.worth > 400 + 500 * own.workers + 1500 * own.towers)
+
+perception:
+  interval: 0.4
+  values:
+    own: {computation: holdings}
+    threat: {computation: threat}
+    town.muster: {computation: muster, interval: 2}
+    # What the enemy could bring, less what would meet it.
+    shortfall: max(foe.army, max(threat.worth, threat.nearing)) - own.army - 300 * own.towers
+
 strategy:
-  interval: 0.5
-  facts: {effort.economy: 0.5, effort.defence: 0.2, effort.attack: 0.3, effort.research: 0}
+  interval: 0.4
+  moods:
+    values:
+      anger:
+        half_life: 40
+        causes: {when: threat.worth > 100 and own.hurt > 0, add: 0.03}
+        shifts: {aggression: 0.15}
+      fear:
+        half_life: 20
+        causes: {when: threat.odds < 0.8 and threat.worth > 200, add: 0.1}
+        shifts: {caution: 0.25}
+      pride:
+        half_life: 30
+        causes: {when: own.army > 1000 + 2 * foe.army and foe.confidence > 0.3, add: 0.04}
+        shifts: {aggression: 0.2, caution: -0.1}
+    do:
+      fuzzy_machine:
+        normalize: true
+        rise: 2
+        fall: 10
+        threshold: 0.01
+        states:
+          economy:
+            degree: (0.3 + 0.6 * $greed) * clamp(1 - shortfall / 500, 0.15, 1)
+            publish: effort.economy
+            do:
+              wants:
+                account: economy
+                needs:
+                  seat: {get: base, count: 1, when: own.workers > 0, urgency: 2}
+                  depot: {when: $short_of_supply, at_once: 1 + own.makers / 4, urgency: 5}
+                  worker: {count: "min(own.places + 3, $most_workers)", urgency: 4}
+                  expansion:
+                    get: base
+                    when: >-
+                      threat.worth < 100 and own.places < $most_workers
+                      and own.workers > own.places * (1.1 - 0.6 * $greed) and own.soldiers >= 4
+                  outpost: {get: depot, when: own.far_workers > 1}
+          defence:
+            degree: 0.1 + 0.2 * caution + clamp(shortfall / 400, 0, 1)
+            publish: effort.defence
+            do:
+              wants:
+                account: defence
+                needs:
+                  barracks: {count: 1, urgency: 4.5}
+                  guard: {get: soldier, when: shortfall > 0 or own.soldiers < 3, urgency: 4.2}
+                  tower:
+                    count: max(own.bases * $towers, min(2, (shortfall + 300 * own.towers) / 250))
+                    when: own.has_barracks
+          attack:
+            degree: 0.3 + 0.7 * aggression
+            publish: effort.attack
+            do:
+              wants:
+                account: attack
+                needs:
+                  siege: {count: "min(1 + threat.towers, 5)", when: threat.towers >= 2 and own.army > 600}
+                  soldier: {}
+                  barracks:
+                    count: min(own.workers / 6 + own.ore / 400, 10)
+                    at_once: 1 + own.ore / 500
+                    when: own.has_barracks or own.ore > 200
+          research:
+            degree: $learning * clamp((own.army - 500) / 1500, 0, 0.6) * clamp(1 - shortfall / 300, 0, 1)
+            publish: effort.research
+            do:
+              wants:
+                account: research
+                needs:
+                  research: {when: own.workers >= 18}
+
+# The chores, and habits that show through when there is no strategy.
+tactics:
+  interval: 0.4
+  together:
+    - wants:
+        account: habit
+        needs:
+          base: {count: 1, urgency: 4}
+          depot: {when: $short_of_supply, urgency: 3}
+          worker: {count: 16, urgency: 2}
+          outpost: {get: depot, when: own.far_workers > 1}
+          soldier: {}
+          barracks: {count: 2}
+    - rouse
+    - buy
+    - mend: {haste: "clamp(4.5 - threat.distance / 50, 1, 4)"}
+    - scout: {when: own.workers >= 9 and threat.worth == 0 and foe.confidence < 0.5, rest: 70, sites: 1 + own.seconds / 200}
+    - employ: {timber: "clamp(0.27 + (0.4 * own.ore - own.timber) / 900, 0.05, 0.6)"}
+    - rally
+    - resign: {when: $beaten, after: 5}
+
+behavior:
+  interval: 1
+  entries:
+    - name: voice
+      do: bark
+      pause: 20
+      situations:
+        greeting: {when: own.seconds > 2 and own.seconds < 6, lines: [May the better tin win., To your posts.]}
+        angry: {when: anger > 0.5, cooldown: 150, lines: [That was my town., You will pay for the paint.]}
+        afraid: {when: fear > 0.6, cooldown: 150, lines: [Hold the line!, Where did they all come from?]}
+        proud: {when: pride > 0.6, cooldown: 200, lines: ["I count {own.soldiers} soldiers. And you?", It is nearly time to tidy up.]}
+        beaten: {when: $beaten, priority: 1, cooldown: 60, lines: [Well played. Back in the box.]}
+
 difficulty:
   easy: {traits: {command_rate: 30, reaction: 2, attention: 0.3}}
   normal: {traits: {command_rate: 80, reaction: 0.8, attention: 0.6}}

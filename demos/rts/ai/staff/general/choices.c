@@ -1,0 +1,82 @@
+/* Which soldier to train, and what to research. */
+#include "../dossier.h"
+#include "household.h"
+
+static const float doubt = 0.15f;      /* the share of the enemy that is taken to be anything */
+static const float least_draft = 250;  /* the cost of the recruits by which a kind is judged */
+static const float armour_worth = 0.2f; /* a point of armour, as a share of damage or of health */
+
+static bool is_recruit(const model_rules *rules, const holdings *count, uint32_t kind) {
+    return kind_is_soldier(&rules->kinds[kind]) &&
+           rules->kinds[kind].recipe.makers & kind_bit(count->roles[ROLE_BARRACKS]);
+}
+
+static void add_worth(forecast_troop *troop, const model_rules *rules, uint32_t kind, float worth) {
+    forecast_add(troop, kind, worth / lam_max(1, tree_price(rules, kind)),
+                 rules->kinds[kind].health);
+}
+
+/* The kind of which a draft would most better the odds of its army against the mix that the
+ * dossier believes in. So it counters, and yet keeps a mix of its own. */
+uint32_t choose_soldier(const staff *office, const holdings *count) {
+    const model_rules *rules = &office->rules;
+    forecast_troop ours = {.techs = office->ledger->state.stock.techs}, theirs = {0};
+    float recruits = 0;
+    for (uint32_t kind = 0; kind < rules->kind_count; kind++) {
+        if (kind_is_soldier(&rules->kinds[kind])) {
+            forecast_add(&ours, kind, (float)holdings_total(count, kind), rules->kinds[kind].health);
+        }
+        recruits += is_recruit(rules, count, kind) ? 1 : 0;
+    }
+    const float worth = forecast_worth(rules, &ours), draft = lam_max(least_draft, worth / 5);
+    for (uint32_t kind = 0; kind < rules->kind_count; kind++) {
+        const float share =
+            dossier_kind(office, kind).share + (is_recruit(rules, count, kind) ? doubt / recruits : 0);
+        add_worth(&theirs, rules, kind, share * (worth + draft));
+    }
+    const float scale = (worth + draft) / lam_max(1, forecast_worth(rules, &theirs));
+    for (uint32_t kind = 0; kind < rules->kind_count; kind++) {
+        theirs.count[kind] *= scale;
+        theirs.health[kind] *= scale;
+    }
+    uint32_t best = NO_ITEM;
+    float most = -1;
+    for (uint32_t kind = 0; kind < rules->kind_count; kind++) {
+        if (is_recruit(rules, count, kind)) {
+            forecast_troop grown = ours;
+            add_worth(&grown, rules, kind, draft);
+            const float odds = forecast_odds(rules, &grown, &theirs);
+            best = odds > most ? kind : best;
+            most = lam_max(most, odds);
+        }
+    }
+    return best;
+}
+
+/* The technology that adds the most to what it has, for its price. */
+uint32_t choose_research(const staff *office, const holdings *count) {
+    const model_rules *rules = &office->rules;
+    uint32_t best = NO_ITEM;
+    float most = 0;
+    for (uint32_t i = 0; i < rules->tech_count; i++) {
+        const model_effect *effect = &rules->techs[i].effect;
+        float gain = 0;
+        for (uint32_t kind = 0; kind < rules->kind_count; kind++) {
+            const model_kind *of = &rules->kinds[kind];
+            const float in_battle = effect->damage + effect->health + effect->range +
+                                    effect->speed / 2 + effect->armour * armour_worth;
+            const float share = of->load > 0            ? 3 * effect->load
+                                : of->weapon.damage > 0 ? in_battle
+                                                        : in_battle / 10;
+            gain += rules->techs[i].improves & kind_bit(kind)
+                        ? share * (float)holdings_total(count, kind) * tree_price(rules, kind)
+                        : 0;
+        }
+        const float value = gain / lam_max(1, tree_price(rules, TREE_TECHS + i));
+        if (holdings_total(count, TREE_TECHS + i) == 0 && value > most) {
+            most = value;
+            best = TREE_TECHS + i;
+        }
+    }
+    return best;
+}

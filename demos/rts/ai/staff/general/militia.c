@@ -1,0 +1,159 @@
+/* The chore `rouse`: workers take up arms when the soldiers at hand are too few, and they can make
+ * the difference. Those that it lets go are idle, and `employ` finds them work. */
+#include "household.h"
+
+#include <string.h>
+
+enum {
+    MILITIA_KEY = 0x47000001
+};
+
+static const float alarm_reach = 6; /* an enemy so near a building, beyond its range, is a raider */
+static const float field = 12;      /* all within this of a raid are in the fight */
+static const float leash = 3;       /* how much further the roused go on fighting */
+
+typedef struct raid {
+    lam_vec2 place;
+    forecast_troop foes, guards;
+    lam_cause cause;
+} raid;
+
+static bool has_militia(const household_state *state) {
+    static const game_selection nobody = {{0}};
+    return memcmp(&state->militia, &nobody, sizeof nobody) != 0;
+}
+
+static bool is_harmed_near(const staff *office, lam_vec2 place) {
+    const ledger *book = office->ledger;
+    for (const ledger_own *own = book->own; own < book->own + book->own_count; own++) {
+        if (town_since(office, own->hurt) < 3 &&
+            town_distance(own->told.thing.position, place) < field) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The enemy that is deepest in the town. */
+static const ledger_other *find_raider(const errand *job) {
+    const ledger *book = job->office->ledger;
+    const ledger_other *raider = NULL;
+    float least = alarm_reach + (has_militia(&job->home->state) ? leash : 0);
+    for (const ledger_other *foe = book->foes; foe < book->foes + book->foe_count; foe++) {
+        if (!foe->in_sight || !town_is_menace(job->office, foe)) {
+            continue;
+        }
+        const lam_vec2 place = foe->thing.position;
+        const float to_base =
+            holdings_gap(&job->count, kind_bit(job->count.roles[ROLE_BASE]), false, place);
+        const float depth = lam_min(to_base - 3, holdings_gap(&job->count, UINT32_MAX, false, place)) -
+                            job->office->rules.kinds[foe->thing.kind].weapon.range / 2;
+        raider = depth < least ? foe : raider;
+        least = lam_min(least, depth);
+    }
+    return raider;
+}
+
+static void size_up(const staff *office, raid *fight) {
+    const ledger *book = office->ledger;
+    for (const ledger_other *foe = book->foes; foe < book->foes + book->foe_count; foe++) {
+        if (town_is_menace(office, foe) && town_distance(foe->thing.position, fight->place) < field) {
+            forecast_add(&fight->foes, foe->thing.kind, 1, foe->thing.health);
+        }
+    }
+    for (const ledger_own *own = book->own; own < book->own + book->own_count; own++) {
+        const game_thing *thing = &own->told.thing;
+        const model_kind *kind = &office->rules.kinds[thing->kind];
+        const float reach = kind->size > 0 ? kind->weapon.range + 1.5f : field + leash;
+        if (thing->id != 0 && kind->load == 0 && kind->weapon.damage > 0 && thing->built >= 1 &&
+            town_distance(thing->position, fight->place) < reach) {
+            forecast_add(&fight->guards, thing->kind, 1, thing->health);
+        }
+    }
+}
+
+/* The nearest that is fit to fight, and not yet called. One that is out already stays out. */
+static const ledger_own *next_recruit(const errand *job, const raid *fight,
+                                      const game_selection *called) {
+    const household_state *state = &job->home->state;
+    const ledger *book = job->office->ledger;
+    const ledger_own *best = NULL;
+    float least = field + leash;
+    for (const ledger_own *own = book->own; own < book->own + book->own_count; own++) {
+        const game_thing *thing = &own->told.thing;
+        const uint32_t slot = game_slot_of(thing->id);
+        if (thing->id == 0 || job->office->rules.kinds[thing->kind].load == 0 ||
+            game_is_selected(called, slot) || thing->id == state->scout ||
+            own->told.order.verb == GAME_BUILD) {
+            continue;
+        }
+        const float distance = town_distance(thing->position, fight->place) -
+                               (game_is_selected(&state->militia, slot) ? leash : 0);
+        best = distance < least ? own : best;
+        least = lam_min(least, distance);
+    }
+    return best;
+}
+
+/* Enough for odds of `margin`; or nobody, if the guards need no help or it would not be enough. */
+static game_selection call_up(const errand *job, raid *fight) {
+    const float margin = job->settings[0], hopeless = job->settings[1], safe = job->settings[2];
+    const model_rules *rules = &job->office->rules;
+    const bool is_out = has_militia(&job->home->state);
+    game_selection called = {{0}};
+    float odds = forecast_odds(rules, &fight->guards, &fight->foes);
+    if (odds >= (is_out ? margin : safe)) {
+        return called;
+    }
+    const ledger_own *recruit;
+    while (odds < margin && (recruit = next_recruit(job, fight, &called))) {
+        const game_thing *thing = &recruit->told.thing;
+        game_select(&called, game_slot_of(thing->id));
+        forecast_add(&fight->guards, thing->kind, 1, thing->health);
+        odds = forecast_odds(rules, &fight->guards, &fight->foes);
+    }
+    return odds >= (is_out ? hopeless / 2 : hopeless) ? called : (game_selection){{0}};
+}
+
+static void rouse(errand *job) {
+    const float astray = 4;
+    const staff *office = job->office;
+    const ledger *book = office->ledger;
+    household_state *state = &job->home->state;
+    const ledger_other *raider = find_raider(job);
+    game_selection called = {{0}};
+    raid fight = {.guards.techs = book->state.stock.techs};
+    if (raider) {
+        fight.place = raider->thing.position;
+        size_up(office, &fight);
+        const uint32_t worker = job->count.roles[ROLE_WORKER];
+        const bool is_spy = forecast_worth(&office->rules, &fight.foes) <=
+                                tree_price(&office->rules, worker) &&
+                            !is_harmed_near(office, fight.place);
+        called = is_spy ? called : call_up(job, &fight);
+    }
+    state->militia = called;
+    bool is_news = false;
+    for (uint32_t slot = 0; raider && slot < book->own_count; slot++) {
+        const game_order *order = &book->own[slot].told.order;
+        is_news |= game_is_selected(&called, slot) &&
+                   (order->verb != GAME_ATTACK_MOVE ||
+                    town_distance(order->position, fight.place) > astray);
+    }
+    if (is_news) {
+        const lam_cause outer = job->self->cause;
+        job->self->cause = raider->cause;
+        errand_ask(job, "roused the workers against", office->rules.kinds[raider->thing.kind].name,
+                   (desk_request){{{GAME_ATTACK_MOVE, 0, fight.place}, called}, 0.95f, 1,
+                                  MILITIA_KEY});
+        job->self->cause = outer;
+    }
+}
+
+static const lam_setting settings[] = {
+    {LAM_SETTING_AS("margin", chore_def, texts[0], LAM_SET_TEXT)},
+    {LAM_SETTING_AS("hopeless", chore_def, texts[1], LAM_SET_TEXT)},
+    {LAM_SETTING_AS("safe", chore_def, texts[2], LAM_SET_TEXT)},
+};
+static const lam_form form = {LAM_FORM("'rouse'", chore_def, settings)};
+const chore rouse_chore = {"rouse", &form, {2.5f, 0.8f, 1.2f}, rouse};

@@ -1,0 +1,141 @@
+/* The task `wants`: a source of the signal of that name. One in the strategy layer suppresses those
+ * of the tactics layer, which show through again when strategy stops. */
+#include "household.h"
+
+#include <string.h>
+
+typedef struct need_def {
+    const char *name, *get;
+    const char *when, *count, *at_once, *urgency;
+    bool at_gate;
+} need_def;
+
+typedef struct wants_def {
+    const char *account;
+    const need_def *needs;
+    uint32_t need_count;
+} wants_def;
+
+typedef struct need_plan {
+    town_need need;
+    const lam_expression *when, *count, *at_once, *urgency;
+} need_plan;
+
+typedef struct wants_plan {
+    lam_name account;
+    lam_source source;
+    need_plan needs[WANTS_NEEDS];
+    uint32_t need_count;
+} wants_plan;
+
+static uint32_t find_what(lam_compiler *compiler, const model_rules *rules, const char *name) {
+    static const char *const roles[TOWN_ROLES] = {"worker", "base",  "depot",   "barracks", "tower",
+                                                  "wall",   "siege", "soldier", "research"};
+    lam_hint hint = {name};
+    for (uint32_t role = 0; role < TOWN_ROLES; role++) {
+        if (strcmp(roles[role], name) == 0) {
+            return TREE_ITEMS + role;
+        }
+        lam_hint_offer(&hint, roles[role]);
+    }
+    for (uint32_t item = 0; item < TREE_ITEMS; item++) {
+        if (tree_recipe(rules, item)->makers == 0) {
+            continue;
+        }
+        if (strcmp(tree_name(rules, item), name) == 0) {
+            return item;
+        }
+        lam_hint_offer(&hint, tree_name(rules, item));
+    }
+    lam_compiler_fault(compiler, name, LAM_INVALID, "nothing that can be made is named '%s'%s",
+                       name, lam_hint_text(&hint));
+    return NO_ITEM;
+}
+
+static void compile(lam_compiler *compiler, const void *settings, void *memory) {
+    const wants_def *def = settings;
+    const household *home = lam_compiler_kind(compiler)->user;
+    wants_plan *plan = memory;
+    if (!def->account ||
+        !lam_compiler_list(compiler, "needs", def->needs, def->need_count, WANTS_NEEDS)) {
+        return;
+    }
+    plan->account = lam_compiler_name(compiler, def->account);
+    for (const need_def *need = def->needs; need < def->needs + def->need_count; need++) {
+        if (need->name) {
+            plan->needs[plan->need_count++] = (need_plan){
+                {lam_compiler_name(compiler, need->name),
+                 find_what(compiler, &home->office->rules, need->get ? need->get : need->name),
+                 .at_gate = need->at_gate},
+                lam_compiler_expression(compiler, need->when),
+                lam_compiler_expression(compiler, need->count),
+                lam_compiler_expression(compiler, need->at_once),
+                lam_compiler_expression(compiler, need->urgency)};
+            lam_compiler_caption(compiler, "%s", need->name);
+        }
+    }
+    lam_builder *builder = lam_compiler_builder(compiler);
+    if (builder) {
+        plan->source = lam_builder_source(builder, home->wants, def->account,
+                                          strcmp(lam_compiler_layer(compiler), "strategy") == 0);
+    }
+}
+
+static lam_result update(lam_turn *turn, const void *memory) {
+    const float no_limit = GAME_MAX_SLOTS;
+    const wants_plan *plan = memory;
+    town_wants wants = {plan->account, turn->degree};
+    for (const need_plan *need = plan->needs; need < plan->needs + plan->need_count; need++) {
+        if (lam_turn_holds(turn, need->when)) {
+            town_need *wanted = &wants.needs[wants.need_count++];
+            *wanted = need->need;
+            wanted->count = lam_turn_value(turn, need->count, no_limit);
+            wanted->at_once = lam_turn_value(turn, need->at_once, 0);
+            wanted->urgency = lam_turn_value(turn, need->urgency, 0);
+        }
+    }
+    lam_self_write(lam_turn_self(turn), plan->source, &(lam_write){LAM_PAYLOAD(wants)});
+    return LAM_RESULT_RUNNING;
+}
+
+static void stop(lam_turn *turn, const void *memory, lam_result result) {
+    (void)result;
+    lam_self_withdraw(lam_turn_self(turn), ((const wants_plan *)memory)->source);
+}
+
+lam_status wants_wire(household *home, lam_world *world) {
+    static const lam_field need_fields[] = {
+        LAM_FIELD(town_need, name, LAM_NAME),     LAM_FIELD(town_need, what, LAM_UINT32),
+        LAM_FIELD(town_need, count, LAM_FLOAT),   LAM_FIELD(town_need, at_once, LAM_FLOAT),
+        LAM_FIELD(town_need, urgency, LAM_FLOAT), LAM_FIELD(town_need, at_gate, LAM_BOOL),
+    };
+    static const lam_table need_table = LAM_TABLE(town_need, need_fields);
+    static const lam_field fields[] = {
+        LAM_FIELD(town_wants, account, LAM_NAME),
+        LAM_FIELD(town_wants, weight, LAM_FLOAT),
+        LAM_FIELD_STRUCT(town_wants, needs, &need_table),
+        LAM_FIELD(town_wants, need_count, LAM_UINT32),
+    };
+    static const lam_table table = LAM_TABLE(town_wants, fields);
+    static const lam_setting need_settings[] = {
+        {LAM_SETTING(need_def, name, LAM_SET_TEXT), .required = true},
+        {LAM_SETTING(need_def, get, LAM_SET_TEXT)},
+        {LAM_SETTING(need_def, when, LAM_SET_TEXT)},
+        {LAM_SETTING(need_def, count, LAM_SET_TEXT)},
+        {LAM_SETTING(need_def, at_once, LAM_SET_TEXT)},
+        {LAM_SETTING(need_def, urgency, LAM_SET_TEXT)},
+        {LAM_SETTING(need_def, at_gate, LAM_SET_BOOL)},
+    };
+    static const lam_form need_form = {LAM_FORM("need", need_def, need_settings), .main = "count",
+                                       .key = "name"};
+    static const lam_setting settings[] = {
+        {LAM_SETTING(wants_def, account, LAM_SET_TEXT), .required = true},
+        {LAM_SETTING_LIST("needs", wants_def, needs, need_count, LAM_SET_STRUCT),
+         .form = &need_form},
+    };
+    static const lam_form form = {LAM_FORM("'wants'", wants_def, settings)};
+    home->wants = lam_signal_declare(world, &(lam_signal_def){"wants", &table});
+    const lam_task_kind kind = {"wants",          &form, sizeof(wants_plan), compile,
+                                .update = update, stop,  .user = home};
+    return home->wants.id != 0 ? lam_task_register(world, &kind) : lam_world_error(world)->status;
+}
