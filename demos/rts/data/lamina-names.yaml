@@ -22,6 +22,10 @@ topics:
   command: desk_request
   dossier_review: {}
   inferred: lam_event
+  bark: lam_bark
+
+signals:
+  wants: town_wants
 
 maps:
   danger: {kind: occupancy, size: [128, 128], cell_size: 2}
@@ -50,9 +54,39 @@ places:
   - control.rival_regions
 
 tasks:
+  wants:
+    form: wants
+    open: true
+  buy:
+    traits: [attention, reaction]
+  employ:
+    form: employ
+    traits: [attention, reaction]
+  mend:
+    form: mend
+    traits: [attention, reaction]
+  rally:
+    traits: [attention, reaction]
+  rouse:
+    form: rouse
+    traits: [attention, reaction]
+  scout:
+    form: scout
+    traits: [attention, reaction]
+  resign:
+    form: resign
+    traits: [attention, reaction]
   spar:
     form: spar
     open: true
+
+computations:
+  holdings:
+    type: own_report
+  threat:
+    type: threat_report
+  muster:
+    type: vec2
 
 documents:
   tuning: {form: the_tuning}
@@ -137,8 +171,102 @@ types:
       name: name
       subject: handle
       position: vec2
+  lam_bark:
+    fields:
+      situation: name
+      line: name
+      tick: uint32
+      seconds: float
+      text: {type: uint8, count: 160}
+  town_need:
+    fields:
+      name: name
+      what: uint32
+      count: float
+      at_once: float
+      urgency: float
+      at_gate: bool
+  town_wants:
+    fields:
+      account: name
+      weight: float
+      needs: {type: town_need, count: 12}
+      need_count: uint32
+  own_report:
+    fields:
+      seconds: float
+      ore: float
+      timber: float
+      workers: float
+      places: float
+      far_workers: float
+      soldiers: float
+      army: float
+      bases: float
+      barracks: float
+      towers: float
+      makers: float
+      supply: float
+      spare: float
+      hurt: float
+      has_barracks: bool
+      can_grow: bool
+      can_recover: bool
+      helpless: bool
+  threat_report:
+    fields:
+      worth: float
+      odds: float
+      nearing: float
+      distance: float
+      towers: float
+      bases: float
+      barracks: float
 
 forms:
+  need:
+    title: need
+    main: count
+    key: name
+    settings:
+      name: {kind: text, required: true}
+      get: {kind: text}
+      when: {kind: text}
+      count: {kind: text}
+      at_once: {kind: text}
+      urgency: {kind: text}
+      at_gate: {kind: bool}
+  wants:
+    title: "'wants'"
+    settings:
+      account: {kind: text, required: true}
+      needs: {kind: struct, form: need, list: true}
+  employ:
+    title: "'employ'"
+    settings:
+      timber: {kind: text}
+  mend:
+    title: "'mend'"
+    settings:
+      below: {kind: text}
+      haste: {kind: text}
+  rouse:
+    title: "'rouse'"
+    settings:
+      margin: {kind: text}
+      hopeless: {kind: text}
+      safe: {kind: text}
+  scout:
+    title: "'scout'"
+    settings:
+      when: {kind: text}
+      rest: {kind: text}
+      sites: {kind: text}
+  resign:
+    title: "'resign'"
+    settings:
+      when: {kind: text, required: true}
+      after: {kind: text}
   want:
     title: want
     main: make
