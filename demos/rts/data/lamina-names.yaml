@@ -182,7 +182,7 @@ types:
     fields:
       name: name
       what: uint32
-      count: float
+      most: float
       at_once: float
       urgency: float
       at_gate: bool

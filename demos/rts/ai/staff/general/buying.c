@@ -71,7 +71,7 @@ static uint32_t goal_of(const errand *job, const town_need *need) {
         coming = count->coming[goal];
     }
     const float at_once = lam_or_default(need->at_once, is_building(rules, goal) ? 1 : INFINITY);
-    if ((float)(have + coming + 1) > need->count || (float)(coming + 1) > at_once) {
+    if ((float)(have + coming + 1) > need->most || (float)(coming + 1) > at_once) {
         return NO_ITEM;
     }
     return goal;
@@ -118,7 +118,8 @@ static purchase consider(errand *job, const account *from, uint32_t index) {
         return none;
     }
     if (is_building(rules, item)) {
-        const bool has_room = town_since(job->office, job->home->state.no_room[item]) > no_room_rest;
+        const bool has_room =
+            town_since(job->office, job->home->state.no_room[item]) > no_room_rest;
         return has_room ? (purchase){item, index} : none;
     }
     const ledger_own *maker = find_maker(job, item);
@@ -163,9 +164,9 @@ static bool make(errand *job, account *from, const purchase *next) {
     const town_need *need = &from->wants.needs[next->need];
     game_command command;
     if (next->maker) {
-        command = (game_command){{next->item < TREE_TECHS ? GAME_TRAIN : GAME_RESEARCH,
-                                  .kind = next->item % TREE_TECHS},
-                                 errand_only(next->maker->told.thing.id)};
+        command = (game_command){
+            {next->item < TREE_TECHS ? GAME_TRAIN : GAME_RESEARCH, .kind = next->item % TREE_TECHS},
+            errand_only(next->maker->told.thing.id)};
     } else {
         from->passed |= 1U << next->need; /* its condition is not asked again until the next turn */
         if (!found(job, next->item, need->at_gate, &command)) {
@@ -173,8 +174,9 @@ static bool make(errand *job, account *from, const purchase *next) {
         }
     }
     const lam_cause outer = job->self->cause;
-    lam_self_because(job->self, &(lam_reason){"needed", lam_world_name_text(job->office->world, need->name),
-                                              from->cause, .measure = "effort", from->wants.weight});
+    lam_self_because(job->self,
+                     &(lam_reason){"needed", lam_world_name_text(job->office->world, need->name),
+                                   from->cause, .measure = "effort", from->wants.weight});
     errand_ask(job, "bought", tree_name(&job->office->rules, next->item),
                (desk_request){command, need->urgency > 0 ? 0.75f : 0.65f, 10});
     job->self->cause = outer;

@@ -147,8 +147,8 @@ static void draw_account(const household *home, const town_wants *wants, bool is
         const char *text = lam_world_name_text(office->world, need->name);
         const lam_color color = need->urgency > 0 ? alarm : dim;
         line->y++;
-        if (need->count < GAME_MAX_SLOTS) {
-            lam_draw_text(draw, *line, color, "  %s, up to %.0f", text, (double)floorf(need->count));
+        if (need->most < GAME_MAX_SLOTS) {
+            lam_draw_text(draw, *line, color, "  %s, up to %.0f", text, (double)floorf(need->most));
         } else {
             lam_draw_text(draw, *line, color, "  %s", text);
         }
@@ -165,8 +165,8 @@ static void draw_plans(const staff *office, assembly_overlay overlay, const lam_
     draw_town(home, &count, draw);
     lam_vec2 line = {-1, 0};
     lam_source_info source;
-    for (uint32_t i = 0; lam_signal_inspect(office->world, office->general, home->wants, i, &source);
-         i++) {
+    for (uint32_t i = 0;
+         lam_signal_inspect(office->world, office->general, home->wants, i, &source); i++) {
         if (source.standing != LAM_SILENT) {
             const bool is_heeded = source.priority > 0 || source.standing == LAM_WINNING;
             draw_account(home, source.value, is_heeded, &line, draw);

@@ -28,7 +28,7 @@ typedef enum town_role {
     ROLE_TOWER,
     ROLE_WALL,
     ROLE_SIEGE,
-    ROLE_SOLDIER,  /* these two are chosen anew each time */
+    ROLE_SOLDIER, /* these two are chosen anew each time */
     ROLE_RESEARCH,
     TOWN_ROLES
 } town_role;
@@ -165,9 +165,9 @@ enum {
 
 typedef struct town_need {
     lam_name name;
-    uint32_t what;          /* an item, or TREE_ITEMS more than a town_role */
-    float count, at_once;   /* in all, and under way */
-    float urgency;          /* above 0 it goes ahead of every account */
+    uint32_t what;       /* an item, or TREE_ITEMS more than a town_role */
+    float most, at_once; /* in all, and under way */
+    float urgency;       /* above 0 it goes ahead of every account */
     bool at_gate;
 } town_need;
 

@@ -89,7 +89,7 @@ static lam_result update(lam_turn *turn, const void *memory) {
         if (lam_turn_holds(turn, need->when)) {
             town_need *wanted = &wants.needs[wants.need_count++];
             *wanted = need->need;
-            wanted->count = lam_turn_value(turn, need->count, no_limit);
+            wanted->most = lam_turn_value(turn, need->count, no_limit);
             wanted->at_once = lam_turn_value(turn, need->at_once, 0);
             wanted->urgency = lam_turn_value(turn, need->urgency, 0);
         }
@@ -106,7 +106,7 @@ static void stop(lam_turn *turn, const void *memory, lam_result result) {
 lam_status wants_wire(household *home, lam_world *world) {
     static const lam_field need_fields[] = {
         LAM_FIELD(town_need, name, LAM_NAME),     LAM_FIELD(town_need, what, LAM_UINT32),
-        LAM_FIELD(town_need, count, LAM_FLOAT),   LAM_FIELD(town_need, at_once, LAM_FLOAT),
+        LAM_FIELD(town_need, most, LAM_FLOAT),    LAM_FIELD(town_need, at_once, LAM_FLOAT),
         LAM_FIELD(town_need, urgency, LAM_FLOAT), LAM_FIELD(town_need, at_gate, LAM_BOOL),
     };
     static const lam_table need_table = LAM_TABLE(town_need, need_fields);
