@@ -31,7 +31,7 @@ kinds:
     sight: 9
     radius: 0.35
     speed: 3.8
-    weapon: {damage: 8, range: 0.3, reload: 0.8, bonus: {ranged: 1.5, siege: 2}}
+    weapon: {damage: 8, range: 0.3, reload: 0.8, bonus: {ranged: 1.25, siege: 2}}
   heavy:
     class: unit
     ore: 105
@@ -56,7 +56,7 @@ kinds:
     sight: 9
     radius: 0.35
     speed: 2.8
-    weapon: {damage: 9, range: 5, reload: 1.2, shot_speed: 14, bonus: {heavy: 2.2}}
+    weapon: {damage: 9, range: 5, reload: 1.2, shot_speed: 14, bonus: {heavy: 2.5}}
   siege:
     class: unit
     ore: 150

@@ -13,3 +13,16 @@ if rts_game_dep.found()
     dependencies: rts_scene_needs,
   )
 endif
+
+foreach name, more : {
+  'rules': files('commands.c', 'combat.c', 'labour.c'),
+  'state': files('files.c', 'saves.c'),
+}
+  programs += {
+    'suite': 'rts',
+    'source': files(name + '.c'),
+    'more': more + files('puppets.c'),
+    'needs': rts_scene_dep,
+    'skip': rts_scene_dep.found() ? '' : 'rts is disabled: ' + disabled['rts'],
+  }
+endforeach
