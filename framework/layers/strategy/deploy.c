@@ -206,7 +206,11 @@ static lam_result update(lam_turn *turn, const void *plan) {
     for (uint32_t i = 0; i < all.count && !turn->failed; i++) {
         const uint32_t aim = work.forces[i].objective;
         const lam_name role = aim != 0 ? cast->roles[aim - 1].name : (lam_name){0};
-        joined |= lam_name_equal(all.seats[i].part.role, role) ? 0 : 1U << aim;
+        if (aim != 0 && !lam_name_equal(all.seats[i].part.role, role)) {
+            /* Or the new order would wait a tick for the old one to let go. */
+            lami_seat_clear_order(&all.seats[i]);
+            joined |= 1U << aim;
+        }
         lami_seat_cast(&all.seats[i], role, *run, turn->tick);
     }
     lami_cast_publish(self, cast, *run);

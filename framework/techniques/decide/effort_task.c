@@ -131,9 +131,12 @@ static void settle(lam_turn *turn, const effort_plan *effort, float funds) {
     float *last = lam_turn_state(turn, effort->last_funds);
     bool has_fallen = funds < *last;
     float fall = *last - funds;
-    for (uint32_t i = 0; has_fallen && i < effort->count; i++) {
+    for (uint32_t i = 0; i < effort->count; i++) {
         goal_state *state = state_of(turn, &effort->goals[i]);
-        if (state->active && state->owed > 0) {
+        if (!isfinite(state->credit) || !isfinite(state->owed)) {
+            state->credit = state->owed = 0; /* a save may hold anything */
+        }
+        if (has_fallen && state->active && state->owed > 0) {
             /* Income in the same turn hides a part of the fall, so the whole price is due. */
             fall -= state->owed;
             pay(state, state->owed);

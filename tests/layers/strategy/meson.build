@@ -1,4 +1,4 @@
-foreach source : ['members.c', 'mistakes.c', 'orders.c', 'plays.c', 'tokens.c']
+foreach source : ['command.c', 'members.c', 'mistakes.c', 'orders.c', 'plays.c', 'tokens.c']
   programs += {'suite': 'strategy', 'source': files(source), 'needs': camp_dep, 'skip': camp_skip}
 endforeach
 programs += {
@@ -16,3 +16,12 @@ programs += {
   'needs': camp_dep,
   'skip': threads_dep.found() ? camp_skip : 'this build has no threads',
 }
+
+if camp_skip == ''
+  test(
+    'example-warlord',
+    executable('example-warlord', '../../../docs/examples/warlord.c', dependencies: lamina_data_dep),
+    args: files('../../../docs/examples/warlord.yaml', '../../../docs/examples/warlord-soldier.yaml'),
+    suite: 'strategy',
+  )
+endif
