@@ -38,6 +38,7 @@ PAGES = [
     (r"techniques/steer/", ["steering", "behavior"]),
     (r"behavior/bark|decide/barks", ["barks"]),
     (r"layers/location/objects", ["objects"]),
+    (r"layers/location/", ["location", "positions"]),
     (r"layers/behavior/", ["behavior", "steering"]),
     (r"layers/animation/", ["animation", "animation-tables"]),
     (r"layers/(\w+)/", [r"\1"]),

@@ -9,11 +9,22 @@ foreach source : ['repeat.c', 'fair.c']
   }
 endforeach
 
-# It writes its agents in YAML.
+# These write their agents in YAML.
 programs += {'suite': 'location', 'source': files('objects.c'), 'needs': camp_dep, 'skip': camp_skip}
+programs += {
+  'suite': ['location', 'threads'],
+  'source': files('teams.c'),
+  'needs': camp_dep,
+  'skip': threads_dep.found() ? camp_skip : 'this build has no threads',
+}
 
 test(
   'example-inn',
   executable('example-inn', '../../../docs/examples/inn.c', dependencies: lamina_dep),
+  suite: 'location',
+)
+test(
+  'example-siege',
+  executable('example-siege', '../../../docs/examples/siege.c', dependencies: lamina_dep),
   suite: 'location',
 )

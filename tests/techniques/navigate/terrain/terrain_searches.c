@@ -121,6 +121,23 @@ static void a_star_does_so_with_danger(void) {
     check_lands((land_def){.weighted = true, .dangerous = true}, LAM_TERRAIN_FASTEST, 25, 8);
 }
 
+static void danger_that_is_off_the_shortest_path_costs_no_steps(void) {
+    lam_terrain *terrain = lam_terrain_create(&(lam_terrain_def){60, 60}, NULL);
+    lam_influence *danger = lam_influence_create(&(lam_influence_def){.size = {60, 60}, 1}, NULL);
+    lam_terrain_fill_rectangle(terrain, lam_vec2_make(30, 0), lam_vec2_make(31, 40), LAM_BLOCKED, NULL);
+    lam_pathfinder *finder = lam_terrain_pathfinder(terrain, &(lam_terrain_search_def){danger}, NULL);
+    lam_path_query query = {{5, 5}, {55, 5}};
+    const lam_path bold = lam_pathfinder_find(finder, &query, NULL);
+    query.who.caution = 1;
+    lam_influence_stamp(danger, &(lam_stamp){{5, 55}, .radius = 4}, NULL);
+    CHECK_INT(lam_pathfinder_find(finder, &query, NULL).steps, bold.steps);
+    lam_influence_stamp(danger, &(lam_stamp){{30, 40}, .radius = 4}, NULL);
+    CHECK(lam_pathfinder_find(finder, &query, NULL).steps > 10 * bold.steps);
+    lam_pathfinder_destroy(finder);
+    lam_influence_destroy(danger);
+    lam_terrain_destroy(terrain);
+}
+
 static void a_star_does_so_across_seams(void) {
     check_lands((land_def){.wraps = true}, LAM_TERRAIN_FASTEST, 30, 8);
     check_lands((land_def){0, true, true, true}, LAM_TERRAIN_FASTEST, 30, 8);
@@ -346,6 +363,7 @@ int main(void) {
         TEST(a_star_does_so_on_plain_ground),
         TEST(a_star_does_so_with_costs),
         TEST(a_star_does_so_with_danger),
+        TEST(danger_that_is_off_the_shortest_path_costs_no_steps),
         TEST(a_star_does_so_across_seams),
         TEST(slices_spend_their_budgets_and_change_nothing),
         TEST(a_search_restored_midway_ends_as_it_would_have),
