@@ -59,14 +59,15 @@ static bool find_place(const uint8_t *facts, const place_fact *fact, lam_vec2 *p
 }
 
 static float read_formula(const outlook *view, const lam_formula *formula, lam_vec2 point) {
-    return lam_formula_value(formula, &(lam_probe){point, view->body->team, view->facts, view});
+    return lam_formula_value(
+        formula, &(lam_probe){point, view->body->team, view->facts, view, view->ends[0]});
 }
 
 void lami_formula_answer(lam_self *self, const question_plan *question) {
     lam_vec2 point = question_point(question, self->body);
     const bool is_known = find_place(self->facts, &question->from, &point);
-    const outlook view = {self->world, NULL, self->body, self->facts,
-                          {self->body->position, self->body->position}};
+    const outlook view = {
+        self->world, NULL, self->body, self->facts, {self->body->position, self->body->position}};
     float value = is_known ? read_formula(&view, question->formula, point) : 0;
     value = isnan(value) ? 0 : value;
     float *fact = lam_self_edit(self, question->fact);
@@ -108,7 +109,10 @@ static bool pose(outlook *view, lam_position_query *query) {
         return false;
     }
     const lam_percept *last = last_answer(view);
-    *query = (lam_position_query){plan->points, plan->score ? score_point : NULL, accept_point, view,
+    *query = (lam_position_query){plan->points,
+                                  plan->score ? score_point : NULL,
+                                  accept_point,
+                                  view,
                                   last->known && plan->loyalty > 0 ? &last->position : NULL,
                                   plan->loyalty};
     query->points.center = view->ends[0];
@@ -197,7 +201,7 @@ static bool book(const location_site *site, const lam_view *agent, bool serves) 
     for (uint32_t i = 0; error.status == LAM_OK && i < plan->position_count; i++) {
         outlook view = {site->world, &plan->positions[i], agent->body, agent->facts};
         const lam_booking claim = {agent->agent.index, i, agent->body->team, view.plan->room,
-                                     last_answer(&view)->position};
+                                   last_answer(&view)->position};
         lam_position_query query;
         if (claim.room == 0) {
             continue;

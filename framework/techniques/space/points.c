@@ -143,7 +143,7 @@ static void consider(void *user, lam_vec2 point) {
     const lam_position_query *query = so_far->query;
     const float score = score_of(query, point);
     so_far->lists_last |= query->last && query->last->x == point.x && query->last->y == point.y;
-    if (isnan(score) || (so_far->best.found && score < so_far->best.score)) {
+    if (!(score > -INFINITY) || (so_far->best.found && score < so_far->best.score)) {
         return;
     }
     const float distance = lam_plane_distance(&query->points.plane, query->points.center, point);
@@ -159,11 +159,11 @@ lam_position lam_position_best(const lam_position_query *query) {
     lam_points_visit(&query->points, consider, &so_far);
     lam_points near = query->points;
     near.spacing = lam_or_default(near.spacing, near.range / 4);
-    if (query->last && (near.pattern == LAM_POINTS_LIST ? so_far.lists_last
-                                                        : is_in_range(&near, *query->last))) {
+    if (query->last &&
+        (near.pattern == LAM_POINTS_LIST ? so_far.lists_last : is_in_range(&near, *query->last))) {
         const float score = score_of(query, *query->last);
         const bool is_beaten = so_far.best.found && so_far.best.score > score + query->loyalty;
-        if (!isnan(score) && !is_beaten && is_allowed(query, *query->last)) {
+        if (score > -INFINITY && !is_beaten && is_allowed(query, *query->last)) {
             return (lam_position){true, *query->last, score};
         }
     }

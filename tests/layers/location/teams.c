@@ -34,14 +34,19 @@ static bool furnish(camp *place) {
         {"worry", {.size = {SIDE, SIDE}, 2}, .formula = "2 * noise + control.rival", .samples = 2},
         {"near", {.size = {9, 9}, 1}, .bodies = &prey, .body_count = 1, .follows = "soldier"},
     };
-    lam_grid *walls = lam_location_add_grid(world, &(lam_named_grid_def){"walls", {SIDE, SIDE}, true});
+    lam_grid *walls =
+        lam_location_add_grid(world, &(lam_named_grid_def){"walls", {SIDE, SIDE}, true});
     if (walls) {
         lam_grid_fill_rectangle(walls, lam_vec2_make(20, 0), lam_vec2_make(21, 20), true);
     }
     return walls &&
-           lam_location_add_fog(world, &(lam_named_fog_def){"fog", {.team_count = 4, .walls = walls}, 0,
-                                                            &(lam_viewer_feed){"soldier", 6}, 1}) &&
-           lam_location_add_control(world, &(lam_named_control_def){"control", {field, 4}, 0, &soldiers, 1}) &&
+           lam_location_add_fog(world, &(lam_named_fog_def){"fog",
+                                                            {.team_count = 4, .walls = walls},
+                                                            0,
+                                                            &(lam_viewer_feed){"soldier", 6},
+                                                            1}) &&
+           lam_location_add_control(
+               world, &(lam_named_control_def){"control", {field, 4}, 0, &soldiers, 1}) &&
            lam_location_add_map(world, &maps[0]) && lam_location_add_map(world, &maps[1]) &&
            lam_location_add_map(world, &maps[2]);
 }
@@ -58,7 +63,8 @@ static void a_percept_takes_in_only_what_its_team_sees(void) {
     camp_load(&place, "chief",
               "perception: {quarry: {tag: prey, fog: fog, through_walls: true, remember: 60}}\n"
               "location: {stale: {formula: fog.age, from: quarry}}\n");
-    const lam_agent chief = enlist(&place, "chief", 2, 38, 1), rival = enlist(&place, "chief", 3, 38, 2);
+    const lam_agent chief = enlist(&place, "chief", 2, 38, 1),
+                    rival = enlist(&place, "chief", 3, 38, 2);
     const lam_agent scout = enlist(&place, "soldier", 18, 5, 1);
     camp_spawn_prey(&place, lam_vec2_make(22, 5), lam_vec2_make(0, 0));
     camp_run(&place, 3);
@@ -85,7 +91,8 @@ static void each_of_three_teams_finds_its_own_ground_and_front(void) {
     enlist(&place, "soldier", 10, 30.5f, 1);
     enlist(&place, "soldier", 20, 30.5f, 2);
     enlist(&place, "soldier", 32, 30.5f, 3);
-    const lam_agent first = enlist(&place, "captain", 9, 30.5f, 1), third = enlist(&place, "captain", 9, 30.5f, 3);
+    const lam_agent first = enlist(&place, "captain", 9, 30.5f, 1),
+                    third = enlist(&place, "captain", 9, 30.5f, 3);
     camp_run(&place, 1);
     CHECK_NEAR(camp_number(&place, first, "held"), 1, 0);
     CHECK_NEAR(camp_number(&place, third, "held"), -1, 0);
@@ -109,14 +116,17 @@ static void a_formula_map_follows_its_inputs_at_once_and_keeps_their_causes(void
               "motion: walker\n");
     const lam_agent deer = enlist(&place, "deer", 9, 9, 1);
     const lam_sound bang = {.position = {9, 9}, .loudness = 1};
-    lam_bus_post(place.world,
-                 &(lam_post){LAM_TOPIC_SOUND, lam_to_area(bang.position, 1), LAM_PAYLOAD(bang),
-                             .cause = lam_cause_record(place.world, deer, &(lam_reason){"heard", "bang"})});
+    lam_bus_post(
+        place.world,
+        &(lam_post){LAM_TOPIC_SOUND, lam_to_area(bang.position, 1), LAM_PAYLOAD(bang),
+                    .cause = lam_cause_record(place.world, deer, &(lam_reason){"heard", "bang"})});
     camp_run(&place, 1);
-    CHECK_NEAR(lam_influence_sample(lam_location_map(place.world, "worry"), bang.position, NULL),
-               2 * lam_influence_sample(lam_location_map(place.world, "noise"), bang.position, NULL), 1e-3);
+    CHECK_NEAR(
+        lam_influence_sample(lam_location_map(place.world, "worry"), bang.position, NULL),
+        2 * lam_influence_sample(lam_location_map(place.world, "noise"), bang.position, NULL),
+        1e-3);
     CHECK_BETWEEN(spot(&place, deer, "quiet").distance, 4, 7);
-    CHECK_CONTAINS(camp_why(&place, deer), "chose quiet < heard bang");
+    CHECK_CONTAINS(camp_why(&place, deer), "chose quiet < sent sound < heard bang");
     camp_close(&place);
 }
 
@@ -165,7 +175,8 @@ static uint32_t check_posts(const camp *place, const lam_agent *archers, uint32_
                                              lam_vec2_make(17, 15), post.position, NULL);
         for (uint32_t other = 0; post.known && other < i; other += 2) {
             const lam_percept taken = spot(place, archers[other], "post");
-            wrong += taken.known && lam_vec2_length(lam_vec2_subtract(taken.position, post.position)) < 2;
+            wrong += taken.known &&
+                     lam_vec2_length(lam_vec2_subtract(taken.position, post.position)) < 2;
         }
     }
     CHECK_INT(wrong, 0);
@@ -211,7 +222,8 @@ static void groups_reserve_places_too_and_keep_them_through_a_reload(void) {
     camp place;
     open_field(&place, (lam_world_def){0});
     camp_load(&place, "squad", squad);
-    const lam_agent squads[] = {camp_spawn_group(&place, "squad"), camp_spawn_group(&place, "squad"),
+    const lam_agent squads[] = {camp_spawn_group(&place, "squad"),
+                                camp_spawn_group(&place, "squad"),
                                 camp_spawn_group(&place, "squad")};
     camp_run(&place, 2);
     camp_edit(&place, "squad",
@@ -268,9 +280,12 @@ static void mistakes_are_refused_with_their_causes(void) {
         camp place;
         open_field(&place, (lam_world_def){0});
         CHECK_CONTAINS(camp_try_load(&place, "odd", cases[i][0]), cases[i][1]);
-        CHECK(!lam_location_add_fog(place.world, NULL) && !lam_location_add_control(place.world, NULL));
-        CHECK(!lam_location_add_map(place.world, &(lam_map_def){"a", {.size = {1, 1}}, .formula = "a"}));
-        CHECK_CONTAINS(lam_world_error(place.world)->message, "map 'a': column 1: nothing is named 'a'");
+        CHECK(!lam_location_add_fog(place.world, NULL) &&
+              !lam_location_add_control(place.world, NULL));
+        CHECK(!lam_location_add_map(place.world,
+                                    &(lam_map_def){"a", {.size = {1, 1}}, .formula = "a"}));
+        CHECK_CONTAINS(lam_world_error(place.world)->message,
+                       "map 'a': column 1: nothing is named 'a'");
         place.complaints[0] = '\0';
         camp_close(&place);
     }
@@ -283,7 +298,8 @@ static void memory_may_run_out_anywhere(void) {
     for (uint64_t fail_at = 1; heap.refused > 0; fail_at++) {
         heap = (test_heap){.fail_at = fail_at};
         camp place = {lam_world_create(&(lam_world_def){.layers = {{lam_location_layer()}},
-                                                        .allocator = test_heap_allocator(&heap)}, NULL)};
+                                                        .allocator = test_heap_allocator(&heap)},
+                                       NULL)};
         if (place.world && furnish(&place)) {
             const lam_archetype kind = lam_archetype_create(
                 place.world, &(lam_archetype_def){"guard", .layers = {lam_location_use(&places)}});

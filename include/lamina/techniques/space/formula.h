@@ -29,6 +29,7 @@ typedef struct lam_probe {
     uint32_t team;
     const void *values; /* those of the scope `others` */
     const void *user;   /* for gauges */
+    lam_vec2 origin;    /* likewise: where the asker measures from */
 } lam_probe;
 
 /* Anything that has a number at each place. Its name may have dots. */

@@ -86,7 +86,7 @@ LAM_API void lam_bookings_transfer(lam_bookings *bookings, lam_archive *archive)
 
 typedef struct lam_position_query {
     lam_points points;
-    /* Greater is better, and NaN rules a point out. Without it, all are equal. */
+    /* Greater is better, and NaN or -INFINITY rules a point out. Without it, all are equal. */
     float (*score)(const void *context, lam_vec2 point);
     /* It is asked only about a point that would be the best so far, so put dear tests here. */
     bool (*accept)(const void *context, lam_vec2 point);
