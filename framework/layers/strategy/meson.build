@@ -1,7 +1,7 @@
 lamina_sources += files(
+  'allot.c',
   'cast.c',
   'command.c',
-  'deploy.c',
   'form.c',
   'inspect.c',
   'layer.c',

@@ -1,4 +1,4 @@
-/* The task `deploy`. To the rest of the layer it is a play whose roles are its objectives. */
+/* The task `allot`. To the rest of the layer it is a play whose roles are its objectives. */
 #include "plan.h"
 
 #include <lamina/techniques/decide/forces.h>
@@ -17,12 +17,12 @@ typedef struct objective_plan {
     lam_variable strength;
 } objective_plan;
 
-typedef struct deploy_plan {
+typedef struct allot_plan {
     play_plan play;
     objective_plan objectives[LAM_MAX_ROLES];
     const survey *strength, *pinned;
     float margin;
-} deploy_plan;
+} allot_plan;
 
 static const lam_setting objective_settings[] = {
     {LAM_SETTING(lam_objective_def, name, LAM_SET_TEXT), .required = true},
@@ -38,15 +38,15 @@ static const lam_setting objective_settings[] = {
 static const lam_form objective_form = {
     LAM_FORM("objective", lam_objective_def, objective_settings), .key = "name"};
 
-static const lam_setting deploy_settings[] = {
-    {LAM_SETTING_LIST("objectives", lam_deploy_def, objectives, objective_count, LAM_SET_STRUCT),
+static const lam_setting allot_settings[] = {
+    {LAM_SETTING_LIST("objectives", lam_allot_def, objectives, objective_count, LAM_SET_STRUCT),
      .required = true, .form = &objective_form},
-    {LAM_SETTING(lam_deploy_def, strength, LAM_SET_TEXT)},
-    {LAM_SETTING(lam_deploy_def, pinned, LAM_SET_TEXT)},
-    {LAM_SETTING(lam_deploy_def, stickiness, LAM_SET_NUMBER), .has_default = true},
-    {LAM_SETTING(lam_deploy_def, margin, LAM_SET_NUMBER), .has_default = true},
+    {LAM_SETTING(lam_allot_def, strength, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_allot_def, pinned, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_allot_def, stickiness, LAM_SET_NUMBER), .has_default = true},
+    {LAM_SETTING(lam_allot_def, margin, LAM_SET_NUMBER), .has_default = true},
 };
-static const lam_form deploy_form = {LAM_FORM("deploy", lam_deploy_def, deploy_settings)};
+static const lam_form allot_form = {LAM_FORM("allot", lam_allot_def, allot_settings)};
 
 static void compile_objective(lam_compiler *compiler, const lam_objective_def *def,
                               objective_plan *objective) {
@@ -63,15 +63,15 @@ static void compile_objective(lam_compiler *compiler, const lam_objective_def *d
 }
 
 static void compile(lam_compiler *compiler, const void *settings, void *plan) {
-    const lam_deploy_def *def = settings;
-    deploy_plan *deploy = plan;
+    const lam_allot_def *def = settings;
+    allot_plan *allot = plan;
     /* In the first pass too it goes on, since its objectives and tasks declare facts. */
     strategy_plan *layer = lami_strategy_plan(compiler);
     if (!layer && strcmp(lam_compiler_layer(compiler), STRATEGY_NAME) != 0) {
         return;
     }
     if (def->objective_count == 0) {
-        lam_compiler_fault(compiler, NULL, LAM_INVALID, "`deploy` needs `objectives`");
+        lam_compiler_fault(compiler, NULL, LAM_INVALID, "`allot` needs `objectives`");
     }
     if (def->objective_count == 0 || !lam_compiler_list(compiler, "objectives", def->objectives,
                                                         def->objective_count, LAM_MAX_ROLES)) {
@@ -85,20 +85,20 @@ static void compile(lam_compiler *compiler, const void *settings, void *plan) {
     }
     const lam_cast_def cast = {roles, def->objective_count, def->stickiness};
     lam_compiler_enclose(compiler);
-    deploy->play.run = lam_compiler_state(compiler, "run", lam_type_table(LAM_UINT32), 1);
-    deploy->margin = lam_or_default(
+    allot->play.run = lam_compiler_state(compiler, "run", lam_type_table(LAM_UINT32), 1);
+    allot->margin = lam_or_default(
         lam_compiler_number(compiler, "margin", &def->margin, 0, FLT_MAX), usual_margin);
-    deploy->strength = lami_survey_compile(compiler, def->strength);
-    deploy->pinned = lami_survey_compile(compiler, def->pinned);
-    lami_cast_compile(compiler, &cast, &deploy->play.cast);
+    allot->strength = lami_survey_compile(compiler, def->strength);
+    allot->pinned = lami_survey_compile(compiler, def->pinned);
+    lami_cast_compile(compiler, &cast, &allot->play.cast);
     const play_plan *outer = layer ? layer->open_play : NULL;
     if (layer) {
-        layer->open_play = &deploy->play;
-        lami_cast_enlist(compiler, layer, &cast, &deploy->play.cast);
+        layer->open_play = &allot->play;
+        lami_cast_enlist(compiler, layer, &cast, &allot->play.cast);
     }
-    for (uint32_t i = 0; i < deploy->play.cast.count; i++) {
+    for (uint32_t i = 0; i < allot->play.cast.count; i++) {
         if (lam_compiler_enter(compiler, "objective", roles[i].name, &def->objectives[i])) {
-            compile_objective(compiler, &def->objectives[i], &deploy->objectives[i]);
+            compile_objective(compiler, &def->objectives[i], &allot->objectives[i]);
         }
         lam_compiler_leave(compiler);
     }
@@ -124,13 +124,13 @@ static void ask(lam_self *self, const survey *asked, float fallback, float *valu
     }
 }
 
-static void list_forces(lam_self *self, const deploy_plan *deploy, uint32_t run, tables *work) {
+static void list_forces(lam_self *self, const allot_plan *allot, uint32_t run, tables *work) {
     const seating all = seating_of(self);
-    const cast_plan *cast = &deploy->play.cast;
+    const cast_plan *cast = &allot->play.cast;
     float strengths[LAM_MAX_CANDIDATES];
     float pins[LAM_MAX_CANDIDATES];
-    ask(self, deploy->strength, 1, strengths);
-    ask(self, deploy->pinned, 0, pins);
+    ask(self, allot->strength, 1, strengths);
+    ask(self, allot->pinned, 0, pins);
     for (uint32_t i = 0; i < all.count; i++) {
         const seat *member = &all.seats[i];
         lam_force *force = &work->forces[i];
@@ -147,11 +147,10 @@ static void list_forces(lam_self *self, const deploy_plan *deploy, uint32_t run,
 }
 
 /* Returns the sum of the members' distances from it. */
-static float list_objective(lam_turn *turn, const deploy_plan *deploy, uint32_t index,
-                            tables *work) {
+static float list_objective(lam_turn *turn, const allot_plan *allot, uint32_t index, tables *work) {
     lam_self *self = lam_turn_self(turn);
-    const objective_plan *objective = &deploy->objectives[index];
-    const role_plan *role = &deploy->play.cast.roles[index];
+    const objective_plan *objective = &allot->objectives[index];
+    const role_plan *role = &allot->play.cast.roles[index];
     const lam_percept target = lam_self_target(self, &role->near);
     lam_objective *aim = &work->objectives[index];
     *aim = (lam_objective){0};
@@ -165,7 +164,7 @@ static float list_objective(lam_turn *turn, const deploy_plan *deploy, uint32_t 
     float sum = 0;
     ask(self, role->score, 1, suits);
     for (uint32_t i = 0; i < seating_of(self).count; i++) {
-        const size_t cell = (size_t)i * deploy->play.cast.count + index;
+        const size_t cell = (size_t)i * allot->play.cast.count + index;
         work->suitability[cell] = suits[i];
         work->distances[cell] =
             target.known
@@ -177,17 +176,17 @@ static float list_objective(lam_turn *turn, const deploy_plan *deploy, uint32_t 
 }
 
 static lam_result update(lam_turn *turn, const void *plan) {
-    const deploy_plan *deploy = plan;
-    const cast_plan *cast = &deploy->play.cast;
+    const allot_plan *allot = plan;
+    const cast_plan *cast = &allot->play.cast;
     lam_self *self = lam_turn_self(turn);
     const seating all = seating_of(self);
-    uint32_t *run = lam_turn_state(turn, deploy->play.run);
+    uint32_t *run = lam_turn_state(turn, allot->play.run);
     *run = *run != 0 ? *run : lami_strategy_draw_number(self);
     tables work;
     float distances = 0;
-    list_forces(self, deploy, *run, &work);
+    list_forces(self, allot, *run, &work);
     for (uint32_t i = 0; i < cast->count; i++) {
-        distances += list_objective(turn, deploy, i, &work);
+        distances += list_objective(turn, allot, i, &work);
     }
     const float mean = distances / lam_max(1, (float)(all.count * cast->count));
     const lam_deployment deployment = {work.objectives,
@@ -197,7 +196,7 @@ static lam_result update(lam_turn *turn, const void *plan) {
                                        work.suitability,
                                        work.distances,
                                        lam_or_default(cast->stickiness, usual_lead * mean),
-                                       deploy->margin};
+                                       allot->margin};
     lam_error error;
     if (lam_forces_assign(&deployment, &error) != LAM_OK) {
         lam_turn_fail(turn, "%s", error.message);
@@ -216,7 +215,7 @@ static lam_result update(lam_turn *turn, const void *plan) {
     lami_cast_publish(self, cast, *run);
     const lam_cause outer = self->cause;
     for (uint32_t i = 0; i < cast->count && !turn->failed; i++) {
-        const objective_plan *objective = &deploy->objectives[i];
+        const objective_plan *objective = &allot->objectives[i];
         const float strength = work.objectives[i].strength;
         lam_turn_set(turn, objective->strength, (double)strength);
         if (joined >> (i + 1) & 1) {
@@ -234,33 +233,33 @@ static lam_result update(lam_turn *turn, const void *plan) {
 }
 
 static void stop(lam_turn *turn, const void *plan, lam_result result) {
-    const deploy_plan *deploy = plan;
+    const allot_plan *allot = plan;
     const lam_self *self = lam_turn_self(turn);
     const seating all = seating_of(self);
-    uint32_t *run = lam_turn_state(turn, deploy->play.run);
-    for (uint32_t i = deploy->play.cast.count; i-- > 0;) {
-        lam_task_halt(deploy->objectives[i].task, turn, result);
-        lam_turn_set(turn, deploy->objectives[i].strength, 0);
+    uint32_t *run = lam_turn_state(turn, allot->play.run);
+    for (uint32_t i = allot->play.cast.count; i-- > 0;) {
+        lam_task_halt(allot->objectives[i].task, turn, result);
+        lam_turn_set(turn, allot->objectives[i].strength, 0);
     }
     if (*run != 0) {
         for (uint32_t i = 0; i < all.count; i++) {
             lami_seat_cast(&all.seats[i], (lam_name){0}, *run, turn->tick);
         }
-        lami_cast_publish(self, &deploy->play.cast, *run);
+        lami_cast_publish(self, &allot->play.cast, *run);
     }
     *run = 0;
 }
 
 static void describe(const lam_turn *turn, const void *plan, lam_writer *text) {
-    const deploy_plan *deploy = plan;
-    for (uint32_t i = 0; i < deploy->play.cast.count; i++) {
-        lam_write_text(text, "%s%s %g", i > 0 ? ", " : "", deploy->play.cast.roles[i].text,
-                       lam_turn_get(turn, deploy->objectives[i].strength));
+    const allot_plan *allot = plan;
+    for (uint32_t i = 0; i < allot->play.cast.count; i++) {
+        lam_write_text(text, "%s%s %g", i > 0 ? ", " : "", allot->play.cast.roles[i].text,
+                       lam_turn_get(turn, allot->objectives[i].strength));
     }
 }
 
-lam_task_def lam_deploy_use(const lam_deploy_def *def) {
-    static const lam_task_kind kind = {"deploy",         &deploy_form, sizeof(deploy_plan), compile,
+lam_task_def lam_allot_use(const lam_allot_def *def) {
+    static const lam_task_kind kind = {"allot",          &allot_form,  sizeof(allot_plan),  compile,
                                        .update = update, .stop = stop, .describe = describe};
     return (lam_task_def){&kind, def};
 }
