@@ -31,7 +31,7 @@ kinds:
     sight: 9
     radius: 0.35
     speed: 3.8
-    weapon: {damage: 8, range: 0.3, reload: 0.8, bonus: {ranged: 1.25, siege: 2}}
+    weapon: {damage: 8, range: 0.3, reload: 0.8, bonus: {ranged: 1.25, siege: 3}}
   heavy:
     class: unit
     ore: 105
@@ -70,12 +70,12 @@ kinds:
     radius: 0.5
     speed: 1.9
     weapon:
-      damage: 30
+      damage: 25
       range: 9
       reload: 3.6
       shot_speed: 9
       splash: 1.3
-      bonus: {base: 3, depot: 3, barracks: 3, workshop: 3, tower: 3, wall: 4}
+      bonus: {base: 3.6, depot: 3.6, barracks: 3.6, workshop: 3.6, tower: 3.6, wall: 5}
 
   base:
     class: building
