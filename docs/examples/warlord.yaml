@@ -20,7 +20,7 @@ strategy:
         goals:
           levy: {weight: 0.5, price: 40, do: {post: hire, to: game}}
           wall: {weight: wariness, price: 150, do: {post: fortify, to: game}}
-    - allot:
+    - assign:
         strength: power
         objectives:
           defend:

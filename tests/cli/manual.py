@@ -26,7 +26,7 @@ MACRO = re.compile(r"#define (\w+)\((.*?)\)((?:.*\\\n)*.*)")
 PAGES = [
     (r"addons/data/", ["tool"]),
     (r"addons/lua/", ["lua"]),
-    (r"strategy/allot|decide/effort", ["allotting"]),
+    (r"strategy/assign|decide/effort", ["allotting"]),
     (r"decide/opponent", ["opponents"]),
     (r"layers/strategy/|core/orders", ["strategy"]),
     (r"layers/tactics/", ["tactics", "strategy"]),

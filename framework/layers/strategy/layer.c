@@ -209,7 +209,7 @@ static void retire(lam_self *self, const void *next_plan) {
 static lam_status attach(lam_world *world, void *user) {
     (void)user;
     const lam_task_def uses[] = {lam_command_use(NULL), lam_squad_play_use(NULL),
-                                 lam_allot_use(NULL), lam_report_use(NULL)};
+                                 lam_assign_use(NULL), lam_report_use(NULL)};
     lam_status status = lam_claims_attach(world);
     for (uint32_t i = 0; i < LAM_COUNT(uses) && status == LAM_OK; i++) {
         status = lam_task_register(world, uses[i].kind);

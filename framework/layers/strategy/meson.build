@@ -1,5 +1,5 @@
 lamina_sources += files(
-  'allot.c',
+  'assign.c',
   'cast.c',
   'command.c',
   'form.c',

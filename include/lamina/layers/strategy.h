@@ -159,18 +159,18 @@ typedef struct lam_objective_def {
     lam_task_def task;  /* `do` in files: runs while it has anyone. Its orders may name it */
 } lam_objective_def;
 
-/* `allot` shares the members that are in no play among objectives, and never ends. Those that it
+/* `assign` shares the members that are in no play among objectives, and never ends. Those that it
  * does not need stay free for other tasks. */
-typedef struct lam_allot_def {
+typedef struct lam_assign_def {
     const lam_objective_def *objectives; /* up to LAM_MAX_ROLES */
     uint32_t objective_count;
     const char *strength; /* over a member; 1 */
     const char *pinned;   /* likewise: whether it should be left where it is; no */
     float stickiness;     /* a length; a quarter of the mean distance from members to targets */
     float margin;         /* 0.1 */
-} lam_allot_def;
+} lam_assign_def;
 
-LAM_API lam_task_def lam_allot_use(const lam_allot_def *def);
+LAM_API lam_task_def lam_assign_use(const lam_assign_def *def);
 
 /* ---- Seeing what it does. Not for use within a layer's update ---- */
 

@@ -1,10 +1,10 @@
 /* Objectives, totals and the opponent model, in a group. */
 #include "squad.h"
 
-#define ALLOTTING(objectives)                                                                      \
+#define ASSIGNING(objectives)                                                                      \
     SQUAD "strategy:\n"                                                                            \
           "  facts: {west: [-90, 0], east: [90, 0]}\n"                                             \
-          "  allot:\n"                                                                             \
+          "  assign:\n"                                                                            \
           "    strength: health\n"                                                                 \
           "    objectives:\n" objectives
 
@@ -13,7 +13,7 @@
 
 static void a_threat_draws_the_nearest_and_calls_off_a_raid_that_is_left_too_weak(void) {
     squad team;
-    squad_open(&team, 5, ALLOTTING(HOME RAID));
+    squad_open(&team, 5, ASSIGNING(HOME RAID));
     lam_world_set_tracing(team.place.world, true);
     CHECK_TEXT(squad_doing(&team, 2), "walk walk walk walk walk");
     squad_set_phase(&team, 2);
@@ -34,7 +34,7 @@ static void a_threat_draws_the_nearest_and_calls_off_a_raid_that_is_left_too_wea
 static void only_those_who_suit_are_sent_and_only_to_a_target_that_is_known(void) {
     squad team;
     squad_open(&team, 3,
-               ALLOTTING("      hunt: {need: 2, target: prey, suits: rank, order: walk}\n"));
+               ASSIGNING("      hunt: {need: 2, target: prey, suits: rank, order: walk}\n"));
     squad_set(&team, 0, "rank", 2);
     CHECK_TEXT(squad_doing(&team, 3), "idle idle idle");
     camp_spawn_prey(&team.place, lam_vec2_make(30, 0), lam_vec2_make(0, 0));
@@ -44,18 +44,18 @@ static void only_those_who_suit_are_sent_and_only_to_a_target_that_is_known(void
 
 static void a_reload_keeps_members_at_objectives_whose_names_remain(void) {
     squad team;
-    squad_open(&team, 5, ALLOTTING(HOME RAID));
+    squad_open(&team, 5, ASSIGNING(HOME RAID));
     squad_set_phase(&team, 1);
     CHECK_TEXT(squad_doing(&team, 2), "hold walk walk walk walk");
     camp_place(&team.place, team.soldiers[0], lam_vec2_make(9, 9));
-    camp_edit(&team.place, "squad", ALLOTTING(RAID HOME));
+    camp_edit(&team.place, "squad", ASSIGNING(RAID HOME));
     squad_set_phase(&team, 1);
     CHECK_TEXT(squad_doing(&team, 2), "hold walk walk walk walk");
     camp_edit(&team.place, "squad", SQUAD "strategy: {wait: 9}\n");
     CHECK_TEXT(squad_doing(&team, 2), "idle idle idle idle idle");
     camp_close(&team.place);
-    camp_refuses(ALLOTTING("      a: {target: nowhere}\n"), "nowhere");
-    camp_refuses("tactics: {allot: {objectives: {a: {}}}}\n", "only in the strategy layer");
+    camp_refuses(ASSIGNING("      a: {target: nowhere}\n"), "nowhere");
+    camp_refuses("tactics: {assign: {objectives: {a: {}}}}\n", "only in the strategy layer");
 }
 
 static void totals_pass_up_a_hierarchy_and_whole_groups_are_deployed_by_them(void) {
@@ -64,7 +64,7 @@ static void totals_pass_up_a_hierarchy_and_whole_groups_are_deployed_by_them(voi
                "strategy:\n"
                "  facts: {east: [90, 0]}\n"
                "  totals: {power: 100 * health}\n"
-               "  allot: {strength: totals.power, objectives: {push: {need: 2, target: east, "
+               "  assign: {strength: totals.power, objectives: {push: {need: 2, target: east, "
                "order: walk}}}\n");
     camp_load(&team.place, "wing",
               "strategy:\n"

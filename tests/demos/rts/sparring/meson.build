@@ -6,3 +6,13 @@ if rts_match_dep.found()
     dependencies: rts_match_dep,
   )
 endif
+
+foreach name : ['dossier']
+  programs += {
+    'suite': 'rts',
+    'source': files(name + '.c'),
+    'needs': bout_dep.found() ? [bout_dep, puck_dep] : [],
+    'timeout': 300,
+    'skip': bout_dep.found() ? '' : 'rts is disabled: ' + disabled['rts'],
+  }
+endforeach

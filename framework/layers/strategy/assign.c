@@ -1,4 +1,4 @@
-/* The task `allot`. To the rest of the layer it is a play whose roles are its objectives. */
+/* The task `assign`. To the rest of the layer it is a play whose roles are its objectives. */
 #include "plan.h"
 
 #include <lamina/techniques/decide/forces.h>
@@ -17,12 +17,12 @@ typedef struct objective_plan {
     lam_variable strength;
 } objective_plan;
 
-typedef struct allot_plan {
+typedef struct assign_plan {
     play_plan play;
     objective_plan objectives[LAM_MAX_ROLES];
     const survey *strength, *pinned;
     float margin;
-} allot_plan;
+} assign_plan;
 
 static const lam_setting objective_settings[] = {
     {LAM_SETTING(lam_objective_def, name, LAM_SET_TEXT), .required = true},
@@ -38,15 +38,15 @@ static const lam_setting objective_settings[] = {
 static const lam_form objective_form = {
     LAM_FORM("objective", lam_objective_def, objective_settings), .key = "name"};
 
-static const lam_setting allot_settings[] = {
-    {LAM_SETTING_LIST("objectives", lam_allot_def, objectives, objective_count, LAM_SET_STRUCT),
+static const lam_setting assign_settings[] = {
+    {LAM_SETTING_LIST("objectives", lam_assign_def, objectives, objective_count, LAM_SET_STRUCT),
      .required = true, .form = &objective_form},
-    {LAM_SETTING(lam_allot_def, strength, LAM_SET_TEXT)},
-    {LAM_SETTING(lam_allot_def, pinned, LAM_SET_TEXT)},
-    {LAM_SETTING(lam_allot_def, stickiness, LAM_SET_NUMBER), .has_default = true},
-    {LAM_SETTING(lam_allot_def, margin, LAM_SET_NUMBER), .has_default = true},
+    {LAM_SETTING(lam_assign_def, strength, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_assign_def, pinned, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_assign_def, stickiness, LAM_SET_NUMBER), .has_default = true},
+    {LAM_SETTING(lam_assign_def, margin, LAM_SET_NUMBER), .has_default = true},
 };
-static const lam_form allot_form = {LAM_FORM("allot", lam_allot_def, allot_settings)};
+static const lam_form assign_form = {LAM_FORM("assign", lam_assign_def, assign_settings)};
 
 static void compile_objective(lam_compiler *compiler, const lam_objective_def *def,
                               objective_plan *objective) {
@@ -63,15 +63,15 @@ static void compile_objective(lam_compiler *compiler, const lam_objective_def *d
 }
 
 static void compile(lam_compiler *compiler, const void *settings, void *plan) {
-    const lam_allot_def *def = settings;
-    allot_plan *allot = plan;
+    const lam_assign_def *def = settings;
+    assign_plan *assign = plan;
     /* In the first pass too it goes on, since its objectives and tasks declare facts. */
     strategy_plan *layer = lami_strategy_plan(compiler);
     if (!layer && strcmp(lam_compiler_layer(compiler), STRATEGY_NAME) != 0) {
         return;
     }
     if (def->objective_count == 0) {
-        lam_compiler_fault(compiler, NULL, LAM_INVALID, "`allot` needs `objectives`");
+        lam_compiler_fault(compiler, NULL, LAM_INVALID, "`assign` needs `objectives`");
     }
     if (def->objective_count == 0 || !lam_compiler_list(compiler, "objectives", def->objectives,
                                                         def->objective_count, LAM_MAX_ROLES)) {
@@ -85,20 +85,20 @@ static void compile(lam_compiler *compiler, const void *settings, void *plan) {
     }
     const lam_cast_def cast = {roles, def->objective_count, def->stickiness};
     lam_compiler_enclose(compiler);
-    allot->play.run = lam_compiler_state(compiler, "run", lam_type_table(LAM_UINT32), 1);
-    allot->margin = lam_or_default(
+    assign->play.run = lam_compiler_state(compiler, "run", lam_type_table(LAM_UINT32), 1);
+    assign->margin = lam_or_default(
         lam_compiler_number(compiler, "margin", &def->margin, 0, FLT_MAX), usual_margin);
-    allot->strength = lami_survey_compile(compiler, def->strength);
-    allot->pinned = lami_survey_compile(compiler, def->pinned);
-    lami_cast_compile(compiler, &cast, &allot->play.cast);
+    assign->strength = lami_survey_compile(compiler, def->strength);
+    assign->pinned = lami_survey_compile(compiler, def->pinned);
+    lami_cast_compile(compiler, &cast, &assign->play.cast);
     const play_plan *outer = layer ? layer->open_play : NULL;
     if (layer) {
-        layer->open_play = &allot->play;
-        lami_cast_enlist(compiler, layer, &cast, &allot->play.cast);
+        layer->open_play = &assign->play;
+        lami_cast_enlist(compiler, layer, &cast, &assign->play.cast);
     }
-    for (uint32_t i = 0; i < allot->play.cast.count; i++) {
+    for (uint32_t i = 0; i < assign->play.cast.count; i++) {
         if (lam_compiler_enter(compiler, "objective", roles[i].name, &def->objectives[i])) {
-            compile_objective(compiler, &def->objectives[i], &allot->objectives[i]);
+            compile_objective(compiler, &def->objectives[i], &assign->objectives[i]);
         }
         lam_compiler_leave(compiler);
     }
@@ -124,13 +124,13 @@ static void ask(lam_self *self, const survey *asked, float fallback, float *valu
     }
 }
 
-static void list_forces(lam_self *self, const allot_plan *allot, uint32_t run, tables *work) {
+static void list_forces(lam_self *self, const assign_plan *assign, uint32_t run, tables *work) {
     const seating all = seating_of(self);
-    const cast_plan *cast = &allot->play.cast;
+    const cast_plan *cast = &assign->play.cast;
     float strengths[LAM_MAX_CANDIDATES];
     float pins[LAM_MAX_CANDIDATES];
-    ask(self, allot->strength, 1, strengths);
-    ask(self, allot->pinned, 0, pins);
+    ask(self, assign->strength, 1, strengths);
+    ask(self, assign->pinned, 0, pins);
     for (uint32_t i = 0; i < all.count; i++) {
         const seat *member = &all.seats[i];
         lam_force *force = &work->forces[i];
@@ -147,10 +147,11 @@ static void list_forces(lam_self *self, const allot_plan *allot, uint32_t run, t
 }
 
 /* Returns the sum of the members' distances from it. */
-static float list_objective(lam_turn *turn, const allot_plan *allot, uint32_t index, tables *work) {
+static float list_objective(lam_turn *turn, const assign_plan *assign, uint32_t index,
+                            tables *work) {
     lam_self *self = lam_turn_self(turn);
-    const objective_plan *objective = &allot->objectives[index];
-    const role_plan *role = &allot->play.cast.roles[index];
+    const objective_plan *objective = &assign->objectives[index];
+    const role_plan *role = &assign->play.cast.roles[index];
     const lam_percept target = lam_self_target(self, &role->near);
     lam_objective *aim = &work->objectives[index];
     *aim = (lam_objective){0};
@@ -164,7 +165,7 @@ static float list_objective(lam_turn *turn, const allot_plan *allot, uint32_t in
     float sum = 0;
     ask(self, role->score, 1, suits);
     for (uint32_t i = 0; i < seating_of(self).count; i++) {
-        const size_t cell = (size_t)i * allot->play.cast.count + index;
+        const size_t cell = (size_t)i * assign->play.cast.count + index;
         work->suitability[cell] = suits[i];
         work->distances[cell] =
             target.known
@@ -176,17 +177,17 @@ static float list_objective(lam_turn *turn, const allot_plan *allot, uint32_t in
 }
 
 static lam_result update(lam_turn *turn, const void *plan) {
-    const allot_plan *allot = plan;
-    const cast_plan *cast = &allot->play.cast;
+    const assign_plan *assign = plan;
+    const cast_plan *cast = &assign->play.cast;
     lam_self *self = lam_turn_self(turn);
     const seating all = seating_of(self);
-    uint32_t *run = lam_turn_state(turn, allot->play.run);
+    uint32_t *run = lam_turn_state(turn, assign->play.run);
     *run = *run != 0 ? *run : lami_strategy_draw_number(self);
     tables work;
     float distances = 0;
-    list_forces(self, allot, *run, &work);
+    list_forces(self, assign, *run, &work);
     for (uint32_t i = 0; i < cast->count; i++) {
-        distances += list_objective(turn, allot, i, &work);
+        distances += list_objective(turn, assign, i, &work);
     }
     const float mean = distances / lam_max(1, (float)(all.count * cast->count));
     const lam_deployment deployment = {work.objectives,
@@ -196,7 +197,7 @@ static lam_result update(lam_turn *turn, const void *plan) {
                                        work.suitability,
                                        work.distances,
                                        lam_or_default(cast->stickiness, usual_lead * mean),
-                                       allot->margin};
+                                       assign->margin};
     lam_error error;
     if (lam_forces_assign(&deployment, &error) != LAM_OK) {
         lam_turn_fail(turn, "%s", error.message);
@@ -215,7 +216,7 @@ static lam_result update(lam_turn *turn, const void *plan) {
     lami_cast_publish(self, cast, *run);
     const lam_cause outer = self->cause;
     for (uint32_t i = 0; i < cast->count && !turn->failed; i++) {
-        const objective_plan *objective = &allot->objectives[i];
+        const objective_plan *objective = &assign->objectives[i];
         const float strength = work.objectives[i].strength;
         lam_turn_set(turn, objective->strength, (double)strength);
         if (joined >> (i + 1) & 1) {
@@ -233,33 +234,33 @@ static lam_result update(lam_turn *turn, const void *plan) {
 }
 
 static void stop(lam_turn *turn, const void *plan, lam_result result) {
-    const allot_plan *allot = plan;
+    const assign_plan *assign = plan;
     const lam_self *self = lam_turn_self(turn);
     const seating all = seating_of(self);
-    uint32_t *run = lam_turn_state(turn, allot->play.run);
-    for (uint32_t i = allot->play.cast.count; i-- > 0;) {
-        lam_task_halt(allot->objectives[i].task, turn, result);
-        lam_turn_set(turn, allot->objectives[i].strength, 0);
+    uint32_t *run = lam_turn_state(turn, assign->play.run);
+    for (uint32_t i = assign->play.cast.count; i-- > 0;) {
+        lam_task_halt(assign->objectives[i].task, turn, result);
+        lam_turn_set(turn, assign->objectives[i].strength, 0);
     }
     if (*run != 0) {
         for (uint32_t i = 0; i < all.count; i++) {
             lami_seat_cast(&all.seats[i], (lam_name){0}, *run, turn->tick);
         }
-        lami_cast_publish(self, &allot->play.cast, *run);
+        lami_cast_publish(self, &assign->play.cast, *run);
     }
     *run = 0;
 }
 
 static void describe(const lam_turn *turn, const void *plan, lam_writer *text) {
-    const allot_plan *allot = plan;
-    for (uint32_t i = 0; i < allot->play.cast.count; i++) {
-        lam_write_text(text, "%s%s %g", i > 0 ? ", " : "", allot->play.cast.roles[i].text,
-                       lam_turn_get(turn, allot->objectives[i].strength));
+    const assign_plan *assign = plan;
+    for (uint32_t i = 0; i < assign->play.cast.count; i++) {
+        lam_write_text(text, "%s%s %g", i > 0 ? ", " : "", assign->play.cast.roles[i].text,
+                       lam_turn_get(turn, assign->objectives[i].strength));
     }
 }
 
-lam_task_def lam_allot_use(const lam_allot_def *def) {
-    static const lam_task_kind kind = {"allot",          &allot_form,  sizeof(allot_plan),  compile,
+lam_task_def lam_assign_use(const lam_assign_def *def) {
+    static const lam_task_kind kind = {"assign",         &assign_form, sizeof(assign_plan), compile,
                                        .update = update, .stop = stop, .describe = describe};
     return (lam_task_def){&kind, def};
 }
