@@ -22,7 +22,6 @@ typedef struct match_settings {
     uint32_t opponent;   /* an index into MATCH_OPPONENTS */
     uint32_t difficulty; /* the opponent's */
     uint32_t side;       /* the player's start */
-    bool watch;          /* the view shows both sides */
     game_tuning tuning;  /* holds only what --set overrides */
 } match_settings;
 

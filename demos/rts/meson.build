@@ -16,9 +16,17 @@ if not shell_dep.found()
   subdir_done()
 endif
 
+subdir('view')
 rts_match_needs = [rts_ai_dep, rts_game_dep, shell_dep]
 rts_match_dep = declare_dependency(
-  link_with: static_library('rts-match', 'match.c', 'memory.c', 'program.c', dependencies: rts_match_needs),
+  link_with: static_library(
+    'rts-match',
+    'match.c',
+    'memory.c',
+    'program.c',
+    rts_view_sources,
+    dependencies: rts_match_needs,
+  ),
   dependencies: rts_match_needs,
 )
 

@@ -1,5 +1,6 @@
 /* Describes the skirmish to the shell, which supplies the command line, the loop and the window. */
 #include "match.h"
+#include "view/view.h"
 
 static const shell_brain brains[] = {
     {"layered", "the general, with no leanings"},
@@ -21,7 +22,11 @@ static const shell_setting options[] = {
     {"difficulty", LAM_FIELD(match_settings, difficulty, LAM_UINT32), .choices = MATCH_DIFFICULTIES,
      .help = "an opposing general's reaction, attention and command rate"},
     {"side", LAM_FIELD(match_settings, side, LAM_UINT32), 0, 1, "which start the player has"},
-    {"watch", LAM_FIELD(match_settings, watch, LAM_BOOL), .help = "show both sides, with no fog"},
+};
+
+static const char *const hints[] = {
+    "Gather ore and timber, build depots for supply, and raze every enemy building to win.",
+    "Light beats ranged, ranged beats heavy, and heavy beats light. Siege outranges towers.",
 };
 
 shell_game match_program(void) {
@@ -42,6 +47,11 @@ shell_game match_program(void) {
         .tuning_form = game_tuning_form(),
         .tuning_offset = offsetof(match_settings, tuning),
         .controls = &game_commands_table,
+        .bindings = controls_bindings(),
+        .binding_count = CONTROL_COUNT,
+        .help_lines = hints,
+        .help_line_count = LAM_COUNT(hints),
         .match = match_functions(),
+        .view = view_functions(),
     };
 }

@@ -48,13 +48,20 @@ lam_status shell_devices_bind(shell_devices *devices, const shell_binding *bindi
     return LAM_OK;
 }
 
-static void settle(shell_action_state *action, lam_vec2 pointer) {
+static void settle(shell_devices *devices, uint32_t index) {
+    shell_action_state *action = &devices->actions[index];
     float level = 0;
     for (uint32_t i = 0; i < LAM_COUNT(action->controls); i++) {
         level = lam_max(level, action->controls[i].level);
     }
-    if (level >= DOWN_LEVEL && action->level < DOWN_LEVEL) {
-        action->pressed_at = pointer;
+    const bool down = level >= DOWN_LEVEL;
+    const bool changed = down != (action->level >= DOWN_LEVEL);
+    if (changed && devices->stroke_count < SHELL_MAX_STROKES) {
+        devices->strokes[devices->stroke_count++] =
+            (shell_stroke){index, down, devices->pointer, devices->seconds};
+    }
+    if (changed && down) {
+        action->pressed_at = devices->pointer;
         for (uint32_t reader = 0; reader < SHELL_READERS; reader++) {
             action->presses[reader] += action->presses[reader] < MOST_UNREAD_PRESSES;
         }
@@ -74,7 +81,7 @@ static bool set_level(shell_devices *devices, shell_control_kind kind, int32_t c
             shell_control *control = &action->controls[j];
             if (control->kind == kind && (control->code == code || code == ANY_CODE)) {
                 control->level = level;
-                settle(action, devices->pointer);
+                settle(devices, i);
                 bound = true;
             }
         }
@@ -91,10 +98,16 @@ static bool move_axis(shell_devices *devices, const SDL_ControllerAxisEvent *eve
 
 static void move_pointer(shell_devices *devices, int32_t x, int32_t y) {
     devices->pointer = lam_vec2_scale(lam_vec2_make((float)x, (float)y), devices->pointer_unit);
+    devices->has_pointer = true;
 }
 
 bool shell_devices_handle(shell_devices *devices, const SDL_Event *event) {
+    devices->seconds = event->common.timestamp / 1000.0;
     switch (event->type) {
+    case SDL_WINDOWEVENT:
+        devices->has_pointer &= event->window.event != SDL_WINDOWEVENT_LEAVE &&
+                                event->window.event != SDL_WINDOWEVENT_FOCUS_LOST;
+        break;
     case SDL_KEYDOWN:
     case SDL_KEYUP:
         return set_level(devices, SHELL_KEY, (int32_t)event->key.keysym.scancode,
@@ -133,8 +146,15 @@ bool shell_devices_handle(shell_devices *devices, const SDL_Event *event) {
 }
 
 void shell_devices_read(shell_devices *devices, shell_reader reader, shell_input *input) {
-    *input = (shell_input){
-        .pointer = devices->pointer, .screen = devices->screen, .wheel = devices->wheel[reader]};
+    *input = (shell_input){.pointer = devices->pointer,
+                           .screen = devices->screen,
+                           .wheel = devices->wheel[reader],
+                           .has_pointer = devices->has_pointer};
+    if (reader == SHELL_EACH_FRAME) {
+        SDL_memcpy(input->strokes, devices->strokes, sizeof input->strokes);
+        input->stroke_count = devices->stroke_count;
+        devices->stroke_count = 0;
+    }
     devices->wheel[reader] = 0;
     for (uint32_t i = 0; i < devices->action_count; i++) {
         shell_action_state *action = &devices->actions[i];

@@ -45,7 +45,11 @@ typedef struct shell_devices {
     lam_vec2 screen;    /* the canvas's size in screen units; the window keeps both up to date */
     float pointer_unit; /* screen units in one of the window's */
     lam_vec2 pointer;
+    bool has_pointer;
     float wheel[SHELL_READERS];
+    double seconds; /* of the latest event */
+    shell_stroke strokes[SHELL_MAX_STROKES];
+    uint32_t stroke_count;
 } shell_devices;
 
 /* Refuses a name that SDL does not know. */

@@ -65,8 +65,9 @@ static void draw_binding(lam_canvas *canvas, column at, float y, const shell_bin
                          bool by_place) {
     lam_canvas_text(canvas, lam_vec2_make(at.label, y), &(lam_text_style){SHELL_BRIGHT, 14}, "%s",
                     binding->label);
-    for (uint32_t i = 0; i < SHELL_MAX_CHOICES && binding->keys[i]; i++) {
-        const char *name = by_place ? letter_at(binding->keys[i]) : binding->keys[i];
+    const char *const *keys = binding->shown[0] ? binding->shown : binding->keys;
+    for (uint32_t i = 0; i < SHELL_MAX_CHOICES && keys[i]; i++) {
+        const char *name = by_place ? letter_at(keys[i]) : keys[i];
         at.keys += shell_draw_key(canvas, lam_vec2_make(at.keys, y), spell(name)) + 5;
     }
     at.pad = lam_max(at.pad, at.keys + 5);
@@ -87,13 +88,16 @@ static void draw_heading(lam_canvas *canvas, column at, float end, float y, cons
     lam_canvas_text(canvas, lam_vec2_make(at.label, y), &style, "%s", text);
     style.color = SHELL_MUTED;
     lam_canvas_text(canvas, lam_vec2_make(at.keys, y), &style, "KEYS");
-    lam_canvas_text(canvas, lam_vec2_make(at.pad, y), &style, "GAMEPAD");
+    if (at.pad < end) {
+        lam_canvas_text(canvas, lam_vec2_make(at.pad, y), &style, "GAMEPAD");
+    }
     draw_rule(canvas, at.label, end, y + 12);
 }
 
 void shell_draw_help(lam_canvas *canvas, const shell_game *game, uint32_t layer_count) {
     char digits[16];
-    snprintf(digits, sizeof digits, "1 – %u", SDL_min(layer_count, 9));
+    snprintf(digits, sizeof digits, "%s1 – %u", shell_digits_are_taken(game) ? "Alt " : "",
+             SDL_min(layer_count, 9));
     const shell_binding own[] = {
         {"Hand over to the AI, or back", {"Tab"}, {"leftshoulder"}},
         {"Switch a layer off or on", {digits}},
@@ -101,6 +105,7 @@ void shell_draw_help(lam_canvas *canvas, const shell_game *game, uint32_t layer_
         {"Pause", {"P"}, {"start"}},
         {"One tick", {"Period"}},
         {"Slow motion", {"Comma"}},
+        {"Slower, faster", {"[", "]"}},
         {"Sound", {"M"}},
         {"Full screen", {"F11"}},
         {"This help", {"H"}, {"back"}},
@@ -108,8 +113,10 @@ void shell_draw_help(lam_canvas *canvas, const shell_game *game, uint32_t layer_
         {"Quit", {"Ctrl Q"}},
     };
     uint32_t game_rows = 0;
+    bool has_pad = false;
     for (uint32_t i = 0; i < game->binding_count; i++) {
         game_rows += game->bindings[i].label != NULL;
+        has_pad |= game->bindings[i].pad[0] != NULL;
     }
     const lam_vec2 screen = lam_canvas_use_screen(canvas);
     const float room = screen.y - SHELL_BAR_HEIGHT;
@@ -130,7 +137,8 @@ void shell_draw_help(lam_canvas *canvas, const shell_game *game, uint32_t layer_
                     &(lam_text_style){SHELL_MUTED, 13, .align = LAM_ALIGN_RIGHT},
                     "a demo of Lamina, the layered game AI");
 
-    const column game_column = {left, left + 140, left + 290};
+    const column game_column = {left, left + (has_pad ? 140.0f : 250),
+                                left + (has_pad ? 290.0f : GAME_WIDTH)};
     const column own_column = {left + GAME_WIDTH, right - 154, right - 80};
     const float first = least.y + HEAD_HEIGHT;
     draw_heading(canvas, game_column, own_column.label - PADDING, first - 32, "PLAY");

@@ -76,6 +76,16 @@ static void draw_row(lam_canvas *canvas, lam_vec2 place, const prompt *items, ui
     }
 }
 
+bool shell_digits_are_taken(const shell_game *game) {
+    for (uint32_t i = 0; i < game->binding_count * SHELL_MAX_CHOICES; i++) {
+        const char *key = game->bindings[i / SHELL_MAX_CHOICES].keys[i % SHELL_MAX_CHOICES];
+        if (key && strcmp(key, "1") == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void draw_bar(const shell_run *run, const shell_hud *hud, lam_vec2 screen) {
     static const char *const digits[] = {"1", "2", "3", "4", "5", "6", "7", "8", "9"};
     const float size = 13;
@@ -108,12 +118,13 @@ static void draw_bar(const shell_run *run, const shell_hud *hud, lam_vec2 screen
     draw_row(canvas, lam_vec2_make(screen.x - MARGIN - right_width, middle), right + hidden,
              3 - hidden, size, MARGIN);
 
-    prompt layers[LAM_MAX_LAYERS];
+    prompt layers[LAM_MAX_LAYERS + 1] = {{"Alt", "+", SHELL_MUTED}};
     uint32_t used[LAM_MAX_LAYERS];
-    const uint32_t count = shell_session_used_layers(&run->session, used);
-    for (uint32_t i = 0; i < count; i++) {
+    const uint32_t used_count = shell_session_used_layers(&run->session, used);
+    uint32_t count = live && shell_digits_are_taken(&run->game);
+    for (uint32_t i = 0; i < used_count; i++) {
         const bool off = run->next.layers_off >> used[i] & 1;
-        layers[i] =
+        layers[count++] =
             (prompt){live && i < LAM_COUNT(digits) ? digits[i] : NULL,
                      shell_session_layer(&run->session, used[i]), off ? STOPPED : RUNNING, off};
     }
@@ -142,7 +153,7 @@ static void draw_card(lam_canvas *canvas, lam_vec2 center, const char *heading, 
 }
 
 /* One slim row, since a pause is when the field is studied. */
-static void draw_pause(lam_canvas *canvas, lam_vec2 screen) {
+static void draw_pause(lam_canvas *canvas, lam_vec2 screen, float margin) {
     const float size = 14;
     const float gap = 22;
     const prompt items[] = {{NULL, "PAUSED", WARM},
@@ -150,17 +161,17 @@ static void draw_pause(lam_canvas *canvas, lam_vec2 screen) {
                             {"Period", "one tick", SHELL_MUTED},
                             {"Esc", "leave", SHELL_MUTED}};
     const float width = row_width(canvas, items, LAM_COUNT(items), size, gap);
-    const lam_vec2 center = {screen.x / 2, 30};
+    const lam_vec2 center = {screen.x / 2, margin + 30};
     const lam_vec2 half = {width / 2 + gap, 19};
     shell_draw_panel(canvas, lam_vec2_subtract(center, half), lam_vec2_add(center, half));
     draw_row(canvas, lam_vec2_make(center.x - width / 2, center.y), items, LAM_COUNT(items), size,
              gap);
 }
 
-static void draw_prompts(lam_canvas *canvas, const shell_hud *hud, lam_vec2 screen) {
+static void draw_prompts(lam_canvas *canvas, const shell_hud *hud, lam_vec2 screen, float margin) {
     const shell_phase phase = hud->frame.phase;
     if (hud->paused) {
-        draw_pause(canvas, screen);
+        draw_pause(canvas, screen, margin);
     } else if (phase != SHELL_PLAYING) {
         const prompt items[] = {
             {"Tab", "watch the AI", SHELL_MUTED},
@@ -173,20 +184,21 @@ static void draw_prompts(lam_canvas *canvas, const shell_hud *hud, lam_vec2 scre
     }
 }
 
-static void draw_notice(lam_canvas *canvas, const shell_hud *hud, lam_vec2 screen) {
+static void draw_notice(lam_canvas *canvas, const shell_hud *hud, lam_vec2 screen, float margin) {
     const float fade_seconds = 0.4f;
     float strength = (float)(hud->notice_until - hud->frame.seconds) / fade_seconds;
     const char *text = hud->notice;
     char slow[48];
-    if (strength <= 0 && hud->slowdown > 1) {
-        snprintf(slow, sizeof slow, "Slow motion: 1/%u", hud->slowdown);
+    if (strength <= 0 && (hud->slowdown > 1 || hud->speedup > 1)) {
+        snprintf(slow, sizeof slow, hud->slowdown > 1 ? "Slow motion: 1/%u" : "Fast forward: ×%u",
+                 hud->slowdown * hud->speedup);
         text = slow;
         strength = 1;
     }
     if (strength > 0) {
         const lam_text_style style = {lam_color_fade(SHELL_BRIGHT, strength), 14, LAM_FACE_REGULAR,
                                       LAM_ALIGN_CENTER};
-        const lam_vec2 center = {screen.x / 2, screen.y - SHELL_BAR_HEIGHT - 28};
+        const lam_vec2 center = {screen.x / 2, screen.y - SHELL_BAR_HEIGHT - margin - 28};
         const lam_vec2 half = {lam_canvas_text_width(canvas, &style, text) / 2 + 18, 15};
         lam_canvas_fill_rectangle(canvas, lam_vec2_subtract(center, half),
                                   lam_vec2_add(center, half), half.y,
@@ -204,8 +216,8 @@ void shell_draw_frame(const shell_run *run, const shell_hud *hud) {
         shell_draw_help(canvas, &run->game,
                         shell_session_used_layers(&run->session, (uint32_t[LAM_MAX_LAYERS]){0}));
     } else if (hud->interactive) {
-        draw_prompts(canvas, hud, screen);
-        draw_notice(canvas, hud, screen);
+        draw_prompts(canvas, hud, screen, run->game.view.top_margin);
+        draw_notice(canvas, hud, screen, run->game.view.bottom_margin);
     }
     if (!hud->help) {
         shell_draw_faults(run, hud, screen);

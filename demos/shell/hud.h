@@ -10,6 +10,7 @@ typedef struct shell_hud {
     bool has_title;   /* otherwise the run is one match, which the command line asked for */
     bool paused, help, muted;
     uint32_t slowdown; /* time runs this many times slower, if above 1 */
+    uint32_t speedup;  /* or faster */
     char notice[96];
     double notice_until;   /* on the frame's clock */
     double warnings_until; /* likewise: the session's notices are shown */
@@ -20,6 +21,9 @@ void shell_draw_frame(const shell_run *run, const shell_hud *hud);
 
 void shell_draw_faults(const shell_run *run, const shell_hud *hud, lam_vec2 screen);
 void shell_draw_help(lam_canvas *canvas, const shell_game *game, uint32_t layer_count);
+
+/* Whether the game has taken the digits, so that the layers' keys need Alt. */
+bool shell_digits_are_taken(const shell_game *game);
 
 /* Draws a key's cap from the middle of its left side, and returns its width. */
 float shell_draw_key(lam_canvas *canvas, lam_vec2 place, const char *name);

@@ -32,6 +32,7 @@ typedef enum option_id {
     NAMES,
     JSON,
     OVERLAY,
+    WATCH,
     SIZE,
     FULLSCREEN,
     MUTE,
@@ -63,6 +64,7 @@ static const shell_option common_options[OPTION_COUNT] = {
     [NAMES] = {"names", NULL, "print the names that its data files can use, for lamina check"},
     [JSON] = {"json", NULL, "print the result as one JSON object"},
     [OVERLAY] = {"overlay", NULL, "start with the AI's overlay shown, as by F2"},
+    [WATCH] = {"watch", NULL, "be a spectator: the AI has the seat, and nothing is hidden"},
     [SIZE] = {"size", "WIDTHxHEIGHT", "of the window or screenshot; 1280x720"},
     [FULLSCREEN] = {"fullscreen", NULL, "start on the whole screen"},
     [MUTE] = {"mute", NULL, "start with the sound off"},
@@ -157,11 +159,10 @@ static lam_status take_describe(shell_options *options, const char *style, lam_e
 /* `value` is "" for an option that was given none. */
 static lam_status take_common(shell_options *options, const shell_game *game, option_id option,
                               const char *value, lam_error *error) {
-    bool *const flags[OPTION_COUNT] = {[HEADLESS] = &options->headless,
-                                       [JSON] = &options->json,
-                                       [OVERLAY] = &options->overlay,
-                                       [FULLSCREEN] = &options->fullscreen,
-                                       [MUTE] = &options->mute};
+    bool *const flags[OPTION_COUNT] = {
+        [HEADLESS] = &options->headless,     [JSON] = &options->json,
+        [OVERLAY] = &options->overlay,       [WATCH] = &options->watch,
+        [FULLSCREEN] = &options->fullscreen, [MUTE] = &options->mute};
     const char **const paths[OPTION_COUNT] = {
         [RECORD] = &options->record, [REPLAY] = &options->replay,
         [SAVE] = &options->save,     [LOAD] = &options->load,
@@ -378,7 +379,7 @@ lam_status shell_options_read(shell_options *options, const shell_game *game, in
         }
     }
     if (!options->brain_given) {
-        options->human = !options->headless;
+        options->human = !options->headless && !options->watch;
     }
     return shell_options_override(options, game, error) == LAM_OK
                ? check_together(options, line.shaping.text, error)

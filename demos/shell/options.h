@@ -40,7 +40,7 @@ typedef struct shell_options {
     double seconds; /* negative if not given */
     uint32_t threads;
     uint32_t width, height;
-    bool headless, json, overlay, fullscreen, mute;
+    bool headless, json, overlay, watch, fullscreen, mute;
     const char *record, *replay, *save, *load, *trace, *screenshot, *memory;
     const char **without; /* each a list of layers */
     uint32_t without_count;

@@ -145,7 +145,7 @@ static lam_status catch_up(shell_run *run) {
             return run->error.status;
         }
     }
-    run->next.human = run->next.human && !run->options.headless;
+    run->next.human = run->next.human && !run->options.headless && !run->options.watch;
     return shell_session_repeat_reloads(&run->session, &run->recording, &run->error);
 }
 

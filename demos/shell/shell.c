@@ -127,7 +127,7 @@ static lam_status run_headless(shell_run *run) {
     if (run->view) {
         const shell_hud hud = {
             .frame = {over ? SHELL_OVER : SHELL_PLAYING, 1, shell_session_seconds(&run->session),
-                      run->next.human, run->options.overlay},
+                      run->next.human, run->options.overlay, run->options.watch},
         };
         shell_draw_frame(run, &hud);
     }

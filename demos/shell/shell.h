@@ -99,6 +99,7 @@ typedef struct shell_frame {
     double seconds; /* on the wall clock, for blinking and the like */
     bool human;     /* has the seat */
     bool overlay;   /* F2: also draw what the AI knows and wants */
+    bool watching;  /* --watch: show every side, and hide nothing */
 } shell_frame;
 
 enum {
@@ -125,6 +126,13 @@ typedef struct shell_view_def {
      * it also draws its title or result, in the top 60% of the screen; the shell puts the prompts
      * below that, and its help and notices on top. */
     void (*draw)(void *view, const void *match, lam_canvas *canvas, const shell_frame *frame);
+
+    /* Optional. Escape was pressed in play: returns whether that cancelled something, in which case
+     * the shell does not pause. */
+    bool (*cancel)(void *view);
+
+    /* Screen units below the top, and above the shell's bar, that its notices keep clear of. */
+    float top_margin, bottom_margin;
 } shell_view_def;
 
 typedef struct shell_brain {

@@ -15,7 +15,8 @@
 #define POLL_SECONDS 0.2
 
 enum {
-    SLOWEST = 8
+    SLOWEST = 8,
+    FASTEST = 16,
 };
 
 typedef enum command {
@@ -28,6 +29,8 @@ typedef enum command {
     PAUSE,
     STEP,
     SLOW,
+    SLOWER,
+    FASTER,
     HELP,
     MUTE,
     OVERLAY,
@@ -62,6 +65,7 @@ static lam_status begin(window *self, shell_phase phase, bool human) {
     const shell_options *options = &run->options;
     const bool fixed = options->seed_given || options->replay || options->load;
     self->hud.paused = self->hud.help = false;
+    self->hud.speedup = 1;
     self->owed = 0;
     run->audio = NULL;
     run->next.human = human;
@@ -110,11 +114,44 @@ static void set_paused(window *self, bool paused) {
     shell_devices_forget(&self->devices);
 }
 
+static void interact(window *self, double seconds) {
+    const shell_run *run = self->run;
+    shell_input input;
+    shell_devices_read(&self->devices, SHELL_EACH_FRAME, &input);
+    input.commands = run->next.human && run->phase == SHELL_PLAYING && !run->options.replay;
+    if (run->game.view.interact) {
+        run->game.view.interact(run->view, run->session.match, &input, (float)seconds);
+    }
+}
+
+/* The view first hears of the keys that came before the Escape. */
+static bool view_cancels(window *self) {
+    const shell_run *run = self->run;
+    if (!run->game.view.cancel) {
+        return false;
+    }
+    interact(self, 0);
+    return run->game.view.cancel(run->view);
+}
+
+static void change_pace(shell_hud *hud, bool faster) {
+    uint32_t *undone = faster ? &hud->slowdown : &hud->speedup;
+    uint32_t *done = faster ? &hud->speedup : &hud->slowdown;
+    if (*undone > 1) {
+        *undone /= 2;
+    } else if (*done < (faster ? FASTEST : SLOWEST)) {
+        *done *= 2;
+    }
+    hud->notice_until = 0;
+}
+
 static lam_status go_back(window *self) {
     const shell_phase phase = self->run->phase;
     if (self->hud.help) {
         self->hud.help = false;
         shell_devices_forget(&self->devices);
+    } else if (phase == SHELL_PLAYING && view_cancels(self)) {
+        return LAM_OK;
     } else if (phase == SHELL_PLAYING && !self->hud.paused) {
         set_paused(self, true);
     } else if (phase == SHELL_TITLE || !self->hud.has_title) {
@@ -131,6 +168,7 @@ static lam_status hand_over(window *self) {
         return begin(self, SHELL_PLAYING, false);
     }
     run->next.human = !run->next.human;
+    self->hud.speedup = 1;
     notify(self, run->next.human ? "You have control" : "The AI has control", "");
     return LAM_OK;
 }
@@ -179,7 +217,12 @@ static lam_status obey(window *self, command order) {
         return advance(self);
     case SLOW:
         hud->slowdown = hud->slowdown < SLOWEST ? hud->slowdown * 2 : 1;
+        hud->speedup = 1;
         hud->notice_until = 0;
+        break;
+    case SLOWER:
+    case FASTER:
+        change_pace(hud, order == FASTER);
         break;
     case HELP:
         hud->help = !hud->help;
@@ -219,6 +262,10 @@ static command key_command(const SDL_KeyboardEvent *event) {
     /* By place, since some layouts need Shift for their digits. */
     if (key->scancode >= SDL_SCANCODE_1 && key->scancode <= SDL_SCANCODE_9) {
         order = (command)(LAYER + (key->scancode - SDL_SCANCODE_1));
+    } else if (key->scancode == SDL_SCANCODE_LEFTBRACKET) {
+        order = SLOWER;
+    } else if (key->scancode == SDL_SCANCODE_RIGHTBRACKET) {
+        order = FASTER;
     } else if (key->sym == SDLK_q && key->mod & KMOD_CTRL) {
         order = QUIT;
     } else if (key->mod & KMOD_ALT && (order == START || order == HAND_OVER)) {
@@ -331,13 +378,9 @@ static lam_status play_frame(window *self, double seconds) {
         shell_screen_fit(&self->screen, run->canvas, &self->devices, &run->error) != LAM_OK) {
         return LAM_FAILED;
     }
-    shell_input input;
-    shell_devices_read(&self->devices, SHELL_EACH_FRAME, &input);
-    if (run->game.view.interact) {
-        run->game.view.interact(run->view, run->session.match, &input, (float)seconds);
-    }
+    interact(self, seconds);
     if (!self->hud.paused && !(self->hud.help && run->phase == SHELL_PLAYING)) {
-        self->owed += seconds * run->game.tick_rate / self->hud.slowdown;
+        self->owed += seconds * run->game.tick_rate * self->hud.speedup / self->hud.slowdown;
     }
     while (status == LAM_OK && self->owed >= 1) {
         self->owed--;
@@ -373,11 +416,11 @@ lam_status shell_run_window(shell_run *run) {
     const shell_options *options = &run->options;
     window self = {
         .run = run,
-        .hud = {.frame.overlay = options->overlay,
+        .hud = {.frame = {.overlay = options->overlay, .watching = options->watch},
                 .interactive = true,
                 .muted = options->mute,
                 .has_title = !options->brain_given && options->seconds < 0 && !options->replay &&
-                             !options->load,
+                             !options->load && !options->watch,
                 .slowdown = 1},
         .seed = (uint64_t)time(NULL) % 1000000000,
     };

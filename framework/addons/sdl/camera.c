@@ -17,6 +17,10 @@ lam_vec2 lam_canvas_use_screen(lam_canvas *canvas) {
     return lam_vec2_make(pixels.x / scale, pixels.y / scale);
 }
 
+float lam_canvas_density(const lam_canvas *canvas) {
+    return canvas->screen_scale;
+}
+
 static pixel_box box_around(const lam_canvas *canvas, lam_vec2 middle, lam_vec2 size) {
     return (pixel_box){pixel_within(middle.x - size.x / 2 + 0.5f, 0, canvas->width),
                        pixel_within(middle.y - size.y / 2 + 0.5f, 0, canvas->height),

@@ -1,4 +1,4 @@
-/* Images from PNG files. */
+/* Images from PNG files, or from colours. */
 #include "canvas.h"
 
 #include <SDL_image.h>
@@ -18,19 +18,21 @@ static uint32_t big_endian(const uint8_t *bytes) {
     return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
 }
 
-/* Before decoding, as a few bytes may claim a picture that would take all memory. */
-static lam_status check_header(const uint8_t *bytes, size_t size, lam_error *error) {
-    if (!bytes || size < LEAST_BYTES || size > INT_MAX || memcmp(bytes, png_start, WIDTH_AT) != 0) {
-        return lam_error_set(error, LAM_BAD_DATA, "this is not a PNG image");
-    }
-    const uint32_t width = big_endian(bytes + WIDTH_AT);
-    const uint32_t height = big_endian(bytes + HEIGHT_AT);
+static lam_status check_size(uint32_t width, uint32_t height, lam_error *error) {
     if (width < 1 || height < 1 || width > LAM_CANVAS_MAX_SIDE || height > LAM_CANVAS_MAX_SIDE) {
         return lam_error_set(error, LAM_BAD_DATA,
                              "an image cannot be %u by %u pixels: each side is from 1 to %d", width,
                              height, LAM_CANVAS_MAX_SIDE);
     }
     return LAM_OK;
+}
+
+/* Before decoding, as a few bytes may claim a picture that would take all memory. */
+static lam_status check_header(const uint8_t *bytes, size_t size, lam_error *error) {
+    if (!bytes || size < LEAST_BYTES || size > INT_MAX || memcmp(bytes, png_start, WIDTH_AT) != 0) {
+        return lam_error_set(error, LAM_BAD_DATA, "this is not a PNG image");
+    }
+    return check_size(big_endian(bytes + WIDTH_AT), big_endian(bytes + HEIGHT_AT), error);
 }
 
 static SDL_Surface *decode(const void *bytes, size_t size) {
@@ -45,16 +47,53 @@ static SDL_Surface *decode(const void *bytes, size_t size) {
     return surface;
 }
 
+static uint32_t premultiplied(uint32_t pixel) {
+    const uint32_t alpha = pixel >> 24;
+    return (pixel_mix(0, pixel, pixel_amount(alpha)) & 0xffffff) | alpha << 24;
+}
+
 static void premultiply(lam_image *image, const SDL_Surface *surface) {
     uint32_t *to = image->pixels;
     for (int32_t y = 0; y < image->height; y++) {
         const uint32_t *from =
             (const uint32_t *)((const uint8_t *)surface->pixels + (ptrdiff_t)y * surface->pitch);
         for (int32_t x = 0; x < image->width; x++) {
-            const uint32_t alpha = from[x] >> 24;
-            *to++ = (pixel_mix(0, from[x], pixel_amount(alpha)) & 0xffffff) | alpha << 24;
+            *to++ = premultiplied(from[x]);
         }
     }
+}
+
+static lam_image *make_blank(int32_t width, int32_t height, const lam_allocator *allocator,
+                             lam_error *error) {
+    lam_image *image = lam_allocate(allocator, 1, sizeof *image);
+    if (image) {
+        *image = (lam_image){allocator ? *allocator : (lam_allocator){0}, width, height};
+        image->pixels = lam_allocate(allocator, (size_t)width * (size_t)height, sizeof(uint32_t));
+    }
+    if (!image || !image->pixels) {
+        lam_error_set(error, LAM_NO_MEMORY, "out of memory for an image of %d by %d pixels", width,
+                      height);
+        lam_image_destroy(image);
+        return NULL;
+    }
+    return image;
+}
+
+lam_image *lam_image_create(const lam_color *colors, uint32_t width, uint32_t height,
+                            const lam_allocator *allocator, lam_error *error) {
+    if (!colors) {
+        lam_error_set(error, LAM_INVALID, "an image needs its colours");
+        return NULL;
+    }
+    lam_image *image = check_size(width, height, error) == LAM_OK
+                           ? make_blank((int32_t)width, (int32_t)height, allocator, error)
+                           : NULL;
+    for (size_t i = 0; image && i < (size_t)width * height; i++) {
+        const lam_color color = colors[i];
+        image->pixels[i] = premultiplied((uint32_t)color.alpha << 24 | (uint32_t)color.red << 16 |
+                                         (uint32_t)color.green << 8 | color.blue);
+    }
+    return image;
 }
 
 lam_image *lam_image_read_png(const void *bytes, size_t size, const lam_allocator *allocator,
@@ -68,19 +107,9 @@ lam_image *lam_image_read_png(const void *bytes, size_t size, const lam_allocato
                       SDL_GetError());
         return NULL;
     }
-    lam_image *image = lam_allocate(allocator, 1, sizeof *image);
+    lam_image *image = make_blank(surface->w, surface->h, allocator, error);
     if (image) {
-        *image = (lam_image){allocator ? *allocator : (lam_allocator){0}, surface->w, surface->h};
-        image->pixels =
-            lam_allocate(allocator, (size_t)surface->w * (size_t)surface->h, sizeof(uint32_t));
-    }
-    if (image && image->pixels) {
         premultiply(image, surface);
-    } else {
-        lam_error_set(error, LAM_NO_MEMORY, "out of memory for an image of %d by %d pixels",
-                      surface->w, surface->h);
-        lam_image_destroy(image);
-        image = NULL;
     }
     SDL_FreeSurface(surface);
     return image;

@@ -25,7 +25,7 @@ typedef struct brush {
     const uint32_t *corner; /* the part's top left pixel */
     ptrdiff_t stride;
     int32_t width, height;
-    bool flip_x, flip_y;
+    bool flip_x, flip_y, smooth;
     dye dye;
 } brush;
 
@@ -80,10 +80,11 @@ static inline sample sample_at(double middle, double span) {
 }
 
 /* The same for the canvas pixel at `place`, where `size` image pixels lie from `from` to `to`. */
-static sample sample_between(int32_t place, double from, double to, int32_t size, bool flip) {
+static sample sample_between(int32_t place, double from, double to, int32_t size, bool flip,
+                             bool smooth) {
     const double span = size / (to - from);
     const double middle = (place + 0.5 - from) * span;
-    sample found = sample_at(flip ? size - middle : middle, span);
+    sample found = sample_at(flip ? size - middle : middle, smooth ? 1 : span);
     found.first = SDL_clamp(found.first, 0, size - 1);
     found.second = SDL_clamp(found.second, 0, size - 1);
     return found;
@@ -133,16 +134,18 @@ static const stretched_row *stretch(strip *self, const brush *paint, int32_t sou
     return row;
 }
 
+/* With no branch, so that the compiler can paint several pixels at once. */
+static void paint_over(uint32_t *restrict pixels, const uint32_t *restrict above, int32_t count) {
+    for (int32_t x = 0; x < count; x++) {
+        pixels[x] = pixel_over(pixels[x], above[x]);
+    }
+}
+
 static void paint_row(uint32_t *restrict pixels, const stretched_row *restrict row, int32_t count) {
     if (row->all >> 24 == UINT8_MAX) {
         memcpy(pixels, row->pixels, (size_t)count * sizeof *pixels);
     } else if (row->translucent) {
-        for (int32_t x = 0; x < count; x++) {
-            const uint32_t above = row->pixels[x];
-            if (above != 0) {
-                pixels[x] = above >> 24 == UINT8_MAX ? above : pixel_over(pixels[x], above);
-            }
-        }
+        paint_over(pixels, row->pixels, count);
     } else if (row->any != 0) {
         for (int32_t x = 0; x < count; x++) {
             pixels[x] = (pixels[x] & ((row->pixels[x] >> 31) - 1)) | row->pixels[x];
@@ -162,6 +165,42 @@ static void paint_between_rows(uint32_t *pixels, const stretched_row *first,
     }
 }
 
+/* Where nearly every pixel is a blend. This works byte by byte, to paint many at once. */
+static void paint_smoothly(uint32_t *restrict pixels, const stretched_row *first,
+                           const stretched_row *second, uint32_t amount, int32_t count) {
+    if ((first->any | second->any) == 0) {
+        return;
+    }
+    uint32_t mixed[STRIP];
+    const uint8_t *from = (const uint8_t *)first->pixels;
+    const uint8_t *to = (const uint8_t *)second->pixels;
+    const uint16_t share = (uint16_t)amount;
+    const uint16_t rest = (uint16_t)(INK_FULL - amount);
+    for (int32_t i = 0; i < 4 * count; i++) {
+        ((uint8_t *)mixed)[i] = (uint8_t)((uint16_t)(from[i] * rest + to[i] * share + 128) >> 8);
+    }
+    paint_over(pixels, mixed, count);
+}
+
+/* Pixel for pixel. `left` and `top` are where the part's corner lands. */
+static void paint_as_it_is(lam_canvas *canvas, const brush *paint, pixel_box box, int32_t left,
+                           int32_t top) {
+    const int32_t count = box.right - box.left;
+    for (int32_t y = box.top; y < box.bottom; y++) {
+        uint32_t *pixels = canvas->pixels + canvas_row(canvas, y) + box.left;
+        const uint32_t *from = paint->corner + (y - top) * paint->stride + (box.left - left);
+        uint32_t all = UINT32_MAX;
+        for (int32_t x = 0; x < count; x++) {
+            all &= from[x];
+        }
+        if (all >> 24 == UINT8_MAX) {
+            memcpy(pixels, from, (size_t)count * sizeof *pixels);
+        } else {
+            paint_over(pixels, from, count);
+        }
+    }
+}
+
 static void paint_upright(lam_canvas *canvas, const brush *paint, lam_vec2 first, lam_vec2 second) {
     const float left = floorf(lam_min(first.x, second.x) + 0.5f);
     const float right = floorf(lam_max(first.x, second.x) + 0.5f);
@@ -171,23 +210,32 @@ static void paint_upright(lam_canvas *canvas, const brush *paint, lam_vec2 first
     const pixel_box box = {
         pixel_within(left, clip.left, clip.right), pixel_within(top, clip.top, clip.bottom),
         pixel_within(right, clip.left, clip.right), pixel_within(bottom, clip.top, clip.bottom)};
+    if (box.left < box.right && box.top < box.bottom && right - left == (float)paint->width &&
+        bottom - top == (float)paint->height && !paint->flip_x && !paint->flip_y &&
+        !paint->dye.changes) {
+        paint_as_it_is(canvas, paint, box, (int32_t)left, (int32_t)top);
+        return;
+    }
     strip self;
     for (int32_t start = box.left; start < box.right && box.top < box.bottom; start += STRIP) {
         self.count = SDL_min(box.right - start, STRIP);
         self.blends = false;
         self.rows[0].source = self.rows[1].source = -1;
         for (int32_t x = 0; x < self.count; x++) {
-            self.columns[x] =
-                sample_between(start + x, (double)left, (double)right, paint->width, paint->flip_x);
+            self.columns[x] = sample_between(start + x, (double)left, (double)right, paint->width,
+                                             paint->flip_x, paint->smooth);
             self.blends |= self.columns[x].amount > 0;
         }
         for (int32_t y = box.top; y < box.bottom; y++) {
-            const sample rows =
-                sample_between(y, (double)top, (double)bottom, paint->height, paint->flip_y);
+            const sample rows = sample_between(y, (double)top, (double)bottom, paint->height,
+                                               paint->flip_y, paint->smooth);
             uint32_t *pixels = canvas->pixels + canvas_row(canvas, y) + start;
             const stretched_row *upper = stretch(&self, paint, rows.first);
             if (rows.first == rows.second) {
                 paint_row(pixels, upper, self.count);
+            } else if (paint->smooth) {
+                paint_smoothly(pixels, upper, stretch(&self, paint, rows.second), rows.amount,
+                               self.count);
             } else {
                 paint_between_rows(pixels, upper, stretch(&self, paint, rows.second), rows.amount,
                                    self.count);
@@ -229,8 +277,10 @@ static void paint_turned(lam_canvas *canvas, const brush *paint, lam_vec2 middle
             const lam_vec2 offset = {(float)x + 0.5f - middle.x, (float)y + 0.5f - middle.y};
             const lam_vec2 place = {lam_vec2_dot(offset, x_axis), lam_vec2_dot(offset, y_axis)};
             if (fabsf(place.x) < half.x + 0.5f && fabsf(place.y) < half.y + 0.5f) {
-                const sample across = sample_at((double)(half.x + place.x), (double)span.x);
-                const sample down = sample_at((double)(half.y + place.y), (double)span.y);
+                const sample across =
+                    sample_at((double)(half.x + place.x), paint->smooth ? 1 : (double)span.x);
+                const sample down =
+                    sample_at((double)(half.y + place.y), paint->smooth ? 1 : (double)span.y);
                 const uint32_t above =
                     pixel_mix(pixel_across(paint, across, down.first),
                               pixel_across(paint, across, down.second), down.amount);
@@ -264,6 +314,7 @@ void lam_canvas_sprite(lam_canvas *canvas, lam_vec2 least, lam_vec2 most,
                          .height = part.height,
                          .flip_x = sprite->flip_x,
                          .flip_y = sprite->flip_y,
+                         .smooth = sprite->smooth,
                          .dye = dye_of(sprite)};
     const lam_vec2 first = canvas_project(canvas, least);
     const lam_vec2 second = canvas_project(canvas, most);

@@ -50,6 +50,9 @@ LAM_API void lam_canvas_destroy(lam_canvas *canvas);
 LAM_API lam_status lam_canvas_resize(lam_canvas *canvas, uint32_t width, uint32_t height,
                                      lam_error *error);
 
+/* Pixels in one screen unit. */
+LAM_API float lam_canvas_density(const lam_canvas *canvas);
+
 /* Fills the whole canvas, whatever the camera. Clear to transparent to draw over a scene. */
 LAM_API void lam_canvas_clear(lam_canvas *canvas, lam_color color);
 
@@ -149,6 +152,10 @@ typedef struct lam_image lam_image;
 LAM_API lam_image *lam_image_read_png(const void *bytes, size_t size,
                                       const lam_allocator *allocator, lam_error *error);
 
+/* The same from `width` by `height` colours, row by row, for art that a program makes itself. */
+LAM_API lam_image *lam_image_create(const lam_color *colors, uint32_t width, uint32_t height,
+                                    const lam_allocator *allocator, lam_error *error);
+
 /* NULL is ignored. */
 LAM_API void lam_image_destroy(lam_image *image);
 
@@ -167,6 +174,7 @@ typedef struct lam_sprite {
     lam_color tint;  /* multiplies the colours and the alpha; none, if all zeros */
     lam_color flash; /* then covers the colours as far as its alpha, and leaves the shape alone */
     float fade;      /* from 0, solid, to 1, unseen */
+    bool smooth;     /* enlarged, its pixels blend into each other, as for fog or light */
 } lam_sprite;
 
 /* Stretches a sprite over a box, upright whether the camera's y runs up or down. The image's pixels

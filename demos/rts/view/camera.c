@@ -1,0 +1,47 @@
+#include "camera.h"
+
+#include "shell/shell.h"
+
+view_box camera_field(const view_camera *camera) {
+    return (view_box){{0, CAMERA_TOP},
+                      {camera->screen.x, camera->screen.y - SHELL_BAR_HEIGHT - CAMERA_BOTTOM}};
+}
+
+camera_lens camera_lens_of(const view_camera *camera) {
+    static const float units[CAMERA_ZOOMS] = {0, 8, 12, 17, 24, 32, 44, 60};
+    const view_box field = camera_field(camera);
+    const float whole =
+        lam_min(field.most.x / camera->map.x, (field.most.y - field.least.y) / camera->map.y);
+    const float scale =
+        lam_max(floorf(lam_max(units[camera->zoom], lam_min(whole, 24)) * camera->density), 1);
+    const lam_vec2 corner = lam_vec2_advance(lam_vec2_scale(box_middle(field), camera->density),
+                                             camera->center, -scale);
+    return (camera_lens){(int32_t)scale,
+                         scale / camera->density,
+                         {roundf(corner.x) / camera->density, roundf(corner.y) / camera->density}};
+}
+
+view_box camera_view(const view_camera *camera) {
+    const camera_lens lens = camera_lens_of(camera);
+    const view_box field = camera_field(camera);
+    return (view_box){lens_to_map(lens, field.least), lens_to_map(lens, field.most)};
+}
+
+static float keep_in(float place, float shown, float size) {
+    const float overscan = 2; /* tiles, so that tall things at the edge can be seen whole */
+    const float half = shown / 2 - overscan;
+    return shown >= size ? size / 2 : lam_clamp(place, half, size - half);
+}
+
+void camera_look_at(view_camera *camera, lam_vec2 place) {
+    const view_box view = camera_view(camera);
+    camera->center = lam_vec2_make(keep_in(place.x, view.most.x - view.least.x, camera->map.x),
+                                   keep_in(place.y, view.most.y - view.least.y, camera->map.y));
+}
+
+void camera_zoom_by(view_camera *camera, int32_t steps, lam_vec2 pivot) {
+    const lam_vec2 before = lens_to_map(camera_lens_of(camera), pivot);
+    camera->zoom = (int32_t)lam_clamp((float)(camera->zoom + steps), 0, CAMERA_ZOOMS - 1);
+    const lam_vec2 after = lens_to_map(camera_lens_of(camera), pivot);
+    camera_look_at(camera, lam_vec2_add(camera->center, lam_vec2_subtract(before, after)));
+}
