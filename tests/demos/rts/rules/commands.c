@@ -100,7 +100,8 @@ static float stall_when_pacing(uint32_t half_period, game_outcome claim) {
             scene_deed(stage, unit)->outcome = claim;
             scene_command(stage, unit, move(40, 40));
         }
-        scene_deed(stage, unit)->velocity.x = half_period ? (tick / half_period % 2 ? -3 : 3) : 0;
+        scene_deed(stage, unit)->velocity.x =
+            half_period ? (tick / half_period % 2 ? -3.0f : 3.0f) : 0;
         scene_step(stage, 1);
     }
     const float stall = stall_of(stage);
