@@ -12,6 +12,7 @@
 static const side_part *const parts[] = {
     /* The units: bodies, orders and all seven layers but strategy. They are the same for any
        player. */
+    &units_part,
 
     /* The staff's messages, and its commands. */
     &dispatch_part,
@@ -72,15 +73,6 @@ lam_world *assembly_world(const assembly *minds) {
 
 lam_agent assembly_general(const assembly *minds) {
     return minds->staff.general;
-}
-
-lam_agent assembly_agent(const assembly *minds, uint32_t id) {
-    for (lam_agent agent = {0}; id != 0 && lam_world_next_agent(minds->world, &agent);) {
-        if (lam_agent_id(minds->world, agent) == id) {
-            return agent;
-        }
-    }
-    return (lam_agent){0};
 }
 
 bool assembly_load(assembly *minds, const assembly_cast *cast, lam_error *error) {

@@ -15,6 +15,7 @@ struct assembly {
     bool spars;
     bool human;  /* has the seat */
     staff staff; /* the wild's has only the rules and the map */
+    struct corps *corps;
 };
 
 /* One share of the wiring. Every function is optional, and leaves a failure's reason in the world.
@@ -33,6 +34,7 @@ typedef struct side_part {
                  const lam_draw *draw);
 } side_part;
 
+extern const side_part units_part;
 extern const side_part dispatch_part;
 
 #endif

@@ -115,7 +115,8 @@ static void serve_goal(lam_self *self, motion_orders *orders, lam_course *course
         orders->aimer.source != NULL && !reflex && task->winner.priority > orders->aimer.priority;
 
     lam_crowd_limits limits;
-    if (plan->avoiding.crowd) {
+    if (plan->avoiding.crowd &&
+        !(plan->avoiding.may_slip && lami_avoiding_slips(self, task, wanted))) {
         lami_avoiding_steer(self, task, course, &limits);
         vehicle.limits = &limits;
     }

@@ -1,3 +1,4 @@
 # Each folder adds its programs to the suite rts.
 subdir('rules')
+subdir('units')
 subdir('sparring')

@@ -13,6 +13,13 @@ static const float JAM_IN_RADII = 12;
 
 static const float MOST_DETOUR = 1.1f;
 
+/* An agent is held up while it makes good less than this share of the speed that it wants. */
+static const float HELD_UP_PACE = 0.4f;
+static const float SQUEEZE_IN_RADII = 8;
+
+/* Those who are after one body would otherwise soon stand in a heap beside it. */
+static const float CHASING_PATIENCE = 3;
+
 static bool is_place_to_stay(const lam_goal *goal) {
     return goal->kind == LAM_GOAL_ARRIVE || (goal->kind == LAM_GOAL_PURSUE && goal->distance > 0 &&
                                              lam_vec2_length_squared(goal->velocity) == 0);
@@ -83,6 +90,9 @@ bool lami_avoiding_stand_by(lam_self *self, const lam_vehicle *vehicle, motion_t
     const motion_plan *plan = self->plan;
     /* Its own last write has lapsed by now. A vehicle with momentum is left to coast. */
     lam_vec2 driven;
+    if (plan->avoiding.may_slip && lami_avoiding_slips(self, NULL, lam_vec2_make(0, 0))) {
+        return false;
+    }
     if (plan->velocity.id == 0 || !(vehicle->speed >= 0 && vehicle->speed <= LAM_MAX_LENGTH) ||
         lam_self_read(self, LAM_SIGNAL_VELOCITY, LAM_PAYLOAD(driven)).source != NULL) {
         lami_avoiding_stand_down(self);
@@ -117,6 +127,45 @@ void lami_avoiding_forget_jam(lam_self *self) {
     if (plan->avoiding.crowd) {
         *(avoiding_jam *)lam_self_state(self, plan->avoiding.jam) = (avoiding_jam){0};
     }
+}
+
+static bool is_pressing_on(const lam_self *self, const motion_task *task, lam_vec2 wanted) {
+    const lam_crowd_state *crowd = motion_crowd(self);
+    return task && crowd->role < LAM_CROWD_THERE && !crowd->touching &&
+           !motion_flag(self, ((const motion_plan *)self->plan)->arrived) &&
+           lam_vec2_length(wanted) > HELD_UP_PACE * task->handling.speed;
+}
+
+/* The pace is summed as it is, so that being jostled to and fro counts as standing. */
+static void note_hindrance(const lam_self *self, const motion_task *task, lam_vec2 wanted,
+                           avoiding_slip *slip) {
+    if (!is_pressing_on(self, task, wanted)) {
+        slip->held = lam_max(slip->held - self->elapsed, 0);
+        return;
+    }
+    const float pace = lam_vec2_dot(self->body->velocity, wanted) / lam_vec2_length_squared(wanted);
+    const float patience = ((const motion_plan *)self->plan)->avoiding.squeeze *
+                           (lam_agent_is_null(task->goal.target) ? 1 : CHASING_PATIENCE);
+    slip->held = lam_max(slip->held + self->elapsed * (1 - pace / HELD_UP_PACE), 0);
+    if (slip->held >= patience) {
+        slip->held = patience / 2; /* the jam may be longer than one squeeze */
+        slip->left = SQUEEZE_IN_RADII * self->body->radius / task->handling.speed;
+    }
+}
+
+bool lami_avoiding_slips(lam_self *self, const motion_task *task, lam_vec2 wanted) {
+    const avoiding_plan *plan = &((const motion_plan *)self->plan)->avoiding;
+    avoiding_slip *slip = lam_self_state(self, plan->slip);
+    const bool is_out = slip->out;
+    slip->left = lam_max(slip->left - self->elapsed, 0);
+    if (!is_out && plan->squeeze > 0) {
+        note_hindrance(self, task, wanted, slip);
+    }
+    slip->out = slip->left > 0 || (plan->unless && lam_expression_holds(plan->unless, self->facts));
+    if (is_out) {
+        lami_avoiding_stand_down(self);
+    }
+    return is_out;
 }
 
 void lami_avoiding_stand_down(lam_self *self) {

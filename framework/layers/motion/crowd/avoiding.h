@@ -17,12 +17,23 @@ typedef struct avoiding_jam {
     float stood; /* of those, with the whole queue at a standstill */
 } avoiding_jam;
 
+/* How an agent stands toward slipping out of the crowd. */
+typedef struct avoiding_slip {
+    float held; /* seconds for which it has been held up */
+    float left; /* of a squeeze, in seconds */
+    bool out;   /* of the crowd, at its next update */
+} avoiding_slip;
+
 typedef struct avoiding_plan {
     const lam_crowd *crowd; /* NULL if the archetype avoids nothing */
     lam_state_slot state, jam;
     lam_slot priority, personal_space;
     lam_tags tags, ignored;
     float horizon;
+    bool may_slip; /* it has either of the last two */
+    lam_state_slot slip;
+    const lam_expression *unless;
+    float squeeze;
 } avoiding_plan;
 
 extern const lam_form lami_avoiding_form;
@@ -50,6 +61,10 @@ bool lami_avoiding_stand_by(lam_self *self, const lam_vehicle *vehicle, struct m
  * so long that it is stuck. */
 bool lami_avoiding_note_jam(lam_self *self, const struct motion_task *task);
 void lami_avoiding_forget_jam(lam_self *self);
+
+/* Once in each update of an archetype that `may_slip`. True if the agent is out of the crowd for
+ * this one. `task` is NULL while it has no goal. */
+bool lami_avoiding_slips(lam_self *self, const struct motion_task *task, lam_vec2 wanted);
 
 /* Another source moves the agent, so its neighbours cannot count on it. */
 void lami_avoiding_stand_down(lam_self *self);

@@ -17,6 +17,8 @@ static const lam_setting settings[] = {
     {LAM_SETTING(lam_avoid_def, tags, LAM_SET_NAMES)},
     {LAM_SETTING(lam_avoid_def, ignore, LAM_SET_NAMES)},
     {LAM_SETTING(lam_avoid_def, horizon, LAM_SET_NUMBER), .least = LAM_ABOVE_ZERO},
+    {LAM_SETTING(lam_avoid_def, unless, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_avoid_def, squeeze, LAM_SET_NUMBER), .least = LAM_ABOVE_ZERO},
 };
 const lam_form lami_avoiding_form = {LAM_FORM("avoid", lam_avoid_def, settings), .main = "method"};
 
@@ -27,6 +29,13 @@ static const lam_field jam_fields[] = {
     LAM_FIELD(avoiding_jam, stood, LAM_FLOAT),
 };
 static const lam_table jam_table = LAM_TABLE(avoiding_jam, jam_fields);
+
+static const lam_field slip_fields[] = {
+    LAM_FIELD(avoiding_slip, held, LAM_FLOAT),
+    LAM_FIELD(avoiding_slip, left, LAM_FLOAT),
+    LAM_FIELD(avoiding_slip, out, LAM_BOOL),
+};
+static const lam_table slip_table = LAM_TABLE(avoiding_slip, slip_fields);
 
 static void destroy_crowd(void *crowd) {
     lam_crowd_destroy(crowd);
@@ -56,6 +65,11 @@ void lami_avoiding_declare(lam_builder *builder, const lam_avoid_def *def) {
         plan->state = lam_builder_state(builder, "crowd", lam_crowd_state_table(), 1);
         plan->jam = lam_builder_state(builder, "jam", &jam_table, 1);
         plan->horizon = lam_builder_setting(builder, "avoid.horizon", &def->horizon, 0, LAM_NEVER);
+        plan->squeeze = lam_builder_setting(builder, "avoid.squeeze", &def->squeeze, 0, LAM_NEVER);
+        plan->may_slip = def->unless || plan->squeeze > 0;
+        if (plan->may_slip) {
+            plan->slip = lam_builder_state(builder, "slip", &slip_table, 1);
+        }
         lam_builder_note(builder, "avoidance: crowd");
     } else if (def->method != LAM_AVOID_NOTHING) {
         lam_builder_fault(builder, &def->method, LAM_INVALID,
@@ -75,17 +89,20 @@ void lami_avoiding_bind(lam_builder *builder, const lam_avoid_def *def) {
                                                AVOIDING_MOST_RIGHT);
     plan->personal_space =
         lam_builder_bounded_trait(builder, "personal_space", 0, 0, LAM_MAX_LENGTH);
+    plan->unless = lam_builder_expression(builder, def->unless);
     plan->tags = def->tags ? lam_builder_tags(builder, def->tags) : 0;
     /* Bullets may be long in coming, which deserves no warning. */
     plan->ignored = def->ignore ? lam_world_tags(lam_builder_world(builder), def->ignore) : 0;
 }
 
-static const lam_crowd_state *state_of(const lam_world *world, lam_agent agent) {
+/* Also says whether the agent has slipped out of the crowd. */
+static const lam_crowd_state *state_of(const lam_world *world, lam_agent agent, bool *is_out) {
     lam_view view;
     if (!lam_agent_view(world, agent, lam_motion_layer(), &view) || !view.running) {
         return NULL;
     }
     const avoiding_plan *plan = &((const motion_plan *)view.plan)->avoiding;
+    *is_out = plan->may_slip && ((const avoiding_slip *)(view.state + plan->slip.offset))->out;
     return plan->crowd ? (const lam_crowd_state *)(view.state + plan->state.offset) : NULL;
 }
 
@@ -94,9 +111,10 @@ static void add_batch(lam_crowd *crowd, const lam_world *world, const lam_roster
                       uint32_t first) {
     const uint32_t count = roster->count - first < BATCH ? roster->count - first : BATCH;
     const lam_crowd_state *states[BATCH];
+    bool is_out[BATCH] = {0};
     for (uint32_t i = 0; i < count; i++) {
         const bool is_solid = roster->bodies[first + i].radius > 0;
-        states[i] = is_solid ? state_of(world, roster->agents[first + i]) : NULL;
+        states[i] = is_solid ? state_of(world, roster->agents[first + i], &is_out[i]) : NULL;
         if (states[i]) {
             lam_prefetch(states[i], 1);
             lam_prefetch(&states[i]->parting, 1);
@@ -105,7 +123,9 @@ static void add_batch(lam_crowd *crowd, const lam_world *world, const lam_roster
     for (uint32_t i = 0; i < count; i++) {
         const lam_crowd_body body =
             avoiding_body(roster->agents[first + i], &roster->bodies[first + i]);
-        lam_crowd_add(crowd, &body, states[i]);
+        if (!is_out[i]) {
+            lam_crowd_add(crowd, &body, states[i]);
+        }
     }
 }
 

@@ -25,6 +25,13 @@ typedef struct lam_avoid_def {
     const char *tags;   /* it avoids only bodies with any of these; all */
     const char *ignore; /* and with none of these */
     float horizon; /* seconds that it looks ahead; 9 times its time to stop or to go a radius */
+
+    /* For a game whose bodies may overlap. An agent that slips out of the crowd avoids nothing, and
+     * nobody avoids it. It does so from the update after this condition holds; never. */
+    const char *unless;
+    /* And for the next 8 radii, once it has been held up for this many seconds; never. One whose
+     * goal has a target waits three times as long. */
+    float squeeze;
 } lam_avoid_def;
 
 #endif

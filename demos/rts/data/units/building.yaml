@@ -1,0 +1,2 @@
+# Every other building. The rules do its work.
+name: building

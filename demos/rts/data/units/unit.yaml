@@ -1,0 +1,44 @@
+# What workers and soldiers share. Their numbers are in ../kinds.yaml, and the game sets `health` (a
+# share), `speed` and `rank` from those. docs/rts-units.md explains the game's own words.
+name: unit
+abstract: true
+constants:
+  thought: 0.2    # seconds between updates. A new order wakes every layer at once
+traits: {health: 1}
+
+perception:
+  interval: $thought
+  values:
+    foe: {computation: best_target}
+    peril: {computation: worst_peril}
+
+# An interruption is pushed on the machine's stack, and the order resumes after it.
+tactics:
+  interval: $thought
+  machine:
+    publish: mode
+    states:
+      duty:
+        do:
+          tree:
+            reactive_selector:
+              - {when: order.name, do: obey}
+              - {request: guard, keep: true}
+      fight:
+        do: {request: fight, keep: true}
+
+behavior:
+  interval: $thought
+  entries:
+    - {name: fight, requested: true, do: strike, target: foe}
+    - {name: attack, requested: true, do: assault, retry: 0}
+    - {name: move, requested: true, do: march, retry: 0}
+    - {name: attack_move, requested: true, do: march, retry: 0}
+    - {name: hold, requested: true, do: stand_firm}
+    - {name: guard, requested: true, do: keep_post}
+
+motion:
+  acceleration: 30
+  marches: true
+  navigate: {rethink: 6}
+  avoid: {method: crowd, horizon: 1, squeeze: 0.8}
