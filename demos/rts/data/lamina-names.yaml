@@ -3,6 +3,7 @@ document: names
 tick_rate: 15
 layers: [location, perception, strategy, tactics, behavior, motion, animation]
 difficulties: [easy, normal, hard]
+tags: [beast, stranger]
 
 facts:
   foe.approach: vec2
@@ -26,6 +27,7 @@ topics:
 
 signals:
   wants: town_wants
+  deed: corps_deed
 
 maps:
   danger: {kind: occupancy, size: [128, 128], cell_size: 2}
@@ -52,6 +54,42 @@ places:
   - control.front
   - control.own_regions
   - control.rival_regions
+
+navigations:
+  - ground
+
+actions:
+  march:
+    channels: [move]
+    needs_target: true
+  stand_firm:
+    channels: [move]
+  keep_post:
+    channels: [move]
+  rescue:
+    channels: [move]
+    needs_target: true
+  gather:
+    channels: [move, act]
+  build:
+    channels: [move, act]
+  shelter:
+    channels: [move, act]
+  take_cover:
+    channels: [move, act]
+  call_for_help:
+    channels: []
+    needs_target: true
+  strike:
+    channels: [move, act]
+    optional: [move]
+    needs_target: true
+  assault:
+    channels: [move, act]
+    optional: [move]
+  back_off:
+    channels: [move]
+    needs_target: true
 
 tasks:
   wants:
@@ -87,6 +125,12 @@ computations:
     type: threat_report
   muster:
     type: vec2
+  best_target:
+    type: percept
+  nearest_press:
+    type: percept
+  worst_peril:
+    type: percept
 
 documents:
   tuning: {form: the_tuning}
@@ -192,6 +236,12 @@ types:
       weight: float
       needs: {type: town_need, count: 12}
       need_count: uint32
+  corps_deed:
+    fields:
+      act: uint32
+      target: uint32
+      claim: uint32
+      stance: uint32
   own_report:
     fields:
       seconds: float
