@@ -1,2 +1,30 @@
+# Attacks early and often. He puts barracks ahead of all else, expands late, and is quick to anger.
 name: bull
 extends: layered.yaml
+traits: {aggression: 0.85, guile: 0.1, caution: 0.2}
+constants: {most_workers: 38, greed: 0.3, learning: 0.2}
+
+strategy:
+  moods:
+    values:
+      anger: {half_life: 90, shifts: {caution: -0.15}}
+      fear: {half_life: 8}
+    do:
+      fuzzy_machine:
+        states:
+          attack:
+            do:
+              wants:
+                needs:
+                  second: {get: barracks, count: 2, when: own.workers >= 11, urgency: 1}
+                  shield: {$before: soldier, get: heavy, count: own.soldiers / 4}
+
+behavior:
+  entries:
+    - name: voice
+      situations:
+        greeting: {lines: [$replace, I shall be with you shortly., Leave the gate open. It saves time.]}
+        angry: {lines: [$replace, Now you have done it!, Who dented that?]}
+        afraid: {lines: [$replace, A scratch!, "Stand fast, you spoons!"]}
+        proud: {lines: [$replace, Charge! Again!, "{own.soldiers} of us, and one of you."]}
+        beaten: {lines: [$replace, Bah. Melt me down.]}

@@ -1,2 +1,28 @@
+# Raids, feints and lies in wait. She keeps swift soldiers, and scouts twice as often.
 name: fox
 extends: layered.yaml
+traits: {aggression: 0.55, guile: 0.95, caution: 0.55}
+constants: {most_workers: 42, greed: 0.5, learning: 0.4, scout_rest: 35}
+
+strategy:
+  moods:
+    values:
+      anger: {shifts: {guile: 0.05}}
+    do:
+      fuzzy_machine:
+        states:
+          attack:
+            do:
+              wants:
+                needs:
+                  raiders: {$before: soldier, get: light, count: "min(2 + own.soldiers / 4, 8)"}
+
+behavior:
+  entries:
+    - name: voice
+      situations:
+        greeting: {lines: [$replace, Do not mind me., Count your workers while you can.]}
+        angry: {lines: [$replace, I shall remember that., How very direct of you.]}
+        afraid: {lines: [$replace, This is all part of the plan., I was just leaving.]}
+        proud: {lines: [$replace, Look behind you., Is anybody minding your mines?]}
+        beaten: {lines: [$replace, Outfoxed. How vulgar.]}

@@ -15,6 +15,7 @@ constants:
   greed: 0.5          # how early it expands
   learning: 0.5       # and researches
   towers: 0           # that each base gets, threat or none
+  scout_rest: 70      # seconds
   short_of_supply: own.can_grow and own.spare < 1 + 1.6 * own.makers
   beaten: own.helpless or (own.soldiers == 0 and not own.can_recover and threat.worth > 400 + 500 * own.workers + 1500 * own.towers)
 
@@ -113,12 +114,12 @@ tactics:
           outpost: {get: depot, when: own.far_workers > 1}
           soldier: {}
           barracks: {count: 2}
-    - rouse
-    - buy
+    - rouse: {}
+    - buy: {}
     - mend: {haste: "clamp(4.5 - threat.distance / 50, 1, 4)"}
-    - scout: {when: own.workers >= 9 and threat.worth == 0 and foe.confidence < 0.5, rest: 70, sites: 1 + own.seconds / 200}
-    - employ: {timber: "clamp(0.27 + (0.4 * own.ore - own.timber) / 900, 0.05, 0.6)"}
-    - rally
+    - scout: {when: own.workers >= 9 and threat.worth == 0 and foe.confidence < 0.5, rest: $scout_rest, sites: 1 + own.seconds / 200}
+    - gather: {timber: "clamp(0.27 + (0.4 * own.ore - own.timber) / 900, 0.05, 0.6)"}
+    - rally: {}
     - resign: {when: $beaten, after: 5}
 
 behavior:

@@ -1,2 +1,34 @@
+# Expands, researches and strikes late, from behind towers and a walled gate.
 name: owl
 extends: layered.yaml
+traits: {aggression: 0.2, guile: 0.4, caution: 0.8}
+constants: {most_workers: 48, greed: 0.8, learning: 0.9, towers: 1}
+
+strategy:
+  moods:
+    values:
+      fear: {half_life: 45}
+    do:
+      fuzzy_machine:
+        states:
+          defence:
+            do:
+              wants:
+                needs:
+                  gatehouse: {get: tower, at_gate: true, count: own.bases + 1, when: own.workers >= 26}
+                  wall: {when: own.workers >= 26 and threat.worth == 0}
+          attack:
+            do:
+              wants:
+                needs:
+                  engines: {$before: soldier, get: siege, count: 2, when: own.army > 1800}
+
+behavior:
+  entries:
+    - name: voice
+      situations:
+        greeting: {lines: [$replace, Take your time. I shall., Patience is a weapon.]}
+        angry: {lines: [$replace, That was unwise., You have disturbed my reading.]}
+        afraid: {lines: [$replace, This was not in the tables., More towers. Quickly.]}
+        proud: {lines: [$replace, The sums are done., It is a matter of arithmetic now.]}
+        beaten: {lines: [$replace, I see the error. Well played.]}

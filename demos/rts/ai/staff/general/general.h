@@ -1,7 +1,7 @@
 /* The general: what data/generals/ can name. docs/rts-ai.md has the keys.
  *
  * Its strategy says what it `wants`, in a signal that suppresses the plainer wants of its tactics.
- * Beneath both, chores `buy` what is wanted, `employ` and `rouse` the workers, and so on. It owns
+ * Beneath both, chores `buy` what is wanted, `gather` and `rouse` the workers, and so on. It owns
  * the workers and the buildings; every other unit is the marshal's.
  */
 #ifndef RTS_AI_STAFF_GENERAL_GENERAL_H

@@ -142,7 +142,7 @@ typedef struct chore {
     void (*run)(errand *job);
 } chore;
 
-extern const chore buy_chore, employ_chore, mend_chore, rally_chore, rouse_chore, scout_chore,
+extern const chore buy_chore, gather_chore, mend_chore, rally_chore, rouse_chore, scout_chore,
     resign_chore;
 
 lam_status chore_register(lam_world *world, const chore *kind);

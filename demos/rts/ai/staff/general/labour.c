@@ -1,4 +1,4 @@
-/* The chores `employ`, `mend` and `rally`. */
+/* The chores `gather`, `mend` and `rally`. */
 #include "../charts.h"
 #include "household.h"
 
@@ -149,7 +149,7 @@ static bool is_idle(const errand *job, const ledger_own *own) {
     return verb != GAME_GATHER && verb != GAME_BUILD && errand_is_free(job, own);
 }
 
-static void employ(errand *job) {
+static void gather(errand *job) {
     const ledger *book = job->office->ledger;
     const bool balances = town_since(job->office, job->home->state.balanced) >= balance_rest &&
                           desk_slack(job->office->desk) >= 1;
@@ -274,11 +274,11 @@ static void rally(errand *job) {
     }
 }
 
-static const lam_setting employ_settings[] = {
+static const lam_setting gather_settings[] = {
     {LAM_SETTING_AS("timber", chore_def, texts[0], LAM_SET_TEXT)},
 };
-static const lam_form employ_form = {LAM_FORM("'employ'", chore_def, employ_settings)};
-const chore employ_chore = {"employ", &employ_form, {0.3f}, employ};
+static const lam_form gather_form = {LAM_FORM("'gather'", chore_def, gather_settings)};
+const chore gather_chore = {"gather", &gather_form, {0.3f}, gather};
 
 static const lam_setting mend_settings[] = {
     {LAM_SETTING_AS("below", chore_def, texts[0], LAM_SET_TEXT)},

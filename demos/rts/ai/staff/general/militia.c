@@ -1,5 +1,5 @@
 /* The chore `rouse`: workers take up arms when the soldiers at hand are too few, and they can make
- * the difference. Those that it lets go are idle, and `employ` finds them work. */
+ * the difference. Those that it lets go are idle, and `gather` finds them work. */
 #include "household.h"
 
 #include <string.h>
