@@ -97,8 +97,8 @@ tasks:
     open: true
   buy:
     traits: [attention, reaction]
-  employ:
-    form: employ
+  gather:
+    form: gather
     traits: [attention, reaction]
   mend:
     form: mend
@@ -291,8 +291,8 @@ forms:
     settings:
       account: {kind: text, required: true}
       needs: {kind: struct, form: need, list: true}
-  employ:
-    title: "'employ'"
+  gather:
+    title: "'gather'"
     settings:
       timber: {kind: text}
   mend:
