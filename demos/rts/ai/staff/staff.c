@@ -1,5 +1,6 @@
 #include "staff.h"
 
+#include "army/army.h"
 #include "dossier.h"
 #include "general/general.h"
 #include "charts.h"
@@ -17,6 +18,7 @@ static const staff_part *const parts[] = {
 
     /* strategy: the general, and then those under it */
     &general_part,
+    &army_part,
 
     NULL,
 };

@@ -1,13 +1,135 @@
-#include "army.h"
+#include "camp.h"
 
-const army_outlook *army_look(const staff *office) {
-    static const army_outlook none = {0};
-    (void)office;
-    return &none;
+#include <lamina/core/agent.h>
+
+#include <string.h>
+
+static const lam_field soldier_fields[] = {
+    LAM_FIELD(camp_soldier, id, LAM_UINT32),
+    LAM_FIELD(camp_soldier, force, LAM_UINT32),
+};
+static const lam_table camp_soldier_table = LAM_TABLE(camp_soldier, soldier_fields);
+
+static const lam_field force_fields[] = {
+    LAM_FIELD_STRUCT(camp_force, given, &game_order_table),
+    LAM_FIELD(camp_force, asked, LAM_UINT32),
+    LAM_FIELD(camp_force, raised, LAM_UINT32),
+};
+static const lam_table camp_force_table = LAM_TABLE(camp_force, force_fields);
+
+static const lam_field marks_fields[] = {
+    LAM_FIELD(camp_marks, post, LAM_VEC2),          LAM_FIELD(camp_marks, spearhead, LAM_VEC2),
+    LAM_FIELD(camp_marks, prize, LAM_VEC2),         LAM_FIELD(camp_marks, has_prize, LAM_BOOL),
+    LAM_FIELD(camp_marks, start_cleared, LAM_BOOL), LAM_FIELD(camp_marks, spied, LAM_UINT32),
+    LAM_FIELD(camp_marks, allotted, LAM_UINT32),    LAM_FIELD(camp_marks, enemy_seen, LAM_CAUSE),
+    LAM_FIELD(camp_marks, intruder_seen, LAM_CAUSE),LAM_FIELD(camp_marks, prize_seen, LAM_CAUSE),
+};
+static const lam_table camp_marks_table = LAM_TABLE(camp_marks, marks_fields);
+
+static void transfer(void *data, lam_archive *archive) {
+    camp *army = data;
+    if (lam_archive_is_loading(archive)) {
+        memset(army->soldiers, 0, sizeof army->soldiers);
+    }
+    army->soldier_count = lam_archive_count(archive, army->soldier_count, GAME_MAX_SLOTS);
+    lam_archive_values(archive, &camp_soldier_table, army->soldiers, army->soldier_count);
+    lam_archive_values(archive, &camp_force_table, army->forces, LAM_COUNT(army->forces));
+    lam_archive_values(archive, &camp_marks_table, &army->marks, 1);
 }
 
-bool army_has_drafted(const staff *office, uint32_t slot) {
-    (void)office;
-    (void)slot;
-    return false;
+camp *camp_of(const lam_world *world) {
+    return lam_resource_find(world, "rts", "army");
 }
+
+uint32_t camp_force_of(const camp *army, lam_agent agent) {
+    uint32_t force = ARMY_FORCES;
+    while (force > 0 && !lam_agent_equal(army->forces[force].commander, agent)) {
+        force--;
+    }
+    return force;
+}
+
+lam_agent army_marshal(const staff *office) {
+    return camp_of(office->world)->marshal;
+}
+
+lam_agent army_commander_of(const staff *office, uint32_t id) {
+    const camp *army = camp_of(office->world);
+    const uint32_t slot = game_slot_of(id);
+    const bool serves = slot < army->soldier_count && army->soldiers[slot].id == id &&
+                        army->soldiers[slot].force <= ARMY_FORCES;
+    return serves ? army->forces[army->soldiers[slot].force].commander : (lam_agent){0};
+}
+
+lam_status camp_register_place(camp *army, const char *name, lam_computation computation) {
+    computation.table = lam_percept_table();
+    computation.serial = true;
+    computation.user = army;
+    return lam_computation_register(army->office->world, name, &computation);
+}
+
+void camp_compile_task(lam_compiler *compiler, const char *target, camp_task *task) {
+    lam_builder *builder = lam_compiler_builder(compiler);
+    task->army = lam_compiler_kind(compiler)->user;
+    task->target = lam_compiler_target(compiler, target, NULL);
+    if (builder) {
+        task->attention = lam_builder_bind(builder, "group.attention", lam_type_table(LAM_FLOAT));
+    }
+}
+
+void camp_muster_own(const camp_task *task, const lam_self *self, census_band *band) {
+    const uint32_t force = camp_force_of(task->army, self->agent);
+    census_muster(task->army, force > 0 ? force : CAMP_ANY_FORCE, band);
+}
+
+static lam_status wire(staff *office) {
+    static lam_status (*const steps[])(camp *) = {
+        ways_open,      front_register, schemes_register, allot_register,
+        force_register, march_register, combat_register,  sweep_register,
+    };
+    camp *army = staff_keep(office->world, "army", sizeof *army, transfer);
+    if (!army) {
+        return LAM_NO_MEMORY;
+    }
+    army->office = office;
+    lam_status status = LAM_OK;
+    for (uint32_t i = 0; status == LAM_OK && i < LAM_COUNT(steps); i++) {
+        status = steps[i](army);
+    }
+    return status;
+}
+
+static bool load(staff *office, const assembly_cast *cast, lam_error *error) {
+    camp *army = camp_of(office->world);
+    army->marshal_kind =
+        staff_add(cast, "staff", (lam_data_use){"marshal", "marshal", cast->difficulty}, error);
+    if (army->marshal_kind.id == 0) {
+        return false;
+    }
+    army->commander_kind =
+        staff_add(cast, "staff", (lam_data_use){"commander", "commander", cast->difficulty}, error);
+    return army->commander_kind.id != 0;
+}
+
+/* Null on failure. */
+static lam_agent commission(lam_world *world, lam_archetype kind, lam_agent superior) {
+    const lam_agent officer = lam_agent_spawn(world, kind, NULL);
+    return !lam_agent_is_null(officer) && lam_agent_join(world, officer, superior) == LAM_OK
+               ? officer
+               : (lam_agent){0};
+}
+
+static lam_status appoint(staff *office) {
+    camp *army = camp_of(office->world);
+    army->marks.post = army->marks.spearhead = camp_home(army);
+    army->marshal = commission(office->world, army->marshal_kind, office->general);
+    bool appointed = !lam_agent_is_null(army->marshal);
+    for (uint32_t force = 1; appointed && force <= ARMY_FORCES; force++) {
+        army->forces[force].commander =
+            commission(office->world, army->commander_kind, army->marshal);
+        appointed = !lam_agent_is_null(army->forces[force].commander);
+    }
+    return appointed ? LAM_OK : lam_world_error(office->world)->status;
+}
+
+const staff_part army_part = {wire, load, appoint, army_draw};

@@ -1,0 +1,336 @@
+/* How the war stands, and where to defend: the marshal's computations `front`, `intruder`, `post`
+ * and `spearhead`. */
+#include "camp.h"
+
+#include "../charts.h"
+#include "../dossier.h"
+
+#include <lamina/techniques/space/analysis.h>
+
+static const float town_range = 13; /* round a building, within which an enemy is an intruder */
+static const float band_range = 12; /* within which enemies are one band */
+static const float home_range = 22; /* round the post */
+static const float tower_margin = 7;
+static const float unseen_seconds = 120; /* beyond which no more is put down to not having looked */
+static const float unseen_growth = 2.5f; /* of the enemy's strength, a second for each trainer */
+static const float lately = 3;
+static const float post_ahead = 8;    /* of a base */
+static const float choke_range = 24;  /* from a base, within which a choke is worth holding */
+static const float widest_choke = 12;
+static const float choke_setback = 4; /* so that the enemy comes out of it into a crescent */
+
+typedef struct front_view {
+    float seconds;      /* of the match */
+    float strength;     /* of all its soldiers */
+    float reserve;      /* of those near the post */
+    float foe_strength; /* that the enemy is believed to have */
+    float odds;         /* of all its soldiers against those, in the open */
+    float chance;       /* and with the towers round the prize */
+    float threat;       /* the strength of the intruder's band */
+    float home_odds;    /* of the soldiers and towers near the intruder */
+    float room;         /* the share of the supply limit that is free */
+    float unseen;       /* seconds since it saw where the enemy trains */
+    bool harried;       /* the intruders are hurting something */
+    bool has_town;
+    bool planned; /* forces have lately been allotted */
+} front_view;
+
+static const lam_field view_fields[] = {
+    LAM_FIELD(front_view, seconds, LAM_FLOAT), LAM_FIELD(front_view, strength, LAM_FLOAT),
+    LAM_FIELD(front_view, reserve, LAM_FLOAT), LAM_FIELD(front_view, foe_strength, LAM_FLOAT),
+    LAM_FIELD(front_view, odds, LAM_FLOAT),    LAM_FIELD(front_view, chance, LAM_FLOAT),
+    LAM_FIELD(front_view, threat, LAM_FLOAT),  LAM_FIELD(front_view, home_odds, LAM_FLOAT),
+    LAM_FIELD(front_view, room, LAM_FLOAT),    LAM_FIELD(front_view, unseen, LAM_FLOAT),
+    LAM_FIELD(front_view, harried, LAM_BOOL),  LAM_FIELD(front_view, has_town, LAM_BOOL),
+    LAM_FIELD(front_view, planned, LAM_BOOL),
+};
+static const lam_table front_view_table = LAM_TABLE(front_view, view_fields);
+
+/* ---- intruder ---- */
+
+static float distance_to_town(const camp *army, lam_vec2 place) {
+    const ledger *book = army->office->ledger;
+    float least = FLT_MAX;
+    for (const ledger_own *own = book->own; own < book->own + book->own_count; own++) {
+        if (own->told.thing.id != 0 && camp_kind(army, &own->told.thing)->vital) {
+            least = lam_min(least, camp_distance(own->told.thing.position, place));
+        }
+    }
+    return least;
+}
+
+static float band_strength(const camp *army, lam_vec2 place) {
+    forecast_troop band = {0};
+    census_add_foes(army, place, band_range, &band);
+    return forecast_worth(&army->office->rules, &band);
+}
+
+/* A worker that only looks round is not worth an army's chasing. */
+static void compute_intruder(const lam_self *self, const void *plan, void *user, void *value) {
+    camp *army = user;
+    const ledger *book = army->office->ledger;
+    lam_percept *intruder = value;
+    float best = 0;
+    (void)self;
+    (void)plan;
+    *intruder = (lam_percept){0};
+    for (const ledger_other *foe = book->foes; foe < book->foes + book->foe_count; foe++) {
+        const model_kind *kind = camp_kind(army, &foe->thing);
+        if (kind->class_of != MODEL_UNIT || foe->thing.id == 0 ||
+            (!foe->in_sight && camp_seconds_since(army, foe->seen) > lately)) {
+            continue;
+        }
+        const float distance = distance_to_town(army, foe->thing.position);
+        const float strength = distance < town_range ? band_strength(army, foe->thing.position) : 0;
+        const float weight = strength / (distance + town_range);
+        if (weight > best && (kind->load == 0 || strength >= forecast_price(kind))) {
+            best = weight;
+            *intruder = camp_place(foe->thing.position);
+            intruder->strength = strength;
+            intruder->distance = camp_distance(foe->thing.position, army->marks.post);
+            army->marks.intruder_seen = foe->cause;
+        }
+    }
+}
+
+static lam_cause explain_intruder(const lam_self *self, const void *plan, void *user) {
+    (void)self;
+    (void)plan;
+    return ((const camp *)user)->marks.intruder_seen;
+}
+
+/* ---- post ---- */
+
+typedef struct post_def {
+    const char *muster, *approach, *forward;
+} post_def;
+
+typedef struct post_plan {
+    lam_slot muster, approach;
+    const lam_expression *forward;
+} post_plan;
+
+static const lam_setting post_settings[] = {
+    {LAM_SETTING(post_def, muster, LAM_SET_TEXT)},
+    {LAM_SETTING(post_def, approach, LAM_SET_TEXT)},
+    {LAM_SETTING(post_def, forward, LAM_SET_TEXT)},
+};
+static const lam_form post_form = {LAM_FORM("post", post_def, post_settings)};
+
+static void bind_post(lam_builder *builder, const void *settings, void *plan) {
+    const post_def *def = settings;
+    post_plan *post = plan;
+    if (def && def->muster) {
+        post->muster = lam_builder_bind(builder, def->muster, lam_type_table(LAM_VEC2));
+    }
+    if (def && def->approach) {
+        post->approach = lam_builder_bind(builder, def->approach, lam_type_table(LAM_VEC2));
+    }
+    post->forward = lam_builder_expression(builder, def ? def->forward : NULL);
+}
+
+/* Zero stands for a place that nobody has named. */
+static lam_vec2 place_or(const lam_self *self, lam_slot slot, lam_vec2 fallback) {
+    const lam_vec2 place = slot.id != 0 ? *(const lam_vec2 *)lam_self_fact(self, slot) : fallback;
+    return place.x == 0 && place.y == 0 ? fallback : place;
+}
+
+static lam_vec2 foremost_base(const camp *army, lam_vec2 approach) {
+    const ledger *book = army->office->ledger;
+    const int32_t base = model_base_kind(&army->office->rules);
+    lam_vec2 foremost = camp_home(army);
+    for (const ledger_own *own = book->own; own < book->own + book->own_count; own++) {
+        const game_thing *thing = &own->told.thing;
+        if (thing->id != 0 && (int32_t)thing->kind == base &&
+            camp_distance(thing->position, approach) < camp_distance(foremost, approach)) {
+            foremost = thing->position;
+        }
+    }
+    return foremost;
+}
+
+/* How far along the way out its first narrow choke lies; or 0. */
+static float first_choke(const camp *army, const ways_route *route) {
+    const lam_analysis *land = charts_land(charts_of(army->office->world));
+    float first = choke_range;
+    for (uint32_t i = 0; land && i < lam_analysis_choke_count(land); i++) {
+        const lam_choke *choke = lam_analysis_choke(land, i);
+        const float half = choke->width / 2 + 1;
+        const float entry = ways_until_near(route, choke->center, half);
+        if (choke->width <= widest_choke && entry < route->length && entry + half > post_ahead) {
+            first = lam_min(first, entry + half);
+        }
+    }
+    return first < choke_range ? first : 0;
+}
+
+static void compute_post(const lam_self *self, const void *plan, void *user, void *value) {
+    camp *army = user;
+    const post_plan *post = plan;
+    const bool is_usual = dossier_outlook(army->office).steadiness > 0.5f;
+    const lam_vec2 approach =
+        place_or(self, is_usual ? post->approach : (lam_slot){0}, camp_enemy_home(army));
+    const bool forward = post->forward && lam_expression_holds(post->forward, self->facts);
+    const lam_vec2 base = forward ? foremost_base(army, approach) : camp_home(army);
+    const bool is_home = camp_is_within(base, camp_home(army), 1);
+    ways_route route;
+    ways_find(army, &(ways_query){base, is_home ? approach : camp_enemy_home(army)}, &route);
+    const float choke = forward ? first_choke(army, &route) : 0;
+    lam_vec2 place = route.count == 0 ? base
+                                      : ways_along(&route, choke > 0 ? choke - choke_setback
+                                                                     : post_ahead);
+    place = choke == 0 && is_home ? place_or(self, post->muster, place) : place;
+    army->marks.post = ways_footing(army, place);
+    *(lam_percept *)value = camp_place(army->marks.post);
+}
+
+/* ---- spearhead ---- */
+
+/* The strongest force that is away from the post, or else the post. */
+static void compute_spearhead(const lam_self *self, const void *plan, void *user, void *value) {
+    camp *army = user;
+    lam_percept spearhead = camp_place(army->marks.post);
+    census_band band;
+    (void)self;
+    (void)plan;
+    census_muster(army, CAMP_ANY_FORCE, &band);
+    const float least = band.strength / 4;
+    for (uint32_t force = 1; force <= ARMY_FORCES; force++) {
+        census_muster(army, force, &band);
+        if (band.strength > lam_max(least, spearhead.strength) &&
+            !camp_is_within(band.heart, army->marks.post, home_range)) {
+            spearhead.position = band.heart;
+            spearhead.strength = band.strength;
+        }
+    }
+    spearhead.distance = camp_distance(spearhead.position, army->marks.post);
+    army->marks.spearhead = spearhead.position;
+    *(lam_percept *)value = spearhead;
+}
+
+/* ---- front ---- */
+
+static bool trains_soldiers(const model_rules *rules, uint32_t kind) {
+    bool trains = false;
+    for (uint32_t i = 0; !trains && i < rules->kind_count; i++) {
+        trains = census_is_soldier(&rules->kinds[i]) && (rules->kinds[i].recipe.makers >> kind & 1);
+    }
+    return trains;
+}
+
+/* Those that it has seen and not seen die, and more for the time since it looked. With no others to
+ * go by, it takes those to be like its own. */
+static forecast_troop believe(camp *army, const forecast_troop *ours) {
+    const staff *office = army->office;
+    const ledger *book = office->ledger;
+    forecast_troop seen = census_no_foes(army);
+    float trainers = 0;
+    uint32_t newest = 0;
+    for (const ledger_other *foe = book->foes; foe < book->foes + book->foe_count; foe++) {
+        if (foe->thing.id == 0) {
+            continue;
+        }
+        if (census_is_soldier(camp_kind(army, &foe->thing))) {
+            forecast_add(&seen, foe->thing.kind, 1, foe->thing.health);
+        } else if (trains_soldiers(&office->rules, foe->thing.kind)) {
+            trainers++;
+            army->marks.spied = foe->in_sight ? lam_world_tick(office->world) : army->marks.spied;
+        }
+        army->marks.enemy_seen = foe->seen >= newest ? foe->cause : army->marks.enemy_seen;
+        newest = foe->seen > newest ? foe->seen : newest;
+    }
+    const float known = forecast_worth(&office->rules, &seen);
+    const float unseen = lam_min(camp_seconds_since(army, army->marks.spied), unseen_seconds);
+    const float more = lam_max(unseen * unseen_growth * lam_max(trainers, 1),
+                               dossier_outlook(office).worth - known);
+    float shares[MODEL_MAX_KINDS], sum = 0;
+    for (uint32_t kind = 0; kind < office->rules.kind_count; kind++) {
+        shares[kind] = dossier_kind(office, kind).share;
+        sum += shares[kind];
+    }
+    const float own = lam_max(1, forecast_worth(&office->rules, ours));
+    for (uint32_t kind = 0; kind < office->rules.kind_count; kind++) {
+        const model_kind *made = &office->rules.kinds[kind];
+        if (census_is_soldier(made)) {
+            const float count = sum > 0 ? more * shares[kind] / lam_max(1, forecast_price(made))
+                                        : more * ours->count[kind] / own;
+            forecast_add(&seen, kind, count, made->health);
+        }
+    }
+    return seen;
+}
+
+static void judge_threat(const camp *army, const census_band *all, const lam_percept *intruder,
+                         front_view *view) {
+    const ledger *book = army->office->ledger;
+    forecast_troop ours = {.techs = book->state.stock.techs}, theirs = census_no_foes(army);
+    for (uint32_t i = 0; i < all->count; i++) {
+        const game_thing *thing = &all->members[i]->told.thing;
+        if (camp_is_within(thing->position, intruder->position, 2 * home_range)) {
+            forecast_add(&ours, thing->kind, 1, thing->health);
+        }
+    }
+    census_add_own_towers(army, intruder->position, 0, &ours);
+    census_add_foes(army, intruder->position, band_range, &theirs);
+    view->threat = intruder->strength;
+    view->home_odds = forecast_odds(&army->office->rules, &ours, &theirs);
+    for (const ledger_own *own = book->own; own < book->own + book->own_count; own++) {
+        view->harried |= own->hurt != 0 && camp_seconds_since(army, own->hurt) < lately &&
+                         camp_is_within(own->told.thing.position, intruder->position, band_range);
+    }
+}
+
+static void bind_front(lam_builder *builder, const void *settings, void *plan) {
+    (void)settings;
+    *(lam_slot *)plan = lam_builder_bind(builder, "intruder", lam_percept_table());
+}
+
+static void compute_front(const lam_self *self, const void *plan, void *user, void *value) {
+    camp *army = user;
+    const model_rules *rules = &army->office->rules;
+    const lam_percept *intruder = lam_self_fact(self, *(const lam_slot *)plan);
+    front_view *view = value;
+    census_band all;
+    census_muster(army, CAMP_ANY_FORCE, &all);
+    const forecast_troop ours = census_troop(army, &all);
+    forecast_troop theirs = believe(army, &ours);
+    *view = (front_view){
+        (float)self->tick / MODEL_TICK_RATE,
+        all.strength,
+        all.strength * census_share_near(army, &all, army->marks.post, home_range),
+        forecast_worth(rules, &theirs),
+        forecast_odds(rules, &ours, &theirs),
+        .home_odds = FORECAST_SURE,
+        .room = 1 - (float)army->office->ledger->state.stock.upkeep /
+                        lam_max(1, (float)rules->supply_limit),
+        .unseen = camp_seconds_since(army, army->marks.spied),
+        .has_town = distance_to_town(army, camp_home(army)) < FLT_MAX,
+        .planned = camp_seconds_since(army, army->marks.allotted) < lately,
+    };
+    if (army->marks.has_prize) {
+        census_add_foe_towers(army, army->marks.prize, tower_margin, &theirs);
+    }
+    view->chance = forecast_odds(rules, &ours, &theirs);
+    if (intruder->known) {
+        judge_threat(army, &all, intruder, view);
+    }
+}
+
+static lam_cause explain_front(const lam_self *self, const void *plan, void *user) {
+    const camp *army = user;
+    const lam_percept *intruder = lam_self_fact(self, *(const lam_slot *)plan);
+    return intruder->known ? army->marks.intruder_seen : army->marks.enemy_seen;
+}
+
+lam_status front_register(camp *army) {
+    const lam_computation intruder = {compute_intruder, .explain = explain_intruder};
+    const lam_computation post = {compute_post, bind_post, sizeof(post_plan), .form = &post_form};
+    const lam_computation front = {compute_front, bind_front, sizeof(lam_slot), &front_view_table,
+                                   true,          army,       .explain = explain_front};
+    const bool registered =
+        camp_register_place(army, "intruder", intruder) == LAM_OK &&
+        camp_register_place(army, "post", post) == LAM_OK &&
+        camp_register_place(army, "spearhead", (lam_computation){compute_spearhead}) == LAM_OK &&
+        lam_computation_register(army->office->world, "front", &front) == LAM_OK;
+    return registered ? LAM_OK : lam_world_error(army->office->world)->status;
+}

@@ -1,0 +1,53 @@
+#include "camp.h"
+
+static const uint32_t first_key = 0x4D000000;
+static const float new_order_gap = 0.7f; /* seconds, with full attention */
+static const float reminder_gap = 3;
+static const float least_attention = 0.2f;
+static const float pressing = 0.75f; /* the urgency that does not wait for the desk to be clear */
+static const float same_place = 1.5f;
+
+static bool is_same(const game_order *first, const game_order *second) {
+    return first->verb == second->verb && first->target == second->target &&
+           (first->target != 0 || first->verb == GAME_HOLD ||
+            camp_is_within(first->position, second->position, same_place));
+}
+
+static bool complies(const ledger_own *member, const game_order *order, float room) {
+    const bool is_move = order->verb == GAME_MOVE || order->verb == GAME_ATTACK_MOVE;
+    return is_same(&member->told.order, order) ||
+           (is_move && member->told.order_count == 0 &&
+            camp_is_within(member->told.thing.position, order->position, room));
+}
+
+void orders_keep(camp *army, lam_self *self, const census_band *band, const orders_wish *wish) {
+    const desk *hands = army->office->desk;
+    const uint32_t number = camp_force_of(army, self->agent);
+    const uint32_t key = first_key + number * CAMP_PARTS + wish->part;
+    camp_force *force = &army->forces[number];
+    const bool is_new = !is_same(&force->given[wish->part], &wish->order);
+    const float gap = (is_new ? new_order_gap : reminder_gap) /
+                      lam_clamp(wish->attention, least_attention, 1);
+    if (camp_seconds_since(army, force->asked[wish->part]) < gap ||
+        (wish->urgency < pressing && !is_new && desk_slack(hands) < 1) ||
+        (!is_new && desk_has(hands, key))) {
+        return;
+    }
+    desk_request request = {{wish->order}, wish->urgency, .key = key};
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < band->count; i++) {
+        if (!complies(band->members[i], &wish->order, band->room)) {
+            game_select(&request.command.who, game_slot_of(band->members[i]->told.thing.id));
+            count++;
+        }
+    }
+    /* Stragglers hurry after the rest, rather than keep ranks among themselves. */
+    if (count * 2 <= band->count || count == 1) {
+        request.command.order.shape = GAME_LOOSE;
+    }
+    if (count > 0) {
+        force->given[wish->part] = wish->order;
+        force->asked[wish->part] = self->tick;
+        desk_ask(hands, self, &request);
+    }
+}

@@ -1,0 +1,200 @@
+# The marshal decides what the army is for, gives each commander an order, and shares the soldiers
+# among them. docs/rts-army.md explains the computations and tasks. Strengths are prices.
+name: marshal
+
+perception:
+  interval: 0.5
+  values:
+    post:
+      computation: post
+      interval: 4
+      # muster: group.town.muster
+      approach: group.foe.approach
+      # It leaves the town's towers for a choke, or an expansion, once it could win without them.
+      forward: front.strength > 600 and front.odds > 1.1 or front.strength > 1500
+    spearhead: {computation: spearhead, interval: 1}
+    intruder: {computation: intruder}
+    prize: {computation: prize, interval: 1}
+    front: {computation: front}
+    # The odds that it wants before it attacks. It asks for less as the match wears on.
+    nerve: >-
+      1.5 + 0.7 * (group.caution - group.aggression) - 0.5 * (group.effort.attack - 0.3)
+      - clamp((front.seconds - 700) / 1200, 0, 0.5)
+    flank: {computation: flank, when: campaign == 'scheme'}
+    decoy: {computation: decoy, when: campaign == 'scheme'}
+    lair: {computation: lair, when: campaign == 'scheme'}
+    pasture: {computation: pasture, interval: 3, when: raid == 'no_raid'}
+    lookout: {computation: lookout, interval: 4}
+
+strategy:
+  interval: 0.5
+  roles: [guard, main, wing, relief, raider, scout]
+  together:
+    - allot:
+        objectives:
+          - role: guard
+            weight: 5
+            need: >-
+              2.5 * front.threat + (group.foe.attack_in < 40)
+              * min(group.foe.attack_size, 0.3 * group.caution * front.strength)
+            reach: 45
+            spare: true
+          - {role: scout, when: watch == 'watching', weight: 4, need: 1, takes: swift, reach: 0}
+          - {role: raider, when: raid == 'raiding', weight: 3, need: 220, takes: swift, reach: 0}
+          - {role: wing, when: campaign == 'pincer', weight: 3, need: 0.4 * front.strength, takes: nimble, reach: 0}
+          - {role: wing, when: campaign == 'feint' or campaign == 'ambush', weight: 3, need: 200, takes: nimble, reach: 0}
+          - {role: main, when: campaign != 'muster' and campaign != 'scheme', weight: 2, reach: 14}
+          - {role: relief, when: relief == 'relieving', weight: 1, reach: 8}
+
+    - machine:
+        regions:
+          home:
+            publish: home
+            states:
+              calm:
+                do: {order: hold, to: guard, target: post, keep: true}
+                transitions: {when: intruder.known, to: alarm}
+              alarm:
+                do: {order: defend, to: guard, target: intruder, urgency: 1, keep: true}
+                transitions: {when: not intruder.known, for: 1.5, to: calm}
+
+          campaign:
+            publish: campaign
+            states:
+              muster:
+                dwell: 3
+                transitions:
+                  - when: >-
+                      front.has_town and front.threat < 0.1 * front.strength
+                      and (front.strength > 400 + 1000 * group.caution - 300 * group.aggression
+                           and front.chance > nerve
+                           or front.room < 0.08 and front.chance > 0.7
+                           or front.strength > 0 and (not prize.known or front.seconds > 1400))
+                    to: scheme
+              scheme:
+                transitions:
+                  - after: 0.7
+                    when: group.effort.attack >= 0
+                    pick:
+                      assault: 1.05 - group.guile
+                      pincer: (0.5 + 2 * group.guile) * (flank.known and group.attention > 0.5 and front.strength > 1000)
+                      feint: 3 * group.guile * (decoy.known and group.attention > 0.5 and front.foe_strength > 400)
+                      ambush: 2 * group.guile * (lair.known and group.attention > 0.5 and front.chance < 0.85 * front.odds and front.foe_strength > 400)
+              afield:
+                publish: campaign
+                transitions:
+                  - {when: front.home_odds < 0.8 and front.threat > 0.3 * front.strength, for: 2, to: withdraw}
+                  - {on: report.beaten, to: withdraw}
+                  - {when: spearhead.strength == 0 and front.chance < 0.7 and front.seconds < 1400 and prize.known, for: 3, to: withdraw}
+                states:
+                  assault:
+                    do: {order: strike, to: main, target: prize, keep: true}
+                    transitions: {when: not prize.known, to: hunt}
+                  hunt:
+                    do: {order: hunt, to: main, keep: true}
+                    transitions: {when: prize.known, to: assault}
+                  pincer:
+                    transitions: {on: ended, to: assault}
+                    do:
+                      play: pincer
+                      roles: {hammer: {when: role == 'main'}, anvil: {when: role == 'wing'}}
+                      steps:
+                        surround:
+                          orders:
+                            hammer: {order: stage, target: prize}
+                            anvil: {order: outflank, target: flank}
+                        close:
+                          orders: {order: strike, target: prize}
+                          seconds: 20
+                      abandon: {when: not prize.known, after: 120}
+                  feint:
+                    transitions: {on: ended, to: assault}
+                    do:
+                      play: feint
+                      roles: {hammer: {when: role == 'main'}, lure: {when: role == 'wing'}}
+                      steps:
+                        show:
+                          orders:
+                            hammer: {order: stage, target: prize}
+                            lure: {order: provoke, target: decoy}
+                        strike:
+                          orders:
+                            hammer: {order: strike, target: prize}
+                            lure: {order: flee, target: post}
+                          seconds: 10
+                      abandon: {when: not prize.known, after: 100}
+                  ambush:
+                    transitions: {on: ended, to: assault}
+                    do:
+                      play: ambush
+                      roles: {hammer: {when: role == 'main'}, lure: {when: role == 'wing'}}
+                      steps:
+                        hide:
+                          orders: {order: hide, target: lair}
+                        bait:
+                          orders: {lure: {order: provoke, target: prize}}
+                        spring:
+                          orders:
+                            hammer: {order: lurk, target: lair}
+                            lure: {order: flee, target: lair}
+                      abandon: {when: not prize.known, after: 110}
+              withdraw:
+                do: {order: withdraw, to: main, target: post, urgency: 1}
+                transitions:
+                  - {on: ended, to: muster}
+                  - {after: 70, to: muster}
+
+          # Recruits wait at the post until they are enough to go up together.
+          relief:
+            publish: relief
+            states:
+              recruiting:
+                dwell: 3
+                transitions:
+                  - when: >-
+                      campaign != 'withdraw' and campaign != 'muster' and spearhead.strength > 0 and not intruder.known
+                      and front.reserve > clamp(0.2 * front.strength, 300, 800)
+                    to: relieving
+              relieving:
+                do: {order: join, to: relief, target: spearhead}
+                transitions:
+                  - {on: ended, to: recruiting}
+                  - {when: campaign == 'withdraw' or campaign == 'muster', to: recruiting}
+
+          raid:
+            publish: raid
+            states:
+              no_raid:
+                transitions:
+                  - when: >-
+                      pasture.known and campaign == 'muster' and not intruder.known and group.attention > 0.7
+                      and front.odds > 1 and front.strength > 1200 - 600 * (group.guile + group.aggression)
+                    to: raiding
+              raiding:
+                cooldown: 60
+                do: [{order: raid, to: raider, target: pasture}, {order: flee, to: raider, target: post}]
+                transitions: {on: ended, to: no_raid}
+
+          watch:
+            publish: watch
+            states:
+              no_watch:
+                transitions: {when: front.strength > 350 and not intruder.known and group.attention > 0.4, to: watching}
+              watching:
+                cooldown: 25
+                do: {order: watch, to: scout, target: lookout}
+                transitions: {on: ended, to: no_watch}
+
+# With no strategy, a habit: stay together, beat off intruders, and attack when there are enough.
+tactics:
+  interval: 1
+  tree:
+    when: not front.planned and front.has_town
+    reactive_selector:
+      - {when: intruder.known and front.reserve > 0.5 * front.strength, charge: intruder}
+      - when: front.strength > 1100
+        while: front.strength > 400
+        reactive_selector:
+          - {when: prize.known, charge: prize}
+          - sweep
+      - {march: post, straight: true, keep: true}
