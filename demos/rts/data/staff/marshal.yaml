@@ -8,7 +8,7 @@ perception:
     post:
       computation: post
       interval: 4
-      # muster: group.town.muster
+      muster: group.town.muster
       approach: group.foe.approach
       # It leaves the town's towers for a choke, or an expansion, once it could win without them.
       forward: front.strength > 600 and front.odds > 1.1 or front.strength > 1500
