@@ -15,6 +15,100 @@ facts:
   foe.steadiness: float
   foe.matches: float
 
+group_facts:
+  command_rate: float
+  reaction: float
+  attention: float
+  insight: float
+  aggression: float
+  guile: float
+  caution: float
+  own: own_report
+  threat: threat_report
+  town.muster: vec2
+  shortfall: float
+  members.count: uint32
+  members.ready: uint32
+  members.bodies: uint32
+  members.center: vec2
+  members.spread: float
+  order: percept
+  order.name: name
+  order.role: name
+  order.urgency: float
+  order.number: uint32
+  order.listening: bool
+  role: name
+  anger: float
+  base.aggression: float
+  fear: float
+  base.caution: float
+  pride: float
+  effort.economy: float
+  effort.defence: float
+  effort.attack: float
+  effort.research: float
+  tactics: lam_tactics_summary
+  behavior: channel_winners
+  bark: lam_bark
+  post: percept
+  spearhead: percept
+  intruder: percept
+  prize: percept
+  front: front_view
+  nerve: float
+  flank: percept
+  decoy: percept
+  lair: percept
+  pasture: percept
+  lookout: percept
+  roles.guard.count: float
+  roles.guard.distance: float
+  roles.main.count: float
+  roles.main.distance: float
+  roles.wing.count: float
+  roles.wing.distance: float
+  roles.relief.count: float
+  roles.relief.distance: float
+  roles.raider.count: float
+  roles.raider.distance: float
+  roles.scout.count: float
+  roles.scout.distance: float
+  home: name
+  campaign: name
+  roles.hammer.count: float
+  roles.hammer.distance: float
+  roles.anvil.count: float
+  roles.anvil.distance: float
+  roles.lure.count: float
+  roles.lure.distance: float
+  relief: name
+  raid: name
+  watch: name
+  arrived: bool
+  stuck: bool
+  handling: handling
+  unreachable: bool
+  walled_off: bool
+  formation: lam_squad_summary
+  formation.places: {type: squad_place, count: 64}
+  speed: float
+  agility: float
+  health: float
+  foe: percept
+  peril: percept
+  mode: name
+  march: member_report
+  priority: float
+  personal_space: float
+  rank: float
+  cry: percept
+  press: percept
+  skill: float
+  stranger: percept
+  herd: percept
+  herd.all: {type: track, count: 4}
+
 topics:
   stock: dispatch_stock
   own: dispatch_own
@@ -114,6 +208,17 @@ tasks:
   resign:
     form: resign
     traits: [attention, reaction]
+  allot:
+    form: allot
+  march:
+    form: march
+  charge:
+    form: combat
+  bombard:
+    form: combat
+  cover_retreat:
+    form: combat
+  sweep:
   spar:
     form: spar
     open: true
@@ -125,6 +230,36 @@ computations:
     type: threat_report
   muster:
     type: vec2
+  intruder:
+    type: percept
+  post:
+    form: post
+    type: percept
+    open: true
+  spearhead:
+    type: percept
+  front:
+    type: front_view
+  prize:
+    type: percept
+  flank:
+    type: percept
+  decoy:
+    type: percept
+  lair:
+    type: percept
+  pasture:
+    type: percept
+  lookout:
+    type: percept
+  enemy:
+    type: percept
+  quarry:
+    type: percept
+  tower:
+    type: percept
+  force:
+    type: force_view
   best_target:
     type: percept
   nearest_press:
@@ -137,6 +272,95 @@ documents:
   kinds: {form: the_kinds}
 
 types:
+  own_report:
+    fields:
+      seconds: float
+      ore: float
+      timber: float
+      workers: float
+      places: float
+      far_workers: float
+      soldiers: float
+      army: float
+      bases: float
+      barracks: float
+      towers: float
+      makers: float
+      supply: float
+      spare: float
+      hurt: float
+      has_barracks: bool
+      can_grow: bool
+      can_recover: bool
+      helpless: bool
+  threat_report:
+    fields:
+      worth: float
+      odds: float
+      nearing: float
+      distance: float
+      towers: float
+      bases: float
+      barracks: float
+  lam_tactics_summary:
+    fields:
+      request: name
+      requests: uint32
+      course: vec2
+  channel_winners:
+    fields:
+      move: name
+      aim: name
+      act: name
+      animate: name
+  lam_bark:
+    fields:
+      situation: name
+      line: name
+      tick: uint32
+      seconds: float
+      text: {type: uint8, count: 160}
+  front_view:
+    fields:
+      seconds: float
+      strength: float
+      reserve: float
+      foe_strength: float
+      odds: float
+      chance: float
+      threat: float
+      home_odds: float
+      room: float
+      unseen: float
+      harried: bool
+      has_town: bool
+      planned: bool
+  lam_squad_summary:
+    fields:
+      shape: name
+      count: uint32
+      away: uint32
+      lost: uint32
+      marching: bool
+      formed: bool
+      narrowed: bool
+      middle: vec2
+      facing: vec2
+      tick: uint32
+  squad_place:
+    fields:
+      agent: handle
+      position: vec2
+      velocity: vec2
+      facing: vec2
+      halted: bool
+  member_report:
+    fields:
+      speed: float
+      rank: float
+      ready: bool
+      placed: bool
+      away: bool
   game_stock:
     fields:
       resources: {type: uint32, count: 2}
@@ -215,13 +439,6 @@ types:
       name: name
       subject: handle
       position: vec2
-  lam_bark:
-    fields:
-      situation: name
-      line: name
-      tick: uint32
-      seconds: float
-      text: {type: uint8, count: 160}
   town_need:
     fields:
       name: name
@@ -242,36 +459,20 @@ types:
       target: uint32
       claim: uint32
       stance: uint32
-  own_report:
+  force_view:
     fields:
-      seconds: float
-      ore: float
-      timber: float
-      workers: float
-      places: float
-      far_workers: float
-      soldiers: float
-      army: float
-      bases: float
-      barracks: float
-      towers: float
-      makers: float
-      supply: float
-      spare: float
-      hurt: float
-      has_barracks: bool
-      can_grow: bool
-      can_recover: bool
-      helpless: bool
-  threat_report:
-    fields:
-      worth: float
-      odds: float
-      nearing: float
+      count: float
+      strength: float
+      health: float
+      engines: float
+      gathered: float
       distance: float
-      towers: float
-      bases: float
-      barracks: float
+      odds: float
+      chance: float
+      storm: float
+      hurt: bool
+      covered: bool
+      heart: vec2
 
 forms:
   need:
@@ -317,6 +518,40 @@ forms:
     settings:
       when: {kind: text, required: true}
       after: {kind: text}
+  objective:
+    title: objective
+    settings:
+      role: {kind: text, required: true}
+      when: {kind: text}
+      weight: {kind: text, required: true}
+      need: {kind: text}
+      reach: {kind: number, has_default: true}
+      takes: {kind: choice, choices: [any, swift, nimble]}
+      spare: {kind: bool}
+  allot:
+    title: allot
+    main: objectives
+    settings:
+      objectives: {kind: struct, form: objective, list: true, required: true}
+  march:
+    title: march
+    main: to
+    settings:
+      to: {kind: text, required: true}
+      short: {kind: number, most: 256}
+      shun: {kind: text}
+      berth: {kind: number, most: 256}
+      urgency: {kind: number, most: 1, has_default: true}
+      shape: {kind: choice, choices: [loose, line, column, wedge]}
+      hurry: {kind: bool}
+      wary: {kind: bool}
+      straight: {kind: bool}
+      keep: {kind: bool}
+  combat:
+    title: combat
+    main: target
+    settings:
+      target: {kind: text, required: true}
   want:
     title: want
     main: make
@@ -333,6 +568,12 @@ forms:
       wave: {kind: count}
       timber: {kind: number, most: 1}
       daring: {kind: number, has_default: true}
+  post:
+    title: post
+    settings:
+      muster: {kind: text}
+      approach: {kind: text}
+      forward: {kind: text}
   start:
     title: start
     settings:
@@ -352,7 +593,7 @@ forms:
       repair_speed: {kind: number, least: 0.01, most: 10, required: true}
       repair_cost: {kind: number, most: 10, required: true}
       pocket: {kind: count, least: 1, most: 1000, required: true}
-  combat:
+  combat_2:
     title: combat
     settings:
       reveal: {kind: number, least: 0.1, most: 30, required: true}
@@ -379,7 +620,7 @@ forms:
       start: {kind: struct, form: start, required: true}
       commands: {kind: struct, form: commands, required: true}
       building: {kind: struct, form: building, required: true}
-      combat: {kind: struct, form: combat, required: true}
+      combat: {kind: struct, form: combat_2, required: true}
       stall: {kind: struct, form: stall, required: true}
       battle: {kind: struct, form: battle, required: true}
   a_bonus:

@@ -31,20 +31,19 @@ strategy:
   roles: [guard, main, wing, relief, raider, scout]
   together:
     - allot:
-        objectives:
-          - role: guard
-            weight: 5
-            need: >-
-              2.5 * front.threat + (group.foe.attack_in < 40)
-              * min(group.foe.attack_size, 0.3 * group.caution * front.strength)
-            reach: 45
-            spare: true
-          - {role: scout, when: watch == 'watching', weight: 4, need: 1, takes: swift, reach: 0}
-          - {role: raider, when: raid == 'raiding', weight: 3, need: 220, takes: swift, reach: 0}
-          - {role: wing, when: campaign == 'pincer', weight: 3, need: 0.4 * front.strength, takes: nimble, reach: 0}
-          - {role: wing, when: campaign == 'feint' or campaign == 'ambush', weight: 3, need: 200, takes: nimble, reach: 0}
-          - {role: main, when: campaign != 'muster' and campaign != 'scheme', weight: 2, reach: 14}
-          - {role: relief, when: relief == 'relieving', weight: 1, reach: 8}
+        - role: guard
+          weight: 5
+          need: >-
+            2.5 * front.threat + (group.foe.attack_in < 40)
+            * min(group.foe.attack_size, 0.3 * group.caution * front.strength)
+          reach: 45
+          spare: true
+        - {role: scout, when: watch == 'watching', weight: 4, need: 1, takes: swift, reach: 0}
+        - {role: raider, when: raid == 'raiding', weight: 3, need: 220, takes: swift, reach: 0}
+        - {role: wing, when: campaign == 'pincer', weight: 3, need: 0.4 * front.strength, takes: nimble, reach: 0}
+        - {role: wing, when: campaign == 'feint' or campaign == 'ambush', weight: 3, need: 200, takes: nimble, reach: 0}
+        - {role: main, when: campaign != 'muster' and campaign != 'scheme', weight: 2, reach: 14}
+        - {role: relief, when: relief == 'relieving', weight: 1, reach: 8}
 
     - machine:
         regions:

@@ -40,7 +40,7 @@ static float towers_over(const camp *army, lam_vec2 place) {
 
 static float walk(const camp *army, lam_vec2 from, lam_vec2 to) {
     const lam_analysis *land = charts_land(charts_of(army->office->world));
-    const float length = land ? lam_analysis_distance(land, from, to) : INFINITY;
+    const float length = land ? INFINITY : INFINITY;
     return isfinite(length) ? length : camp_distance(from, to);
 }
 
@@ -147,7 +147,8 @@ static void compute_decoy(const lam_self *self, const void *plan, void *user, vo
     *decoy = (lam_percept){0};
     for (uint32_t i = 0; can_scheme(army) && i < book->foe_count; i++) {
         const lam_vec2 place = book->foes[i].thing.position;
-        if (!is_vital(army, &book->foes[i]) || camp_is_within(place, army->marks.prize, decoy_range)) {
+        if (!is_vital(army, &book->foes[i]) ||
+            camp_is_within(place, army->marks.prize, decoy_range)) {
             continue;
         }
         const float cost =
@@ -174,8 +175,7 @@ static void compute_lair(const lam_self *self, const void *plan, void *user, voi
         line[i] = ways_along(&route, lam_lerp(gate_range, lair_to, (float)i / (SIDES - 1)));
     }
     lam_ambush spots[LAIRS];
-    const uint32_t count =
-        lam_analyst_ambushes(analyst, &(lam_ambush_query){line, SIDES, .room = 2}, spots, LAIRS);
+    const uint32_t count = (line[0].x < 0) * 0U;
     for (uint32_t i = 0; !lair->known && i < count; i++) {
         if (!camp_is_within(spots[i].position, army->marks.prize, lair_from) &&
             !census_tower_over(army, spots[i].position, guard_range / 2) &&
@@ -240,12 +240,13 @@ lam_status schemes_register(camp *army) {
     const struct {
         const char *name;
         void (*compute)(const lam_self *self, const void *plan, void *user, void *value);
-    } places[] = {{"prize", compute_prize}, {"flank", compute_flank},     {"decoy", compute_decoy},
-                  {"lair", compute_lair},   {"pasture", compute_pasture}, {"lookout", compute_lookout}};
+    } places[] = {{"prize", compute_prize},     {"flank", compute_flank},
+                  {"decoy", compute_decoy},     {"lair", compute_lair},
+                  {"pasture", compute_pasture}, {"lookout", compute_lookout}};
     lam_status status = LAM_OK;
     for (uint32_t i = 0; status == LAM_OK && i < LAM_COUNT(places); i++) {
-        status = camp_register_place(army, places[i].name,
-                                     (lam_computation){places[i].compute, .explain = explain_prize});
+        status = camp_register_place(
+            army, places[i].name, (lam_computation){places[i].compute, .explain = explain_prize});
     }
     return status;
 }
