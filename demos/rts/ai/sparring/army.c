@@ -11,6 +11,8 @@ static const float contact = 2;       /* beyond either's range, at which it is t
 static const float drift = 4;         /* that a goal may move before the order is given again */
 static const float building_handicap = 12; /* tiles that a unit may be farther, and be preferred */
 static const float worker_spirit = 0.35f;  /* what one counts for, as few of them will fight */
+static const float wounded = 0.45f;
+static const float step_back = 4;
 
 enum {
     LINE_SIZE = 8, /* a band of so many keeps in formation while no foe is near */
@@ -78,7 +80,9 @@ static threat threat_to(const spar_turn *turn, const band *group) {
         if (!kind || kind->weapon.damage <= 0 || foe->built < 1 || distance > threat_reach) {
             continue;
         }
-        const bool is_busy = kind->load > 0 && foe->act != GAME_STRIKE;
+        /* Workers run from soldiers, but stand up to other workers. */
+        const bool is_busy = kind->load > 0 && foe->act != GAME_STRIKE &&
+                             turn->own->rules->kinds[group->kind].load == 0;
         add_might(&found.force, turn, foe, group->kind, is_busy ? worker_spirit : 1);
         if (!found.nearest || distance < spar_distance(found.nearest->position, group->center)) {
             found.nearest = foe;
@@ -264,6 +268,35 @@ static band form_band(const spar_turn *turn, game_selection *left, uint32_t firs
     return group;
 }
 
+/* A worker who is nearly dead steps back, and comes again once the blows fall elsewhere. Soldiers
+ * do that unbidden. True while it is out of the fight. */
+static bool steps_back(spar_turn *turn, uint32_t slot) {
+    const game_thing *own = &turn->own->own[slot];
+    const model_kind *kind = spar_kind(turn, own);
+    const game_order has = spar_order(turn, slot);
+    if (kind->load == 0 || own->health > wounded * kind->health) {
+        return false;
+    }
+    if (has.verb == GAME_MOVE && spar_distance(has.position, own->position) < 2 * step_back) {
+        return true;
+    }
+    for (uint32_t i = 0; i < turn->foe->slot_count; i++) {
+        const game_thing *foe = foe_at(turn, i);
+        const lam_vec2 away = lam_vec2_subtract(own->position, turn->foe->own[i].position);
+        const bool faces_it = lam_vec2_dot(lam_vec2_from_angle(turn->foe->own[i].heading),
+                                           lam_vec2_normalize(away)) > 0.85f;
+        if (foe && faces_it && lam_vec2_length(away) < contact &&
+            spar_kind(turn, foe)->class_of == MODEL_UNIT &&
+            spar_kind(turn, foe)->speed <= kind->speed) {
+            const lam_vec2 place =
+                lam_vec2_advance(own->position, lam_vec2_normalize(away), step_back);
+            return spar_command_one(turn, slot, (game_order){GAME_MOVE, .position = place},
+                                    "step back");
+        }
+    }
+    return false;
+}
+
 /* ---- Who fights ---- */
 
 /* The workers join in against those among them, if they are needed and would be enough. */
@@ -349,6 +382,11 @@ void spar_lead(spar_turn *turn, bool *marching) {
     const int32_t kept = turn->commands > 1;
     turn->commands -= kept;
     game_selection left = turn->troops;
+    for (uint32_t slot = 0; slot < turn->own->slot_count; slot++) {
+        if (game_is_selected(&left, slot) && steps_back(turn, slot)) {
+            game_deselect(&left, slot);
+        }
+    }
     for (uint32_t slot = 0; slot < turn->own->slot_count && turn->commands > 0; slot++) {
         if (game_is_selected(&left, slot)) {
             const band group = form_band(turn, &left, slot);
