@@ -61,16 +61,43 @@ static void prepare(game_side *own) {
     }
 }
 
-/* Those who were at a deposit keep their places, by going first. */
-static void act_all(game_session *game, uint32_t side, const game_deed *deeds, uint32_t count,
-                    bool miners) {
-    game_side *own = &game->state->sides[side];
-    for (uint32_t slot = 0; slot < count; slot++) {
-        const game_secret *secret = &own->secrets[slot];
-        const bool keeps_place = secret->has_mined && secret->deposit == deeds[slot].target;
-        if (deeds[slot].act != GAME_NO_ACT && own->things[slot].id != 0 && keeps_place == miners) {
-            act(game, &own->things[slot], &deeds[slot]);
+/* Those who were at a deposit keep their places, and then whoever has waited longest gets one. */
+static uint32_t claim_of(const game_session *game, const game_thing *worker, uint32_t deposit) {
+    const game_secret *secret = secret_of(game, worker);
+    return secret->has_mined && secret->deposit == deposit ? UINT32_MAX
+                                                           : inner_of(game, worker)->stalled;
+}
+
+static void act_all(game_session *game, const game_controls *controls, const uint32_t *counts) {
+    struct {
+        uint32_t id, claim;
+    } miners[GAME_PLAYERS * GAME_MAX_SLOTS];
+    uint32_t miner_count = 0;
+    for (uint32_t turn = 0; turn < GAME_PLAYERS; turn++) {
+        const uint32_t side = (turn + game->state->progress.tick) % GAME_PLAYERS;
+        for (uint32_t slot = 0; slot < counts[side]; slot++) {
+            game_thing *thing = &game->state->sides[side].things[slot];
+            const game_deed *deed = &controls->deeds[side][slot];
+            if (deed->act == GAME_NO_ACT || thing->id == 0) {
+                continue;
+            }
+            if (deed->act != GAME_MINE) {
+                act(game, thing, deed);
+                continue;
+            }
+            const uint32_t claim = claim_of(game, thing, deed->target);
+            uint32_t at = miner_count++;
+            for (; at > 0 && miners[at - 1].claim < claim; at--) {
+                miners[at] = miners[at - 1];
+            }
+            miners[at].id = thing->id;
+            miners[at].claim = claim;
         }
+    }
+    for (uint32_t i = 0; i < miner_count; i++) {
+        const uint32_t id = miners[i].id;
+        act(game, things_find(game->state, id),
+            &controls->deeds[game_side_of(id)][game_slot_of(id)]);
     }
 }
 
@@ -192,10 +219,7 @@ void deeds_run(game_session *game, const game_controls *controls) {
         counts[side] = state->sides[side].slot_count;
         prepare(&state->sides[side]);
     }
-    for (uint32_t turn = 0; turn < 2 * GAME_PLAYERS; turn++) {
-        const uint32_t side = (turn + state->progress.tick) % GAME_PLAYERS;
-        act_all(game, side, controls->deeds[side], counts[side], turn < GAME_PLAYERS);
-    }
+    act_all(game, controls, counts);
     for (uint32_t side = 0; side < GAME_SIDES; side++) {
         walk_all(game, side, controls->deeds[side], counts[side]);
     }

@@ -5,6 +5,7 @@
 /* labour.c */
 void a_deposit_gives_what_it_holds_and_goes(void);
 void a_deposit_has_limited_room_and_miners_keep_their_places(void);
+void those_who_wait_at_a_deposit_take_turns(void);
 void a_building_is_paid_for_once_and_helpers_speed_it(void);
 void repair_costs_its_share_and_stops_with_the_money(void);
 void a_building_neither_buries_nor_traps(void);

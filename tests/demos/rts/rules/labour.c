@@ -70,6 +70,22 @@ void a_deposit_has_limited_room_and_miners_keep_their_places(void) {
     scene_close(stage);
 }
 
+void those_who_wait_at_a_deposit_take_turns(void) {
+    scene *stage = scene_open(&(scene_def){0});
+    const uint32_t ore = scene_put(stage, GAME_WILD, "ore", 15, 10);
+    const uint32_t room = scene_numbers(stage, "ore")->gatherers;
+    scene_put(stage, 0, "depot", 12, 10);
+    game_command *command = scene_command(stage, scene_put(stage, 0, "worker", 13.5f, 10),
+                                          (game_order){GAME_GATHER, ore});
+    for (uint32_t i = 1; i < 3 * room; i++) {
+        game_select(&command->who, game_slot_of(scene_put(stage, 0, "worker", 13.5f, 10)));
+    }
+    puppets_play(stage, 60);
+    CHECK_NEAR(game_figures(stage->game).sides[0].longest_stall,
+               2 * scene_numbers(stage, "worker")->gather_time, 0.5);
+    scene_close(stage);
+}
+
 void a_building_is_paid_for_once_and_helpers_speed_it(void) {
     for (uint32_t workers = 1; workers <= 3; workers += 2) {
         scene *stage = scene_open(&(scene_def){0});

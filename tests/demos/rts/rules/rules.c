@@ -7,6 +7,7 @@ int main(void) {
     const test_case cases[] = {
         TEST(a_deposit_gives_what_it_holds_and_goes),
         TEST(a_deposit_has_limited_room_and_miners_keep_their_places),
+        TEST(those_who_wait_at_a_deposit_take_turns),
         TEST(a_building_is_paid_for_once_and_helpers_speed_it),
         TEST(repair_costs_its_share_and_stops_with_the_money),
         TEST(a_building_neither_buries_nor_traps),
