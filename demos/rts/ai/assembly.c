@@ -13,6 +13,7 @@ static const side_part *const parts[] = {
     /* The units: bodies, orders and all seven layers but strategy. They are the same for any
        player. */
     &units_part,
+    &show_part,
 
     /* The staff's messages, and its commands. */
     &dispatch_part,

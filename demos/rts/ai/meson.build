@@ -4,6 +4,7 @@ rts_ai_dep = declare_dependency(
     'rts-ai',
     'assembly.c',
     'dispatch.c',
+    'show.c',
     'sparring/army.c',
     'sparring/ground.c',
     'sparring/sparring.c',

@@ -36,5 +36,6 @@ typedef struct side_part {
 
 extern const side_part units_part;
 extern const side_part dispatch_part;
+extern const side_part show_part;
 
 #endif

@@ -14,6 +14,7 @@ facts:
   foe.attack_size: float
   foe.steadiness: float
   foe.matches: float
+  wielding: name
 
 group_facts:
   command_rate: float

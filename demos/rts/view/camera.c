@@ -8,12 +8,12 @@ view_box camera_field(const view_camera *camera) {
 }
 
 camera_lens camera_lens_of(const view_camera *camera) {
-    static const float units[CAMERA_ZOOMS] = {0, 8, 12, 17, 24, 32, 44, 60};
+    static const float units[CAMERA_ZOOMS] = {0, 8, 12, 16, 21, 28, 38, 52};
     const view_box field = camera_field(camera);
     const float whole =
         lam_min(field.most.x / camera->map.x, (field.most.y - field.least.y) / camera->map.y);
     const float scale =
-        lam_max(floorf(lam_max(units[camera->zoom], lam_min(whole, 24)) * camera->density), 1);
+        lam_max(floorf(lam_max(units[camera->zoom], lam_min(whole, 21)) * camera->density), 1);
     const lam_vec2 corner = lam_vec2_advance(lam_vec2_scale(box_middle(field), camera->density),
                                              camera->center, -scale);
     return (camera_lens){(int32_t)scale,

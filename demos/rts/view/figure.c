@@ -9,8 +9,9 @@
 static const figure_point EYE = {0, FIGURE_SLANT, 1};
 static const figure_point SUN = {-0.42f, 0.14f, 1};
 
-static const figure_point TO_LIGHT = {-0.53f, 0.36f, 0.77f};
+static const figure_point TO_LIGHT = {-0.5f, 0.5f, 0.71f};
 static const figure_point TO_GLINT = {-0.28f, 0.51f, 0.81f}; /* halfway from that to the eye */
+static const figure_paint RAW_WOOD = {196, 160, 108};        /* where the ceiling cuts */
 static const float MISSED = -1;
 static const float SHADOW = 0.34f;
 
@@ -204,7 +205,8 @@ static void cast(const plate *film, const figure_piece *piece, float ceiling, bo
     const figure_point ray = for_eye ? EYE : SUN;
     figure_point rows[3];
     for (uint32_t i = 0; i < 3; i++) {
-        rows[i] = scaled(piece->axes[i], 1 / dot(piece->axes[i], piece->axes[i]));
+        rows[i] = crossed(piece->axes[(i + 1) % 3], piece->axes[(i + 2) % 3]);
+        rows[i] = scaled(rows[i], 1 / dot(rows[i], piece->axes[i]));
     }
     const figure_point step = {dot(rows[0], ray), dot(rows[1], ray), dot(rows[2], ray)};
     lam_vec2 least = {INFINITY, INFINITY};
@@ -262,14 +264,14 @@ static void shade(const plate *film, float x, float y, float sums[4]) {
         sums[3] += cover;
         return;
     }
-    const figure_paint paint = spot->piece->paint;
-    const figure_point normal = dot(spot->normal, spot->normal) > 0 ? with_length(spot->normal, 1)
-                                                                    : (figure_point){0, 0, 1};
+    const bool is_cut = dot(spot->normal, spot->normal) == 0;
+    const figure_paint paint = is_cut ? RAW_WOOD : spot->piece->paint;
+    const figure_point normal = is_cut ? (figure_point){0, 0, 1} : with_length(spot->normal, 1);
     const float climb = spot->height * film->scale;
     const float above =
         sample_at(film, x + (EYE.x - SUN.x) * climb, y + (EYE.y - SUN.y) * climb)->sun_height;
     const float sun = above > spot->height + 0.05f + 5 / film->scale ? 0.3f : 1;
-    float light = 0.58f + 0.08f * normal.z + 0.5f * sun * lam_max(dot(normal, TO_LIGHT), 0);
+    float light = 0.63f + 0.04f * normal.z + 0.5f * sun * lam_max(dot(normal, TO_LIGHT), 0);
     const float course = spot->height * (float)paint.courses;
     light *= paint.courses > 0 && normal.z < 0.98f && course - floorf(course) < 0.2f ? 0.84f : 1;
     light *= nearest > spot->height + 0.16f + 3 * pen / film->scale ? 0.62f : 1;

@@ -34,7 +34,7 @@ typedef enum figure_solid {
 /* In its own axes a solid spans -1 to 1. Towards +z it narrows to `top` of its width each way. */
 typedef struct figure_piece {
     figure_solid solid;
-    figure_point center, axes[3]; /* square to each other */
+    figure_point center, axes[3];
     lam_vec2 top;
     figure_paint paint;
 } figure_piece;

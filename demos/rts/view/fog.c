@@ -19,7 +19,7 @@ static float blurred(const view_fog *fog, const model_map *map, int32_t column, 
 }
 
 void fog_update(view_fog *fog, const view_stage *stage) {
-    static const float depths[] = {[GAME_UNEXPLORED] = 186, [GAME_UNSEEN] = 98, [GAME_VISIBLE] = 0};
+    static const float depths[] = {[GAME_UNEXPLORED] = 170, [GAME_UNSEEN] = 92, [GAME_VISIBLE] = 0};
     const model_map *map = stage->seen.map;
     const float passed = fabsf(stage->time - fog->time);
     if (fog->image && passed < STAGE_TICK / 2) {

@@ -101,8 +101,8 @@ static void draw_button(const view_stage *stage, const view_helm *helm, card_but
     const view_box picture = {box.least, stage_offset(box.most, 0, -12)};
     stage_fill(stage, box, 4,
                lacking                         ? (lam_color){36, 42, 62, 255}
-               : box_holds(box, helm->pointer) ? (lam_color){78, 92, 128, 255}
-                                               : (lam_color){58, 69, 98, 255});
+               : box_holds(box, helm->pointer) ? (lam_color){106, 124, 152, 255}
+                                               : (lam_color){74, 88, 114, 255});
     if (button.action == CARD_MAKE) {
         const lam_text_style queued = {STAGE_GOOD, 11, LAM_FACE_BOLD, LAM_ALIGN_RIGHT};
         const uint32_t count = count_queued(stage, helm, button);

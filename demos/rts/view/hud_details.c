@@ -145,19 +145,21 @@ static void draw_several(const view_stage *stage, const view_layout *layout,
 /* With nothing selected: how many of each kind a side has. */
 static void draw_muster(const view_stage *stage, uint32_t side, lam_vec2 place, float right) {
     const game_sight seen = game_observe(stage->match->game, side);
-    const lam_text_style style = {STAGE_WHITE, 12, LAM_FACE_BOLD};
+    const lam_text_style style = {STAGE_WHITE, 12, LAM_FACE_BOLD, LAM_ALIGN_RIGHT};
+    const lam_text_style shadow = {STAGE_INK, 12, LAM_FACE_BOLD, LAM_ALIGN_RIGHT};
     uint32_t counts[MODEL_MAX_KINDS] = {0};
     uint32_t kinds = 0;
     for (uint32_t slot = 0; slot < seen.slot_count; slot++) {
         kinds += seen.own[slot].id != 0 && counts[seen.own[slot].kind]++ == 0;
     }
-    const float step = lam_min((right - place.x) / lam_max((float)kinds, 1), 64);
+    const float step = floorf(lam_min((right - place.x) / lam_max((float)kinds, 1), 58));
     for (uint32_t kind = 0; kind < MODEL_MAX_KINDS; kind++) {
         if (counts[kind] > 0) {
-            stage_icon(stage, side, kind, stage_offset(place, 16, step < 54 ? -6.0f : 0),
-                       step < 54 ? 30 : 34, false);
-            STAGE_TEXT(stage, step < 54 ? stage_offset(place, 9, 17) : stage_offset(place, 34, 4),
-                       style, "%u", counts[kind]);
+            stage_fill(stage, box_at(place.x, place.y - 22, step - 3, 44), 4, STAGE_WELL);
+            stage_icon(stage, side, kind, stage_offset(place, lam_min(step / 2, 21), 0),
+                       step < 48 ? 30 : 38, false);
+            STAGE_TEXT(stage, stage_offset(place, step - 4, 15), shadow, "%u", counts[kind]);
+            STAGE_TEXT(stage, stage_offset(place, step - 5, 14), style, "%u", counts[kind]);
             place.x += step;
         }
     }
@@ -176,10 +178,9 @@ void hud_draw_details(const view_stage *stage, const view_helm *helm) {
         draw_one(stage, &layout, &inspected->thing, inspected->remembered);
     } else {
         const lam_text_style style = {STAGE_MUTED, 12};
-        draw_muster(stage, 0, stage_offset(layout.details.least, 12, 29),
-                    layout.details.most.x - 6);
+        draw_muster(stage, 0, stage_offset(layout.details.least, 9, 30), layout.details.most.x - 6);
         if (stage->all_seeing) {
-            draw_muster(stage, 1, stage_offset(layout.details.least, 12, 78),
+            draw_muster(stage, 1, stage_offset(layout.details.least, 9, 78),
                         layout.details.most.x - 6);
         } else {
             STAGE_TEXT(stage, stage_offset(layout.details.least, 14, 80), style,

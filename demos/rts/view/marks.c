@@ -3,7 +3,8 @@
 static const float MARK_SECONDS = 0.6f;
 
 enum {
-    MOST_ROUTES = 48 /* that are drawn for a selection */
+    MOST_ROUTES = 48, /* that are drawn for a selection */
+    CROWD = 250,      /* things on the screen, beyond which bars would hide the battle */
 };
 
 static lam_color color_of(uint32_t verb) {
@@ -130,11 +131,13 @@ void marks_draw_under(const view_stage *stage, const view_helm *helm, const view
 
 /* ---- Over the things ---- */
 
-static void draw_gauges(const view_stage *stage, const view_helm *helm, const actor *item) {
+static void draw_gauges(const view_stage *stage, const view_helm *helm, const actor *item,
+                        bool crowded) {
     const game_thing *thing = &item->known->thing;
     const model_kind *kind = &stage->rules->kinds[thing->kind];
     const bool chosen = is_chosen(helm, thing->id);
-    if (kind->class_of == MODEL_DEPOSIT || (kind->size == 0 && stage->lens.unit < 15 && !chosen) ||
+    if (kind->class_of == MODEL_DEPOSIT ||
+        (kind->size == 0 && (stage->lens.unit < 15 || crowded) && !chosen) ||
         (kind->size == 0 && actors_are_far(stage))) {
         return;
     }
@@ -235,7 +238,7 @@ static void draw_pointer(const view_stage *stage, const view_helm *helm) {
 
 void marks_draw_over(const view_stage *stage, const view_helm *helm, const view_actors *actors) {
     for (uint32_t i = 0; i < actors->count; i++) {
-        draw_gauges(stage, helm, &actors->shown[i]);
+        draw_gauges(stage, helm, &actors->shown[i], actors->count > CROWD);
     }
     draw_flags(stage, helm);
     const uint32_t verb = helm->latest.verb;

@@ -11,8 +11,8 @@
 #define STAGE_TICK (1.0f / MODEL_TICK_RATE)
 
 #define STAGE_INK ((lam_color){14, 17, 30, 255})
-#define STAGE_PANEL ((lam_color){24, 29, 46, 244})
-#define STAGE_WELL ((lam_color){48, 57, 82, 255})
+#define STAGE_PANEL ((lam_color){24, 29, 46, 255})
+#define STAGE_WELL ((lam_color){84, 100, 126, 255})
 #define STAGE_BRASS ((lam_color){226, 188, 104, 255})
 #define STAGE_WHITE ((lam_color){244, 240, 228, 255})
 #define STAGE_MUTED ((lam_color){160, 168, 190, 255})

@@ -33,7 +33,7 @@ static void add_stand(figure *toy, float radius, toy_pose pose) {
     toy->facing = facing;
 }
 
-/* Up to the head, which is at a height of 0.92. */
+/* Up to the head, which is at a height of 0.9. */
 static void add_man(figure *toy, toy_pose pose, float girth, figure_paint trousers,
                     figure_point right_hand, figure_point left_hand) {
     const figure_paint coat = toys_livery(pose.side);
@@ -49,7 +49,9 @@ static void add_man(figure *toy, toy_pose pose, float girth, figure_paint trouse
     }
     figure_rod(toy, AT(0, 0, 0.4f), AT(0, 0, 0.74f), girth * 1.05f, girth, coat);
     figure_egg(toy, AT(0, 0, 0.73f), AT(girth, girth + 0.06f, 0.08f), coat);
-    figure_ball(toy, AT(0.02f, 0, 0.92f), 0.135f, SKIN);
+    figure_ball(toy, AT(0.02f, 0, 0.89f), 0.14f, SKIN);
+    figure_ball(toy, AT(0.14f, 0.052f, 0.9f), 0.022f, TOY_BLACK);
+    figure_ball(toy, AT(0.14f, -0.052f, 0.9f), 0.022f, TOY_BLACK);
 }
 
 /* Where a hand that swings something is, and the way that thing points. */
@@ -74,7 +76,7 @@ static figure_point out(grip held, float length) {
 static void make_worker(figure *toy, toy_pose pose) {
     const grip held = swung(pose, 0.2f);
     add_man(toy, pose, 0.16f, TOY_WOOD, held.hand, AT(0.14f * toys_swing(pose), -0.22f, 0.48f));
-    figure_rod(toy, AT(0, 0, 1), AT(0, 0, 1.14f), 0.22f, 0.03f, STRAW);
+    figure_rod(toy, AT(-0.01f, 0, 0.99f), AT(-0.04f, 0, 1.13f), 0.22f, 0.03f, STRAW);
     if (pose.detail == 1 + MODEL_ORE) {
         figure_ball(toy, AT(0.27f, 0.04f, 0.58f), 0.19f, TOY_BRASS);
     } else if (pose.detail == 1 + MODEL_TIMBER) {
@@ -196,6 +198,23 @@ static void topple(figure *toy) {
     }
 }
 
+/* Leans all but the stand away from the viewer, or a hat would hide the face below it. */
+static void lean_back(figure *toy) {
+    const lam_vec2 turn = lam_vec2_from_angle(lam_radians(20));
+    const float squash = 0.8f; /* so that a crowd hides less of itself */
+    for (figure_piece *piece = toy->pieces + 1; piece < toy->pieces + toy->count; piece++) {
+        figure_point *points[] = {&piece->center, &piece->axes[0], &piece->axes[1],
+                                  &piece->axes[2]};
+        for (uint32_t i = 0; i < LAM_COUNT(points); i++) {
+            const lam_vec2 leant =
+                lam_vec2_rotate(lam_vec2_make(points[i]->y, points[i]->z * squash), turn);
+            *points[i] = AT(points[i]->x * 1.08f, leant.x, leant.y);
+        }
+        piece->center.y += 0.06f;
+        piece->center.z += 0.03f;
+    }
+}
+
 static void make_unit(figure *toy, const model_kind *kind, toy_pose pose) {
     static const struct {
         const char *name;
@@ -205,7 +224,7 @@ static void make_unit(figure *toy, const model_kind *kind, toy_pose pose) {
                   {"heavy", make_heavy},
                   {"ranged", make_ranged},
                   {"siege", make_siege}};
-    add_stand(toy, USUAL_RADIUS, pose);
+    add_stand(toy, USUAL_RADIUS * 0.92f, pose);
     for (uint32_t i = 0; i < LAM_COUNT(makers); i++) {
         if (strcmp(kind->name, makers[i].name) == 0) {
             makers[i].make(toy, pose);
@@ -240,7 +259,7 @@ static void make_token(figure *toy, const model_kind *kind, toy_pose pose) {
 }
 
 static float size_of(const model_kind *kind) {
-    return lam_clamp(kind->radius / USUAL_RADIUS, 0.6f, 4);
+    return lam_clamp(lam_lerp(1, kind->radius / USUAL_RADIUS, 0.7f), 0.6f, 2);
 }
 
 void toys_make(figure *toy, const model_kind *kind, toy_pose pose) {
@@ -261,6 +280,8 @@ void toys_make(figure *toy, const model_kind *kind, toy_pose pose) {
     }
     if (pose.fallen && kind->size == 0) {
         topple(toy);
+    } else if (kind->class_of == MODEL_UNIT && !pose.token) {
+        lean_back(toy);
     }
 }
 
@@ -269,6 +290,6 @@ float toys_top(const model_kind *kind) {
         return (float)kind->size / 2 + (kind->weapon.damage > 0 ? 1.4f : 0.45f);
     }
     return size_of(kind) * (kind->class_of == MODEL_BEAST ? 0.8f
-                            : kind->weapon.splash > 0     ? 0.75f
-                                                          : 1.2f);
+                            : kind->weapon.splash > 0     ? 0.8f
+                                                          : 1.17f);
 }

@@ -8,28 +8,36 @@ static void add_log(figure *toy, float x, float z) {
     figure_rod(toy, AT(x, 0.6f, z), AT(x, 0.7f, z), 0.17f, 0.17f, (figure_paint){255, 226, 164});
 }
 
+static void make_timber(figure *toy, uint32_t count) {
+    static const lam_vec2 logs[] = {{-0.22f, 0.2f}, {0.22f, 0.2f},   {-0.66f, 0.2f},
+                                    {0.66f, 0.2f},  {0, 0.57f},      {-0.44f, 0.57f},
+                                    {0.44f, 0.57f}, {-0.22f, 0.94f}, {0.22f, 0.94f}};
+    toy->facing = lam_vec2_rotate(toy->facing, lam_vec2_from_angle(0.5f));
+    for (uint32_t i = 0; i < count && i < LAM_COUNT(logs); i++) {
+        add_log(toy, logs[i].x, logs[i].y);
+    }
+}
+
+/* Nuggets among dark stones. */
+static void make_ore(figure *toy, uint32_t count) {
+    const lam_vec2 facing = toy->facing;
+    for (uint32_t i = 0; i < 7; i++) {
+        toy->facing = lam_vec2_rotate(facing, lam_vec2_from_angle(0.9f * (float)i + 0.3f));
+        figure_block(toy, AT(0.52f, 0, 0), lam_vec2_make(0.4f, 0.33f),
+                     0.2f + 0.07f * (float)(i % 3), lam_vec2_make(0.6f, 0.55f),
+                     (figure_paint){104, 98, 104});
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        toy->facing = lam_vec2_rotate(facing, lam_vec2_from_angle(2.4f * (float)i + 0.6f));
+        figure_block(toy, AT(0.19f * sqrtf((float)i), 0, 0.05f), lam_vec2_make(0.3f, 0.27f),
+                     0.45f + 0.035f * (float)(count - i), lam_vec2_make(0.4f, 0.35f),
+                     (figure_paint){255, 212, 64, 90});
+    }
+}
+
 void toys_make_deposit(figure *toy, const model_kind *kind, toy_pose pose) {
-    static const figure_point logs[] = {{-0.22f, 0, 0.2f}, {0.22f, 0, 0.2f},   {-0.66f, 0, 0.2f},
-                                        {0.66f, 0, 0.2f},  {0, 0, 0.57f},      {-0.44f, 0, 0.57f},
-                                        {0.44f, 0, 0.57f}, {-0.22f, 0, 0.94f}, {0.22f, 0, 0.94f}};
     toy->facing = lam_vec2_make((float)kind->size / 2, 0);
-    if (kind->gives == MODEL_ORE) {
-        figure_block(toy, AT(0, 0, 0), lam_vec2_make(0.85f, 0.7f), 0.3f, lam_vec2_make(0.7f, 0.7f),
-                     TOY_IRON);
-        figure_block(toy, AT(0.05f, 0, 0), lam_vec2_make(0.62f, 0.9f), 0.4f,
-                     lam_vec2_make(0.7f, 0.6f), TOY_IRON);
-    }
-    for (uint32_t i = 0; i < LAM_COUNT(logs) - 3 * (uint32_t)(pose.detail % 3); i++) {
-        const lam_vec2 way =
-            lam_vec2_scale(lam_vec2_from_angle(2.4f * (float)i), 0.22f * sqrtf((float)i));
-        if (kind->gives == MODEL_ORE) {
-            figure_block(toy, AT(way.x, way.y, 0.15f), lam_vec2_make(0.24f, 0.22f),
-                         0.95f - 0.07f * (float)i - 0.15f * (float)pose.detail,
-                         lam_vec2_make(0.3f, 0.2f), TOY_BRASS);
-        } else {
-            add_log(toy, logs[i].x, logs[i].z);
-        }
-    }
+    (kind->gives == MODEL_ORE ? make_ore : make_timber)(toy, 9 - 3 * (uint32_t)(pose.detail % 3));
 }
 
 /* One that grazes has its `arm` striking. */

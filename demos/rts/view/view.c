@@ -68,6 +68,7 @@ static void *create(const void *data, lam_error *error) {
                                       {(float)seen.map->columns, (float)seen.map->rows},
                                       {1280, 720},
                                       1};
+    view->helm.camera.zoom -= seen.stock.upkeep > seen.rules->supply_limit ? 2 : 0; /* a battle */
     view->helm.allowance = seen.stock.commands;
     actors_watch(&view->actors, match->game);
     return view;

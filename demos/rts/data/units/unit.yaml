@@ -42,3 +42,5 @@ motion:
   marches: true
   navigate: {rethink: 6}
   avoid: {method: crowd, horizon: 1, squeeze: 0.8}
+
+animation: {table: ../looks/soldier.yaml}

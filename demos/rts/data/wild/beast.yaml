@@ -17,3 +17,4 @@ behavior:
 motion:
   interval: 0.2
   navigate: straight
+animation: {table: ../looks/beast.yaml}
