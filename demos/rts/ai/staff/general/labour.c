@@ -83,7 +83,7 @@ static void list_mines(const errand *job, works *all) {
 
 /* In tiles of haul, for the last of so many workers. One who only waits is worth little. */
 static float toil(const mine *at, float hands) {
-    const float sharing = 3, waiting = 25;
+    const float sharing = 3, waiting = 45;
     return at->haul + sharing * hands / lam_max(1, at->places) +
            waiting * lam_max(0, hands - at->places);
 }
