@@ -49,9 +49,7 @@ static const ledger_own *find_maker(const errand *job, uint32_t item) {
     return best;
 }
 
-static uint32_t goal_of(const errand *job, const town_need *need) {
-    const holdings *count = &job->count;
-    const model_rules *rules = &job->office->rules;
+uint32_t need_goal(const model_rules *rules, const holdings *count, const town_need *need) {
     uint32_t goal = need->what, have = 0, coming = 0;
     if (goal == TREE_ITEMS + ROLE_SOLDIER || goal == TREE_ITEMS + ROLE_RESEARCH) {
         const bool fights = goal == TREE_ITEMS + ROLE_SOLDIER;
@@ -107,7 +105,7 @@ static uint32_t first_step(errand *job, uint32_t goal) {
 static purchase consider(errand *job, const account *from, uint32_t index) {
     const purchase none = {NO_ITEM};
     const model_rules *rules = &job->office->rules;
-    uint32_t goal = from->passed >> index & 1 ? NO_ITEM : goal_of(job, &from->wants.needs[index]);
+    uint32_t goal = from->passed >> index & 1 ? NO_ITEM : need_goal(rules, &job->count, &from->wants.needs[index]);
     if (goal == TREE_ITEMS + ROLE_SOLDIER) {
         goal = is_drilling(job) ? NO_ITEM : choose_soldier(job->office, &job->count);
     } else if (goal == TREE_ITEMS + ROLE_RESEARCH) {

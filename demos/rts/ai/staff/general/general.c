@@ -123,7 +123,7 @@ static void draw_town(const household *home, const holdings *count, const lam_dr
     }
 }
 
-static void draw_account(const household *home, const town_wants *wants, bool is_heeded,
+static void draw_account(const household *home, const holdings *count, const town_wants *wants, bool is_heeded,
                          lam_vec2 *line, const lam_draw *draw) {
     const staff *office = home->office;
     const char *name = lam_world_name_text(office->world, wants->account);
@@ -146,6 +146,9 @@ static void draw_account(const household *home, const town_wants *wants, bool is
         const town_need *need = &wants->needs[i];
         const char *text = lam_world_name_text(office->world, need->name);
         const lam_color color = need->urgency > 0 ? alarm : dim;
+        if (need_goal(&office->rules, count, need) == NO_ITEM) {
+            continue;
+        }
         line->y++;
         if (need->most < GAME_MAX_SLOTS) {
             lam_draw_text(draw, *line, color, "  %s, up to %.0f", text, (double)floorf(need->most));
@@ -169,7 +172,7 @@ static void draw_plans(const staff *office, assembly_overlay overlay, const lam_
          lam_signal_inspect(office->world, office->general, home->wants, i, &source); i++) {
         if (source.standing != LAM_SILENT) {
             const bool is_heeded = source.priority > 0 || source.standing == LAM_WINNING;
-            draw_account(home, source.value, is_heeded, &line, draw);
+            draw_account(home, &count, source.value, is_heeded, &line, draw);
         }
     }
 }

@@ -181,6 +181,9 @@ typedef struct town_wants {
 
 lam_status wants_wire(household *home, lam_world *world);
 
+/* An item; or the need's `what`, if that is chosen anew each time. NO_ITEM if it has enough. */
+uint32_t need_goal(const model_rules *rules, const holdings *count, const town_need *need);
+
 /* ---- reports.c: the computations ---- */
 
 lam_status reports_wire(household *home, lam_world *world);

@@ -3,34 +3,37 @@
 #include "household.h"
 
 enum {
-    MINES = 256 /* deposits that it keeps in mind */
+    MINES = 96 /* that it keeps in mind */
 };
 
-static const float balance_rest = 3; /* seconds between two workers' changes of work */
+static const float balance_rest = 3; /* seconds between two changes of work */
+static const float mine_width = 12;
 
+/* The deposits of one resource that lie together. Workers spread over them by themselves. */
 typedef struct mine {
-    const game_thing *deposit;
+    const game_thing *deposit; /* the one that they are sent to, near the middle */
+    lam_vec2 first, sum;       /* of the deposits' positions */
+    float deposits;
     model_resource gives;
     float haul;   /* tiles to a store, and more where it is not safe */
     float places; /* for workers */
     float hands;
     game_selection sent;
-    bool has_sent;
+    bool has_sent, is_menaced;
 } mine;
 
 typedef struct works {
     mine mines[MINES];
     uint32_t count;
+    uint8_t of_slot[GAME_MAX_SLOTS]; /* each deposit's mine, from 1 */
     float hands[MODEL_RESOURCES];
 } works;
 
-static mine *mine_of(works *all, uint32_t id) {
-    for (mine *each = all->mines; each < all->mines + all->count; each++) {
-        if (each->deposit->id == id) {
-            return each;
-        }
-    }
-    return NULL;
+static mine *mine_of(const errand *job, works *all, const game_order *order) {
+    const bool is_known = order->verb == GAME_GATHER && game_side_of(order->target) == GAME_WILD &&
+                          ledger_find_other(job->office->ledger, order->target);
+    const uint32_t number = is_known ? all->of_slot[game_slot_of(order->target)] : 0;
+    return number > 0 ? &all->mines[number - 1] : NULL;
 }
 
 static void add_hands(works *all, mine *at, float hands) {
@@ -38,53 +41,70 @@ static void add_hands(works *all, mine *at, float hands) {
     all->hands[at->gives] += hands;
 }
 
+static void add_deposit(const errand *job, works *all, const game_thing *deposit) {
+    const model_rules *rules = &job->office->rules;
+    const model_kind *kind = &rules->kinds[deposit->kind];
+    const float gap = holdings_gap(&job->count, holdings_stores(rules), true, deposit->position);
+    mine *in = all->mines;
+    while (in < all->mines + all->count &&
+           (in->gives != kind->gives || town_distance(in->first, deposit->position) > mine_width)) {
+        in++;
+    }
+    if (in == all->mines + MINES || gap == INFINITY ||
+        survey_from_home(job->home->land, deposit->position) >= SURVEY_FAR) {
+        return;
+    }
+    if (in == all->mines + all->count) {
+        all->mines[all->count++] = (mine){deposit, deposit->position, .gives = kind->gives};
+    }
+    all->of_slot[game_slot_of(deposit->id)] = (uint8_t)(in - all->mines + 1);
+    in->sum = lam_vec2_add(in->sum, deposit->position);
+    in->deposits++;
+    in->haul += (gap - in->haul) / in->deposits;
+    in->places +=
+        town_places_at(&rules->kinds[job->count.roles[ROLE_WORKER]], kind, lam_min(gap, 20));
+    const lam_vec2 middle = lam_vec2_scale(in->sum, 1 / in->deposits);
+    if (town_distance(deposit->position, middle) < town_distance(in->deposit->position, middle)) {
+        in->deposit = deposit;
+    }
+}
+
 static void list_mines(const errand *job, works *all) {
-    const float peril = 40, their_side = 0.5f; /* as tiles of haul */
+    const float peril = 40, remoteness = 0.5f; /* as tiles of haul */
     const staff *office = job->office;
     const ledger *book = office->ledger;
-    const charts *maps = charts_of(office->world);
-    const model_kinds stores = holdings_stores(&office->rules);
-    const model_kind *worker = &office->rules.kinds[job->count.roles[ROLE_WORKER]];
-    for (const ledger_other *wild = book->wild;
-         wild < book->wild + book->wild_count && all->count < MINES; wild++) {
-        const model_kind *kind = &office->rules.kinds[wild->thing.kind];
-        const lam_vec2 place = wild->thing.position;
-        if (wild->thing.id == 0 || kind->class_of != MODEL_DEPOSIT) {
-            continue;
+    for (const ledger_other *wild = book->wild; wild < book->wild + book->wild_count; wild++) {
+        if (wild->thing.id != 0 && office->rules.kinds[wild->thing.kind].class_of == MODEL_DEPOSIT) {
+            add_deposit(job, all, &wild->thing);
         }
-        const float gap = holdings_gap(&job->count, stores, true, place);
-        const float walk = survey_from_home(job->home->land, place);
-        if (gap == INFINITY || walk >= SURVEY_FAR) {
-            continue;
+    }
+    for (mine *each = all->mines; each < all->mines + all->count; each++) {
+        const lam_vec2 place = each->deposit->position;
+        if (each->haul > TOWN_REACH) {
+            each->haul += remoteness * survey_from_home(job->home->land, place) +
+                          peril * lam_min(1, charts_danger(charts_of(office->world), place));
         }
-        float haul = gap;
-        if (gap > TOWN_REACH) {
-            haul += their_side * walk + peril * lam_min(1, charts_danger(maps, place));
-        }
-        haul += town_is_menaced(office, place, 3) ? peril : 0;
-        all->mines[all->count++] =
-            (mine){&wild->thing, kind->gives, haul, town_places_at(worker, kind, lam_min(gap, 20))};
+        each->is_menaced = town_is_menaced(office, place, 5);
     }
     for (const ledger_own *own = book->own; own < book->own + book->own_count; own++) {
-        mine *at = own->told.order.verb == GAME_GATHER ? mine_of(all, own->told.order.target) : NULL;
+        mine *at = mine_of(job, all, &own->told.order);
         if (at && !game_is_selected(&job->count.busy, game_slot_of(own->told.thing.id))) {
             add_hands(all, at, 1);
         }
     }
     const desk_request *request;
     for (uint32_t i = 0; (request = desk_waiting(office->desk, i)); i++) {
-        const game_command *command = &request->command;
-        mine *at = command->order.verb == GAME_GATHER ? mine_of(all, command->order.target) : NULL;
+        mine *at = mine_of(job, all, &request->command.order);
         for (uint32_t slot = 0; at && slot < book->own_count; slot++) {
-            add_hands(all, at, game_is_selected(&command->who, slot) ? 1 : 0);
+            add_hands(all, at, game_is_selected(&request->command.who, slot) ? 1 : 0);
         }
     }
 }
 
 /* In tiles of haul, for the last of so many workers. One who only waits is worth little. */
 static float toil(const mine *at, float hands) {
-    const float sharing = 3, waiting = 45;
-    return at->haul + sharing * hands / lam_max(1, at->places) +
+    const float sharing = 6, waiting = 45, peril = 40;
+    return at->haul + (at->is_menaced ? peril : 0) + sharing * hands / lam_max(1, at->places) +
            waiting * lam_max(0, hands - at->places);
 }
 
@@ -117,19 +137,18 @@ static void send(works *all, mine *to, uint32_t id) {
     to->has_sent = true;
 }
 
-/* Moves a few whose work is clearly worse than some other. None throws a load away. */
+/* Moves a few whose work is clearly worse than some other. None throws a load away, and
+ * those who have fled from a mine stay in their shelter. */
 static void balance(errand *job, works *all) {
     const float margin = 9;
     const ledger *book = job->office->ledger;
-    uint32_t moves = 3;
+    uint32_t moves = 4;
     job->home->state.balanced = job->self->tick;
     for (const ledger_own *own = book->own; own < book->own + book->own_count && moves > 0; own++) {
         const dispatch_own *told = &own->told;
-        mine *at = told->order.verb == GAME_GATHER && told->thing.amount == 0 && !told->shelter &&
-                           errand_is_free(job, own)
-                       ? mine_of(all, told->order.target)
-                       : NULL;
-        if (!at) {
+        mine *at = mine_of(job, all, &told->order);
+        if (!at || at->is_menaced || told->thing.amount > 0 || told->thing.act == GAME_MINE ||
+            !errand_is_free(job, own)) {
             continue;
         }
         add_hands(all, at, -1);
@@ -144,9 +163,12 @@ static void balance(errand *job, works *all) {
     }
 }
 
+/* One whose deposit is used up has found another, but only it knows where. */
 static bool is_idle(const errand *job, const ledger_own *own) {
-    const uint32_t verb = own->told.order.verb;
-    return verb != GAME_GATHER && verb != GAME_BUILD && errand_is_free(job, own);
+    const game_order *order = &own->told.order;
+    const bool gathers =
+        order->verb == GAME_GATHER && ledger_find_other(job->office->ledger, order->target);
+    return !gathers && order->verb != GAME_BUILD && errand_is_free(job, own);
 }
 
 static void gather(errand *job) {
@@ -160,9 +182,7 @@ static void gather(errand *job) {
     if (!has_idle && !balances) {
         return;
     }
-    works all;
-    all.count = 0;
-    all.hands[MODEL_ORE] = all.hands[MODEL_TIMBER] = 0;
+    works all = {0};
     list_mines(job, &all);
     for (const ledger_own *own = book->own; own < book->own + book->own_count; own++) {
         float cost;

@@ -102,12 +102,14 @@ static game_selection call_up(const errand *job, raid *fight) {
     const bool is_out = has_militia(&job->home->state);
     game_selection called = {{0}};
     float odds = forecast_odds(rules, &fight->guards, &fight->foes);
-    if (odds >= (is_out ? margin : safe)) {
+    if (odds >= (is_out ? 1.5f * safe : safe)) {
         return called;
     }
-    const ledger_own *recruit;
-    while (odds < margin && (recruit = next_recruit(job, fight, &called))) {
+    for (const ledger_own *recruit; (recruit = next_recruit(job, fight, &called));) {
         const game_thing *thing = &recruit->told.thing;
+        if (odds >= margin && !game_is_selected(&job->home->state.militia, game_slot_of(thing->id))) {
+            break;
+        }
         game_select(&called, game_slot_of(thing->id));
         forecast_add(&fight->guards, thing->kind, 1, thing->health);
         odds = forecast_odds(rules, &fight->guards, &fight->foes);
