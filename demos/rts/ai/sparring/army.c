@@ -10,7 +10,8 @@ static const float safe_gap = 10;     /* that a band keeps from a stronger force
 static const float contact = 2;       /* beyond either's range, at which it is too late to leave */
 static const float drift = 4;         /* that a goal may move before the order is given again */
 static const float building_handicap = 12; /* tiles that a unit may be farther, and be preferred */
-static const float worker_spirit = 0.35f;  /* what one counts for, as few of them will fight */
+static const float guard_handicap = 60;    /* and likewise prey whose guard it can beat */
+static const float worker_spirit = 0.1f;   /* what one counts for against soldiers */
 static const float wounded = 0.45f;
 static const float step_back = 4;
 
@@ -71,12 +72,13 @@ typedef struct threat {
     float gap;                 /* from that to the band's nearest member */
 } threat;
 
-static threat threat_to(const spar_turn *turn, const band *group) {
+/* That the band would meet at a place. */
+static threat threat_at(const spar_turn *turn, const band *group, lam_vec2 place) {
     threat found = {.gap = INFINITY};
     for (uint32_t slot = 0; slot < turn->foe->slot_count; slot++) {
         const game_thing *foe = foe_at(turn, slot);
         const model_kind *kind = foe ? spar_kind(turn, foe) : NULL;
-        const float distance = foe ? spar_distance(foe->position, group->center) : INFINITY;
+        const float distance = foe ? spar_distance(foe->position, place) : INFINITY;
         if (!kind || kind->weapon.damage <= 0 || foe->built < 1 || distance > threat_reach) {
             continue;
         }
@@ -84,7 +86,7 @@ static threat threat_to(const spar_turn *turn, const band *group) {
         const bool is_busy = kind->load > 0 && foe->act != GAME_STRIKE &&
                              turn->own->rules->kinds[group->kind].load == 0;
         add_might(&found.force, turn, foe, group->kind, is_busy ? worker_spirit : 1);
-        if (!found.nearest || distance < spar_distance(found.nearest->position, group->center)) {
+        if (!found.nearest || distance < spar_distance(found.nearest->position, place)) {
             found.nearest = foe;
         }
     }
@@ -113,7 +115,9 @@ static might might_near(const spar_turn *turn, lam_vec2 place, uint32_t against)
 }
 
 /* A unit is prey only in a town or close by, so that no scout leads the army astray. */
-static const game_thing *find_prey(const spar_turn *turn, lam_vec2 from, bool only_at_home) {
+static const game_thing *find_prey(const spar_turn *turn, const band *group, bool only_at_home) {
+    const lam_vec2 from = group->center;
+    const float bearable = strength_of(might_near(turn, from, group->kind)) * turn->plan->daring;
     const game_thing *best = NULL;
     float best_cost = INFINITY;
     for (uint32_t slot = 0; slot < turn->foe->slot_count; slot++) {
@@ -131,9 +135,14 @@ static const game_thing *find_prey(const spar_turn *turn, lam_vec2 from, bool on
         const bool intrudes = !is_scout && is_near_buildings(turn, turn->own, foe->position);
         const bool is_fair_game = kind->size > 0 || (!is_scout && distance < band_reach) ||
                                   is_near_buildings(turn, turn->foe, foe->position);
-        if (intrudes || (!only_at_home && is_fair_game)) {
+        if (!intrudes && (only_at_home || !is_fair_game)) {
+            continue;
+        }
+        const bool is_guarded = !intrudes && distance > band_reach &&
+                                strength_of(threat_at(turn, group, foe->position).force) > bearable;
+        if (cost + (is_guarded ? guard_handicap : 0) < best_cost) {
             best = foe;
-            best_cost = cost;
+            best_cost = cost + (is_guarded ? guard_handicap : 0);
         }
     }
     return best;
@@ -222,11 +231,16 @@ static bool shies(spar_turn *turn, const band *group, const threat *near) {
 }
 
 static void lead_band(spar_turn *turn, const band *group, bool marching) {
-    const threat near = threat_to(turn, group);
-    if (near.nearest && shies(turn, group, &near)) {
+    const threat near = threat_at(turn, group, group->center);
+    const game_thing *prey = find_prey(turn, group, !marching);
+    const bool is_in_the_way =
+        near.nearest &&
+        (!prey || near.gap < safe_gap ||
+         lam_vec2_dot(lam_vec2_subtract(prey->position, group->center),
+                      lam_vec2_subtract(near.nearest->position, group->center)) > 0);
+    if (is_in_the_way && shies(turn, group, &near)) {
         return;
     }
-    const game_thing *prey = find_prey(turn, group->center, !marching);
     const game_thing *wall = is_jammed(turn, group) ? nearest_building(turn, group->center) : NULL;
     prey = wall ? wall : prey;
     if (!prey) {

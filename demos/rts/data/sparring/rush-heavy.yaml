@@ -4,6 +4,7 @@ traits: {command_rate: 200, reaction: 0}
 strategy:
   interval: 0.27
   spar:
+    daring: 0.8
     timber: 0.3
     wants:
       - {make: barracks, builders: 4, front: true}

@@ -4,9 +4,10 @@ traits: {command_rate: 200, reaction: 0}
 strategy:
   interval: 0.27
   spar:
+    daring: 0.8
     timber: 0.2
     wants:
-      - {make: barracks, builders: 4, front: true}
+      - {make: barracks, builders: 5, front: true}
       - {make: worker, count: 4}
       - light
       - {make: worker, count: 6}
