@@ -47,6 +47,7 @@ strategy:
           tree:
             reactive_selector:
               - {when: enemy.known and force.hurt and force.odds > 1.2 and force.distance < 14, hold: 2, charge: enemy}
+              - {when: enemy.known and force.distance > 14 and not force.hurt, hold: 3, march: order, hurry: true, straight: true, keep: true}
               - {march: order, shape: line, straight: true, keep: true}
 
       # It goes out to an intruder that it can beat. A stronger one must come to the post, unless it
@@ -77,6 +78,9 @@ strategy:
                     when: force.count > 0
                     reactive_selector:
                       - {when: $must_fight, hold: 1, charge: enemy, repeat: forever}
+                      # It waits for a relief that is on its way, if it would be too weak alone.
+                      - when: group.relief == 'relieving' and group.front.lead < min(1.2, 0.8 * group.front.chance)
+                        do: {march: group.spearhead, short: 10, keep: true}
                       - {march: order, short: 19, shape: line, wary: true}
                 transitions: {on: succeeded, to: staged}
               outflank:

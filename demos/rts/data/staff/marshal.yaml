@@ -10,12 +10,17 @@ perception:
       interval: 4
       muster: group.town.muster
       approach: group.foe.approach
-      # It leaves the town's towers for a choke, or an expansion, once it could win without them.
-      forward: front.strength > 600 and front.odds > 1.1 or front.strength > 1500
-    spearhead: {computation: spearhead, interval: 1}
+      forward: bold
+    spearhead: {computation: spearhead, role: main, interval: 1}
     intruder: {computation: intruder}
     prize: {computation: prize, interval: 1}
     front: {computation: front}
+    # It leaves the town's towers for a choke, or an expansion, once it could win without them.
+    boldness:
+      expression: max(min(front.strength / 600, front.odds / 1.1), front.strength / 1500)
+      flag: bold
+      threshold: 1
+      hysteresis: 0.25
     # The odds that it wants before it attacks. It asks for less as the match wears on.
     nerve: >-
       1.5 + 0.7 * (group.caution - group.aggression) - 0.5 * (group.effort.attack - 0.3)
@@ -28,20 +33,21 @@ perception:
 
 strategy:
   interval: 0.5
-  roles: [guard, main, wing, relief, raider, scout]
+  roles: [guard, sentry, main, wing, relief, raider, scout]
   together:
     - allot:
         - role: guard
           weight: 5
           need: >-
-            2.5 * front.threat + (group.foe.attack_in < 40)
+            2.5 * front.threat * (home == 'alarm') + (group.foe.attack_in < 40)
             * min(group.foe.attack_size, 0.3 * group.caution * front.strength)
           reach: 45
           spare: true
+        - {role: sentry, when: home == 'nuisance', weight: 6, need: 3 * front.threat, takes: nimble, reach: 30}
         - {role: scout, when: watch == 'watching', weight: 4, need: 1, takes: swift, reach: 0}
         - {role: raider, when: raid == 'raiding', weight: 3, need: 220, takes: swift, reach: 0}
         - {role: wing, when: campaign == 'pincer', weight: 3, need: 0.4 * front.strength, takes: nimble, reach: 0}
-        - {role: wing, when: campaign == 'feint' or campaign == 'ambush', weight: 3, need: 200, takes: nimble, reach: 0}
+        - {role: wing, when: campaign == 'feint' or campaign == 'ambush', weight: 3, need: 200, takes: swift, reach: 0}
         - {role: main, when: campaign != 'muster' and campaign != 'scheme', weight: 2, reach: 14}
         - {role: relief, when: relief == 'relieving', weight: 1, reach: 8}
 
@@ -52,7 +58,18 @@ strategy:
             states:
               calm:
                 do: {order: hold, to: guard, target: post, keep: true}
-                transitions: {when: intruder.known, to: alarm}
+                transitions:
+                  - {when: intruder.known and front.threat < 0.12 * front.reserve, to: nuisance}
+                  - {when: intruder.known, to: alarm}
+              # A few are sent, so that a scout cannot lead the whole army about.
+              nuisance:
+                do:
+                  together:
+                    - {order: hold, to: guard, target: post, keep: true}
+                    - {order: defend, to: sentry, target: intruder, urgency: 1, keep: true}
+                transitions:
+                  - {when: front.threat > 0.2 * front.reserve, to: alarm}
+                  - {when: not intruder.known, for: 1.5, to: calm}
               alarm:
                 do: {order: defend, to: guard, target: intruder, urgency: 1, keep: true}
                 transitions: {when: not intruder.known, for: 1.5, to: calm}
@@ -84,7 +101,8 @@ strategy:
                 transitions:
                   - {when: front.home_odds < 0.8 and front.threat > 0.3 * front.strength, for: 2, to: withdraw}
                   - {on: report.beaten, to: withdraw}
-                  - {when: spearhead.strength == 0 and front.chance < 0.7 and front.seconds < 1400 and prize.known, for: 3, to: withdraw}
+                  - {when: spearhead.strength < 0.15 * front.reserve or spearhead.strength == 0, for: 4, to: muster}
+                  - {when: spearhead.distance < 25 and front.chance < 0.7 and front.seconds < 1400 and prize.known, for: 3, to: withdraw}
                 states:
                   assault:
                     do: {order: strike, to: main, target: prize, keep: true}
@@ -142,6 +160,7 @@ strategy:
                 transitions:
                   - {on: ended, to: muster}
                   - {after: 70, to: muster}
+                  - {after: 10, when: front.reserve > 3 * spearhead.strength and not intruder.known, to: muster}
 
           # Recruits wait at the post until they are enough to go up together.
           relief:
@@ -151,7 +170,8 @@ strategy:
                 dwell: 3
                 transitions:
                   - when: >-
-                      campaign != 'withdraw' and campaign != 'muster' and spearhead.strength > 0 and not intruder.known
+                      campaign != 'withdraw' and campaign != 'muster' and spearhead.strength > 0 and spearhead.distance > 20 and home != 'alarm'
+                     
                       and front.reserve > clamp(0.2 * front.strength, 300, 800)
                     to: relieving
               relieving:
@@ -167,7 +187,7 @@ strategy:
                 transitions:
                   - when: >-
                       pasture.known and campaign == 'muster' and not intruder.known and group.attention > 0.7
-                      and front.odds > 1 and front.strength > 1200 - 600 * (group.guile + group.aggression)
+                      and front.swift > 290 and front.odds > 1 and front.strength > 1200 - 600 * (group.guile + group.aggression)
                     to: raiding
               raiding:
                 cooldown: 60
@@ -178,7 +198,7 @@ strategy:
             publish: watch
             states:
               no_watch:
-                transitions: {when: front.strength > 350 and not intruder.known and group.attention > 0.4, to: watching}
+                transitions: {when: front.strength > 350 and home != 'alarm' and group.attention > 0.4, to: watching}
               watching:
                 cooldown: 25
                 do: {order: watch, to: scout, target: lookout}

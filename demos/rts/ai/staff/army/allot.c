@@ -14,7 +14,7 @@ static const float fit = 0.6f; /* the share of its health with which one is pick
 
 typedef enum allot_choice {
     ALLOT_ANY,
-    ALLOT_SWIFT,
+    ALLOT_SWIFT,  /* the fastest kind that it has */
     ALLOT_NIMBLE, /* all but siege */
 } allot_choice;
 
@@ -61,7 +61,8 @@ static const lam_setting allot_settings[] = {
     {LAM_SETTING_LIST("objectives", allot_def, aims, aim_count, LAM_SET_STRUCT), .form = &aim_form,
      .required = true},
 };
-static const lam_form allot_form = {LAM_FORM("allot", allot_def, allot_settings), .main = "objectives"};
+static const lam_form allot_form = {LAM_FORM("allot", allot_def, allot_settings),
+                                    .main = "objectives"};
 
 static void compile(lam_compiler *compiler, const void *settings, void *plan) {
     const allot_def *def = settings;
@@ -72,7 +73,8 @@ static void compile(lam_compiler *compiler, const void *settings, void *plan) {
     for (; allot->aims && allot->aim_count < def->aim_count; allot->aim_count++) {
         const aim_def *aim = &def->aims[allot->aim_count];
         allot->aims[allot->aim_count] = (aim_plan){lam_compiler_name(compiler, aim->role),
-                                                   lam_compiler_expression(compiler, aim->when),lam_compiler_expression(compiler, aim->weight),
+                                                   lam_compiler_expression(compiler, aim->when),
+                                                   lam_compiler_expression(compiler, aim->weight),
                                                    lam_compiler_expression(compiler, aim->need),
                                                    lam_or_default(aim->reach, everybody),
                                                    aim->takes,
@@ -97,9 +99,9 @@ static posting post(lam_turn *turn, const allot_plan *allot, uint32_t force,
     camp *army = allot->army;
     const lam_world *world = army->office->world;
     const lam_agent commander = army->forces[force].commander;
-    const lam_name *role =
-        lam_fact_get(world, commander, allot->role, lam_type_table(LAM_NAME));
-    const lam_percept *place = lam_fact_get(world, commander, allot->order_place, lam_percept_table());
+    const lam_name *role = lam_fact_get(world, commander, allot->role, lam_type_table(LAM_NAME));
+    const lam_percept *place =
+        lam_fact_get(world, commander, allot->order_place, lam_percept_table());
     for (uint32_t i = 0; role && place && i < allot->aim_count; i++) {
         const aim_plan *aim = &allot->aims[i];
         if (!lam_name_equal(aim->role, *role) || !lam_turn_holds(turn, aim->when)) {
@@ -107,13 +109,16 @@ static posting post(lam_turn *turn, const allot_plan *allot, uint32_t force,
         }
         census_band band;
         census_muster(army, force, &band);
-        const bool is_raised = camp_seconds_since(army, army->forces[force].raised) > raising_seconds;
+        const bool is_raised =
+            camp_seconds_since(army, army->forces[force].raised) > raising_seconds;
         const float need = lam_max(0, lam_turn_value(turn, aim->need, everybody));
-        *objective = (lam_objective){
-            lam_max(0, lam_turn_value(turn, aim->weight, 0)), need,
-            0,
-            aim->spare ? everybody : need, place->known ? place->position : band.count > 0 ? band.heart : army->marks.post};
-        return (posting){aim, aim->spare ? objective->position : band.heart, is_raised, band.count > 0};
+        *objective = (lam_objective){lam_max(0, lam_turn_value(turn, aim->weight, 0)), need, 0,
+                                     aim->spare ? everybody : need,
+                                     place->known     ? place->position
+                                     : band.count > 0 ? band.heart
+                                                      : army->marks.post};
+        return (posting){aim, aim->spare ? objective->position : band.heart, is_raised,
+                         band.count > 0};
     }
     army->forces[force].raised = turn->tick;
     return (posting){0};
@@ -121,20 +126,21 @@ static posting post(lam_turn *turn, const allot_plan *allot, uint32_t force,
 
 /* A force that is under way takes only those that are with it, so nobody trickles after it. One
  * whose own force has been disbanded joins it too, unless home is nearer. */
-static bool suits(const camp *army, const posting *posted, const game_thing *thing, bool is_loose) {
+static bool suits(const camp *army, const posting *posted, const game_thing *thing, bool is_loose,
+                  float top_speed) {
     const aim_plan *aim = posted->aim;
     const model_kind *kind = camp_kind(army, thing);
     if ((aim->takes == ALLOT_SWIFT &&
-         (!census_is_swift(army, kind) || thing->health < kind->health * fit)) ||
-        (aim->takes == ALLOT_NIMBLE && census_outranges_towers(army, kind))) {
+         (kind->speed < top_speed || thing->health < kind->health * fit)) ||
+        (aim->takes != ALLOT_ANY && census_outranges_towers(army, kind))) {
         return false;
     }
     if (aim->spare) {
         return is_loose || camp_is_within(thing->position, posted->heart, aim->reach);
     }
     if (!posted->is_raised || !posted->is_manned) {
- return !posted->is_raised;
-}
+        return !posted->is_raised;
+    }
     return camp_is_within(thing->position, posted->heart, aim->reach) ||
            (is_loose && !aim->need &&
             camp_distance(thing->position, posted->heart) <
@@ -153,20 +159,23 @@ static lam_result update(lam_turn *turn, const void *plan) {
     lam_force forces[GAME_MAX_SLOTS];
     float suitability[GAME_MAX_SLOTS * ARMY_FORCES];
     census_muster(army, CAMP_ANY_FORCE, &all);
+    float top_speed = 0;
+    for (uint32_t i = 0; i < all.count; i++) {
+        top_speed = lam_max(top_speed, camp_kind(army, &all.members[i]->told.thing)->speed);
+    }
     for (uint32_t i = 0; i < all.count; i++) {
         const ledger_own *own = all.members[i];
         const game_thing *thing = &own->told.thing;
         const camp_soldier *soldier = &army->soldiers[game_slot_of(thing->id)];
         const bool serves = soldier->id == thing->id && soldier->force - 1 < ARMY_FORCES &&
                             postings[soldier->force - 1].aim;
-        forces[i] = (lam_force){forecast_price(camp_kind(army, thing)), thing->position,
-                                serves ? soldier->force : 0,
-                                serves && own->hurt != 0 &&
-                                    camp_seconds_since(army, own->hurt) < fighting_seconds};
+        forces[i] = (lam_force){
+            forecast_price(camp_kind(army, thing)), thing->position, serves ? soldier->force : 0,
+            serves && own->hurt != 0 && camp_seconds_since(army, own->hurt) < fighting_seconds};
         for (uint32_t j = 0; j < ARMY_FORCES; j++) {
             suitability[i * ARMY_FORCES + j] =
                 (float)(forces[i].objective == j + 1 ||
-                        (postings[j].aim && suits(army, &postings[j], thing, !serves)));
+                        (postings[j].aim && suits(army, &postings[j], thing, !serves, top_speed)));
         }
     }
     lam_error error;

@@ -18,11 +18,12 @@ static const lam_field force_fields[] = {
 static const lam_table camp_force_table = LAM_TABLE(camp_force, force_fields);
 
 static const lam_field marks_fields[] = {
-    LAM_FIELD(camp_marks, post, LAM_VEC2),          LAM_FIELD(camp_marks, spearhead, LAM_VEC2),
-    LAM_FIELD(camp_marks, prize, LAM_VEC2),         LAM_FIELD(camp_marks, has_prize, LAM_BOOL),
-    LAM_FIELD(camp_marks, start_cleared, LAM_BOOL), LAM_FIELD(camp_marks, spied, LAM_UINT32),
-    LAM_FIELD(camp_marks, allotted, LAM_UINT32),    LAM_FIELD(camp_marks, enemy_seen, LAM_CAUSE),
-    LAM_FIELD(camp_marks, intruder_seen, LAM_CAUSE),LAM_FIELD(camp_marks, prize_seen, LAM_CAUSE),
+    LAM_FIELD(camp_marks, fallen, LAM_FLOAT),        LAM_FIELD(camp_marks, slain, LAM_FLOAT),
+    LAM_FIELD(camp_marks, post, LAM_VEC2),           LAM_FIELD(camp_marks, spearhead, LAM_VEC2),
+    LAM_FIELD(camp_marks, prize, LAM_VEC2),          LAM_FIELD(camp_marks, has_prize, LAM_BOOL),
+    LAM_FIELD(camp_marks, start_cleared, LAM_BOOL),  LAM_FIELD(camp_marks, spied, LAM_UINT32),
+    LAM_FIELD(camp_marks, allotted, LAM_UINT32),     LAM_FIELD(camp_marks, enemy_seen, LAM_CAUSE),
+    LAM_FIELD(camp_marks, intruder_seen, LAM_CAUSE), LAM_FIELD(camp_marks, prize_seen, LAM_CAUSE),
 };
 static const lam_table camp_marks_table = LAM_TABLE(camp_marks, marks_fields);
 
@@ -82,6 +83,17 @@ void camp_muster_own(const camp_task *task, const lam_self *self, census_band *b
     census_muster(task->army, force > 0 ? force : CAMP_ANY_FORCE, band);
 }
 
+static void hear_event(void *user, lam_world *world, const lam_message *message) {
+    camp *army = user;
+    const game_event *event = message->payload;
+    (void)world;
+    if (event->kind == GAME_EVENT_DIED && census_is_soldier(camp_kind(army, &event->thing))) {
+        const bool is_own = game_side_of(event->thing.id) == army->office->side;
+        *(is_own ? &army->marks.fallen : &army->marks.slain) +=
+            forecast_price(camp_kind(army, &event->thing));
+    }
+}
+
 static lam_status wire(staff *office) {
     static lam_status (*const steps[])(camp *) = {
         ways_open,      front_register, schemes_register, allot_register,
@@ -92,7 +104,10 @@ static lam_status wire(staff *office) {
         return LAM_NO_MEMORY;
     }
     army->office = office;
-    lam_status status = LAM_OK;
+    const lam_listener_def listener = {office->topics.event, hear_event, army};
+    lam_status status = lam_bus_listen(office->world, &listener).id != 0
+                            ? LAM_OK
+                            : lam_world_error(office->world)->status;
     for (uint32_t i = 0; status == LAM_OK && i < LAM_COUNT(steps); i++) {
         status = steps[i](army);
     }

@@ -8,7 +8,7 @@
 #include "../staff.h"
 
 enum {
-    ARMY_FORCES = 6
+    ARMY_FORCES = 7
 };
 
 extern const staff_part army_part;

@@ -38,8 +38,9 @@ typedef struct camp_force {
 /* What the marshal's computations tell each other. */
 typedef struct camp_marks {
     lam_vec2 post;
-    lam_vec2 spearhead; /* the heart of the strongest force */
+    lam_vec2 spearhead; /* the heart of the main force */
     lam_vec2 prize;
+    float fallen, slain; /* the strength of the soldiers that it and the enemy have lost */
     bool has_prize;
     bool start_cleared; /* the enemy's start has been seen with nothing on it */
     uint32_t spied;     /* the tick at which one of the enemy's trainers was last in sight */
@@ -57,7 +58,7 @@ typedef struct camp {
     lam_pathfinder *finder;
 
     camp_soldier soldiers[GAME_MAX_SLOTS];
-    uint32_t soldier_count; /* no slot from here on is in use */
+    uint32_t soldier_count;             /* no slot from here on is in use */
     camp_force forces[ARMY_FORCES + 1]; /* the first is the marshal's own, of those in no other */
     camp_marks marks;
 } camp;

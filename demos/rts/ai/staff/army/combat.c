@@ -1,13 +1,16 @@
-/* The tasks `charge`, `bombard` and `cover_retreat`, which never end while their target is known. */
+/* The tasks `charge`, `bombard` and `cover_retreat`, which never end while their target is known.
+ */
 #include "camp.h"
 
 static const float fighting_urgency = 0.85f;
-static const float aim_slack = 4;     /* by which a target may move before it is charged anew */
+static const float aim_slack = 4; /* by which a target may move before it is charged anew */
+static const float wrecking_range = 10;
 static const float escort_margin = 3; /* beyond a tower's reach */
 static const float rearguard_share = 0.3f;
 static const float pursuit_range = 5;
 static const float head_start = 9; /* that the rest have when the rearguard follows */
 enum {
+    MOST_SHOOTERS = 20,
     MOST_WRECKERS = 8 /* more would not find room round a small building */
 };
 
@@ -36,8 +39,9 @@ static void command(const camp_task *task, lam_self *self, const census_band *ba
             given->verb == order.verb && camp_is_within(given->position, order.position, aim_slack);
         order.position = will_do ? given->position : ways_footing(task->army, order.position);
     }
-    orders_keep(task->army, self, band,
-                &(orders_wish){order, part, fighting_urgency, lam_self_float(self, task->attention)});
+    orders_keep(
+        task->army, self, band,
+        &(orders_wish){order, part, fighting_urgency, lam_self_float(self, task->attention)});
 }
 
 /* Orders name places, so this is how their buildings are found again. */
@@ -52,17 +56,22 @@ static const game_thing *building_at(const camp *army, lam_vec2 place) {
     return NULL;
 }
 
-/* Moves to `wreckers` those that are on the building, and the nearest that stand idle by it. */
-static void pick_wreckers(census_band *band, const game_thing *building, census_band *wreckers) {
+/* Moves to `wreckers` those that are on the building, and some that stand idle by it. Shooters are
+ * set on a tower at once, or they would spend their shots on whatever stands nearest. */
+static void pick_wreckers(const camp *army, census_band *band, const game_thing *building,
+                          census_band *wreckers) {
+    const bool is_tower = census_is_tower(army, building);
     uint32_t kept = 0;
     wreckers->count = 0;
     wreckers->room = band->room;
     for (uint32_t i = 0; i < band->count; i++) {
         const dispatch_own *told = &band->members[i]->told;
-        const bool is_idle = told->order_count == 0 && wreckers->count < MOST_WRECKERS &&
-                             camp_is_within(told->thing.position, building->position,
-                                            band->room + aim_slack + MODEL_MAX_SIZE);
-        if (told->order.target == building->id || is_idle) {
+        const bool shoots = camp_kind(army, &told->thing)->weapon.shot_speed > 0;
+        const bool is_free =
+            (told->order_count == 0 || is_tower) &&
+            wreckers->count < (shoots ? MOST_SHOOTERS : MOST_WRECKERS) &&
+            camp_is_within(told->thing.position, building->position, band->room + wrecking_range);
+        if (told->order.target == building->id || is_free) {
             wreckers->members[wreckers->count++] = band->members[i];
         } else {
             band->members[kept++] = band->members[i];
@@ -83,9 +92,10 @@ static lam_result charge(lam_turn *turn, const void *plan) {
     const game_thing *building = building_at(task->army, target.position);
     lam_vec2 place = target.position;
     if (building) {
-        pick_wreckers(&band, building, &wreckers);
+        pick_wreckers(task->army, &band, building, &wreckers);
         command(task, self, &wreckers, CAMP_DETAIL, (game_order){GAME_ATTACK, building->id});
-        place = lam_vec2_advance(place, lam_vec2_normalize(lam_vec2_subtract(band.heart, place)), 1);
+        place =
+            lam_vec2_advance(place, lam_vec2_normalize(lam_vec2_subtract(band.heart, place)), 1);
     }
     command(task, self, &band, CAMP_BODY, (game_order){GAME_ATTACK_MOVE, .position = place});
     return LAM_RESULT_RUNNING;
@@ -113,7 +123,8 @@ static lam_result bombard(lam_turn *turn, const void *plan) {
     const lam_vec2 back = lam_vec2_normalize(lam_vec2_subtract(engines.heart, tower->position));
     const float off = census_reach(camp_kind(army, tower)) + escort_margin + escort.room / 2;
     lam_vec2 stand = lam_vec2_advance(tower->position, back, off);
-    if (!ways_is_clear(army, engines.heart, stand) || census_tower_over(army, stand, escort_margin)) {
+    if (!ways_is_clear(army, engines.heart, stand) ||
+        census_tower_over(army, stand, escort_margin)) {
         stand = ways_along(&route, ways_until_tower(army, &route, escort_margin + escort.room / 2));
     }
     command(task, self, &escort, CAMP_BODY, (game_order){GAME_MOVE, .position = stand});
@@ -174,8 +185,9 @@ lam_status combat_register(camp *army) {
     } tasks[] = {{"charge", charge}, {"bombard", bombard}, {"cover_retreat", cover_retreat}};
     lam_status status = LAM_OK;
     for (uint32_t i = 0; status == LAM_OK && i < LAM_COUNT(tasks); i++) {
-        const lam_task_kind kind = {tasks[i].name, &combat_form,    sizeof(camp_task), compile,
-                                    NULL,          tasks[i].update, .serial = true,    .user = army};
+        const lam_task_kind kind = {tasks[i].name,  &combat_form, sizeof(camp_task),
+                                    compile,        NULL,         tasks[i].update,
+                                    .serial = true, .user = army};
         status = lam_task_register(army->office->world, &kind);
     }
     return status;

@@ -4,8 +4,8 @@
 #include <lamina/core/fact.h>
 
 static const lam_color colors[ARMY_FORCES] = {
-    {120, 200, 255, 255}, {255, 110, 90, 255},  {255, 190, 70, 255},
-    {150, 230, 130, 255}, {230, 140, 255, 255}, {240, 240, 170, 255},
+    {120, 200, 255, 255}, {255, 110, 90, 255},  {255, 190, 70, 255},  {150, 230, 130, 255},
+    {230, 140, 255, 255}, {240, 240, 170, 255}, {140, 235, 220, 255},
 };
 static const lam_color plain = {255, 255, 255, 255};
 
@@ -33,8 +33,8 @@ static void draw_force(const camp *army, uint32_t force, const lam_draw *draw) {
     lam_draw_text(draw, lam_vec2_add(band.heart, (lam_vec2){0, -band.room}), color, "%s: %s",
                   word(world, commander, "role"), word(world, commander, "doing"));
     lam_draw_text(draw, (lam_vec2){-1, 0}, color, "  %s, %u strong: %s, %s",
-                  word(world, commander, "role"), band.count,
-                  word(world, commander, "order.name"), word(world, commander, "doing"));
+                  word(world, commander, "role"), band.count, word(world, commander, "order.name"),
+                  word(world, commander, "doing"));
     const lam_percept *objective = fact(world, commander, "order", lam_percept_table());
     if (objective && objective->known &&
         !camp_is_within(band.heart, objective->position, band.room)) {

@@ -5,17 +5,20 @@
 #include "../charts.h"
 #include "../dossier.h"
 
+#include <lamina/core/fact.h>
 #include <lamina/techniques/space/analysis.h>
 
 static const float town_range = 13; /* round a building, within which an enemy is an intruder */
 static const float band_range = 12; /* within which enemies are one band */
 static const float home_range = 22; /* round the post */
 static const float tower_margin = 7;
-static const float unseen_seconds = 120; /* beyond which no more is put down to not having looked */
-static const float unseen_growth = 2.5f; /* of the enemy's strength, a second for each trainer */
+static const float par = 0.85f; /* of all that it has trained, what it expects of the enemy */
+static const float least_doubt = 0.4f;  /* the share of that which a look at the town may miss */
+static const float unseen_seconds = 90; /* after which a look counts for nothing */
 static const float lately = 3;
-static const float post_ahead = 8;   /* of a base */
-static const float choke_range = 24; /* from a base, within which a choke is worth holding */
+static const float post_ahead = 8;     /* of a base */
+static const float farthest_post = 35; /* along the way out, of a base that it waits before */
+static const float choke_range = 24;   /* from a base, within which a choke is worth holding */
 static const float widest_choke = 12;
 static const float choke_setback = 4; /* so that the enemy comes out of it into a crescent */
 
@@ -23,9 +26,11 @@ typedef struct front_view {
     float seconds;      /* of the match */
     float strength;     /* of all its soldiers */
     float reserve;      /* of those near the post */
+    float swift;        /* of those that no kind of soldier outruns */
     float foe_strength; /* that the enemy is believed to have */
     float odds;         /* of all its soldiers against those, in the open */
     float chance;       /* and with the towers round the prize */
+    float lead;         /* the same for the soldiers near the spearhead */
     float threat;       /* the strength of the intruder's band */
     float home_odds;    /* of the soldiers and towers near the intruder */
     float room;         /* the share of the supply limit that is free */
@@ -36,6 +41,7 @@ typedef struct front_view {
 } front_view;
 
 static const lam_field view_fields[] = {
+    LAM_FIELD(front_view, swift, LAM_FLOAT),   LAM_FIELD(front_view, lead, LAM_FLOAT),
     LAM_FIELD(front_view, seconds, LAM_FLOAT), LAM_FIELD(front_view, strength, LAM_FLOAT),
     LAM_FIELD(front_view, reserve, LAM_FLOAT), LAM_FIELD(front_view, foe_strength, LAM_FLOAT),
     LAM_FIELD(front_view, odds, LAM_FLOAT),    LAM_FIELD(front_view, chance, LAM_FLOAT),
@@ -135,14 +141,22 @@ static lam_vec2 place_or(const lam_self *self, lam_slot slot, lam_vec2 fallback)
     return place.x == 0 && place.y == 0 ? fallback : place;
 }
 
-static lam_vec2 foremost_base(const camp *army, lam_vec2 approach) {
+/* Of its bases beside the way out of its start, the farthest along. */
+static lam_vec2 foremost_base(camp *army, lam_vec2 approach) {
     const ledger *book = army->office->ledger;
     const int32_t base = model_base_kind(&army->office->rules);
     lam_vec2 foremost = camp_home(army);
+    float farthest = 0;
+    ways_route route;
+    ways_find(army, &(ways_query){camp_home(army), approach}, &route);
     for (const ledger_own *own = book->own; own < book->own + book->own_count; own++) {
         const game_thing *thing = &own->told.thing;
-        if (thing->id != 0 && (int32_t)thing->kind == base &&
-            camp_distance(thing->position, approach) < camp_distance(foremost, approach)) {
+        if (thing->id == 0 || (int32_t)thing->kind != base) {
+            continue;
+        }
+        const float along = ways_until_near(&route, thing->position, town_range);
+        if (along > farthest && along < lam_min(route.length, farthest_post)) {
+            farthest = along;
             foremost = thing->position;
         }
     }
@@ -168,12 +182,15 @@ static void compute_post(const lam_self *self, const void *plan, void *user, voi
     camp *army = user;
     const post_plan *post = plan;
     const bool is_usual = dossier_outlook(army->office).steadiness > 0.5f;
-    const lam_vec2 approach =
+    lam_vec2 approach =
         place_or(self, is_usual ? post->approach : (lam_slot){0}, camp_enemy_home(army));
+    ways_route route;
+    ways_find(army, &(ways_query){camp_home(army), camp_enemy_home(army)}, &route);
+    const bool is_by_road = ways_until_near(&route, approach, band_range) < route.length;
+    approach = is_by_road ? camp_enemy_home(army) : approach;
     const bool forward = post->forward && lam_expression_holds(post->forward, self->facts);
     const lam_vec2 base = forward ? foremost_base(army, approach) : camp_home(army);
     const bool is_home = camp_is_within(base, camp_home(army), 1);
-    ways_route route;
     ways_find(army, &(ways_query){base, is_home ? approach : camp_enemy_home(army)}, &route);
     const float choke = forward ? first_choke(army, &route) : 0;
     lam_vec2 place = route.count == 0
@@ -186,26 +203,44 @@ static void compute_post(const lam_self *self, const void *plan, void *user, voi
 
 /* ---- spearhead ---- */
 
-/* The strongest force that is away from the post, or else the post. */
+typedef struct spearhead_def {
+    const char *role;
+} spearhead_def;
+
+typedef struct spearhead_plan {
+    lam_name role;
+    lam_fact roles;
+} spearhead_plan;
+
+static const lam_setting spearhead_settings[] = {
+    {LAM_SETTING(spearhead_def, role, LAM_SET_TEXT), .required = true},
+};
+static const lam_form spearhead_form = {LAM_FORM("spearhead", spearhead_def, spearhead_settings)};
+
+static void bind_spearhead(lam_builder *builder, const void *settings, void *plan) {
+    const spearhead_def *def = settings;
+    *(spearhead_plan *)plan = (spearhead_plan){lam_builder_name(builder, def ? def->role : NULL),
+                                               lam_builder_watch(builder, "role")};
+}
+
+/* The heart of the force that has a role; or the post, while that has nobody. With no forces at
+ * all, the heart of the whole army. */
 static void compute_spearhead(const lam_self *self, const void *plan, void *user, void *value) {
     camp *army = user;
-    lam_percept spearhead = camp_place(army->marks.post);
-    census_band band;
-    (void)self;
-    (void)plan;
-    census_muster(army, CAMP_ANY_FORCE, &band);
-    const float least = band.strength / 4;
+    const spearhead_plan *wanted = plan;
+    lam_percept *spearhead = value;
+    uint32_t found = CAMP_ANY_FORCE;
     for (uint32_t force = 1; force <= ARMY_FORCES; force++) {
-        census_muster(army, force, &band);
-        if (band.strength > lam_max(least, spearhead.strength) &&
-            !camp_is_within(band.heart, army->marks.post, home_range)) {
-            spearhead.position = band.heart;
-            spearhead.strength = band.strength;
-        }
+        const lam_name *role = lam_fact_get(self->world, army->forces[force].commander,
+                                            wanted->roles, lam_type_table(LAM_NAME));
+        found = role && lam_name_equal(*role, wanted->role) ? force : found;
     }
-    spearhead.distance = camp_distance(spearhead.position, army->marks.post);
-    army->marks.spearhead = spearhead.position;
-    *(lam_percept *)value = spearhead;
+    census_band band;
+    census_muster(army, found, &band);
+    *spearhead = camp_place(band.count > 0 ? band.heart : army->marks.post);
+    spearhead->strength = band.strength;
+    spearhead->distance = camp_distance(spearhead->position, army->marks.post);
+    army->marks.spearhead = spearhead->position;
 }
 
 /* ---- front ---- */
@@ -218,13 +253,12 @@ static bool trains_soldiers(const model_rules *rules, uint32_t kind) {
     return trains;
 }
 
-/* Those that it has seen and not seen die, and more for the time since it looked. With no others to
- * go by, it takes those to be like its own. */
+/* Those that it has seen and not seen die. If those and the slain are fewer than it has trained
+ * itself, it suspects more, of the kinds that the dossier expects or else like its own. */
 static forecast_troop believe(camp *army, const forecast_troop *ours) {
     const staff *office = army->office;
     const ledger *book = office->ledger;
     forecast_troop seen = census_no_foes(army);
-    float trainers = 0;
     uint32_t newest = 0;
     for (const ledger_other *foe = book->foes; foe < book->foes + book->foe_count; foe++) {
         if (foe->thing.id == 0) {
@@ -233,15 +267,16 @@ static forecast_troop believe(camp *army, const forecast_troop *ours) {
         if (census_is_soldier(camp_kind(army, &foe->thing))) {
             forecast_add(&seen, foe->thing.kind, 1, foe->thing.health);
         } else if (trains_soldiers(&office->rules, foe->thing.kind)) {
-            trainers++;
             army->marks.spied = foe->in_sight ? lam_world_tick(office->world) : army->marks.spied;
         }
         army->marks.enemy_seen = foe->seen >= newest ? foe->cause : army->marks.enemy_seen;
         newest = foe->seen > newest ? foe->seen : newest;
     }
     const float known = forecast_worth(&office->rules, &seen);
-    const float unseen = lam_min(camp_seconds_since(army, army->marks.spied), unseen_seconds);
-    const float more = lam_max(unseen * unseen_growth * lam_max(trainers, 1),
+    const float doubt =
+        lam_clamp(camp_seconds_since(army, army->marks.spied) / unseen_seconds, least_doubt, 1);
+    const float trained = forecast_worth(&office->rules, ours) + army->marks.fallen;
+    const float more = lam_max(lam_max(0, doubt * (par * trained - known - army->marks.slain)),
                                dossier_outlook(office).worth - known);
     float shares[MODEL_MAX_KINDS], sum = 0;
     for (uint32_t kind = 0; kind < office->rules.kind_count; kind++) {
@@ -260,16 +295,23 @@ static forecast_troop believe(camp *army, const forecast_troop *ours) {
     return seen;
 }
 
+static forecast_troop troop_near(const camp *army, const census_band *all, lam_vec2 place,
+                                 float range) {
+    forecast_troop troop = {.techs = army->office->ledger->state.stock.techs};
+    for (uint32_t i = 0; i < all->count; i++) {
+        const game_thing *thing = &all->members[i]->told.thing;
+        if (camp_is_within(thing->position, place, range)) {
+            forecast_add(&troop, thing->kind, 1, thing->health);
+        }
+    }
+    return troop;
+}
+
 static void judge_threat(const camp *army, const census_band *all, const lam_percept *intruder,
                          front_view *view) {
     const ledger *book = army->office->ledger;
-    forecast_troop ours = {.techs = book->state.stock.techs}, theirs = census_no_foes(army);
-    for (uint32_t i = 0; i < all->count; i++) {
-        const game_thing *thing = &all->members[i]->told.thing;
-        if (camp_is_within(thing->position, intruder->position, 2 * home_range)) {
-            forecast_add(&ours, thing->kind, 1, thing->health);
-        }
-    }
+    forecast_troop ours = troop_near(army, all, intruder->position, 2 * home_range);
+    forecast_troop theirs = census_no_foes(army);
     census_add_own_towers(army, intruder->position, 0, &ours);
     census_add_foes(army, intruder->position, band_range, &theirs);
     view->threat = intruder->strength;
@@ -298,8 +340,8 @@ static void compute_front(const lam_self *self, const void *plan, void *user, vo
         (float)self->tick / MODEL_TICK_RATE,
         all.strength,
         all.strength * census_share_near(army, &all, army->marks.post, home_range),
-        forecast_worth(rules, &theirs),
-        forecast_odds(rules, &ours, &theirs),
+        .foe_strength = forecast_worth(rules, &theirs),
+        .odds = forecast_odds(rules, &ours, &theirs),
         .home_odds = FORECAST_SURE,
         .room = 1 - (float)army->office->ledger->state.stock.upkeep /
                         lam_max(1, (float)rules->supply_limit),
@@ -307,10 +349,16 @@ static void compute_front(const lam_self *self, const void *plan, void *user, vo
         .has_town = distance_to_town(army, camp_home(army)) < FLT_MAX,
         .planned = camp_seconds_since(army, army->marks.allotted) < lately,
     };
+    for (uint32_t kind = 0; kind < rules->kind_count; kind++) {
+        const model_kind *made = &rules->kinds[kind];
+        view->swift += census_is_swift(army, made) ? ours.count[kind] * forecast_price(made) : 0;
+    }
     if (army->marks.has_prize) {
         census_add_foe_towers(army, army->marks.prize, tower_margin, &theirs);
     }
     view->chance = forecast_odds(rules, &ours, &theirs);
+    const forecast_troop van = troop_near(army, &all, army->marks.spearhead, home_range);
+    view->lead = forecast_odds(rules, &van, &theirs);
     if (intruder->known) {
         judge_threat(army, &all, intruder, view);
     }
@@ -324,6 +372,8 @@ static lam_cause explain_front(const lam_self *self, const void *plan, void *use
 
 lam_status front_register(camp *army) {
     const lam_computation intruder = {compute_intruder, .explain = explain_intruder};
+    const lam_computation spearhead = {compute_spearhead, bind_spearhead, sizeof(spearhead_plan),
+                                       .form = &spearhead_form};
     const lam_computation post = {compute_post, bind_post, sizeof(post_plan), .form = &post_form};
     const lam_computation front = {compute_front,           bind_front, sizeof(lam_slot),
                                    &front_view_table,       true,       army,
@@ -331,7 +381,7 @@ lam_status front_register(camp *army) {
     const bool registered =
         camp_register_place(army, "intruder", intruder) == LAM_OK &&
         camp_register_place(army, "post", post) == LAM_OK &&
-        camp_register_place(army, "spearhead", (lam_computation){compute_spearhead}) == LAM_OK &&
+        camp_register_place(army, "spearhead", spearhead) == LAM_OK &&
         lam_computation_register(army->office->world, "front", &front) == LAM_OK;
     return registered ? LAM_OK : lam_world_error(army->office->world)->status;
 }

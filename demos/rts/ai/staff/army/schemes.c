@@ -215,16 +215,12 @@ static void compute_lookout(const lam_self *self, const void *plan, void *user, 
     const charts *maps = charts_of(self->world);
     const lam_vec2 town = camp_enemy_home(army);
     (void)plan;
-    if (camp_seconds_since(army, army->marks.spied) > town_stale &&
-        !census_tower_over(army, town, guard_range / 2) && charts_losses(maps, town) < 0.1f) {
-        *(lam_percept *)value = camp_place(town);
-        return;
-    }
     ways_route route;
     ways_find(army, &(ways_query){army->marks.post, town}, &route);
     lam_vec2 best = ways_along(&route, lam_min(ways_until_near(&route, town, picket_range),
                                                ways_until_tower(army, &route, 2)));
-    float least = camp_distance(camp_home(army), town) * 0.7f;
+    const float farthest = camp_distance(camp_home(army), town) * 0.6f;
+    float least = farthest;
     for (uint32_t i = GAME_PLAYERS; i < map->site_count; i++) {
         const lam_vec2 site = map->sites[i].position;
         if (charts_unseen_for(maps, site) > site_stale && camp_distance(site, town) < least &&
@@ -233,7 +229,12 @@ static void compute_lookout(const lam_self *self, const void *plan, void *user, 
             best = site;
         }
     }
-    *(lam_percept *)value = camp_place(best);
+    /* A scout that has looked at a site goes on to the next, before it tries the town again. */
+    const float patience = least < farthest ? site_stale : town_stale;
+    const bool is_town_due = camp_seconds_since(army, army->marks.spied) > patience &&
+                             !census_tower_over(army, town, guard_range / 2) &&
+                             charts_losses(maps, town) < 0.1f;
+    *(lam_percept *)value = camp_place(is_town_due ? town : best);
 }
 
 lam_status schemes_register(camp *army) {

@@ -4,9 +4,9 @@
 
 static const float body_radius = 0.45f; /* so that every gap of one tile is a way */
 static const float snap_range = 12;
-static const float hazard_cost = 6;   /* tiles that it would walk to spare one in a tower's reach */
-static const float clearance = 1.2f;  /* of a footing, from any building */
-static const float stride = 1;        /* between the points of a route that are looked at */
+static const float hazard_cost = 6;  /* tiles that it would walk to spare one in a tower's reach */
+static const float clearance = 1.2f; /* of a footing, from any building */
+static const float stride = 1;       /* between the points of a route that are looked at */
 static const float least_hazard = 0.4f;
 enum {
     FOOTING_RINGS = 10
@@ -55,8 +55,7 @@ lam_status ways_open(camp *army) {
                          (lam_cell){map->columns - 1, map->rows - 1}, cost_of, &(survey){map},
                          &error) == LAM_OK &&
         lam_terrain_passage(army->ground, body_radius, &error)) {
-        const lam_terrain_search_def search = {
-            lam_resource_find(world, LAM_INFLUENCE_KIND, CHARTS_HAZARD)};
+        const lam_terrain_search_def search = {charts_danger_map(charts_of(world))};
         army->finder = lam_terrain_pathfinder(army->ground, &search, &error);
     }
     if (!army->finder) {
@@ -123,7 +122,8 @@ lam_vec2 ways_footing(const camp *army, lam_vec2 place) {
 static void search(camp *army, const ways_query *query, float caution, ways_route *route) {
     const lam_path path = lam_pathfinder_find(
         army->finder,
-        &(lam_path_query){query->from, query->to, {body_radius, caution}, snap_range, .smooth = true},
+        &(lam_path_query){
+            query->from, query->to, {body_radius, caution}, snap_range, .smooth = true},
         NULL);
     route->count = 0;
     route->length = 0;
@@ -144,7 +144,8 @@ static bool is_hazardous(const camp *army, const ways_route *route) {
     const charts *maps = charts_of(army->office->world);
     bool hazardous = false;
     for (uint32_t i = 1; !hazardous && i < route->count; i++) {
-        hazardous = charts_danger_along(maps, route->points[i - 1], route->points[i]) > least_hazard;
+        hazardous =
+            charts_danger_along(maps, route->points[i - 1], route->points[i]) > least_hazard;
     }
     return hazardous;
 }
