@@ -1,4 +1,5 @@
 lamina_sources += files(
+  'analyses.c',
   'board.c',
   'compile.c',
   'crossings.c',

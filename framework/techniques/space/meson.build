@@ -24,6 +24,7 @@ lamina_sources += files(
   'trail_query.c',
   'walls.c',
 )
+subdir('analysis')
 
 # No result changes, but gcc will not vectorise a clamp while comparisons may trap.
 lamina_args += cc.get_supported_arguments('-fno-trapping-math')

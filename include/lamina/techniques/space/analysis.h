@@ -104,8 +104,8 @@ LAM_API float lam_analysis_clearance(const lam_analysis *analysis, lam_vec2 poin
  * winds. INFINITY if there is no way, or a point is in a wall. */
 LAM_API float lam_analysis_distance(const lam_analysis *analysis, lam_vec2 from, lam_vec2 to);
 
-/* False for a grid so intricate that the tables were left out: one with over 2,048 chokes, or whose
- * cells' regions have over 48 on average. lam_analysis_distance() then measures as if nothing were
+/* False for a grid so intricate that the tables were left out: one with over 2,048 chokes, or with
+ * hundreds round one region. lam_analysis_distance() then measures as if nothing were
  * in the way. */
 LAM_API bool lam_analysis_has_distances(const lam_analysis *analysis);
 
