@@ -90,6 +90,8 @@ typedef struct corps_sighting {
     uint16_t claims; /* of own units; for a shelter, how many are in it */
     float volley;    /* one blow of each of those that are near enough */
     float pledged;   /* the blows that this tick's deeds will deal it */
+    uint16_t hands;  /* that are mining a deposit */
+    uint32_t wait;   /* the longest, in ticks, of those who stand by for a turn at it */
 } corps_sighting;
 
 typedef struct corps_list {

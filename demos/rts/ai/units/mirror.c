@@ -59,9 +59,7 @@ static lam_status cover_neighbours(corps *all, const corps_entry *gone) {
 static lam_body body_of(const corps *all, const game_thing *thing) {
     const model_kind *kind = &all->kinds[thing->kind];
     const bool walks = kind->size == 0;
-    return (lam_body){thing->position,
-                      thing->velocity,
-                      thing->heading,
+    return (lam_body){thing->position, thing->velocity, thing->heading,
                       .radius = walks ? kind->radius : 0, /* crowds know the rest as walls */
                       .team = game_side_of(thing->id) + 1};
 }
@@ -96,6 +94,7 @@ static lam_status admit(corps *all, corps_entry *entry, const game_thing *thing)
             return last_failure(all);
         }
         lam_agent_set_id(world, entry->agent, thing->id);
+        lam_agent_set_body(world, entry->agent, &body); /* from now on, only as it changes */
     }
     return kind->size > 0 ? cover(all, entry, true) : LAM_OK;
 }
@@ -267,6 +266,19 @@ static void count_claim(corps *all, uint32_t id, const game_thing *by, bool stri
     }
 }
 
+static void count_hand(corps *all, uint32_t slot, uint32_t id) {
+    const unit me = unit_at(all, slot);
+    if (!corps_find(all, id) || me.thing->amount > 0) {
+        return;
+    }
+    corps_sighting *deposit = &all->sightings[game_side_of(id)][game_slot_of(id)];
+    if (me.thing->act == GAME_MINE) {
+        deposit->hands++;
+    } else if (me.inner->stalled > deposit->wait && unit_gap(&me, deposit->thing) <= MODEL_REACH) {
+        deposit->wait = me.inner->stalled;
+    }
+}
+
 void mirror_tally(corps *all) {
     const game_sight *seen = &all->minds->seen;
     for (const game_event *event = seen->events; event < seen->events + seen->event_count;
@@ -285,6 +297,7 @@ void mirror_tally(corps *all) {
         if (seen->own[slot].id != 0) {
             count_claim(all, deed->claim, &seen->own[slot], deed->act == GAME_STRIKE);
             count_claim(all, seen->inner[slot].shelter, &seen->own[slot], false);
+            count_hand(all, slot, deed->act == GAME_MINE ? deed->target : 0);
         }
     }
 }

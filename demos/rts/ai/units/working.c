@@ -15,6 +15,9 @@ static const float FUTILE = 3;   /* of work that comes to nothing, as for want o
 /* All who were sent together see the same deposits free, so only some choose again at once. */
 static const float RETHINK_CHANCE = 0.25f;
 
+/* Seconds: nobody joins a deposit at which the turns would take longer to come round. */
+static const float LONGEST_ROUND = 10;
+
 typedef struct work_state {
     uint32_t deposit, haven;
     unit_berth berth;
@@ -81,20 +84,55 @@ static const game_thing *nearest_store(const unit *me, lam_vec2 place, bool reac
     return best;
 }
 
+/* The seconds in which it and all others who work a deposit would each have a turn. */
+static float round_at(const unit *me, const game_thing *deposit) {
+    const int32_t others =
+        corps_find(me->all, deposit->id)->claims - (me->member->deed.claim == deposit->id);
+    return (float)(others + 1) * me->kind->gather_time /
+           (float)me->all->kinds[deposit->kind].gatherers;
+}
+
+static bool is_full(const unit *me, const game_thing *deposit) {
+    return round_at(me, deposit) > lam_max(LONGEST_ROUND, me->kind->gather_time);
+}
+
 /* The seconds that a load from there takes, with the wait for a turn at it. */
 static float round_trip(const unit *me, const game_thing *deposit) {
     const model_kind *kind = &me->all->kinds[deposit->kind];
     const game_thing *store = nearest_store(me, deposit->position, false);
-    const float haul = store ? lam_max(model_gap_between(kind, deposit->position,
-                                                         &me->all->kinds[store->kind],
-                                                         store->position), 0)
-                             : 0;
-    const float others = (float)(corps_find(me->all, deposit->id)->claims -
-                                 (me->member->deed.claim == deposit->id));
+    const float haul =
+        store ? lam_max(model_gap_between(kind, deposit->position, &me->all->kinds[store->kind],
+                                          store->position),
+                        0)
+              : 0;
     const float alone = me->kind->gather_time + 2 * haul / me->kind->speed;
-    const float turns = (others + 1) * me->kind->gather_time / (float)kind->gatherers;
+    const float turns = round_at(me, deposit);
     return lam_max(alone, turns) + turns / 4 +
            corps_distance(me->thing->position, deposit->position) / me->kind->speed / 4;
+}
+
+/* Near the enemy's start or a building of theirs, and near no store of its own. */
+static bool is_foreign(const unit *me, const game_thing *deposit) {
+    const corps *all = me->all;
+    const staff *office = &all->minds->staff;
+    const game_thing *store = nearest_store(me, deposit->position, false);
+    if (store && corps_distance(store->position, deposit->position) < FIELD) {
+        return false;
+    }
+    const uint32_t side = 1 - office->side;
+    bool foreign =
+        corps_distance(office->map->sites[1 - office->start].position, deposit->position) < FIELD;
+    for (uint32_t slot = 0; !foreign && slot < all->counts[side]; slot++) {
+        const corps_entry *entry = &all->entries[side][slot];
+        foreign = entry->id != 0 && all->kinds[entry->kind].size > 0 &&
+                  corps_distance(entry->position, deposit->position) < FIELD;
+    }
+    return foreign;
+}
+
+/* The enemy's workers may be taking every turn. */
+static bool is_hopeless(const unit *me, const game_thing *deposit) {
+    return is_in_reach(me, deposit) && (float)me->inner->stalled > LONGEST_ROUND * MODEL_TICK_RATE;
 }
 
 static const game_thing *choose_deposit(const unit *me, uint32_t present, lam_vec2 center,
@@ -105,11 +143,14 @@ static const game_thing *choose_deposit(const unit *me, uint32_t present, lam_ve
     for (uint32_t i = 0; i < deposits->count; i++) {
         const game_thing *deposit = deposits->items[i];
         if (me->all->kinds[deposit->kind].gives != me->member->resource ||
-            lam_vec2_length_squared(lam_vec2_subtract(deposit->position, center)) > range * range) {
+            lam_vec2_length_squared(lam_vec2_subtract(deposit->position, center)) > range * range ||
+            is_full(me, deposit)) {
             continue;
         }
         const float cost = round_trip(me, deposit) - (deposit->id == present ? HABIT : 0);
-        if (cost < least && can_reach(me, deposit)) {
+        if (cost < least && !is_hopeless(me, deposit) &&
+            (deposit->id == me->member->order.target || !is_foreign(me, deposit)) &&
+            can_reach(me, deposit)) {
             least = cost;
             best = deposit;
         }
@@ -125,12 +166,15 @@ static const game_thing *keep_deposit(lam_self *self, const lam_activity *activi
     const corps_sighting *present =
         corps_find(me->all, state->deposit != 0 ? state->deposit : order->target);
     const game_thing *deposit = present ? present->thing : NULL;
-    const bool is_crowded =
-        deposit && present->claims > me->all->kinds[deposit->kind].gatherers &&
-        me->thing->act != GAME_MINE && lam_random_chance(self->random, RETHINK_CHANCE);
-    if (!deposit || is_crowded || state->has_mined) {
+    const bool is_crowded = deposit && present->claims > me->all->kinds[deposit->kind].gatherers &&
+                            me->thing->act != GAME_MINE &&
+                            lam_random_chance(self->random, RETHINK_CHANCE);
+    if (!deposit || is_crowded || state->has_mined || is_hopeless(me, deposit)) {
         const uint32_t own = deposit ? deposit->id : 0;
-        deposit = choose_deposit(me, own, deposit && corps_distance(deposit->position, order->position) > FIELD ? deposit->position : order->position, FIELD);
+        /* One that has set out for another field does not turn back half way. */
+        const bool is_abroad = deposit && !state->has_mined &&
+                               corps_distance(deposit->position, order->position) > FIELD;
+        deposit = choose_deposit(me, own, is_abroad ? deposit->position : order->position, FIELD);
         deposit = deposit ? deposit : choose_deposit(me, own, order->position, 2 * MODEL_MAX_SIDE);
     }
     state->has_mined = false;
