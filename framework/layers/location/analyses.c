@@ -4,6 +4,8 @@
 #include <lamina/core/resource.h>
 #include <lamina/core/world.h>
 
+#include "map_state.h"
+
 typedef struct kept_analysis {
     lam_allocator allocator;
     lam_analysis *analysis;
@@ -47,7 +49,7 @@ const lam_analysis *lam_location_add_analysis(lam_world *world, const char *name
         destroy(kept);
         return NULL;
     }
-    return kept->analysis;
+    return lami_location_register_land(world, name, kept->analysis) ? kept->analysis : NULL;
 }
 
 const lam_analysis *lam_location_analysis(const lam_world *world, const char *name) {

@@ -82,6 +82,10 @@ typedef struct location_parts {
 bool lami_location_register(lam_world *world, const char *name, const void *source,
                             const location_parts *parts);
 
+struct lam_analysis;
+bool lami_location_register_land(lam_world *world, const char *name,
+ const struct lam_analysis *land);
+
 /* Compiles a formula over `own` gauges, and then the world's. */
 const lam_formula *lami_location_formula(const lam_world *world, const char *text,
                                          const lam_gauge *own, uint32_t own_count,

@@ -7,6 +7,7 @@ lamina_sources += files(
   'feeds.c',
   'form.c',
   'gauges.c',
+  'land_gauges.c',
   'location.c',
   'maps.c',
   'objects_compile.c',

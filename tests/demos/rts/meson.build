@@ -2,3 +2,4 @@
 subdir('rules')
 subdir('units')
 subdir('sparring')
+subdir('fairness')

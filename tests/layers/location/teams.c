@@ -1,6 +1,7 @@
 /* Fogs, control maps, formulas and position queries, as agents use them. */
 #include "../tactics/camp.h"
 
+#include <lamina/layers/location/analyses.h>
 #include <support/heap.h>
 
 enum {
@@ -141,6 +142,35 @@ static void a_local_map_goes_where_its_agent_does(void) {
     camp_place(&place, scout, lam_vec2_make(498, -699));
     camp_run(&place, 1);
     CHECK_NEAR(lam_influence_sample(lam_location_map(place.world, "near"), far, NULL), 1, 0);
+    camp_close(&place);
+}
+
+static void a_sentry_asks_of_the_terrain(void) {
+    camp place;
+    open_field(&place, (lam_world_def){0});
+    /* The wall now runs right across, but for a door; and a cell at the corner is shut in. */
+    lam_grid *walls = lam_location_grid(place.world, "walls");
+    lam_grid_fill_rectangle(walls, lam_vec2_make(20, 23), lam_vec2_make(21, SIDE), true);
+    lam_grid_fill_rectangle(walls, lam_vec2_make(0, 0), lam_vec2_make(2, 2), true);
+    lam_grid_set(walls, (lam_cell){0, 0}, false);
+    const lam_analysis *land = lam_location_add_analysis(place.world, "land", &(lam_analysis_def){walls});
+    REQUIRE(land != NULL);
+    camp_load(&place, "sentry",
+              "location:\n"
+              "  region: {formula: land.region}\n"
+              "  positions:\n"
+              "    gate: {among: land.chokes, score: -land.walk}\n"
+              "    cell: {points: list, route: [[0.5, 0.5]], score: -land.walk}\n"
+              "    nook: {range: 6, spacing: 1, where: land.open, score: land.cover}\n");
+    const lam_agent west = enlist(&place, "sentry", 15.5f, 10, 1), east = enlist(&place, "sentry", 30, 10, 1);
+    camp_run(&place, 1);
+    CHECK_INT(camp_number(&place, west, "region"), lam_analysis_region_at(land, lam_vec2_make(9, 30)));
+    CHECK(camp_number(&place, west, "region") != camp_number(&place, east, "region"));
+    CHECK_NEAR(spot(&place, east, "gate").position.x, 20.5, 1);
+    CHECK_NEAR(spot(&place, east, "gate").position.y, 21.5, 1);
+    CHECK_BETWEEN(-spot(&place, east, "gate").strength, 14, 17);
+    CHECK(!spot(&place, west, "cell").known);
+    CHECK_NEAR(spot(&place, west, "nook").position.x, 20, 1);
     camp_close(&place);
 }
 
@@ -320,6 +350,7 @@ int main(void) {
         TEST(each_of_three_teams_finds_its_own_ground_and_front),
         TEST(a_formula_map_follows_its_inputs_at_once_and_keeps_their_causes),
         TEST(a_local_map_goes_where_its_agent_does),
+        TEST(a_sentry_asks_of_the_terrain),
         TEST(no_two_of_a_team_ever_hold_one_post_and_a_freed_one_is_taken),
         TEST(groups_reserve_places_too_and_keep_them_through_a_reload),
         TEST(threads_and_saves_change_no_bit_and_a_warm_tick_allocates_nothing),

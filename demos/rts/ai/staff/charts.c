@@ -1,11 +1,16 @@
 #include "charts.h"
 
 #include <lamina/layers/location.h>
+#include <lamina/layers/location/analyses.h>
 
 enum {
     OURS,
     THEIRS,
     TEAMS
+};
+
+enum {
+    SHOWN_AMBUSHES = 8
 };
 
 /* In tiles. Danger is coarser than the ground, and control coarser still. */
@@ -23,7 +28,11 @@ struct charts {
     lam_influence *danger, *towers, *losses, *hazard;
     lam_control_map *control;
     lam_fog *fog;
-    lam_grid *screens;
+    const lam_analysis *land;
+    lam_analyst *analyst;
+    lam_way road; /* from the enemy's start; this and the next are only drawn */
+    lam_ambush ambushes[SHOWN_AMBUSHES];
+    uint32_t ambush_count;
     bool is_wiped; /* since the location layer last ran */
 };
 
@@ -147,6 +156,10 @@ static bool stops_sight(void *user, lam_cell cell) {
     return model_ground_at(((const charts *)user)->office->map, cell) >= MODEL_FOREST;
 }
 
+static bool stops_feet(void *user, lam_cell cell) {
+    return !model_ground_is_open(model_ground_at(((const charts *)user)->office->map, cell));
+}
+
 static void destroy_grid(void *data) {
     lam_grid_destroy(data);
 }
@@ -194,18 +207,37 @@ static bool add_dangers(charts *maps, lam_vec2 size) {
     return is_ok;
 }
 
+static void find_ambushes(charts *maps) {
+    const staff *office = maps->office;
+    if (office->map->site_count < GAME_PLAYERS) {
+        return;
+    }
+    const lam_way_query query = {office->map->sites[1 - office->start].position,
+                                 office->map->sites[office->start].position};
+    if (lam_analyst_way(maps->analyst, &query, &maps->road)) {
+        const lam_ambush_query along = {maps->road.points, maps->road.point_count};
+        maps->ambush_count = lam_analyst_ambushes(maps->analyst, &along, maps->ambushes, SHOWN_AMBUSHES);
+    }
+}
+
 static bool add_maps(charts *maps) {
     lam_world *world = maps->office->world;
     const lam_vec2 size = {(float)maps->office->map->columns, (float)maps->office->map->rows};
     const lam_control_map_def control = {{.size = size, .cell_size = control_cell}, TEAMS};
-    maps->screens = add_grid(maps, "screens", stops_sight);
-    if (!maps->screens || !add_dangers(maps, size)) {
+    const lam_grid *walls = add_grid(maps, "barriers", stops_feet);
+    const lam_grid *screens = walls ? add_grid(maps, "screens", stops_sight) : NULL;
+    if (screens) {
+        maps->land = lam_location_add_analysis(world, "land", &(lam_analysis_def){walls, screens});
+        maps->analyst = lam_location_analyst(world, "land");
+    }
+    if (!maps->land || !add_dangers(maps, size)) {
         return false;
     }
+    find_ambushes(maps);
     maps->control = lam_location_add_control(
         world, &(lam_named_control_def){"control", control, 2, .feed = feed_control, .user = maps});
     if (maps->control) {
-        maps->fog = lam_location_add_fog(world, &(lam_named_fog_def){"fog", {.walls = maps->screens}, 1,
+        maps->fog = lam_location_add_fog(world, &(lam_named_fog_def){"fog", {.walls = screens}, 1,
                                                                     .feed = feed_fog, .user = maps});
     }
     return maps->fog != NULL;
@@ -302,16 +334,27 @@ float charts_unseen_for(const charts *maps, lam_vec2 place) {
 }
 
 const lam_analysis *charts_land(const charts *maps) {
-    (void)maps;
-    return NULL;
+    return charts_are_kept(maps) ? maps->land : NULL;
 }
 
 lam_analyst *charts_analyst(const charts *maps) {
-    (void)maps;
-    return NULL;
+    return charts_are_kept(maps) ? maps->analyst : NULL;
 }
 
 /* ---- Drawing them ---- */
+
+static void draw_land(const charts *maps, const lam_draw *pen) {
+    const lam_color choke = {255, 240, 120, 255}, road = {255, 255, 255, 150}, ambush = {255, 120, 230, 255};
+    const uint8_t tint = 70;
+    lam_analysis_draw(maps->land, pen, tint, choke);
+    for (uint32_t i = 1; i < maps->road.point_count; i++) {
+        lam_draw_line(pen, maps->road.points[i - 1], maps->road.points[i], road);
+    }
+    for (const lam_ambush *spot = maps->ambushes; spot < maps->ambushes + maps->ambush_count; spot++) {
+        lam_draw_circle(pen, spot->position, 1, ambush);
+        lam_draw_arrow(pen, spot->position, spot->strike, ambush);
+    }
+}
 
 static void draw(const staff *office, assembly_overlay overlay, const lam_draw *pen) {
     const charts *maps = charts_of(office->world);
@@ -325,7 +368,9 @@ static void draw(const staff *office, assembly_overlay overlay, const lam_draw *
     } else if (overlay == ASSEMBLY_DANGER) {
         lam_influence_draw(maps->danger, pen, &(lam_heat_style){2, {255, 70, 60, 140}});
         lam_influence_draw(maps->losses, pen, &(lam_heat_style){2, {60, 0, 90, 140}});
-    }
+    } else if (overlay == ASSEMBLY_TERRAIN) {
+ draw_land(maps, pen);
+}
 }
 
 const staff_part charts_part = {.wire = wire, .draw = draw};
