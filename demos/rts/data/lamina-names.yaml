@@ -57,6 +57,8 @@ group_facts:
   intruder: percept
   prize: percept
   front: front_view
+  boldness: float
+  bold: bool
   nerve: float
   flank: percept
   decoy: percept
@@ -65,6 +67,8 @@ group_facts:
   lookout: percept
   roles.guard.count: float
   roles.guard.distance: float
+  roles.sentry.count: float
+  roles.sentry.distance: float
   roles.main.count: float
   roles.main.distance: float
   roles.wing.count: float
@@ -86,6 +90,7 @@ group_facts:
   relief: name
   raid: name
   watch: name
+  skill: float
   arrived: bool
   stuck: bool
   handling: handling
@@ -105,7 +110,6 @@ group_facts:
   rank: float
   cry: percept
   press: percept
-  skill: float
   stranger: percept
   herd: percept
   herd.all: {type: track, count: 4}
@@ -134,6 +138,13 @@ fogs:
   - fog
 
 gauges:
+  - land.open
+  - land.region
+  - land.island
+  - land.cover
+  - land.clearance
+  - land.exposure
+  - land.walk
   - control.own
   - control.rival
   - control.lead
@@ -146,6 +157,8 @@ gauges:
   - fog.age
 
 places:
+  - land.chokes
+  - land.regions
   - control.front
   - control.own_regions
   - control.rival_regions
@@ -238,6 +251,7 @@ computations:
     type: percept
     open: true
   spearhead:
+    form: spearhead
     type: percept
   front:
     type: front_view
@@ -323,6 +337,8 @@ types:
       text: {type: uint8, count: 160}
   front_view:
     fields:
+      swift: float
+      lead: float
       seconds: float
       strength: float
       reserve: float
@@ -575,6 +591,10 @@ forms:
       muster: {kind: text}
       approach: {kind: text}
       forward: {kind: text}
+  spearhead:
+    title: spearhead
+    settings:
+      role: {kind: text, required: true}
   start:
     title: start
     settings:
