@@ -162,6 +162,7 @@ static const lam_table rules_table = LAM_TABLE(stamp_rules, rules_fields);
 /* A load may bring any bits, and one NaN would spread over the whole map. */
 static void mend(lam_influence *map) {
     map->has_deposits = false;
+    map->has_marks = map->has_stamps = true;
     for (size_t i = 0; i < map->area; i++) {
         if (!map->deposits) {
             map->refreshed[i] &= influence_all_flags(map);

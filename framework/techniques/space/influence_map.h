@@ -23,6 +23,8 @@ struct lam_influence {
     uint32_t *refreshed;
     float *deposits, *spare; /* NULL on a flag map */
     bool has_deposits;       /* false only if all are zero */
+    bool has_marks;          /* false only if all that is stamped or refreshed is zero */
+    bool has_stamps;         /* likewise, of the stamped alone */
     lam_cell shift;          /* how far it has moved */
 };
 

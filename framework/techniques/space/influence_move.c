@@ -15,10 +15,13 @@ void lam_influence_paint(lam_influence *map, lam_paint_source *source, const voi
             *painted++ = source(context, lam_cells_center(&map->cells, cell));
         }
     }
+    map->has_marks = map->has_stamps;
     for (size_t i = 0; i < map->area; i++) {
         const float value = isnan(map->spare[i]) ? 0 : map->spare[i];
-        map->refreshed[i] = (uint32_t)(int32_t)(lam_clamp(value, -LAM_MAX_STRENGTH, LAM_MAX_STRENGTH) *
-                                                INFLUENCE_PARTS);
+        map->refreshed[i] =
+            (uint32_t)(int32_t)(lam_clamp(value, -LAM_MAX_STRENGTH, LAM_MAX_STRENGTH) *
+                                INFLUENCE_PARTS);
+        map->has_marks |= map->refreshed[i] != 0;
     }
 }
 
@@ -34,7 +37,8 @@ static void slide(const lam_cells *cells, void *plane, lam_cell by) {
             continue;
         }
         const uint8_t *from = (uint8_t *)plane + (size_t)(row + by.row) * row_bytes;
-        memmove(to + (by.column < 0 ? lost : 0), from + (by.column < 0 ? 0 : lost), row_bytes - lost);
+        memmove(to + (by.column < 0 ? lost : 0), from + (by.column < 0 ? 0 : lost),
+                row_bytes - lost);
         memset(to + (by.column < 0 ? 0 : row_bytes - lost), 0, lost);
     }
 }

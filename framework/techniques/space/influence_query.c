@@ -89,7 +89,7 @@ static int32_t onto_map(const ruler *axis, int32_t index) {
     return axis->wraps ? frame_wrap(index, axis->count) : frame_floor(index, 0, axis->count - 1);
 }
 
-float lam_influence_sample(const lam_influence *map, lam_vec2 point, const lam_stamp *without) {
+static float sample_anywhere(const lam_influence *map, lam_vec2 point, const lam_stamp *without) {
     const ruler x = measure_x(&map->cells, point);
     const ruler y = measure_y(&map->cells, point);
     if (!(x.place >= -0.5 && (x.wraps || x.place < x.count - 0.5) && y.place >= -0.5 &&
@@ -108,6 +108,27 @@ float lam_influence_sample(const lam_influence *map, lam_vec2 point, const lam_s
                            (float)(x.place - column));
     }
     return lam_lerp(rows[0], rows[1], (float)(y.place - row));
+}
+
+float lam_influence_sample(const lam_influence *map, lam_vec2 point, const lam_stamp *without) {
+    /* Paths ask about every cell that they touch, so the usual case is kept short. */
+    const lam_cells *cells = &map->cells;
+    if (!without && !map->has_marks && !map->has_deposits) {
+        return 0;
+    }
+    const double x = frame_measure(point.x, cells->origin.x, cells->cell_size.x) - 0.5;
+    const double y = frame_measure(point.y, cells->origin.y, cells->cell_size.y) - 0.5;
+    if (without || !map->deposits ||
+        !(x >= 0 && x < cells->columns - 1 && y >= 0 && y < cells->rows - 1)) {
+        return sample_anywhere(map, point, without);
+    }
+    const lam_cell cell = {(int32_t)x, (int32_t)y};
+    const size_t above = frame_index(cells, cell), below = above + (size_t)cells->columns;
+    const float across = (float)(x - cell.column);
+    return lam_lerp(
+        lam_lerp(influence_value_at(map, above), influence_value_at(map, above + 1), across),
+        lam_lerp(influence_value_at(map, below), influence_value_at(map, below + 1), across),
+        (float)(y - cell.row));
 }
 
 /* Cells along one axis, not yet wrapped. */

@@ -243,6 +243,8 @@ static lam_status apply_checked(lam_influence *map, const lam_stamp *stamp, oper
     }
     const lam_status status = lam_influence_check(map, stamp, error);
     if (status == LAM_OK) {
+        map->has_stamps |= action != DEPOSIT;
+        map->has_marks |= map->has_stamps;
         apply(map, stamp, action, (row_band){0, map->cells.rows});
     }
     return status;
@@ -301,6 +303,7 @@ static void restamp_band(void *context, uint32_t index) {
 
 void lam_influence_restamp(lam_influence *map, const lam_restamp *changes, uint32_t count,
                            const lam_jobs *jobs) {
+    map->has_marks = map->has_stamps = true;
     restamp_job job = {map, changes, map->def.moves ? 0 : count,
                        influence_band_count(jobs, (size_t)count * 2 * TYPICAL_STAMP_WORK)};
     influence_run_bands(jobs, restamp_band, &job, job.band_count);
@@ -330,6 +333,7 @@ static void refresh_band(void *context, uint32_t index) {
 
 void lam_influence_refresh(lam_influence *map, lam_stamp_source *source, const void *context,
                            uint32_t count, const lam_jobs *jobs) {
+    map->has_marks = map->has_stamps || (source && count > 0);
     refresh_job job = {map, source, context, source ? count : 0,
                        influence_band_count(jobs, (size_t)count * TYPICAL_STAMP_WORK)};
     influence_run_bands(jobs, refresh_band, &job, job.band_count);

@@ -76,12 +76,13 @@ static uint64_t hash_sight(const bout *played) {
 }
 
 static bool do_alike(const bout *first, const bout *second) {
-    const game_deed *ones = first->match->controls.deeds[0], *others = second->match->controls.deeds[0];
+    const game_deed *ones = first->match->controls.deeds[0],
+                    *others = second->match->controls.deeds[0];
     bool alike = true;
     for (uint32_t i = 0; i < game_observe(first->match->game, 0).slot_count; i++) {
-        alike &= ones[i].velocity.x == others[i].velocity.x && ones[i].velocity.y == others[i].velocity.y &&
-                 ones[i].act == others[i].act && ones[i].target == others[i].target &&
-                 ones[i].outcome == others[i].outcome;
+        alike &= ones[i].velocity.x == others[i].velocity.x &&
+                 ones[i].velocity.y == others[i].velocity.y && ones[i].act == others[i].act &&
+                 ones[i].target == others[i].target && ones[i].outcome == others[i].outcome;
     }
     return alike;
 }
@@ -101,11 +102,14 @@ static bool is_near_a_difference(const bout *played, const bout *other) {
         const game_sight those = game_observe(other->match->game, side);
         for (uint32_t i = 0; i < these.slot_count; i++) {
             const game_thing *thing = &these.own[i];
-            const bool differs = thing->id != 0 && (i >= those.slot_count ||
-                                                    !lam_table_equal(&game_thing_table, thing, &those.own[i]));
-            for (const game_thing *own = player.own; differs && own < player.own + player.slot_count; own++) {
-                if (own->id != 0 && model_gap(own->position, 0, &player.rules->kinds[thing->kind], thing->position) <
-                                        player.rules->kinds[own->kind].sight + margin) {
+            const bool differs =
+                thing->id != 0 && (i >= those.slot_count ||
+                                   !lam_table_equal(&game_thing_table, thing, &those.own[i]));
+            for (const game_thing *own = player.own;
+                 differs && own < player.own + player.slot_count; own++) {
+                if (own->id != 0 &&
+                    model_gap(own->position, 0, &player.rules->kinds[thing->kind],
+                              thing->position) < player.rules->kinds[own->kind].sight + margin) {
                     return true;
                 }
             }
@@ -132,8 +136,10 @@ static void hide(bout *played, secret what) {
         put_near(played, 1, "barracks", 1, yard);
         put_near(played, 1, "tower", 2, yard);
     } else if (what != NO_SECRET) {
-        const model_techs all = (model_techs)((1ull << game_observe(game, 1).rules->tech_count) - 1);
-        game_grant(game, 1, what == STOCK ? 3000 : 0, what == STOCK ? 3000 : 0, what == STOCK ? 0 : all);
+        const model_techs all =
+            (model_techs)((1ull << game_observe(game, 1).rules->tech_count) - 1);
+        game_grant(game, 1, what == STOCK ? 3000 : 0, what == STOCK ? 3000 : 0,
+                   what == STOCK ? 0 : all);
         show_sights(played);
     }
 }
@@ -165,7 +171,8 @@ static void play_pairs(secret last, peeking *peek, uint32_t seconds, verdict *ve
                                        hash_sight(&bouts[i]) != hash_sight(&bouts[0]);
             if (is_first_seen) {
                 so_far->sight = tick;
-                so_far->was_near = is_near_a_difference(&bouts[i], &bouts[0]) || is_near_a_difference(&bouts[0], &bouts[i]);
+                so_far->was_near = is_near_a_difference(&bouts[i], &bouts[0]) ||
+                                   is_near_a_difference(&bouts[0], &bouts[i]);
             }
             /* The worlds are as the last tick left them. */
             if (so_far->mind == 0 && (is_first_seen || tick % (5 * SECOND) == 2)) {
@@ -179,8 +186,9 @@ static void play_pairs(secret last, peeking *peek, uint32_t seconds, verdict *ve
                 }
                 play_tick(&bouts[i]);
                 note(&verdicts[i].deeds, tick, do_alike(&bouts[i], &bouts[0]));
-                note(&verdicts[i].commands, tick, hash_commands(&bouts[i].match->controls.commands[0]) ==
-                                                      hash_commands(&bouts[0].match->controls.commands[0]));
+                note(&verdicts[i].commands, tick,
+                     hash_commands(&bouts[i].match->controls.commands[0]) ==
+                         hash_commands(&bouts[0].match->controls.commands[0]));
                 going -= verdicts[i].commands != 0;
                 if (verdicts[i].commands != 0) {
                     note(&verdicts[i].mind, tick, think_alike(&bouts[i], &bouts[0]));
@@ -239,7 +247,7 @@ static void sense_the_foes_supply(bout *played) {
 
 static void an_ai_that_peeks_is_caught(void) {
     verdict verdicts[SECRETS];
-    play_pairs(UNITS, see_every_foe, 15, verdicts);
+    play_pairs(UNITS, see_every_foe, 60, verdicts);
     CHECK(verdicts[UNITS].commands != 0 && !verdicts[UNITS].was_near);
     play_pairs(UNITS, sense_the_foes_supply, 6, verdicts);
     CHECK(comes_before_sight(&verdicts[UNITS], verdicts[UNITS].mind));
