@@ -26,7 +26,7 @@ perception:
     threat: {computation: threat}
     town.muster: {computation: muster, interval: 2}
     # What the enemy could bring, less what would meet it.
-    shortfall: max(foe.army, max(threat.worth, threat.nearing)) - own.army - 300 * own.towers
+    shortfall: max(foe.army, max(threat.worth, threat.nearing)) - own.army - 200 * own.towers
 
 strategy:
   interval: 0.4
@@ -59,8 +59,8 @@ strategy:
                 account: economy
                 needs:
                   seat: {get: base, count: 1, when: own.workers > 0, urgency: 2}
-                  depot: {when: $short_of_supply, at_once: 1 + own.makers / 4, urgency: 5}
-                  worker: {count: "min(own.places + 3, $most_workers)", urgency: 4}
+                  depot: {when: $short_of_supply, at_once: 1 + own.makers / 4, urgency: 4.1 + (own.spare < 2)}
+                  worker: {count: "min(own.places + 2, $most_workers)", urgency: 4 + (own.workers < 6)}
                   expansion:
                     get: base
                     when: >-
@@ -75,9 +75,14 @@ strategy:
                 account: defence
                 needs:
                   barracks: {count: 1, urgency: 4.5}
+                  watchtower:
+                    get: tower
+                    count: 1
+                    when: own.seconds < 300 and (threat.distance < 115 or shortfall > 0 or own.towers > 0)
+                    urgency: 4.4
                   guard: {get: soldier, when: shortfall > 0 or own.soldiers < 3, urgency: 4.2}
                   tower:
-                    count: max(own.bases * $towers, min(2, (shortfall + 300 * own.towers) / 250))
+                    count: max(own.bases * $towers, min(2, (shortfall + 200 * own.towers) / 250))
                     when: own.has_barracks
           attack:
             degree: 0.3 + 0.7 * aggression
@@ -116,9 +121,9 @@ tactics:
           barracks: {count: 2}
     - rouse: {}
     - buy: {}
-    - mend: {haste: "clamp(4.5 - threat.distance / 50, 1, 4)"}
+    - mend: {haste: "clamp(4.5 - threat.distance / 50, 1, 3)"}
     - scout: {when: own.workers >= 9 and threat.worth == 0 and foe.confidence < 0.5, rest: $scout_rest, sites: 1 + own.seconds / 200}
-    - gather: {timber: "clamp(0.27 + (0.4 * own.ore - own.timber) / 900, 0.05, 0.6)"}
+    - gather: {timber: "clamp(0.27 + (0.4 * own.ore - own.timber) / (30 * own.workers + 100), 0.05, 0.6)"}
     - rally: {}
     - resign: {when: $beaten, after: 5}
 

@@ -223,12 +223,13 @@ static uint32_t builders_of(const errand *job, const game_thing *building) {
 static uint32_t builders_wanted(const errand *job, const ledger_own *own, float whole) {
     const game_thing *thing = &own->told.thing;
     const bool shoots = job->office->rules.kinds[thing->kind].weapon.damage > 0;
-    const bool can_pay = job->count.purse[MODEL_ORE] > 0 && job->count.purse[MODEL_TIMBER] > 0;
-    if (thing->built >= 1 && (thing->health >= whole * job->settings[0] || !can_pay)) {
+    const uint32_t *stock = job->office->ledger->state.stock.resources;
+    const bool can_pay = stock[MODEL_ORE] > 0 && stock[MODEL_TIMBER] > 0;
+    if (thing->built >= 1 && (thing->health >= whole * (shoots ? 0.9f : job->settings[0]) || !can_pay)) {
         return 0;
     }
     if (town_is_menaced(job->office, thing->position, 4)) {
-        return shoots && thing->built >= 1 ? 2 : 0;
+        return shoots && thing->built > 0.6f ? 2 : 0;
     }
     const bool is_awaited = job->count.have[thing->kind] == 0 && thing->built < 0.7f &&
                             (shoots || thing->kind == job->count.roles[ROLE_BARRACKS]);

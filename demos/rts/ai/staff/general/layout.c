@@ -217,7 +217,7 @@ static bool find_plot(const household *home, const holdings *count, const plot_s
             worst_in(view, grown(plot, 1)) == TILE_SOLID || was_tried(home, count, centre, 2)) {
             continue;
         }
-        cost += worst_in(view, grown(plot, LANE)) == TILE_SOLID ? cramped : 0;
+        cost += kind->weapon.damage == 0 && worst_in(view, grown(plot, LANE)) == TILE_SOLID ? cramped : 0;
         cost += cost < least && town_is_menaced(home->office, centre, 3) ? menaced : 0;
         *position = cost < least ? centre : *position;
         least = lam_min(least, cost);
@@ -432,7 +432,7 @@ static bool place_wall(const household *home, const holdings *count, uint32_t ki
 /* Behind the gate; or beside the least guarded base, facing the way that attacks have come. */
 static plot_search search_for_tower(const household *home, const holdings *count, uint32_t kind,
                                     bool at_gate) {
-    const float ahead = 4, behind_gate = 4, steady = 0.6f;
+    const float ahead = 1.5f, behind_gate = 4, steady = 0.6f;
     town_gate gate;
     if (at_gate && find_gate(home, count, &gate)) {
         const lam_vec2 post =
@@ -448,7 +448,7 @@ static plot_search search_for_tower(const household *home, const holdings *count
 }
 
 lam_vec2 layout_muster(const household *home, const holdings *count) {
-    const float ahead = 6;
+    const float ahead = 5;
     return survey_advance(home->land, count->seat, ahead);
 }
 

@@ -8,9 +8,10 @@ enum {
     MILITIA_KEY = 0x47000001
 };
 
-static const float alarm_reach = 6; /* an enemy so near a building, beyond its range, is a raider */
+static const float yard = 6, doorstep = 3; /* tiles round a base, and round another building */
+static const float wounded = 0.3f; /* of its health, at which a worker is let go */
 static const float field = 12;      /* all within this of a raid are in the fight */
-static const float leash = 3;       /* how much further the roused go on fighting */
+static const float leash = 2;       /* how much further the roused go on fighting */
 
 typedef struct raid {
     lam_vec2 place;
@@ -34,22 +35,38 @@ static bool is_harmed_near(const staff *office, lam_vec2 place) {
     return false;
 }
 
-/* The enemy that is deepest in the town. */
+/* How far a place lies from what workers will fight for: a base, a tower, or a building that has
+ * lost half its health. For anything else they do not leave their work. */
+static float depth_of(const errand *job, lam_vec2 place) {
+    const model_rules *rules = &job->office->rules;
+    float least = INFINITY;
+    for (uint32_t i = 0; i < job->count.building_count; i++) {
+        const holding *building = &job->count.buildings[i];
+        const model_kind *kind = &rules->kinds[building->kind];
+        const ledger_own *own = ledger_find_own(job->office->ledger, building->id);
+        const float gap = model_gap(place, 0, kind, building->position);
+        if (own && building->kind == job->count.roles[ROLE_BASE]) {
+            least = lam_min(least, gap - yard);
+        } else if (own && (kind->weapon.damage > 0 ||
+                           own->told.thing.health < own->told.thing.built * kind->health / 2)) {
+            least = lam_min(least, gap - doorstep);
+        }
+    }
+    return least;
+}
+
+/* The enemy that is deepest in the town, if any can strike within it. */
 static const ledger_other *find_raider(const errand *job) {
     const ledger *book = job->office->ledger;
     const ledger_other *raider = NULL;
-    float least = alarm_reach + (has_militia(&job->home->state) ? leash : 0);
+    float least = has_militia(&job->home->state) ? leash : 0;
     for (const ledger_other *foe = book->foes; foe < book->foes + book->foe_count; foe++) {
-        if (!foe->in_sight || !town_is_menace(job->office, foe)) {
-            continue;
+        if (foe->in_sight && town_is_menace(job->office, foe)) {
+            const float depth = depth_of(job, foe->thing.position) -
+                                job->office->rules.kinds[foe->thing.kind].weapon.range / 2;
+            raider = depth < least ? foe : raider;
+            least = lam_min(least, depth);
         }
-        const lam_vec2 place = foe->thing.position;
-        const float to_base =
-            holdings_gap(&job->count, kind_bit(job->count.roles[ROLE_BASE]), false, place);
-        const float depth = lam_min(to_base - 3, holdings_gap(&job->count, UINT32_MAX, false, place)) -
-                            job->office->rules.kinds[foe->thing.kind].weapon.range / 2;
-        raider = depth < least ? foe : raider;
-        least = lam_min(least, depth);
     }
     return raider;
 }
@@ -72,19 +89,31 @@ static void size_up(const staff *office, raid *fight) {
     }
 }
 
+/* One that is badly hurt, or at work on a tower. */
+static bool is_excused(const errand *job, const ledger_own *own) {
+    const model_rules *rules = &job->office->rules;
+    const game_order *order = &own->told.order;
+    const ledger_own *site =
+        order->verb == GAME_BUILD ? ledger_find_own(job->office->ledger, order->target) : NULL;
+    return (site && rules->kinds[site->told.thing.kind].weapon.damage > 0 &&
+            site->told.thing.built > 0.6f) ||
+           (own->told.thing.health < wounded * rules->kinds[own->told.thing.kind].health &&
+            town_since(job->office, own->hurt) < 6);
+}
+
 /* The nearest that is fit to fight, and not yet called. One that is out already stays out. */
 static const ledger_own *next_recruit(const errand *job, const raid *fight,
                                       const game_selection *called) {
     const household_state *state = &job->home->state;
     const ledger *book = job->office->ledger;
     const ledger_own *best = NULL;
-    float least = field + leash;
+    float least = field + yard;
     for (const ledger_own *own = book->own; own < book->own + book->own_count; own++) {
         const game_thing *thing = &own->told.thing;
         const uint32_t slot = game_slot_of(thing->id);
         if (thing->id == 0 || job->office->rules.kinds[thing->kind].load == 0 ||
             game_is_selected(called, slot) || thing->id == state->scout ||
-            own->told.order.verb == GAME_BUILD) {
+            is_excused(job, own)) {
             continue;
         }
         const float distance = town_distance(thing->position, fight->place) -
