@@ -16,6 +16,8 @@ constants:
   learning: 0.5       # and researches
   towers: 0           # that each base gets, threat or none
   scout_rest: 70      # seconds
+  # The nearer the enemy, the fewer workers it trains ahead of its first soldier.
+  unarmed: own.soldiers == 0 and own.seconds < 70
   short_of_supply: own.can_grow and own.spare < 1 + 1.6 * own.makers
   beaten: own.helpless or (own.soldiers == 0 and not own.can_recover and threat.worth > 400 + 500 * own.workers + 1500 * own.towers)
 
@@ -60,7 +62,10 @@ strategy:
                 needs:
                   seat: {get: base, count: 1, when: own.workers > 0, urgency: 2}
                   depot: {when: $short_of_supply, at_once: 1 + own.makers / 4, urgency: 4.1 + (own.spare < 2)}
-                  worker: {count: "min(own.places + 2, $most_workers)", urgency: 4 + (own.workers < 6)}
+                  worker:
+                    count: min(own.places + 2, $most_workers)
+                    when: not $unarmed or own.workers < 6 + max(0, threat.distance - 85) / 50 or own.ore > 160
+                    urgency: 4 + (own.workers < 5)
                   expansion:
                     get: base
                     when: >-
@@ -75,10 +80,11 @@ strategy:
                 account: defence
                 needs:
                   barracks: {count: 1, urgency: 4.5}
+                  sentry: {get: soldier, count: 1, urgency: 4.45}
                   watchtower:
                     get: tower
                     count: 1
-                    when: own.seconds < 300 and (threat.distance < 115 or shortfall > 0 or own.towers > 0)
+                    when: own.seconds < 300 and not $unarmed and (threat.distance < 70 or shortfall > 0)
                     urgency: 4.4
                   guard: {get: soldier, when: shortfall > 0 or own.soldiers < 3, urgency: 4.2}
                   tower:
@@ -121,9 +127,9 @@ tactics:
           barracks: {count: 2}
     - rouse: {}
     - buy: {}
-    - mend: {haste: "clamp(4.5 - threat.distance / 50, 1, 3)"}
+    - mend: {haste: "clamp(4.5 - threat.distance / 60, 1, 3)"}
     - scout: {when: own.workers >= 9 and threat.worth == 0 and foe.confidence < 0.5, rest: $scout_rest, sites: 1 + own.seconds / 200}
-    - gather: {timber: "clamp(0.27 + (0.4 * own.ore - own.timber) / (30 * own.workers + 100), 0.05, 0.6)"}
+    - gather: {timber: "(not $unarmed or own.timber < 40) * clamp(0.27 + (0.4 * own.ore - own.timber) / (30 * own.workers + 100), 0.05, 0.6)"}
     - rally: {}
     - resign: {when: $beaten, after: 5}
 

@@ -52,7 +52,7 @@ typedef struct household_state {
     uint32_t scout, scout_site, scout_left; /* an id or 0; where it goes; when it set out */
     uint32_t scout_visits;
     uint32_t scouted; /* this and the next are ticks, or 0 for never */
-    uint32_t balanced, despaired;
+    uint32_t balanced, alarmed, despaired;
     uint32_t no_room[MODEL_MAX_KINDS];
     town_attempt attempts[HOUSEHOLD_ATTEMPTS];
     uint32_t attempt_count; /* ever */

@@ -217,7 +217,7 @@ static bool find_plot(const household *home, const holdings *count, const plot_s
             worst_in(view, grown(plot, 1)) == TILE_SOLID || was_tried(home, count, centre, 2)) {
             continue;
         }
-        cost += kind->weapon.damage == 0 && worst_in(view, grown(plot, LANE)) == TILE_SOLID ? cramped : 0;
+        cost += worst_in(view, grown(plot, LANE)) == TILE_SOLID ? cramped : 0;
         cost += cost < least && town_is_menaced(home->office, centre, 3) ? menaced : 0;
         *position = cost < least ? centre : *position;
         least = lam_min(least, cost);
@@ -337,8 +337,7 @@ typedef struct town_gate {
 } town_gate;
 
 static bool find_gate(const household *home, const holdings *count, town_gate *gate) {
-    const lam_analysis *land = NULL; /* until the analysis is built */
-    (void)charts_land;
+    const lam_analysis *land = charts_land(charts_of(home->office->world));
     lam_vec2 road = count->seat;
     for (uint32_t step = 1; land && step <= GATE_REACH; step++) {
         const uint32_t inside = lam_analysis_region_at(land, road);

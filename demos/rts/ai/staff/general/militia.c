@@ -24,11 +24,16 @@ static bool has_militia(const household_state *state) {
     return memcmp(&state->militia, &nobody, sizeof nobody) != 0;
 }
 
-static bool is_harmed_near(const staff *office, lam_vec2 place) {
+/* A worker does so little to a sound building that it is not worth the lost work to stop it. */
+static bool does_harm(const staff *office, const game_thing *raider) {
     const ledger *book = office->ledger;
     for (const ledger_own *own = book->own; own < book->own + book->own_count; own++) {
-        if (town_since(office, own->hurt) < 3 &&
-            town_distance(own->told.thing.position, place) < field) {
+        const game_thing *thing = &own->told.thing;
+        const model_kind *kind = &office->rules.kinds[thing->kind];
+        if (town_since(office, own->hurt) < 1.5f &&
+            town_distance(thing->position, raider->position) < field &&
+            (kind->size == 0 || office->rules.kinds[raider->kind].load == 0 ||
+             thing->health < thing->built * kind->health / 2)) {
             return true;
         }
     }
@@ -113,7 +118,7 @@ static const ledger_own *next_recruit(const errand *job, const raid *fight,
         const uint32_t slot = game_slot_of(thing->id);
         if (thing->id == 0 || job->office->rules.kinds[thing->kind].load == 0 ||
             game_is_selected(called, slot) || thing->id == state->scout ||
-            is_excused(job, own)) {
+            is_excused(job, own) || depth_of(job, thing->position) > leash) {
             continue;
         }
         const float distance = town_distance(thing->position, fight->place) -
@@ -147,21 +152,19 @@ static game_selection call_up(const errand *job, raid *fight) {
 }
 
 static void rouse(errand *job) {
-    const float astray = 4;
+    const float astray = 4, alarm_memory = 2;
     const staff *office = job->office;
     const ledger *book = office->ledger;
     household_state *state = &job->home->state;
     const ledger_other *raider = find_raider(job);
     game_selection called = {{0}};
     raid fight = {.guards.techs = book->state.stock.techs};
-    if (raider) {
+    /* One that only looks, or dances in and out, must not keep them from their work. */
+    state->alarmed = raider && does_harm(office, &raider->thing) ? job->self->tick : state->alarmed;
+    if (raider && town_since(office, state->alarmed) < alarm_memory) {
         fight.place = raider->thing.position;
         size_up(office, &fight);
-        const uint32_t worker = job->count.roles[ROLE_WORKER];
-        const bool is_spy = forecast_worth(&office->rules, &fight.foes) <=
-                                tree_price(&office->rules, worker) &&
-                            !is_harmed_near(office, fight.place);
-        called = is_spy ? called : call_up(job, &fight);
+        called = call_up(job, &fight);
     }
     state->militia = called;
     bool is_news = false;
