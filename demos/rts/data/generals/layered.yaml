@@ -18,7 +18,7 @@ constants:
   scout_rest: 70      # seconds
   # The nearer the enemy, the fewer workers it trains ahead of its first soldier.
   unarmed: own.soldiers == 0 and own.seconds < 70
-  short_of_supply: own.can_grow and own.spare < 1 + 1.6 * own.makers
+  short_of_supply: own.can_grow and own.spare < 1 + 1.9 * own.makers
   beaten: own.helpless or (own.soldiers == 0 and not own.can_recover and threat.worth > 400 + 500 * own.workers + 1500 * own.towers)
 
 perception:
@@ -61,7 +61,7 @@ strategy:
                 account: economy
                 needs:
                   seat: {get: base, count: 1, when: own.workers > 0, urgency: 2}
-                  depot: {when: $short_of_supply, at_once: 1 + own.makers / 4, urgency: 4.1 + (own.spare < 2)}
+                  depot: {when: $short_of_supply, at_once: 1 + own.makers / 4, urgency: 4.1 + (own.spare < 1 + own.makers and not $unarmed)}
                   worker:
                     count: min(own.places + 2, $most_workers)
                     when: not $unarmed or own.workers < 6 + max(0, threat.distance - 85) / 50 or own.ore > 160
