@@ -7,3 +7,11 @@ if rts_scene_dep.found()
     dependencies: rts_fray_needs,
   )
 endif
+
+programs += {
+  'suite': 'rts',
+  'source': files('units.c'),
+  'more': files('fighting.c', 'going.c', 'working.c'),
+  'needs': rts_fray_dep,
+  'skip': rts_fray_dep.found() ? '' : 'rts is disabled: ' + disabled['rts'],
+}
