@@ -73,9 +73,17 @@ void unit_stop(lam_self *self, const lam_activity *activity) {
     lam_activity_move(self, activity, &(lam_goal){LAM_GOAL_STOP});
 }
 
+/* A search for a safe way to a place that is not safe would try half the map. */
+corps_stance unit_stance(const corps *all, lam_vec2 from, lam_vec2 to) {
+    return corps_distance(from, to) > WARY_BEYOND && all->hazard &&
+                   lam_influence_sample(all->hazard, to, NULL) <= 0
+               ? CORPS_WARY
+               : CORPS_BOLD;
+}
+
 corps_stance unit_walk(lam_self *self, const lam_activity *activity, lam_vec2 place) {
     lam_activity_move(self, activity, &(lam_goal){LAM_GOAL_ARRIVE, .position = place});
-    return corps_distance(self->body->position, place) > WARY_BEYOND ? CORPS_WARY : CORPS_BOLD;
+    return unit_stance(((const unit_plan *)activity->plan)->all, self->body->position, place);
 }
 
 static bool motion_says(const lam_self *self, const lam_activity *activity, lam_slot flag) {

@@ -116,9 +116,10 @@ static float cost_of_ground(void *user, lam_cell cell) {
 
 static lam_terrain *make_terrain(assembly *minds, lam_error *error) {
     const model_map *map = minds->staff.map;
-    lam_terrain *terrain = lam_terrain_create(
-        &(lam_terrain_def){map->columns, map->rows, .allocator = *lam_world_allocator(minds->world)},
-        error);
+    lam_terrain *terrain =
+        lam_terrain_create(&(lam_terrain_def){map->columns, map->rows,
+                                              .allocator = *lam_world_allocator(minds->world)},
+                           error);
     if (terrain &&
         lam_terrain_fill(terrain, (lam_cell){0, 0}, (lam_cell){map->columns - 1, map->rows - 1},
                          cost_of_ground, minds, error) != LAM_OK) {
@@ -149,13 +150,13 @@ static lam_status lay_ground(corps *all) {
     if (!terrain) {
         return lam_world_report(world, error.status, "%s", error.message);
     }
-    const bool has_hazard = lam_resource_find(world, LAM_INFLUENCE_KIND, CHARTS_HAZARD) != NULL;
-    const lam_status status =
-        lam_navigation_add(world, &(lam_navigation_def){.terrain = terrain,
-                                                        .danger = has_hazard ? CHARTS_HAZARD : NULL,
-                                                        .walls = true,
-                                                        .budget = SEARCH_BUDGET,
-                                                        .fields = FLOW_FIELDS});
+    all->hazard = lam_resource_find(world, LAM_INFLUENCE_KIND, CHARTS_HAZARD);
+    const lam_status status = lam_navigation_add(
+        world, &(lam_navigation_def){.terrain = terrain,
+                                     .danger = all->hazard ? CHARTS_HAZARD : NULL,
+                                     .walls = true,
+                                     .budget = SEARCH_BUDGET,
+                                     .fields = FLOW_FIELDS});
     if (status != LAM_OK) {
         lam_terrain_destroy(terrain);
         return status;
@@ -167,8 +168,9 @@ static lam_status lay_ground(corps *all) {
 
 static lam_status wire(assembly *minds) {
     static const char *const verbs[GAME_STOP] = {
-        [GAME_MOVE] = "move",       [GAME_ATTACK_MOVE] = "attack_move", [GAME_ATTACK] = "attack",
-        [GAME_GATHER] = "gather",   [GAME_BUILD] = "build",             [GAME_HOLD] = "hold",
+        [GAME_MOVE] = "move",       [GAME_ATTACK_MOVE] = "attack_move",
+        [GAME_ATTACK] = "attack",   [GAME_GATHER] = "gather",
+        [GAME_BUILD] = "build",     [GAME_HOLD] = "hold",
         [GAME_SHELTER] = "shelter",
     };
     lam_world *world = minds->world;
@@ -193,8 +195,8 @@ static lam_status wire(assembly *minds) {
 
 static bool add_mind(corps *all, const assembly_cast *cast, corps_role role, lam_error *error) {
     static const char *const names[] = {"worker", "soldier", "tower", "building", "beast", "squad"};
-    all->archetypes[role] = staff_add(cast, role == CORPS_BEAST ? "wild" : "units",
-                                      (lam_data_use){names[role]}, error);
+    all->archetypes[role] =
+        staff_add(cast, role == CORPS_BEAST ? "wild" : "units", (lam_data_use){names[role]}, error);
     return all->archetypes[role].id != 0;
 }
 
@@ -249,7 +251,8 @@ static void learn_rules(corps *all) {
         all->kinds[own] = model_improved(rules, own, techs);
         for (uint32_t other = 0; other < rules->kind_count; other++) {
             const model_kind *mine = &all->kinds[own], *theirs = &rules->kinds[other];
-            all->dealt[own][other] = mine->weapon.damage > 0 ? model_damage(mine, theirs, other) : 0;
+            all->dealt[own][other] =
+                mine->weapon.damage > 0 ? model_damage(mine, theirs, other) : 0;
             all->taken[own][other] = theirs->weapon.damage > 0
                                          ? model_damage(theirs, mine, own) / theirs->weapon.reload
                                          : 0;

@@ -90,8 +90,6 @@ typedef struct corps_sighting {
     uint16_t claims; /* of own units; for a shelter, how many are in it */
     float volley;    /* one blow of each of those that are near enough */
     float pledged;   /* the blows that this tick's deeds will deal it */
-    uint16_t hands;  /* that are mining a deposit */
-    uint32_t wait;   /* the longest, in ticks, of those who stand by for a turn at it */
 } corps_sighting;
 
 typedef struct corps_list {
@@ -106,7 +104,8 @@ typedef struct corps {
     lam_fact health, speed, rank, caution, priority, order_number, listening;
     lam_name verbs[GAME_STOP];
 
-    lam_terrain *terrain; /* the world owns it */
+    const lam_influence *hazard; /* NULL for the wild */
+    lam_terrain *terrain;        /* the world owns it */
     const lam_passage *passages[MODEL_MAX_KINDS];
     lam_terrain *sieged; /* the same, but that enemy buildings are only dear */
     lam_pathfinder *sapper;
@@ -237,6 +236,9 @@ bool unit_acting(const lam_self *self, const lam_activity *activity, unit *me);
 
 void unit_do(lam_self *self, const lam_activity *activity, corps_deed deed);
 void unit_stop(lam_self *self, const lam_activity *activity);
+
+/* For a walk from one place to another. */
+corps_stance unit_stance(const corps *all, lam_vec2 from, lam_vec2 to);
 
 /* Makes for a place, and returns the stance for that. */
 corps_stance unit_walk(lam_self *self, const lam_activity *activity, lam_vec2 place);

@@ -6,7 +6,6 @@
 static const float READY_WITHIN = 1.2f;
 static const float SCATTER = 3;
 static const float SEARCHED = 1.5f;
-static const float WARY_BEYOND = 14;
 
 /* Returns false if there is no way to come within range. */
 static bool close_in(lam_self *self, const lam_activity *activity, const unit *me,
@@ -32,9 +31,11 @@ static bool engage(lam_self *self, const lam_activity *activity, const unit *me,
     const float walk = unit_gap(me, foe) - me->kind->weapon.range;
     const bool is_there = walk <= 0 && corps_find(me->all, foe->id)->visible;
     const bool stands = is_there || me->kind->size > 0 || me->member->order.verb == GAME_HOLD;
-    const corps_stance stance = stands ? CORPS_FIRM : walk > WARY_BEYOND ? CORPS_WARY : CORPS_BOLD;
-    unit_do(self, activity,
-            (corps_deed){walk < READY_WITHIN ? GAME_STRIKE : GAME_NO_ACT, foe->id, foe->id, stance});
+    const corps_stance stance =
+        stands ? CORPS_FIRM : unit_stance(me->all, me->thing->position, foe->position);
+    unit_do(
+        self, activity,
+        (corps_deed){walk < READY_WITHIN ? GAME_STRIKE : GAME_NO_ACT, foe->id, foe->id, stance});
     if (stands) {
         unit_stop(self, activity);
         return true;

@@ -266,19 +266,6 @@ static void count_claim(corps *all, uint32_t id, const game_thing *by, bool stri
     }
 }
 
-static void count_hand(corps *all, uint32_t slot, uint32_t id) {
-    const unit me = unit_at(all, slot);
-    if (!corps_find(all, id) || me.thing->amount > 0) {
-        return;
-    }
-    corps_sighting *deposit = &all->sightings[game_side_of(id)][game_slot_of(id)];
-    if (me.thing->act == GAME_MINE) {
-        deposit->hands++;
-    } else if (me.inner->stalled > deposit->wait && unit_gap(&me, deposit->thing) <= MODEL_REACH) {
-        deposit->wait = me.inner->stalled;
-    }
-}
-
 void mirror_tally(corps *all) {
     const game_sight *seen = &all->minds->seen;
     for (const game_event *event = seen->events; event < seen->events + seen->event_count;
@@ -297,7 +284,6 @@ void mirror_tally(corps *all) {
         if (seen->own[slot].id != 0) {
             count_claim(all, deed->claim, &seen->own[slot], deed->act == GAME_STRIKE);
             count_claim(all, seen->inner[slot].shelter, &seen->own[slot], false);
-            count_hand(all, slot, deed->act == GAME_MINE ? deed->target : 0);
         }
     }
 }

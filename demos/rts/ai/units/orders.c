@@ -163,7 +163,7 @@ static void take_up(corps *all, uint32_t slot, party *last) {
         *last = is_same_move(&last->order, order) ? *last : gather_party(all, order);
         place(all, slot, last);
     }
-    set_stance(all, slot, CORPS_WARY);
+    set_stance(all, slot, unit_stance(all, member->post, order->position));
     squads_enlist(all, slot);
 }
 
@@ -238,15 +238,6 @@ static bool is_wasted(corps *all, const unit *me, uint32_t target) {
     return false;
 }
 
-/* The rules would always serve the same workers first, so a free place is left to whoever has
- * waited longest. */
-static bool is_out_of_turn(const unit *me, uint32_t id) {
-    const corps_sighting *deposit = corps_find(me->all, id);
-    return deposit && me->thing->act != GAME_MINE &&
-           (deposit->hands >= me->all->kinds[deposit->thing->kind].gatherers ||
-            me->inner->stalled < deposit->wait);
-}
-
 static void act(corps *all, uint32_t slot, lam_agent agent, game_deed *deed) {
     const unit me = unit_at(all, slot);
     corps_deed *wanted = &all->members[slot].deed;
@@ -256,8 +247,7 @@ static void act(corps *all, uint32_t slot, lam_agent agent, game_deed *deed) {
     deed->target = wanted->target;
     if (me.inner->shelter != 0) {
         deed->act = wanted->act == GAME_ENTER ? GAME_NO_ACT : GAME_LEAVE;
-    } else if ((wanted->act == GAME_STRIKE && is_wasted(all, &me, wanted->target)) ||
-               (wanted->act == GAME_MINE && is_out_of_turn(&me, wanted->target))) {
+    } else if (wanted->act == GAME_STRIKE && is_wasted(all, &me, wanted->target)) {
         deed->act = GAME_NO_ACT;
     }
 }

@@ -1,9 +1,9 @@
 /* What a unit makes of all that its side sees, as three computed percepts:
  *
- *     best_target   whom to strike, remembered for a moment once out of sight
- *     nearest_press whom to keep its range from
- *     worst_peril   whom to run from. `strength` is the odds against it, `count` its armed friends
- *                   nearby, and `impact` is 0 if that one would catch it
+ *     best_target   whom to strike, remembered for a moment once out of sight. Known or not,
+ * `count` is of all foes in the side's sight, and `awareness` is 1 if any is near nearest_press
+ * whom to keep its range from worst_peril   whom to run from. `strength` is the odds against it,
+ * `count` its armed friends nearby, and `impact` is 0 if that one would catch it
  */
 #include "corps.h"
 
@@ -14,10 +14,14 @@ static const float MEMORY = 1.2f;
 static const float LATELY = 1.5f;
 static const float OBEDIENCE = 2; /* a worker minds a new order rather than what only threatens */
 
+static const float NERVE = 6; /* of getting nowhere, after which a worker goes on regardless */
+
 /* Tiles. */
 static const float HELPING_REACH = 11; /* toward one that is hurting a friend */
 static const float LEASH = 14;         /* from an idle unit's post, beyond its range */
 static const float FRIGHT = 2.5f;      /* beyond a soldier's range, at which a worker runs */
+static const float HEAD_START = 1.5f;  /* of one who runs as fast, beyond which it is let go */
+static const float BATTLE = 20;        /* from a foe, within which it is in one */
 static const float NEIGHBOURHOOD = 9;
 
 /* Each multiplies a target's worth. */
@@ -27,6 +31,8 @@ static const float HARMLESS = 0.03f;   /* a building with no weapon */
 static const float SPOKEN_FOR = 0.15f; /* the others' next blows will kill it */
 static const float DOOMED = 0.01f;     /* the shots in flight will */
 static const float THRONGED = 0.3f;    /* there is no room to get at it */
+
+static const float KEPT_RANGE = 0.8f; /* a share of its own */
 
 enum {
     THRONG = 5
@@ -73,12 +79,18 @@ static void look(scan *look_round, float range, lam_spatial_visitor *visit) {
 
 /* ---- Whom to strike ---- */
 
+static bool is_getting_away(const unit *me, const game_thing *foe, float gap) {
+    const lam_vec2 away = lam_vec2_normalize(lam_vec2_subtract(foe->position, me->thing->position));
+    return lam_vec2_dot(foe->velocity, away) > 0.9f * me->kind->speed &&
+           gap > me->kind->weapon.range + HEAD_START;
+}
+
 static bool is_fair_game(const scan *look_round, const game_thing *foe, float gap) {
     const unit *me = &look_round->me;
     const model_kind *kind = &me->all->kinds[foe->kind];
     const bool is_hurting = corps_since(me->all, corps_entry_of(me->all, foe->id)->struck) < LATELY;
-    if (gap > (is_hurting || foe->id == look_round->present ? look_round->helping
-                                                            : look_round->reach)) {
+    if (gap >
+        (is_hurting || foe->id == look_round->present ? look_round->helping : look_round->reach)) {
         return false;
     }
     if (kind->size > 0 && !kind->vital && kind->weapon.damage == 0) {
@@ -100,7 +112,8 @@ static float worth_of(const scan *look_round, const corps_sighting *sighting, fl
     const float blow = me->all->dealt[me->thing->kind][foe->kind];
     const bool is_armed = kind->weapon.damage > 0 && foe->built >= 1;
     const float threat = is_armed ? (me->all->taken[me->thing->kind][foe->kind] +
-                                     kind->weapon.damage / kind->weapon.reload) / 2
+                                     kind->weapon.damage / kind->weapon.reload) /
+                                        2
                                   : 0;
     const float left =
         foe->health - (me->all->minds->seen.tick <= entry->landed ? entry->incoming : 0);
@@ -145,7 +158,8 @@ static bool weigh_target(void *context, const lam_spatial_item *item, lam_vec2 o
                           : lam_vec2_length(offset) - item->radius - me->kind->radius;
     if (is_fair_game(look_round, foe, gap)) {
         const float score = worth_of(look_round, sighting, gap);
-        if (score > look_round->score && can_get_at(me, foe, gap)) {
+        if (score > look_round->score && !is_getting_away(me, foe, gap) &&
+            can_get_at(me, foe, gap)) {
             look_round->score = score;
             look_round->best = foe;
         }
@@ -164,16 +178,14 @@ static bool set_reach(scan *look_round) {
     }
     const corps_squad *squad = squad_of(me->all, &me->member->order);
     look_round->helping = lam_max(HELPING_REACH, range + 2);
-    look_round->reach = squad && corps_since(me->all, squad->contact) < LATELY
-                            ? look_round->helping
-                            : lam_max(range + 1, me->kind->sight * (verb == GAME_IDLE ? 0.7f : 0.9f));
+    look_round->reach =
+        squad && corps_since(me->all, squad->contact) < LATELY
+            ? look_round->helping
+            : lam_max(range + 1, me->kind->sight * (verb == GAME_IDLE ? 0.7f : 0.9f));
     return verb == GAME_IDLE || verb == GAME_ATTACK_MOVE;
 }
 
-static void choose_target(const lam_self *self, const void *plan, void *user, void *value) {
-    (void)user;
-    const corps *all = *(const corps *const *)plan;
-    lam_percept *target = value;
+static void update_target(const lam_self *self, const corps *all, lam_percept *target) {
     scan look_round = {0};
     if ((all->foe_count == 0 && !target->known) || !unit_of(self, all, &look_round.me) ||
         look_round.me.kind->weapon.damage == 0 || !set_reach(&look_round)) {
@@ -186,7 +198,8 @@ static void choose_target(const lam_self *self, const void *plan, void *user, vo
     /* In the thick of a fight there is one at hand, and the rest need not be weighed. */
     const float near = look_round.me.kind->weapon.range + 2;
     look(&look_round, lam_min(near, look_round.helping), weigh_target);
-    if (near < look_round.helping && (!look_round.best || all->kinds[look_round.best->kind].size > 0)) {
+    if (near < look_round.helping &&
+        (!look_round.best || all->kinds[look_round.best->kind].size > 0)) {
         look(&look_round, look_round.helping, weigh_target);
     }
     if (look_round.best) {
@@ -202,6 +215,25 @@ static void choose_target(const lam_self *self, const void *plan, void *user, vo
     }
 }
 
+static bool note_any(void *context, const lam_spatial_item *item, lam_vec2 offset) {
+    (void)item;
+    (void)offset;
+    *(float *)context = 1;
+    return false;
+}
+
+static void choose_target(const lam_self *self, const void *plan, void *user, void *value) {
+    (void)user;
+    const corps *all = *(const corps *const *)plan;
+    lam_percept *target = value;
+    update_target(self, all, target);
+    target->count = all->foe_count;
+    if (!target->known && all->foe_count > 0) {
+        lam_spatial_query(all->foes, &(lam_spatial_filter){self->body->position, BATTLE}, note_any,
+                          &target->awareness);
+    }
+}
+
 /* ---- Whom to keep its range from ---- */
 
 static bool weigh_press(void *context, const lam_spatial_item *item, lam_vec2 offset) {
@@ -211,7 +243,8 @@ static bool weigh_press(void *context, const lam_spatial_item *item, lam_vec2 of
     const model_kind *kind = &me->all->rules.kinds[foe->kind];
     const float score = 1 / (1 + lam_vec2_length_squared(offset));
     if (kind->size == 0 && kind->weapon.damage > 0 && kind->speed <= me->kind->speed &&
-        kind->weapon.range < look_round->reach && score > look_round->score) {
+        kind->weapon.range < look_round->reach &&
+        (me->inner->reload > 2 || me->member->deed.claim == foe->id) && score > look_round->score) {
         look_round->score = score;
         look_round->best = foe;
     }
@@ -223,10 +256,10 @@ static void find_press(const lam_self *self, const void *plan, void *user, void 
     const corps *all = *(const corps *const *)plan;
     scan look_round = {0};
     if (all->foe_count > 0 && unit_of(self, all, &look_round.me) &&
-        look_round.me.kind->weapon.shot_speed > 0 && look_round.me.inner->reload > 2 &&
+        look_round.me.kind->weapon.shot_speed > 0 &&
         look_round.me.member->order.verb != GAME_MOVE &&
         look_round.me.member->order.verb != GAME_HOLD) {
-        look_round.reach = 0.6f * look_round.me.kind->weapon.range;
+        look_round.reach = KEPT_RANGE * look_round.me.kind->weapon.range;
         look(&look_round, look_round.reach, weigh_press);
     }
     *(lam_percept *)value =
@@ -260,6 +293,9 @@ static const game_thing *worker_peril(const unit *me, const game_thing *striker,
     if (verb != GAME_IDLE && verb != GAME_GATHER && verb != GAME_BUILD) {
         return NULL;
     }
+    if (me->inner->shelter == 0 && (float)me->inner->stalled > NERVE * MODEL_TICK_RATE) {
+        return NULL;
+    }
     const bool is_stout = verb == GAME_BUILD || (striker && me->all->kinds[striker->kind].load > 0);
     if (striker && (!is_stout || me->member->health < 0.5f)) {
         return striker;
@@ -268,7 +304,9 @@ static const game_thing *worker_peril(const unit *me, const game_thing *striker,
                     (verb != GAME_IDLE && corps_since(me->all, me->member->posted) < OBEDIENCE))) {
         return NULL;
     }
-    scan look_round = {*me, .reach = me->inner->shelter != 0 ? 3 * FRIGHT : afraid ? 2 * FRIGHT : FRIGHT};
+    scan look_round = {*me, .reach = me->inner->shelter != 0 ? 3 * FRIGHT
+                                     : afraid                ? 2 * FRIGHT
+                                                             : FRIGHT};
     look(&look_round, look_round.reach + NEIGHBOURHOOD, weigh_fright);
     return look_round.best;
 }

@@ -9,7 +9,7 @@ perception:
   percepts:
     cry: {sense: hearing, sounds: help, through_walls: true, remember: 5, capacity: 1}
   values:
-    press: {computation: nearest_press}
+    press: {computation: nearest_press, topics: order}
 
 tactics:
   machine:

@@ -9,8 +9,8 @@ traits: {health: 1}
 perception:
   interval: $thought
   values:
-    foe: {computation: best_target}
-    peril: {computation: worst_peril}
+    foe: {computation: best_target, topics: order}
+    peril: {computation: worst_peril, topics: order}
 
 # An interruption is pushed on the machine's stack, and the order resumes after it.
 tactics:
@@ -40,7 +40,12 @@ behavior:
 motion:
   acceleration: 30
   marches: true
-  navigate: {rethink: 6}
-  avoid: {method: crowd, horizon: 1, squeeze: 0.8}
+  navigate: {rethink: 10}
+  avoid:
+    method: crowd
+    horizon: 1
+    # Friends may overlap, so one that is held up squeezes past. That would heap a battle line up, so
+    # there it waits longer, and among hundreds it waits its turn.
+    squeeze: 0.8 + 4.5 * (foe.awareness > 0 and order.name != 'move') + 1000 * (foe.count > 200)
 
 animation: {table: ../looks/soldier.yaml}

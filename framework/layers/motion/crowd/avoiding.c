@@ -15,10 +15,10 @@ static const float MOST_DETOUR = 1.1f;
 
 /* An agent is held up while it makes good less than this share of the speed that it wants. */
 static const float HELD_UP_PACE = 0.4f;
+/* One that is out of its place in a formation may be kept behind a row that marches nearly as fast.
+ */
+static const float HELD_BACK_PACE = 0.9f;
 static const float SQUEEZE_IN_RADII = 8;
-
-/* Those who are after one body would otherwise soon stand in a heap beside it. */
-static const float CHASING_PATIENCE = 3;
 
 static bool is_place_to_stay(const lam_goal *goal) {
     return goal->kind == LAM_GOAL_ARRIVE || (goal->kind == LAM_GOAL_PURSUE && goal->distance > 0 &&
@@ -144,11 +144,18 @@ static void note_hindrance(const lam_self *self, const motion_task *task, lam_ve
         return;
     }
     const float pace = lam_vec2_dot(self->body->velocity, wanted) / lam_vec2_length_squared(wanted);
-    const float patience = ((const motion_plan *)self->plan)->avoiding.squeeze *
-                           (lam_agent_is_null(task->goal.target) ? 1 : CHASING_PATIENCE);
-    slip->held = lam_max(slip->held + self->elapsed * (1 - pace / HELD_UP_PACE), 0);
+    const bool is_out_of_place =
+        ((const motion_plan *)self->plan)->member && lami_member_right_of_way(self) > 0;
+    const float lack = is_out_of_place ? lam_min((HELD_BACK_PACE - pace) / (1 - HELD_BACK_PACE), 1)
+                                       : 1 - pace / HELD_UP_PACE;
+    slip->held = lam_max(slip->held + self->elapsed * lack, 0);
+    if (slip->held == 0) {
+        return;
+    }
+    const float patience =
+        lam_expression_value(((const motion_plan *)self->plan)->avoiding.squeeze, self->facts);
     if (slip->held >= patience) {
-        slip->held = patience / 2; /* the jam may be longer than one squeeze */
+        slip->held = lam_max(patience, 0) / 2; /* the jam may be longer than one squeeze */
         slip->left = SQUEEZE_IN_RADII * self->body->radius / task->handling.speed;
     }
 }
@@ -158,7 +165,7 @@ bool lami_avoiding_slips(lam_self *self, const motion_task *task, lam_vec2 wante
     avoiding_slip *slip = lam_self_state(self, plan->slip);
     const bool is_out = slip->out;
     slip->left = lam_max(slip->left - self->elapsed, 0);
-    if (!is_out && plan->squeeze > 0) {
+    if (!is_out && plan->squeeze) {
         note_hindrance(self, task, wanted, slip);
     }
     slip->out = slip->left > 0 || (plan->unless && lam_expression_holds(plan->unless, self->facts));

@@ -32,8 +32,7 @@ typedef struct avoiding_plan {
     float horizon;
     bool may_slip; /* it has either of the last two */
     lam_state_slot slip;
-    const lam_expression *unless;
-    float squeeze;
+    const lam_expression *unless, *squeeze;
 } avoiding_plan;
 
 extern const lam_form lami_avoiding_form;

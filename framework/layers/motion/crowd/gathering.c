@@ -18,7 +18,7 @@ static const lam_setting settings[] = {
     {LAM_SETTING(lam_avoid_def, ignore, LAM_SET_NAMES)},
     {LAM_SETTING(lam_avoid_def, horizon, LAM_SET_NUMBER), .least = LAM_ABOVE_ZERO},
     {LAM_SETTING(lam_avoid_def, unless, LAM_SET_TEXT)},
-    {LAM_SETTING(lam_avoid_def, squeeze, LAM_SET_NUMBER), .least = LAM_ABOVE_ZERO},
+    {LAM_SETTING(lam_avoid_def, squeeze, LAM_SET_TEXT)},
 };
 const lam_form lami_avoiding_form = {LAM_FORM("avoid", lam_avoid_def, settings), .main = "method"};
 
@@ -65,8 +65,7 @@ void lami_avoiding_declare(lam_builder *builder, const lam_avoid_def *def) {
         plan->state = lam_builder_state(builder, "crowd", lam_crowd_state_table(), 1);
         plan->jam = lam_builder_state(builder, "jam", &jam_table, 1);
         plan->horizon = lam_builder_setting(builder, "avoid.horizon", &def->horizon, 0, LAM_NEVER);
-        plan->squeeze = lam_builder_setting(builder, "avoid.squeeze", &def->squeeze, 0, LAM_NEVER);
-        plan->may_slip = def->unless || plan->squeeze > 0;
+        plan->may_slip = def->unless || def->squeeze;
         if (plan->may_slip) {
             plan->slip = lam_builder_state(builder, "slip", &slip_table, 1);
         }
@@ -90,6 +89,7 @@ void lami_avoiding_bind(lam_builder *builder, const lam_avoid_def *def) {
     plan->personal_space =
         lam_builder_bounded_trait(builder, "personal_space", 0, 0, LAM_MAX_LENGTH);
     plan->unless = lam_builder_expression(builder, def->unless);
+    plan->squeeze = lam_builder_expression(builder, def->squeeze);
     plan->tags = def->tags ? lam_builder_tags(builder, def->tags) : 0;
     /* Bullets may be long in coming, which deserves no warning. */
     plan->ignored = def->ignore ? lam_world_tags(lam_builder_world(builder), def->ignore) : 0;

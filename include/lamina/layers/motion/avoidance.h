@@ -29,9 +29,9 @@ typedef struct lam_avoid_def {
     /* For a game whose bodies may overlap. An agent that slips out of the crowd avoids nothing, and
      * nobody avoids it. It does so from the update after this condition holds; never. */
     const char *unless;
-    /* And for the next 8 radii, once it has been held up for this many seconds; never. One whose
-     * goal has a target waits three times as long. */
-    float squeeze;
+    /* And for the next 8 radii, once it has been held up for as many seconds as this expression
+     * gives; never. */
+    const char *squeeze;
 } lam_avoid_def;
 
 #endif

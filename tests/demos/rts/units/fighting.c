@@ -68,6 +68,7 @@ void an_archer_keeps_its_range(void) {
         fray *fight = open_field();
         const fray_band archer = fray_put(fight, 0, "ranged", 1, AT(40, 20));
         const fray_band heavy = fray_put(fight, 1, "heavy", 1, AT(47, 20));
+        game_set_health(fight->stage->game, heavy.ids[0], 150);
         fray_command(fight, &heavy, (game_order){GAME_ATTACK, archer.ids[0]});
         fray_command(fight, &archer, (game_order){holds ? GAME_HOLD : GAME_ATTACK, heavy.ids[0]});
         fray_play(fight, 18);

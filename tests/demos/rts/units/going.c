@@ -66,7 +66,7 @@ void a_squad_marches_with_the_ranged_behind(void) {
         fray_play(fight, 12);
         /* Each for itself, the light would be 8 tiles ahead by now. */
         CHECK_BETWEEN(fray_middle(fight, &light).x - fray_middle(fight, &ranged).x, 0.8, 4.5);
-        CHECK_BETWEEN(fray_finish(fight, &squad, 30), 4, 12);
+        CHECK_BETWEEN(fray_finish(fight, &squad, 30), 4, 13);
         CHECK_BETWEEN(fray_middle(fight, &light).x - fray_middle(fight, &ranged).x, 0.8, 4.5);
         CHECK_BETWEEN(apart(fray_middle(fight, &squad), AT(54, 20)), 0, 1);
         check_smooth(fight, 5);

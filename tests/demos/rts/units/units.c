@@ -1,7 +1,9 @@
 /* The units' minds, in staged scenes. */
 #include "cases.h"
 
+#include <lamina/core/cause.h>
 #include <lamina/core/fact.h>
+#include <lamina/core/standard.h>
 
 #include <string.h>
 
@@ -78,7 +80,7 @@ static void a_restored_game_goes_on_alike_on_other_threads(void) {
     fray *first = open_busy(1), *second = open_busy(3);
     fray_step(second);
     for (uint32_t round = 0; round < 6; round++) {
-        fray_play(first, 1.3f);
+        fray_play(first, 2.3f);
         fray_copy(second, first);
         CHECK(fray_hash(first) == fray_hash(second));
         fray_play(first, 2);

@@ -70,16 +70,23 @@ void a_load_finds_another_store_or_is_reported(void) {
 static void order_building(fray *fight, const fray_band *builders, const char *kind,
                            lam_vec2 place) {
     game_grant(fight->stage->game, 0, 500, 500, 0);
-    fray_command(fight, builders,
-                 (game_order){GAME_BUILD, .position = place, .kind = scene_kind(fight->stage, kind)});
+    fray_command(
+        fight, builders,
+        (game_order){GAME_BUILD, .position = place, .kind = scene_kind(fight->stage, kind)});
 }
 
 void a_builder_does_not_wall_himself_in(void) {
-    static const char *const picture[] = {
-        "........................", "..#####.................", "..#...#.................",
-        "..#.....................", "..#...#.................", "..#####.................",
-        "........................", "........................", "........................",
-        "........................", NULL};
+    static const char *const picture[] = {"........................",
+                                          "..#####.................",
+                                          "..#...#.................",
+                                          "..#.....................",
+                                          "..#...#.................",
+                                          "..#####.................",
+                                          "........................",
+                                          "........................",
+                                          "........................",
+                                          "........................",
+                                          NULL};
     fray *fight = fray_open(&(fray_def){{picture}});
     const fray_band builder = fray_put(fight, 0, "worker", 1, AT(4.5f, 3.5f));
     order_building(fight, &builder, "wall", AT(6.5f, 3.5f));
@@ -99,8 +106,8 @@ void idle_friends_make_way_for_a_builder(void) {
     for (uint32_t tick = 0; tick < 100 && !scene_event(fight->stage, 0, GAME_EVENT_BORN); tick++) {
         in_the_way = 0;
         for (uint32_t i = 0; i < idlers.count; i++) {
-            in_the_way +=
-                model_gap(thing_of(fight, &idlers, i)->position, 0, barracks, AT(20.5f, 20.5f)) <= 0;
+            in_the_way += model_gap(thing_of(fight, &idlers, i)->position, 0, barracks,
+                                    AT(20.5f, 20.5f)) <= 0;
         }
         fray_step(fight);
     }
@@ -114,7 +121,7 @@ void workers_shelter_call_for_help_and_go_back(void) {
     fray_put(fight, 0, "base", 1, AT(10, 20));
     const fray_band ores = put_mine(fight, 2);
     const fray_band workers = fray_put(fight, 0, "worker", 4, AT(14, 19));
-    const fray_band guards = fray_put(fight, 0, "light", 3, AT(20, 34));
+    const fray_band guards = fray_put(fight, 0, "heavy", 3, AT(20, 34));
     fray_command(fight, &workers, (game_order){GAME_GATHER, ores.ids[0]});
     fray_play(fight, 3);
     const fray_band raider = fray_put(fight, 1, "heavy", 1, AT(24, 18));
@@ -133,7 +140,8 @@ void workers_shelter_call_for_help_and_go_back(void) {
     CHECK_INT(fray_living(fight, &workers), 4);
     const uint32_t before = tally_of(fight, 0).now.gathered;
     fray_play(fight, 10);
-    CHECK(tally_of(fight, 0).now.gathered >= before + 4 * scene_numbers(fight->stage, "worker")->load);
+    CHECK(tally_of(fight, 0).now.gathered >=
+          before + 4 * scene_numbers(fight->stage, "worker")->load);
     CHECK_BETWEEN(apart(fray_middle(fight, &guards), AT(20, 34)), 0, 2);
     fray_close(fight);
 }
