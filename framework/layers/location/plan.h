@@ -21,10 +21,11 @@ typedef struct presence_plan {
     lam_state_slot state;
 } presence_plan;
 
-/* A fact that says where: a percept or a vector. */
+/* A fact that says where: a percept, or a vector that may lie within a struct. */
 typedef struct place_fact {
-    lam_slot slot;
+    lam_slot slot; /* of a percept */
     bool is_vector;
+    uint32_t offset;
 } place_fact;
 
 typedef struct position_plan {

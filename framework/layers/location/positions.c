@@ -50,8 +50,8 @@ const lam_gauge lami_outlook_gauges[OUTLOOK_GAUGES] = {
 
 /* False if it is not known. With no fact, `place` is left alone. */
 static bool find_place(const uint8_t *facts, const place_fact *fact, lam_vec2 *place) {
-    const void *value = facts + fact->slot.offset;
-    if (fact->slot.id == 0) {
+    const void *value = facts + fact->offset;
+    if (fact->slot.id == 0 && !fact->is_vector) {
         return true;
     }
     *place = fact->is_vector ? *(const lam_vec2 *)value : ((const lam_percept *)value)->position;

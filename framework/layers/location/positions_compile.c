@@ -56,10 +56,13 @@ static place_fact bind_place(lam_builder *builder, const char *name) {
     if (!name) {
         return (place_fact){{0}};
     }
-    const bool is_vector = lam_builder_fact_table(builder, name) == lam_type_table(LAM_VEC2);
-    return (place_fact){
-        lam_builder_bind(builder, name, is_vector ? lam_type_table(LAM_VEC2) : lam_percept_table()),
-        is_vector};
+    lam_field field;
+    lam_error error;
+    if (lam_builder_find_path(builder, name, &field, NULL, &error) == LAM_OK && field.type == LAM_VEC2) {
+        return (place_fact){.is_vector = true, .offset = field.offset};
+    }
+    const lam_slot slot = lam_builder_bind(builder, name, lam_percept_table());
+    return (place_fact){slot, false, slot.offset};
 }
 
 static const char *fault_in_shape(const lam_position_def *def) {

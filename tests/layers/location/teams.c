@@ -88,6 +88,7 @@ static void each_of_three_teams_finds_its_own_ground_and_front(void) {
               "location:\n"
               "  held: {formula: control.held}\n"
               "  lead: {formula: control.lead}\n"
+              "  across: {formula: x, from: foe.position}\n"
               "  positions: {line: control.front, foe: control.rival_regions}\n");
     enlist(&place, "soldier", 10, 30.5f, 1);
     enlist(&place, "soldier", 20, 30.5f, 2);
@@ -102,6 +103,8 @@ static void each_of_three_teams_finds_its_own_ground_and_front(void) {
     CHECK_NEAR(spot(&place, third, "line").position.x, 26, 0);
     CHECK_NEAR(spot(&place, first, "foe").position.x, 20.5, 1);
     CHECK_BETWEEN(spot(&place, third, "foe").position.x, 4, 11);
+    camp_run(&place, 1);
+    CHECK_NEAR(camp_number(&place, first, "across"), 20.5, 1);
     CHECK_CONTAINS(camp_labels(&place, first, "location"), "held 1.00;");
     camp_close(&place);
 }
