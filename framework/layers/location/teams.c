@@ -7,7 +7,7 @@
 typedef struct team_map {
     struct team_map *next;
     const lam_world *world;
-    uint32_t period; /* ticks */
+    uint32_t period;   /* ticks */
     body_feed *bodies; /* a viewer's range is its mark's radius */
     uint32_t body_count;
     lam_fog *fog;
@@ -69,7 +69,7 @@ static float read_owner(const void *source, const lam_probe *probe) {
 
 static float read_held(const void *source, const lam_probe *probe) {
     const int32_t owner = lam_control_map_at(control_of(source), probe->point).owner;
-    return owner == LAM_NO_OWNER ? 0 : (uint32_t)owner == probe->team ? 1 : -1;
+    return owner == LAM_NO_OWNER ? 0.0f : (uint32_t)owner == probe->team ? 1.0f : -1.0f;
 }
 
 static float read_contested(const void *source, const lam_probe *probe) {
@@ -81,8 +81,8 @@ static float read_region(const void *source, const lam_probe *probe) {
 }
 
 static const lam_gauge control_gauges[] = {
-    {".own", read_own},   {".rival", read_rival},         {".lead", read_lead},
-    {".owner", read_owner}, {".held", read_held}, {".contested", read_contested},
+    {".own", read_own},       {".rival", read_rival}, {".lead", read_lead},
+    {".owner", read_owner},   {".held", read_held},   {".contested", read_contested},
     {".region", read_region},
 };
 
@@ -142,7 +142,8 @@ static team_map *begin_map(lam_world *world, const char *name, float interval, c
                            uint32_t feed_count) {
     lam_error error;
     if (!name || name[0] == '\0') {
-        lam_world_report(world, LAM_INVALID, "a fog or a control map needs a definition with a name");
+        lam_world_report(world, LAM_INVALID,
+                         "a fog or a control map needs a definition with a name");
         return NULL;
     }
     if (!lami_location_is_interval(interval, &error) ||
@@ -189,11 +190,14 @@ lam_fog *lam_location_add_fog(lam_world *world, const lam_named_fog_def *def) {
     for (uint32_t i = 0; map && i < def->viewer_count; i++) {
         const lam_viewer_feed *feed = &def->viewers[i];
         if (!(feed->range >= 0)) {
-            lam_world_report(world, LAM_INVALID, "'%s': a viewer's range is %g, but must be 0 or more",
-                             def->name, (double)feed->range);
+            lam_world_report(world, LAM_INVALID,
+                             "'%s': a viewer's range is %g, but must be 0 or more", def->name,
+                             (double)feed->range);
             return NULL;
         }
-        map = add_feed(world, def->name, map, feed->tags, &(lam_mark){.radius = feed->range}) ? map : NULL;
+        map = add_feed(world, def->name, map, feed->tags, &(lam_mark){.radius = feed->range})
+                  ? map
+                  : NULL;
     }
     if (!map) {
         return NULL;
@@ -235,7 +239,8 @@ static bool make_control(lam_world *world, const lam_named_control_def *def, tea
     bool is_sound = map->control != NULL;
     for (uint32_t i = 0; is_sound && i < def->body_count; i++) {
         const lam_stamp stamp = location_stamp(&def->bodies[i].mark);
-        is_sound = lam_influence_check(lam_control_map_influence(map->control, 0), &stamp, &error) == LAM_OK;
+        is_sound = lam_influence_check(lam_control_map_influence(map->control, 0), &stamp,
+                                       &error) == LAM_OK;
     }
     if (!is_sound) {
         lam_world_report(world, error.status, "'%s': %s", def->name, error.message);
@@ -309,7 +314,8 @@ static void survey(const team_map *map, const lam_roster *roster, const lam_jobs
     for (uint32_t team = 0; team < lam_control_map_team_count(map->control); team++) {
         lam_influence *strength = lam_control_map_influence(map->control, team);
         if (map->body_count > 0) {
-            lam_influence_refresh(strength, stamp_of_member, &(team_source){map, roster->bodies, team},
+            lam_influence_refresh(strength, stamp_of_member,
+                                  &(team_source){map, roster->bodies, team},
                                   roster->count * map->body_count, jobs);
         }
         lam_influence_step(strength, seconds, jobs, NULL);

@@ -68,7 +68,7 @@ static uint64_t walls_round(const lam_fog *fog, int32_t column, int32_t row) {
     const uint32_t shift = (uint32_t)first % FOG_WORD;
     const int32_t strip = (first - (int32_t)shift) / FOG_WORD;
     uint64_t bits = strip >= 0 ? words[strip] >> shift : 0;
-    if (shift != 0 && (size_t)(strip + 1) < fog->strips) {
+    if (shift != 0 && (size_t)strip + 1 < fog->strips) {
         bits |= words[strip + 1] << (FOG_WORD - shift);
     }
     const bool overhangs = column < fog->reach || column + fog->reach >= cells->columns;
@@ -161,8 +161,8 @@ static void lay(const lam_fog *fog, uint64_t *bits, const uint64_t *view, lam_ce
             to[i] |= from[i] << shift;
         }
     }
-    if (middle + radius >= FOG_WORD && (size_t)(strip + 1) < fog->strips) {
-        uint64_t *restrict to = bits + (size_t)(strip + 1) * (size_t)rows + top;
+    if (middle + radius >= FOG_WORD && (size_t)strip + 1 < fog->strips) {
+        uint64_t *restrict to = bits + ((size_t)strip + 1) * (size_t)rows + top;
         for (int32_t i = 0; i < count; i++) {
             to[i] |= from[i] >> (FOG_WORD - shift);
         }
