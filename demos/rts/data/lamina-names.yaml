@@ -228,6 +228,8 @@ tasks:
     form: march
   charge:
     form: combat
+  pounce:
+    form: combat
   bombard:
     form: combat
   cover_retreat:

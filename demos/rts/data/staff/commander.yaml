@@ -56,9 +56,11 @@ strategy:
         do:
           tree:
             reactive_selector:
-              - when: force.chance > 1.1 or group.front.harried and (group.intruder.distance < 16 or force.chance > 0.8)
+              - when: force.chance > 1.5 or group.front.harried and (group.intruder.distance < 14 or force.chance > 0.9)
+                while: force.chance > 1.1 or group.front.harried and (group.intruder.distance < 14 or force.chance > 0.8)
                 hold: 2
                 charge: order
+              - {when: enemy.known and group.intruder.distance > 12, hold: 1, march: group.post, hurry: true, straight: true, keep: true, urgency: 0.8}
               - {march: group.post, straight: true, keep: true, urgency: 0.8}
 
       # Every other order is for a force of its own, and ends with that.
@@ -160,7 +162,7 @@ strategy:
               tree:
                 when: force.count > 0
                 reactive_selector:
-                  - {when: quarry.known and force.distance < 16, hold: 2, charge: quarry}
+                  - {when: quarry.known and force.distance < 20, hold: 2, pounce: quarry}
                   - {march: order, wary: true, hurry: true}
             transitions:
               - {when: enemy.known and force.odds < 1.5 or force.health < 0.5 or force.hurt and tower.known, to: done}

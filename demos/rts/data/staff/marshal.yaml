@@ -27,7 +27,7 @@ perception:
       - clamp((front.seconds - 700) / 1200, 0, 0.5)
     flank: {computation: flank, when: campaign == 'scheme'}
     decoy: {computation: decoy, when: campaign == 'scheme'}
-    lair: {computation: lair, when: campaign == 'scheme'}
+    lair: {computation: lair, when: campaign == 'scheme' or campaign == 'plot'}
     pasture: {computation: pasture, interval: 3, when: raid == 'no_raid'}
     lookout: {computation: lookout, interval: 4}
 
@@ -48,7 +48,7 @@ strategy:
         - {role: raider, when: raid == 'raiding', weight: 3, need: 220, takes: swift, reach: 0}
         - {role: wing, when: campaign == 'pincer', weight: 3, need: 0.4 * front.strength, takes: nimble, reach: 0}
         - {role: wing, when: campaign == 'feint' or campaign == 'ambush', weight: 3, need: 200, takes: swift, reach: 0}
-        - {role: main, when: campaign != 'muster' and campaign != 'scheme', weight: 2, reach: 14}
+        - {role: main, when: campaign != 'muster' and campaign != 'scheme' and campaign != 'plot', weight: 2, reach: 14}
         - {role: relief, when: relief == 'relieving', weight: 1, reach: 8}
 
     - machine:
@@ -60,7 +60,13 @@ strategy:
                 do: {order: hold, to: guard, target: post, keep: true}
                 transitions:
                   - {when: intruder.known and front.threat < 0.12 * front.reserve, to: nuisance}
-                  - {when: intruder.known, to: alarm}
+                  - {when: intruder.known, to: roused}
+              # It gives the general a moment to call for a defence, and then acts on its own.
+              roused:
+                do: {order: hold, to: guard, target: post, keep: true}
+                transitions:
+                  - {when: order.name == 'defend', to: alarm}
+                  - {after: 0.4, to: alarm}
               # A few are sent, so that a scout cannot lead the whole army about.
               nuisance:
                 do:
@@ -81,21 +87,34 @@ strategy:
                 dwell: 3
                 transitions:
                   - when: >-
-                      front.has_town and front.threat < 0.1 * front.strength
+                      order.name != 'wait' and order.name != 'defend'
+                      and front.has_town and front.threat < 0.1 * front.strength
                       and (front.strength > 400 + 1000 * group.caution - 300 * group.aggression
                            and front.chance > nerve
                            or front.room < 0.08 and front.chance > 0.7
                            or front.strength > 0 and (not prize.known or front.seconds > 1400))
                     to: scheme
+                  # It would win in the open, but not under the towers.
+                  - when: >-
+                      order.name != 'wait' and home == 'calm' and front.strength > 1000
+                      and front.odds > nerve + 0.4 - group.guile and front.chance < 0.9 * front.odds
+                      and group.guile > 0.3 and group.attention > 0.5
+                    to: plot
+              plot:
+                cooldown: 150
+                transitions:
+                  - {after: 0.7, when: lair.known, to: ambush}
+                  - {after: 1, to: muster}
               scheme:
                 transitions:
                   - after: 0.7
-                    when: group.effort.attack >= 0
+                    when: order.name != 'wait' and order.name != 'defend'
                     pick:
                       assault: 1.05 - group.guile
                       pincer: (0.5 + 2 * group.guile) * (flank.known and group.attention > 0.5 and front.strength > 1000)
                       feint: 3 * group.guile * (decoy.known and group.attention > 0.5 and front.foe_strength > 400)
                       ambush: 2 * group.guile * (lair.known and group.attention > 0.5 and front.chance < 0.85 * front.odds and front.foe_strength > 400)
+                  - {after: 1.5, to: muster}
               afield:
                 publish: campaign
                 transitions:
@@ -141,7 +160,9 @@ strategy:
                           seconds: 10
                       abandon: {when: not prize.known, after: 100}
                   ambush:
-                    transitions: {on: ended, to: assault}
+                    transitions:
+                      - {on: ended, when: front.chance > 0.9 * nerve, to: assault}
+                      - {on: ended, to: withdraw}
                     do:
                       play: ambush
                       roles: {hammer: {when: role == 'main'}, lure: {when: role == 'wing'}}

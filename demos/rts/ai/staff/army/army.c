@@ -69,20 +69,6 @@ lam_status camp_register_place(camp *army, const char *name, lam_computation com
     return lam_computation_register(army->office->world, name, &computation);
 }
 
-void camp_compile_task(lam_compiler *compiler, const char *target, camp_task *task) {
-    lam_builder *builder = lam_compiler_builder(compiler);
-    task->army = lam_compiler_kind(compiler)->user;
-    task->target = lam_compiler_target(compiler, target, NULL);
-    if (builder) {
-        task->attention = lam_builder_bind(builder, "group.attention", lam_type_table(LAM_FLOAT));
-    }
-}
-
-void camp_muster_own(const camp_task *task, const lam_self *self, census_band *band) {
-    const uint32_t force = camp_force_of(task->army, self->agent);
-    census_muster(task->army, force > 0 ? force : CAMP_ANY_FORCE, band);
-}
-
 static void hear_event(void *user, lam_world *world, const lam_message *message) {
     camp *army = user;
     const game_event *event = message->payload;

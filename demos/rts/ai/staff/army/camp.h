@@ -171,18 +171,31 @@ lam_vec2 ways_along(const ways_route *route, float distance);
 float ways_until_near(const ways_route *route, lam_vec2 place, float range);
 float ways_until_tower(const camp *army, const ways_route *route, float margin);
 
-/* ---- orders.c: commands for the desk ---- */
+/* ---- orders.c: tasks' commands for the desk ---- */
+
+/* The part of a commander's task's plan that all of them have. */
+typedef struct camp_task {
+    camp *army;
+    const char *name;
+    lam_slot attention, order;
+    lam_target_slot target;
+} camp_task;
+
+void camp_compile_task(lam_compiler *compiler, const char *target, camp_task *task);
+
+/* The running commander's force. From the marshal, every soldier. */
+void camp_muster_own(const camp_task *task, const lam_self *self, census_band *band);
 
 typedef struct orders_wish {
     game_order order;
     camp_part part;
     float urgency;
-    float attention; /* the less, the longer between two commands */
 } orders_wish;
 
 /* Asks for a command for those of the band who are not yet doing as wished, unless it is too soon
- * after the last. Call it in every turn. */
-void orders_keep(camp *army, lam_self *self, const census_band *band, const orders_wish *wish);
+ * after the last, by the general's `attention`. Call it in every turn. */
+void orders_keep(const camp_task *task, lam_self *self, const census_band *band,
+                 const orders_wish *wish);
 
 /* ---- What the files can name ---- */
 
@@ -196,18 +209,6 @@ lam_status sweep_register(camp *army);
 
 /* Registers a serial computation whose value is a percept, and whose `user` is the camp. */
 lam_status camp_register_place(camp *army, const char *name, lam_computation computation);
-
-/* The part of a commander's task's plan that all of them have. */
-typedef struct camp_task {
-    camp *army;
-    lam_slot attention;
-    lam_target_slot target;
-} camp_task;
-
-void camp_compile_task(lam_compiler *compiler, const char *target, camp_task *task);
-
-/* The running commander's force. From the marshal, every soldier. */
-void camp_muster_own(const camp_task *task, const lam_self *self, census_band *band);
 
 void army_draw(const staff *office, assembly_overlay overlay, const lam_draw *draw);
 

@@ -1,4 +1,5 @@
-/* The tasks `charge`, `bombard` and `cover_retreat`, which never end while their target is known.
+/* The tasks `charge`, `pounce`, `bombard` and `cover_retreat`, which never end while their target
+ * is known.
  */
 #include "camp.h"
 
@@ -39,9 +40,7 @@ static void command(const camp_task *task, lam_self *self, const census_band *ba
             given->verb == order.verb && camp_is_within(given->position, order.position, aim_slack);
         order.position = will_do ? given->position : ways_footing(task->army, order.position);
     }
-    orders_keep(
-        task->army, self, band,
-        &(orders_wish){order, part, fighting_urgency, lam_self_float(self, task->attention)});
+    orders_keep(task, self, band, &(orders_wish){order, part, fighting_urgency});
 }
 
 /* Orders name places, so this is how their buildings are found again. */
@@ -98,6 +97,37 @@ static lam_result charge(lam_turn *turn, const void *plan) {
             lam_vec2_advance(place, lam_vec2_normalize(lam_vec2_subtract(band.heart, place)), 1);
     }
     command(task, self, &band, CAMP_BODY, (game_order){GAME_ATTACK_MOVE, .position = place});
+    return LAM_RESULT_RUNNING;
+}
+
+/* All go for one unit, near the target, and keep after it while it is in sight. */
+static lam_result pounce(lam_turn *turn, const void *plan) {
+    const camp_task *task = plan;
+    const camp *army = task->army;
+    const ledger *book = army->office->ledger;
+    lam_self *self = lam_turn_self(turn);
+    const lam_percept target = lam_self_target(self, &task->target);
+    if (!target.known) {
+        return LAM_RESULT_SUCCEEDED;
+    }
+    uint32_t prey = army->forces[camp_force_of(army, self->agent)].given[CAMP_BODY].target;
+    const ledger_other *last = ledger_find_other(book, prey);
+    if (!last || !last->in_sight) {
+        float least = aim_slack;
+        prey = 0;
+        for (const ledger_other *foe = book->foes; foe < book->foes + book->foe_count; foe++) {
+            if (foe->in_sight && camp_kind(army, &foe->thing)->class_of == MODEL_UNIT &&
+                camp_is_within(foe->thing.position, target.position, least)) {
+                least = camp_distance(foe->thing.position, target.position);
+                prey = foe->thing.id;
+            }
+        }
+    }
+    if (prey != 0) {
+        census_band band;
+        camp_muster_own(task, self, &band);
+        command(task, self, &band, CAMP_BODY, (game_order){GAME_ATTACK, prey});
+    }
     return LAM_RESULT_RUNNING;
 }
 
@@ -182,7 +212,10 @@ lam_status combat_register(camp *army) {
     const struct {
         const char *name;
         lam_task_call *update;
-    } tasks[] = {{"charge", charge}, {"bombard", bombard}, {"cover_retreat", cover_retreat}};
+    } tasks[] = {{"charge", charge},
+                 {"pounce", pounce},
+                 {"bombard", bombard},
+                 {"cover_retreat", cover_retreat}};
     lam_status status = LAM_OK;
     for (uint32_t i = 0; status == LAM_OK && i < LAM_COUNT(tasks); i++) {
         const lam_task_kind kind = {tasks[i].name,  &combat_form, sizeof(camp_task),

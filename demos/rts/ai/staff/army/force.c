@@ -37,22 +37,11 @@ typedef struct force_plan {
     lam_slot order, enemy, tower;
 } force_plan;
 
-static void bind_order(lam_builder *builder, const void *settings, void *plan) {
-    (void)settings;
-    ((force_plan *)plan)->order = lam_builder_bind(builder, "order", lam_percept_table());
-}
-
 static void bind_view(lam_builder *builder, const void *settings, void *plan) {
-    force_plan *slots = plan;
-    bind_order(builder, settings, plan);
-    slots->enemy = lam_builder_bind(builder, "enemy", lam_percept_table());
-    slots->tower = lam_builder_bind(builder, "tower", lam_percept_table());
-}
-
-/* A force is where it is because of its order, so whatever it does there leads back to that. */
-static lam_cause explain(const lam_self *self, const void *plan, void *user) {
-    (void)user;
-    return lam_self_fact_cause(self, ((const force_plan *)plan)->order);
+    (void)settings;
+    *(force_plan *)plan = (force_plan){lam_builder_bind(builder, "order", lam_percept_table()),
+                                       lam_builder_bind(builder, "enemy", lam_percept_table()),
+                                       lam_builder_bind(builder, "tower", lam_percept_table())};
 }
 
 static void muster(const camp *army, const lam_self *self, census_band *band) {
@@ -164,7 +153,7 @@ static void compute_view(const lam_self *self, const void *plan, void *user, voi
     force_view *view = value;
     census_band band;
     muster(army, self, &band);
-    *view = (force_view){(float)band.count, band.strength, .odds = FORECAST_SURE,
+    *view = (force_view){(float)band.count,       band.strength,          .odds = FORECAST_SURE,
                          .chance = FORECAST_SURE, .storm = FORECAST_SURE, .heart = band.heart};
     if (band.count == 0) {
         return;
@@ -195,13 +184,14 @@ static void compute_view(const lam_self *self, const void *plan, void *user, voi
 }
 
 lam_status force_register(camp *army) {
-    lam_computation code = {compute_enemy, bind_order, sizeof(force_plan), .explain = explain};
+    lam_computation code = {compute_enemy};
     lam_status status = camp_register_place(army, "enemy", code);
     code.compute = compute_quarry;
     status = status == LAM_OK ? camp_register_place(army, "quarry", code) : status;
     code.compute = compute_tower;
     status = status == LAM_OK ? camp_register_place(army, "tower", code) : status;
-    code = (lam_computation){compute_view, bind_view, sizeof(force_plan), &force_view_table,
-                             true,         army,      .explain = explain};
-    return status == LAM_OK ? lam_computation_register(army->office->world, "force", &code) : status;
+    code = (lam_computation){compute_view,      bind_view, sizeof(force_plan),
+                             &force_view_table, true,      army};
+    return status == LAM_OK ? lam_computation_register(army->office->world, "force", &code)
+                            : status;
 }

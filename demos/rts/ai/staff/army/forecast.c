@@ -2,6 +2,7 @@
 
 static const float crowd_room = 2.5f; /* the ground that one of a fighting crowd has, in tiles */
 static const float most_splashed = 2; /* besides the target, over a whole fight */
+static const float even_chase = 0.4f; /* see catching(), at equal speeds; fitted to staged fights */
 static const float front_rank = 12;   /* how many can come to blows at once; the rest count half */
 
 static const lam_field troop_fields[] = {
@@ -45,6 +46,13 @@ static void draw_up(const model_rules *rules, const forecast_troop *troop, line_
     }
 }
 
+/* The share of its time in which a melee unit has a victim in reach. Shooters keep their range. */
+static float catching(const model_kind *striker, const model_kind *victim) {
+    return victim->weapon.shot_speed > 0 && victim->speed > 0
+               ? lam_clamp(even_chase * striker->speed / victim->speed, even_chase / 2, 1)
+               : 1;
+}
+
 /* Damage a second to the victims of one kind. */
 static float harm(const line_up *strikers, const line_up *victims, uint32_t victim) {
     const float engaged = strikers->melee > front_rank ? (1 + front_rank / strikers->melee) / 2 : 1;
@@ -54,7 +62,11 @@ static float harm(const line_up *strikers, const line_up *victims, uint32_t vict
         const float splashed = lam_min(LAM_PI * weapon->splash * weapon->splash / crowd_room / 2,
                                        lam_clamp((victims->heads - 1) / 4, 0, most_splashed));
         sum +=
-            strikers->counts[i] * (weapon->shot_speed > 0 ? 1 : engaged) * (1 + splashed) *
+            strikers->counts[i] *
+            (weapon->shot_speed > 0
+                 ? 1
+                 : engaged * catching(&strikers->kinds[i], &victims->kinds[victim])) *
+            (1 + splashed) *
             model_damage(&strikers->kinds[i], &victims->kinds[victim], victims->indices[victim]) /
             lam_max(weapon->reload, 1.0f / MODEL_TICK_RATE);
     }

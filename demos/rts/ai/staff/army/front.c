@@ -35,7 +35,7 @@ typedef struct front_view {
     float home_odds;    /* of the soldiers and towers near the intruder */
     float room;         /* the share of the supply limit that is free */
     float unseen;       /* seconds since it saw where the enemy trains */
-    bool harried;       /* the intruders are hurting something */
+    bool harried;       /* the intruders are hurting the town, or those at the post */
     bool has_town;
     bool planned; /* forces have lately been allotted */
 } front_view;
@@ -167,8 +167,8 @@ static lam_vec2 foremost_base(camp *army, lam_vec2 approach) {
 static float first_choke(const camp *army, const ways_route *route) {
     const lam_analysis *land = charts_land(charts_of(army->office->world));
     float first = choke_range;
-    for (uint32_t i = 0; land && i < 0U + (land == NULL); i++) {
-        const lam_choke *choke = &(lam_choke){0};
+    for (uint32_t i = 0; land && i < lam_analysis_choke_count(land); i++) {
+        const lam_choke *choke = lam_analysis_choke(land, i);
         const float half = choke->width / 2 + 1;
         const float entry = ways_until_near(route, choke->center, half);
         if (choke->width <= widest_choke && entry < route->length && entry + half > post_ahead) {
@@ -317,7 +317,11 @@ static void judge_threat(const camp *army, const census_band *all, const lam_per
     view->threat = intruder->strength;
     view->home_odds = forecast_odds(&army->office->rules, &ours, &theirs);
     for (const ledger_own *own = book->own; own < book->own + book->own_count; own++) {
-        view->harried |= own->hurt != 0 && camp_seconds_since(army, own->hurt) < lately &&
+        const bool is_sally =
+            census_is_soldier(camp_kind(army, &own->told.thing)) &&
+            !camp_is_within(own->told.thing.position, army->marks.post, post_ahead);
+        view->harried |= !is_sally && own->hurt != 0 &&
+                         camp_seconds_since(army, own->hurt) < lately &&
                          camp_is_within(own->told.thing.position, intruder->position, band_range);
     }
 }

@@ -132,12 +132,11 @@ static lam_result update(lam_turn *turn, const void *plan) {
     const bool is_there =
         camp_is_within(band.heart, leg->end, band.room + (leg->is_last ? 0 : leg_lead));
     leg->reached = !is_there ? 0 : leg->reached != 0 ? leg->reached : self->tick;
-    orders_keep(army, self, &band,
+    orders_keep(&march->task, self, &band,
                 &(orders_wish){{march->def.hurry ? GAME_MOVE : GAME_ATTACK_MOVE,
                                 .position = leg->end, .shape = march->def.shape},
                                CAMP_BODY,
-                               march->def.urgency,
-                               lam_self_float(self, march->task.attention)});
+                               march->def.urgency});
     return is_there && leg->is_last && !march->def.keep ? LAM_RESULT_SUCCEEDED : LAM_RESULT_RUNNING;
 }
 

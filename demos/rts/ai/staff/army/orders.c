@@ -7,6 +7,22 @@ static const float least_attention = 0.2f;
 static const float pressing = 0.75f; /* the urgency that does not wait for the desk to be clear */
 static const float same_place = 1.5f;
 
+void camp_compile_task(lam_compiler *compiler, const char *target, camp_task *task) {
+    lam_builder *builder = lam_compiler_builder(compiler);
+    task->army = lam_compiler_kind(compiler)->user;
+    task->name = lam_compiler_text(compiler, lam_compiler_kind(compiler)->name);
+    task->target = lam_compiler_target(compiler, target, NULL);
+    if (builder) {
+        task->order = lam_builder_bind(builder, "order", lam_percept_table());
+        task->attention = lam_builder_bind(builder, "group.attention", lam_type_table(LAM_FLOAT));
+    }
+}
+
+void camp_muster_own(const camp_task *task, const lam_self *self, census_band *band) {
+    const uint32_t force = camp_force_of(task->army, self->agent);
+    census_muster(task->army, force > 0 ? force : CAMP_ANY_FORCE, band);
+}
+
 static bool is_same(const game_order *first, const game_order *second) {
     return first->verb == second->verb && first->target == second->target &&
            (first->target != 0 || first->verb == GAME_HOLD ||
@@ -20,14 +36,16 @@ static bool complies(const ledger_own *member, const game_order *order, float ro
             camp_is_within(member->told.thing.position, order->position, room));
 }
 
-void orders_keep(camp *army, lam_self *self, const census_band *band, const orders_wish *wish) {
+void orders_keep(const camp_task *task, lam_self *self, const census_band *band,
+                 const orders_wish *wish) {
+    camp *army = task->army;
     const desk *hands = army->office->desk;
     const uint32_t number = camp_force_of(army, self->agent);
     const uint32_t key = first_key + number * CAMP_PARTS + wish->part;
     camp_force *force = &army->forces[number];
     const bool is_new = !is_same(&force->given[wish->part], &wish->order);
     const float gap = (is_new ? new_order_gap : reminder_gap) /
-                      lam_clamp(wish->attention, least_attention, 1);
+                      lam_clamp(lam_self_float(self, task->attention), least_attention, 1);
     if (camp_seconds_since(army, force->asked[wish->part]) < gap ||
         (wish->urgency < pressing && !is_new && desk_slack(hands) < 1) ||
         (!is_new && desk_has(hands, key))) {
@@ -48,6 +66,12 @@ void orders_keep(camp *army, lam_self *self, const census_band *band, const orde
     if (count > 0) {
         force->given[wish->part] = wish->order;
         force->asked[wish->part] = self->tick;
+        /* A force is where it is because of its order, whatever it has met there. */
+        const lam_cause choice = self->cause;
+        const lam_reason reason = {"decided to", task->name,
+                                   lam_self_fact_cause(self, task->order)};
+        self->cause = lam_self_because_of(self, &reason, task->target.fact);
         desk_ask(hands, self, &request);
+        self->cause = choice;
     }
 }

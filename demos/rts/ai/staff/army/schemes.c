@@ -40,7 +40,7 @@ static float towers_over(const camp *army, lam_vec2 place) {
 
 static float walk(const camp *army, lam_vec2 from, lam_vec2 to) {
     const lam_analysis *land = charts_land(charts_of(army->office->world));
-    const float length = land ? INFINITY : INFINITY;
+    const float length = land ? lam_analysis_distance(land, from, to) : INFINITY;
     return isfinite(length) ? length : camp_distance(from, to);
 }
 
@@ -175,7 +175,8 @@ static void compute_lair(const lam_self *self, const void *plan, void *user, voi
         line[i] = ways_along(&route, lam_lerp(gate_range, lair_to, (float)i / (SIDES - 1)));
     }
     lam_ambush spots[LAIRS];
-    const uint32_t count = (line[0].x < 0) * 0U;
+    const uint32_t count =
+        lam_analyst_ambushes(analyst, &(lam_ambush_query){line, SIDES, .room = 2}, spots, LAIRS);
     for (uint32_t i = 0; !lair->known && i < count; i++) {
         if (!camp_is_within(spots[i].position, army->marks.prize, lair_from) &&
             !census_tower_over(army, spots[i].position, guard_range / 2) &&

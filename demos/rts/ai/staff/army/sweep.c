@@ -83,8 +83,8 @@ static lam_result update(lam_turn *turn, const void *plan) {
             if (search.taken_count < MOST_PARTIES && !is_taken(&search, told->order.position)) {
                 search.taken[search.taken_count++] = told->order.position;
             }
-        } else if (party == 0 ||
-                   (party < size && camp_is_within(told->thing.position, search.from, party_range))) {
+        } else if (party == 0 || (party < size &&
+                                  camp_is_within(told->thing.position, search.from, party_range))) {
             search.from = party == 0 ? told->thing.position : search.from;
             band.members[party++] = band.members[i];
         }
@@ -97,8 +97,7 @@ static lam_result update(lam_turn *turn, const void *plan) {
         band.room = 0;
         const game_order order = {GAME_ATTACK_MOVE,
                                   .position = ways_footing(task->army, search.best)};
-        orders_keep(task->army, self, &band,
-                    &(orders_wish){order, CAMP_BODY, 0.5f, lam_self_float(self, task->attention)});
+        orders_keep(task, self, &band, &(orders_wish){order, CAMP_BODY, 0.5f});
     }
     return LAM_RESULT_RUNNING;
 }
