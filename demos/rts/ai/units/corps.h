@@ -29,9 +29,9 @@ typedef enum corps_role {
 } corps_role;
 
 typedef enum corps_stance {
-    CORPS_WARY, /* its paths pay for hazards */
     CORPS_BOLD,
-    CORPS_FIRM, /* and friends go round it */
+    CORPS_WARY, /* its paths pay for hazards */
+    CORPS_FIRM, /* friends go round it */
 } corps_stance;
 
 /* The signal "deed": what a unit does besides moving, until its behavior next updates. */

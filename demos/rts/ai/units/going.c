@@ -30,14 +30,15 @@ static const lam_field march_fields[] = {
 };
 static const lam_table march_table = LAM_TABLE(march_state, march_fields);
 
-/* Its slot shows through, as it writes no goal. */
+/* Its slot shows through, as it writes no goal. New orders do not prolong its wait. */
 static lam_result keep_ranks(lam_self *self, const lam_activity *activity, const unit *me,
                              float halted) {
     const corps_squad *squad = squad_of(me->all, &me->member->order);
     if (squad && squad->halted && (unit_has_arrived(self, activity) || halted > WAITING)) {
         return LAM_RESULT_SUCCEEDED;
     }
-    ((march_state *)activity->state)->alone = halted > WAITING;
+    ((march_state *)activity->state)->alone =
+        lam_max(halted, (float)me->inner->stalled / MODEL_TICK_RATE) > WAITING;
     return LAM_RESULT_RUNNING;
 }
 
@@ -113,8 +114,6 @@ static lam_result keep_post(lam_self *self, const lam_activity *activity) {
                                            (state->returning && !unit_has_arrived(self, activity)));
     if (state->returning) {
         unit_do(self, activity, (corps_deed){.stance = unit_walk(self, activity, state->post)});
-    } else if (me.member->in_ranks) {
-        unit_stop(self, activity);
     }
     return LAM_RESULT_RUNNING;
 }
@@ -122,7 +121,8 @@ static lam_result keep_post(lam_self *self, const lam_activity *activity) {
 static lam_result rescue(lam_self *self, const lam_activity *activity) {
     const lam_vec2 place = activity->target.position;
     unit me;
-    if (!unit_acting(self, activity, &me) || corps_distance(place, me.member->post) > RESCUE_LEASH) {
+    if (!unit_acting(self, activity, &me) ||
+        corps_distance(place, me.member->post) > RESCUE_LEASH) {
         return LAM_RESULT_FAILED;
     }
     lam_activity_move(self, activity, &(lam_goal){LAM_GOAL_SEEK, .position = place});

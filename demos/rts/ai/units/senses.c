@@ -14,7 +14,7 @@ static const float MEMORY = 1.2f;
 static const float LATELY = 1.5f;
 static const float OBEDIENCE = 2; /* a worker minds a new order rather than what only threatens */
 
-static const float NERVE = 6; /* of getting nowhere, after which a worker goes on regardless */
+static const float NERVE = 5; /* of getting nowhere, after which a worker goes on regardless */
 
 /* Tiles. */
 static const float HELPING_REACH = 11; /* toward one that is hurting a friend */

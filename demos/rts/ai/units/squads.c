@@ -92,9 +92,9 @@ void squads_enlist(corps *all, uint32_t slot) {
         fall_out(all, slot);
         return;
     }
-    *squad = (corps_squad){member->order.number, squad->agent, member->goal,
-                           squad->number == member->order.number ? squad->contact : 0,
-                           .changed = true};
+    *squad =
+        (corps_squad){member->order.number, squad->agent, member->goal,
+                      squad->number == member->order.number ? squad->contact : 0, .changed = true};
 }
 
 static void break_ranks(corps *all, corps_squad *squad) {
@@ -196,7 +196,8 @@ static lam_status review(corps *all, corps_squad *squad) {
             count++;
         }
     }
-    if (count < 2 || (squad->contact != 0 && seen->tick - squad->contact < QUIET_TICKS)) {
+    const uint32_t least = squad->changed ? 2 : 1; /* the last to arrive still has its slot */
+    if (count < least || (squad->contact != 0 && seen->tick - squad->contact < QUIET_TICKS)) {
         break_ranks(all, squad);
         squad->changed = true;
         *squad = count > 0 ? *squad : (corps_squad){0};

@@ -1,10 +1,11 @@
 # What workers and soldiers share. Their numbers are in ../kinds.yaml, and the game sets `health` (a
-# share), `speed` and `rank` from those. docs/rts-units.md explains the game's own words.
+# share), `speed` and `rank` from those, and `caution` and `priority` as they act.
+# docs/rts-units.md explains the game's own words.
 name: unit
 abstract: true
 constants:
   thought: 0.2    # seconds between updates. A new order wakes every layer at once
-traits: {health: 1}
+traits: {health: 1, caution: 0}
 
 perception:
   interval: $thought
