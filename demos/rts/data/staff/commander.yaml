@@ -8,6 +8,20 @@ constants:
   # An enemy under its own towers is left there, unless it is doing harm.
   must_fight: enemy.known and (not force.covered or force.hurt and enemy.distance < 6)
 
+# Somewhere near and quiet, for a scout that has been seen.
+location:
+  interval: 1
+  positions:
+    haven:
+      when: order.name == 'watch'
+      from: force.heart
+      range: 16
+      inner: 9
+      spacing: 3
+      where: land.walk < 22
+      score: 0.3 * land.cover - 3 * danger + control.lead / 4
+      loyalty: 0.3
+
 perception:
   interval: 0.5
   values:
@@ -33,7 +47,7 @@ strategy:
       - {on: order.raid, to: raid}
       - {on: order.watch, to: watch}
       - {on: order.hunt, to: hunt}
-      - {on: order.withdraw, to: withdraw}
+      - {on: order.retreat, to: withdraw}
       - {on: order.flee, to: flee}
       - {when: not order.name, to: idle}
     states:
@@ -176,7 +190,11 @@ strategy:
                 do: {march: order, short: 4, wary: true, keep: true, urgency: 0.4}
                 transitions: {when: enemy.known and enemy.distance < 7.5 or force.hurt, to: slip_away}
               slip_away:
-                do: {march: group.post, hurry: true, straight: true, keep: true, urgency: 0.8}
+                do:
+                  tree:
+                    reactive_selector:
+                      - {when: haven.known and force.health > 0.8 and not force.hurt, march: haven, hurry: true, straight: true, keep: true, urgency: 0.8}
+                      - {march: group.post, hurry: true, straight: true, keep: true, urgency: 0.8}
                 transitions:
                   - {when: force.health < 0.5, after: 10, to: done}
                   - {when: not enemy.known, for: 4, to: look}

@@ -2,6 +2,15 @@
 # among them. docs/rts-army.md explains the computations and tasks. Strengths are prices.
 name: marshal
 
+# The weights by which a way of attacking is drawn.
+constants:
+  plain: max(0.001, 1.05 - group.guile)
+  pincer: (0.5 + 2 * group.guile) * (flank.known and group.attention > 0.5 and front.strength > 1000)
+  feint: 3 * group.guile * (decoy.known and group.attention > 0.5 and front.foe_strength > 400)
+  ambush: >-
+    2 * group.guile * (lair.known and group.attention > 0.5 and front.foe_strength > 400
+    and front.chance < 0.92 * front.odds)
+
 perception:
   interval: 0.5
   values:
@@ -25,8 +34,8 @@ perception:
     nerve: >-
       1.5 + 0.7 * (group.caution - group.aggression) - 0.5 * (group.effort.attack - 0.3)
       - clamp((front.seconds - 700) / 1200, 0, 0.5)
-    flank: {computation: flank, when: campaign == 'scheme'}
-    decoy: {computation: decoy, when: campaign == 'scheme'}
+    flank: {computation: flank, when: campaign == 'scheme' or campaign == 'rethink'}
+    decoy: {computation: decoy, when: campaign == 'scheme' or campaign == 'rethink'}
     lair: {computation: lair, when: campaign == 'scheme' or campaign == 'plot'}
     pasture: {computation: pasture, interval: 3, when: raid == 'no_raid'}
     lookout: {computation: lookout, interval: 4}
@@ -110,10 +119,10 @@ strategy:
                   - after: 0.7
                     when: order.name != 'wait' and order.name != 'defend'
                     pick:
-                      assault: 1.05 - group.guile
-                      pincer: (0.5 + 2 * group.guile) * (flank.known and group.attention > 0.5 and front.strength > 1000)
-                      feint: 3 * group.guile * (decoy.known and group.attention > 0.5 and front.foe_strength > 400)
-                      ambush: 2 * group.guile * (lair.known and group.attention > 0.5 and front.chance < 0.85 * front.odds and front.foe_strength > 400)
+                      assault: $plain
+                      pincer: $pincer
+                      feint: $feint
+                      ambush: $ambush
                   - {after: 1.5, to: muster}
               afield:
                 publish: campaign
@@ -125,7 +134,14 @@ strategy:
                 states:
                   assault:
                     do: {order: strike, to: main, target: prize, keep: true}
-                    transitions: {when: not prize.known, to: hunt}
+                    transitions:
+                      - {when: not prize.known, to: hunt}
+                      - {after: 5, when: prize.distance > 32 and prize.distance < 55 and spearhead.age > 4, to: rethink}
+                  # On the road it may have learnt of another side, or another town.
+                  rethink:
+                    cooldown: 40
+                    do: {order: strike, to: main, target: prize, keep: true}
+                    transitions: {after: 0.7, pick: {assault: $plain, pincer: $pincer, feint: $feint}}
                   hunt:
                     do: {order: hunt, to: main, keep: true}
                     transitions: {when: prize.known, to: assault}
@@ -177,7 +193,7 @@ strategy:
                             lure: {order: flee, target: lair}
                       abandon: {when: not prize.known, after: 110}
               withdraw:
-                do: {order: withdraw, to: main, target: post, urgency: 1}
+                do: {order: retreat, to: main, target: post, urgency: 1}
                 transitions:
                   - {on: ended, to: muster}
                   - {after: 70, to: muster}

@@ -224,7 +224,7 @@ static void bind_spearhead(lam_builder *builder, const void *settings, void *pla
 }
 
 /* The heart of the force that has a role; or the post, while that has nobody. With no forces at
- * all, the heart of the whole army. */
+ * all, the heart of the whole army. Its `age` is the time since one of them was hurt. */
 static void compute_spearhead(const lam_self *self, const void *plan, void *user, void *value) {
     camp *army = user;
     const spearhead_plan *wanted = plan;
@@ -239,6 +239,10 @@ static void compute_spearhead(const lam_self *self, const void *plan, void *user
     census_muster(army, found, &band);
     *spearhead = camp_place(band.count > 0 ? band.heart : army->marks.post);
     spearhead->strength = band.strength;
+    spearhead->age = LAM_NEVER;
+    for (uint32_t i = 0; i < band.count; i++) {
+        spearhead->age = lam_min(spearhead->age, camp_seconds_since(army, band.members[i]->hurt));
+    }
     spearhead->distance = camp_distance(spearhead->position, army->marks.post);
     army->marks.spearhead = spearhead->position;
 }

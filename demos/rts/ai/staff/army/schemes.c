@@ -55,7 +55,7 @@ static bool is_anybody_at(const camp *army, lam_vec2 place) {
 }
 
 /* The known building that is nearest and least guarded; or else the enemy's start, until that has
- * been found empty. */
+ * been found empty. Its `distance` is the walk from the spearhead. */
 static void compute_prize(const lam_self *self, const void *plan, void *user, void *value) {
     camp *army = user;
     camp_marks *marks = &army->marks;
@@ -79,6 +79,8 @@ static void compute_prize(const lam_self *self, const void *plan, void *user, vo
     marks->prize = best ? best->thing.position : camp_enemy_home(army);
     marks->prize_seen = best ? best->cause : marks->enemy_seen;
     *(lam_percept *)value = marks->has_prize ? camp_place(marks->prize) : (lam_percept){0};
+    ((lam_percept *)value)->distance =
+        marks->has_prize ? walk(army, marks->spearhead, marks->prize) : 0;
 }
 
 static lam_cause explain_prize(const lam_self *self, const void *plan, void *user) {
