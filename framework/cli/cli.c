@@ -2,6 +2,7 @@
 
 #include <lamina/base/names.h>
 #include <lamina/base/number.h>
+#include <lamina/techniques/space/cells.h>
 
 #include <math.h>
 #include <stdio.h>
@@ -116,4 +117,20 @@ char *cli_put_number(char *text, double value, int decimals) {
         *text++ = digits[--count];
     }
     return text;
+}
+
+bool cli_read_point(const cli_command *command, const char *option, const char *text,
+                    lam_vec2 *point) {
+    double x = 0;
+    double y = 0;
+    const size_t first = lam_number_read(text, &x);
+    const char *rest = first > 0 && text[first] == ',' ? text + first + 1 : "";
+    rest += strspn(rest, " ");
+    if (!*rest || lam_number_read(rest, &y) != strlen(rest) ||
+        fmax(fabs(x), fabs(y)) > LAM_MAX_CELLS) {
+        cli_misuse(command, "%s takes a cell's column and row, as in 12,7; not '%s'", option, text);
+        return false;
+    }
+    *point = lam_vec2_make((float)x, (float)y);
+    return true;
 }

@@ -2,7 +2,7 @@
 #ifndef LAMINA_CLI_H
 #define LAMINA_CLI_H
 
-#include <lamina/base/api.h>
+#include <lamina/base/maths.h>
 
 /* Exit statuses. */
 enum {
@@ -34,6 +34,7 @@ extern const cli_command cli_level;
 extern const cli_command cli_fuzzy;
 extern const cli_command cli_path;
 extern const cli_command cli_crowd;
+extern const cli_command cli_terrain;
 
 /* Takes the options out of the arguments, and returns how many operands are left at their start.
  * Returns -1, having said why, for an unknown option or one that lacks its value. */
@@ -43,6 +44,11 @@ int cli_read_options(const cli_command *command, int count, char **arguments,
 /* Reads an option's value, unless `text` is NULL. Returns false, having said why, for a bad one. */
 bool cli_read_count(const cli_command *command, const char *option, const char *text,
                     uint32_t least, uint32_t most, uint32_t *count);
+
+/* Reads a cell's column and row, as in "12,7". Returns false, having said why, for anything else.
+ */
+bool cli_read_point(const cli_command *command, const char *option, const char *text,
+                    lam_vec2 *point);
 
 enum {
     CLI_NUMBER_LENGTH = 64 /* bytes: any float, with up to 20 decimals */

@@ -8,6 +8,8 @@ cli_sources = files(
   'main.c',
   'path.c',
   'path_methods.c',
+  'terrain.c',
+  'terrain_map.c',
 )
 cli_needs = [lamina_dep]
 cli_args = []
@@ -21,7 +23,7 @@ if lamina_data_dep.found()
   endif
 endif
 if lamina_sdl_dep.found()
-  cli_sources += files('picture.c')
+  cli_sources += files('picture.c', 'terrain_picture.c')
   cli_needs += lamina_sdl_dep
 else
   cli_sources += files('picture_absent.c')

@@ -246,22 +246,6 @@ static bool run_scenario(path_run *run, const lam_scenario *scenario) {
 
 /* ---- The command ---- */
 
-static bool read_point(const char *option, const char *text, lam_vec2 *point) {
-    double x = 0;
-    double y = 0;
-    const size_t first = lam_number_read(text, &x);
-    const char *rest = first > 0 && text[first] == ',' ? text + first + 1 : "";
-    rest += strspn(rest, " ");
-    if (!*rest || lam_number_read(rest, &y) != strlen(rest) ||
-        fmax(fabs(x), fabs(y)) > LAM_MAX_CELLS) {
-        cli_misuse(&cli_path, "%s takes a cell's column and row, as in 12,7; not '%s'", option,
-                   text);
-        return false;
-    }
-    *point = lam_vec2_make((float)x, (float)y);
-    return true;
-}
-
 static bool read_radius(const char *text, float *radius) {
     double number = 0;
     if (text && (!*text || lam_number_read(text, &number) != strlen(text) || number < 0 ||
@@ -309,8 +293,8 @@ static bool read_options(int count, char **arguments, path_options *chosen) {
         return false;
     }
     chosen->map = arguments[0];
-    return (chosen->scenario ||
-            (read_point("--from", from, &query->from) && read_point("--to", to, &query->to))) &&
+    return (chosen->scenario || (cli_read_point(&cli_path, "--from", from, &query->from) &&
+                                 cli_read_point(&cli_path, "--to", to, &query->to))) &&
            read_radius(radius, &query->who.radius) && read_method(method, chosen);
 }
 

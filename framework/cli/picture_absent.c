@@ -1,6 +1,7 @@
-/* In place of picture.c, in a build without the SDL add-on. */
+/* In place of picture.c and terrain_picture.c, in a build without the SDL add-on. */
 #include "cli.h"
 #include "picture.h"
+#include "terrain.h"
 
 bool cli_can_draw(void) {
     cli_say("--png takes the SDL add-on, which this build lacks; install libsdl2-dev, "
@@ -10,6 +11,12 @@ bool cli_can_draw(void) {
 
 bool cli_draw(const cli_picture *picture, const char *path) {
     (void)picture;
+    (void)path;
+    return cli_can_draw();
+}
+
+bool cli_draw_terrain(const terrain_study *study, const char *path) {
+    (void)study;
     (void)path;
     return cli_can_draw();
 }

@@ -25,6 +25,10 @@ typedef struct map_reader {
     char *cells; /* a symbol each, gathered at the start of the text, which is read by then */
 } map_reader;
 
+static const char *path_of(const lam_file *file) {
+    return file && file->path ? file->path : "text";
+}
+
 static lam_place place_of(const map_reader *reader, const char *at) {
     return (lam_place){reader->path, reader->line_number,
                        1 + lam_text_columns(reader->line, (size_t)(at - reader->line))};
@@ -229,28 +233,41 @@ static bool read_rows(map_reader *reader) {
     return reader->draft->failures == failures;
 }
 
+bool lam_moving_ai_read_symbols(lam_draft *draft, const lam_file *file,
+                                lam_moving_ai_symbols *symbols) {
+    char *text = lam_text_decode(draft, file, LAM_MOVING_AI_MAX_BYTES);
+    map_reader reader = {draft, path_of(file), text, 1, .cells = text};
+    const bool is_read = text && read_header(&reader) && read_rows(&reader);
+    *symbols = is_read ? (lam_moving_ai_symbols){reader.columns, reader.rows, reader.cells}
+                       : (lam_moving_ai_symbols){0};
+    return is_read;
+}
+
+bool lam_moving_ai_is_open(char symbol) {
+    return is_one_of(symbol, OPEN);
+}
+
 static float cost_of(void *user, lam_cell cell) {
-    const map_reader *reader = user;
-    const size_t index = (size_t)cell.row * (size_t)reader->columns + (size_t)cell.column;
-    return is_one_of(reader->cells[index], OPEN) ? 1 : LAM_BLOCKED;
+    const lam_moving_ai_symbols *symbols = user;
+    const size_t index = (size_t)cell.row * (size_t)symbols->columns + (size_t)cell.column;
+    return lam_moving_ai_is_open(symbols->cells[index]) ? 1 : LAM_BLOCKED;
 }
 
 lam_terrain *lam_moving_ai_read_map(lam_draft *draft, const lam_file *file,
                                     const lam_terrain_def *frame) {
-    char *text = lam_text_decode(draft, file, LAM_MOVING_AI_MAX_BYTES);
-    map_reader reader = {draft, file && file->path ? file->path : "text", text, 1, .cells = text};
-    if (!text || !read_header(&reader) || !read_rows(&reader)) {
+    lam_moving_ai_symbols symbols;
+    if (!lam_moving_ai_read_symbols(draft, file, &symbols)) {
         return NULL;
     }
     lam_terrain_def def = frame ? *frame : (lam_terrain_def){0};
-    def.columns = reader.columns;
-    def.rows = reader.rows;
+    def.columns = symbols.columns;
+    def.rows = symbols.rows;
     lam_error error;
     lam_terrain *terrain = lam_terrain_create(&def, &error);
     const lam_cell last = {def.columns - 1, def.rows - 1};
     if (!terrain ||
-        lam_terrain_fill(terrain, (lam_cell){0, 0}, last, cost_of, &reader, &error) != LAM_OK) {
-        lam_draft_fault_at(draft, (lam_place){reader.path}, error.status, "%s", error.message);
+        lam_terrain_fill(terrain, (lam_cell){0, 0}, last, cost_of, &symbols, &error) != LAM_OK) {
+        lam_draft_fault_at(draft, (lam_place){path_of(file)}, error.status, "%s", error.message);
         lam_terrain_destroy(terrain);
         return NULL;
     }

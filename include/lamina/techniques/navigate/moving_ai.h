@@ -32,6 +32,18 @@ LAM_API lam_terrain *lam_moving_ai_load_map(const lam_file *file, const lam_terr
 LAM_API lam_terrain *lam_moving_ai_read_map(lam_draft *draft, const lam_file *file,
                                             const lam_terrain_def *frame);
 
+/* A map's own symbols, for a game that tells water from trees. */
+typedef struct lam_moving_ai_symbols {
+    int32_t columns, rows;
+    const char *cells; /* row by row, in the draft's memory */
+} lam_moving_ai_symbols;
+
+/* False after a fault, which the draft holds. */
+LAM_API bool lam_moving_ai_read_symbols(lam_draft *draft, const lam_file *file,
+                                        lam_moving_ai_symbols *symbols);
+
+LAM_API bool lam_moving_ai_is_open(char symbol);
+
 typedef struct lam_scenario_query {
     lam_cell start, goal;
     double
