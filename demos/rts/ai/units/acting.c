@@ -40,6 +40,12 @@ float unit_gap(const unit *me, const game_thing *other) {
                              other->position);
 }
 
+bool unit_is_left_by(const unit *me, const game_thing *other, float share) {
+    const lam_vec2 away =
+        lam_vec2_normalize(lam_vec2_subtract(other->position, me->thing->position));
+    return lam_vec2_dot(other->velocity, away) > share * me->kind->speed;
+}
+
 static void declare(lam_builder *builder, const lam_action_setup *setup) {
     unit_plan *plan = setup->plan;
     lam_world *world = lam_builder_world(builder);

@@ -183,6 +183,9 @@ unit unit_at(const corps *all, uint32_t slot);
 /* From edge to edge. */
 float unit_gap(const unit *me, const game_thing *other);
 
+/* Whether the other is going away at more than this share of the unit's own speed. */
+bool unit_is_left_by(const unit *me, const game_thing *other, float share);
+
 /* ---- Each tick's work, in order ---- */
 
 lam_status mirror_observe(corps *all); /* bodies and tiles */

@@ -7,6 +7,9 @@ static const float READY_WITHIN = 1.2f;
 static const float SCATTER = 3;
 static const float SEARCHED = 1.5f;
 
+/* A share of its own speed, at which a foe in reach must be kept up with. */
+static const float RUNNING = 0.4f;
+
 /* Returns false if there is no way to come within range. */
 static bool close_in(lam_self *self, const lam_activity *activity, const unit *me,
                      const game_thing *foe) {
@@ -29,7 +32,8 @@ static bool close_in(lam_self *self, const lam_activity *activity, const unit *m
 static bool engage(lam_self *self, const lam_activity *activity, const unit *me,
                    const game_thing *foe) {
     const float walk = unit_gap(me, foe) - me->kind->weapon.range;
-    const bool is_there = walk <= 0 && corps_find(me->all, foe->id)->visible;
+    const bool is_outrun = me->kind->weapon.shot_speed == 0 && unit_is_left_by(me, foe, RUNNING);
+    const bool is_there = walk <= 0 && !is_outrun && corps_find(me->all, foe->id)->visible;
     const bool stands = is_there || me->kind->size > 0 || me->member->order.verb == GAME_HOLD;
     const corps_stance stance =
         stands ? CORPS_FIRM : unit_stance(me->all, me->thing->position, foe->position);

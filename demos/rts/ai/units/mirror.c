@@ -56,12 +56,21 @@ static lam_status cover_neighbours(corps *all, const corps_entry *gone) {
 
 /* ---- Agents ---- */
 
-static lam_body body_of(const corps *all, const game_thing *thing) {
+/* Crowds know what stands on tiles as walls. They also let nobody cover more than half of a gap in
+ * a tick, which would keep a chaser two strides behind, so a running enemy is made the thinner. */
+static float radius_of(const corps *all, const game_thing *thing) {
     const model_kind *kind = &all->kinds[thing->kind];
-    const bool walks = kind->size == 0;
+    if (kind->size > 0) {
+        return 0;
+    }
+    const float stride =
+        is_enemy(all, thing->id) ? lam_vec2_length(thing->velocity) / MODEL_TICK_RATE : 0;
+    return lam_max(kind->radius - 2 * stride, kind->radius / 8);
+}
+
+static lam_body body_of(const corps *all, const game_thing *thing) {
     return (lam_body){thing->position, thing->velocity, thing->heading,
-                      .radius = walks ? kind->radius : 0, /* crowds know the rest as walls */
-                      .team = game_side_of(thing->id) + 1};
+                      .radius = radius_of(all, thing), .team = game_side_of(thing->id) + 1};
 }
 
 static lam_status dismiss(corps *all, corps_entry *entry) {

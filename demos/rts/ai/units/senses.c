@@ -80,9 +80,8 @@ static void look(scan *look_round, float range, lam_spatial_visitor *visit) {
 /* ---- Whom to strike ---- */
 
 static bool is_getting_away(const unit *me, const game_thing *foe, float gap) {
-    const lam_vec2 away = lam_vec2_normalize(lam_vec2_subtract(foe->position, me->thing->position));
-    return lam_vec2_dot(foe->velocity, away) > 0.9f * me->kind->speed &&
-           gap > me->kind->weapon.range + HEAD_START;
+    return gap > me->kind->weapon.range + HEAD_START && unit_is_left_by(me, foe, 0.9f) &&
+           corps_since(me->all, corps_entry_of(me->all, foe->id)->struck) > LATELY;
 }
 
 static bool is_fair_game(const scan *look_round, const game_thing *foe, float gap) {

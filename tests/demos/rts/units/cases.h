@@ -44,6 +44,7 @@ void workers_fight_when_ordered_to(void);
 /* fighting.c */
 void archers_focus_their_fire_without_overkill(void);
 void targets_are_chosen_by_counter_and_threat(void);
+void a_faster_unit_cuts_down_one_who_runs(void);
 void an_archer_keeps_its_range(void);
 void the_outnumbered_fall_back_and_then_resume(void);
 void a_direct_order_is_obeyed_in_a_fight(void);

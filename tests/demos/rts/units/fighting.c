@@ -62,6 +62,19 @@ void targets_are_chosen_by_counter_and_threat(void) {
     }
 }
 
+void a_faster_unit_cuts_down_one_who_runs(void) {
+    for (uint32_t count = 1; count <= 3; count += 2) {
+        fray *fight = open_field();
+        const fray_band chasers = fray_put(fight, 0, "light", count, AT(4, 20));
+        const fray_band runner = fray_put(fight, 1, "worker", 1, AT(7, 20));
+        fray_command(fight, &runner, (game_order){GAME_MOVE, .position = {62, 20}});
+        fray_command(fight, &chasers, (game_order){GAME_ATTACK, runner.ids[0]});
+        CHECK_BETWEEN(fray_finish(fight, &chasers, 20), 2, count == 1 ? 8 : 6);
+        CHECK_INT(fray_living(fight, &runner), 0);
+        fray_close(fight);
+    }
+}
+
 /* Held to its spot, the same archer loses. */
 void an_archer_keeps_its_range(void) {
     for (uint32_t holds = 0; holds < 2; holds++) {

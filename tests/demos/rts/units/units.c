@@ -133,6 +133,7 @@ int main(void) {
         TEST(workers_fight_when_ordered_to),
         TEST(archers_focus_their_fire_without_overkill),
         TEST(targets_are_chosen_by_counter_and_threat),
+        TEST(a_faster_unit_cuts_down_one_who_runs),
         TEST(an_archer_keeps_its_range),
         TEST(the_outnumbered_fall_back_and_then_resume),
         TEST(a_direct_order_is_obeyed_in_a_fight),
