@@ -60,6 +60,7 @@ group_facts:
   boldness: float
   bold: bool
   nerve: float
+  bastion: percept
   flank: percept
   decoy: percept
   lair: percept
@@ -258,6 +259,8 @@ computations:
   front:
     type: front_view
   prize:
+    type: percept
+  bastion:
     type: percept
   flank:
     type: percept

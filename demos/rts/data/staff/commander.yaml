@@ -105,7 +105,7 @@ strategy:
                     when: force.count > 0
                     reactive_selector:
                       - {when: $must_fight, hold: 1, charge: enemy, repeat: forever}
-                      - {march: order, shun: group.prize, berth: 15, shape: column, wary: true}
+                      - {march: order, shun: group.bastion, berth: 15, shape: column, wary: true}
                 transitions: {on: succeeded, to: staged}
               hide:
                 do:
@@ -168,7 +168,8 @@ strategy:
                   - {march: order, short: 8, wary: true}
                   - {charge: order, timeout: 10, result: succeed}
             transitions:
-              - {when: enemy.known and enemy.distance < 5 or force.hurt and force.health < 0.85, to: done}
+              - {when: enemy.known and enemy.distance < 5 and (force.distance < 22 or force.odds < 0.9), to: done}
+              - {when: force.hurt and (tower.known or force.health < 0.6), to: done}
               - {on: succeeded, to: done}
 
           raid:
@@ -188,7 +189,9 @@ strategy:
             states:
               look:
                 do: {march: order, short: 4, wary: true, keep: true, urgency: 0.4}
-                transitions: {when: enemy.known and enemy.distance < 7.5 or force.hurt, to: slip_away}
+                transitions:
+                  - {when: enemy.known and enemy.distance < 7.5 and force.odds < 0.9, to: slip_away}
+                  - {when: force.hurt and not enemy.known or force.health < 0.4, to: slip_away}
               slip_away:
                 do:
                   tree:
@@ -197,7 +200,7 @@ strategy:
                       - {march: group.post, hurry: true, straight: true, keep: true, urgency: 0.8}
                 transitions:
                   - {when: force.health < 0.5, after: 10, to: done}
-                  - {when: not enemy.known, for: 4, to: look}
+                  - {when: not enemy.known and force.health >= 0.5, for: 6, to: look}
 
           hunt:
             do:

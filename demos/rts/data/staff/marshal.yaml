@@ -34,6 +34,7 @@ perception:
     nerve: >-
       1.5 + 0.7 * (group.caution - group.aggression) - 0.5 * (group.effort.attack - 0.3)
       - clamp((front.seconds - 700) / 1200, 0, 0.5)
+    bastion: {computation: bastion, when: campaign == 'scheme' or campaign == 'rethink'}
     flank: {computation: flank, when: campaign == 'scheme' or campaign == 'rethink'}
     decoy: {computation: decoy, when: campaign == 'scheme' or campaign == 'rethink'}
     lair: {computation: lair, when: campaign == 'scheme' or campaign == 'plot'}
@@ -127,7 +128,10 @@ strategy:
               afield:
                 publish: campaign
                 transitions:
-                  - {when: front.home_odds < 0.8 and front.threat > 0.3 * front.strength, for: 2, to: withdraw}
+                  # Once it is at the enemy's gate, it is too late to turn back.
+                  - when: front.home_odds < 0.8 and front.threat > 0.3 * front.strength and (prize.distance > 25 or spearhead.distance < 50)
+                    for: 2
+                    to: withdraw
                   - {on: report.beaten, to: withdraw}
                   - {when: spearhead.strength < 0.15 * front.reserve or spearhead.strength == 0, for: 4, to: muster}
                   - {when: spearhead.distance < 25 and front.chance < 0.7 and front.seconds < 1400 and prize.known, for: 3, to: withdraw}
@@ -153,11 +157,11 @@ strategy:
                       steps:
                         surround:
                           orders:
-                            hammer: {order: stage, target: prize}
+                            hammer: {order: stage, target: bastion}
                             anvil: {order: outflank, target: flank}
                         close:
-                          orders: {order: strike, target: prize}
-                          seconds: 20
+                          orders: {order: strike, target: bastion}
+                          seconds: 15
                       abandon: {when: not prize.known, after: 120}
                   feint:
                     transitions: {on: ended, to: assault}

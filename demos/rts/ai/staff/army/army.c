@@ -18,12 +18,14 @@ static const lam_field force_fields[] = {
 static const lam_table camp_force_table = LAM_TABLE(camp_force, force_fields);
 
 static const lam_field marks_fields[] = {
-    LAM_FIELD(camp_marks, fallen, LAM_FLOAT),        LAM_FIELD(camp_marks, slain, LAM_FLOAT),
-    LAM_FIELD(camp_marks, post, LAM_VEC2),           LAM_FIELD(camp_marks, spearhead, LAM_VEC2),
-    LAM_FIELD(camp_marks, prize, LAM_VEC2),          LAM_FIELD(camp_marks, has_prize, LAM_BOOL),
-    LAM_FIELD(camp_marks, start_cleared, LAM_BOOL),  LAM_FIELD(camp_marks, spied, LAM_UINT32),
-    LAM_FIELD(camp_marks, allotted, LAM_UINT32),     LAM_FIELD(camp_marks, enemy_seen, LAM_CAUSE),
-    LAM_FIELD(camp_marks, intruder_seen, LAM_CAUSE), LAM_FIELD(camp_marks, prize_seen, LAM_CAUSE),
+    LAM_FIELD(camp_marks, foe_techs, LAM_UINT32), LAM_FIELD(camp_marks, bastion, LAM_VEC2),
+    LAM_FIELD(camp_marks, prize_moves, LAM_BOOL), LAM_FIELD(camp_marks, fallen, LAM_FLOAT),
+    LAM_FIELD(camp_marks, slain, LAM_FLOAT),      LAM_FIELD(camp_marks, post, LAM_VEC2),
+    LAM_FIELD(camp_marks, spearhead, LAM_VEC2),   LAM_FIELD(camp_marks, prize, LAM_VEC2),
+    LAM_FIELD(camp_marks, has_prize, LAM_BOOL),   LAM_FIELD(camp_marks, start_cleared, LAM_BOOL),
+    LAM_FIELD(camp_marks, spied, LAM_UINT32),     LAM_FIELD(camp_marks, allotted, LAM_UINT32),
+    LAM_FIELD(camp_marks, enemy_seen, LAM_CAUSE), LAM_FIELD(camp_marks, intruder_seen, LAM_CAUSE),
+    LAM_FIELD(camp_marks, prize_seen, LAM_CAUSE),
 };
 static const lam_table camp_marks_table = LAM_TABLE(camp_marks, marks_fields);
 
@@ -90,6 +92,7 @@ static lam_status wire(staff *office) {
         return LAM_NO_MEMORY;
     }
     army->office = office;
+    army->maps = charts_of(office->world);
     const lam_listener_def listener = {office->topics.event, hear_event, army};
     lam_status status = lam_bus_listen(office->world, &listener).id != 0
                             ? LAM_OK

@@ -4,6 +4,7 @@
 #ifndef RTS_AI_STAFF_ARMY_CAMP_H
 #define RTS_AI_STAFF_ARMY_CAMP_H
 
+#include "../charts.h"
 #include "army.h"
 #include "forecast.h"
 
@@ -39,9 +40,11 @@ typedef struct camp_force {
 typedef struct camp_marks {
     lam_vec2 post;
     lam_vec2 spearhead; /* the heart of the main force */
-    lam_vec2 prize;
+    lam_vec2 prize, bastion;
     float fallen, slain; /* the strength of the soldiers that it and the enemy have lost */
+    model_techs foe_techs;
     bool has_prize;
+    bool prize_moves;   /* it is an army */
     bool start_cleared; /* the enemy's start has been seen with nothing on it */
     uint32_t spied;     /* the tick at which one of the enemy's trainers was last in sight */
     uint32_t allotted;  /* and at which forces last were */
@@ -50,6 +53,7 @@ typedef struct camp_marks {
 
 typedef struct camp {
     const staff *office;
+    const charts *maps;
     lam_archetype marshal_kind, commander_kind;
     lam_agent marshal;
 

@@ -1,7 +1,5 @@
 #include "camp.h"
 
-#include "../dossier.h"
-
 static const float fresh_seconds = 6;
 static const float cluster_range = 9;
 static const float worker_share = 0.3f;
@@ -143,11 +141,7 @@ forecast_troop census_troop(const camp *army, const census_band *band) {
 }
 
 forecast_troop census_no_foes(const camp *army) {
-    forecast_troop troop = {0};
-    for (uint32_t tech = 0; tech < army->office->rules.tech_count; tech++) {
-        troop.techs |= (model_techs)dossier_tech(army->office, tech).known << tech;
-    }
-    return troop;
+    return (forecast_troop){.techs = army->marks.foe_techs};
 }
 
 void census_add_foes(const camp *army, lam_vec2 place, float range, forecast_troop *troop) {

@@ -2,7 +2,6 @@
  * and `spearhead`. */
 #include "camp.h"
 
-#include "../charts.h"
 #include "../dossier.h"
 
 #include <lamina/core/fact.h>
@@ -165,7 +164,7 @@ static lam_vec2 foremost_base(camp *army, lam_vec2 approach) {
 
 /* How far along the way out its first narrow choke lies; or 0. */
 static float first_choke(const camp *army, const ways_route *route) {
-    const lam_analysis *land = charts_land(charts_of(army->office->world));
+    const lam_analysis *land = charts_land(army->maps);
     float first = choke_range;
     for (uint32_t i = 0; land && i < lam_analysis_choke_count(land); i++) {
         const lam_choke *choke = lam_analysis_choke(land, i);
@@ -262,6 +261,10 @@ static bool trains_soldiers(const model_rules *rules, uint32_t kind) {
 static forecast_troop believe(camp *army, const forecast_troop *ours) {
     const staff *office = army->office;
     const ledger *book = office->ledger;
+    army->marks.foe_techs = 0;
+    for (uint32_t tech = 0; tech < office->rules.tech_count; tech++) {
+        army->marks.foe_techs |= (model_techs)dossier_tech(office, tech).known << tech;
+    }
     forecast_troop seen = census_no_foes(army);
     uint32_t newest = 0;
     for (const ledger_other *foe = book->foes; foe < book->foes + book->foe_count; foe++) {

@@ -1,16 +1,17 @@
-/* Where to attack: the marshal's computations `prize`, `flank`, `decoy`, `lair`, `pasture` and
- * `lookout`. All but the first and the last need the charts. */
+/* Where to attack: the marshal's computations `prize`, `bastion`, `flank`, `decoy`, `lair`,
+ * `pasture` and `lookout`. All but the first two and the last need the charts. */
 #include "camp.h"
-
-#include "../charts.h"
 
 #include <lamina/techniques/space/analyst.h>
 
-static const float tower_toll = 5;   /* tiles that it would rather walk than face one more tower */
-static const float loyalty = 4;      /* by which another prize must be nearer */
-static const float seen_range = 5;   /* within which a soldier has seen that a start is empty */
-static const float stage_range = 20; /* from the prize, where forces gather */
-static const float gate_range = 8;   /* and where their sides are compared */
+static const float tower_toll = 5;  /* tiles that it would rather walk than face one more tower */
+static const float loyalty = 4;     /* by which another prize must be nearer */
+static const float seen_range = 5;  /* within which a soldier has seen that a start is empty */
+static const float invasion = 0.3f; /* of its own strength */
+static const float trail_seconds = 20; /* for which it goes by where an army was seen */
+static const float stage_range = 20;   /* from the prize, where forces gather */
+static const float gate_range = 8;     /* and where their sides are compared */
+static const float garrison = 5;       /* soldiers */
 static const float berth = 15;
 static const float other_side = 0.5f; /* the greatest cosine between two sides */
 static const float flank_detour = 45;
@@ -39,7 +40,7 @@ static float towers_over(const camp *army, lam_vec2 place) {
 }
 
 static float walk(const camp *army, lam_vec2 from, lam_vec2 to) {
-    const lam_analysis *land = charts_land(charts_of(army->office->world));
+    const lam_analysis *land = charts_land(army->maps);
     const float length = land ? lam_analysis_distance(land, from, to) : INFINITY;
     return isfinite(length) ? length : camp_distance(from, to);
 }
@@ -54,8 +55,35 @@ static bool is_anybody_at(const camp *army, lam_vec2 place) {
     return is_there;
 }
 
-/* The known building that is nearest and least guarded; or else the enemy's start, until that has
- * been found empty. Its `distance` is the walk from the spearhead. */
+static bool is_invading(const camp *army, const ledger_other *foe) {
+    const lam_vec2 place = foe->thing.position;
+    return foe->thing.id != 0 && census_is_soldier(camp_kind(army, &foe->thing)) &&
+           (foe->in_sight ||
+            (camp_seconds_since(army, foe->seen) < trail_seconds && !is_anybody_at(army, place))) &&
+           walk(army, army->marks.post, place) < walk(army, camp_enemy_home(army), place);
+}
+
+/* Of an army in its own half of the map that is too great to pass by, the soldier last seen. */
+static const ledger_other *find_invader(const camp *army) {
+    const ledger *book = army->office->ledger;
+    const ledger_other *newest = NULL;
+    float strength = 0;
+    for (const ledger_other *foe = book->foes; foe < book->foes + book->foe_count; foe++) {
+        if (is_invading(army, foe)) {
+            strength += forecast_price(camp_kind(army, &foe->thing));
+            newest = !newest || foe->seen > newest->seen ? foe : newest;
+        }
+    }
+    if (!newest) {
+        return NULL;
+    }
+    census_band all;
+    census_muster(army, CAMP_ANY_FORCE, &all);
+    return strength > invasion * all.strength ? newest : NULL;
+}
+
+/* An invading army; or else the known building that is nearest and least guarded; or else the
+ * enemy's start, until that has been found empty. Its `distance` is the walk from the spearhead. */
 static void compute_prize(const lam_self *self, const void *plan, void *user, void *value) {
     camp *army = user;
     camp_marks *marks = &army->marks;
@@ -74,6 +102,9 @@ static void compute_prize(const lam_self *self, const void *plan, void *user, vo
             least = lam_min(least, cost);
         }
     }
+    const ledger_other *invader = find_invader(army);
+    best = invader ? invader : best;
+    marks->prize_moves = invader != NULL;
     marks->start_cleared |= !best && is_anybody_at(army, camp_enemy_home(army));
     marks->has_prize = best || !marks->start_cleared;
     marks->prize = best ? best->thing.position : camp_enemy_home(army);
@@ -90,16 +121,38 @@ static lam_cause explain_prize(const lam_self *self, const void *plan, void *use
 }
 
 static bool can_scheme(const camp *army) {
-    return army->marks.has_prize && charts_are_kept(charts_of(army->office->world));
+    return army->marks.has_prize && !army->marks.prize_moves && charts_are_kept(army->maps);
 }
 
-/* The side from which a way to the prize comes at it. */
+/* Where the fight for the prize will be: among the soldiers last seen round it, if they are many.
+ */
+static void compute_bastion(const lam_self *self, const void *plan, void *user, void *value) {
+    camp *army = user;
+    const ledger *book = army->office->ledger;
+    lam_vec2 sum = {0};
+    float count = 0;
+    (void)self;
+    (void)plan;
+    for (const ledger_other *foe = book->foes; foe < book->foes + book->foe_count; foe++) {
+        if (foe->thing.id != 0 && census_is_soldier(camp_kind(army, &foe->thing)) &&
+            camp_is_within(foe->thing.position, army->marks.prize, stage_range)) {
+            sum = lam_vec2_add(sum, foe->thing.position);
+            count++;
+        }
+    }
+    army->marks.bastion =
+        count >= garrison ? ways_footing(army, lam_vec2_scale(sum, 1 / count)) : army->marks.prize;
+    *(lam_percept *)value = camp_place(army->marks.bastion);
+}
+
+/* The side from which a way to the bastion comes at it. */
 static lam_vec2 side_of(const camp *army, const ways_route *route) {
-    const lam_vec2 gate = ways_along(route, ways_until_near(route, army->marks.prize, gate_range));
-    return lam_vec2_normalize(lam_vec2_subtract(gate, army->marks.prize));
+    const lam_vec2 gate =
+        ways_along(route, ways_until_near(route, army->marks.bastion, gate_range));
+    return lam_vec2_normalize(lam_vec2_subtract(gate, army->marks.bastion));
 }
 
-/* Where a second force can gather, unseen, to come at the prize from another side. Its `distance`
+/* Where a second force can gather, unseen, to come at the bastion from another side. Its `distance`
  * is how much farther that force has to go. */
 static void compute_flank(const lam_self *self, const void *plan, void *user, void *value) {
     camp *army = user;
@@ -112,23 +165,24 @@ static void compute_flank(const lam_self *self, const void *plan, void *user, vo
     if (!can_scheme(army)) {
         return;
     }
-    ways_find(army, &(ways_query){marks->spearhead, marks->prize}, &route);
+    ways_find(army, &(ways_query){marks->spearhead, marks->bastion}, &route);
     const lam_vec2 front = side_of(army, &route);
     const float direct = route.length - stage_range;
     float least = flank_detour;
     for (uint32_t i = 0; direct > 0 && i < SIDES; i++) {
         const lam_vec2 side = lam_vec2_from_angle(LAM_TAU * (float)i / SIDES);
-        const lam_vec2 place = lam_vec2_advance(marks->prize, side, stage_range);
+        const lam_vec2 place = lam_vec2_advance(marks->bastion, side, stage_range);
         if (lam_vec2_dot(side, front) > other_side || !ways_is_reachable(army, place) ||
             census_tower_over(army, place, 2)) {
             continue;
         }
-        ways_find(army, &(ways_query){place, marks->prize}, &route);
+        ways_find(army, &(ways_query){place, marks->bastion}, &route);
         if (route.length > 1.5f * stage_range ||
             lam_vec2_dot(side_of(army, &route), front) > other_side) {
             continue;
         }
-        ways_find(army, &(ways_query){marks->spearhead, place, false, marks->prize, berth}, &route);
+        ways_find(army, &(ways_query){marks->spearhead, place, false, marks->bastion, berth},
+                  &route);
         if (route.count > 0 && route.length - direct < least &&
             ways_until_tower(army, &route, 0) >= route.length) {
             least = route.length - direct;
@@ -164,7 +218,8 @@ static void compute_decoy(const lam_self *self, const void *plan, void *user, vo
 static void compute_lair(const lam_self *self, const void *plan, void *user, void *value) {
     camp *army = user;
     lam_percept *lair = value;
-    lam_analyst *analyst = can_scheme(army) ? charts_analyst(charts_of(self->world)) : NULL;
+    lam_analyst *analyst = can_scheme(army) ? charts_analyst(army->maps) : NULL;
+    (void)self;
     (void)plan;
     *lair = (lam_percept){0};
     if (!analyst) {
@@ -192,9 +247,10 @@ static void compute_lair(const lam_self *self, const void *plan, void *user, voi
 static void compute_pasture(const lam_self *self, const void *plan, void *user, void *value) {
     const camp *army = user;
     const ledger *book = army->office->ledger;
-    const charts *maps = charts_of(self->world);
+    const charts *maps = army->maps;
     lam_percept *pasture = value;
     uint32_t newest = 0;
+    (void)self;
     (void)plan;
     *pasture = (lam_percept){0};
     for (uint32_t i = 0; charts_are_kept(maps) && i < book->foe_count; i++) {
@@ -215,8 +271,9 @@ static void compute_pasture(const lam_self *self, const void *plan, void *user, 
 static void compute_lookout(const lam_self *self, const void *plan, void *user, void *value) {
     camp *army = user;
     const model_map *map = army->office->map;
-    const charts *maps = charts_of(self->world);
+    const charts *maps = army->maps;
     const lam_vec2 town = camp_enemy_home(army);
+    (void)self;
     (void)plan;
     ways_route route;
     ways_find(army, &(ways_query){army->marks.post, town}, &route);
@@ -244,9 +301,10 @@ lam_status schemes_register(camp *army) {
     const struct {
         const char *name;
         void (*compute)(const lam_self *self, const void *plan, void *user, void *value);
-    } places[] = {{"prize", compute_prize},     {"flank", compute_flank},
-                  {"decoy", compute_decoy},     {"lair", compute_lair},
-                  {"pasture", compute_pasture}, {"lookout", compute_lookout}};
+    } places[] = {{"prize", compute_prize},    {"bastion", compute_bastion},
+                  {"flank", compute_flank},    {"decoy", compute_decoy},
+                  {"lair", compute_lair},      {"pasture", compute_pasture},
+                  {"lookout", compute_lookout}};
     lam_status status = LAM_OK;
     for (uint32_t i = 0; status == LAM_OK && i < LAM_COUNT(places); i++) {
         status = camp_register_place(

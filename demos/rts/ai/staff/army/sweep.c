@@ -2,8 +2,6 @@
  * has nothing to do is sent where none has looked for longest. */
 #include "camp.h"
 
-#include "../charts.h"
-
 static const float party_range = 10; /* within which idle units go together */
 static const float apart = 14;       /* between two parties' goals */
 static const float site_bonus = 3;
@@ -72,7 +70,7 @@ static void weigh_all(hunt *search) {
 static lam_result update(lam_turn *turn, const void *plan) {
     const camp_task *task = plan;
     lam_self *self = lam_turn_self(turn);
-    hunt search = {task->army, charts_of(self->world), lam_turn_random(turn)};
+    hunt search = {task->army, task->army->maps, lam_turn_random(turn)};
     census_band band;
     camp_muster_own(task, self, &band);
     const uint32_t size = 1 + band.count / MOST_PARTIES;

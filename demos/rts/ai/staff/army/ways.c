@@ -1,7 +1,5 @@
 #include "camp.h"
 
-#include "../charts.h"
-
 static const float body_radius = 0.45f; /* so that every gap of one tile is a way */
 static const float snap_range = 12;
 static const float hazard_cost = 6;  /* tiles that it would walk to spare one in a tower's reach */
@@ -55,7 +53,7 @@ lam_status ways_open(camp *army) {
                          (lam_cell){map->columns - 1, map->rows - 1}, cost_of, &(survey){map},
                          &error) == LAM_OK &&
         lam_terrain_passage(army->ground, body_radius, &error)) {
-        const lam_terrain_search_def search = {charts_danger_map(charts_of(world))};
+        const lam_terrain_search_def search = {charts_danger_map(army->maps)};
         army->finder = lam_terrain_pathfinder(army->ground, &search, &error);
     }
     if (!army->finder) {
@@ -141,7 +139,7 @@ static void shun(camp *army, const ways_query *query, float berth) {
 }
 
 static bool is_hazardous(const camp *army, const ways_route *route) {
-    const charts *maps = charts_of(army->office->world);
+    const charts *maps = army->maps;
     bool hazardous = false;
     for (uint32_t i = 1; !hazardous && i < route->count; i++) {
         hazardous =
