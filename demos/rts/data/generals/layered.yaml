@@ -97,10 +97,10 @@ strategy:
               wants:
                 account: attack
                 needs:
-                  siege: {count: "min(1 + threat.towers, 5)", when: threat.towers >= 2 and own.army > 600}
+                  siege: {count: "min(1 + threat.towers, 5)", when: threat.towers >= 2 and own.army > 900, urgency: 1}
                   soldier: {}
                   barracks:
-                    count: min(own.workers / 6 + own.ore / 400, 10)
+                    count: min(own.workers / 6 + own.ore / 400, 12)
                     at_once: 1 + own.ore / 500
                     when: own.has_barracks or own.ore > 200
           research:
@@ -111,6 +111,7 @@ strategy:
                 account: research
                 needs:
                   research: {when: own.workers >= 18}
+                  workshop: {count: 2, when: own.ore > 600 and own.timber > 300}
 
 # The chores, and habits that show through when there is no strategy.
 tactics:
@@ -129,7 +130,10 @@ tactics:
     - buy: {}
     - mend: {haste: "clamp(4.5 - threat.distance / 60, 1, 3)"}
     - scout: {when: own.workers >= 9 and threat.worth == 0 and foe.confidence < 0.5, rest: $scout_rest, sites: 1 + own.seconds / 200}
-    - gather: {timber: "(not $unarmed or own.timber < 40) * clamp(0.27 + (0.4 * own.ore - own.timber) / (30 * own.workers + 100), 0.05, 0.6)"}
+    - gather:
+        timber: >-
+          clamp(0.28 - 0.15 * ($unarmed) + (0.45 * (own.ore - own.ore_wanted) - own.timber + own.timber_wanted)
+          / (25 * own.workers + 50), 0, 0.65)
     - rally: {}
     - resign: {when: $beaten, after: 5}
 

@@ -136,9 +136,18 @@ static bool can_pay(const errand *job, uint32_t item) {
     return true;
 }
 
+/* While it waits for one resource, so much of the other will come in that it need not be kept. */
 static void set_aside(errand *job, uint32_t item) {
+    static const float meanwhile[MODEL_RESOURCES] = {1.5f, 0.3f};
+    const uint32_t *cost = tree_recipe(&job->office->rules, item)->cost;
+    float lack[MODEL_RESOURCES];
     for (uint32_t i = 0; i < MODEL_RESOURCES; i++) {
-        job->count.purse[i] -= (int32_t)tree_recipe(&job->office->rules, item)->cost[i];
+        lack[i] = lam_max(0, (float)cost[i] - lam_max(0, (float)job->count.purse[i]));
+        job->home->state.wanted[i] += cost[i];
+    }
+    for (uint32_t i = 0; i < MODEL_RESOURCES; i++) {
+        const float kept = (float)cost[i] - (lack[i] > 0 ? 0 : meanwhile[i] * lack[1 - i]);
+        job->count.purse[i] -= (int32_t)lam_max(0, kept);
     }
 }
 
@@ -274,6 +283,7 @@ static void buy(errand *job) {
         wants->need_count = wants->need_count < WANTS_NEEDS ? wants->need_count : WANTS_NEEDS;
         books[count] = (town_account){wants->account, credit_of(state, wants->account), NO_ITEM};
     }
+    state->wanted[MODEL_ORE] = state->wanted[MODEL_TIMBER] = 0;
     meet_urgent(job, accounts, count);
     while (count > 0 && share_out(job, accounts, books, count)) {
     }

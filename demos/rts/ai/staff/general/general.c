@@ -30,6 +30,7 @@ static const lam_field state_fields[] = {
     LAM_FIELD(household_state, balanced, LAM_UINT32),
     LAM_FIELD(household_state, alarmed, LAM_UINT32),
     LAM_FIELD(household_state, despaired, LAM_UINT32),
+    LAM_FIELD(household_state, wanted, LAM_UINT32),
     LAM_FIELD(household_state, no_room, LAM_UINT32),
     LAM_FIELD_STRUCT(household_state, attempts, &attempt_table),
     LAM_FIELD(household_state, attempt_count, LAM_UINT32),

@@ -53,6 +53,7 @@ typedef struct household_state {
     uint32_t scout_visits;
     uint32_t scouted; /* this and the next are ticks, or 0 for never */
     uint32_t balanced, alarmed, despaired;
+    uint32_t wanted[MODEL_RESOURCES]; /* for what is next in line, and cannot be paid for */
     uint32_t no_room[MODEL_MAX_KINDS];
     town_attempt attempts[HOUSEHOLD_ATTEMPTS];
     uint32_t attempt_count; /* ever */

@@ -137,7 +137,7 @@ static void send(works *all, mine *to, uint32_t id) {
     to->has_sent = true;
 }
 
-/* Moves a few whose work is clearly worse than some other. None throws a load away, and
+/* Moves a few whose work is clearly worse than some other. None leaves a load half got, and
  * those who have fled from a mine stay in their shelter. */
 static void balance(errand *job, works *all) {
     const float margin = 9;
@@ -147,7 +147,7 @@ static void balance(errand *job, works *all) {
     for (const ledger_own *own = book->own; own < book->own + book->own_count && moves > 0; own++) {
         const dispatch_own *told = &own->told;
         mine *at = mine_of(job, all, &told->order);
-        if (!at || at->is_menaced || told->thing.amount > 0 || told->thing.act == GAME_MINE ||
+        if (!at || at->is_menaced || (told->thing.act == GAME_MINE && told->progress > 0.3f) ||
             !errand_is_free(job, own)) {
             continue;
         }

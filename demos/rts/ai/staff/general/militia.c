@@ -129,6 +129,19 @@ static const ledger_own *next_recruit(const errand *job, const raid *fight,
     return best;
 }
 
+/* The share of the enemy's health that is in things on which a worker's blow is not mostly lost. */
+static float soft_share(const errand *job, const forecast_troop *foes) {
+    const model_rules *rules = &job->office->rules;
+    const model_kind *worker = &rules->kinds[job->count.roles[ROLE_WORKER]];
+    float soft = 0, all = 0;
+    for (uint32_t kind = 0; kind < rules->kind_count; kind++) {
+        const bool is_soft = model_damage(worker, &rules->kinds[kind], kind) > worker->weapon.damage / 3;
+        soft += is_soft ? foes->health[kind] : 0;
+        all += foes->health[kind];
+    }
+    return soft / lam_max(all, 1);
+}
+
 /* Enough for odds of `margin`; or nobody, if the guards need no help or it would not be enough. */
 static game_selection call_up(const errand *job, raid *fight) {
     const float margin = job->settings[0], hopeless = job->settings[1], safe = job->settings[2];
@@ -136,7 +149,7 @@ static game_selection call_up(const errand *job, raid *fight) {
     const bool is_out = has_militia(&job->home->state);
     game_selection called = {{0}};
     float odds = forecast_odds(rules, &fight->guards, &fight->foes);
-    if (odds >= (is_out ? 1.5f * safe : safe)) {
+    if (odds >= (is_out ? 1.5f * safe : safe) || soft_share(job, &fight->foes) < 0.5f) {
         return called;
     }
     for (const ledger_own *recruit; (recruit = next_recruit(job, fight, &called));) {
@@ -148,7 +161,11 @@ static game_selection call_up(const errand *job, raid *fight) {
         forecast_add(&fight->guards, thing->kind, 1, thing->health);
         odds = forecast_odds(rules, &fight->guards, &fight->foes);
     }
-    return odds >= (is_out ? hopeless / 2 : hopeless) ? called : (game_selection){{0}};
+    /* To hide from mere workers is to starve, so against those it takes worse odds. */
+    const uint32_t worker = job->count.roles[ROLE_WORKER];
+    const bool are_workers = fight->foes.count[worker] * tree_price(rules, worker) >=
+                             forecast_worth(rules, &fight->foes) / 2;
+    return odds >= (is_out || are_workers ? hopeless / 2 : hopeless) ? called : (game_selection){{0}};
 }
 
 static void rouse(errand *job) {
@@ -190,4 +207,4 @@ static const lam_setting settings[] = {
     {LAM_SETTING_AS("safe", chore_def, texts[2], LAM_SET_TEXT)},
 };
 static const lam_form form = {LAM_FORM("'rouse'", chore_def, settings)};
-const chore rouse_chore = {"rouse", &form, {2.5f, 0.8f, 1.2f}, rouse};
+const chore rouse_chore = {"rouse", &form, {2.5f, 1.3f, 1.2f}, rouse};

@@ -7,7 +7,7 @@
 /* docs/rts-ai.md explains each. */
 typedef struct own_report {
     float seconds;
-    float ore, timber;
+    float ore, timber, ore_wanted, timber_wanted;
     float workers, places, far_workers;
     float soldiers, army;
     float bases, barracks, towers, makers;
@@ -125,7 +125,7 @@ static void compute_holdings(const lam_self *self, const void *plan, void *user,
     (void)plan;
     holdings_take(home, &count);
     *own = (own_report){(float)self->tick / MODEL_TICK_RATE, (float)count.purse[MODEL_ORE],
-                        (float)count.purse[MODEL_TIMBER],
+                        (float)count.purse[MODEL_TIMBER], (float)home->state.wanted[MODEL_ORE], (float)home->state.wanted[MODEL_TIMBER],
                         .bases = (float)holdings_total(&count, count.roles[ROLE_BASE]),
                         .barracks = (float)holdings_total(&count, count.roles[ROLE_BARRACKS]),
                         .towers = (float)holdings_total(&count, count.roles[ROLE_TOWER])};
@@ -228,7 +228,7 @@ static void compute_muster(const lam_self *self, const void *plan, void *user, v
 lam_status reports_wire(household *home, lam_world *world) {
     static const lam_field own_fields[] = {
         LAM_FIELD(own_report, seconds, LAM_FLOAT),     LAM_FIELD(own_report, ore, LAM_FLOAT),
-        LAM_FIELD(own_report, timber, LAM_FLOAT),      LAM_FIELD(own_report, workers, LAM_FLOAT),
+        LAM_FIELD(own_report, timber, LAM_FLOAT),      LAM_FIELD(own_report, ore_wanted, LAM_FLOAT), LAM_FIELD(own_report, timber_wanted, LAM_FLOAT), LAM_FIELD(own_report, workers, LAM_FLOAT),
         LAM_FIELD(own_report, places, LAM_FLOAT),      LAM_FIELD(own_report, far_workers, LAM_FLOAT),
         LAM_FIELD(own_report, soldiers, LAM_FLOAT),    LAM_FIELD(own_report, army, LAM_FLOAT),
         LAM_FIELD(own_report, bases, LAM_FLOAT),       LAM_FIELD(own_report, barracks, LAM_FLOAT),
