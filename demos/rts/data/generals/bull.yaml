@@ -2,22 +2,20 @@
 name: bull
 extends: layered.yaml
 traits: {aggression: 0.85, guile: 0.1, caution: 0.2}
-constants: {most_workers: 38, greed: 0.3, learning: 0.2}
+
+constants:
+  most_workers: 38
+  greed: 0.3
+  learning: 0.2
+  attack:
+    second: {get: barracks, count: 2, when: own.workers >= 11, urgency: 1}
+    shield: {$before: soldier, get: sturdy, count: "min(own.soldiers / 4, 5)"}
 
 strategy:
   moods:
     values:
       anger: {half_life: 90, shifts: {caution: -0.15}}
       fear: {half_life: 8}
-    do:
-      fuzzy_machine:
-        states:
-          attack:
-            do:
-              wants:
-                needs:
-                  second: {get: barracks, count: 2, when: own.workers >= 11, urgency: 1}
-                  shield: {$before: soldier, get: heavy, count: own.soldiers / 4}
 
 behavior:
   entries:

@@ -2,20 +2,19 @@
 name: fox
 extends: layered.yaml
 traits: {aggression: 0.55, guile: 0.95, caution: 0.55}
-constants: {most_workers: 42, greed: 0.5, learning: 0.4, scout_rest: 35}
+
+constants:
+  most_workers: 42
+  greed: 0.5
+  learning: 0.4
+  scout_rest: 35
+  attack:
+    outriders: {count: "min(2 + own.soldiers / 4, 8)"}
 
 strategy:
   moods:
     values:
       anger: {shifts: {guile: 0.05}}
-    do:
-      fuzzy_machine:
-        states:
-          attack:
-            do:
-              wants:
-                needs:
-                  raiders: {$before: soldier, get: light, count: "min(2 + own.soldiers / 4, 8)"}
 
 behavior:
   entries:

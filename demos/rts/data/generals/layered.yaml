@@ -19,7 +19,52 @@ constants:
   # The nearer the enemy, the fewer workers it trains ahead of its first soldier.
   unarmed: own.soldiers == 0 and own.seconds < 70
   short_of_supply: own.can_grow and own.spare < 1 + 1.9 * own.makers
-  beaten: own.helpless or (own.soldiers == 0 and not own.can_recover and threat.worth > 400 + 500 * own.workers + 1500 * own.towers)
+  beaten: >-
+    own.helpless or own.soldiers == 0 and not own.can_recover
+    and threat.worth > 400 + 500 * own.workers + 1500 * own.towers
+
+  # What each effort needs, the foremost first.
+  economy:
+    seat: {get: base, count: 1, when: own.workers > 0, urgency: 2}
+    depot:
+      when: $short_of_supply
+      at_once: 1 + own.makers / 4
+      urgency: 4.1 + (own.spare < 1 + own.makers and not $unarmed)
+    worker:
+      count: min(own.places + 2, $most_workers)
+      when: not $unarmed or own.workers < 6 + max(0, threat.distance - 85) / 50 or own.ore > 160
+      urgency: 4 + (own.workers < 5)
+    expansion:
+      get: base
+      when: >-
+        threat.worth < 100 and own.places < $most_workers + 4 and own.soldiers >= 3
+        and own.workers > own.places * (1.1 - 0.6 * $greed)
+      urgency: 2 * (own.workers > own.places or $greed > 0.7 and shortfall < 0)
+    outpost: {get: depot, when: own.far_workers > 1}
+  defence:
+    barracks: {count: 1, urgency: 4.5}
+    sentry: {get: sturdy, when: own.soldiers == 0 and foe.army == 0, count: 1, urgency: 4.45}
+    watchtower:
+      get: tower
+      count: 1 + (shortfall + 200 * own.towers > 200)
+      when: own.seconds < 240 and not $unarmed and (threat.distance < 70 or shortfall > -100 * own.towers)
+      urgency: 4.4
+    guard: {get: soldier, when: shortfall > 0 or own.soldiers < 3, urgency: 4.2}
+    tower:
+      at_gate: true
+      count: $towers * (own.bases + (own.workers >= 26)) + (own.ore > 700 and own.timber > 300) * 2 * own.bases
+      when: own.soldiers >= 3
+  attack:
+    siege: {count: "min(2 * threat.towers, 4)", when: own.army > 1100, urgency: 1}
+    outriders: {get: swift, count: 1 + own.soldiers / 12, when: own.soldiers >= 3}
+    soldier: {}
+    barracks:
+      count: min(own.workers / 6 + own.ore / 400, 12)
+      at_once: 1 + own.ore / 500
+      when: own.has_barracks or own.ore > 200
+  research:
+    research: {when: own.workers >= 18}
+    library: {get: workshop, count: 2, when: own.ore > 600 and own.timber > 300}
 
 perception:
   interval: 0.4
@@ -47,71 +92,48 @@ strategy:
         causes: {when: own.army > 1000 + 2 * foe.army and foe.confidence > 0.3, add: 0.04}
         shifts: {aggression: 0.2, caution: -0.1}
     do:
-      fuzzy_machine:
-        normalize: true
-        rise: 2
-        fall: 10
-        threshold: 0.01
-        states:
-          economy:
-            degree: (0.3 + 0.6 * $greed) * clamp(1 - shortfall / 500, 0.15, 1)
-            publish: effort.economy
-            do:
-              wants:
-                account: economy
-                needs:
-                  seat: {get: base, count: 1, when: own.workers > 0, urgency: 2}
-                  depot: {when: $short_of_supply, at_once: 1 + own.makers / 4, urgency: 4.1 + (own.spare < 1 + own.makers and not $unarmed)}
-                  worker:
-                    count: min(own.places + 2, $most_workers)
-                    when: not $unarmed or own.workers < 6 + max(0, threat.distance - 85) / 50 or own.ore > 160
-                    urgency: 4 + (own.workers < 5)
-                  expansion:
-                    get: base
-                    when: >-
-                      threat.worth < 100 and own.places < $most_workers
-                      and own.workers > own.places * (1.1 - 0.6 * $greed) and own.soldiers >= 4
-                  outpost: {get: depot, when: own.far_workers > 1}
-          defence:
-            degree: 0.1 + 0.2 * caution + clamp(shortfall / 400, 0, 1)
-            publish: effort.defence
-            do:
-              wants:
-                account: defence
-                needs:
-                  barracks: {count: 1, urgency: 4.5}
-                  sentry: {get: soldier, count: 1, urgency: 4.45}
-                  watchtower:
-                    get: tower
-                    count: 1
-                    when: own.seconds < 300 and not $unarmed and (threat.distance < 70 or shortfall > 0)
-                    urgency: 4.4
-                  guard: {get: soldier, when: shortfall > 0 or own.soldiers < 3, urgency: 4.2}
-                  tower:
-                    count: max(own.bases * $towers, min(2, (shortfall + 200 * own.towers) / 250))
-                    when: own.has_barracks
-          attack:
-            degree: 0.3 + 0.7 * aggression
-            publish: effort.attack
-            do:
-              wants:
-                account: attack
-                needs:
-                  siege: {count: "min(1 + threat.towers, 5)", when: threat.towers >= 2 and own.army > 900, urgency: 1}
-                  soldier: {}
-                  barracks:
-                    count: min(own.workers / 6 + own.ore / 400, 12)
-                    at_once: 1 + own.ore / 500
-                    when: own.has_barracks or own.ore > 200
-          research:
-            degree: $learning * clamp((own.army - 500) / 1500, 0, 0.6) * clamp(1 - shortfall / 300, 0, 1)
-            publish: effort.research
-            do:
-              wants:
-                account: research
-                needs:
-                  research: {when: own.workers >= 18}
-                  workshop: {count: 2, when: own.ore > 600 and own.timber > 300}
+      together:
+        # Each effort's degree is its share of what is left once the urgent needs are met.
+        - fuzzy_machine:
+            normalize: true
+            rise: 2
+            fall: 10
+            threshold: 0.01
+            states:
+              economy:
+                degree: (0.3 + 0.6 * $greed) * clamp(1 - shortfall / 500, 0.15, 1)
+                publish: effort.economy
+                do: {wants: {account: economy, needs: $economy}}
+              defence:
+                degree: 0.1 + 0.2 * caution + clamp(shortfall / 400, 0, 1)
+                publish: effort.defence
+                do: {wants: {account: defence, needs: $defence}}
+              attack:
+                degree: 0.3 + 0.7 * aggression
+                publish: effort.attack
+                do: {wants: {account: attack, needs: $attack}}
+              research:
+                degree: $learning * clamp((own.army - 500) / 1500, 0, 0.6) * clamp(1 - shortfall / 300, 0, 1)
+                publish: effort.research
+                do: {wants: {account: research, needs: $research}}
+
+        # Its order to the marshal, who chooses the moment and the means.
+        - machine:
+            publish: stance
+            states:
+              wait:
+                do: {order: wait, keep: true}
+                transitions:
+                  - {when: threat.worth > 0.1 * own.army, to: defend}
+                  - {when: shortfall < 0 or not own.can_grow or own.seconds > 1200, to: attack}
+              defend:
+                do: {order: defend, urgency: 1, keep: true}
+                transitions: {when: threat.worth <= 0.05 * own.army, for: 1, to: wait}
+              attack:
+                do: {order: attack, keep: true}
+                transitions:
+                  - {when: threat.worth > 0.1 * own.army, to: defend}
+                  - {when: shortfall > 200 and own.can_grow and own.seconds < 1200, for: 3, to: wait}
 
 # The chores, and habits that show through when there is no strategy.
 tactics:

@@ -2,26 +2,21 @@
 name: owl
 extends: layered.yaml
 traits: {aggression: 0.2, guile: 0.4, caution: 0.8}
-constants: {most_workers: 48, greed: 0.8, learning: 0.9, towers: 1}
+
+constants:
+  most_workers: 48
+  greed: 0.8
+  learning: 0.9
+  towers: 1
+  defence:
+    wall: {when: own.workers >= 26 and threat.worth == 0}
+  attack:
+    engines: {$before: soldier, get: siege, count: 2, when: own.army > 1800}
 
 strategy:
   moods:
     values:
       fear: {half_life: 45}
-    do:
-      fuzzy_machine:
-        states:
-          defence:
-            do:
-              wants:
-                needs:
-                  gatehouse: {get: tower, at_gate: true, count: own.bases + 1, when: own.workers >= 26}
-                  wall: {when: own.workers >= 26 and threat.worth == 0}
-          attack:
-            do:
-              wants:
-                needs:
-                  engines: {$before: soldier, get: siege, count: 2, when: own.army > 1800}
 
 behavior:
   entries:

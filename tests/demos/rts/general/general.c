@@ -183,7 +183,8 @@ static void the_owl_expands_while_the_bull_arms(void) {
     REQUIRE(bout_open(&bull, &(bout_def){"bull", "turtle"}) && bout_play(&bull, 200));
     REQUIRE(bout_open(&owl, &(bout_def){"owl", "turtle"}) && bout_play(&owl, 200));
     CHECK(count_in(&owl, "base") == 2 && count_in(&bull, "base") == 1);
-    CHECK(count_in(&bull, "barracks") > count_in(&owl, "barracks"));
+    CHECK(game_figures(bull.match->game).sides[0].now.army >
+ 1.2 * game_figures(owl.match->game).sides[0].now.army);
     bout_close(&bull);
     bout_close(&owl);
 }

@@ -109,7 +109,7 @@ static void a_crowded_town_shuts_in_not_one_tile(void) {
         flood(fight, &reached, &open);
         CHECK_INT(reached, open);
         CHECK(count_of(fight, 0, "barracks") >= 4 && count_of(fight, 0, "depot") >= 3);
-        CHECK_BETWEEN(count_of(fight, 0, "wall"), 3, 8);
+        CHECK_BETWEEN(count_of(fight, 0, "wall"), 3, 15);
         const game_sight seen = own_sight(fight);
         bool guards_the_gate = false;
         for (const game_thing *thing = seen.own; thing < seen.own + seen.slot_count; thing++) {

@@ -9,6 +9,8 @@ static float fitness(const model_rules *rules, const holdings *count, town_role 
     const model_kind *kind = &rules->kinds[index];
     const float thrift = 1 / (1 + tree_price(rules, index));
     const bool is_building = kind->class_of == MODEL_BUILDING;
+    const bool is_recruit = role > ROLE_BARRACKS && kind_is_soldier(kind) &&
+                            kind->recipe.makers & kind_bit(count->roles[ROLE_BARRACKS]);
     float trains = 0;
     switch (role) {
     case ROLE_DEPOT:
@@ -30,6 +32,10 @@ static float fitness(const model_rules *rules, const holdings *count, town_role 
                    ? lam_max(0, kind->weapon.range - rules->kinds[tower].weapon.range)
                    : 0;
     }
+    case ROLE_STURDY:
+        return is_recruit ? kind->health * (1 + kind->armour) : 0;
+    case ROLE_SWIFT:
+        return is_recruit ? kind->speed : 0;
     default:
         return 0;
     }

@@ -28,6 +28,8 @@ typedef enum town_role {
     ROLE_TOWER,
     ROLE_WALL,
     ROLE_SIEGE,
+    ROLE_STURDY,
+    ROLE_SWIFT,
     ROLE_SOLDIER, /* these two are chosen anew each time */
     ROLE_RESEARCH,
     TOWN_ROLES

@@ -428,15 +428,17 @@ static bool place_wall(const household *home, const holdings *count, uint32_t ki
     return false;
 }
 
-/* Behind the gate; or beside the least guarded base, facing the way that attacks have come. */
+/* Behind the gate, if it has none and is not the first; or beside the least guarded base, facing the way that attacks have come. */
 static plot_search search_for_tower(const household *home, const holdings *count, uint32_t kind,
                                     bool at_gate) {
     const float ahead = 1.5f, behind_gate = 4, steady = 0.6f;
     town_gate gate;
-    if (at_gate && find_gate(home, count, &gate)) {
+    if (at_gate && holdings_total(count, kind) > 0 && find_gate(home, count, &gate)) {
         const lam_vec2 post =
             survey_advance(home->land, count->seat, lam_max(ahead, gate.distance - behind_gate));
-        return (plot_search){kind, count->seat, post};
+        if (holdings_gap(count, kind_bit(kind), false, post) > behind_gate) {
+            return (plot_search){kind, count->seat, post};
+        }
     }
     const lam_vec2 base = least_guarded(home, count);
     const lam_opponent_outlook outlook = dossier_outlook(home->office);

@@ -178,7 +178,7 @@ static void compute_threat(const lam_self *self, const void *plan, void *user, v
         .barracks = believed(office, count.roles[ROLE_BARRACKS])};
     for (const ledger_other *foe = book->foes; foe < book->foes + book->foe_count; foe++) {
         const game_thing *thing = &foe->thing;
-        if (town_is_menace(office, foe) &&
+        if (town_is_menace(office, foe) && rules->kinds[thing->kind].size == 0 &&
             holdings_gap(&count, UINT32_MAX, false, thing->position) < town_edge) {
             forecast_add(&theirs, thing->kind, 1, thing->health);
         }
