@@ -64,7 +64,11 @@ constants:
       when: own.has_barracks or own.ore > 200
   research:
     research: {when: own.workers >= 18}
-    library: {get: workshop, count: 2, when: own.ore > 600 and own.timber > 300}
+    workshop: {count: 2, when: own.ore > 600 and own.timber > 300}
+
+location:
+  interval: 2
+  encroached: {formula: 100 * control.rival, from: town.muster}
 
 perception:
   interval: 0.4
@@ -73,7 +77,7 @@ perception:
     threat: {computation: threat}
     town.muster: {computation: muster, interval: 2}
     # What the enemy could bring, less what would meet it.
-    shortfall: max(foe.army, max(threat.worth, threat.nearing)) - own.army - 200 * own.towers
+    shortfall: max(max(foe.army, encroached), max(threat.worth, threat.nearing)) - own.army - 200 * own.towers
 
 strategy:
   interval: 0.4

@@ -129,10 +129,10 @@ static void it_repairs_and_rebuilds(void) {
     fray_play(fight, 50);
     const uint32_t base = first_of(fight, 0, "base");
     REQUIRE(count_of(fight, 0, "barracks") == 1);
-    game_set_health(fight->stage->game, base, 1190);
+    game_set_health(fight->stage->game, base, 1100);
     remove_all(fight, 0, "barracks");
     fray_play(fight, 65);
-    CHECK(scene_thing(fight->stage, base)->health > 1450);
+    CHECK_BETWEEN(scene_thing(fight->stage, base)->health, 1350, 1500);
     CHECK(count_of(fight, 0, "barracks") >= 1);
 
     game_remove(fight->stage->game, base);

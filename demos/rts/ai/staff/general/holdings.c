@@ -11,7 +11,7 @@ static float fitness(const model_rules *rules, const holdings *count, town_role 
     const bool is_building = kind->class_of == MODEL_BUILDING;
     const bool is_recruit = role > ROLE_BARRACKS && kind_is_soldier(kind) &&
                             kind->recipe.makers & kind_bit(count->roles[ROLE_BARRACKS]);
-    float trains = 0;
+    float uses = 0;
     switch (role) {
     case ROLE_DEPOT:
         return is_building ? (float)kind->supply * thrift : 0;
@@ -19,9 +19,14 @@ static float fitness(const model_rules *rules, const holdings *count, town_role 
         for (uint32_t i = 0; i < rules->kind_count; i++) {
             const bool makes = kind_is_soldier(&rules->kinds[i]) &&
                                rules->kinds[i].recipe.makers & kind_bit(index);
-            trains += makes ? 1 / (1 + tree_price(rules, i)) : 0;
+            uses += makes ? 1 / (1 + tree_price(rules, i)) : 0;
         }
-        return trains;
+        return uses;
+    case ROLE_WORKSHOP:
+        for (uint32_t i = 0; i < rules->tech_count; i++) {
+            uses += rules->techs[i].recipe.makers & kind_bit(index) ? 1 : 0;
+        }
+        return uses;
     case ROLE_TOWER:
         return is_building ? kind->weapon.damage * thrift : 0;
     case ROLE_WALL:

@@ -25,6 +25,7 @@ typedef enum town_role {
     ROLE_BASE,
     ROLE_DEPOT,
     ROLE_BARRACKS,
+    ROLE_WORKSHOP,
     ROLE_TOWER,
     ROLE_WALL,
     ROLE_SIEGE,

@@ -225,7 +225,7 @@ static uint32_t builders_wanted(const errand *job, const ledger_own *own, float 
     const bool shoots = job->office->rules.kinds[thing->kind].weapon.damage > 0;
     const uint32_t *stock = job->office->ledger->state.stock.resources;
     const bool can_pay = stock[MODEL_ORE] > 0 && stock[MODEL_TIMBER] > 0;
-    if (thing->built >= 1 && (thing->health >= whole * (shoots ? 0.9f : job->settings[0]) || !can_pay)) {
+    if (thing->built >= 1 && (thing->health >= whole * job->settings[0] || !can_pay)) {
         return 0;
     }
     if (town_is_menaced(job->office, thing->position, 4)) {
@@ -306,6 +306,6 @@ static const lam_setting mend_settings[] = {
     {LAM_SETTING_AS("haste", chore_def, texts[1], LAM_SET_TEXT)},
 };
 static const lam_form mend_form = {LAM_FORM("'mend'", chore_def, mend_settings)};
-const chore mend_chore = {"mend", &mend_form, {0.8f, 1}, mend};
+const chore mend_chore = {"mend", &mend_form, {0.9f, 1}, mend};
 
 const chore rally_chore = {"rally", .run = rally};

@@ -29,7 +29,7 @@ typedef struct wants_plan {
 } wants_plan;
 
 static uint32_t find_what(lam_compiler *compiler, const model_rules *rules, const char *name) {
-    static const char *const roles[TOWN_ROLES] = {"worker", "base",  "depot",   "barracks", "tower",
+    static const char *const roles[TOWN_ROLES] = {"worker", "base",  "depot",   "barracks", "workshop", "tower",
                                                   "wall",   "siege", "sturdy", "swift", "soldier", "research"};
     lam_hint hint = {name};
     for (uint32_t role = 0; role < TOWN_ROLES; role++) {
