@@ -24,6 +24,7 @@ group_facts:
   aggression: float
   guile: float
   caution: float
+  encroached: float
   own: own_report
   threat: threat_report
   town.muster: vec2
@@ -49,6 +50,7 @@ group_facts:
   effort.defence: float
   effort.attack: float
   effort.research: float
+  stance: name
   tactics: lam_tactics_summary
   behavior: channel_winners
   bark: lam_bark
@@ -297,6 +299,8 @@ types:
       seconds: float
       ore: float
       timber: float
+      ore_wanted: float
+      timber_wanted: float
       workers: float
       places: float
       far_workers: float
