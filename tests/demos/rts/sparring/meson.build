@@ -7,11 +7,12 @@ if rts_match_dep.found()
   )
 endif
 
-foreach name : ['dossier']
+foreach name : ['dossier', 'partners']
   programs += {
     'suite': 'rts',
     'source': files(name + '.c'),
     'needs': bout_dep.found() ? [bout_dep, puck_dep] : [],
+    'args': files('yard.tmx'),
     'timeout': 300,
     'skip': bout_dep.found() ? '' : 'rts is disabled: ' + disabled['rts'],
   }
