@@ -14,6 +14,8 @@ rts_game_dep = declare_dependency(
     'labour.c',
     'level.c',
     'level_grid.c',
+    'level_ground.c',
+    'level_sites.c',
     'level_tiled.c',
     'model.c',
     'orders.c',
