@@ -131,10 +131,9 @@ static void a_bait_draws_the_enemy_from_its_tower_into_an_ambush(void) {
     fray_close(fight);
 }
 
-static float passing_distance(bool location) {
+static void a_relief_goes_round_a_tower_that_has_killed(void) {
     fray *fight = open_plain(&(field_def){0});
     const lam_vec2 tower = {46, 33};
-    lam_world_switch_layer(field_world(fight), "location", location);
     const fray_band base = put_known(fight, "base", 1, town);
     const fray_band army = fray_put(fight, 0, "heavy", 14, at(18, 32));
     fray_play(fight, 28);
@@ -149,13 +148,10 @@ static float passing_distance(bool location) {
         game_set_health(fight->stage->game, base.ids[0], 1500);
         nearest = lam_min(nearest, field_nearest(fight, &relief, tower));
     }
-    CHECK(!location || fray_middle(fight, &relief).x > 55);
+    CHECK(fray_middle(fight, &relief).x > 55);
+    CHECK(nearest > 8);
+    CHECK_INT(fray_living(fight, &relief), 8);
     fray_close(fight);
-    return nearest;
-}
-
-static void a_relief_goes_round_a_tower_that_has_killed(void) {
-    CHECK(passing_distance(true) > 8);
 }
 
 static void recruits_wait_until_they_are_enough_to_go_together(void) {

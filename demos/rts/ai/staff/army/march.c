@@ -10,6 +10,7 @@ static const float plan_seconds = 6;
 static const float closing_seconds = 8; /* that the van waits for the rest, at the end of a leg */
 static const float closed_up = 0.7f;
 static const float tower_margin = 4;
+static const float skirt_margin = 7; /* beyond a tower's reach */
 
 typedef struct march_def {
     const char *to;
@@ -24,6 +25,7 @@ typedef struct march_leg {
     uint32_t planned; /* a tick, or 0 */
     uint32_t reached; /* likewise */
     bool is_last;
+    bool skirts; /* a tower, which its units would otherwise turn aside to attack */
 } march_leg;
 
 typedef struct march_plan {
@@ -50,7 +52,7 @@ static const lam_form march_form = {LAM_FORM("march", march_def, march_settings)
 static const lam_field leg_fields[] = {
     LAM_FIELD(march_leg, goal, LAM_VEC2),      LAM_FIELD(march_leg, end, LAM_VEC2),
     LAM_FIELD(march_leg, planned, LAM_UINT32), LAM_FIELD(march_leg, reached, LAM_UINT32),
-    LAM_FIELD(march_leg, is_last, LAM_BOOL),
+    LAM_FIELD(march_leg, is_last, LAM_BOOL),   LAM_FIELD(march_leg, skirts, LAM_BOOL),
 };
 static const lam_table march_leg_table = LAM_TABLE(march_leg, leg_fields);
 
@@ -98,6 +100,8 @@ static bool plan_leg(const lam_self *self, const march_plan *march, const census
     const lam_vec2 end = ways_footing(army, ways_along(&route, is_last ? length : most));
     const bool stays = leg->planned != 0 && camp_is_within(end, leg->end, goal_slack);
     *leg = (march_leg){goal, stays ? leg->end : end, self->tick, stays ? leg->reached : 0, is_last};
+    leg->skirts = march->def.wary && (census_tower_over(army, band->heart, skirt_margin) ||
+                                      census_tower_over(army, end, skirt_margin));
     return true;
 }
 
@@ -133,7 +137,7 @@ static lam_result update(lam_turn *turn, const void *plan) {
         camp_is_within(band.heart, leg->end, band.room + (leg->is_last ? 0 : leg_lead));
     leg->reached = !is_there ? 0 : leg->reached != 0 ? leg->reached : self->tick;
     orders_keep(&march->task, self, &band,
-                &(orders_wish){{march->def.hurry ? GAME_MOVE : GAME_ATTACK_MOVE,
+                &(orders_wish){{march->def.hurry || leg->skirts ? GAME_MOVE : GAME_ATTACK_MOVE,
                                 .position = leg->end, .shape = march->def.shape},
                                CAMP_BODY,
                                march->def.urgency});
