@@ -32,6 +32,9 @@ void a_path_pays_for_a_hazard(void);
 void an_order_outlasts_the_loss_of_any_layer(void);
 void wildlife_grazes_together_and_flees(void);
 
+/* muddles.c */
+void nobody_stalls_under_random_orders_on_rough_ground(void);
+
 /* working.c */
 void workers_spread_over_deposits_and_move_on(void);
 void nobody_waits_long_at_a_crowded_deposit(void);

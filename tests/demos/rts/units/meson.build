@@ -11,7 +11,7 @@ endif
 programs += {
   'suite': 'rts',
   'source': files('units.c'),
-  'more': files('fighting.c', 'going.c', 'working.c'),
+  'more': files('fighting.c', 'going.c', 'muddles.c', 'working.c'),
   'needs': rts_fray_dep,
   'skip': rts_fray_dep.found() ? '' : 'rts is disabled: ' + disabled['rts'],
 }

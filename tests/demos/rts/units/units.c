@@ -124,6 +124,7 @@ int main(void) {
         TEST(a_path_pays_for_a_hazard),
         TEST(an_order_outlasts_the_loss_of_any_layer),
         TEST(wildlife_grazes_together_and_flees),
+        TEST(nobody_stalls_under_random_orders_on_rough_ground),
         TEST(workers_spread_over_deposits_and_move_on),
         TEST(nobody_waits_long_at_a_crowded_deposit),
         TEST(a_load_finds_another_store_or_is_reported),

@@ -146,11 +146,42 @@ static void a_giant_wades_through_the_small_without_touching_one(void) {
     scene_close(stage);
 }
 
+static uint32_t home_through_a_narrow_door(lam_avoid_def avoid) {
+    scene *stage = open_scene((scene_def){.motion.avoid = avoid, .columns = 48, .rows = 22});
+    scene_doorway(stage, 30, 1, 3, 1, false);
+    scene_run(stage, 70);
+    const uint32_t home = scene_count_home(stage);
+    CHECK_INT(stage->reports, 0);
+    scene_close(stage);
+    return home;
+}
+
+static void those_who_may_squeeze_are_not_jammed_at_a_door_one_wide(void) {
+    CHECK_INT(home_through_a_narrow_door((lam_avoid_def){.squeeze = "1"}), 60);
+    CHECK_BETWEEN(home_through_a_narrow_door((lam_avoid_def){0}), 0, 40);
+}
+
+static void one_that_has_slipped_out_neither_avoids_nor_is_avoided(void) {
+    for (uint32_t slips = 0; slips < 2; slips++) {
+        scene *stage =
+            open_scene((scene_def){.motion.avoid = {.unless = "priority < 0", .squeeze = "1"}});
+        const walker *ghost =
+            scene_add(stage, (walker_def){{0, 0}, {20, 0}, .priority = -(float)slips});
+        const walker *other = scene_add(stage, (walker_def){{20, 0}, {0, 0}});
+        CHECK(scene_settle(stage, 30));
+        CHECK_INT(stage->least_gap < 0, slips);
+        CHECK_INT(ghost->widest + other->widest < 0.01f, slips);
+        scene_close(stage);
+    }
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(a_shuffled_square_and_a_circle_all_get_home),
         TEST(a_shuffle_on_a_small_wrapping_plane_gets_home),
         TEST(opposed_streams_clear_a_door),
+        TEST(those_who_may_squeeze_are_not_jammed_at_a_door_one_wide),
+        TEST(one_that_has_slipped_out_neither_avoids_nor_is_avoided),
         TEST(in_a_passage_one_wide_one_file_backs_out),
         TEST(all_get_home_through_rooms_with_narrow_doors),
         TEST(three_hundred_sent_to_one_point_settle_round_it_and_fall_still),
