@@ -27,16 +27,18 @@ view_box camera_view(const view_camera *camera) {
     return (view_box){lens_to_map(lens, field.least), lens_to_map(lens, field.most)};
 }
 
-static float keep_in(float place, float shown, float size) {
-    const float overscan = 2; /* tiles, so that tall things at the edge can be seen whole */
-    const float half = shown / 2 - overscan;
-    return shown >= size ? size / 2 : lam_clamp(place, half, size - half);
+/* The view may go a little beyond each edge, so that nothing there stays under a panel. */
+static float keep_in(float place, float shown, float size, float before, float after) {
+    return shown >= size ? size / 2
+                         : lam_clamp(place, shown / 2 - before, size - shown / 2 + after);
 }
 
 void camera_look_at(view_camera *camera, lam_vec2 place) {
     const view_box view = camera_view(camera);
-    camera->center = lam_vec2_make(keep_in(place.x, view.most.x - view.least.x, camera->map.x),
-                                   keep_in(place.y, view.most.y - view.least.y, camera->map.y));
+    const float margin = 50 / camera_lens_of(camera).unit;
+    camera->center = lam_vec2_make(
+        keep_in(place.x, view.most.x - view.least.x, camera->map.x, margin, margin),
+        keep_in(place.y, view.most.y - view.least.y, camera->map.y, margin, 2.4f * margin));
 }
 
 void camera_zoom_by(view_camera *camera, int32_t steps, lam_vec2 pivot) {

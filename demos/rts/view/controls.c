@@ -6,7 +6,7 @@ const shell_binding *controls_bindings(void) {
                             {"Left click"},
                             .shown = {"Click", "Drag", "Double click"}},
         [CONTROL_ORDER] = {"Move, attack, gather, repair, rally", {"Right click"}},
-        [CONTROL_SHIFT] = {"Add to a selection, queue an order",
+        [CONTROL_SHIFT] = {"Add to a selection, or queue",
                            {"Left Shift", "Right Shift"},
                            .shown = {"Shift"}},
         [CONTROL_CARD] = {"The command card's three rows",

@@ -74,7 +74,8 @@ void stamps_draw_icon(view_stamps *stamps, lam_canvas *canvas, const model_rules
                       toy_pose pose, lam_vec2 center, float side, lam_sprite style) {
     const model_kind *kind = &rules->kinds[pose.kind];
     const float below = kind->size > 0 ? (float)kind->size / 2 : kind->radius;
-    const float span = lam_max(toys_top(kind) + below, kind->radius * 3.6f);
+    const float span =
+        lam_max(toys_top(kind) + below, kind->radius * 3.2f) * (kind->size > 0 ? 1.1f : 1);
     const float density = lam_canvas_density(canvas);
     const float scale = lam_max(floorf(side * density / span), 1);
     pose.facing = kind->size > 0 ? 2 : 1;
