@@ -12,8 +12,8 @@ enum {
     DECIMALS = 3,
 };
 
-/* By default the journey's ends are regions with this share of the greatest clearance. */
-static const float ROOMY = 0.6f;
+/* By default the journey's ends have this share of the largest region's clearance. */
+static const float ROOMY = 0.5f;
 
 typedef struct terrain_options {
     const char *map, *png;
@@ -25,38 +25,45 @@ typedef struct terrain_options {
 
 /* ---- The journey ---- */
 
-static lam_vec2 farthest_from(const lam_analysis *analysis, lam_vec2 from, float clearance) {
-    lam_vec2 farthest = from;
+static lam_vec2 farthest_from(const lam_analysis *analysis, lam_analyst *analyst, float *walks,
+                              lam_vec2 from, float clearance) {
+    const lam_cells *cells = lam_analysis_cells(analysis);
+    lam_analyst_distances(analyst, &from, 1, walks);
     float most = 0;
-    for (uint32_t i = 0; i < lam_analysis_region_count(analysis); i++) {
-        const lam_region *region = lam_analysis_region(analysis, i);
-        const float distance = region->clearance >= clearance
-                                   ? lam_analysis_distance(analysis, from, region->center)
-                                   : 0;
-        if (distance > most && isfinite(distance)) {
-            most = distance;
-            farthest = region->center;
+    for (int32_t i = 0; i < cells->columns * cells->rows; i++) {
+        const lam_vec2 center =
+            lam_cells_center(cells, (lam_cell){i % cells->columns, i / cells->columns});
+        if (walks[i] > most && isfinite(walks[i]) &&
+            lam_analysis_clearance(analysis, center) >= clearance) {
+            most = walks[i];
+            from = center;
         }
     }
-    return farthest;
+    return from;
 }
 
-/* Two roomy regions that lie far apart, or else any two; false if there are no two. */
-static bool choose_ends(const lam_analysis *analysis, lam_vec2 ends[2]) {
+/* Two roomy places that lie far apart: the middles of their regions, unless they share one. */
+static bool choose_ends(const lam_analysis *analysis, lam_analyst *analyst, lam_draft *draft,
+                        lam_vec2 ends[2]) {
+    const lam_cells *cells = lam_analysis_cells(analysis);
+    float *walks =
+        lam_draft_allocate(draft, (size_t)cells->columns * (size_t)cells->rows, sizeof *walks);
     const lam_region *largest = lam_analysis_region(analysis, 0);
+    if (!walks || !largest) {
+        return false;
+    }
     for (uint32_t i = 1; i < lam_analysis_region_count(analysis); i++) {
         const lam_region *region = lam_analysis_region(analysis, i);
         largest = region->area > largest->area ? region : largest;
     }
-    for (float least = largest ? ROOMY * largest->clearance : 0; least >= 0.25f;) {
-        ends[1] = farthest_from(analysis, largest->center, least);
-        ends[0] = farthest_from(analysis, ends[1], least);
-        if (ends[0].x != ends[1].x || ends[0].y != ends[1].y) {
-            return true;
-        }
-        least /= 2;
+    ends[1] = farthest_from(analysis, analyst, walks, largest->center, ROOMY * largest->clearance);
+    ends[0] = farthest_from(analysis, analyst, walks, ends[1], ROOMY * largest->clearance);
+    const uint32_t regions[] = {lam_analysis_region_at(analysis, ends[0]),
+                                lam_analysis_region_at(analysis, ends[1])};
+    for (uint32_t i = 0; regions[0] != regions[1] && i < 2; i++) {
+        ends[i] = lam_analysis_region(analysis, regions[i])->center;
     }
-    return false;
+    return true;
 }
 
 /* Asks again for as long as the answer is cut short. `first` gets the first part. */
@@ -301,7 +308,7 @@ static bool study_map(terrain_options *options, const lam_analysis *analysis, la
         }
     }
     terrain_study study = {cli_file_name(options->map), .analysis = analysis};
-    if (options->has_ends || choose_ends(analysis, options->ends)) {
+    if (options->has_ends || choose_ends(analysis, analyst, draft, options->ends)) {
         travel(&study, analyst, draft, options->ends);
     }
     sum_up(&study, options->has_ends);
@@ -363,10 +370,10 @@ const cli_command cli_terrain = {
     "  --png FILE       where to draw it\n"
     "  --json           print the regions, chokes, ways, ambushes and walls, and draw only if "
     "asked\n"
-    "  --from X,Y       the cells where the ways begin and end; two large regions far apart\n"
+    "  --from X,Y       the cells where the ways begin and end; two roomy places far apart\n"
     "  --to X,Y\n"
     "  --sight N        in cells, for exposure and ambushes; 10 grains\n"
-    "  --grain N        the size in cells of what is mere roughness; 1/128 of the map, or 1\n"
+    "  --grain N        the size in cells of what is mere roughness; judged from the map\n"
     "  --walls A,B      the classes of Tiled's tiles that stop feet; wall,rock,forest,water\n"
     "  --screens A,B    and those that stop sight; wall,rock,forest\n"
     "\n"

@@ -7,7 +7,9 @@
 enum {
     GRAINS_ACROSS = 128,
     GRAINS_OF_SIGHT = 10,
+    GRAINS_OF_CLEARANCE = 2,
     LEAST_REGION_CELLS = 5,
+    LEAST_REGION_GRAINS = 4,
 };
 
 static const float NARROWING = 0.85f;
@@ -84,18 +86,32 @@ static void settle(lam_analysis *analysis, const lam_analysis_def *def) {
     analysis->walls = copy_grid(def->walls, &def->allocator);
     analysis->screens = copy_grid(def->screens ? def->screens : def->walls, &def->allocator);
 
-    const float side = sqrtf((float)frame_area(cells));
-    const float grain =
-        lam_or_default(def->grain, lam_max(side / GRAINS_ACROSS, 1) * analysis->unit);
-    analysis->settings = (lam_analysis_def){
-        analysis->walls,
-        analysis->screens,
-        lam_or_default(def->sight, GRAINS_OF_SIGHT * grain),
-        lam_or_default(def->narrowing, NARROWING),
-        lam_or_default(def->least_region, LEAST_REGION_CELLS * analysis->unit),
-        grain,
-        def->allocator,
-    };
+    analysis->settings = *def;
+    analysis->settings.walls = analysis->walls;
+    analysis->settings.screens = analysis->screens;
+}
+
+static float usual_grain(const lam_analysis *analysis) {
+    double widths = 0;
+    int32_t open = 0;
+    for (int32_t cell = 0; cell < analysis->count; cell++) {
+        widths += (double)width_of(analysis->room[cell]);
+        open += !analysis->solid[cell];
+    }
+    const float clearance = open > 0 ? (float)(widths / open) / 2 : 0;
+    const float side = sqrtf((float)frame_area(&analysis->cells));
+    return lam_max(lam_min(side / GRAINS_ACROSS, clearance / GRAINS_OF_CLEARANCE), 1) *
+           analysis->unit;
+}
+
+static void fill_defaults(lam_analysis *analysis) {
+    lam_analysis_def *settings = &analysis->settings;
+    settings->grain = lam_or_default(settings->grain, usual_grain(analysis));
+    settings->sight = lam_or_default(settings->sight, GRAINS_OF_SIGHT * settings->grain);
+    settings->narrowing = lam_or_default(settings->narrowing, NARROWING);
+    settings->least_region =
+        lam_or_default(settings->least_region, lam_max(LEAST_REGION_CELLS * analysis->unit,
+                                                       LEAST_REGION_GRAINS * settings->grain));
 }
 
 static bool read_ground(lami_survey *survey) {
@@ -112,7 +128,11 @@ static bool read_ground(lami_survey *survey) {
         analysis->solid[i] = lam_grid_is_solid(analysis->walls, cell_of(analysis, i));
     }
     lami_find_moves(analysis, analysis->solid, analysis->moves);
-    return lami_find_room(survey, analysis->solid, analysis->room);
+    if (!lami_find_room(survey, analysis->solid, analysis->room)) {
+        return false;
+    }
+    fill_defaults(analysis);
+    return true;
 }
 
 static bool analyse(lam_analysis *analysis) {

@@ -5,9 +5,6 @@
 
 #include <stdlib.h>
 
-/* Two regions may have several chokes, which together are this share of the narrower's breadth. */
-static const float MOST_OPENING = 1.0f;
-
 /* The edges of one cut that have the same two pieces at their sides. */
 typedef struct opening {
     int32_t pieces[2];
@@ -161,8 +158,10 @@ static uint32_t find_joinings(patchwork *work) {
             width += pairs[i].width;
         }
         const float breadth = width_of(work->rooms[widest.lesser]);
-        if (!lami_is_choke(work->survey->analysis, widest.width, breadth) ||
-            width > MOST_OPENING * breadth) {
+        /* Several chokes together may be a little wider than one. */
+        const lam_analysis *analysis = work->survey->analysis;
+        if (!lami_is_choke(analysis, lam_max(widest.width, width * analysis->settings.narrowing),
+                           breadth)) {
             pairs[count++] = (joining){widest.lesser, widest.greater, width};
         }
     }

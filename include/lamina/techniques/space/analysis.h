@@ -36,9 +36,10 @@ typedef struct lam_analysis_def {
     const lam_grid *screens;
     float sight;     /* how far exposure and ambushes take an eye to see; 10 grains */
     float narrowing; /* a choke is at most this share as wide as the regions that it joins; 0.85 */
-    float least_region; /* the width of the narrowest place that is a region of its own; 5 cells */
-    /* The size of what is mere roughness: a choke must narrow by about this much more. A cell, or
-     * 1/128 of the side of a square as large as the grid if that is more. */
+    /* The width of the narrowest place that is a region of its own; 4 grains, or 5 cells if more */
+    float least_region;
+    /* The size of what is mere roughness. Half the mean clearance, but at least a cell, and
+     * at most 1/128 of the grid's side. */
     float grain;
     lam_allocator allocator;
 } lam_analysis_def;
