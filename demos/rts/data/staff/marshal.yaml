@@ -47,6 +47,7 @@ strategy:
   together:
     - allot:
         - role: guard
+          when: front.has_town
           weight: 5
           need: >-
             2.5 * front.threat * (home == 'alarm') + (group.foe.attack_in < 40)
@@ -239,7 +240,7 @@ strategy:
             publish: watch
             states:
               no_watch:
-                transitions: {when: front.strength > 350 and home != 'alarm' and group.attention > 0.4, to: watching}
+                transitions: {when: front.has_town and front.strength > 350 and home != 'alarm' and group.attention > 0.4, to: watching}
               watching:
                 cooldown: 25
                 do: {order: watch, to: scout, target: lookout}
