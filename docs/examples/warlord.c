@@ -33,10 +33,12 @@ static int campaign(lam_world *world, lam_agent lord, lam_archetype soldier) {
         }
         lam_world_step(world);
         lam_message purchase;
-        for (; lam_bus_next(world, lam_topic_find(world, "hire"), &purchase); gold -= 40) {
+        while (lam_bus_next(world, lam_topic_find(world, "hire"), &purchase)) {
+            gold -= 40;
             lam_agent_join(world, lam_agent_spawn(world, soldier, &recruit), lord);
         }
-        for (; lam_bus_next(world, lam_topic_find(world, "fortify"), &purchase); gold -= 150) {
+        while (lam_bus_next(world, lam_topic_find(world, "fortify"), &purchase)) {
+            gold -= 150;
             printf("%3d s: a wall is built\n", second);
         }
     }

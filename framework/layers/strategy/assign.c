@@ -127,8 +127,8 @@ static void ask(lam_self *self, const survey *asked, float fallback, float *valu
 static void list_forces(lam_self *self, const assign_plan *assign, uint32_t run, tables *work) {
     const seating all = seating_of(self);
     const cast_plan *cast = &assign->play.cast;
-    float strengths[LAM_MAX_CANDIDATES];
-    float pins[LAM_MAX_CANDIDATES];
+    float strengths[LAM_MAX_CANDIDATES] = {0};
+    float pins[LAM_MAX_CANDIDATES] = {0};
     ask(self, assign->strength, 1, strengths);
     ask(self, assign->pinned, 0, pins);
     for (uint32_t i = 0; i < all.count; i++) {
@@ -161,7 +161,7 @@ static float list_objective(lam_turn *turn, const assign_plan *assign, uint32_t 
         aim->least = lam_max(0, lam_turn_value(turn, objective->least, 0));
         aim->most = lam_max(0, lam_turn_value(turn, objective->most, 0));
     }
-    float suits[LAM_MAX_CANDIDATES];
+    float suits[LAM_MAX_CANDIDATES] = {0};
     float sum = 0;
     ask(self, role->score, 1, suits);
     for (uint32_t i = 0; i < seating_of(self).count; i++) {

@@ -173,7 +173,7 @@ static void make_war(war *state, lam_random *random) {
         state->forces[i].objective = lam_random_below(random, AIMS + 2);
         state->forces[i].pinned = lam_random_chance(random, 0.2f);
         for (uint32_t j = 0; j < AIMS; j++) {
-            state->suits[i][j] = (float)((lam_random_below(random, 5) + 2) / 3);
+            state->suits[i][j] = floorf((float)(lam_random_below(random, 5) + 2) / 3);
         }
     }
     state->given = (lam_deployment){state->aims, AIMS, state->forces, FORCES, *state->suits};

@@ -56,6 +56,13 @@ static bool is_near_buildings(const spar_turn *turn, const game_sight *side, lam
     return false;
 }
 
+/* On a small map the towns overlap. */
+static bool is_in_own_town(const spar_turn *turn, lam_vec2 place) {
+    const lam_vec2 theirs = turn->own->map->sites[1 - turn->own->start].position;
+    return spar_distance(place, turn->ground->home) < spar_distance(place, theirs) &&
+           is_near_buildings(turn, turn->own, place);
+}
+
 /* NULL for a free slot, and for a worker in shelter. */
 static const game_thing *foe_at(const spar_turn *turn, uint32_t slot) {
     const game_sight *foe = turn->foe;
@@ -132,7 +139,7 @@ static const game_thing *find_prey(const spar_turn *turn, const band *group, boo
             continue;
         }
         const bool is_scout = kind->load > 0 && foe->act != GAME_STRIKE && foe->act != GAME_WORK;
-        const bool intrudes = !is_scout && is_near_buildings(turn, turn->own, foe->position);
+        const bool intrudes = !is_scout && is_in_own_town(turn, foe->position);
         const bool is_fair_game = kind->size > 0 || (!is_scout && distance < band_reach) ||
                                   is_near_buildings(turn, turn->foe, foe->position);
         if (!intrudes && (only_at_home || !is_fair_game)) {
@@ -221,7 +228,7 @@ static bool shies(spar_turn *turn, const band *group, const threat *near) {
         !is_engaged || (group->speed > foe->speed + 0.5f && strength_of(near->force) > 2 * own);
     const bool grows = stock->upkeep + 4 < turn->own->rules->supply_limit;
     if (strength_of(near->force) <= own * turn->plan->daring || !can_leave || !grows ||
-        is_near_buildings(turn, turn->own, near->nearest->position)) {
+        is_in_own_town(turn, near->nearest->position)) {
         return false;
     }
     const game_order back = {GAME_MOVE, .position = turn->ground->gate};

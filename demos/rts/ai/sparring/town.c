@@ -16,7 +16,7 @@ typedef struct town {
     const model_rules *rules;
     int32_t purse[MODEL_RESOURCES];   /* less what is promised or saved for; it may be negative */
     uint32_t counts[MODEL_MAX_KINDS]; /* with those under way */
-    model_kinds standing;
+    model_kinds standing, rising;
     uint32_t upkeep, supply; /* the second with what is being built */
     uint32_t makers;
 } town;
@@ -60,6 +60,7 @@ static town take_stock(spar_turn *turn) {
         }
         state.counts[thing->kind]++;
         state.standing |= thing->built >= 1 ? 1U << thing->kind : 0;
+        state.rising |= thing->built < 1 ? 1U << thing->kind : 0;
         state.supply += spar_kind(turn, thing)->supply;
         state.makers += own->inner[slot].work_count > 0;
         for (uint32_t i = 0; i < own->inner[slot].work_count; i++) {
@@ -69,6 +70,7 @@ static town take_stock(spar_turn *turn) {
         if (is_founder(turn, slot)) {
             const uint32_t kind = spar_order(turn, slot).kind;
             state.counts[kind]++;
+            state.rising |= 1U << kind;
             state.supply += own->rules->kinds[kind].supply;
             charge(&state, &own->rules->kinds[kind].recipe);
         }
@@ -126,6 +128,7 @@ static void build(town *state, const spar_want *want) {
         spar_find_plot(turn, kind, wish, &order.position) &&
         spar_command(turn, &who, order, "build")) {
         state->counts[want->index]++;
+        state->rising |= 1U << want->index;
         state->supply += kind->supply;
     }
 }
@@ -149,6 +152,9 @@ static void produce(town *state, const spar_want *want) {
     const model_recipe *recipe = kind ? &kind->recipe : &state->rules->techs[want->index].recipe;
     const uint32_t upkeep = kind ? kind->upkeep : 0;
     const uint32_t maker = is_unlocked(state, recipe) ? find_maker(state, recipe) : NOBODY;
+    if (!(recipe->makers & state->standing) && (recipe->makers & state->rising)) {
+        charge(state, recipe); /* so as to start the moment that its maker is finished */
+    }
     if (maker == NOBODY || (kind && state->upkeep + upkeep > state->turn->own->stock.supply)) {
         return;
     }

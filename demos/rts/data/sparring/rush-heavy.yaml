@@ -7,7 +7,7 @@ strategy:
     daring: 0.8
     timber: 0.3
     wants:
-      - {make: barracks, builders: 4, front: true}
+      - {make: barracks, builders: 3, front: true}
       - {make: worker, count: 4}
       - heavy
       - {make: worker, count: 7}

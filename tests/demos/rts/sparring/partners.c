@@ -33,7 +33,8 @@ static void each_rush_streams_its_unit_from_one_barracks_and_razes_an_idle_playe
         const game_sight start = game_observe(played.match->game, 0);
         const uint32_t barracks = (uint32_t)model_kind_named(start.rules, "barracks");
         uint32_t samples = 0, busy = 0;
-        for (uint32_t second = 30; second < 80 && bout_play(&played, second); second++) {
+        /* Until then it is short of what the barracks and the first depot cost. */
+        for (uint32_t second = 80; second < 110 && bout_play(&played, second); second++) {
             const game_sight seen = game_observe(played.match->game, 0);
             for (uint32_t slot = 0; slot < seen.slot_count; slot++) {
                 const bool is_barracks = seen.own[slot].id != 0 && seen.own[slot].kind == barracks;
@@ -85,7 +86,8 @@ static void each_beats_another(void) {
                                            {"rush-ranged", "rush-heavy"},
                                            {"turtle", "rush-heavy"}};
     for (uint32_t i = 0; i < LAM_COUNT(pairs); i++) {
-        REQUIRE(bout_open(&played, &(bout_def){pairs[i][0], pairs[i][1], yard}));
+        const bool is_turtle = i + 1 == LAM_COUNT(pairs); /* whose towers need the time */
+        REQUIRE(bout_open(&played, &(bout_def){pairs[i][0], pairs[i][1], is_turtle ? NULL : yard}));
         check_victory(900);
         bout_close(&played);
     }
