@@ -60,11 +60,14 @@ void lami_write_words(lam_writer *text, const char *label, const char *words, ui
 }
 
 void lami_write_typed(lam_writer *text, const char *name, const char *type, uint32_t count) {
+    /* `name: float` beside `count: float` would be taken for one item that lacks its list. */
+    const bool in_full = count > 1 || strcmp(name, "name") == 0;
     lami_write_scalar(text, name);
-    lami_write_labelled(text, count > 1 ? ": {type: " : ": ", type);
+    lami_write_labelled(text, in_full ? ": {type: " : ": ", type);
     if (count > 1) {
-        lam_write_text(text, ", count: %u}", (unsigned)count);
+        lam_write_text(text, ", count: %u", (unsigned)count);
     }
+    lam_write_text(text, "%s", in_full ? "}" : "");
 }
 
 /* ---- Naming ---- */

@@ -76,6 +76,32 @@ static void a_games_fact_of_the_librarys_type_serves_the_librarys_actions(void) 
     lam_world_destroy(world);
 }
 
+static void facts_and_fields_may_be_named_as_the_files_own_keys_are(void) {
+    typedef struct wish {
+        float name, count, type;
+    } wish;
+    static const lam_field fields[] = {LAM_FIELD(wish, name, LAM_FLOAT),
+                                       LAM_FIELD(wish, count, LAM_FLOAT),
+                                       LAM_FIELD(wish, type, LAM_FLOAT)};
+    static const lam_table table = LAM_TABLE(wish, fields);
+    lam_world *world = standard_world(NULL);
+    lam_fact_declare_structs(world, "wish", &table, 1);
+    lam_fact_declare(world, "name", LAM_FLOAT);
+    lam_fact_declare(world, "count", LAM_FLOAT);
+    lam_data *data = lam_data_create(&(lam_data_def){world}, NULL);
+    lam_writer text = {0};
+    REQUIRE(lam_data_export_names(data, &text, NULL) == LAM_OK);
+    shelf_clear();
+    shelf_put(LAM_DATA_NAMES_FILE, (const char *)text.bytes);
+    CHECK_TEXT(
+        checked(
+            "name: a\nbehavior: [{name: b, when: wish.name + wish.type > name + count, do: wait}]"),
+        "");
+    lam_writer_release(&text);
+    lam_data_destroy(data);
+    lam_world_destroy(world);
+}
+
 static void a_set_with_no_world_exports_too(void) {
     lam_data *data = lam_data_create(&(lam_data_def){.levels = "easy"}, NULL);
     lam_writer text = {0};
@@ -219,6 +245,7 @@ int main(void) {
         TEST(the_file_has_what_the_game_adds_and_nothing_standard),
         TEST(a_jump_graph_is_known_by_its_name),
         TEST(a_games_fact_of_the_librarys_type_serves_the_librarys_actions),
+        TEST(facts_and_fields_may_be_named_as_the_files_own_keys_are),
         TEST(a_set_with_no_world_exports_too),
         TEST(every_slip_gets_the_games_own_words),
         TEST(with_names_nothing_is_taken_on_trust),
