@@ -462,12 +462,12 @@ types:
       key: uint32
   lam_event:
     fields:
-      name: name
+      name: {type: name}
       subject: handle
       position: vec2
   town_need:
     fields:
-      name: name
+      name: {type: name}
       what: uint32
       most: float
       at_once: float
