@@ -31,7 +31,7 @@ kinds:
     sight: 9
     radius: 0.35
     speed: 3.8
-    weapon: {damage: 8, range: 0.3, reload: 0.8, bonus: {ranged: 1.25, siege: 3}}
+    weapon: {damage: 8, range: 0.3, reload: 0.8, bonus: {ranged: 1.5, siege: 3}}
   heavy:
     class: unit
     ore: 105
@@ -43,7 +43,7 @@ kinds:
     armour: 3
     sight: 8
     radius: 0.45
-    speed: 2.6
+    speed: 2.8
     weapon: {damage: 16, range: 0.4, reload: 1.2, bonus: {light: 1.5}}
   ranged:
     class: unit
@@ -52,11 +52,11 @@ kinds:
     seconds: 17
     made_by: barracks
     upkeep: 1
-    health: 55
+    health: 50
     sight: 9
     radius: 0.35
     speed: 2.8
-    weapon: {damage: 9, range: 5, reload: 1.2, shot_speed: 14, bonus: {heavy: 2.5}}
+    weapon: {damage: 7, range: 5, reload: 1.3, shot_speed: 14, bonus: {heavy: 3.3}}
   siege:
     class: unit
     ore: 150

@@ -22,7 +22,7 @@ building:
 
 combat:
   reveal: 2           # whoever hurts something is in its side's sight for so long
-  aim: 0.3            # a unit that shoots stands still for so long
+  aim: 0.5            # a unit that shoots stands still for so long
   splash_edge: 0.4    # the share of a shell's damage at the edge of its burst
   friendly_fire: 0    # the share that it does to the shooter's own side
   knock: 4            # the speed at which it throws back a unit of radius 0.35

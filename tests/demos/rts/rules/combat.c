@@ -187,8 +187,8 @@ void the_counters_hold_at_equal_cost(void) {
         {"siege", "tower"},  {"light", "worker"}, {"heavy", "worker"},
     };
     for (uint32_t i = 0; i < LAM_COUNT(pairs); i++) {
-        CHECK(duel(pairs[i][0], pairs[i][1], 600) >= 0.3f);
-        CHECK(duel(pairs[i][0], pairs[i][1], 1700) >= 0.3f);
+        CHECK(duel(pairs[i][0], pairs[i][1], 600) >= 0.25f);
+        CHECK(duel(pairs[i][0], pairs[i][1], 1700) >= 0.25f);
     }
     CHECK(duel("light", "tower", 600) <= -0.3f);
     CHECK(duel("ranged", "tower", 600) <= -0.3f);

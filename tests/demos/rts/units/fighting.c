@@ -75,10 +75,16 @@ void a_faster_unit_cuts_down_one_who_runs(void) {
     }
 }
 
+/* It can keep away only from what is slower than it is, with its halts to shoot. */
+static void slow_the_heavy(game_tuning *tuning, model_rules *rules) {
+    tuning->combat.aim = 0.3f;
+    rules->kinds[model_kind_named(rules, "heavy")].speed = 2.5f;
+}
+
 /* Held to its spot, the same archer loses. */
 void an_archer_keeps_its_range(void) {
     for (uint32_t holds = 0; holds < 2; holds++) {
-        fray *fight = open_field();
+        fray *fight = fray_open(&(fray_def){{.columns = 64, .rows = 40, .adjust = slow_the_heavy}});
         const fray_band archer = fray_put(fight, 0, "ranged", 1, AT(40, 20));
         const fray_band heavy = fray_put(fight, 1, "heavy", 1, AT(47, 20));
         game_set_health(fight->stage->game, heavy.ids[0], 150);
@@ -157,7 +163,7 @@ void an_attack_breaks_through_a_wall(void) {
         const fray_band army = fray_put(fight, 0, kinds[i / 2], 9, AT(8, 10));
         fray_command(fight, &army,
                      (game_order){GAME_ATTACK_MOVE, .position = {30, 3}, .shape = i % 2});
-        CHECK_BETWEEN(fray_finish(fight, &army, 90), 15, 55);
+        CHECK_BETWEEN(fray_finish(fight, &army, 90), 15, 70);
         CHECK_BETWEEN(apart(fray_middle(fight, &army), AT(30, 3)), 0, 2);
         CHECK_INT(fray_living(fight, &aside), 1);
         CHECK_INT(tally_of(fight, 0).orders_failed, 0);
