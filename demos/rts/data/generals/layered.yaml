@@ -161,7 +161,7 @@ tactics:
           clamp(0.28 - 0.15 * ($unarmed) + (0.45 * (own.ore - own.ore_wanted) - own.timber + own.timber_wanted)
           / (25 * own.workers + 50), 0, 0.65)
     - rally: {}
-    - resign: {when: $beaten, after: 5}
+    - concede: {when: $beaten, after: 5}
 
 behavior:
   interval: 1

@@ -60,7 +60,7 @@ static tech_tree *open_tree(lam_world *world) {
 
 static lam_status wire(staff *office) {
     static const chore *const chores[] = {&buy_chore,   &gather_chore, &mend_chore,  &rally_chore,
-                                          &rouse_chore, &scout_chore,  &resign_chore};
+                                          &rouse_chore, &scout_chore,  &concede_chore};
     lam_world *world = office->world;
     household *home = staff_keep(world, "household", sizeof *home, transfer);
     if (home) {

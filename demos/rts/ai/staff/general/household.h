@@ -147,7 +147,7 @@ typedef struct chore {
 } chore;
 
 extern const chore buy_chore, gather_chore, mend_chore, rally_chore, rouse_chore, scout_chore,
-    resign_chore;
+    concede_chore;
 
 lam_status chore_register(lam_world *world, const chore *kind);
 

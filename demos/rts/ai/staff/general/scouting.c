@@ -1,4 +1,4 @@
-/* The chores `scout` and `resign`. */
+/* The chores `scout` and `concede`. */
 #include "../charts.h"
 #include "household.h"
 
@@ -90,7 +90,7 @@ static void scout(errand *job) {
     }
 }
 
-static void resign(errand *job) {
+static void concede(errand *job) {
     household_state *state = &job->home->state;
     if (job->settings[0] == 0) {
         state->despaired = 0;
@@ -110,9 +110,9 @@ static const lam_setting scout_settings[] = {
 static const lam_form scout_form = {LAM_FORM("'scout'", chore_def, scout_settings)};
 const chore scout_chore = {"scout", &scout_form, {1, 60, 1}, scout};
 
-static const lam_setting resign_settings[] = {
+static const lam_setting concede_settings[] = {
     {LAM_SETTING_AS("when", chore_def, texts[0], LAM_SET_TEXT), .required = true},
     {LAM_SETTING_AS("after", chore_def, texts[1], LAM_SET_TEXT)},
 };
-static const lam_form resign_form = {LAM_FORM("'resign'", chore_def, resign_settings)};
-const chore resign_chore = {"resign", &resign_form, {0, 5}, resign};
+static const lam_form concede_form = {LAM_FORM("'concede'", chore_def, concede_settings)};
+const chore concede_chore = {"concede", &concede_form, {0, 5}, concede};
