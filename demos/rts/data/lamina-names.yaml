@@ -222,8 +222,8 @@ tasks:
   scout:
     form: scout
     traits: [attention, reaction]
-  resign:
-    form: resign
+  concede:
+    form: concede
     traits: [attention, reaction]
   allot:
     form: allot
@@ -539,8 +539,8 @@ forms:
       when: {kind: text}
       rest: {kind: text}
       sites: {kind: text}
-  resign:
-    title: "'resign'"
+  concede:
+    title: "'concede'"
     settings:
       when: {kind: text, required: true}
       after: {kind: text}
