@@ -152,8 +152,10 @@ static void produce(town *state, const spar_want *want) {
     const model_recipe *recipe = kind ? &kind->recipe : &state->rules->techs[want->index].recipe;
     const uint32_t upkeep = kind ? kind->upkeep : 0;
     const uint32_t maker = is_unlocked(state, recipe) ? find_maker(state, recipe) : NOBODY;
-    if (!(recipe->makers & state->standing) && (recipe->makers & state->rising)) {
-        charge(state, recipe); /* so as to start the moment that its maker is finished */
+    const bool is_stream = kind && want->count == GAME_MAX_SLOTS;
+    if (is_stream && maker == NOBODY && (recipe->makers & (state->standing | state->rising))) {
+        charge(state, recipe); /* so as to start the next the moment that a maker is free */
+        state->upkeep += upkeep;
     }
     if (maker == NOBODY || (kind && state->upkeep + upkeep > state->turn->own->stock.supply)) {
         return;
@@ -161,8 +163,8 @@ static void produce(town *state, const spar_want *want) {
     const game_order order = {kind ? GAME_TRAIN : GAME_RESEARCH, .kind = want->index};
     if (afford(state, recipe) && spar_command_one(state->turn, maker, order, "produce")) {
         state->counts[want->index] += kind != NULL;
-        state->upkeep += upkeep;
     }
+    state->upkeep += upkeep;
     game_select(&state->turn->taken, maker);
 }
 
@@ -183,7 +185,7 @@ static void keep_supplied(town *state) {
     const uint32_t margin = state->turn->plan->gatherers > 1 ? 1 + 2 * state->makers : 0;
     if (best != MODEL_MAX_KINDS && state->supply < rules->supply_limit &&
         state->upkeep + margin >= state->supply) {
-        build(state, &(spar_want){best, .builders = 1});
+        build(state, &(spar_want){best, .builders = state->upkeep + 1 >= state->supply ? 2 : 1});
     }
 }
 
@@ -309,7 +311,7 @@ static void employ(const town *state) {
         if (!send_to_gather(turn, mover[MODEL_RESOURCES], resource)) {
             send_to_gather(turn, mover[MODEL_RESOURCES], MODEL_TIMBER - resource);
         }
-    } else if (fabsf(lacking) >= lam_min(workers, 1 + workers / 10) && turn->commands > 2) {
+    } else if (fabsf(lacking) >= 0.7f + workers / 20 && turn->commands > 2) {
         const model_resource from = lacking > 0 ? MODEL_ORE : MODEL_TIMBER;
         if (mover[from] != NOBODY) {
             send_to_gather(turn, mover[from], MODEL_TIMBER - from);

@@ -10,5 +10,5 @@ strategy:
       - {make: barracks, builders: 3, front: true}
       - {make: worker, count: 4}
       - heavy
-      - {make: worker, count: 7}
+      - {make: worker, count: 6}
       - base
