@@ -4,11 +4,12 @@ name: marshal
 
 # The weights by which a way of attacking is drawn.
 constants:
+  can_lure: group.attention > 0.5 and (raid == 'no_raid' or front.swift > 450)
   plain: max(0.001, 1.05 - group.guile)
-  pincer: (0.5 + 2 * group.guile) * (flank.known and group.attention > 0.5 and front.strength > 1000)
-  feint: 3 * group.guile * (decoy.known and group.attention > 0.5 and front.foe_strength > 400)
+  pincer: (0.5 + 2 * group.guile) * (flank.known and group.attention > 0.5 and front.van > 1000)
+  feint: 3 * group.guile * (decoy.known and $can_lure and front.foe_strength > 400)
   ambush: >-
-    2 * group.guile * (lair.known and group.attention > 0.5 and front.foe_strength > 400
+    2 * group.guile * (lair.known and $can_lure and front.foe_strength > 400
     and front.chance < 0.92 * front.odds)
 
 perception:
@@ -57,7 +58,7 @@ strategy:
         - {role: sentry, when: home == 'nuisance', weight: 6, need: 3 * front.threat, takes: nimble, reach: 30}
         - {role: scout, when: watch == 'watching', weight: 4, need: 1, takes: swift, reach: 0}
         - {role: raider, when: raid == 'raiding', weight: 3, need: 220, takes: swift, reach: 0}
-        - {role: wing, when: campaign == 'pincer', weight: 3, need: 0.4 * front.strength, takes: nimble, reach: 0}
+        - {role: wing, when: campaign == 'pincer', weight: 3, need: 0.4 * front.van, takes: nimble, reach: 0}
         - {role: wing, when: campaign == 'feint' or campaign == 'ambush', weight: 3, need: 200, takes: swift, reach: 0}
         - {role: main, when: campaign != 'muster' and campaign != 'scheme' and campaign != 'plot', weight: 2, reach: 14}
         - {role: relief, when: relief == 'relieving', weight: 1, reach: 8}
@@ -109,7 +110,7 @@ strategy:
                   - when: >-
                       order.name != 'wait' and home == 'calm' and front.strength > 1000
                       and front.odds > nerve + 0.4 - group.guile and front.chance < 0.9 * front.odds
-                      and group.guile > 0.3 and group.attention > 0.5
+                      and group.guile > 0.3 and $can_lure
                     to: plot
               plot:
                 cooldown: 150

@@ -43,7 +43,7 @@ typedef struct allot_plan {
     camp *army;
     aim_plan *aims;
     uint32_t aim_count;
-    lam_fact role, order_place;
+    lam_fact role, order_name, order_place;
 } allot_plan;
 
 static const lam_setting aim_settings[] = {
@@ -82,6 +82,7 @@ static void compile(lam_compiler *compiler, const void *settings, void *plan) {
     }
     if (builder) {
         allot->role = lam_builder_watch(builder, "role");
+        allot->order_name = lam_builder_watch(builder, "order.name");
         allot->order_place = lam_builder_watch(builder, "order");
     }
 }
@@ -102,16 +103,23 @@ static posting post(lam_turn *turn, const allot_plan *allot, uint32_t force,
     const lam_name *role = lam_fact_get(world, commander, allot->role, lam_type_table(LAM_NAME));
     const lam_percept *place =
         lam_fact_get(world, commander, allot->order_place, lam_percept_table());
-    for (uint32_t i = 0; role && place && i < allot->aim_count; i++) {
+    const lam_name *order =
+        lam_fact_get(world, commander, allot->order_name, lam_type_table(LAM_NAME));
+    for (uint32_t i = 0; role && order && place && i < allot->aim_count; i++) {
         const aim_plan *aim = &allot->aims[i];
         if (!lam_name_equal(aim->role, *role) || !lam_turn_holds(turn, aim->when)) {
             continue;
         }
         census_band band;
         census_muster(army, force, &band);
+        /* Until it has its order, there is no telling which soldiers are nearest. */
+        if (band.count == 0 && order->id == 0) {
+            break;
+        }
         const bool is_raised =
             camp_seconds_since(army, army->forces[force].raised) > raising_seconds;
-        const float need = lam_max(0, lam_turn_value(turn, aim->need, everybody));
+        const float kept = is_raised && !aim->spare ? band.strength : 0;
+        const float need = lam_max(kept, lam_turn_value(turn, aim->need, everybody));
         *objective = (lam_objective){lam_max(0, lam_turn_value(turn, aim->weight, 0)), need, 0,
                                      aim->spare ? everybody : need,
                                      place->known     ? place->position

@@ -18,6 +18,7 @@ static const float lately = 3;
 static const float post_ahead = 8;     /* of a base */
 static const float farthest_post = 35; /* along the way out, of a base that it waits before */
 static const float choke_range = 24;   /* from a base, within which a choke is worth holding */
+static const float gatherers_room = 6; /* round a deposit */
 static const float widest_choke = 12;
 static const float choke_setback = 4; /* so that the enemy comes out of it into a crescent */
 
@@ -25,6 +26,7 @@ typedef struct front_view {
     float seconds;      /* of the match */
     float strength;     /* of all its soldiers */
     float reserve;      /* of those near the post */
+    float van;          /* of those near the spearhead */
     float swift;        /* of those that no kind of soldier outruns */
     float foe_strength; /* that the enemy is believed to have */
     float odds;         /* of all its soldiers against those, in the open */
@@ -40,14 +42,14 @@ typedef struct front_view {
 } front_view;
 
 static const lam_field view_fields[] = {
-    LAM_FIELD(front_view, swift, LAM_FLOAT),   LAM_FIELD(front_view, lead, LAM_FLOAT),
-    LAM_FIELD(front_view, seconds, LAM_FLOAT), LAM_FIELD(front_view, strength, LAM_FLOAT),
-    LAM_FIELD(front_view, reserve, LAM_FLOAT), LAM_FIELD(front_view, foe_strength, LAM_FLOAT),
-    LAM_FIELD(front_view, odds, LAM_FLOAT),    LAM_FIELD(front_view, chance, LAM_FLOAT),
-    LAM_FIELD(front_view, threat, LAM_FLOAT),  LAM_FIELD(front_view, home_odds, LAM_FLOAT),
-    LAM_FIELD(front_view, room, LAM_FLOAT),    LAM_FIELD(front_view, unseen, LAM_FLOAT),
-    LAM_FIELD(front_view, harried, LAM_BOOL),  LAM_FIELD(front_view, has_town, LAM_BOOL),
-    LAM_FIELD(front_view, planned, LAM_BOOL),
+    LAM_FIELD(front_view, van, LAM_FLOAT),          LAM_FIELD(front_view, swift, LAM_FLOAT),
+    LAM_FIELD(front_view, lead, LAM_FLOAT),         LAM_FIELD(front_view, seconds, LAM_FLOAT),
+    LAM_FIELD(front_view, strength, LAM_FLOAT),     LAM_FIELD(front_view, reserve, LAM_FLOAT),
+    LAM_FIELD(front_view, foe_strength, LAM_FLOAT), LAM_FIELD(front_view, odds, LAM_FLOAT),
+    LAM_FIELD(front_view, chance, LAM_FLOAT),       LAM_FIELD(front_view, threat, LAM_FLOAT),
+    LAM_FIELD(front_view, home_odds, LAM_FLOAT),    LAM_FIELD(front_view, room, LAM_FLOAT),
+    LAM_FIELD(front_view, unseen, LAM_FLOAT),       LAM_FIELD(front_view, harried, LAM_BOOL),
+    LAM_FIELD(front_view, has_town, LAM_BOOL),      LAM_FIELD(front_view, planned, LAM_BOOL),
 };
 static const lam_table front_view_table = LAM_TABLE(front_view, view_fields);
 
@@ -177,6 +179,28 @@ static float first_choke(const camp *army, const ways_route *route) {
     return first < choke_range ? first : 0;
 }
 
+static bool is_among_gatherers(const camp *army, lam_vec2 place) {
+    const ledger *book = army->office->ledger;
+    bool is_among = false;
+    for (uint32_t i = 0; !is_among && i < book->wild_count; i++) {
+        const game_thing *thing = &book->wild[i].thing;
+        is_among = thing->id != 0 && camp_kind(army, thing)->class_of == MODEL_DEPOSIT &&
+                   camp_is_within(thing->position, place, gatherers_room);
+    }
+    return is_among;
+}
+
+/* So far along the way out, or a little farther if it would stand in the workers' way. */
+static lam_vec2 camping_ground(const camp *army, const ways_route *route, float distance) {
+    for (uint32_t farther = 0; (float)farther < 2 * gatherers_room; farther++) {
+        const lam_vec2 place = ways_along(route, distance + (float)farther);
+        if (!is_among_gatherers(army, place)) {
+            return place;
+        }
+    }
+    return ways_along(route, distance);
+}
+
 static void compute_post(const lam_self *self, const void *plan, void *user, void *value) {
     camp *army = user;
     const post_plan *post = plan;
@@ -192,9 +216,10 @@ static void compute_post(const lam_self *self, const void *plan, void *user, voi
     const bool is_home = camp_is_within(base, camp_home(army), 1);
     ways_find(army, &(ways_query){base, is_home ? approach : camp_enemy_home(army)}, &route);
     const float choke = forward ? first_choke(army, &route) : 0;
-    lam_vec2 place = route.count == 0
-                         ? base
-                         : ways_along(&route, choke > 0 ? choke - choke_setback : post_ahead);
+    lam_vec2 place =
+        route.count == 0
+            ? base
+            : camping_ground(army, &route, choke > 0 ? choke - choke_setback : post_ahead);
     place = choke == 0 && is_home ? place_or(self, post->muster, place) : place;
     army->marks.post = ways_footing(army, place);
     *(lam_percept *)value = camp_place(army->marks.post);
@@ -369,6 +394,7 @@ static void compute_front(const lam_self *self, const void *plan, void *user, vo
     }
     view->chance = forecast_odds(rules, &ours, &theirs);
     const forecast_troop van = troop_near(army, &all, army->marks.spearhead, home_range);
+    view->van = forecast_worth(rules, &van);
     view->lead = forecast_odds(rules, &van, &theirs);
     if (intruder->known) {
         judge_threat(army, &all, intruder, view);
