@@ -88,7 +88,11 @@ corps_stance unit_stance(const corps *all, lam_vec2 from, lam_vec2 to) {
 }
 
 corps_stance unit_walk(lam_self *self, const lam_activity *activity, lam_vec2 place) {
-    lam_activity_move(self, activity, &(lam_goal){LAM_GOAL_ARRIVE, .position = place});
+    unit me;
+    /* From inside a shelter, motion would find no way and not soon look again. */
+    if (unit_acting(self, activity, &me) && me.inner->shelter == 0) {
+        lam_activity_move(self, activity, &(lam_goal){LAM_GOAL_ARRIVE, .position = place});
+    }
     return unit_stance(((const unit_plan *)activity->plan)->all, self->body->position, place);
 }
 

@@ -180,6 +180,11 @@ typedef struct unit {
 
 unit unit_at(const corps *all, uint32_t slot);
 
+/* The seconds for which its orders have got it nowhere, as any player can see. */
+static inline float unit_stalled(const unit *me) {
+    return (float)me->inner->stalled / MODEL_TICK_RATE;
+}
+
 /* From edge to edge. */
 float unit_gap(const unit *me, const game_thing *other);
 

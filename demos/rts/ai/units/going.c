@@ -37,8 +37,7 @@ static lam_result keep_ranks(lam_self *self, const lam_activity *activity, const
     if (squad && squad->halted && (unit_has_arrived(self, activity) || halted > WAITING)) {
         return LAM_RESULT_SUCCEEDED;
     }
-    ((march_state *)activity->state)->alone =
-        lam_max(halted, (float)me->inner->stalled / MODEL_TICK_RATE) > WAITING;
+    ((march_state *)activity->state)->alone = lam_max(halted, unit_stalled(me)) > WAITING;
     return LAM_RESULT_RUNNING;
 }
 
@@ -52,7 +51,9 @@ static lam_result go_alone(lam_self *self, const lam_activity *activity, const u
         unit_has_arrived(self, activity) || (beyond < NEAR_ENOUGH && halted > JOSTLING)) {
         return LAM_RESULT_SUCCEEDED;
     }
-    if (member->breach != 0 || !unit_finds_no_way(self, activity) || halted < JOSTLING) {
+    const bool is_at_end = unit_finds_no_way(self, activity) && halted > JOSTLING;
+    const bool is_shut_in = unit_stalled(me) > WAITING && !ground_connects(me, member->goal);
+    if (member->breach != 0 || !(is_at_end || is_shut_in)) {
         return LAM_RESULT_RUNNING;
     }
     /* Sent into a wood or a house, it has done well to come as near as it can. */

@@ -15,6 +15,7 @@ static const float LATELY = 1.5f;
 static const float OBEDIENCE = 2; /* a worker minds a new order rather than what only threatens */
 
 static const float NERVE = 5; /* of getting nowhere, after which a worker goes on regardless */
+static const float PERSISTENCE = 7; /* likewise, after which any unit lets be those out of range */
 
 /* Tiles. */
 static const float HELPING_REACH = 11; /* toward one that is hurting a friend */
@@ -130,8 +131,9 @@ static float worth_of(const scan *look_round, const corps_sighting *sighting, fl
     return is_thronged ? worth * THRONGED : worth;
 }
 
-/* Nobody sets out round a lake after one whom it only sees across it. */
-static bool can_get_at(const unit *me, const game_thing *foe, float gap) {
+/* Nobody sets out round a lake after one whom it only sees across it. The way to one that it is
+ * after already may lead round a corner. */
+static bool can_get_at(const unit *me, const game_thing *foe, float gap, bool is_present) {
     const model_kind *kind = &me->all->kinds[foe->kind];
     const float walk = gap - me->kind->weapon.range;
     if (walk <= 0) {
@@ -141,7 +143,8 @@ static bool can_get_at(const unit *me, const game_thing *foe, float gap) {
     const lam_vec2 stand =
         lam_vec2_advance(from, lam_vec2_normalize(lam_vec2_subtract(foe->position, from)), walk);
     lam_vec2 berth;
-    return ground_is_level(me->all, from, stand) &&
+    return (me->member->order.verb == GAME_IDLE || unit_stalled(me) < PERSISTENCE) &&
+           (is_present || ground_is_level(me->all, from, stand)) &&
            ((me->kind->weapon.shot_speed > 0 && ground_connects(me, stand)) ||
             (kind->size > 0 ? ground_berth(me, &(ground_wish){kind, foe->position}, &berth)
                             : ground_connects(me, foe->position)));
@@ -158,7 +161,7 @@ static bool weigh_target(void *context, const lam_spatial_item *item, lam_vec2 o
     if (is_fair_game(look_round, foe, gap)) {
         const float score = worth_of(look_round, sighting, gap);
         if (score > look_round->score && !is_getting_away(me, foe, gap) &&
-            can_get_at(me, foe, gap)) {
+            can_get_at(me, foe, gap, foe->id == look_round->present)) {
             look_round->score = score;
             look_round->best = foe;
         }
@@ -292,7 +295,7 @@ static const game_thing *worker_peril(const unit *me, const game_thing *striker,
     if (verb != GAME_IDLE && verb != GAME_GATHER && verb != GAME_BUILD) {
         return NULL;
     }
-    if (me->inner->shelter == 0 && (float)me->inner->stalled > NERVE * MODEL_TICK_RATE) {
+    if (me->inner->shelter == 0 && unit_stalled(me) > NERVE) {
         return NULL;
     }
     const bool is_stout = verb == GAME_BUILD || (striker && me->all->kinds[striker->kind].load > 0);

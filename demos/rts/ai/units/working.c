@@ -132,7 +132,7 @@ static bool is_foreign(const unit *me, const game_thing *deposit) {
 
 /* The enemy's workers may be taking every turn. */
 static bool is_hopeless(const unit *me, const game_thing *deposit) {
-    return is_in_reach(me, deposit) && (float)me->inner->stalled > LONGEST_ROUND * MODEL_TICK_RATE;
+    return is_in_reach(me, deposit) && unit_stalled(me) > LONGEST_ROUND;
 }
 
 static const game_thing *choose_deposit(const unit *me, uint32_t present, lam_vec2 center,

@@ -42,6 +42,7 @@ void a_load_finds_another_store_or_is_reported(void);
 void a_builder_does_not_wall_himself_in(void);
 void idle_friends_make_way_for_a_builder(void);
 void workers_shelter_call_for_help_and_go_back(void);
+void workers_leave_a_shelter_promptly_for_a_deposit_behind_it(void);
 void workers_fight_when_ordered_to(void);
 
 /* fighting.c */

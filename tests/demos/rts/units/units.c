@@ -131,6 +131,7 @@ int main(void) {
         TEST(a_builder_does_not_wall_himself_in),
         TEST(idle_friends_make_way_for_a_builder),
         TEST(workers_shelter_call_for_help_and_go_back),
+        TEST(workers_leave_a_shelter_promptly_for_a_deposit_behind_it),
         TEST(workers_fight_when_ordered_to),
         TEST(archers_focus_their_fire_without_overkill),
         TEST(targets_are_chosen_by_counter_and_threat),

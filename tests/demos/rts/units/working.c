@@ -146,6 +146,31 @@ void workers_shelter_call_for_help_and_go_back(void) {
     fray_close(fight);
 }
 
+void workers_leave_a_shelter_promptly_for_a_deposit_behind_it(void) {
+    fray *fight = open_field();
+    fray_put(fight, 0, "base", 1, AT(10, 20));
+    fray_put(fight, 0, "barracks", 1, AT(20.5f, 20.5f));
+    const fray_band ore = fray_put(fight, GAME_WILD, "ore", 1, AT(30, 20));
+    const fray_band workers = fray_put(fight, 0, "worker", 6, AT(14, 20));
+    const fray_band raider = fray_put(fight, 1, "heavy", 1, AT(14, 23));
+    fray_command(fight, &raider, (game_order){GAME_HOLD});
+    fray_play(fight, 3);
+    REQUIRE(scene_inner(fight->stage, workers.ids[5])->shelter != 0);
+    game_remove(fight->stage->game, raider.ids[0]);
+    fray_play(fight, 3);
+    CHECK_BETWEEN(apart(fray_middle(fight, &workers), AT(14, 20)), 0, 1);
+    fray_command(fight, &workers, (game_order){GAME_GATHER, ore.ids[0]});
+    fray_play(fight, 2.1f);
+    const fray_band second = fray_put(fight, 1, "ranged", 1, AT(16, 26));
+    fray_command(fight, &second, (game_order){GAME_HOLD});
+    fray_play(fight, 4);
+    REQUIRE(scene_inner(fight->stage, workers.ids[0])->shelter != 0);
+    game_remove(fight->stage->game, second.ids[0]);
+    fray_play(fight, 4);
+    CHECK_BETWEEN(fray_middle(fight, &workers).x, 18, 30);
+    fray_close(fight);
+}
+
 void workers_fight_when_ordered_to(void) {
     for (uint32_t verb = GAME_ATTACK_MOVE; verb <= GAME_ATTACK; verb++) {
         fray *fight = open_field();
