@@ -21,7 +21,7 @@ rts_ai_dep = declare_dependency(
     'staff/army/march.c',
     'staff/army/orders.c',
     'staff/army/schemes.c',
-    'staff/army/sweep.c',
+    'staff/army/scour.c',
     'staff/army/ways.c',
     'staff/desk.c',
     'staff/dispatches.c',

@@ -229,7 +229,7 @@ tasks:
     form: allot
   march:
     form: march
-  charge:
+  assail:
     form: combat
   pounce:
     form: combat
@@ -237,7 +237,7 @@ tasks:
     form: combat
   cover_retreat:
     form: combat
-  sweep:
+  scour:
   spar:
     form: spar
     open: true
@@ -346,6 +346,7 @@ types:
       text: {type: uint8, count: 160}
   front_view:
     fields:
+      van: float
       swift: float
       lead: float
       seconds: float

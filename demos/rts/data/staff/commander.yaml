@@ -60,7 +60,7 @@ strategy:
         do:
           tree:
             reactive_selector:
-              - {when: enemy.known and force.hurt and force.odds > 1.2 and force.distance < 14, hold: 2, charge: enemy}
+              - {when: enemy.known and force.hurt and force.odds > 1.2 and force.distance < 14, hold: 2, assail: enemy}
               - {when: enemy.known and force.distance > 14 and not force.hurt, hold: 3, march: order, hurry: true, straight: true, keep: true}
               - {march: order, shape: line, straight: true, keep: true}
 
@@ -73,7 +73,7 @@ strategy:
               - when: force.chance > 1.5 or group.front.harried and (group.intruder.distance < 14 or force.chance > 0.9)
                 while: force.chance > 1.1 or group.front.harried and (group.intruder.distance < 14 or force.chance > 0.8)
                 hold: 2
-                charge: order
+                assail: order
               - {when: enemy.known and group.intruder.distance > 12, hold: 1, march: group.post, hurry: true, straight: true, keep: true, urgency: 0.8}
               - {march: group.post, straight: true, keep: true, urgency: 0.8}
 
@@ -93,7 +93,7 @@ strategy:
                   tree:
                     when: force.count > 0
                     reactive_selector:
-                      - {when: $must_fight, hold: 1, charge: enemy, repeat: forever}
+                      - {when: $must_fight, hold: 1, assail: enemy, repeat: forever}
                       # It waits for a relief that is on its way, if it would be too weak alone.
                       - when: group.relief == 'relieving' and group.front.lead < min(1.2, 0.8 * group.front.chance)
                         do: {march: group.spearhead, short: 10, keep: true}
@@ -104,7 +104,7 @@ strategy:
                   tree:
                     when: force.count > 0
                     reactive_selector:
-                      - {when: $must_fight, hold: 1, charge: enemy, repeat: forever}
+                      - {when: $must_fight, hold: 1, assail: enemy, repeat: forever}
                       - {march: order, shun: group.bastion, berth: 15, shape: column, wary: true}
                 transitions: {on: succeeded, to: staged}
               hide:
@@ -112,7 +112,7 @@ strategy:
                   tree:
                     when: force.count > 0
                     reactive_selector:
-                      - {when: $must_fight, hold: 1, charge: enemy, repeat: forever}
+                      - {when: $must_fight, hold: 1, assail: enemy, repeat: forever}
                       - {march: order, shape: column, wary: true}
                 transitions: {on: succeeded, to: staged}
               staged:
@@ -123,7 +123,7 @@ strategy:
                 do:
                   tree:
                     reactive_selector:
-                      - {when: enemy.known and enemy.distance < 8, while: enemy.known and not force.covered, charge: enemy}
+                      - {when: enemy.known and enemy.distance < 8, while: enemy.known and not force.covered, assail: enemy}
                       - {wait: 14}
                 transitions: {on: ended, to: done}
 
@@ -141,11 +141,11 @@ strategy:
                     do:
                       tree:
                         reactive_selector:
-                          - {when: $must_fight, hold: 1, charge: enemy}
+                          - {when: $must_fight, hold: 1, assail: enemy}
                           - {when: tower.known and force.engines > 0 and force.storm < 3, while: tower.known and force.engines > 0, bombard: tower}
-                          - {when: enemy.known, charge: enemy}
-                          - {when: tower.known and tower.distance < force.distance + 6, charge: tower}
-                          - {charge: order}
+                          - {when: enemy.known, assail: enemy}
+                          - {when: tower.known and tower.distance < force.distance + 6, assail: tower}
+                          - {assail: order}
                     transitions:
                       - {when: force.distance > 30 and not tower.known and not enemy.known, for: 1, to: advance}
                       - {when: tower.known and force.engines == 0 and force.storm < $hopeless + 0.15 and group.front.seconds < 1500, for: 0.5, to: beaten}
@@ -156,7 +156,7 @@ strategy:
                 when: force.count > 0
                 reactive_selector:
                   - {when: enemy.known and force.odds < 0.9, hold: 5, march: group.post, hurry: true, straight: true, keep: true, urgency: 0.8}
-                  - {when: $must_fight, hold: 1, charge: enemy}
+                  - {when: $must_fight, hold: 1, assail: enemy}
                   - {march: order, shape: column, wary: true, keep: true}
 
           # It shows itself, and is done once the enemy has risen to it.
@@ -166,7 +166,7 @@ strategy:
                 when: force.count > 0
                 sequence:
                   - {march: order, short: 8, wary: true}
-                  - {charge: order, timeout: 10, result: succeed}
+                  - {assail: order, timeout: 10, result: succeed}
             transitions:
               - {when: enemy.known and enemy.distance < 5 and (force.distance < 22 or force.odds < 0.9), to: done}
               - {when: force.hurt and (tower.known or force.health < 0.6), to: done}
@@ -206,8 +206,8 @@ strategy:
             do:
               tree:
                 reactive_selector:
-                  - {when: enemy.known and force.hurt, hold: 1, charge: enemy}
-                  - sweep
+                  - {when: enemy.known and force.hurt, hold: 1, assail: enemy}
+                  - scour: {}
 
           # Its stoutest cover the first steps. It turns on pursuers that it can beat.
           withdraw:
@@ -220,7 +220,7 @@ strategy:
                 do:
                   tree:
                     reactive_selector:
-                      - {when: enemy.known and not force.covered and force.odds > 1.2, while: enemy.known and not force.covered and force.odds > 0.9, charge: enemy, repeat: forever}
+                      - {when: enemy.known and not force.covered and force.odds > 1.2, while: enemy.known and not force.covered and force.odds > 0.9, assail: enemy, repeat: forever}
                       - {when: enemy.known or force.hurt, hold: 3, march: order, hurry: true, straight: true, urgency: 0.9}
                       - {march: order, shape: column, wary: true, hurry: true, urgency: 0.8}
                 transitions: {on: succeeded, to: done}

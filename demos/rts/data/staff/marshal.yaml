@@ -253,10 +253,10 @@ tactics:
   tree:
     when: not front.planned and front.has_town
     reactive_selector:
-      - {when: intruder.known and front.reserve > 0.5 * front.strength, charge: intruder}
+      - {when: intruder.known and front.reserve > 0.5 * front.strength, assail: intruder}
       - when: front.strength > 1100
         while: front.strength > 400
         reactive_selector:
-          - {when: prize.known, charge: prize}
-          - sweep
+          - {when: prize.known, assail: prize}
+          - scour: {}
       - {march: post, straight: true, keep: true}

@@ -85,7 +85,7 @@ static void hear_event(void *user, lam_world *world, const lam_message *message)
 static lam_status wire(staff *office) {
     static lam_status (*const steps[])(camp *) = {
         ways_open,      front_register, schemes_register, allot_register,
-        force_register, march_register, combat_register,  sweep_register,
+        force_register, march_register, combat_register,  scour_register,
     };
     camp *army = staff_keep(office->world, "army", sizeof *army, transfer);
     if (!army) {

@@ -209,7 +209,7 @@ lam_status allot_register(camp *army);
 lam_status force_register(camp *army); /* a commander's view */
 lam_status march_register(camp *army);
 lam_status combat_register(camp *army);
-lam_status sweep_register(camp *army);
+lam_status scour_register(camp *army);
 
 /* Registers a serial computation whose value is a percept, and whose `user` is the camp. */
 lam_status camp_register_place(camp *army, const char *name, lam_computation computation);

@@ -1,10 +1,10 @@
-/* The tasks `charge`, `pounce`, `bombard` and `cover_retreat`, which never end while their target
+/* The tasks `assail`, `pounce`, `bombard` and `cover_retreat`, which never end while their target
  * is known.
  */
 #include "camp.h"
 
 static const float fighting_urgency = 0.85f;
-static const float aim_slack = 4; /* by which a target may move before it is charged anew */
+static const float aim_slack = 4; /* by which a target may move before it is assailed anew */
 static const float wrecking_range = 10;
 static const float escort_margin = 3; /* beyond a tower's reach */
 static const float rearguard_share = 0.3f;
@@ -79,7 +79,7 @@ static void pick_wreckers(const camp *army, census_band *band, const game_thing 
     band->count = kept;
 }
 
-static lam_result charge(lam_turn *turn, const void *plan) {
+static lam_result assail(lam_turn *turn, const void *plan) {
     const camp_task *task = plan;
     lam_self *self = lam_turn_self(turn);
     const lam_percept target = lam_self_target(self, &task->target);
@@ -212,7 +212,7 @@ lam_status combat_register(camp *army) {
     const struct {
         const char *name;
         lam_task_call *update;
-    } tasks[] = {{"charge", charge},
+    } tasks[] = {{"assail", assail},
                  {"pounce", pounce},
                  {"bombard", bombard},
                  {"cover_retreat", cover_retreat}};

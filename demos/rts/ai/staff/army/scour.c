@@ -1,4 +1,4 @@
-/* The task `sweep`: the hunt for the last buildings. The force splits into parties, and each that
+/* The task `scour`: the hunt for the last buildings. The force splits into parties, and each that
  * has nothing to do is sent where none has looked for longest. */
 #include "camp.h"
 
@@ -100,8 +100,8 @@ static lam_result update(lam_turn *turn, const void *plan) {
     return LAM_RESULT_RUNNING;
 }
 
-lam_status sweep_register(camp *army) {
-    const lam_task_kind sweep = {"sweep", NULL,   sizeof(camp_task), compile,
+lam_status scour_register(camp *army) {
+    const lam_task_kind scour = {"scour", NULL,   sizeof(camp_task), compile,
                                  NULL,    update, .serial = true,    .user = army};
-    return lam_task_register(army->office->world, &sweep);
+    return lam_task_register(army->office->world, &scour);
 }
