@@ -47,8 +47,10 @@ static lam_result go_alone(lam_self *self, const lam_activity *activity, const u
     const float beyond = corps_distance(me->thing->position, member->goal) - member->area;
     const lam_vec2 place = beyond > SPREADING ? member->goal : activity->target.position;
     unit_do(self, activity, (corps_deed){.stance = unit_walk(self, activity, place)});
+    /* An order that is given again, or interrupted, starts `halted` afresh. */
+    const bool is_held = halted > JOSTLING || unit_stalled(me) > WAITING;
     if (corps_distance(me->thing->position, member->spot) < THERE ||
-        unit_has_arrived(self, activity) || (beyond < NEAR_ENOUGH && halted > JOSTLING)) {
+        unit_has_arrived(self, activity) || (beyond < NEAR_ENOUGH && is_held)) {
         return LAM_RESULT_SUCCEEDED;
     }
     const bool is_at_end = unit_finds_no_way(self, activity) && halted > JOSTLING;

@@ -150,7 +150,7 @@ void workers_leave_a_shelter_promptly_for_a_deposit_behind_it(void) {
     fray *fight = open_field();
     fray_put(fight, 0, "base", 1, AT(10, 20));
     fray_put(fight, 0, "barracks", 1, AT(20.5f, 20.5f));
-    const fray_band ore = fray_put(fight, GAME_WILD, "ore", 1, AT(30, 20));
+    const fray_band ore = fray_put(fight, GAME_WILD, "ore", 1, AT(26, 20));
     const fray_band workers = fray_put(fight, 0, "worker", 6, AT(14, 20));
     const fray_band raider = fray_put(fight, 1, "heavy", 1, AT(14, 23));
     fray_command(fight, &raider, (game_order){GAME_HOLD});
@@ -160,7 +160,7 @@ void workers_leave_a_shelter_promptly_for_a_deposit_behind_it(void) {
     fray_play(fight, 3);
     CHECK_BETWEEN(apart(fray_middle(fight, &workers), AT(14, 20)), 0, 1);
     fray_command(fight, &workers, (game_order){GAME_GATHER, ore.ids[0]});
-    fray_play(fight, 2.1f);
+    fray_play(fight, 1);
     const fray_band second = fray_put(fight, 1, "ranged", 1, AT(16, 26));
     fray_command(fight, &second, (game_order){GAME_HOLD});
     fray_play(fight, 4);
