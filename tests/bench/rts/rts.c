@@ -64,13 +64,20 @@ typedef struct score {
     double seconds, cpu;
     uint32_t rate; /* this and the next are the player's worst */
     double stall;
+    uint32_t foes_rate;
+    double foes_stall;
 } score;
 
 static void add(score *sum, score more) {
-    *sum = (score){sum->won + more.won,         sum->lost + more.lost,
-                   sum->drawn + more.drawn,     sum->seconds + more.seconds,
-                   sum->cpu + more.cpu,         sum->rate > more.rate ? sum->rate : more.rate,
-                   fmax(sum->stall, more.stall)};
+    *sum = (score){sum->won + more.won,
+                   sum->lost + more.lost,
+                   sum->drawn + more.drawn,
+                   sum->seconds + more.seconds,
+                   sum->cpu + more.cpu,
+                   sum->rate > more.rate ? sum->rate : more.rate,
+                   fmax(sum->stall, more.stall),
+                   sum->foes_rate > more.foes_rate ? sum->foes_rate : more.foes_rate,
+                   fmax(sum->foes_stall, more.foes_stall)};
 }
 
 static void print_text(const char *key, const char *text) {
@@ -156,7 +163,9 @@ static bool play(const contest *games, const bout_def *def, uint32_t seconds, sc
                           shell_session_seconds(&played.session),
                           (double)(clock() - began) / CLOCKS_PER_SEC,
                           tally.sides[0].commands_per_minute,
-                          (double)tally.sides[0].longest_stall};
+                          (double)tally.sides[0].longest_stall,
+                          tally.sides[1].commands_per_minute,
+                          (double)tally.sides[1].longest_stall};
     } else {
         fprintf(stderr, "%s%s\n", shell_session_notices(&played.session), played.error.message);
     }
@@ -204,7 +213,8 @@ static bool play_set(const contest *games, const pairings *set) {
             }
             add(&totals[i], sum);
             if (set->is_league) {
-                add(&totals[j], (score){sum.lost, sum.won, sum.drawn, sum.seconds, sum.cpu});
+                add(&totals[j], (score){sum.lost, sum.won, sum.drawn, sum.seconds, sum.cpu,
+                                        sum.foes_rate, sum.foes_stall});
             }
         }
     }

@@ -66,9 +66,7 @@ static bool is_in_own_town(const spar_turn *turn, lam_vec2 place) {
 /* NULL for a free slot, and for a worker in shelter. */
 static const game_thing *foe_at(const spar_turn *turn, uint32_t slot) {
     const game_sight *foe = turn->foe;
-    return foe->own[slot].id != 0 && !(foe->inner && foe->inner[slot].shelter != 0)
-               ? &foe->own[slot]
-               : NULL;
+    return foe->own[slot].id != 0 && foe->inner[slot].shelter == 0 ? &foe->own[slot] : NULL;
 }
 
 /* ---- What is near ---- */

@@ -107,20 +107,14 @@ static lam_result update(lam_turn *turn, const void *plan) {
     const spar_task *task = plan;
     const assembly *minds = task->minds;
     const desk *hands = minds->staff.desk;
-    /* A copy of a partner's file that is played as a general sees only its own side. */
-    game_sight fair = {.own = minds->seen.others};
-    for (; fair.slot_count < minds->seen.other_count &&
-           game_side_of(fair.own[fair.slot_count].id) != GAME_WILD;
-         fair.slot_count++) {
+    if (!minds->foe.own) {
+        lam_turn_fail(turn, "`spar` is only for a brain in a folder named sparring");
+        return LAM_RESULT_FAILED;
     }
     if (!minds->human && !desk_waiting(hands, 0)) {
-        spar_turn own = {lam_turn_self(turn),
-                         hands,
-                         &task->plan,
-                         task->ground,
-                         &minds->seen,
-                         minds->foe.own ? &minds->foe : &fair,
-                         (int32_t)desk_slack(hands)};
+        spar_turn own = {
+            lam_turn_self(turn),       hands, &task->plan, task->ground, &minds->seen, &minds->foe,
+            (int32_t)desk_slack(hands)};
         spar_lead(&own, lam_turn_state(turn, task->marching));
         spar_run_town(&own);
     }

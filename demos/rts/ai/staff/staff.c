@@ -1,9 +1,9 @@
 #include "staff.h"
 
 #include "army/army.h"
+#include "charts.h"
 #include "dossier.h"
 #include "general/general.h"
-#include "charts.h"
 
 #include <lamina/core/agent.h>
 
@@ -95,7 +95,7 @@ bool staff_is_sparring(const char *brain) {
             return true;
         }
     }
-    return false;
+    return strstr(brain, "sparring/") != NULL;
 }
 
 /* Null on failure. */

@@ -55,6 +55,7 @@ const staff *staff_of(const lam_world *world);
 lam_archetype staff_add(const assembly_cast *cast, const char *shelf, lam_data_use use,
                         lam_error *error);
 
+/* One of those, or a file in a folder named sparring. */
 bool staff_is_sparring(const char *brain);
 
 /* Zeroed memory that the world owns as the resource ("rts", name). NULL on failure, which is
