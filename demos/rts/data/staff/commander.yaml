@@ -54,7 +54,9 @@ strategy:
       idle: {}
       done: {enter: {report: done}}
       failed: {enter: {report: failed}}
-      beaten: {enter: {report: beaten}, transitions: {after: 1, to: failed}}
+      beaten:
+        enter: [{check: role == 'main'}, {report: beaten}]
+        transitions: {after: 1, to: failed}
 
       hold:
         do:
@@ -94,6 +96,7 @@ strategy:
                     when: force.count > 0
                     reactive_selector:
                       - {when: $must_fight, hold: 1, assail: enemy, repeat: forever}
+                      - {when: group.front.invaded and group.home == 'alarm', march: order, short: 19, urgency: 0.8}
                       # It waits for a relief that is on its way, if it would be too weak alone.
                       - when: group.relief == 'relieving' and group.front.lead < min(1.2, 0.8 * group.front.chance)
                         do: {march: group.spearhead, short: 10, keep: true}
@@ -142,7 +145,7 @@ strategy:
                       tree:
                         reactive_selector:
                           - {when: $must_fight, hold: 1, assail: enemy}
-                          - {when: tower.known and force.engines > 0 and force.storm < 3, while: tower.known and force.engines > 0, bombard: tower}
+                          - {when: tower.known and force.engines > 0 and force.storm < 4, while: tower.known and force.engines > 0, bombard: tower}
                           - {when: enemy.known, assail: enemy}
                           - {when: tower.known and tower.distance < force.distance + 6, assail: tower}
                           - {assail: order}
@@ -221,7 +224,7 @@ strategy:
                   tree:
                     reactive_selector:
                       - {when: enemy.known and not force.covered and force.odds > 1.2, while: enemy.known and not force.covered and force.odds > 0.9, assail: enemy, repeat: forever}
-                      - {when: enemy.known or force.hurt, hold: 3, march: order, hurry: true, straight: true, urgency: 0.9}
+                      - {when: enemy.known or force.hurt or group.home == 'alarm', hold: 3, march: order, hurry: true, straight: true, urgency: 0.9}
                       - {march: order, shape: column, wary: true, hurry: true, urgency: 0.8}
                 transitions: {on: succeeded, to: done}
 

@@ -7,10 +7,10 @@ constants:
   can_lure: group.attention > 0.5 and (raid == 'no_raid' or front.swift > 450)
   plain: max(0.001, 1.05 - group.guile)
   pincer: (0.5 + 2 * group.guile) * (flank.known and group.attention > 0.5 and front.van > 1000)
-  feint: 3 * group.guile * (decoy.known and $can_lure and front.foe_strength > 400)
+  feint: 3 * group.guile * (decoy.known and $can_lure and front.foe_strength > 400 and front.chance < 2 * nerve)
   ambush: >-
     2 * group.guile * (lair.known and $can_lure and front.foe_strength > 400
-    and front.chance < 0.92 * front.odds)
+    and front.chance < min(0.92 * front.odds, 1.5 * nerve))
 
 perception:
   interval: 0.5
@@ -109,7 +109,7 @@ strategy:
                   # It would win in the open, but not under the towers.
                   - when: >-
                       order.name != 'wait' and home == 'calm' and front.strength > 1000
-                      and front.odds > nerve + 0.4 - group.guile and front.chance < 0.9 * front.odds
+                      and front.odds > nerve + 0.6 - group.guile and front.chance < 0.9 * front.odds
                       and group.guile > 0.3 and $can_lure
                     to: plot
               plot:
@@ -164,7 +164,7 @@ strategy:
                         close:
                           orders: {order: strike, target: bastion}
                           seconds: 15
-                      abandon: {when: not prize.known, after: 120}
+                      abandon: {when: not prize.known or front.invaded, after: 120}
                   feint:
                     transitions: {on: ended, to: assault}
                     do:
@@ -180,10 +180,10 @@ strategy:
                             hammer: {order: strike, target: prize}
                             lure: {order: flee, target: post}
                           seconds: 10
-                      abandon: {when: not prize.known, after: 100}
+                      abandon: {when: not prize.known or front.invaded, after: 100}
                   ambush:
                     transitions:
-                      - {on: ended, when: front.chance > 0.9 * nerve, to: assault}
+                      - {on: ended, when: front.chance > 0.9 * nerve or front.invaded, to: assault}
                       - {on: ended, to: withdraw}
                     do:
                       play: ambush
@@ -197,12 +197,13 @@ strategy:
                           orders:
                             hammer: {order: lurk, target: lair}
                             lure: {order: flee, target: lair}
-                      abandon: {when: not prize.known, after: 110}
+                      abandon: {when: not prize.known or front.invaded, after: 110}
               withdraw:
                 do: {order: retreat, to: main, target: post, urgency: 1}
                 transitions:
                   - {on: ended, to: muster}
                   - {after: 70, to: muster}
+                  - {after: 15, when: front.lead > 1.3 * nerve, to: muster}
                   - {after: 10, when: front.reserve > 3 * spearhead.strength and not intruder.known, to: muster}
 
           # Recruits wait at the post until they are enough to go up together.

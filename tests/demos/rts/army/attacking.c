@@ -59,8 +59,8 @@ static void it_attacks_with_a_counter_and_not_with_as_much_of_its_prey(void) {
 }
 
 static void aggression_takes_worse_odds(void) {
-    CHECK(attacks_with("heavy", 9, 1));
-    CHECK(!attacks_with("heavy", 9, 0));
+    CHECK(attacks_with("heavy", 11, 1));
+    CHECK(!attacks_with("heavy", 11, 0));
 }
 
 static void it_attacks_from_two_sides_at_once(void) {

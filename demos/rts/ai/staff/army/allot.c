@@ -169,7 +169,9 @@ static lam_result update(lam_turn *turn, const void *plan) {
     census_muster(army, CAMP_ANY_FORCE, &all);
     float top_speed = 0;
     for (uint32_t i = 0; i < all.count; i++) {
-        top_speed = lam_max(top_speed, camp_kind(army, &all.members[i]->told.thing)->speed);
+        const game_thing *thing = &all.members[i]->told.thing;
+        const model_kind *kind = camp_kind(army, thing);
+        top_speed = lam_max(top_speed, thing->health < kind->health * fit ? 0 : kind->speed);
     }
     for (uint32_t i = 0; i < all.count; i++) {
         const ledger_own *own = all.members[i];

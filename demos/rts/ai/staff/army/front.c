@@ -12,6 +12,8 @@ static const float band_range = 12; /* within which enemies are one band */
 static const float home_range = 22; /* round the post */
 static const float tower_margin = 7;
 static const float par = 0.85f; /* of all that it has trained, what it expects of the enemy */
+static const float recruits =
+    150; /* that each of the enemy's trainers adds while an attack walks there */
 static const float least_doubt = 0.4f;  /* the share of that which a look at the town may miss */
 static const float unseen_seconds = 90; /* after which a look counts for nothing */
 static const float lately = 3;
@@ -37,19 +39,21 @@ typedef struct front_view {
     float room;         /* the share of the supply limit that is free */
     float unseen;       /* seconds since it saw where the enemy trains */
     bool harried;       /* the intruders are hurting the town, or those at the post */
+    bool invaded;       /* the prize is an army */
     bool has_town;
     bool planned; /* forces have lately been allotted */
 } front_view;
 
 static const lam_field view_fields[] = {
-    LAM_FIELD(front_view, van, LAM_FLOAT),          LAM_FIELD(front_view, swift, LAM_FLOAT),
-    LAM_FIELD(front_view, lead, LAM_FLOAT),         LAM_FIELD(front_view, seconds, LAM_FLOAT),
-    LAM_FIELD(front_view, strength, LAM_FLOAT),     LAM_FIELD(front_view, reserve, LAM_FLOAT),
-    LAM_FIELD(front_view, foe_strength, LAM_FLOAT), LAM_FIELD(front_view, odds, LAM_FLOAT),
-    LAM_FIELD(front_view, chance, LAM_FLOAT),       LAM_FIELD(front_view, threat, LAM_FLOAT),
-    LAM_FIELD(front_view, home_odds, LAM_FLOAT),    LAM_FIELD(front_view, room, LAM_FLOAT),
-    LAM_FIELD(front_view, unseen, LAM_FLOAT),       LAM_FIELD(front_view, harried, LAM_BOOL),
-    LAM_FIELD(front_view, has_town, LAM_BOOL),      LAM_FIELD(front_view, planned, LAM_BOOL),
+    LAM_FIELD(front_view, invaded, LAM_BOOL),  LAM_FIELD(front_view, van, LAM_FLOAT),
+    LAM_FIELD(front_view, swift, LAM_FLOAT),   LAM_FIELD(front_view, lead, LAM_FLOAT),
+    LAM_FIELD(front_view, seconds, LAM_FLOAT), LAM_FIELD(front_view, strength, LAM_FLOAT),
+    LAM_FIELD(front_view, reserve, LAM_FLOAT), LAM_FIELD(front_view, foe_strength, LAM_FLOAT),
+    LAM_FIELD(front_view, odds, LAM_FLOAT),    LAM_FIELD(front_view, chance, LAM_FLOAT),
+    LAM_FIELD(front_view, threat, LAM_FLOAT),  LAM_FIELD(front_view, home_odds, LAM_FLOAT),
+    LAM_FIELD(front_view, room, LAM_FLOAT),    LAM_FIELD(front_view, unseen, LAM_FLOAT),
+    LAM_FIELD(front_view, harried, LAM_BOOL),  LAM_FIELD(front_view, has_town, LAM_BOOL),
+    LAM_FIELD(front_view, planned, LAM_BOOL),
 };
 static const lam_table front_view_table = LAM_TABLE(front_view, view_fields);
 
@@ -209,7 +213,11 @@ static void compute_post(const lam_self *self, const void *plan, void *user, voi
         place_or(self, is_usual ? post->approach : (lam_slot){0}, camp_enemy_home(army));
     ways_route route;
     ways_find(army, &(ways_query){camp_home(army), camp_enemy_home(army)}, &route);
-    const bool is_by_road = ways_until_near(&route, approach, band_range) < route.length;
+    const lam_vec2 road = ways_along(&route, choke_range);
+    const bool is_beside_road = ways_until_near(&route, approach, post_ahead) < route.length;
+    ways_find(army, &(ways_query){camp_home(army), approach}, &route);
+    const bool is_by_road = is_beside_road || route.count == 0 ||
+                            ways_until_near(&route, road, choke_setback) < route.length;
     approach = is_by_road ? camp_enemy_home(army) : approach;
     const bool forward = post->forward && lam_expression_holds(post->forward, self->facts);
     const lam_vec2 base = forward ? foremost_base(army, approach) : camp_home(army);
@@ -291,6 +299,7 @@ static forecast_troop believe(camp *army, const forecast_troop *ours) {
         army->marks.foe_techs |= (model_techs)dossier_tech(office, tech).known << tech;
     }
     forecast_troop seen = census_no_foes(army);
+    float trainers = 0;
     uint32_t newest = 0;
     for (const ledger_other *foe = book->foes; foe < book->foes + book->foe_count; foe++) {
         if (foe->thing.id == 0) {
@@ -299,6 +308,7 @@ static forecast_troop believe(camp *army, const forecast_troop *ours) {
         if (census_is_soldier(camp_kind(army, &foe->thing))) {
             forecast_add(&seen, foe->thing.kind, 1, foe->thing.health);
         } else if (trains_soldiers(&office->rules, foe->thing.kind)) {
+            trainers++;
             army->marks.spied = foe->in_sight ? lam_world_tick(office->world) : army->marks.spied;
         }
         army->marks.enemy_seen = foe->seen >= newest ? foe->cause : army->marks.enemy_seen;
@@ -308,8 +318,9 @@ static forecast_troop believe(camp *army, const forecast_troop *ours) {
     const float doubt =
         lam_clamp(camp_seconds_since(army, army->marks.spied) / unseen_seconds, least_doubt, 1);
     const float trained = forecast_worth(&office->rules, ours) + army->marks.fallen;
-    const float more = lam_max(lam_max(0, doubt * (par * trained - known - army->marks.slain)),
-                               dossier_outlook(office).worth - known);
+    const float more =
+        lam_max(lam_max(trainers * recruits, doubt * (par * trained - known - army->marks.slain)),
+                dossier_outlook(office).worth - known);
     float shares[MODEL_MAX_KINDS], sum = 0;
     for (uint32_t kind = 0; kind < office->rules.kind_count; kind++) {
         shares[kind] = dossier_kind(office, kind).share;
@@ -382,6 +393,7 @@ static void compute_front(const lam_self *self, const void *plan, void *user, vo
         .room = 1 - (float)army->office->ledger->state.stock.upkeep /
                         lam_max(1, (float)rules->supply_limit),
         .unseen = camp_seconds_since(army, army->marks.spied),
+        .invaded = army->marks.prize_moves,
         .has_town = distance_to_town(army, camp_home(army)) < FLT_MAX,
         .planned = camp_seconds_since(army, army->marks.allotted) < lately,
     };
