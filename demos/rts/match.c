@@ -262,6 +262,18 @@ static void report(const void *data, shell_report *keys) {
     shell_report_integer(keys, "destroyed", tally.sides[1].now.lost);
 }
 
+/* Both players' things. */
+static void trace(const void *data, shell_trace *rows) {
+    for (uint32_t side = 0; side < GAME_PLAYERS; side++) {
+        const game_sight seen = game_observe(((const rts_match *)data)->game, side);
+        for (const game_thing *thing = seen.own; thing < seen.own + seen.slot_count; thing++) {
+            if (thing->id != 0) {
+                shell_trace_add(rows, thing->id, thing->position);
+            }
+        }
+    }
+}
+
 shell_match_def match_functions(void) {
     return (shell_match_def){.create = create,
                              .destroy = destroy,
@@ -274,5 +286,6 @@ shell_match_def match_functions(void) {
                              .reloaded = reloaded,
                              .recall = match_recall,
                              .remember = match_remember,
-                             .report = report};
+                             .report = report,
+                             .trace = trace};
 }

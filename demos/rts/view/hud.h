@@ -48,6 +48,18 @@ void overlay_draw(const view_stage *stage, const view_helm *helm);
 /* ---- screens.c ---- */
 
 void screens_draw_title(const view_stage *stage);
-void screens_draw_result(const view_stage *stage);
+enum {
+    RESULT_POINTS = 200
+};
+
+/* The match as it ended, for it ticks on behind the result. */
+typedef struct view_result {
+    game_tally tally; /* without its samples */
+    float seconds;
+    game_sample points[GAME_PLAYERS][RESULT_POINTS]; /* evenly from its start to its end */
+} view_result;
+
+void screens_keep_result(view_result *result, const game_session *game);
+void screens_draw_result(const view_stage *stage, const view_result *result);
 
 #endif

@@ -10,6 +10,7 @@
 enum {
     PATCH = 192, /* pixels across */
     MOST_PATCHES = 256,
+    HURRIED_PATCHES = 7, /* that are painted for one frame: a column of them, as in scrolling */
     NOISE = 64,
     VARIETIES = 8,
     MINIATURE_SCALE = 2,
@@ -39,6 +40,7 @@ struct view_land {
     int32_t scenery_scale;
     patch patches[MOST_PATCHES];
     uint32_t frame;
+    uint32_t allowance; /* of new patches in this frame */
     lam_image *miniature;
     lam_color colors[PATCH * PATCH];
 };
@@ -323,6 +325,10 @@ static const lam_image *patch_at(view_land *land, int32_t scale, int32_t column,
         }
         oldest = kept->used < oldest->used ? kept : oldest;
     }
+    if (land->allowance == 0) {
+        return NULL;
+    }
+    land->allowance--;
     const lam_image_part area = {column * PATCH, row * PATCH,
                                  within(land->map->columns * scale - column * PATCH, PATCH + 1),
                                  within(land->map->rows * scale - row * PATCH, PATCH + 1)};
@@ -331,7 +337,18 @@ static const lam_image *patch_at(view_land *land, int32_t scale, int32_t column,
     return oldest->image;
 }
 
-void land_draw(view_land *land, lam_canvas *canvas, camera_lens lens, view_box screen) {
+static void draw_blur(view_land *land, lam_canvas *canvas, camera_lens lens, view_box box) {
+    const lam_vec2 size = lam_vec2_subtract(box.most, box.least);
+    const lam_vec2 map = {(float)land->map->columns, (float)land->map->rows};
+    if (lam_canvas_set_camera(canvas, &(lam_camera){box_middle(box), size, .port_least = box.least,
+                                                    .port_most = box.most})) {
+        lam_canvas_sprite(canvas, lens.origin, lens_to_screen(lens, map),
+                          &(lam_sprite){land_miniature(land), .smooth = true});
+        lam_canvas_use_screen(canvas);
+    }
+}
+
+void land_draw(view_land *land, lam_canvas *canvas, camera_lens lens, view_box screen, bool hurry) {
     const float pixel = lens.unit / (float)lens.scale;
     const float side = PATCH * pixel;
     const lam_vec2 least = lam_vec2_scale(lam_vec2_subtract(screen.least, lens.origin), 1 / side);
@@ -339,6 +356,7 @@ void land_draw(view_land *land, lam_canvas *canvas, camera_lens lens, view_box s
     const int32_t columns = (land->map->columns * lens.scale + PATCH - 1) / PATCH;
     const int32_t rows = (land->map->rows * lens.scale + PATCH - 1) / PATCH;
     land->frame++;
+    land->allowance = hurry ? HURRIED_PATCHES : UINT32_MAX;
     for (int32_t row = within((int32_t)least.y, rows); row <= within((int32_t)most.y, rows);
          row++) {
         for (int32_t column = within((int32_t)least.x, columns);
@@ -352,6 +370,9 @@ void land_draw(view_land *land, lam_canvas *canvas, camera_lens lens, view_box s
                 lam_vec2_advance(corner, lam_vec2_make((float)whole.width, (float)whole.height),
                                  pixel),
                 &(lam_sprite){image});
+            if (!image) {
+                draw_blur(land, canvas, lens, box_at(corner.x, corner.y, side, side));
+            }
         }
     }
 }

@@ -9,12 +9,26 @@
 
 enum {
     MOST_NOTES = 18,
-    NOTES_WIDTH = 290,
+    NOTES_WIDTH = 256,
     NOTES_TOP = CAMERA_TOP + 8,
+};
+
+static const struct {
+    const char *name, *legend;
+} PAGES[ASSEMBLY_OVERLAYS] = {
+    [ASSEMBLY_PLANS] = {"plans", ""},
+    [ASSEMBLY_CONTROL] = {"control", "Who holds the ground, as far as this side knows: blue is its "
+                                     "own, red the enemy's, and white the front."},
+    [ASSEMBLY_DANGER] = {"danger", "Where it expects to lose units. Its paths go round."},
+    [ASSEMBLY_TERRAIN] = {"terrain", "Regions, chokepoints with their widths, the way between the "
+                                     "starts, and spots for an ambush."},
+    [ASSEMBLY_UNITS] = {"units",
+                        "What each unit in view is doing, and the way that it means to go."},
 };
 
 typedef struct sketch {
     const view_stage *stage;
+    const char *mark; /* before each label, to tell whose it is */
     shell_labels labels;
     struct {
         char text[160];
@@ -46,18 +60,16 @@ static void draw_text(void *data, lam_vec2 place, const char *text, lam_color co
     if (place.x < 0 && page->note_count < MOST_NOTES) {
         lam_format(page->notes[page->note_count].text, sizeof page->notes[0].text, "%s", text);
         page->notes[page->note_count++].color = color;
-    } else if (place.x >= 0 && page->labels.count < SHELL_MAX_LABELS &&
+    } else if (*text && place.x >= 0 && page->labels.count < SHELL_MAX_LABELS &&
                box_holds((view_box){page->labels.least, page->labels.most}, point)) {
-        shell_labels_draw(&page->labels, point, text, color);
+        char marked[sizeof page->notes[0].text];
+        lam_format(marked, sizeof marked, "%s%s", page->mark, text);
+        shell_labels_draw(&page->labels, stage_offset(point, 6, -10), marked, color);
     }
 }
 
 static void draw_notes(const sketch *page, uint32_t side, uint32_t overlay, float left) {
-    static const char *const names[ASSEMBLY_OVERLAYS] = {[ASSEMBLY_PLANS] = "plans",
-                                                         [ASSEMBLY_CONTROL] = "control",
-                                                         [ASSEMBLY_DANGER] = "danger",
-                                                         [ASSEMBLY_TERRAIN] = "terrain",
-                                                         [ASSEMBLY_UNITS] = "units"};
+
     const view_stage *stage = page->stage;
     const lam_text_style heading = {stage_side_color(side), 12, LAM_FACE_BOLD};
     const lam_text_style key = {STAGE_MUTED, 11, .align = LAM_ALIGN_RIGHT};
@@ -68,7 +80,7 @@ static void draw_notes(const sketch *page, uint32_t side, uint32_t overlay, floa
     }
     stage_panel(stage, box_at(left, NOTES_TOP, NOTES_WIDTH, height));
     STAGE_TEXT(stage, lam_vec2_make(left + 10, NOTES_TOP + 16), heading, "%.12s: %s",
-               stage_side_name(stage, side).text, names[overlay]);
+               stage_side_name(stage, side).text, PAGES[overlay].name);
     STAGE_TEXT(stage, lam_vec2_make(left + NOTES_WIDTH - 10, NOTES_TOP + 16), key, "F3  %u/%d",
                overlay + 1, ASSEMBLY_OVERLAYS);
     lam_vec2 place = {left + 10, NOTES_TOP + 28};
@@ -86,9 +98,10 @@ void overlay_draw(const view_stage *stage, const view_helm *helm) {
     const bool both = stage->all_seeing && helm->overlay == ASSEMBLY_PLANS;
     const uint32_t first = both ? 0 : helm->side;
     const uint32_t last = both ? 1 : helm->side;
-    sketch pages[GAME_PLAYERS] = {{stage, {stage->canvas, field.least, field.most, 10}}, {stage}};
-    stage_fill(stage, (view_box){{0, 0}, stage->screen}, 0,
-               lam_color_fade(STAGE_INK, stage->all_seeing ? 0.4f : 0.2f));
+    sketch pages[GAME_PLAYERS] = {
+        {stage, both ? "● " : "", {stage->canvas, field.least, field.most, 10}},
+        {stage, both ? "■ " : ""}};
+
     for (uint32_t side = first; side <= last; side++) {
         assembly_draw(stage->match->sides[side].minds, helm->overlay, view.least, view.most,
                       &(lam_draw){draw_line, draw_circle, draw_rectangle, NULL, &pages[side]});
@@ -96,6 +109,7 @@ void overlay_draw(const view_stage *stage, const view_helm *helm) {
     /* Last, so that no line strikes through a word. */
     for (uint32_t side = first; side <= last; side++) {
         pages[side].labels = pages[0].labels;
+        draw_text(&pages[side], lam_vec2_make(-1, 0), PAGES[helm->overlay].legend, STAGE_MUTED);
         assembly_draw(stage->match->sides[side].minds, helm->overlay, view.least, view.most,
                       &(lam_draw){.text = draw_text, .user = &pages[side]});
     }

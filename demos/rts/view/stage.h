@@ -33,7 +33,7 @@ typedef struct view_stage {
     float share;    /* of the way from the tick before the last to the last */
     float time;     /* in the game, in seconds */
     float seconds;  /* on the wall clock */
-    uint32_t ended; /* the tick at which the match did, or 0 */
+
 } view_stage;
 
 static inline lam_vec2 stage_offset(lam_vec2 point, float x, float y) {

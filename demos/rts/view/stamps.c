@@ -1,7 +1,8 @@
 #include "stamps.h"
 
 enum {
-    MOST_PIXELS = 24 << 20 /* beyond which all are forgotten */
+    MOST_PIXELS = 24 << 20, /* beyond which all are forgotten */
+    HURRIED_PIXELS = 16000, /* about 5 ms of work */
 };
 
 void stamps_release(view_stamps *stamps) {
@@ -27,18 +28,44 @@ static uint64_t key_of(const model_kind *kind, toy_pose pose, int32_t scale) {
     return key;
 }
 
-static const stamp *find(view_stamps *stamps, const model_rules *rules, toy_pose pose,
-                         int32_t scale) {
-    if (stamps->count > STAMP_SLOTS * 3 / 4 || stamps->pixels > MOST_PIXELS) {
-        stamps_release(stamps);
-    }
-    const model_kind *kind = &rules->kinds[pose.kind];
-    const uint64_t key = key_of(kind, pose, scale);
+static stamp *slot_of(view_stamps *stamps, uint64_t key) {
     uint32_t index = (uint32_t)(key * 0x9E3779B97F4A7C15 >> 40) % STAMP_SLOTS;
     while (stamps->slots[index].key != key && stamps->slots[index].key != 0) {
         index = (index + 1) % STAMP_SLOTS;
     }
-    stamp *slot = &stamps->slots[index];
+    return &stamps->slots[index];
+}
+
+/* The nearest pose that has a picture, or else one of the few that stand square. */
+static toy_pose stand_in(view_stamps *stamps, const model_kind *kind, toy_pose pose,
+                         int32_t scale) {
+    for (uint32_t i = 0; i < 3 * (TOY_STRIDES + 1); i++) {
+        toy_pose other = pose;
+        other.stride = (uint8_t)((pose.stride + i) % (TOY_STRIDES + 1));
+        other.facing = (uint8_t)((pose.facing + TOY_FACINGS + (i / (TOY_STRIDES + 1) + 1) % 3 - 1) %
+                                 TOY_FACINGS);
+        if (slot_of(stamps, key_of(kind, other, scale))->key != 0) {
+            return other;
+        }
+    }
+    const uint8_t quarter = TOY_FACINGS / 4;
+    return (toy_pose){pose.kind, pose.side,
+                      (uint8_t)((pose.facing + quarter / 2) / quarter % 4 * quarter),
+                      .fallen = pose.fallen, .token = pose.token};
+}
+
+static const stamp *find(view_stamps *stamps, const model_rules *rules, toy_pose pose,
+                         int32_t scale) {
+    if (stamps->count > STAMP_SLOTS * 3 / 4 || stamps->pixels > MOST_PIXELS) {
+        stamps_release(stamps);
+        stamps->limit = stamps->limit > 0 ? HURRIED_PIXELS : 0;
+    }
+    const model_kind *kind = &rules->kinds[pose.kind];
+    if (stamps->limit > 0 && stamps->pixels > stamps->limit && kind->size == 0) {
+        pose = stand_in(stamps, kind, pose, scale);
+    }
+    const uint64_t key = key_of(kind, pose, scale);
+    stamp *slot = slot_of(stamps, key);
     if (slot->key == 0) {
         figure toy;
         toys_make(&toy, kind, pose);
@@ -52,6 +79,10 @@ static const stamp *find(view_stamps *stamps, const model_rules *rules, toy_pose
         figure_release(&picture);
     }
     return slot;
+}
+
+void stamps_hurry(view_stamps *stamps) {
+    stamps->limit = stamps->pixels + HURRIED_PIXELS;
 }
 
 /* `origin` is in pixels. */

@@ -21,7 +21,11 @@ typedef struct view_stamps {
     stamp slots[STAMP_SLOTS];
     uint32_t count;
     size_t pixels;
+    size_t limit; /* if not 0: with more pixels than this, a plainer pose stands in for a new one */
 } view_stamps;
+
+/* For a frame that must be quick: limits how much more is made until the next call. */
+void stamps_hurry(view_stamps *stamps);
 
 void stamps_release(view_stamps *stamps);
 

@@ -145,13 +145,13 @@ static void make_tower(figure *toy, toy_pose pose) {
 }
 
 static void make_wall(figure *toy, toy_pose pose) {
-    add_box(toy, AT(0, 0, 0), 0.36f, 0.36f, 0.72f, STONE);
-    figure_block(toy, AT(0, 0, 0.72f), lam_vec2_make(0.38f, 0.38f), 0.16f,
-                 lam_vec2_make(0.5f, 0.5f), toys_livery(pose.side));
+    add_column(toy, AT(0, 0, 0), 0.7f, 0.42f, 0.33f, STONE);
+    add_column(toy, AT(0, 0, 0.7f), 0.34f, 0.25f, 0.01f, toys_livery(pose.side));
     for (uint32_t i = 0; i < 4; i++) {
         const lam_vec2 way = lam_vec2_scale(lam_vec2_from_angle(LAM_PI / 2 * (float)i), 0.27f);
         if (pose.detail >> i & 1) {
-            add_box(toy, AT(way.x, way.y, 0), 0.27f, 0.27f, 0.58f, STONE);
+            add_box(toy, AT(way.x, way.y, 0), i % 2 ? 0.22f : 0.27f, i % 2 ? 0.27f : 0.22f, 0.55f,
+                    STONE);
         }
     }
 }

@@ -6,8 +6,13 @@
 static const float FOLLOW_RATE = 1.5f; /* of the camera towards the action, in a second */
 
 enum {
-    LINGER_TICKS = 4 * MODEL_TICK_RATE, /* at a fight, before the camera may go to another */
+    HOTSPOTS = 4
 };
+
+typedef struct hotspot {
+    lam_vec2 place;
+    float heat; /* the damage done there lately */
+} hotspot;
 
 typedef struct rts_view {
     view_helm helm;
@@ -17,11 +22,10 @@ typedef struct rts_view {
     view_effects effects;
     view_fog fog;
     uint32_t hints_done;
-    uint32_t ended; /* the tick at which the match did, or 0 */
+    view_result result;
     bool has_drawn;
-
-    lam_vec2 action; /* the place most worth watching */
-    uint32_t action_until;
+    bool is_live;               /* in a window, where frames must be quick */
+    hotspot hotspots[HOTSPOTS]; /* the first is the place most worth watching */
 } rts_view;
 
 view_helm *view_helm_of(void *view) {
@@ -62,8 +66,8 @@ static void *create(const void *data, lam_error *error) {
         destroy(view);
         return NULL;
     }
-    view->action = home_of(&seen);
-    view->helm.camera = (view_camera){view->action,
+    view->hotspots[0].place = home_of(&seen);
+    view->helm.camera = (view_camera){view->hotspots[0].place,
                                       CAMERA_USUAL_ZOOM,
                                       {(float)seen.map->columns, (float)seen.map->rows},
                                       {1280, 720},
@@ -71,6 +75,7 @@ static void *create(const void *data, lam_error *error) {
     view->helm.camera.zoom -= seen.stock.upkeep > seen.rules->supply_limit ? 2 : 0; /* a battle */
     view->helm.allowance = seen.stock.commands;
     actors_watch(&view->actors, match->game);
+    screens_keep_result(&view->result, match->game);
     return view;
 }
 
@@ -79,11 +84,13 @@ static void *create(const void *data, lam_error *error) {
 static void interact(void *data, const void *match, const shell_input *input, float seconds) {
     rts_view *view = data;
     view_camera *camera = &view->helm.camera;
+    view->is_live = view->has_drawn;
     helm_interact(&view->helm, ((const rts_match *)match)->game, input, seconds);
     if (view->helm.follows) {
-        camera_look_at(camera, lam_vec2_advance(camera->center,
-                                                lam_vec2_subtract(view->action, camera->center),
-                                                lam_min(FOLLOW_RATE * seconds, 1)));
+        camera_look_at(camera,
+                       lam_vec2_advance(camera->center,
+                                        lam_vec2_subtract(view->hotspots[0].place, camera->center),
+                                        lam_min(FOLLOW_RATE * seconds, 1)));
     }
 }
 
@@ -98,19 +105,37 @@ static void read_controls(void *view, const shell_input *input, void *controls) 
 
 /* ---- After each tick ---- */
 
-/* A fight holds the camera for as long as it lasts. In quiet times it goes to what was last built.
- */
+static void heat(rts_view *view, lam_vec2 place, float amount) {
+    const float same_fight = 14; /* tiles */
+    hotspot *spot = view->hotspots;
+    for (hotspot *other = view->hotspots; other < view->hotspots + HOTSPOTS; other++) {
+        const lam_vec2 offset = lam_vec2_subtract(place, other->place);
+        if (lam_vec2_length(offset) < same_fight) {
+            other->heat += amount;
+            other->place = lam_vec2_advance(other->place, offset, amount / lam_max(other->heat, 1));
+            return;
+        }
+        spot = other->heat < spot->heat ? other : spot;
+    }
+    *spot = amount > spot->heat ? (hotspot){place, amount} : *spot;
+}
+
+/* The fiercest fight that the side knows of; in quiet times, what it last built. The first hotspot
+ * keeps its place until another is much hotter, so that the camera does not dart about. */
 static void find_action(rts_view *view, const game_sight *seen) {
-    const float same_fight = 14;
+    const float cooling = 0.98f; /* in a tick */
     for (const game_event *event = seen->events; event < seen->events + seen->event_count;
          event++) {
-        const lam_vec2 offset = lam_vec2_subtract(event->thing.position, view->action);
-        const bool is_free = seen->tick >= view->action_until;
-        if (event->kind == GAME_EVENT_HURT && (is_free || lam_vec2_length(offset) < same_fight)) {
-            view->action = lam_vec2_advance(view->action, offset, is_free ? 1 : 0.04f);
-            view->action_until = seen->tick + LINGER_TICKS;
-        } else if (event->kind == GAME_EVENT_FINISHED && is_free) {
-            view->action = event->thing.position;
+        if (event->kind == GAME_EVENT_HURT || event->kind == GAME_EVENT_FINISHED) {
+            heat(view, event->thing.position, event->kind == GAME_EVENT_HURT ? event->amount : 5);
+        }
+    }
+    for (hotspot *spot = view->hotspots; spot < view->hotspots + HOTSPOTS; spot++) {
+        spot->heat = spot->heat > 1e-3f ? spot->heat * cooling : 0;
+        if (spot->heat > 2 * view->hotspots[0].heat + 1) {
+            const hotspot first = view->hotspots[0];
+            view->hotspots[0] = *spot;
+            *spot = first;
         }
     }
 }
@@ -126,13 +151,13 @@ static void watch(void *data, const void *match, shell_audio *audio) {
     effects_watch(&view->effects, game, audio, camera_view(&helm->camera), helm->all_seeing);
     hints_watch(&view->hints_done, &seen);
     find_action(view, &seen);
-    if (!view->has_drawn) {
+    if (!view->is_live) {
         news_age(&helm->news, STAGE_TICK);
     }
     if (winner == GAME_UNDECIDED) {
         news_watch(&helm->news, &seen, helm->commands);
-    } else if (view->ended == 0) {
-        view->ended = seen.tick;
+    } else if (view->result.tally.winner == GAME_UNDECIDED) {
+        screens_keep_result(&view->result, game);
         helm->news.cues = 1U << (winner == GAME_SIDE_0 ? SOUND_VICTORY : SOUND_DEFEAT);
     }
     sounds_play(audio, helm->news.cues);
@@ -148,7 +173,11 @@ static void draw_field(rts_view *view, const view_stage *stage, const shell_fram
     lam_canvas_clear(stage->canvas, (lam_color){34, 26, 26, 255});
     /* The rim of the toy table. */
     stage_frame(stage, box_grown(map, 3), 0, (lam_color){112, 76, 46, 255}, 10);
-    land_draw(view->land, stage->canvas, stage->lens, (view_box){{0, 0}, stage->screen});
+    land_draw(view->land, stage->canvas, stage->lens, (view_box){{0, 0}, stage->screen},
+              view->is_live);
+    if (frame->overlay && is_playing) {
+        stage_fill(stage, map, 0, lam_color_fade(STAGE_INK, stage->all_seeing ? 0.45f : 0.25f));
+    }
     effects_draw_ground(&view->effects, stage);
     actors_arrange(&view->actors, stage, &helm->known);
     if (is_playing) {
@@ -192,7 +221,7 @@ static void aim_camera(rts_view *view, lam_canvas *canvas, const shell_frame *fr
         view->helm.follows = frame->phase == SHELL_TITLE;
         camera->zoom = frame->watching && frame->phase != SHELL_TITLE ? 0 : camera->zoom;
         /* So a headless run's one picture is of the action too. */
-        camera->center = frame->human ? camera->center : view->action;
+        camera->center = frame->human ? camera->center : view->hotspots[0].place;
     }
     camera_look_at(camera, camera->center);
 }
@@ -220,13 +249,15 @@ static void draw(void *data, const void *match_data, lam_canvas *canvas, const s
                               .shown = box_grown(shown, MODEL_MAX_SIZE),
                               .share = frame->share,
                               .time = lam_max((float)seen.tick - 1 + frame->share, 0) * STAGE_TICK,
-                              .seconds = (float)frame->seconds,
-                              .ended = view->ended ? view->ended : seen.tick};
+                              .seconds = (float)frame->seconds};
+    if (view->is_live) {
+        stamps_hurry(&view->stamps);
+    }
     draw_field(view, &stage, frame);
     if (frame->phase == SHELL_TITLE) {
         screens_draw_title(&stage);
     } else if (frame->phase == SHELL_OVER) {
-        screens_draw_result(&stage);
+        screens_draw_result(&stage, &view->result);
     } else {
         draw_interface(view, &stage, frame);
     }

@@ -320,6 +320,35 @@ static void a_kept_picture_comes_back_until_the_size_changes(void) {
     lam_canvas_destroy(canvas);
 }
 
+static void an_image_of_colours_is_drawn_as_it_is_or_smoothly(void) {
+    const lam_color colors[] = {black, white, white, {255, 255, 255, 128}};
+    lam_error error;
+    CHECK(!lam_image_create(colors, 0, 2, NULL, &error) &&
+          !lam_image_create(NULL, 2, 2, NULL, NULL));
+    CHECK_CONTAINS(error.message, "0 by 2");
+    lam_image *image = lam_image_create(colors, 2, 2, NULL, NULL);
+    lam_canvas *canvas = lam_canvas_create(&(lam_canvas_def){96, 72}, NULL);
+    REQUIRE(image && canvas);
+    CHECK_NEAR(lam_canvas_density(canvas), 0.1, 1e-6);
+    lam_canvas_clear(canvas, black);
+    lam_canvas_sprite(canvas, lam_vec2_make(-10, 0), lam_vec2_make(10, 20), &(lam_sprite){image});
+    CHECK_INT(lam_canvas_pixel(canvas, 0, 0).red, 255);
+    CHECK_INT(lam_canvas_pixel(canvas, 0, 1).red, 128);
+    CHECK_INT(lam_canvas_pixel(canvas, 1, 0).red, 0);
+    lam_canvas_clear(canvas, black);
+    lam_canvas_sprite(canvas, lam_vec2_make(0, 0), lam_vec2_make(400, 400),
+                      &(lam_sprite){image, .smooth = true});
+    for (int32_t i = 0; i < 40 * 40; i++) {
+        const int32_t row = i / 40;
+        const float across = lam_clamp(((float)(i % 40) - 9.5f) / 20, 0, 1);
+        const float down = lam_clamp(((float)row - 9.5f) / 20, 0, 1);
+        CHECK_NEAR(lam_canvas_pixel(canvas, i % 40, row).red,
+                   lam_lerp(255 * across, lam_lerp(255, 128, across), down), 2);
+    }
+    lam_canvas_destroy(canvas);
+    lam_image_destroy(image);
+}
+
 static void bad_sizes_folders_and_paths_are_named(void) {
     lam_error error;
     CHECK(!lam_canvas_create(&(lam_canvas_def){.font_folder = "nowhere"}, &error));
@@ -368,6 +397,7 @@ int main(void) {
         TEST(wild_numbers_leave_the_canvas_usable),
         TEST(a_renderer_and_a_png_get_the_same_pixels),
         TEST(a_kept_picture_comes_back_until_the_size_changes),
+        TEST(an_image_of_colours_is_drawn_as_it_is_or_smoothly),
         TEST(bad_sizes_folders_and_paths_are_named),
         TEST(each_failed_allocation_is_reported_and_leaks_nothing),
     };

@@ -64,6 +64,27 @@ static void a_drag_keeps_where_it_began_in_screen_units(void) {
     CHECK(input.wheel == 0);
 }
 
+static void a_frame_gets_each_press_and_release_once_and_in_order(void) {
+    shell_devices devices = bind_puck();
+    shell_input input;
+    move_key(&devices, SDL_SCANCODE_LEFT, SDL_KEYDOWN);
+    move_key(&devices, SDL_SCANCODE_LEFT, SDL_KEYDOWN);
+    shell_devices_handle(&devices, &(SDL_Event){.button = {SDL_MOUSEBUTTONDOWN, 1500,
+                                                           .button = SDL_BUTTON_LEFT, .x = 10}});
+    move_key(&devices, SDL_SCANCODE_LEFT, SDL_KEYUP);
+    shell_devices_read(&devices, SHELL_EACH_TICK, &input);
+    shell_devices_read(&devices, SHELL_EACH_FRAME, &input);
+    REQUIRE(input.stroke_count == 3);
+    CHECK(input.strokes[0].action == PUCK_LEFT && input.strokes[0].down && input.has_pointer);
+    CHECK(input.strokes[1].action == PUCK_FIRE && input.strokes[1].pointer.x == 10 &&
+          input.strokes[1].seconds == 1.5);
+    CHECK(input.strokes[2].action == PUCK_LEFT && !input.strokes[2].down);
+    shell_devices_handle(&devices,
+                         &(SDL_Event){.window = {SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_LEAVE}});
+    shell_devices_read(&devices, SHELL_EACH_FRAME, &input);
+    CHECK(input.stroke_count == 0 && !input.has_pointer);
+}
+
 static shell_input pump(shell_devices *devices) {
     for (SDL_Event event; SDL_PollEvent(&event);) {
         shell_devices_handle(devices, &event);
@@ -111,6 +132,7 @@ int main(void) {
         TEST(frames_and_ticks_each_see_a_tap_once),
         TEST(an_action_is_held_until_the_last_of_its_keys_is_let_go),
         TEST(a_drag_keeps_where_it_began_in_screen_units),
+        TEST(a_frame_gets_each_press_and_release_once_and_in_order),
         TEST(a_gamepad_works_once_plugged_in_and_lets_go_when_pulled_out),
         TEST(a_control_that_sdl_does_not_know_is_named),
     };

@@ -115,6 +115,14 @@ static void slow_motion_holds_the_clock_to_an_eighth_until_it_is_restored(void) 
     CHECK(outcome_number(&result, "ticks") >= 12);
 }
 
+/* Its frames last at least 96 ms, or 6 ticks at the usual pace. */
+static void a_spectator_skips_the_title_and_can_hasten_the_clock(void) {
+    const outcome result = play("--watch", "]]]]]\n\n");
+    CHECK(script.last_frame.phase != SHELL_TITLE && script.last_frame.watching);
+    CHECK_INT(outcome_number(&result, "human_ticks"), 0);
+    CHECK(outcome_number(&result, "ticks") >= 80);
+}
+
 static void frames_are_drawn_part_of_the_way_between_ticks(void) {
     play("", "!\n\n");
     CHECK(script.frames_between_ticks > 10);
@@ -223,6 +231,7 @@ int main(void) {
         TEST(the_ai_plays_behind_the_title_until_enter_starts_a_new_match),
         TEST(pause_and_help_stop_the_clock),
         TEST(slow_motion_holds_the_clock_to_an_eighth_until_it_is_restored),
+        TEST(a_spectator_skips_the_title_and_can_hasten_the_clock),
         TEST(frames_are_drawn_part_of_the_way_between_ticks),
         TEST(a_gamepad_starts_pauses_hands_over_and_shows_help_and_the_overlay),
         TEST(pulling_out_the_gamepad_pauses_a_human_but_not_the_ai),

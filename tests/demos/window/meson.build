@@ -5,7 +5,7 @@ if not xvfb.found() or not xdotool.found()
   disabled += {'window tests': reason}
 endif
 
-foreach game : ['asteroids', 'platformer']
+foreach game : ['asteroids', 'platformer', 'rts']
   window_test = {'suite': 'window', 'source': files(game + '.c')}
   if 'window tests' in disabled
     programs += window_test + {'skip': 'the window tests are disabled: ' + disabled['window tests']}
@@ -15,7 +15,7 @@ foreach game : ['asteroids', 'platformer']
     game_program = get_variable(game + '_program')
     programs += window_test + {
       'more': files('desktop.c', 'process.c'),
-      'needs': puck_dep,
+      'needs': game == 'rts' ? [puck_dep, bout_dep] : puck_dep,
       'args': [game_program.full_path(), xvfb.full_path(), xdotool.full_path()],
       'depends': game_program,
       'env': video_env,
