@@ -43,6 +43,7 @@ static const lam_field member_fields[] = {
     LAM_FIELD(corps_member, hurt_by, LAM_UINT32),
     LAM_FIELD(corps_member, health, LAM_FLOAT),
     LAM_FIELD(corps_member, speed, LAM_FLOAT),
+    LAM_FIELD(corps_member, stalled, LAM_FLOAT),
     LAM_FIELD(corps_member, stance, LAM_UINT32),
     LAM_FIELD_STRUCT(corps_member, deed, &corps_deed_table),
     LAM_FIELD(corps_member, in_ranks, LAM_BOOL),
@@ -220,6 +221,7 @@ static bool load(assembly *minds, const assembly_cast *cast, lam_error *error) {
     }
     all->health = lam_fact_find(world, "health");
     all->speed = lam_fact_find(world, "speed");
+    all->stalled = lam_fact_find(world, "stalled");
     all->rank = lam_fact_find(world, "rank");
     all->caution = lam_fact_find(world, "caution");
     all->priority = lam_fact_find(world, "priority");

@@ -67,9 +67,9 @@ typedef struct corps_member {
     lam_vec2 post;     /* where it stands while idle */
     uint32_t hurt;     /* the tick */
     uint32_t hurt_by;
-    float health, speed; /* as its facts have them */
-    uint32_t stance;     /* likewise */
-    corps_deed deed;     /* of the last tick */
+    float health, speed, stalled; /* as its facts have them */
+    uint32_t stance;              /* likewise */
+    corps_deed deed;              /* of the last tick */
     bool in_ranks;
 } corps_member;
 
@@ -101,7 +101,7 @@ typedef struct corps {
     assembly *minds;
     lam_archetype archetypes[CORPS_ROLES];
     lam_signal deed;
-    lam_fact health, speed, rank, caution, priority, order_number, listening;
+    lam_fact health, speed, stalled, rank, caution, priority, order_number, listening;
     lam_name verbs[GAME_STOP];
 
     const lam_influence *hazard; /* NULL for the wild */

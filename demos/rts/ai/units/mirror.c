@@ -122,6 +122,12 @@ static void update_traits(corps *all, lam_agent agent, const game_thing *thing) 
         member->health = health;
         set_trait(all, agent, all->health, health);
     }
+    const uint32_t stalled =
+        all->minds->seen.inner[game_slot_of(thing->id)].stalled / MODEL_TICK_RATE;
+    if (member->stalled != (float)stalled) {
+        member->stalled = (float)stalled;
+        set_trait(all, agent, all->stalled, member->stalled);
+    }
     if (member->speed != kind->speed) {
         member->speed = kind->speed;
         set_trait(all, agent, all->speed, kind->speed);

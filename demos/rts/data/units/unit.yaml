@@ -1,11 +1,13 @@
 # What workers and soldiers share. Their numbers are in ../kinds.yaml, and the game sets `health` (a
-# share), `speed` and `rank` from those, and `caution` and `priority` as they act.
+# share), `speed` and `rank` from those, and `caution` and `priority` as they act. `stalled`
+# is the whole seconds for which their orders have got them nowhere.
 # docs/rts-units.md explains the game's own words.
 name: unit
 abstract: true
 constants:
   thought: 0.2    # seconds between updates. A new order wakes every layer at once
-traits: {health: 1, caution: 0}
+  desperate: stalled >= 8 and order.name and foe.count <= 200
+traits: {health: 1, caution: 0, stalled: 0}
 
 perception:
   interval: $thought
@@ -48,5 +50,6 @@ motion:
     # Friends may overlap, so one that is held up squeezes past. That would heap a battle line up, so
     # there it waits longer, and among hundreds it waits its turn.
     squeeze: 0.8 + 4.5 * (foe.awareness > 0 and order.name != 'move') + 1000 * (foe.count > 200)
+    unless: $desperate
 
 animation: {table: ../looks/soldier.yaml}

@@ -30,4 +30,4 @@ motion:
   avoid:
     unless: >-
       behavior.move == 'gather' or behavior.move == 'build' or
-      behavior.move == 'flee' or behavior.move == 'shelter'
+      behavior.move == 'flee' or behavior.move == 'shelter' or $desperate

@@ -39,6 +39,21 @@ void a_party_arrives_and_stands_apart(void) {
     fray_close(fight);
 }
 
+void recruits_join_a_parked_army_one_by_one(void) {
+    fray *fight = open_field();
+    fray_put(fight, 0, "heavy", 36, AT(30, 20));
+    const fray_band recruits = fray_put(fight, 0, "ranged", 16, AT(14, 24));
+    for (uint32_t i = 0; i < recruits.count; i++) {
+        fray_command(fight, &(fray_band){{recruits.ids[i]}, 1},
+                     (game_order){GAME_ATTACK_MOVE, .position = {30, 20}});
+        fray_play(fight, 0.4f);
+    }
+    CHECK_BETWEEN(fray_finish(fight, &recruits, 30), 3, 12);
+    CHECK_BETWEEN(farthest_from(fight, &recruits, AT(30, 20)), 0, 6);
+    check_smooth(fight, 6);
+    fray_close(fight);
+}
+
 void armies_cross_a_narrow_bridge_both_ways(void) {
     for (int32_t width = 1; width <= 2; width++) {
         fray *fight = open_river(width);

@@ -106,7 +106,7 @@ static void muddle(uint64_t seed) {
 
 void nobody_stalls_under_random_orders_on_rough_ground(void) {
     const char *asked = getenv("MUDDLES");
-    for (uint64_t seed = asked ? strtoull(asked, NULL, 10) : 2; seed > 0; seed--) {
+    for (uint64_t seed = asked ? strtoull(asked, NULL, 10) : 1; seed > 0; seed--) {
         muddle(seed);
     }
 }

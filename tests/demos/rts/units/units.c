@@ -79,16 +79,30 @@ static fray *open_busy(uint32_t threads) {
 static void a_restored_game_goes_on_alike_on_other_threads(void) {
     fray *first = open_busy(1), *second = open_busy(3);
     fray_step(second);
-    for (uint32_t round = 0; round < 6; round++) {
-        fray_play(first, 2.3f);
+    for (uint32_t round = 0; round < 4; round++) {
+        fray_play(first, 5.3f);
         fray_copy(second, first);
         CHECK(fray_hash(first) == fray_hash(second));
-        fray_play(first, 2);
-        fray_play(second, 2);
+        fray_play(first, 1.5f);
+        fray_play(second, 1.5f);
         CHECK(fray_hash(first) == fray_hash(second));
     }
     CHECK(tally_of(first, 0).now.gathered > 0);
     CHECK(tally_of(first, 1).now.lost > 0);
+    fray_close(first);
+    fray_close(second);
+}
+
+static void a_reload_changes_nothing_that_they_do(void) {
+    fray *first = open_busy(1), *second = open_busy(1);
+    for (uint32_t round = 0; round < 3; round++) {
+        fray_play(first, 4);
+        fray_play(second, 4);
+        CHECK(scene_hash(first->stage) == scene_hash(second->stage));
+        for (uint32_t side = 0; round < 2 && side < GAME_SIDES; side++) {
+            CHECK_INT(lam_data_reload(second->data[side], NULL), LAM_OK);
+        }
+    }
     fray_close(first);
     fray_close(second);
 }
@@ -115,6 +129,7 @@ static void a_drive_leads_back_to_its_command(void) {
 int main(void) {
     const test_case cases[] = {
         TEST(a_party_arrives_and_stands_apart),
+        TEST(recruits_join_a_parked_army_one_by_one),
         TEST(armies_cross_a_narrow_bridge_both_ways),
         TEST(a_squad_marches_with_the_ranged_behind),
         TEST(a_squad_files_over_a_bridge),
@@ -144,6 +159,7 @@ int main(void) {
         TEST(nobody_walks_round_a_river_after_a_foe),
         TEST(towers_and_those_who_hold_shoot_from_where_they_are),
         TEST(a_restored_game_goes_on_alike_on_other_threads),
+        TEST(a_reload_changes_nothing_that_they_do),
         TEST(a_drive_leads_back_to_its_command),
     };
     return test_run(cases, LAM_COUNT(cases));
