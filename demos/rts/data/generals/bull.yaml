@@ -1,15 +1,16 @@
 # Attacks early and often. He puts barracks ahead of all else, expands late, and is quick to anger.
 name: bull
 extends: layered.yaml
-traits: {aggression: 0.85, guile: 0.1, caution: 0.2}
+traits: {aggression: 0.8, guile: 0.1, caution: 0.3}
 
 constants:
-  most_workers: 38
-  greed: 0.3
-  learning: 0.2
+  most_workers: 44
+  greed: 0.35
+  learning: 0.35
+  guards: 4
   attack:
     second: {get: barracks, count: 2, when: own.workers >= 11, urgency: 1}
-    shield: {$before: soldier, get: sturdy, count: "min(own.soldiers / 4, 5)"}
+    shield: {$before: soldier, get: sturdy, count: "min(own.soldiers / 4, 3)"}
 
 strategy:
   moods:

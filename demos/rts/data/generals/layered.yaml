@@ -14,6 +14,7 @@ constants:
   most_workers: 44
   greed: 0.5          # how early it expands
   learning: 0.5       # and researches
+  guards: 2           # soldiers that come before workers, threat or none
   towers: 0           # that each base gets, threat or none
   scout_rest: 70      # seconds
   # The nearer the enemy, the fewer workers it trains ahead of its first soldier.
@@ -37,9 +38,9 @@ constants:
     expansion:
       get: base
       when: >-
-        threat.worth < 100 and own.places < $most_workers + 4 and own.soldiers >= 3
-        and own.workers > own.places * (1.1 - 0.6 * $greed)
-      urgency: 2 * (own.workers > own.places or $greed > 0.7 and shortfall < 0)
+        threat.worth < 100 and own.ore_places < 0.72 * $most_workers and own.soldiers >= $guards
+        and own.workers > own.ore_places * (1.65 - 0.9 * $greed)
+      urgency: 2 * (own.workers > 1.5 * own.ore_places or $greed > 0.7 and shortfall < 0)
     outpost: {get: depot, when: own.far_workers > 1}
   defence:
     barracks: {count: 1, urgency: 4.5}
@@ -49,17 +50,17 @@ constants:
       count: 1 + (shortfall + 200 * own.towers > 200)
       when: own.seconds < 240 and not $unarmed and (threat.distance < 70 or shortfall > -100 * own.towers)
       urgency: 4.4
-    guard: {get: soldier, when: shortfall > 0 or own.soldiers < 3, urgency: 4.2}
+    guard: {get: soldier, when: shortfall > 0 or own.soldiers < $guards, urgency: 4.2}
     tower:
       at_gate: true
-      count: $towers * (own.bases + (own.workers >= 26)) + (own.ore > 700 and own.timber > 300) * 2 * own.bases
+      count: $towers * (own.bases + (own.workers >= 26)) + (own.ore > 900 and own.timber > 400) * 2 * own.bases
       when: own.soldiers >= 3
   attack:
     siege: {count: "min(2 * threat.towers, 4)", when: own.army > 1100, urgency: 1}
     outriders: {get: swift, count: 1 + own.soldiers / 12, when: own.soldiers >= 3}
     soldier: {}
     barracks:
-      count: min(own.workers / 6 + own.ore / 400, 12)
+      count: min((own.workers - 2) / 6 + own.ore / 400, 12)
       at_once: 1 + own.ore / 500
       when: own.has_barracks or own.ore > 200
   research:

@@ -16,6 +16,16 @@ static void add_worth(forecast_troop *troop, const model_rules *rules, uint32_t 
                  rules->kinds[kind].health);
 }
 
+/* How much further its means go on a kind, when one resource is heaped up and the other is not. */
+static float bargain(const model_rules *rules, const holdings *count, uint32_t kind) {
+    const float heap = 1200, most_off = 0.8f;
+    const uint32_t *cost = rules->kinds[kind].recipe.cost;
+    const float lead = (float)(count->purse[MODEL_TIMBER] - count->purse[MODEL_ORE]) / heap;
+    const float felt = (float)cost[MODEL_ORE] * (1 - lam_clamp(-lead - 1, 0, most_off)) +
+                       (float)cost[MODEL_TIMBER] * (1 - lam_clamp(lead, 0, most_off));
+    return felt > 0 ? tree_price(rules, kind) / felt : 1;
+}
+
 /* The kind of which a draft would most better the odds of its army against the mix that the
  * dossier believes in. So it counters, and yet keeps a mix of its own. */
 uint32_t choose_soldier(const staff *office, const holdings *count) {
@@ -44,7 +54,7 @@ uint32_t choose_soldier(const staff *office, const holdings *count) {
     for (uint32_t kind = 0; kind < rules->kind_count; kind++) {
         if (is_recruit(rules, count, kind)) {
             forecast_troop grown = ours;
-            add_worth(&grown, rules, kind, draft);
+            add_worth(&grown, rules, kind, draft * bargain(rules, count, kind));
             const float odds = forecast_odds(rules, &grown, &theirs);
             best = odds > most ? kind : best;
             most = lam_max(most, odds);

@@ -18,6 +18,7 @@ enum {
 
 static const float attempt_memory = 45; /* seconds */
 static const float site_reach = 8;      /* a base so near a site has it */
+static const float timber_worth = 0.15f; /* against ore, which runs out first */
 static const float least_riches = 900;  /* left at a site that is worth a base */
 
 typedef enum plot_tile {
@@ -234,7 +235,7 @@ static float riches_at(const staff *office, lam_vec2 place) {
         const model_kind *kind = &office->rules.kinds[wild->thing.kind];
         if (wild->thing.id != 0 && kind->class_of == MODEL_DEPOSIT &&
             town_distance(wild->thing.position, place) < TOWN_REACH) {
-            riches += (float)wild->thing.amount;
+            riches += (float)wild->thing.amount * (kind->gives == MODEL_ORE ? 1 : timber_worth);
         }
     }
     return riches;

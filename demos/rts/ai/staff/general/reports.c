@@ -8,7 +8,7 @@
 typedef struct own_report {
     float seconds;
     float ore, timber, ore_wanted, timber_wanted;
-    float workers, places, far_workers;
+    float workers, places, ore_places, far_workers;
     float soldiers, army;
     float bases, barracks, towers, makers;
     float supply, spare;
@@ -24,7 +24,7 @@ typedef struct threat_report {
 } threat_report;
 
 static const float town_edge = 13;     /* tiles from a building, within which an enemy threatens */
-static const float lasting_amount = 250; /* a deposit with less will soon have no places */
+static const float lasting_amount = 400; /* a deposit with less will soon have no places */
 
 static void count_places(const staff *office, const holdings *count, own_report *own) {
     const ledger *book = office->ledger;
@@ -34,9 +34,9 @@ static void count_places(const staff *office, const holdings *count, own_report 
         const model_kind *kind = &office->rules.kinds[wild->thing.kind];
         if (wild->thing.id != 0 && kind->class_of == MODEL_DEPOSIT) {
             const float gap = holdings_gap(count, stores, false, wild->thing.position);
-            own->places += gap <= TOWN_REACH ? town_places_at(worker, kind, gap) *
-                                                   lam_min(1, (float)wild->thing.amount / lasting_amount)
-                                             : 0;
+            const float places = gap <= TOWN_REACH ? town_places_at(worker, kind, gap) * lam_min(1, (float)wild->thing.amount / lasting_amount) : 0;
+            own->places += places;
+            own->ore_places += kind->gives == MODEL_ORE ? places : 0;
         }
     }
     for (const ledger_own *each = book->own; each < book->own + book->own_count; each++) {
@@ -229,7 +229,7 @@ lam_status reports_wire(household *home, lam_world *world) {
     static const lam_field own_fields[] = {
         LAM_FIELD(own_report, seconds, LAM_FLOAT),     LAM_FIELD(own_report, ore, LAM_FLOAT),
         LAM_FIELD(own_report, timber, LAM_FLOAT),      LAM_FIELD(own_report, ore_wanted, LAM_FLOAT), LAM_FIELD(own_report, timber_wanted, LAM_FLOAT), LAM_FIELD(own_report, workers, LAM_FLOAT),
-        LAM_FIELD(own_report, places, LAM_FLOAT),      LAM_FIELD(own_report, far_workers, LAM_FLOAT),
+        LAM_FIELD(own_report, places, LAM_FLOAT), LAM_FIELD(own_report, ore_places, LAM_FLOAT),      LAM_FIELD(own_report, far_workers, LAM_FLOAT),
         LAM_FIELD(own_report, soldiers, LAM_FLOAT),    LAM_FIELD(own_report, army, LAM_FLOAT),
         LAM_FIELD(own_report, bases, LAM_FLOAT),       LAM_FIELD(own_report, barracks, LAM_FLOAT),
         LAM_FIELD(own_report, towers, LAM_FLOAT),      LAM_FIELD(own_report, makers, LAM_FLOAT),
