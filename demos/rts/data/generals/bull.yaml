@@ -4,7 +4,7 @@ extends: layered.yaml
 traits: {aggression: 0.8, guile: 0.1, caution: 0.3}
 
 constants:
-  most_workers: 44
+  most_workers: 46
   greed: 0.35
   learning: 0.35
   guards: 4

@@ -4,12 +4,12 @@ extends: layered.yaml
 traits: {aggression: 0.55, guile: 0.95, caution: 0.55}
 
 constants:
-  most_workers: 42
+  most_workers: 40
   greed: 0.5
-  learning: 0.4
+  learning: 0.3
   scout_rest: 35
   attack:
-    outriders: {count: "min(2 + own.soldiers / 4, 8)"}
+    outriders: {count: "min(2 + own.soldiers / 3, 12)"}
 
 strategy:
   moods:
