@@ -5,11 +5,11 @@ traits: {aggression: 0.8, guile: 0.1, caution: 0.3}
 
 constants:
   most_workers: 46
-  greed: 0.35
+  greed: 0.2
   learning: 0.35
   guards: 4
   attack:
-    second: {get: barracks, count: 2, when: own.workers >= 11, urgency: 1}
+    muster: {get: barracks, count: 2 + (own.workers >= 16), when: own.workers >= 11, urgency: 1}
     shield: {$before: soldier, get: sturdy, count: "min(own.soldiers / 4, 3)"}
 
 strategy:

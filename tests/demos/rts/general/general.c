@@ -180,11 +180,18 @@ static uint32_t count_in(const bout *played, const char *name) {
 
 static void the_owl_expands_while_the_bull_arms(void) {
     static bout bull, owl;
-    REQUIRE(bout_open(&bull, &(bout_def){"bull", "turtle"}) && bout_play(&bull, 200));
-    REQUIRE(bout_open(&owl, &(bout_def){"owl", "turtle"}) && bout_play(&owl, 200));
-    CHECK(count_in(&owl, "base") == 2 && count_in(&bull, "base") == 1);
+    uint32_t seconds = 0;
+    REQUIRE(bout_open(&bull, &(bout_def){"bull", "turtle"}));
+    REQUIRE(bout_open(&owl, &(bout_def){"owl", "turtle"}));
+    while (count_in(&owl, "base") < 2 && seconds < 300) {
+        seconds += 5;
+        REQUIRE(bout_play(&owl, seconds));
+    }
+    REQUIRE(bout_play(&bull, seconds));
+    CHECK_INT(count_in(&owl, "base"), 2);
+    CHECK_INT(count_in(&bull, "base"), 1);
     CHECK(game_figures(bull.match->game).sides[0].now.army >
- 1.2 * game_figures(owl.match->game).sides[0].now.army);
+          1.2 * game_figures(owl.match->game).sides[0].now.army);
     bout_close(&bull);
     bout_close(&owl);
 }

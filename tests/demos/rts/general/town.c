@@ -32,7 +32,7 @@ static void workers_are_busy_supply_is_ahead_and_money_is_spent(void) {
         most_timber = stock.resources[1] > most_timber ? stock.resources[1] : most_timber;
     }
     CHECK_BETWEEN((double)idle / ticks, 0, 0.3);
-    CHECK_BETWEEN(longest_block / MODEL_TICK_RATE, 0, 20);
+    CHECK_BETWEEN(longest_block, 0, 20 * MODEL_TICK_RATE);
     CHECK(most_ore < 450 && most_timber < 450);
     CHECK(count_of(fight, 0, "worker") >= 19 && tally_of(fight, 0).now.army > 500);
     CHECK_INT(tally_of(fight, 0).orders_failed, 0);

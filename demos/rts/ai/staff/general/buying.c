@@ -105,7 +105,9 @@ static uint32_t first_step(errand *job, uint32_t goal) {
 static purchase consider(errand *job, const account *from, uint32_t index) {
     const purchase none = {NO_ITEM};
     const model_rules *rules = &job->office->rules;
-    uint32_t goal = from->passed >> index & 1 ? NO_ITEM : need_goal(rules, &job->count, &from->wants.needs[index]);
+    uint32_t goal = from->passed >> index & 1
+                        ? NO_ITEM
+                        : need_goal(rules, &job->count, &from->wants.needs[index]);
     if (goal == TREE_ITEMS + ROLE_SOLDIER) {
         goal = is_drilling(job) ? NO_ITEM : choose_soldier(job->office, &job->count);
     } else if (goal == TREE_ITEMS + ROLE_RESEARCH) {
@@ -259,13 +261,14 @@ static bool share_out(errand *job, account *accounts, town_account *books, uint3
         books[i].credit = goals[i].credit;
         books[i].item = next[i].item;
     }
-    for (uint32_t turn; (turn = lam_effort_next(goals, count)) != 0; goals[turn - 1].price = 0) {
+    for (uint32_t turn; (turn = lam_effort_next(goals, count)) != 0;) {
         const uint32_t i = turn - 1;
         if (can_pay(job, next[i].item)) {
             books[i].credit -= make(job, &accounts[i], &next[i]) ? goals[i].price : 0;
             return true;
         }
         set_aside(job, next[i].item);
+        goals[i].price = 0;
     }
     return false;
 }

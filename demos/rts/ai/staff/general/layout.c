@@ -16,10 +16,10 @@ enum {
     LANE = 2, /* tiles between buildings, where there is room */
 };
 
-static const float attempt_memory = 45; /* seconds */
-static const float site_reach = 8;      /* a base so near a site has it */
+static const float attempt_memory = 45;  /* seconds */
+static const float site_reach = 8;       /* a base so near a site has it */
 static const float timber_worth = 0.15f; /* against ore, which runs out first */
-static const float least_riches = 900;  /* left at a site that is worth a base */
+static const float least_riches = 900;   /* left at a site that is worth a base */
 
 typedef enum plot_tile {
     TILE_FREE,
@@ -175,7 +175,8 @@ typedef struct plot_search {
 } plot_search;
 
 /* Returns the plot from which it walked. */
-static model_plot open_window(const household *home, const holdings *count, const plot_search *search) {
+static model_plot open_window(const household *home, const holdings *count,
+                              const plot_search *search) {
     const staff *office = home->office;
     layout *view = home->plots;
     const lam_cell middle = cell_at(search->middle);
@@ -209,7 +210,8 @@ static bool find_plot(const household *home, const holdings *count, const plot_s
     open_window(home, count, search);
     for (int32_t i = 0; i < SIDE * SIDE; i++) {
         const lam_cell first = {view->corner.column + i % SIDE, view->corner.row + i / SIDE};
-        const model_plot plot = {first, {first.column + kind->size - 1, first.row + kind->size - 1}};
+        const model_plot plot = {first,
+                                 {first.column + kind->size - 1, first.row + kind->size - 1}};
         const lam_vec2 centre = {(float)first.column + (float)kind->size / 2,
                                  (float)first.row + (float)kind->size / 2};
         const uint8_t steps = view->steps[i / SIDE][i % SIDE];
@@ -395,8 +397,9 @@ static uint32_t reached(const layout *view) {
 static bool place_wall(const household *home, const holdings *count, uint32_t kind,
                        lam_vec2 *position) {
     lam_cell cells[WALL_LENGTH];
-    town_gate gate;
-    const lam_wall_query query = {4, plot_for_wall, &(wall_search){home, count}, cells, WALL_LENGTH};
+    town_gate gate = {0};
+    const lam_wall_query query = {4, plot_for_wall, &(wall_search){home, count}, cells,
+                                  WALL_LENGTH};
     const int32_t length =
         find_gate(home, count, &gate)
             ? lam_analyst_wall_choke(charts_analyst(charts_of(home->office->world)), gate.choke,
@@ -429,11 +432,12 @@ static bool place_wall(const household *home, const holdings *count, uint32_t ki
     return false;
 }
 
-/* Behind the gate, if it has none and is not the first; or beside the least guarded base, facing the way that attacks have come. */
+/* Behind the gate, if it has none and is not the first; or beside the least guarded base, facing
+ * the way that attacks have come. */
 static plot_search search_for_tower(const household *home, const holdings *count, uint32_t kind,
                                     bool at_gate) {
     const float ahead = 1.5f, behind_gate = 4, steady = 0.6f;
-    town_gate gate;
+    town_gate gate = {0};
     if (at_gate && holdings_total(count, kind) > 0 && find_gate(home, count, &gate)) {
         const lam_vec2 post =
             survey_advance(home->land, count->seat, lam_max(ahead, gate.distance - behind_gate));
