@@ -192,8 +192,8 @@ static void draw_actor(const view_actors *actors, const view_stage *stage, const
     } else if (kind->size == 1) {
         pose.detail = joins_of(actors, item->place);
     }
-    const bool flashes =
-        is_live && kind->size == 0 && past->hurt > 0 && stage->seen.tick - past->hurt < FLASH_TICKS;
+    const bool flashes = is_live && actors->count <= ACTORS_CROWD && kind->size == 0 &&
+                         past->hurt > 0 && stage->seen.tick - past->hurt < FLASH_TICKS;
     stamps_draw(stage->stamps, stage->canvas, stage->rules, pose, stage_point(stage, item->place),
                 scale, (lam_sprite){.flash = {255, 255, 255, flashes ? 90 : 0}});
     if (kind->class_of == MODEL_BUILDING && is_live && pose.stage == 0 &&

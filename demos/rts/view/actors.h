@@ -5,6 +5,10 @@
 #include "known.h"
 #include "stage.h"
 
+enum {
+    ACTORS_CROWD = 250 /* on the screen, beyond which bars and flashes would hide the battle */
+};
+
 typedef struct actor_past {
     uint32_t id;
     lam_vec2 before, now;

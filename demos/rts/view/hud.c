@@ -188,13 +188,16 @@ void hud_draw_minimap(const view_stage *stage, const view_helm *helm, view_land 
         fog_draw(fog, stage, map);
     }
     draw_dots(stage, helm, lens);
+    const view_box view = camera_view(&helm->camera);
+    const lam_vec2 least = {lam_max(view.least.x, 0), lam_max(view.least.y, 0)};
+    const lam_vec2 most = {lam_min(view.most.x, helm->camera.map.x),
+                           lam_min(view.most.y, helm->camera.map.y)};
+    stage_frame(stage, (view_box){lens_to_screen(lens, least), lens_to_screen(lens, most)}, 0,
+                STAGE_WHITE, 1.2f);
+    /* The same units, cut off at the minimap's edge. */
     lam_canvas_set_camera(stage->canvas,
                           &(lam_camera){box_middle(map), lam_vec2_subtract(map.most, map.least),
                                         .port_least = map.least, .port_most = map.most});
-    const view_box view = camera_view(&helm->camera);
-    stage_frame(stage,
-                (view_box){lens_to_screen(lens, view.least), lens_to_screen(lens, view.most)}, 0,
-                STAGE_WHITE, 1.2f);
     for (const news_item *item = helm->news.alerts; item < helm->news.alerts + NEWS_LINES; item++) {
         if (item->is_alarm && item->age < NEWS_SECONDS) {
             lam_canvas_circle(stage->canvas, lens_to_screen(lens, item->place),

@@ -3,8 +3,7 @@
 static const float MARK_SECONDS = 0.6f;
 
 enum {
-    MOST_ROUTES = 48, /* that are drawn for a selection */
-    CROWD = 250,      /* things on the screen, beyond which bars would hide the battle */
+    MOST_ROUTES = 48 /* that are drawn for a selection */
 };
 
 static lam_color color_of(uint32_t verb) {
@@ -238,7 +237,7 @@ static void draw_pointer(const view_stage *stage, const view_helm *helm) {
 
 void marks_draw_over(const view_stage *stage, const view_helm *helm, const view_actors *actors) {
     for (uint32_t i = 0; i < actors->count; i++) {
-        draw_gauges(stage, helm, &actors->shown[i], actors->count > CROWD);
+        draw_gauges(stage, helm, &actors->shown[i], actors->count > ACTORS_CROWD);
     }
     draw_flags(stage, helm);
     const uint32_t verb = helm->latest.verb;
