@@ -104,6 +104,7 @@ group_facts:
   speed: float
   agility: float
   health: float
+  stalled: float
   foe: percept
   peril: percept
   mode: name
@@ -303,6 +304,7 @@ types:
       timber_wanted: float
       workers: float
       places: float
+      ore_places: float
       far_workers: float
       soldiers: float
       army: float
@@ -346,6 +348,7 @@ types:
       text: {type: uint8, count: 160}
   front_view:
     fields:
+      invaded: bool
       van: float
       swift: float
       lead: float
