@@ -17,7 +17,7 @@ foreach name, reason : {'level': tiled_test['skip'], 'manual': cli_skip, 'tool':
   endif
 endforeach
 
-foreach name : ['crowd', 'path']
+foreach name : ['crowd', 'path', 'terrain']
   test(
     name,
     python,

@@ -5,3 +5,9 @@ endif
 if bout_dep.found()
   benchmarks += {'rts-frames': {'sources': files('frames.c'), 'needs': bout_dep}}
 endif
+
+if rts_scene_dep.found()
+  benchmarks += {
+    'rts-maps': {'sources': files('maps.c') + rts_fairness_source, 'needs': rts_scene_needs},
+  }
+endif

@@ -8,3 +8,11 @@ programs += {
   'source': files('spread.c'),
   'skip': threads_dep.found() ? '' : 'this build has no threads',
 }
+foreach source : ['analysis.c', 'analyst.c']
+  programs += {'suite': 'space', 'source': files(source), 'more': files('lands.c')}
+endforeach
+test(
+  'example-ambush',
+  executable('example-ambush', '../../../docs/examples/ambush.c', dependencies: lamina_dep),
+  suite: 'space',
+)
