@@ -220,6 +220,15 @@ static void press_left(view_helm *helm, const game_sight *seen, double since) {
     const lam_vec2 place = place_at(helm, helm->pointer);
     helm->last_clicked = since < DOUBLE_SECONDS ? helm->last_clicked : 0;
     helm->drag_from = place;
+    for (uint32_t i = 0; i < CONTROL_GROUPS; i++) {
+        const view_box button = layout_group(&layout, i);
+        if (box_holds(button, helm->pointer) &&
+            selection_sum_up(&helm->groups[i], seen).count > 0) {
+            use_group(helm, seen, &helm->groups[i],
+                      since < DOUBLE_SECONDS && box_holds(button, helm->last.pointer));
+            return;
+        }
+    }
     if (layout_covers(&layout, helm->pointer)) {
         click_panels(helm, seen, &layout, since);
     } else if (helm->aim == HELM_SELECTING) {

@@ -49,19 +49,18 @@ static void draw_shortcut(const view_stage *stage, view_box box, const char *key
 }
 
 static void draw_groups(const view_stage *stage, const view_helm *helm, const view_layout *layout) {
-    float x = layout->details.least.x;
+
     for (uint32_t i = 0; i < CONTROL_GROUPS; i++) {
         const selection_summary group = selection_sum_up(&helm->groups[i], &stage->seen);
         if (group.count > 0) {
-            const view_box box = box_at(x, layout->details.least.y - 25, 46, 22);
+            const view_box box = layout_group(layout, i);
             const lam_text_style key = {STAGE_BRASS, 11, LAM_FACE_BOLD};
             const lam_text_style count = {STAGE_WHITE, 9, .align = LAM_ALIGN_RIGHT};
             stage_fill(stage, box, 4, STAGE_PANEL);
             STAGE_TEXT(stage, stage_offset(box.least, 4, 11), key, "%u", i + 1);
             stage_icon(stage, helm->side, stage->seen.own[group.first].kind,
                        stage_offset(box.least, 21, 11), 19, false);
-            STAGE_TEXT(stage, stage_offset(box.least, 44, 12), count, "%u", group.count);
-            x += 48;
+            STAGE_TEXT(stage, stage_offset(box.least, 42, 12), count, "%u", group.count);
         }
     }
 }

@@ -11,6 +11,7 @@ enum {
     WIDEST_DETAILS = 640,
     KIND_WIDTH = 58,
     WORK = 40,
+    GROUP_WIDTH = 44,
 };
 
 view_layout layout_of(const view_camera *camera) {
@@ -58,6 +59,11 @@ view_box layout_kind(const view_layout *layout, uint32_t index) {
 view_box layout_work(const view_layout *layout, uint32_t index) {
     return box_at(layout->details.least.x + 110 + (float)index * (WORK + BUTTON_GAP),
                   layout->details.most.y - WORK - 10, WORK, WORK);
+}
+
+view_box layout_group(const view_layout *layout, uint32_t index) {
+    return box_at(layout->details.least.x + (float)index * (GROUP_WIDTH + 2),
+                  layout->details.least.y - 25, GROUP_WIDTH, 22);
 }
 
 camera_lens layout_minimap_lens(const view_layout *layout, const view_camera *camera) {

@@ -27,6 +27,9 @@ view_box layout_kind(const view_layout *layout, uint32_t index);
 /* Of the works in a building's queue. */
 view_box layout_work(const view_layout *layout, uint32_t index);
 
+/* It is there only while the control group has members. */
+view_box layout_group(const view_layout *layout, uint32_t index);
+
 /* From tiles to the minimap. */
 camera_lens layout_minimap_lens(const view_layout *layout, const view_camera *camera);
 

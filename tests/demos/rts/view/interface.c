@@ -224,6 +224,10 @@ static void a_group_forgets_its_dead_though_their_slots_are_filled(void) {
     CHECK_NEAR(helm.camera.center.x, 60, 0.01);
     tap(CONTROL_IDLE);
     CHECK(selected().worker_count == 1 && helm.camera.center.x == 28);
+    const view_layout layout = layout_of(&helm.camera);
+    input.pointer = box_middle(layout_group(&layout, 3));
+    tap(CONTROL_SELECT);
+    CHECK(selected().count == 1 && selected().worker_count == 0);
     scene_close(stage);
 }
 
