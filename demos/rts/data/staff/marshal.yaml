@@ -216,7 +216,7 @@ strategy:
                   - when: >-
                       campaign != 'withdraw' and campaign != 'muster' and spearhead.strength > 0 and spearhead.distance > 20 and home != 'alarm'
                      
-                      and front.reserve > clamp(0.2 * front.strength, 300, 800)
+                      and min(front.reserve, front.strength - front.van) > clamp(0.2 * front.strength, 300, 800)
                     to: relieving
               relieving:
                 do: {order: join, to: relief, target: spearhead}

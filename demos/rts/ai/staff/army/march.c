@@ -112,7 +112,8 @@ static bool is_due(const camp *army, const march_plan *march, const census_band 
     }
     if (leg->is_last || leg->reached == 0) {
         /* A tower may have come to light ahead, or a building have risen on the spot. */
-        return camp_seconds_since(army, leg->planned) > plan_seconds * (leg->is_last ? 1 : 2) ||
+        return camp_seconds_since(army, leg->planned) >
+                   plan_seconds * (leg->is_last ? 1.0f : 2.0f) ||
                (march->def.wary && !march->def.hurry && census_tower_over(army, leg->end, 0) &&
                 camp_seconds_since(army, leg->planned) > 1);
     }

@@ -5,6 +5,7 @@ static const float new_order_gap = 0.7f; /* seconds, with full attention */
 static const float reminder_gap = 3;
 static const float least_attention = 0.2f;
 static const float pressing = 0.75f; /* the urgency that does not wait for the desk to be clear */
+static const uint32_t least_ranks = 4;
 static const float same_place = 1.5f;
 
 void camp_compile_task(lam_compiler *compiler, const char *target, camp_task *task) {
@@ -60,7 +61,7 @@ void orders_keep(const camp_task *task, lam_self *self, const census_band *band,
         }
     }
     /* Stragglers hurry after the rest, rather than keep ranks among themselves. */
-    if (count * 2 <= band->count || count == 1) {
+    if (count * 2 <= band->count || count < least_ranks) {
         request.command.order.shape = GAME_LOOSE;
     }
     if (count > 0) {
