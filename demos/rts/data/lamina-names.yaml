@@ -171,7 +171,7 @@ navigations:
   - ground
 
 actions:
-  march:
+  go_as_told:
     channels: [move]
     needs_target: true
   stand_firm:

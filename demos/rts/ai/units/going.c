@@ -1,4 +1,4 @@
-/* The actions of getting somewhere and staying there: `march`, `stand_firm`, `keep_post` and
+/* The actions of getting somewhere and staying there: `go_as_told`, `stand_firm`, `keep_post` and
  * `rescue`. */
 #include "corps.h"
 
@@ -64,7 +64,7 @@ static lam_result go_alone(lam_self *self, const lam_activity *activity, const u
                : LAM_RESULT_FAILED;
 }
 
-static lam_result march(lam_self *self, const lam_activity *activity) {
+static lam_result go_as_told(lam_self *self, const lam_activity *activity) {
     march_state *state = activity->state;
     unit me;
     if (!unit_acting(self, activity, &me) || !corps_is_move(me.member->order.verb)) {
@@ -136,7 +136,8 @@ static lam_result rescue(lam_self *self, const lam_activity *activity) {
 
 lam_status going_register(lam_world *world) {
     const lam_action_def actions[] = {
-        {"march", LAM_CHANNEL_MOVE, .needs_target = true, .state = &march_table, .update = march},
+        {"go_as_told", LAM_CHANNEL_MOVE, .needs_target = true, .state = &march_table,
+         .update = go_as_told},
         {"stand_firm", LAM_CHANNEL_MOVE, .update = stand_firm},
         {"keep_post", LAM_CHANNEL_MOVE, .state = &post_table, .update = keep_post},
         {"rescue", LAM_CHANNEL_MOVE, .needs_target = true, .update = rescue},

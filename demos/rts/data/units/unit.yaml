@@ -35,8 +35,8 @@ behavior:
   entries:
     - {name: fight, requested: true, do: strike, target: foe}
     - {name: attack, requested: true, do: assault, retry: 0}
-    - {name: move, requested: true, do: march, retry: 0}
-    - {name: attack_move, requested: true, do: march, retry: 0}
+    - {name: move, requested: true, do: go_as_told, retry: 0}
+    - {name: attack_move, requested: true, do: go_as_told, retry: 0}
     - {name: hold, requested: true, do: stand_firm}
     - {name: guard, requested: true, do: keep_post}
 
