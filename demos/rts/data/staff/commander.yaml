@@ -62,8 +62,15 @@ strategy:
         do:
           tree:
             reactive_selector:
-              - {when: enemy.known and force.hurt and force.odds > 1.2 and force.distance < 14, hold: 2, assail: enemy}
-              - {when: enemy.known and force.distance > 14 and not force.hurt, hold: 3, march: order, hurry: true, straight: true, keep: true}
+              - when: enemy.known and force.hurt and force.odds > 1.2 and force.distance < 14
+                hold: 2
+                assail: enemy
+              - when: enemy.known and force.distance > 14 and not force.hurt
+                hold: 3
+                march: order
+                hurry: true
+                straight: true
+                keep: true
               - {march: order, shape: line, straight: true, keep: true}
 
       # It goes out to an intruder that it can beat. A stronger one must come to the post, unless it
@@ -76,7 +83,13 @@ strategy:
                 while: force.chance > 1.1 or group.front.harried and (group.intruder.distance < 14 or force.chance > 0.8)
                 hold: 2
                 assail: order
-              - {when: enemy.known and group.intruder.distance > 12, hold: 1, march: group.post, hurry: true, straight: true, keep: true, urgency: 0.8}
+              - when: enemy.known and group.intruder.distance > 12
+                hold: 1
+                march: group.post
+                hurry: true
+                straight: true
+                keep: true
+                urgency: 0.8
               - {march: group.post, straight: true, keep: true, urgency: 0.8}
 
       # Every other order is for a force of its own, and ends with that.
@@ -88,7 +101,9 @@ strategy:
           abroad:
             publish: doing
             transitions:
-              - {when: enemy.known and force.odds < $hopeless and group.front.seconds < 1500, for: 0.5, to: beaten}
+              - when: enemy.known and force.odds < $hopeless and group.front.seconds < 1500
+                for: 0.5
+                to: beaten
             states:
               stage:
                 do: &approach
@@ -96,7 +111,10 @@ strategy:
                     when: force.count > 0
                     reactive_selector:
                       - {when: $must_fight, hold: 1, assail: enemy, repeat: forever}
-                      - {when: group.front.invaded and group.home == 'alarm', march: order, short: 19, urgency: 0.8}
+                      - when: group.front.invaded and group.home == 'alarm'
+                        march: order
+                        short: 19
+                        urgency: 0.8
                       # It waits for a relief that is on its way, if it would be too weak alone.
                       - when: group.relief == 'relieving' and group.front.lead < min(1.2, 0.8 * group.front.chance)
                         do: {march: group.spearhead, short: 10, keep: true}
@@ -126,7 +144,9 @@ strategy:
                 do:
                   tree:
                     reactive_selector:
-                      - {when: enemy.known and enemy.distance < 8, while: enemy.known and not force.covered, assail: enemy}
+                      - when: enemy.known and enemy.distance < 8
+                        while: enemy.known and not force.covered
+                        assail: enemy
                       - {wait: 14}
                 transitions: {on: ended, to: done}
 
@@ -145,20 +165,30 @@ strategy:
                       tree:
                         reactive_selector:
                           - {when: $must_fight, hold: 1, assail: enemy}
-                          - {when: tower.known and force.engines > 0 and force.storm < 4, while: tower.known and force.engines > 0, bombard: tower}
+                          - when: tower.known and force.engines > 0 and force.storm < 4
+                            while: tower.known and force.engines > 0
+                            bombard: tower
                           - {when: enemy.known, assail: enemy}
                           - {when: tower.known and tower.distance < force.distance + 6, assail: tower}
                           - {assail: order}
                     transitions:
                       - {when: force.distance > 30 and not tower.known and not enemy.known, for: 1, to: advance}
-                      - {when: tower.known and force.engines == 0 and force.storm < $hopeless + 0.15 and group.front.seconds < 1500, for: 0.5, to: beaten}
+                      - when: tower.known and force.engines == 0 and force.storm < $hopeless + 0.15 and group.front.seconds < 1500
+                        for: 0.5
+                        to: beaten
 
           join:
             do:
               tree:
                 when: force.count > 0
                 reactive_selector:
-                  - {when: enemy.known and force.odds < 0.9, hold: 5, march: group.post, hurry: true, straight: true, keep: true, urgency: 0.8}
+                  - when: enemy.known and force.odds < 0.9
+                    hold: 5
+                    march: group.post
+                    hurry: true
+                    straight: true
+                    keep: true
+                    urgency: 0.8
                   - {when: $must_fight, hold: 1, assail: enemy}
                   - {march: order, shape: column, wary: true, keep: true}
 
@@ -171,7 +201,8 @@ strategy:
                   - {march: order, short: 8, wary: true}
                   - {assail: order, timeout: 10, result: succeed}
             transitions:
-              - {when: enemy.known and enemy.distance < 5 and (force.distance < 22 or force.odds < 0.9), to: done}
+              - when: enemy.known and enemy.distance < 5 and (force.distance < 22 or force.odds < 0.9)
+                to: done
               - {when: force.hurt and (tower.known or force.health < 0.6), to: done}
               - {on: succeeded, to: done}
 
@@ -183,7 +214,8 @@ strategy:
                   - {when: quarry.known and force.distance < 20, hold: 2, pounce: quarry}
                   - {march: order, wary: true, hurry: true}
             transitions:
-              - {when: enemy.known and force.odds < 1.5 or force.health < 0.5 or force.hurt and tower.known, to: done}
+              - when: enemy.known and force.odds < 1.5 or force.health < 0.5 or force.hurt and tower.known
+                to: done
               - {on: succeeded, to: done}
               - {after: 100, to: done}
 
@@ -199,7 +231,12 @@ strategy:
                 do:
                   tree:
                     reactive_selector:
-                      - {when: haven.known and force.health > 0.8 and not force.hurt, march: haven, hurry: true, straight: true, keep: true, urgency: 0.8}
+                      - when: haven.known and force.health > 0.8 and not force.hurt
+                        march: haven
+                        hurry: true
+                        straight: true
+                        keep: true
+                        urgency: 0.8
                       - {march: group.post, hurry: true, straight: true, keep: true, urgency: 0.8}
                 transitions:
                   - {when: force.health < 0.5, after: 10, to: done}
@@ -223,8 +260,16 @@ strategy:
                 do:
                   tree:
                     reactive_selector:
-                      - {when: enemy.known and not force.covered and force.odds > 1.2, while: enemy.known and not force.covered and force.odds > 0.9, assail: enemy, repeat: forever}
-                      - {when: enemy.known or force.hurt or group.home == 'alarm', hold: 3, march: order, hurry: true, straight: true, urgency: 0.9}
+                      - when: enemy.known and not force.covered and force.odds > 1.2
+                        while: enemy.known and not force.covered and force.odds > 0.9
+                        assail: enemy
+                        repeat: forever
+                      - when: enemy.known or force.hurt or group.home == 'alarm'
+                        hold: 3
+                        march: order
+                        hurry: true
+                        straight: true
+                        urgency: 0.9
                       - {march: order, shape: column, wary: true, hurry: true, urgency: 0.8}
                 transitions: {on: succeeded, to: done}
 

@@ -59,8 +59,16 @@ strategy:
         - {role: scout, when: watch == 'watching', weight: 4, need: 1, takes: swift, reach: 0}
         - {role: raider, when: raid == 'raiding', weight: 3, need: 220, takes: swift, reach: 0}
         - {role: wing, when: campaign == 'pincer', weight: 3, need: 0.4 * front.van, takes: nimble, reach: 0}
-        - {role: wing, when: campaign == 'feint' or campaign == 'ambush', weight: 3, need: 200, takes: swift, reach: 0}
-        - {role: main, when: campaign != 'muster' and campaign != 'scheme' and campaign != 'plot', weight: 2, reach: 14}
+        - role: wing
+          when: campaign == 'feint' or campaign == 'ambush'
+          weight: 3
+          need: 200
+          takes: swift
+          reach: 0
+        - role: main
+          when: campaign != 'muster' and campaign != 'scheme' and campaign != 'plot'
+          weight: 2
+          reach: 14
         - {role: relief, when: relief == 'relieving', weight: 1, reach: 8}
 
     - machine:
@@ -131,18 +139,26 @@ strategy:
                 publish: campaign
                 transitions:
                   # Once it is at the enemy's gate, it is too late to turn back.
-                  - when: front.home_odds < 0.8 and front.threat > 0.3 * front.strength and (prize.distance > 25 or spearhead.distance < 50)
+                  - when: >-
+                      front.home_odds < 0.8 and front.threat > 0.3 * front.strength
+                      and (prize.distance > 25 or spearhead.distance < 50)
                     for: 2
                     to: withdraw
                   - {on: report.beaten, to: withdraw}
-                  - {when: spearhead.strength < 0.15 * front.reserve or spearhead.strength == 0, for: 4, to: muster}
-                  - {when: spearhead.distance < 25 and front.chance < 0.7 and front.seconds < 1400 and prize.known, for: 3, to: withdraw}
+                  - when: spearhead.strength < 0.15 * front.reserve or spearhead.strength == 0
+                    for: 4
+                    to: muster
+                  - when: spearhead.distance < 25 and front.chance < 0.7 and front.seconds < 1400 and prize.known
+                    for: 3
+                    to: withdraw
                 states:
                   assault:
                     do: {order: strike, to: main, target: prize, keep: true}
                     transitions:
                       - {when: not prize.known, to: hunt}
-                      - {after: 5, when: prize.distance > 32 and prize.distance < 55 and spearhead.age > 4, to: rethink}
+                      - after: 5
+                        when: prize.distance > 32 and prize.distance < 55 and spearhead.age > 4
+                        to: rethink
                   # On the road it may have learnt of another side, or another town.
                   rethink:
                     cooldown: 40
@@ -214,7 +230,8 @@ strategy:
                 dwell: 3
                 transitions:
                   - when: >-
-                      campaign != 'withdraw' and campaign != 'muster' and spearhead.strength > 0 and spearhead.distance > 20 and home != 'alarm'
+                      campaign != 'withdraw' and campaign != 'muster' and spearhead.strength > 0
+                      and spearhead.distance > 20 and home != 'alarm'
                      
                       and min(front.reserve, front.strength - front.van) > clamp(0.2 * front.strength, 300, 800)
                     to: relieving
@@ -231,7 +248,8 @@ strategy:
                 transitions:
                   - when: >-
                       pasture.known and campaign == 'muster' and not intruder.known and group.attention > 0.7
-                      and front.swift > 290 and front.odds > 1 and front.strength > 1200 - 600 * (group.guile + group.aggression)
+                      and front.swift > 290 and front.odds > 1
+                      and front.strength > 1200 - 600 * (group.guile + group.aggression)
                     to: raiding
               raiding:
                 cooldown: 60
@@ -242,7 +260,9 @@ strategy:
             publish: watch
             states:
               no_watch:
-                transitions: {when: front.has_town and front.strength > 350 and home != 'alarm' and group.attention > 0.4, to: watching}
+                transitions:
+                  when: front.has_town and front.strength > 350 and home != 'alarm' and group.attention > 0.4
+                  to: watching
               watching:
                 cooldown: 25
                 do: {order: watch, to: scout, target: lookout}
