@@ -19,6 +19,7 @@ typedef struct march_state {
     lam_vec2 mark; /* where it last gained a stride */
     float marked;  /* and when, in the action's seconds */
     bool alone;
+    bool spread; /* for good, since the way to its spot may lead back out */
     unit_berth berth;
 } march_state;
 
@@ -26,6 +27,7 @@ static const lam_field march_fields[] = {
     LAM_FIELD(march_state, mark, LAM_VEC2),
     LAM_FIELD(march_state, marked, LAM_FLOAT),
     LAM_FIELD(march_state, alone, LAM_BOOL),
+    LAM_FIELD(march_state, spread, LAM_BOOL),
     LAM_FIELD_STRUCT(march_state, berth, &unit_berth_table),
 };
 static const lam_table march_table = LAM_TABLE(march_state, march_fields);
@@ -45,7 +47,9 @@ static lam_result go_alone(lam_self *self, const lam_activity *activity, const u
                            float halted) {
     const corps_member *member = me->member;
     const float beyond = corps_distance(me->thing->position, member->goal) - member->area;
-    const lam_vec2 place = beyond > SPREADING ? member->goal : activity->target.position;
+    march_state *state = activity->state;
+    state->spread = state->spread || beyond <= SPREADING;
+    const lam_vec2 place = state->spread ? activity->target.position : member->goal;
     unit_do(self, activity, (corps_deed){.stance = unit_walk(self, activity, place)});
     /* An order that is given again, or interrupted, starts `halted` afresh. */
     const bool is_held = halted > JOSTLING || unit_stalled(me) > WAITING;

@@ -22,6 +22,7 @@ bool is_in_mode(const fray *fight, uint32_t id, const char *mode);
 
 /* going.c */
 void a_party_arrives_and_stands_apart(void);
+void nobody_dithers_behind_a_wall_near_its_goal(void);
 void recruits_join_a_parked_army_one_by_one(void);
 void armies_cross_a_narrow_bridge_both_ways(void);
 void a_squad_marches_with_the_ranged_behind(void);

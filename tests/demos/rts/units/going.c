@@ -39,6 +39,25 @@ void a_party_arrives_and_stands_apart(void) {
     fray_close(fight);
 }
 
+/* The ways to the goal and to a unit's own spot there may go round opposite ends of a wall. */
+void nobody_dithers_behind_a_wall_near_its_goal(void) {
+    fray *fight = open_field();
+    for (uint32_t i = 0; i < 3; i++) {
+        fray_put(fight, 0, "barracks", 1, AT(27.5f + 3 * (float)i, 20.5f));
+    }
+    for (uint32_t i = 0; i < 8; i++) {
+        const float x = 28.4f + 0.6f * (float)i;
+        const fray_band party = fray_put(fight, 0, "heavy", 9, AT(x, 25));
+        fray_command(fight, &party, (game_order){GAME_MOVE, .position = {x, 17}});
+        CHECK_BETWEEN(fray_finish(fight, &party, 20), 3, 10);
+        for (uint32_t member = 0; member < party.count; member++) {
+            game_remove(fight->stage->game, party.ids[member]);
+        }
+    }
+    check_smooth(fight, 3.5f);
+    fray_close(fight);
+}
+
 void recruits_join_a_parked_army_one_by_one(void) {
     fray *fight = open_field();
     fray_put(fight, 0, "heavy", 36, AT(30, 20));

@@ -129,6 +129,7 @@ static void a_drive_leads_back_to_its_command(void) {
 int main(void) {
     const test_case cases[] = {
         TEST(a_party_arrives_and_stands_apart),
+        TEST(nobody_dithers_behind_a_wall_near_its_goal),
         TEST(recruits_join_a_parked_army_one_by_one),
         TEST(armies_cross_a_narrow_bridge_both_ways),
         TEST(a_squad_marches_with_the_ranged_behind),
