@@ -149,6 +149,8 @@ static void draw_fires(const view_stage *stage, const actor *item, float health)
         const lam_vec2 foot =
             stage_point(stage, lam_vec2_advance(stage_offset(item->place, 0, -0.6f),
                                                 lam_vec2_from_angle(seed), half * 0.5f));
+        lam_canvas_fill_circle(stage->canvas, stage_offset(foot, 0, -0.15f * unit), 0.38f * unit,
+                               (lam_color){34, 26, 28, 190});
         for (uint32_t puff = 0; puff < 4; puff++) {
             const float age = fmodf(stage->time * 0.5f + seed + (float)puff / 4, 1);
             lam_canvas_fill_circle(
@@ -158,7 +160,7 @@ static void draw_fires(const view_stage *stage, const actor *item, float health)
                 lam_color_fade((lam_color){52, 50, 58, 170}, 1 - age));
         }
         for (uint32_t tongue = 0; tongue < 2; tongue++) {
-            const float size = unit * (tongue ? 0.13f : 0.24f);
+            const float size = unit * (tongue ? 0.17f : 0.27f);
             const float flicker = lam_sin(stage->time * 11 + seed * 3 + (float)tongue);
             const lam_vec2 flame[] = {
                 stage_offset(foot, -size * 0.6f, 0), stage_offset(foot, -size, -size * 0.8f),
