@@ -241,8 +241,8 @@ typedef struct tally {
 
 static uint8_t wall_for(const tally *tile) {
     uint8_t wall = MODEL_ROCK;
-    for (uint8_t ground = MODEL_WATER; ground < MODEL_ROCK; ground++) {
-        wall = tile->counts[ground] > tile->counts[wall] ? ground : wall;
+    for (int32_t ground = MODEL_WATER; ground < MODEL_ROCK; ground++) {
+        wall = tile->counts[ground] > tile->counts[wall] ? (uint8_t)ground : wall;
     }
     return wall;
 }

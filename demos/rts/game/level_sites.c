@@ -271,7 +271,7 @@ static bool found_pair(furnisher *work, const wish *wanted) {
 static void put_flocks(furnisher *work) {
     const model_rules *rules = work->plan->rules;
     for (uint32_t kind = 0; kind < rules->kind_count; kind++) {
-        lam_vec2 pair[2];
+        lam_vec2 pair[2] = {{0}};
         if (rules->kinds[kind].class_of != MODEL_BEAST) {
             continue;
         }

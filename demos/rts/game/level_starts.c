@@ -184,7 +184,7 @@ static bool make_room(const furnisher *work) {
 }
 
 bool furnish_starts(const furnisher *work) {
-    lam_vec2 starts[2];
+    lam_vec2 starts[2] = {{0}};
     if (!choose_starts(work, starts)) {
         return false;
     }

@@ -44,7 +44,9 @@ static char seeded_symbol(uint64_t seed, lam_random *random, lam_cell cell, cons
         is_open = is_open || lam_vec2_length(offset) < (float)(4 + i % 4);
     }
     const float noise = seed % 3 == 1 ? 0.04f * (float)(seed % 10) : 0.02f;
-    return is_open && !lam_random_chance(random, noise) ? '.' : cell.row % 16 < 4 ? '~' : '#';
+    return (char)(is_open && !lam_random_chance(random, noise) ? '.'
+                  : cell.row % 16 < 4                          ? '~'
+                                                               : '#');
 }
 
 land land_seeded(uint64_t seed) {

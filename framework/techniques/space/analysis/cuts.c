@@ -66,7 +66,7 @@ static lam_cell slide(const lami_survey *survey, lam_cell end, lam_cell other) {
 static bool find_ends(const lami_survey *survey, int32_t saddle, lam_cell ends[2]) {
     const lam_cell middle = cell_of(survey->analysis, saddle);
     const int32_t reach = (int32_t)width_of(survey->room[saddle]) + 3;
-    lam_cell walls[2];
+    lam_cell walls[2] = {middle, middle};
     if (!find_wall(survey, middle, reach, NULL, &walls[0]) ||
         !find_wall(survey, middle, reach, &walls[0], &walls[1])) {
         return false;

@@ -56,7 +56,8 @@ typedef struct lam_way_query {
     void *user;
 } lam_way_query;
 
-/* The cheapest. False, and an empty way, if there is none or an end is in a wall. */
+/* The cheapest that crosses each choke by a straight step. False, and an empty way, if there is
+ * none or an end is in a wall. */
 LAM_API bool lam_analyst_way(lam_analyst *analyst, const lam_way_query *query, lam_way *way);
 
 /* ---- Hiding ---- */

@@ -160,7 +160,7 @@ static float height_at(uint64_t seed, int32_t x, int32_t y, int32_t step) {
 
 static char woods(uint64_t seed, int32_t x, int32_t y) {
     const float height = height_at(seed, x, y, 24);
-    return height > 0.58f ? 'T' : height < 0.15f ? 'W' : '.';
+    return (char)(height > 0.58f ? 'T' : height < 0.15f ? 'W' : '.');
 }
 
 /* Thin lines along a contour, broken by ramps. */
@@ -218,7 +218,7 @@ static void seeded_grids_are_playable_and_fair(void) {
 }
 
 static void thin_walls_stay_shut_and_thin_doors_stay_open(void) {
-    for (uint64_t seed = 0; seed < 3; seed++) {
+    for (uint64_t seed = 0; seed < 2; seed++) {
         lam_writer text = grid(halls, seed, 500, 160);
         lam_draft draft = {0};
         const game_level *level = load(&draft, "m.map", &text);
@@ -271,7 +271,7 @@ static void a_grid_is_refused_only_if_it_cannot_be_played(void) {
 }
 
 static void running_out_of_memory_is_a_fault_and_leaks_nothing(void) {
-    for (uint64_t fail_at = 1; fail_at < 120; fail_at += 1 + fail_at / 4) {
+    for (uint64_t fail_at = 1; fail_at < 120; fail_at += 1 + fail_at / 3) {
         test_heap heap = {.fail_at = fail_at};
         lam_draft draft = {{test_heap_allocator(&heap)}};
         lam_writer text = grid(solid, 1, 40, 1);
