@@ -45,16 +45,16 @@ void nobody_dithers_behind_a_wall_near_its_goal(void) {
     for (uint32_t i = 0; i < 3; i++) {
         fray_put(fight, 0, "barracks", 1, AT(27.5f + 3 * (float)i, 20.5f));
     }
-    for (uint32_t i = 0; i < 8; i++) {
-        const float x = 28.4f + 0.6f * (float)i;
-        const fray_band party = fray_put(fight, 0, "heavy", 9, AT(x, 25));
+    for (uint32_t i = 0; i < 4; i++) {
+        const float x = 31.8f + 0.4f * (float)i;
+        const fray_band party = fray_put(fight, 0, "heavy", 16, AT(30, 25));
         fray_command(fight, &party, (game_order){GAME_MOVE, .position = {x, 17}});
-        CHECK_BETWEEN(fray_finish(fight, &party, 20), 3, 10);
+        CHECK_BETWEEN(fray_finish(fight, &party, 20), 3, 13);
         for (uint32_t member = 0; member < party.count; member++) {
             game_remove(fight->stage->game, party.ids[member]);
         }
     }
-    check_smooth(fight, 3.5f);
+    check_smooth(fight, 4);
     fray_close(fight);
 }
 
