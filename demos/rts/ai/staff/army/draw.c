@@ -7,6 +7,7 @@ static const lam_color colors[ARMY_FORCES] = {
     {120, 200, 255, 255}, {255, 110, 90, 255},  {255, 190, 70, 255},  {150, 230, 130, 255},
     {230, 140, 255, 255}, {240, 240, 170, 255}, {140, 235, 220, 255},
 };
+static const float arrow_length = 6; /* its head grows with it */
 static const lam_color plain = {255, 255, 255, 255};
 
 static const void *fact(const lam_world *world, lam_agent agent, const char *name,
@@ -38,7 +39,10 @@ static void draw_force(const camp *army, uint32_t force, const lam_draw *draw) {
     const lam_percept *objective = fact(world, commander, "order", lam_percept_table());
     if (objective && objective->known &&
         !camp_is_within(band.heart, objective->position, band.room)) {
-        lam_draw_arrow(draw, band.heart, objective->position, color);
+        const lam_vec2 back = lam_vec2_subtract(band.heart, objective->position);
+        const lam_vec2 neck = lam_vec2_add(objective->position, lam_vec2_limit(back, arrow_length));
+        lam_draw_line(draw, band.heart, neck, color);
+        lam_draw_arrow(draw, neck, objective->position, color);
         lam_draw_circle(draw, objective->position, 1.5f, color);
         lam_draw_text(draw, objective->position, color, "%s", word(world, commander, "order.name"));
     }

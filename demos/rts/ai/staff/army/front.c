@@ -215,7 +215,10 @@ static void compute_post(const lam_self *self, const void *plan, void *user, voi
     ways_find(army, &(ways_query){camp_home(army), camp_enemy_home(army)}, &route);
     const lam_vec2 road = ways_along(&route, choke_range);
     const bool is_beside_road = ways_until_near(&route, approach, post_ahead) < route.length;
-    ways_find(army, &(ways_query){camp_home(army), approach}, &route);
+    /* What comes from beyond a cliff on that side comes in by the road all the same. */
+    const lam_vec2 side = lam_vec2_normalize(lam_vec2_subtract(approach, camp_home(army)));
+    const lam_vec2 beyond = lam_vec2_advance(camp_home(army), side, farthest_post);
+    ways_find(army, &(ways_query){camp_home(army), beyond}, &route);
     const bool is_by_road = is_beside_road || route.count == 0 ||
                             ways_until_near(&route, road, choke_setback) < route.length;
     approach = is_by_road ? camp_enemy_home(army) : approach;
