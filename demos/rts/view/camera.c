@@ -3,8 +3,10 @@
 #include "shell/shell.h"
 
 view_box camera_field(const view_camera *camera) {
+    /* A narrow screen has little room between the minimap and the card, which are the taller. */
+    const float panels = CAMERA_BOTTOM + (camera->screen.x < 1200 ? 72.0f : 0);
     return (view_box){{0, CAMERA_TOP},
-                      {camera->screen.x, camera->screen.y - SHELL_BAR_HEIGHT - CAMERA_BOTTOM}};
+                      {camera->screen.x, camera->screen.y - SHELL_BAR_HEIGHT - panels}};
 }
 
 camera_lens camera_lens_of(const view_camera *camera) {

@@ -49,7 +49,7 @@ const model_recipe *card_recipe(const model_rules *rules, uint32_t verb, uint32_
 card_text card_lack(const game_sight *seen, uint32_t verb, uint32_t kind);
 
 /* What a kind or a technology is good for, in words. */
-card_text card_describe_kind(const model_rules *rules, uint32_t kind);
+card_text card_describe_kind(const model_rules *rules, uint32_t index);
 card_text card_describe_tech(const model_rules *rules, uint32_t tech);
 
 #endif

@@ -74,7 +74,8 @@ const char *hints_next(uint32_t done, const game_sight *seen) {
                                  workers > 0 && !has_barracks,
                                  has_barracks,
                                  soldiers >= 5};
-    for (hint i = GATHER; i < HINTS; i++) {
+    const bool is_early = seen->stock.upkeep < seen->rules->supply_limit / 3;
+    for (hint i = GATHER; is_early && i < HINTS; i++) {
         if (applies[i] && !(done >> i & 1)) {
             return texts[i];
         }

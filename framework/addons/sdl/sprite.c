@@ -171,7 +171,7 @@ static void paint_smoothly(uint32_t *restrict pixels, const stretched_row *first
     if ((first->any | second->any) == 0) {
         return;
     }
-    uint32_t mixed[STRIP];
+    uint32_t mixed[STRIP] = {0};
     const uint8_t *from = (const uint8_t *)first->pixels;
     const uint8_t *to = (const uint8_t *)second->pixels;
     const uint16_t share = (uint16_t)amount;

@@ -6,6 +6,7 @@
 #include "rts/view/toys.h"
 #include "rts/view/view.h"
 
+#include <lamina/base/random.h>
 #include <lamina/layers/animation.h>
 
 #include <string.h>
@@ -110,6 +111,37 @@ static void a_marching_unit_is_drawn_between_ticks(void) {
     lam_canvas_destroy(canvas);
 }
 
+static void no_input_makes_the_view_change_the_match(void) {
+    static cabinet unit;
+    lam_random random = lam_random_make(3, 0);
+    lam_canvas *canvas = lam_canvas_create(&(lam_canvas_def){WIDTH / 2, HEIGHT / 2}, NULL);
+    REQUIRE(canvas);
+    switch_on(&unit, "rush-light", "idle", "");
+    put(&unit, 0, "workshop", 0, 6);
+    put(&unit, 0, "siege", 0, -3);
+    put(&unit, 1, "ranged", 0, 2);
+    for (uint32_t frame = 0; frame < 90; frame++) {
+        play(&unit, 2);
+        const uint64_t before = shell_session_hash(&unit.played.session);
+        shell_input input = {
+            .screen = {960, 720}, .has_pointer = true, .commands = frame % 30 < 25};
+        for (; input.stroke_count < 12; input.stroke_count++) {
+            input.pointer =
+                lam_vec2_make(lam_random_range(&random, 0, 960), lam_random_range(&random, 0, 720));
+            input.strokes[input.stroke_count] = (shell_stroke){
+                lam_random_below(&random, input.stroke_count % 2 ? CONTROL_COUNT : CONTROL_ORDER),
+                lam_random_chance(&random, 0.6f), input.pointer, frame};
+        }
+        view_functions().interact(unit.view, unit.played.match, &input, 0.1f);
+        view_functions().draw(
+            unit.view, unit.played.match, canvas,
+            &(shell_frame){SHELL_PLAYING, 0.3f, frame, input.commands, frame % 7 == 0, frame > 60});
+        CHECK(shell_session_hash(&unit.played.session) == before);
+    }
+    switch_off(&unit);
+    lam_canvas_destroy(canvas);
+}
+
 /* Returns the game's hash. Each mask gains a bit for each frame that the player's soldier shows. */
 static uint64_t duel(const char *without, uint32_t *strides, uint32_t *arms) {
     static cabinet unit;
@@ -203,6 +235,7 @@ int main(void) {
     const test_case cases[] = {
         TEST(only_a_spectator_sees_what_lies_under_the_fog),
         TEST(a_marching_unit_is_drawn_between_ticks),
+        TEST(no_input_makes_the_view_change_the_match),
         TEST(the_animation_layer_moves_legs_and_weapons_and_nothing_else),
         TEST(solids_cover_what_geometry_says),
         TEST(every_kind_shows_with_or_without_art_and_the_sides_differ_in_grey),
