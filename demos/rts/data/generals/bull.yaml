@@ -1,16 +1,17 @@
 # Attacks early and often. He puts barracks ahead of all else, expands late, and is quick to anger.
 name: bull
 extends: layered.yaml
-traits: {aggression: 0.8, guile: 0.1, caution: 0.3}
+traits: {aggression: 0.75, guile: 0.1, caution: 0.35}
 
 constants:
-  most_workers: 46
+  most_workers: 42
   greed: 0.2
-  learning: 0.35
+  learning: 0.45
   guards: 4
   attack:
     muster: {get: barracks, count: 2 + (own.workers >= 16), when: own.workers >= 11, urgency: 1}
-    shield: {$before: soldier, get: sturdy, count: "min(own.soldiers / 4, 3)"}
+    outriders: {count: own.soldiers / 3}
+    shield: {$before: soldier, get: sturdy, count: "min(own.soldiers / 4, 3)", when: own.seconds < 300}
 
 strategy:
   moods:

@@ -4,12 +4,12 @@ extends: layered.yaml
 traits: {aggression: 0.55, guile: 0.95, caution: 0.55}
 
 constants:
-  most_workers: 40
+  most_workers: 46
   greed: 0.5
-  learning: 0.3
+  learning: 0.4
   scout_rest: 35
   attack:
-    outriders: {count: "min(2 + own.soldiers / 3, 12)"}
+    outriders: {count: "min(2 + own.soldiers / 6, 6)"}
 
 strategy:
   moods:

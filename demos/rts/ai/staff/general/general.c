@@ -115,7 +115,8 @@ static void draw_town(const household *home, const holdings *count, const lam_dr
     lam_draw_text(draw, layout_muster(home, count), ink, "muster");
     const ledger_own *scout = ledger_find_own(office->ledger, home->state.scout);
     if (scout) {
-        lam_draw_arrow(draw, scout->told.thing.position, scout->told.order.position, planned);
+        lam_draw_line(draw, scout->told.thing.position, scout->told.order.position, planned);
+        lam_draw_circle(draw, scout->told.order.position, 1, planned);
         lam_draw_text(draw, scout->told.thing.position, planned, "scout");
     }
     for (uint32_t slot = 0; slot < office->ledger->own_count; slot++) {
