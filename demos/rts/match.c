@@ -148,9 +148,10 @@ static bool set_up(rts_match *match, const lam_data *documents, lam_error *error
             return false;
         }
     }
-    match->game = game_create(&(game_def){match->start.seed, documents_tuning(documents), rules,
-                                          match->level, settings->side},
-                              error);
+    match->game =
+        game_create(&(game_def){match->start.seed, documents_tuning(documents), rules, match->level,
+                                settings->side, .allocator = match->start.world.allocator},
+                    error);
     return match->game != NULL;
 }
 

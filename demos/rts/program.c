@@ -18,9 +18,9 @@ static const shell_brain brains[] = {
 
 static const shell_setting options[] = {
     {"opponent", LAM_FIELD(match_settings, opponent, LAM_UINT32), .choices = MATCH_OPPONENTS,
-     .help = "the brain on the other side"},
+     .help = "the brain on the other side", .on_title = true},
     {"difficulty", LAM_FIELD(match_settings, difficulty, LAM_UINT32), .choices = MATCH_DIFFICULTIES,
-     .help = "an opposing general's reaction, attention and command rate"},
+     .help = "an opposing general's reaction, attention and command rate", .on_title = true},
     {"side", LAM_FIELD(match_settings, side, LAM_UINT32), 0, 1, "which start the player has"},
 };
 

@@ -84,7 +84,8 @@ static lam_status load_from_edition(const lam_writer *edition, const char *path,
 
 static lam_status fetch(const shell_shelf *shelf, const char *path, lam_writer *bytes,
                         lam_error *error) {
-    if (shelf->edition) {
+    if (shelf->edition &&
+        (!shelf->tops_up || find_file(shelf->edition, path, strlen(path), &(kept_file){0}))) {
         return load_from_edition(shelf->edition, path, bytes, error);
     }
     const size_t length = shelf->folder ? strlen(shelf->folder) : 0;

@@ -16,6 +16,7 @@ typedef struct shell_shelf {
     const char *folder;               /* as the game names it; NULL if it has none */
     char location[SHELL_PATH_LENGTH]; /* of that folder */
     const lam_writer *edition;        /* read in place of the disk, if given */
+    bool tops_up;                     /* the disk gives what that edition lacks */
     bool noting;                      /* each file that is read joins `noted` */
     lam_writer noted;                 /* an edition, which the shelf's owner releases */
 } shell_shelf;

@@ -1,5 +1,7 @@
 #include "hud.h"
 
+#include "parse.h"
+
 #include <string.h>
 
 #define RUNNING ((lam_color){112, 230, 166, 255})
@@ -11,6 +13,7 @@ enum {
     KEY_PADDING = 6,
     KEY_GAP = 7, /* from a cap to its label */
     MARGIN = 14,
+    CARD_HEIGHT = 96,
 };
 
 static lam_text_style key_style(void) {
@@ -146,7 +149,7 @@ static void draw_card(lam_canvas *canvas, lam_vec2 center, const char *heading, 
     const lam_text_style style = {color, 20, LAM_FACE_BOLD, LAM_ALIGN_CENTER, 3};
     const float width = row_width(canvas, items, count, size, gap);
     const lam_vec2 half = {lam_max(width, lam_canvas_text_width(canvas, &style, heading)) / 2 + 32,
-                           48};
+                           CARD_HEIGHT / 2.0f};
     shell_draw_panel(canvas, lam_vec2_subtract(center, half), lam_vec2_add(center, half));
     lam_canvas_text(canvas, lam_vec2_make(center.x, center.y - 18), &style, "%s", heading);
     draw_row(canvas, lam_vec2_make(center.x - width / 2, center.y + 20), items, count, size, gap);
@@ -168,19 +171,81 @@ static void draw_pause(lam_canvas *canvas, lam_vec2 screen, float margin) {
              gap);
 }
 
-static void draw_prompts(lam_canvas *canvas, const shell_hud *hud, lam_vec2 screen, float margin) {
+const shell_setting *shell_menu_row(const shell_game *game, uint32_t row) {
+    for (uint32_t i = 0; i < game->option_count; i++) {
+        if (game->options[i].on_title && game->options[i].choices && row-- == 0) {
+            return &game->options[i];
+        }
+    }
+    return NULL;
+}
+
+static const char *help_of_brain(const shell_game *game, const char *name) {
+    for (uint32_t i = 0; i < game->brain_count; i++) {
+        if (strcmp(game->brains[i].name, name) == 0) {
+            return game->brains[i].help;
+        }
+    }
+    return NULL;
+}
+
+/* Returns the height that it takes below `top`: none, if the game has no menu. */
+static float draw_menu(const shell_run *run, const shell_hud *hud, lam_vec2 top) {
+    const float row_height = 28, half_width = 280, padding = 10;
+    lam_canvas *canvas = run->canvas;
+    uint32_t count = 0;
+    while (shell_menu_row(&run->game, count)) {
+        count++;
+    }
+    if (count == 0) {
+        return 0;
+    }
+    const float height = (float)(count + 1) * row_height + 2 * padding;
+    const float last = top.y + height - padding - row_height / 2;
+    shell_draw_panel(canvas, lam_vec2_make(top.x - half_width, top.y),
+                     lam_vec2_make(top.x + half_width, top.y + height));
+    for (uint32_t row = 0; row < count; row++) {
+        const shell_setting *option = shell_menu_row(&run->game, row);
+        const lam_word value = shell_setting_value(option, run->options.recipe.settings);
+        const float y = top.y + padding + ((float)row + 0.5f) * row_height;
+        const lam_color color = row == hud->row ? SHELL_BRIGHT : SHELL_MUTED;
+        lam_canvas_text(canvas, lam_vec2_make(top.x - 130, y), &(lam_text_style){color, 15}, "%s",
+                        option->name);
+        lam_canvas_text(canvas, lam_vec2_make(top.x + 50, y),
+                        &(lam_text_style){color, 15, LAM_FACE_BOLD, LAM_ALIGN_CENTER}, "%s",
+                        value.text);
+        if (row == hud->row) {
+            const char *brain = help_of_brain(&run->game, value.text);
+            shell_draw_key(canvas, lam_vec2_make(top.x - 35, y), "←");
+            shell_draw_key(canvas, lam_vec2_make(top.x + 113, y), "→");
+            lam_canvas_text(canvas, lam_vec2_make(top.x, last),
+                            &(lam_text_style){SHELL_MUTED, 12, .align = LAM_ALIGN_CENTER}, "%s",
+                            brain ? brain : option->help);
+        } else {
+            shell_draw_key(canvas, lam_vec2_make(top.x - 165, y), row < hud->row ? "↑" : "↓");
+        }
+    }
+    return height + padding;
+}
+
+static void draw_prompts(const shell_run *run, const shell_hud *hud, lam_vec2 screen) {
+    lam_canvas *canvas = run->canvas;
     const shell_phase phase = hud->frame.phase;
     if (hud->paused) {
-        draw_pause(canvas, screen, margin);
+        draw_pause(canvas, screen, run->game.view.top_margin);
     } else if (phase != SHELL_PLAYING) {
+        const lam_vec2 top = {screen.x / 2, screen.y * 0.6f};
+        const float menu = phase == SHELL_TITLE ? draw_menu(run, hud, top) : 0;
         const prompt items[] = {
             {"Tab", "watch the AI", SHELL_MUTED},
             {"H", "help", SHELL_MUTED},
             {"Esc", phase == SHELL_OVER && hud->has_title ? "title" : "quit", SHELL_MUTED}};
         const float pulse = 0.8f + 0.2f * (float)sin(hud->frame.seconds * 4);
-        draw_card(canvas, lam_vec2_make(screen.x / 2, screen.y * 0.74f),
-                  phase == SHELL_TITLE ? "PRESS ENTER TO PLAY" : "PRESS ENTER TO PLAY AGAIN",
-                  lam_color_fade(SHELL_ACCENT, pulse), items, LAM_COUNT(items));
+        draw_card(
+            canvas,
+            lam_vec2_make(top.x, lam_max(screen.y * 0.74f, top.y + menu + CARD_HEIGHT / 2.0f)),
+            phase == SHELL_TITLE ? "PRESS ENTER TO PLAY" : "PRESS ENTER TO PLAY AGAIN",
+            lam_color_fade(SHELL_ACCENT, pulse), items, LAM_COUNT(items));
     }
 }
 
@@ -216,8 +281,10 @@ void shell_draw_frame(const shell_run *run, const shell_hud *hud) {
         shell_draw_help(canvas, &run->game,
                         shell_session_used_layers(&run->session, (uint32_t[LAM_MAX_LAYERS]){0}));
     } else if (hud->interactive) {
-        draw_prompts(canvas, hud, screen, run->game.view.top_margin);
-        draw_notice(canvas, hud, screen, run->game.view.bottom_margin);
+        draw_prompts(run, hud, screen);
+        /* Out of play the game shows no panels, and the prompts lie where they would end. */
+        draw_notice(canvas, hud, screen,
+                    hud->frame.phase == SHELL_PLAYING ? run->game.view.bottom_margin : 0);
     }
     if (!hud->help) {
         shell_draw_faults(run, hud, screen);

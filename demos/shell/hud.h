@@ -11,6 +11,7 @@ typedef struct shell_hud {
     bool paused, help, muted;
     uint32_t slowdown; /* time runs this many times slower, if above 1 */
     uint32_t speedup;  /* or faster */
+    uint32_t row;      /* of the title's menu, from 0 */
     char notice[96];
     double notice_until;   /* on the frame's clock */
     double warnings_until; /* likewise: the session's notices are shown */
@@ -18,6 +19,9 @@ typedef struct shell_hud {
 
 /* Draws the game, then the shell's own. */
 void shell_draw_frame(const shell_run *run, const shell_hud *hud);
+
+/* The option in that row of the title's menu, or NULL past the last. */
+const shell_setting *shell_menu_row(const shell_game *game, uint32_t row);
 
 void shell_draw_faults(const shell_run *run, const shell_hud *hud, lam_vec2 screen);
 void shell_draw_help(lam_canvas *canvas, const shell_game *game, uint32_t layer_count);

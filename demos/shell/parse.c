@@ -127,6 +127,18 @@ lam_status shell_setting_parse(const shell_setting *setting, const char *what, c
     return LAM_OK;
 }
 
+void shell_setting_turn(const shell_setting *setting, void *settings, bool forward) {
+    void *place = (uint8_t *)settings + setting->field.offset;
+    uint32_t count = 0, index = 0;
+    lam_word word;
+    for (const char *list = setting->choices; lam_word_next(&list, &word);) {
+        count++;
+    }
+    memcpy(&index, place, sizeof index);
+    index = forward ? (index + 1 < count ? index + 1 : 0) : (index > 0 ? index : count) - 1;
+    memcpy(place, &index, sizeof index);
+}
+
 static lam_word write_float(float value) {
     int precision = FLT_DIG;
     while (precision < FLT_DECIMAL_DIG &&

@@ -20,6 +20,9 @@ const shell_setting *shell_setting_find(const shell_setting *list, uint32_t coun
 lam_status shell_setting_parse(const shell_setting *setting, const char *what, const char *text,
                                void *settings, lam_error *error);
 
+/* Moves one with `choices` to its next word or the one before, round the ends. */
+void shell_setting_turn(const shell_setting *setting, void *settings, bool forward);
+
 /* The value, in the shortest text that parses back to it exactly. */
 lam_word shell_setting_value(const shell_setting *setting, const void *settings);
 

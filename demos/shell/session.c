@@ -47,6 +47,7 @@ lam_status shell_session_open(shell_session *session, const shell_game *game,
     }
     shell_shelf_open(&session->shelf, game->name, *recipe->folder ? NULL : game->data_folder);
     session->shelf.edition = edition;
+    session->shelf.tops_up = recipe->rechosen;
     lam_error_set(error, LAM_FAILED, "the game could not start");
     /* Debian's Chipmunk announces its debug build as the first space is made. */
     const int hushed = shell_stream_hush(stdout);

@@ -22,6 +22,7 @@ typedef struct shell_setting {
     double least, most; /* of a number, inclusive */
     const char *help;
     const char *choices; /* words between spaces; the LAM_UINT32 or enum holds the word's index */
+    bool on_title;       /* an option with `choices`, which the title's arrow keys also set */
 } shell_setting;
 
 #endif

@@ -1,5 +1,6 @@
 /* Playing in a window: the loop, the phases and the shell's own keys. */
 #include "hud.h"
+#include "parse.h"
 #include "screen.h"
 #include "synth.h"
 
@@ -35,6 +36,10 @@ typedef enum command {
     MUTE,
     OVERLAY,
     FULLSCREEN,
+    ROW_ABOVE,
+    ROW_BELOW,
+    CHOICE_BEFORE,
+    CHOICE_AFTER,
     LAYER, /* the first of nine */
 } command;
 
@@ -99,6 +104,7 @@ static lam_status settle_phase(window *self) {
         return status;
     }
     self->quitting = self->quitting || run->last_tick != UINT32_MAX;
+    self->hud.speedup = 1;
     return shell_run_end(run);
 }
 
@@ -184,6 +190,24 @@ static void toggle_layer(window *self, uint32_t place) {
     }
 }
 
+/* The match behind the title has read its settings, so a choice shows in the next. */
+static void use_menu(window *self, command order) {
+    shell_run *run = self->run;
+    shell_hud *hud = &self->hud;
+    const shell_setting *option = shell_menu_row(&run->game, hud->row);
+    if (run->phase != SHELL_TITLE || hud->help || hud->paused || !option) {
+        return;
+    }
+    if (order == ROW_ABOVE) {
+        hud->row -= hud->row > 0;
+    } else if (order == ROW_BELOW) {
+        hud->row += shell_menu_row(&run->game, hud->row + 1) != NULL;
+    } else {
+        shell_setting_turn(option, run->options.recipe.settings, order == CHOICE_AFTER);
+        run->options.recipe.rechosen = true;
+    }
+}
+
 static lam_status obey(window *self, command order) {
     shell_hud *hud = &self->hud;
     const bool playing = self->run->phase == SHELL_PLAYING;
@@ -239,6 +263,12 @@ static lam_status obey(window *self, command order) {
     case FULLSCREEN:
         shell_screen_toggle_fullscreen(&self->screen);
         break;
+    case ROW_ABOVE:
+    case ROW_BELOW:
+    case CHOICE_BEFORE:
+    case CHOICE_AFTER:
+        use_menu(self, order);
+        break;
     default:
         toggle_layer(self, (uint32_t)order - LAYER);
     }
@@ -250,9 +280,22 @@ static command key_command(const SDL_KeyboardEvent *event) {
         SDL_Keycode key;
         command order;
     } keys[] = {
-        {SDLK_RETURN, START}, {SDLK_KP_ENTER, START}, {SDLK_ESCAPE, BACK}, {SDLK_TAB, HAND_OVER},
-        {SDLK_p, PAUSE},      {SDLK_PAUSE, PAUSE},    {SDLK_PERIOD, STEP}, {SDLK_COMMA, SLOW},
-        {SDLK_h, HELP},       {SDLK_m, MUTE},         {SDLK_F2, OVERLAY},  {SDLK_F11, FULLSCREEN},
+        {SDLK_RETURN, START},
+        {SDLK_KP_ENTER, START},
+        {SDLK_ESCAPE, BACK},
+        {SDLK_TAB, HAND_OVER},
+        {SDLK_p, PAUSE},
+        {SDLK_PAUSE, PAUSE},
+        {SDLK_PERIOD, STEP},
+        {SDLK_COMMA, SLOW},
+        {SDLK_h, HELP},
+        {SDLK_m, MUTE},
+        {SDLK_F2, OVERLAY},
+        {SDLK_F11, FULLSCREEN},
+        {SDLK_UP, ROW_ABOVE},
+        {SDLK_DOWN, ROW_BELOW},
+        {SDLK_LEFT, CHOICE_BEFORE},
+        {SDLK_RIGHT, CHOICE_AFTER},
     };
     const SDL_Keysym *key = &event->keysym;
     command order = NOTHING;
@@ -291,7 +334,10 @@ static lam_status handle(window *self, const SDL_Event *event) {
     bool insists = order == QUIT;
     if (event->type == SDL_KEYDOWN) {
         order = key_command(&event->key);
-        insists = order == QUIT || (order != NOTHING && event->key.keysym.mod & KMOD_ALT);
+        const bool is_arrow = order >= ROW_ABOVE && order <= CHOICE_AFTER;
+        insists = is_arrow
+                      ? run->phase == SHELL_TITLE
+                      : order == QUIT || (order != NOTHING && event->key.keysym.mod & KMOD_ALT);
     } else if (event->type == SDL_CONTROLLERBUTTONDOWN) {
         order = pad_command(event->cbutton.button);
     } else if (event->type == SDL_CONTROLLERDEVICEADDED) {

@@ -9,7 +9,7 @@ enum {
 
 void screens_draw_title(const view_stage *stage) {
     const lam_vec2 center = {stage->screen.x / 2, stage->screen.y * 0.3f};
-    const view_box plaque = box_at(center.x - 330, center.y - 130, 660, 300);
+    const view_box plaque = box_at(center.x - 330, center.y - 130, 660, 282);
     lam_text_style style = {STAGE_BRASS, 64, LAM_FACE_BOLD, LAM_ALIGN_CENTER, 8};
     stage_panel(stage, plaque);
     stage_frame(stage, box_grown(plaque, -7), 3, lam_color_fade(STAGE_BRASS, 0.35f), 1);
@@ -17,10 +17,6 @@ void screens_draw_title(const view_stage *stage) {
     style = (lam_text_style){STAGE_WHITE, 16, .align = LAM_ALIGN_CENTER};
     STAGE_TEXT(stage, stage_offset(center, 0, -20), style,
                "Build a town, raise an army, and beat a general who does not cheat");
-    style = (lam_text_style){STAGE_MUTED, 12, .align = LAM_ALIGN_CENTER};
-    STAGE_TEXT(stage, stage_offset(center, 0, 142), style,
-               "You face %s. --opponent and --difficulty choose another.",
-               stage_side_name(stage, 1).text);
     stage_fill(stage, box_at(center.x - 300, center.y + 12, 600, 110), 10,
                (lam_color){112, 156, 84, 255});
     for (uint32_t side = 0; side < GAME_PLAYERS; side++) {
@@ -84,7 +80,6 @@ static void draw_graph(const view_stage *stage, const view_result *result, uint3
     for (uint32_t side = GAME_PLAYERS; side-- > 0;) {
         lam_vec2 points[RESULT_POINTS];
         for (uint32_t i = 0; i < count; i++) {
-
             points[i] =
                 lam_vec2_make(lam_lerp(plot.least.x, plot.most.x, (float)i / (RESULT_POINTS - 1)),
                               lam_lerp(plot.most.y, plot.least.y,

@@ -238,6 +238,30 @@ static void digits_need_alt_and_a_spectator_can_take_the_seat_and_resign(void) {
     CHECK_CONTAINS(finish(&game).output, "\"resigned\": true");
 }
 
+/* The owl's file is not among those of the match behind the title. */
+static void the_title_chooses_the_opponent_and_the_difficulty(void) {
+    process_stop(&game);
+    process_stop(&display.server);
+    desktop_open(&display);
+    game = process_start(program,
+                         "--seed 3 --opponent rush-worker --size 480x360 --json --record chosen");
+    desktop_focus(&display, "Enter");
+    press("key Up Right Left Left Down Down Left Tab", "AI");
+    press("key p", "AI, paused");
+    desktop_do(&display, "key --delay 1 --repeat 90 period");
+    desktop_do(&display, "key ctrl+q");
+    const outcome played = finish(&game);
+    const char *const commands[] = {"--opponent owl --difficulty easy", "--opponent owl",
+                                    "--opponent rush-worker --difficulty easy"};
+    for (uint32_t i = 0; i < LAM_COUNT(commands); i++) {
+        process asked = process_start(program, "--headless --json --seed 3 --seconds %.3f %s",
+                                      outcome_number(&played, "seconds"), commands[i]);
+        CHECK((strcmp(finish(&asked).output, played.output) == 0) == (i == 0));
+    }
+    process replay = process_start(program, "--headless --json --replay chosen");
+    CHECK_TEXT(finish(&replay).output, played.output);
+}
+
 int main(int count, char **arguments) {
     if (count != 4) {
         fputs("usage: test-window-rts GAME XVFB XDOTOOL, each a full path\n", stderr);
@@ -248,6 +272,7 @@ int main(int count, char **arguments) {
     const test_case cases[] = {
         TEST(a_player_selects_builds_trains_and_attacks_and_it_all_replays),
         TEST(digits_need_alt_and_a_spectator_can_take_the_seat_and_resign),
+        TEST(the_title_chooses_the_opponent_and_the_difficulty),
     };
     const int status = test_run_in_scratch(cases, LAM_COUNT(cases));
     process_stop(&game);
