@@ -58,13 +58,13 @@ static int play(char **paths, lam_writer *memory, lam_error *error) {
     const lam_archetype soldier =
         warlord.id != 0 ? lam_data_load_archetype(world, paths[1], error) : warlord;
     const lam_agent lord = soldier.id != 0 ? lam_agent_spawn(world, warlord, NULL) : (lam_agent){0};
-    lam_opponent *foe = lam_strategy_opponent(world, lord);
+    lam_opponent *foe = lam_strategy_opponent(world, lord, "foe");
     int ready = -1;
     if (foe && (memory->size == 0 ||
                 lam_opponent_load(foe, memory->bytes, memory->size, NULL, error) == LAM_OK)) {
         ready = campaign(world, lord, soldier);
         memory->size = 0;
-        lam_opponent_save(lam_strategy_opponent(world, lord), memory, error);
+        lam_opponent_save(lam_strategy_opponent(world, lord, "foe"), memory, error);
     }
     lam_world_destroy(world);
     return ready;

@@ -1,6 +1,8 @@
 /* Membership of groups: each keeps a list, threaded through its members' places. */
 #include "world.h"
 
+#include <lamina/core/team.h>
+
 void lami_group_leave(lam_world *world, uint32_t index) {
     lami_place *member = &world->places[index];
     if (member->group == 0) {
@@ -36,6 +38,28 @@ bool lami_group_enter(lam_world *world, uint32_t index, uint32_t group) {
         index + 1;
     entered->last_member = index + 1;
     return true;
+}
+
+uint32_t lam_agent_team(const lam_world *world, lam_agent agent) {
+    if (!lami_place_of(world, agent)) {
+        return 0;
+    }
+    const lami_place *places = world->places;
+    uint32_t at = agent.index;
+    while (!places[at].has_body) {
+        if (places[at].first_member != 0) {
+            at = places[at].first_member - 1;
+            continue;
+        }
+        while (at != agent.index && places[at].next == 0) {
+            at = places[at].group - 1;
+        }
+        if (at == agent.index) {
+            return 0;
+        }
+        at = places[at].next - 1;
+    }
+    return world->bodies[at].team;
 }
 
 lam_status lam_agent_join(lam_world *world, lam_agent agent, lam_agent group) {

@@ -19,6 +19,7 @@
 #include <lamina/core/signal.h>
 #include <lamina/core/snapshot.h>
 #include <lamina/core/standard.h>
+#include <lamina/core/team.h>
 #include <lamina/core/world.h>
 #include <lamina/layers/animation.h>
 #include <lamina/layers/behavior.h>

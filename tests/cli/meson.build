@@ -21,7 +21,13 @@ foreach name : ['crowd', 'path', 'terrain']
   test(
     name,
     python,
-    args: ['-B', files(name + '.py'), lamina_tool, lamina_sdl_dep.found() ? 'draws' : 'cannot-draw'],
+    args: [
+      '-B',
+      files(name + '.py'),
+      lamina_tool,
+      lamina_sdl_dep.found() ? 'draws' : 'cannot-draw',
+      tiled_test['skip'] == '' ? 'tiled' : 'no-tiled',
+    ],
     suite: 'cli',
     protocol: 'tap',
     timeout: 300,

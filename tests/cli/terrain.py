@@ -1,4 +1,4 @@
-"""`lamina terrain`, from outside. The arguments are the program, and whether it draws."""
+"""`lamina terrain`, from outside. The arguments are the program, whether it draws, and whether it reads Tiled."""
 import json
 import sys
 from functools import partial
@@ -35,6 +35,29 @@ def only_what_stops_sight_hides_an_ambush():
     expect(study(*ends)["ambushes"], [])
     hedge = map_text(["." * 21] * 4 + ["." * 4 + "T" * 13 + "." * 4] + ["." * 21] * 7)
     expect(all(spot["position"][1] > 4 for spot in study(*ends, text=hedge)["ambushes"] or [None]), True)
+
+
+def tiled(orientation="orthogonal"):
+    """The river: water from bank to bank, under a layer with the fords and a hidden one that is all rock."""
+    def layer(tile, extra=""):
+        cells = ",".join(str(tile(column, row)) for row in range(12) for column in range(21))
+        return f'<layer name="l" width="21" height="12" {extra}><data encoding="csv">{cells}</data></layer>'
+    classes = "".join(f'<tile id="{i}" type="{name}"/>' for i, name in enumerate(["water", "ford", "rock"]))
+    return {"m.tmx": f'<map orientation="{orientation}" width="21" height="12" tilewidth="8" tileheight="8" '
+                     'staggeraxis="x" staggerindex="odd">'
+                     f'<tileset firstgid="1" name="set" tilewidth="8" tileheight="8" tilecount="4">{classes}</tileset>'
+                     + layer(lambda column, row: int(column == 10))
+                     + layer(lambda column, row: 2 if row in (1, 2, 10) else 4)
+                     + layer(lambda column, row: 3, 'visible="0"') + "</map>"}
+
+
+def a_tiled_map_is_read_by_its_topmost_classes():
+    def run(*options, files=tiled()):
+        return lamina(files, "terrain", "m.tmx", "--json", *options)
+    expect(json.loads(run().stdout), study())
+    expect(sum(region["area"] for region in json.loads(run("--walls", "lava,ford").stdout)["regions"]), 9 * 21)
+    expect_in("no tile has any of the classes lava", run("--walls", "lava").stderr)
+    expect_refusal(run(files=tiled("staggered")), 1, "only square cells")
 
 
 def a_map_with_no_ground_has_nothing():
@@ -75,4 +98,5 @@ sys.exit(tap.run(tap.named(
     files_read_alike_however_they_were_saved,
     faults_and_bad_usage_are_told,
     the_picture_tells_the_regions_apart,
+    *([a_tiled_map_is_read_by_its_topmost_classes] if sys.argv[3] == "tiled" else []),
 )))

@@ -79,7 +79,8 @@ void lami_location_draw(const lam_view *view, const lam_draw *draw) {
         } else if (plan->questions[i].trail && is_first_to_ask(plan, i)) {
             lam_trail_draw(plan->questions[i].trail, draw, trail_color);
         }
-        lami_formula_draw(plan->questions[i].formula, view->body->team, draw);
+        lami_formula_draw(plan->questions[i].formula, lam_agent_team(view->world, view->agent),
+                          draw);
     }
     for (uint32_t i = 0; i < plan->position_count; i++) {
         const position_plan *position = &plan->positions[i];

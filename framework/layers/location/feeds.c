@@ -1,6 +1,8 @@
 /* Feeding the maps from bodies and events. */
 #include "map_state.h"
 
+#include <lamina/core/team.h>
+
 #include <string.h>
 
 float lami_location_side(const map_state *map, uint32_t team) {
@@ -71,8 +73,8 @@ void lami_location_run_maps(lam_world *world, void *user) {
         lam_influence_step(map->influence, (float)map->period * lam_world_tick_seconds(world), jobs,
                            NULL);
         if (map->feed) {
- map->feed(map->user, map->influence);
-}
+            map->feed(map->user, map->influence);
+        }
     }
 }
 
@@ -109,8 +111,7 @@ void lami_location_hear(void *user, lam_world *world, const lam_message *message
         memcpy(&scale, (const uint8_t *)message->payload + feed->scale_offset, sizeof scale);
         stamp.strength *= scale;
     }
-    const lam_body *sender = lam_agent_body(world, message->sender);
-    if (sender && lami_location_side(map, sender->team) < 0) {
+    if (lami_location_side(map, lam_agent_team(world, message->sender)) < 0) {
         stamp.strength = -stamp.strength;
     }
     if (stamp.strength == 0) {

@@ -249,7 +249,7 @@ static map_state *allocate_state(lam_world *world, const lam_map_def *def, map_l
     const uint32_t ticks = lam_world_ticks_in(world, def->interval);
     map->list = list;
     map->period = ticks > 0 ? ticks : 1;
-    map->team = def->team != 0 ? def->team : 1;
+    map->team = def->team == 0 && def->influence.kind == LAM_INFLUENCE_CONTROL ? 1 : def->team;
     map->samples = def->samples;
     map->feed = def->feed;
     map->user = def->user;
@@ -269,14 +269,14 @@ lam_influence *lam_location_add_map(lam_world *world, const lam_map_def *def) {
         map->influence = influence;
         const lam_resource_def resource = {LAM_INFLUENCE_KIND, def->name, influence, transfer_map,
                                            .destroy = destroy_map};
-        if (lami_location_tags(world, def->follows, &map->follows) && add_formula(world, def, map) &&
- add_body_feeds(world, def, map) && add_event_feeds(world, def, map) &&
-            lam_resource_add(world, &resource) == LAM_OK) {
+        if (lami_location_tags(world, def->follows, &map->follows) &&
+            add_formula(world, def, map) && add_body_feeds(world, def, map) &&
+            add_event_feeds(world, def, map) && lam_resource_add(world, &resource) == LAM_OK) {
             map_state **end = &list->first;
             while (*end) {
- end = &(*end)->next;
-}
-*end = map;
+                end = &(*end)->next;
+            }
+            *end = map;
             return influence;
         }
         for (uint32_t i = 0; i < map->event_count; i++) {

@@ -4,6 +4,7 @@
 
 #include <lamina/core/self.h>
 #include <lamina/core/standard.h>
+#include <lamina/core/team.h>
 
 #include <lamina/base/number.h>
 

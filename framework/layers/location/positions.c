@@ -10,10 +10,27 @@
 typedef struct outlook {
     const lam_world *world;
     const position_plan *plan;
-    const lam_body *body;
     const uint8_t *facts;
+    uint32_t team;
+    bool has_body;
+    lam_vec2 own;     /* where the agent is. A group is taken to be where it asks from */
     lam_vec2 ends[2]; /* the centre and the target */
 } outlook;
+
+static outlook outlook_of(const lam_world *world, lam_agent agent, const uint8_t *facts,
+                          const position_plan *plan) {
+    const lam_body *body = lam_agent_body(world, agent);
+    const lam_vec2 own = body ? body->position : lam_vec2_make(0, 0);
+    return (outlook){world,        plan, facts,     lam_agent_team(world, agent),
+                     body != NULL, own,  {own, own}};
+}
+
+static void center_on(outlook *view, lam_vec2 center) {
+    view->ends[0] = center;
+    if (!view->has_body) {
+        view->own = view->ends[1] = center;
+    }
+}
 
 static float distance_from(const lam_probe *probe, lam_vec2 from) {
     const outlook *view = probe->user;
@@ -39,7 +56,7 @@ static float read_sight(const void *end, const lam_probe *probe) {
 
 static float read_from_self(const void *source, const lam_probe *probe) {
     (void)source;
-    return distance_from(probe, ((const outlook *)probe->user)->body->position);
+    return distance_from(probe, ((const outlook *)probe->user)->own);
 }
 
 const lam_gauge lami_outlook_gauges[OUTLOOK_GAUGES] = {
@@ -59,15 +76,15 @@ static bool find_place(const uint8_t *facts, const place_fact *fact, lam_vec2 *p
 }
 
 static float read_formula(const outlook *view, const lam_formula *formula, lam_vec2 point) {
-    return lam_formula_value(
-        formula, &(lam_probe){point, view->body->team, view->facts, view, view->ends[0]});
+    return lam_formula_value(formula,
+                             &(lam_probe){point, view->team, view->facts, view, view->ends[0]});
 }
 
 void lami_formula_answer(lam_self *self, const question_plan *question) {
     lam_vec2 point = question_point(question, self->body);
     const bool is_known = find_place(self->facts, &question->from, &point);
-    const outlook view = {
-        self->world, NULL, self->body, self->facts, {self->body->position, self->body->position}};
+    outlook view = outlook_of(self->world, self->agent, self->facts, NULL);
+    center_on(&view, view.has_body ? view.own : point);
     float value = is_known ? read_formula(&view, question->formula, point) : 0;
     value = isnan(value) ? 0 : value;
     float *fact = lam_self_edit(self, question->fact);
@@ -92,7 +109,7 @@ static bool accept_point(const void *context, lam_vec2 point) {
 
 static bool place_among(const void *context, uint32_t index, lam_vec2 *point) {
     const outlook *view = context;
-    return view->plan->among.place(view->plan->among.source, view->body->team, index, point);
+    return view->plan->among.place(view->plan->among.source, view->team, index, point);
 }
 
 static const lam_percept *last_answer(const outlook *view) {
@@ -102,10 +119,13 @@ static const lam_percept *last_answer(const outlook *view) {
 /* False if there is nothing to ask now. The query points into the view. */
 static bool pose(outlook *view, lam_position_query *query) {
     const position_plan *plan = view->plan;
-    view->ends[0] = view->ends[1] = view->body->position;
+    lam_vec2 center = view->own;
     if ((plan->when && !lam_expression_holds(plan->when, view->facts)) ||
-        !find_place(view->facts, &plan->from, &view->ends[0]) ||
-        !find_place(view->facts, &plan->target, &view->ends[1])) {
+        !find_place(view->facts, &plan->from, &center)) {
+        return false;
+    }
+    center_on(view, center);
+    if (!find_place(view->facts, &plan->target, &view->ends[1])) {
         return false;
     }
     const lam_percept *last = last_answer(view);
@@ -128,6 +148,11 @@ static bool pose(outlook *view, lam_position_query *query) {
 }
 
 static void publish(lam_self *self, const position_plan *plan, lam_position best) {
+    lam_vec2 own = self->body->position;
+    if (best.found && !lam_agent_body(self->world, self->agent) &&
+        !find_place(self->facts, &plan->from, &own)) {
+        own = best.position;
+    }
     lam_percept *fact = lam_self_edit(self, plan->fact);
     lam_percept answer = {0};
     if (best.found) {
@@ -135,7 +160,7 @@ static void publish(lam_self *self, const position_plan *plan, lam_position best
             .visible = true,
             .known = true,
             .position = best.position,
-            .distance = lam_plane_distance(self->plane, self->body->position, best.position),
+            .distance = lam_plane_distance(self->plane, own, best.position),
             .strength = best.score,
             .awareness = 1,
             .impact = LAM_NEVER,
@@ -145,9 +170,9 @@ static void publish(lam_self *self, const position_plan *plan, lam_position best
     if (self->tracing && (answer.known != fact->known || answer.position.x != fact->position.x ||
                           answer.position.y != fact->position.y)) {
         const lam_slot about = plan->target.slot.id != 0 ? plan->target.slot : plan->from.slot;
-        const lam_cause parent =
-            about.id != 0 ? lam_self_fact_cause(self, about)
-                          : lami_formula_cause_at(plan->score, self->plane, self->body->position);
+        const lam_cause parent = about.id != 0
+                                     ? lam_self_fact_cause(self, about)
+                                     : lami_formula_cause_at(plan->score, self->plane, own);
         const char *verb = !best.found ? "found no" : plan->room > 0 ? "reserved" : "chose";
         lam_self_because(self, &(lam_reason){verb, plan->name, parent, .measure = "score",
                                              .value = answer.strength});
@@ -176,7 +201,7 @@ bool lami_positions_collect(lam_self *self) {
 void lami_positions_answer(lam_self *self, bool has_collected) {
     const location_plan *plan = self->plan;
     for (uint32_t i = 0; i < plan->position_count; i++) {
-        outlook view = {self->world, &plan->positions[i], self->body, self->facts};
+        outlook view = outlook_of(self->world, self->agent, self->facts, &plan->positions[i]);
         lam_position_query query;
         if (!pose(&view, &query)) {
             publish(self, view.plan, (lam_position){0});
@@ -199,8 +224,8 @@ static bool book(const location_site *site, const lam_view *agent, bool serves) 
     lam_error error;
     error.status = LAM_OK;
     for (uint32_t i = 0; error.status == LAM_OK && i < plan->position_count; i++) {
-        outlook view = {site->world, &plan->positions[i], agent->body, agent->facts};
-        const lam_booking claim = {agent->agent.index, i, agent->body->team, view.plan->room,
+        outlook view = outlook_of(site->world, agent->agent, agent->facts, &plan->positions[i]);
+        const lam_booking claim = {agent->agent.index, i, view.team, view.plan->room,
                                    last_answer(&view)->position};
         lam_position_query query;
         if (claim.room == 0) {
@@ -256,7 +281,7 @@ static void draw_point(void *user, lam_vec2 point) {
 
 void lami_position_draw(const lam_view *agent, const position_plan *plan, const lam_draw *draw) {
     const float share = 1.0f / 40; /* of the range, for a point's mark */
-    outlook view = {agent->world, plan, agent->body, agent->facts};
+    outlook view = outlook_of(agent->world, agent->agent, agent->facts, plan);
     lam_position_query query;
     if (pose(&view, &query)) {
         pen with = {&view, draw, lam_max(agent->body->radius / 2, share * plan->points.range)};

@@ -8,7 +8,8 @@ static const lam_stamp *own_stamp(const lam_self *self, const question_plan *que
 
 /* -1 where the map's positive side is the asker's enemy. */
 static float viewpoint(const lam_self *self, const question_plan *question) {
-    return lam_or_default(lami_location_side(question->map, self->body->team), 1);
+    return lam_or_default(
+        lami_location_side(question->map, lam_agent_team(self->world, self->agent)), 1);
 }
 
 static void explain(lam_self *self, const question_plan *question, const char *verb, lam_vec2 point,
@@ -143,7 +144,7 @@ static void answer_trigger(lam_self *self, const question_plan *question) {
 
 void lami_location_answer(lam_self *self, const question_plan *question) {
     if (question->formula) {
- lami_formula_answer(self, question);
+        lami_formula_answer(self, question);
     } else if (!question->map) {
         (question->trail ? lami_trail_answer : answer_trigger)(self, question);
     } else if (question->def.ask == LAM_ASK_VALUE) {

@@ -15,6 +15,8 @@ typedef struct team_map {
     lam_control_map *control;
     void (*feed_control)(void *user, lam_control_map *control);
     void *user;
+    const char *name;
+    bool has_warned;
 } team_map;
 
 lam_fog *lam_location_fog(const lam_world *world, const char *name) {
@@ -154,14 +156,15 @@ static team_map *begin_map(lam_world *world, const char *name, float interval, c
     map_list *list = lami_location_need_list(world, name);
     team_map *map = list ? lam_arena_allocate(&list->arena, 1, sizeof *map) : NULL;
     body_feed *bodies = map ? lam_arena_allocate(&list->arena, feed_count, sizeof *bodies) : NULL;
-    if (!bodies) {
+    const char *kept = bodies ? lam_arena_copy_text(&list->arena, name) : NULL;
+    if (!kept) {
         if (list) {
             lam_world_report(world, LAM_NO_MEMORY, "out of memory while adding '%s'", name);
         }
         return NULL;
     }
     const uint32_t ticks = lam_world_ticks_in(world, interval);
-    *map = (team_map){list->teams, world, ticks > 0 ? ticks : 1, bodies};
+    *map = (team_map){list->teams, world, ticks > 0 ? ticks : 1, bodies, .name = kept};
     return map;
 }
 
@@ -184,6 +187,50 @@ static void destroy_fog(void *data) {
     lam_fog_destroy(data);
 }
 
+static bool spans(bool wraps, float origin, float size, float plane_origin, float plane_wrap) {
+    const float slack = 1e-4f * size;
+    return wraps == (plane_wrap > 0) &&
+           (!wraps || (fabsf(origin - plane_origin) <= slack && fabsf(size - plane_wrap) <= slack));
+}
+
+static bool fits_plane(const lam_cells *cells, const lam_plane *plane) {
+    return spans(cells->wrap_x, cells->origin.x, (float)cells->columns * cells->cell_size.x,
+                 plane->origin.x, plane->wrap.x) &&
+           spans(cells->wrap_y, cells->origin.y, (float)cells->rows * cells->cell_size.y,
+                 plane->origin.y, plane->wrap.y);
+}
+
+/* Makes room for the viewers' ranges, so that none is cut unasked. */
+static lam_fog *make_fog(const lam_world *world, lam_fog_def fitted, const team_map *map,
+                         lam_error *error) {
+    const float cell = fitted.walls ? lam_grid_cells(fitted.walls)->cell_size.x
+                                    : lam_or_default(fitted.cell_size, 1);
+    float longest = 0;
+    for (uint32_t i = 0; fitted.longest_range == 0 && i < map->body_count; i++) {
+        longest = lam_max(longest, map->bodies[i].mark.radius);
+    }
+    if (cell > 0 && longest > LAM_FOG_MAX_RANGE_CELLS * cell) {
+        lam_error_set(error, LAM_INVALID,
+                      "a viewer's range is %g, but cells of %g allow %g; use larger cells",
+                      (double)longest, (double)cell, (double)(LAM_FOG_MAX_RANGE_CELLS * cell));
+        return NULL;
+    }
+    if (longest > LAM_FOG_USUAL_RANGE_CELLS * cell) {
+        fitted.longest_range = longest;
+    }
+    fitted.lasts = fitted.lasts > map->period ? fitted.lasts : map->period;
+    fitted.allocator = *lam_world_allocator(world);
+    lam_fog *fog = lam_fog_create(&fitted, error);
+    if (fog && !fits_plane(lam_fog_cells(fog), lam_world_plane(world))) {
+        lam_fog_destroy(fog);
+        lam_error_set(
+            error, LAM_INVALID,
+            "a fog, or its walls, must wrap just where the world's plane does, and span it there");
+        return NULL;
+    }
+    return fog;
+}
+
 lam_fog *lam_location_add_fog(lam_world *world, const lam_named_fog_def *def) {
     def = def ? def : &(const lam_named_fog_def){0};
     team_map *map = begin_map(world, def->name, def->interval, def->viewers, def->viewer_count);
@@ -202,10 +249,8 @@ lam_fog *lam_location_add_fog(lam_world *world, const lam_named_fog_def *def) {
     if (!map) {
         return NULL;
     }
-    lam_fog_def fitted = def->fog;
-    fitted.allocator = *lam_world_allocator(world);
     lam_error error;
-    map->fog = lam_fog_create(&fitted, &error);
+    map->fog = make_fog(world, def->fog, map, &error);
     map->feed_fog = def->feed;
     map->user = def->user;
     if (!map->fog) {
@@ -326,12 +371,33 @@ static void survey(const team_map *map, const lam_roster *roster, const lam_jobs
     lam_control_map_survey(map->control);
 }
 
+/* Teams count from 0, so it is easy to allow for one too few. */
+static void warn_of_strays(lam_world *world, team_map *map, const lam_roster *roster) {
+    const uint32_t count =
+        map->fog ? lam_fog_team_count(map->fog) : lam_control_map_team_count(map->control);
+    lam_tags tags = 0;
+    for (uint32_t i = 0; i < map->body_count; i++) {
+        tags |= map->bodies[i].tags;
+    }
+    for (uint32_t i = 0; tags != 0 && !map->has_warned && i < roster->count; i++) {
+        const lam_body *body = &roster->bodies[i];
+        if (body->team >= count && (body->tags & tags) != 0) {
+            map->has_warned = true;
+            lam_world_report(world, LAM_SUSPECT,
+                             "'%s' leaves out agent %u of team %u: its team_count is %u, and must "
+                             "be above the highest team",
+                             map->name, (unsigned)i, (unsigned)body->team, (unsigned)count);
+        }
+    }
+}
+
 void lami_teams_run(lam_world *world, const map_list *list) {
-    for (const team_map *map = list->teams; map; map = map->next) {
+    for (team_map *map = list->teams; map; map = map->next) {
         if ((list->last_run - 1) % map->period != 0) {
             continue;
         }
         const lam_roster roster = lam_world_roster(world);
+        warn_of_strays(world, map, &roster);
         if (map->fog) {
             look(map, &roster);
         } else {

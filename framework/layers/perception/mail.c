@@ -63,7 +63,7 @@ static bool hear(const mind *owner, const lam_message *message) {
     const lam_sound *sound = message->payload;
     const lam_body *maker = body_or_blank(owner, sound->maker);
     if (lam_agent_equal(sound->maker, self->agent) || !listens_for(plan, sound->name) ||
-        !percept_attends_to(plan, self->body, maker) || !timing_allows(self, &plan->timing)) {
+        !percept_attends_to(plan, owner->team, maker) || !timing_allows(self, &plan->timing)) {
         return false;
     }
     const lam_agent subject =
@@ -108,7 +108,7 @@ static bool feel(const mind *owner, const lam_message *message) {
                             MOMENT_SECONDS,
                             body->tags};
     if (felt.stimulus <= mind_threshold(owner, item != NULL && item->present) ||
-        !percept_attends_to(plan, self->body, body) || !timing_allows(self, &plan->timing)) {
+        !percept_attends_to(plan, owner->team, body) || !timing_allows(self, &plan->timing)) {
         return false;
     }
     item = take_in(owner, item, subject, &felt);

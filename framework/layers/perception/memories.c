@@ -1,18 +1,23 @@
 /* A percept's bounded store of memories: finding, admitting and forgetting. */
 #include "memories.h"
 
+#include <lamina/core/team.h>
+
 #include <string.h>
 
 mind lami_senses_open(lam_self *self, const percept_plan *plan) {
     percept_state *state = lam_self_state(self, plan->state);
     state->count = memory_count(plan, state);
+    const bool has_body =
+        self->body->radius > 0 || lam_agent_body(self->world, self->agent) != NULL;
     return (mind){
         .self = self,
         .plan = plan,
         .state = state,
         .memories = lam_self_state(self, plan->memories),
         .causes = plan->takes_mail ? lam_self_state(self, plan->causes) : NULL,
-        .has_body = self->body->radius > 0 || lam_agent_body(self->world, self->agent) != NULL,
+        .has_body = has_body,
+        .team = has_body ? self->body->team : lam_agent_team(self->world, self->agent),
     };
 }
 

@@ -95,7 +95,7 @@ static inline worth worth_defended(const percept_plan *plan, worth held) {
     return (worth){held.tier, held.cost - fabsf(held.cost) * plan->margin};
 }
 
-static inline bool percept_attends_to(const percept_plan *plan, const lam_body *own,
+static inline bool percept_attends_to(const percept_plan *plan, uint32_t team,
                                       const lam_body *other) {
     if ((plan->tags != 0 && (other->tags & plan->tags) == 0) || (other->tags & plan->ignore) != 0) {
         return false;
@@ -103,8 +103,8 @@ static inline bool percept_attends_to(const percept_plan *plan, const lam_body *
     if (plan->relation == LAM_RELATION_ANY) {
         return true;
     }
-    const bool both_on_teams = own->team != 0 && other->team != 0;
-    const bool ally = both_on_teams && own->team == other->team;
+    const bool both_on_teams = team != 0 && other->team != 0;
+    const bool ally = both_on_teams && team == other->team;
     if (plan->relation == LAM_RELATION_ENEMY) {
         return both_on_teams && !ally;
     }

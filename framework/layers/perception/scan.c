@@ -50,7 +50,7 @@ static inline bool is_in_field(const scan *look, lam_vec2 offset, float distance
 static inline bool is_unblocked(const scan *look, lam_vec2 offset) {
     const lam_self *self = look->owner->self;
     const lam_fog *fog = look->owner->plan->fog;
-    if (fog && lam_fog_at(fog, self->body->team, lam_vec2_add(self->body->position, offset)) !=
+    if (fog && lam_fog_at(fog, look->owner->team, lam_vec2_add(self->body->position, offset)) !=
                    LAM_FOG_VISIBLE) {
         return false;
     }
@@ -108,7 +108,7 @@ static inline bool check_on(const scan *look, memory *item) {
         item->present = false;
         return false;
     }
-    if (!percept_attends_to(owner->plan, owner->self->body, body)) {
+    if (!percept_attends_to(owner->plan, owner->team, body)) {
         return true;
     }
     sense_body(owner, item, body, distance);
@@ -202,7 +202,7 @@ static bool visit(void *context, const lam_spatial_item *found, lam_vec2 offset)
     const float distance = lam_vec2_length(offset);
     if (is_in_field(look, offset, distance, found->radius, false) &&
         found->id != owner->self->agent.index &&
-        percept_attends_to(owner->plan, owner->self->body, &look->roster.bodies[found->id]) &&
+        percept_attends_to(owner->plan, owner->team, &look->roster.bodies[found->id]) &&
         lami_senses_find(owner, look->roster.agents[found->id]) == NULL) {
         consider(look, found->id, offset, distance);
     }
@@ -233,7 +233,7 @@ static void walk_roster(scan *look) {
             continue;
         }
         const lam_body *body = &look->roster.bodies[i];
-        if (!percept_attends_to(owner->plan, self->body, body) || lam_agent_is_null(agent) ||
+        if (!percept_attends_to(owner->plan, owner->team, body) || lam_agent_is_null(agent) ||
             i == self->agent.index) {
             continue;
         }
@@ -277,7 +277,9 @@ void lami_senses_scan(const mind *owner) {
         return;
     }
     const float threshold = mind_threshold(owner, false);
-    if (threshold >= 1 || !timing_allows(self, &plan->timing)) {
+    /* A fog that is no longer fed would show whatever walks where the team once looked. */
+    if (threshold >= 1 || (plan->fog && !lam_fog_is_current(plan->fog, self->tick)) ||
+        !timing_allows(self, &plan->timing)) {
         for (uint32_t i = 0; i < owner->state->count; i++) {
             owner->memories[i].present = false;
         }

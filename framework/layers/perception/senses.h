@@ -186,6 +186,7 @@ typedef struct mind {
     memory *memories;
     lam_cause *causes; /* NULL unless it takes mail */
     bool has_body;
+    uint32_t team;
 } mind;
 
 /* How much a thing matters: a higher tier first, and within a tier the lower cost. */

@@ -39,14 +39,14 @@ void lam_strategy_describe(const lam_world *world, lam_agent group, lam_writer *
     }
 }
 
-lam_opponent *lam_strategy_opponent(lam_world *world, lam_agent group) {
+lam_opponent *lam_strategy_opponent(lam_world *world, lam_agent group, const char *name) {
     lam_view view;
     lam_turn turn;
     if (!lam_agent_view(world, group, lam_strategy_layer(), &view)) {
         return NULL;
     }
     const lam_decision *decision = ((const strategy_plan *)view.plan)->decision;
-    return lam_opponent_of(lam_decision_peek(&view, decision, &turn), &turn);
+    return lam_opponent_of(lam_decision_peek(&view, decision, &turn), &turn, name);
 }
 
 void lami_strategy_draw(const lam_view *view, const lam_draw *draw) {

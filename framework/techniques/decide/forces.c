@@ -298,8 +298,13 @@ lam_status lam_forces_assign(const lam_deployment *deployment, lam_error *error)
             }
         }
     }
+    /* Afresh, or what rounding has left behind would pass for a force. */
+    double held[LAM_MAX_OBJECTIVES + 1] = {0};
+    for (uint32_t i = 0; i < deployment->force_count; i++) {
+        held[work.post[i]] += power(&work, i, work.post[i]);
+    }
     for (uint32_t aim = 1; aim <= deployment->objective_count; aim++) {
-        deployment->objectives[aim - 1].strength = work.held[aim] > 0 ? (float)work.held[aim] : 0;
+        deployment->objectives[aim - 1].strength = (float)held[aim];
     }
     for (uint32_t i = 0; i < deployment->force_count; i++) {
         deployment->forces[i].pinned = is_pinned(&work, i);

@@ -4,6 +4,7 @@
 #include <lamina/techniques/decide/compiler.h>
 
 #include <stdio.h>
+#include <string.h>
 
 static const float no_telling = 1e9f;
 
@@ -194,7 +195,10 @@ lam_task_def lam_opponent_use(const lam_opponent_task_def *def) {
     return (lam_task_def){&opponent_kind, def};
 }
 
-lam_opponent *lam_opponent_of(const lam_decider *decider, const lam_turn *turn) {
+lam_opponent *lam_opponent_of(const lam_decider *decider, const lam_turn *turn, const char *name) {
     const opponent_plan *foe = decider ? lam_decider_plan(decider, &opponent_kind, 0) : NULL;
+    for (uint32_t i = 1; foe && name && strcmp(foe->name, name) != 0; i++) {
+        foe = lam_decider_plan(decider, &opponent_kind, i);
+    }
     return foe && turn && turn->state ? model_of(turn, foe) : NULL;
 }

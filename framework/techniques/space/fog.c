@@ -3,10 +3,6 @@
 
 #include <string.h>
 
-enum {
-    DEFAULT_RANGE_CELLS = 15
-};
-
 static bool fit_frame(const lam_fog_def *def, lam_cells *cells, lam_error *error) {
     const float size = lam_or_default(def->cell_size, 1);
     *cells = def->walls ? *lam_grid_cells(def->walls)
@@ -62,10 +58,12 @@ lam_fog *lam_fog_create(const lam_fog_def *def, lam_error *error) {
     lam_fog *fog = lam_arena_allocate(&arena, 1, sizeof *fog);
     if (fog) {
         *fog = (lam_fog){arena, cells, ((size_t)cells.columns + FOG_WORD - 1) / FOG_WORD};
-        fog->longest = lam_or_default(def->longest_range / cells.cell_size.x, DEFAULT_RANGE_CELLS);
+        fog->longest =
+            lam_or_default(def->longest_range / cells.cell_size.x, LAM_FOG_USUAL_RANGE_CELLS);
         fog->reach = (int32_t)ceilf(lam_min(fog->longest, LAM_FOG_MAX_RANGE_CELLS));
         fog->team_count = def->team_count != 0 ? def->team_count : 1;
         fog->walls = def->walls;
+        fog->lasts = def->lasts;
         if (make_teams(fog) && lami_fog_prepare_views(fog)) {
             return fog;
         }
@@ -178,6 +176,10 @@ float lam_fog_age(const lam_fog *fog, uint32_t team, lam_cell cell) {
                               ? fog->teams[team].times[frame_index(&fog->cells, cell)]
                               : FOG_NEVER;
     return time == FOG_NEVER ? INFINITY : time == FOG_NOW ? 0 : (float)(fog->now - (time - 1));
+}
+
+bool lam_fog_is_current(const lam_fog *fog, uint32_t now) {
+    return fog->lasts == 0 || now < fog->now || now - fog->now < fog->lasts;
 }
 
 uint32_t lam_fog_count(const lam_fog *fog, uint32_t team, lam_fog_state state) {

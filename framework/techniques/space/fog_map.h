@@ -32,6 +32,7 @@ struct lam_fog {
     int32_t reach; /* the longest range, in whole cells */
     float longest; /* the same, not rounded */
     uint32_t now;  /* of the latest look */
+    uint32_t lasts;
     fog_team *teams;
     uint32_t team_count;
 

@@ -196,9 +196,9 @@ typedef struct lam_member_info {
 LAM_API bool lam_strategy_inspect(const lam_world *world, lam_agent group, uint32_t index,
                                   lam_member_info *info);
 
-/* The model of its first `opponent` task, to save or load, until the world next changes; or NULL.
- */
-LAM_API lam_opponent *lam_strategy_opponent(lam_world *world, lam_agent group);
+/* The model of its `opponent` task of that name, or with a NULL name of its first; or NULL. It is
+ * there to save or load until the world next changes. */
+LAM_API lam_opponent *lam_strategy_opponent(lam_world *world, lam_agent group, const char *name);
 
 /* Appends a line for each running task, indented within those that run it. */
 LAM_API void lam_strategy_describe(const lam_world *world, lam_agent group, lam_writer *text);

@@ -109,6 +109,101 @@ static void each_of_three_teams_finds_its_own_ground_and_front(void) {
     camp_close(&place);
 }
 
+static void a_group_is_on_the_side_of_its_first_body_and_stands_where_it_asks_from(void) {
+    camp place;
+    open_field(&place, (lam_world_def){0});
+    camp_load(&place, "army",
+              "tactics: {facts: {seat: [10, 30.5]}}\n"
+              "perception: {foe: {tag: soldier, relation: enemy, through_walls: true, fog: fog}}\n"
+              "location:\n"
+              "  held: {formula: control.held, from: seat}\n"
+              "  positions:\n"
+              "    home: {among: control.own_regions, from: seat}\n"
+              "    camp: {points: list, route: [[13, 34.5], [1, 1]], from: seat, reserve: 1,\n"
+              "           score: -from_self}\n");
+    camp_load(&place, "wing", "tags: wing\n");
+    const float posts[] = {10, 25, 29};
+    lam_agent armies[LAM_COUNT(posts)];
+    for (uint32_t i = 0; i < LAM_COUNT(posts); i++) {
+        /* The body lies deep, behind a wing that holds only an empty one. */
+        const lam_agent hollow = camp_spawn_group(&place, "wing"),
+                        wing = camp_spawn_group(&place, "wing");
+        armies[i] = camp_spawn_group(&place, "army");
+        lam_agent_join(place.world, camp_spawn_group(&place, "wing"), hollow);
+        lam_agent_join(place.world, hollow, armies[i]);
+        lam_agent_join(place.world, wing, armies[i]);
+        CHECK_INT(lam_agent_team(place.world, armies[i]), 0);
+        lam_agent_join(place.world, enlist(&place, "soldier", posts[i], 30.5f, i + 1), wing);
+        CHECK_INT(lam_agent_team(place.world, armies[i]), i + 1);
+        CHECK_INT(lam_agent_team(place.world, hollow), 0);
+    }
+    camp_run(&place, 3);
+    for (uint32_t i = 0; i < LAM_COUNT(posts); i++) {
+        CHECK_NEAR(camp_number(&place, armies[i], "held"), i == 0 ? 1 : -1, 0);
+        CHECK_INT(spot(&place, armies[i], "foe").visible, i > 0);
+        CHECK_NEAR(spot(&place, armies[i], "camp").position.x, 13, 0);
+        CHECK_NEAR(spot(&place, armies[i], "camp").distance, 5, 1e-4);
+    }
+    CHECK_NEAR(spot(&place, armies[1], "foe").position.x, 29, 0);
+    CHECK_BETWEEN(spot(&place, armies[0], "home").position.x, 4, 11);
+    CHECK_BETWEEN(spot(&place, armies[2], "home").position.x, 30, 40);
+    camp_close(&place);
+}
+
+static void a_fog_shows_nothing_while_it_is_not_fed(void) {
+    camp place;
+    camp_open(&place);
+    const lam_named_fog_def fog = {"fog", {SIDE, SIDE}, 0.25f, &(lam_viewer_feed){"scout", 6}, 1};
+    REQUIRE(lam_location_add_fog(place.world, &fog));
+    camp_load(&place, "scout", "tags: scout\nperception: {quarry: {tag: prey, fog: fog}}\n");
+    const lam_agent scout = enlist(&place, "scout", 5, 5, 0);
+    camp_spawn_prey(&place, lam_vec2_make(8, 5), lam_vec2_make(0, 0));
+    for (uint32_t tick = 0; tick < SECOND; tick++) {
+        camp_run(&place, 1);
+        CHECK(spot(&place, scout, "quarry").visible);
+    }
+    for (uint32_t is_on = 0; is_on < 2; is_on++) {
+        lam_world_switch_layer(place.world, "location", is_on != 0);
+        camp_run(&place, SECOND / 4);
+        CHECK_INT(spot(&place, scout, "quarry").visible, is_on);
+    }
+    camp_close(&place);
+}
+
+static void a_fog_is_fitted_to_its_world_or_tells_why_not(void) {
+    camp place;
+    REQUIRE(camp_try_open(&place, (lam_world_def){.plane = {.wrap = {640, 0}}}));
+    lam_viewer_feed eyes = {"soldier", 600};
+    lam_named_fog_def def = {"fog", {SIDE, SIDE, .cell_size = 16}, 0, &eyes, 1};
+    CHECK(!lam_location_add_fog(place.world, &def));
+    CHECK_CONTAINS(place.complaints, "range is 600, but cells of 16 allow 496");
+    eyes.range = 400;
+    for (int32_t wraps = 0; wraps < 2; wraps++) {
+        place.complaints[0] = '\0';
+        def.fog.wrap_x = wraps != 0;
+        def.fog.columns = SIDE - wraps;
+        CHECK(!lam_location_add_fog(place.world, &def));
+        CHECK_CONTAINS(place.complaints, "must wrap just where");
+    }
+    def.fog.columns = SIDE;
+    const lam_fog *fog = lam_location_add_fog(place.world, &def);
+    const lam_influence *known = lam_location_add_map(
+        place.world, &(lam_map_def){"known", {.size = {640, 640}}, .formula = "fog.explored"});
+    REQUIRE(fog && known);
+    camp_load(&place, "soldier", "tags: soldier\n");
+    enlist(&place, "soldier", 8, 8, 0);
+    camp_run(&place, 1);
+    CHECK_INT(lam_fog_at(fog, 0, lam_vec2_make(8, 400)), LAM_FOG_VISIBLE);
+    CHECK_NEAR(lam_influence_sample(known, lam_vec2_make(50, 50), NULL), 1, 0);
+
+    enlist(&place, "soldier", 8, 8, 1);
+    camp_run(&place, 1);
+    CHECK_CONTAINS(place.complaints, "'fog' leaves out agent 1 of team 1: its team_count is 1");
+    place.complaints[0] = '\0';
+    camp_run(&place, 2);
+    camp_close(&place);
+}
+
 static void a_formula_map_follows_its_inputs_at_once_and_keeps_their_causes(void) {
     camp place;
     open_field(&place, (lam_world_def){0});
@@ -156,7 +251,8 @@ static void a_sentry_asks_of_the_terrain(void) {
     lam_grid_fill_rectangle(walls, lam_vec2_make(20, 23), lam_vec2_make(21, SIDE), true);
     lam_grid_fill_rectangle(walls, lam_vec2_make(0, 0), lam_vec2_make(2, 2), true);
     lam_grid_set(walls, (lam_cell){0, 0}, false);
-    const lam_analysis *land = lam_location_add_analysis(place.world, "land", &(lam_analysis_def){walls});
+    const lam_analysis *land =
+        lam_location_add_analysis(place.world, "land", &(lam_analysis_def){walls});
     REQUIRE(land != NULL);
     camp_load(&place, "sentry",
               "location:\n"
@@ -165,9 +261,11 @@ static void a_sentry_asks_of_the_terrain(void) {
               "    gate: {among: land.chokes, score: -land.walk}\n"
               "    cell: {points: list, route: [[0.5, 0.5]], score: -land.walk}\n"
               "    nook: {range: 6, spacing: 1, where: land.open, score: land.cover}\n");
-    const lam_agent west = enlist(&place, "sentry", 15.5f, 10, 1), east = enlist(&place, "sentry", 30, 10, 1);
+    const lam_agent west = enlist(&place, "sentry", 15.5f, 10, 1),
+                    east = enlist(&place, "sentry", 30, 10, 1);
     camp_run(&place, 1);
-    CHECK_INT(camp_number(&place, west, "region"), lam_analysis_region_at(land, lam_vec2_make(9, 30)));
+    CHECK_INT(camp_number(&place, west, "region"),
+              lam_analysis_region_at(land, lam_vec2_make(9, 30)));
     CHECK(camp_number(&place, west, "region") != camp_number(&place, east, "region"));
     CHECK_NEAR(spot(&place, east, "gate").position.x, 20.5, 1);
     CHECK_NEAR(spot(&place, east, "gate").position.y, 21.5, 1);
@@ -351,6 +449,9 @@ int main(void) {
     const test_case cases[] = {
         TEST(a_percept_takes_in_only_what_its_team_sees),
         TEST(each_of_three_teams_finds_its_own_ground_and_front),
+        TEST(a_group_is_on_the_side_of_its_first_body_and_stands_where_it_asks_from),
+        TEST(a_fog_shows_nothing_while_it_is_not_fed),
+        TEST(a_fog_is_fitted_to_its_world_or_tells_why_not),
         TEST(a_formula_map_follows_its_inputs_at_once_and_keeps_their_causes),
         TEST(a_local_map_goes_where_its_agent_does),
         TEST(a_sentry_asks_of_the_terrain),

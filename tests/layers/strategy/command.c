@@ -109,13 +109,13 @@ static void a_group_models_its_opponent_through_a_reload_and_into_the_next_match
     lam_bus_post(team.place.world, &(lam_post){lam_topic_find(team.place.world, "alarm")});
     camp_run(&team.place, 1);
     CHECK_NEAR(squad_number(&team, "foe.hare.count"), 0, 0);
-    lam_opponent_save(lam_strategy_opponent(team.place.world, team.group), &memory, NULL);
+    lam_opponent_save(lam_strategy_opponent(team.place.world, team.group, NULL), &memory, NULL);
     camp_close(&team.place);
 
     squad_open(&team, 1, WATCHING(HARE ", burrow: {}"));
-    CHECK(!lam_strategy_opponent(team.place.world, team.soldiers[0]));
-    CHECK_INT(lam_opponent_load(lam_strategy_opponent(team.place.world, team.group), memory.bytes,
-                                memory.size, NULL, NULL),
+    CHECK(!lam_strategy_opponent(team.place.world, team.soldiers[0], NULL));
+    CHECK_INT(lam_opponent_load(lam_strategy_opponent(team.place.world, team.group, NULL),
+                                memory.bytes, memory.size, NULL, NULL),
               LAM_OK);
     camp_run(&team.place, 1);
     CHECK_NEAR(squad_number(&team, "foe.attack_in"), 1, 0.05);
@@ -126,6 +126,25 @@ static void a_group_models_its_opponent_through_a_reload_and_into_the_next_match
     camp_refuses(WATCHING(HARE ", burow: {}"), "burow");
 }
 
+static void each_of_several_rivals_has_a_model_by_its_name(void) {
+    squad team;
+    squad_open(&team, 1,
+               SQUAD "strategy:\n"
+                     "  together:\n"
+                     "    - opponent: {name: red, kinds: {hare: 2}}\n"
+                     "    - opponent: {name: blue, kinds: {hare: 5}}\n");
+    camp_run(&team.place, 1);
+    lam_world *world = team.place.world;
+    const lam_opponent *blue = lam_strategy_opponent(world, team.group, "blue");
+    const lam_opponent *red = lam_strategy_opponent(world, team.group, "red");
+    REQUIRE(blue && red);
+    CHECK_NEAR(lam_opponent_believe(blue, 0, 0).count, 5, 0);
+    CHECK_NEAR(lam_opponent_believe(red, 0, 0).count, 2, 0);
+    CHECK(red == lam_strategy_opponent(world, team.group, NULL));
+    CHECK(!lam_strategy_opponent(world, team.group, "green"));
+    camp_close(&team.place);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(a_threat_draws_the_nearest_and_calls_off_a_raid_that_is_left_too_weak),
@@ -133,6 +152,7 @@ int main(void) {
         TEST(a_reload_keeps_members_at_objectives_whose_names_remain),
         TEST(totals_pass_up_a_hierarchy_and_whole_groups_are_deployed_by_them),
         TEST(a_group_models_its_opponent_through_a_reload_and_into_the_next_match),
+        TEST(each_of_several_rivals_has_a_model_by_its_name),
     };
     return test_run(cases, LAM_COUNT(cases));
 }

@@ -290,8 +290,24 @@ static void a_stand_in_frees_the_only_force_that_suits_and_the_pinned_go_last(vo
     CHECK_INT(lam_forces_assign(&(lam_deployment){0}, NULL), LAM_OK);
 }
 
+static void an_objective_that_has_nobody_has_no_strength(void) {
+    lam_random random = lam_random_make(1, 2);
+    for (uint32_t round = 0; round < 50; round++) {
+        lam_objective aim = {.weight = 1, .need = 1e6f, .least = 1e6f};
+        lam_force forces[4];
+        float suits[LAM_COUNT(forces)];
+        for (uint32_t i = 0; i < LAM_COUNT(forces); i++) {
+            forces[i] = (lam_force){lam_random_range(&random, 1, i % 2 ? 2 : 900), .objective = 1};
+            suits[i] = lam_random_range(&random, 0.1f, 1);
+        }
+        lam_forces_assign(&(lam_deployment){&aim, 1, forces, LAM_COUNT(forces), suits}, NULL);
+        REQUIRE(forces[0].objective == 0 && aim.strength == 0);
+    }
+}
+
 int main(void) {
     const test_case cases[] = {
+        TEST(an_objective_that_has_nobody_has_no_strength),
         TEST(shares_agree_with_a_bisection_and_credits_with_the_funds),
         TEST(floors_that_ask_too_much_are_scaled_down),
         TEST(a_dear_purchase_gets_its_share_beside_a_cheap_one),

@@ -57,7 +57,8 @@ typedef struct lam_map_def {
     uint32_t event_count;
 
     /* In place of `bodies`: a formula (positions.h) over what was added before, which is worked out
-     * for each cell at each interval, as `team` finds it. */
+     * for each cell at each interval, as `team` finds it. Only on a control map is team 0 taken
+     * as 1. */
     const char *formula;
     uint32_t samples; /* each way in a cell, of which it takes the mean; 1 */
 

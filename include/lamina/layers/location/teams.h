@@ -1,5 +1,5 @@
 /* A world's fogs and control maps: named resources, hashed and saved with it. Their teams are the
- * bodies' teams.
+ * bodies' teams, so `team_count` must be above the highest.
  *
  *     const lam_viewer_feed eyes[] = {{"soldier", 8}, {"tower", 12}};
  *     lam_location_add_fog(world, &(lam_named_fog_def){
@@ -26,8 +26,10 @@ typedef struct lam_viewer_feed {
  */
 typedef struct lam_named_fog_def {
     const char *name;
-    lam_fog_def fog; /* its allocator is the world's */
-    float interval;  /* seconds between looks; every tick */
+    /* It must wrap as the plane does. Its allocator is the world's, a look lasts at least the
+     * interval, and by default `longest_range` grows to suit the viewers. */
+    lam_fog_def fog;
+    float interval; /* seconds between looks; every tick */
     const lam_viewer_feed *viewers;
     uint32_t viewer_count;
     /* Optional: calls lam_fog_add() for the game's own viewers, on the game's thread. */
@@ -47,7 +49,7 @@ LAM_API lam_fog *lam_location_add_fog(lam_world *world, const lam_named_fog_def 
 typedef struct lam_named_control_def {
     const char *name;
     lam_control_map_def control; /* it is fitted to the world as a map is */
-    float interval;          /* seconds between surveys; every tick */
+    float interval;              /* seconds between surveys; every tick */
     const lam_body_feed *bodies; /* each marks its own team's map */
     uint32_t body_count;
     /* Optional: changes the teams' maps ahead of each survey, on the game's thread. */
@@ -56,7 +58,8 @@ typedef struct lam_named_control_def {
 } lam_named_control_def;
 
 /* The world owns it. NULL on failure. */
-LAM_API lam_control_map *lam_location_add_control(lam_world *world, const lam_named_control_def *def);
+LAM_API lam_control_map *lam_location_add_control(lam_world *world,
+                                                  const lam_named_control_def *def);
 
 /* NULL if there is none. */
 LAM_API lam_fog *lam_location_fog(const lam_world *world, const char *name);

@@ -168,8 +168,9 @@ typedef struct lam_opponent_task_def {
 
 LAM_API lam_task_def lam_opponent_use(const lam_opponent_task_def *def);
 
-/* An agent's model in the decider's first such task, to save or load; or NULL. Needs only the
- * turn's `state`. For a group, see lam_strategy_opponent(). */
-LAM_API lam_opponent *lam_opponent_of(const lam_decider *decider, const lam_turn *turn);
+/* An agent's model in the decider's task of that name, or with a NULL name in its first; or NULL.
+ * Needs only the turn's `state`. For a group, see lam_strategy_opponent(). */
+LAM_API lam_opponent *lam_opponent_of(const lam_decider *decider, const lam_turn *turn,
+                                      const char *name);
 
 #endif

@@ -25,6 +25,7 @@
 
 enum {
     LAM_FOG_MAX_RANGE_CELLS = 31, /* for longer sight, use larger cells */
+    LAM_FOG_USUAL_RANGE_CELLS = 15,
     LAM_FOG_MAX_TEAMS = 256,
 };
 
@@ -45,6 +46,7 @@ typedef struct lam_fog_def {
     float longest_range; /* any longer one is cut to this; 15 cells */
     /* Its solid cells block sight. It has square cells, outlives the fog, and may change. */
     const lam_grid *walls;
+    uint32_t lasts; /* how long a look stays current, on the looks' clock; for ever */
     lam_allocator allocator;
 } lam_fog_def;
 
@@ -86,6 +88,9 @@ LAM_API const uint8_t *lam_fog_states(const lam_fog *fog, uint32_t team);
 /* How long before the latest look a cell was last seen, on the looks' clock: 0 if it is visible,
  * and INFINITY if it is unexplored. */
 LAM_API float lam_fog_age(const lam_fog *fog, uint32_t team, lam_cell cell);
+
+/* False once the latest look has had its time, so that its visible cells are not to be trusted. */
+LAM_API bool lam_fog_is_current(const lam_fog *fog, uint32_t now);
 
 /* How many cells are in a state. */
 LAM_API uint32_t lam_fog_count(const lam_fog *fog, uint32_t team, lam_fog_state state);
