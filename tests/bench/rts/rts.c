@@ -1,6 +1,10 @@
 /* Plays sets of skirmishes, and tabulates who won. docs/rts-sparring.md explains the sets. */
 #include "bout.h"
 
+#include "rts/ai/staff/army/army.h"
+
+#include <lamina/core/fact.h>
+
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -122,6 +126,42 @@ static void print_row(const contest *games, const char *set, const bout_def *def
     fflush(stdout);
 }
 
+static void print_state(const lam_world *world, lam_agent agent, const char *fact) {
+    const lam_name *state =
+        lam_fact_get(world, agent, lam_fact_find(world, fact), lam_type_table(LAM_NAME));
+    const char *text = state ? lam_world_name_text(world, *state) : NULL;
+    fprintf(stderr, " %s", text ? text : "-");
+}
+
+static double marshals_number(const lam_world *world, const char *name, const char *field) {
+    const lam_agent marshal = army_marshal(staff_of(world));
+    const lam_fact fact = lam_fact_find(world, name);
+    const lam_table *table = lam_fact_inspect(world, marshal, fact).table;
+    const char *value = table ? lam_fact_get(world, marshal, fact, table) : NULL;
+    lam_field found;
+    float number = 0;
+    if (value && lam_table_find(table, field, &found, NULL) == LAM_OK && found.type == LAM_FLOAT) {
+        memcpy(&number, value + found.offset, sizeof number);
+    }
+    return (double)number;
+}
+
+/* What a general and its marshal make of the war. */
+static void print_mind(const lam_world *world) {
+    const lam_agent marshal = army_marshal(staff_of(world));
+    if (!lam_agent_is_null(marshal)) {
+        fprintf(stderr, ";");
+        print_state(world, staff_of(world)->general, "stance");
+        print_state(world, marshal, "campaign");
+        print_state(world, marshal, "home");
+        fprintf(stderr, ", van %.0f, %.0f out, foe %.0f, chance %.2f",
+                marshals_number(world, "front", "van"),
+                marshals_number(world, "spearhead", "distance"),
+                marshals_number(world, "front", "foe_strength"),
+                marshals_number(world, "front", "chance"));
+    }
+}
+
 /* To standard error, as it is for people even beside JSON. */
 static void print_things(const bout *played) {
     for (uint32_t side = 0; side < GAME_PLAYERS; side++) {
@@ -140,6 +180,7 @@ static void print_things(const bout *played) {
                 fprintf(stderr, " %u %s", counts[kind], seen.rules->kinds[kind].name);
             }
         }
+        print_mind(assembly_world(played->match->sides[side].minds));
         fprintf(stderr, "\n");
     }
 }

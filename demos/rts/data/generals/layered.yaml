@@ -23,6 +23,7 @@ constants:
   beaten: >-
     own.helpless or own.soldiers == 0 and not own.can_recover
     and threat.worth > 400 + 500 * own.workers + 1500 * own.towers
+    or threat.worth > 2500 and threat.odds < 0.15 and own.ore < 300 and own.workers < 25
 
   # What each effort needs, the foremost first.
   economy:
@@ -41,6 +42,21 @@ constants:
         threat.worth < 100 and own.ore_places < 0.72 * $most_workers and own.soldiers >= $guards
         and own.workers > own.ore_places * (1.65 - 0.9 * $greed)
       urgency: 2 * (own.workers > 1.5 * own.ore_places or $greed > 0.7 and shortfall < 0)
+    # It knows the enemy's town to be no better armed than its own, and the site to be clear.
+    venture:
+      get: base
+      count: 2
+      when: >-
+        site_clear and foe.confidence > 0.15 and shortfall < 0 and threat.barracks <= 2
+        and own.soldiers >= $guards and own.workers >= 17 - 10 * $greed
+      urgency: 3
+    # While there is safe ground and money for it, it opens mines before the old ones are crowded.
+    colony:
+      get: base
+      when: >-
+        site_clear and threat.worth == 0 and shortfall < 0 and own.workers >= 0.8 * $most_workers
+        and own.ore_places < (0.75 + 0.5 * $greed) * $most_workers
+      urgency: 0.8
     outpost: {get: depot, when: own.far_workers > 1}
   defence:
     barracks: {count: 1, urgency: 4.5}
@@ -51,25 +67,34 @@ constants:
       when: own.seconds < 240 and not $unarmed and (threat.distance < 70 or shortfall > -100 * own.towers)
       urgency: 4.4
     guard: {get: soldier, when: shortfall > 0 or own.soldiers < $guards, urgency: 4.2}
+    picket:
+      get: tower
+      when: own.open_bases > 0 and own.bases > 1 and own.soldiers >= 3 and ($towers > 0 or own.ore > 600)
+      urgency: 1
     tower:
       at_gate: true
       count: $towers * (own.bases + (own.workers >= 26)) + (own.ore > 900 and own.timber > 400) * 2 * own.bases
       when: own.soldiers >= 3
   attack:
     siege: {count: "min(2 * threat.towers, 4)", when: own.army > 1100, urgency: 1}
+    engines: {get: siege, count: threat.engines, when: own.army > 1000, urgency: 1}
+    foundry: {get: workshop, count: "min(1 + threat.engines / 3, 4)", when: own.army > 1300, urgency: 0.5}
     outriders: {get: swift, count: 1 + own.soldiers / 12, when: own.soldiers >= 3}
-    soldier: {}
+    # Near the limit, it leaves supply for the engines that it lacks.
+    soldier: {when: "own.can_grow or own.spare > min(3 * (threat.engines - own.engines - 1), 15)"}
     barracks:
-      count: min((own.workers - 2) / 6 + own.ore / 400, 12)
-      at_once: 1 + own.ore / 500
+      count: min(max((own.workers - 2) / 6, (own.workers - 16) / 3.5) + own.ore / 400, 12)
+      at_once: 1 + own.ore / 250
       when: own.has_barracks or own.ore > 200
   research:
+    first: {get: research, count: 1, when: own.workers >= 26 - 8 * $learning and shortfall < 100, urgency: 2.5}
     research: {when: own.workers >= 18}
     workshop: {count: 2, when: own.ore > 600 and own.timber > 300}
 
 location:
   interval: 2
   encroached: {formula: 100 * control.rival, from: town.muster}
+  site_clear: {formula: danger < 0.2 and control.lead >= 0, from: town.site}
 
 perception:
   interval: 0.4
@@ -77,6 +102,7 @@ perception:
     own: {computation: holdings}
     threat: {computation: threat}
     town.muster: {computation: muster, interval: 2}
+    town.site: {computation: site, interval: 4}
     # What the enemy could bring, less what would meet it.
     shortfall: max(max(foe.army, encroached), max(threat.worth, threat.nearing)) - own.army - 200 * own.towers
 

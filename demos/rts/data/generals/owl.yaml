@@ -11,7 +11,7 @@ constants:
   defence:
     wall: {when: own.workers >= 26 and threat.worth == 0}
   attack:
-    engines: {$before: soldier, get: siege, count: 2, when: own.army > 1800}
+    battery: {$before: soldier, get: siege, count: 2, when: own.army > 1800}
 
 strategy:
   moods:

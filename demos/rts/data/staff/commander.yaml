@@ -7,6 +7,10 @@ constants:
   hopeless: 0.5 + 0.4 * group.caution
   # An enemy under its own towers is left there, unless it is doing harm.
   must_fight: enemy.known and (not force.covered or force.hurt and enemy.distance < 6)
+  # Most of the army is on its way up, and what is here would be spent before that came.
+  overreached: >-
+    role == 'main' and group.relief == 'relieving' and group.front.van < 0.45 * group.front.strength
+    and enemy.known and force.odds < 1.6 and group.spearhead.distance > 30
 
 # Somewhere near and quiet, for a scout that has been seen.
 location:
@@ -155,7 +159,15 @@ strategy:
                 states:
                   advance:
                     do: *approach
-                    transitions: {on: succeeded, to: gather}
+                    transitions:
+                      - {when: $overreached, for: 0.5, to: regroup}
+                      - {on: succeeded, to: gather}
+                  regroup:
+                    cooldown: 15
+                    do: {march: group.post, hurry: true, straight: true, keep: true, urgency: 0.9}
+                    transitions:
+                      - {when: group.front.van > 0.6 * group.front.strength, to: advance}
+                      - {after: 15, to: advance}
                   gather:
                     transitions:
                       - {when: force.gathered > 0.85 or force.hurt, to: storm}
@@ -172,6 +184,7 @@ strategy:
                           - {when: tower.known and tower.distance < force.distance + 6, assail: tower}
                           - {assail: order}
                     transitions:
+                      - {when: $overreached, for: 0.5, to: regroup}
                       - {when: force.distance > 30 and not tower.known and not enemy.known, for: 1, to: advance}
                       - when: tower.known and force.engines == 0 and force.storm < $hopeless + 0.15 and group.front.seconds < 1500
                         for: 0.5
@@ -190,7 +203,7 @@ strategy:
                     keep: true
                     urgency: 0.8
                   - {when: $must_fight, hold: 1, assail: enemy}
-                  - {march: order, shape: column, wary: true, keep: true}
+                  - {march: order, wary: true, hurry: true, keep: true}
 
           # It shows itself, and is done once the enemy has risen to it.
           provoke:

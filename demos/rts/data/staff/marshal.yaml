@@ -4,9 +4,11 @@ name: marshal
 
 # The weights by which a way of attacking is drawn.
 constants:
-  can_lure: group.attention > 0.5 and (raid == 'no_raid' or front.swift > 450)
+  # A play takes time, in which a beaten enemy would train another army.
+  pressing: front.strength > 2500 and front.odds > 1.3 + 0.3 * (front.room < 0.08)
+  can_lure: group.attention > 0.5 and not $pressing and (raid == 'no_raid' or front.swift > 450)
   plain: max(0.001, 1.05 - group.guile)
-  pincer: (0.5 + 2 * group.guile) * (flank.known and group.attention > 0.5 and front.van > 1000)
+  pincer: (0.5 + 2 * group.guile) * (flank.known and group.attention > 0.5 and front.van > 1000 and not $pressing)
   feint: 3 * group.guile * (decoy.known and $can_lure and front.foe_strength > 400 and front.chance < 2 * nerve)
   ambush: >-
     2 * group.guile * (lair.known and $can_lure and front.foe_strength > 400
@@ -57,7 +59,7 @@ strategy:
           spare: true
         - {role: sentry, when: home == 'nuisance', weight: 6, need: 3 * front.threat, takes: nimble, reach: 30}
         - {role: scout, when: watch == 'watching', weight: 4, need: 1, takes: swift, reach: 0}
-        - {role: raider, when: raid == 'raiding', weight: 3, need: 220, takes: swift, reach: 0}
+        - {role: raider, when: raid == 'raiding', weight: 3, need: "clamp(0.08 * front.strength, 220, 450)", takes: swift, reach: 0}
         - {role: wing, when: campaign == 'pincer', weight: 3, need: 0.4 * front.van, takes: nimble, reach: 0}
         - role: wing
           when: campaign == 'feint' or campaign == 'ambush'
@@ -196,7 +198,7 @@ strategy:
                             hammer: {order: strike, target: prize}
                             lure: {order: flee, target: post}
                           seconds: 10
-                      abandon: {when: not prize.known or front.invaded, after: 100}
+                      abandon: {when: not prize.known or front.invaded or front.lead > 2 * nerve, after: 70}
                   ambush:
                     transitions:
                       - {on: ended, when: front.chance > 0.9 * nerve or front.invaded, to: assault}
@@ -219,7 +221,7 @@ strategy:
                 transitions:
                   - {on: ended, to: muster}
                   - {after: 70, to: muster}
-                  - {after: 15, when: front.lead > 1.3 * nerve, to: muster}
+                  - {after: 8, when: front.lead > 1.2 * nerve and spearhead.age > 3, to: muster}
                   - {after: 10, when: front.reserve > 3 * spearhead.strength and not intruder.known, to: muster}
 
           # Recruits wait at the post until they are enough to go up together.
@@ -232,7 +234,6 @@ strategy:
                   - when: >-
                       campaign != 'withdraw' and campaign != 'muster' and spearhead.strength > 0
                       and spearhead.distance > 20 and home != 'alarm'
-                     
                       and min(front.reserve, front.strength - front.van) > clamp(0.2 * front.strength, 300, 800)
                     to: relieving
               relieving:
@@ -247,7 +248,8 @@ strategy:
               no_raid:
                 transitions:
                   - when: >-
-                      pasture.known and campaign == 'muster' and not intruder.known and group.attention > 0.7
+                      pasture.known and (campaign == 'muster' or campaign == 'assault' and spearhead.distance > 20)
+                      and not intruder.known and group.attention > 0.7
                       and front.swift > 290 and front.odds > 1
                       and front.strength > 1200 - 600 * (group.guile + group.aggression)
                     to: raiding

@@ -7,6 +7,9 @@ static const float fighting_urgency = 0.85f;
 static const float aim_slack = 4; /* by which a target may move before it is assailed anew */
 static const float wrecking_range = 10;
 static const float escort_margin = 3; /* beyond a tower's reach */
+static const float battery_share = 0.15f;
+static const float farthest_battery = 25;
+static const float screen_depth = 4; /* of an escort, before its engines */
 static const float rearguard_share = 0.3f;
 static const float pursuit_range = 5;
 static const float head_start = 9; /* that the rest have when the rearguard follows */
@@ -79,6 +82,31 @@ static void pick_wreckers(const camp *army, census_band *band, const game_thing 
     band->count = kept;
 }
 
+/* A force whose engines are much of its strength does not run ahead of them to meet an army. The
+ * rest stand just before them until they are in range. False if there is no such need. */
+static bool wait_for_engines(const camp_task *task, lam_self *self, const census_band *band,
+                             lam_vec2 enemy) {
+    const camp *army = task->army;
+    census_band escort = *band, engines;
+    census_split(army, &escort, census_outranges_towers, &engines);
+    if (engines.count < 2 || engines.strength < battery_share * band->strength ||
+        escort.count == 0) {
+        return false;
+    }
+    const float range = camp_kind(army, &engines.members[0]->told.thing)->weapon.range;
+    if (camp_is_within(engines.heart, enemy, range + aim_slack) ||
+        !camp_is_within(engines.heart, escort.heart, farthest_battery) ||
+        camp_distance(engines.heart, enemy) < camp_distance(escort.heart, enemy) + screen_depth) {
+        return false;
+    }
+    const lam_vec2 ahead = lam_vec2_normalize(lam_vec2_subtract(escort.heart, engines.heart));
+    command(task, self, &engines, CAMP_DETAIL, (game_order){GAME_ATTACK_MOVE, .position = enemy});
+    command(
+        task, self, &escort, CAMP_BODY,
+        (game_order){GAME_MOVE, .position = lam_vec2_advance(engines.heart, ahead, screen_depth)});
+    return true;
+}
+
 static lam_result assail(lam_turn *turn, const void *plan) {
     const camp_task *task = plan;
     lam_self *self = lam_turn_self(turn);
@@ -90,6 +118,9 @@ static lam_result assail(lam_turn *turn, const void *plan) {
     camp_muster_own(task, self, &band);
     const game_thing *building = building_at(task->army, target.position);
     lam_vec2 place = target.position;
+    if (!building && wait_for_engines(task, self, &band, place)) {
+        return LAM_RESULT_RUNNING;
+    }
     if (building) {
         pick_wreckers(task->army, &band, building, &wreckers);
         command(task, self, &wreckers, CAMP_DETAIL, (game_order){GAME_ATTACK, building->id});

@@ -1,7 +1,8 @@
 #include "forecast.h"
 
-static const float crowd_room = 2.5f; /* the ground that one of a fighting crowd has, in tiles */
-static const float most_splashed = 2; /* besides the target, over a whole fight */
+static const float crowd_room =
+    1.3f; /* tiles for each of a fighting crowd; fitted to staged fights */
+static const float most_splashed = 4; /* besides the target, over a whole fight */
 static const float even_chase = 0.4f; /* see catching(), at equal speeds; fitted to staged fights */
 static const float front_rank = 12;   /* how many can come to blows at once; the rest count half */
 
@@ -59,7 +60,7 @@ static float harm(const line_up *strikers, const line_up *victims, uint32_t vict
     float sum = 0;
     for (uint32_t i = 0; i < strikers->count; i++) {
         const model_weapon *weapon = &strikers->kinds[i].weapon;
-        const float splashed = lam_min(LAM_PI * weapon->splash * weapon->splash / crowd_room / 2,
+        const float splashed = lam_min(LAM_PI * weapon->splash * weapon->splash / crowd_room,
                                        lam_clamp((victims->heads - 1) / 4, 0, most_splashed));
         sum +=
             strikers->counts[i] *

@@ -11,7 +11,9 @@ static const float town_range = 13; /* round a building, within which an enemy i
 static const float band_range = 12; /* within which enemies are one band */
 static const float home_range = 22; /* round the post */
 static const float tower_margin = 7;
-static const float par = 0.85f; /* of all that it has trained, what it expects of the enemy */
+static const float par =
+    0.85f; /* of its own army, what it expects of the enemy, losses being equal */
+static const float supply_worth = 50; /* the most that it expects, for each point of the limit */
 static const float recruits =
     150; /* that each of the enemy's trainers adds while an attack walks there */
 static const float least_doubt = 0.4f;  /* the share of that which a look at the town may miss */
@@ -304,6 +306,7 @@ static forecast_troop believe(camp *army, const forecast_troop *ours) {
     forecast_troop seen = census_no_foes(army);
     float trainers = 0;
     uint32_t newest = 0;
+    bool sees_start = false;
     for (const ledger_other *foe = book->foes; foe < book->foes + book->foe_count; foe++) {
         if (foe->thing.id == 0) {
             continue;
@@ -314,16 +317,22 @@ static forecast_troop believe(camp *army, const forecast_troop *ours) {
             trainers++;
             army->marks.spied = foe->in_sight ? lam_world_tick(office->world) : army->marks.spied;
         }
+        sees_start |= foe->in_sight && camp_kind(army, &foe->thing)->vital &&
+                      camp_is_within(foe->thing.position, camp_enemy_home(army), post_ahead);
         army->marks.enemy_seen = foe->seen >= newest ? foe->cause : army->marks.enemy_seen;
         newest = foe->seen > newest ? foe->seen : newest;
     }
+    /* A town with nowhere to train soldiers has been spied out too. */
+    army->marks.spied =
+        sees_start && trainers == 0 ? lam_world_tick(office->world) : army->marks.spied;
     const float known = forecast_worth(&office->rules, &seen);
     const float doubt =
         lam_clamp(camp_seconds_since(army, army->marks.spied) / unseen_seconds, least_doubt, 1);
-    const float trained = forecast_worth(&office->rules, ours) + army->marks.fallen;
-    const float more =
-        lam_max(lam_max(trainers * recruits, doubt * (par * trained - known - army->marks.slain)),
-                dossier_outlook(office).worth - known);
+    const float expected =
+        lam_min(par * forecast_worth(&office->rules, ours) + army->marks.fallen - army->marks.slain,
+                supply_worth * (float)office->rules.supply_limit);
+    const float more = lam_max(lam_max(trainers * recruits, doubt * (expected - known)),
+                               dossier_outlook(office).worth - known);
     float shares[MODEL_MAX_KINDS], sum = 0;
     for (uint32_t kind = 0; kind < office->rules.kind_count; kind++) {
         shares[kind] = dossier_kind(office, kind).share;

@@ -4,10 +4,11 @@
 
 #include <lamina/techniques/space/analyst.h>
 
-static const float tower_toll = 5;  /* tiles that it would rather walk than face one more tower */
-static const float loyalty = 4;     /* by which another prize must be nearer */
-static const float seen_range = 5;  /* within which a soldier has seen that a start is empty */
-static const float invasion = 0.3f; /* of its own strength */
+static const float tower_toll = 5; /* tiles that it would rather walk than face one more tower */
+static const float guard_toll = 0.8f, most_guard_toll = 30; /* and than each 100 of a garrison */
+static const float loyalty = 4;        /* by which another prize must be nearer */
+static const float seen_range = 5;     /* within which a soldier has seen that a start is empty */
+static const float invasion = 0.3f;    /* of its own strength */
 static const float trail_seconds = 20; /* for which it goes by where an army was seen */
 static const float stage_range = 20;   /* from the prize, where forces gather */
 static const float gate_range = 8;     /* and where their sides are compared */
@@ -95,9 +96,10 @@ static void compute_prize(const lam_self *self, const void *plan, void *user, vo
     for (const ledger_other *foe = book->foes; foe < book->foes + book->foe_count; foe++) {
         if (is_vital(army, foe)) {
             const lam_vec2 place = foe->thing.position;
-            const float cost = walk(army, marks->spearhead, place) +
-                               tower_toll * towers_over(army, place) -
-                               (camp_is_within(place, marks->prize, 0.5f) ? loyalty : 0);
+            const float cost =
+                walk(army, marks->spearhead, place) + tower_toll * towers_over(army, place) +
+                lam_clamp(-guard_toll * charts_lead(army->maps, place), 0, most_guard_toll) -
+                (camp_is_within(place, marks->prize, 0.5f) ? loyalty : 0);
             best = cost < least ? foe : best;
             least = lam_min(least, cost);
         }

@@ -2,9 +2,16 @@
 #include "../dossier.h"
 #include "household.h"
 
-static const float doubt = 0.15f;      /* the share of the enemy that is taken to be anything */
-static const float least_draft = 250;  /* the cost of the recruits by which a kind is judged */
+static const float doubt = 0.15f;       /* the share of the enemy that is taken to be anything */
+static const float least_draft = 250;   /* the cost of the recruits by which a kind is judged */
 static const float armour_worth = 0.2f; /* a point of armour, as a share of damage or of health */
+static const float growth = 1.5f;       /* of an army, while engines are made for it */
+static const float greatest_army = 6500;
+static const float most_engines = 0.5f;     /* of an army's worth */
+static const float worth_the_wait = 1.025f; /* by which more of them must better the odds */
+enum {
+    ENGINE_STEPS = 4
+};
 
 static bool is_recruit(const model_rules *rules, const holdings *count, uint32_t kind) {
     return kind_is_soldier(&rules->kinds[kind]) &&
@@ -26,29 +33,76 @@ static float bargain(const model_rules *rules, const holdings *count, uint32_t k
     return felt > 0 ? tree_price(rules, kind) / felt : 1;
 }
 
+static forecast_troop own_soldiers(const staff *office, const holdings *count) {
+    const model_rules *rules = &office->rules;
+    forecast_troop ours = {.techs = office->ledger->state.stock.techs};
+    for (uint32_t kind = 0; kind < rules->kind_count; kind++) {
+        if (kind_is_soldier(&rules->kinds[kind])) {
+            forecast_add(&ours, kind, (float)holdings_total(count, kind),
+                         rules->kinds[kind].health);
+        }
+    }
+    return ours;
+}
+
+static forecast_troop scaled(const model_rules *rules, forecast_troop troop, float worth) {
+    const float scale = worth / lam_max(1, forecast_worth(rules, &troop));
+    for (uint32_t kind = 0; kind < rules->kind_count; kind++) {
+        troop.count[kind] *= scale;
+        troop.health[kind] *= scale;
+    }
+    return troop;
+}
+
+/* An army of so much worth, in the mix that the dossier believes in. */
+static forecast_troop expected_foes(const staff *office, const holdings *count, float worth) {
+    const model_rules *rules = &office->rules;
+    forecast_troop theirs = {0};
+    float recruits = 0;
+    for (uint32_t kind = 0; kind < rules->kind_count; kind++) {
+        recruits += is_recruit(rules, count, kind) ? 1 : 0;
+    }
+    for (uint32_t kind = 0; kind < rules->kind_count; kind++) {
+        const float share = dossier_kind(office, kind).share +
+                            (is_recruit(rules, count, kind) ? doubt / recruits : 0);
+        add_worth(&theirs, rules, kind, share * worth);
+    }
+    return scaled(rules, theirs, worth);
+}
+
+/* Splash pays only against a crowd, and engines are slow to make, so it judges by the armies that
+ * there will soon be. */
+float choose_engines(const staff *office, const holdings *count) {
+    const model_rules *rules = &office->rules;
+    const uint32_t siege = count->roles[ROLE_SIEGE];
+    if (siege == NO_ITEM) {
+        return 0;
+    }
+    forecast_troop escort = own_soldiers(office, count);
+    const float worth = lam_min(forecast_worth(rules, &escort) * growth, greatest_army);
+    const forecast_troop theirs = expected_foes(office, count, worth);
+    escort.count[siege] = escort.health[siege] = 0;
+    float best = 0, most = 0;
+    for (uint32_t step = 0; step <= ENGINE_STEPS; step++) {
+        const float spent = worth * most_engines * (float)step / ENGINE_STEPS;
+        forecast_troop ours = scaled(rules, escort, worth - spent);
+        add_worth(&ours, rules, siege, spent);
+        const float odds = forecast_odds(rules, &ours, &theirs);
+        if (odds > most * worth_the_wait) {
+            most = odds;
+            best = spent / lam_max(1, tree_price(rules, siege));
+        }
+    }
+    return best;
+}
+
 /* The kind of which a draft would most better the odds of its army against the mix that the
  * dossier believes in. So it counters, and yet keeps a mix of its own. */
 uint32_t choose_soldier(const staff *office, const holdings *count) {
     const model_rules *rules = &office->rules;
-    forecast_troop ours = {.techs = office->ledger->state.stock.techs}, theirs = {0};
-    float recruits = 0;
-    for (uint32_t kind = 0; kind < rules->kind_count; kind++) {
-        if (kind_is_soldier(&rules->kinds[kind])) {
-            forecast_add(&ours, kind, (float)holdings_total(count, kind), rules->kinds[kind].health);
-        }
-        recruits += is_recruit(rules, count, kind) ? 1 : 0;
-    }
+    const forecast_troop ours = own_soldiers(office, count);
     const float worth = forecast_worth(rules, &ours), draft = lam_max(least_draft, worth / 5);
-    for (uint32_t kind = 0; kind < rules->kind_count; kind++) {
-        const float share =
-            dossier_kind(office, kind).share + (is_recruit(rules, count, kind) ? doubt / recruits : 0);
-        add_worth(&theirs, rules, kind, share * (worth + draft));
-    }
-    const float scale = (worth + draft) / lam_max(1, forecast_worth(rules, &theirs));
-    for (uint32_t kind = 0; kind < rules->kind_count; kind++) {
-        theirs.count[kind] *= scale;
-        theirs.health[kind] *= scale;
-    }
+    const forecast_troop theirs = expected_foes(office, count, worth + draft);
     uint32_t best = NO_ITEM;
     float most = -1;
     for (uint32_t kind = 0; kind < rules->kind_count; kind++) {

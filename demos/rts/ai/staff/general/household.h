@@ -195,6 +195,8 @@ lam_status reports_wire(household *home, lam_world *world);
 /* ---- choices.c. Each gives an item, or NO_ITEM ---- */
 
 uint32_t choose_soldier(const staff *office, const holdings *count);
+float choose_engines(const staff *office,
+                     const holdings *count); /* how many siege it should have */
 uint32_t choose_research(const staff *office, const holdings *count);
 
 /* ---- layout.c ---- */

@@ -1,4 +1,4 @@
-/* The computations `holdings`, `threat` and `muster`, from which a general's conditions are made. */
+/* The computations `holdings`, `threat`, `muster` and `site`, for a general's conditions. */
 #include "../dossier.h"
 #include "household.h"
 
@@ -9,8 +9,8 @@ typedef struct own_report {
     float seconds;
     float ore, timber, ore_wanted, timber_wanted;
     float workers, places, ore_places, far_workers;
-    float soldiers, army;
-    float bases, barracks, towers, makers;
+    float soldiers, engines, army;
+    float bases, open_bases, barracks, towers, makers;
     float supply, spare;
     float hurt;
     bool has_barracks, can_grow, can_recover, helpless;
@@ -21,9 +21,10 @@ typedef struct threat_report {
     float nearing;
     float distance;
     float towers, bases, barracks;
+    float engines;
 } threat_report;
 
-static const float town_edge = 13;     /* tiles from a building, within which an enemy threatens */
+static const float town_edge = 13; /* tiles from a building, within which an enemy threatens */
 static const float lasting_amount = 400; /* a deposit with less will soon have no places */
 
 static void count_places(const staff *office, const holdings *count, own_report *own) {
@@ -34,16 +35,20 @@ static void count_places(const staff *office, const holdings *count, own_report 
         const model_kind *kind = &office->rules.kinds[wild->thing.kind];
         if (wild->thing.id != 0 && kind->class_of == MODEL_DEPOSIT) {
             const float gap = holdings_gap(count, stores, false, wild->thing.position);
-            const float places = gap <= TOWN_REACH ? town_places_at(worker, kind, gap) * lam_min(1, (float)wild->thing.amount / lasting_amount) : 0;
+            const float places = gap <= TOWN_REACH
+                                     ? town_places_at(worker, kind, gap) *
+                                           lam_min(1, (float)wild->thing.amount / lasting_amount)
+                                     : 0;
             own->places += places;
             own->ore_places += kind->gives == MODEL_ORE ? places : 0;
         }
     }
     for (const ledger_own *each = book->own; each < book->own + book->own_count; each++) {
         const dispatch_own *told = &each->told;
-        const ledger_other *deposit = told->order.verb == GAME_GATHER && told->thing.act == GAME_MINE
-                                          ? ledger_find_other(book, told->order.target)
-                                          : NULL;
+        const ledger_other *deposit =
+            told->order.verb == GAME_GATHER && told->thing.act == GAME_MINE
+                ? ledger_find_other(book, told->order.target)
+                : NULL;
         if (deposit && holdings_gap(count, stores, false, deposit->thing.position) > TOWN_REACH) {
             own->far_workers++;
         }
@@ -101,9 +106,9 @@ static void judge_hope(const staff *office, const holdings *count, own_report *o
                              recipe->cost[MODEL_TIMBER] <= means[MODEL_TIMBER];
         if (rules->kinds[kind].class_of == MODEL_UNIT) {
             trainers |= recipe->makers;
-            own->can_recover |= (can_pay || own->workers > 0) &&
-                                holdings_gap(count, recipe->makers, own->workers == 0, count->seat) <
-                                    INFINITY;
+            own->can_recover |=
+                (can_pay || own->workers > 0) &&
+                holdings_gap(count, recipe->makers, own->workers == 0, count->seat) < INFINITY;
         }
     }
     for (uint32_t kind = 0; kind < rules->kind_count; kind++) {
@@ -116,6 +121,17 @@ static void judge_hope(const staff *office, const holdings *count, own_report *o
                     !has_tower_in_range(office, count);
 }
 
+static float count_open_bases(const holdings *count) {
+    const uint32_t tower = count->roles[ROLE_TOWER];
+    float open = 0;
+    for (uint32_t i = 0; tower != NO_ITEM && i < count->building_count; i++) {
+        const holding *base = &count->buildings[i];
+        open += (float)(base->kind == count->roles[ROLE_BASE] && base->finished &&
+                        holdings_gap(count, kind_bit(tower), false, base->position) >= TOWN_REACH);
+    }
+    return open;
+}
+
 static void compute_holdings(const lam_self *self, const void *plan, void *user, void *value) {
     const household *home = user;
     const staff *office = home->office;
@@ -124,8 +140,11 @@ static void compute_holdings(const lam_self *self, const void *plan, void *user,
     holdings count;
     (void)plan;
     holdings_take(home, &count);
-    *own = (own_report){(float)self->tick / MODEL_TICK_RATE, (float)count.purse[MODEL_ORE],
-                        (float)count.purse[MODEL_TIMBER], (float)home->state.wanted[MODEL_ORE], (float)home->state.wanted[MODEL_TIMBER],
+    *own = (own_report){(float)self->tick / MODEL_TICK_RATE,
+                        (float)count.purse[MODEL_ORE],
+                        (float)count.purse[MODEL_TIMBER],
+                        (float)home->state.wanted[MODEL_ORE],
+                        (float)home->state.wanted[MODEL_TIMBER],
                         .bases = (float)holdings_total(&count, count.roles[ROLE_BASE]),
                         .barracks = (float)holdings_total(&count, count.roles[ROLE_BARRACKS]),
                         .towers = (float)holdings_total(&count, count.roles[ROLE_TOWER])};
@@ -144,13 +163,16 @@ static void compute_holdings(const lam_self *self, const void *plan, void *user,
     for (uint32_t i = 0; i < rules->kind_count; i++) {
         own->makers += makers & kind_bit(i) ? (float)count.have[i] : 0;
     }
-    own->has_barracks = count.roles[ROLE_BARRACKS] != NO_ITEM && count.have[count.roles[ROLE_BARRACKS]] > 0;
+    own->has_barracks =
+        count.roles[ROLE_BARRACKS] != NO_ITEM && count.have[count.roles[ROLE_BARRACKS]] > 0;
     own->can_grow = own->supply < (float)rules->supply_limit;
     own->supply = lam_min(own->supply, (float)rules->supply_limit);
     own->spare += own->supply;
     if (count.roles[ROLE_WORKER] != NO_ITEM) {
         count_places(office, &count, own);
     }
+    own->engines = (float)holdings_total(&count, count.roles[ROLE_SIEGE]);
+    own->open_bases = count_open_bases(&count);
     judge_hope(office, &count, own);
 }
 
@@ -175,6 +197,7 @@ static void compute_threat(const lam_self *self, const void *plan, void *user, v
         .distance = survey_from_foe(home->land, office->map->sites[office->start].position),
         .towers = believed(office, count.roles[ROLE_TOWER]),
         .bases = believed(office, count.roles[ROLE_BASE]),
+        .engines = choose_engines(office, &count),
         .barracks = believed(office, count.roles[ROLE_BARRACKS])};
     for (const ledger_other *foe = book->foes; foe < book->foes + book->foe_count; foe++) {
         const game_thing *thing = &foe->thing;
@@ -225,25 +248,52 @@ static void compute_muster(const lam_self *self, const void *plan, void *user, v
     *(lam_vec2 *)value = layout_muster(user, &count);
 }
 
+static void compute_site(const lam_self *self, const void *plan, void *user, void *value) {
+    holdings count;
+    (void)self;
+    (void)plan;
+    holdings_take(user, &count);
+    const model_site *site = layout_next_site(user, &count);
+    *(lam_vec2 *)value = site ? site->position : count.seat;
+}
+
 lam_status reports_wire(household *home, lam_world *world) {
     static const lam_field own_fields[] = {
-        LAM_FIELD(own_report, seconds, LAM_FLOAT),     LAM_FIELD(own_report, ore, LAM_FLOAT),
-        LAM_FIELD(own_report, timber, LAM_FLOAT),      LAM_FIELD(own_report, ore_wanted, LAM_FLOAT), LAM_FIELD(own_report, timber_wanted, LAM_FLOAT), LAM_FIELD(own_report, workers, LAM_FLOAT),
-        LAM_FIELD(own_report, places, LAM_FLOAT), LAM_FIELD(own_report, ore_places, LAM_FLOAT),      LAM_FIELD(own_report, far_workers, LAM_FLOAT),
-        LAM_FIELD(own_report, soldiers, LAM_FLOAT),    LAM_FIELD(own_report, army, LAM_FLOAT),
-        LAM_FIELD(own_report, bases, LAM_FLOAT),       LAM_FIELD(own_report, barracks, LAM_FLOAT),
-        LAM_FIELD(own_report, towers, LAM_FLOAT),      LAM_FIELD(own_report, makers, LAM_FLOAT),
-        LAM_FIELD(own_report, supply, LAM_FLOAT),      LAM_FIELD(own_report, spare, LAM_FLOAT),
-        LAM_FIELD(own_report, hurt, LAM_FLOAT),        LAM_FIELD(own_report, has_barracks, LAM_BOOL),
-        LAM_FIELD(own_report, can_grow, LAM_BOOL),     LAM_FIELD(own_report, can_recover, LAM_BOOL),
+        LAM_FIELD(own_report, seconds, LAM_FLOAT),
+        LAM_FIELD(own_report, ore, LAM_FLOAT),
+        LAM_FIELD(own_report, timber, LAM_FLOAT),
+        LAM_FIELD(own_report, ore_wanted, LAM_FLOAT),
+        LAM_FIELD(own_report, timber_wanted, LAM_FLOAT),
+        LAM_FIELD(own_report, workers, LAM_FLOAT),
+        LAM_FIELD(own_report, places, LAM_FLOAT),
+        LAM_FIELD(own_report, ore_places, LAM_FLOAT),
+        LAM_FIELD(own_report, far_workers, LAM_FLOAT),
+        LAM_FIELD(own_report, soldiers, LAM_FLOAT),
+        LAM_FIELD(own_report, army, LAM_FLOAT),
+        LAM_FIELD(own_report, bases, LAM_FLOAT),
+        LAM_FIELD(own_report, barracks, LAM_FLOAT),
+        LAM_FIELD(own_report, towers, LAM_FLOAT),
+        LAM_FIELD(own_report, makers, LAM_FLOAT),
+        LAM_FIELD(own_report, supply, LAM_FLOAT),
+        LAM_FIELD(own_report, spare, LAM_FLOAT),
+        LAM_FIELD(own_report, hurt, LAM_FLOAT),
+        LAM_FIELD(own_report, has_barracks, LAM_BOOL),
+        LAM_FIELD(own_report, can_grow, LAM_BOOL),
+        LAM_FIELD(own_report, can_recover, LAM_BOOL),
         LAM_FIELD(own_report, helpless, LAM_BOOL),
+        LAM_FIELD(own_report, engines, LAM_FLOAT),
+        LAM_FIELD(own_report, open_bases, LAM_FLOAT),
     };
     static const lam_table own_table = LAM_TABLE(own_report, own_fields);
     static const lam_field threat_fields[] = {
-        LAM_FIELD(threat_report, worth, LAM_FLOAT),    LAM_FIELD(threat_report, odds, LAM_FLOAT),
-        LAM_FIELD(threat_report, nearing, LAM_FLOAT),  LAM_FIELD(threat_report, distance, LAM_FLOAT),
-        LAM_FIELD(threat_report, towers, LAM_FLOAT),   LAM_FIELD(threat_report, bases, LAM_FLOAT),
+        LAM_FIELD(threat_report, worth, LAM_FLOAT),
+        LAM_FIELD(threat_report, odds, LAM_FLOAT),
+        LAM_FIELD(threat_report, nearing, LAM_FLOAT),
+        LAM_FIELD(threat_report, distance, LAM_FLOAT),
+        LAM_FIELD(threat_report, towers, LAM_FLOAT),
+        LAM_FIELD(threat_report, bases, LAM_FLOAT),
         LAM_FIELD(threat_report, barracks, LAM_FLOAT),
+        LAM_FIELD(threat_report, engines, LAM_FLOAT),
     };
     static const lam_table threat_table = LAM_TABLE(threat_report, threat_fields);
     const struct {
@@ -251,7 +301,9 @@ lam_status reports_wire(household *home, lam_world *world) {
         lam_computation code;
     } all[] = {
         {"holdings", {compute_holdings, .table = &own_table, .user = home}},
-        {"threat", {compute_threat, .table = &threat_table, .user = home, .explain = explain_threat}},
+        {"threat",
+         {compute_threat, .table = &threat_table, .user = home, .explain = explain_threat}},
+        {"site", {compute_site, .table = lam_type_table(LAM_VEC2), .user = home}},
         {"muster", {compute_muster, .table = lam_type_table(LAM_VEC2), .user = home}},
     };
     lam_status status = LAM_OK;
