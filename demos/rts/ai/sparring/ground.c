@@ -10,6 +10,14 @@ enum {
 /* Between a building and a deposit, so that it stands in no gatherer's way. */
 static const float lane = 3;
 
+/* Between other things: where there is room, and in a cramped start. */
+static const float street = 2, alley = 1;
+
+typedef struct plot_wish {
+    const model_kind *kind;
+    float spacing;
+} plot_wish;
+
 static lam_cell cell_at(lam_vec2 place) {
     return (lam_cell){(int32_t)floorf(place.x), (int32_t)floorf(place.y)};
 }
@@ -105,49 +113,54 @@ static bool is_ground_fit(const spar_turn *turn, const model_kind *kind, lam_vec
            fabsf(offset.x) + fabsf(offset.y) + DETOUR;
 }
 
-static bool crowds(const model_kind *kind, lam_vec2 place, const model_kind *other,
-                   lam_vec2 there) {
-    const float room = other->class_of != MODEL_DEPOSIT ? 2 : kind->weapon.damage > 0 ? 2 : lane;
+static bool crowds(plot_wish wanted, lam_vec2 place, const model_kind *other, lam_vec2 there) {
+    const model_kind *kind = wanted.kind;
+    const float room = other->class_of != MODEL_DEPOSIT ? wanted.spacing
+                       : kind->weapon.damage > 0        ? street
+                                                        : lane;
     const float apart = lam_max(fabsf(place.x - there.x), fabsf(place.y - there.y));
     return apart < (float)(kind->size + other->size) / 2 + room - 0.01f;
 }
 
-static bool is_clear_of(const spar_turn *turn, const model_kind *kind, lam_vec2 place,
+static bool is_clear_of(const spar_turn *turn, plot_wish wanted, lam_vec2 place,
                         const game_thing *things, uint32_t count) {
     for (const game_thing *thing = things; count-- > 0; thing++) {
         const model_kind *other = spar_kind(turn, thing);
         const bool is_foe = game_side_of(thing->id) == 1 - turn->own->side;
         if (thing->id != 0 && (other->size > 0 || is_foe) &&
-            crowds(kind, place, other, thing->position)) {
+            crowds(wanted, place, other, thing->position)) {
             return false;
         }
     }
     return true;
 }
 
-static bool is_free(const spar_turn *turn, const model_kind *kind, lam_vec2 place) {
+static bool is_free(const spar_turn *turn, plot_wish wanted, lam_vec2 place) {
     const game_sight *own = turn->own;
     for (uint32_t slot = 0; slot < own->slot_count; slot++) {
         const game_order order = spar_order(turn, slot);
         if (own->own[slot].id != 0 && order.verb == GAME_BUILD && order.target == 0 &&
-            crowds(kind, place, &own->rules->kinds[order.kind], order.position)) {
+            crowds(wanted, place, &own->rules->kinds[order.kind], order.position)) {
             return false;
         }
     }
-    return is_clear_of(turn, kind, place, own->own, own->slot_count) &&
-           is_clear_of(turn, kind, place, own->others, own->other_count) &&
-           is_clear_of(turn, kind, place, own->memories, own->memory_count);
+    return is_clear_of(turn, wanted, place, own->own, own->slot_count) &&
+           is_clear_of(turn, wanted, place, own->others, own->other_count) &&
+           is_clear_of(turn, wanted, place, own->memories, own->memory_count);
 }
 
-bool spar_find_plot(const spar_turn *turn, const model_kind *kind, lam_vec2 wish, lam_vec2 *place) {
+static bool search(const spar_turn *turn, plot_wish wanted, lam_vec2 wish, int32_t tiles,
+                   lam_vec2 *place) {
+    const model_kind *kind = wanted.kind;
     float best = INFINITY;
-    for (int32_t ring = 0; ring <= SEARCH_TILES && (float)ring < best + 1; ring++) {
+    for (int32_t ring = 0; ring <= tiles && (float)ring < best + 1; ring++) {
         for (int32_t y = -ring; y <= ring; y++) {
             for (int32_t x = -ring; x <= ring; x += y == -ring || y == ring ? 1 : 2 * ring) {
                 const lam_vec2 tried =
                     model_snap(kind, lam_vec2_add(wish, lam_vec2_make((float)x, (float)y)));
                 const float cost = spar_distance(tried, wish);
-                if (cost < best && is_ground_fit(turn, kind, tried) && is_free(turn, kind, tried)) {
+                if (cost < best && is_ground_fit(turn, kind, tried) &&
+                    is_free(turn, wanted, tried)) {
                     best = cost;
                     *place = tried;
                 }
@@ -155,4 +168,9 @@ bool spar_find_plot(const spar_turn *turn, const model_kind *kind, lam_vec2 wish
         }
     }
     return isfinite(best);
+}
+
+bool spar_find_plot(const spar_turn *turn, const model_kind *kind, lam_vec2 wish, lam_vec2 *place) {
+    return search(turn, (plot_wish){kind, street}, wish, SEARCH_TILES, place) ||
+           search(turn, (plot_wish){kind, alley}, wish, 2 * SEARCH_TILES, place);
 }

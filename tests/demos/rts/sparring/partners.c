@@ -70,6 +70,22 @@ static void the_turtle_stays_behind_its_towers_and_then_razes_an_idle_player(voi
     bout_close(&played);
 }
 
+/* Walls take every plot that has two tiles of room round it. */
+static void a_partner_builds_closer_where_it_is_cramped(void) {
+    REQUIRE(bout_open(&played, &(bout_def){"rush-light", "idle", yard}));
+    const game_sight seen = game_observe(played.match->game, 0);
+    const uint32_t wall = (uint32_t)model_kind_named(seen.rules, "wall");
+    for (int32_t row = 0; row < seen.map->rows; row += 6) {
+        for (int32_t column = 0; column < seen.map->columns; column += 6) {
+            game_put(played.match->game, 0, wall,
+                     lam_vec2_make((float)column + 0.5f, (float)row + 0.5f));
+        }
+    }
+    CHECK(bout_play(&played, 20));
+    CHECK_INT(count_of("barracks", GAME_IDLE), 1);
+    bout_close(&played);
+}
+
 static void a_building_that_is_hidden_across_the_map_is_razed_too(void) {
     REQUIRE(bout_open(&played, &(bout_def){"rush-light", "idle"}));
     const game_sight seen = game_observe(played.match->game, 0);
@@ -98,6 +114,7 @@ int main(int count, char **arguments) {
         TEST(each_rush_streams_its_unit_from_one_barracks_and_razes_an_idle_player),
         TEST(the_worker_rush_leaves_one_to_gather_and_razes_an_idle_player),
         TEST(the_turtle_stays_behind_its_towers_and_then_razes_an_idle_player),
+        TEST(a_partner_builds_closer_where_it_is_cramped),
         TEST(a_building_that_is_hidden_across_the_map_is_razed_too),
         TEST(each_beats_another),
     };
