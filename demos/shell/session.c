@@ -16,11 +16,6 @@ static lam_status world_failure(const shell_session *session, lam_error *error) 
     return error->status;
 }
 
-static void copy_bytes(lam_writer *copy, const lam_writer *original) {
-    copy->size = 0;
-    lam_write_bytes(copy, original->bytes, original->size);
-}
-
 lam_status shell_session_open(shell_session *session, const shell_game *game,
                               const shell_recipe *recipe, const lam_writer *edition,
                               uint32_t threads, lam_error *error) {
@@ -64,7 +59,10 @@ lam_status shell_session_open(shell_session *session, const shell_game *game,
             LAM_OK) {
         return LAM_BAD_DATA;
     }
-    return session->match ? shell_session_take_edition(session, error) : LAM_FAILED;
+    const lam_status status =
+        session->match ? shell_session_take_edition(session, error) : LAM_FAILED;
+    lam_write_bytes(&session->first_edition, session->edition.bytes, session->edition.size);
+    return status;
 }
 
 void shell_session_close(shell_session *session) {
@@ -80,7 +78,7 @@ void shell_session_close(shell_session *session) {
     lam_writer_release(&session->pending);
     lam_writer_release(&session->edition);
     lam_writer_release(&session->shelf.noted);
-    lam_writer_release(&session->checkpoint_edition);
+    lam_writer_release(&session->first_edition);
     lam_writer_release(&session->reloads);
     lam_writer_release(&session->refusal);
     lam_writer_release(&session->unsaid);
@@ -197,10 +195,6 @@ static lam_status make_checkpoint(shell_session *session, lam_error *error) {
     shell_tape_restart(&session->tape, session->tick);
     session->recorded = 0;
     bytes->size = 0;
-    if (session->save.file) {
-        copy_bytes(&session->checkpoint_edition, &session->edition);
-        session->reloads.size = 0;
-    }
     if (save_block(session, SHELL_BLOCK_GAME, error) != LAM_OK) {
         return error->status;
     }
@@ -244,13 +238,18 @@ static lam_status fit_layers(const shell_session *session, const shell_recording
 
 lam_status shell_session_seek(shell_session *session, shell_recording *recording,
                               lam_error *error) {
+    /* A checkpoint follows the reloads of its own tick. */
+    session->tick = recording->tape.start;
+    if (recording->blocks[SHELL_BLOCK_GAME].bytes &&
+        shell_session_repeat_reloads(session, recording, error) != LAM_OK) {
+        return error->status;
+    }
     for (shell_block kind = SHELL_BLOCK_GAME; kind <= SHELL_BLOCK_AI; kind++) {
         if (recording->blocks[kind].bytes &&
             load_block(session, kind, recording->blocks[kind], error) != LAM_OK) {
             return error->status;
         }
     }
-    session->tick = recording->tape.start;
     lam_status status = fit_layers(session, recording, &session->layers_off, error);
     for (uint32_t i = 0; status == LAM_OK && i < recording->tape.count; i++) {
         status = fit_layers(session, recording, &recording->tape.moments[i].layers_off, error);
@@ -279,6 +278,13 @@ static lam_status refuse_trace(const shell_session *session, lam_error *error) {
                          strerror(errno));
 }
 
+static void begin_file(shell_session *session) {
+    shell_recording_begin(&session->pending, session->game, &session->recipe, world_of(session),
+                          &session->first_edition);
+    lam_write_bytes(&session->pending, session->reloads.bytes, session->reloads.size);
+    session->pending.failed |= session->reloads.failed || session->first_edition.failed;
+}
+
 lam_status shell_session_begin_files(shell_session *session, const shell_options *options,
                                      uint32_t number, lam_error *error) {
     if ((options->record &&
@@ -298,10 +304,8 @@ lam_status shell_session_begin_files(shell_session *session, const shell_options
         setvbuf(session->trace.file, NULL, options->headless ? _IOFBF : _IOLBF, BUFSIZ);
         fputs("time,id,x,y\n", session->trace.file);
     }
-    copy_bytes(&session->checkpoint_edition, &session->edition);
     if (options->record) {
-        shell_recording_begin(&session->pending, session->game, &session->recipe, world_of(session),
-                              &session->edition);
+        begin_file(session);
     }
     return LAM_OK;
 }
@@ -324,11 +328,8 @@ lam_status shell_session_end_files(shell_session *session, lam_error *error) {
         return error->status;
     }
     if (session->save.file) {
-        shell_recording_begin(&session->pending, session->game, &session->recipe, world_of(session),
-                              &session->checkpoint_edition);
+        begin_file(session);
         lam_write_bytes(&session->pending, session->checkpoint.bytes, session->checkpoint.size);
-        lam_write_bytes(&session->pending, session->reloads.bytes, session->reloads.size);
-        session->pending.failed |= session->reloads.failed || session->checkpoint_edition.failed;
         shell_recording_add(&session->pending, &session->tape, 0);
         if (seal(session, &session->save, error) != LAM_OK) {
             return error->status;

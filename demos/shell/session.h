@@ -27,10 +27,11 @@ typedef struct shell_session {
     bool has_news; /* among the notices; for whoever shows them to clear */
 
     shell_shelf shelf;
-    lam_writer edition;            /* the files that the match runs on */
-    lam_writer checkpoint_edition; /* those of the latest checkpoint, if there is a save to write */
-    lam_writer reloads;            /* and the blocks of the reloads since */
-    uint32_t repeated;             /* how many of a recording's reloads have been made again */
+    lam_writer edition; /* the files that the match runs on */
+    /* Those that it began with, and the blocks of every reload since. A save holds them all, as a
+     * match may leave part of an edit for the next, and so differ from one begun with that edit. */
+    lam_writer first_edition, reloads;
+    uint32_t repeated; /* how many of a recording's reloads have been made again */
 
     lam_writer checkpoint; /* the latest, as blocks; the AI's only if a file may need them */
     shell_tape tape;       /* the ticks since, while there is a recording or a save to write */

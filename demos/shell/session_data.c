@@ -22,9 +22,7 @@ static lam_status adopt_reload(shell_session *session, lam_error *error) {
     if (shell_session_take_edition(session, error) != LAM_OK) {
         return error->status;
     }
-    if (session->save.file) {
-        shell_recording_add_reload(&session->reloads, session->tick, &session->edition);
-    }
+    shell_recording_add_reload(&session->reloads, session->tick, &session->edition);
     if (session->recording.file) {
         shell_recording_add_reload(&session->pending, session->tick, &session->edition);
     }

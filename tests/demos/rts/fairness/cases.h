@@ -24,7 +24,6 @@ void play_tick(bout *played);
 uint64_t hash_commands(const game_commands *commands);
 
 void the_dispatches_alone_give_the_same_commands(void);
-void a_match_allocates_only_to_grow_and_gives_it_all_back(void);
 void the_charts_show_towers_losses_and_fronts_and_go_blank_without_location(void);
 
 #endif

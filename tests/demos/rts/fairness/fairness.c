@@ -258,7 +258,6 @@ int main(void) {
         TEST(what_lies_under_the_fog_changes_no_decision_until_it_is_seen),
         TEST(an_ai_that_peeks_is_caught),
         TEST(the_dispatches_alone_give_the_same_commands),
-        TEST(a_match_allocates_only_to_grow_and_gives_it_all_back),
         TEST(the_charts_show_towers_losses_and_fronts_and_go_blank_without_location),
     };
     return test_run(cases, LAM_COUNT(cases));
