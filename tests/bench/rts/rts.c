@@ -24,8 +24,8 @@ static const char USAGE[] =
     "  --level FILE     may be repeated; 'own' is the game's own, and the default\n"
     "  --side 0|1       only that start\n"
     "  --seed N         the first; 1\n"
-    "  --seeds N        1\n"
-    "  --seconds S      after which a match is a draw; 1800\n"
+    "  --seeds N        how many, counting up from that; 1\n"
+    "  --seconds S      after which a match is left unfinished; 1800\n"
     "  --each           also print each match\n"
     "  --every S        and each side's things, every so many seconds of it\n"
     "  --json           one object a line, in place of the tables\n";
@@ -64,7 +64,7 @@ typedef struct contest {
 } contest;
 
 typedef struct score {
-    uint32_t won, lost, drawn;
+    uint32_t won, lost, drawn, unfinished;
     double seconds, cpu;
     uint32_t rate; /* this and the next are the player's worst */
     double stall;
@@ -76,6 +76,7 @@ static void add(score *sum, score more) {
     *sum = (score){sum->won + more.won,
                    sum->lost + more.lost,
                    sum->drawn + more.drawn,
+                   sum->unfinished + more.unfinished,
                    sum->seconds + more.seconds,
                    sum->cpu + more.cpu,
                    sum->rate > more.rate ? sum->rate : more.rate,
@@ -94,7 +95,7 @@ static void print_text(const char *key, const char *text) {
 
 static void print_row(const contest *games, const char *set, const bout_def *def, bool is_match,
                       score sum) {
-    const uint32_t played = sum.won + sum.lost + sum.drawn;
+    const uint32_t played = sum.won + sum.lost + sum.drawn + sum.unfinished;
     const double speed = sum.seconds / fmax(sum.cpu, 1e-3);
     const char *level = def->level ? def->level : "own";
     if (games->json) {
@@ -107,16 +108,18 @@ static void print_row(const contest *games, const char *set, const bout_def *def
             print_text("level", level);
             printf("\"side\": %u, \"seed\": %u, ", def->side, (uint32_t)def->seed);
         }
-        printf("\"won\": %u, \"lost\": %u, \"drawn\": %u, \"mean_seconds\": %.1f, "
-               "\"commands_per_minute\": %u, \"longest_stall\": %.1f, \"times_real_time\": %.1f}\n",
-               sum.won, sum.lost, sum.drawn, sum.seconds / played, sum.rate, sum.stall, speed);
+        printf(
+            "\"won\": %u, \"lost\": %u, \"drawn\": %u, \"unfinished\": %u, \"mean_seconds\": %.1f, "
+            "\"commands_per_minute\": %u, \"longest_stall\": %.1f, \"times_real_time\": %.1f}\n",
+            sum.won, sum.lost, sum.drawn, sum.unfinished, sum.seconds / played, sum.rate, sum.stall,
+            speed);
     } else {
         char brain[64];
         snprintf(brain, sizeof brain, "%s%s%s%s", is_match ? "  " : "", def->brain,
                  def->without ? " - " : "", def->without ? def->without : "");
-        printf("%-22s %-12s %4u %4u %5u %4.0f%% %7.0f %5u %5.1f %7.1f", brain, def->opponent,
-               sum.won, sum.lost, sum.drawn, 100.0 * sum.won / played, sum.seconds / played,
-               sum.rate, sum.stall, speed);
+        printf("%-22s %-12s %4u %4u %5u %10u %4.0f%% %7.0f %5u %5.1f %7.1f", brain, def->opponent,
+               sum.won, sum.lost, sum.drawn, sum.unfinished, 100.0 * sum.won / played,
+               sum.seconds / played, sum.rate, sum.stall, speed);
         if (is_match) {
             printf("  %s, side %u, seed %u", strrchr(level, '/') ? strrchr(level, '/') + 1 : level,
                    def->side, (uint32_t)def->seed);
@@ -198,9 +201,11 @@ static bool play(const contest *games, const bout_def *def, uint32_t seconds, sc
     is_well = is_well && bout_play(&played, seconds);
     if (is_well) {
         const game_tally tally = game_figures(played.match->game);
+        const bool is_over = played.game.match.is_over(played.match);
         *result = (score){tally.winner == GAME_SIDE_0,
                           tally.winner == GAME_SIDE_1,
-                          tally.winner != GAME_SIDE_0 && tally.winner != GAME_SIDE_1,
+                          is_over && tally.winner != GAME_SIDE_0 && tally.winner != GAME_SIDE_1,
+                          !is_over,
                           shell_session_seconds(&played.session),
                           (double)(clock() - began) / CLOCKS_PER_SEC,
                           tally.sides[0].commands_per_minute,
@@ -254,8 +259,8 @@ static bool play_set(const contest *games, const pairings *set) {
             }
             add(&totals[i], sum);
             if (set->is_league) {
-                add(&totals[j], (score){sum.lost, sum.won, sum.drawn, sum.seconds, sum.cpu,
-                                        sum.foes_rate, sum.foes_stall});
+                add(&totals[j], (score){sum.lost, sum.won, sum.drawn, sum.unfinished, sum.seconds,
+                                        sum.cpu, sum.foes_rate, sum.foes_stall});
             }
         }
     }
@@ -351,8 +356,8 @@ int main(int count, char **arguments) {
     }
     games.level_count += games.level_count == 0;
     if (!games.json) {
-        printf("%-22s %-12s %4s %4s %5s %5s %7s %5s %5s %7s\n", "brain", "opponent", "won", "lost",
-               "drawn", "wins", "seconds", "rate", "stall", "x real");
+        printf("%-22s %-12s %4s %4s %5s %10s %5s %7s %5s %5s %7s\n", "brain", "opponent", "won",
+               "lost", "drawn", "unfinished", "wins", "seconds", "rate", "stall", "x real");
     }
     bool is_well =
         own.set ? play_set(&games, &own) : set_count > 0 || play_named(&games, "sparring");

@@ -4,9 +4,9 @@ extends: layered.yaml
 traits: {aggression: 0.55, guile: 0.95, caution: 0.55}
 
 constants:
-  most_workers: 46
+  most_workers: 48
   greed: 0.5
-  learning: 0.4
+  learning: 0.6
   scout_rest: 35
   attack:
     outriders: {count: "min(2 + own.soldiers / 6, 6)"}

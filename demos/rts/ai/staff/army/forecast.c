@@ -4,7 +4,8 @@ static const float crowd_room =
     1.3f; /* tiles for each of a fighting crowd; fitted to staged fights */
 static const float most_splashed = 4; /* besides the target, over a whole fight */
 static const float even_chase = 0.4f; /* see catching(), at equal speeds; fitted to staged fights */
-static const float front_rank = 12;   /* how many can come to blows at once; the rest count half */
+static const float front_rank = 12;   /* how many can come to blows at once */
+static const float rear_share = 0.25f; /* that each of the rest counts for */
 
 static const lam_field troop_fields[] = {
     LAM_FIELD(forecast_troop, count, LAM_FLOAT),
@@ -56,7 +57,8 @@ static float catching(const model_kind *striker, const model_kind *victim) {
 
 /* Damage a second to the victims of one kind. */
 static float harm(const line_up *strikers, const line_up *victims, uint32_t victim) {
-    const float engaged = strikers->melee > front_rank ? (1 + front_rank / strikers->melee) / 2 : 1;
+    const float engaged =
+        strikers->melee > front_rank ? lam_lerp(front_rank / strikers->melee, 1, rear_share) : 1;
     float sum = 0;
     for (uint32_t i = 0; i < strikers->count; i++) {
         const model_weapon *weapon = &strikers->kinds[i].weapon;
