@@ -25,9 +25,11 @@ group_facts:
   guile: float
   caution: float
   encroached: float
+  site_clear: float
   own: own_report
   threat: threat_report
   town.muster: vec2
+  town.site: vec2
   shortfall: float
   members.count: uint32
   members.ready: uint32
@@ -248,6 +250,8 @@ computations:
     type: own_report
   threat:
     type: threat_report
+  site:
+    type: vec2
   muster:
     type: vec2
   intruder:
@@ -319,6 +323,8 @@ types:
       can_grow: bool
       can_recover: bool
       helpless: bool
+      engines: float
+      open_bases: float
   threat_report:
     fields:
       worth: float
@@ -328,6 +334,7 @@ types:
       towers: float
       bases: float
       barracks: float
+      engines: float
   lam_tactics_summary:
     fields:
       request: name
