@@ -18,11 +18,15 @@ static bool add_maps(lam_world *world) {
         "fog", {60, 40, .team_count = 3}, 0.1f, &(lam_viewer_feed){"scout", 15}, 1};
     const lam_named_control_def control = {"control", {field, 3}, 0.5f, &troops, 1};
     /* A fine map of the guards' reach, that goes about with the scout. */
-    const lam_map_def threat = {"threat", {.size = {40, 40}, .cell_size = 1}, 0.5f,
-                                .bodies = &bows, .body_count = 1, .follows = "scout"};
+    const lam_map_def threat = {"threat",
+                                {.size = {40, 40}, .cell_size = 1},
+                                0.5f,
+                                .bodies = &bows,
+                                .body_count = 1,
+                                .follows = "scout"};
     /* And a coarse one of how the whole field looks to the besiegers. */
-    const lam_map_def risk = {"risk", {.size = {60, 40}, .cell_size = 4}, 1, BESIEGERS,
-                              .formula = "2 * threat + 1 - fog.explored", .samples = 2};
+    const lam_map_def risk = {"risk",    {.size = {60, 40}, .cell_size = 4},         1,
+                              BESIEGERS, .formula = "2 * threat + 1 - fog.explored", .samples = 2};
     return lam_location_add_fog(world, &fog) && lam_location_add_control(world, &control) &&
            lam_location_add_map(world, &threat) && lam_location_add_map(world, &risk);
 }
@@ -31,17 +35,18 @@ static lam_archetype create_archer(lam_world *world) {
     const lam_percept_def keep = {"keep", .tags = "guard", .through_walls = true, .fog = "fog"};
     const lam_perception_def senses = {&keep, 1};
     const lam_position_def positions[] = {
-        {"post", LAM_POINTS_RING, .from = "keep", .range = 11, .spacing = 1, .where = "threat < 0.1",
-         .score = "-risk - from_self / 20", .loyalty = 0.2f, .reserve = 3},
+        {"post", LAM_POINTS_RING, .from = "keep", .range = 11, .spacing = 1,
+         .where = "threat < 0.1", .score = "-risk - from_self / 20", .loyalty = 0.2f, .reserve = 3},
         {"line", .among = "control.front"},
     };
     const lam_location_def places = {
         .interval = 0.25f, .positions = positions, .position_count = LAM_COUNT(positions)};
     const lam_behavior_def stack = {&(lam_entry_def){"besiege", NULL, "go", "post"}, 1};
     return lam_archetype_create(
-        world, &(lam_archetype_def){"archer", "archer",
-                                    .layers = {lam_location_use(&places), lam_perception_use(&senses),
-                                               lam_behavior_use(&stack), lam_motion_use(NULL)}});
+        world,
+        &(lam_archetype_def){"archer", "archer",
+                             .layers = {lam_location_use(&places), lam_perception_use(&senses),
+                                        lam_behavior_use(&stack), lam_motion_use(NULL)}});
 }
 
 static void place(lam_world *world, const char *tag, lam_vec2 position, uint32_t team) {
@@ -76,8 +81,10 @@ int main(void) {
     int posted = 0;
     for (int i = 0; i < ARCHERS; i++) {
         const lam_table *table = lam_percept_table();
-        const lam_percept *post = lam_fact_get(world, archers[i], lam_fact_find(world, "post"), table);
-        const lam_percept *line = lam_fact_get(world, archers[i], lam_fact_find(world, "line"), table);
+        const lam_percept *post =
+            lam_fact_get(world, archers[i], lam_fact_find(world, "post"), table);
+        const lam_percept *line =
+            lam_fact_get(world, archers[i], lam_fact_find(world, "line"), table);
         printf("archer %d holds (%.1f, %.1f), %.1f from the front\n", i, (double)post->position.x,
                (double)post->position.y, (double)line->distance);
         posted += post->known && post->distance < 1 && line->known;

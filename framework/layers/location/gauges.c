@@ -96,7 +96,8 @@ lam_cause lami_formula_cause_at(const lam_formula *formula, const lam_plane *pla
     const lam_gauge *gauge = NULL;
     lam_cause cause = {0};
     for (uint32_t i = 0; cause.id == 0 && formula && (gauge = lam_formula_gauge(formula, i)); i++) {
-        cause = gauge->read == read_map ? lami_location_cause_at(gauge->source, plane, point) : cause;
+        cause =
+            gauge->read == read_map ? lami_location_cause_at(gauge->source, plane, point) : cause;
     }
     return cause;
 }

@@ -118,8 +118,8 @@ static void update(lam_self *self) {
             lami_location_answer(self, &plan->questions[i]);
         }
         if (plan->position_count > 0) {
- lami_positions_answer(self, has_collected);
-}
+            lami_positions_answer(self, has_collected);
+        }
         for (uint32_t i = 0; i < plan->presence_count; i++) {
             follow(self, &plan->presences[i]);
         }

@@ -84,7 +84,7 @@ bool lami_location_register(lam_world *world, const char *name, const void *sour
 
 struct lam_analysis;
 bool lami_location_register_land(lam_world *world, const char *name,
- const struct lam_analysis *land);
+                                 const struct lam_analysis *land);
 
 /* Compiles a formula over `own` gauges, and then the world's. */
 const lam_formula *lami_location_formula(const lam_world *world, const char *text,

@@ -44,8 +44,9 @@ static const lam_formula *bind_formula(lam_builder *builder, const char *text) {
     const lam_formula *formula = lami_location_formula(world, text, lami_outlook_gauges,
                                                        OUTLOOK_GAUGES, &facts, arena, &error);
     if (!formula) {
-        const bool has_column = reader.spot.reason.status != LAM_OK &&
-                                lam_draft_place(lam_builder_draft(builder), reader.spot.at).line > 0;
+        const bool has_column =
+            reader.spot.reason.status != LAM_OK &&
+            lam_draft_place(lam_builder_draft(builder), reader.spot.at).line > 0;
         lam_builder_fault(builder, has_column ? reader.spot.at : text, error.status, "%s",
                           has_column ? reader.spot.reason.message : error.message);
     }
@@ -58,7 +59,8 @@ static place_fact bind_place(lam_builder *builder, const char *name) {
     }
     lam_field field;
     lam_error error;
-    if (lam_builder_find_path(builder, name, &field, NULL, &error) == LAM_OK && field.type == LAM_VEC2) {
+    if (lam_builder_find_path(builder, name, &field, NULL, &error) == LAM_OK &&
+        field.type == LAM_VEC2) {
         return (place_fact){.is_vector = true, .offset = field.offset};
     }
     const lam_slot slot = lam_builder_bind(builder, name, lam_percept_table());
@@ -99,7 +101,8 @@ static void declare_one(lam_builder *builder, position_plan *plan, const lam_pos
     plan->points.range = lam_builder_setting(builder, "range", &def->range, 0, LAM_MAX_LENGTH);
     plan->points.inner = lam_builder_setting(builder, "inner", &def->inner, 0,
                                              lam_or_default(plan->points.range, LAM_MAX_LENGTH));
-    plan->points.spacing = lam_builder_setting(builder, "spacing", &def->spacing, 0, LAM_MAX_LENGTH);
+    plan->points.spacing =
+        lam_builder_setting(builder, "spacing", &def->spacing, 0, LAM_MAX_LENGTH);
     plan->loyalty = lam_builder_setting(builder, "loyalty", &def->loyalty, 0, INFINITY);
     plan->room = lam_builder_setting(builder, "reserve", &def->reserve, 0, LAM_MAX_LENGTH);
     if (lam_builder_list(builder, "route_count", def->route, def->route_count, LAM_MAX_POINTS) &&
@@ -115,7 +118,8 @@ static void declare_one(lam_builder *builder, position_plan *plan, const lam_pos
         plan->points.list = route;
         plan->points.count = def->route_count;
     }
-    const lam_places *among = def->among ? lam_builder_code(builder, LAM_PLACES_CODE, def->among) : NULL;
+    const lam_places *among =
+        def->among ? lam_builder_code(builder, LAM_PLACES_CODE, def->among) : NULL;
     plan->among = among ? *among : (lam_places){0};
     plan->fact = lam_builder_fact(builder, def->name, lam_percept_table(), 1);
     lam_builder_note(builder, "%s: %s the best of %s", def->name,
@@ -133,7 +137,8 @@ void lami_positions_declare(lam_builder *builder, location_plan *plan,
     plan->positions = lam_builder_allocate(builder, def->position_count, sizeof *plan->positions);
     for (uint32_t i = 0; plan->positions && i < def->position_count; i++) {
         plan->position_count++;
-        if (lami_location_is_named(builder, "position", def->positions, i, sizeof *def->positions)) {
+        if (lami_location_is_named(builder, "position", def->positions, i,
+                                   sizeof *def->positions)) {
             declare_one(builder, &plan->positions[i], &def->positions[i]);
             plan->reserves |= plan->positions[i].room > 0;
         }

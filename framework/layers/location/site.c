@@ -154,9 +154,12 @@ static void load_tracks(location_site *site, lam_archive *archive) {
 
 /* ---- A tick ---- */
 
-static bool view_member(const location_site *site, const view_list *list, lam_agent agent, lam_view *view) {
+static bool view_member(const location_site *site, const view_list *list, lam_agent agent,
+                        lam_view *view) {
     return lam_agent_view(site->world, agent, site->layer, view) && view->running &&
-           (list == &site->bookers ? ((const location_plan *)view->plan)->reserves : plan_is_cast(view->plan) && lam_agent_body(site->world, agent));
+           (list == &site->bookers
+                ? ((const location_plan *)view->plan)->reserves
+                : plan_is_cast(view->plan) && lam_agent_body(site->world, agent));
 }
 
 static bool gather(const location_site *site, view_list *list) {

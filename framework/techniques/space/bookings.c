@@ -54,7 +54,8 @@ static uint32_t place_of(const lam_bookings *bookings, uint64_t who, uint64_t wh
 
 const lam_booking *lam_bookings_find(const lam_bookings *bookings, uint64_t who, uint64_t what) {
     const uint32_t at = place_of(bookings, who, what);
-    return at < bookings->count && bookings->items[at].who == who && bookings->items[at].what == what
+    return at < bookings->count && bookings->items[at].who == who &&
+                   bookings->items[at].what == what
                ? &bookings->items[at]
                : NULL;
 }

@@ -49,7 +49,8 @@ static bool make_survey(lam_control_map *control) {
     const size_t area = frame_area(&cells);
     const lam_vec2 size = control->def.influence.size;
     lam_arena *arena = &control->arena;
-    control->plane = (lam_plane){cells.origin, {cells.wrap_x ? size.x : 0, cells.wrap_y ? size.y : 0}};
+    control->plane =
+        (lam_plane){cells.origin, {cells.wrap_x ? size.x : 0, cells.wrap_y ? size.y : 0}};
     control->marks = lam_arena_allocate(arena, area, sizeof *control->marks);
     control->region_of = lam_arena_allocate(arena, area, sizeof *control->region_of);
     control->queue = lam_arena_allocate(arena, area, sizeof *control->queue);
@@ -138,8 +139,9 @@ static uint16_t judge(const lam_control_map *control, lam_cell cell) {
     }
     const lam_grid *walls = control->def.walls;
     if (first < control->def.least ||
-        (walls && lam_grid_is_solid(walls, lam_cells_at(lam_grid_cells(walls),
-                                                        lam_cells_center(&control->cells, cell))))) {
+        (walls &&
+         lam_grid_is_solid(walls, lam_cells_at(lam_grid_cells(walls),
+                                               lam_cells_center(&control->cells, cell))))) {
         return 0;
     }
     return (uint16_t)((leader + 1) | (second >= control->def.contest * first ? CONTESTED : 0));
@@ -266,9 +268,11 @@ const lam_front *lam_control_map_fronts(const lam_control_map *control, uint32_t
     return control->fronts;
 }
 
-void lam_control_map_draw(const lam_control_map *control, const lam_draw *draw, const lam_color *colors) {
-    static const lam_color palette[] = {{70, 150, 255, 90}, {255, 70, 60, 90},  {90, 220, 150, 90},
-                                        {250, 200, 70, 90}, {200, 110, 255, 90}, {80, 220, 230, 90}};
+void lam_control_map_draw(const lam_control_map *control, const lam_draw *draw,
+                          const lam_color *colors) {
+    static const lam_color palette[] = {{70, 150, 255, 90},  {255, 70, 60, 90},
+                                        {90, 220, 150, 90},  {250, 200, 70, 90},
+                                        {200, 110, 255, 90}, {80, 220, 230, 90}};
     const lam_color front_color = {255, 255, 255, 230};
     const lam_cells *cells = &control->cells;
     const uint16_t *marks = control->marks;

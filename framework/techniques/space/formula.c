@@ -37,8 +37,8 @@ lam_gauge lam_influence_gauge(const char *name, const lam_influence *map) {
 static lam_status find_input(const binder *names, const char *path, formula_input *input,
                              lam_error *error) {
     lam_hint hint = {path};
-    for (const lam_gauge *gauge = names->gauges; gauge && gauge < names->gauges + names->gauge_count;
-         gauge++) {
+    for (const lam_gauge *gauge = names->gauges;
+         gauge && gauge < names->gauges + names->gauge_count; gauge++) {
         if (strcmp(gauge->name, path) == 0) {
             *input = (formula_input){*gauge, {.type = LAM_FLOAT, .size = sizeof(float)}};
             return LAM_OK;
@@ -163,7 +163,9 @@ static float mean_of_cell(const void *context, lam_vec2 center) {
 
 void lam_formula_paint(const lam_formula *formula, lam_influence *map, uint32_t team,
                        uint32_t samples) {
-    samples = samples < 1 ? 1 : samples < LAM_FORMULA_MAX_SAMPLES ? samples : LAM_FORMULA_MAX_SAMPLES;
+    samples = samples < 1                         ? 1
+              : samples < LAM_FORMULA_MAX_SAMPLES ? samples
+                                                  : LAM_FORMULA_MAX_SAMPLES;
     const brush with = {formula, team, samples,
                         lam_vec2_scale(lam_influence_cells(map)->cell_size, 1 / (float)samples)};
     lam_influence_paint(map, mean_of_cell, &with);

@@ -41,7 +41,8 @@ static lam_holding judge_slowly(lam_control_map *control, const lam_grid *walls,
     int32_t leader = 0;
     bool contested = false;
     for (int32_t team = 0; team < TEAMS; team++) {
-        values[team] = lam_influence_value(lam_control_map_influence(control, (uint32_t)team), cell);
+        values[team] =
+            lam_influence_value(lam_control_map_influence(control, (uint32_t)team), cell);
         leader = values[team] > values[leader] ? team : leader;
     }
     for (int32_t team = 0; team < TEAMS; team++) {
@@ -74,8 +75,10 @@ static void check_survey(const lam_control_map *control, const lam_holding *expe
             const int32_t here = i / 2, there = beside(here, i % 2, wraps);
             if (there >= 0 && expected[here].leader >= 0 && expected[there].leader >= 0) {
                 fronts += expected[here].leader != expected[there].leader;
-                if (expected[here].owner == expected[there].owner && labels[here] != labels[there]) {
-                    labels[here] = labels[there] = labels[here] < labels[there] ? labels[here] : labels[there];
+                if (expected[here].owner == expected[there].owner &&
+                    labels[here] != labels[there]) {
+                    labels[here] = labels[there] =
+                        labels[here] < labels[there] ? labels[here] : labels[there];
                     changed = true;
                 }
             }
@@ -85,7 +88,8 @@ static void check_survey(const lam_control_map *control, const lam_holding *expe
     for (int32_t i = 0; i < CELLS; i++) {
         const lam_holding holding = lam_control_map_at(control, center_of(i));
         wrong += holding.leader != expected[i].leader || holding.owner != expected[i].owner ||
-                 holding.contested != expected[i].contested || (holding.region < 0) != (holding.owner < 0);
+                 holding.contested != expected[i].contested ||
+                 (holding.region < 0) != (holding.owner < 0);
         if (holding.owner >= 0 && labels[i] == i && CHECK_INT(holding.region, regions++)) {
             uint32_t size = 0;
             for (int32_t other = 0; other < CELLS; other++) {
@@ -93,7 +97,8 @@ static void check_survey(const lam_control_map *control, const lam_holding *expe
             }
             CHECK_INT(found[holding.region].cell_count, size);
             CHECK_INT(found[holding.region].team, holding.owner);
-            CHECK_INT(lam_control_map_at(control, found[holding.region].center).region, holding.region);
+            CHECK_INT(lam_control_map_at(control, found[holding.region].center).region,
+                      holding.region);
         }
     }
     CHECK_INT(wrong, 0);
@@ -104,8 +109,10 @@ static void check_survey(const lam_control_map *control, const lam_holding *expe
     for (const lam_front *line = lines; line < lines + count; line++) {
         const lam_vec2 middle = lam_vec2_scale(lam_vec2_add(line->from, line->to), 0.5f);
         const lam_vec2 across = {line->to.y - line->from.y, line->to.x - line->from.x};
-        CHECK_INT(lam_control_map_at(control, lam_vec2_advance(middle, across, -0.5f)).leader, line->teams[0]);
-        CHECK_INT(lam_control_map_at(control, lam_vec2_advance(middle, across, 0.5f)).leader, line->teams[1]);
+        CHECK_INT(lam_control_map_at(control, lam_vec2_advance(middle, across, -0.5f)).leader,
+                  line->teams[0]);
+        CHECK_INT(lam_control_map_at(control, lam_vec2_advance(middle, across, 0.5f)).leader,
+                  line->teams[1]);
     }
 }
 
@@ -121,7 +128,8 @@ static void a_survey_finds_owners_regions_and_fronts_and_a_save_keeps_them(void)
         lam_control_map *copy = lam_control_map_create(&def, NULL);
         REQUIRE(control && copy);
         for (uint32_t i = 0; i < 12; i++) {
-            const lam_stamp stamp = {center_of((int32_t)lam_random_below(&random, CELLS)), .reach = 7};
+            const lam_stamp stamp = {center_of((int32_t)lam_random_below(&random, CELLS)),
+                                     .reach = 7};
             lam_influence_stamp(lam_control_map_influence(control, i % TEAMS), &stamp, NULL);
         }
         lam_control_map_survey(control);
@@ -130,7 +138,8 @@ static void a_survey_finds_owners_regions_and_fronts_and_a_save_keeps_them(void)
             expected[i] = judge_slowly(control, walls, i);
         }
         /* The survey stands, though the maps have moved on. */
-        lam_influence_stamp(lam_control_map_influence(control, 0), &(lam_stamp){.radius = 99}, NULL);
+        lam_influence_stamp(lam_control_map_influence(control, 0), &(lam_stamp){.radius = 99},
+                            NULL);
         check_survey(control, expected, wraps);
         COPY(lam_control_map_transfer, control, copy);
         check_survey(copy, expected, wraps);
@@ -144,14 +153,16 @@ static void a_control_map_refuses_nonsense_and_survives_any_lack_of_memory(void)
     lam_error error;
     CHECK(!lam_control_map_create(NULL, &error));
     CHECK(!lam_control_map_create(&(lam_control_map_def){{.size = {9, 9}}, 999}, &error));
-    CHECK(!lam_control_map_create(&(lam_control_map_def){{.size = {9, 9}}, .contest = NAN}, &error));
+    CHECK(
+        !lam_control_map_create(&(lam_control_map_def){{.size = {9, 9}}, .contest = NAN}, &error));
     CHECK(!lam_control_map_create(&(lam_control_map_def){{0}}, &error));
     CHECK_CONTAINS(error.message, "size");
     bool was_made = false;
     for (uint64_t fail_at = 1; !was_made; fail_at++) {
         test_heap heap = {.fail_at = fail_at};
         lam_control_map *control = lam_control_map_create(
-            &(lam_control_map_def){{.size = {9, 9}, .allocator = test_heap_allocator(&heap)}}, &error);
+            &(lam_control_map_def){{.size = {9, 9}, .allocator = test_heap_allocator(&heap)}},
+            &error);
         was_made = control != NULL;
         CHECK(was_made || error.status == LAM_NO_MEMORY);
         lam_control_map_destroy(control);
@@ -167,12 +178,13 @@ static void a_formula_combines_maps_and_other_values_and_paints_a_coarse_map(voi
     lam_influence *coarse = create_map(&(lam_influence_def){.size = {COLUMNS, ROWS}, 4});
     lam_influence_stamp(food, &(lam_stamp){{6, 6}, .reach = 12, 4}, NULL);
     lam_influence_stamp(wolves, &(lam_stamp){{16, 9}, .reach = 9}, NULL);
-    const lam_gauge gauges[] = {lam_influence_gauge("food", food), lam_influence_gauge("pack.near", wolves)};
+    const lam_gauge gauges[] = {lam_influence_gauge("food", food),
+                                lam_influence_gauge("pack.near", wolves)};
     lam_arena arena = {0};
     lam_error error;
     const lam_scope others = {lam_stamp_table()};
-    const lam_formula *appeal = lam_formula_compile("food - (3 + strength * flags) * pack.near + 0 * food", gauges,
-                                                    2, &others, &arena, &error);
+    const lam_formula *appeal = lam_formula_compile(
+        "food - (3 + strength * flags) * pack.near + 0 * food", gauges, 2, &others, &arena, &error);
     REQUIRE(appeal != NULL);
     lam_formula_paint(appeal, coarse, 0, 4);
     float means[CELLS / 16] = {0};
@@ -180,7 +192,8 @@ static void a_formula_combines_maps_and_other_values_and_paints_a_coarse_map(voi
         const lam_vec2 point = center_of(i);
         const float near = lam_influence_sample(wolves, point, NULL);
         const float fed = lam_influence_sample(food, point, NULL);
-        CHECK_NEAR(lam_formula_value(appeal, &(lam_probe){point, 0, &(lam_stamp){.strength = 0.5f, .flags = 4}}),
+        CHECK_NEAR(lam_formula_value(
+                       appeal, &(lam_probe){point, 0, &(lam_stamp){.strength = 0.5f, .flags = 4}}),
                    fed - 5 * near, 1e-5);
         means[i / COLUMNS / 4 * (COLUMNS / 4) + i % COLUMNS / 4] += (fed - 3 * near) / 16;
     }
@@ -190,7 +203,8 @@ static void a_formula_combines_maps_and_other_values_and_paints_a_coarse_map(voi
     CHECK(lam_formula_gauge(appeal, 1)->source == wolves && !lam_formula_gauge(appeal, 2));
     CHECK(!lam_formula_compile("1 + fod", gauges, 2, &others, &arena, &error));
     CHECK_CONTAINS(error.message, "column 5: nothing is named 'fod'; did you mean 'food'?");
-    lam_formula_paint(lam_formula_compile("food / 0", gauges, 2, NULL, &arena, &error), coarse, 0, 0);
+    lam_formula_paint(lam_formula_compile("food / 0", gauges, 2, NULL, &arena, &error), coarse, 0,
+                      0);
     CHECK_NEAR(value_at(coarse, 6, 6), LAM_MAX_STRENGTH, 0);
     CHECK_NEAR(value_at(coarse, 23, 15), 0, 0);
     lam_arena_release(&arena);
@@ -207,7 +221,8 @@ static void a_local_map_holds_what_a_large_one_does_of_the_ground_that_it_never_
     lam_vec2 walker = {0, 0};
     uint32_t wrong = 0;
     for (uint32_t step = 0; step < 200; step++) {
-        walker = lam_vec2_limit(lam_vec2_add(walker, random_point(&random, step % 40 ? 5 : 60)), 50);
+        walker =
+            lam_vec2_limit(lam_vec2_add(walker, random_point(&random, step % 40 ? 5 : 60)), 50);
         CHECK_INT(lam_influence_center_on(local, walker, NULL), LAM_OK);
         CHECK(lam_cell_equal(lam_cells_at(lam_influence_cells(local), walker), (lam_cell){4, 3}));
         lam_influence_deposit(local, &(lam_stamp){walker}, NULL);
@@ -215,7 +230,8 @@ static void a_local_map_holds_what_a_large_one_does_of_the_ground_that_it_never_
         for (int32_t y = 0; y < 80; y++) {
             for (int32_t x = 0; x < 80; x++) {
                 const lam_vec2 point = {(float)(2 * x - 79), (float)(2 * y - 79)};
-                if (!lam_cells_contain(lam_influence_cells(local), lam_cells_at(lam_influence_cells(local), point))) {
+                if (!lam_cells_contain(lam_influence_cells(local),
+                                       lam_cells_at(lam_influence_cells(local), point))) {
                     truth[y][x] = 0;
                 }
                 wrong += value_at(local, point.x, point.y) != truth[y][x];
@@ -255,22 +271,26 @@ static const harvest *gather(lam_points points) {
 static void each_pattern_gives_its_points(void) {
     /* Gauss's circle: 81 whole points lie within 5 of one, and 9 nearer than 2. */
     CHECK_INT(gather((lam_points){LAM_POINTS_GRID, {7, -3}, 5, 2, 1})->count, 81 - 9);
-    CHECK_BETWEEN(gather((lam_points){LAM_POINTS_GRID, .range = 1e6f, .spacing = 1})->count, 2000, LAM_MAX_POINTS);
+    CHECK_BETWEEN(gather((lam_points){LAM_POINTS_GRID, .range = 1e6f, .spacing = 1})->count, 2000,
+                  LAM_MAX_POINTS);
     const lam_plane plane = {.wrap = {20, 20}};
-    const harvest *ring = gather((lam_points){LAM_POINTS_RING, {1, 1}, 4, .spacing = 1, .plane = plane});
+    const harvest *ring =
+        gather((lam_points){LAM_POINTS_RING, {1, 1}, 4, .spacing = 1, .plane = plane});
     CHECK_INT(ring->count, 26);
     for (uint32_t i = 0; i < ring->count; i++) {
         CHECK_NEAR(lam_plane_distance(&plane, ring->points[i], lam_vec2_make(1, 1)), 4, 1e-4);
         CHECK(ring->points[i].x >= 0 && ring->points[i].y >= 0);
     }
     const lam_vec2 bend[] = {{18, 0}, {18, 0}, {1, 0}, {1, 5}};
-    const harvest *path = gather((lam_points){LAM_POINTS_PATH, .spacing = 2, .list = bend, .count = 4, .plane = plane});
+    const harvest *path = gather(
+        (lam_points){LAM_POINTS_PATH, .spacing = 2, .list = bend, .count = 4, .plane = plane});
     const lam_vec2 expected[] = {{18, 0}, {0, 0}, {1, 1}, {1, 3}, {1, 5}};
     REQUIRE(path->count == LAM_COUNT(expected));
     for (uint32_t i = 0; i < path->count; i++) {
         CHECK_NEAR(lam_plane_distance(&plane, path->points[i], expected[i]), 0, 1e-4);
     }
-    CHECK_INT(gather((lam_points){LAM_POINTS_LIST, .range = 3, .list = bend, .count = 4})->count, 1);
+    CHECK_INT(gather((lam_points){LAM_POINTS_LIST, .range = 3, .list = bend, .count = 4})->count,
+              1);
     CHECK_INT(gather((lam_points){LAM_POINTS_RING, {NAN, 0}, 3})->count, 0);
     CHECK_INT(gather((lam_points){LAM_POINTS_GRID, .range = -3})->count, 0);
 }
@@ -304,13 +324,18 @@ static void each_booking_is_the_best_point_that_was_allowed_and_free(void) {
         const lam_stamp stamp = random_stamp(&random, map);
         lam_influence_stamp(map, &stamp, NULL);
     }
-    lam_bookings *bookings = lam_bookings_create(NULL, NULL), *copy = lam_bookings_create(NULL, NULL);
+    lam_bookings *bookings = lam_bookings_create(NULL, NULL),
+                 *copy = lam_bookings_create(NULL, NULL);
     uint32_t refused = 0;
     for (uint32_t turn = 0; turn < 300; turn++) {
         const uint32_t who = lam_random_below(&random, 60);
         const lam_position_query query = {
-            {(lam_pattern)(turn % 2), random_point(&random, 9), 9, .spacing = 1.5f}, sample_map,
-            is_off_the_road, map, .bookings = bookings, {who, 0, who % 2, 2.2f + (float)(who % 3)}};
+            {(lam_pattern)(turn % 2), random_point(&random, 9), 9, .spacing = 1.5f},
+            sample_map,
+            is_off_the_road,
+            map,
+            .bookings = bookings,
+            {who, 0, who % 2, 2.2f + (float)(who % 3)}};
         const harvest *all = gather(query.points);
         float best = -INFINITY;
         for (const lam_vec2 *point = all->points; point < all->points + all->count; point++) {
@@ -320,14 +345,16 @@ static void each_booking_is_the_best_point_that_was_allowed_and_free(void) {
             }
         }
         const lam_position got = lam_position_book(&query, NULL);
-        CHECK(got.found ? got.score == best && is_free(bookings, &query.booking, got.position) : isinf(best));
+        CHECK(got.found ? got.score == best && is_free(bookings, &query.booking, got.position)
+                        : isinf(best));
         CHECK(got.found == (lam_bookings_find(bookings, who, 0) != NULL));
         refused += !got.found;
     }
     CHECK_BETWEEN(refused, 1, 200);
     COPY(lam_bookings_transfer, bookings, copy);
     for (uint32_t who = 0; who < 60; who++) {
-        const lam_booking *held = lam_bookings_find(bookings, who, 0), *kept = lam_bookings_find(copy, who, 0);
+        const lam_booking *held = lam_bookings_find(bookings, who, 0),
+                          *kept = lam_bookings_find(copy, who, 0);
         CHECK(held ? kept && kept->position.x == held->position.x : !kept);
     }
     lam_bookings_destroy(bookings);
@@ -342,7 +369,8 @@ static float eastward(const void *context, lam_vec2 point) {
 
 static void loyalty_keeps_an_answer_that_is_in_range_and_nearly_as_good(void) {
     lam_vec2 last = {3, 1};
-    lam_position_query query = {{LAM_POINTS_GRID, .range = 4}, eastward, .last = &last, .loyalty = 1};
+    lam_position_query query = {
+        {LAM_POINTS_GRID, .range = 4}, eastward, .last = &last, .loyalty = 1};
     CHECK_NEAR(lam_position_best(&query).position.x, 3, 0);
     query.loyalty = 0.9f;
     CHECK_NEAR(lam_position_best(&query).position.x, 4, 0);

@@ -59,7 +59,8 @@ static bool stamp_threat(const void *context, uint32_t slot, lam_stamp *stamp) {
     const charts *maps = context;
     const ledger_other *foe = &maps->office->ledger->foes[slot];
     const model_kind *kind = kind_of(maps, &foe->thing);
-    const float strength = kind->size > 0 ? 1 : soldier_danger * (kind->load > 0 ? worker_share : 1);
+    const float strength =
+        kind->size > 0 ? 1 : soldier_danger * (kind->load > 0 ? worker_share : 1);
     *stamp = (lam_stamp){foe->thing.position,
                          .radius = kind->weapon.range + kind->radius + (float)kind->size / 2,
                          .reach = danger_reach, .strength = strength * belief_in(maps, foe)};
@@ -104,8 +105,10 @@ static bool stamp_theirs(const void *context, uint32_t slot, lam_stamp *stamp) {
 static void feed_control(void *user, lam_control_map *control) {
     const charts *maps = user;
     const ledger *book = maps->office->ledger;
-    lam_influence_refresh(lam_control_map_influence(control, OURS), stamp_ours, maps, book->own_count, NULL);
-    lam_influence_refresh(lam_control_map_influence(control, THEIRS), stamp_theirs, maps, book->foe_count, NULL);
+    lam_influence_refresh(lam_control_map_influence(control, OURS), stamp_ours, maps,
+                          book->own_count, NULL);
+    lam_influence_refresh(lam_control_map_influence(control, THEIRS), stamp_theirs, maps,
+                          book->foe_count, NULL);
 }
 
 static void feed_fog(void *user, lam_fog *fog) {
@@ -175,8 +178,10 @@ static lam_grid *add_grid(charts *maps, const char *name, lam_grid_source *is_so
         lam_world_report(world, error.status, "%s", error.message);
         return NULL;
     }
-    lam_grid_fill(grid, (lam_cell){0, 0}, (lam_cell){map->columns - 1, map->rows - 1}, is_solid, maps);
-    if (lam_resource_add(world, &(lam_resource_def){"rts", name, grid, .destroy = destroy_grid}) != LAM_OK) {
+    lam_grid_fill(grid, (lam_cell){0, 0}, (lam_cell){map->columns - 1, map->rows - 1}, is_solid,
+                  maps);
+    if (lam_resource_add(world, &(lam_resource_def){"rts", name, grid, .destroy = destroy_grid}) !=
+        LAM_OK) {
         lam_grid_destroy(grid);
         return NULL;
     }
@@ -186,7 +191,8 @@ static lam_grid *add_grid(charts *maps, const char *name, lam_grid_source *is_so
 static bool add_dangers(charts *maps, lam_vec2 size) {
     lam_world *world = maps->office->world;
     const lam_influence_def plain = {.size = size, .cell_size = danger_cell};
-    const lam_influence_def fading = {.size = size, .cell_size = danger_cell, .half_life = loss_half_life};
+    const lam_influence_def fading = {
+        .size = size, .cell_size = danger_cell, .half_life = loss_half_life};
     /* Each change has flow fields repaired, so this one changes seldom, and in steps. Ground where
      * a tower has killed costs most. */
     const char *hazard = "floor(2 * min(towers + losses * (1 + 2 * min(towers, 1)), 6)) / 2";
@@ -216,7 +222,8 @@ static void find_ambushes(charts *maps) {
                                  office->map->sites[office->start].position};
     if (lam_analyst_way(maps->analyst, &query, &maps->road)) {
         const lam_ambush_query along = {maps->road.points, maps->road.point_count};
-        maps->ambush_count = lam_analyst_ambushes(maps->analyst, &along, maps->ambushes, SHOWN_AMBUSHES);
+        maps->ambush_count =
+            lam_analyst_ambushes(maps->analyst, &along, maps->ambushes, SHOWN_AMBUSHES);
     }
 }
 
@@ -237,8 +244,9 @@ static bool add_maps(charts *maps) {
     maps->control = lam_location_add_control(
         world, &(lam_named_control_def){"control", control, 2, .feed = feed_control, .user = maps});
     if (maps->control) {
-        maps->fog = lam_location_add_fog(world, &(lam_named_fog_def){"fog", {.walls = screens}, 1,
-                                                                    .feed = feed_fog, .user = maps});
+        maps->fog = lam_location_add_fog(
+            world,
+            &(lam_named_fog_def){"fog", {.walls = screens}, 1, .feed = feed_fog, .user = maps});
     }
     return maps->fog != NULL;
 }
@@ -251,7 +259,8 @@ static lam_status wire(staff *office) {
     }
     const bool is_ok =
         maps && add_maps(maps) &&
-        lam_bus_listen(world, &(lam_listener_def){office->topics.event, hear_event, maps}).id != 0 &&
+        lam_bus_listen(world, &(lam_listener_def){office->topics.event, hear_event, maps}).id !=
+            0 &&
         lam_bus_listen(world, &(lam_listener_def){office->topics.own, hear_own, maps}).id != 0;
     return is_ok ? LAM_OK : lam_world_error(world)->status;
 }
@@ -282,7 +291,8 @@ float charts_danger_along(const charts *maps, lam_vec2 from, lam_vec2 to) {
     const lam_vec2 ends[] = {from, to};
     const lam_position_query worst = {
         {LAM_POINTS_PATH, .spacing = danger_cell, .list = ends, .count = LAM_COUNT(ends)},
-        danger_at, .context = maps};
+        danger_at,
+        .context = maps};
     return charts_are_kept(maps) ? lam_position_best(&worst).score : 0;
 }
 
@@ -344,13 +354,15 @@ lam_analyst *charts_analyst(const charts *maps) {
 /* ---- Drawing them ---- */
 
 static void draw_land(const charts *maps, const lam_draw *pen) {
-    const lam_color choke = {255, 240, 120, 255}, road = {255, 255, 255, 150}, ambush = {255, 120, 230, 255};
+    const lam_color choke = {255, 240, 120, 255}, road = {255, 255, 255, 150},
+                    ambush = {255, 120, 230, 255};
     const uint8_t tint = 70;
     lam_analysis_draw(maps->land, pen, tint, choke);
     for (uint32_t i = 1; i < maps->road.point_count; i++) {
         lam_draw_line(pen, maps->road.points[i - 1], maps->road.points[i], road);
     }
-    for (const lam_ambush *spot = maps->ambushes; spot < maps->ambushes + maps->ambush_count; spot++) {
+    for (const lam_ambush *spot = maps->ambushes; spot < maps->ambushes + maps->ambush_count;
+         spot++) {
         lam_draw_circle(pen, spot->position, 1, ambush);
         lam_draw_arrow(pen, spot->position, spot->strike, ambush);
     }
@@ -363,14 +375,15 @@ static void draw(const staff *office, assembly_overlay overlay, const lam_draw *
     }
     if (overlay == ASSEMBLY_CONTROL) {
         const lam_color blue = {70, 150, 255, 80}, red = {255, 70, 60, 80};
-        const lam_color colors[TEAMS] = {office->side == 0 ? blue : red, office->side == 0 ? red : blue};
+        const lam_color colors[TEAMS] = {office->side == 0 ? blue : red,
+                                         office->side == 0 ? red : blue};
         lam_control_map_draw(maps->control, pen, colors);
     } else if (overlay == ASSEMBLY_DANGER) {
         lam_influence_draw(maps->danger, pen, &(lam_heat_style){2, {255, 70, 60, 140}});
         lam_influence_draw(maps->losses, pen, &(lam_heat_style){2, {60, 0, 90, 140}});
     } else if (overlay == ASSEMBLY_TERRAIN) {
- draw_land(maps, pen);
-}
+        draw_land(maps, pen);
+    }
 }
 
 const staff_part charts_part = {.wire = wire, .draw = draw};

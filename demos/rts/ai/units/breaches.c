@@ -68,8 +68,8 @@ void breaches_find(corps *all) {
     unit last = {0};
     for (uint32_t slot = 0; slot < seen->slot_count; slot++) {
         corps_member *member = &all->members[slot];
-        if (seen->own[slot].id == 0 ||
-            (member->posted != seen->tick && (seen->tick + member->order.number) % CHECK_TICKS != 0)) {
+        if (seen->own[slot].id == 0 || (member->posted != seen->tick &&
+                                        (seen->tick + member->order.number) % CHECK_TICKS != 0)) {
             continue;
         }
         const unit me = unit_at(all, slot);

@@ -98,10 +98,11 @@ bool ground_berth(const unit *me, const ground_wish *wish, lam_vec2 *berth) {
         const lam_vec2 middle =
             lam_vec2_advance(center, outward, half + me->kind->radius + BERTH_GAP);
         for (int32_t tile = 0; tile < wish->kind->size; tile++) {
-            const lam_vec2 place =
-                lam_vec2_advance(middle, lam_vec2_perpendicular(outward), (float)tile + 0.5f - half);
+            const lam_vec2 place = lam_vec2_advance(middle, lam_vec2_perpendicular(outward),
+                                                    (float)tile + 0.5f - half);
             const lam_cell cell = lam_cells_at(lam_passage_cells(passage), place);
-            float cost = corps_distance(me->thing->position, place) + wish->scatter * whim(me, cell);
+            float cost =
+                corps_distance(me->thing->position, place) + wish->scatter * whim(me, cell);
             if (cost >= least || !lam_passage_connects(passage, own, cell)) {
                 continue;
             }

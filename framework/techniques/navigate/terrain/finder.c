@@ -123,7 +123,8 @@ static lam_status begin(void *user, const lam_path_query *query, lam_error *erro
         return LAM_OK;
     }
     /* Danger at either end is on every path. */
-    const bool jumps = may_jump(search) && is_safe(search, search->start) && is_safe(search, search->goal);
+    const bool jumps =
+        may_jump(search) && is_safe(search, search->start) && is_safe(search, search->goal);
     return set_out(search, jumps) ? LAM_OK : lack_memory(search, error);
 }
 
@@ -349,7 +350,8 @@ static void transfer(void *user, lam_archive *archive) {
     const uint64_t kind = search->hopeless ? 0 : 1U + search->jumps;
     const uint64_t saved = lam_archive_number(archive, kind);
     /* With danger, which method it had come to does not follow from the query. */
-    const bool switches = !search->hopeless && saved == 1U + !search->jumps && search->tariff.danger && may_jump(search);
+    const bool switches = !search->hopeless && saved == 1U + !search->jumps &&
+                          search->tariff.danger && may_jump(search);
     if ((switches ? set_out(search, !search->jumps) : saved == kind) &&
         (search->hopeless || (search->jumps ? transfer_jumps : transfer_nodes)(search, archive))) {
         return;

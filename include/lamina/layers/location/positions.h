@@ -4,8 +4,8 @@
  *                                    .where = "in_sight", .score = "-danger", .reserve = 1.5f};
  *     const lam_location_def places = {.positions = &post, .position_count = 1, .interval = 0.5f};
  *
- * A formula reads the world's maps by their names; `x` and `y`; the gauges of its fogs, control maps
- * and terrain analyses; and those that the game registers. In an archetype it also reads the
+ * A formula reads the world's maps by their names; `x` and `y`; the gauges of its fogs, control
+ * maps and terrain analyses; and those that the game registers. In an archetype it also reads the
  * agent's facts, and:
  *
  *     distance, from_self, from_target    of the point from the centre, the agent and the target
@@ -26,16 +26,16 @@ enum {
     LAM_MAX_POSITIONS = 64 /* queries in an archetype */
 };
 
-/* Its answer is a lam_percept whose `strength` is the score. Nothing is known while `when` is false,
- * or `from` or `target` is a percept that is not known. */
+/* Its answer is a lam_percept whose `strength` is the score. Nothing is known while `when` is
+ * false, or `from` or `target` is a percept that is not known. */
 typedef struct lam_position_def {
     const char *name; /* of the fact */
     lam_pattern points;
-    const char *among; /* a registered list of places, in place of `points` */
-    const char *from;   /* the centre: a percept or a vector fact; the agent's body */
-    const char *target; /* likewise; none */
+    const char *among;           /* a registered list of places, in place of `points` */
+    const char *from;            /* the centre: a percept or a vector fact; the agent's body */
+    const char *target;          /* likewise; none */
     float range, inner, spacing; /* as in lam_points */
-    const lam_vec2 *route;       /* of a list or a path; a path's runs from the centre to the target */
+    const lam_vec2 *route; /* of a list or a path; a path's runs from the centre to the target */
     uint32_t route_count;
 
     const char *when;  /* an expression over the agent's facts */

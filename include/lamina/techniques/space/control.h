@@ -2,9 +2,8 @@
  *
  *     lam_control_map *control = lam_control_map_create(
  *         &(lam_control_map_def){.influence = {.size = {200, 200}}, .team_count = 3}, &error);
- *     lam_influence_stamp(lam_control_map_influence(control, 2), &(lam_stamp){fort, .reach = 40}, &error);
- *     lam_control_map_survey(control);
- *     if (lam_control_map_at(control, mill).owner == 2) ...
+ *     lam_influence_stamp(lam_control_map_influence(control, 2), &(lam_stamp){fort, .reach = 40},
+ * &error); lam_control_map_survey(control); if (lam_control_map_at(control, mill).owner == 2) ...
  *
  * Each team has an influence map of its own, which is fed and stepped like any other. A survey
  * compares them. Nothing allocates after creation. Any number of threads may read a control map
@@ -44,7 +43,8 @@ LAM_API uint32_t lam_control_map_team_count(const lam_control_map *control);
 LAM_API lam_influence *lam_control_map_influence(lam_control_map *control, uint32_t team);
 
 /* A team's strength at a point, and the greatest of any other's, as the maps are now. */
-LAM_API float lam_control_map_strength(const lam_control_map *control, uint32_t team, lam_vec2 point);
+LAM_API float lam_control_map_strength(const lam_control_map *control, uint32_t team,
+                                       lam_vec2 point);
 LAM_API float lam_control_map_rival(const lam_control_map *control, uint32_t team, lam_vec2 point);
 
 /* Works out all that follows, which then stands until the next survey. */
@@ -67,7 +67,8 @@ typedef struct lam_territory {
 } lam_territory;
 
 /* In the order of their first cells. */
-LAM_API const lam_territory *lam_control_map_regions(const lam_control_map *control, uint32_t *count);
+LAM_API const lam_territory *lam_control_map_regions(const lam_control_map *control,
+                                                     uint32_t *count);
 
 /* The edge between two cells that different teams lead in. */
 typedef struct lam_front {
@@ -80,7 +81,7 @@ LAM_API const lam_front *lam_control_map_fronts(const lam_control_map *control, 
 /* Tints each cell for its leader, faintly if contested, and draws the fronts. `colors` is NULL, or
  * has one for each team. */
 LAM_API void lam_control_map_draw(const lam_control_map *control, const lam_draw *draw,
-                              const lam_color *colors);
+                                  const lam_color *colors);
 
 /* Hashes, saves or loads the maps and the survey. Loading allocates nothing, and refuses another
  * size, place or number of teams. */

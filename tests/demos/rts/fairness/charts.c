@@ -24,14 +24,16 @@ void the_charts_show_towers_losses_and_fronts_and_go_blank_without_location(void
     const charts *maps = charts_of(world);
     const lam_influence *hazard = lam_location_map(world, CHARTS_HAZARD);
     const lam_vec2 home = between_starts(&played, 0);
-    const lam_vec2 tower = place_of(&played, put_near(&played, 1, "tower", 1, between_starts(&played, 0.17f)));
+    const lam_vec2 tower =
+        place_of(&played, put_near(&played, 1, "tower", 1, between_starts(&played, 0.17f)));
     lam_vec2 front;
     play(&played, 6);
     CHECK_NEAR(charts_danger(maps, tower), 0, 0);
     CHECK(isinf(charts_unseen_for(maps, tower)) && charts_unseen_for(maps, home) == 0);
     CHECK(!charts_front(maps, home, &front));
 
-    const uint32_t victim = put_near(&played, 0, "light", 1, lam_vec2_add(tower, lam_vec2_make(3, 0)));
+    const uint32_t victim =
+        put_near(&played, 0, "light", 1, lam_vec2_add(tower, lam_vec2_make(3, 0)));
     play(&played, 2);
     const lam_vec2 grave = place_of(&played, victim);
     game_remove(played.match->game, victim);
@@ -41,7 +43,8 @@ void the_charts_show_towers_losses_and_fronts_and_go_blank_without_location(void
     CHECK_NEAR(lam_influence_sample(hazard, grave, NULL), 2, 0.25);
     CHECK_NEAR(lam_influence_sample(hazard, home, NULL), 0, 0);
     CHECK_BETWEEN(charts_unseen_for(maps, grave), 5, 7);
-    CHECK(charts_holder_at(maps, home) == CHARTS_OURS && charts_holder_at(maps, tower) == CHARTS_THEIRS);
+    CHECK(charts_holder_at(maps, home) == CHARTS_OURS &&
+          charts_holder_at(maps, tower) == CHARTS_THEIRS);
     CHECK(charts_lead(maps, tower) < 0 && charts_front(maps, home, &front));
     CHECK(charts_land(maps) && charts_analyst(maps));
     const float loss = charts_losses(maps, grave);

@@ -25,8 +25,8 @@ typedef struct recording {
 } recording;
 
 static void list_topics(const staff *office, lam_topic *topics) {
-    const lam_topic all[TOPICS] = {office->topics.stock, office->topics.own, office->topics.sighting,
-                                   office->topics.event};
+    const lam_topic all[TOPICS] = {office->topics.stock, office->topics.own,
+                                   office->topics.sighting, office->topics.event};
     memcpy(topics, all, sizeof all);
 }
 
@@ -44,7 +44,8 @@ static void record(bout *played, recording *tape) {
     lam_world *world = assembly_world(played->match->sides[0].minds);
     list_topics(staff_of(world), tape->topics);
     for (uint32_t i = 0; i < TOPICS; i++) {
-        lam_bus_listen(world, &(lam_listener_def){tape->topics[i], overhear, tape, .observes = true});
+        lam_bus_listen(world,
+                       &(lam_listener_def){tape->topics[i], overhear, tape, .observes = true});
     }
     for (; tape->tick < TICKS; tape->tick++) {
         play_tick(played);
@@ -63,16 +64,20 @@ static uint32_t replay(const bout *played, const recording *tape, bool withholds
     const shell_start *start = &played->match->start;
     const staff *original = staff_of(assembly_world(played->match->sides[0].minds));
     lam_error error = {0};
-    lam_world *world = lam_world_create(&(lam_world_def){.seed = lam_hash_uint64(start->world.seed, 0),
-                                                         .layers = lam_layers_standard(),
-                                                         .tick_rate = MODEL_TICK_RATE}, &error);
+    lam_world *world =
+        lam_world_create(&(lam_world_def){.seed = lam_hash_uint64(start->world.seed, 0),
+                                          .layers = lam_layers_standard(),
+                                          .tick_rate = MODEL_TICK_RATE},
+                         &error);
     REQUIRE(world != NULL);
     office = (staff){world, 0, original->start, original->rules, original->map};
     REQUIRE(staff_wire(&office) == LAM_OK);
     lam_data *data = documents_open(
-        &(documents_def){{world, start->loader, .levels = MATCH_DIFFICULTIES}, start->folder}, &error);
+        &(documents_def){{world, start->loader, .levels = MATCH_DIFFICULTIES}, start->folder},
+        &error);
     const bool appointed =
-        data && staff_appoint(&office, &(assembly_cast){data, start->folder, start->brain, "hard"}, &error);
+        data &&
+        staff_appoint(&office, &(assembly_cast){data, start->folder, start->brain, "hard"}, &error);
     CHECK_TEXT(error.message, "");
     REQUIRE(appointed);
     lam_topic topics[TOPICS];
@@ -88,7 +93,8 @@ static uint32_t replay(const bout *played, const recording *tape, bool withholds
             memcpy(payload, tape->log.bytes + at + sizeof head, head.size);
             if (!withholds || topics[head.topic].id != office.topics.sighting.id ||
                 game_side_of(((const dispatch_sighting *)payload)->thing.id) != 1) {
-                lam_bus_post(world, &(lam_post){topics[head.topic], lam_to_agent(office.general), payload, head.size});
+                lam_bus_post(world, &(lam_post){topics[head.topic], lam_to_agent(office.general),
+                                                payload, head.size});
             }
         }
         game_commands given = {0};

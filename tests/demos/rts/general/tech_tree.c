@@ -57,8 +57,11 @@ static void its_steps_are_the_cheapest_way_through_any_tree(void) {
         rules = (model_rules){.kind_count = KINDS, .tech_count = TECHS};
         for (uint32_t i = 0; i < ITEMS; i++) {
             *(i < KINDS ? &rules.kinds[i].recipe : &rules.techs[i - KINDS].recipe) =
-                (model_recipe){{1 + some(&dice, 8, 0.5f)}, 1, some(&dice, KINDS, 0.4f),
-                               some(&dice, KINDS, 0.1f), some(&dice, TECHS, 0.1f)};
+                (model_recipe){{1 + some(&dice, 8, 0.5f)},
+                               1,
+                               some(&dice, KINDS, 0.4f),
+                               some(&dice, KINDS, 0.1f),
+                               some(&dice, TECHS, 0.1f)};
         }
         const uint32_t goal = item_at(1 + (uint32_t)seed % (ITEMS - 1));
         tree_items owned = 1;

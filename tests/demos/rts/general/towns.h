@@ -15,8 +15,8 @@ static inline lam_vec2 start_of(const fray *fight, uint32_t side) {
 
 /* The starts lie in a row, the player's to the west. */
 static inline fray *open_towns(fray_def def) {
-    static const lam_vec2 arc[] = {{-6, -1}, {-6, 1}, {-5, -3}, {-5, 3}, {-3, -5},
-                                   {-3, 5},  {-1, 6}, {-1, -6}};
+    static const lam_vec2 arc[] = {{-6, -1}, {-6, 1}, {-5, -3}, {-5, 3},
+                                   {-3, -5}, {-3, 5}, {-1, 6},  {-1, -6}};
     def.scene.with_towns = true;
     def.scene.columns = def.scene.columns ? def.scene.columns : 80;
     def.scene.rows = def.scene.rows ? def.scene.rows : 40;
@@ -46,7 +46,8 @@ static inline uint32_t count_of(const fray *fight, uint32_t side, const char *ki
     const uint32_t index = scene_kind(fight->stage, kind);
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < seen.slot_count; slot++) {
-        count += seen.own[slot].id != 0 && seen.own[slot].kind == index && seen.own[slot].built >= 1;
+        count +=
+            seen.own[slot].id != 0 && seen.own[slot].kind == index && seen.own[slot].built >= 1;
     }
     return count;
 }

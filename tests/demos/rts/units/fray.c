@@ -17,13 +17,13 @@ static void seat(fray *fight, const fray_def *def, uint32_t side) {
     const char *brain = side < GAME_PLAYERS ? def->brains[side] : NULL;
     lam_error error = {0};
     fight->by_hand[side] = !brain;
-    fight->minds[side] = assembly_create(&(assembly_def){world, side, side % GAME_PLAYERS,
-                                                         &fight->stage->rules,
-                                                         &fight->stage->level.map},
-                                         &error);
+    fight->minds[side] =
+        assembly_create(&(assembly_def){world, side, side % GAME_PLAYERS, &fight->stage->rules,
+                                        &fight->stage->level.map},
+                        &error);
     REQUIRE(fight->minds[side]);
-    fight->data[side] = documents_open(
-        &(documents_def){{assembly_world(fight->minds[side])}, DATA_FOLDER}, &error);
+    fight->data[side] =
+        documents_open(&(documents_def){{assembly_world(fight->minds[side])}, DATA_FOLDER}, &error);
     REQUIRE(fight->data[side]);
     const assembly_cast cast = {fight->data[side], DATA_FOLDER, brain ? brain : "idle",
                                 def->difficulty ? def->difficulty : "hard"};
@@ -171,7 +171,8 @@ void fray_copy(fray *to, const fray *from) {
     for (uint32_t side = 0; side < GAME_SIDES; side++) {
         lam_writer mind = {0};
         REQUIRE(lam_world_save(assembly_world(from->minds[side]), &mind) == LAM_OK);
-        REQUIRE(lam_world_restore(assembly_world(to->minds[side]), mind.bytes, mind.size) == LAM_OK);
+        REQUIRE(lam_world_restore(assembly_world(to->minds[side]), mind.bytes, mind.size) ==
+                LAM_OK);
         lam_writer_release(&mind);
     }
 }

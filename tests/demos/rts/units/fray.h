@@ -1,5 +1,5 @@
-/* A staged game (rules/scene.h) with all three sides' minds. A side with no brain named is given its
- * commands by the test.
+/* A staged game (rules/scene.h) with all three sides' minds. A side with no brain named is given
+ * its commands by the test.
  *
  *     fray *fight = fray_open(&(fray_def){.scene = {.columns = 40}, .brains = {NULL, "turtle"}});
  *     const fray_band band = fray_put(fight, 0, "light", 6, lam_vec2_make(5, 5));

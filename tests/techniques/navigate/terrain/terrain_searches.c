@@ -124,8 +124,10 @@ static void a_star_does_so_with_danger(void) {
 static void danger_that_is_off_the_shortest_path_costs_no_steps(void) {
     lam_terrain *terrain = lam_terrain_create(&(lam_terrain_def){60, 60}, NULL);
     lam_influence *danger = lam_influence_create(&(lam_influence_def){.size = {60, 60}, 1}, NULL);
-    lam_terrain_fill_rectangle(terrain, lam_vec2_make(30, 0), lam_vec2_make(31, 40), LAM_BLOCKED, NULL);
-    lam_pathfinder *finder = lam_terrain_pathfinder(terrain, &(lam_terrain_search_def){danger}, NULL);
+    lam_terrain_fill_rectangle(terrain, lam_vec2_make(30, 0), lam_vec2_make(31, 40), LAM_BLOCKED,
+                               NULL);
+    lam_pathfinder *finder =
+        lam_terrain_pathfinder(terrain, &(lam_terrain_search_def){danger}, NULL);
     lam_path_query query = {{5, 5}, {55, 5}};
     const lam_path bold = lam_pathfinder_find(finder, &query, NULL);
     query.who.caution = 1;

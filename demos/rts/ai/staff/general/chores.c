@@ -70,9 +70,9 @@ lam_status chore_register(lam_world *world, const chore *kind) {
         return lam_world_error(world)->status;
     }
     *kept = *kind;
-    return lam_task_register(world, &(lam_task_kind){kind->name, kind->form, sizeof(chore_plan),
-                                                     compile, .update = update, .serial = true,
-                                                     .user = kept});
+    return lam_task_register(world,
+                             &(lam_task_kind){kind->name, kind->form, sizeof(chore_plan), compile,
+                                              .update = update, .serial = true, .user = kept});
 }
 
 void errand_ask(errand *job, const char *verb, const char *name, desk_request request) {
@@ -101,7 +101,8 @@ bool errand_is_free(const errand *job, const ledger_own *own) {
 }
 
 const ledger_own *errand_hand(const errand *job, lam_vec2 place) {
-    const float laden = 5, at_work = 3, hiding = 15, hurt = 15; /* each as so many tiles further off */
+    const float laden = 5, at_work = 3, hiding = 15,
+                hurt = 15; /* each as so many tiles further off */
     const ledger *book = job->office->ledger;
     const ledger_own *best = NULL;
     float least = INFINITY;
@@ -113,7 +114,7 @@ const ledger_own *errand_hand(const errand *job, lam_vec2 place) {
         const float cost = town_distance(told->thing.position, place) +
                            (told->thing.amount > 0 ? laden : 0) + (told->shelter ? hiding : 0) +
                            (told->thing.act == GAME_MINE ? at_work : 0) +
- (town_since(job->office, own->hurt) < 10 ? hurt : 0);
+                           (town_since(job->office, own->hurt) < 10 ? hurt : 0);
         best = cost < least ? own : best;
         least = lam_min(least, cost);
     }

@@ -59,7 +59,7 @@ static tech_tree *open_tree(lam_world *world) {
 }
 
 static lam_status wire(staff *office) {
-    static const chore *const chores[] = {&buy_chore,   &gather_chore, &mend_chore,  &rally_chore,
+    static const chore *const chores[] = {&buy_chore,   &gather_chore, &mend_chore,   &rally_chore,
                                           &rouse_chore, &scout_chore,  &concede_chore};
     lam_world *world = office->world;
     household *home = staff_keep(world, "household", sizeof *home, transfer);
@@ -126,8 +126,8 @@ static void draw_town(const household *home, const holdings *count, const lam_dr
     }
 }
 
-static void draw_account(const household *home, const holdings *count, const town_wants *wants, bool is_heeded,
-                         lam_vec2 *line, const lam_draw *draw) {
+static void draw_account(const household *home, const holdings *count, const town_wants *wants,
+                         bool is_heeded, lam_vec2 *line, const lam_draw *draw) {
     const staff *office = home->office;
     const char *name = lam_world_name_text(office->world, wants->account);
     const town_account *book = NULL;

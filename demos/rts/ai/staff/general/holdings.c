@@ -5,7 +5,8 @@
 static const float menace_memory = 4; /* seconds */
 
 /* How well a kind suits a role; 0 if not at all. */
-static float fitness(const model_rules *rules, const holdings *count, town_role role, uint32_t index) {
+static float fitness(const model_rules *rules, const holdings *count, town_role role,
+                     uint32_t index) {
     const model_kind *kind = &rules->kinds[index];
     const float thrift = 1 / (1 + tree_price(rules, index));
     const bool is_building = kind->class_of == MODEL_BUILDING;

@@ -74,7 +74,8 @@ static void list_mines(const errand *job, works *all) {
     const staff *office = job->office;
     const ledger *book = office->ledger;
     for (const ledger_other *wild = book->wild; wild < book->wild + book->wild_count; wild++) {
-        if (wild->thing.id != 0 && office->rules.kinds[wild->thing.kind].class_of == MODEL_DEPOSIT) {
+        if (wild->thing.id != 0 &&
+            office->rules.kinds[wild->thing.kind].class_of == MODEL_DEPOSIT) {
             add_deposit(job, all, &wild->thing);
         }
     }
@@ -247,7 +248,8 @@ static void mend(errand *job) {
             (thing->built >= 1 && own->hurt == 0 && thing->health >= kind->health)) {
             continue;
         }
-        const float whole = model_improved(&office->rules, thing->kind, book->state.stock.techs).health;
+        const float whole =
+            model_improved(&office->rules, thing->kind, book->state.stock.techs).health;
         if (thing->built < 1 && town_since(office, own->hurt) < 2 &&
             thing->health < doomed * whole && thing->health < whole * thing->built / 2 &&
             job->count.building_count > 1 &&

@@ -9,9 +9,9 @@ enum {
 };
 
 static const float yard = 6, doorstep = 3; /* tiles round a base, and round another building */
-static const float wounded = 0.3f; /* of its health, at which a worker is let go */
-static const float field = 12;      /* all within this of a raid are in the fight */
-static const float leash = 2;       /* how much further the roused go on fighting */
+static const float wounded = 0.3f;         /* of its health, at which a worker is let go */
+static const float field = 12;             /* all within this of a raid are in the fight */
+static const float leash = 2;              /* how much further the roused go on fighting */
 
 typedef struct raid {
     lam_vec2 place;
@@ -79,7 +79,8 @@ static const ledger_other *find_raider(const errand *job) {
 static void size_up(const staff *office, raid *fight) {
     const ledger *book = office->ledger;
     for (const ledger_other *foe = book->foes; foe < book->foes + book->foe_count; foe++) {
-        if (town_is_menace(office, foe) && town_distance(foe->thing.position, fight->place) < field) {
+        if (town_is_menace(office, foe) &&
+            town_distance(foe->thing.position, fight->place) < field) {
             forecast_add(&fight->foes, foe->thing.kind, 1, foe->thing.health);
         }
     }
@@ -117,8 +118,8 @@ static const ledger_own *next_recruit(const errand *job, const raid *fight,
         const game_thing *thing = &own->told.thing;
         const uint32_t slot = game_slot_of(thing->id);
         if (thing->id == 0 || job->office->rules.kinds[thing->kind].load == 0 ||
-            game_is_selected(called, slot) || thing->id == state->scout ||
-            is_excused(job, own) || depth_of(job, thing->position) > leash) {
+            game_is_selected(called, slot) || thing->id == state->scout || is_excused(job, own) ||
+            depth_of(job, thing->position) > leash) {
             continue;
         }
         const float distance = town_distance(thing->position, fight->place) -
@@ -135,7 +136,8 @@ static float soft_share(const errand *job, const forecast_troop *foes) {
     const model_kind *worker = &rules->kinds[job->count.roles[ROLE_WORKER]];
     float soft = 0, all = 0;
     for (uint32_t kind = 0; kind < rules->kind_count; kind++) {
-        const bool is_soft = model_damage(worker, &rules->kinds[kind], kind) > worker->weapon.damage / 3;
+        const bool is_soft =
+            model_damage(worker, &rules->kinds[kind], kind) > worker->weapon.damage / 3;
         soft += is_soft ? foes->health[kind] : 0;
         all += foes->health[kind];
     }
@@ -154,7 +156,8 @@ static game_selection call_up(const errand *job, raid *fight) {
     }
     for (const ledger_own *recruit; (recruit = next_recruit(job, fight, &called));) {
         const game_thing *thing = &recruit->told.thing;
-        if (odds >= margin && !game_is_selected(&job->home->state.militia, game_slot_of(thing->id))) {
+        if (odds >= margin &&
+            !game_is_selected(&job->home->state.militia, game_slot_of(thing->id))) {
             break;
         }
         game_select(&called, game_slot_of(thing->id));
@@ -165,7 +168,8 @@ static game_selection call_up(const errand *job, raid *fight) {
     const uint32_t worker = job->count.roles[ROLE_WORKER];
     const bool are_workers = fight->foes.count[worker] * tree_price(rules, worker) >=
                              forecast_worth(rules, &fight->foes) / 2;
-    return odds >= (is_out || are_workers ? hopeless / 2 : hopeless) ? called : (game_selection){{0}};
+    return odds >= (is_out || are_workers ? hopeless / 2 : hopeless) ? called
+                                                                     : (game_selection){{0}};
 }
 
 static void rouse(errand *job) {
@@ -194,9 +198,9 @@ static void rouse(errand *job) {
     if (is_news) {
         const lam_cause outer = job->self->cause;
         job->self->cause = raider->cause;
-        errand_ask(job, "roused the workers against", office->rules.kinds[raider->thing.kind].name,
-                   (desk_request){{{GAME_ATTACK_MOVE, 0, fight.place}, called}, 0.95f, 1,
-                                  MILITIA_KEY});
+        errand_ask(
+            job, "roused the workers against", office->rules.kinds[raider->thing.kind].name,
+            (desk_request){{{GAME_ATTACK_MOVE, 0, fight.place}, called}, 0.95f, 1, MILITIA_KEY});
         job->self->cause = outer;
     }
 }

@@ -2,7 +2,7 @@
 #include "../charts.h"
 #include "household.h"
 
-static const float seen_within = 5; /* tiles from a site */
+static const float seen_within = 5;  /* tiles from a site */
 static const float longest_leg = 90; /* seconds */
 
 static void set_out(errand *job, uint32_t id, uint32_t site) {

@@ -6,9 +6,9 @@
 #include <string.h>
 
 enum {
-    WORD = 4,                         /* bytes in a fact's or an action's name: "i63" */
+    WORD = 4,                             /* bytes in a fact's or an action's name: "i63" */
     LIST = (TREE_ITEMS + 1) * (WORD + 1), /* and in a list of facts */
-    EFFORT = 2000,                    /* steps of one search; a real tree takes a dozen */
+    EFFORT = 2000,                        /* steps of one search; a real tree takes a dozen */
 };
 
 struct tech_tree {

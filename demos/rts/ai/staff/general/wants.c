@@ -29,8 +29,9 @@ typedef struct wants_plan {
 } wants_plan;
 
 static uint32_t find_what(lam_compiler *compiler, const model_rules *rules, const char *name) {
-    static const char *const roles[TOWN_ROLES] = {"worker", "base",  "depot",   "barracks", "workshop", "tower",
-                                                  "wall",   "siege", "sturdy", "swift", "soldier", "research"};
+    static const char *const roles[TOWN_ROLES] = {"worker",   "base",  "depot",   "barracks",
+                                                  "workshop", "tower", "wall",    "siege",
+                                                  "sturdy",   "swift", "soldier", "research"};
     lam_hint hint = {name};
     for (uint32_t role = 0; role < TOWN_ROLES; role++) {
         if (strcmp(roles[role], name) == 0) {
