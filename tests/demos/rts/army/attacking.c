@@ -58,6 +58,23 @@ static void it_attacks_with_a_counter_and_not_with_as_much_of_its_prey(void) {
     CHECK(!attacks_with("light", 16, 0.5f));
 }
 
+static void it_attacks_once_it_has_seen_that_the_enemy_cannot_train(void) {
+    for (uint32_t looks = 0; looks < 2; looks++) {
+        fray *fight = open_plain(&(field_def){0});
+        fray_put(fight, 1, "base", 1, town);
+        fray_play(fight, 95);
+        const fray_band army = fray_put(fight, 0, "heavy", 7, at(18, 32));
+        if (looks) {
+            const uint32_t spy = scene_put(fight->stage, 0, "worker", town.x - 5, town.y);
+            fray_play(fight, 1);
+            game_remove(fight->stage->game, spy);
+        }
+        fray_play(fight, 14);
+        CHECK_INT(fray_middle(fight, &army).x > 30, looks);
+        fray_close(fight);
+    }
+}
+
 static void aggression_takes_worse_odds(void) {
     CHECK(attacks_with("heavy", 11, 1));
     CHECK(!attacks_with("heavy", 11, 0));
@@ -260,6 +277,7 @@ int main(void) {
     const test_case cases[] = {
         TEST(it_marches_with_the_ranged_behind_and_strikes_together),
         TEST(it_attacks_with_a_counter_and_not_with_as_much_of_its_prey),
+        TEST(it_attacks_once_it_has_seen_that_the_enemy_cannot_train),
         TEST(aggression_takes_worse_odds),
         TEST(it_attacks_from_two_sides_at_once),
         TEST(a_few_show_themselves_elsewhere_before_the_rest_strike),

@@ -77,6 +77,33 @@ static void the_forecast_follows_the_counters_price_for_price(void) {
     scene_close(stage);
 }
 
+static void splash_beats_a_crowd_of_shooters_as_foretold(void) {
+    fray *fight = fray_open(&(fray_def){.scene = {.columns = 70, .rows = 30}});
+    const struct {
+        uint32_t side;
+        const char *kind;
+        uint32_t count;
+        float x;
+    } parts[] = {{0, "ranged", 19, 20}, {0, "siege", 6, 15}, {1, "ranged", 40, 50}};
+    forecast_troop troops[2] = {0};
+    fray_band bands[2] = {{.count = 0}, {.count = 0}};
+    for (uint32_t i = 0; i < LAM_COUNT(parts); i++) {
+        const uint32_t side = parts[i].side;
+        const fray_band more =
+            fray_put(fight, side, parts[i].kind, parts[i].count, at(parts[i].x, 15));
+        bands[side] = fray_join(bands[side], &more);
+        forecast_add(&troops[side], scene_kind(fight->stage, parts[i].kind), (float)parts[i].count,
+                     scene_numbers(fight->stage, parts[i].kind)->health);
+    }
+    fray_command(fight, &bands[0],
+                 (game_order){GAME_ATTACK_MOVE, .position = {55, 15}, .shape = GAME_LINE});
+    fray_command(fight, &bands[1],
+                 (game_order){GAME_ATTACK_MOVE, .position = {12, 15}, .shape = GAME_LINE});
+    CHECK(forecast_odds(&fight->stage->rules, &troops[0], &troops[1]) > 1.1f);
+    CHECK(field_play_out(fight, &bands[1], 45));
+    fray_close(fight);
+}
+
 /* Too timid to attack, so that it stays at home. */
 static fray *open_timid(const field_def *def) {
     fray *fight = field_open(def);
@@ -258,6 +285,7 @@ int main(void) {
     const test_case cases[] = {
         TEST(clear_odds_foretell_who_wins_a_real_fight),
         TEST(the_forecast_follows_the_counters_price_for_price),
+        TEST(splash_beats_a_crowd_of_shooters_as_foretold),
         TEST(it_goes_to_the_help_of_an_expansion_and_comes_back),
         TEST(one_scout_draws_a_few_and_not_the_army),
         TEST(a_weak_guard_does_not_go_out_to_a_strong_enemy),

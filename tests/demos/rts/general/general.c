@@ -73,6 +73,52 @@ static void it_counters_what_it_saw_unless_it_keeps_no_model(void) {
     CHECK_INT(blind, 3);
 }
 
+/* With an army, a workshop and money, after a look at so many of the enemy's. */
+static uint32_t engines_against(const char *brain, const char *kind, uint32_t count) {
+    fray *fight = open_towns((fray_def){{.columns = 200}, {brain}});
+    const lam_vec2 start = start_of(fight, 0);
+    const fray_band band = fray_put(fight, 1, kind, count, lam_vec2_make(start.x + 140, start.y));
+    fray_command(fight, &band, (game_order){GAME_HOLD});
+    scene_put(fight->stage, 0, "base", start.x + 130, start.y);
+    fray_play(fight, 2);
+    scene_put(fight->stage, 0, "barracks", start.x + 12.5f, start.y + 9);
+    scene_put(fight->stage, 0, "workshop", start.x + 12.5f, start.y - 9);
+    for (uint32_t i = 0; i < 4; i++) {
+        scene_put(fight->stage, 0, "depot", start.x + 4 * (float)i, start.y - 14);
+    }
+    fray_put(fight, 0, "ranged", 24, lam_vec2_make(start.x + 12, start.y));
+    game_grant(fight->stage->game, 0, 3000, 3000, 0);
+    fray_play(fight, 40);
+    const uint32_t engines = count_of(fight, 0, "siege");
+    fray_close(fight);
+    return engines;
+}
+
+static void it_makes_engines_against_a_crowd_of_shooters_that_it_saw(void) {
+    CHECK(engines_against("layered", "ranged", 24) > 0);
+    CHECK_INT(engines_against("layered", "heavy", 14), 0);
+}
+
+static void the_owl_puts_a_tower_by_its_expansion(void) {
+    fray *fight = open_towns((fray_def){{.columns = 200}, {"owl"}});
+    const lam_vec2 start = start_of(fight, 0), site = {start.x + 30, start.y + 12};
+    scene_put(fight->stage, 0, "base", site.x, site.y);
+    scene_put(fight->stage, 0, "barracks", start.x + 12.5f, start.y - 9.5f);
+    scene_put(fight->stage, 0, "tower", start.x + 5, start.y);
+    scene_put(fight->stage, 0, "tower", start.x + 5, start.y + 4);
+    fray_put(fight, 0, "heavy", 3, lam_vec2_make(start.x + 12, start.y));
+    game_grant(fight->stage->game, 0, 500, 400, 0);
+    fray_play(fight, 30);
+    const game_sight seen = game_observe(fight->stage->game, 0);
+    uint32_t near = 0;
+    for (const game_thing *thing = seen.own; thing < seen.own + seen.slot_count; thing++) {
+        near += thing->id != 0 && thing->kind == scene_kind(fight->stage, "tower") &&
+                lam_vec2_length(lam_vec2_subtract(thing->position, site)) < 9;
+    }
+    CHECK_INT(near, 1);
+    fray_close(fight);
+}
+
 static void a_threat_draws_effort_to_defence_and_stirs_a_mood_and_a_taunt(void) {
     fray *fight = open_towns((fray_def){{.columns = 200}, {"bull"}});
     const lam_vec2 start = start_of(fight, 0);
@@ -146,6 +192,19 @@ static void it_resigns_only_with_no_way_left(void) {
     }
 }
 
+static void it_resigns_to_an_army_in_its_town_unless_it_can_pay_for_another(void) {
+    for (uint32_t ore = 0; ore <= 2000; ore += 2000) {
+        fray *fight = open_towns((fray_def){{.columns = 200, .adjust = be_penniless}});
+        const lam_vec2 start = start_of(fight, 0);
+        const fray_band band = fray_put(fight, 1, "heavy", 25, lam_vec2_make(start.x + 6, start.y));
+        fray_command(fight, &band, (game_order){GAME_HOLD});
+        game_grant(fight->stage->game, 0, ore, ore, 0);
+        fray_play(fight, 8);
+        CHECK_INT(has_resigned(fight), ore == 0);
+        fray_close(fight);
+    }
+}
+
 static void difficulty_slows_its_hands_and_changes_nothing_else(void) {
     static const char *const levels[] = {"easy", "normal", "hard"};
     uint32_t slower = UINT32_MAX;
@@ -201,9 +260,12 @@ int main(void) {
         TEST(the_opening_outlasts_each_rush_at_short_range),
         TEST(workers_fight_workers_and_go_back_but_ignore_a_spy),
         TEST(it_counters_what_it_saw_unless_it_keeps_no_model),
+        TEST(it_makes_engines_against_a_crowd_of_shooters_that_it_saw),
+        TEST(the_owl_puts_a_tower_by_its_expansion),
         TEST(a_threat_draws_effort_to_defence_and_stirs_a_mood_and_a_taunt),
         TEST(it_scouts_and_scouts_again),
         TEST(it_resigns_only_with_no_way_left),
+        TEST(it_resigns_to_an_army_in_its_town_unless_it_can_pay_for_another),
         TEST(difficulty_slows_its_hands_and_changes_nothing_else),
         TEST(the_owl_expands_while_the_bull_arms),
     };

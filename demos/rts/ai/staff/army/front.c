@@ -33,15 +33,16 @@ typedef struct front_view {
     float van;          /* of those near the spearhead */
     float swift;        /* of those that no kind of soldier outruns */
     float foe_strength; /* that the enemy is believed to have */
-    float odds;         /* of all its soldiers against those, in the open */
-    float chance;       /* and with the towers round the prize */
-    float lead;         /* the same for the soldiers near the spearhead */
-    float threat;       /* the strength of the intruder's band */
-    float home_odds;    /* of the soldiers and towers near the intruder */
-    float room;         /* the share of the supply limit that is free */
-    float unseen;       /* seconds since it saw where the enemy trains */
-    bool harried;       /* the intruders are hurting the town, or those at the post */
-    bool invaded;       /* the prize is an army */
+    float trainers;  /* of the enemy's buildings, those that the dossier believes to train them */
+    float odds;      /* of all its soldiers against those, in the open */
+    float chance;    /* and with the towers round the prize */
+    float lead;      /* the same for the soldiers near the spearhead */
+    float threat;    /* the strength of the intruder's band */
+    float home_odds; /* of the soldiers and towers near the intruder */
+    float room;      /* the share of the supply limit that is free */
+    float unseen;    /* seconds since it saw where the enemy trains */
+    bool harried;    /* the intruders are hurting the town, or those at the post */
+    bool invaded;    /* the prize is an army */
     bool has_town;
     bool planned; /* forces have lately been allotted */
 } front_view;
@@ -55,7 +56,7 @@ static const lam_field view_fields[] = {
     LAM_FIELD(front_view, threat, LAM_FLOAT),  LAM_FIELD(front_view, home_odds, LAM_FLOAT),
     LAM_FIELD(front_view, room, LAM_FLOAT),    LAM_FIELD(front_view, unseen, LAM_FLOAT),
     LAM_FIELD(front_view, harried, LAM_BOOL),  LAM_FIELD(front_view, has_town, LAM_BOOL),
-    LAM_FIELD(front_view, planned, LAM_BOOL),
+    LAM_FIELD(front_view, planned, LAM_BOOL),  LAM_FIELD(front_view, trainers, LAM_FLOAT),
 };
 static const lam_table front_view_table = LAM_TABLE(front_view, view_fields);
 
@@ -411,6 +412,7 @@ static void compute_front(const lam_self *self, const void *plan, void *user, vo
     };
     for (uint32_t kind = 0; kind < rules->kind_count; kind++) {
         const model_kind *made = &rules->kinds[kind];
+        view->trainers += trains_soldiers(rules, kind) ? dossier_kind(army->office, kind).count : 0;
         view->swift += census_is_swift(army, made) ? ours.count[kind] * forecast_price(made) : 0;
     }
     if (army->marks.has_prize) {
