@@ -63,6 +63,7 @@ group_facts:
   front: front_view
   boldness: float
   bold: bool
+  recruits: float
   nerve: float
   bastion: percept
   flank: percept
@@ -372,6 +373,7 @@ types:
       harried: bool
       has_town: bool
       planned: bool
+      trainers: float
   lam_squad_summary:
     fields:
       shape: name

@@ -34,7 +34,10 @@ perception:
       threshold: 1
       hysteresis: 0.25
     # What the enemy's barracks would train while the army walked there, against its strength.
-    recruits: front.trainers * prize.distance / max(front.strength, 500) * (not front.invaded)
+    # Late on, the mines are spent.
+    recruits: >-
+      front.trainers * prize.distance / max(front.strength, 500) * (not front.invaded)
+      * clamp((1200 - front.seconds) / 300, 0, 1)
     # The odds that it wants before it attacks. It asks for less as the match wears on.
     nerve: >-
       1.5 + 0.7 * (group.caution - group.aggression) - 0.5 * (group.effort.attack - 0.3)
