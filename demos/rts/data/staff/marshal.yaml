@@ -4,8 +4,10 @@ name: marshal
 
 # The weights by which a way of attacking is drawn.
 constants:
-  # A play takes time, in which a beaten enemy would train another army.
-  pressing: front.strength > 2500 and front.odds > 1.3 + 0.3 * (front.room < 0.08)
+  # A play takes time, in which a beaten enemy would train another army. With a large
+  # force, only a wily general makes one at all.
+  pressing: >-
+    front.strength > 2500 and (group.guile < 0.7 or front.odds > 1.3 + 0.3 * (front.room < 0.08))
   can_lure: group.attention > 0.5 and not $pressing and (raid == 'no_raid' or front.swift > 450)
   plain: max(0.001, 1.05 - group.guile)
   pincer: (0.5 + 2 * group.guile) * (flank.known and group.attention > 0.5 and front.van > 1000 and not $pressing)

@@ -1,8 +1,7 @@
 #include "forecast.h"
 
-static const float crowd_room =
-    1.3f; /* tiles for each of a fighting crowd; fitted to staged fights */
-static const float most_splashed = 4; /* besides the target, over a whole fight */
+static const float crowd_room = 10.5f; /* that one of a crowd has, in its radius squared; fitted */
+static const float most_splashed = 4;  /* besides the target, over a whole fight */
 static const float even_chase = 0.4f; /* see catching(), at equal speeds; fitted to staged fights */
 static const float front_rank = 12;   /* how many can come to blows at once */
 static const float rear_share = 0.25f; /* that each of the rest counts for */
@@ -59,10 +58,12 @@ static float catching(const model_kind *striker, const model_kind *victim) {
 static float harm(const line_up *strikers, const line_up *victims, uint32_t victim) {
     const float engaged =
         strikers->melee > front_rank ? lam_lerp(front_rank / strikers->melee, 1, rear_share) : 1;
+    const float radius = victims->kinds[victim].radius;
+    const float room = lam_max(crowd_room * radius * radius, 1);
     float sum = 0;
     for (uint32_t i = 0; i < strikers->count; i++) {
         const model_weapon *weapon = &strikers->kinds[i].weapon;
-        const float splashed = lam_min(LAM_PI * weapon->splash * weapon->splash / crowd_room,
+        const float splashed = lam_min(LAM_PI * weapon->splash * weapon->splash / room,
                                        lam_clamp((victims->heads - 1) / 4, 0, most_splashed));
         sum +=
             strikers->counts[i] *

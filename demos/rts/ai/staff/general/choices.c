@@ -7,8 +7,8 @@ static const float least_draft = 250;   /* the cost of the recruits by which a k
 static const float armour_worth = 0.2f; /* a point of armour, as a share of damage or of health */
 static const float growth = 1.5f;       /* of an army, while engines are made for it */
 static const float greatest_army = 6500;
-static const float most_engines = 0.5f;     /* of an army's worth */
-static const float worth_the_wait = 1.025f; /* by which more of them must better the odds */
+static const float most_engines = 0.5f;    /* of an army's worth */
+static const float worth_the_wait = 1.01f; /* by which more of them must better the odds */
 enum {
     ENGINE_STEPS = 4
 };
