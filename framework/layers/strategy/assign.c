@@ -109,7 +109,7 @@ static void compile(lam_compiler *compiler, const void *settings, void *plan) {
 
 typedef struct tables {
     lam_objective objectives[LAM_MAX_ROLES];
-    lam_force forces[LAM_MAX_CANDIDATES];
+    lam_troop forces[LAM_MAX_CANDIDATES];
     float suitability[LAM_MAX_CANDIDATES * LAM_MAX_ROLES];
     float distances[LAM_MAX_CANDIDATES * LAM_MAX_ROLES];
 } tables;
@@ -133,8 +133,8 @@ static void list_forces(lam_self *self, const assign_plan *assign, uint32_t run,
     ask(self, assign->pinned, 0, pins);
     for (uint32_t i = 0; i < all.count; i++) {
         const seat *member = &all.seats[i];
-        lam_force *force = &work->forces[i];
-        *force = (lam_force){.pinned = pins[i] > 0};
+        lam_troop *force = &work->forces[i];
+        *force = (lam_troop){.pinned = pins[i] > 0};
         if (!is_resting(member, self->tick) && (member->play == 0 || member->play == run) &&
             lami_member_position(self->world, member->agent, &force->position)) {
             force->strength = strengths[i];
@@ -199,7 +199,7 @@ static lam_result update(lam_turn *turn, const void *plan) {
                                        lam_or_default(cast->stickiness, usual_lead * mean),
                                        assign->margin};
     lam_error error;
-    if (lam_forces_assign(&deployment, &error) != LAM_OK) {
+    if (lam_troops_assign(&deployment, &error) != LAM_OK) {
         lam_turn_fail(turn, "%s", error.message);
     }
     uint32_t joined = 0; /* a bit for each objective that has a new member */

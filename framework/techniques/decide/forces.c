@@ -7,13 +7,13 @@ enum {
     /* Each move serves a weightier objective or shortens a way, so two or three rounds settle it.
      */
     MOST_ROUNDS = 16,
-    NONE = LAM_MAX_FORCES,
+    NONE = LAM_MAX_TROOPS,
 };
 
 /* Objectives count from 1, and 0 is idle. */
 typedef struct muster {
     const lam_deployment *given;
-    uint8_t post[LAM_MAX_FORCES];
+    uint8_t post[LAM_MAX_TROOPS];
     double held[LAM_MAX_OBJECTIVES + 1];
 } muster;
 
@@ -42,7 +42,7 @@ static float distance(const muster *work, uint32_t force, uint32_t aim) {
 }
 
 static bool is_pinned(const muster *work, uint32_t force) {
-    const lam_force *given = &work->given->forces[force];
+    const lam_troop *given = &work->given->forces[force];
     return given->pinned && work->post[force] != 0 && work->post[force] == given->objective;
 }
 
@@ -231,7 +231,7 @@ static lam_status check(const lam_deployment *given, lam_error *error) {
                                              given->objective_count, LAM_MAX_OBJECTIVES, error);
     if (status == LAM_OK && given->force_count > 0) {
         status =
-            lam_list_check("force_count", given->forces, given->force_count, LAM_MAX_FORCES, error);
+            lam_list_check("force_count", given->forces, given->force_count, LAM_MAX_TROOPS, error);
     }
     if (status == LAM_OK && !are_amounts((const float[]){given->stickiness, given->margin}, 2)) {
         return lam_error_set(error, LAM_INVALID,
@@ -271,10 +271,10 @@ static uint32_t rank(const muster *work, uint8_t *order) {
     return count;
 }
 
-lam_status lam_forces_assign(const lam_deployment *deployment, lam_error *error) {
+lam_status lam_troops_assign(const lam_deployment *deployment, lam_error *error) {
     const lam_status status =
         deployment ? check(deployment, error)
-                   : lam_error_set(error, LAM_INVALID, "lam_forces_assign needs a deployment");
+                   : lam_error_set(error, LAM_INVALID, "lam_troops_assign needs a deployment");
     if (!deployment || status != LAM_OK) {
         return status;
     }

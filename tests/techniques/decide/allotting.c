@@ -147,7 +147,7 @@ static void goals_with_no_price_run_to_the_degree_of_their_share(void) {
 
 typedef struct war {
     lam_objective aims[AIMS];
-    lam_force forces[FORCES];
+    lam_troop forces[FORCES];
     float suits[FORCES][AIMS];
     lam_deployment given;
 } war;
@@ -199,7 +199,7 @@ static void no_objective_is_short_while_a_lighter_holds_what_would_help(void) {
     for (uint32_t round = 0; round < 4 * CASES; round++) {
         war state;
         make_war(&state, &random);
-        REQUIRE(lam_forces_assign(&state.given, NULL) == LAM_OK);
+        REQUIRE(lam_troops_assign(&state.given, NULL) == LAM_OK);
         for (uint32_t j = 0; j < AIMS; j++) {
             const lam_objective *aim = &state.aims[j];
             const float reach = aim->weight > 0 ? within_reach(&state, j) : 0;
@@ -214,7 +214,7 @@ static void no_objective_is_short_while_a_lighter_holds_what_would_help(void) {
             CHECK(reach < least || sum >= lam_min(reach, aim->need));
         }
         const war settled = state;
-        REQUIRE(lam_forces_assign(&state.given, NULL) == LAM_OK);
+        REQUIRE(lam_troops_assign(&state.given, NULL) == LAM_OK);
         for (uint32_t i = 0; i < FORCES; i++) {
             CHECK_INT(state.forces[i].objective, settled.forces[i].objective);
         }
@@ -229,9 +229,9 @@ static void like_forces_go_by_the_shortest_ways_of_any_choice(void) {
         const uint32_t need = 1 + round % FORCES;
         lam_objective aim = {1, (float)need};
         for (uint32_t i = 0; i < FORCES; i++) {
-            state.forces[i] = (lam_force){1, state.forces[i].position, i % 2};
+            state.forces[i] = (lam_troop){1, state.forces[i].position, i % 2};
         }
-        REQUIRE(lam_forces_assign(&(lam_deployment){&aim, 1, state.forces, FORCES}, NULL) ==
+        REQUIRE(lam_troops_assign(&(lam_deployment){&aim, 1, state.forces, FORCES}, NULL) ==
                 LAM_OK);
         float best = INFINITY;
         float chosen = 0;
@@ -254,15 +254,15 @@ static void like_forces_go_by_the_shortest_ways_of_any_choice(void) {
 static void jitter_within_the_stickiness_and_the_margin_moves_nobody(void) {
     lam_random random = lam_random_make(4, 0);
     lam_objective aims[] = {{1, 2}, {1, 9, 9}, {1, 2}};
-    lam_force forces[3] = {{1, .objective = 3}, {1, .objective = 1}, {1, .objective = 3}};
-    lam_force pair[2] = {{1}, {1, .objective = 1}};
+    lam_troop forces[3] = {{1, .objective = 3}, {1, .objective = 1}, {1, .objective = 3}};
+    lam_troop pair[2] = {{1}, {1, .objective = 1}};
     for (uint32_t round = 0; round < 200; round++) {
         aims[0].weight = lam_random_range(&random, 1, 1.19f);
         aims[2].weight = lam_random_range(&random, 1, 1.19f);
         pair[round % 2].position.x = lam_random_range(&random, 10, 12);
         pair[1 - round % 2].position.x = 11;
-        lam_forces_assign(&(lam_deployment){aims, 3, forces, 3, .margin = 0.2f}, NULL);
-        lam_forces_assign(&(lam_deployment){&(lam_objective){1, 1}, 1, pair, 2, .stickiness = 2},
+        lam_troops_assign(&(lam_deployment){aims, 3, forces, 3, .margin = 0.2f}, NULL);
+        lam_troops_assign(&(lam_deployment){&(lam_objective){1, 1}, 1, pair, 2, .stickiness = 2},
                           NULL);
         CHECK(forces[0].objective == 3 && forces[1].objective == 1 && forces[2].objective == 3);
         CHECK(pair[0].objective == 0 && pair[1].objective == 1);
@@ -271,36 +271,36 @@ static void jitter_within_the_stickiness_and_the_margin_moves_nobody(void) {
 
 static void a_stand_in_frees_the_only_force_that_suits_and_the_pinned_go_last(void) {
     lam_objective aims[] = {{2, 1}, {1, 1}};
-    lam_force forces[] = {{1, {1, 0}}, {1, {9, 0}}};
+    lam_troop forces[] = {{1, {1, 0}}, {1, {9, 0}}};
     const float suits[] = {1, 1, 1, 0};
-    lam_forces_assign(&(lam_deployment){aims, 2, forces, 2, suits}, NULL);
+    lam_troops_assign(&(lam_deployment){aims, 2, forces, 2, suits}, NULL);
     CHECK(forces[0].objective == 2 && forces[1].objective == 1);
 
     aims[1].need = 2;
-    forces[0] = (lam_force){1, {1, 0}, 2, true};
-    forces[1] = (lam_force){1, {9, 0}, 2};
-    lam_forces_assign(&(lam_deployment){aims, 2, forces, 2}, NULL);
+    forces[0] = (lam_troop){1, {1, 0}, 2, true};
+    forces[1] = (lam_troop){1, {9, 0}, 2};
+    lam_troops_assign(&(lam_deployment){aims, 2, forces, 2}, NULL);
     CHECK(forces[0].objective == 2 && forces[0].pinned && forces[1].objective == 1);
 
     lam_error error;
-    forces[1] = (lam_force){NAN, .objective = 7};
-    CHECK_INT(lam_forces_assign(&(lam_deployment){aims, 2, forces, 2}, &error), LAM_INVALID);
+    forces[1] = (lam_troop){NAN, .objective = 7};
+    CHECK_INT(lam_troops_assign(&(lam_deployment){aims, 2, forces, 2}, &error), LAM_INVALID);
     CHECK_CONTAINS(error.message, "force 2");
     CHECK_INT(forces[1].objective, 7);
-    CHECK_INT(lam_forces_assign(&(lam_deployment){0}, NULL), LAM_OK);
+    CHECK_INT(lam_troops_assign(&(lam_deployment){0}, NULL), LAM_OK);
 }
 
 static void an_objective_that_has_nobody_has_no_strength(void) {
     lam_random random = lam_random_make(1, 2);
     for (uint32_t round = 0; round < 50; round++) {
         lam_objective aim = {.weight = 1, .need = 1e6f, .least = 1e6f};
-        lam_force forces[4];
+        lam_troop forces[4];
         float suits[LAM_COUNT(forces)];
         for (uint32_t i = 0; i < LAM_COUNT(forces); i++) {
-            forces[i] = (lam_force){lam_random_range(&random, 1, i % 2 ? 2 : 900), .objective = 1};
+            forces[i] = (lam_troop){lam_random_range(&random, 1, i % 2 ? 2 : 900), .objective = 1};
             suits[i] = lam_random_range(&random, 0.1f, 1);
         }
-        lam_forces_assign(&(lam_deployment){&aim, 1, forces, LAM_COUNT(forces), suits}, NULL);
+        lam_troops_assign(&(lam_deployment){&aim, 1, forces, LAM_COUNT(forces), suits}, NULL);
         REQUIRE(forces[0].objective == 0 && aim.strength == 0);
     }
 }

@@ -3,8 +3,8 @@
  *
  *     lam_objective aims[] = {{.weight = 3, .need = 8, .position = home},
  *                             {.weight = 1, .need = 20, .least = 15, .most = 99, .position =
- * camp}}; lam_force army[40] = ...;   // each one's `objective` is kept from call to call
- *     lam_forces_assign(&(lam_deployment){aims, 2, army, 40, .stickiness = 5}, &error);
+ * camp}}; lam_troop army[40] = ...;   // each one's `objective` is kept from call to call
+ *     lam_troops_assign(&(lam_deployment){aims, 2, army, 40, .stickiness = 5}, &error);
  *
  * Every force stays where it is, but for these moves:
  *
@@ -25,7 +25,7 @@
 
 enum {
     LAM_MAX_OBJECTIVES = 32,
-    LAM_MAX_FORCES = 2048,
+    LAM_MAX_TROOPS = 2048,
 };
 
 /* No number but a position may be negative, and none NaN or infinite. */
@@ -39,18 +39,18 @@ typedef struct lam_objective {
 } lam_objective;
 
 /* A unit, or a squad that is not to be split. */
-typedef struct lam_force {
+typedef struct lam_troop {
     float strength;
     lam_vec2 position;
     uint32_t objective; /* from 1; 0, or one that is not there, is none */
     bool pinned; /* as in a fight: it is taken only if no other will do, and is never let go as
                     surplus or relieved. The pin is cleared if it moves */
-} lam_force;
+} lam_troop;
 
 typedef struct lam_deployment {
     lam_objective *objectives;
     uint32_t objective_count;
-    lam_force *forces;
+    lam_troop *forces;
     uint32_t force_count;
     /* These two have, for each force in turn, a number for each objective. */
     const float *suitability; /* multiplies its strength there, and 0 rules it out; 1 */
@@ -62,6 +62,6 @@ typedef struct lam_deployment {
 
 /* Sets each force's `objective` and each objective's `strength`. After a failure nothing has
  * changed. The time taken grows with the forces, times the objectives and the forces that move. */
-LAM_API lam_status lam_forces_assign(const lam_deployment *deployment, lam_error *error);
+LAM_API lam_status lam_troops_assign(const lam_deployment *deployment, lam_error *error);
 
 #endif

@@ -164,7 +164,7 @@ static lam_result update(lam_turn *turn, const void *plan) {
         postings[i] = post(turn, allot, i + 1, &objectives[i]);
     }
     census_band all;
-    lam_force forces[GAME_MAX_SLOTS];
+    lam_troop forces[GAME_MAX_SLOTS];
     float suitability[GAME_MAX_SLOTS * ARMY_FORCES];
     census_muster(army, CAMP_ANY_FORCE, &all);
     float top_speed = 0;
@@ -179,7 +179,7 @@ static lam_result update(lam_turn *turn, const void *plan) {
         const camp_soldier *soldier = &army->soldiers[game_slot_of(thing->id)];
         const bool serves = soldier->id == thing->id && soldier->force - 1 < ARMY_FORCES &&
                             postings[soldier->force - 1].aim;
-        forces[i] = (lam_force){
+        forces[i] = (lam_troop){
             forecast_price(camp_kind(army, thing)), thing->position, serves ? soldier->force : 0,
             serves && own->hurt != 0 && camp_seconds_since(army, own->hurt) < fighting_seconds};
         for (uint32_t j = 0; j < ARMY_FORCES; j++) {
@@ -191,7 +191,7 @@ static lam_result update(lam_turn *turn, const void *plan) {
     lam_error error;
     const lam_deployment deployment = {objectives,  ARMY_FORCES, forces,     all.count,
                                        suitability, NULL,        stickiness, margin};
-    if (lam_forces_assign(&deployment, &error) != LAM_OK) {
+    if (lam_troops_assign(&deployment, &error) != LAM_OK) {
         lam_turn_fail(turn, "%s", error.message);
         return LAM_RESULT_FAILED;
     }
