@@ -3,12 +3,7 @@
 
 #include "observe.h"
 
-#define NUMBER(owner, member, low, high)                                                           \
-    { LAM_SETTING(owner, member, LAM_SET_NUMBER), .least = (low), .most = (high), .required = true }
-#define COUNT(owner, member, low, high)                                                            \
-    { LAM_SETTING(owner, member, LAM_SET_COUNT), .least = (low), .most = (high), .required = true }
-#define PART(member, its_form)                                                                     \
-    { LAM_SETTING(game_tuning, member, LAM_SET_STRUCT), .required = true, .form = &(its_form) }
+#include "../../shell/tuning_keys.h"
 
 static const lam_setting ship_settings[] = {
     NUMBER(game_ship_tuning, radius, 4, 40),  NUMBER(game_ship_tuning, thrust, 1, 3000),

@@ -1,12 +1,7 @@
 /* How the tuning is read, and the range of each number. */
 #include "tuning.h"
 
-#define NUMBER(owner, member, low, high)                                                           \
-    { LAM_SETTING(owner, member, LAM_SET_NUMBER), .least = (low), .most = (high), .required = true }
-#define COUNT(owner, member, low, high)                                                            \
-    { LAM_SETTING(owner, member, LAM_SET_COUNT), .least = (low), .most = (high), .required = true }
-#define PART(member, its_form)                                                                     \
-    { LAM_SETTING(game_tuning, member, LAM_SET_STRUCT), .required = true, .form = &(its_form) }
+#include "../../shell/tuning_keys.h"
 
 static const lam_setting foe_settings[] = {
     NUMBER(game_foe_tuning, wake, 1, 8),       NUMBER(game_foe_tuning, sleep, 10, 100),
