@@ -212,9 +212,9 @@ static void report(const void *data, shell_report *keys) {
 
 static void trace(const void *data, shell_trace *rows) {
     const platformer_match *match = data;
-    shell_trace_add(rows, 0,
-                    lam_vec2_add(game_observe(match->game).hero->body.position,
-                                 game_level_of(match->game)->origin));
+    const lam_vec2 at = lam_vec2_add(game_observe(match->game).hero->body.position,
+                                     game_level_of(match->game)->origin);
+    shell_trace_add(rows, 0, at.x, at.y);
 }
 
 shell_match_def match_functions(void) {

@@ -70,7 +70,6 @@ void shell_session_report(const shell_session *session, bool json, lam_writer *t
     lam_write_text(text, "%s\n", json ? "}" : "");
 }
 
-void shell_trace_add(shell_trace *trace, uint32_t id, lam_vec2 position) {
-    fprintf(trace->file, "%.6f,%" PRIu32 ",%.4f,%.4f\n", trace->seconds, id, (double)position.x,
-            (double)position.y);
+void shell_trace_add(shell_trace *trace, uint32_t id, double x, double y) {
+    fprintf(trace->file, "%.6f,%" PRIu32 ",%.4f,%.4f\n", trace->seconds, id, x, y);
 }

@@ -14,6 +14,6 @@ void shell_report_text(shell_report *report, const char *key, const char *value)
 typedef struct shell_trace shell_trace;
 
 /* In the level file's own coordinates. */
-void shell_trace_add(shell_trace *trace, uint32_t id, lam_vec2 position);
+void shell_trace_add(shell_trace *trace, uint32_t id, double x, double y);
 
 #endif

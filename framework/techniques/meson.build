@@ -1,6 +1,8 @@
 subdir('space')
 subdir('navigate')
 subdir('steer')
+subdir('steer/car')
 subdir('steer/crowd')
 subdir('steer/formation')
+subdir('steer/racecraft')
 subdir('decide')

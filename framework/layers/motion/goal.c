@@ -11,7 +11,7 @@ const char *lami_motion_goal_text(uint32_t kind) {
         [LAM_GOAL_ARRIVE] = "arrive", [LAM_GOAL_PURSUE] = "pursue",
         [LAM_GOAL_EVADE] = "evade",   [LAM_GOAL_INTERCEPT] = "intercept",
         [LAM_GOAL_WANDER] = "wander", [LAM_GOAL_TRAVEL] = "travel",
-        [LAM_GOAL_DODGE] = "dodge",
+        [LAM_GOAL_DODGE] = "dodge",   [LAM_GOAL_LANE] = "lane",
     };
     return kind < LAM_COUNT(texts) ? texts[kind] : NULL;
 }

@@ -68,6 +68,7 @@ typedef enum lam_goal_kind {
     LAM_GOAL_WANDER,
     LAM_GOAL_TRAVEL, /* at the velocity */
     LAM_GOAL_DODGE,  /* keep clear of all known hazards, toward the position if there is a choice */
+    LAM_GOAL_LANE,   /* along a road, as the signal "lane" says: see racing.h */
 } lam_goal_kind;
 
 /* Where to go. It holds what the agent believes, so motion never looks at the target itself. */

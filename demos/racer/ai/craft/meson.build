@@ -1,0 +1,1 @@
+racer_craft_sources = files()

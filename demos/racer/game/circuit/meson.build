@@ -1,0 +1,1 @@
+racer_circuit_sources = files()

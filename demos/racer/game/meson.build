@@ -1,0 +1,13 @@
+subdir('circuit')
+
+# The rules need no SDL, so tests can play them anywhere.
+racer_game_needs = [lamina_dep, lamina_data_dep, chipmunk_dep]
+racer_game_dep = declare_dependency(
+  link_with: static_library(
+    'racer-game',
+    racer_circuit_sources,
+    dependencies: racer_game_needs,
+  ),
+  include_directories: include_directories('../..'),
+  dependencies: racer_game_needs,
+)

@@ -1,0 +1,220 @@
+#include "match.h"
+
+#include <lamina/base/number.h>
+
+#include <string.h>
+
+static const lam_field controls_fields[] = {
+    LAM_FIELD(assembly_hands, steer, LAM_FLOAT),
+    LAM_FIELD(assembly_hands, throttle, LAM_FLOAT),
+    LAM_FIELD(assembly_hands, handbrake, LAM_BOOL),
+    LAM_FIELD(assembly_hands, braking_assist, LAM_BOOL),
+    LAM_FIELD(assembly_hands, steering_assist, LAM_BOOL),
+    LAM_FIELD(assembly_hands, tyres, LAM_UINT32),
+};
+static const lam_table controls_table = LAM_TABLE(assembly_hands, controls_fields);
+
+const lam_table *match_controls_table(void) {
+    return &controls_table;
+}
+
+static lam_world *world_of(void *data) {
+    const racer_match *match = data;
+    return assembly_world(match->minds);
+}
+
+static lam_data *data_of(void *data) {
+    return ((racer_match *)data)->data;
+}
+
+static lam_status observe(racer_match *match, lam_error *error) {
+    const game_observation seen = game_observe(match->game);
+    return assembly_observe(match->minds, &seen, error);
+}
+
+static void refresh(racer_match *match) {
+    const game_observation seen = game_observe(match->game);
+    assembly_refresh(match->minds, &seen);
+}
+
+static void destroy(void *data) {
+    racer_match *match = data;
+    lam_data_destroy(match->data);
+    assembly_destroy(match->minds);
+    game_destroy(match->game);
+    lam_draft_release(&match->shelf);
+    lam_release(NULL, match, 1, sizeof *match);
+}
+
+static void adjust_tuning(void *data, lam_draft *draft, void *document) {
+    const racer_match *match = data;
+    game_tuning *tuning = document;
+    match_settings settings = {.tuning = *tuning};
+    (void)draft;
+    shell_start_override(&match->start, &settings);
+    *tuning = settings.tuning;
+}
+
+static lam_word choice(const char *choices, uint32_t index) {
+    lam_word word;
+    for (uint32_t i = 0; i <= index; i++) {
+        lam_word_next(&choices, &word);
+    }
+    return word;
+}
+
+/* NULL if out of memory. */
+static const char *own_circuit(racer_match *match) {
+    const match_settings *settings = match->start.settings;
+    const lam_word name = choice(MATCH_CIRCUITS, settings->circuit);
+    const size_t size = strlen(match->start.folder) + strlen(name.text) + sizeof "/circuits/.yaml";
+    char *path = lam_draft_allocate(&match->shelf, size, 1);
+    if (path) {
+        lam_format(path, size, "%s/circuits/%s.yaml", match->start.folder, name.text);
+    }
+    return path;
+}
+
+static const game_circuit *load_circuit(racer_match *match, lam_error *error) {
+    const shell_start *start = &match->start;
+    match->shelf.loader = start->loader;
+    const char *path = start->level ? start->level : own_circuit(match);
+    const game_circuit *circuit = path ? circuit_load(&match->shelf, path) : NULL;
+    if (lam_draft_error(&match->shelf, error) == LAM_OK) {
+        return circuit;
+    }
+    if (start->faults) {
+        lam_draft_write_faults(&match->shelf, start->faults);
+    }
+    return NULL;
+}
+
+static bool load_minds(racer_match *match, lam_error *error) {
+    const shell_start *start = &match->start;
+    const game_observation seen = game_observe(match->game);
+    const assembly_cast cast = {match->data, start->folder, start->brain};
+    const bool loaded = assembly_load(match->minds, &cast, &seen, error);
+    if (!loaded && start->faults) {
+        lam_write_text(start->faults, "%s", lam_data_faults(match->data));
+    }
+    return loaded;
+}
+
+static bool set_up(racer_match *match, const shell_start *start, lam_error *error) {
+    const match_settings *settings = start->settings;
+    match->start = *start;
+    match->minds = assembly_create(&start->world, error);
+    if (!match->minds) {
+        return false;
+    }
+    const lam_word difficulty = choice(DOCUMENTS_DIFFICULTIES, settings->difficulty);
+    const documents_def files = {{world_of(match), start->loader, difficulty.text},
+                                 start->folder,
+                                 adjust_tuning,
+                                 match,
+                                 start->faults};
+    match->data = documents_open(&files, error);
+    const game_circuit *circuit = match->data ? load_circuit(match, error) : NULL;
+    if (!circuit) {
+        return false;
+    }
+    const game_def def = {.seed = start->seed,
+                          .rules = documents_rules(match->data),
+                          .circuit = circuit,
+                          .cars = settings->cars,
+                          .laps = settings->laps,
+                          .trial = settings->rules == MATCH_TRIAL,
+                          .weather = settings->weather};
+    match->game = game_create(&def, error);
+    return match->game && load_minds(match, error) && observe(match, error) == LAM_OK;
+}
+
+static void *create(const shell_start *start, lam_error *error) {
+    racer_match *match = lam_allocate(NULL, 1, sizeof *match);
+    if (!match) {
+        lam_error_set(error, LAM_NO_MEMORY, "there is no memory for a race");
+        return NULL;
+    }
+    if (!set_up(match, start, error)) {
+        destroy(match);
+        return NULL;
+    }
+    return match;
+}
+
+static void reloaded(void *data) {
+    racer_match *match = data;
+    game_set_rules(match->game, documents_rules(match->data));
+    refresh(match);
+}
+
+static lam_status step(void *data, const shell_turn *turn, lam_error *error) {
+    racer_match *match = data;
+    const assembly_seat seat = {turn->human, *(const assembly_hands *)turn->controls};
+    game_controls controls = {0};
+    const lam_status status = assembly_think(match->minds, &seat, &controls, error);
+    if (status != LAM_OK) {
+        return status;
+    }
+    game_step(match->game, &controls);
+    return observe(match, error);
+}
+
+static bool is_over(const void *data) {
+    const racer_match *match = data;
+    return game_figures(match->game).over;
+}
+
+static void transfer(void *data, lam_archive *archive) {
+    racer_match *match = data;
+    game_transfer(match->game, archive);
+    if (lam_archive_is_loading(archive)) {
+        refresh(match);
+    }
+}
+
+static void transfer_ai(void *data, lam_archive *archive) {
+    const racer_match *match = data;
+    assembly_transfer(match->minds, archive);
+}
+
+static lam_status switch_layer(void *data, const char *layer, bool on) {
+    const racer_match *match = data;
+    return assembly_switch_layer(match->minds, layer, on);
+}
+
+static void report(const void *data, shell_report *keys) {
+    const racer_match *match = data;
+    const game_tally tally = game_figures(match->game);
+    const game_observation seen = game_observe(match->game);
+    shell_report_integer(keys, "finished", tally.finished);
+    shell_report_number(keys, "best_lap", tally.best_lap > 0 ? tally.best_lap : NAN);
+    shell_report_integer(keys, "overtakes", tally.overtakes);
+    shell_report_integer(keys, "contacts", tally.contacts);
+    shell_report_integer(keys, "pit_stops", tally.stops);
+    shell_report_integer(keys, "place", seen.cars[seen.player].place);
+}
+
+static void trace(const void *data, shell_trace *rows) {
+    const racer_match *match = data;
+    const game_observation seen = game_observe(match->game);
+    for (uint32_t i = 0; i < seen.car_count; i++) {
+        const lam_vec2 at = seen.cars[i].motion.position;
+        shell_trace_add(rows, i, seen.circuit->origin_x + at.x, seen.circuit->origin_y + at.y);
+    }
+}
+
+shell_match_def match_functions(void) {
+    return (shell_match_def){.create = create,
+                             .destroy = destroy,
+                             .step = step,
+                             .is_over = is_over,
+                             .transfer = transfer,
+                             .transfer_ai = transfer_ai,
+                             .world = world_of,
+                             .data = data_of,
+                             .reloaded = reloaded,
+                             .switch_layer = switch_layer,
+                             .report = report,
+                             .trace = trace};
+}

@@ -1,0 +1,1 @@
+racer_view_sources = files()
