@@ -1,1 +1,1 @@
-racer_view_sources = files()
+racer_view_sources = files('view.c')
