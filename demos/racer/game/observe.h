@@ -34,6 +34,8 @@ typedef struct game_entry {
     uint32_t colour; /* 0xRRGGBB */
     lam_car car;     /* complete */
     float mass;
+    float appetite; /* how fast it wears its tyres; 1 is usual */
+    const char *team_name;
 } game_entry;
 
 /* Times are seconds, and 0 until there is one. */
@@ -67,6 +69,7 @@ typedef struct game_car {
     game_pit_phase pit;
     float service_left; /* seconds */
     uint32_t stops;
+    float penalty;  /* seconds still to spend at the pit lane's speed, for a short cut */
     bool blue_flag; /* a car that is a lap ahead is close behind */
     uint32_t overtakes, contacts;
 } game_car;
@@ -74,7 +77,7 @@ typedef struct game_car {
 typedef enum game_event_kind {
     GAME_EVENT_LIGHT,
     GAME_EVENT_START,
-    GAME_EVENT_SECTOR,
+    GAME_EVENT_SECTOR, /* `other` is the sector that `car` has ended */
     GAME_EVENT_LAP,
     GAME_EVENT_PASS,    /* `car` has now held the place that it took from `other` for 3 s */
     GAME_EVENT_CONTACT, /* `car` and `other`; at most one a second for a pair */
