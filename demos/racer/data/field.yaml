@@ -28,7 +28,7 @@ makes:
     {mass: 1040, power: 322, drag_area: 1.3, grip: 13.0, traction: 7.0, top_speed: 88,
      balance: 0.05, appetite: 1.25, length: 4.5, width: 1.8}
 
-# The first driver's car is the player's. A mind is a file in drivers/.
+# A mind is a file in drivers/. The first driver's car is the player's, whose mind is --brain.
 teams:
   - name: Marmalade Works
     colour: "#ff8c1a"
@@ -59,7 +59,7 @@ teams:
     make: Javelin
     drivers:
       - {name: Whistler, number: 11, mind: layered}
-      - {name: Elbows, number: 12, mind: blocker}
+      - {name: Elbows, number: 12, mind: hothead}
   - name: Thistledown
     colour: "#a970ff"
     make: Mistral

@@ -79,7 +79,8 @@ static void check_make_exists(lam_draft *draft, const game_field *field, const c
         for (uint32_t i = 0; i < field->make_count; i++) {
             lam_hint_offer(&hint, field->makes[i].name);
         }
-        lam_draft_fault(draft, name, LAM_NOT_FOUND, "there is no make '%s'%s", name, hint.text);
+        lam_draft_fault(draft, name, LAM_NOT_FOUND, "there is no make '%s'%s", name,
+                        lam_hint_text(&hint));
     }
 }
 
@@ -92,9 +93,8 @@ static void check_number_is_free(lam_draft *draft, const game_field *field,
                 return;
             }
             if (other->number == driver->number) {
-                lam_draft_fault(draft, &driver->number, LAM_INVALID,
-                                "%s has the number %u already", other->name,
-                                (unsigned)other->number);
+                lam_draft_fault(draft, &driver->number, LAM_INVALID, "%s has the number %u already",
+                                other->name, (unsigned)other->number);
                 return;
             }
         }
