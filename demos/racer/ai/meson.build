@@ -4,6 +4,15 @@ subdir('craft')
 racer_ai_dep = declare_dependency(
   link_with: static_library(
     'racer-ai',
+    'assembly.c',
+    'drift.c',
+    'lanes.c',
+    'lookout.c',
+    'mirror.c',
+    'pitting.c',
+    'seat.c',
+    'show.c',
+    'stint.c',
     racer_craft_sources,
     dependencies: racer_game_dep,
   ),

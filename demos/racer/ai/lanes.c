@@ -1,0 +1,93 @@
+/* The action "lane": a way of driving that a file spells out, for all that is not racing. */
+#include "minds.h"
+
+#include <lamina/layers/behavior/action.h>
+
+/* An offset that reaches the edge of any road. */
+static const float TO_THE_EDGE = 100;
+
+typedef enum lane_course {
+    LANE_LINE,   /* the racing line */
+    LANE_KEPT,   /* as far across as it was when the action began */
+    LANE_EDGE,   /* the edge that was then the nearer */
+    LANE_HERE, /* wherever it is now, as for a human's assists */
+} lane_course;
+
+typedef struct lane_def {
+    lane_course course;
+    const char *effort, *speed;
+    bool heedless; /* of other cars */
+} lane_def;
+
+typedef struct lane_plan {
+    lane_course course;
+    bool heedless;
+    const lam_expression *effort, *speed;
+    lam_slot road;
+    lam_source lane;
+} lane_plan;
+
+static const lam_setting lane_settings[] = {
+    {LAM_SETTING(lane_def, course, LAM_SET_CHOICE), .choices = "line kept edge here"},
+    {LAM_SETTING(lane_def, effort, LAM_SET_TEXT)},
+    {LAM_SETTING(lane_def, speed, LAM_SET_TEXT)},
+    {LAM_SETTING(lane_def, heedless, LAM_SET_BOOL)},
+};
+static const lam_form lane_form = {LAM_FORM("lane", lane_def, lane_settings)};
+
+static void declare_lane(lam_builder *builder, const lam_action_setup *setup) {
+    lane_plan *plan = setup->plan;
+    plan->lane =
+        lam_action_source(builder, setup, lam_road_lane_signal(lam_builder_world(builder)));
+}
+
+static void bind_lane(lam_builder *builder, const lam_action_setup *setup) {
+    const lane_def def = setup->settings ? *(const lane_def *)setup->settings : (lane_def){0};
+    lane_plan *plan = setup->plan;
+    plan->course = def.course;
+    plan->heedless = def.heedless;
+    plan->effort = lam_builder_expression(builder, def.effort);
+    plan->speed = lam_builder_expression(builder, def.speed);
+    plan->road = lam_builder_bind(builder, "road", lam_road_fix_table());
+}
+
+static float across_of(const lam_self *self, const lane_plan *plan) {
+    return ((const lam_road_fix *)lam_self_fact(self, plan->road))->across;
+}
+
+static void start_lane(lam_self *self, const lam_activity *activity) {
+    *(float *)activity->state = across_of(self, activity->plan);
+}
+
+static lam_result update_lane(lam_self *self, const lam_activity *activity) {
+    const lane_plan *plan = activity->plan;
+    const float began = *(const float *)activity->state;
+    const float offsets[] = {[LANE_KEPT] = began,
+                             [LANE_EDGE] = began < 0 ? -TO_THE_EDGE : TO_THE_EDGE,
+                             [LANE_HERE] = across_of(self, plan)};
+    lam_road_lane lane = {.middle = plan->course != LANE_LINE, .offset = offsets[plan->course]};
+    if (plan->effort) {
+        lane.effort = (float)lam_expression_evaluate(plan->effort, self->facts);
+    }
+    if (plan->speed) {
+        lane.limited = true;
+        lane.speed = lam_max((float)lam_expression_evaluate(plan->speed, self->facts), 0);
+    }
+    lam_self_write(self, plan->lane, &(lam_write){LAM_PAYLOAD(lane)});
+    lam_activity_move(self, activity, &(lam_goal){LAM_GOAL_LANE});
+    return LAM_RESULT_RUNNING;
+}
+
+lam_status lanes_register(assembly *minds) {
+    const lam_action_def lane = {.name = "lane",
+                                 .channels = LAM_CHANNEL_MOVE,
+                                 .plan_size = sizeof(lane_plan),
+                                 .state = lam_type_table(LAM_FLOAT),
+                                 .declare = declare_lane,
+                                 .bind = bind_lane,
+                                 .start = start_lane,
+                                 .update = update_lane,
+                                 .form = &lane_form,
+                                 .endless = true};
+    return lam_action_register(minds->world, &lane);
+}

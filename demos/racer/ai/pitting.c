@@ -1,0 +1,165 @@
+/* The action "pit": the way in, the limit, the queue, the box, the release and the way out. It goes
+ * by where the car is and keeps no state, so it can take over from a human at any point.
+ */
+#include "minds.h"
+
+#include <lamina/layers/behavior/action.h>
+
+static const float TO_THE_EDGE = 100; /* an offset that reaches the edge of any road */
+
+static const float LANE_EFFORT = 0.8f;  /* the share of grip that it uses in the lane */
+static const float BRAKING = 0.6f;      /* and that it counts on, to choose between two limits */
+static const float ENTRY_SPEED = 1.8f;  /* times the limit, where the lane leaves the track */
+static const float TURN_IN = 22;        /* metres before its box at which it leaves the fast lane */
+static const float OVERSHOOT = 2.5f;    /* metres past its box at which it gives up the stop */
+static const float QUEUE_GAP = 2.5f;    /* metres to the car ahead */
+static const float RELEASE_GAP = 2.5f;  /* seconds of clear lane that it needs to pull out */
+static const float MERGE_GAP = 2;       /* and of clear track */
+static const float MERGE_ROOM = 35;     /* metres before the lane's end at which it gives way */
+static const float HANDOVER = 6;        /* metres before the lane's end at which it is on the track */
+
+typedef struct pit_plan {
+    lam_slot car, grip, effort, in_pits, pit, lookout;
+    lam_source lane;
+    lam_name pits;
+} pit_plan;
+
+/* One update's view of the stop. */
+typedef struct pit_visit {
+    const circuit_pits *pits;
+    const lam_car *car;
+    const pit_status *pit;
+    const lookout_status *lookout;
+    lam_racetrack_spot box;
+    float speed, limit, braking;
+} pit_visit;
+
+lam_racetrack_spot pitting_box(const game_circuit *circuit, const lam_body *body) {
+    const circuit_pits *pits = &circuit->pits;
+    if (!pits->lane) {
+        return (lam_racetrack_spot){0};
+    }
+    const circuit_slot *box = &pits->boxes[(body->team - 1) % GAME_MAX_TEAMS];
+    return lam_racetrack_locate(pits->lane, box->position, box->along);
+}
+
+static void declare_pit(lam_builder *builder, const lam_action_setup *setup) {
+    pit_plan *plan = setup->plan;
+    plan->lane =
+        lam_action_source(builder, setup, lam_road_lane_signal(lam_builder_world(builder)));
+}
+
+static void bind_pit(lam_builder *builder, const lam_action_setup *setup) {
+    pit_plan *plan = setup->plan;
+    plan->car = lam_builder_bind(builder, "car", lam_car_table());
+    plan->grip = lam_builder_bind(builder, "grip", lam_type_table(LAM_FLOAT));
+    plan->effort = lam_builder_trait(builder, "effort", 1);
+    plan->in_pits = lam_builder_bind(builder, "in_pits", lam_type_table(LAM_BOOL));
+    plan->pit = lam_builder_bind(builder, "pit", pit_status_table());
+    plan->lookout = lam_builder_bind(builder, "lookout", lookout_status_table());
+    plan->pits = lam_builder_name(builder, MINDS_PITS);
+}
+
+/* A lane has one limit, so of two it keeps the one that allows the lower speed here. */
+static void limit(const pit_visit *visit, lam_road_lane *lane, float speed, float within) {
+    within = lam_max(within, 0);
+    if (!lane->limited || speed * speed + 2 * visit->braking * within <
+                              lane->speed * lane->speed + 2 * visit->braking * lane->within) {
+        lane->limited = true;
+        lane->speed = speed;
+        lane->within = within;
+    }
+}
+
+static void make_for_box(const pit_visit *visit, lam_road_lane *lane) {
+    const float to_box = visit->box.along - visit->pit->along;
+    if (visit->lookout->box_taken) {
+        limit(visit, lane, 0, to_box - TURN_IN);
+        return;
+    }
+    limit(visit, lane, 0, to_box);
+    if (to_box < TURN_IN) {
+        lane->offset = visit->box.across;
+    }
+}
+
+static void make_for_track(const pit_visit *visit, lam_road_lane *lane) {
+    const pit_status *pit = visit->pit;
+    const bool in_box = fabsf(pit->along - visit->box.along) < OVERSHOOT && visit->speed < 1;
+    if (in_box && visit->lookout->lane < RELEASE_GAP) {
+        limit(visit, lane, 0, 0);
+    }
+    const float to_merge = lam_racetrack_length(visit->pits->lane) - MERGE_ROOM - pit->along;
+    const bool can_stop = visit->speed * visit->speed < 2 * visit->braking * (to_merge + 3);
+    if (pit->along > visit->pits->limit_to && can_stop && visit->lookout->track < MERGE_GAP) {
+        limit(visit, lane, 0, to_merge);
+    }
+}
+
+static void drive_lane(const pit_visit *visit, lam_road_lane *lane) {
+    const pit_status *pit = visit->pit;
+    if (pit->along < visit->pits->limit_to) {
+        limit(visit, lane, visit->limit, visit->pits->limit_from - pit->along);
+    }
+    if (pit->held) {
+        limit(visit, lane, 0, 0);
+    } else if (!pit->served && pit->along < visit->box.along + OVERSHOOT) {
+        make_for_box(visit, lane);
+    } else {
+        make_for_track(visit, lane);
+    }
+}
+
+static lam_result update_pit(lam_self *self, const lam_activity *activity) {
+    const assembly *minds = activity->user;
+    const pit_plan *plan = activity->plan;
+    const circuit_pits *pits = &minds->circuit->pits;
+    if (!pits->lane) {
+        return LAM_RESULT_FAILED;
+    }
+    const lam_car *car = lam_self_fact(self, plan->car);
+    const pit_visit visit = {pits,
+                             car,
+                             lam_self_fact(self, plan->pit),
+                             lam_self_fact(self, plan->lookout),
+                             pitting_box(minds->circuit, self->body),
+                             lam_vec2_length(self->body->velocity),
+                             minds->rules.pit_speed,
+                             BRAKING * car->limits.grip * lam_self_float(self, plan->grip)};
+    const pit_status *pit = visit.pit;
+    const bool inside = *(const bool *)lam_self_fact(self, plan->in_pits);
+    lam_road_lane lane = {.effort = LANE_EFFORT};
+    if (pit->near && pit->along > 0) {
+        const bool at_end = pit->along > lam_racetrack_length(pits->lane) - HANDOVER;
+        if (at_end || (!inside && pit->along > pits->limit_from + car->length)) {
+            return at_end || pit->along > pits->limit_to ? LAM_RESULT_SUCCEEDED : LAM_RESULT_FAILED;
+        }
+        lane.road = plan->pits;
+        drive_lane(&visit, &lane);
+    } else {
+        const float to_entry = pit->near && pit->to_entry > visit.box.along ? 0 : pit->to_entry;
+        lane = (lam_road_lane){.middle = true,
+                               .offset = pits->side * TO_THE_EDGE,
+                               .effort = lam_min(lam_self_float(self, plan->effort), 1)};
+        limit(&visit, &lane, ENTRY_SPEED * visit.limit, to_entry);
+        limit(&visit, &lane, visit.limit, to_entry + pits->limit_from);
+    }
+    if (visit.lookout->queue > 0 && visit.lookout->queue < LAM_NEVER) {
+        limit(&visit, &lane, visit.lookout->queue_speed,
+              visit.lookout->queue - car->length - QUEUE_GAP);
+    }
+    lam_self_write(self, plan->lane, &(lam_write){LAM_PAYLOAD(lane)});
+    lam_activity_move(self, activity, &(lam_goal){LAM_GOAL_LANE});
+    return LAM_RESULT_RUNNING;
+}
+
+lam_status pitting_register(assembly *minds) {
+    const lam_action_def pit = {.name = "pit",
+                                .channels = LAM_CHANNEL_MOVE,
+                                .plan_size = sizeof(pit_plan),
+                                .declare = declare_pit,
+                                .bind = bind_pit,
+                                .update = update_pit,
+                                .user = minds};
+    return lam_action_register(minds->world, &pit);
+}

@@ -1,0 +1,128 @@
+/* The computed value `stint`: the seconds that a car would gain by the flag if it took new tyres at
+ * its next chance, against the best plan that drives past. The pit wall decides by it.
+ */
+#include "minds.h"
+
+#include <lamina/layers/perception/computation.h>
+
+enum {
+    HORIZON = 20, /* laps that it plans for */
+    SAMPLES = 3,  /* of the grip in each */
+};
+
+/* A lap's time goes with grip to this power: a half in the bends, and nothing on the straights. */
+static const float GRIP_POWER = -0.38f;
+
+static const float FORECAST_SECONDS = 60;
+static const float LEAST_GRIP = 0.01f;
+
+typedef struct stint_status {
+    float slicks, wets;
+} stint_status;
+
+typedef struct stint_plan {
+    lam_slot car, wear, on_wets, wetness, forecast, laps_left, pit;
+} stint_plan;
+
+/* The rest of the race, from the pit lane's entry. */
+typedef struct race_outlook {
+    const model_rules *rules;
+    float lap_length, lap_seconds, stop_seconds;
+    float wetness, forecast;
+    uint32_t laps;
+    float from_new[HORIZON + 1]; /* the least time to the flag after a stop before each lap */
+} race_outlook;
+
+static void bind_stint(lam_builder *builder, const void *settings, void *plan) {
+    (void)settings;
+    const lam_table *number = lam_type_table(LAM_FLOAT);
+    stint_plan *bound = plan;
+    bound->car = lam_builder_bind(builder, "car", lam_car_table());
+    bound->wear = lam_builder_bind(builder, "wear", number);
+    bound->on_wets = lam_builder_bind(builder, "on_wets", lam_type_table(LAM_BOOL));
+    bound->wetness = lam_builder_bind(builder, "wetness", number);
+    bound->forecast = lam_builder_bind(builder, "forecast", number);
+    bound->laps_left = lam_builder_bind(builder, "laps_left", number);
+    bound->pit = lam_builder_bind(builder, "pit", pit_status_table());
+}
+
+/* The time in the lane and the box, and in slowing and getting away, less the track's beside it. */
+static float stop_cost(const assembly *minds, const lam_car *car) {
+    const circuit_pits *pits = &minds->circuit->pits;
+    const lam_raceline *line = lam_road_line_of(minds->road, LAM_ROAD_RACING);
+    const float limit = minds->rules.pit_speed;
+    float beside = lam_raceline_at(line, pits->exit).time - lam_raceline_at(line, pits->entry).time;
+    beside += beside < 0 ? lam_raceline_time(line) : 0;
+    const float limited = pits->limit_to - pits->limit_from;
+    const float lane = lam_racetrack_length(pits->lane);
+    const float pace = lam_max(lane / beside, limit);
+    const float change = (1 / car->limits.grip + 1 / car->limits.drive) / 2;
+    return minds->rules.pit_seconds + limited / limit - limited / pace + change * limit +
+           change * (pace - limit) * (pace - limit) / pace;
+}
+
+/* Adds the lap's wear. */
+static float lap_time(const race_outlook *race, uint32_t lap, game_tyres tyres, float *wear) {
+    const float step = race->lap_length / SAMPLES / race->rules->compounds[tyres].life;
+    float seconds = 0;
+    for (uint32_t i = 0; i < SAMPLES; i++) {
+        const float when = ((float)lap + ((float)i + 0.5f) / SAMPLES) * race->lap_seconds;
+        const float wetness =
+            lam_lerp(race->wetness, race->forecast, lam_min(when / FORECAST_SECONDS, 1));
+        const float grip = model_tyre_grip(race->rules, tyres, lam_min(*wear + step / 2, 1), wetness);
+        seconds += lam_exp(GRIP_POWER * lam_log(lam_max(grip, LEAST_GRIP)));
+        *wear += step;
+    }
+    return seconds * race->lap_seconds / SAMPLES;
+}
+
+/* The least time to the flag for a car that begins a lap on these tyres, and may stop after it. */
+static float time_to_flag(const race_outlook *race, uint32_t first, game_tyres tyres, float wear) {
+    float best = LAM_NEVER;
+    float driven = 0;
+    for (uint32_t lap = first; lap < race->laps; lap++) {
+        driven += lap_time(race, lap, tyres, &wear);
+        const float rest = lap + 1 < race->laps ? race->stop_seconds + race->from_new[lap + 1] : 0;
+        best = lam_min(best, driven + rest);
+    }
+    return best;
+}
+
+static void compute_stint(const lam_self *self, const void *memory, void *user, void *value) {
+    const assembly *minds = user;
+    const stint_plan *plan = memory;
+    const pit_status *pit = lam_self_fact(self, plan->pit);
+    const float length = lam_racetrack_length(minds->circuit->track);
+    const float laps = floorf(lam_self_float(self, plan->laps_left) - pit->to_entry / length);
+    if (!minds->circuit->pits.lane || laps < 1) {
+        *(stint_status *)value = (stint_status){0};
+        return;
+    }
+    race_outlook race = {&minds->rules,
+                         length,
+                         lam_raceline_time(lam_road_line_of(minds->road, LAM_ROAD_RACING)),
+                         stop_cost(minds, lam_self_fact(self, plan->car)),
+                         lam_self_float(self, plan->wetness),
+                         lam_self_float(self, plan->forecast),
+                         (uint32_t)lam_min(laps, HORIZON)};
+    for (uint32_t lap = race.laps - 1; lap > 0; lap--) {
+        race.from_new[lap] = lam_min(time_to_flag(&race, lap, GAME_SLICKS, 0),
+                                     time_to_flag(&race, lap, GAME_WETS, 0));
+    }
+    const game_tyres tyres =
+        *(const bool *)lam_self_fact(self, plan->on_wets) ? GAME_WETS : GAME_SLICKS;
+    const float wear =
+        lam_self_float(self, plan->wear) + pit->to_entry / minds->rules.compounds[tyres].life;
+    const float staying_out = time_to_flag(&race, 0, tyres, wear) - race.stop_seconds;
+    *(stint_status *)value = (stint_status){staying_out - time_to_flag(&race, 0, GAME_SLICKS, 0),
+                                            staying_out - time_to_flag(&race, 0, GAME_WETS, 0)};
+}
+
+lam_status stint_register(assembly *minds) {
+    static const lam_field fields[] = {LAM_FIELD(stint_status, slicks, LAM_FLOAT),
+                                       LAM_FIELD(stint_status, wets, LAM_FLOAT)};
+    static const lam_table table = LAM_TABLE(stint_status, fields);
+    const lam_computation stint = {compute_stint, bind_stint, sizeof(stint_plan), &table,
+                                   .user = minds};
+    return lam_computation_register(minds->world, "stint", &stint);
+}
