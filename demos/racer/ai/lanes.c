@@ -67,11 +67,11 @@ static lam_result update_lane(lam_self *self, const lam_activity *activity) {
                              [LANE_HERE] = across_of(self, plan)};
     lam_road_lane lane = {.middle = plan->course != LANE_LINE, .offset = offsets[plan->course]};
     if (plan->effort) {
-        lane.effort = (float)lam_expression_evaluate(plan->effort, self->facts);
+        lane.effort = lam_expression_value(plan->effort, self->facts);
     }
     if (plan->speed) {
         lane.limited = true;
-        lane.speed = lam_max((float)lam_expression_evaluate(plan->speed, self->facts), 0);
+        lane.speed = lam_max(lam_expression_value(plan->speed, self->facts), 0);
     }
     lam_self_write(self, plan->lane, &(lam_write){LAM_PAYLOAD(lane)});
     lam_activity_move(self, activity, &(lam_goal){LAM_GOAL_LANE});

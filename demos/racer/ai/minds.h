@@ -49,7 +49,7 @@ const lam_table *hands_status_table(void);
 
 /* Those that the game writes. data/drivers/driver.yaml says what they mean. */
 typedef struct driver_facts {
-    lam_fact car, grip, wear, on_wets, wetness, forecast, shelter;
+    lam_fact car, grip, wear, on_wets, wetness, forecast, shelter, slip;
     lam_fact place, laps_left, distance, along;
     lam_fact blue_flag, in_pits, trial, racing, finished, human;
     lam_fact pit, mate, hands;

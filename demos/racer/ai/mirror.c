@@ -42,6 +42,7 @@ bool mirror_declare(assembly *minds) {
         {&facts->wetness, "wetness", number},
         {&facts->forecast, "forecast", number},
         {&facts->shelter, "shelter", number},
+        {&facts->slip, "slip", number},
         {&facts->place, "place", number},
         {&facts->laps_left, "laps_left", number},
         {&facts->distance, "distance", number},
@@ -123,6 +124,7 @@ static void mirror_facts(assembly *minds, const game_observation *seen, uint32_t
     lam_fact_set_float(world, driver, facts->wetness, seen->wetness);
     lam_fact_set_float(world, driver, facts->forecast, seen->rain_ahead);
     lam_fact_set_float(world, driver, facts->shelter, car->shelter);
+    lam_fact_set_float(world, driver, facts->slip, lam_max(car->front_slip, car->rear_slip));
     lam_fact_set_float(world, driver, facts->place, (float)car->place);
     lam_fact_set_float(world, driver, facts->laps_left, lam_max((float)seen->laps - laps_raced, 0));
     lam_fact_set_float(world, driver, facts->distance, car->distance);

@@ -62,7 +62,7 @@ static const char *decided(const assembly *minds, uint32_t car, const char *fact
     const lam_name *name = fact_of(minds, car, fact, lam_type_table(LAM_NAME));
     const bool running = lam_agent_layer_state(minds->world, assembly_agent(minds, car),
                                                "tactics") == LAM_LAYER_RUNNING;
-    return name && running ? lam_world_text(minds->world, *name) : "";
+    return name && running ? lam_world_name_text(minds->world, *name) : "";
 }
 
 const char *minds_order(const assembly *minds, uint32_t car) {

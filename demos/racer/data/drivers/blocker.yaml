@@ -1,0 +1,5 @@
+# Not the quickest, but hard to get past.
+name: blocker
+extends: driver.yaml
+constants: {talent: -0.05}
+traits: {aggression: 0.75, mistakes: 0.3}

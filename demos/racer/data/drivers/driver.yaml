@@ -1,0 +1,176 @@
+# What every driver has. A personality extends this file, and changes its constants and traits.
+#
+# The game keeps these facts up to date:
+#   car                 what its car can do, such as car.limits.grip
+#   grip, wear, on_wets of its tyres; `grip` is their share on the road as wet as it is
+#   wetness, forecast   of the road now, and the rain in a minute
+#   shelter             the share of the drag that a slipstream takes away
+#   slip                of its tyres: above 1 they slide
+#   place, laps_left, distance, along
+#   blue_flag, in_pits, trial, racing, finished
+#   pit                 .to_entry, .held in its box, .served
+#   mate                the team's other car: .racing, .in_pits, and .gap, its lead in metres
+#   human, hands        a human has the seat, and does this: .steer, .throttle and so on
+name: driver
+abstract: true
+tags: car
+
+constants:
+  class: 0.8   # the skill of the field, which is all that a difficulty changes
+  talent: 0    # a driver's own, beyond that
+  slip: mistakes * (0.02 + 0.04 * pressure + 0.04 * wetness + 0.02 * risk)   # the odds of each kind, in a corner
+difficulty:
+  easy: {constants: {class: 0.15}}
+  hard: {constants: {class: 0.94}}
+
+traits:
+  skill: $class + $talent
+  aggression: 0.5
+  mistakes: 0.3
+
+location:
+  roads: {road: {road: circuit}}
+
+perception:
+  values:
+    # The share of its grip that it uses. Above 1 it overcooks a corner.
+    effort: 1 - 0.3 * (1 - skill) - (not trial) * 0.04 * (1 - risk) + lapse
+    # For the pit wall to compare: it goes with the speed in a bend.
+    pace: {expression: sqrt(car.limits.grip * grip * (0.7 + 0.3 * skill)), interval: 0.5}
+    stint: {computation: stint, interval: 0.5, when: not trial and pit.to_entry < 700}
+    lookout: {computation: lookout, when: state == 'pit' or state == 'recover' or state == 'off_track' or state == 'wrong_way'}
+    drift: {computation: drift, when: hands.steering_assist}
+    alongside: 0
+    pressure: 0
+    stake: 0
+
+tactics:
+  interval: 0.05
+  facts: {lapse: 0}
+  together:
+    - fuzzy:
+        file: risk.fll
+        inputs: {oil: road.to_patch}
+    - machine:
+        log: 8
+        regions:
+          driving:
+            publish: state
+            transitions:
+              - {when: human, to: seat, urgent: true}
+            states:
+              start:
+                transitions:
+                  - {when: "racing and (trial or distance > 150 or road.to_braking < 60)", to: race}
+                states:
+                  grid:
+                    do: wait_on_grid
+                    transitions:
+                      - when: racing
+                        pick: {ready: 1, asleep: (not trial) * mistakes * 0.4}
+                  ready:
+                    do: wait_on_grid
+                    transitions: {after: 0.15 + 0.25 * (1 - skill), spread: 0.1, to: away}
+                  asleep:
+                    do: wait_on_grid
+                    transitions: {after: 0.6, spread: 0.4, to: away}
+                  away: launch
+
+              race:
+                do: race
+                transitions:
+                  - {when: in_pits, to: pit, urgent: true}
+                  - {when: road.wrong_way, for: 0.2, to: wrong_way, urgent: true}
+                  - {when: road.margin < -1.2, for: 0.2, to: off_track, urgent: true}
+                  - {when: finished, to: cool_down, urgent: true}
+                  - when: (order.name == 'slicks' or order.name == 'wets') and pit.to_entry < 300 and pit.to_entry > 2.5 * road.progress
+                    to: pit
+
+              off_track:
+                do: rejoin
+                dwell: 0.5
+                transitions:
+                  - {when: in_pits, to: pit}
+                  - {when: road.margin > 0.3, to: recover}
+              wrong_way:
+                do: rejoin
+                dwell: 0.5
+                transitions:
+                  - {when: abs(road.bearing) < 0.8, to: recover}
+              recover:   # it keeps out of the way until it is up to speed
+                do: rejoin
+                dwell: 0.5
+                transitions:
+                  - {when: road.wrong_way, for: 0.2, to: wrong_way}
+                  - {when: road.margin < -1.2, for: 0.5, to: off_track}
+                  - {when: road.progress > 0.6 * road.speed and lookout.track > 2, to: race}
+                  - {after: 8, to: race}
+
+              pit:
+                do: pit
+                transitions:
+                  - {on: ended, to: recover}
+
+              cool_down:
+                do: ease_off
+
+              seat:   # a human drives
+                transitions:
+                  - {when: not human and in_pits, to: pit}
+                  - {when: not human and not racing, to: start}
+                  - {when: not human, to: race}
+
+          # One draw for each corner. The slip is in `effort`, so the tyres decide what comes of it.
+          concentration:
+            publish: mistake
+            states:
+              none:
+                enter: {set: {lapse: 0}}
+                transitions:
+                  - when: road.to_braking > 0 and road.to_braking < 25 and not trial and not human
+                    pick:
+                      clean: 1
+                      late: $slip
+                      wide: $slip
+              clean:
+                enter: {set: {lapse: 0}}
+                dwell: 1
+                transitions: {when: road.to_braking > 30, to: none}
+              late:
+                enter: {set: {lapse: 0.25}}
+                transitions:
+                  - {after: 0.9, to: clean}
+              wide:
+                enter: {set: {lapse: 0.1}}
+                transitions:
+                  - {when: road.to_braking > 30 or road.margin < 0.2, to: clean}
+                  - {after: 4, to: clean}
+
+behavior:   # highest first
+  # The assists. Each silences one of the human's controls, and the driver's own shows through.
+  - name: braking_assist
+    when: hands.braking_assist and not in_pits and road.progress > 8 and hands.advised_throttle < min(hands.throttle, 0.5)
+    do: wait
+    seconds: 1000
+    inhibits: pedals
+  - name: steering_assist
+    when: hands.steering_assist and not in_pits and not hands.reverse and road.progress > 3 and drift < 1
+    do: wait
+    seconds: 1000
+    hold: 0.3
+    inhibits: wheel
+  - {name: shadow, when: human, do: lane, effort: 0.8, heedless: true}
+
+  - {name: wait_on_grid, requested: true, do: lane, course: kept, speed: 0}
+  - {name: launch, requested: true, do: lane, course: kept, effort: effort}
+  - {name: pit, requested: true, do: pit}
+  - {name: rejoin, requested: true, do: lane, course: edge, effort: 0.8}
+  - {name: ease_off, requested: true, do: lane, course: edge, effort: 0.6, speed: "max(30, road.progress - 0.3)"}
+  - {name: race, requested: true, do: lane, effort: effort}
+  - {name: cruise, do: lane, effort: 0.8}   # what is left without tactics
+
+motion:
+  model: car
+  road: circuit
+
+animation: {table: ../looks/car.yaml}
