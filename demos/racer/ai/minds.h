@@ -4,8 +4,10 @@
 
 #include "assembly.h"
 
+#include <lamina/core/agent.h>
 #include <lamina/core/archetype.h>
 #include <lamina/core/fact.h>
+#include <lamina/core/standard.h>
 
 #define MINDS_CIRCUIT "circuit"
 #define MINDS_PITS "pits"

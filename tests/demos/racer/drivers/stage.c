@@ -48,7 +48,7 @@ static void expect(bool succeeded, const lam_error *error) {
     REQUIRE(succeeded);
 }
 
-static void complain(void *user, const lam_report_info *report) {
+static void complain(void *user, const lam_error *report) {
     (void)user;
     CHECK_TEXT(report->message, "");
 }
@@ -167,4 +167,37 @@ void stage_set_trait(stage *scene, uint32_t car, const char *name, float value) 
     CHECK_INT(lam_fact_set_float(world, assembly_agent(scene->minds, car),
                                  lam_fact_find(world, name), value),
               LAM_OK);
+}
+
+void stage_clear_but(stage *scene, uint32_t first, uint32_t second) {
+    const float far = scene->seen.cars[first].distance - lam_racetrack_length(scene->circuit->track) / 2;
+    for (uint32_t car = 0; car < scene->seen.car_count; car++) {
+        if (car != first && car != second) {
+            stage_place(scene, car, (stage_spot){far + 12 * (float)car});
+        }
+    }
+}
+
+static uint32_t another(const stage *scene, uint32_t car, bool of_team) {
+    const game_entry *entries = scene->seen.entries;
+    uint32_t other = 0;
+    while (other < scene->seen.car_count &&
+           (other == car || (entries[other].team == entries[car].team) != of_team)) {
+        other++;
+    }
+    REQUIRE(other < scene->seen.car_count);
+    return other;
+}
+
+uint32_t stage_mate(const stage *scene, uint32_t car) {
+    return another(scene, car, true);
+}
+
+uint32_t stage_rival(const stage *scene, uint32_t car) {
+    return another(scene, car, false);
+}
+
+float stage_margin(const stage *scene, uint32_t car) {
+    const game_car *seen = &scene->seen.cars[car];
+    return lam_racetrack_margin(scene->circuit->track, seen->motion.position, seen->spot.along);
 }

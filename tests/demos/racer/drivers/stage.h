@@ -62,6 +62,16 @@ void stage_play(stage *scene, float seconds);
 /* False if the driver is not in that state within the time. */
 bool stage_play_until(stage *scene, uint32_t car, const char *state, float seconds);
 
+/* Sends every other car a long way back, out of the scene. */
+void stage_clear_but(stage *scene, uint32_t first, uint32_t second);
+
+/* The other car of a car's team, and a car of another team. */
+uint32_t stage_mate(const stage *scene, uint32_t car);
+uint32_t stage_rival(const stage *scene, uint32_t car);
+
+/* Metres inside the nearer edge. */
+float stage_margin(const stage *scene, uint32_t car);
+
 bool stage_is(const stage *scene, uint32_t car, const char *state);
 float stage_speed(const stage *scene, uint32_t car);
 float stage_fact(const stage *scene, uint32_t car, const char *name);
