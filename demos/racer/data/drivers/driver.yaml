@@ -29,7 +29,7 @@ traits:
   mistakes: 0.3
 
 location:
-  roads: {road: {road: circuit}}
+  roads: {road: circuit}
 
 perception:
   values:
