@@ -18,7 +18,10 @@ tags: car
 constants:
   class: 0.8   # the skill of the field, which is all that a difficulty changes
   talent: 0    # a driver's own, beyond that
-  slip: mistakes * (0.02 + 0.04 * pressure + 0.04 * wetness + 0.02 * risk)   # the odds of each kind, in a corner
+  in_the_race: [race]
+  called_in: >-
+    (order.name == 'slicks' or order.name == 'wets') and
+    pit.to_entry < 60 + 4 * road.progress and pit.to_entry > 2 * road.progress
 difficulty:
   easy: {constants: {class: 0.15}}
   hard: {constants: {class: 0.94}}
@@ -43,6 +46,8 @@ perception:
     alongside: 0
     pressure: 0
     stake: 0
+    # The odds of each kind of mistake in a corner.
+    nerves: {expression: mistakes * (0.02 + 0.04 * pressure + 0.04 * wetness + 0.02 * risk), interval: 0.25}
 
 tactics:
   interval: 0.05
@@ -58,6 +63,11 @@ tactics:
             publish: state
             transitions:
               - {when: human, to: seat, urgent: true}
+              - {from: $in_the_race, when: in_pits, to: pit, urgent: true}
+              - {from: $in_the_race, when: road.wrong_way, for: 0.2, to: wrong_way, urgent: true}
+              - {from: $in_the_race, when: road.margin < -1.2, for: 0.2, to: off_track, urgent: true}
+              - {from: $in_the_race, when: finished, to: cool_down}
+              - {from: $in_the_race, when: $called_in, to: pit}
             states:
               start:
                 transitions:
@@ -78,22 +88,15 @@ tactics:
 
               race:
                 do: race
-                transitions:
-                  - {when: in_pits, to: pit, urgent: true}
-                  - {when: road.wrong_way, for: 0.2, to: wrong_way, urgent: true}
-                  - {when: road.margin < -1.2, for: 0.2, to: off_track, urgent: true}
-                  - {when: finished, to: cool_down, urgent: true}
-                  - when: (order.name == 'slicks' or order.name == 'wets') and pit.to_entry < 300 and pit.to_entry > 2.5 * road.progress
-                    to: pit
 
               off_track:
-                do: rejoin
+                do: &rejoining {together: [{request: give_way, keep: true}, rejoin]}
                 dwell: 0.5
                 transitions:
                   - {when: in_pits, to: pit}
                   - {when: road.margin > 0.3, to: recover}
               wrong_way:
-                do: rejoin
+                do: *rejoining
                 dwell: 0.5
                 transitions:
                   - {when: abs(road.bearing) < 0.8, to: recover}
@@ -123,15 +126,16 @@ tactics:
           # One draw for each corner. The slip is in `effort`, so the tyres decide what comes of it.
           concentration:
             publish: mistake
+            transitions: {from: [late, wide], when: alongside or human, to: clean}
             states:
               none:
                 enter: {set: {lapse: 0}}
                 transitions:
-                  - when: road.to_braking > 0 and road.to_braking < 25 and not trial and not human
+                  - when: road.to_braking > 0 and road.to_braking < 25 and not (trial or human or alongside) and state != 'pit'
                     pick:
                       clean: 1
-                      late: $slip
-                      wide: $slip
+                      late: nerves
+                      wide: nerves
               clean:
                 enter: {set: {lapse: 0}}
                 dwell: 1
@@ -164,6 +168,12 @@ behavior:   # highest first
   - {name: wait_on_grid, requested: true, do: lane, course: kept, speed: 0}
   - {name: launch, requested: true, do: lane, course: kept, effort: effort}
   - {name: pit, requested: true, do: pit}
+  - name: give_way
+    requested: true
+    when: lookout.track < 4.5 and abs(road.progress) < 12 and (road.margin < -0.5 or abs(road.progress) < 2)
+    do: lane
+    course: edge
+    speed: 0
   - {name: rejoin, requested: true, do: lane, course: edge, effort: 0.8}
   - {name: ease_off, requested: true, do: lane, course: edge, effort: 0.6, speed: "max(30, road.progress - 0.3)"}
   - {name: race, requested: true, do: lane, effort: effort}
