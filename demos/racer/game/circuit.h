@@ -6,6 +6,8 @@
 
 #include "model.h"
 
+#include <lamina/base/form.h>
+
 enum {
     CIRCUIT_SECTORS = 3
 };
@@ -32,19 +34,22 @@ typedef struct circuit_kerb {
     float side, width;
 } circuit_kerb;
 
+/* An ellipse in track coordinates. */
 typedef struct circuit_slick {
     lam_racetrack_spot centre;
     float length, width;
 } circuit_slick;
 
+/* It has no thickness, and may stand as little as 0.3 m from a road. */
 typedef struct circuit_barrier {
     lam_vec2 from, to; /* the road is on its left */
     float along;       /* the stretch that it guards */
 } circuit_barrier;
 
 typedef struct circuit_bridge {
-    float from, to; /* the deck */
-    float under;    /* where the other stretch passes beneath */
+    float from, to;             /* the deck */
+    float under;                /* where the other stretch passes beneath */
+    float under_from, under_to; /* all of that stretch that is apart from the deck */
 } circuit_bridge;
 
 typedef struct game_circuit {
@@ -70,11 +75,17 @@ typedef struct game_circuit {
  * NULL on failure. The circuit lies in the draft's memory. */
 const game_circuit *circuit_load(lam_draft *shelf, const char *path);
 
-/* The same from points, as for a test. */
+/* Of a circuit file, which says `document: circuit`. */
+const lam_form *circuit_form(void);
+
+/* The same from points, as for a test. They are taken as they are, however sparse. */
 const game_circuit *circuit_lay_out(lam_draft *shelf, const lam_racetrack_def *track);
 
 /* What is under a point of a car that is at `along`. The pit lane is tarmac. */
 model_surface circuit_surface(const game_circuit *circuit, lam_vec2 position, float along);
+
+/* Whether `along` is in the stretch that runs forward from `from` to `to`. */
+bool circuit_is_within(const game_circuit *circuit, float along, float from, float to);
 
 /* Whether things at these two places are on different levels of a bridge, and so cannot touch. */
 bool circuit_is_apart(const game_circuit *circuit, float along, float other_along);

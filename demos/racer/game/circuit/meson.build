@@ -1,1 +1,1 @@
-racer_circuit_sources = files()
+racer_circuit_sources = files('layout.c', 'load.c', 'rounding.c', 'surface.c')

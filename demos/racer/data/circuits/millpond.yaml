@@ -1,0 +1,6 @@
+# Wide, flowing and dry: the one to learn on. docs/racer-circuits.md explains each key.
+document: circuit
+name: Millpond
+track: millpond.csv
+laps: 4
+rain: 0

@@ -1,0 +1,10 @@
+# Hairpins and short bursts, with oil where the lorries turn.
+document: circuit
+name: Quarry
+track: quarry.csv
+laps: 4
+rain: 0.15
+oil:
+  - {along: 330, across: 3, length: 12, width: 3.5}
+  - {along: 700, across: -2.5, length: 14, width: 3.5}
+  - {along: 1150, across: 3, length: 9, width: 3}

@@ -1,0 +1,6 @@
+# A fast figure of eight, where it often rains.
+document: circuit
+name: Viaduct
+track: viaduct.csv
+laps: 4
+rain: 0.7

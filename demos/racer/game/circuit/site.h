@@ -1,0 +1,86 @@
+/* A circuit while it is laid out: the track as surveyed at even steps, which each stage reads. */
+#ifndef RACER_GAME_CIRCUIT_SITE_H
+#define RACER_GAME_CIRCUIT_SITE_H
+
+#include "../circuit.h"
+
+enum {
+    SITE_LEFT,
+    SITE_RIGHT,
+    SITE_SIDES
+};
+
+#define SITE_MAX_LENGTH 50000.0f /* of a lap */
+
+typedef struct site_station {
+    lam_vec2 centre;
+    lam_vec2 normal; /* to the left */
+    float curvature;
+    float width[SITE_SIDES]; /* of the track */
+    float paved[SITE_SIDES]; /* the same, or to the far side of the pit lane */
+    float line_across, line_curvature, line_speed; /* of the smoothest line round */
+    bool at_bridge;                                /* on it or under it */
+} site_station;
+
+typedef struct circuit_site {
+    lam_draft *shelf;
+    lam_place place; /* of the track, for faults */
+    game_circuit *circuit;
+    site_station *stations;
+    int count;
+    float step;
+    float widest; /* no `paved` is more */
+
+    /* The pit wall: its stations, and its two faces as distances from the centre line. */
+    int wall_from, wall_count;
+    float wall_near, wall_far;
+} circuit_site;
+
+static inline float site_sign(int side) {
+    return side == SITE_LEFT ? 1 : -1;
+}
+
+/* Any index names a station, as they go round. */
+static inline int site_wrap(const circuit_site *site, int index) {
+    const int rest = index % site->count;
+    return rest < 0 ? rest + site->count : rest;
+}
+
+static inline site_station *site_at(const circuit_site *site, int index) {
+    return &site->stations[site_wrap(site, index)];
+}
+
+static inline float site_along(const circuit_site *site, int index) {
+    return (float)site_wrap(site, index) * site->step;
+}
+
+static inline int site_steps(const circuit_site *site, float metres) {
+    return (int)ceilf(metres / site->step);
+}
+
+/* Metres of track between two stations, the shorter way round. */
+static inline float site_between(const circuit_site *site, int first, int second) {
+    const int steps = site_wrap(site, second - first);
+    return (float)(steps < site->count - steps ? steps : site->count - steps) * site->step;
+}
+
+static inline lam_vec2 site_beside(const site_station *station, int side, float distance) {
+    return lam_vec2_advance(station->centre, station->normal, site_sign(side) * distance);
+}
+
+static inline float site_distance(lam_vec2 from, lam_vec2 to) {
+    return lam_vec2_length(lam_vec2_subtract(to, from));
+}
+
+/* Both lie in the shelf's memory, and are NULL after a fault. */
+game_circuit *site_lay_out(lam_draft *shelf, const lam_racetrack_def *def, lam_place place);
+const lam_racetrack *site_make_track(const circuit_site *site, lam_racetrack_def def);
+
+/* Whether a lap of this length will do. If not, that is a fault. */
+bool site_check_length(lam_draft *shelf, float length, lam_place place);
+
+/* Replaces the points with close ones on a smooth curve through them. False after a fault. */
+bool site_round(lam_draft *shelf, lam_racetrack_def *def, lam_place place);
+bool site_is_sparse(const lam_racetrack_def *def);
+
+#endif
