@@ -313,3 +313,8 @@ bool lami_csv_find_layout(csv_reader *reader, csv_cursor start) {
     }
     return use_first_row(reader, row);
 }
+
+uint32_t lami_csv_count_named(csv_reader *reader, csv_cursor start) {
+    const survey found = survey_top(reader, start);
+    return found.header.named > found.comment.named ? found.header.named : found.comment.named;
+}

@@ -19,6 +19,14 @@
 
 typedef struct lam_racetrack lam_racetrack;
 
+enum {
+    LAM_RACETRACK_MAX_POINTS = 100000,
+    LAM_RACETRACK_MAX_CROSSINGS = 256,
+    /* Files are in metres, and these keep a racing line quick to make. */
+    LAM_RACETRACK_FILE_MAX_LENGTH = 30000,
+    LAM_RACETRACK_FILE_MAX_WIDTH = 100,
+};
+
 typedef struct lam_racetrack_point {
     lam_vec2 centre;
     float right, left; /* from the centre to each edge */
@@ -31,7 +39,8 @@ typedef struct lam_racetrack_def {
     lam_allocator allocator;
 } lam_racetrack_def;
 
-/* NULL on failure. */
+/* Points nearer together than a sixteenth of the width count as one. A turn of more than 160
+ * degrees at one point is refused. NULL on failure. */
 LAM_API lam_racetrack *lam_racetrack_create(const lam_racetrack_def *def, lam_error *error);
 LAM_API void lam_racetrack_destroy(lam_racetrack *track);
 
@@ -47,7 +56,12 @@ LAM_API float lam_racetrack_wrap(const lam_racetrack *track, float along);
 /* How far `to` is ahead of `from`, the shorter way round; negative if it is behind. */
 LAM_API float lam_racetrack_gap(const lam_racetrack *track, float from, float to);
 
-/* ---- Track coordinates. Both directions are continuous, and each undoes the other ---- */
+/* ---- Track coordinates ----
+ *
+ * On the road and a tenth of its width beyond, both directions are continuous, and each undoes the
+ * other. Further out a position still converts and returns, but its spot jumps as it passes the
+ * centre of a bend. An open track runs straight on past its ends, where `along` is below 0 or above
+ * the length. */
 
 typedef struct lam_racetrack_spot {
     float along;  /* the centre line, from the first point */
@@ -61,6 +75,7 @@ typedef struct lam_racetrack_section {
     float curvature; /* of the centre line; positive in a left bend */
 } lam_racetrack_section;
 
+/* `along` is wrapped first. */
 LAM_API lam_racetrack_section lam_racetrack_section_at(const lam_racetrack *track, float along);
 LAM_API lam_vec2 lam_racetrack_position(const lam_racetrack *track, lam_racetrack_spot spot);
 
@@ -77,7 +92,15 @@ LAM_API lam_racetrack_spot lam_racetrack_find(const lam_racetrack *track, lam_ve
  * are the polygons through each point's two ends. */
 LAM_API float lam_racetrack_margin(const lam_racetrack *track, lam_vec2 position, float along);
 
-/* Where the centre line crosses itself. */
+typedef struct lam_racetrack_edge {
+    lam_vec2 right, left;
+    float along;
+} lam_racetrack_edge;
+
+/* The corners of those polygons, in order. A closed track does not repeat its first. */
+LAM_API const lam_racetrack_edge *lam_racetrack_edges(const lam_racetrack *track, uint32_t *count);
+
+/* Where the centre line crosses itself, in the order of `first`, which is the lesser. */
 typedef struct lam_racetrack_crossing {
     float first, second; /* along */
 } lam_racetrack_crossing;
@@ -94,8 +117,9 @@ typedef struct lam_racetrack_file {
     double origin_x, origin_y;
 } lam_racetrack_file;
 
-/* Reads rows of x, y, width to the right and width to the left (base/csv.h). Leaves the faults and
- * warnings in the draft, and returns false after a fault. */
+/* Reads rows of x, y, width to the right and width to the left (base/csv.h), or of x, y and
+ * the whole width if a header says so. Repeated points are dropped. Leaves the faults and warnings
+ * in the draft, and returns false after a fault. What it accepts, lam_racetrack_create() does. */
 LAM_API bool lam_racetrack_read(lam_draft *draft, const lam_file *file, bool open,
                                 lam_racetrack_file *track);
 

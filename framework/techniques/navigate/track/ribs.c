@@ -1,0 +1,159 @@
+/* Ribs start square to the track. In a bend that is tighter than the track is wide they would cross
+ * on the road, and one place would have several coordinates. There they are fanned out, so that
+ * they begin to turn before the bend and finish after it. */
+#include "track.h"
+
+/* Ribs are kept apart to this share of the width beyond each edge. */
+static const float VERGE = 0.1f;
+
+/* The least that a stretch may be squeezed to there, as a share of its length. */
+static const float LEAST_SQUEEZE = 0.05f;
+
+/* How far two ribs turn toward each other in one step. */
+static const float EASING = 0.125f;
+
+/* A slanted rib is lengthened, to this at most, so that `across` still reaches the edge. */
+static const float LONGEST_RIB = 4;
+
+enum {
+    STEPS_PER_GATE = 100, /* these bound the work where no fan can help */
+    SPARE_STEPS = 200000,
+};
+
+/* Whether the stretch keeps more than `least` of its area at every place out to the verge. The area
+ * is linear in each coordinate, so the corners decide. */
+static bool is_unfolded(const track_gate *gate, float verge, float least) {
+    const lam_vec2 turn = lam_vec2_subtract(gate[1].rib, gate[0].rib);
+    for (int side = 0; side < TRACK_SIDES; side++) {
+        const float reach =
+            lam_max(gate[0].widths[side], gate[1].widths[side]) + verge * track_width(gate);
+        const lam_vec2 step = lam_vec2_advance(track_step(gate), turn, track_sign(side) * reach);
+        if (lam_min(lam_vec2_cross(step, gate[0].rib), lam_vec2_cross(step, gate[1].rib)) <=
+            least * gate->length) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void aim_rib(track_gate *gate, lam_vec2 direction) {
+    const lam_vec2 unit = lam_vec2_normalize(direction);
+    const float squareness = lam_vec2_cross(gate->tangent, unit);
+    if (squareness * LONGEST_RIB >= 1) {
+        gate->rib = lam_vec2_scale(unit, 1 / squareness);
+    }
+}
+
+static void ease(lam_racetrack *track, uint32_t stretch) {
+    track_gate *gate = &track->gates[stretch];
+    const lam_vec2 first = lam_vec2_normalize(gate[0].rib);
+    const lam_vec2 second = lam_vec2_normalize(gate[1].rib);
+    aim_rib(&gate[0], track_mix(first, second, EASING));
+    aim_rib(&gate[1], track_mix(second, first, EASING));
+    if (!track->def.open && stretch == 0) {
+        track->gates[track->stretch_count].rib = gate[0].rib;
+    } else if (!track->def.open && stretch + 1 == track->stretch_count) {
+        track->gates[0].rib = gate[1].rib;
+    }
+}
+
+/* A place in the ring of stretches to look at, and whether the stretch of this index is in it. */
+typedef struct waiting {
+    uint32_t stretch;
+    bool is_queued;
+} waiting;
+
+static bool fan_out(lam_racetrack *track) {
+    const uint32_t count = track->stretch_count;
+    waiting *ring = lam_allocate(&track->def.allocator, count, sizeof *ring);
+    if (!ring) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        ring[i] = (waiting){i, true};
+    }
+    const uint32_t most_steps = STEPS_PER_GATE * count + SPARE_STEPS;
+    for (uint32_t head = 0, tail = count; head < tail && head < most_steps; head++) {
+        const uint32_t stretch = ring[head % count].stretch;
+        ring[stretch].is_queued = false;
+        if (is_unfolded(&track->gates[stretch], VERGE, LEAST_SQUEEZE)) {
+            continue;
+        }
+        ease(track, stretch);
+        const uint32_t touched[] = {track_previous(track, stretch), track_next(track, stretch),
+                                    stretch};
+        for (size_t i = 0; i < LAM_COUNT(touched); i++) {
+            if (!ring[touched[i]].is_queued) {
+                ring[touched[i]].is_queued = true;
+                ring[tail++ % count].stretch = touched[i];
+            }
+        }
+    }
+    lam_release(&track->def.allocator, ring, count, sizeof *ring);
+    return true;
+}
+
+static void place_corner(lam_racetrack *track, uint32_t index, int side) {
+    const track_gate *gate = &track->gates[index];
+    lam_racetrack_edge *edge = &track->edges[index];
+    edge->along = gate->along;
+    *(side == TRACK_LEFT ? &edge->left : &edge->right) =
+        lam_vec2_advance(gate->centre, gate->rib, track_sign(side) * gate->widths[side]);
+}
+
+static bool is_slanted(const track_gate *gate) {
+    return gate->rib.x != -gate->tangent.y || gate->rib.y != gate->tangent.x;
+}
+
+static bool runs_backward(const lam_racetrack *track, uint32_t stretch, int side) {
+    const lam_vec2 step = lam_vec2_subtract(track_corner(track, stretch + 1, side),
+                                            track_corner(track, stretch, side));
+    return lam_vec2_dot(step, track_step(&track->gates[stretch])) <= 0;
+}
+
+/* An edge that runs backward has no inside. Throughout that fan, it follows the ribs instead. */
+static void mend_edge(lam_racetrack *track, int side) {
+    track_gate *gates = track->gates;
+    for (uint32_t i = 0; i < track->stretch_count; i++) {
+        if (gates[i].is_mended[side] || !runs_backward(track, i, side)) {
+            continue;
+        }
+        gates[i].is_mended[side] = true;
+        for (uint32_t at = i, next = track_next(track, i);
+             is_slanted(&gates[at + 1]) && !gates[next].is_mended[side];
+             at = next, next = track_next(track, at)) {
+            gates[next].is_mended[side] = true;
+        }
+        for (uint32_t at = i, next = track_previous(track, i);
+             is_slanted(&gates[at]) && !gates[next].is_mended[side];
+             at = next, next = track_previous(track, at)) {
+            gates[next].is_mended[side] = true;
+        }
+    }
+    for (uint32_t i = 0; i < track->stretch_count; i++) {
+        if (gates[i].is_mended[side]) {
+            place_corner(track, i, side);
+            place_corner(track, i + 1, side);
+        }
+    }
+}
+
+bool lami_racetrack_fit_ribs(lam_racetrack *track) {
+    for (uint32_t i = 0; i <= track->stretch_count; i++) {
+        track->gates[i].rib = lam_vec2_perpendicular(track->gates[i].tangent);
+        place_corner(track, i, TRACK_RIGHT);
+        place_corner(track, i, TRACK_LEFT);
+    }
+    if (!fan_out(track)) {
+        return false;
+    }
+    mend_edge(track, TRACK_RIGHT);
+    mend_edge(track, TRACK_LEFT);
+    track->folded_point = TRACK_NO_POINT;
+    for (uint32_t i = track->stretch_count; i-- > 0;) {
+        if (!is_unfolded(&track->gates[i], 0, 0)) {
+            track->folded_point = track->gates[i].point;
+        }
+    }
+    return true;
+}
