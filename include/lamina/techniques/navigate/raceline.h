@@ -40,11 +40,13 @@ typedef struct lam_raceline_def {
     lam_raceline_aim aim;
     float margin;  /* from the line to each edge; 0.75 */
     float spacing; /* the most between two points; 2 */
-    /* Positive: keep to the left, leaving this much more room at the right edge, as for another
-     * car. Negative: the reverse. Where the track is too narrow it leaves what it can. */
+    /* Positive: the left of two lines that lie at least this far apart, for cars side by side.
+     * Negative: the right of them. Where the track is too narrow they part as far as they can. */
     float room;
     lam_surface surface; /* used only while the line is made */
     lam_allocator allocator;
+    /* How gently the quickest line's curvature changes. More suits a car that turns in slowly; 1 */
+    float easing;
 } lam_raceline_def;
 
 typedef struct lam_raceline lam_raceline;
