@@ -10,7 +10,7 @@ static const cli_command *const commands[] = {
 #ifdef CLI_HAS_DATA
     &cli_check, &cli_graph, &cli_level,
 #endif
-    &cli_fuzzy, &cli_path,  &cli_crowd, &cli_terrain, NULL,
+    &cli_fuzzy, &cli_path,  &cli_crowd, &cli_terrain, &cli_raceline, NULL,
 };
 
 static void print_usage(FILE *stream) {

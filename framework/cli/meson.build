@@ -8,6 +8,7 @@ cli_sources = files(
   'main.c',
   'path.c',
   'path_methods.c',
+  'raceline.c',
   'terrain.c',
   'terrain_map.c',
 )
@@ -23,7 +24,7 @@ if lamina_data_dep.found()
   endif
 endif
 if lamina_sdl_dep.found()
-  cli_sources += files('picture.c', 'terrain_picture.c')
+  cli_sources += files('picture.c', 'raceline_picture.c', 'terrain_picture.c')
   cli_needs += lamina_sdl_dep
 else
   cli_sources += files('picture_absent.c')

@@ -1,6 +1,7 @@
-/* In place of picture.c and terrain_picture.c, in a build without the SDL add-on. */
+/* In place of the files that draw, in a build without the SDL add-on. */
 #include "cli.h"
 #include "picture.h"
+#include "raceline.h"
 #include "terrain.h"
 
 bool cli_can_draw(void) {
@@ -11,6 +12,13 @@ bool cli_can_draw(void) {
 
 bool cli_draw(const cli_picture *picture, const char *path) {
     (void)picture;
+    (void)path;
+    return cli_can_draw();
+}
+
+bool cli_draw_raceline(const raceline_study *study, lam_draft *draft, const char *path) {
+    (void)study;
+    (void)draft;
     (void)path;
     return cli_can_draw();
 }
