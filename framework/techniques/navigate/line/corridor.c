@@ -117,9 +117,8 @@ static void meet_edge(probe *look, uint32_t side, const lami_corridor_gate *gate
     const lami_pair corner = seen_from(node, side, gate->ends[side]);
     if (fabs(corner.x) <= lami_greater(look->step, margin) &&
         lami_pair_cross(gate->forward, node->normal) > 0) {
-        /* The distance from a circle, in a form that holds for a straight line too. */
-        const double power = 2 * corner.y - toward * lami_pair_dot(corner, corner);
-        const double distance = power / (1 + sqrt(lami_greater(1 - toward * power, 0)));
+        const double nearness = lami_greater(1 - toward * corner.y, 1 - DEEPEST);
+        const double distance = corner.y - toward * corner.x * corner.x / (2 * nearness);
         look->rooms[side] = lami_lesser(look->rooms[side], distance - margin);
     }
     const lami_pair inward = gate->inwards[side];

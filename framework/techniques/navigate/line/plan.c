@@ -1,10 +1,8 @@
-/* Makes a line in passes, from coarse to fine. Each spreads nodes along the last one's line, so that
- * they slide at right angles to it, measures their room, and descends. */
+/* Makes a line in passes, from coarse to fine. Each spreads nodes along the last one's line, so
+ * that they slide at right angles to it, measures their room, and descends. */
 #include "corridor.h"
 #include "descent.h"
 #include "line.h"
-#include <stdlib.h>
-#define K(name, value) (getenv(name) ? atof(getenv(name)) : (value))
 
 enum {
     FEWEST_NODES = 48,
@@ -61,16 +59,16 @@ static float time_strand(planner *plan) {
 
 static void smooth(planner *plan, uint32_t steps) {
     const double tether = lami_greater(TETHER * plan->corridor.width, plan->strand.step);
-    const lami_descent_def def = {steps, K("SB", 0.01), K("SL", 1e-6),
+    const lami_descent_def def = {steps, 0.01, 1e-6,
                                   .tether = plan->def->aim == LAM_RACELINE_MIDDLE ? tether : 0};
     lami_descend(&plan->descent, &def, &plan->strand);
 }
 
 static void quicken(planner *plan, uint32_t steps, double barrier) {
-    const double easing = (double)plan->def->easing * K("EASE", 1);
+    const double easing = (double)plan->def->easing;
     const lami_descent_def def = {steps,
                                   barrier,
-                                  K("QL", 1e-5),
+                                  1e-5,
                                   &plan->def->car,
                                   easing * EASING_LENGTH * plan->corridor.width,
                                   easing * EASING_SECONDS};
@@ -100,18 +98,18 @@ static void make_passes(planner *plan) {
     lami_corridor_thread(&plan->corridor, &plan->strand);
     for (uint32_t pass = 0; pass < SMOOTHING_PASSES; pass++) {
         begin_pass(plan, plan->coarse, margin);
-        smooth(plan, (uint32_t)K("SS", 12));
+        smooth(plan, 12);
     }
-    for (uint32_t pass = 0; is_timed && pass < (half_room == 0 ? K("QP", 2) : 1); pass++) {
+    for (uint32_t pass = 0; is_timed && pass < (half_room == 0 ? 2U : 1U); pass++) {
         begin_pass(plan, plan->coarse, margin);
-        quicken(plan, (uint32_t)K("QS", 25), K("QB", 0.01));
+        quicken(plan, 25, 0.01);
     }
     begin_pass(plan, plan->fine, (double)def->margin);
     if (half_room != 0) {
         take_side(&plan->strand, half_room);
     }
     if (is_timed) {
-        quicken(plan, (uint32_t)K("FS", 25), K("FB", 0.002));
+        quicken(plan, 25, 0.002);
     } else {
         smooth(plan, 20);
     }
