@@ -37,6 +37,8 @@ lamina_sources += files(
   'reload.c',
   'report.c',
   'resource.c',
+  'road.c',
+  'road_fix.c',
   'rows.c',
   'self.c',
   'shape.c',

@@ -14,6 +14,7 @@
 #include <lamina/core/inventory.h>
 #include <lamina/core/layer.h>
 #include <lamina/core/message.h>
+#include <lamina/core/racing.h>
 #include <lamina/core/resource.h>
 #include <lamina/core/self.h>
 #include <lamina/core/signal.h>

@@ -343,6 +343,7 @@ lam_status lam_data_export_names(const lam_data *data, lam_writer *text, lam_err
                           (lam_listing){LAM_LISTED_RESOURCES, LAM_NAVIGATION_KIND});
         write_plain_names(&to, "jump_graphs",
                           (lam_listing){LAM_LISTED_RESOURCES, LAM_JUMPING_KIND});
+        write_plain_names(&to, "roads", (lam_listing){LAM_LISTED_RESOURCES, LAM_ROAD_KIND});
         write_plain_names(&to, "fields", (lam_listing){LAM_LISTED_CODE, LAM_DIRECTION_FIELD_CODE});
         write_all_code(&to);
         write_documents(&to);

@@ -3,6 +3,7 @@
 
 #include <lamina/base/number.h>
 #include <lamina/core/offers.h>
+#include <lamina/core/racing.h>
 #include <lamina/layers/behavior/builtin.h>
 #include <lamina/techniques/steer/forecast.h>
 #include <lamina/techniques/steer/steering.h>
@@ -125,6 +126,7 @@ static const lam_setting file_settings[] = {
     {LAM_SETTING_LIST("places", lami_names_file, places, place_count, LAM_SET_TEXT)},
     {LAM_SETTING_LIST("navigations", lami_names_file, navigations, navigation_count, LAM_SET_TEXT)},
     {LAM_SETTING_LIST("jump_graphs", lami_names_file, jump_graphs, jump_graph_count, LAM_SET_TEXT)},
+    {LAM_SETTING_LIST("roads", lami_names_file, roads, road_count, LAM_SET_TEXT)},
     {LAM_SETTING_LIST("fields", lami_names_file, fields, field_count, LAM_SET_TEXT)},
     {SECTION("documents", documents, code_form)},
     {STRUCTS("types", lami_names_file, tables, table_count, table_form)},
@@ -161,7 +163,8 @@ const lam_table *lami_known_table(uint32_t index, const char **name) {
         {"percept", lam_percept_table},     {"track", lam_track_table},
         {"request", lam_request_table},     {"forecast", lam_forecast_table},
         {"handling", lam_handling_table},   {"offer", lam_offer_table},
-        {"itinerary", lam_itinerary_table},
+        {"itinerary", lam_itinerary_table}, {"road_fix", lam_road_fix_table},
+        {"road_lane", lam_road_lane_table},
     };
     if (index < LAM_STRUCT) {
         *name = lam_type_name((lam_type)index);

@@ -125,6 +125,8 @@ typedef struct lami_names_file {
     uint32_t navigation_count;
     const char *const *jump_graphs;
     uint32_t jump_graph_count;
+    const char *const *roads;
+    uint32_t road_count;
     const char *const *fields;
     uint32_t field_count;
     lami_code_list code[LAMI_SORTS];

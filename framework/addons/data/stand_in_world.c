@@ -107,6 +107,20 @@ static void add_navigation(const lami_game *game, lam_world *world, const char *
     }
 }
 
+/* Likewise on any road. */
+static void add_road(const lami_game *game, lam_world *world, const char *name) {
+    const lam_racetrack_point ends[] = {{{0, 0}, 5, 5}, {{20, 0}, 5, 5}};
+    lam_racetrack *track = lam_racetrack_create(
+        &(lam_racetrack_def){ends, LAM_COUNT(ends), true, *lam_world_allocator(world)}, NULL);
+    if (track) {
+        const lam_road_def road = {name, track, .plain = true};
+        require(game, world, lam_road_add(world, &road) != NULL, name);
+    } else {
+        lami_draft_starve(game->draft);
+    }
+    lam_racetrack_destroy(track);
+}
+
 /* Likewise for any character: this one slides along a line, and its state is how far. */
 enum {
     SLIDE_LEFT = 1,
@@ -212,6 +226,9 @@ static void furnish(const lami_game *game, lam_world *world) {
     }
     for (uint32_t i = 0; i < file->jump_graph_count; i++) {
         add_jump_graph(game, world, file->jump_graphs[i]);
+    }
+    for (uint32_t i = 0; i < file->road_count; i++) {
+        add_road(game, world, file->roads[i]);
     }
     for (uint32_t i = 0; i < file->field_count; i++) {
         const lam_direction_field field = {no_direction};

@@ -348,4 +348,5 @@ void lami_location_declare(lam_builder *builder, const void *definition) {
     add_triggers(builder, plan, def);
     add_layings(builder, plan, def);
     lami_positions_declare(builder, plan, def);
+    lami_roads_declare(builder, plan, def);
 }

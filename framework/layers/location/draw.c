@@ -66,6 +66,9 @@ void lami_location_draw(const lam_view *view, const lam_draw *draw) {
     if (plan->object.offer_count > 0) {
         draw_object(view, draw, &plan->object);
     }
+    for (uint32_t i = 0; i < plan->road_count; i++) {
+        lami_road_draw(view, &plan->roads[i], draw);
+    }
     for (uint32_t i = 0; i < plan->want_count; i++) {
         draw_want(view, draw, &plan->wants[i]);
     }

@@ -1,4 +1,4 @@
-/* How presences, questions, positions, triggers and layings are read from a file. */
+/* How presences, questions, positions, triggers, layings and roads are read from a file. */
 #include "plan.h"
 
 static const lam_setting mark_settings[] = {
@@ -91,6 +91,14 @@ static const lam_setting position_settings[] = {
 static const lam_form position_form = {LAM_FORM("a position", lam_position_def, position_settings),
                                        .main = "among", .key = "name"};
 
+static const lam_setting road_settings[] = {
+    {LAM_SETTING(lam_road_query_def, name, LAM_SET_TEXT), .required = true},
+    {LAM_SETTING(lam_road_query_def, road, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_road_query_def, optional, LAM_SET_BOOL)},
+};
+static const lam_form road_form = {LAM_FORM("a road", lam_road_query_def, road_settings),
+                                   .main = "road", .key = "name"};
+
 static void read_location(lam_draft *draft, const lam_value *value, void *target) {
     lam_form_read_open(draft, value, &lami_location_form, target);
 }
@@ -112,6 +120,8 @@ static const lam_setting location_settings[] = {
      .form = &laying_form},
     {LAM_SETTING_LIST("positions", lam_location_def, positions, position_count, LAM_SET_STRUCT),
      .form = &position_form},
+    {LAM_SETTING_LIST("roads", lam_location_def, roads, road_count, LAM_SET_STRUCT),
+     .form = &road_form},
     {LAM_SETTING(lam_location_def, interval, LAM_SET_NUMBER)},
 };
 const lam_form lami_location_form = {LAM_FORM("location", lam_location_def, location_settings),

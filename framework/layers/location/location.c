@@ -113,6 +113,9 @@ static void update(lam_self *self) {
         if (plan->object.offer_count > 0) {
             count_users(self, plan);
         }
+        for (uint32_t i = 0; i < plan->road_count; i++) {
+            lami_road_answer(self, &plan->roads[i]);
+        }
         /* Questions first, while the stamps in the agent's state are still those on the maps. */
         for (uint32_t i = 0; i < plan->question_count; i++) {
             lami_location_answer(self, &plan->questions[i]);

@@ -15,6 +15,7 @@ lamina_sources += files(
   'positions.c',
   'positions_compile.c',
   'questions.c',
+  'roads.c',
   'site.c',
   'teams.c',
   'trails.c',

@@ -58,6 +58,12 @@ typedef struct laying_plan {
     float strength;
 } laying_plan;
 
+typedef struct road_plan {
+    const char *name;
+    const lam_road *road; /* NULL for an optional one that is missing */
+    lam_own_slot fact;
+} road_plan;
+
 typedef struct location_plan {
     presence_plan *presences;
     uint32_t presence_count;
@@ -81,6 +87,9 @@ typedef struct location_plan {
     uint32_t position_count;
     bool reserves;
     lam_state_slot asked; /* a bool: it wants its reservations made anew */
+
+    road_plan *roads;
+    uint32_t road_count;
 } location_plan;
 
 static inline bool plan_is_cast(const location_plan *plan) {
@@ -125,6 +134,12 @@ void lami_positions_answer(lam_self *self, bool has_collected);
 void lami_position_draw(const lam_view *agent, const position_plan *plan, const lam_draw *draw);
 
 void lami_formula_answer(lam_self *self, const question_plan *question);
+
+/* ---- Roads ---- */
+
+void lami_roads_declare(lam_builder *builder, location_plan *plan, const lam_location_def *def);
+void lami_road_answer(lam_self *self, const road_plan *plan);
+void lami_road_draw(const lam_view *view, const road_plan *plan, const lam_draw *draw);
 
 /* ---- Questions ---- */
 

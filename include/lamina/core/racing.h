@@ -7,6 +7,8 @@
 #ifndef LAMINA_CORE_RACING_H
 #define LAMINA_CORE_RACING_H
 
+#include <lamina/base/field.h>
+#include <lamina/core/agent.h>
 #include <lamina/core/handles.h>
 #include <lamina/techniques/steer/car.h>
 
@@ -43,7 +45,8 @@ LAM_API const lam_raceline *lam_road_line_of(const lam_road *road, lam_road_line
 /* ---- The surface. It is hashed and saved; change it between ticks ---- */
 
 enum {
-    LAM_ROAD_MAX_PATCHES = 32
+    LAM_ROAD_MAX_PATCHES = 32,
+    LAM_ROAD_MAX_GRIP = 10, /* every share of grip is above 0, and at most this */
 };
 
 /* A rectangle in track coordinates with a grip of its own, such as oil. */
@@ -56,6 +59,8 @@ typedef struct lam_road_patch {
 /* Replaces the whole state: the share of grip everywhere, as in rain, and the patches. */
 LAM_API lam_status lam_road_set_surface(lam_road *road, float grip, const lam_road_patch *patches,
                                         uint32_t patch_count);
+
+/* The share everywhere, times the verge's beyond the edges, times that of each patch there. */
 LAM_API float lam_road_grip(const lam_road *road, lam_racetrack_spot spot);
 LAM_API const lam_road_patch *lam_road_patches(const lam_road *road, uint32_t *count);
 
@@ -76,10 +81,17 @@ typedef struct lam_road_fix {
     /* Of the next corner on the racing line. Distances are LAM_NEVER if there is none. */
     float to_braking, to_apex; /* `to_braking` is negative between the two */
     float side, apex_speed, passing;
-    float to_patch; /* the next that is slippery */
+    float to_patch; /* the next that is slippery; 0 when level with it */
+    lam_name name;  /* of the road */
 } lam_road_fix;
 
 LAM_API const lam_table *lam_road_fix_table(void);
+
+/* Brings a fix up to date, as the location layer does. `fix` holds the last, taken `elapsed`
+ * seconds ago, or zeros. It follows the body along its stretch, and searches the whole road only
+ * after a teleport or when the body is more than two widths off. */
+LAM_API void lam_road_take_fix(const lam_road *road, const lam_body *body, float elapsed,
+                               lam_road_fix *fix);
 
 /* ---- A signal: where on a road to drive. It goes with a movement goal of LAM_GOAL_LANE ---- */
 

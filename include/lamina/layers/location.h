@@ -1,7 +1,8 @@
 /* The location layer: what does this place mean? It keeps the world's influence maps (see
  * location/maps.h), fogs and control maps (teams.h), trails (trails.h) and trigger regions
  * (triggers.h), lets agents mark them, and answers each agent's questions as facts. It also finds
- * and reserves positions (positions.h) and smart objects (objects.h).
+ * and reserves positions (positions.h) and smart objects (objects.h), and says where an agent is
+ * on a road (core/racing.h).
  *
  *     const lam_question questions[] = {
  *         {"peril", "danger", .ahead = 0.5f},
@@ -17,6 +18,7 @@
 
 #include <lamina/core/archetype.h>
 #include <lamina/core/layer.h>
+#include <lamina/core/racing.h>
 #include <lamina/layers/location/maps.h>
 #include <lamina/layers/location/objects.h>
 #include <lamina/layers/location/positions.h>
@@ -77,6 +79,13 @@ typedef struct lam_question {
     const char *from; /* a percept or a vector fact at which to read it; the agent's body */
 } lam_question;
 
+/* Gives a lam_road_fix. */
+typedef struct lam_road_query_def {
+    const char *name; /* of the fact */
+    const char *road; /* the same as `name` */
+    bool optional;    /* if the world has no such road yet, the fix is never known */
+} lam_road_query_def;
+
 typedef struct lam_location_def {
     const lam_presence *presences;
     uint32_t presence_count;
@@ -100,6 +109,9 @@ typedef struct lam_location_def {
 
     const lam_position_def *positions;
     uint32_t position_count;
+
+    const lam_road_query_def *roads;
+    uint32_t road_count;
 } lam_location_def;
 
 /* Its name is "location". It draws the maps that the agent asks about, and the answers. */
