@@ -20,13 +20,26 @@ typedef struct stint_status {
     float slicks, wets;
 } stint_status;
 
+typedef struct stint_def {
+    float duty;     /* the share of the wear at the limit of grip that a lap gives */
+    float wet_wear; /* the share of that which is left on a soaked road */
+} stint_def;
+
+static const lam_setting stint_settings[] = {
+    {LAM_SETTING(stint_def, duty, LAM_SET_NUMBER), .required = true},
+    {LAM_SETTING(stint_def, wet_wear, LAM_SET_NUMBER), .required = true},
+};
+static const lam_form stint_form = {LAM_FORM("stint", stint_def, stint_settings)};
+
 typedef struct stint_plan {
+    stint_def wearing;
     lam_slot car, wear, on_wets, wetness, forecast, laps_left, pit;
 } stint_plan;
 
 /* The rest of the race, from the pit lane's entry. */
 typedef struct race_outlook {
     const model_rules *rules;
+    stint_def wearing;
     float lap_length, lap_seconds, stop_seconds;
     float wetness, forecast;
     uint32_t laps;
@@ -34,9 +47,9 @@ typedef struct race_outlook {
 } race_outlook;
 
 static void bind_stint(lam_builder *builder, const void *settings, void *plan) {
-    (void)settings;
     const lam_table *number = lam_type_table(LAM_FLOAT);
     stint_plan *bound = plan;
+    bound->wearing = settings ? *(const stint_def *)settings : (stint_def){1, 1};
     bound->car = lam_builder_bind(builder, "car", lam_car_table());
     bound->wear = lam_builder_bind(builder, "wear", number);
     bound->on_wets = lam_builder_bind(builder, "on_wets", lam_type_table(LAM_BOOL));
@@ -61,15 +74,21 @@ static float stop_cost(const assembly *minds, const lam_car *car) {
            change * (pace - limit) * (pace - limit) / pace;
 }
 
+static float wear_over(const race_outlook *race, game_tyres tyres, float metres, float wetness) {
+    return race->wearing.duty * lam_lerp(1, race->wearing.wet_wear, wetness) * metres /
+           race->rules->compounds[tyres].life;
+}
+
 /* Adds the lap's wear. */
 static float lap_time(const race_outlook *race, uint32_t lap, game_tyres tyres, float *wear) {
-    const float step = race->lap_length / SAMPLES / race->rules->compounds[tyres].life;
     float seconds = 0;
     for (uint32_t i = 0; i < SAMPLES; i++) {
         const float when = ((float)lap + ((float)i + 0.5f) / SAMPLES) * race->lap_seconds;
         const float wetness =
             lam_lerp(race->wetness, race->forecast, lam_min(when / FORECAST_SECONDS, 1));
-        const float grip = model_tyre_grip(race->rules, tyres, lam_min(*wear + step / 2, 1), wetness);
+        const float step = wear_over(race, tyres, race->lap_length / SAMPLES, wetness);
+        const float grip =
+            model_tyre_grip(race->rules, tyres, lam_min(*wear + step / 2, 1), wetness);
         seconds += lam_exp(GRIP_POWER * lam_log(lam_max(grip, LEAST_GRIP)));
         *wear += step;
     }
@@ -99,6 +118,7 @@ static void compute_stint(const lam_self *self, const void *memory, void *user, 
         return;
     }
     race_outlook race = {&minds->rules,
+                         plan->wearing,
                          length,
                          lam_raceline_time(lam_road_line_of(minds->road, LAM_ROAD_RACING)),
                          stop_cost(minds, lam_self_fact(self, plan->car)),
@@ -112,7 +132,7 @@ static void compute_stint(const lam_self *self, const void *memory, void *user, 
     const game_tyres tyres =
         *(const bool *)lam_self_fact(self, plan->on_wets) ? GAME_WETS : GAME_SLICKS;
     const float wear =
-        lam_self_float(self, plan->wear) + pit->to_entry / minds->rules.compounds[tyres].life;
+        lam_self_float(self, plan->wear) + wear_over(&race, tyres, pit->to_entry, race.wetness);
     const float staying_out = time_to_flag(&race, 0, tyres, wear) - race.stop_seconds;
     *(stint_status *)value = (stint_status){staying_out - time_to_flag(&race, 0, GAME_SLICKS, 0),
                                             staying_out - time_to_flag(&race, 0, GAME_WETS, 0)};
@@ -122,7 +142,7 @@ lam_status stint_register(assembly *minds) {
     static const lam_field fields[] = {LAM_FIELD(stint_status, slicks, LAM_FLOAT),
                                        LAM_FIELD(stint_status, wets, LAM_FLOAT)};
     static const lam_table table = LAM_TABLE(stint_status, fields);
-    const lam_computation stint = {compute_stint, bind_stint, sizeof(stint_plan), &table,
-                                   .user = minds};
+    const lam_computation stint = {compute_stint, bind_stint,    sizeof(stint_plan),
+                                   &table,        .user = minds, .form = &stint_form};
     return lam_computation_register(minds->world, "stint", &stint);
 }

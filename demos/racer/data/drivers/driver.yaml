@@ -40,7 +40,12 @@ perception:
     effort: 1 - 0.3 * (1 - skill) - (not trial) * 0.04 * (1 - risk) + lapse
     # For the pit wall to compare: it goes with the speed in a bend.
     pace: {expression: sqrt(car.limits.grip * grip * (0.7 + 0.3 * skill)), interval: 0.5}
-    stint: {computation: stint, interval: 0.5, when: not trial and pit.to_entry < 700}
+    stint:
+      computation: stint
+      duty: 0.7
+      wet_wear: $tyres.wet_wear
+      interval: 0.5
+      when: not trial and pit.to_entry < 700
     lookout: {computation: lookout, when: state == 'pit' or state == 'recover' or state == 'off_track' or state == 'wrong_way'}
     drift: {computation: drift, when: hands.steering_assist}
     alongside: 0
