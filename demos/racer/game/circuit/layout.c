@@ -1,5 +1,7 @@
-/* Surveys a track and lays out its grid, sectors and kerbs. The other stages have a file each. */
+/* Surveys a track and lays out its grid and sectors. The other stages have a file each. */
 #include "site.h"
+
+#include <lamina/techniques/navigate/raceline.h>
 
 #include <string.h>
 
@@ -86,6 +88,26 @@ static bool survey(circuit_site *site) {
     return site->stations != NULL;
 }
 
+/* Kerbs, run-off and the pit lane go by where cars will drive, which any car's line shows. */
+static bool survey_line(const circuit_site *site) {
+    const lam_raceline_def def = {site->circuit->track, .aim = LAM_RACELINE_SMOOTHEST,
+                                  .spacing = 2 * STEP, .allocator = site->shelf->arena.allocator};
+    lam_error error;
+    lam_raceline *line = lam_raceline_create(&def, &error);
+    if (!line) {
+        lam_draft_fault_at(site->shelf, site->place, error.status, "%s", error.message);
+        return false;
+    }
+    for (int at = 0; at < site->count; at++) {
+        const lam_raceline_point point = lam_raceline_at(line, site_along(site, at));
+        site->stations[at].line_across = point.spot.across;
+        site->stations[at].line_curvature = point.curvature;
+        site->stations[at].line_speed = point.speed;
+    }
+    lam_raceline_destroy(line);
+    return true;
+}
+
 static bool slot_fits(const lam_racetrack *track, const circuit_slot *slot) {
     const lam_vec2 facing = lam_vec2_from_angle(slot->heading);
     for (int corner = 0; corner < 4; corner++) {
@@ -166,7 +188,7 @@ game_circuit *site_lay_out(lam_draft *shelf, const lam_racetrack_def *def, lam_p
     circuit_site site = {shelf, place, circuit};
     *circuit = (game_circuit){"circuit", site_make_track(&site, *def), .rain = USUAL_RAIN};
     if (!circuit->track || !site_check_length(shelf, lam_racetrack_length(circuit->track), place) ||
-        !check_widths(&site, def) || !survey(&site)) {
+        !check_widths(&site, def) || !survey(&site) || !survey_line(&site) || !site_build_bridges(&site) || !site_build_pits(&site) || !site_build_barriers(&site) || !site_paint_kerbs(&site)) {
         return NULL;
     }
     paint_grid(&site);

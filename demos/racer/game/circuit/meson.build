@@ -1,1 +1,10 @@
-racer_circuit_sources = files('layout.c', 'load.c', 'rounding.c', 'surface.c')
+racer_circuit_sources = files(
+  'barriers.c',
+  'bridges.c',
+  'kerbs.c',
+  'layout.c',
+  'load.c',
+  'pits.c',
+  'rounding.c',
+  'surface.c',
+)

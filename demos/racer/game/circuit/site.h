@@ -18,6 +18,7 @@ typedef struct site_station {
     float curvature;
     float width[SITE_SIDES]; /* of the track */
     float paved[SITE_SIDES]; /* the same, or to the far side of the pit lane */
+    float run_off[SITE_SIDES]; /* from there to the barrier */
     float line_across, line_curvature, line_speed; /* of the smoothest line round */
     bool at_bridge;                                /* on it or under it */
 } site_station;
@@ -71,6 +72,45 @@ static inline lam_vec2 site_beside(const site_station *station, int side, float 
 static inline float site_distance(lam_vec2 from, lam_vec2 to) {
     return lam_vec2_length(lam_vec2_subtract(to, from));
 }
+
+/* Visits the stations whose centres are within `range` of a point:
+ *
+ *     for (int at = -1; site_next_near(site, point, range, &at);)
+ */
+static inline bool site_next_near(const circuit_site *site, lam_vec2 point, float range, int *at) {
+    for (++*at; *at < site->count;) {
+        const float beyond = site_distance(point, site->stations[*at].centre) - range;
+        if (beyond <= 0) {
+            return true;
+        }
+        *at += 1 + (int)(beyond / site->step);
+    }
+    return false;
+}
+
+/* The side of a station that faces a point. */
+static inline int site_side_toward(const site_station *station, lam_vec2 point) {
+    const float across = lam_vec2_dot(station->normal, lam_vec2_subtract(point, station->centre));
+    return across > 0 ? SITE_LEFT : SITE_RIGHT;
+}
+
+/* Whether the road between two stations turns back on itself: by more than about a right angle. */
+static inline bool site_is_other_stretch(const circuit_site *site, int first, int second) {
+    const float detour = 1.25f;
+    const float direct = site_distance(site_at(site, first)->centre, site_at(site, second)->centre);
+    return site_between(site, first, second) > detour * direct + site->step;
+}
+
+static inline bool site_is_apart(const circuit_site *site, int first, int second) {
+    return site_at(site, first)->at_bridge && site_at(site, second)->at_bridge &&
+           circuit_is_apart(site->circuit, site_along(site, first), site_along(site, second));
+}
+
+/* The stages, in order. Each returns false after a fault. */
+bool site_build_bridges(circuit_site *site);
+bool site_build_pits(circuit_site *site);
+bool site_build_barriers(circuit_site *site);
+bool site_paint_kerbs(circuit_site *site);
 
 /* Both lie in the shelf's memory, and are NULL after a fault. */
 game_circuit *site_lay_out(lam_draft *shelf, const lam_racetrack_def *def, lam_place place);
