@@ -3,6 +3,8 @@
 
 /* A dip counts if the speed falls and rises again by this share. */
 static const float LEAST_DIP = 0.02f;
+/* Below this share it is a mere lift, which does not end the approach to the next corner. */
+static const float LEAST_BRAKING = 0.1f;
 /* A corner ends where the bend takes less than this share of what it took at the apex. */
 static const float UNWOUND = 0.5f;
 /* An approach is ideal for passing from this many seconds at full throttle, this share of the speed
@@ -57,8 +59,12 @@ static bool find_dip(const survey *lap, uint32_t peak, dip *found) {
     return speed_at(lap, bottom) < (1 - LEAST_DIP) * speed_at(lap, peak);
 }
 
-/* Where the bend first leaves the engine all that it can use, or at least half of the grip. */
-static uint32_t find_throttle(const survey *lap, const dip *corner) {
+/* Where the next approach begins: the bend first leaves the engine all that it can use, or at least
+ * half of the grip. */
+static uint32_t find_throttle(const survey *lap, const dip *corner, uint32_t so_far) {
+    if (speed_at(lap, corner->bottom) > (1 - LEAST_BRAKING) * speed_at(lap, corner->peak)) {
+        return so_far;
+    }
     const lam_car_limits *car = lap->car;
     const float push = lam_min(car->drive, car->grip / 2);
     uint32_t at = corner->bottom;
@@ -112,7 +118,7 @@ bool lami_line_find_corners(lam_raceline *line, const lam_car_limits *car) {
     while (find_dip(&lap, corner.next_peak, &corner)) {
         line->corner_count++;
         before_start += corner.bottom < line->count;
-        throttle = line->open ? 0 : find_throttle(&lap, &corner);
+        throttle = line->open ? 0 : find_throttle(&lap, &corner, throttle);
     }
     line->corners = lam_arena_allocate(&line->arena, line->corner_count + 1, sizeof *line->corners);
     corner.next_peak = climb(&lap, lap.first);
@@ -122,7 +128,7 @@ bool lami_line_find_corners(lam_raceline *line, const lam_car_limits *car) {
             &line->corners[(i + line->corner_count - before_start) % line->corner_count];
         *made = describe(&lap, &corner);
         rate_approach(&lap, throttle, corner.peak, made);
-        throttle = find_throttle(&lap, &corner);
+        throttle = find_throttle(&lap, &corner, throttle);
     }
     return line->corners != NULL;
 }

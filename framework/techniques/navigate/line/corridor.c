@@ -6,6 +6,8 @@ enum {
 
 /* A margin takes at most this share of the width, which leaves a line some play to be smooth. */
 static const double WIDEST_MARGIN = 0.45;
+/* And an extra one, this share of what is left. */
+static const double WIDEST_EXTRA = 0.42;
 /* The play, in widths, where the two edges' demands conflict even so. */
 static const double LEAST_PLAY = 0.02;
 /* A node goes at most this share of the way to the centre of its bend, where normals cross. */
@@ -19,32 +21,34 @@ static uint32_t gate_before(const lami_corridor *corridor, uint32_t index) {
     return index > 0 ? index - 1 : corridor->open ? 0 : corridor->count - 1;
 }
 
-static lami_pair centre_of(const lam_racetrack_point *point) {
-    return (lami_pair){(double)point->centre.x, (double)point->centre.y};
+static lami_pair pair_of(lam_vec2 vector) {
+    return (lami_pair){(double)vector.x, (double)vector.y};
+}
+
+static lami_corridor_gate gate_of(const lam_racetrack *track, const lam_racetrack_edge *edge) {
+    const lami_pair across = lami_pair_between(pair_of(edge->left), pair_of(edge->right));
+    const double width = lami_pair_length(across);
+    return (lami_corridor_gate){
+        lami_pair_advance(pair_of(edge->left), across, 0.5),
+        width > 0 ? lami_pair_left(across)
+                  : pair_of(lam_racetrack_section_at(track, edge->along).direction),
+        {pair_of(edge->right), pair_of(edge->left)},
+        .width = width};
 }
 
 bool lami_corridor_make(lami_corridor *corridor, const lam_racetrack *track, lam_arena *arena) {
-    const lam_racetrack_def def = lam_racetrack_points(track);
-    lami_corridor_gate *gates = lam_arena_allocate(arena, def.point_count, sizeof *gates);
-    *corridor = (lami_corridor){gates, def.point_count, def.open};
+    uint32_t count;
+    const lam_racetrack_edge *edges = lam_racetrack_edges(track, &count);
+    lami_corridor_gate *gates = lam_arena_allocate(arena, count, sizeof *gates);
+    *corridor = (lami_corridor){gates, count, lam_racetrack_points(track).open};
     if (!gates) {
         return false;
     }
-    for (uint32_t i = 0; i < def.point_count; i++) {
-        const lami_pair centre = centre_of(&def.points[i]);
-        const lami_pair normal =
-            lami_pair_left(lami_pair_between(centre_of(&def.points[gate_before(corridor, i)]),
-                                             centre_of(&def.points[gate_after(corridor, i)])));
-        const double right = (double)def.points[i].right;
-        const double left = (double)def.points[i].left;
-        gates[i] = (lami_corridor_gate){
-            lami_pair_advance(centre, normal, (left - right) / 2),
-            {normal.y, -normal.x},
-            {lami_pair_advance(centre, normal, -right), lami_pair_advance(centre, normal, left)},
-            .width = right + left};
+    for (uint32_t i = 0; i < count; i++) {
+        gates[i] = gate_of(track, &edges[i]);
     }
     double area = 0;
-    for (uint32_t i = 0; i < def.point_count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         lami_corridor_gate *gate = &gates[i];
         const lami_corridor_gate *next = &gates[gate_after(corridor, i)];
         gate->inwards[0] = lami_pair_left(lami_pair_between(gate->ends[0], next->ends[0]));
@@ -92,7 +96,7 @@ void lami_corridor_thread(const lami_corridor *corridor, lami_strand *strand) {
 
 typedef struct probe {
     const lami_strand_node *node;
-    double margin, step;
+    double margin, extra, step;
     double rooms[2]; /* to the right, and to the left */
 } probe;
 
@@ -103,8 +107,13 @@ static lami_pair seen_from(const lami_strand_node *node, uint32_t side, lami_pai
     return (lami_pair){lami_pair_cross(offset, node->normal), side ? left : -left};
 }
 
+static double usable_width(double margin, const lami_corridor_gate *gate) {
+    return gate->width - 2 * lami_lesser(margin, WIDEST_MARGIN * gate->width);
+}
+
 static double margin_at(const probe *look, const lami_corridor_gate *gate) {
-    return lami_lesser(look->margin, WIDEST_MARGIN * gate->width);
+    const double usable = usable_width(look->margin, gate);
+    return (gate->width - usable) / 2 + lami_lesser(look->extra, WIDEST_EXTRA * usable);
 }
 
 /* An edge limits the node whose normal meets it. Its corner could slip between two nodes, so that
@@ -157,11 +166,28 @@ static void meet_edges(const lami_corridor *corridor, uint32_t behind, probe *lo
     }
 }
 
-/* The last gate that a place has passed, going on from one that it has. */
+/* Squared, from the middle of the stretch after a gate. */
+static double distance_from(const lami_corridor *corridor, uint32_t index, lami_pair place) {
+    const lami_corridor_gate *gate = &corridor->gates[index];
+    const lami_pair chord =
+        lami_pair_between(gate->middle, corridor->gates[gate_after(corridor, index)].middle);
+    const lami_pair offset = lami_pair_between(gate->middle, place);
+    const double share = gate->gap > 0 ? lami_pair_dot(offset, chord) / (gate->gap * gate->gap) : 0;
+    const lami_pair aside =
+        lami_pair_advance(offset, chord, -lami_greater(lami_lesser(share, 1), 0));
+    return lami_pair_dot(aside, aside);
+}
+
+/* The last gate that a place has passed, going on from one that it has. At a sharp corner a gate
+ * may lie almost along the road, so the place must be about as near to the next stretch too. */
 static uint32_t pass_gates(const lami_corridor *corridor, uint32_t behind, lami_pair place) {
     for (; behind + 1 < corridor->count; behind++) {
         const lami_corridor_gate *next = &corridor->gates[behind + 1];
-        if (lami_pair_dot(lami_pair_between(next->middle, place), next->forward) < 0) {
+        const bool is_beyond =
+            lami_pair_dot(lami_pair_between(next->middle, place), next->forward) >= 0;
+        const double allowance = is_beyond ? next->width * next->width : 0;
+        if (distance_from(corridor, behind + 1, place) >=
+            distance_from(corridor, behind, place) + allowance) {
             break;
         }
     }
@@ -175,7 +201,8 @@ static double sharpest_near(const lami_strand *strand, uint32_t index, double si
                                      sign * nodes[lami_strand_previous(strand, index)].curvature));
 }
 
-void lami_corridor_bound(const lami_corridor *corridor, double margin, lami_strand *strand) {
+void lami_corridor_bound(const lami_corridor *corridor, double margin, double extra,
+                         lami_strand *strand) {
     uint32_t behind = 0;
     for (uint32_t i = 0; i < strand->count; i++) {
         lami_strand_node *node = &strand->nodes[i];
@@ -187,7 +214,7 @@ void lami_corridor_bound(const lami_corridor *corridor, double margin, lami_stra
         }
         const double width = lami_greater(corridor->gates[behind].width,
                                           corridor->gates[gate_after(corridor, behind)].width);
-        probe look = {node, margin, strand->step, {width, width}};
+        probe look = {node, margin, extra, strand->step, {width, width}};
         meet_edges(corridor, behind, &look);
         const double play = LEAST_PLAY * lami_greater(width, strand->step);
         for (uint32_t side = 0; side < 2; side++) {
@@ -198,6 +225,7 @@ void lami_corridor_bound(const lami_corridor *corridor, double margin, lami_stra
             }
         }
         const double lack = lami_greater(play - look.rooms[0] - look.rooms[1], 0);
+        node->usable = usable_width(margin, &corridor->gates[behind]);
         node->least = -look.rooms[0] - lack / 2;
         node->most = look.rooms[1] + lack / 2;
     }

@@ -27,7 +27,8 @@ bool lami_corridor_make(lami_corridor *corridor, const lam_racetrack *track, lam
 /* Spreads a strand's nodes along the middle, with its corners rounded. */
 void lami_corridor_thread(const lami_corridor *corridor, lami_strand *strand);
 
-/* Sets `least` and `most` of a strand that has just been spread. */
-void lami_corridor_bound(const lami_corridor *corridor, double margin, lami_strand *strand);
+/* Bounds a strand that has just been spread. It keeps `extra` beyond the margin where it can. */
+void lami_corridor_bound(const lami_corridor *corridor, double margin, double extra,
+                         lami_strand *strand);
 
 #endif

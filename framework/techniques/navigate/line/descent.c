@@ -25,8 +25,15 @@ enum {
     LIMITS
 };
 
+enum {
+    MOST_STEPS = 100, /* 15 to 35 are usual */
+    SETTLING = 2,     /* full steps at the last barrier */
+};
+
 /* A step uses at most this share of any slack. */
 static const double BOLDEST = 0.95;
+/* A full step lowers the barrier by this share. */
+static const double BARRIER_FALL = 0.6;
 /* No limit starts nearer than this share of its scale. */
 static const double FIRST_SLACK = 0.02;
 /* A standing start has this share of the energy that the first span can add. */
@@ -162,7 +169,7 @@ static void weigh_seconds(const lami_strand_bend *bend, double from, double to, 
 
 static void open_limit(const search *run, limit *each) {
     if (!run->is_started) {
-        each->slack = lami_greater(-each->excess.value, FIRST_SLACK);
+        each->slack = lami_greater(fabs(each->excess.value), FIRST_SLACK);
         each->price = run->barrier / each->slack;
     }
 }
@@ -223,7 +230,8 @@ static void weigh_span(const search *run, uint32_t index, block *part) {
     const lami_strand_node *node = &run->strand->nodes[index];
     span *own = &run->room->spans[index];
     const double per_play = 1 / (node->most - node->least);
-    own->limits[LIMIT_LEAST].excess = (term){(node->least - node->shift) * per_play, {0, -per_play}};
+    own->limits[LIMIT_LEAST].excess =
+        (term){(node->least - node->shift) * per_play, {0, -per_play}};
     own->limits[LIMIT_MOST].excess = (term){(node->shift - node->most) * per_play, {0, per_play}};
     if (!run->def->car) {
         weigh_curvature(run, index, part);
@@ -359,10 +367,14 @@ void lami_descend(lami_descent *descent, const lami_descent_def *def, lami_stran
     for (uint32_t i = 0; i < strand->count; i++) {
         cost += set_out(&run, i) / strand->count;
     }
-    run.barrier = cost * def->first_barrier;
-    for (uint32_t step = 0; step < def->steps && find_direction(&run); step++) {
+    run.barrier = cost * def->pace.first_barrier;
+    const double last_barrier = cost * def->pace.last_barrier;
+    double settled = 0;
+    for (uint32_t step = 0; step < MOST_STEPS && settled < SETTLING && find_direction(&run);
+         step++) {
         const double share = take_step(&run);
-        run.barrier = lami_greater(run.barrier * (1 - 0.6 * share), cost * def->last_barrier);
+        settled += run.barrier <= last_barrier ? share : 0;
+        run.barrier = lami_greater(run.barrier * (1 - BARRIER_FALL * share), last_barrier);
     }
     for (lami_strand_node *node = strand->nodes; node < strand->nodes + strand->count; node++) {
         node->shift = lami_lesser(lami_greater(node->shift, node->least), node->most);

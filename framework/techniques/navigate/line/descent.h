@@ -16,10 +16,13 @@ typedef struct lami_descent {
 
 bool lami_descent_make(lami_descent *descent, uint32_t most_nodes, lam_arena *arena);
 
-typedef struct lami_descent_def {
-    uint32_t steps;
+typedef struct lami_descent_pace {
     /* How hard limits repel at first and at last, as shares of the mean cost of a span. */
     double first_barrier, last_barrier;
+} lami_descent_pace;
+
+typedef struct lami_descent_def {
+    lami_descent_pace pace;
     /* For time: a complete car. The nodes' energies must be near what it can do. */
     const lam_car_limits *car;
     /* For time: a change of curvature costs as if it were felt over this length and time. */

@@ -3,6 +3,7 @@ lamina_sources += files(
   'corners.c',
   'corridor.c',
   'descent.c',
+  'detour.c',
   'plan.c',
   'profile.c',
   'raceline.c',

@@ -49,6 +49,7 @@ static inline double lami_greater(double first, double second) {
 typedef struct lami_strand_node {
     lami_pair base, normal;    /* it lies at base + normal * shift */
     double shift, least, most; /* to the left */
+    double usable;             /* the width within the margins */
     double curvature;          /* at the base */
     double grip;               /* the surface's share */
     double energy;             /* the speed squared */
@@ -66,6 +67,16 @@ typedef struct lami_strand {
 
 static inline lami_pair lami_strand_place(const lami_strand_node *node) {
     return lami_pair_advance(node->base, node->normal, node->shift);
+}
+
+/* Keeps a node to the left of a shift, or to the right, as far as leaves it some play. */
+static inline void lami_strand_fence(lami_strand_node *node, bool keeps_left, double shift,
+                                     double play) {
+    if (keeps_left) {
+        node->least = lami_greater(node->least, lami_lesser(shift, node->most - play));
+    } else {
+        node->most = lami_lesser(node->most, lami_greater(shift, node->least + play));
+    }
 }
 
 /* An open strand's ends are their own neighbours. */
