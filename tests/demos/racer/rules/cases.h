@@ -2,7 +2,7 @@
 #ifndef TESTS_RACER_RULES_CASES_H
 #define TESTS_RACER_RULES_CASES_H
 
-#include "harness.h"
+#include "support/harness.h"
 #include "scene.h"
 
 /* handling.c */

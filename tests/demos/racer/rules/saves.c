@@ -1,6 +1,6 @@
 /* Repeating, saving and loading. */
 #include "cases.h"
-#include "heap.h"
+#include "support/heap.h"
 
 #include "racer/game/state.h"
 

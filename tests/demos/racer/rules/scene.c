@@ -1,6 +1,6 @@
 #include "scene.h"
 
-#include "harness.h"
+#include "support/harness.h"
 
 enum {
     POINTS = 340
