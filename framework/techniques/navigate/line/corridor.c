@@ -96,7 +96,7 @@ void lami_corridor_thread(const lami_corridor *corridor, lami_strand *strand) {
 
 typedef struct probe {
     const lami_strand_node *node;
-    double margin, extra, step;
+    double margin, extra, step, stray;
     double rooms[2]; /* to the right, and to the left */
 } probe;
 
@@ -116,6 +116,14 @@ static double margin_at(const probe *look, const lami_corridor_gate *gate) {
     return (gate->width - usable) / 2 + lami_lesser(look->extra, WIDEST_EXTRA * usable);
 }
 
+/* No node strays far beyond its own edge, so one that lies well to the wrong side is another leg's.
+ */
+static void narrow(probe *look, uint32_t side, double room, double margin) {
+    if (room + margin > -look->stray) {
+        look->rooms[side] = lami_lesser(look->rooms[side], room);
+    }
+}
+
 /* An edge limits the node whose normal meets it. Its corner could slip between two nodes, so that
  * limits both, by its distance from the curve. What runs the other way is past a hairpin. */
 static void meet_edge(probe *look, uint32_t side, const lami_corridor_gate *gate,
@@ -128,7 +136,7 @@ static void meet_edge(probe *look, uint32_t side, const lami_corridor_gate *gate
         lami_pair_cross(gate->forward, node->normal) > 0) {
         const double nearness = lami_greater(1 - toward * corner.y, 1 - DEEPEST);
         const double distance = corner.y - toward * corner.x * corner.x / (2 * nearness);
-        look->rooms[side] = lami_lesser(look->rooms[side], distance - margin);
+        narrow(look, side, distance - margin, margin);
     }
     const lami_pair inward = gate->inwards[side];
     const lami_pair from =
@@ -138,7 +146,7 @@ static void meet_edge(probe *look, uint32_t side, const lami_corridor_gate *gate
     if (from.x <= 0 && to.x > 0) {
         const double bulge = lami_greater(-toward, 0) * look->step * look->step / 8;
         const double room = from.y - from.x * (to.y - from.y) / (to.x - from.x) - bulge;
-        look->rooms[side] = lami_lesser(look->rooms[side], room);
+        narrow(look, side, room, margin);
     }
 }
 
@@ -214,7 +222,7 @@ void lami_corridor_bound(const lami_corridor *corridor, double margin, double ex
         }
         const double width = lami_greater(corridor->gates[behind].width,
                                           corridor->gates[gate_after(corridor, behind)].width);
-        probe look = {node, margin, extra, strand->step, {width, width}};
+        probe look = {node, margin, extra, strand->step, strand->step + width / 4, {width, width}};
         meet_edges(corridor, behind, &look);
         const double play = LEAST_PLAY * lami_greater(width, strand->step);
         for (uint32_t side = 0; side < 2; side++) {
