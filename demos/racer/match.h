@@ -22,6 +22,7 @@ typedef struct match_settings {
     game_weather weather;
     uint32_t difficulty; /* an index into DOCUMENTS_DIFFICULTIES */
     game_tuning tuning;  /* holds only what --set overrides */
+    struct view_choices *choices; /* for the view to keep from race to race; may be NULL */
 } match_settings;
 
 typedef struct racer_match {

@@ -36,6 +36,8 @@ static const char *spell(const char *name) {
         {"start", "Start"},
         {"leftshoulder", "LB"},
         {"rightshoulder", "RB"},
+        {"leftstick", "LS"},
+        {"rightstick", "RS"},
         {"+lefttrigger", "LT"},
         {"+righttrigger", "RT"},
         {"dpleft", "pad ←"},

@@ -189,7 +189,7 @@ static const char *help_of_brain(const shell_game *game, const char *name) {
     return NULL;
 }
 
-/* Returns the height that it takes below `top`: none, if the game has no menu. */
+/* Returns where the card below it may start. A long menu moves up, to leave that room. */
 static float draw_menu(const shell_run *run, const shell_hud *hud, lam_vec2 top) {
     const float row_height = 28, half_width = 280, padding = 10;
     lam_canvas *canvas = run->canvas;
@@ -198,9 +198,11 @@ static float draw_menu(const shell_run *run, const shell_hud *hud, lam_vec2 top)
         count++;
     }
     if (count == 0) {
-        return 0;
+        return top.y;
     }
     const float height = (float)(count + 1) * row_height + 2 * padding;
+    const float lowest = lam_canvas_use_screen(canvas).y - SHELL_BAR_HEIGHT - CARD_HEIGHT;
+    top.y = lam_min(top.y, lowest - height - 2 * padding);
     const float last = top.y + height - padding - row_height / 2;
     shell_draw_panel(canvas, lam_vec2_make(top.x - half_width, top.y),
                      lam_vec2_make(top.x + half_width, top.y + height));
@@ -225,7 +227,7 @@ static float draw_menu(const shell_run *run, const shell_hud *hud, lam_vec2 top)
             shell_draw_key(canvas, lam_vec2_make(top.x - 165, y), row < hud->row ? "↑" : "↓");
         }
     }
-    return height + padding;
+    return top.y + height + padding;
 }
 
 static void draw_prompts(const shell_run *run, const shell_hud *hud, lam_vec2 screen) {
@@ -235,7 +237,7 @@ static void draw_prompts(const shell_run *run, const shell_hud *hud, lam_vec2 sc
         draw_pause(canvas, screen, run->game.view.top_margin);
     } else if (phase != SHELL_PLAYING) {
         const lam_vec2 top = {screen.x / 2, screen.y * 0.6f};
-        const float menu = phase == SHELL_TITLE ? draw_menu(run, hud, top) : 0;
+        const float below = phase == SHELL_TITLE ? draw_menu(run, hud, top) : top.y;
         const prompt items[] = {
             {"Tab", "watch the AI", SHELL_MUTED},
             {"H", "help", SHELL_MUTED},
@@ -243,7 +245,7 @@ static void draw_prompts(const shell_run *run, const shell_hud *hud, lam_vec2 sc
         const float pulse = 0.8f + 0.2f * (float)sin(hud->frame.seconds * 4);
         draw_card(
             canvas,
-            lam_vec2_make(top.x, lam_max(screen.y * 0.74f, top.y + menu + CARD_HEIGHT / 2.0f)),
+            lam_vec2_make(top.x, lam_max(screen.y * 0.74f, below + CARD_HEIGHT / 2.0f)),
             phase == SHELL_TITLE ? "PRESS ENTER TO PLAY" : "PRESS ENTER TO PLAY AGAIN",
             lam_color_fade(SHELL_ACCENT, pulse), items, LAM_COUNT(items));
     }

@@ -133,6 +133,8 @@ typedef struct shell_view_def {
 
     /* Screen units below the top, and above the shell's bar, that its notices keep clear of. */
     float top_margin, bottom_margin;
+
+    bool previews; /* a choice on the title starts the match behind it anew, so that it shows */
 } shell_view_def;
 
 typedef struct shell_brain {

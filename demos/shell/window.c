@@ -190,13 +190,13 @@ static void toggle_layer(window *self, uint32_t place) {
     }
 }
 
-/* The match behind the title has read its settings, so a choice shows in the next. */
-static void use_menu(window *self, command order) {
+/* The match behind the title has read its settings, so a choice shows only in the next. */
+static lam_status use_menu(window *self, command order) {
     shell_run *run = self->run;
     shell_hud *hud = &self->hud;
     const shell_setting *option = shell_menu_row(&run->game, hud->row);
     if (run->phase != SHELL_TITLE || hud->help || hud->paused || !option) {
-        return;
+        return LAM_OK;
     }
     if (order == ROW_ABOVE) {
         hud->row -= hud->row > 0;
@@ -205,7 +205,9 @@ static void use_menu(window *self, command order) {
     } else {
         shell_setting_turn(option, run->options.recipe.settings, order == CHOICE_AFTER);
         run->options.recipe.rechosen = true;
+        return run->game.view.previews ? begin(self, SHELL_TITLE, false) : LAM_OK;
     }
+    return LAM_OK;
 }
 
 static lam_status obey(window *self, command order) {
@@ -267,8 +269,7 @@ static lam_status obey(window *self, command order) {
     case ROW_BELOW:
     case CHOICE_BEFORE:
     case CHOICE_AFTER:
-        use_menu(self, order);
-        break;
+        return use_menu(self, order);
     default:
         toggle_layer(self, (uint32_t)order - LAYER);
     }
@@ -324,6 +325,10 @@ static command pad_command(uint8_t button) {
         [SDL_CONTROLLER_BUTTON_BACK] = HELP,
         [SDL_CONTROLLER_BUTTON_LEFTSHOULDER] = HAND_OVER,
         [SDL_CONTROLLER_BUTTON_RIGHTSHOULDER] = OVERLAY,
+        [SDL_CONTROLLER_BUTTON_DPAD_UP] = ROW_ABOVE,
+        [SDL_CONTROLLER_BUTTON_DPAD_DOWN] = ROW_BELOW,
+        [SDL_CONTROLLER_BUTTON_DPAD_LEFT] = CHOICE_BEFORE,
+        [SDL_CONTROLLER_BUTTON_DPAD_RIGHT] = CHOICE_AFTER,
     };
     return button < LAM_COUNT(commands) ? commands[button] : NOTHING;
 }

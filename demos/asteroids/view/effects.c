@@ -37,7 +37,7 @@ static void scatter(view_effects *effects, effects_shape shape, const game_thing
                          .shape = shape,
                          .position = lam_vec2_advance(thing->position, way, thing->radius * vigour),
                          .velocity = lam_vec2_advance(drift, way, speed * vigour),
-                         .color = stage_mix(stage_color_of(thing), (lam_color){255, 240, 200, 255},
+                         .color = shell_mix(stage_color_of(thing), (lam_color){255, 240, 200, 255},
                                             heat * heat),
                          .size = 2 + thing->radius * 0.2f * heat,
                          .life = life * lasting,
@@ -50,7 +50,7 @@ static effects_particle *add_words(view_effects *effects, const game_thing *thin
     return add(effects, (effects_particle){EFFECTS_WORDS,
                                            above,
                                            {0, -60},
-                                           stage_mix(stage_color_of(thing), STAGE_WHITE, 0.5f),
+                                           shell_mix(stage_color_of(thing), STAGE_WHITE, 0.5f),
                                            size,
                                            .life = size / 16});
 }
@@ -159,7 +159,7 @@ void effects_add_exhaust(view_effects *effects, const game_thing *ship) {
     add(effects,
         (effects_particle){EFFECTS_SPARK, lam_vec2_advance(ship->position, back, ship->radius),
                            lam_vec2_advance(ship->velocity, back, speed),
-                           stage_mix(STAGE_FLAME, STAGE_GOLD, 0.5f + 2 * aside), .life = 0.5f});
+                           shell_mix(STAGE_FLAME, STAGE_GOLD, 0.5f + 2 * aside), .life = 0.5f});
 }
 
 static void draw_particle(const view_stage *stage, const effects_particle *particle,

@@ -86,8 +86,8 @@ void lettering_draw(const view_stage *stage, lam_vec2 position, const lettering_
         position.x -= style->align == LAM_ALIGN_CENTER ? width / 2 : width;
     }
     for (size_t i = 0; i < length; i++) {
-        const lam_color color = stage_mix(style->first, style->last, (float)i / (float)length);
-        const lam_color core = stage_mix(color, (lam_color){255, 255, 255, color.alpha}, 0.7f);
+        const lam_color color = shell_mix(style->first, style->last, (float)i / (float)length);
+        const lam_color core = shell_mix(color, (lam_color){255, 255, 255, color.alpha}, 0.7f);
         const stage_place place = {{position.x + unit * ADVANCE * (float)i, position.y}, 0, unit};
         draw_letter(stage, place, strokes_of(text[i]), &(lam_pen){color, unit * 0.5f, unit * 1.8f});
         draw_letter(stage, place, strokes_of(text[i]), &(lam_pen){core, unit * 0.22f});

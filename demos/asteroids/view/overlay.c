@@ -65,7 +65,7 @@ void overlay_draw_key(const view_stage *stage, lam_vec2 corner) {
             lam_canvas_circle(stage->canvas, mark, 5.5f, &(lam_pen){entries[i].color, 1.5f});
         }
         lam_canvas_text(stage->canvas, lam_vec2_make(mark.x + 16, mark.y),
-                        &(lam_text_style){stage_mix(STAGE_DIM, STAGE_WHITE, 0.5f), 12}, "%s",
+                        &(lam_text_style){shell_mix(STAGE_DIM, STAGE_WHITE, 0.5f), 12}, "%s",
                         entries[i].meaning);
     }
 }

@@ -62,7 +62,7 @@ void sky_draw_nebula(const view_stage *stage) {
         const float size = lam_random_unit(&dice);
         const lam_vec2 place = pick_in_nebula(&dice, along, 105);
         const float hue = along * (float)(LAM_COUNT(hues) - 2);
-        const lam_color color = stage_mix(hues[(int)hue], hues[(int)hue + 1], hue - floorf(hue));
+        const lam_color color = shell_mix(hues[(int)hue], hues[(int)hue + 1], hue - floorf(hue));
         lam_canvas_glow(stage->canvas, place, 36 + 130 * size * size,
                         lam_color_fade(color, 0.055f));
     }
@@ -88,7 +88,7 @@ void sky_draw_stars(const view_stage *stage, lam_vec2 travelled, const game_thin
         if (planet && lam_plane_distance(&plane, place, planet->position) < planet->radius) {
             continue;
         }
-        const lam_color tint = stage_mix((lam_color){160, 190, 255, 255},
+        const lam_color tint = shell_mix((lam_color){160, 190, 255, 255},
                                          (lam_color){255, 226, 196, 255}, warmth * warmth);
         const lam_color color = lam_color_fade(tint, (0.3f + 0.5f * nearness) * twinkle);
         lam_canvas_fill_circle(stage->canvas, place, 0.7f + 0.6f * nearness, color);

@@ -14,7 +14,7 @@ enum {
 #define SHOT_TRAIL 34.0f
 
 static lam_color dark(lam_color color, float share) {
-    return stage_mix(STAGE_NIGHT, color, share);
+    return shell_mix(STAGE_NIGHT, color, share);
 }
 
 static float swell(const game_thing *thing) {

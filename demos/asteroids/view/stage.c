@@ -47,15 +47,6 @@ uint32_t stage_images(lam_vec2 position, float reach, lam_vec2 images[STAGE_MAX_
     return count;
 }
 
-static uint8_t mix_part(uint8_t from, uint8_t to, float share) {
-    return (uint8_t)lam_lerp(from, to, lam_clamp(share, 0, 1));
-}
-
-lam_color stage_mix(lam_color from, lam_color to, float share) {
-    return (lam_color){mix_part(from.red, to.red, share), mix_part(from.green, to.green, share),
-                       mix_part(from.blue, to.blue, share), mix_part(from.alpha, to.alpha, share)};
-}
-
 lam_color stage_color_of(const game_thing *thing) {
     /* Rocks grow hotter as they are broken up. */
     const lam_color rocks[MODEL_LARGEST_ROCK] = {

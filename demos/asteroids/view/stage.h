@@ -4,7 +4,7 @@
 
 #include "../game/observe.h"
 
-#include <lamina/addons/sdl.h>
+#include "shell/paint.h"
 
 #define STAGE_WHITE ((lam_color){240, 248, 255, 255})
 #define STAGE_DIM ((lam_color){128, 142, 182, 255})
@@ -50,7 +50,6 @@ void stage_stroke(const view_stage *stage, stage_place place, const lam_vec2 *po
 /* Every place at which something of this reach shows on the wrapping field. Returns how many. */
 uint32_t stage_images(lam_vec2 position, float reach, lam_vec2 images[STAGE_MAX_IMAGES]);
 
-lam_color stage_mix(lam_color from, lam_color to, float share);
 lam_color stage_color_of(const game_thing *thing);
 
 /* A glowing line, such as a vector display draws. */

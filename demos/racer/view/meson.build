@@ -1,1 +1,19 @@
-racer_view_sources = files('view.c')
+racer_view_sources = files(
+  'camera.c',
+  'cars.c',
+  'cues.c',
+  'effects.c',
+  'ghost.c',
+  'guide.c',
+  'hud.c',
+  'keys.c',
+  'overlay.c',
+  'pits.c',
+  'road.c',
+  'scenery.c',
+  'screens.c',
+  'sounds.c',
+  'stage.c',
+  'timing.c',
+  'view.c',
+)

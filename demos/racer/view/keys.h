@@ -1,0 +1,26 @@
+/* From keys and a gamepad to what the player's hands do. */
+#ifndef RACER_VIEW_KEYS_H
+#define RACER_VIEW_KEYS_H
+
+#include "../ai/assembly.h"
+#include "view.h"
+
+typedef struct view_keys {
+    view_choices *choices;
+    view_tyres tyres;
+    float steer; /* as far as the wheel has been turned */
+} view_keys;
+
+/* Once a frame: the keys that switch something. */
+void keys_switch(view_keys *keys, const shell_input *input);
+
+/* Before each tick in which the player drives. `suited` are the tyres for the weather. */
+assembly_hands keys_read(view_keys *keys, const shell_input *input, game_tyres suited);
+
+/* Those that the next stop would fit. */
+game_tyres keys_next_tyres(const view_keys *keys, game_tyres suited);
+
+/* The kind with more grip, on a road between what it is and what the forecast will make it. */
+game_tyres keys_suited_tyres(const game_observation *seen);
+
+#endif
