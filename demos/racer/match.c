@@ -200,7 +200,8 @@ static void trace(const void *data, shell_trace *rows) {
     const game_observation seen = game_observe(match->game);
     for (uint32_t i = 0; i < seen.car_count; i++) {
         const lam_vec2 at = seen.cars[i].motion.position;
-        shell_trace_add(rows, i, seen.circuit->origin_x + at.x, seen.circuit->origin_y + at.y);
+        shell_trace_add(rows, i, seen.circuit->origin_x + (double)at.x,
+                        seen.circuit->origin_y + (double)at.y);
     }
 }
 

@@ -6,14 +6,13 @@ enum {
 
 #define CARBON ((lam_color){30, 32, 38, 255})
 #define DETAIL_SCALE 6.0f /* screen units in a metre, below which the finest parts are left out */
-#define RAMP 4.0f         /* a car this near a deck is drawn over it, as its nose or tail is on it */
-#define UNDERPASS 40.0f
+#define RAMP 4.0f /* a car this near a deck is drawn over it, as its nose or tail is on it */
 
 /* The left half of each shape, nose first, in halves of the car's length and width. */
-static const lam_vec2 BODY[] = {{0.98f, 0.14f},  {0.7f, 0.3f},    {0.36f, 0.42f},
-                                {0.28f, 0.84f},  {0.05f, 0.92f},  {-0.28f, 0.84f},
-                                {-0.46f, 0.5f},  {-0.86f, 0.34f}};
-static const lam_vec2 FLOOR[] = {{0.8f, 0.2f}, {0.4f, 0.56f}, {0.34f, 1}, {-0.4f, 1}, {-0.95f, 0.5f}};
+static const lam_vec2 BODY[] = {{0.98f, 0.14f}, {0.7f, 0.3f},    {0.36f, 0.42f}, {0.28f, 0.84f},
+                                {0.05f, 0.92f}, {-0.28f, 0.84f}, {-0.46f, 0.5f}, {-0.86f, 0.34f}};
+static const lam_vec2 FLOOR[] = {
+    {0.8f, 0.2f}, {0.4f, 0.56f}, {0.34f, 1}, {-0.4f, 1}, {-0.95f, 0.5f}};
 static const lam_vec2 FRONT_WING[] = {{1, 0.3f}, {0.95f, 0.98f}, {0.81f, 0.98f}};
 static const lam_vec2 REAR_WING[] = {{-0.82f, 0.8f}, {-1, 0.8f}};
 static const lam_vec2 STRIPE[] = {{0.98f, 0.05f}, {0.2f, 0.16f}, {-0.82f, 0.08f}};
@@ -77,14 +76,15 @@ static void draw_wheels(chassis body, const assembly_pose *pose, game_tyres tyre
 
 /* In strokes, so that it turns with the car. Each letter is a point of a grid 2 wide and 3 high. */
 static void draw_number(chassis body, uint32_t number) {
-    static const char *const digits[] = {"abfea", "bf",     "abdcef", "abdcdfe", "acdbf",
+    static const char *const digits[] = {"abfea",  "bf",     "abdcef", "abdcdfe", "acdbf",
                                          "bacdfe", "baefdc", "abf",    "cabfecd", "dcabfe"};
     const stage_place plate = {point_of(body, -0.36f, 0), body.place.forward};
     const uint32_t count = number % 100 > 9 ? 2 : 1;
     lam_canvas_fill_circle(body.stage->canvas, plate.position, 0.54f, STAGE_WHITE);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t digit = (i + 1 < count ? number / 10 : number) % 10;
-        const float left = (count == 2 ? 0.35f - 0.45f * (float)i : 0.12f) + (digit == 1 ? 0.12f : 0);
+        const float left =
+            (count == 2 ? 0.35f - 0.45f * (float)i : 0.12f) + (digit == 1 ? 0.12f : 0);
         lam_vec2 points[8];
         uint32_t length = 0;
         for (const char *letter = digits[digit]; *letter; letter++) {
@@ -163,11 +163,12 @@ static bool is_hidden(const view_stage *stage, uint32_t car) {
         const circuit_bridge *bridge = &circuit->bridges[i];
         const float middle = bridge->from + stage_ahead(circuit, bridge->from, bridge->to) / 2;
         const lam_vec2 position = stage->cars[car].position;
-        if (fabsf(lam_racetrack_gap(circuit->track, along, bridge->under)) > 2 * UNDERPASS) {
+        if (!circuit_is_within(circuit, along, bridge->under_from, bridge->under_to)) {
             continue;
         }
-        const float above =
-            lam_racetrack_locate(circuit->track, position, lam_racetrack_wrap(circuit->track, middle)).along;
+        const float above = lam_racetrack_locate(circuit->track, position,
+                                                 lam_racetrack_wrap(circuit->track, middle))
+                                .along;
         if (stage_is_aloft(circuit, above) &&
             lam_racetrack_margin(circuit->track, position, above) > -3) {
             return true;

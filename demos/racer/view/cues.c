@@ -20,7 +20,8 @@ static void draw_lights(const view_stage *stage) {
         const bool going = seen->phase != GAME_GRID;
         const lam_color color = going ? STAGE_GREEN : (lam_color){255, 40, 30, 255};
         const bool lit = going || i < seen->lights;
-        lam_canvas_fill_circle(stage->canvas, center, 19, lit ? color : (lam_color){46, 40, 46, 255});
+        lam_canvas_fill_circle(stage->canvas, center, 19,
+                               lit ? color : (lam_color){46, 40, 46, 255});
         if (lit) {
             lam_canvas_glow(stage->canvas, center, 44, lam_color_fade(color, 0.7f));
         }
@@ -43,10 +44,14 @@ static void draw_flags(const view_stage *stage, const hud_facts *facts) {
     if (seen->phase == GAME_GRID || seen->clock < 0.8f) {
         draw_lights(stage);
     } else if (car->timing.finished > 0) {
-        snprintf(text, sizeof text, seen->car_count > 1 ? "FINISHED · P%u" : "FINISHED", car->place);
+        snprintf(text, sizeof text, seen->car_count > 1 ? "FINISHED · P%u" : "FINISHED",
+                 car->place);
         draw_banner(stage, text, STAGE_WHITE);
     } else if (facts->wrong_way > 0.8f) {
         draw_banner(stage, "WRONG WAY", STAGE_RED);
+    } else if (car->penalty > 0) {
+        snprintf(text, sizeof text, "SHORT CUT · slowed for %ld s", lroundf(ceilf(car->penalty)));
+        draw_banner(stage, text, STAGE_YELLOW);
     } else if (car->blue_flag) {
         draw_banner(stage, "BLUE FLAG · let it by", (lam_color){36, 108, 232, 255});
     } else if (seen->phase == GAME_FLAG) {
@@ -136,7 +141,8 @@ static bool find_pit_sign(const view_stage *stage, const hud_facts *facts, sign 
         *made = (sign){"PIT EXIT", "the limiter is on", STAGE_GREEN};
     } else if (to_entry < PIT_NOTICE && wants_tyres(stage, facts)) {
         *made = (sign){"PIT ENTRY", "", STAGE_YELLOW, 0.6f * pits->side};
-        snprintf(made->detail, sizeof made->detail, "in %ld m, on the %s", in_fives(to_entry), side);
+        snprintf(made->detail, sizeof made->detail, "in %ld m, on the %s", in_fives(to_entry),
+                 side);
     } else {
         return false;
     }

@@ -258,10 +258,7 @@ static void draw_slick(const view_stage *stage, const circuit_slick *slick) {
         lam_vec2 outline[POINTS];
         for (uint32_t i = 0; i < POINTS; i++) {
             const float angle = LAM_TAU * (float)i / POINTS;
-            /* Fullest toward the corners, since it is a rectangle that is slippery. */
-            const float reach =
-                films[film].size *
-                (0.53f - 0.05f * cosf(4 * angle) + 0.03f * sinf(5 * angle + (float)film));
+            const float reach = films[film].size * (0.5f + 0.03f * sinf(5 * angle + (float)film));
             outline[i] = stage_place_on(stage->seen->circuit->track,
                                         slick->centre.along + cosf(angle) * reach * slick->length,
                                         slick->centre.across + sinf(angle) * reach * slick->width)

@@ -10,7 +10,8 @@ static void draw_chequers(const view_stage *stage, lam_vec2 corner, uint32_t col
         const lam_vec2 least = {corner.x + (float)column * side, corner.y + (float)row * side};
         if ((row + column) % 2 == 0) {
             lam_canvas_fill_rectangle(stage->canvas, least,
-                                      lam_vec2_make(least.x + side, least.y + side), 0, STAGE_WHITE);
+                                      lam_vec2_make(least.x + side, least.y + side), 0,
+                                      STAGE_WHITE);
         }
     }
 }
@@ -58,7 +59,7 @@ enum {
     AT_PLACE = 38,
     AT_NUMBER = 48,
     AT_DRIVER = 80,
-    AT_MAKE = 256,
+    AT_TEAM = 256,
     AT_TIME = 490,
     AT_BEST = 586,
     AT_GRID = 640,
@@ -77,17 +78,19 @@ static void draw_result(const view_stage *stage, uint32_t index, float left, flo
     const game_entry *entry = &seen->entries[index];
     const lam_text_style name =
         hud_plain(index == seen->player ? STAGE_YELLOW : STAGE_WHITE, LAM_ALIGN_LEFT);
-    const lam_text_style make = hud_plain(STAGE_GREY, LAM_ALIGN_LEFT);
+    const lam_text_style team = hud_plain(STAGE_GREY, LAM_ALIGN_LEFT);
     const bool quickest = car->timing.best_lap > 0 && car->timing.best_lap <= hud_best_lap(seen);
-    const hud_text time = car->timing.finished <= 0 ? (hud_text){"not finished"}
+    const hud_text unfinished =
+        seen->phase == GAME_OVER ? (hud_text){"not finished"} : (hud_text){"racing"};
+    const hud_text time = car->timing.finished <= 0 ? unfinished
                           : car->place == 1         ? hud_time(car->timing.finished, 3)
                                                     : hud_gap(seen, index, 3);
     write_count(stage, left + AT_PLACE, y, car->place);
     hud_draw_number(stage, lam_vec2_make(left + AT_NUMBER, y), entry);
     shell_draw_fitted(stage->canvas, lam_vec2_make(left + AT_DRIVER, y), &name,
-                      AT_MAKE - AT_DRIVER - 10, entry->driver);
-    shell_draw_fitted(stage->canvas, lam_vec2_make(left + AT_MAKE, y), &make, AT_TIME - AT_MAKE - 90,
-                      entry->make);
+                      AT_TEAM - AT_DRIVER - 10, entry->driver);
+    shell_draw_fitted(stage->canvas, lam_vec2_make(left + AT_TEAM, y), &team,
+                      AT_TIME - AT_TEAM - 90, entry->team_name);
     hud_write(stage, left + AT_TIME, y, hud_plain(STAGE_WHITE, LAM_ALIGN_RIGHT), time.text);
     hud_write(stage, left + AT_BEST, y,
               hud_plain(quickest ? STAGE_PURPLE : STAGE_WHITE, LAM_ALIGN_RIGHT),
@@ -101,8 +104,8 @@ static void draw_headings(const view_stage *stage, float left, float y) {
     static const struct {
         float at;
         const char *text;
-    } headings[] = {{AT_DRIVER, "DRIVER"}, {AT_MAKE, "CAR"},    {AT_TIME, "TIME"},
-                    {AT_BEST, "BEST LAP"}, {AT_GRID, "GRID"},   {AT_STOPS, "STOPS"},
+    } headings[] = {{AT_DRIVER, "DRIVER"}, {AT_TEAM, "TEAM"}, {AT_TIME, "TIME"},
+                    {AT_BEST, "BEST LAP"}, {AT_GRID, "GRID"}, {AT_STOPS, "STOPS"},
                     {AT_PASSES, "PASSES"}};
     for (uint32_t i = 0; i < LAM_COUNT(headings); i++) {
         const lam_align align = headings[i].at < AT_TIME ? LAM_ALIGN_LEFT : LAM_ALIGN_RIGHT;
@@ -140,9 +143,10 @@ void hud_draw_results(const view_stage *stage) {
     for (uint32_t i = 0; i < seen->car_count; i++) {
         const float top = corner.y + TABLE_HEAD + (float)i * row;
         const bool own = seen->order[i] == seen->player;
-        lam_canvas_fill_rectangle(stage->canvas, lam_vec2_make(corner.x, top),
-                                  lam_vec2_make(corner.x + size.x, top + row), 0,
-                                  lam_color_fade(STAGE_WHITE, own ? 0.16f : 0.04f * (float)(~i & 1)));
+        lam_canvas_fill_rectangle(
+            stage->canvas, lam_vec2_make(corner.x, top),
+            lam_vec2_make(corner.x + size.x, top + row), 0,
+            lam_color_fade(STAGE_WHITE, own ? 0.16f : 0.04f * (float)(~i & 1)));
         draw_result(stage, seen->order[i], corner.x, top + row / 2);
     }
 }

@@ -65,8 +65,8 @@ float stage_ahead(const game_circuit *circuit, float from, float to) {
 bool stage_is_aloft(const game_circuit *circuit, float along) {
     for (uint32_t i = 0; i < circuit->bridge_count; i++) {
         const circuit_bridge *bridge = &circuit->bridges[i];
-        if (stage_ahead(circuit, bridge->from, along) <=
-            stage_ahead(circuit, bridge->from, bridge->to)) {
+        if (circuit_is_within(circuit, lam_racetrack_wrap(circuit->track, along), bridge->from,
+                              bridge->to)) {
             return true;
         }
     }

@@ -11,6 +11,7 @@
 #include "scenery.h"
 #include "sounds.h"
 
+#define FLAG_SECONDS 3.0f
 #define LEAP 20.0f /* metres in one tick: the car was put there, as by a load */
 
 typedef struct racer_view {
@@ -182,6 +183,13 @@ static void draw_world(const racer_view *view, const view_stage *stage) {
     }
 }
 
+/* The results fill in while the others finish. */
+static bool waits_for_the_rest(const view_stage *stage) {
+    const float finished = stage->seen->cars[stage->followed].timing.finished;
+    return stage->followed == stage->seen->player && finished > 0 &&
+           stage->seen->clock > finished + FLAG_SECONDS;
+}
+
 static void draw(void *data, const void *match_data, lam_canvas *canvas, const shell_frame *frame) {
     racer_view *view = data;
     const racer_match *match = match_data;
@@ -207,7 +215,7 @@ static void draw(void *data, const void *match_data, lam_canvas *canvas, const s
     effects_draw_rain(&stage);
     if (frame->phase == SHELL_TITLE) {
         hud_draw_title(&stage, &view->facts);
-    } else if (frame->phase == SHELL_OVER) {
+    } else if (frame->phase == SHELL_OVER || waits_for_the_rest(&stage)) {
         hud_draw_results(&stage);
     } else {
         hud_draw(&stage, &view->facts);
