@@ -5,6 +5,6 @@ track: quarry.csv
 laps: 4
 rain: 0.15
 oil:
-  - {along: 330, across: 3, length: 12, width: 3.5}
-  - {along: 700, across: -2.5, length: 14, width: 3.5}
-  - {along: 1150, across: 3, length: 9, width: 3}
+  - {along: 345, across: 3, length: 12, width: 3.5}
+  - {along: 790, across: -2.5, length: 14, width: 3.5}
+  - {along: 1215, across: -3, length: 9, width: 3}

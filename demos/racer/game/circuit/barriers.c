@@ -10,12 +10,14 @@
 #define BEND_BEFORE 30.0f
 #define BEND_AFTER 60.0f
 #define BEND_CURVATURE 0.006f
-#define CLOSE_RUN_OFF 2.5f /* at an apex, behind the pits and at a bridge */
+#define APEX_RUN_OFF 4.0f
+#define CLOSE_RUN_OFF 2.5f /* behind the pits and at a bridge */
 #define LEAST_RUN_OFF 0.3f
 
 #define OWN_SHARE 0.9f  /* of the way to the middle of a gap */
 #define SLOPE 0.25f     /* of a wall to the road, so that a car glances off */
 #define SAME_BEND 50.0f /* along the track */
+#define MIN_PIECE 1.0f
 #define MAX_PIECE 20.0f
 #define STRAIGHT_ENOUGH 0.1f /* how far a post may be from a piece that replaces it */
 
@@ -110,7 +112,7 @@ static float possible_run_off(const circuit_site *site, int at, int side) {
             }
         }
     }
-    const float own = lam_max(OWN_SHARE * in_bend - station->paved[side], CLOSE_RUN_OFF);
+    const float own = lam_max(OWN_SHARE * in_bend - station->paved[side], APEX_RUN_OFF);
     return lam_max(lam_min(OWN_SHARE * to_others, own), LEAST_RUN_OFF);
 }
 
@@ -120,8 +122,8 @@ static void taper(const circuit_site *site, int side) {
         for (int step = 0; step < 2 * site->count; step++) {
             const site_station *last = site_at(site, way * (step - 1));
             site_station *station = site_at(site, way * step);
-            const float most = last->paved[side] + last->run_off[side] + SLOPE * site->step -
-                               station->paved[side];
+            const float most =
+                last->paved[side] + last->run_off[side] + SLOPE * site->step - station->paved[side];
             const float least = lam_min(last->run_off[side] + SLOPE * site->step, CLOSE_RUN_OFF);
             station->run_off[side] = lam_min(station->run_off[side], lam_max(most, least));
         }
@@ -135,7 +137,8 @@ static int set_posts(const circuit_site *site, int side, wall_post *posts) {
         const site_station *station = &site->stations[at];
         const float run_off = station->run_off[side];
         const lam_vec2 position = site_beside(station, side, station->paved[side] + run_off);
-        if (is_clear(site, at, position, slack * lam_min(run_off, CLOSE_RUN_OFF))) {
+        if (is_clear(site, at, position, slack * lam_min(run_off, APEX_RUN_OFF)) &&
+            (count == 0 || site_distance(position, posts[count - 1].position) > MIN_PIECE)) {
             posts[count++] = (wall_post){position, at};
         }
     }
@@ -256,7 +259,8 @@ static void add_pit_wall(const circuit_site *site, wall_list *wall) {
             const int at = site_wrap(site, site->wall_from + step);
             const bool is_end = step == 0 || step == site->wall_count - 1;
             const float offset = face ? site->wall_far : site->wall_near;
-            const wall_post post = {site_beside(&site->stations[at], side, is_end ? middle : offset), at};
+            const wall_post post = {
+                site_beside(&site->stations[at], side, is_end ? middle : offset), at};
             if (step > 0) {
                 add_piece(site, wall, face ? 1 - side : side, last, post);
             }

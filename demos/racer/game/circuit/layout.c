@@ -9,6 +9,7 @@
 #define MIN_LENGTH 200.0f /* holds the grid, and leaves the leader some road */
 #define MIN_WIDTH 3.0f
 #define MAX_WIDTH 100.0f
+#define ROUNDING 1e-3f
 
 #define USUAL_RACE 12000.0f /* metres */
 #define USUAL_RAIN 0.2f
@@ -51,13 +52,13 @@ bool site_check_length(lam_draft *shelf, float length, lam_place place) {
     return false;
 }
 
-static bool check_widths(const circuit_site *site, const lam_racetrack_def *def) {
+bool site_check_widths(lam_draft *shelf, const lam_racetrack_def *def, lam_place place) {
     for (uint32_t index = 0; index < def->point_count; index++) {
         const lam_racetrack_point *point = &def->points[index];
         const float width = point->left + point->right;
-        if (width < MIN_WIDTH || width > MAX_WIDTH) {
-            const lam_place row = lam_draft_place(site->shelf, point);
-            lam_draft_fault_at(site->shelf, row.file ? row : site->place, LAM_INVALID,
+        if (width < MIN_WIDTH - ROUNDING || width > MAX_WIDTH) {
+            const lam_place row = lam_draft_place(shelf, point);
+            lam_draft_fault_at(shelf, row.file ? row : place, LAM_INVALID,
                                "the road is %g m wide at (%.1f, %.1f), but a circuit needs %g to "
                                "%g m",
                                (double)width, (double)point->centre.x, (double)point->centre.y,
@@ -188,7 +189,9 @@ game_circuit *site_lay_out(lam_draft *shelf, const lam_racetrack_def *def, lam_p
     circuit_site site = {shelf, place, circuit};
     *circuit = (game_circuit){"circuit", site_make_track(&site, *def), .rain = USUAL_RAIN};
     if (!circuit->track || !site_check_length(shelf, lam_racetrack_length(circuit->track), place) ||
-        !check_widths(&site, def) || !survey(&site) || !survey_line(&site) || !site_build_bridges(&site) || !site_build_pits(&site) || !site_build_barriers(&site) || !site_paint_kerbs(&site)) {
+        !site_check_widths(shelf, def, place) || !survey(&site) || !survey_line(&site) ||
+        !site_build_bridges(&site) || !site_build_pits(&site) || !site_build_barriers(&site) ||
+        !site_paint_kerbs(&site)) {
         return NULL;
     }
     paint_grid(&site);

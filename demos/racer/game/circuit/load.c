@@ -117,7 +117,8 @@ static game_circuit *lay_out_file(lam_draft *shelf, const circuit_file *file) {
     const lam_place place = {file->track.path};
     const bool rounded =
         file->shape == SHAPE_AUTO ? site_is_sparse(&track.def) : file->shape == SHAPE_ROUNDED;
-    if (rounded && !site_round(shelf, &track.def, place)) {
+    if (!site_check_widths(shelf, &track.def, place) ||
+        (rounded && !site_round(shelf, &track.def, place))) {
         return NULL;
     }
     game_circuit *circuit = site_lay_out(shelf, &track.def, place);

@@ -1,13 +1,17 @@
 /* Rounds a track of a few typed points: a closed cubic spline through them, whose curvature is
- * continuous, with the chords' lengths as its parameter.
+ * continuous, with the chords' lengths as its parameter. Bends that come out too tight for the
+ * road's width are then opened.
  */
 #include "site.h"
 
 #define SPARSE_CHORD 20.0f /* surveyed tracks have a point every 5 m or so */
 #define SPACING 4.0f
+#define INNER_RADIUS 3.0f /* the least, of the inner edge of a bend */
 
 enum {
-    SWEEPS = 30 /* each at least halves the error */
+    SWEEPS = 30,        /* each at least halves the error */
+    MAX_EASINGS = 2000, /* each draws a spike back by up to a few metres */
+    FEWEST_POINTS = 8,
 };
 
 static float chord_after(const lam_racetrack_def *def, uint32_t index) {
@@ -57,6 +61,50 @@ static lam_racetrack_point point_after(const lam_racetrack_def *def, const lam_v
                                  lam_lerp(from->left, to->left, eased)};
 }
 
+/* Moves a point toward the middle of its neighbours if the bend there is too tight. */
+static bool ease_point(lam_racetrack_point *point, lam_vec2 before, lam_vec2 after) {
+    const float overshoot = 0.9f; /* so that easing comes to an end */
+    const lam_vec2 in = lam_vec2_subtract(point->centre, before);
+    const lam_vec2 out = lam_vec2_subtract(after, point->centre);
+    const lam_vec2 turn = lam_vec2_subtract(lam_vec2_normalize(out), lam_vec2_normalize(in));
+    const float inner = lam_vec2_cross(in, out) > 0 ? point->left : point->right;
+    const float most = (lam_vec2_length(in) + lam_vec2_length(out)) / 2 / (inner + INNER_RADIUS);
+    if (lam_vec2_length(turn) <= most) {
+        return false;
+    }
+    const float share = 1 - overshoot * most / lam_vec2_length(turn);
+    point->centre = lam_vec2_advance(point->centre, lam_vec2_subtract(out, in), share / 2);
+    return true;
+}
+
+/* Returns how many points are left, as those that crowd together are dropped. */
+static uint32_t open_bends(lam_draft *shelf, lam_racetrack_point *points, uint32_t count,
+                           lam_place place) {
+    bool eased = true, warned = false;
+    for (int pass = 0; eased && pass < MAX_EASINGS && count > FEWEST_POINTS; pass++) {
+        eased = false;
+        uint32_t kept = 0;
+        for (uint32_t at = 0; at < count; at++) {
+            const lam_vec2 before = points[kept ? kept - 1 : count - 1].centre;
+            lam_racetrack_point point = points[at];
+            if (ease_point(&point, before, points[(at + 1) % count].centre)) {
+                if (!warned) {
+                    lam_draft_fault_at(shelf, place, LAM_SUSPECT,
+                                       "the bend near (%.0f, %.0f) is too tight for the road's "
+                                       "width, so it and any like it were opened out",
+                                       (double)point.centre.x, (double)point.centre.y);
+                }
+                eased = warned = true;
+            }
+            if (kept == 0 || site_distance(before, point.centre) > SPACING / 3) {
+                points[kept++] = point;
+            }
+        }
+        count = kept;
+    }
+    return count;
+}
+
 bool site_round(lam_draft *shelf, lam_racetrack_def *def, lam_place place) {
     float length = 0;
     for (uint32_t at = 0; at < def->point_count; at++) {
@@ -81,6 +129,6 @@ bool site_round(lam_draft *shelf, lam_racetrack_def *def, lam_place place) {
         }
     }
     def->points = points;
-    def->point_count = count;
+    def->point_count = open_bends(shelf, points, count, place);
     return true;
 }

@@ -10,14 +10,14 @@ enum {
     SITE_SIDES
 };
 
-#define SITE_MAX_LENGTH 50000.0f /* of a lap */
+#define SITE_MAX_LENGTH 30000.0f /* of a lap */
 
 typedef struct site_station {
     lam_vec2 centre;
     lam_vec2 normal; /* to the left */
     float curvature;
-    float width[SITE_SIDES]; /* of the track */
-    float paved[SITE_SIDES]; /* the same, or to the far side of the pit lane */
+    float width[SITE_SIDES];   /* of the track */
+    float paved[SITE_SIDES];   /* the same, or to the far side of the pit lane */
     float run_off[SITE_SIDES]; /* from there to the barrier */
     float line_across, line_curvature, line_speed; /* of the smoothest line round */
     bool at_bridge;                                /* on it or under it */
@@ -116,8 +116,9 @@ bool site_paint_kerbs(circuit_site *site);
 game_circuit *site_lay_out(lam_draft *shelf, const lam_racetrack_def *def, lam_place place);
 const lam_racetrack *site_make_track(const circuit_site *site, lam_racetrack_def def);
 
-/* Whether a lap of this length will do. If not, that is a fault. */
+/* Whether a track of this size will do. If not, that is a fault. */
 bool site_check_length(lam_draft *shelf, float length, lam_place place);
+bool site_check_widths(lam_draft *shelf, const lam_racetrack_def *def, lam_place place);
 
 /* Replaces the points with close ones on a smooth curve through them. False after a fault. */
 bool site_round(lam_draft *shelf, lam_racetrack_def *def, lam_place place);
