@@ -2,5 +2,5 @@
 document: circuit
 name: Millpond
 track: millpond.csv
-laps: 4
+laps: 7
 rain: 0

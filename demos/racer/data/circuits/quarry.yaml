@@ -2,7 +2,7 @@
 document: circuit
 name: Quarry
 track: quarry.csv
-laps: 4
+laps: 6
 rain: 0.15
 oil:
   - {along: 345, across: 3, length: 12, width: 3.5}

@@ -2,5 +2,5 @@
 document: circuit
 name: Viaduct
 track: viaduct.csv
-laps: 4
+laps: 6
 rain: 0.7

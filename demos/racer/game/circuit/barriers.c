@@ -90,6 +90,13 @@ static float wanted_run_off(const circuit_site *site, int at, int side) {
     return RUN_OFF;
 }
 
+/* At a bridge's ends, walls must already keep to their own halves. */
+static bool is_well_apart(const circuit_site *site, int at, int other) {
+    const int spare = 2;
+    return site_is_apart(site, at - spare, other - spare) &&
+           site_is_apart(site, at + spare, other + spare);
+}
+
 static float possible_run_off(const circuit_site *site, int at, int side) {
     const int rounds = 3; /* the nearest point of an edge moves as the disc shrinks */
     const site_station *station = &site->stations[at];
@@ -102,7 +109,7 @@ static float possible_run_off(const circuit_site *site, int at, int side) {
     for (int other = -1; site_next_near(site, middle, range, &other);) {
         if (site_between(site, at, other) <= SAME_BEND || !site_is_other_stretch(site, at, other)) {
             in_bend = shrink(in_bend, station->centre, out, site->stations[other].centre);
-        } else if (!site_is_apart(site, at, other)) {
+        } else if (!is_well_apart(site, at, other)) {
             for (int round = 0; round < rounds * SITE_SIDES; round++) {
                 const int edge = round / rounds;
                 const lam_vec2 nearest =

@@ -3,6 +3,7 @@
 #include "support/harness.h"
 
 #include <lamina/addons/data.h>
+#include <lamina/base/random.h>
 
 #include <string.h>
 
@@ -86,7 +87,7 @@ static void typed_points_are_joined_by_a_smooth_curve(void) {
 static void a_typed_spike_is_opened_into_a_hairpin(void) {
     lam_draft shelf = {0};
     const game_circuit *circuit = open_folder(
-        &shelf, (folder){NULL, "0,0,6,6\n200,0,6,6\n400,45,6,6\n400,55,6,6\n200,100,6,6\n"
+        &shelf, (folder){NULL, "0,0,6,6\n200,0,6,6\n390,44,6,6\n400,50,6,6\n390,56,6,6\n200,100,6,6\n"
                                "0,200,6,6\n-200,150,6,6\n-200,20,6,6\n"});
     REQUIRE(circuit && shelf.fault_count == 1);
     CHECK_CONTAINS(shelf.faults[0].message, "opened out");
@@ -98,6 +99,31 @@ static void a_typed_spike_is_opened_into_a_hairpin(void) {
     }
     CHECK_BETWEEN(1 / tightest, 8, 11);
     lam_draft_release(&shelf);
+}
+
+static void seeded_scribbles_are_whole_or_refused(void) {
+    int whole = 0;
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        lam_random random = lam_random_make(seed, 0);
+        lam_writer rows = {0};
+        const uint32_t count = 8 + lam_random_below(&random, 12);
+        for (uint32_t at = 0; at < count; at++) {
+            const float turn = ((float)at + lam_random_range(&random, -0.4f, 0.4f)) / (float)count;
+            const float radius = lam_random_range(&random, 60, 300);
+            const lam_vec2 point = lam_vec2_scale(lam_vec2_from_angle(LAM_TAU * turn), radius);
+            lam_write_text(&rows, "%.0f,%.0f,6,6\n", (double)point.x, (double)point.y);
+        }
+        lam_draft shelf = {0};
+        const game_circuit *circuit = open_folder(&shelf, (folder){NULL, (const char *)rows.bytes});
+        CHECK((circuit == NULL) == (shelf.failures > 0));
+        if (circuit) {
+            check_layout(circuit);
+            whole++;
+        }
+        lam_draft_release(&shelf);
+        lam_writer_release(&rows);
+    }
+    CHECK(whole >= 12);
 }
 
 static void close_points_are_kept_and_shape_overrides_the_choice(void) {
@@ -180,6 +206,7 @@ int main(void) {
         TEST(our_circuits_are_whole_and_each_has_its_character),
         TEST(typed_points_are_joined_by_a_smooth_curve),
         TEST(a_typed_spike_is_opened_into_a_hairpin),
+        TEST(seeded_scribbles_are_whole_or_refused),
         TEST(close_points_are_kept_and_shape_overrides_the_choice),
         TEST(a_circuit_file_gives_a_name_a_climate_and_oil),
         TEST(a_fault_has_its_cause_and_place),
