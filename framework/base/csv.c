@@ -236,11 +236,12 @@ bool lam_csv_read(lam_draft *draft, const lam_file *file, const lam_csv_column *
     return true;
 }
 
-uint32_t lam_csv_count_named(lam_draft *draft, const lam_file *file, const lam_csv_column *columns,
-                             uint32_t column_count) {
+lam_csv_outline lam_csv_glance(lam_draft *draft, const lam_file *file,
+                               const lam_csv_column *columns, uint32_t column_count) {
     const char *text = check_columns(draft, columns, column_count)
                            ? lam_text_decode(draft, file, LAM_CSV_MAX_BYTES)
                            : NULL;
     csv_reader reader = {draft, columns, column_count};
-    return text ? lami_csv_count_named(&reader, (csv_cursor){text, {file->path, 1, 1}}) : 0;
+    return text ? lami_csv_outline(&reader, (csv_cursor){text, {file->path, 1, 1}})
+                : (lam_csv_outline){0};
 }

@@ -68,7 +68,7 @@ typedef struct csv_reader {
 /* Finds where the rows begin and what they hold. False after a fault. */
 bool lami_csv_find_layout(csv_reader *reader, csv_cursor start);
 
-uint32_t lami_csv_count_named(csv_reader *reader, csv_cursor start);
+lam_csv_outline lami_csv_outline(csv_reader *reader, csv_cursor start);
 
 /* Whether the latest record says what the header did, as where files were joined. */
 bool lami_csv_repeats_header(const csv_reader *reader);

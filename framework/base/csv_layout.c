@@ -314,7 +314,9 @@ bool lami_csv_find_layout(csv_reader *reader, csv_cursor start) {
     return use_first_row(reader, row);
 }
 
-uint32_t lami_csv_count_named(csv_reader *reader, csv_cursor start) {
+lam_csv_outline lami_csv_outline(csv_reader *reader, csv_cursor start) {
     const survey found = survey_top(reader, start);
-    return found.header.named > found.comment.named ? found.header.named : found.comment.named;
+    return (lam_csv_outline){found.header.named > found.comment.named ? found.header.named
+                                                                      : found.comment.named,
+                             found.row.fields};
 }

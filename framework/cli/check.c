@@ -5,8 +5,10 @@
 #include "files.h"
 
 #include <lamina/addons/data/tiled.h>
+#include <lamina/base/csv.h>
 #include <lamina/base/rows.h>
 #include <lamina/techniques/decide/fll.h>
+#include <lamina/techniques/navigate/racetrack.h>
 
 #include <stdio.h>
 #include <string.h>
@@ -14,6 +16,7 @@
 typedef struct tally {
     const lam_terrain *map; /* that scenarios and agents are for; may be NULL */
     lam_writer lines;       /* each printed so far, between line breaks */
+    bool tracks_are_open;
     unsigned failed_files;
     unsigned trusted;
     bool lacks_names;
@@ -38,14 +41,28 @@ static bool check_other_language(lam_draft *draft, const char *path) {
     return is_done;
 }
 
-/* Likewise, for what `lamina path` and `lamina crowd` read. */
-static bool check_motion_file(lam_draft *draft, const char *path, const lam_terrain *map) {
+static void check_table(lam_draft *draft, const char *path, const tally *all) {
+    lam_draft loading = {0};
+    lam_file file;
+    /* The agents' reader also says why a file cannot be read. */
+    if (cli_read_file(&loading, path, LAM_CSV_MAX_BYTES, &file) &&
+        !cli_names_agents(&loading, &file) && lam_racetrack_recognise(&loading, &file)) {
+        file.path = path;
+        lam_racetrack_read(draft, &file, all->tracks_are_open, &(lam_racetrack_file){0});
+    } else {
+        cli_read_agents(draft, path, all->map, &(crowd_table){0});
+    }
+    lam_draft_release(&loading);
+}
+
+/* Likewise, for what `lamina path`, `lamina crowd` and `lamina raceline` read. */
+static bool check_motion_file(lam_draft *draft, const char *path, const tally *all) {
     if (cli_has_extension(path, ".map")) {
         lam_terrain_destroy(cli_read_map(draft, path, lam_vec2_make(0, 0)));
     } else if (cli_has_extension(path, ".scen")) {
-        cli_read_scenario(draft, path, map, &(lam_scenario){0});
+        cli_read_scenario(draft, path, all->map, &(lam_scenario){0});
     } else if (cli_has_extension(path, ".csv") || cli_has_extension(path, ".tsv")) {
-        cli_read_agents(draft, path, map, &(crowd_table){0});
+        check_table(draft, path, all);
     } else {
         return false;
     }
@@ -106,7 +123,7 @@ static void write_trusted(const lam_draft *draft, lam_writer *text) {
 static void check_one(tally *all, const lam_data_check_def *def, bool allows_warnings,
                       bool lists_trusted) {
     lam_draft draft = {0};
-    const bool is_other = check_motion_file(&draft, def->path, all->map) ||
+    const bool is_other = check_motion_file(&draft, def->path, all) ||
                           check_other_language(&draft, def->path) ||
                           check_level_file(&draft, def->path);
     const lam_data_verdict verdict =
@@ -151,6 +168,7 @@ static lam_terrain *read_given_map(tally *all, const char *path) {
 static int run(int count, char **arguments) {
     lam_data_check_def def = {.equip = cli_equip};
     const char *map_path = NULL;
+    bool is_open = false;
     bool allows_warnings = false;
     bool lists_trusted = false;
     const cli_option options[] = {
@@ -158,6 +176,7 @@ static int run(int count, char **arguments) {
         {"--no-names", .flag = &def.without_names},
         {"--difficulty", &def.difficulty},
         {"--map", &map_path},
+        {"--open", .flag = &is_open},
         {"--allow-warnings", .flag = &allows_warnings},
         {"--trusted", .flag = &lists_trusted},
     };
@@ -170,7 +189,7 @@ static int run(int count, char **arguments) {
     }
     def.groups = (const char *const *)arguments;
     def.group_count = (uint32_t)count;
-    tally all = {0};
+    tally all = {.tracks_are_open = is_open};
     lam_write_text(&all.lines, "\n");
     lam_terrain *map = map_path ? read_given_map(&all, map_path) : NULL;
     all.map = map;
@@ -201,9 +220,9 @@ const cli_command cli_check = {
     "if there is any, or any warning.\n"
     "\n"
     "A file's ending tells its kind: .fll is a fuzzy engine, .lua a script, .map a map, .scen a\n"
-    "scenario, .csv or .tsv a table of agents, and .txt a text level. Tiled's maps, tilesets\n"
-    "and templates are known by their endings or contents. Any other is an archetype or a\n"
-    "document.\n"
+    "scenario, .csv or .tsv a racetrack or a table of agents, by its columns, and .txt a text\n"
+    "level. Tiled's maps, tilesets and templates are known by their endings or contents. Any\n"
+    "other is an archetype or a document.\n"
     "\n"
     "A game's own names come from the file " LAM_DATA_NAMES_FILE ", beside each FILE or in a\n"
     "folder above it. Without one, an unknown name that is like no known one is taken on trust.\n"
@@ -212,6 +231,7 @@ const cli_command cli_check = {
     "  --no-names          look for none\n"
     "  --difficulty LEVEL  check only this difficulty\n"
     "  --map MAP           check that scenarios and agents fit this map\n"
+    "  --open              let racetracks have two ends\n"
     "  --trusted           warn of each name that is taken on trust\n"
     "  --allow-warnings    let the exit status be 0 despite warnings\n",
     run,

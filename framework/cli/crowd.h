@@ -51,4 +51,7 @@ bool cli_crowd_has_settled(const crowd_table *table, const lam_world *world);
 void cli_record_summarise(const crowd_record *record, const lam_world *world, char *text,
                           size_t size);
 
+/* Whether a table's header names most of an agent's columns. */
+bool cli_names_agents(lam_draft *draft, const lam_file *file);
+
 #endif

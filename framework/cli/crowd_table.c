@@ -87,6 +87,10 @@ static bool is_too_far_out(const crowd_agent *agent) {
            agent->speed * CROWD_STEP_SECONDS < FLOATS_A_STEP * FLT_EPSILON * farthest;
 }
 
+bool cli_names_agents(lam_draft *draft, const lam_file *file) {
+    return lam_csv_glance(draft, file, columns, LAM_COUNT(columns)).named > GOAL_Y;
+}
+
 bool cli_read_agents(lam_draft *draft, const char *path, const lam_terrain *terrain,
                      crowd_table *table) {
     lam_file file;

@@ -98,6 +98,31 @@ def maps_scenarios_and_agents_are_checked():
                (1, ["a.map:5:2", "a.map.scen:2:1", "a.CSV:2:20"]))
 
 
+def tracks_are_told_from_agents():
+    rows = "0,0,4,4\n90,0,4,4\n40,70,4,4\n"
+    sound = {"bare.csv": rows, "titled.tsv": "Ring\n" + rows.replace(",", "\t"),
+             "named.csv": "# x_m,y_m,w_tr_right_m,w_tr_left_m\n" + rows,
+             "whole.csv": "x,y,z,width,note\n0,0,1,8,a\n90,0,1,8,b\n40,70,1,8,c\n",
+             "agents.csv": "1,1,2,2,0.5,1\n",
+             "wide.csv": "x,y,goal_x,goal_y,radius,speed,width\n1,1,2,2,0.5,1,0\n"}
+    expect(lamina(sound, "check", *sound).stdout, "Nothing wrong in 6 files.\n")
+    result = lamina({"t.csv": rows + "9,30,-4,4\n"}, "check", "t.csv")
+    expect((result.returncode, result.stdout), (1, "t.csv:4:6: 'right' is -4, but must be 0 or more\n"))
+    sprint = {"t.csv": "".join(f"{10 * i},0,4,4\n" for i in range(9))}
+    expect_in("t.csv:9:1: the track is not closed", lamina(sprint, "check", "t.csv").stdout)
+    expect(lamina(sprint, "check", "--open", "t.csv").returncode, 0)
+
+
+def roads_are_known_with_names_and_without():
+    car = "name: car\nlocation: {roads: {road: circuit}}\nbehavior: {rest: {do: wait, when: road.on_road}}\n"
+    names = "document: names\nroads: [circuit]\n"
+    for options in (["--no-names"], ["--trusted"]):
+        check = lambda text: lamina({"a.yaml": text, "lamina-names.yaml": names}, "check", *options, "a.yaml")
+        expect(check(car).returncode, 0)
+        expect_in("did you mean", check(car.replace("on_road", "on_raod")).stdout)
+    expect_in("did you mean 'circuit'?", check(car.replace("circuit", "circiut")).stdout)
+
+
 def lua_files_are_checked_as_scripts_or_as_archetypes():
     files = {"run.lua": "while true do wait(1) end\n", "bad.lua": "wait(1)\nif true then\n",
              "cat.lua": "return {name = 'cat', motion = 'wakler'}\n",
@@ -167,6 +192,8 @@ sys.exit(tap.run(tap.named(
     a_member_is_checked_with_its_group,
     fuzzy_engines_are_checked,
     maps_scenarios_and_agents_are_checked,
+    tracks_are_told_from_agents,
+    roads_are_known_with_names_and_without,
     lua_files_are_checked_as_scripts_or_as_archetypes,
     scripts_are_compiled_in_a_game_that_has_lua,
     a_files_text_cannot_forge_a_line_or_drive_the_terminal,

@@ -72,10 +72,15 @@ typedef struct lam_csv {
 LAM_API bool lam_csv_read(lam_draft *draft, const lam_file *file, const lam_csv_column *columns,
                           uint32_t column_count, lam_csv *table);
 
-/* How many of the columns that are not optional a line above the rows names, to tell one kind of
- * table from another. Only a file that is not text is a fault. */
-LAM_API uint32_t lam_csv_count_named(lam_draft *draft, const lam_file *file,
-                                     const lam_csv_column *columns, uint32_t column_count);
+typedef struct lam_csv_outline {
+    uint32_t named; /* how many of the columns that are not optional a line above the rows names */
+    uint32_t width; /* values in the first row; 0 if there is none */
+} lam_csv_outline;
+
+/* Looks at the top of a file, to tell one kind of table from another. Only a file that is not text
+ * is a fault. */
+LAM_API lam_csv_outline lam_csv_glance(lam_draft *draft, const lam_file *file,
+                                       const lam_csv_column *columns, uint32_t column_count);
 
 static inline const lam_csv_cell *lam_csv_row(const lam_csv *table, uint32_t row) {
     return &table->cells[(size_t)row * table->column_count];

@@ -1,7 +1,7 @@
 foreach source : ['feeds.c', 'questions.c', 'faults.c', 'triggers.c']
   programs += {'suite': 'location', 'source': files(source)}
 endforeach
-foreach source : ['repeat.c', 'fair.c']
+foreach source : ['repeat.c', 'fair.c', 'roads.c']
   programs += {
     'suite': ['location', 'threads'],
     'source': files(source),

@@ -10,6 +10,9 @@ static const float LEAST_STEP = 1.0f / 16;
 /* The cosine of the sharpest turn at one point, 160 degrees. */
 static const float SHARPEST_TURN = -0.94f;
 
+/* The cosine of 15 degrees. */
+static const float MOST_LEAN = 0.966f;
+
 /* So that products of four lengths are far inside a double, and of two inside a float. */
 static const float MOST_COORDINATE = 1e9f;
 static const float LEAST_WIDTH = 1e-9f;
@@ -108,6 +111,15 @@ static void measure(lam_racetrack *track) {
     }
 }
 
+/* The chord between a gate's neighbours. Where a long step meets a short one at a sharp angle, that
+ * would leave the short one no width, so the angle is halved instead. */
+static lam_vec2 tangent_between(lam_vec2 in, lam_vec2 out) {
+    const lam_vec2 chord = lam_vec2_normalize(lam_vec2_add(in, out));
+    const lam_vec2 halfway =
+        lam_vec2_normalize(lam_vec2_add(lam_vec2_normalize(in), lam_vec2_normalize(out)));
+    return lam_vec2_dot(chord, halfway) >= MOST_LEAN ? chord : halfway;
+}
+
 static lam_status orient(lam_racetrack *track, uint32_t *point, lam_error *error) {
     const uint32_t count = track->stretch_count;
     for (uint32_t i = 0; i <= count; i++) {
@@ -127,7 +139,7 @@ static lam_status orient(lam_racetrack *track, uint32_t *point, lam_error *error
                                  "the track is too long for a float to measure so short a step");
         }
         const float turn = lam_atan2(lam_vec2_cross(in, out), lam_vec2_dot(in, out));
-        gate->tangent = lam_vec2_normalize(lam_vec2_add(in, out));
+        gate->tangent = tangent_between(in, out);
         gate->curvature = 2 * turn / (track_blend(before) + track_blend(after));
     }
     return LAM_OK;

@@ -41,6 +41,20 @@ static float share_at(const track_gate *gate, float along) {
     return (along - gate->along) / (gate[1].along - gate->along);
 }
 
+/* Where the rib meets the straight edge between the gates. If the ribs turn while the width
+ * changes, that is not quite the mean of the gates' reaches. */
+static float reach_at(const track_gate *gate, int side, float share) {
+    const float first = gate[0].reaches[side];
+    const float second = gate[1].reaches[side];
+    const lam_vec2 spread =
+        lam_vec2_advance(lam_vec2_scale(gate[1].rib, second), gate[0].rib, -first);
+    const lam_vec2 edge = lam_vec2_advance(track_step(gate), spread, track_sign(side));
+    const float early = (1 - share) * lam_vec2_cross(edge, gate[0].rib);
+    const float late = share * lam_vec2_cross(edge, gate[1].rib);
+    const bool is_sound = early >= 0 && late >= 0 && early + late > 0;
+    return lam_lerp(first, second, is_sound ? late / (early + late) : share);
+}
+
 lam_racetrack_section lam_racetrack_section_at(const lam_racetrack *track, float along) {
     const float within = lam_racetrack_wrap(track, along);
     const track_gate *gate = &track->gates[stretch_at(track, within)];
@@ -54,8 +68,8 @@ lam_racetrack_section lam_racetrack_section_at(const lam_racetrack *track, float
     return (lam_racetrack_section){
         .centre = track_mix(gate[0].centre, gate[1].centre, share),
         .direction = lam_vec2_normalize(direction),
-        .right = lam_lerp(gate[0].widths[TRACK_RIGHT], gate[1].widths[TRACK_RIGHT], share),
-        .left = lam_lerp(gate[0].widths[TRACK_LEFT], gate[1].widths[TRACK_LEFT], share),
+        .right = reach_at(gate, TRACK_RIGHT, share),
+        .left = reach_at(gate, TRACK_LEFT, share),
         .curvature = gate[0].curvature * first + gate[1].curvature * second,
     };
 }
@@ -76,21 +90,31 @@ static float lead(const track_gate *gate, lam_vec2 position) {
     return lam_vec2_cross(lam_vec2_subtract(position, gate->centre), gate->rib);
 }
 
-uint32_t lami_racetrack_walk(const lam_racetrack *track, lam_vec2 position, float along) {
-    uint32_t stretch = stretch_at(track, lam_racetrack_wrap(track, along));
-    const track_gate *gates = track->gates;
-    const bool goes_forward = lead(&gates[stretch + 1], position) >= 0;
-    for (uint32_t steps = 0; steps < track->stretch_count; steps++) {
-        const bool is_beyond = goes_forward ? lead(&gates[stretch + 1], position) >= 0
-                                            : lead(&gates[stretch], position) < 0;
+/* Steps one way while the position lies beyond the gate on that side. Returns how many it took. */
+static uint32_t walk_one_way(const lam_racetrack *track, lam_vec2 position, bool goes_forward,
+                             uint32_t *stretch) {
+    uint32_t steps = 0;
+    for (; steps < track->stretch_count; steps++) {
+        const track_gate *gate = &track->gates[*stretch];
+        const bool is_beyond =
+            goes_forward ? lead(&gate[1], position) >= 0 : lead(&gate[0], position) < 0;
         const uint32_t next =
-            goes_forward ? track_next(track, stretch) : track_previous(track, stretch);
-        if (!is_beyond || next == stretch) {
+            goes_forward ? track_next(track, *stretch) : track_previous(track, *stretch);
+        if (!is_beyond || next == *stretch) {
             break;
         }
-        stretch = next;
+        *stretch = next;
     }
-    return stretch;
+    return steps;
+}
+
+/* Past the centre of a bend a position is beyond both gates, and the nearer answer is taken. */
+uint32_t lami_racetrack_walk(const lam_racetrack *track, lam_vec2 position, float along) {
+    uint32_t ahead = stretch_at(track, lam_racetrack_wrap(track, along));
+    uint32_t behind = ahead;
+    const uint32_t forward = walk_one_way(track, position, true, &ahead);
+    const uint32_t backward = walk_one_way(track, position, false, &behind);
+    return backward == 0 || (forward > 0 && forward <= backward) ? ahead : behind;
 }
 
 /* Past an open end, the track runs straight on. */
@@ -118,7 +142,8 @@ static float share_of(const track_gate *gate, float first_lead, float second_lea
     return above < below ? (float)(above / below) : 1;
 }
 
-static lam_racetrack_spot spot_in(const lam_racetrack *track, uint32_t stretch, lam_vec2 position) {
+lam_racetrack_spot lami_racetrack_spot_in(const lam_racetrack *track, uint32_t stretch,
+                                          lam_vec2 position) {
     const track_gate *gate = &track->gates[stretch];
     const float first_lead = lead(&gate[0], position);
     const float second_lead = lead(&gate[1], position);
@@ -139,7 +164,8 @@ static lam_racetrack_spot spot_in(const lam_racetrack *track, uint32_t stretch, 
 
 lam_racetrack_spot lam_racetrack_locate(const lam_racetrack *track, lam_vec2 position,
                                         float last_along) {
-    return spot_in(track, lami_racetrack_walk(track, position, last_along), position);
+    return lami_racetrack_spot_in(track, lami_racetrack_walk(track, position, last_along),
+                                  position);
 }
 
 /* The less the better: above 0 it is the distance from the road, and on the road it is below. */
@@ -168,7 +194,7 @@ lam_racetrack_spot lam_racetrack_find(const lam_racetrack *track, lam_vec2 posit
         if (was_ahead && !is_ahead) {
             const lam_racetrack_spot spot =
                 i == 0 || i > count ? spot_beyond(&track->gates[i == 0 ? 0 : count], position)
-                                    : spot_in(track, i - 1, position);
+                                    : lami_racetrack_spot_in(track, i - 1, position);
             const float fit = misfit(track, spot, lam_vec2_is_finite(unit) ? unit : (lam_vec2){0});
             best = fit < least ? spot : best;
             least = lam_min(fit, least);

@@ -12,8 +12,10 @@ typedef struct window {
 /* Far enough each way to hold any edge that is nearer than those abreast. */
 static window window_about(const lam_racetrack *track, uint32_t stretch) {
     const track_gate *gates = track->gates;
-    const float reach =
-        lam_max(gates[stretch].widths[TRACK_LEFT], gates[stretch].widths[TRACK_RIGHT]);
+    const track_gate *own = &gates[stretch];
+    const float slant =
+        lam_max(lam_vec2_length_squared(own[0].rib), lam_vec2_length_squared(own[1].rib));
+    const float reach = lam_max(own->widths[TRACK_LEFT], own->widths[TRACK_RIGHT]) * sqrtf(slant);
     const uint32_t most = track->stretch_count;
     window made = {stretch, 1};
     float behind = 0;
@@ -33,11 +35,6 @@ static window window_about(const lam_racetrack *track, uint32_t stretch) {
     return made;
 }
 
-static lam_vec2 edge_step(const lam_racetrack *track, uint32_t stretch, int side) {
-    return lam_vec2_subtract(track_corner(track, stretch + 1, side),
-                             track_corner(track, stretch, side));
-}
-
 typedef struct approach {
     uint32_t stretch;
     float share;
@@ -47,7 +44,7 @@ typedef struct approach {
 
 static inline approach approach_to(const lam_racetrack *track, uint32_t stretch, int side,
                                    lam_vec2 position) {
-    const lam_vec2 step = edge_step(track, stretch, side);
+    const lam_vec2 step = track_edge_step(track, stretch, side);
     const lam_vec2 from = lam_vec2_subtract(position, track_corner(track, stretch, side));
     const float ahead = lam_vec2_dot(from, step);
     const float whole = lam_vec2_length_squared(step);
@@ -59,12 +56,12 @@ static inline approach approach_to(const lam_racetrack *track, uint32_t stretch,
 /* Past a sharp corner one segment alone would give the wrong side, so both that meet there count.
  */
 static bool is_inside(const lam_racetrack *track, const approach *near, int side) {
-    lam_vec2 direction = edge_step(track, near->stretch, side);
+    lam_vec2 direction = track_edge_step(track, near->stretch, side);
     if (near->share == 0 || near->share == 1) {
         const uint32_t other = near->share == 0 ? track_previous(track, near->stretch)
                                                 : track_next(track, near->stretch);
         direction = lam_vec2_add(lam_vec2_normalize(direction),
-                                 lam_vec2_normalize(edge_step(track, other, side)));
+                                 lam_vec2_normalize(track_edge_step(track, other, side)));
     }
     return track_sign(side) * lam_vec2_cross(direction, near->offset) <= 0;
 }
@@ -73,10 +70,11 @@ static bool is_inside(const lam_racetrack *track, const approach *near, int side
  * position then says which side it is on, and parts of the edge that disagree are passed over. */
 static float mended_margin(const lam_racetrack *track, uint32_t own, window range, int side,
                            lam_vec2 position) {
-    const approach abreast = approach_to(track, own, side, position);
+    const lam_racetrack_spot spot = lami_racetrack_spot_in(track, own, position);
+    const lam_racetrack_section section = lam_racetrack_section_at(track, spot.along);
     const bool inside =
-        track_sign(side) * lam_vec2_cross(edge_step(track, own, side), abreast.offset) <= 0;
-    float least = abreast.squared;
+        side == TRACK_LEFT ? spot.across <= section.left : -spot.across <= section.right;
+    float least = approach_to(track, own, side, position).squared;
     for (uint32_t i = 0, at = range.first; i < range.count; i++, at = track_next(track, at)) {
         const approach near = approach_to(track, at, side, position);
         if (near.squared < least && is_inside(track, &near, side) == inside) {
@@ -119,6 +117,9 @@ static lam_vec2 within_ends(const lam_racetrack *track, uint32_t stretch, lam_ve
 }
 
 float lam_racetrack_margin(const lam_racetrack *track, lam_vec2 position, float along) {
+    if (!(fabsf(position.x) < LAM_MAX_LENGTH && fabsf(position.y) < LAM_MAX_LENGTH)) {
+        return -LAM_MAX_LENGTH;
+    }
     const uint32_t stretch = lami_racetrack_walk(track, position, along);
     const window range = window_about(track, stretch);
     const lam_vec2 place = track->def.open ? within_ends(track, stretch, position) : position;

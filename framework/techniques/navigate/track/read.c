@@ -203,8 +203,8 @@ static bool read_table(track_reader *reader, const lam_file *file) {
     const uint32_t whole = LAM_COUNT(whole_columns);
     const uint32_t sided = LAM_COUNT(sided_columns);
     const uint32_t failures = draft->failures;
-    const bool is_whole = lam_csv_count_named(draft, file, whole_columns, whole) == whole &&
-                          lam_csv_count_named(draft, file, sided_columns, sided) < sided;
+    const bool is_whole = lam_csv_glance(draft, file, whole_columns, whole).named == whole &&
+                          lam_csv_glance(draft, file, sided_columns, sided).named < sided;
     if (draft->failures > failures ||
         !lam_csv_read(draft, file, is_whole ? whole_columns : sided_columns,
                       is_whole ? whole : sided, &reader->table)) {
@@ -218,6 +218,14 @@ static bool read_table(track_reader *reader, const lam_file *file) {
     reader->points = lam_draft_allocate(draft, reader->table.row_count, sizeof *reader->points);
     reader->rows = lam_draft_allocate(draft, reader->table.row_count, sizeof *reader->rows);
     return reader->points && reader->rows;
+}
+
+bool lam_racetrack_recognise(lam_draft *draft, const lam_file *file) {
+    const uint32_t whole = LAM_COUNT(whole_columns);
+    const uint32_t sided = LAM_COUNT(sided_columns);
+    const lam_csv_outline outline = lam_csv_glance(draft, file, sided_columns, sided);
+    return outline.named >= whole || (outline.width >= whole && outline.width <= sided) ||
+           lam_csv_glance(draft, file, whole_columns, whole).named == whole;
 }
 
 bool lam_racetrack_read(lam_draft *draft, const lam_file *file, bool open,

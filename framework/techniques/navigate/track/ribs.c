@@ -15,9 +15,13 @@ static const float EASING = 0.125f;
 /* A slanted rib is lengthened, to this at most, so that `across` still reaches the edge. */
 static const float LONGEST_RIB = 4;
 
+/* The cosine of the sharpest corner that an edge may have, 150 degrees. */
+static const float SPIKE = -0.866f;
+
 enum {
     STEPS_PER_GATE = 100, /* these bound the work where no fan can help */
-    SPARE_STEPS = 200000,
+    SPARE_STEPS = 3000000,
+    MOST_SLANT = 64, /* stretches from its gate at which a rib may meet the edge */
 };
 
 /* Whether the stretch keeps more than `least` of its area at every place out to the verge. The area
@@ -101,31 +105,63 @@ static void place_corner(lam_racetrack *track, uint32_t index, int side) {
         lam_vec2_advance(gate->centre, gate->rib, track_sign(side) * gate->widths[side]);
 }
 
-static bool is_slanted(const track_gate *gate) {
-    return gate->rib.x != -gate->tangent.y || gate->rib.y != gate->tangent.x;
+/* How far along a gate's rib it leaves the road through one stretch's edge; negative if it does
+ * not.
+ */
+static float reach_through(const lam_racetrack *track, const track_gate *gate, uint32_t stretch,
+                           int side) {
+    const float slack = 1e-3f;
+    const lam_vec2 corner = track_corner(track, stretch, side);
+    const lam_vec2 step = lam_vec2_subtract(track_corner(track, stretch + 1, side), corner);
+    const lam_vec2 offset = lam_vec2_subtract(corner, gate->centre);
+    const float area = lam_vec2_cross(step, gate->rib);
+    const float share = area > 0 ? lam_vec2_cross(gate->rib, offset) / area : -1;
+    return share >= -slack && share <= 1 + slack
+               ? track_sign(side) * lam_vec2_cross(step, offset) / area
+               : -1;
 }
 
-static bool runs_backward(const lam_racetrack *track, uint32_t stretch, int side) {
-    const lam_vec2 step = lam_vec2_subtract(track_corner(track, stretch + 1, side),
-                                            track_corner(track, stretch, side));
-    return lam_vec2_dot(step, track_step(&track->gates[stretch])) <= 0;
+static float reach_of(const lam_racetrack *track, uint32_t index, int side) {
+    const track_gate *gate = &track->gates[index];
+    uint32_t ahead = index < track->stretch_count ? index : track_next(track, index - 1);
+    uint32_t behind = track_previous(track, index);
+    for (int i = 0; i < MOST_SLANT && track_is_slanted(gate); i++) {
+        const float reach = lam_max(reach_through(track, gate, ahead, side),
+                                    reach_through(track, gate, behind, side));
+        if (reach >= 0) {
+            return reach;
+        }
+        ahead = track_next(track, ahead);
+        behind = track_previous(track, behind);
+    }
+    return gate->widths[side];
 }
 
-/* An edge that runs backward has no inside. Throughout that fan, it follows the ribs instead. */
+/* Whether an edge runs backward, ends in a spike, or lies beyond where the ribs are kept apart. */
+static bool is_tangled(const lam_racetrack *track, uint32_t stretch, int side) {
+    const track_gate *gate = &track->gates[stretch];
+    const lam_vec2 step = lam_vec2_normalize(track_edge_step(track, stretch, side));
+    const lam_vec2 next =
+        lam_vec2_normalize(track_edge_step(track, track_next(track, stretch), side));
+    return lam_vec2_dot(step, track_step(gate)) <= 0 || lam_vec2_dot(step, next) < SPIKE ||
+           reach_of(track, stretch, side) > gate->widths[side] + VERGE / 2 * track_width(gate);
+}
+
+/* A tangled edge has no clear inside. Throughout that fan, it follows the ribs instead. */
 static void mend_edge(lam_racetrack *track, int side) {
     track_gate *gates = track->gates;
     for (uint32_t i = 0; i < track->stretch_count; i++) {
-        if (gates[i].is_mended[side] || !runs_backward(track, i, side)) {
+        if (gates[i].is_mended[side] || !is_tangled(track, i, side)) {
             continue;
         }
         gates[i].is_mended[side] = true;
         for (uint32_t at = i, next = track_next(track, i);
-             is_slanted(&gates[at + 1]) && !gates[next].is_mended[side];
+             track_is_slanted(&gates[at + 1]) && !gates[next].is_mended[side];
              at = next, next = track_next(track, at)) {
             gates[next].is_mended[side] = true;
         }
         for (uint32_t at = i, next = track_previous(track, i);
-             is_slanted(&gates[at]) && !gates[next].is_mended[side];
+             track_is_slanted(&gates[at]) && !gates[next].is_mended[side];
              at = next, next = track_previous(track, at)) {
             gates[next].is_mended[side] = true;
         }
@@ -149,6 +185,10 @@ bool lami_racetrack_fit_ribs(lam_racetrack *track) {
     }
     mend_edge(track, TRACK_RIGHT);
     mend_edge(track, TRACK_LEFT);
+    for (uint32_t i = 0; i <= track->stretch_count; i++) {
+        track->gates[i].reaches[TRACK_RIGHT] = reach_of(track, i, TRACK_RIGHT);
+        track->gates[i].reaches[TRACK_LEFT] = reach_of(track, i, TRACK_LEFT);
+    }
     track->folded_point = TRACK_NO_POINT;
     for (uint32_t i = track->stretch_count; i-- > 0;) {
         if (!is_unfolded(&track->gates[i], 0, 0)) {

@@ -19,12 +19,13 @@ typedef struct track_gate {
     lam_vec2 tangent; /* of length 1, from the gate before to the gate after */
     float along;
     float widths[TRACK_SIDES];
+    float reaches[TRACK_SIDES]; /* along the rib to each edge: the widths, unless it is slanted */
     float curvature;
     uint32_t point; /* its index in the definition */
 
     /* Of the stretch that begins here. */
     float length;
-    bool is_mended[TRACK_SIDES]; /* that edge follows the ribs, because it ran backward */
+    bool is_mended[TRACK_SIDES]; /* that edge follows the ribs, because it was tangled */
 } track_gate;
 
 struct lam_racetrack {
@@ -57,6 +58,9 @@ lam_status lami_racetrack_find_crossings(lam_racetrack *track, uint32_t *point, 
 /* The stretch between whose gates a position lies, walking from the one at `along`. */
 uint32_t lami_racetrack_walk(const lam_racetrack *track, lam_vec2 position, float along);
 
+lam_racetrack_spot lami_racetrack_spot_in(const lam_racetrack *track, uint32_t stretch,
+                                          lam_vec2 position);
+
 /* The stretches to either side. At an open end, each gives the same stretch. */
 static inline uint32_t track_next(const lam_racetrack *track, uint32_t stretch) {
     if (stretch + 1 < track->stretch_count) {
@@ -86,6 +90,10 @@ static inline float track_blend(const track_gate *gate) {
     return lam_min(gate->length, track_width(gate) + track_width(gate + 1));
 }
 
+static inline bool track_is_slanted(const track_gate *gate) {
+    return gate->rib.x != -gate->tangent.y || gate->rib.y != gate->tangent.x;
+}
+
 /* The sign of `across` on a side. */
 static inline float track_sign(int side) {
     return side == TRACK_LEFT ? 1.0f : -1.0f;
@@ -93,6 +101,11 @@ static inline float track_sign(int side) {
 
 static inline lam_vec2 track_corner(const lam_racetrack *track, uint32_t gate, int side) {
     return side == TRACK_LEFT ? track->edges[gate].left : track->edges[gate].right;
+}
+
+static inline lam_vec2 track_edge_step(const lam_racetrack *track, uint32_t stretch, int side) {
+    return lam_vec2_subtract(track_corner(track, stretch + 1, side),
+                             track_corner(track, stretch, side));
 }
 
 static inline lam_vec2 track_mix(lam_vec2 from, lam_vec2 to, float share) {

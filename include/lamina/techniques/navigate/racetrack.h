@@ -58,8 +58,8 @@ LAM_API float lam_racetrack_gap(const lam_racetrack *track, float from, float to
 
 /* ---- Track coordinates ----
  *
- * On the road and a tenth of its width beyond, both directions are continuous, and each undoes the
- * other. Further out a position still converts and returns, but its spot jumps as it passes the
+ * On the road and a twentieth of its width beyond, both directions are continuous, and each undoes
+ * the other. Further out a position still converts and returns, but its spot jumps as it passes the
  * centre of a bend. An open track runs straight on past its ends, where `along` is below 0 or above
  * the length. */
 
@@ -71,8 +71,8 @@ typedef struct lam_racetrack_spot {
 typedef struct lam_racetrack_section {
     lam_vec2 centre;
     lam_vec2 direction; /* of travel, of length 1 */
-    float right, left;
-    float curvature; /* of the centre line; positive in a left bend */
+    float right, left;  /* the edges are at an `across` of -right and of left */
+    float curvature;    /* of the centre line; positive in a left bend */
 } lam_racetrack_section;
 
 /* `along` is wrapped first. */
@@ -122,5 +122,9 @@ typedef struct lam_racetrack_file {
  * in the draft, and returns false after a fault. What it accepts, lam_racetrack_create() does. */
 LAM_API bool lam_racetrack_read(lam_draft *draft, const lam_file *file, bool open,
                                 lam_racetrack_file *track);
+
+/* Whether a table looks meant for a track, sound or not: its header names a width, or its rows have
+ * three or four values. */
+LAM_API bool lam_racetrack_recognise(lam_draft *draft, const lam_file *file);
 
 #endif
