@@ -53,6 +53,7 @@ lamina_sources += files(
   'terms.c',
   'tick.c',
   'topic.c',
+  'traffic.c',
   'traits.c',
   'vocabulary.c',
   'warnings.c',

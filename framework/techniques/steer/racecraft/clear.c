@@ -1,0 +1,117 @@
+/* Keeping clear: the speed limit behind other cars, and the band between those alongside. */
+#include "parts.h"
+
+/* Between bumpers, at rest. */
+#define STANDOFF 1.0f
+/* Behind a wreck, where there must be room to steer round it from rest. */
+#define WRECK_STANDOFF 6.0f
+/* Seconds before the brakes bite, for the most careful driver and the boldest. */
+#define CAREFUL_LAG 0.07f
+#define BOLD_LAG 0.03f
+/* Seconds in which a car can steer out from behind another. */
+#define ESCAPE_SECONDS 1.5f
+/* A driver who is too close drops back at this speed for each metre, up to the most. */
+#define DROP_RATE 1.2f
+#define MOST_DROP 4.0f
+
+static float allowed_squared(const lam_traffic *traffic, float speed, float within) {
+    return speed * speed + 2 * traffic->grip * within;
+}
+
+void lami_race_limit(const lam_traffic *traffic, lam_race_plan *plan, uint32_t rival, float speed,
+                     float within) {
+    speed = lam_max(speed, 0);
+    within = lam_max(within, 0);
+    const float allowed = allowed_squared(traffic, speed, within);
+    if (plan->limited && allowed >= allowed_squared(traffic, plan->speed, plan->within)) {
+        return;
+    }
+    plan->limited = true;
+    plan->speed = speed;
+    plan->within = within;
+    const float pressing = traffic->self.speed + 1;
+    if (plan->rival == 0 && allowed < pressing * pressing) {
+        plan->rival = rival;
+    }
+}
+
+/* To be down to its speed by where it is now is to stop short, should both brake alike. */
+void lami_race_stay_behind(const lam_traffic *traffic, lam_race_plan *plan, const lam_racer *rival,
+                           bool escape) {
+    const lam_racer *self = &traffic->self;
+    const float lag = lam_lerp(CAREFUL_LAG, BOLD_LAG, traffic->risk);
+    const float closing = lam_max(self->speed - rival->speed, 0);
+    const float standoff = rival->hazard ? WRECK_STANDOFF : STANDOFF;
+    float within =
+        clear_length(self, rival) - standoff - lag * lam_max(self->speed, 0) - 0.2f * closing;
+    if (rival->speed < 0) {
+        within += rival->speed * lam_max(self->speed, CRAWL) / lam_max(traffic->grip, 1);
+    }
+    if (within < 0) {
+        lami_race_limit(traffic, plan, rival->id,
+                        rival->speed + lam_max(within * DROP_RATE, -MOST_DROP), 0);
+        return;
+    }
+    if (escape) {
+        const float speed = rival->speed + within / ESCAPE_SECONDS;
+        within = lam_max(within, (speed * speed - rival->speed * rival->speed) /
+                                     (2 * lam_max(traffic->grip, 1)));
+    }
+    lami_race_limit(traffic, plan, rival->id, rival->speed, within);
+}
+
+static bool is_in_the_way(const lam_traffic *traffic, const lam_racer *rival) {
+    const lam_racer *self = &traffic->self;
+    if (rival->gap <= 0) {
+        return false;
+    }
+    const float length = clear_length(self, rival);
+    if (length < 0) {
+        /* Of two that are about to rub, the one behind gives way. */
+        return clear_width(self, rival, DRIFT_SECONDS / 2) < GRAZE / 2;
+    }
+    if (rival->beside == 0) {
+        /* One that is not owed room may take any line, so only a wide berth will do. */
+        const bool overhauled = self->speed - rival->speed > CRAWL;
+        return overhauled || clear_width(self, rival, DRIFT_SECONDS) < GRAZE;
+    }
+    return clear_width(self, rival, DRIFT_SECONDS) < GRAZE;
+}
+
+void lami_race_keep_clear(const lam_traffic *traffic, lam_race_plan *plan, uint32_t passing) {
+    for (uint32_t i = 0; i < traffic->count; i++) {
+        const lam_racer *rival = &traffic->rivals[i];
+        if (is_in_the_way(traffic, rival) && !(rival->hazard && passing == rival->id)) {
+            lami_race_stay_behind(traffic, plan, rival, rival->id == passing);
+        }
+    }
+}
+
+void lami_race_keep_band(const lam_traffic *traffic, lam_race_plan *plan) {
+    const lam_racer *self = &traffic->self;
+    const float anywhere = 1000;
+    float least = -anywhere;
+    float most = anywhere;
+    for (uint32_t i = 0; i < traffic->count; i++) {
+        const lam_racer *rival = &traffic->rivals[i];
+        const float level = self->spot.across + rival->offset - self->offset;
+        if (rival->beside > 0) {
+            most = lam_min(most, level - lane_width(self, rival));
+        } else if (rival->beside < 0) {
+            least = lam_max(least, level + lane_width(self, rival));
+        }
+    }
+    if (least > most) {
+        least = most = (least + most) / 2;
+    }
+    plan->least = plan->bounded ? lam_clamp(plan->least, least, most) : least;
+    plan->most = plan->bounded ? lam_clamp(plan->most, least, most) : most;
+    plan->bounded |= traffic->alongside;
+}
+
+lam_race_plan lam_racecraft_guard(const lam_traffic *traffic) {
+    lam_race_plan plan = {0};
+    lami_race_keep_band(traffic, &plan);
+    lami_race_keep_clear(traffic, &plan, 0);
+    return plan;
+}
