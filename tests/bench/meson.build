@@ -30,6 +30,7 @@ subdir('crowd')
 subdir('meshes')
 subdir('paths')
 subdir('platformer')
+subdir('raceline')
 subdir('rts')
 subdir('waypoints')
 foreach name, parts : benchmarks

@@ -17,7 +17,7 @@ foreach name, reason : {'level': tiled_test['skip'], 'manual': cli_skip, 'tool':
   endif
 endforeach
 
-foreach name : ['crowd', 'path', 'terrain']
+foreach name : ['crowd', 'path', 'raceline', 'terrain']
   test(
     name,
     python,

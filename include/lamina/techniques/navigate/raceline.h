@@ -38,12 +38,12 @@ typedef struct lam_raceline_def {
     const lam_racetrack *track;
     lam_car_limits car;
     lam_raceline_aim aim;
-    float margin;  /* from the line to each edge; 0.75 */
+    float margin;  /* from the line to each edge, up to 45% of the width; 0.75 */
     float spacing; /* the most between two points; 2 */
     /* Positive: the left of two lines that lie at least this far apart, for cars side by side.
      * Negative: the right of them. Where the track is too narrow they part as far as they can. */
     float room;
-    lam_surface surface; /* used only while the line is made */
+    lam_surface surface; /* used only while the line is made; the quickest steers by it */
     lam_allocator allocator;
     /* How gently the quickest line's curvature changes. More suits a car that turns in slowly; 1 */
     float easing;
@@ -51,7 +51,7 @@ typedef struct lam_raceline_def {
 
 typedef struct lam_raceline lam_raceline;
 
-/* NULL on failure. */
+/* Settings are 0 or lie from 1e-9 to 1e9. NULL on failure. */
 LAM_API lam_raceline *lam_raceline_create(const lam_raceline_def *def, lam_error *error);
 LAM_API void lam_raceline_destroy(lam_raceline *line);
 
@@ -76,13 +76,14 @@ LAM_API float lam_raceline_length(const lam_raceline *line);
 /* Seconds for a flying lap; on an open track, from a standing start. */
 LAM_API float lam_raceline_time(const lam_raceline *line);
 
-/* The same line for another car or surface. Fills a speed for each point, and returns the time. */
+/* The same line for another car or surface. Fills a speed for each point, and returns the time.
+ * `car` may be NULL for the defaults. It allocates nothing. */
 LAM_API float lam_raceline_profile(const lam_raceline *line, const lam_car_limits *car,
                                    lam_surface surface, float *speeds);
 
 /* A bend for which the car must slow or lift. All places are `along` the track. */
 typedef struct lam_raceline_corner {
-    float approach; /* where the run at full throttle toward it begins */
+    float approach; /* where the run at full throttle toward it begins, mere lifts aside */
     float braking, apex, exit;
     float side;                    /* 1 for a left bend, -1 for a right */
     float entry_speed, apex_speed; /* at `braking` and at `apex` */

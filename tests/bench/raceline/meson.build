@@ -1,0 +1,1 @@
+benchmarks += {'raceline': {'sources': [files('raceline.c', 'published.c'), line_shapes]}}
