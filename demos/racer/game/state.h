@@ -23,7 +23,7 @@ typedef struct game_record {
     float gained; /* metres, by this trip over the grass */
     bool cut;     /* so this lap sets no record */
     uint32_t rejoining; /* ticks for which its visit to the pits still explains a change of place */
-    uint32_t scraped;   /* ticks until a barrier makes another event */
+    uint32_t scraped;   /* ticks until a scrape makes another event */
 } game_record;
 
 typedef struct game_pair {

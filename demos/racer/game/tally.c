@@ -7,6 +7,8 @@ enum {
     SCRAPE_TICKS = MODEL_TICK_RATE / 4,
 };
 
+#define BLOW 1.0f /* m/s into a barrier, above which it is no scrape, and always makes an event */
+
 static void settle(game_state *state, uint32_t first, uint32_t second) {
     game_pair *pair = &state->pairs[game_pair_index(first, second)];
     pair->first_leads = state->cars[first].place < state->cars[second].place;
@@ -61,7 +63,7 @@ static void note_barrier(game_session *game, uint32_t index) {
     const physics_touch *touch = physics_touch_of_barrier(game->physics, index);
     uint32_t *scraped = &game->state.records[index].scraped;
     *scraped -= *scraped > 0;
-    if (touch->happened && *scraped == 0) {
+    if (touch->happened && (*scraped == 0 || touch->speed > BLOW)) {
         *scraped = SCRAPE_TICKS;
         game_report_at(
             game, (game_event){GAME_EVENT_BARRIER, index, index, touch->position, touch->speed});

@@ -87,7 +87,7 @@ static void judge_cut(game_session *game, uint32_t index, timing_move move) {
         car->penalty += (record->gained - tuning->cuts.allowance) * tuning->cuts.penalty;
         record->cut = true;
     }
-    record->gained = lam_clamp(record->gained, 0, tuning->cuts.allowance);
+    record->gained = lam_min(record->gained, tuning->cuts.allowance);
 }
 
 static void pass_posts(game_session *game, uint32_t index, timing_move move) {

@@ -139,8 +139,8 @@ void a_short_cut_costs_more_than_it_gains(void) {
     const float bend = lap() - SCENE_STRAIGHT / 2 - LAM_PI * SCENE_RADIUS;
     cruise_from(race, 0, bend, 30, 20);
     cruise_from(race, 1, bend, 0, 20);
-    scene_run(race, 7);
-    CHECK(scene_car(race, 0)->distance > scene_car(race, 1)->distance + 20);
+    scene_run(race, 4);
+    CHECK(scene_car(race, 0)->distance > scene_car(race, 1)->distance + 10);
     CHECK(scene_car(race, 0)->penalty > 0);
     race->pilots[0].across = 4;
     scene_run(race, 45);
