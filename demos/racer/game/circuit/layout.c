@@ -12,7 +12,6 @@
 #define ROUNDING 1e-3f
 
 #define USUAL_RACE 12000.0f /* metres */
-#define USUAL_RAIN 0.2f
 
 #define GRID_FIRST 6.0f /* from the line to the middle of the first car */
 #define GRID_PITCH 8.0f
@@ -187,7 +186,7 @@ game_circuit *site_lay_out(lam_draft *shelf, const lam_racetrack_def *def, lam_p
         return NULL;
     }
     circuit_site site = {shelf, place, circuit};
-    *circuit = (game_circuit){"circuit", site_make_track(&site, *def), .rain = USUAL_RAIN};
+    *circuit = (game_circuit){"circuit", site_make_track(&site, *def)};
     if (!circuit->track || !site_check_length(shelf, lam_racetrack_length(circuit->track), place) ||
         !site_check_widths(shelf, def, place) || !survey(&site) || !survey_line(&site) ||
         !site_build_bridges(&site) || !site_build_pits(&site) || !site_build_barriers(&site) ||

@@ -99,11 +99,12 @@ void a_whole_race_is_timed_by_laps_and_sectors(void) {
     const game_timing *timing = &scene_car(race, 0)->timing;
     CHECK_INT(timing->laps, 2);
     CHECK_NEAR(timing->last_lap, lap() / 25, 1);
-    CHECK_NEAR(timing->sectors[0] + timing->sectors[1] + timing->sectors[2], timing->last_lap, 1e-3);
+    CHECK_NEAR(timing->sectors[0] + timing->sectors[1] + timing->sectors[2], timing->last_lap,
+               1e-3);
     CHECK_NEAR(timing->sectors[0], scene_stadium()->sector_ends[0] / 25, 0.5);
     CHECK_NEAR(timing->best_lap, timing->last_lap, 0);
-    CHECK_NEAR(scene_car(race, 1)->timing.gap, scene_car(race, 1)->timing.finished - timing->finished,
-               1e-3);
+    CHECK_NEAR(scene_car(race, 1)->timing.gap,
+               scene_car(race, 1)->timing.finished - timing->finished, 1e-3);
     CHECK_INT(race->events[GAME_EVENT_SECTOR], 2 * 2 * CIRCUIT_SECTORS);
     CHECK_INT(game_figures(race->game).finished, 2);
     CHECK(game_figures(race->game).over);
@@ -139,9 +140,10 @@ void a_short_cut_costs_more_than_it_gains(void) {
     const float bend = lap() - SCENE_STRAIGHT / 2 - LAM_PI * SCENE_RADIUS;
     cruise_from(race, 0, bend, 30, 20);
     cruise_from(race, 1, bend, 0, 20);
-    scene_run(race, 4);
+    scene_run(race, 1.5f);
     CHECK(scene_car(race, 0)->distance > scene_car(race, 1)->distance + 10);
     CHECK(scene_car(race, 0)->penalty > 0);
+    scene_run(race, 5);
     race->pilots[0].across = 4;
     scene_run(race, 45);
     CHECK_INT(game_figures(race->game).finished, 2);
@@ -252,7 +254,8 @@ void the_limiter_holds_a_car_in_the_pit_lane_and_places_lost_there_are_no_passes
     cruise_from(race, 1, pits->entry - 40, -3 * pits->side, 33);
     float fastest = 0;
     for (int tick = 0; tick < 2000 && along_lane(race, 0) < pits->limit_to; tick++) {
-        fastest = along_lane(race, 0) < pits->limit_from ? 0 : lam_max(fastest, scene_speed(race, 0));
+        fastest =
+            along_lane(race, 0) < pits->limit_from ? 0 : lam_max(fastest, scene_speed(race, 0));
         scene_step(race);
     }
     CHECK_NEAR(fastest, race->tuning.model.pit_speed, 1);
