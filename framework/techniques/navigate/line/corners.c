@@ -25,7 +25,7 @@ typedef struct dip {
 } dip;
 
 static const lam_raceline_point *point_at(const survey *lap, uint32_t index) {
-    return &lap->line->points[index % lap->line->count];
+    return &lap->line->points[index < lap->line->count ? index : index - lap->line->count];
 }
 
 static float speed_at(const survey *lap, uint32_t index) {

@@ -9,11 +9,16 @@ enum {
 /* The least share of grip, so that a time is always finite. */
 static const float SLIPPERIEST = 1e-3f;
 
+static float positive_or(float value, float fallback) {
+    return value > 0 && isfinite(value) ? value : fallback;
+}
+
 lam_car_limits lami_line_complete_car(const lam_car_limits *car) {
     lam_car_limits complete = car ? *car : (lam_car_limits){0};
-    complete.grip = lam_or_default(complete.grip, 12);
-    complete.drive = lam_or_default(complete.drive, 6);
-    complete.top_speed = lam_or_default(complete.top_speed, 70);
+    complete.grip = positive_or(complete.grip, 12);
+    complete.drive = positive_or(complete.drive, 6);
+    complete.top_speed = positive_or(complete.top_speed, 70);
+    complete.drag = positive_or(complete.drag, 0);
     return complete;
 }
 
