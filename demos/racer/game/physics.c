@@ -5,15 +5,18 @@
 #include <string.h>
 
 enum {
-    CAR_COLLISION_TYPE = 1
+    CAR_COLLISION_TYPE = 1,
+    /* Of a tick in which something may be hit. In one, the fastest cars close by well under half a
+     * width, so nothing gets far enough in to be pushed out on the wrong side. The number is fixed
+     * because Chipmunk scales a contact's last impulse by the ratio of two steps' lengths. */
+    SUB_STEPS = 8,
 };
 
 #define CORNER_RADIUS 0.35
 #define SLOP 0.02 /* metres of overlap that are left alone */
 
-/* The most that two things close in one sub-step. It is well under half a car's width, so nothing
- * gets far enough into another to be pushed out on the wrong side. */
-#define STRIDE 0.3f
+/* Metres added to each reach, for what a car's spin or a push out of an overlap may move it. */
+#define SLACK 0.3f
 
 struct physics {
     game_session *game;
@@ -158,39 +161,38 @@ static float radius_of(const game_entry *entry) {
     return lam_vec2_length(lam_vec2_make(entry->car.length, entry->car.width)) / 2;
 }
 
-/* Brings in the barriers that cars may reach, and returns the most that any two things that may
- * meet in this tick can close. A car that may hit another may be thrown at a barrier too. */
-static float prepare(physics *world) {
+/* Brings in the barriers that cars may reach, and says whether anything may be hit in this tick. A
+ * car that may hit another may be thrown at a barrier too. */
+static bool prepare(physics *world) {
     const game_session *game = world->game;
     const game_car *cars = game->state.cars;
-    float most = 0;
+    bool close = false;
     for (uint32_t i = 0; i < game->car_count; i++) {
         const lam_car_motion *motion = &cars[i].motion;
-        const float radius = radius_of(&game->entries[i]);
-        const float swing = fabsf(motion->spin) * radius * MODEL_TICK;
+        const float radius = radius_of(&game->entries[i]) + SLACK;
         float travel = lam_vec2_length(motion->velocity) * MODEL_TICK;
         for (uint32_t j = 0; j < game->car_count; j++) {
             const lam_car_motion *other = &cars[j].motion;
-            const float apart = lam_vec2_length(lam_vec2_subtract(other->position, motion->position));
+            const float apart =
+                lam_vec2_length(lam_vec2_subtract(other->position, motion->position));
             const float closing =
                 lam_vec2_length(lam_vec2_subtract(other->velocity, motion->velocity)) * MODEL_TICK;
             if (j != i && apart < radius + radius_of(&game->entries[j]) + closing) {
-                most = lam_max(most, closing + swing);
+                close = true;
                 travel += closing;
             }
         }
-        if (walls_admit(&world->barriers, world->space, walls_widen(motion->position),
-                        (cpFloat)(radius + travel + STRIDE))) {
-            most = lam_max(most, travel + swing);
-        }
+        close |= walls_admit(&world->barriers, world->space, walls_widen(motion->position),
+                             (cpFloat)(radius + travel));
     }
-    return lam_min(most, 2 * GAME_FASTEST * MODEL_TICK);
+    return close;
 }
 
 /* Chipmunk aborts on a number that is not finite, so none goes in. */
 static void push(cpBody *body, const lam_car_forces *forces, cpFloat boost) {
     if (lam_vec2_is_finite(forces->acceleration) && isfinite(forces->spin_acceleration)) {
-        cpBodySetForce(body, cpvmult(walls_widen(forces->acceleration), boost * cpBodyGetMass(body)));
+        cpBodySetForce(body,
+                       cpvmult(walls_widen(forces->acceleration), boost * cpBodyGetMass(body)));
         cpBodySetTorque(body, (cpFloat)forces->spin_acceleration * boost * cpBodyGetMoment(body));
     }
 }
@@ -211,7 +213,7 @@ void physics_step(physics *world, const lam_car_forces *forces) {
     for (uint32_t i = 0; i < count; i++) {
         set_motion(world->bodies[i], &game->state.cars[i].motion);
     }
-    const uint32_t steps = 1 + (uint32_t)(prepare(world) / STRIDE);
+    const uint32_t steps = prepare(world) ? SUB_STEPS : 1;
     const cpFloat seconds = (cpFloat)MODEL_TICK / steps;
     for (uint32_t step = 1; step < steps; step++) {
         cpSpaceStep(world->space, seconds);

@@ -2,8 +2,8 @@
 #ifndef TESTS_RACER_RULES_CASES_H
 #define TESTS_RACER_RULES_CASES_H
 
-#include "support/harness.h"
 #include "scene.h"
+#include "support/harness.h"
 
 /* handling.c */
 void a_lone_car_moves_as_the_library_s_model_does(void);
@@ -23,6 +23,7 @@ void no_car_passes_through_a_barrier(void);
 void a_glancing_blow_slides_along_the_barrier(void);
 void the_circuit_s_own_barriers_keep_a_car_in(void);
 void cars_that_meet_at_speed_stay_on_their_sides_and_keep_their_momentum(void);
+void a_pile_up_never_gains_energy(void);
 void a_contact_counts_however_light_and_once_a_second(void);
 void nothing_touches_across_the_levels_of_a_bridge(void);
 

@@ -102,6 +102,40 @@ void cars_that_meet_at_speed_stay_on_their_sides_and_keep_their_momentum(void) {
     scene_close(race);
 }
 
+static float energy_of(const scene *race) {
+    const game_observation seen = game_observe(race->game);
+    float energy = 0;
+    for (uint32_t i = 0; i < seen.car_count; i++) {
+        const lam_car_motion *motion = &seen.cars[i].motion;
+        const lam_car *car = &seen.entries[i].car;
+        const float gyration = lam_vec2_length_squared(lam_vec2_make(car->length, car->width)) / 12;
+        energy +=
+            seen.entries[i].mass / 2 *
+            (lam_vec2_length_squared(motion->velocity) + gyration * motion->spin * motion->spin);
+    }
+    return energy;
+}
+
+void a_pile_up_never_gains_energy(void) {
+    scene *race = scene_open(&(scene_def){walled(), .cars = 4});
+    lam_random dice = lam_random_make(4, 0);
+    float most = 0;
+    for (int run = 0; run < 60; run++) {
+        for (uint32_t i = 0; i < 4; i++) {
+            const lam_vec2 start = {i % 2 ? 100 : 103, WALL_Y + (i < 2 ? 3.0f : 9.0f)};
+            const float course = lam_random_range(&dice, -0.2f, 0.2f) - LAM_PI / 2;
+            launch(race, i, start, course, lam_random_range(&dice, 50, 80), course);
+        }
+        for (int tick = 0; tick < 20; tick++) {
+            const float before = energy_of(race);
+            scene_step(race);
+            most = lam_max(most, (energy_of(race) - 1000) / before);
+        }
+    }
+    CHECK_BETWEEN(most, 0.9, 1.03);
+    scene_close(race);
+}
+
 void a_contact_counts_however_light_and_once_a_second(void) {
     scene *race = scene_open(&(scene_def){.cars = 2, .trial = true});
     scene_put(race, 0, 100, 0, 20);

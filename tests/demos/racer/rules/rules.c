@@ -18,6 +18,7 @@ int main(void) {
         TEST(a_glancing_blow_slides_along_the_barrier),
         TEST(the_circuit_s_own_barriers_keep_a_car_in),
         TEST(cars_that_meet_at_speed_stay_on_their_sides_and_keep_their_momentum),
+        TEST(a_pile_up_never_gains_energy),
         TEST(a_contact_counts_however_light_and_once_a_second),
         TEST(nothing_touches_across_the_levels_of_a_bridge),
         TEST(the_cars_are_held_until_the_lights_go_out),
