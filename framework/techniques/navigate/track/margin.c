@@ -66,8 +66,9 @@ static bool is_inside(const lam_racetrack *track, const approach *near, int side
     return track_sign(side) * lam_vec2_cross(direction, near->offset) <= 0;
 }
 
-/* Where a road overlaps itself, each leg's edge lies on the other leg. The stretch that holds the
- * position then says which side it is on, and parts of the edge that disagree are passed over. */
+/* Where a road overlaps itself, each leg's edge lies on the other leg. The position's own stretch
+ * then says which side it is on, and parts of the edge that disagree, or run the other way, are
+ * passed over. */
 static float mended_margin(const lam_racetrack *track, uint32_t own, window range, int side,
                            lam_vec2 position) {
     const lam_racetrack_spot spot = lami_racetrack_spot_in(track, own, position);
@@ -77,7 +78,8 @@ static float mended_margin(const lam_racetrack *track, uint32_t own, window rang
     float least = approach_to(track, own, side, position).squared;
     for (uint32_t i = 0, at = range.first; i < range.count; i++, at = track_next(track, at)) {
         const approach near = approach_to(track, at, side, position);
-        if (near.squared < least && is_inside(track, &near, side) == inside) {
+        if (near.squared < least && is_inside(track, &near, side) == inside &&
+            lam_vec2_dot(track_edge_step(track, at, side), section.direction) > 0) {
             least = near.squared;
         }
     }

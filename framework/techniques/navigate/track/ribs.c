@@ -3,11 +3,15 @@
  * they begin to turn before the bend and finish after it. */
 #include "track.h"
 
-/* Ribs are kept apart to this share of the width beyond each edge. */
+/* Fanned ribs are kept apart to this share of the width beyond each edge. */
 static const float VERGE = 0.1f;
 
 /* The least that a stretch may be squeezed to there, as a share of its length. */
 static const float LEAST_SQUEEZE = 0.05f;
+
+/* Square ribs end just at the edge's corners, so they are left alone until they all but meet there.
+ */
+static const float LEAST_SQUARE_SQUEEZE = 0.01f;
 
 /* How far two ribs turn toward each other in one step. */
 static const float EASING = 0.125f;
@@ -17,6 +21,9 @@ static const float LONGEST_RIB = 4;
 
 /* The cosine of the sharpest corner that an edge may have, 150 degrees. */
 static const float SPIKE = -0.866f;
+
+/* A mended edge gives way to a corner of the tangled one by this share of its side at most. */
+static const float MOST_GIVEN = 0.25f;
 
 enum {
     STEPS_PER_GATE = 100, /* these bound the work where no fan can help */
@@ -80,7 +87,10 @@ static bool fan_out(lam_racetrack *track) {
     for (uint32_t head = 0, tail = count; head < tail && head < most_steps; head++) {
         const uint32_t stretch = ring[head % count].stretch;
         ring[stretch].is_queued = false;
-        if (is_unfolded(&track->gates[stretch], VERGE, LEAST_SQUEEZE)) {
+        const track_gate *gate = &track->gates[stretch];
+        if (track_is_slanted(&gate[0]) || track_is_slanted(&gate[1])
+                ? is_unfolded(gate, VERGE, LEAST_SQUEEZE)
+                : is_unfolded(gate, 0, LEAST_SQUARE_SQUEEZE)) {
             continue;
         }
         ease(track, stretch);
@@ -102,7 +112,7 @@ static void place_corner(lam_racetrack *track, uint32_t index, int side) {
     lam_racetrack_edge *edge = &track->edges[index];
     edge->along = gate->along;
     *(side == TRACK_LEFT ? &edge->left : &edge->right) =
-        lam_vec2_advance(gate->centre, gate->rib, track_sign(side) * gate->widths[side]);
+        lam_vec2_advance(gate->centre, gate->rib, track_sign(side) * gate->reaches[side]);
 }
 
 /* How far along a gate's rib it leaves the road through one stretch's edge; negative if it does
@@ -129,7 +139,7 @@ static float reach_of(const lam_racetrack *track, uint32_t index, int side) {
         const float reach = lam_max(reach_through(track, gate, ahead, side),
                                     reach_through(track, gate, behind, side));
         if (reach >= 0) {
-            return reach;
+            return lam_min(reach, gate->widths[side] + VERGE / 2 * track_width(gate));
         }
         ahead = track_next(track, ahead);
         behind = track_previous(track, behind);
@@ -137,14 +147,14 @@ static float reach_of(const lam_racetrack *track, uint32_t index, int side) {
     return gate->widths[side];
 }
 
-/* Whether an edge runs backward, ends in a spike, or lies beyond where the ribs are kept apart. */
+/* Whether an edge stands still, runs backward or ends in a spike. */
 static bool is_tangled(const lam_racetrack *track, uint32_t stretch, int side) {
     const track_gate *gate = &track->gates[stretch];
-    const lam_vec2 step = lam_vec2_normalize(track_edge_step(track, stretch, side));
-    const lam_vec2 next =
-        lam_vec2_normalize(track_edge_step(track, track_next(track, stretch), side));
-    return lam_vec2_dot(step, track_step(gate)) <= 0 || lam_vec2_dot(step, next) < SPIKE ||
-           reach_of(track, stretch, side) > gate->widths[side] + VERGE / 2 * track_width(gate);
+    const lam_vec2 step = track_edge_step(track, stretch, side);
+    const lam_vec2 next = track_edge_step(track, track_next(track, stretch), side);
+    return lam_vec2_dot(step, track_step(gate)) <=
+               LEAST_SQUARE_SQUEEZE * gate->length * gate->length ||
+           lam_vec2_dot(lam_vec2_normalize(step), lam_vec2_normalize(next)) < SPIKE;
 }
 
 /* A tangled edge has no clear inside. Throughout that fan, it follows the ribs instead. */
@@ -174,11 +184,49 @@ static void mend_edge(lam_racetrack *track, int side) {
     }
 }
 
+static void pull_in(lam_racetrack *track, uint32_t index, int side, float distance) {
+    const uint32_t count = track->stretch_count;
+    const bool is_seam = !track->def.open && index % count == 0;
+    track_gate *gate = &track->gates[index];
+    gate->reaches[side] = lam_max(gate->reaches[side] - distance, gate->widths[side] / 2);
+    place_corner(track, index, side);
+    if (is_seam) {
+        track->gates[count - index].reaches[side] = gate->reaches[side];
+        place_corner(track, count - index, side);
+    }
+}
+
+/* A small tangle is most likely a kerb that was surveyed coarsely, so the road stays clear of it.
+ */
+static void clear_corners(lam_racetrack *track, int side) {
+    for (uint32_t i = 0; i < track->stretch_count; i++) {
+        const track_gate *gate = &track->gates[i];
+        if (!gate->is_mended[side]) {
+            continue;
+        }
+        const lam_vec2 corner =
+            lam_vec2_advance(gate->centre, lam_vec2_perpendicular(gate->tangent),
+                             track_sign(side) * gate->widths[side]);
+        const uint32_t stretch = lami_racetrack_walk(track, corner, gate->along);
+        const lam_racetrack_spot spot = lami_racetrack_spot_in(track, stretch, corner);
+        const lam_racetrack_section section = lam_racetrack_section_at(track, spot.along);
+        const float depth =
+            side == TRACK_LEFT ? section.left - spot.across : section.right + spot.across;
+        if (track->gates[stretch].is_mended[side] && depth > 0 &&
+            depth <= MOST_GIVEN * gate->widths[side]) {
+            pull_in(track, stretch, side, depth);
+            pull_in(track, stretch + 1, side, depth);
+        }
+    }
+}
+
 bool lami_racetrack_fit_ribs(lam_racetrack *track) {
     for (uint32_t i = 0; i <= track->stretch_count; i++) {
         track->gates[i].rib = lam_vec2_perpendicular(track->gates[i].tangent);
-        place_corner(track, i, TRACK_RIGHT);
-        place_corner(track, i, TRACK_LEFT);
+        for (int side = 0; side < TRACK_SIDES; side++) {
+            track->gates[i].reaches[side] = track->gates[i].widths[side];
+            place_corner(track, i, side);
+        }
     }
     if (!fan_out(track)) {
         return false;
@@ -189,6 +237,8 @@ bool lami_racetrack_fit_ribs(lam_racetrack *track) {
         track->gates[i].reaches[TRACK_RIGHT] = reach_of(track, i, TRACK_RIGHT);
         track->gates[i].reaches[TRACK_LEFT] = reach_of(track, i, TRACK_LEFT);
     }
+    clear_corners(track, TRACK_RIGHT);
+    clear_corners(track, TRACK_LEFT);
     track->folded_point = TRACK_NO_POINT;
     for (uint32_t i = track->stretch_count; i-- > 0;) {
         if (!is_unfolded(&track->gates[i], 0, 0)) {

@@ -58,10 +58,9 @@ LAM_API float lam_racetrack_gap(const lam_racetrack *track, float from, float to
 
 /* ---- Track coordinates ----
  *
- * On the road and a twentieth of its width beyond, both directions are continuous, and each undoes
- * the other. Further out a position still converts and returns, but its spot jumps as it passes the
- * centre of a bend. An open track runs straight on past its ends, where `along` is below 0 or above
- * the length. */
+ * On the road both directions are continuous, and each undoes the other. Off it a position still
+ * converts and returns, but its spot jumps as it passes the centre of a bend. An open track runs
+ * straight on past its ends, where `along` is below 0 or above the length. */
 
 typedef struct lam_racetrack_spot {
     float along;  /* the centre line, from the first point */

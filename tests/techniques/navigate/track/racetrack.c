@@ -194,6 +194,23 @@ static void margins_and_searches_agree_with_brute_force(void) {
     }
 }
 
+static void a_small_tangle_in_an_edge_is_kept_off_the_road(void) {
+    for (int tenths = 0; tenths < 8; tenths++) {
+        made = (shape){0};
+        for (int side = 0; side < 4; side++) {
+            shape_run(&made, 60, 0, 5, 7);
+            shape_run(&made, 10.5f - 0.2f * (float)tenths, LAM_PI / 2, 5, 7);
+        }
+        lam_racetrack *track = shape_track(&made);
+        for (uint32_t i = 0; i < made.count; i++) {
+            const float along =
+                lam_racetrack_find(track, made.points[i].centre, (lam_vec2){0}).along;
+            CHECK_BETWEEN(lam_racetrack_margin(track, corner_of(i, true), along), -1.5, 0.01);
+        }
+        lam_racetrack_destroy(track);
+    }
+}
+
 static void a_bridge_is_found_once_and_confuses_nothing(void) {
     /* With 200 and 800 points, the crossing is at two of them. */
     const uint32_t counts[] = {200, 201, 202, 800};
@@ -331,6 +348,7 @@ int main(void) {
         TEST(dense_rounded_points_make_a_smooth_track),
         TEST(any_position_returns_from_any_start),
         TEST(margins_and_searches_agree_with_brute_force),
+        TEST(a_small_tangle_in_an_edge_is_kept_off_the_road),
         TEST(a_bridge_is_found_once_and_confuses_nothing),
         TEST(a_star_has_all_its_crossings_in_order),
         TEST(an_open_track_runs_straight_on_past_its_ends),
