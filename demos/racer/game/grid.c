@@ -106,7 +106,7 @@ static void choose_seats(game_session *game, const float *times, lam_random *lot
 
 static void line_up(game_session *game, const float *times, lam_random *lot) {
     game_state *state = &game->state;
-    grid_rank ranks[GAME_MAX_CARS];
+    grid_rank ranks[GAME_MAX_CARS] = {0};
     for (uint32_t i = 0; i < game->car_count; i++) {
         ranks[i] = (grid_rank){i, times[state->records[i].seat]};
     }

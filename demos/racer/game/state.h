@@ -20,8 +20,8 @@ typedef struct game_record {
     int32_t turns;  /* crossings of the line, less those made backward; -1 on the grid */
     uint32_t posts; /* that it has passed */
     float sector_began;
-    float gained; /* metres, by this trip over the grass */
-    bool cut;     /* so this lap sets no record */
+    float gained;       /* metres, by this trip over the grass */
+    bool cut;           /* so this lap sets no record */
     uint32_t rejoining; /* ticks for which its visit to the pits still explains a change of place */
     uint32_t scraped;   /* ticks until a scrape makes another event */
 } game_record;
@@ -110,7 +110,7 @@ void field_copy(const game_field *field, game_seat seats[GAME_MAX_CARS]);
 
 /* ---- grid.c ---- */
 
-/* Chooses who races, and stands them on the grid. False if out of memory. */
+/* Chooses who races, and stands them on the grid. False on failure. */
 bool grid_form(game_session *game, uint64_t seed, lam_error *error);
 
 /* Fills in the entries, from the seats that the cars have. */

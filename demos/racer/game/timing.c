@@ -1,7 +1,8 @@
 /* Progress round the circuit: laps, sectors, gaps, short cuts, places and flags. */
 #include "state.h"
 
-#define BLUE_FLAG_SPEED 20.0f /* a slower car is taken to be this fast, so hairpins have flags too */
+#define BLUE_FLAG_SPEED                                                                            \
+    20.0f /* a slower car is taken to be this fast, so hairpins have flags too */
 #define PATIENT_LAPS 2
 
 /* One car's travel in the last tick. Doubles keep a long race's distances exact. */
@@ -216,7 +217,8 @@ static bool must_yield(const game_session *game, const game_car *car, const game
         game_has_finished(other) || other->pit != GAME_ON_TRACK || car->pit != GAME_ON_TRACK) {
         return false;
     }
-    const float behind = lam_racetrack_gap(game->circuit->track, other->spot.along, car->spot.along);
+    const float behind =
+        lam_racetrack_gap(game->circuit->track, other->spot.along, car->spot.along);
     const float speed = lam_max(lam_vec2_length(other->motion.velocity), BLUE_FLAG_SPEED);
     return behind > 0 && behind < speed * game->tuning.race.blue_flag;
 }
@@ -238,7 +240,7 @@ static void show_flags(game_session *game) {
 
 void timing_update(game_session *game) {
     const game_phase phase = game->state.progress.phase;
-    timing_move moves[GAME_MAX_CARS];
+    timing_move moves[GAME_MAX_CARS] = {0};
     for (uint32_t i = 0; i < game->car_count; i++) {
         moves[i] = follow(game, i);
     }
