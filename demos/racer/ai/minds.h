@@ -45,7 +45,6 @@ typedef struct hands_status {
     float advised_steer, advised_throttle;
 } hands_status;
 
-const lam_table *lam_car_table(void);
 const lam_table *pit_status_table(void);
 const lam_table *mate_status_table(void);
 const lam_table *hands_status_table(void);

@@ -1,0 +1,1 @@
+lamina_sources += files('physics.c')

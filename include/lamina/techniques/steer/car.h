@@ -8,7 +8,10 @@
 #ifndef LAMINA_TECHNIQUES_STEER_CAR_H
 #define LAMINA_TECHNIQUES_STEER_CAR_H
 
+#include <lamina/base/field.h>
 #include <lamina/techniques/navigate/raceline.h>
+
+#define LAM_CAR_MAX_LOCK 1.2f
 
 typedef struct lam_car {
     lam_car_limits limits;
@@ -17,11 +20,18 @@ typedef struct lam_car {
     float lock;          /* radians that the front wheels turn at most; 0.6 */
     float steer_rate;    /* radians a second at which they turn; 3 */
     float reverse_speed; /* 8 */
-    float balance;       /* -1 to 1: below 0 the front slides first, and above it the rear; 0 */
+    float balance;       /* -1 to 1: more loosens the rear, which slides first above 0.5; 0 */
 } lam_car;
 
-/* With each default filled in. The other functions need a complete car. */
+/* With a default for each value that is zero, negative or not finite. The other functions need a
+ * complete car. */
 LAM_API lam_car lam_car_complete(const lam_car *car);
+
+LAM_API const lam_table *lam_car_table(void);
+
+/* The share of the lock that turns the car as tightly as its tyres allow at a speed, given the
+ * share of their grip that they have. Scale a human's steering by it. */
+LAM_API float lam_car_useful_lock(const lam_car *car, float grip, float speed);
 
 typedef struct lam_car_motion {
     lam_vec2 position, velocity; /* of its centre of mass */
