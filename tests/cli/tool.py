@@ -121,6 +121,8 @@ def roads_are_known_with_names_and_without():
         expect(check(car).returncode, 0)
         expect_in("did you mean", check(car.replace("on_road", "on_raod")).stdout)
     expect_in("did you mean 'circuit'?", check(car.replace("circuit", "circiut")).stdout)
+    expect(check(car.replace("circuit", "{road: pits, optional: true}")).returncode, 0)
+    expect_in("warning", check(car.replace("circuit", "{road: circiut, optional: true}")).stdout)
 
 
 def lua_files_are_checked_as_scripts_or_as_archetypes():

@@ -1,6 +1,8 @@
 /* Where an agent is on each road that it asks about. */
 #include "plan.h"
 
+#include <lamina/core/inventory.h>
+
 enum {
     MOST_ROADS = 16,
     DRAWN_STEPS = 40,
@@ -12,6 +14,22 @@ static const float DRAWN_WIDTHS = 16;
 static const lam_color edge_color = {200, 200, 200, 160};
 static const lam_color line_color = {120, 240, 170, 220};
 static const lam_color braking_color = {255, 120, 100, 220};
+
+/* A slip in its name would otherwise pass for a road that this world lacks. */
+static const lam_road *find_optional(lam_builder *builder, const char *name) {
+    const lam_world *world = lam_builder_world(builder);
+    const lam_road *road = lam_road_find(world, name);
+    lam_hint hint = {name};
+    for (lam_listing other = {LAM_LISTED_RESOURCES, LAM_ROAD_KIND};
+         !road && lam_world_next_listed(world, &other);) {
+        lam_hint_offer(&hint, other.name);
+    }
+    if (*lam_hint_text(&hint) && !lam_hint_is_loose(&hint)) {
+        lam_builder_fault(builder, name, LAM_SUSPECT, "there is no road '%s'%s", name,
+                          lam_hint_text(&hint));
+    }
+    return road;
+}
 
 void lami_roads_declare(lam_builder *builder, location_plan *plan, const lam_location_def *def) {
     if (!lam_builder_list(builder, "road_count", def->roads, def->road_count, MOST_ROADS) ||
@@ -28,7 +46,7 @@ void lami_roads_declare(lam_builder *builder, location_plan *plan, const lam_loc
         const char *wanted = query->road ? query->road : query->name;
         plan->roads[plan->road_count++] = (road_plan){
             lam_builder_text(builder, query->name),
-            query->optional ? lam_road_find(lam_builder_world(builder), wanted)
+            query->optional ? find_optional(builder, wanted)
                             : lam_builder_resource(builder, LAM_ROAD_KIND, wanted),
             lam_builder_fact(builder, query->name, lam_road_fix_table(), 1),
         };
