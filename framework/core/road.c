@@ -184,7 +184,7 @@ static lam_status check_def(const lam_world *world, const lam_road_def *def, lam
 
 static lam_road *create(lam_world *world, const lam_road_def *given, lam_error *error) {
     lam_road_def def = *given;
-    def.car.width = lam_or_default(def.car.width, 1.8f);
+    def.car = lam_car_complete(&def.car);
     def.margin = lam_or_default(def.margin, def.car.width / 2);
     def.room = lam_or_default(def.room, def.car.width * ROOM_IN_CARS);
     def.verge_grip = lam_or_default(def.verge_grip, DEFAULT_VERGE_GRIP);

@@ -68,8 +68,8 @@ static lam_place place_of(const track_reader *reader, uint32_t point) {
 }
 
 static double origin_of(const lam_csv *table, uint32_t column) {
-    double least = INFINITY;
-    double most = -INFINITY;
+    double least = HUGE_VAL;
+    double most = -HUGE_VAL;
     for (uint32_t row = 0; row < table->row_count; row++) {
         const double value = lam_csv_row(table, row)[column].number;
         least = value < least ? value : least;

@@ -152,6 +152,7 @@ static void any_position_returns_from_any_start(void) {
 }
 
 static lam_vec2 corner_of(uint32_t index, bool is_left) {
+    REQUIRE(made.count > 0);
     const lam_racetrack_point *point = &made.points[index % made.count];
     const lam_vec2 chord =
         lam_vec2_subtract(made.points[(index + 1) % made.count].centre,
