@@ -31,6 +31,7 @@ subdir('meshes')
 subdir('paths')
 subdir('platformer')
 subdir('raceline')
+subdir('racer')
 subdir('rts')
 subdir('waypoints')
 foreach name, parts : benchmarks

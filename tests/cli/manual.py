@@ -28,6 +28,7 @@ PAGES = [
     (r"addons/lua/", ["lua"]),
     (r"strategy/assign|decide/effort", ["allotting"]),
     (r"decide/opponent", ["opponents"]),
+    (r"perception/traffic|behavior/racing", ["racecraft"]),
     (r"layers/strategy/|core/orders", ["strategy"]),
     (r"layers/tactics/", ["tactics", "strategy"]),
     (r"layers/motion/lookahead", ["lookahead"]),

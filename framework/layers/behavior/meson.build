@@ -8,6 +8,7 @@ lamina_sources += files(
   'layer.c',
   'moving.c',
   'plain.c',
+  'racing.c',
   'requests.c',
   'retire.c',
   'update.c',

@@ -10,5 +10,6 @@ lamina_sources += files(
   'state.c',
   'stimuli.c',
   'timing.c',
+  'traffic.c',
   'values.c',
 )

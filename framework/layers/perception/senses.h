@@ -264,6 +264,10 @@ void lami_senses_draw(const lam_view *view, const lam_draw *draw);
 /* stimuli.c */
 lam_status lami_senses_attach(lam_world *world, void *user);
 
+/* ---- traffic.c ---- */
+
+lam_status lami_register_traffic(lam_world *world);
+
 /* ---- form.c ---- */
 
 extern const lam_form lami_senses_form;

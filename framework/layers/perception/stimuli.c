@@ -30,7 +30,7 @@ lam_status lami_senses_attach(lam_world *world, void *user) {
         lam_topic_declare(world, &(lam_topic_def){LAM_SIGHTING_TOPIC, &sighting_table}).id == 0) {
         return lam_world_error(world)->status;
     }
-    return LAM_OK;
+    return lami_register_traffic(world);
 }
 
 static lam_status post(lam_world *world, const lam_post *message) {

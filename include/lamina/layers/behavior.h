@@ -27,6 +27,7 @@
 #include <lamina/core/archetype.h>
 #include <lamina/layers/behavior/action.h>
 #include <lamina/layers/behavior/builtin.h>
+#include <lamina/layers/behavior/racing.h>
 #include <lamina/layers/behavior/steering.h>
 
 enum {

@@ -24,6 +24,7 @@
 #include <lamina/core/standard.h>
 #include <lamina/layers/perception/computation.h>
 #include <lamina/layers/perception/stimuli.h>
+#include <lamina/layers/perception/traffic.h>
 
 enum {
     LAM_MAX_PERCEPTS = 32,  /* in an archetype */

@@ -18,7 +18,10 @@ tags: car
 constants:
   class: 0.8   # the skill of the field, which is all that a difficulty changes
   talent: 0    # a driver's own, beyond that
-  in_the_race: [race]
+  in_the_race: [race, follow, pass, defend, yield]
+  attack: traffic.chance > 0.6 - 0.4 * risk and not (traffic.ahead.mate and (order.name == 'hold' or traffic.ahead.gain < 0.01))
+  cover: traffic.threat > 1 - 0.8 * aggression and not traffic.alongside and not blue_flag and road.passing > 0.2 and road.to_braking > 1.5 * road.progress and road.to_braking < 5 * road.progress
+  let_by: traffic.behind.seconds < 1 and (blue_flag or (order.name == 'let_by' and traffic.behind.mate))
   called_in: >-
     (order.name == 'slicks' or order.name == 'wets') and
     pit.to_entry < 60 + 4 * road.progress and pit.to_entry > 2 * road.progress
@@ -35,7 +38,9 @@ location:
   roads: {road: circuit}
 
 perception:
+  cars: {tag: car, range: 450, capacity: 15, list: true, instant: true, remember: 0, when: not trial}
   values:
+    traffic: {computation: traffic, road: circuit, grip: grip, risk: risk, when: racing and not trial}
     # The share of its grip that it uses. Above 1 it overcooks a corner.
     effort: 1 - 0.3 * (1 - skill) - (not trial) * 0.04 * (1 - risk) + lapse
     # For the pit wall to compare: it goes with the speed in a bend.
@@ -48,9 +53,9 @@ perception:
       when: not trial and pit.to_entry < 700
     lookout: {computation: lookout, when: state == 'pit' or state == 'recover' or state == 'off_track' or state == 'wrong_way'}
     drift: {computation: drift, when: hands.steering_assist}
-    alongside: 0
-    pressure: 0
-    stake: 0
+    alongside: traffic.alongside
+    pressure: traffic.threat
+    stake: max(traffic.chance, traffic.threat)
     # The odds of each kind of mistake in a corner.
     nerves: {expression: mistakes * (0.02 + 0.04 * pressure + 0.04 * wetness + 0.02 * risk), interval: 0.25}
 
@@ -93,6 +98,33 @@ tactics:
 
               race:
                 do: race
+                transitions:
+                  - {when: $let_by, to: yield}
+                  - {when: $attack, to: pass}
+                  - {when: $cover, to: defend}
+                  - {when: traffic.ahead.seconds < 1, to: follow}
+              follow:
+                do: follow
+                dwell: 0.3
+                transitions:
+                  - {when: $let_by, to: yield}
+                  - {when: $attack, to: pass}
+                  - {when: $cover, to: defend}
+                  - {when: traffic.ahead.seconds > 1.3, to: race}
+              # Under each of these lies `race`, for the moment in which the move ends.
+              pass:
+                do: {together: [pass, race]}
+                transitions:
+                  - {on: finished.pass, to: follow}
+              defend:
+                do: {together: [defend, race]}
+                transitions:
+                  - {on: finished.defend, to: race}
+              yield:
+                do: {together: [yield, race]}
+                transitions:
+                  - {on: finished.yield, to: follow}
+                  - {when: traffic.behind.seconds > 2, for: 1, to: race}
 
               off_track:
                 do: &rejoining {together: [{request: give_way, keep: true}, rejoin]}
@@ -170,6 +202,12 @@ behavior:   # highest first
     inhibits: wheel
   - {name: shadow, when: human, do: lane, effort: 0.8, heedless: true}
 
+  - name: avoid
+    when: traffic.hazard and not in_pits and road.margin > -1.2 and abs(road.bearing) < 1 and state != 'pit'
+    do: avoid
+    road: circuit
+    effort: min(effort, 0.9)
+
   - {name: wait_on_grid, requested: true, do: lane, course: kept, speed: 0}
   - {name: launch, requested: true, do: lane, course: kept, effort: effort}
   - {name: pit, requested: true, do: pit}
@@ -181,8 +219,12 @@ behavior:   # highest first
     speed: 0
   - {name: rejoin, requested: true, do: lane, course: edge, effort: 0.8}
   - {name: ease_off, requested: true, do: lane, course: edge, effort: 0.6, speed: "max(30, road.progress - 0.3)"}
-  - {name: race, requested: true, do: lane, effort: effort}
-  - {name: cruise, do: lane, effort: 0.8}   # what is left without tactics
+  - {name: yield, requested: true, do: yield, road: circuit, effort: effort - 0.08}
+  - {name: pass, requested: true, do: pass, road: circuit, effort: effort, retry: 0}
+  - {name: defend, requested: true, do: defend, road: circuit, effort: effort, retry: 0}
+  - {name: follow, requested: true, do: tail, road: circuit, effort: effort}
+  - {name: race, requested: true, do: race, road: circuit, effort: effort}
+  - {name: cruise, do: race, road: circuit, effort: 0.8}   # what is left without tactics
 
 motion:
   model: car
