@@ -1,15 +1,16 @@
 /* The action "lane": a way of driving that a file spells out, for all that is not racing. */
 #include "minds.h"
 
+#include <lamina/core/traffic.h>
 #include <lamina/layers/behavior/action.h>
 
 /* An offset that reaches the edge of any road. */
 static const float TO_THE_EDGE = 100;
 
 typedef enum lane_course {
-    LANE_LINE,   /* the racing line */
-    LANE_KEPT,   /* as far across as it was when the action began */
-    LANE_EDGE,   /* the edge that was then the nearer */
+    LANE_LINE, /* the racing line */
+    LANE_KEPT, /* as far across as it was when the action began */
+    LANE_EDGE, /* the edge that was then the nearer */
     LANE_HERE, /* wherever it is now, as for a human's assists */
 } lane_course;
 
@@ -23,7 +24,7 @@ typedef struct lane_plan {
     lane_course course;
     bool heedless;
     const lam_expression *effort, *speed;
-    lam_slot road;
+    lam_slot road, traffic;
     lam_source lane;
 } lane_plan;
 
@@ -49,6 +50,7 @@ static void bind_lane(lam_builder *builder, const lam_action_setup *setup) {
     plan->effort = lam_builder_expression(builder, def.effort);
     plan->speed = lam_builder_expression(builder, def.speed);
     plan->road = lam_builder_bind(builder, "road", lam_road_fix_table());
+    plan->traffic = lam_builder_bind(builder, "traffic", lam_traffic_table());
 }
 
 static float across_of(const lam_self *self, const lane_plan *plan) {
@@ -72,6 +74,9 @@ static lam_result update_lane(lam_self *self, const lam_activity *activity) {
     if (plan->speed) {
         lane.limited = true;
         lane.speed = lam_max(lam_expression_value(plan->speed, self->facts), 0);
+    }
+    if (!plan->heedless) {
+        lam_traffic_guard(lam_self_fact(self, plan->traffic), &lane);
     }
     lam_self_write(self, plan->lane, &(lam_write){LAM_PAYLOAD(lane)});
     lam_activity_move(self, activity, &(lam_goal){LAM_GOAL_LANE});

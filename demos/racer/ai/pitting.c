@@ -3,23 +3,24 @@
  */
 #include "minds.h"
 
+#include <lamina/core/traffic.h>
 #include <lamina/layers/behavior/action.h>
 
 static const float TO_THE_EDGE = 100; /* an offset that reaches the edge of any road */
 
-static const float LANE_EFFORT = 0.8f;  /* the share of grip that it uses in the lane */
-static const float BRAKING = 0.6f;      /* and that it counts on, to choose between two limits */
-static const float ENTRY_SPEED = 1.8f;  /* times the limit, where the lane leaves the track */
-static const float TURN_IN = 22;        /* metres before its box at which it leaves the fast lane */
-static const float OVERSHOOT = 2.5f;    /* metres past its box at which it gives up the stop */
-static const float QUEUE_GAP = 2.5f;    /* metres to the car ahead */
-static const float RELEASE_GAP = 2.5f;  /* seconds of clear lane that it needs to pull out */
-static const float MERGE_GAP = 2;       /* and of clear track */
-static const float MERGE_ROOM = 35;     /* metres before the lane's end at which it gives way */
-static const float HANDOVER = 6;        /* metres before the lane's end at which it is on the track */
+static const float LANE_EFFORT = 0.8f; /* the share of grip that it uses in the lane */
+static const float BRAKING = 0.6f;     /* and that it counts on, to choose between two limits */
+static const float ENTRY_SPEED = 1.8f; /* times the limit, where the lane leaves the track */
+static const float TURN_IN = 22;       /* metres before its box at which it leaves the fast lane */
+static const float OVERSHOOT = 2.5f;   /* metres past its box at which it gives up the stop */
+static const float QUEUE_GAP = 2.5f;   /* metres to the car ahead */
+static const float RELEASE_GAP = 2.5f; /* seconds of clear lane that it needs to pull out */
+static const float MERGE_GAP = 2;      /* and of clear track */
+static const float MERGE_ROOM = 35;    /* metres before the lane's end at which it gives way */
+static const float HANDOVER = 6; /* metres before the lane's end at which it is on the track */
 
 typedef struct pit_plan {
-    lam_slot car, grip, effort, in_pits, pit, lookout;
+    lam_slot car, grip, effort, in_pits, pit, lookout, traffic;
     lam_source lane;
     lam_name pits;
 } pit_plan;
@@ -57,6 +58,7 @@ static void bind_pit(lam_builder *builder, const lam_action_setup *setup) {
     plan->in_pits = lam_builder_bind(builder, "in_pits", lam_type_table(LAM_BOOL));
     plan->pit = lam_builder_bind(builder, "pit", pit_status_table());
     plan->lookout = lam_builder_bind(builder, "lookout", lookout_status_table());
+    plan->traffic = lam_builder_bind(builder, "traffic", lam_traffic_table());
     plan->pits = lam_builder_name(builder, MINDS_PITS);
 }
 
@@ -147,6 +149,9 @@ static lam_result update_pit(lam_self *self, const lam_activity *activity) {
     if (visit.lookout->queue > 0 && visit.lookout->queue < LAM_NEVER) {
         limit(&visit, &lane, visit.lookout->queue_speed,
               visit.lookout->queue - car->length - QUEUE_GAP);
+    }
+    if (!inside) {
+        lam_traffic_guard(lam_self_fact(self, plan->traffic), &lane);
     }
     lam_self_write(self, plan->lane, &(lam_write){LAM_PAYLOAD(lane)});
     lam_activity_move(self, activity, &(lam_goal){LAM_GOAL_LANE});
