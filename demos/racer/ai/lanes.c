@@ -11,7 +11,6 @@ typedef enum lane_course {
     LANE_LINE, /* the racing line */
     LANE_KEPT, /* as far across as it was when the action began */
     LANE_EDGE, /* the edge that was then the nearer */
-    LANE_HERE, /* wherever it is now, as for a human's assists */
 } lane_course;
 
 typedef struct lane_def {
@@ -29,7 +28,7 @@ typedef struct lane_plan {
 } lane_plan;
 
 static const lam_setting lane_settings[] = {
-    {LAM_SETTING(lane_def, course, LAM_SET_CHOICE), .choices = "line kept edge here"},
+    {LAM_SETTING(lane_def, course, LAM_SET_CHOICE), .choices = "line kept edge"},
     {LAM_SETTING(lane_def, effort, LAM_SET_TEXT)},
     {LAM_SETTING(lane_def, speed, LAM_SET_TEXT)},
     {LAM_SETTING(lane_def, heedless, LAM_SET_BOOL)},
@@ -50,7 +49,9 @@ static void bind_lane(lam_builder *builder, const lam_action_setup *setup) {
     plan->effort = lam_builder_expression(builder, def.effort);
     plan->speed = lam_builder_expression(builder, def.speed);
     plan->road = lam_builder_bind(builder, "road", lam_road_fix_table());
-    plan->traffic = lam_builder_bind(builder, "traffic", lam_traffic_table());
+    if (!def.heedless) {
+        plan->traffic = lam_builder_bind(builder, "traffic", lam_traffic_table());
+    }
 }
 
 static float across_of(const lam_self *self, const lane_plan *plan) {
@@ -64,9 +65,8 @@ static void start_lane(lam_self *self, const lam_activity *activity) {
 static lam_result update_lane(lam_self *self, const lam_activity *activity) {
     const lane_plan *plan = activity->plan;
     const float began = *(const float *)activity->state;
-    const float offsets[] = {[LANE_KEPT] = began,
-                             [LANE_EDGE] = began < 0 ? -TO_THE_EDGE : TO_THE_EDGE,
-                             [LANE_HERE] = across_of(self, plan)};
+    const float offsets[] = {
+        [LANE_KEPT] = began, [LANE_EDGE] = began < 0 ? -TO_THE_EDGE : TO_THE_EDGE};
     lam_road_lane lane = {.middle = plan->course != LANE_LINE, .offset = offsets[plan->course]};
     if (plan->effort) {
         lane.effort = lam_expression_value(plan->effort, self->facts);

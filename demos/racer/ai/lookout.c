@@ -19,6 +19,7 @@ typedef struct lookout_plan {
 
 const lam_table *lookout_status_table(void) {
     static const lam_field fields[] = {
+        LAM_FIELD(lookout_status, known, LAM_BOOL),
         LAM_FIELD(lookout_status, track, LAM_FLOAT),
         LAM_FIELD(lookout_status, lane, LAM_FLOAT),
         LAM_FIELD(lookout_status, queue, LAM_FLOAT),
@@ -81,7 +82,7 @@ static void compute_lookout(const lam_self *self, const void *memory, void *user
     const game_circuit *circuit = minds->circuit;
     const lam_car *car = lam_self_fact(self, plan->car);
     const lam_racetrack_spot box = pitting_box(circuit, self->body);
-    lookout_status seen = {LAM_NEVER, LAM_NEVER, LAM_NEVER};
+    lookout_status seen = {true, LAM_NEVER, LAM_NEVER, LAM_NEVER};
     for (uint32_t i = 0; i < minds->car_count; i++) {
         const lam_agent rival = minds->drivers[i];
         if (lam_agent_equal(rival, self->agent)) {
@@ -97,8 +98,9 @@ static void compute_lookout(const lam_self *self, const void *memory, void *user
         const float gap =
             lam_racetrack_gap(circuit->track, lam_self_float(self, plan->along),
                               lam_fact_get_float(self->world, rival, plan->their_along));
-        seen.track = lam_min(seen.track, arrival(gap, lam_vec2_length(other->velocity),
-                                                 lam_vec2_length(self->body->velocity), car->length));
+        seen.track =
+            lam_min(seen.track, arrival(gap, lam_vec2_length(other->velocity),
+                                        lam_vec2_length(self->body->velocity), car->length));
     }
     *(lookout_status *)value = seen;
 }

@@ -89,6 +89,7 @@ lam_status drift_register(assembly *minds);   /* computes `drift` */
 
 /* The fact `lookout`: the traffic that matters to a car that is out of the race's flow. */
 typedef struct lookout_status {
+    bool known;        /* false while the driver is not looking */
     float track;       /* seconds until a car on the track comes by from behind, or LAM_NEVER */
     float lane;        /* the same for one in the pit lane */
     float queue;       /* metres to the next car in its way in the pit lane, or LAM_NEVER */

@@ -8,16 +8,28 @@
 
 static const float TO_THE_EDGE = 100; /* an offset that reaches the edge of any road */
 
-static const float LANE_EFFORT = 0.8f; /* the share of grip that it uses in the lane */
-static const float BRAKING = 0.6f;     /* and that it counts on, to choose between two limits */
-static const float ENTRY_SPEED = 1.8f; /* times the limit, where the lane leaves the track */
-static const float TURN_IN = 22;       /* metres before its box at which it leaves the fast lane */
-static const float OVERSHOOT = 2.5f;   /* metres past its box at which it gives up the stop */
-static const float QUEUE_GAP = 2.5f;   /* metres to the car ahead */
-static const float RELEASE_GAP = 2.5f; /* seconds of clear lane that it needs to pull out */
-static const float MERGE_GAP = 2;      /* and of clear track */
-static const float MERGE_ROOM = 35;    /* metres before the lane's end at which it gives way */
-static const float HANDOVER = 6; /* metres before the lane's end at which it is on the track */
+/* Shares of grip: that it uses in the lane, and that it counts on to choose between two limits. */
+static const float LANE_EFFORT = 0.8f;
+static const float BRAKING = 0.6f;
+
+static const float ENTRY_SPEED = 1.6f; /* times the limit, where the lane leaves the track */
+static const float TURN_IN_SPEED = 10; /* at which it can get between two boxes that are in use */
+
+/* Metres. */
+static const float LINE_UP = 100;    /* before the lane, at which it takes the track's edge */
+static const float TURN_IN = 15;     /* before its box, at which it leaves the through lane */
+static const float OVERSHOOT = 3.5f; /* past its box, at which it gives up the stop */
+static const float QUEUE_GAP = 2.5f; /* to the car ahead */
+static const float HANDOVER = 6;     /* before the lane's end, at which it is on the track */
+
+/* Seconds of clear road that it needs to leave its box, and to join the track. */
+static const float RELEASE_GAP = 2.5f;
+static const float MERGE_GAP = 3;
+
+/* How far along the way out it gives way, while it is still clear of the track. */
+static const float MERGE_SHARE = 0.35f;
+
+static const lookout_status UNSEEING = {false, LAM_NEVER, LAM_NEVER, LAM_NEVER};
 
 typedef struct pit_plan {
     lam_slot car, grip, effort, in_pits, pit, lookout, traffic;
@@ -83,6 +95,7 @@ static void make_for_box(const pit_visit *visit, lam_road_lane *lane) {
     if (to_box < TURN_IN) {
         lane->offset = visit->box.across;
     }
+    limit(visit, lane, TURN_IN_SPEED, to_box - TURN_IN);
 }
 
 static void make_for_track(const pit_visit *visit, lam_road_lane *lane) {
@@ -91,9 +104,10 @@ static void make_for_track(const pit_visit *visit, lam_road_lane *lane) {
     if (in_box && visit->lookout->lane < RELEASE_GAP) {
         limit(visit, lane, 0, 0);
     }
-    const float to_merge = lam_racetrack_length(visit->pits->lane) - MERGE_ROOM - pit->along;
-    const bool can_stop = visit->speed * visit->speed < 2 * visit->braking * (to_merge + 3);
-    if (pit->along > visit->pits->limit_to && can_stop && visit->lookout->track < MERGE_GAP) {
+    const float length = lam_racetrack_length(visit->pits->lane);
+    const float to_merge = lam_lerp(visit->pits->limit_to, length, MERGE_SHARE) - pit->along;
+    const float stopping = visit->speed * visit->speed / (2 * visit->braking) * BRAKING;
+    if (stopping < to_merge + visit->car->length && visit->lookout->track < MERGE_GAP) {
         limit(visit, lane, 0, to_merge);
     }
 }
@@ -120,10 +134,11 @@ static lam_result update_pit(lam_self *self, const lam_activity *activity) {
         return LAM_RESULT_FAILED;
     }
     const lam_car *car = lam_self_fact(self, plan->car);
+    const lookout_status *lookout = lam_self_fact(self, plan->lookout);
     const pit_visit visit = {pits,
                              car,
                              lam_self_fact(self, plan->pit),
-                             lam_self_fact(self, plan->lookout),
+                             lookout->known ? lookout : &UNSEEING,
                              pitting_box(minds->circuit, self->body),
                              lam_vec2_length(self->body->velocity),
                              minds->rules.pit_speed,
@@ -140,13 +155,14 @@ static lam_result update_pit(lam_self *self, const lam_activity *activity) {
         drive_lane(&visit, &lane);
     } else {
         const float to_entry = pit->near && pit->to_entry > visit.box.along ? 0 : pit->to_entry;
-        lane = (lam_road_lane){.middle = true,
-                               .offset = pits->side * TO_THE_EDGE,
-                               .effort = lam_min(lam_self_float(self, plan->effort), 1)};
+        lane = to_entry < LINE_UP
+                   ? (lam_road_lane){.middle = true, .offset = pits->side * TO_THE_EDGE}
+                   : (lam_road_lane){.side = pits->side};
+        lane.effort = lam_min(lam_self_float(self, plan->effort), 1);
         limit(&visit, &lane, ENTRY_SPEED * visit.limit, to_entry);
         limit(&visit, &lane, visit.limit, to_entry + pits->limit_from);
     }
-    if (visit.lookout->queue > 0 && visit.lookout->queue < LAM_NEVER) {
+    if (visit.lookout->queue < LAM_NEVER) {
         limit(&visit, &lane, visit.lookout->queue_speed,
               visit.lookout->queue - car->length - QUEUE_GAP);
     }

@@ -143,7 +143,7 @@ tactics:
                 transitions:
                   - {when: road.wrong_way, for: 0.2, to: wrong_way}
                   - {when: road.margin < -1.2, for: 0.5, to: off_track}
-                  - {when: road.progress > 0.6 * road.speed and lookout.track > 2, to: race}
+                  - {when: road.progress > 0.6 * road.speed and (lookout.track > 2 or not lookout.known), to: race}
                   - {after: 8, to: race}
 
               pit:
@@ -195,7 +195,7 @@ behavior:   # highest first
     seconds: 1000
     inhibits: pedals
   - name: steering_assist
-    when: hands.steering_assist and not in_pits and not hands.reverse and road.progress > 3 and drift < 1
+    when: hands.steering_assist and not in_pits and not hands.reverse and road.progress > 3 and drift > 0 and drift < 1
     do: wait
     seconds: 1000
     hold: 0.3
@@ -213,7 +213,7 @@ behavior:   # highest first
   - {name: pit, requested: true, do: pit}
   - name: give_way
     requested: true
-    when: lookout.track < 4.5 and abs(road.progress) < 12 and (road.margin < -0.5 or abs(road.progress) < 2)
+    when: lookout.known and lookout.track < 4.5 and abs(road.progress) < 12 and (road.margin < -0.5 or abs(road.progress) < 2)
     do: lane
     course: edge
     speed: 0
