@@ -81,6 +81,25 @@ float lam_road_grip(const lam_road *road, lam_racetrack_spot spot) {
     return grip;
 }
 
+float lam_road_verge_grip(const lam_road *road) {
+    return road->verge_grip;
+}
+
+float lam_road_least_grip(const lam_road *road, lam_racetrack_spot centre, float length,
+                          float width) {
+    float grip = road->grip;
+    for (uint32_t i = 0; i < road->patch_count; i++) {
+        const lam_road_patch *patch = &road->patches[i];
+        if (patch->grip < 1 &&
+            2 * fabsf(centre.across - patch->centre.across) <= patch->width + width &&
+            2 * fabsf(lam_racetrack_gap(road->track, patch->centre.along, centre.along)) <=
+                patch->length + length) {
+            grip *= patch->grip;
+        }
+    }
+    return grip;
+}
+
 const lam_road_patch *lam_road_patches(const lam_road *road, uint32_t *count) {
     *count = road->patch_count;
     return road->patches;
@@ -228,6 +247,10 @@ lam_road *lam_road_add(lam_world *world, const lam_road_def *def) {
 
 lam_road *lam_road_find(const lam_world *world, const char *name) {
     return lam_resource_find(world, LAM_ROAD_KIND, name);
+}
+
+lam_name lam_road_name(const lam_road *road) {
+    return road->name;
 }
 
 const lam_racetrack *lam_road_track(const lam_road *road) {

@@ -1,4 +1,5 @@
 lamina_sources += files(
+  'car.c',
   'dodging.c',
   'draw.c',
   'form.c',

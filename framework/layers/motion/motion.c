@@ -127,6 +127,7 @@ static void retire(lam_self *self, const void *next_plan) {
 
 static lam_status attach(lam_world *world, void *user) {
     lam_status status = lami_motion_attach(world, user);
+    status = status == LAM_OK ? lami_car_attach(world) : status;
     status = status == LAM_OK ? lami_squad_attach(world) : status;
     status = status == LAM_OK ? lami_jumping_attach(world) : status;
     return status == LAM_OK ? lami_routing_attach(world) : status;

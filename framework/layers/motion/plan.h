@@ -84,7 +84,7 @@ static inline bool motion_is_flight(uint32_t kind) {
 
 static inline bool motion_has_position(uint32_t kind) {
     return kind != LAM_GOAL_NONE && kind != LAM_GOAL_STOP && kind != LAM_GOAL_WANDER &&
-           kind != LAM_GOAL_TRAVEL;
+           kind != LAM_GOAL_TRAVEL && kind != LAM_GOAL_LANE;
 }
 
 static inline bool motion_flag(const lam_self *self, lam_own_slot flag) {
@@ -139,6 +139,9 @@ void lami_motion_draw(const lam_view *view, const lam_draw *draw);
 
 /* vehicles.c. Registers the built-in models. */
 lam_status lami_motion_attach(lam_world *world, void *user);
+
+/* car.c. Registers that model. */
+lam_status lami_car_attach(lam_world *world);
 
 extern const lam_form lami_motion_form;
 extern const lam_form lami_lookahead_form;

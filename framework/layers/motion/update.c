@@ -77,9 +77,10 @@ lam_vehicle lami_motion_vehicle(const lam_self *self, const motion_task *task) {
     return vehicle_of(self, task);
 }
 
-/* Has the vehicle follow the course, within the limits if there are any. */
-static void follow(lam_self *self, motion_orders *orders, const lam_vehicle *vehicle,
-                   const lam_course *course) {
+/* Has the vehicle follow the course, within the limits if there are any. Returns the command's
+ * `wanted`. */
+static lam_vec2 follow(lam_self *self, motion_orders *orders, const lam_vehicle *vehicle,
+                       const lam_course *course) {
     const motion_plan *plan = self->plan;
     lam_vehicle_command command = {0};
     if (plan->lookahead.room && orders->task.goal.kind != LAM_GOAL_NONE) {
@@ -95,6 +96,7 @@ static void follow(lam_self *self, motion_orders *orders, const lam_vehicle *veh
                               ? lami_motion_dodge(self, vehicle, &orders->aimer, course, &command)
                               : 0;
     write_command(self, orders, &command, left);
+    return command.wanted;
 }
 
 static void serve_goal(lam_self *self, motion_orders *orders, lam_course *course) {
@@ -120,14 +122,14 @@ static void serve_goal(lam_self *self, motion_orders *orders, lam_course *course
         lami_avoiding_steer(self, task, course, &limits);
         vehicle.limits = &limits;
     }
-    follow(self, orders, &vehicle, course);
+    const lam_vec2 own_way = follow(self, orders, &vehicle, course);
 
     motion_state *state = lam_self_state(self, plan->state);
     state->driving = is_driving(self);
     if (plan->avoiding.crowd && !state->driving) {
         lami_avoiding_stand_down(self);
     }
-    lami_motion_note_progress(self, task, wanted);
+    lami_motion_note_progress(self, task, task->goal.kind == LAM_GOAL_LANE ? own_way : wanted);
 }
 
 /* With no goal an agent only turns to its aim, and steps aside in a crowd. */

@@ -30,6 +30,7 @@ typedef struct lam_road_def {
 LAM_API lam_road *lam_road_add(lam_world *world, const lam_road_def *def);
 LAM_API lam_road *lam_road_find(const lam_world *world, const char *name);
 
+LAM_API lam_name lam_road_name(const lam_road *road);
 LAM_API const lam_racetrack *lam_road_track(const lam_road *road);
 
 typedef enum lam_road_line {
@@ -62,6 +63,12 @@ LAM_API lam_status lam_road_set_surface(lam_road *road, float grip, const lam_ro
 
 /* The share everywhere, times the verge's beyond the edges, times that of each patch there. */
 LAM_API float lam_road_grip(const lam_road *road, lam_racetrack_spot spot);
+LAM_API float lam_road_verge_grip(const lam_road *road);
+
+/* The share everywhere, times that of each slippery patch which touches a rectangle. It takes no
+ * notice of the verge. */
+LAM_API float lam_road_least_grip(const lam_road *road, lam_racetrack_spot centre, float length,
+                                  float width);
 LAM_API const lam_road_patch *lam_road_patches(const lam_road *road, uint32_t *count);
 
 /* ---- A fact: where an agent is on a road, and what lies ahead ---- */

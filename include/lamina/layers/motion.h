@@ -28,6 +28,7 @@
 #include <lamina/core/layer.h>
 #include <lamina/core/standard.h>
 #include <lamina/layers/motion/avoidance.h>
+#include <lamina/layers/motion/car.h>
 #include <lamina/layers/motion/jumping.h>
 #include <lamina/layers/motion/lookahead.h>
 #include <lamina/layers/motion/march.h>
@@ -49,7 +50,8 @@ typedef struct lam_dodging_def {
 
 typedef struct lam_motion_def {
     /* "walker" (the default) writes velocity and steer. "thruster" writes throttle and steer.
-     * "jumper" writes buttons: see motion/jumping.h. For a game's own, see motion/vehicle.h. */
+     * "jumper" writes buttons: see motion/jumping.h. "car" writes steer, throttle and buttons: see
+     * motion/car.h. For a game's own, see motion/vehicle.h. */
     const char *model;
 
     /* The model's own: a lam_walker or a lam_thruster. NULL or zero gives these defaults.

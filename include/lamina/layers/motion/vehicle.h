@@ -54,6 +54,9 @@ typedef struct lam_vehicle_command {
      * and without a goal only they are written. */
     uint32_t aiming;
     bool limited; /* its velocity has been through lam_crowd_limit() already */
+    /* For LAM_GOAL_LANE, which has no course: the velocity by which to judge whether it is stuck.
+     */
+    lam_vec2 wanted;
 } lam_vehicle_command;
 
 typedef struct lam_vehicle_def {

@@ -1,0 +1,150 @@
+/* Keeping to a lane: how to get onto its path, and how fast the car may go meanwhile. */
+#include "driver.h"
+
+/* Rates, a second, at which it closes the last of a gap and takes up the course that closes it.
+ * Below the least speed they go by distance, as the wheel could not keep up. */
+static const float CLOSING_RATE = 2.4f;
+static const float COURSE_RATE = 5;
+static const float LEAST_SPEED = 8;
+
+static const float STEEPEST = 0.65f; /* radians at which it makes for its path */
+
+/* Shares of its grip that it spends on moving over: the most, and the least in a bend or on the
+ * brakes. */
+static const float MOST_MOVING = 0.5f;
+static const float LEAST_MOVING = 0.08f;
+static const float MOVING_ON_BRAKES = 0.2f;
+
+static const float LIMIT_BRAKING = 0.85f; /* the share of its grip that it counts on for a limit */
+static const float THERE = 0.1f;          /* metres from a stop, at which it holds the brake */
+
+static const float DEFAULT_VERGE = 0.5f;
+static const float VERGE_SPEED =
+    2.6f;                        /* seconds of the verge's grip: the most that it does there */
+static const float ASKEW = 0.1f; /* radians from its path, beyond which it minds the edge */
+static const float LEAST_ROOM = 0.5f;
+static const float CRAWL = 5;
+static const float ACROSS_THE_ROAD = 1; /* radians */
+
+typedef struct bearings {
+    lam_racetrack_section section;
+    float left, right; /* room to each edge */
+    float angle;       /* of its course from its path */
+} bearings;
+
+/* The course that closes the gap, and no faster than it can straighten up at the end. */
+static float approach(const car_feel *feel, const car_path *path, float speed, float *rate) {
+    const float straightening = car_sign(path->error) * path->lean;
+    const float spare = lam_clamp(0.7f * (feel->grip - straightening), LEAST_MOVING * feel->grip,
+                                  MOST_MOVING * feel->grip);
+    const float closing = lam_min(CLOSING_RATE, 0.3f / feel->seconds);
+    const float knee = spare / closing;
+    const float root = sqrtf(knee * knee + 2 * spare * fabsf(path->error));
+    const float angle = (root - knee) / speed;
+    *rate = angle < STEEPEST ? spare / root : 0;
+    return -car_sign(path->error) * lam_min(angle, STEEPEST);
+}
+
+static float curvature_for(const car_feel *feel, const car_path *path, float angle,
+                           float *bearing) {
+    const float speed = lam_max(feel->speed, LEAST_SPEED);
+    float rate = 0;
+    *bearing = lam_angle_wrap(approach(feel, path, speed, &rate) - angle);
+    const lam_vec2 course = lam_vec2_from_angle(angle);
+    const float gain = lam_min(COURSE_RATE, 0.6f / feel->seconds);
+    float correction = (gain * *bearing - rate * course.y) / speed;
+
+    /* Gathering way toward the path can wait, and the brakes cannot. Checking a drift is urgent. */
+    if (correction * angle > 0) {
+        const float braking =
+            lam_clamp((feel->speed - path->speed) / feel->response, 0, feel->grip);
+        const float spare =
+            car_spare(feel->grip, braking) - car_sign(correction) * path->curvature * speed * speed;
+        const float most = lam_clamp(spare, MOVING_ON_BRAKES * feel->grip,
+                                     (MOST_MOVING + MOVING_ON_BRAKES) * feel->grip) /
+                           (speed * speed);
+        correction = lam_clamp(correction, -most, most);
+    }
+    return path->curvature * lam_max(course.x, 0) + correction;
+}
+
+static float speed_for_limit(const car_feel *feel, const lam_driving_lane *lane, float lean) {
+    const float limit = lam_max(lane->speed, 0);
+    if (limit == 0 && lane->within < THERE) {
+        return 0;
+    }
+    const float effort = lam_min(lane->effort > 0 ? lane->effort : 1, LIMIT_BRAKING);
+    const float braking = lam_max(effort * car_spare(feel->grip, lean), feel->grip / 4);
+    const float left = lane->within - lam_max(feel->speed - limit, 0) * feel->response;
+    return sqrtf(limit * limit + 2 * braking * lam_max(left, 0));
+}
+
+/* Slow enough to turn along the road before it runs out. */
+static float speed_for_room(const car_feel *feel, const car_path *path, const bearings *at) {
+    if (fabsf(at->angle) < ASKEW) {
+        return FLT_MAX;
+    }
+    const float side = car_sign(at->angle);
+    const float room =
+        lam_max(lam_max(side > 0 ? at->left : at->right, -side * path->error), LEAST_ROOM);
+    const float bend = (1 - lam_cos(at->angle)) / room - side * path->curvature;
+    return bend > 0 ? lam_max(sqrtf(feel->grip / bend), CRAWL) : FLT_MAX;
+}
+
+static float seconds_to_edge(const car_feel *feel, const bearings *at) {
+    if (at->left < 0 || at->right < 0) {
+        return 0;
+    }
+    const float drift =
+        feel->speed * lam_vec2_cross(at->section.direction, lam_vec2_from_angle(feel->course));
+    return fabsf(drift) > 0.01f ? (drift > 0 ? at->left : at->right) / fabsf(drift) : FLT_MAX;
+}
+
+/* Its nose is about to leave the road, and there is road behind to back into. */
+static bool is_cramped(const car_feel *feel, const bearings *at) {
+    const float outward = lam_vec2_cross(at->section.direction, feel->facing);
+    const float ahead = outward > 0 ? at->left : at->right;
+    const float stop = feel->speed * feel->speed / (2 * feel->grip);
+    return fabsf(at->angle) > ACROSS_THE_ROAD && fabsf(outward) > 0.7f &&
+           ahead < feel->car->length / 2 * fabsf(outward) + stop;
+}
+
+lam_driving_command lam_driving_follow(const lam_driving_seat *seat, const lam_driving_lane *lane,
+                                       lam_racetrack_spot spot, lam_driving_state *state) {
+    car_feel feel = lami_car_feel(seat);
+    const lam_car *car = seat->car;
+    bearings at = {lam_racetrack_section_at(lane->track, spot.along)};
+    at.left = at.section.left - spot.across;
+    at.right = at.section.right + spot.across;
+    const float off = lam_clamp(-2 * lam_min(at.left, at.right) / car->width, 0, 1);
+    feel.grip *= car_surface_grip(lane, spot, car->wheelbase, car->width / 2) *
+                 lam_lerp(1, lam_or_default(lane->surface.verge, DEFAULT_VERGE), off);
+    feel.grip = lam_max(feel.grip, 1e-3f * feel.tyres);
+
+    const car_path path = lami_car_plan(&feel, lane, seat->motion.position, spot.along,
+                                        state->sidestep, &state->origin);
+    at.angle = lam_angle_wrap(feel.course - lam_vec2_angle(path.direction));
+    car_wish wish = {.speed = lam_min(path.speed, speed_for_room(&feel, &path, &at)),
+                     .cramped = is_cramped(&feel, &at)};
+    wish.curvature = curvature_for(&feel, &path, at.angle, &wish.bearing);
+    const bool faces_on = lam_vec2_dot(feel.facing, at.section.direction) > 0;
+    wish.roomier = (at.left > at.right) == faces_on ? 1.0f : -1.0f;
+    if (off == 1) {
+        wish.speed = lam_min(wish.speed, lam_max(VERGE_SPEED * feel.grip, CRAWL));
+    }
+    if (off > 0) {
+        wish.speed =
+            lam_min(wish.speed, lam_max(path.speed * sqrtf(feel.grip / feel.tyres), CRAWL));
+    }
+    if (lane->limited) {
+        wish.speed = lam_min(wish.speed, speed_for_limit(&feel, lane, path.lean));
+    }
+    if (lane->top_speed > 0) {
+        wish.speed = lam_min(wish.speed, lane->top_speed);
+    }
+
+    lam_driving_command command = lami_car_manoeuvre(&feel, &wish, state);
+    command.report.error = path.error;
+    command.report.to_edge = seconds_to_edge(&feel, &at);
+    return command;
+}
