@@ -132,19 +132,13 @@ static lam_handling handling(lam_self *self, const lam_vehicle *vehicle) {
 }
 
 static lam_driving_lane lane_on(const lam_road *road, const lam_road_lane *asked) {
-    const float side = lam_clamp(asked->side, -1, 1);
-    const lam_raceline *beside = lam_road_line_of(road, side > 0 ? LAM_ROAD_LEFT : LAM_ROAD_RIGHT);
-    const lam_raceline *base =
-        lam_road_line_of(road, asked->middle ? LAM_ROAD_MIDDLE : LAM_ROAD_RACING);
-    const bool is_between = fabsf(side) < 1;
     return (lam_driving_lane){.track = lam_road_track(road),
-                              .line = is_between ? base : beside,
-                              .toward = is_between ? beside : NULL,
-                              .blend = fabsf(side),
-                              .offset = asked->offset,
-                              .bounded = asked->bounded,
-                              .least = asked->least,
-                              .most = asked->most,
+                              .line = lam_road_line_of(road, LAM_ROAD_RACING),
+                              .left = lam_road_line_of(road, LAM_ROAD_LEFT),
+                              .right = lam_road_line_of(road, LAM_ROAD_RIGHT),
+                              .middle = lam_road_line_of(road, LAM_ROAD_MIDDLE),
+                              .place = {asked->middle, asked->side, asked->offset, asked->bounded,
+                                        asked->least, asked->most},
                               .effort = asked->effort,
                               .limited = asked->limited,
                               .speed = asked->speed,
@@ -180,6 +174,9 @@ static lam_driving_command drive_lane(lam_self *self, const lam_vehicle *vehicle
         return (lam_driving_command){.controls = {0}};
     }
     lam_driving_lane lane = lane_on(road, &asked);
+    if (!lam_name_equal(state->road, lam_road_name(road))) {
+        *(lam_driving_state *)lam_self_state(self, plan->driving) = (lam_driving_state){lane.place};
+    }
     const float pace = lam_min(lam_or_default(vehicle->goal->pace, 1), 1);
     if (vehicle->speed > 0 || pace < 1) {
         lane.top_speed = pace * lam_or_default(vehicle->speed, seat->car->limits.top_speed);

@@ -28,6 +28,7 @@ typedef struct car_feel {
 typedef struct car_wish {
     float curvature;
     float speed;   /* one `response` from now */
+    float rather;  /* a lower speed, to slow to with grip that is to spare */
     float bearing; /* radians from its course to the way that it should go */
     float roomier; /* the side to turn round to if either will do: 1 for the left */
     bool cramped;  /* it cannot make the turn going forward */
@@ -38,8 +39,9 @@ typedef struct car_path {
     lam_vec2 direction;
     float error;     /* of the car, to its left */
     float curvature; /* a little ahead, where the steering will take effect */
-    float lean;      /* the most sideways acceleration that the next second asks, with its sign */
+    float lean;      /* the most sideways acceleration that is soon asked, with its sign */
     float speed;     /* the most, one `response` from now */
+    bool slows;      /* it will soon have to brake */
 } car_path;
 
 /* path.c. `aside` is added to the lane's offset. */
@@ -49,7 +51,7 @@ car_path lami_car_plan(const car_feel *feel, const lam_driving_lane *lane, lam_v
 /* hands.c */
 car_feel lami_car_feel(const lam_driving_seat *seat);
 bool lami_car_is_sliding(const car_feel *feel);
-lam_car_controls lami_car_work(const car_feel *feel, float curvature, float speed);
+lam_car_controls lami_car_work(const car_feel *feel, float curvature, float speed, float rather);
 
 /* manoeuvre.c. Turns round or backs out where it must, and otherwise does as wished. */
 lam_driving_command lami_car_manoeuvre(const car_feel *feel, const car_wish *wish,

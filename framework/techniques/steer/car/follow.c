@@ -7,6 +7,7 @@ static const float CLOSING_RATE = 2.4f;
 static const float COURSE_RATE = 5;
 static const float LEAST_SPEED = 8;
 
+static const float REACHED = 0.5f;   /* metres from its path */
 static const float STEEPEST = 0.65f; /* radians at which it makes for its path */
 
 /* Shares of its grip that it spends on moving over: the most, and the least in a bend or on the
@@ -36,7 +37,7 @@ typedef struct bearings {
 static float approach(const car_feel *feel, const car_path *path, float speed, float *rate) {
     const float straightening = car_sign(path->error) * path->lean;
     const float spare = lam_clamp(0.7f * (feel->grip - straightening), LEAST_MOVING * feel->grip,
-                                  MOST_MOVING * feel->grip);
+                                  (path->slows ? MOVING_ON_BRAKES : MOST_MOVING) * feel->grip);
     const float closing = lam_min(CLOSING_RATE, 0.3f / feel->seconds);
     const float knee = spare / closing;
     const float root = sqrtf(knee * knee + 2 * spare * fabsf(path->error));
@@ -109,6 +110,36 @@ static bool is_cramped(const car_feel *feel, const bearings *at) {
            ahead < feel->car->length / 2 * fabsf(outward) + stop;
 }
 
+static bool is_same_place(const lam_driving_place *first, const lam_driving_place *second) {
+    return first->middle == second->middle && first->side == second->side &&
+           first->offset == second->offset && first->bounded == second->bounded &&
+           first->least == second->least && first->most == second->most;
+}
+
+/* To turn in for a tighter path at the speed of a wider one ends on the grass. So it keeps to the
+ * path that it has while that is the safer, and slows toward the speed in `rather`. */
+static car_path choose_path(const car_feel *feel, const lam_driving_lane *lane, lam_vec2 position,
+                            float along, lam_driving_state *state, float *rather) {
+    float origin = state->origin;
+    const car_path asked =
+        lami_car_plan(feel, lane, position, along, state->sidestep, &state->origin);
+    const bool in_hand = feel->speed <= asked.speed + feel->grip * feel->response;
+    if (in_hand && fabsf(asked.error) < REACHED) {
+        state->held = lane->place;
+    }
+    if (in_hand || is_same_place(&state->held, &lane->place)) {
+        return asked;
+    }
+    lam_driving_lane last = *lane;
+    last.place = state->held;
+    const car_path held = lami_car_plan(feel, &last, position, along, state->sidestep, &origin);
+    if (held.speed <= asked.speed) {
+        return asked;
+    }
+    *rather = asked.speed;
+    return held;
+}
+
 lam_driving_command lam_driving_follow(const lam_driving_seat *seat, const lam_driving_lane *lane,
                                        lam_racetrack_spot spot, lam_driving_state *state) {
     car_feel feel = lami_car_feel(seat);
@@ -121,10 +152,12 @@ lam_driving_command lam_driving_follow(const lam_driving_seat *seat, const lam_d
                  lam_lerp(1, lam_or_default(lane->surface.verge, DEFAULT_VERGE), off);
     feel.grip = lam_max(feel.grip, 1e-3f * feel.tyres);
 
-    const car_path path = lami_car_plan(&feel, lane, seat->motion.position, spot.along,
-                                        state->sidestep, &state->origin);
+    float rather = FLT_MAX;
+    const car_path path =
+        choose_path(&feel, lane, seat->motion.position, spot.along, state, &rather);
     at.angle = lam_angle_wrap(feel.course - lam_vec2_angle(path.direction));
     car_wish wish = {.speed = lam_min(path.speed, speed_for_room(&feel, &path, &at)),
+                     .rather = rather,
                      .cramped = is_cramped(&feel, &at)};
     wish.curvature = curvature_for(&feel, &path, at.angle, &wish.bearing);
     const bool faces_on = lam_vec2_dot(feel.facing, at.section.direction) > 0;

@@ -79,16 +79,18 @@ static float wheel_for(const car_feel *feel, float curvature, float across, floa
     return lam_lerp(rolling, going + force / stiffness, share);
 }
 
-lam_car_controls lami_car_work(const car_feel *feel, float curvature, float speed) {
+lam_car_controls lami_car_work(const car_feel *feel, float curvature, float speed, float rather) {
     const lam_car *car = feel->car;
     const float across = lam_clamp(curvature * feel->speed * feel->speed, -feel->grip, feel->grip);
     const float scrub = across * across * (CAR_FRONT_PEAK + CAR_REAR_PEAK) / (2 * car->limits.grip);
-    const float wanted = (speed - feel->speed) / feel->response + feel->drag + scrub;
+    const float wanted =
+        (lam_min(speed, rather) - feel->speed) / feel->response + feel->drag + scrub;
     const float over = (feel->speed / lam_max(speed, 0.1f) - 1) / (FAR_TOO_FAST - 1);
-    const float braking =
-        lam_max(car_spare(feel->grip, across), lam_clamp(over, 0, 1) * URGENT_BRAKING * feel->grip);
+    const float spare = car_spare(feel->grip, across);
+    const float braking = lam_max(spare, lam_clamp(over, 0, 1) * URGENT_BRAKING * feel->grip);
     const float drive = car_drive_at(&car->limits, feel->speed);
-    const float along = lam_clamp(wanted, -braking, drive * lam_max(1 - slide_of(feel), 0));
+    const float pulling = feel->forward < ROLLING_SPEED ? drive : lam_min(drive, spare);
+    const float along = lam_clamp(wanted, -braking, pulling * lam_max(1 - slide_of(feel), 0));
     const float wheel = wheel_for(feel, curvature, across, along);
     const float throttle = along > 0 ? along / drive : along / car->limits.grip;
     return (lam_car_controls){lam_clamp(wheel / car->lock, -1, 1),

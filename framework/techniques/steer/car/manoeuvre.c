@@ -24,7 +24,17 @@ static const float DETOUR_IN_LENGTHS = 4;
 static const float HEADING_RATE = 3; /* a second, with no road */
 
 const lam_table *lam_driving_state_table(void) {
+    static const lam_field place_fields[] = {
+        LAM_FIELD(lam_driving_place, middle, LAM_BOOL),
+        LAM_FIELD(lam_driving_place, side, LAM_FLOAT),
+        LAM_FIELD(lam_driving_place, offset, LAM_FLOAT),
+        LAM_FIELD(lam_driving_place, bounded, LAM_BOOL),
+        LAM_FIELD(lam_driving_place, least, LAM_FLOAT),
+        LAM_FIELD(lam_driving_place, most, LAM_FLOAT),
+    };
+    static const lam_table place_table = LAM_TABLE(lam_driving_place, place_fields);
     static const lam_field fields[] = {
+        LAM_FIELD_STRUCT(lam_driving_state, held, &place_table),
         LAM_FIELD(lam_driving_state, origin, LAM_FLOAT),
         LAM_FIELD(lam_driving_state, turn, LAM_FLOAT),
         LAM_FIELD(lam_driving_state, stalled, LAM_FLOAT),
@@ -140,11 +150,12 @@ lam_driving_command lami_car_manoeuvre(const car_feel *feel, const car_wish *wis
     } else if (feel->speed > 4 * STANDSTILL && feel->forward < feel->speed / 2) {
         command.controls = (lam_car_controls){0, -1}; /* it has spun, or rolls backward */
     } else if (state->turn != 0 && feel->speed > 2 * turning_speed(feel)) {
-        command.controls = lami_car_work(feel, 0, speed);
+        command.controls = lami_car_work(feel, 0, speed, speed);
     } else {
         const float sharpest = 1 / turning_radius(feel->car);
         command.controls =
-            lami_car_work(feel, state->turn != 0 ? state->turn * sharpest : wish->curvature, speed);
+            lami_car_work(feel, state->turn != 0 ? state->turn * sharpest : wish->curvature, speed,
+                          lam_min(speed, wish->rather));
     }
     command.report = (lam_driving_report){.speed = lam_min(speed, feel->car->limits.top_speed),
                                           .excess = lam_max(feel->speed - speed, 0),
@@ -158,7 +169,7 @@ lam_driving_command lami_car_manoeuvre(const car_feel *feel, const car_wish *wis
 lam_driving_command lam_driving_head(const lam_driving_seat *seat, lam_vec2 velocity,
                                      float distance, lam_driving_state *state) {
     const car_feel feel = lami_car_feel(seat);
-    car_wish wish = {.speed = lam_vec2_length(velocity)};
+    car_wish wish = {.speed = lam_vec2_length(velocity), .rather = FLT_MAX};
     if (wish.speed > 0) {
         const float aside = state->sidestep / (2 * seat->car->length);
         wish.bearing = lam_angle_wrap(lam_vec2_angle(velocity) + aside - feel.course);

@@ -18,6 +18,8 @@ static const float HORIZON_IN_STOPS = 1.7f;
 static const float HORIZON_EXTRA = 15;
 
 static const float PLANNED_GRIP = 0.985f; /* the rest is for corrections */
+static const float PLANNED_BRAKING =
+    0.975f; /* of that, as a car that brakes late never catches up */
 static const float LEAST_EFFORT = 0.05f;
 static const float EDGE_CLEARANCE = 0.2f;     /* between a shifted car's side and the edge */
 static const float LEAST_RADIUS_SHARE = 0.3f; /* that a shift to the inside leaves of a bend */
@@ -30,7 +32,7 @@ static const float ON_THE_PATH = 0.3f;
 static const float MERGE_SECONDS = 4;
 
 static const float STEERING_LAG = 0.02f; /* seconds, beyond half of the interval */
-static const float LEAN_SECONDS = 1;
+static const float LEAN_SECONDS = 1.5f;
 
 typedef struct station {
     float along, across; /* of the line */
@@ -51,10 +53,12 @@ typedef struct survey {
 
 static lam_raceline_point line_at(const lam_driving_lane *lane, float along, bool open) {
     const float within = open ? lam_racetrack_wrap(lane->track, along) : along;
-    lam_raceline_point point = lam_raceline_at(lane->line, within);
-    if (lane->toward && lane->blend > 0) {
-        const lam_raceline_point other = lam_raceline_at(lane->toward, within);
-        const float share = lam_min(lane->blend, 1);
+    const float share = fabsf(lane->place.side);
+    const lam_raceline *base = lane->place.middle && lane->middle ? lane->middle : lane->line;
+    const lam_raceline *side = lane->place.side > 0 ? lane->left : lane->right;
+    lam_raceline_point point = lam_raceline_at(side && share >= 1 ? side : base, within);
+    if (side && share > 0 && share < 1) {
+        const lam_raceline_point other = lam_raceline_at(side, within);
         point.position = lam_vec2_advance(point.position,
                                           lam_vec2_subtract(other.position, point.position), share);
         point.direction = lam_vec2_normalize(lam_vec2_advance(
@@ -132,9 +136,10 @@ static void shift_stations(survey *road, const lam_driving_lane *lane, float off
     float rough[MAX_STATIONS];
     for (uint32_t i = 0; i < road->count; i++) {
         const float across = stations[i].across;
-        rough[i] = lane->bounded ? lam_clamp(offset, lane->least - across,
-                                             lam_max(lane->least, lane->most) - across)
-                                 : offset;
+        rough[i] = lane->place.bounded
+                       ? lam_clamp(offset, lane->place.least - across,
+                                   lam_max(lane->place.least, lane->place.most) - across)
+                       : offset;
         for (int by = -BLUR; by <= BLUR; by++) {
             const station *near = &stations[neighbour(road, i, by)];
             rough[i] = lam_clamp(rough[i], near->least, near->most);
@@ -225,7 +230,7 @@ static void brake_for_stations(survey *road, float drag) {
         const station *to = &road->stations[i];
         station *from = &road->stations[i - 1];
         const float span = to->distance - from->distance;
-        const float grip = (from->grip + to->grip) / 2;
+        const float grip = PLANNED_BRAKING * (from->grip + to->grip) / 2;
         const float bend = fabsf(from->curvature + to->curvature) / 2;
         const float midway =
             to->speed_squared + span * car_spare(grip, to->speed_squared * bend) / 2;
@@ -256,9 +261,9 @@ car_path lami_car_plan(const car_feel *feel, const lam_driving_lane *lane, lam_v
     const float surface = lam_min(car_surface_grip(lane, beside.spot, 0, 0), 1);
     survey road;
     lay_stations(&road, feel, lane, &beside, along, grip * surface, origin);
-    const bool shifted = lane->offset + aside != 0 || lane->bounded;
+    const bool shifted = lane->place.offset + aside != 0 || lane->place.bounded;
     if (shifted) {
-        shift_stations(&road, lane, lane->offset + aside, car->width / 2 + EDGE_CLEARANCE);
+        shift_stations(&road, lane, lane->place.offset + aside, car->width / 2 + EDGE_CLEARANCE);
         bend_stations(&road);
     }
 
@@ -282,6 +287,8 @@ car_path lami_car_plan(const car_feel *feel, const lam_driving_lane *lane, lam_v
     const float reach = feel->speed * feel->response;
     path.curvature = sample(&road, steered).curvature;
     path.curvature /= radius_share(path.curvature, path.error);
+    path.slows =
+        sample(&road, feel->speed * LEAN_SECONDS).speed_squared < feel->speed * feel->speed;
     path.lean = lean_ahead(&road, feel->speed);
     path.speed = sqrtf(
         lam_min(sample(&road, reach).speed_squared, sample(&road, reach + nose).speed_squared));

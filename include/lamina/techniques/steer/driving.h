@@ -35,30 +35,38 @@ typedef struct lam_driving_surface {
     float verge; /* the share of that which is left beyond the edges; 0.5 */
 } lam_driving_surface;
 
+/* Where across the road to drive. Zeroed, it is the road's `line`. */
+typedef struct lam_driving_place {
+    bool middle;       /* start from the road's `middle` in place of its `line` */
+    float side;        /* -1 to 1: how far toward its `right` or its `left` */
+    float offset;      /* further to the left; it still keeps to the road */
+    bool bounded;      /* it stays between the next two, as far as the road allows */
+    float least, most; /* `across` */
+} lam_driving_place;
+
 typedef struct lam_driving_lane {
     const lam_racetrack *track;
-    const lam_raceline *line;   /* made for any car */
-    const lam_raceline *toward; /* a second line, or NULL */
-    float blend;                /* 0 to 1: how far toward it */
-    float offset;               /* further to the left; it still keeps to the road */
-    bool bounded;               /* it stays between the next two, as far as the road allows */
-    float least, most;          /* `across` */
-    float effort;               /* the share of grip that it counts on; 1. More overcooks corners */
-    bool limited;               /* it is to be at `speed` or below from `within` ahead */
+    const lam_raceline *line;                  /* made for any car */
+    const lam_raceline *left, *right, *middle; /* each is `line` if NULL */
+    /* A car that is too fast for a new place keeps to the last, until it has slowed enough. */
+    lam_driving_place place;
+    float effort; /* the share of grip that it counts on; 1. More overcooks corners */
+    bool limited; /* it is to be at `speed` or below from `within` ahead */
     float speed, within;
     float top_speed; /* the car's */
     lam_driving_surface surface;
 } lam_driving_lane;
 
-/* Zero at first. */
+/* Zero at first, and on changing to another track. */
 typedef struct lam_driving_state {
-    float origin;   /* `along` of the first place that its plan samples */
-    float turn;     /* while it turns round: 1 to the left, or -1 */
-    float stalled;  /* seconds for which it has tried to move and not moved */
-    float backing;  /* seconds for which it has been reversing */
-    float sidestep; /* to the left of its lane, to get round what blocked it */
-    float detour;   /* metres for which that still holds */
-    uint32_t tries; /* times that it has been blocked since it last got clear */
+    lam_driving_place held; /* the last that it reached */
+    float origin;           /* `along` of the first place that its plan samples */
+    float turn;             /* while it turns round: 1 to the left, or -1 */
+    float stalled;          /* seconds for which it has tried to move and not moved */
+    float backing;          /* seconds for which it has been reversing */
+    float sidestep;         /* to the left of its lane, to get round what blocked it */
+    float detour;           /* metres for which that still holds */
+    uint32_t tries;         /* times that it has been blocked since it last got clear */
 } lam_driving_state;
 
 LAM_API const lam_table *lam_driving_state_table(void);
