@@ -139,8 +139,8 @@ static uint64_t hash_floats(const float *values, size_t count, uint64_t hash) {
  * optimiser. */
 static uint64_t fingerprint_of(const lam_road_def *def) {
     const lam_racetrack_def track = lam_racetrack_points(def->track);
-    const lam_car_limits *car = &def->car.limits;
-    const float settings[] = {car->grip,   car->drive, car->top_speed,  car->power, car->drag,
+    const lam_car_limits car = lam_car_complete(&def->car).limits;
+    const float settings[] = {car.grip,   car.drive, car.top_speed,  car.power, car.drag,
                               def->margin, def->room,  def->verge_grip, def->plain, track.open};
     uint64_t hash = hash_floats(settings, LAM_COUNT(settings), 0);
     for (uint32_t i = 0; i < track.point_count; i++) {
@@ -203,7 +203,8 @@ static lam_status check_def(const lam_world *world, const lam_road_def *def, lam
 
 static lam_road *create(lam_world *world, const lam_road_def *given, lam_error *error) {
     lam_road_def def = *given;
-    def.car = lam_car_complete(&def.car);
+    /* The limits stay as given, so that the lines refuse any that are senseless. */
+    def.car.width = lam_car_complete(&def.car).width;
     def.margin = lam_or_default(def.margin, def.car.width / 2);
     def.room = lam_or_default(def.room, def.car.width * ROOM_IN_CARS);
     def.verge_grip = lam_or_default(def.verge_grip, DEFAULT_VERGE_GRIP);

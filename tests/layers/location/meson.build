@@ -28,3 +28,8 @@ test(
   executable('example-siege', '../../../docs/examples/siege.c', dependencies: lamina_dep),
   suite: 'location',
 )
+test(
+  'example-lap',
+  executable('example-lap', '../../../docs/examples/lap.c', dependencies: lamina_dep),
+  suite: 'location',
+)
