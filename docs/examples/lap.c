@@ -88,8 +88,8 @@ int main(void) {
     lam_road_set_surface(road, 0.8f, NULL, 0);
     const float wet = drive_lap(world, road, driver, &motion);
     const float ideal = lam_raceline_time(lam_road_line_of(road, LAM_ROAD_RACING));
-    printf("standing %.2f s, flying %.2f s (the line allows %.2f s), wet %.2f s\n", (double)standing,
-           (double)flying, (double)ideal, (double)wet);
+    printf("standing %.2f s, flying %.2f s (the line allows %.2f s), wet %.2f s\n",
+           (double)standing, (double)flying, (double)ideal, (double)wet);
     lam_world_destroy(world);
     return standing > flying && flying > 0 && flying < 1.05f * ideal && wet > flying ? 0 : 1;
 }

@@ -140,8 +140,8 @@ static uint64_t hash_floats(const float *values, size_t count, uint64_t hash) {
 static uint64_t fingerprint_of(const lam_road_def *def) {
     const lam_racetrack_def track = lam_racetrack_points(def->track);
     const lam_car_limits car = lam_car_complete(&def->car).limits;
-    const float settings[] = {car.grip,   car.drive, car.top_speed,  car.power, car.drag,
-                              def->margin, def->room,  def->verge_grip, def->plain, track.open};
+    const float settings[] = {car.grip,    car.drive, car.top_speed,   car.power,  car.drag,
+                              def->margin, def->room, def->verge_grip, def->plain, track.open};
     uint64_t hash = hash_floats(settings, LAM_COUNT(settings), 0);
     for (uint32_t i = 0; i < track.point_count; i++) {
         const lam_racetrack_point *point = &track.points[i];
