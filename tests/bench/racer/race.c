@@ -50,7 +50,8 @@ static const game_circuit *lay_out(race *played) {
     lam_racetrack_def track = lam_racetrack_points(circuit->track);
     lam_racetrack_point *points = calloc(track.point_count, sizeof *points);
     for (uint32_t i = 0; points && i < track.point_count; i++) {
-        const lam_racetrack_point point = track.points[def->reversed ? track.point_count - 1 - i : i];
+        const lam_racetrack_point point =
+            track.points[def->reversed ? track.point_count - 1 - i : i];
         points[i] = (lam_racetrack_point){point.centre,
                                           def->width * (def->reversed ? point.left : point.right),
                                           def->width * (def->reversed ? point.right : point.left)};
@@ -119,7 +120,8 @@ static void print_moment(const race *played, const moment *then, uint32_t other)
            (double)self->left_edge, (double)self->right_edge, (double)lane->side,
            (double)lane->offset, (double)then->car.levers.throttle);
     const float limit = sqrtf(lane->speed * lane->speed + 2 * then->traffic.grip * lane->within);
-    printf(" max%3.0f%s", lane->limited ? (double)lam_min(limit, 99) : 99, lane->bounded ? "b" : " ");
+    printf(" max%3.0f%s", lane->limited ? (double)lam_min(limit, 99) : 99,
+           lane->bounded ? "b" : " ");
     const uint32_t id = other < played->seen.car_count
                             ? assembly_agent(played->minds, other).index + 1
                             : then->traffic.ahead.id;
@@ -139,8 +141,9 @@ static void print_story(const race *played, const char *what, uint32_t car, uint
     }
     printf(" at %.1f s, %.0f m\n", (double)played->seen.clock,
            (double)played->seen.cars[car].spot.along);
+    /* The oldest may already have made way for the newest. */
     const uint32_t count = played->moment_count;
-    for (uint32_t i = count > MOMENTS ? count - MOMENTS : 0; i < count; i++) {
+    for (uint32_t i = count >= MOMENTS ? count - MOMENTS + 1 : 0; i < count; i++) {
         print_moment(played, &played->moments[car][i % MOMENTS], other);
         if (other < played->seen.car_count) {
             printf(" |");

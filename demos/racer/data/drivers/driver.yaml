@@ -21,6 +21,7 @@ constants:
   in_the_race: [race, follow, pass, defend, yield]
   attack: traffic.chance > 0.6 - 0.4 * risk and not (traffic.ahead.mate and (order.name == 'hold' or traffic.ahead.gain < 0.01))
   cover: traffic.threat > 1 - 0.8 * aggression and not traffic.alongside and not blue_flag and road.passing > 0.2 and road.to_braking > 1.5 * road.progress and road.to_braking < 5 * road.progress
+  close_effort: effort - 0.03 * traffic.alongside   # it keeps some grip in hand
   let_by: traffic.behind.seconds < 1 and (blue_flag or (order.name == 'let_by' and traffic.behind.mate))
   called_in: >-
     (order.name == 'slicks' or order.name == 'wets') and
@@ -220,10 +221,10 @@ behavior:   # highest first
   - {name: rejoin, requested: true, do: lane, course: edge, effort: 0.8}
   - {name: ease_off, requested: true, do: lane, course: edge, effort: 0.6, speed: "max(30, road.progress - 0.3)"}
   - {name: yield, requested: true, do: yield, road: circuit, effort: effort - 0.08}
-  - {name: pass, requested: true, do: pass, road: circuit, effort: effort, retry: 0}
-  - {name: defend, requested: true, do: defend, road: circuit, effort: effort, retry: 0}
-  - {name: follow, requested: true, do: tail, road: circuit, effort: effort}
-  - {name: race, requested: true, do: race, road: circuit, effort: effort}
+  - {name: pass, requested: true, do: pass, road: circuit, effort: $close_effort, retry: 0}
+  - {name: defend, requested: true, do: defend, road: circuit, effort: $close_effort, retry: 0}
+  - {name: follow, requested: true, do: tail, road: circuit, effort: $close_effort}
+  - {name: race, requested: true, do: race, road: circuit, effort: $close_effort}
   - {name: cruise, do: race, road: circuit, effort: 0.8}   # what is left without tactics
 
 motion:

@@ -4,15 +4,15 @@
 /* Between bumpers, at rest. */
 #define STANDOFF 1.0f
 /* Behind a wreck, where there must be room to steer round it from rest. */
-#define WRECK_STANDOFF 6.0f
+#define WRECK_STANDOFF 12.0f
 /* Seconds before the brakes bite, for the most careful driver and the boldest. */
 #define CAREFUL_LAG 0.07f
 #define BOLD_LAG 0.03f
 /* Seconds in which a car can steer out from behind another. */
 #define ESCAPE_SECONDS 1.5f
 /* A driver who is too close drops back at this speed for each metre, up to the most. */
-#define DROP_RATE 1.2f
-#define MOST_DROP 4.0f
+#define DROP_RATE 0.8f
+#define MOST_DROP 2.0f
 
 static float allowed_squared(const lam_traffic *traffic, float speed, float within) {
     return speed * speed + 2 * traffic->grip * within;
@@ -73,7 +73,7 @@ static bool is_in_the_way(const lam_traffic *traffic, const lam_racer *rival) {
     if (rival->beside == 0) {
         /* One that is not owed room may take any line, so only a wide berth will do. */
         const bool overhauled = self->speed - rival->speed > CRAWL;
-        return overhauled || clear_width(self, rival, DRIFT_SECONDS) < GRAZE;
+        return overhauled || rival->shut || clear_width(self, rival, DRIFT_SECONDS) < GRAZE;
     }
     return clear_width(self, rival, DRIFT_SECONDS) < GRAZE;
 }

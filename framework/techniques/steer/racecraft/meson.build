@@ -1,1 +1,1 @@
-lamina_sources += files('assess.c', 'clear.c', 'draw.c', 'place.c', 'plan.c', 'tables.c', 'wrecks.c')
+lamina_sources += files('assess.c', 'claims.c', 'clear.c', 'draw.c', 'place.c', 'plan.c', 'tables.c', 'wrecks.c')

@@ -44,7 +44,11 @@ const lam_racer *lami_race_rival(const lam_traffic *traffic, uint32_t id);
 float lami_race_room(const lam_race_lines *lines, const lam_traffic *traffic,
                      const lam_racer *rival, float side);
 
-/* Whether a rival has a third car level with it, or with oneself, so that a pass makes three. */
+/* Sets `alongside`, and each rival's `beside` and `shut`. */
+void lami_race_settle_claims(const lam_race_lines *lines, lam_traffic *traffic,
+                             const lam_traffic *before);
+
+/* Whether a rival has a third car level with it on its far side. */
 bool lami_race_is_crowded(const lam_traffic *traffic, const lam_racer *rival);
 
 /* ---- Keeping clear. Each only ever lowers the plan's limit ---- */
@@ -83,6 +87,11 @@ static inline float sign_of(float value) {
 
 static inline float seconds_for(const lam_racer *car, float distance) {
     return distance / lam_max(car->speed, CRAWL);
+}
+
+/* How much quicker than `front` the car behind is going, for the places where they are. */
+static inline float surplus_of(const lam_racer *back, const lam_racer *front) {
+    return back->speed - front->speed * back->line_speed / front->line_speed;
 }
 
 /* Between bumpers. */

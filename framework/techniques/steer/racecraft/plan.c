@@ -155,18 +155,39 @@ static float offset_clear_of(const sketch *work, const road_slice *near, const l
     const float astray =
         lam_min(where * (rival->offset - line_of(&now, theirs)),
                 where * (rival->offset + rival->drift * DRIFT_SECONDS - line_of(&soon, theirs)));
+    const float lane = lane_width(work->self, rival);
+    /* How near its edge of the road the rival can go. */
+    const float kept =
+        rival->half_width + (lami_race_is_crowded(work->traffic, rival) ? lane : -ELBOW_ROOM / 2);
     float spare = LAM_RACE_FAR;
     for (int i = 0; i < NEAR_STEPS; i++) {
         const float edge = where > 0 ? near[i].left_edge : near[i].right_edge;
-        const float there = lam_min(where * line_of(&near[i], theirs) + astray,
-                                    where * edge - rival->half_width + ELBOW_ROOM / 2);
+        const float there =
+            lam_min(where * line_of(&near[i], theirs) + astray, where * edge - kept);
         spare = lam_min(spare, there - where * line_of(&near[i], work->plan.side));
     }
-    return where * (spare - lane_width(work->self, rival));
+    /* A car on the brakes is slow to move over, so it aims wider the closer they are. */
+    const float pinch =
+        rival->beside != 0
+            ? lam_clamp(ELBOW_ROOM - clear_width(work->self, rival, DRIFT_SECONDS), 0, ELBOW_ROOM)
+            : 0;
+    return where * (spare - lane - pinch);
 }
 
 static float side_of(const sketch *work, const lam_racer *rival) {
     return rival == work->target && rival->beside == 0 ? -work->plan.side : (float)rival->beside;
+}
+
+/* Between two cars, it leaves a lane at each edge. */
+static void keep_to_middle(sketch *work) {
+    const lam_racer *self = work->self;
+    const float along = lam_racetrack_wrap(work->lines->track, self->spot.along + self->speed);
+    const lam_racetrack_section road = lam_racetrack_section_at(work->lines->track, along);
+    const float kept = lane_width(self, self) + self->half_width;
+    const float middle = (road.left - road.right) / 2;
+    work->plan.bounded = true;
+    work->plan.least = lam_min(kept - road.right, middle);
+    work->plan.most = lam_max(road.left - kept, middle);
 }
 
 static void leave_room(sketch *work) {
@@ -192,6 +213,9 @@ static void leave_room(sketch *work) {
         near[i] = lami_race_slice(work->lines,
                                   self->spot.along + self->speed * OUTLOOK_STEP_SECONDS * (float)i);
     }
+    if (left && right) {
+        keep_to_middle(work);
+    }
     float least = -LAM_RACE_FAR;
     float most = LAM_RACE_FAR;
     for (uint32_t i = 0; i < traffic->count; i++) {
@@ -211,8 +235,8 @@ static void leave_room(sketch *work) {
 }
 
 /* The one behind backs out of what cannot end well: three abreast, a road too narrow for two, or a
- * fight with a team-mate under braking. */
-static void back_out(sketch *work) {
+ * corner that it had no mind to contest. */
+static void back_out(sketch *work, bool attacking) {
     const lam_traffic *traffic = work->traffic;
     const lam_racer *self = work->self;
     for (uint32_t i = 0; i < traffic->count; i++) {
@@ -227,7 +251,9 @@ static void back_out(sketch *work) {
         const bool crowded =
             lami_race_is_crowded(traffic, rival) &&
             (soon.speed < self->speed + CRAWL || width < 4 * lane_width(self, rival));
-        if (narrow || crowded) {
+        const bool idle =
+            !attacking && clear_length(self, rival) > 0 && surplus_of(self, rival) < CRAWL;
+        if (narrow || crowded || idle) {
             lami_race_stay_behind(traffic, &work->plan, rival, false);
         }
     }
@@ -256,7 +282,7 @@ lam_race_plan lam_racecraft_plan(const lam_race_lines *lines, const lam_traffic 
         return work.plan;
     }
     leave_room(&work);
-    back_out(&work);
+    back_out(&work, intent == LAM_RACE_PASS);
     lami_race_keep_clear(traffic, &work.plan, work.passing);
     return work.plan;
 }

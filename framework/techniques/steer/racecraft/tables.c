@@ -15,7 +15,8 @@ static const lam_field racer_fields[] = {
     LAM_FIELD(lam_racer, line_speed, LAM_FLOAT),  LAM_FIELD(lam_racer, curvature, LAM_FLOAT),
     LAM_FIELD(lam_racer, left_edge, LAM_FLOAT),   LAM_FIELD(lam_racer, right_edge, LAM_FLOAT),
     LAM_FIELD(lam_racer, gap, LAM_FLOAT),         LAM_FIELD(lam_racer, beside, LAM_INT),
-    LAM_FIELD(lam_racer, hazard, LAM_BOOL),       LAM_FIELD(lam_racer, still, LAM_FLOAT),
+    LAM_FIELD(lam_racer, shut, LAM_BOOL),         LAM_FIELD(lam_racer, hazard, LAM_BOOL),
+    LAM_FIELD(lam_racer, still, LAM_FLOAT),
 };
 static const lam_table racer_table = LAM_TABLE(lam_racer, racer_fields);
 
@@ -27,6 +28,7 @@ static const lam_field neighbour_fields[] = {
     LAM_FIELD(lam_race_neighbour, seconds, LAM_FLOAT),
     LAM_FIELD(lam_race_neighbour, closing, LAM_FLOAT),
     LAM_FIELD(lam_race_neighbour, gain, LAM_FLOAT),
+    LAM_FIELD(lam_race_neighbour, settling, LAM_FLOAT),
 };
 static const lam_table neighbour_table = LAM_TABLE(lam_race_neighbour, neighbour_fields);
 

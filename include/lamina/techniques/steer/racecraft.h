@@ -38,6 +38,7 @@ typedef struct lam_racer {
     /* Of a rival. */
     float gap;      /* between centres; negative if it is behind */
     int32_t beside; /* 1 or -1 if it is owed room on the left or the right */
+    bool shut;      /* it is ahead, and to draw level would make three abreast */
     bool hazard;    /* it is ahead, and stopped, spun or far off the pace */
     float still;    /* seconds for which it has hardly moved */
 } lam_racer;
@@ -47,10 +48,11 @@ typedef struct lam_race_neighbour {
     bool known;
     bool mate;
     uint32_t id;
-    float gap;     /* between bumpers; negative while they overlap */
-    float seconds; /* between centres; LAM_RACE_FAR if there is none */
-    float closing; /* the speed at which the gap shrinks */
-    float gain;    /* the share by which the one behind has lately been the quicker */
+    float gap;      /* between bumpers; negative while they overlap */
+    float seconds;  /* between centres; LAM_RACE_FAR if there is none */
+    float closing;  /* the speed at which the gap shrinks */
+    float gain;     /* the share by which the one behind has lately been the quicker */
+    float settling; /* seconds left in which the two, having changed places, do not fight again */
 } lam_race_neighbour;
 
 #define LAM_RACE_FAR 99.0f
