@@ -8,6 +8,7 @@ static const float COURSE_RATE = 5;
 static const float LEAST_SPEED = 8;
 
 static const float REACHED = 0.5f;   /* metres from its path */
+static const float LAST_RESORT = 0.05f; /* of its speed: too fast by this, it leaves its lane */
 static const float STEEPEST = 0.65f; /* radians at which it makes for its path */
 
 /* Shares of its grip that it spends on moving over: the most, and the least in a bend or on the
@@ -116,28 +117,36 @@ static bool is_same_place(const lam_driving_place *first, const lam_driving_plac
            first->least == second->least && first->most == second->most;
 }
 
+/* How much too fast the car is for a path, if it were to use all of its grip. */
+static float overrun(const car_feel *feel, const lam_driving_lane *lane, const car_path *path) {
+    const float effort = lane->effort > 0 ? lam_min(lane->effort, 1) : 1;
+    return feel->speed - path->speed / sqrtf(effort) - feel->grip * feel->response;
+}
+
 /* To turn in for a tighter path at the speed of a wider one ends on the grass. So it keeps to the
- * path that it has while that is the safer, and slows toward the speed in `rather`. */
+ * path that it has while that is the safer, or in the last resort takes the road's own line, and
+ * slows toward the speed in `rather`. */
 static car_path choose_path(const car_feel *feel, const lam_driving_lane *lane, lam_vec2 position,
                             float along, lam_driving_state *state, float *rather) {
-    float origin = state->origin;
-    const car_path asked =
-        lami_car_plan(feel, lane, position, along, state->sidestep, &state->origin);
-    const bool in_hand = feel->speed <= asked.speed + feel->grip * feel->response;
-    if (in_hand && fabsf(asked.error) < REACHED) {
-        state->held = lane->place;
+    const float origin = state->origin;
+    car_path best = lami_car_plan(feel, lane, position, along, state->sidestep, &state->origin);
+    if (overrun(feel, lane, &best) <= 0) {
+        state->held = fabsf(best.error) < REACHED ? lane->place : state->held;
+        return best;
     }
-    if (in_hand || is_same_place(&state->held, &lane->place)) {
-        return asked;
+    *rather = best.speed;
+    const lam_driving_place refuges[] = {state->held, {.middle = false}};
+    const float beyond[] = {0, LAST_RESORT * feel->speed};
+    for (uint32_t i = 0; i < LAM_COUNT(refuges) && overrun(feel, lane, &best) > beyond[i]; i++) {
+        if (!is_same_place(&refuges[i], i == 0 ? &lane->place : &state->held)) {
+            lam_driving_lane other = *lane;
+            other.place = refuges[i];
+            float from = origin;
+            const car_path path = lami_car_plan(feel, &other, position, along, state->sidestep, &from);
+            best = path.speed > best.speed ? path : best;
+        }
     }
-    lam_driving_lane last = *lane;
-    last.place = state->held;
-    const car_path held = lami_car_plan(feel, &last, position, along, state->sidestep, &origin);
-    if (held.speed <= asked.speed) {
-        return asked;
-    }
-    *rather = asked.speed;
-    return held;
+    return best;
 }
 
 lam_driving_command lam_driving_follow(const lam_driving_seat *seat, const lam_driving_lane *lane,

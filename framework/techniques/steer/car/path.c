@@ -5,7 +5,7 @@
 
 enum {
     MAX_STATIONS = 128,
-    BLUR = 2,             /* stations to each side that a shift is smoothed over */
+    BLUR = 3,             /* stations to each side that a shift is smoothed over */
     BEHIND = 2 * BLUR + 1 /* and so, how many behind the car bear on the path beside it */
 };
 
@@ -20,6 +20,8 @@ static const float HORIZON_EXTRA = 15;
 static const float PLANNED_GRIP = 0.985f; /* the rest is for corrections */
 static const float PLANNED_BRAKING =
     0.975f; /* of that, as a car that brakes late never catches up */
+static const float SHIFTED_GRIP = 0.94f; /* of it, off the lines, where the path is rougher */
+static const float TAPER = 0.15f; /* the slope at which a shift gives way to a narrowing road */
 static const float LEAST_EFFORT = 0.05f;
 static const float EDGE_CLEARANCE = 0.2f;     /* between a shifted car's side and the edge */
 static const float LEAST_RADIUS_SHARE = 0.3f; /* that a shift to the inside leaves of a bend */
@@ -125,13 +127,18 @@ static uint32_t neighbour(const survey *road, uint32_t index, int by) {
 /* The edges are drawn in by as far as the smoothing reaches, so the smoothed shift keeps to them.
  */
 static void shift_stations(survey *road, const lam_driving_lane *lane, float offset, float margin) {
-    static const float weights[2 * BLUR + 1] = {1 / 9.0f, 2 / 9.0f, 3 / 9.0f, 2 / 9.0f, 1 / 9.0f};
+    static const float weights[2 * BLUR + 1] = {1 / 16.0f, 2 / 16.0f, 3 / 16.0f, 4 / 16.0f, 3 / 16.0f, 2 / 16.0f, 1 / 16.0f};
     station *stations = road->stations;
     for (uint32_t i = 0; i < road->count; i++) {
         const lam_racetrack_section section =
             lam_racetrack_section_at(lane->track, stations[i].along);
         stations[i].least = lam_min(margin - section.right - stations[i].across, 0);
         stations[i].most = lam_max(section.left - margin - stations[i].across, 0);
+    }
+    for (uint32_t i = road->count - 1; i > 0; i--) {
+        const float taper = TAPER * (stations[i].distance - stations[i - 1].distance);
+        stations[i - 1].least = lam_max(stations[i - 1].least, stations[i].least - taper);
+        stations[i - 1].most = lam_min(stations[i - 1].most, stations[i].most + taper);
     }
     float rough[MAX_STATIONS];
     for (uint32_t i = 0; i < road->count; i++) {
@@ -212,7 +219,8 @@ static void limit_stations(survey *road, const car_feel *feel, const lam_driving
         const lam_racetrack_spot spot = {at->along, at->across + at->shift + astray / 2};
         const float span = road->stations[neighbour(road, i, 1)].along -
                            road->stations[neighbour(road, i, -1)].along;
-        at->grip = grip * (1 - reserve * unmerged) *
+        const float smooth = lam_lerp(1, SHIFTED_GRIP, lam_min(fabsf(at->shift), 1));
+        at->grip = grip * smooth * (1 - reserve * unmerged) *
                    car_surface_grip(lane, spot, span / 2 + feel->car->length,
                                     feel->car->width + fabsf(astray));
         const float bend = fabsf(at->curvature) / lam_min(radius_share(at->curvature, astray), 1);
@@ -256,12 +264,12 @@ car_path lami_car_plan(const car_feel *feel, const lam_driving_lane *lane, lam_v
                        float along, float aside, float *origin) {
     const lam_car *car = feel->car;
     const float effort = lam_max(lam_or_default(lane->effort, 1), LEAST_EFFORT);
+    const bool shifted = lane->place.offset + aside != 0 || lane->place.bounded;
     const float grip = feel->tyres * effort * PLANNED_GRIP;
     const lam_raceline_point beside = line_at(lane, along, lam_racetrack_points(lane->track).open);
     const float surface = lam_min(car_surface_grip(lane, beside.spot, 0, 0), 1);
     survey road;
     lay_stations(&road, feel, lane, &beside, along, grip * surface, origin);
-    const bool shifted = lane->place.offset + aside != 0 || lane->place.bounded;
     if (shifted) {
         shift_stations(&road, lane, lane->place.offset + aside, car->width / 2 + EDGE_CLEARANCE);
         bend_stations(&road);
