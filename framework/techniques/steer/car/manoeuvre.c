@@ -9,6 +9,7 @@ static const float TURN_ENDS = 0.6f;
 
 static const float TURNING_GRIP = 0.6f; /* the share that it uses on full lock */
 static const float STANDSTILL = 0.5f;
+static const float SCRAPING = 0.3f; /* of the turn that full lock gives: a wall holds it straight */
 static const float STALL_SECONDS = 0.7f;
 
 /* Each try backs for longer, in a cycle, so that no trap meets the same attempt twice running. */
@@ -70,15 +71,18 @@ static float turning_speed(const car_feel *feel) {
     return sqrtf(TURNING_GRIP * feel->grip * turning_radius(feel->car));
 }
 
-/* Once it has chosen a way to turn round it keeps to it. Returns the radians still to go. */
-static float choose_turn(const car_wish *wish, lam_driving_state *state) {
+/* Once it is slow and has chosen a way to turn round, it keeps to it. Returns the radians still to
+ * go. */
+static float choose_turn(const car_feel *feel, const car_wish *wish, lam_driving_state *state) {
     const float size = fabsf(wish->bearing);
     if (size < TURN_ENDS) {
         state->turn = 0;
     } else if (size < TURN_BEGINS) {
         state->turn = state->turn != 0 ? car_sign(wish->bearing) : 0;
-    } else if (state->turn == 0) {
-        state->turn = size > TURN_IS_OPEN ? wish->roomier : car_sign(wish->bearing);
+    } else if (state->turn == 0 || feel->speed > 2 * turning_speed(feel)) {
+        /* A wall may stand on the side that looks the roomier. */
+        const float open = state->tries % 3 == 2 ? -wish->roomier : wish->roomier;
+        state->turn = size > TURN_IS_OPEN ? open : car_sign(wish->bearing);
     }
     return wish->bearing * state->turn < 0 ? wish->bearing + state->turn * LAM_TAU : wish->bearing;
 }
@@ -86,6 +90,7 @@ static float choose_turn(const car_wish *wish, lam_driving_state *state) {
 static void note_block(const car_feel *feel, const car_wish *wish, lam_driving_state *state) {
     const float side = state->sidestep != 0 ? -car_sign(state->sidestep) : wish->roomier;
     state->tries++;
+    state->turn = 0;
     state->detour = DETOUR_IN_LENGTHS * feel->car->length;
     if (fabsf(wish->bearing) < TURN_BEGINS) {
         /* Twice to each side, as one try may not take it far enough over. */
@@ -102,7 +107,11 @@ static void choose_gear(const car_feel *feel, const car_wish *wish, float to_go,
     }
     const float way = state->backing > 0 ? -1.0f : 1.0f;
     const bool stands = feel->speed < 2 * STANDSTILL && feel->forward * way < STANDSTILL;
-    state->stalled = stands ? state->stalled + feel->seconds : 0;
+    const bool scrapes =
+        state->turn != 0 && state->backing == 0 && feel->forward > 0 &&
+        feel->speed < 1.5f * turning_speed(feel) &&
+        state->turn * feel->spin * turning_radius(feel->car) < SCRAPING * feel->forward;
+    state->stalled = stands || scrapes ? state->stalled + feel->seconds : 0;
     const bool blocked = state->stalled > STALL_SECONDS + 2 * STANDSTILL / feel->grip;
     if (state->backing > 0) {
         state->backing += feel->forward < STANDSTILL ? feel->seconds : 0;
@@ -135,7 +144,7 @@ static lam_car_controls back_up(const car_feel *feel, float to_go) {
 
 lam_driving_command lami_car_manoeuvre(const car_feel *feel, const car_wish *wish,
                                        lam_driving_state *state) {
-    const float to_go = choose_turn(wish, state);
+    const float to_go = choose_turn(feel, wish, state);
     choose_gear(feel, wish, to_go, state);
     state->detour = lam_max(state->detour - lam_max(feel->forward, 0) * feel->seconds, 0);
     if (state->detour == 0) {

@@ -4,7 +4,7 @@ racer_stage_dep = declare_dependency(
 )
 racer_stage_sources = files('stage.c')
 
-foreach name : ['states', 'traits', 'pits', 'seat', 'upkeep']
+foreach name : ['states', 'traits', 'pits', 'seat', 'upkeep', 'mishaps']
   programs += {
     'suite': 'racer',
     'source': files(name + '.c'),

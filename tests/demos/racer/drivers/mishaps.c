@@ -11,8 +11,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const float PATIENCE = 45;  /* seconds */
-static const float ONWARD = 30;    /* metres that it must then race, on the road */
+static const float PATIENCE = 45;   /* seconds */
+static const float ONWARD = 30;     /* metres that it must then race, on the road */
 static const float WALL_GAP = 2.6f; /* from a barrier to the middle of a car that clears it */
 
 typedef enum mishap_kind {
@@ -33,10 +33,6 @@ typedef struct stretch {
     float from, length;
 } stretch;
 
-static float draw(lam_random *random, float least, float most) {
-    return lam_lerp(least, most, lam_random_float(random));
-}
-
 static float distance_to(const circuit_barrier *wall, lam_vec2 position) {
     const lam_vec2 run = lam_vec2_subtract(wall->to, wall->from);
     const lam_vec2 offset = lam_vec2_subtract(position, wall->from);
@@ -53,11 +49,13 @@ static lam_vec2 walk_out(const game_circuit *circuit, float along, lam_vec2 way,
     *met = NULL;
     for (uint32_t i = 0; i < circuit->barrier_count; i++) {
         const circuit_barrier *wall = &circuit->barriers[i];
-        if (distance_to(wall, centre) > clear + WALL_GAP || circuit_is_apart(circuit, along, wall->along)) {
+        if (distance_to(wall, centre) > clear + WALL_GAP ||
+            circuit_is_apart(circuit, along, wall->along)) {
             continue;
         }
         for (int steps = 0; (float)steps * step < clear; steps++) {
-            if (distance_to(wall, lam_vec2_advance(centre, way, (float)(steps + 1) * step)) < WALL_GAP) {
+            if (distance_to(wall, lam_vec2_advance(centre, way, (float)(steps + 1) * step)) <
+                WALL_GAP) {
                 clear = (float)steps * step;
                 *met = wall;
             }
@@ -68,30 +66,32 @@ static lam_vec2 walk_out(const game_circuit *circuit, float along, lam_vec2 way,
 
 static mishap devise(const stage *scene, lam_random *random, mishap_kind kind, stretch where) {
     const game_circuit *circuit = scene->circuit;
-    mishap made = {.along = lam_racetrack_wrap(circuit->track, where.from + draw(random, 0, where.length))};
+    mishap made = {.along = lam_racetrack_wrap(
+                       circuit->track, where.from + lam_random_range(random, 0, where.length))};
     const lam_racetrack_section section = lam_racetrack_section_at(circuit->track, made.along);
-    const float side = draw(random, -1, 1) < 0 ? -1.0f : 1.0f;
+    const float side = lam_random_range(random, -1, 1) < 0 ? -1.0f : 1.0f;
     const lam_vec2 out = lam_vec2_scale(lam_vec2_perpendicular(section.direction), side);
     const float edge = side > 0 ? section.left : section.right;
     const float reach = kind == FACING_A_WALL  ? 60
-                        : kind == ON_THE_GRASS ? edge + draw(random, 2, 20)
-                                               : draw(random, 0, edge);
+                        : kind == ON_THE_GRASS ? edge + lam_random_range(random, 2, 20)
+                                               : lam_random_range(random, 0, edge);
     const circuit_barrier *wall = NULL;
     lam_car_motion *motion = &made.motion;
     motion->position = walk_out(circuit, made.along, out, reach, &wall);
-    motion->heading = draw(random, -LAM_PI, LAM_PI);
+    motion->heading = lam_random_range(random, -LAM_PI, LAM_PI);
     if (kind == SPUN) {
-        motion->velocity = lam_vec2_scale(section.direction, draw(random, 10, 45));
-        motion->spin = draw(random, -5, 5);
+        motion->velocity = lam_vec2_scale(section.direction, lam_random_range(random, 10, 45));
+        motion->spin = lam_random_range(random, -5, 5);
         return made;
     }
     if (kind == FACING_A_WALL && wall) {
         motion->heading = lam_vec2_angle(lam_vec2_subtract(wall->to, wall->from)) - LAM_PI / 2 +
-                          draw(random, -0.7f, 0.7f);
+                          lam_random_range(random, -0.7f, 0.7f);
     } else if (kind == BACKWARDS) {
-        motion->heading = lam_vec2_angle(section.direction) + LAM_PI + draw(random, -0.4f, 0.4f);
+        motion->heading =
+            lam_vec2_angle(section.direction) + LAM_PI + lam_random_range(random, -0.4f, 0.4f);
     }
-    const float speed = draw(random, -10, kind == FACING_A_WALL ? 4 : 20);
+    const float speed = lam_random_range(random, -10, kind == FACING_A_WALL ? 4 : 20);
     motion->velocity = lam_vec2_scale(lam_vec2_from_angle(motion->heading), lam_max(speed, 0));
     return made;
 }
@@ -105,6 +105,11 @@ static bool is_racing_on(const stage *scene) {
 
 /* The seconds until it was racing again for good, or more than PATIENCE. */
 static float seconds_to_rejoin(stage *scene, const mishap *made) {
+    /* It drove there, so it knows which level of a bridge it is on. */
+    stage_place(scene, 0, (stage_spot){made->along - 100});
+    stage_step(scene);
+    stage_place(scene, 0, (stage_spot){made->along});
+    stage_step(scene);
     game_place_car(scene->game, 0, made->motion, made->along);
     game_fit_tyres(scene->game, 0, scene->seen.cars[0].tyres, 0);
     stage_observe(scene);
@@ -114,7 +119,8 @@ static float seconds_to_rejoin(stage *scene, const mishap *made) {
         stage_step(scene);
         seconds += MODEL_TICK;
         const lam_vec2 expected = lam_vec2_advance(before.position, before.velocity, MODEL_TICK);
-        longest_step = lam_max(longest_step, lam_vec2_length(lam_vec2_subtract(scene->seen.cars[0].motion.position, expected)));
+        longest_step = lam_max(longest_step, lam_vec2_length(lam_vec2_subtract(
+                                                 scene->seen.cars[0].motion.position, expected)));
         if (!is_racing_on(scene)) {
             rejoined = seconds;
             from = scene->seen.cars[0].distance;
@@ -135,11 +141,13 @@ static stretch beside_the_pits(const game_circuit *circuit) {
 }
 
 static stretch under_the_bridge(const game_circuit *circuit) {
-    return circuit->bridge_count > 0 ? (stretch){circuit->bridges[0].under - 30, 60} : whole_lap(circuit);
+    return circuit->bridge_count > 0 ? (stretch){circuit->bridges[0].under - 30, 60}
+                                     : whole_lap(circuit);
 }
 
 static stretch on_the_bridge(const game_circuit *circuit) {
-    return circuit->bridge_count > 0 ? (stretch){circuit->bridges[0].from - 10, 70} : whole_lap(circuit);
+    return circuit->bridge_count > 0 ? (stretch){circuit->bridges[0].from - 10, 70}
+                                     : whole_lap(circuit);
 }
 
 static void suffer(stage_def def, stretch (*where)(const game_circuit *), uint32_t count) {
@@ -152,19 +160,20 @@ static void suffer(stage_def def, stretch (*where)(const game_circuit *), uint32
     float total = 0, longest = 0;
     for (uint32_t i = 0; i < count; i++) {
         lam_random random = lam_random_make(i, def.seed);
-        const mishap made = devise(scene, &random, (mishap_kind)(i % MISHAP_KINDS), where(scene->circuit));
+        const mishap made =
+            devise(scene, &random, (mishap_kind)(i % MISHAP_KINDS), where(scene->circuit));
         const float seconds = seconds_to_rejoin(scene, &made);
         if (!CHECK(seconds <= PATIENCE)) {
             const game_car *car = &scene->seen.cars[0];
-            printf("# mishap %u, at %.0f, ends at %.1f, %.1f across, in the state %s\n", (unsigned)i,
-                   (double)made.along, (double)car->spot.along, (double)car->spot.across,
-                   assembly_state(scene->minds, 0));
+            printf("# mishap %u, at %.0f, ends at %.1f, %.1f across, in the state %s\n",
+                   (unsigned)i, (double)made.along, (double)car->spot.along,
+                   (double)car->spot.across, assembly_state(scene->minds, 0));
         }
         total += seconds;
         longest = lam_max(longest, seconds);
     }
-    printf("# %u mishaps: racing again after %.1f s on average, and %.1f s at most\n", (unsigned)count,
-           (double)(total / (float)count), (double)longest);
+    printf("# %u mishaps: racing again after %.1f s on average, and %.1f s at most\n",
+           (unsigned)count, (double)(total / (float)count), (double)longest);
     stage_close(scene);
 }
 
@@ -190,14 +199,18 @@ static void it_rejoins_at_a_bridge(void) {
 static void it_rejoins_from_the_pit_lane(void) {
     const char *asked = getenv("MISHAPS");
     const char *level = getenv("MISHAPS_LEVEL");
-    stage *scene = stage_open(&(stage_def){6, level ? level : CIRCUIT("quarry"), .laps = GAME_MAX_LAPS});
+    stage *scene =
+        stage_open(&(stage_def){6, level ? level : CIRCUIT("quarry"), .laps = GAME_MAX_LAPS});
     const circuit_pits *pits = &scene->circuit->pits;
     REQUIRE(pits->lane != NULL);
     for (uint32_t i = 0; i < (asked ? strtoul(asked, NULL, 10) : 8); i++) {
         lam_random random = lam_random_make(i, 6);
-        const float along = draw(&random, pits->limit_from, pits->limit_to);
-        mishap made = {{lam_racetrack_section_at(pits->lane, along).centre, .heading = draw(&random, -LAM_PI, LAM_PI)}};
-        made.along = lam_racetrack_locate(scene->circuit->track, made.motion.position, pits->entry + along).along;
+        const float along = lam_random_range(&random, pits->limit_from, pits->limit_to);
+        mishap made = {{lam_racetrack_section_at(pits->lane, along).centre,
+                        .heading = lam_random_range(&random, -LAM_PI, LAM_PI)}};
+        made.along =
+            lam_racetrack_locate(scene->circuit->track, made.motion.position, pits->entry + along)
+                .along;
         CHECK_BETWEEN(seconds_to_rejoin(scene, &made), 1, PATIENCE);
     }
     stage_close(scene);
@@ -205,8 +218,9 @@ static void it_rejoins_from_the_pit_lane(void) {
 
 int main(void) {
     const test_case cases[] = {
-        TEST(it_rejoins_from_anywhere), TEST(it_rejoins_in_the_wet), TEST(it_rejoins_beside_the_pits),
-        TEST(it_rejoins_at_a_bridge), TEST(it_rejoins_from_the_pit_lane),
+        TEST(it_rejoins_from_anywhere),     TEST(it_rejoins_in_the_wet),
+        TEST(it_rejoins_beside_the_pits),   TEST(it_rejoins_at_a_bridge),
+        TEST(it_rejoins_from_the_pit_lane),
     };
     return test_run(cases, LAM_COUNT(cases));
 }
