@@ -39,6 +39,7 @@ static const lam_field move_fields[] = {
     LAM_FIELD(lam_race_move, rival, LAM_UINT32),
     LAM_FIELD(lam_race_move, side, LAM_FLOAT),
     LAM_FIELD(lam_race_move, until, LAM_FLOAT),
+    LAM_FIELD(lam_race_move, pace, LAM_FLOAT),
 };
 static const lam_table move_table = LAM_TABLE(lam_race_move, move_fields);
 static const lam_field state_fields[] = {
@@ -51,7 +52,8 @@ static const lam_table state_table = LAM_TABLE(racing_state, state_fields);
 static void declare(lam_builder *builder, const lam_action_setup *setup, lam_race_intent intent) {
     racing_plan *plan = setup->plan;
     plan->kind = &kinds[intent];
-    plan->lane = lam_action_source(builder, setup, lam_road_lane_signal(lam_builder_world(builder)));
+    plan->lane =
+        lam_action_source(builder, setup, lam_road_lane_signal(lam_builder_world(builder)));
 }
 
 static void declare_race(lam_builder *builder, const lam_action_setup *setup) {
@@ -129,8 +131,8 @@ static lam_result update(lam_self *self, const lam_activity *activity) {
     if (!plan->road) {
         return LAM_RESULT_FAILED;
     }
-    const lam_race_plan chosen = lam_racecraft_plan(&plan->lines, lam_self_fact(self, plan->traffic),
-                                                    plan->kind->intent, &state->move);
+    const lam_race_plan chosen = lam_racecraft_plan(
+        &plan->lines, lam_self_fact(self, plan->traffic), plan->kind->intent, &state->move);
     explain(self, plan, state, chosen.rival);
     const lam_road_lane lane = {
         .side = chosen.side,
@@ -150,14 +152,16 @@ static lam_result update(lam_self *self, const lam_activity *activity) {
                                              : LAM_RESULT_FAILED;
 }
 
-static void show(const lam_view *view, const void *memory, const void *state, const lam_draw *draw) {
+static void show(const lam_view *view, const void *memory, const void *state,
+                 const lam_draw *draw) {
     const racing_plan *plan = memory;
     if (!plan->road) {
         return;
     }
     const lam_traffic *traffic = (const lam_traffic *)(view->facts + plan->traffic.offset);
     lam_race_move move = ((const racing_state *)state)->move;
-    const lam_race_plan chosen = lam_racecraft_plan(&plan->lines, traffic, plan->kind->intent, &move);
+    const lam_race_plan chosen =
+        lam_racecraft_plan(&plan->lines, traffic, plan->kind->intent, &move);
     lam_racecraft_draw(&plan->lines, traffic, &chosen, draw);
 }
 
@@ -169,7 +173,8 @@ static const lam_setting racing_settings[] = {
 static const lam_form racing_form = {LAM_FORM("a racing action", lam_racing_def, racing_settings)};
 
 lam_status lami_register_racing_actions(lam_world *world) {
-    void (*const declares[])(lam_builder *, const lam_action_setup *) = {declare_race, declare_tail, declare_pass, declare_defend, declare_yield, declare_avoid};
+    void (*const declares[])(lam_builder *, const lam_action_setup *) = {
+        declare_race, declare_tail, declare_pass, declare_defend, declare_yield, declare_avoid};
     lam_status status = LAM_OK;
     for (uint32_t i = 0; i < LAM_COUNT(kinds) && status == LAM_OK; i++) {
         status = lam_action_register(world, &(lam_action_def){.name = kinds[i].name,
@@ -180,7 +185,7 @@ lam_status lami_register_racing_actions(lam_world *world) {
                                                               .bind = bind,
                                                               .update = update,
                                                               .draw = show,
-                                                              
+
                                                               .form = &racing_form,
                                                               .endless = kinds[i].endless});
     }

@@ -19,7 +19,7 @@ constants:
   class: 0.8   # the skill of the field, which is all that a difficulty changes
   talent: 0    # a driver's own, beyond that
   in_the_race: [race, follow, pass, defend, yield]
-  attack: traffic.chance > 0.6 - 0.4 * risk and not (traffic.ahead.mate and (order.name == 'hold' or traffic.ahead.gain < 0.01))
+  attack: traffic.chance > 0.6 - 0.4 * risk and not (traffic.ahead.mate and order.name == 'hold')
   cover: traffic.threat > 1 - 0.8 * aggression and not traffic.alongside and not blue_flag and road.passing > 0.2 and road.to_braking > 1.5 * road.progress and road.to_braking < 5 * road.progress
   close_effort: effort - 0.03 * traffic.alongside   # it keeps some grip in hand
   let_by: traffic.behind.seconds < 1 and (blue_flag or (order.name == 'let_by' and traffic.behind.mate))

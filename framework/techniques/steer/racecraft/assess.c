@@ -12,6 +12,10 @@
 #define PLAN_SECONDS 8.0f
 /* Seconds of margin that turn no chance into a sure one. */
 #define CHANCE_SPREAD 0.4f
+/* The share by which the car ahead may out-brake one in its wake, which has less drag; and how
+ * long before braking a driver begins to allow for that. */
+#define HARDER_BRAKING 0.025f
+#define ALLOWANCE_SECONDS 2.5f
 /* A car that has stood for so many seconds is not just slow off the mark. */
 #define STALLED_SECONDS 1.5f
 
@@ -131,6 +135,17 @@ static float opening_past(const lam_race_lines *lines, const lam_traffic *traffi
     return best;
 }
 
+static float allowance_for(const lam_traffic *traffic, const next_corner *next) {
+    if (!next->corner) {
+        return 0;
+    }
+    const float speed = traffic->self.speed;
+    const float apex = next->corner->apex_speed;
+    const float braking = lam_max(speed * speed - apex * apex, 0) / (2 * lam_max(traffic->grip, 1));
+    const float nearness = 1 - seconds_for(&traffic->self, next->to_braking) / ALLOWANCE_SECONDS;
+    return HARDER_BRAKING * braking * lam_clamp(nearness, 0, 1);
+}
+
 static void judge_fights(const lam_race_lines *lines, lam_traffic *traffic) {
     const float near_seconds = 1.5f;
     if (lam_min(traffic->ahead.seconds, traffic->behind.seconds) > near_seconds) {
@@ -139,6 +154,7 @@ static void judge_fights(const lam_race_lines *lines, lam_traffic *traffic) {
     const lam_racer *self = &traffic->self;
     const next_corner next = lami_race_next_corner(lines, self->spot.along);
     if (traffic->ahead.seconds <= near_seconds) {
+        traffic->allowance = allowance_for(traffic, &next);
         const float chance = chance_of(self, &traffic->ahead, &next, traffic->risk);
         const lam_racer *rival = lami_race_rival(traffic, traffic->ahead.id);
         traffic->opening = chance > 0 ? opening_past(lines, traffic, rival, &next) : 0;
@@ -164,7 +180,7 @@ void lam_racecraft_assess(const lam_race_lines *lines, lam_traffic *traffic,
     lami_race_settle_claims(lines, traffic, before);
     traffic->ahead = neighbour_of(traffic, 1, before, seconds);
     traffic->behind = neighbour_of(traffic, -1, before, seconds);
-    traffic->chance = traffic->opening = traffic->threat = 0;
+    traffic->allowance = traffic->chance = traffic->opening = traffic->threat = 0;
     judge_fights(lines, traffic);
 
     const way_past way = lami_race_way_past(lines, traffic, 0);

@@ -46,12 +46,10 @@ static int32_t side_claimed(const lam_race_lines *lines, const lam_racer *self,
     const int32_t side = rival->offset > self->offset ? 1 : -1;
     const bool kept = before == side;
     const float length = clear_length(self, rival);
-    if (length < 0) {
-        return side;
-    }
+
     const float width = clear_width(self, rival, kept ? 0 : DRIFT_SECONDS);
     const float reach = 3 * fabsf(self->speed - rival->speed) + fabsf(self->speed) + CRAWL;
-    if (width < (kept ? -ELBOW_ROOM : -GRAZE) || length > reach) {
+    if (length > 0 && (width < (kept ? -ELBOW_ROOM : -GRAZE) || length > reach)) {
         return 0;
     }
     if (!ahead->made) {
@@ -68,14 +66,11 @@ static bool flanks(const lam_racer *third, const lam_racer *middle, const lam_ra
            will_meet(third, middle, ahead, CLAIM_KEPT);
 }
 
-/* Of three that would be abreast, the last has no claim while it can still stay behind. */
+/* Whether the hindmost of a rival and oneself would be the last of three abreast. */
 static bool makes_three(const lam_traffic *traffic, const lam_racer *rival, const outlook *ahead) {
     const lam_racer *front = rival->gap > 0 ? rival : &traffic->self;
     const lam_racer *back = rival->gap > 0 ? &traffic->self : rival;
-    const float closing = lam_max(back->speed - front->speed, 0);
-    if (clear_length(&traffic->self, rival) <= closing * COMMITTED_SECONDS) {
-        return false;
-    }
+
     for (uint32_t i = 0; i < traffic->count; i++) {
         const lam_racer *third = &traffic->rivals[i];
         if (third != rival && third->gap > back->gap && !third->hazard &&
@@ -84,6 +79,11 @@ static bool makes_three(const lam_traffic *traffic, const lam_racer *rival, cons
         }
     }
     return false;
+}
+
+static bool is_committed(const lam_racer *self, const lam_racer *rival) {
+    const float closing = sign_of(rival->gap) * (self->speed - rival->speed);
+    return clear_length(self, rival) <= lam_max(closing, 0) * COMMITTED_SECONDS;
 }
 
 void lami_race_settle_claims(const lam_race_lines *lines, lam_traffic *traffic,
@@ -96,9 +96,9 @@ void lami_race_settle_claims(const lam_race_lines *lines, lam_traffic *traffic,
         rival->beside =
             side_claimed(lines, &traffic->self, rival, known ? known->beside : 0, &ahead);
         rival->shut = false;
-        if (rival->beside != 0 && ahead.made && !rival->hazard &&
-            makes_three(traffic, rival, &ahead)) {
-            rival->beside = 0;
+        if (rival->beside != 0 && !rival->hazard && makes_three(traffic, rival, &ahead)) {
+            /* The last of three has no claim while it can still stay behind. */
+            rival->beside = is_committed(&traffic->self, rival) ? rival->beside : 0;
             rival->shut = rival->gap > 0;
         }
         traffic->alongside |= rival->beside != 0;

@@ -41,7 +41,8 @@ void lami_race_stay_behind(const lam_traffic *traffic, lam_race_plan *plan, cons
     const lam_racer *self = &traffic->self;
     const float lag = lam_lerp(CAREFUL_LAG, BOLD_LAG, traffic->risk);
     const float closing = lam_max(self->speed - rival->speed, 0);
-    const float standoff = rival->hazard ? WRECK_STANDOFF : STANDOFF;
+    const float standoff =
+        rival->hazard ? WRECK_STANDOFF : STANDOFF + (rival->beside == 0 ? traffic->allowance : 0);
     float within =
         clear_length(self, rival) - standoff - lag * lam_max(self->speed, 0) - 0.2f * closing;
     if (rival->speed < 0) {

@@ -5,6 +5,7 @@
 #define PULL_OUT_SECONDS 2.5f
 /* Or so many before the braking point. */
 #define SET_UP_SECONDS 1.5f
+#define TOO_LATE_SECONDS 0.2f
 /* A defender moves no later than this before braking, and no earlier than the second. */
 #define LAST_MOVE_SECONDS 1.2f
 #define FIRST_MOVE_SECONDS 5.0f
@@ -12,6 +13,8 @@
 #define COVER 1.5f
 /* How much slower than the car that it lets by a driver goes. */
 #define YIELD_SPEED 4.0f
+/* And the least share of its own pace, lest the two slow each other down. */
+#define YIELD_PACE 0.88f
 
 /* A plan in the making. */
 typedef struct sketch {
@@ -77,7 +80,10 @@ static void pass(sketch *work, lam_race_move *move) {
     const float to_braking = next.corner ? seconds_for(self, next.to_braking) : LAM_RACE_FAR;
     const bool due = length < 2 * self->half_length + traffic->ahead.closing * PULL_OUT_SECONDS ||
                      to_braking < SET_UP_SECONDS;
-    if (move->side != 0 || due) {
+    /* Steering takes grip from the brakes, so it is now or after the corner. */
+    if (to_braking < TOO_LATE_SECONDS && clear_width(self, rival, DRIFT_SECONDS) < -ELBOW_ROOM) {
+        move->side = 0;
+    } else if (move->side != 0 || due) {
         move->side = traffic->opening;
         work->plan.side = move->side;
         work->target = rival;
@@ -121,6 +127,7 @@ static void yield(sketch *work, lam_race_move *move) {
     const lam_racer *self = work->self;
     if (move->rival == 0) {
         move->rival = traffic->behind.id;
+        move->pace = lam_min(self->speed / lam_max(self->line_speed, CRAWL), 1);
     }
     const lam_racer *rival = lami_race_rival(traffic, move->rival);
     if (!rival || rival->gap > self->half_length) {
@@ -134,14 +141,15 @@ static void yield(sketch *work, lam_race_move *move) {
     if (rival->beside != 0) {
         move->side = (float)-rival->beside;
     } else if (move->side == 0) {
-        move->side = sign_of(self->left_edge + self->right_edge - 2 * self->offset) * -1;
+        move->side = sign_of(self->left_edge + self->right_edge); /* off the racing line */
     }
     work->plan.side = move->side;
-    const bool aside = clear_width(self, rival, 0) > 0;
-    const float slowest = 0.6f * self->line_speed;
-    const float speed = aside ? rival->speed - YIELD_SPEED : 0.85f * self->line_speed;
-    lami_race_limit(traffic, &work->plan, rival->id,
-                    lam_max(lam_max(speed, slowest), self->speed - 0.5f), 0);
+    if (clear_width(self, rival, 0) > 0) {
+        const float slowest = YIELD_PACE * move->pace * self->line_speed;
+        const float gentle = self->speed - 0.5f;
+        lami_race_limit(traffic, &work->plan, rival->id,
+                        lam_max(lam_max(rival->speed - YIELD_SPEED, slowest), gentle), 0);
+    }
 }
 
 /* The offset from its own line that keeps a lane between it and a rival on side `where`. The rival
@@ -248,9 +256,8 @@ static void back_out(sketch *work, bool attacking) {
         const float width =
             lam_min(soon.left_edge - soon.right_edge, rival->left_edge - rival->right_edge);
         const bool narrow = width < 2 * lane_width(self, rival);
-        const bool crowded =
-            lami_race_is_crowded(traffic, rival) &&
-            (soon.speed < self->speed + CRAWL || width < 4 * lane_width(self, rival));
+        const bool crowded = rival->shut && (soon.speed < self->speed + CRAWL ||
+                                             width < 4 * lane_width(self, rival));
         const bool idle =
             !attacking && clear_length(self, rival) > 0 && surplus_of(self, rival) < CRAWL;
         if (narrow || crowded || idle) {

@@ -44,6 +44,7 @@ static const lam_field traffic_fields[] = {
     LAM_FIELD(lam_traffic, chance, LAM_FLOAT),
     LAM_FIELD(lam_traffic, opening, LAM_FLOAT),
     LAM_FIELD(lam_traffic, threat, LAM_FLOAT),
+    LAM_FIELD(lam_traffic, allowance, LAM_FLOAT),
     LAM_FIELD(lam_traffic, hazard, LAM_BOOL),
     LAM_FIELD(lam_traffic, blocked, LAM_BOOL),
 };

@@ -71,12 +71,13 @@ typedef struct lam_traffic {
 
     /* From lam_racecraft_assess(). */
     lam_race_neighbour ahead, behind;
-    bool alongside; /* a rival is owed room */
-    float chance;   /* 0 to 1, of passing the car ahead by the next corner */
-    float opening;  /* the side for that: 1, -1, or 0 if there is none */
-    float threat;   /* 0 to 1, of being passed by then */
-    bool hazard;    /* one is near enough to act on */
-    bool blocked;   /* and there is no way past it */
+    bool alongside;  /* a rival is owed room */
+    float chance;    /* 0 to 1, of passing the car ahead by the next corner */
+    float opening;   /* the side for that: 1, -1, or 0 if there is none */
+    float threat;    /* 0 to 1, of being passed by then */
+    float allowance; /* metres left for the car ahead to brake harder, as a corner nears */
+    bool hazard;     /* one is near enough to act on */
+    bool blocked;    /* and there is no way past it */
 } lam_traffic;
 
 LAM_API const lam_table *lam_traffic_table(void);
@@ -107,6 +108,7 @@ typedef struct lam_race_move {
     uint32_t rival;
     float side;  /* 1, -1, or 0 before it has chosen */
     float until; /* along the track: the end of the corner that it is for */
+    float pace;  /* its share of the racing line's speed when it began to yield */
 } lam_race_move;
 
 typedef enum lam_race_outcome {
