@@ -1,20 +1,36 @@
-/* The computed value `drift`: the seconds until the car leaves the tarmac, if a human holds the
- * wheel as it is. The steering assist wakes by it. The pit lane is tarmac too, so it leaves alone a
- * human who heads there.
+/* The computed value `drift`: how far the car must leave the tarmac, if a human holds the wheel as
+ * it is for a moment more and the best is made of it from there. It is negative while there is room
+ * to spare. The steering assist wakes by it. The pit lane is tarmac too, so it leaves alone a human
+ * who heads there.
  */
 #include "minds.h"
 
 #include <lamina/layers/perception/computation.h>
 
 enum {
-    STEPS = 16
+    HELD_STEPS = 3,
+    RESCUE_STEPS = 11,
 };
 
 static const float STEP_SECONDS = 0.125f;
+static const float AMPLE_ROOM = 1;     /* metres; it looks for no more */
+static const float RESCUE_GRIP = 0.7f; /* the share that a rescue may count on */
+
+/* The arcs that it tries, as shares of that. */
+static const float ARCS[] = {0, 0.25f, -0.25f, 0.5f, -0.5f, 0.75f, -0.75f, 1, -1};
 
 typedef struct drift_plan {
-    lam_slot car, grip, along, hands, pit;
+    lam_slot car, grip, along, hands;
 } drift_plan;
+
+/* A car that is played forward. It slows as the racing line does. */
+typedef struct phantom {
+    const assembly *minds;
+    const lam_car *car;
+    float grip; /* a share */
+    lam_vec2 position, direction;
+    float speed, along;
+} phantom;
 
 static void bind_drift(lam_builder *builder, const void *settings, void *plan) {
     (void)settings;
@@ -23,48 +39,69 @@ static void bind_drift(lam_builder *builder, const void *settings, void *plan) {
     bound->grip = lam_builder_bind(builder, "grip", lam_type_table(LAM_FLOAT));
     bound->along = lam_builder_bind(builder, "along", lam_type_table(LAM_FLOAT));
     bound->hands = lam_builder_bind(builder, "hands", hands_status_table());
-    bound->pit = lam_builder_bind(builder, "pit", pit_status_table());
 }
 
-static bool is_in_lane(const game_circuit *circuit, lam_vec2 position, float along) {
+static float room_at(const game_circuit *circuit, lam_vec2 position, float along) {
     const circuit_pits *pits = &circuit->pits;
-    if (!pits->lane) {
-        return false;
-    }
+    const float room = lam_racetrack_margin(circuit->track, position, along);
     const float past = lam_racetrack_wrap(circuit->track, along - pits->entry);
-    if (past > lam_racetrack_wrap(circuit->track, pits->exit - pits->entry)) {
-        return false;
+    if (room >= AMPLE_ROOM || !pits->lane ||
+        past > lam_racetrack_wrap(circuit->track, pits->exit - pits->entry)) {
+        return room;
     }
-    const float guess = lam_racetrack_wrap(pits->lane, past);
-    return lam_racetrack_margin(pits->lane, position,
-                                lam_racetrack_locate(pits->lane, position, guess).along) > 0;
+    const float in_lane = lam_racetrack_locate(pits->lane, position, past).along;
+    return lam_max(room, lam_racetrack_margin(pits->lane, position, in_lane));
+}
+
+/* `turn` is a share of the tightest. Returns the room where it ends. */
+static float step(phantom *ghost, float turn) {
+    const game_circuit *circuit = ghost->minds->circuit;
+    const lam_raceline *line = lam_road_line_of(ghost->minds->road, LAM_ROAD_RACING);
+    const lam_car *car = ghost->car;
+    const float tyres = car->limits.grip * ghost->grip;
+    const float wanted = lam_raceline_at(line, ghost->along).speed * sqrtf(ghost->grip);
+    ghost->speed = lam_clamp(wanted, ghost->speed - tyres * STEP_SECONDS, ghost->speed);
+    const float spin =
+        turn * lam_min(tyres / ghost->speed, car->lock * ghost->speed / car->wheelbase);
+    const lam_vec2 half_turn = lam_vec2_from_angle(spin * STEP_SECONDS / 2);
+    ghost->direction = lam_vec2_rotate(ghost->direction, half_turn);
+    ghost->position =
+        lam_vec2_advance(ghost->position, ghost->direction, ghost->speed * STEP_SECONDS);
+    ghost->direction = lam_vec2_rotate(ghost->direction, half_turn);
+    ghost->along = lam_racetrack_locate(circuit->track, ghost->position, ghost->along).along;
+    return room_at(circuit, ghost->position, ghost->along);
+}
+
+/* The least room along an arc. It gives up on one that is no better than `to_beat`. */
+static float room_along(phantom ghost, float turn, float to_beat) {
+    float room = AMPLE_ROOM;
+    for (uint32_t i = 0; i < RESCUE_STEPS && room > to_beat; i++) {
+        room = lam_min(room, step(&ghost, turn));
+    }
+    return room;
 }
 
 static void compute_drift(const lam_self *self, const void *memory, void *user, void *value) {
-    const game_circuit *circuit = ((const assembly *)user)->circuit;
     const drift_plan *plan = memory;
-    const lam_car *car = lam_self_fact(self, plan->car);
     const hands_status *hands = lam_self_fact(self, plan->hands);
-    const float speed = lam_max(lam_vec2_length(self->body->velocity), 1);
-    const float most = car->limits.grip * lam_self_float(self, plan->grip) / speed;
-    const float spin = lam_clamp(hands->steer * car->lock * speed / car->wheelbase, -most, most);
-    const lam_vec2 half_turn = lam_vec2_from_angle(spin * STEP_SECONDS / 2);
-    lam_vec2 position = self->body->position;
-    lam_vec2 velocity = self->body->velocity;
-    float along = lam_self_float(self, plan->along);
-    *(float *)value = LAM_NEVER;
-    for (uint32_t step = 1; step <= STEPS; step++) {
-        velocity = lam_vec2_rotate(velocity, half_turn);
-        position = lam_vec2_advance(position, velocity, STEP_SECONDS);
-        velocity = lam_vec2_rotate(velocity, half_turn);
-        along = lam_racetrack_locate(circuit->track, position, along).along;
-        if (lam_racetrack_margin(circuit->track, position, along) < 0) {
-            if (!is_in_lane(circuit, position, along)) {
-                *(float *)value = (float)step * STEP_SECONDS;
-            }
-            return;
-        }
+    const float speed = lam_vec2_length(self->body->velocity);
+    phantom ghost = {user,
+                     lam_self_fact(self, plan->car),
+                     lam_self_float(self, plan->grip),
+                     self->body->position,
+                     speed > 1 ? lam_vec2_normalize(self->body->velocity)
+                               : lam_vec2_from_angle(self->body->heading),
+                     lam_max(speed, 1),
+                     lam_self_float(self, plan->along)};
+    const float held = hands->steer / lam_car_useful_lock(ghost.car, ghost.grip, ghost.speed);
+    for (uint32_t i = 0; i < HELD_STEPS; i++) {
+        step(&ghost, lam_clamp(held, -1, 1));
     }
+    float best = -LAM_NEVER;
+    for (uint32_t i = 0; i < LAM_COUNT(ARCS) && best < AMPLE_ROOM; i++) {
+        best = lam_max(best, room_along(ghost, ARCS[i] * RESCUE_GRIP, best));
+    }
+    *(float *)value = -best;
 }
 
 lam_status drift_register(assembly *minds) {

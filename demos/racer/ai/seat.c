@@ -12,9 +12,6 @@
 static const float TURN_IN_RATE = 4;
 static const float CENTRING_RATE = 8;
 
-/* Full travel asks this much more of the tyres than they have, so that a held key finds the limit. */
-static const float LOCK_TO_SPARE = 1.15f;
-
 static const float STANDSTILL = 0.5f; /* metres a second, below which the brake reverses */
 
 const lam_table *hands_status_table(void) {
@@ -47,18 +44,12 @@ static float advice_on(const assembly *minds, lam_signal signal) {
     return 0;
 }
 
-/* The share of the lock that turns the car as tightly as its tyres allow at this speed. */
-static float useful_lock(const lam_car *car, float grip, float speed) {
-    const float angle = lam_atan2(car->wheelbase * car->limits.grip * grip, speed * speed);
-    return lam_min(LOCK_TO_SPARE * angle / car->lock, 1);
-}
-
 static float shape_steer(const assembly *minds, float last, float wanted) {
     const lam_agent driver = minds->drivers[minds->player];
     const lam_body *body = lam_agent_body(minds->world, driver);
     const lam_car *car = lam_fact_get(minds->world, driver, minds->facts.car, lam_car_table());
     const float grip = lam_fact_get_float(minds->world, driver, minds->facts.grip);
-    const float travel = useful_lock(car, grip, lam_vec2_length(body->velocity));
+    const float travel = lam_car_useful_lock(car, grip, lam_vec2_length(body->velocity));
     const float target = wanted * travel;
     const float step = travel * MODEL_TICK * (last * (target - last) < 0 ? CENTRING_RATE : TURN_IN_RATE);
     return lam_clamp(lam_clamp(target, last - step, last + step), -travel, travel);

@@ -18,6 +18,7 @@ tags: car
 constants:
   class: 0.8   # the skill of the field, which is all that a difficulty changes
   talent: 0    # a driver's own, beyond that
+  assist: {effort: 0.8, room: 0.5, hold: 0.5}
   in_the_race: [race, follow, pass, defend, yield]
   attack: traffic.chance > 0.6 - 0.4 * risk and not (traffic.ahead.mate and order.name == 'hold')
   cover: traffic.threat > 1 - 0.8 * aggression and not traffic.alongside and not blue_flag and road.passing > 0.2 and road.to_braking > 1.5 * road.progress and road.to_braking < 5 * road.progress
@@ -196,12 +197,12 @@ behavior:   # highest first
     seconds: 1000
     inhibits: pedals
   - name: steering_assist
-    when: hands.steering_assist and not in_pits and not hands.reverse and road.progress > 3 and drift > 0 and drift < 1
+    when: hands.steering_assist and not in_pits and not hands.reverse and not road.wrong_way and drift + $assist.room > 0 and drift != 0
     do: wait
     seconds: 1000
-    hold: 0.3
+    hold: $assist.hold
     inhibits: wheel
-  - {name: shadow, when: human, do: lane, effort: 0.8, heedless: true}
+  - {name: shadow, when: human, do: lane, effort: $assist.effort, heedless: true}
 
   - name: avoid
     when: traffic.hazard and not in_pits and road.margin > -1.2 and abs(road.bearing) < 1 and state != 'pit'
