@@ -54,12 +54,13 @@ static void bind_lane(lam_builder *builder, const lam_action_setup *setup) {
     }
 }
 
-static float across_of(const lam_self *self, const lane_plan *plan) {
-    return ((const lam_road_fix *)lam_self_fact(self, plan->road))->across;
-}
-
+/* Notes how far the car is to the left of the road's middle. */
 static void start_lane(lam_self *self, const lam_activity *activity) {
-    *(float *)activity->state = across_of(self, activity->plan);
+    const assembly *minds = activity->user;
+    const lam_road_fix *fix = lam_self_fact(self, ((const lane_plan *)activity->plan)->road);
+    const lam_raceline *middle = lam_road_line_of(minds->road, LAM_ROAD_MIDDLE);
+    *(float *)activity->state =
+        fix->known ? fix->across - lam_raceline_at(middle, fix->along).spot.across : 0;
 }
 
 static lam_result update_lane(lam_self *self, const lam_activity *activity) {
@@ -92,6 +93,7 @@ lam_status lanes_register(assembly *minds) {
                                  .bind = bind_lane,
                                  .start = start_lane,
                                  .update = update_lane,
+                                 .user = minds,
                                  .form = &lane_form,
                                  .endless = true};
     return lam_action_register(minds->world, &lane);

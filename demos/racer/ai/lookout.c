@@ -12,9 +12,11 @@ static const float CRAWL = 3;
 /* Metres between two cars' sides within which one is in the other's way. */
 static const float ELBOW_ROOM = 0.5f;
 
+static const float DETOUR_FROM = 30; /* metres before a parked car */
+
 typedef struct lookout_plan {
     lam_slot car, along, pit;
-    lam_fact their_along, their_pit, their_in_pits;
+    lam_fact their_along, their_pit, their_in_pits, their_human;
 } lookout_plan;
 
 const lam_table *lookout_status_table(void) {
@@ -25,6 +27,9 @@ const lam_table *lookout_status_table(void) {
         LAM_FIELD(lookout_status, queue, LAM_FLOAT),
         LAM_FIELD(lookout_status, queue_speed, LAM_FLOAT),
         LAM_FIELD(lookout_status, box_taken, LAM_BOOL),
+        LAM_FIELD(lookout_status, box_blocked, LAM_BOOL),
+        LAM_FIELD(lookout_status, detour, LAM_BOOL),
+        LAM_FIELD(lookout_status, detour_across, LAM_FLOAT),
     };
     static const lam_table table = LAM_TABLE(lookout_status, fields);
     return &table;
@@ -39,6 +44,7 @@ static void bind_lookout(lam_builder *builder, const void *settings, void *plan)
     bound->their_along = lam_builder_watch(builder, "along");
     bound->their_pit = lam_builder_watch(builder, "pit");
     bound->their_in_pits = lam_builder_watch(builder, "in_pits");
+    bound->their_human = lam_builder_watch(builder, "human");
 }
 
 /* Seconds until a car that is `gap` ahead draws level; 0 until it has gone by. */
@@ -53,15 +59,34 @@ static float arrival(float gap, float speed, float own_speed, float length) {
                              : LAM_NEVER;
 }
 
-static void note_in_lane(const lam_self *self, const lookout_plan *plan, const lam_body *other,
-                         const pit_status *theirs, lam_racetrack_spot box, lookout_status *seen) {
+static void note_in_lane(const lam_self *self, const lookout_plan *plan, lam_agent rival,
+                         lam_racetrack_spot box, lookout_status *seen) {
     const lam_car *car = lam_self_fact(self, plan->car);
     const pit_status *pit = lam_self_fact(self, plan->pit);
+    const pit_status *theirs =
+        lam_fact_get(self->world, rival, plan->their_pit, pit_status_table());
+    const lam_body *other = lam_agent_body(self->world, rival);
     const float gap = pit->near ? theirs->along - pit->along : theirs->along + pit->to_entry;
     const float speed = lam_vec2_length(other->velocity);
     const float reach = car->width + ELBOW_ROOM;
     seen->lane = lam_min(seen->lane,
                          arrival(gap, speed, lam_vec2_length(self->body->velocity), car->length));
+    const bool parked =
+        speed < 1 && !theirs->held && lam_fact_get_bool(self->world, rival, plan->their_human);
+    if (parked && fabsf(theirs->across) < reach && gap > -car->length && gap < DETOUR_FROM) {
+        const float side = box.across < 0 ? -1.0f : 1.0f;
+        seen->detour = true;
+        seen->detour_across = theirs->across + (theirs->across * side < reach / 2 ? side : -side) *
+                                                   (reach + ELBOW_ROOM);
+    }
+    if (parked && fabsf(theirs->along - box.along) < car->length &&
+        fabsf(theirs->across) >= reach) {
+        seen->box_blocked = true;
+    }
+    /* It goes round a parked human, and pulls out round a car in the next box. */
+    if (parked || (pit->served && speed < 1 && fabsf(theirs->across) > reach)) {
+        return;
+    }
     const bool is_mate = other->team == self->body->team;
     if (is_mate && gap > 0 && theirs->along < box.along + car->length &&
         (!theirs->served || fabsf(theirs->along - box.along) < car->length)) {
@@ -88,13 +113,11 @@ static void compute_lookout(const lam_self *self, const void *memory, void *user
         if (lam_agent_equal(rival, self->agent)) {
             continue;
         }
-        const lam_body *other = lam_agent_body(self->world, rival);
         if (lam_fact_get_bool(self->world, rival, plan->their_in_pits)) {
-            note_in_lane(self, plan, other,
-                         lam_fact_get(self->world, rival, plan->their_pit, pit_status_table()), box,
-                         &seen);
+            note_in_lane(self, plan, rival, box, &seen);
             continue;
         }
+        const lam_body *other = lam_agent_body(self->world, rival);
         const float gap =
             lam_racetrack_gap(circuit->track, lam_self_float(self, plan->along),
                               lam_fact_get_float(self->world, rival, plan->their_along));

@@ -94,7 +94,10 @@ typedef struct lookout_status {
     float lane;        /* the same for one in the pit lane */
     float queue;       /* metres to the next car in its way in the pit lane, or LAM_NEVER */
     float queue_speed; /* of that car */
-    bool box_taken;
+    bool box_taken;    /* by its team-mate, for now */
+    bool box_blocked;  /* by a human who has parked there */
+    bool detour;       /* a human has parked in the through lane */
+    float detour_across;
 } lookout_status;
 
 const lam_table *lookout_status_table(void);

@@ -16,11 +16,12 @@ static const float ENTRY_SPEED = 1.6f; /* times the limit, where the lane leaves
 static const float TURN_IN_SPEED = 10; /* at which it can get between two boxes that are in use */
 
 /* Metres. */
-static const float LINE_UP = 100;    /* before the lane, at which it takes the track's edge */
-static const float TURN_IN = 15;     /* before its box, at which it leaves the through lane */
-static const float OVERSHOOT = 3.5f; /* past its box, at which it gives up the stop */
-static const float QUEUE_GAP = 2.5f; /* to the car ahead */
-static const float HANDOVER = 6;     /* before the lane's end, at which it is on the track */
+static const float LINE_UP = 100;     /* before the lane, at which it takes the track's edge */
+static const float TURN_IN = 15;      /* before its box, at which it leaves the through lane */
+static const float WAITING_ROOM = 20; /* before its box, at which it waits for its team-mate */
+static const float OVERSHOOT = 3.5f;  /* past its box, at which it gives up the stop */
+static const float QUEUE_GAP = 2.5f;  /* to the car ahead */
+static const float HANDOVER = 6;      /* before the lane's end, at which it is on the track */
 
 /* Seconds of clear road that it needs to leave its box, and to join the track. */
 static const float RELEASE_GAP = 2.5f;
@@ -85,17 +86,27 @@ static void limit(const pit_visit *visit, lam_road_lane *lane, float speed, floa
     }
 }
 
+/* The middle of the lane's road lies partly among the boxes, so it goes by the centre line. */
+static void keep_to(lam_road_lane *lane, float across) {
+    lane->bounded = true;
+    lane->least = lane->most = across;
+}
+
+static void slow_for_box(const pit_visit *visit, lam_road_lane *lane, float to_box) {
+    if (visit->lookout->box_taken) {
+        limit(visit, lane, 0, to_box - WAITING_ROOM);
+    } else {
+        limit(visit, lane, TURN_IN_SPEED, to_box - TURN_IN);
+        limit(visit, lane, 0, to_box);
+    }
+}
+
 static void make_for_box(const pit_visit *visit, lam_road_lane *lane) {
     const float to_box = visit->box.along - visit->pit->along;
-    if (visit->lookout->box_taken) {
-        limit(visit, lane, 0, to_box - TURN_IN);
-        return;
+    slow_for_box(visit, lane, to_box);
+    if (to_box < TURN_IN && !visit->lookout->box_taken) {
+        keep_to(lane, visit->box.across);
     }
-    limit(visit, lane, 0, to_box);
-    if (to_box < TURN_IN) {
-        lane->offset = visit->box.across;
-    }
-    limit(visit, lane, TURN_IN_SPEED, to_box - TURN_IN);
 }
 
 static void make_for_track(const pit_visit *visit, lam_road_lane *lane) {
@@ -119,7 +130,11 @@ static void drive_lane(const pit_visit *visit, lam_road_lane *lane) {
     }
     if (pit->held) {
         limit(visit, lane, 0, 0);
-    } else if (!pit->served && pit->along < visit->box.along + OVERSHOOT) {
+    } else if (visit->lookout->detour) {
+        keep_to(lane, visit->lookout->detour_across);
+        limit(visit, lane, TURN_IN_SPEED, 0);
+    } else if (!pit->served && !visit->lookout->box_blocked &&
+               pit->along < visit->box.along + OVERSHOOT) {
         make_for_box(visit, lane);
     } else {
         make_for_track(visit, lane);
@@ -152,6 +167,7 @@ static lam_result update_pit(lam_self *self, const lam_activity *activity) {
             return at_end || pit->along > pits->limit_to ? LAM_RESULT_SUCCEEDED : LAM_RESULT_FAILED;
         }
         lane.road = plan->pits;
+        keep_to(&lane, 0);
         drive_lane(&visit, &lane);
     } else {
         const float to_entry = pit->near && pit->to_entry > visit.box.along ? 0 : pit->to_entry;
@@ -161,6 +177,7 @@ static lam_result update_pit(lam_self *self, const lam_activity *activity) {
         lane.effort = lam_min(lam_self_float(self, plan->effort), 1);
         limit(&visit, &lane, ENTRY_SPEED * visit.limit, to_entry);
         limit(&visit, &lane, visit.limit, to_entry + pits->limit_from);
+        slow_for_box(&visit, &lane, to_entry + visit.box.along);
     }
     if (visit.lookout->queue < LAM_NEVER) {
         limit(&visit, &lane, visit.lookout->queue_speed,

@@ -18,7 +18,9 @@ tags: car
 constants:
   class: 0.8   # the skill of the field, which is all that a difficulty changes
   talent: 0    # a driver's own, beyond that
-  assist: {effort: 0.8, room: 0.5, hold: 0.5}
+  late: {odds: nerves, lapse: 0.25, seconds: 0.9}   # the two mistakes in a corner
+  wide: {odds: nerves, lapse: 0.1}
+  assist: {effort: 0.8, room: 0.9, hold: 1}
   in_the_race: [race, follow, pass, defend, yield]
   attack: traffic.chance > 0.6 - 0.4 * risk and not (traffic.ahead.mate and order.name == 'hold')
   cover: traffic.threat > 1 - 0.8 * aggression and not traffic.alongside and not blue_flag and road.passing > 0.2 and road.to_braking > 1.5 * road.progress and road.to_braking < 5 * road.progress
@@ -173,18 +175,18 @@ tactics:
                   - when: road.to_braking > 0 and road.to_braking < 25 and not (trial or human or alongside) and state != 'pit'
                     pick:
                       clean: 1
-                      late: nerves
-                      wide: nerves
+                      late: $late.odds
+                      wide: $wide.odds
               clean:
                 enter: {set: {lapse: 0}}
                 dwell: 1
                 transitions: {when: road.to_braking > 30, to: none}
               late:
-                enter: {set: {lapse: 0.25}}
+                enter: {set: {lapse: $late.lapse}}
                 transitions:
-                  - {after: 0.9, to: clean}
+                  - {after: $late.seconds, to: clean}
               wide:
-                enter: {set: {lapse: 0.1}}
+                enter: {set: {lapse: $wide.lapse}}
                 transitions:
                   - {when: road.to_braking > 30 or road.margin < 0.2, to: clean}
                   - {after: 4, to: clean}
@@ -192,9 +194,10 @@ tactics:
 behavior:   # highest first
   # The assists. Each silences one of the human's controls, and the driver's own shows through.
   - name: braking_assist
-    when: hands.braking_assist and not in_pits and road.progress > 8 and hands.advised_throttle < min(hands.throttle, 0.5)
+    when: hands.braking_assist and not in_pits and road.progress > max(8, driving.speed - 0.3) and hands.advised_throttle < min(hands.throttle, 0.9)
     do: wait
     seconds: 1000
+    hold: 0.05
     inhibits: pedals
   - name: steering_assist
     when: hands.steering_assist and not in_pits and not hands.reverse and not road.wrong_way and drift + $assist.room > 0 and drift != 0

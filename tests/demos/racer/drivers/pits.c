@@ -2,8 +2,6 @@
 #include "stage.h"
 #include "support/harness.h"
 
-
-
 /* The distance raced, on the first lap, at so many metres before the pit lane. */
 static float before_pits(const stage *scene, float metres) {
     REQUIRE(scene->circuit->pits.lane != NULL);
@@ -74,7 +72,8 @@ static void a_stop_keeps_to_the_lane_and_the_limit(void) {
     while (stage_is(scene, 0, "pit") && scene->seen.clock < 90) {
         stage_step(scene);
         const game_car *car = &scene->seen.cars[0];
-        const float along = lam_racetrack_find(pits->lane, car->motion.position, (lam_vec2){0}).along;
+        const float along =
+            lam_racetrack_find(pits->lane, car->motion.position, (lam_vec2){0}).along;
         if (car->pit != GAME_ON_TRACK && along > pits->limit_from && along < pits->limit_to) {
             fastest = lam_max(fastest, stage_speed(scene, 0));
         }
@@ -138,6 +137,27 @@ static void a_car_that_comes_in_behind_its_mate_queues(void) {
     stage_close(scene);
 }
 
+static void a_human_who_parks_in_the_lane_holds_nobody_up(void) {
+    for (int across = -1; across <= 2; across++) {
+        stage *scene = stage_open(&(stage_def){.cars = 4, .laps = 14});
+        const circuit_pits *pits = &scene->circuit->pits;
+        const uint32_t human = scene->seen.player;
+        const uint32_t car = stage_rival(scene, human);
+        const float along = pits->boxes[GAME_MAX_TEAMS - 2].along;
+        place_in_lane(scene, human, along, 0);
+        lam_car_motion motion = scene->seen.cars[human].motion;
+        motion.position = lam_racetrack_position(
+            pits->lane, (lam_racetrack_spot){along, pits->side * (float)across});
+        game_place_car(scene->game, human, motion, scene->seen.cars[human].distance);
+        scene->seat.human = true;
+        place_in_lane(scene, car, pits->limit_from - 10, 10);
+        stage_clear_but(scene, human, car);
+        CHECK(stage_play_until(scene, car, "recover", 35));
+        CHECK_INT(scene->seen.cars[car].contacts, 0);
+        stage_close(scene);
+    }
+}
+
 /* Returns the seconds from the end of its service until it moves. */
 static float release(bool with_traffic) {
     stage *scene = stage_open(&(stage_def){.cars = 8, .laps = 14});
@@ -145,7 +165,8 @@ static float release(bool with_traffic) {
     uint32_t car = 0; /* that has the last box */
     for (uint32_t other = 0; other < 8; other++) {
         const game_entry *entries = scene->seen.entries;
-        car = pits->boxes[entries[other].team].along > pits->boxes[entries[car].team].along ? other : car;
+        car = pits->boxes[entries[other].team].along > pits->boxes[entries[car].team].along ? other
+                                                                                            : car;
     }
     const float box = pits->boxes[scene->seen.entries[car].team].along;
     place_in_lane(scene, car, box - 30, 10);
@@ -226,6 +247,7 @@ int main(void) {
         TEST(a_stop_keeps_to_the_lane_and_the_limit),
         TEST(a_whole_field_changes_tyres_without_stacking_or_touching),
         TEST(a_car_that_comes_in_behind_its_mate_queues),
+        TEST(a_human_who_parks_in_the_lane_holds_nobody_up),
         TEST(a_release_waits_for_a_clear_lane),
         TEST(team_mates_of_like_pace_hold_station),
         TEST(a_clearly_faster_mate_is_let_by),
