@@ -93,6 +93,9 @@ const char *assembly_state(const assembly *minds, uint32_t car);
 /* What its pit wall asks of a car, in a few words for the screen; or "". */
 const char *assembly_radio(const assembly *minds, uint32_t car);
 
+/* Whether that is a call to the pits. If so, it stores which tyres wait there. */
+bool assembly_calls_in(const assembly *minds, uint32_t car, game_tyres *tyres);
+
 /* Which of the human's controls a reflex overrode in the last tick. */
 typedef struct assembly_assists {
     bool braking, steering;

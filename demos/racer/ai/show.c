@@ -89,6 +89,16 @@ const char *assembly_radio(const assembly *minds, uint32_t car) {
     return "";
 }
 
+bool assembly_calls_in(const assembly *minds, uint32_t car, game_tyres *tyres) {
+    const char *order = minds_order(minds, car);
+    const bool wets = strcmp(order, "wets") == 0;
+    if (!wets && strcmp(order, "slicks") != 0) {
+        return false;
+    }
+    *tyres = wets ? GAME_WETS : GAME_SLICKS;
+    return true;
+}
+
 static lam_color colour_of_speed(float share) {
     return (lam_color){(uint8_t)lam_lerp(SLOW.red, FAST.red, share),
                        (uint8_t)lam_lerp(SLOW.green, FAST.green, share),

@@ -111,9 +111,10 @@ static void draw_sign(const view_stage *stage, const sign *shown) {
 static bool wants_tyres(const view_stage *stage, const hud_facts *facts) {
     const game_observation *seen = stage->seen;
     const game_car *car = &seen->cars[stage->followed];
+    game_tyres called;
     return hud_is_driven(stage) && !seen->trial && car->timing.laps + 1 < seen->laps &&
-           (*assembly_radio(stage->minds, stage->followed) || car->wear > WORN ||
-            car->tyres != keys_next_tyres(facts->keys, keys_suited_tyres(seen)));
+           (assembly_calls_in(stage->minds, stage->followed, &called) || car->wear > WORN ||
+            car->tyres != keys_next_tyres(facts->keys));
 }
 
 static long in_fives(float value) {

@@ -170,10 +170,10 @@ static void draw_switches(const view_stage *stage, const hud_facts *facts, lam_v
                        choices->no_ghost ? "OFF" : "ON", choices->no_ghost ? STAGE_GREY : STAGE_GREEN);
         return;
     }
-    const game_tyres next = keys_next_tyres(facts->keys, keys_suited_tyres(stage->seen));
-    const bool automatic = facts->keys->tyres == VIEW_TYRES_FOR_THE_WEATHER;
+    const game_tyres next = keys_next_tyres(facts->keys);
+    const bool automatic = facts->keys->tyres == VIEW_ADVISED_TYRES;
     draw_keyed_row(stage, start, view_bindings()[VIEW_TYRES].keys[0],
-                   automatic ? "Next, by sky" : "Next tyres", next == GAME_WETS ? "WETS" : "SLICKS",
+                   automatic ? "Next, advised" : "Next tyres", next == GAME_WETS ? "WETS" : "SLICKS",
                    stage_tyre_color(next));
 }
 

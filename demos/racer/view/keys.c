@@ -37,7 +37,7 @@ void keys_switch(view_keys *keys, const shell_input *input) {
     }
 }
 
-assembly_hands keys_read(view_keys *keys, const shell_input *input, game_tyres suited) {
+assembly_hands keys_read(view_keys *keys, const shell_input *input) {
     const shell_action *actions = input->actions;
     const float change = actions[VIEW_LEFT].value - actions[VIEW_RIGHT].value - keys->steer;
     const float most = (change * keys->steer < 0 ? CENTRING_RATE : TURNING_RATE) * MODEL_TICK;
@@ -49,20 +49,20 @@ assembly_hands keys_read(view_keys *keys, const shell_input *input, game_tyres s
                             .handbrake = actions[VIEW_HANDBRAKE].value > 0,
                             .braking_assist = !keys->choices->no_braking_assist,
                             .steering_assist = !keys->choices->no_steering_assist,
-                            .tyres = keys_next_tyres(keys, suited)};
+                            .tyres = keys_next_tyres(keys)};
 }
 
-game_tyres keys_next_tyres(const view_keys *keys, game_tyres suited) {
-    if (keys->tyres == VIEW_TYRES_FOR_THE_WEATHER) {
-        return suited;
+game_tyres keys_next_tyres(const view_keys *keys) {
+    if (keys->tyres == VIEW_ADVISED_TYRES) {
+        return keys->advised;
     }
     return keys->tyres == VIEW_WETS ? GAME_WETS : GAME_SLICKS;
 }
 
-game_tyres keys_suited_tyres(const game_observation *seen) {
-    const float wetness = (seen->wetness + seen->rain_ahead) / 2;
-    return model_tyre_grip(seen->rules, GAME_WETS, 0, wetness) >
-                   model_tyre_grip(seen->rules, GAME_SLICKS, 0, wetness)
-               ? GAME_WETS
-               : GAME_SLICKS;
+void keys_take_advice(view_keys *keys, const game_observation *seen, const assembly *minds) {
+    if (!assembly_calls_in(minds, seen->player, &keys->advised)) {
+        const float wetness = (seen->wetness + seen->rain_ahead) / 2;
+        const float slicks = model_tyre_grip(seen->rules, GAME_SLICKS, 0, wetness);
+        keys->advised = model_tyre_grip(seen->rules, GAME_WETS, 0, wetness) > slicks ? GAME_WETS : GAME_SLICKS;
+    }
 }

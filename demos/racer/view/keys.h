@@ -8,19 +8,21 @@
 typedef struct view_keys {
     view_choices *choices;
     view_tyres tyres;
+    game_tyres advised;
     float steer; /* as far as the wheel has been turned */
 } view_keys;
 
 /* Once a frame: the keys that switch something. */
 void keys_switch(view_keys *keys, const shell_input *input);
 
-/* Before each tick in which the player drives. `suited` are the tyres for the weather. */
-assembly_hands keys_read(view_keys *keys, const shell_input *input, game_tyres suited);
+/* After each tick. The tyres advised are those that the pit wall calls for, or else the kind with
+ * more grip on a road between what it is and what the forecast will make it. */
+void keys_take_advice(view_keys *keys, const game_observation *seen, const assembly *minds);
+
+/* Before each tick in which the player drives. */
+assembly_hands keys_read(view_keys *keys, const shell_input *input);
 
 /* Those that the next stop would fit. */
-game_tyres keys_next_tyres(const view_keys *keys, game_tyres suited);
-
-/* The kind with more grip, on a road between what it is and what the forecast will make it. */
-game_tyres keys_suited_tyres(const game_observation *seen);
+game_tyres keys_next_tyres(const view_keys *keys);
 
 #endif

@@ -17,7 +17,6 @@
 typedef struct racer_view {
     view_choices own_choices; /* if the program keeps none */
     view_keys keys;
-    game_tyres suited;
     uint32_t followed;
     view_camera camera;
     lam_camera latest_camera;
@@ -70,7 +69,7 @@ static void *create(const void *data, lam_error *error) {
     view->keys.choices = settings->choices ? settings->choices : &view->own_choices;
     view->facts = (hud_facts){&view->keys, &view->guide, &view->road, INFINITY, INFINITY};
     view->effects.random = lam_random_make(0, 0);
-    view->suited = keys_suited_tyres(&seen);
+    keys_take_advice(&view->keys, &seen, match->minds);
     for (uint32_t i = 0; i < seen.car_count; i++) {
         view->before[i] = view->now[i] = place_of(&seen.cars[i]);
     }
@@ -101,7 +100,7 @@ static void interact(void *data, const void *match_data, const shell_input *inpu
 
 static void read_controls(void *data, const shell_input *input, void *controls) {
     racer_view *view = data;
-    *(assembly_hands *)controls = keys_read(&view->keys, input, view->suited);
+    *(assembly_hands *)controls = keys_read(&view->keys, input);
 }
 
 /* ---- After each tick ---- */
@@ -132,7 +131,7 @@ static void watch(void *data, const void *match_data, shell_audio *audio) {
     facts->since_steering = assists.steering ? 0 : facts->since_steering + MODEL_TICK;
     facts->wrong_way =
         goes_backward(&seen, &seen.cars[view->followed]) ? facts->wrong_way + MODEL_TICK : 0;
-    view->suited = keys_suited_tyres(&seen);
+    keys_take_advice(&view->keys, &seen, match->minds);
     camera_follow(&view->camera, &seen, view->followed);
     guide_update(&view->guide, &seen, match->minds, view->followed);
     ghost_watch(&view->ghost, &seen);

@@ -22,7 +22,7 @@ typedef enum view_action {
 } view_action;
 
 typedef enum view_tyres {
-    VIEW_TYRES_FOR_THE_WEATHER,
+    VIEW_ADVISED_TYRES,
     VIEW_SLICKS,
     VIEW_WETS,
     VIEW_TYRE_CHOICES

@@ -5,7 +5,7 @@ if not xvfb.found() or not xdotool.found()
   disabled += {'window tests': reason}
 endif
 
-foreach game : ['asteroids', 'platformer', 'rts']
+foreach game : ['asteroids', 'platformer', 'rts', 'racer']
   window_test = {'suite': 'window', 'source': files(game + '.c')}
   if 'window tests' in disabled
     programs += window_test + {'skip': 'the window tests are disabled: ' + disabled['window tests']}
