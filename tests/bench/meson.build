@@ -3,6 +3,9 @@ executable('bench-stack', 'stack.c', dependencies: town_dep)
 executable('bench-places', 'places.c', dependencies: lamina_dep)
 executable('bench-maps', 'maps.c', dependencies: lamina_dep)
 executable('bench-flow', 'flow.c', 'paths/paths_maps.c', dependencies: lamina_dep)
+if racer_match_dep.found()
+  executable('bench-race-frames', 'race_frames.c', dependencies: [racer_match_dep, racer_stage_dep])
+endif
 
 bench_decide_sources = files('decide.c', 'decide_soldier.c', 'decide_tree.c')
 bench_decide_sources += files('decide_fuzzy.c')
