@@ -47,7 +47,7 @@ static void draw_outline(chassis body, lam_color color) {
     mirror(body, OUTLINE, LAM_COUNT(OUTLINE), points);
     fill_part(body, BODY, LAM_COUNT(BODY), lam_color_fade(color, 0.5f));
     lam_canvas_polygon(body.stage->canvas, points, LAM_COUNT(points),
-                       &(lam_pen){color, 1.4f / body.stage->scale});
+                       &(lam_pen){color, 2.2f / body.stage->scale});
 }
 
 lam_vec2 cars_wheel(const lam_car *car, stage_place place, uint32_t wheel) {
@@ -98,13 +98,12 @@ static void draw_number(chassis body, uint32_t number) {
 }
 
 static void draw_lamp(chassis body, float left, lam_color color) {
-    lam_canvas_glow(body.stage->canvas, point_of(body, -1.04f, left), 1.5f,
-                    lam_color_fade(color, 0.8f));
+    lam_canvas_glow(body.stage->canvas, point_of(body, -1.04f, left), 1.2f, lam_color_fade(color, 0.55f));
     lam_canvas_fill_circle(body.stage->canvas, point_of(body, -1, left), 0.2f, color);
 }
 
 static void draw_lights(chassis body, const assembly_pose *pose) {
-    const lam_color red = {255, 36, 24, 255};
+    const lam_color red = {255, 14, 8, 255};
     if (pose->flame) {
         lam_canvas_line(body.stage->canvas, point_of(body, -1.05f, 0), point_of(body, -1.35f, 0),
                         &(lam_pen){{255, 190, 70, 255}, 0.22f, 0.6f, true});
@@ -217,9 +216,10 @@ void cars_draw_tags(const view_stage *stage) {
         const bool left = middles[i].x < middles[stage->followed].x - stage->scale;
         const lam_vec2 place = {middles[i].x + (left ? -1.0f : 1.0f) * (2 * stage->scale + 3),
                                 middles[i].y};
-        const lam_text_style style = {lam_color_fade(STAGE_WHITE, 0.8f), 11, LAM_FACE_BOLD,
-                                      left ? LAM_ALIGN_RIGHT : LAM_ALIGN_LEFT};
-        shell_draw_fitted(stage->canvas, place, &style, 90, seen->entries[i].driver);
+        lam_text_style style = {STAGE_BLACK, 11, LAM_FACE_BOLD, left ? LAM_ALIGN_RIGHT : LAM_ALIGN_LEFT};
+shell_draw_fitted(stage->canvas, lam_vec2_make(place.x + 1, place.y + 1), &style, 90, seen->entries[i].driver);
+style.color = STAGE_WHITE;
+shell_draw_fitted(stage->canvas, place, &style, 90, seen->entries[i].driver);
     }
     lam_canvas_set_camera(stage->canvas, &stage->camera);
 }

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#define BANNER_Y 84.0f /* below the shell's sign for a pause */
+#define BANNER_Y 36.0f
 #define PIT_NOTICE 450.0f
 #define CORNER_NOTICE 400.0f
 #define WORN 0.7f

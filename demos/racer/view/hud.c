@@ -18,7 +18,7 @@ float hud_write(const view_stage *stage, float x, float y, lam_text_style style,
 
 /* In upright strips with cut corners, which cost far less than one rounded shape. */
 void hud_draw_panel(const view_stage *stage, lam_vec2 corner, lam_vec2 size) {
-    const lam_color glass = {12, 16, 26, 208};
+    const lam_color glass = {12, 16, 26, 228};
     const float cut = 2;
     const float tops[] = {0, cut, size.y - cut, size.y};
     for (uint32_t i = 0; i < 3; i++) {
@@ -173,7 +173,7 @@ static void draw_switches(const view_stage *stage, const hud_facts *facts, lam_v
     const game_tyres next = keys_next_tyres(facts->keys);
     const bool automatic = facts->keys->tyres == VIEW_ADVISED_TYRES;
     draw_keyed_row(stage, start, view_bindings()[VIEW_TYRES].keys[0],
-                   automatic ? "Next, advised" : "Next tyres", next == GAME_WETS ? "WETS" : "SLICKS",
+                   automatic ? "Next (auto)" : "Next tyres", next == GAME_WETS ? "WETS" : "SLICKS",
                    stage_tyre_color(next));
 }
 

@@ -38,11 +38,11 @@ static void draw_label(void *data, lam_vec2 position, const char *text, lam_colo
 
 void overlay_draw(const view_stage *stage) {
     sheet self = {stage, {stage->canvas, .most = stage->screen, .size = 11}};
-    assembly_draw(stage->minds, stage->followed,
-                  &(lam_draw){draw_line, draw_circle, fill_rectangle, NULL, &self});
-    for (uint32_t i = 0; i < stage->seen->car_count; i++) {
-        draw_label(&self, stage->cars[i].position, assembly_state(stage->minds, i),
-                   shell_mix(stage_team_color(&stage->seen->entries[i]), STAGE_WHITE, 0.5f));
-    }
+    /* The world is dimmed, so that thin lines can be seen on it. */
+lam_canvas_use_screen(stage->canvas);
+lam_canvas_fill_rectangle(stage->canvas, lam_vec2_make(0, 0), stage->screen, 0, lam_color_fade(STAGE_BLACK, 0.3f));
+lam_canvas_set_camera(stage->canvas, &stage->camera);
+assembly_draw(stage->minds, stage->followed, &(lam_draw){draw_line, draw_circle, fill_rectangle, NULL, &self});
+    
     assembly_draw(stage->minds, stage->followed, &(lam_draw){.text = draw_label, .user = &self});
 }

@@ -1,7 +1,7 @@
 #include "pits.h"
 
 #define BOX_HALF ((lam_vec2){3.4f, 1.7f})
-#define GARAGE_OFFSET 7.4f
+#define GARAGE_OFFSET 8.8f
 #define WALK_SECONDS 0.35f /* in which a crew steps in to a car, and back */
 
 /* The first car of a team, or NULL if it is not in this race. */
@@ -51,7 +51,7 @@ void pits_draw_boxes(const view_road *road, const view_stage *stage) {
             continue;
         }
         const game_entry *entry = entry_of(seen, team);
-        const lam_color color = entry ? stage_team_color(entry) : STAGE_GREY;
+        const lam_color color = entry ? stage_team_color(entry) : (lam_color){128, 130, 138, 255};
         const bool awaited = seen->entries[stage->followed].team == team &&
                              seen->cars[stage->followed].pit == GAME_PIT_IN;
         const lam_vec2 corners[] = {
@@ -64,6 +64,7 @@ void pits_draw_boxes(const view_road *road, const view_stage *stage) {
                                       awaited ? 1.6f + sinf(stage->seconds * 8) : 0});
         const stage_place garage = {stage_point(box, 0, pits->side * GARAGE_OFFSET), box.forward};
         if (road_is_clear(road, stage_point(garage, 0, pits->side * 5), 2)) {
+stage_fill_box(stage, box, lam_vec2_make(0, pits->side * 4.2f), lam_vec2_make(4.2f, 1.8f), stage_weathered(stage, (lam_color){140, 140, 142, 255}));
             draw_garage(stage, garage, pits->side, color);
         }
     }

@@ -5,7 +5,7 @@
 enum {
     STEPS = 6,       /* straight sides along a piece */
     SPECKS = 7,      /* of grit on a piece */
-    PUDDLE_ODDS = 3, /* one piece in this many has one */
+    PUDDLE_ODDS = 3, /* one piece in this many has none */
 };
 
 #define PIECE_LENGTH 12.0f
@@ -13,12 +13,12 @@ enum {
 #define VERGE 8.0f
 #define LINE_WIDTH 0.3f
 #define KERB_STRIPE 2.2f
-#define DECK_LEDGE 1.6f
-#define DECK_HEIGHT 6.0f
+#define DECK_LEDGE 2.5f /* as far as its barriers */
+#define DECK_SHADE 3.0f
 
 #define TARMAC ((lam_color){78, 81, 90, 255})
 #define PIT_TARMAC ((lam_color){104, 106, 114, 255})
-#define CONCRETE ((lam_color){178, 176, 168, 255})
+#define CONCRETE ((lam_color){150, 146, 138, 255})
 
 /* A line that runs with the road, `beyond` the edge on a side. */
 typedef struct rail {
@@ -77,7 +77,6 @@ typedef struct stretch {
     const view_stage *stage;
     const lam_racetrack *track;
     float from, to;
-    lam_vec2 shift;
 } stretch;
 
 static void fill(stretch part, rail first, rail second, lam_color color) {
@@ -85,10 +84,8 @@ static void fill(stretch part, rail first, rail second, lam_color color) {
     const uint32_t steps = part.to - part.from > PIECE_LENGTH / 3 ? STEPS : 1;
     for (uint32_t i = 0; i <= steps; i++) {
         const float along = lam_lerp(part.from, part.to, (float)i / (float)steps);
-        outline[i] = lam_vec2_add(
-            stage_place_beside(part.track, along, first.side, first.beyond).position, part.shift);
-        outline[2 * steps + 1 - i] = lam_vec2_add(
-            stage_place_beside(part.track, along, second.side, second.beyond).position, part.shift);
+        outline[i] = stage_place_beside(part.track, along, first.side, first.beyond).position;
+outline[2 * steps + 1 - i] = stage_place_beside(part.track, along, second.side, second.beyond).position;
     }
     lam_canvas_fill_polygon(part.stage->canvas, outline, 2 * (steps + 1), color);
 }
@@ -119,7 +116,7 @@ static stretch overlapping(stretch part) {
 
 static void coat_verge(stretch part, uint32_t piece) {
     if (piece % 2) {
-        fill_across(part, VERGE, stage_weathered(part.stage, (lam_color){104, 160, 78, 255}));
+        fill_across(part, VERGE, stage_weathered(part.stage, (lam_color){100, 156, 75, 255}));
     }
 }
 
@@ -131,12 +128,6 @@ static void coat_pit_lane(stretch part, uint32_t piece) {
 static void coat_pit_lines(stretch part, uint32_t piece) {
     (void)piece;
     trace_edges(part, 0, (lam_pen){stage_weathered(part.stage, STAGE_YELLOW), LINE_WIDTH * 0.7f});
-}
-
-static void coat_deck_shadow(stretch part, uint32_t piece) {
-    (void)piece;
-    part.shift = stage_shade(part.shift, DECK_HEIGHT);
-    fill_across(part, DECK_LEDGE, lam_color_fade(STAGE_BLACK, 0.4f));
 }
 
 static void coat_deck(stretch part, uint32_t piece) {
@@ -192,11 +183,6 @@ static void coat_details(stretch part, uint32_t piece) {
     trace_edges(part, -LINE_WIDTH / 2, (lam_pen){stage_weathered(stage, STAGE_WHITE), LINE_WIDTH});
 }
 
-static void coat_parapets(stretch part, uint32_t piece) {
-    (void)piece;
-    trace_edges(part, DECK_LEDGE, (lam_pen){stage_weathered(part.stage, STAGE_BLUE), 0.6f});
-}
-
 static void paint_between(const road_ribbon *ribbon, const view_stage *stage, float from, float to,
                           coat *apply) {
     for (uint32_t i = (uint32_t)(from / ribbon->step); (float)i * ribbon->step < to; i++) {
@@ -224,6 +210,24 @@ static void paint(const road_ribbon *ribbon, const view_stage *stage, bool aloft
 }
 
 /* ---- Things at places of their own ---- */
+
+/* It is widest where the deck is highest, and nothing at the ramps. */
+static void draw_shade(const view_stage *stage, const circuit_bridge *bridge) {
+    enum { POINTS = 16 };
+    const game_circuit *circuit = stage->seen->circuit;
+    const float length = stage_ahead(circuit, bridge->from, bridge->to);
+    for (uint32_t layer = 1; layer <= 2; layer++) {
+    lam_vec2 outline[2 * POINTS];
+    for (uint32_t i = 0; i < POINTS; i++) {
+        const float share = (float)i / (POINTS - 1);
+        const float along = bridge->from + share * length;
+        const float beyond = DECK_LEDGE + DECK_SHADE * sinf(LAM_PI * share) / (float)layer;
+        outline[i] = stage_place_beside(circuit->track, along, 1, beyond).position;
+        outline[2 * POINTS - 1 - i] = stage_place_beside(circuit->track, along, -1, beyond).position;
+    }
+    lam_canvas_fill_polygon(stage->canvas, outline, 2 * POINTS, STAGE_SHADOW);
+    }
+}
 
 static void draw_kerb(const view_stage *stage, const circuit_kerb *kerb, bool aloft) {
     const game_circuit *circuit = stage->seen->circuit;
@@ -307,7 +311,9 @@ void road_draw_verges(const view_road *road, const view_stage *stage) {
 void road_draw(const view_road *road, const view_stage *stage, bool aloft) {
     const game_circuit *circuit = stage->seen->circuit;
     if (aloft) {
-        paint(&road->track, stage, aloft, coat_deck_shadow);
+        for (uint32_t i = 0; i < circuit->bridge_count; i++) {
+draw_shade(stage, &circuit->bridges[i]);
+}
         paint(&road->track, stage, aloft, coat_deck);
     } else if (circuit->pits.lane) {
         paint(&road->pits, stage, aloft, coat_pit_lane);
@@ -317,9 +323,7 @@ void road_draw(const view_road *road, const view_stage *stage, bool aloft) {
     paint(&road->track, stage, aloft, coat_tarmac);
     paint(&road->track, stage, aloft, coat_rubber);
     paint(&road->track, stage, aloft, coat_details);
-    if (aloft) {
-        paint(&road->track, stage, aloft, coat_parapets);
-    }
+    
     for (uint32_t i = 0; i < circuit->kerb_count; i++) {
         draw_kerb(stage, &circuit->kerbs[i], aloft);
     }

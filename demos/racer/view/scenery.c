@@ -12,15 +12,24 @@ enum {
 #define GRASS ((lam_color){90, 146, 70, 255})
 #define TUFT_CELL 7.0f
 #define PATCH_CELL 46.0f
-#define TREE_SPACING 2.2f /* along the track, between two tries to plant one */
+#define TREE_SPACING 0.9f /* along the track, between two tries to plant one */
 #define WOOD_DEPTH 110.0f
 #define RUN_OFF 20.0f /* from the edge, in which nothing stands */
+#define TYRE_WALL_BEYOND 15.0f
+#define POND_SPACING 170.0f
+#define BLOT_REACH 1.4f /* of its radius, at most */
 #define STAND_HALF_WIDTH 14.0f
 #define HARD_BRAKING 12.0f /* the loss of speed for which a corner gets boards and a stand */
 
 /* ---- Planting ---- */
 
-static bool is_clear_of_stands(const view_scenery *scenery, lam_vec2 center, float radius) {
+static bool is_vacant(const view_scenery *scenery, lam_vec2 center, float radius) {
+    for (uint32_t i = 0; i < scenery->pond_count; i++) {
+        const scenery_pond *pond = &scenery->ponds[i];
+        if (lam_vec2_length(lam_vec2_subtract(center, pond->position)) < radius + BLOT_REACH * pond->radius) {
+            return false;
+        }
+    }
     for (uint32_t i = 0; i < scenery->stand_count; i++) {
         if (lam_vec2_length(lam_vec2_subtract(center, scenery->stands[i].position)) <
             radius + STAND_HALF_WIDTH) {
@@ -36,7 +45,7 @@ static void build_stand(view_scenery *scenery, const view_road *road, float alon
     if (scenery->stand_count < SCENERY_MAX_STANDS &&
         road_is_clear(road, stage_point(place, 0, STAND_HALF_WIDTH), RUN_OFF) &&
         road_is_clear(road, stage_point(place, 0, -STAND_HALF_WIDTH), RUN_OFF) &&
-        is_clear_of_stands(scenery, place.position, STAND_HALF_WIDTH)) {
+        is_vacant(scenery, place.position, STAND_HALF_WIDTH)) {
         scenery->stands[scenery->stand_count++] = place;
     }
 }
@@ -45,10 +54,23 @@ static bool needs_braking(const lam_raceline_corner *corner) {
     return corner->entry_speed - corner->apex_speed > HARD_BRAKING;
 }
 
-/* From 0 to 1, changing slowly from place to place, so that trees stand in woods. */
+/* The chance of a tree. It changes slowly from place to place, so that trees stand in woods. */
 static float fertility(lam_vec2 position) {
-    return 0.45f + 0.35f * sinf(position.x / 47 + 2 * sinf(position.y / 83)) +
-           0.3f * sinf(position.y / 39 + 1);
+    return 0.3f + 0.45f * sinf(position.x / 47 + 2 * sinf(position.y / 83)) + 0.4f * sinf(position.y / 39 + 1);
+}
+
+static void dig_ponds(view_scenery *scenery, const view_road *road, lam_random *random) {
+    const float length = lam_racetrack_length(road->track.track);
+    const uint32_t tries = (uint32_t)lam_min(length / POND_SPACING, SCENERY_MAX_PONDS);
+    for (uint32_t i = 0; i < tries; i++) {
+        const float radius = lam_random_range(random, 8, 17);
+        const float reach = BLOT_REACH * radius;
+        const stage_place beside = stage_place_on(road->track.track, length * lam_random_unit(random), 0);
+        const lam_vec2 center = stage_point(beside, 0, (i % 2 ? 1.0f : -1.0f) * (RUN_OFF + 14 + reach));
+        if (road_is_clear(road, center, RUN_OFF + reach) && is_vacant(scenery, center, reach)) {
+            scenery->ponds[scenery->pond_count++] = (scenery_pond){center, radius};
+        }
+    }
 }
 
 bool scenery_plant(view_scenery *scenery, const view_road *road, const game_circuit *circuit,
@@ -66,6 +88,7 @@ bool scenery_plant(view_scenery *scenery, const view_road *road, const game_circ
         }
     }
     lam_random random = lam_random_make(1, 0);
+dig_ponds(scenery, road, &random);
     const uint32_t tries = (uint32_t)(lam_racetrack_length(circuit->track) / TREE_SPACING);
     for (uint32_t i = 0; i < tries; i++) {
         const float depth = lam_random_unit(&random);
@@ -75,7 +98,7 @@ bool scenery_plant(view_scenery *scenery, const view_road *road, const game_circ
             lam_random_range(&random, 2, 4.4f), i / 2};
         if (!lam_random_chance(&random, fertility(tree.position)) ||
             !road_is_clear(road, tree.position, RUN_OFF + tree.radius) ||
-            !is_clear_of_stands(scenery, tree.position, tree.radius + 2)) {
+            !is_vacant(scenery, tree.position, tree.radius + 2)) {
             continue;
         }
         if (!lam_reserve(NULL, &scenery->trees, &scenery->tree_capacity, scenery->tree_count + 1,
@@ -113,20 +136,32 @@ static void scatter(const view_stage *stage, float cell, sprig *draw) {
     }
 }
 
-static void draw_patch(const view_stage *stage, lam_vec2 position, lam_random *random) {
-    enum {
-        POINTS = 20
-    };
-    const float radius = lam_random_range(random, 5, 11);
-    const float phase = lam_random_range(random, 0, LAM_TAU);
+/* A rounded shape, which differs with the phase. */
+static void draw_blot(const view_stage *stage, lam_vec2 center, float radius, float phase, lam_color color) {
+    enum { POINTS = 36 };
     lam_vec2 outline[POINTS];
     for (uint32_t i = 0; i < POINTS; i++) {
         const float angle = LAM_TAU * (float)i / POINTS;
-        const float swell = 1 + 0.25f * sinf(2 * angle + phase) + 0.14f * sinf(3 * angle - phase);
-        outline[i] = lam_vec2_advance(position, lam_vec2_from_angle(angle), radius * swell);
+        const float swell = 1 + 0.24f * sinf(2 * angle + phase) + 0.12f * sinf(3 * angle - phase);
+        outline[i] = lam_vec2_advance(center, lam_vec2_from_angle(angle), radius * swell);
     }
-    lam_canvas_fill_polygon(stage->canvas, outline, POINTS,
-                            stage_weathered(stage, (lam_color){84, 139, 67, 255}));
+    lam_canvas_fill_polygon(stage->canvas, outline, POINTS, stage_weathered(stage, color));
+}
+
+static void draw_patch(const view_stage *stage, lam_vec2 position, lam_random *random) {
+    const float radius = lam_random_range(random, 5, 11);
+    draw_blot(stage, position, radius, lam_random_range(random, 0, LAM_TAU), (lam_color){85, 140, 67, 255});
+}
+
+static void draw_pond(const view_stage *stage, const scenery_pond *pond) {
+    const float phase = pond->position.x;
+    draw_blot(stage, pond->position, pond->radius, phase, (lam_color){168, 164, 112, 255});
+    draw_blot(stage, pond->position, pond->radius - 0.9f, phase, (lam_color){72, 142, 172, 255});
+    for (uint32_t i = 0; i < 7; i++) {
+        const lam_vec2 glint = lam_vec2_advance(pond->position, lam_vec2_from_angle(2.4f * (float)i), 0.07f * (float)(i + 1) * pond->radius);
+        const float light = 0.2f + 0.2f * sinf(2 * stage->seconds + (float)i);
+        lam_canvas_line(stage->canvas, glint, lam_vec2_make(glint.x + 1.4f, glint.y), &(lam_pen){lam_color_fade(STAGE_WHITE, light), 0.2f});
+    }
 }
 
 static void draw_tuft(const view_stage *stage, lam_vec2 position, lam_random *random) {
@@ -146,20 +181,43 @@ void scenery_draw_grass(const view_road *road, const view_stage *stage) {
 
 /* ---- What stands on it ---- */
 
+static bool shows_barrier(const view_stage *stage, const circuit_barrier *barrier, bool aloft) {
+    const lam_vec2 run = lam_vec2_subtract(barrier->to, barrier->from);
+    return stage_shows(stage, barrier->from, fabsf(run.x) + fabsf(run.y) + 2) &&
+           aloft == stage_is_aloft(stage->seen->circuit, barrier->along);
+}
+
+/* Stacks of tyres stand behind a barrier that is far out, as on the outside of a bend. */
+static void draw_tyre_wall(const view_stage *stage, const circuit_barrier *barrier) {
+    const lam_vec2 run = lam_vec2_subtract(barrier->to, barrier->from);
+    const stage_place start = {barrier->from, lam_vec2_normalize(run)};
+    const float length = lam_vec2_length(run);
+    if (lam_racetrack_margin(stage->seen->circuit->track, stage_point(start, length / 2, 0), barrier->along) > -TYRE_WALL_BEYOND) {
+        return;
+    }
+    const uint32_t stacks = (uint32_t)ceilf(length / 1.3f);
+    for (uint32_t i = 0; i < stacks; i++) {
+        const lam_vec2 place = stage_point(start, length * ((float)i + 0.5f) / (float)stacks, -0.8f);
+        lam_canvas_fill_circle(stage->canvas, place, 0.62f, stage_weathered(stage, i % 4 < 2 ? STAGE_RED : STAGE_WHITE));
+        lam_canvas_fill_circle(stage->canvas, place, 0.3f, STAGE_BLACK);
+    }
+}
+
 void scenery_draw_barriers(const view_stage *stage, bool aloft) {
     const game_circuit *circuit = stage->seen->circuit;
-    const lam_color steel = stage_weathered(stage, (lam_color){206, 212, 220, 255});
-    for (uint32_t i = 0; i < circuit->barrier_count; i++) {
-        const circuit_barrier *barrier = &circuit->barriers[i];
-        const lam_vec2 run = lam_vec2_subtract(barrier->to, barrier->from);
-        if (!stage_shows(stage, barrier->from, fabsf(run.x) + fabsf(run.y) + 2) ||
-            aloft != stage_is_aloft(circuit, barrier->along)) {
-            continue;
+    const circuit_barrier *barriers = circuit->barriers;
+    const lam_pen shadow = {stage_weathered(stage, (lam_color){58, 92, 56, 255}), 0.6f};
+    const lam_pen steel = {stage_weathered(stage, aloft ? STAGE_BLUE : (lam_color){206, 212, 220, 255}), 0.5f};
+    for (uint32_t i = 0; !aloft && i < circuit->barrier_count; i++) {
+        if (shows_barrier(stage, &barriers[i], aloft)) {
+            lam_canvas_line(stage->canvas, stage_shade(barriers[i].from, 0.8f), stage_shade(barriers[i].to, 0.8f), &shadow);
+            draw_tyre_wall(stage, &barriers[i]);
         }
-        lam_canvas_line(stage->canvas, stage_shade(barrier->from, 1), stage_shade(barrier->to, 1),
-                        &(lam_pen){STAGE_SHADOW, 0.5f});
-        lam_canvas_line(stage->canvas, barrier->from, barrier->to, &(lam_pen){steel, 0.5f});
-        lam_canvas_fill_circle(stage->canvas, barrier->from, 0.36f, (lam_color){84, 92, 106, 255});
+    }
+    for (uint32_t i = 0; i < circuit->barrier_count; i++) {
+        if (shows_barrier(stage, &barriers[i], aloft)) {
+            lam_canvas_line(stage->canvas, barriers[i].from, barriers[i].to, &steel);
+        }
     }
 }
 
@@ -248,8 +306,12 @@ void scenery_draw(const view_scenery *scenery, const view_road *road, const view
             draw_boards(road, stage, &corners[i]);
         }
     }
-    for (uint32_t i = 0; i < scenery->stand_count; i++) {
-        if (stage_shows(stage, scenery->stands[i].position, STAND_HALF_WIDTH + 4)) {
+    for (uint32_t i = 0; i < scenery->pond_count; i++) {
+if (stage_shows(stage, scenery->ponds[i].position, BLOT_REACH * scenery->ponds[i].radius)) {
+draw_pond(stage, &scenery->ponds[i]);
+}
+}
+for (uint32_t i = 0; i < scenery->stand_count; i++) { if (stage_shows(stage, scenery->stands[i].position, STAND_HALF_WIDTH + 4)) {
             draw_stand(stage, scenery->stands[i], i);
         }
     }

@@ -10,15 +10,22 @@ typedef struct scenery_tree {
     uint32_t kind;
 } scenery_tree;
 
+typedef struct scenery_pond {
+lam_vec2 position;
+float radius;
+} scenery_pond;
+
 enum {
-    SCENERY_MAX_STANDS = 32
+SCENERY_MAX_STANDS = 32,
+SCENERY_MAX_PONDS = 64,
 };
 
 typedef struct view_scenery {
     scenery_tree *trees;
     uint32_t tree_count, tree_capacity;
     stage_place stands[SCENERY_MAX_STANDS]; /* each faces the road */
-    uint32_t stand_count;
+    scenery_pond ponds[SCENERY_MAX_PONDS];
+uint32_t stand_count, pond_count;
 } view_scenery;
 
 /* False if out of memory. Release it either way. */
@@ -31,7 +38,7 @@ void scenery_draw_grass(const view_road *road, const view_stage *stage);
 
 void scenery_draw_barriers(const view_stage *stage, bool aloft);
 
-/* Braking boards, grandstands and trees. */
+/* Braking boards, ponds, grandstands and trees. */
 void scenery_draw(const view_scenery *scenery, const view_road *road, const view_stage *stage);
 
 #endif

@@ -205,7 +205,8 @@ static void draw(void *data, const void *match_data, lam_canvas *canvas, const s
     for (uint32_t i = 0; i < seen.car_count; i++) {
         stage.cars[i] = stage_place_between(view->before[i], view->now[i], frame->share);
     }
-    camera_frame(&view->camera, view->keys.choices->north_up, &stage);
+    view->camera.driven = hud_is_driven(&stage);
+camera_frame(&view->camera, view->keys.choices->north_up, &stage);
     view->latest_camera = stage.camera;
     lam_canvas_set_camera(canvas, &stage.camera);
     draw_world(view, &stage);
@@ -232,6 +233,6 @@ shell_view_def view_functions(void) {
                             .interact = interact,
                             .read_controls = read_controls,
                             .draw = draw,
-                            .bottom_margin = 56,
+                            .top_margin = 70, .bottom_margin = 56,
                             .previews = true};
 }

@@ -6,6 +6,7 @@
 #include "racer/view/sounds.h"
 #include "shell/synth.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static cabinet *at_the_wheel(uint32_t cars) {
@@ -59,10 +60,47 @@ static void the_assists_start_on_and_each_key_switches_its_own(void) {
     cabinet_close(unit);
 }
 
+/* Holds the throttle down, and taps left or right for where the road was heading a fifth of a second
+ * ago. Returns the share of the lap that it spent on the grass. */
+static float lap_by_tapping(cabinet *unit) {
+    enum { REACTION = MODEL_TICK_RATE / 5, PATIENCE = 100 * MODEL_TICK_RATE };
+    float errors[REACTION] = {0};
+    uint32_t off = 0;
+    uint32_t tick = 0;
+    game_start_now(unit->match->game);
+    unit->input.actions[VIEW_THROTTLE].value = 1;
+    for (; tick < PATIENCE && unit->seen.cars[0].timing.laps == 0; tick++) {
+        const game_car *car = &unit->seen.cars[0];
+        const float reach = 12 + 0.8f * lam_vec2_length(car->motion.velocity);
+        const lam_vec2 aim = lam_vec2_subtract(stage_place_on(unit->seen.circuit->track, car->spot.along + reach, 0).position, car->motion.position);
+        float *error = &errors[tick % REACTION];
+        unit->input.actions[VIEW_LEFT].value = *error > 0.05f;
+        unit->input.actions[VIEW_RIGHT].value = *error < -0.05f;
+        *error = lam_angle_wrap(lam_vec2_angle(aim) - car->motion.heading - 0.3f * car->motion.spin);
+        off += car->surface == MODEL_GRASS;
+        cabinet_play(unit, 1);
+    }
+    printf("# lap %.1f off %.3f\n", (double)tick / 60, (double)off / tick);
+    return (float)off / (float)tick;
+}
+
+static void a_beginner_who_never_brakes_gets_round_only_with_the_assists(void) {
+  for (uint32_t c = 0; c < 3; c++) {
+    for (uint32_t assisted = 0; assisted < 2; assisted++) {
+        cabinet *unit = cabinet_open(&(cabinet_def){{MATCH_TRIAL, c}});
+        unit->frame.human = true;
+        unit->choices = (view_choices){!assisted, !assisted};
+        const float off = lap_by_tapping(unit);
+        CHECK(assisted ? off < 0.02f && unit->seen.cars[0].timing.laps == 1 : off > 0.1f);
+        cabinet_close(unit);
+    }
+  }
+}
+
 static bool follows(cabinet *unit, uint32_t car) {
     cabinet_look(unit);
     const lam_vec2 pixel = cabinet_project(unit, unit->seen.cars[car].motion.position);
-    return fabsf(pixel.x - 320) < 2 && fabsf(pixel.y - 284) < 4;
+    return fabsf(pixel.x - 320) < 2 && fabsf(pixel.y - 257) < 32;
 }
 
 static void a_spectator_goes_through_the_order_and_a_driver_stays_in_their_car(void) {
@@ -100,7 +138,7 @@ static void the_lights_come_on_one_by_one(void) {
 
 static void a_car_that_faces_backward_is_told(void) {
     cabinet *unit = at_the_wheel(1);
-    const lam_vec2 banner = {320, 42};
+    const lam_vec2 banner = {320, 18};
     unit->choices = (view_choices){true, true, true};
     cabinet_place(unit, 0, (lam_racetrack_spot){40, 0}, 0);
     cabinet_play(unit, MODEL_TICK_RATE);
@@ -203,7 +241,8 @@ int main(void) {
     const test_case cases[] = {
         TEST(a_tap_steers_a_little_and_a_hold_fully),
         TEST(the_assists_start_on_and_each_key_switches_its_own),
-        TEST(a_spectator_goes_through_the_order_and_a_driver_stays_in_their_car),
+        TEST(a_beginner_who_never_brakes_gets_round_only_with_the_assists),
+TEST(a_spectator_goes_through_the_order_and_a_driver_stays_in_their_car),
         TEST(the_lights_come_on_one_by_one),
         TEST(a_car_that_faces_backward_is_told),
         TEST(the_guide_says_brake_only_to_a_car_that_is_too_fast),

@@ -76,8 +76,10 @@ static void either_camera_shows_the_road_a_second_and_a_half_ahead(void) {
     for (uint32_t second = 0; second < 40; second++) {
         cabinet_play(unit, MODEL_TICK_RATE);
         cabinet_press(unit, VIEW_CAMERA);
-        cabinet_look(unit);
-        const game_car *car = &unit->seen.cars[0];
+unit->frame.human = true; /* for the picture alone */
+cabinet_look(unit);
+unit->frame.human = false;
+ const game_car *car = &unit->seen.cars[0];
         const float speed = lam_vec2_length(car->motion.velocity);
         const lam_vec2 ahead = cabinet_project(
             unit, stage_place_on(unit->seen.circuit->track, car->spot.along + 1.5f * speed, 0).position);
