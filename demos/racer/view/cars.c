@@ -98,7 +98,8 @@ static void draw_number(chassis body, uint32_t number) {
 }
 
 static void draw_lamp(chassis body, float left, lam_color color) {
-    lam_canvas_glow(body.stage->canvas, point_of(body, -1.04f, left), 1.2f, lam_color_fade(color, 0.55f));
+    lam_canvas_glow(body.stage->canvas, point_of(body, -1.04f, left), 1.2f,
+                    lam_color_fade(color, 0.55f));
     lam_canvas_fill_circle(body.stage->canvas, point_of(body, -1, left), 0.2f, color);
 }
 
@@ -197,6 +198,22 @@ static void draw_marker(const view_stage *stage, lam_vec2 tip, lam_vec2 back) {
     lam_canvas_fill_polygon(stage->canvas, corners, LAM_COUNT(corners), STAGE_YELLOW);
 }
 
+/* A name goes on the side that is away from a car alongside, or else from the followed car, so that
+ * it hides no gap. */
+static bool is_crowded_on_the_right(const view_stage *stage, const lam_vec2 *middles,
+                                    uint32_t car) {
+    uint32_t neighbour = stage->followed;
+    float nearest = 4 * stage->scale;
+    for (uint32_t i = 0; i < stage->seen->car_count; i++) {
+        const lam_vec2 offset = lam_vec2_subtract(middles[i], middles[car]);
+        if (fabsf(offset.y) < nearest && fabsf(offset.x) > stage->scale && fabsf(offset.x) < 100) {
+            nearest = fabsf(offset.y);
+            neighbour = i;
+        }
+    }
+    return middles[neighbour].x > middles[car].x + stage->scale;
+}
+
 void cars_draw_tags(const view_stage *stage) {
     const game_observation *seen = stage->seen;
     lam_vec2 middles[GAME_MAX_CARS] = {0};
@@ -212,14 +229,15 @@ void cars_draw_tags(const view_stage *stage) {
         if (i == stage->followed || !stage_shows(stage, stage->cars[i].position, 0)) {
             continue;
         }
-        /* On the side that is away from the followed car, so that it hides no gap. */
-        const bool left = middles[i].x < middles[stage->followed].x - stage->scale;
+        const bool left = is_crowded_on_the_right(stage, middles, i);
         const lam_vec2 place = {middles[i].x + (left ? -1.0f : 1.0f) * (2 * stage->scale + 3),
                                 middles[i].y};
-        lam_text_style style = {STAGE_BLACK, 11, LAM_FACE_BOLD, left ? LAM_ALIGN_RIGHT : LAM_ALIGN_LEFT};
-shell_draw_fitted(stage->canvas, lam_vec2_make(place.x + 1, place.y + 1), &style, 90, seen->entries[i].driver);
-style.color = STAGE_WHITE;
-shell_draw_fitted(stage->canvas, place, &style, 90, seen->entries[i].driver);
+        lam_text_style style = {STAGE_BLACK, 11, LAM_FACE_BOLD,
+                                left ? LAM_ALIGN_RIGHT : LAM_ALIGN_LEFT};
+        shell_draw_fitted(stage->canvas, lam_vec2_make(place.x + 1, place.y + 1), &style, 90,
+                          seen->entries[i].driver);
+        style.color = STAGE_WHITE;
+        shell_draw_fitted(stage->canvas, place, &style, 90, seen->entries[i].driver);
     }
     lam_canvas_set_camera(stage->canvas, &stage->camera);
 }

@@ -1,10 +1,5 @@
 #include "keys.h"
 
-/* A key is all or nothing, so the wheel takes time to follow it: a tap corrects, and a hold turns.
- * It comes back faster than it goes. In whole locks a second. */
-#define TURNING_RATE 5.5f
-#define CENTRING_RATE 11.0f
-
 const shell_binding *view_bindings(void) {
     static const shell_binding bindings[VIEW_ACTIONS] = {
         [VIEW_LEFT] = {"Steer left", {"Left", "A"}, {"-leftx", "dpleft"}},
@@ -37,14 +32,12 @@ void keys_switch(view_keys *keys, const shell_input *input) {
     }
 }
 
-assembly_hands keys_read(view_keys *keys, const shell_input *input) {
+assembly_hands keys_read(const view_keys *keys, const shell_input *input) {
     const shell_action *actions = input->actions;
-    const float change = actions[VIEW_LEFT].value - actions[VIEW_RIGHT].value - keys->steer;
-    const float most = (change * keys->steer < 0 ? CENTRING_RATE : TURNING_RATE) * MODEL_TICK;
-    keys->steer += lam_clamp(change, -most, most);
+
     /* The brake wins, since a player in a hurry does not let go of the throttle first. */
     const float brake = actions[VIEW_BRAKE].value;
-    return (assembly_hands){.steer = keys->steer,
+    return (assembly_hands){.steer = actions[VIEW_LEFT].value - actions[VIEW_RIGHT].value,
                             .throttle = actions[VIEW_THROTTLE].value * (1 - brake) - brake,
                             .handbrake = actions[VIEW_HANDBRAKE].value > 0,
                             .braking_assist = !keys->choices->no_braking_assist,
@@ -63,6 +56,7 @@ void keys_take_advice(view_keys *keys, const game_observation *seen, const assem
     if (!assembly_calls_in(minds, seen->player, &keys->advised)) {
         const float wetness = (seen->wetness + seen->rain_ahead) / 2;
         const float slicks = model_tyre_grip(seen->rules, GAME_SLICKS, 0, wetness);
-        keys->advised = model_tyre_grip(seen->rules, GAME_WETS, 0, wetness) > slicks ? GAME_WETS : GAME_SLICKS;
+        keys->advised =
+            model_tyre_grip(seen->rules, GAME_WETS, 0, wetness) > slicks ? GAME_WETS : GAME_SLICKS;
     }
 }

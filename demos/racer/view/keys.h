@@ -9,7 +9,7 @@ typedef struct view_keys {
     view_choices *choices;
     view_tyres tyres;
     game_tyres advised;
-    float steer; /* as far as the wheel has been turned */
+
 } view_keys;
 
 /* Once a frame: the keys that switch something. */
@@ -20,7 +20,7 @@ void keys_switch(view_keys *keys, const shell_input *input);
 void keys_take_advice(view_keys *keys, const game_observation *seen, const assembly *minds);
 
 /* Before each tick in which the player drives. */
-assembly_hands keys_read(view_keys *keys, const shell_input *input);
+assembly_hands keys_read(const view_keys *keys, const shell_input *input);
 
 /* Those that the next stop would fit. */
 game_tyres keys_next_tyres(const view_keys *keys);

@@ -85,7 +85,8 @@ static void fill(stretch part, rail first, rail second, lam_color color) {
     for (uint32_t i = 0; i <= steps; i++) {
         const float along = lam_lerp(part.from, part.to, (float)i / (float)steps);
         outline[i] = stage_place_beside(part.track, along, first.side, first.beyond).position;
-outline[2 * steps + 1 - i] = stage_place_beside(part.track, along, second.side, second.beyond).position;
+        outline[2 * steps + 1 - i] =
+            stage_place_beside(part.track, along, second.side, second.beyond).position;
     }
     lam_canvas_fill_polygon(part.stage->canvas, outline, 2 * (steps + 1), color);
 }
@@ -137,9 +138,7 @@ static void coat_deck(stretch part, uint32_t piece) {
 
 static void coat_tarmac(stretch part, uint32_t piece) {
     (void)piece;
-    part.from -= OVERLAP;
-    part.to += 2 * OVERLAP;
-    fill_across(part, 0, stage_weathered(part.stage, TARMAC));
+    fill_across(overlapping(part), 0, stage_weathered(part.stage, TARMAC));
 }
 
 /* Years of tyres have darkened the racing line. */
@@ -180,7 +179,8 @@ static void coat_details(stretch part, uint32_t piece) {
         lam_canvas_line(stage->canvas, stage_point(puddle, -2 * width, 0),
                         stage_point(puddle, 2 * width, 0), &(lam_pen){sky, width, 1.6f});
     }
-    trace_edges(part, -LINE_WIDTH / 2, (lam_pen){stage_weathered(stage, STAGE_WHITE), LINE_WIDTH});
+    trace_edges(overlapping(part), -LINE_WIDTH / 2,
+                (lam_pen){stage_weathered(stage, STAGE_WHITE), LINE_WIDTH});
 }
 
 static void paint_between(const road_ribbon *ribbon, const view_stage *stage, float from, float to,
@@ -213,19 +213,22 @@ static void paint(const road_ribbon *ribbon, const view_stage *stage, bool aloft
 
 /* It is widest where the deck is highest, and nothing at the ramps. */
 static void draw_shade(const view_stage *stage, const circuit_bridge *bridge) {
-    enum { POINTS = 16 };
+    enum {
+        POINTS = 16
+    };
     const game_circuit *circuit = stage->seen->circuit;
     const float length = stage_ahead(circuit, bridge->from, bridge->to);
     for (uint32_t layer = 1; layer <= 2; layer++) {
-    lam_vec2 outline[2 * POINTS];
-    for (uint32_t i = 0; i < POINTS; i++) {
-        const float share = (float)i / (POINTS - 1);
-        const float along = bridge->from + share * length;
-        const float beyond = DECK_LEDGE + DECK_SHADE * sinf(LAM_PI * share) / (float)layer;
-        outline[i] = stage_place_beside(circuit->track, along, 1, beyond).position;
-        outline[2 * POINTS - 1 - i] = stage_place_beside(circuit->track, along, -1, beyond).position;
-    }
-    lam_canvas_fill_polygon(stage->canvas, outline, 2 * POINTS, STAGE_SHADOW);
+        lam_vec2 outline[2 * POINTS];
+        for (uint32_t i = 0; i < POINTS; i++) {
+            const float share = (float)i / (POINTS - 1);
+            const float along = bridge->from + share * length;
+            const float beyond = DECK_LEDGE + DECK_SHADE * sinf(LAM_PI * share) / (float)layer;
+            outline[i] = stage_place_beside(circuit->track, along, 1, beyond).position;
+            outline[2 * POINTS - 1 - i] =
+                stage_place_beside(circuit->track, along, -1, beyond).position;
+        }
+        lam_canvas_fill_polygon(stage->canvas, outline, 2 * POINTS, STAGE_SHADOW);
     }
 }
 
@@ -312,8 +315,8 @@ void road_draw(const view_road *road, const view_stage *stage, bool aloft) {
     const game_circuit *circuit = stage->seen->circuit;
     if (aloft) {
         for (uint32_t i = 0; i < circuit->bridge_count; i++) {
-draw_shade(stage, &circuit->bridges[i]);
-}
+            draw_shade(stage, &circuit->bridges[i]);
+        }
         paint(&road->track, stage, aloft, coat_deck);
     } else if (circuit->pits.lane) {
         paint(&road->pits, stage, aloft, coat_pit_lane);
@@ -323,7 +326,7 @@ draw_shade(stage, &circuit->bridges[i]);
     paint(&road->track, stage, aloft, coat_tarmac);
     paint(&road->track, stage, aloft, coat_rubber);
     paint(&road->track, stage, aloft, coat_details);
-    
+
     for (uint32_t i = 0; i < circuit->kerb_count; i++) {
         draw_kerb(stage, &circuit->kerbs[i], aloft);
     }

@@ -26,7 +26,8 @@ enum {
 static bool is_vacant(const view_scenery *scenery, lam_vec2 center, float radius) {
     for (uint32_t i = 0; i < scenery->pond_count; i++) {
         const scenery_pond *pond = &scenery->ponds[i];
-        if (lam_vec2_length(lam_vec2_subtract(center, pond->position)) < radius + BLOT_REACH * pond->radius) {
+        if (lam_vec2_length(lam_vec2_subtract(center, pond->position)) <
+            radius + BLOT_REACH * pond->radius) {
             return false;
         }
     }
@@ -56,7 +57,8 @@ static bool needs_braking(const lam_raceline_corner *corner) {
 
 /* The chance of a tree. It changes slowly from place to place, so that trees stand in woods. */
 static float fertility(lam_vec2 position) {
-    return 0.3f + 0.45f * sinf(position.x / 47 + 2 * sinf(position.y / 83)) + 0.4f * sinf(position.y / 39 + 1);
+    return 0.3f + 0.45f * sinf(position.x / 47 + 2 * sinf(position.y / 83)) +
+           0.4f * sinf(position.y / 39 + 1);
 }
 
 static void dig_ponds(view_scenery *scenery, const view_road *road, lam_random *random) {
@@ -65,8 +67,10 @@ static void dig_ponds(view_scenery *scenery, const view_road *road, lam_random *
     for (uint32_t i = 0; i < tries; i++) {
         const float radius = lam_random_range(random, 8, 17);
         const float reach = BLOT_REACH * radius;
-        const stage_place beside = stage_place_on(road->track.track, length * lam_random_unit(random), 0);
-        const lam_vec2 center = stage_point(beside, 0, (i % 2 ? 1.0f : -1.0f) * (RUN_OFF + 14 + reach));
+        const stage_place beside =
+            stage_place_on(road->track.track, length * lam_random_unit(random), 0);
+        const lam_vec2 center =
+            stage_point(beside, 0, (i % 2 ? 1.0f : -1.0f) * (RUN_OFF + 14 + reach));
         if (road_is_clear(road, center, RUN_OFF + reach) && is_vacant(scenery, center, reach)) {
             scenery->ponds[scenery->pond_count++] = (scenery_pond){center, radius};
         }
@@ -88,7 +92,7 @@ bool scenery_plant(view_scenery *scenery, const view_road *road, const game_circ
         }
     }
     lam_random random = lam_random_make(1, 0);
-dig_ponds(scenery, road, &random);
+    dig_ponds(scenery, road, &random);
     const uint32_t tries = (uint32_t)(lam_racetrack_length(circuit->track) / TREE_SPACING);
     for (uint32_t i = 0; i < tries; i++) {
         const float depth = lam_random_unit(&random);
@@ -137,8 +141,11 @@ static void scatter(const view_stage *stage, float cell, sprig *draw) {
 }
 
 /* A rounded shape, which differs with the phase. */
-static void draw_blot(const view_stage *stage, lam_vec2 center, float radius, float phase, lam_color color) {
-    enum { POINTS = 36 };
+static void draw_blot(const view_stage *stage, lam_vec2 center, float radius, float phase,
+                      lam_color color) {
+    enum {
+        POINTS = 36
+    };
     lam_vec2 outline[POINTS];
     for (uint32_t i = 0; i < POINTS; i++) {
         const float angle = LAM_TAU * (float)i / POINTS;
@@ -150,7 +157,8 @@ static void draw_blot(const view_stage *stage, lam_vec2 center, float radius, fl
 
 static void draw_patch(const view_stage *stage, lam_vec2 position, lam_random *random) {
     const float radius = lam_random_range(random, 5, 11);
-    draw_blot(stage, position, radius, lam_random_range(random, 0, LAM_TAU), (lam_color){85, 140, 67, 255});
+    draw_blot(stage, position, radius, lam_random_range(random, 0, LAM_TAU),
+              (lam_color){85, 140, 67, 255});
 }
 
 static void draw_pond(const view_stage *stage, const scenery_pond *pond) {
@@ -158,15 +166,19 @@ static void draw_pond(const view_stage *stage, const scenery_pond *pond) {
     draw_blot(stage, pond->position, pond->radius, phase, (lam_color){168, 164, 112, 255});
     draw_blot(stage, pond->position, pond->radius - 0.9f, phase, (lam_color){72, 142, 172, 255});
     for (uint32_t i = 0; i < 7; i++) {
-        const lam_vec2 glint = lam_vec2_advance(pond->position, lam_vec2_from_angle(2.4f * (float)i), 0.07f * (float)(i + 1) * pond->radius);
+        const lam_vec2 glint =
+            lam_vec2_advance(pond->position, lam_vec2_from_angle(2.4f * (float)i),
+                             0.07f * (float)(i + 1) * pond->radius);
         const float light = 0.2f + 0.2f * sinf(2 * stage->seconds + (float)i);
-        lam_canvas_line(stage->canvas, glint, lam_vec2_make(glint.x + 1.4f, glint.y), &(lam_pen){lam_color_fade(STAGE_WHITE, light), 0.2f});
+        lam_canvas_line(stage->canvas, glint, lam_vec2_make(glint.x + 1.4f, glint.y),
+                        &(lam_pen){lam_color_fade(STAGE_WHITE, light), 0.2f});
     }
 }
 
 static void draw_tuft(const view_stage *stage, lam_vec2 position, lam_random *random) {
-    static const lam_color shades[] = {{70, 124, 58, 255},  {70, 124, 58, 255}, {76, 132, 60, 255},
-                                       {116, 170, 86, 255}, {76, 132, 60, 255}, {176, 198, 130, 255}};
+    static const lam_color shades[] = {{70, 124, 58, 255}, {70, 124, 58, 255},
+                                       {76, 132, 60, 255}, {116, 170, 86, 255},
+                                       {76, 132, 60, 255}, {176, 198, 130, 255}};
     const uint32_t shade = lam_random_below(random, LAM_COUNT(shades));
     lam_canvas_fill_circle(stage->canvas, position, shade == LAM_COUNT(shades) - 1 ? 0.17f : 0.3f,
                            stage_weathered(stage, shades[shade]));
@@ -192,13 +204,20 @@ static void draw_tyre_wall(const view_stage *stage, const circuit_barrier *barri
     const lam_vec2 run = lam_vec2_subtract(barrier->to, barrier->from);
     const stage_place start = {barrier->from, lam_vec2_normalize(run)};
     const float length = lam_vec2_length(run);
-    if (lam_racetrack_margin(stage->seen->circuit->track, stage_point(start, length / 2, 0), barrier->along) > -TYRE_WALL_BEYOND) {
+    const game_circuit *circuit = stage->seen->circuit;
+    const circuit_pits *pits = &circuit->pits;
+    const lam_vec2 middle = stage_point(start, length / 2, 0);
+    if ((pits->lane && circuit_is_within(circuit, barrier->along, pits->entry, pits->exit)) ||
+        lam_racetrack_margin(circuit->track, middle, barrier->along) > -TYRE_WALL_BEYOND) {
         return;
     }
     const uint32_t stacks = (uint32_t)ceilf(length / 1.3f);
     for (uint32_t i = 0; i < stacks; i++) {
-        const lam_vec2 place = stage_point(start, length * ((float)i + 0.5f) / (float)stacks, -0.8f);
-        lam_canvas_fill_circle(stage->canvas, place, 0.62f, stage_weathered(stage, i % 4 < 2 ? STAGE_RED : STAGE_WHITE));
+        const lam_vec2 place =
+            stage_point(start, length * ((float)i + 0.5f) / (float)stacks, -0.8f);
+        lam_canvas_fill_circle(
+            stage->canvas, place, 0.62f,
+            stage_weathered(stage, i % 2 ? STAGE_WHITE : (lam_color){44, 98, 176, 255}));
         lam_canvas_fill_circle(stage->canvas, place, 0.3f, STAGE_BLACK);
     }
 }
@@ -207,10 +226,12 @@ void scenery_draw_barriers(const view_stage *stage, bool aloft) {
     const game_circuit *circuit = stage->seen->circuit;
     const circuit_barrier *barriers = circuit->barriers;
     const lam_pen shadow = {stage_weathered(stage, (lam_color){58, 92, 56, 255}), 0.6f};
-    const lam_pen steel = {stage_weathered(stage, aloft ? STAGE_BLUE : (lam_color){206, 212, 220, 255}), 0.5f};
+    const lam_pen steel = {
+        stage_weathered(stage, aloft ? STAGE_BLUE : (lam_color){206, 212, 220, 255}), 0.5f};
     for (uint32_t i = 0; !aloft && i < circuit->barrier_count; i++) {
         if (shows_barrier(stage, &barriers[i], aloft)) {
-            lam_canvas_line(stage->canvas, stage_shade(barriers[i].from, 0.8f), stage_shade(barriers[i].to, 0.8f), &shadow);
+            lam_canvas_line(stage->canvas, stage_shade(barriers[i].from, 0.8f),
+                            stage_shade(barriers[i].to, 0.8f), &shadow);
             draw_tyre_wall(stage, &barriers[i]);
         }
     }
@@ -231,7 +252,8 @@ static void draw_boards(const view_road *road, const view_stage *stage,
     const lam_text_style style = {STAGE_BLACK, 11, LAM_FACE_BOLD, LAM_ALIGN_CENTER};
     for (uint32_t i = 1; i <= BOARDS && (float)(i * BOARD_SPACING) < straight; i++) {
         const float along = turn_in - (float)(i * BOARD_SPACING);
-        const lam_vec2 place = stage_place_beside(circuit->track, along, -corner->side, 5.5f).position;
+        const lam_vec2 place =
+            stage_place_beside(circuit->track, along, -corner->side, 5.5f).position;
         if (!stage_shows(stage, place, 5) || !road_is_clear(road, place, 0)) {
             continue;
         }
@@ -274,9 +296,10 @@ static void draw_stand(const view_stage *stage, stage_place place, uint32_t inde
     }
     place.position = stage_raise(stage, place.position, 3);
     for (int bay = -3; bay <= 3; bay++) {
-        stage_fill_box(stage, place, lam_vec2_make(-4, (float)bay * half.y / 3.5f),
-                       lam_vec2_make(1.8f, half.y / 7 + 0.1f),
-                       stage_weathered(stage, bay % 2 ? STAGE_WHITE : (lam_color){44, 98, 176, 255}));
+        stage_fill_box(
+            stage, place, lam_vec2_make(-4, (float)bay * half.y / 3.5f),
+            lam_vec2_make(1.8f, half.y / 7 + 0.1f),
+            stage_weathered(stage, bay % 2 ? STAGE_WHITE : (lam_color){44, 98, 176, 255}));
     }
 }
 
@@ -307,11 +330,12 @@ void scenery_draw(const view_scenery *scenery, const view_road *road, const view
         }
     }
     for (uint32_t i = 0; i < scenery->pond_count; i++) {
-if (stage_shows(stage, scenery->ponds[i].position, BLOT_REACH * scenery->ponds[i].radius)) {
-draw_pond(stage, &scenery->ponds[i]);
-}
-}
-for (uint32_t i = 0; i < scenery->stand_count; i++) { if (stage_shows(stage, scenery->stands[i].position, STAND_HALF_WIDTH + 4)) {
+        if (stage_shows(stage, scenery->ponds[i].position, BLOT_REACH * scenery->ponds[i].radius)) {
+            draw_pond(stage, &scenery->ponds[i]);
+        }
+    }
+    for (uint32_t i = 0; i < scenery->stand_count; i++) {
+        if (stage_shows(stage, scenery->stands[i].position, STAND_HALF_WIDTH + 4)) {
             draw_stand(stage, scenery->stands[i], i);
         }
     }

@@ -99,7 +99,7 @@ static void interact(void *data, const void *match_data, const shell_input *inpu
 }
 
 static void read_controls(void *data, const shell_input *input, void *controls) {
-    racer_view *view = data;
+    const racer_view *view = data;
     *(assembly_hands *)controls = keys_read(&view->keys, input);
 }
 
@@ -206,7 +206,7 @@ static void draw(void *data, const void *match_data, lam_canvas *canvas, const s
         stage.cars[i] = stage_place_between(view->before[i], view->now[i], frame->share);
     }
     view->camera.driven = hud_is_driven(&stage);
-camera_frame(&view->camera, view->keys.choices->north_up, &stage);
+    camera_frame(&view->camera, view->keys.choices->north_up, &stage);
     view->latest_camera = stage.camera;
     lam_canvas_set_camera(canvas, &stage.camera);
     draw_world(view, &stage);
@@ -233,6 +233,7 @@ shell_view_def view_functions(void) {
                             .interact = interact,
                             .read_controls = read_controls,
                             .draw = draw,
-                            .top_margin = 70, .bottom_margin = 56,
+                            .top_margin = 70,
+                            .bottom_margin = 56,
                             .previews = true};
 }

@@ -18,7 +18,8 @@ static lam_vec2 car_pixel(const cabinet *unit, uint32_t car) {
 }
 
 static uint32_t team_pixels(const cabinet *unit, uint32_t car) {
-    return cabinet_count(unit, car_pixel(unit, car), 18, stage_team_color(&unit->seen.entries[car]));
+    return cabinet_count(unit, car_pixel(unit, car), 18,
+                         stage_team_color(&unit->seen.entries[car]));
 }
 
 static bool is_green(lam_color color) {
@@ -35,7 +36,8 @@ static void grass_is_green_and_tarmac_is_not_all_round_a_circuit(void) {
         cabinet_place(unit, 0, (lam_racetrack_spot){along, 0}, 0);
         cabinet_look(unit);
         for (int across = -14; across <= 14; across++) {
-            const lam_vec2 point = stage_place_on(circuit->track, along + 12, (float)across).position;
+            const lam_vec2 point =
+                stage_place_on(circuit->track, along + 12, (float)across).position;
             const float margin = lam_racetrack_margin(circuit->track, point, along + 12);
             if (margin > 0.5f) {
                 CHECK(!is_green(cabinet_color_at(unit, point)));
@@ -71,18 +73,20 @@ static void a_car_to_the_left_is_drawn_on_the_left_and_north_is_up_on_request(vo
 }
 
 static void either_camera_shows_the_road_a_second_and_a_half_ahead(void) {
-    cabinet *unit = cabinet_open(&(cabinet_def){{MATCH_TRIAL, VIADUCT}, .width = 160, .height = 90});
+    cabinet *unit =
+        cabinet_open(&(cabinet_def){{MATCH_TRIAL, VIADUCT}, .width = 160, .height = 90});
     float fastest = 0;
     for (uint32_t second = 0; second < 40; second++) {
         cabinet_play(unit, MODEL_TICK_RATE);
         cabinet_press(unit, VIEW_CAMERA);
-unit->frame.human = true; /* for the picture alone */
-cabinet_look(unit);
-unit->frame.human = false;
- const game_car *car = &unit->seen.cars[0];
+        unit->frame.human = true; /* for the picture alone */
+        cabinet_look(unit);
+        unit->frame.human = false;
+        const game_car *car = &unit->seen.cars[0];
         const float speed = lam_vec2_length(car->motion.velocity);
         const lam_vec2 ahead = cabinet_project(
-            unit, stage_place_on(unit->seen.circuit->track, car->spot.along + 1.5f * speed, 0).position);
+            unit,
+            stage_place_on(unit->seen.circuit->track, car->spot.along + 1.5f * speed, 0).position);
         CHECK_BETWEEN(ahead.x, 0, 160);
         CHECK_BETWEEN(ahead.y, 0, 90);
         CHECK_BETWEEN(car_pixel(unit, 0).y, 10, 80);
@@ -226,6 +230,44 @@ static void the_ghost_drives_the_best_whole_lap(void) {
     ghost_release(&ghost);
 }
 
+static void the_ghost_shows_in_the_second_lap_until_it_is_switched_off(void) {
+    cabinet *unit = cabinet_open(&(cabinet_def){{MATCH_TRIAL}});
+    for (uint32_t lap = 0; lap < 2; lap++) {
+        while (unit->seen.cars[0].timing.laps < lap) {
+            REQUIRE(unit->seen.clock < 200);
+            cabinet_play(unit, 10);
+        }
+        const uint64_t shown = cabinet_look(unit);
+        cabinet_press(unit, VIEW_GHOST);
+        CHECK((cabinet_look(unit) != shown) == (lap == 1));
+        cabinet_press(unit, VIEW_GHOST);
+    }
+    cabinet_close(unit);
+}
+
+static void a_box_has_its_teams_colour_and_a_crew_comes_to_a_car_in_it(void) {
+    cabinet *unit = alone(0, GAME_WEATHER_DRY);
+    const circuit_pits *pits = &unit->seen.circuit->pits;
+    const circuit_slot *slot = &pits->boxes[unit->seen.entries[0].team];
+    const stage_place box = {slot->position, lam_vec2_from_angle(slot->heading)};
+    const lam_color team = stage_team_color(&unit->seen.entries[0]);
+    cabinet_place(unit, 0, (lam_racetrack_spot){pits->entry - 200, 0}, 30);
+    game_fit_tyres(unit->match->game, 0, GAME_WETS, 0.9f);
+    while (unit->seen.cars[0].pit != GAME_PIT_SERVICE) {
+        REQUIRE(unit->seen.clock < 120);
+        cabinet_play(unit, 10);
+    }
+    cabinet_play(unit, MODEL_TICK_RATE / 2);
+    cabinet_look(unit);
+    const lam_car_motion *motion = &unit->seen.cars[0].motion;
+    const stage_place car = {motion->position, lam_vec2_from_angle(motion->heading)};
+    const lam_vec2 jack = stage_point(car, unit->seen.entries[0].car.length / 2 + 0.7f, 0);
+    CHECK(cabinet_count(unit, cabinet_project(unit, jack), 1, STAGE_WHITE) > 0);
+    const lam_color floor = cabinet_color_at(unit, stage_point(box, 3, -1.3f * pits->side));
+    CHECK((floor.red > floor.blue + 20) == (team.red > team.blue + 80));
+    cabinet_close(unit);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(grass_is_green_and_tarmac_is_not_all_round_a_circuit),
@@ -237,6 +279,8 @@ int main(void) {
         TEST(a_wet_road_is_darker),
         TEST(no_tree_stands_near_any_road),
         TEST(the_ghost_drives_the_best_whole_lap),
+        TEST(the_ghost_shows_in_the_second_lap_until_it_is_switched_off),
+        TEST(a_box_has_its_teams_colour_and_a_crew_comes_to_a_car_in_it),
     };
     return test_run(cases, LAM_COUNT(cases));
 }
