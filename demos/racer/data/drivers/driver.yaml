@@ -223,7 +223,7 @@ behavior:   # highest first
     course: edge
     speed: 0
   - {name: rejoin, requested: true, do: lane, course: edge, effort: 0.8}
-  - {name: ease_off, requested: true, do: lane, course: edge, effort: 0.6, speed: "max(30, road.progress - 0.3)"}
+  - {name: ease_off, requested: true, do: lane, course: edge, effort: "min(effort, 0.88)", speed: "max(30, road.progress - 0.2)"}
   - {name: yield, requested: true, do: yield, road: circuit, effort: effort - 0.08}
   - {name: pass, requested: true, do: pass, road: circuit, effort: $close_effort, retry: 0}
   - {name: defend, requested: true, do: defend, road: circuit, effort: $close_effort, retry: 0}

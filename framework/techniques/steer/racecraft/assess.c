@@ -16,17 +16,33 @@
  * long before braking a driver begins to allow for that. */
 #define HARDER_BRAKING 0.025f
 #define ALLOWANCE_SECONDS 2.5f
+/* Metres a second by which a car must fall off the pace for its braking to be a surprise. */
+#define SUDDEN_SURPLUS 2.0f
 /* A car that has stood for so many seconds is not just slow off the mark. */
 #define STALLED_SECONDS 1.5f
 
-static bool is_hazard(const lam_racer *self, const lam_racer *rival, bool before) {
+/* It brakes where nobody would, and harder than the driver can match. */
+static bool is_brake_testing(const lam_traffic *traffic, const lam_racer *rival, bool before) {
+    const lam_racer *self = &traffic->self;
+    if (surplus_of(self, rival) < (before ? 1 : SUDDEN_SURPLUS)) {
+        return false;
+    }
+    const float needed =
+        (self->speed * self->speed - rival->speed * rival->speed) / (2 * lam_max(traffic->grip, 1));
+    return before || (rival->braking > traffic->grip / 2 && rival->line_speed >= self->line_speed &&
+                      needed > clear_length(self, rival) && clear_width(self, rival, 0) < 0);
+}
+
+static bool is_hazard(const lam_traffic *traffic, const lam_racer *rival, bool before) {
+    const lam_racer *self = &traffic->self;
     if (rival->gap < 0 && (!before || clear_length(self, rival) > 0)) {
         return false;
     }
     const bool spun = rival->half_width > 0.9f * rival->half_length;
     const bool slow = rival->speed < (before ? 0.55f : 0.45f) * rival->line_speed;
     const bool caught = self->speed - rival->speed > (before ? 0 : 2 * CRAWL);
-    return rival->still > STALLED_SECONDS || (slow && caught) || (spun && (slow || caught));
+    return rival->still > STALLED_SECONDS || (slow && caught) || (spun && (slow || caught)) ||
+           is_brake_testing(traffic, rival, before);
 }
 
 static lam_race_neighbour neighbour_of(const lam_traffic *traffic, float way,
@@ -168,14 +184,14 @@ static void judge_fights(const lam_race_lines *lines, lam_traffic *traffic) {
 void lam_racecraft_assess(const lam_race_lines *lines, lam_traffic *traffic,
                           const lam_traffic *before, float seconds) {
     static const lam_racer stranger = {0};
-    const lam_racer *self = &traffic->self;
-
     for (uint32_t i = 0; i < traffic->count; i++) {
         lam_racer *rival = &traffic->rivals[i];
         const lam_racer *known = lami_race_rival(before, rival->id);
         known = known ? known : &stranger;
         rival->still = rival->speed < CRAWL / 2 ? known->still + seconds : 0;
-        rival->hazard = is_hazard(self, rival, known->hazard);
+        rival->braking =
+            known != &stranger && seconds > 0 ? (known->speed - rival->speed) / seconds : 0;
+        rival->hazard = is_hazard(traffic, rival, known->hazard);
     }
     lami_race_settle_claims(lines, traffic, before);
     traffic->ahead = neighbour_of(traffic, 1, before, seconds);

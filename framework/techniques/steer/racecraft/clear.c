@@ -5,11 +5,13 @@
 #define STANDOFF 1.0f
 /* Behind a wreck, where there must be room to steer round it from rest. */
 #define WRECK_STANDOFF 12.0f
-/* Seconds before the brakes bite, for the most careful driver and the boldest. */
-#define CAREFUL_LAG 0.07f
-#define BOLD_LAG 0.03f
+/* And so many seconds more, for the most careful driver and the boldest. */
+#define CAREFUL_LAG 0.09f
+#define BOLD_LAG 0.05f
 /* Seconds in which a car can steer out from behind another. */
 #define ESCAPE_SECONDS 1.5f
+/* Seconds by which a car lags behind a band that moves. */
+#define SWEEP_SECONDS 0.8f
 /* A driver who is too close drops back at this speed for each metre, up to the most. */
 #define DROP_RATE 0.8f
 #define MOST_DROP 2.0f
@@ -40,6 +42,7 @@ void lami_race_stay_behind(const lam_traffic *traffic, lam_race_plan *plan, cons
                            bool escape) {
     const lam_racer *self = &traffic->self;
     const float lag = lam_lerp(CAREFUL_LAG, BOLD_LAG, traffic->risk);
+    const float soon = speed_soon(traffic, rival);
     const float closing = lam_max(self->speed - rival->speed, 0);
     const float standoff =
         rival->hazard ? WRECK_STANDOFF : STANDOFF + (rival->beside == 0 ? traffic->allowance : 0);
@@ -49,16 +52,15 @@ void lami_race_stay_behind(const lam_traffic *traffic, lam_race_plan *plan, cons
         within += rival->speed * lam_max(self->speed, CRAWL) / lam_max(traffic->grip, 1);
     }
     if (within < 0) {
-        lami_race_limit(traffic, plan, rival->id,
-                        rival->speed + lam_max(within * DROP_RATE, -MOST_DROP), 0);
+        lami_race_limit(traffic, plan, rival->id, soon + lam_max(within * DROP_RATE, -MOST_DROP),
+                        0);
         return;
     }
     if (escape) {
-        const float speed = rival->speed + within / ESCAPE_SECONDS;
-        within = lam_max(within, (speed * speed - rival->speed * rival->speed) /
-                                     (2 * lam_max(traffic->grip, 1)));
+        const float speed = soon + within / ESCAPE_SECONDS;
+        within = lam_max(within, (speed * speed - soon * soon) / (2 * lam_max(traffic->grip, 1)));
     }
-    lami_race_limit(traffic, plan, rival->id, rival->speed, within);
+    lami_race_limit(traffic, plan, rival->id, soon, within);
 }
 
 static bool is_in_the_way(const lam_traffic *traffic, const lam_racer *rival) {
@@ -95,11 +97,16 @@ void lami_race_keep_band(const lam_traffic *traffic, lam_race_plan *plan) {
     float most = anywhere;
     for (uint32_t i = 0; i < traffic->count; i++) {
         const lam_racer *rival = &traffic->rivals[i];
-        const float level = self->spot.across + rival->offset - self->offset;
-        if (rival->beside > 0) {
-            most = lam_min(most, level - lane_width(self, rival));
-        } else if (rival->beside < 0) {
-            least = lam_max(least, level + lane_width(self, rival));
+        const float side = (float)rival->beside;
+        /* The band is fixed to the track, which a rival on a racing line sweeps across. */
+        const float sweep = lam_max(-side * rival->sweep, 0) * SWEEP_SECONDS;
+        const float room = side * (rival->offset - self->offset) - lane_width(self, rival) - sweep;
+        /* It does not crowd a rival that is making room for it. */
+        const float reach = room > 0 ? lam_max(room - ELBOW_ROOM, 0) : room;
+        if (side > 0) {
+            most = lam_min(most, self->spot.across + reach);
+        } else if (side < 0) {
+            least = lam_max(least, self->spot.across - reach);
         }
     }
     if (least > most) {

@@ -10,6 +10,8 @@
 #define GRAZE 0.25f
 /* Seconds for which a sideways drift is taken to go on. */
 #define DRIFT_SECONDS 0.5f
+/* Seconds in which a car's brakes answer. */
+#define BRAKE_SECONDS 0.1f
 /* Below this speed, times to cover a distance mean little. */
 #define CRAWL 5.0f
 
@@ -92,6 +94,12 @@ static inline float seconds_for(const lam_racer *car, float distance) {
 /* How much quicker than `front` the car behind is going, for the places where they are. */
 static inline float surplus_of(const lam_racer *back, const lam_racer *front) {
     return back->speed - front->speed * back->line_speed / front->line_speed;
+}
+
+/* A rival's speed by the time that one's own brakes have answered. */
+static inline float speed_soon(const lam_traffic *traffic, const lam_racer *rival) {
+    const float lost = lam_clamp(rival->braking, 0, 2 * traffic->grip) * BRAKE_SECONDS;
+    return rival->speed > 0 ? lam_max(rival->speed - lost, 0) : rival->speed;
 }
 
 /* Between bumpers. */

@@ -146,7 +146,7 @@ static void yield(sketch *work, lam_race_move *move) {
     work->plan.side = move->side;
     if (clear_width(self, rival, 0) > 0) {
         const float slowest = YIELD_PACE * move->pace * self->line_speed;
-        const float gentle = self->speed - 0.5f;
+        const float gentle = self->speed - 0.25f;
         lami_race_limit(traffic, &work->plan, rival->id,
                         lam_max(lam_max(rival->speed - YIELD_SPEED, slowest), gentle), 0);
     }

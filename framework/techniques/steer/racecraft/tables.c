@@ -7,16 +7,17 @@ static const lam_field spot_fields[] = {
 static const lam_table spot_table = LAM_TABLE(lam_racetrack_spot, spot_fields);
 
 static const lam_field racer_fields[] = {
-    LAM_FIELD(lam_racer, id, LAM_UINT32),         LAM_FIELD(lam_racer, mate, LAM_BOOL),
-    LAM_FIELD(lam_racer, position, LAM_VEC2),     LAM_FIELD_STRUCT(lam_racer, spot, &spot_table),
-    LAM_FIELD(lam_racer, distance, LAM_FLOAT),    LAM_FIELD(lam_racer, offset, LAM_FLOAT),
-    LAM_FIELD(lam_racer, speed, LAM_FLOAT),       LAM_FIELD(lam_racer, drift, LAM_FLOAT),
-    LAM_FIELD(lam_racer, half_length, LAM_FLOAT), LAM_FIELD(lam_racer, half_width, LAM_FLOAT),
-    LAM_FIELD(lam_racer, line_speed, LAM_FLOAT),  LAM_FIELD(lam_racer, curvature, LAM_FLOAT),
-    LAM_FIELD(lam_racer, left_edge, LAM_FLOAT),   LAM_FIELD(lam_racer, right_edge, LAM_FLOAT),
-    LAM_FIELD(lam_racer, gap, LAM_FLOAT),         LAM_FIELD(lam_racer, beside, LAM_INT),
-    LAM_FIELD(lam_racer, shut, LAM_BOOL),         LAM_FIELD(lam_racer, hazard, LAM_BOOL),
-    LAM_FIELD(lam_racer, still, LAM_FLOAT),
+    LAM_FIELD(lam_racer, id, LAM_UINT32),        LAM_FIELD(lam_racer, mate, LAM_BOOL),
+    LAM_FIELD(lam_racer, position, LAM_VEC2),    LAM_FIELD_STRUCT(lam_racer, spot, &spot_table),
+    LAM_FIELD(lam_racer, distance, LAM_FLOAT),   LAM_FIELD(lam_racer, offset, LAM_FLOAT),
+    LAM_FIELD(lam_racer, speed, LAM_FLOAT),      LAM_FIELD(lam_racer, drift, LAM_FLOAT),
+    LAM_FIELD(lam_racer, sweep, LAM_FLOAT),      LAM_FIELD(lam_racer, half_length, LAM_FLOAT),
+    LAM_FIELD(lam_racer, half_width, LAM_FLOAT), LAM_FIELD(lam_racer, line_speed, LAM_FLOAT),
+    LAM_FIELD(lam_racer, curvature, LAM_FLOAT),  LAM_FIELD(lam_racer, left_edge, LAM_FLOAT),
+    LAM_FIELD(lam_racer, right_edge, LAM_FLOAT), LAM_FIELD(lam_racer, gap, LAM_FLOAT),
+    LAM_FIELD(lam_racer, beside, LAM_INT),       LAM_FIELD(lam_racer, shut, LAM_BOOL),
+    LAM_FIELD(lam_racer, hazard, LAM_BOOL),      LAM_FIELD(lam_racer, still, LAM_FLOAT),
+    LAM_FIELD(lam_racer, braking, LAM_FLOAT),
 };
 static const lam_table racer_table = LAM_TABLE(lam_racer, racer_fields);
 

@@ -102,13 +102,14 @@ static void pass_wreck(const lam_traffic *traffic, const lam_racer *wreck, lam_r
     const float side = sign_of(self->spot.across - wreck->spot.across);
     const bool crosses = side * ((plan->least + plan->most) / 2 - wreck->spot.across) < 0;
     const float length = clear_length(self, wreck);
-    const float speed = lam_max(wreck->speed, 0);
+    const float speed = lam_max(speed_soon(traffic, wreck), 0);
     if (berth > 0 && !crosses) {
         const float share = lam_min(berth / (WIDE_BERTH - TIGHT_BERTH), 1);
         lami_race_limit(traffic, plan, wreck->id, speed + lam_lerp(CRAWL, PASSING_SPEED, share),
                         length);
     } else {
-        lami_race_limit(traffic, plan, wreck->id, speed + (length > 0.5f ? CREEP : CREEP / 3),
+        lami_race_limit(traffic, plan, wreck->id,
+                        lam_max(speed - 1, length > 0.5f ? CREEP : CREEP / 3),
                         length - 4 * self->half_length - 0.2f * self->speed);
     }
 }

@@ -31,6 +31,7 @@ typedef struct lam_racer {
     lam_racetrack_spot spot;
     float distance, offset;        /* along the line, and to its left */
     float speed, drift;            /* in those two directions */
+    float sweep;                   /* its speed across the track */
     float half_length, half_width; /* of what it covers in those directions */
     float line_speed, curvature;   /* the line's */
     float left_edge, right_edge;   /* the road's, as offsets */
@@ -41,6 +42,7 @@ typedef struct lam_racer {
     bool shut;      /* it is ahead, and to draw level would make three abreast */
     bool hazard;    /* it is ahead, and stopped, spun or far off the pace */
     float still;    /* seconds for which it has hardly moved */
+    float braking;  /* its deceleration since the last look */
 } lam_racer;
 
 /* The next car ahead or behind. */

@@ -153,11 +153,12 @@ static void a_lapped_car_gives_way(void) {
     const duel fight = open_duel((stage_def){.laps = 5});
     stage *scene = fight.scene;
     const float lap = lam_racetrack_length(scene->circuit->track);
-    line_up(scene, fight.quick, fight.slow, 600, 20, 30);
-    put_on_line(scene, fight.slow, lap + 580, 0, 30);
-    CHECK(stage_play_until(scene, fight.quick, "yield", 2));
-    stage_play(scene, 12);
-    CHECK(lead(scene, fight.slow, fight.quick) > lap);
+    stage_set_trait(scene, fight.slow, "aggression", 1);
+    line_up(scene, fight.slow, fight.quick, 600, 20, 30);
+    put_on_line(scene, fight.quick, lap + 580, 0, 30);
+    CHECK(stage_play_until(scene, fight.slow, "yield", 2));
+    stage_play(scene, 8);
+    CHECK(lead(scene, fight.quick, fight.slow) > lap);
     close_cleanly(scene, fight.quick, fight.slow);
 }
 
@@ -223,13 +224,42 @@ static void a_driver_keeps_clear_of_a_human_who_brakes_for_nothing(void) {
     stage *scene = fight.scene;
     const uint32_t human = scene->seen.player;
     const uint32_t driver = human == fight.quick ? stage_rival(scene, human) : fight.quick;
-    for (int round = 0; round < 4; round++) {
-        line_up(scene, human, driver, 620, 9, 30);
+    stage_set_trait(scene, driver, "aggression", 1);
+    for (int round = 0; round < 8; round++) {
+        const float speed = 25 + 5 * (float)round;
+        line_up(scene, human, driver, 620, 6 + speed / 16, speed);
         scene->seat = (assembly_seat){true, {.throttle = 0.7f, .steering_assist = true}};
-        stage_play(scene, 0.5f + 0.7f * (float)round);
+        stage_play(scene, 0.1f + 0.5f * (float)(round % 3));
         scene->seat.hands.throttle = -1;
-        stage_play(scene, 2.5f);
+        stage_play(scene, speed / 14);
     }
+    close_cleanly(scene, human, driver);
+}
+
+static void a_driver_gets_by_a_human_who_weaves(void) {
+    const duel fight = open_duel((stage_def){0});
+    stage *scene = fight.scene;
+    const uint32_t human = scene->seen.player;
+    const uint32_t driver = human == fight.quick ? stage_rival(scene, human) : fight.quick;
+    uint32_t passes = 0;
+    for (int round = 0; round < 6; round++) {
+        line_up(scene, human, driver, 620, 20 + 6 * (float)round, 28);
+        for (int tick = 0; tick < 9 * MODEL_TICK_RATE; tick++) {
+            /* He holds his course once the other is alongside, as the rules of racing ask. */
+            const game_car *car = &scene->seen.cars[human];
+            const float wanted = lead(scene, human, driver) < 7 ? car->spot.across
+                                                                : 2.5f * lam_sin((float)tick / 40);
+            const float turn = lam_angle_wrap(
+                lam_vec2_angle(
+                    lam_racetrack_section_at(scene->circuit->track, car->spot.along).direction) -
+                car->motion.heading);
+            const float steer = lam_clamp(0.2f * (wanted - car->spot.across) + 6 * turn, -1, 1);
+            scene->seat = (assembly_seat){true, {steer, stage_speed(scene, human) < 28 ? 0.4f : 0}};
+            stage_step(scene);
+        }
+        passes += lead(scene, driver, human) > 0;
+    }
+    CHECK(passes >= 4);
     close_cleanly(scene, human, driver);
 }
 
@@ -252,6 +282,7 @@ int main(void) {
         TEST(a_driver_stops_at_a_blocked_road_and_goes_on_when_it_clears),
         TEST(a_car_on_the_other_level_of_a_bridge_is_no_hazard),
         TEST(a_driver_keeps_clear_of_a_human_who_brakes_for_nothing),
+        TEST(a_driver_gets_by_a_human_who_weaves),
         TEST(sixteen_cars_race_a_lap_without_touching),
     };
     return test_run(cases, LAM_COUNT(cases));
