@@ -57,8 +57,7 @@ static const char *spell(const char *name) {
     return name;
 }
 
-/* A game binds places, and the letter at a place depends on the keyboard's layout. */
-static const char *letter_at(const char *name) {
+const char *shell_letter_at(const char *name) {
     const SDL_Keycode key = SDL_GetKeyFromScancode(SDL_GetScancodeFromName(name));
     return name[1] == '\0' && key != SDLK_UNKNOWN ? SDL_GetKeyName(key) : name;
 }
@@ -69,7 +68,7 @@ static void draw_binding(lam_canvas *canvas, column at, float y, const shell_bin
                     binding->label);
     const char *const *keys = binding->shown[0] ? binding->shown : binding->keys;
     for (uint32_t i = 0; i < SHELL_MAX_CHOICES && keys[i]; i++) {
-        const char *name = by_place ? letter_at(keys[i]) : keys[i];
+        const char *name = by_place ? shell_letter_at(keys[i]) : keys[i];
         at.keys += shell_draw_key(canvas, lam_vec2_make(at.keys, y), spell(name)) + 5;
     }
     at.pad = lam_max(at.pad, at.keys + 5);

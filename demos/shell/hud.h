@@ -29,6 +29,9 @@ void shell_draw_help(lam_canvas *canvas, const shell_game *game, uint32_t layer_
 /* Whether the game has taken the digits, so that the layers' keys need Alt. */
 bool shell_digits_are_taken(const shell_game *game);
 
+/* A game binds places, and the letter at a place depends on the keyboard's layout. */
+const char *shell_letter_at(const char *name);
+
 /* Draws a key's cap from the middle of its left side, and returns its width. */
 float shell_draw_key(lam_canvas *canvas, lam_vec2 place, const char *name);
 float shell_key_width(lam_canvas *canvas, const char *name);

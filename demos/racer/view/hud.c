@@ -23,9 +23,9 @@ void hud_draw_panel(const view_stage *stage, lam_vec2 corner, lam_vec2 size) {
     const float tops[] = {0, cut, size.y - cut, size.y};
     for (uint32_t i = 0; i < 3; i++) {
         const float inset = i == 1 ? 0 : cut;
-        lam_canvas_fill_rectangle(stage->canvas, lam_vec2_make(corner.x + inset, corner.y + tops[i]),
-                                  lam_vec2_make(corner.x + size.x - inset, corner.y + tops[i + 1]),
-                                  0, glass);
+        lam_canvas_fill_rectangle(
+            stage->canvas, lam_vec2_make(corner.x + inset, corner.y + tops[i]),
+            lam_vec2_make(corner.x + size.x - inset, corner.y + tops[i + 1]), 0, glass);
     }
 }
 
@@ -50,7 +50,8 @@ void hud_draw_number(const view_stage *stage, lam_vec2 start, const game_entry *
     const lam_text_style style = hud_small(stage_ink_on(color), LAM_ALIGN_CENTER);
     lam_canvas_fill_rectangle(stage->canvas, lam_vec2_make(start.x, start.y - 8),
                               lam_vec2_make(start.x + 22, start.y + 8), 3, color);
-    lam_canvas_text(stage->canvas, lam_vec2_make(start.x + 11, start.y), &style, "%u", entry->number);
+    lam_canvas_text(stage->canvas, lam_vec2_make(start.x + 11, start.y), &style, "%u",
+                    entry->number);
 }
 
 /* ---- The map ---- */
@@ -69,19 +70,19 @@ void hud_draw_map(const view_stage *stage, const view_road *road, lam_vec2 corne
     const lam_vec2 span = lam_vec2_subtract(seen->circuit->most, seen->circuit->least);
     const float unit = lam_max(span.x / (size.x - 16), span.y / (size.y - 16));
     hud_draw_panel(stage, corner, size);
-    lam_canvas_set_camera(canvas,
-                          &(lam_camera){lam_vec2_advance(seen->circuit->least, span, 0.5f),
-                                        lam_vec2_scale(size, unit), .y_up = true,
-                                        .port_least = corner, .port_most = lam_vec2_add(corner, size)});
+    lam_canvas_set_camera(canvas, &(lam_camera){lam_vec2_advance(seen->circuit->least, span, 0.5f),
+                                                lam_vec2_scale(size, unit), .y_up = true,
+                                                .port_least = corner,
+                                                .port_most = lam_vec2_add(corner, size)});
     lam_vec2 points[MAP_POINTS];
     uint32_t count = outline_of(&road->pits, points);
     lam_canvas_path(canvas, points, count, &(lam_pen){STAGE_YELLOW, 1.2f * unit});
     count = outline_of(&road->track, points);
     lam_canvas_polygon(canvas, points, count, &(lam_pen){STAGE_GREY, 3 * unit});
     for (uint32_t i = 0; i < seen->slick_count; i++) {
-        lam_canvas_circle(canvas,
-                          lam_racetrack_position(seen->circuit->track, seen->circuit->slicks[i].centre),
-                          3.5f * unit, &(lam_pen){STAGE_PURPLE, 1.5f * unit});
+        lam_canvas_circle(
+            canvas, lam_racetrack_position(seen->circuit->track, seen->circuit->slicks[i].centre),
+            3.5f * unit, &(lam_pen){STAGE_PURPLE, 1.5f * unit});
     }
     stage_fill_box(stage, stage_place_on(seen->circuit->track, 0, 0), lam_vec2_make(0, 0),
                    lam_vec2_make(unit, 6 * unit), STAGE_WHITE);
@@ -129,8 +130,9 @@ static void draw_radio(const view_stage *stage, lam_vec2 corner) {
         return;
     }
     const lam_text_style style = hud_plain(STAGE_WHITE, LAM_ALIGN_LEFT);
-    const float width = lam_clamp(lam_canvas_text_width(stage->canvas, &style, words) + 2 * HUD_PADDING,
-                                  HUD_WIDTH, 1.6f * HUD_WIDTH);
+    const float width =
+        lam_clamp(lam_canvas_text_width(stage->canvas, &style, words) + 2 * HUD_PADDING, HUD_WIDTH,
+                  1.6f * HUD_WIDTH);
     corner.x -= width - HUD_WIDTH;
     hud_draw_panel(stage, corner, lam_vec2_make(width, 48));
     hud_write(stage, corner.x + HUD_PADDING, corner.y + 15, hud_small(STAGE_YELLOW, LAM_ALIGN_LEFT),
@@ -141,9 +143,13 @@ static void draw_radio(const view_stage *stage, lam_vec2 corner) {
 
 /* ---- The dashboard ---- */
 
-static void draw_keyed_row(const view_stage *stage, lam_vec2 start, const char *key,
+static float draw_key(const view_stage *stage, lam_vec2 start, view_action action) {
+    return shell_draw_key(stage->canvas, start, shell_letter_at(view_bindings()[action].keys[0]));
+}
+
+static void draw_keyed_row(const view_stage *stage, lam_vec2 start, view_action action,
                            const char *label, const char *value, lam_color color) {
-    shell_draw_key(stage->canvas, start, key);
+    draw_key(stage, start, action);
     hud_write(stage, start.x + 28, start.y, hud_plain(STAGE_GREY, LAM_ALIGN_LEFT), label);
     hud_write(stage, start.x + HUD_WIDTH - 2 * HUD_PADDING, start.y,
               hud_small(color, LAM_ALIGN_RIGHT), value);
@@ -153,28 +159,32 @@ static void draw_assist(const view_stage *stage, lam_vec2 start, view_action act
                         float since) {
     const shell_binding *binding = &view_bindings()[action];
     const bool acting = !off && since < 0.25f;
-    draw_keyed_row(stage, start, binding->keys[0], binding->label,
-                   off ? "OFF" : acting ? "ACTING" : "ON",
-                   off ? STAGE_GREY : acting ? STAGE_YELLOW : STAGE_GREEN);
+    draw_keyed_row(stage, start, action, binding->label,
+                   off      ? "OFF"
+                   : acting ? "ACTING"
+                            : "ON",
+                   off      ? STAGE_GREY
+                   : acting ? STAGE_YELLOW
+                            : STAGE_GREEN);
 }
 
 static void draw_switches(const view_stage *stage, const hud_facts *facts, lam_vec2 start) {
     const view_choices *choices = facts->keys->choices;
-    draw_assist(stage, start, VIEW_BRAKING_ASSIST, choices->no_braking_assist, facts->since_braking);
+    draw_assist(stage, start, VIEW_BRAKING_ASSIST, choices->no_braking_assist,
+                facts->since_braking);
     start.y += ROW;
     draw_assist(stage, start, VIEW_STEERING_ASSIST, choices->no_steering_assist,
                 facts->since_steering);
     start.y += ROW;
     if (stage->seen->trial) {
-        draw_keyed_row(stage, start, view_bindings()[VIEW_GHOST].keys[0], "Ghost",
-                       choices->no_ghost ? "OFF" : "ON", choices->no_ghost ? STAGE_GREY : STAGE_GREEN);
+        draw_keyed_row(stage, start, VIEW_GHOST, "Ghost", choices->no_ghost ? "OFF" : "ON",
+                       choices->no_ghost ? STAGE_GREY : STAGE_GREEN);
         return;
     }
     const game_tyres next = keys_next_tyres(facts->keys);
     const bool automatic = facts->keys->tyres == VIEW_ADVISED_TYRES;
-    draw_keyed_row(stage, start, view_bindings()[VIEW_TYRES].keys[0],
-                   automatic ? "Next (auto)" : "Next tyres", next == GAME_WETS ? "WETS" : "SLICKS",
-                   stage_tyre_color(next));
+    draw_keyed_row(stage, start, VIEW_TYRES, automatic ? "Next (auto)" : "Next tyres",
+                   next == GAME_WETS ? "WETS" : "SLICKS", stage_tyre_color(next));
 }
 
 static void draw_driver(const view_stage *stage, lam_vec2 start) {
@@ -190,8 +200,8 @@ static void draw_driver(const view_stage *stage, lam_vec2 start) {
     shell_draw_fitted(stage->canvas, lam_vec2_make(start.x + room, start.y), &state, room - 56,
                       assembly_state(stage->minds, stage->followed));
     start.y += ROW;
-    start.x += shell_draw_key(stage->canvas, start, view_bindings()[VIEW_FOLLOW_BEHIND].keys[0]) + 4;
-    start.x += shell_draw_key(stage->canvas, start, view_bindings()[VIEW_FOLLOW_AHEAD].keys[0]) + 8;
+    start.x += draw_key(stage, start, VIEW_FOLLOW_BEHIND) + 4;
+    start.x += draw_key(stage, start, VIEW_FOLLOW_AHEAD) + 8;
     hud_write(stage, start.x, start.y, hud_plain(STAGE_GREY, LAM_ALIGN_LEFT), "watch another car");
 }
 
@@ -206,8 +216,8 @@ static void draw_dashboard(const view_stage *stage, const hud_facts *facts, lam_
     lam_canvas_text(stage->canvas, lam_vec2_make(left + 84, corner.y + 30), &figure, "%ld",
                     lroundf(lam_vec2_length(car->motion.velocity) * HUD_KILOMETRES_AN_HOUR));
     hud_write(stage, left + 90, corner.y + 39, label, "km/h");
-    hud_draw_meter(stage, lam_vec2_make(left + 130, corner.y + 24), room - 130, car->levers.throttle,
-                   STAGE_GREEN);
+    hud_draw_meter(stage, lam_vec2_make(left + 130, corner.y + 24), room - 130,
+                   car->levers.throttle, STAGE_GREEN);
     hud_draw_meter(stage, lam_vec2_make(left + 130, corner.y + 38), room - 130,
                    -car->levers.throttle, STAGE_RED);
 
@@ -215,9 +225,12 @@ static void draw_dashboard(const view_stage *stage, const hud_facts *facts, lam_
     hud_write(stage, left, y, label, "TYRES");
     hud_draw_tyre(stage, lam_vec2_make(left + 62, y), car->tyres);
     hud_draw_meter(stage, lam_vec2_make(left + 84, y), room - 84, 1 - car->wear,
-                   car->wear > 0.75f ? STAGE_RED : car->wear > 0.5f ? STAGE_YELLOW : STAGE_GREEN);
+                   car->wear > 0.75f  ? STAGE_RED
+                   : car->wear > 0.5f ? STAGE_YELLOW
+                                      : STAGE_GREEN);
     y += 20;
-    hud_write(stage, left, y, hud_small(car->shelter > 0 ? SHELL_ACCENT : STAGE_GREY, LAM_ALIGN_LEFT),
+    hud_write(stage, left, y,
+              hud_small(car->shelter > 0 ? SHELL_ACCENT : STAGE_GREY, LAM_ALIGN_LEFT),
               "SLIPSTREAM");
     hud_draw_meter(stage, lam_vec2_make(left + 84, y), room - 84,
                    car->shelter / lam_max(stage->seen->rules->wake_shelter, 0.01f), SHELL_ACCENT);

@@ -42,7 +42,7 @@ typedef struct hud_text {
 hud_text hud_time(float seconds, uint32_t decimals);
 
 /* How far a car is behind the leader, in seconds or laps. */
-hud_text hud_gap(const game_observation *seen, uint32_t car, uint32_t decimals);
+hud_text hud_gap(const game_observation *seen, uint32_t index, uint32_t decimals);
 
 /* The race's best lap so far, or 0. */
 float hud_best_lap(const game_observation *seen);

@@ -10,8 +10,8 @@ enum {
 };
 
 #define GRASS ((lam_color){90, 146, 70, 255})
-#define TUFT_CELL 7.0f
-#define PATCH_CELL 46.0f
+#define TUFT_CELL 8.0f
+#define PATCH_CELL 62.0f
 #define TREE_SPACING 0.9f /* along the track, between two tries to plant one */
 #define WOOD_DEPTH 110.0f
 #define RUN_OFF 20.0f /* from the edge, in which nothing stands */

@@ -29,7 +29,7 @@ void hud_draw_title(const view_stage *stage, const hud_facts *facts) {
     name.color = STAGE_RED;
     hud_write(stage, x, corner.y + 68, name, "APEX");
     hud_write(stage, middle, corner.y + 124, hud_plain(STAGE_GREY, LAM_ALIGN_CENTER),
-              "Arrows or WASD to drive. B and N switch the assists, which start on.");
+              "Drive with the arrows. The assists help until you switch them off.");
 
     const float side = lam_min(corner.x - 2 * HUD_MARGIN, 260);
     const lam_vec2 card = {corner.x - HUD_MARGIN - side, corner.y};

@@ -12,8 +12,8 @@ hud_text hud_time(float seconds, uint32_t decimals) {
     const long parts = decimals == 1 ? 10 : 1000;
     const long count = lround((double)seconds * (double)parts);
     if (seconds > 0 && count < 60 * parts) {
-        snprintf(made.text, sizeof made.text, "%d.%0*d", (int)(count / parts), decimals == 1 ? 1 : 3,
-                 (int)(count % parts));
+        snprintf(made.text, sizeof made.text, "%d.%0*d", (int)(count / parts),
+                 decimals == 1 ? 1 : 3, (int)(count % parts));
     } else if (seconds > 0) {
         snprintf(made.text, sizeof made.text, "%d:%02d.%0*d", (int)(count / parts / 60),
                  (int)(count / parts % 60), decimals == 1 ? 1 : 3, (int)(count % parts));
@@ -26,8 +26,9 @@ hud_text hud_gap(const game_observation *seen, uint32_t index, uint32_t decimals
     const game_car *leader = &seen->cars[seen->order[0]];
     const float length = lam_racetrack_length(seen->circuit->track);
     const int laps = car->timing.finished > 0 ? (int)leader->timing.laps - (int)car->timing.laps
-                     : leader->timing.finished > 0 ? 0
-                                                   : (int)((leader->distance - car->distance) / length);
+                     : leader->timing.finished > 0
+                         ? 0
+                         : (int)((leader->distance - car->distance) / length);
     const float gap =
         car->timing.finished > 0 ? car->timing.finished - leader->timing.finished : car->timing.gap;
     hud_text made = {""};
@@ -105,7 +106,8 @@ void hud_draw_order(const view_stage *stage, lam_vec2 corner) {
     hud_draw_panel(stage, corner, lam_vec2_make(HUD_WIDTH, HEAD + (float)rows * ROW + 4));
     if (rows > 0) {
         const lam_text_style huge = hud_huge(STAGE_WHITE, LAM_ALIGN_LEFT);
-        lam_canvas_text(stage->canvas, lam_vec2_make(left, corner.y + 30), &huge, "P%u", car->place);
+        lam_canvas_text(stage->canvas, lam_vec2_make(left, corner.y + 30), &huge, "P%u",
+                        car->place);
     } else {
         hud_write(stage, left, corner.y + 38, hud_large(STAGE_WHITE, LAM_ALIGN_LEFT),
                   seen->trial ? "TRIAL" : "RACE");
@@ -113,7 +115,8 @@ void hud_draw_order(const view_stage *stage, lam_vec2 corner) {
     const uint32_t lap = car->timing.laps < seen->laps ? car->timing.laps + 1 : seen->laps;
     const bool last = lap == seen->laps && seen->laps > 1;
     const lam_text_style large = hud_large(STAGE_WHITE, LAM_ALIGN_RIGHT);
-    hud_write(stage, right, corner.y + 17, hud_small(last ? STAGE_YELLOW : STAGE_GREY, LAM_ALIGN_RIGHT),
+    hud_write(stage, right, corner.y + 17,
+              hud_small(last ? STAGE_YELLOW : STAGE_GREY, LAM_ALIGN_RIGHT),
               last ? "LAST LAP" : "LAP");
     lam_canvas_text(stage->canvas, lam_vec2_make(right, corner.y + 38), &large, "%u/%u", lap,
                     seen->laps);
@@ -130,8 +133,8 @@ static void draw_sectors(const view_stage *stage, lam_vec2 start, bool all) {
         const float time = all || i < timing->sector ? timing->sectors[i] : 0;
         const lam_color color = merit(time, timing->best_sectors[i], best_sector(stage->seen, i));
         const float x = start.x + (float)i * pitch;
-        hud_draw_meter(stage, lam_vec2_make(x, start.y), pitch - 4, time > 0 || i == timing->sector,
-                       color);
+        hud_draw_meter(stage, lam_vec2_make(x, start.y), pitch - 4,
+                       time > 0 || i == timing->sector ? 1.0f : 0.0f, color);
         hud_write(stage, x + pitch / 2 - 2, start.y + 14, hud_small(color, LAM_ALIGN_CENTER),
                   hud_time(time, 3).text);
     }

@@ -115,7 +115,8 @@ static void a_player_chooses_a_circuit_drives_hands_over_and_it_all_replays(void
     const outcome chosen = finish(&game);
     const char *const choices[] = {"--circuit quarry --rules trial", "--rules trial"};
     for (uint32_t i = 0; i < LAM_COUNT(choices); i++) {
-        game = process_start(program, "--headless --json --seconds 0 --cars 1 --seed 3 %s", choices[i]);
+        game = process_start(program, "--headless --json --seconds 0 --cars 1 --seed 3 %s",
+                             choices[i]);
         CHECK((strcmp(finish(&game).output, chosen.output) == 0) == (i == 0));
     }
 
@@ -123,6 +124,32 @@ static void a_player_chooses_a_circuit_drives_hands_over_and_it_all_replays(void
     REQUIRE(picture);
     CHECK_INT(picture->w, 640);
     SDL_FreeSurface(picture);
+}
+
+/* The mean green of the title, after some keys. */
+static double title_green(const char *keys) {
+    process_stop(&display.server);
+    desktop_open(&display);
+    game = process_start(program, "--weather dry --seed 3 --size 320x240 --screenshot title.png");
+    desktop_focus(&display, "Enter");
+    desktop_do(&display, keys);
+    CHECK_INT(process_wait(&game), 0);
+    SDL_Surface *file = IMG_Load("title.png");
+    SDL_Surface *picture = file ? SDL_ConvertSurfaceFormat(file, SDL_PIXELFORMAT_RGBA32, 0) : NULL;
+    REQUIRE(picture);
+    double sum = 0;
+    for (int i = 0; i < picture->h * picture->pitch; i += 4) {
+        sum += ((const uint8_t *)picture->pixels)[i + 1];
+    }
+    sum /= picture->w * picture->h;
+    SDL_FreeSurface(picture);
+    SDL_FreeSurface(file);
+    return sum;
+}
+
+static void choosing_rain_on_the_title_darkens_the_race_behind_it(void) {
+    const double dry = title_green("key Down Down Down ctrl+q");
+    CHECK_BETWEEN(title_green("key Down Down Down Right ctrl+q"), 10, 0.9 * dry);
 }
 
 int main(int count, char **arguments) {
@@ -134,6 +161,7 @@ int main(int count, char **arguments) {
     display = (desktop){.xvfb = arguments[2], .xdotool = arguments[3]};
     const test_case cases[] = {
         TEST(a_player_chooses_a_circuit_drives_hands_over_and_it_all_replays),
+        TEST(choosing_rain_on_the_title_darkens_the_race_behind_it),
     };
     const int status = test_run_in_scratch(cases, LAM_COUNT(cases));
     process_stop(&game);

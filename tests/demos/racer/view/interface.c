@@ -75,8 +75,8 @@ static float lap_by_tapping(cabinet *unit) {
             stage_place_on(unit->seen.circuit->track, car->spot.along + reach, 0).position,
             car->motion.position);
         float *error = &errors[tick % REACTION];
-        unit->input.actions[VIEW_LEFT].value = *error > 0.05f;
-        unit->input.actions[VIEW_RIGHT].value = *error < -0.05f;
+        unit->input.actions[VIEW_LEFT].value = *error > 0.05f ? 1.0f : 0.0f;
+        unit->input.actions[VIEW_RIGHT].value = *error < -0.05f ? 1.0f : 0.0f;
         *error =
             lam_angle_wrap(lam_vec2_angle(aim) - car->motion.heading - 0.3f * car->motion.spin);
         off += car->surface == MODEL_GRASS;
