@@ -12,8 +12,8 @@ surfaces:            # resistance, times the speed, is a deceleration
 
 tyres:               # grip on a dry road and a soaked one; the share left when worn out; the
                      # distance that they last at the limit of grip on a dry road
-  slicks: {dry: 1, wet: 0.56, worn: 0.68, life: 10000}
-  wets: {dry: 0.88, wet: 0.78, worn: 0.68, life: 4500}
+  slicks: {dry: 1, wet: 0.56, worn: 0.65, life: 8300}
+  wets: {dry: 0.88, wet: 0.78, worn: 0.65, life: 4000}
   slide_wear: 3      # a full slide adds this many times the wear of driving at the limit
   wet_wear: 0.25     # the share of the wear that is left on a soaked road
 
@@ -22,8 +22,8 @@ slipstream:
   shelter: 0.55      # the share of the drag that it would take away at no distance
 
 pit:
-  speed: 25          # the limiter's
-  seconds: 2.5       # to change tyres
+  speed: 27          # the limiter's
+  seconds: 2         # to change tyres
   box_length: 8      # a crew catches its car when the car's middle is within this box,
   box_width: 5
   box_speed: 4       # and it is no faster than this
