@@ -251,7 +251,7 @@ void the_limiter_holds_a_car_in_the_pit_lane_and_places_lost_there_are_no_passes
     scene *race = scene_open(&(scene_def){.cars = 2});
     scene_put(race, 0, pits->entry, 3 * pits->side, 28);
     race->pilots[0] = (scene_pilot){true, true, 33};
-    cruise_from(race, 1, pits->entry - 40, -3 * pits->side, 33);
+    cruise_from(race, 1, pits->entry - 20, -3 * pits->side, 33);
     float fastest = 0;
     for (int tick = 0; tick < 2000 && along_lane(race, 0) < pits->limit_to; tick++) {
         fastest =
