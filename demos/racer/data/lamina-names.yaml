@@ -15,18 +15,18 @@ constants:
   surfaces.verge: 0.7
   tyres.slicks.dry: 1
   tyres.slicks.wet: 0.56
-  tyres.slicks.worn: 0.68
-  tyres.slicks.life: 10000
+  tyres.slicks.worn: 0.65
+  tyres.slicks.life: 8300
   tyres.wets.dry: 0.88
   tyres.wets.wet: 0.78
-  tyres.wets.worn: 0.68
-  tyres.wets.life: 4500
+  tyres.wets.worn: 0.65
+  tyres.wets.life: 4000
   tyres.slide_wear: 3
   tyres.wet_wear: 0.25
   slipstream.length: 60
   slipstream.shelter: 0.55
-  pit.speed: 25
-  pit.seconds: 2.5
+  pit.speed: 27
+  pit.seconds: 2
   pit.box_length: 8
   pit.box_width: 5
   pit.box_speed: 4
@@ -143,6 +143,9 @@ types:
       queue: float
       queue_speed: float
       box_taken: bool
+      box_blocked: bool
+      detour: bool
+      detour_across: float
   stint_status:
     fields:
       slicks: float
