@@ -14,6 +14,7 @@ static const float BRAKING = 0.6f;
 
 static const float ENTRY_SPEED = 1.6f; /* times the limit, where the lane leaves the track */
 static const float TURN_IN_SPEED = 10; /* at which it can get between two boxes that are in use */
+static const float PULL_OUT_SPEED = 6;
 
 /* Metres. */
 static const float LINE_UP = 100;     /* before the lane, at which it takes the track's edge */
@@ -114,6 +115,9 @@ static void make_for_track(const pit_visit *visit, lam_road_lane *lane) {
     const bool in_box = fabsf(pit->along - visit->box.along) < OVERSHOOT && visit->speed < 1;
     if (in_box && visit->lookout->lane < RELEASE_GAP) {
         limit(visit, lane, 0, 0);
+    }
+    if (fabsf(pit->across) > visit->car->width / 2 && pit->along < visit->pits->limit_to) {
+        limit(visit, lane, PULL_OUT_SPEED, 0);
     }
     const float length = lam_racetrack_length(visit->pits->lane);
     const float to_merge = lam_lerp(visit->pits->limit_to, length, MERGE_SHARE) - pit->along;

@@ -18,8 +18,8 @@ tags: car
 constants:
   class: 0.8   # the skill of the field, which is all that a difficulty changes
   talent: 0    # a driver's own, beyond that
-  late: {odds: nerves, lapse: 0.25, seconds: 0.9}   # the two mistakes in a corner
-  wide: {odds: nerves, lapse: 0.1}
+  late: {odds: nerves, excess: 0.3}   # the two mistakes in a corner
+  wide: {odds: nerves, excess: 0.08}
   assist: {effort: 0.8, room: 0.9, hold: 1}
   in_the_race: [race, follow, pass, defend, yield]
   attack: traffic.chance > 0.6 - 0.4 * risk and not (traffic.ahead.mate and order.name == 'hold')
@@ -61,7 +61,7 @@ perception:
     pressure: traffic.threat
     stake: max(traffic.chance, traffic.threat)
     # The odds of each kind of mistake in a corner.
-    nerves: {expression: mistakes * (0.02 + 0.04 * pressure + 0.04 * wetness + 0.02 * risk), interval: 0.25}
+    nerves: {expression: mistakes * (0.03 + 0.06 * pressure + 0.06 * wetness + 0.02 * risk), interval: 0.25}
 
 tactics:
   interval: 0.05
@@ -181,15 +181,17 @@ tactics:
                 enter: {set: {lapse: 0}}
                 dwell: 1
                 transitions: {when: road.to_braking > 30, to: none}
-              late:
-                enter: {set: {lapse: $late.lapse}}
-                transitions:
-                  - {after: $late.seconds, to: clean}
+              late:   # by as much as carries a little too much speed to the apex
+                enter: {set: {lapse: 1 - effort + $late.excess * road.apex_speed * road.apex_speed / (road.speed * road.speed)}}
+                transitions: {after: 1.5, to: gather}
               wide:
-                enter: {set: {lapse: $wide.lapse}}
+                enter: {set: {lapse: 1 - effort + $wide.excess}}
                 transitions:
-                  - {when: road.to_braking > 30 or road.margin < 0.2, to: clean}
-                  - {after: 4, to: clean}
+                  - {when: road.to_braking > 30 or road.margin < 0.3, to: gather}
+                  - {after: 5, to: gather}
+              gather:   # it lifts, to collect the car
+                enter: {set: {lapse: -0.2}}
+                transitions: {after: 1.5, to: clean}
 
 behavior:   # highest first
   # The assists. Each silences one of the human's controls, and the driver's own shows through.
