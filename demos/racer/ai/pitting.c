@@ -13,14 +13,15 @@ static const float LANE_EFFORT = 0.8f;
 static const float BRAKING = 0.6f;
 
 static const float ENTRY_SPEED = 1.6f; /* times the limit, where the lane leaves the track */
-static const float TURN_IN_SPEED = 10; /* at which it can get between two boxes that are in use */
+static const float TURN_IN_SPEED = 9; /* at which it can get between two boxes that are in use */
 static const float PULL_OUT_SPEED = 6;
 
 /* Metres. */
 static const float LINE_UP = 100;     /* before the lane, at which it takes the track's edge */
-static const float TURN_IN = 15;      /* before its box, at which it leaves the through lane */
+static const float TURN_IN = 17;      /* before its box, at which it leaves the through lane */
 static const float WAITING_ROOM = 20; /* before its box, at which it waits for its team-mate */
 static const float OVERSHOOT = 3.5f;  /* past its box, at which it gives up the stop */
+static const float BERTH = 0.8f; /* by which it keeps away from the boxes */
 static const float QUEUE_GAP = 2.5f;  /* to the car ahead */
 static const float HANDOVER = 6;      /* before the lane's end, at which it is on the track */
 
@@ -116,7 +117,7 @@ static void make_for_track(const pit_visit *visit, lam_road_lane *lane) {
     if (in_box && visit->lookout->lane < RELEASE_GAP) {
         limit(visit, lane, 0, 0);
     }
-    if (fabsf(pit->across) > visit->car->width / 2 && pit->along < visit->pits->limit_to) {
+    if (pit->across * visit->pits->side > visit->car->width / 4 && pit->along < visit->pits->limit_to) {
         limit(visit, lane, PULL_OUT_SPEED, 0);
     }
     const float length = lam_racetrack_length(visit->pits->lane);
@@ -171,7 +172,7 @@ static lam_result update_pit(lam_self *self, const lam_activity *activity) {
             return at_end || pit->along > pits->limit_to ? LAM_RESULT_SUCCEEDED : LAM_RESULT_FAILED;
         }
         lane.road = plan->pits;
-        keep_to(&lane, 0);
+        keep_to(&lane, -pits->side * BERTH);
         drive_lane(&visit, &lane);
     } else {
         const float to_entry = pit->near && pit->to_entry > visit.box.along ? 0 : pit->to_entry;

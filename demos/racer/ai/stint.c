@@ -14,14 +14,19 @@ enum {
 static const float GRIP_POWER = -0.38f;
 
 static const float FORECAST_SECONDS = 60;
+static const float LEAST_DUTY = 0.1f;
+static const float MOST_DUTY = 1.5f; /* any more came of a spin, and will not go on */
 static const float LEAST_GRIP = 0.01f;
 
 typedef struct stint_status {
     float slicks, wets;
+    float duty; /* as measured over its last lap or so; 0 until then */
+    float marked_wear, marked_distance; /* where the next measurement begins */
+    bool marked_on_wets;
 } stint_status;
 
 typedef struct stint_def {
-    float duty;     /* the share of the wear at the limit of grip that a lap gives */
+    float duty;     /* the share of the wear at the limit of grip that a lap gives, at a guess */
     float wet_wear; /* the share of that which is left on a soaked road */
 } stint_def;
 
@@ -33,7 +38,7 @@ static const lam_form stint_form = {LAM_FORM("stint", stint_def, stint_settings)
 
 typedef struct stint_plan {
     stint_def wearing;
-    lam_slot car, wear, on_wets, wetness, forecast, laps_left, pit;
+    lam_slot car, wear, on_wets, wetness, forecast, laps_left, distance, pit;
 } stint_plan;
 
 /* The rest of the race, from the pit lane's entry. */
@@ -56,6 +61,7 @@ static void bind_stint(lam_builder *builder, const void *settings, void *plan) {
     bound->wetness = lam_builder_bind(builder, "wetness", number);
     bound->forecast = lam_builder_bind(builder, "forecast", number);
     bound->laps_left = lam_builder_bind(builder, "laps_left", number);
+    bound->distance = lam_builder_bind(builder, "distance", number);
     bound->pit = lam_builder_bind(builder, "pit", pit_status_table());
 }
 
@@ -107,18 +113,40 @@ static float time_to_flag(const race_outlook *race, uint32_t first, game_tyres t
     return best;
 }
 
+/* Cars and circuits differ in how they wear tyres, so it goes by what it has seen. */
+static void measure_duty(const lam_self *self, const stint_plan *plan, const assembly *minds, stint_status *stint) {
+    const float wear = lam_self_float(self, plan->wear);
+    const float distance = lam_self_float(self, plan->distance);
+    const bool on_wets = *(const bool *)lam_self_fact(self, plan->on_wets);
+    const float metres = distance - stint->marked_distance;
+    if (metres < lam_racetrack_length(minds->circuit->track) / 2) {
+        return;
+    }
+    const bool same_tyres = stint->marked_distance == 0 || on_wets == stint->marked_on_wets;
+    if (same_tyres && wear > stint->marked_wear && wear < 1) {
+        const float life = minds->rules.compounds[on_wets ? GAME_WETS : GAME_SLICKS].life;
+        const float cooling = lam_lerp(1, plan->wearing.wet_wear, lam_self_float(self, plan->wetness));
+        stint->duty = lam_clamp((wear - stint->marked_wear) * life / lam_max(cooling * metres, 1), LEAST_DUTY, MOST_DUTY);
+    }
+    stint->marked_wear = wear;
+    stint->marked_distance = distance;
+    stint->marked_on_wets = on_wets;
+}
+
 static void compute_stint(const lam_self *self, const void *memory, void *user, void *value) {
     const assembly *minds = user;
     const stint_plan *plan = memory;
     const pit_status *pit = lam_self_fact(self, plan->pit);
     const float length = lam_racetrack_length(minds->circuit->track);
     const float laps = floorf(lam_self_float(self, plan->laps_left) - pit->to_entry / length);
+    stint_status *stint = value;
+    measure_duty(self, plan, minds, stint);
     if (!minds->circuit->pits.lane || laps < 1) {
-        *(stint_status *)value = (stint_status){0};
+        stint->slicks = stint->wets = 0;
         return;
     }
     race_outlook race = {&minds->rules,
-                         plan->wearing,
+                         {lam_or_default(stint->duty, plan->wearing.duty), plan->wearing.wet_wear},
                          length,
                          lam_raceline_time(lam_road_line_of(minds->road, LAM_ROAD_RACING)),
                          stop_cost(minds, lam_self_fact(self, plan->car)),
@@ -134,13 +162,13 @@ static void compute_stint(const lam_self *self, const void *memory, void *user, 
     const float wear =
         lam_self_float(self, plan->wear) + wear_over(&race, tyres, pit->to_entry, race.wetness);
     const float staying_out = time_to_flag(&race, 0, tyres, wear) - race.stop_seconds;
-    *(stint_status *)value = (stint_status){staying_out - time_to_flag(&race, 0, GAME_SLICKS, 0),
-                                            staying_out - time_to_flag(&race, 0, GAME_WETS, 0)};
+    stint->slicks = staying_out - time_to_flag(&race, 0, GAME_SLICKS, 0);
+    stint->wets = staying_out - time_to_flag(&race, 0, GAME_WETS, 0);
 }
 
 lam_status stint_register(assembly *minds) {
     static const lam_field fields[] = {LAM_FIELD(stint_status, slicks, LAM_FLOAT),
-                                       LAM_FIELD(stint_status, wets, LAM_FLOAT)};
+                                       LAM_FIELD(stint_status, wets, LAM_FLOAT),LAM_FIELD(stint_status, duty, LAM_FLOAT),LAM_FIELD(stint_status, marked_wear, LAM_FLOAT),LAM_FIELD(stint_status, marked_distance, LAM_FLOAT),LAM_FIELD(stint_status, marked_on_wets, LAM_BOOL),};
     static const lam_table table = LAM_TABLE(stint_status, fields);
     const lam_computation stint = {compute_stint, bind_stint,    sizeof(stint_plan),
                                    &table,        .user = minds, .form = &stint_form};

@@ -58,7 +58,7 @@ teams:
     colour: "#ffe14d"
     make: Javelin
     drivers:
-      - {name: Whistler, number: 11, mind: layered}
+      - {name: Whistler, number: 11, mind: charger}
       - {name: Elbows, number: 12, mind: hothead}
   - name: Thistledown
     colour: "#a970ff"
@@ -76,5 +76,5 @@ teams:
     colour: "#ff8fc7"
     make: Mistral
     drivers:
-      - {name: Tiptoe, number: 3, mind: layered}
+      - {name: Tiptoe, number: 3, mind: charger}
       - {name: Hotfoot, number: 4, mind: charger, make: Basilisk}

@@ -18,7 +18,7 @@ tags: car
 constants:
   class: 0.8   # the skill of the field, which is all that a difficulty changes
   talent: 0    # a driver's own, beyond that
-  late: {odds: nerves, excess: 0.3}   # the two mistakes in a corner
+  late: {odds: nerves, excess: 0.25}   # the two mistakes in a corner
   wide: {odds: nerves, excess: 0.08}
   assist: {effort: 0.8, room: 0.9, hold: 1}
   in_the_race: [race, follow, pass, defend, yield]
@@ -109,7 +109,7 @@ tactics:
                   - {when: traffic.ahead.seconds < 1, to: follow}
               follow:
                 do: follow
-                dwell: 0.3
+                dwell: 0.5
                 transitions:
                   - {when: $let_by, to: yield}
                   - {when: $attack, to: pass}

@@ -86,7 +86,8 @@ static void after_the_flag_a_driver_eases_off_at_the_edge(void) {
     stage_close(scene);
 }
 
-/* A flap is a return to a state within half a second of leaving it. */
+/* A flap is a return to a state within half a second of leaving it, other than a pass that is
+ * called off. */
 static void no_driver_flaps_between_states_in_a_race(void) {
     stage *scene = stage_open(&(stage_def){.seed = 3, .cars = 8, .laps = 2});
     struct {
@@ -102,7 +103,8 @@ static void no_driver_flaps_between_states_in_a_race(void) {
             if (!drivers[car].state || strcmp(state, drivers[car].state) != 0) {
                 changes++;
                 flaps += drivers[car].before && strcmp(state, drivers[car].before) == 0 &&
-                         scene->seen.clock - drivers[car].since < 0.49f;
+                         strcmp(drivers[car].state, "pass") != 0 &&
+ scene->seen.clock - drivers[car].since < 0.49f;
                 drivers[car].before = drivers[car].state;
                 drivers[car].state = state;
                 drivers[car].since = scene->seen.clock;

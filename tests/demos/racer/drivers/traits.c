@@ -121,10 +121,10 @@ static void nobody_errs_with_a_car_alongside(void) {
         const uint32_t car = scene->seen.player;
         const uint32_t rival = stage_rival(scene, car);
         stage_set_trait(scene, car, "mistakes", 1000);
-        stage_place(scene, car, (stage_spot){170, -2, 40});
+        stage_place(scene, car, (stage_spot){100, -2, 35});
         stage_clear_but(scene, car, car);
         float worst = 0;
-        for (uint32_t tick = 0; tick < 3 * MODEL_TICK_RATE; tick++) {
+        for (uint32_t tick = 0; tick < 5 * MODEL_TICK_RATE; tick++) {
             const game_car *seen = &scene->seen.cars[car];
             if (beside) {
                 stage_place(scene, rival,
