@@ -50,7 +50,8 @@ static float room_at(const game_circuit *circuit, lam_vec2 position, float along
         return room;
     }
     const float in_lane = lam_racetrack_locate(pits->lane, position, past).along;
-    return lam_max(room, lam_racetrack_margin(pits->lane, position, in_lane));
+    const float lane_room = lam_racetrack_margin(pits->lane, position, in_lane);
+    return lam_max(room, lane_room) + lam_max(lam_min(room, lane_room), 0);
 }
 
 /* `turn` is a share of the tightest. Returns the room where it ends. */

@@ -59,8 +59,15 @@ static float arrival(float gap, float speed, float own_speed, float length) {
                              : LAM_NEVER;
 }
 
+static void queue_behind(float gap, float speed, lookout_status *seen) {
+    if (gap > 0 && gap < seen->queue) {
+        seen->queue = gap;
+        seen->queue_speed = speed;
+    }
+}
+
 static void note_in_lane(const lam_self *self, const lookout_plan *plan, lam_agent rival,
-                         lam_racetrack_spot box, lookout_status *seen) {
+                         const circuit_pits *pits, lam_racetrack_spot box, lookout_status *seen) {
     const lam_car *car = lam_self_fact(self, plan->car);
     const pit_status *pit = lam_self_fact(self, plan->pit);
     const pit_status *theirs =
@@ -92,12 +99,10 @@ static void note_in_lane(const lam_self *self, const lookout_plan *plan, lam_age
         (!theirs->served || fabsf(theirs->along - box.along) < car->length)) {
         seen->box_taken = true;
     }
-    /* One that has been released is about to pull out, unless it is waiting for this car. */
-    const bool in_way = fabsf(theirs->across - pit->across) < reach ||
-                        (theirs->served && speed > CRAWL / 3 && gap > car->length);
-    if (in_way && gap > 0 && gap < seen->queue) {
-        seen->queue = gap;
-        seen->queue_speed = speed;
+    /* One that is pulling out, or has just come in, will be in the way soon. */
+    const bool joining = theirs->served ? gap > car->length : theirs->along < pits->limit_from;
+    if (fabsf(theirs->across - pit->across) < reach || (joining && speed > CRAWL / 3)) {
+        queue_behind(gap, speed, seen);
     }
 }
 
@@ -107,6 +112,7 @@ static void compute_lookout(const lam_self *self, const void *memory, void *user
     const game_circuit *circuit = minds->circuit;
     const lam_car *car = lam_self_fact(self, plan->car);
     const lam_racetrack_spot box = pitting_box(circuit, self->body);
+    const pit_status *pit = lam_self_fact(self, plan->pit);
     lookout_status seen = {true, LAM_NEVER, LAM_NEVER, LAM_NEVER};
     for (uint32_t i = 0; i < minds->car_count; i++) {
         const lam_agent rival = minds->drivers[i];
@@ -114,10 +120,15 @@ static void compute_lookout(const lam_self *self, const void *memory, void *user
             continue;
         }
         if (lam_fact_get_bool(self->world, rival, plan->their_in_pits)) {
-            note_in_lane(self, plan, rival, box, &seen);
+            note_in_lane(self, plan, rival, &circuit->pits, box, &seen);
             continue;
         }
         const lam_body *other = lam_agent_body(self->world, rival);
+        const pit_status *theirs =
+            lam_fact_get(self->world, rival, plan->their_pit, pit_status_table());
+        if (pit->near && theirs->near && fabsf(theirs->across) < car->width) {
+            queue_behind(theirs->along - pit->along, lam_vec2_length(other->velocity), &seen);
+        }
         const float gap =
             lam_racetrack_gap(circuit->track, lam_self_float(self, plan->along),
                               lam_fact_get_float(self->world, rival, plan->their_along));

@@ -13,15 +13,17 @@ static const float LANE_EFFORT = 0.8f;
 static const float BRAKING = 0.6f;
 
 static const float ENTRY_SPEED = 1.6f; /* times the limit, where the lane leaves the track */
-static const float TURN_IN_SPEED = 9; /* at which it can get between two boxes that are in use */
+static const float TURN_IN_SPEED = 9;  /* at which it can get between two boxes that are in use */
 static const float PULL_OUT_SPEED = 6;
+static const float DROP_BACK = 2; /* for each metre by which it is too close */
 
 /* Metres. */
 static const float LINE_UP = 100;     /* before the lane, at which it takes the track's edge */
 static const float TURN_IN = 17;      /* before its box, at which it leaves the through lane */
 static const float WAITING_ROOM = 20; /* before its box, at which it waits for its team-mate */
 static const float OVERSHOOT = 3.5f;  /* past its box, at which it gives up the stop */
-static const float BERTH = 0.8f; /* by which it keeps away from the boxes */
+static const float BERTH = 0.8f;      /* by which it keeps away from the boxes */
+static const float MISSED_BY = 3;     /* beside the lane, at which it gives up the way in */
 static const float QUEUE_GAP = 2.5f;  /* to the car ahead */
 static const float HANDOVER = 6;      /* before the lane's end, at which it is on the track */
 
@@ -117,7 +119,8 @@ static void make_for_track(const pit_visit *visit, lam_road_lane *lane) {
     if (in_box && visit->lookout->lane < RELEASE_GAP) {
         limit(visit, lane, 0, 0);
     }
-    if (pit->across * visit->pits->side > visit->car->width / 4 && pit->along < visit->pits->limit_to) {
+    if (pit->across * visit->pits->side > visit->car->width / 4 &&
+        pit->along < visit->pits->limit_to) {
         limit(visit, lane, PULL_OUT_SPEED, 0);
     }
     const float length = lam_racetrack_length(visit->pits->lane);
@@ -171,6 +174,10 @@ static lam_result update_pit(lam_self *self, const lam_activity *activity) {
         if (at_end || (!inside && pit->along > pits->limit_from + car->length)) {
             return at_end || pit->along > pits->limit_to ? LAM_RESULT_SUCCEEDED : LAM_RESULT_FAILED;
         }
+        /* With a car between it and the lane, it stays out rather than meet the pit wall. */
+        if (!inside && pit->along < pits->limit_to && fabsf(pit->across) > MISSED_BY) {
+            return LAM_RESULT_FAILED;
+        }
         lane.road = plan->pits;
         keep_to(&lane, -pits->side * BERTH);
         drive_lane(&visit, &lane);
@@ -185,8 +192,9 @@ static lam_result update_pit(lam_self *self, const lam_activity *activity) {
         slow_for_box(&visit, &lane, to_entry + visit.box.along);
     }
     if (visit.lookout->queue < LAM_NEVER) {
-        limit(&visit, &lane, visit.lookout->queue_speed,
-              visit.lookout->queue - car->length - QUEUE_GAP);
+        const float spare = visit.lookout->queue - car->length - QUEUE_GAP;
+        limit(&visit, &lane, lam_max(visit.lookout->queue_speed + DROP_BACK * lam_min(spare, 0), 0),
+              spare);
     }
     if (!inside) {
         lam_traffic_guard(lam_self_fact(self, plan->traffic), &lane);

@@ -150,6 +150,10 @@ types:
     fields:
       slicks: float
       wets: float
+      duty: float
+      marked_wear: float
+      marked_distance: float
+      marked_on_wets: bool
 
 forms:
   lane:

@@ -16,11 +16,12 @@ abstract: true
 tags: car
 
 constants:
-  class: 0.8   # the skill of the field, which is all that a difficulty changes
+  class: 0.75   # the skill of the field, which is all that a difficulty changes
   talent: 0    # a driver's own, beyond that
   late: {odds: nerves, excess: 0.25}   # the two mistakes in a corner
   wide: {odds: nerves, excess: 0.08}
   assist: {effort: 0.8, room: 0.9, hold: 1}
+  turning_in: pit.near and pit.along < 100 and abs(pit.across) < 2.5
   in_the_race: [race, follow, pass, defend, yield]
   attack: traffic.chance > 0.6 - 0.4 * risk and not (traffic.ahead.mate and order.name == 'hold')
   cover: traffic.threat > 1 - 0.8 * aggression and not traffic.alongside and not blue_flag and road.passing > 0.2 and road.to_braking > 1.5 * road.progress and road.to_braking < 5 * road.progress
@@ -46,9 +47,9 @@ perception:
   values:
     traffic: {computation: traffic, road: circuit, grip: grip, risk: risk, when: racing and not trial}
     # The share of its grip that it uses. Above 1 it overcooks a corner.
-    effort: 1 - 0.3 * (1 - skill) - (not trial) * 0.04 * (1 - risk) + lapse
+    effort: 1 - 0.4 * (1 - skill) - (not trial) * 0.04 * (1 - risk) + lapse
     # For the pit wall to compare: it goes with the speed in a bend.
-    pace: {expression: sqrt(car.limits.grip * grip * (0.7 + 0.3 * skill)), interval: 0.5}
+    pace: {expression: sqrt(car.limits.grip * grip * (0.6 + 0.4 * skill)), interval: 0.5}
     stint:
       computation: stint
       duty: 0.7
@@ -120,6 +121,7 @@ tactics:
                 do: {together: [pass, race]}
                 transitions:
                   - {on: finished.pass, to: follow}
+                  - {when: order.name == 'hold' and traffic.ahead.mate and not alongside, to: follow}
               defend:
                 do: {together: [defend, race]}
                 transitions:
@@ -196,13 +198,17 @@ tactics:
 behavior:   # highest first
   # The assists. Each silences one of the human's controls, and the driver's own shows through.
   - name: braking_assist
-    when: hands.braking_assist and not in_pits and road.progress > max(8, driving.speed - 0.3) and hands.advised_throttle < min(hands.throttle, 0.9)
+    when: >-
+      hands.braking_assist and not in_pits and driving.speed > 0 and
+      road.progress > max(8, driving.speed - 0.3) and hands.advised_throttle < min(hands.throttle, 0.9)
     do: wait
     seconds: 1000
     hold: 0.05
     inhibits: pedals
   - name: steering_assist
-    when: hands.steering_assist and not in_pits and not hands.reverse and not road.wrong_way and drift + $assist.room > 0 and drift != 0
+    when: >-
+      hands.steering_assist and driving.speed > 0 and drift != 0 and drift + $assist.room > 0 and
+      not (in_pits or $turning_in or hands.reverse or road.wrong_way)
     do: wait
     seconds: 1000
     hold: $assist.hold

@@ -80,8 +80,9 @@ static void after_the_flag_a_driver_eases_off_at_the_edge(void) {
     stage_place(scene, 0, (stage_spot){length - 60, 0, 45});
     stage_place(scene, 1, (stage_spot){200, 0, 30});
     CHECK(stage_play_until(scene, 0, "cool_down", 3));
+    const float at_flag = stage_speed(scene, 0);
     stage_play(scene, 4);
-    CHECK_BETWEEN(stage_speed(scene, 0), 10, 36);
+    CHECK_BETWEEN(at_flag - stage_speed(scene, 0), 6, 20);
     CHECK_BETWEEN(stage_margin(scene, 0), 0, 2);
     stage_close(scene);
 }
@@ -104,7 +105,7 @@ static void no_driver_flaps_between_states_in_a_race(void) {
                 changes++;
                 flaps += drivers[car].before && strcmp(state, drivers[car].before) == 0 &&
                          strcmp(drivers[car].state, "pass") != 0 &&
- scene->seen.clock - drivers[car].since < 0.49f;
+                         scene->seen.clock - drivers[car].since < 0.49f;
                 drivers[car].before = drivers[car].state;
                 drivers[car].state = state;
                 drivers[car].since = scene->seen.clock;
