@@ -22,8 +22,9 @@ static const float SHOWN_AHEAD = 320;
 static const float SHOWN_STEP = 4;
 
 static bool is_playing(const assembly *minds, uint32_t car, const char *channel, const char *clip) {
-    return lam_name_equal(lam_animation_pose(minds->world, assembly_agent(minds, car), channel).clip,
-                          lam_name_of(clip));
+    return lam_name_equal(
+        lam_animation_pose(minds->world, assembly_agent(minds, car), channel).clip,
+        lam_name_of(clip));
 }
 
 assembly_pose assembly_pose_of(const assembly *minds, uint32_t car) {
@@ -129,7 +130,8 @@ static lam_vec2 draw_bar(const lam_racetrack *track, float along, lam_color colo
     const lam_racetrack_section section = lam_racetrack_section_at(track, along);
     const lam_vec2 left = lam_racetrack_position(track, (lam_racetrack_spot){along, section.left});
     lam_draw_line(draw, left,
-                  lam_racetrack_position(track, (lam_racetrack_spot){along, -section.right}), color);
+                  lam_racetrack_position(track, (lam_racetrack_spot){along, -section.right}),
+                  color);
     return left;
 }
 
@@ -155,12 +157,13 @@ static void draw_corners(const assembly *minds, float along, const lam_draw *dra
 
 static void draw_label(const assembly *minds, uint32_t car, bool in_full, const lam_draw *draw) {
     const lam_body *body = lam_agent_body(minds->world, minds->drivers[car]);
-    const lam_vec2 place = {body->position.x + body->radius + 1, body->position.y};
+    const lam_vec2 place = body->position;
     const char *mistake = decided(minds, car, "mistake");
     const bool errs = strcmp(mistake, "late") == 0 || strcmp(mistake, "wide") == 0;
     if (in_full) {
-        lam_draw_text(draw, place, LABEL, "%s %s  risk %.2f  effort %.2f", assembly_state(minds, car),
-                      errs ? mistake : "", (double)number_of(minds, car, "risk"),
+        lam_draw_text(draw, place, LABEL, "%s %s  risk %.2f  effort %.2f",
+                      assembly_state(minds, car), errs ? mistake : "",
+                      (double)number_of(minds, car, "risk"),
                       (double)number_of(minds, car, "effort"));
     } else {
         lam_draw_text(draw, place, LABEL, "%s %s", assembly_state(minds, car), errs ? mistake : "");

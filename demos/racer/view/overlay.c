@@ -29,7 +29,7 @@ static void draw_label(void *data, lam_vec2 position, const char *text, lam_colo
     const view_stage *stage = self->stage;
     if (stage_shows(stage, position, 0)) {
         lam_vec2 place = lam_canvas_to_screen(stage->canvas, position);
-        place.x += 2 * stage->scale;
+        place.x += 2.6f * stage->scale;
         lam_canvas_use_screen(stage->canvas);
         shell_labels_draw(&self->labels, place, text, color);
         lam_canvas_set_camera(stage->canvas, &stage->camera);
@@ -39,10 +39,12 @@ static void draw_label(void *data, lam_vec2 position, const char *text, lam_colo
 void overlay_draw(const view_stage *stage) {
     sheet self = {stage, {stage->canvas, .most = stage->screen, .size = 11}};
     /* The world is dimmed, so that thin lines can be seen on it. */
-lam_canvas_use_screen(stage->canvas);
-lam_canvas_fill_rectangle(stage->canvas, lam_vec2_make(0, 0), stage->screen, 0, lam_color_fade(STAGE_BLACK, 0.3f));
-lam_canvas_set_camera(stage->canvas, &stage->camera);
-assembly_draw(stage->minds, stage->followed, &(lam_draw){draw_line, draw_circle, fill_rectangle, NULL, &self});
-    
+    lam_canvas_use_screen(stage->canvas);
+    lam_canvas_fill_rectangle(stage->canvas, lam_vec2_make(0, 0), stage->screen, 0,
+                              lam_color_fade(STAGE_BLACK, 0.3f));
+    lam_canvas_set_camera(stage->canvas, &stage->camera);
+    assembly_draw(stage->minds, stage->followed,
+                  &(lam_draw){draw_line, draw_circle, fill_rectangle, NULL, &self});
+
     assembly_draw(stage->minds, stage->followed, &(lam_draw){.text = draw_label, .user = &self});
 }

@@ -179,8 +179,9 @@ static void coat_details(stretch part, uint32_t piece) {
         lam_canvas_line(stage->canvas, stage_point(puddle, -2 * width, 0),
                         stage_point(puddle, 2 * width, 0), &(lam_pen){sky, width, 1.6f});
     }
-    trace_edges(overlapping(part), -LINE_WIDTH / 2,
-                (lam_pen){stage_weathered(stage, STAGE_WHITE), LINE_WIDTH});
+    /* A deck's tarmac laps over the end of the lines on the ground. */
+    part = stage_is_aloft(stage->seen->circuit, part.from) ? overlapping(part) : part;
+    trace_edges(part, -LINE_WIDTH / 2, (lam_pen){stage_weathered(stage, STAGE_WHITE), LINE_WIDTH});
 }
 
 static void paint_between(const road_ribbon *ribbon, const view_stage *stage, float from, float to,
