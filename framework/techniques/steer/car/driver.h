@@ -42,14 +42,20 @@ typedef struct car_path {
     float lean;      /* the most sideways acceleration that is soon asked, with its sign */
     float speed;     /* the most, one `response` from now */
     bool slows;      /* it will soon have to brake */
+    bool squeezed;   /* it must close its error soon, or leave the road */
 } car_path;
 
 /* path.c. `aside` is added to the lane's offset. */
 car_path lami_car_plan(const car_feel *feel, const lam_driving_lane *lane, lam_vec2 position,
                        float along, float aside, float *origin);
 
+/* doubt.c. `asked` is the acceleration that it now asks of the tyres, or 0 if that proves nothing.
+ */
+void lami_car_weigh_grip(const car_feel *feel, lam_vec2 velocity, float asked,
+                         lam_driving_state *state);
+
 /* hands.c */
-car_feel lami_car_feel(const lam_driving_seat *seat);
+car_feel lami_car_feel(const lam_driving_seat *seat, const lam_car *car);
 bool lami_car_is_sliding(const car_feel *feel);
 lam_car_controls lami_car_work(const car_feel *feel, float curvature, float speed, float rather);
 

@@ -7,9 +7,9 @@ static const float CLOSING_RATE = 2.4f;
 static const float COURSE_RATE = 5;
 static const float LEAST_SPEED = 8;
 
-static const float REACHED = 0.5f;   /* metres from its path */
+static const float REACHED = 0.5f;      /* metres from its path */
 static const float LAST_RESORT = 0.05f; /* of its speed: too fast by this, it leaves its lane */
-static const float STEEPEST = 0.65f; /* radians at which it makes for its path */
+static const float STEEPEST = 0.65f;    /* radians at which it makes for its path */
 
 /* Shares of its grip that it spends on moving over: the most, and the least in a bend or on the
  * brakes. */
@@ -37,7 +37,8 @@ typedef struct bearings {
 /* The course that closes the gap, and no faster than it can straighten up at the end. */
 static float approach(const car_feel *feel, const car_path *path, float speed, float *rate) {
     const float straightening = car_sign(path->error) * path->lean;
-    const float spare = lam_clamp(0.7f * (feel->grip - straightening), LEAST_MOVING * feel->grip,
+    const float spare = lam_clamp(0.7f * (feel->grip - straightening),
+                                  (path->squeezed ? MOVING_ON_BRAKES : LEAST_MOVING) * feel->grip,
                                   (path->slows ? MOVING_ON_BRAKES : MOST_MOVING) * feel->grip);
     const float closing = lam_min(CLOSING_RATE, 0.3f / feel->seconds);
     const float knee = spare / closing;
@@ -142,7 +143,8 @@ static car_path choose_path(const car_feel *feel, const lam_driving_lane *lane, 
             lam_driving_lane other = *lane;
             other.place = refuges[i];
             float from = origin;
-            const car_path path = lami_car_plan(feel, &other, position, along, state->sidestep, &from);
+            const car_path path =
+                lami_car_plan(feel, &other, position, along, state->sidestep, &from);
             best = path.speed > best.speed ? path : best;
         }
     }
@@ -151,8 +153,10 @@ static car_path choose_path(const car_feel *feel, const lam_driving_lane *lane, 
 
 lam_driving_command lam_driving_follow(const lam_driving_seat *seat, const lam_driving_lane *lane,
                                        lam_racetrack_spot spot, lam_driving_state *state) {
-    car_feel feel = lami_car_feel(seat);
-    const lam_car *car = seat->car;
+    lam_car believed = *seat->car;
+    believed.limits.grip *= 1 - state->doubt;
+    const lam_car *car = &believed;
+    car_feel feel = lami_car_feel(seat, car);
     bearings at = {lam_racetrack_section_at(lane->track, spot.along)};
     at.left = at.section.left - spot.across;
     at.right = at.section.right + spot.across;
@@ -186,6 +190,10 @@ lam_driving_command lam_driving_follow(const lam_driving_seat *seat, const lam_d
     }
 
     lam_driving_command command = lami_car_manoeuvre(&feel, &wish, state);
+    const lam_vec2 asked = {lam_min(command.controls.throttle, 0) * car->limits.grip,
+                            wish.curvature * feel.speed * feel.speed};
+    const bool is_fair = lam_min(at.left, at.right) > car->width / 3 && state->turn == 0;
+    lami_car_weigh_grip(&feel, seat->motion.velocity, is_fair ? lam_vec2_length(asked) : 0, state);
     command.report.error = path.error;
     command.report.to_edge = seconds_to_edge(&feel, &at);
     return command;

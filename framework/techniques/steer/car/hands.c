@@ -9,6 +9,7 @@ static const float LEAST_GRIP = 0.01f;
 static const float ROLLING_SPEED = 4;
 static const float SLIPPING_SPEED = 9;
 
+static const float FRESH_SECONDS = 0.02f;
 static const float YAW_DAMPING = 4;   /* a second */
 static const float FRONT_SLIP = 1.1f; /* the most that it asks, of the slip at the limit */
 
@@ -23,8 +24,7 @@ static const float SLIDE_SHOWS = 2;
 static const float FAR_TOO_FAST = 1.08f;
 static const float URGENT_BRAKING = 0.6f;
 
-car_feel lami_car_feel(const lam_driving_seat *seat) {
-    const lam_car *car = seat->car;
+car_feel lami_car_feel(const lam_driving_seat *seat, const lam_car *car) {
     const lam_car_motion *motion = &seat->motion;
     car_feel feel = {.car = car,
                      .facing = lam_vec2_from_angle(motion->heading),
@@ -76,7 +76,14 @@ static float wheel_for(const car_feel *feel, float curvature, float across, floa
     const float force =
         lam_clamp(across * (1 - along / stiffness) + steadying - catching, -most, most);
     const float going = lam_atan2(feel->sideways + feel->spin * half, feel->forward);
-    return lam_lerp(rolling, going + force / stiffness, share);
+
+    /* Where it goes is soon out of date, so a slow mind leans on where a steady bend would take it.
+     */
+    const float steady = lam_atan2(car->wheelbase * across, feel->speed * feel->speed) -
+                         across * CAR_REAR_PEAK / car->limits.grip;
+    const float trust =
+        lam_max(lam_min(FRESH_SECONDS / feel->seconds, 1), lam_min(slide_of(feel), 1));
+    return lam_lerp(rolling, lam_lerp(steady, going, trust) + force / stiffness, share);
 }
 
 lam_car_controls lami_car_work(const car_feel *feel, float curvature, float speed, float rather) {

@@ -43,6 +43,10 @@ const lam_table *lam_driving_state_table(void) {
         LAM_FIELD(lam_driving_state, sidestep, LAM_FLOAT),
         LAM_FIELD(lam_driving_state, detour, LAM_FLOAT),
         LAM_FIELD(lam_driving_state, tries, LAM_UINT32),
+        LAM_FIELD(lam_driving_state, doubt, LAM_FLOAT),
+        LAM_FIELD(lam_driving_state, straining, LAM_FLOAT),
+        LAM_FIELD(lam_driving_state, best_share, LAM_FLOAT),
+        LAM_FIELD(lam_driving_state, velocity, LAM_VEC2),
     };
     static const lam_table table = LAM_TABLE(lam_driving_state, fields);
     return &table;
@@ -177,7 +181,7 @@ lam_driving_command lami_car_manoeuvre(const car_feel *feel, const car_wish *wis
 
 lam_driving_command lam_driving_head(const lam_driving_seat *seat, lam_vec2 velocity,
                                      float distance, lam_driving_state *state) {
-    const car_feel feel = lami_car_feel(seat);
+    const car_feel feel = lami_car_feel(seat, seat->car);
     car_wish wish = {.speed = lam_vec2_length(velocity), .rather = FLT_MAX};
     if (wish.speed > 0) {
         const float aside = state->sidestep / (2 * seat->car->length);

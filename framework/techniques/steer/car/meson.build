@@ -1,1 +1,1 @@
-lamina_sources += files('follow.c', 'hands.c', 'manoeuvre.c', 'path.c', 'physics.c')
+lamina_sources += files('doubt.c', 'follow.c', 'hands.c', 'manoeuvre.c', 'path.c', 'physics.c')

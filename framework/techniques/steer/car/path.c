@@ -19,7 +19,7 @@ static const float HORIZON_EXTRA = 15;
 
 static const float PLANNED_GRIP = 0.985f; /* the rest is for corrections */
 static const float PLANNED_BRAKING =
-    0.975f; /* of that, as a car that brakes late never catches up */
+    0.975f;                              /* of that, as a car that brakes late never catches up */
 static const float SHIFTED_GRIP = 0.94f; /* of it, off the lines, where the path is rougher */
 static const float TAPER = 0.15f; /* the slope at which a shift gives way to a narrowing road */
 static const float LEAST_EFFORT = 0.05f;
@@ -34,6 +34,7 @@ static const float ON_THE_PATH = 0.3f;
 static const float MERGE_SECONDS = 4;
 
 static const float STEERING_LAG = 0.02f; /* seconds, beyond half of the interval */
+static const float SQUEEZE_SECONDS = 2;
 static const float LEAN_SECONDS = 1.5f;
 
 typedef struct station {
@@ -127,7 +128,8 @@ static uint32_t neighbour(const survey *road, uint32_t index, int by) {
 /* The edges are drawn in by as far as the smoothing reaches, so the smoothed shift keeps to them.
  */
 static void shift_stations(survey *road, const lam_driving_lane *lane, float offset, float margin) {
-    static const float weights[2 * BLUR + 1] = {1 / 16.0f, 2 / 16.0f, 3 / 16.0f, 4 / 16.0f, 3 / 16.0f, 2 / 16.0f, 1 / 16.0f};
+    static const float weights[2 * BLUR + 1] = {1 / 16.0f, 2 / 16.0f, 3 / 16.0f, 4 / 16.0f,
+                                                3 / 16.0f, 2 / 16.0f, 1 / 16.0f};
     station *stations = road->stations;
     for (uint32_t i = 0; i < road->count; i++) {
         const lam_racetrack_section section =
@@ -260,6 +262,23 @@ static float lean_ahead(const survey *road, float speed) {
     return most;
 }
 
+/* Whether the path soon comes so near to an edge that a car which kept its error would be off. */
+static bool is_squeezed(const survey *road, const lam_driving_lane *lane, float speed,
+                        float error) {
+    for (uint32_t i = road->here; i < road->count && fabsf(error) > ON_THE_PATH; i++) {
+        const station *at = &road->stations[i];
+        const lam_racetrack_section section = lam_racetrack_section_at(lane->track, at->along);
+        const float across = at->across + at->shift + error;
+        if (across > section.left - ON_THE_PATH || -across > section.right - ON_THE_PATH) {
+            return true;
+        }
+        if (at->distance - road->distance > speed * SQUEEZE_SECONDS) {
+            break;
+        }
+    }
+    return false;
+}
+
 car_path lami_car_plan(const car_feel *feel, const lam_driving_lane *lane, lam_vec2 position,
                        float along, float aside, float *origin) {
     const lam_car *car = feel->car;
@@ -297,6 +316,7 @@ car_path lami_car_plan(const car_feel *feel, const lam_driving_lane *lane, lam_v
     path.curvature /= radius_share(path.curvature, path.error);
     path.slows =
         sample(&road, feel->speed * LEAN_SECONDS).speed_squared < feel->speed * feel->speed;
+    path.squeezed = is_squeezed(&road, lane, feel->speed, path.error);
     path.lean = lean_ahead(&road, feel->speed);
     path.speed = sqrtf(
         lam_min(sample(&road, reach).speed_squared, sample(&road, reach + nose).speed_squared));

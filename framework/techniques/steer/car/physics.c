@@ -163,9 +163,15 @@ lam_car_forces lam_car_push(const lam_car *car, const lam_car_motion *motion,
 
     /* The rear's reserve steadies the car, and never takes it beyond its circle. */
     const lam_vec2 pull = lam_vec2_rotate(ahead.acceleration, turned);
-    const lam_vec2 tyres =
-        lam_vec2_limit(lam_vec2_scale(lam_vec2_add(pull, behind.acceleration), 0.5f),
-                       (front_grip + rear_grip) / 2);
+    const lam_vec2 both = lam_vec2_scale(lam_vec2_add(pull, behind.acceleration), 0.5f);
+    lam_vec2 tyres = lam_vec2_limit(both, (front_grip + rear_grip) / 2);
+
+    /* Nor does a spin that unwinds fling it along faster than its engine could. */
+    const lam_vec2 next = lam_vec2_advance(velocity, tyres, seconds);
+    const float gain = lam_vec2_dot(tyres, lam_vec2_normalize(lam_vec2_add(velocity, next)));
+    if (gain > car->limits.drive) {
+        tyres = lam_vec2_scale(tyres, car->limits.drive / gain);
+    }
     return (lam_car_forces){
         .acceleration =
             lam_vec2_advance(lam_vec2_rotate(tyres, facing), motion->velocity, -damping),

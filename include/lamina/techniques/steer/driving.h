@@ -67,6 +67,10 @@ typedef struct lam_driving_state {
     float sidestep;         /* to the left of its lane, to get round what blocked it */
     float detour;           /* metres for which that still holds */
     uint32_t tries;         /* times that it has been blocked since it last got clear */
+    float doubt;            /* the share of its grip that it has found to be missing */
+    float straining;        /* seconds for which it has asked for all of the rest */
+    float best_share;       /* the most of that which it has got meanwhile */
+    lam_vec2 velocity;      /* at the last call */
 } lam_driving_state;
 
 LAM_API const lam_table *lam_driving_state_table(void);

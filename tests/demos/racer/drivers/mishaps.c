@@ -127,6 +127,12 @@ static float seconds_to_rejoin(stage *scene, const mishap *made) {
         }
     }
     CHECK_BETWEEN(longest_step, 0, 0.5); /* no teleport */
+    if (!CHECK(rejoined <= PATIENCE)) {
+        const game_car *car = &scene->seen.cars[0];
+        printf("# a mishap at %.0f ends at %.1f, %.1f across, in the state %s\n",
+               (double)made->along, (double)car->spot.along, (double)car->spot.across,
+               assembly_state(scene->minds, 0));
+    }
     return rejoined;
 }
 
@@ -163,12 +169,6 @@ static void suffer(stage_def def, stretch (*where)(const game_circuit *), uint32
         const mishap made =
             devise(scene, &random, (mishap_kind)(i % MISHAP_KINDS), where(scene->circuit));
         const float seconds = seconds_to_rejoin(scene, &made);
-        if (!CHECK(seconds <= PATIENCE)) {
-            const game_car *car = &scene->seen.cars[0];
-            printf("# mishap %u, at %.0f, ends at %.1f, %.1f across, in the state %s\n",
-                   (unsigned)i, (double)made.along, (double)car->spot.along,
-                   (double)car->spot.across, assembly_state(scene->minds, 0));
-        }
         total += seconds;
         longest = lam_max(longest, seconds);
     }
@@ -211,7 +211,7 @@ static void it_rejoins_from_the_pit_lane(void) {
         made.along =
             lam_racetrack_locate(scene->circuit->track, made.motion.position, pits->entry + along)
                 .along;
-        CHECK_BETWEEN(seconds_to_rejoin(scene, &made), 1, PATIENCE);
+        CHECK(seconds_to_rejoin(scene, &made) > 1);
     }
     stage_close(scene);
 }

@@ -1,0 +1,1 @@
+programs += {'suite': 'motion', 'source': files('cars.c')}
