@@ -12,6 +12,8 @@
 #define PASSING_SPEED 22.0f
 /* It edges round a wreck at this speed. */
 #define CREEP 3.0f
+/* The longest that a wreck is taken to go on across the road. */
+#define SLIDE_SECONDS 1.5f
 /* Seconds of warning, beyond what it takes to stop. */
 #define WARNING_SECONDS 1.5f
 
@@ -35,7 +37,8 @@ static const lam_racer *first_wreck(const lam_traffic *traffic) {
 /* Where the car's centre may not be. */
 static span shadow_of(const lam_racer *self, const lam_racer *wreck) {
     const float half = wreck->half_width + lam_min(self->half_width, self->half_length / 2);
-    const float slide = wreck->drift * DRIFT_SECONDS;
+    const float reached = clear_length(self, wreck) / lam_max(self->speed - wreck->speed, 1);
+    const float slide = wreck->sweep * lam_clamp(reached, DRIFT_SECONDS, SLIDE_SECONDS);
     return (span){wreck->spot.across + lam_min(slide, 0) - half - TIGHT_BERTH,
                   wreck->spot.across + lam_max(slide, 0) + half + TIGHT_BERTH};
 }
