@@ -24,6 +24,7 @@ static const float WAITING_ROOM = 20; /* before its box, at which it waits for i
 static const float OVERSHOOT = 3.5f;  /* past its box, at which it gives up the stop */
 static const float BERTH = 0.8f;      /* by which it keeps away from the boxes */
 static const float MISSED_BY = 3;     /* beside the lane, at which it gives up the way in */
+static const float BOX_REACH = 2;     /* from its box, within which its crew will have it */
 static const float QUEUE_GAP = 2.5f;  /* to the car ahead */
 static const float HANDOVER = 6;      /* before the lane's end, at which it is on the track */
 
@@ -37,7 +38,7 @@ static const float MERGE_SHARE = 0.35f;
 static const lookout_status UNSEEING = {false, LAM_NEVER, LAM_NEVER, LAM_NEVER};
 
 typedef struct pit_plan {
-    lam_slot car, grip, effort, in_pits, pit, lookout, traffic;
+    lam_slot car, grip, effort, in_pits, finished, pit, lookout, traffic;
     lam_source lane;
     lam_name pits;
 } pit_plan;
@@ -50,6 +51,7 @@ typedef struct pit_visit {
     const lookout_status *lookout;
     lam_racetrack_spot box;
     float speed, limit, braking;
+    bool finished;
 } pit_visit;
 
 lam_racetrack_spot pitting_box(const game_circuit *circuit, const lam_body *body) {
@@ -73,6 +75,7 @@ static void bind_pit(lam_builder *builder, const lam_action_setup *setup) {
     plan->grip = lam_builder_bind(builder, "grip", lam_type_table(LAM_FLOAT));
     plan->effort = lam_builder_trait(builder, "effort", 1);
     plan->in_pits = lam_builder_bind(builder, "in_pits", lam_type_table(LAM_BOOL));
+    plan->finished = lam_builder_bind(builder, "finished", lam_type_table(LAM_BOOL));
     plan->pit = lam_builder_bind(builder, "pit", pit_status_table());
     plan->lookout = lam_builder_bind(builder, "lookout", lookout_status_table());
     plan->traffic = lam_builder_bind(builder, "traffic", lam_traffic_table());
@@ -131,6 +134,26 @@ static void make_for_track(const pit_visit *visit, lam_road_lane *lane) {
     }
 }
 
+/* No crew serves a car that has finished, or that is level with the box and not in it. */
+static bool can_stop(const pit_visit *visit) {
+    const pit_status *pit = visit->pit;
+    const float to_box = visit->box.along - pit->along;
+    return !pit->served && !visit->finished && !visit->lookout->box_blocked &&
+           to_box > -OVERSHOOT &&
+           (to_box > BOX_REACH || fabsf(pit->across - visit->box.across) < BOX_REACH);
+}
+
+/* It lets a car go that is between it and the lane. */
+static void drop_behind(const pit_visit *visit, const lam_traffic *traffic, lam_road_lane *lane) {
+    for (uint32_t i = 0; i < traffic->count && i < LAM_TRAFFIC_RIVALS; i++) {
+        const lam_racer *rival = &traffic->rivals[i];
+        if ((float)rival->beside == visit->pits->side && rival->gap > -visit->car->length / 2) {
+            limit(visit, lane,
+                  lam_max(rival->speed - DROP_BACK * visit->car->length, TURN_IN_SPEED), 0);
+        }
+    }
+}
+
 static void drive_lane(const pit_visit *visit, lam_road_lane *lane) {
     const pit_status *pit = visit->pit;
     if (pit->along < visit->pits->limit_to) {
@@ -141,8 +164,7 @@ static void drive_lane(const pit_visit *visit, lam_road_lane *lane) {
     } else if (visit->lookout->detour) {
         keep_to(lane, visit->lookout->detour_across);
         limit(visit, lane, TURN_IN_SPEED, 0);
-    } else if (!pit->served && !visit->lookout->box_blocked &&
-               pit->along < visit->box.along + OVERSHOOT) {
+    } else if (can_stop(visit)) {
         make_for_box(visit, lane);
     } else {
         make_for_track(visit, lane);
@@ -165,7 +187,8 @@ static lam_result update_pit(lam_self *self, const lam_activity *activity) {
                              pitting_box(minds->circuit, self->body),
                              lam_vec2_length(self->body->velocity),
                              minds->rules.pit_speed,
-                             BRAKING * car->limits.grip * lam_self_float(self, plan->grip)};
+                             BRAKING * car->limits.grip * lam_self_float(self, plan->grip),
+                             *(const bool *)lam_self_fact(self, plan->finished)};
     const pit_status *pit = visit.pit;
     const bool inside = *(const bool *)lam_self_fact(self, plan->in_pits);
     lam_road_lane lane = {.effort = LANE_EFFORT};
@@ -190,6 +213,7 @@ static lam_result update_pit(lam_self *self, const lam_activity *activity) {
         limit(&visit, &lane, ENTRY_SPEED * visit.limit, to_entry);
         limit(&visit, &lane, visit.limit, to_entry + pits->limit_from);
         slow_for_box(&visit, &lane, to_entry + visit.box.along);
+        drop_behind(&visit, lam_self_fact(self, plan->traffic), &lane);
     }
     if (visit.lookout->queue < LAM_NEVER) {
         const float spare = visit.lookout->queue - car->length - QUEUE_GAP;

@@ -20,7 +20,11 @@ constants:
   talent: 0    # a driver's own, beyond that
   late: {odds: nerves, excess: 0.25}   # the two mistakes in a corner
   wide: {odds: nerves, excess: 0.08}
-  assist: {effort: 0.8, room: 0.9, hold: 1}
+  assist:
+    # It is more careful the further the human is from the line, and the nearer the grass.
+    effort: 0.85 - 0.03 * min(abs(driving.error), 7) - 0.15 * clamp(drift + 1, 0, 2)
+    room: 0.9   # it steers when a rescue would leave fewer metres than this
+    hold: 1
   turning_in: pit.near and pit.along < 100 and abs(pit.across) < 2.5
   in_the_race: [race, follow, pass, defend, yield]
   attack: traffic.chance > 0.6 - 0.4 * risk and not (traffic.ahead.mate and order.name == 'hold')
@@ -57,7 +61,7 @@ perception:
       interval: 0.5
       when: not trial and pit.to_entry < 700
     lookout: {computation: lookout, when: state == 'pit' or state == 'recover' or state == 'off_track' or state == 'wrong_way'}
-    drift: {computation: drift, when: hands.steering_assist}
+    drift: {computation: drift, when: hands.steering_assist or hands.braking_assist}
     alongside: traffic.alongside
     pressure: traffic.threat
     stake: max(traffic.chance, traffic.threat)

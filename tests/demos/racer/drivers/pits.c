@@ -158,6 +158,23 @@ static void a_human_who_parks_in_the_lane_holds_nobody_up(void) {
     }
 }
 
+static void a_car_that_cannot_be_served_drives_through(void) {
+    for (uint32_t finished = 0; finished < 2; finished++) {
+        stage *scene = stage_open(&(stage_def){.cars = 2, .laps = 1});
+        const circuit_pits *pits = &scene->circuit->pits;
+        const float box = pits->boxes[scene->seen.entries[0].team].along;
+        if (finished) {
+            stage_place(scene, 0,
+                        (stage_spot){lam_racetrack_length(scene->circuit->track) - 5, 0, 20});
+            stage_play(scene, 1);
+        }
+        place_in_lane(scene, 0, finished ? box - 40 : box, 0);
+        CHECK(stage_play_until(scene, 0, "recover", 25));
+        CHECK_INT(scene->seen.cars[0].stops, 0);
+        stage_close(scene);
+    }
+}
+
 /* Returns the seconds from the end of its service until it moves. */
 static float release(bool with_traffic) {
     stage *scene = stage_open(&(stage_def){.cars = 8, .laps = 14});
@@ -248,6 +265,7 @@ int main(void) {
         TEST(a_whole_field_changes_tyres_without_stacking_or_touching),
         TEST(a_car_that_comes_in_behind_its_mate_queues),
         TEST(a_human_who_parks_in_the_lane_holds_nobody_up),
+        TEST(a_car_that_cannot_be_served_drives_through),
         TEST(a_release_waits_for_a_clear_lane),
         TEST(team_mates_of_like_pace_hold_station),
         TEST(a_clearly_faster_mate_is_let_by),

@@ -60,9 +60,9 @@ stage *stage_open(const stage_def *def) {
     const lam_world_def world = {.seed = def->seed, .threads = def->threads, .on_report = complain};
     scene->minds = assembly_create(&world, &error);
     expect(scene->minds, &error);
-    const documents_def files = {{assembly_world(scene->minds),
-                                  .difficulty = def->difficulty ? def->difficulty : "normal"},
-                                 RACER_DATA_FOLDER};
+    const documents_def files = {
+        {assembly_world(scene->minds), .difficulty = def->difficulty ? def->difficulty : "normal"},
+        RACER_DATA_FOLDER};
     scene->data = documents_open(&files, &error);
     expect(scene->data, &error);
     scene->shelf.loader = lam_data_disk();
@@ -70,6 +70,12 @@ stage *stage_open(const stage_def *def) {
                          ? circuit_load(&scene->shelf, def->level)
                          : circuit_lay_out(&scene->shelf, def->track ? def->track : stage_track());
     expect(lam_draft_error(&scene->shelf, &error) == LAM_OK, &error);
+    if (def->oil) {
+        scene->oiled = *scene->circuit;
+        scene->oiled.slicks = def->oil;
+        scene->oiled.slick_count = 1;
+        scene->circuit = &scene->oiled;
+    }
     const game_def game = {.seed = def->seed,
                            .rules = documents_rules(scene->data),
                            .circuit = scene->circuit,
@@ -85,7 +91,8 @@ stage *stage_open(const stage_def *def) {
     assembly_cast cast = {scene->data, RACER_DATA_FOLDER, def->brain ? def->brain : "layered"};
     if (def->brain_text) {
         cast.brain = OWN_BRAIN;
-        expect(lam_data_hold(scene->data, &(lam_file){OWN_BRAIN, def->brain_text}, &error) == LAM_OK,
+        expect(lam_data_hold(scene->data, &(lam_file){OWN_BRAIN, def->brain_text}, &error) ==
+                   LAM_OK,
                &error);
     }
     scene->seen = game_observe(scene->game);
@@ -170,7 +177,8 @@ void stage_set_trait(stage *scene, uint32_t car, const char *name, float value) 
 }
 
 void stage_clear_but(stage *scene, uint32_t first, uint32_t second) {
-    const float far = scene->seen.cars[first].distance - lam_racetrack_length(scene->circuit->track) / 2;
+    const float far =
+        scene->seen.cars[first].distance - lam_racetrack_length(scene->circuit->track) / 2;
     for (uint32_t car = 0; car < scene->seen.car_count; car++) {
         if (car != first && car != second) {
             stage_place(scene, car, (stage_spot){far + 12 * (float)car});

@@ -19,10 +19,11 @@ typedef struct stage_def {
     const lam_racetrack_def *track; /* or points; with neither, stage_track() */
     uint32_t cars, laps;            /* 1; 3 */
     bool trial;
-    game_weather weather;   /* dry */
-    const char *difficulty; /* normal */
-    const char *brain;      /* of the player's car; layered */
-    const char *brain_text; /* or a file's text, as if it lay in data/drivers */
+    game_weather weather;     /* dry */
+    const char *difficulty;   /* normal */
+    const char *brain;        /* of the player's car; layered */
+    const char *brain_text;   /* or a file's text, as if it lay in data/drivers */
+    const circuit_slick *oil; /* one, in place of the circuit's own */
     uint32_t threads;
     bool on_grid; /* otherwise the lights are out already */
 } stage_def;
@@ -31,6 +32,7 @@ typedef struct stage {
     lam_draft shelf;
     lam_data *data;
     const game_circuit *circuit;
+    game_circuit oiled;
     game_session *game;
     assembly *minds;
     assembly_seat seat;    /* for the test to set */

@@ -10,7 +10,8 @@ typedef struct circumstances {
 } circumstances;
 
 static float risk_in(circumstances given, float *effort) {
-    stage *scene = stage_open(&(stage_def){.cars = 4, .laps = given.laps, .weather = given.weather});
+    stage *scene =
+        stage_open(&(stage_def){.cars = 4, .laps = given.laps, .weather = given.weather});
     const uint32_t car = scene->seen.player;
     const uint32_t rival = stage_rival(scene, car);
     stage_set_trait(scene, car, "aggression", given.aggression);
@@ -127,8 +128,9 @@ static void nobody_errs_with_a_car_alongside(void) {
         for (uint32_t tick = 0; tick < 5 * MODEL_TICK_RATE; tick++) {
             const game_car *seen = &scene->seen.cars[car];
             if (beside) {
-                stage_place(scene, rival,
-                            (stage_spot){seen->distance, seen->spot.across + 3, stage_speed(scene, car)});
+                stage_place(
+                    scene, rival,
+                    (stage_spot){seen->distance, seen->spot.across + 3, stage_speed(scene, car)});
             }
             stage_step(scene);
             worst = lam_max(worst, stage_fact(scene, car, "lapse"));
@@ -160,10 +162,12 @@ static void difficulty_changes_only_the_skill_of_the_other_drivers(void) {
     }
     for (uint32_t i = 1; i < 3; i++) {
         for (uint32_t car = 0; car < 8; car++) {
-            const float gain = stage_fact(scenes[i], car, "skill") - stage_fact(scenes[i - 1], car, "skill");
+            const float gain =
+                stage_fact(scenes[i], car, "skill") - stage_fact(scenes[i - 1], car, "skill");
             CHECK(car == scenes[i]->seen.player ? gain == 0 : gain > 0);
             CHECK(stage_fact(scenes[i], car, "mistakes") == stage_fact(scenes[0], car, "mistakes"));
-            CHECK(stage_fact(scenes[i], car, "aggression") == stage_fact(scenes[0], car, "aggression"));
+            CHECK(stage_fact(scenes[i], car, "aggression") ==
+                  stage_fact(scenes[0], car, "aggression"));
         }
     }
     float laps[3];
@@ -196,6 +200,29 @@ static void a_driver_slows_for_wet_or_worn_tyres_and_stays_on(void) {
     CHECK(wet.least_margin > 0);
 }
 
+/* The oil lies right across the first hairpin. */
+static void a_driver_slows_for_oil_and_risks_less(void) {
+    const circuit_slick oil = {{305, 0}, 25, 12};
+    float slowest[2] = {100, 100};
+    float least_risk[2] = {1, 1};
+    for (uint32_t oily = 0; oily < 2; oily++) {
+        stage *scene = stage_open(&(stage_def){.oil = oily ? &oil : NULL});
+        stage_set_trait(scene, 0, "mistakes", 0);
+        stage_place(scene, 0, (stage_spot){100, 0, 35});
+        float margin = 100;
+        while (scene->seen.cars[0].distance < 400 && scene->seen.clock < 30) {
+            stage_step(scene);
+            slowest[oily] = lam_min(slowest[oily], stage_speed(scene, 0));
+            least_risk[oily] = lam_min(least_risk[oily], stage_fact(scene, 0, "risk"));
+            margin = lam_min(margin, stage_margin(scene, 0));
+        }
+        CHECK(margin > 0);
+        stage_close(scene);
+    }
+    CHECK_BETWEEN(slowest[1] / slowest[0], 0.5, 0.85);
+    CHECK(least_risk[1] < least_risk[0] - 0.15f);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(risk_follows_the_circumstances_and_sets_the_effort),
@@ -205,6 +232,7 @@ int main(void) {
         TEST(nobody_errs_with_a_car_alongside),
         TEST(some_starts_are_slow),
         TEST(difficulty_changes_only_the_skill_of_the_other_drivers),
+        TEST(a_driver_slows_for_oil_and_risks_less),
         TEST(a_driver_slows_for_wet_or_worn_tyres_and_stays_on),
     };
     return test_run(cases, LAM_COUNT(cases));
