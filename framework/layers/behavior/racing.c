@@ -36,10 +36,9 @@ typedef struct racing_state {
 } racing_state;
 
 static const lam_field move_fields[] = {
-    LAM_FIELD(lam_race_move, rival, LAM_UINT32),
-    LAM_FIELD(lam_race_move, side, LAM_FLOAT),
-    LAM_FIELD(lam_race_move, until, LAM_FLOAT),
-    LAM_FIELD(lam_race_move, pace, LAM_FLOAT),
+    LAM_FIELD(lam_race_move, rival, LAM_UINT32), LAM_FIELD(lam_race_move, side, LAM_FLOAT),
+    LAM_FIELD(lam_race_move, until, LAM_FLOAT),  LAM_FIELD(lam_race_move, pace, LAM_FLOAT),
+    LAM_FIELD(lam_race_move, doubt, LAM_FLOAT),
 };
 static const lam_table move_table = LAM_TABLE(lam_race_move, move_fields);
 static const lam_field state_fields[] = {

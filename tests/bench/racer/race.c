@@ -5,7 +5,7 @@
 
 #include <lamina/core/fact.h>
 #include <lamina/core/signal.h>
-#include <lamina/core/standard.h>
+
 #include <lamina/core/traffic.h>
 
 #include <stdio.h>
@@ -92,9 +92,10 @@ static bool open_race(race *played, lam_error *error) {
         fputs(lam_data_faults(played->data), stderr);
         return false;
     }
-    for (uint32_t car = 0; def->undefended && car < def->cars; car++) {
-        lam_signal_inhibit(assembly_world(played->minds), assembly_agent(played->minds, car),
-                           LAM_SIGNAL_MOVE, "defend", MOST_SECONDS);
+    lam_world *world = assembly_world(played->minds);
+    for (uint32_t car = 0; def->undefended && car < played->seen.car_count; car++) {
+        lam_fact_set_float(world, assembly_agent(played->minds, car),
+                           lam_fact_find(world, "defence"), 0);
     }
     return assembly_observe(played->minds, &played->seen, error) == LAM_OK;
 }
@@ -183,7 +184,8 @@ static void watch_car(race *played, uint32_t index, race_result *result) {
     const double step = (double)MOMENT_TICKS / MODEL_TICK_RATE;
     if (now.clock > START_SECONDS && !pitting && !off) {
         result->crawling += now.traffic.self.speed < now.traffic.self.line_speed / 2 ? step : 0;
-        result->held += now.traffic.ahead.seconds < 1 ? step : 0;
+        const lam_race_neighbour *ahead = &now.traffic.ahead;
+        result->held += ahead->known && !ahead->mate && ahead->seconds < 1 ? step : 0;
     }
 }
 

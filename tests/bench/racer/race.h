@@ -10,11 +10,11 @@ typedef struct race_def {
     uint32_t cars, laps;
     game_weather weather;
     bool reversed;
-    float width;      /* a factor on the track's; 1 */
-    bool undefended;  /* no driver's `defend` entry runs */
-    bool contacts;    /* print the last moments before each */
-    bool excursions;  /* likewise */
-    int32_t watched;  /* a car to print four times a second, or -1 */
+    float width;     /* a factor on the track's; 1 */
+    bool undefended; /* no driver defends */
+    bool contacts;   /* print the last moments before each */
+    bool excursions; /* likewise */
+    int32_t watched; /* a car to print four times a second, or -1 */
 } race_def;
 
 typedef struct race_result {
@@ -23,7 +23,7 @@ typedef struct race_result {
     uint32_t fought;     /* passes on a car that was racing on the road, after the first 10 s */
     uint32_t excursions; /* times that a car's centre left the road */
     double crawling;     /* car-seconds on the road below half the racing line's speed */
-    double held;         /* car-seconds within a second of the car ahead */
+    double held;         /* car-seconds within a second of a rival ahead */
     double seconds;      /* the finishers' times, summed */
     uint64_t ticks;
     double processor; /* seconds, loading aside */

@@ -158,7 +158,13 @@ static void a_pass_on_a_quicker_car_is_given_up(void) {
     const lam_racer rival = on_line(2, 530, 0, 63);
     const lam_traffic traffic = picture(on_line(1, 500, 0, 58), &rival, 1);
     CHECK(traffic.chance == 0);
-    CHECK_INT(plan_for(&traffic, LAM_RACE_PASS).outcome, LAM_RACE_GIVEN_UP);
+    lam_race_move move = {0};
+    int ticks = 0;
+    while (ticks < 600 &&
+           lam_racecraft_plan(&lines, &traffic, LAM_RACE_PASS, &move).outcome == LAM_RACE_GOING) {
+        ticks++;
+    }
+    CHECK_BETWEEN(ticks, 30, 90);
 }
 
 static void nobody_defends_against_a_mate_or_onto_a_car_alongside(void) {

@@ -28,9 +28,9 @@ constants:
   turning_in: pit.near and pit.along < 100 and abs(pit.across) < 2.5
   in_the_race: [race, follow, pass, defend, yield]
   attack: traffic.chance > 0.6 - 0.4 * risk and not (traffic.ahead.mate and order.name == 'hold')
-  cover: traffic.threat > 1 - 0.8 * aggression and not traffic.alongside and not blue_flag and road.passing > 0.2 and road.to_braking > 1.5 * road.progress and road.to_braking < 5 * road.progress
+  cover: traffic.threat > 1 - 0.8 * aggression * defence and not traffic.alongside and not blue_flag and road.passing > 0.2 and road.to_braking > 1.5 * road.progress and road.to_braking < 5 * road.progress
   close_effort: effort - 0.03 * traffic.alongside   # it keeps some grip in hand
-  let_by: traffic.behind.seconds < 1 and (blue_flag or (order.name == 'let_by' and traffic.behind.mate))
+  let_by: traffic.behind.known and traffic.behind.seconds < 1 and (blue_flag or (order.name == 'let_by' and traffic.behind.mate))
   called_in: >-
     (order.name == 'slicks' or order.name == 'wets') and
     pit.to_entry < 60 + 4 * road.progress and pit.to_entry > 2 * road.progress
@@ -42,6 +42,7 @@ traits:
   skill: $class + $talent
   aggression: 0.5
   mistakes: 0.3
+  defence: 1   # at 0 it never covers the inside
 
 location:
   roads: {road: circuit}
@@ -111,7 +112,7 @@ tactics:
                   - {when: $let_by, to: yield}
                   - {when: $attack, to: pass}
                   - {when: $cover, to: defend}
-                  - {when: traffic.ahead.seconds < 1, to: follow}
+                  - {when: traffic.ahead.known and traffic.ahead.seconds < 1, to: follow}
               follow:
                 do: follow
                 dwell: 0.5
@@ -119,7 +120,7 @@ tactics:
                   - {when: $let_by, to: yield}
                   - {when: $attack, to: pass}
                   - {when: $cover, to: defend}
-                  - {when: traffic.ahead.seconds > 1.3, to: race}
+                  - {when: not traffic.ahead.known or traffic.ahead.seconds > 1.3, to: race}
               # Under each of these lies `race`, for the moment in which the move ends.
               pass:
                 do: {together: [pass, race]}
@@ -130,6 +131,7 @@ tactics:
                 do: {together: [defend, race]}
                 transitions:
                   - {on: finished.defend, to: race}
+                  - {when: $let_by, to: yield}
               yield:
                 do: {together: [yield, race]}
                 transitions:

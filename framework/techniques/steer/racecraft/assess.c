@@ -193,6 +193,7 @@ void lam_racecraft_assess(const lam_race_lines *lines, lam_traffic *traffic,
             known != &stranger && seconds > 0 ? (known->speed - rival->speed) / seconds : 0;
         rival->hazard = is_hazard(traffic, rival, known->hazard);
     }
+    traffic->elapsed = seconds;
     lami_race_settle_claims(lines, traffic, before);
     traffic->ahead = neighbour_of(traffic, 1, before, seconds);
     traffic->behind = neighbour_of(traffic, -1, before, seconds);

@@ -6,6 +6,8 @@
 /* Or so many before the braking point. */
 #define SET_UP_SECONDS 1.5f
 #define TOO_LATE_SECONDS 0.2f
+/* It gives up when it has had no chance for so long. */
+#define PATIENCE_SECONDS 1.0f
 /* A defender moves no later than this before braking, and no earlier than the second. */
 #define LAST_MOVE_SECONDS 1.2f
 #define FIRST_MOVE_SECONDS 5.0f
@@ -72,8 +74,12 @@ static void pass(sketch *work, lam_race_move *move) {
         move->side = (float)-rival->beside;
         return;
     }
-    if (traffic->ahead.id != rival->id || traffic->chance <= 0) {
+    move->doubt = traffic->chance > 0 ? 0 : move->doubt + traffic->elapsed;
+    if (traffic->ahead.id != rival->id || move->doubt > PATIENCE_SECONDS) {
         work->plan.outcome = LAM_RACE_GIVEN_UP;
+        return;
+    }
+    if (traffic->chance <= 0) {
         return;
     }
     const next_corner next = lami_race_next_corner(work->lines, self->spot.along);

@@ -41,6 +41,7 @@ static const lam_field traffic_fields[] = {
     LAM_FIELD(lam_traffic, count, LAM_UINT32),
     LAM_FIELD_STRUCT(lam_traffic, ahead, &neighbour_table),
     LAM_FIELD_STRUCT(lam_traffic, behind, &neighbour_table),
+    LAM_FIELD(lam_traffic, elapsed, LAM_FLOAT),
     LAM_FIELD(lam_traffic, alongside, LAM_BOOL),
     LAM_FIELD(lam_traffic, chance, LAM_FLOAT),
     LAM_FIELD(lam_traffic, opening, LAM_FLOAT),

@@ -73,6 +73,7 @@ typedef struct lam_traffic {
 
     /* From lam_racecraft_assess(). */
     lam_race_neighbour ahead, behind;
+    float elapsed;   /* seconds since the last picture */
     bool alongside;  /* a rival is owed room */
     float chance;    /* 0 to 1, of passing the car ahead by the next corner */
     float opening;   /* the side for that: 1, -1, or 0 if there is none */
@@ -111,6 +112,7 @@ typedef struct lam_race_move {
     float side;  /* 1, -1, or 0 before it has chosen */
     float until; /* along the track: the end of the corner that it is for */
     float pace;  /* its share of the racing line's speed when it began to yield */
+    float doubt; /* seconds for which a pass has had no chance */
 } lam_race_move;
 
 typedef enum lam_race_outcome {
