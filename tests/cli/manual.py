@@ -31,6 +31,7 @@ PAGES = [
     (r"perception/traffic|behavior/racing", ["racecraft"]),
     (r"layers/strategy/|core/orders", ["strategy"]),
     (r"layers/tactics/", ["tactics", "strategy"]),
+    (r"layers/motion/car", ["cars"]),
     (r"layers/motion/lookahead", ["lookahead"]),
     (r"layers/motion/jumping/", ["jumping"]),
     (r"layers/motion/routing/|techniques/navigate/", ["navigation"]),

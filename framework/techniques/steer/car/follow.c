@@ -9,7 +9,9 @@ static const float LEAST_SPEED = 8;
 
 static const float REACHED = 0.5f;      /* metres from its path */
 static const float LAST_RESORT = 0.05f; /* of its speed: too fast by this, it leaves its lane */
-static const float STEEPEST = 0.65f;    /* radians at which it makes for its path */
+static const float SETTLING =
+    0.6f; /* of a response's braking: how far below a lane's speed it returns to it */
+static const float STEEPEST = 0.65f; /* radians at which it makes for its path */
 
 /* Shares of its grip that it spends on moving over: the most, and the least in a bend or on the
  * brakes. */
@@ -131,13 +133,15 @@ static car_path choose_path(const car_feel *feel, const lam_driving_lane *lane, 
                             float along, lam_driving_state *state, float *rather) {
     const float origin = state->origin;
     car_path best = lami_car_plan(feel, lane, position, along, state->sidestep, &state->origin);
-    if (overrun(feel, lane, &best) <= 0) {
+    const float slack = state->in_refuge ? -SETTLING * feel->grip * feel->response : 0;
+    state->in_refuge = false;
+    if (overrun(feel, lane, &best) <= slack) {
         state->held = fabsf(best.error) < REACHED ? lane->place : state->held;
         return best;
     }
     *rather = best.speed;
     const lam_driving_place refuges[] = {state->held, {.middle = false}};
-    const float beyond[] = {0, LAST_RESORT * feel->speed};
+    const float beyond[] = {slack, LAST_RESORT * feel->speed};
     for (uint32_t i = 0; i < LAM_COUNT(refuges) && overrun(feel, lane, &best) > beyond[i]; i++) {
         if (!is_same_place(&refuges[i], i == 0 ? &lane->place : &state->held)) {
             lam_driving_lane other = *lane;
@@ -145,7 +149,10 @@ static car_path choose_path(const car_feel *feel, const lam_driving_lane *lane, 
             float from = origin;
             const car_path path =
                 lami_car_plan(feel, &other, position, along, state->sidestep, &from);
-            best = path.speed > best.speed ? path : best;
+            if (path.speed > best.speed) {
+                best = path;
+                state->in_refuge = true;
+            }
         }
     }
     return best;
@@ -192,7 +199,9 @@ lam_driving_command lam_driving_follow(const lam_driving_seat *seat, const lam_d
     lam_driving_command command = lami_car_manoeuvre(&feel, &wish, state);
     const lam_vec2 asked = {lam_min(command.controls.throttle, 0) * car->limits.grip,
                             wish.curvature * feel.speed * feel.speed};
-    const bool is_fair = lam_min(at.left, at.right) > car->width / 3 && state->turn == 0;
+    /* Only braking nearly straight, with all wheels on the road, is a fair test of the tyres. */
+    const bool is_fair =
+        lam_min(at.left, at.right) > car->width / 3 && fabsf(asked.y) < -asked.x / 2;
     lami_car_weigh_grip(&feel, seat->motion.velocity, is_fair ? lam_vec2_length(asked) : 0, state);
     command.report.error = path.error;
     command.report.to_edge = seconds_to_edge(&feel, &at);

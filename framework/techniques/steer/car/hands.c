@@ -10,7 +10,7 @@ static const float ROLLING_SPEED = 4;
 static const float SLIPPING_SPEED = 9;
 
 static const float FRESH_SECONDS = 0.02f;
-static const float YAW_DAMPING = 4;   /* a second */
+static const float YAW_DAMPING = 10;  /* a second */
 static const float FRONT_SLIP = 1.1f; /* the most that it asks, of the slip at the limit */
 
 /* In multiples of the rear's slip at its limit: where a slide begins, and where the front has let

@@ -36,6 +36,7 @@ const lam_table *lam_driving_state_table(void) {
     static const lam_table place_table = LAM_TABLE(lam_driving_place, place_fields);
     static const lam_field fields[] = {
         LAM_FIELD_STRUCT(lam_driving_state, held, &place_table),
+        LAM_FIELD(lam_driving_state, in_refuge, LAM_BOOL),
         LAM_FIELD(lam_driving_state, origin, LAM_FLOAT),
         LAM_FIELD(lam_driving_state, turn, LAM_FLOAT),
         LAM_FIELD(lam_driving_state, stalled, LAM_FLOAT),
@@ -46,6 +47,7 @@ const lam_table *lam_driving_state_table(void) {
         LAM_FIELD(lam_driving_state, doubt, LAM_FLOAT),
         LAM_FIELD(lam_driving_state, straining, LAM_FLOAT),
         LAM_FIELD(lam_driving_state, best_share, LAM_FLOAT),
+        LAM_FIELD(lam_driving_state, asked, LAM_FLOAT),
         LAM_FIELD(lam_driving_state, velocity, LAM_VEC2),
     };
     static const lam_table table = LAM_TABLE(lam_driving_state, fields);

@@ -60,6 +60,7 @@ typedef struct lam_driving_lane {
 /* Zero at first, and on changing to another track. */
 typedef struct lam_driving_state {
     lam_driving_place held; /* the last that it reached */
+    bool in_refuge;         /* it is too fast for the place that is asked, and follows another */
     float origin;           /* `along` of the first place that its plan samples */
     float turn;             /* while it turns round: 1 to the left, or -1 */
     float stalled;          /* seconds for which it has tried to move and not moved */
@@ -68,8 +69,9 @@ typedef struct lam_driving_state {
     float detour;           /* metres for which that still holds */
     uint32_t tries;         /* times that it has been blocked since it last got clear */
     float doubt;            /* the share of its grip that it has found to be missing */
-    float straining;        /* seconds for which it has asked for all of the rest */
-    float best_share;       /* the most of that which it has got meanwhile */
+    float straining;        /* seconds for which it has asked for nearly all of the rest */
+    float best_share;       /* the most that it has got meanwhile, of what it asked */
+    float asked;            /* at the last call, if it was straining */
     lam_vec2 velocity;      /* at the last call */
 } lam_driving_state;
 
