@@ -44,6 +44,12 @@ traits:
   mistakes: 0.3
   defence: 1   # at 0 it never covers the inside
 
+# The human outranks every entry. A reflex gets past only by inhibiting one of these.
+sources:
+  wheel: {signals: steer, priority: 1000}
+  pedals: {signals: throttle, priority: 1000}
+  levers: {signals: buttons, priority: 1000}
+
 location:
   roads: {road: circuit}
 
@@ -165,6 +171,7 @@ tactics:
 
               cool_down:
                 do: ease_off
+                transitions: {when: in_pits, to: pit}
 
               seat:   # a human drives
                 transitions:

@@ -209,6 +209,7 @@ static void a_driver_slows_for_oil_and_risks_less(void) {
         stage *scene = stage_open(&(stage_def){.oil = oily ? &oil : NULL});
         stage_set_trait(scene, 0, "mistakes", 0);
         stage_place(scene, 0, (stage_spot){100, 0, 35});
+        stage_play(scene, 0.2f);
         float margin = 100;
         while (scene->seen.cars[0].distance < 400 && scene->seen.clock < 30) {
             stage_step(scene);
