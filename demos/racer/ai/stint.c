@@ -13,6 +13,9 @@ enum {
 /* A lap's time goes with grip to this power: a half in the bends, and nothing on the straights. */
 static const float GRIP_POWER = -0.38f;
 
+/* Lost in lining up, turning in to the box, pulling out and merging. */
+static const float MANOEUVRING_SECONDS = 3;
+
 static const float FORECAST_SECONDS = 60;
 static const float LEAST_DUTY = 0.1f;
 static const float MOST_DUTY = 1.5f; /* any more came of a spin, and will not go on */
@@ -20,7 +23,7 @@ static const float LEAST_GRIP = 0.01f;
 
 typedef struct stint_status {
     float slicks, wets;
-    float duty; /* as measured over its last lap or so; 0 until then */
+    float duty;                         /* as measured over its last lap or so; 0 until then */
     float marked_wear, marked_distance; /* where the next measurement begins */
     bool marked_on_wets;
 } stint_status;
@@ -76,8 +79,8 @@ static float stop_cost(const assembly *minds, const lam_car *car) {
     const float lane = lam_racetrack_length(pits->lane);
     const float pace = lam_max(lane / beside, limit);
     const float change = (1 / car->limits.grip + 1 / car->limits.drive) / 2;
-    return minds->rules.pit_seconds + limited / limit - limited / pace + change * limit +
-           change * (pace - limit) * (pace - limit) / pace;
+    return minds->rules.pit_seconds + MANOEUVRING_SECONDS + limited / limit - limited / pace +
+           change * limit + change * (pace - limit) * (pace - limit) / pace;
 }
 
 static float wear_over(const race_outlook *race, game_tyres tyres, float metres, float wetness) {
@@ -114,7 +117,8 @@ static float time_to_flag(const race_outlook *race, uint32_t first, game_tyres t
 }
 
 /* Cars and circuits differ in how they wear tyres, so it goes by what it has seen. */
-static void measure_duty(const lam_self *self, const stint_plan *plan, const assembly *minds, stint_status *stint) {
+static void measure_duty(const lam_self *self, const stint_plan *plan, const assembly *minds,
+                         stint_status *stint) {
     const float wear = lam_self_float(self, plan->wear);
     const float distance = lam_self_float(self, plan->distance);
     const bool on_wets = *(const bool *)lam_self_fact(self, plan->on_wets);
@@ -125,8 +129,10 @@ static void measure_duty(const lam_self *self, const stint_plan *plan, const ass
     const bool same_tyres = stint->marked_distance == 0 || on_wets == stint->marked_on_wets;
     if (same_tyres && wear > stint->marked_wear && wear < 1) {
         const float life = minds->rules.compounds[on_wets ? GAME_WETS : GAME_SLICKS].life;
-        const float cooling = lam_lerp(1, plan->wearing.wet_wear, lam_self_float(self, plan->wetness));
-        stint->duty = lam_clamp((wear - stint->marked_wear) * life / lam_max(cooling * metres, 1), LEAST_DUTY, MOST_DUTY);
+        const float cooling =
+            lam_lerp(1, plan->wearing.wet_wear, lam_self_float(self, plan->wetness));
+        stint->duty = lam_clamp((wear - stint->marked_wear) * life / lam_max(cooling * metres, 1),
+                                LEAST_DUTY, MOST_DUTY);
     }
     stint->marked_wear = wear;
     stint->marked_distance = distance;
@@ -167,8 +173,14 @@ static void compute_stint(const lam_self *self, const void *memory, void *user, 
 }
 
 lam_status stint_register(assembly *minds) {
-    static const lam_field fields[] = {LAM_FIELD(stint_status, slicks, LAM_FLOAT),
-                                       LAM_FIELD(stint_status, wets, LAM_FLOAT),LAM_FIELD(stint_status, duty, LAM_FLOAT),LAM_FIELD(stint_status, marked_wear, LAM_FLOAT),LAM_FIELD(stint_status, marked_distance, LAM_FLOAT),LAM_FIELD(stint_status, marked_on_wets, LAM_BOOL),};
+    static const lam_field fields[] = {
+        LAM_FIELD(stint_status, slicks, LAM_FLOAT),
+        LAM_FIELD(stint_status, wets, LAM_FLOAT),
+        LAM_FIELD(stint_status, duty, LAM_FLOAT),
+        LAM_FIELD(stint_status, marked_wear, LAM_FLOAT),
+        LAM_FIELD(stint_status, marked_distance, LAM_FLOAT),
+        LAM_FIELD(stint_status, marked_on_wets, LAM_BOOL),
+    };
     static const lam_table table = LAM_TABLE(stint_status, fields);
     const lam_computation stint = {compute_stint, bind_stint,    sizeof(stint_plan),
                                    &table,        .user = minds, .form = &stint_form};

@@ -44,7 +44,7 @@ constants:
   race.abandon: 600
 
 facts:
-  car: lam_car
+  car: car
   grip: float
   wear: float
   on_wets: bool
@@ -96,23 +96,6 @@ documents:
   circuit: {form: circuit}
 
 types:
-  lam_car_limits:
-    fields:
-      grip: float
-      drive: float
-      top_speed: float
-      power: float
-      drag: float
-  lam_car:
-    fields:
-      limits: lam_car_limits
-      length: float
-      width: float
-      wheelbase: float
-      lock: float
-      steer_rate: float
-      reverse_speed: float
-      balance: float
   pit_status:
     fields:
       near: bool

@@ -164,7 +164,7 @@ const lam_table *lami_known_table(uint32_t index, const char **name) {
         {"request", lam_request_table},     {"forecast", lam_forecast_table},
         {"handling", lam_handling_table},   {"offer", lam_offer_table},
         {"itinerary", lam_itinerary_table}, {"road_fix", lam_road_fix_table},
-        {"road_lane", lam_road_lane_table},
+        {"road_lane", lam_road_lane_table}, {"car", lam_car_table},
     };
     if (index < LAM_STRUCT) {
         *name = lam_type_name((lam_type)index);

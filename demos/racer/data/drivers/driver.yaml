@@ -54,13 +54,13 @@ location:
   roads: {road: circuit}
 
 perception:
-  cars: {tag: car, range: 450, capacity: 15, list: true, instant: true, remember: 0, when: not trial}
+  field: {tag: car, range: 450, capacity: 15, list: true, instant: true, remember: 0, when: not trial}
   values:
-    traffic: {computation: traffic, road: circuit, grip: grip, risk: risk, when: racing and not trial}
+    traffic: {computation: traffic, cars: field, road: circuit, grip: grip, risk: risk, when: racing and not trial}
     # The share of its grip that it uses. Above 1 it overcooks a corner.
     effort: 1 - 0.4 * (1 - skill) - (not trial) * 0.04 * (1 - risk) + lapse
     # For the pit wall to compare: it goes with the speed in a bend.
-    pace: {expression: sqrt(car.limits.grip * grip * (0.6 + 0.4 * skill)), interval: 0.5}
+    cornering: {expression: sqrt(car.limits.grip * grip * (0.6 + 0.4 * skill)), interval: 0.5}
     stint:
       computation: stint
       duty: 0.7

@@ -4,14 +4,14 @@ name: wall
 
 constants:
   gain: max(stint.slicks, stint.wets)   # seconds that a stop on this lap would save
-  edge: 2 * pace / max(group.totals.pace, 0.01) - 1   # by how much it is quicker than the two's mean
+  edge: 2 * cornering / max(group.totals.cornering, 0.01) - 1   # by how much it is quicker than the two's mean
   clearly: 0.008
 
 strategy:
   interval: 0.25
   tenure: 0
   totals:
-    pace: pace
+    cornering: cornering
     wets_better: (role == 'stopping') * (stint.wets - stint.slicks)
   roles:
     # There is one box, so one car at a time has this role, and keeps it until it has been served.
