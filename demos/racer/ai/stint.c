@@ -25,7 +25,7 @@ typedef struct stint_status {
     float slicks, wets;
     float duty;                         /* as measured over its last lap or so; 0 until then */
     float marked_wear, marked_distance; /* where the next measurement begins */
-    bool marked_on_wets;
+    bool marked, marked_on_wets;
 } stint_status;
 
 typedef struct stint_def {
@@ -123,10 +123,10 @@ static void measure_duty(const lam_self *self, const stint_plan *plan, const ass
     const float distance = lam_self_float(self, plan->distance);
     const bool on_wets = *(const bool *)lam_self_fact(self, plan->on_wets);
     const float metres = distance - stint->marked_distance;
-    if (metres < lam_racetrack_length(minds->circuit->track) / 2) {
+    if (stint->marked && metres < lam_racetrack_length(minds->circuit->track) / 2) {
         return;
     }
-    const bool same_tyres = stint->marked_distance == 0 || on_wets == stint->marked_on_wets;
+    const bool same_tyres = stint->marked && on_wets == stint->marked_on_wets;
     if (same_tyres && wear > stint->marked_wear && wear < 1) {
         const float life = minds->rules.compounds[on_wets ? GAME_WETS : GAME_SLICKS].life;
         const float cooling =
@@ -134,6 +134,7 @@ static void measure_duty(const lam_self *self, const stint_plan *plan, const ass
         stint->duty = lam_clamp((wear - stint->marked_wear) * life / lam_max(cooling * metres, 1),
                                 LEAST_DUTY, MOST_DUTY);
     }
+    stint->marked = true;
     stint->marked_wear = wear;
     stint->marked_distance = distance;
     stint->marked_on_wets = on_wets;
@@ -177,6 +178,7 @@ lam_status stint_register(assembly *minds) {
         LAM_FIELD(stint_status, slicks, LAM_FLOAT),
         LAM_FIELD(stint_status, wets, LAM_FLOAT),
         LAM_FIELD(stint_status, duty, LAM_FLOAT),
+        LAM_FIELD(stint_status, marked, LAM_BOOL),
         LAM_FIELD(stint_status, marked_wear, LAM_FLOAT),
         LAM_FIELD(stint_status, marked_distance, LAM_FLOAT),
         LAM_FIELD(stint_status, marked_on_wets, LAM_BOOL),

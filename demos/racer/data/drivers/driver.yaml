@@ -35,7 +35,7 @@ constants:
     (order.name == 'slicks' or order.name == 'wets') and
     pit.to_entry < 60 + 4 * road.progress and pit.to_entry > 2 * road.progress
 difficulty:
-  easy: {constants: {class: 0.15}}
+  easy: {constants: {class: 0.1}}
   hard: {constants: {class: 0.94}}
 
 traits:
@@ -66,7 +66,7 @@ perception:
       duty: 0.7
       wet_wear: $tyres.wet_wear
       interval: 0.5
-      when: not trial and pit.to_entry < 700
+      when: not trial and (pit.to_entry < 700 or not racing)
     lookout: {computation: lookout, when: state == 'pit' or state == 'recover' or state == 'off_track' or state == 'wrong_way'}
     drift: {computation: drift, when: hands.steering_assist or hands.braking_assist}
     alongside: traffic.alongside

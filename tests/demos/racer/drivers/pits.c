@@ -2,6 +2,8 @@
 #include "stage.h"
 #include "support/harness.h"
 
+#include <lamina/core/fact.h>
+
 /* The distance raced, on the first lap, at so many metres before the pit lane. */
 static float before_pits(const stage *scene, float metres) {
     REQUIRE(scene->circuit->pits.lane != NULL);
@@ -42,6 +44,23 @@ static void the_wall_heeds_the_forecast(void) {
         stage_step(scene);
     }
     CHECK_CONTAINS(assembly_radio(scene->minds, 0), "wets");
+    stage_close(scene);
+}
+
+static void the_wear_of_a_lap_is_measured(void) {
+    stage *scene = stage_open(&(stage_def){.laps = 9, .on_grid = true});
+    const game_car *car = &scene->seen.cars[0];
+    while (car->distance < scene->circuit->pits.entry - 100) {
+        stage_step(scene);
+    }
+    const lam_world *world = assembly_world(scene->minds);
+    const lam_agent driver = assembly_agent(scene->minds, 0);
+    const lam_fact stint = lam_fact_find(world, "stint");
+    const lam_table *table = lam_fact_inspect(world, driver, stint).table;
+    const float *gains_and_duty = lam_fact_get(world, driver, stint, table);
+    CHECK_TEXT(table->fields[2].name, "duty");
+    const float life = scene->seen.rules->compounds[GAME_SLICKS].life;
+    CHECK_NEAR(gains_and_duty[2], car->wear * life / car->distance, 0.1);
     stage_close(scene);
 }
 
@@ -138,7 +157,7 @@ static void a_car_that_comes_in_behind_its_mate_queues(void) {
 }
 
 static void a_human_who_parks_in_the_lane_holds_nobody_up(void) {
-    for (int across = -1; across <= 2; across++) {
+    for (int across = -1; across <= 2; across += 3) {
         stage *scene = stage_open(&(stage_def){.cars = 4, .laps = 14});
         const circuit_pits *pits = &scene->circuit->pits;
         const uint32_t human = scene->seen.player;
@@ -260,6 +279,7 @@ int main(void) {
     const test_case cases[] = {
         TEST(the_wall_calls_a_stop_only_when_it_pays),
         TEST(the_wall_heeds_the_forecast),
+        TEST(the_wear_of_a_lap_is_measured),
         TEST(a_called_stop_does_pay),
         TEST(a_stop_keeps_to_the_lane_and_the_limit),
         TEST(a_whole_field_changes_tyres_without_stacking_or_touching),

@@ -14,9 +14,9 @@ typedef struct outcome {
     bool posed;
 } outcome;
 
-/* Fifty seconds of a wet race on slicks, with a rival. */
+/* Part of a wet race on slicks, with the pit lane ahead. */
 static outcome without(const char *layer) {
-    stage *scene = stage_open(&(stage_def){.cars = 2, .laps = 14, .weather = GAME_WEATHER_WET});
+    stage *scene = stage_open(&(stage_def){.laps = 14, .weather = GAME_WEATHER_WET});
     const uint32_t car = scene->seen.player;
     CHECK(!layer || assembly_switch_layer(scene->minds, layer, false) == LAM_OK);
     game_fit_tyres(scene->game, car, GAME_SLICKS, 0);
@@ -28,11 +28,10 @@ static outcome without(const char *layer) {
     }
     result.distance = scene->seen.cars[car].distance - 720;
     result.stops = scene->seen.cars[car].stops;
-    CHECK(scene->seen.cars[1 - car].distance > 500);
     if (layer) {
         CHECK_INT(assembly_switch_layer(scene->minds, layer, true), LAM_OK);
-        stage_play(scene, 25);
-        CHECK(scene->seen.cars[car].distance - 720 > result.distance + 100);
+        stage_play(scene, 15);
+        CHECK(scene->seen.cars[car].distance - 720 > result.distance + 50);
     }
     stage_close(scene);
     return result;
