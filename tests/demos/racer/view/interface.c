@@ -97,7 +97,8 @@ static void the_assists_keep_a_beginner_who_never_brakes_mostly_on_the_road(void
         CHECK(!assisted || unit->seen.cars[0].timing.laps == 1);
         cabinet_close(unit);
     }
-    CHECK_BETWEEN(off[1], 0, off[0] / 3);
+    CHECK_BETWEEN(off[0], 0.15, 1);
+    CHECK_BETWEEN(off[1], 0, 0.05);
 }
 
 static bool follows(cabinet *unit, uint32_t car) {
