@@ -22,6 +22,7 @@ static const float PLANNED_BRAKING =
     0.975f;                              /* of that, as a car that brakes late never catches up */
 static const float SHIFTED_GRIP = 0.94f; /* of it, off the lines, where the path is rougher */
 static const float TAPER = 0.15f; /* the slope at which a shift gives way to a narrowing road */
+static const float MOST_EFFORT = 4;
 static const float LEAST_EFFORT = 0.05f;
 static const float EDGE_CLEARANCE = 0.2f;     /* between a shifted car's side and the edge */
 static const float LEAST_RADIUS_SHARE = 0.3f; /* that a shift to the inside leaves of a bend */
@@ -282,7 +283,7 @@ static bool is_squeezed(const survey *road, const lam_driving_lane *lane, float 
 car_path lami_car_plan(const car_feel *feel, const lam_driving_lane *lane, lam_vec2 position,
                        float along, float aside, float *origin) {
     const lam_car *car = feel->car;
-    const float effort = lam_max(lam_or_default(lane->effort, 1), LEAST_EFFORT);
+    const float effort = lam_clamp(lam_or_default(lane->effort, 1), LEAST_EFFORT, MOST_EFFORT);
     const bool shifted = lane->place.offset + aside != 0 || lane->place.bounded;
     const float grip = feel->tyres * effort * PLANNED_GRIP;
     const lam_raceline_point beside = line_at(lane, along, lam_racetrack_points(lane->track).open);

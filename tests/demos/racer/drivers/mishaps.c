@@ -216,11 +216,32 @@ static void it_rejoins_from_the_pit_lane(void) {
     stage_close(scene);
 }
 
+static void it_gets_round_a_parked_car_that_it_is_up_against(void) {
+    stage *scene = stage_open(&(stage_def){7, .cars = 2, .laps = GAME_MAX_LAPS});
+    const uint32_t parked = scene->seen.player, other = 1 - parked;
+    scene->seat = (assembly_seat){true, {.handbrake = true}};
+    for (uint32_t i = 0; i < (getenv("MISHAPS") ? 100U : 6U); i++) {
+        lam_random random = lam_random_make(i, 7);
+        const float along = lam_random_range(&random, 20, 1300);
+        const float across = lam_random_range(&random, -4.5f, 4.5f);
+        const float turn = i % 2 ? LAM_PI / 2 : 0;
+        stage_place(scene, parked, (stage_spot){along + (i % 2 ? 3.6f : 4.9f), across, 0, turn});
+        stage_place(scene, other, (stage_spot){along, across});
+        int ticks = 0;
+        for (; ticks < 60 * MODEL_TICK_RATE && scene->seen.cars[other].distance < along + 60; ticks++) {
+            stage_step(scene);
+        }
+        CHECK_BETWEEN((float)ticks * MODEL_TICK, 3, PATIENCE);
+        CHECK_BETWEEN(scene->seen.cars[parked].distance, along, along + 30); /* not bulldozed */
+    }
+    stage_close(scene);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(it_rejoins_from_anywhere),     TEST(it_rejoins_in_the_wet),
         TEST(it_rejoins_beside_the_pits),   TEST(it_rejoins_at_a_bridge),
-        TEST(it_rejoins_from_the_pit_lane),
+        TEST(it_rejoins_from_the_pit_lane),TEST(it_gets_round_a_parked_car_that_it_is_up_against),
     };
     return test_run(cases, LAM_COUNT(cases));
 }

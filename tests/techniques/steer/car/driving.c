@@ -242,6 +242,39 @@ static void with_no_road_it_reaches_any_place(void) {
     }
 }
 
+static float wild(lam_random *random) {
+    static const float scales[] = {0, 1e-20f, 1, 1, 30, 1e4f, 1e9f};
+    const float scale = scales[lam_random_below(random, LAM_COUNT(scales))];
+    return scale * lam_random_range(random, -1, 1);
+}
+
+static void wild_numbers_give_sound_controls(void) {
+    lam_random random = lam_random_make(1, 0);
+    lam_driving_state state = {.turn = 0};
+    int unsound = 0;
+    for (int i = 0; i < 5000; i++) {
+        float values[20];
+        for (uint32_t j = 0; j < LAM_COUNT(values); j++) {
+            values[j] = wild(&random);
+        }
+        const lam_car car = lam_car_complete(&(lam_car){{values[0], values[1]}, .wheelbase = values[2], .lock = values[3]});
+        const lam_driving_seat seat = {&car, {{values[4], values[5]}, {values[6], values[7]}, values[8], values[9]}, values[10], values[11]};
+        lam_driving_lane lane = course;
+        lane.place = (lam_driving_place){i % 2 == 0, values[12], values[13], i % 3 == 0, values[14], values[15]};
+        lane.effort = values[16];
+        lane.limited = i % 5 == 0;
+        lane.speed = values[17];
+        lane.within = values[18];
+        const lam_racetrack_spot spot = lam_racetrack_find(course.track, seat.motion.position, seat.motion.velocity);
+        const lam_driving_command command = i % 7 ? lam_driving_follow(&seat, &lane, spot, &state)
+             : lam_driving_head(&seat, lam_vec2_make(values[12], values[13]), values[19], &state);
+        unsound += !(fabsf(command.controls.steer) <= 1 && fabsf(command.controls.throttle) <= 1) ||
+                   lam_table_find_non_finite(lam_driving_report_table(), &command.report) ||
+                   lam_table_find_non_finite(lam_driving_state_table(), &state);
+    }
+    CHECK_INT(unsound, 0);
+}
+
 int main(void) {
     /* A hairpin, an S and a fast bend, twice over. */
     static const float pieces[][2] = {{260, 0}, {45, 160}, {70, 0},   {30, -70},
@@ -281,6 +314,7 @@ int main(void) {
         TEST(it_turns_round_within_the_road),
         TEST(it_backs_away_from_a_block_unless_another_drives),
         TEST(with_no_road_it_reaches_any_place),
+TEST(wild_numbers_give_sound_controls),
     };
     const int status = test_run(cases, LAM_COUNT(cases));
     for (uint32_t i = 0; i < LAM_COUNT(lines); i++) {
