@@ -32,6 +32,7 @@ typedef struct car_wish {
     float bearing; /* radians from its course to the way that it should go */
     float roomier; /* the side to turn round to if either will do: 1 for the left */
     bool cramped;  /* it cannot make the turn going forward */
+    bool brink; /* to back further would take it off the road */
 } car_wish;
 
 /* The lane as it lies beside the car. */
@@ -45,9 +46,9 @@ typedef struct car_path {
     bool squeezed;   /* it must close its error soon, or leave the road */
 } car_path;
 
-/* path.c. `aside` is added to the lane's offset. */
+/* path.c */
 car_path lami_car_plan(const car_feel *feel, const lam_driving_lane *lane, lam_vec2 position,
-                       float along, float aside, float *origin);
+                       float along, float *origin);
 
 /* doubt.c. `asked` is the acceleration that it now asks of the tyres, or 0 if that proves nothing.
  */

@@ -132,7 +132,7 @@ static float overrun(const car_feel *feel, const lam_driving_lane *lane, const c
 static car_path choose_path(const car_feel *feel, const lam_driving_lane *lane, lam_vec2 position,
                             float along, lam_driving_state *state, float *rather) {
     const float origin = state->origin;
-    car_path best = lami_car_plan(feel, lane, position, along, state->sidestep, &state->origin);
+    car_path best = lami_car_plan(feel, lane, position, along, &state->origin);
     const float slack = state->in_refuge ? -SETTLING * feel->grip * feel->response : 0;
     state->in_refuge = false;
     if (overrun(feel, lane, &best) <= slack) {
@@ -148,7 +148,7 @@ static car_path choose_path(const car_feel *feel, const lam_driving_lane *lane, 
             other.place = refuges[i];
             float from = origin;
             const car_path path =
-                lami_car_plan(feel, &other, position, along, state->sidestep, &from);
+                lami_car_plan(feel, &other, position, along, &from);
             if (path.speed > best.speed) {
                 best = path;
                 state->in_refuge = true;
@@ -173,13 +173,19 @@ lam_driving_command lam_driving_follow(const lam_driving_seat *seat, const lam_d
     feel.grip = lam_max(feel.grip, 1e-3f * feel.tyres);
 
     float rather = FLT_MAX;
-    const car_path path =
-        choose_path(&feel, lane, seat->motion.position, spot.along, state, &rather);
+    lam_driving_lane chosen = *lane;
+    if (state->sidestep != 0) {
+        const float across = state->blocked_at + state->sidestep;
+        chosen.place = (lam_driving_place){.middle = true, .bounded = true, .least = across, .most = across};
+    }
+    const car_path path = choose_path(&feel, &chosen, seat->motion.position, spot.along, state, &rather);
     at.angle = lam_angle_wrap(feel.course - lam_vec2_angle(path.direction));
     car_wish wish = {.speed = lam_min(path.speed, speed_for_room(&feel, &path, &at)),
                      .rather = rather,
                      .cramped = is_cramped(&feel, &at)};
     wish.curvature = curvature_for(&feel, &path, at.angle, &wish.bearing);
+    const float tail = lam_vec2_cross(at.section.direction, feel.facing);
+    wish.brink = off == 0 && fabsf(tail) > ASKEW && (tail > 0 ? at.right : at.left) < car->length / 2 * fabsf(tail);
     const bool faces_on = lam_vec2_dot(feel.facing, at.section.direction) > 0;
     wish.roomier = (at.left > at.right) == faces_on ? 1.0f : -1.0f;
     if (off == 1) {
@@ -196,7 +202,9 @@ lam_driving_command lam_driving_follow(const lam_driving_seat *seat, const lam_d
         wish.speed = lam_min(wish.speed, lane->top_speed);
     }
 
+    const uint32_t tries = state->tries;
     lam_driving_command command = lami_car_manoeuvre(&feel, &wish, state);
+    state->blocked_at = state->tries > tries ? spot.across : state->blocked_at;
     const lam_vec2 asked = {lam_min(command.controls.throttle, 0) * car->limits.grip,
                             wish.curvature * feel.speed * feel.speed};
     /* Only braking nearly straight, with all wheels on the road, is a fair test of the tyres. */

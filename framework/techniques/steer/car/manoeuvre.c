@@ -19,8 +19,8 @@ static const float LONGEST_BACKING = 3.5f;
 static const uint32_t TRIES_IN_A_CYCLE = 5;
 static const float BACKING_GAIN = 3; /* locks for each radian to go */
 
-static const float SIDESTEP_IN_WIDTHS = 1.6f;
-static const float DETOUR_IN_LENGTHS = 4;
+static const float SIDESTEP_IN_WIDTHS = 3;
+static const float DETOUR_IN_LENGTHS = 2; /* past where it was blocked */
 
 static const float HEADING_RATE = 3; /* a second, with no road */
 
@@ -41,6 +41,7 @@ const lam_table *lam_driving_state_table(void) {
         LAM_FIELD(lam_driving_state, turn, LAM_FLOAT),
         LAM_FIELD(lam_driving_state, stalled, LAM_FLOAT),
         LAM_FIELD(lam_driving_state, backing, LAM_FLOAT),
+        LAM_FIELD(lam_driving_state, blocked_at, LAM_FLOAT),
         LAM_FIELD(lam_driving_state, sidestep, LAM_FLOAT),
         LAM_FIELD(lam_driving_state, detour, LAM_FLOAT),
         LAM_FIELD(lam_driving_state, tries, LAM_UINT32),
@@ -107,25 +108,29 @@ static void note_block(const car_feel *feel, const car_wish *wish, lam_driving_s
 
 static void choose_gear(const car_feel *feel, const car_wish *wish, float to_go,
                         lam_driving_state *state) {
-    if (feel->overruled || wish->speed < 2 * STANDSTILL) {
+    if (feel->overruled || wish->speed < 1.5f * STANDSTILL) {
         state->stalled = state->backing = 0;
         return;
     }
     const float way = state->backing > 0 ? -1.0f : 1.0f;
-    const bool stands = feel->speed < 2 * STANDSTILL && feel->forward * way < STANDSTILL;
+    const float headway = lam_min(0.75f * wish->speed, 2 * STANDSTILL); /* less is shoving */
+    const bool stands = feel->speed < 2 * STANDSTILL && feel->forward * way < headway;
+    const float pick_up = lam_min(feel->grip, feel->car->limits.drive);
     const bool scrapes =
         state->turn != 0 && state->backing == 0 && feel->forward > 0 &&
         feel->speed < 1.5f * turning_speed(feel) &&
         state->turn * feel->spin * turning_radius(feel->car) < SCRAPING * feel->forward;
     state->stalled = stands || scrapes ? state->stalled + feel->seconds : 0;
-    const bool blocked = state->stalled > STALL_SECONDS + 2 * STANDSTILL / feel->grip;
+    const bool blocked = state->stalled > STALL_SECONDS + 2 * STANDSTILL / pick_up;
     if (state->backing > 0) {
         state->backing += feel->forward < STANDSTILL ? feel->seconds : 0;
         const float least =
             BACKING_SECONDS + BACKING_PER_TRY * (float)(state->tries % TRIES_IN_A_CYCLE);
         const bool clear = state->backing > least && !wish->cramped &&
                            (fabsf(to_go) < TURN_BEGINS || state->backing > 2 * least);
-        if (blocked || clear || state->backing > LONGEST_BACKING) {
+        /* The last tries of a cycle may use the verge. */
+        const bool at_edge = wish->brink && state->backing > BACKING_SECONDS && state->tries % TRIES_IN_A_CYCLE < 3;
+        if (blocked || clear || at_edge || state->backing > LONGEST_BACKING) {
             state->stalled = state->backing = 0;
         }
     } else if (blocked) {
@@ -152,7 +157,8 @@ lam_driving_command lami_car_manoeuvre(const car_feel *feel, const car_wish *wis
                                        lam_driving_state *state) {
     const float to_go = choose_turn(feel, wish, state);
     choose_gear(feel, wish, to_go, state);
-    state->detour = lam_max(state->detour - lam_max(feel->forward, 0) * feel->seconds, 0);
+    const float gained = state->backing > 0 && state->tries > 0 ? feel->forward : lam_max(feel->forward, 0);
+    state->detour = lam_max(state->detour - gained * feel->seconds, 0);
     if (state->detour == 0) {
         state->sidestep = 0;
         state->tries = 0;

@@ -96,7 +96,8 @@ static void lay_stations(survey *road, const car_feel *feel, const lam_driving_l
     lam_vec2 last = {0, 0};
     road->count = road->here = 0;
     road->distance = 0;
-    for (float distance = 0; road->count < MAX_STATIONS && distance < horizon;) {
+    float distance = 0;
+    do {
         const lam_raceline_point point = line_at(lane, at, open);
         distance += road->count > 0
                         ? lam_max(lam_vec2_length(lam_vec2_subtract(point.position, last)), 0.01f)
@@ -116,7 +117,7 @@ static void lay_stations(survey *road, const car_feel *feel, const lam_driving_l
         road->count++;
         last = point.position;
         at += step_from(&point);
-    }
+    } while (road->count < MAX_STATIONS && distance < horizon);
     const float first = road->stations[road->here > BEHIND ? road->here - BEHIND : 0].along;
     *origin = open ? first : lam_racetrack_wrap(lane->track, first);
 }
@@ -281,17 +282,17 @@ static bool is_squeezed(const survey *road, const lam_driving_lane *lane, float 
 }
 
 car_path lami_car_plan(const car_feel *feel, const lam_driving_lane *lane, lam_vec2 position,
-                       float along, float aside, float *origin) {
+                       float along, float *origin) {
     const lam_car *car = feel->car;
     const float effort = lam_clamp(lam_or_default(lane->effort, 1), LEAST_EFFORT, MOST_EFFORT);
-    const bool shifted = lane->place.offset + aside != 0 || lane->place.bounded;
+    const bool shifted = lane->place.offset != 0 || lane->place.bounded;
     const float grip = feel->tyres * effort * PLANNED_GRIP;
     const lam_raceline_point beside = line_at(lane, along, lam_racetrack_points(lane->track).open);
     const float surface = lam_min(car_surface_grip(lane, beside.spot, 0, 0), 1);
     survey road;
     lay_stations(&road, feel, lane, &beside, along, grip * surface, origin);
     if (shifted) {
-        shift_stations(&road, lane, lane->place.offset + aside, car->width / 2 + EDGE_CLEARANCE);
+        shift_stations(&road, lane, lane->place.offset, car->width / 2 + EDGE_CLEARANCE);
         bend_stations(&road);
     }
 

@@ -65,7 +65,8 @@ typedef struct lam_driving_state {
     float turn;             /* while it turns round: 1 to the left, or -1 */
     float stalled;          /* seconds for which it has tried to move and not moved */
     float backing;          /* seconds for which it has been reversing */
-    float sidestep;         /* to the left of its lane, to get round what blocked it */
+    float blocked_at; /* `across`, when it was last blocked */
+    float sidestep; /* to the left of that, to get round what blocked it */
     float detour;           /* metres for which that still holds */
     uint32_t tries;         /* times that it has been blocked since it last got clear */
     float doubt;            /* the share of its grip that it has found to be missing */
