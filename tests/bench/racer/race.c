@@ -18,6 +18,8 @@ enum {
     MOMENT_TICKS = 15, /* between them */
     START_SECONDS = 10,
     MOST_SECONDS = 3600,
+    DUEL_SECONDS = 60,
+    DUEL_PLACES = 5,
 };
 
 typedef struct moment {
@@ -181,11 +183,11 @@ static void watch_car(race *played, uint32_t index, race_result *result) {
         }
     }
     played->off[index] = off;
-    const double step = (double)MOMENT_TICKS / MODEL_TICK_RATE;
+    const double share = (double)MOMENT_TICKS / MODEL_TICK_RATE;
     if (now.clock > START_SECONDS && !pitting && !off) {
-        result->crawling += now.traffic.self.speed < now.traffic.self.line_speed / 2 ? step : 0;
+        result->crawling += now.traffic.self.speed < now.traffic.self.line_speed / 2 ? share : 0;
         const lam_race_neighbour *ahead = &now.traffic.ahead;
-        result->held += ahead->known && !ahead->mate && ahead->seconds < 1 ? step : 0;
+        result->held += ahead->known && !ahead->mate && ahead->seconds < 1 ? share : 0;
     }
 }
 
@@ -208,16 +210,20 @@ static void watch(race *played, race_result *result) {
     }
 }
 
+static bool step(race *played, lam_error *error) {
+    game_controls controls = {0};
+    if (assembly_think(played->minds, &(assembly_seat){0}, &controls, error) != LAM_OK) {
+        return false;
+    }
+    game_step(played->game, &controls);
+    played->seen = game_observe(played->game);
+    return assembly_observe(played->minds, &played->seen, error) == LAM_OK;
+}
+
 static bool run(race *played, race_result *result, lam_error *error) {
     const clock_t began = clock();
     while (played->seen.phase != GAME_OVER && played->seen.clock < MOST_SECONDS) {
-        game_controls controls = {0};
-        if (assembly_think(played->minds, &(assembly_seat){0}, &controls, error) != LAM_OK) {
-            return false;
-        }
-        game_step(played->game, &controls);
-        played->seen = game_observe(played->game);
-        if (assembly_observe(played->minds, &played->seen, error) != LAM_OK) {
+        if (!step(played, error)) {
             return false;
         }
         watch(played, result);
@@ -236,14 +242,76 @@ static bool run(race *played, race_result *result, lam_error *error) {
     return true;
 }
 
-bool race_play(const race_def *def, race_result *result) {
+static void put_on_line(race *played, uint32_t car, float distance) {
+    const lam_raceline *line = lam_road_line_of(assembly_road(played->minds), LAM_ROAD_RACING);
+    const lam_raceline_point point =
+        lam_raceline_at(line, lam_racetrack_wrap(played->seen.circuit->track, distance));
+    const lam_car_motion motion = {point.position,
+                                   lam_vec2_scale(point.direction, 0.8f * point.speed),
+                                   lam_vec2_angle(point.direction)};
+    game_place_car(played->game, car, motion, distance);
+    game_fit_tyres(played->game, car, GAME_SLICKS, 0);
+}
+
+static bool duel(race *played, uint32_t attacker, uint32_t defender, float from,
+                 duel_result *result, lam_error *error) {
+    const float lap = lam_racetrack_length(played->seen.circuit->track);
+    for (uint32_t car = 0; car < played->seen.car_count; car++) {
+        const float aside = lap / 2 + 20 * (float)car;
+        put_on_line(played, car, from + (car == defender ? 0 : car == attacker ? -15 : aside));
+    }
+    played->seen = game_observe(played->game);
+    if (assembly_observe(played->minds, &played->seen, error) != LAM_OK) {
+        return false;
+    }
+    const uint32_t contacts = played->seen.cars[attacker].contacts;
+    uint32_t ticks = 0;
+    for (; ticks < DUEL_SECONDS * MODEL_TICK_RATE &&
+           played->seen.cars[attacker].distance < played->seen.cars[defender].distance + 8;
+         ticks++) {
+        if (!step(played, error)) {
+            return false;
+        }
+    }
+    result->duels++;
+    result->contacts += played->seen.cars[attacker].contacts - contacts;
+    result->seconds += (double)ticks / MODEL_TICK_RATE;
+    return true;
+}
+
+static bool run_duels(race *played, duel_result *result, lam_error *error) {
+    lam_world *world = assembly_world(played->minds);
+    game_start_now(played->game);
+    uint32_t attacker = 0;
+    for (uint32_t car = 0; car < played->seen.car_count; car++) {
+        const lam_agent agent = assembly_agent(played->minds, car);
+        lam_fact_set_float(world, agent, lam_fact_find(world, "mistakes"), 0);
+        lam_fact_set_float(world, agent, lam_fact_find(world, "aggression"), 0.8f);
+        attacker = played->seen.cars[car].grid_place == played->seen.car_count ? car : attacker;
+    }
+    const float lap = lam_racetrack_length(played->seen.circuit->track);
+    for (uint32_t car = 0; car < played->seen.car_count; car++) {
+        const bool rival = played->seen.entries[car].team != played->seen.entries[attacker].team;
+        for (uint32_t place = 0; rival && place < DUEL_PLACES; place++) {
+            if (!duel(played, attacker, car, 200 + lap * (float)place / DUEL_PLACES, result,
+                      error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* One of the two results is given. */
+static bool play(const race_def *def, race_result *raced, duel_result *fought) {
     race *played = calloc(1, sizeof *played);
     if (!played) {
         return false;
     }
     played->def = def;
     lam_error error = {0};
-    const bool succeeded = open_race(played, &error) && run(played, result, &error);
+    const bool succeeded = open_race(played, &error) &&
+                           (raced ? run(played, raced, &error) : run_duels(played, fought, &error));
     if (!succeeded) {
         fprintf(stderr, "%s\n", error.message);
     }
@@ -253,4 +321,14 @@ bool race_play(const race_def *def, race_result *result) {
     lam_draft_release(&played->shelf);
     free(played);
     return succeeded;
+}
+
+bool race_play(const race_def *def, race_result *result) {
+    return play(def, result, NULL);
+}
+
+bool race_duel(const race_def *def, duel_result *result) {
+    race_def endless = *def;
+    endless.laps = GAME_MAX_LAPS;
+    return play(&endless, NULL, result);
 }

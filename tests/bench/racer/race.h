@@ -12,6 +12,7 @@ typedef struct race_def {
     bool reversed;
     float width;     /* a factor on the track's; 1 */
     bool undefended; /* no driver defends */
+    bool duels;      /* in place of races */
     bool contacts;   /* print the last moments before each */
     bool excursions; /* likewise */
     int32_t watched; /* a car to print four times a second, or -1 */
@@ -31,5 +32,14 @@ typedef struct race_result {
 
 /* Adds to `result`. Prints the reason and returns false if the race cannot be played. */
 bool race_play(const race_def *def, race_result *result);
+
+/* Seconds that the quickest car takes to get clear ahead of each other team's, staged two at a time
+ * at places round the lap, against a defender or not, summed. A duel lasts 60 s at most. */
+typedef struct duel_result {
+    uint32_t duels, contacts;
+    double seconds;
+} duel_result;
+
+bool race_duel(const race_def *def, duel_result *result);
 
 #endif

@@ -14,6 +14,7 @@ static const char usage[] =
     "  --wet, --changing     the weather, which is otherwise dry\n"
     "  --reversed            each track the other way round\n"
     "  --width FACTOR        on each track's widths\n"
+    "  --duels               in place of races, time staged passes with and without defending\n"
     "  --undefended          no driver defends\n"
     "  --contacts, --excursions   print the moments before each\n"
     "  --watch CAR           print that car four times a second\n";
@@ -21,7 +22,8 @@ static const char usage[] =
 static void print_result(const char *name, const race_result *result) {
     printf("%-18.18s %4u/%-4u %6u %6u %8u %10u %8.1f %6.0f %8.1f %8.3f\n", name, result->finishers,
            result->starters, result->passes, result->fought, result->contacts, result->excursions,
-           result->crawling, result->held, result->seconds / (result->finishers ? result->finishers : 1),
+           result->crawling, result->held,
+           result->seconds / (result->finishers ? result->finishers : 1),
            1000 * result->processor / (double)result->ticks);
     fflush(stdout);
 }
@@ -50,6 +52,8 @@ static bool read_flag(const char *word, race_def *def) {
         def->reversed = true;
     } else if (strcmp(word, "--undefended") == 0) {
         def->undefended = true;
+    } else if (strcmp(word, "--duels") == 0) {
+        def->duels = true;
     } else if (strcmp(word, "--contacts") == 0) {
         def->contacts = true;
     } else if (strcmp(word, "--excursions") == 0) {
@@ -84,11 +88,29 @@ static bool read_number(const char *word, const char *text, race_def *def, uint3
     return true;
 }
 
+static bool print_duels(race_def def, const char *const *levels, int count) {
+    printf("defending   duels  seconds to pass  contacts\n");
+    for (int defended = 0; defended < 2; defended++) {
+        duel_result result = {0};
+        def.undefended = !defended;
+        for (int i = 0; i < count; i++) {
+            def.level = levels[i];
+            if (!race_duel(&def, &result)) {
+                return false;
+            }
+        }
+        printf("%-9s %7u %16.1f %9u\n", defended ? "yes" : "no", result.duels,
+               result.seconds / (result.duels ? result.duels : 1), result.contacts);
+    }
+    return true;
+}
+
 int main(int argc, char **argv) {
     static const char *const own[] = {RACER_DATA_FOLDER "/circuits/millpond.yaml",
                                       RACER_DATA_FOLDER "/circuits/quarry.yaml",
                                       RACER_DATA_FOLDER "/circuits/viaduct.yaml"};
-    race_def def = {.seed = 1, .cars = 8, .laps = 3, .weather = GAME_WEATHER_DRY, .width = 1, .watched = -1};
+    race_def def = {
+        .seed = 1, .cars = 8, .laps = 3, .weather = GAME_WEATHER_DRY, .width = 1, .watched = -1};
     uint32_t seeds = 1;
     int first = 1;
     for (; first < argc && argv[first][0] == '-'; first++) {
@@ -101,12 +123,18 @@ int main(int argc, char **argv) {
         }
         first++;
     }
-    printf("track               finished passes fought contacts excursions crawling   held   race s  ms/tick\n");
-    race_result total = {0};
     const int count = first < argc ? argc - first : (int)LAM_COUNT(own);
+    const char *const *levels = first < argc ? (const char *const *)argv + first : own;
+    if (def.duels) {
+        return print_duels(def, levels, count) ? 0 : 1;
+    }
+    printf("track               finished passes fought contacts excursions crawling   held   race "
+           "s  ms/tick\n");
+    race_result total = {0};
+
     for (int i = 0; i < count; i++) {
         race_def next = def;
-        next.level = first < argc ? argv[first + i] : own[i];
+        next.level = levels[i];
         race_result result = {0};
         for (; next.seed < def.seed + seeds; next.seed++) {
             if (!race_play(&next, &result)) {

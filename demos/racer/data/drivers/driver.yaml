@@ -28,7 +28,7 @@ constants:
   turning_in: pit.near and pit.along < 100 and abs(pit.across) < 2.5
   in_the_race: [race, follow, pass, defend, yield]
   attack: traffic.chance > 0.6 - 0.4 * risk and not (traffic.ahead.mate and order.name == 'hold')
-  cover: traffic.threat > 1 - 0.8 * aggression * defence and not traffic.alongside and not blue_flag and road.passing > 0.2 and road.to_braking > 1.5 * road.progress and road.to_braking < 5 * road.progress
+  cover: traffic.threat > 1 - 0.8 * aggression * defence and not traffic.alongside and not blue_flag and road.passing > 0.1 and road.to_braking > 1.2 * road.progress and road.to_braking < 8 * road.progress
   close_effort: effort - 0.03 * traffic.alongside   # it keeps some grip in hand
   let_by: traffic.behind.known and traffic.behind.seconds < 1 and (blue_flag or (order.name == 'let_by' and traffic.behind.mate))
   called_in: >-

@@ -4,6 +4,8 @@
 /* A car that will come this near, bumper to bumper, is owed room; more once it has been. */
 #define CLAIM_LENGTH 1.5f
 #define CLAIM_KEPT 3.0f
+/* So many seconds before braking, it is settled whose a corner is. */
+#define CORNER_SECONDS 1.0f
 /* A car that will overlap within so many seconds can no longer stay behind. */
 #define COMMITTED_SECONDS 1.5f
 
@@ -81,6 +83,20 @@ static bool makes_three(const lam_traffic *traffic, const lam_racer *rival, cons
     return false;
 }
 
+/* Round the outside, a corner is the leader's unless the other will be fully level by then. */
+static bool is_hung_out(const lam_race_lines *lines, const lam_racer *self, const lam_racer *rival,
+                        const outlook *ahead) {
+    const lam_racer *front = rival->gap > 0 ? rival : self;
+    const lam_racer *back = rival->gap > 0 ? self : rival;
+    const next_corner next = lami_race_next_corner(lines, front->spot.along);
+    if (!next.corner || sign_of(front->offset - back->offset) != next.corner->side ||
+        seconds_for(front, next.to_braking) > CORNER_SECONDS) {
+        return false;
+    }
+    return surplus_of(back, front) < CRAWL &&
+           !will_meet(self, rival, ahead, -2 * front->half_length);
+}
+
 static bool is_committed(const lam_racer *self, const lam_racer *rival) {
     const float closing = sign_of(rival->gap) * (self->speed - rival->speed);
     return clear_length(self, rival) <= lam_max(closing, 0) * COMMITTED_SECONDS;
@@ -99,6 +115,11 @@ void lami_race_settle_claims(const lam_race_lines *lines, lam_traffic *traffic,
         if (rival->beside != 0 && !rival->hazard && makes_three(traffic, rival, &ahead)) {
             /* The last of three has no claim while it can still stay behind. */
             rival->beside = is_committed(&traffic->self, rival) ? rival->beside : 0;
+            rival->shut = rival->gap > 0;
+        }
+        if (rival->beside != 0 && !rival->hazard && !is_committed(&traffic->self, rival) &&
+            is_hung_out(lines, &traffic->self, rival, &ahead)) {
+            rival->beside = 0;
             rival->shut = rival->gap > 0;
         }
         traffic->alongside |= rival->beside != 0;

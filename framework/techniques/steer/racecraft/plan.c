@@ -9,8 +9,8 @@
 /* It gives up when it has had no chance for so long. */
 #define PATIENCE_SECONDS 1.0f
 /* A defender moves no later than this before braking, and no earlier than the second. */
-#define LAST_MOVE_SECONDS 1.2f
-#define FIRST_MOVE_SECONDS 5.0f
+#define LAST_MOVE_SECONDS 1.0f
+#define FIRST_MOVE_SECONDS 8.0f
 /* How far inside its own line a defender runs, to shut the door. */
 #define COVER 1.5f
 /* How much slower than the car that it lets by a driver goes. */

@@ -39,7 +39,7 @@ typedef struct lam_racer {
     /* Of a rival. */
     float gap;      /* between centres; negative if it is behind */
     int32_t beside; /* 1 or -1 if it is owed room on the left or the right */
-    bool shut;      /* it is ahead, and to draw level would make three abreast */
+    bool shut;      /* it is ahead, and there is no drawing level with it for now */
     bool hazard;    /* it is ahead, and stopped, spun or far off the pace */
     float still;    /* seconds for which it has hardly moved */
     float braking;  /* its deceleration since the last look */
