@@ -134,6 +134,7 @@ types:
       slicks: float
       wets: float
       duty: float
+      marked: bool
       marked_wear: float
       marked_distance: float
       marked_on_wets: bool

@@ -11,8 +11,8 @@ enum {
 /* Presses left or right, or neither, to head for a place. */
 static float key_toward(const stage *scene, lam_vec2 place) {
     const lam_car_motion *motion = &scene->seen.cars[scene->seen.player].motion;
-    const float off =
-        lam_angle_wrap(lam_vec2_angle(lam_vec2_subtract(place, motion->position)) - motion->heading);
+    const float off = lam_angle_wrap(lam_vec2_angle(lam_vec2_subtract(place, motion->position)) -
+                                     motion->heading);
     return (float)((off > 0.05f) - (off < -0.05f));
 }
 
@@ -45,19 +45,20 @@ static outing go_out(stage_def def, assembly_hands hands, bool steers) {
     while (scene->seen.cars[car].timing.finished == 0 && scene->seen.clock < 70 * (float)def.laps) {
         (steers ? step_clumsily : stage_step)(scene);
         const assembly_assists assists = assembly_assisting(scene->minds);
-        result.off += stage_margin(scene, car) < -1;
-        result.braked += assists.braking;
-        result.steered += assists.steering;
+        result.off += stage_margin(scene, car) < -1 ? 1.0f : 0;
+        result.braked += assists.braking ? 1.0f : 0;
+        result.steered += assists.steering ? 1.0f : 0;
     }
     const float ticks = (float)scene->seen.tick;
-    result = (outing){scene->seen.cars[car].timing.finished, result.off / ticks, result.braked / ticks,
-                      result.steered / ticks, scene->seen.cars[car].place};
+    result = (outing){scene->seen.cars[car].timing.finished, result.off / ticks,
+                      result.braked / ticks, result.steered / ticks, scene->seen.cars[car].place};
     stage_close(scene);
     return result;
 }
 
 static const assembly_hands FLAT_OUT = {.throttle = 1};
-static const assembly_hands ASSISTED = {.throttle = 1, .braking_assist = true, .steering_assist = true};
+static const assembly_hands ASSISTED = {
+    .throttle = 1, .braking_assist = true, .steering_assist = true};
 
 static void holding_the_throttle_gets_round_only_with_the_assists(void) {
     const outing helped = go_out((stage_def){.laps = 2}, ASSISTED, false);
@@ -73,10 +74,12 @@ static void holding_the_throttle_gets_round_only_with_the_assists(void) {
 
 static void each_assist_takes_only_its_own_control(void) {
     const stage_def def = {.laps = 1};
-    const outing braked = go_out(def, (assembly_hands){.throttle = 1, .braking_assist = true}, true);
+    const outing braked =
+        go_out(def, (assembly_hands){.throttle = 1, .braking_assist = true}, true);
     CHECK(braked.braked > 0 && braked.steered == 0);
     CHECK(braked.finished > 0);
-    const outing steered = go_out(def, (assembly_hands){.throttle = 1, .steering_assist = true}, true);
+    const outing steered =
+        go_out(def, (assembly_hands){.throttle = 1, .steering_assist = true}, true);
     CHECK(steered.braked == 0 && steered.steered > 0);
 }
 
@@ -95,8 +98,10 @@ static void the_assists_leave_alone_a_human_who_is_safe(void) {
 }
 
 static void a_clumsy_player_with_assists_beats_easy_but_not_hard(void) {
-    CHECK_INT(go_out((stage_def){.cars = 4, .laps = 4, .difficulty = "easy"}, ASSISTED, true).place, 1);
-    CHECK(go_out((stage_def){.cars = 4, .laps = 2, .difficulty = "hard"}, ASSISTED, true).place > 2);
+    CHECK_INT(go_out((stage_def){.cars = 4, .laps = 4, .difficulty = "easy"}, ASSISTED, true).place,
+              1);
+    CHECK(go_out((stage_def){.cars = 4, .laps = 2, .difficulty = "hard"}, ASSISTED, true).place >
+          2);
 }
 
 static void a_held_key_turns_at_the_limit_without_a_spin(void) {
@@ -164,8 +169,9 @@ static void tab_may_come_at_any_moment(void) {
         game_fit_tyres(scene->game, 0, GAME_SLICKS, 1);
         const float length = lam_racetrack_length(scene->circuit->track);
         while (scene->seen.clock < 300 && scene->seen.cars[0].distance < 1.3f * length) {
-            scene->seat = (assembly_seat){true, {(float)lam_random_below(&random, 3) - 1,
-                                                 (float)lam_random_below(&random, 3) - 1}};
+            scene->seat = (assembly_seat){
+                true,
+                {(float)lam_random_below(&random, 3) - 1, (float)lam_random_below(&random, 3) - 1}};
             stage_play(scene, lam_random_range(&random, 0, 0.8f));
             scene->seat = (assembly_seat){0};
             stage_play(scene, lam_random_range(&random, 0, 8));
@@ -178,7 +184,15 @@ static void tab_may_come_at_any_moment(void) {
 
 static void a_lap_in_the_wet_shows_every_part_of_the_pose(void) {
     stage *scene = stage_open(&(stage_def){.weather = GAME_WEATHER_WET});
-    enum { BRAKE, RAIN, FLAME, LEFT, RIGHT, TREAD, PARTS };
+    enum {
+        BRAKE,
+        RAIN,
+        FLAME,
+        LEFT,
+        RIGHT,
+        TREAD,
+        PARTS
+    };
     uint32_t ticks[PARTS] = {0};
     const uint32_t total = 40 * MODEL_TICK_RATE;
     for (uint32_t tick = 0; tick < total; tick++) {

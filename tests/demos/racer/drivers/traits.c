@@ -82,7 +82,7 @@ static void mistakes_are_seeded_cost_time_and_are_seldom_a_wreck(void) {
     CHECK_INT(clean.lapses, 0);
     CHECK(clean.least_margin > 0);
     CHECK_BETWEEN(sloppy.lapses, 3, 20);
-    CHECK_BETWEEN(sloppy.excursions, 0, sloppy.lapses / 3);
+    CHECK_BETWEEN(sloppy.excursions, 0, sloppy.lapses / 3.0);
     CHECK_BETWEEN((sloppy.seconds - clean.seconds) / (float)sloppy.lapses, 0.1, 3);
     CHECK(with_mistakes(4, (stage_def){1}).seconds == sloppy.seconds);
     CHECK(with_mistakes(4, (stage_def){2}).seconds != sloppy.seconds);
