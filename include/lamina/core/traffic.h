@@ -9,8 +9,8 @@
 
 LAM_API lam_race_lines lam_road_race_lines(const lam_road *road);
 
-/* For an action with a course of its own. Narrows a lane to leave room for the cars alongside,
- * unless it is on another road, and slows it for those in the way. */
+/* For an action with a course of its own. Narrows a lane to leave room for the cars alongside and
+ * wrecks, unless it is on another road, and slows it for those in the way. */
 LAM_API void lam_traffic_guard(const lam_traffic *traffic, lam_road_lane *lane);
 
 #endif

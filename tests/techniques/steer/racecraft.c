@@ -224,6 +224,18 @@ static void the_way_past_wrecks_is_found_whenever_a_scan_finds_one(void) {
     CHECK_BETWEEN(blocked, 10, 200);
 }
 
+static void the_guard_edges_round_a_parked_car(void) {
+    const lam_racer parked = racer_at(2, (lam_racetrack_spot){308, 0}, 0, 0);
+    const lam_traffic before = picture(racer_at(1, (lam_racetrack_spot){300, 0}, 0, 0), &parked, 1);
+    const lam_race_plan waiting = lam_racecraft_guard(&before);
+    CHECK(!before.hazard && waiting.limited && waiting.speed == 0);
+    lam_traffic later = before;
+    lam_racecraft_assess(&lines, &later, &before, 2);
+    const lam_race_plan plan = lam_racecraft_guard(&later);
+    CHECK(plan.bounded && (plan.least > car.width || plan.most < -car.width));
+    CHECK_BETWEEN(allowed(&plan), 1, 5);
+}
+
 static void a_car_beside_the_road_counts_only_when_it_is_joining(void) {
     const lam_racer self = on_line(1, 300, 0, 50);
     lam_racer rival = racer_at(2, (lam_racetrack_spot){340, 10}, 25, 0);
@@ -269,7 +281,8 @@ int main(void) {
         TEST(a_pass_on_a_quicker_car_is_given_up),
         TEST(nobody_defends_against_a_mate_or_onto_a_car_alongside),
         TEST(the_way_past_wrecks_is_found_whenever_a_scan_finds_one),
-        TEST(a_car_beside_the_road_counts_only_when_it_is_joining),
+        TEST(the_guard_edges_round_a_parked_car),
+TEST(a_car_beside_the_road_counts_only_when_it_is_joining),
         TEST(a_full_picture_keeps_the_nearest),
     };
     const int status = test_run(cases, LAM_COUNT(cases));

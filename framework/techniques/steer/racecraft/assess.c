@@ -200,7 +200,7 @@ void lam_racecraft_assess(const lam_race_lines *lines, lam_traffic *traffic,
     traffic->allowance = traffic->chance = traffic->opening = traffic->threat = 0;
     judge_fights(lines, traffic);
 
-    const way_past way = lami_race_way_past(lines, traffic, 0);
+    const way_past way = lami_race_way_past(traffic, 0);
     traffic->hazard = way.wreck != NULL;
     traffic->blocked = way.wreck && !way.open;
 }

@@ -119,7 +119,6 @@ void lami_race_keep_band(const lam_traffic *traffic, lam_race_plan *plan) {
 
 lam_race_plan lam_racecraft_guard(const lam_traffic *traffic) {
     lam_race_plan plan = {0};
-    lami_race_keep_band(traffic, &plan);
-    lami_race_keep_clear(traffic, &plan, 0);
+    lami_race_avoid(traffic, &(lam_race_move){0}, &plan);
     return plan;
 }

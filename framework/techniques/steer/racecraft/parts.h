@@ -77,8 +77,8 @@ typedef struct way_past {
 } way_past;
 
 /* `side` is that of the wreck on which it has so far meant to pass, or 0. */
-way_past lami_race_way_past(const lam_race_lines *lines, const lam_traffic *traffic, float side);
-void lami_race_avoid(const lam_race_lines *lines, const lam_traffic *traffic, lam_race_move *move,
+way_past lami_race_way_past(const lam_traffic *traffic, float side);
+void lami_race_avoid(const lam_traffic *traffic, lam_race_move *move,
                      lam_race_plan *plan);
 
 /* ---- Two cars ---- */

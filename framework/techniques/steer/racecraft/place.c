@@ -38,9 +38,10 @@ lam_racer lam_racecraft_place(const lam_race_lines *lines, const lam_car *car,
     const float straight = fabsf(lam_vec2_dot(forward, nose));
     const float askew = fabsf(lam_vec2_cross(forward, nose));
     const float slant = slant_of(&line, &section);
-    return (lam_racer){
+    const float across = line.spot.across + lam_vec2_cross(section.direction, from_line);
+return (lam_racer){
         .position = motion->position,
-        .spot = {along, line.spot.across + lam_vec2_cross(section.direction, from_line)},
+        .spot = {along, across},
         .distance = line.distance + lead,
         .offset = lam_vec2_cross(line.direction, from_line),
         .speed = lam_vec2_dot(forward, motion->velocity),
@@ -50,6 +51,8 @@ lam_racer lam_racecraft_place(const lam_race_lines *lines, const lam_car *car,
         .half_width = (car->width * straight + car->length * askew) / 2,
         .line_speed = lam_max(line.speed, CRAWL),
         .curvature = line.curvature,
+.left_room = section.left - across,
+.right_room = section.right + across,
         .left_edge = (section.left - line.spot.across) * slant,
         .right_edge = (-section.right - line.spot.across) * slant,
     };

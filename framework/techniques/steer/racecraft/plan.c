@@ -291,7 +291,7 @@ lam_race_plan lam_racecraft_plan(const lam_race_lines *lines, const lam_traffic 
         yield(&work, move);
         break;
     case LAM_RACE_AVOID:
-        lami_race_avoid(lines, traffic, move, &work.plan);
+        lami_race_avoid(traffic, move, &work.plan);
         return work.plan;
     }
     leave_room(&work);

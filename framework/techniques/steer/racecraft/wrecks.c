@@ -59,18 +59,16 @@ static span span_from(const lam_traffic *traffic, const lam_racer *first, float 
     return free;
 }
 
-way_past lami_race_way_past(const lam_race_lines *lines, const lam_traffic *traffic, float side) {
+way_past lami_race_way_past(const lam_traffic *traffic, float side) {
     way_past way = {first_wreck(traffic)};
     if (!way.wreck) {
         return way;
     }
     const lam_racer *self = &traffic->self;
-    const lam_racetrack_section road =
-        lam_racetrack_section_at(lines->track, way.wreck->spot.along);
-    const float half = lam_min(self->half_width, self->half_length / 2);
-    const span whole = {half - road.right, road.left - half};
-    /* From afar it will arrive on the racing line. */
     const float line = way.wreck->spot.across - way.wreck->offset;
+    const float half = lam_min(self->half_width, self->half_length / 2);
+    const span whole = {way.wreck->spot.across - way.wreck->right_room + half, way.wreck->spot.across + way.wreck->left_room - half};
+    /* From afar it will arrive on the racing line. */
     const float arrival =
         lam_lerp(self->spot.across, line, lam_clamp(seconds_for(self, way.wreck->gap) - 2, 0, 1));
     float least_cost = 0;
@@ -117,9 +115,9 @@ static void pass_wreck(const lam_traffic *traffic, const lam_racer *wreck, lam_r
     }
 }
 
-void lami_race_avoid(const lam_race_lines *lines, const lam_traffic *traffic, lam_race_move *move,
+void lami_race_avoid(const lam_traffic *traffic, lam_race_move *move,
                      lam_race_plan *plan) {
-    const way_past way = lami_race_way_past(lines, traffic, move->side);
+    const way_past way = lami_race_way_past(traffic, move->side);
     lam_traffic others = *traffic;
     if (way.wreck) {
         plan->rival = move->rival = way.wreck->id;

@@ -82,7 +82,8 @@ static bool leads_back_to(const stage *scene, uint32_t car, uint32_t rival) {
 static void a_quicker_car_passes_and_its_steering_leads_back_to_the_rival(void) {
     const duel fight = open_duel((stage_def){0});
     stage *scene = fight.scene;
-    lam_world_set_tracing(assembly_world(scene->minds), true);
+    stage_set_trait(scene, fight.slow, "defence", 0);
+lam_world_set_tracing(assembly_world(scene->minds), true);
     line_up(scene, fight.slow, fight.quick, 600, 14, 30);
     REQUIRE(stage_play_until(scene, fight.quick, "pass", 20));
     stage_play(scene, 0.1f);
