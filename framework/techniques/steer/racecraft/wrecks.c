@@ -67,7 +67,8 @@ way_past lami_race_way_past(const lam_traffic *traffic, float side) {
     const lam_racer *self = &traffic->self;
     const float line = way.wreck->spot.across - way.wreck->offset;
     const float half = lam_min(self->half_width, self->half_length / 2);
-    const span whole = {way.wreck->spot.across - way.wreck->right_room + half, way.wreck->spot.across + way.wreck->left_room - half};
+    const span whole = {way.wreck->spot.across - way.wreck->right_room + half,
+                        way.wreck->spot.across + way.wreck->left_room - half};
     /* From afar it will arrive on the racing line. */
     const float arrival =
         lam_lerp(self->spot.across, line, lam_clamp(seconds_for(self, way.wreck->gap) - 2, 0, 1));
@@ -115,14 +116,13 @@ static void pass_wreck(const lam_traffic *traffic, const lam_racer *wreck, lam_r
     }
 }
 
-void lami_race_avoid(const lam_traffic *traffic, lam_race_move *move,
-                     lam_race_plan *plan) {
+void lami_race_avoid(const lam_traffic *traffic, lam_race_move *move, lam_race_plan *plan) {
     const way_past way = lami_race_way_past(traffic, move->side);
     lam_traffic others = *traffic;
     if (way.wreck) {
         plan->rival = move->rival = way.wreck->id;
     }
-    if (way.open) {
+    if (way.wreck && way.open) {
         move->side = sign_of((way.least + way.most) / 2 - way.wreck->spot.across);
         plan->bounded = true;
         plan->least = way.least;
