@@ -126,7 +126,8 @@ static void compute_lookout(const lam_self *self, const void *memory, void *user
         const lam_body *other = lam_agent_body(self->world, rival);
         const pit_status *theirs =
             lam_fact_get(self->world, rival, plan->their_pit, pit_status_table());
-        if (pit->near && theirs->near && fabsf(theirs->across) < car->width) {
+        /* One that has stopped on the track is a wreck, which racecraft gets round. */
+        if (pit->near && theirs->near && fabsf(theirs->across) < car->width && lam_vec2_length(other->velocity) > CRAWL) {
             queue_behind(theirs->along - pit->along, lam_vec2_length(other->velocity), &seen);
         }
         const float gap =

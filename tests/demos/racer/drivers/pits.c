@@ -177,6 +177,21 @@ static void a_human_who_parks_in_the_lane_holds_nobody_up(void) {
     }
 }
 
+static void a_car_parked_at_the_entry_holds_nobody_up(void) {
+    for (int along = -10; along <= 30; along += 20) {
+        stage *scene = stage_open(&(stage_def){.cars = 2, .laps = 14, .weather = GAME_WEATHER_WET});
+        const uint32_t car = 1 - scene->seen.player;
+        scene->seat.human = true;
+        place_in_lane(scene, scene->seen.player, (float)along, 0);
+        approach(scene, car, 200, GAME_SLICKS, 0);
+        REQUIRE(stage_play_until(scene, car, "pit", 20));
+        stage_play(scene, 25);
+        CHECK(scene->seen.cars[car].distance > scene->circuit->pits.entry + 60);
+        CHECK_INT(scene->seen.cars[car].contacts, 0);
+        stage_close(scene);
+    }
+}
+
 static void a_car_that_cannot_be_served_drives_through(void) {
     for (uint32_t finished = 0; finished < 2; finished++) {
         stage *scene = stage_open(&(stage_def){.cars = 2, .laps = 1});
@@ -285,6 +300,7 @@ int main(void) {
         TEST(a_whole_field_changes_tyres_without_stacking_or_touching),
         TEST(a_car_that_comes_in_behind_its_mate_queues),
         TEST(a_human_who_parks_in_the_lane_holds_nobody_up),
+        TEST(a_car_parked_at_the_entry_holds_nobody_up),
         TEST(a_car_that_cannot_be_served_drives_through),
         TEST(a_release_waits_for_a_clear_lane),
         TEST(team_mates_of_like_pace_hold_station),
