@@ -26,6 +26,7 @@ const lam_table *lookout_status_table(void) {
         LAM_FIELD(lookout_status, lane, LAM_FLOAT),
         LAM_FIELD(lookout_status, queue, LAM_FLOAT),
         LAM_FIELD(lookout_status, queue_speed, LAM_FLOAT),
+        LAM_FIELD(lookout_status, entry_blocked, LAM_BOOL),
         LAM_FIELD(lookout_status, box_taken, LAM_BOOL),
         LAM_FIELD(lookout_status, box_blocked, LAM_BOOL),
         LAM_FIELD(lookout_status, detour, LAM_BOOL),
@@ -90,6 +91,7 @@ static void note_in_lane(const lam_self *self, const lookout_plan *plan, lam_age
         fabsf(theirs->across) >= reach) {
         seen->box_blocked = true;
     }
+    seen->entry_blocked |= parked && gap > 0 && theirs->along < pits->limit_from;
     /* It goes round a parked human, and pulls out round a car in the next box. */
     if (parked || (pit->served && speed < 1 && fabsf(theirs->across) > reach)) {
         return;
@@ -126,9 +128,13 @@ static void compute_lookout(const lam_self *self, const void *memory, void *user
         const lam_body *other = lam_agent_body(self->world, rival);
         const pit_status *theirs =
             lam_fact_get(self->world, rival, plan->their_pit, pit_status_table());
-        /* One that has stopped on the track is a wreck, which racecraft gets round. */
-        if (pit->near && theirs->near && fabsf(theirs->across) < car->width && lam_vec2_length(other->velocity) > CRAWL) {
-            queue_behind(theirs->along - pit->along, lam_vec2_length(other->velocity), &seen);
+        if (pit->near && theirs->near && fabsf(theirs->across) < car->width + ELBOW_ROOM) {
+            const float speed = lam_vec2_length(other->velocity);
+            if (speed > 1) {
+                queue_behind(theirs->along - pit->along, speed, &seen);
+            } else if (theirs->along > pit->along && theirs->along < circuit->pits.limit_from) {
+                seen.entry_blocked = true;
+            }
         }
         const float gap =
             lam_racetrack_gap(circuit->track, lam_self_float(self, plan->along),

@@ -89,14 +89,15 @@ lam_status drift_register(assembly *minds);   /* computes `drift` */
 
 /* The fact `lookout`: the traffic that matters to a car that is out of the race's flow. */
 typedef struct lookout_status {
-    bool known;        /* false while the driver is not looking */
-    float track;       /* seconds until a car on the track comes by from behind, or LAM_NEVER */
-    float lane;        /* the same for one in the pit lane */
-    float queue;       /* metres to the next car in its way in the pit lane, or LAM_NEVER */
-    float queue_speed; /* of that car */
-    bool box_taken;    /* by its team-mate, for now */
-    bool box_blocked;  /* by a human who has parked there */
-    bool detour;       /* a human has parked in the through lane */
+    bool known;         /* false while the driver is not looking */
+    float track;        /* seconds until a car on the track comes by from behind, or LAM_NEVER */
+    float lane;         /* the same for one in the pit lane */
+    float queue;        /* metres to the next car in its way in the pit lane, or LAM_NEVER */
+    float queue_speed;  /* of that car */
+    bool entry_blocked; /* by a car that has stopped where the lane is narrow */
+    bool box_taken;     /* by its team-mate, for now */
+    bool box_blocked;   /* by a human who has parked there */
+    bool detour;        /* a human has parked in the through lane */
     float detour_across;
 } lookout_status;
 

@@ -197,8 +197,9 @@ static lam_result update_pit(lam_self *self, const lam_activity *activity) {
         if (at_end || (!inside && pit->along > pits->limit_from + car->length)) {
             return at_end || pit->along > pits->limit_to ? LAM_RESULT_SUCCEEDED : LAM_RESULT_FAILED;
         }
-        /* With a car between it and the lane, it stays out rather than meet the pit wall. */
-        if (!inside && pit->along < pits->limit_to && fabsf(pit->across) > MISSED_BY) {
+        /* With a car between it and the lane, or stopped in the lane's mouth, it stays out. */
+        if (!inside && pit->along < pits->limit_to &&
+            (fabsf(pit->across) > MISSED_BY || visit.lookout->entry_blocked)) {
             return LAM_RESULT_FAILED;
         }
         lane.road = plan->pits;

@@ -125,6 +125,7 @@ types:
       lane: float
       queue: float
       queue_speed: float
+      entry_blocked: bool
       box_taken: bool
       box_blocked: bool
       detour: bool
