@@ -11,6 +11,7 @@ static const float REACHED = 0.5f;      /* metres from its path */
 static const float LAST_RESORT = 0.05f; /* of its speed: too fast by this, it leaves its lane */
 static const float SETTLING =
     0.6f; /* of a response's braking: how far below a lane's speed it returns to it */
+static const float OVERSHOOT = 0.5f; /* metres past its path that it may drift, on the brakes */
 static const float STEEPEST = 0.65f; /* radians at which it makes for its path */
 
 /* Shares of its grip that it spends on moving over: the most, and the least in a bend or on the
@@ -59,15 +60,17 @@ static float curvature_for(const car_feel *feel, const car_path *path, float ang
     const float gain = lam_min(COURSE_RATE, 0.6f / feel->seconds);
     float correction = (gain * *bearing - rate * course.y) / speed;
 
-    /* Gathering way toward the path can wait, and the brakes cannot. Checking a drift is urgent. */
-    if (correction * angle > 0) {
-        const float braking =
-            lam_clamp((feel->speed - path->speed) / feel->response, 0, feel->grip);
-        const float spare =
-            car_spare(feel->grip, braking) - car_sign(correction) * path->curvature * speed * speed;
-        const float most = lam_clamp(spare, MOVING_ON_BRAKES * feel->grip,
-                                     (MOST_MOVING + MOVING_ON_BRAKES) * feel->grip) /
-                           (speed * speed);
+    /* Braking that is missed cannot be made up, so a correction gets what the brakes leave, or as
+     * much as checks a drift in time. */
+    const float braking = lam_clamp((feel->speed - path->speed) / feel->response, 0, feel->grip);
+    const bool checks = correction * angle < 0;
+    if (!checks || (braking > 0 && fabsf(angle) < STEEPEST)) {
+        const float spare = car_spare(feel->grip, braking) - car_sign(correction) * path->curvature * speed * speed;
+        const float drift = checks ? course.y * speed : 0;
+        const float room = lam_max(-car_sign(angle) * path->error, 0) + OVERSHOOT;
+        const float least = lam_max(MOVING_ON_BRAKES * feel->grip, drift * drift / (2 * room));
+        const float ceiling = checks ? feel->grip : (MOST_MOVING + MOVING_ON_BRAKES) * feel->grip;
+        const float most = lam_max(lam_min(spare, ceiling), least) / (speed * speed);
         correction = lam_clamp(correction, -most, most);
     }
     return path->curvature * lam_max(course.x, 0) + correction;

@@ -162,6 +162,20 @@ static void no_change_of_lane_takes_it_off_the_road(void) {
     }
 }
 
+static void a_change_of_side_at_the_braking_point_costs_no_braking(void) {
+    for (int from = -1; from <= 1; from++) {
+        outing approach = set_out(20, 0, 50, 0);
+        approach.lane.place.side = (float)from;
+        for (int mark = 0; mark < 16; mark++) {
+            seconds_for(&approach, 14);
+            outing run = approach;
+            run.lane.place.side = (float)((from + 2 + mark % 2) % 3 - 1);
+            seconds_for(&run, 330 - run.spot.along);
+            CHECK_BETWEEN(run.least_margin, 0.2, 1.2);
+        }
+    }
+}
+
 static void it_stops_on_a_mark_and_stays(void) {
     for (int speed = 0; speed <= 45; speed += 15) {
         outing run = set_out(10, 0, (float)speed, 0);
@@ -308,6 +322,7 @@ int main(void) {
         TEST(effort_sets_the_pace_and_too_much_runs_wide),
         TEST(it_moves_over_briskly_and_does_not_overshoot),
         TEST(no_change_of_lane_takes_it_off_the_road),
+        TEST(a_change_of_side_at_the_braking_point_costs_no_braking),
         TEST(it_stops_on_a_mark_and_stays),
         TEST(it_slows_for_oil_ahead),
         TEST(it_catches_a_slide),
