@@ -184,6 +184,7 @@ static void judge_fights(const lam_race_lines *lines, lam_traffic *traffic) {
 void lam_racecraft_assess(const lam_race_lines *lines, lam_traffic *traffic,
                           const lam_traffic *before, float seconds) {
     static const lam_racer stranger = {0};
+    traffic->self.braking = seconds > 0 ? (before->self.speed - traffic->self.speed) / seconds : 0;
     for (uint32_t i = 0; i < traffic->count; i++) {
         lam_racer *rival = &traffic->rivals[i];
         const lam_racer *known = lami_race_rival(before, rival->id);

@@ -97,9 +97,16 @@ static bool is_hung_out(const lam_race_lines *lines, const lam_racer *self, cons
            !will_meet(self, rival, ahead, -2 * front->half_length);
 }
 
-static bool is_committed(const lam_racer *self, const lam_racer *rival) {
-    const float closing = sign_of(rival->gap) * (self->speed - rival->speed);
-    return clear_length(self, rival) <= lam_max(closing, 0) * COMMITTED_SECONDS;
+/* Whether the one behind can no longer stay there. */
+static bool is_committed(const lam_traffic *traffic, const lam_racer *rival) {
+    const lam_racer *front = rival->gap > 0 ? rival : &traffic->self;
+    const lam_racer *back = rival->gap > 0 ? &traffic->self : rival;
+    const float length = clear_length(&traffic->self, rival);
+    const float closing = lam_max(back->speed - front->speed, 0);
+    const float overrun = closing * (back->speed + front->speed) / (2 * lam_max(traffic->grip, 1));
+    const bool braking = front->braking > traffic->grip / 3;
+    return length <= closing * COMMITTED_SECONDS ||
+           (braking && overrun > length + 3 * front->half_length);
 }
 
 void lami_race_settle_claims(const lam_race_lines *lines, lam_traffic *traffic,
@@ -114,10 +121,10 @@ void lami_race_settle_claims(const lam_race_lines *lines, lam_traffic *traffic,
         rival->shut = false;
         if (rival->beside != 0 && !rival->hazard && makes_three(traffic, rival, &ahead)) {
             /* The last of three has no claim while it can still stay behind. */
-            rival->beside = is_committed(&traffic->self, rival) ? rival->beside : 0;
+            rival->beside = is_committed(traffic, rival) ? rival->beside : 0;
             rival->shut = rival->gap > 0;
         }
-        if (rival->beside != 0 && !rival->hazard && !is_committed(&traffic->self, rival) &&
+        if (rival->beside != 0 && !rival->hazard && !is_committed(traffic, rival) &&
             is_hung_out(lines, &traffic->self, rival, &ahead)) {
             rival->beside = 0;
             rival->shut = rival->gap > 0;

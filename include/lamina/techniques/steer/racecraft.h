@@ -35,15 +35,15 @@ typedef struct lam_racer {
     float half_length, half_width; /* of what it covers in those directions */
     float line_speed, curvature;   /* the line's */
     float left_edge, right_edge;   /* the road's, as offsets */
-    float left_room, right_room; /* from its centre to each edge, across the track */
+    float left_room, right_room;   /* from its centre to each edge, across the track */
 
-/* Of a rival. */
+    /* Of a rival. */
     float gap;      /* between centres; negative if it is behind */
     int32_t beside; /* 1 or -1 if it is owed room on the left or the right */
     bool shut;      /* it is ahead, and there is no drawing level with it for now */
     bool hazard;    /* it is ahead, and stopped, spun or far off the pace */
     float still;    /* seconds for which it has hardly moved */
-    float braking;  /* its deceleration since the last look */
+    float braking;  /* its deceleration since the last look; one's own too */
 } lam_racer;
 
 /* The next car ahead or behind. */
@@ -137,7 +137,8 @@ typedef struct lam_race_plan {
 LAM_API lam_race_plan lam_racecraft_plan(const lam_race_lines *lines, const lam_traffic *traffic,
                                          lam_race_intent intent, lam_race_move *move);
 
-/* Only the band and the limit, and the way past a wreck, for a driver who has a course of its own. */
+/* Only the band and the limit, and the way past a wreck, for a driver who has a course of its own.
+ */
 LAM_API lam_race_plan lam_racecraft_guard(const lam_traffic *traffic);
 
 /* The path, the limit, and the rivals: yellow if they are owed room, and red if a hazard. */
