@@ -83,7 +83,7 @@ static void a_quicker_car_passes_and_its_steering_leads_back_to_the_rival(void) 
     const duel fight = open_duel((stage_def){0});
     stage *scene = fight.scene;
     stage_set_trait(scene, fight.slow, "defence", 0);
-lam_world_set_tracing(assembly_world(scene->minds), true);
+    lam_world_set_tracing(assembly_world(scene->minds), true);
     line_up(scene, fight.slow, fight.quick, 600, 14, 30);
     REQUIRE(stage_play_until(scene, fight.quick, "pass", 20));
     stage_play(scene, 0.1f);
@@ -148,6 +148,29 @@ static void a_defender_makes_one_move_to_the_inside(void) {
     CHECK(furthest > 2);
     stage_play(scene, 8);
     close_cleanly(scene, fight.quick, fight.slow);
+}
+
+/* The attacker's lead out of the hairpin. */
+static float lead_after_attack(float defence, float gap) {
+    const duel fight = open_duel((stage_def){0});
+    stage *scene = fight.scene;
+    stage_set_trait(scene, fight.slow, "aggression", 1);
+    stage_set_trait(scene, fight.slow, "defence", defence);
+    line_up(scene, fight.slow, fight.quick, 700, gap, 40);
+    for (int tick = 0; tick < 20 * MODEL_TICK_RATE && scene->seen.cars[fight.slow].distance < 1070;
+         tick++) {
+        stage_step(scene);
+    }
+    const float ahead = lead(scene, fight.quick, fight.slow);
+    close_cleanly(scene, fight.quick, fight.slow);
+    return ahead;
+}
+
+static void defending_costs_the_attacker(void) {
+    const float gaps[] = {11, 19};
+    for (uint32_t i = 0; i < LAM_COUNT(gaps); i++) {
+        CHECK_BETWEEN(lead_after_attack(0, gaps[i]) - lead_after_attack(1, gaps[i]), 2, 60);
+    }
 }
 
 static void a_lapped_car_gives_way(void) {
@@ -278,6 +301,7 @@ int main(void) {
         TEST(a_run_that_fades_is_given_up),
         TEST(two_cars_leave_each_other_room_through_a_hairpin),
         TEST(a_defender_makes_one_move_to_the_inside),
+        TEST(defending_costs_the_attacker),
         TEST(a_lapped_car_gives_way),
         TEST(a_wreck_round_a_bend_is_passed),
         TEST(a_driver_stops_at_a_blocked_road_and_goes_on_when_it_clears),
