@@ -12,7 +12,7 @@ static const float TO_THE_EDGE = 100; /* an offset that reaches the edge of any 
 static const float LANE_EFFORT = 0.8f;
 static const float BRAKING = 0.6f;
 
-static const float ENTRY_SPEED = 1.6f; /* times the limit, where the lane leaves the track */
+static const float ENTRY_SPEED = 1.6f; /* times the limit, where the lane leaves a dry track */
 static const float TURN_IN_SPEED = 9;  /* at which it can get between two boxes that are in use */
 static const float PULL_OUT_SPEED = 6;
 static const float DROP_BACK = 2; /* for each metre by which it is too close */
@@ -34,6 +34,14 @@ static const float MERGE_GAP = 3;
 
 /* How far along the way out it gives way, while it is still clear of the track. */
 static const float MERGE_SHARE = 0.35f;
+
+/* Its look at the track beyond the lane: so many samples, so many metres apart, and the share of
+ * the racing line's speed that it allows itself there. */
+enum {
+    EXIT_SAMPLES = 16
+};
+static const float EXIT_STEP = 10;
+static const float EDGE_PACE = 0.7f;
 
 static const lookout_status UNSEEING = {false, LAM_NEVER, LAM_NEVER, LAM_NEVER};
 
@@ -154,6 +162,22 @@ static void drop_behind(const pit_visit *visit, const lam_traffic *traffic, lam_
     }
 }
 
+/* The lane's road ends where it joins, so the car would not see a bend that lies just beyond. It
+ * will take that from the edge, well below the racing line's speed. */
+static void slow_for_track(const pit_visit *visit, const lam_road *road, lam_road_lane *lane) {
+    const lam_raceline *line = lam_road_line_of(road, LAM_ROAD_RACING);
+    const float to_end = lam_racetrack_length(visit->pits->lane) - visit->pit->along;
+    const float share = EDGE_PACE * sqrtf(visit->braking / (BRAKING * visit->car->limits.grip));
+    float speed = LAM_NEVER;
+    for (uint32_t i = 0; i < EXIT_SAMPLES; i++) {
+        const float beyond = EXIT_STEP * (float)i;
+        const float along = lam_racetrack_wrap(lam_road_track(road), visit->pits->exit + beyond);
+        const float there = share * lam_raceline_at(line, along).speed;
+        speed = lam_min(speed, sqrtf(there * there + 2 * visit->braking * beyond));
+    }
+    limit(visit, lane, speed, to_end - EXIT_STEP);
+}
+
 static void drive_lane(const pit_visit *visit, lam_road_lane *lane) {
     const pit_status *pit = visit->pit;
     if (pit->along < visit->pits->limit_to) {
@@ -205,13 +229,15 @@ static lam_result update_pit(lam_self *self, const lam_activity *activity) {
         lane.road = plan->pits;
         keep_to(&lane, -pits->side * BERTH);
         drive_lane(&visit, &lane);
+        slow_for_track(&visit, minds->road, &lane);
     } else {
         const float to_entry = pit->near && pit->to_entry > visit.box.along ? 0 : pit->to_entry;
         lane = to_entry < LINE_UP
                    ? (lam_road_lane){.middle = true, .offset = pits->side * TO_THE_EDGE}
                    : (lam_road_lane){.side = pits->side};
         lane.effort = lam_min(lam_self_float(self, plan->effort), 1);
-        limit(&visit, &lane, ENTRY_SPEED * visit.limit, to_entry);
+        limit(&visit, &lane,
+              ENTRY_SPEED * visit.limit * lam_min(lam_self_float(self, plan->grip), 1), to_entry);
         limit(&visit, &lane, visit.limit, to_entry + pits->limit_from);
         slow_for_box(&visit, &lane, to_entry + visit.box.along);
         drop_behind(&visit, lam_self_fact(self, plan->traffic), &lane);

@@ -161,7 +161,10 @@ tactics:
                 transitions:
                   - {when: road.wrong_way, for: 0.2, to: wrong_way}
                   - {when: road.margin < -1.2, for: 0.5, to: off_track}
-                  - {when: road.progress > 0.6 * road.speed and (lookout.track > 2 or not lookout.known), to: race}
+                  - when: >-   # it does not cross to the line on the brakes
+                      road.progress > 0.6 * road.speed and (lookout.track > 2 or not lookout.known) and
+                      (road.to_braking > 3 * road.progress or abs(road.across - road.line) < 2)
+                    to: race
                   - {after: 8, to: race}
 
               pit:
