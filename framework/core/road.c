@@ -5,6 +5,7 @@
 
 static const float DEFAULT_VERGE_GRIP = 0.5f;
 static const float ROOM_IN_CARS = 1.5f;
+static const float BERTH_IN_CARS = 1.6f; /* the car that lines keep off a patch, errors included */
 
 static const lam_field patch_fields[] = {
     {"along", LAM_FLOAT, offsetof(lam_road_patch, centre.along), sizeof(float)},
@@ -136,7 +137,7 @@ static uint64_t hash_floats(const float *values, size_t count, uint64_t hash) {
 }
 
 /* Of what the lines were made from rather than of the lines, so that a save outlives a better
- * optimiser. */
+ * optimiser. A patch's grip is left out, as a game may tune it while it runs. */
 static uint64_t fingerprint_of(const lam_road_def *def) {
     const lam_racetrack_def track = lam_racetrack_points(def->track);
     const lam_car_limits car = lam_car_complete(&def->car).limits;
@@ -146,6 +147,12 @@ static uint64_t fingerprint_of(const lam_road_def *def) {
     for (uint32_t i = 0; i < track.point_count; i++) {
         const lam_racetrack_point *point = &track.points[i];
         const float values[] = {point->centre.x, point->centre.y, point->right, point->left};
+        hash = hash_floats(values, LAM_COUNT(values), hash);
+    }
+    for (uint32_t i = 0; i < def->patch_count; i++) {
+        const lam_road_patch *patch = &def->patches[i];
+        const float values[] = {patch->centre.along, patch->centre.across, patch->length,
+                                patch->width};
         hash = hash_floats(values, LAM_COUNT(values), hash);
     }
     return hash;
@@ -161,7 +168,19 @@ static void destroy(void *data) {
     lam_release(&allocator, road, 1, sizeof *road);
 }
 
+typedef struct footprint {
+    const lam_road *road;
+    float length, width;
+} footprint;
+
+static float grip_under(const void *user, lam_racetrack_spot spot) {
+    const footprint *car = user;
+    return lam_road_least_grip(car->road, spot, car->length, car->width);
+}
+
 static bool make_lines(lam_road *road, const lam_road_def *def, lam_error *error) {
+    const footprint car = {road, BERTH_IN_CARS * lam_car_complete(&def->car).length,
+                           BERTH_IN_CARS * def->car.width};
     lam_racetrack_def copy = lam_racetrack_points(def->track);
     copy.allocator = road->allocator;
     road->track = lam_racetrack_create(&copy, error);
@@ -175,6 +194,7 @@ static bool make_lines(lam_road *road, const lam_road_def *def, lam_error *error
             .room = line == LAM_ROAD_LEFT    ? def->room
                     : line == LAM_ROAD_RIGHT ? -def->room
                                              : 0,
+            .surface = {road->patch_count > 0 ? grip_under : NULL, &car},
             .allocator = road->allocator,
         };
         road->lines[line] = lam_raceline_create(&wanted, error);
@@ -198,7 +218,7 @@ static lam_status check_def(const lam_world *world, const lam_road_def *def, lam
                              "verge_grip is %g, but must be above 0 and at most %d",
                              (double)def->verge_grip, LAM_ROAD_MAX_GRIP);
     }
-    return LAM_OK;
+    return check_surface(1, def->patches, def->patch_count, error);
 }
 
 static lam_road *create(lam_world *world, const lam_road_def *given, lam_error *error) {
@@ -214,7 +234,8 @@ static lam_road *create(lam_world *world, const lam_road_def *given, lam_error *
         return NULL;
     }
     *road = (lam_road){world, *lam_world_allocator(world), .verge_grip = def.verge_grip,
-                       .fingerprint = fingerprint_of(&def), .grip = 1};
+                       .fingerprint = fingerprint_of(&def)};
+    keep_surface(road, 1, def.patches, def.patch_count);
     if (!make_lines(road, &def, error)) {
         destroy(road);
         return NULL;

@@ -11,12 +11,12 @@
 static const char PLAYERS_DIFFICULTY[] = "normal";
 
 static bool wire(assembly *minds) {
-    return mirror_declare(minds) &&              /* facts: the car, the weather, the standings */
-           lookout_register(minds) == LAM_OK &&  /* perception: traffic, when rejoining */
-           stint_register(minds) == LAM_OK &&    /* perception: what new tyres would gain */
-           drift_register(minds) == LAM_OK &&    /* perception: where a human is heading */
-           lanes_register(minds) == LAM_OK &&    /* behavior: starting, rejoining, easing off */
-           pitting_register(minds) == LAM_OK;    /* behavior: the pit stop */
+    return mirror_declare(minds) &&             /* facts: the car, the weather, the standings */
+           lookout_register(minds) == LAM_OK && /* perception: traffic, when rejoining */
+           stint_register(minds) == LAM_OK &&   /* perception: what new tyres would gain */
+           drift_register(minds) == LAM_OK &&   /* perception: where a human is heading */
+           lanes_register(minds) == LAM_OK &&   /* behavior: starting, rejoining, easing off */
+           pitting_register(minds) == LAM_OK;   /* behavior: the pit stop */
 }
 
 assembly *assembly_create(const lam_world_def *world, lam_error *error) {
@@ -44,8 +44,14 @@ assembly *assembly_create(const lam_world_def *world, lam_error *error) {
 static bool learn_circuit(assembly *minds, const game_observation *seen) {
     const lam_car car = seen->entries[seen->player].car;
     const lam_racetrack *lane = seen->circuit->pits.lane;
-    const lam_road_def circuit = {MINDS_CIRCUIT, seen->circuit->track, car,
-                                  .verge_grip = seen->rules->grounds[MODEL_GRASS].grip};
+    lam_road_patch oil[LAM_ROAD_MAX_PATCHES];
+    const uint32_t slicks = mirror_patches(seen, oil);
+    const lam_road_def circuit = {MINDS_CIRCUIT,
+                                  seen->circuit->track,
+                                  car,
+                                  .verge_grip = seen->rules->grounds[MODEL_GRASS].grip,
+                                  .patches = oil,
+                                  .patch_count = slicks};
     const lam_road_def pits = {MINDS_PITS, lane, car, .plain = true};
     minds->circuit = seen->circuit;
     minds->road = lam_road_add(minds->world, &circuit);

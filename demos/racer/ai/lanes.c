@@ -7,6 +7,12 @@
 /* An offset that reaches the edge of any road. */
 static const float TO_THE_EDGE = 100;
 
+/* A car that is slower than the first is parked. It is passed at the second, from so many metres.
+ */
+static const float PARKED_SPEED = 2;
+static const float VERGE_SPEED = 6;
+static const float VERGE_FROM = 25;
+
 typedef enum lane_course {
     LANE_LINE, /* the racing line */
     LANE_KEPT, /* as far across as it was when the action began */
@@ -63,8 +69,42 @@ static void start_lane(lam_self *self, const lam_activity *activity) {
         fix->known ? fix->across - lam_raceline_at(middle, fix->along).spot.across : 0;
 }
 
+/* Whether a car is parked just ahead, between the driver and the road, and none on its own course.
+ * Every lane keeps to the road, so any would lead into that car. */
+static bool is_walled_off(const lam_road_fix *fix, const lam_traffic *traffic) {
+    const lam_racer *self = &traffic->self;
+    if (!fix->known || fix->margin > self->half_width / 2 || fabsf(fix->bearing) > 1) {
+        return false;
+    }
+    const float inward = self->left_room < self->right_room ? -1.0f : 1.0f;
+    bool walled = false;
+    for (uint32_t i = 0; i < traffic->count && i < LAM_TRAFFIC_RIVALS; i++) {
+        const lam_racer *rival = &traffic->rivals[i];
+        const float aside = inward * (rival->spot.across - self->spot.across);
+        const float touching = self->half_width + rival->half_width;
+        if (fabsf(rival->speed) < PARKED_SPEED && rival->gap > -rival->half_length &&
+            rival->gap < VERGE_FROM) {
+            if (fabsf(aside) < touching) {
+                return false;
+            }
+            walled |= aside > 0 && aside + fix->margin < 2.5f * touching;
+        }
+    }
+    return walled;
+}
+
 static lam_result update_lane(lam_self *self, const lam_activity *activity) {
     const lane_plan *plan = activity->plan;
+    const lam_road_fix *fix = lam_self_fact(self, plan->road);
+    if (plan->course == LANE_EDGE && !plan->heedless && !plan->speed &&
+        is_walled_off(fix, lam_self_fact(self, plan->traffic))) {
+        const assembly *minds = activity->user;
+        const lam_vec2 way = lam_racetrack_section_at(minds->circuit->track, fix->along).direction;
+        lam_activity_move(
+            self, activity,
+            &(lam_goal){LAM_GOAL_TRAVEL, .velocity = lam_vec2_scale(way, VERGE_SPEED)});
+        return LAM_RESULT_RUNNING;
+    }
     const float began = *(const float *)activity->state;
     const float offsets[] = {
         [LANE_KEPT] = began, [LANE_EDGE] = began < 0 ? -TO_THE_EDGE : TO_THE_EDGE};

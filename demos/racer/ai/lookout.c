@@ -79,8 +79,8 @@ static void note_in_lane(const lam_self *self, const lookout_plan *plan, lam_age
     const float reach = car->width + ELBOW_ROOM;
     seen->lane = lam_min(seen->lane,
                          arrival(gap, speed, lam_vec2_length(self->body->velocity), car->length));
-    const bool parked =
-        speed < 1 && !theirs->held && lam_fact_get_bool(self->world, rival, plan->their_human);
+    const bool parked = speed < 1 && !theirs->held &&
+                        (theirs->idle || lam_fact_get_bool(self->world, rival, plan->their_human));
     if (parked && fabsf(theirs->across) < reach && gap > -car->length && gap < DETOUR_FROM) {
         const float side = box.across < 0 ? -1.0f : 1.0f;
         seen->detour = true;
@@ -92,7 +92,7 @@ static void note_in_lane(const lam_self *self, const lookout_plan *plan, lam_age
         seen->box_blocked = true;
     }
     seen->entry_blocked |= parked && gap > 0 && theirs->along < pits->limit_from;
-    /* It goes round a parked human, and pulls out round a car in the next box. */
+    /* It goes round a parked car, and pulls out round a car in the next box. */
     if (parked || (pit->served && speed < 1 && fabsf(theirs->across) > reach)) {
         return;
     }

@@ -28,6 +28,7 @@ typedef struct pit_status {
     float to_entry;      /* forward along the track; LAM_NEVER if there is no lane */
     bool held;           /* in its box */
     bool served;         /* and since released */
+    bool idle;           /* nobody is working its controls */
 } pit_status;
 
 /* The fact `mate`: what the timing screen says of the team's other car. */
@@ -76,6 +77,8 @@ lam_status minds_pass_on(const assembly *minds, lam_status status, lam_error *er
 /* The name of the order that a car's driver is under, or "". */
 const char *minds_order(const assembly *minds, uint32_t car);
 
+/* Fills up to LAM_ROAD_MAX_PATCHES with the oil, and returns how many. */
+uint32_t mirror_patches(const game_observation *seen, lam_road_patch *patches);
 lam_body mirror_body(const game_observation *seen, uint32_t car);
 
 /* Each leaves a failure's reason in the world. What they register reads the circuit and the rules

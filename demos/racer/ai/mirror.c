@@ -11,6 +11,7 @@ const lam_table *pit_status_table(void) {
         LAM_FIELD(pit_status, near, LAM_BOOL),    LAM_FIELD(pit_status, along, LAM_FLOAT),
         LAM_FIELD(pit_status, across, LAM_FLOAT), LAM_FIELD(pit_status, to_entry, LAM_FLOAT),
         LAM_FIELD(pit_status, held, LAM_BOOL),    LAM_FIELD(pit_status, served, LAM_BOOL),
+        LAM_FIELD(pit_status, idle, LAM_BOOL),
     };
     static const lam_table table = LAM_TABLE(pit_status, fields);
     return &table;
@@ -80,7 +81,8 @@ static pit_status pit_status_of(const game_circuit *circuit, const game_car *car
     }
     pit_status pit = {.to_entry = lam_racetrack_wrap(circuit->track, pits->entry - car->spot.along),
                       .held = car->pit == GAME_PIT_SERVICE,
-                      .served = car->pit == GAME_PIT_OUT};
+                      .served = car->pit == GAME_PIT_OUT,
+                      .idle = car->levers.throttle == 0 && car->levers.steer == 0};
     const float span = lam_racetrack_wrap(circuit->track, pits->exit - pits->entry);
     const float past =
         lam_racetrack_wrap(circuit->track, car->spot.along - pits->entry + PIT_SURROUNDS) -
@@ -138,20 +140,25 @@ static void mirror_facts(assembly *minds, const game_observation *seen, uint32_t
     lam_fact_set(world, driver, facts->mate, mate_status_table(), &mate, 1);
 }
 
+uint32_t mirror_patches(const game_observation *seen, lam_road_patch *patches) {
+    const uint32_t count =
+        seen->slick_count < LAM_ROAD_MAX_PATCHES ? seen->slick_count : LAM_ROAD_MAX_PATCHES;
+    for (uint32_t i = 0; i < count; i++) {
+        const circuit_slick *slick = &seen->circuit->slicks[i];
+        patches[i] = (lam_road_patch){slick->centre, slick->length, slick->width,
+                                      seen->rules->grounds[MODEL_OIL].grip};
+    }
+    return count;
+}
+
 /* Rain is in each driver's `grip`, since it depends on the tyres. The road holds only the oil. */
 static lam_status mirror_oil(assembly *minds, const game_observation *seen) {
     lam_road_patch patches[LAM_ROAD_MAX_PATCHES];
-    const uint32_t count =
-        seen->slick_count < LAM_ROAD_MAX_PATCHES ? seen->slick_count : LAM_ROAD_MAX_PATCHES;
-    const float grip = seen->rules->grounds[MODEL_OIL].grip;
+    const uint32_t count = mirror_patches(seen, patches);
     uint32_t known = 0;
     const lam_road_patch *old = lam_road_patches(minds->road, &known);
-    if (known == count && (count == 0 || old[0].grip == grip)) {
+    if (known == count && (count == 0 || old[0].grip == patches[0].grip)) {
         return LAM_OK;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        const circuit_slick *slick = &seen->circuit->slicks[i];
-        patches[i] = (lam_road_patch){slick->centre, slick->length, slick->width, grip};
     }
     return lam_road_set_surface(minds->road, 1, patches, count);
 }

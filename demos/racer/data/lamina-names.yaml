@@ -104,6 +104,7 @@ types:
       to_entry: float
       held: bool
       served: bool
+      idle: bool
   mate_status:
     fields:
       racing: bool

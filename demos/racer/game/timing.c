@@ -211,6 +211,25 @@ void timing_rank(game_session *game) {
     game->state.cars[order[0]].timing.gap = 0;
 }
 
+/* A gap is taken at a post, and may be stale by the next. It is at least the time since the leader
+ * passed that one, and at least the gap of the car ahead. */
+static void age_gaps(game_session *game) {
+    const game_progress *progress = &game->state.progress;
+    float least = 0;
+    for (uint32_t i = 1; i < game->car_count; i++) {
+        const uint32_t index = game->state.order[i];
+        game_car *car = &game->state.cars[index];
+        const uint32_t post = game->state.records[index].posts;
+        if (game_has_finished(car)) {
+            continue;
+        }
+        if (post < progress->posts && progress->posts - post <= GAME_POSTS) {
+            least = lam_max(least, game_clock(game) - progress->post_times[post % GAME_POSTS]);
+        }
+        least = car->timing.gap = lam_max(car->timing.gap, least);
+    }
+}
+
 /* A car that has finished gives way to any that still races. */
 static bool must_yield(const game_session *game, const game_car *car, const game_car *other) {
     if ((other->distance - car->distance < game->length / 2 && !game_has_finished(car)) ||
@@ -255,5 +274,6 @@ void timing_update(game_session *game) {
     }
     pass_gates(game, moves);
     timing_rank(game);
+    age_gaps(game);
     show_flags(game);
 }

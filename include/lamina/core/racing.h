@@ -16,6 +16,13 @@
 
 typedef struct lam_road lam_road;
 
+/* A rectangle in track coordinates with a grip of its own, such as oil. */
+typedef struct lam_road_patch {
+    lam_racetrack_spot centre;
+    float length, width;
+    float grip; /* a share, by which the road's is multiplied */
+} lam_road_patch;
+
 typedef struct lam_road_def {
     const char *name;
     const lam_racetrack *track; /* copied */
@@ -24,6 +31,10 @@ typedef struct lam_road_def {
     float room;                 /* that a side line leaves; a car's width and a half */
     bool plain;                 /* every line is the middle of the road, as in a pit lane */
     float verge_grip;           /* the share of grip beyond the edges; 0.5 */
+    /* The first surface; copied. The lines go round these where that is quicker, and stay as they
+     * are when the surface changes. */
+    const lam_road_patch *patches;
+    uint32_t patch_count;
 } lam_road_def;
 
 /* Makes the lines. The world owns the road. NULL on failure. */
@@ -49,13 +60,6 @@ enum {
     LAM_ROAD_MAX_PATCHES = 32,
     LAM_ROAD_MAX_GRIP = 10, /* every share of grip is above 0, and at most this */
 };
-
-/* A rectangle in track coordinates with a grip of its own, such as oil. */
-typedef struct lam_road_patch {
-    lam_racetrack_spot centre;
-    float length, width;
-    float grip; /* a share, by which the road's is multiplied */
-} lam_road_patch;
 
 /* Replaces the whole state: the share of grip everywhere, as in rain, and the patches. */
 LAM_API lam_status lam_road_set_surface(lam_road *road, float grip, const lam_road_patch *patches,

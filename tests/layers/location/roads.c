@@ -160,6 +160,25 @@ static void patches_lie_across_the_seam_and_bad_ones_change_nothing(void) {
     lam_world_destroy(at.world);
 }
 
+static void the_lines_go_round_the_first_patches(void) {
+    shape_stadium(&made, 100, 30, 6, 6);
+    const venue at = open_venue((lam_world_def){0}, false);
+    const lam_raceline *clean = lam_road_line_of(at.road, LAM_ROAD_RACING);
+    uint32_t count = 0;
+    const float apex = lam_raceline_corners(clean, &count)->apex;
+    lam_road_patch oil = {lam_raceline_at(clean, apex).spot, 12, 3, 0.4f};
+    const lam_road *oily =
+        add_road(at.world, (lam_road_def){"oily", .patches = &oil, .patch_count = 1});
+    REQUIRE(oily != NULL);
+    CHECK(lam_road_grip(oily, oil.centre) == 0.4f);
+    const lam_raceline *line = lam_road_line_of(oily, LAM_ROAD_RACING);
+    CHECK(lam_road_least_grip(oily, lam_raceline_at(line, apex).spot, 4.4f, 1.8f) == 1);
+    oil.grip = 0;
+    CHECK(!add_road(at.world, (lam_road_def){"bad", .patches = &oil, .patch_count = 1}));
+    CHECK_CONTAINS(lam_world_error(at.world)->message, "the road 'bad': patches[0]");
+    lam_world_destroy(at.world);
+}
+
 static void a_snapshot_keeps_the_surface_and_the_level_and_knows_its_road(void) {
     shape_eight(&made, 100);
     const venue first = open_venue((lam_world_def){0}, true);
@@ -302,6 +321,7 @@ int main(void) {
         TEST(only_a_long_way_over_the_grass_leads_to_another_stretch),
         TEST(an_open_road_ends),
         TEST(patches_lie_across_the_seam_and_bad_ones_change_nothing),
+        TEST(the_lines_go_round_the_first_patches),
         TEST(a_snapshot_keeps_the_surface_and_the_level_and_knows_its_road),
         TEST(threads_and_tracing_change_no_bit),
         TEST(it_is_drawn_described_and_explained),

@@ -8,7 +8,7 @@
 #   slip                of its tyres: above 1 they slide
 #   place, laps_left, distance, along
 #   blue_flag, in_pits, trial, racing, finished
-#   pit                 .to_entry, .held in its box, .served
+#   pit                 .to_entry, .held in its box, .served, .idle at the controls
 #   mate                the team's other car: .racing, .in_pits, and .gap, its lead in metres
 #   human, hands        a human has the seat, and does this: .steer, .throttle and so on
 name: driver
@@ -16,7 +16,7 @@ abstract: true
 tags: car
 
 constants:
-  class: 0.75   # the skill of the field, which is all that a difficulty changes
+  class: 0.6   # the skill of the field, which is all that a difficulty changes
   talent: 0    # a driver's own, beyond that
   late: {odds: nerves, excess: 0.25}   # the two mistakes in a corner
   wide: {odds: nerves, excess: 0.08}
@@ -54,9 +54,9 @@ location:
   roads: {road: circuit}
 
 perception:
-  field: {tag: car, range: 450, capacity: 15, list: true, instant: true, remember: 0, when: not trial}
+  field: {tag: car, range: 450, capacity: 15, list: true, instant: true, remember: 0}
   values:
-    traffic: {computation: traffic, cars: field, road: circuit, grip: grip, risk: risk, when: racing and not trial}
+    traffic: {computation: traffic, cars: field, road: circuit, grip: grip, risk: risk, when: racing}
     # The share of its grip that it uses. Above 1 it overcooks a corner.
     effort: 1 - 0.4 * (1 - skill) - (not trial) * 0.04 * (1 - risk) + lapse
     # For the pit wall to compare: it goes with the speed in a bend.
@@ -97,7 +97,7 @@ tactics:
             states:
               start:
                 transitions:
-                  - {when: "racing and (trial or distance > 150 or road.to_braking < 60)", to: race}
+                  - {when: "racing and ((trial and traffic.count == 0) or distance > 150 or road.to_braking < 60)", to: race}
                 states:
                   grid:
                     do: wait_on_grid

@@ -5,6 +5,8 @@
  */
 #include "site.h"
 
+#include <string.h>
+
 #define RUN_OFF 10.0f
 #define BEND_RUN_OFF 18.0f /* on the outside of a bend, and for BEND_AFTER beyond it */
 #define BEND_BEFORE 30.0f
@@ -17,6 +19,8 @@
 #define OWN_SHARE 0.9f  /* of the way to the middle of a gap */
 #define SLOPE 0.25f     /* of a wall to the road, so that a car glances off */
 #define SAME_BEND 50.0f /* along the track */
+#define NOTCH 0.25f     /* the sine of a turn that is sharp enough to catch a car */
+#define NOTCH_WIDTH 8.0f
 #define MIN_PIECE 1.0f
 #define MAX_PIECE 20.0f
 #define STRAIGHT_ENOUGH 0.1f /* how far a post may be from a piece that replaces it */
@@ -224,6 +228,28 @@ static bool is_piece_clear(const circuit_site *site, const wall_post *from, cons
     return true;
 }
 
+/* Inside a tight bend the posts crowd together at uneven depths, and make a saw's edge. The wall
+ * goes straight across each notch. */
+static int remove_notches(const circuit_site *site, int side, wall_post *posts, int count) {
+    for (int at = 0; at < count && count > 3; at++) {
+        const wall_post *last = &posts[(at + count - 1) % count], *next = &posts[(at + 1) % count];
+        const lam_vec2 in =
+            lam_vec2_normalize(lam_vec2_subtract(posts[at].position, last->position));
+        const lam_vec2 out =
+            lam_vec2_normalize(lam_vec2_subtract(next->position, posts[at].position));
+        const float toward_road = -site_sign(side) * lam_vec2_cross(in, out);
+        if (toward_road > (lam_vec2_dot(in, out) > 0 ? NOTCH : 0) &&
+            site_distance(last->position, next->position) < NOTCH_WIDTH &&
+            site->stations[posts[at].station].run_off[side] > CLOSE_RUN_OFF &&
+            is_piece_clear(site, last, next)) {
+            count--;
+            memmove(&posts[at], &posts[at + 1], (size_t)(count - at) * sizeof *posts);
+            at = at > 1 ? at - 2 : -1;
+        }
+    }
+    return count;
+}
+
 /* `side` is the side of the road that the piece is on. */
 static void add_piece(const circuit_site *site, wall_list *wall, int side, wall_post from,
                       wall_post to) {
@@ -291,7 +317,7 @@ bool site_build_barriers(circuit_site *site) {
     }
     for (int side = 0; side < SITE_SIDES; side++) {
         const int count = remove_loops(site, posts, set_posts(site, side, posts));
-        join_posts(site, &wall, side, posts, count);
+        join_posts(site, &wall, side, posts, remove_notches(site, side, posts, count));
     }
     add_pit_wall(site, &wall);
     site->circuit->barriers = wall.pieces;

@@ -42,6 +42,23 @@ static void check_layout(const game_circuit *circuit) {
     CHECK_TEXT(fault ? fault : "", "");
 }
 
+/* Places where a wall turns sharply toward the road between two short pieces. */
+static uint32_t count_notches(const game_circuit *circuit) {
+    uint32_t notches = 0;
+    for (uint32_t i = 0; i < circuit->barrier_count; i++) {
+        for (uint32_t j = 0; j < circuit->barrier_count; j++) {
+            const circuit_barrier *first = &circuit->barriers[i], *second = &circuit->barriers[j];
+            if (first->to.x == second->from.x && first->to.y == second->from.y) {
+                const lam_vec2 in = lam_vec2_subtract(first->to, first->from);
+                const lam_vec2 out = lam_vec2_subtract(second->to, second->from);
+                notches += lam_vec2_length(in) + lam_vec2_length(out) < 6 &&
+                           lam_vec2_cross(lam_vec2_normalize(in), lam_vec2_normalize(out)) > 0.5f;
+            }
+        }
+    }
+    return notches;
+}
+
 static void our_circuits_are_whole_and_each_has_its_character(void) {
     const char *const paths[] = {CIRCUITS_FOLDER "/millpond.yaml", CIRCUITS_FOLDER "/quarry.yaml",
                                  CIRCUITS_FOLDER "/viaduct.yaml"};
@@ -51,6 +68,7 @@ static void our_circuits_are_whole_and_each_has_its_character(void) {
         REQUIRE(circuit && circuit->pits.lane);
         CHECK_INT(shelf.fault_count, 0);
         check_layout(circuit);
+        CHECK_INT(count_notches(circuit), 0);
         CHECK_BETWEEN(lam_racetrack_length(circuit->track), 1300, 2500);
         CHECK((circuit->rain == 0) == (index == 0));
         CHECK((circuit->slick_count > 0) == (index == 1));
@@ -87,8 +105,9 @@ static void typed_points_are_joined_by_a_smooth_curve(void) {
 static void a_typed_spike_is_opened_into_a_hairpin(void) {
     lam_draft shelf = {0};
     const game_circuit *circuit = open_folder(
-        &shelf, (folder){NULL, "0,0,6,6\n200,0,6,6\n390,44,6,6\n400,50,6,6\n390,56,6,6\n200,100,6,6\n"
-                               "0,200,6,6\n-200,150,6,6\n-200,20,6,6\n"});
+        &shelf,
+        (folder){NULL, "0,0,6,6\n200,0,6,6\n390,44,6,6\n400,50,6,6\n390,56,6,6\n200,100,6,6\n"
+                       "0,200,6,6\n-200,150,6,6\n-200,20,6,6\n"});
     REQUIRE(circuit && shelf.fault_count == 1);
     CHECK_CONTAINS(shelf.faults[0].message, "opened out");
     check_layout(circuit);

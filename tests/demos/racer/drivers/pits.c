@@ -177,6 +177,42 @@ static void a_human_who_parks_in_the_lane_holds_nobody_up(void) {
     }
 }
 
+static void a_driver_who_stalls_in_the_lane_holds_nobody_up(void) {
+    static const char *const layers[] = {"behavior", "motion"};
+    for (uint32_t i = 0; i < LAM_COUNT(layers); i++) {
+        stage *scene = stage_open(&(stage_def){.cars = 4, .laps = 14});
+        const circuit_pits *pits = &scene->circuit->pits;
+        const uint32_t car = stage_rival(scene, scene->seen.player);
+        CHECK_INT(assembly_switch_layer(scene->minds, layers[i], false), LAM_OK);
+        place_in_lane(scene, scene->seen.player, pits->boxes[GAME_MAX_TEAMS - 2].along, 0);
+        place_in_lane(scene, car, pits->limit_from - 10, 10);
+        stage_clear_but(scene, scene->seen.player, car);
+        CHECK(stage_play_until(scene, car, "recover", 35));
+        CHECK_INT(scene->seen.cars[car].contacts, 0);
+        stage_close(scene);
+    }
+}
+
+/* The driver has been called in, and a car stands on its way to the lane. */
+static void a_car_parked_on_the_way_in_holds_nobody_up(void) {
+    for (int before = 20; before <= 80; before += 60) {
+        for (int across = 2; across <= 6; across += 3) {
+            stage *scene =
+                stage_open(&(stage_def){.cars = 2, .laps = 14, .weather = GAME_WEATHER_WET});
+            const uint32_t car = 1 - scene->seen.player;
+            scene->seat.human = true;
+            stage_place(scene, scene->seen.player,
+                        (stage_spot){before_pits(scene, (float)before),
+                                     scene->circuit->pits.side * (float)across});
+            approach(scene, car, 200, GAME_SLICKS, 0);
+            stage_play(scene, 35);
+            CHECK(scene->seen.cars[car].distance > scene->circuit->pits.entry + 60);
+            CHECK_INT(scene->seen.cars[car].contacts, 0);
+            stage_close(scene);
+        }
+    }
+}
+
 static void a_car_parked_at_the_entry_holds_nobody_up(void) {
     for (int along = -10; along <= 30; along += 20) {
         stage *scene = stage_open(&(stage_def){.cars = 2, .laps = 14, .weather = GAME_WEATHER_WET});
@@ -300,6 +336,8 @@ int main(void) {
         TEST(a_whole_field_changes_tyres_without_stacking_or_touching),
         TEST(a_car_that_comes_in_behind_its_mate_queues),
         TEST(a_human_who_parks_in_the_lane_holds_nobody_up),
+        TEST(a_driver_who_stalls_in_the_lane_holds_nobody_up),
+        TEST(a_car_parked_on_the_way_in_holds_nobody_up),
         TEST(a_car_parked_at_the_entry_holds_nobody_up),
         TEST(a_car_that_cannot_be_served_drives_through),
         TEST(a_release_waits_for_a_clear_lane),

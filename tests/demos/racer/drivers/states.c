@@ -2,6 +2,7 @@
 #include "stage.h"
 #include "support/harness.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static uint32_t contacts(const stage *scene) {
@@ -74,6 +75,28 @@ static void rejoining_gives_way_to_traffic(void) {
     CHECK_BETWEEN(rejoin(true) - rejoin(false), 1, 8);
 }
 
+static void a_parked_car_keeps_no_driver_on_the_grass(void) {
+    for (int ahead = 6; ahead <= 18; ahead += 12) {
+        for (int across = -9; across <= -3; across += 2) {
+            for (int own = -10; own <= -8; own += 2) {
+                stage *scene = stage_open(&(stage_def){.cars = 2});
+                const uint32_t car = 1 - scene->seen.player;
+                scene->seat.human = true;
+                stage_place(scene, scene->seen.player,
+                            (stage_spot){750 + (float)ahead, (float)across});
+                stage_place(scene, car, (stage_spot){750, (float)own});
+                while (scene->seen.cars[car].distance < 800 && scene->seen.clock < 40) {
+                    stage_step(scene);
+                }
+                CHECK(scene->seen.cars[car].distance >= 800);
+                const bool nose_to_tail = ahead == 6 && abs(across - own) < 2;
+                CHECK(nose_to_tail || contacts(scene) == 0);
+                stage_close(scene);
+            }
+        }
+    }
+}
+
 static void after_the_flag_a_driver_eases_off_at_the_edge(void) {
     stage *scene = stage_open(&(stage_def){.cars = 2, .laps = 1});
     const float length = lam_racetrack_length(scene->circuit->track);
@@ -124,6 +147,7 @@ int main(void) {
         TEST(a_driver_on_the_grass_recovers_and_races_on),
         TEST(a_driver_who_faces_backward_turns_round),
         TEST(rejoining_gives_way_to_traffic),
+        TEST(a_parked_car_keeps_no_driver_on_the_grass),
         TEST(after_the_flag_a_driver_eases_off_at_the_edge),
         TEST(no_driver_flaps_between_states_in_a_race),
     };

@@ -179,7 +179,7 @@ static void difficulty_changes_only_the_skill_of_the_other_drivers(void) {
         stage_close(scenes[i]);
     }
     CHECK(laps[0] > 1.05f * laps[1]);
-    CHECK(laps[1] > 1.01f * laps[2]);
+    CHECK(laps[1] > 1.04f * laps[2]);
 }
 
 static run on_tyres(game_weather weather, float wear) {
@@ -224,6 +224,35 @@ static void a_driver_slows_for_oil_and_risks_less(void) {
     CHECK(least_risk[1] < least_risk[0] - 0.15f);
 }
 
+/* The oil lies on the line that it would take through the first corner. */
+static void a_driver_goes_round_oil_where_there_is_room(void) {
+    stage *clean = stage_open(&(stage_def){0});
+    const lam_raceline *line = lam_road_line_of(assembly_road(clean->minds), LAM_ROAD_RACING);
+    uint32_t count = 0;
+    const circuit_slick oil = {lam_raceline_at(line, lam_raceline_corners(line, &count)->apex).spot,
+                               14, 3};
+    stage_close(clean);
+    stage *scene = stage_open(&(stage_def){.oil = &oil});
+    stage_set_trait(scene, 0, "mistakes", 0);
+    stage_place(scene, 0, (stage_spot){100, 0, 35});
+    uint32_t astray = 0;
+    while (scene->seen.cars[0].distance < oil.centre.along + 60 && scene->seen.clock < 30) {
+        stage_step(scene);
+        astray += scene->seen.cars[0].surface == MODEL_OIL || stage_margin(scene, 0) < 0;
+    }
+    CHECK(scene->seen.clock < 30);
+    CHECK_INT(astray, 0);
+    stage_close(scene);
+}
+
+static void drivers_who_share_a_trial_keep_clear_of_each_other(void) {
+    stage *scene = stage_open(&(stage_def){.cars = 6, .trial = true, .on_grid = true});
+    stage_play(scene, 30);
+    CHECK(scene->seen.cars[0].distance > 400);
+    CHECK_INT(game_figures(scene->game).contacts, 0);
+    stage_close(scene);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(risk_follows_the_circumstances_and_sets_the_effort),
@@ -234,6 +263,8 @@ int main(void) {
         TEST(some_starts_are_slow),
         TEST(difficulty_changes_only_the_skill_of_the_other_drivers),
         TEST(a_driver_slows_for_oil_and_risks_less),
+        TEST(a_driver_goes_round_oil_where_there_is_room),
+        TEST(drivers_who_share_a_trial_keep_clear_of_each_other),
         TEST(a_driver_slows_for_wet_or_worn_tyres_and_stays_on),
     };
     return test_run(cases, LAM_COUNT(cases));

@@ -32,6 +32,7 @@ void the_cars_are_held_until_the_lights_go_out(void);
 void faster_cars_start_behind_and_the_player_in_the_back_half(void);
 void the_seed_varies_the_field(void);
 void times_are_taken_within_the_tick(void);
+void gaps_follow_the_order_and_grow_for_a_car_that_stands(void);
 void a_whole_race_is_timed_by_laps_and_sectors(void);
 void reversing_over_the_line_gains_no_lap(void);
 void a_short_cut_costs_more_than_it_gains(void);

@@ -89,6 +89,28 @@ void times_are_taken_within_the_tick(void) {
     scene_close(race);
 }
 
+void gaps_follow_the_order_and_grow_for_a_car_that_stands(void) {
+    scene *race = scene_open(&(scene_def){.cars = 3, .trial = true});
+    cruise_from(race, 0, -5, 0, 25);
+    cruise_from(race, 1, -15, -3, 12);
+    cruise_from(race, 2, -60, 3, 22);
+    uint32_t muddled = 0;
+    for (uint32_t i = 0; i < 100; i++) {
+        scene_run(race, 0.1f);
+        const game_car *slow = scene_car(race, 1);
+        const game_car *quick = scene_car(race, 2);
+        muddled += slow->place < quick->place ? slow->timing.gap > quick->timing.gap
+                                              : slow->timing.gap < quick->timing.gap;
+    }
+    CHECK_INT(scene_car(race, 2)->place, 2);
+    CHECK_INT(muddled, 0);
+    cruise_from(race, 1, scene_car(race, 1)->distance, -3, 0);
+    const float gap = scene_car(race, 1)->timing.gap;
+    scene_run(race, 10);
+    CHECK_BETWEEN(scene_car(race, 1)->timing.gap - gap, 8, 12);
+    scene_close(race);
+}
+
 void a_whole_race_is_timed_by_laps_and_sectors(void) {
     scene *race = scene_open(&(scene_def){.cars = 2, .laps = 2, .trial = true});
     cruise_from(race, 0, -10, 0, 25);

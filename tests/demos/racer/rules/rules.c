@@ -25,6 +25,7 @@ int main(void) {
         TEST(faster_cars_start_behind_and_the_player_in_the_back_half),
         TEST(the_seed_varies_the_field),
         TEST(times_are_taken_within_the_tick),
+        TEST(gaps_follow_the_order_and_grow_for_a_car_that_stands),
         TEST(a_whole_race_is_timed_by_laps_and_sectors),
         TEST(reversing_over_the_line_gains_no_lap),
         TEST(a_short_cut_costs_more_than_it_gains),
