@@ -41,6 +41,48 @@ static bool check_other_language(lam_draft *draft, const char *path) {
     return is_done;
 }
 
+static void check_track(lam_draft *draft, const lam_file *file, lam_racetrack_shape shape,
+                        const tally *all) {
+    lam_racetrack_file track;
+    if (lam_racetrack_read(draft, file, all->tracks_are_open, &track)) {
+        lam_racetrack_round(draft, &(lam_racetrack_rounding){shape, .place = {file->path}},
+                            &track.def);
+    }
+}
+
+static bool is_table(const char *path) {
+    return cli_has_extension(path, ".csv") || cli_has_extension(path, ".tsv");
+}
+
+static const char *text_of(const lam_value *root, const char *key) {
+    const lam_value *value = lam_value_find(root, key);
+    return value && value->kind == LAM_VALUE_SCALAR ? value->text : "";
+}
+
+/* The table that a document names as its `track`. The add-on has said why either cannot be read. */
+static void check_named_track(lam_draft *draft, const char *path, const tally *all) {
+    /* A name with no ending may be a pipe, which can be read only once. */
+    if (!strchr(cli_file_name(path), '.')) {
+        return;
+    }
+    lam_draft loading = {.loader = lam_data_disk()};
+    lam_file file;
+    const bool is_read =
+        lam_draft_load(&loading, &(lam_value){LAM_VALUE_SCALAR, .text = path}, &file);
+    const lam_value *root = is_read ? lam_data_parse(&loading, &file) : NULL;
+    if (root && *text_of(root, "document") && is_table(text_of(root, "track")) &&
+        lam_draft_load(&loading, lam_value_find(root, "track"), &file)) {
+        const char *shape = text_of(root, "shape");
+        file.path = lam_draft_copy(draft, file.path, strlen(file.path));
+        check_track(draft, &file,
+                    strcmp(shape, "exact") == 0     ? LAM_RACETRACK_EXACT
+                    : strcmp(shape, "rounded") == 0 ? LAM_RACETRACK_ROUNDED
+                                                    : LAM_RACETRACK_AUTO,
+                    all);
+    }
+    lam_draft_release(&loading);
+}
+
 static void check_table(lam_draft *draft, const char *path, const tally *all) {
     lam_draft loading = {0};
     lam_file file;
@@ -48,7 +90,7 @@ static void check_table(lam_draft *draft, const char *path, const tally *all) {
     if (cli_read_file(&loading, path, LAM_CSV_MAX_BYTES, &file) &&
         !cli_names_agents(&loading, &file) && lam_racetrack_recognise(&loading, &file)) {
         file.path = path;
-        lam_racetrack_read(draft, &file, all->tracks_are_open, &(lam_racetrack_file){0});
+        check_track(draft, &file, LAM_RACETRACK_AUTO, all);
     } else {
         cli_read_agents(draft, path, all->map, &(crowd_table){0});
     }
@@ -61,7 +103,7 @@ static bool check_motion_file(lam_draft *draft, const char *path, const tally *a
         lam_terrain_destroy(cli_read_map(draft, path, lam_vec2_make(0, 0)));
     } else if (cli_has_extension(path, ".scen")) {
         cli_read_scenario(draft, path, all->map, &(lam_scenario){0});
-    } else if (cli_has_extension(path, ".csv") || cli_has_extension(path, ".tsv")) {
+    } else if (is_table(path)) {
         check_table(draft, path, all);
     } else {
         return false;
@@ -128,6 +170,9 @@ static void check_one(tally *all, const lam_data_check_def *def, bool allows_war
                           check_level_file(&draft, def->path);
     const lam_data_verdict verdict =
         is_other ? (lam_data_verdict){draft.failures == 0} : lam_data_check(&draft, def);
+    if (!is_other) {
+        check_named_track(&draft, def->path, all);
+    }
     bool has_warnings = false;
     for (uint32_t i = 0; i < draft.fault_count; i++) {
         const bool is_trusted = draft.faults[i].status == LAM_OK;
@@ -145,7 +190,8 @@ static void check_one(tally *all, const lam_data_check_def *def, bool allows_war
     } else {
         print_new_lines(all, &text);
     }
-    all->failed_files += !verdict.passed || text.failed || (!allows_warnings && has_warnings);
+    all->failed_files +=
+        !verdict.passed || draft.failures > 0 || text.failed || (!allows_warnings && has_warnings);
     lam_writer_release(&text);
     lam_draft_release(&draft);
 }

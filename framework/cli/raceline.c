@@ -15,6 +15,7 @@ enum {
     DECIMALS = 4,
     PLACE_DECIMALS = 5, /* fewer would show in the curvature */
     CURVATURE_DECIMALS = 7,
+    CHOICES = 3, /* of an aim, and of a shape */
 };
 
 /* As lam_raceline_create() takes them. */
@@ -24,6 +25,7 @@ static const double MOST_SETTING = 1e9;
 typedef struct raceline_options {
     const char *track, *png;
     bool json, open;
+    lam_racetrack_shape shape;
     lam_raceline_def def;
 } raceline_options;
 
@@ -55,18 +57,18 @@ static bool read_number(const number_option *option) {
     return true;
 }
 
-static bool read_aim(const char *text, lam_raceline_aim *aim) {
-    static const char *const names[] = {"quickest", "smoothest", "middle"};
+static bool read_choice(const char *option, const char *text, const char *const names[CHOICES],
+                        uint32_t *choice) {
     lam_hint hint = {text};
-    for (uint32_t i = 0; i < LAM_COUNT(names); i++) {
+    for (uint32_t i = 0; i < CHOICES; i++) {
         if (strcmp(names[i], text) == 0) {
-            *aim = (lam_raceline_aim)i;
+            *choice = i;
             return true;
         }
         lam_hint_offer(&hint, names[i]);
     }
-    cli_misuse(&cli_raceline, "--aim takes quickest, smoothest or middle, not '%s'%s", text,
-               lam_hint_text(&hint));
+    cli_misuse(&cli_raceline, "%s takes %s, %s or %s, not '%s'%s", option, names[0], names[1],
+               names[2], text, lam_hint_text(&hint));
     return false;
 }
 
@@ -80,8 +82,11 @@ static bool read_options(int count, char **arguments, raceline_options *chosen) 
         {"--spacing", &def->spacing},         {"--easing", &def->easing},
         {"--room", &def->room, true, true},
     };
-    const char *aim = "quickest";
+    static const char *const aims[CHOICES] = {"quickest", "smoothest", "middle"};
+    static const char *const shapes[CHOICES] = {"auto", "rounded", "exact"};
+    const char *aim = aims[0], *shape = shapes[0];
     const cli_option others[] = {{"--aim", &aim},
+                                 {"--shape", &shape},
                                  {"--png", &chosen->png},
                                  {"--json", .flag = &chosen->json},
                                  {"--open", .flag = &chosen->open}};
@@ -105,7 +110,14 @@ static bool read_options(int count, char **arguments, raceline_options *chosen) 
     }
     /* In a definition, zero means the default. */
     def->margin = def->margin < 0 ? 0 : lam_max(def->margin, (float)LEAST_SETTING);
-    return read_aim(aim, &def->aim);
+    uint32_t aim_index, shape_index;
+    if (!read_choice("--aim", aim, aims, &aim_index) ||
+        !read_choice("--shape", shape, shapes, &shape_index)) {
+        return false;
+    }
+    def->aim = (lam_raceline_aim)aim_index;
+    chosen->shape = (lam_racetrack_shape)shape_index;
+    return true;
 }
 
 /* ---- Output ---- */
@@ -200,8 +212,11 @@ static int run(int count, char **arguments) {
     lam_draft draft = {0};
     lam_file file;
     lam_racetrack_file read = {0};
-    bool is_done = cli_read_file(&draft, options.track, LAM_CSV_MAX_BYTES, &file) &&
-                   lam_racetrack_read(&draft, &file, options.open, &read);
+    bool is_done =
+        cli_read_file(&draft, options.track, LAM_CSV_MAX_BYTES, &file) &&
+        lam_racetrack_read(&draft, &file, options.open, &read) &&
+        lam_racetrack_round(&draft, &(lam_racetrack_rounding){options.shape, .place = {file.path}},
+                            &read.def);
     is_done = cli_tell_faults(&draft) && is_done;
     if (is_done) {
         lam_error error;
@@ -226,11 +241,14 @@ const cli_command cli_raceline = {
     "TRACK.csv [options]",
     "print or draw the quickest line round a track",
     "Reads rows of x, y, width to the right and width to the left. Prints the line as CSV, from\n"
-    "beside the first row: x, y, distance, curvature, speed, time, and along and across the track.\n"
+    "beside the first row: x, y, distance, curvature, speed, time, and along and across the "
+    "track.\n"
     "\n"
     "  --json          print the lap's time and its corners instead\n"
     "  --png FILE      also draw the line, coloured by speed\n"
     "  --open          the track has two ends, and the car starts from rest\n"
+    "  --shape SHAPE   rounded by a spline, exact, or auto: rounded if the points are sparse; "
+    "auto\n"
     "  --aim AIM       quickest, smoothest (least curvature) or middle; quickest\n"
     "  --margin M      from the line to each edge; 0.75\n"
     "  --spacing M     the most between two points; 2\n"

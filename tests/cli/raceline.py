@@ -69,6 +69,15 @@ def options_reach_the_line():
     expect_near(summary("".join(f"{x},0,5,5\n" for x in range(0, 301, 50)), "--open")["time"], 10, 0.01)
 
 
+def a_few_typed_points_are_rounded():
+    octagon = "".join(f"{100 * math.cos(math.tau * i / 8):.3f},{100 * math.sin(math.tau * i / 8):.3f},5,5\n"
+                      for i in range(8))
+    expect_near(summary(octagon)["track_length"], math.tau * 100, 1)
+    expect_near(summary(octagon, "--shape", "exact")["track_length"], 1600 * math.sin(math.tau / 16), 0.01)
+    expect(output(ring()), output(ring(), "--shape", "exact"))
+    expect_refusal(lamina({"t.csv": octagon}, "raceline", "t.csv", "--shape", "round"), 2, "auto, rounded or exact")
+
+
 def the_summary_names_the_corners():
     found = summary(ring(150, 40))
     expect([corner["side"] for corner in found["corners"]], ["left", "left"])
@@ -117,6 +126,7 @@ sys.exit(tap.run(tap.named(
     a_ring_is_driven_at_its_inner_margin_from_the_first_row,
     a_surveyors_coordinates_come_back,
     options_reach_the_line,
+    a_few_typed_points_are_rounded,
     the_summary_names_the_corners,
     files_read_alike_however_they_were_saved,
     faults_and_bad_usage_are_told,

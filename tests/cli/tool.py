@@ -113,6 +113,21 @@ def tracks_are_told_from_agents():
     expect(lamina(sprint, "check", "--open", "t.csv").returncode, 0)
 
 
+def the_track_that_a_document_names_is_checked():
+    def check(rows, more=""):
+        files = {"lamina-names.yaml": "document: names\ndocuments: {circuit: {form: circuit}}\n"
+                                      "forms: {circuit: {settings: {track: {kind: file}, shape: {kind: text}}}}\n",
+                 "c.yaml": "document: circuit\ntrack: t.csv\n" + more, "t.csv": rows}
+        result = lamina(files, "check", "c.yaml")
+        return result.returncode, result.stdout
+
+    expect(check("0,0,4,4\n90,0,4,4\n40,70,4,4\n")[0], 0)
+    expect(check("0,0,4,4\n90,0,-4,4\n40,70,4,4\n"), (1, "t.csv:2:6: 'right' is -4, but must be 0 or more\n"))
+    spike = "0,0,6,6\n200,0,6,6\n400,0,6,6\n200,80,6,6\n0,150,6,6\n"
+    expect_in("t.csv:3:1: warning: the bend near", check(spike)[1])
+    expect(check(spike, "shape: exact\n")[0], 0)
+
+
 def roads_are_known_with_names_and_without():
     car = "name: car\nlocation: {roads: {road: circuit}}\nbehavior: {rest: {do: wait, when: road.on_road}}\n"
     names = "document: names\nroads: [circuit]\n"
@@ -195,6 +210,7 @@ sys.exit(tap.run(tap.named(
     fuzzy_engines_are_checked,
     maps_scenarios_and_agents_are_checked,
     tracks_are_told_from_agents,
+    the_track_that_a_document_names_is_checked,
     roads_are_known_with_names_and_without,
     lua_files_are_checked_as_scripts_or_as_archetypes,
     scripts_are_compiled_in_a_game_that_has_lua,

@@ -7,6 +7,7 @@
 
 #define STEP 2.5f         /* between stations: a chord of the tightest hairpin stays near its arc */
 #define MIN_LENGTH 200.0f /* holds the grid, and leaves the leader some road */
+#define MAX_LENGTH 30000.0f
 #define MIN_WIDTH 3.0f
 #define MAX_WIDTH 100.0f
 #define ROUNDING 1e-3f
@@ -41,13 +42,13 @@ const lam_racetrack *site_make_track(const circuit_site *site, lam_racetrack_def
     return track;
 }
 
-bool site_check_length(lam_draft *shelf, float length, lam_place place) {
-    if (length >= MIN_LENGTH && length <= SITE_MAX_LENGTH) {
+static bool check_length(lam_draft *shelf, float length, lam_place place) {
+    if (length >= MIN_LENGTH && length <= MAX_LENGTH) {
         return true;
     }
     lam_draft_fault_at(shelf, place, LAM_INVALID,
                        "a lap is %.4g m, but a circuit needs %g to %g m; are the points in metres?",
-                       (double)length, (double)MIN_LENGTH, (double)SITE_MAX_LENGTH);
+                       (double)length, (double)MIN_LENGTH, (double)MAX_LENGTH);
     return false;
 }
 
@@ -187,7 +188,7 @@ game_circuit *site_lay_out(lam_draft *shelf, const lam_racetrack_def *def, lam_p
     }
     circuit_site site = {shelf, place, circuit};
     *circuit = (game_circuit){"circuit", site_make_track(&site, *def)};
-    if (!circuit->track || !site_check_length(shelf, lam_racetrack_length(circuit->track), place) ||
+    if (!circuit->track || !check_length(shelf, lam_racetrack_length(circuit->track), place) ||
         !site_check_widths(shelf, def, place) || !survey(&site) || !survey_line(&site) ||
         !site_build_bridges(&site) || !site_build_pits(&site) || !site_build_barriers(&site) ||
         !site_paint_kerbs(&site)) {

@@ -10,16 +10,10 @@
 #define SLICK_LENGTH 10.0f
 #define SLICK_WIDTH 3.0f
 
-typedef enum file_shape {
-    SHAPE_AUTO,
-    SHAPE_ROUNDED,
-    SHAPE_EXACT
-} file_shape;
-
 typedef struct circuit_file {
     const char *name;
     lam_file track;
-    file_shape shape;
+    lam_racetrack_shape shape;
     uint32_t laps;
     float rain; /* negative if it is not given */
     circuit_slick *oil;
@@ -115,10 +109,9 @@ static game_circuit *lay_out_file(lam_draft *shelf, const circuit_file *file) {
         return NULL;
     }
     const lam_place place = {file->track.path};
-    const bool rounded =
-        file->shape == SHAPE_AUTO ? site_is_sparse(&track.def) : file->shape == SHAPE_ROUNDED;
+    const lam_racetrack_rounding rounding = {file->shape, .place = place};
     if (!site_check_widths(shelf, &track.def, place) ||
-        (rounded && !site_round(shelf, &track.def, place))) {
+        !lam_racetrack_round(shelf, &rounding, &track.def)) {
         return NULL;
     }
     game_circuit *circuit = site_lay_out(shelf, &track.def, place);

@@ -5,6 +5,5 @@ racer_circuit_sources = files(
   'layout.c',
   'load.c',
   'pits.c',
-  'rounding.c',
   'surface.c',
 )

@@ -10,8 +10,6 @@ enum {
     SITE_SIDES
 };
 
-#define SITE_MAX_LENGTH 30000.0f /* of a lap */
-
 typedef struct site_station {
     lam_vec2 centre;
     lam_vec2 normal; /* to the left */
@@ -116,12 +114,7 @@ bool site_paint_kerbs(circuit_site *site);
 game_circuit *site_lay_out(lam_draft *shelf, const lam_racetrack_def *def, lam_place place);
 const lam_racetrack *site_make_track(const circuit_site *site, lam_racetrack_def def);
 
-/* Whether a track of this size will do. If not, that is a fault. */
-bool site_check_length(lam_draft *shelf, float length, lam_place place);
+/* Whether a road of these widths will do. If not, that is a fault. */
 bool site_check_widths(lam_draft *shelf, const lam_racetrack_def *def, lam_place place);
-
-/* Replaces the points with close ones on a smooth curve through them. False after a fault. */
-bool site_round(lam_draft *shelf, lam_racetrack_def *def, lam_place place);
-bool site_is_sparse(const lam_racetrack_def *def);
 
 #endif

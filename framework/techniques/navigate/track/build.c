@@ -38,7 +38,8 @@ static lam_status check_point(const lam_racetrack_point *point, lam_error *error
     return LAM_OK;
 }
 
-static lam_status check_def(const lam_racetrack_def *def, uint32_t *point, lam_error *error) {
+lam_status lami_racetrack_check_def(const lam_racetrack_def *def, uint32_t *point,
+                                    lam_error *error) {
     if (!def) {
         return lam_error_set(error, LAM_INVALID, "a track needs a definition");
     }
@@ -180,7 +181,7 @@ static lam_status fill(lam_racetrack *track, const lam_racetrack_def *def, uint3
 lam_racetrack *lami_racetrack_build(const lam_racetrack_def *def, uint32_t *point,
                                     lam_error *error) {
     *point = TRACK_NO_POINT;
-    if (check_def(def, point, error) != LAM_OK) {
+    if (lami_racetrack_check_def(def, point, error) != LAM_OK) {
         return NULL;
     }
     lam_racetrack *track = lam_allocate(&def->allocator, 1, sizeof *track);

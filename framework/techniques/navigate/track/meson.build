@@ -1,1 +1,2 @@
-lamina_sources += files('build.c', 'crossings.c', 'locate.c', 'margin.c', 'read.c', 'ribs.c')
+lamina_sources += files('build.c', 'crossings.c', 'locate.c', 'margin.c', 'read.c', 'ribs.c',
+                        'rounding.c')

@@ -248,6 +248,9 @@ bool lam_racetrack_read(lam_draft *draft, const lam_file *file, bool open,
         !check_shape(&reader, made.def)) {
         return false;
     }
+    for (uint32_t i = 0; i < reader.count; i++) {
+        lam_draft_mark(draft, &reader.points[i], sizeof *reader.points, place_of(&reader, i));
+    }
     *track = made;
     return true;
 }

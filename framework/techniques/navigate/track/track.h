@@ -50,6 +50,10 @@ struct lam_racetrack {
 lam_racetrack *lami_racetrack_build(const lam_racetrack_def *def, uint32_t *point,
                                     lam_error *error);
 
+/* The count, and each point alone. It sets `point` only once the count has passed. */
+lam_status lami_racetrack_check_def(const lam_racetrack_def *def, uint32_t *point,
+                                    lam_error *error);
+
 /* Sets the ribs and the edges. False if memory ran out. */
 bool lami_racetrack_fit_ribs(lam_racetrack *track);
 

@@ -107,10 +107,30 @@ typedef struct lam_racetrack_crossing {
 LAM_API const lam_racetrack_crossing *lam_racetrack_crossings(const lam_racetrack *track,
                                                               uint32_t *count);
 
+/* ---- Rounding a few typed points ---- */
+
+typedef enum lam_racetrack_shape {
+    LAM_RACETRACK_AUTO, /* rounded if most steps are longer than five spacings and the width */
+    LAM_RACETRACK_ROUNDED,
+    LAM_RACETRACK_EXACT,
+} lam_racetrack_shape;
+
+typedef struct lam_racetrack_rounding {
+    lam_racetrack_shape shape;
+    float spacing;   /* between the new points, about; 4 */
+    lam_place place; /* for a fault that has no line of its own */
+} lam_racetrack_rounding;
+
+/* Replaces the points with close ones on a cubic spline through them, in the draft's memory. A bend
+ * that is too tight for the road's width is opened out, with a warning. `how` may be NULL. After a
+ * fault it returns false and leaves `def` alone. */
+LAM_API bool lam_racetrack_round(lam_draft *draft, const lam_racetrack_rounding *how,
+                                 lam_racetrack_def *def);
+
 /* ---- Files ---- */
 
 typedef struct lam_racetrack_file {
-    lam_racetrack_def def; /* its points lie in the draft's memory */
+    lam_racetrack_def def; /* its points lie in the draft's memory, marked with their lines */
     /* Taken from every point, so that floats can hold a surveyor's coordinates. It is zero for a
      * track near the origin. */
     double origin_x, origin_y;

@@ -172,6 +172,46 @@ static void running_out_of_memory_is_a_fault(void) {
     }
 }
 
+static void an_open_track_is_rounded_between_its_ends_in_any_unit(void) {
+    for (int unit = 1; unit <= 32; unit *= 32) {
+        const float size = (float)unit;
+        lam_racetrack_point typed[7]; /* half of a ring */
+        for (uint32_t i = 0; i < LAM_COUNT(typed); i++) {
+            const lam_vec2 way = lam_vec2_from_angle(LAM_PI * (float)i / 6);
+            typed[i] = (lam_racetrack_point){lam_vec2_scale(way, 100 * size), 5 * size, 5 * size};
+        }
+        lam_draft own = {0};
+        lam_racetrack_def def = {typed, LAM_COUNT(typed), true};
+        CHECK(lam_racetrack_round(&own, &(lam_racetrack_rounding){.spacing = 4 * size}, &def));
+        CHECK_INT(own.fault_count, 0);
+        CHECK_INT(def.point_count, 6 * 13 + 1);
+        CHECK(def.points[0].centre.x == typed[0].centre.x &&
+              def.points[def.point_count - 1].centre.x == typed[6].centre.x);
+        for (uint32_t i = 0; i < def.point_count; i++) {
+            CHECK_BETWEEN(lam_vec2_length(def.points[i].centre) / size, 98.4, 100.5);
+        }
+        lam_draft_release(&own);
+    }
+}
+
+static void a_rounding_that_is_refused_leaves_the_points(void) {
+    const float spacings[] = {-1, NAN, 1e-6f};
+    for (uint32_t i = 0; i <= LAM_COUNT(spacings); i++) {
+        const bool is_empty = i == LAM_COUNT(spacings);
+        lam_draft own = {0};
+        lam_racetrack_def def = {plain, is_empty ? 0 : LAM_COUNT(plain)};
+        CHECK(!lam_racetrack_round(
+            &own, &(lam_racetrack_rounding){.spacing = is_empty ? 0 : spacings[i]}, &def));
+        CHECK(own.failures == 1 && def.points == plain);
+        lam_draft_release(&own);
+    }
+}
+
+static void each_point_is_marked_with_its_line(void) {
+    check_plain(read_text(HEADER ROWS));
+    CHECK_INT(lam_draft_place(&draft, &track.def.points[2].left).line, 4);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(every_way_of_saving_reads_alike),
@@ -180,6 +220,9 @@ int main(void) {
         TEST(a_surveyors_coordinates_keep_their_millimetres),
         TEST(faults_come_with_their_lines),
         TEST(a_gap_is_refused_unless_it_is_a_straight_or_the_track_is_open),
+        TEST(each_point_is_marked_with_its_line),
+        TEST(an_open_track_is_rounded_between_its_ends_in_any_unit),
+        TEST(a_rounding_that_is_refused_leaves_the_points),
         TEST(too_many_points_are_refused),
         TEST(a_ring_with_no_hole_is_warned_of),
         TEST(running_out_of_memory_is_a_fault),
