@@ -208,7 +208,7 @@ static void trace(const void *data, shell_trace *rows) {
     const asteroids_match *match = data;
     const game_thing *ship = game_observe(match->game).ship;
     if (ship) {
-        shell_trace_add(rows, 0, ship->position.x, ship->position.y);
+        shell_trace_add(rows, 0, (double)ship->position.x, (double)ship->position.y);
     }
 }
 

@@ -214,7 +214,7 @@ static void trace(const void *data, shell_trace *rows) {
     const platformer_match *match = data;
     const lam_vec2 at = lam_vec2_add(game_observe(match->game).hero->body.position,
                                      game_level_of(match->game)->origin);
-    shell_trace_add(rows, 0, at.x, at.y);
+    shell_trace_add(rows, 0, (double)at.x, (double)at.y);
 }
 
 shell_match_def match_functions(void) {

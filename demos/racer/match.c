@@ -188,7 +188,8 @@ static void report(const void *data, shell_report *keys) {
     const game_tally tally = game_figures(match->game);
     const game_observation seen = game_observe(match->game);
     shell_report_integer(keys, "finished", tally.finished);
-    shell_report_number(keys, "best_lap", tally.best_lap > 0 ? tally.best_lap : NAN);
+    shell_report_number(keys, "best_lap",
+                        tally.best_lap > 0 ? (double)tally.best_lap : (double)NAN);
     shell_report_integer(keys, "overtakes", tally.overtakes);
     shell_report_integer(keys, "contacts", tally.contacts);
     shell_report_integer(keys, "pit_stops", tally.stops);

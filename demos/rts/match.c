@@ -269,7 +269,8 @@ static void trace(const void *data, shell_trace *rows) {
         const game_sight seen = game_observe(((const rts_match *)data)->game, side);
         for (const game_thing *thing = seen.own; thing < seen.own + seen.slot_count; thing++) {
             if (thing->id != 0) {
-                shell_trace_add(rows, thing->id, thing->position.x, thing->position.y);
+                shell_trace_add(rows, thing->id, (double)thing->position.x,
+                                (double)thing->position.y);
             }
         }
     }

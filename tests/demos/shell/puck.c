@@ -158,7 +158,7 @@ static void report(const void *match, shell_report *out) {
 }
 
 static void trace(const void *match, shell_trace *out) {
-    shell_trace_add(out, 7, ((const puck *)match)->state.place, 2.5);
+    shell_trace_add(out, 7, (double)((const puck *)match)->state.place, 2.5);
 }
 
 static void *create_view(const void *match, lam_error *error) {
