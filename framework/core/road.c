@@ -194,7 +194,8 @@ static bool make_lines(lam_road *road, const lam_road_def *def, lam_error *error
             .room = line == LAM_ROAD_LEFT    ? def->room
                     : line == LAM_ROAD_RIGHT ? -def->room
                                              : 0,
-            .surface = {road->patch_count > 0 ? grip_under : NULL, &car},
+            /* A side line has too little road for a detour, and would kink. */
+            .surface = {line == LAM_ROAD_RACING && road->patch_count > 0 ? grip_under : NULL, &car},
             .allocator = road->allocator,
         };
         road->lines[line] = lam_raceline_create(&wanted, error);

@@ -31,8 +31,8 @@ typedef struct lam_road_def {
     float room;                 /* that a side line leaves; a car's width and a half */
     bool plain;                 /* every line is the middle of the road, as in a pit lane */
     float verge_grip;           /* the share of grip beyond the edges; 0.5 */
-    /* The first surface; copied. The lines go round these where that is quicker, and stay as they
-     * are when the surface changes. */
+    /* The first surface; copied. The racing line goes round these where that is quicker, and stays
+     * as it is when the surface changes. */
     const lam_road_patch *patches;
     uint32_t patch_count;
 } lam_road_def;

@@ -160,7 +160,7 @@ static void patches_lie_across_the_seam_and_bad_ones_change_nothing(void) {
     lam_world_destroy(at.world);
 }
 
-static void the_lines_go_round_the_first_patches(void) {
+static void the_racing_line_goes_round_the_first_patches(void) {
     shape_stadium(&made, 100, 30, 6, 6);
     const venue at = open_venue((lam_world_def){0}, false);
     const lam_raceline *clean = lam_road_line_of(at.road, LAM_ROAD_RACING);
@@ -321,7 +321,7 @@ int main(void) {
         TEST(only_a_long_way_over_the_grass_leads_to_another_stretch),
         TEST(an_open_road_ends),
         TEST(patches_lie_across_the_seam_and_bad_ones_change_nothing),
-        TEST(the_lines_go_round_the_first_patches),
+        TEST(the_racing_line_goes_round_the_first_patches),
         TEST(a_snapshot_keeps_the_surface_and_the_level_and_knows_its_road),
         TEST(threads_and_tracing_change_no_bit),
         TEST(it_is_drawn_described_and_explained),

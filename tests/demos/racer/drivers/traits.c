@@ -245,6 +245,24 @@ static void a_driver_goes_round_oil_where_there_is_room(void) {
     stage_close(scene);
 }
 
+/* Quarry's first oil lies where cars run side by side. */
+static void oil_brings_no_car_in_a_pack_to_a_crawl(void) {
+    stage *scene = stage_open(
+        &(stage_def){.seed = 1, .cars = 8, .level = RACER_DATA_FOLDER "/circuits/quarry.yaml"});
+    const float oil = scene->circuit->slicks[0].centre.along;
+    float slowest = 100;
+    while (scene->seen.clock < 28) {
+        stage_step(scene);
+        for (uint32_t car = 0; car < 8; car++) {
+            if (fabsf(scene->seen.cars[car].distance - oil) < 15) {
+                slowest = lam_min(slowest, stage_speed(scene, car));
+            }
+        }
+    }
+    CHECK_BETWEEN(slowest, 12, 50);
+    stage_close(scene);
+}
+
 static void drivers_who_share_a_trial_keep_clear_of_each_other(void) {
     stage *scene = stage_open(&(stage_def){.cars = 6, .trial = true, .on_grid = true});
     stage_play(scene, 30);
@@ -264,6 +282,7 @@ int main(void) {
         TEST(difficulty_changes_only_the_skill_of_the_other_drivers),
         TEST(a_driver_slows_for_oil_and_risks_less),
         TEST(a_driver_goes_round_oil_where_there_is_room),
+        TEST(oil_brings_no_car_in_a_pack_to_a_crawl),
         TEST(drivers_who_share_a_trial_keep_clear_of_each_other),
         TEST(a_driver_slows_for_wet_or_worn_tyres_and_stays_on),
     };
