@@ -4,6 +4,7 @@
 #include "world.h"
 
 static const float DEFAULT_VERGE_GRIP = 0.5f;
+static const float LINE_SPACING = 2; /* metres */
 static const float ROOM_IN_CARS = 1.5f;
 static const float BERTH_IN_CARS = 1.6f; /* the car that lines keep off a patch, errors included */
 
@@ -80,6 +81,10 @@ float lam_road_grip(const lam_road *road, lam_racetrack_spot spot) {
         }
     }
     return grip;
+}
+
+const lam_car *lam_road_car(const lam_road *road) {
+    return &road->car;
 }
 
 float lam_road_verge_grip(const lam_road *road) {
@@ -189,6 +194,7 @@ static bool make_lines(lam_road *road, const lam_road_def *def, lam_error *error
         const lam_raceline_def wanted = {
             .track = road->track,
             .car = def->car.limits,
+            .spacing = LINE_SPACING * road->car.metre,
             .aim = line == LAM_ROAD_MIDDLE ? LAM_RACELINE_MIDDLE : LAM_RACELINE_QUICKEST,
             .margin = def->margin,
             .room = line == LAM_ROAD_LEFT    ? def->room
@@ -214,6 +220,10 @@ static lam_status check_def(const lam_world *world, const lam_road_def *def, lam
                              "the car's width is %g and room is %g, but each must be 0 or more",
                              (double)def->car.width, (double)def->room);
     }
+    if (!(def->car.metre >= 0 && def->car.metre < LAM_MAX_LENGTH)) {
+        return lam_error_set(error, LAM_INVALID, "the car's metre is %g, but must be 0 or more",
+                             (double)def->car.metre);
+    }
     if (def->verge_grip != 0 && !is_grip(def->verge_grip)) {
         return lam_error_set(error, LAM_INVALID,
                              "verge_grip is %g, but must be above 0 and at most %d",
@@ -225,7 +235,11 @@ static lam_status check_def(const lam_world *world, const lam_road_def *def, lam
 static lam_road *create(lam_world *world, const lam_road_def *given, lam_error *error) {
     lam_road_def def = *given;
     /* The limits stay as given, so that the lines refuse any that are senseless. */
-    def.car.width = lam_car_complete(&def.car).width;
+    const lam_car car = lam_car_complete(&def.car);
+    def.car.limits.grip = lam_or_default(def.car.limits.grip, car.limits.grip);
+    def.car.limits.drive = lam_or_default(def.car.limits.drive, car.limits.drive);
+    def.car.limits.top_speed = lam_or_default(def.car.limits.top_speed, car.limits.top_speed);
+    def.car.width = car.width;
     def.margin = lam_or_default(def.margin, def.car.width / 2);
     def.room = lam_or_default(def.room, def.car.width * ROOM_IN_CARS);
     def.verge_grip = lam_or_default(def.verge_grip, DEFAULT_VERGE_GRIP);
@@ -234,7 +248,7 @@ static lam_road *create(lam_world *world, const lam_road_def *given, lam_error *
         lam_error_set(error, LAM_NO_MEMORY, "out of memory");
         return NULL;
     }
-    *road = (lam_road){world, *lam_world_allocator(world), .verge_grip = def.verge_grip,
+    *road = (lam_road){world, *lam_world_allocator(world), .car = car, .verge_grip = def.verge_grip,
                        .fingerprint = fingerprint_of(&def)};
     keep_surface(road, 1, def.patches, def.patch_count);
     if (!make_lines(road, &def, error)) {

@@ -52,7 +52,8 @@ static void check_car(lam_builder *builder, const lam_car *car) {
                  {"width", &car->width},
                  {"wheelbase", &car->wheelbase},
                  {"steer_rate", &car->steer_rate},
-                 {"reverse_speed", &car->reverse_speed}};
+                 {"reverse_speed", &car->reverse_speed},
+ {"metre", &car->metre}};
     for (uint32_t i = 0; i < LAM_COUNT(sizes); i++) {
         lam_builder_setting(builder, sizes[i].name, sizes[i].value, 0, LAM_MAX_LENGTH);
     }
@@ -60,16 +61,21 @@ static void check_car(lam_builder *builder, const lam_car *car) {
     lam_builder_setting(builder, "balance", &car->balance, -1, 1);
 }
 
+static lam_car completed(lam_car car, float metre) {
+    car.metre = lam_or_default(car.metre, metre);
+    return lam_car_complete(&car);
+}
+
 static void bind(lam_builder *builder, const void *given, void *memory) {
     static const lam_car_settings defaults = {NULL};
     const lam_car_settings *settings = given ? given : &defaults;
     car_plan *plan = memory;
     check_car(builder, &settings->car);
-    plan->car = lam_car_complete(&settings->car);
     if (settings->road) {
         plan->road = lam_builder_resource(builder, LAM_ROAD_KIND, settings->road);
         lam_builder_note(builder, "road: %s", settings->road);
     }
+    plan->car = completed(settings->car, plan->road ? lam_road_car(plan->road)->metre : 1);
     plan->own_car = bind_if_there(builder, "car", lam_car_table());
     plan->grip = bind_if_there(builder, "grip", lam_type_table(LAM_FLOAT));
     plan->shelter = bind_if_there(builder, "shelter", lam_type_table(LAM_FLOAT));
@@ -78,7 +84,7 @@ static void bind(lam_builder *builder, const void *given, void *memory) {
 
 static lam_car car_of(const lam_self *self, const car_plan *plan) {
     const lam_car *own = plan->own_car.id != 0 ? lam_self_fact(self, plan->own_car) : NULL;
-    return own && own->limits.grip > 0 ? lam_car_complete(own) : plan->car;
+    return own && own->limits.grip > 0 ? completed(*own, plan->car.metre) : plan->car;
 }
 
 static float tyres_of(const lam_self *self, const car_plan *plan) {
@@ -218,7 +224,7 @@ static void drive(lam_self *self, const lam_vehicle *vehicle, const lam_course *
     command->drive.steer = made.controls.steer;
     command->drive.throttle = made.controls.throttle;
     command->drive.buttons = made.controls.buttons;
-    command->wanted = lam_vec2_scale(made.direction, lam_min(made.report.speed, HEADWAY));
+    command->wanted = lam_vec2_scale(made.direction, lam_min(made.report.speed, HEADWAY * car.metre));
     *(lam_driving_report *)lam_self_edit(self, plan->report) = made.report;
 }
 
@@ -240,6 +246,7 @@ static const lam_setting make_settings[] = {
     {LAM_SETTING(lam_car, steer_rate, LAM_SET_ANGLE), .least = LAM_ABOVE_ZERO},
     {LAM_SETTING(lam_car, reverse_speed, LAM_SET_NUMBER), .least = LAM_ABOVE_ZERO},
     {LAM_SETTING(lam_car, balance, LAM_SET_NUMBER), .least = -1, .most = 1},
+    {LAM_SETTING(lam_car, metre, LAM_SET_NUMBER), .least = LAM_ABOVE_ZERO},
 };
 static const lam_form make_form = {LAM_FORM("a make of car", lam_car, make_settings)};
 

@@ -16,7 +16,6 @@ typedef struct traffic_plan {
     lam_slot percept, list, fix, car;
     lam_fact their_fix;
     const lam_expression *grip, *risk;
-    lam_car usual_car;
 } traffic_plan;
 
 static void bind(lam_builder *builder, const void *settings, void *compiled) {
@@ -41,7 +40,6 @@ static void bind(lam_builder *builder, const void *settings, void *compiled) {
     if (def.car || lam_builder_fact_table(builder, "car")) {
         plan->car = lam_builder_bind(builder, def.car ? def.car : "car", lam_car_table());
     }
-    plan->usual_car = lam_car_complete(&(lam_car){0});
     plan->grip = lam_builder_expression(builder, def.grip);
     plan->risk = lam_builder_expression(builder, def.risk);
 }
@@ -72,6 +70,14 @@ static void notice(const lam_self *self, const traffic_plan *plan, const lam_car
     lam_racecraft_notice(&plan->lines, traffic, rival);
 }
 
+static lam_car car_of(const lam_self *self, const traffic_plan *plan) {
+    const lam_car *usual = lam_road_car(plan->road);
+    const lam_car *own = plan->car.id ? lam_self_fact(self, plan->car) : usual;
+    lam_car car = own->limits.grip > 0 ? *own : *usual;
+    car.metre = lam_or_default(car.metre, usual->metre);
+    return lam_car_complete(&car);
+}
+
 static void compute(const lam_self *self, const void *compiled, void *user, void *value) {
     (void)user;
     const traffic_plan *plan = compiled;
@@ -80,8 +86,7 @@ static void compute(const lam_self *self, const void *compiled, void *user, void
         return;
     }
     const lam_traffic before = *traffic;
-    const lam_car car =
-        plan->car.id ? lam_car_complete(lam_self_fact(self, plan->car)) : plan->usual_car;
+    const lam_car car = car_of(self, plan);
     const lam_body *body = self->body;
     const lam_car_motion motion = {body->position, body->velocity, body->heading};
     const float along = along_of(plan, lam_self_fact(self, plan->fix), body->position, body->heading);

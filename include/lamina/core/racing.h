@@ -44,6 +44,9 @@ LAM_API lam_road *lam_road_find(const lam_world *world, const char *name);
 LAM_API lam_name lam_road_name(const lam_road *road);
 LAM_API const lam_racetrack *lam_road_track(const lam_road *road);
 
+/* That its lines were made for, complete. Its `metre` serves any car on the road that has none. */
+LAM_API const lam_car *lam_road_car(const lam_road *road);
+
 typedef enum lam_road_line {
     LAM_ROAD_RACING,
     LAM_ROAD_LEFT, /* the best line that leaves room on the right */

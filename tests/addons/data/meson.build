@@ -33,6 +33,12 @@ if data_skip == ''
     args: files('../../../docs/examples/keeper.yaml', '../../../docs/examples/keeper.json'),
     suite: 'data',
   )
+  test(
+    'example-climb',
+    executable('example-climb', '../../../docs/examples/climb.c', dependencies: lamina_data_dep),
+    args: files('../../../docs/examples/climb.yaml'),
+    suite: 'data',
+  )
 endif
 
 comma_test = data_test + comma_locale

@@ -64,6 +64,11 @@ lam_car_controls lami_car_work(const car_feel *feel, float curvature, float spee
 lam_driving_command lami_car_manoeuvre(const car_feel *feel, const car_wish *wish,
                                        lam_driving_state *state);
 
+/* From metres, or metres a second, to the car's units. */
+static inline float car_metres(const car_feel *feel, float metres) {
+    return metres * feel->car->metre;
+}
+
 static inline float car_surface_grip(const lam_driving_lane *lane, lam_racetrack_spot centre,
                                      float length, float width) {
     return lane->surface.grip ? lane->surface.grip(lane->surface.user, centre, length, width) : 1;

@@ -53,7 +53,7 @@ static float approach(const car_feel *feel, const car_path *path, float speed, f
 
 static float curvature_for(const car_feel *feel, const car_path *path, float angle,
                            float *bearing) {
-    const float speed = lam_max(feel->speed, LEAST_SPEED);
+    const float speed = lam_max(feel->speed, car_metres(feel, LEAST_SPEED));
     float rate = 0;
     *bearing = lam_angle_wrap(approach(feel, path, speed, &rate) - angle);
     const lam_vec2 course = lam_vec2_from_angle(angle);
@@ -67,7 +67,7 @@ static float curvature_for(const car_feel *feel, const car_path *path, float ang
     if (!checks || (braking > 0 && fabsf(angle) < STEEPEST)) {
         const float spare = car_spare(feel->grip, braking) - car_sign(correction) * path->curvature * speed * speed;
         const float drift = checks ? course.y * speed : 0;
-        const float room = lam_max(-car_sign(angle) * path->error, 0) + OVERSHOOT;
+        const float room = lam_max(-car_sign(angle) * path->error, 0) + car_metres(feel, OVERSHOOT);
         const float least = lam_max(MOVING_ON_BRAKES * feel->grip, drift * drift / (2 * room));
         const float ceiling = checks ? feel->grip : (MOST_MOVING + MOVING_ON_BRAKES) * feel->grip;
         const float most = lam_max(lam_min(spare, ceiling), least) / (speed * speed);
@@ -78,7 +78,7 @@ static float curvature_for(const car_feel *feel, const car_path *path, float ang
 
 static float speed_for_limit(const car_feel *feel, const lam_driving_lane *lane, float lean) {
     const float limit = lam_max(lane->speed, 0);
-    if (limit == 0 && lane->within < THERE) {
+    if (limit == 0 && lane->within < car_metres(feel, THERE)) {
         return 0;
     }
     const float effort = lam_min(lane->effort > 0 ? lane->effort : 1, LIMIT_BRAKING);
@@ -94,9 +94,9 @@ static float speed_for_room(const car_feel *feel, const car_path *path, const be
     }
     const float side = car_sign(at->angle);
     const float room =
-        lam_max(lam_max(side > 0 ? at->left : at->right, -side * path->error), LEAST_ROOM);
+        lam_max(lam_max(side > 0 ? at->left : at->right, -side * path->error), car_metres(feel, LEAST_ROOM));
     const float bend = (1 - lam_cos(at->angle)) / room - side * path->curvature;
-    return bend > 0 ? lam_max(sqrtf(feel->grip / bend), CRAWL) : FLT_MAX;
+    return bend > 0 ? lam_max(sqrtf(feel->grip / bend), car_metres(feel, CRAWL)) : FLT_MAX;
 }
 
 static float seconds_to_edge(const car_feel *feel, const bearings *at) {
@@ -139,7 +139,7 @@ static car_path choose_path(const car_feel *feel, const lam_driving_lane *lane, 
     const float slack = state->in_refuge ? -SETTLING * feel->grip * feel->response : 0;
     state->in_refuge = false;
     if (overrun(feel, lane, &best) <= slack) {
-        state->held = fabsf(best.error) < REACHED ? lane->place : state->held;
+        state->held = fabsf(best.error) < car_metres(feel, REACHED) ? lane->place : state->held;
         return best;
     }
     *rather = best.speed;
@@ -192,11 +192,11 @@ lam_driving_command lam_driving_follow(const lam_driving_seat *seat, const lam_d
     const bool faces_on = lam_vec2_dot(feel.facing, at.section.direction) > 0;
     wish.roomier = (at.left > at.right) == faces_on ? 1.0f : -1.0f;
     if (off == 1) {
-        wish.speed = lam_min(wish.speed, lam_max(VERGE_SPEED * feel.grip, CRAWL));
+        wish.speed = lam_min(wish.speed, lam_max(VERGE_SPEED * feel.grip, car_metres(&feel, CRAWL)));
     }
     if (off > 0) {
         wish.speed =
-            lam_min(wish.speed, lam_max(path.speed * sqrtf(feel.grip / feel.tyres), CRAWL));
+            lam_min(wish.speed, lam_max(path.speed * sqrtf(feel.grip / feel.tyres), car_metres(&feel, CRAWL)));
     }
     if (lane->limited) {
         wish.speed = lam_min(wish.speed, speed_for_limit(&feel, lane, path.lean));

@@ -108,22 +108,22 @@ static void note_block(const car_feel *feel, const car_wish *wish, lam_driving_s
 
 static void choose_gear(const car_feel *feel, const car_wish *wish, float to_go,
                         lam_driving_state *state) {
-    if (feel->overruled || wish->speed < 1.5f * STANDSTILL) {
+    if (feel->overruled || wish->speed < 1.5f * car_metres(feel, STANDSTILL)) {
         state->stalled = state->backing = 0;
         return;
     }
     const float way = state->backing > 0 ? -1.0f : 1.0f;
-    const float headway = lam_min(0.75f * wish->speed, 2 * STANDSTILL); /* less is shoving */
-    const bool stands = feel->speed < 2 * STANDSTILL && feel->forward * way < headway;
+    const float headway = lam_min(0.75f * wish->speed, 2 * car_metres(feel, STANDSTILL)); /* less is shoving */
+    const bool stands = feel->speed < 2 * car_metres(feel, STANDSTILL) && feel->forward * way < headway;
     const float pick_up = lam_min(feel->grip, feel->car->limits.drive);
     const bool scrapes =
         state->turn != 0 && state->backing == 0 && feel->forward > 0 &&
         feel->speed < 1.5f * turning_speed(feel) &&
         state->turn * feel->spin * turning_radius(feel->car) < SCRAPING * feel->forward;
     state->stalled = stands || scrapes ? state->stalled + feel->seconds : 0;
-    const bool blocked = state->stalled > STALL_SECONDS + 2 * STANDSTILL / pick_up;
+    const bool blocked = state->stalled > STALL_SECONDS + 2 * car_metres(feel, STANDSTILL) / pick_up;
     if (state->backing > 0) {
-        state->backing += feel->forward < STANDSTILL ? feel->seconds : 0;
+        state->backing += feel->forward < car_metres(feel, STANDSTILL) ? feel->seconds : 0;
         const float least =
             BACKING_SECONDS + BACKING_PER_TRY * (float)(state->tries % TRIES_IN_A_CYCLE);
         const bool clear = state->backing > least && !wish->cramped &&
@@ -137,7 +137,7 @@ static void choose_gear(const car_feel *feel, const car_wish *wish, float to_go,
         note_block(feel, wish, state);
         state->stalled = 0;
         state->backing = feel->seconds;
-    } else if (wish->cramped && state->tries == 0 && feel->forward > STANDSTILL &&
+    } else if (wish->cramped && state->tries == 0 && feel->forward > car_metres(feel, STANDSTILL) &&
                feel->speed < 1.5f * turning_speed(feel)) {
         state->backing = feel->seconds;
     }
@@ -145,7 +145,7 @@ static void choose_gear(const car_feel *feel, const car_wish *wish, float to_go,
 
 static lam_car_controls back_up(const car_feel *feel, float to_go) {
     const float steer = lam_clamp(-BACKING_GAIN * to_go, -1, 1);
-    if (feel->forward > STANDSTILL) {
+    if (feel->forward > car_metres(feel, STANDSTILL)) {
         return (lam_car_controls){-steer, -1};
     }
     const float speed = lam_min(turning_speed(feel), feel->car->reverse_speed);
@@ -168,7 +168,7 @@ lam_driving_command lami_car_manoeuvre(const car_feel *feel, const car_wish *wis
     const float speed = state->turn != 0 ? lam_min(wish->speed, turning_speed(feel)) : wish->speed;
     if (state->backing > 0) {
         command.controls = back_up(feel, to_go);
-    } else if (feel->speed > 4 * STANDSTILL && feel->forward < feel->speed / 2) {
+    } else if (feel->speed > 4 * car_metres(feel, STANDSTILL) && feel->forward < feel->speed / 2) {
         command.controls = (lam_car_controls){0, -1}; /* it has spun, or rolls backward */
     } else if (state->turn != 0 && feel->speed > 2 * turning_speed(feel)) {
         command.controls = lami_car_work(feel, 0, speed, speed);

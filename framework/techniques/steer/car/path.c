@@ -77,8 +77,8 @@ static lam_raceline_point line_at(const lam_driving_lane *lane, float along, boo
     return point;
 }
 
-static float step_from(const lam_raceline_point *point) {
-    return lam_max(point->speed * STATION_SECONDS, LEAST_STEP);
+static float step_from(const car_feel *feel, const lam_raceline_point *point) {
+    return lam_max(point->speed * STATION_SECONDS, car_metres(feel, LEAST_STEP));
 }
 
 /* Each station follows from the last, and the first is kept from call to call. They therefore stay
@@ -86,7 +86,7 @@ static float step_from(const lam_raceline_point *point) {
 static void lay_stations(survey *road, const car_feel *feel, const lam_driving_lane *lane,
                          const lam_raceline_point *beside, float along, float grip, float *origin) {
     const bool open = lam_racetrack_points(lane->track).open;
-    const float step = step_from(beside);
+    const float step = step_from(feel, beside);
     const float behind = open ? along - *origin : lam_racetrack_gap(lane->track, *origin, along);
     const bool holds = behind > BLUR * step && behind < 3 * BEHIND * step;
     const float stopping = HORIZON_IN_STOPS / (2 * grip);
@@ -109,14 +109,14 @@ static void lay_stations(survey *road, const car_feel *feel, const lam_driving_l
                 distance + lam_vec2_length(lam_vec2_subtract(beside->position, point.position));
         } else if (road->count >= road->here + BEHIND) {
             /* Nothing matters that lies more than a stop beyond a slow bend. */
-            const float bend = grip / lam_max(fabsf(point.curvature), 1e-6f);
+            const float bend = grip / lam_max(fabsf(point.curvature), 1e-6f / feel->car->metre);
             horizon = lam_min(horizon, lam_min(road->distance + stopping * soon * soon + soon / 2,
                                                distance + stopping * bend) +
-                                           HORIZON_EXTRA);
+                                           car_metres(feel, HORIZON_EXTRA));
         }
         road->count++;
         last = point.position;
-        at += step_from(&point);
+        at += step_from(feel, &point);
     } while (road->count < MAX_STATIONS && distance < horizon);
     const float first = road->stations[road->here > BEHIND ? road->here - BEHIND : 0].along;
     *origin = open ? first : lam_racetrack_wrap(lane->track, first);
@@ -212,8 +212,8 @@ static station sample(const survey *road, float ahead) {
 static void limit_stations(survey *road, const car_feel *feel, const lam_driving_lane *lane,
                            float grip, float error) {
     const float reserve =
-        lam_clamp((fabsf(error) - ON_THE_PATH) * RESERVE_PER_METRE, 0, MOST_RESERVE);
-    const float fading = 1 / (MERGE_SECONDS * lam_max(feel->speed, 1));
+        lam_clamp((fabsf(error) - car_metres(feel, ON_THE_PATH)) * RESERVE_PER_METRE / feel->car->metre, 0, MOST_RESERVE);
+    const float fading = 1 / (MERGE_SECONDS * lam_max(feel->speed, feel->car->metre));
     const float top = 2 * feel->car->limits.top_speed;
     for (uint32_t i = road->here; i < road->count; i++) {
         station *at = &road->stations[i];
@@ -223,7 +223,7 @@ static void limit_stations(survey *road, const car_feel *feel, const lam_driving
         const lam_racetrack_spot spot = {at->along, at->across + at->shift + astray / 2};
         const float span = road->stations[neighbour(road, i, 1)].along -
                            road->stations[neighbour(road, i, -1)].along;
-        const float smooth = lam_lerp(1, SHIFTED_GRIP, lam_min(fabsf(at->shift), 1));
+        const float smooth = lam_lerp(1, SHIFTED_GRIP, lam_min(fabsf(at->shift) / feel->car->metre, 1));
         at->grip = grip * smooth * (1 - reserve * unmerged) *
                    car_surface_grip(lane, spot, span / 2 + feel->car->length,
                                     feel->car->width + fabsf(astray));
@@ -265,16 +265,16 @@ static float lean_ahead(const survey *road, float speed) {
 }
 
 /* Whether the path soon comes so near to an edge that a car which kept its error would be off. */
-static bool is_squeezed(const survey *road, const lam_driving_lane *lane, float speed,
+static bool is_squeezed(const survey *road, const car_feel *feel, const lam_driving_lane *lane,
                         float error) {
-    for (uint32_t i = road->here; i < road->count && fabsf(error) > ON_THE_PATH; i++) {
+    for (uint32_t i = road->here; i < road->count && fabsf(error) > car_metres(feel, ON_THE_PATH); i++) {
         const station *at = &road->stations[i];
         const lam_racetrack_section section = lam_racetrack_section_at(lane->track, at->along);
         const float across = at->across + at->shift + error;
-        if (across > section.left - ON_THE_PATH || -across > section.right - ON_THE_PATH) {
+        if (across > section.left - car_metres(feel, ON_THE_PATH) || -across > section.right - car_metres(feel, ON_THE_PATH)) {
             return true;
         }
-        if (at->distance - road->distance > speed * SQUEEZE_SECONDS) {
+        if (at->distance - road->distance > feel->speed * SQUEEZE_SECONDS) {
             break;
         }
     }
@@ -292,7 +292,7 @@ car_path lami_car_plan(const car_feel *feel, const lam_driving_lane *lane, lam_v
     survey road;
     lay_stations(&road, feel, lane, &beside, along, grip * surface, origin);
     if (shifted) {
-        shift_stations(&road, lane, lane->place.offset, car->width / 2 + EDGE_CLEARANCE);
+        shift_stations(&road, lane, lane->place.offset, car->width / 2 + car_metres(feel, EDGE_CLEARANCE));
         bend_stations(&road);
     }
 
@@ -309,7 +309,7 @@ car_path lami_car_plan(const car_feel *feel, const lam_driving_lane *lane, lam_v
     const float coming = path.error + drift / 2;
     limit_stations(&road, feel, lane, grip,
                    fabsf(coming) > fabsf(path.error) ? coming : path.error);
-    brake_for_stations(&road, feel->drag / lam_max(feel->speed * feel->speed, 1));
+    brake_for_stations(&road, feel->drag / lam_max(feel->speed * feel->speed, car->metre * car->metre));
 
     const float nose = car->wheelbase / 2;
     const float steered = nose + feel->speed * (STEERING_LAG + feel->seconds / 2);
@@ -318,7 +318,7 @@ car_path lami_car_plan(const car_feel *feel, const lam_driving_lane *lane, lam_v
     path.curvature /= radius_share(path.curvature, path.error);
     path.slows =
         sample(&road, feel->speed * LEAN_SECONDS).speed_squared < feel->speed * feel->speed;
-    path.squeezed = is_squeezed(&road, lane, feel->speed, path.error);
+    path.squeezed = is_squeezed(&road, feel, lane, path.error);
     path.lean = lean_ahead(&road, feel->speed);
     path.speed = sqrtf(
         lam_min(sample(&road, reach).speed_squared, sample(&road, reach + nose).speed_squared));

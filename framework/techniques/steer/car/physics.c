@@ -37,6 +37,7 @@ const lam_table *lam_car_table(void) {
         LAM_FIELD(lam_car, steer_rate, LAM_FLOAT),
         LAM_FIELD(lam_car, reverse_speed, LAM_FLOAT),
         LAM_FIELD(lam_car, balance, LAM_FLOAT),
+        LAM_FIELD(lam_car, metre, LAM_FLOAT),
     };
     static const lam_table table = LAM_TABLE(lam_car, fields);
     return &table;
@@ -52,17 +53,19 @@ static float lever(float value) {
 
 lam_car lam_car_complete(const lam_car *car) {
     const lam_car given = car ? *car : (lam_car){.length = 0};
+    const float metre = positive_or(given.metre, 1);
     return (lam_car){
-        .limits = {positive_or(given.limits.grip, 12), positive_or(given.limits.drive, 6),
-                   positive_or(given.limits.top_speed, 70), positive_or(given.limits.power, 0),
+        .limits = {positive_or(given.limits.grip, 12 * metre), positive_or(given.limits.drive, 6 * metre),
+                   positive_or(given.limits.top_speed, 70 * metre), positive_or(given.limits.power, 0),
                    positive_or(given.limits.drag, 0)},
-        .length = positive_or(given.length, 4.4f),
-        .width = positive_or(given.width, 1.8f),
-        .wheelbase = positive_or(given.wheelbase, 2.7f),
+        .length = positive_or(given.length, 4.4f * metre),
+        .width = positive_or(given.width, 1.8f * metre),
+        .wheelbase = positive_or(given.wheelbase, 2.7f * metre),
         .lock = lam_min(positive_or(given.lock, 0.6f), LAM_CAR_MAX_LOCK),
         .steer_rate = positive_or(given.steer_rate, 3),
-        .reverse_speed = positive_or(given.reverse_speed, 8),
+        .reverse_speed = positive_or(given.reverse_speed, 8 * metre),
         .balance = lever(given.balance),
+        .metre = metre,
     };
 }
 

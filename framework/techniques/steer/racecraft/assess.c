@@ -24,11 +24,11 @@
 /* It brakes where nobody would, and harder than the driver can match. */
 static bool is_brake_testing(const lam_traffic *traffic, const lam_racer *rival, bool before) {
     const lam_racer *self = &traffic->self;
-    if (surplus_of(self, rival) < (before ? 1 : SUDDEN_SURPLUS)) {
+    if (surplus_of(self, rival) < metres(self, before ? 1 : SUDDEN_SURPLUS)) {
         return false;
     }
     const float needed =
-        (self->speed * self->speed - rival->speed * rival->speed) / (2 * lam_max(traffic->grip, 1));
+        (self->speed * self->speed - rival->speed * rival->speed) / (2 * braking_of(traffic));
     return before || (rival->braking > traffic->grip / 2 && rival->line_speed >= self->line_speed &&
                       needed > clear_length(self, rival) && clear_width(self, rival, 0) < 0);
 }
@@ -40,7 +40,7 @@ static bool is_hazard(const lam_traffic *traffic, const lam_racer *rival, bool b
     }
     const bool spun = rival->half_width > 0.9f * rival->half_length;
     const bool slow = rival->speed < (before ? 0.55f : 0.45f) * rival->line_speed;
-    const bool caught = self->speed - rival->speed > (before ? 0 : 2 * CRAWL);
+    const bool caught = self->speed - rival->speed > (before ? 0 : 2 * metres(self, CRAWL));
     return rival->still > STALLED_SECONDS || (slow && caught) || (spun && (slow || caught)) ||
            is_brake_testing(traffic, rival, before);
 }
@@ -85,11 +85,11 @@ static float chance_of(const lam_racer *self, const lam_race_neighbour *other,
         return 0;
     }
     float time = PLAN_SECONDS;
-    float speed = lam_max(self->speed, CRAWL);
+    float speed = lam_max(self->speed, metres(self, CRAWL));
     float merit = 0.5f;
     if (next->corner && seconds_for(self, next->to_apex) < PLAN_SECONDS) {
         time = seconds_for(self, next->to_apex);
-        speed = lam_clamp(next->corner->apex_speed, CRAWL, speed);
+        speed = lam_clamp(next->corner->apex_speed, metres(self, CRAWL), speed);
         merit = next->corner->passing;
     }
     const float then = other->seconds - (other->gain + HOPED_GAIN * (merit + risk)) * time;
@@ -136,13 +136,13 @@ static float opening_past(const lam_race_lines *lines, const lam_traffic *traffi
     for (int way = -1; way <= 1; way += 2) {
         const float side = (float)way;
         const float room = lami_race_room(lines, traffic, rival, side);
-        if (room < -ELBOW_ROOM / 2 || is_taken(traffic, rival, side)) {
+        if (room < -metres(&traffic->self, ELBOW_ROOM) / 2 || is_taken(traffic, rival, side)) {
             continue;
         }
         const bool covered = side * rival->offset > 2 * rival->half_width;
         const bool inside = next->corner && next->corner->side == side;
-        const float score = 3 + lam_min(room, 1) + (inside ? 2.0f : 0) - (covered ? 3.0f : 0) +
-                            0.5f * lam_clamp(side * (traffic->self.offset - rival->offset), 0, 3);
+        const float score = 3 + lam_min(room / metres(rival, 1), 1) + (inside ? 2.0f : 0) - (covered ? 3.0f : 0) +
+                            0.5f * lam_clamp(side * (traffic->self.offset - rival->offset) / metres(rival, 1), 0, 3);
         if (best == 0 || score > best_score) {
             best = side;
             best_score = score;
@@ -157,7 +157,7 @@ static float allowance_for(const lam_traffic *traffic, const next_corner *next) 
     }
     const float speed = traffic->self.speed;
     const float apex = next->corner->apex_speed;
-    const float braking = lam_max(speed * speed - apex * apex, 0) / (2 * lam_max(traffic->grip, 1));
+    const float braking = lam_max(speed * speed - apex * apex, 0) / (2 * braking_of(traffic));
     const float nearness = 1 - seconds_for(&traffic->self, next->to_braking) / ALLOWANCE_SECONDS;
     return HARDER_BRAKING * braking * lam_clamp(nearness, 0, 1);
 }
@@ -189,7 +189,7 @@ void lam_racecraft_assess(const lam_race_lines *lines, lam_traffic *traffic,
         lam_racer *rival = &traffic->rivals[i];
         const lam_racer *known = lami_race_rival(before, rival->id);
         known = known ? known : &stranger;
-        rival->still = rival->speed < CRAWL / 2 ? known->still + seconds : 0;
+        rival->still = rival->speed < metres(&traffic->self, CRAWL) / 2 ? known->still + seconds : 0;
         rival->braking =
             known != &stranger && seconds > 0 ? (known->speed - rival->speed) / seconds : 0;
         rival->hazard = is_hazard(traffic, rival, known->hazard);

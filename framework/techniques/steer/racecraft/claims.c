@@ -25,7 +25,7 @@ static void look_out(const lam_race_lines *lines, const lam_racer *self, outlook
             lam_raceline_at(lines->racing, lam_racetrack_wrap(lines->track, along)).speed;
         /* A car that is well below the line's speed has less to lose. */
         ahead->shares[i] = speed < self->line_speed
-                               ? lam_min(speed / lam_max(self->speed, CRAWL), 1)
+                               ? lam_min(speed / lam_max(self->speed, metres(self, CRAWL)), 1)
                                : speed / self->line_speed;
     }
 }
@@ -50,14 +50,14 @@ static int32_t side_claimed(const lam_race_lines *lines, const lam_racer *self,
     const float length = clear_length(self, rival);
 
     const float width = clear_width(self, rival, kept ? 0 : DRIFT_SECONDS);
-    const float reach = 3 * fabsf(self->speed - rival->speed) + fabsf(self->speed) + CRAWL;
-    if (length > 0 && (width < (kept ? -ELBOW_ROOM : -GRAZE) || length > reach)) {
+    const float reach = 3 * fabsf(self->speed - rival->speed) + fabsf(self->speed) + metres(self, CRAWL);
+    if (length > 0 && (width < (kept ? -metres(self, ELBOW_ROOM) : -metres(self, GRAZE)) || length > reach)) {
         return 0;
     }
     if (!ahead->made) {
         look_out(lines, self, ahead);
     }
-    return will_meet(self, rival, ahead, kept ? CLAIM_KEPT : CLAIM_LENGTH) ? side : 0;
+    return will_meet(self, rival, ahead, kept ? metres(self, CLAIM_KEPT) : metres(self, CLAIM_LENGTH)) ? side : 0;
 }
 
 /* Whether `third` is level with `middle`, on the side away from `outer`. */
@@ -65,7 +65,7 @@ static bool flanks(const lam_racer *third, const lam_racer *middle, const lam_ra
                    const outlook *ahead) {
     const float side = sign_of(middle->offset - outer->offset);
     return side * (third->offset - middle->offset) > 1.5f * middle->half_width &&
-           will_meet(third, middle, ahead, CLAIM_KEPT);
+           will_meet(third, middle, ahead, metres(middle, CLAIM_KEPT));
 }
 
 /* Whether the hindmost of a rival and oneself would be the last of three abreast. */
@@ -93,7 +93,7 @@ static bool is_hung_out(const lam_race_lines *lines, const lam_racer *self, cons
         seconds_for(front, next.to_braking) > CORNER_SECONDS) {
         return false;
     }
-    return surplus_of(back, front) < CRAWL &&
+    return surplus_of(back, front) < metres(self, CRAWL) &&
            !will_meet(self, rival, ahead, -2 * front->half_length);
 }
 
@@ -103,7 +103,7 @@ static bool is_committed(const lam_traffic *traffic, const lam_racer *rival) {
     const lam_racer *back = rival->gap > 0 ? &traffic->self : rival;
     const float length = clear_length(&traffic->self, rival);
     const float closing = lam_max(back->speed - front->speed, 0);
-    const float overrun = closing * (back->speed + front->speed) / (2 * lam_max(traffic->grip, 1));
+    const float overrun = closing * (back->speed + front->speed) / (2 * braking_of(traffic));
     const bool braking = front->braking > traffic->grip / 3;
     return length <= closing * COMMITTED_SECONDS ||
            (braking && overrun > length + 3 * front->half_length);
@@ -138,7 +138,7 @@ bool lami_race_is_crowded(const lam_traffic *traffic, const lam_racer *rival) {
     for (uint32_t i = 0; i < traffic->count; i++) {
         const lam_racer *third = &traffic->rivals[i];
         const bool level =
-            fabsf(third->gap - rival->gap) < third->half_length + rival->half_length + CLAIM_KEPT;
+            fabsf(third->gap - rival->gap) < third->half_length + rival->half_length + metres(&traffic->self, CLAIM_KEPT);
         if (!third->hazard && level &&
             side * (third->offset - rival->offset) > 1.5f * rival->half_width) {
             return true;

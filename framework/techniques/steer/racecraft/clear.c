@@ -31,7 +31,7 @@ void lami_race_limit(const lam_traffic *traffic, lam_race_plan *plan, uint32_t r
     plan->limited = true;
     plan->speed = speed;
     plan->within = within;
-    const float pressing = traffic->self.speed + 1;
+    const float pressing = traffic->self.speed + metres(&traffic->self, 1);
     if (plan->rival == 0 && allowed < pressing * pressing) {
         plan->rival = rival;
     }
@@ -45,20 +45,20 @@ void lami_race_stay_behind(const lam_traffic *traffic, lam_race_plan *plan, cons
     const float soon = speed_soon(traffic, rival);
     const float closing = lam_max(self->speed - rival->speed, 0);
     const float standoff =
-        rival->hazard ? WRECK_STANDOFF : STANDOFF + (rival->beside == 0 ? traffic->allowance : 0);
+        rival->hazard ? metres(&traffic->self, WRECK_STANDOFF) : metres(&traffic->self, STANDOFF) + (rival->beside == 0 ? traffic->allowance : 0);
     float within =
         clear_length(self, rival) - standoff - lag * lam_max(self->speed, 0) - 0.2f * closing;
     if (rival->speed < 0) {
-        within += rival->speed * lam_max(self->speed, CRAWL) / lam_max(traffic->grip, 1);
+        within += rival->speed * lam_max(self->speed, metres(&traffic->self, CRAWL)) / braking_of(traffic);
     }
     if (within < 0) {
-        lami_race_limit(traffic, plan, rival->id, soon + lam_max(within * DROP_RATE, -MOST_DROP),
+        lami_race_limit(traffic, plan, rival->id, soon + lam_max(within * DROP_RATE, -metres(&traffic->self, MOST_DROP)),
                         0);
         return;
     }
     if (escape) {
         const float speed = soon + within / ESCAPE_SECONDS;
-        within = lam_max(within, (speed * speed - soon * soon) / (2 * lam_max(traffic->grip, 1)));
+        within = lam_max(within, (speed * speed - soon * soon) / (2 * braking_of(traffic)));
     }
     lami_race_limit(traffic, plan, rival->id, soon, within);
 }
@@ -71,14 +71,14 @@ static bool is_in_the_way(const lam_traffic *traffic, const lam_racer *rival) {
     const float length = clear_length(self, rival);
     if (length < 0) {
         /* Of two that are about to rub, the one behind gives way. */
-        return clear_width(self, rival, DRIFT_SECONDS / 2) < GRAZE / 2;
+        return clear_width(self, rival, DRIFT_SECONDS / 2) < metres(self, GRAZE) / 2;
     }
     if (rival->beside == 0) {
         /* One that is not owed room may take any line, so only a wide berth will do. */
-        const bool overhauled = self->speed - rival->speed > CRAWL;
-        return overhauled || rival->shut || clear_width(self, rival, DRIFT_SECONDS) < GRAZE;
+        const bool overhauled = self->speed - rival->speed > metres(self, CRAWL);
+        return overhauled || rival->shut || clear_width(self, rival, DRIFT_SECONDS) < metres(self, GRAZE);
     }
-    return clear_width(self, rival, DRIFT_SECONDS) < GRAZE;
+    return clear_width(self, rival, DRIFT_SECONDS) < metres(self, GRAZE);
 }
 
 void lami_race_keep_clear(const lam_traffic *traffic, lam_race_plan *plan, uint32_t passing) {
@@ -92,7 +92,7 @@ void lami_race_keep_clear(const lam_traffic *traffic, lam_race_plan *plan, uint3
 
 void lami_race_keep_band(const lam_traffic *traffic, lam_race_plan *plan) {
     const lam_racer *self = &traffic->self;
-    const float anywhere = 1000;
+    const float anywhere = metres(self, 1000);
     float least = -anywhere;
     float most = anywhere;
     for (uint32_t i = 0; i < traffic->count; i++) {
@@ -102,7 +102,7 @@ void lami_race_keep_band(const lam_traffic *traffic, lam_race_plan *plan) {
         const float sweep = lam_max(-side * rival->sweep, 0) * SWEEP_SECONDS;
         const float room = side * (rival->offset - self->offset) - lane_width(self, rival) - sweep;
         /* It does not crowd a rival that is making room for it. */
-        const float reach = room > 0 ? lam_max(room - ELBOW_ROOM, 0) : room;
+        const float reach = room > 0 ? lam_max(room - metres(&traffic->self, ELBOW_ROOM), 0) : room;
         if (side > 0) {
             most = lam_min(most, self->spot.across + reach);
         } else if (side < 0) {

@@ -87,8 +87,18 @@ static inline float sign_of(float value) {
     return value < 0 ? -1.0f : 1.0f;
 }
 
+/* From metres, or metres a second, to a car's units. */
+static inline float metres(const lam_racer *car, float count) {
+    return count * lam_or_default(car->metre, 1);
+}
+
+/* The driver's deceleration, safe to divide by. */
+static inline float braking_of(const lam_traffic *traffic) {
+    return lam_max(traffic->grip, metres(&traffic->self, 1));
+}
+
 static inline float seconds_for(const lam_racer *car, float distance) {
-    return distance / lam_max(car->speed, CRAWL);
+    return distance / lam_max(car->speed, metres(car, CRAWL));
 }
 
 /* How much quicker than `front` the car behind is going, for the places where they are. */
@@ -116,7 +126,7 @@ static inline float clear_width(const lam_racer *self, const lam_racer *rival, f
 
 /* Between centres, side by side. */
 static inline float lane_width(const lam_racer *self, const lam_racer *rival) {
-    return self->half_width + rival->half_width + ELBOW_ROOM;
+    return self->half_width + rival->half_width + metres(self, ELBOW_ROOM);
 }
 
 #endif

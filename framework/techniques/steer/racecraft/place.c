@@ -22,7 +22,7 @@ road_slice lami_race_slice(const lam_race_lines *lines, float along) {
         .right_line = (lam_raceline_at(lines->right, along).spot.across - across) * slant,
         .left_edge = (section.left - across) * slant,
         .right_edge = (-section.right - across) * slant,
-        .speed = lam_max(line.speed, CRAWL),
+        .speed = line.speed,
     };
 }
 
@@ -49,7 +49,8 @@ return (lam_racer){
         .sweep = lam_vec2_cross(section.direction, motion->velocity),
         .half_length = (car->length * straight + car->width * askew) / 2,
         .half_width = (car->width * straight + car->length * askew) / 2,
-        .line_speed = lam_max(line.speed, CRAWL),
+        .line_speed = lam_max(line.speed, CRAWL * lam_or_default(car->metre, 1)),
+        .metre = car->metre,
         .curvature = line.curvature,
 .left_room = section.left - across,
 .right_room = section.right + across,
@@ -64,7 +65,7 @@ static float gap_to(const lam_race_lines *lines, const lam_racer *self, const la
     const float wrapped = lam_racetrack_gap(lines->track, self->spot.along, rival->spot.along);
     float gap = rival->distance - self->distance;
     const float lap = lam_raceline_length(lines->racing);
-    if (fabsf(wrapped - direct) > 1 || fabsf(gap - wrapped) > lap / 2) {
+    if (fabsf(wrapped - direct) > metres(self, 1) || fabsf(gap - wrapped) > lap / 2) {
         gap -= lap * floorf((gap - wrapped) / lap + 0.5f);
     }
     /* The inside of a bend is shorter. */
@@ -78,7 +79,7 @@ static bool stays_off_road(const lam_racer *self, const lam_racer *rival) {
     const float beyond = side * (rival->offset - edge) - rival->half_width;
     const bool near = fabsf(rival->offset - self->offset) < 2 * lane_width(self, rival);
     const bool self_off = self->offset > self->left_edge || self->offset < self->right_edge;
-    return beyond + lam_min(side * rival->drift, 0) * JOINING_SECONDS > ELBOW_ROOM &&
+    return beyond + lam_min(side * rival->drift, 0) * JOINING_SECONDS > metres(self, ELBOW_ROOM) &&
            !(near && self_off);
 }
 

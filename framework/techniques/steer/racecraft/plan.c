@@ -49,7 +49,7 @@ static void follow(sketch *work) {
     const bool straight =
         !next.corner || seconds_for(work->self, next.to_braking) > 2 * SET_UP_SECONDS;
     if (straight && !rival->hazard && !work->traffic->alongside) {
-        work->plan.offset = lam_clamp(rival->offset, -2 * COVER, 2 * COVER);
+        work->plan.offset = lam_clamp(rival->offset, -2 * metres(work->self, COVER), 2 * metres(work->self, COVER));
     }
 }
 
@@ -87,7 +87,7 @@ static void pass(sketch *work, lam_race_move *move) {
     const bool due = length < 2 * self->half_length + traffic->ahead.closing * PULL_OUT_SECONDS ||
                      to_braking < SET_UP_SECONDS;
     /* Steering takes grip from the brakes, so it is now or after the corner. */
-    if (to_braking < TOO_LATE_SECONDS && clear_width(self, rival, DRIFT_SECONDS) < -ELBOW_ROOM) {
+    if (to_braking < TOO_LATE_SECONDS && clear_width(self, rival, DRIFT_SECONDS) < -metres(work->self, ELBOW_ROOM)) {
         move->side = 0;
     } else if (move->side != 0 || due) {
         move->side = traffic->opening;
@@ -120,7 +120,7 @@ static void defend(sketch *work, lam_race_move *move) {
         return;
     }
     work->plan.side = move->side;
-    work->plan.offset = move->side * COVER * lam_clamp(to_braking, 0, 1);
+    work->plan.offset = move->side * metres(work->self, COVER) * lam_clamp(to_braking, 0, 1);
     for (uint32_t i = 0; i < traffic->count; i++) {
         if ((float)traffic->rivals[i].beside == move->side) {
             work->plan.outcome = LAM_RACE_GIVEN_UP; /* it is through, and there is no second move */
@@ -133,7 +133,7 @@ static void yield(sketch *work, lam_race_move *move) {
     const lam_racer *self = work->self;
     if (move->rival == 0) {
         move->rival = traffic->behind.id;
-        move->pace = lam_min(self->speed / lam_max(self->line_speed, CRAWL), 1);
+        move->pace = lam_min(self->speed / lam_max(self->line_speed, metres(work->self, CRAWL)), 1);
     }
     const lam_racer *rival = lami_race_rival(traffic, move->rival);
     if (!rival || rival->gap > self->half_length) {
@@ -152,9 +152,9 @@ static void yield(sketch *work, lam_race_move *move) {
     work->plan.side = move->side;
     if (clear_width(self, rival, 0) > 0) {
         const float slowest = YIELD_PACE * move->pace * self->line_speed;
-        const float gentle = self->speed - 0.25f;
+        const float gentle = self->speed - metres(self, 0.25f);
         lami_race_limit(traffic, &work->plan, rival->id,
-                        lam_max(lam_max(rival->speed - YIELD_SPEED, slowest), gentle), 0);
+                        lam_max(lam_max(rival->speed - metres(work->self, YIELD_SPEED), slowest), gentle), 0);
     }
 }
 
@@ -172,8 +172,8 @@ static float offset_clear_of(const sketch *work, const road_slice *near, const l
     const float lane = lane_width(work->self, rival);
     /* How near its edge of the road the rival can go. */
     const float kept =
-        rival->half_width + (lami_race_is_crowded(work->traffic, rival) ? lane : -ELBOW_ROOM / 2);
-    float spare = LAM_RACE_FAR;
+        rival->half_width + (lami_race_is_crowded(work->traffic, rival) ? lane : -metres(work->self, ELBOW_ROOM) / 2);
+    float spare = metres(rival, LAM_RACE_FAR);
     for (int i = 0; i < NEAR_STEPS; i++) {
         const float edge = where > 0 ? near[i].left_edge : near[i].right_edge;
         const float there =
@@ -183,7 +183,7 @@ static float offset_clear_of(const sketch *work, const road_slice *near, const l
     /* A car on the brakes is slow to move over, so it aims wider the closer they are. */
     const float pinch =
         rival->beside != 0
-            ? lam_clamp(ELBOW_ROOM - clear_width(work->self, rival, DRIFT_SECONDS), 0, ELBOW_ROOM)
+            ? lam_clamp(metres(work->self, ELBOW_ROOM) - clear_width(work->self, rival, DRIFT_SECONDS), 0, metres(work->self, ELBOW_ROOM))
             : 0;
     return where * (spare - lane - pinch);
 }
@@ -230,8 +230,8 @@ static void leave_room(sketch *work) {
     if (left && right) {
         keep_to_middle(work);
     }
-    float least = -LAM_RACE_FAR;
-    float most = LAM_RACE_FAR;
+    float least = -metres(self, LAM_RACE_FAR);
+    float most = metres(self, LAM_RACE_FAR);
     for (uint32_t i = 0; i < traffic->count; i++) {
         const lam_racer *rival = &traffic->rivals[i];
         const float where = side_of(work, rival);
@@ -262,10 +262,10 @@ static void back_out(sketch *work, bool attacking) {
         const float width =
             lam_min(soon.left_edge - soon.right_edge, rival->left_edge - rival->right_edge);
         const bool narrow = width < 2 * lane_width(self, rival);
-        const bool crowded = rival->shut && (soon.speed < self->speed + CRAWL ||
+        const bool crowded = rival->shut && (lam_max(soon.speed, metres(work->self, CRAWL)) < self->speed + metres(work->self, CRAWL) ||
                                              width < 4 * lane_width(self, rival));
         const bool idle =
-            !attacking && clear_length(self, rival) > 0 && surplus_of(self, rival) < CRAWL;
+            !attacking && clear_length(self, rival) > 0 && surplus_of(self, rival) < metres(work->self, CRAWL);
         if (narrow || crowded || idle) {
             lami_race_stay_behind(traffic, &work->plan, rival, false);
         }

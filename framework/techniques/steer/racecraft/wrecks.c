@@ -22,8 +22,8 @@ typedef struct span {
 } span;
 
 static const lam_racer *first_wreck(const lam_traffic *traffic) {
-    const float speed = lam_max(traffic->self.speed, 2 * CRAWL);
-    const float reach = speed * (speed / (1.4f * lam_max(traffic->grip, 1)) + WARNING_SECONDS);
+    const float speed = lam_max(traffic->self.speed, 2 * metres(&traffic->self, CRAWL));
+    const float reach = speed * (speed / (1.4f * braking_of(traffic)) + WARNING_SECONDS);
     const lam_racer *first = NULL;
     for (uint32_t i = 0; i < traffic->count; i++) {
         const lam_racer *rival = &traffic->rivals[i];
@@ -37,14 +37,14 @@ static const lam_racer *first_wreck(const lam_traffic *traffic) {
 /* Where the car's centre may not be. */
 static span shadow_of(const lam_racer *self, const lam_racer *wreck) {
     const float half = wreck->half_width + lam_min(self->half_width, self->half_length / 2);
-    const float reached = clear_length(self, wreck) / lam_max(self->speed - wreck->speed, 1);
+    const float reached = clear_length(self, wreck) / lam_max(self->speed - wreck->speed, metres(self, 1));
     const float slide = wreck->sweep * lam_clamp(reached, DRIFT_SECONDS, SLIDE_SECONDS);
-    return (span){wreck->spot.across + lam_min(slide, 0) - half - TIGHT_BERTH,
-                  wreck->spot.across + lam_max(slide, 0) + half + TIGHT_BERTH};
+    return (span){wreck->spot.across + lam_min(slide, 0) - half - metres(self, TIGHT_BERTH),
+                  wreck->spot.across + lam_max(slide, 0) + half + metres(self, TIGHT_BERTH)};
 }
 
 static bool is_in_cluster(const lam_racer *first, const lam_racer *rival) {
-    return rival->hazard && rival->gap < first->gap + CLUSTER_LENGTH;
+    return rival->hazard && rival->gap < first->gap + metres(first, CLUSTER_LENGTH);
 }
 
 /* The free span that begins at `from`; empty if a wreck covers that. */
@@ -83,10 +83,10 @@ way_past lami_race_way_past(const lam_traffic *traffic, float side) {
         if (free.to < free.from) {
             continue;
         }
-        const float berth = lam_min(WIDE_BERTH - TIGHT_BERTH, (free.to - free.from) / 2);
+        const float berth = lam_min(metres(&traffic->self, WIDE_BERTH) - metres(&traffic->self, TIGHT_BERTH), (free.to - free.from) / 2);
         const bool chosen = side * ((free.from + free.to) / 2 - way.wreck->spot.across) > 0;
         const float cost = fabsf(lam_clamp(arrival, free.from, free.to) - arrival) - 2 * berth -
-                           (chosen ? WIDE_BERTH : 0);
+                           (chosen ? metres(&traffic->self, WIDE_BERTH) : 0);
         if (!way.open || cost < least_cost) {
             least_cost = cost;
             way.open = true;
@@ -106,12 +106,12 @@ static void pass_wreck(const lam_traffic *traffic, const lam_racer *wreck, lam_r
     const float length = clear_length(self, wreck);
     const float speed = lam_max(speed_soon(traffic, wreck), 0);
     if (berth > 0 && !crosses) {
-        const float share = lam_min(berth / (WIDE_BERTH - TIGHT_BERTH), 1);
-        lami_race_limit(traffic, plan, wreck->id, speed + lam_lerp(CRAWL, PASSING_SPEED, share),
+        const float share = lam_min(berth / (metres(self, WIDE_BERTH) - metres(self, TIGHT_BERTH)), 1);
+        lami_race_limit(traffic, plan, wreck->id, speed + lam_lerp(metres(self, CRAWL), metres(self, PASSING_SPEED), share),
                         length);
     } else {
         lami_race_limit(traffic, plan, wreck->id,
-                        lam_max(speed - 1, length > 0.5f ? CREEP : CREEP / 3),
+                        lam_max(speed - metres(self, 1), length > metres(self, 0.5f) ? metres(self, CREEP) : metres(self, CREEP) / 3),
                         length - 4 * self->half_length - 0.2f * self->speed);
     }
 }

@@ -14,7 +14,7 @@ typedef struct lam_traffic_def {
     const char *road; /* the resource; needed */
     const char *cars; /* a percept with `list`; "cars" */
     const char *fix;  /* each car's lam_road_fix on that road; "road" */
-    const char *car;  /* its own lam_car; "car", or the default car if there is no such fact */
+    const char *car;  /* its own lam_car; "car", or the road's until its grip is set */
     const char *grip; /* an expression: the share of the car's grip that its tyres give; 1 */
     const char *risk; /* an expression, 0 to 1; 0.5 */
 } lam_traffic_def;

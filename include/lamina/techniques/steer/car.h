@@ -3,7 +3,7 @@
  *     const lam_car car = lam_car_complete(&(lam_car){.limits = {.grip = 10}});
  *     lam_car_step(&car, &motion, &(lam_car_controls){.throttle = 1}, NULL, 1.0f / 60);
  *
- * The defaults are metres and seconds.
+ * The defaults are metres and seconds. For pixels or any other unit of length, set `metre`.
  */
 #ifndef LAMINA_TECHNIQUES_STEER_CAR_H
 #define LAMINA_TECHNIQUES_STEER_CAR_H
@@ -21,6 +21,7 @@ typedef struct lam_car {
     float steer_rate;    /* radians a second at which they turn; 3 */
     float reverse_speed; /* 8 */
     float balance;       /* -1 to 1: more loosens the rear, which slides first above 0.5; 0 */
+    float metre;         /* units to a metre: it scales the defaults, and the drivers' habits; 1 */
 } lam_car;
 
 /* With a default for each value that is zero, negative or not finite. The other functions need a

@@ -11,7 +11,7 @@
  *     }
  *
  * Each call plans afresh from where the car is, so anything may change between calls. It allocates
- * nothing, and changes only `state`. Lengths are metres, and every number must be finite.
+ * nothing, and changes only `state`. Lengths are in the car's units, and every number must be finite.
  */
 #ifndef LAMINA_TECHNIQUES_STEER_DRIVING_H
 #define LAMINA_TECHNIQUES_STEER_DRIVING_H
@@ -67,7 +67,7 @@ typedef struct lam_driving_state {
     float backing;          /* seconds for which it has been reversing */
     float blocked_at; /* `across`, when it was last blocked */
     float sidestep; /* to the left of that, to get round what blocked it */
-    float detour;           /* metres for which that still holds */
+    float detour;           /* the distance for which that still holds */
     uint32_t tries;         /* times that it has been blocked since it last got clear */
     float doubt;            /* the share of its grip that it has found to be missing */
     float straining;        /* seconds for which it has asked for nearly all of the rest */

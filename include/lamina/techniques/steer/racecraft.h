@@ -7,7 +7,7 @@
  *     lam_racecraft_assess(&lines, &now, &before, 1.0f / 60);
  *     const lam_race_plan plan = lam_racecraft_plan(&lines, &now, LAM_RACE_PASS, &move);
  *
- * It uses only what can be seen of a rival. Lengths are metres, and "left" is as in racetrack.h.
+ * It uses only what can be seen of a rival. Lengths are in the car's units, and "left" is as in racetrack.h.
  * Nothing here allocates, and any thread may call it.
  */
 #ifndef LAMINA_TECHNIQUES_STEER_RACECRAFT_H
@@ -36,6 +36,7 @@ typedef struct lam_racer {
     float line_speed, curvature;   /* the line's */
     float left_edge, right_edge;   /* the road's, as offsets */
     float left_room, right_room;   /* from its centre to each edge, across the track */
+    float metre; /* its car's; 1 */
 
     /* Of a rival. */
     float gap;      /* between centres; negative if it is behind */
@@ -79,7 +80,7 @@ typedef struct lam_traffic {
     float chance;    /* 0 to 1, of passing the car ahead by the next corner */
     float opening;   /* the side for that: 1, -1, or 0 if there is none */
     float threat;    /* 0 to 1, of being passed by then */
-    float allowance; /* metres left for the car ahead to brake harder, as a corner nears */
+    float allowance; /* distance left for the car ahead to brake harder, as a corner nears */
     bool hazard;     /* one is near enough to act on */
     bool blocked;    /* and there is no way past it */
 } lam_traffic;
