@@ -1,5 +1,5 @@
-/* Four cars race up an open road, in pixels with y down, the quickest starting last. The race is run
- * again in metres, and ends the same. The argument is climb.yaml. */
+/* Four cars race up an open road, in pixels with y down, the quickest starting last. The race is
+ * run again in metres, and ends the same. The argument is climb.yaml. */
 #include <lamina/addons/data.h>
 #include <lamina/lamina.h>
 
@@ -53,7 +53,8 @@ static void line_up(lam_world *world, const lam_road *road, const char *path, cl
         one->car.limits.grip *= 0.7f + 0.1f * (float)i;
         one->car.limits.drive *= 0.7f + 0.1f * (float)i;
         const float metre = one->car.metre;
-        const lam_racetrack_spot slot = {(50 - 12 * (float)i) * metre, i % 2 ? 2 * metre : -2 * metre};
+        const lam_racetrack_spot slot = {(50 - 12 * (float)i) * metre,
+                                         i % 2 ? 2 * metre : -2 * metre};
         one->motion.position = lam_racetrack_position(lam_road_track(road), slot);
         const lam_body body = body_of(one);
         one->agent = lam_agent_spawn(world, driver, &body);
@@ -117,7 +118,8 @@ static bool hold_event(const char *path, float metre, climber *field) {
 
 int main(int count, char **arguments) {
     climber pixels[CARS], metres[CARS];
-    if (count != 2 || !hold_event(arguments[1], 16, pixels) || !hold_event(arguments[1], 1, metres)) {
+    if (count != 2 || !hold_event(arguments[1], 16, pixels) ||
+        !hold_event(arguments[1], 1, metres)) {
         return 1;
     }
     bool are_alike = true;

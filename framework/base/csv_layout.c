@@ -130,11 +130,16 @@ typedef struct survey {
     reading row;     /* the first that looks like one, however damaged */
 } survey;
 
+/* Such as "24 Hours of Spa", which is no damaged row of a table that has another separator. */
+static bool is_phrase(const reading *line) {
+    return line->separator == ' ' && line->numbers < line->fields;
+}
+
 static survey survey_top(csv_reader *reader, csv_cursor line) {
     const uint32_t needed = count_needed(reader, true);
     const uint32_t numbers = count_needed(reader, false);
     survey found = {{{0}}};
-    uint32_t comments = 0;
+    uint32_t comments = 0, row_at = 0;
     for (uint32_t titles = 0; *line.at && titles < MOST_TITLES; line = lami_csv_next_line(line)) {
         csv_cursor words = line;
         const bool is_comment = lami_csv_enter_comment(&words);
@@ -150,7 +155,13 @@ static survey survey_top(csv_reader *reader, csv_cursor line) {
         titles++;
         found.header = seen.named > found.header.named ? seen : found.header;
         const bool is_whole_row = numbers > 0 && seen.numbers >= numbers;
+        if (is_whole_row && seen.separator != ' ' && is_phrase(&found.row) &&
+            titles == row_at + 1) {
+            found.title = found.row;
+            found.row = seen;
+        }
         if (!found.row.separator && seen.fields > 0) {
+            row_at = titles;
             const bool is_row = is_whole_row || seen.leads_with_number ||
                                 (seen.numbers > 1 && 2 * seen.numbers >= seen.fields);
             *(is_row ? &found.row : &found.title) = seen;

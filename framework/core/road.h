@@ -9,7 +9,7 @@ struct lam_road {
     lam_name name;
     lam_racetrack *track;
     lam_raceline *lines[LAM_ROAD_LINES]; /* a plain road has only the middle */
-    lam_car car; /* complete */
+    lam_car car;                         /* complete */
     float verge_grip;
     uint64_t fingerprint; /* of all that is above */
 

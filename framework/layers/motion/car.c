@@ -53,7 +53,7 @@ static void check_car(lam_builder *builder, const lam_car *car) {
                  {"wheelbase", &car->wheelbase},
                  {"steer_rate", &car->steer_rate},
                  {"reverse_speed", &car->reverse_speed},
- {"metre", &car->metre}};
+                 {"metre", &car->metre}};
     for (uint32_t i = 0; i < LAM_COUNT(sizes); i++) {
         lam_builder_setting(builder, sizes[i].name, sizes[i].value, 0, LAM_MAX_LENGTH);
     }
@@ -224,7 +224,8 @@ static void drive(lam_self *self, const lam_vehicle *vehicle, const lam_course *
     command->drive.steer = made.controls.steer;
     command->drive.throttle = made.controls.throttle;
     command->drive.buttons = made.controls.buttons;
-    command->wanted = lam_vec2_scale(made.direction, lam_min(made.report.speed, HEADWAY * car.metre));
+    command->wanted =
+        lam_vec2_scale(made.direction, lam_min(made.report.speed, HEADWAY * car.metre));
     *(lam_driving_report *)lam_self_edit(self, plan->report) = made.report;
 }
 

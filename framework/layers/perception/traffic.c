@@ -19,10 +19,12 @@ typedef struct traffic_plan {
 } traffic_plan;
 
 static void bind(lam_builder *builder, const void *settings, void *compiled) {
-    const lam_traffic_def def = settings ? *(const lam_traffic_def *)settings : (lam_traffic_def){0};
+    const lam_traffic_def def =
+        settings ? *(const lam_traffic_def *)settings : (lam_traffic_def){0};
     traffic_plan *plan = compiled;
     if (!def.road) {
-        lam_builder_fault(builder, settings, LAM_INVALID, "the computation 'traffic' needs a `road`");
+        lam_builder_fault(builder, settings, LAM_INVALID,
+                          "the computation 'traffic' needs a `road`");
         return;
     }
     plan->road = lam_builder_resource(builder, LAM_ROAD_KIND, def.road);
@@ -49,7 +51,8 @@ static float along_of(const traffic_plan *plan, const lam_road_fix *fix, lam_vec
                       float heading) {
     return fix && fix->known
                ? fix->along
-               : lam_racetrack_find(plan->lines.track, position, lam_vec2_from_angle(heading)).along;
+               : lam_racetrack_find(plan->lines.track, position, lam_vec2_from_angle(heading))
+                     .along;
 }
 
 static void notice(const lam_self *self, const traffic_plan *plan, const lam_car *own,
@@ -60,7 +63,8 @@ static void notice(const lam_self *self, const traffic_plan *plan, const lam_car
     }
     const lam_car_motion motion = {lam_vec2_advance(seen->position, seen->velocity, seen->age),
                                    seen->velocity, body->heading};
-    const lam_road_fix *fix = lam_fact_get(self->world, seen->agent, plan->their_fix, lam_road_fix_table());
+    const lam_road_fix *fix =
+        lam_fact_get(self->world, seen->agent, plan->their_fix, lam_road_fix_table());
     lam_car car = *own;
     car.length = lam_or_default(2 * seen->radius, own->length);
     lam_racer rival = lam_racecraft_place(&plan->lines, &car, &motion,
@@ -89,7 +93,8 @@ static void compute(const lam_self *self, const void *compiled, void *user, void
     const lam_car car = car_of(self, plan);
     const lam_body *body = self->body;
     const lam_car_motion motion = {body->position, body->velocity, body->heading};
-    const float along = along_of(plan, lam_self_fact(self, plan->fix), body->position, body->heading);
+    const float along =
+        along_of(plan, lam_self_fact(self, plan->fix), body->position, body->heading);
     *traffic = (lam_traffic){.self = lam_racecraft_place(&plan->lines, &car, &motion, along)};
 
     const float tyres = plan->grip ? lam_expression_value(plan->grip, self->facts) : 1;

@@ -28,8 +28,9 @@ void lami_car_weigh_grip(const car_feel *feel, lam_vec2 velocity, float asked,
         state->doubt =
             lam_min(1 - (1 - state->doubt) * state->best_share * CATCHING_UP, MOST_DOUBT);
     }
-    const bool strains = asked >= STRAIN * feel->grip && feel->forward > car_metres(feel, LEAST_SPEED) &&
-                         !feel->overruled && !lami_car_is_sliding(feel);
+    const bool strains = asked >= STRAIN * feel->grip &&
+                         feel->forward > car_metres(feel, LEAST_SPEED) && !feel->overruled &&
+                         !lami_car_is_sliding(feel);
     if (ended || !strains) {
         state->straining = state->best_share = 0;
     }

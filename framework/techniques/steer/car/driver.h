@@ -32,7 +32,7 @@ typedef struct car_wish {
     float bearing; /* radians from its course to the way that it should go */
     float roomier; /* the side to turn round to if either will do: 1 for the left */
     bool cramped;  /* it cannot make the turn going forward */
-    bool brink; /* to back further would take it off the road */
+    bool brink;    /* to back further would take it off the road */
 } car_wish;
 
 /* The lane as it lies beside the car. */

@@ -65,7 +65,8 @@ static float curvature_for(const car_feel *feel, const car_path *path, float ang
     const float braking = lam_clamp((feel->speed - path->speed) / feel->response, 0, feel->grip);
     const bool checks = correction * angle < 0;
     if (!checks || (braking > 0 && fabsf(angle) < STEEPEST)) {
-        const float spare = car_spare(feel->grip, braking) - car_sign(correction) * path->curvature * speed * speed;
+        const float spare =
+            car_spare(feel->grip, braking) - car_sign(correction) * path->curvature * speed * speed;
         const float drift = checks ? course.y * speed : 0;
         const float room = lam_max(-car_sign(angle) * path->error, 0) + car_metres(feel, OVERSHOOT);
         const float least = lam_max(MOVING_ON_BRAKES * feel->grip, drift * drift / (2 * room));
@@ -93,8 +94,8 @@ static float speed_for_room(const car_feel *feel, const car_path *path, const be
         return FLT_MAX;
     }
     const float side = car_sign(at->angle);
-    const float room =
-        lam_max(lam_max(side > 0 ? at->left : at->right, -side * path->error), car_metres(feel, LEAST_ROOM));
+    const float room = lam_max(lam_max(side > 0 ? at->left : at->right, -side * path->error),
+                               car_metres(feel, LEAST_ROOM));
     const float bend = (1 - lam_cos(at->angle)) / room - side * path->curvature;
     return bend > 0 ? lam_max(sqrtf(feel->grip / bend), car_metres(feel, CRAWL)) : FLT_MAX;
 }
@@ -150,8 +151,7 @@ static car_path choose_path(const car_feel *feel, const lam_driving_lane *lane, 
             lam_driving_lane other = *lane;
             other.place = refuges[i];
             float from = origin;
-            const car_path path =
-                lami_car_plan(feel, &other, position, along, &from);
+            const car_path path = lami_car_plan(feel, &other, position, along, &from);
             if (path.speed > best.speed) {
                 best = path;
                 state->in_refuge = true;
@@ -179,24 +179,28 @@ lam_driving_command lam_driving_follow(const lam_driving_seat *seat, const lam_d
     lam_driving_lane chosen = *lane;
     if (state->sidestep != 0) {
         const float across = state->blocked_at + state->sidestep;
-        chosen.place = (lam_driving_place){.middle = true, .bounded = true, .least = across, .most = across};
+        chosen.place =
+            (lam_driving_place){.middle = true, .bounded = true, .least = across, .most = across};
     }
-    const car_path path = choose_path(&feel, &chosen, seat->motion.position, spot.along, state, &rather);
+    const car_path path =
+        choose_path(&feel, &chosen, seat->motion.position, spot.along, state, &rather);
     at.angle = lam_angle_wrap(feel.course - lam_vec2_angle(path.direction));
     car_wish wish = {.speed = lam_min(path.speed, speed_for_room(&feel, &path, &at)),
                      .rather = rather,
                      .cramped = is_cramped(&feel, &at)};
     wish.curvature = curvature_for(&feel, &path, at.angle, &wish.bearing);
     const float tail = lam_vec2_cross(at.section.direction, feel.facing);
-    wish.brink = off == 0 && fabsf(tail) > ASKEW && (tail > 0 ? at.right : at.left) < car->length / 2 * fabsf(tail);
+    wish.brink = off == 0 && fabsf(tail) > ASKEW &&
+                 (tail > 0 ? at.right : at.left) < car->length / 2 * fabsf(tail);
     const bool faces_on = lam_vec2_dot(feel.facing, at.section.direction) > 0;
     wish.roomier = (at.left > at.right) == faces_on ? 1.0f : -1.0f;
     if (off == 1) {
-        wish.speed = lam_min(wish.speed, lam_max(VERGE_SPEED * feel.grip, car_metres(&feel, CRAWL)));
+        wish.speed =
+            lam_min(wish.speed, lam_max(VERGE_SPEED * feel.grip, car_metres(&feel, CRAWL)));
     }
     if (off > 0) {
-        wish.speed =
-            lam_min(wish.speed, lam_max(path.speed * sqrtf(feel.grip / feel.tyres), car_metres(&feel, CRAWL)));
+        wish.speed = lam_min(wish.speed, lam_max(path.speed * sqrtf(feel.grip / feel.tyres),
+                                                 car_metres(&feel, CRAWL)));
     }
     if (lane->limited) {
         wish.speed = lam_min(wish.speed, speed_for_limit(&feel, lane, path.lean));

@@ -37,7 +37,8 @@ car_feel lami_car_feel(const lam_driving_seat *seat, const lam_car *car) {
     feel.sideways = lam_vec2_cross(feel.facing, motion->velocity);
     feel.rear_slip = (feel.spin * car->wheelbase / 2 - feel.sideways) /
                      lam_max(fabsf(feel.forward), car_metres(&feel, ROLLING_SPEED));
-    feel.course = motion->heading + (feel.forward > car->metre ? lam_atan2(feel.sideways, feel.forward) : 0);
+    feel.course =
+        motion->heading + (feel.forward > car->metre ? lam_atan2(feel.sideways, feel.forward) : 0);
     feel.grip = feel.tyres;
     feel.drag = car->limits.drag * (1 - lam_clamp(seat->shelter, 0, 1)) * feel.speed * feel.speed;
     feel.response = lam_max(1.5f * feel.seconds, LEAST_RESPONSE);
@@ -63,7 +64,9 @@ static float wheel_for(const car_feel *feel, float curvature, float across, floa
     const lam_car *car = feel->car;
     const float rolling = lam_atan2(car->wheelbase * curvature, 1);
     const float share =
-        lam_clamp((feel->forward - car_metres(feel, ROLLING_SPEED)) / (car_metres(feel, SLIPPING_SPEED) - car_metres(feel, ROLLING_SPEED)), 0, 1);
+        lam_clamp((feel->forward - car_metres(feel, ROLLING_SPEED)) /
+                      (car_metres(feel, SLIPPING_SPEED) - car_metres(feel, ROLLING_SPEED)),
+                  0, 1);
     if (share == 0) {
         return rolling;
     }
@@ -92,11 +95,13 @@ lam_car_controls lami_car_work(const car_feel *feel, float curvature, float spee
     const float scrub = across * across * (CAR_FRONT_PEAK + CAR_REAR_PEAK) / (2 * car->limits.grip);
     const float wanted =
         (lam_min(speed, rather) - feel->speed) / feel->response + feel->drag + scrub;
-    const float over = (feel->speed / lam_max(speed, car_metres(feel, 0.1f)) - 1) / (FAR_TOO_FAST - 1);
+    const float over =
+        (feel->speed / lam_max(speed, car_metres(feel, 0.1f)) - 1) / (FAR_TOO_FAST - 1);
     const float spare = car_spare(feel->grip, across);
     const float braking = lam_max(spare, lam_clamp(over, 0, 1) * URGENT_BRAKING * feel->grip);
     const float drive = car_drive_at(&car->limits, feel->speed);
-    const float pulling = feel->forward < car_metres(feel, ROLLING_SPEED) ? drive : lam_min(drive, spare);
+    const float pulling =
+        feel->forward < car_metres(feel, ROLLING_SPEED) ? drive : lam_min(drive, spare);
     const float along = lam_clamp(wanted, -braking, pulling * lam_max(1 - slide_of(feel), 0));
     const float wheel = wheel_for(feel, curvature, across, along);
     const float throttle = along > 0 ? along / drive : along / car->limits.grip;

@@ -113,15 +113,18 @@ static void choose_gear(const car_feel *feel, const car_wish *wish, float to_go,
         return;
     }
     const float way = state->backing > 0 ? -1.0f : 1.0f;
-    const float headway = lam_min(0.75f * wish->speed, 2 * car_metres(feel, STANDSTILL)); /* less is shoving */
-    const bool stands = feel->speed < 2 * car_metres(feel, STANDSTILL) && feel->forward * way < headway;
+    const float headway =
+        lam_min(0.75f * wish->speed, 2 * car_metres(feel, STANDSTILL)); /* less is shoving */
+    const bool stands =
+        feel->speed < 2 * car_metres(feel, STANDSTILL) && feel->forward * way < headway;
     const float pick_up = lam_min(feel->grip, feel->car->limits.drive);
     const bool scrapes =
         state->turn != 0 && state->backing == 0 && feel->forward > 0 &&
         feel->speed < 1.5f * turning_speed(feel) &&
         state->turn * feel->spin * turning_radius(feel->car) < SCRAPING * feel->forward;
     state->stalled = stands || scrapes ? state->stalled + feel->seconds : 0;
-    const bool blocked = state->stalled > STALL_SECONDS + 2 * car_metres(feel, STANDSTILL) / pick_up;
+    const bool blocked =
+        state->stalled > STALL_SECONDS + 2 * car_metres(feel, STANDSTILL) / pick_up;
     if (state->backing > 0) {
         state->backing += feel->forward < car_metres(feel, STANDSTILL) ? feel->seconds : 0;
         const float least =
@@ -129,7 +132,8 @@ static void choose_gear(const car_feel *feel, const car_wish *wish, float to_go,
         const bool clear = state->backing > least && !wish->cramped &&
                            (fabsf(to_go) < TURN_BEGINS || state->backing > 2 * least);
         /* The last tries of a cycle may use the verge. */
-        const bool at_edge = wish->brink && state->backing > BACKING_SECONDS && state->tries % TRIES_IN_A_CYCLE < 3;
+        const bool at_edge =
+            wish->brink && state->backing > BACKING_SECONDS && state->tries % TRIES_IN_A_CYCLE < 3;
         if (blocked || clear || at_edge || state->backing > LONGEST_BACKING) {
             state->stalled = state->backing = 0;
         }
@@ -157,7 +161,8 @@ lam_driving_command lami_car_manoeuvre(const car_feel *feel, const car_wish *wis
                                        lam_driving_state *state) {
     const float to_go = choose_turn(feel, wish, state);
     choose_gear(feel, wish, to_go, state);
-    const float gained = state->backing > 0 && state->tries > 0 ? feel->forward : lam_max(feel->forward, 0);
+    const float gained =
+        state->backing > 0 && state->tries > 0 ? feel->forward : lam_max(feel->forward, 0);
     state->detour = lam_max(state->detour - gained * feel->seconds, 0);
     if (state->detour == 0) {
         state->sidestep = 0;

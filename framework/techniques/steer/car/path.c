@@ -211,8 +211,9 @@ static station sample(const survey *road, float ahead) {
 /* The speed that each station's own bend and surface allow. */
 static void limit_stations(survey *road, const car_feel *feel, const lam_driving_lane *lane,
                            float grip, float error) {
-    const float reserve =
-        lam_clamp((fabsf(error) - car_metres(feel, ON_THE_PATH)) * RESERVE_PER_METRE / feel->car->metre, 0, MOST_RESERVE);
+    const float reserve = lam_clamp((fabsf(error) - car_metres(feel, ON_THE_PATH)) *
+                                        RESERVE_PER_METRE / feel->car->metre,
+                                    0, MOST_RESERVE);
     const float fading = 1 / (MERGE_SECONDS * lam_max(feel->speed, feel->car->metre));
     const float top = 2 * feel->car->limits.top_speed;
     for (uint32_t i = road->here; i < road->count; i++) {
@@ -223,7 +224,8 @@ static void limit_stations(survey *road, const car_feel *feel, const lam_driving
         const lam_racetrack_spot spot = {at->along, at->across + at->shift + astray / 2};
         const float span = road->stations[neighbour(road, i, 1)].along -
                            road->stations[neighbour(road, i, -1)].along;
-        const float smooth = lam_lerp(1, SHIFTED_GRIP, lam_min(fabsf(at->shift) / feel->car->metre, 1));
+        const float smooth =
+            lam_lerp(1, SHIFTED_GRIP, lam_min(fabsf(at->shift) / feel->car->metre, 1));
         at->grip = grip * smooth * (1 - reserve * unmerged) *
                    car_surface_grip(lane, spot, span / 2 + feel->car->length,
                                     feel->car->width + fabsf(astray));
@@ -267,11 +269,13 @@ static float lean_ahead(const survey *road, float speed) {
 /* Whether the path soon comes so near to an edge that a car which kept its error would be off. */
 static bool is_squeezed(const survey *road, const car_feel *feel, const lam_driving_lane *lane,
                         float error) {
-    for (uint32_t i = road->here; i < road->count && fabsf(error) > car_metres(feel, ON_THE_PATH); i++) {
+    for (uint32_t i = road->here; i < road->count && fabsf(error) > car_metres(feel, ON_THE_PATH);
+         i++) {
         const station *at = &road->stations[i];
         const lam_racetrack_section section = lam_racetrack_section_at(lane->track, at->along);
         const float across = at->across + at->shift + error;
-        if (across > section.left - car_metres(feel, ON_THE_PATH) || -across > section.right - car_metres(feel, ON_THE_PATH)) {
+        if (across > section.left - car_metres(feel, ON_THE_PATH) ||
+            -across > section.right - car_metres(feel, ON_THE_PATH)) {
             return true;
         }
         if (at->distance - road->distance > feel->speed * SQUEEZE_SECONDS) {
@@ -292,7 +296,8 @@ car_path lami_car_plan(const car_feel *feel, const lam_driving_lane *lane, lam_v
     survey road;
     lay_stations(&road, feel, lane, &beside, along, grip * surface, origin);
     if (shifted) {
-        shift_stations(&road, lane, lane->place.offset, car->width / 2 + car_metres(feel, EDGE_CLEARANCE));
+        shift_stations(&road, lane, lane->place.offset,
+                       car->width / 2 + car_metres(feel, EDGE_CLEARANCE));
         bend_stations(&road);
     }
 
@@ -309,7 +314,8 @@ car_path lami_car_plan(const car_feel *feel, const lam_driving_lane *lane, lam_v
     const float coming = path.error + drift / 2;
     limit_stations(&road, feel, lane, grip,
                    fabsf(coming) > fabsf(path.error) ? coming : path.error);
-    brake_for_stations(&road, feel->drag / lam_max(feel->speed * feel->speed, car->metre * car->metre));
+    brake_for_stations(&road,
+                       feel->drag / lam_max(feel->speed * feel->speed, car->metre * car->metre));
 
     const float nose = car->wheelbase / 2;
     const float steered = nose + feel->speed * (STEERING_LAG + feel->seconds / 2);

@@ -55,9 +55,10 @@ lam_car lam_car_complete(const lam_car *car) {
     const lam_car given = car ? *car : (lam_car){.length = 0};
     const float metre = positive_or(given.metre, 1);
     return (lam_car){
-        .limits = {positive_or(given.limits.grip, 12 * metre), positive_or(given.limits.drive, 6 * metre),
-                   positive_or(given.limits.top_speed, 70 * metre), positive_or(given.limits.power, 0),
-                   positive_or(given.limits.drag, 0)},
+        .limits = {positive_or(given.limits.grip, 12 * metre),
+                   positive_or(given.limits.drive, 6 * metre),
+                   positive_or(given.limits.top_speed, 70 * metre),
+                   positive_or(given.limits.power, 0), positive_or(given.limits.drag, 0)},
         .length = positive_or(given.length, 4.4f * metre),
         .width = positive_or(given.width, 1.8f * metre),
         .wheelbase = positive_or(given.wheelbase, 2.7f * metre),

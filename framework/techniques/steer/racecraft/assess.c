@@ -141,8 +141,10 @@ static float opening_past(const lam_race_lines *lines, const lam_traffic *traffi
         }
         const bool covered = side * rival->offset > 2 * rival->half_width;
         const bool inside = next->corner && next->corner->side == side;
-        const float score = 3 + lam_min(room / metres(rival, 1), 1) + (inside ? 2.0f : 0) - (covered ? 3.0f : 0) +
-                            0.5f * lam_clamp(side * (traffic->self.offset - rival->offset) / metres(rival, 1), 0, 3);
+        const float score =
+            3 + lam_min(room / metres(rival, 1), 1) + (inside ? 2.0f : 0) - (covered ? 3.0f : 0) +
+            0.5f *
+                lam_clamp(side * (traffic->self.offset - rival->offset) / metres(rival, 1), 0, 3);
         if (best == 0 || score > best_score) {
             best = side;
             best_score = score;
@@ -189,7 +191,8 @@ void lam_racecraft_assess(const lam_race_lines *lines, lam_traffic *traffic,
         lam_racer *rival = &traffic->rivals[i];
         const lam_racer *known = lami_race_rival(before, rival->id);
         known = known ? known : &stranger;
-        rival->still = rival->speed < metres(&traffic->self, CRAWL) / 2 ? known->still + seconds : 0;
+        rival->still =
+            rival->speed < metres(&traffic->self, CRAWL) / 2 ? known->still + seconds : 0;
         rival->braking =
             known != &stranger && seconds > 0 ? (known->speed - rival->speed) / seconds : 0;
         rival->hazard = is_hazard(traffic, rival, known->hazard);

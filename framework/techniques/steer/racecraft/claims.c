@@ -50,14 +50,19 @@ static int32_t side_claimed(const lam_race_lines *lines, const lam_racer *self,
     const float length = clear_length(self, rival);
 
     const float width = clear_width(self, rival, kept ? 0 : DRIFT_SECONDS);
-    const float reach = 3 * fabsf(self->speed - rival->speed) + fabsf(self->speed) + metres(self, CRAWL);
-    if (length > 0 && (width < (kept ? -metres(self, ELBOW_ROOM) : -metres(self, GRAZE)) || length > reach)) {
+    const float reach =
+        3 * fabsf(self->speed - rival->speed) + fabsf(self->speed) + metres(self, CRAWL);
+    if (length > 0 &&
+        (width < (kept ? -metres(self, ELBOW_ROOM) : -metres(self, GRAZE)) || length > reach)) {
         return 0;
     }
     if (!ahead->made) {
         look_out(lines, self, ahead);
     }
-    return will_meet(self, rival, ahead, kept ? metres(self, CLAIM_KEPT) : metres(self, CLAIM_LENGTH)) ? side : 0;
+    return will_meet(self, rival, ahead,
+                     kept ? metres(self, CLAIM_KEPT) : metres(self, CLAIM_LENGTH))
+               ? side
+               : 0;
 }
 
 /* Whether `third` is level with `middle`, on the side away from `outer`. */
@@ -137,8 +142,9 @@ bool lami_race_is_crowded(const lam_traffic *traffic, const lam_racer *rival) {
     const float side = sign_of(rival->offset - traffic->self.offset);
     for (uint32_t i = 0; i < traffic->count; i++) {
         const lam_racer *third = &traffic->rivals[i];
-        const bool level =
-            fabsf(third->gap - rival->gap) < third->half_length + rival->half_length + metres(&traffic->self, CLAIM_KEPT);
+        const bool level = fabsf(third->gap - rival->gap) < third->half_length +
+                                                                rival->half_length +
+                                                                metres(&traffic->self, CLAIM_KEPT);
         if (!third->hazard && level &&
             side * (third->offset - rival->offset) > 1.5f * rival->half_width) {
             return true;

@@ -44,16 +44,18 @@ void lami_race_stay_behind(const lam_traffic *traffic, lam_race_plan *plan, cons
     const float lag = lam_lerp(CAREFUL_LAG, BOLD_LAG, traffic->risk);
     const float soon = speed_soon(traffic, rival);
     const float closing = lam_max(self->speed - rival->speed, 0);
-    const float standoff =
-        rival->hazard ? metres(&traffic->self, WRECK_STANDOFF) : metres(&traffic->self, STANDOFF) + (rival->beside == 0 ? traffic->allowance : 0);
+    const float standoff = rival->hazard ? metres(&traffic->self, WRECK_STANDOFF)
+                                         : metres(&traffic->self, STANDOFF) +
+                                               (rival->beside == 0 ? traffic->allowance : 0);
     float within =
         clear_length(self, rival) - standoff - lag * lam_max(self->speed, 0) - 0.2f * closing;
     if (rival->speed < 0) {
-        within += rival->speed * lam_max(self->speed, metres(&traffic->self, CRAWL)) / braking_of(traffic);
+        within += rival->speed * lam_max(self->speed, metres(&traffic->self, CRAWL)) /
+                  braking_of(traffic);
     }
     if (within < 0) {
-        lami_race_limit(traffic, plan, rival->id, soon + lam_max(within * DROP_RATE, -metres(&traffic->self, MOST_DROP)),
-                        0);
+        lami_race_limit(traffic, plan, rival->id,
+                        soon + lam_max(within * DROP_RATE, -metres(&traffic->self, MOST_DROP)), 0);
         return;
     }
     if (escape) {
@@ -76,7 +78,8 @@ static bool is_in_the_way(const lam_traffic *traffic, const lam_racer *rival) {
     if (rival->beside == 0) {
         /* One that is not owed room may take any line, so only a wide berth will do. */
         const bool overhauled = self->speed - rival->speed > metres(self, CRAWL);
-        return overhauled || rival->shut || clear_width(self, rival, DRIFT_SECONDS) < metres(self, GRAZE);
+        return overhauled || rival->shut ||
+               clear_width(self, rival, DRIFT_SECONDS) < metres(self, GRAZE);
     }
     return clear_width(self, rival, DRIFT_SECONDS) < metres(self, GRAZE);
 }

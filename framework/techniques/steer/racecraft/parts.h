@@ -78,8 +78,7 @@ typedef struct way_past {
 
 /* `side` is that of the wreck on which it has so far meant to pass, or 0. */
 way_past lami_race_way_past(const lam_traffic *traffic, float side);
-void lami_race_avoid(const lam_traffic *traffic, lam_race_move *move,
-                     lam_race_plan *plan);
+void lami_race_avoid(const lam_traffic *traffic, lam_race_move *move, lam_race_plan *plan);
 
 /* ---- Two cars ---- */
 

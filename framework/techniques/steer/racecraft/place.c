@@ -39,7 +39,7 @@ lam_racer lam_racecraft_place(const lam_race_lines *lines, const lam_car *car,
     const float askew = fabsf(lam_vec2_cross(forward, nose));
     const float slant = slant_of(&line, &section);
     const float across = line.spot.across + lam_vec2_cross(section.direction, from_line);
-return (lam_racer){
+    return (lam_racer){
         .position = motion->position,
         .spot = {along, across},
         .distance = line.distance + lead,
@@ -52,8 +52,8 @@ return (lam_racer){
         .line_speed = lam_max(line.speed, CRAWL * lam_or_default(car->metre, 1)),
         .metre = car->metre,
         .curvature = line.curvature,
-.left_room = section.left - across,
-.right_room = section.right + across,
+        .left_room = section.left - across,
+        .right_room = section.right + across,
         .left_edge = (section.left - line.spot.across) * slant,
         .right_edge = (-section.right - line.spot.across) * slant,
     };

@@ -49,7 +49,8 @@ static void follow(sketch *work) {
     const bool straight =
         !next.corner || seconds_for(work->self, next.to_braking) > 2 * SET_UP_SECONDS;
     if (straight && !rival->hazard && !work->traffic->alongside) {
-        work->plan.offset = lam_clamp(rival->offset, -2 * metres(work->self, COVER), 2 * metres(work->self, COVER));
+        work->plan.offset =
+            lam_clamp(rival->offset, -2 * metres(work->self, COVER), 2 * metres(work->self, COVER));
     }
 }
 
@@ -87,7 +88,8 @@ static void pass(sketch *work, lam_race_move *move) {
     const bool due = length < 2 * self->half_length + traffic->ahead.closing * PULL_OUT_SECONDS ||
                      to_braking < SET_UP_SECONDS;
     /* Steering takes grip from the brakes, so it is now or after the corner. */
-    if (to_braking < TOO_LATE_SECONDS && clear_width(self, rival, DRIFT_SECONDS) < -metres(work->self, ELBOW_ROOM)) {
+    if (to_braking < TOO_LATE_SECONDS &&
+        clear_width(self, rival, DRIFT_SECONDS) < -metres(work->self, ELBOW_ROOM)) {
         move->side = 0;
     } else if (move->side != 0 || due) {
         move->side = traffic->opening;
@@ -153,8 +155,9 @@ static void yield(sketch *work, lam_race_move *move) {
     if (clear_width(self, rival, 0) > 0) {
         const float slowest = YIELD_PACE * move->pace * self->line_speed;
         const float gentle = self->speed - metres(self, 0.25f);
-        lami_race_limit(traffic, &work->plan, rival->id,
-                        lam_max(lam_max(rival->speed - metres(work->self, YIELD_SPEED), slowest), gentle), 0);
+        lami_race_limit(
+            traffic, &work->plan, rival->id,
+            lam_max(lam_max(rival->speed - metres(work->self, YIELD_SPEED), slowest), gentle), 0);
     }
 }
 
@@ -172,7 +175,8 @@ static float offset_clear_of(const sketch *work, const road_slice *near, const l
     const float lane = lane_width(work->self, rival);
     /* How near its edge of the road the rival can go. */
     const float kept =
-        rival->half_width + (lami_race_is_crowded(work->traffic, rival) ? lane : -metres(work->self, ELBOW_ROOM) / 2);
+        rival->half_width +
+        (lami_race_is_crowded(work->traffic, rival) ? lane : -metres(work->self, ELBOW_ROOM) / 2);
     float spare = metres(rival, LAM_RACE_FAR);
     for (int i = 0; i < NEAR_STEPS; i++) {
         const float edge = where > 0 ? near[i].left_edge : near[i].right_edge;
@@ -181,10 +185,11 @@ static float offset_clear_of(const sketch *work, const road_slice *near, const l
         spare = lam_min(spare, there - where * line_of(&near[i], work->plan.side));
     }
     /* A car on the brakes is slow to move over, so it aims wider the closer they are. */
-    const float pinch =
-        rival->beside != 0
-            ? lam_clamp(metres(work->self, ELBOW_ROOM) - clear_width(work->self, rival, DRIFT_SECONDS), 0, metres(work->self, ELBOW_ROOM))
-            : 0;
+    const float pinch = rival->beside != 0
+                            ? lam_clamp(metres(work->self, ELBOW_ROOM) -
+                                            clear_width(work->self, rival, DRIFT_SECONDS),
+                                        0, metres(work->self, ELBOW_ROOM))
+                            : 0;
     return where * (spare - lane - pinch);
 }
 
@@ -262,10 +267,11 @@ static void back_out(sketch *work, bool attacking) {
         const float width =
             lam_min(soon.left_edge - soon.right_edge, rival->left_edge - rival->right_edge);
         const bool narrow = width < 2 * lane_width(self, rival);
-        const bool crowded = rival->shut && (lam_max(soon.speed, metres(work->self, CRAWL)) < self->speed + metres(work->self, CRAWL) ||
+        const bool crowded = rival->shut && (lam_max(soon.speed, metres(work->self, CRAWL)) <
+                                                 self->speed + metres(work->self, CRAWL) ||
                                              width < 4 * lane_width(self, rival));
-        const bool idle =
-            !attacking && clear_length(self, rival) > 0 && surplus_of(self, rival) < metres(work->self, CRAWL);
+        const bool idle = !attacking && clear_length(self, rival) > 0 &&
+                          surplus_of(self, rival) < metres(work->self, CRAWL);
         if (narrow || crowded || idle) {
             lami_race_stay_behind(traffic, &work->plan, rival, false);
         }

@@ -15,11 +15,10 @@ static const lam_field racer_fields[] = {
     LAM_FIELD(lam_racer, half_width, LAM_FLOAT), LAM_FIELD(lam_racer, line_speed, LAM_FLOAT),
     LAM_FIELD(lam_racer, curvature, LAM_FLOAT),  LAM_FIELD(lam_racer, left_edge, LAM_FLOAT),
     LAM_FIELD(lam_racer, right_edge, LAM_FLOAT), LAM_FIELD(lam_racer, left_room, LAM_FLOAT),
-LAM_FIELD(lam_racer, right_room, LAM_FLOAT),
-LAM_FIELD(lam_racer, gap, LAM_FLOAT),
+    LAM_FIELD(lam_racer, right_room, LAM_FLOAT), LAM_FIELD(lam_racer, gap, LAM_FLOAT),
     LAM_FIELD(lam_racer, beside, LAM_INT),       LAM_FIELD(lam_racer, shut, LAM_BOOL),
     LAM_FIELD(lam_racer, hazard, LAM_BOOL),      LAM_FIELD(lam_racer, still, LAM_FLOAT),
-    LAM_FIELD(lam_racer, braking, LAM_FLOAT), LAM_FIELD(lam_racer, metre, LAM_FLOAT),
+    LAM_FIELD(lam_racer, braking, LAM_FLOAT),    LAM_FIELD(lam_racer, metre, LAM_FLOAT),
 };
 static const lam_table racer_table = LAM_TABLE(lam_racer, racer_fields);
 

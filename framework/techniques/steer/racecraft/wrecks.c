@@ -37,7 +37,8 @@ static const lam_racer *first_wreck(const lam_traffic *traffic) {
 /* Where the car's centre may not be. */
 static span shadow_of(const lam_racer *self, const lam_racer *wreck) {
     const float half = wreck->half_width + lam_min(self->half_width, self->half_length / 2);
-    const float reached = clear_length(self, wreck) / lam_max(self->speed - wreck->speed, metres(self, 1));
+    const float reached =
+        clear_length(self, wreck) / lam_max(self->speed - wreck->speed, metres(self, 1));
     const float slide = wreck->sweep * lam_clamp(reached, DRIFT_SECONDS, SLIDE_SECONDS);
     return (span){wreck->spot.across + lam_min(slide, 0) - half - metres(self, TIGHT_BERTH),
                   wreck->spot.across + lam_max(slide, 0) + half + metres(self, TIGHT_BERTH)};
@@ -83,7 +84,9 @@ way_past lami_race_way_past(const lam_traffic *traffic, float side) {
         if (free.to < free.from) {
             continue;
         }
-        const float berth = lam_min(metres(&traffic->self, WIDE_BERTH) - metres(&traffic->self, TIGHT_BERTH), (free.to - free.from) / 2);
+        const float berth =
+            lam_min(metres(&traffic->self, WIDE_BERTH) - metres(&traffic->self, TIGHT_BERTH),
+                    (free.to - free.from) / 2);
         const bool chosen = side * ((free.from + free.to) / 2 - way.wreck->spot.across) > 0;
         const float cost = fabsf(lam_clamp(arrival, free.from, free.to) - arrival) - 2 * berth -
                            (chosen ? metres(&traffic->self, WIDE_BERTH) : 0);
@@ -106,12 +109,16 @@ static void pass_wreck(const lam_traffic *traffic, const lam_racer *wreck, lam_r
     const float length = clear_length(self, wreck);
     const float speed = lam_max(speed_soon(traffic, wreck), 0);
     if (berth > 0 && !crosses) {
-        const float share = lam_min(berth / (metres(self, WIDE_BERTH) - metres(self, TIGHT_BERTH)), 1);
-        lami_race_limit(traffic, plan, wreck->id, speed + lam_lerp(metres(self, CRAWL), metres(self, PASSING_SPEED), share),
+        const float share =
+            lam_min(berth / (metres(self, WIDE_BERTH) - metres(self, TIGHT_BERTH)), 1);
+        lami_race_limit(traffic, plan, wreck->id,
+                        speed + lam_lerp(metres(self, CRAWL), metres(self, PASSING_SPEED), share),
                         length);
     } else {
         lami_race_limit(traffic, plan, wreck->id,
-                        lam_max(speed - metres(self, 1), length > metres(self, 0.5f) ? metres(self, CREEP) : metres(self, CREEP) / 3),
+                        lam_max(speed - metres(self, 1), length > metres(self, 0.5f)
+                                                             ? metres(self, CREEP)
+                                                             : metres(self, CREEP) / 3),
                         length - 4 * self->half_length - 0.2f * self->speed);
     }
 }

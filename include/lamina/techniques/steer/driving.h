@@ -11,7 +11,8 @@
  *     }
  *
  * Each call plans afresh from where the car is, so anything may change between calls. It allocates
- * nothing, and changes only `state`. Lengths are in the car's units, and every number must be finite.
+ * nothing, and changes only `state`. Lengths are in the car's units, and every number must be
+ * finite.
  */
 #ifndef LAMINA_TECHNIQUES_STEER_DRIVING_H
 #define LAMINA_TECHNIQUES_STEER_DRIVING_H
@@ -65,8 +66,8 @@ typedef struct lam_driving_state {
     float turn;             /* while it turns round: 1 to the left, or -1 */
     float stalled;          /* seconds for which it has tried to move and not moved */
     float backing;          /* seconds for which it has been reversing */
-    float blocked_at; /* `across`, when it was last blocked */
-    float sidestep; /* to the left of that, to get round what blocked it */
+    float blocked_at;       /* `across`, when it was last blocked */
+    float sidestep;         /* to the left of that, to get round what blocked it */
     float detour;           /* the distance for which that still holds */
     uint32_t tries;         /* times that it has been blocked since it last got clear */
     float doubt;            /* the share of its grip that it has found to be missing */

@@ -7,8 +7,8 @@
  *     lam_racecraft_assess(&lines, &now, &before, 1.0f / 60);
  *     const lam_race_plan plan = lam_racecraft_plan(&lines, &now, LAM_RACE_PASS, &move);
  *
- * It uses only what can be seen of a rival. Lengths are in the car's units, and "left" is as in racetrack.h.
- * Nothing here allocates, and any thread may call it.
+ * It uses only what can be seen of a rival. Lengths are in the car's units, and "left" is as in
+ * racetrack.h. Nothing here allocates, and any thread may call it.
  */
 #ifndef LAMINA_TECHNIQUES_STEER_RACECRAFT_H
 #define LAMINA_TECHNIQUES_STEER_RACECRAFT_H
@@ -36,7 +36,7 @@ typedef struct lam_racer {
     float line_speed, curvature;   /* the line's */
     float left_edge, right_edge;   /* the road's, as offsets */
     float left_room, right_room;   /* from its centre to each edge, across the track */
-    float metre; /* its car's; 1 */
+    float metre;                   /* its car's; 1 */
 
     /* Of a rival. */
     float gap;      /* between centres; negative if it is behind */

@@ -48,6 +48,8 @@ static void every_way_of_saving_reads_alike(void) {
         ROWS,
         "Ring of 2024, 6 corners\n" HEADER ROWS,
         "Ring of 2024\n\n" ROWS,
+        "24 Hours of the Ring\n" ROWS,
+        "2024 Ring\n\n" ROWS,
         "\xEF\xBB\xBFX (m),Y (m),Right width,Left width\n" ROWS,
         ("x;y;right;left\r\n0;0;3,5;4\r\n40,5;0;3,5;4\r\n60;20;3;4,25\r\n40;40;3;4\r\n0;40;3;4\r\n"
          "-20;20;3;4\r\n"),
