@@ -23,11 +23,12 @@ static const float LONGEST_RIB = 4;
 static const float SPIKE = -0.866f;
 
 /* A mended edge gives way to a corner of the tangled one by this share of its side at most. */
-static const float MOST_GIVEN = 0.25f;
+static const float MOST_GIVEN = 1.0f / 3;
 
 enum {
     STEPS_PER_GATE = 100, /* these bound the work where no fan can help */
     SPARE_STEPS = 3000000,
+    CLEARINGS = 8,   /* a slanted rib that is drawn in moves the edge by less */
     MOST_SLANT = 64, /* stretches from its gate at which a rib may meet the edge */
 };
 
@@ -237,8 +238,10 @@ bool lami_racetrack_fit_ribs(lam_racetrack *track) {
         track->gates[i].reaches[TRACK_RIGHT] = reach_of(track, i, TRACK_RIGHT);
         track->gates[i].reaches[TRACK_LEFT] = reach_of(track, i, TRACK_LEFT);
     }
-    clear_corners(track, TRACK_RIGHT);
-    clear_corners(track, TRACK_LEFT);
+    for (int round = 0; round < CLEARINGS; round++) {
+        clear_corners(track, TRACK_RIGHT);
+        clear_corners(track, TRACK_LEFT);
+    }
     track->folded_point = TRACK_NO_POINT;
     for (uint32_t i = track->stretch_count; i-- > 0;) {
         if (!is_unfolded(&track->gates[i], 0, 0)) {

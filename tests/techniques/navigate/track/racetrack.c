@@ -212,6 +212,28 @@ static void a_small_tangle_in_an_edge_is_kept_off_the_road(void) {
     }
 }
 
+/* Where the road widens into a hairpin, the tip of the infield lies along the fanned ribs. */
+static void the_tip_inside_a_widening_bend_is_kept_off_the_road(void) {
+    for (int arc = 16; arc <= 20; arc += 2) {
+        made = (shape){0};
+        for (int side = 0; side < 3; side++) {
+            shape_run(&made, 100, 0, 5, 9);
+            const uint32_t first = made.count;
+            shape_run(&made, (float)arc, LAM_TAU / 3, 5, 9);
+            for (uint32_t i = first + 1; i < made.count; i++) {
+                made.points[i].left += 1.5f * (float)(i - first);
+            }
+        }
+        lam_racetrack *track = shape_track(&made);
+        for (uint32_t i = 0; i < made.count; i++) {
+            const float along =
+                lam_racetrack_find(track, made.points[i].centre, (lam_vec2){0}).along;
+            CHECK_BETWEEN(lam_racetrack_margin(track, corner_of(i, true), along), -15, 0.05);
+        }
+        lam_racetrack_destroy(track);
+    }
+}
+
 static void a_bridge_is_found_once_and_confuses_nothing(void) {
     /* With 200 and 800 points, the crossing is at two of them. */
     const uint32_t counts[] = {200, 201, 202, 800};
@@ -350,6 +372,7 @@ int main(void) {
         TEST(any_position_returns_from_any_start),
         TEST(margins_and_searches_agree_with_brute_force),
         TEST(a_small_tangle_in_an_edge_is_kept_off_the_road),
+        TEST(the_tip_inside_a_widening_bend_is_kept_off_the_road),
         TEST(a_bridge_is_found_once_and_confuses_nothing),
         TEST(a_star_has_all_its_crossings_in_order),
         TEST(an_open_track_runs_straight_on_past_its_ends),
