@@ -24,7 +24,7 @@ if lamina_data_dep.found()
   endif
 endif
 if lamina_sdl_dep.found()
-  cli_sources += files('picture.c', 'raceline_picture.c', 'terrain_picture.c')
+  cli_sources += files('picture.c', 'raceline_picture.c', 'sheet.c', 'terrain_picture.c')
   cli_needs += lamina_sdl_dep
 else
   cli_sources += files('picture_absent.c')

@@ -1,8 +1,7 @@
 /* Draws a picture on the SDL add-on's canvas, which needs no display. */
 #include "picture.h"
 #include "cli.h"
-
-#include <lamina/addons/sdl.h>
+#include "sheet.h"
 
 /* In pixels. */
 enum {
@@ -11,15 +10,11 @@ enum {
     SMALLEST_RULED_CELL = 8,
     LEAST_WIDTH = 520, /* room for a caption */
     LEAST_HEIGHT = 120,
-    MARGIN = 16,
-    HEADING = 56,
 };
 
-static const lam_color PAPER = {255, 255, 255, 255};
 static const lam_color GROUND = {244, 241, 234, 255};
 static const lam_color RULE = {231, 227, 217, 255};
 static const lam_color WALL = {84, 96, 116, 255};
-static const lam_color INK = {33, 40, 54, 255};
 static const lam_color GUIDE = {176, 140, 84, 255};
 static const lam_color ROUTE = {0, 122, 235, 255};
 static const lam_color START = {22, 163, 92, 255};
@@ -236,14 +231,6 @@ static void draw_many(const easel *view) {
     }
 }
 
-static void draw_heading(const easel *view) {
-    look(view, lam_vec2_make(0, 0), lam_vec2_make(0, 0), 1);
-    lam_canvas_text(view->canvas, lam_vec2_make(MARGIN, 20),
-                    &(lam_text_style){INK, 15, LAM_FACE_BOLD}, "%s", view->picture->title);
-    lam_canvas_text(view->canvas, lam_vec2_make(MARGIN, 41), &(lam_text_style){WALL, 12}, "%s",
-                    view->picture->caption);
-}
-
 bool cli_can_draw(void) {
     lam_error error;
     lam_canvas *canvas = lam_canvas_create(&(lam_canvas_def){1, 1}, &error);
@@ -258,24 +245,17 @@ bool cli_can_draw(void) {
 bool cli_draw(const cli_picture *picture, const char *path) {
     easel view = {NULL, picture};
     frame(&view);
-    lam_error error;
-    view.canvas = lam_canvas_create(
-        &(lam_canvas_def){(uint32_t)view.pixels.x, (uint32_t)view.pixels.y}, &error);
-    if (view.canvas) {
-        lam_canvas_clear(view.canvas, PAPER);
-        draw_heading(&view);
-        look(&view, view.least, lam_vec2_make(MARGIN, HEADING), view.pixel);
-        draw_ground(&view);
-        if (picture->trail_count == 1 && !picture->is_crowd) {
-            draw_route(&view, picture->trails);
-        } else if (picture->trail_count > 0) {
-            draw_many(&view);
-        }
+    view.canvas = cli_sheet_begin(view.pixels, picture->title);
+    if (!view.canvas) {
+        return false;
     }
-    const bool is_saved = view.canvas && lam_canvas_save_png(view.canvas, path, &error) == LAM_OK;
-    if (!is_saved) {
-        cli_say("%s", error.message);
+    cli_sheet_caption(view.canvas, picture->caption);
+    look(&view, view.least, lam_vec2_make(MARGIN, HEADING), view.pixel);
+    draw_ground(&view);
+    if (picture->trail_count == 1 && !picture->is_crowd) {
+        draw_route(&view, picture->trails);
+    } else if (picture->trail_count > 0) {
+        draw_many(&view);
     }
-    lam_canvas_destroy(view.canvas);
-    return is_saved;
+    return cli_sheet_finish(view.canvas, path);
 }

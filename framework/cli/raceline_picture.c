@@ -1,8 +1,7 @@
 /* Draws a track and its line, coloured by speed. */
 #include "cli.h"
 #include "raceline.h"
-
-#include <lamina/addons/sdl.h>
+#include "sheet.h"
 
 /* In pixels. */
 enum {
@@ -10,23 +9,18 @@ enum {
     LEAST_WIDTH = 640, /* room for the caption, and for the legend */
     LEAST_HEIGHT = 120,
     BORDER = 40,
-    MARGIN = 16,
-    HEADING = 56,
     FOOTING = 52,
     LEGEND_WIDTH = 300,
     LEGEND_HEIGHT = 10,
     LABEL_GAP = 14,
 };
 
-static const lam_color PAPER = {255, 255, 255, 255};
 static const lam_color ROAD = {226, 228, 232, 255};
 static const lam_color EDGE = {140, 148, 162, 255};
-static const lam_color INK = {33, 40, 54, 255};
-static const lam_color FAINT = {84, 96, 116, 255};
 
 /* From slow to fast. */
 static const lam_color SPEEDS[] = {
-    {208, 24, 48, 255}, {244, 132, 16, 255}, {150, 176, 24, 255},
+    {208, 24, 48, 255},  {244, 132, 16, 255}, {150, 176, 24, 255},
     {12, 160, 150, 255}, {24, 72, 208, 255},
 };
 
@@ -151,8 +145,6 @@ static void draw_corners(const easel *view) {
 
 static void draw_legend(const easel *view) {
     const raceline_study *study = view->study;
-    lam_canvas_text(view->canvas, lam_vec2_make(MARGIN, 20),
-                    &(lam_text_style){INK, 15, LAM_FACE_BOLD}, "%s", study->title);
     lam_canvas_text(view->canvas, lam_vec2_make(MARGIN, 41), &(lam_text_style){FAINT, 12},
                     "%.2f s over %.0f m; beside each corner, its least speed",
                     (double)lam_raceline_time(study->line),
@@ -182,23 +174,14 @@ bool cli_draw_raceline(const raceline_study *study, lam_draft *draft, const char
         cli_say("out of memory");
         return false;
     }
-    lam_error error;
-    view.canvas = lam_canvas_create(
-        &(lam_canvas_def){(uint32_t)view.pixels.x, (uint32_t)view.pixels.y}, &error);
-    if (view.canvas) {
-        lam_canvas_clear(view.canvas, PAPER);
-        lam_canvas_set_camera(view.canvas,
-                              &(lam_camera){lam_vec2_scale(view.pixels, 0.5f), view.pixels});
-        draw_road(&view);
-        draw_start(&view);
-        draw_line(&view);
-        draw_corners(&view);
-        draw_legend(&view);
+    view.canvas = cli_sheet_begin(view.pixels, study->title);
+    if (!view.canvas) {
+        return false;
     }
-    const bool is_saved = view.canvas && lam_canvas_save_png(view.canvas, path, &error) == LAM_OK;
-    if (!is_saved) {
-        cli_say("%s", error.message);
-    }
-    lam_canvas_destroy(view.canvas);
-    return is_saved;
+    draw_road(&view);
+    draw_start(&view);
+    draw_line(&view);
+    draw_corners(&view);
+    draw_legend(&view);
+    return cli_sheet_finish(view.canvas, path);
 }

@@ -1,8 +1,7 @@
 /* Draws an analysis in two panels, each with its legend: the regions, and what is seen. */
 #include "cli.h"
+#include "sheet.h"
 #include "terrain.h"
-
-#include <lamina/addons/sdl.h>
 
 /* In pixels. */
 enum {
@@ -10,17 +9,13 @@ enum {
     LONGEST_SIDE = 1100,
     LARGEST_CELL = 16,
     LEAST_WIDTH = 520, /* of a panel: room for its legend */
-    MARGIN = 16,
-    HEADING = 56,
     LEGEND = 40,
     SWATCH = 14,
     MOST_LABELS = 80, /* chokes' widths; more would hide the map */
 };
 
-static const lam_color PAPER = {255, 255, 255, 255};
 static const lam_color WALL = {84, 96, 116, 255};
 static const lam_color WATER = {60, 112, 176, 255};
-static const lam_color INK = {33, 40, 54, 255};
 static const lam_color CHOKE = {214, 30, 50, 255};
 static const lam_color EXPOSED = {255, 250, 228, 255};
 static const lam_color SHELTERED = {96, 164, 124, 255};
@@ -171,28 +166,16 @@ bool cli_draw_terrain(const terrain_study *study, const char *path) {
     const float width = lam_max(ceilf((float)cells->columns * scale), LEAST_WIDTH);
     const lam_vec2 size = {2 * width + 3 * MARGIN,
                            ceilf((float)cells->rows * scale) + HEADING + LEGEND};
-    lam_error error;
-    lam_canvas *canvas =
-        lam_canvas_create(&(lam_canvas_def){(uint32_t)size.x, (uint32_t)size.y}, &error);
-    if (canvas) {
-        lam_canvas_clear(canvas, PAPER);
-        lam_canvas_set_camera(canvas, &(lam_camera){lam_vec2_scale(size, 0.5f), size});
-        lam_canvas_text(canvas, lam_vec2_make(MARGIN, 20),
-                        &(lam_text_style){INK, 15, LAM_FACE_BOLD}, "%s", study->title);
-        lam_canvas_text(canvas, lam_vec2_make(MARGIN, 41), &(lam_text_style){WALL, 12}, "%s",
-                        study->summary);
-        const float below = size.y - LEGEND / 2.0f;
-        const float right = width + 2 * MARGIN;
-        draw_regions(
-            &(panel){canvas, study->analysis, cells, {MARGIN, HEADING}, scale, {MARGIN, below}});
-        draw_tactics(
-            &(panel){canvas, study->analysis, cells, {right, HEADING}, scale, {right, below}},
-            study);
+    lam_canvas *canvas = cli_sheet_begin(size, study->title);
+    if (!canvas) {
+        return false;
     }
-    const bool is_saved = canvas && lam_canvas_save_png(canvas, path, &error) == LAM_OK;
-    if (!is_saved) {
-        cli_say("%s", error.message);
-    }
-    lam_canvas_destroy(canvas);
-    return is_saved;
+    cli_sheet_caption(canvas, study->summary);
+    const float below = size.y - LEGEND / 2.0f;
+    const float right = width + 2 * MARGIN;
+    draw_regions(
+        &(panel){canvas, study->analysis, cells, {MARGIN, HEADING}, scale, {MARGIN, below}});
+    draw_tactics(&(panel){canvas, study->analysis, cells, {right, HEADING}, scale, {right, below}},
+                 study);
+    return cli_sheet_finish(canvas, path);
 }

@@ -177,19 +177,11 @@ static void a_game_saved_by_one_process_ends_the_same_in_another(void) {
 }
 
 int main(int count, char **arguments) {
-    if (count != 4) {
-        fputs("usage: test-window-asteroids GAME XVFB XDOTOOL, each a full path\n", stderr);
-        return EXIT_FAILURE;
-    }
-    program = arguments[1];
-    display = (desktop){.xvfb = arguments[2], .xdotool = arguments[3]};
     const test_case cases[] = {
         TEST(a_player_flies_pauses_hands_over_and_quits_and_it_all_replays),
         TEST(a_designer_saves_a_file_and_the_running_game_changes),
         TEST(a_game_saved_by_one_process_ends_the_same_in_another),
     };
-    const int status = test_run_in_scratch(cases, LAM_COUNT(cases));
-    process_stop(&game);
-    process_stop(&display.server);
-    return status;
+    return desktop_main((desktop_test){&program, &display, &game}, count, arguments, cases,
+                        LAM_COUNT(cases));
 }

@@ -1,6 +1,6 @@
 #include "desktop.h"
 
-#include "support/harness.h"
+#include "demos/shell/launch.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -58,4 +58,18 @@ static bool has_title(const void *subject) {
 
 bool desktop_shows(const desktop *display, const char *title) {
     return wait_until(has_title, &(wanted_title){display, title});
+}
+
+int desktop_main(desktop_test shared, int count, char **arguments, const test_case *cases,
+                 size_t case_count) {
+    if (count != 4) {
+        fprintf(stderr, "usage: %s GAME XVFB XDOTOOL, each a full path\n", arguments[0]);
+        return EXIT_FAILURE;
+    }
+    *shared.program = arguments[1];
+    *shared.display = (desktop){.xvfb = arguments[2], .xdotool = arguments[3]};
+    const int status = test_run_in_scratch(cases, case_count);
+    process_stop(shared.game);
+    process_stop(&shared.display->server);
+    return status;
 }

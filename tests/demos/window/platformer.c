@@ -205,18 +205,10 @@ static void the_bot_wins_from_the_title_and_enter_starts_again(void) {
 }
 
 int main(int count, char **arguments) {
-    if (count != 4) {
-        fputs("usage: test-window-platformer GAME XVFB XDOTOOL, each a full path\n", stderr);
-        return EXIT_FAILURE;
-    }
-    program = arguments[1];
-    display = (desktop){.xvfb = arguments[2], .xdotool = arguments[3]};
     const test_case cases[] = {
         TEST(a_player_walks_runs_jumps_hands_over_and_quits_and_it_all_replays),
         TEST(the_bot_wins_from_the_title_and_enter_starts_again),
     };
-    const int status = test_run_in_scratch(cases, LAM_COUNT(cases));
-    process_stop(&game);
-    process_stop(&display.server);
-    return status;
+    return desktop_main((desktop_test){&program, &display, &game}, count, arguments, cases,
+                        LAM_COUNT(cases));
 }

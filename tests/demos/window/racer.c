@@ -153,18 +153,10 @@ static void choosing_rain_on_the_title_darkens_the_race_behind_it(void) {
 }
 
 int main(int count, char **arguments) {
-    if (count != 4) {
-        fputs("usage: test-window-racer GAME XVFB XDOTOOL, each a full path\n", stderr);
-        return EXIT_FAILURE;
-    }
-    program = arguments[1];
-    display = (desktop){.xvfb = arguments[2], .xdotool = arguments[3]};
     const test_case cases[] = {
         TEST(a_player_chooses_a_circuit_drives_hands_over_and_it_all_replays),
         TEST(choosing_rain_on_the_title_darkens_the_race_behind_it),
     };
-    const int status = test_run_in_scratch(cases, LAM_COUNT(cases));
-    process_stop(&game);
-    process_stop(&display.server);
-    return status;
+    return desktop_main((desktop_test){&program, &display, &game}, count, arguments, cases,
+                        LAM_COUNT(cases));
 }

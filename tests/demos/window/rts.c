@@ -263,19 +263,11 @@ static void the_title_chooses_the_opponent_and_the_difficulty(void) {
 }
 
 int main(int count, char **arguments) {
-    if (count != 4) {
-        fputs("usage: test-window-rts GAME XVFB XDOTOOL, each a full path\n", stderr);
-        return EXIT_FAILURE;
-    }
-    program = arguments[1];
-    display = (desktop){.xvfb = arguments[2], .xdotool = arguments[3]};
     const test_case cases[] = {
         TEST(a_player_selects_builds_trains_and_attacks_and_it_all_replays),
         TEST(digits_need_alt_and_a_spectator_can_take_the_seat_and_resign),
         TEST(the_title_chooses_the_opponent_and_the_difficulty),
     };
-    const int status = test_run_in_scratch(cases, LAM_COUNT(cases));
-    process_stop(&game);
-    process_stop(&display.server);
-    return status;
+    return desktop_main((desktop_test){&program, &display, &game}, count, arguments, cases,
+                        LAM_COUNT(cases));
 }
