@@ -51,6 +51,7 @@ foreach folder : [
   'addons/bake',
   'addons/chipmunk',
   'addons/data',
+  'addons/inspector',
   'addons/lua',
   'addons/sdl',
   'cli',
@@ -60,6 +61,9 @@ foreach folder : [
   'demos/platformer',
   'demos/rts',
   'demos/racer',
+  'demos/causes',
+  'demos/inspect',
+  'demos/rewind',
   'demos/window',
   'bench',
 ]

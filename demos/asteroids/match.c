@@ -212,6 +212,13 @@ static void trace(const void *data, shell_trace *rows) {
     }
 }
 
+static uint32_t inspected(void *data, lam_inspected worlds[SHELL_MAX_WORLDS]) {
+    const asteroids_match *match = data;
+    worlds[0].player = assembly_player(match->minds);
+    worlds[0].buttons = "fire hyperspace";
+    return 1;
+}
+
 shell_match_def match_functions(void) {
     return (shell_match_def){.create = create,
                              .destroy = destroy,
@@ -224,5 +231,6 @@ shell_match_def match_functions(void) {
                              .reloaded = reloaded,
                              .switch_layer = switch_layer,
                              .report = report,
+                             .inspected = inspected,
                              .trace = trace};
 }

@@ -217,6 +217,13 @@ static void trace(const void *data, shell_trace *rows) {
     shell_trace_add(rows, 0, (double)at.x, (double)at.y);
 }
 
+static uint32_t inspected(void *data, lam_inspected worlds[SHELL_MAX_WORLDS]) {
+    const platformer_match *match = data;
+    worlds[0].player = assembly_agent(match->minds, game_observe(match->game).hero->id);
+    worlds[0].buttons = "left right jump run throw up down";
+    return 1;
+}
+
 shell_match_def match_functions(void) {
     return (shell_match_def){.create = create,
                              .destroy = destroy,
@@ -229,5 +236,6 @@ shell_match_def match_functions(void) {
                              .reloaded = reloaded,
                              .switch_layer = switch_layer,
                              .report = report,
+                             .inspected = inspected,
                              .trace = trace};
 }

@@ -206,6 +206,14 @@ static void trace(const void *data, shell_trace *rows) {
     }
 }
 
+static uint32_t inspected(void *data, lam_inspected worlds[SHELL_MAX_WORLDS]) {
+    const racer_match *match = data;
+    worlds[0].player = assembly_agent(match->minds, game_observe(match->game).player);
+    worlds[0].y_up = true;
+    worlds[0].buttons = "reverse handbrake";
+    return 1;
+}
+
 shell_match_def match_functions(void) {
     return (shell_match_def){.create = create,
                              .destroy = destroy,
@@ -218,5 +226,6 @@ shell_match_def match_functions(void) {
                              .reloaded = reloaded,
                              .switch_layer = switch_layer,
                              .report = report,
+                             .inspected = inspected,
                              .trace = trace};
 }

@@ -276,6 +276,16 @@ static void trace(const void *data, shell_trace *rows) {
     }
 }
 
+static uint32_t inspected(void *data, lam_inspected worlds[SHELL_MAX_WORLDS]) {
+    static const char *const names[GAME_SIDES] = {"player", "opponent", "wild"};
+    const rts_match *match = data;
+    for (uint32_t side = 0; side < GAME_SIDES; side++) {
+        const assembly *minds = match->sides[side].minds;
+        worlds[side] = (lam_inspected){assembly_world(minds), names[side], assembly_general(minds)};
+    }
+    return GAME_SIDES;
+}
+
 shell_match_def match_functions(void) {
     return (shell_match_def){.create = create,
                              .destroy = destroy,
@@ -289,5 +299,6 @@ shell_match_def match_functions(void) {
                              .recall = match_recall,
                              .remember = match_remember,
                              .report = report,
+                             .inspected = inspected,
                              .trace = trace};
 }

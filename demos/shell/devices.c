@@ -97,7 +97,9 @@ static bool move_axis(shell_devices *devices, const SDL_ControllerAxisEvent *eve
 }
 
 static void move_pointer(shell_devices *devices, int32_t x, int32_t y) {
-    devices->pointer = lam_vec2_scale(lam_vec2_make((float)x, (float)y), devices->pointer_unit);
+    devices->pointer =
+        lam_vec2_subtract(lam_vec2_scale(lam_vec2_make((float)x, (float)y), devices->pointer_unit),
+                          devices->pointer_origin);
     devices->has_pointer = true;
 }
 

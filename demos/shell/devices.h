@@ -44,6 +44,7 @@ typedef struct shell_devices {
     uint32_t action_count;
     lam_vec2 screen;    /* the canvas's size in screen units; the window keeps both up to date */
     float pointer_unit; /* screen units in one of the window's */
+    lam_vec2 pointer_origin; /* where the canvas lies in the window, in screen units */
     lam_vec2 pointer;
     bool has_pointer;
     float wheel[SHELL_READERS];

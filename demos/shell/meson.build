@@ -15,6 +15,13 @@ foreach folder : get_option('bindir').split('/')
   from_programs = from_programs / '..'
 endforeach
 
+shell_needs = [lamina_sdl_dep, lamina_data_dep, lamina_lua_dep]
+shell_inspect_sources = files('inspect_absent.c')
+if false
+  shell_needs += lamina_inspector_dep
+  shell_inspect_sources = files('inspect.c', 'inspect_view.c')
+endif
+
 shell_dep = declare_dependency(
   link_with: static_library(
     'shell',
@@ -44,13 +51,14 @@ shell_dep = declare_dependency(
       'usage.c',
       'window.c',
     ),
+    shell_inspect_sources,
     c_args: [
       '-D_POSIX_C_SOURCE=200809L',
       '-DSHELL_INSTALLED_DATA="@0@"'.format(from_programs / demo_data_dir),
       '-DSHELL_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),
     ],
-    dependencies: [lamina_sdl_dep, lamina_data_dep, lamina_lua_dep],
+    dependencies: shell_needs,
   ),
   include_directories: include_directories('..'),
-  dependencies: [lamina_sdl_dep, lamina_data_dep, lamina_lua_dep],
+  dependencies: shell_needs,
 )

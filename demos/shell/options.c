@@ -32,6 +32,7 @@ typedef enum option_id {
     NAMES,
     JSON,
     OVERLAY,
+    INSPECT,
     WATCH,
     SIZE,
     FULLSCREEN,
@@ -64,6 +65,8 @@ static const shell_option common_options[OPTION_COUNT] = {
     [NAMES] = {"names", NULL, "print the names that its data files can use, for lamina check"},
     [JSON] = {"json", NULL, "print the result as one JSON object"},
     [OVERLAY] = {"overlay", NULL, "start with the AI's overlay shown, as by F2"},
+    [INSPECT] = {"inspect", NULL,
+                 "start with the inspector open, as by F1; or --inspect AGENT:PAGE"},
     [WATCH] = {"watch", NULL, "be a spectator: the AI has the seat, and nothing is hidden"},
     [SIZE] = {"size", "WIDTHxHEIGHT", "of the window or screenshot; 1280x720"},
     [FULLSCREEN] = {"fullscreen", NULL, "start on the whole screen"},
@@ -194,6 +197,9 @@ static lam_status take_common(shell_options *options, const shell_game *game, op
         return take_size(options, value, error);
     case DESCRIBE:
         return take_describe(options, value, error);
+    case INSPECT:
+        options->inspect = value;
+        break;
     case WHY:
         return lam_error_set(error, LAM_INVALID, "--why is not in this version");
     case WITHOUT:
@@ -284,7 +290,8 @@ static lam_status read_option(reader *line, shell_options *options, lam_error *e
     const char *value = equals ? equals + 1 : "";
     const bool needs_value =
         own ? own->field.type != LAM_BOOL : common_options[common].value != NULL;
-    const bool takes_value = needs_value || common == DESCRIBE || common == WHY;
+    const bool takes_value =
+        needs_value || common == DESCRIBE || common == INSPECT || common == WHY;
     if (takes_value && !equals && line->next < line->end && strncmp(*line->next, "--", 2) != 0) {
         value = *line->next++;
     }

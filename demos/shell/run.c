@@ -1,4 +1,4 @@
-#include "run.h"
+#include "inspect.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -107,6 +107,7 @@ lam_status shell_run_prepare(shell_run *run) {
 }
 
 static void close_match(shell_run *run) {
+    shell_inspect_detach(run);
     if (run->view) {
         run->game.view.destroy(run->view);
         run->view = NULL;
@@ -129,10 +130,13 @@ static lam_status step(shell_run *run, bool replayed) {
                                        : shell_session_step(&run->session, &run->next, &run->error);
     if (status != LAM_OK) {
         shell_output_discard(&run->session.save);
-    } else if (run->view) {
+        return status;
+    }
+    if (run->view) {
         run->game.view.watch(run->view, run->session.match, run->audio);
     }
-    return status;
+    shell_inspect_after_tick(run);
+    return LAM_OK;
 }
 
 lam_status shell_run_tick(shell_run *run) {
@@ -177,6 +181,9 @@ lam_status shell_run_begin(shell_run *run, shell_phase phase, uint64_t seed) {
         return lam_error_set(&run->error, reason.status, "cannot play '%.120s': %s",
                              recording_path(run), reason.message);
     }
+    if (shell_inspect_attach(run) != LAM_OK) {
+        return run->error.status;
+    }
     if (run->canvas) {
         lam_error_set(&reason, LAM_NO_MEMORY, "out of memory for the view");
         run->view = run->game.view.create(run->session.match, &reason);
@@ -218,6 +225,7 @@ lam_status shell_run_end(shell_run *run) {
 
 void shell_run_release(shell_run *run) {
     close_match(run);
+    shell_inspect_end(run);
     lam_canvas_destroy(run->canvas);
     shell_recording_release(&run->recording);
     shell_options_release(&run->options);

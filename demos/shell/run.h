@@ -13,6 +13,7 @@ typedef struct shell_run {
     lam_arena tuning_names;
     void *view; /* NULL if nobody looks */
     lam_canvas *canvas;
+    struct shell_inspection *inspection; /* NULL if there is no inspector */
     shell_audio *audio;
 
     shell_phase phase;

@@ -1,5 +1,5 @@
 /* From the command line to the exit status. */
-#include "hud.h"
+#include "inspect.h"
 
 #include <lamina/core/describe.h>
 
@@ -124,12 +124,18 @@ static lam_status run_headless(shell_run *run) {
                 "lamina-%s: stopped after %u s of game time; --seconds sets another limit\n",
                 run->game.name, run->game.longest_seconds);
     }
+    if (shell_inspect_open(run) != LAM_OK) {
+        return LAM_FAILED;
+    }
     if (run->view) {
         const shell_hud hud = {
             .frame = {over ? SHELL_OVER : SHELL_PLAYING, 1, shell_session_seconds(&run->session),
                       run->next.human, run->options.overlay, run->options.watch},
         };
-        shell_draw_frame(run, &hud);
+        if (shell_inspect_fit(run, NULL) != LAM_OK) {
+            return LAM_FAILED;
+        }
+        shell_inspect_draw(run, &hud);
     }
     return LAM_OK;
 }
@@ -147,6 +153,9 @@ static lam_status play(shell_run *run) {
             return run->error.status;
         }
     }
+    if (shell_inspect_begin(run) != LAM_OK) {
+        return run->error.status;
+    }
     const lam_status status = options->headless ? run_headless(run) : shell_run_window(run);
     /* A run that failed keeps its recording, which is the way to see the failure again. */
     if (shell_run_end(run) != LAM_OK || status != LAM_OK) {
@@ -158,8 +167,9 @@ static lam_status play(shell_run *run) {
     if (!options->headless && !options->json) {
         run->result.size = 0;
     }
-    return options->screenshot ? lam_canvas_save_png(run->canvas, options->screenshot, &run->error)
-                               : LAM_OK;
+    return options->screenshot
+               ? lam_canvas_save_png(shell_inspect_page(run), options->screenshot, &run->error)
+               : LAM_OK;
 }
 
 static lam_status perform(shell_run *run) {

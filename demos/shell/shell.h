@@ -21,6 +21,7 @@
 #include "sound.h"
 
 #include <lamina/addons/data.h>
+#include <lamina/addons/inspector/words.h>
 #include <lamina/addons/sdl.h>
 #include <lamina/base/archive.h>
 #include <lamina/core/world.h>
@@ -47,6 +48,10 @@ typedef struct shell_turn {
     bool human;           /* has the player's seat in this tick; otherwise the AI has */
     const void *controls; /* the human's; zeroed while the AI has the seat */
 } shell_turn;
+
+enum {
+    SHELL_MAX_WORLDS = 4
+};
 
 /* The rules and the AI. */
 typedef struct shell_match_def {
@@ -85,6 +90,10 @@ typedef struct shell_match_def {
      */
     lam_status (*recall)(void *match, const void *bytes, size_t size, lam_error *error);
     lam_status (*remember)(const void *match, lam_writer *bytes, lam_error *error);
+
+    /* Optional. For the inspector: completes the first, which has `world` already, adds any other
+     * worlds to the zeroed rest, and returns how many there are. */
+    uint32_t (*inspected)(void *match, lam_inspected worlds[SHELL_MAX_WORLDS]);
 } shell_match_def;
 
 typedef enum shell_phase {
@@ -95,12 +104,21 @@ typedef enum shell_phase {
 
 typedef struct shell_frame {
     shell_phase phase;
-    float share;    /* 0 to 1: draw this far from the tick before the last to the last */
-    double seconds; /* on the wall clock, for blinking and the like */
-    bool human;     /* has the seat */
-    bool overlay;   /* F2: also draw what the AI knows and wants */
-    bool watching;  /* --watch: show every side, and hide nothing */
+    float share;        /* 0 to 1: draw this far from the tick before the last to the last */
+    double seconds;     /* on the wall clock, for blinking and the like */
+    bool human;         /* has the seat */
+    bool overlay;       /* F2: also draw what the AI knows and wants */
+    bool watching;      /* --watch: show every side, and hide nothing */
+    bool inspecting;    /* the inspector is open, and `watching` is then true as well */
+    lam_camera *camera; /* for the function below */
 } shell_frame;
+
+/* A view's `draw` tells through which camera it shows the AI's world, for the inspector. */
+static inline void shell_frame_note_camera(const shell_frame *frame, const lam_camera *camera) {
+    if (frame->camera) {
+        *frame->camera = *camera;
+    }
+}
 
 enum {
     SHELL_BAR_HEIGHT = 34 /* screen units along the bottom, where the shell shows the layers */

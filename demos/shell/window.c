@@ -1,5 +1,5 @@
 /* Playing in a window: the loop, the phases and the shell's own keys. */
-#include "hud.h"
+#include "inspect.h"
 #include "parse.h"
 #include "screen.h"
 #include "synth.h"
@@ -334,7 +334,7 @@ static command pad_command(uint8_t button) {
 }
 
 static lam_status handle(window *self, const SDL_Event *event) {
-    const shell_run *run = self->run;
+    shell_run *run = self->run;
     command order = event->type == SDL_QUIT ? QUIT : NOTHING;
     bool insists = order == QUIT;
     if (event->type == SDL_KEYDOWN) {
@@ -353,6 +353,9 @@ static lam_status handle(window *self, const SDL_Event *event) {
         (event->type == SDL_WINDOWEVENT && event->window.event == SDL_WINDOWEVENT_MINIMIZED);
     if (walked_away && run->phase == SHELL_PLAYING && run->next.human && !run->options.replay) {
         set_paused(self, true);
+    }
+    if (!insists && shell_inspect_handle(run, event)) {
+        return LAM_OK;
     }
     const bool taken = !insists && shell_devices_handle(&self->devices, event);
     return taken && run->phase == SHELL_PLAYING ? LAM_OK : obey(self, order);
@@ -388,8 +391,8 @@ static lam_status draw(window *self) {
     frame->phase = stopped ? SHELL_PLAYING : run->phase;
     frame->share = self->quitting ? 1 : (float)self->owed;
     frame->human = run->next.human;
-    shell_draw_frame(run, &self->hud);
-    if (lam_canvas_show(run->canvas, self->screen.renderer, &run->error) != LAM_OK) {
+    if (lam_canvas_show(shell_inspect_draw(run, &self->hud), self->screen.renderer, &run->error) !=
+        LAM_OK) {
         return LAM_FAILED;
     }
     SDL_RenderPresent(self->screen.renderer);
@@ -426,16 +429,23 @@ static lam_status play_frame(window *self, double seconds) {
         status = handle(self, &event);
     }
     if (status != LAM_OK || watch_files(self) != LAM_OK ||
-        shell_screen_fit(&self->screen, run->canvas, &self->devices, &run->error) != LAM_OK) {
+        shell_screen_fit(&self->screen, shell_inspect_page(run), &self->devices, &run->error) !=
+            LAM_OK ||
+        shell_inspect_fit(run, &self->devices) != LAM_OK) {
         return LAM_FAILED;
     }
     interact(self, seconds);
+    self->hud.paused = shell_inspect_share_pause(run, self->hud.paused);
+    status = shell_inspect_wants_step(run) ? advance(self) : LAM_OK;
     if (!self->hud.paused && !(self->hud.help && run->phase == SHELL_PLAYING)) {
         self->owed += seconds * run->game.tick_rate * self->hud.speedup / self->hud.slowdown;
     }
     while (status == LAM_OK && self->owed >= 1) {
         self->owed--;
         status = advance(self);
+        /* A breakpoint stops the game on its very tick. */
+        self->hud.paused = shell_inspect_share_pause(run, self->hud.paused);
+        self->owed = self->hud.paused ? 0 : self->owed;
     }
     return status == LAM_OK ? draw(self) : status;
 }
@@ -444,7 +454,7 @@ static lam_status play(window *self) {
     const shell_options *options = &self->run->options;
     if (begin(self, self->hud.has_title ? SHELL_TITLE : SHELL_PLAYING,
               options->human && !self->hud.has_title) != LAM_OK ||
-        settle_phase(self) != LAM_OK) {
+        settle_phase(self) != LAM_OK || shell_inspect_open(self->run) != LAM_OK) {
         return LAM_FAILED;
     }
     /* A loaded game gives the player time to find the keys. */
@@ -487,6 +497,7 @@ lam_status shell_run_window(shell_run *run) {
     }
     run->audio = NULL;
     lam_canvas_leave_renderer(run->canvas);
+    shell_inspect_leave_renderer(run);
     shell_screen_close(&self.screen);
     return status;
 }

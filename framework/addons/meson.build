@@ -1,5 +1,6 @@
 subdir('bake')
 subdir('chipmunk')
 subdir('data')
+subdir('inspector')
 subdir('lua')
 subdir('sdl')

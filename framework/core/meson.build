@@ -31,6 +31,7 @@ lamina_sources += files(
   'offer.c',
   'offers.c',
   'orders.c',
+  'outline.c',
   'pass.c',
   'post.c',
   'queue.c',

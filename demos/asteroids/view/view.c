@@ -237,6 +237,7 @@ static void draw(void *data, const void *match_data, lam_canvas *canvas, const s
     camera.center = lam_vec2_add(camera.center, effects_shake(&view->effects, &stage));
     lam_canvas_set_camera(canvas, &camera);
     draw_field(view, &stage, match, &seen, frame->overlay);
+    shell_frame_note_camera(frame, &camera);
 
     lam_canvas_use_screen(canvas);
     lam_canvas_rectangle(canvas, least, most, 0, &(lam_pen){(lam_color){80, 110, 200, 110}});

@@ -1,12 +1,16 @@
 #include "stage.h"
 
-static void look_at(view_stage *stage, game_box box, float unit) {
+lam_camera stage_camera(const view_stage *stage, game_box box, float unit) {
     const lam_vec2 window = lam_canvas_use_screen(stage->canvas);
-    lam_canvas_set_camera(stage->canvas,
-                          &(lam_camera){.center = stage_between(box.least, box.most, 0.5f),
-                                        .size = {STAGE_WIDTH * unit, STAGE_HEIGHT * unit},
-                                        .clip = true,
-                                        .port_most = {window.x, window.y - SHELL_BAR_HEIGHT}});
+    return (lam_camera){.center = stage_between(box.least, box.most, 0.5f),
+                        .size = {STAGE_WIDTH * unit, STAGE_HEIGHT * unit},
+                        .clip = true,
+                        .port_most = {window.x, window.y - SHELL_BAR_HEIGHT}};
+}
+
+static void look_at(view_stage *stage, game_box box, float unit) {
+    const lam_camera camera = stage_camera(stage, box, unit);
+    lam_canvas_set_camera(stage->canvas, &camera);
     stage->unit = unit;
 }
 

@@ -74,4 +74,8 @@ static inline lam_vec2 stage_offset(lam_vec2 place, float right, float down) {
     return lam_vec2_make(place.x + right, place.y + down);
 }
 
+/* The camera that shows a box in which an art pixel is `unit` long. Leaves the canvas in screen
+ * units. */
+lam_camera stage_camera(const view_stage *stage, game_box box, float unit);
+
 #endif

@@ -193,6 +193,8 @@ static void draw(void *data, const void *match_data, lam_canvas *canvas, const s
 
     lam_canvas_clear(canvas, (lam_color){16, 12, 24, 255});
     draw_level(view, &stage, frame);
+    const lam_camera camera = stage_camera(&stage, stage.screen, STAGE_PIXEL);
+    shell_frame_note_camera(frame, &camera);
     stage_use_page(&stage);
     cards_draw_iris(&stage, &view->facts, actors_place(&view->actors.all[0], &stage));
     if (frame->phase == SHELL_TITLE) {

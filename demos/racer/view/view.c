@@ -210,6 +210,7 @@ static void draw(void *data, const void *match_data, lam_canvas *canvas, const s
     view->latest_camera = stage.camera;
     lam_canvas_set_camera(canvas, &stage.camera);
     draw_world(view, &stage);
+    shell_frame_note_camera(frame, &stage.camera);
 
     lam_canvas_use_screen(canvas);
     effects_draw_rain(&stage);

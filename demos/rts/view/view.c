@@ -254,6 +254,8 @@ static void draw(void *data, const void *match_data, lam_canvas *canvas, const s
         stamps_hurry(&view->stamps);
     }
     draw_field(view, &stage, frame);
+    shell_frame_note_camera(
+        frame, &(lam_camera){box_middle(shown), lam_vec2_subtract(shown.most, shown.least)});
     if (frame->phase == SHELL_TITLE) {
         screens_draw_title(&stage);
     } else if (frame->phase == SHELL_OVER) {

@@ -7,6 +7,8 @@ enum {
     DEFAULT_WIDTH = 1280,
     DEFAULT_HEIGHT = 720,
     LABEL_SIZE = 11, /* screen units */
+    MONO_SIZE = 12,
+    MONO_LINE = 16,
 };
 
 static size_t pixel_count(const lam_canvas *canvas) {
@@ -106,6 +108,22 @@ bool lam_canvas_recall(lam_canvas *canvas) {
     return canvas->kept != NULL;
 }
 
+void lam_canvas_paste(lam_canvas *canvas, const lam_canvas *other, lam_vec2 corner) {
+    const lam_vec2 at = lam_vec2_scale(corner, canvas->screen_scale);
+    const int32_t x = pixel_within(floorf(at.x + 0.5f), -other->width, canvas->width);
+    const int32_t y = pixel_within(floorf(at.y + 0.5f), -other->height, canvas->height);
+    const pixel_box box = {x > 0 ? x : 0, y > 0 ? y : 0,
+                           x + other->width < canvas->width ? x + other->width : canvas->width,
+                           y + other->height < canvas->height ? y + other->height : canvas->height};
+    for (int32_t row = box.top; canvas != other && box.left < box.right && row < box.bottom;
+         row++) {
+        memcpy(canvas->pixels + (ptrdiff_t)row * canvas->width + box.left,
+               other->pixels + (ptrdiff_t)(row - y) * other->width + (box.left - x),
+               (size_t)(box.right - box.left) * sizeof(uint32_t));
+    }
+    canvas->opaque = canvas->opaque && other->opaque;
+}
+
 static void draw_line(void *canvas, lam_vec2 from, lam_vec2 to, lam_color color) {
     lam_canvas_line(canvas, from, to, &(lam_pen){.color = color});
 }
@@ -126,4 +144,24 @@ static void draw_text(void *user, lam_vec2 position, const char *text, lam_color
 
 lam_draw lam_canvas_draw(lam_canvas *canvas) {
     return (lam_draw){draw_line, draw_circle, draw_rectangle, draw_text, canvas};
+}
+
+static lam_text_style mono_style(const lam_canvas *canvas, lam_color color) {
+    return (lam_text_style){color, MONO_SIZE * canvas->screen_scale / canvas->scale, LAM_FACE_MONO};
+}
+
+static void draw_mono_text(void *canvas, lam_vec2 position, const char *text, lam_color color) {
+    const lam_text_style style = mono_style(canvas, color);
+    lam_canvas_text(canvas, position, &style, "%s", text);
+}
+
+lam_draw lam_canvas_draw_mono(lam_canvas *canvas) {
+    return (lam_draw){draw_line, draw_circle, draw_rectangle, draw_mono_text, canvas};
+}
+
+lam_vec2 lam_canvas_letter(lam_canvas *canvas) {
+    static const char sample[] = "0123456789";
+    const lam_text_style style = mono_style(canvas, (lam_color){0});
+    const float width = lam_canvas_text_width(canvas, &style, sample) / (sizeof sample - 1);
+    return lam_vec2_make(width * canvas->scale / canvas->screen_scale, MONO_LINE);
 }

@@ -26,6 +26,7 @@ lamina_sdl = library(
     'fill.c',
     'fonts.c',
     'image.c',
+    'input.c',
     'output.c',
     'sprite.c',
     'stroke.c',

@@ -21,9 +21,11 @@
 
 #include <lamina/base/draw.h>
 #include <lamina/base/error.h>
+#include <lamina/base/input.h>
 #include <lamina/base/memory.h>
 
 struct SDL_Renderer;
+union SDL_Event;
 
 typedef struct lam_canvas lam_canvas;
 
@@ -61,6 +63,9 @@ LAM_API bool lam_canvas_keep(lam_canvas *canvas);
 
 /* Brings the kept picture back, in place of a clear. False if there is none, as after a resize. */
 LAM_API bool lam_canvas_recall(lam_canvas *canvas);
+
+/* Copies another canvas's pixels as they are, with its top left at a point in screen units. */
+LAM_API void lam_canvas_paste(lam_canvas *canvas, const lam_canvas *other, lam_vec2 corner);
 
 /* Stretches the canvas over the renderer's target. The caller then presents. */
 LAM_API lam_status lam_canvas_show(lam_canvas *canvas, struct SDL_Renderer *renderer,
@@ -213,6 +218,16 @@ LAM_API float lam_canvas_text_width(lam_canvas *canvas, const lam_text_style *st
 
 /* Draws through whichever camera is current, with thin lines and small text. */
 LAM_API lam_draw lam_canvas_draw(lam_canvas *canvas);
+
+/* The same with letters of one width, as the inspector needs; and that width and the height of a
+ * line, in screen units. */
+LAM_API lam_draw lam_canvas_draw_mono(lam_canvas *canvas);
+LAM_API lam_vec2 lam_canvas_letter(lam_canvas *canvas);
+
+/* Makes a plain event of one of SDL's, but for its `world`; false if there is none for it. `unit`
+ * is screen units in one of the window's. `pointer` is kept from call to call. */
+LAM_API bool lam_input_from_sdl(const union SDL_Event *event, float unit, lam_vec2 *pointer,
+                                lam_input *input);
 
 /* The colour with its alpha scaled by a share from 0 to 1. */
 static inline lam_color lam_color_fade(lam_color color, float share) {

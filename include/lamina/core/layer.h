@@ -30,6 +30,7 @@
 #include <lamina/base/draw.h>
 #include <lamina/base/form.h>
 #include <lamina/core/agent.h>
+#include <lamina/core/outline.h>
 #include <lamina/core/world.h>
 
 typedef struct lam_builder lam_builder;
@@ -93,6 +94,9 @@ typedef struct lam_layer_def {
 
     /* Runs on the game's thread after a restore, for what the layer keeps outside the state. */
     void (*restored)(lam_world *world, void *user);
+
+    /* Says in rows of text what it knows and does for one agent, for a tool to show. */
+    void (*outline)(const lam_view *view, const lam_outline *rows);
 } lam_layer_def;
 
 /* Replaces the layer of the same name, or else inserts this one ahead of `before` (NULL for last).

@@ -1,0 +1,109 @@
+/* The inspector's share of the window and of its events. */
+#include "inspection.h"
+
+/* The game's canvas is never made smaller than this many pixels a side. */
+#define LEAST_SCENE 16.0f
+
+static bool is_open(const shell_run *run) {
+    const shell_inspection *self = run->inspection;
+    return self && self->page && lam_inspector_is_open(self->inspector);
+}
+
+lam_canvas *shell_inspect_page(const shell_run *run) {
+    return is_open(run) ? run->inspection->page : run->canvas;
+}
+
+/* The game's screen units in one of the page's. */
+static float scene_scale(const shell_run *run) {
+    return lam_canvas_density(run->inspection->page) / lam_canvas_density(run->canvas);
+}
+
+lam_status shell_inspect_fit(shell_run *run, shell_devices *devices) {
+    shell_inspection *self = run->inspection;
+    if (!self) {
+        return LAM_OK;
+    }
+    self->has_scene = is_open(run);
+    if (devices) {
+        self->pointer_unit = devices->pointer_unit;
+        devices->pointer_origin = lam_vec2_make(0, 0);
+    }
+    if (!self->has_scene) {
+        return LAM_OK;
+    }
+    lam_vec2 most;
+    self->screen = lam_canvas_use_screen(self->page);
+    lam_inspector_free_area(self->inspector, self->screen, &self->corner, &most);
+    const lam_vec2 size =
+        lam_vec2_scale(lam_vec2_subtract(most, self->corner), lam_canvas_density(self->page));
+    if (lam_canvas_resize(run->canvas, (uint32_t)lam_max(size.x + 0.5f, LEAST_SCENE),
+                          (uint32_t)lam_max(size.y + 0.5f, LEAST_SCENE), &run->error) != LAM_OK) {
+        return run->error.status;
+    }
+    const lam_vec2 scene = lam_canvas_use_screen(run->canvas);
+    if (devices) {
+        devices->screen = scene;
+        devices->pointer_unit *= scene_scale(run);
+        devices->pointer_origin = lam_vec2_scale(self->corner, scene_scale(run));
+    }
+    return LAM_OK;
+}
+
+/* The game's camera, as it lies on the page. */
+static bool use_camera(const shell_run *run) {
+    const shell_inspection *self = run->inspection;
+    lam_camera camera = self->camera;
+    if (camera.port_most.x == 0 && camera.port_most.y == 0) {
+        camera.port_most = lam_canvas_use_screen(run->canvas);
+    }
+    camera.port_least = lam_vec2_advance(self->corner, camera.port_least, 1 / scene_scale(run));
+    camera.port_most = lam_vec2_advance(self->corner, camera.port_most, 1 / scene_scale(run));
+    return lam_canvas_set_camera(self->page, &camera);
+}
+
+lam_canvas *shell_inspect_draw(shell_run *run, const shell_hud *hud) {
+    shell_inspection *self = run->inspection;
+    if (!self || !self->has_scene) {
+        shell_draw_frame(run, hud);
+        return run->canvas;
+    }
+    shell_hud shown = *hud;
+    shown.frame.watching = true;
+    shown.frame.inspecting = true;
+    shown.frame.camera = &self->camera;
+    shell_draw_frame(run, &shown);
+
+    const lam_draw draw = lam_canvas_draw_mono(self->page);
+    lam_canvas_clear(self->page, SHELL_NIGHT);
+    lam_canvas_paste(self->page, run->canvas, self->corner);
+    if (use_camera(run)) {
+        lam_inspector_draw_world(self->inspector, &draw);
+    }
+    lam_inspector_draw_screen(self->inspector, &draw, lam_canvas_use_screen(self->page));
+    return self->page;
+}
+
+void shell_inspect_leave_renderer(shell_run *run) {
+    if (run->inspection && run->inspection->page) {
+        lam_canvas_leave_renderer(run->inspection->page);
+    }
+}
+
+bool shell_inspect_handle(shell_run *run, const SDL_Event *event) {
+    shell_inspection *self = run->inspection;
+    lam_input input;
+    if (!lam_input_from_sdl(event, self->pointer_unit, &self->pointer, &input)) {
+        return false;
+    }
+    if (self->has_scene && use_camera(run)) {
+        input.world = lam_canvas_from_screen(self->page, input.screen);
+    }
+    const bool taken = lam_inspector_handle(self->inspector, &input);
+    /* An input method would otherwise take held keys for the start of an accent. */
+    if (is_open(run) && !SDL_IsTextInputActive()) {
+        SDL_StartTextInput();
+    } else if (!is_open(run) && SDL_IsTextInputActive()) {
+        SDL_StopTextInput();
+    }
+    return taken;
+}

@@ -1,0 +1,28 @@
+/* What the shell's files that use the inspector add-on share. */
+#ifndef DEMOS_SHELL_INSPECTION_H
+#define DEMOS_SHELL_INSPECTION_H
+
+#include "inspect.h"
+
+#include <lamina/addons/inspector.h>
+
+typedef struct shell_inspection {
+    lam_inspector *inspector;
+    lam_canvas *page;   /* NULL if nobody looks */
+    lam_vec2 screen;    /* the page's size in its screen units */
+    lam_vec2 corner;    /* where the game's canvas lies on it */
+    float pointer_unit; /* those units in one of the window's */
+    lam_vec2 pointer;
+    lam_camera camera; /* through which the game last showed the AI's world */
+    bool has_scene;    /* the game's canvas is fitted to the free part */
+    bool was_paused;
+} shell_inspection;
+
+/* Fills in the match's worlds, the player's first, and returns how many. */
+uint32_t shell_inspected_worlds(const shell_run *run, lam_inspected worlds[SHELL_MAX_WORLDS]);
+
+/* The agent that a name means, in the first world that has one. "opponent/general" names the world
+ * too. Null on failure. */
+lam_agent shell_inspected_agent(shell_run *run, const char *name, uint32_t *world);
+
+#endif
