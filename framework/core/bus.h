@@ -235,6 +235,10 @@ uint32_t lami_mailbox_distribute(lam_world *world, const lami_letter *letter, co
 
 void lami_listeners_tell(lam_world *world, lami_topic *topic, const lam_message *message);
 
+/* Whether any but an observer would be told. */
+bool lami_listeners_would_hear(const lam_world *world, lami_topic *topic,
+                               const lam_message *message);
+
 /* Forgets those that have stopped listening or whose agents are gone. */
 void lami_listeners_prune(lam_world *world, lami_topic *topic);
 

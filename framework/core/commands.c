@@ -125,6 +125,7 @@ static void stop_failed(lam_world *world, lam_agent agent, const void *data) {
     lam_world_report(world, LAM_FAILED, "layer '%s' stopped for agent %u (%s) at tick %u: %s",
                      lami_writer_name(world, failed->layer), agent.index, failed->archetype,
                      world->tick, failed->error.message);
+    lami_taps_tell_failure(world, agent, failed->layer, failed->error.message);
     const lami_place *place = lami_place_of(world, agent);
     if (place) {
         lami_agent_settle(world, place, false);

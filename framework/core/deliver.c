@@ -6,6 +6,9 @@ static void dispatch(lam_world *world, const lami_letter *letter, const void *pa
     const bool for_game = letter->message.to.audience == LAM_TO_GAME;
     const uint32_t recipients = for_game ? 1 : lami_mailbox_distribute(world, letter, payload);
     world->bus.delivered++;
+    if (world->taps.messages) {
+        lami_taps_tell_message(world, letter, payload, topic, recipients);
+    }
     if (for_game || topic->listener_count > 0) {
         lam_message message = letter->message;
         message.payload = letter->size > 0 ? payload : NULL;

@@ -184,6 +184,17 @@ static const lami_listener *next_listener(const lami_topic *topic, audience *lef
     return listener;
 }
 
+bool lami_listeners_would_hear(const lam_world *world, lami_topic *topic,
+                               const lam_message *message) {
+    audience left = audience_of(topic, message);
+    for (const lami_listener *listener; (listener = next_listener(topic, &left));) {
+        if (is_listening(world, listener) && !listener->def.observes) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void lami_listeners_tell(lam_world *world, lami_topic *topic, const lam_message *message) {
     bool heard = false;
     bool keep = false;

@@ -47,6 +47,7 @@ typedef struct delivery {
     uint32_t recipients;
     uint32_t stored_in; /* a bit for each mailbox whose newest mail is this message */
     bool short_of_memory;
+    bool tapped;
 } delivery;
 
 static inline bool hand_over(delivery *going, const lami_stage *stage, uint32_t row) {
@@ -67,6 +68,14 @@ static inline bool hand_over(delivery *going, const lami_stage *stage, uint32_t 
     return false;
 }
 
+static LAMI_APART void tell_taps(const delivery *going, const lami_archetype *archetype,
+                                 uint32_t row, bool served) {
+    going->world->taps.has_subscriber = true;
+    if (served) {
+        lami_taps_note_recipient(going->world, lami_identity_of(archetype, row)->agent);
+    }
+}
+
 static inline void follow_route(delivery *going, const lami_archetype *archetype,
                                 const lami_route *route, uint32_t row) {
     int32_t served = -1;
@@ -80,6 +89,9 @@ static inline void follow_route(delivery *going, const lami_archetype *archetype
         }
     }
     going->recipients += served >= 0;
+    if (going->tapped) {
+        tell_taps(going, archetype, row, served >= 0);
+    }
 }
 
 static inline void call_at(delivery *going, const lami_place *place) {
@@ -94,7 +106,11 @@ static void return_receipt(delivery *going, const lami_place *place) {
     for (uint32_t layer = 0; layer < going->world->layer_count; layer++) {
         const lami_stage *stage = place->archetype->stages[layer];
         if (stage && lam_name_equal(going->world->layer_names[layer], going->letter->layer)) {
-            going->recipients += hand_over(going, stage, place->row);
+            const bool served = hand_over(going, stage, place->row);
+            going->recipients += served;
+            if (going->tapped) {
+                tell_taps(going, place->archetype, place->row, served);
+            }
         }
     }
 }
@@ -135,7 +151,7 @@ static void call_at_all(delivery *going) {
 }
 
 uint32_t lami_mailbox_distribute(lam_world *world, const lami_letter *letter, const void *payload) {
-    delivery going = {world, letter, payload};
+    delivery going = {world, letter, payload, .tapped = world->taps.messages};
     const lam_address *to = &letter->message.to;
     const lami_place *place = lami_place_of(world, to->agent);
     if (place && letter->is_receipt) {

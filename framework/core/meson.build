@@ -50,6 +50,7 @@ lamina_sources += files(
   'snapshot_bus.c',
   'standard.c',
   'switch.c',
+  'tap.c',
   'target.c',
   'terms.c',
   'tick.c',

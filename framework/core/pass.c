@@ -29,6 +29,29 @@ static pass plan_pass(lam_world *world, int32_t layer, bool serial) {
     return work;
 }
 
+static void run_cursor(lami_cursor *cursor) {
+    if (cursor->stage->def->update) {
+        cursor->stage->def->update(&cursor->self);
+    }
+    /* An update that returned early must not leave links into a mailbox about to be emptied. */
+    while (lam_self_next(&cursor->self)) {
+    }
+}
+
+static LAMI_APART void run_timed(const pass *work, lami_cursor *cursor) {
+    lam_span span = {
+        .kind = LAM_SPAN_UPDATES,
+        .layer = (uint32_t)work->layer,
+        .archetype = cursor->archetype->handle,
+        .agents = cursor->end_row - cursor->next_row,
+        .worker = work->lanes > 1 ? (uint32_t)(cursor->lane - work->world->lanes) : 0,
+        .start = lam_clock_seconds(),
+    };
+    run_cursor(cursor);
+    span.end = lam_clock_seconds();
+    lami_taps_note_span(cursor->lane, &span);
+}
+
 /* `first` and `end` count rows across all the archetypes of the pass. */
 static void run_rows(const pass *work, lami_lane *lane, uint64_t first, uint64_t end) {
     const lam_world *world = work->world;
@@ -44,12 +67,10 @@ static void run_rows(const pass *work, lami_lane *lane, uint64_t first, uint64_t
             cursor.next_row = first > base ? (uint32_t)(first - base) : 0;
             cursor.end_row =
                 end - base < archetype->rows ? (uint32_t)(end - base) : archetype->rows;
-            if (stage->def->update) {
-                stage->def->update(&cursor.self);
-            }
-            /* An update that returned early must not leave links into a mailbox about to be
-             * emptied. */
-            while (lam_self_next(&cursor.self)) {
+            if (world->taps.spans) {
+                run_timed(work, &cursor);
+            } else {
+                run_cursor(&cursor);
             }
         }
         base += archetype->rows;

@@ -22,6 +22,7 @@ static void run_layer(lam_world *world, int32_t layer) {
     }
     world->layer = layer;
     lami_mailbox_clear(&world->bus.mailboxes[layer]);
+    lami_taps_flush(world, lanes);
     lami_commands_apply(world, lanes);
     if (on && def->after) {
         def->after(world, def->user);
@@ -40,6 +41,7 @@ static lam_status run_tick(lam_world *world) {
     world->tick++;
     world->layer = -1;
     world->bus.budget_left = world->def.message_budget;
+    lami_taps_flush(world, 0);
     lami_bus_deliver(world, 0);
 
     double mark = lam_clock_seconds();
@@ -47,12 +49,19 @@ static lam_status run_tick(lam_world *world) {
         run_layer(world, (int32_t)layer);
         const double now = lam_clock_seconds();
         world->times.layer_seconds[layer] += now - mark;
+        if (world->taps.spans) {
+            lami_taps_tell_span(world,
+                                &(lam_span){LAM_SPAN_LAYER, layer, .start = mark, .end = now});
+        }
         mark = now;
     }
     world->layer = LAM_MAX_LAYERS;
     lami_warn_of_idle_agents(world);
+    lami_taps_flush(world, 0);
+    const double end = lam_clock_seconds();
+    lami_taps_tell_span(world, &(lam_span){LAM_SPAN_TICK, .start = start, .end = end});
     world->ticking = false;
-    world->times.seconds += lam_clock_seconds() - start;
+    world->times.seconds += end - start;
 
     const lam_status status = world->tick_status;
     if (world->def.after_tick) {

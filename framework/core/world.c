@@ -210,6 +210,7 @@ void lam_world_destroy(lam_world *world) {
     lam_threads_destroy(world->threads);
     lami_causes_release(world);
     lami_bus_release(world);
+    lami_taps_release(world);
     for (uint32_t i = 0; i < world->lane_count; i++) {
         lami_lane *lane = &world->lanes[i];
         lami_buffer_release(&lane->outbox.letters, &lane->meter.allocator);

@@ -4,6 +4,7 @@
 
 #include "archetype.h"
 #include "bus.h"
+#include "tap.h"
 
 #include <lamina/core/resource.h>
 
@@ -31,6 +32,7 @@ typedef struct lami_lane {
     lami_buffer commands;
     uint32_t lost_messages;
     uint32_t lost_commands;
+    lami_tapped tapped;
     lami_trace trace;
     uint8_t apart[LAMI_CACHE_LINE]; /* keeps neighbours off each other's cache lines */
 } lami_lane;
@@ -175,6 +177,7 @@ struct lam_world {
     uint32_t holding_capacity;
 
     lami_bus bus;
+    lami_taps taps;
     lam_statistics times;
 };
 
