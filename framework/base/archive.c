@@ -184,6 +184,8 @@ void lam_archive_values(lam_archive *archive, const lam_table *table, void *valu
     if (values ? !table : !lam_archive_is_loading(archive)) {
         lam_archive_fail(archive, LAM_INVALID, "%zu values were archived with a NULL %s", count,
                          values ? "table" : "pointer");
+    } else if (archive->mode == LAM_ARCHIVE_HASH && archive->visit) {
+        archive->visit(archive, table, values, count);
     } else if (archive->mode == LAM_ARCHIVE_HASH) {
         archive->hash = lam_table_hash(table, values, count, archive->hash);
     } else if (archive->mode == LAM_ARCHIVE_SAVE) {

@@ -125,7 +125,7 @@ lam_status lam_fact_set(lam_world *world, lam_agent agent, lam_fact fact, const 
     found = own->shifted != 0 ? &all[own->shifted - 1] : own;
     uint8_t *stored = facts + own->slot.offset;
     if (world->tracing && differs(found->table, stored, values, count)) {
-        lam_reason reason = {"set", found->name, world->heard};
+        lam_reason reason = {"set", found->name, world->heard, .kind = LAM_REASON_SET};
         if (found->table == lam_type_table(LAM_FLOAT)) {
             reason.measure = "value";
             memcpy(&reason.value, values, sizeof reason.value);

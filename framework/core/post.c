@@ -120,7 +120,8 @@ lam_ticket lam_self_post(lam_self *self, const lam_post *post) {
     if (self->tracing) {
         letter->message.cause =
             lami_cause_add(world, cursor->lane, self->agent, cursor->stage->layer,
-                           &(lam_reason){"sent", topic->name, self->cause, post->to.agent});
+                           &(lam_reason){"sent", topic->name, self->cause, post->to.agent,
+                                         .kind = LAM_REASON_SENT});
     }
     return letter->message.ticket;
 }
@@ -189,7 +190,8 @@ lam_ticket lam_bus_post(lam_world *world, const lam_post *post) {
     if (world->tracing) {
         const lam_cause parent = post->cause.id != 0 ? post->cause : world->heard;
         letter->message.cause = lam_cause_record(
-            world, post->sender, &(lam_reason){"sent", topic->name, parent, post->to.agent});
+            world, post->sender,
+            &(lam_reason){"sent", topic->name, parent, post->to.agent, .kind = LAM_REASON_SENT});
     }
     return letter->message.ticket;
 }

@@ -153,9 +153,9 @@ static void trace_write(const board *agent, lami_lane *lane, const lami_source *
     } else if (!continues) {
         /* A writer that gives no reason is itself the root, recorded once for each run of writes.
          */
-        *stored = lami_cause_add(agent->world, lane,
-                                 lami_identity_of(agent->archetype, agent->row)->agent,
-                                 source->writer, &(lam_reason){"wrote", source->name});
+        *stored = lami_cause_add(
+            agent->world, lane, lami_identity_of(agent->archetype, agent->row)->agent,
+            source->writer, &(lam_reason){"wrote", source->name, .kind = LAM_REASON_WROTE});
     }
 }
 

@@ -34,6 +34,9 @@ typedef struct lam_archive {
     uint64_t hash;    /* so far, when hashing */
     lam_error error;  /* the first failure */
     struct lam_archive_detail *detail;
+
+    /* If set while hashing, lam_archive_values() hands its values here, and hashes none. */
+    void (*visit)(struct lam_archive *archive, const lam_table *table, void *values, size_t count);
 } lam_archive;
 
 /* Hashing allocates nothing. Saving appends to the writer, and borrows its allocator. Loading

@@ -121,6 +121,9 @@ LAM_API bool lam_self_defer(lam_self *self, lam_deferred *call, const void *data
  * action begun, and keep the cause in state; where nothing was decided, pass on the input's. */
 LAM_API lam_cause lam_self_because(lam_self *self, const lam_reason *reason);
 
+/* The same, unless `old` tells the same story, whatever its `value`: then `old` is the cause. */
+LAM_API lam_cause lam_self_because_still(lam_self *self, const lam_reason *reason, lam_cause old);
+
 /* Makes `self->cause` the cause of a fact. */
 LAM_API void lam_self_explain(lam_self *self, lam_own_slot own);
 

@@ -54,7 +54,7 @@ typedef struct lam_world_def {
     uint32_t message_limit;  /* messages in any one queue; 262,144 */
     uint32_t echo_limit;     /* rounds of listeners answering listeners at one barrier; 32 */
 
-    uint32_t trace_length; /* causes that each worker remembers while tracing; 16,384 */
+    uint32_t trace_length; /* causes that are kept while tracing, at most; 65,536 */
 
     /* Hears every failure and warning (LAM_SUSPECT) on the game's thread. Calls that take a
      * `lam_world *` answer LAM_BUSY there. */
