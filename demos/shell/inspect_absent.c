@@ -1,5 +1,6 @@
 /* A build without the inspector add-on. */
 #include "inspect.h"
+#include "why.h"
 
 lam_status shell_inspect_begin(shell_run *run) {
     return run->options.inspect
@@ -62,4 +63,9 @@ lam_canvas *shell_inspect_draw(shell_run *run, const shell_hud *hud) {
 
 void shell_inspect_leave_renderer(shell_run *run) {
     (void)run;
+}
+
+lam_status shell_answer_questions(shell_run *run) {
+    return lam_error_set(&run->error, LAM_UNSUPPORTED,
+                         "this build leaves out the inspector, which --why needs");
 }

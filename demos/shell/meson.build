@@ -19,7 +19,7 @@ shell_needs = [lamina_sdl_dep, lamina_data_dep, lamina_lua_dep]
 shell_inspect_sources = files('inspect_absent.c')
 if false
   shell_needs += lamina_inspector_dep
-  shell_inspect_sources = files('inspect.c', 'inspect_view.c')
+  shell_inspect_sources = files('inspect.c', 'inspect_view.c', 'why.c')
 endif
 
 shell_dep = declare_dependency(
@@ -37,6 +37,7 @@ shell_dep = declare_dependency(
       'options.c',
       'paint.c',
       'parse.c',
+      'question.c',
       'recording.c',
       'recording_read.c',
       'report.c',

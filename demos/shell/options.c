@@ -2,6 +2,7 @@
 
 #include "file.h"
 #include "parse.h"
+#include "why.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,13 +34,14 @@ typedef enum option_id {
     JSON,
     OVERLAY,
     INSPECT,
+    WHY,
+    WHY_NOT,
     WATCH,
     SIZE,
     FULLSCREEN,
     MUTE,
     VERSION,
     HELP,
-    WHY,
     OPTION_COUNT
 } option_id;
 
@@ -67,13 +69,14 @@ static const shell_option common_options[OPTION_COUNT] = {
     [OVERLAY] = {"overlay", NULL, "start with the AI's overlay shown, as by F2"},
     [INSPECT] = {"inspect", NULL,
                  "start with the inspector open, as by F1; or --inspect AGENT:PAGE"},
+    [WHY] = {"why", "AGENT@TICK", "with --replay: print the causes of what it did; may be repeated"},
+    [WHY_NOT] = {"why-not", "AGENT@TICK:NAME", "likewise, why a behavior or state was not running"},
     [WATCH] = {"watch", NULL, "be a spectator: the AI has the seat, and nothing is hidden"},
     [SIZE] = {"size", "WIDTHxHEIGHT", "of the window or screenshot; 1280x720"},
     [FULLSCREEN] = {"fullscreen", NULL, "start on the whole screen"},
     [MUTE] = {"mute", NULL, "start with the sound off"},
     [VERSION] = {"version", NULL, "print Lamina's version"},
     [HELP] = {"help", NULL, "print this"},
-    [WHY] = {"why", NULL, NULL},
 };
 
 const shell_option *shell_common_option(uint32_t index) {
@@ -201,7 +204,9 @@ static lam_status take_common(shell_options *options, const shell_game *game, op
         options->inspect = value;
         break;
     case WHY:
-        return lam_error_set(error, LAM_INVALID, "--why is not in this version");
+    case WHY_NOT:
+        return shell_question_read(&options->questions[options->question_count++], value,
+                                   option == WHY_NOT, error);
     case WITHOUT:
         options->without[options->without_count++] = value;
         break;
@@ -291,7 +296,7 @@ static lam_status read_option(reader *line, shell_options *options, lam_error *e
     const bool needs_value =
         own ? own->field.type != LAM_BOOL : common_options[common].value != NULL;
     const bool takes_value =
-        needs_value || common == DESCRIBE || common == INSPECT || common == WHY;
+        needs_value || common == DESCRIBE || common == INSPECT;
     if (takes_value && !equals && line->next < line->end && strncmp(*line->next, "--", 2) != 0) {
         value = *line->next++;
     }
@@ -341,6 +346,12 @@ static lam_status check_together(const shell_options *options, const char *shapi
     if (options->replay && options->load) {
         return lam_error_set(error, LAM_INVALID, "--replay and --load cannot be used together");
     }
+    if (options->question_count > 0 && (!options->replay || options->json)) {
+        return lam_error_set(error, LAM_INVALID, "%s %s",
+                             options->questions[0].choice ? "--why-not" : "--why",
+                             options->replay ? "prints words, so it cannot be used with --json"
+                                             : "needs --replay FILE; make one with --record FILE");
+    }
     if (options->load && options->override_count > 0) {
         shaping = "--set";
     }
@@ -364,8 +375,9 @@ lam_status shell_options_read(shell_options *options, const shell_game *game, in
         .height = 720,
         .without = calloc((size_t)count + 1, sizeof(const char *)),
         .overrides = calloc((size_t)count + 1, sizeof(const char *)),
+        .questions = calloc((size_t)count + 1, sizeof(shell_question)),
     };
-    if (!options->recipe.settings || !options->without || !options->overrides) {
+    if (!options->recipe.settings || !options->without || !options->overrides || !options->questions) {
         return lam_error_set(error, LAM_NO_MEMORY, "out of memory for the options");
     }
     take_path(options->recipe.brain, "--brain", game->brains[0].name, error);
@@ -385,6 +397,7 @@ lam_status shell_options_read(shell_options *options, const shell_game *game, in
             return LAM_INVALID;
         }
     }
+    options->headless = options->headless || options->question_count > 0;
     if (!options->brain_given) {
         options->human = !options->headless && !options->watch;
     }
@@ -398,4 +411,5 @@ void shell_options_release(shell_options *options) {
     lam_writer_release(&options->recipe.memory);
     free(options->without);
     free(options->overrides);
+    free(options->questions);
 }

@@ -32,6 +32,13 @@ typedef enum shell_task {
     SHELL_TASK_NAMES,
 } shell_task;
 
+/* A --why or a --why-not. */
+typedef struct shell_question {
+    lam_word agent;
+    uint32_t tick;
+    const char *choice; /* that is not running; NULL for --why */
+} shell_question;
+
 /* The texts lie in the arguments. */
 typedef struct shell_options {
     shell_task task;
@@ -48,6 +55,8 @@ typedef struct shell_options {
     uint32_t without_count;
     const char **overrides; /* each NAME=VALUE */
     uint32_t override_count;
+    shell_question *questions;
+    uint32_t question_count;
 } shell_options;
 
 /* LAM_INVALID is bad usage. Release the options whether or not they were read. */

@@ -1,5 +1,6 @@
 /* From the command line to the exit status. */
 #include "inspect.h"
+#include "why.h"
 
 #include <lamina/core/describe.h>
 
@@ -172,6 +173,13 @@ static lam_status play(shell_run *run) {
                : LAM_OK;
 }
 
+static lam_status do_task(shell_run *run) {
+    if (run->options.task != SHELL_TASK_PLAY) {
+        return describe(run);
+    }
+    return run->options.question_count > 0 ? shell_answer_questions(run) : play(run);
+}
+
 static lam_status perform(shell_run *run) {
     const shell_task task = run->options.task;
     if (task == SHELL_TASK_HELP) {
@@ -179,8 +187,7 @@ static lam_status perform(shell_run *run) {
     } else if (task == SHELL_TASK_VERSION) {
         printf("lamina-%s %d.%d.%d\n", run->game.name, LAM_VERSION_MAJOR, LAM_VERSION_MINOR,
                LAM_VERSION_PATCH);
-    } else if (shell_run_prepare(run) != LAM_OK ||
-               (task == SHELL_TASK_PLAY ? play(run) : describe(run)) != LAM_OK) {
+    } else if (shell_run_prepare(run) != LAM_OK || do_task(run) != LAM_OK) {
         return LAM_FAILED;
     }
     if (run->result.failed) {

@@ -32,4 +32,8 @@ LAM_API lam_status lam_why_not(const lam_inspected *inspected, lam_agent agent, 
 /* Appends the rows of lam_why(), one a line. */
 LAM_API void lam_why_write(const lam_inspected *inspected, lam_agent agent, lam_writer *text);
 
+/* Likewise those of lam_why_not(). */
+LAM_API lam_status lam_why_not_write(const lam_inspected *inspected, lam_agent agent,
+                                     const char *name, lam_writer *text, lam_error *error);
+
 #endif

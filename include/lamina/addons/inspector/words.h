@@ -26,8 +26,16 @@ LAM_API void lam_words_agent(const lam_inspected *inspected, lam_agent agent, la
 LAM_API lam_agent lam_words_find_agent(const lam_inspected *inspected, const char *name,
                                        lam_error *error);
 
-/* Appends one value on one line, with names and agents spelt out. */
+/* Appends one value on one line, with names and agents spelt out. Of a struct it leaves out the
+ * fields that are zero. */
 LAM_API void lam_words_value(const lam_inspected *inspected, const lam_table *table,
                              const void *value, lam_writer *text);
+
+/* Appends a number as a person would say it, to about three digits: "0.25", "12.5", "4,031". */
+LAM_API void lam_words_number(double value, lam_writer *text);
+
+/* Appends a name from a data file, made safe for one line of a terminal: control characters and
+ * bytes that are not UTF-8 become "\x1b" and the like. NULL is "". */
+LAM_API void lam_words_clean(const char *name, lam_writer *text);
 
 #endif
