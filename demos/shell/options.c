@@ -69,7 +69,8 @@ static const shell_option common_options[OPTION_COUNT] = {
     [OVERLAY] = {"overlay", NULL, "start with the AI's overlay shown, as by F2"},
     [INSPECT] = {"inspect", NULL,
                  "start with the inspector open, as by F1; or --inspect AGENT:PAGE"},
-    [WHY] = {"why", "AGENT@TICK", "with --replay: print the causes of what it did; may be repeated"},
+    [WHY] = {"why", "AGENT@TICK",
+             "with --replay: print the causes of what it did; may be repeated"},
     [WHY_NOT] = {"why-not", "AGENT@TICK:NAME", "likewise, why a behavior or state was not running"},
     [WATCH] = {"watch", NULL, "be a spectator: the AI has the seat, and nothing is hidden"},
     [SIZE] = {"size", "WIDTHxHEIGHT", "of the window or screenshot; 1280x720"},
@@ -295,8 +296,7 @@ static lam_status read_option(reader *line, shell_options *options, lam_error *e
     const char *value = equals ? equals + 1 : "";
     const bool needs_value =
         own ? own->field.type != LAM_BOOL : common_options[common].value != NULL;
-    const bool takes_value =
-        needs_value || common == DESCRIBE || common == INSPECT;
+    const bool takes_value = needs_value || common == DESCRIBE || common == INSPECT;
     if (takes_value && !equals && line->next < line->end && strncmp(*line->next, "--", 2) != 0) {
         value = *line->next++;
     }
@@ -377,7 +377,8 @@ lam_status shell_options_read(shell_options *options, const shell_game *game, in
         .overrides = calloc((size_t)count + 1, sizeof(const char *)),
         .questions = calloc((size_t)count + 1, sizeof(shell_question)),
     };
-    if (!options->recipe.settings || !options->without || !options->overrides || !options->questions) {
+    if (!options->recipe.settings || !options->without || !options->overrides ||
+        !options->questions) {
         return lam_error_set(error, LAM_NO_MEMORY, "out of memory for the options");
     }
     take_path(options->recipe.brain, "--brain", game->brains[0].name, error);

@@ -10,11 +10,12 @@ void lam_why_cause(const lam_inspected *inspected, lam_agent agent, lam_cause ca
     for (int i = 0; i < 32 && lam_cause_inspect(inspected->world, cause, &link); i++) {
         lam_writer subject = {0};
         lam_words_agent(inspected, link.reason.subject, &subject);
-        lam_outline_add(rows, &(lam_outline_row){link.writer, 1, .cause = cause, .subject = link.reason.subject},
-                        "%s %s (%s, %s %g) at tick %u", link.reason.verb, link.reason.name,
-                        subject.failed ? "" : (const char *)subject.bytes,
-                        link.reason.measure ? link.reason.measure : "", (double)link.reason.value,
-                        link.tick);
+        lam_outline_add(
+            rows,
+            &(lam_outline_row){link.writer, 1, .cause = cause, .subject = link.reason.subject},
+            "%s %s (%s, %s %g) at tick %u", link.reason.verb, link.reason.name,
+            subject.failed ? "" : (const char *)subject.bytes,
+            link.reason.measure ? link.reason.measure : "", (double)link.reason.value, link.tick);
         lam_writer_release(&subject);
         cause = link.reason.parent;
     }
