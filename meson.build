@@ -20,6 +20,7 @@ strict_args = cc.get_supported_arguments(
   '-Wdouble-promotion',
   '-Wformat=2',
   '-Wmissing-prototypes',
+  '-Wreserved-identifier',
   '-Wshadow',
   '-Wstrict-prototypes',
   '-Wundef',
@@ -29,6 +30,9 @@ strict_args = cc.get_supported_arguments(
   '-Wno-missing-field-initializers',
 )
 add_project_arguments(strict_args, language: 'c')
+
+# SDL.h would bring in all of the compiler's vector intrinsics, which outweigh any file of ours.
+add_project_arguments('-DSDL_DISABLE_IMMINTRIN_H', language: 'c')
 
 public_include = include_directories('include')
 math_dep = cc.find_library('m', required: false)

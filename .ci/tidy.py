@@ -7,9 +7,8 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-# Together these make it five times as fast. SDL.h would bring in all of the compiler's vector
-# intrinsics, and by default the analyzer follows 225,000 states through any function with a loop.
-FLAGS = ["-DSDL_DISABLE_IMMINTRIN_H", "-Xclang", "-analyzer-config", "-Xclang", "max-nodes=30000"]
+# By default the analyzer follows 225,000 states through any function with a loop.
+FLAGS = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=30000"]
 EXTRA = [f"--extra-arg={flag}" for flag in FLAGS]
 
 # A file that several programs share has several commands, and clang-tidy would run them all.

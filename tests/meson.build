@@ -4,6 +4,14 @@ if not cunit_dep.found()
   subdir_done()
 endif
 
+# The tests' own code need not be fast, and builds in half the time without the optimiser's best.
+# With a sanitizer's checks in it, it builds in a third of the time without the optimiser at all.
+quick_build = get_option('optimization') in ['2', '3'] ? ['optimization=1'] : []
+sweep_build = quick_build
+if get_option('b_sanitize') != 'none'
+  quick_build = ['optimization=0']
+endif
+
 subdir('support')
 
 # Each folder appends to `programs`, one entry for each test program:
@@ -13,6 +21,7 @@ subdir('support')
 #   needs    optional: other dependencies
 #   args, depends, env, timeout   optional: as for test()
 #   threaded optional: a word in the names of the cases that use threads; TSan runs only those
+#   sweeps   optional: true if the test's own code does most of the work; it is always optimised
 #   skip     optional: why it cannot be built here; it is then reported as skipped
 programs = []
 
@@ -70,14 +79,8 @@ foreach folder : [
   subdir(folder)
 endforeach
 
-# The tests' own code need not be fast, and builds in half the time without the optimiser's best.
-# With a sanitizer's checks in it, it builds in a third of the time without the optimiser at all.
-quick_build = get_option('optimization') in ['2', '3'] ? ['optimization=1'] : []
-if get_option('b_sanitize') != 'none'
-  quick_build = ['optimization=0']
-endif
-
 fs = import('fs')
+compiled = []
 foreach program : programs
   suites = []
   suites += program['suite']
@@ -90,14 +93,38 @@ foreach program : programs
   if get_option('b_sanitize') == 'thread' and program.has_key('threaded')
     variables += {'LAMINA_TEST': program['threaded']}
   endif
+  needs = [harness_dep, program.get('needs', [])]
+
+  # Programs with the same other sources and the same dependencies share those sources' objects.
+  objects = []
+  if program.get('more', []) != []
+    recipe = [program['more'], needs]
+    foreach earlier : compiled
+      if earlier['recipe'] == recipe
+        objects = earlier['objects']
+      endif
+    endforeach
+    if objects == []
+      more = static_library(
+        'more-@0@-@1@'.format(suites[0], name),
+        program['more'],
+        dependencies: needs,
+        override_options: quick_build,
+        build_by_default: false,
+      )
+      objects = [more.extract_all_objects(recursive: false)]
+      compiled += {'recipe': recipe, 'objects': objects}
+    endif
+  endif
+
   test(
     name,
     executable(
       'test-@0@-@1@'.format(suites[0], name),
       program['source'],
-      program.get('more', []),
-      dependencies: [harness_dep, program.get('needs', [])],
-      override_options: quick_build,
+      objects: objects,
+      dependencies: needs,
+      override_options: program.get('sweeps', false) ? sweep_build : quick_build,
     ),
     args: program.get('args', []),
     depends: program.get('depends', []),

@@ -2,7 +2,6 @@
  * LAM_THREADS where there are threads; without it this file is plain C11.
  */
 #if defined(LAM_THREADS) && !defined(_WIN32)
-/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): POSIX's own switch */
 #define _POSIX_C_SOURCE 200809L
 #endif
 

@@ -43,5 +43,6 @@ foreach name, parts : benchmarks
     parts['sources'],
     c_args: parts.get('args', []),
     dependencies: [lamina_dep, parts.get('needs', [])],
+    override_options: get_option('b_sanitize') == 'none' ? [] : quick_build,
   )
 endforeach

@@ -1,5 +1,9 @@
 connect4_dep = declare_dependency(
-  sources: files('lines.c', 'options.c', 'play.c', 'rules.c', 'solve.c'),
+  link_with: static_library(
+    'connect4',
+    files('lines.c', 'options.c', 'play.c', 'rules.c', 'solve.c'),
+    dependencies: lamina_dep,
+  ),
   include_directories: '.',
   dependencies: lamina_dep,
 )

@@ -1,5 +1,5 @@
 foreach source : ['plane.c', 'spatial.c', 'grid.c', 'faces.c', 'stamps.c', 'spots.c', 'trail.c']
-  programs += {'suite': 'space', 'source': files(source)}
+  programs += {'suite': 'space', 'source': files(source), 'sweeps': source == 'spots.c'}
 endforeach
 programs += {'suite': 'space', 'source': files('fog.c')}
 programs += {'suite': 'space', 'source': files('reckoning.c')}

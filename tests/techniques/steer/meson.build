@@ -1,4 +1,4 @@
-programs += {'suite': 'steer', 'source': files('forecast.c')}
+programs += {'suite': 'steer', 'source': files('forecast.c'), 'sweeps': true}
 programs += {'suite': 'steer', 'source': files('gunnery.c')}
 programs += {'suite': 'steer', 'source': files('dodge.c')}
 programs += {'suite': 'steer', 'source': files('intercept.c')}

@@ -6,7 +6,8 @@ racer_stage_sources = files('stage.c')
 
 foreach name : ['states', 'traits', 'pits', 'seat', 'upkeep', 'mishaps']
   programs += {
-    'suite': 'racer',
+    'suite': name == 'upkeep' ? ['racer', 'threads'] : 'racer',
+    'threaded': 'threads',
     'source': files(name + '.c'),
     'more': racer_stage_sources,
     'needs': [racer_ai_dep, racer_stage_dep],

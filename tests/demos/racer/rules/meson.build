@@ -1,6 +1,5 @@
 # Staged races with no minds, for any of the racer's tests.
 racer_scene_dep = declare_dependency(
-  sources: files('scene.c'),
   compile_args: '-DSCENE_DATA_FOLDER="@0@"'.format(meson.project_source_root() / 'demos/racer/data'),
   dependencies: racer_game_dep,
 )
@@ -8,7 +7,7 @@ racer_scene_dep = declare_dependency(
 programs += {
   'suite': 'racer',
   'source': files('rules.c'),
-  'more': files('files.c', 'handling.c', 'impacts.c', 'order.c', 'saves.c'),
+  'more': files('files.c', 'handling.c', 'impacts.c', 'order.c', 'saves.c', 'scene.c'),
   'needs': [racer_scene_dep],
   'skip': racer_game_dep.found() ? '' : 'the racer is disabled: ' + disabled['racer'],
 }

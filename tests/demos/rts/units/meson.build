@@ -9,7 +9,8 @@ if rts_scene_dep.found()
 endif
 
 programs += {
-  'suite': 'rts',
+  'suite': ['rts', 'threads'],
+  'threaded': 'threads',
   'source': files('units.c'),
   'more': files('fighting.c', 'going.c', 'muddles.c', 'working.c'),
   'needs': rts_fray_dep,

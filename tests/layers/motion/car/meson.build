@@ -1,1 +1,1 @@
-programs += {'suite': 'motion', 'source': files('cars.c')}
+programs += {'suite': ['motion', 'threads'], 'source': files('cars.c'), 'threaded': 'threads'}
