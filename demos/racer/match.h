@@ -20,8 +20,8 @@ typedef struct match_settings {
     uint32_t circuit;    /* an index into MATCH_CIRCUITS */
     uint32_t cars, laps; /* 0 for the usual */
     game_weather weather;
-    uint32_t difficulty; /* an index into DOCUMENTS_DIFFICULTIES */
-    game_tuning tuning;  /* holds only what --set overrides */
+    uint32_t difficulty;          /* an index into DOCUMENTS_DIFFICULTIES */
+    game_tuning tuning;           /* holds only what --set overrides */
     struct view_choices *choices; /* for the view to keep from race to race; may be NULL */
 } match_settings;
 

@@ -243,11 +243,10 @@ static void draw_prompts(const shell_run *run, const shell_hud *hud, lam_vec2 sc
             {"H", "help", SHELL_MUTED},
             {"Esc", phase == SHELL_OVER && hud->has_title ? "title" : "quit", SHELL_MUTED}};
         const float pulse = 0.8f + 0.2f * (float)sin(hud->frame.seconds * 4);
-        draw_card(
-            canvas,
-            lam_vec2_make(top.x, lam_max(screen.y * 0.74f, below + CARD_HEIGHT / 2.0f)),
-            phase == SHELL_TITLE ? "PRESS ENTER TO PLAY" : "PRESS ENTER TO PLAY AGAIN",
-            lam_color_fade(SHELL_ACCENT, pulse), items, LAM_COUNT(items));
+        draw_card(canvas,
+                  lam_vec2_make(top.x, lam_max(screen.y * 0.74f, below + CARD_HEIGHT / 2.0f)),
+                  phase == SHELL_TITLE ? "PRESS ENTER TO PLAY" : "PRESS ENTER TO PLAY AGAIN",
+                  lam_color_fade(SHELL_ACCENT, pulse), items, LAM_COUNT(items));
     }
 }
 

@@ -22,7 +22,8 @@ static bool time_frames(void *match, void *view, lam_canvas *canvas, const char 
     double times[FRAMES];
     for (uint32_t i = 0; i < FRAMES; i++) {
         for (uint32_t tick = 0; tick < TICKS_BETWEEN; tick++) {
-            if (match_functions().step(match, &(shell_turn){false, &(assembly_hands){0}}, error) != LAM_OK) {
+            if (match_functions().step(match, &(shell_turn){false, &(assembly_hands){0}}, error) !=
+                LAM_OK) {
                 return false;
             }
             view_functions().watch(view, match, NULL);

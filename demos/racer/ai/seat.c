@@ -51,7 +51,8 @@ static float shape_steer(const assembly *minds, float last, float wanted) {
     const float grip = lam_fact_get_float(minds->world, driver, minds->facts.grip);
     const float travel = lam_car_useful_lock(car, grip, lam_vec2_length(body->velocity));
     const float target = wanted * travel;
-    const float step = travel * MODEL_TICK * (last * (target - last) < 0 ? CENTRING_RATE : TURN_IN_RATE);
+    const float step =
+        travel * MODEL_TICK * (last * (target - last) < 0 ? CENTRING_RATE : TURN_IN_RATE);
     return lam_clamp(lam_clamp(target, last - step, last + step), -travel, travel);
 }
 

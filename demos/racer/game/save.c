@@ -6,10 +6,8 @@ _Static_assert(sizeof(game_phase) == sizeof(uint32_t), "the tables hold enums as
 #define FURTHEST 1e8f /* metres from the origin */
 
 static const lam_field motion_fields[] = {
-    LAM_FIELD(lam_car_motion, position, LAM_VEC2),
-    LAM_FIELD(lam_car_motion, velocity, LAM_VEC2),
-    LAM_FIELD(lam_car_motion, heading, LAM_FLOAT),
-    LAM_FIELD(lam_car_motion, spin, LAM_FLOAT),
+    LAM_FIELD(lam_car_motion, position, LAM_VEC2), LAM_FIELD(lam_car_motion, velocity, LAM_VEC2),
+    LAM_FIELD(lam_car_motion, heading, LAM_FLOAT), LAM_FIELD(lam_car_motion, spin, LAM_FLOAT),
     LAM_FIELD(lam_car_motion, wheel, LAM_FLOAT),
 };
 static const lam_table motion_table = LAM_TABLE(lam_car_motion, motion_fields);
@@ -28,14 +26,10 @@ static const lam_field spot_fields[] = {
 static const lam_table spot_table = LAM_TABLE(lam_racetrack_spot, spot_fields);
 
 static const lam_field timing_fields[] = {
-    LAM_FIELD(game_timing, laps, LAM_UINT32),
-    LAM_FIELD(game_timing, sector, LAM_UINT32),
-    LAM_FIELD(game_timing, lap_began, LAM_FLOAT),
-    LAM_FIELD(game_timing, last_lap, LAM_FLOAT),
-    LAM_FIELD(game_timing, best_lap, LAM_FLOAT),
-    LAM_FIELD(game_timing, sectors, LAM_FLOAT),
-    LAM_FIELD(game_timing, best_sectors, LAM_FLOAT),
-    LAM_FIELD(game_timing, gap, LAM_FLOAT),
+    LAM_FIELD(game_timing, laps, LAM_UINT32),        LAM_FIELD(game_timing, sector, LAM_UINT32),
+    LAM_FIELD(game_timing, lap_began, LAM_FLOAT),    LAM_FIELD(game_timing, last_lap, LAM_FLOAT),
+    LAM_FIELD(game_timing, best_lap, LAM_FLOAT),     LAM_FIELD(game_timing, sectors, LAM_FLOAT),
+    LAM_FIELD(game_timing, best_sectors, LAM_FLOAT), LAM_FIELD(game_timing, gap, LAM_FLOAT),
     LAM_FIELD(game_timing, finished, LAM_FLOAT),
 };
 static const lam_table timing_table = LAM_TABLE(game_timing, timing_fields);
@@ -66,14 +60,10 @@ static const lam_field car_fields[] = {
 static const lam_table car_table = LAM_TABLE(game_car, car_fields);
 
 static const lam_field record_fields[] = {
-    LAM_FIELD(game_record, seat, LAM_UINT32),
-    LAM_FIELD(game_record, turns, LAM_INT),
-    LAM_FIELD(game_record, posts, LAM_UINT32),
-    LAM_FIELD(game_record, sector_began, LAM_FLOAT),
-    LAM_FIELD(game_record, gained, LAM_FLOAT),
-    LAM_FIELD(game_record, cut, LAM_BOOL),
-    LAM_FIELD(game_record, rejoining, LAM_UINT32),
-    LAM_FIELD(game_record, scraped, LAM_UINT32),
+    LAM_FIELD(game_record, seat, LAM_UINT32),      LAM_FIELD(game_record, turns, LAM_INT),
+    LAM_FIELD(game_record, posts, LAM_UINT32),     LAM_FIELD(game_record, sector_began, LAM_FLOAT),
+    LAM_FIELD(game_record, gained, LAM_FLOAT),     LAM_FIELD(game_record, cut, LAM_BOOL),
+    LAM_FIELD(game_record, rejoining, LAM_UINT32), LAM_FIELD(game_record, scraped, LAM_UINT32),
 };
 static const lam_table record_table = LAM_TABLE(game_record, record_fields);
 
@@ -85,10 +75,8 @@ static const lam_field pair_fields[] = {
 static const lam_table pair_table = LAM_TABLE(game_pair, pair_fields);
 
 static const lam_field event_fields[] = {
-    LAM_FIELD(game_event, kind, LAM_UINT32),
-    LAM_FIELD(game_event, car, LAM_UINT32),
-    LAM_FIELD(game_event, other, LAM_UINT32),
-    LAM_FIELD(game_event, position, LAM_VEC2),
+    LAM_FIELD(game_event, kind, LAM_UINT32),  LAM_FIELD(game_event, car, LAM_UINT32),
+    LAM_FIELD(game_event, other, LAM_UINT32), LAM_FIELD(game_event, position, LAM_VEC2),
     LAM_FIELD(game_event, amount, LAM_FLOAT),
 };
 static const lam_table event_table = LAM_TABLE(game_event, event_fields);
@@ -101,12 +89,9 @@ static const lam_field shower_fields[] = {
 static const lam_table shower_table = LAM_TABLE(game_shower, shower_fields);
 
 static const lam_field tally_fields[] = {
-    LAM_FIELD(game_tally, finished, LAM_UINT32),
-    LAM_FIELD(game_tally, best_lap, LAM_FLOAT),
-    LAM_FIELD(game_tally, overtakes, LAM_UINT32),
-    LAM_FIELD(game_tally, contacts, LAM_UINT32),
-    LAM_FIELD(game_tally, stops, LAM_UINT32),
-    LAM_FIELD(game_tally, over, LAM_BOOL),
+    LAM_FIELD(game_tally, finished, LAM_UINT32),  LAM_FIELD(game_tally, best_lap, LAM_FLOAT),
+    LAM_FIELD(game_tally, overtakes, LAM_UINT32), LAM_FIELD(game_tally, contacts, LAM_UINT32),
+    LAM_FIELD(game_tally, stops, LAM_UINT32),     LAM_FIELD(game_tally, over, LAM_BOOL),
 };
 static const lam_table tally_table = LAM_TABLE(game_tally, tally_fields);
 

@@ -54,8 +54,8 @@ static void count_contact(game_session *game, uint32_t first, uint32_t second) {
         state->cars[first].contacts++;
         state->cars[second].contacts++;
         state->progress.tally.contacts++;
-        game_report_at(game, (game_event){GAME_EVENT_CONTACT, first, second, touch->position,
-                                          touch->speed});
+        game_report_at(
+            game, (game_event){GAME_EVENT_CONTACT, first, second, touch->position, touch->speed});
     }
 }
 

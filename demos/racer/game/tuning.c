@@ -11,7 +11,10 @@
                                                                   .required = true                 \
     }
 #define GROUP(key, member, its_form)                                                               \
-    { LAM_SETTING_AS(key, game_tuning, member, LAM_SET_STRUCT), .required = true, .form = &(its_form) }
+    {                                                                                              \
+        LAM_SETTING_AS(key, game_tuning, member, LAM_SET_STRUCT), .required = true,                \
+                                                                  .form = &(its_form)              \
+    }
 #define SECTION(key, its_form)                                                                     \
     { key, LAM_SET_STRUCT, 0, .required = true, .form = &(its_form) }
 
@@ -52,8 +55,8 @@ static const lam_setting wake_settings[] = {
 static const lam_form wake_form = {LAM_FORM("slipstream", game_tuning, wake_settings)};
 
 static const lam_setting pit_settings[] = {
-    KEY("speed", model.pit_speed, 5, 50), KEY("seconds", model.pit_seconds, 0.1f, 60),
-    KEY("box_length", box_length, 2, 20), KEY("box_width", box_width, 2, 10),
+    KEY("speed", model.pit_speed, 5, 50),  KEY("seconds", model.pit_seconds, 0.1f, 60),
+    KEY("box_length", box_length, 2, 20),  KEY("box_width", box_width, 2, 10),
     KEY("box_speed", box_speed, 0.5f, 10),
 };
 static const lam_form pit_form = {LAM_FORM("pit", game_tuning, pit_settings)};

@@ -72,7 +72,8 @@ typedef struct game_team {
     uint32_t driver_count;
 } game_team;
 
-/* It has GAME_MAX_TEAMS teams of GAME_TEAM_SEATS drivers. The first driver's car is the player's. */
+/* It has GAME_MAX_TEAMS teams of GAME_TEAM_SEATS drivers. The first driver's car is the player's.
+ */
 typedef struct game_field {
     const game_make *makes;
     const game_team *teams;

@@ -1,7 +1,7 @@
 #include "walls.h"
 
 #define RADIUS 0.05
-#define JOINED 0.01   /* metres between two ends that are one */
+#define JOINED 0.01    /* metres between two ends that are one */
 #define SQUARE_ON 0.02 /* the sine of the angle within which a push is straight off a barrier */
 
 typedef struct wall {
@@ -33,8 +33,8 @@ bool walls_open(walls *all, const game_circuit *circuit, const lam_allocator *al
     all->index = cpBBTreeNew(bounds_of, NULL);
     for (uint32_t i = 0; i < count; i++) {
         const circuit_barrier *barrier = &circuit->barriers[i];
-        all->items[i] = (wall){{walls_widen(barrier->from), walls_widen(barrier->to)},
-                               .along = barrier->along};
+        all->items[i] =
+            (wall){{walls_widen(barrier->from), walls_widen(barrier->to)}, .along = barrier->along};
     }
     /* Coarse to fine: taken in their order, they would make the tree a list. */
     for (uint32_t stride = 1U << 30; stride > 0; stride /= 2) {
@@ -77,10 +77,10 @@ static cpCollisionID admit(void *subject, void *item, cpCollisionID id, void *un
     search->found = true;
     if (!piece->shape) {
         const cpBB around = bounds_of(piece);
-        cpSpatialIndexQuery(search->all->index, piece,
-                            cpBBNew(around.l - JOINED, around.b - JOINED, around.r + JOINED,
-                                    around.t + JOINED),
-                            join, NULL);
+        cpSpatialIndexQuery(
+            search->all->index, piece,
+            cpBBNew(around.l - JOINED, around.b - JOINED, around.r + JOINED, around.t + JOINED),
+            join, NULL);
         piece->shape = cpSegmentShapeNew(cpSpaceGetStaticBody(search->space), piece->ends[0],
                                          piece->ends[1], RADIUS);
         cpShapeSetCollisionType(piece->shape, WALLS_COLLISION_TYPE);
@@ -107,8 +107,8 @@ void walls_withdraw(walls *all, cpSpace *space) {
     }
 }
 
-/* A car that slides along a row of barriers must not catch on a joint. So a push off a barrier's end
- * is left to the next barrier, if it leans over that one. */
+/* A car that slides along a row of barriers must not catch on a joint. So a push off a barrier's
+ * end is left to the next barrier, if it leans over that one. */
 bool walls_stops(const walls *all, const cpShape *shape, float along, cpVect push) {
     const wall *piece = cpShapeGetUserData(shape);
     const cpFloat lean = cpvdot(push, cpvnormalize(cpvsub(piece->ends[1], piece->ends[0])));

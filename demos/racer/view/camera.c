@@ -5,8 +5,8 @@
 #define WATCHING_SECONDS 0.6f
 #define DRIVING_LEAD 0.29f
 #define WATCHING_LEAD 0.14f
-#define TITLE_LEAD (-0.08f)  /* between the name and the menu */
-#define TURN_RATE 4.2f       /* of a critically damped spring */
+#define TITLE_LEAD (-0.08f) /* between the name and the menu */
+#define TURN_RATE 4.2f      /* of a critically damped spring */
 #define WIDENING_RATE 1.6f
 #define NARROWING_RATE 0.7f /* slower, so that the picture holds still under braking */
 
@@ -22,7 +22,9 @@ static camera_pose wanted_pose(const game_observation *seen, uint32_t index, boo
         lam_vec2_subtract(stage_place_on(track, car->spot.along + 15 + speed, 0).position,
                           stage_place_on(track, car->spot.along, 0).position));
     const lam_vec2 aim = lam_vec2_advance(going, road, lam_max(lam_vec2_dot(going, road), 0));
-    return (camera_pose){lam_vec2_angle(aim), STANDING_HEIGHT + (driven ? DRIVING_SECONDS : WATCHING_SECONDS) * speed, driven ? DRIVING_LEAD : WATCHING_LEAD};
+    return (camera_pose){lam_vec2_angle(aim),
+                         STANDING_HEIGHT + (driven ? DRIVING_SECONDS : WATCHING_SECONDS) * speed,
+                         driven ? DRIVING_LEAD : WATCHING_LEAD};
 }
 
 void camera_cut(view_camera *camera, const game_observation *seen, uint32_t car) {
@@ -40,7 +42,7 @@ void camera_follow(view_camera *camera, const game_observation *seen, uint32_t c
     now->aim += camera->turning * MODEL_TICK;
     const float rate = wanted.height > now->height ? WIDENING_RATE : NARROWING_RATE;
     now->height = lam_lerp(now->height, wanted.height, rate * MODEL_TICK);
-now->lead = lam_lerp(now->lead, wanted.lead, WIDENING_RATE * MODEL_TICK);
+    now->lead = lam_lerp(now->lead, wanted.lead, WIDENING_RATE * MODEL_TICK);
 
     camera->shake *= 0.88f;
     for (const game_event *event = seen->events; event < seen->events + seen->event_count;
@@ -64,7 +66,7 @@ void camera_frame(const view_camera *camera, bool north_up, view_stage *stage) {
             lam_vec2_advance(center, lam_vec2_from_angle(angle + LAM_PI / 2), TITLE_LEAD * height);
     } else {
         const float lead = lam_lerp(camera->before.lead, camera->now.lead, share);
-center = lam_vec2_advance(center, lam_vec2_from_angle(aim), lead * height);
+        center = lam_vec2_advance(center, lam_vec2_from_angle(aim), lead * height);
     }
     stage->camera = (lam_camera){center, {0, height}, angle, .y_up = true};
     stage->right = lam_vec2_from_angle(angle);

@@ -7,14 +7,14 @@
 typedef struct camera_pose {
     float aim;    /* the direction in which it looks ahead */
     float height; /* metres, from the bottom of the screen to the top */
-    float lead; /* the share of that by which the car lies behind the middle */
+    float lead;   /* the share of that by which the car lies behind the middle */
 } camera_pose;
 
 typedef struct view_camera {
     camera_pose before, now;
     float turning; /* radians a second */
     float shake;   /* metres */
-    bool driven; /* by a human. A spectator has no need to see so far, and is brought closer */
+    bool driven;   /* by a human. A spectator has no need to see so far, and is brought closer */
 } view_camera;
 
 /* Goes straight to a car. */

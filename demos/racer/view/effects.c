@@ -25,7 +25,8 @@ static const struct {
 
 static void add_puff(view_effects *effects, effects_puff puff, float scatter) {
     const lam_vec2 out = lam_vec2_from_angle(lam_random_range(&effects->random, 0, LAM_TAU));
-    puff.velocity = lam_vec2_advance(puff.velocity, out, scatter * lam_random_unit(&effects->random));
+    puff.velocity =
+        lam_vec2_advance(puff.velocity, out, scatter * lam_random_unit(&effects->random));
     puff.left = KINDS[puff.kind].seconds;
     effects->puffs[effects->puffs_made++ % EFFECTS_PUFFS] = puff;
 }
@@ -113,7 +114,8 @@ void effects_watch(view_effects *effects, const game_observation *seen, const as
 }
 
 void effects_draw_marks(const view_effects *effects, const view_stage *stage, bool aloft) {
-    const uint32_t count = effects->marks_made < EFFECTS_MARKS ? effects->marks_made : EFFECTS_MARKS;
+    const uint32_t count =
+        effects->marks_made < EFFECTS_MARKS ? effects->marks_made : EFFECTS_MARKS;
     for (const effects_mark *mark = effects->marks; mark < effects->marks + count; mark++) {
         if (mark->aloft == aloft && stage_shows(stage, mark->to, LONGEST_MARK)) {
             const lam_color color =

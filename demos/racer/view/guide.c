@@ -43,8 +43,8 @@ static float limit_at(const view_guide *guide, const view_stage *stage, float al
         (uint32_t)(lam_max(point.distance, 0) / lam_raceline_length(line) * (float)guide->count);
     const float speed = guide->speeds[index % guide->count];
     const float sideways = fabsf(point.curvature) * speed * speed;
-    const bool limits = guide->speeds[(index + 1) % guide->count] < speed ||
-                        sideways > 0.8f * guide->limits.grip;
+    const bool limits =
+        guide->speeds[(index + 1) % guide->count] < speed || sideways > 0.8f * guide->limits.grip;
     return always || limits ? speed : INFINITY;
 }
 
@@ -86,7 +86,8 @@ static float turn_between(const view_stage *stage, float from, float to, float s
     float turn = 0;
     for (uint32_t i = 1; i <= STEPS; i++) {
         const lam_vec2 after = stage_place_on(circuit->track, from + (float)i * step, 0).forward;
-        turn += lam_max(side * atan2f(lam_vec2_cross(before, after), lam_vec2_dot(before, after)), 0);
+        turn +=
+            lam_max(side * atan2f(lam_vec2_cross(before, after), lam_vec2_dot(before, after)), 0);
         before = after;
     }
     return side * turn;

@@ -64,7 +64,9 @@ void pits_draw_boxes(const view_road *road, const view_stage *stage) {
                                       awaited ? 1.6f + sinf(stage->seconds * 8) : 0});
         const stage_place garage = {stage_point(box, 0, pits->side * GARAGE_OFFSET), box.forward};
         if (road_is_clear(road, stage_point(garage, 0, pits->side * 5), 2)) {
-stage_fill_box(stage, box, lam_vec2_make(0, pits->side * 4.2f), lam_vec2_make(4.2f, 1.8f), stage_weathered(stage, (lam_color){140, 140, 142, 255}));
+            stage_fill_box(stage, box, lam_vec2_make(0, pits->side * 4.2f),
+                           lam_vec2_make(4.2f, 1.8f),
+                           stage_weathered(stage, (lam_color){140, 140, 142, 255}));
             draw_garage(stage, garage, pits->side, color);
         }
     }
@@ -102,10 +104,11 @@ static void draw_crew(const view_stage *stage, uint32_t index) {
     }
     for (int end = -1; end <= 1; end += 2) {
         const float ahead = (float)end * (entry->car.length / 2 + 0.7f);
-        draw_mechanic(stage,
-                      (stage_place){stage_point(at, ahead, 2 * idle * stage->seen->circuit->pits.side),
-                                    lam_vec2_scale(at.forward, (float)-end)},
-                      overalls);
+        draw_mechanic(
+            stage,
+            (stage_place){stage_point(at, ahead, 2 * idle * stage->seen->circuit->pits.side),
+                          lam_vec2_scale(at.forward, (float)-end)},
+            overalls);
     }
 }
 

@@ -1,4 +1,5 @@
-/* What stands beside the road. It follows from the circuit alone, so every race there has the same. */
+/* What stands beside the road. It follows from the circuit alone, so every race there has the same.
+ */
 #ifndef RACER_VIEW_SCENERY_H
 #define RACER_VIEW_SCENERY_H
 
@@ -11,13 +12,13 @@ typedef struct scenery_tree {
 } scenery_tree;
 
 typedef struct scenery_pond {
-lam_vec2 position;
-float radius;
+    lam_vec2 position;
+    float radius;
 } scenery_pond;
 
 enum {
-SCENERY_MAX_STANDS = 32,
-SCENERY_MAX_PONDS = 64,
+    SCENERY_MAX_STANDS = 32,
+    SCENERY_MAX_PONDS = 64,
 };
 
 typedef struct view_scenery {
@@ -25,7 +26,7 @@ typedef struct view_scenery {
     uint32_t tree_count, tree_capacity;
     stage_place stands[SCENERY_MAX_STANDS]; /* each faces the road */
     scenery_pond ponds[SCENERY_MAX_PONDS];
-uint32_t stand_count, pond_count;
+    uint32_t stand_count, pond_count;
 } view_scenery;
 
 /* False if out of memory. Release it either way. */

@@ -36,8 +36,8 @@ static float engine_pitch(const game_observation *seen, uint32_t index) {
 
 static float pan_of(const game_car *listener, lam_vec2 position) {
     const lam_vec2 toward = lam_vec2_subtract(position, listener->motion.position);
-    return lam_clamp(lam_vec2_cross(toward, lam_vec2_from_angle(listener->motion.heading)) / 6, -0.8f,
-                     0.8f);
+    return lam_clamp(lam_vec2_cross(toward, lam_vec2_from_angle(listener->motion.heading)) / 6,
+                     -0.8f, 0.8f);
 }
 
 static float loudness_of(const game_car *listener, lam_vec2 position) {
@@ -46,7 +46,8 @@ static float loudness_of(const game_car *listener, lam_vec2 position) {
     return near * near;
 }
 
-static void hear_nearest_rival(shell_audio *audio, const game_observation *seen, uint32_t followed) {
+static void hear_nearest_rival(shell_audio *audio, const game_observation *seen,
+                               uint32_t followed) {
     const game_car *own = &seen->cars[followed];
     uint32_t nearest = followed;
     float loudest = 0;
@@ -59,9 +60,9 @@ static void hear_nearest_rival(shell_audio *audio, const game_observation *seen,
     }
     if (nearest != followed) {
         const lam_car_motion *rival = &seen->cars[nearest].motion;
-        const float closing =
-            lam_vec2_dot(lam_vec2_subtract(own->motion.velocity, rival->velocity),
-                         lam_vec2_normalize(lam_vec2_subtract(rival->position, own->motion.position)));
+        const float closing = lam_vec2_dot(
+            lam_vec2_subtract(own->motion.velocity, rival->velocity),
+            lam_vec2_normalize(lam_vec2_subtract(rival->position, own->motion.position)));
         shell_audio_hold(audio, &RIVAL, loudest, pan_of(own, rival->position),
                          engine_pitch(seen, nearest) * (1 + closing / SPEED_OF_SOUND));
     }

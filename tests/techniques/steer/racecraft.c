@@ -282,7 +282,7 @@ int main(void) {
         TEST(nobody_defends_against_a_mate_or_onto_a_car_alongside),
         TEST(the_way_past_wrecks_is_found_whenever_a_scan_finds_one),
         TEST(the_guard_edges_round_a_parked_car),
-TEST(a_car_beside_the_road_counts_only_when_it_is_joining),
+        TEST(a_car_beside_the_road_counts_only_when_it_is_joining),
         TEST(a_full_picture_keeps_the_nearest),
     };
     const int status = test_run(cases, LAM_COUNT(cases));

@@ -19,7 +19,7 @@
 #define MAX_TAPER_BEND 0.055f /* and on the way in and out */
 
 /* What a place costs. The unit is about a metre of racing line crossed. */
-#define COST_ELSEWHERE 1e4f /* not beside the line */
+#define COST_ELSEWHERE 1e4f   /* not beside the line */
 #define COST_OFF_CENTRE 0.03f /* a metre from the line to the middle of the boxes */
 #define COST_ROW_TURN 40.0f   /* a radian */
 #define COST_TAPER_TURN 12.0f
@@ -129,7 +129,8 @@ static bool weigh(const circuit_site *site, const float *room, pit_plan *plan, f
         const bool in_row = step >= plan->taper && step <= plan->taper + plan->row;
         const float curvature = site_sign(plan->side) * site->stations[at].curvature;
         if (cut.offset + cut.outer > room[at] ||
-            fabsf(curvature) > (in_row ? MAX_ROW_BEND : MAX_TAPER_BEND) * (1 - curvature * cut.offset)) {
+            fabsf(curvature) >
+                (in_row ? MAX_ROW_BEND : MAX_TAPER_BEND) * (1 - curvature * cut.offset)) {
             return false;
         }
         plan->cost += fabsf(curvature) * site->step * (in_row ? COST_ROW_TURN : COST_TAPER_TURN);
@@ -184,9 +185,9 @@ static bool lay_lane(circuit_site *site, const pit_plan *plan) {
     for (int step = 0; step < count; step++) {
         site_station *station = site_at(site, plan->first + step);
         const pit_cut cut = cut_at(site, plan, step);
-        points[step] = (lam_racetrack_point){site_beside(station, plan->side, cut.offset),
-                                             left ? HALF_LANE : cut.outer,
-                                             left ? cut.outer : HALF_LANE};
+        points[step] =
+            (lam_racetrack_point){site_beside(station, plan->side, cut.offset),
+                                  left ? HALF_LANE : cut.outer, left ? cut.outer : HALF_LANE};
         station->paved[plan->side] = lam_max(station->paved[plan->side], cut.offset + cut.outer);
         site->widest = lam_max(site->widest, station->paved[plan->side]);
     }

@@ -46,7 +46,8 @@ static float spare_at(const drive *lap, uint32_t index) {
     return grip * sqrtf(lam_max(1 - used * used, 0));
 }
 
-/* The speed that can be held, with the tyres both turning the car and pushing it through the air. */
+/* The speed that can be held, with the tyres both turning the car and pushing it through the air.
+ */
 static float steady_speed(const drive *lap, uint32_t index) {
     const lam_car_limits *car = lap->car;
     const float need = lam_vec2_length(lam_vec2_make(lap->run->points[index].curvature, car->drag));
@@ -76,7 +77,8 @@ static void slow_down(const drive *lap, uint32_t from, uint32_t to) {
     if (lap->speeds[from] > lap->speeds[to]) {
         const float energy = lap->speeds[to] * lap->speeds[to];
         const float braking = spare_at(lap, to) + lap->car->drag * energy;
-        lap->speeds[from] = lam_min(lap->speeds[from], sqrtf(energy + 2 * lap->run->step * braking));
+        lap->speeds[from] =
+            lam_min(lap->speeds[from], sqrtf(energy + 2 * lap->run->step * braking));
     }
 }
 

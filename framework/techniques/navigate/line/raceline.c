@@ -9,26 +9,31 @@ static lam_status check_def(const lam_raceline_def *def, lam_error *error) {
         return lam_error_set(error, LAM_INVALID, "a racing line needs a track");
     }
     if ((unsigned)def->aim > LAM_RACELINE_MIDDLE) {
-        return lam_error_set(error, LAM_INVALID, "a racing line's aim is %d, which is none of the "
-                             "three", (int)def->aim);
+        return lam_error_set(error, LAM_INVALID,
+                             "a racing line's aim is %d, which is none of the "
+                             "three",
+                             (int)def->aim);
     }
     const struct {
         const char *name;
         float value;
     } settings[] = {
-        {"car.grip", def->car.grip},   {"car.drive", def->car.drive},
-        {"car.top_speed", def->car.top_speed}, {"car.power", def->car.power},
-        {"car.drag", def->car.drag},   {"margin", def->margin},
-        {"spacing", def->spacing},     {"easing", def->easing},
+        {"car.grip", def->car.grip},
+        {"car.drive", def->car.drive},
+        {"car.top_speed", def->car.top_speed},
+        {"car.power", def->car.power},
+        {"car.drag", def->car.drag},
+        {"margin", def->margin},
+        {"spacing", def->spacing},
+        {"easing", def->easing},
         {"room, to either side,", fabsf(def->room)},
     };
     for (uint32_t i = 0; i < LAM_COUNT(settings); i++) {
         const float value = settings[i].value;
         if (value != 0 && !(value >= 1 / WIDEST_SCALE && value <= WIDEST_SCALE)) {
-            return lam_error_set(error, LAM_INVALID,
-                                 "a racing line's %s is %g; give %g to %g, or 0 for the default",
-                                 settings[i].name, (double)value, (double)(1 / WIDEST_SCALE),
-                                 (double)WIDEST_SCALE);
+            return lam_error_set(
+                error, LAM_INVALID, "a racing line's %s is %g; give %g to %g, or 0 for the default",
+                settings[i].name, (double)value, (double)(1 / WIDEST_SCALE), (double)WIDEST_SCALE);
         }
     }
     return LAM_OK;
@@ -181,9 +186,10 @@ lam_raceline_point lam_raceline_at(const lam_raceline *line, float along) {
     const float share = gap > 0 ? lam_clamp((along - from->spot.along) / gap, 0, 1) : 0;
     const float rest = 1 - share;
 
-    lam_raceline_point point = {.spot = {along, lam_lerp(from->spot.across, to->spot.across, share)},
-                                .distance = from->distance + share * step,
-                                .curvature = lam_lerp(from->curvature, to->curvature, share)};
+    lam_raceline_point point = {
+        .spot = {along, lam_lerp(from->spot.across, to->spot.across, share)},
+        .distance = from->distance + share * step,
+        .curvature = lam_lerp(from->curvature, to->curvature, share)};
     if (!line->open || (at > 0 && at + 1 < last)) {
         const lam_raceline_point *before = at > 0 ? from - 1 : &line->points[last];
         const lam_raceline_point *after = at + 1 == last ? line->points : to + 1;

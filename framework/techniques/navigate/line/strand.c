@@ -84,10 +84,10 @@ static lami_strand_node node_at(const lami_strand *strand, cursor at) {
     const lami_pair moment =
         lami_pair_advance(from->moment, lami_pair_between(from->moment, to->moment), gone);
     const lami_pair normal = lami_pair_left(tangent);
-    return (lami_strand_node){
-        place, normal,
-        .curvature = lami_pair_dot(normal, moment) / (lami_pair_dot(tangent, tangent) + SHORTEST),
-        .grip = 1};
+    return (lami_strand_node){place, normal,
+                              .curvature = lami_pair_dot(normal, moment) /
+                                           (lami_pair_dot(tangent, tangent) + SHORTEST),
+                              .grip = 1};
 }
 
 void lami_strand_spread(const lami_strand *from, lami_pair start, lami_pair forward,

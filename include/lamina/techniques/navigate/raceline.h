@@ -77,7 +77,8 @@ LAM_API float lam_raceline_length(const lam_raceline *line);
 LAM_API float lam_raceline_time(const lam_raceline *line);
 
 /* The same line for another car or surface. Fills a speed for each point, and returns the time.
- * `car` may be NULL; a limit that is not positive and finite takes its default. It allocates nothing. */
+ * `car` may be NULL; a limit that is not positive and finite takes its default. It allocates
+ * nothing. */
 LAM_API float lam_raceline_profile(const lam_raceline *line, const lam_car_limits *car,
                                    lam_surface surface, float *speeds);
 

@@ -136,9 +136,11 @@ const char *inspect_pits(const game_circuit *circuit, lam_vec2 *where) {
     float behind = pits->limit_from;
     for (int team = 0; team < GAME_MAX_TEAMS; team++) {
         const circuit_slot *box = &pits->boxes[team];
-        const lam_racetrack_spot spot = lam_racetrack_locate(
-            circuit->track, box->position, lam_racetrack_wrap(circuit->track, pits->entry + box->along));
-        const lam_racetrack_spot in_lane = lam_racetrack_locate(pits->lane, box->position, box->along);
+        const lam_racetrack_spot spot =
+            lam_racetrack_locate(circuit->track, box->position,
+                                 lam_racetrack_wrap(circuit->track, pits->entry + box->along));
+        const lam_racetrack_spot in_lane =
+            lam_racetrack_locate(pits->lane, box->position, box->along);
         *where = box->position;
         if (box->along < behind + 4 * HALF_CAR_LENGTH || box->along > pits->limit_to) {
             return "a box is too near the last, or outside the speed limit";

@@ -228,7 +228,8 @@ static void it_gets_round_a_parked_car_that_it_is_up_against(void) {
         stage_place(scene, parked, (stage_spot){along + (i % 2 ? 3.6f : 4.9f), across, 0, turn});
         stage_place(scene, other, (stage_spot){along, across});
         int ticks = 0;
-        for (; ticks < 60 * MODEL_TICK_RATE && scene->seen.cars[other].distance < along + 60; ticks++) {
+        for (; ticks < 60 * MODEL_TICK_RATE && scene->seen.cars[other].distance < along + 60;
+             ticks++) {
             stage_step(scene);
         }
         CHECK_BETWEEN((float)ticks * MODEL_TICK, 3, PATIENCE);
@@ -241,7 +242,7 @@ int main(void) {
     const test_case cases[] = {
         TEST(it_rejoins_from_anywhere),     TEST(it_rejoins_in_the_wet),
         TEST(it_rejoins_beside_the_pits),   TEST(it_rejoins_at_a_bridge),
-        TEST(it_rejoins_from_the_pit_lane),TEST(it_gets_round_a_parked_car_that_it_is_up_against),
+        TEST(it_rejoins_from_the_pit_lane), TEST(it_gets_round_a_parked_car_that_it_is_up_against),
     };
     return test_run(cases, LAM_COUNT(cases));
 }

@@ -37,7 +37,8 @@ void edits_to_both_files_reach_a_running_race(void) {
     unsigned line;
     scene_put(race, 0, 100, 0, 30);
     CHECK_INT(edit(race, "tuning.yaml", "slicks: {dry: 1,", "slicks: {dry: 0.5,", &line), LAM_OK);
-    CHECK_INT(edit(race, "field.yaml", "{name: Ace,", "{name: Deuce, make: Bullock,", &line), LAM_OK);
+    CHECK_INT(edit(race, "field.yaml", "{name: Ace,", "{name: Deuce, make: Bullock,", &line),
+              LAM_OK);
     scene_step(race);
     const game_entry *entry = &game_observe(race->game).entries[0];
     CHECK_NEAR(scene_car(race, 0)->grip, 0.5, 1e-3);

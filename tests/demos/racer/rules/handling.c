@@ -65,7 +65,8 @@ void oil_is_slippery_in_a_race_and_gone_in_a_trial(void) {
 void wets_are_better_in_the_wet_and_slicks_in_the_dry(void) {
     float braking[2][GAME_TYRE_KINDS];
     for (int wet = 0; wet < 2; wet++) {
-        scene *race = scene_open(&(scene_def){.weather = wet ? GAME_WEATHER_WET : GAME_WEATHER_DRY});
+        scene *race =
+            scene_open(&(scene_def){.weather = wet ? GAME_WEATHER_WET : GAME_WEATHER_DRY});
         CHECK_INT(scene_car(race, 0)->tyres, wet ? GAME_WETS : GAME_SLICKS);
         for (game_tyres tyres = 0; tyres < GAME_TYRE_KINDS; tyres++) {
             game_fit_tyres(race->game, 0, tyres, 0);
@@ -155,10 +156,8 @@ void a_shower_is_forecast_and_wets_the_road_gradually(void) {
 void a_bare_track_is_dry_and_so_is_any_trial(void) {
     for (uint64_t seed = 0; seed < 20; seed++) {
         const bool trial = seed % 2;
-        scene *race = scene_open(&(scene_def){.seed = seed,
-                                              .laps = 1,
-                                              .trial = trial,
-                                              .weather = trial ? GAME_WEATHER_WET : 0});
+        scene *race = scene_open(&(scene_def){
+            .seed = seed, .laps = 1, .trial = trial, .weather = trial ? GAME_WEATHER_WET : 0});
         const game_observation seen = game_observe(race->game);
         CHECK_NEAR(seen.wetness + seen.rain + seen.rain_ahead, 0, 0);
         scene_close(race);

@@ -27,7 +27,8 @@ static lam_status load(scene *race, const scene *source) {
 
 /* Eight cars head for one line, and then for the barrier. */
 static scene *open_brawl(uint64_t seed) {
-    scene *race = scene_open(&(scene_def){.cars = 8, .seed = seed, .weather = GAME_WEATHER_CHANGING});
+    scene *race =
+        scene_open(&(scene_def){.cars = 8, .seed = seed, .weather = GAME_WEATHER_CHANGING});
     for (uint32_t i = 0; i < 8; i++) {
         scene_cruise(race, i, 60, 0);
     }
@@ -62,10 +63,10 @@ static bool damage(game_state *state, int harm) {
     float *numbers[] = {&state->cars[1].motion.velocity.x, &state->cars[2].motion.position.y,
                         &state->cars[0].motion.spin,       &state->cars[3].wear,
                         &state->cars[3].spot.along,        &state->progress.wetness};
-    uint32_t *indices[] = {&state->order[2],          &state->cars[1].place,
-                           &state->records[4].seat,   &state->cars[5].timing.sector,
-                           &state->records[0].posts,  &state->progress.tally.finished,
-                           &state->progress.lights,   &state->events[0].car};
+    uint32_t *indices[] = {&state->order[2],         &state->cars[1].place,
+                           &state->records[4].seat,  &state->cars[5].timing.sector,
+                           &state->records[0].posts, &state->progress.tally.finished,
+                           &state->progress.lights,  &state->events[0].car};
     const int number_count = (int)LAM_COUNT(numbers);
     state->event_count = 1;
     if (harm < 2 * number_count) {

@@ -93,8 +93,9 @@ void scene_put(scene *race, uint32_t car, float distance, float across, float sp
     const lam_racetrack *track = game_observe(race->game).circuit->track;
     const float along = lam_racetrack_wrap(track, distance);
     const lam_vec2 direction = lam_racetrack_section_at(track, along).direction;
-    const lam_car_motion motion = {lam_racetrack_position(track, (lam_racetrack_spot){along, across}),
-                                   lam_vec2_scale(direction, speed), lam_vec2_angle(direction)};
+    const lam_car_motion motion = {
+        lam_racetrack_position(track, (lam_racetrack_spot){along, across}),
+        lam_vec2_scale(direction, speed), lam_vec2_angle(direction)};
     game_place_car(race->game, car, motion, distance);
 }
 
@@ -103,7 +104,8 @@ void scene_cruise(scene *race, uint32_t car, float speed, float across) {
 }
 
 /* Steers along the circle through a point ahead. */
-static lam_car_controls fly(const scene_pilot *pilot, const game_observation *seen, uint32_t index) {
+static lam_car_controls fly(const scene_pilot *pilot, const game_observation *seen,
+                            uint32_t index) {
     const lam_car_motion *motion = &seen->cars[index].motion;
     const lam_car *car = &seen->entries[index].car;
     const lam_racetrack *track = pilot->in_lane ? seen->circuit->pits.lane : seen->circuit->track;
@@ -111,7 +113,8 @@ static lam_car_controls fly(const scene_pilot *pilot, const game_observation *se
                             ? lam_racetrack_find(track, motion->position, motion->velocity).along
                             : seen->cars[index].spot.along;
     const float speed = lam_vec2_length(motion->velocity);
-    const lam_racetrack_spot aim = {lam_racetrack_wrap(track, along + 6 + speed / 2), pilot->across};
+    const lam_racetrack_spot aim = {lam_racetrack_wrap(track, along + 6 + speed / 2),
+                                    pilot->across};
     const lam_vec2 offset = lam_vec2_subtract(lam_racetrack_position(track, aim), motion->position);
     const float curvature = 2 * lam_vec2_cross(lam_vec2_from_angle(motion->heading), offset) /
                             lam_vec2_length_squared(offset);

@@ -99,7 +99,8 @@ uint32_t cabinet_count(const cabinet *unit, lam_vec2 middle, int32_t reach, lam_
             const lam_color at =
                 lam_canvas_pixel(unit->canvas, (int32_t)middle.x + x, (int32_t)middle.y + y);
             count += at.alpha > 0 && abs(at.red - color.red) + abs(at.green - color.green) +
-                                             abs(at.blue - color.blue) < 70;
+                                             abs(at.blue - color.blue) <
+                                         70;
         }
     }
     return count;

@@ -48,7 +48,8 @@ static void drag_settles_the_speed_of_a_loop(void) {
     CHECK_NEAR(made.points[0].speed, 10, 0.01);
     static float speeds[SHAPE_MOST_POINTS];
     const lam_car_limits senseless = {NAN, -1, INFINITY, NAN, -1};
-    CHECK(lam_raceline_profile(made.line, &senseless, (lam_surface){0}, speeds) == lam_raceline_profile(made.line, NULL, (lam_surface){0}, speeds));
+    CHECK(lam_raceline_profile(made.line, &senseless, (lam_surface){0}, speeds) ==
+          lam_raceline_profile(made.line, NULL, (lam_surface){0}, speeds));
     CHECK_NEAR(made.points[made.count / 2].speed, 10, 0.01);
     rig_release(&made);
 }
