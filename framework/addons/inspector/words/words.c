@@ -2,6 +2,7 @@
 
 #include <lamina/base/number.h>
 #include <lamina/core/archetype.h>
+#include <lamina/core/layer.h>
 #include <lamina/core/standard.h>
 
 #include <string.h>
