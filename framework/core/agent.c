@@ -112,6 +112,9 @@ lam_status lam_agent_remove(lam_world *world, lam_agent agent) {
         return status;
     }
     lami_agent_settle(world, place, true);
+    if (world->tracing) {
+        lami_causes_note_removal(world, agent);
+    }
     lami_group_leave(world, agent.index);
     while (place->first_member != 0) {
         lami_group_leave(world, place->first_member - 1);

@@ -145,6 +145,30 @@ lam_status lam_fact_set(lam_world *world, lam_agent agent, lam_fact fact, const 
     return LAM_OK;
 }
 
+lam_status lam_fact_explain(lam_world *world, lam_agent agent, lam_fact fact, lam_cause cause) {
+    lami_place *place = NULL;
+    const lam_status status = lami_guard_agent(world, __func__, agent, &place);
+    if (status != LAM_OK) {
+        return status;
+    }
+    const lami_fact *found = lami_fact_in(place->archetype, fact);
+    if (!found || (found->writer != LAMI_BY_GAME && found->base == 0)) {
+        return lam_world_report(world, found ? LAM_INVALID : LAM_NOT_FOUND,
+                                "lam_fact_explain: archetype '%s' has no fact '%s' that the game "
+                                "writes",
+                                place->archetype->name,
+                                fact.id - 1 < world->fact_count ? world->facts[fact.id - 1].name
+                                                                : "");
+    }
+    lami_stamp *causes = lami_causes_of(place->archetype, place->row);
+    const lami_fact *own = lami_base_of(place->archetype, found);
+    if (causes && causes[own->slot.id - 1].cause.id != cause.id) {
+        causes[own->slot.id - 1] = causes[(own->shifted != 0 ? own->shifted : own->slot.id) - 1] =
+            (lami_stamp){cause, world->tick + !world->ticking};
+    }
+    return LAM_OK;
+}
+
 lam_status lam_fact_set_float(lam_world *world, lam_agent agent, lam_fact fact, float value) {
     return lam_fact_set(world, agent, fact, lam_type_table(LAM_FLOAT), &value, 1);
 }

@@ -89,6 +89,9 @@ uint32_t lami_pass_run(lam_world *world, int32_t layer) {
     if (shared.rows + serial.rows == 0) {
         return 0;
     }
+    if (world->tracing) {
+        lami_causes_begin_pass(world);
+    }
     const uint64_t worthwhile = shared.rows / ROWS_PER_LANE;
     shared.lanes = worthwhile < world->lane_count ? (uint32_t)worthwhile : world->lane_count - 1;
     if (shared.lanes > 1) {
@@ -105,5 +108,8 @@ uint32_t lami_pass_run(lam_world *world, int32_t layer) {
     /* Serial archetypes come last at any thread count, so the order of what they queue is fixed. */
     run_rows(&serial, &world->lanes[shared.lanes], 0, serial.rows);
     world->activity = LAMI_AT_REST;
+    if (world->tracing) {
+        lami_causes_end_pass(world, shared.lanes);
+    }
     return shared.lanes;
 }

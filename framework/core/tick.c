@@ -37,6 +37,9 @@ static lam_status run_tick(lam_world *world) {
     }
     const double start = lam_clock_seconds();
     world->ticking = true;
+    if (world->tracing) {
+        lami_causes_begin_tick(world);
+    }
     world->tick_status = LAM_OK;
     world->tick++;
     world->layer = -1;
@@ -60,6 +63,9 @@ static lam_status run_tick(lam_world *world) {
     lami_taps_flush(world, 0);
     const double end = lam_clock_seconds();
     lami_taps_tell_span(world, &(lam_span){LAM_SPAN_TICK, .start = start, .end = end});
+    if (world->tracing) {
+        lami_causes_end_tick(world);
+    }
     world->ticking = false;
     world->times.seconds += end - start;
 

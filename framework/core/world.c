@@ -7,7 +7,7 @@ enum {
     DEFAULT_CATCH_UP = 8,
     DEFAULT_MESSAGE_LIMIT = 1 << 18,
     DEFAULT_ECHO_LIMIT = 32,
-    DEFAULT_TRACE_LENGTH = 1 << 14,
+    DEFAULT_TRACE_LENGTH = 1 << 16,
     MAX_QUEUE_LENGTH = 1 << 24,
     /* More lanes than threads, so that one slow run of agents does not leave the others idle. */
     LANES_PER_THREAD = 4,

@@ -10,7 +10,7 @@
 
 enum {
     LAMI_CACHE_LINE = 64,
-    LAMI_MAX_LANES = 128, /* a lane's number must fit the top byte of a cause */
+    LAMI_MAX_LANES = 128,
 };
 
 /* In ticks. The longest duration can be added to the last tick, which at 60 a second is 1.7 years
@@ -18,10 +18,12 @@ enum {
 #define LAMI_MAX_DURATION (1U << 30)
 #define LAMI_LAST_TICK (UINT32_MAX - LAMI_MAX_DURATION - 2)
 
+/* The causes that a lane has recorded in this pass. */
 typedef struct lami_trace {
-    lam_cause_info *records; /* a ring; NULL unless tracing */
-    uint64_t written;
-    uint64_t forgotten; /* records up to this one predate a restore or a pause in tracing */
+    struct lami_record *records;
+    uint32_t count;
+    uint32_t capacity;
+    uint32_t made; /* with those that found no room */
 } lami_trace;
 
 /* What one run of agents queues. A pass gives each lane the next run in agent order, so reading the
@@ -126,8 +128,13 @@ struct lam_world {
 
     lam_error error;
     lam_status tick_status;
-    lam_names cause_texts; /* of the causes that were recorded before the last reload */
-    lam_cause heard;       /* the cause of the message that listeners are hearing */
+
+    struct lami_causes *causes; /* NULL unless tracing */
+    uint64_t causes_numbered;   /* when tracing last stopped */
+    lam_cause heard;            /* the cause of the message that listeners are hearing */
+    lam_cause_holder *cause_holders;
+    uint32_t cause_holder_count;
+    uint32_t cause_holder_capacity;
 
     lam_threads *threads;
     lam_jobs timed_jobs;
@@ -334,12 +341,19 @@ lam_status lami_check_items(const lam_table *table, uint32_t count, lam_error *e
 const char *lami_name_in_group(const char *name);
 lam_status lami_check_own_name(const char *name, lam_error *error);
 
-/* ---- cause.c ---- */
+/* ---- cause_store.c, cause_collect.c, cause_save.c ---- */
 
 lam_cause lami_cause_add(const lam_world *world, lami_lane *lane, lam_agent agent, int32_t writer,
                          const lam_reason *reason);
 bool lami_causes_open(lam_world *world, lami_archetype *archetype);
 void lami_causes_forget(lam_world *world);
+
+/* These five are called only while tracing. */
+void lami_causes_begin_tick(lam_world *world);
+void lami_causes_end_tick(lam_world *world);
+void lami_causes_begin_pass(lam_world *world);
+void lami_causes_end_pass(lam_world *world, uint32_t lanes);
+void lami_causes_note_removal(lam_world *world, lam_agent agent);
 
 /* Gives the causes copies of their texts, which may belong to archetypes that are about to go. */
 void lami_causes_copy_texts(lam_world *world);

@@ -99,21 +99,25 @@ static void a_write_with_no_reason_is_its_own_root_from_when_it_began(void) {
     CHECK_TEXT(why(agent), "second wrote flee at 4; ");
 }
 
-static void the_oldest_causes_are_forgotten_and_never_mistaken(void) {
-    const lam_agent agent = open_scene((lam_world_def){.trace_length = 4});
+static void causes_that_nothing_holds_are_forgotten_and_never_mistaken(void) {
+    const lam_agent agent = open_scene((lam_world_def){.trace_length = 8});
     lam_world_set_tracing(rig.world, true);
-    lam_cause causes[10];
-    for (uint32_t i = 0; i < 10; i++) {
+    lam_cause causes[20];
+    for (uint32_t i = 0; i < LAM_COUNT(causes); i++) {
         causes[i] = lam_cause_record(rig.world, agent, &(lam_reason){.value = (float)i});
+        rig_step(1);
     }
     lam_cause_info link;
-    for (uint32_t i = 0; i < 10; i++) {
-        CHECK_INT(lam_cause_inspect(rig.world, causes[i], &link) && link.reason.value == (float)i,
-                  i >= 6);
+    for (uint32_t i = 0; i < LAM_COUNT(causes); i++) {
+        const bool kept = lam_cause_inspect(rig.world, causes[i], &link);
+        CHECK(kept ? link.reason.value == (float)i && i >= 12 : i < 19);
     }
     lam_world_set_tracing(rig.world, false);
     lam_world_set_tracing(rig.world, true);
-    CHECK(!lam_cause_inspect(rig.world, causes[9], &link));
+    for (uint32_t i = 0; i < LAM_COUNT(causes); i++) {
+        lam_cause_record(rig.world, agent, &(lam_reason){"again"});
+        CHECK(!lam_cause_inspect(rig.world, causes[i], &link));
+    }
 }
 
 int main(void) {
@@ -121,7 +125,7 @@ int main(void) {
         TEST(a_drive_is_traced_back_to_the_stimulus),
         TEST(what_a_listener_posts_is_caused_by_what_it_heard),
         TEST(a_write_with_no_reason_is_its_own_root_from_when_it_began),
-        TEST(the_oldest_causes_are_forgotten_and_never_mistaken),
+        TEST(causes_that_nothing_holds_are_forgotten_and_never_mistaken),
     };
     return rig_run(cases, LAM_COUNT(cases));
 }

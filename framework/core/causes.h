@@ -1,0 +1,95 @@
+/* How causes are stored: in one array, in the order of recording. A cause is a number that rises
+ * along the array and is never used twice, so records can be found by bisection, the array can be
+ * compacted with no holder knowing, and a parent always lies before its children. */
+#ifndef LAMINA_CORE_PRIVATE_CAUSES_H
+#define LAMINA_CORE_PRIVATE_CAUSES_H
+
+#include "world.h"
+
+enum {
+    LAMI_FORGOTTEN = 1, /* a cause that is not null, and never has a record */
+    LAMI_DEPARTED = 512,
+};
+
+enum {
+    LAMI_TEXT_VERB,
+    LAMI_TEXT_NAME,
+    LAMI_TEXT_MEASURE,
+    LAMI_TEXT_DETAIL,
+    LAMI_TEXT_WRITER,
+    LAMI_TEXT_AGENT, /* its archetype */
+    LAMI_TEXT_SUBJECT,
+    LAMI_TEXTS,
+};
+
+typedef struct lami_record {
+    const char *texts[LAMI_TEXTS];
+    uint64_t parent;
+    lam_agent agent, subject;
+    uint64_t agent_id, subject_id;
+    uint32_t tick;
+    float value;
+    uint32_t kind;
+} lami_record;
+
+/* An agent that was removed lately, and may still be spoken of. */
+typedef struct lami_departed {
+    lam_agent agent;
+    uint64_t id;
+    lam_archetype archetype;
+} lami_departed;
+
+static inline uint32_t lami_departed_slot(lam_agent agent) {
+    return (agent.index + agent.generation * 97) % LAMI_DEPARTED;
+}
+
+typedef struct lami_causes {
+    lami_record *records;
+    uint64_t *ids;
+    uint8_t *depths; /* links from the nearest holder, from 1, as lami_causes_mark() left them */
+    uint32_t capacity;
+    uint32_t sealed;    /* the count as this pass began: workers may read so many */
+    uint64_t pass_from; /* `next`, likewise */
+    lami_departed departed[LAMI_DEPARTED];
+
+    uint32_t count;
+    uint64_t next;
+    uint64_t last_tick_from, next_tick_from; /* where a fresh cursor starts */
+    uint64_t recorded_by_last_tick;
+    lam_cause_statistics totals;
+    lam_names texts; /* of those recorded before the last reload or restore */
+} lami_causes;
+
+/* The first of `count` records whose cause is not below `id`. */
+static inline uint32_t lami_causes_bound(const lami_causes *causes, uint32_t count, uint64_t id) {
+    uint32_t first = 0;
+    for (; count > 1; count -= count / 2) {
+        first += causes->ids[first + count / 2 - 1] < id ? count / 2 : 0;
+    }
+    return first + (count > 0 && causes->ids[first] < id);
+}
+
+/* Its place among the first `count` records, or `count`. */
+static inline uint32_t lami_causes_find(const lami_causes *causes, uint32_t count, uint64_t id) {
+    const uint32_t at = lami_causes_bound(causes, count, id);
+    return at < count && causes->ids[at] == id ? at : count;
+}
+
+/* ---- cause_holders.c ---- */
+
+/* Meets each place that may hold a cause. */
+typedef struct lami_cause_visitor {
+    /* `key` names the place in any world. `tick` is that of a stamp, or NULL. */
+    void (*meet)(void *context, uint64_t key, lam_cause *cause, uint32_t *tick);
+    void *context;
+    bool saved_only; /* passes over holders without names. If not, the keys mean nothing */
+} lami_cause_visitor;
+
+void lami_causes_visit(lam_world *world, const lami_cause_visitor *visitor);
+
+/* ---- cause_collect.c ---- */
+
+/* Gives a depth to all that is held, and 0 to the rest. Records from `young` on count as held. */
+void lami_causes_mark(lam_world *world, uint32_t young, bool saved_only);
+
+#endif
