@@ -123,6 +123,7 @@ bool lami_wires_have(const lami_wire *wires, lami_wire_kind kind, const char *te
 typedef struct lami_drawing {
     struct lami_drawing *next;
     const lam_chart *chart;
+    const struct lam_decision *decision; /* whose chart it is, if any's */
 } lami_drawing;
 
 /* A fact that a layer reads in other agents. */
@@ -138,6 +139,17 @@ typedef struct lami_cleanup {
     void *data;
 } lami_cleanup;
 
+enum {
+    LAMI_FAULTS_KEPT = 4,
+    LAMI_FAULT_SIZE = 200,
+};
+
+/* Why a layer failed for an agent. */
+typedef struct lami_fault {
+    lam_agent agent;
+    char reason[LAMI_FAULT_SIZE];
+} lami_fault;
+
 /* One layer within one archetype. */
 typedef struct lami_stage {
     const lam_layer_def *def;
@@ -152,6 +164,7 @@ typedef struct lami_stage {
     uint32_t mirror_count;
     lami_wire *wires;
     lami_drawing *drawings;
+    lami_fault faults[LAMI_FAULTS_KEPT]; /* newest first */
 } lami_stage;
 
 enum {

@@ -1,6 +1,8 @@
 /* What an agent does beyond itself is queued as a call, and made at the barrier. */
 #include "cursor.h"
 
+#include <lamina/base/number.h>
+
 /* Its data follows it. */
 typedef struct command {
     lam_deferred *call;
@@ -120,6 +122,14 @@ typedef struct failure {
     lam_error error;
 } failure;
 
+static void keep_fault(lami_stage *stage, lam_agent agent, const char *reason) {
+    if (stage) {
+        memmove(stage->faults + 1, stage->faults, sizeof stage->faults - sizeof *stage->faults);
+        stage->faults[0].agent = agent;
+        lam_format(stage->faults[0].reason, sizeof stage->faults[0].reason, "%s", reason);
+    }
+}
+
 static void stop_failed(lam_world *world, lam_agent agent, const void *data) {
     const failure *failed = data;
     lam_world_report(world, LAM_FAILED, "layer '%s' stopped for agent %u (%s) at tick %u: %s",
@@ -128,6 +138,7 @@ static void stop_failed(lam_world *world, lam_agent agent, const void *data) {
     lami_taps_tell_failure(world, agent, failed->layer, failed->error.message);
     const lami_place *place = lami_place_of(world, agent);
     if (place) {
+        keep_fault(place->archetype->stages[failed->layer], agent, failed->error.message);
         lami_agent_settle(world, place, false);
         lami_commands_drain(world);
     }

@@ -11,4 +11,7 @@ struct lam_decision {
     lam_state_slot cause; /* of the newest choice */
 };
 
+/* inventory.c. Has the layer describe the decision's chart, and list it for tools. */
+void lami_decision_list(lam_builder *builder, const lam_decision *decision);
+
 #endif

@@ -194,7 +194,7 @@ void lam_decision_bind(lam_builder *builder, lam_decision *decision, const lam_d
     decision->decider = decider;
     decision->state = lam_builder_state(builder, name, lam_decider_state(decider), 1);
     decision->cause = lam_builder_state(builder, cause, lam_type_table(LAM_CAUSE), 1);
-    lam_builder_chart(builder, lam_decider_chart(decider));
+    lami_decision_list(builder, decision);
     if (lam_decider_is_serial(decider)) {
         lam_builder_serial(builder);
     }

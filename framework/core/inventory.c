@@ -1,3 +1,5 @@
+#include "builder.h"
+#include "decision.h"
 #include "world.h"
 
 #include <lamina/core/inventory.h>
@@ -77,4 +79,51 @@ bool lam_world_next_listed(const lam_world *world, lam_listing *listing) {
         }
     }
     return false;
+}
+
+/* ---- One agent's layers ---- */
+
+void lami_decision_list(lam_builder *builder, const lam_decision *decision) {
+    const lam_chart *chart = lam_decider_chart(decision->decider);
+    lam_builder_chart(builder, chart);
+    for (lami_drawing *drawing = builder->stage->drawings; drawing; drawing = drawing->next) {
+        drawing->decision = drawing->chart == chart ? decision : drawing->decision;
+    }
+}
+
+static const lami_stage *stage_of(const lam_world *world, lam_agent agent, const char *layer) {
+    const lami_place *place = lami_place_of(world, agent);
+    const int32_t index = place ? lami_layer_find(world, layer) : -1;
+    return index >= 0 && !lami_is_updating(world) ? place->archetype->stages[index] : NULL;
+}
+
+const lam_table *lam_agent_state_table(const lam_world *world, lam_agent agent, const char *layer) {
+    const lami_stage *stage = stage_of(world, agent, layer);
+    return stage ? stage->state->table : NULL;
+}
+
+const lam_decider *lam_agent_decider(const lam_world *world, lam_agent agent, const char *layer,
+                                     uint32_t index, lam_turn *turn) {
+    const lami_stage *stage = stage_of(world, agent, layer);
+    lam_view view;
+    if (!stage || !turn || !lam_agent_view(world, agent, stage->def, &view)) {
+        return NULL;
+    }
+    for (const lami_drawing *drawing = stage->drawings; drawing; drawing = drawing->next) {
+        if (drawing->decision && index-- == 0) {
+            return lam_decision_peek(&view, drawing->decision, turn);
+        }
+    }
+    return NULL;
+}
+
+const char *lam_agent_layer_fault(const lam_world *world, lam_agent agent, const char *layer) {
+    const lami_stage *stage = stage_of(world, agent, layer);
+    const bool failed = stage && lam_agent_layer_state(world, agent, layer) == LAM_LAYER_FAILED;
+    for (uint32_t i = 0; failed && i < LAMI_FAULTS_KEPT; i++) {
+        if (lam_agent_equal(stage->faults[i].agent, agent)) {
+            return stage->faults[i].reason;
+        }
+    }
+    return "";
 }

@@ -195,7 +195,8 @@ uint32_t lam_compiler_state(lam_compiler *compiler, const char *name, const lam_
     }
     if (size == 0 || compiler->exhausted ||
         !make_room(compiler, &decider->fields, &decider->field_capacity, state->field_count,
-                   sizeof *decider->fields)) {
+                   sizeof *decider->fields) ||
+ !make_room(compiler, &decider->field_parts, &decider->field_part_capacity, state->field_count, sizeof *decider->field_parts)) {
         return 0;
     }
     char label[LAM_NAME_LENGTH + 1];
@@ -207,6 +208,7 @@ uint32_t lam_compiler_state(lam_compiler *compiler, const char *name, const lam_
         field.type = table->fields[0].type;
         field.table = NULL;
     }
+    decider->field_parts[state->field_count] = current_part(compiler)->number;
     decider->fields[state->field_count++] = field;
     return field.offset;
 }
@@ -266,7 +268,7 @@ static void compile_kind(lam_compiler *compiler, const lam_task_def *def, lam_ta
     *task = (lam_task){kind->update, part->plan};
     if (kind->start || kind->stop) {
         task->kind = kind;
-        task->running = lam_compiler_state(compiler, "is running", lam_type_table(LAM_BOOL), 1);
+        task->running = lam_compiler_state(compiler, RUNNING_FLAG, lam_type_table(LAM_BOOL), 1);
     }
     compiler->decider->serial |= kind->serial;
 }

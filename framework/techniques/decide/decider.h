@@ -2,7 +2,10 @@
 #ifndef LAMINA_TECHNIQUES_DECIDE_DECIDER_H
 #define LAMINA_TECHNIQUES_DECIDE_DECIDER_H
 
-#include <lamina/techniques/decide/compiler.h>
+#include <lamina/techniques/decide/parts.h>
+
+/* The name of the state that says whether a task runs. */
+#define RUNNING_FLAG "is running"
 
 /* What a part has beyond its entry in the chart. */
 typedef struct part_detail {
@@ -11,7 +14,15 @@ typedef struct part_detail {
     uint64_t label;       /* of those, its place among its namesakes, and its shape */
     uint32_t previous;    /* sibling */
     uint32_t depth;       /* in tasks */
+    lam_part_probe *probe;
+    const void *item;
 } part_detail;
+
+typedef struct link_condition {
+    uint32_t link;
+    const lam_expression *condition;
+    const struct link_condition *next;
+} link_condition;
 
 struct lam_decider {
     lam_arena arena;
@@ -22,10 +33,12 @@ struct lam_decider {
     bool needs_facts;
 
     lam_field *fields;
+    uint32_t *field_parts; /* the part that declared each */
+    const link_condition *conditions;
     lam_chart_part *parts;
     part_detail *details;
     lam_chart_link *links;
-    uint32_t field_capacity, part_capacity, detail_capacity, link_capacity;
+    uint32_t field_capacity, field_part_capacity, part_capacity, detail_capacity, link_capacity;
 };
 
 typedef struct task_parameter {

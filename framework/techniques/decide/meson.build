@@ -51,6 +51,7 @@ lamina_sources += files(
   'opponent.c',
   'opponent_memory.c',
   'opponent_task.c',
+  'parts.c',
   'personality.c',
   'personality_compile.c',
   'planner.c',

@@ -10,6 +10,7 @@
 
 #include <lamina/base/field.h>
 #include <lamina/core/handles.h>
+#include <lamina/techniques/decide/task.h>
 
 typedef enum lam_listed {
     LAM_LISTED_FACTS,   /* those that the game declared, or all of one archetype's */
@@ -38,5 +39,21 @@ typedef struct lam_listing {
 
 /* Moves to the next, in the order declared. False after the last. */
 LAM_API bool lam_world_next_listed(const lam_world *world, lam_listing *listing);
+
+/* ---- What one agent's layers hold, for tools. Not for use while a layer updates ---- */
+
+/* The table of all that a layer keeps for each agent, at a lam_view's `state`; or NULL. */
+LAM_API const lam_table *lam_agent_state_table(const lam_world *world, lam_agent agent,
+                                               const char *layer);
+
+/* The deciders that a layer runs through core/decision.h, from `index` 0 until NULL, each with a
+ * turn for its queries (techniques/decide/parts.h). The turn lasts until the world next changes. */
+LAM_API const lam_decider *lam_agent_decider(const lam_world *world, lam_agent agent,
+                                             const char *layer, uint32_t index, lam_turn *turn);
+
+/* Why a layer has failed for the agent, or "". A layer keeps the newest few reasons of each
+ * archetype, and they are not saved. */
+LAM_API const char *lam_agent_layer_fault(const lam_world *world, lam_agent agent,
+                                          const char *layer);
 
 #endif
