@@ -102,19 +102,35 @@ const lam_table *lam_agent_state_table(const lam_world *world, lam_agent agent, 
     return stage ? stage->state->table : NULL;
 }
 
-const lam_decider *lam_agent_decider(const lam_world *world, lam_agent agent, const char *layer,
-                                     uint32_t index, lam_turn *turn) {
+static const lam_decision *decision_of(const lam_world *world, lam_agent agent, const char *layer,
+                                     uint32_t index, lam_view *view) {
     const lami_stage *stage = stage_of(world, agent, layer);
-    lam_view view;
-    if (!stage || !turn || !lam_agent_view(world, agent, stage->def, &view)) {
+    if (!stage || !lam_agent_view(world, agent, stage->def, view)) {
         return NULL;
     }
     for (const lami_drawing *drawing = stage->drawings; drawing; drawing = drawing->next) {
         if (drawing->decision && index-- == 0) {
-            return lam_decision_peek(&view, drawing->decision, turn);
+            return drawing->decision;
         }
     }
     return NULL;
+}
+
+const lam_decider *lam_agent_decider(const lam_world *world, lam_agent agent, const char *layer,
+                                     uint32_t index, lam_turn *turn) {
+    lam_view view;
+    const lam_decision *decision = decision_of(world, agent, layer, index, &view);
+    return decision && turn ? lam_decision_peek(&view, decision, turn) : NULL;
+}
+
+lam_cause lam_agent_decider_cause(const lam_world *world, lam_agent agent, const char *layer, uint32_t index) {
+    lam_view view;
+    const lam_decision *decision = decision_of(world, agent, layer, index, &view);
+    lam_cause cause = {0};
+    if (decision) {
+        memcpy(&cause, view.state + decision->cause.offset, sizeof cause);
+    }
+    return cause;
 }
 
 const char *lam_agent_layer_fault(const lam_world *world, lam_agent agent, const char *layer) {

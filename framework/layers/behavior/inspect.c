@@ -132,6 +132,21 @@ bool lam_behavior_inspect(const lam_world *world, lam_agent agent, uint32_t inde
     return true;
 }
 
+lam_entry_work lam_behavior_work(const lam_world *world, lam_agent agent, uint32_t index) {
+    lam_view view;
+    if (!lam_agent_view(world, agent, lam_behavior_layer(), &view) ||
+        index >= ((const stack_plan *)view.plan)->entry_count) {
+        return (lam_entry_work){0};
+    }
+    const entry_plan *entry = &((const stack_plan *)view.plan)->entries[index];
+    const step_plan *step = current_step(entry, state_in(&view, entry));
+    lam_entry_work work = {step->action, step->plan,
+                           step->action->state ? view.state + step->state.offset : NULL,
+                           .step_count = entry->step_count};
+    find_target(step, view.facts, view.state, &work.target);
+    return work;
+}
+
 const char *lam_entry_status_text(lam_entry_status status) {
     static const char *const texts[] = {
         [LAM_ENTRY_RUNNING] = "running",

@@ -8,6 +8,7 @@ lamina_sources += files(
   'formula.c',
   'grid.c',
   'grid_faces.c',
+  'heat.c',
   'influence.c',
   'influence_draw.c',
   'influence_move.c',

@@ -138,6 +138,17 @@ typedef struct lam_entry_info {
 LAM_API bool lam_behavior_inspect(const lam_world *world, lam_agent agent, uint32_t index,
                                   lam_entry_info *info);
 
+/* What an entry's present step works with. Valid until the world next changes. */
+typedef struct lam_entry_work {
+    const lam_action_def *action; /* NULL if there is no such entry */
+    const void *plan;
+    const void *state; /* NULL if the action has no table */
+    lam_target target;
+    uint32_t step_count;
+} lam_entry_work;
+
+LAM_API lam_entry_work lam_behavior_work(const lam_world *world, lam_agent agent, uint32_t index);
+
 /* A few fixed words, such as "condition false". */
 LAM_API const char *lam_entry_status_text(lam_entry_status status);
 

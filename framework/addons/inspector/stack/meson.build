@@ -1,1 +1,10 @@
-inspector_sources += files()
+inspector_sources += files(
+  'deciders.c',
+  'entries.c',
+  'facts.c',
+  'group.c',
+  'heat.c',
+  'signals.c',
+  'stack.c',
+  'values.c',
+)

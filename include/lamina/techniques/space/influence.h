@@ -22,6 +22,7 @@
 #include <lamina/base/draw.h>
 #include <lamina/base/jobs.h>
 #include <lamina/techniques/space/cells.h>
+#include <lamina/techniques/space/heat.h>
 
 /* The kind of the world resources that are influence maps. */
 #define LAM_INFLUENCE_KIND "influence map"
@@ -189,14 +190,8 @@ LAM_API lam_spot lam_influence_judge(const lam_influence *map, const lam_spot_qu
 
 /* ---- Showing and saving it ---- */
 
-typedef struct lam_heat_style {
-    float full;         /* the value drawn at full colour; the largest on the map */
-    lam_color positive; /* its alpha is that of a full cell; a colour for the map's kind */
-    lam_color negative;
-} lam_heat_style;
-
-/* One rectangle for each cell that would show. `style` may be NULL. */
-LAM_API void lam_influence_draw(const lam_influence *map, const lam_draw *draw,
+/* As lam_heat_draw(). `style` may be NULL. */
+LAM_API lam_heat_range lam_influence_draw(const lam_influence *map, const lam_draw *draw,
                                 const lam_heat_style *style);
 
 /* Hashes, saves or loads the values. Loading allocates nothing, and refuses a map of another kind,

@@ -1,0 +1,123 @@
+/* Every influence, control, fog and trail map of a world, as heat. */
+#include <lamina/addons/inspector/stack.h>
+#include <lamina/core/inventory.h>
+#include <lamina/core/team.h>
+#include <lamina/layers/location.h>
+#include <lamina/techniques/space/heat.h>
+
+#include <string.h>
+
+/* Faint enough that the game shows through. */
+static const lam_color own_color = {70, 150, 255, 150};
+static const lam_color rival_color = {255, 70, 60, 150};
+static const lam_color fog_color = {40, 20, 90, 170};
+static const lam_color trail_color = {230, 130, 255, 190};
+
+typedef struct team_map {
+    const void *map;
+    uint32_t team;
+} team_map;
+
+static lam_heat_range draw_influence(const team_map *asked, const lam_draw *draw) {
+    return lam_influence_draw(asked->map, draw, NULL);
+}
+
+static float read_control(const void *source, lam_cell cell) {
+    const team_map *asked = source;
+    const lam_vec2 point = lam_cells_center(lam_control_map_cells(asked->map), cell);
+    return lam_control_map_strength(asked->map, asked->team, point) -
+           lam_control_map_rival(asked->map, asked->team, point);
+}
+
+static lam_heat_range draw_control(const team_map *asked, const lam_draw *draw) {
+    const lam_heat_source source = {lam_control_map_cells(asked->map), read_control, asked};
+    return lam_heat_draw(&source, &(lam_heat_style){0, own_color, rival_color}, draw);
+}
+
+typedef struct fog_view {
+    const uint8_t *states;
+    int32_t columns;
+} fog_view;
+
+static float read_fog(const void *source, lam_cell cell) {
+    const fog_view *view = source;
+    const uint8_t state =
+        view->states ? view->states[(size_t)cell.row * (size_t)view->columns + (size_t)cell.column]
+                     : LAM_FOG_UNEXPLORED;
+    return state == LAM_FOG_VISIBLE ? 0 : state == LAM_FOG_UNSEEN ? 0.5f : 1;
+}
+
+static lam_heat_range draw_fog(const team_map *asked, const lam_draw *draw) {
+    const lam_cells *cells = lam_fog_cells(asked->map);
+    const fog_view view = {lam_fog_states(asked->map, asked->team), cells->columns};
+    return lam_heat_draw(&(lam_heat_source){cells, read_fog, &view}, &(lam_heat_style){1, fog_color},
+                         draw);
+}
+
+/* A trail has no bounds, and keeps only the cells that were trodden. */
+static lam_heat_range draw_trail(const team_map *asked, const lam_draw *draw) {
+    const float faintest = 0.2f;
+    lam_heat_range range = {0};
+    lam_footprint print;
+    for (uint32_t cursor = 0; lam_trail_next(asked->map, &cursor, &print);) {
+        range.most = lam_max(range.most, print.strength);
+    }
+    const float half = lam_trail_settings(asked->map)->cell_size / 2;
+    for (uint32_t cursor = 0; range.most > 0 && lam_trail_next(asked->map, &cursor, &print);) {
+        lam_color color = trail_color;
+        color.alpha =
+            (uint8_t)((float)color.alpha * lam_lerp(faintest, 1, print.strength / range.most));
+        const lam_vec2 reach = {half, half};
+        lam_draw_rectangle(draw, lam_vec2_subtract(print.position, reach),
+                           lam_vec2_add(print.position, reach), color);
+    }
+    return range;
+}
+
+static const struct heat_kind {
+    const char *kind;
+    lam_heat_range (*draw)(const team_map *asked, const lam_draw *draw);
+    const char *meaning;
+} kinds[] = {
+    {LAM_INFLUENCE_KIND, draw_influence, "influence"},
+    {LAM_CONTROL_KIND, draw_control, "its team's strength, less the strongest rival's"},
+    {LAM_FOG_KIND, draw_fog, "0 in sight, 0.5 once seen, 1 unexplored"},
+    {LAM_TRAIL_KIND, draw_trail, "how well trodden"},
+};
+
+static const struct heat_kind *find_map(const lam_world *world, uint32_t index, lam_listing *map) {
+    for (*map = (lam_listing){LAM_LISTED_RESOURCES}; lam_world_next_listed(world, map);) {
+        for (uint32_t i = 0; i < LAM_COUNT(kinds); i++) {
+            if (strcmp(map->kind, kinds[i].kind) == 0 && index-- == 0) {
+                return &kinds[i];
+            }
+        }
+    }
+    return NULL;
+}
+
+const char *lam_heat_map_name(const lam_world *world, uint32_t index) {
+    lam_listing map;
+    return find_map(world, index, &map) ? map.name : NULL;
+}
+
+const char *lam_heat_map_meaning(const lam_world *world, uint32_t index) {
+    lam_listing map;
+    const struct heat_kind *kind = find_map(world, index, &map);
+    return kind ? kind->meaning : "";
+}
+
+void lam_heat_map_draw(const lam_world *world, uint32_t index, lam_agent agent,
+                       const lam_draw *draw, float *least, float *most) {
+    lam_listing map;
+    const struct heat_kind *kind = find_map(world, index, &map);
+    const lam_heat_range range =
+        kind ? kind->draw(&(team_map){map.data, lam_agent_team(world, agent)}, draw)
+             : (lam_heat_range){0};
+    if (least) {
+        *least = range.least;
+    }
+    if (most) {
+        *most = range.most;
+    }
+}

@@ -1,0 +1,157 @@
+/* Rows in the making, and any value in them by its field table. */
+#include "teller.h"
+
+#include <string.h>
+
+enum {
+    MOST_ITEMS = 4,    /* of an array, on a line */
+    FIELDS_IN_LINE = 3 /* a struct with more has a row for each */
+};
+
+void lami_tell(lami_teller *teller, const char *format, ...) {
+    lam_error words;
+    va_list values;
+    va_start(values, format);
+    lam_error_set_list(&words, LAM_OK, format, values);
+    va_end(values);
+    lam_write_text(&teller->text, "%s", words.message);
+}
+
+void lami_tell_also(lami_teller *teller, const char *format, ...) {
+    lam_error words;
+    va_list values;
+    va_start(values, format);
+    lam_error_set_list(&words, LAM_OK, format, values);
+    va_end(values);
+    lam_write_text(&teller->text, "%s%s", teller->text.size > 0 ? ", " : "", words.message);
+}
+
+void lami_tell_number(lami_teller *teller, float number) {
+    if (number >= LAM_NEVER) {
+        lami_tell(teller, "never");
+    } else {
+        lam_words_value(teller->inspected, lam_type_table(LAM_FLOAT), &number, &teller->text);
+    }
+}
+
+void lami_tell_point(lami_teller *teller, lam_vec2 point) {
+    lam_words_value(teller->inspected, lam_type_table(LAM_VEC2), &point, &teller->text);
+}
+
+void lami_tell_agent(lami_teller *teller, lam_agent agent) {
+    lam_words_agent(teller->inspected, agent, &teller->text);
+}
+
+void lami_tell_target(lami_teller *teller, lam_agent agent, lam_vec2 place) {
+    if (lam_agent_is_null(agent)) {
+        lami_tell_point(teller, place);
+    } else {
+        lami_tell_agent(teller, agent);
+    }
+}
+
+static bool is_plain(const lam_table *table) {
+    return table->field_count == 1 && table->fields[0].name[0] == '\0';
+}
+
+/* Causes count as zero, so that tracing changes no text. */
+static bool is_zero(const lam_field *field, const void *owner) {
+    const uint8_t *bytes = (const uint8_t *)owner + field->offset;
+    if (field->type == LAM_STRUCT) {
+        for (uint32_t at = 0; at < field->size; at += field->table->size) {
+            for (uint32_t i = 0; i < field->table->field_count; i++) {
+                if (!is_zero(&field->table->fields[i], bytes + at)) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+    for (uint32_t i = 0; field->type != LAM_CAUSE && i < field->size; i++) {
+        if (bytes[i] != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void tell_items(lami_teller *teller, const lam_table *table, const void *values,
+                       uint32_t count, bool is_within) {
+    const bool is_braced = !is_plain(table) && (is_within || count > 1);
+    lami_tell(teller, "%s", count > 1 ? "[" : "");
+    for (uint32_t i = 0; i < count && i < MOST_ITEMS; i++) {
+        lami_tell(teller, "%s%s", i > 0 ? ", " : "", is_braced ? "{" : "");
+        lami_tell_value(teller, table, (const uint8_t *)values + (size_t)i * table->size);
+        lami_tell(teller, "%s", is_braced ? "}" : "");
+    }
+    if (count > MOST_ITEMS) {
+        lami_tell(teller, " and %u more", count - MOST_ITEMS);
+    }
+    lami_tell(teller, "%s", count > 1 ? "]" : "");
+}
+
+static void tell_named(lami_teller *teller, const lam_field *field, const void *owner) {
+    lami_tell(teller, "%s", field->name);
+    if (field->type != LAM_BOOL || lam_field_count(field) > 1) {
+        lami_tell(teller, " ");
+        tell_items(teller, lami_table_of_field(field), (const uint8_t *)owner + field->offset,
+                   lam_field_count(field), true);
+    }
+}
+
+void lami_tell_field(lami_teller *teller, const lam_field *field, const void *owner) {
+    if (!is_zero(field, owner)) {
+        lami_tell_also(teller, "%s", "");
+        tell_named(teller, field, owner);
+    }
+}
+
+void lami_tell_value(lami_teller *teller, const lam_table *table, const void *value) {
+    if (is_plain(table) && table->fields[0].type == LAM_FLOAT) {
+        lami_tell_number(teller, *(const float *)value);
+        return;
+    }
+    if (is_plain(table)) {
+        lam_words_value(teller->inspected, table, value, &teller->text);
+        return;
+    }
+    uint32_t told = 0;
+    for (uint32_t i = 0; i < table->field_count; i++) {
+        if (!is_zero(&table->fields[i], value)) {
+            lami_tell(teller, "%s", told++ > 0 ? ", " : "");
+            tell_named(teller, &table->fields[i], value);
+        }
+    }
+    lami_tell(teller, "%s", told > 0 ? "" : "none");
+}
+
+void lami_tell_row(lami_teller *teller, const lam_outline_row *row) {
+    const bool has_text = teller->text.size > 0 && !teller->text.failed;
+    lam_outline_add(teller->rows, row, "%s", has_text ? (const char *)teller->text.bytes : "");
+    teller->text.size = 0;
+}
+
+static bool has_type(const lam_table *table, lam_type type) {
+    return is_plain(table) && table->fields[0].type == type;
+}
+
+void lami_tell_values(lami_teller *teller, lam_outline_row row, const lam_table *table,
+                      const void *values, uint32_t count) {
+    if (has_type(table, LAM_CAUSE)) {
+        return;
+    }
+    if (count == 1 && has_type(table, LAM_HANDLE)) {
+        memcpy(&row.subject, values, sizeof row.subject);
+    }
+    const bool is_spread = count == 1 && table->field_count > FIELDS_IN_LINE;
+    if (!is_spread) {
+        tell_items(teller, table, values, count, false);
+    }
+    lami_tell_row(teller, &row);
+    for (uint32_t i = 0; is_spread && i < table->field_count; i++) {
+        const lam_field *field = &table->fields[i];
+        lami_tell_values(teller, (lam_outline_row){field->name, row.depth + 1, .cause = row.cause},
+                         lami_table_of_field(field), (const uint8_t *)values + field->offset,
+                         lam_field_count(field));
+    }
+}
