@@ -103,7 +103,7 @@ const lam_table *lam_agent_state_table(const lam_world *world, lam_agent agent, 
 }
 
 static const lam_decision *decision_of(const lam_world *world, lam_agent agent, const char *layer,
-                                     uint32_t index, lam_view *view) {
+                                       uint32_t index, lam_view *view) {
     const lami_stage *stage = stage_of(world, agent, layer);
     if (!stage || !lam_agent_view(world, agent, stage->def, view)) {
         return NULL;
@@ -123,7 +123,8 @@ const lam_decider *lam_agent_decider(const lam_world *world, lam_agent agent, co
     return decision && turn ? lam_decision_peek(&view, decision, turn) : NULL;
 }
 
-lam_cause lam_agent_decider_cause(const lam_world *world, lam_agent agent, const char *layer, uint32_t index) {
+lam_cause lam_agent_decider_cause(const lam_world *world, lam_agent agent, const char *layer,
+                                  uint32_t index) {
     lam_view view;
     const lam_decision *decision = decision_of(world, agent, layer, index, &view);
     lam_cause cause = {0};

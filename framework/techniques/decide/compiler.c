@@ -196,7 +196,8 @@ uint32_t lam_compiler_state(lam_compiler *compiler, const char *name, const lam_
     if (size == 0 || compiler->exhausted ||
         !make_room(compiler, &decider->fields, &decider->field_capacity, state->field_count,
                    sizeof *decider->fields) ||
- !make_room(compiler, &decider->field_parts, &decider->field_part_capacity, state->field_count, sizeof *decider->field_parts)) {
+        !make_room(compiler, &decider->field_parts, &decider->field_part_capacity,
+                   state->field_count, sizeof *decider->field_parts)) {
         return 0;
     }
     char label[LAM_NAME_LENGTH + 1];

@@ -71,7 +71,8 @@ void lam_decider_destroy(lam_decider *decider) {
     }
     const lam_allocator allocator = decider->arena.allocator;
     lam_release(&allocator, decider->fields, decider->field_capacity, sizeof *decider->fields);
-    lam_release(&allocator, decider->field_parts, decider->field_part_capacity, sizeof *decider->field_parts);
+    lam_release(&allocator, decider->field_parts, decider->field_part_capacity,
+                sizeof *decider->field_parts);
     lam_release(&allocator, decider->parts, decider->part_capacity, sizeof *decider->parts);
     lam_release(&allocator, decider->details, decider->detail_capacity, sizeof *decider->details);
     lam_release(&allocator, decider->links, decider->link_capacity, sizeof *decider->links);

@@ -54,7 +54,7 @@ bool lam_decider_inspect(const lam_decider *decider, const lam_turn *turn, uint3
             info->seconds = 0;
         }
     } else if (info->status == LAM_PART_RUNNING && kind && kind->describe) {
- info->is_summary = true;
+        info->is_summary = true;
         describe(decider, detail->task, &copy, info);
     }
     return true;

@@ -13,7 +13,7 @@ static float read_cell(const void *map, lam_cell cell) {
 }
 
 lam_heat_range lam_influence_draw(const lam_influence *map, const lam_draw *draw,
-                        const lam_heat_style *style) {
+                                  const lam_heat_style *style) {
     lam_heat_style heat = style ? *style : (lam_heat_style){0};
     heat.positive = heat.positive.alpha != 0 ? heat.positive : kind_colors[map->def.kind];
     heat.negative = heat.negative.alpha != 0 ? heat.negative : kind_colors[LAM_INFLUENCE_DANGER];

@@ -52,7 +52,8 @@ LAM_API const lam_decider *lam_agent_decider(const lam_world *world, lam_agent a
                                              const char *layer, uint32_t index, lam_turn *turn);
 
 /* The cause of that decider's newest choice. */
-LAM_API lam_cause lam_agent_decider_cause(const lam_world *world, lam_agent agent, const char *layer, uint32_t index);
+LAM_API lam_cause lam_agent_decider_cause(const lam_world *world, lam_agent agent,
+                                          const char *layer, uint32_t index);
 
 /* Why a layer has failed for the agent, or "". A layer keeps the newest few reasons of each
  * archetype, and they are not saved. */

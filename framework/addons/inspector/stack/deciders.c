@@ -151,7 +151,8 @@ static void tell_standing(lami_teller *teller, const live_decider *live, uint32_
                (!is_idle || teller->text.size == 0)) {
         tell_merged(teller, live, part + 1);
     }
-    if (teller->text.size == 0 && strcmp(charted(live, part)->caption, charted(live, part)->name) != 0) {
+    if (teller->text.size == 0 &&
+        strcmp(charted(live, part)->caption, charted(live, part)->name) != 0) {
         tell_words(teller, charted(live, part)->caption);
     }
 }
@@ -227,14 +228,19 @@ static void sum_up(lami_teller *teller, const live_decider *live) {
         while (above > last) {
             above = charted(live, above)->parent;
         }
-        lami_tell(teller, "%s%s", teller->text.size == 0 ? "" : last > 0 && above == last ? " > " : " + ", name);
+        lami_tell(teller, "%s%s",
+                  teller->text.size == 0      ? ""
+                  : last > 0 && above == last ? " > "
+                                              : " + ",
+                  name);
         last = part;
         told++;
     }
     for (uint32_t part = live->chart->part_count; told == 0 && part > 0; part--) {
         if (is_running(live, part) && live->parts[part].info.is_task) {
             const char *caption = charted(live, part)->caption;
-            lami_tell_also(teller, "%s%s%s", charted(live, part)->kind, *caption ? " " : "", caption);
+            lami_tell_also(teller, "%s%s%s", charted(live, part)->kind, *caption ? " " : "",
+                           caption);
             told++;
         }
     }

@@ -38,8 +38,9 @@ static void tell_duties(lami_teller *teller) {
     if (*order && *urgency > 0) {
         lami_tell_also(teller, "urgency %.2f", (double)*urgency);
     }
-    lami_tell_row(teller, &(lam_outline_row){"order", 1, *order ? LAM_OUTLINE_LIVE : LAM_OUTLINE_IDLE,
-                                             cause_of(teller, agent, "order.name"), target->agent});
+    lami_tell_row(teller,
+                  &(lam_outline_row){"order", 1, *order ? LAM_OUTLINE_LIVE : LAM_OUTLINE_IDLE,
+                                     cause_of(teller, agent, "order.name"), target->agent});
     const char *role = name_in(teller, agent, "role");
     role = *role ? role : name_in(teller, agent, "order.role");
     lami_tell(teller, "%s", *role ? role : "none");

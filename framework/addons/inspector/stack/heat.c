@@ -50,8 +50,8 @@ static float read_fog(const void *source, lam_cell cell) {
 static lam_heat_range draw_fog(const team_map *asked, const lam_draw *draw) {
     const lam_cells *cells = lam_fog_cells(asked->map);
     const fog_view view = {lam_fog_states(asked->map, asked->team), cells->columns};
-    return lam_heat_draw(&(lam_heat_source){cells, read_fog, &view}, &(lam_heat_style){1, fog_color},
-                         draw);
+    return lam_heat_draw(&(lam_heat_source){cells, read_fog, &view},
+                         &(lam_heat_style){1, fog_color}, draw);
 }
 
 /* A trail has no bounds, and keeps only the cells that were trodden. */

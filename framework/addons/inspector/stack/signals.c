@@ -32,9 +32,10 @@ static lam_agent tell_goal(lami_teller *teller, const lam_goal *goal) {
         lami_tell_point(teller, goal->velocity);
     } else if (kind != LAM_GOAL_NONE && kind != LAM_GOAL_STOP && kind != LAM_GOAL_WANDER &&
                kind != LAM_GOAL_LANE) {
-        lami_tell(teller, "%s", kind == LAM_GOAL_ARRIVE  ? " at "
-                                : kind == LAM_GOAL_DODGE ? " toward "
-                                                         : " ");
+        lami_tell(teller, "%s",
+                  kind == LAM_GOAL_ARRIVE  ? " at "
+                  : kind == LAM_GOAL_DODGE ? " toward "
+                                           : " ");
         lami_tell_target(teller, goal->target, goal->position);
     }
     return goal->target;
@@ -84,7 +85,8 @@ static void tell_lane(lami_teller *teller, const lam_road_lane *lane) {
         lami_tell(teller, " of %s", lami_name_text(teller, lane->road));
     }
     if (lane->side != 0 || lane->offset != 0) {
-        lami_tell_also(teller, "side %+.1f, offset %+.1f", (double)lane->side, (double)lane->offset);
+        lami_tell_also(teller, "side %+.1f, offset %+.1f", (double)lane->side,
+                       (double)lane->offset);
     }
     if (lane->bounded) {
         lami_tell_also(teller, "kept to %.1f..%.1f", (double)lane->least, (double)lane->most);
@@ -204,7 +206,8 @@ static void tell_signal(lami_teller *teller, const lam_listing *listed, lam_writ
 /* False if no signal has a source. */
 static bool sum_up(lami_teller *teller) {
     uint32_t ports = 0;
-    for (lam_listing listed = {LAM_LISTED_SIGNALS}; lam_world_next_listed(teller->world, &listed);) {
+    for (lam_listing listed = {LAM_LISTED_SIGNALS};
+         lam_world_next_listed(teller->world, &listed);) {
         const lam_signal signal = lam_signal_find(teller->world, listed.name);
         lam_source_info source;
         bool is_live = false;
@@ -228,7 +231,8 @@ void lami_tell_signals(lami_teller *teller) {
     }
     lami_tell_row(teller, &(lam_outline_row){"signals"});
     lam_writer scratch = {teller->text.allocator};
-    for (lam_listing listed = {LAM_LISTED_SIGNALS}; lam_world_next_listed(teller->world, &listed);) {
+    for (lam_listing listed = {LAM_LISTED_SIGNALS};
+         lam_world_next_listed(teller->world, &listed);) {
         tell_signal(teller, &listed, &scratch);
     }
     lam_writer_release(&scratch);

@@ -102,9 +102,10 @@ static void tell_stopped(lami_teller *teller, const char *layer) {
     const bool has_failed =
         lam_agent_layer_state(teller->world, teller->agent, layer) == LAM_LAYER_FAILED;
     const char *reason = lam_agent_layer_fault(teller->world, teller->agent, layer);
-    lami_tell(teller, "%s%s%s", has_failed ? "failed" : "switched off", *reason ? ": " : "", reason);
-    lami_tell_row(teller,
-                  &(lam_outline_row){layer, 0, has_failed ? LAM_OUTLINE_TROUBLE : LAM_OUTLINE_IDLE});
+    lami_tell(teller, "%s%s%s", has_failed ? "failed" : "switched off", *reason ? ": " : "",
+              reason);
+    lami_tell_row(
+        teller, &(lam_outline_row){layer, 0, has_failed ? LAM_OUTLINE_TROUBLE : LAM_OUTLINE_IDLE});
 }
 
 static void tell_layer(lami_teller *teller, const lam_layer_def *layer) {
@@ -138,8 +139,8 @@ static bool begin(const lam_inspected *inspected, lam_agent agent, const lam_out
     if (!inspected || !inspected->world || !lam_agent_exists(inspected->world, agent)) {
         return false;
     }
-    *teller = (lami_teller){inspected, inspected->world, agent, rows,
-                            {*lam_world_allocator(inspected->world)}};
+    *teller = (lami_teller){
+        inspected, inspected->world, agent, rows, {*lam_world_allocator(inspected->world)}};
     return true;
 }
 
@@ -177,7 +178,8 @@ void lam_stack_summary(const lam_inspected *inspected, lam_agent agent, lam_writ
         lami_sum_up_deciders(&teller, layer->name);
     }
     lam_goal goal;
-    const lam_winner mover = lam_signal_read(teller.world, agent, LAM_SIGNAL_MOVE, LAM_PAYLOAD(goal));
+    const lam_winner mover =
+        lam_signal_read(teller.world, agent, LAM_SIGNAL_MOVE, LAM_PAYLOAD(goal));
     if (teller.text.size == 0 && mover.source) {
         lami_tell(&teller, "%s: %s", mover.source, lami_goal_kind_text(goal.kind));
     }

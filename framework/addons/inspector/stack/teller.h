@@ -50,7 +50,8 @@ static inline const char *lami_name_text(const lami_teller *teller, lam_name nam
     return lam_world_name_text(teller->world, name);
 }
 
-/* ---- Each of these gives rows from depth 1, but for those that sum up, which add to the text ---- */
+/* ---- Each of these gives rows from depth 1, but for those that sum up, which add to the text ----
+ */
 
 /* facts.c. `skipped` lists the names of facts to leave out, along with those below them. */
 void lami_tell_facts(lami_teller *teller, const char *writer, const char *skipped);

@@ -106,8 +106,10 @@ typedef struct lam_action_def {
 
     bool endless; /* it never succeeds or fails, so with no condition it hides the entries below */
 
-    /* Rows for a tool (core/outline.h), running or not. Without it, `state` is shown by its table. */
-    void (*outline)(const lam_view *view, const void *plan, const void *state, const lam_outline *rows);
+    /* Rows for a tool (core/outline.h), running or not. Without it, `state` is shown by its table.
+     */
+    void (*outline)(const lam_view *view, const void *plan, const void *state,
+                    const lam_outline *rows);
 } lam_action_def;
 
 /* Copies the definition. A name that is taken, even by a built-in action, is replaced for the

@@ -92,7 +92,8 @@ typedef struct lam_vehicle_def {
     lam_vehicle_foresight foresight;
 
     /* Optional: rows for a tool (core/outline.h). */
-    void (*outline)(const lam_view *view, const void *plan, const void *state, const lam_outline *rows);
+    void (*outline)(const lam_view *view, const void *plan, const void *state,
+                    const lam_outline *rows);
 } lam_vehicle_def;
 
 /* Keeps a copy, for the archetypes made afterwards. A built-in name may be replaced. */

@@ -33,7 +33,7 @@ typedef struct lam_part_info {
     bool is_task;
     bool is_told;    /* by a probe or a `describe`; if not, its state is all there is to go by */
     bool is_summary; /* the note is a `describe`, which sums up the parts within it too */
-    bool choice;                     /* it is chosen among others: a state, an option, a node */
+    bool choice;     /* it is chosen among others: a state, an option, a node */
     const lam_expression *condition; /* that must hold for it to begin, if any */
     bool has_score;
     float score;                   /* by which it is chosen, or its degree */

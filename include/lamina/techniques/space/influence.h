@@ -192,7 +192,7 @@ LAM_API lam_spot lam_influence_judge(const lam_influence *map, const lam_spot_qu
 
 /* As lam_heat_draw(). `style` may be NULL. */
 LAM_API lam_heat_range lam_influence_draw(const lam_influence *map, const lam_draw *draw,
-                                const lam_heat_style *style);
+                                          const lam_heat_style *style);
 
 /* Hashes, saves or loads the values. Loading allocates nothing, and refuses a map of another kind,
  * size, place or horizon, on which the saved stamps could not be unstamped. */
