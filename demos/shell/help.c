@@ -102,6 +102,7 @@ void shell_draw_help(lam_canvas *canvas, const shell_game *game, uint32_t layer_
     const shell_binding own[] = {
         {"Hand over to the AI, or back", {"Tab"}, {"leftshoulder"}},
         {"Switch a layer off or on", {digits}},
+        {"Inspect: ask any agent why", {"F1"}},
         {"Show what the AI knows", {"F2"}, {"rightshoulder"}},
         {"Pause", {"P"}, {"start"}},
         {"One tick", {"Period"}},

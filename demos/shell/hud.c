@@ -113,13 +113,15 @@ static void draw_bar(const shell_run *run, const shell_hud *hud, lam_vec2 screen
 
     const prompt right[] = {
         {"M", "muted", WARM},
+        {"F1", "inspect", hud->frame.inspecting ? SHELL_ACCENT : SHELL_MUTED},
         {"F2", "overlay", hud->frame.overlay ? SHELL_ACCENT : SHELL_MUTED},
         {"H", "help", SHELL_MUTED},
     };
     const uint32_t hidden = !hud->muted;
-    const float right_width = row_width(canvas, right + hidden, 3 - hidden, size, MARGIN);
-    draw_row(canvas, lam_vec2_make(screen.x - MARGIN - right_width, middle), right + hidden,
-             3 - hidden, size, MARGIN);
+    const uint32_t shown = LAM_COUNT(right) - hidden;
+    const float right_width = row_width(canvas, right + hidden, shown, size, MARGIN);
+    draw_row(canvas, lam_vec2_make(screen.x - MARGIN - right_width, middle), right + hidden, shown,
+             size, MARGIN);
 
     prompt layers[LAM_MAX_LAYERS + 1] = {{"Alt", "+", SHELL_MUTED}};
     uint32_t used[LAM_MAX_LAYERS];
@@ -233,6 +235,9 @@ static float draw_menu(const shell_run *run, const shell_hud *hud, lam_vec2 top)
 static void draw_prompts(const shell_run *run, const shell_hud *hud, lam_vec2 screen) {
     lam_canvas *canvas = run->canvas;
     const shell_phase phase = hud->frame.phase;
+    if (hud->frame.inspecting && hud->paused) {
+        return; /* the inspector's bar says so */
+    }
     if (hud->paused) {
         draw_pause(canvas, screen, run->game.view.top_margin);
     } else if (phase != SHELL_PLAYING) {

@@ -43,7 +43,8 @@ lam_status shell_inspect_begin(shell_run *run) {
     if (!self) {
         return lam_error_set(&run->error, LAM_NO_MEMORY, "out of memory for the inspector");
     }
-    lam_inspector_def def = {.traces_at_once = true};
+    lam_inspector_def def = {.traces_at_once = true,
+                             .moves_camera = run->game.view.look_at != NULL};
     if (run->canvas) {
         self->page =
             lam_canvas_create(&(lam_canvas_def){options->width, options->height}, &run->error);

@@ -61,11 +61,26 @@ static bool use_camera(const shell_run *run) {
     return lam_canvas_set_camera(self->page, &camera);
 }
 
+/* The axes are measured over a long way, as the origin may be far off the page. */
+static void tell_view(const shell_inspection *self) {
+    const float far = 1024;
+    const lam_vec2 origin = lam_canvas_to_screen(self->page, lam_vec2_make(0, 0));
+    const lam_vec2 x = lam_canvas_to_screen(self->page, lam_vec2_make(far, 0));
+    const lam_vec2 y = lam_canvas_to_screen(self->page, lam_vec2_make(0, far));
+    lam_inspector_set_view(self->inspector, origin,
+                           lam_vec2_scale(lam_vec2_subtract(x, origin), 1 / far),
+                           lam_vec2_scale(lam_vec2_subtract(y, origin), 1 / far));
+}
+
 lam_canvas *shell_inspect_draw(shell_run *run, const shell_hud *hud) {
     shell_inspection *self = run->inspection;
     if (!self || !self->has_scene) {
         shell_draw_frame(run, hud);
         return run->canvas;
+    }
+    lam_vec2 place;
+    if (lam_inspector_wants_to_see(self->inspector, &place) && run->game.view.look_at) {
+        run->game.view.look_at(run->view, place);
     }
     shell_hud shown = *hud;
     shown.frame.watching = true;
@@ -77,6 +92,7 @@ lam_canvas *shell_inspect_draw(shell_run *run, const shell_hud *hud) {
     lam_canvas_clear(self->page, SHELL_NIGHT);
     lam_canvas_paste(self->page, run->canvas, self->corner);
     if (use_camera(run)) {
+        tell_view(self);
         lam_inspector_draw_world(self->inspector, &draw);
     }
     lam_inspector_draw_screen(self->inspector, &draw, lam_canvas_use_screen(self->page));

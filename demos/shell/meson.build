@@ -17,7 +17,7 @@ endforeach
 
 shell_needs = [lamina_sdl_dep, lamina_data_dep, lamina_lua_dep]
 shell_inspect_sources = files('inspect_absent.c')
-if false
+if lamina_inspector_dep.found()
   shell_needs += lamina_inspector_dep
   shell_inspect_sources = files('inspect.c', 'inspect_view.c', 'why.c')
 endif

@@ -152,6 +152,9 @@ typedef struct shell_view_def {
     /* Screen units below the top, and above the shell's bar, that its notices keep clear of. */
     float top_margin, bottom_margin;
 
+    /* Optional. Moves the camera to a place in the AI's world, for the inspector. */
+    void (*look_at)(void *view, lam_vec2 place);
+
     bool previews; /* a choice on the title starts the match behind it anew, so that it shows */
 } shell_view_def;
 

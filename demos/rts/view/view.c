@@ -265,6 +265,13 @@ static void draw(void *data, const void *match_data, lam_canvas *canvas, const s
     }
 }
 
+static void look_at(void *data, lam_vec2 place) {
+    rts_view *view = data;
+    view->has_drawn = true;
+    view->helm.follows = false;
+    view->helm.camera.center = place;
+}
+
 shell_view_def view_functions(void) {
     return (shell_view_def){.create = create,
                             .destroy = destroy,
@@ -273,6 +280,7 @@ shell_view_def view_functions(void) {
                             .read_controls = read_controls,
                             .draw = draw,
                             .cancel = cancel,
+                            .look_at = look_at,
                             .top_margin = CAMERA_TOP,
                             .bottom_margin = CAMERA_BOTTOM + 22};
 }

@@ -38,6 +38,7 @@ typedef struct lam_inspector_def {
     /* The width of a letter and the height of a line, in screen units; 8 by 16. Text is taken to
      * be of one width, and is placed by the middle of its left side. */
     lam_vec2 letter;
+    bool moves_camera; /* the game heeds lam_inspector_wants_to_see(), so Follow is offered */
     lam_timeline timeline;
     lam_console console;
     /* Optional. Keeps what the user exports, under a plain file name; otherwise it goes into the
@@ -60,8 +61,9 @@ LAM_API lam_status lam_inspector_attach(lam_inspector *inspector, uint32_t index
 
 /* ---- Input ---- */
 
-/* Returns whether it took the event, which the game should then ignore. While something is being
- * typed it takes every key. */
+/* Returns whether it took the event, which the game should then ignore. While it is open it takes
+ * every click, the wheel over its panels, Page Up and Page Down, and while paused Left, Right, Home
+ * and End. While something is being typed it takes every key. */
 LAM_API bool lam_inspector_handle(lam_inspector *inspector, const lam_input *input);
 
 /* ---- Time ---- */
@@ -88,11 +90,22 @@ LAM_API void lam_inspector_draw_screen(lam_inspector *inspector, const lam_draw 
 LAM_API void lam_inspector_free_area(const lam_inspector *inspector, lam_vec2 size, lam_vec2 *least,
                                      lam_vec2 *most);
 
+/* Optional, before drawing the world: where its origin is on the screen, and what one unit along
+ * each of its axes measures there. Without it, labels and the reach of a click are sized by the
+ * chosen body. */
+LAM_API void lam_inspector_set_view(lam_inspector *inspector, lam_vec2 origin, lam_vec2 along_x,
+                                    lam_vec2 along_y);
+
+/* Whether the game's camera should go to a place: once after an agent is chosen other than by a
+ * click on it, and all the time while Follow is on. */
+LAM_API bool lam_inspector_wants_to_see(lam_inspector *inspector, lam_vec2 *place);
+
 /* ---- What it shows ---- */
 
 LAM_API bool lam_inspector_is_open(const lam_inspector *inspector);
 LAM_API void lam_inspector_open(lam_inspector *inspector, bool open);
 
+/* One that does not exist is ignored. While the chosen one is gone, the player is shown. */
 LAM_API void lam_inspector_choose(lam_inspector *inspector, uint32_t world, lam_agent agent);
 LAM_API lam_agent lam_inspector_chosen(const lam_inspector *inspector, uint32_t *world);
 

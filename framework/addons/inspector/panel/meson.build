@@ -1,1 +1,14 @@
-inspector_sources += files()
+inspector_sources += files(
+  'pending.c',
+  'choose.c',
+  'frame.c',
+  'inspector.c',
+  'page_agents.c',
+  'page_mind.c',
+  'page_why.c',
+  'rows.c',
+  'scene.c',
+  'ui.c',
+  'ui_text.c',
+  'ui_widgets.c',
+)

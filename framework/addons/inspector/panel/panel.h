@@ -32,6 +32,7 @@ enum {
     LAMI_PAGES = 10,
     LAMI_BAR_LINES = 3, /* the height of the bottom bar */
     LAMI_HISTORY = 32,
+    LAMI_HEIGHTS = 1021,
 };
 
 typedef struct lami_choice {
@@ -53,6 +54,12 @@ typedef struct lami_rows {
     uint64_t edition;
 } lami_rows;
 
+/* The room that a row or a fold has lately needed. */
+typedef struct lami_height {
+    uint64_t id;
+    uint32_t lines, tick;
+} lami_height;
+
 struct lam_inspector {
     lam_inspector_def def;
     lam_inspected worlds[LAM_INSPECTOR_MAX_WORLDS];  /* a missing one has a NULL `world` */
@@ -65,11 +72,17 @@ struct lam_inspector {
     lam_writer scratch;          /* for anyone, within one function */
     lami_ui ui;
 
-    uint32_t page;
+    uint32_t ticks[LAM_INSPECTOR_MAX_WORLDS]; /* that each monitor has come to */
+    uint32_t page, tab; /* the second is where the list of agents returns to */
     void *states[LAMI_PAGES];
     lami_choice history[LAMI_HISTORY];
     uint32_t history_count;
-    bool picked; /* the chosen agent is the user's choice, and not a stand-in */
+    lami_choice wish; /* the user's choice, which a rewind may bring back to life */
+    char wish_name[LAMI_UI_TEXT];
+    bool wants_look, follows;
+    bool has_button; /* it took the press, so it takes the release */
+    bool closing;
+    lami_height heights[LAMI_HEIGHTS];
     lam_error notice;
     uint32_t notice_frames;
     uint64_t edition; /* rises whenever kept rows should be made anew */
@@ -93,6 +106,10 @@ void lami_inspector_say(lam_inspector *inspector, lam_status status, const char 
 lam_status lami_inspector_store(lam_inspector *inspector, const char *name, const void *bytes,
                                 size_t size);
 
+/* Empties `scratch`; and gives what was written to it, never NULL. */
+lam_writer *lami_scratch(lam_inspector *inspector);
+const char *lami_scratch_text(const lam_inspector *inspector);
+
 /* An agent's name, good until `scratch` is next used. */
 const char *lami_agent_name(lam_inspector *inspector, uint32_t world, lam_agent agent);
 
@@ -112,7 +129,7 @@ typedef struct lami_rows_style {
     uint64_t folds;    /* an id, if rows of depth 0 fold */
     bool folded;       /* at first */
     bool chains;       /* deeper rows are causes, each after an arrow */
-    bool steady;       /* one line a row, and a fold that has grown is slow to shrink */
+    bool steady;       /* a row or a fold that has grown is slow to shrink */
 } lami_rows_style;
 
 /* If they are due, empties them, points `outline` at them and returns true. */

@@ -21,6 +21,8 @@
 #define LAMI_HOVER ((lam_color){54, 66, 90, 255})
 #define LAMI_CHOSEN ((lam_color){34, 88, 144, 255})
 #define LAMI_INK ((lam_color){226, 231, 240, 255})
+#define LAMI_SOFT ((lam_color){184, 196, 216, 255})
+#define LAMI_CHOICE ((lam_color){255, 232, 110, 255}) /* the chosen agent */
 #define LAMI_DIM ((lam_color){142, 153, 173, 255})
 #define LAMI_LINK ((lam_color){112, 190, 255, 255})
 #define LAMI_GREEN ((lam_color){116, 226, 146, 255})
@@ -90,6 +92,7 @@ typedef struct lami_ui {
 /* ---- Frames ---- */
 
 void lami_ui_queue(lami_ui *ui, const lam_input *input);
+void lami_ui_reset(lami_ui *ui); /* drops the queue, any drag, and the keyboard */
 void lami_ui_frame(lami_ui *ui, const lam_draw *draw, lam_vec2 screen, void (*lay_out)(void *user),
                    void *user);
 
@@ -135,6 +138,17 @@ void lami_ui_paragraph(lami_ui *ui, uint32_t indent, lam_color color, const char
 
 /* Copies as much as fits a line of `columns`, made safe, and returns where the next line begins. */
 const char *lami_text_wrap(const char *text, uint32_t columns, char line[LAMI_UI_TEXT]);
+
+/* The same, but it cuts anywhere. */
+const char *lami_text_cut(const char *text, uint32_t columns, char line[LAMI_UI_TEXT]);
+
+/* The bytes in its first letter. A byte that is not UTF-8 is a letter by itself. */
+size_t lami_letter_size(const char *text);
+
+/* Whether a text has a word, and whether each of some words is in one of some texts; in any case.
+ * A text may be NULL. */
+bool lami_text_has(const char *text, const char *word, size_t size);
+bool lami_text_matches(const char *words, const char *const *texts, uint32_t count);
 
 /* Shown while the pointer rests in the box. */
 void lami_ui_tip(lami_ui *ui, lami_box box, const char *format, ...) LAM_PRINTF(3, 4);

@@ -1,0 +1,313 @@
+/* Outlines, kept from frame to frame and laid out. */
+#include "scene.h"
+
+#include <lamina/base/stream.h>
+
+#include <string.h>
+
+enum {
+    MOST_ROWS = 4096,
+    DEEPEST = 8,        /* that is indented further */
+    LABEL_COLUMNS = 13, /* so that most texts begin one above the other */
+    LAYER_COLUMNS = 10,
+    METER_COLUMNS = 6,
+    ROOM_SECONDS = 4, /* for which a steady row keeps the room that it last needed */
+    MOST_SPARE_LINES = 4,
+};
+
+static uint32_t keep_text(lami_rows *rows, const char *text) {
+    const size_t at = rows->texts.size;
+    lam_write_bytes(&rows->texts, text ? text : "", (text ? strlen(text) : 0) + 1);
+    return (uint32_t)at;
+}
+
+static void keep(void *user, const lam_outline_row *row) {
+    lami_rows *rows = user;
+    if (rows->count < MOST_ROWS &&
+        lam_reserve(&rows->texts.allocator, &rows->items, &rows->capacity, (size_t)rows->count + 1,
+                    sizeof *rows->items)) {
+        lami_kept_row *kept = &rows->items[rows->count];
+        kept->row = *row;
+        kept->label = keep_text(rows, row->label);
+        kept->text = keep_text(rows, row->text);
+        if (!rows->texts.failed) {
+            rows->count++;
+            return;
+        }
+    }
+    rows->cut_short = true;
+}
+
+bool lami_rows_renew(lam_inspector *inspector, lami_rows *rows, lam_outline *outline) {
+    if (rows->edition == inspector->edition) {
+        return false;
+    }
+    rows->edition = inspector->edition;
+    rows->count = 0;
+    rows->cut_short = rows->texts.failed = false;
+    rows->texts.size = 0;
+    rows->texts.allocator = inspector->def.allocator;
+    *outline = (lam_outline){keep, rows};
+    return true;
+}
+
+lam_outline_row lami_rows_at(const lami_rows *rows, uint32_t index) {
+    const lami_kept_row *kept = &rows->items[index];
+    lam_outline_row row = kept->row;
+    row.label = (const char *)rows->texts.bytes + kept->label;
+    row.text = (const char *)rows->texts.bytes + kept->text;
+    return row;
+}
+
+void lami_rows_release(lam_inspector *inspector, lami_rows *rows) {
+    lam_release(&inspector->def.allocator, rows->items, rows->capacity, sizeof *rows->items);
+    lam_writer_release(&rows->texts);
+    *rows = (lami_rows){0};
+}
+
+/* ---- Showing ---- */
+
+typedef struct sheet {
+    lam_inspector *inspector;
+    lami_ui *ui;
+    const lami_rows_style *style;
+} sheet;
+
+typedef struct look {
+    const char *sign;
+    lam_color color, text;
+    const char *meaning;
+} look;
+
+static look look_of(lam_outline_mark mark) {
+    switch (mark) {
+    case LAM_OUTLINE_LIVE:
+        return (look){"●", LAMI_GREEN, LAMI_INK, "Running, winning or sensed now"};
+    case LAM_OUTLINE_IDLE:
+        return (look){"○", LAMI_DIM, LAMI_DIM, "Not running, silent or unknown"};
+    case LAM_OUTLINE_SUPPRESSED:
+        return (look){"◐", LAMI_AMBER, LAMI_INK, "It would run or win, but for another"};
+    case LAM_OUTLINE_TROUBLE:
+        return (look){"✕", LAMI_RED, LAMI_INK, "Failed or stuck"};
+    default:
+        return (look){"", LAMI_SOFT, LAMI_INK, ""};
+    }
+}
+
+/* The lines to give something that needs so many, which are more if it lately needed more. */
+static uint32_t steady_lines(const sheet *self, uint64_t id, uint32_t needed) {
+    lam_inspector *inspector = self->inspector;
+    const lam_world *world = lami_inspected(inspector)->world;
+    if (!self->style->steady || !world) {
+        return needed;
+    }
+    lami_height *height = &inspector->heights[(id >> 1) % LAMI_HEIGHTS];
+    const uint32_t age = inspector->seen_tick - height->tick;
+    if (height->id != id || needed >= height->lines || height->lines - needed > MOST_SPARE_LINES ||
+        age > lam_world_ticks_in(world, ROOM_SECONDS)) {
+        *height = (lami_height){id, needed, inspector->seen_tick};
+    }
+    return height->lines;
+}
+
+/* Where the parts of a row go, in letters from the left. */
+typedef struct places {
+    uint32_t sign, label, text, turnover; /* the last is for the text's later lines */
+    uint32_t end, later_end;
+    bool is_link; /* of a chain */
+} places;
+
+static places places_of(const sheet *self, const lam_outline_row *row, bool folds) {
+    const uint32_t width = lami_ui_width(self->ui);
+    const uint32_t depth = row->depth < DEEPEST ? row->depth : DEEPEST;
+    places at = {.is_link = self->style->chains && depth > 0};
+    at.sign = depth > 0 ? 2 * depth : folds ? 2 : 0;
+    at.label = at.sign + (depth == 0 && row->mark == LAM_OUTLINE_PLAIN ? 0 : 2);
+    at.later_end = width > 3 ? width - 3 : width;
+    at.text = at.label;
+    uint32_t aside = row->has_share ? METER_COLUMNS + 1 : 0;
+    if (self->style->chains) {
+        aside += *row->label ? LAYER_COLUMNS + 1 : 0;
+    } else if (*row->label) {
+        const uint32_t letters = lami_letters(row->label) + 1;
+        at.text += letters > LABEL_COLUMNS ? letters : LABEL_COLUMNS;
+    }
+    at.end = at.later_end > aside ? at.later_end - aside : 0;
+    at.later_end = self->style->chains ? at.end : at.later_end;
+    at.turnover = at.text <= width / 2 ? at.text : at.label + 2;
+    return at;
+}
+
+static lami_box between(const lami_ui *ui, lami_box line, uint32_t from, uint32_t to) {
+    const float left = line.least.x;
+    line.least.x = left + (float)from * ui->letter.x;
+    line.most.x = lam_min(left + (float)to * ui->letter.x, line.most.x);
+    return line;
+}
+
+/* Moves past what goes on one line of a row. Beside a long label that may be nothing. */
+static const char *wrap(const places *at, const char *text, bool first, char *line) {
+    const uint32_t from = first ? at->text : at->turnover;
+    const uint32_t to = first ? at->end : at->later_end;
+    if (first && from + LAYER_COLUMNS > to && from + lami_letters(text) > to) {
+        *line = '\0';
+        return text;
+    }
+    return lami_text_wrap(text, to > from ? to - from : 0, line);
+}
+
+static bool links_away(const sheet *self, const lam_outline_row *row) {
+    const lami_choice subject = {self->style->world, row->subject};
+    return lami_choice_exists(self->inspector, subject) &&
+           !lami_choice_equal(subject, self->inspector->chosen);
+}
+
+/* The button that goes to its subject. */
+static void lay_out_link(const sheet *self, const lam_outline_row *row, lami_box line) {
+    const lami_choice subject = {self->style->world, row->subject};
+    const lami_box box = lami_ui_cut_right(self->ui, &line, 2);
+    if (lami_ui_hovered(self->ui, box)) {
+        lami_ui_tip(self->ui, box, "Go to %s",
+                    lami_agent_name(self->inspector, subject.world, subject.agent));
+    }
+    if (lami_ui_button(self->ui, box, "→")) {
+        lami_go_to(self->inspector, subject);
+    }
+}
+
+static void act(const sheet *self, const lam_outline_row *row, lami_box box) {
+    lam_inspector *inspector = self->inspector;
+    lami_ui *ui = self->ui;
+    const lami_choice subject = {self->style->world, row->subject};
+    const bool here = subject.world == inspector->chosen.world;
+    const bool why_not = here && row->choice && row->mark != LAM_OUTLINE_LIVE;
+    const bool why = here && !why_not && row->cause.id != 0 && !self->style->chains;
+    if (!lami_ui_hovered(ui, box) || !(why_not || why || links_away(self, row))) {
+        return;
+    }
+    lami_ui_fill(ui, box, LAMI_RAISED);
+    lami_scene_show(inspector, subject);
+    if (why_not || why) {
+        lami_ui_tip(ui, box, "%s", why ? "Click to ask why" : "Click to ask why not");
+    } else {
+        lami_ui_tip(ui, box, "Go to %s", lami_agent_name(inspector, subject.world, subject.agent));
+    }
+    if (!lami_ui_clicked(ui, box)) {
+        return;
+    }
+    if (why_not) {
+        lami_ask_why_not(inspector, row->label);
+    } else if (why) {
+        lami_ask_why(inspector, row);
+    } else {
+        lami_go_to(inspector, subject);
+    }
+}
+
+static void lay_out_first_line(const sheet *self, const lam_outline_row *row, const places *at,
+                               lami_box line) {
+    lami_ui *ui = self->ui;
+    const look mark = look_of(row->mark);
+    const lami_box sign = between(ui, line, at->sign, at->sign + 1);
+    lami_ui_label(ui, sign, at->is_link ? LAMI_LINK : mark.color, "%s",
+                  at->is_link ? "←" : mark.sign);
+    if (*mark.meaning && !at->is_link) {
+        lami_ui_tip(ui, sign, "%s", mark.meaning);
+    }
+    if (self->style->chains) {
+        lami_ui_label(ui, between(ui, line, at->end + 1, at->end + 1 + LAYER_COLUMNS), LAMI_DIM,
+                      "%s", row->label);
+        return;
+    }
+    lami_ui_label(ui, between(ui, line, at->label, at->end), mark.color, "%s", row->label);
+    if (row->has_share) {
+        lami_ui_meter(ui, between(ui, line, at->end + 1, at->end + 1 + METER_COLUMNS), row->share,
+                      mark.color);
+    }
+}
+
+/* `fold` is the id of what it folds, or 0. Returns the lines that it took. */
+static uint32_t lay_out_row(const sheet *self, const lam_outline_row *row, uint64_t id,
+                            uint64_t fold) {
+    lami_ui *ui = self->ui;
+    const bool heading = row->depth == 0 && (self->style->folds || self->style->chains);
+    const places at = places_of(self, row, self->style->folds != 0);
+    char text[LAMI_UI_TEXT];
+    uint32_t needed = 1;
+    for (const char *rest = wrap(&at, row->text, true, text); *rest; needed++) {
+        rest = wrap(&at, rest, false, text);
+    }
+    const uint32_t count = steady_lines(self, id, needed);
+    const uint32_t above =
+        ui->scroll && ui->scroll->first > ui->line ? ui->scroll->first - ui->line : 0;
+    const lami_box box = lami_ui_lines(ui, count);
+    if (lami_box_is_empty(box)) {
+        return count;
+    }
+    lami_box line = {box.least, {box.most.x, box.least.y + ui->letter.y}};
+    if (heading) {
+        lami_ui_fill(ui, (lami_box){{box.least.x, box.least.y + 1}, box.most},
+                     fold && lami_ui_hovered(ui, box) ? LAMI_HOVER : LAMI_RAISED);
+    }
+    const bool has_link = links_away(self, row) && above == 0;
+    const lami_box body = has_link ? between(ui, box, 0, lami_ui_width(ui) - 2) : box;
+    if (!fold) {
+        act(self, row, body);
+    } else if (lami_ui_clicked(ui, body)) {
+        lami_ui_flip(ui, fold);
+    }
+    if (has_link) {
+        lay_out_link(self, row, line);
+    }
+    if (above == 0) {
+        const bool open = lami_ui_is_open(ui, fold, !self->style->folded);
+        lami_ui_label(ui, line, LAMI_DIM, "%s", !fold ? "" : open ? "▾" : "▸");
+        lay_out_first_line(self, row, &at, line);
+    }
+    const char *rest = row->text;
+    for (uint32_t i = 0; i < needed && line.least.y < box.most.y - 1; i++) {
+        rest = wrap(&at, rest, i == 0, text);
+        if (i >= above) {
+            lami_ui_label(ui, between(ui, line, i == 0 ? at.text : at.turnover, UINT16_MAX),
+                          look_of(row->mark).text, "%s", text);
+            line.least.y = line.most.y;
+            line.most.y += ui->letter.y;
+        }
+    }
+    return count;
+}
+
+/* A row of depth 0 and those that belong to it. Returns the index after them. */
+static uint32_t lay_out_section(const sheet *self, const lami_rows *rows, uint32_t first) {
+    const lami_rows_style *style = self->style;
+    const lam_outline_row head = lami_rows_at(rows, first);
+    uint32_t end = first + 1;
+    while (end < rows->count && rows->items[end].row.depth > 0) {
+        end++;
+    }
+    const uint64_t id = lami_ui_id(style->folds, head.label);
+    const uint64_t fold = style->folds && head.depth == 0 && end > first + 1 ? id : 0;
+    lay_out_row(self, &head, lami_ui_id(id, "head"), fold);
+    if (style->folds && head.depth == 0 && !lami_ui_is_open(self->ui, id, !style->folded)) {
+        return end;
+    }
+    uint32_t lines = 0;
+    for (uint32_t i = first + 1; i < end; i++) {
+        const lam_outline_row row = lami_rows_at(rows, i);
+        lines += lay_out_row(self, &row, lami_ui_id(id + i - first, row.label), 0);
+    }
+    lami_ui_lines(self->ui, steady_lines(self, id, lines) - lines);
+    return end;
+}
+
+void lami_rows_show(lam_inspector *inspector, lami_rows *rows, const lami_rows_style *style) {
+    const sheet self = {inspector, &inspector->ui, style};
+    for (uint32_t i = 0; i < rows->count;) {
+        i = lay_out_section(&self, rows, i);
+    }
+    if (rows->cut_short) {
+        lami_ui_paragraph(self.ui, 0, LAMI_AMBER, "There is no room to keep more rows.");
+    } else if (rows->count == 0 && style->empty) {
+        lami_ui_paragraph(self.ui, 0, LAMI_DIM, "%s", style->empty);
+    }
+}
