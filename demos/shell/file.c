@@ -56,6 +56,16 @@ bool shell_file_is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool shell_file_is_regular(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool shell_file_cut(FILE *file, size_t size) {
+    return fflush(file) == 0 && ftruncate(fileno(file), (off_t)size) == 0 &&
+           fseek(file, 0, SEEK_END) == 0;
+}
+
 bool shell_file_is_same(const char *first, const char *second) {
     if (!first || !second || !*first || !*second) {
         return false;

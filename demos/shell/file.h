@@ -18,6 +18,10 @@ lam_status shell_file_read(const char *path, lam_writer *bytes, lam_error *error
 bool shell_file_exists(const char *path);
 
 bool shell_file_is_folder(const char *path);
+bool shell_file_is_regular(const char *path);
+
+/* Shortens a file that is open for writing, and goes on from its new end. */
+bool shell_file_cut(FILE *file, size_t size);
 
 /* Whether two paths, however they are spelled, name one file, which need not exist yet. False if
  * either is NULL or empty, and for a device or pipe, which two may share. */

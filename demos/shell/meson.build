@@ -27,6 +27,7 @@ shell_dep = declare_dependency(
     'shell',
     files(
       'atlas.c',
+      'change.c',
       'devices.c',
       'edition.c',
       'faults.c',
@@ -45,7 +46,9 @@ shell_dep = declare_dependency(
       'screen.c',
       'session.c',
       'session_data.c',
+      'session_files.c',
       'session_notices.c',
+      'session_state.c',
       'shell.c',
       'synth.c',
       'tape.c',

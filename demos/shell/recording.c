@@ -102,23 +102,46 @@ void shell_recording_begin(lam_writer *bytes, const shell_game *game, const shel
     end_archive(bytes, &archive, begun, SHELL_BLOCK_RECIPE);
 }
 
-void shell_recording_add(lam_writer *bytes, const shell_tape *tape, uint32_t first) {
-    if (first < tape->count) {
-        const size_t begun = shell_block_begin(bytes);
-        lam_archive archive;
-        lam_archive_begin_save(&archive, shell_recording_format(), bytes);
-        shell_tape_save(tape, first, &archive);
-        end_archive(bytes, &archive, begun, SHELL_BLOCK_TICKS);
-    }
+static size_t begin_archive(lam_writer *bytes, lam_archive *archive) {
+    const size_t begun = shell_block_begin(bytes);
+    lam_archive_begin_save(archive, shell_recording_format(), bytes);
+    return begun;
 }
 
-void shell_recording_add_reload(lam_writer *bytes, uint32_t tick, lam_writer *edition) {
-    const size_t begun = shell_block_begin(bytes);
+void shell_recording_add(lam_writer *bytes, const shell_tape *tape, uint32_t first) {
     lam_archive archive;
-    lam_archive_begin_save(&archive, shell_recording_format(), bytes);
+    const size_t begun = begin_archive(bytes, &archive);
+    shell_tape_save(tape, first, &archive);
+    end_archive(bytes, &archive, begun, SHELL_BLOCK_TICKS);
+}
+
+void shell_recording_add_change(lam_writer *bytes, shell_reload *change) {
+    lam_archive archive;
+    const size_t begun = begin_archive(bytes, &archive);
+    lam_archive_number(&archive, change->tick);
+    shell_edition_transfer(&change->edition, &archive);
+    end_archive(bytes, &archive, begun, change->is_other ? SHELL_BLOCK_CHANGE : SHELL_BLOCK_RELOAD);
+}
+
+void shell_recording_add_cut(lam_writer *bytes, uint32_t tick, uint32_t changes) {
+    lam_archive archive;
+    const size_t begun = begin_archive(bytes, &archive);
     lam_archive_number(&archive, tick);
-    shell_edition_transfer(edition, &archive);
-    end_archive(bytes, &archive, begun, SHELL_BLOCK_RELOAD);
+    lam_archive_number(&archive, changes);
+    end_archive(bytes, &archive, begun, SHELL_BLOCK_CUT);
+}
+
+void shell_recording_add_state(lam_writer *bytes, lam_writer *state) {
+    lam_archive archive;
+    const size_t begun = begin_archive(bytes, &archive);
+    shell_edition_transfer(state, &archive);
+    end_archive(bytes, &archive, begun, SHELL_BLOCK_STATE);
+}
+
+void shell_changes_cut(shell_reload *changes, uint32_t *count, uint32_t kept) {
+    while (*count > kept) {
+        lam_writer_release(&changes[--*count].edition);
+    }
 }
 
 void shell_recording_end(lam_writer *bytes) {

@@ -26,15 +26,28 @@ static void load_path(lam_archive *archive, char *path) {
     path[length] = '\0';
 }
 
-static void load_reload(shell_recording *recording, lam_archive *archive) {
+static void load_reload(shell_recording *recording, bool is_other, lam_archive *archive) {
     if (!lam_reserve(NULL, &recording->reloads, &recording->reload_capacity,
                      recording->reload_count + 1, sizeof(shell_reload))) {
         lam_archive_fail(archive, LAM_NO_MEMORY, "out of memory for its data files");
         return;
     }
     shell_reload *reload = &recording->reloads[recording->reload_count++];
-    reload->tick = (uint32_t)lam_archive_number(archive, 0);
+    *reload = (shell_reload){(uint32_t)lam_archive_number(archive, 0), .is_other = is_other};
     shell_edition_transfer(&reload->edition, archive);
+}
+
+static void load_cut(shell_recording *recording, lam_archive *archive) {
+    shell_tape *tape = &recording->tape;
+    const uint64_t tick = lam_archive_number(archive, 0);
+    const uint64_t changes = lam_archive_number(archive, 0);
+    if (tick < tape->start || tick - tape->start > tape->count ||
+        changes > recording->reload_count) {
+        lam_archive_fail(archive, LAM_BAD_DATA, "it goes back to a tick that it lacks");
+        return;
+    }
+    tape->count = (uint32_t)tick - tape->start;
+    shell_changes_cut(recording->reloads, &recording->reload_count, (uint32_t)changes);
 }
 
 static void load_memory(lam_archive *archive, lam_writer *memory) {
@@ -82,15 +95,19 @@ static lam_status load_block(shell_recording *recording, shell_block kind, lam_r
         recording->blocks[kind] = block;
     }
     /* A checkpoint's blocks are checked as they are loaded into a match. */
-    if (kind != SHELL_BLOCK_RECIPE && kind != SHELL_BLOCK_TICKS && kind != SHELL_BLOCK_RELOAD) {
+    if ((kind != SHELL_BLOCK_RECIPE && kind < SHELL_BLOCK_TICKS) || kind == SHELL_BLOCK_END) {
         return LAM_OK;
     }
     lam_archive archive;
     lam_archive_begin_load(&archive, shell_recording_format(), block.bytes, block.size, NULL);
     if (kind == SHELL_BLOCK_RECIPE) {
         load_recipe(recording, game, recipe, &archive);
-    } else if (kind == SHELL_BLOCK_RELOAD) {
-        load_reload(recording, &archive);
+    } else if (kind == SHELL_BLOCK_RELOAD || kind == SHELL_BLOCK_CHANGE) {
+        load_reload(recording, kind == SHELL_BLOCK_CHANGE, &archive);
+    } else if (kind == SHELL_BLOCK_CUT) {
+        load_cut(recording, &archive);
+    } else if (kind == SHELL_BLOCK_STATE) {
+        shell_edition_transfer(&recording->state, &archive);
     } else {
         shell_tape_load(&recording->tape, &archive);
     }
@@ -103,8 +120,13 @@ static bool may_follow(uint32_t kind, uint32_t previous) {
     if (previous == SHELL_BLOCK_GAME || previous == SHELL_BLOCK_WORLD) {
         return kind == previous + 1;
     }
-    return kind == SHELL_BLOCK_TICKS || kind == SHELL_BLOCK_RELOAD || kind == SHELL_BLOCK_END ||
-           (kind == SHELL_BLOCK_GAME && previous == SHELL_BLOCK_RECIPE);
+    if (previous == SHELL_BLOCK_STATE) {
+        return kind == SHELL_BLOCK_END;
+    }
+    if (kind == SHELL_BLOCK_GAME) {
+        return previous == SHELL_BLOCK_RECIPE || previous == SHELL_BLOCK_CUT;
+    }
+    return kind >= SHELL_BLOCK_TICKS && kind <= SHELL_BLOCK_STATE;
 }
 
 static lam_status load_blocks(shell_recording *recording, lam_reader *file, const shell_game *game,
@@ -131,7 +153,7 @@ static lam_status load_blocks(shell_recording *recording, lam_reader *file, cons
         if (load_block(recording, (shell_block)kind, block, game, recipe, error) != LAM_OK) {
             return error->status;
         }
-        previous = kind == SHELL_BLOCK_RELOAD ? previous : kind;
+        previous = kind == SHELL_BLOCK_RELOAD || kind == SHELL_BLOCK_CHANGE ? previous : kind;
     }
     if (file->at != file->size) {
         return lam_error_set(error, LAM_BAD_DATA, "it is damaged: more follows its end at byte %zu",
@@ -182,12 +204,34 @@ lam_status shell_recording_read(shell_recording *recording, const char *path,
     return LAM_OK;
 }
 
+bool shell_state_split(lam_reader *state, lam_reader blocks[SHELL_BLOCK_TICKS]) {
+    for (uint32_t kind = SHELL_BLOCK_GAME; kind <= SHELL_BLOCK_AI; kind++) {
+        const bool in_order = lam_read_uint32(state) == kind;
+        const uint32_t size = lam_read_uint32(state);
+        const bool is_sound = lam_read_uint32(state) == shell_frame_check(kind, size);
+        blocks[kind] = (lam_reader){lam_read_bytes(state, size), size};
+        if (!in_order || !is_sound || state->failed) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool shell_recording_fall_back(shell_recording *recording) {
+    lam_reader state = {recording->state.bytes, recording->state.size};
+    if (recording->fell_back || !shell_state_split(&state, recording->blocks)) {
+        return false;
+    }
+    shell_tape_restart(&recording->tape, recording->tape.start + recording->tape.count);
+    recording->fell_back = true;
+    return true;
+}
+
 void shell_recording_release(shell_recording *recording) {
     lam_writer_release(&recording->file);
     shell_tape_release(&recording->tape);
     lam_writer_release(&recording->edition);
-    for (uint32_t i = 0; i < recording->reload_count; i++) {
-        lam_writer_release(&recording->reloads[i].edition);
-    }
+    lam_writer_release(&recording->state);
+    shell_changes_cut(recording->reloads, &recording->reload_count, 0);
     lam_release(NULL, recording->reloads, recording->reload_capacity, sizeof(shell_reload));
 }

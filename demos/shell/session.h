@@ -11,7 +11,8 @@ struct shell_trace {
 
 typedef struct shell_session {
     const shell_game *game;
-    shell_recipe recipe;
+    shell_recipe recipe; /* with its own copies of the settings and the memory */
+    void *settings;      /* the recipe's, as changed since */
     shell_start start;
     void *match;
     uint32_t tick;
@@ -28,16 +29,25 @@ typedef struct shell_session {
 
     shell_shelf shelf;
     lam_writer edition; /* the files that the match runs on */
-    /* Those that it began with, and the blocks of every reload since. A save holds them all, as a
+    /* Those that it began with, and every reload or other change since. A save holds them all, as a
      * match may leave part of an edit for the next, and so differ from one begun with that edit. */
-    lam_writer first_edition, reloads;
+    lam_writer first_edition;
+    shell_reload *changes;
+    uint32_t change_count, change_capacity;
+    uint32_t changes_made; /* fewer than there are, if it was rewound past some */
     uint32_t repeated; /* how many of a recording's reloads have been made again */
 
     lam_writer checkpoint; /* the latest, as blocks; the AI's only if a file may need them */
     shell_tape tape;       /* the ticks since, while there is a recording or a save to write */
-    uint32_t recorded;     /* how many of those the recording has */
+    lam_writer scratch;
+    bool may_save; /* set it before the first tick, for shell_session_save() */
     bool has_checkpoint;
     bool checkpoint_is_partial; /* a script was under way, which no snapshot holds */
+
+    uint32_t number; /* of the match, which its files carry; 0 if it has none */
+    uint32_t first_recorded;
+    uint32_t recorded, traced; /* the last tick in each file; a tick that is repeated is not added */
+    bool recording_has_start;
     lam_writer pending;
     shell_output recording, save;
     shell_trace trace;
@@ -51,6 +61,10 @@ lam_status shell_session_open(shell_session *session, const shell_game *game,
                               const shell_recipe *recipe, const lam_writer *edition,
                               uint32_t threads, lam_error *error);
 void shell_session_close(shell_session *session);
+
+/* Replaces the match by one as it was opened, for a state to be loaded into. After a failure there
+ * may be no match. */
+lam_status shell_session_remake(shell_session *session, lam_error *error);
 
 /* Starts to write the files that the options name. From the second match of a run on, the match's
  * number follows each name. */
@@ -69,7 +83,45 @@ lam_status shell_session_step(shell_session *session, const shell_moment *moment
 /* The tape's next tick, which fails if the game's hash then differs from the tape's. */
 lam_status shell_session_replay(shell_session *session, const shell_tape *tape, lam_error *error);
 
+/* ---- session_files.c ---- */
+
+/* Writes a save of this tick, and changes nothing. */
+lam_status shell_session_save(shell_session *session, const char *path, lam_error *error);
+
+/* After a rewind: drops the later changes, and the later ticks from the files, which it opens again
+ * if they were completed. */
+lam_status shell_session_branch(shell_session *session, const shell_options *options,
+                                lam_error *error);
+
+lam_status shell_session_write_ticks(shell_session *session, lam_error *error);
+
+/* ---- session_state.c ---- */
+
+/* Appends the blocks of the game, its world and the rest of its AI. */
+lam_status shell_session_save_state(shell_session *session, lam_writer *bytes, lam_error *error);
+
+/* Reads those, as of a tick at which so many changes had been made. It must not have made more. */
+lam_status shell_session_load_state(shell_session *session, uint32_t tick, uint32_t changes,
+                                    lam_reader *state, lam_error *error);
+
+/* Whether a Lua coroutine is under way in any world, so that a state would not be whole. */
+bool shell_session_runs_scripts(const shell_session *session);
+
+lam_status shell_session_make_checkpoint(shell_session *session, lam_error *error);
+
+/* ---- change.c ---- */
+
+/* Carries out a change. Before a state is loaded, all earlier ones are made on a new match. */
+lam_status shell_change_apply(shell_session *session, lam_reader change, lam_error *error);
+
 /* ---- session_data.c ---- */
+
+/* Between ticks, and not in the past: carries out a change and, unless that fails, records it. */
+lam_status shell_session_change(shell_session *session, const void *bytes, size_t size,
+                                lam_error *error);
+
+/* After a rewind: makes its own changes again that are due by now, until `most` are made. */
+lam_status shell_session_redo_changes(shell_session *session, uint32_t most, lam_error *error);
 
 /* Between ticks: reloads the data files if they have changed on the disk. */
 lam_status shell_session_poll(shell_session *session, lam_data_outcome *outcome, lam_error *error);

@@ -1,4 +1,5 @@
-/* A session's data files: watching them, and recording and repeating each reload. */
+/* A session's data files: watching them, and recording and repeating each reload or other
+ * change. */
 #include "session.h"
 
 #include <string.h>
@@ -19,12 +20,59 @@ static lam_status adopt_reload(shell_session *session, lam_error *error) {
     if (session->game->match.reloaded) {
         session->game->match.reloaded(session->match);
     }
-    if (shell_session_take_edition(session, error) != LAM_OK) {
-        return error->status;
+    return shell_session_take_edition(session, error);
+}
+
+static lam_status keep_change(shell_session *session, bool is_other, const void *bytes, size_t size,
+                              lam_error *error) {
+    shell_reload change = {session->tick, .is_other = is_other};
+    lam_write_bytes(&change.edition, bytes, size);
+    if (change.edition.failed || !lam_reserve(NULL, &session->changes, &session->change_capacity,
+                                              session->change_count + 1, sizeof change)) {
+        lam_writer_release(&change.edition);
+        return lam_error_set(error, LAM_NO_MEMORY, "out of memory for a change");
     }
-    shell_recording_add_reload(&session->reloads, session->tick, &session->edition);
+    session->changes[session->change_count++] = change;
+    session->changes_made = session->change_count;
     if (session->recording.file) {
-        shell_recording_add_reload(&session->pending, session->tick, &session->edition);
+        shell_recording_add_change(&session->pending, &change);
+    }
+    return LAM_OK;
+}
+
+static lam_status make_change(shell_session *session, const shell_reload *change,
+                              lam_error *error) {
+    lam_error reason = {LAM_BAD_DATA, "this game has no data files"};
+    if (change->is_other) {
+        const lam_reader bytes = {change->edition.bytes, change->edition.size};
+        const lam_status status = shell_change_apply(session, bytes, &reason);
+        return status == LAM_OK
+                   ? LAM_OK
+                   : lam_error_set(error, status, "the change after tick %u fails: %s",
+                                   change->tick, reason.message);
+    }
+    lam_data *data = data_of(session);
+    session->shelf.edition = &change->edition;
+    const bool reloaded = data && lam_data_reload(data, &reason) == LAM_OK;
+    session->shelf.edition = NULL;
+    return reloaded ? adopt_reload(session, error)
+                    : lam_error_set(error, reason.status, "the reload after tick %u fails: %s",
+                                    change->tick, reason.message);
+}
+
+lam_status shell_session_change(shell_session *session, const void *bytes, size_t size,
+                                lam_error *error) {
+    const lam_status status = shell_change_apply(session, (lam_reader){bytes, size}, error);
+    return status == LAM_OK ? keep_change(session, true, bytes, size, error) : status;
+}
+
+lam_status shell_session_redo_changes(shell_session *session, uint32_t most, lam_error *error) {
+    for (; session->changes_made < session->change_count && session->changes_made < most &&
+           session->changes[session->changes_made].tick <= session->tick;
+         session->changes_made++) {
+        if (make_change(session, &session->changes[session->changes_made], error) != LAM_OK) {
+            return error->status;
+        }
     }
     return LAM_OK;
 }
@@ -37,7 +85,12 @@ lam_status shell_session_poll(shell_session *session, lam_data_outcome *outcome,
     if (*outcome != LAM_DATA_UNCHANGED) {
         shell_session_gather_notices(session, lam_data_faults(data));
     }
-    return *outcome == LAM_DATA_RELOADED ? adopt_reload(session, error) : LAM_OK;
+    if (*outcome != LAM_DATA_RELOADED) {
+        return LAM_OK;
+    }
+    return adopt_reload(session, error) == LAM_OK
+               ? keep_change(session, false, session->edition.bytes, session->edition.size, error)
+               : error->status;
 }
 
 lam_status shell_session_repeat_reloads(shell_session *session, const shell_recording *recording,
@@ -45,16 +98,10 @@ lam_status shell_session_repeat_reloads(shell_session *session, const shell_reco
     for (; session->repeated < recording->reload_count &&
            recording->reloads[session->repeated].tick <= session->tick;
          session->repeated++) {
-        lam_data *data = data_of(session);
-        lam_error reason = {LAM_BAD_DATA, "this game has no data files"};
-        session->shelf.edition = &recording->reloads[session->repeated].edition;
-        const bool reloaded = data && lam_data_reload(data, &reason) == LAM_OK;
-        session->shelf.edition = NULL;
-        if (!reloaded) {
-            return lam_error_set(error, reason.status, "the reload after tick %u fails: %s",
-                                 session->tick, reason.message);
-        }
-        if (adopt_reload(session, error) != LAM_OK) {
+        const shell_reload *change = &recording->reloads[session->repeated];
+        if (make_change(session, change, error) != LAM_OK ||
+            keep_change(session, change->is_other, change->edition.bytes, change->edition.size,
+                        error) != LAM_OK) {
             return error->status;
         }
     }

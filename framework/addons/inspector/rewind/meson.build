@@ -1,1 +1,1 @@
-inspector_sources += files()
+inspector_sources += files('store.c')
