@@ -1,5 +1,6 @@
 /* The inspector's life in a run. */
 #include "inspection.h"
+#include "rewind.h"
 
 #include <lamina/base/number.h>
 #include <lamina/core/agent.h>
@@ -46,6 +47,7 @@ lam_status shell_inspect_begin(shell_run *run) {
     lam_inspector_def def = {.traces_at_once = true,
                              .moves_camera = run->game.view.look_at != NULL};
     if (run->canvas) {
+        def.timeline = shell_rewind_timeline(run);
         self->page =
             lam_canvas_create(&(lam_canvas_def){options->width, options->height}, &run->error);
         if (!self->page) {

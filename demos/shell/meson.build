@@ -43,6 +43,7 @@ shell_dep = declare_dependency(
       'recording_read.c',
       'report.c',
       'run.c',
+      'run_saves.c',
       'screen.c',
       'session.c',
       'session_data.c',
@@ -56,6 +57,7 @@ shell_dep = declare_dependency(
       'window.c',
     ),
     shell_inspect_sources,
+    files(lamina_inspector_dep.found() ? 'rewind.c' : 'rewind_absent.c'),
     c_args: [
       '-D_POSIX_C_SOURCE=200809L',
       '-DSHELL_INSTALLED_DATA="@0@"'.format(from_programs / demo_data_dir),

@@ -1,4 +1,5 @@
 #include "inspect.h"
+#include "rewind.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -73,7 +74,6 @@ static lam_status write_memory(shell_run *run, lam_error *error) {
     shell_output output = {0};
     memory->size = 0;
     lam_status status = run->game.match.remember(run->session.match, memory, error);
-    run->session.recipe.memory = *memory;
     lam_writer copy = {0};
     lam_write_bytes(&copy, memory->bytes, memory->size);
     status = status == LAM_OK ? shell_output_open(&output, run->options.memory, error) : status;
@@ -84,14 +84,20 @@ static lam_status write_memory(shell_run *run, lam_error *error) {
     return status;
 }
 
-lam_status shell_run_prepare(shell_run *run) {
-    shell_options *options = &run->options;
+static void find_last_tick(shell_run *run) {
+    const shell_options *options = &run->options;
     run->last_tick = UINT32_MAX;
     if (options->seconds >= 0) {
         run->last_tick = (uint32_t)fmin(options->seconds * run->game.tick_rate + 0.5, UINT32_MAX);
     } else if (options->headless && !options->replay) {
         run->last_tick = run->game.longest_seconds * run->game.tick_rate;
     }
+}
+
+lam_status shell_run_prepare(shell_run *run) {
+    shell_options *options = &run->options;
+    find_last_tick(run);
+    run->resumed = recording_path(run);
     run->next = (shell_moment){options->human, 0, calloc(1, run->game.controls->size)};
     if (!run->next.controls) {
         return lam_error_set(&run->error, LAM_NO_MEMORY, "out of memory for the controls");
@@ -107,6 +113,7 @@ lam_status shell_run_prepare(shell_run *run) {
 }
 
 static void close_match(shell_run *run) {
+    shell_rewind_end(run);
     shell_inspect_detach(run);
     if (run->view) {
         run->game.view.destroy(run->view);
@@ -115,19 +122,21 @@ static void close_match(shell_run *run) {
     shell_session_close(&run->session);
 }
 
-static lam_status step(shell_run *run, bool replayed) {
+lam_status shell_run_replay_unseen(shell_run *run) {
     const shell_tape *tape = &run->recording.tape;
-    if (replayed) {
-        const shell_moment *moment = &tape->moments[run->session.tick - tape->start];
-        run->next.human = moment->human;
-        run->next.layers_off = moment->layers_off;
-        if (shell_session_repeat_reloads(&run->session, &run->recording, &run->error) != LAM_OK) {
-            shell_output_discard(&run->session.save);
-            return run->error.status;
-        }
+    const shell_moment *moment = &tape->moments[run->session.tick - tape->start];
+    run->next.human = moment->human;
+    run->next.layers_off = moment->layers_off;
+    if (shell_session_repeat_reloads(&run->session, &run->recording, &run->error) != LAM_OK ||
+        shell_rewind_step(run, moment) != LAM_OK) {
+        return run->error.status;
     }
-    const lam_status status = replayed ? shell_session_replay(&run->session, tape, &run->error)
-                                       : shell_session_step(&run->session, &run->next, &run->error);
+    return shell_session_compare(&run->session, moment, &run->error);
+}
+
+static lam_status step(shell_run *run, bool replayed) {
+    const lam_status status =
+        replayed ? shell_run_replay_unseen(run) : shell_rewind_step(run, &run->next);
     if (status != LAM_OK) {
         shell_output_discard(&run->session.save);
         return status;
@@ -140,7 +149,37 @@ static lam_status step(shell_run *run, bool replayed) {
 }
 
 lam_status shell_run_tick(shell_run *run) {
-    return step(run, run->options.replay != NULL);
+    const shell_tape *tape = &run->recording.tape;
+    return step(run, run->options.replay && !shell_rewind_is_past(run) &&
+                         run->session.tick < tape->start + tape->count);
+}
+
+lam_status shell_run_poll(shell_run *run, lam_data_outcome *outcome) {
+    *outcome = LAM_DATA_UNCHANGED;
+    if (run->options.replay || shell_rewind_is_past(run)) {
+        return LAM_OK;
+    }
+    const lam_status status = shell_session_poll(&run->session, outcome, &run->error);
+    if (*outcome != LAM_DATA_UNCHANGED) {
+        fputs(shell_session_notices(&run->session), stderr);
+    }
+    run->has_reloaded |= *outcome == LAM_DATA_RELOADED;
+    return status;
+}
+
+lam_status shell_run_change(shell_run *run, const void *bytes, size_t size) {
+    return shell_rewind_branch(run) == LAM_OK
+               ? shell_session_change(&run->session, bytes, size, &run->error)
+               : run->error.status;
+}
+
+lam_status shell_run_branch(shell_run *run) {
+    if (run->options.replay) {
+        run->options.load = run->options.replay;
+        run->options.replay = NULL;
+        find_last_tick(run);
+    }
+    return shell_session_branch(&run->session, &run->options, &run->error);
 }
 
 static lam_status catch_up(shell_run *run) {
@@ -166,42 +205,84 @@ static lam_status open_next_match(shell_run *run, uint64_t seed) {
     return status;
 }
 
+lam_status shell_run_make_view(shell_run *run) {
+    if (!run->canvas) {
+        return LAM_OK;
+    }
+    lam_error reason = {LAM_NO_MEMORY, "out of memory for the view"};
+    run->view = run->game.view.create(run->session.match, &reason);
+    if (!run->view) {
+        run->error = reason;
+    }
+    return run->view ? LAM_OK : reason.status;
+}
+
+/* All that comes between opening a session and its first tick. */
+static lam_status set_out(shell_run *run, shell_phase phase, const char *resumed) {
+    lam_error reason;
+    if (resumed && shell_session_seek(&run->session, &run->recording, &reason) != LAM_OK) {
+        return lam_error_set(&run->error, reason.status, "cannot play '%.120s': %s", resumed,
+                             reason.message);
+    }
+    run->next.layers_off = resumed ? run->session.layers_off : run->next.layers_off;
+    run->session.may_save = !run->options.headless;
+    if (shell_inspect_attach(run) != LAM_OK || shell_run_make_view(run) != LAM_OK ||
+        shell_rewind_begin(run) != LAM_OK) {
+        return run->error.status;
+    }
+    return phase == SHELL_PLAYING ? shell_session_begin_files(&run->session, &run->options,
+                                                              run->matches + 1, &run->error)
+                                  : LAM_OK;
+}
+
+/* The ticks of a save did not repeat, so it opens from its own state. */
+static lam_status fall_back(shell_run *run, const char *path) {
+    const shell_tape *tape = &run->recording.tape;
+    const shell_moment last = tape->count > 0 ? tape->moments[tape->count - 1] : run->next;
+    if (!shell_recording_fall_back(&run->recording)) {
+        return run->error.status;
+    }
+    fprintf(stderr,
+            "lamina-%s: warning: '%s' opens as it was left, but may not go on as it would have, "
+            "since %s\n",
+            run->game.name, path, run->error.message);
+    close_match(run);
+    run->next.human = last.human;
+    if (open_session(run, &run->recording.edition) != LAM_OK ||
+        set_out(run, SHELL_PLAYING, path) != LAM_OK) {
+        return LAM_FAILED;
+    }
+    return catch_up(run);
+}
+
 lam_status shell_run_begin(shell_run *run, shell_phase phase, uint64_t seed) {
     if (shell_run_end(run) != LAM_OK) {
         return run->error.status;
     }
+    run->phase = SHELL_TITLE;
     /* The match that shell_run_prepare() made will do, if it is untouched. */
-    if ((run->view || run->session.tick > 0 || seed != run->session.recipe.seed) &&
-        open_next_match(run, seed) != LAM_OK) {
+    const bool is_used = run->view || run->past || run->session.tick > 0;
+    if ((is_used || seed != run->session.recipe.seed) && open_next_match(run, seed) != LAM_OK) {
         return LAM_FAILED;
     }
-    const bool resumes = recording_path(run) && run->matches == 0;
-    lam_error reason;
-    if (resumes && shell_session_seek(&run->session, &run->recording, &reason) != LAM_OK) {
-        return lam_error_set(&run->error, reason.status, "cannot play '%.120s': %s",
-                             recording_path(run), reason.message);
+    const char *resumed = run->resumed;
+    run->resumed = NULL;
+    if (set_out(run, phase, resumed) != LAM_OK ||
+        (resumed && !run->options.replay && catch_up(run) != LAM_OK &&
+         fall_back(run, resumed) != LAM_OK)) {
+        return LAM_FAILED;
     }
-    if (shell_inspect_attach(run) != LAM_OK) {
-        return run->error.status;
-    }
-    if (run->canvas) {
-        lam_error_set(&reason, LAM_NO_MEMORY, "out of memory for the view");
-        run->view = run->game.view.create(run->session.match, &reason);
-        if (!run->view) {
-            run->error = reason;
-            return reason.status;
-        }
-    }
-    if (phase == SHELL_PLAYING &&
-        shell_session_begin_files(&run->session, &run->options, ++run->matches, &run->error) !=
-            LAM_OK) {
-        return run->error.status;
-    }
-    if (resumes && run->options.load && catch_up(run) != LAM_OK) {
-        return run->error.status;
-    }
+    run->matches += phase == SHELL_PLAYING;
     run->phase = phase;
     return LAM_OK;
+}
+
+lam_status shell_run_resume(shell_run *run, const char *path) {
+    close_match(run);
+    run->resumed = path;
+    return open_session(run, &run->recording.edition) == LAM_OK
+               ? shell_run_begin(run, SHELL_PLAYING, run->options.recipe.seed)
+               : LAM_FAILED;
 }
 
 bool shell_run_is_done(const shell_run *run) {
@@ -211,6 +292,10 @@ bool shell_run_is_done(const shell_run *run) {
 lam_status shell_run_end(shell_run *run) {
     if (run->phase != SHELL_PLAYING) {
         return LAM_OK;
+    }
+    /* Looking back does not shorten what was played. */
+    if (shell_rewind_return(run) != LAM_OK) {
+        return run->error.status;
     }
     run->phase = SHELL_OVER;
     shell_session_report(&run->session, run->options.json, &run->result);

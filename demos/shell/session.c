@@ -222,9 +222,13 @@ lam_status shell_session_step(shell_session *session, const shell_moment *moment
 
 lam_status shell_session_replay(shell_session *session, const shell_tape *tape, lam_error *error) {
     const shell_moment *moment = &tape->moments[session->tick - tape->start];
-    if (shell_session_step(session, moment, error) != LAM_OK) {
-        return error->status;
-    }
+    return shell_session_step(session, moment, error) == LAM_OK
+               ? shell_session_compare(session, moment, error)
+               : error->status;
+}
+
+lam_status shell_session_compare(const shell_session *session, const shell_moment *moment,
+                                 lam_error *error) {
     if (shell_session_hash(session) != moment->hash) {
         return lam_error_set(error, LAM_BAD_DATA,
                              "the game first differs from the recording at tick %u (%.2f s): the "

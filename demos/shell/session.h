@@ -83,6 +83,10 @@ lam_status shell_session_step(shell_session *session, const shell_moment *moment
 /* The tape's next tick, which fails if the game's hash then differs from the tape's. */
 lam_status shell_session_replay(shell_session *session, const shell_tape *tape, lam_error *error);
 
+/* The second half of that, after the moment's tick. */
+lam_status shell_session_compare(const shell_session *session, const shell_moment *moment,
+                                 lam_error *error);
+
 /* ---- session_files.c ---- */
 
 /* Writes a save of this tick, and changes nothing. */

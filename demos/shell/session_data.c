@@ -25,6 +25,7 @@ static lam_status adopt_reload(shell_session *session, lam_error *error) {
 
 static lam_status keep_change(shell_session *session, bool is_other, const void *bytes, size_t size,
                               lam_error *error) {
+    shell_changes_cut(session->changes, &session->change_count, session->changes_made);
     shell_reload change = {session->tick, .is_other = is_other};
     lam_write_bytes(&change.edition, bytes, size);
     if (change.edition.failed || !lam_reserve(NULL, &session->changes, &session->change_capacity,

@@ -159,7 +159,7 @@ static lam_status play(shell_run *run) {
     }
     const lam_status status = options->headless ? run_headless(run) : shell_run_window(run);
     /* A run that failed keeps its recording, which is the way to see the failure again. */
-    if (shell_run_end(run) != LAM_OK || status != LAM_OK) {
+    if (run->is_lost || shell_run_end(run) != LAM_OK || status != LAM_OK) {
         return LAM_FAILED;
     }
     if (run->matches == 0) {
@@ -203,13 +203,18 @@ static lam_status perform(shell_run *run) {
     return LAM_OK;
 }
 
+lam_status shell_run_open(shell_run *run, const shell_game *game, int count, char **arguments) {
+    lam_status status = adopt_game(run, game);
+    if (status == LAM_OK) {
+        status = shell_options_read(&run->options, &run->game, count, arguments, &run->error);
+        run->bad_usage = status == LAM_INVALID;
+    }
+    return status;
+}
+
 int shell_main(const shell_game *game, int count, char **arguments) {
     shell_run run = {0};
-    lam_status status = adopt_game(&run, game);
-    if (status == LAM_OK) {
-        status = shell_options_read(&run.options, &run.game, count, arguments, &run.error);
-        run.bad_usage = status == LAM_INVALID;
-    }
+    lam_status status = shell_run_open(&run, game, count, arguments);
     if (status == LAM_OK) {
         status = perform(&run);
     }

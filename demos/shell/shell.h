@@ -68,7 +68,8 @@ typedef struct shell_match_def {
     void (*transfer)(void *match, lam_archive *archive);
 
     /* Optional. Saves or loads what the AI keeps outside its world, such as the agents' handles.
-     * Loading follows `transfer` and lam_world_restore(), on a match that was just created. */
+     * Loading follows `transfer` and lam_world_restore(), on a match that was just created or, in a
+     * rewind, at any later tick. */
     void (*transfer_ai)(void *match, lam_archive *archive);
 
     lam_world *(*world)(void *match);
@@ -156,6 +157,10 @@ typedef struct shell_view_def {
     void (*look_at)(void *view, lam_vec2 place);
 
     bool previews; /* a choice on the title starts the match behind it anew, so that it shows */
+
+    /* Optional. The match has leapt to another tick: drop what was kept of earlier ticks, but not
+     * the player's camera and choices. Without it the view is made anew. */
+    void (*leapt)(void *view, const void *match);
 } shell_view_def;
 
 typedef struct shell_brain {
