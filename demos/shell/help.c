@@ -108,6 +108,7 @@ void shell_draw_help(lam_canvas *canvas, const shell_game *game, uint32_t layer_
         {"One tick", {"Period"}},
         {"Slow motion", {"Comma"}},
         {"Slower, faster", {"[", "]"}},
+        {"Save, load", {"F5", "F9"}},
         {"Sound", {"M"}},
         {"Full screen", {"F11"}},
         {"This help", {"H"}, {"back"}},

@@ -12,7 +12,7 @@ typedef struct shell_hud {
     uint32_t slowdown; /* time runs this many times slower, if above 1 */
     uint32_t speedup;  /* or faster */
     uint32_t row;      /* of the title's menu, from 0 */
-    char notice[96];
+    char notice[128];
     double notice_until;   /* on the frame's clock */
     double warnings_until; /* likewise: the session's notices are shown */
 } shell_hud;

@@ -28,6 +28,7 @@ shell_dep = declare_dependency(
     files(
       'atlas.c',
       'change.c',
+      'commands.c',
       'devices.c',
       'edition.c',
       'faults.c',

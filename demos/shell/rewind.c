@@ -39,7 +39,31 @@ static uint32_t list_worlds(const shell_run *run, lam_inspected worlds[SHELL_MAX
     return def->inspected ? def->inspected(run->session.match, worlds) : 1;
 }
 
-/* CAUSES */
+/* So that what began before the checkpoint can still say why. */
+static void save_causes(const shell_run *run, lam_writer *state) {
+    lam_inspected worlds[SHELL_MAX_WORLDS];
+    lam_writer causes = {0};
+    for (uint32_t i = 0, count = list_worlds(run, worlds); i < count; i++) {
+        causes.size = 0;
+        const bool saved = lam_world_save_causes(worlds[i].world, &causes) == LAM_OK;
+        lam_write_uint32(state, saved ? (uint32_t)causes.size : 0);
+        lam_write_bytes(state, causes.bytes, saved ? causes.size : 0);
+    }
+    lam_writer_release(&causes);
+}
+
+/* The game does not depend on them, so it goes on if they are refused. */
+static void load_causes(const shell_run *run, lam_reader *state) {
+    lam_inspected worlds[SHELL_MAX_WORLDS];
+    for (uint32_t i = 0, count = list_worlds(run, worlds); i < count; i++) {
+        const uint32_t size = lam_read_uint32(state);
+        const uint8_t *causes = lam_read_bytes(state, size);
+        if (size > 0 && lam_world_restore_causes(worlds[i].world, causes, size) != LAM_OK) {
+            fprintf(stderr, "lamina-%s: warning: the causes before tick %u are lost: %s\n",
+                    run->game.name, run->session.tick, lam_world_error(worlds[i].world)->message);
+        }
+    }
+}
 
 static lam_status save(void *user, lam_writer *state, lam_error *error) {
     shell_run *run = user;
@@ -50,7 +74,9 @@ static lam_status save(void *user, lam_writer *state, lam_error *error) {
     lam_write_uint32(state, session->tick);
     lam_write_uint32(state, session->changes_made);
     lam_write_uint8(state, run->past->human);
-    return shell_session_save_state(session, state, error);
+    const lam_status status = shell_session_save_state(session, state, error);
+    save_causes(run, state);
+    return status;
 }
 
 /* No change can be undone but by starting again. */
@@ -82,6 +108,7 @@ static lam_status load(void *user, const void *bytes, size_t size, lam_error *er
         *error = run->error;
         return error->status;
     }
+    load_causes(run, &state);
     return shell_session_redo_changes(session, UINT32_MAX, error);
 }
 

@@ -1,9 +1,14 @@
 /* Playing in a window: the loop, the phases and the shell's own keys. */
+#include "commands.h"
 #include "inspect.h"
 #include "parse.h"
+#include "rewind.h"
 #include "screen.h"
 #include "synth.h"
 
+#include <lamina/base/number.h>
+
+#include <string.h>
 #include <time.h>
 
 /* A longer frame slows the game down rather than make it leap. */
@@ -19,29 +24,6 @@ enum {
     SLOWEST = 8,
     FASTEST = 16,
 };
-
-typedef enum command {
-    NOTHING,
-    START,
-    START_OR_PAUSE,
-    BACK,
-    QUIT,
-    HAND_OVER,
-    PAUSE,
-    STEP,
-    SLOW,
-    SLOWER,
-    FASTER,
-    HELP,
-    MUTE,
-    OVERLAY,
-    FULLSCREEN,
-    ROW_ABOVE,
-    ROW_BELOW,
-    CHOICE_BEFORE,
-    CHOICE_AFTER,
-    LAYER, /* the first of nine */
-} command;
 
 typedef struct window {
     shell_run *run;
@@ -61,7 +43,7 @@ static double clock_seconds(void) {
 }
 
 static void notify(window *self, const char *first, const char *second) {
-    snprintf(self->hud.notice, sizeof self->hud.notice, "%s%s", first, second);
+    lam_format(self->hud.notice, sizeof self->hud.notice, "%s%s", first, second);
     self->hud.notice_until = self->hud.frame.seconds + NOTICE_SECONDS;
 }
 
@@ -103,16 +85,35 @@ static lam_status settle_phase(window *self) {
         self->hud.help = help;
         return status;
     }
+    /* Whoever is inspecting a replay may want to go back from its end. */
+    if (run->last_tick != UINT32_MAX && shell_inspect_page(run) != run->canvas) {
+        self->hud.paused = true;
+        return LAM_OK;
+    }
     self->quitting = self->quitting || run->last_tick != UINT32_MAX;
     self->hud.speedup = 1;
     return shell_run_end(run);
 }
 
 static lam_status advance(window *self) {
+    shell_run *run = self->run;
     if (self->quitting) {
         return LAM_OK;
     }
-    return tick(self) == LAM_OK ? settle_phase(self) : LAM_FAILED;
+    /* A seek may have led to the end. */
+    if (run->phase != SHELL_OVER && shell_run_is_done(run)) {
+        return settle_phase(self);
+    }
+    const bool was_past = shell_rewind_is_past(run);
+    if (tick(self) != LAM_OK) {
+        return LAM_FAILED;
+    }
+    if (was_past && !shell_rewind_is_past(run) && run->next.human && !run->options.replay &&
+        !shell_run_is_done(run)) {
+        self->hud.paused = true;
+        notify(self, "The recorded ticks end here: you have control", "");
+    }
+    return settle_phase(self);
 }
 
 static void set_paused(window *self, bool paused) {
@@ -210,11 +211,59 @@ static lam_status use_menu(window *self, command order) {
     return LAM_OK;
 }
 
+static void complain(window *self, const char *first) {
+    fprintf(stderr, "lamina-%s: %s\n", self->run->game.name, self->run->error.message);
+    /* The reason follows the path, which would fill the notice. */
+    const char *reason = strstr(self->run->error.message, "': ");
+    notify(self, first, reason ? reason + 3 : self->run->error.message);
+    self->hud.notice_until = self->hud.frame.seconds + WARNING_SECONDS;
+}
+
+static void save_game(window *self) {
+    shell_run *run = self->run;
+    char path[SHELL_PATH_LENGTH];
+    if (run->phase != SHELL_PLAYING) {
+        notify(self, "There is no game to save", "");
+    } else if (shell_quick_save_path(&run->game, path, &run->error) != LAM_OK ||
+               shell_session_save(&run->session, path, &run->error) != LAM_OK) {
+        complain(self, "Not saved: ");
+    } else {
+        notify(self, "Saved. F9 loads it", "");
+    }
+}
+
+static lam_status load_game(window *self) {
+    shell_run *run = self->run;
+    char path[SHELL_PATH_LENGTH];
+    bool refused = true;
+    lam_status status = shell_quick_save_path(&run->game, path, &run->error);
+    if (status == LAM_OK && !shell_file_exists(path)) {
+        notify(self, "There is no saved game. F5 saves one", "");
+        return LAM_OK;
+    }
+    run->audio = NULL;
+    status = status == LAM_OK ? shell_run_load(run, path, &refused) : status;
+    if (refused) {
+        complain(self, "Not loaded: ");
+        return LAM_OK;
+    }
+    self->hud.help = false;
+    self->hud.speedup = 1;
+    self->owed = 0;
+    set_paused(self, run->next.human);
+    notify(self, run->recording.fell_back ? "Loaded, but the game has changed since" : "Loaded", "");
+    return status == LAM_OK ? settle_phase(self) : status;
+}
+
 static lam_status obey(window *self, command order) {
     shell_hud *hud = &self->hud;
     const bool playing = self->run->phase == SHELL_PLAYING;
-    if (self->run->options.replay && (order == HAND_OVER || order >= LAYER)) {
+    if (self->run->options.replay && (order == HAND_OVER || order == LOAD || order >= LAYER)) {
         notify(self, "A replay cannot be changed", "");
+        return LAM_OK;
+    }
+    if ((order == HAND_OVER || order >= LAYER) && shell_rewind_is_past(self->run)) {
+        notify(self, "This is the past: resume from here first, in the inspector", "");
         return LAM_OK;
     }
     switch (order) {
@@ -265,6 +314,11 @@ static lam_status obey(window *self, command order) {
     case FULLSCREEN:
         shell_screen_toggle_fullscreen(&self->screen);
         break;
+    case SAVE:
+        save_game(self);
+        break;
+    case LOAD:
+        return load_game(self);
     case ROW_ABOVE:
     case ROW_BELOW:
     case CHOICE_BEFORE:
@@ -276,75 +330,18 @@ static lam_status obey(window *self, command order) {
     return LAM_OK;
 }
 
-static command key_command(const SDL_KeyboardEvent *event) {
-    static const struct {
-        SDL_Keycode key;
-        command order;
-    } keys[] = {
-        {SDLK_RETURN, START},
-        {SDLK_KP_ENTER, START},
-        {SDLK_ESCAPE, BACK},
-        {SDLK_TAB, HAND_OVER},
-        {SDLK_p, PAUSE},
-        {SDLK_PAUSE, PAUSE},
-        {SDLK_PERIOD, STEP},
-        {SDLK_COMMA, SLOW},
-        {SDLK_h, HELP},
-        {SDLK_m, MUTE},
-        {SDLK_F2, OVERLAY},
-        {SDLK_F11, FULLSCREEN},
-        {SDLK_UP, ROW_ABOVE},
-        {SDLK_DOWN, ROW_BELOW},
-        {SDLK_LEFT, CHOICE_BEFORE},
-        {SDLK_RIGHT, CHOICE_AFTER},
-    };
-    const SDL_Keysym *key = &event->keysym;
-    command order = NOTHING;
-    for (uint32_t i = 0; i < LAM_COUNT(keys); i++) {
-        order = keys[i].key == key->sym ? keys[i].order : order;
-    }
-    /* By place, since some layouts need Shift for their digits. */
-    if (key->scancode >= SDL_SCANCODE_1 && key->scancode <= SDL_SCANCODE_9) {
-        order = (command)(LAYER + (key->scancode - SDL_SCANCODE_1));
-    } else if (key->scancode == SDL_SCANCODE_LEFTBRACKET) {
-        order = SLOWER;
-    } else if (key->scancode == SDL_SCANCODE_RIGHTBRACKET) {
-        order = FASTER;
-    } else if (key->sym == SDLK_q && key->mod & KMOD_CTRL) {
-        order = QUIT;
-    } else if (key->mod & KMOD_ALT && (order == START || order == HAND_OVER)) {
-        /* Alt and Tab belongs to the desktop. */
-        order = order == START ? FULLSCREEN : NOTHING;
-    }
-    return event->repeat && order != STEP ? NOTHING : order;
-}
-
-static command pad_command(uint8_t button) {
-    static const command commands[SDL_CONTROLLER_BUTTON_MAX] = {
-        [SDL_CONTROLLER_BUTTON_START] = START_OR_PAUSE,
-        [SDL_CONTROLLER_BUTTON_BACK] = HELP,
-        [SDL_CONTROLLER_BUTTON_LEFTSHOULDER] = HAND_OVER,
-        [SDL_CONTROLLER_BUTTON_RIGHTSHOULDER] = OVERLAY,
-        [SDL_CONTROLLER_BUTTON_DPAD_UP] = ROW_ABOVE,
-        [SDL_CONTROLLER_BUTTON_DPAD_DOWN] = ROW_BELOW,
-        [SDL_CONTROLLER_BUTTON_DPAD_LEFT] = CHOICE_BEFORE,
-        [SDL_CONTROLLER_BUTTON_DPAD_RIGHT] = CHOICE_AFTER,
-    };
-    return button < LAM_COUNT(commands) ? commands[button] : NOTHING;
-}
-
 static lam_status handle(window *self, const SDL_Event *event) {
     shell_run *run = self->run;
     command order = event->type == SDL_QUIT ? QUIT : NOTHING;
     bool insists = order == QUIT;
     if (event->type == SDL_KEYDOWN) {
-        order = key_command(&event->key);
+        order = shell_key_command(&event->key);
         const bool is_arrow = order >= ROW_ABOVE && order <= CHOICE_AFTER;
         insists = is_arrow
                       ? run->phase == SHELL_TITLE
                       : order == QUIT || (order != NOTHING && event->key.keysym.mod & KMOD_ALT);
     } else if (event->type == SDL_CONTROLLERBUTTONDOWN) {
-        order = pad_command(event->cbutton.button);
+        order = shell_pad_command(event->cbutton.button);
     } else if (event->type == SDL_CONTROLLERDEVICEADDED) {
         notify(self, "Gamepad connected", "");
     }
@@ -392,7 +389,7 @@ static lam_status draw(window *self) {
     frame->share = self->quitting ? 1 : (float)self->owed;
     frame->human = run->next.human;
     if (lam_canvas_show(shell_inspect_draw(run, &self->hud), self->screen.renderer, &run->error) !=
-        LAM_OK) {
+        LAM_OK || run->is_lost) {
         return LAM_FAILED;
     }
     SDL_RenderPresent(self->screen.renderer);
@@ -403,16 +400,13 @@ static lam_status draw(window *self) {
 static lam_status watch_files(window *self) {
     shell_run *run = self->run;
     const double now = self->hud.frame.seconds;
-    if (run->options.replay || now < self->next_poll) {
-        return LAM_OK;
+    lam_status status = LAM_OK;
+    if (now >= self->next_poll) {
+        self->next_poll = now + POLL_SECONDS;
+        status = shell_run_poll(run, &(lam_data_outcome){LAM_DATA_UNCHANGED});
     }
-    self->next_poll = now + POLL_SECONDS;
-    lam_data_outcome outcome = LAM_DATA_UNCHANGED;
-    const lam_status status = shell_session_poll(&run->session, &outcome, &run->error);
-    if (outcome != LAM_DATA_UNCHANGED) {
-        fputs(shell_session_notices(&run->session), stderr);
-    }
-    if (outcome == LAM_DATA_RELOADED) {
+    if (run->has_reloaded) {
+        run->has_reloaded = false;
         notify(self, "Reloaded", "");
     }
     if (run->session.has_news) {
