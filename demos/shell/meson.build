@@ -64,7 +64,7 @@ shell_dep = declare_dependency(
       '-DSHELL_INSTALLED_DATA="@0@"'.format(from_programs / demo_data_dir),
       '-DSHELL_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),
     ],
-    dependencies: shell_needs,
+    dependencies: [shell_needs, lamina_inspector_dep],
   ),
   include_directories: include_directories('..'),
   dependencies: shell_needs,
