@@ -206,10 +206,29 @@ static void trace(const void *data, shell_trace *rows) {
     }
 }
 
+static bool name_agent(void *data, const lam_world *world, lam_agent agent, lam_writer *text) {
+    const racer_match *match = data;
+    const game_observation seen = game_observe(match->game);
+    for (uint32_t car = 0; car < seen.car_count; car++) {
+        const lam_agent driver = assembly_agent(match->minds, car);
+        if (lam_agent_equal(agent, driver)) {
+            lam_write_text(text, "%s", seen.entries[car].driver);
+            return true;
+        }
+        if (lam_agent_equal(agent, lam_agent_group(world, driver))) {
+            lam_write_text(text, "%s pit wall", seen.entries[car].team_name);
+            return true;
+        }
+    }
+    return false;
+}
+
 static uint32_t inspected(void *data, lam_inspected worlds[SHELL_MAX_WORLDS]) {
     const racer_match *match = data;
     worlds[0].player = assembly_agent(match->minds, game_observe(match->game).player);
     worlds[0].y_up = true;
+    worlds[0].name_agent = name_agent;
+    worlds[0].user = data;
     worlds[0].buttons = "reverse handbrake";
     return 1;
 }

@@ -276,12 +276,18 @@ static void trace(const void *data, shell_trace *rows) {
     }
 }
 
+static bool name_agent(void *minds, const lam_world *world, lam_agent agent, lam_writer *text) {
+    (void)world;
+    return assembly_name_agent(minds, agent, text);
+}
+
 static uint32_t inspected(void *data, lam_inspected worlds[SHELL_MAX_WORLDS]) {
     static const char *const names[GAME_SIDES] = {"player", "opponent", "wild"};
     const rts_match *match = data;
     for (uint32_t side = 0; side < GAME_SIDES; side++) {
-        const assembly *minds = match->sides[side].minds;
-        worlds[side] = (lam_inspected){assembly_world(minds), names[side], assembly_general(minds)};
+        assembly *minds = match->sides[side].minds;
+        worlds[side] = (lam_inspected){assembly_world(minds), names[side], assembly_general(minds),
+                                       .name_agent = name_agent, .user = minds};
     }
     return GAME_SIDES;
 }

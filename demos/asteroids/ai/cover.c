@@ -67,8 +67,22 @@ static void compute_vantage(const lam_self *self, const void *plan, void *user, 
     *(lam_percept *)value = place_in_orbit(self, plan, LAM_PI / 2);
 }
 
+static void explain(lam_self *self, const void *memory, void *user, const void *value,
+                    lam_reason *reason) {
+    (void)user;
+    const cover_plan *plan = memory;
+    const lam_percept *place = value;
+    const lam_percept *ship = lam_self_fact(self, plan->ship);
+    reason->verb = !place->known    ? "has no {name} without a planet"
+                   : place->visible ? "is at its {name} by the planet"
+                                    : "found its {name} by the planet";
+    reason->parent =
+        lam_self_fact_cause(self, place->known && ship->known ? plan->ship : plan->planet);
+}
+
 lam_status cover_register(lam_world *world) {
-    lam_computation place = {compute_cover, bind, sizeof(cover_plan), lam_percept_table()};
+    lam_computation place = {compute_cover, bind, sizeof(cover_plan), lam_percept_table(),
+                             .explain = explain};
     const lam_status status = lam_computation_register(world, "cover", &place);
     place.compute = compute_vantage;
     return status == LAM_OK ? lam_computation_register(world, "vantage", &place) : status;

@@ -18,10 +18,6 @@ static const float WORTH_OF_SAUCER = 0.25f;
 static const float THREAT_HORIZON = 2; /* seconds */
 static const float THREAT_RADII = 2;   /* a pass this near the ship's centre is a threat */
 
-typedef struct percept_list {
-    lam_slot foremost, all;
-} percept_list;
-
 typedef struct forecast_plan {
     percept_list rocks, shots, saucers, bolts;
     lam_slot planet;
@@ -30,6 +26,7 @@ typedef struct forecast_plan {
 
 typedef struct threat_plan {
     lam_slot forecast, shielded;
+    foresight_sources sources;
 } threat_plan;
 
 static float rock_worth(uint32_t size) {
@@ -58,6 +55,12 @@ static percept_list bind_list(lam_builder *builder, const char *foremost, const 
                           lam_builder_bind(builder, all, lam_track_table())};
 }
 
+foresight_sources foresight_bind_sources(lam_builder *builder) {
+    return (foresight_sources){bind_list(builder, "rocks", "rocks.all"),
+                               bind_list(builder, "saucers", "saucers.all"),
+                               bind_list(builder, "bolts", "bolts.all")};
+}
+
 static void bind_forecast(lam_builder *builder, const void *settings, void *memory) {
     (void)settings;
     forecast_plan *plan = memory;
@@ -78,6 +81,35 @@ static bool next_track(const lam_self *self, percept_list list, const lam_track 
     *track = *track ? *track + 1 : first;
     const uint32_t index = (uint32_t)(*track - first);
     return index < foremost->count && index < list.all.count;
+}
+
+/* A disc appears where the thing that it comes of then is. */
+void foresight_explain(lam_self *self, const foresight_sources *sources, const lam_disc *disc,
+                       lam_reason *reason) {
+    static const char *const names[] = {"rocks", "saucers", "bolts"};
+    const percept_list lists[] = {sources->rocks, sources->saucers, sources->bolts};
+    const lam_vec2 place = lam_vec2_advance(disc->position, disc->velocity, disc->from);
+    lam_reason seen = {"saw", .measure = "distance", .kind = LAM_REASON_SENSED};
+    float least = disc->radius + 1;
+    for (uint32_t i = 0; i < LAM_COUNT(lists); i++) {
+        for (const lam_track *track = NULL; next_track(self, lists[i], &track);) {
+            const lam_vec2 then = lam_vec2_advance(track->position, track->velocity, disc->from);
+            const float apart = lam_plane_distance(self->plane, lam_plane_wrap(self->plane, place),
+                                                   lam_plane_wrap(self->plane, then));
+            if (apart < least) {
+                least = apart;
+                seen.name = names[i];
+                seen.subject = track->agent;
+                seen.value = lam_plane_distance(self->plane, self->body->position, track->position);
+            }
+        }
+    }
+    if (seen.name) {
+        const lam_cause outer = self->cause;
+        reason->subject = seen.subject;
+        reason->parent = lam_self_because(self, &seen);
+        self->cause = outer;
+    }
 }
 
 /* A rock that is about to hit the planet is also a hazard on the course that it will bounce onto.
@@ -142,7 +174,7 @@ static void bind_threat(lam_builder *builder, const void *settings, void *plan) 
     (void)settings;
     *(threat_plan *)plan =
         (threat_plan){lam_builder_bind(builder, "forecast", lam_forecast_table()),
-                      lam_builder_trait(builder, "shielded", 0)};
+                      lam_builder_trait(builder, "shielded", 0), foresight_bind_sources(builder)};
 }
 
 float foresight_impact(const lam_forecast *forecast, const lam_disc *ship, const lam_disc *disc) {
@@ -153,12 +185,16 @@ float foresight_impact(const lam_forecast *forecast, const lam_disc *ship, const
                : lam_forecast_contact(forecast, &wary, disc, THREAT_HORIZON);
 }
 
+static lam_disc ship_of(const lam_self *self, const threat_plan *plan) {
+    return (lam_disc){self->body->position, self->body->velocity, self->body->radius,
+                      .from = lam_self_float(self, plan->shielded)};
+}
+
 static void compute_threat(const lam_self *self, const void *memory, void *user, void *value) {
     (void)user;
     const threat_plan *plan = memory;
     const lam_forecast *forecast = lam_self_fact(self, plan->forecast);
-    const lam_disc ship = {self->body->position, self->body->velocity, self->body->radius,
-                           .from = lam_self_float(self, plan->shielded)};
+    const lam_disc ship = ship_of(self, plan);
     lam_percept threat = {.impact = LAM_NEVER};
     for (uint32_t i = 0; i < lam_forecast_disc_count(forecast); i++) {
         const lam_disc *disc = &forecast->discs[i];
@@ -180,11 +216,36 @@ static void compute_threat(const lam_self *self, const void *memory, void *user,
     *(lam_percept *)value = threat;
 }
 
+static void explain_threat(lam_self *self, const void *memory, void *user, const void *value,
+                           lam_reason *reason) {
+    (void)user;
+    const threat_plan *plan = memory;
+    const lam_percept *threat = value;
+    const lam_forecast *forecast = lam_self_fact(self, plan->forecast);
+    const lam_disc ship = ship_of(self, plan);
+    reason->verb = "foresees no {name}";
+    for (uint32_t i = 0; threat->known && i < lam_forecast_disc_count(forecast); i++) {
+        const lam_disc *disc = &forecast->discs[i];
+        if (foresight_impact(forecast, &ship, disc) != threat->impact) {
+            continue;
+        }
+        foresight_explain(self, &plan->sources, disc, reason);
+        reason->verb = reason->parent.id == 0 ? "a fragment to come will hit in {value} s"
+                       : disc->from == 0      ? "{subject} will hit in {value} s"
+                       : disc->kind == LAM_DISC_HAZARD
+                           ? "{subject} will bounce off the planet and hit in {value} s"
+                           : "what a shot leaves of {subject} will hit in {value} s";
+        reason->measure = "impact, s";
+        reason->value = threat->impact;
+        return;
+    }
+}
+
 lam_status foresight_register(lam_world *world) {
     const lam_computation forecast = {compute_forecast, bind_forecast, sizeof(forecast_plan),
                                       lam_forecast_table()};
     const lam_computation threat = {compute_threat, bind_threat, sizeof(threat_plan),
-                                    lam_percept_table()};
+                                    lam_percept_table(), .explain = explain_threat};
     const lam_status status = lam_computation_register(world, "forecast", &forecast);
     return status == LAM_OK ? lam_computation_register(world, "threat", &threat) : status;
 }

@@ -17,6 +17,7 @@ typedef struct gunnery_plan {
     lam_slot forecast, gun, shielded;
     lam_own_slot mark;
     lam_name fire;
+    foresight_sources sources;
 } gunnery_plan;
 
 const lam_table *gun_status_table(void) {
@@ -39,6 +40,7 @@ static void bind_gunnery(lam_builder *builder, const lam_action_setup *setup) {
     plan->forecast = lam_builder_bind(builder, "forecast", lam_forecast_table());
     plan->gun = lam_builder_bind(builder, "gun", gun_status_table());
     plan->shielded = lam_builder_trait(builder, "shielded", 0);
+    plan->sources = foresight_bind_sources(builder);
     plan->fire = lam_builder_name(builder, "fire");
     lam_builder_reads(builder, LAM_SIGNAL_AIM);
     lam_builder_reads(builder, LAM_SIGNAL_STEER);
@@ -81,12 +83,34 @@ static lam_percept mark_of(const lam_self *self, const lam_gun *gun, const lam_f
     };
 }
 
+/* Makes the shot the cause of what it does next. */
+static void explain_shot(lam_self *self, const gunnery_plan *plan, const lam_solution *shot,
+                         const char *verb) {
+    if (!self->tracing) {
+        return;
+    }
+    lam_reason reason = {"found nothing to shoot at", ""};
+    if (shot->found) {
+        const lam_disc *disc =
+            &((const lam_forecast *)lam_self_fact(self, plan->forecast))->discs[shot->disc];
+        reason =
+            (lam_reason){verb, "mark", .measure = "impact, s", .value = shot->wait + shot->flight};
+        foresight_explain(self, &plan->sources, disc, &reason);
+        reason.verb = reason.parent.id == 0 ? "a fragment to come can be hit in {value} s"
+                      : disc->from > 0 ? "what a shot leaves of {subject} can be hit in {value} s"
+                                       : verb;
+    }
+    lam_self_because(self, &reason);
+}
+
 static lam_result update_gunnery(lam_self *self, const lam_activity *activity) {
     const gunnery_plan *plan = activity->plan;
     const lam_forecast *forecast = lam_self_fact(self, plan->forecast);
     lam_gun gun = gun_of(self, plan);
     lam_solution next = lam_gunnery_solve(&gun, forecast, foresight_split);
     *(lam_percept *)lam_self_edit(self, plan->mark) = mark_of(self, &gun, forecast, &next);
+    explain_shot(self, plan, &next, "{subject} is the best shot, and can be hit in {value} s");
+    lam_self_explain(self, plan->mark);
     if (next.found) {
         const lam_vec2 sight =
             lam_vec2_advance(gun.position, lam_vec2_from_angle(next.angle), AIM_DISTANCE);
@@ -101,7 +125,10 @@ static lam_result update_gunnery(lam_self *self, const lam_activity *activity) {
         lam_self_read(self, LAM_SIGNAL_AIM, LAM_PAYLOAD(aim)).priority) {
         gun.heading += steer * gun.turn_rate * self->tick_seconds;
         const lam_solution snap = lam_gunnery_snap(&gun, forecast, foresight_split);
-        next = snap.found ? snap : next;
+        if (snap.found) {
+            next = snap;
+            explain_shot(self, plan, &snap, "the turn brings {subject} into its sights");
+        }
     }
     if (next.fire) {
         lam_activity_act(self, activity,
@@ -130,6 +157,9 @@ static lam_result update_ambush(lam_self *self, const lam_activity *activity) {
     if (mark->known && !mark->visible) {
         goal = (lam_goal){LAM_GOAL_ARRIVE, .position = mark->position,
                           .distance = mark->distance / 2, .pace = 0.5f};
+        lam_self_because(
+            self, &(lam_reason){"closes in, as its {name} is out of range", "mark",
+                                lam_self_fact_cause(self, *(const lam_slot *)activity->plan)});
     }
     lam_activity_move(self, activity, &goal);
     return LAM_RESULT_RUNNING;

@@ -5,6 +5,7 @@
 #include "assembly.h"
 
 #include <lamina/core/archetype.h>
+#include <lamina/core/self.h>
 #include <lamina/techniques/steer/forecast.h>
 
 #define MINDS_HUMAN "human"
@@ -63,6 +64,22 @@ lam_status minds_pass_on(const assembly *minds, lam_status status, lam_error *er
 lam_status foresight_register(lam_world *world); /* computes `forecast` and `threat` */
 lam_status cover_register(lam_world *world);     /* computes `cover` and `vantage` */
 lam_status gunner_register(lam_world *world);    /* the actions "gunnery" and "ambush" */
+
+/* The percepts that a forecast is made of. */
+typedef struct percept_list {
+    lam_slot foremost, all;
+} percept_list;
+
+typedef struct foresight_sources {
+    percept_list rocks, saucers, bolts;
+} foresight_sources;
+
+foresight_sources foresight_bind_sources(lam_builder *builder);
+
+/* Makes the thing that a disc is, or comes of, the reason's subject, and its sighting the parent.
+ * It leaves the reason as it is for a fragment of a fragment. */
+void foresight_explain(lam_self *self, const foresight_sources *sources, const lam_disc *disc,
+                       lam_reason *reason);
 
 /* What a shot leaves of a rock or a saucer in the pilot's forecast. */
 uint32_t foresight_split(const lam_disc *parent, lam_disc *fragments);

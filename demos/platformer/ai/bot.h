@@ -8,6 +8,7 @@
  *     bot_forecast.c                where the foes will be
  *     bot_trial.c                   the rules, as the look-ahead plays them
  *     bot_estimate.c                how far each of its states is from the goal
+ *     bot_reasons.c                 the causes of its jumps and waits
  *
  * Only bot.c sees the assembly. It gives the rest a bot_player, which has no way backstage.
  */
@@ -16,6 +17,7 @@
 
 #include "../game/observe.h"
 
+#include <lamina/core/self.h>
 #include <lamina/core/world.h>
 #include <lamina/techniques/navigate/jumps.h>
 #include <lamina/techniques/navigate/lookahead.h>
@@ -272,6 +274,13 @@ float bot_out_of_station(const bot_trial *trial, lam_vec2 position);
 
 /* Whether these buttons, and then the plan, count on a rebound from a foe. */
 bool bot_trial_bounces(bot_trial *trial, const lam_lookahead_plan *plan, uint32_t buttons);
+
+/* Whether a plant that began to rise now could have reached a body by then. */
+bool bot_trial_is_over_pipe(const bot_trial *trial, const model_body *body, uint32_t time);
+
+/* With tracing, on the ground: the foe or the ground that makes it press these buttons. Null if it
+ * is only making for its goal. */
+lam_cause bot_explain(lam_self *self, bot_trial *trial, uint32_t buttons);
 
 /* Room to work in. Nothing in it lasts from tick to tick, but as a cache. */
 typedef struct bot_desk {

@@ -63,6 +63,7 @@ typedef struct hands_state {
     bot_lull lull;
     uint32_t daring, desperate, slipping; /* ticks left */
     uint32_t buttons;
+    lam_cause cause; /* of what it did when it last stood */
 } hands_state;
 
 static const lam_setting settings[] = {
@@ -97,6 +98,7 @@ static const lam_field state_fields[] = {
     LAM_FIELD(hands_state, desperate, LAM_UINT32),
     LAM_FIELD(hands_state, slipping, LAM_UINT32),
     LAM_FIELD(hands_state, buttons, LAM_UINT32),
+    LAM_FIELD(hands_state, cause, LAM_CAUSE),
 };
 static const lam_table state_table = LAM_TABLE(hands_state, state_fields);
 
@@ -379,6 +381,13 @@ static void drive(lam_self *self, const lam_vehicle *vehicle, const lam_course *
     } else if (should_throw(lam_self_fact(self, plan->screen), desk, buttons)) {
         buttons |= GAME_THROW;
     }
+    if (self->tracing && desk->plan) {
+        const model_body *body = &desk->trial.start.body;
+        const bool decides = body->grounded || body->grace > 0;
+        state->cause = decides ? bot_explain(self, &desk->trial, buttons) : state->cause;
+        command->explained = LAM_CONTROL_BUTTONS;
+        command->cause = state->cause;
+    }
     if (plan->def.slips > 0 && state->slipping == 0 &&
         lam_random_chance(self->random, plan->def.slips * TICK)) {
         state->slipping = 1 + (uint32_t)(lam_random_unit(self->random) * plan->def.slip / TICK);
@@ -386,6 +395,9 @@ static void drive(lam_self *self, const lam_vehicle *vehicle, const lam_course *
     if (state->slipping > 0) {
         state->slipping--;
         buttons = state->buttons;
+        const lam_cause goal = self->cause;
+        command->cause = lam_self_because(self, &(lam_reason){"its fingers slipped", ""});
+        self->cause = goal;
     }
     command->drive.buttons = state->buttons = buttons;
 }

@@ -223,11 +223,37 @@ static void compute_landmark(const lam_self *self, const void *memory, void *use
     *percept = found;
 }
 
+static void explain_screen(lam_self *self, const void *plan, void *user, const void *value,
+                           lam_reason *reason) {
+    const bot_scene *scene = value;
+    (void)self;
+    (void)plan;
+    (void)user;
+    reason->verb = !scene->known   ? "sees nothing on the {name}"
+                   : scene->barred ? "saw on the {name} that a boss bars the way"
+                                   : "looked at the {name}";
+    reason->kind = LAM_REASON_SENSED;
+}
+
+static void explain_landmark(lam_self *self, const void *plan, void *user, const void *value,
+                             lam_reason *reason) {
+    const lam_percept *landmark = value;
+    (void)self;
+    (void)plan;
+    (void)user;
+    reason->verb = landmark->visible ? "saw the {name}"
+                   : landmark->known ? "remembers the {name}"
+                                     : "has not seen the {name}";
+    reason->kind = LAM_REASON_SENSED;
+}
+
 lam_status bot_senses_register(lam_world *world, bot_player *player) {
-    const lam_computation screen = {compute_screen,    bind_screen,    sizeof(screen_def),
-                                    bot_scene_table(), .user = player, .form = &screen_form};
-    const lam_computation landmark = {compute_landmark,    bind_landmark,  sizeof(landmark_plan),
-                                      lam_percept_table(), .user = player, .form = &landmark_form};
+    const lam_computation screen = {compute_screen,           bind_screen,    sizeof(screen_def),
+                                    bot_scene_table(),        .user = player, .form = &screen_form,
+                                    .explain = explain_screen};
+    const lam_computation landmark = {
+        compute_landmark, bind_landmark,          sizeof(landmark_plan),      lam_percept_table(),
+        .user = player,   .form = &landmark_form, .explain = explain_landmark};
     const lam_status status = lam_computation_register(world, "screen", &screen);
     return status == LAM_OK ? lam_computation_register(world, "landmark", &landmark) : status;
 }

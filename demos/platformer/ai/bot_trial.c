@@ -232,7 +232,7 @@ static bool is_mouth(const model_map *map, int32_t column, int32_t row) {
 
 /* A plant inside its pipe cannot be seen, so any pipe may have one that starts to rise now. Mouths
  * that touch pair off from the left. */
-static bool is_over_mouth(const bot_trial *trial, const model_body *body, uint32_t time) {
+bool bot_trial_is_over_pipe(const bot_trial *trial, const model_body *body, uint32_t time) {
     const model_map *map = map_of(trial);
     const lam_vec2 half = trial->breed->mover.half;
     const int32_t column = bot_cell(body->position.x);
@@ -254,12 +254,13 @@ static void mind_pipes(tick *now) {
     const bot_trial *trial = now->trial;
     const model_body *body = &now->state->body;
     const bool planted = fabsf(body->position.x - trial->lull.x) < 1;
-    if (!is_over_mouth(trial, body, now->time) || (planted && now->time < trial->lull.ticks)) {
+    if (!bot_trial_is_over_pipe(trial, body, now->time) ||
+        (planted && now->time < trial->lull.ticks)) {
         return;
     }
     now->cost += COST_OF_A_PIPE;
     now->failed |= trial->temper <= (planted ? BOT_IMPATIENT : BOT_CAREFUL) &&
-                   !is_over_mouth(trial, &trial->start.body, 1);
+                   !bot_trial_is_over_pipe(trial, &trial->start.body, 1);
 }
 
 static bool is_out_of_sight(const bot_trial *trial, const model_body *body) {
@@ -406,8 +407,9 @@ static bool rest(void *user, const void *memory, uint32_t *buttons) {
     const float speed = state->body.velocity.x;
     const bool fast = fabsf(speed) > trial->breed->mover.walk / 2;
     *buttons = !fast ? 0 : speed > 0 ? GAME_LEFT : GAME_RIGHT;
-    return state->won || (state->body.grounded && !state->stung &&
-                          (fast || trial->caution == 0 || !is_over_mouth(trial, &state->body, 1)));
+    return state->won ||
+           (state->body.grounded && !state->stung &&
+            (fast || trial->caution == 0 || !bot_trial_is_over_pipe(trial, &state->body, 1)));
 }
 
 static lam_vec2 place_of(const void *state) {

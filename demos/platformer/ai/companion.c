@@ -90,6 +90,16 @@ static void find_heel(const lam_self *self, const void *compiled, void *user, vo
     heel->distance = lam_vec2_length(lam_vec2_subtract(heel->position, self->body->position));
 }
 
+static void explain_heel(lam_self *self, const void *compiled, void *user, const void *value,
+                         lam_reason *reason) {
+    (void)user;
+    const heel_plan *plan = compiled;
+    reason->verb = ((const lam_percept *)value)->known ? "found a place at the {name} of {subject}"
+                                                       : "has no {name} to keep at";
+    reason->subject = ((const lam_percept *)lam_self_fact(self, plan->leader))->agent;
+    reason->parent = lam_self_fact_cause(self, plan->leader);
+}
+
 static lam_status wire(assembly *minds) {
     static const lam_setting settings[] = {
         {LAM_SETTING(heel_def, of, LAM_SET_TEXT), .required = true},
@@ -98,8 +108,8 @@ static lam_status wire(assembly *minds) {
         {LAM_SETTING(heel_def, clear, LAM_SET_NUMBER), .most = LOOK},
     };
     static const lam_form form = {LAM_FORM("'heel'", heel_def, settings)};
-    const lam_computation heel = {find_heel, bind, sizeof(heel_plan), lam_percept_table(),
-                                  .form = &form};
+    const lam_computation heel = {find_heel,           bind,          sizeof(heel_plan),
+                                  lam_percept_table(), .form = &form, .explain = explain_heel};
     return lam_computation_register(minds->world, "heel", &heel);
 }
 

@@ -182,7 +182,12 @@ static lam_result deploy(lam_turn *turn, const void *memory) {
     const lam_vec2 feet = feet_in(post_for(plan, best.position));
     const lam_act order = {plan->post, self->agent, .position = feet,
                            .amount = (float)recruit(&call, feet)->spawn};
+    const lam_cause choice = self->cause;
+    lam_self_because(self, &(lam_reason){"posts a foe at column {value}, on the hero's old {name}",
+                                         plan->def.at == POST_AT_LANDINGS ? "landings" : "floors",
+                                         choice, .measure = "column", .value = floorf(feet.x)});
     lam_self_post(self, &(lam_post){LAM_TOPIC_ACT, lam_to_game(), LAM_PAYLOAD(order)});
+    self->cause = choice;
     return LAM_RESULT_SUCCEEDED;
 }
 

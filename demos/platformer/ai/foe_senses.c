@@ -116,15 +116,38 @@ static void foresee_landing(const lam_self *self, const void *plan, void *user, 
     landing->velocity = seen->velocity;
 }
 
+static void explain_room(lam_self *self, const void *plan, void *user, const void *value,
+                         lam_reason *reason) {
+    (void)user;
+    reason->verb = *(const float *)value < LAM_NEVER
+                       ? "an ally stands {value} tiles nearer to {subject}"
+                       : "no ally stands between it and {subject}";
+    reason->subject = ((const lam_percept *)lam_self_fact(self, *(const lam_slot *)plan))->agent;
+    reason->parent = lam_self_fact_cause(self, *(const lam_slot *)plan);
+}
+
+static void explain_landing(lam_self *self, const void *plan, void *user, const void *value,
+                            lam_reason *reason) {
+    const lam_percept *landing = value;
+    (void)user;
+    reason->verb = !landing->known       ? "foresees no {name}"
+                   : landing->impact > 0 ? "{subject} will land in {value} s"
+                                         : "{subject} is on the ground";
+    reason->measure = landing->impact > 0 ? "impact, s" : NULL;
+    reason->value = landing->impact;
+    reason->parent = lam_self_fact_cause(self, *(const lam_slot *)plan);
+}
+
 lam_status foe_wire_senses(assembly *minds) {
     static const lam_setting settings[] = {
         {LAM_SETTING(subject_def, of, LAM_SET_TEXT), .required = true}};
     static const lam_form form = {LAM_FORM("value", subject_def, settings)};
     const lam_computation body = {feel_body, .table = &body_table, .user = minds};
-    const lam_computation landing = {foresee_landing,     bind_subject,  sizeof(lam_slot),
-                                     lam_percept_table(), .user = minds, .form = &form};
-    const lam_computation room = {measure_room, bind_subject, sizeof(lam_slot), .user = minds,
-                                  .form = &form};
+    const lam_computation landing = {foresee_landing,           bind_subject,  sizeof(lam_slot),
+                                     lam_percept_table(),       .user = minds, .form = &form,
+                                     .explain = explain_landing};
+    const lam_computation room = {measure_room,  bind_subject,  sizeof(lam_slot),
+                                  .user = minds, .form = &form, .explain = explain_room};
     lam_status status = lam_computation_register(minds->world, "body", &body);
     status = status == LAM_OK ? lam_computation_register(minds->world, "room", &room) : status;
     return status == LAM_OK ? lam_computation_register(minds->world, "landing", &landing) : status;

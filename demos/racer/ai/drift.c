@@ -105,7 +105,20 @@ static void compute_drift(const lam_self *self, const void *memory, void *user, 
     *(float *)value = -best;
 }
 
+static void explain_drift(lam_self *self, const void *plan, void *user, const void *value,
+                          lam_reason *reason) {
+    const float drift = *(const float *)value;
+    (void)self;
+    (void)plan;
+    (void)user;
+    reason->verb = drift > 0 ? "as the player steers, it will run {value} m off the road"
+                             : "as the player steers, it has {value} m of road to spare";
+    reason->measure = "distance, m";
+    reason->value = fabsf(drift);
+}
+
 lam_status drift_register(assembly *minds) {
-    const lam_computation drift = {compute_drift, bind_drift, sizeof(drift_plan), .user = minds};
+    const lam_computation drift = {compute_drift, bind_drift, sizeof(drift_plan), .user = minds,
+                                   .explain = explain_drift};
     return lam_computation_register(minds->world, "drift", &drift);
 }

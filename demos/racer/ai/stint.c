@@ -173,6 +173,37 @@ static void compute_stint(const lam_self *self, const void *memory, void *user, 
     stint->wets = staying_out - time_to_flag(&race, 0, GAME_WETS, 0);
 }
 
+/* A change of compound is for the weather, and fresh tyres of the same are for wear. */
+static void explain_stint(lam_self *self, const void *memory, void *user, const void *value,
+                          lam_reason *reason) {
+    (void)user;
+    const stint_plan *plan = memory;
+    const stint_status *stint = value;
+    const bool wets = stint->wets > stint->slicks;
+    const float gain = lam_max(stint->wets, stint->slicks);
+    if (gain <= 0) {
+        reason->verb = "would gain nothing by a stop";
+        reason->name = "";
+        return;
+    }
+    const float wetness = lam_self_float(self, plan->wetness),
+                forecast = lam_self_float(self, plan->forecast);
+    lam_reason root = {"its tyres are {value}% worn", "wear", .measure = "share, %",
+                       .value = lam_self_float(self, plan->wear), .kind = LAM_REASON_MEASURED};
+    if (wets != *(const bool *)lam_self_fact(self, plan->on_wets)) {
+        const bool coming = wets ? forecast > wetness : forecast < wetness;
+        root.verb =
+            coming ? "the road will be {value}% wet in a minute" : "the road is {value}% wet";
+        root.name = coming ? "forecast" : "wetness";
+        root.value = coming ? forecast : wetness;
+    }
+    root.value = roundf(100 * root.value);
+    reason->verb = wets ? "would gain {value} s on new wets" : "would gain {value} s on new slicks";
+    reason->measure = "gain, s";
+    reason->value = gain;
+    reason->parent = lam_self_because(self, &root);
+}
+
 lam_status stint_register(assembly *minds) {
     static const lam_field fields[] = {
         LAM_FIELD(stint_status, slicks, LAM_FLOAT),
@@ -184,7 +215,8 @@ lam_status stint_register(assembly *minds) {
         LAM_FIELD(stint_status, marked_on_wets, LAM_BOOL),
     };
     static const lam_table table = LAM_TABLE(stint_status, fields);
-    const lam_computation stint = {compute_stint, bind_stint,    sizeof(stint_plan),
-                                   &table,        .user = minds, .form = &stint_form};
+    const lam_computation stint = {
+        compute_stint, bind_stint,          sizeof(stint_plan),      &table,
+        .user = minds, .form = &stint_form, .explain = explain_stint};
     return lam_computation_register(minds->world, "stint", &stint);
 }

@@ -21,6 +21,9 @@ static const side_part *const parts[] = {
     /* The task of the sparring partners, who have no staff but the desk. */
     &sparring_part,
 
+    /* The causes of the commands, once those are all given. */
+    &journal_part,
+
     NULL,
 };
 

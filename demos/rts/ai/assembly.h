@@ -74,4 +74,7 @@ lam_agent assembly_agent(const assembly *minds, uint32_t id);
 /* The general, for its facts and its taunts; null for the wild. */
 lam_agent assembly_general(const assembly *minds);
 
+/* Appends "heavy 14", "enemy tower 2051" or "guard commander", or else returns false. */
+bool assembly_name_agent(const assembly *minds, lam_agent agent, lam_writer *text);
+
 #endif

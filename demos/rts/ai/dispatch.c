@@ -15,9 +15,12 @@ static bool send(const assembly *minds, lam_topic topic, const void *payload, si
     return lam_bus_post(minds->world, &post).id != 0;
 }
 
-static lam_cause because(const assembly *minds, lam_agent agent, const char *verb, uint32_t kind) {
+static lam_cause because(const assembly *minds, lam_agent agent, const char *verb,
+                         const game_thing *thing) {
     return lam_cause_record(minds->world, agent,
-                            &(lam_reason){verb, minds->staff.rules.kinds[kind].name});
+                            &(lam_reason){verb, minds->staff.rules.kinds[thing->kind].name,
+                                          .subject = assembly_agent(minds, thing->id),
+                                          .kind = LAM_REASON_SENSED});
 }
 
 static bool is_due(const assembly *minds, uint32_t id) {
@@ -38,7 +41,7 @@ static bool tell_event(const assembly *minds, const game_event *event) {
     };
     const char *verb = event->kind < LAM_COUNT(verbs) ? verbs[event->kind] : NULL;
     return !verb || send(minds, minds->staff.topics.event, event, sizeof *event,
-                         because(minds, minds->staff.general, verb, event->thing.kind));
+                         because(minds, minds->staff.general, verb, &event->thing));
 }
 
 static bool tell_own(const assembly *minds, const game_thing *thing, const game_inner *inner) {
@@ -100,9 +103,10 @@ static bool is_marked(const game_selection selections[2], uint32_t id) {
 static bool tell_in_sight(const assembly *minds, const game_thing *thing) {
     const ledger_other *known = ledger_find_other(minds->staff.ledger, thing->id);
     if (!known || !known->in_sight) {
-        return tell_other(
-            minds, thing, DISPATCH_IN_SIGHT,
-            because(minds, nearest_own(minds, thing->position), "sighted", thing->kind));
+        const lam_agent scout = lam_world_is_tracing(minds->world)
+                                    ? nearest_own(minds, thing->position)
+                                    : (lam_agent){0};
+        return tell_other(minds, thing, DISPATCH_IN_SIGHT, because(minds, scout, "sighted", thing));
     }
     return !is_due(minds, thing->id) || lam_table_equal(&game_thing_table, thing, &known->thing) ||
            tell_other(minds, thing, DISPATCH_IN_SIGHT, known->cause);

@@ -4,6 +4,8 @@ rts_ai_dep = declare_dependency(
     'rts-ai',
     'assembly.c',
     'dispatch.c',
+    'journal.c',
+    'names.c',
     'show.c',
     'sparring/army.c',
     'sparring/ground.c',

@@ -16,6 +16,7 @@ struct assembly {
     bool human;  /* has the seat */
     staff staff; /* the wild's has only the rules and the map */
     struct corps *corps;
+    struct journal *journal;
 };
 
 /* One share of the wiring. Every function is optional, and leaves a failure's reason in the world.
@@ -37,5 +38,14 @@ typedef struct side_part {
 extern const side_part units_part;
 extern const side_part dispatch_part;
 extern const side_part show_part;
+extern const side_part journal_part;
+
+/* Of a thing that has an agent; or NULL. */
+const char *units_kind_name(const assembly *minds, uint32_t id);
+
+/* The causes of the command behind an order, and of a building's newest work. */
+lam_cause journal_order_cause(const assembly *minds, const game_order *order);
+lam_cause journal_work_cause(const assembly *minds, uint32_t slot);
+const char *journal_verb(uint32_t verb);
 
 #endif

@@ -70,6 +70,7 @@ game_sight game_observe(const game_session *game, uint32_t side) {
                         .rules = &game->rules,
                         .map = &game->level->map,
                         .stock = own->account.stock,
+                        .last_number = own->account.commands,
                         .own = own->things,
                         .inner = own->inner,
                         .slot_count = own->slot_count,

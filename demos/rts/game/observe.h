@@ -105,6 +105,7 @@ typedef struct game_sight {
     const model_rules *rules;
     const model_map *map;
     game_stock stock;
+    uint32_t last_number; /* of its commands: the next that is not too fast gets one more */
 
     const game_thing *own; /* by slot */
     const game_inner *inner;

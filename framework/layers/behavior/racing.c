@@ -6,18 +6,18 @@
 typedef struct racing_kind {
     const char *name;
     lam_race_intent intent;
-    const char *verb; /* for causes, ahead of the rival */
+    const char *verb; /* for causes */
     bool endless;
 } racing_kind;
 
 /* In the order of the intents. */
 static const racing_kind kinds[] = {
-    {"race", LAM_RACE_RUN, "made room for", true},
-    {"tail", LAM_RACE_FOLLOW, "followed", true},
-    {"pass", LAM_RACE_PASS, "attacked", false},
-    {"defend", LAM_RACE_DEFEND, "defended against", false},
-    {"yield", LAM_RACE_YIELD, "gave way to", false},
-    {"avoid", LAM_RACE_AVOID, "avoided", true},
+    {"race", LAM_RACE_RUN, "made room for {subject}", true},
+    {"tail", LAM_RACE_FOLLOW, "followed {subject}", true},
+    {"pass", LAM_RACE_PASS, "attacked {subject}", false},
+    {"defend", LAM_RACE_DEFEND, "defended against {subject}", false},
+    {"yield", LAM_RACE_YIELD, "gave way to {subject}", false},
+    {"avoid", LAM_RACE_AVOID, "avoided {subject}", true},
 };
 
 typedef struct racing_plan {
@@ -108,19 +108,11 @@ static lam_agent agent_of(const lam_world *world, uint32_t rival) {
 }
 
 static void explain(lam_self *self, const racing_plan *plan, racing_state *state, uint32_t rival) {
-    if (rival != state->rival) {
-        state->rival = rival;
-        state->cause = (lam_cause){0};
-        if (self->tracing && rival != 0) {
-            state->cause =
-                lam_self_because(self, &(lam_reason){.verb = plan->kind->verb,
-                                                     .name = "a rival",
-                                                     .parent = self->cause,
-                                                     .subject = agent_of(self->world, rival)});
-        }
-    }
-    if (self->tracing && rival != 0 && state->cause.id != 0) {
-        self->cause = state->cause;
+    state->rival = rival;
+    if (self->tracing && rival != 0) {
+        const lam_reason reason = {plan->kind->verb, "a rival", self->cause,
+                                   agent_of(self->world, rival)};
+        state->cause = lam_self_because_still(self, &reason, state->cause);
     }
 }
 

@@ -9,6 +9,11 @@ static const float GOAL_BRAKING = 0.6f; /* the share of its grip that it counts 
 static const float GOAL_LAG = 0.15f;    /* seconds, beyond the layer's response */
 static const float HEADWAY = 5;         /* the most speed by which its progress is judged */
 
+/* For causes: the seconds ahead in which it looks for what it brakes for, and the metres a second
+ * below the speed that it wants at which that is what holds it back. */
+static const float FORESIGHT = 3;
+static const float AT_SPEED = 2;
+
 typedef struct car_plan {
     lam_car car;
     const lam_road *road;
@@ -206,6 +211,56 @@ static lam_driving_command drive_course(lam_self *self, const lam_vehicle *vehic
     return lam_driving_head(&seat, course->velocity, distance, lam_self_state(self, plan->driving));
 }
 
+/* The root of a slowing that the line asks for. Null if the location layer knows of none. */
+static lam_cause explain_line(lam_self *self, const car_plan *plan, const car_state *state,
+                              float metre) {
+    const lam_road_fix *fix = plan->fix.id != 0 ? lam_self_fact(self, plan->fix) : NULL;
+    if (!fix || !fix->known || !lam_name_equal(fix->name, state->road)) {
+        return (lam_cause){0};
+    }
+    const bool patch = fix->to_patch < fix->to_apex && fix->to_braking > fix->to_patch;
+    const float distance = patch ? fix->to_patch : fix->to_apex;
+    /* A car with less grip than the line's brakes sooner, but not this much. */
+    if (distance >= LAM_NEVER || (patch ? distance : fix->to_braking) > FORESIGHT * fix->progress) {
+        return (lam_cause){0};
+    }
+    return lam_self_because(self,
+                            &(lam_reason){patch ? "a slippery patch is {value} m ahead"
+                                                : "a corner's apex is {value} m ahead",
+                                          patch ? "patch" : "corner", .measure = "distance, m",
+                                          .value = distance / metre, .kind = LAM_REASON_MEASURED});
+}
+
+/* Why it is not at full throttle on a lane. Null if it is only short of grip to speed up with. */
+static lam_cause explain_pedals(lam_self *self, const lam_vehicle *vehicle,
+                                const lam_driving_command *made, float metre) {
+    static const char *const verbs[] = {
+        [LAM_RESTRAINT_LINE] = "the road allows {value} m/s here",
+        [LAM_RESTRAINT_ROOM] = "it is running out of road above {value} m/s",
+        [LAM_RESTRAINT_VERGE] = "with wheels off the road it can hold {value} m/s",
+        [LAM_RESTRAINT_LIMIT] = "keeping to {value} m/s",
+    };
+    const car_plan *plan = vehicle->plan;
+    const float speed = lam_vec2_length(self->body->velocity);
+    if (made->report.turning || made->report.reversing ||
+        speed + AT_SPEED * metre < made->report.speed) {
+        return (lam_cause){0};
+    }
+    const lam_cause goal = self->cause;
+    lam_reason reason = {verbs[made->restraint], "speed", .measure = "speed, m/s",
+                         .value = made->report.speed / metre};
+    if (made->restraint == LAM_RESTRAINT_LINE && made->controls.throttle < 0) {
+        reason.parent = explain_line(self, plan, vehicle->state, metre);
+    } else if (made->restraint == LAM_RESTRAINT_LIMIT) {
+        lam_road_lane asked;
+        const lam_cause lane = lam_self_read(self, plan->lane, LAM_PAYLOAD(asked)).cause;
+        reason.parent = lane.id != 0 ? lane : goal;
+    }
+    const lam_cause cause = lam_self_because(self, &reason);
+    self->cause = goal;
+    return cause;
+}
+
 static void drive(lam_self *self, const lam_vehicle *vehicle, const lam_course *course,
                   lam_vehicle_command *command) {
     const car_plan *plan = vehicle->plan;
@@ -227,6 +282,10 @@ static void drive(lam_self *self, const lam_vehicle *vehicle, const lam_course *
     command->wanted =
         lam_vec2_scale(made.direction, lam_min(made.report.speed, HEADWAY * car.metre));
     *(lam_driving_report *)lam_self_edit(self, plan->report) = made.report;
+    if (self->tracing && vehicle->goal->kind == LAM_GOAL_LANE && made.controls.throttle < 1) {
+        command->explained = LAM_CONTROL_THROTTLE;
+        command->cause = explain_pedals(self, vehicle, &made, car.metre);
+    }
 }
 
 static const lam_setting limit_settings[] = {

@@ -17,14 +17,18 @@ static lam_vec2 facing_for(const lam_self *self, const lam_aim *aim, float respo
 
 /* `for_aim` says whose priority and cause the value inherits. */
 static inline void write_control(lam_self *self, const motion_orders *orders, lam_source source,
-                                 bool for_aim, const void *value, size_t size) {
+                                 bool for_aim, lam_cause own, const void *value, size_t size) {
     const bool moves = orders->task.goal.kind != LAM_GOAL_NONE || orders->stepping_aside;
     if (source.id == 0 || !(for_aim || moves)) {
         return;
     }
     const lam_winner *served = for_aim ? &orders->aimer : &orders->task.winner;
-    self->cause = served->cause;
+    self->cause = own.id != 0 ? own : served->cause;
     lam_self_write(self, source, &(lam_write){value, size, .priority = served->priority});
+}
+
+static lam_cause own_cause(const lam_vehicle_command *command, lam_control control) {
+    return (command->explained & control) != 0 ? command->cause : (lam_cause){0};
 }
 
 static void write_command(lam_self *self, const motion_orders *orders,
@@ -33,13 +37,15 @@ static void write_command(lam_self *self, const motion_orders *orders,
     const uint32_t aiming = orders->aimer.source != NULL ? command->aiming : 0;
     const lam_source none = {0};
     write_control(self, orders, (left & LAM_CONTROL_STEER) != 0 ? none : plan->steer,
-                  (aiming & LAM_CONTROL_STEER) != 0, LAM_PAYLOAD(command->drive.steer));
+                  (aiming & LAM_CONTROL_STEER) != 0, own_cause(command, LAM_CONTROL_STEER),
+                  LAM_PAYLOAD(command->drive.steer));
     write_control(self, orders, (left & LAM_CONTROL_THROTTLE) != 0 ? none : plan->throttle,
-                  (aiming & LAM_CONTROL_THROTTLE) != 0, LAM_PAYLOAD(command->drive.throttle));
+                  (aiming & LAM_CONTROL_THROTTLE) != 0, own_cause(command, LAM_CONTROL_THROTTLE),
+                  LAM_PAYLOAD(command->drive.throttle));
     write_control(self, orders, plan->velocity, (aiming & LAM_CONTROL_VELOCITY) != 0,
-                  LAM_PAYLOAD(command->drive.velocity));
+                  own_cause(command, LAM_CONTROL_VELOCITY), LAM_PAYLOAD(command->drive.velocity));
     write_control(self, orders, plan->buttons, (aiming & LAM_CONTROL_BUTTONS) != 0,
-                  LAM_PAYLOAD(command->drive.buttons));
+                  own_cause(command, LAM_CONTROL_BUTTONS), LAM_PAYLOAD(command->drive.buttons));
     self->cause = orders->task.winner.cause;
 }
 

@@ -111,9 +111,41 @@ static void compute(const lam_self *self, const void *compiled, void *user, void
     lam_racecraft_assess(&plan->lines, traffic, &before, self->elapsed);
 }
 
-static lam_cause explain(const lam_self *self, const void *compiled, void *user) {
+static lam_agent agent_of(const lam_self *self, const traffic_plan *plan, uint32_t rival) {
+    const lam_percept *cars = lam_self_fact(self, plan->percept);
+    const lam_track *seen = lam_self_fact(self, plan->list);
+    for (uint32_t i = 0; i < (uint32_t)cars->count && i < plan->list.count; i++) {
+        if (seen[i].agent.index + 1 == rival) {
+            return seen[i].agent;
+        }
+    }
+    return (lam_agent){0};
+}
+
+/* One reason serves every condition on the traffic, so it names a rival only if no other could be
+ * meant. */
+static void explain(lam_self *self, const void *compiled, void *user, const void *value,
+                    lam_reason *reason) {
+    const float close = 2; /* seconds */
+    const lam_traffic *traffic = value;
+    const bool ahead =
+        traffic->ahead.known && (traffic->ahead.seconds < close || traffic->chance > 0);
+    const bool behind =
+        traffic->behind.known && (traffic->behind.seconds < close || traffic->threat > 0);
     (void)user;
-    return lam_self_fact_cause(self, ((const traffic_plan *)compiled)->percept);
+    if (traffic->hazard) {
+        reason->verb = "saw a car in trouble ahead";
+    } else if (ahead == behind) {
+        reason->verb = ahead ? "saw cars close ahead and behind" : "saw no car close by";
+    } else {
+        const lam_race_neighbour *near = ahead ? &traffic->ahead : &traffic->behind;
+        reason->verb = ahead ? "saw {subject} {value} s ahead" : "saw {subject} {value} s behind";
+        reason->subject = agent_of(self, compiled, near->id);
+        reason->measure = "gap, s";
+        reason->value = near->seconds;
+        return;
+    }
+    reason->name = "";
 }
 
 static const lam_setting traffic_settings[] = {

@@ -3,6 +3,22 @@
 
 #include <string.h>
 
+static void explain(lam_self *self, const value_plan *value, const void *fact) {
+    const lam_computation *code = value->computation;
+    lam_reason reason = {"computed", value->text, .kind = LAM_REASON_MEASURED};
+    if (value->is_float) {
+        reason.measure = "value";
+        reason.value = *(const float *)fact;
+    } else if (value->table == lam_percept_table()) {
+        reason.subject = ((const lam_percept *)fact)->agent;
+    }
+    if (code->explain) {
+        code->explain(self, value->computation_plan, code->user, fact, &reason);
+    }
+    const lam_cause old = lam_self_fact_cause(self, value->fact.slot);
+    lam_self_because_still(self, &reason, reason.measure ? (lam_cause){0} : old);
+}
+
 static void compute(lam_self *self, const value_plan *value) {
     void *fact = lam_self_edit(self, value->fact);
     const bool is_float = value->is_float;
@@ -27,15 +43,7 @@ static void compute(lam_self *self, const value_plan *value) {
     if (value->expression != NULL) {
         self->cause = lam_self_expression_cause(self, value->expression);
     } else {
-        const lam_computation *code = value->computation;
-        const lam_cause parent = code->explain
-                                     ? code->explain(self, value->computation_plan, code->user)
-                                     : (lam_cause){0};
-        lam_self_because(self, &(lam_reason){.verb = "computed",
-                                             .name = value->text,
-                                             .parent = parent,
-                                             .measure = is_float ? "value" : NULL,
-                                             .value = now});
+        explain(self, value, fact);
     }
     lam_self_explain(self, value->fact);
 }

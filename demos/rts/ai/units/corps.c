@@ -21,6 +21,9 @@ static const lam_field deed_fields[] = {
 };
 const lam_table corps_deed_table = LAM_TABLE(corps_deed, deed_fields);
 
+static const lam_field work_fields[] = {LAM_FIELD(corps_work, making, LAM_NAME)};
+static const lam_table work_table = LAM_TABLE(corps_work, work_fields);
+
 static const lam_field entry_fields[] = {
     LAM_FIELD(corps_entry, id, LAM_UINT32),      LAM_FIELD(corps_entry, kind, LAM_UINT32),
     LAM_FIELD(corps_entry, agent, LAM_HANDLE),   LAM_FIELD(corps_entry, position, LAM_VEC2),
@@ -47,6 +50,7 @@ static const lam_field member_fields[] = {
     LAM_FIELD(corps_member, stance, LAM_UINT32),
     LAM_FIELD_STRUCT(corps_member, deed, &corps_deed_table),
     LAM_FIELD(corps_member, in_ranks, LAM_BOOL),
+    LAM_FIELD_STRUCT(corps_member, work, &game_work_table),
 };
 static const lam_table member_table = LAM_TABLE(corps_member, member_fields);
 
@@ -74,6 +78,12 @@ corps_role corps_role_of(const model_kind *kind) {
 lam_agent assembly_agent(const assembly *minds, uint32_t id) {
     const corps_entry *entry = corps_is_id(id) ? corps_entry_of(minds->corps, id) : NULL;
     return entry && entry->id == id ? entry->agent : (lam_agent){0};
+}
+
+const char *units_kind_name(const assembly *minds, uint32_t id) {
+    return lam_agent_is_null(assembly_agent(minds, id))
+               ? NULL
+               : minds->staff.rules.kinds[corps_entry_of(minds->corps, id)->kind].name;
 }
 
 /* ---- Its life ---- */
@@ -183,7 +193,8 @@ static lam_status wire(assembly *minds) {
     minds->corps = all;
     all->minds = minds;
     all->deed = lam_signal_declare(world, &(lam_signal_def){"deed", &corps_deed_table});
-    bool wired = all->deed.id != 0;
+    all->work = lam_signal_declare(world, &(lam_signal_def){"work", &work_table});
+    bool wired = all->deed.id != 0 && all->work.id != 0;
     for (uint32_t verb = GAME_MOVE; wired && verb < GAME_STOP; verb++) {
         all->verbs[verb] = lam_world_name(world, verbs[verb]);
         wired = all->verbs[verb].id != 0;

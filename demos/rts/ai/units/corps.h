@@ -42,6 +42,11 @@ typedef struct corps_deed {
     uint32_t stance; /* a corps_stance */
 } corps_deed;
 
+/* The signal "work": what a building is making. It is only shown. */
+typedef struct corps_work {
+    lam_name making;
+} corps_work;
+
 /* A thing of any side, as the world has it. */
 typedef struct corps_entry {
     uint32_t id;
@@ -71,6 +76,7 @@ typedef struct corps_member {
     uint32_t stance;              /* likewise */
     corps_deed deed;              /* of the last tick */
     bool in_ranks;
+    game_work work; /* of a building, as its signal has it */
 } corps_member;
 
 /* All who share a move that has a shape. */
@@ -100,7 +106,7 @@ typedef struct corps_list {
 typedef struct corps {
     assembly *minds;
     lam_archetype archetypes[CORPS_ROLES];
-    lam_signal deed;
+    lam_signal deed, work;
     lam_fact health, speed, stalled, rank, caution, priority, order_number, listening;
     lam_name verbs[GAME_STOP];
 

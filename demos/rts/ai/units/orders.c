@@ -143,16 +143,30 @@ static bool post(corps *all, uint32_t slot) {
         .urgency = 1,
     };
     const lam_agent agent = all->entries[all->minds->side][slot].agent;
-    return lam_bus_post(all->minds->world, &(lam_post){LAM_TOPIC_ORDER, lam_to_agent(agent),
-                                                       LAM_PAYLOAD(told), .cause = order->cause})
+    return lam_bus_post(all->minds->world,
+                        &(lam_post){LAM_TOPIC_ORDER, lam_to_agent(agent), LAM_PAYLOAD(told),
+                                    .cause = member->order.cause})
                .id != 0;
+}
+
+/* Of the present order, while the member still has the last. */
+static lam_cause cause_of(const corps *all, uint32_t slot) {
+    const game_order *order = present_order(all, slot);
+    if (order->verb != GAME_IDLE) {
+        return journal_order_cause(all->minds, order);
+    }
+    return lam_cause_record(all->minds->world, all->entries[all->minds->side][slot].agent,
+                            &(lam_reason){"has had no order since {name} ended",
+                                          journal_verb(all->members[slot].order.verb)});
 }
 
 static void take_up(corps *all, uint32_t slot, party *last) {
     corps_member *member = &all->members[slot];
     const game_order *order = present_order(all, slot);
     const game_thing *target = corps_thing(all, order->target);
+    const lam_cause cause = cause_of(all, slot);
     member->order = *order;
+    member->order.cause = cause;
     member->posted = all->minds->seen.tick;
     member->breach = 0;
     member->post = all->minds->seen.own[slot].position;
@@ -177,6 +191,39 @@ static bool has_forgotten(const corps *all, uint32_t slot) {
            lam_fact_get_bool(world, agent, all->listening);
 }
 
+static void show_work(corps *all, uint32_t slot, game_work work) {
+    lam_world *world = all->minds->world;
+    const model_rules *rules = &all->minds->staff.rules;
+    const lam_agent agent = all->entries[all->minds->side][slot].agent;
+    lam_source_info source;
+    all->members[slot].work = work;
+    if (!lam_signal_inspect(world, agent, all->work, 0, &source)) {
+        return;
+    }
+    if (work.verb == GAME_IDLE) {
+        lam_signal_withdraw(world, agent, all->work, source.name);
+        return;
+    }
+    const corps_work shown = {lam_world_name(world, work.verb == GAME_TRAIN
+                                                        ? rules->kinds[work.kind].name
+                                                        : rules->techs[work.kind].name)};
+    lam_signal_write(
+        world, agent, all->work, source.name,
+        &(lam_write){LAM_PAYLOAD(shown), .cause = journal_work_cause(all->minds, slot)});
+}
+
+/* One work may follow another of its kind, so its first tick counts as news too. */
+static void note_work(corps *all, uint32_t slot) {
+    const game_sight *seen = &all->minds->seen;
+    const game_work work =
+        seen->inner[slot].work_count > 0 ? seen->inner[slot].works[0] : (game_work){0};
+    const game_work *shown = &all->members[slot].work;
+    if (seen->own[slot].id != 0 && (work.verb != shown->verb || work.kind != shown->kind ||
+                                    (work.verb != GAME_IDLE && seen->inner[slot].progress == 0))) {
+        show_work(all, slot, work);
+    }
+}
+
 lam_status orders_post(corps *all) {
     const game_sight *seen = &all->minds->seen;
     party last = {0};
@@ -184,6 +231,7 @@ lam_status orders_post(corps *all) {
     for (uint32_t slot = 0; told && slot < seen->slot_count; slot++) {
         const game_order *order = &all->members[slot].order;
         if (!is_commanded(all, slot)) {
+            note_work(all, slot);
             continue;
         }
         if (is_new(all, slot)) {

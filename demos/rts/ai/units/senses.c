@@ -390,15 +390,49 @@ static void find_peril(const lam_self *self, const void *plan, void *user, void 
     }
 }
 
+/* ---- Causes ---- */
+
+static void explain_choice(const lam_self *self, const void *plan, const lam_percept *chosen,
+                           const char *verb, lam_reason *reason) {
+    const assembly *minds = (*(const corps *const *)plan)->minds;
+    const uint32_t id = (uint32_t)lam_agent_id(self->world, chosen->agent);
+    const ledger_other *seen =
+        chosen->visible && minds->staff.ledger ? ledger_find_other(minds->staff.ledger, id) : NULL;
+    reason->verb = chosen->visible ? verb
+                   : chosen->known ? "lost sight of its {name}"
+                                   : "has no {name}";
+    reason->parent = seen ? seen->cause : (lam_cause){0};
+}
+
+static void explain_target(lam_self *self, const void *plan, void *user, const void *value,
+                           lam_reason *reason) {
+    (void)user;
+    explain_choice(self, plan, value, "picked {subject} as its best target", reason);
+}
+
+static void explain_press(lam_self *self, const void *plan, void *user, const void *value,
+                          lam_reason *reason) {
+    (void)user;
+    explain_choice(self, plan, value, "{subject}, whom it outranges, came close", reason);
+}
+
+static void explain_peril(lam_self *self, const void *plan, void *user, const void *value,
+                          lam_reason *reason) {
+    (void)user;
+    explain_choice(self, plan, value, "is in peril from {subject}", reason);
+}
+
 lam_status senses_register(lam_world *world) {
     static const char *const names[] = {"best_target", "nearest_press", "worst_peril"};
-    const lam_computation computations[] = {{choose_target}, {find_press}, {find_peril}};
+    lam_computation computations[] = {{choose_target, .explain = explain_target},
+                                      {find_press, .explain = explain_press},
+                                      {find_peril, .explain = explain_peril}};
     lam_status status = LAM_OK;
     for (uint32_t i = 0; status == LAM_OK && i < LAM_COUNT(names); i++) {
-        status = lam_computation_register(world, names[i],
-                                          &(lam_computation){computations[i].compute, bind,
-                                                             sizeof(const corps *),
-                                                             lam_percept_table()});
+        computations[i].bind = bind;
+        computations[i].plan_size = sizeof(const corps *);
+        computations[i].table = lam_percept_table();
+        status = lam_computation_register(world, names[i], &computations[i]);
     }
     return status;
 }

@@ -1,2 +1,3 @@
-# Every other building. The rules do its work.
+# Every other building. The rules do its work, and the game says what that is for the inspector.
 name: building
+sources: [{name: queue, signals: work}]

@@ -194,6 +194,7 @@ lam_driving_command lam_driving_follow(const lam_driving_seat *seat, const lam_d
                  (tail > 0 ? at.right : at.left) < car->length / 2 * fabsf(tail);
     const bool faces_on = lam_vec2_dot(feel.facing, at.section.direction) > 0;
     wish.roomier = (at.left > at.right) == faces_on ? 1.0f : -1.0f;
+    const float on_road = wish.speed;
     if (off == 1) {
         wish.speed =
             lam_min(wish.speed, lam_max(VERGE_SPEED * feel.grip, car_metres(&feel, CRAWL)));
@@ -202,6 +203,7 @@ lam_driving_command lam_driving_follow(const lam_driving_seat *seat, const lam_d
         wish.speed = lam_min(wish.speed, lam_max(path.speed * sqrtf(feel.grip / feel.tyres),
                                                  car_metres(&feel, CRAWL)));
     }
+    const float unlimited = wish.speed;
     if (lane->limited) {
         wish.speed = lam_min(wish.speed, speed_for_limit(&feel, lane, path.lean));
     }
@@ -218,6 +220,10 @@ lam_driving_command lam_driving_follow(const lam_driving_seat *seat, const lam_d
     const bool is_fair =
         lam_min(at.left, at.right) > car->width / 3 && fabsf(asked.y) < -asked.x / 2;
     lami_car_weigh_grip(&feel, seat->motion.velocity, is_fair ? lam_vec2_length(asked) : 0, state);
+    command.restraint = wish.speed < unlimited ? LAM_RESTRAINT_LIMIT
+                        : unlimited < on_road  ? LAM_RESTRAINT_VERGE
+                        : on_road < path.speed ? LAM_RESTRAINT_ROOM
+                                               : LAM_RESTRAINT_LINE;
     command.report.error = path.error;
     command.report.to_edge = seconds_to_edge(&feel, &at);
     return command;

@@ -57,6 +57,10 @@ typedef struct lam_vehicle_command {
     /* For LAM_GOAL_LANE, which has no course: the velocity by which to judge whether it is stuck.
      */
     lam_vec2 wanted;
+    /* With tracing, the lam_control bits for which the model has a reason of its own, such as a
+     * corner to brake for. They get `cause` in place of the goal's, which is `self->cause`. */
+    uint32_t explained;
+    lam_cause cause;
 } lam_vehicle_command;
 
 typedef struct lam_vehicle_def {

@@ -33,9 +33,12 @@ typedef struct lam_computation {
     void *user;
     const lam_form *form; /* reads its settings from a file, where they stand among the value's */
 
-    /* Optional, and called only with tracing, after `compute`: what the result rests on, such as a
-     * sighting. Without it a chain of causes ends at the value. */
-    lam_cause (*explain)(const lam_self *self, const void *plan, void *user);
+    /* Optional, and called only with tracing, after `compute`. `reason` comes as "computed NAME",
+     * with a percept's agent as its subject. It may reword that, and give it a parent: what the
+     * result rests on, such as a sighting, which lam_self_because() may record now. A reason with
+     * no `measure` is recorded again only when it changes. */
+    void (*explain)(lam_self *self, const void *plan, void *user, const void *value,
+                    lam_reason *reason);
 } lam_computation;
 
 /* Keeps a copy. Call it before creating the archetypes that name it. */

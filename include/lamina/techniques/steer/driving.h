@@ -92,10 +92,19 @@ typedef struct lam_driving_report {
 
 LAM_API const lam_table *lam_driving_report_table(void);
 
+/* What sets the speed that a driver wants. */
+typedef enum lam_driving_restraint {
+    LAM_RESTRAINT_LINE,  /* the bends and the grip ahead */
+    LAM_RESTRAINT_ROOM,  /* it is running out of road */
+    LAM_RESTRAINT_VERGE, /* it has wheels off the road */
+    LAM_RESTRAINT_LIMIT, /* the lane's limit or top speed */
+} lam_driving_restraint;
+
 typedef struct lam_driving_command {
     lam_car_controls controls;
     lam_driving_report report;
-    lam_vec2 direction; /* in which it means to get on; of length 1 */
+    lam_vec2 direction;              /* in which it means to get on; of length 1 */
+    lam_driving_restraint restraint; /* from lam_driving_follow() */
 } lam_driving_command;
 
 /* `spot` is where the car is on the lane's track. An open track runs straight on past its ends. */

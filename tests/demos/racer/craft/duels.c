@@ -72,7 +72,7 @@ static bool leads_back_to(const stage *scene, uint32_t car, uint32_t rival) {
                                       LAM_PAYLOAD(steer))
                           .cause;
     for (lam_cause_info link; lam_cause_inspect(world, cause, &link); cause = link.reason.parent) {
-        if (strcmp(link.reason.verb, "attacked") == 0) {
+        if (strcmp(link.reason.verb, "attacked {subject}") == 0) {
             return lam_agent_equal(link.reason.subject, assembly_agent(scene->minds, rival));
         }
     }

@@ -64,10 +64,27 @@ lam_agent army_commander_of(const staff *office, uint32_t id) {
     return serves ? army->forces[army->soldiers[slot].force].commander : (lam_agent){0};
 }
 
+/* A place where an enemy stands, or last stood, rests on the sighting of that enemy. */
+static void explain_place(lam_self *self, const void *plan, void *user, const void *value,
+                          lam_reason *reason) {
+    const ledger *book = ((const camp *)user)->office->ledger;
+    const lam_percept *place = value;
+    (void)self;
+    (void)plan;
+    reason->verb = place->known ? "chose its {name}" : "found no {name}";
+    for (uint32_t i = 0; place->known && i < book->foe_count; i++) {
+        const ledger_other *foe = &book->foes[i];
+        if (foe->thing.id != 0 && camp_is_within(foe->thing.position, place->position, 0.01f)) {
+            reason->parent = foe->cause;
+        }
+    }
+}
+
 lam_status camp_register_place(camp *army, const char *name, lam_computation computation) {
     computation.table = lam_percept_table();
     computation.serial = true;
     computation.user = army;
+    computation.explain = computation.explain ? computation.explain : explain_place;
     return lam_computation_register(army->office->world, name, &computation);
 }
 

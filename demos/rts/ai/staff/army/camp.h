@@ -180,7 +180,7 @@ float ways_until_tower(const camp *army, const ways_route *route, float margin);
 /* The part of a commander's task's plan that all of them have. */
 typedef struct camp_task {
     camp *army;
-    const char *name;
+    const char *name, *place;
     lam_slot attention, order;
     lam_target_slot target;
 } camp_task;

@@ -107,10 +107,13 @@ static void compute_intruder(const lam_self *self, const void *plan, void *user,
     }
 }
 
-static lam_cause explain_intruder(const lam_self *self, const void *plan, void *user) {
+static void explain_intruder(lam_self *self, const void *plan, void *user, const void *value,
+                             lam_reason *reason) {
+    const bool known = ((const lam_percept *)value)->known;
     (void)self;
     (void)plan;
-    return ((const camp *)user)->marks.intruder_seen;
+    reason->verb = known ? "has an {name} near the town" : "has no {name} near the town";
+    reason->parent = known ? ((const camp *)user)->marks.intruder_seen : (lam_cause){0};
 }
 
 /* ---- post ---- */
@@ -427,10 +430,16 @@ static void compute_front(const lam_self *self, const void *plan, void *user, vo
     }
 }
 
-static lam_cause explain_front(const lam_self *self, const void *plan, void *user) {
+static void explain_front(lam_self *self, const void *plan, void *user, const void *value,
+                          lam_reason *reason) {
     const camp *army = user;
+    const front_view *view = value;
     const lam_percept *intruder = lam_self_fact(self, *(const lam_slot *)plan);
-    return intruder->known ? army->marks.intruder_seen : army->marks.enemy_seen;
+    reason->verb = intruder->known ? "put the intruders' strength at {value}"
+                                   : "put its odds against the enemy at {value}";
+    reason->measure = intruder->known ? "threat" : "odds";
+    reason->value = intruder->known ? view->threat : view->odds;
+    reason->parent = intruder->known ? army->marks.intruder_seen : army->marks.enemy_seen;
 }
 
 lam_status front_register(camp *army) {

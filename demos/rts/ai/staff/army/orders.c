@@ -12,6 +12,7 @@ void camp_compile_task(lam_compiler *compiler, const char *target, camp_task *ta
     lam_builder *builder = lam_compiler_builder(compiler);
     task->army = lam_compiler_kind(compiler)->user;
     task->name = lam_compiler_text(compiler, lam_compiler_kind(compiler)->name);
+    task->place = target ? lam_compiler_text(compiler, target) : NULL;
     task->target = lam_compiler_target(compiler, target, NULL);
     if (builder) {
         task->order = lam_builder_bind(builder, "order", lam_percept_table());
@@ -69,8 +70,12 @@ void orders_keep(const camp_task *task, lam_self *self, const census_band *band,
         force->asked[wish->part] = self->tick;
         /* A force is where it is because of its order, whatever it has met there. */
         const lam_cause choice = self->cause;
-        const lam_reason reason = {"decided to", task->name,
-                                   lam_self_fact_cause(self, task->order)};
+        const lam_reason reason = {"decided to",
+                                   task->name,
+                                   lam_self_fact_cause(self, task->order),
+                                   .measure = "soldiers",
+                                   .value = (float)count,
+                                   .detail = task->place};
         self->cause = lam_self_because_of(self, &reason, task->target.fact);
         desk_ask(hands, self, &request);
         self->cause = choice;

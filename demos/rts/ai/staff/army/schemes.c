@@ -110,16 +110,20 @@ static void compute_prize(const lam_self *self, const void *plan, void *user, vo
     marks->start_cleared |= !best && is_anybody_at(army, camp_enemy_home(army));
     marks->has_prize = best || !marks->start_cleared;
     marks->prize = best ? best->thing.position : camp_enemy_home(army);
-    marks->prize_seen = best ? best->cause : marks->enemy_seen;
+    marks->prize_seen = best ? best->cause : (lam_cause){0};
     *(lam_percept *)value = marks->has_prize ? camp_place(marks->prize) : (lam_percept){0};
     ((lam_percept *)value)->distance =
         marks->has_prize ? walk(army, marks->spearhead, marks->prize) : 0;
 }
 
-static lam_cause explain_prize(const lam_self *self, const void *plan, void *user) {
+/* For the prize, and the places that are chosen by it. */
+static void explain_prize(lam_self *self, const void *plan, void *user, const void *value,
+                          lam_reason *reason) {
+    const bool known = ((const lam_percept *)value)->known;
     (void)self;
     (void)plan;
-    return ((const camp *)user)->marks.prize_seen;
+    reason->verb = known ? "chose its {name}" : "found no {name}";
+    reason->parent = known ? ((const camp *)user)->marks.prize_seen : (lam_cause){0};
 }
 
 static bool can_scheme(const camp *army) {
@@ -309,8 +313,11 @@ lam_status schemes_register(camp *army) {
                   {"lookout", compute_lookout}};
     lam_status status = LAM_OK;
     for (uint32_t i = 0; status == LAM_OK && i < LAM_COUNT(places); i++) {
+        const bool by_prize =
+            places[i].compute != compute_pasture && places[i].compute != compute_lookout;
         status = camp_register_place(
-            army, places[i].name, (lam_computation){places[i].compute, .explain = explain_prize});
+            army, places[i].name,
+            (lam_computation){places[i].compute, .explain = by_prize ? explain_prize : NULL});
     }
     return status;
 }

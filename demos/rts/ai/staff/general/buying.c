@@ -7,7 +7,6 @@ static const float order_lag = 0.5f;  /* by which the news of a maker's progress
 
 typedef struct account {
     town_wants wants;
-    lam_cause cause;
     uint32_t passed; /* a bit for each need that has had its turn */
 } account;
 
@@ -183,9 +182,7 @@ static bool make(errand *job, account *from, const purchase *next) {
         }
     }
     const lam_cause outer = job->self->cause;
-    lam_self_because(job->self,
-                     &(lam_reason){"needed", lam_world_name_text(job->office->world, need->name),
-                                   from->cause, .measure = "effort", from->wants.weight});
+    job->self->cause = need->cause;
     errand_ask(job, "bought", tree_name(&job->office->rules, next->item),
                (desk_request){command, need->urgency > 0 ? 0.75f : 0.65f, 10});
     job->self->cause = outer;
@@ -282,7 +279,7 @@ static void buy(errand *job) {
          count < HOUSEHOLD_ACCOUNTS && lam_self_read_tied(job->self, job->home->wants, &tie);
          count++) {
         town_wants *wants = &accounts[count].wants;
-        accounts[count] = (account){*(const town_wants *)tie.value, tie.winner.cause};
+        accounts[count] = (account){*(const town_wants *)tie.value};
         wants->need_count = wants->need_count < WANTS_NEEDS ? wants->need_count : WANTS_NEEDS;
         books[count] = (town_account){wants->account, credit_of(state, wants->account), NO_ITEM};
     }

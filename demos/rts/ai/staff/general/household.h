@@ -173,6 +173,7 @@ typedef struct town_need {
     float most, at_once; /* in all, and under way */
     float urgency;       /* above 0 it goes ahead of every account */
     bool at_gate;
+    lam_cause cause;
 } town_need;
 
 /* The value of the signal `wants`. Each of its sources is an account. */

@@ -222,22 +222,43 @@ static void compute_threat(const lam_self *self, const void *plan, void *user, v
     threat->odds = threat->worth > 0 ? forecast_odds(rules, &ours, &theirs) : threat->odds;
 }
 
-/* The sighting of the enemy that is nearest to its start. */
-static lam_cause explain_threat(const lam_self *self, const void *plan, void *user) {
+/* It rests on the sighting of the unit that is nearest to its start, of those that count. */
+static void explain_threat(lam_self *self, const void *plan, void *user, const void *value,
+                           lam_reason *reason) {
     const household *home = user;
-    const ledger *book = home->office->ledger;
-    lam_cause cause = {0};
+    const staff *office = home->office;
+    const ledger *book = office->ledger;
+    const threat_report *threat = value;
     float least = INFINITY;
     (void)self;
     (void)plan;
+    if (threat->worth == 0 && threat->nearing == 0) {
+        reason->verb = "knows of no {name} to its town";
+        return;
+    }
+    reason->verb = threat->worth > 0 ? "has enemies worth {value} in its town"
+                                     : "has enemies worth {value} on their way";
+    reason->measure = "worth";
+    reason->value = threat->worth > 0 ? threat->worth : threat->nearing;
     for (const ledger_other *foe = book->foes; foe < book->foes + book->foe_count; foe++) {
-        const float walk = survey_from_home(home->land, foe->thing.position);
-        if (foe->thing.id != 0 && walk < least) {
+        const float stale = foe->in_sight ? 0 : town_since(office, foe->seen); /* a tile a second */
+        const float walk = survey_from_home(home->land, foe->thing.position) + stale;
+        if (foe->thing.id != 0 && office->rules.kinds[foe->thing.kind].class_of == MODEL_UNIT &&
+            walk < least) {
             least = walk;
-            cause = foe->cause;
+            reason->parent = foe->cause;
         }
     }
-    return cause;
+}
+
+static void explain_holdings(lam_self *self, const void *plan, void *user, const void *value,
+                             lam_reason *reason) {
+    (void)self;
+    (void)plan;
+    (void)user;
+    (void)value;
+    reason->verb = "counted what it has";
+    reason->name = "";
 }
 
 static void compute_muster(const lam_self *self, const void *plan, void *user, void *value) {
@@ -300,7 +321,8 @@ lam_status reports_wire(household *home, lam_world *world) {
         const char *name;
         lam_computation code;
     } all[] = {
-        {"holdings", {compute_holdings, .table = &own_table, .user = home}},
+        {"holdings",
+         {compute_holdings, .table = &own_table, .user = home, .explain = explain_holdings}},
         {"threat",
          {compute_threat, .table = &threat_table, .user = home, .explain = explain_threat}},
         {"site", {compute_site, .table = lam_type_table(LAM_VEC2), .user = home}},

@@ -2,6 +2,8 @@
  * of the tactics layer, which show through again when strategy stops. */
 #include "household.h"
 
+#include <lamina/core/target.h>
+
 #include <string.h>
 
 typedef struct need_def {
@@ -19,6 +21,7 @@ typedef struct wants_def {
 typedef struct need_plan {
     town_need need;
     const lam_expression *when, *count, *at_once, *urgency;
+    const char *text, *condition; /* for causes */
 } need_plan;
 
 typedef struct wants_plan {
@@ -71,7 +74,9 @@ static void compile(lam_compiler *compiler, const void *settings, void *memory) 
                 lam_compiler_expression(compiler, need->when),
                 lam_compiler_expression(compiler, need->count),
                 lam_compiler_expression(compiler, need->at_once),
-                lam_compiler_expression(compiler, need->urgency)};
+                lam_compiler_expression(compiler, need->urgency),
+                lam_compiler_text(compiler, need->name),
+                need->when ? lam_compiler_text(compiler, need->when) : NULL};
             lam_compiler_caption(compiler, "%s", need->name);
         }
     }
@@ -80,6 +85,13 @@ static void compile(lam_compiler *compiler, const void *settings, void *memory) 
         plan->source = lam_builder_source(builder, home->wants, def->account,
                                           strcmp(lam_compiler_layer(compiler), "strategy") == 0);
     }
+}
+
+/* A need with no condition is there only because its account is. */
+static lam_cause explain(lam_self *self, const need_plan *need) {
+    const lam_reason reason = {"needed", need->text, lam_self_expression_cause(self, need->when),
+                               .detail = need->condition};
+    return lam_self_because_of(self, &reason, (lam_slot){0});
 }
 
 static lam_result update(lam_turn *turn, const void *memory) {
@@ -93,6 +105,7 @@ static lam_result update(lam_turn *turn, const void *memory) {
             wanted->most = lam_turn_value(turn, need->count, no_limit);
             wanted->at_once = lam_turn_value(turn, need->at_once, 0);
             wanted->urgency = lam_turn_value(turn, need->urgency, 0);
+            wanted->cause = explain(lam_turn_self(turn), need);
         }
     }
     lam_self_write(lam_turn_self(turn), plan->source, &(lam_write){LAM_PAYLOAD(wants)});
@@ -109,6 +122,7 @@ lam_status wants_wire(household *home, lam_world *world) {
         LAM_FIELD(town_need, name, LAM_NAME),     LAM_FIELD(town_need, what, LAM_UINT32),
         LAM_FIELD(town_need, most, LAM_FLOAT),    LAM_FIELD(town_need, at_once, LAM_FLOAT),
         LAM_FIELD(town_need, urgency, LAM_FLOAT), LAM_FIELD(town_need, at_gate, LAM_BOOL),
+        LAM_FIELD(town_need, cause, LAM_CAUSE),
     };
     static const lam_table need_table = LAM_TABLE(town_need, need_fields);
     static const lam_field fields[] = {

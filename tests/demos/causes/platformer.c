@@ -1,0 +1,110 @@
+/* Why the bot and the foes do what they do. The ground's top is at y = 14. */
+#include "chain.h"
+#include "outing.h"
+
+static outing trip;
+
+static lam_world *set_out(const course *level) {
+    REQUIRE(outing_open(&trip, &(outing_def){level->text, .seed = 1, .alone = true}));
+    lam_world_set_tracing(assembly_world(trip.match->minds), true);
+    return assembly_world(trip.match->minds);
+}
+
+static const chain *behind(uint32_t id) {
+    return chain_behind(assembly_world(trip.match->minds), assembly_agent(trip.match->minds, id),
+                        LAM_SIGNAL_BUTTONS);
+}
+
+/* The chain in the air, so that it has outlasted the take-off. */
+static const chain *next_jump(void) {
+    for (uint32_t rising = 0; rising < 5;) {
+        REQUIRE(outing_step(&trip) && trip.seen.tick < 10 * MODEL_TICK_RATE);
+        rising = trip.seen.hero->body.velocity.y < 0 ? rising + 1 : 0;
+    }
+    return behind(trip.seen.hero->id);
+}
+
+/* The id of the foe that is highest or lowest. */
+static uint32_t foe_at(bool high) {
+    for (uint32_t i = 0; i < trip.seen.backstage.thing_count; i++) {
+        const game_thing *thing = &trip.seen.backstage.things[i];
+        if (thing->kind == GAME_FOE && (thing->body.position.y < 10) == high) {
+            return thing->id;
+        }
+    }
+    return 0;
+}
+
+/* The decoy is shut in, overhead. */
+static course with_decoy(void) {
+    course level = course_flat(60);
+    course_draw(&level, 'X', 9, 4, 7, 3);
+    course_draw(&level, '-', 10, 5, 5, 1);
+    course_draw(&level, 'g', 13, 5, 1, 1);
+    return level;
+}
+
+static void a_jump_leads_to_the_foe_in_the_way_and_not_to_one_overhead(void) {
+    course level = with_decoy();
+    course_draw(&level, 'y', 20, 13, 1, 1);
+    set_out(&level);
+    const chain *links = next_jump();
+    REQUIRE(foe_at(true) != 0 && foe_at(false) != 0);
+    CHECK_CONTAINS(links->text, "would hit it");
+    CHECK_INT(links->root.subject_was.id, foe_at(false));
+    outing_close(&trip);
+}
+
+static void a_jump_leads_to_a_gap_a_wall_or_a_coin(void) {
+    static const struct {
+        char symbol;
+        int32_t row, columns, rows;
+        const char *root;
+    } scenes[] = {{'-', 14, 4, 2, "gap"}, {'X', 11, 2, 3, "wall"}, {'o', 10, 1, 1, "loot"}};
+    for (uint32_t i = 0; i < LAM_COUNT(scenes); i++) {
+        course level = with_decoy();
+        course_draw(&level, scenes[i].symbol, 18, scenes[i].row, scenes[i].columns, scenes[i].rows);
+        set_out(&level);
+        const chain *links = next_jump();
+        CHECK(links->whole && foe_at(true) != 0);
+        CHECK_TEXT(links->root.reason.name, scenes[i].root);
+        outing_close(&trip);
+    }
+}
+
+static void a_cunning_foe_leads_through_the_overseer_to_the_hero(void) {
+    course level = course_flat(60);
+    course_draw(&level, 'g', 14, 13, 1, 1);
+    REQUIRE(outing_open(&trip, &(outing_def){level.text, .seed = 1, .cunning = true}));
+    lam_world_set_tracing(assembly_world(trip.match->minds), true);
+    for (uint32_t tick = 0; tick < 30; tick++) {
+        REQUIRE(outing_press(&trip, (match_controls){0}));
+    }
+    const chain *links = behind(foe_at(false));
+    CHECK_CONTAINS(links->text, "meet");
+    CHECK_INT(links->root.subject_was.id, trip.seen.hero->id);
+    CHECK_TEXT(links->root.agent_was.archetype ? links->root.agent_was.archetype : "", "overseer");
+    outing_close(&trip);
+}
+
+static match_settings settings;
+
+static void tracing_changes_no_hash(void) {
+    chain_check_hashes(&(chain_run){match_program(), "layered", &settings, 12});
+    chain_check_hashes(&(chain_run){match_program(), "clumsy", &settings, 5});
+}
+
+static void the_bot_its_companion_and_the_foes_can_say_why(void) {
+    chain_sweep(&(chain_run){match_program(), "layered", &settings, 100});
+}
+
+int main(void) {
+    const test_case cases[] = {
+        TEST(a_jump_leads_to_the_foe_in_the_way_and_not_to_one_overhead),
+        TEST(a_jump_leads_to_a_gap_a_wall_or_a_coin),
+        TEST(a_cunning_foe_leads_through_the_overseer_to_the_hero),
+        TEST(tracing_changes_no_hash),
+        TEST(the_bot_its_companion_and_the_foes_can_say_why),
+    };
+    return test_run(cases, LAM_COUNT(cases));
+}
