@@ -5,6 +5,7 @@
 #include "shell/session.h"
 #include "support/harness.h"
 
+#include <lamina/base/number.h>
 #include <lamina/core/agent.h>
 #include <lamina/core/cause.h>
 #include <lamina/core/standard.h>
