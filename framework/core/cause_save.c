@@ -250,11 +250,12 @@ static saved_head head_of(const lam_world *world) {
                         world->bus.posted, world->tracing};
 }
 
-lam_status lam_world_save_causes(lam_world *world, lam_writer *writer) {
-    const lam_status status = lami_guard_between_ticks(world, __func__);
-    if (status != LAM_OK) {
-        return status;
-    }
+static lam_status conclude(lam_archive *archive, lam_error *error) {
+    const lam_status status = lam_archive_end(archive);
+    return status == LAM_OK ? LAM_OK : lam_error_set(error, status, "%s", archive->error.message);
+}
+
+lam_status lami_causes_save(lam_world *world, lam_writer *writer, lam_error *error) {
     parcel all = {head_of(world)};
     pool_open(&all.pool, world);
     if (world->tracing) {
@@ -265,9 +266,15 @@ lam_status lam_world_save_causes(lam_world *world, lam_writer *writer) {
         transfer_parcel(&all, &archive);
     }
     release_parcel(&all, NULL);
-    return lam_archive_end(&archive) == LAM_OK
-               ? LAM_OK
-               : lam_world_report(world, archive.error.status, "%s", archive.error.message);
+    return conclude(&archive, error);
+}
+
+lam_status lam_world_save_causes(lam_world *world, lam_writer *writer) {
+    const lam_status status = lami_guard_between_ticks(world, __func__);
+    lam_error error;
+    return status != LAM_OK || lami_causes_save(world, writer, &error) == LAM_OK
+               ? status
+               : lam_world_report(world, error.status, "%s", error.message);
 }
 
 static bool is_sound(const parcel *all) {
@@ -366,12 +373,8 @@ static void unpack(lam_world *world, parcel *all) {
     lami_causes_visit(world, &(lami_cause_visitor){unpack_hold, &all->holds, true});
 }
 
-lam_status lam_world_restore_causes(lam_world *world, const void *bytes, size_t size) {
-    lam_status status = lami_guard_between_ticks(world, __func__);
-    if (status != LAM_OK) {
-        return status;
-    }
-    parcel all = {{0}};
+lam_status lami_causes_restore(lam_world *world, const void *bytes, size_t size, lam_error *error) {
+    parcel all = {0};
     pool_open(&all.pool, world);
     lam_archive archive;
     if (lam_archive_begin_load(&archive, &format, bytes, size, lami_allocator(world)) == LAM_OK) {
@@ -380,10 +383,9 @@ lam_status lam_world_restore_causes(lam_world *world, const void *bytes, size_t 
     if (lam_archive_is_ok(&archive)) {
         check_parcel(world, &all, &archive);
     }
-    if (lam_archive_end(&archive) != LAM_OK) {
-        status = lam_world_report(world, archive.error.status, "%s", archive.error.message);
-    } else if (all.head.tracing) {
-        status = lam_world_set_tracing(world, true);
+    lam_status status = conclude(&archive, error);
+    if (status == LAM_OK && all.head.tracing && !lami_causes_start(world)) {
+        status = lam_error_set(error, LAM_NO_MEMORY, "out of memory while starting to trace");
     }
     const bool taken = status == LAM_OK && all.head.tracing;
     if (taken) {
@@ -391,4 +393,12 @@ lam_status lam_world_restore_causes(lam_world *world, const void *bytes, size_t 
     }
     release_parcel(&all, taken ? world->causes : NULL);
     return status;
+}
+
+lam_status lam_world_restore_causes(lam_world *world, const void *bytes, size_t size) {
+    const lam_status status = lami_guard_between_ticks(world, __func__);
+    lam_error error;
+    return status != LAM_OK || lami_causes_restore(world, bytes, size, &error) == LAM_OK
+               ? status
+               : lam_world_report(world, error.status, "%s", error.message);
 }

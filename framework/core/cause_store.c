@@ -254,7 +254,7 @@ void lami_causes_release(lam_world *world) {
                 sizeof *world->cause_holders);
 }
 
-static bool start_tracing(lam_world *world) {
+static bool make_store(lam_world *world) {
     const lam_allocator *allocator = lami_allocator(world);
     lami_causes *causes = world->causes = lam_allocate(allocator, 1, sizeof *causes);
     if (!causes) {
@@ -278,16 +278,24 @@ static bool start_tracing(lam_world *world) {
     return ready;
 }
 
+bool lami_causes_start(lam_world *world) {
+    world->tracing = world->tracing || make_store(world);
+    if (!world->tracing) {
+        stop_tracing(world);
+    }
+    return world->tracing;
+}
+
 lam_status lam_world_set_tracing(lam_world *world, bool on) {
     const lam_status status = lami_guard_between_ticks(world, __func__);
     if (status != LAM_OK || on == world->tracing) {
         return status;
     }
-    world->tracing = on && start_tracing(world);
-    if (!world->tracing) {
+    if (!on) {
         stop_tracing(world);
     }
-    return world->tracing == on ? LAM_OK : lami_out_of_memory(world, "starting to trace");
+    return !on || lami_causes_start(world) ? LAM_OK
+                                           : lami_out_of_memory(world, "starting to trace");
 }
 
 bool lam_world_is_tracing(const lam_world *world) {

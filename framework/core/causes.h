@@ -75,6 +75,11 @@ static inline uint32_t lami_causes_find(const lami_causes *causes, uint32_t coun
     return at < count && causes->ids[at] == id ? at : count;
 }
 
+/* ---- cause_store.c ---- */
+
+/* Turns tracing on, unless memory runs out. */
+bool lami_causes_start(lam_world *world);
+
 /* ---- cause_holders.c ---- */
 
 /* Meets each place that may hold a cause. */

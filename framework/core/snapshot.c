@@ -208,6 +208,20 @@ static void load_or_undo(lam_world *world, lam_archive *wanted) {
     lam_writer_release(&backup);
 }
 
+/* The way back is a snapshot too, so it alone would leave everything without a cause. */
+static void load_or_keep_causes(lam_world *world, lam_archive *wanted) {
+    lam_writer causes = {*lami_allocator(world)};
+    if (world->tracing && lami_causes_save(world, &causes, &wanted->error) != LAM_OK) {
+        lam_archive_end(wanted);
+    } else {
+        load_or_undo(world, wanted);
+        if (world->tracing && !lam_archive_is_ok(wanted)) {
+            lami_causes_restore(world, causes.bytes, causes.size, NULL);
+        }
+    }
+    lam_writer_release(&causes);
+}
+
 static void announce_restore(lam_world *world) {
     for (uint32_t i = 0; i < world->holding_count; i++) {
         const lam_resource_def resource = world->holdings[i].def;
@@ -230,7 +244,7 @@ lam_status lam_world_restore(lam_world *world, const void *bytes, size_t size) {
     }
     lam_archive wanted;
     if (lam_archive_begin_load(&wanted, &format, bytes, size, lami_allocator(world)) == LAM_OK) {
-        load_or_undo(world, &wanted);
+        load_or_keep_causes(world, &wanted);
     } else {
         lam_archive_end(&wanted);
     }

@@ -348,6 +348,10 @@ lam_cause lami_cause_add(const lam_world *world, lami_lane *lane, lam_agent agen
 bool lami_causes_open(lam_world *world, lami_archetype *archetype);
 void lami_causes_forget(lam_world *world);
 
+/* As the public functions, but they neither guard nor report. */
+lam_status lami_causes_save(lam_world *world, lam_writer *writer, lam_error *error);
+lam_status lami_causes_restore(lam_world *world, const void *bytes, size_t size, lam_error *error);
+
 /* These five are called only while tracing. */
 void lami_causes_begin_tick(lam_world *world);
 void lami_causes_end_tick(lam_world *world);

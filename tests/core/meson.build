@@ -58,3 +58,5 @@ programs += {
   'needs': studio_dep,
   'skip': disabled.has_key('threads') ? 'this build has no threads' : no_yaml,
 }
+
+programs += {'suite': ['core', 'threads'], 'source': files('cause_store.c'), 'needs': scenes_dep}

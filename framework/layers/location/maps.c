@@ -29,6 +29,22 @@ lam_grid *lam_location_grid(const lam_world *world, const char *name) {
 static void transfer_list(void *data, lam_archive *archive) {
     map_list *list = data;
     list->last_run = (uint32_t)lam_archive_number(archive, list->last_run);
+    /* The deposits' causes are no state, but the world asks this way which are held. */
+    for (map_state *map = list->first; archive->visit && map; map = map->next) {
+        for (uint32_t i = 0; i < REMEMBERED_DEPOSITS; i++) {
+            lam_archive_values(archive, lam_type_table(LAM_CAUSE), &map->deposits[i].cause, 1);
+        }
+    }
+}
+
+/* They were laid in another history. */
+static void forget_deposits(lam_world *world, void *data) {
+    (void)world;
+    for (map_state *map = ((map_list *)data)->first; map; map = map->next) {
+        for (uint32_t i = 0; i < REMEMBERED_DEPOSITS; i++) {
+            map->deposits[i] = (deposit_record){0};
+        }
+    }
 }
 
 static void destroy_list(void *data) {
@@ -56,8 +72,12 @@ map_list *lami_location_need_list(lam_world *world, const char *map_name) {
         return NULL;
     }
     *list = (map_list){arena, .last_run = lam_world_tick(world)};
-    const lam_resource_def resource = {list_kind, list_name, list, transfer_list,
-                                       .destroy = destroy_list};
+    const lam_resource_def resource = {list_kind,
+                                       list_name,
+                                       list,
+                                       transfer_list,
+                                       .destroy = destroy_list,
+                                       .restored = forget_deposits};
     if (lam_resource_add(world, &resource) != LAM_OK) {
         destroy_list(list);
         return NULL;
