@@ -14,6 +14,7 @@ enum {
     KEY_GAP = 7, /* from a cap to its label */
     MARGIN = 14,
     CARD_HEIGHT = 96,
+    SMALL_SIZE = 10, /* of the layers in a crowded bar */
 };
 
 static lam_text_style key_style(void) {
@@ -111,18 +112,6 @@ static void draw_bar(const shell_run *run, const shell_hud *hud, lam_vec2 screen
     const prompt left = {live ? "Tab" : NULL, seat, hud->frame.human ? WARM : SHELL_ACCENT};
     draw_row(canvas, lam_vec2_make(MARGIN, middle), &left, 1, size, 0);
 
-    const prompt right[] = {
-        {"M", "muted", WARM},
-        {"F1", "inspect", hud->frame.inspecting ? SHELL_ACCENT : SHELL_MUTED},
-        {"F2", "overlay", hud->frame.overlay ? SHELL_ACCENT : SHELL_MUTED},
-        {"H", "help", SHELL_MUTED},
-    };
-    const uint32_t hidden = !hud->muted;
-    const uint32_t shown = LAM_COUNT(right) - hidden;
-    const float right_width = row_width(canvas, right + hidden, shown, size, MARGIN);
-    draw_row(canvas, lam_vec2_make(screen.x - MARGIN - right_width, middle), right + hidden, shown,
-             size, MARGIN);
-
     prompt layers[LAM_MAX_LAYERS + 1] = {{"Alt", "+", SHELL_MUTED}};
     uint32_t used[LAM_MAX_LAYERS];
     const uint32_t used_count = shell_session_used_layers(&run->session, used);
@@ -134,9 +123,28 @@ static void draw_bar(const shell_run *run, const shell_hud *hud, lam_vec2 screen
                      shell_session_layer(&run->session, used[i]), off ? STOPPED : RUNNING, off};
     }
     const float from = prompt_width(canvas, &left, size) + 2 * MARGIN;
+
+    /* Where the layers leave too little room, these give way from the last. */
+    const prompt right[] = {
+        {"M", "muted", WARM},
+        {"H", "help", SHELL_MUTED},
+        {"F1", "inspect", hud->frame.inspecting ? SHELL_ACCENT : SHELL_MUTED},
+        {"F2", "overlay", hud->frame.overlay ? SHELL_ACCENT : SHELL_MUTED},
+    };
+    const prompt *first = right + !hud->muted;
+    uint32_t shown = LAM_COUNT(right) - !hud->muted;
+    const float room =
+        screen.x - 2 * MARGIN - from - row_width(canvas, layers, count, SMALL_SIZE, KEY_GAP);
+    while (shown > 1 && row_width(canvas, first, shown, size, MARGIN) > room) {
+        shown--;
+    }
+    const float right_width = row_width(canvas, first, shown, size, MARGIN);
+    draw_row(canvas, lam_vec2_make(screen.x - MARGIN - right_width, middle), first, shown, size,
+             MARGIN);
+
     const float to = screen.x - right_width - 2 * MARGIN;
     const bool tight = row_width(canvas, layers, count, size, MARGIN) > to - from;
-    const float layer_size = tight ? 10 : size;
+    const float layer_size = tight ? SMALL_SIZE : size;
     const float gap = tight ? KEY_GAP : MARGIN;
     const float width = row_width(canvas, layers, count, layer_size, gap);
     const float start = lam_max(lam_min((screen.x - width) / 2, to - width), from);

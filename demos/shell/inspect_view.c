@@ -3,6 +3,7 @@
 
 /* The game's canvas is never made smaller than this many pixels a side. */
 #define LEAST_SCENE 16.0f
+#define VEIL 0.3f
 
 static bool is_open(const shell_run *run) {
     const shell_inspection *self = run->inspection;
@@ -90,7 +91,13 @@ lam_canvas *shell_inspect_draw(shell_run *run, const shell_hud *hud) {
 
     const lam_draw draw = lam_canvas_draw_mono(self->page);
     lam_canvas_clear(self->page, SHELL_NIGHT);
+    lam_canvas_use_screen(self->page);
     lam_canvas_paste(self->page, run->canvas, self->corner);
+    /* A veil, so that thin pale lines show against a bright scene. */
+    lam_canvas_fill_rectangle(
+        self->page, self->corner,
+        lam_vec2_advance(self->corner, lam_canvas_use_screen(run->canvas), 1 / scene_scale(run)), 0,
+        lam_color_fade(SHELL_NIGHT, VEIL));
     if (use_camera(run)) {
         tell_view(self);
         lam_inspector_draw_world(self->inspector, &draw);
@@ -105,10 +112,23 @@ void shell_inspect_leave_renderer(shell_run *run) {
     }
 }
 
+static bool is_on_games_panel(const shell_run *run, lam_vec2 point) {
+    const shell_inspection *self = run->inspection;
+    if (!self->has_scene || !run->game.view.covers) {
+        return false;
+    }
+    const lam_vec2 size = lam_canvas_use_screen(run->canvas);
+    const lam_vec2 at = lam_vec2_scale(lam_vec2_subtract(point, self->corner), scene_scale(run));
+    return at.x < size.x && at.y < size.y && run->game.view.covers(run->view, at);
+}
+
 bool shell_inspect_handle(shell_run *run, const SDL_Event *event) {
     shell_inspection *self = run->inspection;
     lam_input input;
     if (!lam_input_from_sdl(event, self->pointer_unit, &self->pointer, &input)) {
+        return false;
+    }
+    if (input.kind == LAM_INPUT_PRESS && is_on_games_panel(run, input.screen)) {
         return false;
     }
     if (self->has_scene && use_camera(run)) {

@@ -156,6 +156,10 @@ typedef struct shell_view_def {
     /* Optional. Moves the camera to a place in the AI's world, for the inspector. */
     void (*look_at)(void *view, lam_vec2 place);
 
+    /* Optional. Whether its own panels lie at a point of the screen, so that a click there is the
+     * game's even while the inspector is open. */
+    bool (*covers)(const void *view, lam_vec2 point);
+
     bool previews; /* a choice on the title starts the match behind it anew, so that it shows */
 
     /* Optional. The match has leapt to another tick: drop what was kept of earlier ticks, but not

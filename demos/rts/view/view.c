@@ -272,6 +272,12 @@ static void look_at(void *data, lam_vec2 place) {
     view->helm.camera.center = place;
 }
 
+static bool covers(const void *data, lam_vec2 point) {
+    const rts_view *view = data;
+    const view_layout layout = layout_of(&view->helm.camera);
+    return layout_covers(&layout, point);
+}
+
 shell_view_def view_functions(void) {
     return (shell_view_def){.create = create,
                             .destroy = destroy,
@@ -280,6 +286,7 @@ shell_view_def view_functions(void) {
                             .read_controls = read_controls,
                             .draw = draw,
                             .cancel = cancel,
+                            .covers = covers,
                             .look_at = look_at,
                             .top_margin = CAMERA_TOP,
                             .bottom_margin = CAMERA_BOTTOM + 22};

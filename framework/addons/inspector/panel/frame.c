@@ -189,6 +189,9 @@ static void lay_out(void *user) {
     }
     lami_box scene;
     lam_inspector_free_area(self, ui->screen, &scene.least, &scene.most);
+    if (ui->drawing) {
+        lami_scene_draw_notes(self, ui, scene);
+    }
 
     begin_panel(self, (lami_box){{scene.most.x, -1}, {ui->screen.x, scene.most.y}});
     lay_out_head(self, ui);
@@ -203,7 +206,11 @@ static void lay_out(void *user) {
         lay_out_banner(ui, self->notice.status == LAM_OK ? LAMI_GREEN : LAMI_RED,
                        self->notice.message);
     }
+    const uint32_t flips = ui->flips;
     lay_out_page(self, self->page);
+    if (ui->flips != flips) {
+        memset(self->heights, 0, sizeof self->heights);
+    }
 
     begin_panel(self, (lami_box){{-1, scene.most.y}, ui->screen});
     lay_out_page(self, BAR);

@@ -56,7 +56,8 @@ static void lay_out_mind(lam_inspector *inspector, lami_ui *ui, void *state) {
     lami_ui_scroll(ui, &page->scroll);
     lami_rows_show(inspector, &page->stack,
                    &(lami_rows_style){inspector->chosen.world, "It has no layers.",
-                                      .folds = lami_ui_id(0, "Mind"), .steady = true});
+                                      .folds = lami_ui_id(0, "Mind"), .terse = true,
+                                      .steady = true});
 }
 
 static void draw_mind(lam_inspector *inspector, const lam_draw *draw, void *state) {

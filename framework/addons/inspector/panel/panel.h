@@ -126,9 +126,10 @@ const char *lami_agent_name(lam_inspector *inspector, uint32_t world, lam_agent 
 typedef struct lami_rows_style {
     uint32_t world;    /* of the rows' subjects and causes */
     const char *empty; /* said if there are none */
-    uint64_t folds;    /* an id, if rows of depth 0 fold */
+    uint64_t folds;    /* an id, if rows fold those that belong to them */
     bool folded;       /* at first */
     bool chains;       /* deeper rows are causes, each after an arrow */
+    bool terse;        /* idle rows, and long lists of plain values, start folded */
     bool steady;       /* a row or a fold that has grown is slow to shrink */
 } lami_rows_style;
 

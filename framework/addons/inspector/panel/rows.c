@@ -7,12 +7,14 @@
 
 enum {
     MOST_ROWS = 4096,
-    DEEPEST = 8,        /* that is indented further */
-    LABEL_COLUMNS = 13, /* so that most texts begin one above the other */
+    DEEPEST = 8,      /* that is indented further */
+    TEXT_COLUMN = 18, /* so that most texts begin one above the other */
     LAYER_COLUMNS = 10,
     METER_COLUMNS = 6,
     ROOM_SECONDS = 4, /* for which a steady row keeps the room that it last needed */
     MOST_SPARE_LINES = 4,
+    MOST_LINES = 4, /* of one row among those that fold; the rest is in a tip */
+    FEW_ROWS = 3,
 };
 
 static uint32_t keep_text(lami_rows *rows, const char *text) {
@@ -130,7 +132,7 @@ static places places_of(const sheet *self, const lam_outline_row *row, bool fold
         aside += *row->label ? LAYER_COLUMNS + 1 : 0;
     } else if (*row->label) {
         const uint32_t letters = lami_letters(row->label) + 1;
-        at.text += letters > LABEL_COLUMNS ? letters : LABEL_COLUMNS;
+        at.text = at.label + letters >= TEXT_COLUMN ? at.label + letters + 1 : TEXT_COLUMN;
     }
     at.end = at.later_end > aside ? at.later_end - aside : 0;
     at.later_end = self->style->chains ? at.end : at.later_end;
@@ -226,75 +228,139 @@ static void lay_out_first_line(const sheet *self, const lam_outline_row *row, co
     }
 }
 
-/* `fold` is the id of what it folds, or 0. Returns the lines that it took. */
+/* What a row folds. Its id is 0 if it has nothing beneath it. */
+typedef struct fold {
+    uint64_t id;
+    bool open;
+} fold;
+
+static uint32_t lines_needed(const sheet *self, const places *at, const char *text) {
+    const uint32_t most = self->style->folds ? MOST_LINES : UINT32_MAX;
+    char line[LAMI_UI_TEXT];
+    uint32_t needed = 1;
+    for (text = wrap(at, text, true, line); *text && needed < most; needed++) {
+        text = wrap(at, text, false, line);
+    }
+    return needed;
+}
+
+/* `above` of its lines are scrolled out of sight. */
+static void draw_text(const sheet *self, const lam_outline_row *row, const places *at, lami_box box,
+                      uint32_t above) {
+    lami_ui *ui = self->ui;
+    const uint32_t needed = lines_needed(self, at, row->text);
+    lami_box line = {box.least, {box.most.x, box.least.y + ui->letter.y}};
+    const char *rest = row->text;
+    for (uint32_t i = 0; i < needed && line.least.y < box.most.y - 1; i++) {
+        char part[LAMI_UI_TEXT];
+        const char *next = wrap(at, rest, i == 0, part);
+        if (i >= above) {
+            lami_ui_label(ui, between(ui, line, i == 0 ? at->text : at->turnover, at->later_end),
+                          look_of(row->mark).text, "%s", i + 1 == needed && *next ? rest : part);
+            line.least.y = line.most.y;
+            line.most.y += ui->letter.y;
+        }
+        rest = next;
+    }
+}
+
+/* Returns the lines that it took. */
 static uint32_t lay_out_row(const sheet *self, const lam_outline_row *row, uint64_t id,
-                            uint64_t fold) {
+                            fold below) {
     lami_ui *ui = self->ui;
     const bool heading = row->depth == 0 && (self->style->folds || self->style->chains);
     const places at = places_of(self, row, self->style->folds != 0);
-    char text[LAMI_UI_TEXT];
-    uint32_t needed = 1;
-    for (const char *rest = wrap(&at, row->text, true, text); *rest; needed++) {
-        rest = wrap(&at, rest, false, text);
-    }
-    const uint32_t count = steady_lines(self, id, needed);
+    const uint32_t count = steady_lines(self, id, lines_needed(self, &at, row->text));
     const uint32_t above =
         ui->scroll && ui->scroll->first > ui->line ? ui->scroll->first - ui->line : 0;
     const lami_box box = lami_ui_lines(ui, count);
     if (lami_box_is_empty(box)) {
         return count;
     }
-    lami_box line = {box.least, {box.most.x, box.least.y + ui->letter.y}};
-    if (heading) {
-        lami_ui_fill(ui, (lami_box){{box.least.x, box.least.y + 1}, box.most},
-                     fold && lami_ui_hovered(ui, box) ? LAMI_HOVER : LAMI_RAISED);
-    }
+    const lami_box line = {box.least, {box.most.x, box.least.y + ui->letter.y}};
     const bool has_link = links_away(self, row) && above == 0;
-    const lami_box body = has_link ? between(ui, box, 0, lami_ui_width(ui) - 2) : box;
-    if (!fold) {
-        act(self, row, body);
-    } else if (lami_ui_clicked(ui, body)) {
-        lami_ui_flip(ui, fold);
+    const lami_box body = has_link ? between(ui, box, 0, at.later_end + 1) : box;
+    const bool lit = below.id && lami_ui_hovered(ui, body);
+    if (heading || lit) {
+        lami_ui_fill(ui, (lami_box){{box.least.x, box.least.y + 1}, box.most},
+                     heading && lit ? LAMI_HOVER : LAMI_RAISED);
+    }
+    if (!(heading && below.id)) {
+        act(self, row, below.id ? between(ui, body, at.label, UINT16_MAX) : body);
+    }
+    if (below.id && lami_ui_clicked(ui, body)) {
+        lami_ui_flip(ui, below.id);
     }
     if (has_link) {
         lay_out_link(self, row, line);
     }
     if (above == 0) {
-        const bool open = lami_ui_is_open(ui, fold, !self->style->folded);
-        lami_ui_label(ui, line, LAMI_DIM, "%s", !fold ? "" : open ? "▾" : "▸");
+        const uint32_t arrow = heading ? 0 : at.sign - (row->mark != LAM_OUTLINE_PLAIN);
+        lami_ui_label(ui, between(ui, line, arrow, arrow + 1), LAMI_SOFT, "%s",
+                      !below.id    ? ""
+                      : below.open ? "▾"
+                                   : "▸");
         lay_out_first_line(self, row, &at, line);
     }
-    const char *rest = row->text;
-    for (uint32_t i = 0; i < needed && line.least.y < box.most.y - 1; i++) {
-        rest = wrap(&at, rest, i == 0, text);
-        if (i >= above) {
-            lami_ui_label(ui, between(ui, line, i == 0 ? at.text : at.turnover, UINT16_MAX),
-                          look_of(row->mark).text, "%s", text);
-            line.least.y = line.most.y;
-            line.most.y += ui->letter.y;
-        }
-    }
+    draw_text(self, row, &at, box, above);
     return count;
+}
+
+/* The index after the rows that belong to this one. */
+static uint32_t end_of(const lami_rows *rows, uint32_t index) {
+    uint32_t end = index + 1;
+    while (end < rows->count && rows->items[end].row.depth > rows->items[index].row.depth) {
+        end++;
+    }
+    return end;
+}
+
+/* What is going on starts open. What is idle, and long lists of plain values, start folded. */
+static bool starts_open(const sheet *self, const lami_rows *rows, uint32_t index, uint32_t end) {
+    const lam_outline_row *row = &rows->items[index].row;
+    if (row->depth == 0 && (self->style->folded || !self->style->terse)) {
+        return !self->style->folded;
+    }
+    bool marked = false;
+    for (uint32_t i = index; i < end; i++) {
+        const lam_outline_mark mark = rows->items[i].row.mark;
+        marked |= mark != LAM_OUTLINE_PLAIN && (mark != LAM_OUTLINE_IDLE || row->depth == 0);
+    }
+    return !self->style->terse || marked ||
+           (row->mark == LAM_OUTLINE_PLAIN && end - index <= 1 + FEW_ROWS);
+}
+
+static fold fold_of(const sheet *self, const lami_rows *rows, uint32_t index, uint64_t id) {
+    const uint32_t end = self->style->folds ? end_of(rows, index) : index + 1;
+    if (end == index + 1) {
+        return (fold){0, true};
+    }
+    /* A click is remembered apart for each way of starting, so that it is never undone by the row's
+     * coming to start the other way. */
+    const bool open = starts_open(self, rows, index, end);
+    const uint64_t own = lami_ui_id(id, open ? "open" : "folded");
+    return (fold){own, lami_ui_is_open(self->ui, own, open)};
 }
 
 /* A row of depth 0 and those that belong to it. Returns the index after them. */
 static uint32_t lay_out_section(const sheet *self, const lami_rows *rows, uint32_t first) {
-    const lami_rows_style *style = self->style;
+    const uint32_t end = end_of(rows, first);
     const lam_outline_row head = lami_rows_at(rows, first);
-    uint32_t end = first + 1;
-    while (end < rows->count && rows->items[end].row.depth > 0) {
-        end++;
-    }
-    const uint64_t id = lami_ui_id(style->folds, head.label);
-    const uint64_t fold = style->folds && head.depth == 0 && end > first + 1 ? id : 0;
-    lay_out_row(self, &head, lami_ui_id(id, "head"), fold);
-    if (style->folds && head.depth == 0 && !lami_ui_is_open(self->ui, id, !style->folded)) {
+    const uint64_t id = lami_ui_id(self->style->folds ? self->style->folds : first, head.label);
+    const fold whole = fold_of(self, rows, first, id);
+    lay_out_row(self, &head, lami_ui_id(id, "head"), whole);
+    if (!whole.open) {
         return end;
     }
+    uint64_t path[DEEPEST + 1] = {id};
     uint32_t lines = 0;
-    for (uint32_t i = first + 1; i < end; i++) {
+    for (uint32_t i = first + 1; i < end;) {
         const lam_outline_row row = lami_rows_at(rows, i);
-        lines += lay_out_row(self, &row, lami_ui_id(id + i - first, row.label), 0);
+        const uint32_t depth = row.depth < DEEPEST ? row.depth : DEEPEST;
+        path[depth] = lami_ui_id(path[depth - 1], row.label);
+        const fold below = fold_of(self, rows, i, path[depth]);
+        lines += lay_out_row(self, &row, path[depth] + 2 * (uint64_t)(i - first), below);
+        i = below.open ? i + 1 : end_of(rows, i);
     }
     lami_ui_lines(self->ui, steady_lines(self, id, lines) - lines);
     return end;

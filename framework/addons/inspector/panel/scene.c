@@ -9,6 +9,9 @@ enum {
     MOST_LABELS = 12,
     CANDIDATES = 48, /* the nearest agents, whose labels are tried */
     LABEL_COLUMNS = 28,
+    MOST_NOTES = 48,
+    NOTE_COLUMNS = 40,
+    MOST_LOWER = 6, /* lines by which a text gives way to others */
     MOST_MAPS = 32,
     /* In screen units. */
     REACH = 14,
@@ -22,6 +25,13 @@ typedef struct label {
     char text[4 * LABEL_COLUMNS + 1];
 } label;
 
+/* A text in the scene, placed on the screen. */
+typedef struct note {
+    lami_box box;
+    lam_color color;
+    char text[4 * NOTE_COLUMNS + 1];
+} note;
+
 typedef struct lami_scene {
     bool has_view, has_pointer;
     lam_vec2 origin, along_x, along_y; /* the last two are one world unit, on the screen */
@@ -33,8 +43,8 @@ typedef struct lami_scene {
     label labels[CANDIDATES];
     uint32_t label_count;
     uint64_t edition;
-    lami_box taken[MOST_LABELS + 2]; /* by this frame's labels, on the screen */
-    uint32_t taken_count;
+    note notes[MOST_NOTES];
+    uint32_t note_count;
 } lami_scene;
 
 lami_scene *lami_scene_create(lam_inspector *inspector) {
@@ -174,50 +184,120 @@ void lami_scene_draw_chain(lam_inspector *inspector, const lami_rows *rows, cons
     }
 }
 
-static bool overlap(lami_box first, lami_box second) {
-    return first.least.x < second.most.x && second.least.x < first.most.x &&
-           first.least.y < second.most.y && second.least.y < first.most.y;
-}
-
-/* Above the body, unless that would cover another label. */
-static void draw_label(lam_inspector *inspector, const lam_draw *draw, const lam_body *body,
-                       const char *text, lam_color color) {
-    lami_scene *scene = inspector->scene;
-    if (!body || !*text || scene->taken_count == LAM_COUNT(scene->taken)) {
-        return;
-    }
-    const lam_vec2 letter = inspector->ui.letter;
-    const lam_vec2 half = {(float)(lami_letters(text) + 1) * letter.x / 2, letter.y / 2};
-    lam_vec2 middle = to_screen(scene, body->position);
-    middle.y -= body->radius / unit_of(scene) + RING_GAP + 3 + half.y;
-    const lami_box box = {lam_vec2_subtract(middle, half), lam_vec2_add(middle, half)};
-    for (uint32_t i = 0; i < scene->taken_count; i++) {
-        if (overlap(box, scene->taken[i])) {
-            return;
+static bool is_free(const lami_scene *scene, lami_box box) {
+    for (uint32_t i = 0; i < scene->note_count; i++) {
+        const lami_box other = scene->notes[i].box;
+        if (box.least.x < other.most.x && other.least.x < box.most.x &&
+            box.least.y < other.most.y - 0.5f && other.least.y < box.most.y - 0.5f) {
+            return false;
         }
     }
-    scene->taken[scene->taken_count++] = box;
-    if (scene->has_view && fabsf(scene->along_x.y) < 1e-3f * fabsf(scene->along_x.x)) {
-        const lam_vec2 first = to_world(scene, box.least);
-        const lam_vec2 second = to_world(scene, box.most);
-        lam_color shade = LAMI_PAPER;
-        shade.alpha = 200;
-        lam_draw_rectangle(
-            draw, lam_vec2_make(lam_min(first.x, second.x), lam_min(first.y, second.y)),
-            lam_vec2_make(lam_max(first.x, second.x), lam_max(first.y, second.y)), shade);
-    }
-    lam_draw_text(draw, to_world(scene, lam_vec2_make(box.least.x + letter.x / 2, middle.y)), color,
-                  "%s", text);
+    return true;
 }
 
-static void draw_name(lam_inspector *inspector, const lam_draw *draw, lami_choice choice,
+/* Finds room for a text at a point of the screen, or at most so many lines lower. `align` is the
+ * share of its width that lies left of the point. */
+static void add_note(lam_inspector *inspector, lam_vec2 point, float align, uint32_t lower,
+                     const char *text, lam_color color) {
+    lami_scene *scene = inspector->scene;
+    const lam_vec2 letter = inspector->ui.letter;
+    char line[LAMI_UI_TEXT];
+    lami_text_cut(text, NOTE_COLUMNS, line);
+    const float width = (float)(lami_letters(line) + 1) * letter.x;
+    lami_box box = {{point.x - align * width, point.y - letter.y / 2},
+                    {point.x + (1 - align) * width, point.y + letter.y / 2}};
+    for (uint32_t i = 0; i <= lower && *line && scene->note_count < MOST_NOTES; i++) {
+        if (is_free(scene, box)) {
+            note *added = &scene->notes[scene->note_count++];
+            *added = (note){box, color};
+            memcpy(added->text, line, strlen(line) + 1);
+            return;
+        }
+        box.least.y = box.most.y;
+        box.most.y += letter.y;
+    }
+}
+
+static void add_label(lam_inspector *inspector, const lam_body *body, const char *text,
                       lam_color color) {
+    if (body && is_in_sight(inspector, body->position)) {
+        lam_vec2 point = to_screen(inspector->scene, body->position);
+        point.y -= body->radius / unit_of(inspector->scene) + RING_GAP + inspector->ui.letter.y;
+        add_note(inspector, point, 0.5f, 0, text, color);
+    }
+}
+
+static void add_name(lam_inspector *inspector, lami_choice choice, lam_color color) {
     const lam_body *body = body_of(inspector, choice);
     if (body) {
-        char name[LAMI_UI_TEXT];
-        lami_text_cut(lami_agent_name(inspector, choice.world, choice.agent), LABEL_COLUMNS, name);
-        draw_label(inspector, draw, body, name, color);
+        add_label(inspector, body, lami_agent_name(inspector, choice.world, choice.agent), color);
     }
+}
+
+/* Passes on a layer's shapes, and keeps its texts, which would otherwise lie on one another. */
+typedef struct relay {
+    lam_inspector *inspector;
+    const lam_draw *draw;
+} relay;
+
+static void relay_line(void *user, lam_vec2 from, lam_vec2 to, lam_color color) {
+    lam_draw_line(((relay *)user)->draw, from, to, color);
+}
+
+static void relay_circle(void *user, lam_vec2 center, float radius, lam_color color) {
+    lam_draw_circle(((relay *)user)->draw, center, radius, color);
+}
+
+static void relay_rectangle(void *user, lam_vec2 least, lam_vec2 most, lam_color color) {
+    lam_draw_rectangle(((relay *)user)->draw, least, most, color);
+}
+
+static void relay_text(void *user, lam_vec2 position, const char *text, lam_color color) {
+    lam_inspector *inspector = ((relay *)user)->inspector;
+    if (!is_in_sight(inspector, position)) {
+        return;
+    }
+    const lami_scene *scene = inspector->scene;
+    const lam_body *body = body_of(inspector, inspector->chosen);
+    lam_vec2 point = to_screen(scene, position);
+    if (body) {
+        /* It must not hide the agent itself. */
+        const lam_vec2 centre = to_screen(scene, body->position);
+        const float clear = body->radius / unit_of(scene) + RING_GAP + 3;
+        const bool near = lam_vec2_length(lam_vec2_subtract(point, centre)) < 1.5f * clear;
+        point.x = near ? centre.x + clear : point.x;
+    }
+    color.alpha = UINT8_MAX;
+    add_note(inspector, point, 0, MOST_LOWER, text, color);
+}
+
+void lami_scene_draw_notes(lam_inspector *inspector, lami_ui *ui, lami_box area) {
+    lami_scene *scene = inspector->scene;
+    lam_color shade = LAMI_PAPER;
+    shade.alpha = 190;
+    for (const note *item = scene->notes; item < scene->notes + scene->note_count; item++) {
+        lami_box box = item->box;
+        const float width = box.most.x - box.least.x;
+        box.least.x = lam_max(lam_min(box.least.x, area.most.x - width), area.least.x);
+        box.most.x = box.least.x + width;
+        if (box.least.y >= area.least.y && box.most.y <= area.most.y &&
+            box.most.x <= area.most.x + 1) {
+            lami_ui_fill(ui, box, shade);
+            box.least.x += ui->letter.x / 2;
+            lami_ui_label(ui, box, item->color, "%s", item->text);
+        }
+    }
+    scene->note_count = 0;
+}
+
+/* For a host that has not given its view. */
+static void draw_notes_in_world(lam_inspector *inspector, const lam_draw *draw) {
+    lami_scene *scene = inspector->scene;
+    for (const note *item = scene->notes; item < scene->notes + scene->note_count; item++) {
+        const lam_vec2 point = {item->box.least.x, (item->box.least.y + item->box.most.y) / 2};
+        lam_draw_text(draw, to_world(scene, point), item->color, "%s", item->text);
+    }
+    scene->note_count = 0;
 }
 
 static void consider(lami_scene *scene, lami_choice choice, float distance) {
@@ -261,6 +341,18 @@ static void renew_labels(lam_inspector *inspector) {
     }
 }
 
+static void add_labels(lam_inspector *inspector) {
+    lami_scene *scene = inspector->scene;
+    if (scene->edition != inspector->edition) {
+        renew_labels(inspector);
+    }
+    const uint32_t most = scene->note_count + MOST_LABELS;
+    for (uint32_t i = 0; i < scene->label_count && scene->note_count < most; i++) {
+        const label *item = &scene->labels[i];
+        add_label(inspector, body_of(inspector, item->choice), item->text, LAMI_SOFT);
+    }
+}
+
 void lam_inspector_draw_world(lam_inspector *inspector, const lam_draw *draw) {
     if (!inspector->open) {
         return;
@@ -277,31 +369,33 @@ void lam_inspector_draw_world(lam_inspector *inspector, const lam_draw *draw) {
     if (scene->map > 0 && lam_heat_map_name(world, scene->map - 1)) {
         lam_heat_map_draw(world, scene->map - 1, chosen.agent, draw, &scene->least, &scene->most);
     }
-    const bool exists = lami_choice_exists(inspector, chosen);
-    if (scene->senses && exists) {
-        lam_agent_draw(world, chosen.agent, NULL, draw);
-    }
-    const lami_page *page = lami_pages[inspector->page];
-    if (page->draw_world && (exists || !page->needs_agent)) {
-        page->draw_world(inspector, draw, inspector->states[inspector->page]);
-    }
     const lami_choice pointed = scene->has_pointer
                                     ? lami_pick(inspector, scene->pointer, REACH * unit_of(scene))
                                     : scene->shown;
     scene->shown = (lami_choice){0};
-    scene->taken_count = 0;
+    scene->note_count = 0;
     if (!lami_choice_equal(pointed, chosen)) {
         ring(inspector, draw, pointed, LAMI_INK);
-        draw_name(inspector, draw, pointed, LAMI_INK);
+        add_name(inspector, pointed, LAMI_INK);
+    }
+    add_name(inspector, chosen, LAMI_CHOICE);
+
+    const bool exists = lami_choice_exists(inspector, chosen);
+    const lam_draw relayed = {relay_line, relay_circle, relay_rectangle, relay_text,
+                              &(relay){inspector, draw}};
+    const lami_page *page = lami_pages[inspector->page];
+    if (scene->senses && exists) {
+        lam_agent_draw(world, chosen.agent, NULL, &relayed);
+    }
+    if (page->draw_world && (exists || !page->needs_agent)) {
+        page->draw_world(inspector, &relayed, inspector->states[inspector->page]);
     }
     ring(inspector, draw, chosen, LAMI_CHOICE);
-    draw_name(inspector, draw, chosen, LAMI_CHOICE);
-    if (scene->names && scene->edition != inspector->edition) {
-        renew_labels(inspector);
+    if (scene->names) {
+        add_labels(inspector);
     }
-    for (uint32_t i = 0; scene->names && i < scene->label_count; i++) {
-        const label *item = &scene->labels[i];
-        draw_label(inspector, draw, body_of(inspector, item->choice), item->text, LAMI_SOFT);
+    if (!scene->has_view) {
+        draw_notes_in_world(inspector, draw);
     }
 }
 

@@ -46,6 +46,9 @@ void lami_scene_show(lam_inspector *inspector, lami_choice choice);
 /* Lines from the chosen agent through the subjects of the first chain in those rows. */
 void lami_scene_draw_chain(lam_inspector *inspector, const lami_rows *rows, const lam_draw *draw);
 
+/* The texts that drawing the world has left for the screen. */
+void lami_scene_draw_notes(lam_inspector *inspector, lami_ui *ui, lami_box area);
+
 /* The choices of what is drawn, on the last lines of the area. */
 void lami_scene_lay_out(lam_inspector *inspector, lami_ui *ui);
 

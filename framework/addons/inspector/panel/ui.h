@@ -84,7 +84,7 @@ typedef struct lami_ui {
     char tip[LAMI_UI_TEXT];
     uint32_t still_frames; /* since the pointer moved */
     uint64_t flipped[LAMI_UI_FOLDS];
-    uint32_t flipped_count;
+    uint32_t flipped_count, flips;
     lami_event events[LAMI_UI_EVENTS];
     uint32_t event_count;
 } lami_ui;

@@ -105,6 +105,7 @@ bool lami_ui_is_open(const lami_ui *ui, uint64_t id, bool open) {
 void lami_ui_flip(lami_ui *ui, uint64_t id) {
     const uint32_t index = find_flipped(ui, id);
     const bool found = index < ui->flipped_count;
+    ui->flips++;
     if (found || ui->flipped_count == LAMI_UI_FOLDS) {
         uint64_t *gone = &ui->flipped[found ? index : 0];
         memmove(gone, gone + 1, (size_t)(ui->flipped + --ui->flipped_count - gone) * sizeof id);
