@@ -112,7 +112,9 @@ void lam_decision_retire(lam_self *self, const lam_decision *decision, const lam
 
 const lam_decider *lam_decision_peek(const lam_view *view, const lam_decision *decision,
                                      lam_turn *turn) {
-    *turn = (lam_turn){.tick = lam_world_tick(view->world), .degree = 1};
+    *turn = (lam_turn){.tick = lam_world_tick(view->world),
+                       .holder = (uint64_t)view->agent.generation << 32 | view->agent.index,
+                       .degree = 1};
     if (!decision || !decision->decider) {
         return NULL;
     }

@@ -81,6 +81,19 @@ static bool is_broken(const void *plan, const void *state) {
     return !script || ((const lami_standing *)state)->broken == script->fingerprint;
 }
 
+static void outline(const lam_view *view, const void *memory, const void *state,
+                    const lam_outline *rows) {
+    const lami_script *script = ((const action_plan *)memory)->script;
+    const lami_standing *standing = state;
+    lam_error words;
+    lami_script_whereabouts(script, standing, view->agent, words.message, sizeof words.message);
+    lam_outline_add(rows,
+                    &(lam_outline_row){"script", .mark = standing->broken == script->fingerprint
+                                                             ? LAM_OUTLINE_TROUBLE
+                                                             : LAM_OUTLINE_PLAIN},
+                    "%s", words.message);
+}
+
 lam_status lami_register_action(lami_host *host) {
     const lam_action_def action = {
         .name = "lua",
@@ -94,6 +107,7 @@ lam_status lami_register_action(lami_host *host) {
         .stop = stop,
         .hear = hear,
         .serial = true,
+        .outline = outline,
         .user = host,
         .form = lami_role_form(LAMI_ACTION),
         .is_broken = is_broken,

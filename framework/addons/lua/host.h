@@ -189,6 +189,10 @@ lami_run *lami_run_find(const lami_host *host, lam_agent agent, uint64_t key);
 lami_run *lami_run_open(lami_host *host, lam_agent agent, const lami_script *script);
 void lami_run_close(lami_host *host, lami_run *run);
 
+/* Puts into words where an agent's script stands: "waits at guard.lua:12". */
+void lami_script_whereabouts(const lami_script *script, const lami_standing *standing,
+                             lam_agent agent, char *text, size_t size);
+
 /* ---- Calls. Start from the first members of a lami_call ---- */
 
 /* Finds the run, or begins one. False if the script is broken. */

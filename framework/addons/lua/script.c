@@ -293,3 +293,30 @@ lami_script *lami_script_load(lami_host *host, lam_builder *builder, lami_role r
                      def->call ? ", function " : "", def->call ? def->call : "");
     return script;
 }
+
+/* The innermost line of the script's own in a coroutine that waits, or 0. */
+static uint32_t line_waited_at(lua_State *thread) {
+    lua_Debug frame;
+    for (int level = 0; thread && lua_getstack(thread, level, &frame); level++) {
+        if (lua_getinfo(thread, "l", &frame) && frame.currentline > 0) {
+            return (uint32_t)frame.currentline;
+        }
+    }
+    return 0;
+}
+
+void lami_script_whereabouts(const lami_script *script, const lami_standing *standing,
+                             lam_agent agent, char *text, size_t size) {
+    const lami_run *run = lami_run_find(script->host, agent, script->key);
+    const uint32_t line = run ? line_waited_at(run->thread) : 0;
+    const lam_place place = lami_place_within(script->origin, line > 0 ? line : script->line, 1);
+    const char *folder_end = strrchr(place.file, '/');
+    const char *file = folder_end ? folder_end + 1 : place.file;
+    if (standing->broken == script->fingerprint) {
+        lam_format(text, size, "%s stopped on an error", file);
+    } else if (line > 0) {
+        lam_format(text, size, "waits at %s:%u", file, (unsigned)place.line);
+    } else {
+        lam_format(text, size, "%s", file);
+    }
+}

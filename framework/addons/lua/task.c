@@ -3,6 +3,7 @@
 
 #include <lamina/base/number.h>
 #include <lamina/techniques/decide/machine.h>
+#include <lamina/techniques/decide/parts.h>
 
 #include <string.h>
 
@@ -106,6 +107,18 @@ static lami_script *load(lam_compiler *compiler, lam_builder *builder,
     return script;
 }
 
+static void probe(lam_turn *turn, const void *memory, const void *item, lam_part_info *info) {
+    (void)item;
+    const task_plan *plan = memory;
+    const lami_standing *standing = lam_turn_state(turn, plan->standing);
+    const lam_agent agent = {(uint32_t)turn->holder, (uint32_t)(turn->holder >> 32)};
+    if (plan->script) {
+        lami_script_whereabouts(plan->script, standing, agent, info->note, sizeof info->note);
+        info->status =
+            standing->broken == plan->script->fingerprint ? LAM_PART_BARRED : info->status;
+    }
+}
+
 static void compile(lam_compiler *compiler, const void *settings, void *memory) {
     const lam_lua_script_def *def = settings;
     task_plan *plan = memory;
@@ -116,6 +129,7 @@ static void compile(lam_compiler *compiler, const void *settings, void *memory) 
     lam_builder *builder = lam_compiler_builder(compiler);
     plan->script = builder ? load(compiler, builder, def) : NULL;
     plan->standing = lam_compiler_state(compiler, "standing", lami_standing_table(), 1);
+    lam_compiler_probe(compiler, probe, NULL);
     add_children(compiler, plan->script, def);
 }
 

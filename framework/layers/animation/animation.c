@@ -154,6 +154,7 @@ const lam_layer_def *lam_animation_layer(void) {
         .update = update,
         .retire = lami_animation_retire,
         .draw = lami_animation_draw_poses,
+        .outline = lami_animation_outline,
         .file = "framework/layers/animation/",
         .form = &lami_animation_form,
     };

@@ -158,6 +158,7 @@ float lami_animation_stretched(const animation_player *player, float rate);
 
 /* pose.c */
 void lami_animation_draw_poses(const lam_view *view, const lam_draw *draw);
+void lami_animation_outline(const lam_view *view, const lam_outline *rows);
 
 /* retire.c */
 void lami_animation_retire(lam_self *self, const void *next_plan);

@@ -110,3 +110,46 @@ void lami_animation_draw_poses(const lam_view *view, const lam_draw *draw) {
         }
     }
 }
+
+static void outline_channel(const lam_view *view, const animation_channel *channel,
+                            const lam_outline *rows) {
+    const lam_pose pose = pose_of(view, channel);
+    lam_outline_row row = {channel->text, .mark = LAM_OUTLINE_LIVE};
+    if (pose.clip.id != 0) {
+        const char *old =
+            pose.old.weight > 0 ? lam_world_name_text(view->world, pose.old.clip) : "";
+        row.has_share = true;
+        row.share = lam_clamp(pose.progress, 0, 1);
+        lam_outline_add(rows, &row, "%s, frame %u%s%s%s%s",
+                        lam_world_name_text(view->world, pose.clip), (unsigned)pose.frame,
+                        pose.ended ? ", ended" : "", pose.committed ? ", committed" : "",
+                        *old ? ", fading from " : "", old);
+    } else if (channel->turn_rate > 0) {
+        lam_outline_add(rows, &row, "turned by %.0f degrees",
+                        (double)(lam_angle_wrap(pose.angle - view->body->heading) * 180 / LAM_PI));
+    } else {
+        row.mark = LAM_OUTLINE_IDLE;
+        lam_outline_add(rows, &row, "no clip");
+    }
+}
+
+void lami_animation_outline(const lam_view *view, const lam_outline *rows) {
+    const animation_plan *plan = view->plan;
+    lam_error clips = {LAM_OK, ""};
+    for (uint32_t i = 0; i < plan->channel_count; i++) {
+        const char *clip = lam_world_name_text(view->world, pose_of(view, &plan->channels[i]).clip);
+        lam_error_set(&clips, LAM_OK, "%s%s%s", clips.message, *clip && *clips.message ? " + " : "",
+                      clip);
+    }
+    lam_outline_add(rows, &(lam_outline_row){""}, "%s", *clips.message ? clips.message : "no clip");
+    for (uint32_t i = 0; i < plan->channel_count; i++) {
+        outline_channel(view, &plan->channels[i], rows);
+    }
+    for (uint32_t i = 0; i < plan->window_count; i++) {
+        const bool open = is_open(view, &plan->windows[i]);
+        lam_outline_add(rows,
+                        &(lam_outline_row){lam_world_name_text(view->world, plan->windows[i].name),
+                                           .mark = open ? LAM_OUTLINE_LIVE : LAM_OUTLINE_IDLE},
+                        "window %s", open ? "open" : "shut");
+    }
+}

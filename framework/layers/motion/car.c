@@ -87,13 +87,18 @@ static void bind(lam_builder *builder, const void *given, void *memory) {
     plan->fix = bind_if_there(builder, "road", lam_road_fix_table());
 }
 
-static lam_car car_of(const lam_self *self, const car_plan *plan) {
-    const lam_car *own = plan->own_car.id != 0 ? lam_self_fact(self, plan->own_car) : NULL;
+static lam_car car_of(const uint8_t *facts, const car_plan *plan) {
+    const lam_car *own =
+        plan->own_car.id != 0 ? (const void *)(facts + plan->own_car.offset) : NULL;
     return own && own->limits.grip > 0 ? completed(*own, plan->car.metre) : plan->car;
 }
 
-static float tyres_of(const lam_self *self, const car_plan *plan) {
-    const float grip = plan->grip.id != 0 ? lam_self_float(self, plan->grip) : 0;
+static float float_if_there(const uint8_t *facts, lam_slot slot) {
+    return slot.id != 0 ? *(const float *)(facts + slot.offset) : 0;
+}
+
+static float tyres_of(const uint8_t *facts, const car_plan *plan) {
+    const float grip = float_if_there(facts, plan->grip);
     return grip > 0 ? lam_min(grip, LAM_ROAD_MAX_GRIP) : 1;
 }
 
@@ -131,14 +136,14 @@ static float least_grip(const void *road, lam_racetrack_spot centre, float lengt
 
 static lam_handling handling(lam_self *self, const lam_vehicle *vehicle) {
     const car_plan *plan = vehicle->plan;
-    const lam_car car = car_of(self, plan);
+    const lam_car car = car_of(self->facts, plan);
     const float surface =
         plan->road && vehicle->goal->kind != LAM_GOAL_LANE
             ? lam_road_grip(plan->road, find_spot(self, plan, plan->road, vehicle->state))
             : 1;
     return (lam_handling){vehicle->speed > 0 ? lam_min(vehicle->speed, car.limits.top_speed)
                                              : car.limits.top_speed,
-                          GOAL_BRAKING * car.limits.grip * tyres_of(self, plan) * surface,
+                          GOAL_BRAKING * car.limits.grip * tyres_of(self->facts, plan) * surface,
                           vehicle->response + GOAL_LAG};
 }
 
@@ -265,13 +270,13 @@ static void drive(lam_self *self, const lam_vehicle *vehicle, const lam_course *
                   lam_vehicle_command *command) {
     const car_plan *plan = vehicle->plan;
     const lam_body *body = self->body;
-    const lam_car car = car_of(self, plan);
+    const lam_car car = car_of(self->facts, plan);
     const lam_driving_seat seat = {
         .car = &car,
         .motion = {body->position, body->velocity, body->heading, body->spin},
         .seconds = vehicle->interval,
-        .grip = tyres_of(self, plan),
-        .shelter = plan->shelter.id != 0 ? lam_self_float(self, plan->shelter) : 0,
+        .grip = tyres_of(self->facts, plan),
+        .shelter = float_if_there(self->facts, plan->shelter),
         .overruled = !vehicle->driving};
     const lam_driving_command made = vehicle->goal->kind == LAM_GOAL_LANE
                                          ? drive_lane(self, vehicle, &seat)
@@ -286,6 +291,66 @@ static void drive(lam_self *self, const lam_vehicle *vehicle, const lam_course *
         command->explained = LAM_CONTROL_THROTTLE;
         command->cause = explain_pedals(self, vehicle, &made, car.metre);
     }
+}
+
+static void draw_path(const lam_view *view, const void *memory, const void *own,
+                      const lam_draw *draw) {
+    const car_plan *plan = memory;
+    const car_state *state = own;
+    const lam_road *road =
+        lam_road_find(view->world, lam_world_name_text(view->world, state->road));
+    lam_goal goal;
+    lam_signal_read(view->world, view->agent, LAM_SIGNAL_MOVE, LAM_PAYLOAD(goal));
+    if (!road || goal.kind != LAM_GOAL_LANE) {
+        return;
+    }
+    lam_road_lane asked;
+    lam_signal_read(view->world, view->agent, plan->lane, LAM_PAYLOAD(asked));
+    const lam_body *body = view->body;
+    const lam_car car = car_of(view->facts, plan);
+    const lam_driving_seat seat = {&car,
+                                   {body->position, body->velocity, body->heading, body->spin},
+                                   ((const motion_plan *)view->plan)->interval,
+                                   tyres_of(view->facts, plan),
+                                   float_if_there(view->facts, plan->shelter)};
+    const lam_driving_lane lane = lane_on(road, &asked);
+    lam_driving_draw(&seat, &lane,
+                     lam_racetrack_locate(lane.track, body->position, state->spot.along),
+                     (const void *)(view->state + plan->driving.offset), draw);
+}
+
+static const char *manoeuvre_text(const lam_driving_report *report,
+                                  const lam_driving_state *state) {
+    if (report->sliding || report->turning || report->reversing) {
+        return report->sliding ? "sliding" : report->turning ? "turning round" : "reversing";
+    }
+    if (state->sidestep != 0) {
+        return "going round what blocked it";
+    }
+    return state->in_refuge ? "too fast to change lane yet" : NULL;
+}
+
+static void outline(const lam_view *view, const void *memory, const void *own,
+                    const lam_outline *rows) {
+    (void)own;
+    const car_plan *plan = memory;
+    const lam_driving_report *report = (const void *)(view->facts + plan->report.slot.offset);
+    const lam_driving_state *state = (const void *)(view->state + plan->driving.offset);
+    lam_outline_add(rows, &(lam_outline_row){"wants"}, "%.1f%s", (double)report->speed,
+                    report->excess > 0 ? ", so it slows" : "");
+    lam_outline_add(rows,
+                    &(lam_outline_row){"lane", .mark = report->to_edge == 0 && report->speed > 0
+                                                           ? LAM_OUTLINE_TROUBLE
+                                                           : LAM_OUTLINE_PLAIN},
+                    "%.1f to the %s of it", (double)fabsf(report->error),
+                    report->error > 0 ? "left" : "right");
+    const char *manoeuvre = manoeuvre_text(report, state);
+    lam_outline_add(
+        rows,
+        &(lam_outline_row){"manoeuvre", .mark = manoeuvre ? LAM_OUTLINE_LIVE : LAM_OUTLINE_IDLE},
+        "%s", manoeuvre ? manoeuvre : "none");
+    lam_outline_add(rows, &(lam_outline_row){"trust", .has_share = true, .share = 1 - state->doubt},
+                    "%.0f%% of its grip", (double)(100 * (1 - state->doubt)));
 }
 
 static const lam_setting limit_settings[] = {
@@ -333,6 +398,8 @@ lam_status lami_car_attach(lam_world *world) {
         .drive = drive,
         .form = &car_form,
         .declare = declare,
+        .draw = draw_path,
+        .outline = outline,
     };
     return lam_vehicle_register(world, &model);
 }

@@ -6,6 +6,7 @@ lamina_sources += files(
   'goal.c',
   'lookahead.c',
   'motion.c',
+  'outline.c',
   'progress.c',
   'update.c',
   'vehicles.c',

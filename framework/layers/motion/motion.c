@@ -154,6 +154,7 @@ const lam_layer_def *lam_motion_layer(void) {
         .draw = lami_motion_draw,
         .file = "framework/layers/motion/",
         .form = &lami_motion_form,
+        .outline = lami_motion_outline,
     };
     return &layer;
 }

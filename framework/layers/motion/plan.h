@@ -136,6 +136,7 @@ uint32_t lami_motion_look_ahead(lam_self *self, const lam_vehicle *vehicle,
 lam_vehicle lami_motion_vehicle(const lam_self *self, const motion_task *task);
 void lami_motion_update(lam_self *self);
 void lami_motion_draw(const lam_view *view, const lam_draw *draw);
+void lami_motion_outline(const lam_view *view, const lam_outline *rows);
 
 /* vehicles.c. Registers the built-in models. */
 lam_status lami_motion_attach(lam_world *world, void *user);

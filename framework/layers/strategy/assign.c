@@ -62,6 +62,18 @@ static void compile_objective(lam_compiler *compiler, const lam_objective_def *d
     objective->task = lam_compiler_task(compiler, &work);
 }
 
+static void probe_objective(lam_turn *turn, const void *plan, const void *item,
+                            lam_part_info *info) {
+    (void)plan;
+    const objective_plan *objective = item;
+    const double strength = lam_turn_get(turn, objective->strength);
+    info->choice = info->has_score = true;
+    info->score = lam_turn_value(turn, objective->weight, 1);
+    info->status = strength > 0 ? LAM_PART_RUNNING : LAM_PART_IDLE;
+    lam_part_note(info, "has %.3g of %.3g needed", strength,
+                  (double)lam_turn_value(turn, objective->need, 1));
+}
+
 static void compile(lam_compiler *compiler, const void *settings, void *plan) {
     const lam_assign_def *def = settings;
     assign_plan *assign = plan;
@@ -98,6 +110,7 @@ static void compile(lam_compiler *compiler, const void *settings, void *plan) {
     }
     for (uint32_t i = 0; i < assign->play.cast.count; i++) {
         if (lam_compiler_enter(compiler, "objective", roles[i].name, &def->objectives[i])) {
+            lam_compiler_probe(compiler, probe_objective, &assign->objectives[i]);
             compile_objective(compiler, &def->objectives[i], &assign->objectives[i]);
         }
         lam_compiler_leave(compiler);

@@ -42,6 +42,14 @@ static bool is_one_word(const char *name) {
     return true;
 }
 
+static void probe_role(lam_turn *turn, const void *plan, const void *item, lam_part_info *info) {
+    (void)plan;
+    const role_plan *role = item;
+    const double count = lam_turn_get(turn, (lam_variable){LAM_FLOAT, role->count_fact});
+    info->status = count > 0 ? LAM_PART_RUNNING : LAM_PART_IDLE;
+    lam_part_note(info, "role of %.0f member%s", count, count == 1 ? "" : "s");
+}
+
 static void compile_role(lam_compiler *compiler, const lam_role_def *def, role_plan *role,
                          lam_role_need *need) {
     const uint32_t count = def->count != 0 ? def->count : 1;
@@ -58,6 +66,7 @@ static void compile_role(lam_compiler *compiler, const lam_role_def *def, role_p
                            "a role's name is one word of letters, digits and underscores");
         return;
     }
+    lam_compiler_probe(compiler, probe_role, role);
     role->count_fact = lami_role_fact(compiler, def->name, "count").offset;
     role->distance_fact = lami_role_fact(compiler, def->name, "distance").offset;
     role->when = lami_survey_compile(compiler, def->when);

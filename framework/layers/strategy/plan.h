@@ -5,6 +5,7 @@
 #include <lamina/core/fact.h>
 #include <lamina/core/target.h>
 #include <lamina/layers/strategy.h>
+#include <lamina/techniques/decide/parts.h>
 
 #define STRATEGY_NAME "strategy"
 

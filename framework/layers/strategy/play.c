@@ -52,6 +52,8 @@ static const lam_task *compile_work(lam_compiler *compiler, const lam_play_step_
     return list.task_count > 0 ? lam_compiler_task(compiler, &all) : NULL;
 }
 
+static lam_part_probe probe_step;
+
 static void compile_steps(lam_compiler *compiler, const lam_squad_play_def *def, play_plan *play) {
     play->steps = lam_compiler_allocate(compiler, def->step_count, sizeof *play->steps);
     play->step_count = play->steps ? def->step_count : 0;
@@ -72,6 +74,7 @@ static void compile_steps(lam_compiler *compiler, const lam_squad_play_def *def,
         }
         const uint32_t part = lam_compiler_enter(compiler, "step", step->text, given);
         if (part != 0) {
+            lam_compiler_probe(compiler, probe_step, step);
             step->until = lam_compiler_expression(compiler, given->until);
             step->ticks = lam_compiler_ticks(compiler, "seconds", &given->seconds);
             step->task = compile_work(compiler, given);
@@ -265,6 +268,22 @@ static void stop(lam_turn *turn, const void *plan, lam_result result) {
         lami_cast_publish(self, &play->cast, *run);
     }
     *run = 0;
+}
+
+static void probe_step(lam_turn *turn, const void *plan, const void *item, lam_part_info *info) {
+    const play_plan *play = plan;
+    const step_plan *step = item;
+    const play_state *state = lam_turn_state(turn, play->state);
+    info->choice = true;
+    if (current_step(turn, play) == step) {
+        info->status = LAM_PART_RUNNING;
+        if (step->until) {
+            lam_part_note(info, "until %s", lam_expression_text(step->until));
+        }
+        if (state->step_done) {
+            lam_part_note(info, "its work is done");
+        }
+    }
 }
 
 static void describe(const lam_turn *turn, const void *plan, lam_writer *text) {

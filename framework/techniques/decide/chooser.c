@@ -80,10 +80,16 @@ static uint32_t find(const lami_chooser *chooser, uint32_t key) {
     return NO_COURSE;
 }
 
+static void probe_course(lam_turn *turn, const void *plan, const void *item, lam_part_info *info) {
+    (void)plan;
+    const lami_course *course = item;
+    lami_chooser_probe(turn, course->chooser, (uint32_t)(course - course->chooser->courses), info);
+}
+
 uint32_t lami_chooser_add(lam_compiler *compiler, lami_chooser *chooser, const char *name,
                           const lam_task_def *task) {
-    lami_course course = {lam_compiler_text(compiler, name),
-                          .key = lam_compiler_identity(compiler)};
+    lami_course course = {lam_compiler_text(compiler, name), .key = lam_compiler_identity(compiler),
+                          .chooser = chooser};
     while (course.key == 0 || find(chooser, course.key) != NO_COURSE) {
         course.key++;
     }
@@ -93,6 +99,7 @@ uint32_t lami_chooser_add(lam_compiler *compiler, lami_chooser *chooser, const c
     }
     course.task = lam_compiler_task(compiler, task);
     chooser->courses[chooser->count] = course;
+    lam_compiler_probe(compiler, probe_course, &chooser->courses[chooser->count]);
     return chooser->count++;
 }
 
@@ -166,4 +173,17 @@ void lami_chooser_describe(const lam_turn *turn, const lami_chooser *chooser, la
     const uint32_t ticks = turn->tick - commitment_of(turn, chooser)->since;
     lam_write_text(text, "%s for %.1f s", chooser->courses[current].name,
                    (double)((float)ticks * chooser->tick_seconds));
+}
+
+void lami_chooser_probe(const lam_turn *turn, const lami_chooser *chooser, uint32_t index,
+                        lam_part_info *info) {
+    info->choice = true;
+    if (index != NO_COURSE && lami_chooser_current(turn, chooser) == index) {
+        info->status = LAM_PART_RUNNING;
+        info->seconds =
+            (float)(turn->tick - commitment_of(turn, chooser)->since) * chooser->tick_seconds;
+        if (lami_chooser_dwells(turn, chooser)) {
+            lam_part_note(info, "dwelling");
+        }
+    }
 }

@@ -4,7 +4,7 @@
 #define LAMINA_DECIDE_CHOOSER_H
 
 #include <lamina/techniques/decide/choosing.h>
-#include <lamina/techniques/decide/compiler.h>
+#include <lamina/techniques/decide/parts.h>
 
 /* The index of no course. */
 #define NO_COURSE UINT32_MAX
@@ -15,6 +15,7 @@ typedef struct lami_course {
     lam_name published;
     uint32_t key; /* what the state knows it by, which an edit keeps. Never 0 */
     const lam_task *task;
+    const struct lami_chooser *chooser;
 } lami_course;
 
 typedef struct lami_chooser {
@@ -39,7 +40,8 @@ extern const lam_form lami_named_task_form;
 bool lami_chooser_compile(lam_compiler *compiler, const lam_choosing *def, uint32_t room,
                           lami_chooser *chooser);
 
-/* Makes the current part the next course, and returns its index. */
+/* Makes the current part the next course, and returns its index. It gives that part a probe, which
+ * a technique may then replace. */
 uint32_t lami_chooser_add(lam_compiler *compiler, lami_chooser *chooser, const char *name,
                           const lam_task_def *task);
 
@@ -65,6 +67,10 @@ void lami_chooser_stop(lam_turn *turn, const lami_chooser *chooser, lam_result r
 
 /* "chase for 1.5 s", or "nothing". */
 void lami_chooser_describe(const lam_turn *turn, const lami_chooser *chooser, lam_writer *text);
+
+/* Says whether a course is the current one, and for how long. */
+void lami_chooser_probe(const lam_turn *turn, const lami_chooser *chooser, uint32_t index,
+                        lam_part_info *info);
 
 /* Whether an expression is missing or reads no fact. */
 bool lami_is_fixed(const lam_expression *expression);

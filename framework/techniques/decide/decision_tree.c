@@ -120,6 +120,8 @@ static uint32_t compile_default(lam_compiler *compiler, decision_plan *plan,
     return course;
 }
 
+static lam_part_probe probe_branch;
+
 static void compile_branch(lam_compiler *compiler, decision_plan *plan, const lam_branch_def *def,
                            branch *made) {
     check_branch(compiler, def);
@@ -149,6 +151,7 @@ static void compile_fork(lam_compiler *compiler, decision_plan *plan, const lam_
             warn_if_shadowed(compiler, defs, i);
             fork->branches[i].course = fork->course;
             compile_branch(compiler, plan, def, &fork->branches[i]);
+            lam_compiler_probe(compiler, probe_branch, &fork->branches[i]);
             compile_fork(compiler, plan, def->branches, def->branch_count, &fork->branches[i]);
         }
         lam_compiler_leave(compiler);
@@ -216,6 +219,19 @@ static void stop(lam_turn *turn, const void *memory, lam_result result) {
     const decision_plan *plan = memory;
     *(lam_name *)lam_turn_state(turn, plan->reached) = (lam_name){0};
     lami_chooser_stop(turn, &plan->chooser, result);
+}
+
+static void probe_branch(lam_turn *turn, const void *memory, const void *item,
+                         lam_part_info *info) {
+    const decision_plan *plan = memory;
+    const branch *one = item;
+    const uint32_t reached = number_reached(turn, plan);
+    lami_chooser_probe(turn, &plan->chooser, one->branch_count == 0 ? one->course : NO_COURSE,
+                       info);
+    info->condition = one->when;
+    if (reached >= one->number && reached < one->end) {
+        info->status = LAM_PART_RUNNING;
+    }
 }
 
 static void describe(const lam_turn *turn, const void *plan, lam_writer *text) {

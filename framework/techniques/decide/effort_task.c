@@ -2,7 +2,7 @@
 #include <lamina/techniques/decide/effort.h>
 
 #include <lamina/base/maths.h>
-#include <lamina/techniques/decide/compiler.h>
+#include <lamina/techniques/decide/parts.h>
 
 typedef struct goal_state {
     float share, credit;
@@ -75,6 +75,19 @@ static void compile_goal(lam_compiler *compiler, const lam_effort_goal_def *def,
     goal->task = lam_compiler_task(compiler, &def->task);
 }
 
+static void probe_goal(lam_turn *turn, const void *plan, const void *item, lam_part_info *info) {
+    (void)plan;
+    const goal_plan *goal = item;
+    const goal_state *state = lam_turn_state(turn, goal->state);
+    info->choice = info->has_score = true;
+    info->score = state->share;
+    info->status = state->active ? LAM_PART_RUNNING : LAM_PART_IDLE;
+    if (goal->price) {
+        lam_part_note(info, "has saved %.0f of %.0f", (double)state->credit,
+                      (double)lam_turn_value(turn, goal->price, 0));
+    }
+}
+
 static void compile(lam_compiler *compiler, const void *settings, void *plan) {
     const lam_effort_def *def = settings;
     effort_plan *effort = plan;
@@ -98,6 +111,7 @@ static void compile(lam_compiler *compiler, const void *settings, void *plan) {
                 lam_compiler_fault(compiler, goal->price, LAM_INVALID,
                                    "a goal with a `price` needs the effort's `funds`");
             }
+            lam_compiler_probe(compiler, probe_goal, &effort->goals[i]);
             compile_goal(compiler, goal, &effort->goals[i]);
         }
         lam_compiler_leave(compiler);

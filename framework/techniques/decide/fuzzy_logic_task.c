@@ -1,8 +1,8 @@
 /* The task `fuzzy`: an engine between expressions and variables. */
 #include "fuzzy_logic_engine.h"
 
-#include <lamina/techniques/decide/compiler.h>
 #include <lamina/techniques/decide/fll.h>
+#include <lamina/techniques/decide/parts.h>
 
 #include <float.h>
 #include <string.h>
@@ -10,6 +10,7 @@
 typedef struct published_output {
     lam_variable variable;
     uint32_t memory; /* where its lam_fuzzy_memory lies in the state */
+    double least, most;
 } published_output;
 
 typedef struct fuzzy_plan {
@@ -74,6 +75,23 @@ static const char *bound_to(const bound_side *side, const char *name) {
     return name;
 }
 
+static void probe_output(lam_turn *turn, const void *plan, const void *item, lam_part_info *info) {
+    (void)plan;
+    const published_output *output = item;
+    const lam_fuzzy_memory *memory = lam_turn_state(turn, output->memory);
+    const double range = output->most - output->least;
+    info->status = memory->fresh ? LAM_PART_PLAIN : LAM_PART_IDLE;
+    if (!memory->fresh) {
+        lam_part_note(info, "no rule fires");
+    } else if (range > 0 && isfinite(range)) {
+        lam_part_note(info, "%.3g, of %g to %g", memory->value, output->least, output->most);
+    } else {
+        lam_part_note(info, "%.3g", memory->value);
+    }
+}
+
+static lam_part_probe probe_engine;
+
 static void bind(lam_compiler *compiler, const lam_fuzzy_task_def *def,
                  const lam_fuzzy_engine_def *engine, fuzzy_plan *fuzzy) {
     const bound_side inputs = {"input",        def->inputs,         def->input_count,
@@ -91,9 +109,13 @@ static void bind(lam_compiler *compiler, const lam_fuzzy_task_def *def,
         published_output *output = &fuzzy->outputs[index];
         output->variable = lam_compiler_declare(compiler, bound_to(&outputs, name), LAM_FLOAT);
         lam_compiler_enter(compiler, "output", name, &engine->outputs[index]);
+        output->least = engine->outputs[index].variable.least;
+        output->most = engine->outputs[index].variable.most;
+        lam_compiler_probe(compiler, probe_output, output);
         output->memory = lam_compiler_state(compiler, "memory", lam_fuzzy_memory_table(), 1);
         lam_compiler_leave(compiler);
     }
+    lam_compiler_probe(compiler, probe_engine, NULL);
     for (uint32_t index = 0; index < engine->input_count; index++) {
         fuzzy->inputs[index] =
             lam_compiler_expression(compiler, bound_to(&inputs, engine->inputs[index].name));
@@ -205,6 +227,19 @@ static void describe(const lam_turn *turn, const void *plan, lam_writer *text) {
         if (lam_name_equal(fuzzy->rule_names[index], *leading)) {
             lam_write_text(text, ", mostly by '%s'", engine->rules[index].text);
             break;
+        }
+    }
+}
+
+static void probe_engine(lam_turn *turn, const void *plan, const void *item, lam_part_info *info) {
+    (void)item;
+    const fuzzy_plan *fuzzy = plan;
+    const lam_name *leading = lam_turn_state(turn, fuzzy->leading);
+    for (uint32_t i = 0; info->is_summary && i < fuzzy->engine->rule_count; i++) {
+        if (lam_name_equal(fuzzy->rule_names[i], *leading)) {
+            info->is_summary = false;
+            info->note[0] = '\0';
+            lam_part_note(info, "mostly: %s", fuzzy->engine->rules[i].text);
         }
     }
 }

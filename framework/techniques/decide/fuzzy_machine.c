@@ -242,6 +242,28 @@ static void describe(const lam_turn *turn, const void *plan, lam_writer *text) {
     lam_write_text(text, "%s", *separator ? "" : "no state is active");
 }
 
+void lami_fuzzy_state_probe(lam_turn *turn, const void *plan, const void *item,
+                            lam_part_info *info) {
+    const lami_fuzzy_machine *machine = plan;
+    const lami_fuzzy_state *state = item;
+    const lami_fuzzy_record *record = lam_turn_state(turn, state->record);
+    float degrees[LAM_MAX_FUZZY_STATES] = {0};
+    work_out_degrees(turn, machine, active_states(turn, machine), degrees);
+    info->choice = info->has_score = true;
+    info->status = record->active ? LAM_PART_RUNNING : LAM_PART_IDLE;
+    info->score = record->active ? degrees[state - machine->states] : record->level;
+    if (!record->active && state->degree) {
+        lam_part_note(info, "by %s", lam_expression_text(state->degree));
+    }
+}
+
+void lami_blended_output_probe(lam_turn *turn, const void *plan, const void *item,
+                               lam_part_info *info) {
+    (void)plan;
+    info->status = LAM_PART_PLAIN;
+    lam_part_note(info, "%.3g", lam_turn_get(turn, ((const lami_blended_output *)item)->variable));
+}
+
 static const lam_task_kind fuzzy_machine_kind = {
     .name = "fuzzy_machine",
     .form = &lami_fuzzy_machine_form,

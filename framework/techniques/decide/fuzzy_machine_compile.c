@@ -168,6 +168,7 @@ static void compile_state(lam_compiler *compiler, const lam_fuzzy_machine_def *m
 static uint32_t compile_output(lam_compiler *compiler, const lam_blended_output_def *def,
                                lami_blended_output *output) {
     const uint32_t part = lam_compiler_enter(compiler, "output", def->name, def);
+    lam_compiler_probe(compiler, lami_blended_output_probe, output);
     *output = (lami_blended_output){
         lam_compiler_declare(compiler, def->name, LAM_FLOAT),
         lam_compiler_number(compiler, "default", &def->fallback, -FLT_MAX, FLT_MAX), def->blend};
@@ -229,6 +230,7 @@ void lami_fuzzy_machine_compile(lam_compiler *compiler, const void *settings, vo
         lami_fuzzy_state *state = &machine->states[i];
         const uint32_t part = lam_compiler_enter(compiler, "state", state_def->name, state_def);
         if (part) {
+            lam_compiler_probe(compiler, lami_fuzzy_state_probe, state);
             state->inertia = compile_inertia(compiler, &state_def->inertia, inertia);
             compile_state(compiler, def, state_def, state);
         }

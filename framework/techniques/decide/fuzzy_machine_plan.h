@@ -2,8 +2,8 @@
 #ifndef LAMINA_DECIDE_FUZZY_MACHINE_PLAN_H
 #define LAMINA_DECIDE_FUZZY_MACHINE_PLAN_H
 
-#include <lamina/techniques/decide/compiler.h>
 #include <lamina/techniques/decide/fuzzy_machine.h>
+#include <lamina/techniques/decide/parts.h>
 
 typedef struct lami_blended_output {
     lam_variable variable;
@@ -46,5 +46,7 @@ typedef struct lami_fuzzy_record {
 
 extern const lam_form lami_fuzzy_machine_form;
 void lami_fuzzy_machine_compile(lam_compiler *compiler, const void *settings, void *plan);
+
+lam_part_probe lami_fuzzy_state_probe, lami_blended_output_probe;
 
 #endif

@@ -217,3 +217,41 @@ void lami_machine_describe(const lam_turn *turn, const void *plan, lam_writer *t
         lam_write_text(text, "; left %s (%s)", last.from, last.reason);
     }
 }
+
+static void note_staying(const lam_machine *machine, const lam_turn *turn, const lami_state *state,
+                         lam_part_info *info) {
+    if (turn->tick - lami_region_place(turn, state->region)->since < state->dwell) {
+        lam_part_note(info, "dwelling");
+    } else if (state->stay && lam_turn_holds(turn, state->stay)) {
+        lam_part_note(info, "stays while %s", lam_expression_text(state->stay));
+    }
+    lam_state_change change;
+    for (uint32_t age = 0; lam_machine_log(machine, turn, age, &change); age++) {
+        if (change.to == state->text) {
+            if (*change.from) {
+                lam_part_note(info, "after %s", change.from);
+            }
+            return;
+        }
+    }
+}
+
+void lami_state_probe(lam_turn *turn, const void *plan, const void *item, lam_part_info *info) {
+    const lam_machine *machine = plan;
+    const lami_state *state = item;
+    const uint32_t left =
+        state->cooldown > 0 ? *(const uint32_t *)lam_turn_state(turn, state->left) : 0;
+    info->choice = true;
+    if (lami_state_is_active(turn, state)) {
+        info->status = LAM_PART_RUNNING;
+        info->seconds = seconds_in(machine, turn, state);
+        note_staying(machine, turn, state, info);
+    } else if (lami_state_is_waiting(machine, turn, state)) {
+        info->status = LAM_PART_PAUSED;
+        lam_part_note(info, "interrupted");
+    } else if (left != 0 && turn->tick + 1 - left < state->cooldown) {
+        info->status = LAM_PART_BARRED;
+        info->seconds = (float)(state->cooldown - (turn->tick + 1 - left)) * machine->tick_seconds;
+        lam_part_note(info, "cooling down");
+    }
+}

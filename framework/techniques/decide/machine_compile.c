@@ -309,6 +309,7 @@ static void compile_region(const machine_build *build, lami_region *region) {
         state->text = lam_compiler_text(compiler, state->def->name);
         state->part = lam_compiler_enter(compiler, "state", state->def->name, state->def);
         if (state->part) {
+            lam_compiler_probe(compiler, lami_state_probe, state);
             compile_state(build, state);
         }
         lam_compiler_leave(compiler);

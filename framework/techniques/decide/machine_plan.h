@@ -2,8 +2,8 @@
 #ifndef LAMINA_DECIDE_MACHINE_PLAN_H
 #define LAMINA_DECIDE_MACHINE_PLAN_H
 
-#include <lamina/techniques/decide/compiler.h>
 #include <lamina/techniques/decide/machine.h>
+#include <lamina/techniques/decide/parts.h>
 
 typedef struct lami_state lami_state;
 typedef struct lami_region lami_region;
@@ -251,5 +251,7 @@ bool lami_state_awaits_timer(const lami_run *run, const lami_state *state);
 
 /* machine_access.c */
 void lami_machine_describe(const lam_turn *turn, const void *plan, lam_writer *text);
+
+lam_part_probe lami_state_probe;
 
 #endif

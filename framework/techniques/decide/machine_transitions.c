@@ -182,6 +182,7 @@ void lami_transitions_link(lam_compiler *compiler, const lami_transitions *list)
         const char *manner = transition->interrupt ? ", interrupting" : "";
         if (transition->resume) {
             lam_compiler_link(compiler, list->part, list->part, "%s, resume", transition->caption);
+            lam_compiler_link_condition(compiler, transition->when);
             manner = ", if none waits";
         }
         for (uint32_t j = 0; j < transition->target_count; j++) {
@@ -189,6 +190,7 @@ void lami_transitions_link(lam_compiler *compiler, const lami_transitions *list)
             lam_compiler_link(compiler, list->part, target->state->part, "%s%s%s%s",
                               transition->caption, manner, target->weight ? ", weight " : "",
                               target->weight ? lam_expression_text(target->weight) : "");
+            lam_compiler_link_condition(compiler, transition->when);
         }
     }
 }

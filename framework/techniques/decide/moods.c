@@ -275,6 +275,21 @@ static void describe(const lam_turn *turn, const void *plan, lam_writer *text) {
     }
 }
 
+void lami_mood_probe(lam_turn *turn, const void *plan, const void *item, lam_part_info *info) {
+    const lami_moods *moods = plan;
+    const lami_mood *mood = item;
+    const bool rules =
+        lam_name_equal(*(const lam_name *)lam_turn_state(turn, moods->ruler), mood->name);
+    info->status = rules ? LAM_PART_RUNNING : LAM_PART_PLAIN;
+    info->choice = mood->override != NULL;
+    info->has_score = true;
+    info->score = (float)lam_turn_get(turn, mood->fact);
+    if (mood->override) {
+        lam_part_note(info, "%s %g", rules ? "overrides until" : "overrides at",
+                      (double)(rules ? mood->until : mood->at));
+    }
+}
+
 static const lam_task_kind moods_kind = {
     .name = "moods",
     .form = &lami_moods_form,

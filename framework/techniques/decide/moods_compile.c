@@ -223,6 +223,7 @@ static void compile_mood(lam_compiler *compiler, lami_moods *moods, const lam_mo
                          lami_mood *mood) {
     mood->text = lam_compiler_text(compiler, def->name);
     mood->name = lam_name_of(def->name);
+    lam_compiler_probe(compiler, lami_mood_probe, mood);
     mood->fact = lam_compiler_declare(compiler, def->name, LAM_FLOAT);
     mood->record = lam_compiler_state(compiler, "record", &record_table, 1);
     mood->blames = def->against != NULL;

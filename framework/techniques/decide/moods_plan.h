@@ -2,8 +2,8 @@
 #ifndef LAMINA_DECIDE_MOODS_PLAN_H
 #define LAMINA_DECIDE_MOODS_PLAN_H
 
-#include <lamina/techniques/decide/compiler.h>
 #include <lamina/techniques/decide/moods.h>
+#include <lamina/techniques/decide/parts.h>
 
 typedef struct lami_mood_cause {
     lam_news news; /* with no name if it works by the second */
@@ -66,5 +66,7 @@ typedef struct lami_mood_blame {
 
 extern const lam_form lami_moods_form;
 void lami_moods_compile(lam_compiler *compiler, const void *settings, void *plan);
+
+lam_part_probe lami_mood_probe;
 
 #endif

@@ -11,9 +11,12 @@ static const lam_table course_table = LAM_TABLE(course, course_fields);
 
 /* ---- Compiling ---- */
 
+static lam_part_probe probe_method, probe_task;
+
 static uint32_t compile_method(lam_compiler *compiler, const lam_network_method *def,
                                network_method *method, uint32_t *gates) {
     const uint32_t part = lam_compiler_enter(compiler, "method", method->name, def);
+    lam_compiler_probe(compiler, probe_method, method);
     if (def->needs) {
         lam_compiler_caption(compiler, "needs %s", def->needs);
     }
@@ -47,6 +50,7 @@ static void compile(lam_compiler *compiler, const void *settings, void *memory) 
     for (uint32_t index = 0; index < plan->task_count; index++) {
         const network_task *task = &plan->tasks[index];
         task_parts[index] = lam_compiler_enter(compiler, "task", task->name, &def->tasks[index]);
+        lam_compiler_probe(compiler, probe_task, task);
         for (uint32_t i = task->first; i < task->end; i++) {
             method_parts[i] = compile_method(compiler, &def->tasks[index].methods[i - task->first],
                                              &plan->methods[i], &gates);
@@ -138,6 +142,40 @@ static void describe(const lam_turn *turn, const void *memory, lam_writer *text)
     lami_plan_describe(&plan->model, outline.actions + state->cursor,
                        outline.action_count - state->cursor, text);
     lam_write_text(text, "%s", state->aim == AIM_PLAN ? "; repairing" : "");
+}
+
+/* How the methods from `first` up to `end` stand in the plan: under way, still to come, or neither.
+ */
+static lam_part_status status_of(const network_plan *plan, const lam_turn *turn, uint32_t first,
+                                 uint32_t end) {
+    const course *state = lam_turn_state(turn, plan->state.course);
+    network_outline outline;
+    lam_part_status status = LAM_PART_IDLE;
+    if (lami_plan_is_edited(&plan->model, turn) || !lay_out(plan, turn, &outline)) {
+        return status;
+    }
+    for (uint32_t i = 0; i < state->count && status != LAM_PART_RUNNING; i++) {
+        if (outline.methods[i] >= first && outline.methods[i] < end &&
+            outline.end[i] > state->cursor) {
+            status = outline.first[i] <= state->cursor ? LAM_PART_RUNNING : LAM_PART_PAUSED;
+        }
+    }
+    return status;
+}
+
+static void probe_method(lam_turn *turn, const void *memory, const void *item,
+                         lam_part_info *info) {
+    const network_plan *plan = memory;
+    const network_method *method = item;
+    const uint32_t index = (uint32_t)(method - plan->methods);
+    info->choice = true;
+    info->condition = method->when;
+    info->status = status_of(plan, turn, index, index + 1);
+}
+
+static void probe_task(lam_turn *turn, const void *memory, const void *item, lam_part_info *info) {
+    const network_task *task = item;
+    info->status = status_of(memory, turn, task->first, task->end);
 }
 
 /* ---- From a file ---- */

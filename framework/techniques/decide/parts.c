@@ -38,10 +38,16 @@ bool lam_decider_inspect(const lam_decider *decider, const lam_turn *turn, uint3
     }
     const part_detail *detail = &decider->details[part - 1];
     const uint32_t owner = owner_of(decider, part);
-    lam_turn copy = {turn->facts, turn->state, turn->tick, .user = turn->user, .degree = 1};
+    lam_turn copy = {
+        turn->facts, turn->state, turn->tick, .user = turn->user, .holder = turn->holder,
+        .degree = 1};
     const lam_task_kind *kind = detail->task ? detail->task->kind : NULL;
     *info = (lam_part_info){status_of(detail->task, turn), detail->task != NULL,
                             detail->probe || (kind && kind->describe)};
+    if (info->status == LAM_PART_RUNNING && kind && kind->describe) {
+        info->is_summary = true;
+        describe(decider, detail->task, &copy, info);
+    }
     if (detail->probe && owner > 0) {
         const lam_task *task = decider->details[owner - 1].task;
         info->status = detail->task ? info->status : LAM_PART_IDLE;
@@ -53,9 +59,6 @@ bool lam_decider_inspect(const lam_decider *decider, const lam_turn *turn, uint3
             info->status = LAM_PART_IDLE;
             info->seconds = 0;
         }
-    } else if (info->status == LAM_PART_RUNNING && kind && kind->describe) {
-        info->is_summary = true;
-        describe(decider, detail->task, &copy, info);
     }
     return true;
 }

@@ -113,6 +113,14 @@ static void stop(lam_turn *turn, const void *memory, lam_result result) {
     lami_chooser_stop(turn, &plan->chooser, result);
 }
 
+void lami_situation_probe(lam_turn *turn, const void *memory, const void *item,
+                          lam_part_info *info) {
+    const situation *one = item;
+    info->choice = true;
+    info->condition = one->when;
+    info->status = current_situation(turn, memory) == one ? LAM_PART_RUNNING : LAM_PART_IDLE;
+}
+
 static void describe(const lam_turn *turn, const void *memory, lam_writer *text) {
     const personality_plan *plan = memory;
     const situation *current = current_situation(turn, plan);

@@ -180,6 +180,7 @@ void lami_personality_compile(lam_compiler *compiler, const void *settings, void
         const lam_personality_situation_def *given = &def->situations[i];
         const uint32_t part = lam_compiler_enter(compiler, "situation", given->name, given);
         if (part) {
+            lam_compiler_probe(compiler, lami_situation_probe, &plan->situations[i]);
             compile_situation(&table, given, part, &plan->situations[i]);
         }
         lam_compiler_leave(compiler);

@@ -42,4 +42,6 @@ extern const lam_form lami_personality_form;
 
 void lami_personality_compile(lam_compiler *compiler, const void *settings, void *memory);
 
+lam_part_probe lami_situation_probe;
+
 #endif

@@ -25,9 +25,31 @@ static void link_makers(lam_compiler *compiler, const plan_model *model, plan_ne
     }
 }
 
+static void probe_goal(lam_turn *turn, const void *memory, const void *item, lam_part_info *info) {
+    const planner_plan *plan = memory;
+    const planner_goal *goal = item;
+    const pursuit *state = lam_turn_state(turn, plan->state.pursuit);
+    const uint32_t index = (uint32_t)(goal - plan->goals);
+    info->choice = true;
+    info->condition = goal->when;
+    info->has_score = goal->priority != NULL;
+    info->score = lam_turn_value(turn, goal->priority, 0);
+    if (state->goal == index && state->count > 0) {
+        info->status = LAM_PART_RUNNING;
+        lam_part_note(info, "%u step%s to go", state->count, state->count > 1 ? "s" : "");
+    } else if (plan_has(state->set_aside, index)) {
+        info->status = LAM_PART_BARRED;
+        lam_part_note(info, "no plan was found");
+    } else if (state->sought == index) {
+        info->status = LAM_PART_PAUSED;
+        lam_part_note(info, "being planned");
+    }
+}
+
 static void compile_goal(lam_compiler *compiler, const lam_plan_goal *def, const plan_model *model,
                          planner_goal *goal) {
     const uint32_t part = lam_compiler_enter(compiler, "goal", goal->name, def);
+    lam_compiler_probe(compiler, probe_goal, goal);
     lam_compiler_caption(compiler, "wants %s", def->wants ? def->wants : "");
     if (def->when) {
         lam_compiler_caption(compiler, "when %s", def->when);

@@ -28,6 +28,8 @@ static const lam_field current_fields[] = {
 };
 static const lam_table current_table = LAM_TABLE(current_action, current_fields);
 
+static lam_part_probe probe_action;
+
 static void compile_action(lam_compiler *compiler, const lam_plan_action *def,
                            plan_action *action) {
     action->part = lam_compiler_enter(compiler, "action", action->name, def);
@@ -40,6 +42,7 @@ static void compile_action(lam_compiler *compiler, const lam_plan_action *def,
             }
         }
         action->id = lam_name_of(action->name);
+        lam_compiler_probe(compiler, probe_action, action);
         action->when = lam_compiler_expression(compiler, def->when);
         action->failed_at =
             lam_compiler_state(compiler, "failed at", lam_type_table(LAM_UINT32), 1);
@@ -84,6 +87,7 @@ static void compile_sense(lam_compiler *compiler, const lam_plan_fact *def, plan
 
 void lami_plan_compile_acting(lam_compiler *compiler, const lam_plan_domain *def,
                               plan_model *model) {
+    lam_compiler_probe(compiler, lami_plan_probe, NULL);
     model->budget = def->budget > 0 ? def->budget : USUAL_BUDGET;
     model->effort = def->effort > 0 ? def->effort : USUAL_EFFORT;
     model->tries = lami_plan_limit(compiler, "tries", &def->tries, UINT32_MAX, UINT8_MAX);
@@ -97,6 +101,7 @@ void lami_plan_compile_acting(lam_compiler *compiler, const lam_plan_domain *def
         compile_sense(compiler, &def->facts[i], &model->facts[i]);
     }
     for (uint32_t i = 0; i < model->action_count; i++) {
+        model->actions[i].model = model;
         compile_action(compiler, &def->actions[i], &model->actions[i]);
     }
 }
@@ -364,4 +369,28 @@ void lami_plan_describe(const plan_model *model, const uint8_t *actions, uint32_
         }
         at += repeats;
     }
+}
+
+static void probe_action(lam_turn *turn, const void *plan, const void *item, lam_part_info *info) {
+    (void)plan;
+    const plan_action *action = item;
+    const plan_model *model = action->model;
+    const uint32_t failures = *(const uint8_t *)lam_turn_state(turn, action->failures);
+    info->choice = true;
+    info->condition = action->when;
+    if (lami_plan_current(model, turn) == (uint32_t)(action - model->actions)) {
+        info->status = LAM_PART_RUNNING;
+    } else if (is_resting(model, turn, action)) {
+        info->status = LAM_PART_BARRED;
+        lam_part_note(info, "%s after %u failure%s",
+                      failures >= model->tries ? "given up" : "resting", failures,
+                      failures > 1 ? "s" : "");
+    }
+}
+
+void lami_plan_probe(lam_turn *turn, const void *plan, const void *item, lam_part_info *info) {
+    (void)turn;
+    (void)plan;
+    (void)item;
+    info->is_summary = false;
 }

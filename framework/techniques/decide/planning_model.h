@@ -4,7 +4,7 @@
 
 #include "../bits.h"
 
-#include <lamina/techniques/decide/compiler.h>
+#include <lamina/techniques/decide/parts.h>
 #include <lamina/techniques/decide/planning.h>
 
 enum {
@@ -73,6 +73,7 @@ typedef struct plan_action {
     lam_name id;
     const lam_expression *when;
     const lam_task *task;
+    const struct plan_model *model;
     uint32_t part;
     uint32_t failures;  /* state: uint8_t, in a row */
     uint32_t failed_at; /* state: a tick */
@@ -248,6 +249,9 @@ bool lami_plan_is_invested(const plan_model *model, const lam_turn *turn, const 
 /* Runs the action for this turn, having halted any other. */
 void lami_plan_act(const plan_model *model, lam_turn *turn, const plan_view *view, uint32_t index);
 void lami_plan_halt(const plan_model *model, lam_turn *turn, lam_result why);
+
+/* For the task itself: its `describe` is the plan, which none of its parts shows. */
+lam_part_probe lami_plan_probe;
 
 /* Appends "mine x2, buy". */
 void lami_plan_describe(const plan_model *model, const uint8_t *actions, uint32_t count,

@@ -3,7 +3,7 @@
 #ifndef LAMINA_TECHNIQUES_DECIDE_QUANTITY_H
 #define LAMINA_TECHNIQUES_DECIDE_QUANTITY_H
 
-#include <lamina/techniques/decide/compiler.h>
+#include <lamina/techniques/decide/parts.h>
 
 enum {
     MOST_ROUNDS = UINT16_MAX, /* so that a loop's count takes two bytes */

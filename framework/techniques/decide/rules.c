@@ -265,6 +265,48 @@ static void describe(const lam_turn *turn, const void *memory, lam_writer *text)
     }
 }
 
+void lami_rule_probe(lam_turn *turn, const void *memory, const void *item, lam_part_info *info) {
+    const rules_plan *plan = memory;
+    const rule *one = item;
+    const rule_record *record = record_of(turn, one);
+    const uint32_t since = turn->tick - record->fired_at;
+    info->choice = true;
+    info->condition = one->when;
+    if (is_acting(turn, one)) {
+        info->status = LAM_PART_RUNNING;
+        info->seconds = (float)since * plan->tick_seconds;
+    } else if (!is_enabled(turn, one)) {
+        info->status = LAM_PART_BARRED;
+        lam_part_note(info, "disabled");
+    } else if (record->flags & RULE_FIRED && since < one->cooldown) {
+        info->status = LAM_PART_BARRED;
+        info->seconds = (float)(one->cooldown - since) * plan->tick_seconds;
+        lam_part_note(info, "cooling down");
+    } else if (record->flags & RULE_HOLDS && turn->tick - record->held_since < one->held_for) {
+        info->status = LAM_PART_BARRED;
+        info->seconds =
+            (float)(one->held_for - (turn->tick - record->held_since)) * plan->tick_seconds;
+        lam_part_note(info, "must hold");
+    } else if (record->flags & RULE_FIRED) {
+        lam_part_note(info, "fired %.1f s ago", (double)((float)since * plan->tick_seconds));
+    }
+}
+
+void lami_rule_timer_probe(lam_turn *turn, const void *memory, const void *item,
+                           lam_part_info *info) {
+    const rules_plan *plan = memory;
+    const rule_timer *timer = item;
+    const timer_record *record = lam_turn_state(turn, timer->record);
+    if (has_run_out(turn, plan, timer)) {
+        lam_part_note(info, "has run out");
+    } else if (record->setting == SWITCH_ON) {
+        info->status = LAM_PART_RUNNING;
+        info->seconds = (float)(turn->tick - record->began) * plan->tick_seconds;
+    } else {
+        lam_part_note(info, "stopped");
+    }
+}
+
 lam_task_def lam_rules_use(const lam_rules_def *def) {
     static const lam_task_kind kind = {
         "rules",          &lami_rules_form, sizeof(rules_plan),  lami_rules_compile,

@@ -301,6 +301,7 @@ void lami_rules_compile(lam_compiler *compiler, const void *settings, void *memo
         const lam_rule_timer_def *given = &def->timers[i];
         whole.timers.parts[i] = lam_compiler_enter(compiler, "timer", given->name, given);
         if (whole.timers.parts[i]) {
+            lam_compiler_probe(compiler, lami_rule_timer_probe, &plan->timers[i]);
             compile_timer(compiler, given, &plan->timers[i]);
         }
         lam_compiler_leave(compiler);
@@ -309,6 +310,7 @@ void lami_rules_compile(lam_compiler *compiler, const void *settings, void *memo
         const lam_rule_def *given = &def->rules[i];
         whole.rules.parts[i] = lam_compiler_enter(compiler, "rule", given->name, given);
         if (whole.rules.parts[i]) {
+            lam_compiler_probe(compiler, lami_rule_probe, &plan->rules[i]);
             compile_rule(&whole, given, &plan->rules[i]);
         }
         lam_compiler_leave(compiler);

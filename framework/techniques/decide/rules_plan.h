@@ -79,4 +79,6 @@ extern const lam_form lami_rules_form;
 
 void lami_rules_compile(lam_compiler *compiler, const void *settings, void *memory);
 
+lam_part_probe lami_rule_probe, lami_rule_timer_probe;
+
 #endif

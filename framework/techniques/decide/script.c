@@ -330,6 +330,27 @@ static void describe(const lam_turn *turn, const void *memory, lam_writer *text)
                    (double)(lag > 0 ? lag : 0) / TICK * (double)plan->tick_seconds);
 }
 
+void lami_script_step_probe(lam_turn *turn, const void *memory, const void *item,
+                            lam_part_info *info) {
+    const script_plan *plan = memory;
+    const script_step *step = item;
+    const script_state *state = lam_turn_state(turn, plan->state);
+    const script_step *current = find_step(plan, state->step);
+    const script_step *within = current;
+    while (within && within != step) {
+        within = within->parent;
+    }
+    info->choice = true;
+    info->condition = step->condition;
+    info->status = within ? LAM_PART_RUNNING : LAM_PART_IDLE;
+    if (step == current && lag_of(turn, state) > 0) {
+        info->seconds = (float)lag_of(turn, state) / TICK * plan->tick_seconds;
+    }
+    if (within && is_counted(step)) {
+        lam_part_note(info, "round %u", *rounds_of(turn, step) + 1U);
+    }
+}
+
 lam_task_def lam_script_use(const lam_script_def *def) {
     static const lam_task_kind kind = {
         "script", &lami_script_form, sizeof(script_plan), lami_script_compile, start, update,

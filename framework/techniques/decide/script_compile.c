@@ -151,6 +151,7 @@ static void compile_otherwise(lam_compiler *compiler, script_plan *plan, const l
 static void compile_settings(lam_compiler *compiler, script_plan *plan, const lam_script_def *def,
                              script_step *step) {
     step->identity = lam_compiler_identity(compiler);
+    lam_compiler_probe(compiler, lami_script_step_probe, step);
     step->is_named = def->name != NULL;
     step->condition = lam_compiler_expression(compiler, def->condition);
     step->weight = lami_quantity_weight(compiler, def->weight);

@@ -66,6 +66,9 @@ typedef struct script_plan {
     float tick_seconds;
 } script_plan;
 
+/* script.c */
+lam_part_probe lami_script_step_probe;
+
 /* script_form.c */
 extern const lam_form lami_script_form;
 

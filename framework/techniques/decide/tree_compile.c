@@ -296,6 +296,7 @@ static void compile_node(tree_builder *builder, const lam_node_def *def, tree_no
             open_lane(compiler, node->lane);
         }
         node->number = node->lane->count++;
+        lam_compiler_probe(compiler, lami_node_probe, node);
         lami_node_decorate(compiler, builder->plan, def, node);
         compile_body(builder, def, node);
         node->phase = declare(compiler, "phase", LAM_UINT8);

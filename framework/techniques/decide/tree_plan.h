@@ -152,6 +152,9 @@ typedef struct tree_plan {
     tree_node root;
 } tree_plan;
 
+/* tree.c */
+lam_part_probe lami_node_probe;
+
 /* tree_form.c */
 extern const lam_form lami_tree_form;
 const char *lami_node_kind_text(lam_node_kind kind);

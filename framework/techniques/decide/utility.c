@@ -176,6 +176,47 @@ static void describe(const lam_turn *turn, const void *memory, lam_writer *text)
     }
 }
 
+static void note_losing(lam_turn *turn, const utility_plan *plan, const utility_option *option,
+                        lam_part_info *info) {
+    const uint32_t current = lami_chooser_current(turn, &plan->chooser);
+    const lam_expression *culprit = NULL;
+    if (info->score < option->threshold) {
+        lam_part_note(info, "below %g", (double)option->threshold);
+    } else if (current != NO_COURSE) {
+        const int32_t rank = plan->options[current].rank;
+        const bool is_lower =
+            rank == option->rank && info->score <= score_of(turn, plan, current, &culprit);
+        lam_part_note(info, "%s %s",
+                      rank > option->rank ? "outranked by"
+                      : is_lower          ? "outscored by"
+                                          : "yet to oust",
+                      plan->chooser.courses[current].name);
+    }
+}
+
+void lami_option_probe(lam_turn *turn, const void *memory, const void *item, lam_part_info *info) {
+    const utility_plan *plan = memory;
+    const utility_option *option = item;
+    const uint32_t index = (uint32_t)(option - plan->options);
+    const lam_expression *culprit = NULL;
+    const float score = score_of(turn, plan, index, &culprit);
+    lami_chooser_probe(turn, &plan->chooser, index, info);
+    info->condition = option->when;
+    info->has_score = true;
+    info->score = culprit ? 0 : score;
+    if (is_left_out(turn, plan, option)) {
+        const utility_clock *clock = clock_of(turn, option);
+        const bool has_failed = clock->reason == CLOCK_FAILED;
+        const uint32_t wait =
+            has_failed && plan->retry > option->cooldown ? plan->retry : option->cooldown;
+        info->status = LAM_PART_BARRED;
+        info->seconds = (float)(wait - (turn->tick - clock->began)) * plan->chooser.tick_seconds;
+        lam_part_note(info, "%s", has_failed ? "failed, so left out" : "cooling down");
+    } else if (info->status == LAM_PART_IDLE && info->score > 0) {
+        note_losing(turn, plan, option, info);
+    }
+}
+
 static const lam_task_kind utility_kind = {
     "utility",        &lami_utility_form, sizeof(utility_plan), lami_utility_compile,
     .update = update, .stop = stop,       .describe = describe,

@@ -188,6 +188,7 @@ void lami_utility_compile(lam_compiler *compiler, const void *settings, void *me
             plan->options[i].threshold = lam_or_default(threshold, plan->margin);
             compile_option(compiler, given, &plan->options[i]);
             lami_chooser_add(compiler, &plan->chooser, given->name, &given->task);
+            lam_compiler_probe(compiler, lami_option_probe, &plan->options[i]);
         }
         lam_compiler_leave(compiler);
     }

@@ -51,4 +51,6 @@ extern const lam_form lami_utility_form;
 
 void lami_utility_compile(lam_compiler *compiler, const void *settings, void *memory);
 
+lam_part_probe lami_option_probe;
+
 #endif

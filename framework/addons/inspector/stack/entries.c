@@ -60,7 +60,7 @@ static void relay(void *user, const lam_outline_row *given) {
     const action_rows *action = user;
     lam_outline_row row = *given;
     row.depth += 2;
-    if (is_running(action->entry)) {
+    if (is_running(action->entry) || row.mark == LAM_OUTLINE_TROUBLE) {
         lami_tell(action->teller, "%s", given->text);
         row.cause = row.cause.id != 0 ? row.cause : action->entry->cause;
     } else {

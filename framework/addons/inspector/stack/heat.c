@@ -10,6 +10,7 @@
 /* Faint enough that the game shows through. */
 static const lam_color own_color = {70, 150, 255, 150};
 static const lam_color rival_color = {255, 70, 60, 150};
+static const lam_color heat_color = {255, 120, 40, 170};
 static const lam_color fog_color = {40, 20, 90, 170};
 static const lam_color trail_color = {230, 130, 255, 190};
 
@@ -19,7 +20,7 @@ typedef struct team_map {
 } team_map;
 
 static lam_heat_range draw_influence(const team_map *asked, const lam_draw *draw) {
-    return lam_influence_draw(asked->map, draw, NULL);
+    return lam_influence_draw(asked->map, draw, &(lam_heat_style){0, heat_color, own_color});
 }
 
 static float read_control(const void *source, lam_cell cell) {
@@ -50,13 +51,13 @@ static float read_fog(const void *source, lam_cell cell) {
 static lam_heat_range draw_fog(const team_map *asked, const lam_draw *draw) {
     const lam_cells *cells = lam_fog_cells(asked->map);
     const fog_view view = {lam_fog_states(asked->map, asked->team), cells->columns};
-    return lam_heat_draw(&(lam_heat_source){cells, read_fog, &view},
-                         &(lam_heat_style){1, fog_color}, draw);
+    lam_heat_draw(&(lam_heat_source){cells, read_fog, &view}, &(lam_heat_style){1, fog_color},
+                  draw);
+    return (lam_heat_range){0, 1};
 }
 
 /* A trail has no bounds, and keeps only the cells that were trodden. */
 static lam_heat_range draw_trail(const team_map *asked, const lam_draw *draw) {
-    const float faintest = 0.2f;
     lam_heat_range range = {0};
     lam_footprint print;
     for (uint32_t cursor = 0; lam_trail_next(asked->map, &cursor, &print);) {
@@ -65,8 +66,7 @@ static lam_heat_range draw_trail(const team_map *asked, const lam_draw *draw) {
     const float half = lam_trail_settings(asked->map)->cell_size / 2;
     for (uint32_t cursor = 0; range.most > 0 && lam_trail_next(asked->map, &cursor, &print);) {
         lam_color color = trail_color;
-        color.alpha =
-            (uint8_t)((float)color.alpha * lam_lerp(faintest, 1, print.strength / range.most));
+        color.alpha = (uint8_t)((float)color.alpha * print.strength / range.most);
         const lam_vec2 reach = {half, half};
         lam_draw_rectangle(draw, lam_vec2_subtract(print.position, reach),
                            lam_vec2_add(print.position, reach), color);
@@ -78,11 +78,13 @@ static const struct heat_kind {
     const char *kind;
     lam_heat_range (*draw)(const team_map *asked, const lam_draw *draw);
     const char *meaning;
+    const lam_color *positive, *negative;
 } kinds[] = {
-    {LAM_INFLUENCE_KIND, draw_influence, "influence"},
-    {LAM_CONTROL_KIND, draw_control, "its team's strength, less the strongest rival's"},
-    {LAM_FOG_KIND, draw_fog, "0 in sight, 0.5 once seen, 1 unexplored"},
-    {LAM_TRAIL_KIND, draw_trail, "how well trodden"},
+    {LAM_INFLUENCE_KIND, draw_influence, "influence", &heat_color, &own_color},
+    {LAM_CONTROL_KIND, draw_control, "its team's strength, less the strongest rival's", &own_color,
+     &rival_color},
+    {LAM_FOG_KIND, draw_fog, "0 in sight, 0.5 once seen, 1 unexplored", &fog_color, &fog_color},
+    {LAM_TRAIL_KIND, draw_trail, "how well trodden", &trail_color, &trail_color},
 };
 
 static const struct heat_kind *find_map(const lam_world *world, uint32_t index, lam_listing *map) {
@@ -120,4 +122,17 @@ void lam_heat_map_draw(const lam_world *world, uint32_t index, lam_agent agent,
     if (most) {
         *most = range.most;
     }
+}
+
+lam_color lam_heat_map_color(const lam_world *world, uint32_t index, float value, float least,
+                             float most) {
+    lam_listing map;
+    const struct heat_kind *kind = find_map(world, index, &map);
+    const float full = lam_max(-least, most);
+    if (!kind || !(full > 0) || !isfinite(value / full)) {
+        return (lam_color){0};
+    }
+    lam_color color = value < 0 ? *kind->negative : *kind->positive;
+    color.alpha = (uint8_t)((float)color.alpha * lam_min(fabsf(value) / full, 1));
+    return color;
 }

@@ -30,7 +30,7 @@ void lami_tell_number(lami_teller *teller, float number) {
     if (number >= LAM_NEVER) {
         lami_tell(teller, "never");
     } else {
-        lam_words_value(teller->inspected, lam_type_table(LAM_FLOAT), &number, &teller->text);
+        lam_words_number((double)number, &teller->text);
     }
 }
 

@@ -256,6 +256,32 @@ static void draw_forces(const lam_view *view, const void *settings, const void *
     }
 }
 
+static void outline_forces(const lam_view *view, const void *settings, const void *state,
+                           const lam_outline *rows) {
+    const combine_plan *plan = settings;
+    const lam_vec2 *parts = (const void *)(view->state + plan->parts.offset);
+    float total = 0;
+    for (uint32_t i = 0; i < plan->count; i++) {
+        total += lam_vec2_length(parts[i]);
+    }
+    for (uint32_t i = 0; i < plan->count; i++) {
+        const force_plan *force = &plan->forces[i];
+        const float size = lam_vec2_length(parts[i]);
+        const lam_outline_row row = {lam_world_name_text(view->world, force->name),
+                                     .mark = size > 0 ? LAM_OUTLINE_LIVE : LAM_OUTLINE_IDLE,
+                                     .has_share = true, .share = total > 0 ? size / total : 0};
+        if (size > 0) {
+            lam_outline_add(
+                rows, &row, "%.*f%s", size < 10 ? 2 : 0, (double)size,
+                plan->count > 1 && i == ((const combine_state *)state)->leader ? ", leads" : "");
+        } else if (force->when && !lam_expression_holds(force->when, view->facts)) {
+            lam_outline_add(rows, &row, "needs %s", lam_expression_text(force->when));
+        } else {
+            lam_outline_add(rows, &row, "0");
+        }
+    }
+}
+
 lam_status lami_register_steering_actions(lam_world *world) {
     static const struct {
         const char *name;
@@ -283,7 +309,8 @@ lam_status lami_register_steering_actions(lam_world *world) {
                              .stop = stop,
                              .draw = draw_forces,
                              .form = &lami_combine_form,
-                             .endless = true};
+                             .endless = true,
+                             .outline = outline_forces};
     lam_status status = lam_action_register(world, &action);
     action.declare = lami_lone_force_declare;
     action.bind = lami_lone_force_bind;

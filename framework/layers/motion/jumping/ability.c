@@ -134,6 +134,28 @@ static void draw_pilot(const lam_view *view, const void *plan, const void *state
     }
 }
 
+static void outline_pilot(const lam_view *view, const void *memory, const void *state,
+                          const lam_outline *rows) {
+    const jumping_plan *plan = memory;
+    const lam_jump_pilot *pilot = (const void *)(view->state + plan->pilot.offset);
+    const float balked = ((const jumping_state *)state)->balked;
+    lam_outline_row row = {"jump", .mark = LAM_OUTLINE_LIVE};
+    if (pilot->landing != 0) {
+        lam_outline_add(rows, &row, "%s %s%s",
+                        pilot->recipe.leap_count > 0 ? "jumping" : "dropping",
+                        pilot->recipe.way < 0 ? "left" : "right",
+                        pilot->recipe.back > 0 ? ", with a run-up" : "");
+    } else if (balked > 0) {
+        row.mark = LAM_OUTLINE_TROUBLE;
+        lam_outline_add(rows, &row, "the goal has been out of reach for %.1f s", (double)balked);
+    } else if (pilot->kind != LAM_JUMP_STAY && pilot->target != 0) {
+        lam_outline_add(rows, &row, "on its way to the next take-off");
+    } else {
+        row.mark = LAM_OUTLINE_IDLE;
+        lam_outline_add(rows, &row, "none planned");
+    }
+}
+
 lam_status lami_jumping_attach(lam_world *world) {
     static const lam_setting settings[] = {
         {LAM_SETTING(lam_jumper_settings, graph, LAM_SET_TEXT), .required = true},
@@ -154,6 +176,7 @@ lam_status lami_jumping_attach(lam_world *world) {
         .form = &form,
         .declare = declare,
         .draw = draw_pilot,
+        .outline = outline_pilot,
     };
     return lam_code_register(world, MOTION_VEHICLE_KIND, model.name, &model, sizeof model);
 }

@@ -200,3 +200,28 @@ lam_vec2 lami_routing_flee(routing_trip *trip) {
     task->way.waiting = ended;
     return take_bends(trip, reading.direction, task->handling.speed);
 }
+
+/* A field is found by the wish that it serves, so this makes as much of a trip as a wish needs. */
+const lam_flow *lami_routing_field_of(const lam_view *view) {
+    const motion_plan *motion = view->plan;
+    const routing_plan *plan = motion->routing;
+    const routing_state *state = (const void *)(view->state + plan->state.offset);
+    navigation *ground = *plan->ground;
+    if (!ground || !ground->parts.fields || state->mode != ROUTING_FIELD) {
+        return NULL;
+    }
+    motion_task task = {view->body};
+    lam_signal_read(view->world, view->agent, LAM_SIGNAL_MOVE, LAM_PAYLOAD(task.goal));
+    task.reach = task.goal.distance;
+    const lam_handling *handling = (const void *)(view->facts + motion->handling.slot.offset);
+    const float speed = handling->speed * lam_min(lam_or_default(task.goal.pace, 1), 1);
+    const float caution = *(const float *)(view->facts + plan->caution.offset);
+    routing_trip trip = {.task = &task,
+                         .plan = plan,
+                         .ground = ground,
+                         .size = lam_or_default(view->body->radius, 2 * speed * motion->response)};
+    trip.who.radius = view->body->radius;
+    trip.who.caution = routing_caution(ground, caution);
+    const lam_flow_wish wish = wish_for(&trip, state->field_goal);
+    return lam_flow_set_find(ground->parts.fields, &wish);
+}

@@ -1,18 +1,12 @@
 /* The way in to way-finding: which goals need it, and by which method. */
 #include "trip.h"
 
-/* A trait may be shifted to anything, and a search must not be refused for it. */
-static float caution_of(const routing_trip *trip) {
-    const float caution = lam_self_float(trip->self, trip->plan->caution);
-    return trip->ground->parts.has_danger && caution > 0 ? lam_min(caution, LAM_NEVER) : 0;
-}
-
 static void prepare(routing_trip *trip) {
     const routing_plan *plan = trip->plan;
     lam_self *self = trip->self;
     trip->size = routing_size(self, trip->task);
     trip->who.radius = trip->task->body->radius;
-    trip->who.caution = caution_of(trip);
+    trip->who.caution = routing_caution(trip->ground, lam_self_float(self, plan->caution));
     for (uint32_t i = 0; i < plan->ability_count; i++) {
         const routing_ability *ability = &plan->abilities[i];
         if (!ability->when || lam_expression_holds(ability->when, self->facts)) {

@@ -88,6 +88,11 @@ static inline float routing_size(const lam_self *self, const motion_task *task) 
     return lam_or_default(task->body->radius, 2 * task->handling.speed * response);
 }
 
+/* A trait may be shifted to anything, and a search must not be refused for it. */
+static inline float routing_caution(const navigation *ground, float trait) {
+    return ground->parts.has_danger && trait > 0 ? lam_min(trait, LAM_NEVER) : 0;
+}
+
 static inline lam_vec2 routing_offset_to(const routing_trip *trip, lam_vec2 point) {
     return lam_plane_offset(trip->self->plane, trip->task->body->position, point);
 }
@@ -141,6 +146,8 @@ lam_vec2 lami_routing_turn(const routing_trip *trip, lam_vec2 wanted);
 bool lami_routing_join_field(routing_trip *trip);
 bool lami_routing_follow_field(routing_trip *trip, lam_vec2 *velocity);
 lam_vec2 lami_routing_flee(routing_trip *trip);
+/* The field that an agent follows, or NULL. */
+const lam_flow *lami_routing_field_of(const lam_view *view);
 
 /* feeling.c: the methods that need no map. */
 void lami_routing_declare_feeling(lam_builder *builder, routing_plan *plan);

@@ -53,3 +53,32 @@ void lami_squad_draw(const lam_view *view, const lam_draw *draw) {
                   lam_world_name_text(view->world, summary->shape),
                   summary->narrowed ? ": narrowed" : "", summary->formed ? ": formed" : "");
 }
+
+void lami_squad_outline(const lam_view *view, const lam_outline *rows) {
+    const motion_plan *plan = view->plan;
+    lam_vec2 place;
+    if (plan->squad) {
+        const lam_squad_summary *summary = summary_in(view);
+        const bool is_live = summary->marching || summary->formed;
+        lam_outline_add(
+            rows,
+            &(lam_outline_row){"formation", .mark = is_live ? LAM_OUTLINE_LIVE : LAM_OUTLINE_IDLE},
+            "%s, %s%s",
+            summary->shape.id ? lam_world_name_text(view->world, summary->shape) : "no shape",
+            summary->formed     ? "formed"
+            : summary->marching ? "marching"
+                                : "not formed",
+            summary->narrowed ? ", narrowed" : "");
+        lam_outline_add(rows, &(lam_outline_row){"marchers", 1}, "%u, with %u away and %u lost",
+                        summary->count, summary->away, summary->lost);
+    } else if (lam_squad_place(view->world, view->agent, &place)) {
+        const float gap =
+            lam_plane_distance(lam_world_plane(view->world), view->body->position, place);
+        lam_outline_add(rows,
+                        &(lam_outline_row){"formation", .mark = LAM_OUTLINE_LIVE,
+                                           .subject = lam_agent_group(view->world, view->agent)},
+                        "%.1f from its slot in", (double)gap);
+    } else if (plan->member) {
+        lam_outline_add(rows, &(lam_outline_row){"formation", .mark = LAM_OUTLINE_IDLE}, "no slot");
+    }
+}

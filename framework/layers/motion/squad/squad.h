@@ -22,6 +22,9 @@ void lami_squad_start(lam_self *self);
 void lami_squad_update(lam_self *self);
 void lami_squad_draw(const lam_view *view, const lam_draw *draw);
 
+/* For a squad, or one that marches in one. */
+void lami_squad_outline(const lam_view *view, const lam_outline *rows);
+
 /* Writes a member's slot to its signals, ahead of their being read. */
 void lami_member_update(lam_self *self);
 

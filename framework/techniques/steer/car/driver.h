@@ -49,6 +49,8 @@ typedef struct car_path {
 /* path.c */
 car_path lami_car_plan(const car_feel *feel, const lam_driving_lane *lane, lam_vec2 position,
                        float along, float *origin);
+void lami_car_draw_plan(const car_feel *feel, const lam_driving_lane *lane, lam_vec2 position,
+                        float along, float origin, const lam_draw *draw);
 
 /* doubt.c. `asked` is the acceleration that it now asks of the tyres, or 0 if that proves nothing.
  */

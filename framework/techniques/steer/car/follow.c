@@ -161,6 +161,28 @@ static car_path choose_path(const car_feel *feel, const lam_driving_lane *lane, 
     return best;
 }
 
+static lam_driving_lane with_sidestep(const lam_driving_lane *lane,
+                                      const lam_driving_state *state) {
+    lam_driving_lane chosen = *lane;
+    if (state->sidestep != 0) {
+        const float across = state->blocked_at + state->sidestep;
+        chosen.place =
+            (lam_driving_place){.middle = true, .bounded = true, .least = across, .most = across};
+    }
+    return chosen;
+}
+
+void lam_driving_draw(const lam_driving_seat *seat, const lam_driving_lane *lane,
+                      lam_racetrack_spot spot, const lam_driving_state *state,
+                      const lam_draw *draw) {
+    lam_car believed = *seat->car;
+    believed.limits.grip *= 1 - state->doubt;
+    const car_feel feel = lami_car_feel(seat, &believed);
+    lam_driving_lane chosen = with_sidestep(lane, state);
+    chosen.place = state->in_refuge ? state->held : chosen.place;
+    lami_car_draw_plan(&feel, &chosen, seat->motion.position, spot.along, state->origin, draw);
+}
+
 lam_driving_command lam_driving_follow(const lam_driving_seat *seat, const lam_driving_lane *lane,
                                        lam_racetrack_spot spot, lam_driving_state *state) {
     lam_car believed = *seat->car;
@@ -176,12 +198,7 @@ lam_driving_command lam_driving_follow(const lam_driving_seat *seat, const lam_d
     feel.grip = lam_max(feel.grip, 1e-3f * feel.tyres);
 
     float rather = FLT_MAX;
-    lam_driving_lane chosen = *lane;
-    if (state->sidestep != 0) {
-        const float across = state->blocked_at + state->sidestep;
-        chosen.place =
-            (lam_driving_place){.middle = true, .bounded = true, .least = across, .most = across};
-    }
+    const lam_driving_lane chosen = with_sidestep(lane, state);
     const car_path path =
         choose_path(&feel, &chosen, seat->motion.position, spot.along, state, &rather);
     at.angle = lam_angle_wrap(feel.course - lam_vec2_angle(path.direction));

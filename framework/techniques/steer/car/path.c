@@ -285,20 +285,19 @@ static bool is_squeezed(const survey *road, const car_feel *feel, const lam_driv
     return false;
 }
 
-car_path lami_car_plan(const car_feel *feel, const lam_driving_lane *lane, lam_vec2 position,
-                       float along, float *origin) {
+static car_path plan_on(survey *road, const car_feel *feel, const lam_driving_lane *lane,
+                        lam_vec2 position, float along, float *origin) {
     const lam_car *car = feel->car;
     const float effort = lam_clamp(lam_or_default(lane->effort, 1), LEAST_EFFORT, MOST_EFFORT);
     const bool shifted = lane->place.offset != 0 || lane->place.bounded;
     const float grip = feel->tyres * effort * PLANNED_GRIP;
     const lam_raceline_point beside = line_at(lane, along, lam_racetrack_points(lane->track).open);
     const float surface = lam_min(car_surface_grip(lane, beside.spot, 0, 0), 1);
-    survey road;
-    lay_stations(&road, feel, lane, &beside, along, grip * surface, origin);
+    lay_stations(road, feel, lane, &beside, along, grip * surface, origin);
     if (shifted) {
-        shift_stations(&road, lane, lane->place.offset,
+        shift_stations(road, lane, lane->place.offset,
                        car->width / 2 + car_metres(feel, EDGE_CLEARANCE));
-        bend_stations(&road);
+        bend_stations(road);
     }
 
     /* Level on the track is not quite abreast on the line. */
@@ -306,27 +305,51 @@ car_path lami_car_plan(const car_feel *feel, const lam_driving_lane *lane, lam_v
     const float left = lam_vec2_cross(beside.direction, offset);
     const float lead =
         lam_vec2_dot(beside.direction, offset) / radius_share(beside.curvature, left);
-    const station here = sample(&road, 0);
+    const station here = sample(road, 0);
     const float turn = lam_clamp(beside.curvature * lead, -1, 1) + here.slope;
     car_path path = {.direction = lam_vec2_rotate(beside.direction, lam_vec2_from_angle(turn)),
                      .error = left - here.shift};
     const float drift = feel->speed * lam_sin(feel->course - lam_vec2_angle(path.direction));
     const float coming = path.error + drift / 2;
-    limit_stations(&road, feel, lane, grip,
-                   fabsf(coming) > fabsf(path.error) ? coming : path.error);
-    brake_for_stations(&road,
+    limit_stations(road, feel, lane, grip, fabsf(coming) > fabsf(path.error) ? coming : path.error);
+    brake_for_stations(road,
                        feel->drag / lam_max(feel->speed * feel->speed, car->metre * car->metre));
 
     const float nose = car->wheelbase / 2;
     const float steered = nose + feel->speed * (STEERING_LAG + feel->seconds / 2);
     const float reach = feel->speed * feel->response;
-    path.curvature = sample(&road, steered).curvature;
+    path.curvature = sample(road, steered).curvature;
     path.curvature /= radius_share(path.curvature, path.error);
-    path.slows =
-        sample(&road, feel->speed * LEAN_SECONDS).speed_squared < feel->speed * feel->speed;
-    path.squeezed = is_squeezed(&road, feel, lane, path.error);
-    path.lean = lean_ahead(&road, feel->speed);
-    path.speed = sqrtf(
-        lam_min(sample(&road, reach).speed_squared, sample(&road, reach + nose).speed_squared));
+    path.slows = sample(road, feel->speed * LEAN_SECONDS).speed_squared < feel->speed * feel->speed;
+    path.squeezed = is_squeezed(road, feel, lane, path.error);
+    path.lean = lean_ahead(road, feel->speed);
+    path.speed =
+        sqrtf(lam_min(sample(road, reach).speed_squared, sample(road, reach + nose).speed_squared));
     return path;
+}
+
+car_path lami_car_plan(const car_feel *feel, const lam_driving_lane *lane, lam_vec2 position,
+                       float along, float *origin) {
+    survey road;
+    return plan_on(&road, feel, lane, position, along, origin);
+}
+
+void lami_car_draw_plan(const car_feel *feel, const lam_driving_lane *lane, lam_vec2 position,
+                        float along, float origin, const lam_draw *draw) {
+    const lam_color onward = {90, 230, 130, 230};
+    const lam_color braking = {255, 90, 70, 230};
+    survey road;
+    plan_on(&road, feel, lane, position, along, &origin);
+    const bool open = lam_racetrack_points(lane->track).open;
+    lam_vec2 from = position;
+    for (uint32_t i = road.here + 1; i < road.count; i++) {
+        const station *next = &road.stations[i];
+        const lam_raceline_point point = line_at(lane, next->along, open);
+        const lam_vec2 to = lam_vec2_advance(
+            point.position, lam_vec2_make(-point.direction.y, point.direction.x), next->shift);
+        const bool slows = next->speed_squared <
+                           lam_min(road.stations[i - 1].speed_squared, feel->speed * feel->speed);
+        lam_draw_line(draw, from, to, slows ? braking : onward);
+        from = to;
+    }
 }

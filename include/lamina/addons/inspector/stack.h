@@ -25,4 +25,8 @@ LAM_API const char *lam_heat_map_meaning(const lam_world *world, uint32_t index)
 LAM_API void lam_heat_map_draw(const lam_world *world, uint32_t index, lam_agent agent,
                                const lam_draw *draw, float *least, float *most);
 
+/* The colour of a cell of that value, given the range: for a legend. */
+LAM_API lam_color lam_heat_map_color(const lam_world *world, uint32_t index, float value,
+                                     float least, float most);
+
 #endif

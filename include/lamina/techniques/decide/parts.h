@@ -58,14 +58,13 @@ LAM_API const char *lam_part_status_text(lam_part_status status);
 
 /* ---- For a kind of task ---- */
 
-/* Fills in `info`, which begins as idle, or for a task as it stands. `plan` is that of the task
- * that the part is or lies in. It must not change the facts or the state. The turn is a copy with
- * no chance, so lam_turn_value() is safe. */
+/* Fills in `info`, which begins as idle, or for a task with its status and `describe`. `plan` is
+ * that of the task that the part is or lies in. It must not change the facts or the state. The turn
+ * is a copy with no chance, so lam_turn_value() is safe. */
 typedef void lam_part_probe(lam_turn *turn, const void *plan, const void *item,
                             lam_part_info *info);
 
-/* Gives the current part its probe. `item` must live as long as the decider. A task with none is
- * described by its kind's `describe`. */
+/* Gives the current part its probe. `item` must live as long as the decider. */
 LAM_API void lam_compiler_probe(lam_compiler *compiler, lam_part_probe *probe, const void *item);
 
 /* Gives the newest link its condition. */

@@ -17,6 +17,7 @@
 #ifndef LAMINA_TECHNIQUES_STEER_DRIVING_H
 #define LAMINA_TECHNIQUES_STEER_DRIVING_H
 
+#include <lamina/base/draw.h>
 #include <lamina/techniques/steer/car.h>
 
 /* The car, as its driver believes it to be. */
@@ -111,6 +112,11 @@ typedef struct lam_driving_command {
 LAM_API lam_driving_command lam_driving_follow(const lam_driving_seat *seat,
                                                const lam_driving_lane *lane,
                                                lam_racetrack_spot spot, lam_driving_state *state);
+
+/* Draws the path that lam_driving_follow() would plan: green, and red where it is to brake. */
+LAM_API void lam_driving_draw(const lam_driving_seat *seat, const lam_driving_lane *lane,
+                              lam_racetrack_spot spot, const lam_driving_state *state,
+                              const lam_draw *draw);
 
 /* With no road. `distance` is how far off in that direction lies a place that it must reach, or 0.
  * It reverses if that is inside its turning circle. */
