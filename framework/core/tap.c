@@ -2,16 +2,10 @@
 
 #include <stdlib.h>
 
-typedef struct noted_decision {
-    lam_cause cause;
-    lam_cause_info info;
-} noted_decision;
-
 static void sum_up(lami_taps *taps) {
-    taps->messages = taps->decisions = taps->spans = false;
+    taps->messages = taps->spans = false;
     for (uint32_t i = 0; i < taps->count; i++) {
         taps->messages |= taps->items[i]->message != NULL;
-        taps->decisions |= taps->items[i]->decision != NULL;
         taps->spans |= taps->items[i]->span != NULL;
     }
 }
@@ -65,8 +59,7 @@ void lami_taps_release(lam_world *world) {
     lami_buffer_release(&world->taps.recipients, lami_allocator(world));
     for (uint32_t i = 0; i < world->lane_count; i++) {
         lami_lane *lane = &world->lanes[i];
-        lami_buffer_release(&lane->tapped.decisions, &lane->meter.allocator);
-        lami_buffer_release(&lane->tapped.spans, &lane->meter.allocator);
+        lami_buffer_release(&lane->spans, &lane->meter.allocator);
     }
 }
 
@@ -95,6 +88,16 @@ static const char *writer_of(const lam_world *world, const lami_letter *letter) 
     return lami_writer_name(world, LAMI_BY_GAME);
 }
 
+static bool is_wanted_elsewhere(const lam_world *world, const lam_message *message) {
+    const bool is_open = message->to.audience == LAM_TO_AREA || message->to.audience == LAM_TO_ALL;
+    for (uint32_t i = 0; is_open && i < world->archetype_count; i++) {
+        if (lami_route_of(world->archetypes[i], message->topic)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void lami_taps_tell_message(lam_world *world, const lami_letter *letter, const void *payload,
                             lami_topic *topic, uint32_t recipients) {
     lami_taps *taps = &world->taps;
@@ -104,7 +107,7 @@ void lami_taps_tell_message(lam_world *world, const lami_letter *letter, const v
         .writer = writer_of(world, letter),
         .recipients = for_game ? 0 : recipients,
         .reached_game = for_game || lami_listeners_would_hear(world, topic, &letter->message),
-        .has_subscriber = taps->has_subscriber,
+        .has_subscriber = taps->has_subscriber || is_wanted_elsewhere(world, &letter->message),
     };
     delivery.message.payload = letter->size > 0 ? payload : NULL;
     if (delivery.recipients > 0 && taps->recipients.size == recipients * sizeof(lam_agent)) {
@@ -121,18 +124,10 @@ void lami_taps_tell_message(lam_world *world, const lami_letter *letter, const v
     taps->has_subscriber = false;
 }
 
-/* ---- Decisions, spans and failures ---- */
-
-void lami_taps_note_decision(lami_lane *lane, lam_cause cause, const lam_cause_info *info) {
-    noted_decision *noted =
-        lami_buffer_extend(&lane->tapped.decisions, &lane->meter.allocator, sizeof *noted);
-    if (noted) {
-        *noted = (noted_decision){cause, *info};
-    }
-}
+/* ---- Spans and failures ---- */
 
 void lami_taps_note_span(lami_lane *lane, const lam_span *span) {
-    lam_span *noted = lami_buffer_extend(&lane->tapped.spans, &lane->meter.allocator, sizeof *span);
+    lam_span *noted = lami_buffer_extend(&lane->spans, &lane->meter.allocator, sizeof *span);
     if (noted) {
         *noted = *span;
     }
@@ -147,33 +142,14 @@ void lami_taps_tell_span(const lam_world *world, const lam_span *span) {
     }
 }
 
-static void tell_decision(const lam_world *world, const noted_decision *noted) {
-    for (uint32_t i = 0; i < world->taps.count; i++) {
-        const lam_tap *tap = world->taps.items[i];
-        if (tap->decision) {
-            tap->decision(tap->user, world, noted->cause, &noted->info);
-        }
-    }
-}
-
-static void flush_lane(const lam_world *world, lami_tapped *tapped) {
-    for (uint32_t at = 0; at < tapped->decisions.size; at += lami_align(sizeof(noted_decision))) {
-        tell_decision(world, (const noted_decision *)(tapped->decisions.bytes + at));
-    }
-    for (uint32_t at = 0; at < tapped->spans.size; at += lami_align(sizeof(lam_span))) {
-        lami_taps_tell_span(world, (const lam_span *)(tapped->spans.bytes + at));
-    }
-    tapped->decisions.size = tapped->spans.size = 0;
-}
-
 void lami_taps_flush(lam_world *world, uint32_t lanes) {
-    if (world->taps.count == 0) {
-        return;
+    for (uint32_t i = 1; world->taps.spans && i <= lanes; i++) {
+        lami_buffer *spans = &world->lanes[i].spans;
+        for (uint32_t at = 0; at < spans->size; at += lami_align(sizeof(lam_span))) {
+            lami_taps_tell_span(world, (const lam_span *)(spans->bytes + at));
+        }
+        spans->size = 0;
     }
-    for (uint32_t i = 1; i <= lanes; i++) {
-        flush_lane(world, &world->lanes[i].tapped);
-    }
-    flush_lane(world, &world->lanes[0].tapped);
 }
 
 void lami_taps_tell_failure(const lam_world *world, lam_agent agent, int32_t layer,

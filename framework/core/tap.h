@@ -11,28 +11,21 @@ struct lami_lane;
 typedef struct lami_taps {
     const lam_tap *items[LAM_MAX_TAPS];
     uint32_t count;
-    bool messages, decisions, spans; /* whether any wants them */
+    bool messages, spans; /* whether any wants them */
 
     /* Of the message that is being delivered. */
     lami_buffer recipients;
     bool has_subscriber;
 } lami_taps;
 
-/* What a lane keeps for them until the barrier. */
-typedef struct lami_tapped {
-    lami_buffer decisions;
-    lami_buffer spans;
-} lami_tapped;
-
 void lami_taps_note_recipient(lam_world *world, lam_agent agent);
 void lami_taps_tell_message(lam_world *world, const lami_letter *letter, const void *payload,
                             lami_topic *topic, uint32_t recipients);
 
-/* Both may be called from the lane's worker. */
-void lami_taps_note_decision(struct lami_lane *lane, lam_cause cause, const lam_cause_info *info);
+/* May be called from the lane's worker. */
 void lami_taps_note_span(struct lami_lane *lane, const lam_span *span);
 
-/* Passes on what the first `lanes` worker lanes have noted, and then the game's. */
+/* Passes on the spans that the first `lanes` worker lanes have noted. */
 void lami_taps_flush(lam_world *world, uint32_t lanes);
 
 void lami_taps_tell_span(const lam_world *world, const lam_span *span);

@@ -44,7 +44,6 @@ static lam_status run_tick(lam_world *world) {
     world->tick++;
     world->layer = -1;
     world->bus.budget_left = world->def.message_budget;
-    lami_taps_flush(world, 0);
     lami_bus_deliver(world, 0);
 
     double mark = lam_clock_seconds();
@@ -60,7 +59,6 @@ static lam_status run_tick(lam_world *world) {
     }
     world->layer = LAM_MAX_LAYERS;
     lami_warn_of_idle_agents(world);
-    lami_taps_flush(world, 0);
     const double end = lam_clock_seconds();
     lami_taps_tell_span(world, &(lam_span){LAM_SPAN_TICK, .start = start, .end = end});
     if (world->tracing) {

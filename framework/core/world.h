@@ -34,7 +34,7 @@ typedef struct lami_lane {
     lami_buffer commands;
     uint32_t lost_messages;
     uint32_t lost_commands;
-    lami_tapped tapped;
+    lami_buffer spans; /* for the taps */
     lami_trace trace;
     uint8_t apart[LAMI_CACHE_LINE]; /* keeps neighbours off each other's cache lines */
 } lami_lane;

@@ -1,5 +1,5 @@
-/* A tap lets a tool look on as a world runs: at each message and who got it, at decisions, at
- * failures, and at where the time goes. It changes no receipt and no hash.
+/* A tap lets a tool look on as a world runs: at each message and who got it, at failures, and
+ * at where the time goes. It changes no receipt and no hash.
  *
  *     static void count(void *user, const lam_world *world, const lam_delivery *delivery) {
  *         *(uint32_t *)user += delivery->recipients == 0 && !delivery->reached_game;
@@ -13,11 +13,10 @@
 #ifndef LAMINA_CORE_TAP_H
 #define LAMINA_CORE_TAP_H
 
-#include <lamina/core/cause.h>
 #include <lamina/core/message.h>
 
 enum {
-    LAM_MAX_TAPS = 4
+    LAM_MAX_TAPS = 8
 };
 
 typedef struct lam_delivery {
@@ -26,7 +25,9 @@ typedef struct lam_delivery {
     uint32_t recipients;     /* agents with a layer that got it */
     const lam_agent *agents; /* those agents, by index; NULL if memory ran out */
     bool reached_game; /* it was for the game, or a listener that does not just observe heard it */
-    bool has_subscriber; /* some archetype in its audience has a layer that may ask for its topic */
+    /* Some layer of its audience may ask for its topic, though perhaps not just now. For an area or
+ * for all, that is any layer of any archetype. */
+    bool has_subscriber;
 } lam_delivery;
 
 typedef enum lam_span_kind {
@@ -47,9 +48,6 @@ typedef struct lam_span {
 typedef struct lam_tap {
     /* As it is delivered. One that is cancelled, merged away or dropped never is. */
     void (*message)(void *user, const lam_world *world, const lam_delivery *delivery);
-    /* While tracing: each cause that is a decision, at the barrier after it was recorded. */
-    void (*decision)(void *user, const lam_world *world, lam_cause cause,
-                     const lam_cause_info *decision);
     /* A layer has given up on an agent. */
     void (*failure)(void *user, const lam_world *world, lam_agent agent, const char *layer,
                     const char *why);

@@ -1,1 +1,15 @@
-inspector_sources += files('monitor.c')
+inspector_sources += files(
+  'breaks.c',
+  'cost.c',
+  'feed.c',
+  'history.c',
+  'json.c',
+  'journal.c',
+  'journal_filter.c',
+  'monitor.c',
+  'pages.c',
+  'store.c',
+  'warnings.c',
+  'watch.c',
+  'whom.c',
+)
