@@ -1,5 +1,6 @@
 /* The inspector's life in a run. */
 #include "inspection.h"
+#include "log.h"
 #include "rewind.h"
 
 #include <lamina/base/number.h>
@@ -37,7 +38,7 @@ lam_agent shell_inspected_agent(shell_run *run, const char *name, uint32_t *worl
 
 lam_status shell_inspect_begin(shell_run *run) {
     const shell_options *options = &run->options;
-    if (options->headless && !options->inspect) {
+    if (options->headless && !options->inspect && options->break_count == 0 && !options->warnings) {
         return LAM_OK;
     }
     shell_inspection *self = run->inspection = calloc(1, sizeof *self);
@@ -82,6 +83,7 @@ lam_status shell_inspect_attach(shell_run *run) {
 }
 
 void shell_inspect_detach(shell_run *run) {
+    shell_log_detach(run);
     for (uint32_t i = 0; run->inspection && i < SHELL_MAX_WORLDS; i++) {
         lam_inspector_attach(run->inspection->inspector, i, NULL, NULL);
     }

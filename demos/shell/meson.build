@@ -16,10 +16,10 @@ foreach folder : get_option('bindir').split('/')
 endforeach
 
 shell_needs = [lamina_sdl_dep, lamina_data_dep, lamina_lua_dep]
-shell_inspect_sources = files('inspect_absent.c')
+shell_inspect_sources = files('inspect_absent.c', 'log_absent.c')
 if lamina_inspector_dep.found()
   shell_needs += lamina_inspector_dep
-  shell_inspect_sources = files('inspect.c', 'inspect_view.c', 'why.c')
+  shell_inspect_sources = files('inspect.c', 'inspect_view.c', 'log.c', 'why.c')
 endif
 
 shell_dep = declare_dependency(

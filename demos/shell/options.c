@@ -34,6 +34,11 @@ typedef enum option_id {
     JSON,
     OVERLAY,
     INSPECT,
+    BREAK,
+    WARNINGS,
+    LOG,
+    LOG_FILTER,
+    PROFILE,
     WHY,
     WHY_NOT,
     WATCH,
@@ -72,6 +77,13 @@ static const shell_option common_options[OPTION_COUNT] = {
     [WHY] = {"why", "AGENT@TICK",
              "with --replay: print the causes of what it did; may be repeated"},
     [WHY_NOT] = {"why-not", "AGENT@TICK:NAME", "likewise, why a behavior or state was not running"},
+    [BREAK] = {"break", "TEXT",
+               "pause, or if headless stop, as at 'state flee for player'; may be repeated"},
+    [WARNINGS] = {"warnings", NULL, "at the end, list stuck agents, flapping and unheard messages"},
+    [LOG] = {"log", "FILE", "write decisions and messages as JSON Lines"},
+    [LOG_FILTER] = {"log-filter", "TERMS",
+                    "keep only some, as with 'agent=player layer=behavior ticks=600..900'"},
+    [PROFILE] = {"profile", "FILE", "write the time of each layer and archetype, for Perfetto"},
     [WATCH] = {"watch", NULL, "be a spectator: the AI has the seat, and nothing is hidden"},
     [SIZE] = {"size", "WIDTHxHEIGHT", "of the window or screenshot; 1280x720"},
     [FULLSCREEN] = {"fullscreen", NULL, "start on the whole screen"},
@@ -169,11 +181,13 @@ static lam_status take_common(shell_options *options, const shell_game *game, op
     bool *const flags[OPTION_COUNT] = {
         [HEADLESS] = &options->headless,     [JSON] = &options->json,
         [OVERLAY] = &options->overlay,       [WATCH] = &options->watch,
-        [FULLSCREEN] = &options->fullscreen, [MUTE] = &options->mute};
+        [FULLSCREEN] = &options->fullscreen, [MUTE] = &options->mute,
+        [WARNINGS] = &options->warnings};
     const char **const paths[OPTION_COUNT] = {
         [RECORD] = &options->record, [REPLAY] = &options->replay,
         [SAVE] = &options->save,     [LOAD] = &options->load,
-        [TRACE] = &options->trace,   [SCREENSHOT] = &options->screenshot};
+        [TRACE] = &options->trace,   [SCREENSHOT] = &options->screenshot,
+        [LOG] = &options->log,       [PROFILE] = &options->profile};
     switch (option) {
     case SEED:
         options->seed_given = true;
@@ -208,6 +222,12 @@ static lam_status take_common(shell_options *options, const shell_game *game, op
     case WHY_NOT:
         return shell_question_read(&options->questions[options->question_count++], value,
                                    option == WHY_NOT, error);
+    case BREAK:
+        options->breaks[options->break_count++] = value;
+        break;
+    case LOG_FILTER:
+        options->filters[options->filter_count++] = value;
+        break;
     case WITHOUT:
         options->without[options->without_count++] = value;
         break;
@@ -318,8 +338,8 @@ static lam_status read_option(reader *line, shell_options *options, lam_error *e
 }
 
 static lam_status check_files(const shell_options *options, lam_error *error) {
-    const char *outputs[] = {options->save, options->record, options->trace, options->screenshot,
-                             options->memory};
+    const char *outputs[] = {options->save,   options->record, options->trace,  options->screenshot,
+                             options->memory, options->log,    options->profile};
     for (uint32_t i = 0; i < LAM_COUNT(outputs); i++) {
         /* Saving over the save that was loaded is the one overwrite that is meant. */
         if (shell_file_is_same(outputs[i], options->replay) ||
@@ -341,6 +361,13 @@ static lam_status check_files(const shell_options *options, lam_error *error) {
     return LAM_OK;
 }
 
+const char *shell_options_monitor(const shell_options *options) {
+    if (options->log || options->profile) {
+        return options->log ? "--log" : "--profile";
+    }
+    return options->break_count > 0 ? "--break" : options->warnings ? "--warnings" : NULL;
+}
+
 static lam_status check_together(const shell_options *options, const char *shaping,
                                  lam_error *error) {
     if (options->replay && options->load) {
@@ -359,6 +386,13 @@ static lam_status check_together(const shell_options *options, const char *shapi
         return lam_error_set(error, LAM_INVALID, "%s cannot be used with %s, whose file decides it",
                              shaping, options->replay ? "--replay" : "--load");
     }
+    if (options->filter_count > 0 && !options->log) {
+        return lam_error_set(error, LAM_INVALID, "--log-filter needs --log FILE");
+    }
+    if (options->question_count > 0 && shell_options_monitor(options)) {
+        return lam_error_set(error, LAM_INVALID, "%s cannot be used with --why; run it on its own",
+                             shell_options_monitor(options));
+    }
     if (options->headless && options->human) {
         return lam_error_set(error, LAM_INVALID, "--brain human needs a window; drop --headless");
     }
@@ -375,10 +409,12 @@ lam_status shell_options_read(shell_options *options, const shell_game *game, in
         .height = 720,
         .without = calloc((size_t)count + 1, sizeof(const char *)),
         .overrides = calloc((size_t)count + 1, sizeof(const char *)),
+        .filters = calloc((size_t)count + 1, sizeof(const char *)),
+        .breaks = calloc((size_t)count + 1, sizeof(const char *)),
         .questions = calloc((size_t)count + 1, sizeof(shell_question)),
     };
     if (!options->recipe.settings || !options->without || !options->overrides ||
-        !options->questions) {
+        !options->filters || !options->breaks || !options->questions) {
         return lam_error_set(error, LAM_NO_MEMORY, "out of memory for the options");
     }
     take_path(options->recipe.brain, "--brain", game->brains[0].name, error);
@@ -412,5 +448,7 @@ void shell_options_release(shell_options *options) {
     lam_writer_release(&options->recipe.memory);
     free(options->without);
     free(options->overrides);
+    free(options->filters);
+    free(options->breaks);
     free(options->questions);
 }

@@ -55,6 +55,10 @@ typedef struct shell_options {
     uint32_t without_count;
     const char **overrides; /* each NAME=VALUE */
     uint32_t override_count;
+    const char *log, *profile;
+    const char **filters, **breaks;
+    uint32_t filter_count, break_count;
+    bool warnings;
     shell_question *questions;
     uint32_t question_count;
 } shell_options;
@@ -63,6 +67,9 @@ typedef struct shell_options {
 lam_status shell_options_read(shell_options *options, const shell_game *game, int count,
                               char *const *arguments, lam_error *error);
 void shell_options_release(shell_options *options);
+
+/* One of log.h's options that was given, as "--log", or NULL. */
+const char *shell_options_monitor(const shell_options *options);
 
 /* Applies every --set to the recipe's settings, as is needed again after reading a recording. */
 lam_status shell_options_override(shell_options *options, const shell_game *game, lam_error *error);

@@ -1,6 +1,7 @@
 #include "rewind.h"
 
 #include "inspect.h"
+#include "log.h"
 
 #include <lamina/core/cause.h>
 
@@ -275,6 +276,7 @@ lam_status shell_rewind_seek(shell_run *run, uint32_t tick, double seconds) {
     }
     const double counts = seconds * (double)SDL_GetPerformanceFrequency();
     run->past->deadline = seconds > 0 ? SDL_GetPerformanceCounter() + (uint64_t)counts : 0;
+    shell_log_seek(run);
     const lam_status status = travel(run, tick);
     if (run->is_lost || shell_inspect_attach(run) != LAM_OK || renew_view(run) != LAM_OK) {
         return LAM_FAILED;

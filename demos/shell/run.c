@@ -1,4 +1,5 @@
 #include "inspect.h"
+#include "log.h"
 #include "rewind.h"
 
 #include <stdlib.h>
@@ -135,6 +136,9 @@ lam_status shell_run_replay_unseen(shell_run *run) {
 }
 
 static lam_status step(shell_run *run, bool replayed) {
+    if (shell_log_before_tick(run) != LAM_OK) {
+        return run->error.status;
+    }
     const lam_status status =
         replayed ? shell_run_replay_unseen(run) : shell_rewind_step(run, &run->next);
     if (status != LAM_OK) {
@@ -145,7 +149,7 @@ static lam_status step(shell_run *run, bool replayed) {
         run->game.view.watch(run->view, run->session.match, run->audio);
     }
     shell_inspect_after_tick(run);
-    return LAM_OK;
+    return shell_log_after_tick(run);
 }
 
 lam_status shell_run_tick(shell_run *run) {
@@ -226,6 +230,7 @@ static lam_status set_out(shell_run *run, shell_phase phase, const char *resumed
     }
     run->next.layers_off = resumed ? run->session.layers_off : run->next.layers_off;
     run->session.may_save = !run->options.headless;
+    shell_log_set_out(run);
     if (shell_inspect_attach(run) != LAM_OK || shell_run_make_view(run) != LAM_OK ||
         shell_rewind_begin(run) != LAM_OK) {
         return run->error.status;
@@ -310,6 +315,7 @@ lam_status shell_run_end(shell_run *run) {
 
 void shell_run_release(shell_run *run) {
     close_match(run);
+    shell_log_release(run);
     shell_inspect_end(run);
     lam_canvas_destroy(run->canvas);
     shell_recording_release(&run->recording);

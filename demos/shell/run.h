@@ -14,6 +14,7 @@ typedef struct shell_run {
     void *view; /* NULL if nobody looks */
     lam_canvas *canvas;
     struct shell_inspection *inspection; /* NULL if there is no inspector */
+    struct shell_log *log;               /* NULL unless an option of log.h's is given */
     shell_audio *audio;
     struct shell_past *past; /* NULL if the match cannot be rewound */
     bool keeps_past;         /* even though nobody looks */
@@ -46,7 +47,8 @@ lam_status shell_run_tick(shell_run *run);
 /* Reloads the data files if they have changed on the disk; but not in a replay, or in the past. */
 lam_status shell_run_poll(shell_run *run, lam_data_outcome *outcome);
 
-/* As shell_session_change(). In the past, or in a replay, it first drops the ticks that followed. */
+/* As shell_session_change(). In the past, or in a replay, it first drops the ticks that followed.
+ */
 lam_status shell_run_change(shell_run *run, const void *bytes, size_t size);
 
 /* Whether the match that is being played has ended or used up its time. */

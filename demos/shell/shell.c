@@ -1,5 +1,6 @@
 /* From the command line to the exit status. */
 #include "inspect.h"
+#include "log.h"
 #include "why.h"
 
 #include <lamina/core/describe.h>
@@ -120,7 +121,8 @@ static lam_status run_headless(shell_run *run) {
         return status;
     }
     const bool over = run->game.match.is_over(run->session.match);
-    if (!over && run->options.seconds < 0 && !run->options.replay) {
+    if (!over && run->options.seconds < 0 && !run->options.replay &&
+        run->session.tick >= run->game.longest_seconds * run->game.tick_rate) {
         fprintf(stderr,
                 "lamina-%s: stopped after %u s of game time; --seconds sets another limit\n",
                 run->game.name, run->game.longest_seconds);
@@ -154,12 +156,13 @@ static lam_status play(shell_run *run) {
             return run->error.status;
         }
     }
-    if (shell_inspect_begin(run) != LAM_OK) {
+    if (shell_inspect_begin(run) != LAM_OK || shell_log_begin(run) != LAM_OK) {
         return run->error.status;
     }
     const lam_status status = options->headless ? run_headless(run) : shell_run_window(run);
     /* A run that failed keeps its recording, which is the way to see the failure again. */
-    if (run->is_lost || shell_run_end(run) != LAM_OK || status != LAM_OK) {
+    const bool ended = !run->is_lost && shell_run_end(run) == LAM_OK;
+    if (shell_log_finish(run) != LAM_OK || !ended || status != LAM_OK) {
         return LAM_FAILED;
     }
     if (run->matches == 0) {

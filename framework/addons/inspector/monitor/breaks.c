@@ -92,9 +92,10 @@ static lam_status read_layer(const reading *read, char *rest) {
     read->made->kind = cut_last(rest, "fails") ? ON_FAILURE : ON_DECISION;
     read->made->layer = rest;
     lam_hint hint = {rest};
-    return lami_world_has_layer(lami_monitored(read->monitor)->world, &hint)
+    return lami_knows_layer(lami_monitored(read->monitor)->world, &hint)
                ? LAM_OK
-               : lam_error_set(read->error, LAM_NOT_FOUND, "there is no layer '%s'%s", rest, lam_hint_text(&hint));
+               : lam_error_set(read->error, LAM_NOT_FOUND, "there is no layer '%s'%s", rest,
+                               lam_hint_text(&hint));
 }
 
 /* Whether the archetypes' descriptions have the name as a word of its own. */
@@ -122,7 +123,8 @@ static bool is_described(char *description, lam_hint *hint) {
 static lam_status check_name(const reading *read) {
     lami_break *made = read->made;
     lam_world *world = lami_monitored(read->monitor)->world;
-    if (*lam_world_name_text(world, lam_name_of(made->name)) || lam_names_find(&read->monitor->texts, made->name, NULL)) {
+    if (*lam_world_name_text(world, lam_name_of(made->name)) ||
+        lam_names_find(&read->monitor->texts, made->name, NULL)) {
         return LAM_OK;
     }
     lam_hint hint = {made->name};
@@ -132,7 +134,8 @@ static lam_status check_name(const reading *read) {
     lam_writer_release(&description);
     if (!known && *lam_hint_text(&hint) && !lam_hint_is_loose(&hint)) {
         return lam_error_set(read->error, LAM_NOT_FOUND,
-                             "nothing is called '%s'%s Put it in quotes to insist", made->name, lam_hint_text(&hint));
+                             "nothing is called '%s'%s Put it in quotes to insist", made->name,
+                             lam_hint_text(&hint));
     }
     made->shown.doubt = known ? "" : "no archetype is known to use that name";
     return LAM_OK;
@@ -154,8 +157,9 @@ static lam_status read_message(const reading *read, char *rest) {
         *dot = '\0';
     }
     lam_hint hint = {rest};
-    if (!lami_world_has_listed(world, LAM_LISTED_TOPICS, &hint)) {
-        return lam_error_set(read->error, LAM_NOT_FOUND, "there is no topic '%s'%s", rest, lam_hint_text(&hint));
+    if (!lami_knows_listed(world, LAM_LISTED_TOPICS, &hint)) {
+        return lam_error_set(read->error, LAM_NOT_FOUND, "there is no topic '%s'%s", rest,
+                             lam_hint_text(&hint));
     }
     return dot ? read_name(read, dot + 1) : LAM_OK;
 }
@@ -169,7 +173,8 @@ static lam_status read_state(const reading *read, char *rest) {
 static lam_status read_expression(const reading *read, char *rest) {
     lami_break *made = read->made;
     made->kind = ON_EXPRESSION;
-    made->watched = lami_watched_compile(lami_monitored(read->monitor)->world, rest, &made->arena, read->error);
+    made->watched =
+        lami_watched_compile(lami_monitored(read->monitor)->world, rest, &made->arena, read->error);
     return made->watched ? LAM_OK : read->error->status;
 }
 
@@ -195,16 +200,19 @@ static lam_status read_subject(const reading *read, char *line) {
     for (uint32_t i = 0; i < LAM_COUNT(forms); i++) {
         if (strcmp(line, forms[i].word) == 0) {
             return *rest ? forms[i].read(read, rest)
-                         : lam_error_set(read->error, LAM_INVALID, "'%s' needs more, as in '%s %s'", line, line, forms[i].example);
+                         : lam_error_set(read->error, LAM_INVALID, "'%s' needs more, as in '%s %s'",
+                                         line, line, forms[i].example);
         }
         lam_hint_offer(&hint, forms[i].word);
     }
     if (strcmp(line, "fails") == 0) {
-        return lam_error_set(read->error, LAM_INVALID, "for one layer's failure, write 'layer %s fails'", rest);
+        return lam_error_set(read->error, LAM_INVALID,
+                             "for one layer's failure, write 'layer %s fails'", rest);
     }
-    return lam_error_set(read->error, LAM_INVALID,
-                         "a breakpoint begins with state, behavior, message, when, layer or fails, not '%s'%s",
-                         line, lam_hint_text(&hint));
+    return lam_error_set(
+        read->error, LAM_INVALID,
+        "a breakpoint begins with state, behavior, message, when, layer or fails, not '%s'%s", line,
+        lam_hint_text(&hint));
 }
 
 static lam_status read_break(const reading *read, const char *text) {
@@ -213,7 +221,8 @@ static lam_status read_break(const reading *read, const char *text) {
     char *line = lam_arena_copy_text(&made->arena, text);
     line = line ? trimmed(line) : NULL;
     lam_words_clean(line, &clean);
-    made->shown = (lam_monitor_break){lam_arena_copy_text(&made->arena, lami_written(&clean)), "", true};
+    made->shown =
+        (lam_monitor_break){lam_arena_copy_text(&made->arena, lami_written(&clean)), "", true};
     const bool copied = line && made->shown.text && !clean.failed;
     lam_writer_release(&clean);
     if (!copied) {
@@ -221,11 +230,14 @@ static lam_status read_break(const reading *read, const char *text) {
     }
     char *whom = cut_whom(line);
     if (whom && !*whom) {
-        return lam_error_set(read->error, LAM_INVALID, "'for' needs an agent or an archetype, as in 'for player'");
+        return lam_error_set(read->error, LAM_INVALID,
+                             "'for' needs an agent or an archetype, as in 'for player'");
     }
     made->whom = whom ? unquoted(whom) : NULL;
     const lam_status status = read_subject(read, trimmed(line));
-    return status == LAM_OK && whom ? lami_whom_check(lami_monitored(read->monitor), made->whom, read->error) : status;
+    return status == LAM_OK && whom
+               ? lami_whom_check(lami_monitored(read->monitor), made->whom, read->error)
+               : status;
 }
 
 /* ---- Firing ---- */
@@ -245,7 +257,8 @@ static lam_writer *hit(lam_monitor *monitor, lami_break *one, const lami_party *
 
 static void finish_hit(lam_monitor *monitor, const lami_break *one, lam_agent agent) {
     lam_error words; /* which cuts between characters */
-    lam_error_set(&words, LAM_OK, "%s", monitor->scratch.failed ? one->shown.text : lami_written(&monitor->scratch));
+    lam_error_set(&words, LAM_OK, "%s",
+                  monitor->scratch.failed ? one->shown.text : lami_written(&monitor->scratch));
     memcpy(monitor->finding, words.message, sizeof monitor->finding);
     monitor->finding_agent = agent;
 }
@@ -265,7 +278,8 @@ static bool is_about(const lami_break *one, const lami_happening *happening) {
         [ON_END] = kind == LAMI_HAPPENED_END,
         [ON_EXPRESSION] = false,
     };
-    return fits[one->kind] && is_or_any(one->layer, happening->layer) && is_or_any(one->name, happening->name);
+    return fits[one->kind] && is_or_any(one->layer, happening->layer) &&
+           is_or_any(one->name, happening->name);
 }
 
 typedef struct asking {
@@ -275,7 +289,8 @@ typedef struct asking {
 
 static bool is_meant(void *user, const lami_party *party) {
     const asking *ask = user;
-    return !ask->whom || lami_whom_fits(lami_monitored(ask->monitor), ask->whom, party, &ask->monitor->scratch);
+    return !ask->whom ||
+           lami_whom_fits(lami_monitored(ask->monitor), ask->whom, party, &ask->monitor->scratch);
 }
 
 static void write_after(const char *before, const char *name, lam_writer *text) {
@@ -296,7 +311,9 @@ static void write_happening(const lam_inspected *inspected, const lami_happening
         const bool sent = lam_agent_equal(agent, happening->party.agent);
         write_after(sent ? " sent " : " was sent ", happening->topic, text);
         write_after(".", happening->name, text);
-        const lami_party other = sent ? lami_party_of(inspected->world, happening->delivery->message.to.agent) : happening->party;
+        const lami_party other =
+            sent ? lami_party_of(inspected->world, happening->delivery->message.to.agent)
+                 : happening->party;
         if (!sent || (!lam_agent_is_null(other.agent) && !lam_agent_equal(other.agent, agent))) {
             lam_write_text(text, sent ? " to " : " by ");
             lami_party_write(inspected, &other, text);
@@ -314,7 +331,8 @@ void lami_breaks_hear(lam_monitor *monitor, const lami_happening *happening) {
         }
         asking ask = {monitor, one->whom};
         const lami_party party = lami_happening_find(inspected->world, happening, is_meant, &ask);
-        lam_writer *text = one->whom && lam_agent_is_null(party.agent) ? NULL : hit(monitor, one, &party);
+        lam_writer *text =
+            one->whom && lam_agent_is_null(party.agent) ? NULL : hit(monitor, one, &party);
         if (text) {
             write_happening(inspected, happening, party.agent, text);
             finish_hit(monitor, one, party.agent);
@@ -328,14 +346,16 @@ static void evaluate(lam_monitor *monitor, lami_break *one, bool fires) {
         return;
     }
     const lam_roster roster = lam_world_roster(inspected->world);
-    if (!lam_reserve(&monitor->def.allocator, &one->true_for, &one->capacity, roster.count, sizeof *one->true_for)) {
+    if (!lam_reserve(&monitor->def.allocator, &one->true_for, &one->capacity, roster.count,
+                     sizeof *one->true_for)) {
         one->shown.doubt = "memory ran out, so some agents may have been passed over";
     }
     lami_watched_bind(one->watched, inspected->world);
     asking ask = {monitor, one->whom};
     for (uint32_t i = 0; i < one->capacity; i++) {
         const lam_agent agent = i < roster.count ? roster.agents[i] : (lam_agent){0};
-        const bool holds = !lam_agent_is_null(agent) && lami_watched_holds(one->watched, inspected->world, agent);
+        const bool holds =
+            !lam_agent_is_null(agent) && lami_watched_holds(one->watched, inspected->world, agent);
         const bool is_new = holds && one->true_for[i] != agent.generation;
         one->true_for[i] = holds ? agent.generation : 0;
         if (!is_new || !fires) {
@@ -367,14 +387,17 @@ static void release_break(lam_monitor *monitor, const lami_break *one) {
 
 static lam_status check_room(const lam_monitor *monitor, const char *text, lam_error *error) {
     if (!monitor || !text || !lami_monitored(monitor)->world) {
-        return lam_error_set(error, LAM_INVALID, "a breakpoint needs a text, and a monitor with a world");
+        return lam_error_set(error, LAM_INVALID,
+                             "a breakpoint needs a text, and a monitor with a world");
     }
     if (strlen(text) > LONGEST_LINE) {
-        return lam_error_set(error, LAM_LIMIT, "a breakpoint can be at most %d bytes long", LONGEST_LINE);
+        return lam_error_set(error, LAM_LIMIT, "a breakpoint can be at most %d bytes long",
+                             LONGEST_LINE);
     }
     return monitor->break_count < LAM_MONITOR_MAX_BREAKS
                ? LAM_OK
-               : lam_error_set(error, LAM_LIMIT, "there can be at most %d breakpoints; remove one", LAM_MONITOR_MAX_BREAKS);
+               : lam_error_set(error, LAM_LIMIT, "there can be at most %d breakpoints; remove one",
+                               LAM_MONITOR_MAX_BREAKS);
 }
 
 lam_status lam_monitor_add_break(lam_monitor *monitor, const char *text, lam_error *error) {
@@ -392,8 +415,9 @@ lam_status lam_monitor_add_break(lam_monitor *monitor, const char *text, lam_err
     if (read_break(&(reading){monitor, made, &fault}, text) != LAM_OK) {
         release_break(monitor, made);
         lam_words_clean(fault.message, lami_emptied(&monitor->scratch));
-        return monitor->scratch.failed ? out_of_memory(error)
-                                       : lam_error_set(error, fault.status, "%s", lami_written(&monitor->scratch));
+        return monitor->scratch.failed
+                   ? out_of_memory(error)
+                   : lam_error_set(error, fault.status, "%s", lami_written(&monitor->scratch));
     }
     monitor->breaks[monitor->break_count++] = made;
     evaluate(monitor, made, false);

@@ -39,12 +39,23 @@ lami_party lami_happening_find(const lam_world *world, const lami_happening *hap
     return (lami_party){0};
 }
 
+void lami_feed_restart(lami_feed *feed) {
+    feed->cursor = (lam_cause_cursor){0};
+    feed->tick = lam_world_tick(feed->inspected.world);
+    feed->restarted = true;
+}
+
 void lami_feed_drain(lami_feed *feed) {
     const lam_world *world = feed->inspected.world;
-    if (lam_world_tick(world) < feed->tick) {
+    const uint32_t now = lam_world_tick(world);
+    if (feed->restarted && now == feed->tick) {
+        return;
+    }
+    if (now < feed->tick) {
         feed->cursor = (lam_cause_cursor){0};
     }
-    feed->tick = lam_world_tick(world);
+    feed->tick = now;
+    feed->restarted = false;
     for (lam_cause_info info; lam_cause_next(world, &feed->cursor, &info);) {
         const lam_reason_kind kind = info.reason.kind;
         if (kind == LAM_REASON_BEGAN || kind == LAM_REASON_ENDED) {
@@ -94,7 +105,12 @@ static void tap_failure(void *user, const lam_world *world, lam_agent agent, con
     lami_feed *feed = user;
     lami_feed_drain(feed);
     const lami_happening happening = {
-        LAMI_HAPPENED_FAILURE, lam_world_tick(world), lami_party_of(world, agent), layer, "", .why = why,
+        LAMI_HAPPENED_FAILURE,
+        lam_world_tick(world),
+        lami_party_of(world, agent),
+        layer,
+        "",
+        .why = why,
     };
     feed->hear(feed->user, &happening);
 }
@@ -133,13 +149,10 @@ lam_status lami_feed_attach(lami_feed *feed, const lam_inspected *inspected, lam
     if (status != LAM_OK) {
         return status;
     }
-    /* What has already happened is no news. */
-    if (world && (world != feed->inspected.world || lam_world_tick(world) < feed->tick)) {
-        feed->cursor = (lam_cause_cursor){0};
-        feed->tick = lam_world_tick(world);
-        for (lam_cause_info info; lam_cause_next(world, &feed->cursor, &info);) {
-        }
-    }
+    const bool is_new = world != feed->inspected.world;
     feed->inspected = inspected ? *inspected : (lam_inspected){0};
+    if (world && (is_new || lam_world_tick(world) < feed->tick)) {
+        lami_feed_restart(feed);
+    }
     return LAM_OK;
 }

@@ -44,10 +44,14 @@ typedef struct lami_feed {
     lam_inspected inspected; /* its `world` is NULL while there is none */
     lam_tap tap;
     lam_cause_cursor cursor;
-    uint32_t tick; /* when the cursor last moved */
+    uint32_t tick;  /* when the cursor last moved */
+    bool restarted; /* at that tick, and no later one has begun */
 } lami_feed;
 
 lam_status lami_feed_attach(lami_feed *feed, const lam_inspected *inspected, lam_error *error);
+
+/* What has happened so far is no news, and the world may yet be restored to this tick. */
+void lami_feed_restart(lami_feed *feed);
 
 /* Messages and failures come by themselves. This passes on the decisions made since the last. */
 void lami_feed_drain(lami_feed *feed);

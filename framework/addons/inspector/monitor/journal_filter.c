@@ -15,7 +15,8 @@ typedef enum term_key {
     KEY_COUNT
 } term_key;
 
-static const char *const keys[KEY_COUNT] = {"ticks", "kind", "world", "layer", "topic", "name", "archetype", "agent"};
+static const char *const keys[KEY_COUNT] = {"ticks", "kind", "world",     "layer",
+                                            "topic", "name", "archetype", "agent"};
 
 struct lami_journal_term {
     const lami_journal_term *next;
@@ -53,7 +54,8 @@ static lam_status read_ticks(lami_journal_term *term, lam_error *error) {
     }
     return valid && !*at && term->first <= term->last
                ? LAM_OK
-               : lam_error_set(error, LAM_INVALID, "ticks takes 600, 600..900, 600.. or ..900, not '%s'", term->text);
+               : lam_error_set(error, LAM_INVALID,
+                               "ticks takes 600, 600..900, 600.. or ..900, not '%s'", term->text);
 }
 
 static lam_status check_kind(const char *text, lam_error *error) {
@@ -62,7 +64,9 @@ static lam_status check_kind(const char *text, lam_error *error) {
         known = known || strcmp(text, lami_journal_kind(kind)) == 0;
     }
     return known ? LAM_OK
-                 : lam_error_set(error, LAM_INVALID, "kind takes decision, began, ended, message or failure, not '%s'", text);
+                 : lam_error_set(error, LAM_INVALID,
+                                 "kind takes decision, began, ended, message or failure, not '%s'",
+                                 text);
 }
 
 static lam_status read_key(const char *text, term_key *key, lam_error *error) {
@@ -73,9 +77,11 @@ static lam_status read_key(const char *text, term_key *key, lam_error *error) {
         }
         lam_hint_offer(&hint, keys[*key]);
     }
-    return lam_error_set(error, LAM_INVALID, "a filter has no key '%s'%s", text,
-                         *lam_hint_text(&hint) ? lam_hint_text(&hint)
-                                               : "; it takes agent, archetype, layer, topic, name, kind, world and ticks");
+    return lam_error_set(
+        error, LAM_INVALID, "a filter has no key '%s'%s", text,
+        *lam_hint_text(&hint)
+            ? lam_hint_text(&hint)
+            : "; it takes agent, archetype, layer, topic, name, kind, world and ticks");
 }
 
 /* A value may have spaces, so it runs to a comma or to the word that has the next '='. Ends it, and
@@ -97,7 +103,8 @@ static char *cut_value(char *value, bool *has_more) {
     return next + strspn(next, " ");
 }
 
-static lam_status add_term(term_key key, const char *text, lam_arena *arena, const lami_journal_term **filter, lam_error *error) {
+static lam_status add_term(term_key key, const char *text, lam_arena *arena,
+                           const lami_journal_term **filter, lam_error *error) {
     if (!*text) {
         return lam_error_set(error, LAM_INVALID, "'%s=' lacks a value", keys[key]);
     }
@@ -113,7 +120,8 @@ static lam_status add_term(term_key key, const char *text, lam_arena *arena, con
     return key == KIND ? check_kind(text, error) : LAM_OK;
 }
 
-lam_status lami_journal_filter_read(const char *text, lam_arena *arena, const lami_journal_term **filter, lam_error *error) {
+lam_status lami_journal_filter_read(const char *text, lam_arena *arena,
+                                    const lami_journal_term **filter, lam_error *error) {
     *filter = NULL;
     char *at = lam_arena_copy_text(arena, text ? text + strspn(text, " ") : "");
     if (!at) {
@@ -128,7 +136,9 @@ lam_status lami_journal_filter_read(const char *text, lam_arena *arena, const la
             status = read_key(at, &key, error);
             at = equals + 1;
         } else if (!has_more) {
-            return lam_error_set(error, LAM_INVALID, "a filter is made of KEY=VALUE, as in layer=tactics, not '%s'", at);
+            return lam_error_set(error, LAM_INVALID,
+                                 "a filter is made of KEY=VALUE, as in layer=tactics, not '%s'",
+                                 at);
         }
         const char *value = at;
         at = cut_value(at, &has_more);
@@ -139,17 +149,18 @@ lam_status lami_journal_filter_read(const char *text, lam_arena *arena, const la
 
 /* ---- Checking its names ---- */
 
-static bool is_known(const lami_journal_term *term, const lam_inspected *inspected, lam_hint *hint, lam_error *why) {
+static bool is_known(const lami_journal_term *term, const lam_inspected *inspected, lam_hint *hint,
+                     lam_error *why) {
     switch (term->key) {
     case WORLD:
         lam_hint_offer(hint, inspected->name ? inspected->name : "");
         return inspected->name && strcmp(inspected->name, term->text) == 0;
     case LAYER:
-        return lami_world_has_layer(inspected->world, hint);
+        return lami_knows_layer(inspected->world, hint);
     case TOPIC:
-        return lami_world_has_listed(inspected->world, LAM_LISTED_TOPICS, hint);
+        return lami_knows_listed(inspected->world, LAM_LISTED_TOPICS, hint);
     case ARCHETYPE:
-        return lami_world_has_listed(inspected->world, LAM_LISTED_ARCHETYPES, hint);
+        return lami_knows_listed(inspected->world, LAM_LISTED_ARCHETYPES, hint);
     case AGENT:
         return lami_whom_check(inspected, term->text, why) == LAM_OK;
     default:
@@ -157,7 +168,8 @@ static bool is_known(const lami_journal_term *term, const lam_inspected *inspect
     }
 }
 
-lam_status lami_journal_filter_check(const lami_journal_term *filter, const lam_inspected *worlds, uint32_t count, lam_error *error) {
+lam_status lami_journal_filter_check(const lami_journal_term *filter, const lam_inspected *worlds,
+                                     uint32_t count, lam_error *error) {
     for (const lami_journal_term *term = filter; term; term = term->next) {
         lam_hint hint = {term->text};
         lam_error why = {0};
@@ -168,7 +180,8 @@ lam_status lami_journal_filter_check(const lami_journal_term *filter, const lam_
         if (at == count) {
             return why.status != LAM_OK
                        ? lam_error_set(error, why.status, "%s", why.message)
-                       : lam_error_set(error, LAM_NOT_FOUND, "there is no %s '%s'%s", keys[term->key], term->text, lam_hint_text(&hint));
+                       : lam_error_set(error, LAM_NOT_FOUND, "there is no %s '%s'%s",
+                                       keys[term->key], term->text, lam_hint_text(&hint));
         }
     }
     return LAM_OK;
@@ -188,8 +201,9 @@ static bool is_text(const lami_journal_term *term, const char *text) {
 
 static bool is_meant(void *user, const lami_party *party) {
     const asking *ask = user;
-    return ask->term->key == ARCHETYPE ? is_text(ask->term, party->archetype)
-                                       : lami_whom_fits(ask->inspected, ask->term->text, party, ask->room);
+    return ask->term->key == ARCHETYPE
+               ? is_text(ask->term, party->archetype)
+               : lami_whom_fits(ask->inspected, ask->term->text, party, ask->room);
 }
 
 static bool fits(asking *ask, const lami_happening *happening) {
@@ -198,7 +212,8 @@ static bool fits(asking *ask, const lami_happening *happening) {
     case TICKS:
         return happening->tick >= term->first && happening->tick <= term->last;
     case KIND:
-        return is_text(term, lami_journal_kind(happening->kind)) || (happening->decision && is_text(term, "decision"));
+        return is_text(term, lami_journal_kind(happening->kind)) ||
+               (happening->decision && is_text(term, "decision"));
     case WORLD:
         return is_text(term, ask->inspected->name);
     case LAYER:
@@ -208,12 +223,13 @@ static bool fits(asking *ask, const lami_happening *happening) {
     case NAME:
         return is_text(term, happening->name);
     default:
-        return !lam_agent_is_null(lami_happening_find(ask->inspected->world, happening, is_meant, ask).agent);
+        return !lam_agent_is_null(
+            lami_happening_find(ask->inspected->world, happening, is_meant, ask).agent);
     }
 }
 
 bool lami_journal_filter_passes(const lami_journal_term *filter, const lam_inspected *inspected,
-                            const lami_happening *happening, lam_writer *room) {
+                                const lami_happening *happening, lam_writer *room) {
     for (term_key key = 0; key < KEY_COUNT; key++) {
         bool is_asked = false;
         bool is_met = false;

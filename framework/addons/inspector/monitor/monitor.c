@@ -16,22 +16,30 @@ lami_party lami_party_keep(lam_monitor *monitor, lami_party party) {
 }
 
 /* What happens between ticks counts with the tick before. */
-static void enter_tick(lam_monitor *monitor) {
-    const uint32_t now = lam_world_tick(lami_monitored(monitor)->world);
-    if (monitor->in_tick || now == monitor->updated) {
+static void enter_tick(lam_monitor *monitor, uint32_t tick) {
+    if (tick == monitor->heard) {
         return;
     }
-    monitor->in_tick = true;
-    monitor->is_repeat = now <= monitor->newest && monitor->mode != LAM_MONITOR_LIVE;
-    if (now <= monitor->newest && !monitor->is_repeat) {
-        lami_history_drop_after(monitor, now - (now > 0));
-        lami_troubles_drop_after(monitor, now - (now > 0));
+    monitor->heard = tick;
+    monitor->is_repeat = tick <= monitor->newest && monitor->mode != LAM_MONITOR_LIVE;
+    if (tick <= monitor->newest && !monitor->is_repeat) {
+        lami_history_drop_after(monitor, tick - (tick > 0));
+        lami_troubles_drop_after(monitor, tick - (tick > 0));
     }
+    monitor->newest = monitor->is_repeat ? monitor->newest : tick;
+}
+
+/* The world may be in any state but the one that it was last seen in. */
+static void start_afresh(lam_monitor *monitor) {
+    monitor->updated = monitor->heard = lam_world_tick(lami_monitored(monitor)->world);
+    monitor->finding[0] = monitor->found[0] = '\0';
+    lami_feed_restart(&monitor->feed);
+    lami_breaks_update(monitor, false);
 }
 
 static void hear(void *user, const lami_happening *happening) {
     lam_monitor *monitor = user;
-    enter_tick(monitor);
+    enter_tick(monitor, happening->tick);
     if (!monitor->is_repeat) {
         lami_history_hear(monitor, happening);
         lami_troubles_hear(monitor, happening);
@@ -48,8 +56,9 @@ static bool is_duration(float seconds) {
 lam_monitor *lam_monitor_create(const lam_monitor_def *def, lam_error *error) {
     lam_monitor_def own = def ? *def : (lam_monitor_def){0};
     if (!is_duration(own.flap_seconds) || !is_duration(own.stuck_seconds)) {
-        lam_error_set(error, LAM_INVALID,
-                      "a monitor's flap_seconds and stuck_seconds must be finite, and not negative");
+        lam_error_set(
+            error, LAM_INVALID,
+            "a monitor's flap_seconds and stuck_seconds must be finite, and not negative");
         return NULL;
     }
     own.memory = lami_memory_allowed(own.memory, USUAL_MEMORY);
@@ -96,10 +105,7 @@ lam_status lam_monitor_attach(lam_monitor *monitor, const lam_inspected *inspect
     }
     const lam_world *world = lami_monitored(monitor)->world;
     if (world && (world != old || lam_world_tick(world) < monitor->updated)) {
-        monitor->updated = lam_world_tick(world);
-        monitor->in_tick = false;
-        monitor->finding[0] = monitor->found[0] = '\0';
-        lami_breaks_update(monitor, false);
+        start_afresh(monitor);
     }
     /* Measuring is not worth the loss of the world. */
     if (monitor->measuring && lam_profile_attach(monitor->profile, inspected, NULL) != LAM_OK) {
@@ -114,14 +120,12 @@ const char *lam_monitor_update(lam_monitor *monitor, lam_agent *agent) {
     }
     const uint32_t now = lam_world_tick(lami_monitored(monitor)->world);
     lami_feed_drain(&monitor->feed);
-    enter_tick(monitor);
-    if (monitor->in_tick && !monitor->is_repeat) {
+    enter_tick(monitor, now);
+    if (!monitor->is_repeat) {
         lami_troubles_update(monitor);
-        monitor->newest = now;
     }
     lami_breaks_update(monitor, monitor->mode != LAM_MONITOR_SEEKING && now >= monitor->updated);
     monitor->updated = now;
-    monitor->in_tick = false;
     memcpy(monitor->found, monitor->finding, sizeof monitor->found);
     monitor->found_agent = monitor->finding_agent;
     monitor->finding[0] = '\0';
@@ -139,8 +143,24 @@ const char *lam_monitor_found(const lam_monitor *monitor, lam_agent *agent) {
 }
 
 void lam_monitor_set_mode(lam_monitor *monitor, lam_monitor_mode mode) {
+    if (!monitor || mode == monitor->mode) {
+        return;
+    }
+    if (monitor->mode == LAM_MONITOR_SEEKING && lami_monitored(monitor)->world) {
+        lami_feed_drain(&monitor->feed);
+        start_afresh(monitor);
+    }
+    monitor->mode = mode;
+}
+
+void lam_monitor_forget(lam_monitor *monitor) {
     if (monitor) {
-        monitor->mode = mode;
+        monitor->changes.first = monitor->changes.end;
+        monitor->messages.first = monitor->messages.end;
+        lami_troubles_drop_after(monitor, 0);
+        lam_monitor_clear_warnings(monitor);
+        monitor->newest = 0;
+        monitor->is_repeat = false;
     }
 }
 

@@ -14,9 +14,9 @@ struct lam_monitor {
 
     lam_monitor_mode mode;
     uint32_t updated; /* the world's tick at the last update, or as it was attached */
+    uint32_t heard;   /* the tick that it last heard of */
     uint32_t newest;  /* the latest tick that it has kept */
-    bool in_tick;     /* it has heard of a tick that it has not been updated for */
-    bool is_repeat;   /* and it has kept that tick already */
+    bool is_repeat;   /* it had kept the one that it last heard of already */
 
     lami_ring changes, messages, payloads;
     struct lami_troubles *troubles;
@@ -75,6 +75,7 @@ void lami_watched_bind(lami_watched *watched, const lam_world *world);
 bool lami_watched_holds(lami_watched *watched, const lam_world *world, lam_agent agent);
 
 /* Appends the values that it last read: "health is 0.2". */
-void lami_watched_write(const lami_watched *watched, const lam_inspected *inspected, lam_writer *text);
+void lami_watched_write(const lami_watched *watched, const lam_inspected *inspected,
+                        lam_writer *text);
 
 #endif

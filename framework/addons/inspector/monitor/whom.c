@@ -51,7 +51,8 @@ bool lami_whom_fits(const lam_inspected *inspected, const char *whom, const lami
         return lam_agent_equal(party->agent, inspected->player);
     }
     const char *rest = party->archetype ? after(whom, party->archetype) : NULL;
-    if ((rest && (!*rest || has_number(party, rest))) || (party->id != 0 && has_number(party, whom))) {
+    if ((rest && (!*rest || has_number(party, rest))) ||
+        (party->id != 0 && has_number(party, whom))) {
         return true;
     }
     if (!inspected->name_agent) {
@@ -69,7 +70,8 @@ lam_status lami_whom_check(const lam_inspected *inspected, const char *whom, lam
     }
     lam_hint hint = {whom};
     lam_hint_offer(&hint, "player");
-    for (lam_listing kind = {LAM_LISTED_ARCHETYPES}; lam_world_next_listed(inspected->world, &kind);) {
+    for (lam_listing kind = {LAM_LISTED_ARCHETYPES};
+         lam_world_next_listed(inspected->world, &kind);) {
         const char *rest = after(whom, kind.name);
         if (rest && (!*rest || is_number(rest))) {
             return LAM_OK;
@@ -86,7 +88,7 @@ lam_status lami_whom_check(const lam_inspected *inspected, const char *whom, lam
                : lam_error_set(error, missing.status, "%s", missing.message);
 }
 
-bool lami_world_has_layer(const lam_world *world, lam_hint *hint) {
+bool lami_knows_layer(const lam_world *world, lam_hint *hint) {
     bool found = strcmp(hint->typed, "game") == 0;
     for (uint32_t i = 0; !found && lam_world_layer(world, i); i++) {
         found = strcmp(hint->typed, lam_world_layer(world, i)->name) == 0;
@@ -95,7 +97,7 @@ bool lami_world_has_layer(const lam_world *world, lam_hint *hint) {
     return found;
 }
 
-bool lami_world_has_listed(const lam_world *world, lam_listed what, lam_hint *hint) {
+bool lami_knows_listed(const lam_world *world, lam_listed what, lam_hint *hint) {
     for (lam_listing item = {what}; lam_world_next_listed(world, &item);) {
         if (strcmp(hint->typed, item.name) == 0) {
             return true;

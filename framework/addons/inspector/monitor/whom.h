@@ -16,7 +16,7 @@ lam_status lami_whom_check(const lam_inspected *inspected, const char *whom, lam
 
 /* Each offers all that the world has to the hint, whose `typed` is looked for. "game" counts as a
  * layer. */
-bool lami_world_has_layer(const lam_world *world, lam_hint *hint);
-bool lami_world_has_listed(const lam_world *world, lam_listed what, lam_hint *hint);
+bool lami_knows_layer(const lam_world *world, lam_hint *hint);
+bool lami_knows_listed(const lam_world *world, lam_listed what, lam_hint *hint);
 
 #endif

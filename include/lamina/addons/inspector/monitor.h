@@ -60,6 +60,9 @@ typedef enum lam_monitor_mode {
 
 LAM_API void lam_monitor_set_mode(lam_monitor *monitor, lam_monitor_mode mode);
 
+/* Drops its messages, changes and warnings, as for another match. Breakpoints stay. */
+LAM_API void lam_monitor_forget(lam_monitor *monitor);
+
 /* ---- What it keeps. The oldest gives way ---- */
 
 /* An agent's latest messages, in and out, newest first: a row of depth 0 for each, and one of depth
@@ -82,8 +85,8 @@ LAM_API uint32_t lam_monitor_changes(const lam_monitor *monitor, lam_agent agent
 /* ---- Warnings ---- */
 
 /* Failed layers, stuck agents, flapping, and messages that nobody hears, in that order. A row of
- * depth 0 stands for all the agents of an archetype that have the same trouble. Its `subject` is the
- * latest, and rows of depth 1 name a few. */
+ * depth 0 stands for all the agents of an archetype that have the same trouble. Its `subject` is
+ * the latest, and rows of depth 1 name a few. */
 LAM_API void lam_monitor_warnings(const lam_monitor *monitor, const lam_outline *rows);
 LAM_API uint32_t lam_monitor_warning_count(const lam_monitor *monitor);
 LAM_API void lam_monitor_clear_warnings(lam_monitor *monitor);
@@ -111,7 +114,8 @@ typedef struct lam_monitor_break {
 } lam_monitor_break;
 
 /* In the order added, from 0 until false. Its texts are good until one is removed. */
-LAM_API bool lam_monitor_get_break(const lam_monitor *monitor, uint32_t index, lam_monitor_break *found);
+LAM_API bool lam_monitor_get_break(const lam_monitor *monitor, uint32_t index,
+                                   lam_monitor_break *found);
 
 /* Both ignore an index that is too high. */
 LAM_API void lam_monitor_switch_break(lam_monitor *monitor, uint32_t index, bool on);
