@@ -30,28 +30,3 @@ lam_cause lam_self_fact_cause(const lam_self *self, lam_slot slot) {
     const lami_stamp *stamp = stamp_of(self, slot.id);
     return stamp ? stamp->cause : (lam_cause){0};
 }
-
-static uint32_t slot_holding(const lami_archetype *archetype, uint32_t offset) {
-    for (uint32_t i = 0; i < archetype->fact_count; i++) {
-        const lami_fact *fact = &archetype->facts[i];
-        if (offset - fact->slot.offset < lami_fact_size(fact)) {
-            return fact->slot.id;
-        }
-    }
-    return 0;
-}
-
-lam_cause lam_self_expression_cause(const lam_self *self, const lam_expression *expression) {
-    lami_stamp newest = {0};
-    uint32_t count = 0;
-    const lam_field *inputs =
-        self->tracing && expression ? lam_expression_inputs(expression, &count) : NULL;
-    for (uint32_t i = 0; i < count; i++) {
-        const lami_stamp *stamp =
-            stamp_of(self, slot_holding(((const lami_cursor *)self)->archetype, inputs[i].offset));
-        if (stamp && stamp->cause.id != 0 && (newest.cause.id == 0 || stamp->tick > newest.tick)) {
-            newest = *stamp;
-        }
-    }
-    return newest.cause;
-}

@@ -1,6 +1,7 @@
 /* Running a decider for one agent: mail becomes news, and choices become causes. */
 #include "decision.h"
 
+#include <lamina/core/grounds.h>
 #include <lamina/core/news.h>
 
 #include <string.h>
@@ -15,15 +16,23 @@ lam_self *lam_turn_self(const lam_turn *turn) {
 }
 
 static void record_choice(lam_turn *turn, const lam_choice *choice) {
+    static const lam_reason_kind kinds[] = {LAM_REASON_BEGAN, LAM_REASON_ENDED, LAM_REASON_NOTE};
     lam_self *self = turn->host;
     const lam_message *message = choice->news ? choice->news->source : NULL;
-    lam_cause parent = message ? message->cause : (lam_cause){0};
-    if (parent.id == 0 && choice->condition) {
-        parent = lam_self_expression_cause(self, choice->condition);
+    lam_reason reason = {choice->verb, choice->name, self->cause,
+                         .measure = choice->measure, .value = choice->value,
+                         .kind = kinds[(uint32_t)choice->kind % LAM_COUNT(kinds)],
+                         .detail = choice->detail};
+    if (message && message->cause.id != 0) {
+        reason.parent = message->cause;
+    } else {
+        lam_self_ground(self, choice->condition, (lam_cause){0}, &reason);
     }
-    lam_self_because(self, &(lam_reason){choice->verb, choice->name,
-                                         parent.id != 0 ? parent : self->cause,
-                                         .measure = choice->measure, .value = choice->value});
+    lam_self_because(self, &reason);
+}
+
+static void explain_variable(lam_turn *turn, uint32_t offset) {
+    lam_self_explain_at(turn->host, offset);
 }
 
 static void begin_turn(lam_self *self, const lam_decision *decision,
@@ -41,6 +50,8 @@ static void begin_turn(lam_self *self, const lam_decision *decision,
         .host = self,
     };
     if (self->tracing) {
+        turn->cause = &self->cause.id;
+        turn->on_set = explain_variable;
         memcpy(&self->cause, lam_self_state(self, decision->cause), sizeof self->cause);
     }
 }

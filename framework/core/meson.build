@@ -23,6 +23,7 @@ lamina_sources += files(
   'describe.c',
   'describe_chart.c',
   'fact.c',
+  'grounds.c',
   'group.c',
   'index.c',
   'inventory.c',

@@ -1,6 +1,8 @@
 /* Matching the signal "request" to the entries that run on request. */
 #include "stack.h"
 
+#include <lamina/core/grounds.h>
+
 static bool is_new(const request_state *held, const lam_request *request) {
     const lam_request *last = &held->last;
     if (!held->standing || request->take != last->take) {
@@ -22,7 +24,11 @@ static void refuse(lam_self *self, const entry_plan *entry, lam_cause request) {
     entry_state *state = lam_self_state(self, entry->state);
     state->phase = PHASE_DONE;
     state->result = LAM_RESULT_FAILED;
-    state->cause = lam_self_because(self, &(lam_reason){"could not begin", entry->text, request});
+    lam_reason reason = {"could not begin", entry->text, request};
+    if (self->tracing && entry->when && !lam_expression_holds(entry->when, self->facts)) {
+        lam_self_ground(self, entry->when, (lam_cause){0}, &reason);
+    }
+    state->cause = lam_self_because(self, &reason);
     lami_entry_announce(self, entry, LAM_RESULT_FAILED);
 }
 

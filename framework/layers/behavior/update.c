@@ -1,6 +1,8 @@
 /* The subsumption: one pass down the stack, in which each entry takes what channels are left. */
 #include "stack.h"
 
+#include <lamina/core/grounds.h>
+
 #include <string.h>
 
 /* One agent's update. */
@@ -81,7 +83,12 @@ static void stop_step(lam_self *self, const entry_plan *entry, lam_result result
 
 void lami_entry_announce(lam_self *self, const entry_plan *entry, lam_result result) {
     const lam_finish finish = {entry->name, result, standing_take(entry, self->state)};
-    self->cause = state_of(self, entry)->cause;
+    if (self->tracing) {
+        static const char *const verbs[] = {"ran", "finished", "failed at", "ran out of time for",
+                                            "had to break off", "gave up"};
+        lam_self_because(self, &(lam_reason){verbs[result], entry->text, state_of(self, entry)->cause,
+                                             .kind = LAM_REASON_ENDED});
+    }
     lam_self_post(self,
                   &(lam_post){LAM_TOPIC_FINISHED, lam_to_agent(self->agent), LAM_PAYLOAD(finish)});
 }
@@ -159,21 +166,21 @@ static void explain(const stack_pass *pass, const entry_plan *entry, const lam_a
     lam_self *self = pass->self;
     entry_state *state = state_of(self, entry);
     const step_plan *step = current_step(entry, state);
-    lam_cause trigger = entry->requested ? request_in(entry, self->state)->cause : (lam_cause){0};
-    if (trigger.id == 0 && entry->when) {
-        trigger = lam_self_expression_cause(self, entry->when);
+    lam_reason reason = {verb ? verb : "went on with", entry->text, .subject = activity->target.agent,
+                         .kind = verb ? LAM_REASON_BEGAN : LAM_REASON_NOTE};
+    reason.parent = entry->requested ? request_in(entry, self->state)->cause : (lam_cause){0};
+    if (reason.parent.id == 0) {
+        lam_self_ground(self, entry->when, verb ? (lam_cause){0} : state->trigger, &reason);
     }
-    if (trigger.id == 0 && step->target_slot.id != 0) {
-        trigger = lam_self_fact_cause(self, step->target_slot);
+    if (reason.parent.id == 0 && step->target_slot.id != 0) {
+        reason.parent = lam_self_fact_cause(self, step->target_slot);
     }
     /* While it is only held, the reason is still what set it off. */
-    const bool changed = trigger.id != state->trigger.id &&
-                         state->held_until == self->tick + entry->hold && trigger.id != 0;
+    const bool changed = reason.parent.id != state->trigger.id && reason.parent.id != 0 &&
+                         state->held_until == self->tick + entry->hold;
     if (verb || changed || state->cause.id == 0) {
-        const lam_reason reason = {verb ? verb : "went on with", entry->text, trigger,
-                                   activity->target.agent};
         state->cause = lam_self_because(self, &reason);
-        state->trigger = trigger;
+        state->trigger = reason.parent;
     }
     self->cause = state->cause;
 }
@@ -234,7 +241,9 @@ static void run_entry(stack_pass *pass, const entry_plan *entry, lam_activity *a
     }
     if (self->tracing) {
         const char *verb = was == PHASE_PAUSED ? "resumed" : "began";
-        explain(pass, entry, activity, was == PHASE_RUNNING ? NULL : verb);
+        const bool goes_on = was == PHASE_RUNNING ||
+                             (was == PHASE_JUST_ENDED && state->result == LAM_RESULT_SUCCEEDED);
+        explain(pass, entry, activity, goes_on ? NULL : verb);
     }
     if (was != PHASE_RUNNING) {
         start_step(self, entry, activity, was == PHASE_PAUSED);
@@ -381,8 +390,10 @@ static void publish_winners(const stack_pass *pass) {
     if (self->tracing) {
         self->cause = (lam_cause){0};
         for (uint32_t i = 0; i < stack->entry_count && self->cause.id == 0; i++) {
-            const entry_state *state = state_of(self, &stack->entries[i]);
-            self->cause = state->phase == PHASE_RUNNING ? state->cause : self->cause;
+            const entry_plan *entry = &stack->entries[i];
+            if (lam_name_equal(entry->name, pass->winners.names[same])) {
+                self->cause = state_of(self, entry)->cause;
+            }
         }
         lam_self_explain(self, stack->winners);
     }

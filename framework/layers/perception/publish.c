@@ -37,6 +37,7 @@ static void record_cause(const mind *owner, const memory *item, const char *verb
         .subject = memory_agent(item),
         .measure = "distance",
         .value = memory_distance(owner, item),
+        .kind = LAM_REASON_SENSED,
     };
     const float impact = memory_impact(owner, item);
     if (owner->plan->rank == LAM_RANK_SOONEST && impact < LAM_NEVER) {
@@ -227,7 +228,9 @@ static void explain(const mind *owner, const memory *foremost, const lam_percept
     const bool same = before->known == now->known && before->visible == now->visible &&
                       lam_agent_equal(before->agent, now->agent) &&
                       (before->impact < LAM_NEVER) == (now->impact < LAM_NEVER);
-    if (same && now->age >= before->age) {
+    const bool is_unexplained = /* as tracing began later */
+        now->known && lam_self_fact_cause(owner->self, owner->plan->fact.slot).id == 0;
+    if (same && now->age >= before->age && !is_unexplained) {
         return;
     }
     if (foremost != NULL) {
@@ -235,7 +238,7 @@ static void explain(const mind *owner, const memory *foremost, const lam_percept
     } else {
         lam_self_because(
             owner->self,
-            &(lam_reason){.verb = "lost", .name = owner->plan->text, .subject = before->agent});
+            &(lam_reason){.verb = "lost", .name = owner->plan->text, .subject = before->agent, .kind = LAM_REASON_SENSED});
     }
     lam_self_explain(owner->self, owner->plan->fact);
     if (owner->plan->list) {

@@ -15,6 +15,7 @@ typedef struct objective_plan {
     const lam_expression *weight, *need, *least, *most;
     const lam_task *task;
     lam_variable strength;
+    uint32_t strand;
 } objective_plan;
 
 typedef struct assign_plan {
@@ -59,6 +60,7 @@ static void compile_objective(lam_compiler *compiler, const lam_objective_def *d
     objective->least = lam_compiler_bounded(compiler, "least", def->least, 0, FLT_MAX);
     objective->most = lam_compiler_bounded(compiler, "most", def->most, 0, FLT_MAX);
     objective->strength = lami_role_fact(compiler, def->name, "strength");
+    objective->strand = lam_compiler_strand(compiler);
     objective->task = lam_compiler_task(compiler, &work);
 }
 
@@ -227,21 +229,20 @@ static lam_result update(lam_turn *turn, const void *plan) {
         lami_seat_cast(&all.seats[i], role, *run, turn->tick);
     }
     lami_cast_publish(self, cast, *run);
-    const lam_cause outer = self->cause;
     for (uint32_t i = 0; i < cast->count && !turn->failed; i++) {
         const objective_plan *objective = &assign->objectives[i];
         const float strength = work.objectives[i].strength;
         lam_turn_set(turn, objective->strength, (double)strength);
         if (joined >> (i + 1) & 1) {
-            lam_turn_choose(turn, &(lam_choice){"sent forces to", cast->roles[i].text,
-                                                objective->need, NULL, "strength", strength});
+            const lam_expression *grounds = objective->need ? objective->need : objective->weight;
+            lam_strand_choose(turn, objective->strand, &(lam_choice){"sent forces to", cast->roles[i].text,
+                                                grounds, NULL, "strength", strength, LAM_CHOICE_NOTES});
         }
         if (strength > 0) {
-            lam_task_run(objective->task, turn);
+            lam_strand_run(turn, objective->strand, objective->task);
         } else {
             lam_task_halt(objective->task, turn, LAM_RESULT_ABANDONED);
         }
-        self->cause = outer;
     }
     return turn->failed ? LAM_RESULT_FAILED : LAM_RESULT_RUNNING;
 }

@@ -170,6 +170,9 @@ const survey *lami_survey_compile(lam_compiler *compiler, const char *text);
  */
 void lami_survey_run(lam_self *self, const survey *asked, float *values);
 
+/* The cause of the first of the member's facts that it reads and that has one. */
+lam_cause lami_survey_cause(const lam_self *self, const survey *asked, lam_agent member);
+
 /* ---- cast.c ---- */
 
 void lami_cast_compile(lam_compiler *compiler, const lam_cast_def *def, cast_plan *cast);

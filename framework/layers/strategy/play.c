@@ -147,7 +147,7 @@ static const step_plan *begin_step(lam_turn *turn, const play_plan *play, const 
 
 static lam_result abandon(lam_turn *turn, const play_plan *play, const char *verb,
                           const lam_expression *condition) {
-    lam_turn_choose(turn, &(lam_choice){verb, play->text, condition});
+    lam_turn_choose(turn, &(lam_choice){verb, play->text, condition, .kind = LAM_CHOICE_ENDS});
     return LAM_RESULT_FAILED;
 }
 

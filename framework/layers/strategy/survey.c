@@ -219,6 +219,15 @@ static uint32_t gather(const lam_self *self, const survey *asked, lam_agent memb
     return found;
 }
 
+lam_cause lami_survey_cause(const lam_self *self, const survey *asked, lam_agent member) {
+    lam_cause cause = {0};
+    for (uint32_t i = 0; asked && cause.id == 0 && i < asked->input_count; i++) {
+        const lam_fact fact = locate(self->world, member, &asked->inputs[i]).fact;
+        cause = lam_fact_inspect(self->world, member, fact).cause;
+    }
+    return cause;
+}
+
 void lami_survey_run(lam_self *self, const survey *asked, float *values) {
     const seating all = seating_of(self);
     const uint32_t every = (1U << asked->input_count) - 1;

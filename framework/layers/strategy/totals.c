@@ -1,12 +1,15 @@
 /* Totals: sums over a group's members, which a group of groups adds up in its turn. */
 #include "plan.h"
 
+#include <lamina/core/grounds.h>
+
 #include <stdio.h>
 
 struct total_plan {
     const survey *each;
     lam_fact fact;
     uint32_t offset;
+    const char *name;
 };
 
 void lami_totals_compile(lam_compiler *compiler, const lam_strategy_def *def, strategy_plan *plan) {
@@ -24,12 +27,23 @@ void lami_totals_compile(lam_compiler *compiler, const lam_strategy_def *def, st
         snprintf(name, sizeof name, "totals.%s", given->variable);
         if (lam_compiler_enter(compiler, "total", given->variable, given)) {
             plan->totals[i].offset = lam_compiler_declare(compiler, name, LAM_FLOAT).offset;
+            plan->totals[i].name = lam_compiler_text(compiler, name);
             plan->totals[i].each = lami_survey_compile(compiler, given->value);
             plan->totals[i].fact = builder ? lam_builder_watch(builder, name) : (lam_fact){0};
             lam_compiler_caption(compiler, "%s", given->value ? given->value : "1");
         }
         lam_compiler_leave(compiler);
     }
+}
+
+/* A total is put down to the member who adds most to it. */
+static void explain(lam_self *self, const total_plan *total, lam_agent member, float sum) {
+    const lam_cause own = lam_fact_inspect(self->world, member, total->fact).cause;
+    lam_self_because(self, &(lam_reason){"totalled", total->name,
+                                         own.id != 0 ? own : lami_survey_cause(self, total->each, member),
+                                         .measure = "value", .value = sum, .kind = LAM_REASON_MEASURED});
+    lam_self_explain_at(self, total->offset);
+    self->cause = (lam_cause){0};
 }
 
 void lami_totals_publish(lam_self *self) {
@@ -40,6 +54,8 @@ void lami_totals_publish(lam_self *self) {
         float values[LAM_MAX_CANDIDATES];
         bool surveyed = false; /* only on demand, as it warns if no member has its facts */
         float sum = 0;
+        float most = 0;
+        lam_agent foremost = {0};
         for (uint32_t i = 0; i < all.count; i++) {
             const float *own = lam_fact_get(self->world, all.seats[i].agent, total->fact,
                                             lam_type_table(LAM_FLOAT));
@@ -47,8 +63,18 @@ void lami_totals_publish(lam_self *self) {
                 lami_survey_run(self, total->each, values);
                 surveyed = true;
             }
-            sum += own ? *own : !surveyed ? 1 : isfinite(values[i]) ? values[i] : 0;
+            const float share = own ? *own : !surveyed ? 1 : isfinite(values[i]) ? values[i] : 0;
+            sum += share;
+            if (share > most) {
+                most = share;
+                foremost = all.seats[i].agent;
+            }
         }
-        *(float *)(self->facts + total->offset) = lam_clamp(sum, -FLT_MAX, FLT_MAX);
+        float *fact = (float *)(self->facts + total->offset);
+        sum = lam_clamp(sum, -FLT_MAX, FLT_MAX);
+        if (self->tracing && sum != *fact) {
+            explain(self, total, foremost, sum);
+        }
+        *fact = sum;
     }
 }

@@ -36,6 +36,12 @@ static void stop_asking(const lam_self *self, const errand_plan *errand, asker *
     own->asked = 0;
 }
 
+/* Of several askers, only the first in a turn is likely to be the one that was served. */
+static bool is_retargeted(const lam_self *self, const errand_plan *errand, lam_agent target) {
+    const errand_state *state = errand_of(self, errand);
+    return state->askers == 0 && !lam_agent_equal(state->request.target, target);
+}
+
 /* ---- request ---- */
 
 typedef struct request_plan {
@@ -118,7 +124,7 @@ static lam_result update_request(lam_turn *turn, const void *plan) {
     if (begins) {
         own->since = lami_errand_begin(self, errand);
     }
-    if (begins || own->cause.id == 0) {
+    if (self->tracing && (begins || own->cause.id == 0 || is_retargeted(self, errand, seen.agent))) {
         const lam_reason reason = {"requested", errand->text, .subject = seen.agent};
         own->cause = lam_self_because_of(self, &reason, request->target.fact);
     }
@@ -264,7 +270,7 @@ static lam_result update_obey(lam_turn *turn, const void *plan) {
     if (begins && order->aimless && errand->needs_target) {
         warn_of_order(self, order->name, "its entry needs a target; give the order one");
     }
-    if (begins || own->cause.id == 0) {
+    if (self->tracing && (begins || own->cause.id == 0 || is_retargeted(self, errand, order->target))) {
         const lam_reason reason = {"requested", errand->text, duty.cause, order->target};
         own->cause = lam_self_because_of(self, &reason, (lam_slot){0});
     }

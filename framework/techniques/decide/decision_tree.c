@@ -203,14 +203,27 @@ static const branch *descend(const lam_turn *turn, const branch *fork, uint32_t 
     return fork;
 }
 
+/* A fork's default is taken because its branch that was followed, or else its first, fails. */
+static const lam_expression *grounds_of(const decision_plan *plan, const branch *answer,
+                                        uint32_t last) {
+    for (uint32_t i = 0; i < answer->branch_count; i++) {
+        const branch *one = &answer->branches[i];
+        if (last >= one->number && last < one->end) {
+            return one->as_long_as ? one->as_long_as : one->when;
+        }
+    }
+    return answer == &plan->root && answer->branch_count > 0 ? answer->branches->when : answer->when;
+}
+
 static lam_result update(lam_turn *turn, const void *memory) {
     const decision_plan *plan = memory;
     if (lami_chooser_current(turn, &plan->chooser) == NO_COURSE ||
         !lami_chooser_dwells(turn, &plan->chooser)) {
-        const branch *answer = descend(turn, &plan->root, number_reached(turn, plan));
+        const uint32_t last = number_reached(turn, plan);
+        const branch *answer = descend(turn, &plan->root, last);
         *(lam_name *)lam_turn_state(turn, plan->reached) = answer->id;
         lami_chooser_take(turn, &plan->chooser, answer->course, LAM_RESULT_PREEMPTED,
-                          &(lam_choice){"decided on", .condition = answer->when});
+                          &(lam_choice){"decided on", .condition = grounds_of(plan, answer, last)});
     }
     return lami_chooser_result(&plan->chooser, lami_chooser_run(turn, &plan->chooser));
 }

@@ -417,6 +417,10 @@ lam_status lami_expression_parse(const char *text, const lam_scope *scope, lam_a
         fail_expecting(&parse, "an operator or the end");
     } else if (root && check_truth(&parse, root)) {
         tree->root = root;
+        if (!lami_expression_name_clauses(root, text, arena)) {
+            lam_error_set(&parse.error, LAM_NO_MEMORY, "out of memory for the expression \"%s\"",
+                          text);
+        }
     }
     if (parse.error.status != LAM_OK && error) {
         *error = parse.error;

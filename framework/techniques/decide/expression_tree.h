@@ -53,6 +53,7 @@ typedef struct expression_node {
     uint64_t whole;
     const char *source; /* where it begins in the text */
     struct expression_node *operands[MOST_OPERANDS];
+    const char *clause; /* if it is one: its text, and after the zero byte that of its denial */
 } expression_node;
 
 typedef struct expression_input {
@@ -68,6 +69,9 @@ typedef struct expression_tree {
 
 lam_status lami_expression_parse(const char *text, const lam_scope *scope, lam_arena *arena,
                                  expression_tree *tree, lam_error *error);
+
+/* Gives each clause its text. False for want of memory. */
+bool lami_expression_name_clauses(expression_node *node, const char *text, lam_arena *arena);
 
 /* A handle's value is its generation, so that it is true when it is not null. */
 double lami_expression_evaluate(const expression_node *node, const uint8_t *values);

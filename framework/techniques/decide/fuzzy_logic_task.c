@@ -163,11 +163,24 @@ static void keep_strongest(void *user, uint32_t rule, double degree) {
     }
 }
 
+/* Of those that a rule names. */
+static const lam_expression *first_input(const fuzzy_plan *fuzzy, const char *rule) {
+    for (lam_word word; lam_word_next(&rule, &word);) {
+        for (uint32_t i = 0; i < fuzzy->engine->input_count; i++) {
+            if (strcmp(word.text + strspn(word.text, "("), fuzzy->engine->variables[i].name) == 0) {
+                return fuzzy->inputs[i];
+            }
+        }
+    }
+    return NULL;
+}
+
 static void note_strongest(lam_turn *turn, const fuzzy_plan *fuzzy, strongest_rule strongest) {
     lam_name *leading = lam_turn_state(turn, fuzzy->leading);
     const lam_name name = strongest.degree > 0 ? fuzzy->rule_names[strongest.rule] : (lam_name){0};
     if (name.id != 0 && !lam_name_equal(name, *leading)) {
-        lam_turn_choose(turn, &(lam_choice){"followed", fuzzy->engine->rules[strongest.rule].text,
+        const char *rule = fuzzy->engine->rules[strongest.rule].text;
+        lam_turn_choose(turn, &(lam_choice){"followed", rule, turn->on_choice ? first_input(fuzzy, rule) : NULL,
                                             .measure = "degree", .value = (float)strongest.degree});
     }
     *leading = name;

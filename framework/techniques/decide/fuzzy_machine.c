@@ -153,10 +153,11 @@ static void exit_state(lam_turn *turn, const lami_fuzzy_state *state, lam_result
     lam_task_halt(state->exit, turn, why);
 }
 
-static void announce(lam_turn *turn, const char *verb, const lami_fuzzy_state *state) {
+static void announce(lam_turn *turn, lam_choice_kind kind, const lami_fuzzy_state *state) {
+    const char *verb = kind == LAM_CHOICE_BEGINS ? "entered" : "left";
     const lam_choice choice = {verb, state->name, state->degree,
-                               NULL, "degree",    record_of(turn, state)->level};
-    lam_turn_choose(turn, &choice);
+                               NULL, "degree",    record_of(turn, state)->level, kind};
+    lam_strand_choose(turn, state->strand, &choice);
 }
 
 static void exit_states(lam_turn *turn, const lami_fuzzy_machine *machine, uint64_t strong,
@@ -164,7 +165,7 @@ static void exit_states(lam_turn *turn, const lami_fuzzy_machine *machine, uint6
     for (uint32_t i = machine->state_count; i-- > 0;) {
         const lami_fuzzy_state *state = &machine->states[i];
         if (record_of(turn, state)->active && !(chosen & bit_of(i))) {
-            announce(turn, "left", state);
+            announce(turn, LAM_CHOICE_ENDS, state);
             exit_state(turn, state,
                        strong & bit_of(i) ? LAM_RESULT_PREEMPTED : LAM_RESULT_ABANDONED);
         }
@@ -177,8 +178,10 @@ static void enter_state(lam_turn *turn, const lami_fuzzy_state *state) {
     lam_task_run(state->exit, turn);
     if (!record->active) {
         record->active = true;
-        announce(turn, "entered", state);
+        announce(turn, LAM_CHOICE_BEGINS, state);
+        const uint64_t outer = lam_strand_enter(turn, state->strand);
         lam_task_run_once(state->enter, turn);
+        lam_strand_leave(turn, state->strand, outer);
     }
 }
 
@@ -210,7 +213,7 @@ static lam_result update(lam_turn *turn, const void *plan) {
     for (uint32_t i = 0; i < machine->state_count && !turn->failed; i++) {
         if (chosen & bit_of(i)) {
             turn->degree = outer * degrees[i];
-            lam_task_run(machine->states[i].task, turn);
+            lam_strand_run(turn, machine->states[i].strand, machine->states[i].task);
         }
     }
     turn->degree = outer;

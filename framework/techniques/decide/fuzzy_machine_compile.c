@@ -149,6 +149,7 @@ static void compile_state(lam_compiler *compiler, const lam_fuzzy_machine_def *m
                           const lam_fuzzy_state_def *def, lami_fuzzy_state *state) {
     state->name = lam_compiler_text(compiler, def->name);
     state->record = lam_compiler_state(compiler, "record", &record_table, 1);
+    state->strand = lam_compiler_strand(compiler);
     state->degree = lam_compiler_bounded(compiler, "degree", def->degree, 0, 1);
     lam_compiler_caption(compiler, "degree %s", def->degree ? def->degree : "1");
     if (def->group) {

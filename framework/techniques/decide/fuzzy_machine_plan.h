@@ -23,6 +23,7 @@ typedef struct lami_fuzzy_state {
     bool publishes;
     lam_variable published;
     uint32_t record; /* where its lami_fuzzy_record lies */
+    uint32_t strand;
 } lami_fuzzy_state;
 
 typedef struct lami_fuzzy_machine {

@@ -104,7 +104,7 @@ static bool run_task(lami_run *run, const lami_state *state) {
     turn->news_count = run->changed & state->region->bit ? 0 : news_count;
     run->acting = state;
     run->exiting = false;
-    place->result = (uint8_t)lam_task_run(state->task, turn);
+    place->result = (uint8_t)lam_strand_run(turn, state->region->strand, state->task);
     turn->news_count = news_count;
     return place->result != LAM_RESULT_RUNNING || run->asked_count > 0 || turn->failed;
 }

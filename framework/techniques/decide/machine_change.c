@@ -121,7 +121,8 @@ static void announce(const lami_run *run, const lami_change *change, const char 
                                transition ? transition->reason : lam_name_of(change->cause)};
     }
     const lam_choice choice = {verb, target->text, transition ? transition->when : NULL,
-                               change->news};
+                               change->news,
+                               .detail = transition && transition->after ? transition->caption : NULL};
     lam_turn_choose(run->turn, &choice);
 }
 
@@ -304,6 +305,7 @@ static void enter_region(lami_run *run, const lami_region *region, const lami_st
     *lami_region_place(turn, region) =
         (lami_place){state->name, turn->tick, true, LAM_RESULT_RUNNING, (uint16_t)luck};
     run->changed |= region->bit;
+    lam_strand_begin(turn, region->strand);
     move_timers(turn, &state->transitions, NULL);
     publish(turn, region, state);
     run->acting = state;
@@ -336,6 +338,7 @@ static void carry_on(lami_run *run, const lami_region *region, uint32_t delay) {
 static void resume(lami_run *run, const lami_region *region, const lami_change *change) {
     lami_place *place = lami_region_place(run->turn, region);
     const lami_waiting *newest = newest_waiting(run->machine, run->turn, region);
+    const uint64_t outer = lam_strand_enter(run->turn, region->strand);
     announce(run, change, "resumed", place->state, state_of(run->machine, newest));
     exit_current(run, region, LAM_RESULT_PREEMPTED);
     /* Exiting may have removed other items from the stack. */
@@ -344,6 +347,7 @@ static void resume(lami_run *run, const lami_region *region, const lami_change *
     *place = item->place;
     remove_waiting(run->machine, run->turn, item);
     carry_on(run, region, delay);
+    lam_strand_leave(run->turn, region->strand, outer);
 }
 
 void lami_region_begin(lami_run *run, const lami_region *region, const lami_state *wanted) {
@@ -354,15 +358,19 @@ void lami_region_begin(lami_run *run, const lami_region *region, const lami_stat
     }
     const lami_state *first =
         toward(region, wanted) ? wanted : first_state(run->turn, region, false);
+    lam_strand_begin(run->turn, region->strand);
+    const uint64_t outer = lam_strand_enter(run->turn, region->strand);
     announce(run, &change, "entered", (lam_name){0}, first);
     move_timers(run->turn, &region->transitions, NULL);
     enter_region(run, region, wanted, false);
+    lam_strand_leave(run->turn, region->strand, outer);
 }
 
 static void go_to(lami_run *run, const lami_state *target, const lami_change *change) {
     const lami_state *entry = lami_state_entry(run->turn, target);
     const lami_region *region = entry->region;
     const lami_state *current = lami_region_current(run->turn, region);
+    const uint64_t outer = lam_strand_enter(run->turn, region->strand);
     announce(run, change, "entered", current ? current->name : (lam_name){0}, target);
     /* A state is entered once at a time, so one that waits exits first, after those above it. */
     const bool interrupts = change->interrupt && current && current != entry &&
@@ -377,6 +385,7 @@ static void go_to(lami_run *run, const lami_state *target, const lami_change *ch
     }
     enter_region(run, region, target, false);
     lami_region_place(run->turn, region)->interrupts = has_interrupted || restarts;
+    lam_strand_leave(run->turn, region->strand, outer);
 }
 
 void lami_machine_apply(lami_run *run, const lami_change *change) {

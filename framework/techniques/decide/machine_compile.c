@@ -291,6 +291,7 @@ static void compile_region(const machine_build *build, lami_region *region) {
     lam_compiler *compiler = build->compiler;
     const lam_region_def *def = &region->def;
     region->record = lam_compiler_state(compiler, "place", &place_table, 1);
+    region->strand = build->machine->region_count > 1 ? lam_compiler_strand(compiler) : 0;
     region->start = start_of(build, region);
     region->history = def->history;
     if ((uint32_t)def->history > LAM_HISTORY_DEEP) {

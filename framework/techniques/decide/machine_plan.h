@@ -87,6 +87,7 @@ struct lami_region {
     bool publishes;
     lam_variable published;
     uint32_t record;    /* where its lami_place lies */
+    uint32_t strand;    /* none if it is the machine's only region */
     lam_region_def def; /* only while compiling */
 };
 

@@ -14,6 +14,7 @@ lamina_sources += files(
   'effort.c',
   'effort_task.c',
   'expression.c',
+  'expression_clauses.c',
   'expression_parse.c',
   'expression_token.c',
   'fair.c',

@@ -81,6 +81,12 @@ static double drive_of(lam_turn *turn, const lami_mood *mood) {
         const lami_mood_cause *cause = &mood->causes[i];
         if (cause->news.name.id == 0 && lam_turn_holds(turn, cause->when)) {
             drive += (double)lam_turn_value(turn, cause->add, 0);
+            if (turn->on_choice && drive != 0 && record_of(turn, mood)->value == mood->rest) {
+                lam_strand_choose(turn, mood->strand,
+                                  &(lam_choice){"felt", mood->text,
+                                                cause->when ? cause->when : cause->add,
+                                                .kind = LAM_CHOICE_NOTES});
+            }
         }
     }
     return drive;
@@ -121,6 +127,9 @@ static void hear(lam_turn *turn, const lami_mood *mood, const lam_news *news) {
         const double change =
             (double)lam_turn_value(turn, cause->add, 0) * (double)lam_or_default(news->amount, 1);
         record->value = within_range(mood, before + change);
+        lam_strand_choose(turn, mood->strand,
+                          &(lam_choice){"felt", mood->text, NULL, news, "change", (float)change,
+                                        LAM_CHOICE_NOTES});
         if (mood->blames && change > 0) {
             lay_blame(turn, mood, news->who, before - mood->rest, change);
         }
@@ -131,7 +140,9 @@ static void hear(lam_turn *turn, const lami_mood *mood, const lam_news *news) {
 
 static void publish(lam_turn *turn, const lami_mood *mood) {
     const double value = record_of(turn, mood)->value;
+    const uint64_t outer = lam_strand_enter(turn, mood->strand);
     lam_turn_set(turn, mood->fact, value);
+    lam_strand_leave(turn, mood->strand, outer);
     if (mood->blames) {
         lami_mood_blame *blame = lam_turn_state(turn, mood->blame);
         if (value <= mood->rest) {
@@ -145,13 +156,17 @@ static void shift_traits(lam_turn *turn, const lami_moods *moods) {
     for (const lami_moody_trait *trait = moods->traits; trait; trait = trait->next) {
         double sum = lam_turn_get(turn, trait->pair.base);
         double factor = 1;
+        uint32_t strand = 0; /* of a mood that shifts it */
         for (const lami_mood_shift *shift = trait->shifts; shift; shift = shift->next) {
             const double height = record_of(turn, shift->mood)->value - shift->mood->rest;
             const double scale = 1 + ((double)shift->times - 1) * height;
+            strand = height != 0 ? shift->mood->strand : strand;
             sum += (double)shift->add * height;
             factor *= scale > 0 ? scale : 0;
         }
+        const uint64_t outer = lam_strand_enter(turn, strand);
         lam_turn_set(turn, trait->pair.shifted, sum * factor);
+        lam_strand_leave(turn, strand, outer);
     }
 }
 
@@ -199,7 +214,9 @@ static void hand_over(lam_turn *turn, const lami_moods *moods, const lami_mood *
     if (named) {
         const lam_choice choice = {ruler ? "gave way to" : "got over", named->text,
                                    .measure = "mood",
-                                   .value = (float)record_of(turn, named)->value};
+                                   .value = (float)record_of(turn, named)->value,
+ .kind = ruler ? LAM_CHOICE_BEGINS : LAM_CHOICE_ENDS};
+        lam_strand_enter(turn, named->strand);
         lam_turn_choose(turn, &choice);
     }
     *ruling = next;

@@ -226,6 +226,7 @@ static void compile_mood(lam_compiler *compiler, lami_moods *moods, const lam_mo
     lam_compiler_probe(compiler, lami_mood_probe, mood);
     mood->fact = lam_compiler_declare(compiler, def->name, LAM_FLOAT);
     mood->record = lam_compiler_state(compiler, "record", &record_table, 1);
+    mood->strand = lam_compiler_strand(compiler);
     mood->blames = def->against != NULL;
     if (mood->blames) {
         mood->against = lam_compiler_declare(compiler, def->against, LAM_HANDLE);

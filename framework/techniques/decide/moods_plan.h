@@ -23,6 +23,7 @@ typedef struct lami_mood {
     const lam_task *override;
     float at, until;
     uint32_t record; /* where its lami_mood_record lies */
+    uint32_t strand; /* of what last stirred it */
     bool blames;
     lam_variable against;
     uint32_t blame; /* where its lami_mood_blame lies */

@@ -148,7 +148,7 @@ static void observe(lam_turn *turn, const opponent_plan *foe, lam_opponent *mode
             }
         }
         if (lam_opponent_see(model, i, lam_turn_value(turn, watch->sighted, 0), now)) {
-            lam_turn_choose(turn, &(lam_choice){"learnt of", watch->name, watch->sighted});
+            lam_turn_choose(turn, &(lam_choice){"learnt of", watch->name, watch->sighted, .kind = LAM_CHOICE_NOTES});
         }
     }
     lam_opponent_survey(model, lam_turn_value(turn, foe->coverage, 0), now);
@@ -158,7 +158,7 @@ static void observe(lam_turn *turn, const opponent_plan *foe, lam_opponent *mode
         const lam_vec2 direction = {x, lam_turn_value(turn, foe->y, 0)};
         if (lam_opponent_attack(model, direction, strength, now)) {
             lam_turn_choose(turn, &(lam_choice){"noted an attack by", foe->name, foe->strength,
-                                                NULL, "strength", strength});
+                                                NULL, "strength", strength, LAM_CHOICE_NOTES});
         }
     }
 }

@@ -171,7 +171,7 @@ static void adopt(thought *mind, uint32_t index, const lam_plan_result *found) {
     }
     lam_turn_choose(mind->turn,
                     &(lam_choice){index == state->goal ? "replanned" : "planned", goal->name,
-                                  goal->when, .measure = "cost", .value = (float)found->cost});
+                                  goal->when, .measure = "cost", .value = (float)found->cost, .kind = index == state->goal ? LAM_CHOICE_NOTES : LAM_CHOICE_BEGINS});
     state->since = index == state->goal ? state->since : mind->turn->tick;
     state->goal = (uint8_t)index;
     state->goal_name = lam_name_of(goal->name);
@@ -188,7 +188,7 @@ static void conclude(thought *mind, const lam_plan_result *result) {
         lami_planner_insert(&mind->steps, mind->gap, result);
         state->patches++;
         lam_turn_choose(mind->turn, &(lam_choice){"repaired", mind->plan->goals[goal].name,
-                                                  .measure = "cost", .value = (float)result->cost});
+                                                  .measure = "cost", .value = (float)result->cost, .kind = LAM_CHOICE_NOTES});
     } else if (is_patch) {
         state->patches = MOST_PATCHES;
     } else if (result->outcome == LAM_PLAN_FOUND) {

@@ -49,7 +49,7 @@ static void halt(lam_turn *turn, const rule *one, lam_result why) {
 
 static void act(lam_turn *turn, const rule *one) {
     if (one->task && !turn->failed && lam_turn_holds(turn, one->as_long_as) &&
-        lam_task_run(one->task, turn) == LAM_RESULT_RUNNING) {
+        lam_strand_run(turn, one->strand, one->task) == LAM_RESULT_RUNNING) {
         record_of(turn, one)->flags |= RULE_ACTING;
     } else {
         halt(turn, one, LAM_RESULT_ABANDONED);
@@ -159,7 +159,7 @@ static void fire(const chain *run, const rule *one, uint32_t stamp) {
     rule_visit *visit = &run->visits[one - run->plan->rules];
     const lam_news *news = waiting_news(turn, one, visit);
     if (news || !(record->flags & RULE_SPENT)) {
-        lam_turn_choose(turn, &(lam_choice){"fired", one->name, one->when, news});
+        lam_strand_choose(turn, one->strand, &(lam_choice){"fired", one->name, one->when, news});
     }
     visit->next_news += news != NULL;
     visit->firings++;
@@ -167,7 +167,7 @@ static void fire(const chain *run, const rule *one, uint32_t stamp) {
     record->fired_at = turn->tick;
     record->stamp = run->plan->resolve == LAM_RESOLVE_ROTATE ? stamp : record->stamp;
     record->setting = one->fires == LAM_FIRES_ONCE ? (uint8_t)SWITCH_OFF : record->setting;
-    lam_task_run(one->set, turn);
+    lam_strand_run(turn, one->strand, one->set);
     throw_switches(turn, run->plan, one);
     act(turn, one);
 }

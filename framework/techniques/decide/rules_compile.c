@@ -191,6 +191,7 @@ static void compile_rule(rules_compiler *whole, const lam_rule_def *def, rule *m
     *made = (rule){lam_compiler_text(compiler, def->name), .fires = def->fires,
                    .priority = def->priority, .disabled = def->disabled};
     made->record = lam_compiler_state(compiler, "record", &rule_table, 1);
+    made->strand = lam_compiler_strand(compiler);
     compile_condition(whole, def, made);
     made->as_long_as = lam_compiler_expression(compiler, def->as_long_as);
     made->stop = compile_targets(compiler, &whole->timers, def->stop);

@@ -59,6 +59,7 @@ typedef struct rule {
     uint32_t specificity;
     uint32_t held_for; /* ticks */
     uint32_t cooldown;
+    uint32_t strand;
     uint32_t record; /* where it lies in the state */
     bool disabled;
 } rule;

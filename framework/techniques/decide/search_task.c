@@ -183,7 +183,7 @@ static bool observe(lam_turn *turn, const search_plan *plan, void *position) {
 static lam_result give_answer(lam_turn *turn, const search_plan *plan,
                               const lam_search_result *result) {
     lam_turn_choose(turn, &(lam_choice){"searched", plan->name, .measure = "move",
-                                        .value = (float)result->move});
+                                        .value = (float)result->move, .kind = LAM_CHOICE_NOTES});
     if (plan->gives_move) {
         lam_turn_set(turn, plan->move, result->move);
         if (lam_turn_get(turn, plan->move) != result->move) {

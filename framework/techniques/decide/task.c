@@ -100,7 +100,7 @@ static double clamp(double value, double least, double most) {
     return value < least ? least : value > most ? most : value;
 }
 
-void lam_turn_set(lam_turn *turn, lam_variable variable, double value) {
+static inline void store(lam_turn *turn, lam_variable variable, double value) {
     /* The greatest double below 2^64. */
     const double widest = 0x1.fffffffffffffp63;
     if (!isfinite(value)) {
@@ -134,6 +134,27 @@ void lam_turn_set(lam_turn *turn, lam_variable variable, double value) {
         *(uint32_t *)at = (uint32_t)clamp(round(value), 0, UINT32_MAX);
         break;
     }
+}
+
+void lam_turn_set(lam_turn *turn, lam_variable variable, double value) {
+    const double before = turn->on_set ? lam_turn_get(turn, variable) : 0;
+    store(turn, variable, value);
+    if (turn->on_set && lam_turn_get(turn, variable) != before) {
+        turn->on_set(turn, variable.offset);
+    }
+}
+
+uint32_t lam_compiler_strand(lam_compiler *compiler) {
+    if (!lam_compiler_host(compiler)) {
+        return 0;
+    }
+    return lam_compiler_state(compiler, "strand", lam_type_table(LAM_CAUSE), 1) + 1;
+}
+
+void lam_strand_choose(lam_turn *turn, uint32_t strand, const lam_choice *choice) {
+    const uint64_t outer = turn->cause ? *turn->cause : 0;
+    lam_turn_choose(turn, choice);
+    lam_strand_leave(turn, strand, outer);
 }
 
 lam_claim lam_turn_claim(lam_turn *turn, const lam_token *token) {

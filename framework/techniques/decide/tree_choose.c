@@ -48,6 +48,21 @@ static bool encloses(const tree_node *node, uint32_t number) {
     return number >= node->number && number < node->end;
 }
 
+/* A branch with no condition runs because an earlier one's fails: that of the one that ran last, or
+ * else of the nearest. */
+static const lam_expression *failing_gate(const lam_turn *turn, const tree_node *node,
+                                          uint32_t before) {
+    const lam_expression *found = NULL;
+    for (const tree_node *other = node->parent->children; other != node; other++) {
+        const lam_expression *gate = lami_node_gate(other);
+        if (encloses(other, before)) {
+            return lam_turn_holds(turn, gate) ? NULL : gate;
+        }
+        found = lam_turn_holds(turn, gate) ? found : gate;
+    }
+    return found;
+}
+
 /* Tells, from the outermost in, of each branch above the node that `before` was not in. */
 static void tell(lam_turn *turn, const tree_node *node, uint32_t before) {
     const tree_node *list = node->parent;
@@ -62,6 +77,10 @@ static void tell(lam_turn *turn, const tree_node *node, uint32_t before) {
     } else if (list->order == ORDER_SCORED) {
         choice.measure = "score";
         choice.value = node->score ? lam_expression_value(node->score, turn->facts) : 0;
+        choice.condition = choice.condition ? choice.condition : node->score;
+    } else if (!choice.condition && list->onward == LAM_RESULT_FAILED &&
+               (list->number == 1 || encloses(list, before))) {
+        choice.condition = failing_gate(turn, node, before);
     }
     if (choice.measure || list->onward == LAM_RESULT_FAILED) {
         lam_turn_choose(turn, &choice);
@@ -82,5 +101,6 @@ void lami_node_arrive(lam_turn *turn, const tree_node *node) {
     *cursor = (uint16_t)node->number;
     for (uint32_t i = 0; node->body == BODY_PARALLEL && i < node->child_count; i++) {
         *cursor_of(turn, node->children[i].lane) = 0;
+        lam_strand_begin(turn, node->children[i].lane->strand);
     }
 }

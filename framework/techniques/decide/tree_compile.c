@@ -84,6 +84,7 @@ static void list_nodes(tree_lane *lane, const tree_node *node) {
 static void open_lane(lam_compiler *compiler, tree_lane *lane) {
     lane->cursor = declare(compiler, "cursor", LAM_UINT16);
     lane->count = 1;
+    lane->strand = lane->owner ? lam_compiler_strand(compiler) : 0;
 }
 
 static void close_lane(lam_compiler *compiler, const tree_node *root) {

@@ -86,6 +86,7 @@ typedef struct tree_lane {
     uint32_t count;
     const tree_node **nodes; /* by number; the first two are the lane's root */
     const tree_node *owner;  /* the parallel node */
+    uint32_t strand;
 } tree_lane;
 
 /* A cooldown's stamp from when its node acts until that ends. */

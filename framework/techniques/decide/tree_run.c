@@ -135,8 +135,10 @@ static lam_result run_parallel(tree_walk *walk, const tree_node *node) {
         if (*phase == PHASE_SUCCEEDED || *phase == PHASE_FAILED) {
             continue;
         }
+        const uint64_t outer = lam_strand_enter(turn, child->lane->strand);
         const lam_result own =
             *phase == PHASE_IDLE ? enter(walk, child) : resume(turn, child->lane);
+        lam_strand_leave(turn, child->lane->strand, outer);
         if (own != LAM_RESULT_RUNNING) {
             *phase = own == LAM_RESULT_SUCCEEDED ? PHASE_SUCCEEDED : PHASE_FAILED;
             successes += own == LAM_RESULT_SUCCEEDED;
@@ -169,6 +171,9 @@ static lam_result begin_round(tree_walk *walk, const tree_node *node) {
     }
     for (uint32_t i = 0; i < node->child_count; i++) {
         *phase_of(turn, &node->children[i]) = PHASE_IDLE;
+        if (node->body == BODY_PARALLEL) {
+            lam_strand_begin(turn, node->children[i].lane->strand);
+        }
     }
     return node->body == BODY_LIST ? run_list(walk, node, NULL, node->onward)
                                    : run_parallel(walk, node);

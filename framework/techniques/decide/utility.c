@@ -117,6 +117,35 @@ static void leave(const lam_turn *turn, const utility_plan *plan, uint32_t index
     }
 }
 
+/* The input of the consideration that speaks most for an option, or with a `sign` of -1 against. */
+static const lam_expression *weightiest(const lam_turn *turn, const utility_option *option,
+                                        float sign) {
+    const lam_expression *found = lami_is_fixed(option->weight) ? NULL : option->weight;
+    float most = -FLT_MAX;
+    for (uint32_t i = 0; i < option->consideration_count; i++) {
+        const utility_consideration *one = &option->considerations[i];
+        const float input = lam_expression_value(one->input, turn->facts);
+        const float value = sign * lam_curve_value(&one->curve, input);
+        if (!lami_is_fixed(one->input) && value > most) {
+            found = one->input;
+            most = value;
+        }
+    }
+    return found;
+}
+
+/* An option whose score never changes wins because the last one has faded. */
+static const lam_expression *grounds_of(const lam_turn *turn, const utility_plan *plan,
+                                        const utility_option *option, uint32_t last) {
+    const lam_expression *own = option->when ? option->when : weightiest(turn, option, 1);
+    if (own || last == NO_COURSE) {
+        return own;
+    }
+    const utility_option *left = &plan->options[last];
+    const lam_expression *gate = left->as_long_as ? left->as_long_as : left->when;
+    return lam_turn_holds(turn, gate) ? weightiest(turn, left, -1) : gate;
+}
+
 static void choose(lam_turn *turn, const utility_plan *plan) {
     const uint32_t current = lami_chooser_current(turn, &plan->chooser);
     standing holder;
@@ -131,9 +160,7 @@ static void choose(lam_turn *turn, const utility_plan *plan) {
     if (rival.index != NO_COURSE) {
         const utility_option *option = &plan->options[rival.index];
         *clock_of(turn, option) = (utility_clock){0};
-        choice.condition = option->when                      ? option->when
-                           : option->consideration_count > 0 ? option->considerations->input
-                                                             : option->weight;
+        choice.condition = turn->on_choice ? grounds_of(turn, plan, option, current) : NULL;
     }
     lami_chooser_take(turn, &plan->chooser, rival.index,
                       is_held ? LAM_RESULT_PREEMPTED : LAM_RESULT_ABANDONED, &choice);

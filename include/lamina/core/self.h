@@ -129,7 +129,7 @@ LAM_API void lam_self_explain(lam_self *self, lam_own_slot own);
 
 LAM_API lam_cause lam_self_fact_cause(const lam_self *self, lam_slot slot);
 
-/* The newest cause among the facts that an expression reads. */
+/* The cause of the fact that settles an expression, as core/grounds.h chooses it. */
 LAM_API lam_cause lam_self_expression_cause(const lam_self *self, const lam_expression *expression);
 
 #endif

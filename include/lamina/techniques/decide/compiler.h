@@ -257,6 +257,46 @@ static inline void lam_turn_choose(lam_turn *turn, const lam_choice *choice) {
     }
 }
 
+/* What a task does is put down to the newest choice. So a kind that runs tasks side by side gives
+ * each a strand, which has a newest choice of its own. A part may have one. It is 0, and all of
+ * these cost nothing, in a decider with no host. */
+LAM_API uint32_t lam_compiler_strand(lam_compiler *compiler);
+
+/* Starts the strand afresh, from the newest choice. */
+static inline void lam_strand_begin(const lam_turn *turn, uint32_t strand) {
+    if (turn->cause && strand != 0) {
+        *(uint64_t *)lam_turn_state(turn, strand - 1) = *turn->cause;
+    }
+}
+
+/* Choices belong to the strand until it is left, which takes what entering it returned. */
+static inline uint64_t lam_strand_enter(const lam_turn *turn, uint32_t strand) {
+    if (!turn->cause || strand == 0) {
+        return 0;
+    }
+    const uint64_t outer = *turn->cause;
+    const uint64_t own = *(const uint64_t *)lam_turn_state(turn, strand - 1);
+    *turn->cause = own != 0 ? own : outer;
+    return outer;
+}
+
+static inline void lam_strand_leave(const lam_turn *turn, uint32_t strand, uint64_t outer) {
+    if (turn->cause && strand != 0) {
+        lam_strand_begin(turn, strand);
+        *turn->cause = outer;
+    }
+}
+
+/* As lam_turn_choose(), for a choice with which the strand starts afresh. */
+LAM_API void lam_strand_choose(lam_turn *turn, uint32_t strand, const lam_choice *choice);
+
+static inline lam_result lam_strand_run(lam_turn *turn, uint32_t strand, const lam_task *task) {
+    const uint64_t outer = lam_strand_enter(turn, strand);
+    const lam_result result = lam_task_run(task, turn);
+    lam_strand_leave(turn, strand, outer);
+    return result;
+}
+
 static inline bool lam_news_matches(const lam_news *news, const lam_news *pattern) {
     return lam_name_equal(news->name, pattern->name) &&
            (pattern->detail.id == 0 || lam_name_equal(news->detail, pattern->detail));

@@ -92,6 +92,12 @@ typedef struct lam_broker {
     void *user;
 } lam_broker;
 
+typedef enum lam_choice_kind {
+    LAM_CHOICE_BEGINS, /* the state, option or plan `name` */
+    LAM_CHOICE_ENDS,
+    LAM_CHOICE_NOTES, /* something that it may act on later */
+} lam_choice_kind;
+
 /* A change of mind, and what brought it about. The texts live as long as the decider. */
 typedef struct lam_choice {
     const char *verb; /* "entered", "chose" */
@@ -100,6 +106,8 @@ typedef struct lam_choice {
     const lam_news *news;
     const char *measure; /* what `value` is, if anything: "score" */
     float value;
+    lam_choice_kind kind;
+    const char *detail; /* what prompted it, if not a condition: "after 2 s" */
 } lam_choice;
 
 /* A running task that lets those within it reach it, as a state's action changes the state. */
@@ -129,6 +137,11 @@ struct lam_turn {
     const lam_frame *frame;
     lam_random spare;
     void *host;
+
+    /* The host's, while it traces: what it knows the newest choice by, and whom to tell that the
+     * variable at an offset has changed. */
+    uint64_t *cause;
+    void (*on_set)(lam_turn *turn, uint32_t offset);
 };
 
 /* Gives up on the agent, for a fault such as NaN or an endless loop. The first reason is kept. */

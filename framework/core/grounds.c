@@ -1,0 +1,130 @@
+#include "cursor.h"
+
+#include <lamina/core/grounds.h>
+#include <lamina/core/standard.h>
+#include <lamina/techniques/decide/clauses.h>
+
+#include <string.h>
+
+/* In the reverse of the header's order. */
+typedef enum ground_rank {
+    RANK_NONE,
+    RANK_UNEXPLAINED,
+    RANK_OLD,
+    RANK_DRIFTING,
+    RANK_FLIPPED,
+    RANK_KEPT,
+} ground_rank;
+
+typedef struct ground {
+    ground_rank rank;
+    float margin;
+    lami_stamp stamp;
+    const char *statement;
+    const lam_field *number;
+} ground;
+
+typedef struct grounds_search {
+    const lami_cursor *cursor;
+    const lami_stamp *stamps;
+    const lam_field *inputs;
+    uint32_t input_count;
+    uint32_t fresh_from; /* a tick */
+    lam_cause kept;
+    ground best;
+} grounds_search;
+
+static const lami_fact *fact_holding(const lami_archetype *archetype, uint32_t offset) {
+    for (uint32_t i = 0; i < archetype->fact_count; i++) {
+        const lami_fact *fact = &archetype->facts[i];
+        if (offset - fact->slot.offset < lami_fact_size(fact)) {
+            return fact;
+        }
+    }
+    return NULL;
+}
+
+/* A percept's distance and the like go on changing under one cause. */
+static ground_rank rank_of(const grounds_search *search, const lam_clause *clause,
+                           const lami_fact *fact, lami_stamp stamp) {
+    if (stamp.cause.id == 0) {
+        return RANK_UNEXPLAINED;
+    }
+    if (stamp.cause.id == search->kept.id) {
+        return RANK_KEPT;
+    }
+    const bool is_fresh = stamp.tick >= search->fresh_from;
+    const bool is_percept = fact->table == lam_percept_table();
+    if (is_fresh && (is_percept || clause->margin < 0)) {
+        return RANK_FLIPPED;
+    }
+    return clause->margin >= 0 && (is_fresh || is_percept) ? RANK_DRIFTING : RANK_OLD;
+}
+
+static bool is_better(const ground *found, const ground *best) {
+    if (found->rank != best->rank) {
+        return found->rank > best->rank;
+    }
+    return found->rank == RANK_DRIFTING ? found->margin < best->margin
+                                        : found->rank == RANK_OLD && found->stamp.tick > best->stamp.tick;
+}
+
+static void weigh_clause(void *user, const lam_clause *clause) {
+    grounds_search *search = user;
+    for (uint32_t i = 0; i < search->input_count && search->best.rank != RANK_KEPT; i++) {
+        const lam_field *input = &search->inputs[i];
+        const lami_fact *fact = search->input_count == 1 || lam_clause_reads(clause, input)
+                                    ? fact_holding(search->cursor->archetype, input->offset)
+                                    : NULL;
+        if (!fact) {
+            continue;
+        }
+        const lami_stamp stamp = search->stamps[fact->slot.id - 1];
+        const ground found = {rank_of(search, clause, fact, stamp), clause->margin, stamp,
+                              clause->is_test ? clause->statement : NULL,
+                              clause->margin >= 0 && input->type == LAM_FLOAT ? input : NULL};
+        if (is_better(&found, &search->best)) {
+            search->best = found;
+        }
+    }
+}
+
+void lam_self_ground(const lam_self *self, const lam_expression *expression, lam_cause kept,
+                     lam_reason *reason) {
+    const lami_cursor *cursor = (const lami_cursor *)self;
+    if (!self->tracing || !cursor->turn || !expression) {
+        return;
+    }
+    const float ticks = self->elapsed / self->tick_seconds + 0.5f;
+    grounds_search search = {cursor, lami_causes_of(cursor->archetype, cursor->row),
+                             .fresh_from =
+                                 ticks < (float)self->tick ? self->tick - (uint32_t)ticks : 0,
+                             .kept = kept};
+    search.inputs = lam_expression_inputs(expression, &search.input_count);
+    lam_expression_grounds(expression, self->facts, weigh_clause, &search);
+    const ground *best = &search.best;
+    if (best->stamp.cause.id != 0) {
+        reason->parent = best->stamp.cause;
+    }
+    if (!reason->detail) {
+        reason->detail = best->statement;
+    }
+    if (!reason->measure && best->number) {
+        reason->measure = best->number->name;
+        memcpy(&reason->value, self->facts + best->number->offset, sizeof reason->value);
+    }
+}
+
+lam_cause lam_self_expression_cause(const lam_self *self, const lam_expression *expression) {
+    lam_reason reason = {0};
+    lam_self_ground(self, expression, (lam_cause){0}, &reason);
+    return reason.parent;
+}
+
+void lam_self_explain_at(lam_self *self, uint32_t offset) {
+    const lami_cursor *cursor = self->tracing ? lami_cursor_of(self) : NULL;
+    const lami_fact *fact = cursor ? fact_holding(cursor->archetype, offset) : NULL;
+    if (fact) {
+        lam_self_explain(self, (lam_own_slot){fact->slot});
+    }
+}
