@@ -1,1 +1,9 @@
-inspector_sources += files('why.c', 'words.c')
+inspector_sources += files(
+  'chain.c',
+  'phrase.c',
+  'telling.c',
+  'why.c',
+  'why_not.c',
+  'why_not_parts.c',
+  'words.c',
+)
