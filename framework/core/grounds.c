@@ -65,13 +65,16 @@ static bool is_better(const ground *found, const ground *best) {
     if (found->rank != best->rank) {
         return found->rank > best->rank;
     }
+    if (found->rank != RANK_DRIFTING && found->stamp.cause.id == best->stamp.cause.id) {
+        return found->number && !best->number; /* which says more than a flag */
+    }
     return found->rank == RANK_DRIFTING ? found->margin < best->margin
                                         : found->rank == RANK_OLD && found->stamp.tick > best->stamp.tick;
 }
 
 static void weigh_clause(void *user, const lam_clause *clause) {
     grounds_search *search = user;
-    for (uint32_t i = 0; i < search->input_count && search->best.rank != RANK_KEPT; i++) {
+    for (uint32_t i = 0; i < search->input_count; i++) {
         const lam_field *input = &search->inputs[i];
         const lami_fact *fact = search->input_count == 1 || lam_clause_reads(clause, input)
                                     ? fact_holding(search->cursor->archetype, input->offset)

@@ -304,7 +304,7 @@ static void bind_target(lam_builder *builder, step_plan *step, const lam_step_de
         const lam_table *vector = lam_type_table(LAM_VEC2);
         const bool is_vector = lam_table_same(lam_builder_fact_table(builder, def->target), vector);
         step->target = is_vector ? TARGET_VECTOR : TARGET_PERCEPT;
-        step->target_name = lam_name_of(def->target);
+        step->target_name = lam_builder_name(builder, def->target);
         step->target_slot =
             lam_builder_bind(builder, def->target, is_vector ? vector : lam_percept_table());
     } else if (step->entry->requested) {

@@ -127,6 +127,8 @@ bool lam_behavior_inspect(const lam_world *world, lam_agent agent, uint32_t inde
         .result =
             state->result <= LAM_RESULT_ABANDONED ? (lam_result)state->result : LAM_RESULT_RUNNING,
         .cause = state->cause,
+        .condition = entry->when,
+        .target = lam_world_name_text(world, step->target_name),
     };
     info->status = find_status(&view, entry, info);
     return true;

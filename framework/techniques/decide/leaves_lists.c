@@ -9,6 +9,7 @@ typedef struct list_plan {
     const lam_task **tasks;
     uint32_t count;
     uint32_t state; /* steps: the index of the current one. together: which have succeeded */
+    uint32_t strands; /* of together: the first, with the others after it; or 0 */
 } list_plan;
 
 static void compile_tasks(lam_compiler *compiler, const lam_task_list *def, list_plan *plan) {
@@ -83,11 +84,21 @@ static void compile_together(lam_compiler *compiler, const void *settings, void 
     list_plan *plan = memory;
     compile_tasks(compiler, settings, plan);
     plan->state = lam_compiler_state(compiler, "done", lam_type_table(LAM_BOOL), plan->count);
+    if (lam_compiler_host(compiler) && plan->count > 0) {
+        plan->strands = lam_compiler_state(compiler, "strands", lam_type_table(LAM_CAUSE), plan->count) + 1;
+    }
+}
+
+static uint32_t strand_of(const list_plan *plan, uint32_t index) {
+    return plan->strands != 0 ? plan->strands + index * (uint32_t)sizeof(uint64_t) : 0;
 }
 
 static void start_together(lam_turn *turn, const void *memory) {
     const list_plan *plan = memory;
     memset(lam_turn_state(turn, plan->state), 0, plan->count);
+    for (uint32_t i = 0; turn->cause && i < plan->count; i++) {
+        lam_strand_begin(turn, strand_of(plan, i));
+    }
 }
 
 static lam_result update_together(lam_turn *turn, const void *memory) {
@@ -96,7 +107,7 @@ static lam_result update_together(lam_turn *turn, const void *memory) {
     lam_result whole = LAM_RESULT_SUCCEEDED;
     for (uint32_t i = 0; i < plan->count; i++) {
         const lam_result result =
-            done[i] ? LAM_RESULT_SUCCEEDED : lam_task_run(plan->tasks[i], turn);
+            done[i] ? LAM_RESULT_SUCCEEDED : lam_strand_run(turn, strand_of(plan, i), plan->tasks[i]);
         if (result == LAM_RESULT_FAILED) {
             return result;
         }

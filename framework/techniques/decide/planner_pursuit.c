@@ -158,6 +158,19 @@ static bool is_worth_patching(const thought *mind, const lam_plan_result *bridge
            state->count + bridge->action_count <= mind->plan->model.length;
 }
 
+/* A goal is taken up for its condition, or else for the first thing sensed that it finds wanting. */
+static const lam_expression *grounds_of(const thought *mind, const planner_goal *goal) {
+    const plan_model *model = &mind->plan->model;
+    for (uint32_t i = 0; !goal->when && i < goal->wants.count; i++) {
+        const plan_needs one = {&goal->wants.conditions[i], 1};
+        const lam_expression *sense = model->facts[model->conditions[*one.conditions].fact].sense;
+        if (sense && !plan_meets(model, one, &mind->steps.view.now)) {
+            return sense;
+        }
+    }
+    return goal->when;
+}
+
 static void adopt(thought *mind, uint32_t index, const lam_plan_result *found) {
     const plan_model *model = &mind->plan->model;
     const planner_goal *goal = &mind->plan->goals[index];
@@ -171,7 +184,7 @@ static void adopt(thought *mind, uint32_t index, const lam_plan_result *found) {
     }
     lam_turn_choose(mind->turn,
                     &(lam_choice){index == state->goal ? "replanned" : "planned", goal->name,
-                                  goal->when, .measure = "cost", .value = (float)found->cost, .kind = index == state->goal ? LAM_CHOICE_NOTES : LAM_CHOICE_BEGINS});
+                                  grounds_of(mind, goal), .measure = "cost", .value = (float)found->cost, .kind = index == state->goal ? LAM_CHOICE_NOTES : LAM_CHOICE_BEGINS});
     state->since = index == state->goal ? state->since : mind->turn->tick;
     state->goal = (uint8_t)index;
     state->goal_name = lam_name_of(goal->name);

@@ -342,7 +342,7 @@ void lami_plan_act(const plan_model *model, lam_turn *turn, const plan_view *vie
         lami_plan_halt(model, turn, LAM_RESULT_PREEMPTED);
         remember(model, turn, &view->now);
         current->id = action->id;
-        lam_turn_choose(turn, &(lam_choice){"began", action->name, action->when});
+        lam_turn_choose(turn, &(lam_choice){"began", action->name});
     }
     if (current->is_settling) {
         return;

@@ -132,6 +132,8 @@ typedef struct lam_entry_info {
     float seconds;     /* for which its action has run, or for which it must still wait */
     lam_result result; /* of its last end; LAM_RESULT_RUNNING before the first */
     lam_cause cause;
+    const lam_expression *condition; /* `when` as compiled, over a lam_view's facts; or NULL */
+    const char *target;              /* the fact that its step aims at, if any */
 } lam_entry_info;
 
 /* Describes the entries, highest first, from `index` 0 until it returns false. */

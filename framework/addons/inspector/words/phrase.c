@@ -311,7 +311,9 @@ static void say_plainly(telling *tale, const link_place *place) {
     if (reason->measure && !is_compared(reason)) {
         say_measure(tale, reason);
     }
+    const size_t size = tale->line.size;
     say_grounds(tale, place);
+    lami_say(tale, "%s", place->is_dated && tale->line.size > size ? "," : "");
 }
 
 static void say_fact(telling *tale, const link_place *place) {
@@ -366,7 +368,6 @@ void lami_tell_link(telling *tale, const link_place *place) {
         say_fact(tale, place);
     } else {
         say_plainly(tale, place);
-        lami_say(tale, "%s", is_dated && strstr(text_in(&tale->line), ", as ") ? "," : "");
     }
     end_row(tale, place, is_dated);
 }

@@ -76,12 +76,12 @@ void lami_say_obstacle(telling *tale, uint32_t entry);
 
 /* ---- why_not_parts.c ---- */
 
-/* Each gives rows for every part of the agent's deciders that fits, and returns how many do. */
-uint32_t lami_tell_parts_named(telling *tale, const char *name);
-uint32_t lami_tell_requesters(telling *tale, const char *entry);
-uint32_t lami_tell_running_parts(telling *tale);
+/* Each gives rows for every part of the agent's deciders that fits. */
+void lami_tell_parts_named(telling *tale, const char *name);
+void lami_tell_requesters(telling *tale, const char *entry);
+void lami_tell_running_parts(telling *tale);
 
 /* Visits the name of each part that one can ask about. */
-void lami_visit_choices(const telling *tale, void (*visit)(void *user, const char *name), void *user);
+void lami_visit_choices(telling *tale, void (*visit)(void *user, const char *name), void *user);
 
 #endif

@@ -16,6 +16,7 @@ typedef struct lam_inspected {
     /* Optional. Appends the game's own name for an agent, or returns false for the usual one. */
     bool (*name_agent)(void *user, const lam_world *world, lam_agent agent, lam_writer *text);
     void *user;
+    const char *length_unit; /* "m", "tiles"; none */
 } lam_inspected;
 
 /* Appends its archetype's name and the game's id, or its index if it has no id: "rock 212". */

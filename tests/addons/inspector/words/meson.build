@@ -1,0 +1,16 @@
+words_skip = ''
+foreach part : ['inspector', 'yaml']
+  if part in disabled
+    words_skip = part + ' is disabled: ' + disabled[part]
+  endif
+endforeach
+
+foreach name : ['why']
+  programs += {
+    'suite': 'inspector',
+    'source': files(name + '.c'),
+    'more': files('stage.c'),
+    'needs': [lamina_inspector_dep, lamina_data_dep],
+    'skip': words_skip,
+  }
+endforeach

@@ -1,0 +1,363 @@
+/* Each case stages a cause, and reads the words. */
+#include "stage.h"
+
+#include <lamina/base/number.h>
+
+#include <string.h>
+
+static const lam_vec2 origin = {0, 0};
+
+/* ---- Behavior, motion and perception ---- */
+
+static const char pilot[] = "name: ship\n"
+                            "sources: {human: {signals: steer throttle, priority: 50}}\n"
+                            "perception:\n"
+                            "  threat: {tag: rock, rank: soonest, range: 50}\n"
+                            "behavior:\n"
+                            "  - {name: evade, when: threat.known and threat.impact < 1, do: flee,\n"
+                            "     target: threat, priority: 60}\n"
+                            "  - {name: hunt, do: seek, point: [0, -30]}\n"
+                            "motion: thruster\n";
+
+static void a_reflex_leads_back_to_its_sighting(void) {
+    stage scene = stage_open();
+    const lam_agent ship = stage_cast(&scene, pilot, &origin);
+    stage_run(&scene, 1030);
+    CHECK_CONTAINS(stage_why(&scene, ship), "turning right");
+    CHECK_CONTAINS(stage_why(&scene, ship), "← hunt, which has no condition, since tick 1\n");
+    stage_place(&scene, "rock", (lam_body){{0, -9}, {0, 10}});
+    stage_run(&scene, 3);
+    CHECK_TEXT(stage_why(&scene, ship), "turning left\n"
+                                        "← evade (suppresses hunt), as threat.impact < 1\n"
+                                        "← rock 2 will hit in 0.8 s\n"
+                                        "← seen at tick 1,031\n");
+    scene.inspected.y_up = false;
+    CHECK_CONTAINS(stage_why(&scene, ship), "turning right\n");
+    stage_close(&scene);
+}
+
+static void a_human_is_a_cause_and_can_be_outranked(void) {
+    stage scene = stage_open();
+    const lam_agent ship = stage_cast(&scene, pilot, &origin);
+    const float full = 1;
+    stage_run(&scene, 2);
+    lam_signal_write(scene.world, ship, LAM_SIGNAL_STEER, "human", &(lam_write){LAM_PAYLOAD(full)});
+    lam_signal_write(scene.world, ship, LAM_SIGNAL_THROTTLE, "human", &(lam_write){LAM_PAYLOAD(full)});
+    stage_run(&scene, 2);
+    CHECK_CONTAINS(stage_why(&scene, ship),
+                   "turning left and accelerating\n"
+                   "← human (suppresses hunt), which the game has written since tick 2\n");
+    CHECK_CONTAINS(stage_why_not(&scene, ship, "hunt"), "but human outranks it for the signal steer");
+    stage_place(&scene, "rock", (lam_body){{0, -9}, {0, 10}});
+    stage_run(&scene, 2);
+    CHECK_CONTAINS(stage_why(&scene, ship), "← evade (suppresses hunt, human)");
+    stage_close(&scene);
+}
+
+static void a_shot_is_a_deed_and_a_removed_target_keeps_its_name(void) {
+    stage scene = stage_open();
+    const lam_agent turret = stage_cast(&scene,
+                                        "name: turret\n"
+                                        "perception: {foe: {tag: wolf, range: 20}}\n"
+                                        "behavior: [{name: shoot, do: fire, target: foe}]\n",
+                                        &origin);
+    const lam_agent wolf = stage_place(&scene, "wolf", (lam_body){{6, 0}});
+    lam_act act;
+    for (uint32_t i = 0; i < 100 && !lam_world_next_act(scene.world, &act); i++) {
+        stage_run(&scene, 1);
+    }
+    CHECK_TEXT(stage_why(&scene, turret), "doing the act fire at wolf 2\n← shoot\n"
+                                          "← wolf 2 is 6 m away\n← seen at tick 1\n");
+    lam_agent_remove(scene.world, wolf);
+    CHECK_CONTAINS(stage_why(&scene, turret), "← wolf 2 is 6 m away\n");
+    stage_close(&scene);
+}
+
+static void a_sound_leads_to_whoever_made_it(void) {
+    stage scene = stage_open();
+    const lam_agent guard = stage_cast(&scene,
+                                       "name: guard\n"
+                                       "perception: {noise: {sense: hearing, remember: 5}}\n"
+                                       "behavior: [{name: look, do: go, target: noise}]\n"
+                                       "motion: walker\n",
+                                       &origin);
+    const lam_agent thief = stage_place(&scene, "thief", (lam_body){{4, 0}});
+    const lam_sound step = {lam_world_name(scene.world, "step"), thief, {4, 0}, 1, 20};
+    stage_run(&scene, 5);
+    lam_bus_post(scene.world, &(lam_post){LAM_TOPIC_SOUND, lam_to_area(step.position, step.range),
+                                          LAM_PAYLOAD(step), .sender = thief});
+    stage_run(&scene, 1);
+    CHECK_CONTAINS(stage_why(&scene, guard), "← heard at tick 6\n← thief 2 made the sound step at tick 5\n");
+    stage_close(&scene);
+}
+
+static void the_cause_is_the_clause_that_tipped_the_condition(void) {
+    /* The fuel is always the newest, and is never the reason. */
+    const char *const conditions[] = {"fuel > 0 and health < 0.25", "health < 0.25 or fuel < 0",
+                                      "not (fuel <= 0 or health >= 0.25)", "fuel > 0 and hurt"};
+    for (uint32_t i = 0; i < LAM_COUNT(conditions); i++) {
+        stage scene = stage_open();
+        char yaml[400];
+        lam_format(yaml, sizeof yaml,
+                   "name: deer\ntraits: {health: 1}\n"
+                   "perception: {values: {hurt: {expression: health < 0.25}}}\n"
+                   "behavior: [{name: limp, when: '%s', do: go, point: [9, 0]}]\nmotion: walker\n",
+                   conditions[i]);
+        const lam_agent deer = stage_cast(&scene, yaml, &origin);
+        for (uint32_t tick = 0; tick < 20; tick++) {
+            stage_set(&scene, deer, "health", tick < 10 ? 1 : 0.2f);
+            stage_set(&scene, deer, "fuel", 100 - (float)tick);
+            stage_run(&scene, 1);
+        }
+        CHECK_CONTAINS(stage_why(&scene, deer), "← the game set health to 0.2 at tick 10\n");
+        stage_close(&scene);
+    }
+}
+
+static void idleness_and_stopped_layers_get_a_true_answer(void) {
+    stage scene = stage_open();
+    const lam_agent deer = stage_cast(&scene,
+                                      "name: deer\ntraits: {health: 0.8, fuel: 1}\n"
+                                      "perception: {values: {range: {expression: 1 / fuel}}}\n"
+                                      "behavior: [{name: limp, when: health < 0.25, do: go, point: [9, 0]}]\n"
+                                      "motion: walker\n",
+                                      &origin);
+    const lam_agent rock = stage_place(&scene, "rock", (lam_body){{5, 5}});
+    stage_run(&scene, 2);
+    CHECK_TEXT(stage_why(&scene, deer), "doing nothing\n← not limp: health < 0.25 is false: health is 0.8\n");
+    CHECK_TEXT(stage_why(&scene, rock), "doing nothing\n← it has no layers, so only the game moves it\n");
+    CHECK_TEXT(stage_why(&scene, (lam_agent){0}), "there is no such agent\n");
+    stage_set(&scene, deer, "health", 0.1f);
+    stage_set(&scene, deer, "fuel", 0);
+    lam_agent_switch_layer(scene.world, deer, "motion", false);
+    stage_run(&scene, 2);
+    CHECK_CONTAINS(stage_why(&scene, deer), "wanting to move toward (9, 0)\n← limp, as health < 0.25\n");
+    CHECK_CONTAINS(stage_why(&scene, deer), "\nits motion layer is switched off\n");
+    CHECK_CONTAINS(stage_why(&scene, deer), "\nits perception layer has failed: value 'range' came");
+    lam_agent_switch_layer(scene.world, deer, "motion", true);
+    lam_world_set_tracing(scene.world, false);
+    stage_run(&scene, 2);
+    CHECK_CONTAINS(stage_why(&scene, deer), "← limp\n← (no causes are known while tracing is off)\n");
+    stage_close(&scene);
+}
+
+static void being_stuck_leads_to_the_goal(void) {
+    stage scene = stage_open();
+    const lam_agent deer = stage_cast(
+        &scene, "name: deer\nbehavior: [{name: roam, do: seek, point: [9, 0]}]\nmotion: walker\n", &origin);
+    const lam_fact stuck = lam_fact_find(scene.world, "stuck");
+    for (uint32_t i = 0; i < 600 && !lam_fact_get_bool(scene.world, deer, stuck); i++) {
+        lam_agent_set_body(scene.world, deer, &(lam_body){.radius = 0.5f});
+        stage_run(&scene, 1);
+    }
+    CHECK_CONTAINS(stage_why(&scene, deer), "stuck\n← got stuck in roam (distance 9 m)");
+    stage_close(&scene);
+}
+
+/* ---- Deciders ---- */
+
+static lam_agent cast_thinker(stage *scene, const char *tactics) {
+    char yaml[2000];
+    lam_format(yaml, sizeof yaml,
+               "name: deer\ntraits: {health: 1, fuel: 1}\n"
+               "perception: {wolf: {tag: wolf, range: 20, remember: 0.05, events: true}}\n"
+               "tactics: %s\n"
+               "behavior:\n"
+               "  - {name: run, do: go, point: [-9, 0], requested: true}\n"
+               "  - {name: graze, do: go, point: [0, 9], requested: true}\n"
+               "motion: walker\n",
+               tactics);
+    return stage_cast(scene, yaml, &origin);
+}
+
+/* Each runs from a wolf while it knows of one, and else grazes. */
+static const struct {
+    const char *tactics;
+    const char *choice;
+    bool tells_of_loss;
+} techniques[] = {
+    {"{machine: {states: {calm: {do: graze, transitions: {when: wolf.known, to: flee}},"
+     " flee: {do: run, transitions: {when: not wolf.known, to: calm}}}}}",
+     "← entered flee", true},
+    {"{machine: {states: {calm: {do: graze, transitions: {on: noticed.wolf, to: flee}},"
+     " flee: {do: run, transitions: {on: lost.wolf, to: calm}}}}}",
+     "← entered flee", true},
+    {"{tree: {reactive_selector: [{name: flee, when: wolf.known, do: run}, graze]}}", "← chose flee", true},
+    {"{utility: {options: {flee: {when: wolf.known, do: run}, eat: {weight: 0.3, do: graze}}}}",
+     "← chose flee (score 1)", true},
+    {"{decision_tree: {default: graze, branches: [{when: wolf.known, do: run}]}}", "← decided on run", true},
+    {"{rules: {flee: {when: wolf.known, while: wolf.known, do: run},"
+     " eat: {when: not wolf.known, while: not wolf.known, do: graze}}}",
+     "← fired flee", true},
+    {"{fuzzy_machine: {states: {flee: {degree: wolf.known, do: run},"
+     " eat: {degree: 1 - wolf.known, do: graze}}}}",
+     "← entered flee (degree 1)", true},
+    {"{moods: {values: {fear: {causes: [{on: noticed.wolf, add: 1}], override: {at: 0.8, do: run}}},"
+     " do: graze}}",
+     "← gave way to fear (mood 1) at tick 11\n← felt fear (change 1)"},
+    {"{facts: {hidden: 0}, planner: {state: {safe: hidden or not wolf.known},"
+     " goals: {survive: safe}, actions: {hide: {gives: safe, do: run}}}}",
+     "← planned survive"},
+    {"{network: {tasks: {live: [{name: flee, when: wolf.known, steps: bolt}]},"
+     " actions: {bolt: {do: run}}}}",
+     "← began bolt at tick 11\n← planned live.flee\n"},
+    /* Nested, and through a variable. */
+    {"{facts: {scared: 0}, together: [{rules: {spot: {when: wolf.known, set: {scared: 1}}}},"
+     " {machine: {states: {calm: {do: graze, transitions: {when: scared, to: flee}},"
+     " flee: {do: {tree: {selector: [{name: bolt, do: run}, graze]}}}}}}]}",
+     "← chose bolt at tick 11\n← entered flee\n← fired spot\n"},
+};
+
+static void every_technique_leads_back_to_the_sighting(void) {
+    for (uint32_t i = 0; i < LAM_COUNT(techniques); i++) {
+        stage scene = stage_open();
+        const lam_agent deer = cast_thinker(&scene, techniques[i].tactics);
+        stage_run(&scene, 10);
+        const lam_agent wolf = stage_place(&scene, "wolf", (lam_body){{6, 0}});
+        stage_run(&scene, 20);
+        CHECK_CONTAINS(stage_why(&scene, deer), techniques[i].choice);
+        CHECK_CONTAINS(stage_why(&scene, deer), " 6 m away\n← seen at tick 11\n");
+        lam_agent_remove(scene.world, wolf);
+        stage_run(&scene, 20);
+        if (techniques[i].tells_of_loss) {
+            CHECK_CONTAINS(stage_why(&scene, deer), "← graze\n");
+            CHECK_CONTAINS(stage_why(&scene, deer), "← lost track of wolf 2");
+        }
+        stage_close(&scene);
+    }
+}
+
+static void tasks_side_by_side_keep_their_own_causes(void) {
+    /* The alarm is decided on between the sighting and the running. */
+    const char *const tactics[] = {
+        "{machine: {regions: {"
+        "legs: {states: {calm: {transitions: {when: wolf.known, to: flee}}, flee: {do: [{wait: 0.2}, run]}}},"
+        "ears: {states: {down: {transitions: {when: alarm > 0, to: up}}, up: {}}}}}}",
+        "{rules: {flee: {when: wolf.known, do: [{wait: 0.2}, run]}, up: {when: alarm > 0, do: {wait: 9}}}}",
+        "{fuzzy_machine: {states: {flee: {degree: wolf.known, do: [{wait: 0.2}, run]},"
+        " up: {degree: alarm, do: {wait: 9}}}}}",
+        "{tree: {parallel: ["
+        "{reactive_selector: [{name: flee, when: wolf.known, sequence: [{wait: 0.2}, run]}, {wait: 9}]},"
+        "{reactive_selector: [{name: up, when: alarm > 0, wait: 9}, {wait: 9}]}]}}",
+        "{together: ["
+        "{machine: {states: {calm: {transitions: {when: wolf.known, to: flee}}, flee: {do: [{wait: 0.2}, run]}}}},"
+        "{machine: {states: {down: {transitions: {when: alarm > 0, to: up}}, up: {}}}}]}",
+    };
+    for (uint32_t i = 0; i < LAM_COUNT(tactics); i++) {
+        stage scene = stage_open();
+        const lam_agent deer = cast_thinker(&scene, tactics[i]);
+        stage_run(&scene, 2);
+        stage_place(&scene, "wolf", (lam_body){{6, 0}});
+        stage_run(&scene, 4);
+        stage_set(&scene, deer, "alarm", 1);
+        stage_run(&scene, 20);
+        CHECK_CONTAINS(stage_why(&scene, deer), "← seen at tick 3\n");
+        CHECK(!strstr(stage_why(&scene, deer), "alarm"));
+        stage_close(&scene);
+    }
+}
+
+static void a_round_of_timers_is_told_once(void) {
+    stage scene = stage_open();
+    const lam_agent deer =
+        cast_thinker(&scene, "{machine: {states: {east: {do: run, transitions: {after: 0.5, to: north}},"
+                             " north: {do: graze, transitions: {after: 0.5, to: east}}}}}");
+    stage_run(&scene, 610);
+    CHECK_TEXT(stage_why(&scene, deer), "moving toward (-9, 0) and turning left\n← run\n"
+                                        "← entered east, after 0.5 s, at tick 601\n"
+                                        "← before that, entered north, after 0.5 s, at tick 571\n"
+                                        "← (and so on, round the same loop)\n");
+    stage_close(&scene);
+}
+
+/* ---- Across agents ---- */
+
+static void an_order_leads_through_a_report_to_a_sighting(void) {
+    const char *const triggers[] = {"on: report.seen", "when: foe.known", "when: totals.wary > 0"};
+    const char *const middles[] = {
+        "← scout 2 reported seen at tick 11\n← scout 2 fired spot\n",
+        "← squad 1 was told of wolf 4 at tick 12\n",
+        "← squad 1's totals.wary came to 1\n",
+    };
+    for (uint32_t i = 0; i < LAM_COUNT(triggers); i++) {
+        stage scene = stage_open();
+        char yaml[600];
+        lam_format(yaml, sizeof yaml,
+                   "name: squad\nperception: {foe: {sense: reports}}\n"
+                   "strategy:\n  totals: {wary: foe.known}\n"
+                   "  machine: {states: {watch: {transitions: {%s, to: assault}},"
+                   " assault: {do: {order: advance, point: [9, 0], keep: true}}}}\n",
+                   triggers[i]);
+        const lam_agent squad = stage_cast(&scene, yaml, NULL);
+        const lam_agent scout = stage_cast(
+            &scene,
+            "name: scout\nperception: {foe: {tag: wolf, range: 10, share: group}}\n"
+            "tactics: {rules: {spot: {when: foe.visible, do: {report: seen}}}}\n",
+            &(lam_vec2){20, 0});
+        const lam_agent soldier = stage_cast(
+            &scene,
+            "name: soldier\ntactics: {do: obey}\n"
+            "behavior: [{name: advance, do: go, requested: true}]\nmotion: walker\n",
+            &origin);
+        lam_agent_join(scene.world, scout, squad);
+        lam_agent_join(scene.world, soldier, squad);
+        stage_run(&scene, 10);
+        CHECK_TEXT(stage_why(&scene, squad), "giving no orders\n← its strategy layer is running watch\n");
+        stage_place(&scene, "wolf", (lam_body){{26, 0}});
+        stage_run(&scene, 5);
+        CHECK_CONTAINS(stage_why(&scene, soldier), "moving toward (9, 0)\n← advance\n← squad 1 ordered advance");
+        CHECK_CONTAINS(stage_why(&scene, soldier), "\n← squad 1 entered assault");
+        CHECK_CONTAINS(stage_why(&scene, soldier), middles[i]);
+        CHECK_CONTAINS(stage_why(&scene, soldier), "← scout 2 saw wolf 4 at tick 11\n");
+        CHECK_CONTAINS(stage_why(&scene, squad), "ordering scout 2 and soldier 3 to advance\n← entered assault");
+        stage_close(&scene);
+    }
+}
+
+/* ---- A game's own causes ---- */
+
+static void add_row(void *user, const lam_outline_row *row) {
+    lam_write_text(user, "%s\n", row->text);
+}
+
+static void a_games_reasons_are_worded_and_stay_text(void) {
+    stage scene = stage_open();
+    const lam_agent ship = stage_cast(&scene, pilot, &origin);
+    const lam_agent rock = stage_place(&scene, "rock", (lam_body){{90, 0}});
+    lam_cause cause = lam_cause_record(scene.world, (lam_agent){0}, &(lam_reason){"began", "wave\n\033[2J%s\xff"});
+    cause = lam_cause_record(scene.world, ship,
+                             &(lam_reason){"clocked", "", cause, rock, "speed, m/s", 12.5f});
+    cause = lam_cause_record(scene.world, ship,
+                             &(lam_reason){"{subject} is {value} m off {", "", cause, rock, .value = 90});
+    lam_why_cause(&scene.inspected, ship, cause, &(lam_outline){add_row, &scene.text});
+    CHECK_TEXT((const char *)scene.text.bytes, "rock 2 is 90 m off {\nclocked rock 2 (speed 12.5 m/s)\n"
+                                               "began wave\\x0a\\x1b[2J%s\\xff at tick 0\n");
+    for (uint32_t i = 0; i < LAM_CHAIN_LENGTH; i++) {
+        cause = lam_cause_record(scene.world, ship, &(lam_reason){"noted", i % 2 ? "this" : "that", cause});
+    }
+    lam_why_cause(&scene.inspected, ship, cause, &(lam_outline){add_row, &scene.text});
+    CHECK_CONTAINS((const char *)scene.text.bytes, "(the chain goes further back)\n");
+    lam_world_set_tracing(scene.world, false);
+    lam_world_set_tracing(scene.world, true);
+    lam_why_cause(&scene.inspected, ship, cause, &(lam_outline){add_row, &scene.text});
+    CHECK_CONTAINS((const char *)scene.text.bytes, "(the earlier causes are forgotten)\n");
+    stage_close(&scene);
+}
+
+int main(void) {
+    const test_case cases[] = {
+        TEST(a_reflex_leads_back_to_its_sighting),
+        TEST(a_human_is_a_cause_and_can_be_outranked),
+        TEST(a_shot_is_a_deed_and_a_removed_target_keeps_its_name),
+        TEST(a_sound_leads_to_whoever_made_it),
+        TEST(the_cause_is_the_clause_that_tipped_the_condition),
+        TEST(idleness_and_stopped_layers_get_a_true_answer),
+        TEST(being_stuck_leads_to_the_goal),
+        TEST(every_technique_leads_back_to_the_sighting),
+        TEST(tasks_side_by_side_keep_their_own_causes),
+        TEST(a_round_of_timers_is_told_once),
+        TEST(an_order_leads_through_a_report_to_a_sighting),
+        TEST(a_games_reasons_are_worded_and_stay_text),
+    };
+    return test_run(cases, LAM_COUNT(cases));
+}
