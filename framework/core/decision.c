@@ -19,8 +19,11 @@ static void record_choice(lam_turn *turn, const lam_choice *choice) {
     static const lam_reason_kind kinds[] = {LAM_REASON_BEGAN, LAM_REASON_ENDED, LAM_REASON_NOTE};
     lam_self *self = turn->host;
     const lam_message *message = choice->news ? choice->news->source : NULL;
-    lam_reason reason = {choice->verb, choice->name, self->cause,
-                         .measure = choice->measure, .value = choice->value,
+    lam_reason reason = {choice->verb,
+                         choice->name,
+                         self->cause,
+                         .measure = choice->measure,
+                         .value = choice->value,
                          .kind = kinds[(uint32_t)choice->kind % LAM_COUNT(kinds)],
                          .detail = choice->detail};
     if (message && message->cause.id != 0) {

@@ -68,8 +68,9 @@ static bool is_better(const ground *found, const ground *best) {
     if (found->rank != RANK_DRIFTING && found->stamp.cause.id == best->stamp.cause.id) {
         return found->number && !best->number; /* which says more than a flag */
     }
-    return found->rank == RANK_DRIFTING ? found->margin < best->margin
-                                        : found->rank == RANK_OLD && found->stamp.tick > best->stamp.tick;
+    return found->rank == RANK_DRIFTING
+               ? found->margin < best->margin
+               : found->rank == RANK_OLD && found->stamp.tick > best->stamp.tick;
 }
 
 static void weigh_clause(void *user, const lam_clause *clause) {
@@ -99,10 +100,9 @@ void lam_self_ground(const lam_self *self, const lam_expression *expression, lam
         return;
     }
     const float ticks = self->elapsed / self->tick_seconds + 0.5f;
-    grounds_search search = {cursor, lami_causes_of(cursor->archetype, cursor->row),
-                             .fresh_from =
-                                 ticks < (float)self->tick ? self->tick - (uint32_t)ticks : 0,
-                             .kept = kept};
+    grounds_search search = {
+        cursor, lami_causes_of(cursor->archetype, cursor->row),
+        .fresh_from = ticks < (float)self->tick ? self->tick - (uint32_t)ticks : 0, .kept = kept};
     search.inputs = lam_expression_inputs(expression, &search.input_count);
     lam_expression_grounds(expression, self->facts, weigh_clause, &search);
     const ground *best = &search.best;

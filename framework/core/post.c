@@ -101,8 +101,9 @@ static lam_ticket next_ticket(uint32_t serial, uint32_t *posted) {
 /* Where a standard message is nothing without the name that it begins with, that is the detail. */
 static lam_reason reason_for(const lam_world *world, const lami_topic *topic, const lam_post *post,
                              lam_cause parent) {
-    const uint32_t named = 1U << LAM_TOPIC_ACT.id | 1U << LAM_TOPIC_SOUND.id | 1U << LAM_TOPIC_CUE.id |
-                           1U << LAM_TOPIC_ORDER.id | 1U << LAM_TOPIC_REPORT.id | 1U << LAM_TOPIC_ROLE.id;
+    const uint32_t named = 1U << LAM_TOPIC_ACT.id | 1U << LAM_TOPIC_SOUND.id |
+                           1U << LAM_TOPIC_CUE.id | 1U << LAM_TOPIC_ORDER.id |
+                           1U << LAM_TOPIC_REPORT.id | 1U << LAM_TOPIC_ROLE.id;
     lam_reason reason = {"sent", topic->name, parent, post->to.agent, .kind = LAM_REASON_SENT};
     if (post->topic.id < 32 && named >> post->topic.id & 1U) {
         reason.detail = lam_world_name_text(world, *(const lam_name *)post->payload);
@@ -135,8 +136,7 @@ lam_ticket lam_self_post(lam_self *self, const lam_post *post) {
     if (self->tracing) {
         const lam_reason reason = reason_for(world, topic, post, self->cause);
         letter->message.cause =
-            lami_cause_add(world, cursor->lane, self->agent, cursor->stage->layer,
-                           &reason);
+            lami_cause_add(world, cursor->lane, self->agent, cursor->stage->layer, &reason);
     }
     return letter->message.ticket;
 }
@@ -205,9 +205,7 @@ lam_ticket lam_bus_post(lam_world *world, const lam_post *post) {
     if (world->tracing) {
         const lam_cause parent = post->cause.id != 0 ? post->cause : world->heard;
         const lam_reason reason = reason_for(world, topic, post, parent);
-        letter->message.cause = lam_cause_record(
-            world, post->sender,
-            &reason);
+        letter->message.cause = lam_cause_record(world, post->sender, &reason);
     }
     return letter->message.ticket;
 }

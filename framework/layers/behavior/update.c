@@ -84,10 +84,11 @@ static void stop_step(lam_self *self, const entry_plan *entry, lam_result result
 void lami_entry_announce(lam_self *self, const entry_plan *entry, lam_result result) {
     const lam_finish finish = {entry->name, result, standing_take(entry, self->state)};
     if (self->tracing) {
-        static const char *const verbs[] = {"ran", "finished", "failed at", "ran out of time for",
-                                            "had to break off", "gave up"};
-        lam_self_because(self, &(lam_reason){verbs[result], entry->text, state_of(self, entry)->cause,
-                                             .kind = LAM_REASON_ENDED});
+        static const char *const verbs[] = {
+            "ran", "finished", "failed at", "ran out of time for", "had to break off", "gave up"};
+        lam_self_because(self,
+                         &(lam_reason){verbs[result], entry->text, state_of(self, entry)->cause,
+                                       .kind = LAM_REASON_ENDED});
     }
     lam_self_post(self,
                   &(lam_post){LAM_TOPIC_FINISHED, lam_to_agent(self->agent), LAM_PAYLOAD(finish)});
@@ -166,7 +167,8 @@ static void explain(const stack_pass *pass, const entry_plan *entry, const lam_a
     lam_self *self = pass->self;
     entry_state *state = state_of(self, entry);
     const step_plan *step = current_step(entry, state);
-    lam_reason reason = {verb ? verb : "went on with", entry->text, .subject = activity->target.agent,
+    lam_reason reason = {verb ? verb : "went on with", entry->text,
+                         .subject = activity->target.agent,
                          .kind = verb ? LAM_REASON_BEGAN : LAM_REASON_NOTE};
     reason.parent = entry->requested ? request_in(entry, self->state)->cause : (lam_cause){0};
     if (reason.parent.id == 0) {

@@ -91,7 +91,8 @@ void lami_formula_answer(lam_self *self, const question_plan *question) {
     if (self->tracing && value != *fact) {
         const lam_cause parent = lami_formula_cause_at(question->formula, self->plane, point);
         lam_self_because(self, &(lam_reason){"read", question->def.name, parent,
-                                             .measure = question->def.name, .value = value, .kind = LAM_REASON_MEASURED});
+                                             .measure = question->def.name, .value = value,
+                                             .kind = LAM_REASON_MEASURED});
         lam_self_explain(self, question->fact);
     }
     *fact = value;

@@ -15,8 +15,9 @@ static float viewpoint(const lam_self *self, const question_plan *question) {
 static void explain(lam_self *self, const question_plan *question, const char *verb, lam_vec2 point,
                     float value) {
     const lam_cause parent = lami_location_cause_at(question->map, self->plane, point);
-    lam_self_because(self, &(lam_reason){verb, question->def.name, parent,
-                                         .measure = question->def.map, .value = value, .kind = LAM_REASON_MEASURED});
+    lam_self_because(self,
+                     &(lam_reason){verb, question->def.name, parent, .measure = question->def.map,
+                                   .value = value, .kind = LAM_REASON_MEASURED});
     lam_self_explain(self, question->fact);
 }
 

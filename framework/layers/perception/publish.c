@@ -236,9 +236,10 @@ static void explain(const mind *owner, const memory *foremost, const lam_percept
     if (foremost != NULL) {
         record_cause(owner, foremost, NULL);
     } else {
-        lam_self_because(
-            owner->self,
-            &(lam_reason){.verb = "lost", .name = owner->plan->text, .subject = before->agent, .kind = LAM_REASON_SENSED});
+        lam_self_because(owner->self, &(lam_reason){.verb = "lost",
+                                                    .name = owner->plan->text,
+                                                    .subject = before->agent,
+                                                    .kind = LAM_REASON_SENSED});
     }
     lam_self_explain(owner->self, owner->plan->fact);
     if (owner->plan->list) {

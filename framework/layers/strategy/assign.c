@@ -235,8 +235,9 @@ static lam_result update(lam_turn *turn, const void *plan) {
         lam_turn_set(turn, objective->strength, (double)strength);
         if (joined >> (i + 1) & 1) {
             const lam_expression *grounds = objective->need ? objective->need : objective->weight;
-            lam_strand_choose(turn, objective->strand, &(lam_choice){"sent forces to", cast->roles[i].text,
-                                                grounds, NULL, "strength", strength, LAM_CHOICE_NOTES});
+            lam_strand_choose(turn, objective->strand,
+                              &(lam_choice){"sent forces to", cast->roles[i].text, grounds, NULL,
+                                            "strength", strength, LAM_CHOICE_NOTES});
         }
         if (strength > 0) {
             lam_strand_run(turn, objective->strand, objective->task);

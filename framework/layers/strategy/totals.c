@@ -39,9 +39,10 @@ void lami_totals_compile(lam_compiler *compiler, const lam_strategy_def *def, st
 /* A total is put down to the member who adds most to it. */
 static void explain(lam_self *self, const total_plan *total, lam_agent member, float sum) {
     const lam_cause own = lam_fact_inspect(self->world, member, total->fact).cause;
-    lam_self_because(self, &(lam_reason){"totalled", total->name,
-                                         own.id != 0 ? own : lami_survey_cause(self, total->each, member),
-                                         .measure = "value", .value = sum, .kind = LAM_REASON_MEASURED});
+    lam_self_because(self,
+                     &(lam_reason){"totalled", total->name,
+                                   own.id != 0 ? own : lami_survey_cause(self, total->each, member),
+                                   .measure = "value", .value = sum, .kind = LAM_REASON_MEASURED});
     lam_self_explain_at(self, total->offset);
     self->cause = (lam_cause){0};
 }

@@ -124,7 +124,8 @@ static lam_result update_request(lam_turn *turn, const void *plan) {
     if (begins) {
         own->since = lami_errand_begin(self, errand);
     }
-    if (self->tracing && (begins || own->cause.id == 0 || is_retargeted(self, errand, seen.agent))) {
+    if (self->tracing &&
+        (begins || own->cause.id == 0 || is_retargeted(self, errand, seen.agent))) {
         const lam_reason reason = {"requested", errand->text, .subject = seen.agent};
         own->cause = lam_self_because_of(self, &reason, request->target.fact);
     }
@@ -270,7 +271,8 @@ static lam_result update_obey(lam_turn *turn, const void *plan) {
     if (begins && order->aimless && errand->needs_target) {
         warn_of_order(self, order->name, "its entry needs a target; give the order one");
     }
-    if (self->tracing && (begins || own->cause.id == 0 || is_retargeted(self, errand, order->target))) {
+    if (self->tracing &&
+        (begins || own->cause.id == 0 || is_retargeted(self, errand, order->target))) {
         const lam_reason reason = {"requested", errand->text, duty.cause, order->target};
         own->cause = lam_self_because_of(self, &reason, (lam_slot){0});
     }

@@ -156,7 +156,8 @@ bool lam_barks_propose(const lam_barks *barks, lam_turn *turn, lam_bark *bark) {
     *bark = (lam_bark){situation->name, line->name, turn->tick};
     lami_template_fill(barks, line->pieces, turn, bark->text);
     bark->seconds = barks->seconds > 0 ? barks->seconds : reading_seconds(bark->text);
-    lam_turn_choose(turn, &(lam_choice){"remarked on", situation->text, situation->when, .kind = LAM_CHOICE_NOTES});
+    lam_turn_choose(turn, &(lam_choice){"remarked on", situation->text, situation->when,
+                                        .kind = LAM_CHOICE_NOTES});
     return !turn->failed;
 }
 

@@ -212,7 +212,8 @@ static const lam_expression *grounds_of(const decision_plan *plan, const branch 
             return one->as_long_as ? one->as_long_as : one->when;
         }
     }
-    return answer == &plan->root && answer->branch_count > 0 ? answer->branches->when : answer->when;
+    return answer == &plan->root && answer->branch_count > 0 ? answer->branches->when
+                                                             : answer->when;
 }
 
 static lam_result update(lam_turn *turn, const void *memory) {

@@ -107,8 +107,9 @@ static void walk_grounds(const grounds_walk *walk, const expression_node *node, 
         }
     } else {
         const char *statement = truth ? node->clause : node->clause + strlen(node->clause) + 1;
-        walk->visit(walk->user, &(lam_clause){node->clause, statement, truth, node->type == LAM_BOOL,
-                                              margin_of(node, walk->values), node});
+        walk->visit(walk->user,
+                    &(lam_clause){node->clause, statement, truth, node->type == LAM_BOOL,
+                                  margin_of(node, walk->values), node});
     }
 }
 

@@ -180,7 +180,8 @@ static void note_strongest(lam_turn *turn, const fuzzy_plan *fuzzy, strongest_ru
     const lam_name name = strongest.degree > 0 ? fuzzy->rule_names[strongest.rule] : (lam_name){0};
     if (name.id != 0 && !lam_name_equal(name, *leading)) {
         const char *rule = fuzzy->engine->rules[strongest.rule].text;
-        lam_turn_choose(turn, &(lam_choice){"followed", rule, turn->on_choice ? first_input(fuzzy, rule) : NULL,
+        lam_turn_choose(turn, &(lam_choice){"followed", rule,
+                                            turn->on_choice ? first_input(fuzzy, rule) : NULL,
                                             .measure = "degree", .value = (float)strongest.degree});
     }
     *leading = name;

@@ -155,8 +155,8 @@ static void exit_state(lam_turn *turn, const lami_fuzzy_state *state, lam_result
 
 static void announce(lam_turn *turn, lam_choice_kind kind, const lami_fuzzy_state *state) {
     const char *verb = kind == LAM_CHOICE_BEGINS ? "entered" : "left";
-    const lam_choice choice = {verb, state->name, state->degree,
-                               NULL, "degree",    record_of(turn, state)->level, kind};
+    const lam_choice choice = {
+        verb, state->name, state->degree, NULL, "degree", record_of(turn, state)->level, kind};
     lam_strand_choose(turn, state->strand, &choice);
 }
 

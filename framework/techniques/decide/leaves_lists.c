@@ -8,7 +8,7 @@
 typedef struct list_plan {
     const lam_task **tasks;
     uint32_t count;
-    uint32_t state; /* steps: the index of the current one. together: which have succeeded */
+    uint32_t state;   /* steps: the index of the current one. together: which have succeeded */
     uint32_t strands; /* of together: the first, with the others after it; or 0 */
 } list_plan;
 
@@ -85,7 +85,8 @@ static void compile_together(lam_compiler *compiler, const void *settings, void 
     compile_tasks(compiler, settings, plan);
     plan->state = lam_compiler_state(compiler, "done", lam_type_table(LAM_BOOL), plan->count);
     if (lam_compiler_host(compiler) && plan->count > 0) {
-        plan->strands = lam_compiler_state(compiler, "strands", lam_type_table(LAM_CAUSE), plan->count) + 1;
+        plan->strands =
+            lam_compiler_state(compiler, "strands", lam_type_table(LAM_CAUSE), plan->count) + 1;
     }
 }
 
@@ -106,8 +107,9 @@ static lam_result update_together(lam_turn *turn, const void *memory) {
     uint8_t *done = lam_turn_state(turn, plan->state);
     lam_result whole = LAM_RESULT_SUCCEEDED;
     for (uint32_t i = 0; i < plan->count; i++) {
-        const lam_result result =
-            done[i] ? LAM_RESULT_SUCCEEDED : lam_strand_run(turn, strand_of(plan, i), plan->tasks[i]);
+        const lam_result result = done[i]
+                                      ? LAM_RESULT_SUCCEEDED
+                                      : lam_strand_run(turn, strand_of(plan, i), plan->tasks[i]);
         if (result == LAM_RESULT_FAILED) {
             return result;
         }

@@ -120,9 +120,9 @@ static void announce(const lami_run *run, const lami_change *change, const char 
         log[0] = (lami_logged){run->turn->tick, from, target->name,
                                transition ? transition->reason : lam_name_of(change->cause)};
     }
-    const lam_choice choice = {verb, target->text, transition ? transition->when : NULL,
-                               change->news,
-                               .detail = transition && transition->after ? transition->caption : NULL};
+    const lam_choice choice = {
+        verb, target->text, transition ? transition->when : NULL, change->news,
+        .detail = transition && transition->after ? transition->caption : NULL};
     lam_turn_choose(run->turn, &choice);
 }
 

@@ -213,9 +213,8 @@ static void hand_over(lam_turn *turn, const lami_moods *moods, const lami_mood *
     }
     if (named) {
         const lam_choice choice = {ruler ? "gave way to" : "got over", named->text,
-                                   .measure = "mood",
-                                   .value = (float)record_of(turn, named)->value,
- .kind = ruler ? LAM_CHOICE_BEGINS : LAM_CHOICE_ENDS};
+                                   .measure = "mood", .value = (float)record_of(turn, named)->value,
+                                   .kind = ruler ? LAM_CHOICE_BEGINS : LAM_CHOICE_ENDS};
         lam_strand_enter(turn, named->strand);
         lam_turn_choose(turn, &choice);
     }

@@ -148,7 +148,8 @@ static void observe(lam_turn *turn, const opponent_plan *foe, lam_opponent *mode
             }
         }
         if (lam_opponent_see(model, i, lam_turn_value(turn, watch->sighted, 0), now)) {
-            lam_turn_choose(turn, &(lam_choice){"learnt of", watch->name, watch->sighted, .kind = LAM_CHOICE_NOTES});
+            lam_turn_choose(turn, &(lam_choice){"learnt of", watch->name, watch->sighted,
+                                                .kind = LAM_CHOICE_NOTES});
         }
     }
     lam_opponent_survey(model, lam_turn_value(turn, foe->coverage, 0), now);

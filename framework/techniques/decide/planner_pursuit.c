@@ -158,7 +158,8 @@ static bool is_worth_patching(const thought *mind, const lam_plan_result *bridge
            state->count + bridge->action_count <= mind->plan->model.length;
 }
 
-/* A goal is taken up for its condition, or else for the first thing sensed that it finds wanting. */
+/* A goal is taken up for its condition, or else for the first thing sensed that it finds wanting.
+ */
 static const lam_expression *grounds_of(const thought *mind, const planner_goal *goal) {
     const plan_model *model = &mind->plan->model;
     for (uint32_t i = 0; !goal->when && i < goal->wants.count; i++) {
@@ -182,9 +183,11 @@ static void adopt(thought *mind, uint32_t index, const lam_plan_result *found) {
         (found->action_count == 0 || found->actions[0] != lami_plan_current(model, mind->turn))) {
         lami_plan_halt(model, mind->turn, LAM_RESULT_PREEMPTED);
     }
-    lam_turn_choose(mind->turn,
-                    &(lam_choice){index == state->goal ? "replanned" : "planned", goal->name,
-                                  grounds_of(mind, goal), .measure = "cost", .value = (float)found->cost, .kind = index == state->goal ? LAM_CHOICE_NOTES : LAM_CHOICE_BEGINS});
+    lam_turn_choose(
+        mind->turn,
+        &(lam_choice){index == state->goal ? "replanned" : "planned", goal->name,
+                      grounds_of(mind, goal), .measure = "cost", .value = (float)found->cost,
+                      .kind = index == state->goal ? LAM_CHOICE_NOTES : LAM_CHOICE_BEGINS});
     state->since = index == state->goal ? state->since : mind->turn->tick;
     state->goal = (uint8_t)index;
     state->goal_name = lam_name_of(goal->name);
@@ -200,8 +203,9 @@ static void conclude(thought *mind, const lam_plan_result *result) {
     if (is_patch && is_worth_patching(mind, result)) {
         lami_planner_insert(&mind->steps, mind->gap, result);
         state->patches++;
-        lam_turn_choose(mind->turn, &(lam_choice){"repaired", mind->plan->goals[goal].name,
-                                                  .measure = "cost", .value = (float)result->cost, .kind = LAM_CHOICE_NOTES});
+        lam_turn_choose(mind->turn,
+                        &(lam_choice){"repaired", mind->plan->goals[goal].name, .measure = "cost",
+                                      .value = (float)result->cost, .kind = LAM_CHOICE_NOTES});
     } else if (is_patch) {
         state->patches = MOST_PATCHES;
     } else if (result->outcome == LAM_PLAN_FOUND) {

@@ -1,4 +1,5 @@
-/* For a layer that acts on a condition: which part of it, and so which cause, to give as the reason.
+/* For a layer that acts on a condition: which part of it, and so which cause, to give as the
+ * reason.
  *
  *     lam_reason reason = {"began", "flee", .kind = LAM_REASON_BEGAN};
  *     lam_self_ground(self, plan->when, (lam_cause){0}, &reason);
@@ -9,8 +10,8 @@
 
 #include <lamina/core/self.h>
 
-/* Only the clauses that settle the expression count (techniques/decide/clauses.h). Of those it takes
- * the first there is of:
+/* Only the clauses that settle the expression count (techniques/decide/clauses.h). Of those it
+ * takes the first there is of:
  *
  *  1. one that reads a fact whose cause is `kept`, so that a reason stands for as long as it holds;
  *  2. a flag, name or percept that has changed since the layer last ran;

@@ -32,9 +32,9 @@ static bool says_nothing(const lam_cause_info *link, const lam_cause_info *effec
     }
     const bool is_same = effect && lam_agent_equal(link->agent, effect->agent) &&
                          is_text(link->reason.name, effect->reason.name);
-    const bool is_same_story =
-        is_same && link->reason.kind != LAM_REASON_BEGAN && is_text(link->reason.verb, effect->reason.verb) &&
-        lam_agent_equal(link->reason.subject, effect->reason.subject);
+    const bool is_same_story = is_same && link->reason.kind != LAM_REASON_BEGAN &&
+                               is_text(link->reason.verb, effect->reason.verb) &&
+                               lam_agent_equal(link->reason.subject, effect->reason.subject);
     return is_plumbing(link) || is_text(link->reason.verb, "accepted") || is_same_story ||
            (is_same && is_text(link->reason.verb, "requested")) ||
            (is_same && lami_link_is_entry(link) && effect->reason.kind == LAM_REASON_ENDED);
@@ -45,7 +45,8 @@ static bool repeats(const chain *told, const lam_cause_info *link) {
     for (uint32_t i = 0; link->reason.kind == LAM_REASON_BEGAN && i < told->count; i++) {
         const lam_cause_info *later = &told->links[i];
         if (later->tick > link->tick && lam_agent_equal(later->agent, link->agent) &&
-            is_text(later->writer, link->writer) && is_text(later->reason.verb, link->reason.verb) &&
+            is_text(later->writer, link->writer) &&
+            is_text(later->reason.verb, link->reason.verb) &&
             is_text(later->reason.name, link->reason.name)) {
             return true;
         }

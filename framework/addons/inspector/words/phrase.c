@@ -59,8 +59,8 @@ static const char *unit_of(const telling *tale, const char *measure) {
     if (is_text(measure, "impact") || ends_with(measure, ".impact") || ends_with(measure, ".age")) {
         return "s";
     }
-    const bool is_length =
-        is_text(measure, "distance") || ends_with(measure, ".distance") || is_text(measure, "along");
+    const bool is_length = is_text(measure, "distance") || ends_with(measure, ".distance") ||
+                           is_text(measure, "along");
     return is_length ? tale->inspected->length_unit : NULL;
 }
 
@@ -81,7 +81,8 @@ static bool is_compared(const lam_reason *reason) {
 /* "as intruder.visible" adds nothing to the sighting on the next line. */
 static bool goes_without_saying(const char *detail, const lam_cause_info *cause) {
     const char *flag = begins_with(detail, "not ") ? detail + strlen("not ") : detail;
-    return cause && !strchr(flag, ' ') && (ends_with(flag, ".visible") || ends_with(flag, ".known")) &&
+    return cause && !strchr(flag, ' ') &&
+           (ends_with(flag, ".visible") || ends_with(flag, ".known")) &&
            begins_with(flag, cause->reason.name) && *cause->reason.name;
 }
 
@@ -319,7 +320,10 @@ static void say_plainly(telling *tale, const link_place *place) {
 static void say_fact(telling *tale, const link_place *place) {
     const lam_cause_info *link = place->link;
     const bool is_set = link->reason.kind == LAM_REASON_SET;
-    lami_say(tale, "%s", !is_set ? "" : link->reason.measure ? "the game set " : "the game changed ");
+    lami_say(tale, "%s",
+             !is_set                ? ""
+             : link->reason.measure ? "the game set "
+                                    : "the game changed ");
     if (place->is_named) {
         say_agent(tale, link);
         lami_say(tale, "'s ");
@@ -346,8 +350,8 @@ static void say_source(telling *tale, const link_place *place) {
 void lami_tell_link(telling *tale, const link_place *place) {
     const lam_reason *reason = &place->link->reason;
     const bool is_worked_out = reason->measure && lam_agent_is_null(reason->subject) &&
-                               (is_text(reason->verb, "computed") || is_text(reason->verb, "read") ||
-                                is_text(reason->verb, "totalled"));
+                               (is_text(reason->verb, "computed") ||
+                                is_text(reason->verb, "read") || is_text(reason->verb, "totalled"));
     bool is_dated = place->is_dated;
     if (lami_link_is_entry(place->link)) {
         tell_entry(tale, place);

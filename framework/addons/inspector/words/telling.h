@@ -47,9 +47,9 @@ void lami_say_party(telling *tale, lam_agent agent, const lam_cause_party *was);
 /* A link among those that are told. Its neighbours may be NULL. */
 typedef struct link_place {
     const lam_cause_info *link, *effect, *cause;
-    bool is_named;    /* whose it is must be said */
-    bool is_dated;    /* and when */
-    bool has_subject; /* no link further on names its subject */
+    bool is_named;      /* whose it is must be said */
+    bool is_dated;      /* and when */
+    bool has_subject;   /* no link further on names its subject */
     const char *beaten; /* other sources that it suppresses, between commas */
 } link_place;
 

@@ -50,7 +50,8 @@ static deed *add_deed(deeds *all, lam_cause cause, const char *layer) {
 static void take_words(deeds *all, deed *into) {
     if (into && !is_text(text_in(&into->last), text_in(&all->tale.line))) {
         if (into->last.size > 0) {
-            lam_write_text(&into->words, "%s%s", into->words.size > 0 ? ", " : "", text_in(&into->last));
+            lam_write_text(&into->words, "%s%s", into->words.size > 0 ? ", " : "",
+                           text_in(&into->last));
         }
         into->last.size = 0;
         lam_write_text(&into->last, "%s", text_in(&all->tale.line));
@@ -59,7 +60,8 @@ static void take_words(deeds *all, deed *into) {
 }
 
 /* Adds the line to the deed that has this cause, or to a new one. `source` may be NULL. */
-static deed *note_deed(deeds *all, lam_cause cause, const char *layer, const lam_source_info *source) {
+static deed *note_deed(deeds *all, lam_cause cause, const char *layer,
+                       const lam_source_info *source) {
     deed *found = NULL;
     for (deed *one = all->items; !found && one != all->items + all->count; one++) {
         const bool is_same_source = source && is_text(one->source.name, source->name);
@@ -81,8 +83,8 @@ static deed *note_deed(deeds *all, lam_cause cause, const char *layer, const lam
 static bool is_told(const deeds *all, lam_cause cause) {
     for (uint32_t i = 0; cause.id != 0 && i < all->count; i++) {
         lam_cause_info link = {.reason.parent = all->items[i].cause};
-        for (uint32_t depth = 0; depth < LAM_CHAIN_LENGTH &&
-                                 lam_cause_inspect(all->world, link.reason.parent, &link);
+        for (uint32_t depth = 0;
+             depth < LAM_CHAIN_LENGTH && lam_cause_inspect(all->world, link.reason.parent, &link);
              depth++) {
             if (link.cause.id == cause.id) {
                 return true;
@@ -107,14 +109,16 @@ static bool find_winner(const deeds *all, lam_signal signal, lam_source_info *wi
 static const char *name_of_source(const deeds *all, const lam_source_info *source) {
     lam_cause_info link = {.reason.parent = source->cause};
     for (uint32_t depth = 0;
-         depth < LAM_CHAIN_LENGTH && lam_cause_inspect(all->world, link.reason.parent, &link); depth++) {
+         depth < LAM_CHAIN_LENGTH && lam_cause_inspect(all->world, link.reason.parent, &link);
+         depth++) {
         if (lami_link_is_entry(&link) && is_text(source->writer, "motion")) {
             return link.reason.name;
         }
     }
     lam_source_info goal;
-    return is_text(source->writer, "motion") && find_winner(all, LAM_SIGNAL_MOVE, &goal) ? goal.name
-                                                                                     : source->name;
+    return is_text(source->writer, "motion") && find_winner(all, LAM_SIGNAL_MOVE, &goal)
+               ? goal.name
+               : source->name;
 }
 
 static bool lists(const char *list, const char *name) {
@@ -180,7 +184,8 @@ static void say_control(deeds *all, lam_signal signal, const lam_source_info *wi
         lami_say(tale, "turning %s", (drive.steer > 0) == tale->inspected->y_up ? "left" : "right");
     } else if (signal.id == LAM_SIGNAL_THROTTLE.id && fabsf(drive.throttle) >= slightest_control) {
         const bool rolls = body && body->velocity.x * lam_cos(body->heading) +
-                                           body->velocity.y * lam_sin(body->heading) > 0;
+                                           body->velocity.y * lam_sin(body->heading) >
+                                       0;
         lami_say(tale, drive.throttle > 0 ? "accelerating" : rolls ? "braking" : "reversing");
     } else if (signal.id == LAM_SIGNAL_VELOCITY.id && lam_vec2_length(drive.velocity) > 0) {
         lam_goal goal;
@@ -289,11 +294,13 @@ static void gather_entries(deeds *all) {
 }
 
 static void gather_troubles(deeds *all) {
-    static const char *const flags[][2] = {{"stuck", "stuck"}, {"unreachable", "finding no way there"}};
+    static const char *const flags[][2] = {{"stuck", "stuck"},
+                                           {"unreachable", "finding no way there"}};
     for (uint32_t i = 0; i < LAM_COUNT(flags); i++) {
         const lam_fact fact = lam_fact_find(all->world, flags[i][0]);
         const lam_fact_info info = lam_fact_inspect(all->world, all->tale.agent, fact);
-        if (is_text(info.writer, "motion") && lam_fact_get_bool(all->world, all->tale.agent, fact)) {
+        if (is_text(info.writer, "motion") &&
+            lam_fact_get_bool(all->world, all->tale.agent, fact)) {
             deed *noted = add_deed(all, info.cause, info.writer);
             lami_say(&all->tale, "%s", flags[i][1]);
             take_words(all, noted);
@@ -400,7 +407,8 @@ static void tell_idleness(telling *tale) {
     const uint32_t layers = tell_stopped_layers(tale, 1);
     lam_entry_info entry;
     for (uint32_t i = 0;
-         lam_behavior_inspect(world, tale->agent, i, &entry) && entry.status != LAM_ENTRY_OFF; i++) {
+         lam_behavior_inspect(world, tale->agent, i, &entry) && entry.status != LAM_ENTRY_OFF;
+         i++) {
         if (i == MOST_IDLE_ENTRIES) {
             lami_say(tale, "(nor does any lower entry run)");
             lami_tell(tale, &(lam_outline_row){"behavior", 1, LAM_OUTLINE_IDLE});
@@ -421,7 +429,8 @@ static void tell_idleness(telling *tale) {
 void lam_why(const lam_inspected *inspected, lam_agent agent, const lam_outline *rows) {
     deeds all = {{inspected, agent, rows}, inspected->world};
     if (!lam_agent_exists(all.world, agent)) {
-        lam_outline_add(rows, &(lam_outline_row){"", 0, LAM_OUTLINE_IDLE}, "there is no such agent");
+        lam_outline_add(rows, &(lam_outline_row){"", 0, LAM_OUTLINE_IDLE},
+                        "there is no such agent");
         return;
     }
     gather_drive(&all);

@@ -58,8 +58,10 @@ bool lami_say_stopped(telling *tale, const char *layer) {
 
 /* ---- Entries ---- */
 
-static bool find_entry(const telling *tale, const char *name, uint32_t *index, lam_entry_info *info) {
-    for (*index = 0; lam_behavior_inspect(tale->inspected->world, tale->agent, *index, info); ++*index) {
+static bool find_entry(const telling *tale, const char *name, uint32_t *index,
+                       lam_entry_info *info) {
+    for (*index = 0; lam_behavior_inspect(tale->inspected->world, tale->agent, *index, info);
+         ++*index) {
         if (is_text(info->name, name)) {
             return true;
         }
@@ -123,7 +125,8 @@ void lami_say_obstacle(telling *tale, uint32_t entry) {
         lami_say_failure(tale, info.condition, view.facts);
         break;
     case LAM_ENTRY_NO_TARGET:
-        lami_say(tale, *info.target ? "its target, %s, is not known" : "its request has no target%s",
+        lami_say(tale,
+                 *info.target ? "its target, %s, is not known" : "its request has no target%s",
                  info.target);
         break;
     case LAM_ENTRY_DONE:
@@ -153,9 +156,9 @@ static void tell_overrides(telling *tale, const lam_entry_info *entry) {
         bool is_beaten = false;
         lam_source_info source;
         for (uint32_t i = 0; lam_signal_inspect(world, tale->agent, signal, i, &source); i++) {
-            const bool is_own = is_text(source.name, entry->name) ||
-                                (steers && is_text(source.writer, "motion") &&
-                                 source.priority == entry->priority);
+            const bool is_own =
+                is_text(source.name, entry->name) ||
+                (steers && is_text(source.writer, "motion") && source.priority == entry->priority);
             winner = source.standing == LAM_WINNING ? source.name : winner;
             is_beaten = is_beaten || (is_own && source.standing == LAM_SUPPRESSED);
         }
@@ -171,14 +174,18 @@ static void tell_overrides(telling *tale, const lam_entry_info *entry) {
 static bool tell_beaten_request(telling *tale, const char *name) {
     const lam_world *world = tale->inspected->world;
     lam_request winning;
-    const lam_winner winner = lam_signal_read(world, tale->agent, LAM_SIGNAL_REQUEST, LAM_PAYLOAD(winning));
+    const lam_winner winner =
+        lam_signal_read(world, tale->agent, LAM_SIGNAL_REQUEST, LAM_PAYLOAD(winning));
     lam_source_info source;
-    for (uint32_t i = 0; winner.source && lam_signal_inspect(world, tale->agent, LAM_SIGNAL_REQUEST, i, &source); i++) {
+    for (uint32_t i = 0;
+         winner.source && lam_signal_inspect(world, tale->agent, LAM_SIGNAL_REQUEST, i, &source);
+         i++) {
         if (source.standing == LAM_SUPPRESSED && source.priority < winner.priority &&
             lam_name_equal(((const lam_request *)source.value)->behavior, lam_name_of(name))) {
-            lami_say(tale, "it is requested, but the request of %s for %s outranks that", winner.source,
-                     lam_world_name_text(world, winning.behavior));
-            lami_tell(tale, &(lam_outline_row){source.writer, 1, LAM_OUTLINE_SUPPRESSED, winner.cause});
+            lami_say(tale, "it is requested, but the request of %s for %s outranks that",
+                     winner.source, lam_world_name_text(world, winning.behavior));
+            lami_tell(tale,
+                      &(lam_outline_row){source.writer, 1, LAM_OUTLINE_SUPPRESSED, winner.cause});
             return true;
         }
     }
@@ -197,7 +204,8 @@ static void tell_entry(telling *tale, uint32_t index, const lam_entry_info *entr
         return;
     }
     lami_say_obstacle(tale, index);
-    lami_tell(tale, &(lam_outline_row){"behavior", 1, *entry->by ? LAM_OUTLINE_SUPPRESSED : LAM_OUTLINE_IDLE});
+    lami_tell(tale, &(lam_outline_row){"behavior", 1,
+                                       *entry->by ? LAM_OUTLINE_SUPPRESSED : LAM_OUTLINE_IDLE});
     lam_entry_info rival;
     if (entry->status == LAM_ENTRY_UNREQUESTED) {
         lami_tell_requesters(tale, entry->name);
@@ -232,7 +240,8 @@ static void offer(void *user, const char *name) {
 static lam_status refuse(telling *tale, const char *name, lam_error *error) {
     offers known = {{name}};
     lam_entry_info entry;
-    for (uint32_t i = 0; lam_behavior_inspect(tale->inspected->world, tale->agent, i, &entry); i++) {
+    for (uint32_t i = 0; lam_behavior_inspect(tale->inspected->world, tale->agent, i, &entry);
+         i++) {
         offer(&known, entry.name);
     }
     lami_visit_choices(tale, offer, &known);

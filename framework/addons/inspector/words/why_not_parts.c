@@ -89,7 +89,8 @@ static void tell_transition(host *at, uint32_t index) {
     const lam_chart_link *link = &at->chart->links[index];
     const lam_expression *condition = lam_decider_link_condition(at->decider, index);
     const bool is_from_any = is_text(part_of(at, link->from)->kind, "any");
-    lami_say(at->tale, "the transition from %s ", is_from_any ? "any state" : name_of(at, link->from));
+    lami_say(at->tale, "the transition from %s ",
+             is_from_any ? "any state" : name_of(at, link->from));
     if (condition && !lam_expression_holds(condition, at->turn.facts)) {
         lami_say(at->tale, "is shut: ");
         lami_say_failure(at->tale, condition, at->turn.facts);
@@ -167,7 +168,8 @@ static void tell_rival(host *at, uint32_t part, const lam_part_info *own) {
         lami_say(tale, " against ");
         lami_say_amount(tale, own->score, NULL);
     } else if (rival != 0) {
-        lami_say(tale, rival < part ? "%s comes before it, and is running" : "%s is running instead",
+        lami_say(tale,
+                 rival < part ? "%s comes before it, and is running" : "%s is running instead",
                  name_of(at, rival));
     } else if (own->has_score) {
         lami_say(tale, "it scores ");
@@ -227,7 +229,8 @@ static void explain(host *at, uint32_t part) {
     const bool is_barred = tell_own_obstacles(at, &info);
     const bool is_linked = is_text(part_of(at, part)->kind, "state") && !info.has_score;
     const bool starts = strncmp(part_of(at, part)->caption, "start", strlen("start")) == 0;
-    if (is_linked && (is_reached || !starts) && (info.status == LAM_PART_PAUSED || explain_state(at, part))) {
+    if (is_linked && (is_reached || !starts) &&
+        (info.status == LAM_PART_PAUSED || explain_state(at, part))) {
         return;
     }
     if (!is_reached && (!is_barred || *part_of(at, outer)->name)) {
@@ -261,9 +264,10 @@ void lami_tell_parts_named(telling *tale, const char *name) {
             }
             const bool is_live = runs(&at, part);
             const bool is_named = *part_of(&at, part)->name != '\0';
-            lami_say(tale, "the %s %s is %srunning", is_named ? part_of(&at, part)->kind : "task", name,
-                     is_live ? "" : "not ");
-            lami_tell(tale, &(lam_outline_row){at.layer, 0, is_live ? LAM_OUTLINE_LIVE : LAM_OUTLINE_IDLE});
+            lami_say(tale, "the %s %s is %srunning", is_named ? part_of(&at, part)->kind : "task",
+                     name, is_live ? "" : "not ");
+            lami_tell(tale, &(lam_outline_row){at.layer, 0,
+                                               is_live ? LAM_OUTLINE_LIVE : LAM_OUTLINE_IDLE});
             if (!tell_if_stopped(&at) && !is_live) {
                 explain(&at, part);
             }
@@ -274,7 +278,8 @@ void lami_tell_parts_named(telling *tale, const char *name) {
 static bool requests(const lam_chart_part *part, const char *entry) {
     const char *caption = part->caption;
     lam_word first;
-    return is_text(part->kind, "request") && lam_word_next(&caption, &first) && is_text(first.text, entry);
+    return is_text(part->kind, "request") && lam_word_next(&caption, &first) &&
+           is_text(first.text, entry);
 }
 
 static void tell_requester(host *at, uint32_t part) {
@@ -282,7 +287,8 @@ static void tell_requester(host *at, uint32_t part) {
     const bool obeys = is_text(part_of(at, part)->kind, "obey");
     const char *target = strstr(part_of(at, part)->caption, " at ");
     if (owner != 0 && !runs(at, owner)) {
-        lami_say(at->tale, "%s would%s, but is not running", name_of(at, owner), obeys ? " if ordered" : "");
+        lami_say(at->tale, "%s would%s, but is not running", name_of(at, owner),
+                 obeys ? " if ordered" : "");
         tell_reason(at, LAM_OUTLINE_IDLE);
         explain(at, owner);
         return;
@@ -319,7 +325,8 @@ void lami_tell_running_parts(telling *tale) {
         for (uint32_t part = 1; part <= at.chart->part_count && named < MOST_STEPS; part++) {
             if (*part_of(&at, part)->name && choice_at(&at, part) == part && runs(&at, part)) {
                 if (named == 0) {
- lami_say(tale, "its %s layer is running ", at.layer); }
+                    lami_say(tale, "its %s layer is running ", at.layer);
+                }
                 lami_say(tale, "%s%s", named++ > 0 ? ", " : "", name_of(&at, part));
             }
         }

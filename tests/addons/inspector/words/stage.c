@@ -44,7 +44,8 @@ lam_agent stage_place(stage *scene, const char *name, lam_body body) {
 }
 
 void stage_set(stage *scene, lam_agent agent, const char *fact, float value) {
-    CHECK_INT(lam_fact_set_float(scene->world, agent, lam_fact_find(scene->world, fact), value), LAM_OK);
+    CHECK_INT(lam_fact_set_float(scene->world, agent, lam_fact_find(scene->world, fact), value),
+              LAM_OK);
 }
 
 void stage_run(stage *scene, uint32_t ticks) {

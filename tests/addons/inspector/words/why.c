@@ -9,15 +9,16 @@ static const lam_vec2 origin = {0, 0};
 
 /* ---- Behavior, motion and perception ---- */
 
-static const char pilot[] = "name: ship\n"
-                            "sources: {human: {signals: steer throttle, priority: 50}}\n"
-                            "perception:\n"
-                            "  threat: {tag: rock, rank: soonest, range: 50}\n"
-                            "behavior:\n"
-                            "  - {name: evade, when: threat.known and threat.impact < 1, do: flee,\n"
-                            "     target: threat, priority: 60}\n"
-                            "  - {name: hunt, do: seek, point: [0, -30]}\n"
-                            "motion: thruster\n";
+static const char pilot[] =
+    "name: ship\n"
+    "sources: {human: {signals: steer throttle, priority: 50}}\n"
+    "perception:\n"
+    "  threat: {tag: rock, rank: soonest, range: 50}\n"
+    "behavior:\n"
+    "  - {name: evade, when: threat.known and threat.impact < 1, do: flee,\n"
+    "     target: threat, priority: 60}\n"
+    "  - {name: hunt, do: seek, point: [0, -30]}\n"
+    "motion: thruster\n";
 
 static void a_reflex_leads_back_to_its_sighting(void) {
     stage scene = stage_open();
@@ -42,12 +43,14 @@ static void a_human_is_a_cause_and_can_be_outranked(void) {
     const float full = 1;
     stage_run(&scene, 2);
     lam_signal_write(scene.world, ship, LAM_SIGNAL_STEER, "human", &(lam_write){LAM_PAYLOAD(full)});
-    lam_signal_write(scene.world, ship, LAM_SIGNAL_THROTTLE, "human", &(lam_write){LAM_PAYLOAD(full)});
+    lam_signal_write(scene.world, ship, LAM_SIGNAL_THROTTLE, "human",
+                     &(lam_write){LAM_PAYLOAD(full)});
     stage_run(&scene, 2);
     CHECK_CONTAINS(stage_why(&scene, ship),
                    "turning left and accelerating\n"
                    "← human (suppresses hunt), which the game has written since tick 2\n");
-    CHECK_CONTAINS(stage_why_not(&scene, ship, "hunt"), "but human outranks it for the signal steer");
+    CHECK_CONTAINS(stage_why_not(&scene, ship, "hunt"),
+                   "but human outranks it for the signal steer");
     stage_place(&scene, "rock", (lam_body){{0, -9}, {0, 10}});
     stage_run(&scene, 2);
     CHECK_CONTAINS(stage_why(&scene, ship), "← evade (suppresses hunt, human)");
@@ -87,7 +90,8 @@ static void a_sound_leads_to_whoever_made_it(void) {
     lam_bus_post(scene.world, &(lam_post){LAM_TOPIC_SOUND, lam_to_area(step.position, step.range),
                                           LAM_PAYLOAD(step), .sender = thief});
     stage_run(&scene, 1);
-    CHECK_CONTAINS(stage_why(&scene, guard), "← heard at tick 6\n← thief 2 made the sound step at tick 5\n");
+    CHECK_CONTAINS(stage_why(&scene, guard),
+                   "← heard at tick 6\n← thief 2 made the sound step at tick 5\n");
     stage_close(&scene);
 }
 
@@ -116,35 +120,42 @@ static void the_cause_is_the_clause_that_tipped_the_condition(void) {
 
 static void idleness_and_stopped_layers_get_a_true_answer(void) {
     stage scene = stage_open();
-    const lam_agent deer = stage_cast(&scene,
-                                      "name: deer\ntraits: {health: 0.8, fuel: 1}\n"
-                                      "perception: {values: {range: {expression: 1 / fuel}}}\n"
-                                      "behavior: [{name: limp, when: health < 0.25, do: go, point: [9, 0]}]\n"
-                                      "motion: walker\n",
-                                      &origin);
+    const lam_agent deer =
+        stage_cast(&scene,
+                   "name: deer\ntraits: {health: 0.8, fuel: 1}\n"
+                   "perception: {values: {range: {expression: 1 / fuel}}}\n"
+                   "behavior: [{name: limp, when: health < 0.25, do: go, point: [9, 0]}]\n"
+                   "motion: walker\n",
+                   &origin);
     const lam_agent rock = stage_place(&scene, "rock", (lam_body){{5, 5}});
     stage_run(&scene, 2);
-    CHECK_TEXT(stage_why(&scene, deer), "doing nothing\n← not limp: health < 0.25 is false: health is 0.8\n");
-    CHECK_TEXT(stage_why(&scene, rock), "doing nothing\n← it has no layers, so only the game moves it\n");
+    CHECK_TEXT(stage_why(&scene, deer),
+               "doing nothing\n← not limp: health < 0.25 is false: health is 0.8\n");
+    CHECK_TEXT(stage_why(&scene, rock),
+               "doing nothing\n← it has no layers, so only the game moves it\n");
     CHECK_TEXT(stage_why(&scene, (lam_agent){0}), "there is no such agent\n");
     stage_set(&scene, deer, "health", 0.1f);
     stage_set(&scene, deer, "fuel", 0);
     lam_agent_switch_layer(scene.world, deer, "motion", false);
     stage_run(&scene, 2);
-    CHECK_CONTAINS(stage_why(&scene, deer), "wanting to move toward (9, 0)\n← limp, as health < 0.25\n");
+    CHECK_CONTAINS(stage_why(&scene, deer),
+                   "wanting to move toward (9, 0)\n← limp, as health < 0.25\n");
     CHECK_CONTAINS(stage_why(&scene, deer), "\nits motion layer is switched off\n");
-    CHECK_CONTAINS(stage_why(&scene, deer), "\nits perception layer has failed: value 'range' came");
+    CHECK_CONTAINS(stage_why(&scene, deer),
+                   "\nits perception layer has failed: value 'range' came");
     lam_agent_switch_layer(scene.world, deer, "motion", true);
     lam_world_set_tracing(scene.world, false);
     stage_run(&scene, 2);
-    CHECK_CONTAINS(stage_why(&scene, deer), "← limp\n← (no causes are known while tracing is off)\n");
+    CHECK_CONTAINS(stage_why(&scene, deer),
+                   "← limp\n← (no causes are known while tracing is off)\n");
     stage_close(&scene);
 }
 
 static void being_stuck_leads_to_the_goal(void) {
     stage scene = stage_open();
     const lam_agent deer = stage_cast(
-        &scene, "name: deer\nbehavior: [{name: roam, do: seek, point: [9, 0]}]\nmotion: walker\n", &origin);
+        &scene, "name: deer\nbehavior: [{name: roam, do: seek, point: [9, 0]}]\nmotion: walker\n",
+        &origin);
     const lam_fact stuck = lam_fact_find(scene.world, "stuck");
     for (uint32_t i = 0; i < 600 && !lam_fact_get_bool(scene.world, deer, stuck); i++) {
         lam_agent_set_body(scene.world, deer, &(lam_body){.radius = 0.5f});
@@ -182,17 +193,20 @@ static const struct {
     {"{machine: {states: {calm: {do: graze, transitions: {on: noticed.wolf, to: flee}},"
      " flee: {do: run, transitions: {on: lost.wolf, to: calm}}}}}",
      "← entered flee", true},
-    {"{tree: {reactive_selector: [{name: flee, when: wolf.known, do: run}, graze]}}", "← chose flee", true},
+    {"{tree: {reactive_selector: [{name: flee, when: wolf.known, do: run}, graze]}}",
+     "← chose flee", true},
     {"{utility: {options: {flee: {when: wolf.known, do: run}, eat: {weight: 0.3, do: graze}}}}",
      "← chose flee (score 1)", true},
-    {"{decision_tree: {default: graze, branches: [{when: wolf.known, do: run}]}}", "← decided on run", true},
+    {"{decision_tree: {default: graze, branches: [{when: wolf.known, do: run}]}}",
+     "← decided on run", true},
     {"{rules: {flee: {when: wolf.known, while: wolf.known, do: run},"
      " eat: {when: not wolf.known, while: not wolf.known, do: graze}}}",
      "← fired flee", true},
     {"{fuzzy_machine: {states: {flee: {degree: wolf.known, do: run},"
      " eat: {degree: 1 - wolf.known, do: graze}}}}",
      "← entered flee (degree 1)", true},
-    {"{moods: {values: {fear: {causes: [{on: noticed.wolf, add: 1}], override: {at: 0.8, do: run}}},"
+    {"{moods: {values: {fear: {causes: [{on: noticed.wolf, add: 1}], override: {at: 0.8, do: "
+     "run}}},"
      " do: graze}}",
      "← gave way to fear (mood 1) at tick 11\n← felt fear (change 1)"},
     {"{facts: {hidden: 0}, planner: {state: {safe: hidden or not wolf.known},"
@@ -231,16 +245,20 @@ static void tasks_side_by_side_keep_their_own_causes(void) {
     /* The alarm is decided on between the sighting and the running. */
     const char *const tactics[] = {
         "{machine: {regions: {"
-        "legs: {states: {calm: {transitions: {when: wolf.known, to: flee}}, flee: {do: [{wait: 0.2}, run]}}},"
+        "legs: {states: {calm: {transitions: {when: wolf.known, to: flee}}, flee: {do: [{wait: "
+        "0.2}, run]}}},"
         "ears: {states: {down: {transitions: {when: alarm > 0, to: up}}, up: {}}}}}}",
-        "{rules: {flee: {when: wolf.known, do: [{wait: 0.2}, run]}, up: {when: alarm > 0, do: {wait: 9}}}}",
+        "{rules: {flee: {when: wolf.known, do: [{wait: 0.2}, run]}, up: {when: alarm > 0, do: "
+        "{wait: 9}}}}",
         "{fuzzy_machine: {states: {flee: {degree: wolf.known, do: [{wait: 0.2}, run]},"
         " up: {degree: alarm, do: {wait: 9}}}}}",
         "{tree: {parallel: ["
-        "{reactive_selector: [{name: flee, when: wolf.known, sequence: [{wait: 0.2}, run]}, {wait: 9}]},"
+        "{reactive_selector: [{name: flee, when: wolf.known, sequence: [{wait: 0.2}, run]}, {wait: "
+        "9}]},"
         "{reactive_selector: [{name: up, when: alarm > 0, wait: 9}, {wait: 9}]}]}}",
         "{together: ["
-        "{machine: {states: {calm: {transitions: {when: wolf.known, to: flee}}, flee: {do: [{wait: 0.2}, run]}}}},"
+        "{machine: {states: {calm: {transitions: {when: wolf.known, to: flee}}, flee: {do: [{wait: "
+        "0.2}, run]}}}},"
         "{machine: {states: {down: {transitions: {when: alarm > 0, to: up}}, up: {}}}}]}",
     };
     for (uint32_t i = 0; i < LAM_COUNT(tactics); i++) {
@@ -259,9 +277,9 @@ static void tasks_side_by_side_keep_their_own_causes(void) {
 
 static void a_round_of_timers_is_told_once(void) {
     stage scene = stage_open();
-    const lam_agent deer =
-        cast_thinker(&scene, "{machine: {states: {east: {do: run, transitions: {after: 0.5, to: north}},"
-                             " north: {do: graze, transitions: {after: 0.5, to: east}}}}}");
+    const lam_agent deer = cast_thinker(
+        &scene, "{machine: {states: {east: {do: run, transitions: {after: 0.5, to: north}},"
+                " north: {do: graze, transitions: {after: 0.5, to: east}}}}}");
     stage_run(&scene, 610);
     CHECK_TEXT(stage_why(&scene, deer), "moving toward (-9, 0) and turning left\n← run\n"
                                         "← entered east, after 0.5 s, at tick 601\n"
@@ -289,27 +307,30 @@ static void an_order_leads_through_a_report_to_a_sighting(void) {
                    " assault: {do: {order: advance, point: [9, 0], keep: true}}}}\n",
                    triggers[i]);
         const lam_agent squad = stage_cast(&scene, yaml, NULL);
-        const lam_agent scout = stage_cast(
-            &scene,
-            "name: scout\nperception: {foe: {tag: wolf, range: 10, share: group}}\n"
-            "tactics: {rules: {spot: {when: foe.visible, do: {report: seen}}}}\n",
-            &(lam_vec2){20, 0});
-        const lam_agent soldier = stage_cast(
-            &scene,
-            "name: soldier\ntactics: {do: obey}\n"
-            "behavior: [{name: advance, do: go, requested: true}]\nmotion: walker\n",
-            &origin);
+        const lam_agent scout =
+            stage_cast(&scene,
+                       "name: scout\nperception: {foe: {tag: wolf, range: 10, share: group}}\n"
+                       "tactics: {rules: {spot: {when: foe.visible, do: {report: seen}}}}\n",
+                       &(lam_vec2){20, 0});
+        const lam_agent soldier =
+            stage_cast(&scene,
+                       "name: soldier\ntactics: {do: obey}\n"
+                       "behavior: [{name: advance, do: go, requested: true}]\nmotion: walker\n",
+                       &origin);
         lam_agent_join(scene.world, scout, squad);
         lam_agent_join(scene.world, soldier, squad);
         stage_run(&scene, 10);
-        CHECK_TEXT(stage_why(&scene, squad), "giving no orders\n← its strategy layer is running watch\n");
+        CHECK_TEXT(stage_why(&scene, squad),
+                   "giving no orders\n← its strategy layer is running watch\n");
         stage_place(&scene, "wolf", (lam_body){{26, 0}});
         stage_run(&scene, 5);
-        CHECK_CONTAINS(stage_why(&scene, soldier), "moving toward (9, 0)\n← advance\n← squad 1 ordered advance");
+        CHECK_CONTAINS(stage_why(&scene, soldier),
+                       "moving toward (9, 0)\n← advance\n← squad 1 ordered advance");
         CHECK_CONTAINS(stage_why(&scene, soldier), "\n← squad 1 entered assault");
         CHECK_CONTAINS(stage_why(&scene, soldier), middles[i]);
         CHECK_CONTAINS(stage_why(&scene, soldier), "← scout 2 saw wolf 4 at tick 11\n");
-        CHECK_CONTAINS(stage_why(&scene, squad), "ordering scout 2 and soldier 3 to advance\n← entered assault");
+        CHECK_CONTAINS(stage_why(&scene, squad),
+                       "ordering scout 2 and soldier 3 to advance\n← entered assault");
         stage_close(&scene);
     }
 }
@@ -324,16 +345,20 @@ static void a_games_reasons_are_worded_and_stay_text(void) {
     stage scene = stage_open();
     const lam_agent ship = stage_cast(&scene, pilot, &origin);
     const lam_agent rock = stage_place(&scene, "rock", (lam_body){{90, 0}});
-    lam_cause cause = lam_cause_record(scene.world, (lam_agent){0}, &(lam_reason){"began", "wave\n\033[2J%s\xff"});
+    lam_cause cause = lam_cause_record(scene.world, (lam_agent){0},
+                                       &(lam_reason){"began", "wave\n\033[2J%s\xff"});
     cause = lam_cause_record(scene.world, ship,
                              &(lam_reason){"clocked", "", cause, rock, "speed, m/s", 12.5f});
-    cause = lam_cause_record(scene.world, ship,
-                             &(lam_reason){"{subject} is {value} m off {", "", cause, rock, .value = 90});
+    cause = lam_cause_record(
+        scene.world, ship,
+        &(lam_reason){"{subject} is {value} m off {", "", cause, rock, .value = 90});
     lam_why_cause(&scene.inspected, ship, cause, &(lam_outline){add_row, &scene.text});
-    CHECK_TEXT((const char *)scene.text.bytes, "rock 2 is 90 m off {\nclocked rock 2 (speed 12.5 m/s)\n"
-                                               "began wave\\x0a\\x1b[2J%s\\xff at tick 0\n");
+    CHECK_TEXT((const char *)scene.text.bytes,
+               "rock 2 is 90 m off {\nclocked rock 2 (speed 12.5 m/s)\n"
+               "began wave\\x0a\\x1b[2J%s\\xff at tick 0\n");
     for (uint32_t i = 0; i < LAM_CHAIN_LENGTH; i++) {
-        cause = lam_cause_record(scene.world, ship, &(lam_reason){"noted", i % 2 ? "this" : "that", cause});
+        cause = lam_cause_record(scene.world, ship,
+                                 &(lam_reason){"noted", i % 2 ? "this" : "that", cause});
     }
     lam_why_cause(&scene.inspected, ship, cause, &(lam_outline){add_row, &scene.text});
     CHECK_CONTAINS((const char *)scene.text.bytes, "(the chain goes further back)\n");
