@@ -16,6 +16,7 @@ static lami_stamp *stamp_of(const lam_self *self, uint32_t slot_id) {
     if (!self->tracing || !cursor->turn || slot_id - 1 >= cursor->archetype->fact_count) {
         return NULL;
     }
+    lami_stamp_fetch_ahead(cursor, slot_id - 1);
     return &lami_causes_of(cursor->archetype, cursor->row)[slot_id - 1];
 }
 

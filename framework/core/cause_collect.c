@@ -87,6 +87,7 @@ static void collect(lam_world *world) {
         kept++;
     }
     causes->count = kept;
+    causes->hinted = 0;
 }
 
 void lami_causes_begin_tick(lam_world *world) {

@@ -350,9 +350,14 @@ static void unpack(lam_world *world, parcel *all) {
         const saved_record *saved = &records[i];
         lami_record *record = &causes->records[causes->count];
         causes->ids[causes->count++] = saved->id;
-        *record = (lami_record){{NULL},         saved->parent,   saved->agent,
-                                saved->subject, saved->agent_id, saved->subject_id,
-                                saved->tick,    saved->value,    saved->kind};
+        *record = (lami_record){saved->parent,
+                                saved->agent,
+                                saved->subject,
+                                saved->kind,
+                                saved->value,
+                                .agent_id = saved->agent_id,
+                                .subject_id = saved->subject_id,
+                                .tick = saved->tick};
         for (uint32_t text = 0; text < LAMI_TEXTS; text++) {
             record->texts[text] = all->pool.copies[saved->texts[text]];
         }

@@ -5,8 +5,7 @@
 #include "cursor.h"
 
 enum {
-    LANE_RANGE = 1 << 22, /* causes that one lane can number in one pass */
-    LANE_RESERVE = 512,   /* so that a small world's swings set no new records once it is warm */
+    LANE_RESERVE = 512, /* so that a small world's swings set no new records once it is warm */
 };
 
 static lam_cause_party party_of(const lam_world *world, lam_agent agent) {
@@ -32,12 +31,12 @@ static lami_record *make_room(const lam_world *world, lami_lane *lane, uint64_t 
     lami_causes *causes = world->causes;
     const uint64_t number = (uint64_t)(lane - world->lanes);
     lami_trace *trace = &lane->trace;
-    if (number > 0 && trace->made == LANE_RANGE) {
+    if (number > 0 && trace->made == LAMI_LANE_RANGE) {
         *id = LAMI_FORGOTTEN;
         return NULL;
     }
     if (number > 1) {
-        *id = causes->pass_from + (number - 1) * LANE_RANGE + trace->made;
+        *id = causes->pass_from + (number - 1) * LAMI_LANE_RANGE + trace->made;
         const bool fits = trace->made++ == trace->count &&
                           trace->count < causes->capacity - causes->sealed &&
                           lami_reserve(&lane->meter.allocator, &trace->records, &trace->capacity,
@@ -82,8 +81,12 @@ lam_cause lami_cause_add(const lam_world *world, lami_lane *lane, lam_agent agen
 }
 
 void lami_causes_begin_pass(lam_world *world) {
-    world->causes->sealed = world->causes->count;
-    world->causes->pass_from = world->causes->next;
+    lami_causes *causes = world->causes;
+    for (; causes->hinted < causes->count; causes->hinted++) {
+        *lami_causes_hint(causes, causes->ids[causes->hinted]) = causes->hinted;
+    }
+    causes->sealed = causes->count;
+    causes->pass_from = causes->next;
 }
 
 void lami_causes_end_pass(lam_world *world, uint32_t lanes) {
@@ -91,7 +94,7 @@ void lami_causes_end_pass(lam_world *world, uint32_t lanes) {
     world->lanes[1].trace.made = 0;
     for (uint32_t lane = 2; lane <= lanes; lane++) {
         lami_trace *trace = &world->lanes[lane].trace;
-        const uint64_t first = causes->pass_from + (uint64_t)(lane - 1) * LANE_RANGE;
+        const uint64_t first = causes->pass_from + (uint64_t)(lane - 1) * LAMI_LANE_RANGE;
         uint32_t taken = 0;
         for (; taken < trace->count && causes->count < causes->capacity; taken++) {
             causes->ids[causes->count] = first + taken;
@@ -218,7 +221,7 @@ bool lami_causes_open(lam_world *world, lami_archetype *archetype) {
 void lami_causes_forget(lam_world *world) {
     lami_causes *causes = world->causes;
     if (causes) {
-        causes->count = 0;
+        causes->count = causes->hinted = 0;
         causes->last_tick_from = causes->next_tick_from = causes->next;
         memset(causes->departed, 0, sizeof causes->departed);
     }
@@ -233,6 +236,7 @@ static void stop_tracing(lam_world *world) {
         lam_release(allocator, causes->records, causes->capacity, sizeof *causes->records);
         lam_release(allocator, causes->ids, causes->capacity, sizeof *causes->ids);
         lam_release(allocator, causes->depths, causes->capacity, sizeof *causes->depths);
+        lam_release(allocator, causes->hints, causes->hint_count, sizeof *causes->hints);
         lam_release(allocator, causes, 1, sizeof *causes);
     }
     for (uint32_t i = 0; i < world->lane_count; i++) {
@@ -265,8 +269,13 @@ static bool make_store(lam_world *world) {
     causes->records = lam_allocate(allocator, causes->capacity, sizeof *causes->records);
     causes->ids = lam_allocate(allocator, causes->capacity, sizeof *causes->ids);
     causes->depths = lam_allocate(allocator, causes->capacity, sizeof *causes->depths);
+    causes->hint_count = 1;
+    while (causes->hint_count < 2 * causes->capacity) {
+        causes->hint_count *= 2;
+    }
+    causes->hints = lam_allocate(allocator, causes->hint_count, sizeof *causes->hints);
     lami_causes_forget(world);
-    bool ready = causes->records && causes->ids && causes->depths;
+    bool ready = causes->records && causes->ids && causes->depths && causes->hints;
     for (uint32_t i = 2; ready && i < world->lane_count; i++) {
         lami_lane *lane = &world->lanes[i];
         ready = lami_reserve(&lane->meter.allocator, &lane->trace.records, &lane->trace.capacity,

@@ -9,6 +9,7 @@
 enum {
     LAMI_FORGOTTEN = 1, /* a cause that is not null, and never has a record */
     LAMI_DEPARTED = 512,
+    LAMI_LANE_RANGE = 1 << 22, /* causes that one lane can number in one pass */
 };
 
 enum {
@@ -22,14 +23,15 @@ enum {
     LAMI_TEXTS,
 };
 
+/* What lam_self_because_still() compares comes first, to share a cache line. */
 typedef struct lami_record {
-    const char *texts[LAMI_TEXTS];
     uint64_t parent;
     lam_agent agent, subject;
+    uint32_t kind;
+    float value;
+    const char *texts[LAMI_TEXTS];
     uint64_t agent_id, subject_id;
     uint32_t tick;
-    float value;
-    uint32_t kind;
 } lami_record;
 
 /* An agent that was removed lately, and may still be spoken of. */
@@ -47,6 +49,9 @@ typedef struct lami_causes {
     lami_record *records;
     uint64_t *ids;
     uint8_t *depths; /* links from the nearest holder, from 1, as lami_causes_mark() left them */
+    uint32_t *hints; /* where a cause was last put, by a hash of it; any may be out of date */
+    uint32_t hint_count; /* a power of two */
+    uint32_t hinted;     /* records before this one have been entered there */
     uint32_t capacity;
     uint32_t sealed;    /* the count as this pass began: workers may read so many */
     uint64_t pass_from; /* `next`, likewise */
@@ -69,9 +74,18 @@ static inline uint32_t lami_causes_bound(const lami_causes *causes, uint32_t cou
     return first + (count > 0 && causes->ids[first] < id);
 }
 
+/* Consecutive causes have consecutive hints, and each lane's run starts somewhere else. */
+static inline uint32_t *lami_causes_hint(const lami_causes *causes, uint64_t id) {
+    return &causes->hints[(id + id / LAMI_LANE_RANGE * 0x9E3779B1U) & (causes->hint_count - 1)];
+}
+
 /* Its place among the first `count` records, or `count`. */
 static inline uint32_t lami_causes_find(const lami_causes *causes, uint32_t count, uint64_t id) {
-    const uint32_t at = lami_causes_bound(causes, count, id);
+    uint32_t at = *lami_causes_hint(causes, id);
+    if (at < count && causes->ids[at] == id) {
+        return at;
+    }
+    at = lami_causes_bound(causes, count, id);
     return at < count && causes->ids[at] == id ? at : count;
 }
 

@@ -24,6 +24,16 @@ static inline lami_cursor *lami_cursor_of(lam_self *self) {
     return cursor->turn ? cursor : NULL;
 }
 
+/* While tracing. An agent's stamps are too many to fetch whole, but the next agents of its kind
+ * will mostly touch the same ones. */
+static inline void lami_stamp_fetch_ahead(const lami_cursor *cursor, uint32_t index) {
+    const uint64_t ahead = cursor->row + (uint64_t)cursor->stage->interval;
+    if (ahead < cursor->end_row) {
+        const lami_column *stamps = &cursor->archetype->columns[LAMI_CAUSES];
+        lam_prefetch((lami_stamp *)lami_cell(stamps, (uint32_t)ahead) + index, sizeof(lam_cause));
+    }
+}
+
 /* A cursor over no rows. */
 lami_cursor lami_cursor_make(const lam_world *world, const lami_archetype *archetype,
                              const lami_stage *stage, lami_lane *lane);

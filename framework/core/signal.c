@@ -146,11 +146,9 @@ static void complain_of_write(const lami_source *source, const lam_write *write,
 static void trace_write(const board *agent, lami_lane *lane, const lami_source *source,
                         lam_cause cause) {
     lam_cause *stored = &lami_causes_of(agent->archetype, agent->row)[source->cause].cause;
-    const bool continues =
-        claim_of(agent, source)->expires >= agent->world->tick && stored->id != 0;
     if (cause.id != 0) {
         *stored = cause;
-    } else if (!continues) {
+    } else if (claim_of(agent, source)->expires < agent->world->tick || stored->id == 0) {
         /* A writer that gives no reason is itself the root, recorded once for each run of writes.
          */
         *stored = lami_cause_add(
@@ -211,6 +209,7 @@ LAMI_APART static void write_in_full(lam_self *self, lam_source source, const la
     const lami_cursor *cursor = (const lami_cursor *)self;
     const board agent = board_of(cursor);
     if (self->tracing) {
+        lami_stamp_fetch_ahead(cursor, found->cause);
         trace_write(&agent, cursor->lane, found, self->cause);
     }
     store(&agent, found, write,
