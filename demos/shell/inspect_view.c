@@ -3,7 +3,7 @@
 
 /* The game's canvas is never made smaller than this many pixels a side. */
 #define LEAST_SCENE 16.0f
-#define VEIL 0.3f
+#define VEIL 0.25f
 
 static bool is_open(const shell_run *run) {
     const shell_inspection *self = run->inspection;
@@ -73,6 +73,21 @@ static void tell_view(const shell_inspection *self) {
                            lam_vec2_scale(lam_vec2_subtract(y, origin), 1 / far));
 }
 
+/* Through a veil, so that thin pale lines show against a bright scene. */
+static void draw_over_scene(const shell_run *run, const lam_draw *draw) {
+    shell_inspection *self = run->inspection;
+    lam_vec2 size = lam_canvas_use_screen(run->canvas);
+    size.y -= SHELL_BAR_HEIGHT;
+    lam_canvas_use_screen(self->page);
+    lam_canvas_fill_rectangle(self->page, self->corner,
+                              lam_vec2_advance(self->corner, size, 1 / scene_scale(run)), 0,
+                              lam_color_fade(SHELL_NIGHT, VEIL));
+    if (use_camera(run)) {
+        tell_view(self);
+        lam_inspector_draw_world(self->inspector, draw);
+    }
+}
+
 lam_canvas *shell_inspect_draw(shell_run *run, const shell_hud *hud) {
     shell_inspection *self = run->inspection;
     if (!self || !self->has_scene) {
@@ -81,7 +96,7 @@ lam_canvas *shell_inspect_draw(shell_run *run, const shell_hud *hud) {
     }
     lam_vec2 place;
     if (lam_inspector_wants_to_see(self->inspector, &place) && run->game.view.look_at) {
-        run->game.view.look_at(run->view, place);
+        run->game.view.look_at(run->view, run->session.match, place);
     }
     shell_hud shown = *hud;
     shown.frame.watching = true;
@@ -93,14 +108,8 @@ lam_canvas *shell_inspect_draw(shell_run *run, const shell_hud *hud) {
     lam_canvas_clear(self->page, SHELL_NIGHT);
     lam_canvas_use_screen(self->page);
     lam_canvas_paste(self->page, run->canvas, self->corner);
-    /* A veil, so that thin pale lines show against a bright scene. */
-    lam_canvas_fill_rectangle(
-        self->page, self->corner,
-        lam_vec2_advance(self->corner, lam_canvas_use_screen(run->canvas), 1 / scene_scale(run)), 0,
-        lam_color_fade(SHELL_NIGHT, VEIL));
-    if (use_camera(run)) {
-        tell_view(self);
-        lam_inspector_draw_world(self->inspector, &draw);
+    if (!hud->help) {
+        draw_over_scene(run, &draw);
     }
     lam_inspector_draw_screen(self->inspector, &draw, lam_canvas_use_screen(self->page));
     return self->page;

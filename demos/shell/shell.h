@@ -154,7 +154,7 @@ typedef struct shell_view_def {
     float top_margin, bottom_margin;
 
     /* Optional. Moves the camera to a place in the AI's world, for the inspector. */
-    void (*look_at)(void *view, lam_vec2 place);
+    void (*look_at)(void *view, const void *match, lam_vec2 place);
 
     /* Optional. Whether its own panels lie at a point of the screen, so that a click there is the
      * game's even while the inspector is open. */

@@ -227,8 +227,26 @@ lam_camera view_latest_camera(const void *view) {
     return ((const racer_view *)view)->latest_camera;
 }
 
+/* It follows the car that is nearest, unless a human is driving. */
+static void look_at(void *data, const void *match_data, lam_vec2 place) {
+    racer_view *view = data;
+    const racer_match *match = match_data;
+    const game_observation seen = game_observe(match->game);
+    uint32_t nearest = view->followed;
+    float least = INFINITY;
+    for (uint32_t i = 0; i < seen.car_count; i++) {
+        const float gap = lam_vec2_length(lam_vec2_subtract(view->now[i].position, place));
+        nearest = gap < least ? i : nearest;
+        least = lam_min(gap, least);
+    }
+    if (nearest != view->followed && !view->camera.driven) {
+        follow(view, match, nearest);
+    }
+}
+
 shell_view_def view_functions(void) {
     return (shell_view_def){.create = create,
+                            .look_at = look_at,
                             .destroy = destroy,
                             .watch = watch,
                             .interact = interact,

@@ -219,7 +219,8 @@ static void aim_camera(rts_view *view, lam_canvas *canvas, const shell_frame *fr
     if (!view->has_drawn) {
         view->has_drawn = true;
         view->helm.follows = frame->phase == SHELL_TITLE;
-        camera->zoom = frame->watching && frame->phase != SHELL_TITLE ? 0 : camera->zoom;
+        camera->zoom =
+            frame->watching && !frame->inspecting && frame->phase != SHELL_TITLE ? 0 : camera->zoom;
         /* So a headless run's one picture is of the action too. */
         camera->center = frame->human ? camera->center : view->hotspots[0].place;
     }
@@ -265,7 +266,8 @@ static void draw(void *data, const void *match_data, lam_canvas *canvas, const s
     }
 }
 
-static void look_at(void *data, lam_vec2 place) {
+static void look_at(void *data, const void *match, lam_vec2 place) {
+    (void)match;
     rts_view *view = data;
     view->has_drawn = true;
     view->helm.follows = false;

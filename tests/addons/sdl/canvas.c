@@ -383,6 +383,91 @@ static void each_failed_allocation_is_reported_and_leaks_nothing(void) {
     }
 }
 
+static void a_pasted_canvas_keeps_its_pixels_and_is_cut_at_the_edges(void) {
+    const lam_color colors[] = {{200, 0, 0, 255}, {0, 200, 0, 255}};
+    lam_canvas *canvas = make_canvas();
+    lam_canvas *small = lam_canvas_create(&(lam_canvas_def){20, 10}, NULL);
+    REQUIRE(small);
+    lam_canvas_clear(small, colors[0]);
+    lam_canvas_set_camera(small, &(lam_camera){{10, 5}, {20, 10}});
+    lam_canvas_fill_rectangle(small, lam_vec2_make(12, 3), lam_vec2_make(20, 10), 0, colors[1]);
+    const int32_t corners[][2] = {{0, 0}, {30, 7}, {-15, -4}, {85, 68}, {-20, 5}, {4000, -4000}};
+    for (uint32_t i = 0; i < LAM_COUNT(corners); i++) {
+        const lam_vec2 corner = {(float)corners[i][0], (float)corners[i][1]};
+        lam_canvas_clear(canvas, black);
+        lam_canvas_paste(canvas, small, lam_vec2_scale(corner, 1 / lam_canvas_density(canvas)));
+        uint32_t wrong = 0;
+        for (int32_t at = 0; at < WIDTH * HEIGHT; at++) {
+            const lam_color got = lam_canvas_pixel(canvas, at % WIDTH, at / WIDTH);
+            const lam_color wanted =
+                lam_canvas_pixel(small, at % WIDTH - corners[i][0], at / WIDTH - corners[i][1]);
+            wrong += got.red != wanted.red || got.green != wanted.green;
+        }
+        CHECK_INT(wrong, 0);
+    }
+    lam_canvas_destroy(small);
+    lam_canvas_destroy(canvas);
+}
+
+static int32_t last_lit_column(const lam_canvas *canvas) {
+    int32_t x = WIDTH * 2;
+    while (x > 0 && light_between(canvas, x, x + 1) < 1) {
+        x--;
+    }
+    return x;
+}
+
+static void mono_text_moves_on_by_one_letter_for_each(void) {
+    lam_canvas *canvas = lam_canvas_create(&(lam_canvas_def){960, 720}, NULL);
+    REQUIRE(canvas);
+    const lam_vec2 letter = lam_canvas_letter(canvas);
+    const lam_draw draw = lam_canvas_draw_mono(canvas);
+    CHECK(letter.x > 4 && letter.y > letter.x);
+    const char *texts[] = {"|", "iiiiiiiiii|", "WWWWWWWWWW|", "←→●○◐✕▸▾…■|"};
+    int32_t first = 0;
+    for (uint32_t i = 0; i < LAM_COUNT(texts); i++) {
+        lam_canvas_clear(canvas, black);
+        lam_draw_text(&draw, lam_vec2_make(10, 30), white, "%s", texts[i]);
+        first = i == 0 ? last_lit_column(canvas) : first;
+        CHECK_NEAR(last_lit_column(canvas) - first, i == 0 ? 0 : 10 * letter.x, 1.5);
+    }
+    lam_canvas_set_camera(canvas, &(lam_camera){.size = {3, 3}});
+    CHECK_NEAR(lam_canvas_letter(canvas).x, letter.x, 0.01);
+    lam_canvas_destroy(canvas);
+}
+
+static void events_of_sdl_become_plain_ones(void) {
+    lam_vec2 pointer = {0};
+    lam_input input;
+    SDL_Event event = {.button = {SDL_MOUSEBUTTONDOWN, .button = SDL_BUTTON_LEFT, .x = 10, .y = 4}};
+    CHECK(lam_input_from_sdl(&event, 2, &pointer, &input) && input.kind == LAM_INPUT_PRESS);
+    CHECK(input.screen.x == 20 && input.screen.y == 8);
+    event.type = SDL_MOUSEBUTTONUP;
+    CHECK(lam_input_from_sdl(&event, 2, &pointer, &input) && input.kind == LAM_INPUT_RELEASE);
+    event.button.button = SDL_BUTTON_RIGHT;
+    CHECK(!lam_input_from_sdl(&event, 2, &pointer, &input));
+    event = (SDL_Event){.motion = {SDL_MOUSEMOTION, .x = 3, .y = 5}};
+    CHECK(lam_input_from_sdl(&event, 2, &pointer, &input) && input.kind == LAM_INPUT_MOVE);
+
+    event = (SDL_Event){.wheel = {SDL_MOUSEWHEEL, .preciseY = -1.5f}};
+    CHECK(lam_input_from_sdl(&event, 2, &pointer, &input) && input.kind == LAM_INPUT_WHEEL);
+    CHECK(input.wheel == -1.5f && input.screen.x == 6 && input.screen.y == 10);
+    event = (SDL_Event){.text = {SDL_TEXTINPUT, .text = "é"}};
+    CHECK(lam_input_from_sdl(&event, 2, &pointer, &input) && input.kind == LAM_INPUT_TEXT);
+    CHECK_TEXT(input.text, "é");
+
+    event = (SDL_Event){.key = {SDL_KEYDOWN, .repeat = 1, .keysym.sym = SDLK_BACKSPACE}};
+    CHECK(lam_input_from_sdl(&event, 2, &pointer, &input) && input.key == LAM_KEY_BACKSPACE);
+    event.key.keysym.sym = SDLK_a;
+    CHECK(lam_input_from_sdl(&event, 2, &pointer, &input) && input.key == LAM_KEY_OTHER);
+    event.key.keysym.sym = SDLK_F1;
+    CHECK(!lam_input_from_sdl(&event, 2, &pointer, &input));
+    event.key.repeat = 0;
+    CHECK(lam_input_from_sdl(&event, 2, &pointer, &input) && input.key == LAM_KEY_F1);
+    event.type = SDL_KEYUP;
+    CHECK(!lam_input_from_sdl(&event, 2, &pointer, &input));
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(an_outline_shades_each_pixel_once_by_its_distance),
@@ -398,6 +483,9 @@ int main(void) {
         TEST(a_renderer_and_a_png_get_the_same_pixels),
         TEST(a_kept_picture_comes_back_until_the_size_changes),
         TEST(an_image_of_colours_is_drawn_as_it_is_or_smoothly),
+        TEST(a_pasted_canvas_keeps_its_pixels_and_is_cut_at_the_edges),
+        TEST(mono_text_moves_on_by_one_letter_for_each),
+        TEST(events_of_sdl_become_plain_ones),
         TEST(bad_sizes_folders_and_paths_are_named),
         TEST(each_failed_allocation_is_reported_and_leaks_nothing),
     };

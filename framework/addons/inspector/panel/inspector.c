@@ -206,7 +206,7 @@ void lam_inspector_after_tick(lam_inspector *self) {
 static bool is_on_panels(const lam_inspector *self, lam_vec2 point) {
     lami_box scene;
     lam_inspector_free_area(self, self->ui.screen, &scene.least, &scene.most);
-    return !lami_box_holds(scene, point);
+    return self->ui.screen.x > 0 && !lami_box_holds(scene, point);
 }
 
 /* A click that is still waiting may be the one that gives an entry the keyboard. */

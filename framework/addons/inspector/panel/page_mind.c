@@ -5,9 +5,17 @@ enum {
     CHAIN_LINES = 3
 };
 
+/* How much starts unfolded. */
+enum {
+    ACTIVE,
+    BRIEF,
+    ALL,
+};
+
 typedef struct mind {
     lami_rows stack, why;
     lami_scroll scroll;
+    uint32_t detail;
 } mind;
 
 static void renew_why(lam_inspector *inspector, mind *page) {
@@ -45,6 +53,18 @@ static void lay_out_chain(lam_inspector *inspector, lami_ui *ui, const lami_rows
     lami_ui_rule(ui);
 }
 
+static void lay_out_detail(lami_ui *ui, mind *page) {
+    static const char *const details[] = {[ACTIVE] = "Active", [BRIEF] = "Brief", [ALL] = "All"};
+    lami_box line = lami_ui_line(ui);
+    const lami_box box = lami_ui_cut(ui, &line, 22);
+    if (lami_ui_choice(ui, box, details, LAM_COUNT(details), &page->detail)) {
+        page->scroll.first = 0;
+    }
+    lami_ui_tip(ui, box, "Unfold what is going on, nothing but the layers, or everything");
+    lami_rows_legend(ui, line);
+    lami_ui_rule(ui);
+}
+
 static void lay_out_mind(lam_inspector *inspector, lami_ui *ui, void *state) {
     mind *page = state;
     lam_outline outline;
@@ -53,10 +73,12 @@ static void lay_out_mind(lam_inspector *inspector, lami_ui *ui, void *state) {
         lam_stack_outline(lami_inspected(inspector), inspector->chosen.agent, &outline);
     }
     lay_out_chain(inspector, ui, &page->why);
+    lay_out_detail(ui, page);
     lami_ui_scroll(ui, &page->scroll);
     lami_rows_show(inspector, &page->stack,
                    &(lami_rows_style){inspector->chosen.world, "It has no layers.",
-                                      .folds = lami_ui_id(0, "Mind"), .terse = true,
+                                      .folds = lami_ui_id(page->detail, "Mind"),
+                                      .folded = page->detail == BRIEF, .terse = page->detail != ALL,
                                       .steady = true});
 }
 

@@ -138,6 +138,9 @@ bool lami_rows_renew(lam_inspector *inspector, lami_rows *rows, lam_outline *out
 lam_outline_row lami_rows_at(const lami_rows *rows, uint32_t index);
 void lami_rows_release(lam_inspector *inspector, lami_rows *rows);
 
+/* What the marks mean, in 38 letters. */
+void lami_rows_legend(lami_ui *ui, lami_box line);
+
 /* A click goes to a row's subject, to its chain, or to why it is not chosen. */
 void lami_rows_show(lam_inspector *inspector, lami_rows *rows, const lami_rows_style *style);
 

@@ -96,6 +96,22 @@ static look look_of(lam_outline_mark mark) {
     }
 }
 
+void lami_rows_legend(lami_ui *ui, lami_box line) {
+    static const struct {
+        lam_outline_mark mark;
+        const char *word;
+    } marks[] = {{LAM_OUTLINE_TROUBLE, "failed"},
+                 {LAM_OUTLINE_IDLE, "idle"},
+                 {LAM_OUTLINE_SUPPRESSED, "suppressed"},
+                 {LAM_OUTLINE_LIVE, "live"}};
+    for (uint32_t i = 0; i < LAM_COUNT(marks); i++) {
+        const look mark = look_of(marks[i].mark);
+        const lami_box box = lami_ui_cut_right(ui, &line, lami_letters(marks[i].word) + 3);
+        lami_ui_label(ui, box, mark.color, " %s %s", mark.sign, marks[i].word);
+        lami_ui_tip(ui, box, "%s", mark.meaning);
+    }
+}
+
 /* The lines to give something that needs so many, which are more if it lately needed more. */
 static uint32_t steady_lines(const sheet *self, uint64_t id, uint32_t needed) {
     lam_inspector *inspector = self->inspector;

@@ -384,8 +384,12 @@ void lam_inspector_draw_world(lam_inspector *inspector, const lam_draw *draw) {
     const lam_draw relayed = {relay_line, relay_circle, relay_rectangle, relay_text,
                               &(relay){inspector, draw}};
     const lami_page *page = lami_pages[inspector->page];
-    if (scene->senses && exists) {
-        lam_agent_draw(world, chosen.agent, NULL, &relayed);
+    for (uint32_t i = 0; scene->senses && exists && lam_world_layer(world, i); i++) {
+        /* The location layer would paint its maps, which are the user's to choose here. */
+        const char *layer = lam_world_layer(world, i)->name;
+        lam_draw allowed = relayed;
+        allowed.rectangle = strcmp(layer, "location") == 0 ? NULL : allowed.rectangle;
+        lam_agent_draw(world, chosen.agent, layer, &allowed);
     }
     if (page->draw_world && (exists || !page->needs_agent)) {
         page->draw_world(inspector, &relayed, inspector->states[inspector->page]);
@@ -422,11 +426,10 @@ static void lay_out_legend(const lami_scene *scene, lami_ui *ui, const lam_world
 void lami_scene_lay_out(lam_inspector *inspector, lami_ui *ui) {
     lami_scene *scene = inspector->scene;
     lami_box line = lami_ui_last_line(ui);
-    lami_box box = lami_ui_cut(ui, &line, 10);
+    lami_box box = lami_ui_cut(ui, &line, 11);
     lami_ui_toggle(ui, box, "Drawings", &scene->senses);
     lami_ui_tip(ui, box, "Draw its sight, memories, path and forces in the scene");
     box = lami_ui_cut(ui, &line, 9);
-    box.least.x += ui->letter.x / 2;
     lami_ui_toggle(ui, box, "Labels", &scene->names);
     lami_ui_tip(ui, box, "Say what the agents near it are doing");
     if (inspector->def.moves_camera) {
