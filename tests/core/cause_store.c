@@ -127,8 +127,12 @@ static uint64_t with_link(uint64_t hash, const lam_cause_info *link) {
                                  link->writer,
                                  link->agent_was.archetype,
                                  link->subject_was.archetype};
-    const uint64_t numbers[] = {link->tick,          link->agent.index,       reason->subject.index,
-                                reason->kind,        (uint64_t)reason->value, link->agent_was.id,
+    const uint64_t numbers[] = {link->tick,
+                                link->agent.index,
+                                reason->subject.index,
+                                reason->kind,
+                                lam_hash_bytes(0, &reason->value, sizeof reason->value),
+                                link->agent_was.id,
                                 link->subject_was.id};
     for (uint32_t i = 0; i < LAM_COUNT(texts); i++) {
         hash = lam_hash_uint64(with_text(hash, texts[i]), numbers[i]);
@@ -311,6 +315,43 @@ static void a_chain_that_feeds_on_itself_is_cut_and_says_so(void) {
     CHECK(!lam_cause_inspect(rig.world, root, &(lam_cause_info){0}));
 }
 
+static void messages_for_the_game_keep_their_causes_and_their_payloads(void) {
+    open_scene((lam_world_def){.trace_length = 2048});
+    const lam_topic diary =
+        lam_topic_declare(rig.world, &(lam_topic_def){"diary", &notebook_table});
+    const char *const verbs[] = {"kept", "posted"};
+    for (uint32_t i = 0; i < LAM_COUNT(verbs); i++) {
+        rig_step(60 * i);
+        const lam_cause cause =
+            lam_cause_record(rig.world, scene.agents[0], &(lam_reason){verbs[i]});
+        const notebook page = {
+            .causes[1] = lam_cause_record(rig.world, scene.agents[0], &(lam_reason){"enclosed"})};
+        lam_bus_post(rig.world,
+                     &(lam_post){diary, lam_to_game(), LAM_PAYLOAD(page), .cause = cause});
+    }
+    lam_writer snapshot = {0};
+    lam_writer causes = {0};
+    lam_world_save(rig.world, &snapshot);
+    lam_world_save_causes(rig.world, &causes);
+    CHECK_INT(lam_world_restore(rig.world, snapshot.bytes, snapshot.size), LAM_OK);
+    CHECK_INT(lam_world_cause_statistics(rig.world).kept, 0);
+    CHECK_INT(lam_world_restore_causes(rig.world, causes.bytes, causes.size), LAM_OK);
+    lam_writer_release(&snapshot);
+    lam_writer_release(&causes);
+    rig_step(1);
+    for (uint32_t i = 0; i < LAM_COUNT(verbs); i++) {
+        lam_message message;
+        lam_cause_info link;
+        REQUIRE(lam_bus_next(rig.world, diary, &message));
+        REQUIRE(lam_cause_inspect(rig.world, message.cause, &link) &&
+                lam_cause_inspect(rig.world, link.reason.parent, &link));
+        CHECK_TEXT(link.reason.verb, verbs[i]);
+        REQUIRE(
+            lam_cause_inspect(rig.world, ((const notebook *)message.payload)->causes[1], &link));
+        CHECK_TEXT(link.reason.verb, "enclosed");
+    }
+}
+
 static void a_removed_agent_can_still_be_named(void) {
     open_scene((lam_world_def){.trace_length = TIGHT});
     const lam_reason reason = {"saw", "rock", .subject = scene.agents[7]};
@@ -469,6 +510,7 @@ int main(void) {
         TEST(held_chains_are_those_of_a_store_that_forgets_nothing),
         TEST(a_store_that_is_too_small_loses_the_same_on_any_threads),
         TEST(a_chain_that_feeds_on_itself_is_cut_and_says_so),
+        TEST(messages_for_the_game_keep_their_causes_and_their_payloads),
         TEST(a_removed_agent_can_still_be_named),
         TEST(a_kept_cursor_meets_each_new_story_once),
         TEST(tracing_changes_no_snapshot_and_a_warm_tick_allocates_nothing),
