@@ -5,7 +5,7 @@ foreach part : ['inspector', 'yaml']
   endif
 endforeach
 
-foreach name : ['why']
+foreach name : ['why', 'why_not']
   programs += {
     'suite': 'inspector',
     'source': files(name + '.c'),
