@@ -103,7 +103,7 @@ static void tell_end(telling *tale, const chain *told) {
     }
     if (end) {
         lami_say(tale, "%s", end);
-        lami_tell(tale, &(lam_outline_row){"", 1, LAM_OUTLINE_IDLE});
+        lami_give_row(tale, &(lam_outline_row){"", 1, LAM_OUTLINE_IDLE});
     }
 }
 

@@ -44,8 +44,8 @@ static void end_row(telling *tale, const link_place *place, bool is_dated) {
         say_tick(tale, link);
     }
     const bool is_own = lam_agent_is_null(link->agent) || lam_agent_equal(link->agent, tale->agent);
-    lami_tell(tale, &(lam_outline_row){link->writer, 1, .cause = link->cause,
-                                       .subject = is_own ? link->reason.subject : link->agent});
+    lami_give_row(tale, &(lam_outline_row){link->writer, 1, .cause = link->cause,
+                                           .subject = is_own ? link->reason.subject : link->agent});
 }
 
 /* ---- Numbers and conditions ---- */

@@ -2,7 +2,7 @@
 
 #include <lamina/core/standard.h>
 
-void lami_tell(telling *tale, const lam_outline_row *row) {
+void lami_give_row(telling *tale, const lam_outline_row *row) {
     lam_writer clean = {0};
     lam_words_clean(text_in(&tale->line), &clean);
     lam_outline_add(tale->rows, row, "%s",

@@ -32,7 +32,7 @@ static inline const char *text_in(const lam_writer *writer) {
 #define lami_say(tale, ...) lam_write_text(&(tale)->line, __VA_ARGS__)
 
 /* Gives the row, and starts the next. */
-void lami_tell(telling *tale, const lam_outline_row *row);
+void lami_give_row(telling *tale, const lam_outline_row *row);
 void lami_telling_end(telling *tale);
 
 /* What goes before item `index` of `count`: nothing, a comma or "and". */

@@ -369,15 +369,15 @@ static void tell_deed(deeds *all, const deed *one) {
         lami_say(tale, " to ");
         lam_words_value(tale->inspected, lam_type_table(LAM_NAME), &one->order, &tale->line);
     }
-    lami_tell(tale, &(lam_outline_row){one->layer, 0, one->mark, one->cause});
+    lami_give_row(tale, &(lam_outline_row){one->layer, 0, one->mark, one->cause});
     if (is_text(one->source.writer, "motion") && one->source.priority == INT32_MIN) {
         lami_say(tale, "it has no goal of its own, and makes room in the crowd");
-        lami_tell(tale, &(lam_outline_row){"motion", 1});
+        lami_give_row(tale, &(lam_outline_row){"motion", 1});
         return;
     }
     if (one->cause.id == 0 && one->source.name) {
         lami_say(tale, "%s", name_of_source(all, &one->source));
-        lami_tell(tale, &(lam_outline_row){one->source.writer, 1});
+        lami_give_row(tale, &(lam_outline_row){one->source.writer, 1});
     }
     lami_tell_chain(tale, one->cause, text_in(&one->beaten));
 }
@@ -391,9 +391,9 @@ static uint32_t tell_stopped_layers(telling *tale, uint32_t depth) {
             lam_agent_layer_state(tale->inspected->world, tale->agent, layer->name);
         count += state != LAM_LAYER_ABSENT;
         if (lami_say_stopped(tale, layer->name)) {
-            lami_tell(tale, &(lam_outline_row){layer->name, depth,
-                                               state == LAM_LAYER_FAILED ? LAM_OUTLINE_TROUBLE
-                                                                         : LAM_OUTLINE_IDLE});
+            lami_give_row(tale, &(lam_outline_row){layer->name, depth,
+                                                   state == LAM_LAYER_FAILED ? LAM_OUTLINE_TROUBLE
+                                                                             : LAM_OUTLINE_IDLE});
         }
     }
     return count;
@@ -402,7 +402,7 @@ static uint32_t tell_stopped_layers(telling *tale, uint32_t depth) {
 static void tell_idleness(telling *tale) {
     const lam_world *world = tale->inspected->world;
     lami_say(tale, lam_agent_body(world, tale->agent) ? "doing nothing" : "giving no orders");
-    lami_tell(tale, &(lam_outline_row){"", 0, LAM_OUTLINE_IDLE});
+    lami_give_row(tale, &(lam_outline_row){"", 0, LAM_OUTLINE_IDLE});
     const uint32_t before = tale->told;
     const uint32_t layers = tell_stopped_layers(tale, 1);
     lam_entry_info entry;
@@ -411,18 +411,18 @@ static void tell_idleness(telling *tale) {
          i++) {
         if (i == MOST_IDLE_ENTRIES) {
             lami_say(tale, "(nor does any lower entry run)");
-            lami_tell(tale, &(lam_outline_row){"behavior", 1, LAM_OUTLINE_IDLE});
+            lami_give_row(tale, &(lam_outline_row){"behavior", 1, LAM_OUTLINE_IDLE});
             break;
         }
         lami_say(tale, "not %s: ", entry.name);
         lami_say_obstacle(tale, i);
-        lami_tell(tale, &(lam_outline_row){"behavior", 1, LAM_OUTLINE_IDLE});
+        lami_give_row(tale, &(lam_outline_row){"behavior", 1, LAM_OUTLINE_IDLE});
     }
     lami_tell_running_parts(tale);
     if (tale->told == before) {
         lami_say(tale, layers == 0 ? "it has no layers, so only the game moves it"
                                    : "none of its layers asks for anything");
-        lami_tell(tale, &(lam_outline_row){"", 1, LAM_OUTLINE_IDLE});
+        lami_give_row(tale, &(lam_outline_row){"", 1, LAM_OUTLINE_IDLE});
     }
 }
 

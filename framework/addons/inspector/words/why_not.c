@@ -165,7 +165,7 @@ static void tell_overrides(telling *tale, const lam_entry_info *entry) {
         if (winner && is_beaten) {
             lami_say(tale, "but %s outranks it for the signal %s", winner,
                      lam_signal_name(world, signal));
-            lami_tell(tale, &(lam_outline_row){"behavior", 1, LAM_OUTLINE_SUPPRESSED});
+            lami_give_row(tale, &(lam_outline_row){"behavior", 1, LAM_OUTLINE_SUPPRESSED});
         }
     }
 }
@@ -184,8 +184,8 @@ static bool tell_beaten_request(telling *tale, const char *name) {
             lam_name_equal(((const lam_request *)source.value)->behavior, lam_name_of(name))) {
             lami_say(tale, "it is requested, but the request of %s for %s outranks that",
                      winner.source, lam_world_name_text(world, winning.behavior));
-            lami_tell(tale,
-                      &(lam_outline_row){source.writer, 1, LAM_OUTLINE_SUPPRESSED, winner.cause});
+            lami_give_row(
+                tale, &(lam_outline_row){source.writer, 1, LAM_OUTLINE_SUPPRESSED, winner.cause});
             return true;
         }
     }
@@ -195,7 +195,8 @@ static bool tell_beaten_request(telling *tale, const char *name) {
 static void tell_entry(telling *tale, uint32_t index, const lam_entry_info *entry) {
     const bool runs = entry->status == LAM_ENTRY_RUNNING || entry->status == LAM_ENTRY_HOLDING;
     lami_say(tale, "the behavior %s is %srunning", entry->name, runs ? "" : "not ");
-    lami_tell(tale, &(lam_outline_row){"behavior", 0, runs ? LAM_OUTLINE_LIVE : LAM_OUTLINE_IDLE});
+    lami_give_row(tale,
+                  &(lam_outline_row){"behavior", 0, runs ? LAM_OUTLINE_LIVE : LAM_OUTLINE_IDLE});
     if (runs) {
         tell_overrides(tale, entry);
         return;
@@ -204,8 +205,8 @@ static void tell_entry(telling *tale, uint32_t index, const lam_entry_info *entr
         return;
     }
     lami_say_obstacle(tale, index);
-    lami_tell(tale, &(lam_outline_row){"behavior", 1,
-                                       *entry->by ? LAM_OUTLINE_SUPPRESSED : LAM_OUTLINE_IDLE});
+    lami_give_row(tale, &(lam_outline_row){"behavior", 1,
+                                           *entry->by ? LAM_OUTLINE_SUPPRESSED : LAM_OUTLINE_IDLE});
     lam_entry_info rival;
     if (entry->status == LAM_ENTRY_UNREQUESTED) {
         lami_tell_requesters(tale, entry->name);

@@ -64,7 +64,7 @@ static uint32_t choice_at(const host *at, uint32_t part) {
 }
 
 static void tell_reason(host *at, lam_outline_mark mark) {
-    lami_tell(at->tale, &(lam_outline_row){at->layer, 1, mark});
+    lami_give_row(at->tale, &(lam_outline_row){at->layer, 1, mark});
 }
 
 static void explain(host *at, uint32_t part);
@@ -193,8 +193,13 @@ static bool tell_own_obstacles(host *at, const lam_part_info *info) {
     }
     if (info->status > LAM_PART_RUNNING) {
         const bool has_ended = info->status > LAM_PART_BARRED;
-        lami_say(tale, "it %s %s%s%s", has_ended ? "has" : "is", lam_part_status_text(info->status),
-                 *info->note ? ": " : "", info->note);
+        if (has_ended || !*info->note) {
+            lami_say(tale, "it %s %s", has_ended ? "has" : "is",
+                     lam_part_status_text(info->status));
+            lami_say(tale, "%s%s", *info->note ? ": " : "", info->note);
+        } else {
+            lami_say(tale, "it is held back: %s", info->note);
+        }
         if (info->status == LAM_PART_BARRED && info->seconds > 0) {
             lami_say(tale, ", for another ");
             lami_say_amount(tale, info->seconds, "s");
@@ -266,8 +271,8 @@ void lami_tell_parts_named(telling *tale, const char *name) {
             const bool is_named = *part_of(&at, part)->name != '\0';
             lami_say(tale, "the %s %s is %srunning", is_named ? part_of(&at, part)->kind : "task",
                      name, is_live ? "" : "not ");
-            lami_tell(tale, &(lam_outline_row){at.layer, 0,
-                                               is_live ? LAM_OUTLINE_LIVE : LAM_OUTLINE_IDLE});
+            lami_give_row(tale, &(lam_outline_row){at.layer, 0,
+                                                   is_live ? LAM_OUTLINE_LIVE : LAM_OUTLINE_IDLE});
             if (!tell_if_stopped(&at) && !is_live) {
                 explain(&at, part);
             }

@@ -31,7 +31,8 @@ static void an_entry_says_what_stands_in_its_way(void) {
     stage_run(&scene, 37);
     static const char *const answers[][2] = {
         {"flee", "the behavior flee is not running\n← health < 0.25 is false: health is 0.8\n"},
-        {"hide", "← fuel > 0 is true: fuel is 1; alarm + fuel > 3 is false: fuel is 1, alarm is 0\n"},
+        {"hide",
+         "← fuel > 0 is true: fuel is 1; alarm + fuel > 3 is false: fuel is 1, alarm is 0\n"},
         {"listen", "← its target, noise, is not known\n"},
         {"dash", "← it timed out, and cools down for another 1.5 s\n"},
         {"chase", "the behavior chase is running\n"},
@@ -59,12 +60,13 @@ static void every_technique_says_why_a_part_is_not_running(void) {
         "{machine: {transitions: {on: bell, to: hide}, states: {"
         "calm: {do: graze, transitions: [{when: health < 0.25, to: flee}, {after: 9, to: nap}]},"
         "flee: {do: run, transitions: {on: ended, to: rest}}, nap: {}, hide: {},"
-        "rest: {tree: {selector: [{name: lick, wait: 1}]}}}}}";
+        "rest: {do: {tree: {selector: [{name: lick, wait: 1}]}}}}}}";
     static const char utility[] =
         "{utility: {options: {flee: {when: health < 0.25, do: run}, eat: {weight: 0.7, do: graze},"
         " nap: {weight: 0.3, do: {wait: 1}}}}}";
     static const char tree[] =
-        "{tree: {reactive_selector: [{name: flee, when: health < 0.25, sequence: [{name: bolt, do: run}]},"
+        "{tree: {reactive_selector: [{name: flee, when: health < 0.25, sequence: [{name: bolt, do: "
+        "run}]},"
         " {name: yawn, cooldown: 2, wait: 0.05}, {name: eat, do: graze}, {name: nap, wait: 1}]}}";
     static const char planner[] =
         "{facts: {hidden: 0, fed: 0}, planner: {state: [hidden, fed],"
@@ -75,28 +77,31 @@ static void every_technique_says_why_a_part_is_not_running(void) {
          "the state flee is not running\n"
          "← the transition from calm is shut: health < 0.25 is false: health is 0.8\n"},
         {machine, "run",
-         "← nobody requests it\n← flee would, but is not running\n← the transition from calm is shut"},
+         "← nobody requests it\n← flee would, but is not running\n← the transition from calm is "
+         "shut"},
         {machine, "nap", "← the transition from calm (after 9) has not been taken in the 0.5 s"},
         {machine, "hide", "← the transition from any state (on bell) has not been taken\n"},
         {machine, "lick",
          "← it lies within rest, which is not running\n"
          "← it is reached from flee (on ended), which is not running\n← the transition from calm"},
         {machine, "calm", "the state calm is running\n"},
-        {utility, "flee", "the option flee is not running\n← health < 0.25 is false: health is 0.8\n"},
+        {utility, "flee",
+         "the option flee is not running\n← health < 0.25 is false: health is 0.8\n"},
         {utility, "nap", "← eat outscores it, 0.7 against 0.3\n"},
         {tree, "flee", "← health < 0.25 is false: health is 0.8\n"},
         {tree, "bolt", "← it lies within flee, which is not running\n← health < 0.25 is false"},
-        {tree, "yawn", "← it is cooling down, for another 1.55 s\n"},
+        {tree, "yawn", "← it is held back: cooling down, for another 1.55 s\n"},
         {tree, "nap", "← eat comes before it, and is running\n"},
         {"{rules: {flee: {when: health < 0.25, do: run}}}", "flee",
          "the rule flee is not running\n← health < 0.25 is false: health is 0.8\n"},
         {"{decision_tree: {default: graze, branches: [{when: health < 0.25, do: run}]}}", "run",
          "← health < 0.25 is false: health is 0.8\n"},
-        {"{fuzzy_machine: {states: {flee: {degree: 0.5 - health, do: run}, eat: {do: graze}}}}", "flee",
-         "← its degree is 0: 0.5 - health"},
+        {"{fuzzy_machine: {states: {flee: {degree: 0.5 - health, do: run}, eat: {do: graze}}}}",
+         "flee", "← eat outscores it, 1 against 0 (by 0.5 - health)\n"},
         {planner, "survive", "the goal survive is not running\n← health < 0.25 is false"},
         {planner, "lurk", "← dine comes before it, and is running"},
-        {"{do: obey}", "run", "← nobody requests it\n← it would obey an order of that name, but has none\n"},
+        {"{do: obey}", "run",
+         "← nobody requests it\n← it would obey an order of that name, but has none\n"},
     };
     for (uint32_t i = 0; i < LAM_COUNT(cases); i++) {
         stage scene = stage_open();
@@ -126,7 +131,8 @@ static const lam_table value_table = LAM_TABLE(values, value_fields);
 
 /* The n-th reads only level[n], and holds if that is 1. */
 static const char *const clause_texts[] = {"level[0]", "(level[1] + 1) * 2 > 3",
-                                           "min(level[2], (5)) == 1", "0.5 < ((level[3]) - (1 - 1))"};
+                                           "min(level[2], (5)) == 1",
+                                           "0.5 < ((level[3]) - (1 - 1))"};
 
 static void write_condition(lam_random *random, uint32_t first, uint32_t count, lam_writer *text) {
     const bool denies = lam_random_next(random) % 3 == 0;
@@ -169,8 +175,8 @@ static void the_grounds_alone_settle_any_condition(void) {
         lam_arena arena = {0};
         lam_writer text = {0};
         write_condition(&random, 0, LAM_COUNT(clause_texts), &text);
-        const lam_expression *expression =
-            lam_expression_compile((const char *)text.bytes, &(lam_scope){&value_table}, &arena, NULL);
+        const lam_expression *expression = lam_expression_compile(
+            (const char *)text.bytes, &(lam_scope){&value_table}, &arena, NULL);
         REQUIRE(expression != NULL);
         values given;
         const uint32_t bits = lam_random_next(&random) % 16;
@@ -178,7 +184,8 @@ static void the_grounds_alone_settle_any_condition(void) {
         sighting seen = {&given};
         lam_expression_grounds(expression, &given, note_ground, &seen);
         for (uint32_t other = 0; other < 16; other++) {
-            CHECK(((other ^ bits) & seen.grounds) != 0 || holds_for(expression, other, &given) == truth);
+            CHECK(((other ^ bits) & seen.grounds) != 0 ||
+                  holds_for(expression, other, &given) == truth);
         }
         lam_writer_release(&text);
         lam_arena_release(&arena);
@@ -189,7 +196,8 @@ static void the_grounds_alone_settle_any_condition(void) {
 
 static void numbers_and_names_are_fit_to_print(void) {
     lam_writer text = {0};
-    const double numbers[] = {0, -0.0, 0.25, 0.004, -12.54, 99.96, 4031, -1234567, 1e20, (double)NAN};
+    const double numbers[] = {0,     -0.0, 0.25,     0.004, -12.54,
+                              99.96, 4031, -1234567, 1e20,  (double)NAN};
     for (uint32_t i = 0; i < LAM_COUNT(numbers); i++) {
         lam_words_number(numbers[i], &text);
         lam_write_text(&text, " ");
@@ -206,7 +214,8 @@ static void agents_are_found_as_people_write_them(void) {
     stage scene = stage_open();
     const lam_agent first = stage_place(&scene, "rock", (lam_body){0});
     const lam_agent second = stage_place(&scene, "rock", (lam_body){0});
-    const lam_agent ship = stage_cast(&scene, "name: ship\nbehavior: [{name: roam, do: wander}]\n", &origin);
+    const lam_agent ship =
+        stage_cast(&scene, "name: ship\nbehavior: [{name: roam, do: wander}]\n", &origin);
     const char *const names[] = {"rock 2", "rock2", "Rock_2", "2"};
     for (uint32_t i = 0; i < LAM_COUNT(names); i++) {
         CHECK(lam_agent_equal(lam_words_find_agent(&scene.inspected, names[i], NULL), second));
