@@ -168,6 +168,9 @@ const char *lam_entry_status_text(lam_entry_status status) {
 
 void lami_stack_draw(const lam_view *view, const lam_draw *draw) {
     const stack_plan *stack = view->plan;
+    if (!lam_agent_body(view->world, view->agent)) {
+        return;
+    }
     const lam_vec2 position = view->body->position;
     lam_error label = {LAM_OK, ""};
     for (uint32_t i = 0; i < stack->entry_count; i++) {

@@ -20,7 +20,9 @@ static void draw_spot(const lam_view *view, const lam_draw *draw, const char *na
                       const lam_percept *spot) {
     const lam_vec2 from = view->body->position;
     const lam_vec2 way = lam_plane_offset(lam_world_plane(view->world), from, spot->position);
-    lam_draw_line(draw, from, lam_vec2_add(from, way), answer_color);
+    if (lam_agent_body(view->world, view->agent)) {
+        lam_draw_line(draw, from, lam_vec2_add(from, way), answer_color);
+    }
     lam_draw_circle(draw, spot->position, spot->radius, answer_color);
     lam_draw_text(draw, lam_vec2_add(spot->position, lam_vec2_make(spot->radius, 0)), answer_color,
                   "%s", name);
@@ -99,12 +101,17 @@ void lami_location_draw(const lam_view *view, const lam_draw *draw) {
         const void *fact = view->facts + question->fact.slot.offset;
         const lam_vec2 point =
             lam_plane_wrap(lam_world_plane(view->world), question_point(question, view->body));
-        if (question->def.ask == LAM_ASK_COUNT) {
+        const lam_ask ask = question->def.ask;
+        if ((ask == LAM_ASK_COUNT || ask == LAM_ASK_VALUE || ask == LAM_ASK_FLAGS) &&
+            !lam_agent_body(view->world, view->agent)) {
+            continue;
+        }
+        if (ask == LAM_ASK_COUNT) {
             lam_draw_text(draw, point, answer_color, "%s %u", name,
                           (unsigned)*(const uint32_t *)fact);
-        } else if (question->def.ask == LAM_ASK_VALUE && question->trigger.id == 0) {
+        } else if (ask == LAM_ASK_VALUE && question->trigger.id == 0) {
             lam_draw_text(draw, point, answer_color, "%s %.2f", name, (double)*(const float *)fact);
-        } else if (question->def.ask == LAM_ASK_FLAGS || question->trigger.id != 0) {
+        } else if (ask == LAM_ASK_FLAGS || question->trigger.id != 0) {
             lam_draw_text(draw, point, answer_color, "%s%s", *(const bool *)fact ? "" : "not ",
                           name);
         } else if (((const lam_percept *)fact)->known) {

@@ -36,8 +36,8 @@ static void outline_goal(const lam_view *view, const lam_outline *rows) {
         const float distance =
             lam_plane_distance(lam_world_plane(view->world), view->body->position, goal.position);
         row.subject = goal.target;
-        lam_outline_add(rows, &row, "%s, %.*f from%s", kind, distance < 10, (double)distance,
-                        lam_agent_is_null(goal.target) ? " the place" : "");
+        lam_outline_add(rows, &row, "%s, %.*f %s", kind, distance < 10, (double)distance,
+                        lam_agent_is_null(goal.target) ? "away" : "from");
     }
 }
 
@@ -75,7 +75,7 @@ void lami_motion_outline(const lam_view *view, const lam_outline *rows) {
     const float speed = lam_vec2_length(view->body->velocity);
     const float share = handling->speed > 0 ? lam_min(speed / handling->speed, 1) : 0;
     lam_outline_add(rows, &(lam_outline_row){"speed", .has_share = true, .share = share},
-                    "%.*f as a %s", speed < 10, (double)speed, plan->model->name);
+                    "%.*f (%s)", speed < 10, (double)speed, plan->model->name);
     if (plan->avoiding.crowd) {
         outline_crowd(view, rows);
     }

@@ -24,7 +24,8 @@ static void draw_field(const lam_view *view, const percept_plan *plan, const per
                        const lam_draw *draw) {
     const float threshold =
         lami_senses_shifted(plan->threshold, state->shifts, lam_world_tick(view->world));
-    if (plan->sense != LAM_SENSE_SIGHT || threshold >= 1) {
+    if (plan->sense != LAM_SENSE_SIGHT || threshold >= 1 ||
+        !lam_agent_body(view->world, view->agent)) {
         return;
     }
     /* A cone without a range is drawn long enough to show its direction. */

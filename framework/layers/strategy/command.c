@@ -68,6 +68,7 @@ static void compile_addressees(lam_compiler *compiler, const strategy_plan *laye
 }
 
 static void compile(lam_compiler *compiler, const void *settings, void *plan) {
+    lam_compiler_probe(compiler, NULL, NULL);
     const lam_command_def *def = settings;
     const strategy_plan *layer = lami_strategy_plan(compiler);
     const char *order = lam_compiler_resolve(compiler, def->order);

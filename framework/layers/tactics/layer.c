@@ -105,7 +105,10 @@ static const lam_tactics_summary *summary_in(const lam_view *view) {
 
 static void draw_requests(const lam_view *view, const lam_draw *draw) {
     const tactics_plan *plan = view->plan;
-    const lam_body *body = view->body;
+    const lam_body *body = lam_agent_body(view->world, view->agent);
+    if (!body) {
+        return;
+    }
     const lam_vec2 course = summary_in(view)->course;
     if (lam_vec2_length_squared(course) > 0) {
         lam_draw_arrow(draw, body->position,

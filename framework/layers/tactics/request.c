@@ -1,6 +1,8 @@
 /* The tasks `request` and `obey`. */
 #include "plan.h"
 
+#include <lamina/techniques/decide/parts.h>
+
 /* What one task keeps of its share in an errand. */
 typedef struct asker {
     uint32_t since; /* the take that it began */
@@ -68,6 +70,7 @@ static void check_target(lam_compiler *compiler, const lam_request_def *def, con
 }
 
 static void compile_request(lam_compiler *compiler, const void *settings, void *plan) {
+    lam_compiler_probe(compiler, NULL, NULL);
     const lam_request_def *def = settings;
     request_plan *request = plan;
     const char *entry = lam_compiler_resolve(compiler, def->entry);
@@ -178,6 +181,7 @@ typedef struct obey_plan {
 } obey_plan;
 
 static void compile_obey(lam_compiler *compiler, const void *settings, void *plan) {
+    lam_compiler_probe(compiler, NULL, NULL);
     (void)settings;
     obey_plan *obey = plan;
     obey->layer = lami_tactics_plan(compiler);

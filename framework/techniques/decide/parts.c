@@ -96,10 +96,17 @@ const char *lam_part_status_text(lam_part_status status) {
     return (uint32_t)status < LAM_COUNT(texts) ? texts[status] : "unknown status";
 }
 
+static void say_nothing(lam_turn *turn, const void *plan, const void *item, lam_part_info *info) {
+    (void)turn;
+    (void)plan;
+    (void)item;
+    info->status = info->is_task ? info->status : LAM_PART_PLAIN;
+}
+
 void lam_compiler_probe(lam_compiler *compiler, lam_part_probe *probe, const void *item) {
     const uint32_t part = compiler->refused == 0 ? current_part(compiler)->number : 0;
     if (part > 0) {
-        compiler->decider->details[part - 1].probe = probe;
+        compiler->decider->details[part - 1].probe = probe ? probe : say_nothing;
         compiler->decider->details[part - 1].item = item;
     }
 }

@@ -1,9 +1,9 @@
 /* What a layer knows and does for one agent, as rows of text for a tool to show. A layer gives them
- * from its `outline`; one that has none is shown by its facts and state alone.
+ * from its `outline`, from depth 0; one that has none is shown by its facts and state alone. A row
+ * with no label sums the layer up. The tool ends a row's text with the name of its `subject`.
  *
  *     static void outline(const lam_view *view, const lam_outline *rows) {
- *         lam_outline_add(rows, &(lam_outline_row){"hunger", .mark = LAM_OUTLINE_LIVE}, "for %.1f
- * s", 4.5);
+ *         lam_outline_add(rows, &(lam_outline_row){"hunger"}, "for %.1f s", 4.5);
  *     }
  */
 #ifndef LAMINA_CORE_OUTLINE_H

@@ -15,6 +15,7 @@ typedef struct part_facts {
     uint32_t child_count;
     float best_score;     /* among its children */
     const char *entrance; /* the caption of a link to it that could be taken now */
+    uint32_t origin;      /* a part with any link to it */
 } part_facts;
 
 typedef struct live_decider {
@@ -40,6 +41,13 @@ static bool is_in_force(const live_decider *live, uint32_t part) {
     return part == 0 || is_running(live, part);
 }
 
+/* A tree or a script would only take width from its root, which says as much. */
+static bool is_wrapper(const live_decider *live, uint32_t part) {
+    const part_facts *facts = &live->parts[part];
+    return facts->info.is_task && facts->child_count == 1 && !*charted(live, part)->caption &&
+           live->parts[part + 1].info.choice && !*charted(live, part + 1)->name;
+}
+
 static bool open_decider(lami_teller *teller, const char *layer, uint32_t index,
                          live_decider *live) {
     live->decider = lam_agent_decider(teller->world, teller->agent, layer, index, &live->turn);
@@ -54,15 +62,20 @@ static bool open_decider(lami_teller *teller, const char *layer, uint32_t index,
         part_facts *facts = &live->parts[part];
         part_facts *parent = &live->parts[charted(live, part)->parent];
         lam_decider_inspect(live->decider, &live->turn, part, &facts->info);
-        facts->depth = parent->depth + 1;
         parent->child_count++;
         parent->best_score = lam_max(parent->best_score, facts->info.score);
     }
     for (uint32_t i = live->chart->link_count; i-- > 0;) {
         const lam_chart_link *link = &live->chart->links[i];
-        if (link->from != link->to && is_in_force(live, link->from)) {
-            live->parts[link->to].entrance = link->caption;
+        if (link->from != link->to && strcmp(charted(live, link->to)->kind, "state") == 0) {
+            part_facts *to = &live->parts[link->to];
+            to->origin = link->from;
+            to->entrance = is_in_force(live, link->from) ? link->caption : to->entrance;
         }
+    }
+    for (uint32_t part = 1; part <= live->chart->part_count; part++) {
+        live->parts[part].depth =
+            live->parts[charted(live, part)->parent].depth + !is_wrapper(live, part);
     }
     return true;
 }
@@ -126,6 +139,30 @@ static void tell_merged(lami_teller *teller, const live_decider *live, uint32_t 
     }
 }
 
+/* What an idle part waits for. False if there is nothing to say. */
+static bool tell_hindrance(lami_teller *teller, const live_decider *live, uint32_t part,
+                           bool has_task) {
+    const part_facts *facts = &live->parts[part];
+    const lam_expression *condition = facts->info.condition;
+    if (condition && !lam_expression_holds(condition, live->turn.facts)) {
+        /* A leaf with no name of its own goes by its task's argument, which alone says little. */
+        const char *kind = has_task ? charted(live, part + 1)->kind : "";
+        const char *name = charted(live, part)->name;
+        if (has_task && strcmp(kind, "request") != 0 && strcmp(kind, name) != 0 &&
+            strstr(charted(live, part + 1)->caption, name)) {
+            tell_words(teller, kind);
+        }
+        lami_tell_also(teller, "needs %s", lam_expression_text(condition));
+    } else if (facts->entrance) {
+        tell_words(teller, facts->entrance);
+    } else if (facts->origin > 0 && *charted(live, facts->origin)->name) {
+        lami_tell_also(teller, "by way of %s", charted(live, facts->origin)->name);
+    } else {
+        return false;
+    }
+    return true;
+}
+
 static void tell_standing(lami_teller *teller, const live_decider *live, uint32_t part) {
     const part_facts *facts = &live->parts[part];
     const lam_part_info *info = &facts->info;
@@ -142,18 +179,17 @@ static void tell_standing(lami_teller *teller, const live_decider *live, uint32_
     if (info->status == LAM_PART_BARRED && info->seconds > 0) {
         lami_tell(teller, " for %.1f s", (double)info->seconds);
     }
-    const bool is_idle = info->status == LAM_PART_IDLE;
-    if (is_idle && info->condition && !lam_expression_holds(info->condition, live->turn.facts)) {
-        lami_tell_also(teller, "needs %s", lam_expression_text(info->condition));
-    } else if (is_idle && info->choice && facts->entrance && !info->has_score) {
-        tell_words(teller, facts->entrance);
-    } else if (is_merged(live, part + 1) && charted(live, part + 1)->parent == part &&
-               (!is_idle || teller->text.size == 0)) {
+    const bool has_task = is_merged(live, part + 1) && charted(live, part + 1)->parent == part;
+    if (info->status == LAM_PART_IDLE && tell_hindrance(teller, live, part, has_task)) {
+        return;
+    }
+    if (has_task && (info->status != LAM_PART_BARRED &&
+                     (info->status != LAM_PART_IDLE || teller->text.size == 0))) {
         tell_merged(teller, live, part + 1);
     }
-    if (teller->text.size == 0 &&
-        strcmp(charted(live, part)->caption, charted(live, part)->name) != 0) {
-        tell_words(teller, charted(live, part)->caption);
+    const lam_chart_part *chart = charted(live, part);
+    if (teller->text.size == 0 && strcmp(chart->caption, chart->name) != 0) {
+        tell_words(teller, chart->caption);
     }
 }
 
@@ -205,7 +241,7 @@ bool lami_tell_deciders(lami_teller *teller, const char *layer) {
     for (live_decider live; open_decider(teller, layer, count, &live); count++) {
         const lam_cause cause = lam_agent_decider_cause(teller->world, teller->agent, layer, count);
         for (uint32_t part = 1; part <= live.chart->part_count; part++) {
-            if (!is_merged(&live, part)) {
+            if (!is_merged(&live, part) && !is_wrapper(&live, part)) {
                 tell_part(teller, &live, part, cause);
             }
         }

@@ -101,12 +101,12 @@ void lami_tell_entries(lami_teller *teller) {
     }
 }
 
-void lami_sum_up_entries(lami_teller *teller) {
+void lami_sum_up_entries(lami_teller *teller, bool skips_asides) {
     lam_entry_info entry;
     lam_entry_info first = {0};
     uint32_t count = 0;
     for (uint32_t i = 0; lam_behavior_inspect(teller->world, teller->agent, i, &entry); i++) {
-        if (is_running(&entry)) {
+        if (is_running(&entry) && !(skips_asides && entry.channels == 0)) {
             first = count == 0 ? entry : first;
             lami_tell(teller, "%s%s", count++ > 0 ? " + " : "", entry.name);
         }

@@ -4,11 +4,14 @@
 #include <lamina/core/fact.h>
 #include <lamina/core/offers.h>
 #include <lamina/core/racing.h>
+#include <lamina/techniques/decide/barks.h>
+#include <lamina/techniques/steer/forecast.h>
+#include <lamina/techniques/steer/racecraft.h>
 
 #include <string.h>
 
 enum {
-    MOST_IN_SUMMARY = 3
+    BRIEF = 24 /* letters, after which a summary takes no more facts */
 };
 
 typedef struct held_fact {
@@ -109,6 +112,44 @@ static void tell_offer(lami_teller *teller, const lam_offer *offer, lam_outline_
     }
 }
 
+static void tell_bark(lami_teller *teller, const lam_bark *bark, lam_outline_row *row) {
+    const float age =
+        (float)(lam_world_tick(teller->world) - bark->tick) * lam_world_tick_seconds(teller->world);
+    if (!bark->text[0]) {
+        row->mark = LAM_OUTLINE_IDLE;
+        lami_tell(teller, "has said nothing");
+    } else {
+        row->mark = age < bark->seconds ? LAM_OUTLINE_LIVE : LAM_OUTLINE_IDLE;
+        lami_tell(teller, "%s: \"%.*s\"", lami_name_text(teller, bark->situation), LAM_BARK_LENGTH,
+                  bark->text);
+    }
+}
+
+static void tell_neighbour(lami_teller *teller, const lam_race_neighbour *other,
+                           lam_outline_row row, const char *odds, float share) {
+    if (other->known) {
+        lami_tell(teller, "%s%.1f s, closing at %.1f, %s %.2f", other->mate ? "a mate, " : "",
+                  (double)other->seconds, (double)other->closing, odds, (double)share);
+    } else {
+        row.mark = LAM_OUTLINE_IDLE;
+        lami_tell(teller, "nobody");
+    }
+    lami_tell_row(teller, &row);
+}
+
+static void tell_traffic(lami_teller *teller, const lam_traffic *traffic,
+                         const lam_outline_row *row) {
+    lami_tell(teller, "%u near%s%s", traffic->count, traffic->alongside ? ", one alongside" : "",
+              traffic->blocked  ? ", road blocked"
+              : traffic->hazard ? ", a hazard"
+                                : "");
+    lami_tell_row(teller, row);
+    tell_neighbour(teller, &traffic->ahead, (lam_outline_row){"ahead", 2, .cause = row->cause},
+                   "chance", traffic->chance);
+    tell_neighbour(teller, &traffic->behind, (lam_outline_row){"behind", 2, .cause = row->cause},
+                   "threat", traffic->threat);
+}
+
 static void tell_fact(lami_teller *teller, const held_fact *fact) {
     lam_outline_row row = {fact->info.name, 1, .cause = fact->info.cause};
     if (is_one(fact, lam_percept_table())) {
@@ -117,6 +158,14 @@ static void tell_fact(lami_teller *teller, const held_fact *fact) {
         tell_fix(teller, fact->value, &row);
     } else if (is_one(fact, lam_offer_table())) {
         tell_offer(teller, fact->value, &row);
+    } else if (is_one(fact, lam_bark_table())) {
+        tell_bark(teller, fact->value, &row);
+    } else if (is_one(fact, lam_forecast_table())) {
+        const lam_forecast *forecast = fact->value;
+        lami_tell(teller, "of %u bodies and %u shots", forecast->disc_count, forecast->shot_count);
+    } else if (is_one(fact, lam_traffic_table())) {
+        tell_traffic(teller, fact->value, &row);
+        return;
     } else if (lam_table_same(fact->info.table, lam_track_table())) {
         return; /* its percept says how many there are, and the drawing where */
     } else {
@@ -172,13 +221,10 @@ static void sum_up_fact(lami_teller *teller, const held_fact *fact) {
 }
 
 void lami_sum_up_facts(lami_teller *teller, const char *writer) {
-    uint32_t told = 0;
-    for (held_fact fact = {0}; told < MOST_IN_SUMMARY && next_fact(teller, writer, &fact);) {
-        const size_t before = teller->text.size;
+    for (held_fact fact = {0}; teller->text.size < BRIEF && next_fact(teller, writer, &fact);) {
         if (fact.info.table->field_count > 0) {
             sum_up_fact(teller, &fact);
         }
-        told += teller->text.size > before;
     }
 }
 

@@ -78,8 +78,11 @@ static void tell_member(lami_teller *teller, lam_agent member, lam_writer *label
         lami_tell_also(teller, "told to %s%s", order,
                        (uint32_t)info.status < LAM_COUNT(answers) ? answers[info.status] : "");
     } else {
-        lami_tell(teller, "%s", *role ? ": " : "");
-        lam_stack_summary(teller->inspected, member, &teller->text);
+        label->size = 0;
+        lam_stack_summary(teller->inspected, member, label);
+        if (label->size > 0 && !label->failed) {
+            lami_tell_also(teller, "%s", (const char *)label->bytes);
+        }
     }
     label->size = 0;
     lam_words_agent(teller->inspected, member, label);
@@ -100,6 +103,16 @@ static void tell_members(lami_teller *teller) {
         return;
     }
     lami_tell(teller, "%u", count);
+    const uint32_t *ready =
+        fact_of(teller, teller->agent, "members.ready", lam_type_table(LAM_UINT32));
+    const float *spread =
+        fact_of(teller, teller->agent, "members.spread", lam_type_table(LAM_FLOAT));
+    if (ready && *ready < count) {
+        lami_tell_also(teller, "%u ready", *ready);
+    }
+    if (spread && *spread > 0) {
+        lami_tell_also(teller, "spread over %.1f", (double)*spread);
+    }
     lami_tell_row(teller, &(lam_outline_row){"members"});
     lam_writer label = {teller->text.allocator};
     lam_agent member = {0};
@@ -121,7 +134,9 @@ void lami_tell_group(lami_teller *teller) {
     } else if (fact_of(teller, teller->agent, "order", lam_percept_table())) {
         lami_tell(teller, "none");
     }
+    const char *order = name_in(teller, teller->agent, "order.name");
     if (teller->text.size > 0) {
+        lami_tell(teller, "%s%s", *order ? "; told to " : "", order);
         lami_tell_row(teller, &(lam_outline_row){"group", .subject = group});
         tell_duties(teller);
     }

@@ -152,8 +152,23 @@ static uint32_t count_shown_as(const lami_teller *teller, lam_signal signal, uin
     return count;
 }
 
-static void tell_source(lami_teller *teller, lam_signal signal, const lam_table *table,
-                        const lam_source_info *source, uint32_t stands_for) {
+/* The requests of all sources of the highest priority stand at once. */
+static bool is_heeded(lam_signal signal, const lam_source_info *source, const lam_winner *winner) {
+    return source->standing == LAM_WINNING ||
+           (source->standing == LAM_SUPPRESSED && signal.id == LAM_SIGNAL_REQUEST.id &&
+            source->priority == winner->priority);
+}
+
+typedef struct contest {
+    lam_signal signal;
+    const lam_table *table;
+    lam_winner winner;
+    uint32_t heeded; /* sources */
+    uint32_t shown;  /* rows */
+} contest;
+
+static void tell_source(lami_teller *teller, const contest *all, const lam_source_info *source,
+                        uint32_t stands_for) {
     lam_outline_row row = {stands_for > 1 ? source->writer : source->name, 2, LAM_OUTLINE_IDLE};
     if (source->standing == LAM_SILENT) {
         lami_tell(teller, "silent");
@@ -161,11 +176,18 @@ static void tell_source(lami_teller *teller, lam_signal signal, const lam_table 
         row.mark = LAM_OUTLINE_SUPPRESSED;
         lami_tell(teller, "inhibited");
     } else {
-        const bool wins = source->standing == LAM_WINNING;
+        const bool wins = is_heeded(all->signal, source, &all->winner);
         row.mark = wins ? LAM_OUTLINE_LIVE : LAM_OUTLINE_SUPPRESSED;
         row.cause = source->cause;
-        lami_tell(teller, "%s at %d: ", wins ? "wins" : "suppressed", source->priority);
-        row.subject = tell_wish(teller, signal, table, source->value);
+        lami_tell(teller, "%s at %d",
+                  !wins             ? "suppressed"
+                  : all->heeded > 1 ? "counts"
+                                    : "wins",
+                  source->priority);
+        if (!wins || all->heeded > 1) {
+            lami_tell(teller, ": ");
+            row.subject = tell_wish(teller, all->signal, all->table, source->value);
+        }
     }
     lami_tell_row(teller, &row);
 }
@@ -181,24 +203,35 @@ static lam_winner read_winner(const lami_teller *teller, lam_signal signal, cons
 
 static void tell_signal(lami_teller *teller, const lam_listing *listed, lam_writer *scratch) {
     const lam_signal signal = lam_signal_find(teller->world, listed->name);
-    lam_source_info first;
-    if (!source_at(teller, signal, 0, &first)) {
+    contest all = {signal, listed->table, read_winner(teller, signal, listed->table, scratch)};
+    lam_source_info source;
+    bool is_inhibited = false;
+    for (uint32_t i = 0; source_at(teller, signal, i, &source); i++) {
+        all.heeded += is_heeded(signal, &source, &all.winner);
+        all.shown += count_shown_as(teller, signal, i) > 0;
+        is_inhibited = is_inhibited || source.standing == LAM_INHIBITED;
+    }
+    if (all.shown == 0) {
         return;
     }
-    const lam_winner winner = read_winner(teller, signal, listed->table, scratch);
-    lam_outline_row row = {listed->name, 1, LAM_OUTLINE_IDLE, winner.cause};
-    if (winner.source) {
+    lam_outline_row row = {listed->name, 1, LAM_OUTLINE_IDLE, all.winner.cause};
+    if (all.winner.source) {
         row.mark = LAM_OUTLINE_LIVE;
         row.subject = tell_wish(teller, signal, listed->table, scratch->bytes);
     } else {
-        lami_tell(teller, "no source is live");
+        lami_tell(teller, "silent");
+    }
+    if (all.heeded > 1) {
+        lami_tell_also(teller, "from %u sources", all.heeded);
+    } else if (all.winner.source && signal.id != LAM_SIGNAL_REQUEST.id) {
+        lami_tell_also(teller, "from %s", all.winner.source);
     }
     lami_tell_row(teller, &row);
-    lam_source_info source;
-    for (uint32_t i = 0; source_at(teller, signal, i, &source); i++) {
+    for (uint32_t i = 0; (all.shown > 1 || is_inhibited) && source_at(teller, signal, i, &source);
+         i++) {
         const uint32_t stands_for = count_shown_as(teller, signal, i);
         if (stands_for > 0) {
-            tell_source(teller, signal, listed->table, &source, stands_for);
+            tell_source(teller, &all, &source, stands_for);
         }
     }
 }

@@ -15,10 +15,11 @@ static const known_layer *find_known(const lam_layer_def *layer) {
     static const known_layer known[] = {
         {lam_location_layer},
         {lam_perception_layer},
-        {lam_strategy_layer},
+        {lam_strategy_layer, "roles members"},
         {lam_tactics_layer, "tactics"},
         {lam_behavior_layer, "behavior"},
-        {lam_motion_layer, "arrived stuck unreachable handling link formation driving leaping"},
+        {lam_motion_layer,
+         "arrived stuck unreachable handling link formation driving leaping march"},
         {lam_animation_layer, "animation"},
     };
     for (uint32_t i = 0; i < LAM_COUNT(known); i++) {
@@ -86,7 +87,7 @@ static void sum_up(lami_teller *teller, const lam_layer_def *layer, const lam_vi
         return;
     }
     if (layer == lam_behavior_layer()) {
-        lami_sum_up_entries(teller);
+        lami_sum_up_entries(teller, false);
     } else if (layer == lam_perception_layer()) {
         lami_sum_up_percepts(teller, layer->name);
     } else if (!lami_sum_up_deciders(teller, layer->name)) {
@@ -172,7 +173,7 @@ void lam_stack_summary(const lam_inspected *inspected, lam_agent agent, lam_writ
         }
     }
     if (teller.text.size == 0) {
-        lami_sum_up_entries(&teller);
+        lami_sum_up_entries(&teller, true);
     }
     for (uint32_t i = 0; teller.text.size == 0 && (layer = lam_world_layer(teller.world, i)); i++) {
         lami_sum_up_deciders(&teller, layer->name);

@@ -64,7 +64,7 @@ bool lami_sum_up_deciders(lami_teller *teller, const char *layer);
 
 /* entries.c */
 void lami_tell_entries(lami_teller *teller);
-void lami_sum_up_entries(lami_teller *teller);
+void lami_sum_up_entries(lami_teller *teller, bool skips_asides); /* entries with no channel */
 
 /* ---- Each of these gives a row of depth 0 and those below it, if the agent has any ---- */
 

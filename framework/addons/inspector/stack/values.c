@@ -4,6 +4,7 @@
 #include <string.h>
 
 enum {
+    BRIEF = 16,        /* letters, after which a summary takes no more fields */
     MOST_ITEMS = 4,    /* of an array, on a line */
     FIELDS_IN_LINE = 3 /* a struct with more has a row for each */
 };
@@ -77,7 +78,11 @@ static bool is_zero(const lam_field *field, const void *owner) {
 
 static void tell_items(lami_teller *teller, const lam_table *table, const void *values,
                        uint32_t count, bool is_within) {
-    const bool is_braced = !is_plain(table) && (is_within || count > 1);
+    if (count > 1 && !is_plain(table)) {
+        lami_tell(teller, "a list of %u", count);
+        return;
+    }
+    const bool is_braced = !is_plain(table) && is_within;
     lami_tell(teller, "%s", count > 1 ? "[" : "");
     for (uint32_t i = 0; i < count && i < MOST_ITEMS; i++) {
         lami_tell(teller, "%s%s", i > 0 ? ", " : "", is_braced ? "{" : "");
@@ -125,14 +130,39 @@ void lami_tell_value(lami_teller *teller, const lam_table *table, const void *va
     lami_tell(teller, "%s", told > 0 ? "" : "none");
 }
 
+/* A condition may have been written over several lines. */
+static void join_lines(lam_writer *text) {
+    size_t kept = 0;
+    for (size_t i = 0; i < text->size; i++) {
+        const bool is_break = text->bytes[i] == '\n';
+        while (is_break && i + 1 < text->size && text->bytes[i + 1] == ' ') {
+            i++;
+        }
+        text->bytes[kept++] = is_break ? ' ' : text->bytes[i];
+    }
+    text->bytes[kept] = '\0';
+}
+
 void lami_tell_row(lami_teller *teller, const lam_outline_row *row) {
     const bool has_text = teller->text.size > 0 && !teller->text.failed;
+    if (has_text) {
+        join_lines(&teller->text);
+    }
     lam_outline_add(teller->rows, row, "%s", has_text ? (const char *)teller->text.bytes : "");
     teller->text.size = 0;
 }
 
 static bool has_type(const lam_table *table, lam_type type) {
     return is_plain(table) && table->fields[0].type == type;
+}
+
+/* As much of a struct as suits a row under which the rest is folded. */
+static void tell_foremost(lami_teller *teller, const lam_table *table, const void *value) {
+    for (uint32_t i = 0; i < table->field_count && teller->text.size < BRIEF; i++) {
+        if (table->fields[i].type != LAM_STRUCT && lam_field_count(&table->fields[i]) == 1) {
+            lami_tell_field(teller, &table->fields[i], value);
+        }
+    }
 }
 
 void lami_tell_values(lami_teller *teller, lam_outline_row row, const lam_table *table,
@@ -144,7 +174,9 @@ void lami_tell_values(lami_teller *teller, lam_outline_row row, const lam_table 
         memcpy(&row.subject, values, sizeof row.subject);
     }
     const bool is_spread = count == 1 && table->field_count > FIELDS_IN_LINE;
-    if (!is_spread) {
+    if (is_spread) {
+        tell_foremost(teller, table, values);
+    } else {
         tell_items(teller, table, values, count, false);
     }
     lami_tell_row(teller, &row);

@@ -4,6 +4,7 @@
 
 #include <lamina/base/number.h>
 #include <lamina/core/target.h>
+#include <lamina/techniques/decide/parts.h>
 
 typedef struct drill_plan {
     lam_topic topic;
@@ -23,6 +24,7 @@ static const lam_form drill_form = {LAM_FORM("form_up", lam_drill, drill_setting
 /* ---- form_up ---- */
 
 static void compile_drill(lam_compiler *compiler, const void *settings, void *plan) {
+    lam_compiler_probe(compiler, NULL, NULL);
     const lam_drill *drill = settings;
     lam_builder *builder = lam_compiler_builder(compiler);
     lam_error error;
@@ -107,6 +109,7 @@ static void bind_squad(lam_compiler *compiler, lam_builder *builder, march_plan 
 }
 
 static void compile_march(lam_compiler *compiler, const void *settings, void *plan) {
+    lam_compiler_probe(compiler, NULL, NULL);
     const lam_march_def *def = settings;
     march_plan *march = plan;
     lam_builder *builder = lam_compiler_builder(compiler);

@@ -64,7 +64,8 @@ LAM_API const char *lam_part_status_text(lam_part_status status);
 typedef void lam_part_probe(lam_turn *turn, const void *plan, const void *item,
                             lam_part_info *info);
 
-/* Gives the current part its probe. `item` must live as long as the decider. */
+/* Gives the current part its probe. `item` must live as long as the decider. NULL says that
+ * the caption tells all, and that the part's state is not worth showing. */
 LAM_API void lam_compiler_probe(lam_compiler *compiler, lam_part_probe *probe, const void *item);
 
 /* Gives the newest link its condition. */
