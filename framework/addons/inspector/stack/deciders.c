@@ -98,13 +98,13 @@ static bool is_merged(const live_decider *live, uint32_t part) {
 static void tell_state(lami_teller *teller, const live_decider *live, uint32_t part) {
     lam_field field;
     for (uint32_t cursor = 0; lam_decider_next_state(live->decider, part, &cursor, &field);) {
-        lami_tell_field(teller, &field, live->turn.state);
+        lami_relate_field(teller, &field, live->turn.state);
     }
 }
 
 static void tell_words(lami_teller *teller, const char *words) {
     if (words && *words) {
-        lami_tell_also(teller, "%s", words);
+        lami_relate_also(teller, "%s", words);
     }
 }
 
@@ -131,8 +131,8 @@ static void tell_merged(lami_teller *teller, const live_decider *live, uint32_t 
     }
     const bool is_named = strcmp(task->kind, owner) != 0;
     if (is_named || *words) {
-        lami_tell_also(teller, "%s%s%s", is_named ? task->kind : "", is_named && *words ? " " : "",
-                       words);
+        lami_relate_also(teller, "%s%s%s", is_named ? task->kind : "",
+                         is_named && *words ? " " : "", words);
     }
     if (!live->parts[part].info.is_told && is_running(live, part)) {
         tell_state(teller, live, part);
@@ -152,11 +152,11 @@ static bool tell_hindrance(lami_teller *teller, const live_decider *live, uint32
             strstr(charted(live, part + 1)->caption, name)) {
             tell_words(teller, kind);
         }
-        lami_tell_also(teller, "needs %s", lam_expression_text(condition));
+        lami_relate_also(teller, "needs %s", lam_expression_text(condition));
     } else if (facts->entrance) {
         tell_words(teller, facts->entrance);
     } else if (facts->origin > 0 && *charted(live, facts->origin)->name) {
-        lami_tell_also(teller, "by way of %s", charted(live, facts->origin)->name);
+        lami_relate_also(teller, "by way of %s", charted(live, facts->origin)->name);
     } else {
         return false;
     }
@@ -167,17 +167,17 @@ static void tell_standing(lami_teller *teller, const live_decider *live, uint32_
     const part_facts *facts = &live->parts[part];
     const lam_part_info *info = &facts->info;
     if (info->has_score) {
-        lami_tell(teller, "%.2f", (double)info->score);
+        lami_relate(teller, "%.2f", (double)info->score);
     }
     if (info->status == LAM_PART_PAUSED || info->status >= LAM_PART_SUCCEEDED) {
         tell_words(teller, lam_part_status_text(info->status));
     }
     if (info->status == LAM_PART_RUNNING && info->seconds > 0) {
-        lami_tell_also(teller, "for %.1f s", (double)info->seconds);
+        lami_relate_also(teller, "for %.1f s", (double)info->seconds);
     }
     tell_words(teller, info->note);
     if (info->status == LAM_PART_BARRED && info->seconds > 0) {
-        lami_tell(teller, " for %.1f s", (double)info->seconds);
+        lami_relate(teller, " for %.1f s", (double)info->seconds);
     }
     const bool has_task = is_merged(live, part + 1) && charted(live, part + 1)->parent == part;
     if (info->status == LAM_PART_IDLE && tell_hindrance(teller, live, part, has_task)) {
@@ -232,11 +232,11 @@ static void tell_part(lami_teller *teller, const live_decider *live, uint32_t pa
     /* A machine's "any" holds nothing but links, and those are told where they lead. */
     if (*chart->name || *chart->caption || info->is_task || info->status != LAM_PART_PLAIN ||
         live->parts[part].child_count > 0) {
-        lami_tell_row(teller, &row);
+        lami_relate_row(teller, &row);
     }
 }
 
-bool lami_tell_deciders(lami_teller *teller, const char *layer) {
+bool lami_relate_deciders(lami_teller *teller, const char *layer) {
     uint32_t count = 0;
     for (live_decider live; open_decider(teller, layer, count, &live); count++) {
         const lam_cause cause = lam_agent_decider_cause(teller->world, teller->agent, layer, count);
@@ -264,19 +264,19 @@ static void sum_up(lami_teller *teller, const live_decider *live) {
         while (above > last) {
             above = charted(live, above)->parent;
         }
-        lami_tell(teller, "%s%s",
-                  teller->text.size == 0      ? ""
-                  : last > 0 && above == last ? " > "
-                                              : " + ",
-                  name);
+        lami_relate(teller, "%s%s",
+                    teller->text.size == 0      ? ""
+                    : last > 0 && above == last ? " > "
+                                                : " + ",
+                    name);
         last = part;
         told++;
     }
     for (uint32_t part = live->chart->part_count; told == 0 && part > 0; part--) {
         if (is_running(live, part) && live->parts[part].info.is_task) {
             const char *caption = charted(live, part)->caption;
-            lami_tell_also(teller, "%s%s%s", charted(live, part)->kind, *caption ? " " : "",
-                           caption);
+            lami_relate_also(teller, "%s%s%s", charted(live, part)->kind, *caption ? " " : "",
+                             caption);
             told++;
         }
     }

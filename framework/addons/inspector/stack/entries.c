@@ -24,30 +24,30 @@ static lam_outline_mark mark_of(const lam_entry_info *entry) {
 
 static void tell_running(lami_teller *teller, const lam_entry_info *entry,
                          const lam_entry_work *work) {
-    lami_tell(teller, "%s", entry->action);
+    lami_relate(teller, "%s", entry->action);
     if (work->target.known) {
-        lami_tell(teller, " ");
-        lami_tell_target(teller, work->target.agent, work->target.position);
+        lami_relate(teller, " ");
+        lami_relate_target(teller, work->target.agent, work->target.position);
     }
     if (work->step_count > 1) {
-        lami_tell_also(teller, "step %u of %u", entry->step + 1, work->step_count);
+        lami_relate_also(teller, "step %u of %u", entry->step + 1, work->step_count);
     }
-    lami_tell_also(teller, "%.1f s%s", (double)entry->seconds,
-                   entry->status == LAM_ENTRY_HOLDING ? ", holding on" : "");
+    lami_relate_also(teller, "%.1f s%s", (double)entry->seconds,
+                     entry->status == LAM_ENTRY_HOLDING ? ", holding on" : "");
 }
 
 static void tell_waiting(lami_teller *teller, const lam_entry_info *entry) {
     if (entry->status == LAM_ENTRY_CONDITION_FALSE) {
-        lami_tell(teller, "needs %s", entry->when);
+        lami_relate(teller, "needs %s", entry->when);
     } else if (entry->status == LAM_ENTRY_COOLING) {
-        lami_tell(teller, "%s %.1f s",
-                  entry->result == LAM_RESULT_FAILED      ? "failed, tries again in"
-                  : entry->result == LAM_RESULT_TIMED_OUT ? "timed out, tries again in"
-                                                          : "cooling down for",
-                  (double)entry->seconds);
+        lami_relate(teller, "%s %.1f s",
+                    entry->result == LAM_RESULT_FAILED      ? "failed, tries again in"
+                    : entry->result == LAM_RESULT_TIMED_OUT ? "timed out, tries again in"
+                                                            : "cooling down for",
+                    (double)entry->seconds);
     } else {
-        lami_tell(teller, "%s%s%s", lam_entry_status_text(entry->status), *entry->by ? " by " : "",
-                  entry->by);
+        lami_relate(teller, "%s%s%s", lam_entry_status_text(entry->status),
+                    *entry->by ? " by " : "", entry->by);
     }
 }
 
@@ -61,12 +61,12 @@ static void relay(void *user, const lam_outline_row *given) {
     lam_outline_row row = *given;
     row.depth += 2;
     if (is_running(action->entry) || row.mark == LAM_OUTLINE_TROUBLE) {
-        lami_tell(action->teller, "%s", given->text);
+        lami_relate(action->teller, "%s", given->text);
         row.cause = row.cause.id != 0 ? row.cause : action->entry->cause;
     } else {
         row = (lam_outline_row){row.label, row.depth, LAM_OUTLINE_IDLE};
     }
-    lami_tell_row(action->teller, &row);
+    lami_relate_row(action->teller, &row);
 }
 
 static void tell_entry(lami_teller *teller, const lam_view *view, uint32_t index,
@@ -80,17 +80,17 @@ static void tell_entry(lami_teller *teller, const lam_view *view, uint32_t index
     } else {
         tell_waiting(teller, entry);
     }
-    lami_tell_row(teller, &row);
+    lami_relate_row(teller, &row);
     action_rows action = {teller, entry};
     if (work.action->outline) {
         work.action->outline(view, work.plan, work.state, &(lam_outline){relay, &action});
     } else if (work.state && is_running(entry)) {
-        lami_tell_value(teller, work.action->state, work.state);
-        lami_tell_row(teller, &(lam_outline_row){"state", 2, .cause = entry->cause});
+        lami_relate_value(teller, work.action->state, work.state);
+        lami_relate_row(teller, &(lam_outline_row){"state", 2, .cause = entry->cause});
     }
 }
 
-void lami_tell_entries(lami_teller *teller) {
+void lami_relate_entries(lami_teller *teller) {
     lam_view view;
     if (!lam_agent_view(teller->world, teller->agent, lam_behavior_layer(), &view)) {
         return;
@@ -108,10 +108,10 @@ void lami_sum_up_entries(lami_teller *teller, bool skips_asides) {
     for (uint32_t i = 0; lam_behavior_inspect(teller->world, teller->agent, i, &entry); i++) {
         if (is_running(&entry) && !(skips_asides && entry.channels == 0)) {
             first = count == 0 ? entry : first;
-            lami_tell(teller, "%s%s", count++ > 0 ? " + " : "", entry.name);
+            lami_relate(teller, "%s%s", count++ > 0 ? " + " : "", entry.name);
         }
     }
     if (count == 1 && strcmp(first.name, first.action) != 0) {
-        lami_tell(teller, ": %s", first.action);
+        lami_relate(teller, ": %s", first.action);
     }
 }

@@ -48,67 +48,67 @@ static void tell_percept(lami_teller *teller, const lam_percept *percept, lam_ou
         row->mark = LAM_OUTLINE_IDLE;
         row->has_share = percept->awareness > 0;
         row->share = percept->awareness;
-        lami_tell(teller, "%s", row->has_share ? "suspected" : "not known");
+        lami_relate(teller, "%s", row->has_share ? "suspected" : "not known");
         return;
     }
     row->mark = percept->visible ? LAM_OUTLINE_LIVE : LAM_OUTLINE_PLAIN;
     row->subject = percept->agent;
-    lami_tell_target(teller, percept->agent, percept->position);
+    lami_relate_target(teller, percept->agent, percept->position);
     const uint32_t ticks = lam_world_tick(teller->world) - percept->tick;
     const float age =
         percept->tick > 0 ? (float)ticks * lam_world_tick_seconds(teller->world) : percept->age;
     if (!percept->visible) {
-        lami_tell_also(teller, "%.1f s ago", (double)age);
+        lami_relate_also(teller, "%.1f s ago", (double)age);
     }
     if (percept->impact > 0 && percept->impact < LAM_NEVER) {
-        lami_tell_also(teller, "hits in %.1f s", (double)percept->impact);
+        lami_relate_also(teller, "hits in %.1f s", (double)percept->impact);
     }
     if (percept->distance > 0) {
-        lami_tell_also(teller, "%.*f away", percept->distance < 10, (double)percept->distance);
+        lami_relate_also(teller, "%.*f away", percept->distance < 10, (double)percept->distance);
     }
     if (percept->count > 1) {
-        lami_tell_also(teller, "1 of %u", percept->count);
+        lami_relate_also(teller, "1 of %u", percept->count);
     }
 }
 
 static void tell_fix(lami_teller *teller, const lam_road_fix *fix, lam_outline_row *row) {
     if (!fix->known) {
         row->mark = LAM_OUTLINE_IDLE;
-        lami_tell(teller, "not known");
+        lami_relate(teller, "not known");
         return;
     }
-    lami_tell(teller, "%s%s%.0f along, %.1f across", fix->on_road ? "" : "off it, ",
-              fix->wrong_way ? "wrong way, " : "", (double)fix->along, (double)fix->across);
-    lami_tell_row(teller, row);
+    lami_relate(teller, "%s%s%.0f along, %.1f across", fix->on_road ? "" : "off it, ",
+                fix->wrong_way ? "wrong way, " : "", (double)fix->along, (double)fix->across);
+    lami_relate_row(teller, row);
     *row = (lam_outline_row){"line", row->depth + 1, .cause = row->cause};
-    lami_tell(teller, "%.1f across, speed %.0f, grip %.2f", (double)fix->line, (double)fix->speed,
-              (double)fix->grip);
-    lami_tell_row(teller, row);
+    lami_relate(teller, "%.1f across, speed %.0f, grip %.2f", (double)fix->line, (double)fix->speed,
+                (double)fix->grip);
+    lami_relate_row(teller, row);
     row->label = "corner";
     if (fix->to_apex >= LAM_NEVER) {
-        lami_tell(teller, "none");
+        lami_relate(teller, "none");
         return;
     }
     if (fix->to_braking > 0) {
-        lami_tell(teller, "brake in %.0f", (double)fix->to_braking);
+        lami_relate(teller, "brake in %.0f", (double)fix->to_braking);
     }
-    lami_tell_also(teller, "apex in %.0f at speed %.0f", (double)fix->to_apex,
-                   (double)fix->apex_speed);
+    lami_relate_also(teller, "apex in %.0f at speed %.0f", (double)fix->to_apex,
+                     (double)fix->apex_speed);
 }
 
 static void tell_offer(lami_teller *teller, const lam_offer *offer, lam_outline_row *row) {
     if (offer->name.id == 0) {
         row->mark = LAM_OUTLINE_IDLE;
-        lami_tell(teller, "none");
+        lami_relate(teller, "none");
         return;
     }
     row->subject = offer->object;
-    lami_tell(teller, "%s at ", lami_name_text(teller, offer->name));
-    lami_tell_target(teller, offer->object, offer->center);
+    lami_relate(teller, "%s at ", lami_name_text(teller, offer->name));
+    lami_relate_target(teller, offer->object, offer->center);
     if (offer->granted) {
-        lami_tell_also(teller, "holds slot %u", offer->slot);
+        lami_relate_also(teller, "holds slot %u", offer->slot);
     } else if (offer->place > 0) {
-        lami_tell_also(teller, "%u in the queue", offer->place);
+        lami_relate_also(teller, "%u in the queue", offer->place);
     }
 }
 
@@ -117,33 +117,33 @@ static void tell_bark(lami_teller *teller, const lam_bark *bark, lam_outline_row
         (float)(lam_world_tick(teller->world) - bark->tick) * lam_world_tick_seconds(teller->world);
     if (!bark->text[0]) {
         row->mark = LAM_OUTLINE_IDLE;
-        lami_tell(teller, "has said nothing");
+        lami_relate(teller, "has said nothing");
     } else {
         row->mark = age < bark->seconds ? LAM_OUTLINE_LIVE : LAM_OUTLINE_IDLE;
-        lami_tell(teller, "%s: \"%.*s\"", lami_name_text(teller, bark->situation), LAM_BARK_LENGTH,
-                  bark->text);
+        lami_relate(teller, "%s: \"%.*s\"", lami_name_text(teller, bark->situation),
+                    LAM_BARK_LENGTH, bark->text);
     }
 }
 
 static void tell_neighbour(lami_teller *teller, const lam_race_neighbour *other,
                            lam_outline_row row, const char *odds, float share) {
     if (other->known) {
-        lami_tell(teller, "%s%.1f s, closing at %.1f, %s %.2f", other->mate ? "a mate, " : "",
-                  (double)other->seconds, (double)other->closing, odds, (double)share);
+        lami_relate(teller, "%s%.1f s, closing at %.1f, %s %.2f", other->mate ? "a mate, " : "",
+                    (double)other->seconds, (double)other->closing, odds, (double)share);
     } else {
         row.mark = LAM_OUTLINE_IDLE;
-        lami_tell(teller, "nobody");
+        lami_relate(teller, "nobody");
     }
-    lami_tell_row(teller, &row);
+    lami_relate_row(teller, &row);
 }
 
 static void tell_traffic(lami_teller *teller, const lam_traffic *traffic,
                          const lam_outline_row *row) {
-    lami_tell(teller, "%u near%s%s", traffic->count, traffic->alongside ? ", one alongside" : "",
-              traffic->blocked  ? ", road blocked"
-              : traffic->hazard ? ", a hazard"
-                                : "");
-    lami_tell_row(teller, row);
+    lami_relate(teller, "%u near%s%s", traffic->count, traffic->alongside ? ", one alongside" : "",
+                traffic->blocked  ? ", road blocked"
+                : traffic->hazard ? ", a hazard"
+                                  : "");
+    lami_relate_row(teller, row);
     tell_neighbour(teller, &traffic->ahead, (lam_outline_row){"ahead", 2, .cause = row->cause},
                    "chance", traffic->chance);
     tell_neighbour(teller, &traffic->behind, (lam_outline_row){"behind", 2, .cause = row->cause},
@@ -162,17 +162,18 @@ static void tell_fact(lami_teller *teller, const held_fact *fact) {
         tell_bark(teller, fact->value, &row);
     } else if (is_one(fact, lam_forecast_table())) {
         const lam_forecast *forecast = fact->value;
-        lami_tell(teller, "of %u bodies and %u shots", forecast->disc_count, forecast->shot_count);
+        lami_relate(teller, "of %u bodies and %u shots", forecast->disc_count,
+                    forecast->shot_count);
     } else if (is_one(fact, lam_traffic_table())) {
         tell_traffic(teller, fact->value, &row);
         return;
     } else if (lam_table_same(fact->info.table, lam_track_table())) {
         return; /* its percept says how many there are, and the drawing where */
     } else {
-        lami_tell_values(teller, row, fact->info.table, fact->value, fact->info.count);
+        lami_relate_values(teller, row, fact->info.table, fact->value, fact->info.count);
         return;
     }
-    lami_tell_row(teller, &row);
+    lami_relate_row(teller, &row);
 }
 
 /* ---- A layer's ---- */
@@ -195,7 +196,7 @@ static bool is_of_orders(const lami_teller *teller, const held_fact *fact) {
                   fact->info.writer) == 0;
 }
 
-void lami_tell_facts(lami_teller *teller, const char *writer, const char *skipped) {
+void lami_relate_facts(lami_teller *teller, const char *writer, const char *skipped) {
     for (held_fact fact = {0}; next_fact(teller, writer, &fact);) {
         if (!is_among(fact.info.name, skipped) && !is_of_orders(teller, &fact)) {
             tell_fact(teller, &fact);
@@ -212,11 +213,11 @@ static void sum_up_fact(lami_teller *teller, const held_fact *fact) {
     lam_field whole = fact->info.table->fields[0];
     whole.name = fact->info.name;
     if (is_brief(fact)) {
-        lami_tell_field(teller, &whole, fact->value);
+        lami_relate_field(teller, &whole, fact->value);
     } else if (is_one(fact, lam_percept_table()) && ((const lam_percept *)fact->value)->known) {
-        lami_tell_also(teller, "%s", fact->info.name);
+        lami_relate_also(teller, "%s", fact->info.name);
     } else if (is_one(fact, lam_road_fix_table()) && ((const lam_road_fix *)fact->value)->on_road) {
-        lami_tell_also(teller, "on %s", fact->info.name);
+        lami_relate_also(teller, "on %s", fact->info.name);
     }
 }
 
@@ -237,10 +238,10 @@ static uint32_t name_percepts(lami_teller *teller, const char *writer, bool visi
             continue;
         }
         if (count++ == 0) {
-            lami_tell(teller, "%s%s %s", teller->text.size > 0 ? "; " : "",
-                      visible ? "senses" : "remembers", fact.info.name);
+            lami_relate(teller, "%s%s %s", teller->text.size > 0 ? "; " : "",
+                        visible ? "senses" : "remembers", fact.info.name);
         } else {
-            lami_tell_also(teller, "%s", fact.info.name);
+            lami_relate_also(teller, "%s", fact.info.name);
         }
     }
     return count;
@@ -252,7 +253,7 @@ void lami_sum_up_percepts(lami_teller *teller, const char *writer) {
         lami_sum_up_facts(teller, writer);
     }
     if (teller->text.size == 0) {
-        lami_tell(teller, "senses nothing");
+        lami_relate(teller, "senses nothing");
     }
 }
 
@@ -277,9 +278,9 @@ static void tell_games(lami_teller *teller, const char *label, const char *noun,
     if (count == 0) {
         return;
     }
-    lami_tell(teller, "%u %s%s", count, noun, count > 1 ? "s" : "");
-    lami_tell(teller, "%s", declared ? " from the game" : "");
-    lami_tell_row(teller, &(lam_outline_row){label});
+    lami_relate(teller, "%u %s%s", count, noun, count > 1 ? "s" : "");
+    lami_relate(teller, "%s", declared ? " from the game" : "");
+    lami_relate_row(teller, &(lam_outline_row){label});
     for (held_fact fact = {0}; next_fact(teller, "game", &fact);) {
         if (is_declared(teller, &fact) == declared) {
             tell_fact(teller, &fact);
@@ -287,10 +288,10 @@ static void tell_games(lami_teller *teller, const char *label, const char *noun,
     }
 }
 
-void lami_tell_blackboard(lami_teller *teller) {
+void lami_relate_blackboard(lami_teller *teller) {
     tell_games(teller, "blackboard", "fact", true);
 }
 
-void lami_tell_traits(lami_teller *teller) {
+void lami_relate_traits(lami_teller *teller) {
     tell_games(teller, "traits", "trait", false);
 }

@@ -30,22 +30,23 @@ static void tell_duties(lami_teller *teller) {
         return;
     }
     const char *order = name_in(teller, agent, "order.name");
-    lami_tell(teller, "%s", *order ? order : "none");
+    lami_relate(teller, "%s", *order ? order : "none");
     if (*order && target->known) {
-        lami_tell(teller, " ");
-        lami_tell_target(teller, target->agent, target->position);
+        lami_relate(teller, " ");
+        lami_relate_target(teller, target->agent, target->position);
     }
     if (*order && *urgency > 0) {
-        lami_tell_also(teller, "urgency %.2f", (double)*urgency);
+        lami_relate_also(teller, "urgency %.2f", (double)*urgency);
     }
-    lami_tell_row(teller,
-                  &(lam_outline_row){"order", 1, *order ? LAM_OUTLINE_LIVE : LAM_OUTLINE_IDLE,
-                                     cause_of(teller, agent, "order.name"), target->agent});
+    lami_relate_row(teller,
+                    &(lam_outline_row){"order", 1, *order ? LAM_OUTLINE_LIVE : LAM_OUTLINE_IDLE,
+                                       cause_of(teller, agent, "order.name"), target->agent});
     const char *role = name_in(teller, agent, "role");
     role = *role ? role : name_in(teller, agent, "order.role");
-    lami_tell(teller, "%s", *role ? role : "none");
-    lami_tell_row(teller, &(lam_outline_row){"role", 1, *role ? LAM_OUTLINE_LIVE : LAM_OUTLINE_IDLE,
-                                             cause_of(teller, agent, "role")});
+    lami_relate(teller, "%s", *role ? role : "none");
+    lami_relate_row(teller,
+                    &(lam_outline_row){"role", 1, *role ? LAM_OUTLINE_LIVE : LAM_OUTLINE_IDLE,
+                                       cause_of(teller, agent, "role")});
 }
 
 /* What the group's strategy has asked of it. Zeros if it is not under that command. */
@@ -71,27 +72,27 @@ static void tell_member(lami_teller *teller, lam_agent member, lam_writer *label
     const lam_member_info info = command_of(teller, member);
     const char *role = *info.play_role ? info.play_role : info.role;
     if (*role) {
-        lami_tell(teller, "as %s", role);
+        lami_relate(teller, "as %s", role);
     }
     const char *order = *info.order ? info.order : name_in(teller, member, "order.name");
     if (*order || info.status != LAM_MEMBER_IDLE) {
-        lami_tell_also(teller, "told to %s%s", order,
-                       (uint32_t)info.status < LAM_COUNT(answers) ? answers[info.status] : "");
+        lami_relate_also(teller, "told to %s%s", order,
+                         (uint32_t)info.status < LAM_COUNT(answers) ? answers[info.status] : "");
     } else {
         label->size = 0;
         lam_stack_summary(teller->inspected, member, label);
         if (label->size > 0 && !label->failed) {
-            lami_tell_also(teller, "%s", (const char *)label->bytes);
+            lami_relate_also(teller, "%s", (const char *)label->bytes);
         }
     }
     label->size = 0;
     lam_words_agent(teller->inspected, member, label);
     const bool has_balked = info.status == LAM_MEMBER_FAILED || info.status == LAM_MEMBER_REFUSED;
-    lami_tell_row(teller, &(lam_outline_row){label->failed ? "" : (const char *)label->bytes, 1,
-                                             has_balked ? LAM_OUTLINE_TROUBLE
-                                             : *order   ? LAM_OUTLINE_LIVE
-                                                        : LAM_OUTLINE_PLAIN,
-                                             cause_of(teller, member, "order.name"), member});
+    lami_relate_row(teller, &(lam_outline_row){label->failed ? "" : (const char *)label->bytes, 1,
+                                               has_balked ? LAM_OUTLINE_TROUBLE
+                                               : *order   ? LAM_OUTLINE_LIVE
+                                                          : LAM_OUTLINE_PLAIN,
+                                               cause_of(teller, member, "order.name"), member});
 }
 
 static void tell_members(lami_teller *teller) {
@@ -102,18 +103,18 @@ static void tell_members(lami_teller *teller) {
     if (count == 0 && lam_agent_body(teller->world, teller->agent)) {
         return;
     }
-    lami_tell(teller, "%u", count);
+    lami_relate(teller, "%u", count);
     const uint32_t *ready =
         fact_of(teller, teller->agent, "members.ready", lam_type_table(LAM_UINT32));
     const float *spread =
         fact_of(teller, teller->agent, "members.spread", lam_type_table(LAM_FLOAT));
     if (ready && *ready < count) {
-        lami_tell_also(teller, "%u ready", *ready);
+        lami_relate_also(teller, "%u ready", *ready);
     }
     if (spread && *spread > 0) {
-        lami_tell_also(teller, "spread over %.1f", (double)*spread);
+        lami_relate_also(teller, "spread over %.1f", (double)*spread);
     }
-    lami_tell_row(teller, &(lam_outline_row){"members"});
+    lami_relate_row(teller, &(lam_outline_row){"members"});
     lam_writer label = {teller->text.allocator};
     lam_agent member = {0};
     for (uint32_t i = 0;
@@ -122,22 +123,22 @@ static void tell_members(lami_teller *teller) {
     }
     lam_writer_release(&label);
     if (count > MOST_MEMBERS) {
-        lami_tell(teller, "%u more", count - MOST_MEMBERS);
-        lami_tell_row(teller, &(lam_outline_row){"and", 1});
+        lami_relate(teller, "%u more", count - MOST_MEMBERS);
+        lami_relate_row(teller, &(lam_outline_row){"and", 1});
     }
 }
 
-void lami_tell_group(lami_teller *teller) {
+void lami_relate_group(lami_teller *teller) {
     const lam_agent group = lam_agent_group(teller->world, teller->agent);
     if (!lam_agent_is_null(group)) {
-        lami_tell_agent(teller, group);
+        lami_relate_agent(teller, group);
     } else if (fact_of(teller, teller->agent, "order", lam_percept_table())) {
-        lami_tell(teller, "none");
+        lami_relate(teller, "none");
     }
     const char *order = name_in(teller, teller->agent, "order.name");
     if (teller->text.size > 0) {
-        lami_tell(teller, "%s%s", *order ? "; told to " : "", order);
-        lami_tell_row(teller, &(lam_outline_row){"group", .subject = group});
+        lami_relate(teller, "%s%s", *order ? "; told to " : "", order);
+        lami_relate_row(teller, &(lam_outline_row){"group", .subject = group});
         tell_duties(teller);
     }
     tell_members(teller);

@@ -26,26 +26,26 @@ const char *lami_goal_kind_text(uint32_t kind) {
 
 static lam_agent tell_goal(lami_teller *teller, const lam_goal *goal) {
     const uint32_t kind = goal->kind;
-    lami_tell(teller, "%s", lami_goal_kind_text(kind));
+    lami_relate(teller, "%s", lami_goal_kind_text(kind));
     if (kind == LAM_GOAL_TRAVEL) {
-        lami_tell(teller, " by ");
-        lami_tell_point(teller, goal->velocity);
+        lami_relate(teller, " by ");
+        lami_relate_point(teller, goal->velocity);
     } else if (kind != LAM_GOAL_NONE && kind != LAM_GOAL_STOP && kind != LAM_GOAL_WANDER &&
                kind != LAM_GOAL_LANE) {
-        lami_tell(teller, "%s",
-                  kind == LAM_GOAL_ARRIVE  ? " at "
-                  : kind == LAM_GOAL_DODGE ? " toward "
-                                           : " ");
-        lami_tell_target(teller, goal->target, goal->position);
+        lami_relate(teller, "%s",
+                    kind == LAM_GOAL_ARRIVE  ? " at "
+                    : kind == LAM_GOAL_DODGE ? " toward "
+                                             : " ");
+        lami_relate_target(teller, goal->target, goal->position);
     }
     return goal->target;
 }
 
 static lam_agent tell_request(lami_teller *teller, const lam_request *request) {
-    lami_tell(teller, "%s", lami_name_text(teller, request->behavior));
+    lami_relate(teller, "%s", lami_name_text(teller, request->behavior));
     if (!request->aimless) {
-        lami_tell(teller, " ");
-        lami_tell_target(teller, request->target, request->position);
+        lami_relate(teller, " ");
+        lami_relate_target(teller, request->target, request->position);
     }
     return request->target;
 }
@@ -59,42 +59,43 @@ static void tell_buttons(lami_teller *teller, uint32_t buttons) {
         if ((buttons >> bit & 1U) == 0) {
             continue;
         }
-        lami_tell(teller, "%s", told++ > 0 ? " + " : "");
+        lami_relate(teller, "%s", told++ > 0 ? " + " : "");
         if (is_named) {
-            lami_tell(teller, "%s", name.text);
+            lami_relate(teller, "%s", name.text);
         } else {
-            lami_tell(teller, "bit %u", bit);
+            lami_relate(teller, "bit %u", bit);
         }
     }
-    lami_tell(teller, "%s", told > 0 ? "" : "none");
+    lami_relate(teller, "%s", told > 0 ? "" : "none");
 }
 
 static void tell_steer(lami_teller *teller, float steer) {
     const float too_slight = 0.005f;
     if (fabsf(steer) < too_slight) {
-        lami_tell(teller, "straight");
+        lami_relate(teller, "straight");
     } else {
-        lami_tell(teller, "%.2f %s", (double)fabsf(steer),
-                  (steer > 0) == teller->inspected->y_up ? "left" : "right");
+        lami_relate(teller, "%.2f %s", (double)fabsf(steer),
+                    (steer > 0) == teller->inspected->y_up ? "left" : "right");
     }
 }
 
 static void tell_lane(lami_teller *teller, const lam_road_lane *lane) {
-    lami_tell(teller, "%s", lane->middle ? "middle" : "racing line");
+    lami_relate(teller, "%s", lane->middle ? "middle" : "racing line");
     if (lane->road.id != 0) {
-        lami_tell(teller, " of %s", lami_name_text(teller, lane->road));
+        lami_relate(teller, " of %s", lami_name_text(teller, lane->road));
     }
     if (lane->side != 0 || lane->offset != 0) {
-        lami_tell_also(teller, "side %+.1f, offset %+.1f", (double)lane->side,
-                       (double)lane->offset);
+        lami_relate_also(teller, "side %+.1f, offset %+.1f", (double)lane->side,
+                         (double)lane->offset);
     }
     if (lane->bounded) {
-        lami_tell_also(teller, "kept to %.1f..%.1f", (double)lane->least, (double)lane->most);
+        lami_relate_also(teller, "kept to %.1f..%.1f", (double)lane->least, (double)lane->most);
     }
     if (lane->limited) {
-        lami_tell_also(teller, "speed %.0f within %.0f", (double)lane->speed, (double)lane->within);
+        lami_relate_also(teller, "speed %.0f within %.0f", (double)lane->speed,
+                         (double)lane->within);
     }
-    lami_tell_also(teller, "effort %.2f", (double)lam_or_default(lane->effort, 1));
+    lami_relate_also(teller, "effort %.2f", (double)lam_or_default(lane->effort, 1));
 }
 
 static lam_agent tell_wish(lami_teller *teller, lam_signal signal, const lam_table *table,
@@ -107,11 +108,11 @@ static lam_agent tell_wish(lami_teller *teller, lam_signal signal, const lam_tab
     }
     if (signal.id == LAM_SIGNAL_AIM.id) {
         const lam_aim *aim = value;
-        lami_tell_target(teller, aim->target, aim->position);
+        lami_relate_target(teller, aim->target, aim->position);
         return aim->target;
     }
     if (signal.id == LAM_SIGNAL_ANIMATE.id) {
-        lami_tell(teller, "%s", lami_name_text(teller, ((const lam_gesture *)value)->name));
+        lami_relate(teller, "%s", lami_name_text(teller, ((const lam_gesture *)value)->name));
     } else if (signal.id == LAM_SIGNAL_STEER.id) {
         tell_steer(teller, *(const float *)value);
     } else if (signal.id == LAM_SIGNAL_BUTTONS.id) {
@@ -119,7 +120,7 @@ static lam_agent tell_wish(lami_teller *teller, lam_signal signal, const lam_tab
     } else if (lam_table_same(table, lam_road_lane_table())) {
         tell_lane(teller, value);
     } else {
-        lami_tell_value(teller, table, value);
+        lami_relate_value(teller, table, value);
     }
     return (lam_agent){0};
 }
@@ -171,25 +172,25 @@ static void tell_source(lami_teller *teller, const contest *all, const lam_sourc
                         uint32_t stands_for) {
     lam_outline_row row = {stands_for > 1 ? source->writer : source->name, 2, LAM_OUTLINE_IDLE};
     if (source->standing == LAM_SILENT) {
-        lami_tell(teller, "silent");
+        lami_relate(teller, "silent");
     } else if (source->standing == LAM_INHIBITED) {
         row.mark = LAM_OUTLINE_SUPPRESSED;
-        lami_tell(teller, "inhibited");
+        lami_relate(teller, "inhibited");
     } else {
         const bool wins = is_heeded(all->signal, source, &all->winner);
         row.mark = wins ? LAM_OUTLINE_LIVE : LAM_OUTLINE_SUPPRESSED;
         row.cause = source->cause;
-        lami_tell(teller, "%s at %d",
-                  !wins             ? "suppressed"
-                  : all->heeded > 1 ? "counts"
-                                    : "wins",
-                  source->priority);
+        lami_relate(teller, "%s at %d",
+                    !wins             ? "suppressed"
+                    : all->heeded > 1 ? "counts"
+                                      : "wins",
+                    source->priority);
         if (!wins || all->heeded > 1) {
-            lami_tell(teller, ": ");
+            lami_relate(teller, ": ");
             row.subject = tell_wish(teller, all->signal, all->table, source->value);
         }
     }
-    lami_tell_row(teller, &row);
+    lami_relate_row(teller, &row);
 }
 
 /* In `scratch`, the value that readers get. */
@@ -219,14 +220,14 @@ static void tell_signal(lami_teller *teller, const lam_listing *listed, lam_writ
         row.mark = LAM_OUTLINE_LIVE;
         row.subject = tell_wish(teller, signal, listed->table, scratch->bytes);
     } else {
-        lami_tell(teller, "silent");
+        lami_relate(teller, "silent");
     }
     if (all.heeded > 1) {
-        lami_tell_also(teller, "from %u sources", all.heeded);
+        lami_relate_also(teller, "from %u sources", all.heeded);
     } else if (all.winner.source && signal.id != LAM_SIGNAL_REQUEST.id) {
-        lami_tell_also(teller, "from %s", all.winner.source);
+        lami_relate_also(teller, "from %s", all.winner.source);
     }
-    lami_tell_row(teller, &row);
+    lami_relate_row(teller, &row);
     for (uint32_t i = 0; (all.shown > 1 || is_inhibited) && source_at(teller, signal, i, &source);
          i++) {
         const uint32_t stands_for = count_shown_as(teller, signal, i);
@@ -249,20 +250,20 @@ static bool sum_up(lami_teller *teller) {
             is_live = is_live || source.standing == LAM_WINNING;
         }
         if (is_live) {
-            lami_tell_also(teller, "%s", listed.name);
+            lami_relate_also(teller, "%s", listed.name);
         }
     }
     if (ports > 0 && teller->text.size == 0) {
-        lami_tell(teller, "all silent");
+        lami_relate(teller, "all silent");
     }
     return ports > 0;
 }
 
-void lami_tell_signals(lami_teller *teller) {
+void lami_relate_signals(lami_teller *teller) {
     if (!sum_up(teller)) {
         return;
     }
-    lami_tell_row(teller, &(lam_outline_row){"signals"});
+    lami_relate_row(teller, &(lam_outline_row){"signals"});
     lam_writer scratch = {teller->text.allocator};
     for (lam_listing listed = {LAM_LISTED_SIGNALS};
          lam_world_next_listed(teller->world, &listed);) {

@@ -44,10 +44,10 @@ static void relay(void *user, const lam_outline_row *given) {
     if (is_summary != (hook->heading != NULL)) {
         return;
     }
-    lami_tell(teller, "%s", given->text);
+    lami_relate(teller, "%s", given->text);
     if (!lam_agent_is_null(given->subject)) {
-        lami_tell(teller, "%s", *given->text ? " " : "");
-        lami_tell_agent(teller, given->subject);
+        lami_relate(teller, "%s", *given->text ? " " : "");
+        lami_relate_agent(teller, given->subject);
     }
     if (is_summary) {
         hook->heading->mark = given->mark;
@@ -55,7 +55,7 @@ static void relay(void *user, const lam_outline_row *given) {
     } else {
         lam_outline_row row = *given;
         row.depth++;
-        lami_tell_row(teller, &row);
+        lami_relate_row(teller, &row);
     }
 }
 
@@ -70,8 +70,9 @@ static void tell_state(lami_teller *teller, const lam_layer_def *layer, const la
             is_a_deciders = is_a_deciders || turn.state == view->state + field->offset;
         }
         if (!is_a_deciders) {
-            lami_tell_values(teller, (lam_outline_row){field->name, 1}, lami_table_of_field(field),
-                             view->state + field->offset, lam_field_count(field));
+            lami_relate_values(teller, (lam_outline_row){field->name, 1},
+                               lami_table_of_field(field), view->state + field->offset,
+                               lam_field_count(field));
         }
     }
 }
@@ -95,7 +96,7 @@ static void sum_up(lami_teller *teller, const lam_layer_def *layer, const lam_vi
         return;
     }
     if (teller->text.size == 0) {
-        lami_tell(teller, "nothing runs");
+        lami_relate(teller, "nothing runs");
     }
 }
 
@@ -103,9 +104,9 @@ static void tell_stopped(lami_teller *teller, const char *layer) {
     const bool has_failed =
         lam_agent_layer_state(teller->world, teller->agent, layer) == LAM_LAYER_FAILED;
     const char *reason = lam_agent_layer_fault(teller->world, teller->agent, layer);
-    lami_tell(teller, "%s%s%s", has_failed ? "failed" : "switched off", *reason ? ": " : "",
-              reason);
-    lami_tell_row(
+    lami_relate(teller, "%s%s%s", has_failed ? "failed" : "switched off", *reason ? ": " : "",
+                reason);
+    lami_relate_row(
         teller, &(lam_outline_row){layer, 0, has_failed ? LAM_OUTLINE_TROUBLE : LAM_OUTLINE_IDLE});
 }
 
@@ -120,16 +121,16 @@ static void tell_layer(lami_teller *teller, const lam_layer_def *layer) {
     }
     lam_outline_row heading = {layer->name};
     sum_up(teller, layer, &view, &heading);
-    lami_tell_row(teller, &heading);
+    lami_relate_row(teller, &heading);
     if (layer->outline) {
         layer->outline(&view, &(lam_outline){relay, &(hook_rows){teller}});
     }
     if (layer == lam_behavior_layer()) {
-        lami_tell_entries(teller);
+        lami_relate_entries(teller);
     }
-    lami_tell_deciders(teller, layer->name);
+    lami_relate_deciders(teller, layer->name);
     const known_layer *known = find_known(layer);
-    lami_tell_facts(teller, layer->name, known ? known->skipped : NULL);
+    lami_relate_facts(teller, layer->name, known ? known->skipped : NULL);
     if (!known && !layer->outline) {
         tell_state(teller, layer, &view);
     }
@@ -154,10 +155,10 @@ void lam_stack_outline(const lam_inspected *inspected, lam_agent agent, const la
     for (uint32_t i = 0; (layer = lam_world_layer(teller.world, i)) != NULL; i++) {
         tell_layer(&teller, layer);
     }
-    lami_tell_signals(&teller);
-    lami_tell_blackboard(&teller);
-    lami_tell_traits(&teller);
-    lami_tell_group(&teller);
+    lami_relate_signals(&teller);
+    lami_relate_blackboard(&teller);
+    lami_relate_traits(&teller);
+    lami_relate_group(&teller);
     lam_writer_release(&teller.text);
 }
 
@@ -169,7 +170,7 @@ void lam_stack_summary(const lam_inspected *inspected, lam_agent agent, lam_writ
     const lam_layer_def *layer = NULL;
     for (uint32_t i = 0; (layer = lam_world_layer(teller.world, i)) != NULL; i++) {
         if (lam_agent_layer_state(teller.world, agent, layer->name) == LAM_LAYER_FAILED) {
-            lami_tell_also(&teller, "%s failed", layer->name);
+            lami_relate_also(&teller, "%s failed", layer->name);
         }
     }
     if (teller.text.size == 0) {
@@ -182,7 +183,7 @@ void lam_stack_summary(const lam_inspected *inspected, lam_agent agent, lam_writ
     const lam_winner mover =
         lam_signal_read(teller.world, agent, LAM_SIGNAL_MOVE, LAM_PAYLOAD(goal));
     if (teller.text.size == 0 && mover.source) {
-        lami_tell(&teller, "%s: %s", mover.source, lami_goal_kind_text(goal.kind));
+        lami_relate(&teller, "%s: %s", mover.source, lami_goal_kind_text(goal.kind));
     }
     const bool has_text = teller.text.size > 0 && !teller.text.failed;
     lam_write_text(text, "%s", has_text ? (const char *)teller.text.bytes : "");

@@ -17,30 +17,30 @@ typedef struct lami_teller {
 
 /* ---- values.c. All but the last two add to the text ---- */
 
-void lami_tell(lami_teller *teller, const char *format, ...) LAM_PRINTF(2, 3);
+void lami_relate(lami_teller *teller, const char *format, ...) LAM_PRINTF(2, 3);
 
 /* The same, after a comma if the text has begun. */
-void lami_tell_also(lami_teller *teller, const char *format, ...) LAM_PRINTF(2, 3);
+void lami_relate_also(lami_teller *teller, const char *format, ...) LAM_PRINTF(2, 3);
 
-void lami_tell_number(lami_teller *teller, float number);
-void lami_tell_point(lami_teller *teller, lam_vec2 point);
-void lami_tell_agent(lami_teller *teller, lam_agent agent);
+void lami_relate_number(lami_teller *teller, float number);
+void lami_relate_point(lami_teller *teller, lam_vec2 point);
+void lami_relate_agent(lami_teller *teller, lam_agent agent);
 
 /* The agent, or with none the place. */
-void lami_tell_target(lami_teller *teller, lam_agent agent, lam_vec2 place);
+void lami_relate_target(lami_teller *teller, lam_agent agent, lam_vec2 place);
 
 /* A plain value; or those fields of a struct that are not zero. */
-void lami_tell_value(lami_teller *teller, const lam_table *table, const void *value);
+void lami_relate_value(lami_teller *teller, const lam_table *table, const void *value);
 
 /* "name value" after a comma, unless the field of that struct is zero. */
-void lami_tell_field(lami_teller *teller, const lam_field *field, const void *owner);
+void lami_relate_field(lami_teller *teller, const lam_field *field, const void *owner);
 
 /* Gives the row with the text so far, and begins the next. */
-void lami_tell_row(lami_teller *teller, const lam_outline_row *row);
+void lami_relate_row(lami_teller *teller, const lam_outline_row *row);
 
 /* A row for `count` values, and if they are one struct, one below it for each field. */
-void lami_tell_values(lami_teller *teller, lam_outline_row row, const lam_table *table,
-                      const void *values, uint32_t count);
+void lami_relate_values(lami_teller *teller, lam_outline_row row, const lam_table *table,
+                        const void *values, uint32_t count);
 
 static inline const lam_table *lami_table_of_field(const lam_field *field) {
     return field->type == LAM_STRUCT ? field->table : lam_type_table(field->type);
@@ -54,24 +54,24 @@ static inline const char *lami_name_text(const lami_teller *teller, lam_name nam
  */
 
 /* facts.c. `skipped` lists the names of facts to leave out, along with those below them. */
-void lami_tell_facts(lami_teller *teller, const char *writer, const char *skipped);
+void lami_relate_facts(lami_teller *teller, const char *writer, const char *skipped);
 void lami_sum_up_facts(lami_teller *teller, const char *writer);
 void lami_sum_up_percepts(lami_teller *teller, const char *writer);
 
 /* deciders.c. Each is false if the layer runs none. */
-bool lami_tell_deciders(lami_teller *teller, const char *layer);
+bool lami_relate_deciders(lami_teller *teller, const char *layer);
 bool lami_sum_up_deciders(lami_teller *teller, const char *layer);
 
 /* entries.c */
-void lami_tell_entries(lami_teller *teller);
+void lami_relate_entries(lami_teller *teller);
 void lami_sum_up_entries(lami_teller *teller, bool skips_asides); /* entries with no channel */
 
 /* ---- Each of these gives a row of depth 0 and those below it, if the agent has any ---- */
 
-void lami_tell_signals(lami_teller *teller);    /* signals.c */
-void lami_tell_blackboard(lami_teller *teller); /* facts.c, as is the next */
-void lami_tell_traits(lami_teller *teller);
-void lami_tell_group(lami_teller *teller); /* group.c */
+void lami_relate_signals(lami_teller *teller);    /* signals.c */
+void lami_relate_blackboard(lami_teller *teller); /* facts.c, as is the next */
+void lami_relate_traits(lami_teller *teller);
+void lami_relate_group(lami_teller *teller); /* group.c */
 
 /* signals.c */
 const char *lami_goal_kind_text(uint32_t kind);

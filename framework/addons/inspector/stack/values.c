@@ -9,7 +9,7 @@ enum {
     FIELDS_IN_LINE = 3 /* a struct with more has a row for each */
 };
 
-void lami_tell(lami_teller *teller, const char *format, ...) {
+void lami_relate(lami_teller *teller, const char *format, ...) {
     lam_error words;
     va_list values;
     va_start(values, format);
@@ -18,7 +18,7 @@ void lami_tell(lami_teller *teller, const char *format, ...) {
     lam_write_text(&teller->text, "%s", words.message);
 }
 
-void lami_tell_also(lami_teller *teller, const char *format, ...) {
+void lami_relate_also(lami_teller *teller, const char *format, ...) {
     lam_error words;
     va_list values;
     va_start(values, format);
@@ -27,27 +27,27 @@ void lami_tell_also(lami_teller *teller, const char *format, ...) {
     lam_write_text(&teller->text, "%s%s", teller->text.size > 0 ? ", " : "", words.message);
 }
 
-void lami_tell_number(lami_teller *teller, float number) {
+void lami_relate_number(lami_teller *teller, float number) {
     if (number >= LAM_NEVER) {
-        lami_tell(teller, "never");
+        lami_relate(teller, "never");
     } else {
         lam_words_number((double)number, &teller->text);
     }
 }
 
-void lami_tell_point(lami_teller *teller, lam_vec2 point) {
+void lami_relate_point(lami_teller *teller, lam_vec2 point) {
     lam_words_value(teller->inspected, lam_type_table(LAM_VEC2), &point, &teller->text);
 }
 
-void lami_tell_agent(lami_teller *teller, lam_agent agent) {
+void lami_relate_agent(lami_teller *teller, lam_agent agent) {
     lam_words_agent(teller->inspected, agent, &teller->text);
 }
 
-void lami_tell_target(lami_teller *teller, lam_agent agent, lam_vec2 place) {
+void lami_relate_target(lami_teller *teller, lam_agent agent, lam_vec2 place) {
     if (lam_agent_is_null(agent)) {
-        lami_tell_point(teller, place);
+        lami_relate_point(teller, place);
     } else {
-        lami_tell_agent(teller, agent);
+        lami_relate_agent(teller, agent);
     }
 }
 
@@ -79,41 +79,41 @@ static bool is_zero(const lam_field *field, const void *owner) {
 static void tell_items(lami_teller *teller, const lam_table *table, const void *values,
                        uint32_t count, bool is_within) {
     if (count > 1 && !is_plain(table)) {
-        lami_tell(teller, "a list of %u", count);
+        lami_relate(teller, "a list of %u", count);
         return;
     }
     const bool is_braced = !is_plain(table) && is_within;
-    lami_tell(teller, "%s", count > 1 ? "[" : "");
+    lami_relate(teller, "%s", count > 1 ? "[" : "");
     for (uint32_t i = 0; i < count && i < MOST_ITEMS; i++) {
-        lami_tell(teller, "%s%s", i > 0 ? ", " : "", is_braced ? "{" : "");
-        lami_tell_value(teller, table, (const uint8_t *)values + (size_t)i * table->size);
-        lami_tell(teller, "%s", is_braced ? "}" : "");
+        lami_relate(teller, "%s%s", i > 0 ? ", " : "", is_braced ? "{" : "");
+        lami_relate_value(teller, table, (const uint8_t *)values + (size_t)i * table->size);
+        lami_relate(teller, "%s", is_braced ? "}" : "");
     }
     if (count > MOST_ITEMS) {
-        lami_tell(teller, " and %u more", count - MOST_ITEMS);
+        lami_relate(teller, " and %u more", count - MOST_ITEMS);
     }
-    lami_tell(teller, "%s", count > 1 ? "]" : "");
+    lami_relate(teller, "%s", count > 1 ? "]" : "");
 }
 
 static void tell_named(lami_teller *teller, const lam_field *field, const void *owner) {
-    lami_tell(teller, "%s", field->name);
+    lami_relate(teller, "%s", field->name);
     if (field->type != LAM_BOOL || lam_field_count(field) > 1) {
-        lami_tell(teller, " ");
+        lami_relate(teller, " ");
         tell_items(teller, lami_table_of_field(field), (const uint8_t *)owner + field->offset,
                    lam_field_count(field), true);
     }
 }
 
-void lami_tell_field(lami_teller *teller, const lam_field *field, const void *owner) {
+void lami_relate_field(lami_teller *teller, const lam_field *field, const void *owner) {
     if (!is_zero(field, owner)) {
-        lami_tell_also(teller, "%s", "");
+        lami_relate_also(teller, "%s", "");
         tell_named(teller, field, owner);
     }
 }
 
-void lami_tell_value(lami_teller *teller, const lam_table *table, const void *value) {
+void lami_relate_value(lami_teller *teller, const lam_table *table, const void *value) {
     if (is_plain(table) && table->fields[0].type == LAM_FLOAT) {
-        lami_tell_number(teller, *(const float *)value);
+        lami_relate_number(teller, *(const float *)value);
         return;
     }
     if (is_plain(table)) {
@@ -123,11 +123,11 @@ void lami_tell_value(lami_teller *teller, const lam_table *table, const void *va
     uint32_t told = 0;
     for (uint32_t i = 0; i < table->field_count; i++) {
         if (!is_zero(&table->fields[i], value)) {
-            lami_tell(teller, "%s", told++ > 0 ? ", " : "");
+            lami_relate(teller, "%s", told++ > 0 ? ", " : "");
             tell_named(teller, &table->fields[i], value);
         }
     }
-    lami_tell(teller, "%s", told > 0 ? "" : "none");
+    lami_relate(teller, "%s", told > 0 ? "" : "none");
 }
 
 /* A condition may have been written over several lines. */
@@ -143,7 +143,7 @@ static void join_lines(lam_writer *text) {
     text->bytes[kept] = '\0';
 }
 
-void lami_tell_row(lami_teller *teller, const lam_outline_row *row) {
+void lami_relate_row(lami_teller *teller, const lam_outline_row *row) {
     const bool has_text = teller->text.size > 0 && !teller->text.failed;
     if (has_text) {
         join_lines(&teller->text);
@@ -160,13 +160,13 @@ static bool has_type(const lam_table *table, lam_type type) {
 static void tell_foremost(lami_teller *teller, const lam_table *table, const void *value) {
     for (uint32_t i = 0; i < table->field_count && teller->text.size < BRIEF; i++) {
         if (table->fields[i].type != LAM_STRUCT && lam_field_count(&table->fields[i]) == 1) {
-            lami_tell_field(teller, &table->fields[i], value);
+            lami_relate_field(teller, &table->fields[i], value);
         }
     }
 }
 
-void lami_tell_values(lami_teller *teller, lam_outline_row row, const lam_table *table,
-                      const void *values, uint32_t count) {
+void lami_relate_values(lami_teller *teller, lam_outline_row row, const lam_table *table,
+                        const void *values, uint32_t count) {
     if (has_type(table, LAM_CAUSE)) {
         return;
     }
@@ -179,11 +179,12 @@ void lami_tell_values(lami_teller *teller, lam_outline_row row, const lam_table 
     } else {
         tell_items(teller, table, values, count, false);
     }
-    lami_tell_row(teller, &row);
+    lami_relate_row(teller, &row);
     for (uint32_t i = 0; is_spread && i < table->field_count; i++) {
         const lam_field *field = &table->fields[i];
-        lami_tell_values(teller, (lam_outline_row){field->name, row.depth + 1, .cause = row.cause},
-                         lami_table_of_field(field), (const uint8_t *)values + field->offset,
-                         lam_field_count(field));
+        lami_relate_values(teller,
+                           (lam_outline_row){field->name, row.depth + 1, .cause = row.cause},
+                           lami_table_of_field(field), (const uint8_t *)values + field->offset,
+                           lam_field_count(field));
     }
 }
