@@ -42,6 +42,9 @@ lam_status shell_inspect_fit(shell_run *run, shell_devices *devices);
 /* As shell_draw_frame(), with the inspector round it. Returns the canvas that has the picture. */
 lam_canvas *shell_inspect_draw(shell_run *run, const shell_hud *hud);
 
+/* Appends what it is showing, if it is open, to the window's title. */
+void shell_inspect_title(const shell_run *run, lam_writer *title);
+
 /* Gives back what showing made. */
 void shell_inspect_leave_renderer(shell_run *run);
 

@@ -61,6 +61,11 @@ lam_canvas *shell_inspect_draw(shell_run *run, const shell_hud *hud) {
     return run->canvas;
 }
 
+void shell_inspect_title(const shell_run *run, lam_writer *title) {
+ (void)run;
+ (void)title;
+}
+
 void shell_inspect_leave_renderer(shell_run *run) {
     (void)run;
 }

@@ -115,6 +115,20 @@ lam_canvas *shell_inspect_draw(shell_run *run, const shell_hud *hud) {
     return self->page;
 }
 
+void shell_inspect_title(const shell_run *run, lam_writer *title) {
+    if (!is_open(run)) {
+        return;
+    }
+    lam_inspected worlds[SHELL_MAX_WORLDS];
+    uint32_t world = 0;
+    const lam_agent agent = lam_inspector_chosen(run->inspection->inspector, &world);
+    lam_write_text(title, ", %s", lam_inspector_page(run->inspection->inspector));
+    if (world < shell_inspected_worlds(run, worlds) && !lam_agent_is_null(agent)) {
+        lam_write_text(title, ": ");
+        lam_words_agent(&worlds[world], agent, title);
+    }
+}
+
 void shell_inspect_leave_renderer(shell_run *run) {
     if (run->inspection && run->inspection->page) {
         lam_canvas_leave_renderer(run->inspection->page);

@@ -374,6 +374,7 @@ static void name_window(const window *self) {
     lam_write_text(&title, "%s%s", self->hud.paused ? ", paused" : "",
                    self->hud.help ? ", help" : "");
     lam_write_text(&title, "%s", shell_session_is_broken(&run->session) ? ", broken file" : "");
+    shell_inspect_title(run, &title);
     if (!title.failed) {
         shell_screen_set_title(&self->screen, (const char *)title.bytes);
     }

@@ -111,6 +111,7 @@ LAM_API lam_agent lam_inspector_chosen(const lam_inspector *inspector, uint32_t 
 
 /* By the name on its tab, in any case. False if there is none. */
 LAM_API bool lam_inspector_show_page(lam_inspector *inspector, const char *name);
+LAM_API const char *lam_inspector_page(const lam_inspector *inspector);
 
 /* Each is the inspector's own. A monitor is NULL until it traces. */
 LAM_API lam_knobs *lam_inspector_knobs(lam_inspector *inspector);

@@ -166,6 +166,43 @@ static void a_designer_saves_a_file_and_the_running_game_changes(void) {
                played.output);
 }
 
+static void click(int x, int y) {
+    char command[96];
+    snprintf(command, sizeof command, "mousemove --window %s %d %d click 1", display.window, x, y);
+    desktop_do(&display, command);
+}
+
+/* The places are those of a window of 1280 by 720. */
+static void a_programmer_clicks_through_the_inspector_and_the_game_is_unchanged(void) {
+    process_stop(&display.server);
+    desktop_open(&display);
+    remove("trace.csv");
+    game = process_start(program, "--seed 1 --brain layered --size 1280x720 --json --trace trace.csv");
+    desktop_focus(&display, "AI");
+    desktop_do(&display, "key p key F1");
+    REQUIRE(desktop_shows(&display, "Asteroids - AI, paused, Mind: pilot 1"));
+    click(899, 36);
+    REQUIRE(desktop_shows(&display, "Asteroids - AI, paused, Why: pilot 1"));
+    click(632, 428);
+    REQUIRE(desktop_shows(&display, "Asteroids - AI, paused, Why: planet 2"));
+    click(1221, 13);
+    REQUIRE(desktop_shows(&display, "Asteroids - AI, paused, Agents: planet 2"));
+    /* Outside the search, P would end the pause and Enter would too. */
+    desktop_do(&display, "key p i l o Return");
+    REQUIRE(desktop_shows(&display, "Asteroids - AI, paused, Why: pilot 1"));
+    click(1165, 13);
+    REQUIRE(desktop_shows(&display, "Asteroids - AI, paused, Why: planet 2"));
+    click(952, 36);
+    REQUIRE(desktop_shows(&display, "Asteroids - AI, paused, Messages: planet 2"));
+    desktop_do(&display, "key p");
+    REQUIRE(let_ticks_pass(20));
+    click(1263, 13);
+    REQUIRE(desktop_shows(&display, "Asteroids - AI"));
+    desktop_do(&display, "key ctrl+q");
+    const outcome played = finish(&game);
+    CHECK_TEXT(run_headless("--seed 1", outcome_number(&played, "seconds")).output, played.output);
+}
+
 static void a_game_saved_by_one_process_ends_the_same_in_another(void) {
     const outcome whole = run_headless("--seed 2", 45);
     CHECK(outcome_number(&whole, "hits") > 0);
@@ -180,6 +217,7 @@ int main(int count, char **arguments) {
     const test_case cases[] = {
         TEST(a_player_flies_pauses_hands_over_and_quits_and_it_all_replays),
         TEST(a_designer_saves_a_file_and_the_running_game_changes),
+        TEST(a_programmer_clicks_through_the_inspector_and_the_game_is_unchanged),
         TEST(a_game_saved_by_one_process_ends_the_same_in_another),
     };
     return desktop_main((desktop_test){&program, &display, &game}, count, arguments, cases,

@@ -48,6 +48,10 @@ bool lam_inspector_show_page(lam_inspector *self, const char *name) {
     return false;
 }
 
+const char *lam_inspector_page(const lam_inspector *self) {
+ return lami_pages[self->page]->name;
+}
+
 static float margin(const lam_inspector *self) {
     return roundf(self->ui.letter.y * 0.375f);
 }

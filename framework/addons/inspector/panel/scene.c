@@ -13,6 +13,7 @@ enum {
     NOTE_COLUMNS = 40,
     MOST_LOWER = 6, /* lines by which a text gives way to others */
     MOST_MAPS = 32,
+    LEGEND_STEPS = 16,
     /* In screen units. */
     REACH = 14,
     RING_GAP = 5,
@@ -419,8 +420,19 @@ static void lay_out_maps(lami_scene *scene, lami_ui *ui, const lam_world *world,
 }
 
 static void lay_out_legend(const lami_scene *scene, lami_ui *ui, const lam_world *world) {
-    lami_ui_label(ui, lami_ui_last_line(ui), LAMI_SOFT, "%.3g to %.3g: %s", (double)scene->least,
-                  (double)scene->most, lam_heat_map_meaning(world, scene->map - 1));
+    const uint32_t map = scene->map - 1;
+    lami_box line = lami_ui_last_line(ui);
+    lami_ui_label(ui, lami_ui_cut(ui, &line, 6), LAMI_SOFT, "%6.3g", (double)scene->least);
+    const lami_box ramp = lami_ui_cut(ui, &line, 12);
+    const float width = (ramp.most.x - ramp.least.x) / LEGEND_STEPS;
+    for (uint32_t i = 0; i < LEGEND_STEPS; i++) {
+        const float x = ramp.least.x + (float)i * width;
+        const float value = lam_lerp(scene->least, scene->most, (float)i / (LEGEND_STEPS - 1));
+        const lami_box step = {{x, ramp.least.y + 3}, {x + width, ramp.most.y - 3}};
+        lami_ui_fill(ui, step, LAMI_HOVER);
+        lami_ui_fill(ui, step, lam_heat_map_color(world, map, value, scene->least, scene->most));
+    }
+    lami_ui_label(ui, line, LAMI_SOFT, "%.3g  %s", (double)scene->most, lam_heat_map_meaning(world, map));
 }
 
 void lami_scene_lay_out(lam_inspector *inspector, lami_ui *ui) {
