@@ -178,10 +178,12 @@ static void a_crowd_gets_few_labels_and_a_list_that_scrolls(void) {
     }
     host_play(game, 15);
     host_click(game, "Drawings");
+    host_frame(game);
     const uint32_t labels =
         host_count_in_scene(game, "rounds") + host_count_in_scene(game, "chase");
     CHECK_BETWEEN(labels, 3, 12);
     host_click(game, "Labels");
+    host_frame(game);
     CHECK_INT(host_count_in_scene(game, "rounds") + host_count_in_scene(game, "chase"), 0);
 
     host_click(game, "Agents");
