@@ -15,13 +15,13 @@ typedef struct marking {
     uint64_t last; /* neighbours often hold the same */
 } marking;
 
-static void mark_held(void *context, uint64_t key, lam_cause *cause, uint32_t *tick) {
+static void mark_held(void *context, uint64_t key, lami_stamp *held) {
     (void)key;
-    (void)tick;
     marking *work = context;
-    if (cause->id != 0 && cause->id < work->young_from && cause->id != work->last) {
-        work->last = cause->id;
-        const uint32_t at = lami_causes_find(work->causes, work->young, cause->id);
+    const uint64_t id = held->cause.id;
+    if (id != 0 && id < work->young_from && id != work->last) {
+        work->last = id;
+        const uint32_t at = lami_causes_find(work->causes, work->young, id);
         if (at < work->young) {
             work->causes->depths[at] = 1;
         }

@@ -25,6 +25,17 @@ static bool has_causes(const lam_table *table) {
     return false;
 }
 
+/* A field table aligns a cause to four bytes only. */
+static void visit_cause(const lami_cause_visitor *visitor, uint64_t key, void *cause) {
+    lami_stamp held = {0};
+    memcpy(&held.cause, cause, sizeof held.cause);
+    const uint64_t before = held.cause.id;
+    visitor->meet(visitor->context, key, &held);
+    if (held.cause.id != before) {
+        memcpy(cause, &held.cause, sizeof held.cause);
+    }
+}
+
 static void visit_values(const lami_cause_visitor *visitor, uint64_t key, const lam_table *table,
                          uint8_t *values, size_t count) {
     for (uint32_t i = 0; i < table->field_count; i++) {
@@ -42,14 +53,8 @@ static void visit_values(const lami_cause_visitor *visitor, uint64_t key, const 
                 continue;
             }
             for (uint32_t at = 0; at < length; at++) {
-                /* A field table aligns a cause to four bytes only. */
-                lam_cause cause;
-                memcpy(&cause, value + at * sizeof cause, sizeof cause);
-                const uint64_t before = cause.id;
-                visitor->meet(visitor->context, with_number(visitor, item_key, at), &cause, NULL);
-                if (cause.id != before) {
-                    memcpy(value + at * sizeof cause, &cause, sizeof cause);
-                }
+                visit_cause(visitor, with_number(visitor, item_key, at),
+                            value + at * sizeof(lam_cause));
             }
         }
     }
@@ -66,8 +71,7 @@ static void visit_stamps(const lami_cause_visitor *visitor, uint64_t key,
                          const lami_archetype *archetype, uint32_t index) {
     for (uint32_t row = 0; row < archetype->rows; row++) {
         lami_stamp *stamp = &lami_causes_of(archetype, row)[index];
-        visitor->meet(visitor->context, with_number(visitor, key, row), &stamp->cause,
-                      &stamp->tick);
+        visitor->meet(visitor->context, with_number(visitor, key, row), stamp);
     }
 }
 
@@ -105,7 +109,7 @@ static void visit_message(const lam_world *world, const lami_cause_visitor *visi
     }
     key = with_number(visitor, with_text(visitor, key, topic->name), message->ticket.id);
     key = with_number(visitor, key, message->tick);
-    visitor->meet(visitor->context, key, &message->cause, NULL);
+    visit_cause(visitor, key, &message->cause);
     if (topic->shape.table && payload) {
         visit_values(visitor, key, topic->shape.table, payload, 1);
     }

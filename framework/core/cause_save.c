@@ -167,10 +167,10 @@ static void pack(parcel *all, lami_buffer *list, const void *item, size_t size) 
     all->pool.failed |= !room;
 }
 
-static void pack_hold(void *context, uint64_t key, lam_cause *cause, uint32_t *tick) {
+static void pack_hold(void *context, uint64_t key, lami_stamp *held) {
     parcel *all = context;
-    if (cause->id != 0) {
-        pack(all, &all->holds, &(saved_hold){key, cause->id, tick ? *tick : 0}, sizeof(saved_hold));
+    if (held->cause.id != 0) {
+        pack(all, &all->holds, &(saved_hold){key, held->cause.id, held->tick}, sizeof(saved_hold));
     }
 }
 
@@ -324,7 +324,7 @@ static int compare_holds(const void *first, const void *second) {
     return (one->cause > other->cause) - (one->cause < other->cause);
 }
 
-static void unpack_hold(void *context, uint64_t key, lam_cause *cause, uint32_t *tick) {
+static void unpack_hold(void *context, uint64_t key, lami_stamp *held) {
     const lami_buffer *list = context;
     const saved_hold *holds = (const saved_hold *)list->bytes;
     uint32_t count = list->size / (uint32_t)sizeof *holds;
@@ -332,10 +332,7 @@ static void unpack_hold(void *context, uint64_t key, lam_cause *cause, uint32_t 
         holds += holds[count / 2 - 1].key < key ? count / 2 : 0;
     }
     const saved_hold hold = count > 0 && holds->key == key ? *holds : (saved_hold){0};
-    cause->id = hold.cause;
-    if (tick) {
-        *tick = hold.tick;
-    }
+    *held = (lami_stamp){{hold.cause}, hold.tick};
 }
 
 static void unpack(lam_world *world, parcel *all) {

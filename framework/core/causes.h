@@ -98,8 +98,8 @@ bool lami_causes_start(lam_world *world);
 
 /* Meets each place that may hold a cause. */
 typedef struct lami_cause_visitor {
-    /* `key` names the place in any world. `tick` is that of a stamp, or NULL. */
-    void (*meet)(void *context, uint64_t key, lam_cause *cause, uint32_t *tick);
+    /* `key` names the place in any world. Only a fact's or a signal's stamp keeps a tick. */
+    void (*meet)(void *context, uint64_t key, lami_stamp *held);
     void *context;
     bool saved_only; /* passes over holders without names. If not, the keys mean nothing */
 } lami_cause_visitor;

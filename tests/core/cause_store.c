@@ -298,7 +298,7 @@ static void a_chain_that_feeds_on_itself_is_cut_and_says_so(void) {
         const uint32_t kept = lam_world_cause_statistics(rig.world).kept;
         least = tick > 512 && kept < least ? kept : least;
     }
-    CHECK_BETWEEN(least, LAM_CHAIN_LENGTH, 512 / 8 + LAM_CHAIN_LENGTH + 2);
+    CHECK_BETWEEN(least, LAM_CHAIN_LENGTH, 512.0 / 8 + LAM_CHAIN_LENGTH + 2);
     CHECK_INT(lam_world_cause_statistics(rig.world).shortened, 0);
     for (uint32_t i = 0; i < 2; i++) {
         lam_cause_info link = {.reason.parent = scene.bag.causes[i]};
