@@ -2,11 +2,12 @@
 #ifndef TESTS_MONITOR_STAGE_H
 #define TESTS_MONITOR_STAGE_H
 
-#include "harness.h"
-#include "heap.h"
+#include "support/harness.h"
+#include "support/heap.h"
 
 #include <lamina/addons/inspector/journal.h>
 #include <lamina/addons/inspector/monitor.h>
+#include <lamina/core/tap.h>
 #include <lamina/lamina.h>
 
 /* The values of the fact `wish`. On a change, the layer "puppet" ends one and begins the next. */
