@@ -8,6 +8,8 @@
 #include "sounds.h"
 #include "sprites.h"
 
+#include <string.h>
+
 enum {
     EASING_TICKS = 5, /* in which a turn reaches its full rate, so that a tap aims finely */
 };
@@ -260,10 +262,24 @@ static void draw(void *data, const void *match_data, lam_canvas *canvas, const s
     }
 }
 
+/* A game that was rewound sets no high score. */
+static void leapt(void *data, const void *match) {
+    asteroids_view *view = data;
+    const game_observation seen = game_observe(((const asteroids_match *)match)->game);
+    memset(view->effects.particles, 0, sizeof view->effects.particles);
+    view->effects.shake = 0;
+    view->since_wave = view->since_life = view->since_assist = LONG_AGO;
+    view->unranked = true;
+    view->ship_id = seen.ship ? seen.ship->id : 0;
+    view->heading = seen.ship ? seen.ship->heading : 0;
+    view->last_turn = 0;
+}
+
 shell_view_def view_functions(void) {
     return (shell_view_def){.create = create,
                             .destroy = destroy,
                             .watch = watch,
+.leapt = leapt,
                             .interact = interact,
                             .read_controls = read_controls,
                             .draw = draw};

@@ -7,6 +7,8 @@
 #include "sounds.h"
 #include "speech.h"
 
+#include <string.h>
+
 static const float LONG_AGO = 1000; /* seconds */
 static const float PUSHED = 0.3f;   /* how far a stick or a trigger goes before it counts */
 
@@ -211,10 +213,32 @@ static void draw(void *data, const void *match_data, lam_canvas *canvas, const s
     }
 }
 
+static void leapt(void *data, const void *match) {
+    platformer_view *view = data;
+    const game_observation seen = game_observe(((const platformer_match *)match)->game);
+    hud_facts *facts = &view->facts;
+    memset(&view->actors, 0, sizeof view->actors);
+    memset(&view->effects, 0, sizeof view->effects);
+    memset(&view->bumps, 0, sizeof view->bumps);
+    memset(&view->props, 0, sizeof view->props);
+    memset(&view->sign, 0, sizeof view->sign);
+    view->effects.random = lam_random_make(seen.tick, 0);
+    view->screen_before = view->screen = seen.sight.screen;
+    view->level = seen.level;
+    view->jump_down = view->jump_owed = false;
+    facts->since_level = facts->since_life = LONG_AGO;
+    facts->since_coin = facts->since_extra_life = LONG_AGO;
+    facts->played = (float)seen.tick * STAGE_TICK;
+    art_load_breeds(&view->art, &seen, NULL);
+    actors_watch(&view->actors, &seen);
+    props_watch(&view->props, &seen);
+}
+
 shell_view_def view_functions(void) {
     return (shell_view_def){.create = create,
                             .destroy = destroy,
                             .watch = watch,
+.leapt = leapt,
                             .interact = interact,
                             .read_controls = read_controls,
                             .draw = draw};

@@ -11,6 +11,8 @@
 #include "scenery.h"
 #include "sounds.h"
 
+#include <string.h>
+
 #define FLAG_SECONDS 3.0f
 #define LEAP 20.0f /* metres in one tick: the car was put there, as by a load */
 
@@ -244,11 +246,29 @@ static void look_at(void *data, const void *match_data, lam_vec2 place) {
     }
 }
 
+/* The ghost keeps its best lap, but the one under way was not seen whole. */
+static void rejoin(void *data, const void *match_data) {
+    racer_view *view = data;
+    const racer_match *match = match_data;
+    const game_observation seen = game_observe(match->game);
+    memset(&view->effects, 0, sizeof view->effects);
+    view->effects.random = lam_random_make(0, 0);
+    view->facts.since_braking = view->facts.since_steering = INFINITY;
+    view->ghost.current.count = 0;
+    view->ghost.current.whole = false;
+    view->ghost.laps = seen.cars[seen.player].timing.laps;
+    for (uint32_t i = 0; i < seen.car_count; i++) {
+        view->before[i] = view->now[i] = place_of(&seen.cars[i]);
+    }
+    follow(view, match, view->followed);
+}
+
 shell_view_def view_functions(void) {
     return (shell_view_def){.create = create,
                             .look_at = look_at,
                             .destroy = destroy,
                             .watch = watch,
+.leapt = rejoin,
                             .interact = interact,
                             .read_controls = read_controls,
                             .draw = draw,

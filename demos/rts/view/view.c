@@ -3,6 +3,8 @@
 #include "effects.h"
 #include "hud.h"
 
+#include <string.h>
+
 static const float FOLLOW_RATE = 1.5f; /* of the camera towards the action, in a second */
 
 enum {
@@ -280,10 +282,25 @@ static bool covers(const void *data, lam_vec2 point) {
     return layout_covers(&layout, point);
 }
 
+/* The camera, the selection and the groups stay. */
+static void leapt(void *data, const void *match) {
+    rts_view *view = data;
+    const game_session *game = ((const rts_match *)match)->game;
+    view_helm *helm = &view->helm;
+    memset(&view->actors, 0, sizeof view->actors);
+    memset(&helm->news, 0, sizeof helm->news);
+    view->effects.lasting_count = view->effects.brief_count = 0;
+    helm->outbox_count = 0;
+    helm->allowance = game_observe(game, helm->side).stock.commands;
+    actors_watch(&view->actors, game);
+    screens_keep_result(&view->result, game);
+}
+
 shell_view_def view_functions(void) {
     return (shell_view_def){.create = create,
                             .destroy = destroy,
                             .watch = watch,
+.leapt = leapt,
                             .interact = interact,
                             .read_controls = read_controls,
                             .draw = draw,

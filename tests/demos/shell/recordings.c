@@ -91,6 +91,22 @@ static void a_save_holds_only_the_ticks_since_its_checkpoint(void) {
     shell_recording_release(&saved);
 }
 
+static void a_save_whose_ticks_no_longer_repeat_opens_from_its_own_state(void) {
+    const outcome left = launch(RUN "--seconds 2.5 --save saved");
+    shell_game changed = puck_game();
+    changed.checkpoint_ticks = 40;
+    const outcome opened = launch_game(&changed, RUN "--load saved --seconds 2.5");
+    CHECK_INT(opened.status, 0);
+    CHECK_TEXT(opened.output, left.output);
+    CHECK_CONTAINS(opened.errors, "warning: 'saved' opens as it was left");
+    CHECK_CONTAINS(opened.errors, "at tick 121 ");
+    const outcome later = launch_game(&changed, RUN "--load saved --seconds 5 --record run");
+    CHECK_CONTAINS(later.output, "\"ticks\": 300");
+    CHECK_TEXT(launch_game(&changed, RUN "--replay run").output, later.output);
+    CHECK_INT(count_files(".part"), 0);
+    CHECK_REFUSED(launch(RUN "--load run"), 1, "first differs");
+}
+
 static void a_loaded_game_can_be_recorded_and_saved_over_its_own_file(void) {
     const outcome whole = launch(RUN "--seconds 12");
     launch(RUN "--seconds 4 --save saved");
@@ -207,6 +223,7 @@ int main(void) {
         TEST(checkpoints_shape_every_run_whether_or_not_it_is_saved),
         TEST(resuming_from_a_save_at_any_tick_ends_as_the_unbroken_run),
         TEST(a_save_holds_only_the_ticks_since_its_checkpoint),
+        TEST(a_save_whose_ticks_no_longer_repeat_opens_from_its_own_state),
         TEST(a_loaded_game_can_be_recorded_and_saved_over_its_own_file),
         TEST(a_recording_that_is_cut_short_plays_as_far_as_it_goes),
         TEST(damage_anywhere_in_a_save_is_refused),

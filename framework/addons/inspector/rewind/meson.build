@@ -1,1 +1,1 @@
-inspector_sources += files('store.c')
+inspector_sources += files('bar.c', 'store.c')
