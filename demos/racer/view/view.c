@@ -268,7 +268,7 @@ shell_view_def view_functions(void) {
                             .look_at = look_at,
                             .destroy = destroy,
                             .watch = watch,
-.leapt = rejoin,
+                            .leapt = rejoin,
                             .interact = interact,
                             .read_controls = read_controls,
                             .draw = draw,

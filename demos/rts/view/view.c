@@ -300,7 +300,7 @@ shell_view_def view_functions(void) {
     return (shell_view_def){.create = create,
                             .destroy = destroy,
                             .watch = watch,
-.leapt = leapt,
+                            .leapt = leapt,
                             .interact = interact,
                             .read_controls = read_controls,
                             .draw = draw,

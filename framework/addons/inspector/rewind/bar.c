@@ -1,5 +1,5 @@
 /* The bar along the bottom: pause, step, and the timeline. */
-#include "../panel/scene.h"
+#include "../panel/panel.h"
 
 #include <lamina/base/number.h>
 
@@ -80,7 +80,6 @@ static void pursue(lam_inspector *inspector, bar_state *bar) {
     lam_error error = {0};
     set_monitors(inspector, LAM_MONITOR_SEEKING);
     const lam_status status = timeline->seek(timeline->user, bar->target, &error);
-    lami_inspector_notice_rewinds(inspector);
     inspector->stop[0] = '\0';
     inspector->edition++;
     if (status != LAM_OK) {
