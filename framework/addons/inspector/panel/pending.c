@@ -12,4 +12,3 @@ __attribute__((weak)) const lami_page lami_page_breaks = {"Breaks", .lay_out = l
 __attribute__((weak)) const lami_page lami_page_tune = {"Tune", .lay_out = lay_out};
 __attribute__((weak)) const lami_page lami_page_cost = {"Cost", .lay_out = lay_out};
 __attribute__((weak)) const lami_page lami_page_console = {"Console", .lay_out = lay_out};
-__attribute__((weak)) const lami_page lami_page_bar = {"Bar", .lay_out = lay_out};
