@@ -49,7 +49,7 @@ bool lam_inspector_show_page(lam_inspector *self, const char *name) {
 }
 
 const char *lam_inspector_page(const lam_inspector *self) {
- return lami_pages[self->page]->name;
+    return lami_pages[self->page]->name;
 }
 
 static float margin(const lam_inspector *self) {

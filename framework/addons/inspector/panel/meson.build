@@ -8,6 +8,7 @@ inspector_sources += files(
   'page_why.c',
   'rows.c',
   'scene.c',
+  'scene_choices.c',
   'ui.c',
   'ui_text.c',
   'ui_widgets.c',

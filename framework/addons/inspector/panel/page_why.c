@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct why {
-    lami_rows answer, chains, stack, others;
+    lami_rows answer, chains, stack, others, reasons;
     lami_scroll scroll;
     /* The question that a click on another page asked, if `words` is not empty. */
     lami_choice whom;
@@ -38,28 +38,47 @@ void lami_ask_why_not(lam_inspector *inspector, const char *name) {
     lam_format(page->words, sizeof page->words, "%s", name);
 }
 
-/* Passes rows on beneath a heading, whatever depth they begin at. */
-typedef struct beneath {
-    const lam_outline *rows;
-    uint32_t count, shift;
-} beneath;
-
-static void add_beneath(void *user, const lam_outline_row *row) {
-    beneath *self = user;
-    lam_outline_row moved = *row;
-    self->shift = self->count++ == 0 ? row->depth == 0 : self->shift;
-    moved.depth += self->shift;
-    moved.choice = false;
-    self->rows->row(self->rows->user, &moved);
+/* Leaves the answer in the page's `reasons`. Returns the first row that is worth showing: one
+ * heading over all the rest would only repeat the question. */
+static uint32_t find_reasons(lam_inspector *inspector, why *page, const char *name) {
+    lam_error error;
+    lam_outline rows;
+    page->reasons.edition = 0;
+    lami_rows_renew(inspector, &page->reasons, &rows);
+    if (lam_why_not(lami_inspected(inspector), inspector->chosen.agent, name, &rows, &error) !=
+        LAM_OK) {
+        lam_outline_add(&rows, &(lam_outline_row){""}, "%s", error.message);
+    }
+    uint32_t headings = 0;
+    for (uint32_t i = 0; i < page->reasons.count; i++) {
+        headings += page->reasons.items[i].row.depth == 0;
+    }
+    return headings == 1 && page->reasons.count > 1;
 }
 
-static void add_why_not(lam_inspector *inspector, const char *name, const lam_outline *rows) {
-    lam_error error;
-    beneath reasons = {rows};
-    if (lam_why_not(lami_inspected(inspector), inspector->chosen.agent, name,
-                    &(lam_outline){add_beneath, &reasons}, &error) != LAM_OK) {
-        lam_outline_add(rows, &(lam_outline_row){"", 1, LAM_OUTLINE_IDLE}, "%s", error.message);
+static void add_reasons(const why *page, uint32_t from, bool headed, bool labelled,
+                        const lam_outline *rows) {
+    for (uint32_t i = from; i < page->reasons.count; i++) {
+        lam_outline_row row = lami_rows_at(&page->reasons, i);
+        row.depth += headed;
+        row.label = labelled ? row.label : "";
+        row.mark = row.mark == LAM_OUTLINE_IDLE ? LAM_OUTLINE_PLAIN : row.mark;
+        row.choice = false;
+        rows->row(rows->user, &row);
     }
+}
+
+/* One row with the first reason, which unfolds to the rest. */
+static void add_why_not(lam_inspector *inspector, why *page, lam_outline_row choice,
+                        const lam_outline *rows) {
+    const uint32_t first = find_reasons(inspector, page, choice.label);
+    uint32_t gist = first;
+    while (gist + 1 < page->reasons.count && page->reasons.items[gist].row.depth == 0) {
+        gist++;
+    }
+    const char *text = gist < page->reasons.count ? lami_rows_at(&page->reasons, gist).text : "";
+    rows->row(rows->user, &(lam_outline_row){choice.label, .mark = choice.mark, .text = text});
+    add_reasons(page, gist == first ? first + 1 : first, first == 0, false, rows);
 }
 
 static void renew_answer(lam_inspector *inspector, why *page) {
@@ -72,7 +91,8 @@ static void renew_answer(lam_inspector *inspector, why *page) {
     }
     if (page->cause.id == 0) {
         lam_outline_add(&rows, &(lam_outline_row){""}, "Why not %s?", page->words);
-        add_why_not(inspector, page->words, &rows);
+        const uint32_t first = find_reasons(inspector, page, page->words);
+        add_reasons(page, first, first == 0, true, &rows);
         return;
     }
     lam_outline_add(&rows, &(lam_outline_row){""}, "%s", page->words);
@@ -112,9 +132,7 @@ static void renew_others(lam_inspector *inspector, why *page) {
     }
     for (uint32_t i = 0, count = 0; i < page->stack.count && count < MOST_CHOICES; i++) {
         if (is_new_choice(&page->stack, i)) {
-            const lam_outline_row row = lami_rows_at(&page->stack, i);
-            lam_outline_add(&rows, &(lam_outline_row){row.label, .mark = row.mark}, "%s", "");
-            add_why_not(inspector, row.label, &rows);
+            add_why_not(inspector, page, lami_rows_at(&page->stack, i), &rows);
             count++;
         }
     }
@@ -130,8 +148,7 @@ static void lay_out(lam_inspector *inspector, lami_ui *ui, void *state) {
         lami_box line = lami_ui_line(ui);
         const bool done = lami_ui_button(ui, lami_ui_cut_right(ui, &line, 7), "Clear");
         lami_ui_label(ui, line, LAMI_LINK, "YOU ASKED");
-        lami_rows_show(inspector, &page->answer,
-                       &(lami_rows_style){world, .chains = page->cause.id != 0});
+        lami_rows_show(inspector, &page->answer, &(lami_rows_style){world, .chains = true});
         lami_ui_line(ui);
         page->words[0] = done ? '\0' : page->words[0];
     }
@@ -143,7 +160,8 @@ static void lay_out(lam_inspector *inspector, lami_ui *ui, void *state) {
         lami_ui_line(ui);
         lami_ui_paragraph(ui, 0, LAMI_LINK, "WHY NOT");
         lami_rows_show(inspector, &page->others,
-                       &(lami_rows_style){world, .folds = lami_ui_id(0, "Why"), .steady = true});
+                       &(lami_rows_style){world, .folds = lami_ui_id(0, "Why"), .folded = true,
+                                          .steady = true});
     }
 }
 
@@ -159,6 +177,7 @@ static void release(lam_inspector *inspector, void *state) {
     lami_rows_release(inspector, &page->chains);
     lami_rows_release(inspector, &page->stack);
     lami_rows_release(inspector, &page->others);
+    lami_rows_release(inspector, &page->reasons);
 }
 
 const lami_page lami_page_why = {

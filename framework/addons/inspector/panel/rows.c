@@ -86,7 +86,7 @@ static look look_of(lam_outline_mark mark) {
     case LAM_OUTLINE_LIVE:
         return (look){"●", LAMI_GREEN, LAMI_INK, "Running, winning or sensed now"};
     case LAM_OUTLINE_IDLE:
-        return (look){"○", LAMI_DIM, LAMI_DIM, "Not running, silent or unknown"};
+        return (look){"○", LAMI_DIM, LAMI_SOFT, "Not running, silent or unknown"};
     case LAM_OUTLINE_SUPPRESSED:
         return (look){"◐", LAMI_AMBER, LAMI_INK, "It would run or win, but for another"};
     case LAM_OUTLINE_TROUBLE:

@@ -1,52 +1,10 @@
 /* What the inspector draws in the game's world, and clicks there. */
-#include "scene.h"
+#include "scene_state.h"
 
 #include <lamina/core/layer.h>
 
+#include <stdlib.h>
 #include <string.h>
-
-enum {
-    MOST_LABELS = 12,
-    CANDIDATES = 48, /* the nearest agents, whose labels are tried */
-    LABEL_COLUMNS = 28,
-    MOST_NOTES = 48,
-    NOTE_COLUMNS = 40,
-    MOST_LOWER = 6, /* lines by which a text gives way to others */
-    MOST_MAPS = 32,
-    LEGEND_STEPS = 16,
-    /* In screen units. */
-    REACH = 14,
-    RING_GAP = 5,
-    USUAL_RADIUS = 12, /* that a body is taken to have, if the host does not give its view */
-};
-
-typedef struct label {
-    lami_choice choice;
-    float distance;
-    char text[4 * LABEL_COLUMNS + 1];
-} label;
-
-/* A text in the scene, placed on the screen. */
-typedef struct note {
-    lami_box box;
-    lam_color color;
-    char text[4 * NOTE_COLUMNS + 1];
-} note;
-
-typedef struct lami_scene {
-    bool has_view, has_pointer;
-    lam_vec2 origin, along_x, along_y; /* the last two are one world unit, on the screen */
-    lam_vec2 pointer;
-    lami_choice shown;
-    bool senses, names;
-    uint32_t map; /* 0 for none */
-    float least, most;
-    label labels[CANDIDATES];
-    uint32_t label_count;
-    uint64_t edition;
-    note notes[MOST_NOTES];
-    uint32_t note_count;
-} lami_scene;
 
 lami_scene *lami_scene_create(lam_inspector *inspector) {
     lami_scene *scene = lam_allocate(&inspector->def.allocator, 1, sizeof *scene);
@@ -156,6 +114,16 @@ static void ring(const lam_inspector *inspector, const lam_draw *draw, lami_choi
     }
 }
 
+/* No text will hide it. */
+static void keep_clear(lami_scene *scene, const lam_body *body) {
+    if (body && scene->note_count < MOST_NOTES) {
+        const float reach = body->radius / unit_of(scene);
+        const lam_vec2 centre = to_screen(scene, body->position);
+        scene->notes[scene->note_count++] =
+            (note){{{centre.x - reach, centre.y - reach}, {centre.x + reach, centre.y + reach}}};
+    }
+}
+
 void lami_scene_draw_chain(lam_inspector *inspector, const lami_rows *rows, const lam_draw *draw) {
     const lam_world *world = lami_inspected(inspector)->world;
     lam_vec2 from;
@@ -179,6 +147,7 @@ void lami_scene_draw_chain(lam_inspector *inspector, const lami_rows *rows, cons
             }
         }
         draw_ring(inspector->scene, draw, body, 2, LAMI_LINK);
+        keep_clear(inspector->scene, body);
         from = body->position;
         has_start = true;
         last = subject;
@@ -196,42 +165,43 @@ static bool is_free(const lami_scene *scene, lami_box box) {
     return true;
 }
 
-/* Finds room for a text at a point of the screen, or at most so many lines lower. `align` is the
- * share of its width that lies left of the point. */
-static void add_note(lam_inspector *inspector, lam_vec2 point, float align, uint32_t lower,
+/* Finds room for a text at a point of the screen, or at most `shift` lines lower, or if that is
+ * negative, higher. `align` is the share of its width that lies left of the point. */
+static void add_note(lam_inspector *inspector, lam_vec2 point, float align, int32_t shift,
                      const char *text, lam_color color) {
     lami_scene *scene = inspector->scene;
     const lam_vec2 letter = inspector->ui.letter;
     char line[LAMI_UI_TEXT];
     lami_text_cut(text, NOTE_COLUMNS, line);
     const float width = (float)(lami_letters(line) + 1) * letter.x;
-    lami_box box = {{point.x - align * width, point.y - letter.y / 2},
-                    {point.x + (1 - align) * width, point.y + letter.y / 2}};
-    for (uint32_t i = 0; i <= lower && *line && scene->note_count < MOST_NOTES; i++) {
+    for (int32_t i = 0; i <= abs(shift) && *line && scene->note_count < MOST_NOTES; i++) {
+        const float y = point.y + (float)(shift < 0 ? -i : i) * letter.y;
+        const lami_box box = {{point.x - align * width, y - letter.y / 2},
+                              {point.x + (1 - align) * width, y + letter.y / 2}};
         if (is_free(scene, box)) {
             note *added = &scene->notes[scene->note_count++];
             *added = (note){box, color};
             memcpy(added->text, line, strlen(line) + 1);
             return;
         }
-        box.least.y = box.most.y;
-        box.most.y += letter.y;
     }
 }
 
-static void add_label(lam_inspector *inspector, const lam_body *body, const char *text,
-                      lam_color color) {
+/* Above the body, or at most so many lines higher. */
+static void add_label(lam_inspector *inspector, const lam_body *body, int32_t higher,
+                      const char *text, lam_color color) {
     if (body && is_in_sight(inspector, body->position)) {
         lam_vec2 point = to_screen(inspector->scene, body->position);
         point.y -= body->radius / unit_of(inspector->scene) + RING_GAP + inspector->ui.letter.y;
-        add_note(inspector, point, 0.5f, 0, text, color);
+        add_note(inspector, point, 0.5f, -higher, text, color);
     }
 }
 
 static void add_name(lam_inspector *inspector, lami_choice choice, lam_color color) {
     const lam_body *body = body_of(inspector, choice);
     if (body) {
-        add_label(inspector, body, lami_agent_name(inspector, choice.world, choice.agent), color);
+        add_label(inspector, body, MOST_SHIFT,
+                  lami_agent_name(inspector, choice.world, choice.agent), color);
     }
 }
 
@@ -239,6 +209,7 @@ static void add_name(lam_inspector *inspector, lami_choice choice, lam_color col
 typedef struct relay {
     lam_inspector *inspector;
     const lam_draw *draw;
+    bool of_itself; /* texts near the body go above its name */
 } relay;
 
 static void relay_line(void *user, lam_vec2 from, lam_vec2 to, lam_color color) {
@@ -254,22 +225,32 @@ static void relay_rectangle(void *user, lam_vec2 least, lam_vec2 most, lam_color
 }
 
 static void relay_text(void *user, lam_vec2 position, const char *text, lam_color color) {
-    lam_inspector *inspector = ((relay *)user)->inspector;
-    if (!is_in_sight(inspector, position)) {
-        return;
-    }
-    const lami_scene *scene = inspector->scene;
+    const relay *self = user;
+    lam_inspector *inspector = self->inspector;
     const lam_body *body = body_of(inspector, inspector->chosen);
-    lam_vec2 point = to_screen(scene, position);
-    if (body) {
-        /* It must not hide the agent itself. */
-        const lam_vec2 centre = to_screen(scene, body->position);
-        const float clear = body->radius / unit_of(scene) + RING_GAP + 3;
-        const bool near = lam_vec2_length(lam_vec2_subtract(point, centre)) < 1.5f * clear;
-        point.x = near ? centre.x + clear : point.x;
-    }
     color.alpha = UINT8_MAX;
-    add_note(inspector, point, 0, MOST_LOWER, text, color);
+    if (body && self->of_itself &&
+        lam_vec2_length(lam_vec2_subtract(position, body->position)) < NEAR_RADII * body->radius) {
+        add_label(inspector, body, MOST_SHIFT, text, color);
+    } else if (is_in_sight(inspector, position)) {
+        add_note(inspector, to_screen(inspector->scene, position), 0, MOST_SHIFT, text, color);
+    }
+}
+
+static lam_draw relay_to(relay *through) {
+    return (lam_draw){relay_line, relay_circle, relay_rectangle, relay_text, through};
+}
+
+static void draw_layers(lam_inspector *inspector, const lam_world *world, const lam_draw *draw) {
+    for (uint32_t i = 0; lam_world_layer(world, i); i++) {
+        const char *layer = lam_world_layer(world, i)->name;
+        const bool of_places = strcmp(layer, "location") == 0;
+        relay through = {inspector, draw, !of_places && strcmp(layer, "perception") != 0};
+        lam_draw relayed = relay_to(&through);
+        /* It would paint its maps, which here are the user's to choose. */
+        relayed.rectangle = of_places ? NULL : relayed.rectangle;
+        lam_agent_draw(world, inspector->chosen.agent, layer, &relayed);
+    }
 }
 
 void lami_scene_draw_notes(lam_inspector *inspector, lami_ui *ui, lami_box area) {
@@ -281,7 +262,7 @@ void lami_scene_draw_notes(lam_inspector *inspector, lami_ui *ui, lami_box area)
         const float width = box.most.x - box.least.x;
         box.least.x = lam_max(lam_min(box.least.x, area.most.x - width), area.least.x);
         box.most.x = box.least.x + width;
-        if (box.least.y >= area.least.y && box.most.y <= area.most.y &&
+        if (item->text[0] && box.least.y >= area.least.y && box.most.y <= area.most.y &&
             box.most.x <= area.most.x + 1) {
             lami_ui_fill(ui, box, shade);
             box.least.x += ui->letter.x / 2;
@@ -296,7 +277,9 @@ static void draw_notes_in_world(lam_inspector *inspector, const lam_draw *draw) 
     lami_scene *scene = inspector->scene;
     for (const note *item = scene->notes; item < scene->notes + scene->note_count; item++) {
         const lam_vec2 point = {item->box.least.x, (item->box.least.y + item->box.most.y) / 2};
-        lam_draw_text(draw, to_world(scene, point), item->color, "%s", item->text);
+        if (item->text[0]) {
+            lam_draw_text(draw, to_world(scene, point), item->color, "%s", item->text);
+        }
     }
     scene->note_count = 0;
 }
@@ -350,7 +333,7 @@ static void add_labels(lam_inspector *inspector) {
     const uint32_t most = scene->note_count + MOST_LABELS;
     for (uint32_t i = 0; i < scene->label_count && scene->note_count < most; i++) {
         const label *item = &scene->labels[i];
-        add_label(inspector, body_of(inspector, item->choice), item->text, LAMI_SOFT);
+        add_label(inspector, body_of(inspector, item->choice), 0, item->text, LAMI_SOFT);
     }
 }
 
@@ -381,19 +364,16 @@ void lam_inspector_draw_world(lam_inspector *inspector, const lam_draw *draw) {
     }
     add_name(inspector, chosen, LAMI_CHOICE);
 
+    keep_clear(scene, body_of(inspector, chosen));
+
     const bool exists = lami_choice_exists(inspector, chosen);
-    const lam_draw relayed = {relay_line, relay_circle, relay_rectangle, relay_text,
-                              &(relay){inspector, draw}};
     const lami_page *page = lami_pages[inspector->page];
-    for (uint32_t i = 0; scene->senses && exists && lam_world_layer(world, i); i++) {
-        /* The location layer would paint its maps, which are the user's to choose here. */
-        const char *layer = lam_world_layer(world, i)->name;
-        lam_draw allowed = relayed;
-        allowed.rectangle = strcmp(layer, "location") == 0 ? NULL : allowed.rectangle;
-        lam_agent_draw(world, chosen.agent, layer, &allowed);
-    }
     if (page->draw_world && (exists || !page->needs_agent)) {
+        const lam_draw relayed = relay_to(&(relay){inspector, draw});
         page->draw_world(inspector, &relayed, inspector->states[inspector->page]);
+    }
+    if (scene->senses && exists) {
+        draw_layers(inspector, world, draw);
     }
     ring(inspector, draw, chosen, LAMI_CHOICE);
     if (scene->names) {
@@ -402,56 +382,4 @@ void lam_inspector_draw_world(lam_inspector *inspector, const lam_draw *draw) {
     if (!scene->has_view) {
         draw_notes_in_world(inspector, draw);
     }
-}
-
-/* ---- The choices of what is drawn ---- */
-
-static void lay_out_maps(lami_scene *scene, lami_ui *ui, const lam_world *world, lami_box line) {
-    const char *names[MOST_MAPS + 1] = {"no heat map"};
-    uint32_t count = 1;
-    while (count <= MOST_MAPS && lam_heat_map_name(world, count - 1)) {
-        names[count] = lam_heat_map_name(world, count - 1);
-        count++;
-    }
-    scene->map = scene->map < count ? scene->map : 0;
-    if (count > 1) {
-        lami_ui_choice(ui, line, names, count, &scene->map);
-    }
-}
-
-static void lay_out_legend(const lami_scene *scene, lami_ui *ui, const lam_world *world) {
-    const uint32_t map = scene->map - 1;
-    lami_box line = lami_ui_last_line(ui);
-    lami_ui_label(ui, lami_ui_cut(ui, &line, 6), LAMI_SOFT, "%6.3g", (double)scene->least);
-    const lami_box ramp = lami_ui_cut(ui, &line, 12);
-    const float width = (ramp.most.x - ramp.least.x) / LEGEND_STEPS;
-    for (uint32_t i = 0; i < LEGEND_STEPS; i++) {
-        const float x = ramp.least.x + (float)i * width;
-        const float value = lam_lerp(scene->least, scene->most, (float)i / (LEGEND_STEPS - 1));
-        const lami_box step = {{x, ramp.least.y + 3}, {x + width, ramp.most.y - 3}};
-        lami_ui_fill(ui, step, LAMI_HOVER);
-        lami_ui_fill(ui, step, lam_heat_map_color(world, map, value, scene->least, scene->most));
-    }
-    lami_ui_label(ui, line, LAMI_SOFT, "%.3g  %s", (double)scene->most, lam_heat_map_meaning(world, map));
-}
-
-void lami_scene_lay_out(lam_inspector *inspector, lami_ui *ui) {
-    lami_scene *scene = inspector->scene;
-    lami_box line = lami_ui_last_line(ui);
-    lami_box box = lami_ui_cut(ui, &line, 11);
-    lami_ui_toggle(ui, box, "Drawings", &scene->senses);
-    lami_ui_tip(ui, box, "Draw its sight, memories, path and forces in the scene");
-    box = lami_ui_cut(ui, &line, 9);
-    lami_ui_toggle(ui, box, "Labels", &scene->names);
-    lami_ui_tip(ui, box, "Say what the agents near it are doing");
-    if (inspector->def.moves_camera) {
-        box = lami_ui_cut(ui, &line, 9);
-        lami_ui_toggle(ui, box, "Follow", &inspector->follows);
-        lami_ui_tip(ui, box, "Keep the camera on it");
-    }
-    lay_out_maps(scene, ui, lami_inspected(inspector)->world, line);
-    if (scene->map > 0) {
-        lay_out_legend(scene, ui, lami_inspected(inspector)->world);
-    }
-    ui->area.most.y -= lam_min(ui->letter.y / 4, ui->area.most.y - ui->area.least.y);
 }
