@@ -1,6 +1,7 @@
 /* How causes are stored: in one array, in the order of recording. A cause is a number that rises
  * along the array and is never used twice, so records can be found by bisection, the array can be
- * compacted with no holder knowing, and a parent always lies before its children. */
+ * compacted with no holder knowing, and a parent always lies before its children.
+ * No cause has its top bit set, so a holder may save other things that way. */
 #ifndef LAMINA_CORE_PRIVATE_CAUSES_H
 #define LAMINA_CORE_PRIVATE_CAUSES_H
 

@@ -131,6 +131,27 @@ void lami_location_hear(void *user, lam_world *world, const lam_message *message
     }
 }
 
+/* Four bytes that only explain go with the causes too, as a number that no cause can have. */
+static void hold_word(void *word, lam_archive *archive) {
+    uint32_t bits;
+    memcpy(&bits, word, sizeof bits);
+    lam_cause carrier = {bits != 0 ? (uint64_t)1 << 63 | bits : 0};
+    lam_archive_values(archive, lam_type_table(LAM_CAUSE), &carrier, 1);
+    bits = (uint32_t)carrier.id;
+    memcpy(word, &bits, sizeof bits);
+}
+
+void lami_location_hold_deposits(map_state *map, lam_archive *archive) {
+    hold_word(&map->deposit_count, archive);
+    for (uint32_t i = 0; map->event_count > 0 && i < REMEMBERED_DEPOSITS; i++) {
+        deposit_record *record = &map->deposits[i];
+        lam_archive_values(archive, lam_type_table(LAM_CAUSE), &record->cause, 1);
+        hold_word(&record->position.x, archive);
+        hold_word(&record->position.y, archive);
+        hold_word(&record->extent, archive);
+    }
+}
+
 lam_cause lami_location_cause_at(const map_state *map, const lam_plane *plane, lam_vec2 point) {
     for (uint32_t age = 1; age <= REMEMBERED_DEPOSITS; age++) {
         const deposit_record *record =

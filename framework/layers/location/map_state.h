@@ -108,6 +108,9 @@ void lami_location_run_maps(lam_world *world, void *user);
 /* The listener of an event feed. */
 void lami_location_hear(void *user, lam_world *world, const lam_message *message);
 
+/* Keeps the deposits' causes alive, and has the deposits saved and restored with them. */
+void lami_location_hold_deposits(map_state *map, lam_archive *archive);
+
 /* The cause of the newest deposit that was laid over a point, if it is remembered. */
 lam_cause lami_location_cause_at(const map_state *map, const lam_plane *plane, lam_vec2 point);
 

@@ -29,11 +29,9 @@ lam_grid *lam_location_grid(const lam_world *world, const char *name) {
 static void transfer_list(void *data, lam_archive *archive) {
     map_list *list = data;
     list->last_run = (uint32_t)lam_archive_number(archive, list->last_run);
-    /* The deposits' causes are no state, but the world asks this way which are held. */
+    /* The deposits are no state, but this is how the world asks which causes are held. */
     for (map_state *map = list->first; archive->visit && map; map = map->next) {
-        for (uint32_t i = 0; i < REMEMBERED_DEPOSITS; i++) {
-            lam_archive_values(archive, lam_type_table(LAM_CAUSE), &map->deposits[i].cause, 1);
-        }
+        lami_location_hold_deposits(map, archive);
     }
 }
 
@@ -41,6 +39,7 @@ static void transfer_list(void *data, lam_archive *archive) {
 static void forget_deposits(lam_world *world, void *data) {
     (void)world;
     for (map_state *map = ((map_list *)data)->first; map; map = map->next) {
+        map->deposit_count = 0;
         for (uint32_t i = 0; i < REMEMBERED_DEPOSITS; i++) {
             map->deposits[i] = (deposit_record){0};
         }

@@ -178,6 +178,40 @@ static void an_answer_is_traced_back_to_the_event_that_marked_the_map(void) {
     lam_world_destroy(world);
 }
 
+static void what_marked_a_map_is_saved_with_the_causes(void) {
+    lam_world *worlds[] = {create_field(), create_field()};
+    const lam_event_feed noises = {"sound", {.reach = 3}};
+    const lam_question din = {"din", "noise"};
+    lam_agent bob = {0};
+    for (uint32_t i = 0; i < LAM_COUNT(worlds); i++) {
+        add_map(worlds[i], (lam_map_def){"noise", .events = &noises, .event_count = 1});
+        bob = spawn_asker(worlds[i], &din, 1, (lam_body){{30, 20}});
+    }
+    lam_world_set_tracing(worlds[0], true);
+    make_sound(worlds[0], lam_vec2_make(11, 10), 1,
+               lam_cause_record(worlds[0], bob, &(lam_reason){"dropped", "tray"}));
+    run(worlds[0], 3);
+    lam_writer snapshot = {0};
+    lam_writer causes = {0};
+    lam_world_save(worlds[0], &snapshot);
+    lam_world_save_causes(worlds[0], &causes);
+    lam_world *world = worlds[1];
+    CHECK_INT(lam_world_restore(world, snapshot.bytes, snapshot.size), LAM_OK);
+    CHECK_INT(lam_world_restore_causes(world, causes.bytes, causes.size), LAM_OK);
+    lam_agent_set_body(world, bob, &(lam_body){{10, 10}});
+    run(world, 10);
+    lam_cause_info link = {.reason.parent =
+                               lam_fact_inspect(world, bob, lam_fact_find(world, "din")).cause};
+    do {
+        REQUIRE(lam_cause_inspect(world, link.reason.parent, &link));
+    } while (link.reason.parent.id != 0);
+    CHECK_TEXT(link.reason.name, "tray");
+    lam_writer_release(&snapshot);
+    lam_writer_release(&causes);
+    lam_world_destroy(worlds[0]);
+    lam_world_destroy(worlds[1]);
+}
+
 typedef struct picture {
     int cells, labels;
 } picture;
@@ -216,6 +250,7 @@ int main(void) {
         TEST(a_want_or_a_trail_can_rule_out_what_is_walled_off_or_its_own),
         TEST(a_spot_behind_a_wall_can_be_ruled_out),
         TEST(an_answer_is_traced_back_to_the_event_that_marked_the_map),
+        TEST(what_marked_a_map_is_saved_with_the_causes),
         TEST(the_layer_draws_each_map_once_and_every_answer),
     };
     return test_run(cases, LAM_COUNT(cases));
