@@ -72,6 +72,7 @@ foreach folder : [
   'demos/racer',
   'demos/causes',
   'demos/inspect',
+  'demos/monitor',
   'demos/rewind',
   'demos/window',
   'bench',

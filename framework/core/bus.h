@@ -60,6 +60,7 @@ typedef struct lami_topic {
     lami_shape shape;
     lam_merge merge;
     lam_topic opposite;
+    bool is_notice;
 
     lami_listener *listeners;
     uint32_t listener_count;

@@ -160,8 +160,12 @@ lam_status lami_standard_declare(lam_world *world) {
         }
     }
     for (uint32_t i = 0; i < LAM_COUNT(topics); i++) {
-        if (lam_topic_declare(world, &topics[i]).id == 0) {
+        const lam_topic topic = lam_topic_declare(world, &topics[i]);
+        if (topic.id == 0) {
             return world->error.status;
+        }
+        if (topic.id != LAM_TOPIC_ORDER.id && topic.id != LAM_TOPIC_REPORT.id) {
+            lam_topic_mark_notice(world, topic);
         }
     }
     return LAM_OK;

@@ -65,6 +65,14 @@ void lami_taps_release(lam_world *world) {
 
 /* ---- Messages ---- */
 
+lam_topic lam_topic_mark_notice(lam_world *world, lam_topic topic) {
+    lami_topic *found = world ? lami_topic_of(&world->bus, topic) : NULL;
+    if (found && !found->is_notice && lami_guard(world, __func__) == LAM_OK) {
+        found->is_notice = true;
+    }
+    return topic;
+}
+
 void lami_taps_note_recipient(lam_world *world, lam_agent agent) {
     lam_agent *noted =
         lami_buffer_extend(&world->taps.recipients, lami_allocator(world), sizeof agent);
@@ -108,6 +116,7 @@ void lami_taps_tell_message(lam_world *world, const lami_letter *letter, const v
         .recipients = for_game ? 0 : recipients,
         .reached_game = for_game || lami_listeners_would_hear(world, topic, &letter->message),
         .has_subscriber = taps->has_subscriber || is_wanted_elsewhere(world, &letter->message),
+        .is_notice = topic->is_notice,
     };
     delivery.message.payload = letter->size > 0 ? payload : NULL;
     if (delivery.recipients > 0 && taps->recipients.size == recipients * sizeof(lam_agent)) {

@@ -7,6 +7,7 @@
 #include <lamina/core/fact.h>
 #include <lamina/core/news.h>
 #include <lamina/core/resource.h>
+#include <lamina/core/tap.h>
 #include <lamina/layers/behavior/bark.h>
 
 typedef struct bark_plan {
@@ -18,7 +19,8 @@ typedef struct bark_plan {
 } bark_plan;
 
 lam_topic lam_bark_topic(lam_world *world) {
-    return lam_topic_declare(world, &(lam_topic_def){"bark", lam_bark_table()});
+    return lam_topic_mark_notice(
+        world, lam_topic_declare(world, &(lam_topic_def){"bark", lam_bark_table()}));
 }
 
 const char *lam_bark_text(const lam_world *world, lam_agent agent) {

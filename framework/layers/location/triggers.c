@@ -1,6 +1,8 @@
 /* The game's own triggers, and saving who is in any. */
 #include "plan.h"
 
+#include <lamina/core/tap.h>
+
 #include <string.h>
 
 static const lam_field crossing_fields[] = {
@@ -17,6 +19,9 @@ lam_status lami_book_attach(trigger_book *book, lam_world *world) {
     book->left = lam_topic_declare(world, &(lam_topic_def){LAM_LEFT_TOPIC, event});
     book->crossing =
         lam_topic_declare(world, &(lam_topic_def){LAM_CROSSING_TOPIC, &crossing_table});
+    lam_topic_mark_notice(world, book->entered);
+    lam_topic_mark_notice(world, book->left);
+    lam_topic_mark_notice(world, book->crossing);
     return book->entered.id != 0 && book->left.id != 0 && book->crossing.id != 0
                ? LAM_OK
                : lam_world_error(world)->status;

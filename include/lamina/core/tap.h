@@ -26,8 +26,9 @@ typedef struct lam_delivery {
     const lam_agent *agents; /* those agents, by index; NULL if memory ran out */
     bool reached_game; /* it was for the game, or a listener that does not just observe heard it */
     /* Some layer of its audience may ask for its topic, though perhaps not just now. For an area or
- * for all, that is any layer of any archetype. */
+     * for all, that is any layer of any archetype. */
     bool has_subscriber;
+    bool is_notice; /* see lam_topic_mark_notice() */
 } lam_delivery;
 
 typedef enum lam_span_kind {
@@ -62,5 +63,10 @@ LAM_API lam_status lam_world_add_tap(lam_world *world, const lam_tap *tap);
 
 /* Between ticks. One that is not there is ignored. */
 LAM_API lam_status lam_world_remove_tap(lam_world *world, const lam_tap *tap);
+
+/* Tells tools that a topic is news for whoever cares, so that it is no fault if nobody hears it.
+ * The standard topics are such, but for orders and reports. Returns the topic, which may be null.
+ */
+LAM_API lam_topic lam_topic_mark_notice(lam_world *world, lam_topic topic);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <lamina/core/fact.h>
 #include <lamina/core/standard.h>
+#include <lamina/core/tap.h>
 
 static const float review_seconds = 1;
 static const float together_seconds = 20; /* units seen within so long are counted together */
@@ -304,6 +305,7 @@ static lam_status wire(staff *office) {
     file->review = lam_topic_declare(world, &(lam_topic_def){"dossier_review"});
     file->inferred = lam_topic_declare(
         world, &(lam_topic_def){"inferred", lam_topic_table(world, LAM_TOPIC_NOTICED)});
+    lam_topic_mark_notice(world, file->inferred);
     file->approach = lam_fact_declare(world, "foe.approach", LAM_VEC2);
     bool wired = file->review.id != 0 && file->inferred.id != 0 && file->approach.id != 0;
     for (uint32_t i = 0; wired && i < LAM_COUNT(fact_names); i++) {

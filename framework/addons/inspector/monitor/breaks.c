@@ -300,7 +300,11 @@ static void write_after(const char *before, const char *name, lam_writer *text) 
 
 static void write_happening(const lam_inspected *inspected, const lami_happening *happening,
                             lam_agent agent, lam_writer *text) {
-    if (happening->decision) {
+    if (happening->decision && strchr(happening->decision->reason.verb, '{')) {
+        write_after(": ", happening->layer, text);
+        lam_write_text(text, ": ");
+        lami_link_write(inspected, happening->decision, text);
+    } else if (happening->decision) {
         write_after(": ", happening->layer, text);
         write_after(" ", happening->decision->reason.verb, text);
         write_after(" ", happening->name, text);

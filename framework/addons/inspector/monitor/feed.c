@@ -1,5 +1,7 @@
 #include "feed.h"
 
+#include "../words/telling.h"
+
 #include <string.h>
 
 lami_party lami_party_of(const lam_world *world, lam_agent agent) {
@@ -20,6 +22,28 @@ void lami_party_write(const lam_inspected *inspected, const lami_party *party, l
         lam_write_text(text, " %llu",
                        (unsigned long long)(party->id != 0 ? party->id : party->agent.index));
     }
+}
+
+typedef struct joining {
+    lam_writer *text;
+    const char *joint;
+} joining;
+
+static void join_row(void *user, const lam_outline_row *row) {
+    joining *rows = user;
+    lam_write_text(rows->text, "%s%s", rows->joint, row->text);
+    rows->joint = ", ";
+}
+
+void lami_link_write(const lam_inspected *inspected, const lam_cause_info *link, lam_writer *text) {
+    lam_cause_info parent;
+    const bool has_parent = lam_cause_inspect(inspected->world, link->reason.parent, &parent);
+    const lam_outline rows = {join_row, &(joining){text, ""}};
+    telling tale = {inspected, link->agent, &rows, {text->allocator}};
+    lami_tell_link(&tale, &(link_place){link, .cause = has_parent ? &parent : NULL,
+                                        .has_subject = !lam_agent_is_null(link->reason.subject)});
+    text->failed = text->failed || tale.line.failed;
+    lami_telling_end(&tale);
 }
 
 lami_party lami_happening_find(const lam_world *world, const lami_happening *happening,

@@ -65,6 +65,9 @@ lami_party lami_party_of(const lam_world *world, lam_agent agent);
 /* Appends its name; "the game" for a null one. */
 void lami_party_write(const lam_inspected *inspected, const lami_party *party, lam_writer *text);
 
+/* Appends one link of a chain, as lam_why() words it. */
+void lami_link_write(const lam_inspected *inspected, const lam_cause_info *link, lam_writer *text);
+
 static inline bool lami_is_unheard(const lam_delivery *delivery) {
     return delivery->recipients == 0 && !delivery->reached_game;
 }

@@ -1,6 +1,6 @@
 /* No line holds a cause's number or a time on the clock, which differ from run to run. */
-#include "json.h"
 #include "journal_filter.h"
+#include "json.h"
 
 #include <lamina/addons/inspector/journal.h>
 
@@ -139,7 +139,8 @@ static void write_struct(lam_journal *journal, const lam_table *table, const uin
     }
     const char *comma = "";
     lam_write_text(&journal->lines, "{");
-    for (const lam_field *field = table->fields; field != table->fields + table->field_count; field++) {
+    for (const lam_field *field = table->fields; field != table->fields + table->field_count;
+         field++) {
         if (field->type != LAM_CAUSE) {
             lam_write_text(&journal->lines, "%s", comma);
             lami_json_text(&journal->lines, field->name);
@@ -160,7 +161,8 @@ static void write_reason(lam_journal *journal, const lam_cause_info *info) {
     write_text(journal, "name", reason->name);
     if (!lam_agent_is_null(reason->subject)) {
         write_key(journal, "subject");
-        write_party(journal, &(lami_party){reason->subject, info->subject_was.archetype, info->subject_was.id});
+        write_party(journal, &(lami_party){reason->subject, info->subject_was.archetype,
+                                           info->subject_was.id});
     }
     if (reason->measure && *reason->measure) {
         write_text(journal, "measure", reason->measure);
@@ -168,6 +170,11 @@ static void write_reason(lam_journal *journal, const lam_cause_info *info) {
         lami_json_float(&journal->lines, reason->value);
     }
     write_text(journal, "detail", reason->detail);
+    if (strchr(reason->verb, '{')) {
+        lami_link_write(&journal->feed.inspected, info, lami_emptied(&journal->scratch));
+        write_text(journal, "text", lami_written(&journal->scratch));
+        journal->lines.failed = journal->lines.failed || journal->scratch.failed;
+    }
 }
 
 static void write_because(lam_journal *journal, lam_cause cause) {
@@ -175,7 +182,8 @@ static void write_because(lam_journal *journal, lam_cause cause) {
     lam_cause_info info;
     bool known = lam_cause_inspect(world, cause, &info);
     /* That it was sent is what the line says already. */
-    if (known && info.reason.kind == LAM_REASON_SENT && lam_cause_inspect(world, info.reason.parent, &(lam_cause_info){0})) {
+    if (known && info.reason.kind == LAM_REASON_SENT &&
+        lam_cause_inspect(world, info.reason.parent, &(lam_cause_info){0})) {
         known = lam_cause_inspect(world, info.reason.parent, &info);
     }
     if (!known) {
@@ -208,7 +216,8 @@ static void write_message(lam_journal *journal, const lami_happening *happening)
     }
     lam_write_text(&journal->lines, ",\"posted\":%u,\"heard\":%s,\"recipients\":[", message->tick,
                    lami_is_unheard(delivery) ? "false" : "true");
-    journal->lines.failed = journal->lines.failed || (delivery->recipients > 0 && !delivery->agents);
+    journal->lines.failed =
+        journal->lines.failed || (delivery->recipients > 0 && !delivery->agents);
     for (uint32_t i = 0; delivery->agents && i < delivery->recipients; i++) {
         lam_write_text(&journal->lines, "%s", i > 0 ? "," : "");
         write_agent(journal, delivery->agents[i]);
@@ -223,7 +232,8 @@ static void write_message(lam_journal *journal, const lami_happening *happening)
 
 static void hear(void *user, const lami_happening *happening) {
     lam_journal *journal = user;
-    const bool passes = lami_journal_filter_passes(journal->filter, &journal->feed.inspected, happening, lami_emptied(&journal->scratch));
+    const bool passes = lami_journal_filter_passes(journal->filter, &journal->feed.inspected,
+                                                   happening, lami_emptied(&journal->scratch));
     journal->lines.failed = journal->lines.failed || journal->scratch.failed;
     if (!passes) {
         return;
@@ -255,7 +265,8 @@ lam_journal *lam_journal_create(const lam_journal_def *def, lam_error *error) {
         lam_error_set(error, LAM_NO_MEMORY, "out of memory while making a journal");
         return NULL;
     }
-    *journal = (lam_journal){own.allocator, {hear, journal}, {own.allocator}, NULL, {own.allocator}, {own.allocator}};
+    *journal = (lam_journal){own.allocator, {hear, journal}, {own.allocator},
+                             NULL,          {own.allocator}, {own.allocator}};
     if (lami_journal_filter_read(own.filter, &journal->arena, &journal->filter, error) != LAM_OK) {
         lam_journal_destroy(journal);
         return NULL;
@@ -274,14 +285,17 @@ void lam_journal_destroy(lam_journal *journal) {
     }
 }
 
-lam_status lam_journal_check(const lam_journal *journal, const lam_inspected *worlds, uint32_t count, lam_error *error) {
-    return journal && worlds ? lami_journal_filter_check(journal->filter, worlds, count, error)
-                         : lam_error_set(error, LAM_INVALID, "lam_journal_check needs a journal and worlds");
+lam_status lam_journal_check(const lam_journal *journal, const lam_inspected *worlds,
+                             uint32_t count, lam_error *error) {
+    return journal && worlds
+               ? lami_journal_filter_check(journal->filter, worlds, count, error)
+               : lam_error_set(error, LAM_INVALID, "lam_journal_check needs a journal and worlds");
 }
 
-lam_status lam_journal_attach(lam_journal *journal, const lam_inspected *inspected, lam_error *error) {
+lam_status lam_journal_attach(lam_journal *journal, const lam_inspected *inspected,
+                              lam_error *error) {
     return journal ? lami_feed_attach(&journal->feed, inspected, error)
-               : lam_error_set(error, LAM_INVALID, "lam_journal_attach: the journal is NULL");
+                   : lam_error_set(error, LAM_INVALID, "lam_journal_attach: the journal is NULL");
 }
 
 lam_status lam_journal_take(lam_journal *journal, lam_writer *lines, lam_error *error) {
@@ -296,5 +310,7 @@ lam_status lam_journal_take(lam_journal *journal, lam_writer *lines, lam_error *
         lam_write_bytes(lines, journal->lines.bytes, journal->lines.size);
     }
     lami_emptied(&journal->lines);
-    return is_whole && !lines->failed ? LAM_OK : lam_error_set(error, LAM_NO_MEMORY, "out of memory for a journal's lines");
+    return is_whole && !lines->failed
+               ? LAM_OK
+               : lam_error_set(error, LAM_NO_MEMORY, "out of memory for a journal's lines");
 }

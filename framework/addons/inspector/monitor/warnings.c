@@ -7,9 +7,9 @@
 #include <string.h>
 
 enum {
-    CASES = 4,        /* agents that a warning remembers */
-    CHOICES = 6,      /* names that are followed in one layer of one agent: its channels and depths */
-    WAYS = 4,         /* places where one agent's layer may lie in the table */
+    CASES = 4,   /* agents that a warning remembers */
+    CHOICES = 6, /* names that are followed in one layer of one agent: its channels and depths */
+    WAYS = 4,    /* places where one agent's layer may lie in the table */
     FLAP_RETURNS = 5, /* in a row. Dodging a few rocks one after another makes two or three */
     SUSPECTS = 256,   /* agents that are watched for staying stuck */
 };
@@ -82,7 +82,8 @@ bool lami_troubles_open(lam_monitor *monitor) {
     monitor->troubles = troubles;
     if (troubles) {
         troubles->chooser_count = monitor->def.memory / 8 / sizeof(chooser);
-        troubles->choosers = lam_allocate(&monitor->def.allocator, troubles->chooser_count, sizeof(chooser));
+        troubles->choosers =
+            lam_allocate(&monitor->def.allocator, troubles->chooser_count, sizeof(chooser));
     }
     return troubles && troubles->choosers;
 }
@@ -90,7 +91,8 @@ bool lami_troubles_open(lam_monitor *monitor) {
 void lami_troubles_close(lam_monitor *monitor) {
     lami_troubles *troubles = monitor->troubles;
     if (troubles) {
-        lam_release(&monitor->def.allocator, troubles->choosers, troubles->chooser_count, sizeof(chooser));
+        lam_release(&monitor->def.allocator, troubles->choosers, troubles->chooser_count,
+                    sizeof(chooser));
         lam_release(&monitor->def.allocator, troubles, 1, sizeof *troubles);
     }
 }
@@ -100,7 +102,8 @@ void lami_troubles_close(lam_monitor *monitor) {
 static bool is_same(const warning *first, const warning *second) {
     return first->kind == second->kind && first->archetype == second->archetype &&
            first->layer == second->layer &&
-           (first->kind == FAILED || (first->first == second->first && first->second == second->second));
+           (first->kind == FAILED ||
+            (first->first == second->first && first->second == second->second));
 }
 
 static bool matters_less(const warning *first, const warning *second) {
@@ -128,7 +131,8 @@ static warning *find_warning(lami_troubles *troubles, const warning *wanted) {
 }
 
 static void warn(lam_monitor *monitor, warning wanted, lami_party party, lam_cause cause) {
-    const one_case latest = {lami_party_keep(monitor, party), lam_world_tick(lami_monitored(monitor)->world), cause};
+    const one_case latest = {lami_party_keep(monitor, party),
+                             lam_world_tick(lami_monitored(monitor)->world), cause};
     wanted.archetype = latest.party.archetype;
     wanted.first_tick = latest.tick;
     warning *found = find_warning(monitor->troubles, &wanted);
@@ -176,7 +180,8 @@ static recent_choice *find_choice(chooser *mind, const char *name) {
 
 /* One that began between this one's last start and now, and keeps coming back too. Those that begin
  * together are a state and its parts, and no rivals. */
-static const recent_choice *find_rival(const chooser *mind, const recent_choice *own, uint32_t now) {
+static const recent_choice *find_rival(const chooser *mind, const recent_choice *own,
+                                       uint32_t now) {
     const recent_choice *best = NULL;
     for (const recent_choice *one = mind->choices; one != mind->choices + CHOICES; one++) {
         if (one->tick > own->tick && one->tick < now && one->returns + 1 >= own->returns &&
@@ -190,28 +195,26 @@ static const recent_choice *find_rival(const chooser *mind, const recent_choice 
 static void hear_begin(lam_monitor *monitor, const lami_happening *happening) {
     const char *layer = lami_keep_text(&monitor->texts, happening->layer);
     const uint32_t now = happening->tick;
-    const uint32_t soon = lam_world_ticks_in(lami_monitored(monitor)->world, monitor->def.flap_seconds);
+    const uint32_t soon =
+        lam_world_ticks_in(lami_monitored(monitor)->world, monitor->def.flap_seconds);
     chooser *mind = find_chooser(monitor->troubles, happening->party.agent, layer);
     recent_choice *own = find_choice(mind, lami_keep_text(&monitor->texts, happening->name));
     mind->tick = now;
     if (own->tick == now) {
         return;
     }
-    const recent_choice *rival = own->tick > 0 && now - own->tick <= soon ? find_rival(mind, own, now) : NULL;
+    const recent_choice *rival =
+        own->tick > 0 && now - own->tick <= soon ? find_rival(mind, own, now) : NULL;
     own->returns = rival ? own->returns + 1 : 0;
     own->tick = now;
     /* The first of the two to get there speaks for the bout. */
     if (rival && own->returns == FLAP_RETURNS && rival->returns < FLAP_RETURNS) {
         const bool leads = strcmp(own->name, rival->name) < 0;
         warn(monitor,
-             (warning){FLAPPING, .layer = layer, leads ? own->name : rival->name, leads ? rival->name : own->name},
+             (warning){FLAPPING, .layer = layer, leads ? own->name : rival->name,
+                       leads ? rival->name : own->name},
              happening->party, happening->decision->cause);
     }
-}
-
-static void hear_end(lam_monitor *monitor, const lami_happening *happening) {
-    (void)monitor;
-    (void)happening;
 }
 
 /* ---- Stuck agents. A crowd holds anyone up for a moment, so only those that stay count ---- */
@@ -221,7 +224,8 @@ static void hear_stuck(lam_monitor *monitor, const lami_happening *happening) {
     const lam_message *message = &happening->delivery->message;
     const lam_body *body = lam_agent_body(lami_monitored(monitor)->world, message->to.agent);
     uint32_t at = 0;
-    while (at < troubles->suspect_count && !lam_agent_equal(troubles->suspects[at].agent, message->to.agent)) {
+    while (at < troubles->suspect_count &&
+           !lam_agent_equal(troubles->suspects[at].agent, message->to.agent)) {
         at++;
     }
     if (!body || at == SUSPECTS) {
@@ -249,12 +253,15 @@ void lami_troubles_update(lam_monitor *monitor) {
         const lam_body *body = lam_agent_body(world, one.agent);
         one.latest = lam_fact_get_bool(world, one.agent, flag) ? now : one.latest;
         if (!body || now - one.latest > lam_world_ticks_in(world, resting_seconds) ||
-            lam_plane_distance(lam_world_plane(world), body->position, one.place) > freed_in_radii * body->radius) {
+            lam_plane_distance(lam_world_plane(world), body->position, one.place) >
+                freed_in_radii * body->radius) {
             continue;
         }
-        if (!one.warned && one.latest - one.since >= lam_world_ticks_in(world, monitor->def.stuck_seconds)) {
+        if (!one.warned &&
+            one.latest - one.since >= lam_world_ticks_in(world, monitor->def.stuck_seconds)) {
             one.warned = true;
-            warn(monitor, (warning){STUCK, .layer = one.layer, one.goal}, lami_party_of(world, one.agent), one.cause);
+            warn(monitor, (warning){STUCK, .layer = one.layer, one.goal},
+                 lami_party_of(world, one.agent), one.cause);
         }
         troubles->suspects[kept++] = one;
     }
@@ -263,14 +270,11 @@ void lami_troubles_update(lam_monitor *monitor) {
 
 /* ---- Messages that nobody hears ---- */
 
-/* Of the standard topics only orders and reports are meant for someone. The rest are notices, for
- * whoever cares. A withdrawn order asks nothing. */
+/* An order with no name withdraws one, and asks nothing. */
 static bool needs_hearer(const lami_happening *happening) {
-    const uint32_t topic = happening->delivery->message.topic.id;
-    if (topic == LAM_TOPIC_ORDER.id || topic == LAM_TOPIC_REPORT.id) {
-        return *happening->name != '\0';
-    }
-    return topic > LAM_TOPIC_UNREACHABLE.id;
+    const lam_delivery *delivery = happening->delivery;
+    return !delivery->is_notice && (delivery->message.topic.id != LAM_TOPIC_ORDER.id ||
+                                    ((const lam_order *)delivery->message.payload)->name.id != 0);
 }
 
 /* It is no fault that the addressee has just died, that an area is empty, or that a subscriber is
@@ -285,21 +289,20 @@ static void hear_unheard(lam_monitor *monitor, const lami_happening *happening) 
     const warning wanted = {UNHEARD, .layer = lami_keep_text(&monitor->texts, happening->layer),
                             lami_keep_text(&monitor->texts, happening->topic),
                             lami_keep_text(&monitor->texts, addressee.archetype)};
-    warn(monitor, wanted, happening->party.archetype ? happening->party : addressee, happening->delivery->message.cause);
+    warn(monitor, wanted, happening->party.archetype ? happening->party : addressee,
+         happening->delivery->message.cause);
 }
 
 void lami_troubles_hear(lam_monitor *monitor, const lami_happening *happening) {
     if (happening->kind == LAMI_HAPPENED_BEGIN) {
         hear_begin(monitor, happening);
-    } else if (happening->kind == LAMI_HAPPENED_END) {
-        hear_end(monitor, happening);
     } else if (happening->kind == LAMI_HAPPENED_FAILURE) {
         const warning wanted = {FAILED, .layer = lami_keep_text(&monitor->texts, happening->layer),
                                 lami_keep_text(&monitor->texts, happening->why)};
         warn(monitor, wanted, happening->party, (lam_cause){0});
-    } else if (happening->delivery->message.topic.id == LAM_TOPIC_STUCK.id) {
+    } else if (happening->delivery && happening->delivery->message.topic.id == LAM_TOPIC_STUCK.id) {
         hear_stuck(monitor, happening);
-    } else if (lami_is_unheard(happening->delivery)) {
+    } else if (happening->delivery && lami_is_unheard(happening->delivery)) {
         hear_unheard(monitor, happening);
     }
 }
@@ -334,8 +337,8 @@ static void write_quoted(const char *before, const char *name, lam_writer *text)
 }
 
 static void write_trouble(const lam_monitor *monitor, const warning *one, lam_writer *text) {
-    lam_words_clean(one->archetype ? one->archetype : "the game", text);
-    lam_write_text(text, ": ");
+    lam_words_clean(one->archetype, text);
+    lam_write_text(text, "%s", one->archetype ? ": " : "");
     if (one->kind == FAILED) {
         lam_words_clean(one->layer, text);
         lam_write_text(text, " gave up: ");
@@ -350,6 +353,7 @@ static void write_trouble(const lam_monitor *monitor, const warning *one, lam_wr
         write_quoted(" flips between ", one->first, text);
         write_quoted(" and ", one->second, text);
     } else {
+        lam_write_text(text, "%s", strcmp(one->layer, "game") == 0 ? "the " : "");
         lam_words_clean(one->layer, text);
         write_quoted(" posts ", one->first, text);
         lam_write_text(text, ", which no %s", *one->second ? "layer of " : "archetype");
@@ -365,7 +369,8 @@ static void write_trouble(const lam_monitor *monitor, const warning *one, lam_wr
     }
 }
 
-static void add_rows(const lam_monitor *monitor, const warning *one, const lam_outline *rows, lam_writer *text) {
+static void add_rows(const lam_monitor *monitor, const warning *one, const lam_outline *rows,
+                     lam_writer *text) {
     static const char *const labels[TROUBLE_KINDS] = {"failed", "stuck", "flapping", "unheard"};
     const lam_inspected *inspected = lami_monitored(monitor);
     write_trouble(monitor, one, lami_emptied(text));
@@ -376,13 +381,15 @@ static void add_rows(const lam_monitor *monitor, const warning *one, const lam_o
     };
     lam_outline_add(rows, &heading, "%s", lami_written(text));
     for (const one_case *known = one->cases; known != one->cases + one->case_count; known++) {
-        const bool is_gone = !lam_agent_is_null(known->party.agent) && !lam_agent_exists(inspected->world, known->party.agent);
+        const bool is_gone = !lam_agent_is_null(known->party.agent) &&
+                             !lam_agent_exists(inspected->world, known->party.agent);
         lami_party_write(inspected, &known->party, lami_emptied(text));
         if (known->tick > 0) {
             lam_write_text(text, " at tick ");
             lam_words_number(known->tick, text);
         }
-        const lam_outline_row row = {"", 1, is_gone ? LAM_OUTLINE_IDLE : LAM_OUTLINE_PLAIN, known->cause, known->party.agent};
+        const lam_outline_row row = {"", 1, is_gone ? LAM_OUTLINE_IDLE : LAM_OUTLINE_PLAIN,
+                                     known->cause, known->party.agent};
         lam_outline_add(rows, &row, "%s%s", lami_written(text), is_gone ? " (not here now)" : "");
     }
 }

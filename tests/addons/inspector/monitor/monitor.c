@@ -36,7 +36,8 @@ static void note_delivery(void *user, const lam_world *world, const lam_delivery
     for (uint32_t i = 0; i < delivery->recipients; i++) {
         lam_write_text(user, "%u,", delivery->agents[i].index);
     }
-    lam_write_text(user, "%s%s ", delivery->reached_game ? "game" : "", delivery->has_subscriber ? "" : "!");
+    lam_write_text(user, "%s%s ", delivery->reached_game ? "game" : "",
+                   delivery->has_subscriber ? "" : "!");
 }
 
 static void a_tap_sees_who_got_each_message_and_leaves_receipts_alone(void) {
@@ -52,7 +53,8 @@ static void a_tap_sees_who_got_each_message_and_leaves_receipts_alone(void) {
     stage_post(&scene, scene.shout, statue, lam_to_area((lam_vec2){50, 0}, 3), 1);
     stage_post(&scene, scene.shout, statue, lam_to_agent(statue), 1);
     const shout cry = {.loudness = 1};
-    lam_bus_post(scene.world, &(lam_post){scene.whisper, lam_to_all(), LAM_PAYLOAD(cry), .receipt = true});
+    lam_bus_post(scene.world,
+                 &(lam_post){scene.whisper, lam_to_all(), LAM_PAYLOAD(cry), .receipt = true});
     stage_run(&scene, 1);
     CHECK_TEXT((const char *)seen.bytes, "shout:1,3, shout: shout:! whisper:! receipt:game! ");
     lam_message answer;
@@ -99,14 +101,19 @@ static void messages_are_told_from_each_end_with_their_payloads(void) {
 }
 
 static void thousands_of_agents_take_no_more_memory_and_keep_their_latest(void) {
-    enum { CROWD = 3000, TICKS = 24, MEMORY = 1 << 20 };
+    enum {
+        CROWD = 3000,
+        TICKS = 24,
+        MEMORY = 1 << 20
+    };
     test_heap heap = {0};
     stage scene = stage_make(1, NULL);
     lam_agent last = {0};
     for (int i = 0; i < CROWD; i++) {
         last = stage_spawn(&scene, scene.guard, (float)i * 2);
     }
-    scene.monitor = lam_monitor_create(&(lam_monitor_def){MEMORY, test_heap_allocator(&heap)}, NULL);
+    scene.monitor =
+        lam_monitor_create(&(lam_monitor_def){MEMORY, test_heap_allocator(&heap)}, NULL);
     REQUIRE(lam_monitor_attach(scene.monitor, &scene.inspected, NULL) == LAM_OK);
     uint64_t warm = 0;
     for (int tick = 1; tick <= TICKS; tick++) {
@@ -150,7 +157,8 @@ static void each_kind_of_breakpoint_fires_at_its_tick_for_its_agents(void) {
         {"message shout.charge for Guard_1", 1 << 2, "guard 1 was sent shout.charge by guard 2"},
         {"message shout.flee", 0, ""},
         {"message shout unheard", 0, ""},
-        {"message whisper unheard for statue", 1 << 4, "statue 3 was sent whisper by the game, unheard"},
+        {"message whisper unheard for statue", 1 << 4,
+         "statue 3 was sent whisper by the game, unheard"},
         {"when health < 0.5", 1 << 4 | 1 << 7, "guard 1: health is 0.25"},
         {"when doing == 2 and health > 0 for guard 2", 1 << 3, "guard 2: doing is 2, health is 1"},
         {"when health == 1", 1 << 6, "guard 1: health is 1"},
@@ -301,7 +309,8 @@ static void quick_flips_are_one_warning_and_slow_ones_none(void) {
     static const uint32_t periods[] = {1, 12, 16};
     for (uint32_t i = 0; i < LAM_COUNT(periods); i++) {
         stage scene = stage_make(1, NULL);
-        const lam_agent guards[] = {stage_spawn(&scene, scene.guard, 0), stage_spawn(&scene, scene.guard, 9)};
+        const lam_agent guards[] = {stage_spawn(&scene, scene.guard, 0),
+                                    stage_spawn(&scene, scene.guard, 9)};
         stage_watch(&scene, 0);
         for (int flip = 0; flip < 40; flip++) {
             stage_wish(&scene, guards[0], flip % 2 ? FIGHT : FLEE);
@@ -309,7 +318,8 @@ static void quick_flips_are_one_warning_and_slow_ones_none(void) {
             stage_run(&scene, periods[i]);
         }
         if (periods[i] <= 15) {
-            CHECK_CONTAINS(warnings_of(&scene), "flapping|guard: puppet flips between 'fight' and 'flee' (2 times");
+            CHECK_CONTAINS(warnings_of(&scene),
+                           "flapping|guard: puppet flips between 'fight' and 'flee' (2 times");
             CHECK(shown.headings == 1 && lam_agent_equal(shown.subject, guards[1]));
         } else {
             CHECK_TEXT(warnings_of(&scene), "");
@@ -327,7 +337,8 @@ static void only_an_agent_that_stays_stuck_is_warned_of(void) {
         guards[i] = stage_spawn(&scene, scene.guard, 0);
         const lam_event event = {lam_name_of("flee")};
         lam_fact_set_bool(scene.world, guards[i], stuck, true);
-        lam_bus_post(scene.world, &(lam_post){LAM_TOPIC_STUCK, lam_to_agent(guards[i]), LAM_PAYLOAD(event)});
+        lam_bus_post(scene.world,
+                     &(lam_post){LAM_TOPIC_STUCK, lam_to_agent(guards[i]), LAM_PAYLOAD(event)});
     }
     stage_run(&scene, 200);
     lam_agent_set_body(scene.world, guards[0], &(lam_body){{2, 0}, .radius = 0.25f});
@@ -335,7 +346,8 @@ static void only_an_agent_that_stays_stuck_is_warned_of(void) {
     stage_run(&scene, 90);
     CHECK_TEXT(warnings_of(&scene), "");
     stage_run(&scene, 600);
-    CHECK_TEXT(warnings_of(&scene), "stuck|guard: got nowhere for 5 s in 'flee'\n |guard 2 at tick 301\n");
+    CHECK_TEXT(warnings_of(&scene),
+               "stuck|guard: got nowhere for 5 s in 'flee'\n |guard 2 at tick 301\n");
     CHECK(lam_agent_equal(shown.subject, guards[1]));
     stage_release(&scene);
 }
@@ -347,11 +359,14 @@ static void only_a_message_that_none_could_hear_is_warned_of(void) {
     const lam_agent doomed = stage_spawn(&scene, scene.guard, 0);
     stage_watch(&scene, 0);
     const lam_event event = {0};
-    lam_bus_post(scene.world, &(lam_post){LAM_TOPIC_ARRIVED, lam_to_agent(guard), LAM_PAYLOAD(event)});
+    lam_bus_post(scene.world,
+                 &(lam_post){LAM_TOPIC_ARRIVED, lam_to_agent(guard), LAM_PAYLOAD(event)});
     stage_post(&scene, scene.shout, guard, lam_to_area((lam_vec2){50, 0}, 1), 1);
     stage_post(&scene, scene.whisper, guard, lam_to_game(), 1);
     stage_post(&scene, scene.shout, guard, lam_to_agent(doomed), 1);
     lam_agent_remove(scene.world, doomed);
+    const lam_topic news = lam_topic_declare(scene.world, &(lam_topic_def){"news"});
+    lam_bus_post(scene.world, &(lam_post){lam_topic_mark_notice(scene.world, news), lam_to_all()});
     stage_run(&scene, 1);
     CHECK_TEXT(warnings_of(&scene), "");
     for (int i = 0; i < 1200; i++) {
@@ -362,8 +377,10 @@ static void only_a_message_that_none_could_hear_is_warned_of(void) {
     stage_run(&scene, 1);
     CHECK_TEXT(warnings_of(&scene),
                "failed|guard: puppet gave up: its strings are cut\n |guard 1 at tick 2\n"
-               "unheard|guard: game posts 'whisper', which no archetype subscribes to (1,200 times since tick 2)\n |guard 1 at tick 2\n"
-               "unheard|guard: game posts 'shout', which no layer of statue subscribes to\n |guard 1 at tick 2\n");
+               "unheard|guard: the game posts 'whisper', which no archetype subscribes to (1,200 "
+               "times since tick 2)\n |guard 1 at tick 2\n"
+               "unheard|guard: the game posts 'shout', which no layer of statue subscribes to\n "
+               "|guard 1 at tick 2\n");
     lam_monitor_clear_warnings(scene.monitor);
     lam_bus_listen(scene.world, &(lam_listener_def){scene.whisper});
     stage_post(&scene, scene.whisper, guard, lam_to_all(), 1);
@@ -379,7 +396,9 @@ static void many_troubles_stay_few_and_the_gravest_stay(void) {
     stage_wish(&scene, guard, GIVE_UP);
     for (int i = 0; i < 2 * LAM_MONITOR_MAX_WARNINGS; i++) {
         const char name[] = {'t', (char)('a' + i / 26), (char)('a' + i % 26), '\0'};
-        lam_bus_post(scene.world, &(lam_post){lam_topic_declare(scene.world, &(lam_topic_def){name}), lam_to_all()});
+        lam_bus_post(
+            scene.world,
+            &(lam_post){lam_topic_declare(scene.world, &(lam_topic_def){name}), lam_to_all()});
         stage_run(&scene, 1);
     }
     CHECK_CONTAINS(warnings_of(&scene), "failed|");
@@ -398,7 +417,8 @@ static uint64_t run_everything(const lam_allocator *allocator, test_heap *worlds
     lam_journal *journal = NULL;
     if (allocator) {
         scene.monitor = lam_monitor_create(&(lam_monitor_def){1, *allocator}, NULL);
-        journal = lam_journal_create(&(lam_journal_def){"agent=guard 1 kind=began,message", *allocator}, NULL);
+        journal = lam_journal_create(
+            &(lam_journal_def){"agent=guard 1 kind=began,message", *allocator}, NULL);
         lam_monitor_attach(scene.monitor, &scene.inspected, NULL);
         lam_journal_attach(journal, &scene.inspected, NULL);
         lam_monitor_measure(scene.monitor, true, NULL);
