@@ -27,7 +27,9 @@ typedef struct shell_past {
     lam_rewind *store;
     kept_moment *moment;
     size_t moment_size;
-    bool human;        /* in the latest tick */
+    /* As in the latest tick or, before the first, as that will have them. */
+    bool human;
+    uint32_t layers_off;
     uint64_t deadline; /* of the seek under way, on SDL's counter; 0 if it has none */
 } shell_past;
 
@@ -75,6 +77,7 @@ static lam_status save(void *user, lam_writer *state, lam_error *error) {
     lam_write_uint32(state, session->tick);
     lam_write_uint32(state, session->changes_made);
     lam_write_uint8(state, run->past->human);
+    lam_write_uint32(state, run->past->layers_off);
     const lam_status status = shell_session_save_state(session, state, error);
     save_causes(run, state);
     return status;
@@ -101,6 +104,7 @@ static lam_status load(void *user, const void *bytes, size_t size, lam_error *er
     const uint32_t tick = lam_read_uint32(&state);
     const uint32_t changes = lam_read_uint32(&state);
     run->past->human = lam_read_uint8(&state);
+    run->past->layers_off = lam_read_uint32(&state);
     if ((changes < session->changes_made && remake_match(run, error) != LAM_OK) ||
         shell_session_load_state(session, tick, changes, &state, error) != LAM_OK) {
         return error->status;
@@ -118,7 +122,8 @@ static lam_status step(void *user, const void *input, size_t size, lam_error *er
     shell_past *self = run->past;
     memmove(self->moment, input, size);
     self->human = self->moment->human;
-    const shell_moment moment = {self->human, self->moment->layers_off, self->moment->controls};
+    self->layers_off = self->moment->layers_off;
+    const shell_moment moment = {self->human, self->layers_off, self->moment->controls};
     return shell_session_step(&run->session, &moment, error) == LAM_OK
                ? shell_session_redo_changes(&run->session, UINT32_MAX, error)
                : error->status;
@@ -144,7 +149,7 @@ lam_status shell_rewind_begin(shell_run *run) {
     const size_t size = sizeof(kept_moment) + run->game.controls->size;
     shell_past *self = run->past = calloc(1, sizeof *self);
     if (self) {
-        *self = (shell_past){NULL, calloc(1, size), size, run->next.human};
+        *self = (shell_past){NULL, calloc(1, size), size, run->next.human, run->next.layers_off};
     }
     if (!self || !self->moment) {
         shell_rewind_end(run);
@@ -173,7 +178,7 @@ void shell_rewind_end(shell_run *run) {
 
 static void take_seat_and_layers(shell_run *run) {
     run->next.human = run->past->human;
-    run->next.layers_off = run->session.layers_off;
+    run->next.layers_off = run->past->layers_off;
 }
 
 /* The store has dropped what followed a tick that did not repeat. */

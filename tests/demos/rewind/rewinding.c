@@ -329,9 +329,13 @@ static void a_refused_file_harms_nothing_and_a_sound_one_loads_into_the_run(void
     play_to(40);
     expect(shell_session_save(&run.session, "quick", &run.error));
     const uint64_t saved = whole_hash();
-    begin("--seconds 3", "--seed 6");
+    begin("--seconds 3", "--seed 6 --without animation");
     play_to(20);
     const uint64_t running = whole_hash();
+    seek(0);
+    expect(shell_rewind_branch(&run));
+    play_to(20);
+    CHECK(whole_hash() == running && run.next.layers_off != 0);
 
     lam_writer bytes = read_file("quick");
     const size_t size = bytes.size - 1;

@@ -183,12 +183,14 @@ static void fill_upright(const lami_ui *ui, lami_box track, float x, float width
 
 static void draw_track(const lami_ui *ui, const bar_state *bar, lami_box track, uint32_t now) {
     const float x = place_of(bar, track, now);
+    track.least.y += ui->letter.y / 6;
+    track.most.y -= ui->letter.y / 12;
     lami_ui_fill(ui, track, LAMI_HOVER);
     lami_ui_fill(ui, (lami_box){track.least, {x, track.most.y}}, LAMI_CHOSEN);
     for (uint32_t i = 0; i < bar->mark_count; i++) {
         const lam_monitor_change *mark = &bar->marks[i];
         if (mark->tick >= bar->from && mark->tick <= bar->to) {
-            fill_upright(ui, track, place_of(bar, track, mark->tick), 1.5f, -ui->letter.y / 4,
+            fill_upright(ui, track, place_of(bar, track, mark->tick), 2, -ui->letter.y / 8,
                          color_of(mark));
         }
     }
