@@ -15,6 +15,7 @@ static void outline_goal(const lam_view *view, const lam_outline *rows) {
         winner.source && goal.kind != LAM_GOAL_NONE ? lami_motion_goal_text(goal.kind) : NULL;
     const char *trouble = flag_of(view, plan->stuck)          ? ": stuck"
                           : lami_routing_is_unreachable(view) ? ": unreachable"
+                          : lami_routing_is_walled_off(view)  ? ": walled off"
                                                               : NULL;
     lam_outline_add(
         rows, &(lam_outline_row){"", .mark = trouble ? LAM_OUTLINE_TROUBLE : LAM_OUTLINE_PLAIN},

@@ -77,6 +77,9 @@ static void tell_entry(lami_teller *teller, const lam_view *view, uint32_t index
         row.cause = entry->cause;
         row.subject = work.target.agent;
         tell_running(teller, entry, &work);
+    } else if (work.action->is_broken && work.action->is_broken(work.plan, work.state)) {
+        row.mark = LAM_OUTLINE_TROUBLE;
+        lami_relate(teller, "its action is broken");
     } else {
         tell_waiting(teller, entry);
     }

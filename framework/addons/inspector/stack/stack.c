@@ -19,7 +19,7 @@ static const known_layer *find_known(const lam_layer_def *layer) {
         {lam_tactics_layer, "tactics"},
         {lam_behavior_layer, "behavior"},
         {lam_motion_layer,
-         "arrived stuck unreachable handling link formation driving leaping march"},
+         "arrived stuck unreachable handling link formation driving leaping march walled_off"},
         {lam_animation_layer, "animation"},
     };
     for (uint32_t i = 0; i < LAM_COUNT(known); i++) {

@@ -95,6 +95,11 @@ void lami_routing_outline(const lam_view *view, const lam_outline *rows) {
     }
 }
 
+bool lami_routing_is_walled_off(const lam_view *view) {
+    const lam_slot flag = ((const motion_plan *)view->plan)->routing->walled_off.slot;
+    return flag.id != 0 && *(const bool *)(view->facts + flag.offset);
+}
+
 bool lami_routing_is_unreachable(const lam_view *view) {
     return *(const bool *)(view->facts +
                            ((const motion_plan *)view->plan)->routing->unreachable.slot.offset);

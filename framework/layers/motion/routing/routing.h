@@ -47,6 +47,7 @@ lam_own_slot lami_routing_flag(const lam_self *self);
 const lam_walls *lami_routing_walls(const lam_self *self);
 
 void lami_routing_draw(const lam_view *view, const lam_draw *draw);
+bool lami_routing_is_walled_off(const lam_view *view);
 bool lami_routing_is_unreachable(const lam_view *view);
 void lami_routing_outline(const lam_view *view, const lam_outline *rows);
 
