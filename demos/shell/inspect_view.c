@@ -43,6 +43,8 @@ lam_status shell_inspect_fit(shell_run *run, shell_devices *devices) {
     }
     const lam_vec2 scene = lam_canvas_use_screen(run->canvas);
     if (devices) {
+        /* On the panels it would count as beyond the edge, and scroll a map. */
+        devices->has_pointer &= self->pointer.x < most.x && self->pointer.y < most.y;
         devices->screen = scene;
         devices->pointer_unit *= scene_scale(run);
         devices->pointer_origin = lam_vec2_scale(self->corner, scene_scale(run));

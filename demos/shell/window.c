@@ -251,7 +251,8 @@ static lam_status load_game(window *self) {
     self->hud.speedup = 1;
     self->owed = 0;
     set_paused(self, run->next.human);
-    notify(self, run->recording.fell_back ? "Loaded, but the game has changed since" : "Loaded", "");
+    notify(self, run->recording.fell_back ? "Loaded, but the game has changed since" : "Loaded",
+           "");
     return status == LAM_OK ? settle_phase(self) : status;
 }
 
@@ -387,10 +388,11 @@ static lam_status draw(window *self) {
     /* A match that the clock ended has no result to show. */
     const bool stopped = run->phase == SHELL_OVER && !run->game.match.is_over(run->session.match);
     frame->phase = stopped ? SHELL_PLAYING : run->phase;
-    frame->share = self->quitting ? 1 : (float)self->owed;
+    frame->share = self->quitting || self->hud.paused ? 1 : (float)self->owed;
     frame->human = run->next.human;
     if (lam_canvas_show(shell_inspect_draw(run, &self->hud), self->screen.renderer, &run->error) !=
-        LAM_OK || run->is_lost) {
+            LAM_OK ||
+        run->is_lost) {
         return LAM_FAILED;
     }
     SDL_RenderPresent(self->screen.renderer);

@@ -45,6 +45,17 @@ static lam_word clock_at(const lam_inspector *inspector, uint32_t tick) {
     return clock;
 }
 
+/* As the pages write it: "4,031". */
+static lam_word count_of(uint32_t tick) {
+    lam_word word;
+    if (tick < 1000) {
+        lam_format(word.text, sizeof word.text, "%u", tick);
+    } else {
+        lam_format(word.text, sizeof word.text, "%s,%03u", count_of(tick / 1000).text, tick % 1000);
+    }
+    return word;
+}
+
 /* ---- Moving in time ---- */
 
 static void set_monitors(lam_inspector *inspector, lam_monitor_mode mode) {
@@ -208,11 +219,12 @@ static void describe_pointed(lam_inspector *inspector, lami_ui *ui, const bar_st
         latest = &bar->marks[i];
     }
     if (latest) {
-        lami_ui_label(ui, line, color_of(latest), "Tick %u (%s): %s has chosen %s, at tick %u",
-                      tick, clock_at(inspector, tick).text, latest->layer, latest->name,
-                      latest->tick);
+        lami_ui_label(ui, line, color_of(latest), "Tick %s (%s): %s chose %s at tick %s",
+                      count_of(tick).text, clock_at(inspector, tick).text, latest->layer,
+                      latest->name, count_of(latest->tick).text);
     } else {
-        lami_ui_label(ui, line, LAMI_DIM, "Tick %u (%s)", tick, clock_at(inspector, tick).text);
+        lami_ui_label(ui, line, LAMI_DIM, "Tick %s (%s)", count_of(tick).text,
+                      clock_at(inspector, tick).text);
     }
 }
 
@@ -313,7 +325,7 @@ static void lay_out(lam_inspector *inspector, lami_ui *ui, void *state) {
         resume(inspector, bar);
         bar->mark_count = 0;
     }
-    lami_ui_label(ui, line, LAMI_INK, " Tick %u   %s%s", span.now,
+    lami_ui_label(ui, line, LAMI_INK, " Tick %s   %s%s", count_of(span.now).text,
                   clock_at(inspector, span.now).text, bar->is_seeking ? "   seeking..." : "");
     if (can_rewind(inspector)) {
         lay_out_timeline(inspector, ui, bar, span_of(inspector));
