@@ -90,8 +90,8 @@ static void lay_out_head(lam_inspector *self, lami_ui *ui) {
     lami_ui_tip(ui, list, "Find any agent or group. A click in the scene chooses one too.");
 
     if (self->history_count > 0) {
-        const lami_box back = lami_ui_cut_right(ui, &line, 6);
-        if (lami_ui_button(ui, back, "Back")) {
+        const lami_box back = lami_ui_cut_right(ui, &line, 10);
+        if (lami_ui_button(ui, back, "Previous")) {
             lami_go_back(self);
         }
         lami_ui_tip(ui, back, "To the agent that was shown before");
@@ -217,6 +217,9 @@ static void lay_out(void *user) {
     }
 
     begin_panel(self, (lami_box){{-1, scene.most.y}, ui->screen});
+    if (ui->event && ui->event->input.kind == LAM_INPUT_KEY && !self->paused) {
+        ui->event = NULL; /* it was taken for an entry, and must not rewind the game */
+    }
     lay_out_page(self, BAR);
 
     /* Only now, so that a click meets the rows that were on the screen. */

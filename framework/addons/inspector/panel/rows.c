@@ -140,7 +140,9 @@ static places places_of(const sheet *self, const lam_outline_row *row, bool fold
     const uint32_t depth = row->depth < DEEPEST ? row->depth : DEEPEST;
     places at = {.is_link = self->style->chains && depth > 0};
     at.sign = depth > 0 ? 2 * depth : folds ? 2 : 0;
-    at.label = at.sign + (depth == 0 && row->mark == LAM_OUTLINE_PLAIN ? 0 : 2);
+    at.label =
+        at.sign +
+        (depth == 0 && (folds || self->style->chains) && row->mark == LAM_OUTLINE_PLAIN ? 0 : 2);
     at.later_end = width > 3 ? width - 3 : width;
     at.text = at.label;
     uint32_t aside = row->has_share ? METER_COLUMNS + 1 : 0;

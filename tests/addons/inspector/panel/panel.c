@@ -89,8 +89,8 @@ static void a_link_goes_to_its_subject_and_back(void) {
     CHECK(is_chosen(game, game->thief));
     CHECK(lam_inspector_wants_to_see(game->inspector, &place) && place.x == 15 && place.y == 10);
     CHECK(!lam_inspector_wants_to_see(game->inspector, &place));
-    host_click(game, "Back");
-    CHECK(is_chosen(game, game->guard) && !host_find(game, "Back"));
+    host_click(game, "Previous");
+    CHECK(is_chosen(game, game->guard) && !host_find(game, "Previous"));
     host_destroy(game);
 }
 
