@@ -1,6 +1,7 @@
 /* The foes' share of the wiring: their group, and what their acts come to. */
 #include "foes.h"
 
+#include <lamina/core/cause.h>
 #include <lamina/core/fact.h>
 
 foe_self foe_of(const assembly *minds, lam_self *self) {
@@ -32,7 +33,14 @@ static bool load(assembly *minds, const assembly_cast *cast, lam_error *error) {
 }
 
 static lam_status greet(assembly *minds, const game_thing *thing, lam_agent agent) {
-    return thing->kind == GAME_FOE ? lam_agent_join(minds->world, agent, minds->overseer) : LAM_OK;
+    if (thing->kind != GAME_FOE) {
+        return LAM_OK;
+    }
+    if (thing->spawn && thing->home.x != minds->seen.backstage.spawns[thing->spawn - 1].feet.x) {
+        const lam_reason posted = {"{agent} posted {subject} here, on the hero's old trail", "post", .subject = agent};
+        lam_fact_explain(minds->world, agent, minds->facts.home, lam_cause_record(minds->world, minds->overseer, &posted));
+    }
+    return lam_agent_join(minds->world, agent, minds->overseer);
 }
 
 static void act(assembly *minds, const lam_act *deed, game_controls *controls) {

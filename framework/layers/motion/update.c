@@ -148,6 +148,7 @@ static void stand_by(lam_self *self, motion_orders *orders, lam_course *course) 
         vehicle.limits = &limits;
         orders->stepping_aside = true;
         orders->task.winner.priority = INT32_MIN;
+        orders->task.winner.cause = lam_self_because(self, &(lam_reason){"made room in", "the crowd"});
     }
     if (orders->stepping_aside || orders->aimer.source != NULL) {
         follow(self, orders, &vehicle, course);

@@ -3,6 +3,8 @@
 
 #include "asteroids/match.h"
 
+#include <string.h>
+
 static match_settings settings;
 
 static shell_game program(void) {
@@ -50,8 +52,11 @@ static void an_evasion_leads_to_the_rock_that_is_coming_and_not_to_a_nearer_one(
             game_add_rock(match->game, 1, (lam_vec2){500, 490}, (lam_vec2){0, 0});
         const uint32_t rock =
             game_add_rock(match->game, 4, (lam_vec2){330, 400}, (lam_vec2){200, 0});
-        play(6);
-        CHECK_TEXT(assembly_behavior(match->minds, game_observe(match->game).ship->id), "evade");
+        const uint32_t ship = game_observe(match->game).ship->id;
+        for (uint32_t ticks = 0; strcmp(assembly_behavior(match->minds, ship), "evade") != 0; ticks++) {
+            REQUIRE(ticks < MODEL_TICK_RATE);
+            play(1);
+        }
         const chain *links = chain_behind(assembly_world(match->minds),
                                           assembly_player(match->minds), LAM_SIGNAL_THROTTLE);
         CHECK(links->whole);

@@ -95,8 +95,8 @@ static void a_blow_leads_to_the_sighting_of_its_target(void) {
 }
 
 static void production_leads_to_the_generals_need(void) {
-    fray *fight = open_traced("layered");
-    fray_put(fight, 0, "worker", 1, at(14, 32));
+    fray *fight = fray_open(&(fray_def){.scene = {.columns = 80, .with_towns = true}, .brains = {"layered"}});
+    lam_world_set_tracing(field_world(fight), true);
     play_with_checkpoints(fight, 2);
     const uint32_t base = game_observe(fight->stage->game, 0).own[0].id;
     const chain *links = behind(fight, base, lam_signal_find(field_world(fight), "work"));
