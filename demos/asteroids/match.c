@@ -215,6 +215,7 @@ static void trace(const void *data, shell_trace *rows) {
 static uint32_t inspected(void *data, lam_inspected worlds[SHELL_MAX_WORLDS]) {
     const asteroids_match *match = data;
     worlds[0].player = assembly_player(match->minds);
+    worlds[0].length_unit = "px";
     worlds[0].buttons = "fire hyperspace";
     return 1;
 }

@@ -220,6 +220,7 @@ static void trace(const void *data, shell_trace *rows) {
 static uint32_t inspected(void *data, lam_inspected worlds[SHELL_MAX_WORLDS]) {
     const platformer_match *match = data;
     worlds[0].player = assembly_agent(match->minds, game_observe(match->game).hero->id);
+    worlds[0].length_unit = "tiles";
     worlds[0].buttons = "left right jump run throw up down";
     return 1;
 }

@@ -227,6 +227,7 @@ static uint32_t inspected(void *data, lam_inspected worlds[SHELL_MAX_WORLDS]) {
     const racer_match *match = data;
     worlds[0].player = assembly_agent(match->minds, game_observe(match->game).player);
     worlds[0].y_up = true;
+    worlds[0].length_unit = "m";
     worlds[0].name_agent = name_agent;
     worlds[0].user = data;
     worlds[0].buttons = "reverse handbrake";

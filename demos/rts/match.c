@@ -287,7 +287,7 @@ static uint32_t inspected(void *data, lam_inspected worlds[SHELL_MAX_WORLDS]) {
     for (uint32_t side = 0; side < GAME_SIDES; side++) {
         assembly *minds = match->sides[side].minds;
         worlds[side] = (lam_inspected){assembly_world(minds), names[side], assembly_general(minds),
-                                       .name_agent = name_agent, .user = minds};
+                                       .name_agent = name_agent, .user = minds, .length_unit = "tiles"};
     }
     return GAME_SIDES;
 }

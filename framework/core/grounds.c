@@ -13,6 +13,7 @@ typedef enum ground_rank {
     RANK_OLD,
     RANK_DRIFTING,
     RANK_FLIPPED,
+    RANK_ORDERED,
     RANK_KEPT,
 } ground_rank;
 
@@ -44,6 +45,12 @@ static const lami_fact *fact_holding(const lami_archetype *archetype, uint32_t o
     return NULL;
 }
 
+static bool is_order_in_force(const grounds_search *search, const lami_fact *fact) {
+    const lam_self *self = (const lam_self *)search->cursor;
+    return fact->table == lam_type_table(LAM_NAME) && strcmp(fact->name, "order.name") == 0 &&
+           ((const lam_name *)lam_self_fact(self, fact->slot))->id != 0;
+}
+
 /* A percept's distance and the like go on changing under one cause. */
 static ground_rank rank_of(const grounds_search *search, const lam_clause *clause,
                            const lami_fact *fact, lami_stamp stamp) {
@@ -52,6 +59,9 @@ static ground_rank rank_of(const grounds_search *search, const lam_clause *claus
     }
     if (stamp.cause.id == search->kept.id) {
         return RANK_KEPT;
+    }
+    if (is_order_in_force(search, fact)) {
+        return RANK_ORDERED;
     }
     const bool is_fresh = stamp.tick >= search->fresh_from;
     const bool is_percept = fact->table == lam_percept_table();

@@ -14,9 +14,10 @@
  * takes the first there is of:
  *
  *  1. one that reads a fact whose cause is `kept`, so that a reason stands for as long as it holds;
- *  2. a flag, name or percept that has changed since the layer last ran;
- *  3. the comparison of changing numbers that is nearest to its bound;
- *  4. the one that changed last.
+ *  2. one that reads the name of the order in force, so that a chain goes on to who gave it;
+ *  3. a flag, name or percept that has changed since the layer last ran;
+ *  4. the comparison of changing numbers that is nearest to its bound;
+ *  5. the one that changed last.
  *
  * The cause of its fact, if any, becomes the reason's `parent`. Where the reason has none yet, the
  * clause becomes its `detail`, and the number compared its `measure` and `value`. Without tracing,
