@@ -286,8 +286,11 @@ static uint32_t inspected(void *data, lam_inspected worlds[SHELL_MAX_WORLDS]) {
     const rts_match *match = data;
     for (uint32_t side = 0; side < GAME_SIDES; side++) {
         assembly *minds = match->sides[side].minds;
-        worlds[side] = (lam_inspected){assembly_world(minds), names[side], assembly_general(minds),
-                                       .name_agent = name_agent, .user = minds, .length_unit = "tiles"};
+        worlds[side] =
+            (lam_inspected){assembly_world(minds),   names[side],
+                            assembly_general(minds), .name_agent = name_agent,
+                            .user = minds,           .length_unit = "tiles",
+                            .deeds = "work",         .carriers = "command other event inferred"};
     }
     return GAME_SIDES;
 }

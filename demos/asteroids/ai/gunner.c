@@ -103,6 +103,20 @@ static void explain_shot(lam_self *self, const gunnery_plan *plan, const lam_sol
     lam_self_because(self, &reason);
 }
 
+/* Only a mark that is out of range moves the ship. Of any other, what matters is that there is one.
+ */
+static void explain_mark(lam_self *self, const gunnery_plan *plan) {
+    const lam_percept *mark = lam_self_fact(self, plan->mark.slot);
+    const lam_cause shot = self->cause;
+    if (self->tracing && (mark->visible || !mark->known)) {
+        const lam_reason reason = {mark->known ? "has a {name} in range" : "has no {name}", "mark",
+                                   .kind = LAM_REASON_MEASURED};
+        lam_self_because_still(self, &reason, lam_self_fact_cause(self, plan->mark.slot));
+    }
+    lam_self_explain(self, plan->mark);
+    self->cause = shot;
+}
+
 static lam_result update_gunnery(lam_self *self, const lam_activity *activity) {
     const gunnery_plan *plan = activity->plan;
     const lam_forecast *forecast = lam_self_fact(self, plan->forecast);
@@ -110,7 +124,7 @@ static lam_result update_gunnery(lam_self *self, const lam_activity *activity) {
     lam_solution next = lam_gunnery_solve(&gun, forecast, foresight_split);
     *(lam_percept *)lam_self_edit(self, plan->mark) = mark_of(self, &gun, forecast, &next);
     explain_shot(self, plan, &next, "{subject} is the best shot, and can be hit in {value} s");
-    lam_self_explain(self, plan->mark);
+    explain_mark(self, plan);
     if (next.found) {
         const lam_vec2 sight =
             lam_vec2_advance(gun.position, lam_vec2_from_angle(next.angle), AIM_DISTANCE);

@@ -138,8 +138,8 @@ lam_cause bot_explain(lam_self *self, bot_trial *trial, uint32_t buttons) {
         return (lam_cause){0};
     }
     return record(self,
-                  jumps          ? "{name} calls for a jump"
-                  : pressed != 0 ? "{name} calls for backing off"
-                                 : "{name} calls for holding back",
+                  jumps          ? "{name}: had to jump"
+                  : pressed != 0 ? "{name}: had to back off"
+                                 : "{name}: had to hold back",
                   &obstacle);
 }

@@ -116,12 +116,14 @@ static void foresee_landing(const lam_self *self, const void *plan, void *user, 
     landing->velocity = seen->velocity;
 }
 
-static void explain_body(lam_self *self, const void *plan, void *user, const void *value, lam_reason *reason) {
+/* Its own body is no news. What it does follows from how that lies to the hero. */
+static void explain_body(lam_self *self, const void *plan, void *user, const void *value,
+                         lam_reason *reason) {
     (void)self;
     (void)plan;
     (void)user;
-    reason->verb = ((const own_body *)value)->route > 0 ? "knows its own body, and the route that the level gave it" : "knows its own body";
-    reason->name = "";
+    (void)value;
+    reason->verb = NULL;
 }
 
 static void explain_room(lam_self *self, const void *plan, void *user, const void *value,
@@ -150,7 +152,8 @@ lam_status foe_wire_senses(assembly *minds) {
     static const lam_setting settings[] = {
         {LAM_SETTING(subject_def, of, LAM_SET_TEXT), .required = true}};
     static const lam_form form = {LAM_FORM("value", subject_def, settings)};
-    const lam_computation body = {feel_body, .table = &body_table, .user = minds, .explain = explain_body};
+    const lam_computation body = {feel_body, .table = &body_table, .user = minds,
+                                  .explain = explain_body};
     const lam_computation landing = {foresee_landing,           bind_subject,  sizeof(lam_slot),
                                      lam_percept_table(),       .user = minds, .form = &form,
                                      .explain = explain_landing};

@@ -134,6 +134,7 @@ topics:
 signals:
   wants: town_wants
   deed: corps_deed
+  work: corps_work
 
 maps:
   danger: {kind: occupancy, size: [128, 128], cell_size: 2}
@@ -486,6 +487,7 @@ types:
       at_once: float
       urgency: float
       at_gate: bool
+      cause: cause
   town_wants:
     fields:
       account: name
@@ -498,6 +500,9 @@ types:
       target: uint32
       claim: uint32
       stance: uint32
+  corps_work:
+    fields:
+      making: name
   force_view:
     fields:
       count: float

@@ -134,18 +134,20 @@ static void explain(lam_self *self, const void *compiled, void *user, const void
         traffic->behind.known && (traffic->behind.seconds < close || traffic->threat > 0);
     (void)user;
     if (traffic->hazard) {
-        reason->verb = "saw a car in trouble ahead";
-    } else if (ahead == behind) {
-        reason->verb = ahead ? "saw cars close ahead and behind" : "saw no car close by";
-    } else {
+        *reason = (lam_reason){"saw a car in trouble ahead", "", .kind = reason->kind};
+    } else if (ahead != behind) {
         const lam_race_neighbour *near = ahead ? &traffic->ahead : &traffic->behind;
         reason->verb = ahead ? "saw {subject} {value} s ahead" : "saw {subject} {value} s behind";
         reason->subject = agent_of(self, compiled, near->id);
         reason->measure = "gap, s";
         reason->value = near->seconds;
-        return;
+    } else if (ahead) {
+        reason->verb = "saw one car {value} s ahead, and another close behind";
+        reason->measure = "gap, s";
+        reason->value = traffic->ahead.seconds;
+    } else {
+        *reason = (lam_reason){"saw no car close by", "", .kind = reason->kind};
     }
-    reason->name = "";
 }
 
 static const lam_setting traffic_settings[] = {

@@ -15,6 +15,10 @@ static void explain(lam_self *self, const value_plan *value, const void *fact) {
     if (code->explain) {
         code->explain(self, value->computation_plan, code->user, fact, &reason);
     }
+    if (!reason.verb) {
+        self->cause = (lam_cause){0};
+        return;
+    }
     const lam_cause old = lam_self_fact_cause(self, value->fact.slot);
     lam_self_because_still(self, &reason, reason.measure ? (lam_cause){0} : old);
 }

@@ -220,12 +220,18 @@ static uint32_t gather(const lam_self *self, const survey *asked, lam_agent memb
 }
 
 lam_cause lami_survey_cause(const lam_self *self, const survey *asked, lam_agent member) {
-    lam_cause cause = {0};
-    for (uint32_t i = 0; asked && cause.id == 0 && i < asked->input_count; i++) {
+    const lam_fact role = ((const strategy_plan *)self->plan)->role;
+    lam_cause given = {0}; /* the group gave the role itself, so any other fact says more */
+    for (uint32_t i = 0; asked && i < asked->input_count; i++) {
         const lam_fact fact = locate(self->world, member, &asked->inputs[i]).fact;
-        cause = lam_fact_inspect(self->world, member, fact).cause;
+        const lam_cause cause = lam_fact_inspect(self->world, member, fact).cause;
+        if (fact.id == role.id) {
+            given = cause;
+        } else if (cause.id != 0) {
+            return cause;
+        }
     }
-    return cause;
+    return given;
 }
 
 void lami_survey_run(lam_self *self, const survey *asked, float *values) {

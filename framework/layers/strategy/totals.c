@@ -66,8 +66,8 @@ void lami_totals_publish(lam_self *self) {
             }
             const float share = own ? *own : !surveyed ? 1 : isfinite(values[i]) ? values[i] : 0;
             sum += share;
-            if (share > most) {
-                most = share;
+            if (fabsf(share) > most) {
+                most = fabsf(share);
                 foremost = all.seats[i].agent;
             }
         }

@@ -52,15 +52,14 @@ static void an_evasion_leads_to_the_rock_that_is_coming_and_not_to_a_nearer_one(
             game_add_rock(match->game, 1, (lam_vec2){500, 490}, (lam_vec2){0, 0});
         const uint32_t rock =
             game_add_rock(match->game, 4, (lam_vec2){330, 400}, (lam_vec2){200, 0});
-        const uint32_t ship = game_observe(match->game).ship->id;
-        for (uint32_t ticks = 0; strcmp(assembly_behavior(match->minds, ship), "evade") != 0; ticks++) {
+        const chain *links = NULL;
+        for (uint32_t ticks = 0; !links || !strstr(links->text, "evade"); ticks++) {
             REQUIRE(ticks < MODEL_TICK_RATE);
             play(1);
+            links = chain_behind(assembly_world(match->minds), assembly_player(match->minds),
+                                 LAM_SIGNAL_THROTTLE);
         }
-        const chain *links = chain_behind(assembly_world(match->minds),
-                                          assembly_player(match->minds), LAM_SIGNAL_THROTTLE);
         CHECK(links->whole);
-        CHECK_CONTAINS(links->text, "evade");
         CHECK_INT(links->root.reason.kind, LAM_REASON_SENSED);
         CHECK_INT(links->root.subject_was.id, rock);
         CHECK(!chain_involves(links, assembly_agent(match->minds, decoy)));

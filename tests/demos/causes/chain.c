@@ -34,7 +34,6 @@ const chain *chain_behind(const lam_world *world, lam_agent agent, lam_signal si
         cause = found.root.reason.parent;
     }
     found.whole = found.count > 0 && cause.id == 0 && !found.root.cut;
-    if (getenv("LAMINA_CHAINS") && !strcmp(getenv("LAMINA_CHAINS"), "0")) { puts(found.text); } //DEBUG
     return &found;
 }
 

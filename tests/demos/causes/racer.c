@@ -25,9 +25,8 @@ static void play_until_it_brakes(stage *scene, uint32_t car) {
 }
 
 static void braking_leads_to_the_corner_and_not_to_the_car_behind(void) {
-    stage *scene = open_traced(&(stage_def){.cars = 4});
-    const uint32_t rival = stage_rival(scene, 0);
-    stage_clear_but(scene, 0, rival);
+    stage *scene = open_traced(&(stage_def){.cars = 2});
+    const uint32_t rival = 1;
     stage_place(scene, 0, (stage_spot){640, 0, 30});
     stage_place(scene, rival, (stage_spot){600, 0, 30});
     play_until_it_brakes(scene, 0);

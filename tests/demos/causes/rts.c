@@ -1,10 +1,13 @@
 /* Why the skirmish's units and buildings do what they do. */
 #include "../rts/army/field.h"
+#include "bout.h"
 #include "chain.h"
 
 #include "rts/match.h"
 
 #include <lamina/core/signal.h>
+
+#include <string.h>
 
 static const chain *behind(const fray *fight, uint32_t id, lam_signal signal) {
     return chain_behind(field_world(fight), assembly_agent(fight->minds[0], id), signal);
@@ -47,9 +50,12 @@ static void a_soldier_leads_through_commander_marshal_and_general_to_the_sightin
     fray_play(fight, 0.2f);
     fray_put(fight, 1, "heavy", 1, at(80, 10));
     field_reveal(fight, at(77, 10));
-    play_with_checkpoints(fight, 3);
-
-    const chain *links = behind(fight, guard.ids[0], LAM_SIGNAL_VELOCITY);
+    const chain *links = NULL;
+    for (uint32_t looks = 0; !links || !strstr(links->text, "defend"); looks++) {
+        REQUIRE(looks < 30);
+        play_with_checkpoints(fight, 0.1f);
+        links = behind(fight, guard.ids[0], LAM_SIGNAL_VELOCITY);
+    }
     const staff *office = staff_of(field_world(fight));
     CHECK(links->whole);
     CHECK(chain_involves(links, army_commander_of(office, guard.ids[0])));
@@ -94,15 +100,30 @@ static void a_blow_leads_to_the_sighting_of_its_target(void) {
     fray_close(fight);
 }
 
-static void production_leads_to_the_generals_need(void) {
-    fray *fight = fray_open(&(fray_def){.scene = {.columns = 80, .with_towns = true}, .brains = {"layered"}});
-    lam_world_set_tracing(field_world(fight), true);
-    play_with_checkpoints(fight, 2);
-    const uint32_t base = game_observe(fight->stage->game, 0).own[0].id;
-    const chain *links = behind(fight, base, lam_signal_find(field_world(fight), "work"));
-    CHECK(links->whole);
-    CHECK_CONTAINS(links->text, "bought worker; needed worker");
-    fray_close(fight);
+/* Of the first of its things that is at such a work or order. */
+static const chain *behind_first(const rts_match *match, uint32_t verb, const char *signal) {
+    const game_sight seen = game_observe(match->game, 0);
+    const lam_world *world = assembly_world(match->sides[0].minds);
+    uint32_t slot = 0;
+    for (; seen.inner[slot].orders[0].verb != verb && seen.inner[slot].works[0].verb != verb;
+         slot++) {
+        REQUIRE(slot + 1 < seen.slot_count);
+    }
+    return chain_behind(world, assembly_agent(match->sides[0].minds, seen.own[slot].id),
+                        lam_signal_find(world, signal));
+}
+
+static void training_building_and_gathering_lead_to_the_general(void) {
+    static bout played;
+    REQUIRE(bout_open(&played, &(bout_def){"layered", "idle", .seed = 1}));
+    lam_world_set_tracing(assembly_world(played.match->sides[0].minds), true);
+    REQUIRE(bout_play(&played, 11));
+    CHECK_CONTAINS(behind_first(played.match, GAME_TRAIN, "work")->text,
+                   "bought worker; needed worker");
+    CHECK_CONTAINS(behind_first(played.match, GAME_BUILD, "deed")->text,
+                   "bought barracks; needed barracks");
+    CHECK_CONTAINS(behind_first(played.match, GAME_GATHER, "deed")->text, "hands");
+    bout_close(&played);
 }
 
 static match_settings settings = {.opponent = 1, .difficulty = MATCH_HARD};
@@ -120,7 +141,7 @@ int main(void) {
         TEST(a_soldier_leads_through_commander_marshal_and_general_to_the_sighting),
         TEST(a_queued_command_of_the_players_is_a_root_after_checkpoints),
         TEST(a_blow_leads_to_the_sighting_of_its_target),
-        TEST(production_leads_to_the_generals_need),
+        TEST(training_building_and_gathering_lead_to_the_general),
         TEST(tracing_changes_no_hash),
         TEST(every_unit_and_building_can_say_why),
     };

@@ -1,5 +1,6 @@
 #include "dossier.h"
 
+#include <lamina/core/cause.h>
 #include <lamina/core/fact.h>
 #include <lamina/core/standard.h>
 #include <lamina/core/tap.h>
@@ -262,6 +263,32 @@ static lam_vec2 approach_from(const staff *office, lam_vec2 direction) {
     return place;
 }
 
+/* What it believes of the enemy's army rests most on the soldier that it saw last; or with none,
+ * on its last look at anything of theirs. */
+static void explain_army(const dossier *file, float worth) {
+    const staff *office = file->office;
+    const ledger_other *last = NULL;
+    uint64_t most = 0;
+    for (uint32_t slot = 0; slot < office->ledger->foe_count; slot++) {
+        const ledger_other *foe = &office->ledger->foes[slot];
+        const model_kind *kind = &office->rules.kinds[foe->thing.kind];
+        const bool fights = kind->class_of == MODEL_UNIT && kind->load == 0;
+        const uint64_t weight = (uint64_t)fights << 32 | foe->seen;
+        if (foe->thing.id != 0 && weight >= most) {
+            most = weight;
+            last = foe;
+        }
+    }
+    const lam_reason reason = {"put the worth of the enemy's army at {value}",
+                               fact_names[0],
+                               last ? last->cause : (lam_cause){0},
+                               .measure = "worth",
+                               .value = worth,
+                               .kind = LAM_REASON_MEASURED};
+    lam_fact_explain(office->world, office->general, file->facts[0],
+                     lam_cause_record(office->world, office->general, &reason));
+}
+
 static void publish(const dossier *file) {
     const staff *office = file->office;
     const lam_opponent_outlook outlook = dossier_outlook(office);
@@ -275,6 +302,9 @@ static void publish(const dossier *file) {
         (float)outlook.matches};
     for (uint32_t i = 0; i < LAM_COUNT(values); i++) {
         lam_fact_set_float(office->world, office->general, file->facts[i], values[i]);
+    }
+    if (lam_world_is_tracing(office->world)) {
+        explain_army(file, outlook.worth);
     }
     const lam_vec2 direction = outlook.steadiness > 0 ? outlook.direction : axis_of(office);
     lam_fact_set_vec2(office->world, office->general, file->approach,

@@ -26,6 +26,16 @@ static bool is_plumbing(const lam_cause_info *link) {
     return false;
 }
 
+static bool is_carrier(const lam_inspected *inspected, const lam_cause_info *link) {
+    const char *topics = link->reason.kind == LAM_REASON_SENT ? inspected->carriers : NULL;
+    for (lam_word topic; link->reason.parent.id != 0 && lam_word_next(&topics, &topic);) {
+        if (is_text(link->reason.name, topic.text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool says_nothing(const lam_cause_info *link, const lam_cause_info *effect) {
     if (link->reason.parent.id == 0 || link->cut) {
         return false;
@@ -54,7 +64,7 @@ static bool repeats(const chain *told, const lam_cause_info *link) {
     return false;
 }
 
-static void gather(const lam_world *world, lam_cause cause, chain *told) {
+static void gather(const lam_inspected *inspected, lam_cause cause, chain *told) {
     told->count = 0;
     told->end = END_ROOT;
     lam_cause_info link = {0};
@@ -63,11 +73,12 @@ static void gather(const lam_world *world, lam_cause cause, chain *told) {
             told->end = END_TOO_LONG;
             return;
         }
-        if (!lam_cause_inspect(world, cause, &link)) {
+        if (!lam_cause_inspect(inspected->world, cause, &link)) {
             told->end = END_FORGOTTEN;
             return;
         }
-        if (says_nothing(&link, told->count > 0 ? &told->links[told->count - 1] : NULL)) {
+        if (is_carrier(inspected, &link) ||
+            says_nothing(&link, told->count > 0 ? &told->links[told->count - 1] : NULL)) {
             continue;
         }
         if (repeats(told, &link)) {
@@ -109,7 +120,7 @@ static void tell_end(telling *tale, const chain *told) {
 
 void lami_tell_chain(telling *tale, lam_cause cause, const char *beaten) {
     chain told;
-    gather(tale->inspected->world, cause, &told);
+    gather(tale->inspected, cause, &told);
     uint32_t tick = lam_world_tick(tale->inspected->world); /* the last that the reader knows */
     bool has_crossed = false;
     for (uint32_t i = 0; i < told.count; i++) {

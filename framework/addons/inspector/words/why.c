@@ -2,6 +2,7 @@
 #include "telling.h"
 
 #include <lamina/core/fact.h>
+#include <lamina/core/inventory.h>
 #include <lamina/core/standard.h>
 #include <lamina/layers/behavior.h>
 
@@ -259,6 +260,19 @@ static void gather_wishes(deeds *all) {
     }
 }
 
+static void gather_own_signals(deeds *all) {
+    telling *tale = &all->tale;
+    for (lam_listing listed = {LAM_LISTED_SIGNALS}; lam_world_next_listed(all->world, &listed);) {
+        const lam_signal signal = lam_signal_find(all->world, listed.name);
+        lam_source_info winner;
+        if (lists(tale->inspected->deeds, listed.name) && find_winner(all, signal, &winner)) {
+            lami_say(tale, "%s: ", listed.name);
+            lam_words_value(tale->inspected, listed.table, winner.value, &tale->line);
+            note_signal(all, signal, &winner);
+        }
+    }
+}
+
 /* ---- Acts, entries, troubles and orders ---- */
 
 static void gather_acts(deeds *all) {
@@ -286,7 +300,9 @@ static void gather_entries(deeds *all) {
     const bool has_deeds = all->count > 0;
     lam_entry_info entry;
     for (uint32_t i = 0; lam_behavior_inspect(all->world, all->tale.agent, i, &entry); i++) {
-        if (is_running(&entry) && (entry.cause.id != 0 ? !is_told(all, entry.cause) : !has_deeds)) {
+        /* A voice is always running, and says nothing of what the agent is up to. */
+        if (is_running(&entry) && !is_text(entry.action, "bark") &&
+            (entry.cause.id != 0 ? !is_told(all, entry.cause) : !has_deeds)) {
             lami_say(&all->tale, "running the action %s", entry.action);
             note_deed(all, entry.cause, "behavior", &(lam_source_info){entry.name, "behavior"});
         }
@@ -436,6 +452,7 @@ void lam_why(const lam_inspected *inspected, lam_agent agent, const lam_outline 
     gather_drive(&all);
     gather_acts(&all);
     gather_wishes(&all);
+    gather_own_signals(&all);
     gather_entries(&all);
     gather_orders(&all);
     gather_troubles(&all);

@@ -141,6 +141,14 @@ static void publish(lam_self *self, const combine_plan *plan, lam_name name) {
     }
 }
 
+/* Of several forces, the one that leads is the reason. */
+static void explain(lam_self *self, const force_plan *leader) {
+    const lam_cause target = lam_self_fact_cause(self, leader->target.fact);
+    lam_self_because(self, &(lam_reason){"steered mostly by",
+                                         lam_world_name_text(self->world, leader->name),
+                                         target.id != 0 ? target : self->cause});
+}
+
 static void take_stock(const reckoning *sum, combine_state *state, lam_vec2 outcome) {
     const combine_plan *plan = sum->plan;
     lam_self *self = sum->self;
@@ -155,6 +163,9 @@ static void take_stock(const reckoning *sum, combine_state *state, lam_vec2 outc
         }
     }
     state->leader = lam_forces_leader(sum->forces, plan->count, state->leader);
+    if (self->tracing && !plan->alone && state->leader < plan->count) {
+        explain(self, &plan->forces[state->leader]);
+    }
     publish(self, plan,
             state->leader < plan->count ? plan->forces[state->leader].name : (lam_name){0});
 }

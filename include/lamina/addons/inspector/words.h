@@ -17,6 +17,9 @@ typedef struct lam_inspected {
     bool (*name_agent)(void *user, const lam_world *world, lam_agent agent, lam_writer *text);
     void *user;
     const char *length_unit; /* "m", "tiles"; none */
+    /* Names between spaces, for why.h: the game's own signals that are things an agent does, and
+     * its topics that only carry a cause along, which chains leave out. */
+    const char *deeds, *carriers;
 } lam_inspected;
 
 /* Appends its archetype's name and the game's id, or its index if it has no id: "rock 212". */

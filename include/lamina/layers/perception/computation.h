@@ -36,7 +36,8 @@ typedef struct lam_computation {
     /* Optional, and called only with tracing, after `compute`. `reason` comes as "computed NAME",
      * with a percept's agent as its subject. It may reword that, and give it a parent: what the
      * result rests on, such as a sighting, which lam_self_because() may record now. A reason with
-     * no `measure` is recorded again only when it changes. */
+     * no `measure` is recorded again only when it changes, and one with a NULL `verb` leaves the
+     * value with no cause, so that what else a condition reads is given as its reason. */
     void (*explain)(lam_self *self, const void *plan, void *user, const void *value,
                     lam_reason *reason);
 } lam_computation;

@@ -183,6 +183,21 @@ static void compute_view(const lam_self *self, const void *plan, void *user, voi
     }
 }
 
+static void explain_view(lam_self *self, const void *plan, void *user, const void *value,
+                         lam_reason *reason) {
+    const force_plan *slots = plan;
+    const force_view *view = value;
+    const bool fights = ((const lam_percept *)lam_self_fact(self, slots->enemy))->known;
+    const bool storms = ((const lam_percept *)lam_self_fact(self, slots->tower))->known;
+    (void)user;
+    reason->verb = fights   ? "put its {name}'s odds at {value}"
+                   : storms ? "put its {name}'s odds against a tower at {value}"
+                            : NULL;
+    reason->measure = "odds";
+    reason->value = fights ? view->odds : view->storm;
+    reason->parent = lam_self_fact_cause(self, fights ? slots->enemy : slots->tower);
+}
+
 lam_status force_register(camp *army) {
     lam_computation code = {compute_enemy};
     lam_status status = camp_register_place(army, "enemy", code);
@@ -190,8 +205,8 @@ lam_status force_register(camp *army) {
     status = status == LAM_OK ? camp_register_place(army, "quarry", code) : status;
     code.compute = compute_tower;
     status = status == LAM_OK ? camp_register_place(army, "tower", code) : status;
-    code = (lam_computation){compute_view,      bind_view, sizeof(force_plan),
-                             &force_view_table, true,      army};
+    code = (lam_computation){compute_view, bind_view, sizeof(force_plan),     &force_view_table,
+                             true,         army,      .explain = explain_view};
     return status == LAM_OK ? lam_computation_register(army->office->world, "force", &code)
                             : status;
 }

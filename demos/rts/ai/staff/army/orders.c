@@ -38,6 +38,22 @@ static bool complies(const ledger_own *member, const game_order *order, float ro
             camp_is_within(member->told.thing.position, order->position, room));
 }
 
+/* A force that makes for its order's place does so because of the order, whatever it has met on the
+ * way. One that turns aside does so because of its commander's last choice. */
+static lam_cause explain(const camp_task *task, lam_self *self, uint32_t count) {
+    const bool turns_aside =
+        task->place && task->target.fact.id != task->order.id && self->cause.id != 0;
+    const lam_reason reason = {turns_aside
+                                   ? "{agent} sent {value} to {name}, with the target {detail}"
+                                   : "{agent} sent {value} to {name}",
+                               task->name,
+                               turns_aside ? self->cause : lam_self_fact_cause(self, task->order),
+                               .measure = "soldiers",
+                               .value = (float)count,
+                               .detail = task->place};
+    return lam_self_because_of(self, &reason, task->target.fact);
+}
+
 void orders_keep(const camp_task *task, lam_self *self, const census_band *band,
                  const orders_wish *wish) {
     camp *army = task->army;
@@ -68,15 +84,8 @@ void orders_keep(const camp_task *task, lam_self *self, const census_band *band,
     if (count > 0) {
         force->given[wish->part] = wish->order;
         force->asked[wish->part] = self->tick;
-        /* A force is where it is because of its order, whatever it has met there. */
         const lam_cause choice = self->cause;
-        const lam_reason reason = {"decided to",
-                                   task->name,
-                                   lam_self_fact_cause(self, task->order),
-                                   .measure = "soldiers",
-                                   .value = (float)count,
-                                   .detail = task->place};
-        self->cause = lam_self_because_of(self, &reason, task->target.fact);
+        self->cause = explain(task, self, count);
         desk_ask(hands, self, &request);
         self->cause = choice;
     }

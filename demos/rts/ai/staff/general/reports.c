@@ -233,7 +233,7 @@ static void explain_threat(lam_self *self, const void *plan, void *user, const v
     (void)self;
     (void)plan;
     if (threat->worth == 0 && threat->nearing == 0) {
-        reason->verb = "knows of no {name} to its town";
+        reason->verb = NULL;
         return;
     }
     reason->verb = threat->worth > 0 ? "has enemies worth {value} in its town"
@@ -251,14 +251,14 @@ static void explain_threat(lam_self *self, const void *plan, void *user, const v
     }
 }
 
+/* What it has is no news, and a condition on that speaks for itself. */
 static void explain_holdings(lam_self *self, const void *plan, void *user, const void *value,
                              lam_reason *reason) {
     (void)self;
     (void)plan;
     (void)user;
     (void)value;
-    reason->verb = "counted what it has";
-    reason->name = "";
+    reason->verb = NULL;
 }
 
 static void compute_muster(const lam_self *self, const void *plan, void *user, void *value) {
