@@ -220,6 +220,25 @@ static uint32_t inspected(void *data, lam_inspected worlds[SHELL_MAX_WORLDS]) {
     return 1;
 }
 
+static void gauges(const void *data, shell_gauge shown[SHELL_MAX_GAUGES]) {
+    const asteroids_match *match = data;
+    const game_observation seen = game_observe(match->game);
+    const game_tally tally = game_figures(match->game);
+    shown[0] =
+        (shell_gauge){"speed", (double)(seen.ship ? lam_vec2_length(seen.ship->velocity) : NAN)};
+    shown[1] = (shell_gauge){"things", seen.thing_count};
+    shown[2] = (shell_gauge){"score", tally.score};
+    shown[3] = (shell_gauge){"hits per shot",
+                             tally.shots > 0 ? (double)tally.hits / tally.shots : (double)NAN};
+}
+
+static const char *fixed(const void *data, const char *name) {
+    const asteroids_match *match = data;
+    return match->settings->rules == MATCH_GAUNTLET && strcmp(name, "assist") != 0
+               ? "the gauntlet's rule"
+               : NULL;
+}
+
 shell_match_def match_functions(void) {
     return (shell_match_def){.create = create,
                              .destroy = destroy,
@@ -232,6 +251,9 @@ shell_match_def match_functions(void) {
                              .reloaded = reloaded,
                              .switch_layer = switch_layer,
                              .report = report,
+                             .gauges = gauges,
+                             .fixed = fixed,
+                             .starting_values = "assist lives planet",
                              .inspected = inspected,
                              .trace = trace};
 }

@@ -225,6 +225,15 @@ static uint32_t inspected(void *data, lam_inspected worlds[SHELL_MAX_WORLDS]) {
     return 1;
 }
 
+static void gauges(const void *data, shell_gauge shown[SHELL_MAX_GAUGES]) {
+    const platformer_match *match = data;
+    const game_observation seen = game_observe(match->game);
+    shown[0] = (shell_gauge){"speed across", (double)seen.hero->body.velocity.x};
+    shown[1] = (shell_gauge){"speed of fall", (double)seen.hero->body.velocity.y};
+    shown[2] = (shell_gauge){"things awake", seen.thing_count};
+    shown[3] = (shell_gauge){"coins", game_figures(match->game).coins};
+}
+
 shell_match_def match_functions(void) {
     return (shell_match_def){.create = create,
                              .destroy = destroy,
@@ -237,6 +246,8 @@ shell_match_def match_functions(void) {
                              .reloaded = reloaded,
                              .switch_layer = switch_layer,
                              .report = report,
+                             .gauges = gauges,
+                             .starting_values = "enemies ghost lives",
                              .inspected = inspected,
                              .trace = trace};
 }

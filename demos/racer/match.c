@@ -234,6 +234,27 @@ static uint32_t inspected(void *data, lam_inspected worlds[SHELL_MAX_WORLDS]) {
     return 1;
 }
 
+static void gauges(const void *data, shell_gauge shown[SHELL_MAX_GAUGES]) {
+    const game_observation seen = game_observe(((const racer_match *)data)->game);
+    const game_car *car = &seen.cars[seen.player];
+    shown[0] = (shell_gauge){"speed", (double)lam_vec2_length(car->motion.velocity)};
+    shown[1] = (shell_gauge){"rear slip", (double)car->rear_slip};
+    shown[2] = (shell_gauge){"grip", (double)car->grip};
+    shown[3] = (shell_gauge){"wear", (double)car->wear};
+    shown[4] = (shell_gauge){"place", car->place};
+}
+
+static const char *fixed(const void *data, const char *name) {
+    static const char *const absent[] = {"tyres.", "slipstream.", "weather.", "surfaces.oil."};
+    const match_settings *settings = ((const racer_match *)data)->start.settings;
+    for (uint32_t i = 0; settings->rules == MATCH_TRIAL && i < LAM_COUNT(absent); i++) {
+        if (strncmp(name, absent[i], strlen(absent[i])) == 0) {
+            return "no part of a trial";
+        }
+    }
+    return NULL;
+}
+
 shell_match_def match_functions(void) {
     return (shell_match_def){.create = create,
                              .destroy = destroy,
@@ -246,6 +267,8 @@ shell_match_def match_functions(void) {
                              .reloaded = reloaded,
                              .switch_layer = switch_layer,
                              .report = report,
+                             .gauges = gauges,
+                             .fixed = fixed,
                              .inspected = inspected,
                              .trace = trace};
 }

@@ -295,6 +295,14 @@ static uint32_t inspected(void *data, lam_inspected worlds[SHELL_MAX_WORLDS]) {
     return GAME_SIDES;
 }
 
+static void gauges(const void *data, shell_gauge shown[SHELL_MAX_GAUGES]) {
+    const game_tally tally = game_figures(((const rts_match *)data)->game);
+    shown[0] = (shell_gauge){"workers", tally.sides[0].now.workers};
+    shown[1] = (shell_gauge){"gathered", tally.sides[0].now.gathered};
+    shown[2] = (shell_gauge){"army", tally.sides[0].now.army};
+    shown[3] = (shell_gauge){"opponent's army", tally.sides[1].now.army};
+}
+
 shell_match_def match_functions(void) {
     return (shell_match_def){.create = create,
                              .destroy = destroy,
@@ -308,6 +316,8 @@ shell_match_def match_functions(void) {
                              .recall = match_recall,
                              .remember = match_remember,
                              .report = report,
+                             .gauges = gauges,
+                             .starting_values = "scenario start battle",
                              .inspected = inspected,
                              .trace = trace};
 }

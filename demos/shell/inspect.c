@@ -56,8 +56,10 @@ lam_status shell_inspect_begin(shell_run *run) {
         }
         def.letter = lam_canvas_letter(self->page);
     }
+    shell_tune_define(run, &def);
     self->inspector = lam_inspector_create(&def, &run->error);
-    return self->inspector ? shell_inspect_attach(run) : run->error.status;
+    return self->inspector && shell_tune_begin(run) == LAM_OK ? shell_inspect_attach(run)
+                                                              : run->error.status;
 }
 
 void shell_inspect_end(shell_run *run) {

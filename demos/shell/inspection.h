@@ -25,4 +25,9 @@ uint32_t shell_inspected_worlds(const shell_run *run, lam_inspected worlds[SHELL
  * too. Null on failure. */
 lam_agent shell_inspected_agent(shell_run *run, const char *name, uint32_t *world);
 
+/* ---- tune.c: before the inspector is made, and after ---- */
+
+void shell_tune_define(shell_run *run, lam_inspector_def *def);
+lam_status shell_tune_begin(shell_run *run);
+
 #endif

@@ -19,7 +19,7 @@ shell_needs = [lamina_sdl_dep, lamina_data_dep, lamina_lua_dep]
 shell_inspect_sources = files('inspect_absent.c', 'log_absent.c')
 if lamina_inspector_dep.found()
   shell_needs += lamina_inspector_dep
-  shell_inspect_sources = files('inspect.c', 'inspect_view.c', 'log.c', 'why.c')
+  shell_inspect_sources = files('inspect.c', 'inspect_view.c', 'tune.c', 'log.c', 'why.c')
 endif
 
 shell_dep = declare_dependency(
@@ -54,6 +54,7 @@ shell_dep = declare_dependency(
       'shell.c',
       'synth.c',
       'tape.c',
+      'tune_file.c',
       'usage.c',
       'window.c',
     ),

@@ -22,6 +22,7 @@ typedef enum option_id {
     THREADS,
     WITHOUT,
     SET,
+    TUNING,
     RECORD,
     REPLAY,
     SAVE,
@@ -61,6 +62,7 @@ static const shell_option common_options[OPTION_COUNT] = {
     [THREADS] = {"threads", "N", "AI worker threads; never changes the result"},
     [WITHOUT] = {"without", "LAYER", "take a layer from the player's side; may be repeated"},
     [SET] = {"set", "KEY=VALUE", "override a tuning value; see below"},
+    [TUNING] = {"tuning", "FILE", "override those in a file, as the page Tune saves it"},
     [RECORD] = {"record", "FILE", "record the run"},
     [REPLAY] = {"replay", "FILE", "play a recording; exit 1 at the first tick that differs"},
     [SAVE] = {"save", "FILE", "save the game where the run stops"},
@@ -183,11 +185,15 @@ static lam_status take_common(shell_options *options, const shell_game *game, op
         [OVERLAY] = &options->overlay,       [WATCH] = &options->watch,
         [FULLSCREEN] = &options->fullscreen, [MUTE] = &options->mute,
         [WARNINGS] = &options->warnings};
-    const char **const paths[OPTION_COUNT] = {
-        [RECORD] = &options->record, [REPLAY] = &options->replay,
-        [SAVE] = &options->save,     [LOAD] = &options->load,
-        [TRACE] = &options->trace,   [SCREENSHOT] = &options->screenshot,
-        [LOG] = &options->log,       [PROFILE] = &options->profile};
+    const char **const paths[OPTION_COUNT] = {[TUNING] = &options->tuning,
+                                              [RECORD] = &options->record,
+                                              [REPLAY] = &options->replay,
+                                              [SAVE] = &options->save,
+                                              [LOAD] = &options->load,
+                                              [TRACE] = &options->trace,
+                                              [SCREENSHOT] = &options->screenshot,
+                                              [LOG] = &options->log,
+                                              [PROFILE] = &options->profile};
     switch (option) {
     case SEED:
         options->seed_given = true;
@@ -343,6 +349,7 @@ static lam_status check_files(const shell_options *options, lam_error *error) {
     for (uint32_t i = 0; i < LAM_COUNT(outputs); i++) {
         /* Saving over the save that was loaded is the one overwrite that is meant. */
         if (shell_file_is_same(outputs[i], options->replay) ||
+            shell_file_is_same(outputs[i], options->tuning) ||
             shell_file_is_same(outputs[i], options->recipe.level) ||
             shell_file_is_same(outputs[i], options->recipe.brain) ||
             (i > 0 && shell_file_is_same(outputs[i], options->load))) {
@@ -379,8 +386,8 @@ static lam_status check_together(const shell_options *options, const char *shapi
                              options->replay ? "prints words, so it cannot be used with --json"
                                              : "needs --replay FILE; make one with --record FILE");
     }
-    if (options->load && options->override_count > 0) {
-        shaping = "--set";
+    if (options->load && (options->override_count > 0 || options->tuning)) {
+        shaping = options->tuning ? "--tuning" : "--set";
     }
     if ((options->replay || options->load) && *shaping) {
         return lam_error_set(error, LAM_INVALID, "%s cannot be used with %s, whose file decides it",

@@ -53,6 +53,7 @@ typedef struct shell_options {
     const char *inspect;  /* AGENT:PAGE, of which either may be left out; NULL if not given */
     const char **without; /* each a list of layers */
     uint32_t without_count;
+    const char *tuning;
     const char **overrides; /* each NAME=VALUE */
     uint32_t override_count;
     const char *log, *profile;

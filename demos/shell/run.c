@@ -1,6 +1,7 @@
 #include "inspect.h"
 #include "log.h"
 #include "rewind.h"
+#include "tune.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -104,6 +105,7 @@ lam_status shell_run_prepare(shell_run *run) {
         return lam_error_set(&run->error, LAM_NO_MEMORY, "out of memory for the controls");
     }
     if ((recording_path(run) && read_recording(run) != LAM_OK) ||
+        (options->tuning && shell_run_read_tuning(run) != LAM_OK) ||
         (options->memory && read_memory(run) != LAM_OK)) {
         return run->error.status;
     }
@@ -201,6 +203,9 @@ static lam_status catch_up(shell_run *run) {
 static lam_status open_next_match(shell_run *run, uint64_t seed) {
     lam_writer edition = run->session.edition;
     run->session.edition = (lam_writer){0};
+    if (!run->resumed && !run->options.replay) {
+        shell_tuning_carry(&run->session, &run->options.recipe);
+    }
     close_match(run);
     run->options.recipe.seed = seed;
     const lam_status status =

@@ -49,11 +49,13 @@ static bool copy_recipe(shell_session *session, const shell_recipe *recipe) {
     session->recipe.memory = (lam_writer){0};
     lam_write_bytes(&session->recipe.memory, recipe->memory.bytes, recipe->memory.size);
     if (size > 0) {
-        session->settings = calloc(2, size);
+        session->settings = calloc(4, size);
         if (!session->settings) {
             return false;
         }
         session->recipe.settings = memcpy((char *)session->settings + size, recipe->settings, size);
+        session->filed = (char *)session->settings + 2 * size;
+        session->read = (char *)session->settings + 3 * size;
     }
     return !session->recipe.memory.failed;
 }
@@ -79,6 +81,7 @@ lam_status shell_session_open(shell_session *session, const shell_game *game,
         .loader = shell_shelf_loader(&session->shelf),
         .overrides = session->overrides,
         .faults = &session->refusal,
+        .session = session,
     };
     shell_shelf_open(&session->shelf, game->name, *recipe->folder ? NULL : game->data_folder);
     session->shelf.tops_up = recipe->rechosen;

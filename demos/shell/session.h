@@ -13,6 +13,7 @@ typedef struct shell_session {
     const shell_game *game;
     shell_recipe recipe; /* with its own copies of the settings and the memory */
     void *settings;      /* the recipe's, as changed since */
+    void *filed, *read;  /* settings as the files in use gave them, and as those last read did */
     shell_start start;
     void *match;
     uint32_t tick;
@@ -35,7 +36,7 @@ typedef struct shell_session {
     shell_reload *changes;
     uint32_t change_count, change_capacity;
     uint32_t changes_made; /* fewer than there are, if it was rewound past some */
-    uint32_t repeated; /* how many of a recording's reloads have been made again */
+    uint32_t repeated;     /* how many of a recording's reloads have been made again */
 
     lam_writer checkpoint; /* the latest, as blocks; the AI's only if a file may need them */
     shell_tape tape;       /* the ticks since, while there is a recording or a save to write */
@@ -46,7 +47,8 @@ typedef struct shell_session {
 
     uint32_t number; /* of the match, which its files carry; 0 if it has none */
     uint32_t first_recorded;
-    uint32_t recorded, traced; /* the last tick in each file; a tick that is repeated is not added */
+    uint32_t recorded,
+        traced; /* the last tick in each file; a tick that is repeated is not added */
     bool recording_has_start;
     lam_writer pending;
     shell_output recording, save;

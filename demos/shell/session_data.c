@@ -10,6 +10,9 @@ static lam_data *data_of(const shell_session *session) {
 }
 
 lam_status shell_session_take_edition(shell_session *session, lam_error *error) {
+    if (session->filed) {
+        memcpy(session->filed, session->read, session->game->settings_size);
+    }
     return shell_edition_take(&session->edition, data_of(session), &session->shelf)
                ? LAM_OK
                : lam_error_set(error, LAM_NO_MEMORY, "out of memory for the data files");
@@ -47,10 +50,9 @@ static lam_status make_change(shell_session *session, const shell_reload *change
     if (change->is_other) {
         const lam_reader bytes = {change->edition.bytes, change->edition.size};
         const lam_status status = shell_change_apply(session, bytes, &reason);
-        return status == LAM_OK
-                   ? LAM_OK
-                   : lam_error_set(error, status, "the change after tick %u fails: %s",
-                                   change->tick, reason.message);
+        return status == LAM_OK ? LAM_OK
+                                : lam_error_set(error, status, "the change after tick %u fails: %s",
+                                                change->tick, reason.message);
     }
     lam_data *data = data_of(session);
     session->shelf.edition = &change->edition;
@@ -125,6 +127,10 @@ bool shell_session_is_broken(const shell_session *session) {
 }
 
 void shell_start_override(const shell_start *start, void *settings) {
+    if (start->session && start->session->read) {
+        memcpy(start->session->read, settings, start->session->game->settings_size);
+        start = &start->session->start; /* a match may hold a copy */
+    }
     for (uint32_t i = 0; i < start->override_count; i++) {
         const lam_field *field = &start->overrides[i];
         memcpy((uint8_t *)settings + field->offset,

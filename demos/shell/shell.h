@@ -39,9 +39,11 @@ typedef struct shell_start {
     const lam_field *overrides; /* the members of `settings` that --set gave */
     uint32_t override_count;
     lam_writer *faults; /* if not NULL: where files that stop the start leave lam_data_faults() */
+    struct shell_session *session; /* the shell's own; may be NULL */
 } shell_start;
 
-/* Copies those members into another such struct, as over the values that a file gave. */
+/* Copies those members, as they have been tuned since, into another such struct, over the values
+ * that a file gave. */
 void shell_start_override(const shell_start *start, void *settings);
 
 typedef struct shell_turn {
@@ -50,8 +52,14 @@ typedef struct shell_turn {
 } shell_turn;
 
 enum {
-    SHELL_MAX_WORLDS = 4
+    SHELL_MAX_WORLDS = 4,
+    SHELL_MAX_GAUGES = 8,
 };
+
+typedef struct shell_gauge {
+    const char *name;
+    double value; /* NaN while there is none */
+} shell_gauge;
 
 /* The rules and the AI. */
 typedef struct shell_match_def {
@@ -95,6 +103,14 @@ typedef struct shell_match_def {
     /* Optional. For the inspector: completes the first, which has `world` already, adds any other
      * worlds to the zeroed rest, and returns how many there are. */
     uint32_t (*inspected)(void *match, lam_inspected worlds[SHELL_MAX_WORLDS]);
+
+    /* Optional, for the page Tune, on which a tuning value changes as by a reload. The first fills
+     * in numbers to plot, the same ones each time. The second says why this match's rules ignore a
+     * value, or gives NULL. The last names those, or groups of them, that count only at the start.
+     */
+    void (*gauges)(const void *match, shell_gauge gauges[SHELL_MAX_GAUGES]);
+    const char *(*fixed)(const void *match, const char *name);
+    const char *starting_values;
 } shell_match_def;
 
 typedef enum shell_phase {

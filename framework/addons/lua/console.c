@@ -98,7 +98,8 @@ static void show(lua_State *lua, int index, uint32_t depth, bool spread) {
         show_number(lua, index);
     } else if (lua_type(lua, index) == LUA_TSTRING && depth > 0) {
         lam_write_text(said, "\"%s\"", lua_tostring(lua, index));
-    } else if (!lua_istable(lua, index) || luaL_getmetafield(lua, index, "__tostring") != LUA_TNIL) {
+    } else if (!lua_istable(lua, index) ||
+               luaL_getmetafield(lua, index, "__tostring") != LUA_TNIL) {
         lam_write_text(said, "%s", lami_push_text(lua, index, NULL));
     } else if (depth < MOST_DEPTH) {
         show_table(lua, index, depth, spread);
@@ -266,8 +267,9 @@ lam_status lam_lua_console(void *def, lam_world *world, lam_agent agent, const c
     if (!world || !line || !answer) {
         return LAM_INVALID;
     }
+    static const lam_lua_console_def usual;
     const lam_allocator allocator = *lam_world_allocator(world);
-    lami_console console = {.def = given ? *given : (lam_lua_console_def){0},
+    lami_console console = {.def = given ? *given : usual,
                             .world = world,
                             .agent = agent,
                             .said = {allocator},

@@ -26,6 +26,8 @@ lamina_lua = library(
     'bind.c',
     'call.c',
     'chunk.c',
+    'console.c',
+    'console_world.c',
     'deeds.c',
     'facts.c',
     'format.c',

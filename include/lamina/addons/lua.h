@@ -82,6 +82,27 @@ typedef struct lam_lua_statistics {
 /* Zeros for a world without Lua. */
 LAM_API lam_lua_statistics lam_lua_measure(const lam_world *world);
 
+/* ---- The console ---- */
+
+typedef struct lam_lua_console_def {
+    lam_lua_def limits; /* of each line; its `print` is not used */
+    lam_agent player;   /* whom "player" names */
+    /* Optional. Appends the game's own name for an agent, or returns false for the usual one. */
+    bool (*name_agent)(void *user, const lam_world *world, lam_agent agent, lam_writer *text);
+    void *user;
+    bool rehearses;   /* it answers as usual, but changes nothing */
+    uint32_t changes; /* an output: the facts that the last line set and the messages it posted */
+} lam_lua_console_def;
+
+/* Runs a line for an agent, which may be null, and appends its values or its fault to `answer`.
+ * docs/tuning.md says what a line can do. `def` is NULL or a lam_lua_console_def, so that this fits
+ * the inspector's lam_console. Call it between ticks.
+ *
+ * Each line has a sandbox of its own, so the world need not have Lua, and the same line on the same
+ * world does the same. One that only reads, or has a fault, changes nothing. */
+LAM_API lam_status lam_lua_console(void *def, lam_world *world, lam_agent agent, const char *line,
+                                   lam_writer *answer);
+
 /* ---- For tools. Neither needs a world ---- */
 
 /* Whether the file is data, such as an archetype, rather than a script: it ends by returning a

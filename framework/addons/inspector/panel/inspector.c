@@ -91,7 +91,8 @@ lam_inspector *lam_inspector_create(const lam_inspector_def *def, lam_error *err
         self->tracing = given.traces_at_once;
         self->edition = 1;
         self->scene = lami_scene_create(self);
-        whole = self->scene != NULL;
+        self->knobs = lam_knobs_create(&given.allocator);
+        whole = self->scene && self->knobs;
     }
     for (uint32_t i = 0; whole && i < LAMI_PAGES; i++) {
         self->states[i] = lam_allocate(&given.allocator, 1, lami_pages[i]->state_size);
@@ -124,6 +125,7 @@ void lam_inspector_destroy(lam_inspector *self) {
         lam_monitor_destroy(self->monitors[i]);
     }
     lami_scene_destroy(self);
+    lam_knobs_destroy(self->knobs);
     lam_writer_release(&self->scratch);
     lam_release(&allocator, self, 1, sizeof *self);
 }
