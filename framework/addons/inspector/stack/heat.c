@@ -17,21 +17,38 @@ static const lam_color trail_color = {230, 130, 255, 190};
 typedef struct team_map {
     const void *map;
     uint32_t team;
+    const lam_world *world;
+    const char *name;
 } team_map;
 
 static lam_heat_range draw_influence(const team_map *asked, const lam_draw *draw) {
     return lam_influence_draw(asked->map, draw, &(lam_heat_style){0, heat_color, own_color});
 }
 
+typedef struct control_view {
+    const lam_influence *own; /* NULL for a team that it lacks */
+    const lam_influence *rivals[LAM_CONTROL_MAX_TEAMS];
+    uint32_t rival_count;
+} control_view;
+
 static float read_control(const void *source, lam_cell cell) {
-    const team_map *asked = source;
-    const lam_vec2 point = lam_cells_center(lam_control_map_cells(asked->map), cell);
-    return lam_control_map_strength(asked->map, asked->team, point) -
-           lam_control_map_rival(asked->map, asked->team, point);
+    const control_view *view = source;
+    float rival = 0;
+    for (uint32_t i = 0; i < view->rival_count; i++) {
+        rival = lam_max(rival, lam_influence_value(view->rivals[i], cell));
+    }
+    return (view->own ? lam_influence_value(view->own, cell) : 0) - rival;
 }
 
 static lam_heat_range draw_control(const team_map *asked, const lam_draw *draw) {
-    const lam_heat_source source = {lam_control_map_cells(asked->map), read_control, asked};
+    lam_control_map *control = lam_location_control(asked->world, asked->name);
+    control_view view = {lam_control_map_influence(control, asked->team)};
+    for (uint32_t team = 0; team < lam_control_map_team_count(control); team++) {
+        if (team != asked->team) {
+            view.rivals[view.rival_count++] = lam_control_map_influence(control, team);
+        }
+    }
+    const lam_heat_source source = {lam_control_map_cells(control), read_control, &view};
     return lam_heat_draw(&source, &(lam_heat_style){0, own_color, rival_color}, draw);
 }
 
@@ -114,7 +131,7 @@ void lam_heat_map_draw(const lam_world *world, uint32_t index, lam_agent agent,
     lam_listing map;
     const struct heat_kind *kind = find_map(world, index, &map);
     const lam_heat_range range =
-        kind ? kind->draw(&(team_map){map.data, lam_agent_team(world, agent)}, draw)
+        kind ? kind->draw(&(team_map){map.data, lam_agent_team(world, agent), world, map.name}, draw)
              : (lam_heat_range){0};
     if (least) {
         *least = range.least;
