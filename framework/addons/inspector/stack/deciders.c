@@ -152,7 +152,7 @@ static bool tell_hindrance(lami_teller *teller, const live_decider *live, uint32
             strstr(charted(live, part + 1)->caption, name)) {
             tell_words(teller, kind);
         }
-        lami_relate_also(teller, "needs %s", lam_expression_text(condition));
+        lami_relate_need(teller, condition, live->turn.facts);
     } else if (facts->entrance) {
         tell_words(teller, facts->entrance);
     } else if (facts->origin > 0 && *charted(live, facts->origin)->name) {

@@ -36,9 +36,9 @@ static void tell_running(lami_teller *teller, const lam_entry_info *entry,
                      entry->status == LAM_ENTRY_HOLDING ? ", holding on" : "");
 }
 
-static void tell_waiting(lami_teller *teller, const lam_entry_info *entry) {
+static void tell_waiting(lami_teller *teller, const lam_view *view, const lam_entry_info *entry) {
     if (entry->status == LAM_ENTRY_CONDITION_FALSE) {
-        lami_relate(teller, "needs %s", entry->when);
+        lami_relate_need(teller, entry->condition, view->facts);
     } else if (entry->status == LAM_ENTRY_COOLING) {
         lami_relate(teller, "%s %.1f s",
                     entry->result == LAM_RESULT_FAILED      ? "failed, tries again in"
@@ -81,7 +81,7 @@ static void tell_entry(lami_teller *teller, const lam_view *view, uint32_t index
         row.mark = LAM_OUTLINE_TROUBLE;
         lami_relate(teller, "its action is broken");
     } else {
-        tell_waiting(teller, entry);
+        tell_waiting(teller, view, entry);
     }
     lami_relate_row(teller, &row);
     action_rows action = {teller, entry};

@@ -35,6 +35,9 @@ void lami_relate_value(lami_teller *teller, const lam_table *table, const void *
 /* "name value" after a comma, unless the field of that struct is zero. */
 void lami_relate_field(lami_teller *teller, const lam_field *field, const void *owner);
 
+/* "needs" and the first clause that fails, after a comma; with dots if others fail too. */
+void lami_relate_need(lami_teller *teller, const lam_expression *condition, const void *facts);
+
 /* Gives the row with the text so far, and begins the next. */
 void lami_relate_row(lami_teller *teller, const lam_outline_row *row);
 

@@ -1,6 +1,8 @@
 /* Rows in the making, and any value in them by its field table. */
 #include "teller.h"
 
+#include <lamina/techniques/decide/clauses.h>
+
 #include <string.h>
 
 enum {
@@ -48,6 +50,32 @@ void lami_relate_target(lami_teller *teller, lam_agent agent, lam_vec2 place) {
         lami_relate_point(teller, place);
     } else {
         lami_relate_agent(teller, agent);
+    }
+}
+
+typedef struct shortfall {
+    lami_teller *teller;
+    uint32_t count;
+} shortfall;
+
+/* A clause that holds is a ground for failing only where a `not` stands before it. */
+static void tell_clause(void *user, const lam_clause *clause) {
+    shortfall *lack = user;
+    const bool is_bare = !clause->holds || !strchr(clause->text, ' ');
+    if (lack->count == 0) {
+        lami_relate_also(lack->teller, "needs %s%s%s%s", clause->holds ? "not " : "",
+                         is_bare ? "" : "(", clause->text, is_bare ? "" : ")");
+    } else if (lack->count == 1) {
+        lami_relate(lack->teller, " ...");
+    }
+    lack->count++;
+}
+
+void lami_relate_need(lami_teller *teller, const lam_expression *condition, const void *facts) {
+    shortfall lack = {teller};
+    lam_expression_grounds(condition, facts, tell_clause, &lack);
+    if (lack.count == 0) {
+        lami_relate_also(teller, "needs %s", lam_expression_text(condition));
     }
 }
 

@@ -141,6 +141,21 @@ static void a_signal_shows_its_winner_and_the_suppressed(void) {
     camp_close(&place);
 }
 
+static void an_idle_entry_names_the_first_clause_that_fails(void) {
+    camp place;
+    const lam_agent agent =
+        camp_open_with(&place, "traits: {gold: 5, debt: 1}\n"
+                               "behavior:\n"
+                               "  - {name: buy, when: gold > 1 and gold > 9, do: wait}\n"
+                               "  - {name: lend, when: not debt and gold > 9, do: wait}\n"
+                               "  - {name: beg, when: not (gold > 1), do: wait}\n");
+    camp_run(&place, 1);
+    CHECK_CONTAINS(read_mind(place.world, agent),
+                   ".  buy?: needs gold > 9\n.  lend?: needs not debt ...\n"
+                   ".  beg?: needs not (gold > 1)\n");
+    camp_close(&place);
+}
+
 static void a_layer_that_is_off_or_has_failed_says_so(void) {
     camp place;
     camp_open(&place);
@@ -451,6 +466,7 @@ int main(void) {
     const test_case cases[] = {
         TEST(a_guard_is_shown_from_percept_to_clip),
         TEST(a_signal_shows_its_winner_and_the_suppressed),
+        TEST(an_idle_entry_names_the_first_clause_that_fails),
         TEST(a_layer_that_is_off_or_has_failed_says_so),
         TEST(each_steering_force_has_its_share),
         TEST(a_path_and_a_flow_field_are_told_and_drawn),
