@@ -77,7 +77,7 @@ LAM_API void lam_inspector_after_tick(lam_inspector *inspector);
 LAM_API bool lam_inspector_is_paused(const lam_inspector *inspector);
 LAM_API void lam_inspector_pause(lam_inspector *inspector, bool paused);
 
-/* ---- Drawing. Neither draws while it is closed ---- */
+/* ---- Drawing. While it is closed they draw nothing, but for a reminder of a pause ---- */
 
 LAM_API void lam_inspector_draw_world(lam_inspector *inspector, const lam_draw *draw);
 

@@ -227,6 +227,10 @@ static void lay_out(void *user) {
 }
 
 void lam_inspector_draw_screen(lam_inspector *self, const lam_draw *draw, lam_vec2 size) {
+    if (!self->open && self->paused) {
+        /* Or the game would seem to hang. */
+        lam_draw_text(draw, self->ui.letter, LAMI_AMBER, "Paused. F1 opens the inspector.");
+    }
     if (!self->open || !lam_vec2_is_finite(size) || size.x <= 0 || size.y <= 0) {
         return;
     }

@@ -55,6 +55,9 @@ static void closed_it_draws_nothing_traces_nothing_and_takes_only_f1(void) {
     CHECK(host_send(game, LAM_INPUT_WHEEL, lam_vec2_make(1200, 300)));
     host_click(game, "×");
     CHECK(!lam_inspector_is_open(game->inspector));
+    lam_inspector_pause(game->inspector, true);
+    host_frame(game);
+    CHECK_INT(host_count_in_scene(game, "Paused"), 1);
     host_destroy(game);
 }
 
