@@ -380,10 +380,10 @@ static lam_status check_together(const shell_options *options, const char *shapi
     if (options->replay && options->load) {
         return lam_error_set(error, LAM_INVALID, "--replay and --load cannot be used together");
     }
-    if (options->question_count > 0 && (!options->replay || options->json)) {
+    if (options->question_count > 0 && (!options->replay || options->screenshot || options->inspect)) {
         return lam_error_set(error, LAM_INVALID, "%s %s",
                              options->questions[0].choice ? "--why-not" : "--why",
-                             options->replay ? "prints words, so it cannot be used with --json"
+                             options->replay ? "draws nothing, so drop --screenshot and --inspect"
                                              : "needs --replay FILE; make one with --record FILE");
     }
     if (options->load && (options->override_count > 0 || options->tuning)) {

@@ -61,9 +61,12 @@ static lam_status answer(shell_run *run, const shell_question *question, lam_wri
     return LAM_OK;
 }
 
+/* It goes past the last question only for an option that wants the whole run. */
 static lam_status replay(shell_run *run, uint32_t last, lam_writer *answers) {
+    const shell_options *options = &run->options;
+    const bool is_whole = options->json || options->save || options->record || options->trace;
     lam_status status = shell_run_begin(run, SHELL_PLAYING, run->options.recipe.seed);
-    while (status == LAM_OK && run->session.tick < last) {
+    while (status == LAM_OK && (run->session.tick < last || (is_whole && !shell_run_is_done(run)))) {
         status = trace_worlds(run);
         status = status == LAM_OK ? shell_run_tick(run) : status;
         for (uint32_t i = 0; status == LAM_OK && i < run->options.question_count; i++) {
@@ -75,10 +78,11 @@ static lam_status replay(shell_run *run, uint32_t last, lam_writer *answers) {
     return shell_run_end(run) == LAM_OK ? status : LAM_FAILED;
 }
 
-/* Several answers each get a heading. */
+/* Several answers each get a heading. The result of --json comes last. */
 static void gather(shell_run *run, const lam_writer *answers) {
     const uint32_t count = run->options.question_count;
-    run->result.size = 0;
+    lam_writer report = run->result;
+    run->result = (lam_writer){.failed = report.failed};
     for (uint32_t i = 0; i < count; i++) {
         const shell_question *question = &run->options.questions[i];
         if (count > 1) {
@@ -91,6 +95,8 @@ static void gather(shell_run *run, const lam_writer *answers) {
         lam_write_bytes(&run->result, answers[i].bytes, answers[i].size);
         run->result.failed = run->result.failed || answers[i].failed;
     }
+    lam_write_bytes(&run->result, report.bytes, run->options.json ? report.size : 0);
+    lam_writer_release(&report);
 }
 
 lam_status shell_answer_questions(shell_run *run) {

@@ -55,11 +55,14 @@ static void push_copy(lua_State *lua, const lam_self *self, const lami_fact_node
 }
 
 static int read_fact(lua_State *lua) {
-    const lami_call *call = lami_call_of(lua);
+    lami_call *call = lami_call_of(lua);
     const lam_word path = path_of_key(lua);
     const lami_fact_node *node = lami_fact_node_find(call->script, path.text);
     if (!node) {
         return lua_istable(lua, 1) ? 0 : refuse_unknown(lua, path.text);
+    }
+    if (call->self->tracing && lam_self_fact_cause(call->self, node->slot).id != 0) {
+        call->prompt = lam_self_fact_cause(call->self, node->slot);
     }
     if (node->table && lami_is_plain(node->table) && node->slot.count == 1) {
         push_copy(lua, call->self, node);

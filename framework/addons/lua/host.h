@@ -145,6 +145,7 @@ typedef struct lami_call {
     lami_run *run;
     lami_meter meter;
     bool ending;
+    lam_cause prompt; /* of the last fact that it read or message that it got, where that has one */
 } lami_call;
 
 /* NULL if the world has none. */

@@ -171,6 +171,23 @@ static bool run_children(const lami_call *call, uint64_t *updated) {
     return (awaited & ~run->wanted) != 0 && !call->turn->failed;
 }
 
+/* Each task that the script starts is a choice, put down to what it looked at last. */
+static lam_result resume(lami_call *call) {
+    const uint64_t before = call->run->wanted;
+    const lam_result result = lami_call_resume(call);
+    const uint64_t started = result == LAM_RESULT_RUNNING ? call->run->wanted & ~before : 0;
+    for (uint32_t i = 0; started != 0 && call->turn->on_choice && i < call->script->child_count; i++) {
+        const lami_child *child = &call->script->children[i];
+        if (started >> i & 1) {
+            call->self->cause = call->prompt.id != 0 ? call->prompt : call->self->cause;
+            if (!child->is_change) {
+                lam_turn_choose(call->turn, &(lam_choice){"started", child->name});
+            }
+        }
+    }
+    return result;
+}
+
 static void start(lam_turn *turn, const void *plan) {
     call_of(turn, plan).standing->under_way = false;
 }
@@ -183,12 +200,13 @@ static lam_result update(lam_turn *turn, const void *plan) {
     for (uint32_t i = 0; i < turn->news_count; i++) {
         if (turn->news[i].source) {
             lami_call_hear(&call, turn->news[i].source);
+            call.prompt = ((const lam_message *)turn->news[i].source)->cause;
         }
     }
     uint64_t updated = 0;
-    lam_result result = lami_call_resume(&call);
+    lam_result result = resume(&call);
     while (result == LAM_RESULT_RUNNING && run_children(&call, &updated)) {
-        result = lami_call_resume(&call);
+        result = resume(&call);
     }
     lami_call_publish(&call);
     return result;

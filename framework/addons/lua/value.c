@@ -11,6 +11,7 @@
 typedef struct value_plan {
     lami_script *script;
     lam_state_slot standing;
+    lam_state_slot prompt; /* the call's */
     const lam_table *table;
 } value_plan;
 
@@ -35,6 +36,9 @@ static void bind(lam_builder *builder, const void *settings, value_plan *plan) {
     if (plan->script) {
         const char *label = make_label(builder, plan->script);
         plan->standing = lam_builder_state(builder, label, lami_standing_table(), 1);
+        lam_word name;
+        lam_format(name.text, sizeof name.text, "%s.prompt", label);
+        plan->prompt = lam_builder_state(builder, name.text, lam_type_table(LAM_CAUSE), 1);
         lami_bind_facts(plan->script, builder);
     }
 }
@@ -80,7 +84,9 @@ static void compute(const lam_self *self, const void *memory, void *user, void *
     /* A value's script can change nothing, but its failure is deferred, which takes the real one.
      */
     memcpy(&call.self, &self, sizeof(lam_self *));
-    if (lami_call_begin(&call) && lami_call_resume(&call) == LAM_RESULT_RUNNING) {
+    const bool goes_on = lami_call_begin(&call) && lami_call_resume(&call) == LAM_RESULT_RUNNING;
+    *(lam_cause *)lam_self_state(self, plan->prompt) = call.prompt;
+    if (goes_on) {
         return;
     }
     if (!call.run) {
@@ -89,9 +95,16 @@ static void compute(const lam_self *self, const void *memory, void *user, void *
     lami_call_end(&call, LAM_RESULT_SUCCEEDED);
 }
 
+static void explain(lam_self *self, const void *plan, void *user, const void *value,
+                    lam_reason *reason) {
+    (void)user;
+    (void)value;
+    reason->parent = *(const lam_cause *)lam_self_state(self, ((const value_plan *)plan)->prompt);
+}
+
 lam_status lami_register_values(lami_host *host) {
     lam_computation computation = {compute, bind_number, sizeof(value_plan), .serial = true,
-                                   .form = lami_role_form(LAMI_VALUE)};
+                                   .form = lami_role_form(LAMI_VALUE), .explain = explain};
     const lam_status status = lam_computation_register(host->world, "lua", &computation);
     computation.bind = bind_target;
     computation.table = lam_percept_table();

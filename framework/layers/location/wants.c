@@ -250,7 +250,7 @@ static void adopt(const errand *work, const candidate *best) {
         chosen->offer = best->offer->name;
         if (self->tracing) {
             const lam_reason reason = {"chose", work->want->def.name, .subject = chosen->object,
-                                       .measure = "score", .value = best->score};
+                                       .measure = "score", .value = best->score, .kind = LAM_REASON_MEASURED};
             lam_self_because(self, &reason);
             lam_self_explain(self, work->want->percept);
         }

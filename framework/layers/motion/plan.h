@@ -55,6 +55,7 @@ typedef struct motion_state {
     lam_name reported; /* the source whose goal `arrived` or `stuck` speaks of */
     uint8_t kind;      /* of the last update's goal */
     bool driving;
+    lam_cause detour; /* why it last left the straight way */
 } motion_state;
 
 /* Where the way to a goal leads next. */

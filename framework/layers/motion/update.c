@@ -6,6 +6,7 @@ typedef struct motion_orders {
     lam_aim aim;
     lam_winner aimer;
     bool stepping_aside; /* with no goal */
+    lam_vec2 wanted;     /* by the way to the goal, before any crowd */
 } motion_orders;
 
 /* Where the aim will lie once a turn has taken effect, so that a moving one is not trailed. */
@@ -83,6 +84,45 @@ lam_vehicle lami_motion_vehicle(const lam_self *self, const motion_task *task) {
     return vehicle_of(self, task);
 }
 
+/* Makes a detour the cause of some controls, which the vehicle has not explained itself. */
+static void explain_detour(lam_self *self, const lam_reason *reason, uint32_t controls,
+                           lam_vehicle_command *command) {
+    motion_state *state = lam_self_state(self, ((const motion_plan *)self->plan)->state);
+    state->detour = command->cause = lam_self_because_still(self, reason, state->detour);
+    command->explained = controls;
+}
+
+/* A crowd counts once it changes the velocity by this share of what was wanted. */
+static const float noticeable_share = 0.5f;
+
+/* `before` is the drive as it was ahead of any dodging. */
+static void explain_command(lam_self *self, const motion_orders *orders, const lam_vehicle *vehicle,
+                            const lam_course *course, const lam_drive *before,
+                            lam_vehicle_command *command) {
+    const motion_plan *plan = self->plan;
+    const motion_task *task = &orders->task;
+    const lam_cause goal = task->winner.cause;
+    const uint32_t dodged = (command->drive.steer != before->steer ? LAM_CONTROL_STEER : 0U) |
+                            (command->drive.throttle != before->throttle ? LAM_CONTROL_THROTTLE : 0U);
+    const uint32_t moving = ~(orders->aimer.source != NULL ? command->aiming : 0);
+    if (task->goal.kind == LAM_GOAL_NONE || task->goal.kind == LAM_GOAL_DODGE) {
+        return;
+    }
+    if (dodged != 0) {
+        const lam_cause hazard = lam_self_fact_cause(self, plan->dodging.forecast);
+        explain_detour(self, &(lam_reason){"swerved from a hazard", "", hazard.id != 0 ? hazard : goal},
+                       dodged, command);
+    } else if (command->explained != 0) {
+        return;
+    } else if (vehicle->limits &&
+               lam_vec2_length_squared(lam_vec2_subtract(lam_crowd_limit(vehicle->limits, course->velocity), orders->wanted)) >
+                   noticeable_share * noticeable_share * lam_vec2_length_squared(orders->wanted)) {
+        explain_detour(self, &(lam_reason){"gave way in the crowd", "", goal}, moving, command);
+    } else if (task->way.turns) {
+        explain_detour(self, &(lam_reason){"took a way round obstacles", "", goal}, moving, command);
+    }
+}
+
 /* Has the vehicle follow the course, within the limits if there are any. Returns the command's
  * `wanted`. */
 static lam_vec2 follow(lam_self *self, motion_orders *orders, const lam_vehicle *vehicle,
@@ -98,9 +138,13 @@ static lam_vec2 follow(lam_self *self, motion_orders *orders, const lam_vehicle 
     if (vehicle->limits && !command.limited) {
         command.drive.velocity = lam_crowd_limit(vehicle->limits, command.drive.velocity);
     }
+    const lam_drive before = command.drive;
     const uint32_t left = plan->dodging.forecast.id != 0 && orders->task.goal.kind != LAM_GOAL_NONE
                               ? lami_motion_dodge(self, vehicle, &orders->aimer, course, &command)
                               : 0;
+    if (self->tracing) {
+        explain_command(self, orders, vehicle, course, &before, &command);
+    }
     write_command(self, orders, &command, left);
     return command.wanted;
 }
@@ -118,7 +162,7 @@ static void serve_goal(lam_self *self, motion_orders *orders, lam_course *course
     const lam_vec2 straight =
         reflex ? lam_vec2_make(0, 0) : lami_motion_wanted_velocity(self, task);
     const lam_vec2 wanted = lami_routing_steer(self, task, straight);
-    course->velocity = wanted;
+    course->velocity = orders->wanted = wanted;
     course->move_first =
         orders->aimer.source != NULL && !reflex && task->winner.priority > orders->aimer.priority;
 

@@ -69,8 +69,15 @@ static bool is_cut(const script_step *step) {
     return step->seconds.given || step->until;
 }
 
+/* If so, that is the cause of the steps that follow. */
 static bool is_called_off(const script_run *run) {
-    return run->step->until && lam_turn_holds(run->turn, run->step->until);
+    const script_step *step = run->step;
+    if (!step->until || !lam_turn_holds(run->turn, step->until)) {
+        return false;
+    }
+    lam_turn_choose(run->turn, &(lam_choice){step->is_named ? "ended" : "went on to its next step", step->is_named ? step->label : "", step->until,
+                                             .kind = LAM_CHOICE_NOTES});
+    return true;
 }
 
 static void end_move(script_run *run, lam_result why) {

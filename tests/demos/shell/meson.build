@@ -35,3 +35,9 @@ programs += {
   'needs': puck_dep,
   'skip': threads_dep.found() ? '' : 'this build has no threads',
 }
+programs += {
+  'suite': ['shell', 'inspector'],
+  'source': files('questions.c'),
+  'needs': puck_dep,
+  'skip': lamina_inspector_dep.found() ? '' : 'the inspector is disabled',
+}

@@ -92,7 +92,7 @@ static void bad_usage_exits_with_2_and_names_the_fix(void) {
         {"--why @3", "--why takes AGENT@TICK"},
         {"--why player@soon", "the tick of --why"},
         {"--why-not player@3", "--why-not takes AGENT@TICK:NAME"},
-        {"--replay x --json --why player@3", "cannot be used with --json"},
+        {"--replay x --screenshot y --why player@3", "draws nothing"},
         {"--describe=dot", "text|mermaid"},
         {"--without whym", "did you mean 'whim'"},
         {"--set puck.posh=1", "did you mean 'puck.push'"},

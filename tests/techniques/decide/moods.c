@@ -95,7 +95,7 @@ static void an_override_halts_the_plan_first_and_lasts_until_its_lower_threshold
     CHECK_TEXT(actor_trace(&bob), "");
     actor_step(&bob, 1);
     CHECK_TEXT(actor_trace(&bob), "-flee +work");
-    CHECK_TEXT(bob.choices, "gave way to fear got over fear");
+    CHECK_TEXT(bob.choices, "felt fear felt fear felt fear gave way to fear got over fear");
     actor_end(&bob);
 }
 

@@ -6,6 +6,7 @@ typedef enum chain_end {
     END_FORGOTTEN,
     END_LOOP,
     END_TOO_LONG,
+    END_AS_ABOVE,
 } chain_end;
 
 typedef struct chain {
@@ -14,8 +15,22 @@ typedef struct chain {
     chain_end end;
 } chain;
 
+bool lami_chain_has(const lam_world *world, lam_cause head, lam_cause cause) {
+    lam_cause_info link = {.reason.parent = head};
+    for (uint32_t depth = 0;
+         depth < LAM_CHAIN_LENGTH && lam_cause_inspect(world, link.reason.parent, &link); depth++) {
+        if (link.cause.id == cause.id) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* The link before each of these says all that the message does. */
 static bool is_plumbing(const lam_cause_info *link) {
+    if (link->reason.kind == LAM_REASON_SENT && (is_text(link->reason.name, "entered") || is_text(link->reason.name, "left"))) {
+        return true; /* a trigger's, which are posted as the game's are */
+    }
     static const char *const topics[] = {"order",   "role",  "noticed",     "lost",    "finished",
                                          "arrived", "stuck", "unreachable", "sighting"};
     for (uint32_t i = 0; link->reason.kind == LAM_REASON_SENT && i < LAM_COUNT(topics); i++) {
@@ -104,6 +119,7 @@ static void tell_end(telling *tale, const chain *told) {
     static const char *const ends[] = {
         [END_FORGOTTEN] = "(the earlier causes are forgotten)",
         [END_LOOP] = "(and so on, round the same loop)",
+        [END_AS_ABOVE] = "(and so on, as above)",
         [END_TOO_LONG] = "(the chain goes further back)",
     };
     const char *end = ends[told->end];
@@ -123,8 +139,11 @@ void lami_tell_chain(telling *tale, lam_cause cause, const char *beaten) {
     gather(tale->inspected, cause, &told);
     uint32_t tick = lam_world_tick(tale->inspected->world); /* the last that the reader knows */
     bool has_crossed = false;
-    for (uint32_t i = 0; i < told.count; i++) {
+    for (uint32_t i = 0; i < told.count && told.end != END_AS_ABOVE; i++) {
         const lam_cause_info *link = &told.links[i];
+        if (i + 2 < told.count && lami_chain_has(tale->inspected->world, tale->above, link->cause)) {
+            told.end = END_AS_ABOVE;
+        }
         const bool is_last = i + 1 == told.count;
         const bool is_foreign = !lam_agent_equal(link->agent, tale->agent);
         const link_place place = {

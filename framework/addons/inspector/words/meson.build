@@ -1,5 +1,6 @@
 inspector_sources += files(
   'chain.c',
+  'deeds_signals.c',
   'phrase.c',
   'telling.c',
   'why.c',

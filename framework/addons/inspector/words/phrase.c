@@ -143,16 +143,21 @@ static void tell_entry(telling *tale, const link_place *place) {
     const lam_cause_info *link = place->link;
     lam_entry_info info = {0};
     bool is_live = false;
+    lam_agent target = {0};
     for (uint32_t i = 0;
          !is_live && lam_behavior_inspect(tale->inspected->world, tale->agent, i, &info); i++) {
         is_live = info.cause.id == link->cause.id;
+        target = is_live ? lam_behavior_work(tale->inspected->world, tale->agent, i).target.agent : target;
     }
     if (place->is_named) {
         say_doer(tale, place);
         lami_say(tale, "%s ", link->reason.verb);
     }
     lami_say(tale, "%s", link->reason.name);
-    if (place->has_subject) {
+    if (!lam_agent_is_null(target) && !lam_agent_equal(target, link->reason.subject)) {
+        lami_say(tale, ", now with the target ");
+        lam_words_agent(tale->inspected, target, &tale->line);
+    } else if (place->has_subject) {
         lami_say(tale, ", with the target ");
         say_subject(tale, link);
     }

@@ -15,7 +15,8 @@ typedef struct telling {
     lam_agent agent;
     const lam_outline *rows;
     lam_writer line;
-    uint32_t told; /* rows */
+    uint32_t told;   /* rows */
+    lam_cause above; /* the head of the chain just told, which the next need not repeat */
 } telling;
 
 static inline bool is_text(const char *text, const char *wanted) {
@@ -59,6 +60,8 @@ bool lami_link_is_entry(const lam_cause_info *link);
 void lami_tell_link(telling *tale, const link_place *place);
 
 /* ---- chain.c ---- */
+
+bool lami_chain_has(const lam_world *world, lam_cause head, lam_cause cause);
 
 /* Gives the rows of depth 1. `beaten` is for the first link that is a behavior or a source. */
 void lami_tell_chain(telling *tale, lam_cause cause, const char *beaten);

@@ -1,5 +1,5 @@
 /* What an agent is doing: its deeds, each with the cause at the head of its chain. */
-#include "telling.h"
+#include "deeds.h"
 
 #include <lamina/core/fact.h>
 #include <lamina/core/inventory.h>
@@ -7,34 +7,9 @@
 #include <lamina/layers/behavior.h>
 
 enum {
-    MOST_DEEDS = 24,
     MOST_MEMBERS_NAMED = 3,
     MOST_IDLE_ENTRIES = 8,
 };
-
-/* A control below this share of its range is at rest. */
-static const float slightest_control = 0.005f;
-
-/* Things that are done for one reason. */
-typedef struct deed {
-    lam_writer words; /* all but the last */
-    lam_writer last;
-    lam_writer beaten;
-    lam_cause cause;
-    lam_source_info source; /* if it is a signal's; the name is NULL otherwise */
-    lam_outline_mark mark;
-    const char *layer;
-    lam_name order;   /* of a group */
-    uint32_t members; /* that have it */
-} deed;
-
-typedef struct deeds {
-    telling tale;
-    const lam_world *world;
-    deed items[MOST_DEEDS];
-    uint32_t count;
-    uint32_t left_out;
-} deeds;
 
 /* ---- Gathering ---- */
 
@@ -60,8 +35,7 @@ static void take_words(deeds *all, deed *into) {
     all->tale.line.size = 0;
 }
 
-/* Adds the line to the deed that has this cause, or to a new one. `source` may be NULL. */
-static deed *note_deed(deeds *all, lam_cause cause, const char *layer,
+deed *lami_deed_note(deeds *all, lam_cause cause, const char *layer,
                        const lam_source_info *source) {
     deed *found = NULL;
     for (deed *one = all->items; !found && one != all->items + all->count; one++) {
@@ -81,196 +55,13 @@ static deed *note_deed(deeds *all, lam_cause cause, const char *layer,
     return found;
 }
 
-static bool is_told(const deeds *all, lam_cause cause) {
-    for (uint32_t i = 0; cause.id != 0 && i < all->count; i++) {
-        lam_cause_info link = {.reason.parent = all->items[i].cause};
-        for (uint32_t depth = 0;
-             depth < LAM_CHAIN_LENGTH && lam_cause_inspect(all->world, link.reason.parent, &link);
-             depth++) {
-            if (link.cause.id == cause.id) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-/* ---- Signals ---- */
-
-static bool find_winner(const deeds *all, lam_signal signal, lam_source_info *winner) {
-    for (uint32_t i = 0; lam_signal_inspect(all->world, all->tale.agent, signal, i, winner); i++) {
-        if (winner->standing == LAM_WINNING) {
+bool lami_deeds_have(const deeds *all, lam_cause cause) {
+    for (uint32_t i = 0; i < all->count; i++) {
+        if (lami_chain_has(all->world, all->items[i].cause, cause)) {
             return true;
         }
     }
     return false;
-}
-
-/* The motion layer writes on some behavior's behalf, and goes by that one's name. */
-static const char *name_of_source(const deeds *all, const lam_source_info *source) {
-    lam_cause_info link = {.reason.parent = source->cause};
-    for (uint32_t depth = 0;
-         depth < LAM_CHAIN_LENGTH && lam_cause_inspect(all->world, link.reason.parent, &link);
-         depth++) {
-        if (lami_link_is_entry(&link) && is_text(source->writer, "motion")) {
-            return link.reason.name;
-        }
-    }
-    lam_source_info goal;
-    return is_text(source->writer, "motion") && find_winner(all, LAM_SIGNAL_MOVE, &goal)
-               ? goal.name
-               : source->name;
-}
-
-static bool lists(const char *list, const char *name) {
-    for (lam_word word; lam_word_next(&list, &word);) {
-        if (is_text(word.text, name)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void note_signal(deeds *all, lam_signal signal, const lam_source_info *winner) {
-    deed *noted = note_deed(all, winner->cause, winner->writer, winner);
-    lam_source_info other;
-    for (uint32_t i = 0;
-         noted && lam_signal_inspect(all->world, all->tale.agent, signal, i, &other); i++) {
-        const char *name = other.standing == LAM_SUPPRESSED ? name_of_source(all, &other) : NULL;
-        if (name && !lists(text_in(&noted->beaten), name)) {
-            lam_write_text(&noted->beaten, "%s%s", noted->beaten.size > 0 ? ", " : "", name);
-        }
-    }
-}
-
-static void say_target(telling *tale, lam_agent target, lam_vec2 position) {
-    if (lam_agent_is_null(target)) {
-        lam_words_value(tale->inspected, lam_type_table(LAM_VEC2), &position, &tale->line);
-    } else {
-        lam_words_agent(tale->inspected, target, &tale->line);
-    }
-}
-
-static void say_bearing(telling *tale, const lam_goal *goal) {
-    const bool flees = goal->kind == LAM_GOAL_FLEE || goal->kind == LAM_GOAL_EVADE;
-    if (goal->kind >= LAM_GOAL_SEEK && goal->kind <= LAM_GOAL_INTERCEPT) {
-        lami_say(tale, flees ? " away from " : " toward ");
-        say_target(tale, goal->target, goal->position);
-    }
-}
-
-static void say_buttons(telling *tale, uint32_t bits) {
-    const char *names = tale->inspected->buttons;
-    const char *before = "pressing ";
-    for (uint32_t bit = 0; bit < 32; bit++) {
-        lam_word name;
-        const bool is_named = lam_word_next(&names, &name);
-        if (bits >> bit & 1U) {
-            if (is_named) {
-                lami_say(tale, "%s%s", before, name.text);
-            } else {
-                lami_say(tale, "%sbutton %u", before, bit);
-            }
-            before = " + ";
-        }
-    }
-}
-
-/* Appends nothing for a control that is at rest. */
-static void say_control(deeds *all, lam_signal signal, const lam_source_info *winner) {
-    telling *tale = &all->tale;
-    const lam_drive drive = lam_agent_drive(all->world, tale->agent);
-    const lam_body *body = lam_agent_body(all->world, tale->agent);
-    if (signal.id == LAM_SIGNAL_STEER.id && fabsf(drive.steer) >= slightest_control) {
-        lami_say(tale, "turning %s", (drive.steer > 0) == tale->inspected->y_up ? "left" : "right");
-    } else if (signal.id == LAM_SIGNAL_THROTTLE.id && fabsf(drive.throttle) >= slightest_control) {
-        const bool rolls = body && body->velocity.x * lam_cos(body->heading) +
-                                           body->velocity.y * lam_sin(body->heading) >
-                                       0;
-        lami_say(tale, drive.throttle > 0 ? "accelerating" : rolls ? "braking" : "reversing");
-    } else if (signal.id == LAM_SIGNAL_VELOCITY.id && lam_vec2_length(drive.velocity) > 0) {
-        lam_goal goal;
-        lam_signal_read(all->world, tale->agent, LAM_SIGNAL_MOVE, LAM_PAYLOAD(goal));
-        const bool is_motion = is_text(winner->writer, "motion");
-        lami_say(tale, is_motion && goal.kind == LAM_GOAL_NONE ? "stepping aside" : "moving");
-        say_bearing(tale, is_motion ? &goal : &(lam_goal){0});
-    } else if (signal.id == LAM_SIGNAL_BUTTONS.id) {
-        say_buttons(tale, drive.buttons);
-    }
-}
-
-/* Those of the highest priority come first. */
-static void gather_drive(deeds *all) {
-    const lam_signal signals[] = {LAM_SIGNAL_VELOCITY, LAM_SIGNAL_STEER, LAM_SIGNAL_THROTTLE,
-                                  LAM_SIGNAL_BUTTONS};
-    lam_source_info winner;
-    for (uint32_t i = 0; i < LAM_COUNT(signals); i++) {
-        if (find_winner(all, signals[i], &winner)) {
-            say_control(all, signals[i], &winner);
-        }
-        if (all->tale.line.size > 0) {
-            note_signal(all, signals[i], &winner);
-        }
-    }
-    const lam_body *body = lam_agent_body(all->world, all->tale.agent);
-    for (uint32_t i = 0; all->count == 0 && i < LAM_COUNT(signals); i++) {
-        if (find_winner(all, signals[i], &winner) &&
-            (!is_text(winner.writer, "motion") || winner.priority != INT32_MIN)) {
-            lami_say(&all->tale,
-                     body && lam_vec2_length(body->velocity) > 0 ? "coasting" : "holding still");
-            note_signal(all, signals[i], &winner);
-        }
-    }
-    for (uint32_t i = 1; i < all->count; i++) {
-        for (deed *one = &all->items[i];
-             one != all->items && one[-1].source.priority < one->source.priority; one--) {
-            const deed lower = one[-1];
-            one[-1] = *one;
-            *one = lower;
-        }
-    }
-}
-
-/* What is wanted, where no control shows it. */
-static void gather_wishes(deeds *all) {
-    telling *tale = &all->tale;
-    lam_source_info winner;
-    const bool drives = all->count > 0 && all->items[0].source.name;
-    if (find_winner(all, LAM_SIGNAL_MOVE, &winner) && !is_told(all, winner.cause) &&
-        (winner.cause.id != 0 || !drives)) {
-        const lam_goal *goal = winner.value;
-        const bool marches = !lam_agent_body(all->world, tale->agent);
-        lami_say(tale, goal->kind <= LAM_GOAL_STOP ? "wanting to stop"
-                       : marches                   ? "marching"
-                                                   : "wanting to move");
-        say_bearing(tale, goal);
-        note_signal(all, LAM_SIGNAL_MOVE, &winner);
-    }
-    if (find_winner(all, LAM_SIGNAL_AIM, &winner) && !is_told(all, winner.cause)) {
-        const lam_aim *aim = winner.value;
-        lami_say(tale, "aiming at ");
-        say_target(tale, aim->target, aim->position);
-        note_signal(all, LAM_SIGNAL_AIM, &winner);
-    }
-    if (find_winner(all, LAM_SIGNAL_ANIMATE, &winner)) {
-        lami_say(tale, "showing ");
-        lam_words_value(tale->inspected, lam_type_table(LAM_NAME),
-                        &((const lam_gesture *)winner.value)->name, &tale->line);
-        note_signal(all, LAM_SIGNAL_ANIMATE, &winner);
-    }
-}
-
-static void gather_own_signals(deeds *all) {
-    telling *tale = &all->tale;
-    for (lam_listing listed = {LAM_LISTED_SIGNALS}; lam_world_next_listed(all->world, &listed);) {
-        const lam_signal signal = lam_signal_find(all->world, listed.name);
-        lam_source_info winner;
-        if (lists(tale->inspected->deeds, listed.name) && find_winner(all, signal, &winner)) {
-            lami_say(tale, "%s: ", listed.name);
-            lam_words_value(tale->inspected, listed.table, winner.value, &tale->line);
-            note_signal(all, signal, &winner);
-        }
-    }
 }
 
 /* ---- Acts, entries, troubles and orders ---- */
@@ -287,7 +78,7 @@ static void gather_acts(deeds *all) {
                 lami_say(tale, " at ");
                 lami_say_party(tale, link.reason.subject, &link.subject_was);
             }
-            note_deed(all, link.reason.parent, link.writer, NULL);
+            lami_deed_note(all, link.reason.parent, link.writer, NULL);
         }
     }
 }
@@ -302,9 +93,9 @@ static void gather_entries(deeds *all) {
     for (uint32_t i = 0; lam_behavior_inspect(all->world, all->tale.agent, i, &entry); i++) {
         /* A voice is always running, and says nothing of what the agent is up to. */
         if (is_running(&entry) && !is_text(entry.action, "bark") &&
-            (entry.cause.id != 0 ? !is_told(all, entry.cause) : !has_deeds)) {
+            (entry.cause.id != 0 ? !lami_deeds_have(all, entry.cause) : !has_deeds)) {
             lami_say(&all->tale, "running the action %s", entry.action);
-            note_deed(all, entry.cause, "behavior", &(lam_source_info){entry.name, "behavior"});
+            lami_deed_note(all, entry.cause, "behavior", &(lam_source_info){entry.name, "behavior"});
         }
     }
 }
@@ -392,10 +183,11 @@ static void tell_deed(deeds *all, const deed *one) {
         return;
     }
     if (one->cause.id == 0 && one->source.name) {
-        lami_say(tale, "%s", name_of_source(all, &one->source));
+        lami_say(tale, "%s", lami_deed_source(all, &one->source));
         lami_give_row(tale, &(lam_outline_row){one->source.writer, 1});
     }
     lami_tell_chain(tale, one->cause, text_in(&one->beaten));
+    tale->above = one->cause;
 }
 
 /* Returns how many layers it has. */
@@ -449,13 +241,13 @@ void lam_why(const lam_inspected *inspected, lam_agent agent, const lam_outline 
                         "there is no such agent");
         return;
     }
-    gather_drive(&all);
+    lami_deeds_gather_drive(&all);
     gather_acts(&all);
-    gather_wishes(&all);
-    gather_own_signals(&all);
-    gather_entries(&all);
+    lami_deeds_gather_wishes(&all);
+    lami_deeds_gather_own_signals(&all);
     gather_orders(&all);
     gather_troubles(&all);
+    gather_entries(&all);
     for (deed *one = all.items; one != all.items + all.count; one++) {
         tell_deed(&all, one);
         lam_writer_release(&one->words);

@@ -177,7 +177,7 @@ static void tell_rival(host *at, uint32_t part, const lam_part_info *own) {
     } else {
         lami_say(tale, "%s", *own->note ? "it is idle" : "it was not chosen when last looked at");
     }
-    if (*own->note) {
+    if (*own->note && !(other.score > own->score && strstr(own->note, "outscored"))) {
         lami_say(tale, " (%s)", own->note);
     }
     tell_reason(at, rival != 0 ? LAM_OUTLINE_SUPPRESSED : LAM_OUTLINE_IDLE);

@@ -5,12 +5,12 @@ foreach part : ['inspector', 'yaml']
   endif
 endforeach
 
-foreach name : ['why', 'why_not']
+foreach name : ['why', 'why_not', 'why_scripts']
   programs += {
     'suite': 'inspector',
     'source': files(name + '.c'),
     'more': files('stage.c'),
-    'needs': [lamina_inspector_dep, lamina_data_dep],
-    'skip': words_skip,
+    'needs': [lamina_inspector_dep, lamina_data_dep, name == 'why_scripts' ? lamina_lua_dep : []],
+    'skip': name == 'why_scripts' and 'lua' in disabled ? 'lua is disabled' : words_skip,
   }
 endforeach

@@ -165,6 +165,80 @@ static void being_stuck_leads_to_the_goal(void) {
     stage_close(&scene);
 }
 
+static void a_trigger_and_a_map_are_causes(void) {
+    stage scene = stage_open();
+    const lam_body_feed wolves = {.tags = "wolf", .mark = {.strength = 1, .radius = 5}};
+    REQUIRE(lam_location_add_map(scene.world,
+                                 &(lam_map_def){.name = "danger",
+                                                .influence = {.origin = {-20, -20}, .size = {40, 40}, .cell_size = 1},
+                                                .bodies = &wolves, .body_count = 1}) != NULL);
+    const lam_agent spider = stage_cast(
+        &scene,
+        "name: spider\n"
+        "location: {triggers: {web: {center: [3, 0], size: [2, 2], tags: fly}}, peril: {map: danger}}\n"
+        "tactics: {machine: {states: {lurk: {transitions: {on: entered.web, to: hunt}}, hunt: {do: pounce}}}}\n"
+        "behavior:\n"
+        "  - {name: hide, when: peril > 0.5, do: go, point: [-9, 0]}\n"
+        "  - {name: pounce, do: go, point: [3, 0], requested: true}\n"
+        "motion: walker\n",
+        &origin);
+    stage_run(&scene, 2);
+    stage_place(&scene, "fly", (lam_body){{3, 0}});
+    stage_run(&scene, 3);
+    CHECK_CONTAINS(stage_why(&scene, spider), "← pounce\n← entered hunt at tick 3\n← fly 2 entered web at tick 3\n");
+    stage_place(&scene, "wolf", (lam_body){{0, 2}});
+    stage_run(&scene, 30);
+    CHECK_CONTAINS(stage_why(&scene, spider), "← hide (suppresses pounce), as peril > 0.5\n← peril came to 1");
+    stage_close(&scene);
+}
+
+static void a_detour_is_told_with_its_goal(void) {
+    stage scene = stage_open();
+    lam_terrain *map = lam_terrain_create(&(lam_terrain_def){20, 12}, NULL);
+    lam_terrain_fill_rectangle(map, (lam_vec2){6, 0}, (lam_vec2){7, 7}, LAM_BLOCKED, NULL);
+    REQUIRE(lam_navigation_add(scene.world, &(lam_navigation_def){.terrain = map}) == LAM_OK);
+    const lam_agent walker = stage_cast(&scene,
+                                        "name: walker\nbehavior: [{name: visit, do: go, point: [9, 1]}]\n"
+                                        "motion: {model: walker, navigate: path}\n",
+                                        &(lam_vec2){3, 1});
+    const lam_agent east = stage_cast(&scene,
+                                      "name: east\nbehavior: [{name: cross, do: go, point: [18, 10]}]\n"
+                                      "motion: {model: walker, avoid: crowd}\n",
+                                      &(lam_vec2){10, 10});
+    stage_cast(&scene,
+               "name: west\nbehavior: [{name: cross, do: go, point: [1, 10]}]\n"
+               "motion: {model: walker, avoid: crowd}\n",
+               &(lam_vec2){11.05f, 10});
+    stage_run(&scene, 5);
+    CHECK_CONTAINS(stage_why(&scene, walker), "← took a way round obstacles at tick 1\n← visit");
+    CHECK_CONTAINS(stage_why(&scene, east), "← gave way in the crowd");
+    CHECK_CONTAINS(stage_why(&scene, east), "\n← cross");
+    stage_close(&scene);
+}
+
+static void an_animations_cue_leads_to_the_gesture(void) {
+    stage scene = stage_open();
+    const lam_agent knight = stage_cast(
+        &scene,
+        "name: knight\n"
+        "tactics: {machine: {states: {ready: {transitions: {on: cue.whoosh, to: follow}}, follow: {do: lunge}}}}\n"
+        "behavior:\n"
+        "  - {name: slash, when: alarm > 0, do: play, until: end}\n"
+        "  - {name: lunge, do: go, point: [3, 0], requested: true}\n"
+        "motion: walker\n"
+        "animation:\n"
+        "  clips: {idle: 1, slash: {durations: [0.1, 0.5], once: true, marks: {whoosh: 1}}}\n"
+        "  channels: {body: [{clip: slash, gesture: slash}, idle]}\n",
+        &origin);
+    stage_run(&scene, 2);
+    stage_set(&scene, knight, "alarm", 1);
+    stage_run(&scene, 12);
+    CHECK_CONTAINS(stage_why(&scene, knight),
+                   "← reached the animation cue whoosh at tick 9\n← played slash at tick 3\n"
+                   "← slash, as alarm > 0\n← the game set alarm to 1 at tick 2\n");
+    stage_close(&scene);
+}
+
 /* ---- Deciders ---- */
 
 static lam_agent cast_thinker(stage *scene, const char *tactics) {
@@ -215,6 +289,10 @@ static const struct {
     {"{network: {tasks: {live: [{name: flee, when: wolf.known, steps: bolt}]},"
      " actions: {bolt: {do: run}}}}",
      "← began bolt at tick 11\n← planned live.flee\n"},
+    {"{script: [{until: wolf.known}, run]}", "← run\n"},
+    {"{personality: {actions: {flee: run, eat: graze}, situations: {scared: {when: wolf.known,"
+     " weights: {flee: 1}}, calm: {weights: {eat: 1}}}, every: 0.01}}",
+     "← picked flee"},
     /* Nested, and through a variable. */
     {"{facts: {scared: 0}, together: [{rules: {spot: {when: wolf.known, set: {scared: 1}}}},"
      " {machine: {states: {calm: {do: graze, transitions: {when: scared, to: flee}},"
@@ -335,6 +413,26 @@ static void an_order_leads_through_a_report_to_a_sighting(void) {
     }
 }
 
+static void a_marcher_moves_for_its_squads_reason(void) {
+    stage scene = stage_open();
+    const lam_agent squad = stage_cast(
+        &scene,
+        "name: squad\nmotion: {formation: line}\n"
+        "strategy: {facts: {camp: [60, 0]}, machine: {states: {rest: {transitions: {when: alarm > 0, to: leave}},"
+        " leave: {do: {march_to: camp}}}}}\n",
+        NULL);
+    const lam_agent soldier = stage_cast(&scene, "name: soldier\nmotion: {marches: true}\n", &origin);
+    lam_agent_join(scene.world, soldier, squad);
+    stage_run(&scene, 2);
+    stage_set(&scene, squad, "alarm", 1);
+    stage_run(&scene, 30);
+    CHECK_CONTAINS(stage_why(&scene, soldier), "← squad 1 marched to camp at tick 3\n"
+                                               "← squad 1 entered leave, as alarm > 0\n"
+                                               "← the game set squad 1's alarm to 1 at tick 2\n");
+    CHECK_CONTAINS(stage_why(&scene, squad), "marching toward (60, 0)\n← marched to camp");
+    stage_close(&scene);
+}
+
 /* ---- A game's own causes ---- */
 
 static void add_row(void *user, const lam_outline_row *row) {
@@ -378,10 +476,14 @@ int main(void) {
         TEST(the_cause_is_the_clause_that_tipped_the_condition),
         TEST(idleness_and_stopped_layers_get_a_true_answer),
         TEST(being_stuck_leads_to_the_goal),
+        TEST(a_trigger_and_a_map_are_causes),
+        TEST(a_detour_is_told_with_its_goal),
+        TEST(an_animations_cue_leads_to_the_gesture),
         TEST(every_technique_leads_back_to_the_sighting),
         TEST(tasks_side_by_side_keep_their_own_causes),
         TEST(a_round_of_timers_is_told_once),
         TEST(an_order_leads_through_a_report_to_a_sighting),
+        TEST(a_marcher_moves_for_its_squads_reason),
         TEST(a_games_reasons_are_worded_and_stay_text),
     };
     return test_run(cases, LAM_COUNT(cases));
