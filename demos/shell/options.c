@@ -380,7 +380,8 @@ static lam_status check_together(const shell_options *options, const char *shapi
     if (options->replay && options->load) {
         return lam_error_set(error, LAM_INVALID, "--replay and --load cannot be used together");
     }
-    if (options->question_count > 0 && (!options->replay || options->screenshot || options->inspect)) {
+    if (options->question_count > 0 &&
+        (!options->replay || options->screenshot || options->inspect)) {
         return lam_error_set(error, LAM_INVALID, "%s %s",
                              options->questions[0].choice ? "--why-not" : "--why",
                              options->replay ? "draws nothing, so drop --screenshot and --inspect"

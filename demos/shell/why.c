@@ -66,7 +66,8 @@ static lam_status replay(shell_run *run, uint32_t last, lam_writer *answers) {
     const shell_options *options = &run->options;
     const bool is_whole = options->json || options->save || options->record || options->trace;
     lam_status status = shell_run_begin(run, SHELL_PLAYING, run->options.recipe.seed);
-    while (status == LAM_OK && (run->session.tick < last || (is_whole && !shell_run_is_done(run)))) {
+    while (status == LAM_OK &&
+           (run->session.tick < last || (is_whole && !shell_run_is_done(run)))) {
         status = trace_worlds(run);
         status = status == LAM_OK ? shell_run_tick(run) : status;
         for (uint32_t i = 0; status == LAM_OK && i < run->options.question_count; i++) {

@@ -176,7 +176,8 @@ static lam_result resume(lami_call *call) {
     const uint64_t before = call->run->wanted;
     const lam_result result = lami_call_resume(call);
     const uint64_t started = result == LAM_RESULT_RUNNING ? call->run->wanted & ~before : 0;
-    for (uint32_t i = 0; started != 0 && call->turn->on_choice && i < call->script->child_count; i++) {
+    for (uint32_t i = 0; started != 0 && call->turn->on_choice && i < call->script->child_count;
+         i++) {
         const lami_child *child = &call->script->children[i];
         if (started >> i & 1) {
             call->self->cause = call->prompt.id != 0 ? call->prompt : call->self->cause;

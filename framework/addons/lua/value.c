@@ -103,8 +103,12 @@ static void explain(lam_self *self, const void *plan, void *user, const void *va
 }
 
 lam_status lami_register_values(lami_host *host) {
-    lam_computation computation = {compute, bind_number, sizeof(value_plan), .serial = true,
-                                   .form = lami_role_form(LAMI_VALUE), .explain = explain};
+    lam_computation computation = {compute,
+                                   bind_number,
+                                   sizeof(value_plan),
+                                   .serial = true,
+                                   .form = lami_role_form(LAMI_VALUE),
+                                   .explain = explain};
     const lam_status status = lam_computation_register(host->world, "lua", &computation);
     computation.bind = bind_target;
     computation.table = lam_percept_table();

@@ -249,8 +249,12 @@ static void adopt(const errand *work, const candidate *best) {
         chosen->object = best->object->agent;
         chosen->offer = best->offer->name;
         if (self->tracing) {
-            const lam_reason reason = {"chose", work->want->def.name, .subject = chosen->object,
-                                       .measure = "score", .value = best->score, .kind = LAM_REASON_MEASURED};
+            const lam_reason reason = {"chose",
+                                       work->want->def.name,
+                                       .subject = chosen->object,
+                                       .measure = "score",
+                                       .value = best->score,
+                                       .kind = LAM_REASON_MEASURED};
             lam_self_because(self, &reason);
             lam_self_explain(self, work->want->percept);
         }

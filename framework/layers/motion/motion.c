@@ -41,7 +41,7 @@ static void declare_state(lam_builder *builder) {
     static const lam_field fields[] = {
         LAM_FIELD(motion_state, mark, LAM_VEC2),     LAM_FIELD(motion_state, stalled, LAM_FLOAT),
         LAM_FIELD(motion_state, reported, LAM_NAME), LAM_FIELD(motion_state, kind, LAM_UINT8),
-        LAM_FIELD(motion_state, driving, LAM_BOOL), LAM_FIELD(motion_state, detour, LAM_CAUSE),
+        LAM_FIELD(motion_state, driving, LAM_BOOL),  LAM_FIELD(motion_state, detour, LAM_CAUSE),
     };
     static const lam_table table = LAM_TABLE(motion_state, fields);
     motion_plan *plan = lam_builder_plan(builder);

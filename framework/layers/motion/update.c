@@ -102,24 +102,28 @@ static void explain_command(lam_self *self, const motion_orders *orders, const l
     const motion_plan *plan = self->plan;
     const motion_task *task = &orders->task;
     const lam_cause goal = task->winner.cause;
-    const uint32_t dodged = (command->drive.steer != before->steer ? LAM_CONTROL_STEER : 0U) |
-                            (command->drive.throttle != before->throttle ? LAM_CONTROL_THROTTLE : 0U);
+    const uint32_t dodged =
+        (command->drive.steer != before->steer ? LAM_CONTROL_STEER : 0U) |
+        (command->drive.throttle != before->throttle ? LAM_CONTROL_THROTTLE : 0U);
     const uint32_t moving = ~(orders->aimer.source != NULL ? command->aiming : 0);
     if (task->goal.kind == LAM_GOAL_NONE || task->goal.kind == LAM_GOAL_DODGE) {
         return;
     }
     if (dodged != 0) {
         const lam_cause hazard = lam_self_fact_cause(self, plan->dodging.forecast);
-        explain_detour(self, &(lam_reason){"swerved from a hazard", "", hazard.id != 0 ? hazard : goal},
+        explain_detour(self,
+                       &(lam_reason){"swerved from a hazard", "", hazard.id != 0 ? hazard : goal},
                        dodged, command);
     } else if (command->explained != 0) {
         return;
     } else if (vehicle->limits &&
-               lam_vec2_length_squared(lam_vec2_subtract(lam_crowd_limit(vehicle->limits, course->velocity), orders->wanted)) >
+               lam_vec2_length_squared(lam_vec2_subtract(
+                   lam_crowd_limit(vehicle->limits, course->velocity), orders->wanted)) >
                    noticeable_share * noticeable_share * lam_vec2_length_squared(orders->wanted)) {
         explain_detour(self, &(lam_reason){"gave way in the crowd", "", goal}, moving, command);
     } else if (task->way.turns) {
-        explain_detour(self, &(lam_reason){"took a way round obstacles", "", goal}, moving, command);
+        explain_detour(self, &(lam_reason){"took a way round obstacles", "", goal}, moving,
+                       command);
     }
 }
 
@@ -192,7 +196,8 @@ static void stand_by(lam_self *self, motion_orders *orders, lam_course *course) 
         vehicle.limits = &limits;
         orders->stepping_aside = true;
         orders->task.winner.priority = INT32_MIN;
-        orders->task.winner.cause = lam_self_because(self, &(lam_reason){"made room in", "the crowd"});
+        orders->task.winner.cause =
+            lam_self_because(self, &(lam_reason){"made room in", "the crowd"});
     }
     if (orders->stepping_aside || orders->aimer.source != NULL) {
         follow(self, orders, &vehicle, course);

@@ -239,7 +239,9 @@ static void stop_obey(lam_turn *turn, const void *plan, lam_result result) {
 static lam_result conclude(lam_self *self, const obey_plan *obey, lam_result result,
                            lam_cause cause) {
     const lam_cause choice = self->cause;
-    lam_self_because(self, &(lam_reason){result == LAM_RESULT_SUCCEEDED ? "carried out its order" : "failed at its order", "", cause});
+    lam_self_because(self, &(lam_reason){result == LAM_RESULT_SUCCEEDED ? "carried out its order"
+                                                                        : "failed at its order",
+                                         "", cause});
     lam_follower_report(self, obey->layer->follower,
                         result == LAM_RESULT_SUCCEEDED ? "done" : "failed", 1);
     self->cause = choice;

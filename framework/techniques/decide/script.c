@@ -75,7 +75,8 @@ static bool is_called_off(const script_run *run) {
     if (!step->until || !lam_turn_holds(run->turn, step->until)) {
         return false;
     }
-    lam_turn_choose(run->turn, &(lam_choice){step->is_named ? "ended" : "went on to its next step", step->is_named ? step->label : "", step->until,
+    lam_turn_choose(run->turn, &(lam_choice){step->is_named ? "ended" : "went on to its next step",
+                                             step->is_named ? step->label : "", step->until,
                                              .kind = LAM_CHOICE_NOTES});
     return true;
 }

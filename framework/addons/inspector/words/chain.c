@@ -28,7 +28,8 @@ bool lami_chain_has(const lam_world *world, lam_cause head, lam_cause cause) {
 
 /* The link before each of these says all that the message does. */
 static bool is_plumbing(const lam_cause_info *link) {
-    if (link->reason.kind == LAM_REASON_SENT && (is_text(link->reason.name, "entered") || is_text(link->reason.name, "left"))) {
+    if (link->reason.kind == LAM_REASON_SENT &&
+        (is_text(link->reason.name, "entered") || is_text(link->reason.name, "left"))) {
         return true; /* a trigger's, which are posted as the game's are */
     }
     static const char *const topics[] = {"order",   "role",  "noticed",     "lost",    "finished",
@@ -141,7 +142,8 @@ void lami_tell_chain(telling *tale, lam_cause cause, const char *beaten) {
     bool has_crossed = false;
     for (uint32_t i = 0; i < told.count && told.end != END_AS_ABOVE; i++) {
         const lam_cause_info *link = &told.links[i];
-        if (i + 2 < told.count && lami_chain_has(tale->inspected->world, tale->above, link->cause)) {
+        if (i + 2 < told.count &&
+            lami_chain_has(tale->inspected->world, tale->above, link->cause)) {
             told.end = END_AS_ABOVE;
         }
         const bool is_last = i + 1 == told.count;

@@ -93,8 +93,12 @@ static void say_control(deeds *all, lam_signal signal, const lam_source_info *wi
     if (signal.id == LAM_SIGNAL_STEER.id && fabsf(drive.steer) >= slightest_control) {
         lami_say(tale, "turning %s", (drive.steer > 0) == tale->inspected->y_up ? "left" : "right");
     } else if (signal.id == LAM_SIGNAL_THROTTLE.id && fabsf(drive.throttle) >= slightest_control) {
-        const float speed = body ? lam_vec2_dot(body->velocity, lam_vec2_from_angle(body->heading)) : 0;
-        lami_say(tale, drive.throttle > 0 ? "accelerating" : speed > 0 ? "braking" : speed < 0 ? "reversing" : "braking or backing from rest");
+        const float speed =
+            body ? lam_vec2_dot(body->velocity, lam_vec2_from_angle(body->heading)) : 0;
+        lami_say(tale, drive.throttle > 0 ? "accelerating"
+                       : speed > 0        ? "braking"
+                       : speed < 0        ? "reversing"
+                                          : "braking or backing from rest");
     } else if (signal.id == LAM_SIGNAL_VELOCITY.id && lam_vec2_length(drive.velocity) > 0) {
         lam_goal goal;
         lam_signal_read(all->world, tale->agent, LAM_SIGNAL_MOVE, LAM_PAYLOAD(goal));
@@ -188,4 +192,3 @@ void lami_deeds_gather_own_signals(deeds *all) {
         }
     }
 }
-

@@ -147,7 +147,8 @@ static void tell_entry(telling *tale, const link_place *place) {
     for (uint32_t i = 0;
          !is_live && lam_behavior_inspect(tale->inspected->world, tale->agent, i, &info); i++) {
         is_live = info.cause.id == link->cause.id;
-        target = is_live ? lam_behavior_work(tale->inspected->world, tale->agent, i).target.agent : target;
+        target = is_live ? lam_behavior_work(tale->inspected->world, tale->agent, i).target.agent
+                         : target;
     }
     if (place->is_named) {
         say_doer(tale, place);

@@ -36,7 +36,7 @@ static void take_words(deeds *all, deed *into) {
 }
 
 deed *lami_deed_note(deeds *all, lam_cause cause, const char *layer,
-                       const lam_source_info *source) {
+                     const lam_source_info *source) {
     deed *found = NULL;
     for (deed *one = all->items; !found && one != all->items + all->count; one++) {
         const bool is_same_source = source && is_text(one->source.name, source->name);
@@ -95,7 +95,8 @@ static void gather_entries(deeds *all) {
         if (is_running(&entry) && !is_text(entry.action, "bark") &&
             (entry.cause.id != 0 ? !lami_deeds_have(all, entry.cause) : !has_deeds)) {
             lami_say(&all->tale, "running the action %s", entry.action);
-            lami_deed_note(all, entry.cause, "behavior", &(lam_source_info){entry.name, "behavior"});
+            lami_deed_note(all, entry.cause, "behavior",
+                           &(lam_source_info){entry.name, "behavior"});
         }
     }
 }

@@ -168,27 +168,33 @@ static void being_stuck_leads_to_the_goal(void) {
 static void a_trigger_and_a_map_are_causes(void) {
     stage scene = stage_open();
     const lam_body_feed wolves = {.tags = "wolf", .mark = {.strength = 1, .radius = 5}};
-    REQUIRE(lam_location_add_map(scene.world,
-                                 &(lam_map_def){.name = "danger",
-                                                .influence = {.origin = {-20, -20}, .size = {40, 40}, .cell_size = 1},
-                                                .bodies = &wolves, .body_count = 1}) != NULL);
-    const lam_agent spider = stage_cast(
-        &scene,
-        "name: spider\n"
-        "location: {triggers: {web: {center: [3, 0], size: [2, 2], tags: fly}}, peril: {map: danger}}\n"
-        "tactics: {machine: {states: {lurk: {transitions: {on: entered.web, to: hunt}}, hunt: {do: pounce}}}}\n"
-        "behavior:\n"
-        "  - {name: hide, when: peril > 0.5, do: go, point: [-9, 0]}\n"
-        "  - {name: pounce, do: go, point: [3, 0], requested: true}\n"
-        "motion: walker\n",
-        &origin);
+    REQUIRE(lam_location_add_map(scene.world, &(lam_map_def){.name = "danger",
+                                                             .influence = {.origin = {-20, -20},
+                                                                           .size = {40, 40},
+                                                                           .cell_size = 1},
+                                                             .bodies = &wolves,
+                                                             .body_count = 1}) != NULL);
+    const lam_agent spider =
+        stage_cast(&scene,
+                   "name: spider\n"
+                   "location: {triggers: {web: {center: [3, 0], size: [2, 2], tags: fly}}, peril: "
+                   "{map: danger}}\n"
+                   "tactics: {machine: {states: {lurk: {transitions: {on: entered.web, to: hunt}}, "
+                   "hunt: {do: pounce}}}}\n"
+                   "behavior:\n"
+                   "  - {name: hide, when: peril > 0.5, do: go, point: [-9, 0]}\n"
+                   "  - {name: pounce, do: go, point: [3, 0], requested: true}\n"
+                   "motion: walker\n",
+                   &origin);
     stage_run(&scene, 2);
     stage_place(&scene, "fly", (lam_body){{3, 0}});
     stage_run(&scene, 3);
-    CHECK_CONTAINS(stage_why(&scene, spider), "← pounce\n← entered hunt at tick 3\n← fly 2 entered web at tick 3\n");
+    CHECK_CONTAINS(stage_why(&scene, spider),
+                   "← pounce\n← entered hunt at tick 3\n← fly 2 entered web at tick 3\n");
     stage_place(&scene, "wolf", (lam_body){{0, 2}});
     stage_run(&scene, 30);
-    CHECK_CONTAINS(stage_why(&scene, spider), "← hide (suppresses pounce), as peril > 0.5\n← peril came to 1");
+    CHECK_CONTAINS(stage_why(&scene, spider),
+                   "← hide (suppresses pounce), as peril > 0.5\n← peril came to 1");
     stage_close(&scene);
 }
 
@@ -197,14 +203,16 @@ static void a_detour_is_told_with_its_goal(void) {
     lam_terrain *map = lam_terrain_create(&(lam_terrain_def){20, 12}, NULL);
     lam_terrain_fill_rectangle(map, (lam_vec2){6, 0}, (lam_vec2){7, 7}, LAM_BLOCKED, NULL);
     REQUIRE(lam_navigation_add(scene.world, &(lam_navigation_def){.terrain = map}) == LAM_OK);
-    const lam_agent walker = stage_cast(&scene,
-                                        "name: walker\nbehavior: [{name: visit, do: go, point: [9, 1]}]\n"
-                                        "motion: {model: walker, navigate: path}\n",
-                                        &(lam_vec2){3, 1});
-    const lam_agent east = stage_cast(&scene,
-                                      "name: east\nbehavior: [{name: cross, do: go, point: [18, 10]}]\n"
-                                      "motion: {model: walker, avoid: crowd}\n",
-                                      &(lam_vec2){10, 10});
+    const lam_agent walker =
+        stage_cast(&scene,
+                   "name: walker\nbehavior: [{name: visit, do: go, point: [9, 1]}]\n"
+                   "motion: {model: walker, navigate: path}\n",
+                   &(lam_vec2){3, 1});
+    const lam_agent east =
+        stage_cast(&scene,
+                   "name: east\nbehavior: [{name: cross, do: go, point: [18, 10]}]\n"
+                   "motion: {model: walker, avoid: crowd}\n",
+                   &(lam_vec2){10, 10});
     stage_cast(&scene,
                "name: west\nbehavior: [{name: cross, do: go, point: [1, 10]}]\n"
                "motion: {model: walker, avoid: crowd}\n",
@@ -221,7 +229,8 @@ static void an_animations_cue_leads_to_the_gesture(void) {
     const lam_agent knight = stage_cast(
         &scene,
         "name: knight\n"
-        "tactics: {machine: {states: {ready: {transitions: {on: cue.whoosh, to: follow}}, follow: {do: lunge}}}}\n"
+        "tactics: {machine: {states: {ready: {transitions: {on: cue.whoosh, to: follow}}, follow: "
+        "{do: lunge}}}}\n"
         "behavior:\n"
         "  - {name: slash, when: alarm > 0, do: play, until: end}\n"
         "  - {name: lunge, do: go, point: [3, 0], requested: true}\n"
@@ -415,13 +424,14 @@ static void an_order_leads_through_a_report_to_a_sighting(void) {
 
 static void a_marcher_moves_for_its_squads_reason(void) {
     stage scene = stage_open();
-    const lam_agent squad = stage_cast(
-        &scene,
-        "name: squad\nmotion: {formation: line}\n"
-        "strategy: {facts: {camp: [60, 0]}, machine: {states: {rest: {transitions: {when: alarm > 0, to: leave}},"
-        " leave: {do: {march_to: camp}}}}}\n",
-        NULL);
-    const lam_agent soldier = stage_cast(&scene, "name: soldier\nmotion: {marches: true}\n", &origin);
+    const lam_agent squad = stage_cast(&scene,
+                                       "name: squad\nmotion: {formation: line}\n"
+                                       "strategy: {facts: {camp: [60, 0]}, machine: {states: "
+                                       "{rest: {transitions: {when: alarm > 0, to: leave}},"
+                                       " leave: {do: {march_to: camp}}}}}\n",
+                                       NULL);
+    const lam_agent soldier =
+        stage_cast(&scene, "name: soldier\nmotion: {marches: true}\n", &origin);
     lam_agent_join(scene.world, soldier, squad);
     stage_run(&scene, 2);
     stage_set(&scene, squad, "alarm", 1);
