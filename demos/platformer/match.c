@@ -230,7 +230,7 @@ static void gauges(const void *data, shell_gauge shown[SHELL_MAX_GAUGES]) {
     const game_observation seen = game_observe(match->game);
     shown[0] = (shell_gauge){"speed across", (double)seen.hero->body.velocity.x};
     shown[1] = (shell_gauge){"speed of fall", (double)seen.hero->body.velocity.y};
-    shown[2] = (shell_gauge){"things awake", seen.thing_count};
+    shown[2] = (shell_gauge){"health", seen.hero->health};
     shown[3] = (shell_gauge){"coins", game_figures(match->game).coins};
 }
 
