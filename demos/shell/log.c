@@ -6,6 +6,8 @@
 #include <lamina/addons/inspector/journal.h>
 
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
 enum {
     PROFILE_MEMORY = 8 << 20 /* for each world */
@@ -89,7 +91,21 @@ static lam_status open_profiles(shell_run *run) {
     return shell_file_check_writable(run->options.profile, &run->error);
 }
 
+/* The page Cost measures from when it is first shown, which in a screenshot is too late. */
+static lam_status measure_for_page(shell_run *run) {
+    const char *page = run->options.inspect ? strrchr(run->options.inspect, ':') : NULL;
+    for (uint32_t i = 0; page && strcasecmp(page, ":cost") == 0 && monitor_of(run, i); i++) {
+        if (lam_monitor_measure(monitor_of(run, i), true, &run->error) != LAM_OK) {
+            return run->error.status;
+        }
+    }
+    return LAM_OK;
+}
+
 lam_status shell_log_begin(shell_run *run) {
+    if (measure_for_page(run) != LAM_OK) {
+        return run->error.status;
+    }
     if (!shell_options_monitor(&run->options)) {
         return LAM_OK;
     }

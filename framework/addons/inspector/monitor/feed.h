@@ -10,6 +10,8 @@
 #include <lamina/core/cause.h>
 #include <lamina/core/tap.h>
 
+#include <string.h>
+
 typedef enum lami_happening_kind {
     LAMI_HAPPENED_BEGIN,
     LAMI_HAPPENED_END,
@@ -67,6 +69,11 @@ void lami_party_write(const lam_inspected *inspected, const lami_party *party, l
 
 /* Appends one link of a chain, as lam_why() words it. */
 void lami_link_write(const lam_inspected *inspected, const lam_cause_info *link, lam_writer *text);
+
+/* As in a bark. */
+static inline bool lami_field_is_text(const lam_field *field) {
+    return field->type == LAM_UINT8 && field->size > 1 && strcmp(field->name, "text") == 0;
+}
 
 static inline bool lami_is_unheard(const lam_delivery *delivery) {
     return delivery->recipients == 0 && !delivery->reached_game;

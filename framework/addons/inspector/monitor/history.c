@@ -2,6 +2,8 @@
  * out. Nothing is put into words until it is asked for. */
 #include "monitor.h"
 
+#include <lamina/core/standard.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,7 +26,7 @@ typedef struct kept_message {
     uint32_t tick, recipients, listed;
     uint16_t size;
     uint8_t audience;
-    bool reached_game;
+    bool is_missed; /* nobody heard it, and it is no mere notice */
 } kept_message;
 
 bool lami_history_open(lam_monitor *monitor) {
@@ -68,7 +70,7 @@ static void keep_message(lam_monitor *monitor, const lami_happening *happening) 
         .listed = (uint32_t)listed,
         .size = (uint16_t)size,
         .audience = (uint8_t)message->to.audience,
-        .reached_game = delivery->reached_game,
+        .is_missed = lami_is_unheard(delivery) && !delivery->is_notice,
     };
 }
 
@@ -163,8 +165,6 @@ static bool is_repeat(const lam_monitor *monitor, const kept_message *first, con
 static void write_audience(const lam_inspected *inspected, const kept_message *kept, lam_writer *text) {
     if (kept->audience == LAM_TO_AREA || kept->audience == LAM_TO_ALL) {
         lam_write_text(text, kept->audience == LAM_TO_AREA ? "an area" : "all");
-    } else if (kept->audience == LAM_TO_AGENT && lam_agent_equal(kept->addressee.agent, kept->sender.agent)) {
-        lam_write_text(text, "itself");
     } else {
         lami_party_write(inspected, &kept->addressee, text);
         lam_write_text(text, "%s", kept->audience == LAM_TO_GROUP ? " and its members" : "");
@@ -181,39 +181,71 @@ static lam_cause cause_of(const lam_world *world, const kept_message *kept) {
                                                                                    : (lam_cause){0};
 }
 
-static void add_rows(const lam_monitor *monitor, const kept_message *kept, uint32_t times,
+/* A table cannot say that a number stands for a word, or that bytes are text. */
+static void write_payload(const lam_monitor *monitor, const kept_message *kept, const lam_table *table, lam_writer *text) {
+    static const char *const results[] = {"ran", "succeeded", "failed", "timed out", "was preempted", "was given up"};
+    static const char *const outcomes[] = {"delivered", "unheard", "cancelled", "merged", "dropped"};
+    const lam_inspected *inspected = lami_monitored(monitor);
+    const uint32_t topic = lam_topic_find(inspected->world, kept->topic).id;
+    const void *payload = payload_of(monitor, kept);
+    const lam_finish *finish = payload;
+    const lam_receipt *receipt = payload;
+    if (topic == LAM_TOPIC_FINISHED.id && finish->result < LAM_COUNT(results)) {
+        lam_words_value(inspected, lam_type_table(LAM_NAME), &finish->behavior, text);
+        lam_write_text(text, " %s", results[finish->result]);
+        return;
+    }
+    if (topic == LAM_TOPIC_RECEIPT.id && receipt->outcome < LAM_COUNT(outcomes)) {
+        lam_write_text(text, "%s", outcomes[receipt->outcome]);
+        return;
+    }
+    for (uint32_t i = 0; i < table->field_count; i++) {
+        const lam_field *field = &table->fields[i];
+        if (lami_field_is_text(field)) {
+            char words[LAM_MAX_PAYLOAD + 1] = "";
+            memcpy(words, (const char *)payload + field->offset, field->size);
+            lam_write_text(text, "'");
+            lam_words_clean(words, text);
+            lam_write_text(text, "'");
+            return;
+        }
+    }
+    lam_words_value(inspected, table, payload, text);
+}
+
+static void add_row(const lam_monitor *monitor, const kept_message *kept, uint32_t times,
                      lam_agent agent, const lam_outline *rows, lam_writer *text) {
     const lam_inspected *inspected = lami_monitored(monitor);
     const bool sent = lam_agent_equal(kept->sender.agent, agent);
-    const bool unheard = kept->recipients == 0 && !kept->reached_game;
+    const bool is_own = sent && kept->audience == LAM_TO_AGENT && lam_agent_equal(kept->addressee.agent, agent);
     lam_words_number(kept->tick, lami_emptied(text));
+    lam_write_text(text, " %s", is_own ? "own" : sent ? "out" : "in");
     lam_write_uint8(text, 0);
     const size_t label_size = text->size;
     lam_words_clean(kept->topic, text);
-    lam_write_text(text, sent ? " to " : " from ");
-    if (sent) {
-        write_audience(inspected, kept, text);
-    } else {
+    if (!sent) {
+        lam_write_text(text, " from ");
         lami_party_write(inspected, &kept->sender, text);
+    } else if (!is_own) {
+        lam_write_text(text, " to ");
+        write_audience(inspected, kept, text);
     }
-    lam_write_text(text, "%s", unheard ? ", unheard" : "");
+    lam_write_text(text, "%s", kept->is_missed ? ", unheard" : "");
     if (times > 1) {
         lam_write_text(text, " (%u times)", times);
     }
-    if (text->failed) {
-        return;
+    if (table_of(monitor, kept)) {
+        lam_write_text(text, ": ");
+        write_payload(monitor, kept, table_of(monitor, kept), text);
     }
     const lam_agent other = sent ? kept->addressee.agent : kept->sender.agent;
     const lam_outline_row row = {
         .label = lami_written(text),
-        .mark = unheard ? LAM_OUTLINE_IDLE : sent ? LAM_OUTLINE_PLAIN : LAM_OUTLINE_LIVE,
         .cause = cause_of(inspected->world, kept),
         .subject = lam_agent_equal(other, agent) ? (lam_agent){0} : other,
     };
-    lam_outline_add(rows, &row, "%s", lami_written(text) + label_size);
-    if (table_of(monitor, kept)) {
-        lam_words_value(inspected, table_of(monitor, kept), payload_of(monitor, kept), lami_emptied(text));
-        lam_outline_add(rows, &(lam_outline_row){"", 1, LAM_OUTLINE_IDLE, row.cause}, "%s", lami_written(text));
+    if (!text->failed) {
+        lam_outline_add(rows, &row, "%s", lami_written(text) + label_size);
     }
 }
 
@@ -236,14 +268,14 @@ void lam_monitor_messages(const lam_monitor *monitor, lam_agent agent, const lam
             continue;
         }
         if (run && !is_repeat(monitor, run, kept)) {
-            add_rows(monitor, run, times, agent, rows, &text);
+            add_row(monitor, run, times, agent, rows, &text);
             given++;
             times = 0;
         }
         run = times++ == 0 ? kept : run;
     }
     if (run && given < LAM_MONITOR_MAX_MESSAGES) {
-        add_rows(monitor, run, times, agent, rows, &text);
+        add_row(monitor, run, times, agent, rows, &text);
     }
     lam_writer_release(&text);
 }

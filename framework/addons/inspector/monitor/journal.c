@@ -119,6 +119,12 @@ static void write_plain(lam_journal *journal, lam_type type, const uint8_t *byte
 
 static void write_field(lam_journal *journal, const lam_field *field, const uint8_t *bytes) {
     const uint32_t count = lam_field_count(field);
+    if (lami_field_is_text(field)) {
+        char text[LAM_MAX_PAYLOAD + 1] = "";
+        memcpy(text, bytes + field->offset, count);
+        lami_json_text(&journal->lines, text);
+        return;
+    }
     lam_write_text(&journal->lines, "%s", count > 1 ? "[" : "");
     for (uint32_t i = 0; i < count; i++) {
         const uint8_t *item = bytes + field->offset + (size_t)i * (field->size / count);

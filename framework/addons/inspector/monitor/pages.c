@@ -1,10 +1,7 @@
 /* The pages Warnings, Breaks and Cost. */
-#include "../panel/panel.h"
-#include "store.h"
+#include "../panel/scene.h"
 
-#include <lamina/base/number.h>
-
-#include <string.h>
+#include <lamina/core/agent.h>
 
 static lam_monitor *monitor_of(const lam_inspector *inspector, uint32_t world) {
     return inspector->worlds[world].world ? inspector->monitors[world] : NULL;
@@ -23,7 +20,7 @@ static void name_world(const lam_inspector *inspector, lami_ui *ui, uint32_t wor
     const char *name = inspector->worlds[world].name;
     if (count_worlds(inspector) > 1) {
         const lami_box line = lami_ui_line(ui);
-        lami_ui_fill(ui, line, LAMI_RAISED);
+        lami_ui_fill(ui, line, LAMI_CHOSEN);
         lami_ui_label(ui, line, LAMI_INK, "World %u%s%s", world + 1, name ? ": " : "", name ? name : "");
     }
 }
@@ -31,10 +28,63 @@ static void name_world(const lam_inspector *inspector, lami_ui *ui, uint32_t wor
 /* ---- Warnings ---- */
 
 typedef struct warnings_page {
-    lami_rows rows[LAM_INSPECTOR_MAX_WORLDS];
     lami_scroll scroll;
     uint32_t seen; /* how many there were when it was last on show */
+    lami_choice sought; /* to be chosen once a rewind has reached `sought_tick`, unless that is 0 */
+    uint32_t sought_tick;
 } warnings_page;
+
+typedef struct warnings_sheet {
+    lam_inspector *inspector;
+    lami_ui *ui;
+    warnings_page *page;
+    uint32_t world;
+    uint32_t cases; /* so far */
+} warnings_sheet;
+
+static void link_to(const warnings_sheet *sheet, lami_box box, lam_agent agent) {
+    const lami_choice subject = {sheet->world, agent};
+    if (lami_choice_exists(sheet->inspector, subject) && lami_ui_hovered(sheet->ui, box)) {
+        lami_ui_fill(sheet->ui, box, LAMI_HOVER);
+        if (lami_ui_clicked(sheet->ui, box)) {
+            lami_go_to(sheet->inspector, subject);
+            lami_page_show(sheet->inspector, &lami_page_why);
+        }
+    }
+}
+
+static void show_warning(void *user, const lam_outline_row *row) {
+    warnings_sheet *sheet = user;
+    lami_ui *ui = sheet->ui;
+    lami_box line = lami_ui_line(ui);
+    if (row->depth == 0) {
+        lami_ui_fill(ui, line, LAMI_RAISED);
+        link_to(sheet, line, row->subject);
+        lami_ui_label(ui, line, row->mark == LAM_OUTLINE_TROUBLE ? LAMI_RED : LAMI_AMBER, "%s", row->label);
+        lami_ui_paragraph(ui, 1, LAMI_INK, "%s", row->text);
+        return;
+    }
+    const lam_world *world = sheet->inspector->worlds[sheet->world].world;
+    const uint32_t tick = lam_monitor_warning_tick(monitor_of(sheet->inspector, sheet->world), sheet->cases++);
+    if (tick > 0 && sheet->inspector->def.timeline.seek && lami_ui_button(ui, lami_ui_cut_right(ui, &line, 14), "Rewind to it")) {
+        lami_bar_seek_by(sheet->inspector, (int64_t)tick - lam_world_tick(world));
+        sheet->page->sought = (lami_choice){sheet->world, row->subject};
+        sheet->page->sought_tick = tick;
+    }
+    link_to(sheet, line, row->subject);
+    lami_ui_label(ui, line, lam_agent_exists(world, row->subject) ? LAMI_LINK : LAMI_DIM, "   %s", row->text);
+}
+
+/* An agent that is gone can be chosen only once the rewind has brought it back. */
+static void choose_sought(lam_inspector *inspector, warnings_page *page) {
+    const lam_world *world = inspector->worlds[page->sought.world].world;
+    if (page->sought_tick > 0 && world && lam_world_tick(world) == page->sought_tick) {
+        page->sought_tick = 0;
+        if (lami_choice_exists(inspector, page->sought)) {
+            lami_go_to(inspector, page->sought);
+        }
+    }
+}
 
 static uint32_t count_warnings(const lam_inspector *inspector) {
     uint32_t count = 0;
@@ -46,6 +96,7 @@ static uint32_t count_warnings(const lam_inspector *inspector) {
 
 static void lay_out_warnings(lam_inspector *inspector, lami_ui *ui, void *state) {
     warnings_page *page = state;
+    choose_sought(inspector, page);
     page->seen = count_warnings(inspector);
     if (page->seen == 0) {
         lami_ui_paragraph(ui, 0, LAMI_GREEN, "Nothing to warn of.");
@@ -57,7 +108,7 @@ static void lay_out_warnings(lam_inspector *inspector, lami_ui *ui, void *state)
     }
     lami_box line = lami_ui_line(ui);
     const bool clears = lami_ui_button(ui, lami_ui_cut_right(ui, &line, 7), "Clear");
-    lami_ui_label(ui, line, LAMI_DIM, "%u warning%s. Click one to go to its agent.", page->seen, page->seen == 1 ? "" : "s");
+    lami_ui_label(ui, line, LAMI_DIM, "%u warning%s. Click an agent to ask it why.", page->seen, page->seen == 1 ? "" : "s");
     lami_ui_rule(ui);
     lami_ui_scroll(ui, &page->scroll);
     for (uint32_t world = 0; world < LAM_INSPECTOR_MAX_WORLDS; world++) {
@@ -65,26 +116,16 @@ static void lay_out_warnings(lam_inspector *inspector, lami_ui *ui, void *state)
         if (clears) {
             lam_monitor_clear_warnings(monitor);
         }
-        if (lam_monitor_warning_count(monitor) == 0) {
-            continue;
+        if (lam_monitor_warning_count(monitor) > 0) {
+            name_world(inspector, ui, world);
+            warnings_sheet sheet = {inspector, ui, page, world};
+            lam_monitor_warnings(monitor, &(lam_outline){show_warning, &sheet});
         }
-        lam_outline outline;
-        if (lami_rows_renew(inspector, &page->rows[world], &outline)) {
-            lam_monitor_warnings(monitor, &outline);
-        }
-        name_world(inspector, ui, world);
-        lami_rows_show(inspector, &page->rows[world], &(lami_rows_style){.world = world, .empty = ""});
     }
 }
 
 static bool has_new_warnings(lam_inspector *inspector, void *state) {
     return count_warnings(inspector) > ((const warnings_page *)state)->seen;
-}
-
-static void release_warnings(lam_inspector *inspector, void *state) {
-    for (uint32_t world = 0; world < LAM_INSPECTOR_MAX_WORLDS; world++) {
-        lami_rows_release(inspector, &((warnings_page *)state)->rows[world]);
-    }
 }
 
 const lami_page lami_page_warnings = {
@@ -93,7 +134,6 @@ const lami_page lami_page_warnings = {
     .state_size = sizeof(warnings_page),
     .lay_out = lay_out_warnings,
     .has_news = has_new_warnings,
-    .release = release_warnings,
 };
 
 /* ---- Breaks ---- */
@@ -304,7 +344,7 @@ static void lay_out_cost(lam_inspector *inspector, lami_ui *ui, void *state) {
     lami_ui_label(ui, columns.agents, LAMI_DIM, "agents");
     lami_ui_label(ui, columns.mean, LAMI_DIM, "%8s", "mean");
     lami_ui_label(ui, columns.peak, LAMI_DIM, "%8s", "peak");
-    lami_ui_label(ui, columns.share, LAMI_DIM, "share");
+    lami_ui_label(ui, columns.share, LAMI_DIM, "%7s", "share");
     lami_ui_rule(ui);
     lami_ui_scroll(ui, &page->scroll);
     for (uint32_t world = 0; world < LAM_INSPECTOR_MAX_WORLDS; world++) {

@@ -416,6 +416,20 @@ void lam_monitor_warnings(const lam_monitor *monitor, const lam_outline *rows) {
     lam_writer_release(&text);
 }
 
+uint32_t lam_monitor_warning_tick(const lam_monitor *monitor, uint32_t row) {
+    for (trouble_kind kind = 0; monitor && kind < TROUBLE_KINDS; kind++) {
+        for (uint32_t i = 0; i < monitor->troubles->warning_count; i++) {
+            const warning *one = &monitor->troubles->warnings[i];
+            const uint32_t count = one->kind == kind && is_shown(monitor, one) ? one->case_count : 0;
+            if (row < count) {
+                return one->cases[row].tick;
+            }
+            row -= count;
+        }
+    }
+    return 0;
+}
+
 uint32_t lam_monitor_warning_count(const lam_monitor *monitor) {
     uint32_t count = 0;
     for (uint32_t i = 0; monitor && i < monitor->troubles->warning_count; i++) {

@@ -98,6 +98,9 @@ static inline const lam_inspected *lami_inspected(const lam_inspector *inspector
 void *lami_page_state(const lam_inspector *inspector, const lami_page *page);
 void lami_page_show(lam_inspector *inspector, const lami_page *page);
 
+/* Pauses, and has the bar rewind or go on by so many ticks, as far as the timeline reaches. */
+void lami_bar_seek_by(lam_inspector *inspector, int64_t ticks);
+
 /* A few words at the foot of the panel for some seconds, in red unless the status is LAM_OK. */
 void lami_inspector_say(lam_inspector *inspector, lam_status status, const char *format, ...)
     LAM_PRINTF(3, 4);

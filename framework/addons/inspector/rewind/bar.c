@@ -81,6 +81,10 @@ static void wish(lam_inspector *inspector, bar_state *bar, int64_t tick) {
     bar->target = tick < span.first ? span.first : tick > span.last ? span.last : (uint32_t)tick;
 }
 
+void lami_bar_seek_by(lam_inspector *inspector, int64_t ticks) {
+    wish(inspector, lami_page_state(inspector, &lami_page_bar), span_of(inspector).now + ticks);
+}
+
 static void pursue(lam_inspector *inspector, bar_state *bar) {
     const uint32_t before = span_of(inspector).now;
     bar->is_seeking = bar->is_seeking && inspector->paused && before != bar->target;

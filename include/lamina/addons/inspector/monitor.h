@@ -65,8 +65,8 @@ LAM_API void lam_monitor_forget(lam_monitor *monitor);
 
 /* ---- What it keeps. The oldest gives way ---- */
 
-/* An agent's latest messages, in and out, newest first: a row of depth 0 for each, and one of depth
- * 1 for its payload. The same message several times running is counted in one row. */
+/* An agent's latest messages, newest first, with their payloads in words. A row's label is its tick,
+ * and "in", "out" or "own". The same message several times running is counted in one row. */
 LAM_API void lam_monitor_messages(const lam_monitor *monitor, lam_agent agent,
                                   const lam_outline *rows);
 
@@ -88,6 +88,10 @@ LAM_API uint32_t lam_monitor_changes(const lam_monitor *monitor, lam_agent agent
  * depth 0 stands for all the agents of an archetype that have the same trouble. Its `subject` is
  * the latest, and rows of depth 1 name a few. */
 LAM_API void lam_monitor_warnings(const lam_monitor *monitor, const lam_outline *rows);
+
+/* The tick of each of those rows of depth 1, counted from 0. It is 0 if a rewind has undone it. */
+LAM_API uint32_t lam_monitor_warning_tick(const lam_monitor *monitor, uint32_t row);
+
 LAM_API uint32_t lam_monitor_warning_count(const lam_monitor *monitor);
 LAM_API void lam_monitor_clear_warnings(lam_monitor *monitor);
 

@@ -88,14 +88,18 @@ static void messages_are_told_from_each_end_with_their_payloads(void) {
         stage_post(&scene, scene.whisper, crier, lam_to_agent(near), 0.25f);
         stage_run(&scene, 1);
     }
-    CHECK_CONTAINS(messages_of(&scene, crier), "4|whisper to guard 2, unheard (3 times)\n");
-    CHECK_CONTAINS(shown.text, "1|shout to an area, heard by 2\n");
+    CHECK_CONTAINS(messages_of(&scene, crier), "4 out|whisper to guard 2, unheard (3 times): ");
+    CHECK_CONTAINS(shown.text, "1 out|shout to an area, heard by 2: ");
     CHECK_CONTAINS(shown.text, "charge");
     CHECK_CONTAINS(shown.text, "0.25");
     CHECK_INT(shown.headings, 2);
     CHECK_TEXT(messages_of(&scene, far), "");
+    const lam_finish finish = {lam_name_of("flee"), LAM_RESULT_TIMED_OUT};
+    lam_bus_post(scene.world, &(lam_post){LAM_TOPIC_FINISHED, lam_to_agent(far), LAM_PAYLOAD(finish), .sender = far});
+    stage_run(&scene, 1);
+    CHECK_TEXT(messages_of(&scene, far), "5 own|finished: flee timed out\n");
     lam_agent_remove(scene.world, crier);
-    CHECK_CONTAINS(messages_of(&scene, near), "1|shout from guard 1\n");
+    CHECK_CONTAINS(messages_of(&scene, near), "1 in|shout from guard 1: ");
     CHECK_TEXT(messages_of(&scene, stage_spawn(&scene, scene.guard, 0)), "");
     stage_release(&scene);
 }
@@ -132,7 +136,7 @@ static void thousands_of_agents_take_no_more_memory_and_keep_their_latest(void) 
         CHECK_INT(changes[i].tick, TICKS + 1 - count + i);
         CHECK_TEXT(changes[i].name, changes[i].tick % 2 ? "flee" : "fight");
     }
-    CHECK_CONTAINS(messages_of(&scene, last), "24|shout to an area, heard by 2\n");
+    CHECK_CONTAINS(messages_of(&scene, last), "24 out|shout to an area, heard by 2");
     CHECK_CONTAINS(shown.text, "guard 2999");
     stage_release(&scene);
     CHECK_INT(heap.bytes, 0);
