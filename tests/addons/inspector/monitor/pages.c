@@ -12,7 +12,8 @@ typedef struct bench {
     uint32_t last;
 } bench;
 
-static lam_status store(void *user, const char *name, const void *bytes, size_t size, lam_error *error) {
+static lam_status store(void *user, const char *name, const void *bytes, size_t size,
+                        lam_error *error) {
     (void)error;
     lam_write_text(&((bench *)user)->stored, "%s %.*s", name, (int)size, (const char *)bytes);
     return LAM_OK;
@@ -28,7 +29,8 @@ static lam_timeline_span span(void *user) {
 static lam_status seek(void *user, uint32_t tick, lam_error *error) {
     (void)error;
     const bench *self = user;
-    const lam_status status = lam_world_restore(self->game->world, self->start.bytes, self->start.size);
+    const lam_status status =
+        lam_world_restore(self->game->world, self->start.bytes, self->start.size);
     for (uint32_t i = 0; i < tick; i++) {
         lam_world_step(self->game->world);
     }
@@ -38,7 +40,10 @@ static lam_status seek(void *user, uint32_t tick, lam_error *error) {
 static host *open_at(bench *self, const char *page) {
     host *game = self->game = host_create((lam_allocator){0});
     lam_inspector_destroy(game->inspector);
-    const lam_inspector_def def = {{game->world, .player = game->guard}, .timeline = {span, seek, .user = self}, .store = store, .user = self};
+    const lam_inspector_def def = {{game->world, .player = game->guard},
+                                   .timeline = {span, seek, .user = self},
+                                   .store = store,
+                                   .user = self};
     game->inspector = lam_inspector_create(&def, NULL);
     lam_world_save(game->world, &self->start);
     host_key(game, LAM_KEY_F1);
@@ -107,6 +112,20 @@ static void a_warning_leads_to_its_agent_even_one_that_is_gone(void) {
     finish(&self);
 }
 
+static void a_walker_whose_body_is_held_still_is_warned_of(void) {
+    bench self = {0};
+    host *game = open_at(&self, "Warnings");
+    const lam_body body = *lam_agent_body(game->world, game->guard);
+    for (int tick = 0; tick < 600; tick++) {
+        lam_agent_set_body(game->world, game->guard, &body);
+        lam_world_step(game->world);
+        lam_inspector_after_tick(game->inspector);
+    }
+    host_frame(game);
+    CHECK(host_find(game, "guard: got nowhere for 5 s in 'rounds'"));
+    finish(&self);
+}
+
 static void cost_is_measured_once_it_is_shown_and_exported_through_the_store(void) {
     bench self = {0};
     host *game = open_at(&self, "Mind");
@@ -117,7 +136,8 @@ static void cost_is_measured_once_it_is_shown_and_exported_through_the_store(voi
     host_click(game, "Measure");
     host_play(game, 2);
     host_click(game, "Export");
-    CHECK(host_find(game, "whole tick") && host_find(game, "perception") && host_find(game, "  guard"));
+    CHECK(host_find(game, "whole tick") && host_find(game, "perception") &&
+          host_find(game, "  guard"));
     REQUIRE(self.stored.size > 0);
     const char *stored = (const char *)self.stored.bytes;
     CHECK_CONTAINS(stored, "lamina-profile.json {");
@@ -130,6 +150,7 @@ int main(void) {
     const test_case cases[] = {
         TEST(a_typed_breakpoint_pauses_the_game_until_it_is_removed),
         TEST(a_warning_leads_to_its_agent_even_one_that_is_gone),
+        TEST(a_walker_whose_body_is_held_still_is_warned_of),
         TEST(cost_is_measured_once_it_is_shown_and_exported_through_the_store),
     };
     return test_run(cases, LAM_COUNT(cases));
