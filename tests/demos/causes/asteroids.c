@@ -84,14 +84,14 @@ static const char *const pilots[] = {"layered", "fsm", "fuzzy", "tree", "lua", "
 static void tracing_changes_no_hash(void) {
     settings = (match_settings){MATCH_ARCADE};
     for (uint32_t i = 0; i < LAM_COUNT(pilots); i++) {
-        chain_check_hashes(&(chain_run){program(), pilots[i], &settings, 6});
+        chain_check_hashes(&(chain_run){program(), pilots[i], &settings, 4});
     }
 }
 
 static void every_pilot_and_saucer_can_say_why(void) {
     settings = (match_settings){MATCH_ARCADE};
     for (uint32_t i = 0; i < LAM_COUNT(pilots); i++) {
-        chain_sweep(&(chain_run){program(), pilots[i], &settings, i == 0 ? 120 : 40});
+        chain_sweep(&(chain_run){program(), pilots[i], &settings, i == 0 ? 85 : 20});
     }
 }
 

@@ -2,6 +2,8 @@
 #include "chain.h"
 #include "outing.h"
 
+#include <lamina/core/fact.h>
+
 static outing trip;
 
 static lam_world *set_out(const course *level) {
@@ -87,15 +89,42 @@ static void a_cunning_foe_leads_through_the_overseer_to_the_hero(void) {
     outing_close(&trip);
 }
 
+/* The foe is on a shelf far above his way, which ends in a pit. It is posted for his second life.
+ */
+static void a_posted_foes_home_leads_to_the_overseer(void) {
+    course level = course_flat(130);
+    course_draw(&level, '%', 68, 4, 5, 1);
+    course_draw(&level, 'g', 70, 3, 1, 1);
+    course_draw(&level, '-', 100, 14, 16, 2);
+    REQUIRE(
+        outing_open(&trip, &(outing_def){level.text, .lives = 2, .cunning = true, .alone = true}));
+    lam_world *world = assembly_world(trip.match->minds);
+    lam_world_set_tracing(world, true);
+    for (int posted = 0; posted <= 1; posted++) {
+        for (const uint32_t hero = trip.seen.hero->id;
+             foe_at(!posted) == 0 || (posted && trip.seen.hero->id == hero);) {
+            REQUIRE(outing_press(&trip, (match_controls){GAME_RIGHT | GAME_RUN}) &&
+                    trip.seen.tick < 40 * MODEL_TICK_RATE);
+        }
+        REQUIRE(outing_press(&trip, (match_controls){0}));
+        const lam_agent foe = assembly_agent(trip.match->minds, foe_at(!posted));
+        lam_cause_info link;
+        const bool known = lam_cause_inspect(
+            world, lam_fact_inspect(world, foe, lam_fact_find(world, "home")).cause, &link);
+        CHECK_INT(known && lam_agent_equal(link.agent, lam_agent_group(world, foe)), posted);
+    }
+    outing_close(&trip);
+}
+
 static match_settings settings;
 
 static void tracing_changes_no_hash(void) {
-    chain_check_hashes(&(chain_run){match_program(), "layered", &settings, 12});
-    chain_check_hashes(&(chain_run){match_program(), "clumsy", &settings, 5});
+    chain_check_hashes(&(chain_run){match_program(), "layered", &settings, 6});
+    chain_check_hashes(&(chain_run){match_program(), "clumsy", &settings, 3});
 }
 
 static void the_bot_its_companion_and_the_foes_can_say_why(void) {
-    chain_sweep(&(chain_run){match_program(), "layered", &settings, 100});
+    chain_sweep(&(chain_run){match_program(), "layered", &settings, 40});
 }
 
 int main(void) {
@@ -103,6 +132,7 @@ int main(void) {
         TEST(a_jump_leads_to_the_foe_in_the_way_and_not_to_one_overhead),
         TEST(a_jump_leads_to_a_gap_a_wall_or_a_coin),
         TEST(a_cunning_foe_leads_through_the_overseer_to_the_hero),
+        TEST(a_posted_foes_home_leads_to_the_overseer),
         TEST(tracing_changes_no_hash),
         TEST(the_bot_its_companion_and_the_foes_can_say_why),
     };

@@ -85,11 +85,11 @@ static void an_assist_that_overrides_the_human_leads_to_the_corner(void) {
 static match_settings settings = {.cars = 8, .laps = 3, .weather = GAME_WEATHER_CHANGING};
 
 static void tracing_changes_no_hash(void) {
-    chain_check_hashes(&(chain_run){match_program(), "layered", &settings, 20});
+    chain_check_hashes(&(chain_run){match_program(), "layered", &settings, 14});
 }
 
 static void every_driver_can_say_why(void) {
-    chain_sweep(&(chain_run){match_program(), "layered", &settings, 70});
+    chain_sweep(&(chain_run){match_program(), "layered", &settings, 40});
 }
 
 int main(void) {

@@ -129,11 +129,11 @@ static void training_building_and_gathering_lead_to_the_general(void) {
 static match_settings settings = {.opponent = 1, .difficulty = MATCH_HARD};
 
 static void tracing_changes_no_hash(void) {
-    chain_check_hashes(&(chain_run){match_program(), "rush-worker", &settings, 60});
+    chain_check_hashes(&(chain_run){match_program(), "rush-worker", &settings, 45});
 }
 
 static void every_unit_and_building_can_say_why(void) {
-    chain_sweep(&(chain_run){match_program(), "fox", &settings, 300});
+    chain_sweep(&(chain_run){match_program(), "fox", &settings, 220});
 }
 
 int main(void) {

@@ -225,7 +225,7 @@ static bool load(assembly *minds, const assembly_cast *cast, lam_error *error) {
         return false;
     }
     all->archetypes[CORPS_STRANGER] =
-        lam_archetype_create(world, &(lam_archetype_def){.name = "stranger", .tags = "stranger"});
+        lam_archetype_create(world, &(lam_archetype_def){.name = "enemy", .tags = "stranger"});
     if (all->archetypes[CORPS_STRANGER].id == 0) {
         *error = *lam_world_error(world);
         return false;

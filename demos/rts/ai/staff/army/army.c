@@ -71,7 +71,7 @@ static void explain_place(lam_self *self, const void *plan, void *user, const vo
     const lam_percept *place = value;
     (void)self;
     (void)plan;
-    reason->verb = place->known ? "chose its {name}" : "found no {name}";
+    reason->verb = place->known ? "{agent} picked its {name}" : "{agent} found no {name}";
     for (uint32_t i = 0; place->known && i < book->foe_count; i++) {
         const ledger_other *foe = &book->foes[i];
         if (foe->thing.id != 0 && camp_is_within(foe->thing.position, place->position, 0.01f)) {

@@ -112,7 +112,8 @@ static void explain_intruder(lam_self *self, const void *plan, void *user, const
     const bool known = ((const lam_percept *)value)->known;
     (void)self;
     (void)plan;
-    reason->verb = known ? "has an {name} near the town" : "has no {name} near the town";
+    reason->verb =
+        known ? "{agent} has an {name} near the town" : "{agent} has no {name} near the town";
     reason->parent = known ? ((const camp *)user)->marks.intruder_seen : (lam_cause){0};
 }
 

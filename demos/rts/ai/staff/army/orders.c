@@ -43,9 +43,11 @@ static bool complies(const ledger_own *member, const game_order *order, float ro
 static lam_cause explain(const camp_task *task, lam_self *self, uint32_t count) {
     const bool turns_aside =
         task->place && task->target.fact.id != task->order.id && self->cause.id != 0;
-    const lam_reason reason = {turns_aside
-                                   ? "{agent} sent {value} to {name}, with the target {detail}"
-                                   : "{agent} sent {value} to {name}",
+    static const char *const verbs[2][2] = {
+        {"{agent} sent a soldier to {name}", "{agent} sent {value} soldiers to {name}"},
+        {"{agent} sent a soldier to {name}, with the target {detail}",
+         "{agent} sent {value} soldiers to {name}, with the target {detail}"}};
+    const lam_reason reason = {verbs[turns_aside][count > 1],
                                task->name,
                                turns_aside ? self->cause : lam_self_fact_cause(self, task->order),
                                .measure = "soldiers",

@@ -122,7 +122,7 @@ static void explain_prize(lam_self *self, const void *plan, void *user, const vo
     const bool known = ((const lam_percept *)value)->known;
     (void)self;
     (void)plan;
-    reason->verb = known ? "chose its {name}" : "found no {name}";
+    reason->verb = known ? "{agent} picked its {name}" : "{agent} found no {name}";
     reason->parent = known ? ((const camp *)user)->marks.prize_seen : (lam_cause){0};
 }
 
