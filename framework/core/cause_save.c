@@ -92,6 +92,7 @@ void lami_causes_copy_texts(lam_world *world) {
             causes->records[i].texts[text] = pool.failed ? NULL : pool.copies[number];
         }
     }
+    causes->hinted = 0;
     if (pool.failed) {
         lami_causes_forget(world);
     }

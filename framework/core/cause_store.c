@@ -80,10 +80,34 @@ lam_cause lami_cause_add(const lam_world *world, lami_lane *lane, lam_agent agen
     return cause;
 }
 
+/* Texts count by address, so two hashes that differ prove nothing. */
+static uint64_t hash_story(uint64_t id, const lami_record *record) {
+    const uint64_t words[] = {id,
+                              record->parent,
+                              (uint64_t)record->agent.generation << 32 | record->agent.index,
+                              (uint64_t)record->subject.generation << 32 | record->subject.index,
+                              record->kind,
+                              (uintptr_t)record->texts[LAMI_TEXT_VERB],
+                              (uintptr_t)record->texts[LAMI_TEXT_NAME],
+                              (uintptr_t)record->texts[LAMI_TEXT_MEASURE],
+                              (uintptr_t)record->texts[LAMI_TEXT_DETAIL]};
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < LAM_COUNT(words); i++) {
+        hash = (hash ^ hash >> 32 ^ words[i]) * 0x9E3779B97F4A7C15U;
+    }
+    return hash;
+}
+
 void lami_causes_begin_pass(lam_world *world) {
     lami_causes *causes = world->causes;
+    if (causes->hinted == 0 && causes->count > 0) {
+        memset(causes->stories, 0, causes->hint_count * sizeof *causes->stories);
+    }
     for (; causes->hinted < causes->count; causes->hinted++) {
-        *lami_causes_hint(causes, causes->ids[causes->hinted]) = causes->hinted;
+        const uint64_t id = causes->ids[causes->hinted];
+        const size_t hint = lami_causes_hint(causes, id);
+        causes->hints[hint] = causes->hinted;
+        causes->stories[hint] = hash_story(id, &causes->records[causes->hinted]);
     }
     causes->sealed = causes->count;
     causes->pass_from = causes->next;
@@ -120,25 +144,34 @@ static bool is_same_text(const char *first, const char *second) {
     return first == second || strcmp(first, second) == 0;
 }
 
-static bool is_same_story(const lami_record *record, const lam_reason *reason) {
-    return record->parent == reason->parent.id && record->kind == (uint32_t)reason->kind &&
-           lam_agent_equal(record->subject, reason->subject) &&
-           is_same_text(record->texts[LAMI_TEXT_VERB], reason->verb) &&
-           is_same_text(record->texts[LAMI_TEXT_NAME], reason->name) &&
-           is_same_text(record->texts[LAMI_TEXT_MEASURE], reason->measure) &&
-           is_same_text(record->texts[LAMI_TEXT_DETAIL], reason->detail);
+static bool is_same_story(const lami_record *first, const lami_record *second) {
+    bool same = first->parent == second->parent && first->kind == second->kind &&
+                lam_agent_equal(first->agent, second->agent) &&
+                lam_agent_equal(first->subject, second->subject);
+    for (uint32_t text = 0; same && text <= LAMI_TEXT_DETAIL; text++) {
+        same = is_same_text(first->texts[text], second->texts[text]);
+    }
+    return same;
+}
+
+/* An old record is seldom in the cache, so the usual answer comes from its hash. */
+static bool still_holds(const lam_self *self, const lam_reason *reason, uint64_t old) {
+    const lami_causes *causes = self->world->causes;
+    const lami_record now = {reason->parent.id, self->agent, reason->subject, (uint32_t)reason->kind,
+                             .texts = {reason->verb, reason->name, reason->measure, reason->detail}};
+    if (causes->hinted > 0 && causes->stories[lami_causes_hint(causes, old)] == hash_story(old, &now)) {
+        return true;
+    }
+    const uint32_t count = lami_is_updating(self->world) ? causes->sealed : causes->count;
+    const uint32_t at = lami_causes_find(causes, count, old);
+    return at < count && is_same_story(&causes->records[at], &now);
 }
 
 lam_cause lam_self_because_still(lam_self *self, const lam_reason *reason, lam_cause old) {
-    if (self->tracing && reason && old.id != 0 && lami_cursor_of(self)) {
-        const lami_causes *causes = self->world->causes;
-        const uint32_t count = lami_is_updating(self->world) ? causes->sealed : causes->count;
-        const uint32_t at = lami_causes_find(causes, count, old.id);
-        if (at < count && lam_agent_equal(causes->records[at].agent, self->agent) &&
-            is_same_story(&causes->records[at], reason)) {
-            self->cause = old;
-            return old;
-        }
+    if (self->tracing && reason && old.id != 0 && lami_cursor_of(self) &&
+        still_holds(self, reason, old.id)) {
+        self->cause = old;
+        return old;
     }
     return lam_self_because(self, reason);
 }
@@ -237,6 +270,7 @@ static void stop_tracing(lam_world *world) {
         lam_release(allocator, causes->ids, causes->capacity, sizeof *causes->ids);
         lam_release(allocator, causes->depths, causes->capacity, sizeof *causes->depths);
         lam_release(allocator, causes->hints, causes->hint_count, sizeof *causes->hints);
+        lam_release(allocator, causes->stories, causes->hint_count, sizeof *causes->stories);
         lam_release(allocator, causes, 1, sizeof *causes);
     }
     for (uint32_t i = 0; i < world->lane_count; i++) {
@@ -274,8 +308,9 @@ static bool make_store(lam_world *world) {
         causes->hint_count *= 2;
     }
     causes->hints = lam_allocate(allocator, causes->hint_count, sizeof *causes->hints);
+    causes->stories = lam_allocate(allocator, causes->hint_count, sizeof *causes->stories);
     lami_causes_forget(world);
-    bool ready = causes->records && causes->ids && causes->depths && causes->hints;
+    bool ready = causes->records && causes->ids && causes->depths && causes->hints && causes->stories;
     for (uint32_t i = 2; ready && i < world->lane_count; i++) {
         lami_lane *lane = &world->lanes[i];
         ready = lami_reserve(&lane->meter.allocator, &lane->trace.records, &lane->trace.capacity,

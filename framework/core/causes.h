@@ -51,6 +51,7 @@ typedef struct lami_causes {
     uint64_t *ids;
     uint8_t *depths; /* links from the nearest holder, from 1, as lami_causes_mark() left them */
     uint32_t *hints; /* where a cause was last put, by a hash of it; any may be out of date */
+    uint64_t *stories; /* a hash of what it says, in the same place; good if `hinted` is not 0 */
     uint32_t hint_count; /* a power of two */
     uint32_t hinted;     /* records before this one have been entered there */
     uint32_t capacity;
@@ -76,13 +77,13 @@ static inline uint32_t lami_causes_bound(const lami_causes *causes, uint32_t cou
 }
 
 /* Consecutive causes have consecutive hints, and each lane's run starts somewhere else. */
-static inline uint32_t *lami_causes_hint(const lami_causes *causes, uint64_t id) {
-    return &causes->hints[(id + id / LAMI_LANE_RANGE * 0x9E3779B1U) & (causes->hint_count - 1)];
+static inline size_t lami_causes_hint(const lami_causes *causes, uint64_t id) {
+    return (size_t)((id + id / LAMI_LANE_RANGE * 0x9E3779B1U) & (causes->hint_count - 1));
 }
 
 /* Its place among the first `count` records, or `count`. */
 static inline uint32_t lami_causes_find(const lami_causes *causes, uint32_t count, uint64_t id) {
-    uint32_t at = *lami_causes_hint(causes, id);
+    uint32_t at = causes->hints[lami_causes_hint(causes, id)];
     if (at < count && causes->ids[at] == id) {
         return at;
     }

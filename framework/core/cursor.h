@@ -34,6 +34,16 @@ static inline void lami_stamp_fetch_ahead(const lami_cursor *cursor, uint32_t in
     }
 }
 
+/* Null unless tracing. Readers, the game too, tend to go through the rows in order. */
+static inline lam_cause lami_cause_read(const lami_archetype *archetype, uint32_t row,
+                                        uint32_t index) {
+    const lami_stamp *stamps = lami_causes_of(archetype, row);
+    if (stamps && row + 2 < archetype->rows) {
+        lam_prefetch(lami_causes_of(archetype, row + 2) + index, sizeof(lam_cause));
+    }
+    return stamps ? stamps[index].cause : (lam_cause){0};
+}
+
 /* A cursor over no rows. */
 lami_cursor lami_cursor_make(const lam_world *world, const lami_archetype *archetype,
                              const lami_stage *stage, lami_lane *lane);

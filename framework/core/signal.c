@@ -114,9 +114,8 @@ static inline lam_winner read_winner(const board *agent, const lami_signal *sign
     if (port->blend) {
         blend(*agent, port, &signal->shape, value);
     }
-    const lami_stamp *causes = lami_causes_of(agent->archetype, agent->row);
     return (lam_winner){best->name, priority_of(agent, best),
-                        causes ? causes[best->cause].cause : (lam_cause){0}};
+                        lami_cause_read(agent->archetype, agent->row, best->cause)};
 }
 
 static lam_standing standing_of(const board *agent, const lami_source *source) {
