@@ -170,6 +170,17 @@ static void compute_forecast(const lam_self *self, const void *memory, void *use
     lam_forecast_settle(forecast, foresight_split);
 }
 
+/* A swerve keeps clear of all of it at once, so no one thing is to blame. */
+static void explain_forecast(lam_self *self, const void *plan, void *user, const void *value,
+                             lam_reason *reason) {
+    (void)self;
+    (void)plan;
+    (void)user;
+    reason->verb = "foresees the courses of what is in the field ({value})";
+    reason->measure = "things";
+    reason->value = (float)lam_forecast_disc_count(value);
+}
+
 static void bind_threat(lam_builder *builder, const void *settings, void *plan) {
     (void)settings;
     *(threat_plan *)plan =
@@ -243,7 +254,7 @@ static void explain_threat(lam_self *self, const void *memory, void *user, const
 
 lam_status foresight_register(lam_world *world) {
     const lam_computation forecast = {compute_forecast, bind_forecast, sizeof(forecast_plan),
-                                      lam_forecast_table()};
+                                      lam_forecast_table(), .explain = explain_forecast};
     const lam_computation threat = {compute_threat, bind_threat, sizeof(threat_plan),
                                     lam_percept_table(), .explain = explain_threat};
     const lam_status status = lam_computation_register(world, "forecast", &forecast);
