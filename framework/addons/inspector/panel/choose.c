@@ -9,9 +9,9 @@ enum {
     DEEPEST_GROUPS = 8
 };
 
-bool lami_choice_exists(const lam_inspector *self, lami_choice choice) {
-    return choice.world < LAM_INSPECTOR_MAX_WORLDS && self->worlds[choice.world].world &&
-           lam_agent_exists(self->worlds[choice.world].world, choice.agent);
+bool lami_choice_exists(const lam_inspector *inspector, lami_choice choice) {
+    return choice.world < LAM_INSPECTOR_MAX_WORLDS && inspector->worlds[choice.world].world &&
+           lam_agent_exists(inspector->worlds[choice.world].world, choice.agent);
 }
 
 bool lami_choice_equal(lami_choice first, lami_choice second) {
@@ -57,12 +57,12 @@ bool lami_agent_place(const lam_world *world, lam_agent agent, lam_vec2 *place) 
     return count > 0;
 }
 
-static lami_choice first_thinker(const lam_inspector *self) {
+static lami_choice first_thinker(const lam_inspector *inspector) {
     lami_choice none = {0};
     for (uint32_t i = LAM_INSPECTOR_MAX_WORLDS; i-- > 0;) {
-        none.world = self->worlds[i].world ? i : none.world;
+        none.world = inspector->worlds[i].world ? i : none.world;
     }
-    const lam_world *world = self->worlds[none.world].world;
+    const lam_world *world = inspector->worlds[none.world].world;
     for (lam_agent agent = {0}; world && lam_world_next_agent(world, &agent);) {
         if (lami_has_layers(world, agent)) {
             return (lami_choice){none.world, agent};
@@ -71,90 +71,95 @@ static lami_choice first_thinker(const lam_inspector *self) {
     return none;
 }
 
-static lami_choice due_choice(const lam_inspector *self) {
-    if (lami_choice_exists(self, self->wish)) {
-        return self->wish;
+static lami_choice due_choice(const lam_inspector *inspector) {
+    if (lami_choice_exists(inspector, inspector->wish)) {
+        return inspector->wish;
     }
     for (uint32_t i = 0; i < LAM_INSPECTOR_MAX_WORLDS; i++) {
-        const lami_choice player = {i, self->worlds[i].player};
-        if (lami_choice_exists(self, player)) {
+        const lami_choice player = {i, inspector->worlds[i].player};
+        if (lami_choice_exists(inspector, player)) {
             return player;
         }
     }
-    return lami_choice_exists(self, self->chosen) ? self->chosen : first_thinker(self);
+    return lami_choice_exists(inspector, inspector->chosen) ? inspector->chosen
+                                                            : first_thinker(inspector);
 }
 
-void lami_settle_choice(lam_inspector *self) {
-    const lami_choice due = due_choice(self);
-    if (lami_choice_equal(due, self->chosen)) {
+void lami_settle_choice(lam_inspector *inspector) {
+    const lami_choice due = due_choice(inspector);
+    if (lami_choice_equal(due, inspector->chosen)) {
         return;
     }
-    if (lami_choice_equal(self->chosen, self->wish) && !lam_agent_is_null(self->wish.agent) &&
-        lami_inspected(self)->world) {
-        lami_inspector_say(self, LAM_OK, "%s is gone.", self->wish_name);
+    if (lami_choice_equal(inspector->chosen, inspector->wish) &&
+        !lam_agent_is_null(inspector->wish.agent) && lami_inspected(inspector)->world) {
+        lami_inspector_say(inspector, LAM_OK, "%s is gone.", inspector->wish_name);
     }
-    self->chosen = due;
-    self->edition++;
-    memset(self->heights, 0, sizeof self->heights);
+    inspector->chosen = due;
+    inspector->edition++;
+    memset(inspector->heights, 0, sizeof inspector->heights);
 }
 
-static void wish_for(lam_inspector *self, lami_choice choice) {
-    self->wish = choice;
-    lami_text_cut(lami_agent_name(self, choice.world, choice.agent), LAMI_UI_TEXT, self->wish_name);
-    lami_settle_choice(self);
+static void wish_for(lam_inspector *inspector, lami_choice choice) {
+    inspector->wish = choice;
+    lami_text_cut(lami_agent_name(inspector, choice.world, choice.agent), LAMI_UI_TEXT,
+                  inspector->wish_name);
+    lami_settle_choice(inspector);
 }
 
-void lam_inspector_choose(lam_inspector *self, uint32_t world, lam_agent agent) {
+void lam_inspector_choose(lam_inspector *inspector, uint32_t world, lam_agent agent) {
     const lami_choice choice = {world, agent};
-    if (!lami_choice_exists(self, choice)) {
+    if (!lami_choice_exists(inspector, choice)) {
         return;
     }
-    lami_settle_choice(self);
-    if (!lami_choice_equal(choice, self->chosen) && lami_choice_exists(self, self->chosen)) {
-        if (self->history_count == LAMI_HISTORY) {
-            memmove(self->history, self->history + 1, --self->history_count * sizeof choice);
+    lami_settle_choice(inspector);
+    if (!lami_choice_equal(choice, inspector->chosen) &&
+        lami_choice_exists(inspector, inspector->chosen)) {
+        if (inspector->history_count == LAMI_HISTORY) {
+            memmove(inspector->history, inspector->history + 1,
+                    --inspector->history_count * sizeof choice);
         }
-        self->history[self->history_count++] = self->chosen;
+        inspector->history[inspector->history_count++] = inspector->chosen;
     }
-    wish_for(self, choice);
-    self->wants_look = true;
+    wish_for(inspector, choice);
+    inspector->wants_look = true;
 }
 
-lam_agent lam_inspector_chosen(const lam_inspector *self, uint32_t *world) {
-    const lami_choice choice = due_choice(self);
+lam_agent lam_inspector_chosen(const lam_inspector *inspector, uint32_t *world) {
+    const lami_choice choice = due_choice(inspector);
     if (world) {
         *world = choice.world;
     }
     return choice.agent;
 }
 
-void lami_go_to(lam_inspector *self, lami_choice choice) {
-    lam_inspector_choose(self, choice.world, choice.agent);
+void lami_go_to(lam_inspector *inspector, lami_choice choice) {
+    lam_inspector_choose(inspector, choice.world, choice.agent);
 }
 
-void lami_go_back(lam_inspector *self) {
-    while (self->history_count > 0) {
-        const lami_choice choice = self->history[--self->history_count];
-        if (lami_choice_exists(self, choice) && !lami_choice_equal(choice, self->chosen)) {
-            wish_for(self, choice);
-            self->wants_look = true;
+void lami_go_back(lam_inspector *inspector) {
+    while (inspector->history_count > 0) {
+        const lami_choice choice = inspector->history[--inspector->history_count];
+        if (lami_choice_exists(inspector, choice) &&
+            !lami_choice_equal(choice, inspector->chosen)) {
+            wish_for(inspector, choice);
+            inspector->wants_look = true;
             return;
         }
     }
 }
 
-bool lam_inspector_wants_to_see(lam_inspector *self, lam_vec2 *place) {
-    const bool wanted = self->open && (self->wants_look || self->follows);
-    self->wants_look = false;
-    return wanted && lami_choice_exists(self, self->chosen) &&
-           lami_agent_place(lami_inspected(self)->world, self->chosen.agent, place);
+bool lam_inspector_wants_to_see(lam_inspector *inspector, lam_vec2 *place) {
+    const bool wanted = inspector->open && (inspector->wants_look || inspector->follows);
+    inspector->wants_look = false;
+    return wanted && lami_choice_exists(inspector, inspector->chosen) &&
+           lami_agent_place(lami_inspected(inspector)->world, inspector->chosen.agent, place);
 }
 
-lami_choice lami_pick(const lam_inspector *self, lam_vec2 point, float reach) {
+lami_choice lami_pick(const lam_inspector *inspector, lam_vec2 point, float reach) {
     lami_choice best = {0};
     float best_gap = INFINITY;
     for (uint32_t i = 0; i < LAM_INSPECTOR_MAX_WORLDS; i++) {
-        const lam_world *world = self->worlds[i].world;
+        const lam_world *world = inspector->worlds[i].world;
         for (lam_agent agent = {0}; world && lam_world_next_agent(world, &agent);) {
             const lam_body *body = lam_agent_body(world, agent);
             if (!body) {

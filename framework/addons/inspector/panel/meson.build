@@ -1,5 +1,4 @@
 inspector_sources += files(
-  'pending.c',
   'choose.c',
   'frame.c',
   'inspector.c',

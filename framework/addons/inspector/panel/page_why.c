@@ -150,7 +150,9 @@ static void lay_out(lam_inspector *inspector, lami_ui *ui, void *state) {
         lami_ui_label(ui, line, LAMI_LINK, "YOU ASKED");
         lami_rows_show(inspector, &page->answer, &(lami_rows_style){world, .chains = true});
         lami_ui_line(ui);
-        page->words[0] = done ? '\0' : page->words[0];
+        if (done) {
+            page->words[0] = '\0';
+        }
     }
     lami_ui_paragraph(ui, 0, LAMI_LINK, "WHAT IT IS DOING, AND WHY");
     lami_rows_show(

@@ -249,8 +249,9 @@ static void draw_layers(lam_inspector *inspector, const lam_world *world, const 
         lam_draw relayed = relay_to(&through);
         /* It would paint its maps, which here are the user's to choose. */
         relayed.rectangle = of_places ? NULL : relayed.rectangle;
-        /* The names of clips would only hide the animation. */
-        relayed.text = strcmp(layer, "animation") == 0 ? NULL : relayed.text;
+        /* Clips and requests are on the page Mind, and here would only hide the scene. */
+        relayed.text =
+            strcmp(layer, "animation") == 0 || strcmp(layer, "tactics") == 0 ? NULL : relayed.text;
         lam_agent_draw(world, inspector->chosen.agent, layer, &relayed);
     }
 }

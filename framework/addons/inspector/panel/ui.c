@@ -59,8 +59,9 @@ static void draw_tip(lami_ui *ui) {
     const uint32_t columns = room > TIP_COLUMNS + 2 ? TIP_COLUMNS : room > 2 ? room - 2 : 1;
     char line[LAMI_UI_TEXT];
     lam_vec2 size = {0};
-    for (const char *rest = ui->tip; *rest; size.y += ui->letter.y) {
+    for (const char *rest = ui->tip; *rest;) {
         rest = lami_text_wrap(rest, columns, line);
+        size.y += ui->letter.y;
         size.x = lam_max(size.x, (float)(lami_letters(line) + 2) * ui->letter.x);
     }
     const float below = ui->pointer.y + 1.25f * ui->letter.y;
@@ -70,10 +71,11 @@ static void draw_tip(lami_ui *ui) {
     lami_ui_fill(ui, (lami_box){{at.x - 1, at.y - 3}, {at.x + size.x + 1, at.y + size.y + 3}},
                  LAMI_DIM);
     lami_ui_fill(ui, (lami_box){{at.x, at.y - 2}, {at.x + size.x, at.y + size.y + 2}}, LAMI_RAISED);
-    for (const char *rest = ui->tip; *rest; at.y += ui->letter.y) {
+    for (const char *rest = ui->tip; *rest;) {
         rest = lami_text_wrap(rest, columns, line);
         lam_draw_text(ui->draw, lam_vec2_make(at.x + ui->letter.x, at.y + ui->letter.y / 2),
                       LAMI_INK, "%s", line);
+        at.y += ui->letter.y;
     }
 }
 

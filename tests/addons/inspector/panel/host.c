@@ -25,6 +25,14 @@ static lam_archetype create_guard(lam_world *world) {
                                                lam_behavior_use(&stack), lam_motion_use(NULL)}});
 }
 
+static lam_status discard(void *user, const char *name, const void *bytes, size_t size,
+                          lam_error *error) {
+    (void)user;
+    (void)bytes;
+    (void)size;
+    return lam_error_set(error, LAM_FAILED, "there is no room for %s", name);
+}
+
 host *host_create(lam_allocator allocator) {
     host *self = calloc(1, sizeof *self);
     REQUIRE(self);
@@ -51,8 +59,10 @@ host *host_create(lam_allocator allocator) {
     lam_agent_set_id(world, self->watch, 9);
     CHECK_TEXT(lam_world_error(world)->message, "");
     self->size = lam_vec2_make(1280, 720);
-    self->inspector = lam_inspector_create(
-        &(lam_inspector_def){{world, .player = self->guard}, .allocator = allocator}, NULL);
+    self->inspector = lam_inspector_create(&(lam_inspector_def){{world, .player = self->guard},
+                                                                .store = discard,
+                                                                .allocator = allocator},
+                                           NULL);
     return self;
 }
 

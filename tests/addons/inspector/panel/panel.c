@@ -283,16 +283,19 @@ static void any_names_fit_any_screen_in_whole_letters(void) {
     host_destroy(game);
 }
 
-/* Only on the pages that look: the others can tune the game, or write files. */
-static void fumble(host *game, lam_random *random) {
+/* Unless it goes `anywhere`, it keeps off the bar and the pages that can stop or tune the game. */
+static void fumble(host *game, lam_random *random, bool anywhere) {
     static const char *const looking[] = {"Mind", "Why", "Messages", "Agents"};
     static const char *const typings[] = {"g", " ", "é", "\xf0\x9d",
                                           "thief and a text that is longer than one event ←←←←←←"};
     lam_inspector_open(game->inspector, true);
-    lam_inspector_show_page(game->inspector, looking[lam_random_below(random, 4)]);
+    lam_inspector_show_page(game->inspector,
+                            anywhere ? pages[lam_random_below(random, LAM_COUNT(pages))]
+                                     : looking[lam_random_below(random, LAM_COUNT(looking))]);
     for (uint32_t i = lam_random_below(random, 8); i > 0; i--) {
         const lam_input_kind kind = (lam_input_kind)lam_random_below(random, LAM_INPUT_TEXT + 1);
-        const float y = lam_random_range(random, 48, 660);
+        const float y =
+            anywhere ? lam_random_range(random, -20, 740) : lam_random_range(random, 48, 660);
         const lam_vec2 point = {lam_random_range(random, -20, 1300), y};
         const lam_input input = {kind,
                                  point,
@@ -313,7 +316,7 @@ static void random_input_changes_no_hash(void) {
     lam_random random = lam_random_make(8, 0);
     uint32_t differences = 0;
     for (uint32_t i = 0; i < 600; i++) {
-        fumble(game, &random);
+        fumble(game, &random, false);
         host_play(game, 1);
         host_play(plain, 1);
         differences += lam_world_hash(game->world) != lam_world_hash(plain->world);
@@ -321,6 +324,20 @@ static void random_input_changes_no_hash(void) {
     CHECK_INT(differences, 0);
     host_destroy(game);
     host_destroy(plain);
+}
+
+static void random_input_anywhere_leaves_it_usable(void) {
+    host *game = open_after(0);
+    lam_random random = lam_random_make(9, 0);
+    for (uint32_t i = 0; i < 1500; i++) {
+        fumble(game, &random, true);
+        host_play(game, 1);
+    }
+    lam_inspector_open(game->inspector, true);
+    host_frame(game);
+    host_click(game, "Why");
+    CHECK_TEXT(lam_inspector_page(game->inspector), "Why");
+    host_destroy(game);
 }
 
 static void visit_every_page(host *game) {
@@ -377,6 +394,7 @@ int main(void) {
         TEST(rows_change_a_few_times_a_second_but_with_every_step_while_paused),
         TEST(any_names_fit_any_screen_in_whole_letters),
         TEST(random_input_changes_no_hash),
+        TEST(random_input_anywhere_leaves_it_usable),
         TEST(a_failed_allocation_leaks_nothing_and_a_warm_frame_needs_none),
         TEST(bad_definitions_are_refused),
     };
