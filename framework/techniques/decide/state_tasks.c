@@ -1,5 +1,7 @@
 #include "state_tasks.h"
 
+#include <lamina/techniques/decide/parts.h>
+
 const lam_task *lami_compile_enter(lam_compiler *compiler, const lam_task_def *def) {
     if (!lam_task_is_given(def)) {
         return NULL;
@@ -14,7 +16,16 @@ typedef struct exit_plan {
     const lam_task *task;
 } exit_plan;
 
+/* It runs all the while that its state does, but only to be halted. */
+static void probe_exit(lam_turn *turn, const void *plan, const void *item, lam_part_info *info) {
+    (void)turn;
+    (void)plan;
+    (void)item;
+    info->status = LAM_PART_PLAIN;
+}
+
 static void compile_exit(lam_compiler *compiler, const void *settings, void *plan) {
+    lam_compiler_probe(compiler, probe_exit, NULL);
     ((exit_plan *)plan)->task = lam_compiler_task_once(compiler, settings);
 }
 

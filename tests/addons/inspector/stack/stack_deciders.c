@@ -246,6 +246,27 @@ static void a_play_shows_its_roles_its_step_and_each_members_order(void) {
     camp_close(&place);
 }
 
+static void objectives_show_their_weight_and_who_they_have(void) {
+    camp place;
+    camp_open(&place);
+    camp_load(&place, "pawn", "tactics: {}\n");
+    camp_load(
+        &place, "army",
+        "strategy:\n"
+        "  machine:\n"
+        "    states:\n"
+        "      war:\n"
+        "        exit: {report: done}\n"
+        "        do: {assign: {objectives: {hill: {weight: 4, need: 2}, ford: {weight: 1}}}}\n");
+    const lam_agent army = camp_spawn_group(&place, "army");
+    camp_spawn(&place, "pawn", (lam_vec2){0, 0}, army);
+    const char *mind = mind_after(&place, army, 10);
+    CHECK_CONTAINS(mind, "\n       exit: ");
+    CHECK_CONTAINS(mind, "*        hill?: 4.00, has 1 of 2 needed [1.00]\n"
+                         ".        ford?: 1.00, has 0 of 1 needed [0.25]\n");
+    camp_close(&place);
+}
+
 static void compile_count(lam_compiler *compiler, const void *settings, void *plan) {
     (void)settings;
     *(uint32_t *)plan = lam_compiler_state(compiler, "sheep", lam_type_table(LAM_UINT32), 1);
@@ -313,6 +334,7 @@ int main(void) {
         TEST(rules_show_what_acts_what_has_fired_and_their_timers),
         TEST(a_script_a_decision_tree_and_a_personality_show_where_they_are),
         TEST(a_play_shows_its_roles_its_step_and_each_members_order),
+        TEST(objectives_show_their_weight_and_who_they_have),
         TEST(a_games_task_is_shown_by_its_state),
 #ifdef TEST_LUA
         TEST(a_lua_script_shows_the_line_at_which_it_waits),
