@@ -21,7 +21,8 @@ static void name_world(const lam_inspector *inspector, lami_ui *ui, uint32_t wor
     if (count_worlds(inspector) > 1) {
         const lami_box line = lami_ui_line(ui);
         lami_ui_fill(ui, line, LAMI_CHOSEN);
-        lami_ui_label(ui, line, LAMI_INK, "World %u%s%s", world + 1, name ? ": " : "", name ? name : "");
+        lami_ui_label(ui, line, LAMI_INK, "World %u%s%s", world + 1, name ? ": " : "",
+                      name ? name : "");
     }
 }
 
@@ -29,7 +30,7 @@ static void name_world(const lam_inspector *inspector, lami_ui *ui, uint32_t wor
 
 typedef struct warnings_page {
     lami_scroll scroll;
-    uint32_t seen; /* how many there were when it was last on show */
+    uint32_t seen;      /* how many there were when it was last on show */
     lami_choice sought; /* to be chosen once a rewind has reached `sought_tick`, unless that is 0 */
     uint32_t sought_tick;
 } warnings_page;
@@ -56,23 +57,30 @@ static void link_to(const warnings_sheet *sheet, lami_box box, lam_agent agent) 
 static void show_warning(void *user, const lam_outline_row *row) {
     warnings_sheet *sheet = user;
     lami_ui *ui = sheet->ui;
+    if (row->depth == 0 && sheet->cases > 0) {
+        lami_ui_line(ui);
+    }
     lami_box line = lami_ui_line(ui);
     if (row->depth == 0) {
         lami_ui_fill(ui, line, LAMI_RAISED);
         link_to(sheet, line, row->subject);
-        lami_ui_label(ui, line, row->mark == LAM_OUTLINE_TROUBLE ? LAMI_RED : LAMI_AMBER, "%s", row->label);
+        lami_ui_label(ui, line, row->mark == LAM_OUTLINE_TROUBLE ? LAMI_RED : LAMI_AMBER, "%s",
+                      row->label);
         lami_ui_paragraph(ui, 1, LAMI_INK, "%s", row->text);
         return;
     }
     const lam_world *world = sheet->inspector->worlds[sheet->world].world;
-    const uint32_t tick = lam_monitor_warning_tick(monitor_of(sheet->inspector, sheet->world), sheet->cases++);
-    if (tick > 0 && sheet->inspector->def.timeline.seek && lami_ui_button(ui, lami_ui_cut_right(ui, &line, 14), "Rewind to it")) {
+    const uint32_t tick =
+        lam_monitor_warning_tick(monitor_of(sheet->inspector, sheet->world), sheet->cases++);
+    if (tick > 0 && sheet->inspector->def.timeline.seek &&
+        lami_ui_button(ui, lami_ui_cut_right(ui, &line, 14), "Rewind to it")) {
         lami_bar_seek_by(sheet->inspector, (int64_t)tick - lam_world_tick(world));
         sheet->page->sought = (lami_choice){sheet->world, row->subject};
         sheet->page->sought_tick = tick;
     }
     link_to(sheet, line, row->subject);
-    lami_ui_label(ui, line, lam_agent_exists(world, row->subject) ? LAMI_LINK : LAMI_DIM, "   %s", row->text);
+    lami_ui_label(ui, line, lam_agent_exists(world, row->subject) ? LAMI_LINK : LAMI_DIM, "   %s",
+                  row->text);
 }
 
 /* An agent that is gone can be chosen only once the rewind has brought it back. */
@@ -108,7 +116,8 @@ static void lay_out_warnings(lam_inspector *inspector, lami_ui *ui, void *state)
     }
     lami_box line = lami_ui_line(ui);
     const bool clears = lami_ui_button(ui, lami_ui_cut_right(ui, &line, 7), "Clear");
-    lami_ui_label(ui, line, LAMI_DIM, "%u warning%s. Click an agent to ask it why.", page->seen, page->seen == 1 ? "" : "s");
+    lami_ui_label(ui, line, LAMI_DIM, "%u warning%s. Click an agent to ask it why.", page->seen,
+                  page->seen == 1 ? "" : "s");
     lami_ui_rule(ui);
     lami_ui_scroll(ui, &page->scroll);
     for (uint32_t world = 0; world < LAM_INSPECTOR_MAX_WORLDS; world++) {
@@ -147,9 +156,11 @@ typedef struct breaks_page {
 /* To the chosen world, or else to the first that knows its names. */
 static void add_break(lam_inspector *inspector, breaks_page *page) {
     const uint32_t chosen = inspector->chosen.world;
-    lam_status status = lam_monitor_add_break(monitor_of(inspector, chosen), page->entry.text, &page->fault);
+    lam_status status =
+        lam_monitor_add_break(monitor_of(inspector, chosen), page->entry.text, &page->fault);
     for (uint32_t world = 0; status == LAM_NOT_FOUND && world < LAM_INSPECTOR_MAX_WORLDS; world++) {
-        if (world != chosen && lam_monitor_add_break(monitor_of(inspector, world), page->entry.text, NULL) == LAM_OK) {
+        if (world != chosen &&
+            lam_monitor_add_break(monitor_of(inspector, world), page->entry.text, NULL) == LAM_OK) {
             status = LAM_OK;
         }
     }
@@ -166,9 +177,11 @@ static void show_break(lami_ui *ui, lam_monitor *monitor, uint32_t index, lam_mo
         lam_monitor_switch_break(monitor, index, one.on);
     }
     if (one.hits > 0) {
-        lami_ui_paragraph(ui, 4, LAMI_DIM, "hit %u time%s, last at tick %u", one.hits, one.hits == 1 ? "" : "s", one.last_tick);
+        lami_ui_paragraph(ui, 4, LAMI_DIM, "hit %u time%s, last at tick %u", one.hits,
+                          one.hits == 1 ? "" : "s", one.last_tick);
     } else {
-        lami_ui_paragraph(ui, 4, *one.doubt ? LAMI_AMBER : LAMI_DIM, "not hit yet%s%s", *one.doubt ? ": " : "", one.doubt);
+        lami_ui_paragraph(ui, 4, *one.doubt ? LAMI_AMBER : LAMI_DIM, "not hit yet%s%s",
+                          *one.doubt ? ": " : "", one.doubt);
     }
     if (removes) {
         lam_monitor_remove_break(monitor, index);
@@ -199,10 +212,13 @@ static void show_examples(lami_ui *ui, breaks_page *page) {
         if (lami_ui_hovered(ui, line)) {
             lami_ui_fill(ui, line, LAMI_HOVER);
         }
-        lami_ui_label(ui, lami_ui_cut(ui, &line, 23), LAMI_LINK, " %s%s", examples[i].start, examples[i].rest);
+        lami_ui_label(ui, lami_ui_cut(ui, &line, 23), LAMI_LINK, " %s%s", examples[i].start,
+                      examples[i].rest);
         lami_ui_label(ui, line, LAMI_DIM, "%s", examples[i].meaning);
     }
-    lami_ui_paragraph(ui, 0, LAMI_DIM, "To narrow one, end it with 'for player', 'for ARCHETYPE' or 'for ARCHETYPE NUMBER'.");
+    lami_ui_paragraph(
+        ui, 0, LAMI_DIM,
+        "To narrow one, end it with 'for player', 'for ARCHETYPE' or 'for ARCHETYPE NUMBER'.");
 }
 
 static void lay_out_breaks(lam_inspector *inspector, lami_ui *ui, void *state) {
@@ -300,12 +316,14 @@ static void show_cost(lami_ui *ui, const lam_cost *cost, double whole) {
     lami_ui_label(ui, columns.mean, color, "%8.1f", cost->mean * 1e6);
     lami_ui_label(ui, columns.peak, color, "%8.0f", cost->peak * 1e6);
     if (cost->layer && whole > 0) {
-        lami_ui_meter(ui, columns.share, (float)fmin(cost->mean / whole, 1), cost->archetype ? LAMI_LINK : LAMI_AMBER);
+        lami_ui_meter(ui, columns.share, (float)fmin(cost->mean / whole, 1),
+                      cost->archetype ? LAMI_LINK : LAMI_AMBER);
         lami_ui_tip(ui, columns.share, "%.1f%% of the tick", 100 * cost->mean / whole);
     }
 }
 
-static void show_world_costs(lam_inspector *inspector, lami_ui *ui, uint32_t world, world_costs *costs) {
+static void show_world_costs(lam_inspector *inspector, lami_ui *ui, uint32_t world,
+                             world_costs *costs) {
     const lam_profile *profile = lam_monitor_profile(monitor_of(inspector, world));
     const uint32_t now = lam_world_tick(inspector->worlds[world].world);
     if (costs->count == 0 || now - costs->tick >= (inspector->paused ? 1 : STEADY_TICKS)) {
@@ -339,7 +357,8 @@ static void lay_out_cost(lam_inspector *inspector, lami_ui *ui, void *state) {
     bool measures = !page->stopped;
     lami_ui_toggle(ui, lami_ui_cut(ui, &line, 12), "Measure", &measures);
     page->stopped = !measures;
-    lami_ui_paragraph(ui, 0, LAMI_DIM, "Microseconds a tick, over the last %d, tracing included.", COST_TICKS);
+    lami_ui_paragraph(ui, 0, LAMI_DIM, "Microseconds a tick, over the last %d, tracing included.",
+                      COST_TICKS);
     const cost_columns columns = cut_columns(ui);
     lami_ui_label(ui, columns.agents, LAMI_DIM, "agents");
     lami_ui_label(ui, columns.mean, LAMI_DIM, "%8s", "mean");

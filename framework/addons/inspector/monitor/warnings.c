@@ -17,8 +17,9 @@ enum {
 /* An agent that gets this far from where it stuck is free. */
 static const float freed_in_radii = 3;
 
-/* One that has neither said so nor had its flag up for this long no longer tries to move. */
-static const float resting_seconds = 3;
+/* One that has neither said so nor had its flag up for this long no longer tries to move. A
+ * patrol that gives up one point and tries the next says so only every few seconds. */
+static const float resting_seconds = 15;
 
 /* The gravest first. */
 typedef enum trouble_kind {
@@ -420,7 +421,8 @@ uint32_t lam_monitor_warning_tick(const lam_monitor *monitor, uint32_t row) {
     for (trouble_kind kind = 0; monitor && kind < TROUBLE_KINDS; kind++) {
         for (uint32_t i = 0; i < monitor->troubles->warning_count; i++) {
             const warning *one = &monitor->troubles->warnings[i];
-            const uint32_t count = one->kind == kind && is_shown(monitor, one) ? one->case_count : 0;
+            const uint32_t count =
+                one->kind == kind && is_shown(monitor, one) ? one->case_count : 0;
             if (row < count) {
                 return one->cases[row].tick;
             }

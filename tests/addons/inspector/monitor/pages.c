@@ -116,7 +116,7 @@ static void a_walker_whose_body_is_held_still_is_warned_of(void) {
     bench self = {0};
     host *game = open_at(&self, "Warnings");
     const lam_body body = *lam_agent_body(game->world, game->guard);
-    for (int tick = 0; tick < 600; tick++) {
+    for (int tick = 0; tick < 900; tick++) {
         lam_agent_set_body(game->world, game->guard, &body);
         lam_world_step(game->world);
         lam_inspector_after_tick(game->inspector);
