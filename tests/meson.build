@@ -74,6 +74,7 @@ foreach folder : [
   'demos/inspect',
   'demos/monitor',
   'demos/rewind',
+  'demos/tune',
   'demos/window',
   'bench',
 ]

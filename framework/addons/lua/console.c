@@ -186,6 +186,24 @@ static void run_line(lua_State *lua, void *data) {
     console->has_failed = lami_sandbox_resume(lua, thread, 2, &results, &console->mishap) != LUA_OK;
 }
 
+/* Lua takes `x = 0,5` for two values, and drops the second. */
+static bool check_commas(lami_console *console) {
+    const lami_source *source = &console->source;
+    bool is_in_loop = false;
+    for (uint32_t i = 1; i + 1 < source->count; i++) {
+        const lami_lexeme *comma = &source->lexemes[i];
+        const bool is_in_brackets = lami_lexeme_is(&source->lexemes[comma->opener], "( {");
+        is_in_loop = lami_lexeme_is(comma, "for") || (is_in_loop && !lami_lexeme_is(comma, "do"));
+        if (lami_lexeme_is_tight_comma(comma) && !is_in_brackets && !is_in_loop) {
+            lam_error_set(&console->mishap.error, LAM_INVALID,
+                          "write a point in place of a decimal comma, or a space after a comma "
+                          "between two values");
+            return false;
+        }
+    }
+    return true;
+}
+
 static lam_status run(lami_console *console, const char *line) {
     const lam_allocator *allocator = lam_world_allocator(console->world);
     lam_error *error = &console->mishap.error;
@@ -203,7 +221,7 @@ static lam_status run(lami_console *console, const char *line) {
 
     bool is_sound =
         lami_source_read(&console->source, allocator, line, strlen(line), &console->mishap) &&
-        lami_sandbox_open(&console->sandbox, allocator, &limits, error) == LAM_OK;
+ check_commas(console) &&       lami_sandbox_open(&console->sandbox, allocator, &limits, error) == LAM_OK;
     if (is_sound) {
         lami_meter meter = lami_sandbox_meter(&console->sandbox, &account);
         console->sandbox.call = &call;

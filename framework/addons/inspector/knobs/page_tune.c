@@ -66,7 +66,7 @@ static void find_span(const row *shown, double *least, double *most) {
     const double nothing = lami_knob_is_whole(def) ? 10 : 1;
     const double reach = fmin(size > 0 ? size : nothing, (double)FLT_MAX / REACH);
     const bool is_wide = def->most - def->least > reach * (size > 0 ? REACH : 1000);
-    const bool is_signed = shown->usual <= 0 || shown->change.value < 0;
+    const bool is_signed = shown->usual < 0 || shown->change.value < 0;
     *least = is_wide ? fmax(def->least, is_signed ? -reach : 0) : def->least;
     *most = is_wide ? fmin(def->most, fmax(*least, 0) + reach) : def->most;
 }

@@ -1,0 +1,289 @@
+/* Tuning and the console in a running demo. Each game's program has these same tests. */
+#include "../shell/launch.h"
+#include "shell/inspection.h"
+#include "shell/rewind.h"
+#include "shell/tune.h"
+
+#include <lamina/core/agent.h>
+#include <lamina/core/fact.h>
+#include <lamina/core/snapshot.h>
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+int tuning_main(const shell_game *played, int count, char **arguments);
+
+typedef struct sample {
+    const char *game;
+    const char *name; /* of a value that soon matters */
+    double value;
+    const char *fixing; /* options under which the next is fixed */
+    const char *fixed;
+} sample;
+
+static const sample samples[] = {
+    {"asteroids", "ship.turn", 90, "--rules gauntlet", "ship.turn"},
+    {"platformer", "foe.wake", 12},
+    {"racer", "tyres.slicks.dry", 0.75, "--rules trial", "tyres.slicks.dry"},
+    {"rts", "commands.per_minute", 20},
+};
+
+static const sample *own;
+static shell_game game;
+static shell_run run;
+static lam_knobs *knobs;
+
+static void expect(lam_status status) {
+    CHECK_TEXT(status == LAM_OK ? "" : run.error.message, "");
+    REQUIRE(status == LAM_OK);
+}
+
+static void begin(const char *options) {
+    static char line[256];
+    static char *words[24];
+    shell_run_release(&run);
+    memset(&run, 0, sizeof run);
+    snprintf(line, sizeof line, "game --headless --inspect player:tune %s", options);
+    int count = 0;
+    for (char *word = strtok(line, " "); word; word = strtok(NULL, " ")) {
+        words[count++] = word;
+    }
+    expect(shell_run_open(&run, &game, count, words));
+    run.keeps_past = true;
+    expect(shell_run_prepare(&run));
+    expect(shell_inspect_begin(&run));
+    expect(shell_run_begin(&run, SHELL_PLAYING, run.options.recipe.seed));
+    knobs = lam_inspector_knobs(run.inspection->inspector);
+}
+
+static uint32_t ticks(double seconds) {
+    return (uint32_t)(seconds * run.game.tick_rate);
+}
+
+/* Returns the hash of the game and of every world. */
+static uint64_t play_to(double seconds) {
+    while (run.session.tick < ticks(seconds)) {
+        expect(shell_run_tick(&run));
+    }
+    lam_inspected worlds[SHELL_MAX_WORLDS];
+    uint64_t hash = shell_session_hash(&run.session);
+    for (uint32_t i = 0, count = shell_inspected_worlds(&run, worlds); i < count; i++) {
+        hash = lam_hash_uint64(hash, lam_world_hash(worlds[i].world));
+    }
+    return hash;
+}
+
+static lam_inspected first_world(void) {
+    lam_inspected worlds[SHELL_MAX_WORLDS];
+    shell_inspected_worlds(&run, worlds);
+    return worlds[0];
+}
+
+static const char *ask(const char *line) {
+    static char text[512];
+    lam_writer answer = {0};
+    shell_run_console(&run, 0, first_world().player, line, &answer);
+    snprintf(text, sizeof text, "%s", answer.size > 0 ? (char *)answer.bytes : "");
+    lam_writer_release(&answer);
+    return text;
+}
+
+/* Of the first agent that has it. */
+static lam_status set_skill(float value) {
+    lam_world *world = first_world().world;
+    const lam_fact skill = lam_fact_find(world, "skill");
+    lam_agent agent = {0};
+    while (lam_world_next_agent(world, &agent) &&
+           strcmp(lam_fact_inspect(world, agent, skill).writer, "game") != 0) {
+    }
+    return lam_knobs_apply(knobs, &(lam_knob_change){"skill", (double)value, world, agent});
+}
+
+static const char fumble[] = "for _, one in ipairs(agents()) do "
+                             "pcall(function() one.facts.reaction = 0.5 end) end";
+
+static void a_replay_a_save_and_a_rewind_repeat_each_change(void) {
+    begin("--seconds 5");
+    play_to(5);
+    const uint64_t untuned = shell_session_hash(&run.session);
+
+    begin("--seconds 5 --record tuned.rec --save tuned.sav");
+    const double usual = lam_knobs_get(knobs, own->name);
+    const uint64_t before = play_to(0.5);
+    CHECK_CONTAINS(ask("facts, signals, agents()"), "{");
+    CHECK_CONTAINS(ask("while true do end"), "stopped");
+    CHECK(play_to(0.5) == before && run.session.change_count == 0);
+    play_to(0.6);
+    CHECK_INT(lam_knobs_set(knobs, own->name, own->value), LAM_OK);
+    CHECK_NEAR(lam_knobs_get(knobs, own->name), own->value, 0);
+    const uint64_t tuned = play_to(1.4);
+    play_to(1.5);
+    CHECK_INT(set_skill(0.375f), LAM_OK);
+    play_to(4.4);
+    CHECK_CONTAINS(ask(fumble), "reaction = 0.5");
+    const uint64_t end = play_to(5);
+    CHECK(shell_session_hash(&run.session) != untuned && run.session.change_count == 3);
+
+    expect(shell_rewind_seek(&run, ticks(0.5), 0));
+    CHECK(play_to(0.5) == before && lam_knobs_get(knobs, own->name) == usual);
+    CHECK(play_to(1.4) == tuned);
+    expect(shell_rewind_seek(&run, ticks(4.3), 0));
+    CHECK(play_to(5) == end);
+    expect(shell_run_end(&run));
+
+    begin("--replay tuned.rec --threads 2");
+    play_to(1);
+    CHECK_TEXT(ask("1 + 1"), "2");
+    CHECK_CONTAINS(ask(fumble), "Not done: a replay");
+    CHECK_INT(lam_knobs_reset(knobs, own->name), LAM_UNSUPPORTED);
+    CHECK_INT(set_skill(0.25f), LAM_UNSUPPORTED);
+    CHECK(play_to(5) == end);
+
+    begin("--load tuned.sav --seconds 9");
+    CHECK(play_to(5) == end && lam_knobs_get(knobs, own->name) == own->value);
+}
+
+static void a_change_in_the_past_starts_another_future_and_lasts_into_the_next_match(void) {
+    begin("--seconds 2 --record branch.rec");
+    play_to(1);
+    CHECK_INT(set_skill(0.375f), LAM_OK);
+    play_to(1.5);
+    expect(shell_rewind_seek(&run, ticks(0.5), 0));
+    CHECK_INT(lam_knobs_set(knobs, own->name, own->value), LAM_OK);
+    const uint64_t end = play_to(2);
+    CHECK_INT(run.session.change_count, 1);
+    expect(shell_run_end(&run));
+    run.options.record = NULL;
+    expect(shell_run_begin(&run, SHELL_PLAYING, 2));
+    CHECK_NEAR(lam_knobs_get(knobs, own->name), own->value, 0);
+    CHECK_INT(lam_knobs_reset(knobs, NULL), LAM_OK);
+    CHECK_INT(run.session.start.override_count, 0);
+    begin("--replay branch.rec");
+    CHECK(play_to(2) == end);
+}
+
+static void write_file(const char *text) {
+    FILE *file = fopen("o.yaml", "w");
+    REQUIRE(file);
+    fputs(text, file);
+    fclose(file);
+}
+
+static void note_save_button(void *user, lam_vec2 place, const char *text, lam_color color) {
+    (void)color;
+    if (strcmp(text, "Save") == 0) {
+        *(lam_vec2 *)user = place;
+    }
+}
+
+static void a_saved_file_is_read_by_the_option_and_set_goes_on_top(void) {
+    char options[128];
+    snprintf(options, sizeof options, "--set %s=%g", own->name, own->value);
+    begin(options);
+    const uint64_t hash = play_to(0.5);
+    for (uint32_t i = 0; i < run.game.tuning_count; i++) {
+        CHECK(isfinite(lam_knobs_get(knobs, run.game.tuning[i].name)));
+    }
+    expect(shell_inspect_open(&run));
+    lam_inspector *inspector = run.inspection->inspector;
+    lam_vec2 place = {0};
+    const lam_draw draw = {.text = note_save_button, .user = &place};
+    lam_inspector_draw_screen(inspector, &draw, lam_vec2_make(1280, 720));
+    lam_inspector_handle(inspector, &(lam_input){LAM_INPUT_PRESS, place});
+    lam_inspector_draw_screen(inspector, &draw, lam_vec2_make(1280, 720));
+    CHECK(count_files("overrides") == 1);
+
+    begin("--tuning overrides.yaml");
+    CHECK(play_to(0.5) == hash && run.session.start.override_count == 1);
+    snprintf(options, sizeof options, "--set %s=%g --tuning overrides.yaml", own->name,
+             own->value + 1);
+    begin(options);
+    CHECK_NEAR(lam_knobs_get(knobs, own->name), own->value + 1, 0);
+
+    snprintf(options, sizeof options, "# mine\n%s: 1,5\n", own->name);
+    write_file(options);
+    CHECK_REFUSED(launch_game(&game, "--headless --tuning o.yaml"), 1, "o.yaml:2:");
+    write_file("\nno: {such: 1}");
+    CHECK_REFUSED(launch_game(&game, "--headless --tuning o.yaml"), 1, "o.yaml:2:6: ");
+    CHECK_REFUSED(launch_game(&game, "--headless --tuning absent.yaml"), 1, "absent.yaml");
+    CHECK_REFUSED(launch_game(&game, "--tuning o.yaml --record o.yaml"), 2, "overwritten");
+    CHECK_REFUSED(launch_game(&game, "--tuning o.yaml --load a.sav"), 2, "--tuning cannot");
+}
+
+static void fixed_rules_say_so(void) {
+    begin(own->fixing);
+    CHECK_INT(lam_knobs_set(knobs, own->fixed, own->value), LAM_UNSUPPORTED);
+    CHECK_CONTAINS(lam_knobs_error(knobs)->message, "is fixed: ");
+    CHECK_INT(run.session.change_count, 0);
+}
+
+/*TEMP*/
+static void look(void) {
+    begin("");
+    play_to(1);
+    clock_t start = clock();
+    for (int i = 0; i < 20; i++) lam_knobs_set(knobs, own->name, own->value + i % 2);
+    printf("# change %.1f ms\n", (double)(clock() - start) / 20e3);
+    start = clock();
+    for (int i = 0; i < 20; i++) ask("facts");
+    printf("# line %.2f ms\n", (double)(clock() - start) / 20e3);
+    play_to(5);
+    expect(shell_rewind_seek(&run, 2, 0));
+    start = clock();
+    expect(shell_rewind_seek(&run, ticks(4.5), 0));
+    printf("# seek %.1f ms\n", (double)(clock() - start) / 1e3);
+    shell_run_release(&run);
+    memset(&run, 0, sizeof run);
+    static char a[][20] = {"g", "--headless", "--inspect", "player:console"};
+    char *w[] = {a[0], a[1], a[2], a[3]};
+    expect(shell_run_open(&run, &game, 4, w));
+    expect(shell_run_prepare(&run));
+    run.canvas = lam_canvas_create(&(lam_canvas_def){1280, 720}, NULL);
+    expect(shell_inspect_begin(&run));
+    expect(shell_run_begin(&run, SHELL_PLAYING, 1));
+    play_to(5);
+    shell_inspect_open(&run);
+    lam_inspector *in = run.inspection->inspector;
+    const shell_hud hud = {.frame = {SHELL_PLAYING, 1}};
+    shell_inspect_fit(&run, NULL);
+    shell_inspect_draw(&run, &hud);
+    lam_inspector_handle(in, &(lam_input){LAM_INPUT_PRESS, {1000, 626}});
+    const char *lines[] = {"help", "facts.skill = 0.5", "facts.skil", "while true do end", "signals", "self", "self.position"};
+    for (int i = 0; i < 7; i++) {
+        lam_inspector_handle(in, &(lam_input){LAM_INPUT_TEXT, .text = lines[i]});
+        lam_inspector_handle(in, &(lam_input){LAM_INPUT_KEY, .key = LAM_KEY_ENTER});
+    }
+    char path[99];
+    snprintf(path, 99, "/tmp/team/shots/console-%s.png", game.name);
+    lam_canvas_save_png(shell_inspect_draw(&run, &hud), path, NULL);
+    lam_inspector_show_page(in, "tune");
+    knobs = lam_inspector_knobs(in);
+    lam_knobs_set(knobs, own->name, own->value);
+    lam_inspector_handle(in, &(lam_input){LAM_INPUT_PRESS, {1000, 194}});
+    lam_inspector_handle(in, &(lam_input){LAM_INPUT_PRESS, {1000, 178}});
+    snprintf(path, 99, "/tmp/team/shots/tune-%s.png", game.name);
+    lam_canvas_save_png(shell_inspect_draw(&run, &hud), path, NULL);
+}
+/*END*/
+
+int tuning_main(const shell_game *played, int count, char **arguments) {
+    (void)count;
+    (void)arguments;
+    /* Closer checkpoints let a short run cross some. */
+    game = *played;
+    game.checkpoint_ticks = 2 * played->tick_rate;
+    for (own = samples; strcmp(own->game, game.name) != 0;) {
+        own++;
+    }
+    const test_case cases[] = {
+        TEST(look), /*TEMP*/
+        TEST(a_replay_a_save_and_a_rewind_repeat_each_change),
+        TEST(a_change_in_the_past_starts_another_future_and_lasts_into_the_next_match),
+        TEST(a_saved_file_is_read_by_the_option_and_set_goes_on_top),
+        TEST(fixed_rules_say_so),
+    };
+    const int status = test_run_in_scratch(cases, LAM_COUNT(cases) - !own->fixing);
+    shell_run_release(&run);
+    return status;
+}
