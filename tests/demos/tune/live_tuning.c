@@ -24,9 +24,9 @@ typedef struct sample {
 
 static const sample samples[] = {
     {"asteroids", "ship.turn", 90, "--rules gauntlet", "ship.turn"},
-    {"platformer", "foe.wake", 12},
+    {"platformer", "foe.wake", 8},
     {"racer", "tyres.slicks.dry", 0.75, "--rules trial", "tyres.slicks.dry"},
-    {"rts", "commands.per_minute", 20},
+    {"rts", "commands.per_minute", 40},
 };
 
 static const sample *own;
@@ -101,7 +101,7 @@ static lam_status set_skill(float value) {
 }
 
 static const char fumble[] = "for _, one in ipairs(agents()) do "
-                             "pcall(function() one.facts.reaction = 0.5 end) end";
+                             "pcall(function() one.facts.skill = 0.5 end) end";
 
 static void a_replay_a_save_and_a_rewind_repeat_each_change(void) {
     begin("--seconds 5");
@@ -121,7 +121,7 @@ static void a_replay_a_save_and_a_rewind_repeat_each_change(void) {
     play_to(1.5);
     CHECK_INT(set_skill(0.375f), LAM_OK);
     play_to(4.4);
-    CHECK_CONTAINS(ask(fumble), "reaction = 0.5");
+    CHECK_CONTAINS(ask(fumble), "skill = 0.5");
     const uint64_t end = play_to(5);
     CHECK(shell_session_hash(&run.session) != untuned && run.session.change_count == 3);
 
@@ -197,9 +197,9 @@ static void a_saved_file_is_read_by_the_option_and_set_goes_on_top(void) {
     begin("--tuning overrides.yaml");
     CHECK(play_to(0.5) == hash && run.session.start.override_count == 1);
     snprintf(options, sizeof options, "--set %s=%g --tuning overrides.yaml", own->name,
-             own->value + 1);
+             own->value * 0.75);
     begin(options);
-    CHECK_NEAR(lam_knobs_get(knobs, own->name), own->value + 1, 0);
+    CHECK_NEAR(lam_knobs_get(knobs, own->name), own->value * 0.75, 0);
 
     snprintf(options, sizeof options, "# mine\n%s: 1,5\n", own->name);
     write_file(options);
