@@ -78,7 +78,8 @@ void shell_tuning_carry(const shell_session *session, shell_recipe *recipe) {
 static lam_status reload(shell_session *session, lam_error *error) {
     const shell_match_def *def = &session->game->match;
     session->shelf.edition = &session->edition;
-    const lam_status status = def->data ? lam_data_reload(def->data(session->match), error) : LAM_OK;
+    const lam_status status =
+        def->data ? lam_data_reload(def->data(session->match), error) : LAM_OK;
     session->shelf.edition = NULL;
     if (status == LAM_OK && def->reloaded) {
         session->trouble.status = LAM_OK;
@@ -87,7 +88,25 @@ static lam_status reload(shell_session *session, lam_error *error) {
     return status;
 }
 
-static lam_status apply_tuning(shell_session *session, const change *made, lam_error *error) {
+/* Whether the session is making old changes again ahead of a checkpoint, and another to the tuning
+ * is among them. Only the last then needs its reload, which keeps a rewind quick. */
+static bool is_overtaken(const shell_session *session, lam_reader bytes) {
+    const uint32_t at = session->changes_made;
+    if (at >= session->change_count || session->changes[at].edition.bytes != bytes.bytes) {
+        return false;
+    }
+    for (uint32_t i = at + 1; i < session->change_count; i++) {
+        const shell_reload *later = &session->changes[i];
+        if (later->tick < session->tick && later->is_other && later->edition.size > 0 &&
+            later->edition.bytes[0] == CHANGE_TUNING) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static lam_status apply_tuning(shell_session *session, const change *made, bool reloads,
+                               lam_error *error) {
     const shell_game *game = session->game;
     const shell_setting *setting =
         shell_setting_find(game->tuning, game->tuning_count, made->text, NULL);
@@ -105,7 +124,7 @@ static lam_status apply_tuning(shell_session *session, const change *made, lam_e
     /* One that is back at the file's value follows the file's edits again. */
     const uint8_t *usual = (const uint8_t *)shell_tuning_usual(session) + field->offset;
     set_overridden(session, setting, memcmp(place, usual, field->size) != 0);
-    const lam_status status = reload(session, error);
+    const lam_status status = reloads ? reload(session, error) : LAM_OK;
     if (status != LAM_OK) {
         memcpy(place, &before, field->size);
         set_overridden(session, setting, was_overridden);
@@ -113,7 +132,8 @@ static lam_status apply_tuning(shell_session *session, const change *made, lam_e
     return status;
 }
 
-/* ---- Traits and lines. Ahead of a checkpoint their agent may be absent, which is no failure ---- */
+/* ---- Traits and lines. Ahead of a checkpoint their agent may be absent, which is no failure ----
+ */
 
 static lam_inspected world_at(const shell_session *session, uint32_t index) {
     const shell_match_def *def = &session->game->match;
@@ -173,7 +193,7 @@ lam_status shell_change_apply(shell_session *session, lam_reader bytes, lam_erro
         return lam_error_set(error, LAM_UNSUPPORTED, "it is of a kind that this version lacks");
     }
     if (made.kind == CHANGE_TUNING) {
-        return apply_tuning(session, &made, error);
+        return apply_tuning(session, &made, !is_overtaken(session, bytes), error);
     }
     const lam_status status = made.kind == CHANGE_TRAIT ? apply_trait(inspected.world, &made)
                                                         : apply_line(&inspected, &made);
@@ -225,7 +245,8 @@ lam_status shell_run_set_trait(shell_run *run, uint32_t world, lam_agent agent, 
     return make(run, &(change){CHANGE_TRAIT, world, agent, value, name}, error);
 }
 
-/* It is rehearsed first, to learn whether it is a change, and then made as a replay will make it. */
+/* It is rehearsed first, to learn whether it is a change, and then made as a replay will make it.
+ */
 lam_status shell_run_console(shell_run *run, uint32_t world, lam_agent agent, const char *line,
                              lam_writer *answer) {
     const lam_inspected inspected = world_at(&run->session, world);

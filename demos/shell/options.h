@@ -19,7 +19,7 @@ typedef struct shell_recipe {
     char level[SHELL_PATH_LENGTH];  /* "" for none */
     void *settings;
     bool overridden[SHELL_MAX_TUNING]; /* for each tuning value */
-    bool rechosen;     /* on the title, so it may need files that the last match's edition lacks */
+    bool rechosen;     /* or reseeded, so it may need files that the last match's edition lacks */
     lam_writer memory; /* the bytes of --memory. Like the settings, they are the options' own */
 } shell_recipe;
 

@@ -205,6 +205,7 @@ static lam_status open_next_match(shell_run *run, uint64_t seed) {
     run->session.edition = (lam_writer){0};
     if (!run->resumed && !run->options.replay) {
         shell_tuning_carry(&run->session, &run->options.recipe);
+        run->options.recipe.rechosen |= seed != run->session.recipe.seed;
     }
     close_match(run);
     run->options.recipe.seed = seed;

@@ -86,6 +86,7 @@ static void show(lua_State *lua, int index, uint32_t depth, bool spread) {
     const int room = 12;
     lam_writer *said = &lami_console_of(lua)->said;
     const int top = lua_gettop(lua);
+    lam_vec2 vector;
     luaL_checkstack(lua, room, NULL);
     lami_charge(lua, 1);
     if (luaL_getmetafield(lua, index, LAMI_SHOWN) != LUA_TNIL) {
@@ -96,6 +97,8 @@ static void show(lua_State *lua, int index, uint32_t depth, bool spread) {
     }
     if (lua_type(lua, index) == LUA_TNUMBER) {
         show_number(lua, index);
+    } else if (lua_type(lua, index) == LUA_TUSERDATA && lami_to_vec2(lua, index, &vector)) {
+        lam_write_text(said, "vec(%.6g, %.6g)", (double)vector.x, (double)vector.y);
     } else if (lua_type(lua, index) == LUA_TSTRING && depth > 0) {
         lam_write_text(said, "\"%s\"", lua_tostring(lua, index));
     } else if (!lua_istable(lua, index) ||
@@ -221,7 +224,8 @@ static lam_status run(lami_console *console, const char *line) {
 
     bool is_sound =
         lami_source_read(&console->source, allocator, line, strlen(line), &console->mishap) &&
- check_commas(console) &&       lami_sandbox_open(&console->sandbox, allocator, &limits, error) == LAM_OK;
+        check_commas(console) &&
+        lami_sandbox_open(&console->sandbox, allocator, &limits, error) == LAM_OK;
     if (is_sound) {
         lami_meter meter = lami_sandbox_meter(&console->sandbox, &account);
         console->sandbox.call = &call;

@@ -10,7 +10,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 int tuning_main(const shell_game *played, int count, char **arguments);
 
@@ -114,6 +113,8 @@ static void a_replay_a_save_and_a_rewind_repeat_each_change(void) {
     CHECK_CONTAINS(ask("facts, signals, agents()"), "{");
     CHECK_CONTAINS(ask("while true do end"), "stopped");
     CHECK(play_to(0.5) == before && run.session.change_count == 0);
+    play_to(0.55);
+    CHECK_INT(lam_knobs_set(knobs, own->name, own->value * 0.75), LAM_OK);
     play_to(0.6);
     CHECK_INT(lam_knobs_set(knobs, own->name, own->value), LAM_OK);
     CHECK_NEAR(lam_knobs_get(knobs, own->name), own->value, 0);
@@ -123,7 +124,7 @@ static void a_replay_a_save_and_a_rewind_repeat_each_change(void) {
     play_to(4.4);
     CHECK_CONTAINS(ask(fumble), "skill = 0.5");
     const uint64_t end = play_to(5);
-    CHECK(shell_session_hash(&run.session) != untuned && run.session.change_count == 3);
+    CHECK(shell_session_hash(&run.session) != untuned && run.session.change_count == 4);
 
     expect(shell_rewind_seek(&run, ticks(0.5), 0));
     CHECK(play_to(0.5) == before && lam_knobs_get(knobs, own->name) == usual);
@@ -218,55 +219,6 @@ static void fixed_rules_say_so(void) {
     CHECK_INT(run.session.change_count, 0);
 }
 
-/*TEMP*/
-static void look(void) {
-    begin("");
-    play_to(1);
-    clock_t start = clock();
-    for (int i = 0; i < 20; i++) lam_knobs_set(knobs, own->name, own->value + i % 2);
-    printf("# change %.1f ms\n", (double)(clock() - start) / 20e3);
-    start = clock();
-    for (int i = 0; i < 20; i++) ask("facts");
-    printf("# line %.2f ms\n", (double)(clock() - start) / 20e3);
-    play_to(5);
-    expect(shell_rewind_seek(&run, 2, 0));
-    start = clock();
-    expect(shell_rewind_seek(&run, ticks(4.5), 0));
-    printf("# seek %.1f ms\n", (double)(clock() - start) / 1e3);
-    shell_run_release(&run);
-    memset(&run, 0, sizeof run);
-    static char a[][20] = {"g", "--headless", "--inspect", "player:console"};
-    char *w[] = {a[0], a[1], a[2], a[3]};
-    expect(shell_run_open(&run, &game, 4, w));
-    expect(shell_run_prepare(&run));
-    run.canvas = lam_canvas_create(&(lam_canvas_def){1280, 720}, NULL);
-    expect(shell_inspect_begin(&run));
-    expect(shell_run_begin(&run, SHELL_PLAYING, 1));
-    play_to(5);
-    shell_inspect_open(&run);
-    lam_inspector *in = run.inspection->inspector;
-    const shell_hud hud = {.frame = {SHELL_PLAYING, 1}};
-    shell_inspect_fit(&run, NULL);
-    shell_inspect_draw(&run, &hud);
-    lam_inspector_handle(in, &(lam_input){LAM_INPUT_PRESS, {1000, 626}});
-    const char *lines[] = {"help", "facts.skill = 0.5", "facts.skil", "while true do end", "signals", "self", "self.position"};
-    for (int i = 0; i < 7; i++) {
-        lam_inspector_handle(in, &(lam_input){LAM_INPUT_TEXT, .text = lines[i]});
-        lam_inspector_handle(in, &(lam_input){LAM_INPUT_KEY, .key = LAM_KEY_ENTER});
-    }
-    char path[99];
-    snprintf(path, 99, "/tmp/team/shots/console-%s.png", game.name);
-    lam_canvas_save_png(shell_inspect_draw(&run, &hud), path, NULL);
-    lam_inspector_show_page(in, "tune");
-    knobs = lam_inspector_knobs(in);
-    lam_knobs_set(knobs, own->name, own->value);
-    lam_inspector_handle(in, &(lam_input){LAM_INPUT_PRESS, {1000, 194}});
-    lam_inspector_handle(in, &(lam_input){LAM_INPUT_PRESS, {1000, 178}});
-    snprintf(path, 99, "/tmp/team/shots/tune-%s.png", game.name);
-    lam_canvas_save_png(shell_inspect_draw(&run, &hud), path, NULL);
-}
-/*END*/
-
 int tuning_main(const shell_game *played, int count, char **arguments) {
     (void)count;
     (void)arguments;
@@ -277,7 +229,6 @@ int tuning_main(const shell_game *played, int count, char **arguments) {
         own++;
     }
     const test_case cases[] = {
-        TEST(look), /*TEMP*/
         TEST(a_replay_a_save_and_a_rewind_repeat_each_change),
         TEST(a_change_in_the_past_starts_another_future_and_lasts_into_the_next_match),
         TEST(a_saved_file_is_read_by_the_option_and_set_goes_on_top),

@@ -99,7 +99,8 @@ static void lay_out(lam_inspector *inspector, lami_ui *ui, void *state) {
     if (lami_ui_button(ui, lami_ui_cut_right(ui, &line, 7), "Clear")) {
         page->said = 0;
     }
-    const lami_typed typed = lami_ui_entry(ui, line, &page->entry, "click here, and type help");
+    const lami_typed typed = lami_ui_entry(ui, line, &page->entry,
+                                           ui->focus ? "type help" : "click here, and type help");
     if (typed == LAMI_TYPED_ENTER) {
         run(inspector, page);
     } else if (typed == LAMI_TYPED_UP) {

@@ -35,10 +35,11 @@ static void reading_shows_values_and_changes_no_hash(void) {
     begin();
     const uint64_t hash = lam_world_hash(stage->world);
     CHECK_TEXT(ask("1 + 2, 2^0.5, nil, 'a'"), "3\n1.414214\nnil\na");
-    CHECK_TEXT(ask("{1, 'b', {c = true}, ['d e'] = 0.5}"), "{1, \"b\", {c = true}, [\"d e\"] = 0.5}");
+    CHECK_TEXT(ask("{1, 'b', {c = true}, ['d e'] = 0.5}"),
+               "{1, \"b\", {c = true}, [\"d e\"] = 0.5}");
     CHECK_CONTAINS(ask("local t = {}; t.t = t; return t"), "{...}");
     CHECK_TEXT(ask("for i = 1, 2 do print(i) end"), "1\n2");
-    CHECK_TEXT(ask("facts.nerve"), "0.9");
+    CHECK_TEXT(ask("facts.nerve, vec(0.1, 2)"), "0.9\nvec(0.1, 2)");
     CHECK_TEXT(ask("facts.intruder.agent"), "agent(\"thief 8\")");
     CHECK_CONTAINS(ask("facts"), "\n  nerve = 0.9");
     CHECK_CONTAINS(ask("signals"), "velocity = ");
