@@ -1,6 +1,7 @@
 /* A user's first program, which CI builds against an installed Lamina through pkg-config. */
 #include <lamina/addons/bake.h>
 #include <lamina/addons/data.h>
+#include <lamina/addons/inspector.h>
 #include <lamina/addons/lua.h>
 #include <lamina/addons/sdl.h>
 #include <lamina/lamina.h>
@@ -16,10 +17,14 @@ int main(void) {
     const lam_vec2 corners[] = {{0, 0}, {9, 0}, {0, 9}};
     const lam_bake_shape room = {.points = corners, .point_count = LAM_COUNT(corners)};
     lam_mesh *mesh = lam_bake_mesh(&(lam_bake_def){.floors = &room, .floor_count = 1}, &error);
-    const bool works = world && canvas && mesh && lam_lua_attach(world, NULL) == LAM_OK &&
+    lam_inspector *inspector =
+        lam_inspector_create(&(lam_inspector_def){.inspected = {.world = world}}, &error);
+    const bool works = world && canvas && mesh && inspector &&
+                       lam_lua_attach(world, NULL) == LAM_OK &&
                        lam_data_read_archetype(world, &file, &error).id != 0 &&
                        lam_world_step(world) == LAM_OK && lam_world_tick(world) == 1;
     printf("the installed libraries %s%s\n", works ? "work" : "fail: ", error.message);
+    lam_inspector_destroy(inspector);
     lam_mesh_destroy(mesh);
     lam_canvas_destroy(canvas);
     lam_world_destroy(world);
