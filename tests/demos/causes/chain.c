@@ -113,7 +113,7 @@ void chain_check_hashes(const chain_run *run) {
 
 typedef struct tally {
     uint32_t acting, whole, sensible;
-    uint32_t outward; /* some chain ends at a thing sensed, a fact or a command, not a mere habit */
+    uint32_t outward; /* some chain ends at other than a standing choice */
 } tally;
 
 /* These roots say only that code ran. */

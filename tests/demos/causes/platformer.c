@@ -20,7 +20,7 @@ static const chain *behind(uint32_t id) {
 /* The chain in the air, so that it has outlasted the take-off. */
 static const chain *next_jump(void) {
     for (uint32_t rising = 0; rising < 5;) {
-        REQUIRE(outing_step(&trip) && trip.seen.tick < 10 * MODEL_TICK_RATE);
+        REQUIRE(outing_step(&trip) && trip.seen.tick < (uint64_t)10 * MODEL_TICK_RATE);
         rising = trip.seen.hero->body.velocity.y < 0 ? rising + 1 : 0;
     }
     return behind(trip.seen.hero->id);
@@ -104,7 +104,7 @@ static void a_posted_foes_home_leads_to_the_overseer(void) {
         for (const uint32_t hero = trip.seen.hero->id;
              foe_at(!posted) == 0 || (posted && trip.seen.hero->id == hero);) {
             REQUIRE(outing_press(&trip, (match_controls){GAME_RIGHT | GAME_RUN}) &&
-                    trip.seen.tick < 40 * MODEL_TICK_RATE);
+                    trip.seen.tick < (uint64_t)40 * MODEL_TICK_RATE);
         }
         REQUIRE(outing_press(&trip, (match_controls){0}));
         const lam_agent foe = assembly_agent(trip.match->minds, foe_at(!posted));

@@ -17,7 +17,7 @@ static const chain *behind(const fray *fight, uint32_t id, lam_signal signal) {
 static void play_with_checkpoints(fray *fight, float seconds) {
     static const lam_archive_format format = {"FRAY", 1, "staged game"};
     lam_writer bytes = {0};
-    FIELD_FOR(fight, seconds) {
+    for (uint32_t tick = 0; (float)tick < seconds * MODEL_TICK_RATE; tick++, fray_step(fight)) {
         lam_archive archive;
         bytes.size = 0;
         lam_archive_begin_save(&archive, &format, &bytes);
