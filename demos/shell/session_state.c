@@ -5,7 +5,7 @@
 #include <lamina/core/snapshot.h>
 
 enum {
-    LONGEST_SAVED_SECONDS = 600 /* of ticks that a load may have to repeat */
+    MOST_PASSED_OVER = 60 /* checkpoints, whose ticks a load would have to repeat */
 };
 
 static lam_world *world_of(const shell_session *session) {
@@ -135,7 +135,7 @@ lam_status shell_session_make_checkpoint(shell_session *session, lam_error *erro
     const bool is_partial = shell_session_runs_scripts(session);
     if (is_partial && session->may_save && session->has_checkpoint &&
         !session->checkpoint_is_partial &&
-        session->tape.count < LONGEST_SAVED_SECONDS * session->game->tick_rate) {
+        session->tape.count < MOST_PASSED_OVER * session->game->checkpoint_ticks) {
         return LAM_OK;
     }
     shell_tape_restart(&session->tape, session->tick);

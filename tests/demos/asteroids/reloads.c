@@ -234,6 +234,7 @@ static void a_save_of_a_scripted_pilot_opens_where_it_was_left(void) {
     static shell_session session;
     lam_error error;
     open_match(&session, "name: mine\nextends: \"" DATA_FOLDER "/pilots/lua.yaml\"\n");
+    game.checkpoint_ticks = 2; /* so that the last one with no script is too long ago */
     const shell_options files = {.record = RECORDING, .save = SAVE};
     expect(shell_session_begin_files(&session, &files, 1, &error), &error);
     play(&session, 290);
@@ -248,6 +249,10 @@ static void a_save_of_a_scripted_pilot_opens_where_it_was_left(void) {
     const uint64_t again = play_back(SAVE, 150);
     shell_stream_restore(stderr, hushed);
     CHECK(loaded == hash && later != hash && later == again);
+    shell_recording saved;
+    expect(shell_recording_read(&saved, SAVE, &game, &recipe, &error), &error);
+    CHECK(saved.tape.start == 290 && saved.tape.count == 0);
+    shell_recording_release(&saved);
 }
 
 /* The constants, which come first, change with every edit to the tuning. */
