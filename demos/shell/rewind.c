@@ -329,6 +329,11 @@ static lam_status branch_in(void *user, lam_error *error) {
     return pass_on(run, status, error);
 }
 
+static uint32_t landmark_of(void *user, uint32_t tick) {
+    const shell_past *self = ((const shell_run *)user)->past;
+    return self ? lam_rewind_landmark(self->store, tick) : tick;
+}
+
 lam_timeline shell_rewind_timeline(shell_run *run) {
-    return (lam_timeline){span_of, seek_in, branch_in, run};
+    return (lam_timeline){span_of, seek_in, branch_in, run, landmark_of};
 }

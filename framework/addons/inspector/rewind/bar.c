@@ -7,6 +7,8 @@
 
 enum {
     MOST_MARKS = 512,
+    SNAP_SHARE =
+        12, /* a slow drag strays from the pointer by one such part of the timeline at most */
     LEAST_SHOWN = 30, /* ticks across the timeline */
 };
 
@@ -14,6 +16,7 @@ enum {
 
 typedef struct bar_state {
     bool is_seeking;
+    bool is_slow; /* a seek has stopped short in this drag */
     uint32_t target;
     uint32_t shown;    /* ticks across the timeline; 0 for all */
     uint32_t from, to; /* its ends, which hold still during a drag */
@@ -103,6 +106,7 @@ static void pursue(lam_inspector *inspector, bar_state *bar) {
     }
     const uint32_t now = span_of(inspector).now;
     bar->is_seeking = status == LAM_OK && now != bar->target && now != before;
+    bar->is_slow |= bar->is_seeking;
 }
 
 static void resume(lam_inspector *inspector, bar_state *bar) {
@@ -232,6 +236,18 @@ static void describe_pointed(lam_inspector *inspector, lami_ui *ui, const bar_st
     }
 }
 
+/* Where seeks are slow, only the release asks for the very tick. */
+static uint32_t drag_target(const lam_inspector *inspector, const bar_state *bar, uint32_t tick,
+                            bool is_held) {
+    const lam_timeline *timeline = &inspector->def.timeline;
+    if (!is_held || !bar->is_slow || !timeline->landmark) {
+        return tick;
+    }
+    const uint32_t landmark = timeline->landmark(timeline->user, tick);
+    const uint32_t distance = landmark > tick ? landmark - tick : tick - landmark;
+    return distance <= (bar->to - bar->from) / SNAP_SHARE ? landmark : tick;
+}
+
 static void lay_out_timeline(lam_inspector *inspector, lami_ui *ui, bar_state *bar,
                              lam_timeline_span span) {
     const uint64_t id = lami_ui_id(0, "timeline");
@@ -245,9 +261,11 @@ static void lay_out_timeline(lam_inspector *inspector, lami_ui *ui, bar_state *b
     }
     if (!lami_ui_is_held(ui, id)) {
         frame_timeline(bar, span);
+        bar->is_slow = false;
     }
     if (lami_ui_drag(ui, track, id)) {
-        wish(inspector, bar, tick_at(bar, track, ui->pointer.x));
+        const uint32_t tick = tick_at(bar, track, ui->pointer.x);
+        wish(inspector, bar, drag_target(inspector, bar, tick, lami_ui_is_held(ui, id)));
     }
     lami_ui_label(ui, left, LAMI_DIM, "%8s", clock_at(inspector, bar->from).text);
     lami_ui_label(ui, right, LAMI_DIM, "%s", clock_at(inspector, bar->to).text);

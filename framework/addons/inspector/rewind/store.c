@@ -318,6 +318,20 @@ lam_timeline_span lam_rewind_span(const lam_rewind *rewind) {
                                rewind->now, rewind->last};
 }
 
+uint32_t lam_rewind_landmark(const lam_rewind *rewind, uint32_t tick) {
+    uint32_t nearest = tick;
+    uint32_t least = UINT32_MAX;
+    for (uint32_t i = 0; i < rewind->count; i = next_checkpoint(rewind, i)) {
+        const uint32_t start = rewind->stretches[i].start;
+        const uint32_t distance = start > tick ? start - tick : tick - start;
+        if (distance < least) {
+            nearest = start;
+            least = distance;
+        }
+    }
+    return nearest;
+}
+
 lam_rewind_statistics lam_rewind_measure(const lam_rewind *rewind) {
     lam_rewind_statistics found = {bytes_held(rewind)};
     for (uint32_t i = 0, next; i < rewind->count; i = next) {
@@ -345,6 +359,10 @@ static lam_status branch_in(void *user, lam_error *error) {
     return LAM_OK;
 }
 
+static uint32_t landmark_of(void *user, uint32_t tick) {
+    return lam_rewind_landmark(user, tick);
+}
+
 lam_timeline lam_rewind_timeline(lam_rewind *rewind) {
-    return (lam_timeline){span_of, seek_in, branch_in, rewind};
+    return (lam_timeline){span_of, seek_in, branch_in, rewind, landmark_of};
 }

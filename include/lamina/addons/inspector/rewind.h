@@ -31,6 +31,9 @@ typedef struct lam_timeline {
     /* Forgets what followed, so that the game goes on afresh from here. */
     lam_status (*branch)(void *user, lam_error *error);
     void *user;
+    /* Optional. The tick nearest to this one that is quick to reach. A drag keeps to those once a
+     * seek has stopped short. */
+    uint32_t (*landmark)(void *user, uint32_t tick);
 } lam_timeline;
 
 typedef struct lam_rewind lam_rewind;
@@ -82,6 +85,9 @@ LAM_API void lam_rewind_branch(lam_rewind *rewind);
 
 /* Says that the game has changed by some other way than `step`, so that the next seek must load. */
 LAM_API void lam_rewind_stray(lam_rewind *rewind);
+
+/* The tick of the nearest checkpoint; the same tick if there is none. */
+LAM_API uint32_t lam_rewind_landmark(const lam_rewind *rewind, uint32_t tick);
 
 LAM_API lam_timeline_span lam_rewind_span(const lam_rewind *rewind);
 LAM_API lam_rewind_statistics lam_rewind_measure(const lam_rewind *rewind);

@@ -178,6 +178,8 @@ static void a_seek_may_fail_or_stop_short_and_be_asked_again(void) {
     lam_rewind *store = open_store(&game, 0, &heap);
     const lam_timeline timeline = lam_rewind_timeline(store);
     play(store, &game, &random, 50);
+    CHECK_INT(timeline.landmark(timeline.user, 14), 10);
+    CHECK_INT(timeline.landmark(timeline.user, 16), 20);
     game.refuses = true;
     lam_error error;
     CHECK_INT(timeline.seek(timeline.user, 13, &error), LAM_BAD_DATA);
