@@ -1,4 +1,5 @@
 /* The causes of an agent's facts. causes.h says how causes are stored. */
+#include "causes.h"
 #include "cursor.h"
 
 lam_cause lam_self_because(lam_self *self, const lam_reason *reason) {
@@ -29,5 +30,11 @@ void lam_self_explain(lam_self *self, lam_own_slot own) {
 
 lam_cause lam_self_fact_cause(const lam_self *self, lam_slot slot) {
     const lami_stamp *stamp = stamp_of(self, slot.id);
-    return stamp ? stamp->cause : (lam_cause){0};
+    if (!stamp) {
+        return (lam_cause){0};
+    }
+    /* For lam_self_because_still(), which often follows. */
+    const lami_causes *causes = self->world->causes;
+    lam_prefetch(&causes->stories[lami_causes_hint(causes, stamp->cause.id)], sizeof(uint64_t));
+    return stamp->cause;
 }

@@ -80,22 +80,26 @@ lam_cause lami_cause_add(const lam_world *world, lami_lane *lane, lam_agent agen
     return cause;
 }
 
-/* Texts count by address, so two hashes that differ prove nothing. */
-static uint64_t hash_story(uint64_t id, const lami_record *record) {
-    const uint64_t words[] = {id,
-                              record->parent,
-                              (uint64_t)record->agent.generation << 32 | record->agent.index,
-                              (uint64_t)record->subject.generation << 32 | record->subject.index,
-                              record->kind,
-                              (uintptr_t)record->texts[LAMI_TEXT_VERB],
-                              (uintptr_t)record->texts[LAMI_TEXT_NAME],
-                              (uintptr_t)record->texts[LAMI_TEXT_MEASURE],
-                              (uintptr_t)record->texts[LAMI_TEXT_DETAIL]};
-    uint64_t hash = 0;
-    for (uint32_t i = 0; i < LAM_COUNT(words); i++) {
-        hash = (hash ^ hash >> 32 ^ words[i]) * 0x9E3779B97F4A7C15U;
-    }
-    return hash;
+static inline lam_reason reason_of(const lami_record *record) {
+    const char *const *texts = record->texts;
+    return (lam_reason){texts[LAMI_TEXT_VERB],         texts[LAMI_TEXT_NAME],
+                        (lam_cause){record->parent},   record->subject,
+                        texts[LAMI_TEXT_MEASURE],      record->value,
+                        (lam_reason_kind)record->kind, texts[LAMI_TEXT_DETAIL]};
+}
+
+/* Texts count by address, so two hashes that differ prove nothing. The factors are any odd numbers,
+ * and no product waits for another. */
+static inline uint64_t hash_story(uint64_t id, lam_agent agent, const lam_reason *reason) {
+    const lam_agent subject = reason->subject;
+    return id * 0x9E3779B97F4A7C15U + reason->parent.id * 0xBF58476D1CE4E5B9U +
+           agent.index * 0x94D049BB133111EBU + agent.generation * 0xD6E8FEB86659FD93U +
+           subject.index * 0xFF51AFD7ED558CCDU + subject.generation * 0xC4CEB9FE1A85EC53U +
+           (uint64_t)reason->kind * 0x2545F4914F6CDD1DU +
+           (uintptr_t)reason->verb * 0xC2B2AE3D27D4EB4FU +
+           (uintptr_t)reason->name * 0x165667B19E3779F9U +
+           (uintptr_t)reason->measure * 0x85EBCA77C2B2AE63U +
+           (uintptr_t)reason->detail * 0x27D4EB2F165667C5U;
 }
 
 void lami_causes_begin_pass(lam_world *world) {
@@ -107,7 +111,12 @@ void lami_causes_begin_pass(lam_world *world) {
         const uint64_t id = causes->ids[causes->hinted];
         const size_t hint = lami_causes_hint(causes, id);
         causes->hints[hint] = causes->hinted;
-        causes->stories[hint] = hash_story(id, &causes->records[causes->hinted]);
+        /* The world's own are the most, and nobody asks whether they still hold. */
+        const lami_record *record = &causes->records[causes->hinted];
+        if (record->kind < LAM_REASON_SENT) {
+            const lam_reason reason = reason_of(record);
+            causes->stories[hint] = hash_story(id, record->agent, &reason);
+        }
     }
     causes->sealed = causes->count;
     causes->pass_from = causes->next;
@@ -144,27 +153,26 @@ static bool is_same_text(const char *first, const char *second) {
     return first == second || strcmp(first, second) == 0;
 }
 
-static bool is_same_story(const lami_record *first, const lami_record *second) {
-    bool same = first->parent == second->parent && first->kind == second->kind &&
-                lam_agent_equal(first->agent, second->agent) &&
-                lam_agent_equal(first->subject, second->subject);
-    for (uint32_t text = 0; same && text <= LAMI_TEXT_DETAIL; text++) {
-        same = is_same_text(first->texts[text], second->texts[text]);
-    }
-    return same;
+static bool is_same_story(const lami_record *record, lam_agent agent, const lam_reason *reason) {
+    return record->parent == reason->parent.id && record->kind == (uint32_t)reason->kind &&
+           lam_agent_equal(record->agent, agent) &&
+           lam_agent_equal(record->subject, reason->subject) &&
+           is_same_text(record->texts[LAMI_TEXT_VERB], reason->verb) &&
+           is_same_text(record->texts[LAMI_TEXT_NAME], reason->name) &&
+           is_same_text(record->texts[LAMI_TEXT_MEASURE], reason->measure) &&
+           is_same_text(record->texts[LAMI_TEXT_DETAIL], reason->detail);
 }
 
 /* An old record is seldom in the cache, so the usual answer comes from its hash. */
 static bool still_holds(const lam_self *self, const lam_reason *reason, uint64_t old) {
     const lami_causes *causes = self->world->causes;
-    const lami_record now = {reason->parent.id, self->agent, reason->subject, (uint32_t)reason->kind,
-                             .texts = {reason->verb, reason->name, reason->measure, reason->detail}};
-    if (causes->hinted > 0 && causes->stories[lami_causes_hint(causes, old)] == hash_story(old, &now)) {
+    if (causes->hinted > 0 &&
+        causes->stories[lami_causes_hint(causes, old)] == hash_story(old, self->agent, reason)) {
         return true;
     }
     const uint32_t count = lami_is_updating(self->world) ? causes->sealed : causes->count;
     const uint32_t at = lami_causes_find(causes, count, old);
-    return at < count && is_same_story(&causes->records[at], &now);
+    return at < count && is_same_story(&causes->records[at], self->agent, reason);
 }
 
 lam_cause lam_self_because_still(lam_self *self, const lam_reason *reason, lam_cause old) {
@@ -188,9 +196,7 @@ static void describe(const lam_world *world, uint32_t at, lam_cause_info *info) 
     const lami_record *record = &causes->records[at];
     const char *const *texts = record->texts;
     *info = (lam_cause_info){
-        .reason = {texts[LAMI_TEXT_VERB], texts[LAMI_TEXT_NAME], (lam_cause){record->parent},
-                   record->subject, texts[LAMI_TEXT_MEASURE], record->value,
-                   (lam_reason_kind)record->kind, texts[LAMI_TEXT_DETAIL]},
+        .reason = reason_of(record),
         .agent = record->agent,
         .writer = texts[LAMI_TEXT_WRITER],
         .tick = record->tick,
@@ -310,7 +316,8 @@ static bool make_store(lam_world *world) {
     causes->hints = lam_allocate(allocator, causes->hint_count, sizeof *causes->hints);
     causes->stories = lam_allocate(allocator, causes->hint_count, sizeof *causes->stories);
     lami_causes_forget(world);
-    bool ready = causes->records && causes->ids && causes->depths && causes->hints && causes->stories;
+    bool ready =
+        causes->records && causes->ids && causes->depths && causes->hints && causes->stories;
     for (uint32_t i = 2; ready && i < world->lane_count; i++) {
         lami_lane *lane = &world->lanes[i];
         ready = lami_reserve(&lane->meter.allocator, &lane->trace.records, &lane->trace.capacity,

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static void explain(lam_self *self, const value_plan *value, const void *fact) {
+static void explain(lam_self *self, const value_plan *value, const void *fact, lam_cause old) {
     const lam_computation *code = value->computation;
     lam_reason reason = {"computed", value->text, .kind = LAM_REASON_MEASURED};
     if (value->is_float) {
@@ -19,7 +19,6 @@ static void explain(lam_self *self, const value_plan *value, const void *fact) {
         self->cause = (lam_cause){0};
         return;
     }
-    const lam_cause old = lam_self_fact_cause(self, value->fact.slot);
     lam_self_because_still(self, &reason, reason.measure ? (lam_cause){0} : old);
 }
 
@@ -27,6 +26,9 @@ static void compute(lam_self *self, const value_plan *value) {
     void *fact = lam_self_edit(self, value->fact);
     const bool is_float = value->is_float;
     const float before = is_float ? *(const float *)fact : 0;
+    /* Asked for early, so that the fetching of it overlaps the computation. */
+    const lam_cause old =
+        self->tracing ? lam_self_fact_cause(self, value->fact.slot) : (lam_cause){0};
     if (value->expression != NULL) {
         *(float *)fact = lam_expression_value(value->expression, self->facts);
     } else {
@@ -47,7 +49,7 @@ static void compute(lam_self *self, const value_plan *value) {
     if (value->expression != NULL) {
         self->cause = lam_self_expression_cause(self, value->expression);
     } else {
-        explain(self, value, fact);
+        explain(self, value, fact, old);
     }
     lam_self_explain(self, value->fact);
 }
