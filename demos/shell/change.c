@@ -236,8 +236,22 @@ static lam_status make(shell_run *run, const change *made, lam_error *error) {
 
 lam_status shell_run_tune(shell_run *run, const char *name, const char *value, lam_error *error) {
     const char *fixed = shell_tuning_fixed(&run->session, name);
-    return fixed ? lam_error_set(error, LAM_UNSUPPORTED, "%s is fixed: %s", name, fixed)
-                 : make(run, &(change){CHANGE_TUNING, .text = name, .value = value}, error);
+    if (fixed) {
+        return lam_error_set(error, LAM_UNSUPPORTED, "%s is fixed: %s", name, fixed);
+    }
+    const bool was_broken = shell_session_is_broken(&run->session);
+    const lam_status status =
+        make(run, &(change){CHANGE_TUNING, .text = name, .value = value}, error);
+    /* A value that an archetype refuses leaves the files marked as broken, until the next reload.
+     */
+    const shell_setting *setting =
+        shell_setting_find(run->game.tuning, run->game.tuning_count, name, NULL);
+    if (setting && !was_broken && shell_session_is_broken(&run->session)) {
+        const lam_word old =
+            shell_setting_value(setting, shell_tuning_source(&run->session, setting));
+        make(run, &(change){CHANGE_TUNING, .text = name, .value = old.text}, NULL);
+    }
+    return status;
 }
 
 lam_status shell_run_set_trait(shell_run *run, uint32_t world, lam_agent agent, const char *name,

@@ -22,7 +22,7 @@ typedef struct sample {
 } sample;
 
 static const sample samples[] = {
-    {"asteroids", "ship.turn", 90, "--rules gauntlet", "ship.turn"},
+    {"asteroids", "gun.speed", 400, "--rules gauntlet", "ship.turn"},
     {"platformer", "foe.wake", 8},
     {"racer", "tyres.slicks.dry", 0.75, "--rules trial", "tyres.slicks.dry"},
     {"rts", "commands.per_minute", 40},
@@ -102,11 +102,19 @@ static lam_status set_skill(float value) {
 static const char fumble[] = "for _, one in ipairs(agents()) do "
                              "pcall(function() one.facts.skill = 0.5 end) end";
 
-static void a_replay_a_save_and_a_rewind_repeat_each_change(void) {
-    begin("--seconds 5");
-    play_to(5);
-    const uint64_t untuned = shell_session_hash(&run.session);
+static void a_change_alters_the_running_game(void) {
+    uint64_t hashes[2];
+    for (uint32_t i = 0; i < LAM_COUNT(hashes); i++) {
+        begin("");
+        play_to(0.5);
+        CHECK(i == 0 || lam_knobs_set(knobs, own->name, own->value) == LAM_OK);
+        play_to(4);
+        hashes[i] = shell_session_hash(&run.session);
+    }
+    CHECK(hashes[0] != hashes[1]);
+}
 
+static void a_replay_a_save_and_a_rewind_repeat_each_change(void) {
     begin("--seconds 5 --record tuned.rec --save tuned.sav");
     const double usual = lam_knobs_get(knobs, own->name);
     const uint64_t before = play_to(0.5);
@@ -124,7 +132,7 @@ static void a_replay_a_save_and_a_rewind_repeat_each_change(void) {
     play_to(4.4);
     CHECK_CONTAINS(ask(fumble), "skill = 0.5");
     const uint64_t end = play_to(5);
-    CHECK(shell_session_hash(&run.session) != untuned && run.session.change_count == 4);
+    CHECK_INT(run.session.change_count, 4);
 
     expect(shell_rewind_seek(&run, ticks(0.5), 0));
     CHECK(play_to(0.5) == before && lam_knobs_get(knobs, own->name) == usual);
@@ -212,6 +220,38 @@ static void a_saved_file_is_read_by_the_option_and_set_goes_on_top(void) {
     CHECK_REFUSED(launch_game(&game, "--tuning o.yaml --load a.sav"), 2, "--tuning cannot");
 }
 
+/* The rules must bear whatever a slider can give them in the middle of a game. */
+static void any_value_may_jump_to_either_end_of_its_range(void) {
+    begin("--save ends.sav");
+    play_to(1);
+    const uint32_t stride = getenv("LAMINA_TUNE_ALL") ? 1 : 8;
+    for (uint32_t i = 0; i < run.game.tuning_count; i++) {
+        const shell_setting *setting = &run.game.tuning[i];
+        /* The pilot's archetype refuses the least thrust. */
+        if (i % stride != 0 && strcmp(setting->name, "ship.thrust") != 0) {
+            continue;
+        }
+        const bool is_number = !setting->choices && setting->field.type != LAM_BOOL;
+        const double ends[] = {is_number ? setting->most : 1, is_number ? setting->least : 0};
+        for (uint32_t end = 0; end < LAM_COUNT(ends); end++) {
+            const double before = lam_knobs_get(knobs, setting->name);
+            const bool taken = lam_knobs_set(knobs, setting->name, ends[end]) == LAM_OK;
+            CHECK_NEAR(lam_knobs_get(knobs, setting->name), taken ? ends[end] : before, 0);
+            CHECK(!shell_session_is_broken(&run.session));
+            play_to(shell_session_seconds(&run.session) + 0.1);
+        }
+        CHECK_INT(lam_knobs_reset(knobs, setting->name), LAM_OK);
+    }
+    const double seconds = shell_session_seconds(&run.session) + 0.1;
+    const uint64_t hash = play_to(seconds);
+    expect(shell_rewind_seek(&run, 1, 0));
+    expect(shell_rewind_seek(&run, run.session.changes[run.session.change_count - 1].tick, 0));
+    CHECK(play_to(seconds) == hash);
+    expect(shell_run_end(&run));
+    begin("--load ends.sav");
+    CHECK(play_to(seconds) == hash);
+}
+
 static void fixed_rules_say_so(void) {
     begin(own->fixing);
     CHECK_INT(lam_knobs_set(knobs, own->fixed, own->value), LAM_UNSUPPORTED);
@@ -229,9 +269,11 @@ int tuning_main(const shell_game *played, int count, char **arguments) {
         own++;
     }
     const test_case cases[] = {
+        TEST(a_change_alters_the_running_game),
         TEST(a_replay_a_save_and_a_rewind_repeat_each_change),
         TEST(a_change_in_the_past_starts_another_future_and_lasts_into_the_next_match),
         TEST(a_saved_file_is_read_by_the_option_and_set_goes_on_top),
+        TEST(any_value_may_jump_to_either_end_of_its_range),
         TEST(fixed_rules_say_so),
     };
     const int status = test_run_in_scratch(cases, LAM_COUNT(cases) - !own->fixing);
