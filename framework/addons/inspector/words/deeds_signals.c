@@ -151,6 +151,15 @@ void lami_deeds_gather_drive(deeds *all) {
     }
 }
 
+static bool heads_a_deed(const deeds *all, lam_cause cause) {
+    for (uint32_t i = 0; i < all->count; i++) {
+        if (all->items[i].cause.id == cause.id) {
+            return all->items[i].source.name != NULL; /* an act names its own target */
+        }
+    }
+    return false;
+}
+
 /* What is wanted, where no control shows it. */
 void lami_deeds_gather_wishes(deeds *all) {
     telling *tale = &all->tale;
@@ -166,8 +175,9 @@ void lami_deeds_gather_wishes(deeds *all) {
         say_bearing(tale, goal);
         note_signal(all, LAM_SIGNAL_MOVE, &winner);
     }
-    if (find_winner(all, LAM_SIGNAL_AIM, &winner) && !lami_deeds_have(all, winner.cause)) {
-        const lam_aim *aim = winner.value;
+    const lam_aim *aim = find_winner(all, LAM_SIGNAL_AIM, &winner) ? winner.value : NULL;
+    if (aim && (!lami_deeds_have(all, winner.cause) ||
+                (!lam_agent_is_null(aim->target) && heads_a_deed(all, winner.cause)))) {
         lami_say(tale, "aiming at ");
         say_target(tale, aim->target, aim->position);
         note_signal(all, LAM_SIGNAL_AIM, &winner);

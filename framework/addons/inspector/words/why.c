@@ -167,6 +167,19 @@ static void gather_orders(deeds *all) {
     }
 }
 
+/* For one that shows nothing else for it. */
+static void gather_duty(deeds *all) {
+    telling *tale = &all->tale;
+    const lam_fact fact = lam_fact_find(all->world, "order.name");
+    const lam_name *order = lam_fact_get(all->world, tale->agent, fact, lam_type_table(LAM_NAME));
+    if (order && order->id != 0) {
+        const lam_fact_info info = lam_fact_inspect(all->world, tale->agent, fact);
+        lami_say(tale, "under the order ");
+        lam_words_value(tale->inspected, lam_type_table(LAM_NAME), order, &tale->line);
+        lami_deed_note(all, info.cause, info.writer, NULL);
+    }
+}
+
 /* ---- Telling ---- */
 
 static void tell_deed(deeds *all, const deed *one) {
@@ -249,6 +262,10 @@ void lam_why(const lam_inspected *inspected, lam_agent agent, const lam_outline 
     gather_orders(&all);
     gather_troubles(&all);
     gather_entries(&all);
+    const bool is_idle = all.count == 0;
+    if (is_idle) {
+        gather_duty(&all);
+    }
     for (deed *one = all.items; one != all.items + all.count; one++) {
         tell_deed(&all, one);
         lam_writer_release(&one->words);
@@ -259,7 +276,7 @@ void lam_why(const lam_inspected *inspected, lam_agent agent, const lam_outline 
         lam_outline_add(rows, &(lam_outline_row){"", 0, LAM_OUTLINE_IDLE}, "(and %u more things)",
                         all.left_out);
     }
-    if (all.count == 0) {
+    if (is_idle) {
         tell_idleness(&all.tale);
     } else {
         tell_stopped_layers(&all.tale, 0);

@@ -415,6 +415,8 @@ static void an_order_leads_through_a_report_to_a_sighting(void) {
                        "moving toward (9, 0)\n← advance\n← squad 1 ordered advance");
         CHECK_CONTAINS(stage_why(&scene, soldier), "\n← squad 1 entered assault");
         CHECK_CONTAINS(stage_why(&scene, soldier), middles[i]);
+        CHECK_CONTAINS(stage_why(&scene, scout),
+                       "under the order advance\n← squad 1 ordered advance");
         CHECK_CONTAINS(stage_why(&scene, soldier), "← scout 2 saw wolf 4 at tick 11\n");
         CHECK_CONTAINS(stage_why(&scene, squad),
                        "ordering scout 2 and soldier 3 to advance\n← entered assault");

@@ -53,6 +53,31 @@ static void an_entry_says_what_stands_in_its_way(void) {
     stage_close(&scene);
 }
 
+static void a_request_can_lose_or_lack_its_target(void) {
+    stage scene = stage_open();
+    const lam_agent deer =
+        stage_cast(&scene,
+                   "name: deer\nsources: {director: {signals: request, priority: 90}}\n"
+                   "perception: {wolf: {tag: wolf, range: 20}}\n"
+                   "tactics: {together: [graze, {request: run, target: wolf, keep: true}]}\n"
+                   "behavior:\n"
+                   "  - {name: run, do: flee, requested: true}\n"
+                   "  - {name: graze, do: go, point: [0, 9], requested: true}\n"
+                   "  - {name: pose, do: go, point: [9, 9], requested: true}\n"
+                   "motion: walker\n",
+                   &origin);
+    stage_run(&scene, 2);
+    CHECK_CONTAINS(stage_why_not(&scene, deer, "run"),
+                   "← the request waits for its target, wolf\n");
+    const lam_request pose = {lam_name_of("pose")};
+    lam_signal_write(scene.world, deer, LAM_SIGNAL_REQUEST, "director",
+                     &(lam_write){LAM_PAYLOAD(pose)});
+    stage_run(&scene, 2);
+    CHECK_CONTAINS(stage_why_not(&scene, deer, "graze"),
+                   "← it is requested, but the request of director for pose outranks that\n");
+    stage_close(&scene);
+}
+
 /* ---- Parts of deciders ---- */
 
 static void every_technique_says_why_a_part_is_not_running(void) {
@@ -243,6 +268,7 @@ static void agents_are_found_as_people_write_them(void) {
 int main(void) {
     const test_case cases[] = {
         TEST(an_entry_says_what_stands_in_its_way),
+        TEST(a_request_can_lose_or_lack_its_target),
         TEST(every_technique_says_why_a_part_is_not_running),
         TEST(the_grounds_alone_settle_any_condition),
         TEST(numbers_and_names_are_fit_to_print),
