@@ -263,9 +263,10 @@ static void lay_out_timeline(lam_inspector *inspector, lami_ui *ui, bar_state *b
         frame_timeline(bar, span);
         bar->is_slow = false;
     }
+    const bool lets_go = ui->event && ui->event->input.kind == LAM_INPUT_RELEASE;
     if (lami_ui_drag(ui, track, id)) {
         const uint32_t tick = tick_at(bar, track, ui->pointer.x);
-        wish(inspector, bar, drag_target(inspector, bar, tick, lami_ui_is_held(ui, id)));
+        wish(inspector, bar, drag_target(inspector, bar, tick, !lets_go));
     }
     lami_ui_label(ui, left, LAMI_DIM, "%8s", clock_at(inspector, bar->from).text);
     lami_ui_label(ui, right, LAMI_DIM, "%s", clock_at(inspector, bar->to).text);

@@ -1,8 +1,9 @@
 #include "support/harness.h"
 #include "support/heap.h"
 
-#include <lamina/addons/inspector/rewind.h>
+#include <lamina/addons/inspector.h>
 #include <lamina/base/random.h>
+#include <lamina/core/world.h>
 
 #include <string.h>
 
@@ -214,6 +215,79 @@ static void running_out_of_memory_costs_only_the_past(void) {
     }
 }
 
+/* ---- The bar ---- */
+
+static struct {
+    const char *text;
+    lam_vec2 place; /* zero unless the last frame showed it */
+} sought;
+
+static void note_text(void *user, lam_vec2 position, const char *text, lam_color color) {
+    (void)user;
+    (void)color;
+    sought.place = strcmp(text, sought.text) == 0 ? position : sought.place;
+}
+
+static bool shows(lam_inspector *inspector, const char *text) {
+    sought.text = text;
+    for (uint32_t frame = 0; frame < 12; frame++) {
+        sought.place = lam_vec2_make(0, 0);
+        lam_inspector_draw_screen(inspector, &(lam_draw){.text = note_text},
+                                  lam_vec2_make(1280, 720));
+    }
+    return sought.place.y > 0;
+}
+
+static void point(lam_inspector *inspector, lam_input_kind kind, lam_vec2 place) {
+    lam_inspector_handle(inspector, &(lam_input){.kind = kind, .screen = place});
+    shows(inspector, "");
+}
+
+static void click(lam_inspector *inspector, const char *text) {
+    REQUIRE(shows(inspector, text));
+    const lam_vec2 place = sought.place;
+    point(inspector, LAM_INPUT_PRESS, place);
+    point(inspector, LAM_INPUT_RELEASE, place);
+}
+
+static void the_bar_drags_steps_back_and_resumes(void) {
+    lam_random random = lam_random_make(6, 0);
+    test_heap heap = {0};
+    toy game = {0};
+    lam_rewind *store = open_store(&game, 0, &heap);
+    play(store, &game, &random, 200);
+    lam_world *world = lam_world_create(&(lam_world_def){0}, NULL);
+    lam_inspector *inspector = lam_inspector_create(
+        &(lam_inspector_def){{world}, .timeline = lam_rewind_timeline(store)}, NULL);
+    lam_inspector_open(inspector, true);
+    REQUIRE(shows(inspector, "Step"));
+    const float y = sought.place.y + 16;
+
+    game.interrupts = true; /* so a drag keeps to checkpoints, until it is let go */
+    point(inspector, LAM_INPUT_PRESS, lam_vec2_make(900, y));
+    point(inspector, LAM_INPUT_MOVE, lam_vec2_make(660, y));
+    CHECK_INT(lam_rewind_span(store).now, 100);
+    point(inspector, LAM_INPUT_RELEASE, lam_vec2_make(660, y));
+    const uint32_t tick = lam_rewind_span(store).now;
+    CHECK_BETWEEN(tick, 102, 104);
+    CHECK(lam_inspector_is_paused(inspector));
+    click(inspector, "Back");
+    CHECK(lam_rewind_span(store).last == 200 && game.state == states[tick - 1]);
+    click(inspector, "Resume from here");
+    CHECK(lam_rewind_span(store).last == tick - 1 && !lam_inspector_is_paused(inspector));
+    lam_inspector_destroy(inspector);
+    lam_rewind_destroy(store);
+
+    inspector = lam_inspector_create(&(lam_inspector_def){{world}}, NULL);
+    lam_inspector_open(inspector, true);
+    CHECK(!shows(inspector, "Back"));
+    click(inspector, "Step");
+    CHECK(lam_inspector_may_tick(inspector));
+    CHECK(!lam_inspector_may_tick(inspector));
+    lam_inspector_destroy(inspector);
+    lam_world_destroy(world);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(any_mix_of_ticks_seeks_and_branches_agrees_with_a_list_and_keeps_the_bound),
@@ -222,6 +296,7 @@ int main(void) {
         TEST(a_tick_that_does_not_repeat_is_named_and_ends_the_recorded_future),
         TEST(a_seek_may_fail_or_stop_short_and_be_asked_again),
         TEST(running_out_of_memory_costs_only_the_past),
+        TEST(the_bar_drags_steps_back_and_resumes),
     };
     return test_run(cases, LAM_COUNT(cases));
 }
