@@ -118,7 +118,7 @@ lam_status shell_session_make_checkpoint(shell_session *session, lam_error *erro
 /* ---- change.c ---- */
 
 /* Carries out a change. Before a state is loaded, all earlier ones are made on a new match. */
-lam_status shell_change_apply(shell_session *session, lam_reader change, lam_error *error);
+lam_status shell_change_apply(shell_session *session, lam_reader bytes, lam_error *error);
 
 /* ---- session_data.c ---- */
 

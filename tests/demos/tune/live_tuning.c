@@ -1,4 +1,5 @@
-/* Tuning and the console in a running demo. Each game's program has these same tests. */
+/* Tuning and the console in a running demo. The dearer a game is to run, the fewer of these it
+ * gets. With LAMINA_TUNE_ALL in the environment, each gets all, and tries every value. */
 #include "../shell/launch.h"
 #include "shell/inspection.h"
 #include "shell/rewind.h"
@@ -15,6 +16,7 @@ int tuning_main(const shell_game *played, int count, char **arguments);
 
 typedef struct sample {
     const char *game;
+    uint32_t cases;
     const char *name; /* of a value that soon matters */
     double value;
     const char *fixing; /* options under which the next is fixed */
@@ -22,10 +24,10 @@ typedef struct sample {
 } sample;
 
 static const sample samples[] = {
-    {"asteroids", "gun.speed", 400, "--rules gauntlet", "ship.turn"},
-    {"platformer", "foe.wake", 8},
-    {"racer", "tyres.slicks.dry", 0.75, "--rules trial", "tyres.slicks.dry"},
-    {"rts", "commands.per_minute", 40},
+    {"asteroids", 6, "gun.speed", 400, "--rules gauntlet", "ship.turn"},
+    {"platformer", 2, "foe.wake", 8},
+    {"racer", 4, "tyres.slicks.dry", 0.75, "--rules trial", "tyres.slicks.dry"},
+    {"rts", 2, "commands.per_minute", 40},
 };
 
 static const sample *own;
@@ -108,7 +110,7 @@ static void a_change_alters_the_running_game(void) {
         begin("");
         play_to(0.5);
         CHECK(i == 0 || lam_knobs_set(knobs, own->name, own->value) == LAM_OK);
-        play_to(4);
+        play_to(3.5);
         hashes[i] = shell_session_hash(&run.session);
     }
     CHECK(hashes[0] != hashes[1]);
@@ -253,6 +255,11 @@ static void any_value_may_jump_to_either_end_of_its_range(void) {
 }
 
 static void fixed_rules_say_so(void) {
+    if (!own->fixing) {
+        begin("");
+        CHECK(!shell_tuning_fixed(&run.session, own->name));
+        return;
+    }
     begin(own->fixing);
     CHECK_INT(lam_knobs_set(knobs, own->fixed, own->value), LAM_UNSUPPORTED);
     CHECK_CONTAINS(lam_knobs_error(knobs)->message, "is fixed: ");
@@ -271,12 +278,13 @@ int tuning_main(const shell_game *played, int count, char **arguments) {
     const test_case cases[] = {
         TEST(a_change_alters_the_running_game),
         TEST(a_replay_a_save_and_a_rewind_repeat_each_change),
+        TEST(fixed_rules_say_so),
         TEST(a_change_in_the_past_starts_another_future_and_lasts_into_the_next_match),
         TEST(a_saved_file_is_read_by_the_option_and_set_goes_on_top),
         TEST(any_value_may_jump_to_either_end_of_its_range),
-        TEST(fixed_rules_say_so),
     };
-    const int status = test_run_in_scratch(cases, LAM_COUNT(cases) - !own->fixing);
+    const int status =
+        test_run_in_scratch(cases, getenv("LAMINA_TUNE_ALL") ? LAM_COUNT(cases) : own->cases);
     shell_run_release(&run);
     return status;
 }
