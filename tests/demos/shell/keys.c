@@ -39,11 +39,12 @@ static bool use_gamepad(char letter) {
 }
 
 /* Types a line within one frame, so no tick can come between its keys, and quits after the last.
- * '!' is Enter, '<' and '>' are arrows, '@' is F2, and '^' holds Alt for the next key. */
+ * '!' is Enter, '<' and '>' are arrows, '@', '%' and '(' are F2, F5 and F9, and '^' holds Alt for
+ * the next key. */
 static void type_line(void *view, const void *match, const shell_input *input, float seconds) {
     (void)view, (void)match, (void)input, (void)seconds;
-    const char symbols[] = "!<>@";
-    const SDL_Keycode meanings[] = {SDLK_RETURN, SDLK_LEFT, SDLK_RIGHT, SDLK_F2};
+    const char symbols[] = "!<>@%(";
+    const SDL_Keycode meanings[] = {SDLK_RETURN, SDLK_LEFT, SDLK_RIGHT, SDLK_F2, SDLK_F5, SDLK_F9};
     if (script.frames_to_wait-- > 0) {
         return;
     }
@@ -199,6 +200,18 @@ static void a_save_keeps_what_a_human_did_before_and_since_its_checkpoint(void) 
     CHECK_TEXT(launch("--headless --json --load saved --seconds 0").output, live.output);
 }
 
+static void f5_saves_at_any_tick_and_f9_goes_on_from_there(void) {
+    char *home = realpath(".", NULL);
+    REQUIRE(home);
+    setenv("XDG_DATA_HOME", home, 1);
+    setenv("HOME", home, 1);
+    free(home);
+    const outcome whole = play("--seed 3", "!p(..\t...");
+    CHECK_INT(outcome_number(&whole, "ticks"), 5);
+    CHECK_TEXT(play("--seed 3", "!p..%....(\t...").output, whole.output);
+    CHECK_TEXT(play("--seed 8", "(\t...").output, whole.output);
+}
+
 static void each_match_has_its_own_result_and_recording(void) {
     const outcome second = play("--set ends_at=3 --record match", "! .....!.....");
     CHECK(script.last_frame.phase == SHELL_OVER);
@@ -243,6 +256,7 @@ int main(void) {
         TEST(the_overlay_is_toggled),
         TEST(a_humans_game_replays_with_its_handovers_and_switches),
         TEST(a_save_keeps_what_a_human_did_before_and_since_its_checkpoint),
+        TEST(f5_saves_at_any_tick_and_f9_goes_on_from_there),
         TEST(each_match_has_its_own_result_and_recording),
         TEST(escape_pauses_then_leaves_for_the_title),
         TEST(a_window_plays_the_same_game_as_a_headless_run),
