@@ -108,6 +108,10 @@ static void lay_out(lam_inspector *inspector, lami_ui *ui, void *state) {
     } else if (typed == LAMI_TYPED_DOWN && page->back > 0) {
         recall(page, page->back - 1);
     }
+    /* Keys that were meant for it would otherwise work the game. */
+    if (ui->event && ui->event->input.kind == LAM_INPUT_PRESS && lami_ui_hovered(ui, ui->area)) {
+        lami_ui_focus(ui, &page->entry);
+    }
     lami_ui_scroll(ui, &page->scroll);
     if (page->said == 0) {
         lami_ui_paragraph(ui, 0, LAMI_DIM,

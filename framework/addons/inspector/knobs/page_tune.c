@@ -125,7 +125,11 @@ static void take_typing(lam_inspector *inspector, tune_page *page, lami_box box,
     if (page->is_fresh && ui->event && ui->event->input.kind == LAM_INPUT_TEXT) {
         lami_entry_set(&page->number, "");
     }
-    page->is_fresh = page->is_fresh && !ui->event;
+    /* A letter's key comes ahead of its text. */
+    const lam_input *input = ui->event ? &ui->event->input : NULL;
+    if (input && (input->kind != LAM_INPUT_KEY || input->key != LAM_KEY_OTHER)) {
+        page->is_fresh = false;
+    }
     if (lami_ui_entry(ui, box, &page->number, NULL) != LAMI_TYPED_ENTER) {
         return;
     }
@@ -226,7 +230,9 @@ static void lay_out_knob(lam_inspector *inspector, tune_page *page, const lami_k
     const size_t group = lami_group_size(def->name);
     const char *label = def->name + group + (group > 0);
     const char *fixed = lami_knob_fixed(knob);
-    const row shown = {def, {def->name, lami_knob_value(knob)}, lami_knob_usual(knob),
+    const row shown = {def,
+                       {def->name, lami_knob_value(knob)},
+                       lami_knob_usual(knob),
                        lami_ui_id(lami_ui_id(0, "knob"), def->name)};
     if (def->kind == LAM_KNOB_WATCH) {
         lay_out_watch(inspector, line, label, def->help, shown.change.value, knob->samples);

@@ -160,7 +160,7 @@ static void the_page_has_scrollback_and_history(void) {
     lam_inspector_open(stage->inspector, true);
     host_frame(stage);
     host_click(stage, "Console");
-    host_click(stage, "type help");
+    host_click(stage, "A line runs");
     enter("facts.nerve = facts.nerve * 2");
     CHECK(host_find(stage, "guard 7: nerve = 1.8"));
     enter("'\\27[2J\\xff'");

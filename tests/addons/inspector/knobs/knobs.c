@@ -86,9 +86,9 @@ static void typed_numbers_take_a_point_or_a_comma_and_bad_ones_change_nothing(vo
     const struct {
         const char *text;
         float value;
-    } good[] = {{"1.5", 1.5f},     {"2,5", 2.5f},  {" ,75 ", 0.75f}, {"0,125", 0.125f},
-                {"1.250", 1.25f},  {"0.1", 0.1f},  {"1,5e2", 150},   {"7\xc2\xa0", 7},
-                {"1250,5", 1250.5f}};
+    } good[] = {{"1.5", 1.5f},     {"2,5", 2.5f},    {" ,75 ", 0.75f},
+                {"0,125", 0.125f}, {"1.250", 1.25f}, {"0.1", 0.1f},
+                {"1,5e2", 150},    {"7\xc2\xa0", 7}, {"1250,5", 1250.5f}};
     for (uint32_t i = 0; i < LAM_COUNT(good); i++) {
         CHECK_INT(lam_knobs_type(knobs, "ship.thrust", good[i].text), LAM_OK);
         CHECK_NEAR(game.ship.thrust, good[i].value, 0);
@@ -116,7 +116,9 @@ static void a_file_holds_only_what_differs_and_reads_back(void) {
     CHECK_TEXT(load(knobs, (char *)text.bytes).message, "");
     CHECK_NEAR(lam_knobs_get(knobs, "ship.turn"), 30, 0);
     CHECK(isnan(lam_knobs_get(knobs, "title")));
-    CHECK_TEXT(load(knobs, "ship: {turn: 90, shield: Yes}\nship.drag: 1e-5\nmode: no\nbias: -4").message, "");
+    CHECK_TEXT(
+        load(knobs, "ship: {turn: 90, shield: Yes}\nship.drag: 1e-5\nmode: no\nbias: -4").message,
+        "");
     text.size = 0;
     lam_knobs_save(knobs, &text);
     CHECK_TEXT(strchr((char *)text.bytes, '\n'),
@@ -142,10 +144,28 @@ static void a_file_holds_only_what_differs_and_reads_back(void) {
 }
 
 static void any_name_and_any_float_survive_a_file(void) {
-    static const char *const names[] = {
-        "no",  "Null", "~",   "1.5",      "a: b",         "#c",           "- d", "\"e\\",
-        " f ", "g\nh", "*i",  "\x1b[31m", "\xc2\x85",     "\xe2\x80\xa8", "{j}", "caf\xc3\xa9",
-        "k.",  ".l",   "---", "'m",       "\xef\xbb\xbfn", "\xf0\x9f\x9a\x80"};
+    static const char *const names[] = {"no",
+                                        "Null",
+                                        "~",
+                                        "1.5",
+                                        "a: b",
+                                        "#c",
+                                        "- d",
+                                        "\"e\\",
+                                        " f ",
+                                        "g\nh",
+                                        "*i",
+                                        "\x1b[31m",
+                                        "\xc2\x85",
+                                        "\xe2\x80\xa8",
+                                        "{j}",
+                                        "caf\xc3\xa9",
+                                        "k.",
+                                        ".l",
+                                        "---",
+                                        "'m",
+                                        "\xef\xbb\xbfn",
+                                        "\xf0\x9f\x9a\x80"};
     float values[LAM_COUNT(names)] = {0};
     float wanted[LAM_COUNT(names)];
     lam_knobs *knobs = lam_knobs_create(NULL);
@@ -186,8 +206,8 @@ static host *open_page(lam_allocator allocator) {
     host *self = host_create((lam_allocator){0});
     lam_inspector_destroy(self->inspector);
     self->inspector = lam_inspector_create(
-        &(lam_inspector_def){{self->world, .player = self->guard}, .store = store,
-                             .allocator = allocator},
+        &(lam_inspector_def){
+            {self->world, .player = self->guard}, .store = store, .allocator = allocator},
         NULL);
     REQUIRE(self->inspector);
     lam_inspector_open(self->inspector, true);
@@ -214,6 +234,7 @@ static void click_in_row(host *self, const char *name, const char *words) {
 }
 
 static void enter(host *self, const char *text) {
+    host_key(self, LAM_KEY_OTHER);
     host_type(self, text);
     host_key(self, LAM_KEY_ENTER);
     host_frame(self);
@@ -243,6 +264,7 @@ static void each_widget_answers_clicks(void) {
 
     host_click(self, "500");
     enter(self, "fast");
+    CHECK(host_find(self, "'fast'"));
     CHECK(host_find(self, "thrust takes a number") && game.ship.thrust == 500);
     for (uint32_t i = 0; i < strlen("fast"); i++) {
         host_key(self, LAM_KEY_BACKSPACE);
@@ -311,10 +333,10 @@ static void a_lack_of_memory_is_reported_and_leaks_nothing(void) {
         lam_writer text = {allocator};
         lam_knobs *knobs = lam_knobs_create(&allocator);
         game = usual;
-        const bool is_whole = knobs && lam_knobs_add_form(knobs, "a", &rules_form, &game) == LAM_OK &&
-                              lam_knobs_watch(knobs, "a.lives", &game.ship.drag) == LAM_OK &&
-                              lam_knobs_set(knobs, "a.mode", 2) == LAM_OK &&
-                              lam_knobs_save(knobs, &text) == LAM_OK;
+        const bool is_whole =
+            knobs && lam_knobs_add_form(knobs, "a", &rules_form, &game) == LAM_OK &&
+            lam_knobs_watch(knobs, "a.lives", &game.ship.drag) == LAM_OK &&
+            lam_knobs_set(knobs, "a.mode", 2) == LAM_OK && lam_knobs_save(knobs, &text) == LAM_OK;
         CHECK_INT(is_whole, heap.refused == 0);
         CHECK(is_whole || !knobs || lam_knobs_error(knobs)->status == LAM_NO_MEMORY);
         lam_writer_release(&text);
