@@ -22,6 +22,10 @@ static void explain(lam_self *self, const value_plan *value, const void *fact, l
     lam_self_because_still(self, &reason, reason.measure ? (lam_cause){0} : old);
 }
 
+static bool is_nobody(const value_plan *value, const void *fact) {
+    return value->table == lam_percept_table() && !((const lam_percept *)fact)->known;
+}
+
 static void compute(lam_self *self, const value_plan *value) {
     void *fact = lam_self_edit(self, value->fact);
     const bool is_float = value->is_float;
@@ -29,6 +33,7 @@ static void compute(lam_self *self, const value_plan *value) {
     /* Asked for early, so that the fetching of it overlaps the computation. */
     const lam_cause old =
         self->tracing ? lam_self_fact_cause(self, value->fact.slot) : (lam_cause){0};
+    const bool was_nobody = old.id != 0 && is_nobody(value, fact);
     if (value->expression != NULL) {
         *(float *)fact = lam_expression_value(value->expression, self->facts);
     } else {
@@ -43,7 +48,7 @@ static void compute(lam_self *self, const value_plan *value) {
                       value->text);
         return;
     }
-    if (!self->tracing || (is_float && now == before)) {
+    if (!self->tracing || (is_float && now == before) || (was_nobody && is_nobody(value, fact))) {
         return;
     }
     if (value->expression != NULL) {
