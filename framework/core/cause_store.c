@@ -164,7 +164,7 @@ static bool is_same_story(const lami_record *record, lam_agent agent, const lam_
 }
 
 /* An old record is seldom in the cache, so the usual answer comes from its hash. */
-static bool still_holds(const lam_self *self, const lam_reason *reason, uint64_t old) {
+bool lami_cause_still_holds(const lam_self *self, const lam_reason *reason, uint64_t old) {
     const lami_causes *causes = self->world->causes;
     if (causes->hinted > 0 &&
         causes->stories[lami_causes_hint(causes, old)] == hash_story(old, self->agent, reason)) {
@@ -177,7 +177,7 @@ static bool still_holds(const lam_self *self, const lam_reason *reason, uint64_t
 
 lam_cause lam_self_because_still(lam_self *self, const lam_reason *reason, lam_cause old) {
     if (self->tracing && reason && old.id != 0 && lami_cursor_of(self) &&
-        still_holds(self, reason, old.id)) {
+        lami_cause_still_holds(self, reason, old.id)) {
         self->cause = old;
         return old;
     }

@@ -49,8 +49,8 @@ static inline uint32_t lami_departed_slot(lam_agent agent) {
 typedef struct lami_causes {
     lami_record *records;
     uint64_t *ids;
-    uint8_t *depths; /* links from the nearest holder, from 1, as lami_causes_mark() left them */
-    uint32_t *hints; /* where a cause was last put, by a hash of it; any may be out of date */
+    uint8_t *depths;   /* links from the nearest holder, from 1, as lami_causes_mark() left them */
+    uint32_t *hints;   /* where a cause was last put, by a hash of it; any may be out of date */
     uint64_t *stories; /* a hash of what it says, in the same place; good if `hinted` is not 0 */
     uint32_t hint_count; /* a power of two */
     uint32_t hinted;     /* records before this one have been entered there */
@@ -95,6 +95,9 @@ static inline uint32_t lami_causes_find(const lami_causes *causes, uint32_t coun
 
 /* Turns tracing on, unless memory runs out. */
 bool lami_causes_start(lam_world *world);
+
+/* Whether `old`, which is not 0, tells the same story of the current agent. */
+bool lami_cause_still_holds(const lam_self *self, const lam_reason *reason, uint64_t old);
 
 /* ---- cause_holders.c ---- */
 

@@ -1,3 +1,4 @@
+#include "causes.h"
 #include "cursor.h"
 
 #include <lamina/core/grounds.h>
@@ -23,6 +24,7 @@ typedef struct ground {
     lami_stamp stamp;
     const char *statement;
     const lam_field *number;
+    const lami_fact *silent; /* the clause's fact, if a layer of the game's gave it no cause */
 } ground;
 
 typedef struct grounds_search {
@@ -71,6 +73,36 @@ static ground_rank rank_of(const grounds_search *search, const lam_clause *claus
     return clause->margin >= 0 && (is_fresh || is_percept) ? RANK_DRIFTING : RANK_OLD;
 }
 
+/* A built-in layer explains each change, so its fact with no cause has not changed. Any other
+ * layer's may have at any time. */
+static bool is_silent(const lam_world *world, const lami_fact *fact, lami_stamp stamp) {
+    static const char *const built_in[] = {"location", "perception", "strategy", "tactics",
+                                           "behavior", "motion",     "animation"};
+    bool silent = stamp.cause.id == 0 && fact->writer >= 0;
+    for (uint32_t i = 0; silent && i < LAM_COUNT(built_in); i++) {
+        silent = strcmp(lami_writer_name(world, fact->writer), built_in[i]) != 0;
+    }
+    return silent;
+}
+
+static lam_reason silence_of(const lam_world *world, const lami_fact *fact) {
+    return (lam_reason){"the {detail} layer gave no reason for {name}", fact->name,
+                        .detail = lami_writer_name(world, fact->writer)};
+}
+
+/* It counts as a changing number, and a flag as one that is fairly near its bound. */
+static void rank_silent(const grounds_search *search, const lami_fact *fact, ground *found) {
+    const float flag_margin = 0.1f;
+    const lam_self *self = (const lam_self *)search->cursor;
+    const lam_reason silence = silence_of(self->world, fact);
+    const bool is_kept =
+        search->kept.id != 0 && lami_cause_still_holds(self, &silence, search->kept.id);
+    found->rank = is_kept ? RANK_KEPT : RANK_DRIFTING;
+    found->margin = found->margin < 0 ? flag_margin : found->margin;
+    found->stamp.cause = is_kept ? search->kept : found->stamp.cause;
+    found->silent = fact;
+}
+
 static bool is_better(const ground *found, const ground *best) {
     if (found->rank != best->rank) {
         return found->rank > best->rank;
@@ -94,9 +126,12 @@ static void weigh_clause(void *user, const lam_clause *clause) {
             continue;
         }
         const lami_stamp stamp = search->stamps[fact->slot.id - 1];
-        const ground found = {rank_of(search, clause, fact, stamp), clause->margin, stamp,
-                              clause->is_test ? clause->statement : NULL,
-                              clause->margin >= 0 && input->type == LAM_FLOAT ? input : NULL};
+        ground found = {rank_of(search, clause, fact, stamp), clause->margin, stamp,
+                        clause->is_test ? clause->statement : NULL,
+                        clause->margin >= 0 && input->type == LAM_FLOAT ? input : NULL};
+        if (is_silent(((const lam_self *)search->cursor)->world, fact, stamp)) {
+            rank_silent(search, fact, &found);
+        }
         if (is_better(&found, &search->best)) {
             search->best = found;
         }
@@ -118,6 +153,10 @@ void lam_self_ground(const lam_self *self, const lam_expression *expression, lam
     const ground *best = &search.best;
     if (best->stamp.cause.id != 0) {
         reason->parent = best->stamp.cause;
+    } else if (best->silent) {
+        const lam_reason silence = silence_of(self->world, best->silent);
+        reason->parent =
+            lami_cause_add(self->world, cursor->lane, self->agent, best->silent->writer, &silence);
     }
     if (!reason->detail) {
         reason->detail = best->statement;

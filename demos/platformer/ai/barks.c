@@ -24,6 +24,11 @@ static lam_status wire(assembly *minds) {
             return lam_world_error(minds->world)->status;
         }
     }
+    for (uint32_t i = 0; i < LAM_COUNT(EVENT_NAMES); i++) {
+        if (EVENT_NAMES[i] && lam_world_name(minds->world, EVENT_NAMES[i]).id == 0) {
+            return lam_world_error(minds->world)->status;
+        }
+    }
     return LAM_OK;
 }
 

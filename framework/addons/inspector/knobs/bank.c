@@ -156,8 +156,11 @@ static void fill_in(lam_knob_def *def) {
             def->most++;
         }
     }
-    const double tops[] = {[LAM_FLOAT] = (double)FLT_MAX, [LAM_BOOL] = 1, [LAM_INT] = INT32_MAX,
-                           [LAM_UINT32] = UINT32_MAX, [LAM_DOUBLE] = DBL_MAX};
+    const double tops[] = {[LAM_FLOAT] = (double)FLT_MAX,
+                           [LAM_BOOL] = 1,
+                           [LAM_INT] = INT32_MAX,
+                           [LAM_UINT32] = UINT32_MAX,
+                           [LAM_DOUBLE] = DBL_MAX};
     const double top = (uint32_t)def->type < LAM_COUNT(tops) ? tops[def->type] : 0;
     const double bottom = def->type == LAM_BOOL || def->type == LAM_UINT32 ? 0 : -top;
     def->least = def->least < bottom || def->type == LAM_BOOL ? bottom : def->least;
@@ -352,6 +355,9 @@ static lam_status note(lam_knobs *knobs, const lam_knob_change *change, lam_stat
 }
 
 static lam_status tell(lam_knobs *knobs, const lam_knob_change *change, bool is_made) {
+    if (is_made && knobs->timeline) {
+        knobs->timeline->changed(knobs->timeline->user);
+    }
     const lam_knobs_listener *listener = &knobs->listener;
     lam_status (*call)(void *, const lam_knob_change *, lam_error *) =
         is_made ? listener->hear : listener->permit;
@@ -430,8 +436,8 @@ lam_status lam_knobs_apply(lam_knobs *knobs, const lam_knob_change *given) {
     if (!is_reset && lami_knob_check(def, given->value, &knobs->error) != LAM_OK) {
         return knobs->error.status;
     }
-    const lam_knob_change change = {
-        def->name, def->type == LAM_FLOAT ? (double)(float)given->value : given->value};
+    const lam_knob_change change = {def->name, def->type == LAM_FLOAT ? (double)(float)given->value
+                                                                      : given->value};
     if (def->kind != LAM_KNOB_BUTTON && change.value == lami_knob_value(knob)) {
         return LAM_OK;
     }

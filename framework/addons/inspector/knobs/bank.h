@@ -3,6 +3,7 @@
 #define LAMINA_INSPECTOR_KNOBS_BANK_H
 
 #include <lamina/addons/inspector/knobs.h>
+#include <lamina/addons/inspector/rewind.h>
 
 enum {
     LAMI_SAMPLES = 180, /* ticks in a plot */
@@ -19,8 +20,8 @@ typedef struct lami_knob {
     char *texts;      /* where the definition's lie */
     size_t text_size;
     double first_value;
-    bool is_angle;     /* the game has radians */
-    bool shuns_zero;   /* to the game, zero means a default */
+    bool is_angle;   /* the game has radians */
+    bool shuns_zero; /* to the game, zero means a default */
     void (*press)(void *user);
     lami_samples *samples; /* of a watch */
 } lami_knob;
@@ -30,6 +31,7 @@ struct lam_knobs {
     lami_knob *items; /* each group's stand together */
     uint32_t count, capacity;
     lam_knobs_listener listener;
+    const lam_timeline *timeline; /* its inspector's, if that is to be told of changes */
     lam_error error;
 };
 

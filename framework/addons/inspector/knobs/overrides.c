@@ -1,4 +1,5 @@
 /* Override files. */
+#include "../words/letters.h"
 #include "bank.h"
 
 #include "../panel/ui.h"
@@ -13,7 +14,8 @@
 
 /* Whether every version of YAML takes it for a text as it stands. */
 static bool is_plain(const char *text) {
-    static const char *const meant[] = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"};
+    static const char *const meant[] = {"y",   "n",    "yes",   "no",  "on",
+                                        "off", "true", "false", "null"};
     const size_t size = strlen(text);
     for (uint32_t i = 0; i < LAM_COUNT(meant); i++) {
         if (size == strlen(meant[i]) && lami_text_has(text, meant[i], size)) {
@@ -21,14 +23,6 @@ static bool is_plain(const char *text) {
         }
     }
     return strspn(text, LETTERS) > 0 && strspn(text, LETTERS "0123456789.") == size;
-}
-
-static uint32_t code_of(const char *letter, size_t size) {
-    uint32_t code = (uint8_t)*letter & (size == 1 ? 0x7FU : 0x7FU >> size);
-    for (size_t i = 1; i < size; i++) {
-        code = code << 6 | ((uint8_t)letter[i] & 0x3FU);
-    }
-    return code;
 }
 
 static void write_name(lam_writer *text, const char *name) {
@@ -39,7 +33,8 @@ static void write_name(lam_writer *text, const char *name) {
     lam_write_text(text, "\"");
     for (size_t size = 0; *name; name += size) {
         size = lami_letter_size(name);
-        const uint32_t code = code_of(name, size);
+        uint32_t code = 0;
+        code = lami_letter_read(name, &code) > 0 ? code : 0xFFFD;
         const bool is_unseen = code < ' ' || (code >= 0x7F && code <= 0xA0) ||
                                (code >= 0x2000 && code <= 0x206F) ||
                                (code >= 0xFEFF && code <= 0xFFFF);

@@ -3,6 +3,8 @@
 
 #include <lamina/core/agent.h>
 
+#include <lamina/core/snapshot.h>
+
 #include <string.h>
 
 enum {
@@ -60,9 +62,14 @@ static void run(lam_inspector *inspector, console_page *page) {
     lam_world *world = lami_inspected(inspector)->world;
     const lam_agent agent = inspector->chosen.agent;
     lam_writer answer = {inspector->def.allocator};
+    const lam_timeline *timeline = &inspector->def.timeline;
+    const uint64_t hash = timeline->changed && world ? lam_world_hash(world) : 0;
     const lam_status status =
         console->run(console->user, world, lam_agent_exists(world, agent) ? agent : (lam_agent){0},
                      line.text, &answer);
+    if (timeline->changed && world && lam_world_hash(world) != hash) {
+        timeline->changed(timeline->user);
+    }
     lam_write_uint8(&answer, 0);
     if (answer.failed) {
         say(page, LAMI_RED, "", "out of memory for the answer");

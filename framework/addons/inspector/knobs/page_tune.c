@@ -111,7 +111,8 @@ static double lay_out_slider(lam_inspector *inspector, tune_page *page, lami_box
         page->rested = 0;
     }
     page->rested += ui->drawing;
-    const bool follows = ui->drawing && (!shown->def->costly || page->rested >= REST_FRAMES);
+    const bool is_costly = shown->def->costly || inspector->knobs->timeline;
+    const bool follows = ui->drawing && (!is_costly || page->rested >= REST_FRAMES);
     if (page->drag_is_due && (lets_go || follows)) {
         page->drag_is_due = false;
         change_to(inspector, shown, page->drag_value);

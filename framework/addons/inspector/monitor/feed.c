@@ -24,6 +24,11 @@ void lami_party_write(const lam_inspected *inspected, const lami_party *party, l
     }
 }
 
+const char *lami_outcome_word(uint32_t outcome) {
+    static const char *const words[] = {"delivered", "unheard", "cancelled", "merged", "dropped"};
+    return outcome < LAM_COUNT(words) ? words[outcome] : NULL;
+}
+
 typedef struct joining {
     lam_writer *text;
     const char *joint;

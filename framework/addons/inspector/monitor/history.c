@@ -52,7 +52,8 @@ static void keep_message(lam_monitor *monitor, const lami_happening *happening) 
     const size_t most = monitor->payloads.capacity / LARGEST_SHARE;
     const size_t known = delivery->agents ? delivery->recipients : 0;
     const size_t listed = known < most ? known : most;
-    const uint64_t words = lami_ring_push_run(&monitor->payloads, listed + (size + WORD - 1) / WORD);
+    const uint64_t words =
+        lami_ring_push_run(&monitor->payloads, listed + (size + WORD - 1) / WORD);
     if (listed > 0) {
         memcpy(lami_ring_at(&monitor->payloads, words), delivery->agents, listed * WORD);
     }
@@ -96,7 +97,8 @@ static const kept_message *message_at(const lam_monitor *monitor, uint64_t numbe
 
 void lami_history_drop_after(lam_monitor *monitor, uint32_t tick) {
     lami_ring *changes = &monitor->changes;
-    while (changes->end > changes->first && change_at(monitor, changes->end - 1)->change.tick > tick) {
+    while (changes->end > changes->first &&
+           change_at(monitor, changes->end - 1)->change.tick > tick) {
         changes->end--;
     }
     lami_ring *messages = &monitor->messages;
@@ -111,9 +113,11 @@ uint32_t lam_monitor_changes(const lam_monitor *monitor, lam_agent agent,
         return 0;
     }
     const lam_world *world = lami_monitored(monitor)->world;
-    const uint32_t last = world && monitor->mode == LAM_MONITOR_LIVE ? lam_world_tick(world) : UINT32_MAX;
+    const uint32_t last =
+        world && monitor->mode == LAM_MONITOR_LIVE ? lam_world_tick(world) : UINT32_MAX;
     uint32_t count = 0;
-    for (uint64_t at = monitor->changes.end; at > monitor->changes.first && count < capacity; at--) {
+    for (uint64_t at = monitor->changes.end; at > monitor->changes.first && count < capacity;
+         at--) {
         const kept_change *kept = change_at(monitor, at - 1);
         if (lam_agent_equal(kept->agent, agent) && kept->change.tick <= last) {
             changes[capacity - ++count] = kept->change;
@@ -132,7 +136,8 @@ static int by_index(const void *first, const void *second) {
 }
 
 static bool concerns(const lam_monitor *monitor, const kept_message *kept, lam_agent agent) {
-    if (lam_agent_equal(kept->sender.agent, agent) || lam_agent_equal(kept->addressee.agent, agent)) {
+    if (lam_agent_equal(kept->sender.agent, agent) ||
+        lam_agent_equal(kept->addressee.agent, agent)) {
         return true;
     }
     const lam_agent *got = bsearch(&agent, lami_ring_at(&monitor->payloads, kept->words),
@@ -151,7 +156,8 @@ static const lam_table *table_of(const lam_monitor *monitor, const kept_message 
     return table && table->size == kept->size ? table : NULL;
 }
 
-static bool is_repeat(const lam_monitor *monitor, const kept_message *first, const kept_message *second) {
+static bool is_repeat(const lam_monitor *monitor, const kept_message *first,
+                      const kept_message *second) {
     if (first->topic != second->topic || first->audience != second->audience ||
         first->recipients != second->recipients || first->size != second->size ||
         !lam_agent_equal(first->sender.agent, second->sender.agent) ||
@@ -159,10 +165,12 @@ static bool is_repeat(const lam_monitor *monitor, const kept_message *first, con
         return false;
     }
     const lam_table *table = table_of(monitor, first);
-    return !table || lam_table_equal(table, payload_of(monitor, first), payload_of(monitor, second));
+    return !table ||
+           lam_table_equal(table, payload_of(monitor, first), payload_of(monitor, second));
 }
 
-static void write_audience(const lam_inspected *inspected, const kept_message *kept, lam_writer *text) {
+static void write_audience(const lam_inspected *inspected, const kept_message *kept,
+                           lam_writer *text) {
     if (kept->audience == LAM_TO_AREA || kept->audience == LAM_TO_ALL) {
         lam_write_text(text, kept->audience == LAM_TO_AREA ? "an area" : "all");
     } else {
@@ -182,9 +190,10 @@ static lam_cause cause_of(const lam_world *world, const kept_message *kept) {
 }
 
 /* A table cannot say that a number stands for a word, or that bytes are text. */
-static void write_payload(const lam_monitor *monitor, const kept_message *kept, const lam_table *table, lam_writer *text) {
-    static const char *const results[] = {"ran", "succeeded", "failed", "timed out", "was preempted", "was given up"};
-    static const char *const outcomes[] = {"delivered", "unheard", "cancelled", "merged", "dropped"};
+static void write_payload(const lam_monitor *monitor, const kept_message *kept,
+                          const lam_table *table, lam_writer *text) {
+    static const char *const results[] = {"ran",       "succeeded",     "failed",
+                                          "timed out", "was preempted", "was given up"};
     const lam_inspected *inspected = lami_monitored(monitor);
     const uint32_t topic = lam_topic_find(inspected->world, kept->topic).id;
     const void *payload = payload_of(monitor, kept);
@@ -195,8 +204,8 @@ static void write_payload(const lam_monitor *monitor, const kept_message *kept, 
         lam_write_text(text, " %s", results[finish->result]);
         return;
     }
-    if (topic == LAM_TOPIC_RECEIPT.id && receipt->outcome < LAM_COUNT(outcomes)) {
-        lam_write_text(text, "%s", outcomes[receipt->outcome]);
+    if (topic == LAM_TOPIC_RECEIPT.id && lami_outcome_word(receipt->outcome)) {
+        lam_write_text(text, "%s", lami_outcome_word(receipt->outcome));
         return;
     }
     for (uint32_t i = 0; i < table->field_count; i++) {
@@ -214,10 +223,11 @@ static void write_payload(const lam_monitor *monitor, const kept_message *kept, 
 }
 
 static void add_row(const lam_monitor *monitor, const kept_message *kept, uint32_t times,
-                     lam_agent agent, const lam_outline *rows, lam_writer *text) {
+                    lam_agent agent, const lam_outline *rows, lam_writer *text) {
     const lam_inspected *inspected = lami_monitored(monitor);
     const bool sent = lam_agent_equal(kept->sender.agent, agent);
-    const bool is_own = sent && kept->audience == LAM_TO_AGENT && lam_agent_equal(kept->addressee.agent, agent);
+    const bool is_own =
+        sent && kept->audience == LAM_TO_AGENT && lam_agent_equal(kept->addressee.agent, agent);
     lam_words_number(kept->tick, lami_emptied(text));
     lam_write_text(text, " %s", is_own ? "own" : sent ? "out" : "in");
     lam_write_uint8(text, 0);

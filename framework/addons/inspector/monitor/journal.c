@@ -4,6 +4,8 @@
 
 #include <lamina/addons/inspector/journal.h>
 
+#include <lamina/core/standard.h>
+
 #include <string.h>
 
 struct lam_journal {
@@ -138,6 +140,26 @@ static void write_field(lam_journal *journal, const lam_field *field, const uint
     lam_write_text(&journal->lines, "%s", count > 1 ? "]" : "");
 }
 
+/* A table cannot say that a number stands for a word. NULL unless it is a standard topic's. */
+static const char *word_for(const lam_world *world, const lam_table *table, const lam_field *field,
+                            const uint8_t *bytes) {
+    static const char *const results[] = {"running",   "succeeded", "failed",
+                                          "timed_out", "preempted", "abandoned"};
+    uint32_t number = 0;
+    if (field->type != LAM_UINT32) {
+        return NULL;
+    }
+    memcpy(&number, bytes + field->offset, sizeof number);
+    if (table == lam_topic_table(world, LAM_TOPIC_FINISHED) &&
+        field->offset == offsetof(lam_finish, result)) {
+        return number < LAM_COUNT(results) ? results[number] : NULL;
+    }
+    return table == lam_topic_table(world, LAM_TOPIC_RECEIPT) &&
+                   field->offset == offsetof(lam_receipt, outcome)
+               ? lami_outcome_word(number)
+               : NULL;
+}
+
 static void write_struct(lam_journal *journal, const lam_table *table, const uint8_t *bytes) {
     if (table->field_count == 1 && !*table->fields[0].name) {
         write_field(journal, table->fields, bytes);
@@ -151,7 +173,12 @@ static void write_struct(lam_journal *journal, const lam_table *table, const uin
             lam_write_text(&journal->lines, "%s", comma);
             lami_json_text(&journal->lines, field->name);
             lam_write_text(&journal->lines, ":");
-            write_field(journal, field, bytes);
+            const char *word = word_for(journal->feed.inspected.world, table, field, bytes);
+            if (word) {
+                lami_json_text(&journal->lines, word);
+            } else {
+                write_field(journal, field, bytes);
+            }
             comma = ",";
         }
     }

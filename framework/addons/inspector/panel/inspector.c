@@ -1,4 +1,5 @@
 /* The inspector's life, its worlds, its clock and its input. */
+#include "../knobs/bank.h"
 #include "scene.h"
 
 #include <lamina/base/number.h>
@@ -53,7 +54,8 @@ static bool is_same(const lam_inspected *first, const lam_inspected *second) {
     return first->world == second->world && first->name == second->name &&
            lam_agent_equal(first->player, second->player) && first->y_up == second->y_up &&
            first->buttons == second->buttons && first->name_agent == second->name_agent &&
-           first->user == second->user;
+           first->user == second->user && first->length_unit == second->length_unit &&
+           first->deeds == second->deeds && first->carriers == second->carriers;
 }
 
 lam_status lam_inspector_attach(lam_inspector *inspector, uint32_t index,
@@ -99,6 +101,9 @@ lam_inspector *lam_inspector_create(const lam_inspector_def *def, lam_error *err
     for (uint32_t i = 0; whole && i < LAMI_PAGES; i++) {
         inspector->states[i] = lam_allocate(&given.allocator, 1, lami_pages[i]->state_size);
         whole = inspector->states[i] != NULL;
+    }
+    if (whole && given.timeline.changed) {
+        inspector->knobs->timeline = &inspector->def.timeline;
     }
     if (!whole) {
         lam_error_set(error, LAM_NO_MEMORY, "out of memory for an inspector");
@@ -284,12 +289,23 @@ void lami_inspector_say(lam_inspector *inspector, lam_status status, const char 
     inspector->notice_frames = NOTICE_FRAMES;
 }
 
+/* Under another name at first, so that a full disk spoils no earlier one. */
 static lam_status write_file(const char *name, const void *bytes, size_t size, lam_error *error) {
-    FILE *file = fopen(name, "wb");
+    char part[LAM_NAME_LENGTH + sizeof ".part"];
+    lam_format(part, sizeof part, "%s.part", name);
+    FILE *file = fopen(part, "wb");
     const bool written = file && (size == 0 || fwrite(bytes, 1, size, file) == size);
     const bool closed = file && fclose(file) == 0;
-    return written && closed ? LAM_OK
-                             : lam_error_set(error, LAM_FAILED, "cannot write the file %s", name);
+    if (!written || !closed) {
+        remove(part);
+        return lam_error_set(error, LAM_FAILED, "cannot write the file %s", name);
+    }
+#ifdef _WIN32
+    remove(name); /* there rename() replaces nothing */
+#endif
+    return rename(part, name) == 0
+               ? LAM_OK
+               : lam_error_set(error, LAM_FAILED, "cannot rename %s to %s", part, name);
 }
 
 lam_status lami_inspector_store(lam_inspector *inspector, const char *name, const void *bytes,

@@ -8,11 +8,12 @@ enum {
     DEFAULT_BYTES = 64 << 20,
 };
 
-/* The ticks from one multiple of the interval to the next. */
+/* The ticks from one multiple of the interval, or one change, to the next. */
 typedef struct stretch {
     uint32_t start;
     uint8_t *state; /* after tick `start`; NULL if it was thinned out or passed over */
     size_t state_size;
+    bool is_change; /* the ticks before do not lead to its state */
     /* For each tick: whether its input is new, then if so its size and bytes; then its hash. */
     lam_writer ticks;
 } stretch;
@@ -27,6 +28,8 @@ struct lam_rewind {
     lam_writer input; /* of the tick before, if `at` is above 0 */
     size_t state_bytes, tick_bytes;
     bool strayed;
+    bool changed;    /* since the last tick, and no checkpoint has that yet */
+    bool is_calling; /* `step` or `load` */
 };
 
 /* ---- Staying within the bound ---- */
@@ -73,7 +76,7 @@ static uint32_t next_checkpoint(const lam_rewind *self, uint32_t index) {
 }
 
 /* The checkpoint whose loss leaves the least gap for its distance from the present; 0 if there is
- * only the first. Gaps thus grow in step with that distance. */
+ * none to spare. Gaps thus grow in step with that distance. */
 static uint32_t least_missed(const lam_rewind *self) {
     uint32_t best = 0;
     double least = 0;
@@ -84,7 +87,7 @@ static uint32_t least_missed(const lam_rewind *self) {
         const uint32_t tick = self->stretches[i].start;
         const double distance = tick > self->now ? tick - self->now : self->now - tick;
         const double loss = (end - self->stretches[before].start) / (distance + 1);
-        if (best == 0 || loss < least) {
+        if (!self->stretches[i].is_change && (best == 0 || loss < least)) {
             best = i;
             least = loss;
         }
@@ -100,11 +103,13 @@ static void trim(lam_rewind *self) {
         const bool may_forget = second <= self->current && self->now == self->last;
         /* Inputs get half at most, or they would in time crowd out every checkpoint. */
         const bool is_crowded = bytes_held(self) - self->state_bytes > self->def.most_bytes / 2;
-        if (may_forget && (is_crowded || next_checkpoint(self, second) == self->count)) {
+        const uint32_t spare = least_missed(self);
+        if (may_forget &&
+            (is_crowded || spare == 0 || next_checkpoint(self, second) == self->count)) {
             drop_stretches(self, 0, second);
             self->current -= second;
-        } else if (second < self->count) {
-            drop_state(self, &self->stretches[least_missed(self)]);
+        } else if (spare > 0) {
+            drop_state(self, &self->stretches[spare]);
         } else {
             forget_all(self);
         }
@@ -113,9 +118,17 @@ static void trim(lam_rewind *self) {
 
 /* ---- Checkpoints ---- */
 
+static lam_status load(lam_rewind *self, const stretch *part, lam_error *error) {
+    self->is_calling = true;
+    const lam_status status = self->def.load(self->def.user, part->state, part->state_size, error);
+    self->is_calling = false;
+    self->strayed = status != LAM_OK;
+    return status;
+}
+
 /* Moves on to the stretch that starts now, and gives it a state if it lacks one. */
 static lam_status begin_stretch(lam_rewind *self, lam_error *error) {
-    self->current += self->count > 0;
+    self->current += self->count > 0 && self->stretches[self->current].start != self->now;
     self->at = 0;
     if (self->current == self->count) {
         if (!lam_reserve(&self->def.allocator, &self->stretches, &self->capacity, self->count + 1,
@@ -126,6 +139,13 @@ static lam_status begin_stretch(lam_rewind *self, lam_error *error) {
         self->stretches[self->count++] = (stretch){self->now, .ticks = {self->def.allocator}};
     }
     stretch *part = &self->stretches[self->current];
+    if (self->changed) {
+        drop_state(self, part);
+        part->is_change = true;
+        self->changed = false;
+    } else if (part->is_change) {
+        return load(self, part, error);
+    }
     lam_writer state = {self->def.allocator};
     const lam_status status = part->state ? LAM_OK : self->def.save(self->def.user, &state, error);
     if (status == LAM_OK && state.size > 0 && !state.failed) {
@@ -138,7 +158,7 @@ static lam_status begin_stretch(lam_rewind *self, lam_error *error) {
     }
     const bool lacked_memory = state.failed;
     lam_writer_release(&state);
-    if (!self->stretches[0].state) {
+    if (!self->stretches[0].state || (part->is_change && !part->state)) {
         forget_all(self);
     }
     return lacked_memory ? LAM_OK : status;
@@ -176,6 +196,14 @@ void lam_rewind_destroy(lam_rewind *rewind) {
 
 /* ---- Ticks ---- */
 
+static lam_status step(lam_rewind *self, const void *input, size_t size, lam_error *error) {
+    self->is_calling = true;
+    const lam_status status = self->def.step(self->def.user, input, size, error);
+    self->is_calling = false;
+    self->strayed = self->strayed || status != LAM_OK;
+    return status;
+}
+
 static void hold_input(lam_rewind *self, const void *input, size_t size) {
     self->input.size = 0;
     lam_write_bytes(&self->input, input, size);
@@ -203,10 +231,17 @@ static void keep_tick(lam_rewind *self, const void *input, size_t size) {
 }
 
 static lam_status end_tick(lam_rewind *self, lam_error *error) {
-    const lam_status status =
-        self->now % self->def.interval == 0 ? begin_stretch(self, error) : LAM_OK;
+    const bool is_due =
+        self->changed || self->now % self->def.interval == 0 ||
+        (self->current + 1 < self->count && self->stretches[self->current + 1].start == self->now);
+    const lam_status status = is_due ? begin_stretch(self, error) : LAM_OK;
     trim(self);
     return status;
+}
+
+/* However many changes lie between two ticks, they share a checkpoint. */
+static lam_status keep_changes(lam_rewind *self, lam_error *error) {
+    return self->changed ? end_tick(self, error) : LAM_OK;
 }
 
 static lam_status repeat_tick(lam_rewind *self, lam_error *error) {
@@ -218,10 +253,8 @@ static lam_status repeat_tick(lam_rewind *self, lam_error *error) {
         hold_input(self, lam_read_bytes(&reader, size), size);
     }
     const uint64_t recorded = self->def.hash ? lam_read_uint64(&reader) : 0;
-    const lam_status status =
-        self->def.step(self->def.user, self->input.bytes, self->input.size, error);
+    const lam_status status = step(self, self->input.bytes, self->input.size, error);
     if (status != LAM_OK) {
-        self->strayed = true;
         return status;
     }
     self->at = reader.at;
@@ -251,9 +284,9 @@ lam_status lam_rewind_tick(lam_rewind *rewind, const void *input, size_t size, l
     if (rewind->now < rewind->last) {
         return repeat_tick(rewind, error);
     }
-    const lam_status status = rewind->def.step(rewind->def.user, input, size, error);
+    lam_status status = keep_changes(rewind, error);
+    status = status == LAM_OK ? step(rewind, input, size, error) : status;
     if (status != LAM_OK) {
-        rewind->strayed = true;
         return status;
     }
     rewind->last = ++rewind->now;
@@ -266,6 +299,10 @@ lam_status lam_rewind_tick(lam_rewind *rewind, const void *input, size_t size, l
 lam_status lam_rewind_seek(lam_rewind *rewind, uint32_t tick, lam_error *error) {
     lam_error ignored;
     error = error ? error : &ignored;
+    lam_status status = keep_changes(rewind, error);
+    if (status != LAM_OK) {
+        return status;
+    }
     const lam_timeline_span span = lam_rewind_span(rewind);
     if (tick < span.first || tick > span.last) {
         return lam_error_set(error, LAM_INVALID, "tick %u is not among those kept, %u to %u", tick,
@@ -279,10 +316,8 @@ lam_status lam_rewind_seek(lam_rewind *rewind, uint32_t tick, lam_error *error) 
         index--;
     }
     const stretch *part = &rewind->stretches[index];
-    lam_status status = LAM_OK;
     if (rewind->strayed || tick < rewind->now || part->start > rewind->now) {
-        status = rewind->def.load(rewind->def.user, part->state, part->state_size, error);
-        rewind->strayed = status != LAM_OK;
+        status = load(rewind, part, error);
         if (status != LAM_OK) {
             return status;
         }
@@ -305,6 +340,13 @@ void lam_rewind_branch(lam_rewind *rewind) {
         rewind->stretches[rewind->current].ticks.size = rewind->at;
     }
     rewind->last = rewind->now;
+}
+
+void lam_rewind_note_change(lam_rewind *rewind) {
+    if (!rewind->is_calling) {
+        lam_rewind_branch(rewind);
+        rewind->changed = true;
+    }
 }
 
 void lam_rewind_stray(lam_rewind *rewind) {
@@ -363,6 +405,10 @@ static uint32_t landmark_of(void *user, uint32_t tick) {
     return lam_rewind_landmark(user, tick);
 }
 
+static void note_change_in(void *user) {
+    lam_rewind_note_change(user);
+}
+
 lam_timeline lam_rewind_timeline(lam_rewind *rewind) {
-    return (lam_timeline){span_of, seek_in, branch_in, rewind, landmark_of};
+    return (lam_timeline){span_of, seek_in, branch_in, rewind, landmark_of, note_change_in};
 }

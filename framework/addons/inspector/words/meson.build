@@ -1,6 +1,7 @@
 inspector_sources += files(
   'chain.c',
   'deeds_signals.c',
+  'letters.c',
   'phrase.c',
   'telling.c',
   'why.c',

@@ -1,4 +1,5 @@
-#include <lamina/addons/inspector/words.h>
+#include "letters.h"
+#include "telling.h"
 
 #include <lamina/base/number.h>
 #include <lamina/core/archetype.h>
@@ -14,35 +15,16 @@ enum {
 
 /* ---- Texts and numbers ---- */
 
-/* The bytes of the printable character that `text` begins with, or 0. */
-static size_t printable_length(const unsigned char *text) {
-    if (*text < 0x80) {
-        return *text >= ' ' && *text != 0x7F;
-    }
-    static const uint32_t least[] = {0, 0, 0xA0, 0x800, 0x10000};
-    const size_t length = *text >= 0xF8 ? 0 : *text >= 0xF0 ? 4 : *text >= 0xE0 ? 3 : 2;
-    uint32_t point = *text & 0x7FU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xC0U) != 0x80U) {
-            return 0;
-        }
-        point = point << 6 | (text[i] & 0x3FU);
-    }
-    const bool is_half = point >= 0xD800 && point <= 0xDFFF;
-    const bool moves_text = (point >= 0x2028 && point <= 0x202E) || /* lines, and direction */
-                            (point >= 0x2066 && point <= 0x2069);
-    const bool valid = *text >= 0xC0 && point >= least[length] && point <= 0x10FFFF && !is_half;
-    return valid && !moves_text ? length : 0;
-}
-
 void lam_words_clean(const char *name, lam_writer *text) {
-    const unsigned char *next = (const unsigned char *)(name ? name : "");
+    const char *next = name ? name : "";
     while (*next) {
-        const size_t length = printable_length(next);
+        uint32_t point = 0;
+        size_t length = lami_letter_read(next, &point);
+        length = lami_letter_is_control(point) ? 0 : length;
         if (length > 0) {
             lam_write_bytes(text, next, length);
         } else {
-            lam_write_text(text, "\\x%02x", *next);
+            lam_write_text(text, "\\x%02x", (unsigned char)*next);
         }
         next += length > 0 ? length : 1;
     }
@@ -127,20 +109,16 @@ typedef enum likeness {
     EXACT,
 } likeness;
 
-static const char *text_of(const lam_writer *writer) {
-    return writer->size > 0 && !writer->failed ? (const char *)writer->bytes : "";
-}
-
 static likeness liken(const lam_inspected *inspected, lam_agent agent, const char *name,
                       lam_writer *room) {
     room->size = 0;
     lam_words_agent(inspected, agent, room);
-    if (is_alike(name, text_of(room))) {
-        return strcmp(name, text_of(room)) == 0 ? EXACT : ALIKE;
+    if (is_alike(name, text_in(room))) {
+        return strcmp(name, text_in(room)) == 0 ? EXACT : ALIKE;
     }
     room->size = 0;
     write_usual_name(inspected->world, agent, room);
-    if (is_alike(name, text_of(room))) {
+    if (is_alike(name, text_in(room))) {
         return ALIKE;
     }
     lam_word number;
@@ -207,14 +185,14 @@ lam_agent lam_words_find_agent(const lam_inspected *inspected, const char *name,
         room.size = 0;
         lam_words_clean(name, &room);
         if (count > 1) {
-            lam_error_set(error, LAM_INVALID, "'%s' could be any of %u agents%s", text_of(&room),
-                          count, text_of(&list));
+            lam_error_set(error, LAM_INVALID, "'%s' could be any of %u agents%s", text_in(&room),
+                          count, text_in(&list));
         } else if (means_player) {
             lam_error_set(error, LAM_NOT_FOUND, "no agent is in the player's seat%s",
-                          text_of(&list));
+                          text_in(&list));
         } else {
-            lam_error_set(error, LAM_NOT_FOUND, "there is no agent '%s'%s", text_of(&room),
-                          text_of(&list));
+            lam_error_set(error, LAM_NOT_FOUND, "there is no agent '%s'%s", text_in(&room),
+                          text_in(&list));
         }
         lam_writer_release(&list);
     }

@@ -34,6 +34,8 @@ typedef struct lam_timeline {
     /* Optional. The tick nearest to this one that is quick to reach. A drag keeps to those once a
      * seek has stopped short. */
     uint32_t (*landmark)(void *user, uint32_t tick);
+    /* Optional. Told after a knob or a console line has changed the game. */
+    void (*changed)(void *user);
 } lam_timeline;
 
 typedef struct lam_rewind lam_rewind;
@@ -83,7 +85,13 @@ LAM_API lam_status lam_rewind_seek(lam_rewind *rewind, uint32_t tick, lam_error 
 /* Forgets the ticks after the present one. */
 LAM_API void lam_rewind_branch(lam_rewind *rewind);
 
-/* Says that the game has changed by some other way than `step`, so that the next seek must load. */
+/* Says that the game has been changed between ticks, and that the change belongs to its history.
+ * It branches, and makes a checkpoint that is never thinned and is loaded whenever this tick
+ * repeats. If `save` passes that over, the past is forgotten. Within a callback it does nothing. */
+LAM_API void lam_rewind_note_change(lam_rewind *rewind);
+
+/* Says that the game has changed in a way that is no part of its history, so that the next seek
+ * must load. */
 LAM_API void lam_rewind_stray(lam_rewind *rewind);
 
 /* The tick of the nearest checkpoint; the same tick if there is none. */

@@ -50,7 +50,9 @@ static lam_writer journal_of(uint32_t threads, uint32_t guards, const char *filt
     lam_writer lines = {0};
     for (uint32_t tick = 1; tick <= 10; tick++) {
         for (lam_agent agent = statue; lam_world_next_agent(scene.world, &agent);) {
-            stage_wish(&scene, agent, (int32_t)(lam_hash_uint64(tick, agent.index) % (tick < 9 ? GIVE_UP : GIVE_UP + 1)));
+            stage_wish(
+                &scene, agent,
+                (int32_t)(lam_hash_uint64(tick, agent.index) % (tick < 9 ? GIVE_UP : GIVE_UP + 1)));
         }
         stage_post(&scene, scene.whisper, statue, lam_to_all(), 0.1f);
         stage_run(&scene, 1);
@@ -62,7 +64,8 @@ static lam_writer journal_of(uint32_t threads, uint32_t guards, const char *filt
 }
 
 static bool is_same(lam_writer first, lam_writer second) {
-    const bool same = first.size > 0 && first.size == second.size && memcmp(first.bytes, second.bytes, first.size) == 0;
+    const bool same = first.size > 0 && first.size == second.size &&
+                      memcmp(first.bytes, second.bytes, first.size) == 0;
     lam_writer_release(&first);
     lam_writer_release(&second);
     return same;
@@ -88,18 +91,38 @@ static void a_line_says_what_happened_whatever_the_names_and_numbers(void) {
     REQUIRE(json_array_size(all) == 3);
     const json_t *message = json_array_get(all, 0);
     const json_t *payload = json_object_get(message, "payload");
-    CHECK(json_is_null(json_object_get(message, "agent")) && json_is_true(json_object_get(message, "heard")));
-    CHECK_TEXT(json_string_value(json_array_get(json_object_get(message, "recipients"), 0)), "guard 1");
+    CHECK(json_is_null(json_object_get(message, "agent")) &&
+          json_is_true(json_object_get(message, "heard")));
+    CHECK_TEXT(json_string_value(json_array_get(json_object_get(message, "recipients"), 0)),
+               "guard 1");
     CHECK((float)number_in(payload, "loudness") == 1e-30f);
     CHECK_TEXT(text_in(payload, "serial"), "18446744073709551615");
-    CHECK(json_number_value(json_array_get(json_array_get(json_object_get(payload, "places"), 0), 0)) == 0.1);
+    CHECK(json_number_value(
+              json_array_get(json_array_get(json_object_get(payload, "places"), 0), 0)) == 0.1);
     const json_t *began = json_array_get(all, 2);
     CHECK_TEXT(text_in(began, "kind"), "began");
-    CHECK_TEXT(text_in(began, "name"), "a\"b\\c\n\x1b[31m\xef\xbf\xbd\xef\xbf\xbd(\xe2\x80\xa8%s\xc3\xa9");
+    CHECK_TEXT(text_in(began, "name"),
+               "a\"b\\c\n\x1b[31m\xef\xbf\xbd\xef\xbf\xbd(\xe2\x80\xa8%s\xc3\xa9");
     CHECK_TEXT(text_in(began, "world"), text_in(began, "name"));
     CHECK(json_is_null(json_object_get(began, "value")));
     CHECK_TEXT(text_in(json_object_get(began, "because"), "name"), "idle");
     json_decref(all);
+    lam_journal_destroy(journal);
+    stage_release(&scene);
+}
+
+static void the_standard_payloads_enums_are_words(void) {
+    stage scene = stage_make(1, NULL);
+    lam_journal *journal = lam_journal_create(NULL, NULL);
+    lam_journal_attach(journal, &scene.inspected, NULL);
+    const lam_finish finish = {.result = LAM_RESULT_TIMED_OUT, .take = 3};
+    lam_bus_post(scene.inspected.world,
+                 &(lam_post){LAM_TOPIC_FINISHED, lam_to_all(), LAM_PAYLOAD(finish)});
+    stage_run(&scene, 1);
+    lam_writer lines = {0};
+    lam_journal_take(journal, &lines, NULL);
+    CHECK_CONTAINS((const char *)lines.bytes, "\"result\":\"timed_out\",\"take\":3}");
+    lam_writer_release(&lines);
     lam_journal_destroy(journal);
     stage_release(&scene);
 }
@@ -118,9 +141,12 @@ static bool concerns(const json_t *line, const char *agent) {
 }
 
 static void a_filter_keeps_just_the_lines_that_fit(void) {
-    static const char *const filters[] = {
-        "agent=guard 3, player kind=message", "archetype=statue", "layer=game ticks=..2,9..",
-        "topic=shout ticks=4..6", " kind=decision  name=flee world=home ", "kind=failure,ended agent=home/guard"};
+    static const char *const filters[] = {"agent=guard 3, player kind=message",
+                                          "archetype=statue",
+                                          "layer=game ticks=..2,9..",
+                                          "topic=shout ticks=4..6",
+                                          " kind=decision  name=flee world=home ",
+                                          "kind=failure,ended agent=home/guard"};
     lam_writer lines = journal_of(1, 9, NULL);
     json_t *all = parse_lines(&lines);
     for (uint32_t i = 0; i < LAM_COUNT(filters); i++) {
@@ -129,7 +155,8 @@ static void a_filter_keeps_just_the_lines_that_fit(void) {
             json_t *line = json_array_get(all, at);
             const double tick = number_in(line, "tick");
             const bool fits[] = {
-                is(line, "kind", "message") && (concerns(line, "guard 3") || concerns(line, "guard 10")),
+                is(line, "kind", "message") &&
+                    (concerns(line, "guard 3") || concerns(line, "guard 10")),
                 is(line, "archetype", "statue"),
                 is(line, "layer", "game") && (tick <= 2 || tick >= 9),
                 is(line, "topic", "shout") && tick >= 4 && tick <= 6,
@@ -208,12 +235,14 @@ static void check_trace(const lam_writer *json, uint32_t ticks, uint32_t last_ti
         const double start = number_in(event, "ts");
         if (before && number_in(before, "tid") == number_in(event, "tid")) {
             const double end = number_in(before, "ts") + number_in(before, "dur");
-            nested = nested && (end <= start || (start <= number_in(before, "ts") && end <= start + number_in(event, "dur")));
+            nested = nested && (end <= start || (start <= number_in(before, "ts") &&
+                                                 end <= start + number_in(event, "dur")));
         }
         before = event;
         nested = nested && is(event, "ph", "X") && start >= 0 && number_in(event, "dur") >= 0;
         agents += number_in(json_object_get(event, "args"), "agents");
-        tick += is(event, "name", "tick") && number_in(json_object_get(event, "args"), "tick") == tick + 1;
+        tick += is(event, "name", "tick") &&
+                number_in(json_object_get(event, "args"), "tick") == tick + 1;
     }
     CHECK(nested);
     CHECK_INT(tick, last_tick);
@@ -232,7 +261,8 @@ static void a_profile_keeps_whole_ticks_on_any_threads(void) {
         REQUIRE(lam_profile_costs(profile, 2, costs, 8) == (ticks > 0 ? 3 : 0));
         if (ticks > 0) {
             CHECK(!costs[0].layer && !costs[1].archetype && costs[1].mean <= costs[0].mean);
-            CHECK_NEAR(costs[0].mean, (seconds[ticks - 1] + seconds[ticks - 2]) / 2, costs[0].mean / 1e4);
+            CHECK_NEAR(costs[0].mean, (seconds[ticks - 1] + seconds[ticks - 2]) / 2,
+                       costs[0].mean / 1e4);
             CHECK_TEXT(costs[2].layer, "puppet");
             CHECK_TEXT(costs[2].archetype, "guard");
             CHECK_INT(costs[2].agents, 64);
@@ -262,6 +292,7 @@ static void a_decimal_comma_in_the_locale_changes_nothing(void) {
 int main(void) {
     const test_case cases[] = {
         TEST(a_journal_has_the_same_bytes_on_any_threads),
+        TEST(the_standard_payloads_enums_are_words),
         TEST(a_line_says_what_happened_whatever_the_names_and_numbers),
         TEST(a_filter_keeps_just_the_lines_that_fit),
         TEST(a_mistaken_filter_is_refused_with_the_cause),

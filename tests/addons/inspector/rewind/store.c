@@ -80,6 +80,8 @@ static void play(lam_rewind *store, toy *game, lam_random *random, uint32_t tick
 }
 
 static void wander(lam_rewind *store, toy *game, lam_random *random) {
+    /* A change that has yet to be kept may cost the oldest ticks. */
+    REQUIRE(lam_rewind_seek(store, lam_rewind_span(store).now, NULL) == LAM_OK);
     const lam_timeline_span span = lam_rewind_span(store);
     const uint32_t tick = span.first + lam_random_below(random, span.last - span.first + 1);
     REQUIRE(lam_rewind_seek(store, tick, NULL) == LAM_OK);
@@ -101,6 +103,11 @@ static void any_mix_of_ticks_seeks_and_branches_agrees_with_a_list_and_keeps_the
                 play(store, &game, &random, 1 + lam_random_below(&random, 60));
             } else if (choice < 9) {
                 wander(store, &game, &random);
+            } else if (lam_random_below(&random, 3) > 0) {
+                states[lam_rewind_span(store).now] = ++game.state;
+                lam_rewind_note_change(store);
+                play(store, &game, &random, lam_random_below(&random, 2));
+                CHECK(lam_rewind_span(store).now == lam_rewind_span(store).last);
             } else {
                 lam_rewind_branch(store);
             }
@@ -288,6 +295,33 @@ static void the_bar_drags_steps_back_and_resumes(void) {
     lam_world_destroy(world);
 }
 
+static void scramble(void *user) {
+    ((toy *)user)->state ^= 0xBEEF;
+}
+
+static void a_knob_becomes_part_of_the_past(void) {
+    lam_random random = lam_random_make(7, 0);
+    test_heap heap = {0};
+    toy game = {0};
+    lam_rewind *store = open_store(&game, 0, &heap);
+    lam_inspector *inspector =
+        lam_inspector_create(&(lam_inspector_def){.timeline = lam_rewind_timeline(store)}, NULL);
+    lam_knobs *knobs = lam_inspector_knobs(inspector);
+    lam_knobs_button(knobs, "scramble", scramble, &game);
+    play(store, &game, &random, 25);
+    CHECK_INT(lam_knobs_set(knobs, "scramble", 1), LAM_OK);
+    states[25] = game.state;
+    play(store, &game, &random, 4);
+    CHECK_INT(cost_of(store, &game, 28), 3);
+    CHECK_INT(cost_of(store, &game, 3), 3);
+    play(store, &game, &random, 24);
+    CHECK_INT(lam_rewind_span(store).last, 29);
+    CHECK_INT(lam_knobs_set(knobs, "scramble", 1), LAM_OK);
+    CHECK_INT(lam_rewind_span(store).last, 27);
+    lam_inspector_destroy(inspector);
+    lam_rewind_destroy(store);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(any_mix_of_ticks_seeks_and_branches_agrees_with_a_list_and_keeps_the_bound),
@@ -296,6 +330,7 @@ int main(void) {
         TEST(a_tick_that_does_not_repeat_is_named_and_ends_the_recorded_future),
         TEST(a_seek_may_fail_or_stop_short_and_be_asked_again),
         TEST(running_out_of_memory_costs_only_the_past),
+        TEST(a_knob_becomes_part_of_the_past),
         TEST(the_bar_drags_steps_back_and_resumes),
     };
     return test_run(cases, LAM_COUNT(cases));
