@@ -44,7 +44,7 @@ lam_status shell_inspect_fit(shell_run *run, shell_devices *devices) {
     const lam_vec2 scene = lam_canvas_use_screen(run->canvas);
     if (devices) {
         /* On the panels it would count as beyond the edge, and scroll a map. */
-        devices->has_pointer &= self->pointer.x < most.x && self->pointer.y < most.y;
+        devices->has_pointer &= devices->pointer.x < scene.x && devices->pointer.y < scene.y;
         devices->screen = scene;
         devices->pointer_unit *= scene_scale(run);
         devices->pointer_origin = lam_vec2_scale(self->corner, scene_scale(run));
@@ -147,6 +147,19 @@ static bool is_on_games_panel(const shell_run *run, lam_vec2 point) {
     return at.x < size.x && at.y < size.y && run->game.view.covers(run->view, at);
 }
 
+/* One who plays with the pointer must still select and place, so a click in the scene does both. */
+static bool shares_with_game(const shell_run *run, const lam_input *input) {
+    shell_inspection *self = run->inspection;
+    if (input->kind == LAM_INPUT_PRESS) {
+        lam_vec2 least, most;
+        lam_inspector_free_area(self->inspector, self->screen, &least, &most);
+        self->shares_press = run->phase == SHELL_PLAYING && run->next.human &&
+                             input->screen.x < most.x && input->screen.y < most.y;
+    }
+    return self->shares_press &&
+           (input->kind == LAM_INPUT_PRESS || input->kind == LAM_INPUT_RELEASE);
+}
+
 bool shell_inspect_handle(shell_run *run, const SDL_Event *event) {
     shell_inspection *self = run->inspection;
     lam_input input;
@@ -166,5 +179,5 @@ bool shell_inspect_handle(shell_run *run, const SDL_Event *event) {
     } else if (!is_open(run) && SDL_IsTextInputActive()) {
         SDL_StopTextInput();
     }
-    return taken;
+    return !shares_with_game(run, &input) && taken;
 }

@@ -16,6 +16,7 @@ typedef struct shell_inspection {
     lam_camera camera; /* through which the game last showed the AI's world */
     bool has_scene;    /* the game's canvas is fitted to the free part */
     bool was_paused;
+    bool shares_press; /* with the game, which must then hear of the release too */
 } shell_inspection;
 
 /* Fills in the match's worlds, the player's first, and returns how many. */

@@ -54,7 +54,7 @@ const shell_binding *controls_bindings(void) {
         [CONTROL_OVERLAY] = {"The overlay's next page", {"F3"}},
         [CONTROL_SIDE] = {"Watch the other side; the action", {"K"}, .shown = {"K", "L"}},
         [CONTROL_FOLLOW] = {NULL, {"L"}},
-        [CONTROL_HINTS] = {"Hints", {"F1"}},
+        [CONTROL_HINTS] = {"Hints", {"F4"}},
         [CONTROL_RESIGN] = {"Resign (twice)", {"F10"}},
     };
     return bindings;

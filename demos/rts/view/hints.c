@@ -94,7 +94,7 @@ void hints_draw(const view_stage *stage, uint32_t done) {
         const lam_text_style key = {STAGE_MUTED, 11, .align = LAM_ALIGN_RIGHT};
         stage_panel(stage, box);
         STAGE_TEXT(stage, stage_offset(box.least, 12, 16), heading, "HINT");
-        STAGE_TEXT(stage, stage_offset(box.least, width - 12, 16), key, "F1 hides these");
+        STAGE_TEXT(stage, stage_offset(box.least, width - 12, 16), key, "F4 hides these");
         stage_paragraph(stage, stage_offset(box.least, 12, 28), width - 24,
                         (lam_text_style){STAGE_WHITE, 13}, text);
     }

@@ -260,6 +260,24 @@ static void the_companion_leaves_him_the_coins_that_he_is_walking_to(void) {
     close_quietly(&trip);
 }
 
+/* The first coin brings it within sight of the second, which lies past the leash. */
+static void the_companion_does_not_shiver_at_the_end_of_its_leash(void) {
+    course level = course_flat(60);
+    course_draw(&level, 'o', 7, 13, 1, 1);
+    course_draw(&level, 'o', 14, 13, 1, 1);
+    outing trip;
+    open_level(&trip, &level);
+    uint32_t turns = 0;
+    for (uint32_t tick = 0; tick < 4 * SECOND; tick++) {
+        const int32_t facing = thing_of(&trip, "companion").body.facing;
+        hold(&trip, 0, 1);
+        turns += thing_of(&trip, "companion").body.facing != facing;
+    }
+    CHECK_INT(trip.seen.coins, 2);
+    CHECK_BETWEEN(turns, 0, 4);
+    close_quietly(&trip);
+}
+
 /* ---- The hunter ---- */
 
 typedef struct chase {
@@ -368,6 +386,7 @@ int main(void) {
         TEST(the_companion_fetches_the_coins_that_it_can_reach_and_comes_back),
         TEST(the_companion_brings_a_human_a_berry_and_a_heart),
         TEST(the_companion_leaves_him_the_coins_that_he_is_walking_to),
+        TEST(the_companion_does_not_shiver_at_the_end_of_its_leash),
         TEST(the_hunter_comes_over_a_pit_and_up_two_platforms),
         TEST(the_hunter_waits_at_a_pit_that_is_too_wide_and_goes_home_when_he_has_gone),
         TEST(the_hunter_comes_in_through_the_brick_that_he_breaks),

@@ -64,6 +64,11 @@ static bool has_born(const void *count) {
     return trace.born >= *(const uint32_t *)count;
 }
 
+static bool has_played(const void *seconds) {
+    read_trace();
+    return trace.time >= *(const double *)seconds;
+}
+
 typedef struct nagging {
     char keys[8];
     uint32_t born;
@@ -238,6 +243,28 @@ static void digits_need_alt_and_a_spectator_can_take_the_seat_and_resign(void) {
     CHECK_CONTAINS(finish(&game).output, "\"resigned\": true");
 }
 
+/* The places are those of a window of 1280 by 720, with seed 1. */
+static void a_player_can_select_and_order_with_the_inspector_open(void) {
+    process_stop(&game);
+    process_stop(&display.server);
+    desktop_open(&display);
+    remove("trace.csv");
+    memset(&trace, 0, sizeof trace);
+    game = process_start(program, "--seed 1 --brain human --opponent idle --size 1280x720 --json "
+                                  "--trace trace.csv --inspect player:why");
+    desktop_focus(&display, "human");
+    REQUIRE(wait_until(has_played, &(double){0.5}));
+    point_and(lam_vec2_make(320 / DENSITY, 165 / DENSITY), "mousedown 1");
+    point_and(lam_vec2_make(400 / DENSITY, 330 / DENSITY), "mouseup 1");
+    point_and(lam_vec2_make(271 / DENSITY, 222 / DENSITY), "click 3");
+    desktop_do(&display, "key bracketright bracketright bracketright bracketright");
+    read_trace();
+    REQUIRE(wait_until(has_played, &(double){trace.time + 20}));
+    desktop_do(&display, "key ctrl+q");
+    const outcome played = finish(&game);
+    CHECK(outcome_number(&played, "gathered") > 0);
+}
+
 /* The owl's file is not among those of the match behind the title. */
 static void the_title_chooses_the_opponent_and_the_difficulty(void) {
     process_stop(&game);
@@ -266,6 +293,7 @@ int main(int count, char **arguments) {
     const test_case cases[] = {
         TEST(a_player_selects_builds_trains_and_attacks_and_it_all_replays),
         TEST(digits_need_alt_and_a_spectator_can_take_the_seat_and_resign),
+        TEST(a_player_can_select_and_order_with_the_inspector_open),
         TEST(the_title_chooses_the_opponent_and_the_difficulty),
     };
     return desktop_main((desktop_test){&program, &display, &game}, count, arguments, cases,

@@ -2,7 +2,7 @@
 name: companion
 extends: ../barks/companion.yaml
 constants:
-  leash: 9    # tiles from Pip beyond which it drops any errand
+  leash: 9    # tiles from Pip beyond which it starts no errand
   hurry: 12   # his speed above which it has no time for a coin
 location:
   wants:
@@ -22,7 +22,13 @@ perception:
     his: (errand.position.x - pip.position.x) * pip.velocity.x > 2
 behavior:
   - {name: bring, when: laden, do: pursue, target: pip, distance: 1.5}
-  - {name: fetch, when: not his and pip.distance < $leash, do: use, target: errand, timeout: 3, retry: 0}
+  - name: fetch
+    when: not his and pip.distance < $leash
+    hold: 1   # or it shivers at the end of the leash
+    do: use
+    target: errand
+    timeout: 3
+    retry: 0
   - {name: follow, do: pursue, target: heel, distance: 0.35}
 motion: {model: jumper, graph: companion}
 animation: {table: ../looks/companion.yaml}

@@ -7,6 +7,7 @@
 
 enum {
     MOST_MARKS = 512,
+    MOST_NAMES = 64,
     SNAP_SHARE =
         12, /* a slow drag strays from the pointer by one such part of the timeline at most */
     LEAST_SHOWN = 30, /* ticks across the timeline */
@@ -23,6 +24,10 @@ typedef struct bar_state {
     /* The chosen agent's, in the timeline's ticks. Their names last until the next seek. */
     lam_monitor_change marks[MOST_MARKS];
     uint32_t mark_count;
+    /* The names of its marks, in the order in which they were first seen. */
+    lami_choice named;
+    uint64_t names[MOST_NAMES];
+    uint32_t name_count;
 } bar_state;
 
 static bool can_rewind(const lam_inspector *inspector) {
@@ -123,6 +128,32 @@ static void resume(lam_inspector *inspector, bar_state *bar) {
 
 /* ---- Marks ---- */
 
+static uint32_t rank_of(const bar_state *bar, uint64_t name) {
+    uint32_t rank = 0;
+    while (rank < bar->name_count && bar->names[rank] != name) {
+        rank++;
+    }
+    return rank;
+}
+
+static uint64_t name_of(const lam_monitor_change *mark) {
+    return lami_ui_id(0, mark->name ? mark->name : "");
+}
+
+static void learn_names(const lam_inspector *inspector, bar_state *bar) {
+    if (bar->named.world != inspector->chosen.world ||
+        !lam_agent_equal(bar->named.agent, inspector->chosen.agent)) {
+        bar->named = inspector->chosen;
+        bar->name_count = 0;
+    }
+    for (uint32_t i = 0; i < bar->mark_count && bar->name_count < MOST_NAMES; i++) {
+        const uint64_t name = name_of(&bar->marks[i]);
+        if (rank_of(bar, name) == bar->name_count) {
+            bar->names[bar->name_count++] = name;
+        }
+    }
+}
+
 static void gather_marks(const lam_inspector *inspector, bar_state *bar, lam_timeline_span span) {
     const lam_monitor *monitor = inspector->monitors[inspector->chosen.world];
     const lam_world *world = lami_inspected(inspector)->world;
@@ -151,11 +182,11 @@ static void go_to_mark(lam_inspector *inspector, bar_state *bar, uint32_t from, 
     lami_inspector_say(inspector, LAM_OK, "No %s change is known", later ? "later" : "earlier");
 }
 
-/* The same name always has the same colour. */
-static lam_color color_of(const lam_monitor_change *mark) {
-    const lam_color colors[] = {LAMI_GREEN, LAMI_AMBER,           LAMI_RED,
-                                LAMI_LINK,  {214, 150, 255, 255}, {110, 228, 222, 255}};
-    return colors[lami_ui_id(0, mark->name ? mark->name : "") % LAM_COUNT(colors)];
+/* An agent's first six names all differ in colour. */
+static lam_color color_of(const bar_state *bar, const lam_monitor_change *mark) {
+    const lam_color colors[] = {
+        LAMI_GREEN, LAMI_RED, LAMI_LINK, LAMI_AMBER, {214, 150, 255, 255}, {110, 228, 222, 255}};
+    return colors[rank_of(bar, name_of(mark)) % LAM_COUNT(colors)];
 }
 
 /* ---- The timeline ---- */
@@ -210,7 +241,7 @@ static void draw_track(const lami_ui *ui, const bar_state *bar, lami_box track, 
         const lam_monitor_change *mark = &bar->marks[i];
         if (mark->tick >= bar->from && mark->tick <= bar->to) {
             fill_upright(ui, track, place_of(bar, track, mark->tick), 2, -ui->letter.y / 8,
-                         color_of(mark));
+                         color_of(bar, mark));
         }
     }
     if (bar->is_seeking) {
@@ -227,7 +258,7 @@ static void describe_pointed(lam_inspector *inspector, lami_ui *ui, const bar_st
         latest = &bar->marks[i];
     }
     if (latest) {
-        lami_ui_label(ui, line, color_of(latest), "Tick %s (%s): %s chose %s at tick %s",
+        lami_ui_label(ui, line, color_of(bar, latest), "Tick %s (%s): %s chose %s at tick %s",
                       count_of(tick).text, clock_at(inspector, tick).text, latest->layer,
                       latest->name, count_of(latest->tick).text);
     } else {
@@ -342,6 +373,7 @@ static void lay_out(lam_inspector *inspector, lami_ui *ui, void *state) {
     const lam_timeline_span span = span_of(inspector);
     lami_box line = lami_ui_line(ui);
     gather_marks(inspector, bar, span);
+    learn_names(inspector, bar);
     lay_out_buttons(inspector, ui, bar, &line, span);
     if (span.now < span.last && inspector->def.timeline.branch &&
         lami_ui_button(ui, lami_ui_cut_right(ui, &line, 18), "Resume from here")) {

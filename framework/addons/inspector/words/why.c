@@ -236,6 +236,9 @@ static void tell_idleness(telling *tale) {
             lami_give_row(tale, &(lam_outline_row){"behavior", 1, LAM_OUTLINE_IDLE});
             break;
         }
+        if (is_running(&entry)) {
+            continue; /* a voice */
+        }
         lami_say(tale, "not %s: ", entry.name);
         lami_say_obstacle(tale, i);
         lami_give_row(tale, &(lam_outline_row){"behavior", 1, LAM_OUTLINE_IDLE});

@@ -143,7 +143,12 @@ void lami_say_obstacle(telling *tale, uint32_t entry) {
         say_rival(tale, entry, &info);
         break;
     default:
-        lami_say(tale, "nothing is in its way, so it begins at the layer's next update");
+        if (info.result == LAM_RESULT_RUNNING) {
+            lami_say(tale, "nothing is in its way, so it begins at the layer's next update");
+        } else {
+            lami_say(tale, "it %s, and begins again at the layer's next update",
+                     ending_of(info.result));
+        }
     }
 }
 

@@ -118,6 +118,16 @@ static void the_cause_is_the_clause_that_tipped_the_condition(void) {
     }
 }
 
+static void an_agent_that_has_arrived_is_told_as_such(void) {
+    stage scene = stage_open();
+    const lam_agent dog = stage_cast(
+        &scene, "name: dog\nbehavior: [{name: heel, do: go, point: [0, 0]}]\nmotion: walker\n",
+        &origin);
+    stage_run(&scene, 3);
+    CHECK_CONTAINS(stage_why(&scene, dog), "not heel: it succeeded, and begins again");
+    stage_close(&scene);
+}
+
 static void idleness_and_stopped_layers_get_a_true_answer(void) {
     stage scene = stage_open();
     const lam_agent deer =
@@ -486,6 +496,7 @@ int main(void) {
         TEST(a_shot_is_a_deed_and_a_removed_target_keeps_its_name),
         TEST(a_sound_leads_to_whoever_made_it),
         TEST(the_cause_is_the_clause_that_tipped_the_condition),
+        TEST(an_agent_that_has_arrived_is_told_as_such),
         TEST(idleness_and_stopped_layers_get_a_true_answer),
         TEST(being_stuck_leads_to_the_goal),
         TEST(a_trigger_and_a_map_are_causes),
