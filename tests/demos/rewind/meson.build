@@ -1,4 +1,5 @@
 # Each game's own main() hands its shell_game to the tests, in place of the shell.
+hosted_games = {}
 foreach game : ['asteroids', 'platformer', 'racer', 'rts']
   match_dep = get_variable(game + '_match_dep')
   needs = []
@@ -7,19 +8,17 @@ foreach game : ['asteroids', 'platformer', 'racer', 'rts']
     skip = 'needs the game and the inspector'
   else
     game_main = static_library(
-      'rewind-main-' + game,
+      'tested-main-' + game,
       meson.project_source_root() / 'demos' / game / 'main.c',
-      c_args: '-Dshell_main=rewinding_main',
+      c_args: '-Dshell_main=tested_main',
       dependencies: match_dep,
       build_by_default: false,
     )
     needs = [declare_dependency(link_whole: game_main), match_dep, puck_dep]
   endif
-  programs += {
-    'suite': [game, 'inspector'],
+  hosted_games += {game: {'suite': [game, 'inspector'], 'needs': needs, 'skip': skip}}
+  programs += hosted_games[game] + {
     'source': files('rewind_' + game + '.c', 'rewinding.c'),
-    'needs': needs,
-    'skip': skip,
     'timeout': 300,
   }
 endforeach

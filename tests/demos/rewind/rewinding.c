@@ -357,7 +357,7 @@ static void a_refused_file_harms_nothing_and_a_sound_one_loads_into_the_run(void
     CHECK(whole_hash() == saved);
 }
 
-int rewinding_main(const shell_game *played, int count, char **arguments) {
+int tested_main(const shell_game *played, int count, char **arguments) {
     /* Closer checkpoints let short runs cross several. */
     static shell_game brisk;
     brisk = *played;

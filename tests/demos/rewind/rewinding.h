@@ -19,6 +19,6 @@ typedef struct rewinding_def {
 /* Each game's file has one. */
 rewinding_def rewinding_of_game(void);
 
-int rewinding_main(const shell_game *played, int count, char **arguments);
+int tested_main(const shell_game *played, int count, char **arguments);
 
 #endif

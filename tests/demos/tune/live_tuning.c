@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-int tuning_main(const shell_game *played, int count, char **arguments);
+int tested_main(const shell_game *played, int count, char **arguments);
 
 typedef struct sample {
     const char *game;
@@ -266,7 +266,7 @@ static void fixed_rules_say_so(void) {
     CHECK_INT(run.session.change_count, 0);
 }
 
-int tuning_main(const shell_game *played, int count, char **arguments) {
+int tested_main(const shell_game *played, int count, char **arguments) {
     (void)count;
     (void)arguments;
     /* Closer checkpoints let a short run cross some. */

@@ -103,6 +103,22 @@ static char *cut_value(char *value, bool *has_more) {
     return next + strspn(next, " ");
 }
 
+/* Likewise for one in quotes, which may hold commas and '='. NULL if they are not closed. */
+static char *cut_quoted(char *value, bool *has_more) {
+    char *end = strchr(value, '"');
+    while (end && !strchr(", ", end[1])) {
+        end = strchr(end + 1, '"');
+    }
+    if (!end) {
+        return NULL;
+    }
+    *end++ = '\0';
+    end += strspn(end, " ");
+    *has_more = *end == ',';
+    end += *has_more;
+    return end + strspn(end, " ");
+}
+
 static lam_status add_term(term_key key, const char *text, lam_arena *arena,
                            const lami_journal_term **filter, lam_error *error) {
     if (!*text) {
@@ -130,7 +146,7 @@ lam_status lami_journal_filter_read(const char *text, lam_arena *arena,
     lam_status status = LAM_OK;
     term_key key = KEY_COUNT;
     for (bool has_more = false; status == LAM_OK && (*at || has_more);) {
-        char *equals = at + strcspn(at, "=, ");
+        char *equals = at + strcspn(at, "=, \"");
         if (*equals == '=') {
             *equals = '\0';
             status = read_key(at, &key, error);
@@ -140,8 +156,13 @@ lam_status lami_journal_filter_read(const char *text, lam_arena *arena,
                                  "a filter is made of KEY=VALUE, as in layer=tactics, not '%s'",
                                  at);
         }
-        const char *value = at;
-        at = cut_value(at, &has_more);
+        const bool is_quoted = *at == '"';
+        char *value = at + is_quoted;
+        at = is_quoted ? cut_quoted(value, &has_more) : cut_value(value, &has_more);
+        if (!at) {
+            return lam_error_set(error, LAM_INVALID, "the quotes before '%s' are not closed",
+                                 value);
+        }
         status = status == LAM_OK ? add_term(key, value, arena, filter, error) : status;
     }
     return status;

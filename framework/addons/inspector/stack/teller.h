@@ -17,10 +17,13 @@ typedef struct lami_teller {
 
 /* ---- values.c. All but the last two add to the text ---- */
 
-void lami_relate(lami_teller *teller, const char *format, ...) LAM_PRINTF(2, 3);
+/* The joint goes first, if the text has begun. */
+void lami_relate_after(lami_teller *teller, const char *joint, const char *format, ...)
+    LAM_PRINTF(3, 4);
+#define lami_relate(teller, ...) lami_relate_after(teller, "", __VA_ARGS__)
 
 /* The same, after a comma if the text has begun. */
-void lami_relate_also(lami_teller *teller, const char *format, ...) LAM_PRINTF(2, 3);
+#define lami_relate_also(teller, ...) lami_relate_after(teller, ", ", __VA_ARGS__)
 
 void lami_relate_number(lami_teller *teller, float number);
 void lami_relate_point(lami_teller *teller, lam_vec2 point);

@@ -11,22 +11,13 @@ enum {
     FIELDS_IN_LINE = 3 /* a struct with more has a row for each */
 };
 
-void lami_relate(lami_teller *teller, const char *format, ...) {
+void lami_relate_after(lami_teller *teller, const char *joint, const char *format, ...) {
     lam_error words;
     va_list values;
     va_start(values, format);
     lam_error_set_list(&words, LAM_OK, format, values);
     va_end(values);
-    lam_write_text(&teller->text, "%s", words.message);
-}
-
-void lami_relate_also(lami_teller *teller, const char *format, ...) {
-    lam_error words;
-    va_list values;
-    va_start(values, format);
-    lam_error_set_list(&words, LAM_OK, format, values);
-    va_end(values);
-    lam_write_text(&teller->text, "%s%s", teller->text.size > 0 ? ", " : "", words.message);
+    lam_write_text(&teller->text, "%s%s", teller->text.size > 0 ? joint : "", words.message);
 }
 
 void lami_relate_number(lami_teller *teller, float number) {

@@ -169,7 +169,8 @@ static void tell_entry(telling *tale, const link_place *place) {
     }
     if (!place->cause && !link->cut && !place->is_named) {
         lami_say(tale, "%s", is_live && !*info.when ? ", which has no condition" : "");
-        lami_say(tale, ", since tick ");
+        /* With no parent, it "went on" only because it began before tracing did. */
+        lami_say(tale, ", since %stick ", link->reason.kind == LAM_REASON_BEGAN ? "" : "before ");
         lam_words_number(link->tick, &tale->line);
     }
     end_row(tale, place, place->is_named && place->is_dated);

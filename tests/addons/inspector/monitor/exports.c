@@ -141,12 +141,16 @@ static bool concerns(const json_t *line, const char *agent) {
 }
 
 static void a_filter_keeps_just_the_lines_that_fit(void) {
-    static const char *const filters[] = {"agent=guard 3, player kind=message",
-                                          "archetype=statue",
-                                          "layer=game ticks=..2,9..",
-                                          "topic=shout ticks=4..6",
-                                          " kind=decision  name=flee world=home ",
-                                          "kind=failure,ended agent=home/guard"};
+    static const char *const filters[] = {
+        "agent=guard 3, player kind=message",
+        "archetype=statue",
+        "layer=game ticks=..2,9..",
+        "topic=shout ticks=4..6",
+        " kind=decision  name=\"a=b, c\" ,\"k=\",\"flee\" world=home ",
+        "kind=failure,ended agent=home/guard"};
+    lam_error error;
+    CHECK(!lam_journal_create(&(lam_journal_def){"name=\"flee"}, &error));
+    CHECK_CONTAINS(error.message, "not closed");
     lam_writer lines = journal_of(1, 9, NULL);
     json_t *all = parse_lines(&lines);
     for (uint32_t i = 0; i < LAM_COUNT(filters); i++) {

@@ -322,6 +322,41 @@ static void a_knob_becomes_part_of_the_past(void) {
     lam_rewind_destroy(store);
 }
 
+static lam_status step_if_asked(void *user, lam_world *world, lam_agent agent, const char *line,
+                                lam_writer *answer) {
+    (void)user;
+    (void)agent;
+    (void)answer;
+    return strcmp(line, "write") == 0 ? lam_world_step(world) : LAM_OK;
+}
+
+static void a_console_line_resumes_from_the_past_only_if_it_changes_the_world(void) {
+    lam_random random = lam_random_make(8, 0);
+    test_heap heap = {0};
+    toy game = {0};
+    lam_rewind *store = open_store(&game, 0, &heap);
+    play(store, &game, &random, 25);
+    cost_of(store, &game, 12);
+    lam_world *world = lam_world_create(&(lam_world_def){0}, NULL);
+    lam_inspector *inspector = lam_inspector_create(
+        &(lam_inspector_def){
+            {world}, .timeline = lam_rewind_timeline(store), .console = {step_if_asked}},
+        NULL);
+    lam_inspector_open(inspector, true);
+    lam_inspector_show_page(inspector, "console");
+    click(inspector, "click here, and type help");
+    for (int writes = 0; writes < 2; writes++) {
+        const char *line = writes ? "write" : "read";
+        lam_inspector_handle(inspector, &(lam_input){LAM_INPUT_TEXT, .text = line});
+        lam_inspector_handle(inspector, &(lam_input){LAM_INPUT_KEY, .key = LAM_KEY_ENTER});
+        shows(inspector, "");
+        CHECK_INT(lam_rewind_span(store).last, writes ? 12 : 25);
+    }
+    lam_inspector_destroy(inspector);
+    lam_rewind_destroy(store);
+    lam_world_destroy(world);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(any_mix_of_ticks_seeks_and_branches_agrees_with_a_list_and_keeps_the_bound),
@@ -331,6 +366,7 @@ int main(void) {
         TEST(a_seek_may_fail_or_stop_short_and_be_asked_again),
         TEST(running_out_of_memory_costs_only_the_past),
         TEST(a_knob_becomes_part_of_the_past),
+        TEST(a_console_line_resumes_from_the_past_only_if_it_changes_the_world),
         TEST(the_bar_drags_steps_back_and_resumes),
     };
     return test_run(cases, LAM_COUNT(cases));

@@ -1,4 +1,4 @@
-/* A layer of the game's own, written as core/layer.h shows it, with no thought of causes. */
+/* Where causes are missing: before tracing, and in a game's own layer that records none. */
 #include "stage.h"
 
 typedef struct needs_plan {
@@ -63,10 +63,24 @@ static void nor_does_it_take_the_blame_from_the_true_cause(void) {
                "← the game set health to 0.24 at tick 10\n");
 }
 
+static void what_began_before_tracing_is_not_dated_by_it(void) {
+    stage scene = stage_open();
+    lam_world_set_tracing(scene.world, false);
+    const lam_agent sheep =
+        stage_cast(&scene, "name: sheep\nbehavior: [{name: roam, do: wander}]\nmotion: walker\n",
+                   &(lam_vec2){0});
+    stage_run(&scene, 9);
+    lam_world_set_tracing(scene.world, true);
+    stage_run(&scene, 2);
+    CHECK_CONTAINS(stage_why(&scene, sheep), "has no condition, since before tick 10\n");
+    stage_close(&scene);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(a_fact_with_no_cause_is_not_put_down_to_a_bystander),
         TEST(nor_does_it_take_the_blame_from_the_true_cause),
+        TEST(what_began_before_tracing_is_not_dated_by_it),
     };
     return test_run(cases, LAM_COUNT(cases));
 }
