@@ -60,4 +60,3 @@ command shell_pad_command(uint8_t button) {
     };
     return button < LAM_COUNT(commands) ? commands[button] : NOTHING;
 }
-

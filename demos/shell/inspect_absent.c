@@ -62,8 +62,8 @@ lam_canvas *shell_inspect_draw(shell_run *run, const shell_hud *hud) {
 }
 
 void shell_inspect_title(const shell_run *run, lam_writer *title) {
- (void)run;
- (void)title;
+    (void)run;
+    (void)title;
 }
 
 void shell_inspect_leave_renderer(shell_run *run) {

@@ -196,4 +196,3 @@ lam_status shell_session_end_files(shell_session *session, lam_error *error) {
     }
     return LAM_OK;
 }
-

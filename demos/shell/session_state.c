@@ -35,7 +35,8 @@ static lam_status end_archive(lam_archive *archive, lam_error *error) {
                : lam_error_set(error, status, "in a checkpoint: %s", archive->error.message);
 }
 
-static lam_status save_block(shell_session *session, shell_block kind, lam_writer *bytes, lam_error *error) {
+static lam_status save_block(shell_session *session, shell_block kind, lam_writer *bytes,
+                             lam_error *error) {
     const size_t begun = shell_block_begin(bytes);
     lam_status status = LAM_OK;
     if (kind != SHELL_BLOCK_WORLD) {

@@ -24,7 +24,8 @@ static void read_value(reading *self, const char *name, const lam_value *item) {
     const shell_game *game = &self->run->game;
     shell_recipe *recipe = &self->run->options.recipe;
     lam_hint hint = {name};
-    const shell_setting *setting = shell_setting_find(game->tuning, game->tuning_count, name, &hint);
+    const shell_setting *setting =
+        shell_setting_find(game->tuning, game->tuning_count, name, &hint);
     if (!setting) {
         const bool is_option = shell_setting_find(game->options, game->option_count, name, NULL);
         lam_draft_fault_at(&self->draft, item->key_place, LAM_NOT_FOUND,

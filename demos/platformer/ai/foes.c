@@ -37,9 +37,12 @@ static lam_status greet(assembly *minds, const game_thing *thing, lam_agent agen
         return LAM_OK;
     }
     const game_spawn *spawn = thing->spawn ? &minds->seen.backstage.spawns[thing->spawn - 1] : NULL;
-    if (spawn && spawn->breed == thing->breed && fabsf(spawn->feet.x - thing->home.x) > 1 && minds->cunning) {
-        const lam_reason posted = {"{agent} posted {subject} here, on the hero's old trail", "post", .subject = agent};
-        lam_fact_explain(minds->world, agent, minds->facts.home, lam_cause_record(minds->world, minds->overseer, &posted));
+    if (spawn && spawn->breed == thing->breed && fabsf(spawn->feet.x - thing->home.x) > 1 &&
+        minds->cunning) {
+        const lam_reason posted = {"{agent} posted {subject} here, on the hero's old trail", "post",
+                                   .subject = agent};
+        lam_fact_explain(minds->world, agent, minds->facts.home,
+                         lam_cause_record(minds->world, minds->overseer, &posted));
     }
     return lam_agent_join(minds->world, agent, minds->overseer);
 }

@@ -1,11 +1,13 @@
 /* The pit lane: who is in it, the limiter, and the stop. */
 #include "state.h"
 
-#define LANE_SLACK 3.0f /* metres by which a car may stray from the lane and still be in the pits  \
-                         */
-#define REJOINING 8.0f  /* seconds for a car to come back up to racing speed */
-#define APPROACH_GRIP 0.8f /* the share with which the limiter slows a car for the limit's start   \
-                            */
+#define LANE_SLACK                                                                                 \
+    3.0f               /* metres by which a car may stray from the lane and still be in the pits   \
+                        */
+#define REJOINING 8.0f /* seconds for a car to come back up to racing speed */
+#define APPROACH_GRIP                                                                              \
+    0.8f /* the share with which the limiter slows a car for the limit's start                     \
+          */
 
 /* How far along the lane a car is; negative if it is not level with the lane, or not on its side.
  */

@@ -115,7 +115,8 @@ static const void *value_of(lua_State *lua, lam_agent agent, lam_fact fact,
     const void *value = lam_fact_get(console->world, agent, fact, table);
     lami_charge(lua, console->edit_count / steps_per_edit);
     for (const lami_edit *edit = console->edits; edit; edit = edit->next) {
-        value = edit->fact.id == fact.id && lam_agent_equal(edit->agent, agent) ? edit->value : value;
+        value =
+            edit->fact.id == fact.id && lam_agent_equal(edit->agent, agent) ? edit->value : value;
     }
     return value;
 }
@@ -345,8 +346,8 @@ static int read_agent(lua_State *lua) {
     } else if (lami_is_among(key, "agent group")) {
         lami_push_agent(lua, *key == 'a' ? agent : lam_agent_group(world, agent));
     } else if (lami_is_among(key, "name archetype")) {
-        lua_pushstring(lua,
-                       *key == 'n' ? lami_console_name(console, agent) : archetype_of(world, agent));
+        lua_pushstring(lua, *key == 'n' ? lami_console_name(console, agent)
+                                        : archetype_of(world, agent));
     } else if (strcmp(key, "id") == 0) {
         lua_pushinteger(lua, (lua_Integer)lam_agent_id(world, agent));
     } else if (lami_is_among(key, BODY_KEYS)) {
@@ -398,7 +399,8 @@ static lam_agent check_agent(lua_State *lua, int index) {
             return agent;
         }
     }
-    luaL_error(lua, "there is no agent '%s'; agents() lists them", lami_push_text(lua, index, NULL));
+    luaL_error(lua, "there is no agent '%s'; agents() lists them",
+               lami_push_text(lua, index, NULL));
     return (lam_agent){0};
 }
 

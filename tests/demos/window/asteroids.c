@@ -177,7 +177,8 @@ static void a_programmer_clicks_through_the_inspector_and_the_game_is_unchanged(
     process_stop(&display.server);
     desktop_open(&display);
     remove("trace.csv");
-    game = process_start(program, "--seed 1 --brain layered --size 1280x720 --json --trace trace.csv");
+    game =
+        process_start(program, "--seed 1 --brain layered --size 1280x720 --json --trace trace.csv");
     desktop_focus(&display, "AI");
     desktop_do(&display, "key p key F1");
     REQUIRE(desktop_shows(&display, "Asteroids - AI, paused, Mind: pilot 1"));

@@ -217,7 +217,8 @@ typedef struct picture {
 } picture;
 
 static void count_cell(void *user, lam_vec2 least, lam_vec2 most, lam_color color) {
-    ((picture *)user)->cells += color.alpha > 0 ? (int)((most.x - least.x) * (most.y - least.y)) : 0;
+    ((picture *)user)->cells +=
+        color.alpha > 0 ? (int)((most.x - least.x) * (most.y - least.y)) : 0;
 }
 
 static void count_label(void *user, lam_vec2 position, const char *text, lam_color color) {

@@ -34,13 +34,15 @@ struct lam_profile {
 
 static void keep_span(void *user, const lam_world *world, const lam_span *span) {
     lam_profile *profile = user;
-    kept_span kept = {span->start, .seconds = (float)(span->end - span->start), .count = lam_world_tick(world), .worker = span->worker};
+    kept_span kept = {span->start, .seconds = (float)(span->end - span->start),
+                      .count = lam_world_tick(world), .worker = span->worker};
     if (span->kind != LAM_SPAN_TICK) {
         kept.layer = profile->layers[span->layer];
         kept.count = span->layer;
     }
     if (span->kind == LAM_SPAN_UPDATES) {
-        kept.archetype = lami_keep_text(&profile->texts, lam_archetype_name(world, span->archetype));
+        kept.archetype =
+            lami_keep_text(&profile->texts, lam_archetype_name(world, span->archetype));
         kept.count = span->agents;
     }
     *(kept_span *)lami_ring_push(&profile->spans) = kept;
@@ -50,9 +52,13 @@ lam_profile *lam_profile_create(const lam_profile_def *def, lam_error *error) {
     const lam_profile_def own = def ? *def : (lam_profile_def){0};
     lam_profile *profile = lam_allocate(&own.allocator, 1, sizeof *profile);
     if (profile) {
-        *profile = (lam_profile){own.allocator, .name = "", .tap = {.span = keep_span, .user = profile}, .texts = {own.allocator}};
+        *profile =
+            (lam_profile){own.allocator, .name = "", .tap = {.span = keep_span, .user = profile},
+                          .texts = {own.allocator}};
     }
-    if (!profile || !lami_ring_open(&profile->spans, &own.allocator, lami_memory_allowed(own.memory, USUAL_MEMORY), sizeof(kept_span))) {
+    if (!profile ||
+        !lami_ring_open(&profile->spans, &own.allocator,
+                        lami_memory_allowed(own.memory, USUAL_MEMORY), sizeof(kept_span))) {
         lam_profile_destroy(profile);
         lam_error_set(error, LAM_NO_MEMORY, "out of memory while making a profile");
         return NULL;
@@ -70,9 +76,11 @@ void lam_profile_destroy(lam_profile *profile) {
     }
 }
 
-lam_status lam_profile_attach(lam_profile *profile, const lam_inspected *inspected, lam_error *error) {
+lam_status lam_profile_attach(lam_profile *profile, const lam_inspected *inspected,
+                              lam_error *error) {
     if (!profile || (inspected && !inspected->world)) {
-        return lam_error_set(error, LAM_INVALID, "lam_profile_attach: the profile or the world is NULL");
+        return lam_error_set(error, LAM_INVALID,
+                             "lam_profile_attach: the profile or the world is NULL");
     }
     lam_world *world = inspected ? inspected->world : NULL;
     const lam_status status = lami_tap_move(&profile->tap, profile->world, world, error);
@@ -114,7 +122,8 @@ uint32_t lam_profile_ticks(const lam_profile *profile, float *seconds, uint32_t 
         return 0;
     }
     uint32_t count = 0;
-    for (uint64_t at = start_of_latest(profile, &capacity); at < profile->spans.end && count < capacity; at++) {
+    for (uint64_t at = start_of_latest(profile, &capacity);
+         at < profile->spans.end && count < capacity; at++) {
         if (!span_at(profile, at)->layer) {
             seconds[count++] = span_at(profile, at)->seconds;
         }
@@ -183,7 +192,8 @@ static void rank_archetypes(sums *all) {
     qsort(all->items, all->count, sizeof *all->items, by_rank);
 }
 
-uint32_t lam_profile_costs(const lam_profile *profile, uint32_t ticks, lam_cost *costs, uint32_t capacity) {
+uint32_t lam_profile_costs(const lam_profile *profile, uint32_t ticks, lam_cost *costs,
+                           uint32_t capacity) {
     if (!profile || !costs) {
         return 0;
     }
@@ -217,8 +227,11 @@ uint32_t lam_profile_costs(const lam_profile *profile, uint32_t ticks, lam_cost 
 
 /* ---- Trace Event JSON ---- */
 
-static void write_label(lam_writer *json, const char *what, uint32_t process, uint32_t thread, const char *name) {
-    lam_write_text(json, "{\"name\":\"%s\",\"ph\":\"M\",\"pid\":%u,\"tid\":%u,\"args\":{\"name\":", what, process, thread);
+static void write_label(lam_writer *json, const char *what, uint32_t process, uint32_t thread,
+                        const char *name) {
+    lam_write_text(json,
+                   "{\"name\":\"%s\",\"ph\":\"M\",\"pid\":%u,\"tid\":%u,\"args\":{\"name\":", what,
+                   process, thread);
     lami_json_text(json, name);
     lam_write_text(json, "}}");
 }
@@ -233,12 +246,16 @@ static uint32_t thread_of(uint32_t process, uint32_t worker) {
 static void write_span(lam_writer *json, const kept_span *span, uint32_t process, double origin) {
     const double depth = span->archetype ? 3 : span->layer ? 2 : 1;
     const double start = round((span->start - origin) * 1e9) + 2 * depth;
-    const double length = fmax(floor((double)span->seconds * (1 - 2e-7 * depth) * 1e9) - 6 * depth, 0);
+    const double length =
+        fmax(floor((double)span->seconds * (1 - 2e-7 * depth) * 1e9) - 6 * depth, 0);
     lam_write_text(json, ",\n{\"name\":");
     lami_json_text(json, span->archetype ? span->archetype : span->layer ? span->layer : "tick");
-    lam_write_text(json, ",\"cat\":\"%s\",\"ph\":\"X\",\"ts\":%.3f,\"dur\":%.3f,\"pid\":%u,\"tid\":%u",
-                   span->archetype ? "archetype" : span->layer ? "layer" : "tick", start / 1e3,
-                   length / 1e3, process, thread_of(process, span->worker));
+    lam_write_text(json,
+                   ",\"cat\":\"%s\",\"ph\":\"X\",\"ts\":%.3f,\"dur\":%.3f,\"pid\":%u,\"tid\":%u",
+                   span->archetype ? "archetype"
+                   : span->layer   ? "layer"
+                                   : "tick",
+                   start / 1e3, length / 1e3, process, thread_of(process, span->worker));
     if (span->archetype) {
         lam_write_text(json, ",\"args\":{\"agents\":%u,\"layer\":", span->count);
         lami_json_text(json, span->layer);
@@ -254,8 +271,10 @@ static uint64_t start_of_all(const lam_profile *profile) {
     return start_of_latest(profile, &ticks);
 }
 
-static void write_process(lam_writer *json, const lam_profile *profile, uint32_t process, double origin) {
-    write_label(json, "process_name", process, thread_of(process, 0), *profile->name ? profile->name : "world");
+static void write_process(lam_writer *json, const lam_profile *profile, uint32_t process,
+                          double origin) {
+    write_label(json, "process_name", process, thread_of(process, 0),
+                *profile->name ? profile->name : "world");
     uint32_t workers = 0;
     for (uint64_t at = start_of_all(profile); at < profile->spans.end; at++) {
         const kept_span *span = span_at(profile, at);
@@ -275,7 +294,8 @@ static void write_process(lam_writer *json, const lam_profile *profile, uint32_t
 void lam_profile_write(const lam_profile *const *profiles, uint32_t count, lam_writer *json) {
     double origin = HUGE_VAL;
     for (uint32_t i = 0; i < count; i++) {
-        for (uint64_t at = profiles[i] ? start_of_all(profiles[i]) : 0; profiles[i] && at < profiles[i]->spans.end; at++) {
+        for (uint64_t at = profiles[i] ? start_of_all(profiles[i]) : 0;
+             profiles[i] && at < profiles[i]->spans.end; at++) {
             origin = fmin(origin, span_at(profiles[i], at)->start);
         }
     }

@@ -7,7 +7,8 @@ enum {
     LEAST_MEMORY = 64 << 10,
 };
 
-bool lami_ring_open(lami_ring *ring, const lam_allocator *allocator, size_t bytes, size_t item_size) {
+bool lami_ring_open(lami_ring *ring, const lam_allocator *allocator, size_t bytes,
+                    size_t item_size) {
     const size_t capacity = bytes / item_size;
     *ring = (lami_ring){lam_allocate(allocator, capacity, item_size), item_size, capacity};
     return ring->items != NULL;

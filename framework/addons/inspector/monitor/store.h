@@ -12,7 +12,8 @@ typedef struct lami_ring {
     uint64_t first, end;
 } lami_ring;
 
-bool lami_ring_open(lami_ring *ring, const lam_allocator *allocator, size_t bytes, size_t item_size);
+bool lami_ring_open(lami_ring *ring, const lam_allocator *allocator, size_t bytes,
+                    size_t item_size);
 void lami_ring_close(lami_ring *ring, const lam_allocator *allocator);
 
 static inline void *lami_ring_at(const lami_ring *ring, uint64_t number) {
@@ -25,7 +26,8 @@ static inline void *lami_ring_push(lami_ring *ring) {
     return lami_ring_at(ring, ring->end++);
 }
 
-/* Room for `count` that lie side by side, which is at most the capacity. Returns the first's number.
+/* Room for `count` that lie side by side, which is at most the capacity. Returns the first's
+ * number.
  */
 uint64_t lami_ring_push_run(lami_ring *ring, size_t count);
 

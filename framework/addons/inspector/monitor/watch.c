@@ -1,5 +1,5 @@
-/* An expression is compiled once, against a block of its own. For each agent the facts that it reads
- * are found by name and copied into that block, so one serves every archetype and version. */
+/* An expression is compiled once, against a block of its own. For each agent the facts that it
+ * reads are found by name and copied into that block, so one serves every archetype and version. */
 #include "monitor.h"
 
 #include <lamina/base/number.h>
@@ -42,7 +42,8 @@ typedef struct compiling {
 } compiling;
 
 /* Finds the part of a fact that the rest of a path names. */
-static lam_status find_part(const lam_listing *fact, const char *rest, input *found, lam_error *error) {
+static lam_status find_part(const lam_listing *fact, const char *rest, input *found,
+                            lam_error *error) {
     found->item = 0;
     if (*rest == '[') {
         const char *at = rest + 1;
@@ -50,11 +51,13 @@ static lam_status find_part(const lam_listing *fact, const char *rest, input *fo
             found->item = found->item * 10 + (uint32_t)(*at - '0');
         }
         if (*at != ']' || at == rest + 1 || found->item >= fact->count) {
-            return lam_error_set(error, LAM_INVALID, "an index of '%s' must be from 0 to %u", fact->name, fact->count - 1);
+            return lam_error_set(error, LAM_INVALID, "an index of '%s' must be from 0 to %u",
+                                 fact->name, fact->count - 1);
         }
         rest = at + 1;
     } else if (fact->count > 1) {
-        return lam_error_set(error, LAM_INVALID, "'%s' is a list; choose an item, as in %s[0]", fact->name, fact->name);
+        return lam_error_set(error, LAM_INVALID, "'%s' is a list; choose an item, as in %s[0]",
+                             fact->name, fact->name);
     }
     if (!*rest && fact->table->field_count > 0 && *fact->table->fields[0].name) {
         return lam_error_set(error, LAM_NOT_FOUND, "'%s' has parts; name one, such as '%s.%s'",
@@ -70,9 +73,11 @@ static lam_status find_part(const lam_listing *fact, const char *rest, input *fo
     return LAM_OK;
 }
 
-/* Facts' names may have dots of their own, so the fault is that of the longest that begins the path.
+/* Facts' names may have dots of their own, so the fault is that of the longest that begins the
+ * path.
  */
-static lam_status find_in_archetypes(const lam_world *world, const char *path, input *found, lam_error *error) {
+static lam_status find_in_archetypes(const lam_world *world, const char *path, input *found,
+                                     lam_error *error) {
     lam_hint hint = {path};
     size_t longest = 0;
     lam_error fault = {0};
@@ -84,19 +89,22 @@ static lam_status find_in_archetypes(const lam_world *world, const char *path, i
             if (strncmp(path, fact.name, length) != 0 || !strchr(".[", path[length])) {
                 continue;
             }
-            if (find_part(&fact, path + length, found, length > longest ? &fault : NULL) == LAM_OK) {
+            if (find_part(&fact, path + length, found, length > longest ? &fault : NULL) ==
+                LAM_OK) {
                 return LAM_OK;
             }
             longest = length > longest ? length : longest;
         }
     }
     return longest > 0 ? lam_error_set(error, fault.status, "%s", fault.message)
-                       : lam_error_set(error, LAM_NOT_FOUND, "no archetype has a fact '%s'%s", path, lam_hint_text(&hint));
+                       : lam_error_set(error, LAM_NOT_FOUND, "no archetype has a fact '%s'%s", path,
+                                       lam_hint_text(&hint));
 }
 
 static lam_status add_input(const compiling *work, const char *path, lam_error *error) {
     if (work->watched->count == MOST_INPUTS) {
-        return lam_error_set(error, LAM_LIMIT, "a breakpoint can read at most %d values", MOST_INPUTS);
+        return lam_error_set(error, LAM_LIMIT, "a breakpoint can read at most %d values",
+                             MOST_INPUTS);
     }
     input added = {lam_arena_copy_text(work->arena, path)};
     added.of_group = strncmp(path, group_prefix, strlen(group_prefix)) == 0;
@@ -115,7 +123,8 @@ static lam_status add_input(const compiling *work, const char *path, lam_error *
     return LAM_OK;
 }
 
-static lam_status find_for_expression(void *user, const char *path, lam_field *found, lam_error *error) {
+static lam_status find_for_expression(void *user, const char *path, lam_field *found,
+                                      lam_error *error) {
     const compiling *work = user;
     const lami_watched *watched = work->watched;
     uint32_t at = 0;
@@ -125,12 +134,14 @@ static lam_status find_for_expression(void *user, const char *path, lam_field *f
     const lam_status status = at == watched->count ? add_input(work, path, error) : LAM_OK;
     if (status == LAM_OK) {
         const input *one = &watched->inputs[at];
-        *found = (lam_field){one->path, one->type, at * (uint32_t)sizeof *watched->values, lam_type_table(one->type)->size};
+        *found = (lam_field){one->path, one->type, at * (uint32_t)sizeof *watched->values,
+                             lam_type_table(one->type)->size};
     }
     return status;
 }
 
-lami_watched *lami_watched_compile(const lam_world *world, const char *text, lam_arena *arena, lam_error *error) {
+lami_watched *lami_watched_compile(const lam_world *world, const char *text, lam_arena *arena,
+                                   lam_error *error) {
     lami_watched *watched = lam_arena_allocate(arena, 1, sizeof *watched);
     if (!watched) {
         lam_error_set(error, LAM_NO_MEMORY, "out of memory for a breakpoint");
@@ -160,11 +171,13 @@ static bool read_input(input *one, const lam_world *world, lam_agent agent, uint
     }
     if (info.table != one->table) {
         one->table = info.table;
-        one->fits = lam_table_find(info.table, one->part, &one->field, NULL) == LAM_OK && one->field.type == one->type;
+        one->fits = lam_table_find(info.table, one->part, &one->field, NULL) == LAM_OK &&
+                    one->field.type == one->type;
     }
     const uint8_t *items = one->fits ? lam_fact_get(world, agent, one->fact, info.table) : NULL;
     if (items) {
-        memcpy(value, items + (size_t)one->item * info.table->size + one->field.offset, lam_type_table(one->type)->size);
+        memcpy(value, items + (size_t)one->item * info.table->size + one->field.offset,
+               lam_type_table(one->type)->size);
     }
     return items != NULL;
 }
@@ -178,11 +191,13 @@ bool lami_watched_holds(lami_watched *watched, const lam_world *world, lam_agent
     return lam_expression_holds(watched->expression, watched->values);
 }
 
-void lami_watched_write(const lami_watched *watched, const lam_inspected *inspected, lam_writer *text) {
+void lami_watched_write(const lami_watched *watched, const lam_inspected *inspected,
+                        lam_writer *text) {
     for (uint32_t i = 0; i < watched->count; i++) {
         lam_write_text(text, "%s", i > 0 ? ", " : "");
         lam_words_clean(watched->inputs[i].path, text);
         lam_write_text(text, " is ");
-        lam_words_value(inspected, lam_type_table(watched->inputs[i].type), &watched->values[i], text);
+        lam_words_value(inspected, lam_type_table(watched->inputs[i].type), &watched->values[i],
+                        text);
     }
 }

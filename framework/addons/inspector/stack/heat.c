@@ -131,8 +131,9 @@ void lam_heat_map_draw(const lam_world *world, uint32_t index, lam_agent agent,
     lam_listing map;
     const struct heat_kind *kind = find_map(world, index, &map);
     const lam_heat_range range =
-        kind ? kind->draw(&(team_map){map.data, lam_agent_team(world, agent), world, map.name}, draw)
-             : (lam_heat_range){0};
+        kind
+            ? kind->draw(&(team_map){map.data, lam_agent_team(world, agent), world, map.name}, draw)
+            : (lam_heat_range){0};
     if (least) {
         *least = range.least;
     }

@@ -30,10 +30,11 @@ LAM_API lam_status lam_profile_attach(lam_profile *profile, const lam_inspected 
 
 /* Over the latest ticks that were measured. */
 typedef struct lam_cost {
-    const char *layer;     /* NULL for the whole tick */
-    const char *archetype; /* NULL for the whole layer, with its work on resources and its barrier */
-    double mean, peak;     /* seconds in a tick; an archetype's are summed over the workers */
-    uint32_t agents;       /* of the archetype, at most */
+    const char *layer; /* NULL for the whole tick */
+    const char
+        *archetype;    /* NULL for the whole layer, with its work on resources and its barrier */
+    double mean, peak; /* seconds in a tick; an archetype's are summed over the workers */
+    uint32_t agents;   /* of the archetype, at most */
 } lam_cost;
 
 /* Over at most `ticks` ticks: the whole tick, then each layer in order followed by its archetypes,
@@ -45,6 +46,7 @@ LAM_API uint32_t lam_profile_costs(const lam_profile *profile, uint32_t ticks, l
 LAM_API uint32_t lam_profile_ticks(const lam_profile *profile, float *seconds, uint32_t capacity);
 
 /* Appends one file of Trace Event JSON, with a process for each profile. NULL ones are left out. */
-LAM_API void lam_profile_write(const lam_profile *const *profiles, uint32_t count, lam_writer *json);
+LAM_API void lam_profile_write(const lam_profile *const *profiles, uint32_t count,
+                               lam_writer *json);
 
 #endif

@@ -1,9 +1,8 @@
 /* A world's decisions, messages and failures as JSON Lines. The bytes are the same at any thread
  * count. docs/monitoring.md has the format.
  *
- *     lam_journal *journal = lam_journal_create(&(lam_journal_def){"layer=tactics ticks=600..900"}, &error);
- *     lam_journal_attach(journal, &(lam_inspected){world}, &error);
- *     while (playing) {
+ *     lam_journal *journal = lam_journal_create(&(lam_journal_def){"layer=tactics ticks=600..900"},
+ * &error); lam_journal_attach(journal, &(lam_inspected){world}, &error); while (playing) {
  *         lam_world_step(world);
  *         lines.size = 0;
  *         lam_journal_take(journal, &lines, &error);
@@ -30,12 +29,13 @@ LAM_API lam_journal *lam_journal_create(const lam_journal_def *def, lam_error *e
 LAM_API void lam_journal_destroy(lam_journal *journal);
 
 /* Refuses a filter that names what none of the worlds has, and offers the nearest name. */
-LAM_API lam_status lam_journal_check(const lam_journal *journal, const lam_inspected *worlds, uint32_t count,
-                                 lam_error *error);
+LAM_API lam_status lam_journal_check(const lam_journal *journal, const lam_inspected *worlds,
+                                     uint32_t count, lam_error *error);
 
 /* Turns tracing on, and follows that world from now; NULL stops. The same world again renews its
  * words. */
-LAM_API lam_status lam_journal_attach(lam_journal *journal, const lam_inspected *inspected, lam_error *error);
+LAM_API lam_status lam_journal_attach(lam_journal *journal, const lam_inspected *inspected,
+                                      lam_error *error);
 
 /* Call it after each tick. Appends the lines since the last call. If memory ran out, they are lost
  * whole, and it fails. */

@@ -65,8 +65,8 @@ LAM_API void lam_monitor_forget(lam_monitor *monitor);
 
 /* ---- What it keeps. The oldest gives way ---- */
 
-/* An agent's latest messages, newest first, with their payloads in words. A row's label is its tick,
- * and "in", "out" or "own". The same message several times running is counted in one row. */
+/* An agent's latest messages, newest first, with their payloads in words. A row's label is its
+ * tick, and "in", "out" or "own". The same message several times running is counted in one row. */
 LAM_API void lam_monitor_messages(const lam_monitor *monitor, lam_agent agent,
                                   const lam_outline *rows);
 

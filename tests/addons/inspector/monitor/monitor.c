@@ -95,7 +95,8 @@ static void messages_are_told_from_each_end_with_their_payloads(void) {
     CHECK_INT(shown.headings, 2);
     CHECK_TEXT(messages_of(&scene, far), "");
     const lam_finish finish = {lam_name_of("flee"), LAM_RESULT_TIMED_OUT};
-    lam_bus_post(scene.world, &(lam_post){LAM_TOPIC_FINISHED, lam_to_agent(far), LAM_PAYLOAD(finish), .sender = far});
+    lam_bus_post(scene.world, &(lam_post){LAM_TOPIC_FINISHED, lam_to_agent(far),
+                                          LAM_PAYLOAD(finish), .sender = far});
     stage_run(&scene, 1);
     CHECK_TEXT(messages_of(&scene, far), "5 own|finished: flee timed out\n");
     lam_agent_remove(scene.world, crier);

@@ -42,13 +42,16 @@ static void update(lam_self *self) {
         if (wish == GIVE_UP) {
             lam_self_fail(self, "its strings are cut");
         } else if (wish != *doing) {
-            const lam_cause left = lam_self_because(self, &(lam_reason){"left", names[*doing], .kind = LAM_REASON_ENDED});
+            const lam_cause left = lam_self_because(
+                self, &(lam_reason){"left", names[*doing], .kind = LAM_REASON_ENDED});
             lam_self_because(self, &(lam_reason){"began", names[wish], left, .measure = "score",
-                                                 .value = wish == HOSTILE ? NAN : 0.5f, .kind = LAM_REASON_BEGAN});
+                                                 .value = wish == HOSTILE ? NAN : 0.5f,
+                                                 .kind = LAM_REASON_BEGAN});
             *doing = wish;
             const shout cry = {lam_name_of("charge"), 1, 0, self->agent};
             if (wish == FIGHT) {
-                lam_self_post(self, &(lam_post){plan->shout, lam_to_area(self->body->position, 3), LAM_PAYLOAD(cry)});
+                lam_self_post(self, &(lam_post){plan->shout, lam_to_area(self->body->position, 3),
+                                                LAM_PAYLOAD(cry)});
             }
         }
     }
@@ -58,11 +61,14 @@ static const lam_layer_def puppet = {"puppet", sizeof(puppet_plan), declare, bin
 
 static lam_archetype_def guard_def(bool edited) {
     static const lam_trait traits[] = {{"bravery", 7}, {"health", 1}};
-    return (lam_archetype_def){"guard", .traits = traits + !edited, .trait_count = 1U + edited, .layers = {{"puppet"}}};
+    return (lam_archetype_def){"guard", .traits = traits + !edited, .trait_count = 1U + edited,
+                               .layers = {{"puppet"}}};
 }
 
 stage stage_make(uint32_t threads, const lam_allocator *allocator) {
-    const lam_world_def def = {.layers = {{&puppet}}, .threads = threads, .allocator = allocator ? *allocator : (lam_allocator){0}};
+    const lam_world_def def = {.layers = {{&puppet}},
+                               .threads = threads,
+                               .allocator = allocator ? *allocator : (lam_allocator){0}};
     stage scene = {lam_world_create(&def, NULL)};
     REQUIRE(scene.world);
     scene.inspected.world = scene.world;
@@ -83,7 +89,8 @@ stage stage_make(uint32_t threads, const lam_allocator *allocator) {
 
 void stage_watch(stage *scene, size_t memory) {
     scene->monitor = lam_monitor_create(&(lam_monitor_def){memory ? memory : 1 << 18}, NULL);
-    REQUIRE(scene->monitor && lam_monitor_attach(scene->monitor, &scene->inspected, NULL) == LAM_OK);
+    REQUIRE(scene->monitor &&
+            lam_monitor_attach(scene->monitor, &scene->inspected, NULL) == LAM_OK);
 }
 
 void stage_release(stage *scene) {
@@ -92,7 +99,8 @@ void stage_release(stage *scene) {
 }
 
 lam_agent stage_spawn(const stage *scene, lam_archetype archetype, float x) {
-    const lam_agent agent = lam_agent_spawn(scene->world, archetype, &(lam_body){{x, 0}, .radius = 0.25f});
+    const lam_agent agent =
+        lam_agent_spawn(scene->world, archetype, &(lam_body){{x, 0}, .radius = 0.25f});
     lam_agent_set_id(scene->world, agent, agent.index + 1);
     return agent;
 }
@@ -101,7 +109,8 @@ void stage_wish(const stage *scene, lam_agent agent, int32_t wish) {
     lam_fact_set_int(scene->world, agent, scene->wish, wish);
 }
 
-void stage_post(const stage *scene, lam_topic topic, lam_agent sender, lam_address to, float loudness) {
+void stage_post(const stage *scene, lam_topic topic, lam_agent sender, lam_address to,
+                float loudness) {
     const shout cry = {.loudness = loudness, .serial = UINT64_MAX, .places = {{0.1f, -2}}};
     lam_bus_post(scene->world, &(lam_post){topic, to, LAM_PAYLOAD(cry), .sender = sender});
 }
@@ -123,7 +132,8 @@ const char *stage_run(const stage *scene, uint32_t ticks) {
 static void add_row(void *user, const lam_outline_row *row) {
     page *rows = user;
     const size_t used = strlen(rows->text);
-    lam_format(rows->text + used, sizeof rows->text - used, "%*s%s|%s\n", (int)row->depth, "", row->label, row->text);
+    lam_format(rows->text + used, sizeof rows->text - used, "%*s%s|%s\n", (int)row->depth, "",
+               row->label, row->text);
     rows->subject = used == 0 ? row->subject : rows->subject;
     rows->headings += row->depth == 0;
 }

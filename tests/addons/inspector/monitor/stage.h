@@ -47,7 +47,8 @@ void stage_release(stage *scene);
 /* Its id is one more than its index. */
 lam_agent stage_spawn(const stage *scene, lam_archetype archetype, float x);
 void stage_wish(const stage *scene, lam_agent agent, int32_t wish);
-void stage_post(const stage *scene, lam_topic topic, lam_agent sender, lam_address to, float loudness);
+void stage_post(const stage *scene, lam_topic topic, lam_agent sender, lam_address to,
+                float loudness);
 
 /* Gives the guard another trait, ahead of its others. */
 void stage_reload(const stage *scene);
