@@ -36,9 +36,8 @@ static const char *take_row(const char *text, size_t letters, row *taken) {
     return text + length + (text[length] == '\n' || text[length] == ' ');
 }
 
-static void draw_card(const shell_run *run, lam_vec2 screen, const char *heading, lam_color color,
-                      const char *text) {
-    lam_canvas *canvas = run->canvas;
+static void draw_card(const shell_run *run, lam_canvas *canvas, lam_vec2 screen,
+                      const char *heading, lam_color color, const char *text) {
     const float width = lam_min(screen.x - 2 * PADDING, WIDEST);
     const float letters = (width - 2 * PADDING) / lam_canvas_text_width(canvas, &row_style, "m");
     row rows[MOST_ROWS];
@@ -62,15 +61,17 @@ static void draw_card(const shell_run *run, lam_vec2 screen, const char *heading
     }
 }
 
-void shell_draw_faults(const shell_run *run, const shell_hud *hud, lam_vec2 screen) {
+void shell_draw_faults(const shell_run *run, const shell_hud *hud, lam_canvas *canvas,
+                       lam_vec2 screen) {
     const shell_session *session = &run->session;
     const char *faults = shell_session_notices(session);
     if (shell_session_is_broken(session)) {
-        draw_card(run, screen, "Not reloaded: the last good version runs on", ALARMED, faults);
+        draw_card(run, canvas, screen, "Not reloaded: the last good version runs on", ALARMED,
+                  faults);
     } else if (session->trouble.status != LAM_OK) {
-        draw_card(run, screen, "Part of an agent has stopped: the rest runs on", ALARMED,
+        draw_card(run, canvas, screen, "Part of an agent has stopped: the rest runs on", ALARMED,
                   session->trouble.message);
     } else if (*faults && hud->frame.seconds < hud->warnings_until) {
-        draw_card(run, screen, "Running, with warnings", WARNED, faults);
+        draw_card(run, canvas, screen, "Running, with warnings", WARNED, faults);
     }
 }

@@ -286,6 +286,19 @@ static void draw_notice(lam_canvas *canvas, const shell_hud *hud, lam_vec2 scree
     }
 }
 
+void shell_draw_notices(const shell_run *run, const shell_hud *hud, lam_canvas *canvas,
+                        lam_vec2 screen) {
+    if (hud->help) {
+        return;
+    }
+    if (hud->interactive) {
+        /* Out of play the game shows no panels, and the prompts lie where they would end. */
+        draw_notice(canvas, hud, screen,
+                    hud->frame.phase == SHELL_PLAYING ? run->game.view.bottom_margin : 0);
+    }
+    shell_draw_faults(run, hud, canvas, screen);
+}
+
 void shell_draw_frame(const shell_run *run, const shell_hud *hud) {
     lam_canvas *canvas = run->canvas;
     lam_canvas_use_screen(canvas);
@@ -296,12 +309,9 @@ void shell_draw_frame(const shell_run *run, const shell_hud *hud) {
                         shell_session_used_layers(&run->session, (uint32_t[LAM_MAX_LAYERS]){0}));
     } else if (hud->interactive) {
         draw_prompts(run, hud, screen);
-        /* Out of play the game shows no panels, and the prompts lie where they would end. */
-        draw_notice(canvas, hud, screen,
-                    hud->frame.phase == SHELL_PLAYING ? run->game.view.bottom_margin : 0);
     }
-    if (!hud->help) {
-        shell_draw_faults(run, hud, screen);
+    if (!hud->frame.inspecting) {
+        shell_draw_notices(run, hud, canvas, screen);
     }
     draw_bar(run, hud, screen);
 }

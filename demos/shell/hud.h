@@ -23,7 +23,12 @@ void shell_draw_frame(const shell_run *run, const shell_hud *hud);
 /* The option in that row of the title's menu, or NULL past the last. */
 const shell_setting *shell_menu_row(const shell_game *game, uint32_t row);
 
-void shell_draw_faults(const shell_run *run, const shell_hud *hud, lam_vec2 screen);
+/* Part of a frame; but while the inspector is open it draws them, over its own drawings. */
+void shell_draw_notices(const shell_run *run, const shell_hud *hud, lam_canvas *canvas,
+                        lam_vec2 screen);
+
+void shell_draw_faults(const shell_run *run, const shell_hud *hud, lam_canvas *canvas,
+                       lam_vec2 screen);
 void shell_draw_help(lam_canvas *canvas, const shell_game *game, uint32_t layer_count);
 
 /* Whether the game has taken the digits, so that the layers' keys need Alt. */

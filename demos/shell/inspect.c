@@ -46,6 +46,8 @@ lam_status shell_inspect_begin(shell_run *run) {
         return lam_error_set(&run->error, LAM_NO_MEMORY, "out of memory for the inspector");
     }
     lam_inspector_def def = {.traces_at_once = true,
+                             .covers = shell_inspect_covers,
+                             .user = run,
                              .moves_camera = run->game.view.look_at != NULL};
     if (run->canvas) {
         def.timeline = shell_rewind_timeline(run);

@@ -114,6 +114,8 @@ lam_canvas *shell_inspect_draw(shell_run *run, const shell_hud *hud) {
         draw_over_scene(run, &draw);
     }
     lam_inspector_draw_screen(self->inspector, &draw, lam_canvas_use_screen(self->page));
+    shell_draw_notices(run, hud, self->page,
+                       lam_vec2_scale(lam_canvas_use_screen(run->canvas), 1 / scene_scale(run)));
     return self->page;
 }
 
@@ -145,6 +147,16 @@ static bool is_on_games_panel(const shell_run *run, lam_vec2 point) {
     const lam_vec2 size = lam_canvas_use_screen(run->canvas);
     const lam_vec2 at = lam_vec2_scale(lam_vec2_subtract(point, self->corner), scene_scale(run));
     return at.x < size.x && at.y < size.y && run->game.view.covers(run->view, at);
+}
+
+bool shell_inspect_covers(void *user, lam_vec2 point) {
+    const shell_run *run = user;
+    if (!run->inspection->has_scene) {
+        return false;
+    }
+    const float foot = lam_canvas_use_screen(run->canvas).y - SHELL_BAR_HEIGHT;
+    return (point.y - run->inspection->corner.y) * scene_scale(run) > foot ||
+           is_on_games_panel(run, point);
 }
 
 /* One who plays with the pointer must still select and place, so a click in the scene does both. */

@@ -26,6 +26,9 @@ uint32_t shell_inspected_worlds(const shell_run *run, lam_inspected worlds[SHELL
  * too. Null on failure. */
 lam_agent shell_inspected_agent(shell_run *run, const char *name, uint32_t *world);
 
+/* Whether the game's panels or the shell's bar lie at a point of the page. `user` is the run. */
+bool shell_inspect_covers(void *user, lam_vec2 point);
+
 /* ---- tune.c: before the inspector is made, and after ---- */
 
 void shell_tune_define(shell_run *run, lam_inspector_def *def);

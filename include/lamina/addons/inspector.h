@@ -45,6 +45,8 @@ typedef struct lam_inspector_def {
      * current folder. */
     lam_status (*store)(void *user, const char *name, const void *bytes, size_t size,
                         lam_error *error);
+    /* Optional. Whether the game's own panels cover a point of the screen. No label goes there. */
+    bool (*covers)(void *user, lam_vec2 point);
     void *user;
     lam_allocator allocator;
 } lam_inspector_def;

@@ -370,8 +370,13 @@ static void follow_agent(lam_inspector *inspector, tune_page *page) {
                        inspector->chosen.agent);
 }
 
+static void after_tick(lam_inspector *inspector, void *state);
+
 static void lay_out(lam_inspector *inspector, lami_ui *ui, void *state) {
     tune_page *page = state;
+    if (lam_world_tick(lami_inspected(inspector)->world) < page->tick) {
+        after_tick(inspector, page); /* or, after a rewind, the plots would show the future */
+    }
     follow_agent(inspector, page);
     lami_box line = lami_ui_line(ui);
     const lami_box saver = lami_ui_cut_right(ui, &line, 6);

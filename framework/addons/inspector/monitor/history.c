@@ -259,7 +259,8 @@ static void add_row(const lam_monitor *monitor, const kept_message *kept, uint32
     }
 }
 
-void lam_monitor_messages(const lam_monitor *monitor, lam_agent agent, const lam_outline *rows) {
+static void tell_messages(const lam_monitor *monitor, lam_agent agent, bool games_too,
+                          const lam_outline *rows) {
     if (!monitor || !lami_monitored(monitor)->world || lam_agent_is_null(agent)) {
         return;
     }
@@ -274,7 +275,8 @@ void lam_monitor_messages(const lam_monitor *monitor, lam_agent agent, const lam
         if (kept->words < monitor->payloads.first) {
             break;
         }
-        if (kept->tick > now || !concerns(monitor, kept, agent)) {
+        if (kept->tick > now || (!games_too && lam_agent_is_null(kept->sender.agent)) ||
+            !concerns(monitor, kept, agent)) {
             continue;
         }
         if (run && !is_repeat(monitor, run, kept)) {
@@ -288,4 +290,12 @@ void lam_monitor_messages(const lam_monitor *monitor, lam_agent agent, const lam
         add_row(monitor, run, times, agent, rows, &text);
     }
     lam_writer_release(&text);
+}
+
+void lam_monitor_messages(const lam_monitor *monitor, lam_agent agent, const lam_outline *rows) {
+    tell_messages(monitor, agent, true, rows);
+}
+
+void lam_monitor_talk(const lam_monitor *monitor, lam_agent agent, const lam_outline *rows) {
+    tell_messages(monitor, agent, false, rows);
 }

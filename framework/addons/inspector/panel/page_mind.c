@@ -110,6 +110,7 @@ typedef struct messages {
     lami_entry search;
     lami_choice whose;
     bool held;
+    bool hides_game;
 } messages;
 
 typedef struct sieve {
@@ -134,6 +135,9 @@ static void lay_out_messages(lam_inspector *inspector, lami_ui *ui, void *state)
     const lami_box hold = lami_ui_cut_right(ui, &line, 7);
     lami_ui_toggle(ui, hold, "Hold", &page->held);
     lami_ui_tip(ui, hold, "Keep these rows still while the game goes on");
+    const lami_box hide = lami_ui_cut_right(ui, &line, 13);
+    page->held &= !lami_ui_toggle(ui, hide, "Agents only", &page->hides_game);
+    lami_ui_tip(ui, hide, "Leave out what the game itself sends");
     const lami_typed typed = lami_ui_entry(ui, line, &page->search, "Only those with these words");
     if (typed == LAMI_TYPED_ENTER) {
         lami_ui_focus(ui, NULL);
@@ -145,7 +149,12 @@ static void lay_out_messages(lam_inspector *inspector, lami_ui *ui, void *state)
     const lam_monitor *monitor = inspector->monitors[inspector->chosen.world];
     sieve filter = {.words = page->search.text};
     if (!page->held && lami_rows_renew(inspector, &page->rows, &filter.kept) && monitor) {
-        lam_monitor_messages(monitor, inspector->chosen.agent, &(lam_outline){sift, &filter});
+        const lam_outline sifted = {sift, &filter};
+        if (page->hides_game) {
+            lam_monitor_talk(monitor, inspector->chosen.agent, &sifted);
+        } else {
+            lam_monitor_messages(monitor, inspector->chosen.agent, &sifted);
+        }
     }
     lami_ui_scroll(ui, &page->scroll);
     lami_rows_show(

@@ -68,13 +68,16 @@ static void add_reasons(const why *page, uint32_t from, bool headed, bool labell
     }
 }
 
-/* One row with the first reason, which unfolds to the rest. */
+/* One row with the first reason, which unfolds to the rest. Where a state shares a behavior's name,
+ * it comes last, and its reason says more than "nobody requests it". */
 static void add_why_not(lam_inspector *inspector, why *page, lam_outline_row choice,
                         const lam_outline *rows) {
     const uint32_t first = find_reasons(inspector, page, choice.label);
     uint32_t gist = first;
-    while (gist + 1 < page->reasons.count && page->reasons.items[gist].row.depth == 0) {
-        gist++;
+    for (uint32_t i = first; i + 1 < page->reasons.count; i++) {
+        if (page->reasons.items[i].row.depth == 0 && page->reasons.items[i + 1].row.depth > 0) {
+            gist = i + 1;
+        }
     }
     const char *text = gist < page->reasons.count ? lami_rows_at(&page->reasons, gist).text : "";
     rows->row(rows->user, &(lam_outline_row){choice.label, .mark = choice.mark, .text = text});

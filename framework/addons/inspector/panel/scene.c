@@ -256,6 +256,18 @@ static void draw_layers(lam_inspector *inspector, const lam_world *world, const 
     }
 }
 
+static bool is_covered(const lam_inspector *inspector, lami_box box) {
+    const lam_inspector_def *def = &inspector->def;
+    const lam_vec2 corners[] = {
+        box.least, {box.most.x, box.least.y}, {box.least.x, box.most.y}, box.most};
+    for (uint32_t i = 0; def->covers && i < LAM_COUNT(corners); i++) {
+        if (def->covers(def->user, corners[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void lami_scene_draw_notes(lam_inspector *inspector, lami_ui *ui, lami_box area) {
     lami_scene *scene = inspector->scene;
     lam_color shade = LAMI_PAPER;
@@ -266,7 +278,7 @@ void lami_scene_draw_notes(lam_inspector *inspector, lami_ui *ui, lami_box area)
         box.least.x = lam_max(lam_min(box.least.x, area.most.x - width), area.least.x);
         box.most.x = box.least.x + width;
         if (item->text[0] && box.least.y >= area.least.y && box.most.y <= area.most.y &&
-            box.most.x <= area.most.x + 1) {
+            box.most.x <= area.most.x + 1 && !is_covered(inspector, box)) {
             lami_ui_fill(ui, box, shade);
             box.least.x += ui->letter.x / 2;
             lami_ui_label(ui, box, item->color, "%s", item->text);

@@ -104,6 +104,7 @@ static void pursue(lam_inspector *inspector, bar_state *bar) {
     set_monitors(inspector, LAM_MONITOR_SEEKING);
     const lam_status status = timeline->seek(timeline->user, bar->target, &error);
     inspector->stop[0] = '\0';
+    inspector->notice_frames = 0; /* it told of another time */
     inspector->edition++;
     if (status != LAM_OK) {
         lami_inspector_say(inspector, status, "Cannot go to tick %u: %s", bar->target,

@@ -70,6 +70,10 @@ LAM_API void lam_monitor_forget(lam_monitor *monitor);
 LAM_API void lam_monitor_messages(const lam_monitor *monitor, lam_agent agent,
                                   const lam_outline *rows);
 
+/* The same without those that the game sent, of which a busy feed would leave room for no others.
+ */
+LAM_API void lam_monitor_talk(const lam_monitor *monitor, lam_agent agent, const lam_outline *rows);
+
 /* A behavior, state or plan that began. */
 typedef struct lam_monitor_change {
     uint32_t tick;

@@ -99,6 +99,14 @@ static void messages_are_told_from_each_end_with_their_payloads(void) {
                                           LAM_PAYLOAD(finish), .sender = far});
     stage_run(&scene, 1);
     CHECK_TEXT(messages_of(&scene, far), "5 own|finished: flee timed out\n");
+    for (int i = 0; i < LAM_MONITOR_MAX_MESSAGES; i++) {
+        stage_post(&scene, scene.whisper, (lam_agent){0}, lam_to_agent(far), (float)i);
+        stage_run(&scene, 1);
+    }
+    CHECK(!strstr(messages_of(&scene, far), "flee timed out"));
+    const lam_outline talk = page_outline(&shown);
+    lam_monitor_talk(scene.monitor, far, &talk);
+    CHECK_TEXT(shown.text, "5 own|finished: flee timed out\n");
     lam_agent_remove(scene.world, crier);
     CHECK_CONTAINS(messages_of(&scene, near), "1 in|shout from guard 1: ");
     CHECK_TEXT(messages_of(&scene, stage_spawn(&scene, scene.guard, 0)), "");

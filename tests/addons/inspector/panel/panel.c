@@ -203,6 +203,30 @@ static void a_crowd_gets_few_labels_and_a_list_that_scrolls(void) {
     host_destroy(game);
 }
 
+static bool covers_all(void *user, lam_vec2 point) {
+    (void)point;
+    return *(const bool *)user;
+}
+
+static void no_label_lies_on_the_games_own_panels(void) {
+    host *game = open_after(0);
+    bool covered = false;
+    lam_inspector_destroy(game->inspector);
+    game->inspector = lam_inspector_create(
+        &(lam_inspector_def){{game->world}, .covers = covers_all, .user = &covered}, NULL);
+    REQUIRE(game->inspector);
+    lam_inspector_open(game->inspector, true);
+    lam_inspector_set_view(game->inspector, lam_vec2_make(0, 0), lam_vec2_make(HOST_ZOOM, 0),
+                           lam_vec2_make(0, HOST_ZOOM));
+    host_play(game, 5);
+    host_frame(game);
+    CHECK_INT(host_count_in_scene(game, "guard 7"), 1);
+    covered = true;
+    host_frame(game);
+    CHECK_INT(host_count_in_scene(game, "guard 7"), 0);
+    host_destroy(game);
+}
+
 static void messages_are_listed_sifted_and_held(void) {
     host *game = open_after(1);
     host_click(game, "Messages");
@@ -389,6 +413,7 @@ int main(void) {
         TEST(the_player_stands_in_for_one_that_dies_until_it_is_back),
         TEST(the_list_finds_a_group_even_if_all_is_typed_within_one_frame),
         TEST(a_crowd_gets_few_labels_and_a_list_that_scrolls),
+        TEST(no_label_lies_on_the_games_own_panels),
         TEST(messages_are_listed_sifted_and_held),
         TEST(a_heat_map_is_drawn_with_a_legend_once_it_is_chosen),
         TEST(rows_change_a_few_times_a_second_but_with_every_step_while_paused),
