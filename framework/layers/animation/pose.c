@@ -125,8 +125,9 @@ static void outline_channel(const lam_view *view, const animation_channel *chann
                         pose.ended ? ", ended" : "", pose.committed ? ", committed" : "",
                         *old ? ", fading from " : "", old);
     } else if (channel->turn_rate > 0) {
+        const float degrees = lam_angle_wrap(pose.angle - view->body->heading) * 180 / LAM_PI;
         lam_outline_add(rows, &row, "turned by %.0f degrees",
-                        (double)(lam_angle_wrap(pose.angle - view->body->heading) * 180 / LAM_PI));
+                        fabsf(degrees) <= 0.5f ? 0.0 : (double)degrees); /* never "-0" */
     } else {
         row.mark = LAM_OUTLINE_IDLE;
         lam_outline_add(rows, &row, "no clip");

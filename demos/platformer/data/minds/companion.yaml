@@ -24,7 +24,7 @@ behavior:
   - {name: bring, when: laden, do: pursue, target: pip, distance: 1.5}
   - name: fetch
     when: not his and pip.distance < $leash
-    hold: 1   # or it shivers at the end of the leash
+    commit: not his   # or it shivers at the end of the leash
     do: use
     target: errand
     timeout: 3

@@ -170,15 +170,17 @@ static void add_break(lam_inspector *inspector, breaks_page *page) {
     }
 }
 
-static void show_break(lami_ui *ui, lam_monitor *monitor, uint32_t index, lam_monitor_break one) {
+static void show_break(lam_inspector *inspector, lami_ui *ui, lam_monitor *monitor, uint32_t index,
+                       lam_monitor_break one) {
     lami_box line = lami_ui_line(ui);
     const bool removes = lami_ui_button(ui, lami_ui_cut_right(ui, &line, 8), "Remove");
     if (lami_ui_toggle(ui, line, one.text, &one.on)) {
         lam_monitor_switch_break(monitor, index, one.on);
     }
     if (one.hits > 0) {
-        lami_ui_paragraph(ui, 4, LAMI_DIM, "hit %u time%s, last at tick %u", one.hits,
-                          one.hits == 1 ? "" : "s", one.last_tick);
+        lam_words_number(one.last_tick, lami_scratch(inspector));
+        lami_ui_paragraph(ui, 4, LAMI_DIM, "hit %u time%s, last at tick %s", one.hits,
+                          one.hits == 1 ? "" : "s", lami_scratch_text(inspector));
     } else {
         lami_ui_paragraph(ui, 4, *one.doubt ? LAMI_AMBER : LAMI_DIM, "not hit yet%s%s",
                           *one.doubt ? ": " : "", one.doubt);
@@ -243,7 +245,7 @@ static void lay_out_breaks(lam_inspector *inspector, lami_ui *ui, void *state) {
             if (i == 0) {
                 name_world(inspector, ui, world);
             }
-            show_break(ui, monitor, i, one);
+            show_break(inspector, ui, monitor, i, one);
         }
     }
     show_examples(ui, page);

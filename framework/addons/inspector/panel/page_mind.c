@@ -135,7 +135,7 @@ static void lay_out_messages(lam_inspector *inspector, lami_ui *ui, void *state)
     const lami_box hold = lami_ui_cut_right(ui, &line, 7);
     lami_ui_toggle(ui, hold, "Hold", &page->held);
     lami_ui_tip(ui, hold, "Keep these rows still while the game goes on");
-    const lami_box hide = lami_ui_cut_right(ui, &line, 13);
+    const lami_box hide = lami_ui_cut_right(ui, &line, 14);
     page->held &= !lami_ui_toggle(ui, hide, "Agents only", &page->hides_game);
     lami_ui_tip(ui, hide, "Leave out what the game itself sends");
     const lami_typed typed = lami_ui_entry(ui, line, &page->search, "Only those with these words");
