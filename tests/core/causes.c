@@ -91,12 +91,21 @@ static void what_a_listener_posts_is_caused_by_what_it_heard(void) {
 
 static void a_write_with_no_reason_is_its_own_root_from_when_it_began(void) {
     const lam_agent agent = open_scene((lam_world_def){0});
-    rig_post(lam_to_all(), 1, (lam_post){0});
+    lam_fact_set_float(rig.world, agent, lam_fact_find(rig.world, "health"), -1);
     rig_step(3);
     CHECK_TEXT(why(agent), "");
     lam_world_set_tracing(rig.world, true);
     rig_step(5);
     CHECK_TEXT(why(agent), "second wrote flee at 4; ");
+}
+
+static void a_fact_that_its_layer_left_unexplained_is_named_as_the_root(void) {
+    const lam_agent agent = open_scene((lam_world_def){0});
+    rig_post(lam_to_all(), 1, (lam_post){0});
+    rig_step(3);
+    lam_world_set_tracing(rig.world, true);
+    rig_step(1);
+    CHECK_TEXT(why(agent), "first the {detail} layer gave no reason for {name} alarm at 4; ");
 }
 
 static void causes_that_nothing_holds_are_forgotten_and_never_mistaken(void) {
@@ -125,6 +134,7 @@ int main(void) {
         TEST(a_drive_is_traced_back_to_the_stimulus),
         TEST(what_a_listener_posts_is_caused_by_what_it_heard),
         TEST(a_write_with_no_reason_is_its_own_root_from_when_it_began),
+        TEST(a_fact_that_its_layer_left_unexplained_is_named_as_the_root),
         TEST(causes_that_nothing_holds_are_forgotten_and_never_mistaken),
     };
     return rig_run(cases, LAM_COUNT(cases));
