@@ -269,7 +269,7 @@ static void the_companion_does_not_shiver_at_the_end_of_its_leash(void) {
     open_level(&trip, &level);
     uint32_t turns = 0;
     for (uint32_t tick = 0; tick < 4 * SECOND; tick++) {
-        const int32_t facing = thing_of(&trip, "companion").body.facing;
+        const int8_t facing = thing_of(&trip, "companion").body.facing;
         hold(&trip, 0, 1);
         turns += thing_of(&trip, "companion").body.facing != facing;
     }
