@@ -71,12 +71,9 @@ static void destroy(void *data) {
 }
 
 static void adjust_tuning(void *data, lam_draft *draft, void *document) {
-    const asteroids_match *match = data;
+    asteroids_match *match = data;
     game_tuning *tuning = document;
-    match_settings settings = {.tuning = *tuning};
-    (void)draft;
-    shell_start_override(&match->start, &settings);
-    *tuning = settings.tuning;
+    shell_start_override(&match->start, draft, tuning);
     if (match->settings->rules == MATCH_GAUNTLET) {
         game_tuning_fit_gauntlet(tuning);
     }
@@ -84,11 +81,7 @@ static void adjust_tuning(void *data, lam_draft *draft, void *document) {
 
 static bool load_files(asteroids_match *match, lam_error *error) {
     const shell_start *start = &match->start;
-    const char *levels = DOCUMENTS_DIFFICULTIES;
-    lam_word level;
-    for (uint32_t i = 0; i <= match->settings->difficulty; i++) {
-        lam_word_next(&levels, &level);
-    }
+    const lam_word level = shell_choice(DOCUMENTS_DIFFICULTIES, match->settings->difficulty);
     const documents_def def = {{world_of(match), start->loader, level.text},
                                start->folder,
                                adjust_tuning,

@@ -44,15 +44,6 @@ static void destroy(void *data) {
     lam_release(NULL, match, 1, sizeof *match);
 }
 
-static void adjust_tuning(void *data, lam_draft *draft, void *document) {
-    const platformer_match *match = data;
-    game_tuning *tuning = document;
-    match_settings settings = {.tuning = *tuning};
-    (void)draft;
-    shell_start_override(&match->start, &settings);
-    *tuning = settings.tuning;
-}
-
 static void load_level(platformer_match *match, const char *path) {
     const game_rules rules = documents_rules(match->data);
     match->levels[match->level_count++] =
@@ -132,8 +123,11 @@ static bool set_up(platformer_match *match, const shell_start *start, lam_error 
     if (!match->minds) {
         return false;
     }
-    const documents_def files = {
-        {world_of(match), start->loader}, start->folder, adjust_tuning, match, start->faults};
+    const documents_def files = {{world_of(match), start->loader},
+                                 start->folder,
+                                 shell_start_override,
+                                 &match->start,
+                                 start->faults};
     match->data = documents_open(&files, error);
     if (!match->data || !load_levels(match, error) || !load_minds(match, error)) {
         return false;

@@ -46,27 +46,10 @@ static void destroy(void *data) {
     lam_release(NULL, match, 1, sizeof *match);
 }
 
-static void adjust_tuning(void *data, lam_draft *draft, void *document) {
-    const racer_match *match = data;
-    game_tuning *tuning = document;
-    match_settings settings = {.tuning = *tuning};
-    (void)draft;
-    shell_start_override(&match->start, &settings);
-    *tuning = settings.tuning;
-}
-
-static lam_word choice(const char *choices, uint32_t index) {
-    lam_word word;
-    for (uint32_t i = 0; i <= index; i++) {
-        lam_word_next(&choices, &word);
-    }
-    return word;
-}
-
 /* NULL if out of memory. */
 static const char *own_circuit(racer_match *match) {
     const match_settings *settings = match->start.settings;
-    const lam_word name = choice(MATCH_CIRCUITS, settings->circuit);
+    const lam_word name = shell_choice(MATCH_CIRCUITS, settings->circuit);
     const size_t size = strlen(match->start.folder) + strlen(name.text) + sizeof "/circuits/.yaml";
     char *path = lam_draft_allocate(&match->shelf, size, 1);
     if (path) {
@@ -107,11 +90,11 @@ static bool set_up(racer_match *match, const shell_start *start, lam_error *erro
     if (!match->minds) {
         return false;
     }
-    const lam_word difficulty = choice(DOCUMENTS_DIFFICULTIES, settings->difficulty);
+    const lam_word difficulty = shell_choice(DOCUMENTS_DIFFICULTIES, settings->difficulty);
     const documents_def files = {{world_of(match), start->loader, difficulty.text},
                                  start->folder,
-                                 adjust_tuning,
-                                 match,
+                                 shell_start_override,
+                                 &match->start,
                                  start->faults};
     match->data = documents_open(&files, error);
     const game_circuit *circuit = match->data ? load_circuit(match, error) : NULL;

@@ -36,29 +36,12 @@ static void refresh(rts_match *match) {
 
 /* ---- Setting up ---- */
 
-static lam_word word_at(const char *words, uint32_t index) {
-    lam_word word = {""};
-    for (uint32_t i = 0; i <= index; i++) {
-        lam_word_next(&words, &word);
-    }
-    return word;
-}
-
-static void adjust_tuning(void *data, lam_draft *draft, void *document) {
-    const rts_match *match = data;
-    game_tuning *tuning = document;
-    match_settings settings = {.tuning = *tuning};
-    (void)draft;
-    shell_start_override(&match->start, &settings);
-    *tuning = settings.tuning;
-}
-
 static lam_data *open_documents(rts_match *match, lam_world *world, lam_loader loader,
                                 lam_error *error) {
     const documents_def files = {{world, loader, .levels = MATCH_DIFFICULTIES},
                                  match->start.folder,
-                                 adjust_tuning,
-                                 match,
+                                 shell_start_override,
+                                 &match->start,
                                  match->start.faults};
     return documents_open(&files, error);
 }
@@ -139,7 +122,7 @@ static bool seat(rts_match *match, uint32_t side, const model_rules *rules, lam_
 static bool set_up(rts_match *match, const lam_data *documents, lam_error *error) {
     const match_settings *settings = match->start.settings;
     const model_rules *rules = documents_rules(documents);
-    match->opponent = word_at(MATCH_OPPONENTS, settings->opponent);
+    match->opponent = shell_choice(MATCH_OPPONENTS, settings->opponent);
     if (!load_level(match, documents, error)) {
         return false;
     }

@@ -73,6 +73,14 @@ const shell_setting *shell_setting_find(const shell_setting *list, uint32_t coun
     return NULL;
 }
 
+lam_word shell_choice(const char *choices, uint32_t index) {
+    lam_word word = {""};
+    while (lam_word_next(&choices, &word) && index > 0) {
+        index--;
+    }
+    return word;
+}
+
 static bool find_word(const char *list, const char *text, uint32_t *index, lam_hint *hint) {
     lam_word word;
     for (*index = 0; lam_word_next(&list, &word); ++*index) {
@@ -156,9 +164,7 @@ lam_word shell_setting_value(const shell_setting *setting, const void *settings)
     } else if (setting->choices) {
         uint32_t index = 0;
         memcpy(&index, place, sizeof index);
-        for (const char *list = setting->choices; lam_word_next(&list, &word) && index > 0;) {
-            index--;
-        }
+        word = shell_choice(setting->choices, index);
     } else if (setting->field.type == LAM_FLOAT) {
         word = write_float(*(const float *)place);
     } else if (setting->field.type == LAM_INT) {

@@ -126,14 +126,17 @@ bool shell_session_is_broken(const shell_session *session) {
     return data && lam_data_is_broken(data);
 }
 
-void shell_start_override(const shell_start *start, void *settings) {
+void shell_start_override(void *user, lam_draft *draft, void *tuning) {
+    const shell_start *start = user;
+    (void)draft;
     if (start->session && start->session->read) {
-        memcpy(start->session->read, settings, start->session->game->settings_size);
+        memcpy((uint8_t *)start->session->read + start->tuning_offset, tuning,
+               start->session->game->tuning_form->size);
         start = &start->session->start; /* a match may hold a copy */
     }
     for (uint32_t i = 0; i < start->override_count; i++) {
         const lam_field *field = &start->overrides[i];
-        memcpy((uint8_t *)settings + field->offset,
+        memcpy((uint8_t *)tuning + (field->offset - start->tuning_offset),
                (const uint8_t *)start->settings + field->offset, field->size);
     }
 }

@@ -14,6 +14,7 @@
 #define DEMOS_SHELL_SETTING_H
 
 #include <lamina/base/field.h>
+#include <lamina/base/names.h>
 
 typedef struct shell_setting {
     const char *name;
@@ -24,5 +25,8 @@ typedef struct shell_setting {
     const char *choices; /* words between spaces; the LAM_UINT32 or enum holds the word's index */
     bool on_title;       /* an option with `choices`, which the title's arrow keys also set */
 } shell_setting;
+
+/* The word at an index of such choices. */
+lam_word shell_choice(const char *choices, uint32_t index);
 
 #endif

@@ -40,11 +40,12 @@ typedef struct shell_start {
     uint32_t override_count;
     lam_writer *faults; /* if not NULL: where files that stop the start leave lam_data_faults() */
     struct shell_session *session; /* the shell's own; may be NULL */
+    size_t tuning_offset;          /* the game's */
 } shell_start;
 
-/* Copies those members, as they have been tuned since, into another such struct, over the values
- * that a file gave. */
-void shell_start_override(const shell_start *start, void *settings);
+/* Puts those members, as they have been tuned since, over the tuning that a file gave. It fits a
+ * lam_document_kind's `check`, with a shell_start for its `user`. */
+void shell_start_override(void *user, lam_draft *draft, void *tuning);
 
 typedef struct shell_turn {
     bool human;           /* has the player's seat in this tick; otherwise the AI has */

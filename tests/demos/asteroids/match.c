@@ -42,7 +42,8 @@ static shell_start start_with(match_settings *settings, uint32_t count) {
                          .folder = DOCUMENTS_FOLDER,
                          .loader = {load_file},
                          .overrides = overrides,
-                         .override_count = count};
+                         .override_count = count,
+                         .tuning_offset = offsetof(match_settings, tuning)};
 }
 
 static void switch_on_with(cabinet *unit, uint32_t override_count) {

@@ -44,6 +44,8 @@ static lam_status try_match(shell_session *session, const char *brain, lam_error
                         .brains = brains,
                         .brain_count = 1,
                         .data_folder = DOCUMENTS_FOLDER,
+                        .tuning_form = game_tuning_form(),
+                        .tuning_offset = offsetof(match_settings, tuning),
                         .controls = match_controls_table(),
                         .match = match_functions()};
     recipe = (shell_recipe){7, BRAIN, .settings = &settings};

@@ -12,6 +12,8 @@ static shell_game program(void) {
                         .tick_rate = MODEL_TICK_RATE,
                         .settings_size = sizeof settings,
                         .data_folder = DOCUMENTS_FOLDER,
+                        .tuning_form = game_tuning_form(),
+                        .tuning_offset = offsetof(match_settings, tuning),
                         .controls = match_controls_table(),
                         .checkpoint_ticks = MODEL_TICK_RATE,
                         .match = match_functions()};

@@ -59,6 +59,7 @@ bool outing_open(outing *trip, const outing_def *def) {
         {load, trip},
         trip->overrides,
         override_count,
+        .tuning_offset = offsetof(match_settings, tuning),
     };
     const int hushed = shell_stream_hush(stdout); /* Debian's Chipmunk prints a greeting */
     trip->match = match_functions().create(&trip->start, &trip->error);
