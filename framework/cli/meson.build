@@ -29,6 +29,8 @@ if lamina_sdl_dep.found()
 else
   cli_sources += files('picture_absent.c')
 endif
+subdir('trials')
+subdir('study')
 
 lamina_tool = executable(
   'lamina',

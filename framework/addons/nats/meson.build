@@ -1,0 +1,1 @@
+lamina_nats_dep = dependency('', required: false)
