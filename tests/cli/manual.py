@@ -26,6 +26,7 @@ MACRO = re.compile(r"#define (\w+)\((.*?)\)((?:.*\\\n)*.*)")
 PAGES = [
     (r"addons/data/", ["tool"]),
     (r"addons/lua/", ["lua"]),
+    (r"learn/genetic/", ["genetics"]),
     (r"strategy/assign|decide/effort", ["allotting"]),
     (r"decide/opponent", ["opponents"]),
     (r"perception/traffic|behavior/racing", ["racecraft"]),

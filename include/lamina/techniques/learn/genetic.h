@@ -10,7 +10,8 @@
  *     lam_genetic_best(search, &genome);
  *
  * A generation's genomes may all be out at once, and be told in any order: one seed and the same
- * scores give the same bits. Nothing allocates after creation. docs/genetics.md has the operators.
+ * scores give the same bits. Asking and telling allocate nothing. docs/genetics.md has the
+ * operators.
  */
 #ifndef LAMINA_TECHNIQUES_LEARN_GENETIC_H
 #define LAMINA_TECHNIQUES_LEARN_GENETIC_H
@@ -73,7 +74,7 @@ typedef enum lam_fitness_scaling {
 typedef struct lam_gene_range {
     float least;
     float most;     /* may be reached */
-    float step;     /* of reals: values lie at `least` and whole steps above it; none */
+    float step;     /* values lie whole steps above `least`; none, or 1 for integers */
     bool unordered; /* its values name choices: they are never blended, and mutate to any other */
 } lam_gene_range;
 
@@ -110,14 +111,14 @@ typedef struct lam_genetic_def {
     uint32_t crossover;   /* a lam_crossover */
     float crossover_rate; /* the share of children with two parents; 0.9 */
     uint32_t mutation;    /* a lam_mutation */
-    float mutation_rate;  /* for each gene; 1 / length */
+    float mutation_rate;  /* for each gene; 1 / length, and at most 0.5 */
     float mutation_size;  /* a nudge's deviation, as a share of the range; 0.1 */
     bool self_adapting;   /* each genome carries its own rate and size, which evolve with it */
 
     lam_allocator allocator;
 } lam_genetic_def;
 
-/* The keys from `population` on, for files. Each enum's words are its last, in lower case. */
+/* The keys from `population` on, for files. A choice is its enum's own words, as `two_point`. */
 LAM_API const lam_form *lam_genetic_form(void);
 
 typedef struct lam_genetic lam_genetic;
@@ -142,8 +143,8 @@ LAM_API bool lam_genetic_ask(lam_genetic *search, lam_genome *genome);
 LAM_API lam_status lam_genetic_tell(lam_genetic *search, uint64_t ticket, double score,
                                     lam_error *error);
 
-/* The best that was ever told; or, if scores are noisy, the best of the last whole generation.
- * False if there is none. */
+/* The best of all whole generations; or, if scores are noisy, of the last. False if there is none.
+ */
 LAM_API bool lam_genetic_best(const lam_genetic *search, lam_genome *genome);
 
 /* The population as of the last whole generation, from the best at 0, until it returns false. */
