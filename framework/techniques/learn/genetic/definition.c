@@ -16,7 +16,7 @@ static const lam_setting settings[] = {
     {KEY(noisy, LAM_SET_BOOL)},
     {KEY(selection, LAM_SET_CHOICE), .choices = "tournament roulette universal rank"},
     {KEY(tournament, LAM_SET_COUNT), .least = 1, .most = LAM_MAX_POPULATION},
-    {KEY(scaling, LAM_SET_CHOICE), .choices = "sigma raw window boltzmann"},
+    {KEY(scaling, LAM_SET_CHOICE), .choices = "usual sigma raw window boltzmann"},
     {KEY(sharing, LAM_SET_NUMBER), .most = 1},
     {KEY(crossover, LAM_SET_CHOICE),
      .choices = "usual one_point two_point uniform blend order mapped position none"},
@@ -177,6 +177,10 @@ lam_status lami_genetic_settle(const lam_genetic_def *given, lam_genetic_def *de
     if (def->elites == 0) {
         const uint32_t share = def->population / MEMBERS_TO_AN_ELITE;
         def->elites = share > 0 ? (int32_t)share : 1;
+    }
+    /* Scaling magnifies small differences, and would starve all but the highest niche. */
+    if (def->scaling == LAM_FITNESS_USUAL) {
+        def->scaling = def->sharing > 0 ? LAM_FITNESS_RAW : LAM_FITNESS_SIGMA;
     }
     def->crossover_rate = lam_or_default(def->crossover_rate, 0.9f);
     def->mutation_rate = lam_or_default(def->mutation_rate, 1 / lam_max((float)def->length, 2));

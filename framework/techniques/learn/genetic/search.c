@@ -96,6 +96,7 @@ static lam_status set_up(lam_genetic *search, const lam_genetic_def *def, lam_er
     search->def.start_count = 0;
     search->random = lam_random_make(def->seed, 0);
     search->first_ticket = 1;
+    search->worst_ever = (double)NAN;
     lami_genetic_sum_up(search);
     begin(search, def->starts, def->start_count);
     return LAM_OK;

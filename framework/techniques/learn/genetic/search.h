@@ -26,6 +26,7 @@ struct lam_genetic {
 
     lam_random random;
     uint32_t generation;
+    double worst_ever;     /* NaN until there is a score */
     uint64_t first_ticket; /* of the generation under way */
     uint32_t wanted;       /* so many at the start of `trying` need scores; the rest have them */
     uint32_t untold;

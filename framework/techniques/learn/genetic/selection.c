@@ -50,8 +50,9 @@ static void scale(lam_genetic *search, uint32_t count) {
     const lami_individual *members = search->members.individuals;
     const double best = members[0].score / 2; /* halved, so that no difference overflows */
     double worst = members[count - 1].score / 2;
-    if (def->scaling == LAM_FITNESS_RAW && !def->lowest && worst > 0) {
-        worst = 0;
+    search->worst_ever = (def->lowest ? fmax : fmin)(search->worst_ever, members[count - 1].score);
+    if (def->scaling == LAM_FITNESS_RAW) {
+        worst = !def->lowest && search->worst_ever > 0 ? 0 : search->worst_ever / 2;
     }
     const double sharpness = 1 + (double)search->generation / GENERATIONS_TO_COOL;
     for (uint32_t i = 0; i < count; i++) {

@@ -37,6 +37,7 @@ static void transfer(lam_genetic *search, lam_archive *archive) {
     search->generation = (uint32_t)lam_archive_number(archive, search->generation);
     search->first_ticket = lam_archive_number(archive, search->first_ticket);
     search->wanted = lam_archive_count(archive, search->wanted, search->def.population);
+    lam_archive_values(archive, lam_type_table(LAM_DOUBLE), &search->worst_ever, 1);
     transfer_herd(search, &search->trying, search->def.population, archive);
     transfer_herd(search, &search->members, search->def.population, archive);
     transfer_herd(search, &search->record, 1, archive);
@@ -84,6 +85,9 @@ static void admit(lam_genetic *search, lam_archive *archive) {
     admit_herd(search, &search->members, search->generation > 0 ? count : 0, archive);
     admit_herd(search, &search->record, isnan(search->record.individuals->score) ? 0U : 1U,
                archive);
+    if (isinf(search->worst_ever)) {
+        lam_archive_fail(archive, LAM_BAD_DATA, "the saved search's worst score is damaged");
+    }
     search->untold = 0;
     for (uint32_t i = 0; i < search->wanted; i++) {
         search->untold += !search->trying.individuals[i].told;

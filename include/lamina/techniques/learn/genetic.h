@@ -65,8 +65,9 @@ typedef enum lam_mutation {
 
 /* How scores become shares of the wheel, for roulette and universal selection. */
 typedef enum lam_fitness_scaling {
-    LAM_FITNESS_SIGMA,     /* by their distance from the mean, in deviations */
-    LAM_FITNESS_RAW,       /* as they are, less the worst if any is negative or `lowest` is set */
+    LAM_FITNESS_USUAL, /* raw with `sharing`, and else sigma */
+    LAM_FITNESS_SIGMA, /* by their distance from the mean, in deviations */
+    LAM_FITNESS_RAW, /* as they are; less the worst ever, if that is negative or `lowest` is set */
     LAM_FITNESS_WINDOW,    /* less the worst */
     LAM_FITNESS_BOLTZMANN, /* exponentially, and more sharply with each generation */
 } lam_fitness_scaling;

@@ -1,5 +1,5 @@
 /* Each operator does what its name says, as seen in the children of known parents. */
-#include "harness.h"
+#include "support/harness.h"
 
 #include <lamina/techniques/learn/genetic.h>
 
