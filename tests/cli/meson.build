@@ -1,3 +1,13 @@
+# A tiny game, for the commands that play many. Sanitizers would only slow its start.
+if cli_has_trials
+  stand_in = executable(
+    'stand-in',
+    'stand_in.c',
+    c_args: '-D_POSIX_C_SOURCE=200809L',
+    override_options: ['b_sanitize=none'],
+  )
+endif
+
 # These judge the program and the manual from outside, in Python, which Meson needs anyway.
 python = find_program('python3')
 cli_skip = data_skip == '' and 'lua' in disabled ? 'lua is disabled: ' + disabled['lua'] : data_skip

@@ -10,6 +10,13 @@
 
 #include <lamina/base/error.h>
 
+enum {
+    TRIAL_TIMEOUT = 600,          /* seconds, by default */
+    TRIAL_MOST_JOBS = 1024,       /* at once, on one machine */
+    TRIAL_MOST_JSON = 128 * 1024, /* bytes of a result */
+    TRIAL_MOST_WHY = 1000,        /* bytes of a failure's reason */
+};
+
 typedef struct trial_program {
     const char *const *words; /* the program and its own arguments, then NULL. No shell sees them */
     double timeout;           /* seconds, after which it and its children are killed; 600 */
@@ -66,7 +73,10 @@ struct trial_runner {
     void (*destroy)(trial_runner *runner, bool finished);
 };
 
-/* Runs `jobs` at once; one for each core. NULL on failure. */
+uint32_t trial_core_count(void);
+
+/* Runs `jobs` at once; one for each core. NULL on failure. From the first runner on, Ctrl-C and
+ * SIGTERM no longer end the process: `next` reports them. */
 trial_runner *trial_runner_local(const trial_program *program, uint32_t jobs, lam_error *error);
 
 /* How to reach a NATS server, and which of its queues to use. Each is an option's value, or NULL.
