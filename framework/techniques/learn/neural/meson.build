@@ -1,0 +1,11 @@
+lamina_sources += files(
+  'backward.c',
+  'evolve.c',
+  'kernel_avx2.c',
+  'kernel_plain.c',
+  'kernel_vector.c',
+  'network.c',
+  'run.c',
+  'save.c',
+  'train.c',
+)

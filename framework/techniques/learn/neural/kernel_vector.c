@@ -1,0 +1,25 @@
+/* Four floats at a time, where every processor of the kind has exact instructions for that. */
+#include "network.h"
+
+#if defined(__GNUC__) && !defined(LAM_NO_VECTORS) &&                                               \
+    (defined(__x86_64__) || defined(__aarch64__) || defined(__wasm_simd128__))
+
+#define LANES 4
+#define TARGET
+#ifdef __x86_64__
+#define GREATER __builtin_ia32_maxps
+#define LESSER __builtin_ia32_minps
+#endif
+#include "kernel.h"
+
+const neural_kernel *lami_neural_vector_kernel(void) {
+    return &kernel;
+}
+
+#else
+
+const neural_kernel *lami_neural_vector_kernel(void) {
+    return NULL;
+}
+
+#endif
