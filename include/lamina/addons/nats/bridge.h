@@ -45,7 +45,10 @@ typedef struct lam_bridge_item {
     lam_signal signal;
     lam_address to; /* for a signal, its agent */
     lam_agent sender;
-    const void *value; /* NULL for a withdrawal */
+    const char *source; /* of a signal */
+    const void *value;  /* NULL for a withdrawal, or a topic with no payload */
+    uint32_t key;       /* of a message */
+    uint32_t peer_tick; /* the peer's own, as it sent this */
 } lam_bridge_item;
 
 /* Everything is copied. */
@@ -56,10 +59,16 @@ typedef struct lam_bridge_def {
     const char *name, *peer;
 
     /* Lists such as "order report". A topic may go both ways, and what came in is not sent back. A
-     * signal goes one way. What goes out is its winning value, for each agent that has an id. */
+     * signal goes one way, for each agent that has an id. */
     const char *topics_in, *topics_out;
     const char *signals_in, *signals_out;
-    const char *source; /* of the archetype's `sources`, the one that the peer writes; "bridge" */
+    /* Of the archetypes' `sources`, those that the peer may write. A write that names none goes to
+     * the first; "bridge". */
+    const char *sources_in;
+    /* If given, these sources go out, each under its name, winning or not. Else the winner does. */
+    const char *sources_out;
+    const char
+        *never_stale; /* of `topics_in`, those that are wanted however late, as a log's are */
 
     /* If given: the peer may address, write to and speak for only the agents with these ids, and
      * may not address an area or all. Only these agents' signals go out. */
@@ -72,6 +81,9 @@ typedef struct lam_bridge_def {
     void *user;
     /* A sender, or an agent in a payload, that this world lacks becomes null; else it is a drop. */
     bool forgives_strangers;
+    /* A receive only checks, and the host applies its record with lam_bridge_replay(). No topic may
+     * then go both ways. */
+    bool defers;
 
     float stale_after; /* seconds since this world sent the last that the sender had heard; 0.5 */
     float lease;       /* seconds that a write lives, and that a silent peer counts as alive; 1 */
@@ -97,8 +109,12 @@ typedef struct lam_bridge_record {
 LAM_API lam_bridge_record lam_bridge_receive(lam_bridge *bridge);
 
 /* After a tick: queues the messages that were delivered, the signals that changed or are due for
- * renewal, or else a heartbeat if one is due. Sending never changes the world or its hash. */
+ * renewal, or else a heartbeat if one is due or a new run of the peer has called. It may be called
+ * again with no tick between, as may a receive. Sending never changes the world or its hash. */
 LAM_API void lam_bridge_send(lam_bridge *bridge);
+
+/* While muted, only heartbeats go out, and nothing is spent on the rest. */
+LAM_API void lam_bridge_mute(lam_bridge *bridge, bool muted);
 
 /* Adds a message of one of `topics_out` to the next send, without posting it in this world. It uses
  * the topic, address, payload, sender and key. Listeners may call it too. */
@@ -143,10 +159,12 @@ LAM_API const char *lam_bridge_drop_name(lam_bridge_drop drop);
 typedef struct lam_bridge_status {
     bool peer_is_alive;  /* a fresh packet came within the lease */
     uint32_t peer_runs;  /* how many runs of the peer have been heard; it grows with a restart */
+    uint32_t silence;    /* ticks since any packet of the peer's, fresh or not; or UINT32_MAX */
     uint32_t peer_tick;  /* the peer's own, in the last packet heard */
     uint32_t heard_tick; /* this world's tick that the last fresh packet echoed */
     uint32_t lag;        /* how many ticks old that was as it was read */
     uint64_t packets_in, packets_out;
+    uint64_t packets_missed; /* gaps in the sequence of one run of the peer */
     uint64_t accepted, sent; /* messages, writes and withdrawals */
     uint64_t unknown_fields; /* in payloads; they are ignored */
     uint64_t dropped[LAM_DROP_KINDS];
