@@ -82,11 +82,12 @@ static void adjust_tuning(void *data, lam_draft *draft, void *document) {
 static bool load_files(asteroids_match *match, lam_error *error) {
     const shell_start *start = &match->start;
     const lam_word level = shell_choice(DOCUMENTS_DIFFICULTIES, match->settings->difficulty);
-    const documents_def def = {{world_of(match), start->loader, level.text},
-                               start->folder,
-                               adjust_tuning,
-                               match,
-                               start->faults};
+    const documents_def def = {
+        {world_of(match), start->loader, level.text, .overrides = start->numbers},
+        start->folder,
+        adjust_tuning,
+        match,
+        start->faults};
     match->data = documents_open(&def, error);
     const bool loaded =
         match->data && assembly_load(match->minds, match->data, start->folder, start->brain, error);

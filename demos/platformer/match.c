@@ -123,7 +123,7 @@ static bool set_up(platformer_match *match, const shell_start *start, lam_error 
     if (!match->minds) {
         return false;
     }
-    const documents_def files = {{world_of(match), start->loader},
+    const documents_def files = {{world_of(match), start->loader, .overrides = start->numbers},
                                  start->folder,
                                  shell_start_override,
                                  &match->start,

@@ -91,11 +91,12 @@ static bool set_up(racer_match *match, const shell_start *start, lam_error *erro
         return false;
     }
     const lam_word difficulty = shell_choice(DOCUMENTS_DIFFICULTIES, settings->difficulty);
-    const documents_def files = {{world_of(match), start->loader, difficulty.text},
-                                 start->folder,
-                                 shell_start_override,
-                                 &match->start,
-                                 start->faults};
+    const documents_def files = {
+        {world_of(match), start->loader, difficulty.text, .overrides = start->numbers},
+        start->folder,
+        shell_start_override,
+        &match->start,
+        start->faults};
     match->data = documents_open(&files, error);
     const game_circuit *circuit = match->data ? load_circuit(match, error) : NULL;
     if (!circuit) {

@@ -38,11 +38,12 @@ static void refresh(rts_match *match) {
 
 static lam_data *open_documents(rts_match *match, lam_world *world, lam_loader loader,
                                 lam_error *error) {
-    const documents_def files = {{world, loader, .levels = MATCH_DIFFICULTIES},
-                                 match->start.folder,
-                                 shell_start_override,
-                                 &match->start,
-                                 match->start.faults};
+    const documents_def files = {
+        {world, loader, .levels = MATCH_DIFFICULTIES, .overrides = match->start.numbers},
+        match->start.folder,
+        shell_start_override,
+        &match->start,
+        match->start.faults};
     return documents_open(&files, error);
 }
 

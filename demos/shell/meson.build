@@ -36,6 +36,7 @@ shell_dep = declare_dependency(
       'help.c',
       'hud.c',
       'labels.c',
+      'numbers.c',
       'options.c',
       'paint.c',
       'parse.c',

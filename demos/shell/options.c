@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include "file.h"
+#include "numbers.h"
 #include "parse.h"
 #include "why.h"
 
@@ -61,7 +62,7 @@ static const shell_option common_options[OPTION_COUNT] = {
     [DATA] = {"data", "FOLDER", "read the data files from a copy of the game's folder"},
     [THREADS] = {"threads", "N", "AI worker threads; never changes the result"},
     [WITHOUT] = {"without", "LAYER", "take a layer from the player's side; may be repeated"},
-    [SET] = {"set", "KEY=VALUE", "override a tuning value; see below"},
+    [SET] = {"set", "KEY=VALUE", "override a tuning value or an archetype's number; see below"},
     [TUNING] = {"tuning", "FILE", "override those in a file, as the page Tune saves it"},
     [RECORD] = {"record", "FILE", "record the run"},
     [REPLAY] = {"replay", "FILE", "play a recording; exit 1 at the first tick that differs"},
@@ -253,35 +254,45 @@ static lam_status take_common(shell_options *options, const shell_game *game, op
     return LAM_OK;
 }
 
+static lam_status override(shell_recipe *recipe, shell_numbers *numbers, const char *text,
+                           lam_error *error) {
+    const shell_game *game = numbers->game;
+    const char *equals = strchr(text, '=');
+    if (!equals) {
+        return lam_error_set(error, LAM_INVALID, "--set takes KEY=VALUE with no spaces, not '%s'",
+                             text);
+    }
+    lam_word key;
+    snprintf(key.text, sizeof key.text, "%.*s", (int)(equals - text), text);
+    lam_hint hint = {key.text};
+    const shell_setting *setting =
+        shell_setting_find(game->tuning, game->tuning_count, key.text, &hint);
+    if (!setting && shell_setting_find(game->options, game->option_count, key.text, NULL)) {
+        return lam_error_set(error, LAM_INVALID, "'%s' is an option of its own: write --%s",
+                             key.text, text);
+    }
+    if (!setting) {
+        return shell_numbers_have(numbers, key.text, &hint)
+                   ? shell_recipe_set_number(recipe, key.text, equals + 1, error)
+                   : lam_error_set(error, LAM_INVALID, "there is no tuning value '%s'%s", key.text,
+                                   lam_hint_text(&hint));
+    }
+    if (shell_setting_parse(setting, key.text, equals + 1, recipe->settings, error) != LAM_OK) {
+        return LAM_INVALID;
+    }
+    recipe->overridden[setting - game->tuning] = true;
+    return LAM_OK;
+}
+
 lam_status shell_options_override(shell_options *options, const shell_game *game,
                                   lam_error *error) {
-    for (uint32_t i = 0; i < options->override_count; i++) {
-        const char *text = options->overrides[i];
-        const char *equals = strchr(text, '=');
-        if (!equals) {
-            return lam_error_set(error, LAM_INVALID,
-                                 "--set takes KEY=VALUE with no spaces, not '%s'", text);
-        }
-        lam_word key;
-        snprintf(key.text, sizeof key.text, "%.*s", (int)(equals - text), text);
-        lam_hint hint = {key.text};
-        const shell_setting *setting =
-            shell_setting_find(game->tuning, game->tuning_count, key.text, &hint);
-        if (!setting && shell_setting_find(game->options, game->option_count, key.text, NULL)) {
-            return lam_error_set(error, LAM_INVALID, "'%s' is an option of its own: write --%s",
-                                 key.text, text);
-        }
-        if (!setting) {
-            return lam_error_set(error, LAM_INVALID, "there is no tuning value '%s'%s", key.text,
-                                 lam_hint_text(&hint));
-        }
-        if (shell_setting_parse(setting, key.text, equals + 1, options->recipe.settings, error) !=
-            LAM_OK) {
-            return LAM_INVALID;
-        }
-        options->recipe.overridden[setting - game->tuning] = true;
+    shell_numbers numbers = {game, &options->recipe};
+    lam_status status = LAM_OK;
+    for (uint32_t i = 0; status == LAM_OK && i < options->override_count; i++) {
+        status = override(&options->recipe, &numbers, options->overrides[i], error);
     }
-    return LAM_OK;
+    shell_numbers_release(&numbers);
+    return status;
 }
 
 typedef struct reader {
@@ -446,7 +457,8 @@ lam_status shell_options_read(shell_options *options, const shell_game *game, in
     if (!options->brain_given) {
         options->human = !options->headless && !options->watch;
     }
-    return shell_options_override(options, game, error) == LAM_OK
+    /* A recording names the files whose numbers may be set, so those wait until it is read. */
+    return options->replay || shell_options_override(options, game, error) == LAM_OK
                ? check_together(options, line.shaping.text, error)
                : LAM_INVALID;
 }

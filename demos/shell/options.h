@@ -9,6 +9,7 @@ enum {
     SHELL_EXIT_FAILED = 1,
     SHELL_EXIT_USAGE = 2,
     SHELL_MAX_TUNING = 512, /* values */
+    SHELL_NUMBERS_LENGTH = 8192,
 };
 
 /* All that a match starts from. */
@@ -18,7 +19,8 @@ typedef struct shell_recipe {
     char folder[SHELL_PATH_LENGTH]; /* of the data files; "" for the game's own */
     char level[SHELL_PATH_LENGTH];  /* "" for none */
     void *settings;
-    bool overridden[SHELL_MAX_TUNING]; /* for each tuning value */
+    bool overridden[SHELL_MAX_TUNING];  /* for each tuning value */
+    char numbers[SHELL_NUMBERS_LENGTH]; /* of archetypes: a line of KEY=VALUE for each */
     bool rechosen;     /* or reseeded, so it may need files that the last match's edition lacks */
     lam_writer memory; /* the bytes of --memory. Like the settings, they are the options' own */
 } shell_recipe;

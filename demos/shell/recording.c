@@ -1,5 +1,7 @@
 #include "recording.h"
 
+#include "numbers.h"
+
 #include <lamina/core/layer.h>
 
 #include <string.h>
@@ -44,8 +46,13 @@ static void end_archive(lam_writer *bytes, lam_archive *archive, size_t begun, s
 /* Defaults are saved too, so that a recording outlives a change to them; but those that come from
  * a file are saved with it, and then `given` picks the others. */
 static void save_settings(lam_archive *archive, const shell_setting *list, uint32_t count,
-                          const void *settings, const bool *given) {
+                          const void *settings, const bool *given, const char *numbers) {
     uint32_t saved = 0;
+    lam_word key;
+    lam_word value;
+    for (const char *rest = numbers; shell_recipe_next_number(&rest, &key, &value);) {
+        saved++;
+    }
     for (uint32_t i = 0; i < count; i++) {
         saved += !given || given[i];
     }
@@ -55,6 +62,12 @@ static void save_settings(lam_archive *archive, const shell_setting *list, uint3
             lam_archive_text(archive, list[i].name);
             lam_archive_text(archive, shell_setting_value(&list[i], settings).text);
         }
+    }
+    while (shell_recipe_next_number(&numbers, &key, &value)) {
+        char marked[sizeof value.text + 1];
+        snprintf(marked, sizeof marked, "%c%s", SHELL_NUMBER_MARK, value.text);
+        lam_archive_text(archive, key.text);
+        lam_archive_text(archive, marked);
     }
 }
 
@@ -80,9 +93,9 @@ void shell_recording_begin(lam_writer *bytes, const shell_game *game, const shel
     save_path(&archive, recipe->folder);
     shell_edition_transfer(edition, &archive);
 
-    save_settings(&archive, game->options, game->option_count, recipe->settings, NULL);
+    save_settings(&archive, game->options, game->option_count, recipe->settings, NULL, "");
     save_settings(&archive, game->tuning, game->tuning_count, recipe->settings,
-                  game->tuning_form ? recipe->overridden : NULL);
+                  game->tuning_form ? recipe->overridden : NULL, recipe->numbers);
 
     uint32_t layer_count = 0;
     while (lam_world_layer(world, layer_count)) {

@@ -11,6 +11,9 @@
 
 #define SHELL_RECORDING_MARK "LAMINREC"
 
+/* Among the tuning values, it comes before that of an archetype's number. */
+#define SHELL_NUMBER_MARK '$'
+
 enum {
     SHELL_RECORDING_VERSION = 2,
     SHELL_MARK_LENGTH = sizeof SHELL_RECORDING_MARK - 1,

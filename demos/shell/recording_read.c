@@ -1,18 +1,24 @@
 #include "recording.h"
 
+#include "numbers.h"
+
 #include <string.h>
 
 static void load_settings(lam_archive *archive, const shell_setting *list, uint32_t count,
-                          void *settings, bool *given) {
+                          shell_recipe *recipe, bool *given) {
     for (uint32_t left = lam_archive_count(archive, 0, UINT32_MAX);
          left > 0 && lam_archive_is_ok(archive); left--) {
         const char *name = lam_archive_text(archive, "");
         const char *value = lam_archive_text(archive, "");
         const shell_setting *setting = shell_setting_find(list, count, name, NULL);
         lam_error error;
-        if (!setting) {
+        if (*value == SHELL_NUMBER_MARK) {
+            if (shell_recipe_set_number(recipe, name, value + 1, &error) != LAM_OK) {
+                lam_archive_fail(archive, LAM_BAD_DATA, "%s", error.message);
+            }
+        } else if (!setting) {
             lam_archive_fail(archive, LAM_BAD_DATA, "it sets '%s', which this version lacks", name);
-        } else if (shell_setting_parse(setting, name, value, settings, &error) != LAM_OK) {
+        } else if (shell_setting_parse(setting, name, value, recipe->settings, &error) != LAM_OK) {
             lam_archive_fail(archive, LAM_BAD_DATA, "%s", error.message);
         } else if (given) {
             given[setting - list] = true;
@@ -77,8 +83,8 @@ static void load_recipe(shell_recording *recording, const shell_game *game, shel
     load_path(archive, recipe->folder);
     shell_edition_transfer(&recording->edition, archive);
 
-    load_settings(archive, game->options, game->option_count, recipe->settings, NULL);
-    load_settings(archive, game->tuning, game->tuning_count, recipe->settings, recipe->overridden);
+    load_settings(archive, game->options, game->option_count, recipe, NULL);
+    load_settings(archive, game->tuning, game->tuning_count, recipe, recipe->overridden);
 
     recording->layer_count = lam_archive_count(archive, 0, LAM_MAX_LAYERS);
     for (uint32_t i = 0; i < recording->layer_count; i++) {

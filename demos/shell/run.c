@@ -24,7 +24,8 @@ static lam_status read_recording(shell_run *run) {
     if (run->options.replay && tape->start + tape->count < run->last_tick) {
         run->last_tick = tape->start + tape->count;
     }
-    return shell_options_override(&run->options, &run->game, &run->error);
+    run->bad_usage = shell_options_override(&run->options, &run->game, &run->error) != LAM_OK;
+    return run->bad_usage ? LAM_INVALID : LAM_OK;
 }
 
 static lam_status find_layers_off(shell_run *run) {

@@ -83,6 +83,7 @@ lam_status shell_session_open(shell_session *session, const shell_game *game,
         .faults = &session->refusal,
         .session = session,
         .tuning_offset = game->tuning_offset,
+        .numbers = session->recipe.numbers,
     };
     shell_shelf_open(&session->shelf, game->name, *recipe->folder ? NULL : game->data_folder);
     session->shelf.tops_up = recipe->rechosen;

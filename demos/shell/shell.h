@@ -41,6 +41,7 @@ typedef struct shell_start {
     lam_writer *faults; /* if not NULL: where files that stop the start leave lam_data_faults() */
     struct shell_session *session; /* the shell's own; may be NULL */
     size_t tuning_offset;          /* the game's */
+    const char *numbers;           /* archetypes' own that --set gave, for lam_data_def.overrides */
 } shell_start;
 
 /* Puts those members, as they have been tuned since, over the tuning that a file gave. It fits a

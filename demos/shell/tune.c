@@ -1,6 +1,7 @@
 /* A run's knobs and console, in the inspector. */
 #include "tune.h"
 #include "inspection.h"
+#include "numbers.h"
 
 #include <lamina/base/number.h>
 
@@ -154,10 +155,16 @@ static lam_status run_line(void *user, lam_world *world, lam_agent agent, const 
 
 static lam_status store(void *user, const char *name, const void *bytes, size_t size,
                         lam_error *error) {
-    (void)user;
+    const shell_run *run = user;
     shell_output output = {0};
     lam_writer copy = {0};
     lam_write_bytes(&copy, bytes, size);
+    lam_word key;
+    lam_word value;
+    for (const char *list = run->session.recipe.numbers;
+         shell_recipe_next_number(&list, &key, &value);) {
+        lam_write_text(&copy, "%s: %s\n", key.text, value.text);
+    }
     const bool stored = shell_output_open(&output, name, error) == LAM_OK &&
                         shell_output_write(&output, &copy, error) == LAM_OK &&
                         shell_output_commit(&output, error) == LAM_OK;

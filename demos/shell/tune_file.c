@@ -1,4 +1,5 @@
 /* The file of --tuning: the keys of --set, each with its value. */
+#include "numbers.h"
 #include "tune.h"
 
 #include <lamina/base/number.h>
@@ -9,6 +10,8 @@ typedef struct reading {
     shell_run *run;
     lam_draft draft;
     uint32_t lines[SHELL_MAX_TUNING]; /* on which each was given */
+    shell_numbers numbers;
+    lam_names number_lines;
 } reading;
 
 /* YAML's truths come in any case. */
@@ -20,12 +23,40 @@ static const char *text_of(const shell_setting *setting, const lam_value *item) 
     return item->text;
 }
 
+/* Says so, if it is not the first of its name and a single value. `earlier` is a line, or 0. */
+static bool is_usable(reading *self, const char *name, const lam_value *item, uint32_t earlier) {
+    if (earlier > 0) {
+        lam_draft_fault_at(&self->draft, item->key_place, LAM_INVALID,
+                           "'%s' was given already, on line %u", name, earlier);
+    } else if (item->kind != LAM_VALUE_SCALAR) {
+        lam_draft_fault_at(&self->draft, item->key_place, LAM_INVALID,
+                           "'%s' needs a single value, but has %s", name,
+                           lam_value_kind_text(item->kind));
+    }
+    return earlier == 0 && item->kind == LAM_VALUE_SCALAR;
+}
+
+static void read_number(reading *self, const char *name, const lam_value *item) {
+    uint32_t earlier = 0;
+    lam_error error;
+    lam_names_find(&self->number_lines, name, &earlier);
+    if (is_usable(self, name, item, earlier) &&
+        shell_recipe_set_number(&self->run->options.recipe, name, item->text, &error) != LAM_OK) {
+        lam_draft_fault_at(&self->draft, item->place, error.status, "%s", error.message);
+    }
+    lam_names_add(&self->number_lines, name, item->key_place.line, NULL);
+}
+
 static void read_value(reading *self, const char *name, const lam_value *item) {
     const shell_game *game = &self->run->game;
     shell_recipe *recipe = &self->run->options.recipe;
     lam_hint hint = {name};
     const shell_setting *setting =
         shell_setting_find(game->tuning, game->tuning_count, name, &hint);
+    if (!setting && shell_numbers_have(&self->numbers, name, &hint)) {
+        read_number(self, name, item);
+        return;
+    }
     if (!setting) {
         const bool is_option = shell_setting_find(game->options, game->option_count, name, NULL);
         lam_draft_fault_at(&self->draft, item->key_place, LAM_NOT_FOUND,
@@ -37,15 +68,9 @@ static void read_value(reading *self, const char *name, const lam_value *item) {
     }
     const ptrdiff_t index = setting - game->tuning;
     lam_error error;
-    if (self->lines[index] > 0) {
-        lam_draft_fault_at(&self->draft, item->key_place, LAM_INVALID,
-                           "'%s' was given already, on line %u", name, self->lines[index]);
-    } else if (item->kind != LAM_VALUE_SCALAR) {
-        lam_draft_fault_at(&self->draft, item->key_place, LAM_INVALID,
-                           "'%s' needs a single value, but has %s", name,
-                           lam_value_kind_text(item->kind));
-    } else if (shell_setting_parse(setting, name, text_of(setting, item), recipe->settings,
-                                   &error) != LAM_OK) {
+    if (is_usable(self, name, item, self->lines[index]) &&
+        shell_setting_parse(setting, name, text_of(setting, item), recipe->settings, &error) !=
+            LAM_OK) {
         lam_draft_fault_at(&self->draft, item->place, error.status, "%s", error.message);
     }
     self->lines[index] = item->key_place.line;
@@ -77,7 +102,7 @@ static void read_tree(reading *self, const lam_value *tree) {
 
 lam_status shell_run_read_tuning(shell_run *run) {
     const char *path = run->options.tuning;
-    reading self = {run};
+    reading self = {run, .numbers = {&run->game, &run->options.recipe}};
     lam_writer bytes = {0};
     const lam_loader disk = lam_data_disk();
     lam_error reason;
@@ -102,6 +127,8 @@ lam_status shell_run_read_tuning(shell_run *run) {
                                                               : "for lack of memory");
         }
     }
+    shell_numbers_release(&self.numbers);
+    lam_names_release(&self.number_lines);
     lam_draft_release(&self.draft);
     lam_writer_release(&bytes);
     return status == LAM_OK ? shell_options_override(&run->options, &run->game, &run->error)

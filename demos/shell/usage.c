@@ -1,10 +1,13 @@
 /* The text of --help. */
 #include "edition.h"
-#include "options.h"
+#include "numbers.h"
 #include "parse.h"
 
+#include <string.h>
+
 enum {
-    HELP_COLUMN = 28
+    HELP_COLUMN = 28,
+    HELP_WIDTH = 100,
 };
 
 /* Ends a row whose first `width` letters have been printed. */
@@ -67,6 +70,33 @@ static void print_tuning_keys(const shell_game *game) {
     }
 }
 
+/* A row for each archetype. Numbers within a constant's map would swamp the rest. */
+static void print_numbers(const shell_game *game) {
+    const shell_recipe recipe = {0};
+    shell_numbers numbers = {game, &recipe};
+    const char *keys = shell_numbers_list(&numbers);
+    lam_word previous = {""};
+    int width = 0;
+    for (lam_word word; lam_word_next(&keys, &word);) {
+        const char *key = word.text;
+        const int length = (int)strcspn(key, ".") + 1;
+        if (strchr(key + length, '.')) {
+            continue;
+        }
+        if (!*previous.text) {
+            fputs("\nArchetypes' constants and traits, for --set ARCHETYPE.NAME=NUMBER:", stdout);
+        }
+        const bool is_new = strncmp(previous.text, key, (size_t)length) != 0;
+        if (is_new || width + (int)strlen(key + length) >= HELP_WIDTH) {
+            width = printf("\n  %-*.*s", HELP_COLUMN - 3, is_new ? length - 1 : 0, key) - 1;
+        }
+        width += printf(" %s", key + length);
+        previous = word;
+    }
+    fputs(*previous.text ? "\n" : "", stdout);
+    shell_numbers_release(&numbers);
+}
+
 static void print_data(const shell_game *game) {
     shell_shelf shelf;
     shell_shelf_open(&shelf, game->name, game->data_folder);
@@ -99,6 +129,7 @@ void shell_print_usage(const shell_game *game) {
     print_brains(game);
     print_tuning(game);
     if (game->data_folder) {
+        print_numbers(game);
         print_data(game);
     }
     puts("\nExit status: 0 if the run completed, 1 for a bad file or a failed run, 2 for bad "

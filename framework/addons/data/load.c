@@ -124,9 +124,9 @@ static const void *read_document(const lam_data *data, lam_draft *draft,
 
 static bool read_archetype(const lam_data *data, lam_draft *draft, const lam_data_use *use,
                            const lami_constants *constants, lam_archetype_def *def) {
-    const lami_request request = {data->world, NULL,
-                                  use->difficulty ? use->difficulty : data->difficulty,
-                                  data->levels, constants};
+    const lami_request request = {
+        data->world,  NULL,      use->difficulty ? use->difficulty : data->difficulty,
+        data->levels, constants, &data->overrides};
     lami_lineage lineage;
     if (!load_lineage(draft, use->path, &lineage) ||
         !lami_read_archetype(data->world, draft, &lineage, &request, use->name, def)) {

@@ -22,6 +22,7 @@ data_sources = files(
   'looks.c',
   'merge.c',
   'names.c',
+  'numbers.c',
   'parse.c',
   'probe.c',
   'resolve.c',

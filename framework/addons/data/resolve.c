@@ -129,6 +129,7 @@ static bool merge_all(lam_draft *draft, const lami_lineage *lineage, const lami_
         if (level) {
             *merged = lami_merge(&merger, merged, level);
         }
+        lami_overrides_apply(draft, request->overrides, lineage->roots[i], merged);
         merged->place = own->place;
     }
     return !merger.stopped && !draft->out_of_memory;

@@ -23,12 +23,32 @@ typedef struct lami_constants {
     bool omits_unknown;
 } lami_constants;
 
+/* The numbers of lam_data_def.overrides. Of two with one key, the later counts. */
+typedef struct lami_override {
+    const char *key;
+    const char *text;
+} lami_override;
+
+typedef struct lami_overrides {
+    lami_override *items;
+    uint32_t count;
+} lami_overrides;
+
+lam_status lami_overrides_read(lami_overrides *overrides, lam_arena *arena, const char *text,
+                               lam_error *error);
+
+/* Puts those that name the file `root` into `merged`, which is that file over its parents.
+ * `overrides` may be NULL. */
+void lami_overrides_apply(lam_draft *draft, const lami_overrides *overrides, const lam_value *root,
+                          lam_value *merged);
+
 typedef struct lami_request {
     const lam_world *world;        /* whose layers an archetype may have */
     const lam_document_kind *kind; /* NULL for an archetype */
     const char *difficulty;
     const char *levels; /* all that the game has; unknown */
     const lami_constants *constants;
+    const lami_overrides *overrides;
 } lami_request;
 
 /* The files that one stands for, each after its parents, and each once. */

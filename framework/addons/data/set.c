@@ -50,6 +50,9 @@ static lam_status set_up(lam_data *data, const lam_data_def *def, lam_error *err
         status =
             lam_data_set_constant(data, def->constants[i].name, def->constants[i].value, error);
     }
+    if (status == LAM_OK && def->overrides) {
+        status = lami_overrides_read(&data->overrides, &data->paths, def->overrides, error);
+    }
     return status == LAM_OK ? lam_data_set_difficulty(data, def->difficulty, error) : status;
 }
 

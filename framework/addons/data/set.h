@@ -31,6 +31,7 @@ struct lam_data {
     const char *difficulty;
     const char *levels;
     lami_constants constants;
+    lami_overrides overrides;
     lami_document *documents; /* one for each kind */
     uint32_t document_count;
     lami_entry *entries;

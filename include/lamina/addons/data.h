@@ -95,6 +95,12 @@ typedef struct lam_data_def {
     uint32_t kind_count;
     lam_allocator allocator; /* the world's */
     const char *levels;      /* all the game's difficulties, so that any other is a fault; any */
+
+    /* New values for archetypes' constants and traits, with white space between them:
+     * "guard.speed=4 archer.gun.reach=9". Each acts as an edit to the file whose `name` is before
+     * the first dot, and outranks that file's difficulties. Of two with one key the later counts.
+     * The text is copied. */
+    const char *overrides;
 } lam_data_def;
 
 typedef struct lam_data lam_data;
@@ -134,8 +140,18 @@ LAM_API void lam_data_add_animation(lam_archetype_def *def, const char *table);
 LAM_API lam_archetype lam_data_add_archetype(lam_data *data, const lam_data_use *use,
                                              lam_error *error);
 
-/* The same for a document of one of the set's kinds, which has one document at a time. Add those
- * that give constants before the archetypes. */
+/* Fails, with the nearest key, if one of the set's `overrides` names no number of the archetypes
+ * added so far or of their parents. Such a one is otherwise ignored. */
+LAM_API lam_status lam_data_check_overrides(lam_data *data, lam_error *error);
+
+/* Gives each key that an override can have in an archetype's file and in its parents, with its
+ * value as written: every trait, and every constant that is a number. False after a fault. */
+typedef void (*lam_data_number_visitor)(void *user, const char *key, const char *value);
+LAM_API bool lam_data_list_numbers(lam_draft *draft, const char *path,
+                                   lam_data_number_visitor visitor, void *user);
+
+/* Loads and reloads a document of one of the set's kinds, which has one document at a time. Add
+ * those that give constants before the archetypes. */
 LAM_API lam_status lam_data_add_document(lam_data *data, const char *kind, const char *path,
                                          lam_error *error);
 
