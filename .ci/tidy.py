@@ -1,4 +1,7 @@
-"""Runs clang-tidy once on each C file of a build, on every core, and prints only its findings."""
+"""Runs clang-tidy once on each C file of a build, on every core, and prints only its findings.
+
+    tidy.py BUILD [--deep]
+"""
 import json
 import os
 import subprocess
@@ -7,8 +10,10 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-# By default the analyzer follows 225,000 states through any function with a loop.
-FLAGS = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=30000"]
+# By default the analyzer follows 225,000 states through any function with a loop. A shallow
+# analysis follows calls into small functions only, and takes each of the others by itself.
+DEPTH = "max-nodes=30000" if "--deep" in sys.argv[2:] else "mode=shallow,max-nodes=15000"
+FLAGS = ["-Xclang", "-analyzer-config", "-Xclang", DEPTH]
 EXTRA = [f"--extra-arg={flag}" for flag in FLAGS]
 
 # A file that several programs share has several commands, and clang-tidy would run them all.

@@ -85,12 +85,30 @@ foreach folder : [
   subdir(folder)
 endforeach
 
+# These judge play over many whole games. They join the suite `long`, which only `.ci/run --deep`
+# repeats under the sanitizers. Each game keeps other programs that play it from end to end there.
+long_programs = [
+  'pilot-matches',
+  'platformer-cunning',
+  'racer-duels',
+  'racer-mishaps',
+  'racer-states',
+  'racer-traits',
+  'rts-attacking',
+  'rts-fairness',
+  'rts-general',
+  'rts-partners',
+]
+
 fs = import('fs')
 compiled = []
 foreach program : programs
   suites = []
   suites += program['suite']
   name = fs.stem(program['source'][0])
+  if '@0@-@1@'.format(suites[0], name) in long_programs
+    suites += 'long'
+  endif
   if program.get('skip', '') != ''
     test(name, skipper, args: program['skip'], suite: suites, protocol: 'tap', verbose: true)
     continue

@@ -17,7 +17,7 @@ foreach name, reason : {'level': tiled_test['skip'], 'manual': cli_skip, 'tool':
       name,
       python,
       args: ['-B', files(name + '.py'), lamina_tool, meson.project_source_root()],
-      suite: 'cli',
+      suite: name == 'manual' ? ['cli', 'long'] : 'cli',
       protocol: 'tap',
       timeout: 300,
       verbose: true,
