@@ -3,6 +3,7 @@
 #include "crowd.h"
 #include "equip.h"
 #include "files.h"
+#include "study/study.h"
 
 #include <lamina/addons/data/tiled.h>
 #include <lamina/base/csv.h>
@@ -132,6 +133,16 @@ static bool check_level_file(lam_draft *draft, const char *path) {
     return is_tiled || is_text;
 }
 
+static bool check_study(lam_draft *draft, const char *path) {
+#ifdef CLI_HAS_STUDY
+    return study_check(draft, path);
+#else
+    (void)draft;
+    (void)path;
+    return false;
+#endif
+}
+
 /* Files that share a parent share its faults. */
 static void print_new_lines(tally *all, const lam_writer *text) {
     for (const char *line = (const char *)text->bytes; text->size > 0 && *line;) {
@@ -167,7 +178,7 @@ static void check_one(tally *all, const lam_data_check_def *def, bool allows_war
     lam_draft draft = {0};
     const bool is_other = check_motion_file(&draft, def->path, all) ||
                           check_other_language(&draft, def->path) ||
-                          check_level_file(&draft, def->path);
+                          check_level_file(&draft, def->path) || check_study(&draft, def->path);
     const lam_data_verdict verdict =
         is_other ? (lam_data_verdict){draft.failures == 0} : lam_data_check(&draft, def);
     if (!is_other) {
@@ -268,7 +279,7 @@ const cli_command cli_check = {
     "A file's ending tells its kind: .fll is a fuzzy engine, .lua a script, .map a map, .scen a\n"
     "scenario, .csv or .tsv a racetrack or a table of agents, by its columns, and .txt a text\n"
     "level. Tiled's maps, tilesets and templates are known by their endings or contents. Any\n"
-    "other is an archetype or a document.\n"
+    "other is an archetype, a study or a document.\n"
     "\n"
     "A game's own names come from the file " LAM_DATA_NAMES_FILE ", beside each FILE or in a\n"
     "folder above it. Without one, an unknown name that is like no known one is taken on trust.\n"

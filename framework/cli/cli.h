@@ -34,6 +34,7 @@ extern const cli_command cli_level;
 extern const cli_command cli_fuzzy;
 extern const cli_command cli_path;
 extern const cli_command cli_crowd;
+extern const cli_command cli_tune;
 extern const cli_command cli_terrain;
 extern const cli_command cli_raceline;
 

@@ -10,6 +10,9 @@ static const cli_command *const commands[] = {
 #ifdef CLI_HAS_DATA
     &cli_check, &cli_graph, &cli_level,
 #endif
+#ifdef CLI_HAS_STUDY
+    &cli_tune,
+#endif
     &cli_fuzzy, &cli_path,  &cli_crowd, &cli_terrain, &cli_raceline, NULL,
 };
 

@@ -25,6 +25,7 @@ MACRO = re.compile(r"#define (\w+)\((.*?)\)((?:.*\\\n)*.*)")
 # The first whose pattern is found in a source file's path has the pages for its keys.
 PAGES = [
     (r"addons/data/", ["tool"]),
+    (r"cli/study/", ["studies"]),
     (r"addons/lua/", ["lua"]),
     (r"learn/genetic/", ["genetics"]),
     (r"strategy/assign|decide/effort", ["allotting"]),
