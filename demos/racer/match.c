@@ -177,7 +177,10 @@ static void report(const void *data, shell_report *keys) {
     shell_report_integer(keys, "overtakes", tally.overtakes);
     shell_report_integer(keys, "contacts", tally.contacts);
     shell_report_integer(keys, "pit_stops", tally.stops);
-    shell_report_integer(keys, "place", seen.cars[seen.player].place);
+    const game_car *own = &seen.cars[seen.player];
+    shell_report_integer(keys, "place", own->place);
+    shell_report_number(keys, "mean_lap",
+                        own->timing.laps > 0 ? (double)own->timing.lap_began / own->timing.laps : (double)NAN);
 }
 
 static void trace(const void *data, shell_trace *rows) {

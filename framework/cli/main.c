@@ -7,6 +7,9 @@
 #include <string.h>
 
 static const cli_command *const commands[] = {
+#ifdef CLI_HAS_TRIALS
+    &cli_match,
+#endif
 #ifdef CLI_HAS_DATA
     &cli_check, &cli_graph, &cli_level,
 #endif

@@ -31,6 +31,9 @@ else
 endif
 subdir('trials')
 subdir('study')
+if cli_has_trials
+  cli_sources += files('match.c', 'match_table.c')
+endif
 
 lamina_tool = executable(
   'lamina',

@@ -44,3 +44,15 @@ foreach name : ['crowd', 'path', 'raceline', 'terrain']
     verbose: true,
   )
 endforeach
+
+if cli_has_trials
+  test(
+    'match',
+    python,
+    args: ['-B', files('match.py'), lamina_tool, stand_in],
+    suite: 'cli',
+    protocol: 'tap',
+    timeout: 300,
+    verbose: true,
+  )
+endif

@@ -231,6 +231,70 @@ static void random_traits_equal_the_last_that_applies(void) {
     }
 }
 
+static void put_family(void) {
+    shelf_put("p.yaml", "name: p\nconstants: {base: 1, gun: {reach: 2}, rule: a > 1}\n"
+                        "traits: [{name: a, value: $base + $gun.reach}, {name: b, value: 5}]\n");
+    shelf_put("c.yaml", "name: c\nextends: p.yaml\ntraits: {b: 6, d: 7}\n"
+                        "difficulty: {hard: {traits: {d: 8}}}\n");
+}
+
+static void an_override_acts_as_an_edit_to_the_file_that_it_names(void) {
+    static const struct {
+        const char *overrides;
+        float a, b, d;
+        const char *stray;
+    } cases[] = {
+        {"", 3, 6, 8},
+        {"p.base=10\n c.gun.reach=0.5", 10.5f, 6, 8},
+        {"c.base=4 p.base=10 p.b=0 c.d=1 c.d=-2", 6, 6, -2},
+        {"p.a=9 c.b=1e1", 9, 10, 8},
+        {"c.gun.raech=1", 3, 6, 8, "'c.gun.raech'; did you mean 'c.gun.reach'?"},
+        {"p.d=1", 3, 6, 8, "'p.d'"},
+        {"c.rule=1", 3, 6, 8, "'c.rule'"},
+    };
+    put_family();
+    for (uint32_t i = 0; i < LAM_COUNT(cases); i++) {
+        lam_world *world = standard_world(NULL);
+        lam_data *data = lam_data_create(
+            &(lam_data_def){world, shelf_loader(), "hard", .overrides = cases[i].overrides}, NULL);
+        const lam_archetype kind =
+            lam_data_add_archetype(data, &(lam_data_use){"c.yaml", "renamed"}, NULL);
+        CHECK_INT(i % 2 ? lam_data_reload(data, NULL) : LAM_OK, LAM_OK);
+        const lam_agent agent = lam_agent_spawn(world, kind, NULL);
+        CHECK_NEAR(trait_of(world, agent, "a"), cases[i].a, 0);
+        CHECK_NEAR(trait_of(world, agent, "b"), cases[i].b, 0);
+        CHECK_NEAR(trait_of(world, agent, "d"), cases[i].d, 0);
+        lam_error error = {0};
+        CHECK_INT(lam_data_check_overrides(data, &error), cases[i].stray ? LAM_NOT_FOUND : LAM_OK);
+        CHECK_CONTAINS(error.message, cases[i].stray ? cases[i].stray : "");
+        lam_data_destroy(data);
+        lam_world_destroy(world);
+    }
+    static const char *const slips[] = {"c.d", "=1", "c.d=", "c.d=1,5", "c.d = 1", "c.d=1e999"};
+    for (uint32_t i = 0; i < LAM_COUNT(slips); i++) {
+        lam_error error = {0};
+        CHECK(!lam_data_create(&(lam_data_def){.overrides = slips[i]}, &error));
+        CHECK_CONTAINS(error.message, "an override is a key and a number");
+    }
+}
+
+static void note_number(void *user, const char *key, const char *value) {
+    lam_write_text(user, "%s=%s;", key, value);
+}
+
+static void the_numbers_of_a_file_and_its_parents_are_listed(void) {
+    put_family();
+    lam_draft draft = {.loader = shelf_loader()};
+    lam_writer text = {0};
+    CHECK(lam_data_list_numbers(&draft, "c.yaml", note_number, &text));
+    CHECK_TEXT((const char *)text.bytes,
+               "p.base=1;p.gun.reach=2;p.a=$base + $gun.reach;p.b=5;"
+               "c.base=1;c.gun.reach=2;c.a=$base + $gun.reach;c.b=6;c.d=7;");
+    CHECK(!lam_data_list_numbers(&draft, "absent.yaml", note_number, &text));
+    lam_writer_release(&text);
+    lam_draft_release(&draft);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(maps_merge_and_all_else_is_replaced),
@@ -246,7 +310,8 @@ int main(void) {
         TEST(a_child_may_add_a_state_and_switch_a_layer),
         TEST(a_name_and_being_abstract_are_not_inherited),
         TEST(random_traits_equal_the_last_that_applies),
-
+        TEST(an_override_acts_as_an_edit_to_the_file_that_it_names),
+        TEST(the_numbers_of_a_file_and_its_parents_are_listed),
     };
     return test_run(cases, LAM_COUNT(cases));
 }
