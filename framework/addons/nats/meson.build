@@ -10,6 +10,20 @@ if not (libnats_dep.found() and nats_json_dep.found() and nats_threads_dep.found
 endif
 
 nats_sources = files('connection.c', 'url.c', 'waiting.c')
+nats_sources += files(
+  'bridge/bridge.c',
+  'bridge/carrier.c',
+  'bridge/gate.c',
+  'bridge/item.c',
+  'bridge/json.c',
+  'bridge/mailbag.c',
+  'bridge/payload.c',
+  'bridge/receive.c',
+  'bridge/record.c',
+  'bridge/roll.c',
+  'bridge/routes.c',
+  'bridge/send.c',
+)
 
 lamina_nats = library(
   'lamina-nats',
