@@ -17,7 +17,7 @@ static lam_status read_settings(lam_bridge *bridge, const lam_bridge_def *def, l
     const float lease = lam_or_default(def->lease, 1);
     const float shorter = fminf(stale_after, lease);
     const float heartbeat = lam_or_default(def->heartbeat, fminf(0.1f, shorter / 3));
-    if (!(stale_after > 0 && lease > 0 && isfinite(stale_after) && isfinite(lease))) {
+    if (!(stale_after > 0 && lease > 0 && isfinite(lease))) {
         return lam_error_set(error, LAM_INVALID,
                              "a bridge's stale_after and lease must be numbers, and not negative");
     }
@@ -37,7 +37,7 @@ static lam_status read_settings(lam_bridge *bridge, const lam_bridge_def *def, l
     bridge->decoder = (lami_decoder){{bridge->world}, def->forgives_strangers, NEW_NAMES};
     bridge->gate = (lami_gate){bridge->routes.name, bridge->routes.peer,
                                lam_world_ticks_in(bridge->world, stale_after),
-                               lam_world_ticks_in(bridge->world, lease)};
+                               lam_world_ticks_in(bridge->world, lease), isinf(stale_after) != 0};
     lami_gate_begin_run(&bridge->gate, lam_world_tick(bridge->world));
     return LAM_OK;
 }
@@ -66,8 +66,12 @@ static lam_status listen_to_world(lam_bridge *bridge, lam_error *error) {
 
 static bool connect_to(lam_bridge *bridge, lam_nats *nats, lam_error *error) {
     const lami_routes *routes = &bridge->routes;
-    const lami_carrier_def def = {nats,         routes->channel,   routes->name,
-                                  routes->peer, &bridge->incoming, &bridge->outgoing,
+    const lami_carrier_def def = {nats,
+                                  routes->channel,
+                                  routes->name,
+                                  routes->peer,
+                                  &bridge->incoming,
+                                  &bridge->outgoing,
                                   bridge->allocator};
     bridge->carrier = lami_carrier_start(&def, error);
     return bridge->carrier != NULL;

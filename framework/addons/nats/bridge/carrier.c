@@ -96,8 +96,8 @@ static lam_status listen_for_packets(lami_carrier *carrier, lam_error *error) {
         }
     }
     if (status == NATS_OK) {
-        status =
-            natsSubscription_SetPendingLimits(carrier->subscription, PENDING_PACKETS, PENDING_BYTES);
+        status = natsSubscription_SetPendingLimits(carrier->subscription, PENDING_PACKETS,
+                                                   PENDING_BYTES);
     }
     if (status != NATS_OK) {
         return lami_nats_fail(def->nats, status, "subscribe for a bridge", error);

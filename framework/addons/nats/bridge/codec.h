@@ -72,8 +72,14 @@ bool lami_agent_decode(lami_decoder *decoder, const json_t *json, bool may_be_ab
 /* Fills all of `value`. `name` is the topic's or the signal's, for the refusal. */
 bool lami_payload_decode(lami_decoder *decoder, const char *name, const lam_table *table,
                          const json_t *json, void *value);
-void lami_payload_encode(lam_writer *out, const lam_world *world, const lam_table *table,
-                         const void *value);
+
+typedef struct lami_encoder {
+    lam_writer *out;
+    const lam_world *world;
+    bool is_sparse; /* leaves out the fields, and the ends of arrays, that are zero */
+} lami_encoder;
+
+void lami_payload_encode(const lami_encoder *encoder, const lam_table *table, const void *value);
 
 /* ---- Items (item.c) ---- */
 
@@ -97,7 +103,7 @@ bool lami_item_check_source(const lam_world *world, const lam_bridge_item *item,
                             lami_refusal *refusal);
 
 /* The addressee's id is given apart, since a withdrawal may outlive its agent. */
-void lami_item_encode(lam_writer *out, const lam_world *world, const lam_bridge_item *item,
+void lami_item_encode(const lami_encoder *encoder, const lam_bridge_item *item,
                       const lam_table *table, uint64_t addressee);
 
 /* ---- Records (record.c) ---- */

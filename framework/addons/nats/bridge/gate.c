@@ -26,8 +26,8 @@ void lami_gate_begin_run(lami_gate *gate, uint32_t now) {
     /* It need only differ from this end's other runs, and reaches no world. */
     struct timespec moment = {0};
     clock_gettime(CLOCK_REALTIME, &moment);
-    const uint64_t parts[] = {(uint64_t)moment.tv_sec, (uint64_t)moment.tv_nsec,
-                              (uint64_t)getpid(), (uintptr_t)gate};
+    const uint64_t parts[] = {(uint64_t)moment.tv_sec, (uint64_t)moment.tv_nsec, (uint64_t)getpid(),
+                              (uintptr_t)gate};
     const uint64_t last = lam_hash_bytes(0, gate->own.name, sizeof gate->own.name);
     gate->own = (lami_run){0};
     snprintf(gate->own.name, sizeof gate->own.name, "%016" PRIx64,
@@ -78,8 +78,15 @@ static const char *read_stamp(const json_t *packet, stamp *read) {
     return items && !json_is_array(items) ? "items" : NULL;
 }
 
+static bool echoes_this_run(const lami_gate *gate, const stamp *read) {
+    return read->heard_run && strcmp(read->heard_run, gate->own.name) == 0;
+}
+
 static bool is_fresh(const lami_gate *gate, const stamp *read, lami_refusal *refusal) {
-    if (!read->heard_run || strcmp(read->heard_run, gate->own.name) != 0) {
+    if (gate->is_timeless) {
+        return true;
+    }
+    if (!echoes_this_run(gate, read)) {
         return lami_refuse(refusal, LAM_DROP_STALE, "'%s' sent it before hearing this run of '%s'",
                            gate->peer, gate->name);
     }
@@ -116,8 +123,9 @@ static lami_verdict admit_run(lami_gate *gate, const stamp *read, lami_refusal *
     const uint32_t index = find_run(gate, read->run);
     const bool is_known = index < LAMI_RUNS_KEPT;
     if (is_known && read->sequence <= gate->runs[index].sequence) {
-        lami_refuse(refusal, LAM_DROP_DUPLICATE, "it is number %" PRIu64 ", and %" PRIu64 " has come",
-                    read->sequence, gate->runs[index].sequence);
+        lami_refuse(refusal, LAM_DROP_DUPLICATE,
+                    "it is number %" PRIu64 ", and %" PRIu64 " has come", read->sequence,
+                    gate->runs[index].sequence);
         return LAMI_BARRED;
     }
     const bool fresh = is_fresh(gate, read, refusal);
@@ -141,6 +149,8 @@ static lami_verdict admit_run(lami_gate *gate, const stamp *read, lami_refusal *
     if (fresh) {
         gate->was_fresh = true;
         gate->fresh_at = gate->now;
+    }
+    if (fresh && echoes_this_run(gate, read) && read->heard_tick <= gate->now) {
         gate->echoed = read->heard_tick;
     }
     return fresh ? LAMI_FRESH : LAMI_LATE;

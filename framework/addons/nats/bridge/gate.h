@@ -23,6 +23,7 @@ typedef struct lami_run {
 typedef struct lami_gate {
     const char *name, *peer;
     uint32_t stale_after, lease; /* in ticks */
+    bool is_timeless;            /* nothing is stale */
 
     uint32_t now;
     lami_run own;

@@ -198,8 +198,10 @@ static void put_write(lam_writer *out, const lam_world *world, const lam_bridge_
     }
 }
 
-void lami_item_encode(lam_writer *out, const lam_world *world, const lam_bridge_item *item,
+void lami_item_encode(const lami_encoder *encoder, const lam_bridge_item *item,
                       const lam_table *table, uint64_t addressee) {
+    lam_writer *out = encoder->out;
+    const lam_world *world = encoder->world;
     if (item->topic.id != 0) {
         put_message(out, world, item, addressee);
     } else {
@@ -207,7 +209,7 @@ void lami_item_encode(lam_writer *out, const lam_world *world, const lam_bridge_
     }
     if (table && item->value) {
         lami_wire_put(out, ",\"value\":");
-        lami_payload_encode(out, world, table, item->value);
+        lami_payload_encode(encoder, table, item->value);
     }
     lami_wire_put(out, "}");
 }

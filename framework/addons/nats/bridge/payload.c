@@ -86,42 +86,58 @@ static void put_plain(lam_writer *out, const lam_world *world, lam_type type, co
     lami_wire_put(out, "null");
 }
 
-static void put_field(lam_writer *out, const lam_world *world, const lam_field *field,
-                      const uint8_t *owner) {
-    const uint32_t count = lam_field_count(field);
-    const size_t size = field->size / count;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint8_t *at = owner + field->offset + i * size;
-        if (count > 1) {
-            lami_wire_put(out, i == 0 ? "[" : ",");
-        }
-        if (field->type == LAM_STRUCT) {
-            lami_payload_encode(out, world, field->table, at);
-        } else {
-            plain value = {0};
-            memcpy(&value, at, size);
-            put_plain(out, world, field->type, &value);
-        }
+/* How many of a field's items are written. */
+static size_t count_wanted(const lami_encoder *encoder, const lam_field *field,
+                           const uint8_t *owner) {
+    size_t bytes = field->size;
+    while (encoder->is_sparse && bytes > 0 && owner[field->offset + bytes - 1] == 0) {
+        bytes--;
     }
-    if (count > 1) {
-        lami_wire_put(out, "]");
-    }
+    const size_t size = field->size / lam_field_count(field);
+    return (bytes + size - 1) / size;
 }
 
-void lami_payload_encode(lam_writer *out, const lam_world *world, const lam_table *table,
-                         const void *value) {
-    if (is_bare(table)) {
-        put_field(out, world, table->fields, value);
+static void put_one(const lami_encoder *encoder, const lam_field *field, const uint8_t *at,
+                    size_t size) {
+    if (field->type == LAM_STRUCT) {
+        lami_payload_encode(encoder, field->table, at);
         return;
     }
+    plain value = {.uint64 = 0};
+    memcpy(&value, at, size);
+    put_plain(encoder->out, encoder->world, field->type, &value);
+}
+
+static void put_field(const lami_encoder *encoder, const lam_field *field, const uint8_t *owner) {
+    const size_t size = field->size / lam_field_count(field);
+    if (size == field->size) {
+        put_one(encoder, field, owner + field->offset, size);
+        return;
+    }
+    const size_t count = count_wanted(encoder, field, owner);
+    lami_wire_put(encoder->out, "[");
+    for (size_t i = 0; i < count; i++) {
+        lami_wire_put(encoder->out, i > 0 ? "," : "");
+        put_one(encoder, field, owner + field->offset + i * size, size);
+    }
+    lami_wire_put(encoder->out, "]");
+}
+
+void lami_payload_encode(const lami_encoder *encoder, const lam_table *table, const void *value) {
+    if (is_bare(table)) {
+        put_field(encoder, table->fields, value);
+        return;
+    }
+    lam_writer *out = encoder->out;
     lami_wire_put(out, "{");
     const char *comma = "";
     for (uint32_t i = 0; i < table->field_count; i++) {
-        if (table->fields[i].type != LAM_CAUSE) {
+        const lam_field *field = &table->fields[i];
+        if (field->type != LAM_CAUSE && count_wanted(encoder, field, value) > 0) {
             lami_wire_put(out, comma);
-            lami_wire_put_string(out, table->fields[i].name);
+            lami_wire_put_string(out, field->name);
             lami_wire_put(out, ":");
-            put_field(out, world, &table->fields[i], value);
+            put_field(encoder, field, value);
             comma = ",";
         }
     }

@@ -39,8 +39,8 @@ static bool accept(lam_bridge *bridge, const lami_parcel *parcel, lami_refusal *
         record->size -= sizeof "]}" - 1;
         lami_wire_put(record, ",");
     }
-    lami_item_encode(record, bridge->world, &parcel->item, parcel->table,
-                     lam_agent_id(bridge->world, parcel->item.to.agent));
+    lami_item_encode(&(lami_encoder){record, bridge->world, .is_sparse = true}, &parcel->item,
+                     parcel->table, lam_agent_id(bridge->world, parcel->item.to.agent));
     lami_wire_put(record, "]}");
 
     lam_ticket ticket = {0};
@@ -100,9 +100,10 @@ static void read_packet(lam_bridge *bridge) {
     const json_t *items = json_object_get(packet, "items");
     const lami_verdict verdict =
         packet ? lami_gate_judge(&bridge->gate, packet, &refusal) : LAMI_BARRED;
-    const bool dropped = verdict == LAMI_BARRED     ? true
-                         : verdict == LAMI_KNOCKING ? json_array_size(items) > 0
-                                                    : take_items(bridge, items, verdict == LAMI_LATE);
+    const bool dropped = verdict == LAMI_BARRED ? true
+                         : verdict == LAMI_KNOCKING
+                             ? json_array_size(items) > 0
+                             : take_items(bridge, items, verdict == LAMI_LATE);
     if (dropped) {
         lami_refuse(&refusal, refusal.kind, "a packet: %s", refusal.text);
         lami_bridge_count_drop(bridge, &refusal, 1);

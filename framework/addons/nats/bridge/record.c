@@ -30,9 +30,12 @@ lam_status lami_item_apply(const lami_arrival *arrival, const lami_parcel *parce
     const size_t size = parcel->table ? parcel->table->size : 0;
     *ticket = (lam_ticket){0};
     if (item->topic.id != 0) {
-        const lam_post post = {item->topic,      item->to,
-                               item->value,      size,
-                               .key = item->key, .sender = item->sender,
+        const lam_post post = {item->topic,
+                               item->to,
+                               item->value,
+                               size,
+                               .key = item->key,
+                               .sender = item->sender,
                                .cause = explain(arrival, item)};
         *ticket = lam_bus_post(world, &post);
         return ticket->id != 0 ? LAM_OK : lam_world_error(world)->status;

@@ -125,7 +125,8 @@ static lam_status check_lists(const lami_routes *routes, bool defers, lam_error 
     const char *name = first_that(&routes->signals_in, true, &routes->signals_out);
     if (name) {
         return lam_error_set(error, LAM_INVALID,
-                             "a bridge cannot carry the signal '%s' both ways: it would echo", name);
+                             "a bridge cannot carry the signal '%s' both ways: it would echo",
+                             name);
     }
     name = defers ? first_that(&routes->topics_in, true, &routes->topics_out) : NULL;
     if (name) {
@@ -210,7 +211,8 @@ static lam_status read_limits(lami_routes *routes, const lam_bridge_def *def, la
 
 lam_status lami_routes_read(lami_routes *routes, lam_world *world, const lam_bridge_def *def,
                             lam_error *error) {
-    *routes = (lami_routes){{*lam_world_allocator(world)}, .refuse = def->refuse, .user = def->user};
+    *routes =
+        (lami_routes){{*lam_world_allocator(world)}, .refuse = def->refuse, .user = def->user};
     lam_status status = read_names(routes, def, error);
     status = status == LAM_OK ? read_lists(routes, world, def, error) : status;
     status = status == LAM_OK ? check_lists(routes, def->defers, error) : status;

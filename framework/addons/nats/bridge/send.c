@@ -42,7 +42,7 @@ static bool add_item(lam_bridge *bridge, const lam_bridge_item *item, const lam_
     const size_t before = items->size;
     lami_wire_put(items, before > 0 ? "," : "");
     const size_t start = items->size;
-    lami_item_encode(items, bridge->world, item, table, addressee);
+    lami_item_encode(&(lami_encoder){items, bridge->world}, item, table, addressee);
     const size_t size = items->size - start;
     if (items->failed || size > ITEMS_SIZE) {
         const bool is_oversized = !items->failed;
@@ -77,8 +77,9 @@ void lami_bridge_hear(void *user, lam_world *world, const lam_message *message) 
     (void)world;
     lam_bridge *bridge = user;
     if (!bridge->is_muted && !lami_bridge_brought(bridge, message->ticket)) {
-        add_message(bridge, &(lam_bridge_item){message->topic, .to = message->to,
-                                               .sender = message->sender, .value = message->payload});
+        add_message(bridge,
+                    &(lam_bridge_item){message->topic, .to = message->to, .sender = message->sender,
+                                       .value = message->payload});
     }
 }
 
@@ -121,7 +122,8 @@ lam_status lam_bridge_post(lam_bridge *bridge, const lam_post *post, lam_error *
 static const void *current_value(const lam_world *world, const lam_bridge_item *item, void *room,
                                  size_t size) {
     if (!item->source) {
-        return lam_signal_read(world, item->to.agent, item->signal, room, size).source ? room : NULL;
+        return lam_signal_read(world, item->to.agent, item->signal, room, size).source ? room
+                                                                                       : NULL;
     }
     lam_source_info source;
     for (uint32_t i = 0; lam_signal_inspect(world, item->to.agent, item->signal, i, &source); i++) {

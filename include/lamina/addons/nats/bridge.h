@@ -85,9 +85,11 @@ typedef struct lam_bridge_def {
      * then go both ways. */
     bool defers;
 
-    float stale_after; /* seconds since this world sent the last that the sender had heard; 0.5 */
-    float lease;       /* seconds that a write lives, and that a silent peer counts as alive; 1 */
-    float heartbeat;   /* seconds between packets, and between a signal's renewals, at most; 0.1 */
+    /* Seconds since this world sent the last packet that the sender had heard; 0.5. With INFINITY
+     * nothing is stale, even if its sender has never heard this end. */
+    float stale_after;
+    float lease;     /* seconds that a write lives, and that a silent peer counts as alive; 1 */
+    float heartbeat; /* seconds between packets, and between a signal's renewals, at most; 0.1 */
 
     uint32_t queue_bytes;    /* of packets waiting, each way, past which the oldest go; 1 MiB */
     uint32_t bytes_per_tick; /* of packets, after which a receive reads no more; 128 KiB */
