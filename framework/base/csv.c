@@ -245,3 +245,47 @@ lam_csv_outline lam_csv_glance(lam_draft *draft, const lam_file *file,
     return text ? lami_csv_outline(&reader, (csv_cursor){text, {file->path, 1, 1}})
                 : (lam_csv_outline){0};
 }
+
+static lam_csv_cell *copy_names(const csv_reader *reader) {
+    const csv_record *record = &reader->record;
+    lam_csv_cell *names = lam_draft_allocate(reader->draft, record->filled, sizeof *names);
+    for (uint32_t i = 0; names && i < record->filled; i++) {
+        const csv_field *field = &record->fields[i];
+        names[i] = (lam_csv_cell){0, lam_draft_copy(reader->draft, field->text, field->length),
+                                  field->line, field->column};
+    }
+    return names;
+}
+
+bool lam_csv_read_top(lam_draft *draft, const lam_file *file, lam_csv_top *top) {
+    const uint32_t failures = draft->failures;
+    const char *text = lam_text_decode(draft, file, LAM_CSV_MAX_BYTES);
+    bool *is_number = lam_draft_allocate(draft, LAM_CSV_MAX_COLUMNS, sizeof *is_number);
+    *top = (lam_csv_top){.is_number = is_number};
+    if (!text || !is_number) {
+        return false;
+    }
+    const char *path = file->path ? file->path : "text";
+    const csv_cursor start = {text, {lam_draft_copy(draft, path, strlen(path)), 1, 1}};
+    csv_reader reader = {draft};
+    const csv_record *record = &reader.record;
+    csv_cursor header, row;
+    const char separator = lami_csv_find_top(&reader, start, &header, &row);
+    if (!separator) {
+        lam_draft_fault_at(draft, start.place, LAM_INVALID, "there is no row of numbers here");
+        return false;
+    }
+    lami_csv_split(row, separator, &reader.record);
+    for (uint32_t i = 0; i < record->filled; i++) {
+        is_number[i] = lami_csv_to_number(&record->fields[i], &(csv_number){0});
+    }
+    if (header.at && !record->fault) {
+        lami_csv_split(header, separator, &reader.record);
+        top->names = copy_names(&reader);
+    }
+    top->width = record->filled;
+    if (record->fault) {
+        lam_draft_fault_at(draft, record->end.place, LAM_BAD_DATA, "%s", record->fault);
+    }
+    return draft->failures == failures;
+}

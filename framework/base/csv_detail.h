@@ -70,6 +70,10 @@ bool lami_csv_find_layout(csv_reader *reader, csv_cursor start);
 
 lam_csv_outline lami_csv_outline(csv_reader *reader, csv_cursor start);
 
+/* With no columns in mind: the first row's line, and the header's, which has a NULL `at` if there
+ * is none. Returns what stands between their values, or 0 if there is no row. */
+char lami_csv_find_top(csv_reader *reader, csv_cursor start, csv_cursor *header, csv_cursor *row);
+
 /* Whether the latest record says what the header did, as where files were joined. */
 bool lami_csv_repeats_header(const csv_reader *reader);
 

@@ -41,6 +41,10 @@ static bool says(const csv_field *field, const char *name, size_t length) {
 }
 
 static bool names_column(const csv_field *field, const lam_csv_column *column) {
+    if (column->exact) {
+        return strlen(column->name) == field->length &&
+               memcmp(column->name, field->text, field->length) == 0;
+    }
     for (const char *alias = column->aliases; alias && *alias; alias += strspn(alias, " ")) {
         const size_t length = strcspn(alias, " ");
         if (length > 0 && says(field, alias, length)) {
@@ -330,4 +334,30 @@ lam_csv_outline lami_csv_outline(csv_reader *reader, csv_cursor start) {
     return (lam_csv_outline){found.header.named > found.comment.named ? found.header.named
                                                                       : found.comment.named,
                              found.row.fields};
+}
+
+char lami_csv_find_top(csv_reader *reader, csv_cursor start, csv_cursor *header, csv_cursor *row) {
+    csv_cursor title = {0}, comment = {0};
+    uint32_t titles = 0;
+    for (*row = start; *row->at && titles < MOST_TITLES; *row = lami_csv_next_line(*row)) {
+        csv_cursor words = *row;
+        if (lami_csv_enter_comment(&words)) {
+            comment = words;
+            continue;
+        }
+        const reading seen = read_line(reader, words);
+        if (seen.numbers == 0 || (is_phrase(&seen) && 2 * seen.numbers < seen.fields)) {
+            title = seen.fields > 0 ? words : title;
+            titles += seen.fields > 0;
+            continue;
+        }
+        *header = title.at ? title : comment;
+        if (header->at) {
+            const reading names = read_with(reader, *header, seen.separator);
+            const bool fits = title.at ? names.fields > 1 : names.fields == seen.fields;
+            header->at = fits ? header->at : NULL;
+        }
+        return seen.separator;
+    }
+    return 0;
 }

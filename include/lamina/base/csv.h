@@ -51,6 +51,7 @@ typedef struct lam_csv_column {
     lam_csv_kind kind;
     double most;   /* of a number's size; 1e15 */
     bool optional; /* the column may be missing, and any of its values */
+    bool exact;    /* a header must give its name to the letter */
 } lam_csv_column;
 
 typedef struct lam_csv_cell {
@@ -81,6 +82,16 @@ typedef struct lam_csv_outline {
  * is a fault. */
 LAM_API lam_csv_outline lam_csv_glance(lam_draft *draft, const lam_file *file,
                                        const lam_csv_column *columns, uint32_t column_count);
+
+typedef struct lam_csv_top {
+    const lam_csv_cell *names; /* NULL if there is no header. A name may be "" */
+    const bool *is_number;     /* each value of the first row */
+    uint32_t width;
+} lam_csv_top;
+
+/* The header and first row, for a reader that takes whatever columns there are. It is a fault if
+ * no line looks like a row. */
+LAM_API bool lam_csv_read_top(lam_draft *draft, const lam_file *file, lam_csv_top *top);
 
 static inline const lam_csv_cell *lam_csv_row(const lam_csv *table, uint32_t row) {
     return &table->cells[(size_t)row * table->column_count];

@@ -157,6 +157,30 @@ double lami_neural_assess(neural_pass *pass, const uint32_t *rows, uint32_t coun
     return sum;
 }
 
+double lami_neural_guess(const neural_pass *pass, const uint32_t *rows, uint32_t count) {
+    const lam_examples *examples = &pass->examples;
+    const size_t width = examples->output_count;
+    double total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        total += (double)importance_of(examples, rows[i]);
+    }
+    float guess[LAM_NEURAL_MAX_WIDTH];
+    for (uint32_t output = 0; output < width; output++) {
+        double sum = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            sum += (double)importance_of(examples, rows[i]) *
+                   (double)examples->targets[rows[i] * width + output];
+        }
+        guess[output] = unscaled(pass->network, output, (float)(sum / total));
+    }
+    double sum = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        sum += (double)importance_of(examples, rows[i]) *
+               row_loss(pass->network, pass->loss, guess, examples->targets + rows[i] * width);
+    }
+    return sum / total;
+}
+
 /* ---- Slopes ---- */
 
 /* Turns slopes along what units gave into slopes along their sums. */
@@ -300,10 +324,27 @@ lam_status lam_neural_gradient(const lam_neural *network, const lam_examples *ex
 
 /* ---- Marks ---- */
 
-/* Whether a row is right when its greatest output is. */
+/* The answer that one output gives alone. */
+static float verdict(const lam_neural *network, float value) {
+    return network->shape.output == LAM_ACTIVATION_TANH ? (float)(value > 0) : floorf(value + 0.5f);
+}
+
+/* Whether each row has one class, so that it is right when its greatest output is. */
 static bool has_classes(const lam_neural *network, const lam_examples *examples) {
-    return examples->output_count > 1 &&
-           (network->shape.output != LAM_ACTIVATION_SIGMOID || !check_shares(examples, NULL));
+    const uint32_t width = examples->output_count;
+    if (network->shape.output == LAM_ACTIVATION_SOFTMAX || width == 1) {
+        return width > 1;
+    }
+    for (size_t row = 0; row < examples->count; row++) {
+        uint32_t chosen = 0;
+        for (uint32_t i = 0; i < width; i++) {
+            chosen += verdict(network, examples->targets[row * width + i]) > 0;
+        }
+        if (chosen != 1) {
+            return false;
+        }
+    }
+    return true;
 }
 
 lam_status lam_neural_test(const lam_neural *network, const lam_examples *examples, lam_loss loss,
@@ -324,7 +365,8 @@ lam_status lam_neural_test(const lam_neural *network, const lam_examples *exampl
             !classes || lam_neural_choice(outputs, width) == lam_neural_choice(targets, width);
         for (uint32_t i = 0; i < width; i++) {
             const double miss = (double)outputs[i] - (double)targets[i];
-            right = right && (classes || floorf(outputs[i] + 0.5f) == floorf(targets[i] + 0.5f));
+            right =
+                right && (classes || verdict(network, outputs[i]) == verdict(network, targets[i]));
             sums.error += importance * miss * miss;
             outputs[i] = unscaled(network, i, outputs[i]);
         }

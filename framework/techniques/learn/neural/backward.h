@@ -28,6 +28,9 @@ double lami_neural_assess(neural_pass *pass, const uint32_t *rows, uint32_t coun
 /* After that, finds the slopes of that sum times `factor`. */
 void lami_neural_propagate(neural_pass *pass, const uint32_t *rows, uint32_t count, float factor);
 
+/* The mean loss on those examples of always giving their mean targets. */
+double lami_neural_guess(const neural_pass *pass, const uint32_t *rows, uint32_t count);
+
 static inline float importance_of(const lam_examples *examples, uint32_t row) {
     return examples->importance ? examples->importance[row] : 1;
 }

@@ -118,7 +118,8 @@ static bool furnish(lam_neural *network) {
 }
 
 /* Sized so that signals neither grow nor fade from layer to layer: He's rule for rectifiers, and
- * Glorot's for the rest. */
+ * Glorot's for the rest. Hidden biases are random too: without them, tanh units make only odd
+ * functions, and are slow to learn any other. */
 static void randomise(lam_neural *network, uint64_t seed) {
     lam_random random = lam_random_make(seed, 0);
     for (uint32_t i = 0; i < network->layer_count; i++) {
@@ -126,10 +127,13 @@ static void randomise(lam_neural *network, uint64_t seed) {
         const bool rectifies = layer->activation == LAM_ACTIVATION_RELU ||
                                layer->activation == LAM_ACTIVATION_LEAKY_RELU;
         const float reach = sqrtf(6 / (float)(layer->inputs + (rectifies ? 0 : layer->units)));
-        for (uint32_t input = 0; input < layer->inputs; input++) {
-            for (uint32_t unit = 0; unit < layer->units; unit++) {
-                network->weights[layer->offset + input * layer->stride + unit] =
-                    lam_random_range(&random, -reach, reach);
+        float *weights = network->weights + layer->offset;
+        for (uint32_t unit = 0; unit < layer->units; unit++) {
+            for (uint32_t input = 0; input < layer->inputs; input++) {
+                weights[input * layer->stride + unit] = lam_random_range(&random, -reach, reach);
+            }
+            if (layer != last_layer(network)) {
+                weights[layer->inputs * layer->stride + unit] = lam_random_range(&random, -1, 1);
             }
         }
     }

@@ -10,6 +10,7 @@ struct lam_training {
     lam_training_def def;
     lam_neural *network; /* the caller's, which gets each new best */
     lam_neural *learner;
+    lam_neural *average; /* of the learner's recent weights: what is judged */
     neural_pass pass;
     lam_random random;
     uint32_t *order;  /* of the rows: those to learn from, then those held out */
@@ -19,7 +20,8 @@ struct lam_training {
     bool judging;
     uint32_t at;            /* in `order` */
     double sum, importance; /* of the losses so far, in this half of the epoch */
-    double learning_loss;
+    double learning_loss;   /* of the last whole epoch */
+    double guessing_loss;   /* of a network that always gave the targets' means */
     lam_training_progress progress;
 
     float *drift;                   /* each weight's running slope */
@@ -48,6 +50,8 @@ static lam_status settle(lam_training_def *def, lam_error *error) {
         fault = "'momentum' must be from 0 to below 1, or -1 for none";
     } else if (!within(def->decay, 100)) {
         fault = "'decay' must be from 0 to 100, or -1 for none";
+    } else if (!within(def->sparsity, 1000) || !within(def->averaging, 1000)) {
+        fault = "'sparsity' and 'averaging' must be from 0 to 1000, or -1 for none";
     } else if (!within(def->held_out, 0.9f)) {
         fault = "'held_out' must be from 0 to 0.9, or -1 for none";
     } else if (def->batch > MOST_BATCH) {
@@ -61,11 +65,20 @@ static lam_status settle(lam_training_def *def, lam_error *error) {
     def->rate = or_none(def->rate, 0.01f);
     def->momentum = or_none(def->momentum, 0.9f);
     def->decay = or_none(def->decay, 0.01f);
+    def->averaging = or_none(def->averaging, 3);
     def->held_out = or_none(def->held_out, 0.15f);
     def->batch = def->batch ? def->batch : 32;
-    def->epochs = def->epochs ? def->epochs : 1000;
-    def->patience = def->patience ? def->patience : 50;
     return LAM_OK;
+}
+
+/* An epoch of a small table is only a few steps, so it gets more of them. A tiny one is more
+ * likely a rule to learn by heart than a sample, and gets no pull. */
+static void settle_by_size(lam_training_def *def, uint32_t rows, uint32_t held_out) {
+    def->sparsity = or_none(def->sparsity, rows + held_out < 50 ? 0 : 1);
+    const uint32_t batches = (rows + def->batch - 1) / def->batch;
+    const uint32_t patience = batches < 40 ? 2000 / batches : 50;
+    def->patience = def->patience ? def->patience : (int32_t)patience;
+    def->epochs = def->epochs ? def->epochs : batches < 20 ? 20000 / batches : 1000;
 }
 
 static void shuffle(lam_random *random, uint32_t *rows, uint32_t count) {
@@ -129,6 +142,7 @@ static void measure_scales(lam_training *training) {
 
 static void begin_half(lam_training *training, bool judging) {
     training->judging = judging;
+    training->pass.network = judging ? training->average : training->learner;
     training->at = judging && training->progress.held_out ? training->learned : 0;
     training->sum = 0;
     training->importance = 0;
@@ -141,12 +155,13 @@ static bool furnish(lam_training *training) {
     const lam_neural *network = training->network;
     lam_arena *arena = &training->arena;
     training->learner = lam_neural_copy(network, &arena->allocator, NULL);
+    training->average = lam_neural_copy(network, &arena->allocator, NULL);
     training->pass.network = training->learner;
     training->order = lam_arena_allocate(arena, training->pass.examples.count, sizeof(uint32_t));
     training->drift = lami_neural_floats(arena, network->padded_count);
     training->spread = lami_neural_floats(arena, network->padded_count);
-    return training->learner && training->order && training->drift && training->spread &&
-           lami_neural_prepare(&training->pass, arena, training->def.batch);
+    return training->learner && training->average && training->order && training->drift &&
+           training->spread && lami_neural_prepare(&training->pass, arena, training->def.batch);
 }
 
 lam_training *lam_training_create(lam_neural *network, const lam_examples *examples,
@@ -177,9 +192,13 @@ lam_training *lam_training_create(lam_neural *network, const lam_examples *examp
         return NULL;
     }
     divide_rows(training);
+    settle_by_size(&training->def, training->learned, training->progress.held_out);
     if (!network->scaled) {
         measure_scales(training);
     }
+    lami_neural_assign(training->average, training->learner);
+    training->guessing_loss =
+        lami_neural_guess(&training->pass, training->order, training->learned);
     begin_half(training, true); /* the weights that it came with are the ones to beat */
     return training;
 }
@@ -188,6 +207,7 @@ void lam_training_destroy(lam_training *training) {
     if (training) {
         lam_arena arena = training->arena;
         lam_neural_destroy(training->learner);
+        lam_neural_destroy(training->average);
         lam_arena_release(&arena);
     }
 }
@@ -234,26 +254,60 @@ static void descend_by_adam(lam_training *training) {
     }
 }
 
-static void decay(lam_training *training) {
+/* The loss stands for a likelihood, and the pull for a belief that weights are small, which counts
+ * for less the more rows there are. Squared error is a likelihood only in units of the noise.
+ * The pull comes in as the network learns: at full strength from the start, it would take every
+ * weight to zero on a problem, such as parity, whose first steps gain nothing. */
+static float pull_of(const lam_training *training) {
+    const double loss = training->learning_loss;
+    if (!(loss < training->guessing_loss)) {
+        return 0;
+    }
+    const double explained = 1 - loss / training->guessing_loss;
+    const double noise = training->pass.loss == LAM_LOSS_SQUARED
+                             ? 2 * loss / training->pass.examples.output_count
+                             : 1;
+    return (float)((double)training->def.sparsity * explained * noise / training->learned);
+}
+
+static void restrain(lam_training *training) {
     const lam_neural *learner = training->learner;
     const float kept = lam_max(1 - training->def.rate * training->def.decay, 0);
+    const float pull = pull_of(training);
     for (const neural_layer *layer = learner->layers; layer <= last_layer(learner); layer++) {
-        float *weights = learner->weights + layer->offset;
+        float *restrict weights = learner->weights + layer->offset;
+        float *restrict slopes = training->pass.slopes + layer->offset;
         const uint32_t count = layer->inputs * layer->stride;
         for (uint32_t i = 0; i < count; i++) {
+            slopes[i] += (weights[i] > 0 ? pull : 0) - (weights[i] < 0 ? pull : 0);
             weights[i] = flushed(weights[i] * kept);
         }
     }
 }
 
+static void follow(lam_training *training, uint32_t rows) {
+    /* Early on the span is short, or the first weights would linger in the mean. */
+    const float seen =
+        (float)training->progress.epoch * (float)training->learned + (float)training->at;
+    const float span = lam_min(training->def.averaging * (float)training->learned, seen / 4);
+    const float kept = span / (span + (float)rows);
+    const uint32_t count = training->learner->padded_count;
+    const float *weights = training->learner->weights;
+    float *restrict average = training->average->weights;
+    for (uint32_t i = 0; i < count; i++) {
+        average[i] = flushed(weights[i] + kept * (average[i] - weights[i]));
+    }
+}
+
 static void learn(lam_training *training, const uint32_t *rows, uint32_t count) {
     lami_neural_propagate(&training->pass, rows, count, training->factor / (float)count);
-    decay(training);
+    restrain(training);
     if (training->def.optimiser == LAM_OPTIMISER_ADAM) {
         descend_by_adam(training);
     } else {
         descend_by_momentum(training);
     }
+    follow(training, count);
 }
 
 /* ---- Epochs ---- */
@@ -273,11 +327,11 @@ static void judge(lam_training *training, double loss) {
     progress->epoch += !first;
     progress->loss = training->learning_loss;
     progress->judged_loss = loss;
-    progress->diverged = !isfinite(loss) || !is_finite(training->learner);
+    progress->diverged = !isfinite(loss) || !is_finite(training->average);
     if (!progress->diverged && (first || loss < progress->best_loss)) {
         progress->best_loss = loss;
         progress->best_epoch = progress->epoch;
-        lami_neural_assign(training->network, training->learner);
+        lami_neural_assign(training->network, training->average);
     }
     const int32_t patience = training->def.patience;
     progress->finished =

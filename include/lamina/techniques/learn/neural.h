@@ -155,11 +155,15 @@ typedef struct lam_training_def {
     float momentum;     /* below 1; for Adam, that of its mean gradient; 0.9 */
     float decay;        /* each step takes rate * decay of every weight but the biases; 0.01 */
     uint32_t batch;     /* rows to a step; 32 */
-    uint32_t epochs;    /* passes over the rows, at most; 1000 */
+    uint32_t epochs;    /* passes over the rows, at most; 1000, or 20,000 steps if that is more */
     /* The share of rows that is never learned from, but judges each epoch; 0.15, and at most 0.9.
      * If it is none, or comes to fewer than 8 rows, the rows that are learned from judge. */
     float held_out;
-    int32_t patience; /* stop after so many epochs that bring no new best; 50 */
+    /* Stop after so many epochs that bring no new best; 50, or 2,000 steps if that is more. */
+    int32_t patience;
+    /* How hard weights that do little are drawn to zero (L1); 1, or none for under 50 rows. */
+    float sparsity;
+    float averaging; /* what is judged and kept is the weights' mean over about so many epochs; 3 */
 } lam_training_def;
 
 typedef struct lam_training_progress {
@@ -195,8 +199,8 @@ LAM_API lam_training_progress lam_training_report(const lam_training *training);
 typedef struct lam_neural_marks {
     double loss;  /* the mean of the rows' */
     double error; /* the root of the mean squared error, in the outputs' own units */
-    /* The share of rows whose greatest output is their greatest target. With one output, or with
-     * sigmoids whose targets are not one class a row: whose outputs all round to their targets. */
+    /* The share of rows that are right. With one class a row, the greatest output must be that
+     * class's. Otherwise each output must round as its target does, or for tanh have its sign. */
     double accuracy;
 } lam_neural_marks;
 
