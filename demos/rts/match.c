@@ -15,6 +15,7 @@ static lam_data *data_of(void *data) {
 
 static void destroy(void *data) {
     rts_match *match = data;
+    remote_envoy_destroy(match->envoy);
     for (uint32_t side = 0; side < GAME_SIDES; side++) {
         lam_data_destroy(match->sides[side].data);
         assembly_destroy(match->sides[side].minds);
@@ -67,7 +68,7 @@ static bool load_level(rts_match *match, const lam_data *documents, lam_error *e
         return true;
     }
     lam_writer own = {0};
-    lam_write_text(&own, "%s/maps/two-fords.tmx", start->folder);
+    lam_write_text(&own, "%s/" MATCH_OWN_LEVEL, start->folder);
     match->shelf.loader = start->loader;
     const char *path = start->level ? start->level
                        : own.failed
@@ -91,9 +92,16 @@ static bool seat(rts_match *match, uint32_t side, const model_rules *rules, lam_
     const shell_start *start = &match->start;
     const match_settings *settings = start->settings;
     match_side *own = &match->sides[side];
+    const char *brain = side == 0 ? start->brain : match->opponent.text;
+    const bool is_split = settings->remote == side + 1;
+    if (is_split && staff_is_sparring(brain)) {
+        lam_error_set(error, LAM_INVALID, "--remote: '%.100s' is a sparring partner, not a general",
+                      brain);
+        return false;
+    }
     own->minds =
         assembly_create(&(assembly_def){start->world, side, (settings->side + side) % GAME_PLAYERS,
-                                        rules, &match->level->map},
+                                        rules, &match->level->map, is_split},
                         error);
     if (!own->minds) {
         return false;
@@ -104,8 +112,7 @@ static bool seat(rts_match *match, uint32_t side, const model_rules *rules, lam_
     if (!own->data) {
         return false;
     }
-    const assembly_cast cast = {own->data, start->folder,
-                                side == 0 ? start->brain : match->opponent.text,
+    const assembly_cast cast = {own->data, start->folder, brain,
                                 difficulties[side == 0 ? MATCH_HARD : settings->difficulty]};
     const char *opposed = difficulties[settings->difficulty];
     const bool loaded =
@@ -116,6 +123,11 @@ static bool seat(rts_match *match, uint32_t side, const model_rules *rules, lam_
                         error));
     if (!loaded && start->faults) {
         lam_write_text(start->faults, "%s", lam_data_faults(own->data));
+    }
+    if (loaded && is_split) {
+        match->envoy = remote_envoy_create(staff_of(assembly_world(own->minds)), brain,
+                                           cast.difficulty, error);
+        return match->envoy != NULL;
     }
     return loaded;
 }
@@ -180,6 +192,9 @@ static lam_status step(void *data, const shell_turn *turn, lam_error *error) {
         *error = match->trouble;
         return error->status;
     }
+    if (match->envoy && remote_deliver(match->envoy, turn, error) != LAM_OK) {
+        return LAM_BAD_DATA;
+    }
     for (uint32_t side = 0; side < GAME_SIDES; side++) {
         const game_commands *human = side == 0 && turn->human ? turn->controls : NULL;
         const lam_status status =
@@ -228,6 +243,9 @@ static void transfer_world(lam_world *world, lam_archive *archive) {
 /* The shell saves the player's world, and these are the others. */
 static void transfer_ai(void *data, lam_archive *archive) {
     const rts_match *match = data;
+    if (match->envoy && lam_archive_is_loading(archive)) {
+        remote_hang_up(match->envoy);
+    }
     for (uint32_t side = 1; side < GAME_SIDES; side++) {
         transfer_world(assembly_world(match->sides[side].minds), archive);
     }
@@ -235,7 +253,8 @@ static void transfer_ai(void *data, lam_archive *archive) {
 
 static void report(const void *data, shell_report *keys) {
     static const char *const winners[] = {"draw", "player", "opponent", "draw"};
-    const game_tally tally = game_figures(((const rts_match *)data)->game);
+    const rts_match *match = data;
+    const game_tally tally = game_figures(match->game);
     const game_side_tally *own = &tally.sides[0];
     shell_report_text(keys, "winner", winners[tally.winner]);
     shell_report_flag(keys, "resigned", own->resigned || tally.sides[1].resigned);
@@ -245,6 +264,9 @@ static void report(const void *data, shell_report *keys) {
     shell_report_integer(keys, "gathered", own->now.gathered);
     shell_report_integer(keys, "lost", own->now.lost);
     shell_report_integer(keys, "destroyed", tally.sides[1].now.lost);
+    if (match->envoy) {
+        remote_report(match->envoy, keys);
+    }
 }
 
 /* Both players' things. */
@@ -304,4 +326,33 @@ shell_match_def match_functions(void) {
                              .starting_values = "scenario start battle",
                              .inspected = inspected,
                              .trace = trace};
+}
+
+/* ---- A general in another process ---- */
+
+static lam_status receive_from_general(void *data, const shell_link *link, lam_writer *arrivals,
+                                       lam_error *error) {
+    const rts_match *match = data;
+    return match->envoy ? remote_receive(match->envoy, link, arrivals, error) : LAM_OK;
+}
+
+static void send_to_general(void *data) {
+    const rts_match *match = data;
+    if (match->envoy) {
+        remote_send(match->envoy);
+    }
+}
+
+static bool describe_general(const void *data, shell_link_status *status) {
+    const rts_match *match = data;
+    if (match->envoy) {
+        remote_describe(match->envoy, status);
+    }
+    return match->envoy != NULL;
+}
+
+shell_link_def match_link(void) {
+    return (shell_link_def){"the server through which --remote's general joins",
+                            "--remote player or --remote opponent", receive_from_general,
+                            send_to_general, describe_general};
 }

@@ -5,12 +5,15 @@
 #include "ai/assembly.h"
 #include "ai/staff/staff.h"
 #include "documents.h"
+#include "remote/remote.h"
 
 #include "shell/shell.h"
 
 #define MATCH_GENERALS "layered bull fox owl"
 #define MATCH_OPPONENTS MATCH_GENERALS " " STAFF_SPARRING
 #define MATCH_DIFFICULTIES "easy normal hard"
+#define MATCH_REMOTES "none player opponent"
+#define MATCH_OWN_LEVEL "maps/two-fords.tmx"
 
 typedef enum match_difficulty {
     MATCH_EASY,
@@ -23,6 +26,7 @@ typedef struct match_settings {
     uint32_t difficulty; /* the opponent's */
     uint32_t side;       /* the player's start */
     game_tuning tuning;  /* holds only what --set overrides */
+    uint32_t remote;     /* 0, or 1 more than the side whose general is in another process */
 } match_settings;
 
 typedef struct match_side {
@@ -40,9 +44,11 @@ typedef struct rts_match {
     match_side sides[GAME_SIDES]; /* the first one's set watches every file */
     game_controls controls;       /* of the last tick */
     lam_error trouble;            /* of a reload, which fails the next tick */
+    remote_envoy *envoy;          /* NULL unless a general is in another process */
 } rts_match;
 
 shell_match_def match_functions(void);
+shell_link_def match_link(void);
 
 /* Its `recall` and `remember`, from memory.c. */
 lam_status match_recall(void *match, const void *bytes, size_t size, lam_error *error);

@@ -17,6 +17,15 @@ if not shell_dep.found()
 endif
 
 subdir('view')
+rts_remote_sources = files('remote/absent.c')
+if lamina_nats_dep.found()
+  rts_remote_sources = files(
+    'remote/envoy.c',
+    'remote/headquarters.c',
+    'remote/program.c',
+    'remote/protocol.c',
+  )
+endif
 rts_match_needs = [rts_ai_dep, rts_game_dep, shell_dep]
 rts_match_dep = declare_dependency(
   link_with: static_library(
@@ -24,6 +33,7 @@ rts_match_dep = declare_dependency(
     'match.c',
     'memory.c',
     'program.c',
+    rts_remote_sources,
     rts_view_sources,
     dependencies: rts_match_needs,
   ),

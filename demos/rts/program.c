@@ -22,6 +22,8 @@ static const shell_setting options[] = {
     {"difficulty", LAM_FIELD(match_settings, difficulty, LAM_UINT32), .choices = MATCH_DIFFICULTIES,
      .help = "an opposing general's reaction, attention and command rate", .on_title = true},
     {"side", LAM_FIELD(match_settings, side, LAM_UINT32), 0, 1, "which start the player has"},
+    {"remote", LAM_FIELD(match_settings, remote, LAM_UINT32), .choices = MATCH_REMOTES,
+     .help = "whose general thinks in another process: see 'lamina-rts general --help'"},
 };
 
 static const char *const hints[] = {
@@ -53,5 +55,6 @@ shell_game match_program(void) {
         .help_line_count = LAM_COUNT(hints),
         .match = match_functions(),
         .view = view_functions(),
+        .link = match_link(),
     };
 }

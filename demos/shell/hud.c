@@ -1,5 +1,6 @@
 #include "hud.h"
 
+#include "link.h"
 #include "parse.h"
 
 #include <string.h>
@@ -286,11 +287,44 @@ static void draw_notice(lam_canvas *canvas, const shell_hud *hud, lam_vec2 scree
     }
 }
 
+/* At the top right: how the part of the AI that is in another process is doing. */
+static void draw_link(const shell_run *run, lam_canvas *canvas, lam_vec2 screen) {
+    shell_link_status status;
+    if (!shell_link_describe(run, &status)) {
+        return;
+    }
+    const lam_color colors[] = {WARM, RUNNING, STOPPED};
+    const float line = 18, padding = 12, lamp = 18;
+    const struct {
+        const char *text;
+        lam_text_style style;
+    } rows[] = {{status.headline, {colors[status.health], 14, LAM_FACE_BOLD}},
+                {status.figures, {SHELL_MUTED, 12}},
+                {status.server, {STOPPED, 12}}};
+    lam_vec2 size = {0};
+    for (uint32_t i = 0; i < LAM_COUNT(rows); i++) {
+        size.x = lam_max(size.x, lam_canvas_text_width(canvas, &rows[i].style, rows[i].text));
+        size.y += *rows[i].text ? line : 0;
+    }
+    const lam_vec2 least = {lam_max(0, screen.x - MARGIN - size.x - lamp - 2 * padding),
+                            run->game.view.top_margin + padding};
+    shell_draw_panel(canvas, least, lam_vec2_make(screen.x - MARGIN, least.y + size.y + padding));
+    lam_vec2 place = {least.x + padding + lamp, least.y + (padding + line) / 2};
+    lam_canvas_fill_rectangle(canvas, lam_vec2_make(place.x - lamp, place.y - 5),
+                              lam_vec2_make(place.x - lamp + 10, place.y + 5), 5,
+                              colors[status.health]);
+    for (uint32_t i = 0; i < LAM_COUNT(rows); i++) {
+        lam_canvas_text(canvas, place, &rows[i].style, "%s", rows[i].text);
+        place.y += *rows[i].text ? line : 0;
+    }
+}
+
 void shell_draw_notices(const shell_run *run, const shell_hud *hud, lam_canvas *canvas,
                         lam_vec2 screen) {
     if (hud->help) {
         return;
     }
+    draw_link(run, canvas, screen);
     if (hud->interactive) {
         /* Out of play the game shows no panels, and the prompts lie where they would end. */
         draw_notice(canvas, hud, screen,

@@ -22,6 +22,12 @@ if lamina_inspector_dep.found()
   shell_inspect_sources = files('inspect.c', 'inspect_view.c', 'tune.c', 'log.c', 'why.c')
 endif
 
+shell_link_args = []
+if lamina_nats_dep.found()
+  shell_needs += lamina_nats_dep
+  shell_link_args = ['-DSHELL_HAS_NATS']
+endif
+
 shell_dep = declare_dependency(
   link_with: static_library(
     'shell',
@@ -36,6 +42,7 @@ shell_dep = declare_dependency(
       'help.c',
       'hud.c',
       'labels.c',
+      'link.c',
       'numbers.c',
       'options.c',
       'paint.c',
@@ -61,7 +68,7 @@ shell_dep = declare_dependency(
     ),
     shell_inspect_sources,
     files(lamina_inspector_dep.found() ? 'rewind.c' : 'rewind_absent.c'),
-    c_args: [
+    c_args: shell_link_args + [
       '-D_POSIX_C_SOURCE=200809L',
       '-DSHELL_INSTALLED_DATA="@0@"'.format(from_programs / demo_data_dir),
       '-DSHELL_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),

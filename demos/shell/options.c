@@ -11,12 +11,16 @@
 enum {
     MOST_SECONDS = 10000000, /* keeps the ticks within 32 bits at any likely rate */
     SMALLEST_SIDE = 120,
+    FASTEST_PACE = 1000,
 };
 
 typedef enum option_id {
     HEADLESS,
     SEED,
     SECONDS,
+    PACE,
+    NATS,
+    CHANNEL,
     LEVEL,
     BRAIN,
     DATA,
@@ -56,6 +60,9 @@ static const shell_option common_options[OPTION_COUNT] = {
     [HEADLESS] = {"headless", NULL, "no window, as fast as it can, the AI in the player's seat"},
     [SEED] = {"seed", "N", "the seed: 1 if headless, else a new one for each game"},
     [SECONDS] = {"seconds", "S", "stop after this much game time"},
+    [PACE] = {"pace", "N", "with --headless: run at no more than N times real time"},
+    [NATS] = {"nats", "URL", NULL},
+    [CHANNEL] = {"channel", "NAME", NULL},
     [LEVEL] = {"level", "FILE", NULL},
     [BRAIN] = {"brain", "NAME",
                "who takes the player's seat: one of those below, or an archetype file"},
@@ -201,6 +208,16 @@ static lam_status take_common(shell_options *options, const shell_game *game, op
         return shell_parse_whole("--seed", value, 0, UINT64_MAX, &options->recipe.seed, error);
     case SECONDS:
         return shell_parse_number("--seconds", value, 0, MOST_SECONDS, &options->seconds, error);
+    case PACE:
+        return shell_parse_number("--pace", value, 0.01, FASTEST_PACE, &options->pace, error);
+    case NATS:
+        options->nats = value;
+        return game->link.help ? LAM_OK
+                               : lam_error_set(error, LAM_INVALID,
+                                               "--nats: all of %s runs in one process", game->name);
+    case CHANNEL:
+        options->channel = value;
+        break;
     case LEVEL:
         return take_level(options, game, value, error);
     case BRAIN:
@@ -411,6 +428,18 @@ static lam_status check_together(const shell_options *options, const char *shapi
     if (options->question_count > 0 && shell_options_monitor(options)) {
         return lam_error_set(error, LAM_INVALID, "%s cannot be used with --why; run it on its own",
                              shell_options_monitor(options));
+    }
+    if (options->pace > 0 && !options->headless) {
+        return lam_error_set(error, LAM_INVALID,
+                             "--pace needs --headless; in a window, press [ or ]");
+    }
+    if (options->channel && !options->nats) {
+        return lam_error_set(error, LAM_INVALID, "--channel needs --nats URL");
+    }
+    if (options->nats && options->replay) {
+        return lam_error_set(
+            error, LAM_INVALID,
+            "--nats cannot be used with --replay, whose file holds all that arrived");
     }
     if (options->headless && options->human) {
         return lam_error_set(error, LAM_INVALID, "--brain human needs a window; drop --headless");

@@ -48,6 +48,8 @@ typedef struct shell_options {
     bool seed_given, brain_given;
     bool human;     /* starts in the seat */
     double seconds; /* negative if not given */
+    double pace;    /* times real time; 0 if not given */
+    const char *nats, *channel;
     uint32_t threads;
     uint32_t width, height;
     bool headless, json, overlay, watch, fullscreen, mute;

@@ -16,7 +16,7 @@ enum {
     MOST_BYTES = 128 << 20
 };
 
-/* A moment as the store keeps it. */
+/* A moment as the store keeps it. Its arrivals follow its controls. */
 typedef struct kept_moment {
     uint32_t human;
     uint32_t layers_off;
@@ -25,8 +25,7 @@ typedef struct kept_moment {
 
 typedef struct shell_past {
     lam_rewind *store;
-    kept_moment *moment;
-    size_t moment_size;
+    lam_writer given, taken; /* kept moments, to the store and from it */
     /* As in the latest tick or, before the first, as that will have them. */
     bool human;
     uint32_t layers_off;
@@ -120,10 +119,17 @@ static lam_status load(void *user, const void *bytes, size_t size, lam_error *er
 static lam_status step(void *user, const void *input, size_t size, lam_error *error) {
     shell_run *run = user;
     shell_past *self = run->past;
-    memmove(self->moment, input, size);
-    self->human = self->moment->human;
-    self->layers_off = self->moment->layers_off;
-    const shell_moment moment = {self->human, self->layers_off, self->moment->controls};
+    self->taken.size = 0;
+    lam_write_bytes(&self->taken, input, size);
+    if (self->taken.failed) {
+        return lam_error_set(error, LAM_NO_MEMORY, "out of memory for rewinding");
+    }
+    kept_moment *kept = (void *)self->taken.bytes;
+    const size_t fixed = sizeof *kept + run->game.controls->size;
+    self->human = kept->human;
+    self->layers_off = kept->layers_off;
+    const shell_moment moment = {self->human, self->layers_off, kept->controls,
+                                 .arrivals = self->taken.bytes + fixed, (uint32_t)(size - fixed)};
     return shell_session_step(&run->session, &moment, error) == LAM_OK
                ? shell_session_redo_changes(&run->session, UINT32_MAX, error)
                : error->status;
@@ -146,15 +152,11 @@ lam_status shell_rewind_begin(shell_run *run) {
     if (!run->keeps_past && !(run->inspection && run->canvas)) {
         return LAM_OK;
     }
-    const size_t size = sizeof(kept_moment) + run->game.controls->size;
     shell_past *self = run->past = calloc(1, sizeof *self);
-    if (self) {
-        *self = (shell_past){NULL, calloc(1, size), size, run->next.human, run->next.layers_off};
-    }
-    if (!self || !self->moment) {
-        shell_rewind_end(run);
+    if (!self) {
         return lam_error_set(&run->error, LAM_NO_MEMORY, "out of memory for rewinding");
     }
+    *self = (shell_past){.human = run->next.human, run->next.layers_off};
     run->session.may_save = true;
     self->store = lam_rewind_create(&(lam_rewind_def){save, load, step, run, hash, interrupts,
                                                       run->session.tick, run->game.checkpoint_ticks,
@@ -170,7 +172,8 @@ lam_status shell_rewind_begin(shell_run *run) {
 void shell_rewind_end(shell_run *run) {
     if (run->past) {
         lam_rewind_destroy(run->past->store);
-        free(run->past->moment);
+        lam_writer_release(&run->past->given);
+        lam_writer_release(&run->past->taken);
         free(run->past);
         run->past = NULL;
     }
@@ -197,10 +200,19 @@ lam_status shell_rewind_step(shell_run *run, const shell_moment *moment) {
         return shell_session_step(&run->session, moment, &run->error);
     }
     const bool was_past = shell_rewind_is_past(run);
-    *self->moment = (kept_moment){moment->human, moment->layers_off};
-    memcpy(self->moment->controls, moment->controls, run->game.controls->size);
+    kept_moment kept;
+    memset(&kept, 0, sizeof kept);
+    kept.human = moment->human;
+    kept.layers_off = moment->layers_off;
+    self->given.size = 0;
+    lam_write_bytes(&self->given, &kept, sizeof kept);
+    lam_write_bytes(&self->given, moment->controls, run->game.controls->size);
+    lam_write_bytes(&self->given, moment->arrivals, moment->arrival_size);
+    if (self->given.failed) {
+        return lam_error_set(&run->error, LAM_NO_MEMORY, "out of memory for rewinding");
+    }
     const lam_status status =
-        lam_rewind_tick(self->store, self->moment, self->moment_size, &run->error);
+        lam_rewind_tick(self->store, self->given.bytes, self->given.size, &run->error);
     if (was_past) {
         take_seat_and_layers(run);
     }

@@ -1,4 +1,5 @@
 #include "inspect.h"
+#include "link.h"
 #include "log.h"
 #include "rewind.h"
 #include "tune.h"
@@ -113,7 +114,10 @@ lam_status shell_run_prepare(shell_run *run) {
     if (open_session(run, recording_path(run) ? &run->recording.edition : NULL) != LAM_OK) {
         return LAM_FAILED;
     }
-    return find_layers_off(run);
+    if (find_layers_off(run) != LAM_OK) {
+        return run->error.status;
+    }
+    return options->task == SHELL_TASK_PLAY ? shell_link_open(run) : LAM_OK;
 }
 
 static void close_match(shell_run *run) {
@@ -138,12 +142,23 @@ lam_status shell_run_replay_unseen(shell_run *run) {
     return shell_session_compare(&run->session, moment, &run->error);
 }
 
+static lam_status play_anew(shell_run *run) {
+    if (run->phase != SHELL_PLAYING || shell_rewind_is_past(run)) {
+        return shell_rewind_step(run, &run->next);
+    }
+    if (shell_link_receive(run) != LAM_OK) {
+        return run->error.status;
+    }
+    const lam_status status = shell_rewind_step(run, &run->next);
+    shell_link_send(run);
+    return status;
+}
+
 static lam_status step(shell_run *run, bool replayed) {
     if (shell_log_before_tick(run) != LAM_OK) {
         return run->error.status;
     }
-    const lam_status status =
-        replayed ? shell_run_replay_unseen(run) : shell_rewind_step(run, &run->next);
+    const lam_status status = replayed ? shell_run_replay_unseen(run) : play_anew(run);
     if (status != LAM_OK) {
         shell_output_discard(&run->session.save);
         return status;
@@ -322,6 +337,7 @@ lam_status shell_run_end(shell_run *run) {
 
 void shell_run_release(shell_run *run) {
     close_match(run);
+    shell_link_close(run);
     shell_log_release(run);
     shell_inspect_end(run);
     lam_canvas_destroy(run->canvas);

@@ -22,6 +22,10 @@ typedef struct shell_run {
     bool is_lost;            /* a rewind failed, and left no match or no view */
     bool has_reloaded;       /* for whoever says so to clear */
 
+    shell_link link;               /* zeroed without --nats */
+    shell_link_status link_status; /* as last told */
+    lam_writer arrivals;
+
     shell_phase phase;
     shell_moment next;  /* what the next tick gets, unless it is replayed */
     uint32_t last_tick; /* where --seconds or a replay ends a match */

@@ -204,7 +204,8 @@ lam_status shell_session_step(shell_session *session, const shell_moment *moment
     }
     lam_error reason;
     reason.message[0] = '\0';
-    const shell_turn turn = {moment->human, moment->controls};
+    const shell_turn turn = {moment->human, moment->controls, moment->arrivals,
+                             moment->arrival_size};
     session->ticking = true;
     const lam_status status = game->match.step(session->match, &turn, &reason);
     session->ticking = false;

@@ -112,9 +112,21 @@ static lam_status describe(shell_run *run) {
     return LAM_OK;
 }
 
+/* Sleeps until a tick is due, and returns when the next is. Lost time is not made up, since a burst
+ * of ticks would leave another process behind. */
+static double keep_pace(double due, double interval) {
+    const double now = lam_clock_seconds();
+    if (now < due) {
+        SDL_Delay((uint32_t)((due - now) * 1000));
+    }
+    return fmax(due, now - interval) + interval;
+}
+
 static lam_status run_headless(shell_run *run) {
+    const double pace = run->options.pace > 0 ? run->options.pace : run->options.nats != NULL;
     lam_status status = shell_run_begin(run, SHELL_PLAYING, run->options.recipe.seed);
-    while (status == LAM_OK && !shell_run_is_done(run)) {
+    for (double due = 0; status == LAM_OK && !shell_run_is_done(run);) {
+        due = pace > 0 ? keep_pace(due, 1 / (pace * run->game.tick_rate)) : 0;
         status = shell_run_tick(run);
     }
     if (status != LAM_OK) {

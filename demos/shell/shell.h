@@ -22,6 +22,7 @@
 
 #include <lamina/addons/data.h>
 #include <lamina/addons/inspector/words.h>
+#include <lamina/addons/nats.h>
 #include <lamina/addons/sdl.h>
 #include <lamina/base/archive.h>
 #include <lamina/core/world.h>
@@ -51,6 +52,9 @@ void shell_start_override(void *user, lam_draft *draft, void *tuning);
 typedef struct shell_turn {
     bool human;           /* has the player's seat in this tick; otherwise the AI has */
     const void *controls; /* the human's; zeroed while the AI has the seat */
+    const void
+        *arrivals; /* what the link's `receive` gave for this tick, now or when it was recorded */
+    uint32_t arrival_size;
 } shell_turn;
 
 enum {
@@ -114,6 +118,40 @@ typedef struct shell_match_def {
     const char *(*fixed)(const void *match, const char *name);
     const char *starting_values;
 } shell_match_def;
+
+/* From --nats and --channel. It outlives the match. */
+typedef struct shell_link {
+    lam_nats *nats;
+    const char *channel; /* or NULL */
+} shell_link;
+
+typedef enum shell_link_health {
+    SHELL_LINK_WAITING,
+    SHELL_LINK_WORKING,
+    SHELL_LINK_LOST,
+} shell_link_health;
+
+typedef struct shell_link_status {
+    shell_link_health health;
+    char headline[128]; /* each change of it goes to standard error too */
+    char figures[128];
+    char server[LAM_ERROR_LENGTH]; /* the shell's own: what is wrong there, if anything */
+} shell_link_status;
+
+/* For a game whose AI may run partly in another process. Whatever comes in reaches the match only
+ * as a shell_turn's `arrivals`, so recordings, saves and rewinds hold it, and repeat with no
+ * server. `receive` and `send` surround each tick that is played for the first time with --nats.
+ * Neither may wait for the network, or change the match's state. Other ticks, or a load, may have
+ * come between one such tick and the next. */
+typedef struct shell_link_def {
+    const char *help;  /* what --nats is for; NULL if the game has no use for it */
+    const char *needs; /* the option without which a match has none: "--remote SIDE" */
+    lam_status (*receive)(void *match, const shell_link *link, lam_writer *arrivals,
+                          lam_error *error);
+    void (*send)(void *match);
+    /* For the screen, in a replay too. False if all of this match is in this process. */
+    bool (*describe)(const void *match, shell_link_status *status);
+} shell_link_def;
 
 typedef enum shell_phase {
     SHELL_TITLE, /* the AI plays behind the title until Enter starts a match */
@@ -226,6 +264,7 @@ typedef struct shell_game {
 
     shell_match_def match;
     shell_view_def view;
+    shell_link_def link;
 } shell_game;
 
 /* Returns the exit status: 0 if the run completed, 1 for a bad file or failed run, 2 for bad usage.

@@ -3,12 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A moment as it is saved. New controls follow it. */
+/* A moment as it is saved. New controls follow it, and then any arrivals. */
 typedef struct saved_moment {
     bool human;
     bool new_controls;
     uint16_t layers_off;
     uint64_t hash;
+    bool has_arrivals;
 } saved_moment;
 
 static const lam_field saved_moment_fields[] = {
@@ -16,6 +17,7 @@ static const lam_field saved_moment_fields[] = {
     LAM_FIELD(saved_moment, new_controls, LAM_BOOL),
     LAM_FIELD(saved_moment, layers_off, LAM_UINT16),
     LAM_FIELD(saved_moment, hash, LAM_UINT64),
+    LAM_FIELD(saved_moment, has_arrivals, LAM_BOOL),
 };
 static const lam_table saved_moment_table = LAM_TABLE(saved_moment, saved_moment_fields);
 
@@ -31,7 +33,16 @@ bool shell_tape_add(shell_tape *tape, const shell_moment *moment) {
         }
         memcpy(controls, moment->controls, tape->table->size);
     }
+    void *arrivals = NULL;
+    if (moment->arrival_size > 0) {
+        arrivals = lam_arena_allocate(&tape->arrivals, moment->arrival_size, 1);
+        if (!arrivals) {
+            return false;
+        }
+        memcpy(arrivals, moment->arrivals, moment->arrival_size);
+    }
     tape->moments[tape->count] = *moment;
+    tape->moments[tape->count].arrivals = arrivals;
     tape->moments[tape->count++].controls = controls;
     return true;
 }
@@ -42,10 +53,15 @@ void shell_tape_save(const shell_tape *tape, uint32_t first, lam_archive *archiv
     for (uint32_t i = first; i < tape->count; i++) {
         const shell_moment *moment = &tape->moments[i];
         saved_moment saved = {moment->human, i == first || moment->controls != moment[-1].controls,
-                              (uint16_t)moment->layers_off, moment->hash};
+                              (uint16_t)moment->layers_off, moment->hash, moment->arrival_size > 0};
         lam_archive_values(archive, &saved_moment_table, &saved, 1);
         if (saved.new_controls) {
             lam_archive_values(archive, tape->table, moment->controls, 1);
+        }
+        if (saved.has_arrivals) {
+            lam_archive_count(archive, moment->arrival_size, UINT32_MAX);
+            lam_archive_values(archive, lam_type_table(LAM_UINT8), moment->arrivals,
+                               moment->arrival_size);
         }
     }
 }
@@ -61,6 +77,7 @@ void shell_tape_load(shell_tape *tape, lam_archive *archive) {
                          tape->start + tape->count);
     }
     void *controls = calloc(1, tape->table->size);
+    lam_writer arrivals = {0};
     bool stored = controls != NULL;
     for (uint32_t i = 0; stored && i < count && lam_archive_is_ok(archive); i++) {
         saved_moment saved = {0};
@@ -68,23 +85,32 @@ void shell_tape_load(shell_tape *tape, lam_archive *archive) {
         if (saved.new_controls) {
             lam_archive_values(archive, tape->table, controls, 1);
         }
-        stored = shell_tape_add(
-            tape, &(shell_moment){saved.human, saved.layers_off, controls, saved.hash});
+        const uint32_t size = saved.has_arrivals ? lam_archive_count(archive, 0, UINT32_MAX) : 0;
+        arrivals.size = 0;
+        if (size > 0 && lam_write_space(&arrivals, size)) {
+            lam_archive_values(archive, lam_type_table(LAM_UINT8), arrivals.bytes, size);
+        }
+        stored = !arrivals.failed &&
+                 shell_tape_add(tape, &(shell_moment){saved.human, saved.layers_off, controls,
+                                                      saved.hash, arrivals.bytes, size});
     }
     if (!stored) {
         lam_archive_fail(archive, LAM_NO_MEMORY, "out of memory for its ticks");
     }
     free(controls);
+    lam_writer_release(&arrivals);
 }
 
 void shell_tape_restart(shell_tape *tape, uint32_t start) {
     lam_arena_release(&tape->controls);
+    lam_arena_release(&tape->arrivals);
     tape->start = start;
     tape->count = 0;
 }
 
 void shell_tape_release(shell_tape *tape) {
     lam_arena_release(&tape->controls);
+    lam_arena_release(&tape->arrivals);
     lam_release(NULL, tape->moments, tape->capacity, sizeof(shell_moment));
     *tape = (shell_tape){tape->table};
 }

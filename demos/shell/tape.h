@@ -8,7 +8,9 @@ typedef struct shell_moment {
     bool human;
     uint32_t layers_off; /* a bit for each of the world's layers, in tick order */
     void *controls;
-    uint64_t hash; /* of the game after the tick */
+    uint64_t hash;  /* of the game after the tick */
+    void *arrivals; /* what came from other processes */
+    uint32_t arrival_size;
 } shell_moment;
 
 /* Start from `{controls_table}`. */
@@ -18,9 +20,10 @@ typedef struct shell_tape {
     shell_moment *moments;
     uint32_t count, capacity;
     lam_arena controls; /* moments in a row share theirs while they do not change */
+    lam_arena arrivals;
 } shell_tape;
 
-/* Copies the moment and its controls. False if out of memory. */
+/* Copies the moment, its controls and its arrivals. False if out of memory. */
 bool shell_tape_add(shell_tape *tape, const shell_moment *moment);
 
 /* Saves the moments from index `first` on. */

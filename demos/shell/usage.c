@@ -33,6 +33,11 @@ static void print_common_options(const shell_game *game) {
         print_help(printf("  --memory FILE"),
                    "keep what the AI learns, from one match to the next\n");
     }
+    if (game->link.help) {
+        print_help(printf("  --nats URL"), game->link.help);
+        puts("; --pace is then 1");
+        print_help(printf("  --channel NAME"), "keeps games on one server apart (main)\n");
+    }
     if (game->level_help) {
         print_help(printf("  --level FILE"), game->level_help);
         putchar('\n');

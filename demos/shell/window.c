@@ -478,7 +478,7 @@ lam_status shell_run_window(shell_run *run) {
                 .interactive = true,
                 .muted = options->mute,
                 .has_title = !options->brain_given && options->seconds < 0 && !options->replay &&
-                             !options->load && !options->watch,
+                             !options->load && !options->watch && !options->nats,
                 .slowdown = 1},
         .seed = (uint64_t)time(NULL) % 1000000000,
     };

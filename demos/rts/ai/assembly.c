@@ -4,6 +4,7 @@
  */
 #include "side.h"
 #include "sparring/sparring.h"
+#include "staff/liaison.h"
 
 #include <lamina/lamina.h>
 
@@ -54,8 +55,13 @@ assembly *assembly_create(const assembly_def *def, lam_error *error) {
     world.tick_rate = MODEL_TICK_RATE;
     minds->allocator = world.allocator;
     minds->side = def->side;
-    minds->world = lam_world_create(&world, error);
-    minds->staff = (staff){minds->world, def->side, def->start, *def->rules, def->map};
+    if (!def->is_split ||
+        lam_layers_put(&world.layers, &liaison_layer, "strategy", error) == LAM_OK) {
+        minds->world = lam_world_create(&world, error);
+    }
+    minds->staff =
+        (staff){minds->world, def->side, def->start,
+                *def->rules,  def->map,  .share = def->is_split ? STAFF_NEAR : STAFF_WHOLE};
     if (minds->world && pass_on(minds, wire(minds), error) == LAM_OK) {
         return minds;
     }

@@ -19,6 +19,7 @@ typedef struct assembly_def {
     uint32_t start; /* which of the map's first two sites is its own */
     const model_rules *rules;
     const model_map *map; /* it must outlive the assembly */
+    bool is_split;        /* the general's strategy runs in another process */
 } assembly_def;
 
 /* Makes the world, and registers all that the files can name. */

@@ -42,6 +42,7 @@ rts_ai_dep = declare_dependency(
     'staff/general/tech_tree.c',
     'staff/general/wants.c',
     'staff/ledger.c',
+    'staff/liaison.c',
     'staff/staff.c',
     'units/acting.c',
     'units/breaches.c',

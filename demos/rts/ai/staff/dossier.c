@@ -418,3 +418,27 @@ lam_status dossier_recall(staff *office, const void *bytes, size_t size, lam_err
 lam_status dossier_record(const staff *office, lam_writer *writer, lam_error *error) {
     return lam_opponent_save(&dossier_of(office)->model, writer, error);
 }
+
+static const lam_archive_format copy_format = {"DOSS", 1, "dossier"};
+
+void dossier_copy_out(const staff *office, lam_writer *bytes) {
+    lam_archive archive;
+    lam_archive_begin_save(&archive, &copy_format, bytes);
+    lam_archive_values(&archive, lam_opponent_table(), &dossier_of(office)->model, 1);
+    bytes->failed |= lam_archive_end(&archive) != LAM_OK;
+}
+
+bool dossier_copy_in(staff *office, const void *bytes, size_t size) {
+    dossier *file = dossier_of(office);
+    lam_opponent model = {0};
+    lam_archive archive;
+    lam_archive_begin_load(&archive, &copy_format, bytes, size, lam_world_allocator(office->world));
+    lam_archive_values(&archive, lam_opponent_table(), &model, 1);
+    if (lam_archive_end(&archive) != LAM_OK || model.kind_count != file->model.kind_count ||
+        lam_table_find_non_finite(lam_opponent_table(), &model)) {
+        return false;
+    }
+    file->model = model;
+    publish(file);
+    return true;
+}

@@ -37,4 +37,8 @@ float dossier_advantage(const staff *office, uint32_t kind);
 lam_status dossier_recall(staff *office, const void *bytes, size_t size, lam_error *error);
 lam_status dossier_record(const staff *office, lam_writer *writer, lam_error *error);
 
+/* Within a match, to a staff that has the same rules. A copy that is refused changes nothing. */
+void dossier_copy_out(const staff *office, lam_writer *bytes);
+bool dossier_copy_in(staff *office, const void *bytes, size_t size);
+
 #endif

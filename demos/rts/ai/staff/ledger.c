@@ -15,7 +15,7 @@ static const lam_field other_fields[] = {
     LAM_FIELD(ledger_other, in_sight, LAM_BOOL),
     LAM_FIELD(ledger_other, cause, LAM_CAUSE),
 };
-static const lam_table ledger_other_table = LAM_TABLE(ledger_other, other_fields);
+const lam_table ledger_other_table = LAM_TABLE(ledger_other, other_fields);
 
 static void transfer_slots(lam_archive *archive, const lam_table *table, void *slots,
                            uint32_t *count) {
@@ -57,6 +57,17 @@ static ledger_other *make_other(ledger *book, uint32_t id) {
     }
     *count = slot < *count ? *count : slot + 1;
     return is_wild ? &book->wild[slot] : &book->foes[slot];
+}
+
+void ledger_forget(ledger *book) {
+    memset(book, 0, sizeof *book);
+}
+
+void ledger_recollect(ledger *book, const ledger_other *other) {
+    ledger_other *slot = make_other(book, other->thing.id);
+    if (slot) {
+        *slot = *other;
+    }
 }
 
 static void hear_stock(void *user, lam_world *world, const lam_message *message) {

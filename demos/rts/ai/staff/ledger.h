@@ -35,4 +35,9 @@ ledger *ledger_open(lam_world *world, const dispatch_topics *topics);
 const ledger_own *ledger_find_own(const ledger *book, uint32_t id);
 const ledger_other *ledger_find_other(const ledger *book, uint32_t id);
 
+/* For a far general's briefing. */
+extern const lam_table ledger_other_table;
+void ledger_forget(ledger *book);
+void ledger_recollect(ledger *book, const ledger_other *other);
+
 #endif

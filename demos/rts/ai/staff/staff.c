@@ -4,6 +4,7 @@
 #include "charts.h"
 #include "dossier.h"
 #include "general/general.h"
+#include "liaison.h"
 
 #include <lamina/core/agent.h>
 
@@ -19,6 +20,9 @@ static const staff_part *const parts[] = {
     /* strategy: the general, and then those under it */
     &general_part,
     &army_part,
+
+    /* between the halves of a general that is split over two processes */
+    &liaison_part,
 
     NULL,
 };
@@ -99,12 +103,14 @@ bool staff_is_sparring(const char *brain) {
 }
 
 /* Null on failure. */
-static lam_archetype load(staff *office, const assembly_cast *cast, const char *name,
+static lam_archetype load(staff *office, const assembly_cast *cast, const char *name, bool is_split,
                           lam_error *error) {
     const bool spars = staff_is_sparring(cast->brain);
     const lam_archetype archetype =
         staff_add(cast, spars ? "sparring" : "generals",
-                  (lam_data_use){cast->brain, name, cast->difficulty}, error);
+                  (lam_data_use){cast->brain, name, cast->difficulty,
+                                 is_split ? liaison_adjust : NULL, office},
+                  error);
     if (archetype.id == 0 || spars || office->loaded) {
         return archetype;
     }
@@ -118,7 +124,8 @@ static lam_archetype load(staff *office, const assembly_cast *cast, const char *
 }
 
 bool staff_appoint(staff *office, const assembly_cast *cast, lam_error *error) {
-    const lam_archetype archetype = load(office, cast, "general", error);
+    const lam_archetype archetype =
+        load(office, cast, "general", office->share != STAFF_WHOLE, error);
     if (archetype.id == 0) {
         return false;
     }
@@ -134,7 +141,7 @@ bool staff_appoint(staff *office, const assembly_cast *cast, lam_error *error) {
 }
 
 bool staff_watch(staff *office, const assembly_cast *cast, lam_error *error) {
-    return load(office, cast, "opponent", error).id != 0;
+    return load(office, cast, "opponent", false, error).id != 0;
 }
 
 void staff_draw(const staff *office, assembly_overlay overlay, const lam_draw *draw) {

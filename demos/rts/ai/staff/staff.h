@@ -14,6 +14,13 @@
 /* The brains that are no generals, and may see the whole map. */
 #define STAFF_SPARRING "rush-worker rush-light rush-heavy rush-ranged turtle idle"
 
+/* How much of the general this world has. liaison.h explains the halves. */
+typedef enum staff_share {
+    STAFF_WHOLE,
+    STAFF_NEAR, /* all but its strategy */
+    STAFF_FAR,  /* its strategy and what that reads, and no army */
+} staff_share;
+
 /* It must stay where it is. Layers may read it during the world's step, on any thread. */
 typedef struct staff {
     lam_world *world;
@@ -26,6 +33,8 @@ typedef struct staff {
     desk *desk;
     bool loaded;       /* the parts' archetypes are */
     lam_agent general; /* the world's first agent */
+    staff_share share;
+    lam_agent courier; /* takes a far general's orders */
 } staff;
 
 /* One share of the staff. Every function is optional, and leaves a failure's reason in the world.
@@ -41,7 +50,7 @@ typedef struct staff_part {
     void (*draw)(const staff *office, assembly_overlay overlay, const lam_draw *draw);
 } staff_part;
 
-/* Fill in `world`, `side`, `start`, `rules` and `map` first. */
+/* Fill in `world`, `side`, `start`, `rules`, `map` and `share` first. */
 lam_status staff_wire(staff *office);
 bool staff_appoint(staff *office, const assembly_cast *cast, lam_error *error);
 bool staff_watch(staff *office, const assembly_cast *cast, lam_error *error);

@@ -122,6 +122,9 @@ static lam_status wire(staff *office) {
 
 static bool load(staff *office, const assembly_cast *cast, lam_error *error) {
     camp *army = camp_of(office->world);
+    if (office->share == STAFF_FAR) {
+        return true;
+    }
     army->marshal_kind =
         staff_add(cast, "staff", (lam_data_use){"marshal", "marshal", cast->difficulty}, error);
     if (army->marshal_kind.id == 0) {
@@ -142,6 +145,9 @@ static lam_agent commission(lam_world *world, lam_archetype kind, lam_agent supe
 
 static lam_status appoint(staff *office) {
     camp *army = camp_of(office->world);
+    if (office->share == STAFF_FAR) {
+        return LAM_OK;
+    }
     army->marks.post = army->marks.spearhead = camp_home(army);
     army->marshal = commission(office->world, army->marshal_kind, office->general);
     bool appointed = !lam_agent_is_null(army->marshal);

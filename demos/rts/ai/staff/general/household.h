@@ -164,7 +164,8 @@ const ledger_own *errand_hand(const errand *job, lam_vec2 place);
 /* ---- wants.c ---- */
 
 enum {
-    WANTS_NEEDS = 12
+    WANTS_NEEDS = 12,
+    WANTS_OF_STRATEGY = 1, /* the priority of its sources, above the habits' 0 */
 };
 
 typedef struct town_need {
@@ -183,6 +184,8 @@ typedef struct town_wants {
     town_need needs[WANTS_NEEDS];
     uint32_t need_count;
 } town_wants;
+
+extern const lam_table town_wants_table;
 
 lam_status wants_wire(household *home, lam_world *world);
 

@@ -6,6 +6,22 @@
 
 #include <string.h>
 
+static const lam_field need_fields[] = {
+    LAM_FIELD(town_need, name, LAM_NAME),     LAM_FIELD(town_need, what, LAM_UINT32),
+    LAM_FIELD(town_need, most, LAM_FLOAT),    LAM_FIELD(town_need, at_once, LAM_FLOAT),
+    LAM_FIELD(town_need, urgency, LAM_FLOAT), LAM_FIELD(town_need, at_gate, LAM_BOOL),
+    LAM_FIELD(town_need, cause, LAM_CAUSE),
+};
+static const lam_table need_table = LAM_TABLE(town_need, need_fields);
+
+static const lam_field wants_fields[] = {
+    LAM_FIELD(town_wants, account, LAM_NAME),
+    LAM_FIELD(town_wants, weight, LAM_FLOAT),
+    LAM_FIELD_STRUCT(town_wants, needs, &need_table),
+    LAM_FIELD(town_wants, need_count, LAM_UINT32),
+};
+const lam_table town_wants_table = LAM_TABLE(town_wants, wants_fields);
+
 typedef struct need_def {
     const char *name, *get;
     const char *when, *count, *at_once, *urgency;
@@ -82,8 +98,9 @@ static void compile(lam_compiler *compiler, const void *settings, void *memory) 
     }
     lam_builder *builder = lam_compiler_builder(compiler);
     if (builder) {
+        const bool is_habit = strcmp(lam_compiler_layer(compiler), "strategy") != 0;
         plan->source = lam_builder_source(builder, home->wants, def->account,
-                                          strcmp(lam_compiler_layer(compiler), "strategy") == 0);
+                                          is_habit ? 0 : WANTS_OF_STRATEGY);
     }
 }
 
@@ -118,20 +135,6 @@ static void stop(lam_turn *turn, const void *memory, lam_result result) {
 }
 
 lam_status wants_wire(household *home, lam_world *world) {
-    static const lam_field need_fields[] = {
-        LAM_FIELD(town_need, name, LAM_NAME),     LAM_FIELD(town_need, what, LAM_UINT32),
-        LAM_FIELD(town_need, most, LAM_FLOAT),    LAM_FIELD(town_need, at_once, LAM_FLOAT),
-        LAM_FIELD(town_need, urgency, LAM_FLOAT), LAM_FIELD(town_need, at_gate, LAM_BOOL),
-        LAM_FIELD(town_need, cause, LAM_CAUSE),
-    };
-    static const lam_table need_table = LAM_TABLE(town_need, need_fields);
-    static const lam_field fields[] = {
-        LAM_FIELD(town_wants, account, LAM_NAME),
-        LAM_FIELD(town_wants, weight, LAM_FLOAT),
-        LAM_FIELD_STRUCT(town_wants, needs, &need_table),
-        LAM_FIELD(town_wants, need_count, LAM_UINT32),
-    };
-    static const lam_table table = LAM_TABLE(town_wants, fields);
     static const lam_setting need_settings[] = {
         {LAM_SETTING(need_def, name, LAM_SET_TEXT), .required = true},
         {LAM_SETTING(need_def, get, LAM_SET_TEXT)},
@@ -149,7 +152,7 @@ lam_status wants_wire(household *home, lam_world *world) {
          .form = &need_form},
     };
     static const lam_form form = {LAM_FORM("'wants'", wants_def, settings)};
-    home->wants = lam_signal_declare(world, &(lam_signal_def){"wants", &table});
+    home->wants = lam_signal_declare(world, &(lam_signal_def){"wants", &town_wants_table});
     const lam_task_kind kind = {"wants",          &form, sizeof(wants_plan), compile,
                                 .update = update, stop,  .user = home};
     return home->wants.id != 0 ? lam_task_register(world, &kind) : lam_world_error(world)->status;
