@@ -38,6 +38,7 @@ extern const cli_command cli_tune;
 extern const cli_command cli_terrain;
 extern const cli_command cli_raceline;
 extern const cli_command cli_match;
+extern const cli_command cli_work;
 
 /* Takes the options out of the arguments, and returns how many operands are left at their start.
  * Returns -1, having said why, for an unknown option or one that lacks its value. */

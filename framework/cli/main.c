@@ -16,6 +16,9 @@ static const cli_command *const commands[] = {
 #ifdef CLI_HAS_STUDY
     &cli_tune,
 #endif
+#ifdef CLI_HAS_TRIALS
+    &cli_work,
+#endif
     &cli_fuzzy, &cli_path,  &cli_crowd, &cli_terrain, &cli_raceline, NULL,
 };
 

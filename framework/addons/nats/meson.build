@@ -23,6 +23,11 @@ nats_sources += files(
   'bridge/roll.c',
   'bridge/routes.c',
   'bridge/send.c',
+  'queue/depot.c',
+  'queue/owner.c',
+  'queue/roster.c',
+  'queue/wire.c',
+  'queue/worker.c',
 )
 
 lamina_nats = library(

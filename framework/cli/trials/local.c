@@ -111,6 +111,12 @@ static command_line *make_command(const char *const *program, const trial *given
     return made;
 }
 
+static void enqueue(local_runner *local, command_line *command) {
+    command->next = NULL;
+    *(local->first ? &local->last->next : &local->first) = command;
+    local->last = command;
+}
+
 lam_status trial_local_submit(trial_runner *runner, const trial *given, double timeout,
                               lam_error *error) {
     local_runner *local = (local_runner *)runner;
@@ -118,8 +124,7 @@ lam_status trial_local_submit(trial_runner *runner, const trial *given, double t
     if (!made) {
         return lam_error_set(error, LAM_NO_MEMORY, "out of memory");
     }
-    *(local->first ? &local->last->next : &local->first) = made;
-    local->last = made;
+    enqueue(local, made);
     return LAM_OK;
 }
 
@@ -313,6 +318,17 @@ static const char *state(trial_runner *runner) {
 
 void trial_local_cancel(trial_runner *runner, uint64_t id) {
     local_runner *local = (local_runner *)runner;
+    command_line *waiting = local->first;
+    local->first = NULL;
+    while (waiting) {
+        command_line *command = waiting;
+        waiting = waiting->next;
+        if (command->id == id) {
+            free(command);
+        } else {
+            enqueue(local, command);
+        }
+    }
     for (local_job *job = local->jobs; job < local->jobs + local->job_count; job++) {
         if (job->command && job->command->id == id) {
             trial_process_end(&job->process, &local->warden);

@@ -12,7 +12,7 @@ lam_status trial_local_submit(trial_runner *runner, const trial *given, double t
 trial_wait trial_local_step(trial_runner *runner, double seconds, trial_outcome *outcome,
                             lam_error *error);
 
-/* Kills a trial that has begun. It has no outcome. */
+/* Withdraws a trial, and kills it if it has begun. It has no outcome. */
 void trial_local_cancel(trial_runner *runner, uint64_t id);
 
 #endif

@@ -88,18 +88,21 @@ typedef struct trial_server {
     const char *authority;
     const char *certificate;
     const char *key;
+    const char *build;
+    const char *lease;
 } trial_server;
 
 /* For a command's list of cli_option. */
 /* clang-format off */
-#define TRIAL_SERVER_OPTIONS(server)                                                               \
+#define TRIAL_CONNECTION_OPTIONS(server)                                                           \
     {"--nats", &(server).url}, {"--queue", &(server).queue}, {"--creds", &(server).credentials},   \
     {"--tls-ca", &(server).authority}, {"--tls-cert", &(server).certificate},                      \
-    {"--tls-key", &(server).key}
+    {"--tls-key", &(server).key}, {"--build", &(server).build}
+#define TRIAL_SERVER_OPTIONS(server) TRIAL_CONNECTION_OPTIONS(server), {"--lease", &(server).lease}
 /* clang-format on */
 
-/* Queues trials for `lamina work`. `run` tells this run's trials from any other's, and stays the
- * same when it is resumed. NULL on failure, or in a build without NATS. */
+/* Queues trials for `lamina work`. `run` labels them on the server, where no two runners' trials
+ * are ever confused. NULL on failure, or in a build without NATS. */
 trial_runner *trial_runner_nats(const trial_server *server, uint64_t run, double timeout,
                                 lam_error *error);
 
