@@ -29,7 +29,10 @@ static lam_data *data_of(void *data) {
 
 static lam_status observe(racer_match *match, lam_error *error) {
     const game_observation seen = game_observe(match->game);
-    return assembly_observe(match->minds, &seen, error);
+    const lam_status status = assembly_observe(match->minds, &seen, error);
+    return status == LAM_OK && match->adapts
+               ? handicap_observe(&match->field, match->minds, &seen, error)
+               : status;
 }
 
 static void refresh(racer_match *match) {
@@ -90,9 +93,11 @@ static bool set_up(racer_match *match, const shell_start *start, lam_error *erro
     if (!match->minds) {
         return false;
     }
-    const lam_word difficulty = shell_choice(DOCUMENTS_DIFFICULTIES, settings->difficulty);
+    const lam_word chosen = shell_choice(MATCH_DIFFICULTIES, settings->difficulty);
+    match->adapts = strcmp(chosen.text, "adaptive") == 0;
+    const char *difficulty = match->adapts ? "normal" : chosen.text;
     const documents_def files = {
-        {world_of(match), start->loader, difficulty.text, .overrides = start->numbers},
+        {world_of(match), start->loader, difficulty, .overrides = start->numbers},
         start->folder,
         shell_start_override,
         &match->start,
@@ -110,7 +115,9 @@ static bool set_up(racer_match *match, const shell_start *start, lam_error *erro
                           .trial = settings->rules == MATCH_TRIAL,
                           .weather = settings->weather};
     match->game = game_create(&def, error);
-    return match->game && load_minds(match, error) && observe(match, error) == LAM_OK;
+    return match->game && load_minds(match, error) &&
+           handicap_begin(&match->field, match->minds, error) == LAM_OK &&
+           observe(match, error) == LAM_OK;
 }
 
 static void *create(const shell_start *start, lam_error *error) {
@@ -158,8 +165,19 @@ static void transfer(void *data, lam_archive *archive) {
 }
 
 static void transfer_ai(void *data, lam_archive *archive) {
-    const racer_match *match = data;
+    racer_match *match = data;
     assembly_transfer(match->minds, archive);
+    if (match->adapts) {
+        handicap_transfer(&match->field, archive);
+    }
+}
+
+static lam_status recall(void *data, const void *bytes, size_t size, lam_error *error) {
+    return lam_difficulty_load(&((racer_match *)data)->field.difficulty, bytes, size, NULL, error);
+}
+
+static lam_status remember(const void *data, lam_writer *bytes, lam_error *error) {
+    return lam_difficulty_save(&((const racer_match *)data)->field.difficulty, bytes, error);
 }
 
 static lam_status switch_layer(void *data, const char *layer, bool on) {
@@ -180,7 +198,11 @@ static void report(const void *data, shell_report *keys) {
     const game_car *own = &seen.cars[seen.player];
     shell_report_integer(keys, "place", own->place);
     shell_report_number(keys, "mean_lap",
-                        own->timing.laps > 0 ? (double)own->timing.lap_began / own->timing.laps : (double)NAN);
+                        own->timing.laps > 0 ? (double)own->timing.lap_began / own->timing.laps
+                                             : (double)NAN);
+    if (match->adapts) {
+        shell_report_number(keys, "difficulty", (double)match->field.difficulty.level);
+    }
 }
 
 static void trace(const void *data, shell_trace *rows) {
@@ -254,6 +276,8 @@ shell_match_def match_functions(void) {
                              .reloaded = reloaded,
                              .switch_layer = switch_layer,
                              .report = report,
+                             .recall = recall,
+                             .remember = remember,
                              .gauges = gauges,
                              .fixed = fixed,
                              .inspected = inspected,

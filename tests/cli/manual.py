@@ -30,6 +30,7 @@ PAGES = [
     (r"learn/genetic/", ["genetics"]),
     (r"strategy/assign|decide/effort", ["allotting"]),
     (r"decide/opponent", ["opponents"]),
+    (r"decide/adaptive", ["adapting"]),
     (r"perception/traffic|behavior/racing", ["racecraft"]),
     (r"layers/strategy/|core/orders", ["strategy"]),
     (r"layers/tactics/", ["tactics", "strategy"]),

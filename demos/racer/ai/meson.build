@@ -6,6 +6,7 @@ racer_ai_dep = declare_dependency(
     'racer-ai',
     'assembly.c',
     'drift.c',
+    'handicap.c',
     'lanes.c',
     'lookout.c',
     'mirror.c',

@@ -1,4 +1,5 @@
 /* The kinds of task that a file can name without any being registered. */
+#include <lamina/techniques/decide/adaptive.h>
 #include <lamina/techniques/decide/compiler.h>
 #include <lamina/techniques/decide/decision_tree.h>
 #include <lamina/techniques/decide/effort.h>
@@ -41,6 +42,7 @@ const lam_task_kind *lam_task_kind_at(uint32_t index) {
         lam_decision_tree_use(NULL), /* decision_tree */
         lam_effort_use(NULL),        /* effort */
         lam_opponent_use(NULL),      /* opponent */
+        lam_adaptive_use(NULL),      /* adaptive */
     };
     return index < LAM_COUNT(uses) ? uses[index].kind : NULL;
 }

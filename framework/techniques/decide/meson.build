@@ -1,4 +1,5 @@
 lamina_sources += files(
+  'adaptive.c',
   'barks.c',
   'barks_chorus.c',
   'barks_compile.c',

@@ -1,4 +1,5 @@
 /* Risk, mistakes, skill and difficulty, and driving on less grip. */
+#include "racer/ai/handicap.h"
 #include "stage.h"
 #include "support/harness.h"
 
@@ -182,6 +183,29 @@ static void difficulty_changes_only_the_skill_of_the_other_drivers(void) {
     CHECK(laps[1] > 1.04f * laps[2]);
 }
 
+static void an_adaptive_field_follows_the_players_pace(void) {
+    for (int quick = 0; quick < 2; quick++) {
+        stage *scene = stage_open(&(stage_def){.cars = 3, .laps = 3});
+        const uint32_t player = scene->seen.player;
+        const uint32_t rival = stage_rival(scene, player);
+        const float usual = stage_fact(scene, rival, "skill");
+        handicap field;
+        REQUIRE(handicap_begin(&field, scene->minds, NULL) == LAM_OK);
+        stage_set_trait(scene, player, "skill", (float)quick);
+        lam_status status = LAM_OK;
+        while (status == LAM_OK && scene->seen.cars[player].timing.laps < 2 &&
+               scene->seen.clock < 200) {
+            stage_step(scene);
+            status = handicap_observe(&field, scene->minds, &scene->seen, NULL);
+        }
+        const float change = stage_fact(scene, rival, "skill") - usual;
+        CHECK_INT(field.difficulty.rounds, 2 * CIRCUIT_SECTORS - 1);
+        CHECK_BETWEEN(change, quick ? 0.1 : -0.17, quick ? 0.4 : -0.1);
+        CHECK_NEAR(stage_fact(scene, player, "skill"), quick, 0);
+        stage_close(scene);
+    }
+}
+
 static run on_tyres(game_weather weather, float wear) {
     stage *scene = stage_open(&(stage_def){.laps = 1, .weather = weather});
     stage_set_trait(scene, 0, "mistakes", 0);
@@ -279,6 +303,7 @@ int main(void) {
         TEST(mistakes_are_likelier_under_pressure_and_in_the_wet),
         TEST(nobody_errs_with_a_car_alongside),
         TEST(some_starts_are_slow),
+        TEST(an_adaptive_field_follows_the_players_pace),
         TEST(difficulty_changes_only_the_skill_of_the_other_drivers),
         TEST(a_driver_slows_for_oil_and_risks_less),
         TEST(a_driver_goes_round_oil_where_there_is_room),
