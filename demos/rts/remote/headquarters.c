@@ -83,9 +83,10 @@ static lam_status world_failure(const lam_world *world, lam_error *error) {
 
 static lam_data *open_documents(const headquarters *self, lam_world *world, lam_error *error) {
     lam_writer faults = {0};
-    const documents_def files = {{world, self->def->loader, .levels = MATCH_DIFFICULTIES},
-                                 self->def->folder,
-                                 .faults = &faults};
+    const documents_def files = {
+        {world, self->def->loader, .levels = MATCH_DIFFICULTIES, .overrides = self->def->overrides},
+        self->def->folder,
+        .faults = &faults};
     lam_data *data = documents_open(&files, error);
     if (!data && faults.size > 0 && !faults.failed) {
         fputs((const char *)faults.bytes, stderr);
@@ -162,6 +163,10 @@ static lam_status appoint(headquarters *self, lam_error *error) {
         fputs(faults, stderr);
         return *faults ? lam_error_set(error, LAM_FAILED, "cannot start, for the faults above")
                        : LAM_FAILED;
+    }
+    const bool knows_brain = self->def->brain || *self->terms.brain.text;
+    if (knows_brain && lam_data_check_overrides(self->data, error) != LAM_OK) {
+        return LAM_FAILED;
     }
     lam_word name;
     snprintf(name.text, sizeof name.text, "%.64s",

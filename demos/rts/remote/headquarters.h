@@ -10,6 +10,7 @@ typedef struct headquarters_def {
     const char *level; /* the game's own */
     const char *folder;
     lam_loader loader;
+    const char *overrides; /* as for lam_data_def */
     /* Asked a few times a second, and at least as often as something arrives. */
     bool (*should_stop)(void);
 } headquarters_def;

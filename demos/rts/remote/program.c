@@ -21,6 +21,7 @@ static const char usage[] =
     "  --brain NAME       " MATCH_GENERALS ", or a file; the one that the game has for that side\n"
     "  --level FILE       the game's map, if it was given one\n"
     "  --data FOLDER      read the data files from a copy of the game's folder\n"
+    "  --set KEY=VALUE    override a constant or a trait, such as fox.greed=0.7; may be repeated\n"
     "  --describe         print how this half is wired; --describe=mermaid for a graph\n"
     "  --help             print this\n"
     "\n"
@@ -29,7 +30,8 @@ static const char usage[] =
     "when another general takes over; 2 for bad usage.\n";
 
 typedef struct general_options {
-    const char *nats, *channel, *brain, *level, *data, *describe;
+    const char *nats, *channel, *brain, *level, *data, *set, *describe;
+    lam_writer overrides; /* every --set */
 } general_options;
 
 static volatile sig_atomic_t is_stopped;
@@ -48,9 +50,10 @@ static lam_status read_option(general_options *options, char ***next, char **end
     const struct {
         const char *name;
         const char **value;
-    } all[] = {{"--nats", &options->nats},   {"--channel", &options->channel},
-               {"--brain", &options->brain}, {"--level", &options->level},
-               {"--data", &options->data},   {"--describe", &options->describe}};
+    } all[] = {{"--nats", &options->nats},        {"--channel", &options->channel},
+               {"--brain", &options->brain},      {"--level", &options->level},
+               {"--data", &options->data},        {"--set", &options->set},
+               {"--describe", &options->describe}};
     const char *argument = *(*next)++;
     const char *equals = strchr(argument, '=');
     lam_word typed;
@@ -77,6 +80,10 @@ static lam_status read_options(general_options *options, char **next, char **end
     while (next < end) {
         if (read_option(options, &next, end, error) != LAM_OK) {
             return LAM_INVALID;
+        }
+        if (options->set) {
+            lam_write_text(&options->overrides, "%s ", options->set);
+            options->set = NULL;
         }
     }
     const shell_game game = match_program();
@@ -117,7 +124,11 @@ static lam_status run(const general_options *options, lam_error *error) {
                             options->level,
                             options->data ? options->data : DOCUMENTS_FOLDER,
                             shell_shelf_loader(&shelf),
+                            (const char *)options->overrides.bytes,
                             should_stop};
+    if (options->overrides.failed) {
+        return lam_error_set(error, LAM_NO_MEMORY, "out of memory for the options");
+    }
     if (options->describe) {
         return describe(&def, options->describe, error);
     }
@@ -147,13 +158,12 @@ int remote_main(int count, char **arguments) {
     }
     general_options options = {0};
     lam_error error;
-    if (read_options(&options, arguments, arguments + count, &error) != LAM_OK) {
-        fprintf(stderr, "lamina-rts general: %s (see --help)\n", error.message);
-        return SHELL_EXIT_USAGE;
+    const bool is_read = read_options(&options, arguments, arguments + count, &error) == LAM_OK;
+    const bool ran = is_read && run(&options, &error) == LAM_OK;
+    if (!ran) {
+        fprintf(stderr, "lamina-rts general: %s%s\n", error.message,
+                is_read ? "" : " (see --help)");
     }
-    if (run(&options, &error) != LAM_OK) {
-        fprintf(stderr, "lamina-rts general: %s\n", error.message);
-        return SHELL_EXIT_FAILED;
-    }
-    return EXIT_SUCCESS;
+    lam_writer_release(&options.overrides);
+    return ran ? EXIT_SUCCESS : is_read ? SHELL_EXIT_FAILED : SHELL_EXIT_USAGE;
 }

@@ -13,7 +13,7 @@
 #include <lamina/addons/nats/bridge.h>
 
 #define PROTOCOL_GAME "rts"
-#define PROTOCOL_GENERAL "general"
+#define PROTOCOL_GENERAL "headquarters"
 #define PROTOCOL_TOPICS "stock own other event roll briefing recollection dossier"
 
 /* Seconds of game time: a strategy's interval. */
