@@ -4,6 +4,7 @@
 #include "equip.h"
 #include "files.h"
 #include "study/study.h"
+#include "train.h"
 
 #include <lamina/addons/data/tiled.h>
 #include <lamina/base/csv.h>
@@ -18,6 +19,7 @@ typedef struct tally {
     const lam_terrain *map; /* that scenarios and agents are for; may be NULL */
     lam_writer lines;       /* each printed so far, between line breaks */
     bool tracks_are_open;
+    bool tables_are_examples;
     unsigned failed_files;
     unsigned trusted;
     bool lacks_names;
@@ -88,10 +90,13 @@ static void check_table(lam_draft *draft, const char *path, const tally *all) {
     lam_draft loading = {0};
     lam_file file;
     /* The agents' reader also says why a file cannot be read. */
-    if (cli_read_file(&loading, path, LAM_CSV_MAX_BYTES, &file) &&
-        !cli_names_agents(&loading, &file) && lam_racetrack_recognise(&loading, &file)) {
-        file.path = path;
+    const bool is_other = cli_read_file(&loading, path, LAM_CSV_MAX_BYTES, &file) &&
+                          !cli_names_agents(&loading, &file);
+    file.path = path;
+    if (is_other && lam_racetrack_recognise(&loading, &file)) {
         check_track(draft, &file, LAM_RACETRACK_AUTO, all);
+    } else if (is_other && cli_names_examples(&loading, &file)) {
+        lam_examples_read(draft, &file, 1, NULL, &(lam_example_table){0});
     } else {
         cli_read_agents(draft, path, all->map, &(crowd_table){0});
     }
@@ -106,6 +111,19 @@ static bool check_motion_file(lam_draft *draft, const char *path, const tally *a
         cli_read_scenario(draft, path, all->map, &(lam_scenario){0});
     } else if (is_table(path)) {
         check_table(draft, path, all);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* Likewise, for what `lamina train` reads and writes. */
+static bool check_learning_file(lam_draft *draft, const char *path, const tally *all) {
+    if (cli_has_extension(path, ".network")) {
+        lam_neural_destroy(cli_read_network(draft, path));
+    } else if (cli_has_extension(path, ".train") || cli_has_extension(path, ".test") ||
+               (all->tables_are_examples && is_table(path))) {
+        cli_read_examples(draft, &path, 1, NULL, &(lam_example_table){0});
     } else {
         return false;
     }
@@ -176,7 +194,8 @@ static void write_trusted(const lam_draft *draft, lam_writer *text) {
 static void check_one(tally *all, const lam_data_check_def *def, bool allows_warnings,
                       bool lists_trusted) {
     lam_draft draft = {0};
-    const bool is_other = check_motion_file(&draft, def->path, all) ||
+    const bool is_other = check_learning_file(&draft, def->path, all) ||
+                          check_motion_file(&draft, def->path, all) ||
                           check_other_language(&draft, def->path) ||
                           check_level_file(&draft, def->path) || check_study(&draft, def->path);
     const lam_data_verdict verdict =
@@ -226,6 +245,7 @@ static int run(int count, char **arguments) {
     lam_data_check_def def = {.equip = cli_equip};
     const char *map_path = NULL;
     bool is_open = false;
+    bool are_examples = false;
     bool allows_warnings = false;
     bool lists_trusted = false;
     const cli_option options[] = {
@@ -234,6 +254,7 @@ static int run(int count, char **arguments) {
         {"--difficulty", &def.difficulty},
         {"--map", &map_path},
         {"--open", .flag = &is_open},
+        {"--examples", .flag = &are_examples},
         {"--allow-warnings", .flag = &allows_warnings},
         {"--trusted", .flag = &lists_trusted},
     };
@@ -246,7 +267,7 @@ static int run(int count, char **arguments) {
     }
     def.groups = (const char *const *)arguments;
     def.group_count = (uint32_t)count;
-    tally all = {.tracks_are_open = is_open};
+    tally all = {.tracks_are_open = is_open, .tables_are_examples = are_examples};
     lam_write_text(&all.lines, "\n");
     lam_terrain *map = map_path ? read_given_map(&all, map_path) : NULL;
     all.map = map;
@@ -277,9 +298,10 @@ const cli_command cli_check = {
     "if there is any, or any warning.\n"
     "\n"
     "A file's ending tells its kind: .fll is a fuzzy engine, .lua a script, .map a map, .scen a\n"
-    "scenario, .csv or .tsv a racetrack or a table of agents, by its columns, and .txt a text\n"
-    "level. Tiled's maps, tilesets and templates are known by their endings or contents. Any\n"
-    "other is an archetype, a study or a document.\n"
+    "scenario, .csv or .tsv a racetrack or a table of agents or examples, by its columns, .txt a\n"
+    "text level, .network a neural network, and .train or .test examples in FANN's format.\n"
+    "Tiled's maps, tilesets and templates are known by their endings or contents. Any other\n"
+    "is an archetype, a study or a document.\n"
     "\n"
     "A game's own names come from the file " LAM_DATA_NAMES_FILE ", beside each FILE or in a\n"
     "folder above it. Without one, an unknown name that is like no known one is taken on trust.\n"
@@ -289,6 +311,7 @@ const cli_command cli_check = {
     "  --difficulty LEVEL  check only this difficulty\n"
     "  --map MAP           check that scenarios and agents fit this map\n"
     "  --open              let racetracks have two ends\n"
+    "  --examples          take every table for examples, whatever its columns\n"
     "  --trusted           warn of each name that is taken on trust\n"
     "  --allow-warnings    let the exit status be 0 despite warnings\n",
     run,

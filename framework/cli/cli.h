@@ -37,6 +37,7 @@ extern const cli_command cli_crowd;
 extern const cli_command cli_tune;
 extern const cli_command cli_terrain;
 extern const cli_command cli_raceline;
+extern const cli_command cli_train;
 extern const cli_command cli_match;
 extern const cli_command cli_work;
 

@@ -11,6 +11,9 @@ cli_sources = files(
   'raceline.c',
   'terrain.c',
   'terrain_map.c',
+  'train.c',
+  'train_files.c',
+  'train_report.c',
 )
 cli_needs = [lamina_dep]
 cli_args = []

@@ -30,6 +30,7 @@ executable(
 # Each of these folders adds its benchmark's `sources`, `needs` and `args`, under its name.
 benchmarks = {}
 subdir('crowd')
+subdir('learn')
 subdir('meshes')
 subdir('paths')
 subdir('platformer')

@@ -27,7 +27,7 @@ foreach name, reason : {'level': tiled_test['skip'], 'manual': cli_skip, 'tool':
   endif
 endforeach
 
-foreach name : ['crowd', 'path', 'raceline', 'terrain']
+foreach name : ['crowd', 'path', 'raceline', 'terrain', 'train']
   test(
     name,
     python,

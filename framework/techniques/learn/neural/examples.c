@@ -173,6 +173,6 @@ bool lam_examples_read(lam_draft *draft, const lam_file *files, uint32_t file_co
         return false;
     }
     reader.shape.output = reader.shape.output ? reader.shape.output : suggest_output(&examples);
-    *table = (lam_example_table){examples, reader.shape};
+    *table = (lam_example_table){examples, reader.shape, reader.class_column};
     return true;
 }

@@ -103,6 +103,16 @@ static void choose_last(table_plan *plan, uint32_t count) {
     }
 }
 
+static bool choose_last_of_words(table_plan *plan) {
+    for (uint32_t column = plan->top.width; column-- > 0;) {
+        if (plan->uses[column] == USE_UNSETTLED && !plan->top.is_number[column]) {
+            put_to_use(plan, column, USE_OUTPUT);
+            return true;
+        }
+    }
+    return false;
+}
+
 static void choose_outputs(table_plan *plan, example_reader *reader) {
     const lam_neural_def *shape = &reader->shape;
     const bool settled = shape->input_count > 0;
@@ -118,7 +128,7 @@ static void choose_outputs(table_plan *plan, example_reader *reader) {
         return;
     } else if (reader->columns.outputs) {
         choose_listed(plan, reader->columns.outputs, USE_OUTPUT, false);
-    } else {
+    } else if (!names || !choose_last_of_words(plan)) {
         choose_last(plan, settled && !names ? shape->output_count : 1);
     }
     const column_list *outputs = &plan->chosen[USE_OUTPUT];

@@ -29,7 +29,8 @@ typedef struct lam_example_columns {
     /* The one output column holds classes, each of which becomes an output of that name. This goes
      * without saying if its first value is not a number. */
     bool classes;
-    /* Read for a network of this shape: its names pick the inputs, and the outputs or classes. */
+    /* Read for a network of this shape: its names pick the inputs, and the outputs or classes.
+     * Unless `outputs` says, classes are in the last free column of words, or else the last. */
     const lam_neural_def *like;
 } lam_example_columns;
 
@@ -38,6 +39,7 @@ typedef struct lam_example_table {
     /* The counts and names, and the outputs' activation that the targets suggest: a softmax for one
      * class a row, sigmoids for other zeros and ones, tanh for -1 and 1, and else linear. */
     lam_neural_def shape;
+    const char *class_column; /* that the classes were read from, or NULL */
 } lam_example_table;
 
 /* Joins the rows of some files. The first settles the columns, which the others may have in any
