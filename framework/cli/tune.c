@@ -183,7 +183,7 @@ static uint64_t hash_program(tuning *tune) {
     for (const char **word = tune->words + 1; *word; word++) {
         hash = study_hash_file(lam_hash_bytes(hash, *word, strlen(*word) + 1), *word);
     }
-    return hash | 1;
+    return lam_hash_uint64(hash, (uint64_t)(tune->study.timeout * 1000)) | 1;
 }
 
 static bool read_study(tuning *tune, uint32_t trials) {
@@ -258,7 +258,7 @@ static bool play_study(tuning *tune) {
         run.progress = study_progress_begin(tune->study.plan.trials);
         study_result result;
         is_done = study_search(&run, &result);
-        run.runner->destroy(run.runner, is_done || study_journal_count(run.journal) == 0);
+        run.runner->destroy(run.runner, is_done || !study_journal_awaits(run.journal));
         is_done = is_done && tell(tune, &run, &result);
     } else {
         cli_say("%s", error.message);

@@ -23,6 +23,7 @@
 
 enum {
     VERSION = 1,
+    HEADER_LENGTH = 128,
     SEAL_LENGTH = 18,                     /* a space, sixteen digits and the line's end */
     MOST_ENTRIES = 2 * STUDY_MOST_TRIALS, /* a run adds a few trials to its budget */
 };
@@ -43,6 +44,7 @@ struct study_journal {
     entry *entries; /* by index */
     uint32_t capacity, count;
     lam_arena texts;
+    bool has_forgotten;
 };
 
 static bool refuse(const study_journal *journal) {
@@ -203,14 +205,14 @@ static const char *read_header(study_journal *journal, const study_journal_def *
         return "is of a study with other values, goals, budget or seed";
     }
     if (program && def->program && program != def->program && !def->is_trusting) {
-        return "was made with another program, other arguments or other files among them. If the "
-               "games still play the same, --resume goes on with it";
+        return "was made with another program, arguments, timeout or file among the arguments. If "
+               "the games still play the same, --resume goes on with it";
     }
     return NULL;
 }
 
 static bool load(study_journal *journal, const study_journal_def *def) {
-    char line[128] = "";
+    char line[HEADER_LENGTH] = "";
     const bool is_empty = !fgets(line, sizeof line, journal->stream);
     const size_t length = strlen(line);
     if (is_empty && ferror(journal->stream)) {
@@ -293,7 +295,12 @@ bool study_journal_add(study_journal *journal, const trial_outcome *outcome) {
     return append(journal, &line);
 }
 
+bool study_journal_awaits(const study_journal *journal) {
+    return journal->count > 0 && !journal->has_forgotten;
+}
+
 void study_journal_forget(study_journal *journal, uint32_t index) {
+    journal->has_forgotten = true;
     for (; index < journal->capacity; index++) {
         const off_t offset = journal->entries[index].offset;
         journal->count -= offset > 0;
@@ -301,5 +308,33 @@ void study_journal_forget(study_journal *journal, uint32_t index) {
     }
     if (ftruncate(fileno(journal->stream), journal->size) != 0) {
         refuse(journal);
+    }
+}
+
+void study_journal_check(lam_draft *draft, const char *path) {
+    lam_place place = {path, 1, 1};
+    FILE *stream = fopen(path, "r");
+    char header[HEADER_LENGTH] = "";
+    if (!stream || (!fgets(header, sizeof header, stream) && ferror(stream))) {
+        lam_draft_fault_at(draft, place, LAM_NOT_FOUND, "cannot read this file: %s", strerror(errno));
+    } else if (strncmp(header, MAGIC, strlen(MAGIC)) != 0 ||
+               strtoul(header + strlen(MAGIC), NULL, 10) != VERSION) {
+        lam_draft_fault_at(draft, place, LAM_BAD_DATA, "a journal begins with '%s%d'", MAGIC, VERSION);
+    } else if (!break_seal(header, strlen(header))) {
+        lam_draft_fault_at(draft, place, LAM_BAD_DATA, "this line is damaged, so no run can resume");
+    } else {
+        char *line = NULL;
+        size_t room = 0;
+        for (ssize_t length; (length = getline(&line, &room, stream)) > 0;) {
+            place.line++;
+            if (!break_seal(line, (size_t)length)) {
+                lam_draft_fault_at(draft, place, LAM_SUSPECT,
+                                   "this line is damaged; a run that resumes plays its trial again");
+            }
+        }
+        free(line);
+    }
+    if (stream) {
+        fclose(stream);
     }
 }

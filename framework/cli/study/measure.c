@@ -296,13 +296,42 @@ static lam_status evaluate(result *game, const char *text, double *number, lam_e
     return status;
 }
 
-lam_status study_take_samples(const study_measure *measures, uint32_t count, const char *json,
+static json_t *json_of(const char *text) {
+    const lam_value scalar = {LAM_VALUE_SCALAR, .text = text};
+    double number;
+    if (lam_value_to_number(&scalar, &number)) {
+        return json_real(number);
+    }
+    const bool is_true = strcmp(text, "true") == 0;
+    return is_true || strcmp(text, "false") == 0 ? json_boolean(is_true) : json_string(text);
+}
+
+/* Adds `case`, whose keys have no dashes before them. Those that only other cases have are null. */
+static void add_case(json_t *root, const study *studied, const study_case *played) {
+    json_t *object = json_object();
+    for (const study_case *one = studied->cases; one < studied->cases + studied->case_count; one++) {
+        for (uint32_t i = 0; i < one->count; i++) {
+            const char *key = one->keys[i] + strspn(one->keys[i], "-");
+            if (one == played || !json_object_get(object, key)) {
+                json_object_set_new(object, key, one == played ? json_of(one->texts[i]) : json_null());
+            }
+        }
+    }
+    if (json_object_size(object) > 0) {
+        json_object_set(root, "case", object);
+    }
+    json_decref(object);
+}
+
+lam_status study_take_samples(const study *studied, const study_case *played, const char *json,
                               study_sample *samples, lam_error *error) {
+    const study_measure *measures = studied->measures;
     json_error_t fault;
     result game = {json_loads(json, JSON_DECODE_INT_AS_REAL, &fault)};
     lam_status status =
         game.root ? LAM_OK : lam_error_set(error, LAM_BAD_DATA, "bad JSON: %s", fault.text);
-    for (uint32_t i = 0; i < count && status == LAM_OK; i++) {
+    add_case(game.root, studied, played);
+    for (uint32_t i = 0; i < studied->measure_count && status == LAM_OK; i++) {
         samples[i].below = 1;
         status = evaluate(&game, measures[i].above, &samples[i].above, error);
         if (status == LAM_OK && measures[i].below) {

@@ -4,6 +4,7 @@ endif
 
 study_sources = files(
   '../tune.c',
+  'cases.c',
   'journal.c',
   'judge.c',
   'measure.c',

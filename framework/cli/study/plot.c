@@ -11,9 +11,9 @@ enum {
     WIDTH = 900,
     LEFT = 76,
     TOP = 104,
-    CHART_WIDTH = 600,
+    CHART_WIDTH = 556,
     CHART_HEIGHT = 280,
-    JUDGED_LEFT = LEFT + CHART_WIDTH + 24,
+    JUDGED_LEFT = LEFT + CHART_WIDTH + 68,
     JUDGED_WIDTH = 176,
     VALUES_TOP = TOP + CHART_HEIGHT + 112,
     VALUE_COLUMNS = 3,
@@ -137,7 +137,7 @@ static void draw_line(const chart *area, trace kind, uint32_t gene, const char *
 }
 
 static void draw_band(const chart *area, trace lower, trace upper, uint32_t gene) {
-    lam_write_text(area->text, "<polygon fill=\"%s\" points=\"", PALE);
+    lam_write_text(area->text, "<polygon fill=\"%s\" stroke=\"none\" points=\"", PALE);
     write_points(area, lower, gene, false);
     write_points(area, upper, gene, true);
     lam_write_text(area->text, "\"/>\n");
@@ -157,28 +157,31 @@ static void take_in(chart *area, double value) {
     }
 }
 
-static void fit(chart *area, const study_measure *goal, const study_result *result) {
-    area->low = area->high = result->tuned[0].value;
-    for (uint32_t i = 0; i < area->generations; i++) {
-        take_in(area, area->history[i].best);
-        take_in(area, area->history[i].middle);
-        /* The first generation's quartiles may be wild, and would flatten the rest. */
-        take_in(area, area->history[i > 0 ? i : 1].low);
-        take_in(area, area->history[i > 0 ? i : 1].high);
-    }
-    const double marks[] = {result->tuned[0].low, result->tuned[0].high,
-                            result->own[0].low,   result->own[0].value,
-                            result->own[0].high,  goal->sign == 0 ? goal->bound : area->low};
-    for (size_t i = 0; i < LAM_COUNT(marks); i++) {
-        take_in(area, marks[i]);
-    }
+/* Takes in any target, and leaves a margin. */
+static void finish_scale(chart *area, const study_measure *goal) {
+    take_in(area, goal->sign == 0 ? goal->bound : area->low);
     const double width = area->high - area->low;
-    const double margin = fmax(width > 0 ? width / 20 : 1, fabs(area->high) * 1e-6);
+    const double margin = fmax(width > 0 ? width / 16 : 1, fabs(area->high) * 1e-6);
     area->low -= margin;
     area->high += margin;
 }
 
-static void draw_axes(const chart *area) {
+static void fit(chart *area, const study_measure *goal, const study_result *result) {
+    area->low = area->high = result->tuned[0].value;
+    take_in(area, result->own[0].value);
+    for (uint32_t i = 0; i < area->generations; i++) {
+        take_in(area, area->history[i].best);
+        take_in(area, area->history[i].middle);
+        /* Early quartiles may be wild, and would flatten the rest. */
+        if (i >= area->generations / 3) {
+            take_in(area, area->history[i].low);
+            take_in(area, area->history[i].high);
+        }
+    }
+    finish_scale(area, goal);
+}
+
+static void draw_scale(const chart *area) {
     const double step = round_step(area->high - area->low);
     const double first = ceil(area->low / step);
     for (int i = 0; (first + i) * step <= area->high; i++) {
@@ -187,6 +190,9 @@ static void draw_axes(const chart *area) {
         open_label(area->text, area->left - 6, y_of(area, value) + 4, "end", GREY);
         lam_write_text(area->text, "%.7g</text>\n", value);
     }
+    }
+
+static void draw_generations(const chart *area) {
     const uint32_t stride = (uint32_t)fmax(1, round(round_step(area->generations)));
     for (uint32_t number = stride; number <= area->generations; number += stride) {
         open_label(area->text, x_of(area, number - 1), area->top + area->height + 16, "middle",
@@ -221,28 +227,41 @@ static void draw_measure(const study *studied, const study_result *result, lam_w
     chart area = {text,        result->history, studied->plan.generations, LEFT, TOP,
                   CHART_WIDTH, CHART_HEIGHT};
     fit(&area, goal, result);
-    draw_axes(&area);
+    draw_scale(&area);
+    draw_generations(&area);
     draw_band(&area, TRACE_LOW, TRACE_HIGH, 0);
     draw_line(&area, TRACE_BEST, 0, GREEN);
     draw_line(&area, TRACE_MIDDLE, 0, BLUE);
     if (!isnan(result->own[0].value)) {
         draw_level(&area, result->own[0].value, AMBER, true);
     }
-    chart judged = area;
-    judged.left = JUDGED_LEFT;
-    judged.width = JUDGED_WIDTH;
     if (goal->sign == 0) {
         draw_level(&area, goal->bound, GREY, true);
-        draw_level(&judged, goal->bound, GREY, true);
         label(text, LEFT + CHART_WIDTH, TOP - 8, "end", GREY, "target");
     }
     draw_frame(&area);
-    draw_frame(&judged);
-    draw_judged(&judged, 0.27, "game's own", result->own[0], AMBER);
-    draw_judged(&judged, 0.73, "tuned", result->tuned[0], BLUE);
     label(text, LEFT, TOP - 8, "start", BLUE, "median and middle half");
     label(text, LEFT + 180, TOP - 8, "start", GREEN, "best, flattered by luck");
     label(text, LEFT + 360, TOP - 8, "start", AMBER, "game's own");
+    }
+
+/* On a scale of its own, as the search's would hide the intervals. */
+static void draw_judgement(const study_measure *goal, const study_result *result, lam_writer *text) {
+    const study_estimate tuned = result->tuned[0];
+    const study_estimate own = result->own[0];
+    chart area = {text, .left = JUDGED_LEFT, TOP, JUDGED_WIDTH, CHART_HEIGHT, tuned.value, tuned.value};
+    const double marks[] = {tuned.low, tuned.high, own.low, own.value, own.high};
+    for (size_t i = 0; i < LAM_COUNT(marks); i++) {
+        take_in(&area, marks[i]);
+    }
+    finish_scale(&area, goal);
+    draw_scale(&area);
+    if (goal->sign == 0) {
+        draw_level(&area, goal->bound, GREY, true);
+    }
+    draw_frame(&area);
+    draw_judged(&area, 0.27, "game's own", own, AMBER);
+    draw_judged(&area, 0.73, "tuned", tuned, BLUE);
     label(text, JUDGED_LEFT, TOP - 8, "start", GREY, "fresh seeds, 95% intervals");
 }
 
@@ -279,7 +298,7 @@ void study_write_plot(const study *studied, const study_result *result, const ch
     const uint32_t height = VALUES_TOP + rows * VALUE_PITCH_Y - 16;
     lam_write_text(text,
                    "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%u\" "
-                   "viewBox=\"0 0 %d %u\" font-family=\"sans-serif\" font-size=\"12\">\n"
+                   "viewBox=\"0 0 %d %u\" font-family=\"sans-serif\" font-size=\"12\" " "stroke=\"none\">\n"
                    "<rect width=\"%d\" height=\"%u\" fill=\"white\"/>\n"
                    "<text x=\"%d\" y=\"34\" font-size=\"18\" fill=\"#212836\">",
                    WIDTH, height, WIDTH, height, WIDTH, height, LEFT);
@@ -291,6 +310,7 @@ void study_write_plot(const study *studied, const study_result *result, const ch
     lam_write_text(text, "</text>\n");
     label(text, LEFT, 58, "start", GREY, study_verdict_text(result->verdict));
     draw_measure(studied, result, text);
+    draw_judgement(&studied->measures[0], result, text);
     label(text, LEFT, VALUES_TOP - 34, "start", GREY,
           "Each value by generation: all that was tried, the centre of the better half, and the "
           "winner");

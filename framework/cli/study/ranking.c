@@ -14,7 +14,7 @@ static study_sample *samples_of(const study_round *round, uint32_t measure, uint
 study_series study_series_of(const study *studied, const study_round *round, uint32_t measure,
                              uint32_t candidate) {
     return (study_series){samples_of(round, measure, candidate), round->seeds,
-                          studied->combinations};
+                          studied->case_count};
 }
 
 uint32_t study_failures_of(const study_round *round, uint32_t candidate) {
@@ -93,11 +93,25 @@ static int compare_standings(const void *one, const void *other) {
     return 0;
 }
 
+/* A game that all failed tells none from another. */
+static void leave_out_common_failures(study_round *round) {
+    for (uint32_t game = 0; game < round->games; game++) {
+        bool is_common = true;
+        for (size_t i = 0; i < round->count; i++) {
+            is_common &= round->failed[i * round->games + game];
+        }
+        for (size_t i = 0; is_common && i < round->count; i++) {
+            round->failed[i * round->games + game] = false;
+        }
+    }
+}
+
 study_standing *study_rank(const study *studied, study_round *round, bool forgives_chance) {
     study_standing *standings = study_allocate(&round->arena, round->count, sizeof *standings);
     if (!standings) {
         return NULL;
     }
+    leave_out_common_failures(round);
     uint32_t fewest = UINT32_MAX;
     for (uint32_t i = 0; i < round->count; i++) {
         study_assume_worst(studied, round, i);

@@ -2,6 +2,7 @@
 #include "study.h"
 
 #include "../files.h"
+#include "store.h"
 
 #include <lamina/addons/data.h>
 
@@ -44,8 +45,8 @@ static const lam_setting study_settings[] = {
 };
 static const lam_form study_form = {LAM_FORM("study", study_def, study_settings)};
 
-static void check_key(lam_draft *draft, const lam_value *item, bool may_be_option) {
-    if (!*item->key || strpbrk(item->key, "=\n") || (*item->key == '-' && !may_be_option)) {
+static void check_key(lam_draft *draft, const lam_value *item) {
+    if (!*item->key || strpbrk(item->key, "=\n") || *item->key == '-') {
         lam_draft_fault_at(draft, item->key_place, LAM_INVALID,
                            "'%s' cannot be the key of a --set KEY=VALUE", item->key);
     }
@@ -60,42 +61,9 @@ static void read_values(lam_draft *draft, const lam_value *source, study *read) 
     }
     read->values = lam_draft_allocate(draft, source->count, sizeof *read->values);
     for (; read->values && read->value_count < source->count; read->value_count++) {
-        check_key(draft, &source->items[read->value_count], false);
+        check_key(draft, &source->items[read->value_count]);
         study_read_value(draft, &source->items[read->value_count],
                          &read->values[read->value_count]);
-    }
-}
-
-static void read_cases(lam_draft *draft, const study_def *def, study *read) {
-    static const lam_setting texts = {
-        LAM_SETTING_LIST("cases", study_words, items, count, LAM_SET_TEXT)};
-    if (def->cases->kind != LAM_VALUE_MAP) {
-        lam_draft_fault_at(draft, def->cases->place, LAM_INVALID,
-                           "'cases' must be a map, such as {side: [0, 1]}");
-        return;
-    }
-    read->cases = lam_draft_allocate(draft, def->cases->count, sizeof *read->cases);
-    for (uint32_t i = 0; read->cases && i < def->cases->count; i++) {
-        const lam_value *item = &def->cases->items[i];
-        study_case *one = &read->cases[read->case_count++];
-        one->key = item->key;
-        check_key(draft, item, true);
-        lam_setting_read(draft, item, &texts, &one->texts);
-        if (lam_value_find(def->values, item->key)) {
-            lam_draft_fault_at(draft, item->key_place, LAM_INVALID,
-                               "'%s' is among both the values and the cases", item->key);
-        } else if (one->texts.count == 0) {
-            lam_draft_fault_at(draft, item->key_place, LAM_INVALID, "'%s' lists no case",
-                               item->key);
-        } else if (one->texts.count > STUDY_MOST_CASES / read->combinations ||
-                   i == STUDY_MOST_VALUES) {
-            lam_draft_fault_at(draft, item->key_place, LAM_LIMIT,
-                               "the cases have more than %d keys or %d combinations",
-                               STUDY_MOST_VALUES, STUDY_MOST_CASES);
-            return;
-        } else {
-            read->combinations *= one->texts.count;
-        }
     }
 }
 
@@ -138,7 +106,7 @@ static int64_t at_least(int64_t least, int64_t number) {
 /* A fifth judges, about 15% is the play-off, and the rest is the search. All is counted in seeds,
  * each of which is a trial for every case. False if the budget is too small. */
 static bool make_plan(const study_def *def, int64_t trials, study *read) {
-    const int64_t budget = trials / read->combinations;
+    const int64_t budget = trials / read->case_count;
     const int64_t judging = def->judging ? def->judging : at_least(LEAST_JUDGING, budget / 10);
     const int64_t choosing = budget - 2 - 2 * judging;
     const int64_t search = choosing - STUDY_FINALISTS * at_least(1, choosing / 32);
@@ -163,7 +131,7 @@ static bool make_plan(const study_def *def, int64_t trials, study *read) {
         (uint32_t)seeds,
         (uint32_t)play_off,
         (uint32_t)judging,
-        (uint32_t)(2 + searched + play_off * STUDY_FINALISTS + 2 * judging) * read->combinations,
+        (uint32_t)(2 + searched + play_off * STUDY_FINALISTS + 2 * judging) * read->case_count,
     };
     return true;
 }
@@ -194,14 +162,12 @@ bool study_read(lam_draft *draft, const lam_value *root, uint32_t trials, study 
     }
     study_def def = {.trials = USUAL_TRIALS, .seed = 1, .timeout = 600};
     lam_form_read(draft, root, &study_form, &def);
-    *read = (study){def.program,      def.arguments,        .combinations = 1,
+    *read = (study){def.program,      def.arguments,        
                     .seed = def.seed, .spread = def.spread, .timeout = def.timeout};
     if (def.values) {
         read_values(draft, def.values, read);
     }
-    if (def.cases) {
-        read_cases(draft, &def, read);
-    }
+    study_read_cases(draft, def.cases, def.values, read);
     read_goal(draft, root->place, &def, read);
     if (def.require) {
         read_requirements(draft, def.require, read);
@@ -251,12 +217,18 @@ uint64_t study_hash(const study *read) {
                             (const double[]){measure->sign, measure->bound}, 2);
     }
     for (uint32_t i = 0; i < read->case_count; i++) {
-        hash = hash_words(hash_text(hash, read->cases[i].key), read->cases[i].texts);
+        const study_case *one = &read->cases[i];
+        hash = hash_words(hash, (study_words){one->keys, one->count});
+        hash = hash_words(hash, (study_words){one->texts, one->count});
     }
     return hash;
 }
 
 bool study_check(lam_draft *draft, const char *path) {
+    if (cli_has_extension(path, ".journal")) {
+        study_journal_check(draft, path);
+        return true;
+    }
     /* A name with no ending may be a pipe, which can be read only once. */
     if (!strchr(cli_file_name(path), '.')) {
         return false;

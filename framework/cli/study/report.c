@@ -115,7 +115,7 @@ static void write_judgement(const study *studied, const study_result *result, co
     if (result->tuned_failures > 0 || result->own_failures > 0) {
         lam_write_text(text,
                        "%sOf %u games each, %u failed with them and %u with the game's own.\n",
-                       margin, studied->plan.judging * studied->combinations,
+                       margin, studied->plan.judging * studied->case_count,
                        result->tuned_failures, result->own_failures);
     }
 }

@@ -15,8 +15,8 @@ enum {
 
 typedef struct trial_room {
     trial trial;
-    trial_value values[2 * STUDY_MOST_VALUES];
-    const char *words[2 * STUDY_MOST_VALUES + 1];
+    trial_value values[STUDY_MOST_VALUES + STUDY_MOST_CASE_KEYS];
+    const char *words[2 * STUDY_MOST_CASE_KEYS + 1];
     char numbers[STUDY_MOST_VALUES][STUDY_NUMBER_LENGTH];
 } trial_room;
 
@@ -47,7 +47,7 @@ static void make_trial(const study *studied, const study_round *round, uint32_t 
                        uint32_t index, trial_room *room) {
     const float *genes = round->candidates[place / round->games];
     const uint32_t game = place % round->games;
-    const uint32_t seed = seed_at(studied->seed, round->first_seed + game / studied->combinations);
+    const uint32_t seed = seed_at(studied->seed, round->first_seed + game / studied->case_count);
     uint64_t hash = lam_hash_uint64(0, seed);
     uint32_t count = 0;
     for (; genes && count < studied->value_count; count++) {
@@ -57,17 +57,14 @@ static void make_trial(const study *studied, const study_round *round, uint32_t 
         hash = hash_text(hash, room->values[count].text);
     }
     uint32_t word_count = 0;
-    uint32_t combination = game % studied->combinations;
-    for (const study_case *one = studied->cases; one && one < studied->cases + studied->case_count;
-         one++) {
-        const char *text = one->texts.items[combination % one->texts.count];
-        combination /= one->texts.count;
-        hash = hash_text(hash, text);
-        if (*one->key == '-') {
-            room->words[word_count++] = one->key;
-            room->words[word_count++] = text;
+    const study_case *one = &studied->cases[game % studied->case_count];
+    for (uint32_t i = 0; i < one->count; i++) {
+        hash = hash_text(hash, one->texts[i]);
+        if (*one->keys[i] == '-') {
+            room->words[word_count++] = one->keys[i];
+            room->words[word_count++] = one->texts[i];
         } else {
-            room->values[count++] = (trial_value){one->key, text};
+            room->values[count++] = (trial_value){one->keys[i], one->texts[i]};
         }
     }
     room->words[word_count] = NULL;
@@ -98,7 +95,7 @@ static void take(study_run *run, study_round *round, uint32_t place, const trial
     lam_error error;
     const lam_status status = outcome->end != TRIAL_DONE
                                   ? LAM_FAILED
-                                  : study_take_samples(studied->measures, studied->measure_count,
+                                  : study_take_samples(studied, &studied->cases[place % studied->case_count],
                                                        outcome->json, samples, &error);
     run->progress.done++;
     if (status == LAM_OK) {
@@ -156,7 +153,7 @@ static bool gather(study_run *run, study_round *round, uint32_t first, uint64_t 
 }
 
 bool study_play(study_run *run, study_round *round) {
-    round->games = round->seeds * run->study->combinations;
+    round->games = round->seeds * run->study->case_count;
     const uint32_t first = run->progress.done;
     const uint32_t count = round->count * round->games;
     round->samples = study_allocate(&round->arena, (size_t)count * run->study->measure_count,

@@ -54,7 +54,7 @@ static bool try_first(search *state, bool sets_values) {
     study_round round = {0};
     for (uint32_t tries = 0; tries < FIRST_TRIES && !round.lacks_key; tries++) {
         round = (study_round){&candidate, 1, 1};
-        state->run->progress.total += tries > 0 ? state->study->combinations : 0;
+        state->run->progress.total += tries > 0 ? state->study->case_count : 0;
         const bool is_played = play_new_seeds(state, &round);
         bool is_sound = true;
         for (uint32_t i = 0; is_played && i < round.games; i++) {
@@ -88,7 +88,7 @@ static bool play(search *state, study_round *round) {
     }
     const float *const own = NULL;
     study_round again = {&own, 1, 1, state->sound_seed};
-    run->progress.total += state->study->combinations;
+    run->progress.total += state->study->case_count;
     const bool is_played = study_play(run, &again);
     lam_arena_release(&again.arena);
     if (is_played && again.failures == again.games) {
@@ -255,7 +255,7 @@ static bool play_off(search *state) {
     const float *finalists[STUDY_FINALISTS];
     study_round round = {finalists, choose_finalists(state, finalists), studied->plan.play_off};
     study_progress *progress = &state->run->progress;
-    progress->total -= (STUDY_FINALISTS - round.count) * round.seeds * studied->combinations;
+    progress->total -= (STUDY_FINALISTS - round.count) * round.seeds * studied->case_count;
     lam_format(progress->stage, sizeof progress->stage, "play-off");
     const study_standing *standings =
         play(state, &round) ? study_rank(studied, &round, true) : NULL;

@@ -4,7 +4,7 @@
 
 #include "../trials/trials.h"
 
-#include <lamina/base/stream.h>
+#include <lamina/base/draft.h>
 
 /* The games run in the study's folder, so a file is known by the folder that it was named from. */
 typedef struct study_path {
@@ -62,5 +62,11 @@ bool study_journal_add(study_journal *journal, const trial_outcome *outcome);
 
 /* Drops the trials from that index on. Add none after this. */
 void study_journal_forget(study_journal *journal, uint32_t index);
+
+/* Whether a run that resumes from it may take up the outcomes that a queue still has. */
+bool study_journal_awaits(const study_journal *journal);
+
+/* For `lamina check`. It takes no lock. */
+void study_journal_check(lam_draft *draft, const char *path);
 
 #endif

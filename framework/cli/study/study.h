@@ -8,7 +8,8 @@
 
 enum {
     STUDY_MOST_VALUES = 128,
-    STUDY_MOST_CASES = 256, /* combinations */
+    STUDY_MOST_CASES = 256,
+    STUDY_MOST_CASE_KEYS = 32,
     STUDY_MOST_REQUIREMENTS = 16,
     STUDY_MOST_TRIALS = 1000000,
     STUDY_FINALISTS = 6,
@@ -56,16 +57,12 @@ typedef struct study_measure {
 void study_read_measure(lam_draft *draft, const lam_value *source, bool is_requirement,
                         study_measure *measure);
 
-/* Takes each measure's sample from what a game printed. LAM_NOT_FOUND is for a key that it lacks.
- */
-lam_status study_take_samples(const study_measure *measures, uint32_t count, const char *json,
-                              study_sample *samples, lam_error *error);
-
 /* ---- The whole ---- */
 
+/* One way of playing a seed. A key that begins with '-' is an option, and any other is for `--set`. */
 typedef struct study_case {
-    const char *key;
-    study_words texts;
+    const char **keys, **texts;
+    uint32_t count;
 } study_case;
 
 /* How the budget is spent. */
@@ -82,13 +79,19 @@ typedef struct study {
     uint32_t value_count;
     study_measure measures[1 + STUDY_MOST_REQUIREMENTS]; /* the goal, then the requirements */
     uint32_t measure_count;
-    study_case *cases;
+    study_case *cases; /* with none in the file, one that is empty */
     uint32_t case_count;
-    uint32_t combinations; /* of the cases; 1 with none */
     uint32_t seed;
     float spread, timeout;
     study_plan plan;
 } study;
+
+/* A map of lists gives every combination, and a list of maps just those. `source` may be NULL. */
+void study_read_cases(lam_draft *draft, const lam_value *source, const lam_value *values, study *read);
+
+/* Takes each measure's sample from what a game printed. LAM_NOT_FOUND is for a key that it lacks. */
+lam_status study_take_samples(const study *studied, const study_case *played, const char *json,
+                              study_sample *samples, lam_error *error);
 
 /* Whether the file says `document: study`. */
 bool study_recognise(const lam_value *root);
@@ -99,7 +102,7 @@ bool study_read(lam_draft *draft, const lam_value *root, uint32_t trials, study 
 /* Of all that decides which trials are played, but for the program and its arguments. */
 uint64_t study_hash(const study *read);
 
-/* For `lamina check`. Returns false, having done nothing, for a file that is no study. */
+/* For `lamina check`. Returns false, having done nothing, for a file that is no study or journal. */
 bool study_check(lam_draft *draft, const char *path);
 
 #endif
