@@ -178,10 +178,21 @@ static uint64_t hash_on_path(lam_draft *draft, const char *name) {
     return study_hash_file(0, name);
 }
 
+/* Any other file among the arguments may be one that the game writes. */
+static bool is_script_or_data(const char *word) {
+    static const char *const endings[] = {".py", ".sh", ".lua", ".js", ".yaml"};
+    bool is_found = false;
+    for (size_t i = 0; i < LAM_COUNT(endings); i++) {
+        is_found |= cli_has_extension(word, endings[i]);
+    }
+    return is_found;
+}
+
 static uint64_t hash_program(tuning *tune) {
     uint64_t hash = hash_on_path(&tune->draft, tune->words[0]);
     for (const char **word = tune->words + 1; *word; word++) {
-        hash = study_hash_file(lam_hash_bytes(hash, *word, strlen(*word) + 1), *word);
+        hash = lam_hash_bytes(hash, *word, strlen(*word) + 1);
+        hash = is_script_or_data(*word) ? study_hash_file(hash, *word) : hash;
     }
     return lam_hash_uint64(hash, (uint64_t)(tune->study.timeout * 1000)) | 1;
 }

@@ -56,3 +56,24 @@ if cli_has_trials
     verbose: true,
   )
 endif
+
+if is_variable('cli_study_dep') and data_skip == ''
+  programs += {
+    'suite': 'cli',
+    'source': files('study.c'),
+    'more': files('../../framework/cli/cli.c', '../../framework/cli/files.c'),
+    'needs': [cli_study_dep, lamina_data_dep],
+    'sweeps': true,
+  }
+  test(
+    'tune',
+    python,
+    args: ['-B', files('tune.py'), lamina_tool, stand_in],
+    suite: 'cli',
+    protocol: 'tap',
+    timeout: 300,
+    verbose: true,
+  )
+else
+  programs += {'suite': 'cli', 'source': files('tune.py'), 'skip': 'needs POSIX, YAML and JSON'}
+endif

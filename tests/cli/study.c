@@ -1,7 +1,7 @@
 /* Studies against games that are played in this process, so thousands of trials cost nothing. */
-#define _POSIX_C_SOURCE 200809L
-#include "harness.h"
+#define _POSIX_C_SOURCE 200809L /* NOLINT: the C library asks for this name */
 #include "run.h"
+#include "support/harness.h"
 
 #include <lamina/addons/data.h>
 #include <lamina/base/random.h>
@@ -72,7 +72,8 @@ static trial_wait next(trial_runner *runner, double seconds, trial_outcome *outc
     (void)error;
     const uint32_t index = table.waiting[--table.waiting_count];
     const char *json = table.trials[index].json;
-    *outcome = (trial_outcome){table.trials[index].id, *json ? TRIAL_DONE : TRIAL_CRASHED, json, "bang"};
+    *outcome =
+        (trial_outcome){table.trials[index].id, *json ? TRIAL_DONE : TRIAL_CRASHED, json, "bang"};
     return TRIAL_READY;
 }
 
@@ -270,15 +271,18 @@ static void the_luck_that_chose_a_winner_does_not_judge_it(void) {
 
 static void check_sample(const char *measure, double above, double below) {
     char text[256];
-    snprintf(text, sizeof text, "values: {x: [0, 1]}\ncases: [{--foe: fox, side: 1}, {map: 2}]\n"
-             "lowest: >-\n  %s", measure);
+    snprintf(text, sizeof text,
+             "values: {x: [0, 1]}\ncases: [{--foe: fox, side: 1}, {map: 2}]\n"
+             "lowest: >-\n  %s",
+             measure);
     REQUIRE(read_study(text));
     study_sample sample = {0};
     lam_error error = {0};
-    study_take_samples(&studied, &studied.cases[0],
-                       "{\"a\": 6, \"b\": 3, \"e\": 2, \"won\": true, \"who\": \"a/b\", \"none\": null, "
-                       "\"cars\": [{\"lap\": 5}], \"p.q\": 4, \"north\": {\"or\": 8}}",
-                       &sample, &error);
+    study_take_samples(
+        &studied, &studied.cases[0],
+        "{\"a\": 6, \"b\": 3, \"e\": 2, \"won\": true, \"who\": \"a/b\", \"none\": null, "
+        "\"cars\": [{\"lap\": 5}], \"p.q\": 4, \"north\": {\"or\": 8}}",
+        &sample, &error);
     CHECK_TEXT(error.message, "");
     CHECK_NEAR(sample.above, above, 1e-6);
     CHECK_NEAR(sample.below, below, 1e-6);
@@ -311,8 +315,9 @@ static void check_text_at(const char *value, float share, const char *expected) 
     char text[256];
     snprintf(text, sizeof text, "values: {x: %s}\nlowest: a", value);
     REQUIRE(read_study(text));
-    const float gene = share < 0 ? study_first_gene(studied.values)
-                                 : roundf(1000 * share * study_gene_range(studied.values).most) / 1000;
+    const float gene = share < 0
+                           ? study_first_gene(studied.values)
+                           : roundf(1000 * share * study_gene_range(studied.values).most) / 1000;
     CHECK_TEXT(study_value_text(studied.values, gene, text), expected);
 }
 
@@ -333,8 +338,8 @@ static void values_are_tidy_and_within_their_ranges(void) {
 static void no_plan_exceeds_its_budget(void) {
     for (uint32_t trials = 1; trials < 1000000; trials += 1 + trials / 8) {
         char text[128];
-        snprintf(text, sizeof text, "values: {x: [0, 1]}\nlowest: a\ncases: {s: [0, 1]}\ntrials: %u",
-                 trials);
+        snprintf(text, sizeof text,
+                 "values: {x: [0, 1]}\nlowest: a\ncases: {s: [0, 1]}\ntrials: %u", trials);
         const bool is_read = read_study(text);
         CHECK(is_read == (trials >= 72));
         CHECK(!is_read || (studied.plan.trials <= trials && studied.plan.trials + 12 >= trials));
@@ -365,7 +370,8 @@ static study_sample draw(luck_kind kind, double strength, lam_random *luck) {
 }
 
 static void intervals_cover_the_truth(void) {
-    static const char *const names[] = {"normal", "even odds", "long odds", "long tail", "rare ratio"};
+    static const char *const names[] = {"normal", "even odds", "long odds", "long tail",
+                                        "rare ratio"};
     static const double strengths[][2] = {{1, 2}, {0.5, 0.7}, {0.03, 0.1}, {1, 2}, {0.01, 0.03}};
     static const uint32_t sizes[] = {10, 40, 200};
     const int repeats = 1000;
@@ -388,8 +394,8 @@ static void intervals_cover_the_truth(void) {
                 one_covers += one.low <= truth[0] && truth[0] <= one.high;
                 pair_covers += pair.low <= truth[0] - truth[1] && truth[0] - truth[1] <= pair.high;
             }
-            printf("# %s on %u seeds: %.1f%%, and of a difference %.1f%%\n", names[kind], sizes[size],
-                   100.0 * one_covers / repeats, 100.0 * pair_covers / repeats);
+            printf("# %s on %u seeds: %.1f%%, and of a difference %.1f%%\n", names[kind],
+                   sizes[size], 100.0 * one_covers / repeats, 100.0 * pair_covers / repeats);
             const double least = kind == LONG_TAIL && sizes[size] < 200 ? 0.86 : 0.93;
             const double most = kind == NORMAL ? 0.975 : 1;
             CHECK_BETWEEN((double)one_covers / repeats, least, most);

@@ -205,8 +205,8 @@ static const char *read_header(study_journal *journal, const study_journal_def *
         return "is of a study with other values, goals, budget or seed";
     }
     if (program && def->program && program != def->program && !def->is_trusting) {
-        return "was made with another program, arguments, timeout or file among the arguments. If "
-               "the games still play the same, --resume goes on with it";
+        return "was made with another program, arguments or timeout. If the games still play the "
+               "same, --resume goes on with it";
     }
     return NULL;
 }
@@ -316,20 +316,24 @@ void study_journal_check(lam_draft *draft, const char *path) {
     FILE *stream = fopen(path, "r");
     char header[HEADER_LENGTH] = "";
     if (!stream || (!fgets(header, sizeof header, stream) && ferror(stream))) {
-        lam_draft_fault_at(draft, place, LAM_NOT_FOUND, "cannot read this file: %s", strerror(errno));
+        lam_draft_fault_at(draft, place, LAM_NOT_FOUND, "cannot read this file: %s",
+                           strerror(errno));
     } else if (strncmp(header, MAGIC, strlen(MAGIC)) != 0 ||
                strtoul(header + strlen(MAGIC), NULL, 10) != VERSION) {
-        lam_draft_fault_at(draft, place, LAM_BAD_DATA, "a journal begins with '%s%d'", MAGIC, VERSION);
+        lam_draft_fault_at(draft, place, LAM_BAD_DATA, "a journal begins with '%s%d'", MAGIC,
+                           VERSION);
     } else if (!break_seal(header, strlen(header))) {
-        lam_draft_fault_at(draft, place, LAM_BAD_DATA, "this line is damaged, so no run can resume");
+        lam_draft_fault_at(draft, place, LAM_BAD_DATA,
+                           "this line is damaged, so no run can resume");
     } else {
         char *line = NULL;
         size_t room = 0;
         for (ssize_t length; (length = getline(&line, &room, stream)) > 0;) {
             place.line++;
             if (!break_seal(line, (size_t)length)) {
-                lam_draft_fault_at(draft, place, LAM_SUSPECT,
-                                   "this line is damaged; a run that resumes plays its trial again");
+                lam_draft_fault_at(
+                    draft, place, LAM_SUSPECT,
+                    "this line is damaged; a run that resumes plays its trial again");
             }
         }
         free(line);

@@ -17,6 +17,7 @@ study_sources = files(
   'search.c',
   'statistics.c',
   'store.c',
+  'trend.c',
   'values.c',
 )
 cli_study_dep = declare_dependency(

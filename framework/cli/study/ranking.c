@@ -13,8 +13,7 @@ static study_sample *samples_of(const study_round *round, uint32_t measure, uint
 
 study_series study_series_of(const study *studied, const study_round *round, uint32_t measure,
                              uint32_t candidate) {
-    return (study_series){samples_of(round, measure, candidate), round->seeds,
-                          studied->case_count};
+    return (study_series){samples_of(round, measure, candidate), round->seeds, studied->case_count};
 }
 
 uint32_t study_failures_of(const study_round *round, uint32_t candidate) {
@@ -93,6 +92,10 @@ static int compare_standings(const void *one, const void *other) {
     return 0;
 }
 
+void study_sort(study_standing *standings, uint32_t count) {
+    qsort(standings, count, sizeof *standings, compare_standings);
+}
+
 /* A game that all failed tells none from another. */
 static void leave_out_common_failures(study_round *round) {
     for (uint32_t game = 0; game < round->games; game++) {
@@ -123,6 +126,6 @@ study_standing *study_rank(const study *studied, study_round *round, bool forgiv
             standings[i].failures = 0;
         }
     }
-    qsort(standings, round->count, sizeof *standings, compare_standings);
+    study_sort(standings, round->count);
     return standings;
 }

@@ -112,13 +112,17 @@ static bool make_plan(const study_def *def, int64_t trials, study *read) {
     const int64_t search = choosing - STUDY_FINALISTS * at_least(1, choosing / 32);
     /* More values need a wider search and a longer one. A small budget narrows it. */
     const int64_t wanted = 12 + read->value_count;
+    /* A target's trend needs to know how much of a result is chance. */
+    const int64_t fewest = def->target ? 2 : 1;
     int64_t population = def->population;
     if (!population) {
         const int64_t usual = read->value_count < 12 ? 10 + 2 * read->value_count : 32;
-        const int64_t room = at_least(LEAST_POPULATION, search / (6 * at_least(1, def->seeds)));
+        const int64_t room =
+            at_least(LEAST_POPULATION, search / (6 * at_least(fewest, def->seeds)));
         population = usual < room ? usual : room;
     }
-    const int64_t seeds = def->seeds ? def->seeds : at_least(1, search / (population * wanted));
+    const int64_t seeds =
+        def->seeds ? def->seeds : at_least(fewest, search / (population * wanted));
     const int64_t generations = search / (population * seeds);
     if (generations < LEAST_GENERATIONS) {
         return false;
@@ -162,8 +166,8 @@ bool study_read(lam_draft *draft, const lam_value *root, uint32_t trials, study 
     }
     study_def def = {.trials = USUAL_TRIALS, .seed = 1, .timeout = 600};
     lam_form_read(draft, root, &study_form, &def);
-    *read = (study){def.program,      def.arguments,        
-                    .seed = def.seed, .spread = def.spread, .timeout = def.timeout};
+    *read = (study){def.program, def.arguments, .seed = def.seed, .spread = def.spread,
+                    .timeout = def.timeout};
     if (def.values) {
         read_values(draft, def.values, read);
     }

@@ -47,7 +47,8 @@ static void make_trial(const study *studied, const study_round *round, uint32_t 
                        uint32_t index, trial_room *room) {
     const float *genes = round->candidates[place / round->games];
     const uint32_t game = place % round->games;
-    const uint32_t seed = seed_at(studied->seed, round->first_seed + game / studied->case_count);
+    const uint32_t seed = seed_at(
+        studied->seed, round->first_seed + (round->is_apart ? place : game) / studied->case_count);
     uint64_t hash = lam_hash_uint64(0, seed);
     uint32_t count = 0;
     for (; genes && count < studied->value_count; count++) {
@@ -93,10 +94,11 @@ static void take(study_run *run, study_round *round, uint32_t place, const trial
     const study *studied = run->study;
     study_sample samples[1 + STUDY_MOST_REQUIREMENTS];
     lam_error error;
-    const lam_status status = outcome->end != TRIAL_DONE
-                                  ? LAM_FAILED
-                                  : study_take_samples(studied, &studied->cases[place % studied->case_count],
-                                                       outcome->json, samples, &error);
+    const lam_status status =
+        outcome->end != TRIAL_DONE
+            ? LAM_FAILED
+            : study_take_samples(studied, &studied->cases[place % studied->case_count],
+                                 outcome->json, samples, &error);
     run->progress.done++;
     if (status == LAM_OK) {
         for (size_t i = 0; i < studied->measure_count; i++) {

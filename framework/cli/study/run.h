@@ -27,7 +27,7 @@ void study_progress_show(study_progress *progress, const char *state);
 /* Call before printing anything else. */
 void study_progress_clear(study_progress *progress);
 
-/* ---- Rounds: some candidates, each on the same seeds ---- */
+/* ---- Rounds: some candidates, each on as many seeds ---- */
 
 typedef enum study_failure {
     STUDY_REFUSED,
@@ -54,6 +54,8 @@ typedef struct study_round {
     uint32_t seeds;
     uint32_t first_seed; /* counted in the run's order, from 0 */
 
+    bool is_apart; /* each candidate has seeds of its own */
+
     /* What playing fills in. A candidate has a game for each seed and case. */
     uint32_t games;
     study_sample *samples; /* by measure, candidate and game; zeros for a failed one */
@@ -79,8 +81,6 @@ uint32_t study_failures_of(const study_round *round, uint32_t candidate);
 /* Counts each failed game of a candidate as the one of the round that does it most harm. */
 void study_assume_worst(const study *studied, study_round *round, uint32_t candidate);
 
-/* Orders the candidates from the best. One that fails more often than another ranks below it;
- * unless, with `forgives_chance`, luck could explain that. NULL if out of memory. */
 typedef struct study_standing {
     uint32_t candidate;
     uint32_t failures;  /* that are held against it */
@@ -89,7 +89,22 @@ typedef struct study_standing {
     double loss, below; /* lower is better; the sum below the goal's line, which breaks ties */
 } study_standing;
 
+/* Orders the candidates from the best. One that fails more often than another ranks below it;
+ * unless, with `forgives_chance`, luck could explain that. NULL if out of memory. */
 study_standing *study_rank(const study *studied, study_round *round, bool forgives_chance);
+void study_sort(study_standing *standings, uint32_t count);
+
+/* The candidates so far, in the run's arena. Start from zeros. */
+typedef struct study_point study_point;
+typedef struct study_trend {
+    study_point *points;
+    uint32_t count;
+} study_trend;
+
+/* For a target: adds the round's candidates, and orders them anew by what all the games say. False
+ * if out of memory. */
+bool study_follow_trend(study_run *run, study_trend *trend, const study_round *round,
+                        study_standing *standings);
 
 /* ---- What a run found ---- */
 

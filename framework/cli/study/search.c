@@ -19,6 +19,7 @@ typedef struct search {
     const study *study;
     study_result *result;
     lam_genetic *genetic;
+    study_trend trend;
     lam_gene_range ranges[STUDY_MOST_VALUES];
     float start[STUDY_MOST_VALUES];
     uint32_t sound_seed; /* on which the game's own values gave a result */
@@ -26,7 +27,10 @@ typedef struct search {
 
 static bool play_new_seeds(search *state, study_round *round) {
     round->first_seed = state->run->seeds_used;
-    state->run->seeds_used += round->seeds;
+    /* Shared luck cancels when candidates are compared with each other. Compared with a target, it
+     * would mislead them all alike. */
+    round->is_apart = state->study->measures[0].sign == 0;
+    state->run->seeds_used += round->seeds * (round->is_apart ? round->count : 1);
     const bool is_played = study_play(state->run, round);
     if (is_played && round->failures > 0 && !*state->result->why) {
         memcpy(state->result->why, round->why, sizeof round->why);
@@ -101,6 +105,17 @@ static bool play(search *state, study_round *round) {
     return is_played;
 }
 
+/* NULL if the run cannot go on. */
+static const study_standing *play_and_rank(search *state, study_round *round,
+                                           bool forgives_chance) {
+    study_standing *standings =
+        play(state, round) ? study_rank(state->study, round, forgives_chance) : NULL;
+    return standings && (!round->is_apart ||
+                         study_follow_trend(state->run, &state->trend, round, standings))
+               ? standings
+               : NULL;
+}
+
 /* ---- Generations ---- */
 
 static int compare_numbers(const void *one, const void *other) {
@@ -173,8 +188,7 @@ static bool play_generation(search *state, uint32_t generation, study_round *rou
     }
     name_generation(state, generation);
     study_moment *moment = &state->result->history[generation];
-    const study_standing *standings =
-        play(state, round) ? study_rank(state->study, round, false) : NULL;
+    const study_standing *standings = play_and_rank(state, round, false);
     if (!standings || !note_measures(state, round, standings, moment) ||
         !note_genes(state, round, moment)) {
         return false;
@@ -257,8 +271,7 @@ static bool play_off(search *state) {
     study_progress *progress = &state->run->progress;
     progress->total -= (STUDY_FINALISTS - round.count) * round.seeds * studied->case_count;
     lam_format(progress->stage, sizeof progress->stage, "play-off");
-    const study_standing *standings =
-        play(state, &round) ? study_rank(studied, &round, true) : NULL;
+    const study_standing *standings = play_and_rank(state, &round, true);
     if (standings) {
         memcpy(state->result->winner, finalists[standings[0].candidate],
                studied->value_count * sizeof(float));

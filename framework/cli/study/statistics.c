@@ -58,6 +58,16 @@ static double pull(shape whole, study_sample seed) {
     return (seed.above - whole.ratio * seed.below) / whole.below;
 }
 
+double study_variance(study_series series) {
+    const shape whole = shape_of(series);
+    double squares = 0;
+    for (uint32_t i = 0; i < series.seeds; i++) {
+        const double one = pull(whole, sum_of_seed(series, i));
+        squares += one * one;
+    }
+    return squares * series.seeds / (series.seeds - 1);
+}
+
 study_estimate study_estimate_pair(study_series first, double weight, study_series second) {
     const shape one = shape_of(first);
     const shape other = shape_of(second);

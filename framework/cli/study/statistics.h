@@ -26,6 +26,9 @@ study_sample study_sum(study_series series);
 /* NaN unless the sum below is above zero. */
 double study_ratio(study_series series);
 
+/* Of the ratio, as far as the seeds show it. It needs two of them. */
+double study_variance(study_series series);
+
 study_estimate study_estimate_one(study_series series);
 
 /* Of first + weight * second, which were played on the same seeds. */
