@@ -3,6 +3,7 @@
 #include <lamina/addons/data.h>
 #include <lamina/addons/inspector.h>
 #include <lamina/addons/lua.h>
+#include <lamina/addons/nats/bridge.h>
 #include <lamina/addons/sdl.h>
 #include <lamina/lamina.h>
 
@@ -19,11 +20,14 @@ int main(void) {
     lam_mesh *mesh = lam_bake_mesh(&(lam_bake_def){.floors = &room, .floor_count = 1}, &error);
     lam_inspector *inspector =
         lam_inspector_create(&(lam_inspector_def){.inspected = {.world = world}}, &error);
-    const bool works = world && canvas && mesh && inspector &&
+    const lam_bridge_def link = {.name = "game", .peer = "mind", .topics_out = "act"};
+    lam_bridge *bridge = lam_bridge_create(world, &link, &error);
+    const bool works = world && canvas && mesh && inspector && bridge &&
                        lam_lua_attach(world, NULL) == LAM_OK &&
                        lam_data_read_archetype(world, &file, &error).id != 0 &&
                        lam_world_step(world) == LAM_OK && lam_world_tick(world) == 1;
     printf("the installed libraries %s%s\n", works ? "work" : "fail: ", error.message);
+    lam_bridge_destroy(bridge);
     lam_inspector_destroy(inspector);
     lam_mesh_destroy(mesh);
     lam_canvas_destroy(canvas);

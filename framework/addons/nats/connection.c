@@ -21,6 +21,7 @@ struct lam_nats {
     lam_allocator allocator;
     natsConnection *client;
     char address[LAMI_ADDRESS_SIZE];
+    bool is_secure;
 
     /* The client's own lock is held while it writes to the socket, so what is shown is kept here,
      * by its callbacks. They all run on one thread, and that for closing runs last. */
@@ -118,8 +119,26 @@ lam_status lami_nats_fail(const lam_nats *nats, natsStatus status, const char *d
                          last_words(status));
 }
 
-static lam_status explain(const lam_nats *nats, natsStatus status, lam_error *error) {
+/* TLS 1.3 refuses a client's certificate after the handshake, by hanging up. */
+static bool is_tls_hang_up(const lam_nats *nats, natsStatus status) {
+    return nats->is_secure && (status == NATS_PROTOCOL_ERROR || status == NATS_IO_ERROR ||
+                               status == NATS_CONNECTION_CLOSED);
+}
+
+static lam_status explain(const lam_nats *nats, const lam_nats_def *def, natsStatus status,
+                          lam_error *error) {
     const char *address = nats->address;
+    if (is_tls_hang_up(nats, status)) {
+        return lam_error_set(error, LAM_UNSUPPORTED,
+                             "TLS with the NATS server at %s failed: it hung up, as it does when "
+                             "the client's certificate is missing or is not one that it trusts",
+                             address);
+    }
+    if (status == NATS_PROTOCOL_ERROR) {
+        /* Not in the client's words, which quote the answer: that could be the login, echoed. */
+        return lam_error_set(error, LAM_UNSUPPORTED,
+                             "what listens at %s does not answer as a NATS server does", address);
+    }
     if (status == NATS_CONNECTION_AUTH_FAILED) {
         return lam_error_set(error, LAM_UNSUPPORTED,
                              "the NATS server at %s refused the login; check the user and "
@@ -141,7 +160,10 @@ static lam_status explain(const lam_nats *nats, natsStatus status, lam_error *er
                              "no NATS server answers at %s%s; is nats-server running there?",
                              address, status == NATS_TIMEOUT ? " in time" : "");
     }
-    return lami_nats_fail(nats, status, "connect to the NATS server", error);
+    return lami_nats_fail(nats, status,
+                          given(def->credentials_file) ? "log in with the credentials file"
+                                                       : "connect to the NATS server",
+                          error);
 }
 
 /* ---- Options ---- */
@@ -212,11 +234,7 @@ static bool set_login(natsOptions *options, const lam_nats_def *def, const lami_
            (!given(def->token) || natsOptions_SetToken(options, def->token) == NATS_OK);
 }
 
-static lam_status set_tls(natsOptions *options, const lam_nats_def *def, const lami_url *url,
-                          lam_error *error) {
-    if (!url->is_secure && !given(def->authority_file) && !given(def->certificate_file)) {
-        return LAM_OK;
-    }
+static lam_status set_tls(natsOptions *options, const lam_nats_def *def, lam_error *error) {
     if (natsOptions_SetSecure(options, true) != NATS_OK) {
         return lam_error_set(error, LAM_UNSUPPORTED, "this NATS client was built without TLS");
     }
@@ -237,13 +255,14 @@ static lam_status set_tls(natsOptions *options, const lam_nats_def *def, const l
 
 /* ---- Connecting ---- */
 
-static lam_status dial(lam_nats *nats, natsOptions *options, bool patient, lam_error *error) {
+static lam_status dial(lam_nats *nats, natsOptions *options, const lam_nats_def *def,
+                       lam_error *error) {
     /* Set beforehand, since a callback may come before the call returns. */
     nats->state = LAM_NATS_CONNECTED;
     nats->connections = 1;
     natsStatus status = natsConnection_Connect(&nats->client, options);
     /* The client would retry a refused login too, in silence. So it is patient only now. */
-    if (patient && is_absence(status)) {
+    if (def->patient && is_absence(status) && !is_tls_hang_up(nats, status)) {
         nats->state = LAM_NATS_RETRYING;
         nats->connections = 0;
         status = natsOptions_SetRetryOnFailedConnect(options, true, on_connected, nats);
@@ -252,8 +271,9 @@ static lam_status dial(lam_nats *nats, natsOptions *options, bool patient, lam_e
             on_connected(nats->client, nats);
         }
     }
-    return status == NATS_OK || status == NATS_NOT_YET_CONNECTED ? LAM_OK
-                                                                 : explain(nats, status, error);
+    return status == NATS_OK || status == NATS_NOT_YET_CONNECTED
+               ? LAM_OK
+               : explain(nats, def, status, error);
 }
 
 static lam_status open_client(lam_nats *nats, const lam_nats_def *def, const lami_url *url,
@@ -261,10 +281,13 @@ static lam_status open_client(lam_nats *nats, const lam_nats_def *def, const lam
     natsOptions *options = NULL;
     lam_status status = natsOptions_Create(&options) == NATS_OK &&
                                 set_conduct(options, nats, def) && set_login(options, def, url)
-                            ? set_tls(options, def, url, error)
+                            ? LAM_OK
                             : lam_error_set(error, LAM_NO_MEMORY, "cannot start the NATS client");
+    if (status == LAM_OK && nats->is_secure) {
+        status = set_tls(options, def, error);
+    }
     if (status == LAM_OK) {
-        status = dial(nats, options, def->patient, error);
+        status = dial(nats, options, def, error);
     }
     natsOptions_Destroy(options);
     return status;
@@ -283,6 +306,7 @@ lam_nats *lam_nats_connect(const lam_nats_def *def, lam_error *error) {
         return NULL;
     }
     nats->allocator = def->allocator;
+    nats->is_secure = url.is_secure || given(def->authority_file) || given(def->certificate_file);
     memcpy(nats->address, url.address, sizeof nats->address);
     if (open_client(nats, def, &url, error) != LAM_OK) {
         lam_nats_close(nats);

@@ -21,10 +21,9 @@ static lam_status read_settings(lam_bridge *bridge, const lam_bridge_def *def, l
         return lam_error_set(error, LAM_INVALID,
                              "a bridge's stale_after and lease must be numbers, and not negative");
     }
-    if (!(heartbeat > 0 && heartbeat < stale_after)) {
+    if (!(heartbeat > 0 && heartbeat < shorter)) {
         return lam_error_set(error, LAM_INVALID,
-                             "a bridge's heartbeat must be shorter than its stale_after, %g s",
-                             (double)stale_after);
+                             "a bridge's heartbeat must be shorter than its stale_after and lease");
     }
     if (def->queue_bytes != 0 && def->queue_bytes < LEAST_QUEUE_BYTES) {
         return lam_error_set(error, LAM_INVALID, "a bridge's queue_bytes must be at least %d",

@@ -1,0 +1,222 @@
+/* Connections and bridges, with a real server that comes, goes and freezes. */
+#include "ends.h"
+
+#include "support/harness.h"
+#include "support/nats_server.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+static lam_nats *connect_to(const lam_nats_def *def) {
+    lam_error error = {0};
+    lam_nats *nats = lam_nats_connect(def, &error);
+    CHECK_TEXT(error.message, "");
+    REQUIRE(nats);
+    return nats;
+}
+
+static void expect_refusal(const lam_nats_def *def, lam_status status, const char *why) {
+    lam_error error = {0};
+    CHECK(!lam_nats_connect(def, &error));
+    CHECK_INT(error.status, status);
+    CHECK_CONTAINS(error.message, why);
+    CHECK(!strstr(error.message, "hunter"));
+}
+
+static void await_state(lam_nats *nats, lam_nats_state state) {
+    for (int waits = 0; lam_nats_inspect(nats).state != state && test_keep_waiting(&waits);) {
+    }
+    CHECK_INT(lam_nats_inspect(nats).state, state);
+}
+
+static void bad_urls_and_files_are_refused_without_their_secrets(void) {
+    static const char *const urls[][2] = {
+        {NULL, "is missing"},
+        {"nats://", "names no host"},
+        {"nats://me:hunter2@:4222", "names no host"},
+        {"http://me:hunter2@127.0.0.1", "neither nats:// nor tls://"},
+        {"nats://me:hunter2", "has a port that is not"},
+        {"nats://127.0.0.1:65536", "has a port that is not"},
+        {"nats://127.0.0.1:1/hunter2", "has more after"},
+    };
+    for (size_t i = 0; i < LAM_COUNT(urls); i++) {
+        expect_refusal(&(lam_nats_def){urls[i][0]}, LAM_INVALID, urls[i][1]);
+    }
+}
+
+static void an_absent_server_is_an_error_or_is_waited_for(void) {
+    test_server server;
+    REQUIRE(test_server_start(&server, NULL));
+    test_server_stop(&server);
+    const char *url = server.url;
+    expect_refusal(&(lam_nats_def){url, .password = "hunter2"}, LAM_INVALID, "needs a user");
+    expect_refusal(&(lam_nats_def){url, .credentials_file = "hunter2"}, LAM_INVALID,
+                   "cannot read the NATS credentials file");
+    expect_refusal(&(lam_nats_def){url, .key_file = "a"}, LAM_INVALID, "go together");
+    expect_refusal(&(lam_nats_def){url, .timeout = NAN}, LAM_INVALID, "timeout");
+    char login[96];
+    snprintf(login, sizeof login, "me:hunter2@127.0.0.1:%d", server.port);
+    expect_refusal(&(lam_nats_def){login}, LAM_NOT_FOUND, "no NATS server answers at nats://127.");
+
+    lam_nats_close(connect_to(&(lam_nats_def){url, .patient = true}));
+    lam_nats *nats = connect_to(&(lam_nats_def){url, .patient = true, .timeout = 30});
+    CHECK_CONTAINS(lam_nats_inspect(nats).text, "waiting for a server at nats://127.0.0.1:");
+    REQUIRE(test_server_restart(&server));
+    await_state(nats, LAM_NATS_CONNECTED);
+    CHECK_INT(lam_nats_inspect(nats).connections, 1);
+    lam_nats_close(nats);
+
+    kill(server.process, SIGSTOP);
+    expect_refusal(&(lam_nats_def){url, .timeout = 0.05f}, LAM_NOT_FOUND, "no NATS server answers");
+    test_server_end(&server);
+}
+
+static void logins_pass_through_and_are_never_shown(void) {
+    test_server server;
+    REQUIRE(
+        test_server_start(&server, (const char *[]){"--user", "me", "--pass", "hunter@2", NULL}));
+    lam_nats_def def = {server.url, "me", "hunter3", .timeout = 30, .patient = true};
+    expect_refusal(&def, LAM_UNSUPPORTED, "refused the login");
+    def.password = "hunter@2";
+    lam_nats_close(connect_to(&def));
+    char url[96];
+    snprintf(url, sizeof url, "nats://me:hunter%%402@127.0.0.1:%d/", server.port);
+    lam_nats *nats = connect_to(&(lam_nats_def){url, .timeout = 30});
+    CHECK_TEXT(lam_nats_address(nats), server.url);
+
+    server.options = (const char *[]){"--auth", "hunter4", NULL};
+    REQUIRE(test_server_restart(&server));
+    await_state(nats, LAM_NATS_REFUSED);
+    CHECK_CONTAINS(lam_nats_inspect(nats).text, "turned away by");
+    CHECK(!strstr(lam_nats_inspect(nats).text, "hunter"));
+    lam_nats_close(nats);
+    lam_nats_close(connect_to(&(lam_nats_def){server.url, .token = "hunter4", .timeout = 30}));
+    snprintf(url, sizeof url, "hunter4@127.0.0.1:%d", server.port);
+    lam_nats_close(connect_to(&(lam_nats_def){url, .timeout = 30}));
+    test_server_end(&server);
+}
+
+typedef struct pair {
+    test_server server;
+    lam_nats *game_nats, *far_nats;
+    end game, far;
+} pair;
+
+static void await_source(pair *self, const char *source) {
+    float pace = 0;
+    for (int waits = 0;
+         strcmp(end_pace(&self->game, 1, &pace), source) != 0 && test_keep_waiting(&waits);) {
+        end_tick(&self->far);
+        end_tick(&self->game);
+    }
+    CHECK_TEXT(end_pace(&self->game, 1, &pace), source);
+}
+
+static void open_pair(pair *self) {
+    REQUIRE(test_server_start(&self->server, NULL));
+    /* So long that a tick which waited for the socket would outlast the test. */
+    const lam_nats_def def = {self->server.url, .timeout = 3600};
+    self->game_nats = connect_to(&def);
+    self->far_nats = connect_to(&def);
+    end_open(&self->game,
+             &(lam_bridge_def){self->game_nats, "test", "game", "far", .topics_out = "parcel",
+                               .signals_in = "pace"},
+             NULL);
+    end_open(&self->far,
+             &(lam_bridge_def){self->far_nats, "test", "far", "game", .signals_out = "pace"}, NULL);
+    end_write_pace(&self->game, 1, "habit", 1);
+    end_write_pace(&self->far, 1, "habit", 2);
+    await_source(self, "bridge");
+}
+
+static void close_pair(pair *self) {
+    end_close(&self->game);
+    end_close(&self->far);
+    lam_nats_close(self->game_nats);
+    lam_nats_close(self->far_nats);
+    test_server_end(&self->server);
+}
+
+static void a_bridge_outlives_its_server(void) {
+    pair self;
+    open_pair(&self);
+    test_server_stop(&self.server);
+    await_state(self.game_nats, LAM_NATS_RETRYING);
+    await_source(&self, "habit");
+    for (int waits = 0;
+         end_dropped(&self.game, LAM_DROP_UNSENT) == 0 && test_keep_waiting(&waits);) {
+        end_tick(&self.game);
+    }
+    CHECK(end_dropped(&self.game, LAM_DROP_UNSENT) > 0);
+    CHECK_CONTAINS(lam_nats_inspect(self.game_nats).text, "reconnecting to");
+    REQUIRE(test_server_restart(&self.server));
+    await_source(&self, "bridge");
+    CHECK(lam_bridge_inspect(self.game.bridge).peer_is_alive);
+    CHECK_INT(lam_nats_inspect(self.game_nats).connections, 2);
+    test_server_stop(&self.server);
+    close_pair(&self);
+}
+
+static void ticks_go_on_while_the_server_is_frozen(void) {
+    pair self;
+    open_pair(&self);
+    kill(self.server.process, SIGSTOP);
+    char longest[LAM_NAME_LENGTH + 1] = "";
+    memset(longest, 1, LAM_NAME_LENGTH); /* six bytes each, as JSON */
+    const parcel sent = {.name = lam_world_name(self.game.world, longest)};
+    /* Until the socket's buffers are full, and then the bridge's own queue. */
+    for (int waits = 0;
+         end_dropped(&self.game, LAM_DROP_UNSENT) < 20 && test_keep_waiting(&waits);) {
+        for (int i = 0; i < 200; i++) {
+            lam_bus_post(self.game.world,
+                         &(lam_post){self.game.parcel, lam_to_game(), LAM_PAYLOAD(sent)});
+        }
+        end_tick(&self.game);
+        CHECK_INT(lam_nats_inspect(self.game_nats).state, LAM_NATS_CONNECTED);
+    }
+    CHECK_CONTAINS(lam_bridge_inspect(self.game.bridge).last_drop, "the queue is full");
+    await_source(&self, "habit");
+    kill(self.server.process, SIGCONT);
+    await_source(&self, "bridge");
+    close_pair(&self);
+}
+
+static void a_wait_ends_with_a_packet_and_the_last_are_sent(void) {
+    test_server server;
+    REQUIRE(test_server_start(&server, NULL));
+    lam_nats *nats = connect_to(&(lam_nats_def){server.url, .timeout = 30});
+    end game;
+    end far;
+    end elsewhere;
+    lam_bridge_def def = {nats, NULL, "game", "far", .topics_in = "ping", .stale_after = INFINITY};
+    end_open(&game, &def, NULL);
+    def.channel = "other";
+    end_open(&elsewhere, &def, NULL);
+    CHECK(!lam_bridge_wait(game.bridge, 0.001));
+    end_open(&far, &(lam_bridge_def){nats, NULL, "far", "game", .topics_out = "ping"}, NULL);
+    lam_bridge_post(far.bridge, &(lam_post){far.ping}, NULL);
+    lam_bridge_send(far.bridge);
+    end_close(&far);
+    CHECK(lam_bridge_wait(game.bridge, 60));
+    end_tick(&game);
+    CHECK_INT(game.pings, 1);
+    CHECK(!lam_bridge_wait(elsewhere.bridge, 0));
+    end_close(&game);
+    end_close(&elsewhere);
+    lam_nats_close(nats);
+    test_server_end(&server);
+}
+
+int main(void) {
+    const test_case cases[] = {
+        TEST(bad_urls_and_files_are_refused_without_their_secrets),
+        TEST(an_absent_server_is_an_error_or_is_waited_for),
+        TEST(logins_pass_through_and_are_never_shown),
+        TEST(a_bridge_outlives_its_server),
+        TEST(ticks_go_on_while_the_server_is_frozen),
+        TEST(a_wait_ends_with_a_packet_and_the_last_are_sent),
+    };
+    return test_run(cases, LAM_COUNT(cases));
+}
