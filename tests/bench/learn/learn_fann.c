@@ -69,7 +69,7 @@ static double mark(struct fann *peer, const struct fann_train_data *test) {
     return (double)right / test->num_data;
 }
 
-/* FANN's own defaults, and the same kind of early stop that Lamina has. */
+/* The same kind of early stop that Lamina has. */
 static void train(struct fann *peer, struct fann_train_data *all, lam_random *random) {
     const uint32_t most_epochs = 1000, patience = 100;
     const unsigned held = all->num_data * 15 / 100;
@@ -108,6 +108,9 @@ double peer_accuracy(const lam_examples *lessons, const lam_examples *test, uint
     double accuracy = (double)NAN;
     if (peer && all && exam && lessons->count >= 7) {
         fann_set_training_algorithm(peer, FANN_TRAIN_RPROP);
+        /* With its default, a stepwise sigmoid, it does far worse where classes are many. */
+        fann_set_activation_function_hidden(peer, FANN_SIGMOID);
+        fann_set_activation_function_output(peer, FANN_SIGMOID);
         train(peer, all, &random);
         accuracy = mark(peer, exam);
     }
