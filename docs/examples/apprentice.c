@@ -45,7 +45,7 @@ static bool shoots_at_wolf(const lam_writer *mind, lam_error *error) {
     const lam_agent agent = lam_agent_spawn(world, kind, &(lam_body){.radius = 0.4f});
     const lam_name wolf = lam_name_of("wolf");
     lam_fact_set(world, agent, foe, lam_type_table(LAM_NAME), &wolf, 1);
-    lam_world_advance(world, 0.1f);
+    lam_world_advance(world, 0.1);
     const char *doing = lam_behavior_winner(world, agent, LAM_CHANNEL_MOVE);
     const bool shoots = doing && strcmp(doing, "shoot") == 0;
     lam_world_destroy(world);

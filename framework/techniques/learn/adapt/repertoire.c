@@ -105,8 +105,9 @@ lam_status lam_repertoire_define(lam_repertoire *repertoire, const lam_repertoir
         return lam_error_set(error, LAM_INVALID,
                              "lam_repertoire_define needs a repertoire and a definition");
     }
-    if (!lami_check_range("count", def->count, 1, LAM_MAX_REPERTOIRE, error)) {
-        return LAM_INVALID;
+    if (def->count == 0 || def->count > LAM_MAX_REPERTOIRE) {
+        return lam_error_set(error, LAM_INVALID, "a repertoire has 1 to %d options, not %u",
+                             LAM_MAX_REPERTOIRE, def->count);
     }
     const float equal = 1 / (float)def->count;
     const float least = lam_or_default(def->least, equal / 5);

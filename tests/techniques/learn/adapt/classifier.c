@@ -361,6 +361,23 @@ static void its_yaml_gives_the_same_verdicts_whatever_the_names(void) {
     }
 }
 
+/* Labels that alternate along a number make a tree as deep as it may be. */
+static void the_deepest_tree_can_be_exported(void) {
+    lam_random dice = lam_random_make(1, 3);
+    lam_classifier_def def = make(MOST, 0, 0, &dice);
+    for (uint32_t i = 0; i < MOST; i++) {
+        const uint32_t group = i / 40;
+        taught.rows[i][0] = (float)group / 25 - 1;
+        taught.labels[i] = group % 2;
+    }
+    def.depth = LAM_MAX_CLASSIFIER_DEPTH;
+    def.unpruned = true;
+    lam_classifier *tree = learn(&def);
+    CHECK_INT(lam_classifier_measure(tree).depth, LAM_MAX_CLASSIFIER_DEPTH);
+    check_export(tree, &dice);
+    lam_classifier_destroy(tree);
+}
+
 static void a_name_that_no_expression_can_hold_is_not_exported(void) {
     const lam_attribute unfit[] = {{"hit points"}, {"x", "a'\" b"}};
     for (size_t i = 0; i < LAM_COUNT(unfit); i++) {
@@ -448,6 +465,7 @@ int main(void) {
         TEST(the_limits_hold_and_the_order_of_examples_does_not_matter),
         TEST(neighbouring_and_huge_numbers_are_told_apart),
         TEST(its_yaml_gives_the_same_verdicts_whatever_the_names),
+        TEST(the_deepest_tree_can_be_exported),
         TEST(a_name_that_no_expression_can_hold_is_not_exported),
         TEST(a_save_loads_alike_and_a_damaged_one_is_refused_or_safe),
         TEST(faults_are_named),
