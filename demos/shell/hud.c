@@ -324,7 +324,9 @@ void shell_draw_notices(const shell_run *run, const shell_hud *hud, lam_canvas *
     if (hud->help) {
         return;
     }
-    draw_link(run, canvas, screen);
+    if (hud->frame.phase == SHELL_PLAYING) {
+        draw_link(run, canvas, screen);
+    }
     if (hud->interactive) {
         /* Out of play the game shows no panels, and the prompts lie where they would end. */
         draw_notice(canvas, hud, screen,

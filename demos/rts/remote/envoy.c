@@ -9,7 +9,7 @@
 struct remote_envoy {
     const staff *office;
     protocol_topics topics;
-    protocol_roll roll; /* the parts that never change */
+    protocol_roll roll; /* the parts that seldom change */
     lam_bridge *bridge;
     bool is_live;             /* this tick's arrivals came from that bridge */
     bool was_live;            /* some tick's did */
@@ -98,6 +98,7 @@ lam_status remote_receive(remote_envoy *envoy, const shell_link *link, lam_write
                                     .lease = REMOTE_LEASE,
                                     .heartbeat = PROTOCOL_HEARTBEAT,
                                     .queue_bytes = PROTOCOL_QUEUE_BYTES};
+        envoy->roll.game = protocol_make_token(envoy);
         envoy->bridge = lam_bridge_create(envoy->office->world, &def, error);
         if (!envoy->bridge) {
             return error->status;

@@ -12,7 +12,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 /* Seconds of real time. */
 static const double poll_seconds = 0.2, silence_seconds = 5;
@@ -24,8 +23,7 @@ enum {
     RIVALRY = 2 * (int)REMOTE_LEASE * MODEL_TICK_RATE,
     /* The ticks in which perception and then strategy each have a turn. */
     SETTLING = MODEL_TICK_RATE * 4 / 5,
-    /* Two games on one channel each call it away before it can command the other. */
-    MOST_FALSE_STARTS = 6,
+    GAMES_KEPT = 4,
     LAST_TICK = 24 * 3600 * MODEL_TICK_RATE, /* to which it would wind its clock */
 };
 
@@ -199,9 +197,7 @@ lam_status headquarters_check(const headquarters_def *def, lam_description style
 /* ---- The bridge ---- */
 
 static bool is_same_match(const protocol_roll *first, const protocol_roll *second) {
-    return first->side == second->side && first->start == second->start &&
-           first->map == second->map && first->rules == second->rules &&
-           lam_name_equal(first->brain, second->brain);
+    return first->game == second->game && first->rules == second->rules;
 }
 
 /* It also notes each roll, to know how far to step before the world is told. */
@@ -439,7 +435,7 @@ static lam_status campaign(headquarters *self, lam_error *error) {
     while (status == LAM_OK && !self->def->should_stop()) {
         status = listen_out(self, &server, error);
         const double now = lam_clock_seconds();
-        if (self->is_void || lam_bridge_inspect(self->bridge).peer_runs > 1) {
+        if (self->is_void) {
             say("the game has changed, or gone back in time: joining it anew");
             break;
         }
@@ -460,34 +456,34 @@ static lam_status campaign(headquarters *self, lam_error *error) {
     return status;
 }
 
-/* It need only differ from another process's. */
-static uint32_t make_token(const void *address) {
-    struct timespec now = {0};
-    timespec_get(&now, TIME_UTC);
-    const uint64_t hash = lam_hash_uint64(lam_hash_uint64((uintptr_t)address, (uint64_t)now.tv_sec),
-                                          (uint64_t)now.tv_nsec);
-    return (uint32_t)hash | 1;
+/* A game that another has called it away from is never heard again, unless both are running. */
+static lam_status mind_games(const uint32_t left[GAMES_KEPT], uint32_t game, lam_error *error) {
+    for (uint32_t i = 0; i < GAMES_KEPT; i++) {
+        if (game != 0 && left[i] == game) {
+            return lam_error_set(
+                error, LAM_BUSY,
+                "more than one game is on this channel; give each its own --channel");
+        }
+    }
+    return LAM_OK;
 }
 
 lam_status headquarters_serve(const headquarters_def *def, lam_error *error) {
-    headquarters self = {def, {make_token(def)}};
+    headquarters self = {def, {protocol_make_token(def)}};
+    uint32_t left[GAMES_KEPT] = {0};
     lam_status status = LAM_OK;
     say("%s; waiting for a game", lam_nats_inspect(def->link.nats).text);
-    for (uint32_t false_starts = 0; status == LAM_OK && !def->should_stop();) {
-        if (false_starts == MOST_FALSE_STARTS) {
-            return lam_error_set(
-                error, LAM_BUSY,
-                "more than one game seems to be on this channel; give each its own --channel");
-        }
+    for (uint32_t count = 0; status == LAM_OK && !def->should_stop();) {
         commission terms = {0};
         status = find_game(&self, &terms, error);
         dismiss(&self);
+        status = status == LAM_OK ? mind_games(left, terms.roll.game, error) : status;
         if (status == LAM_OK && !def->should_stop()) {
             status = join(&self, &terms, error);
             status = status == LAM_OK ? campaign(&self, error) : status;
-            false_starts = self.ready != 0 && lam_world_tick(self.office.world) > self.ready
-                               ? 0
-                               : false_starts + 1;
+            if (self.newest.game != terms.roll.game) {
+                left[count++ % GAMES_KEPT] = terms.roll.game;
+            }
             dismiss(&self);
         }
     }

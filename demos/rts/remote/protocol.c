@@ -1,13 +1,15 @@
 #include "protocol.h"
 
 #include <string.h>
+#include <time.h>
 
 static const lam_field roll_fields[] = {
-    LAM_FIELD(protocol_roll, tick, LAM_UINT32),  LAM_FIELD(protocol_roll, side, LAM_UINT32),
-    LAM_FIELD(protocol_roll, start, LAM_UINT32), LAM_FIELD(protocol_roll, map, LAM_UINT32),
-    LAM_FIELD(protocol_roll, rules, LAM_UINT32), LAM_FIELD(protocol_roll, ledger, LAM_UINT32),
-    LAM_FIELD(protocol_roll, brain, LAM_NAME),   LAM_FIELD(protocol_roll, difficulty, LAM_NAME),
-    LAM_FIELD(protocol_roll, token, LAM_UINT32), LAM_FIELD(protocol_roll, holder, LAM_NAME),
+    LAM_FIELD(protocol_roll, game, LAM_UINT32),     LAM_FIELD(protocol_roll, tick, LAM_UINT32),
+    LAM_FIELD(protocol_roll, side, LAM_UINT32),     LAM_FIELD(protocol_roll, start, LAM_UINT32),
+    LAM_FIELD(protocol_roll, map, LAM_UINT32),      LAM_FIELD(protocol_roll, rules, LAM_UINT32),
+    LAM_FIELD(protocol_roll, ledger, LAM_UINT32),   LAM_FIELD(protocol_roll, brain, LAM_NAME),
+    LAM_FIELD(protocol_roll, difficulty, LAM_NAME), LAM_FIELD(protocol_roll, token, LAM_UINT32),
+    LAM_FIELD(protocol_roll, holder, LAM_NAME),
 };
 static const lam_table roll_table = LAM_TABLE(protocol_roll, roll_fields);
 
@@ -27,6 +29,13 @@ bool protocol_declare(lam_world *world, protocol_topics *topics) {
         lam_topic_declare(world, &(lam_topic_def){"dossier", &page_table}),
     };
     return topics->roll.id && topics->briefing.id && topics->recollection.id && topics->dossier.id;
+}
+
+uint32_t protocol_make_token(const void *address) {
+    struct timespec now = {0};
+    timespec_get(&now, TIME_UTC);
+    const uint64_t hash = lam_hash_uint64((uintptr_t)address, (uint64_t)now.tv_sec);
+    return (uint32_t)lam_hash_uint64(hash, (uint64_t)now.tv_nsec) | 1;
 }
 
 /* ---- Fingerprints, which are the same on any platform ---- */

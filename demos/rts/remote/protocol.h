@@ -25,6 +25,7 @@ enum {
 };
 
 typedef struct protocol_roll {
+    uint32_t game; /* a token: another after a load, a rewind or a restart */
     uint32_t tick; /* that has just run */
     uint32_t side, start;
     uint32_t map, rules, ledger; /* fingerprints */
@@ -49,6 +50,9 @@ typedef struct protocol_topics {
 
 /* False on failure. */
 bool protocol_declare(lam_world *world, protocol_topics *topics);
+
+/* Not 0, and unlike any other that is made. It reaches no world but as an arrival. */
+uint32_t protocol_make_token(const void *address);
 
 uint32_t protocol_map_fingerprint(const model_map *map);
 uint32_t protocol_rules_fingerprint(const model_rules *rules);

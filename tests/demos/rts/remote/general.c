@@ -229,6 +229,16 @@ static void the_wrong_general_or_one_too_many_is_told_so(void) {
     rmdir("data");
 }
 
+/* The second game is a program of its own, as the stage has room for one. */
+static void two_games_on_a_channel_are_reported(void) {
+    theatre_open();
+    far_general *general = general_start("%s", yard);
+    theatre_begin("--remote player --opponent idle %s", yard);
+    PLAY_UNTIL(theatre_obeys("layered"));
+    rival_game_start("--remote player --opponent idle --pace 2 %s", yard);
+    check_stands_down(general, "give each its own --channel");
+}
+
 static void wants_that_cannot_be_met_are_dropped(void) {
     theatre_open();
     theatre_begin("--remote player --opponent idle %s", yard);
@@ -299,6 +309,7 @@ int main(int count, char **arguments) {
         TEST(a_general_follows_a_rewind_and_outlasts_the_server),
         TEST(a_general_that_missed_a_dispatch_asks_for_a_briefing),
         TEST(the_wrong_general_or_one_too_many_is_told_so),
+        TEST(two_games_on_a_channel_are_reported),
         TEST(wants_that_cannot_be_met_are_dropped),
         TEST(an_absent_server_and_bad_usage_are_refused),
         TEST(a_pace_holds_a_headless_game_back),

@@ -109,17 +109,15 @@ void theatre_tick(void) {
     stage.last_arrival = stage.run.arrivals.size > 0 ? stage.run.session.tick : stage.last_arrival;
 }
 
-far_general *general_start(const char *format, ...) {
+static far_general *spawn(const char *first, const char *format, va_list values) LAM_PRINTF(2, 0);
+static far_general *spawn(const char *first, const char *format, va_list values) {
     far_general *general = stage.generals;
     while (!general_has_ended(general)) {
         REQUIRE(++general < stage.generals + LAM_COUNT(stage.generals));
     }
     char line[1024];
-    const int length = snprintf(line, sizeof line, "rts general --nats %s ", stage.server.url);
-    va_list values;
-    va_start(values, format);
+    const int length = snprintf(line, sizeof line, "rts %s --nats %s ", first, stage.server.url);
     vsnprintf(line + length, sizeof line - (size_t)length, format, values);
-    va_end(values);
     char *words[MOST_WORDS];
     split(line, words);
 
@@ -132,6 +130,21 @@ far_general *general_start(const char *format, ...) {
     const int failure = posix_spawn(&general->id, stage.program, &actions, NULL, words, environ);
     posix_spawn_file_actions_destroy(&actions);
     REQUIRE(failure == 0);
+    return general;
+}
+
+void rival_game_start(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    spawn("--headless", format, values);
+    va_end(values);
+}
+
+far_general *general_start(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    far_general *general = spawn("general", format, values);
+    va_end(values);
     for (int waits = 0;
          !general_has_ended(general) && !strstr(general_log(general), "waiting for a game");) {
         REQUIRE(test_keep_waiting(&waits));

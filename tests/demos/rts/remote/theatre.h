@@ -52,6 +52,7 @@ liaison_record theatre_record(void);
 bool theatre_obeys(const char *brain);
 
 far_general *general_start(const char *format, ...) LAM_PRINTF(1, 2);
+void rival_game_start(const char *format, ...) LAM_PRINTF(1, 2); /* in a general's place */
 bool general_has_ended(far_general *general);
 void general_end(far_general *general, int signal);
 
