@@ -165,7 +165,8 @@ def nothing_is_lost_when_the_study_changes():
             (folder / "s.yaml").write_text(STUDY.replace(old, new))
             expect_refusal(folder.run("tune", "s.yaml"), 1, reason)
         folder.tune("--resume")
-        (folder / "s.yaml").write_text("# A remark\n" + STUDY)
+        (folder / "parent.yaml").write_text(STUDY.replace("trials: 26", "trials: 99"))
+        (folder / "s.yaml").write_text("document: study\nextends: parent.yaml\ntrials: 26")
         folder.tune()
         expect((folder.outputs(), list(folder.path.glob("*.old"))), (outputs, []))
         expect_refusal(folder.run("tune", "s.yaml", "--seed", 2), 1, "--fresh sets it aside")
@@ -245,6 +246,15 @@ trails: 9
         expect_refusal(folder.run("tune", "s.yaml", "--trials", 9), 1, "it needs about 22")
 
 
+def check_knows_parents_and_override_files():
+    files = {"in/s.yaml": STUDY, "a.yaml": "document: study\nextends: in/s.yaml\nhighest: score",
+             "b.yaml": "document: study\nextends: b.yaml", "c.yaml": unbroken()[1][0],
+             "d.tuned.yaml": "ship: {thrust: 1, fuel: [2]}"}
+    expect(tap.among(TOOL, files, "check", *files).stdout,
+           "b.yaml:2:10: this study extends itself, or more than 16 others\n"
+           "d.tuned.yaml:1:19: 'fuel' takes a single value, not a list\n")
+
+
 def bad_usage_is_refused():
     with Folder() as folder:
         for arguments in ([], ["s.yaml", "game"], ["s.yaml", "--"], ["s.yaml", "--jobs", 0],
@@ -263,5 +273,6 @@ sys.exit(tap.run(tap.named(
     a_crash_or_a_hang_costs_one_trial,
     a_program_that_breaks_midway_stops_the_run,
     check_gives_each_fault_its_place,
+    check_knows_parents_and_override_files,
     bad_usage_is_refused,
 )))

@@ -5,6 +5,7 @@ endif
 study_sources = files(
   '../tune.c',
   'cases.c',
+  'checking.c',
   'journal.c',
   'judge.c',
   'measure.c',

@@ -43,13 +43,15 @@ static void write_time_left(const study_progress *progress, double elapsed, lam_
 void study_progress_show(study_progress *progress, const char *state) {
     const double time = now();
     const double elapsed = time - progress->began;
-    const double pause = progress->is_terminal
-                             ? TERMINAL_PAUSE
-                             : fmin(fmax(elapsed / 4, LEAST_LOG_PAUSE), MOST_LOG_PAUSE);
+    const double log_pause = progress->done == progress->done_when_shown
+                                 ? MOST_LOG_PAUSE
+                                 : fmin(fmax(elapsed / 4, LEAST_LOG_PAUSE), MOST_LOG_PAUSE);
+    const double pause = progress->is_terminal ? TERMINAL_PAUSE : log_pause;
     if (time - progress->last_shown < pause) {
         return;
     }
     progress->last_shown = time;
+    progress->done_when_shown = progress->done;
     lam_writer line = {0};
     lam_write_text(&line, "%u/%u trials", progress->done,
                    progress->done > progress->total ? progress->done : progress->total);

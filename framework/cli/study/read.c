@@ -1,9 +1,6 @@
 /* A study's file, and the plan that spends its budget. */
 #include "study.h"
 
-#include "../files.h"
-#include "store.h"
-
 #include <lamina/addons/data.h>
 
 #include <math.h>
@@ -14,10 +11,11 @@ enum {
     LEAST_JUDGING = 10,
     LEAST_POPULATION = 4,
     LEAST_GENERATIONS = 2,
+    MOST_PARENTS = 16,
 };
 
 typedef struct study_def {
-    const char *document;
+    const char *document, *extends;
     study_words program, arguments;
     const lam_value *values, *highest, *lowest, *measure, *target, *require, *cases;
     uint32_t trials, population, seeds, judging, seed;
@@ -26,6 +24,7 @@ typedef struct study_def {
 
 static const lam_setting study_settings[] = {
     {LAM_SETTING(study_def, document, LAM_SET_TEXT)},
+    {LAM_SETTING(study_def, extends, LAM_SET_TEXT)},
     {LAM_SETTING_LIST("program", study_def, program.items, program.count, LAM_SET_TEXT)},
     {LAM_SETTING_LIST("arguments", study_def, arguments.items, arguments.count, LAM_SET_TEXT)},
     {LAM_SETTING(study_def, values, LAM_SET_VALUE), .required = true},
@@ -158,10 +157,56 @@ bool study_recognise(const lam_value *root) {
     return kind && kind->text && strcmp(kind->text, "study") == 0;
 }
 
-bool study_read(lam_draft *draft, const lam_value *root, uint32_t trials, study *read) {
+static bool is_goal(const char *key) {
+    return strcmp(key, "highest") == 0 || strcmp(key, "lowest") == 0 || strcmp(key, "measure") == 0;
+}
+
+static bool replaces(const lam_value *child, const char *key) {
+    const bool has_extreme = lam_value_find(child, "highest") || lam_value_find(child, "lowest");
+    return lam_value_find(child, key) || (has_extreme && strcmp(key, "target") == 0) ||
+           (is_goal(key) && (has_extreme || lam_value_find(child, "measure")));
+}
+
+/* The study with each key of its parents that it does not replace. NULL after a fault. */
+static const lam_value *inherit(lam_draft *draft, const lam_value *root, uint32_t depth) {
     if (!study_recognise(root)) {
         lam_draft_fault_at(draft, root->place, LAM_INVALID,
                            "a study begins with the line 'document: study'");
+        return NULL;
+    }
+    const lam_value *name = lam_value_find(root, "extends");
+    if (!name || name->kind != LAM_VALUE_SCALAR) {
+        return root;
+    }
+    if (depth == MOST_PARENTS) {
+        lam_draft_fault_at(draft, name->place, LAM_LIMIT,
+                           "this study extends itself, or more than %d others", MOST_PARENTS);
+        return NULL;
+    }
+    lam_file file;
+    draft->loader = lam_data_disk();
+    const lam_value *parent =
+        lam_draft_load(draft, name, &file) ? lam_data_parse(draft, &file) : NULL;
+    parent = parent ? inherit(draft, parent, depth + 1) : NULL;
+    lam_value *items =
+        parent ? lam_draft_allocate(draft, 1 + root->count + parent->count, sizeof *items) : NULL;
+    if (!items) {
+        return NULL;
+    }
+    lam_value *merged = &items[root->count + parent->count];
+    *merged = *root;
+    merged->items = memcpy(items, root->items, root->count * sizeof *items);
+    for (uint32_t i = 0; i < parent->count; i++) {
+        if (!replaces(root, parent->items[i].key)) {
+            items[merged->count++] = parent->items[i];
+        }
+    }
+    return merged;
+}
+
+bool study_read(lam_draft *draft, const lam_value *root, uint32_t trials, study *read) {
+    root = inherit(draft, root, 0);
+    if (!root) {
         return false;
     }
     study_def def = {.trials = USUAL_TRIALS, .seed = 1, .timeout = 600};
@@ -226,30 +271,4 @@ uint64_t study_hash(const study *read) {
         hash = hash_words(hash, (study_words){one->texts, one->count});
     }
     return hash;
-}
-
-bool study_check(lam_draft *draft, const char *path) {
-    if (cli_has_extension(path, ".journal")) {
-        study_journal_check(draft, path);
-        return true;
-    }
-    /* A name with no ending may be a pipe, which can be read only once. */
-    if (!strchr(cli_file_name(path), '.')) {
-        return false;
-    }
-    lam_draft loading = {.loader = lam_data_disk()};
-    lam_file file;
-    const bool is_study =
-        lam_draft_load(&loading, &(lam_value){LAM_VALUE_SCALAR, .text = path}, &file) &&
-        study_recognise(lam_data_parse(&loading, &file));
-    if (is_study) {
-        file.path = path;
-        const lam_value *root = lam_data_parse(draft, &file);
-        study read;
-        if (root) {
-            study_read(draft, root, 0, &read);
-        }
-    }
-    lam_draft_release(&loading);
-    return is_study;
 }

@@ -115,8 +115,8 @@ static void write_judgement(const study *studied, const study_result *result, co
     if (result->tuned_failures > 0 || result->own_failures > 0) {
         lam_write_text(text,
                        "%sOf %u games each, %u failed with them and %u with the game's own.\n",
-                       margin, studied->plan.judging * studied->case_count,
-                       result->tuned_failures, result->own_failures);
+                       margin, studied->plan.judging * studied->case_count, result->tuned_failures,
+                       result->own_failures);
     }
 }
 
@@ -186,7 +186,7 @@ static void write_yaml_word(lam_writer *text, const char *word) {
 
 void study_write_overrides(const study *studied, const study_result *result, const char *command,
                            lam_writer *text) {
-    lam_write_text(text, "# Tuned values. This remakes them:\n#   %s\n", command);
+    lam_write_text(text, STUDY_OVERRIDES_HEADING "\n#   %s\n", command);
     write_judgement(studied, result, "# ", text);
     for (uint32_t i = 0; i < studied->value_count; i++) {
         const study_value *value = &studied->values[i];

@@ -15,6 +15,7 @@ typedef struct study_progress {
     char stage[96];
     uint32_t total, done, failed;
     uint32_t played; /* of those done, since this process began */
+    uint32_t done_when_shown;
     bool is_terminal, is_shown;
     double began, last_shown;
 } study_progress;

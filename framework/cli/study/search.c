@@ -14,6 +14,9 @@ enum {
     FIRST_TRIES = 3, /* a game may crash by chance, or refuse only some values */
 };
 
+/* Half the usual, which keeps a generation where a plane fits it. */
+static const float TARGET_NUDGE = 0.05f;
+
 typedef struct search {
     study_run *run;
     const study *study;
@@ -218,6 +221,7 @@ static bool evolve(search *state) {
             .seed = studied->seed,
             .population = studied->plan.population,
             .noisy = true,
+            .mutation_size = studied->measures[0].sign == 0 ? TARGET_NUDGE : 0,
         },
         &error);
     if (!state->genetic) {

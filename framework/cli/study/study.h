@@ -16,6 +16,9 @@ enum {
     STUDY_NUMBER_LENGTH = 32,
 };
 
+/* The first line of an override file that a study wrote. */
+#define STUDY_OVERRIDES_HEADING "# Tuned values. This remakes them:"
+
 typedef struct study_words {
     const char *const *items;
     uint32_t count;
@@ -59,7 +62,8 @@ void study_read_measure(lam_draft *draft, const lam_value *source, bool is_requi
 
 /* ---- The whole ---- */
 
-/* One way of playing a seed. A key that begins with '-' is an option, and any other is for `--set`. */
+/* One way of playing a seed. A key that begins with '-' is an option, and any other is for `--set`.
+ */
 typedef struct study_case {
     const char **keys, **texts;
     uint32_t count;
@@ -87,9 +91,11 @@ typedef struct study {
 } study;
 
 /* A map of lists gives every combination, and a list of maps just those. `source` may be NULL. */
-void study_read_cases(lam_draft *draft, const lam_value *source, const lam_value *values, study *read);
+void study_read_cases(lam_draft *draft, const lam_value *source, const lam_value *values,
+                      study *read);
 
-/* Takes each measure's sample from what a game printed. LAM_NOT_FOUND is for a key that it lacks. */
+/* Takes each measure's sample from what a game printed. LAM_NOT_FOUND is for a key that it lacks.
+ */
 lam_status study_take_samples(const study *studied, const study_case *played, const char *json,
                               study_sample *samples, lam_error *error);
 
@@ -102,7 +108,8 @@ bool study_read(lam_draft *draft, const lam_value *root, uint32_t trials, study 
 /* Of all that decides which trials are played, but for the program and its arguments. */
 uint64_t study_hash(const study *read);
 
-/* For `lamina check`. Returns false, having done nothing, for a file that is no study or journal. */
+/* For `lamina check`. Returns false, having done nothing, for a file that is no study, journal or
+ * override file. */
 bool study_check(lam_draft *draft, const char *path);
 
 #endif
