@@ -336,8 +336,25 @@ lam_csv_outline lami_csv_outline(csv_reader *reader, csv_cursor start) {
                              found.row.fields};
 }
 
+/* With no names to go by, the separator is the one that gives the most numbers. */
+static reading read_numbers(csv_reader *reader, csv_cursor line) {
+    reading best = read_with(reader, line, SEPARATORS[0]);
+    for (const char *separator = SEPARATORS + 1; *separator; separator++) {
+        const reading other = read_with(reader, line, *separator);
+        const bool is_wider = other.numbers == best.numbers && best.fields == 1;
+        if (!reader->record.fault && (other.numbers > best.numbers || is_wider)) {
+            best = other;
+        }
+    }
+    return best;
+}
+
+static uint32_t count_fields(csv_reader *reader, csv_cursor line, char separator) {
+    return line.at ? read_with(reader, line, separator).fields : 0;
+}
+
 char lami_csv_find_top(csv_reader *reader, csv_cursor start, csv_cursor *header, csv_cursor *row) {
-    csv_cursor title = {0}, comment = {0};
+    csv_cursor title = {0}, earlier = {0}, comment = {0};
     uint32_t titles = 0;
     for (*row = start; *row->at && titles < MOST_TITLES; *row = lami_csv_next_line(*row)) {
         csv_cursor words = *row;
@@ -345,19 +362,24 @@ char lami_csv_find_top(csv_reader *reader, csv_cursor start, csv_cursor *header,
             comment = words;
             continue;
         }
-        const reading seen = read_line(reader, words);
-        if (seen.numbers == 0 || (is_phrase(&seen) && 2 * seen.numbers < seen.fields)) {
-            title = seen.fields > 0 ? words : title;
-            titles += seen.fields > 0;
+        const reading seen = read_numbers(reader, words);
+        if (seen.fields == 0) {
             continue;
         }
-        *header = title.at ? title : comment;
-        if (header->at) {
-            const reading names = read_with(reader, *header, seen.separator);
-            const bool fits = title.at ? names.fields > 1 : names.fields == seen.fields;
-            header->at = fits ? header->at : NULL;
+        if (seen.numbers == 0 || (is_phrase(&seen) && 2 * seen.numbers < seen.fields)) {
+            earlier = title;
+            title = words;
+            titles++;
+            continue;
         }
-        return seen.separator;
+        /* Of two lines that both fit, the second is units or a spoiled row, and will be refused. */
+        const char separator = seen.separator;
+        *header = separator != ' ' && count_fields(reader, earlier, separator) == seen.fields
+                      ? earlier
+                  : count_fields(reader, title, separator) > 1              ? title
+                  : count_fields(reader, comment, separator) == seen.fields ? comment
+                                                                            : (csv_cursor){0};
+        return separator;
     }
     return 0;
 }

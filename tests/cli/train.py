@@ -78,6 +78,11 @@ def a_saved_network_is_checked_tested_and_refused_once_damaged():
                ["m.network:1:1:", "x.train:2:3:", "a.csv:3:1:"])
 
 
+def classes_that_differ_only_in_case_are_warned_of():
+    result = tap.among(TOOL, {"a.csv": "a,do\n1,run\n2,Run\n"}, "train", "a.csv", *QUICK)
+    expect((result.returncode, result.stderr), (0, "a.csv:3:3: warning: 'Run' and 'run' are different classes\n"))
+
+
 def fanns_format_is_learned():
     files = {"xor.data": "4 2 1\n-1 -1\n-1\n-1 1\n1\n1 -1\n1\n1 1\n-1\n"}
     expect_in("4 rows, loss", tap.among(TOOL, files, "train", "xor.data", "--epochs", 200).stdout)
@@ -106,6 +111,7 @@ sys.exit(tap.run(tap.named(
     the_seed_decides_the_network_and_the_test_table_does_not,
     numbers_are_learned_in_their_own_units_from_several_files,
     a_saved_network_is_checked_tested_and_refused_once_damaged,
+    classes_that_differ_only_in_case_are_warned_of,
     fanns_format_is_learned,
     mistakes_are_named,
 )))

@@ -1,6 +1,7 @@
 /* Reading examples: each file by its format, then their classes, and all as one table. */
 #include "examples.h"
 
+#include <lamina/base/number.h>
 #include <lamina/base/text.h>
 
 #include <stdlib.h>
@@ -45,6 +46,44 @@ static int compare_names(const void *first, const void *second) {
     return strcmp(*(const char *const *)first, *(const char *const *)second);
 }
 
+static int lowered(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+static bool differ_in_case(const char *first, const char *second) {
+    for (; *first && lowered(*first) == lowered(*second); first++) {
+        second++;
+    }
+    return *first == *second;
+}
+
+/* Whether a name that is new may be one more class. */
+static bool admit_class(const example_reader *reader, const char *name, lam_place place) {
+    const lam_neural_def *shape = &reader->shape;
+    if (shape->output_count == LAM_NEURAL_MAX_WIDTH || strlen(name) > LAM_NAME_LENGTH) {
+        lam_draft_fault_at(reader->draft, place, LAM_LIMIT,
+                           "'%s' may have up to %d classes, with names of up to %d bytes",
+                           reader->class_column, LAM_NEURAL_MAX_WIDTH, LAM_NAME_LENGTH);
+        return false;
+    }
+    /* Or one "n/a" at the top of a column would turn its numbers into classes. */
+    if (!reader->columns.classes && shape->output_count > 0 &&
+        lam_number_read(name, &(double){0}) == strlen(name)) {
+        lam_draft_fault_at(reader->draft, place, LAM_INVALID,
+                           "'%s' has the number %s, but begins with the word '%s'; mend one, or "
+                           "ask for classes",
+                           reader->class_column, name, shape->output_names[0]);
+        return false;
+    }
+    for (uint32_t i = 0; i < shape->output_count; i++) {
+        if (differ_in_case(name, shape->output_names[i])) {
+            lam_draft_fault_at(reader->draft, place, LAM_SUSPECT,
+                               "'%s' and '%s' are different classes", name, shape->output_names[i]);
+        }
+    }
+    return true;
+}
+
 /* In the order of their names, so that the order of the rows does not matter. */
 static bool list_classes(example_reader *reader, const example_part *parts, uint32_t count) {
     lam_neural_def *shape = &reader->shape;
@@ -59,10 +98,7 @@ static bool list_classes(example_reader *reader, const example_part *parts, uint
             if (find_class(shape, name) < shape->output_count) {
                 continue;
             }
-            if (shape->output_count == LAM_NEURAL_MAX_WIDTH || strlen(name) > LAM_NAME_LENGTH) {
-                lam_draft_fault_at(reader->draft, place_of(part, row), LAM_LIMIT,
-                                   "'%s' may have up to %d classes, with names of up to %d bytes",
-                                   reader->class_column, LAM_NEURAL_MAX_WIDTH, LAM_NAME_LENGTH);
+            if (!admit_class(reader, name, place_of(part, row))) {
                 return false;
             }
             names[shape->output_count++] = name;
