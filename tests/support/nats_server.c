@@ -111,6 +111,19 @@ void test_server_stop(test_server *server) {
     server->process = 0;
 }
 
+void test_server_freeze(const test_server *server) {
+    if (server->process > 0) {
+        kill(server->process, SIGSTOP);
+        waitpid(server->process, NULL, WUNTRACED);
+    }
+}
+
+void test_server_thaw(const test_server *server) {
+    if (server->process > 0) {
+        kill(server->process, SIGCONT);
+    }
+}
+
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
     (void)status;
     (void)kind;

@@ -7,7 +7,7 @@
  *     test_server_end(&server);
  *
  * The program is the one that NATS_SERVER names, or else nats-server. On Linux it dies with the
- * test. For a frozen server, send `process` SIGSTOP and SIGCONT.
+ * test.
  */
 #ifndef TESTS_NATS_SERVER_H
 #define TESTS_NATS_SERVER_H
@@ -30,6 +30,10 @@ void test_server_stop(test_server *server);
 
 /* Stops it if need be, and starts it on the same port and store. */
 bool test_server_restart(test_server *server);
+
+/* Returns once it answers nothing, though its port and its connections stay open. */
+void test_server_freeze(const test_server *server);
+void test_server_thaw(const test_server *server);
 
 /* Stops it and removes its folder. */
 void test_server_end(test_server *server);

@@ -369,7 +369,7 @@ static void a_replay_gives_the_same_hashes_and_causes(void) {
         const lam_winner winner =
             lam_signal_read(replay.world, replay.agents[1], replay.pace, LAM_PAYLOAD(pace));
         REQUIRE(lam_cause_inspect(replay.world, winner.cause, &link));
-        CHECK_TEXT(link.reason.verb, "came over the bridge from");
+        CHECK_TEXT(link.reason.verb, "heard over the bridge from");
         REQUIRE(lam_cause_inspect(game.world, game.message.cause, &link));
         REQUIRE(lam_cause_inspect(game.world, link.reason.parent, &link));
         CHECK_TEXT(link.reason.name, "far");

@@ -5,7 +5,6 @@
 #include "support/nats_server.h"
 
 #include <math.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -68,7 +67,7 @@ static void an_absent_server_is_an_error_or_is_waited_for(void) {
     CHECK_INT(lam_nats_inspect(nats).connections, 1);
     lam_nats_close(nats);
 
-    kill(server.process, SIGSTOP);
+    test_server_freeze(&server);
     expect_refusal(&(lam_nats_def){url, .timeout = 0.05f}, LAM_NOT_FOUND, "no NATS server answers");
     test_server_end(&server);
 }
@@ -85,12 +84,18 @@ static void logins_pass_through_and_are_never_shown(void) {
     snprintf(url, sizeof url, "nats://me:hunter%%402@127.0.0.1:%d/", server.port);
     lam_nats *nats = connect_to(&(lam_nats_def){url, .timeout = 30});
     CHECK_TEXT(lam_nats_address(nats), server.url);
+    end game;
+    const lam_bridge_def link = {nats, NULL, "game", "far"};
+    end_open(&game, &link, NULL);
 
     server.options = (const char *[]){"--auth", "hunter4", NULL};
     REQUIRE(test_server_restart(&server));
     await_state(nats, LAM_NATS_REFUSED);
     CHECK_CONTAINS(lam_nats_inspect(nats).text, "turned away by");
     CHECK(!strstr(lam_nats_inspect(nats).text, "hunter"));
+    end_tick(&game);
+    CHECK(!lam_bridge_create(game.world, &link, NULL));
+    end_close(&game);
     lam_nats_close(nats);
     lam_nats_close(connect_to(&(lam_nats_def){server.url, .token = "hunter4", .timeout = 30}));
     snprintf(url, sizeof url, "hunter4@127.0.0.1:%d", server.port);
@@ -114,10 +119,13 @@ static void await_source(pair *self, const char *source) {
     CHECK_TEXT(end_pace(&self->game, 1, &pace), source);
 }
 
-static void open_pair(pair *self) {
+static void open_pair(pair *self, bool server_is_late) {
     REQUIRE(test_server_start(&self->server, NULL));
+    if (server_is_late) {
+        test_server_stop(&self->server);
+    }
     /* So long that a tick which waited for the socket would outlast the test. */
-    const lam_nats_def def = {self->server.url, .timeout = 3600};
+    const lam_nats_def def = {self->server.url, .timeout = 3600, .patient = server_is_late};
     self->game_nats = connect_to(&def);
     self->far_nats = connect_to(&def);
     end_open(&self->game,
@@ -128,6 +136,7 @@ static void open_pair(pair *self) {
              &(lam_bridge_def){self->far_nats, "test", "far", "game", .signals_out = "pace"}, NULL);
     end_write_pace(&self->game, 1, "habit", 1);
     end_write_pace(&self->far, 1, "habit", 2);
+    REQUIRE(!server_is_late || test_server_restart(&self->server));
     await_source(self, "bridge");
 }
 
@@ -139,9 +148,9 @@ static void close_pair(pair *self) {
     test_server_end(&self->server);
 }
 
-static void a_bridge_outlives_its_server(void) {
+static void a_bridge_may_precede_and_outlive_its_server(void) {
     pair self;
-    open_pair(&self);
+    open_pair(&self, true);
     test_server_stop(&self.server);
     await_state(self.game_nats, LAM_NATS_RETRYING);
     await_source(&self, "habit");
@@ -161,15 +170,15 @@ static void a_bridge_outlives_its_server(void) {
 
 static void ticks_go_on_while_the_server_is_frozen(void) {
     pair self;
-    open_pair(&self);
-    kill(self.server.process, SIGSTOP);
+    open_pair(&self, false);
+    test_server_freeze(&self.server);
     char longest[LAM_NAME_LENGTH + 1] = "";
-    memset(longest, 1, LAM_NAME_LENGTH); /* six bytes each, as JSON */
+    memset(longest, 'x', LAM_NAME_LENGTH);
     const parcel sent = {.name = lam_world_name(self.game.world, longest)};
     /* Until the socket's buffers are full, and then the bridge's own queue. */
     for (int waits = 0;
-         end_dropped(&self.game, LAM_DROP_UNSENT) < 20 && test_keep_waiting(&waits);) {
-        for (int i = 0; i < 200; i++) {
+         end_dropped(&self.game, LAM_DROP_UNSENT) < 100 && test_keep_waiting(&waits);) {
+        for (int i = 0; i < 500; i++) {
             lam_bus_post(self.game.world,
                          &(lam_post){self.game.parcel, lam_to_game(), LAM_PAYLOAD(sent)});
         }
@@ -178,7 +187,7 @@ static void ticks_go_on_while_the_server_is_frozen(void) {
     }
     CHECK_CONTAINS(lam_bridge_inspect(self.game.bridge).last_drop, "the queue is full");
     await_source(&self, "habit");
-    kill(self.server.process, SIGCONT);
+    test_server_thaw(&self.server);
     await_source(&self, "bridge");
     close_pair(&self);
 }
@@ -214,7 +223,7 @@ int main(void) {
         TEST(bad_urls_and_files_are_refused_without_their_secrets),
         TEST(an_absent_server_is_an_error_or_is_waited_for),
         TEST(logins_pass_through_and_are_never_shown),
-        TEST(a_bridge_outlives_its_server),
+        TEST(a_bridge_may_precede_and_outlive_its_server),
         TEST(ticks_go_on_while_the_server_is_frozen),
         TEST(a_wait_ends_with_a_packet_and_the_last_are_sent),
     };

@@ -89,12 +89,12 @@ static void put_plain(lam_writer *out, const lam_world *world, lam_type type, co
 /* How many of a field's items are written. */
 static size_t count_wanted(const lami_encoder *encoder, const lam_field *field,
                            const uint8_t *owner) {
+    const size_t size = field->size / lam_field_count(field);
     size_t bytes = field->size;
     while (encoder->is_sparse && bytes > 0 && owner[field->offset + bytes - 1] == 0) {
         bytes--;
     }
-    const size_t size = field->size / lam_field_count(field);
-    return (bytes + size - 1) / size;
+    return bytes > 0 && size > 0 ? (bytes - 1) / size + 1 : 0;
 }
 
 static void put_one(const lami_encoder *encoder, const lam_field *field, const uint8_t *at,

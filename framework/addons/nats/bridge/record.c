@@ -20,7 +20,7 @@ static lam_cause explain(const lami_arrival *arrival, const lam_bridge_item *ite
     /* The world's copy of the name, as a cause outlives both the bridge and the record. */
     const char *peer = lam_world_name_text(world, lam_world_name(world, arrival->peer));
     return lam_cause_record(world, item->topic.id != 0 ? item->sender : item->to.agent,
-                            &(lam_reason){"came over the bridge from", peer});
+                            &(lam_reason){"heard over the bridge from", peer});
 }
 
 lam_status lami_item_apply(const lami_arrival *arrival, const lami_parcel *parcel,

@@ -160,8 +160,7 @@ static lam_status read_names(lami_routes *routes, const lam_bridge_def *def, lam
                : lam_error_set(error, LAM_INVALID, "a bridge's name and its peer's must differ");
 }
 
-static bool is_number(const lam_field *field) {
-    const lam_type type = field->type;
+static bool is_number(lam_type type) {
     return type == LAM_FLOAT || type == LAM_DOUBLE || type == LAM_INT || type == LAM_UINT8 ||
            type == LAM_UINT16 || type == LAM_UINT32 || type == LAM_UINT64;
 }
@@ -176,7 +175,7 @@ static lam_status read_range(lami_routes *routes, const lam_bridge_range *range,
     lam_error fault = {LAM_INVALID, "it must name one topic or signal that brings a payload in"};
     if (route && route->table && !(topic && signal) &&
         lam_table_find(route->table, path, &bound->field, &fault) == LAM_OK) {
-        if (is_number(&bound->field) && range->least <= range->most) {
+        if (is_number(bound->field.type) && range->least <= range->most) {
             bound->range = (lam_bridge_range){
                 route->name, lam_arena_copy_text(&routes->arena, path), range->least, range->most};
             return bound->range.path ? LAM_OK : out_of_memory(error);
@@ -201,8 +200,11 @@ static lam_status read_limits(lami_routes *routes, const lam_bridge_def *def, la
         qsort(routes->agents, routes->agent_count, sizeof *routes->agents, compare_ids);
     }
     routes->bounds = lam_arena_allocate(&routes->arena, def->range_count + 1, sizeof(lami_bound));
+    if (!routes->bounds) {
+        return out_of_memory(error);
+    }
     routes->bound_count = def->range_count;
-    lam_status status = routes->bounds ? LAM_OK : out_of_memory(error);
+    lam_status status = LAM_OK;
     for (uint32_t i = 0; status == LAM_OK && i < def->range_count; i++) {
         status = read_range(routes, &def->ranges[i], &routes->bounds[i], error);
     }
