@@ -6,6 +6,13 @@ if cli_has_trials
     c_args: '-D_POSIX_C_SOURCE=200809L',
     override_options: ['b_sanitize=none'],
   )
+  programs += {
+    'suite': 'cli',
+    'source': files('runner.c'),
+    'needs': [cli_trials_dep, declare_dependency(compile_args: '-D_XOPEN_SOURCE=700')],
+    'env': {'STAND_IN': stand_in.full_path()},
+    'depends': stand_in,
+  }
 endif
 
 # These judge the program and the manual from outside, in Python, which Meson needs anyway.
@@ -76,4 +83,20 @@ if is_variable('cli_study_dep') and data_skip == ''
   )
 else
   programs += {'suite': 'cli', 'source': files('tune.py'), 'skip': 'needs POSIX, YAML and JSON'}
+endif
+
+workers_skip = nats_skip != '' ? nats_skip : data_skip
+if workers_skip == '' and cli_has_trials
+  test(
+    'workers',
+    python,
+    args: ['-B', files('workers.py'), lamina_tool, stand_in],
+    env: nats_env,
+    suite: 'nats',
+    protocol: 'tap',
+    timeout: 600,
+    verbose: true,
+  )
+elif cli_has_trials
+  programs += {'suite': 'nats', 'source': files('workers.py'), 'skip': workers_skip}
 endif

@@ -8,6 +8,7 @@
  *     --noise A     noise is even between -A and A, and depends on the seed alone; 0
  *     --slow MS     sleeps first
  *     --gate FILE   waits first until the file is there
+ *     --free N      but not if it is one of the first N games in the log
  *     --log FILE    first appends a line: its process id, its parent's, and the seed and values
  *     --child       leaves a child that never ends; the log has a line "ID PARENT child" for it
  *     --chatter     prints lines around the result, some with braces or other objects
@@ -87,6 +88,18 @@ static void write_log(pid_t child) {
     fclose(log);
 }
 
+static int count_logged(void) {
+    FILE *log = text("--log") ? fopen(text("--log"), "r") : NULL;
+    int lines = 0;
+    for (int letter; log && (letter = fgetc(log)) != EOF;) {
+        lines += letter == '\n';
+    }
+    if (log) {
+        fclose(log);
+    }
+    return lines;
+}
+
 static void flood(void) {
     static char line[1024];
     memset(line, '.', sizeof line - 1);
@@ -141,8 +154,9 @@ int main(int count, char **arguments) {
     if (child == 0) {
         hang();
     }
+    const bool is_free = find("--free") && count_logged() < number("--free");
     write_log(child);
-    while (text("--gate") && access(text("--gate"), F_OK) != 0) {
+    while (!is_free && text("--gate") && access(text("--gate"), F_OK) != 0) {
         nap(10);
     }
     nap(number("--slow"));

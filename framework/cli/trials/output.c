@@ -85,13 +85,17 @@ static const char *read_object(trial_sieve *sieve, const char *start, const char
                                 JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL, &fault);
     const size_t length = fault.position > 1 ? (size_t)fault.position : 2;
     if (!object) {
+        /* A result that is broken, as by a NaN, must not leave an earlier object in its place. */
+        if (memchr(start, ':', length)) {
+            sieve->found[0] = '\0';
+        }
         return start + length - 1; /* what broke it may begin the next */
     }
     json_decref(object);
     const char *next = skip_blanks(start + length, end);
     const bool is_inner = next < end && strchr(",]}", *next); /* of a broken object, or a list */
     if (!is_inner) {
-        /* One that is too large must not leave an earlier one to be taken for the result. */
+        /* Nor must one that is too large. */
         const size_t kept = length <= TRIAL_MOST_JSON ? length : 0;
         memcpy(sieve->found, start, kept);
         sieve->found[kept] = '\0';

@@ -18,7 +18,8 @@ void trial_tail_quote(const trial_tail *tail, char *text, size_t room);
 /* Replaces control characters and whatever is not UTF-8, so that it is safe to print and send. */
 void trial_text_clean(char *text);
 
-/* Finds the last JSON object, with at least one key, that is not inside another. */
+/* Finds the last JSON object, with at least one key, that is not inside another. If that is
+ * broken or too large, there is none. */
 typedef struct trial_sieve {
     size_t size;
     char unread[2 * TRIAL_MOST_JSON];

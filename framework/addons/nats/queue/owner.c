@@ -19,6 +19,7 @@ typedef struct entry {
     struct entry *next;
     uint64_t id;
     json_t *offer;
+    size_t breadth;  /* one more than its count of values */
     uint64_t holder; /* a worker's serial, or 0 while it is in the stream */
     bool is_playing;
     double since; /* that its holder was last heard, or that it was queued */
@@ -127,13 +128,15 @@ static void blame_failers(lam_trial_queue *queue, const entry *item) {
 }
 
 /* A success shows that the worker is sound, so its failures were the trials' own. */
-static void credit(lam_trial_queue *queue, lami_trial_player *worker) {
-    const bool had_failed = worker->has_just_failed;
-    const bool is_sound = worker->strikes == 0;
-    worker->has_succeeded = queue->roster.has_success = true;
-    worker->has_just_failed = false;
+static void credit(lam_trial_queue *queue, lami_trial_player *worker, size_t breadth) {
+    worker->proven = breadth > worker->proven ? breadth : worker->proven;
+    queue->roster.proven = breadth > queue->roster.proven ? breadth : queue->roster.proven;
+    if (worker->doubted == 0 || breadth < worker->doubted) {
+        return;
+    }
+    worker->doubted = 0;
     worker->strikes = 0;
-    for (entry *item = queue->open.first, *next; had_failed && is_sound && item; item = next) {
+    for (entry *item = queue->open.first, *next; item; item = next) {
         next = item->next;
         if (!item->holder && has_failed(item, worker) && !has_fresh_worker(queue, item)) {
             settle(queue, item);
@@ -142,15 +145,16 @@ static void credit(lam_trial_queue *queue, lami_trial_player *worker) {
 }
 
 static void hear_failure(lam_trial_queue *queue, entry *item, lami_trial_player *worker) {
-    const bool is_trusted = worker->has_succeeded && !worker->has_just_failed;
-    worker->has_just_failed = true;
+    const bool is_proven = worker->proven >= item->breadth;
+    const bool was_doubted = worker->doubted > 0;
+    worker->doubted = item->breadth;
     item->failed_at = queue->depot.time;
     if (item->failer_count == MOST_FAILERS) {
         item->failer_count--;
     }
     item->failers[item->failer_count++] = worker->serial;
     const bool is_confirmed = item->failer_count > 1 || !has_fresh_worker(queue, item);
-    if (is_trusted || (worker->has_succeeded && is_confirmed)) {
+    if (is_proven && (!was_doubted || is_confirmed)) {
         settle(queue, item);
     } else if (item->holder == worker->serial) {
         publish_again(queue, item);
@@ -164,7 +168,8 @@ static bool is_doubt_over(lam_trial_queue *queue, const entry *item) {
     for (uint32_t i = 0; i < item->failer_count; i++) {
         const lami_trial_player *failer = lami_trial_roster_find(&queue->roster, item->failers[i]);
         if (failer && !failer->dismissal) {
-            const bool is_suspect = queue->roster.has_success && !failer->has_succeeded;
+            const bool is_suspect =
+                queue->roster.proven >= item->breadth && failer->proven < item->breadth;
             if (waited > queue->lease * (is_suspect ? LONG_PATIENCE : 1)) {
                 return !has_fresh_worker(queue, item);
             }
@@ -185,7 +190,7 @@ static void hear_end(lam_trial_queue *queue, entry *item, lami_trial_player *wor
     }
     if (outcome->end == LAM_TRIAL_DONE) {
         settle(queue, item);
-        credit(queue, worker);
+        credit(queue, worker, item->breadth);
     } else {
         hear_failure(queue, item, worker);
     }
@@ -375,6 +380,7 @@ lam_status lam_trial_queue_submit(lam_trial_queue *queue, const lam_trial *given
     }
     item->id = given->id;
     item->offer = offer;
+    item->breadth = (size_t)given->value_count + 1;
     append(&queue->waiting, item);
     return LAM_OK;
 }

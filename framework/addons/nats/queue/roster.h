@@ -13,9 +13,11 @@ typedef struct lami_trial_player {
     uint64_t serial; /* never 0, and never used again */
     char name[LAMI_TRIAL_MOST_LABEL + 1];
     double heard;
-    bool has_succeeded;
-    bool has_just_failed;
-    uint32_t strikes;      /* since its last success: trials that it failed and another played */
+    /* A build that lacks a key can still play a trial that does not set it. So each of these is one
+     * more than a count of values, or 0 for none. */
+    size_t proven;    /* the most that it has succeeded with */
+    size_t doubted;   /* those of its last failure, until it succeeds with as many */
+    uint32_t strikes; /* since it was last not doubted: trials that it failed and another played */
     const char *dismissal; /* why it gets no more trials, or NULL */
 } lami_trial_player;
 
@@ -24,7 +26,7 @@ typedef struct lami_trial_roster {
     uint32_t count;
     uint64_t serials;
     uint64_t first_build; /* a hash */
-    bool has_success;
+    size_t proven;        /* the most of any worker's */
 } lami_trial_roster;
 
 /* Notes that the sender is alive. It is added if it is new. */
