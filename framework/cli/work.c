@@ -39,7 +39,7 @@ static int run(int count, char **arguments) {
 const cli_command cli_work = {
     .name = "work",
     .operands = "--nats URL [options] -- PROGRAM [ARGUMENTS]",
-    .summary = "Play the trials that 'lamina tune --nats' queues",
+    .summary = "play the trials that 'lamina tune --nats' queues",
     .help =
         "Runs PROGRAM ARGUMENTS --seed N --set KEY=VALUE... --json for each trial, until it is\n"
         "stopped. Only the seed and the values come over the network, so give it the study's\n"

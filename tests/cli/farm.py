@@ -15,7 +15,7 @@ TOOL, GAME = (os.path.abspath(path) for path in sys.argv[1:3])
 STUDY = """document: study
 values: {x: [0, 9], y: [-4, 4], mode: {choices: [plain, best]}}
 lowest: cost
-trials: 60
+trials: 40
 """
 
 

@@ -87,16 +87,18 @@ endif
 
 workers_skip = nats_skip != '' ? nats_skip : data_skip
 if workers_skip == '' and cli_has_trials
-  test(
-    'workers',
-    python,
-    args: ['-B', files('workers.py'), lamina_tool, stand_in],
-    env: nats_env,
-    suite: 'nats',
-    protocol: 'tap',
-    timeout: 600,
-    verbose: true,
-  )
+  foreach name, part : {'workers': 'brief', 'workers-long': 'long'}
+    test(
+      name,
+      python,
+      args: ['-B', files('workers.py'), lamina_tool, stand_in, part],
+      env: nats_env,
+      suite: part == 'long' ? ['nats', 'long'] : 'nats',
+      protocol: 'tap',
+      timeout: 600,
+      verbose: true,
+    )
+  endforeach
 elif cli_has_trials
   programs += {'suite': 'nats', 'source': files('workers.py'), 'skip': workers_skip}
 endif

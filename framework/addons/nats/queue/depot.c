@@ -147,6 +147,14 @@ void lami_depot_pull(lami_depot *depot, const char *reply, int seconds) {
                          json_pack("{si sI}", "batch", 1, "expires", seconds * nanoseconds));
 }
 
+bool lami_depot_is_served(lami_depot *depot) {
+    const double asked = real_time();
+    depot->is_prepared = depot->is_prepared &&
+                         succeeded(ask_of_consumer(depot, "INFO", NULL, NULL)) &&
+                         real_time() - asked < LONGEST_GAP;
+    return depot->is_prepared;
+}
+
 bool lami_depot_count(lami_depot *depot, const char *subject, uint64_t *count) {
     json_t *stream =
         ask_of_stream(depot, "INFO", json_pack("{ss}", "subjects_filter", subject), NULL);

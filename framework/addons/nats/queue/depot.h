@@ -65,6 +65,9 @@ void lami_depot_send_tree(lami_depot *depot, const char *subject, const char *re
 /* Asks for one trial, to come to `reply` within so many seconds. */
 void lami_depot_pull(lami_depot *depot, const char *reply, int seconds);
 
+/* Whether the server answers promptly. If not, the clock stops until it does. */
+bool lami_depot_is_served(lami_depot *depot);
+
 /* How many messages of a subject the workers can still get. Waits for the server. */
 bool lami_depot_count(lami_depot *depot, const char *subject, uint64_t *count);
 void lami_depot_purge(lami_depot *depot, const char *subject);

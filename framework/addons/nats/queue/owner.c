@@ -3,6 +3,7 @@
 #include "roster.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -341,7 +342,8 @@ lam_status lam_trial_queue_update(lam_trial_queue *queue, lam_error *error) {
     /* Leases end only just after the server has answered, so that a frozen one kills nobody. */
     bool has_answered = false;
     if (depot->is_prepared && depot->time >= queue->audit_at) {
-        queue->audit_at = depot->time + queue->lease / AUDITS_IN_A_LEASE;
+        queue->audit_at =
+            depot->time + fmin(queue->lease / AUDITS_IN_A_LEASE, LAMI_TRIAL_LONGEST_BEAT);
         has_answered = audit(queue);
     }
     natsMsg *message = NULL;

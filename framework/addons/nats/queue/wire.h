@@ -12,6 +12,7 @@ enum {
     LAMI_TRIAL_MOST_LABEL = 200,
     LAMI_TRIAL_MOST_VALUES = 1024,
     LAMI_TRIAL_LONGEST_LEASE = 3600,
+    LAMI_TRIAL_LONGEST_BEAT = 2, /* seconds between reports, and audits, however long the lease */
     LAMI_TRIAL_OFFER_SIZE = 32 * 1024,
     LAMI_TRIAL_REPORT_SIZE = 512 * 1024,
 };

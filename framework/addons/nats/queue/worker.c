@@ -3,6 +3,7 @@
 #include "depot.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -279,14 +280,16 @@ static bool is_alone(const lam_trial_worker *worker, const slot *held) {
 static void tend(lam_trial_worker *worker, slot *held, bool is_renewed) {
     const double time = worker->depot.time;
     held->answered = is_renewed ? time : held->answered;
-    if (time - held->answered > (held->message ? CLAIM_SECONDS : PATIENCE * held->offer.lease)) {
+    const double patience = held->message ? CLAIM_SECONDS : PATIENCE * held->offer.lease;
+    const double rest = fmin(held->offer.lease / BEATS_IN_A_LEASE, LAMI_TRIAL_LONGEST_BEAT);
+    if (time - held->answered > patience && lami_depot_is_served(&worker->depot)) {
         /* Its other trials need not each be waited for. */
         snprintf(worker->silent_run, sizeof worker->silent_run, "%s", held->offer.run);
         worker->silent_until = time + CLAIM_SECONDS;
         give_up(worker, held);
     } else if (held->phase == HOLDING && !held->message && is_alone(worker, held)) {
         enter(worker, held, CLAIMING);
-    } else if (is_renewed || time - held->sent >= held->offer.lease / BEATS_IN_A_LEASE) {
+    } else if (is_renewed || time - held->sent >= rest) {
         beat(worker, held);
     }
 }
