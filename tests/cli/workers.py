@@ -161,8 +161,12 @@ def a_trial_that_kills_every_worker_is_one_failure():
 def a_broken_worker_eats_no_trials():
     with Farm() as farm:
         expect_in("cannot run './absent'", farm.work(program="./absent").ends(1).said)
-        broken = [farm.work("--refuse", 1), farm.work(options=("--keys", "x"))]
+        script = farm.folder / "game"
+        script.write_text("#!/absent\n")
+        script.chmod(0o755)
         tuner = farm.tune(lease=600)
+        expect_in("cannot run", farm.work(program=script).ends(1).said)
+        broken = [farm.work("--refuse", 1), farm.work(options=("--keys", "x"))]
         for worker in broken:
             worker.says("connected")
         wait_until(lambda: "failure 1" in broken[0].said + broken[1].said, "a failure")
