@@ -1,4 +1,5 @@
 /* Describes asteroids to the shell, which supplies the command line, the loop and the window. */
+#include "lessons.h"
 #include "match.h"
 #include "view/view.h"
 
@@ -49,6 +50,7 @@ int main(int count, char **arguments) {
         .help_line_count = LAM_COUNT(hints),
         .match = match_functions(),
         .view = view_functions(),
+        .lessons = lessons_functions(),
     };
     return shell_main(&asteroids, count, arguments);
 }

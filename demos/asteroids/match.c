@@ -161,6 +161,7 @@ static lam_status step(void *data, const shell_turn *turn, lam_error *error) {
     if (status != LAM_OK) {
         return status;
     }
+    match->flown = controls.ship;
     game_step(match->game, &controls);
     return observe(match, error);
 }

@@ -34,6 +34,7 @@ typedef struct asteroids_match {
     lam_data *data;
     game_session *game;
     assembly *minds;
+    game_ship_controls flown; /* in the last tick, for the lessons */
     lam_chipmunk *link; /* NULL in the gauntlet, where nothing is solid */
 } asteroids_match;
 

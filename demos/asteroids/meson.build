@@ -41,6 +41,7 @@ asteroids_match_needs = [asteroids_ai_dep, asteroids_game_dep, lamina_chipmunk_d
 asteroids_match_dep = declare_dependency(
   link_with: static_library(
     'asteroids-match',
+    'lessons.c',
     'match.c',
     'view/effects.c',
     'view/high_score.c',

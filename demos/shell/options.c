@@ -34,6 +34,10 @@ typedef enum option_id {
     LOAD,
     MEMORY,
     TRACE,
+    LESSONS,
+    TEACHER,
+    LAG,
+    NO_MIRROR,
     SCREENSHOT,
     DESCRIBE,
     NAMES,
@@ -77,6 +81,10 @@ static const shell_option common_options[OPTION_COUNT] = {
     [LOAD] = {"load", "FILE", "play on from the end of a save or a recording"},
     [MEMORY] = {"memory", "FILE", NULL},
     [TRACE] = {"trace", "FILE", "write CSV of time,id,x,y for each tick"},
+    [LESSONS] = {"lessons", "FILE", NULL},
+    [TEACHER] = {"teacher", "BRAIN", NULL},
+    [LAG] = {"lag", "S", NULL},
+    [NO_MIRROR] = {"no-mirror", NULL, NULL},
     [SCREENSHOT] = {"screenshot", "FILE.png", "save the last frame, headless too"},
     [DESCRIBE] = {"describe", NULL, "print how the AI is wired; --describe=mermaid for a graph"},
     [NAMES] = {"names", NULL, "print the names that its data files can use, for lamina check"},
@@ -185,6 +193,31 @@ static lam_status take_describe(shell_options *options, const char *style, lam_e
     return LAM_OK;
 }
 
+static lam_status take_course(shell_options *options, const shell_game *game, option_id option,
+                              const char *value, lam_error *error) {
+    if (!game->lessons.create) {
+        return lam_error_set(error, LAM_INVALID, "--%s: %s gives no lessons",
+                             common_options[option].name, game->name);
+    }
+    lam_hint hint = {value};
+    switch (option) {
+    case LESSONS:
+        options->lessons = value;
+        return LAM_OK;
+    case TEACHER:
+        options->course.teacher = value;
+        return shell_brain_is_known(game, value, &hint)
+                   ? LAM_OK
+                   : lam_error_set(error, LAM_INVALID, "there is no brain '%s' to teach%s", value,
+                                   lam_hint_text(&hint));
+    case LAG:
+        return shell_parse_number("--lag", value, 0, SHELL_MAX_LAG, &options->course.lag, error);
+    default:
+        options->course.mirror = false;
+        return LAM_OK;
+    }
+}
+
 /* `value` is "" for an option that was given none. */
 static lam_status take_common(shell_options *options, const shell_game *game, option_id option,
                               const char *value, lam_error *error) {
@@ -230,6 +263,11 @@ static lam_status take_common(shell_options *options, const shell_game *game, op
                    ? LAM_OK
                    : lam_error_set(error, LAM_INVALID,
                                    "--memory: %s remembers nothing between matches", game->name);
+    case LESSONS:
+    case TEACHER:
+    case LAG:
+    case NO_MIRROR:
+        return take_course(options, game, option, value, error);
     case NAMES:
         options->task = SHELL_TASK_NAMES;
         break;
@@ -373,13 +411,14 @@ static lam_status read_option(reader *line, shell_options *options, lam_error *e
 
 static lam_status check_files(const shell_options *options, lam_error *error) {
     const char *outputs[] = {options->save,   options->record, options->trace,  options->screenshot,
-                             options->memory, options->log,    options->profile};
+                             options->memory, options->log,    options->profile, options->lessons};
     for (uint32_t i = 0; i < LAM_COUNT(outputs); i++) {
         /* Saving over the save that was loaded is the one overwrite that is meant. */
         if (shell_file_is_same(outputs[i], options->replay) ||
             shell_file_is_same(outputs[i], options->tuning) ||
             shell_file_is_same(outputs[i], options->recipe.level) ||
             shell_file_is_same(outputs[i], options->recipe.brain) ||
+            shell_file_is_same(outputs[i], options->course.teacher) ||
             (i > 0 && shell_file_is_same(outputs[i], options->load))) {
             return lam_error_set(error, LAM_INVALID,
                                  "'%s' would be both read and overwritten; write to another file",
@@ -422,6 +461,14 @@ static lam_status check_together(const shell_options *options, const char *shapi
         return lam_error_set(error, LAM_INVALID, "%s cannot be used with %s, whose file decides it",
                              shaping, options->replay ? "--replay" : "--load");
     }
+    const shell_course *course = &options->course;
+    if (!options->lessons && (course->teacher || course->lag >= 0 || !course->mirror)) {
+        return lam_error_set(error, LAM_INVALID,
+                             "--teacher, --lag and --no-mirror need --lessons FILE");
+    }
+    if (course->teacher && course->lag >= 0) {
+        return lam_error_set(error, LAM_INVALID, "a --teacher answers at once, so drop --lag");
+    }
     if (options->filter_count > 0 && !options->log) {
         return lam_error_set(error, LAM_INVALID, "--log-filter needs --log FILE");
     }
@@ -452,6 +499,7 @@ lam_status shell_options_read(shell_options *options, const shell_game *game, in
     *options = (shell_options){
         .recipe = {.seed = 1, .settings = calloc(1, game->settings_size + 1)},
         .seconds = -1,
+        .course = {.lag = -1, .mirror = true},
         .threads = 1,
         .width = 1280,
         .height = 720,

@@ -54,6 +54,8 @@ typedef struct shell_options {
     uint32_t width, height;
     bool headless, json, overlay, watch, fullscreen, mute;
     const char *record, *replay, *save, *load, *trace, *screenshot, *memory;
+    const char *lessons;
+    shell_course course;
     const char *inspect;  /* AGENT:PAGE, of which either may be left out; NULL if not given */
     const char **without; /* each a list of layers */
     uint32_t without_count;

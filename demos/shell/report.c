@@ -73,3 +73,11 @@ void shell_session_report(const shell_session *session, bool json, lam_writer *t
 void shell_trace_add(shell_trace *trace, uint32_t id, double x, double y) {
     fprintf(trace->file, "%.6f,%" PRIu32 ",%.4f,%.4f\n", trace->seconds, id, x, y);
 }
+
+void shell_trace_add_values(shell_trace *trace, const float *values, uint32_t count) {
+    fprintf(trace->file, "%.6f", trace->seconds);
+    for (uint32_t i = 0; i < count; i++) {
+        fprintf(trace->file, ",%.4f", (double)values[i] + 0.0); /* the sum is never -0 */
+    }
+    fputc('\n', trace->file);
+}

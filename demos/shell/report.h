@@ -1,4 +1,4 @@
-/* What a game tells the outside: its own keys of --json, and its rows of --trace. */
+/* What a game tells the outside: its own keys of --json, and its rows of --trace and --lessons. */
 #ifndef DEMOS_SHELL_REPORT_H
 #define DEMOS_SHELL_REPORT_H
 
@@ -15,5 +15,8 @@ typedef struct shell_trace shell_trace;
 
 /* In the level file's own coordinates. */
 void shell_trace_add(shell_trace *trace, uint32_t id, double x, double y);
+
+/* A row of --lessons. */
+void shell_trace_add_values(shell_trace *trace, const float *values, uint32_t count);
 
 #endif

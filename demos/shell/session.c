@@ -101,11 +101,9 @@ lam_status shell_session_remake(shell_session *session, lam_error *error) {
 }
 
 void shell_session_close(shell_session *session) {
+    shell_session_close_rows(session, NULL);
     if (session->match) {
         session->game->match.destroy(session->match);
-    }
-    if (session->trace.file) {
-        fclose(session->trace.file);
     }
     shell_output_discard(&session->recording);
     shell_output_discard(&session->save);
@@ -218,12 +216,7 @@ lam_status shell_session_step(shell_session *session, const shell_moment *moment
     if (status != LAM_OK) {
         return lam_error_set(error, status, "tick %u failed: %s", session->tick, reason.message);
     }
-    if (session->trace.file && game->match.trace && session->tick > session->traced) {
-        session->traced = session->tick;
-        session->trace.seconds = shell_session_seconds(session);
-        game->match.trace(session->match, &session->trace);
-    }
-    return LAM_OK;
+    return shell_session_write_rows(session, &turn, error);
 }
 
 lam_status shell_session_replay(shell_session *session, const shell_tape *tape, lam_error *error) {

@@ -7,6 +7,7 @@
 struct shell_trace {
     FILE *file;
     double seconds;
+    const char *path; /* as the option gave it */
 };
 
 typedef struct shell_session {
@@ -52,8 +53,8 @@ typedef struct shell_session {
     bool recording_has_start;
     lam_writer pending;
     shell_output recording, save;
-    shell_trace trace;
-    const char *trace_path;
+    shell_trace trace, lesson_rows;
+    void *lessons; /* the game's, while their file is open */
 } shell_session;
 
 /* The session must stay where it is. Close it whether or not it opened; a zeroed one is closed. The
@@ -98,6 +99,13 @@ lam_status shell_session_save(shell_session *session, const char *path, lam_erro
  * if they were completed. */
 lam_status shell_session_branch(shell_session *session, const shell_options *options,
                                 lam_error *error);
+
+/* After a tick: adds its rows to the trace and the lessons, unless they have them already. */
+lam_status shell_session_write_rows(shell_session *session, const shell_turn *turn,
+ lam_error *error);
+
+/* Closes those two as they stand. `error` may be NULL. */
+lam_status shell_session_close_rows(shell_session *session, lam_error *error);
 
 lam_status shell_session_write_ticks(shell_session *session, lam_error *error);
 

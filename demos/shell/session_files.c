@@ -1,4 +1,4 @@
-/* What a session writes: its recording, its saves and its trace. */
+/* What a session writes: its recording, its saves, its trace and its lessons. */
 #include "session.h"
 
 #include <errno.h>
@@ -19,8 +19,8 @@ static numbered_path number_path(const char *path, uint32_t number) {
     return numbered;
 }
 
-static lam_status refuse_trace(const shell_session *session, lam_error *error) {
-    return lam_error_set(error, LAM_UNSUPPORTED, "cannot write '%.200s': %s", session->trace_path,
+static lam_status refuse_rows(const shell_trace *rows, lam_error *error) {
+    return lam_error_set(error, LAM_UNSUPPORTED, "cannot write '%.200s': %s", rows->path,
                          strerror(errno));
 }
 
@@ -39,17 +39,92 @@ static lam_status open_output(const shell_session *session, shell_output *output
                 : LAM_OK;
 }
 
-static lam_status open_trace(shell_session *session, const shell_options *options, const char *mode,
-                             lam_error *error) {
-    session->trace_path = options->trace;
-    session->trace.file = fopen(number_path(options->trace, session->number).text, mode);
-    if (!session->trace.file) {
-        return refuse_trace(session, error);
+/* ---- The trace and the lessons ---- */
+
+/* Does nothing if the option was not given, or the file is open. */
+static lam_status open_rows(const shell_session *session, const shell_options *options,
+                            shell_trace *rows, const char *mode, lam_error *error) {
+    if (!rows->path || rows->file) {
+        return LAM_OK;
+    }
+    rows->file = fopen(number_path(rows->path, session->number).text, mode);
+    if (!rows->file) {
+        return refuse_rows(rows, error);
     }
     /* In a window there is time to write each row as it comes, for whoever follows the file. */
-    setvbuf(session->trace.file, NULL, options->headless ? _IOFBF : _IOLBF, BUFSIZ);
+    setvbuf(rows->file, NULL, options->headless ? _IOFBF : _IOLBF, BUFSIZ);
     return LAM_OK;
 }
+
+static void end_lessons(shell_session *session) {
+    if (session->lessons) {
+        session->game->lessons.destroy(session->lessons);
+        session->lessons = NULL;
+    }
+}
+
+static lam_status open_all_rows(shell_session *session, const shell_options *options,
+                                const char *mode, lam_error *error) {
+    session->trace.path = options->trace;
+    session->lesson_rows.path = options->lessons;
+    end_lessons(session);
+    if (options->lessons) {
+        session->lessons = session->game->lessons.create(session->match, &options->course, error);
+        if (!session->lessons) {
+            return error->status;
+        }
+    }
+    return open_rows(session, options, &session->trace, mode, error) == LAM_OK
+               ? open_rows(session, options, &session->lesson_rows, mode, error)
+               : error->status;
+}
+
+static void write_headings(const shell_session *session) {
+    if (session->trace.file) {
+        fputs("time,id,x,y\n", session->trace.file);
+    }
+    FILE *lessons = session->lesson_rows.file;
+    if (lessons) {
+        fputs("time", lessons);
+        for (uint32_t i = 0; session->game->lessons.column(i); i++) {
+            fprintf(lessons, ",%s", session->game->lessons.column(i));
+        }
+        fputc('\n', lessons);
+    }
+}
+
+lam_status shell_session_write_rows(shell_session *session, const shell_turn *turn,
+                                    lam_error *error) {
+    const shell_game *game = session->game;
+    if (session->tick <= session->traced) {
+        return LAM_OK;
+    }
+    session->traced = session->tick;
+    session->trace.seconds = session->lesson_rows.seconds = shell_session_seconds(session);
+    if (session->trace.file && game->match.trace) {
+        game->match.trace(session->match, &session->trace);
+    }
+    return session->lesson_rows.file ? game->lessons.watch(session->lessons, session->match, turn,
+                                                           &session->lesson_rows, error)
+                                     : LAM_OK;
+}
+
+lam_status shell_session_close_rows(shell_session *session, lam_error *error) {
+    shell_trace *const tables[] = {&session->trace, &session->lesson_rows};
+    lam_status status = LAM_OK;
+    end_lessons(session);
+    for (uint32_t i = 0; i < LAM_COUNT(tables); i++) {
+        FILE *file = tables[i]->file;
+        tables[i]->file = NULL;
+        const bool failed = file && ferror(file);
+        if (file && (fclose(file) != 0 || failed)) {
+            status = refuse_rows(tables[i], error);
+        }
+    }
+    return status;
+}
+
+/* ---- Beginning, and the recording ---- */
 
 lam_status shell_session_begin_files(shell_session *session, const shell_options *options,
                                      uint32_t number, lam_error *error) {
@@ -58,12 +133,10 @@ lam_status shell_session_begin_files(shell_session *session, const shell_options
     session->first_recorded = session->recorded = session->traced = session->tick;
     if (open_output(session, &session->recording, options->record, error) != LAM_OK ||
         open_output(session, &session->save, options->save, error) != LAM_OK ||
-        (options->trace && open_trace(session, options, "w", error) != LAM_OK)) {
+        open_all_rows(session, options, "w", error) != LAM_OK) {
         return error->status;
     }
-    if (options->trace) {
-        fputs("time,id,x,y\n", session->trace.file);
-    }
+    write_headings(session);
     if (options->record) {
         begin_file(session, &session->pending);
     }
@@ -120,9 +193,14 @@ lam_status shell_session_save(shell_session *session, const char *path, lam_erro
 /* ---- Going on from the past ---- */
 
 /* A pipe or a device keeps what it was given, and its time goes back. */
-static lam_status cut_trace(shell_session *session, const char *path, lam_error *error) {
-    fflush(session->trace.file);
-    FILE *rows = shell_file_is_regular(path) ? fopen(path, "r") : NULL;
+static lam_status cut_rows(const shell_session *session, const shell_trace *table,
+                           lam_error *error) {
+    if (!table->file) {
+        return LAM_OK;
+    }
+    fflush(table->file);
+    const numbered_path path = number_path(table->path, session->number);
+    FILE *rows = shell_file_is_regular(path.text) ? fopen(path.text, "r") : NULL;
     if (!rows) {
         return LAM_OK;
     }
@@ -133,7 +211,7 @@ static lam_status cut_trace(shell_session *session, const char *path, lam_error 
         kept += strlen(row);
     }
     fclose(rows);
-    return shell_file_cut(session->trace.file, kept) ? LAM_OK : refuse_trace(session, error);
+    return shell_file_cut(table->file, kept) ? LAM_OK : refuse_rows(table, error);
 }
 
 /* A recording that was completed begins again as a copy of itself, without its end. */
@@ -161,10 +239,9 @@ lam_status shell_session_branch(shell_session *session, const shell_options *opt
          reopen_recording(session, options->record, error) != LAM_OK) ||
         (!session->save.file &&
          open_output(session, &session->save, options->save, error) != LAM_OK) ||
-        (options->trace && !session->trace.file &&
-         open_trace(session, options, "a", error) != LAM_OK) ||
-        (options->trace &&
-         cut_trace(session, number_path(options->trace, session->number).text, error) != LAM_OK) ||
+        open_all_rows(session, options, "a", error) != LAM_OK ||
+        cut_rows(session, &session->trace, error) != LAM_OK ||
+        cut_rows(session, &session->lesson_rows, error) != LAM_OK ||
         shell_session_write_ticks(session, error) != LAM_OK) {
         return error->status;
     }
@@ -186,13 +263,5 @@ lam_status shell_session_end_files(shell_session *session, lam_error *error) {
     if (session->save.file && write_save(session, &session->save, error) != LAM_OK) {
         return error->status;
     }
-    FILE *trace = session->trace.file;
-    session->trace.file = NULL;
-    if (trace) {
-        const bool failed = ferror(trace);
-        if (fclose(trace) != 0 || failed) {
-            return refuse_trace(session, error);
-        }
-    }
-    return LAM_OK;
+    return shell_session_close_rows(session, error);
 }

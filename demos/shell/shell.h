@@ -223,6 +223,28 @@ typedef struct shell_view_def {
     void (*leapt)(void *view, const void *match);
 } shell_view_def;
 
+enum {
+    SHELL_MAX_LAG = 1 /* seconds */
+};
+
+/* What the command line asks of --lessons. */
+typedef struct shell_course {
+    const char *teacher; /* a brain whose advice is written in place of what the seat did; or NULL */
+    double lag;          /* seconds from a sight to the answer to it; negative if not given */
+    bool mirror;         /* each lesson is written again with left and right exchanged */
+} shell_course;
+
+/* Optional, all or none: examples for `lamina train`, which --lessons writes. Like a view, this
+ * watches one match and never changes it. It is made anew when the match goes on from its past. */
+typedef struct shell_lessons_def {
+    void *(*create)(const void *match, const shell_course *course, lam_error *error);
+    void (*destroy)(void *lessons);
+    const char *(*column)(uint32_t index); /* those after `time`, from 0 until NULL */
+    /* After each tick: adds any number of rows. */
+    lam_status (*watch)(void *lessons, const void *match, const shell_turn *turn, shell_trace *rows,
+                        lam_error *error);
+} shell_lessons_def;
+
 typedef struct shell_brain {
     const char *name;
     const char *help;
@@ -265,6 +287,7 @@ typedef struct shell_game {
     shell_match_def match;
     shell_view_def view;
     shell_link_def link;
+    shell_lessons_def lessons;
 } shell_game;
 
 /* Returns the exit status: 0 if the run completed, 1 for a bad file or failed run, 2 for bad usage.

@@ -38,6 +38,13 @@ static void print_common_options(const shell_game *game) {
         puts("; --pace is then 1");
         print_help(printf("  --channel NAME"), "keeps games on one server apart (main)\n");
     }
+    if (game->lessons.create) {
+        print_help(printf("  --lessons FILE"),
+                   "write CSV of what the seat saw and did, for lamina train\n");
+        print_help(printf("  --teacher BRAIN"), "write what that brain would have done instead\n");
+        print_help(printf("  --lag S"), "from a sight to its answer; a human's is allowed for\n");
+        print_help(printf("  --no-mirror"), "do not add each lesson's mirror image\n");
+    }
     if (game->level_help) {
         print_help(printf("  --level FILE"), game->level_help);
         putchar('\n');

@@ -60,7 +60,7 @@ static bool wire(assembly *minds) {
     const lam_table *number = lam_type_table(LAM_FLOAT);
     return lam_lua_attach(world, &(lam_lua_def){.print = print_for_script}) == LAM_OK &&
            lam_location_add_map(world, &danger_map) && foresight_register(world) == LAM_OK &&
-           cover_register(world) == LAM_OK && gunner_register(world) == LAM_OK &&
+           cover_register(world) == LAM_OK && gunner_register(world) == LAM_OK && radar_register(world) == LAM_OK &&
            declare_fact(world, &minds->life, "life", number) &&
            declare_fact(world, &minds->hits_left, "hits_left", number) &&
            declare_fact(world, &minds->reload, "reload", number) && create_things(minds) &&

@@ -63,6 +63,7 @@ lam_status minds_pass_on(const assembly *minds, lam_status status, lam_error *er
 /* Each leaves a failure's reason in the world. */
 lam_status foresight_register(lam_world *world); /* computes `forecast` and `threat` */
 lam_status cover_register(lam_world *world);     /* computes `cover` and `vantage` */
+lam_status radar_register(lam_world *world);     /* computes `radar` */
 lam_status gunner_register(lam_world *world);    /* the actions "gunnery" and "ambush" */
 
 /* The percepts that a forecast is made of. */
