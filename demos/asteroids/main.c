@@ -1,4 +1,5 @@
 /* Describes asteroids to the shell, which supplies the command line, the loop and the window. */
+#include "evolve.h"
 #include "lessons.h"
 #include "match.h"
 #include "view/view.h"
@@ -27,12 +28,16 @@ static const char *const hints[] = {
 };
 
 int main(int count, char **arguments) {
+    if (evolve_is_asked(count, arguments)) {
+        return evolve_main(count, arguments);
+    }
     view_profile profile = {0};
     const match_settings defaults = {MATCH_ARCADE, .profile = &profile};
     const shell_game asteroids = {
         .name = "asteroids",
         .title = "Asteroids",
-        .summary = "Shoot rocks and saucers, or press Tab and watch a layered pilot do it.",
+        .summary = "Shoot rocks and saucers, or press Tab and watch a layered pilot do it.\n"
+ "--evolve FILE.network breeds a pilot instead; add --help for its options.",
         .tick_rate = MODEL_TICK_RATE,
         .brains = brains,
         .brain_count = LAM_COUNT(brains),

@@ -41,6 +41,8 @@ asteroids_match_needs = [asteroids_ai_dep, asteroids_game_dep, lamina_chipmunk_d
 asteroids_match_dep = declare_dependency(
   link_with: static_library(
     'asteroids-match',
+    'breeding.c',
+    'evolve.c',
     'lessons.c',
     'match.c',
     'view/effects.c',

@@ -26,6 +26,7 @@ lamina_sources += files(
   'grounds.c',
   'group.c',
   'index.c',
+  'inference.c',
   'inventory.c',
   'layer.c',
   'listener.c',

@@ -118,6 +118,38 @@ static lam_archetype load(const assembly *minds, lam_data *data, const char *fol
     return archetype;
 }
 
+/* A model file is flown by a pilot that is written here. Its path has no folder, so that the two
+ * that it names are taken as they are given. */
+static const char MODEL_PILOT[] = "pilot-of-a-network.yaml";
+
+static bool is_model(const char *brain) {
+    const char *extension = strrchr(brain, '.');
+    return extension && strcmp(extension, ".network") == 0;
+}
+
+static void write_quoted(lam_writer *text, const char *path, const char *rest) {
+    lam_write_text(text, "'");
+    for (; *path; path++) {
+        lam_write_text(text, *path == '\'' ? "%c'" : "%c", *path);
+    }
+    lam_write_text(text, "%s'", rest);
+}
+
+static bool hold_model_pilot(const assembly *minds, lam_data *data, const char *folder,
+                             const char *model, lam_error *error) {
+    lam_writer text = {minds->allocator};
+    lam_write_text(&text, "name: neural\nextends: ");
+    write_quoted(&text, folder, "/pilots/pupil.yaml");
+    lam_write_text(&text, "\nbehavior:\n  - {name: dodge, file: ");
+    write_quoted(&text, model, "");
+    lam_write_text(&text, "}\n");
+    const lam_status status =
+        text.failed ? lam_error_set(error, LAM_NO_MEMORY, "out of memory for a pilot")
+                    : lam_data_hold(data, &(lam_file){MODEL_PILOT, (const char *)text.bytes}, error);
+    lam_writer_release(&text);
+    return status == LAM_OK;
+}
+
 bool assembly_load(assembly *minds, lam_data *data, const char *folder, const char *brain,
                    lam_error *error) {
     static const char *const names[GAME_SAUCER_KINDS] = {"dancer", "hunter", "lurker"};
@@ -127,6 +159,12 @@ bool assembly_load(assembly *minds, lam_data *data, const char *folder, const ch
         if (minds->saucers[kind].id == 0) {
             return false;
         }
+    }
+    if (is_model(brain)) {
+        if (!hold_model_pilot(minds, data, folder, brain, error)) {
+            return false;
+        }
+        brain = MODEL_PILOT;
     }
     minds->things[GAME_SHIP] = load(minds, data, folder, strpbrk(brain, "./") ? NULL : "pilots",
                                     (lam_data_use){brain, "pilot", .adjust = fit_pilot}, error);

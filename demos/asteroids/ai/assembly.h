@@ -35,7 +35,8 @@ assembly *assembly_create(const lam_world_def *world, lam_error *error);
 void assembly_destroy(assembly *minds);
 
 /* Adds the saucers and a pilot to a set of files on this world, which has the tuning already. The
- * brain is the name of a file in the folder's pilots/, or a path. */
+ * brain is the name of a file in the folder's pilots/, or a path: of an archetype, or of a
+ * .network for pilots/pupil.yaml to dodge by. */
 bool assembly_load(assembly *minds, lam_data *data, const char *folder, const char *brain,
                    lam_error *error);
 

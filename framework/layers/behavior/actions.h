@@ -12,6 +12,7 @@
 lam_status lami_register_moving_actions(lam_world *world);
 lam_status lami_register_aiming_actions(lam_world *world);
 lam_status lami_register_bark_action(lam_world *world);
+lam_status lami_register_neural_action(lam_world *world);
 lam_status lami_register_plain_actions(lam_world *world);
 lam_status lami_register_racing_actions(lam_world *world);
 lam_status lami_register_using_action(lam_world *world);

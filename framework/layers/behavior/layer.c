@@ -9,6 +9,7 @@ static lam_status attach(lam_world *world, void *user) {
     status = status == LAM_OK ? lami_register_steering_actions(world) : status;
     status = status == LAM_OK ? lami_register_using_action(world) : status;
     status = status == LAM_OK ? lami_register_racing_actions(world) : status;
+    status = status == LAM_OK ? lami_register_neural_action(world) : status;
     return status == LAM_OK ? lami_register_plain_actions(world) : status;
 }
 

@@ -7,6 +7,7 @@ lamina_sources += files(
   'inspect.c',
   'layer.c',
   'moving.c',
+  'neural.c',
   'plain.c',
   'racing.c',
   'requests.c',

@@ -83,11 +83,21 @@ static void read_perception(lam_draft *draft, const lam_value *value, void *targ
     lam_form_read_open(draft, value, &lami_senses_form, target);
 }
 
+static const lam_setting network_settings[] = {
+    {LAM_SETTING(lam_perception_network_def, name, LAM_SET_TEXT), .required = true},
+    {LAM_SETTING(lam_perception_network_def, inference, LAM_SET_STRUCT), LAM_HELD_INLINE,
+     .form_of = lam_inference_form},
+};
+static const lam_form network_form = {
+    LAM_FORM("a network", lam_perception_network_def, network_settings), "file", "name"};
+
 static const lam_setting perception_settings[] = {
     {LAM_SETTING_LIST("percepts", lam_perception_def, percepts, percept_count, LAM_SET_STRUCT),
      .form = &percept_form},
     {LAM_SETTING_LIST("values", lam_perception_def, values, value_count, LAM_SET_STRUCT),
      .form = &value_form},
+    {LAM_SETTING_LIST("networks", lam_perception_def, networks, network_count, LAM_SET_STRUCT),
+     .form = &network_form},
     {LAM_SETTING(lam_perception_def, interval, LAM_SET_NUMBER)},
 };
 const lam_form lami_senses_form = {LAM_FORM("perception", lam_perception_def, perception_settings),

@@ -27,8 +27,38 @@ static void update_percept(lam_self *self, uint32_t place, const mail_summary *m
     lami_senses_publish(&owner, share);
 }
 
+/* Agents whose networks have yet to run. It is as many as stay in the nearest cache. */
+typedef struct network_batch {
+    uint8_t *facts[32];
+    uint32_t count;
+} network_batch;
+
+static void run_batch(const perception_plan *plan, network_batch *batch) {
+    for (uint32_t i = 0; i < plan->network_count; i++) {
+        lam_neural_facts_update_batch(plan->networks[i], batch->facts, batch->count);
+    }
+    batch->count = 0;
+}
+
+/* A cause can be recorded only for the current agent, so with tracing each runs alone. */
+static void update_networks(lam_self *self, network_batch *batch) {
+    const perception_plan *plan = self->plan;
+    if (self->tracing) {
+        for (uint32_t i = 0; i < plan->network_count; i++) {
+            lam_neural_facts_update(self, plan->networks[i], (lam_cause){0});
+        }
+        return;
+    }
+    batch->facts[batch->count++] = self->facts;
+    if (batch->count == LAM_COUNT(batch->facts)) {
+        run_batch(plan, batch);
+    }
+}
+
 static void update(lam_self *self) {
     const perception_plan *plan = self->plan;
+    network_batch batch;
+    batch.count = 0;
     while (lam_self_next(self)) {
         const mail_summary mail = self->has_mail ? lami_senses_read_mail(self) : (mail_summary){0};
         for (uint32_t i = 0; i < plan->percept_count; i++) {
@@ -37,7 +67,11 @@ static void update(lam_self *self) {
         if (plan->value_count > 0) {
             lami_senses_update_values(self, mail.prompted_values);
         }
+        if (plan->network_count > 0) {
+            update_networks(self, &batch);
+        }
     }
+    run_batch(plan, &batch);
 }
 
 static const percept_plan *find_percept(const perception_plan *plan, lam_name name) {

@@ -4,6 +4,7 @@
 #ifndef LAMINA_PERCEPTION_SENSES_H
 #define LAMINA_PERCEPTION_SENSES_H
 
+#include <lamina/core/inference.h>
 #include <lamina/layers/perception.h>
 
 #define PERCEPTION_LAYER "perception"
@@ -147,6 +148,8 @@ typedef struct perception_plan {
     uint32_t percept_count;
     value_plan *values;
     uint32_t value_count;
+    lam_neural_facts **networks;
+    uint32_t network_count;
     uint32_t ticks; /* between the layer's updates */
     lam_topic shift_topic;
     lam_topic sighting_topic;

@@ -17,6 +17,7 @@
 #include <lamina/techniques/decide/script.h>
 #include <lamina/techniques/decide/tree.h>
 #include <lamina/techniques/decide/utility.h>
+#include <lamina/techniques/learn/inference.h>
 
 /* Each technique's own function names its kind, so none needs a second way to be found. */
 const lam_task_kind *lam_task_kind_at(uint32_t index) {
@@ -43,6 +44,7 @@ const lam_task_kind *lam_task_kind_at(uint32_t index) {
         lam_effort_use(NULL),        /* effort */
         lam_opponent_use(NULL),      /* opponent */
         lam_adaptive_use(NULL),      /* adaptive */
+        lam_neural_use(NULL),        /* neural */
     };
     return index < LAM_COUNT(uses) ? uses[index].kind : NULL;
 }

@@ -25,6 +25,7 @@
 #include <lamina/layers/perception/computation.h>
 #include <lamina/layers/perception/stimuli.h>
 #include <lamina/layers/perception/traffic.h>
+#include <lamina/techniques/learn/inference.h>
 
 enum {
     LAM_MAX_PERCEPTS = 32,  /* in an archetype */
@@ -145,12 +146,21 @@ typedef struct lam_value_def {
     const void *settings; /* the computation's own */
 } lam_value_def;
 
+/* A neural network, whose outputs are facts. Networks follow the values, in order, in each of the
+ * layer's updates, and run for many agents at once. */
+typedef struct lam_perception_network_def {
+    const char *name;
+    lam_inference_def inference; /* in a file, its keys stand beside `name` */
+} lam_perception_network_def;
+
 typedef struct lam_perception_def {
     const lam_percept_def *percepts;
     uint32_t percept_count;
     const lam_value_def *values;
     uint32_t value_count;
     float interval; /* seconds between the layer's updates; every tick */
+    const lam_perception_network_def *networks; /* at most LAM_MAX_VALUES */
+    uint32_t network_count;
 } lam_perception_def;
 
 /* The layer, named "perception". */

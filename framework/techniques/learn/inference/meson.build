@@ -1,0 +1,1 @@
+lamina_sources += files('inference.c', 'task.c')
