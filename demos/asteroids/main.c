@@ -11,6 +11,7 @@ static const shell_brain brains[] = {
     {"tree", "a behavior tree, with the full pilot's senses and skills"},
     {"lua", "a Lua script, which picks and leads its own targets"},
     {"steering", "a list of steering forces, combined by priority"},
+    {"evolved", "a neural network that dodges, bred in the gauntlet"},
 };
 
 static const shell_setting options[] = {

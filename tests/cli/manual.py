@@ -28,6 +28,7 @@ PAGES = [
     (r"cli/study/", ["studies"]),
     (r"addons/lua/", ["lua"]),
     (r"learn/genetic/", ["genetics"]),
+    (r"learn/inference/|behavior/neural", ["inference"]),
     (r"strategy/assign|decide/effort", ["allotting"]),
     (r"decide/opponent", ["opponents"]),
     (r"decide/adaptive", ["adapting"]),

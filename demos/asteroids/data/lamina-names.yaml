@@ -103,6 +103,8 @@ computations:
     type: percept
   vantage:
     type: percept
+  radar:
+    type: radar_view
 
 documents:
   tuning: {form: the_tuning}
@@ -117,6 +119,23 @@ types:
       period: float
       reload: float
       most_shots: uint32
+  radar_view:
+    fields:
+      course: float
+      ahead: float
+      ahead_right: float
+      right: float
+      astern_right: float
+      astern: float
+      astern_left: float
+      left: float
+      ahead_left: float
+      speed_ahead: float
+      speed_right: float
+      threat_ahead: float
+      threat_right: float
+      miss_ahead: float
+      miss_right: float
 
 forms:
   fact:

@@ -25,6 +25,7 @@ foreach name : ['check', 'inherit', 'looks', 'memory', 'names', 'parse', 'sheets
 endforeach
 programs += data_test + {'source': files('watch.c'), 'args': [meson.current_build_dir()]}
 programs += data_test + {'source': files('fuzzy.c')}
+programs += data_test + {'source': files('inference.c'), 'suite': 'learn'}
 
 if data_skip == ''
   test(
