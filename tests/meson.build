@@ -79,6 +79,7 @@ foreach folder : [
   'demos/monitor',
   'demos/rewind',
   'demos/tune',
+  'demos/lessons',
   'demos/window',
   'bench',
 ]

@@ -202,13 +202,13 @@ static void a_batch_gives_each_agent_the_bits_that_it_would_get_alone(void) {
 }
 
 static void the_action_drives_acts_and_gives_way(void) {
-    const mind one = begin("sources: {habit: {signals: [steer], priority: 0}}\n"
+    const mind one = begin("sources: {habit: {signals: [steer], priority: 0}}\nmotion: thruster\n"
                            "behavior:\n  nerve: {when: health > 0, do: neural, " NERVE ",\n"
                            "    throttle: 2 * fight, steer: {value: -fear, when: fear > 0.5},\n"
                            "    buttons: [fear > 0.5, fight > 0.5], acts: {shout: fear > 0.5}}\n");
     const float habit = 0.25f;
     lam_signal_write(one.world, one.agent, LAM_SIGNAL_STEER, "habit",
-                     &(lam_write){LAM_PAYLOAD(habit), .lease = 10});
+                     &(lam_write){LAM_PAYLOAD(habit)});
     lam_world_set_tracing(one.world, true);
     live(&one, 0.2f);
     lam_drive drive = lam_agent_drive(one.world, one.agent);

@@ -126,15 +126,17 @@ static lam_inference without_network(lam_draft *draft, const side *outputs) {
     return (lam_inference){.output_count = facts ? outputs->binding_count : 0, .facts = facts};
 }
 
-static void check_facts_differ(lam_draft *draft, const lam_inference *inference) {
+static bool facts_differ(lam_draft *draft, const lam_inference *inference) {
     for (uint32_t i = 0; i < inference->output_count; i++) {
         for (uint32_t j = 0; j < i; j++) {
             if (strcmp(inference->facts[i], inference->facts[j]) == 0) {
                 lam_draft_fault(draft, inference->facts[i], LAM_INVALID,
                                 "two outputs would both be the fact '%s'", inference->facts[i]);
+                return false;
             }
         }
     }
+    return true;
 }
 
 lam_inference lam_inference_prepare(const lam_inference_def *def, lam_draft *draft,
@@ -162,8 +164,7 @@ lam_inference lam_inference_prepare(const lam_inference_def *def, lam_draft *dra
         return (lam_inference){0};
     }
     lam_neural_get_scales(network, scales, NULL);
-    check_facts_differ(draft, &inference);
-    return inference;
+    return facts_differ(draft, &inference) ? inference : (lam_inference){0};
 }
 
 void lam_inference_gather(const lam_inference *inference, const void *facts, float *inputs) {

@@ -1,0 +1,1 @@
+programs += hosted_games['asteroids'] + {'suite': ['learn', 'asteroids'], 'source': files('pupils.c')}
