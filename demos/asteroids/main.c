@@ -11,7 +11,9 @@ static const shell_brain brains[] = {
     {"tree", "a behavior tree, with the full pilot's senses and skills"},
     {"lua", "a Lua script, which picks and leads its own targets"},
     {"steering", "a list of steering forces, combined by priority"},
-    {"evolved", "a neural network that dodges, bred in the gauntlet"},
+    {"neural", "a neural network that dodges, taught by layered; or give a FILE.network"},
+    {"evolved", "a smaller one, bred in the gauntlet"},
+    {"unschooled", "the same as those two, with no network"},
 };
 
 static const shell_setting options[] = {

@@ -1,7 +1,8 @@
 """The manual agrees with the code. The arguments are the `lamina` program and the project's root.
 
 Every block of `yaml` or `json` in README.md and docs/ passes `lamina check`. The blocks of
-one page share a folder, and a block is marked in these ways:
+one page share a folder, and a block is marked in these ways (the folder also has
+docs/examples' networks):
 
     # soldier.yaml      as its first line, or `file=soldier.yaml` after its language: the block is
                         that file, so the page's other blocks can name it. Any language will do
@@ -75,6 +76,8 @@ class Block:
 def check_block(blocks, index):
     block = blocks[index]
     with tempfile.TemporaryDirectory() as folder:
+        for model in ROOT.glob("docs/examples/*.network"):
+            Path(folder, model.name).write_bytes(model.read_bytes())
         # Of several with one name, the latest above counts, or else the first below.
         for other in blocks[:index:-1] + blocks[:index + 1]:
             if other.is_named or other is block:

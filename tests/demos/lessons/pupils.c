@@ -122,7 +122,8 @@ static void train(const char *path) {
 static void play_as_human(view_action pedal, view_action wheel) {
     const asteroids_match *match = begin(
         "--rules gauntlet --brain fsm --seed 4 --record human.rec --lessons human.csv --no-mirror");
-    expect(shell_run_make_view(&run));
+    void *view = game->view.create(match, NULL);
+    REQUIRE(view != NULL);
     bool frightened[REACTION + 1] = {0};
     for (uint32_t tick = 0; tick < 40 * MODEL_TICK_RATE; tick++) {
         const game_observation seen = game_observe(match->game);
@@ -132,9 +133,10 @@ static void play_as_human(view_action pedal, view_action wheel) {
             frightened[(tick + 1) % (REACTION + 1)] ? 1 : 0;
         input.actions[VIEW_FIRE].value = 1;
         run.next.human = true;
-        game->view.read_controls(run.view, &input, run.next.controls);
+        game->view.read_controls(view, &input, run.next.controls);
         play(1);
     }
+    game->view.destroy(view);
     end();
 }
 
@@ -167,7 +169,7 @@ static void a_pilot_takes_on_the_habit_of_the_human_who_taught_it(void) {
         }
         train("it's-mine.network");
         const game_ship_controls habit = meet_rock("--rules gauntlet --brain it's-mine.network");
-        CHECK_BETWEEN(habit.thrust * (float)sign, 0.8, 1.001);
+        CHECK_BETWEEN(habit.thrust * (float)sign, 0.6, 1.001);
         CHECK_BETWEEN(habit.turn * (float)sign, 0.8, 1.001);
     }
     CHECK_INT(
@@ -186,7 +188,7 @@ static void a_pupil_sees_what_the_lessons_show_and_a_mirror_shows_its_image(void
     const asteroids_match *match = begin("--brain evolved --seed 2");
     const lam_world *world = assembly_world(match->minds);
     uint32_t alarms = 0;
-    for (uint32_t tick = 0; tick < 15 * MODEL_TICK_RATE; tick++) {
+    for (uint32_t tick = 0; tick < 30 * MODEL_TICK_RATE; tick++) {
         static game_thing things[GAME_MAX_THINGS];
         game_observation seen = game_observe(match->game);
         const bool flies = seen.ship != NULL;
@@ -219,7 +221,7 @@ static void a_pupil_sees_what_the_lessons_show_and_a_mirror_shows_its_image(void
 
 
 static void a_teacher_labels_anothers_flight_and_changes_nothing(void) {
-    const char *flight = "--headless --json --rules gauntlet --seconds 12 --brain fsm";
+    const char *flight = "--headless --json --rules gauntlet --seconds 30 --brain fsm";
     const outcome alone = launch_game(game, "%s --lessons own.csv", flight);
     const outcome taught = launch_game(game, "%s --lessons taught.csv --teacher layered", flight);
     CHECK_TEXT(taught.output, alone.output);
@@ -238,7 +240,7 @@ static void lessons_that_were_rewound_are_dropped(void) {
     begin("--rules gauntlet --brain fsm --lessons rewound.csv");
     play(700);
     expect(shell_rewind_seek(&run, 300, 0));
-    expect(shell_rewind_resume(&run));
+    expect(shell_rewind_branch(&run));
     play(300);
     end();
     FILE *file = fopen("rewound.csv", "r");
@@ -274,13 +276,7 @@ static uint32_t deaths_of(const char *brain) {
 }
 
 static void the_shipped_networks_die_less_than_a_pupil_with_none(void) {
-    FILE *file = fopen("cut.yaml", "w");
-    REQUIRE(file);
-    fputs("name: cut\nextends: " DOCUMENTS_FOLDER "/pilots/pupil.yaml\n"
-          "behavior: [{name: dodge, $remove: true}]\n",
-          file);
-    fclose(file);
-    const uint32_t cut = deaths_of("cut.yaml");
+    const uint32_t cut = deaths_of("unschooled");
     CHECK(cut >= 8);
     CHECK_BETWEEN(deaths_of("neural"), 0, cut / 2);
     CHECK_BETWEEN(deaths_of("evolved"), 0, cut / 2);

@@ -1,0 +1,7 @@
+# A pupil of `layered`. docs/asteroids-learning.md has the two commands that remake its network.
+name: neural
+extends: pupil.yaml
+
+behavior:
+  # A network gives the mean of what it was shown, which is milder than any one answer.
+  - {name: dodge, file: neural.network, throttle: 2 * thrust}
