@@ -1,5 +1,6 @@
 /* What the view takes from the minds: poses, and the picture of what they know. */
 #include "minds.h"
+#include "radar.h"
 
 #include <lamina/core/fact.h>
 #include <lamina/layers/animation.h>
@@ -78,6 +79,30 @@ static void draw_threats(const lam_forecast *forecast, const lam_disc *ship, con
     }
 }
 
+/* A spoke for each way, as long as its danger; and an arrow for the thrust that the network wants.
+ */
+static void draw_radar(const assembly *minds, const lam_body *body, const radar_view *radar,
+                       const lam_draw *draw) {
+    const float hub = body->radius + 10;
+    const float longest = 70;
+    for (uint32_t way = 0; way < RADAR_WAYS; way++) {
+        const lam_vec2 along =
+            lam_vec2_from_angle(body->heading + (float)way * 2 * LAM_PI / RADAR_WAYS);
+        const float danger = radar->ways[way];
+        lam_draw_line(draw, lam_vec2_advance(body->position, along, hub),
+                      lam_vec2_advance(body->position, along, hub + 6 + longest * danger),
+                      danger > 0 ? THREAT : REFUGE);
+    }
+    const float *thrust = fact_of(minds, "thrust", lam_type_table(LAM_FLOAT));
+    if (thrust && radar_is_alarming(radar)) {
+        const lam_vec2 nose = lam_vec2_from_angle(body->heading);
+        lam_draw_arrow(
+            draw, body->position,
+            lam_vec2_advance(body->position, nose, (hub + longest) * lam_clamp(*thrust, -1, 1)),
+            MARK);
+    }
+}
+
 static void draw_pilot(const assembly *minds, const lam_body *body, const lam_draw *draw) {
     const lam_forecast *forecast = fact_of(minds, "forecast", lam_forecast_table());
     const lam_percept *refuge = fact_of(minds, "refuge", lam_percept_table());
@@ -93,6 +118,10 @@ static void draw_pilot(const assembly *minds, const lam_body *body, const lam_dr
         lam_draw wordless = *draw;
         wordless.text = NULL;
         lam_agent_draw(minds->world, minds->roll.ship, "behavior", &wordless);
+    }
+    const radar_view *radar = fact_of(minds, "radar", radar_table());
+    if (radar) {
+        draw_radar(minds, body, radar, draw);
     }
     if (refuge && refuge->known) {
         lam_draw_circle(draw, refuge->position, 12, REFUGE);
