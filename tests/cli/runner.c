@@ -89,7 +89,7 @@ static void only_a_whole_outer_object_is_a_result(void) {
 static void a_result_is_found_wherever_the_buffer_ends(void) {
     static const size_t sizes[] = {40, 5000, TRIAL_MOST_JSON, TRIAL_MOST_JSON + 1,
                                    3 * (size_t)TRIAL_MOST_JSON};
-    static char output[8 * TRIAL_MOST_JSON];
+    static char output[8 * (size_t)TRIAL_MOST_JSON];
     for (size_t round = 0; round < 6 * LAM_COUNT(sizes); round++) {
         const size_t size = sizes[round % LAM_COUNT(sizes)];
         const size_t start = (1 + round % 2) * TRIAL_MOST_JSON - round / 10 * 17;
@@ -138,10 +138,9 @@ static void many_trials_each_end_once_even_when_files_run_short(void) {
 
 static void a_game_inherits_no_files_and_no_input(void) {
     REQUIRE(dup2(STDOUT_FILENO, 9) == 9);
-    CHECK_INT(play(SCRIPT("for n in 3 4 5 6 7 8 9; do (: >&$n) 2>/dev/null && exit $n; done;"
-                          "[ /dev/fd/0 -ef /dev/null ] && echo '{\"a\":1}'"),
-                   0, NULL),
-              TRIAL_DONE);
+    const char *script = "for n in 3 4 5 6 7 8 9; do (: >&$n) 2>/dev/null && exit $n; done;"
+                         "[ /dev/fd/0 -ef /dev/null ] && echo '{\"a\":1}'";
+    CHECK_INT(play(SCRIPT(script), 0, NULL), TRIAL_DONE);
     close(9);
 }
 

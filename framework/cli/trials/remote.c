@@ -65,7 +65,7 @@ static void miss_workers(remote_runner *remote) {
     if (counts.workers > 0 || !counts.is_connected) {
         remote->company_at = trial_now();
     } else if (trial_now() - remote->company_at > LONELY_SECONDS) {
-        remote->company_at = INFINITY;
+        remote->company_at = HUGE_VAL;
         trial_say("waiting for a worker; start one with: lamina work --nats URL -- PROGRAM "
                   "ARGUMENTS");
     }

@@ -76,6 +76,12 @@ static void release(entry *item) {
     }
 }
 
+static void release_all(entry_list *list) {
+    while (list->first) {
+        release(detach(list, list->first));
+    }
+}
+
 static void publish(lam_trial_queue *queue, entry *item) {
     item->holder = 0;
     item->is_playing = false;
@@ -438,12 +444,9 @@ void lam_trial_queue_destroy(lam_trial_queue *queue) {
     }
     lami_depot_purge(&queue->depot, queue->subject);
     lami_depot_close(&queue->depot);
-    entry_list *const lists[] = {&queue->waiting, &queue->open, &queue->ended};
-    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
-        while (lists[i]->first) {
-            release(detach(lists[i], lists[i]->first));
-        }
-    }
+    release_all(&queue->waiting);
+    release_all(&queue->open);
+    release_all(&queue->ended);
     release(queue->given);
     free(queue);
 }
