@@ -126,8 +126,9 @@ bool lami_neural_prepare(neural_pass *pass, lam_arena *arena, uint32_t batch) {
     if (!room) {
         return false;
     }
-    for (uint32_t i = 0; i <= network->layer_count; i++, room += block) {
+    for (uint32_t i = 0; i <= NEURAL_LAYERS; i++) {
         pass->values[i] = room;
+        room += i <= network->layer_count ? block : 0;
     }
     pass->errors[0] = room;
     pass->errors[1] = room + block;

@@ -147,14 +147,14 @@ static uint32_t suggest_output(const lam_examples *examples) {
     return are_signs ? LAM_ACTIVATION_TANH : LAM_ACTIVATION_LINEAR;
 }
 
-static void join(const example_reader *reader, const example_part *parts, uint32_t count,
+static bool join(const example_reader *reader, const example_part *parts, uint32_t count,
                  lam_examples *examples) {
     const size_t rows = examples->count;
     const size_t ins = examples->input_count = reader->shape.input_count;
     const size_t outs = examples->output_count = reader->shape.output_count;
     float *inputs = lam_draft_allocate(reader->draft, rows * (ins + outs + 1), sizeof(float));
     if (!inputs) {
-        return;
+        return false;
     }
     float *targets = inputs + rows * ins;
     float *importance = targets + rows * outs;
@@ -173,6 +173,7 @@ static void join(const example_reader *reader, const example_part *parts, uint32
             memcpy(importance + at, part->importance, part->count * sizeof(float));
         }
     }
+    return true;
 }
 
 bool lam_examples_read(lam_draft *draft, const lam_file *files, uint32_t file_count,
@@ -202,10 +203,8 @@ bool lam_examples_read(lam_draft *draft, const lam_file *files, uint32_t file_co
             return false;
         }
     }
-    if (reader.shape.output_count > 0 || list_classes(&reader, parts, file_count)) {
-        join(&reader, parts, file_count, &examples);
-    }
-    if (draft->failures > failures) {
+    if ((reader.shape.output_count == 0 && !list_classes(&reader, parts, file_count)) ||
+        !join(&reader, parts, file_count, &examples) || draft->failures > failures) {
         return false;
     }
     reader.shape.output = reader.shape.output ? reader.shape.output : suggest_output(&examples);

@@ -195,8 +195,7 @@ TARGET static bool enter(const lam_neural *network, const float *inputs, float *
     const uint32_t count = network->shape.input_count;
     const float *means = network->means;
     const float *factors = network->factors;
-    const lane_bits none = {0};
-    lane_bits faults = none;
+    lane_bits faults = {0};
     bool sound = true;
     for (uint32_t row = 0; row < rows; row++, inputs += count, out += padded(count)) {
         uint32_t i = 0;
@@ -212,7 +211,12 @@ TARGET static bool enter(const lam_neural *network, const float *inputs, float *
             out[i] = isfinite(value) ? value : 0;
         }
     }
-    return sound && memcmp(&faults, &none, sizeof none) == 0;
+    uint32_t each[LANES];
+    memcpy(each, &faults, sizeof each);
+    for (uint32_t i = 0; i < LANES; i++) {
+        sound &= each[i] == 0;
+    }
+    return sound;
 }
 
 static const neural_kernel kernel = {multiply, activate, enter};

@@ -26,7 +26,7 @@ static void make_circle(lessons *made, uint64_t seed, float wrong) {
         made->inputs[2 * row] = 5000 + 1000 * x;
         made->inputs[2 * row + 1] = y / 1000;
         made->targets[2 * row] = inside;
-        made->targets[2 * row + 1] = !inside;
+        made->targets[2 * row + 1] = (float)!inside;
     }
     made->examples = (lam_examples){made->inputs, made->targets, ROWS, 2, 2};
 }
@@ -137,7 +137,7 @@ static void sparsity_silences_an_input_that_says_nothing(void) {
     lessons seen;
     make_circle(&seen, 1, 0);
     for (size_t row = 0; row < ROWS; row++) {
-        seen.targets[row] = seen.inputs[2 * row] > 5000;
+        seen.targets[row] = (float)(seen.inputs[2 * row] > 5000);
     }
     seen.examples.output_count = 1;
     float weights[2][3];
