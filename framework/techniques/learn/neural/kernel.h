@@ -213,10 +213,11 @@ TARGET static bool enter(const lam_neural *network, const float *inputs, float *
     }
     uint32_t each[LANES];
     memcpy(each, &faults, sizeof each);
+    uint32_t any = 0;
     for (uint32_t i = 0; i < LANES; i++) {
-        sound &= each[i] == 0;
+        any |= each[i];
     }
-    return sound;
+    return sound && any == 0;
 }
 
 static const neural_kernel kernel = {multiply, activate, enter};
