@@ -318,9 +318,10 @@ static bool read_request(int count, char **arguments, request *asked) {
         fault = "give --fresh or --resume, not both";
     } else if (server->url && (asked->words || asked->program || asked->jobs)) {
         fault = "with --nats, the program and --jobs are given to each 'lamina work'";
-    } else if (!server->url && (server->queue || server->credentials || server->authority ||
-                                server->certificate || server->key)) {
-        fault = "--queue, --creds and the --tls options need --nats";
+    } else if (!server->url &&
+               (server->queue || server->credentials || server->authority || server->certificate ||
+                server->key || server->build || server->lease)) {
+        fault = "--queue, --build, --lease, --creds and the --tls options need --nats";
     }
     if (fault) {
         cli_misuse(&cli_tune, "%s", fault);
@@ -385,6 +386,7 @@ const cli_command cli_tune = {
     "  --fresh           set the journal aside, and start again\n"
     "  --resume          go on from the journal although the program has changed\n"
     "  --nats URL        queue the trials there, for 'lamina work'. Its --help describes\n"
-    "                    --queue, --creds, --tls-ca, --tls-cert and --tls-key\n",
+    "                    --queue, --build, --creds, --tls-ca, --tls-cert and --tls-key\n"
+    "  --lease S         with --nats: a worker that is silent for so long is taken for dead; 10\n",
     run,
 };

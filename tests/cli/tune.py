@@ -197,7 +197,7 @@ def mistakes_show_in_the_first_trials():
 
 
 def a_crash_or_a_hang_costs_one_trial():
-    with Folder(STUDY.replace(str(GAME), "./game") + "timeout: 2\n") as folder:
+    with Folder(STUDY.replace(str(GAME), "./game") + "timeout: 4\n") as folder:
         folder.script("game", 'echo >> begun; case $(($(wc -l < begun))) in 1|5) kill -9 $$;; '
                       f'7) exec sleep 100;; esac; exec {shlex.quote(str(GAME))} "$@"')
         screen, terminal = pty.openpty()

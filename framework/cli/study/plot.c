@@ -120,7 +120,7 @@ static void draw_level(const chart *area, double value, const char *colour, bool
 
 static void write_points(const chart *area, trace kind, uint32_t gene, bool goes_back) {
     const uint32_t count = area->generations < MOST_POINTS ? area->generations : MOST_POINTS;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; count > 1 && i < count; i++) {
         const uint32_t at = (goes_back ? count - 1 - i : i) * (area->generations - 1) / (count - 1);
         const double value = traced(&area->history[at], kind, gene);
         if (!isnan(value)) {
@@ -190,7 +190,7 @@ static void draw_scale(const chart *area) {
         open_label(area->text, area->left - 6, y_of(area, value) + 4, "end", GREY);
         lam_write_text(area->text, "%.7g</text>\n", value);
     }
-    }
+}
 
 static void draw_generations(const chart *area) {
     const uint32_t stride = (uint32_t)fmax(1, round(round_step(area->generations)));
@@ -243,13 +243,15 @@ static void draw_measure(const study *studied, const study_result *result, lam_w
     label(text, LEFT, TOP - 8, "start", BLUE, "median and middle half");
     label(text, LEFT + 180, TOP - 8, "start", GREEN, "best, flattered by luck");
     label(text, LEFT + 360, TOP - 8, "start", AMBER, "game's own");
-    }
+}
 
 /* On a scale of its own, as the search's would hide the intervals. */
-static void draw_judgement(const study_measure *goal, const study_result *result, lam_writer *text) {
+static void draw_judgement(const study_measure *goal, const study_result *result,
+                           lam_writer *text) {
     const study_estimate tuned = result->tuned[0];
     const study_estimate own = result->own[0];
-    chart area = {text, .left = JUDGED_LEFT, TOP, JUDGED_WIDTH, CHART_HEIGHT, tuned.value, tuned.value};
+    chart area = {text,         .left = JUDGED_LEFT, TOP,        JUDGED_WIDTH,
+                  CHART_HEIGHT, tuned.value,         tuned.value};
     const double marks[] = {tuned.low, tuned.high, own.low, own.value, own.high};
     for (size_t i = 0; i < LAM_COUNT(marks); i++) {
         take_in(&area, marks[i]);
@@ -298,7 +300,8 @@ void study_write_plot(const study *studied, const study_result *result, const ch
     const uint32_t height = VALUES_TOP + rows * VALUE_PITCH_Y - 16;
     lam_write_text(text,
                    "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%u\" "
-                   "viewBox=\"0 0 %d %u\" font-family=\"sans-serif\" font-size=\"12\" " "stroke=\"none\">\n"
+                   "viewBox=\"0 0 %d %u\" font-family=\"sans-serif\" font-size=\"12\" "
+                   "stroke=\"none\">\n"
                    "<rect width=\"%d\" height=\"%u\" fill=\"white\"/>\n"
                    "<text x=\"%d\" y=\"34\" font-size=\"18\" fill=\"#212836\">",
                    WIDTH, height, WIDTH, height, WIDTH, height, LEFT);
