@@ -181,11 +181,15 @@ static void duel(const trial *played, lam_random *luck, char *json) {
 }
 
 static void it_meets_a_target_over_all_cases(void) {
-    tune("values: {skill: [0, 10]}\nmeasure: winner == 'player'\ntarget: 0.5\n"
-         "cases: {help: [0, 0.4]}\ntrials: 4000",
-         1, duel);
-    CHECK_NEAR(winner(0), 3, 0.8);
-    CHECK_INT(result.verdict, STUDY_BETTER);
+    double squares = 0;
+    for (uint32_t seed = 1; seed <= 8; seed++) {
+        tune("values: {skill: [0, 10]}\nmeasure: winner == 'player'\ntarget: 0.5\n"
+             "cases: {help: [0, 0.4]}",
+             seed, duel);
+        squares += pow(winner(0) / 10 + 0.2 - 0.5, 2);
+        CHECK_INT(result.verdict, STUDY_BETTER);
+    }
+    CHECK_BETWEEN(sqrt(squares / 8), 0, 0.03);
 }
 
 static void overshooting_a_target_is_no_gain(void) {
@@ -299,6 +303,7 @@ static void only_a_whole_quotient_is_split(void) {
     check_sample("e-1 / b * 3", 1, 1);
     check_sample("a / b + 1", 3, 1);
     check_sample("a / b > 1", 1, 1);
+    check_sample("a / b != 1", 1, 1);
     check_sample("a / b AND won", 1, 1);
     check_sample("not a / b", 0, 1);
 }
@@ -309,6 +314,15 @@ static void a_measure_reads_any_part_of_a_result(void) {
     check_sample("who == 'a/b'", 1, 1);
     check_sample("who != 'a/b' or none == 'x' or none < 1", 0, 1);
     check_sample("(won and case.foe == 'fox') / (case.side + (case.map == 2))", 1, 1);
+}
+
+static void a_requirement_is_one_comparison(void) {
+    REQUIRE(
+        read_study("values: {x: [0, 1]}\nlowest: a\nrequire: (a and b > 1) / (b or c) <= -0.5"));
+    CHECK_TEXT(studied.measures[1].below, " (b or c)");
+    CHECK(studied.measures[1].sign == -1 && studied.measures[1].bound == -0.5);
+    CHECK(!read_study("values: {x: [0, 1]}\nlowest: a\nrequire: a AND b >= 1"));
+    CHECK(!read_study("values: {x: [0, 1]}\nlowest: a\nrequire: a >= 1 and b >= 1"));
 }
 
 static void check_text_at(const char *value, float share, const char *expected) {
@@ -429,6 +443,7 @@ int main(void) {
         TEST(the_luck_that_chose_a_winner_does_not_judge_it),
         TEST(only_a_whole_quotient_is_split),
         TEST(a_measure_reads_any_part_of_a_result),
+        TEST(a_requirement_is_one_comparison),
         TEST(values_are_tidy_and_within_their_ranges),
         TEST(no_plan_exceeds_its_budget),
         TEST(intervals_cover_the_truth),

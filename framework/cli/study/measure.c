@@ -59,21 +59,27 @@ static bool joins_terms(const char *text, const char *sign) {
     return before == sign || before + lam_number_read(before, &number) <= sign;
 }
 
-static bool is_product(const char *text) {
-    static const char signs[] = "<>=!&|%+-aAoOnN";
+/* Whether `and`, `or` or `not` stands outside all parentheses. */
+static bool has_logic(const char *text) {
+    static const char signs[] = "&|!aAoOnN";
     for (const char *at = next_sign(text, signs); *at; at = next_sign(at + 1, signs)) {
-        if (*at == '+' || *at == '-') {
-            if (joins_terms(text, at)) {
-                return false;
-            }
-        } else if (!isalpha((unsigned char)*at) ||
-                   ((at == text || !is_word_byte(at[-1])) &&
-                    (begins_with_word(at, "and") || begins_with_word(at, "or") ||
-                     begins_with_word(at, "not")))) {
+        const bool is_sign = *at == '&' || *at == '|' || (*at == '!' && at[1] != '=');
+        if (is_sign || ((at == text || !is_word_byte(at[-1])) &&
+                        (begins_with_word(at, "and") || begins_with_word(at, "or") ||
+                         begins_with_word(at, "not")))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_product(const char *text) {
+    for (const char *at = next_sign(text, "+-"); *at; at = next_sign(at + 1, "+-")) {
+        if (joins_terms(text, at)) {
             return false;
         }
     }
-    return true;
+    return !has_logic(text) && !*next_sign(text, "<>=%");
 }
 
 /* Appends a product's factors to what stands above the line and below it. */
@@ -134,8 +140,7 @@ static bool read_bound(lam_draft *draft, lam_place place, study_measure *measure
     const char *sign = next_sign(measure->text, "<>");
     const char *number = *sign && sign[1] == '=' ? sign + 2 + strspn(sign + 2, " ") : "";
     if (!*number || lam_number_read(number, &measure->bound) != strlen(number) ||
-        !isfinite(measure->bound) || *next_sign(measure->text, "&|") ||
-        strstr(measure->text, " and ") || strstr(measure->text, " or ")) {
+        !isfinite(measure->bound) || has_logic(measure->text)) {
         lam_draft_fault_at(draft, place, LAM_INVALID,
                            "a requirement is one measure, then >= or <=, then a number, as in "
                            "'hits >= 20' or 'won >= 0.9'");
@@ -309,11 +314,13 @@ static json_t *json_of(const char *text) {
 /* Adds `case`, whose keys have no dashes before them. Those that only other cases have are null. */
 static void add_case(json_t *root, const study *studied, const study_case *played) {
     json_t *object = json_object();
-    for (const study_case *one = studied->cases; one < studied->cases + studied->case_count; one++) {
+    for (const study_case *one = studied->cases; one < studied->cases + studied->case_count;
+         one++) {
         for (uint32_t i = 0; i < one->count; i++) {
             const char *key = one->keys[i] + strspn(one->keys[i], "-");
             if (one == played || !json_object_get(object, key)) {
-                json_object_set_new(object, key, one == played ? json_of(one->texts[i]) : json_null());
+                json_object_set_new(object, key,
+                                    one == played ? json_of(one->texts[i]) : json_null());
             }
         }
     }
