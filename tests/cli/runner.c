@@ -44,7 +44,7 @@ static void each_kind_of_failure_is_told_apart(void) {
     CHECK_TEXT(text, "it exited with status 1: stand-in: told to refuse");
     CHECK_INT(play(WORDS(game, "--hang", "1"), 0.05, NULL), TRIAL_HUNG);
     CHECK_INT(play(SCRIPT("exec yes"), 0.02, NULL), TRIAL_HUNG);
-    CHECK_INT(play(SCRIPT("echo '{\"a\": nan}'"), 0, NULL), TRIAL_MUTE);
+    CHECK_INT(play(SCRIPT("echo loading >&2; echo '{\"a\": nan}'"), 0, NULL), TRIAL_MUTE);
     CHECK_CONTAINS(text, ": {\"a\": nan}");
     CHECK_INT(play(SCRIPT("printf 'a\\033[2J\\377 \\303\\251\\n\\n b\\n' >&2; exit 3"), 0, NULL),
               TRIAL_REFUSED);

@@ -48,9 +48,8 @@ def survive_a_kill_and_a_restart(keeps_store):
         victim = gated(farm, "victim", *game).says("connected")
         tuner = farm.tune()
         wait_until(lambda: len(farm.played("victim")) == 3, "the victim's game")
-        for name in ("second", "third"):
-            farm.work(*game, "--slow", 20, "--log", farm.folder / name)
-        wait_until(lambda: len(tuner.outcomes()) >= 4, "some outcomes")
+        for worker in [farm.work(*game, "--slow", 20) for _ in range(2)]:
+            worker.says("connected")
         victim.kill()
         farm.server.stop()
         tuner.says("retrying")

@@ -227,7 +227,9 @@ static void finish_job(local_runner *local, local_job *job, bool has_ended,
         outcome->json = job->sieve->found;
     }
     if (outcome->end != TRIAL_DONE) {
-        trial_tail_quote(job->errors.size > 0 ? &job->errors : &job->output, why, room);
+        const bool quotes_output =
+            outcome->end == TRIAL_MUTE ? job->output.size > 0 : job->errors.size == 0;
+        trial_tail_quote(quotes_output ? &job->output : &job->errors, why, room);
         outcome->why = why;
     }
     clear_job(local, job);
