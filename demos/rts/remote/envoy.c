@@ -254,7 +254,9 @@ void remote_describe(const remote_envoy *envoy, shell_link_status *status) {
     lam_word name;
     snprintf(name.text, sizeof name.text, *brain ? " (%.24s)" : "%s", brain);
     for (char *letter = name.text; *letter; letter++) {
-        *letter = *letter >= ' ' && *letter <= '~' ? *letter : '?';
+        if (*letter < ' ' || *letter > '~') {
+            *letter = '?';
+        }
     }
     status->health = states[state].health;
     snprintf(status->headline, sizeof status->headline, "The %s's general%.27s %s",

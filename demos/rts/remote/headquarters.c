@@ -63,7 +63,9 @@ static void say(const char *format, ...) {
     vsnprintf(line.message, sizeof line.message, format, arguments);
     va_end(arguments);
     for (char *letter = line.message; *letter; letter++) {
-        *letter = (unsigned char)*letter < ' ' ? '?' : *letter;
+        if ((unsigned char)*letter < ' ') {
+            *letter = '?';
+        }
     }
     fprintf(stderr, "lamina-rts general: %s\n", line.message);
 }
