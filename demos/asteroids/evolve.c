@@ -1,5 +1,6 @@
 #include "evolve.h"
 
+#include "ai/assembly.h"
 #include "breeding.h"
 #include "documents.h"
 
@@ -90,7 +91,10 @@ static lam_status read_options(evolve_options *options, int count, char **argume
             return LAM_INVALID;
         }
     }
-    return LAM_OK;
+    return options->path && assembly_is_model(options->path)
+               ? LAM_OK
+               : lam_error_set(error, LAM_INVALID,
+                               "--evolve needs a name that ends in .network, as --brain does");
 }
 
 static void print_progress(const lam_genetic_progress *progress) {

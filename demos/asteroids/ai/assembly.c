@@ -122,7 +122,7 @@ static lam_archetype load(const assembly *minds, lam_data *data, const char *fol
  * that it names are taken as they are given. */
 static const char MODEL_PILOT[] = "pilot-of-a-network.yaml";
 
-static bool is_model(const char *brain) {
+bool assembly_is_model(const char *brain) {
     const char *extension = strrchr(brain, '.');
     return extension && strcmp(extension, ".network") == 0;
 }
@@ -160,7 +160,7 @@ bool assembly_load(assembly *minds, lam_data *data, const char *folder, const ch
             return false;
         }
     }
-    if (is_model(brain)) {
+    if (assembly_is_model(brain)) {
         if (!hold_model_pilot(minds, data, folder, brain, error)) {
             return false;
         }

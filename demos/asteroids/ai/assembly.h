@@ -40,6 +40,9 @@ void assembly_destroy(assembly *minds);
 bool assembly_load(assembly *minds, lam_data *data, const char *folder, const char *brain,
                    lam_error *error);
 
+/* Whether a brain is such a .network. */
+bool assembly_is_model(const char *brain);
+
 /* Gives each thing an agent with its body, and removes the agents of things that are gone. Call it
  * once after each tick of the game, or before the next; then contacts may be posted. It keeps no
  * pointer into the observation. */

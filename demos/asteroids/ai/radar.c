@@ -39,7 +39,7 @@ typedef struct radar_sweep {
     lam_vec2 position, velocity;
     lam_vec2 unturn; /* rotates the field's frame into the ship's */
     float radius;
-    lam_agent worst;
+    lam_track worst;
 } radar_sweep;
 
 static radar_sweep begin_sweep(lam_vec2 position, lam_vec2 velocity, float heading, float radius) {
@@ -85,7 +85,7 @@ static void add_hazard(radar_sweep *sweep, const lam_track *hazard) {
         view->course = danger;
         view->bearing = lam_vec2_scale(lam_vec2_normalize(offset), danger);
         view->miss = lam_vec2_scale(lam_vec2_normalize(nearest), danger);
-        sweep->worst = hazard->agent;
+        sweep->worst = *hazard;
     }
     for (uint32_t way = 0; way < RADAR_WAYS; way++) {
         const lam_vec2 pushed = lam_vec2_advance(drift, ways[way], -PUSH);
@@ -145,8 +145,16 @@ static void compute(const lam_self *self, const void *plan, void *user, void *va
 static void explain(lam_self *self, const void *plan, void *user, const void *value,
                     lam_reason *reason) {
     (void)user;
-    reason->verb = radar_is_alarming(value) ? "has on its {name}" : "has a clear {name}";
-    reason->subject = sweep_percepts(self, plan).worst;
+    reason->verb = "has a clear course";
+    if (radar_is_alarming(value)) {
+        const lam_track worst = sweep_percepts(self, plan).worst;
+        const float distance = lam_plane_distance(self->plane, self->body->position, worst.position);
+        reason->verb = "{subject} endangers its course";
+        reason->subject = worst.agent;
+        reason->measure = "danger";
+        reason->value = ((const radar_view *)value)->course;
+        reason->parent = lam_self_because(self, &(lam_reason){"saw", "hazards", .subject = worst.agent, "distance", distance, LAM_REASON_SENSED});
+    }
 }
 
 lam_status radar_register(lam_world *world) {

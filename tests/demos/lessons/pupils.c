@@ -3,7 +3,7 @@
 #include "../shell/launch.h"
 
 #include "asteroids/ai/radar.h"
-#include "asteroids/breeding.h"
+#include "asteroids/evolve.h"
 #include "asteroids/match.h"
 #include "asteroids/view/view.h"
 #include "shell/inspection.h"
@@ -33,14 +33,20 @@ static void expect(lam_status status) {
     REQUIRE(status == LAM_OK);
 }
 
-static asteroids_match *begin(const char *options) {
+/* The words last until the next call. */
+static int split(const char *first, const char *second, char *words[MOST_WORDS]) {
     static char line[256];
-    static char *words[MOST_WORDS];
-    snprintf(line, sizeof line, "game --headless %s", options);
+    snprintf(line, sizeof line, "game %s %s", first, second);
     int count = 0;
     for (char *word = strtok(line, " "); word; word = strtok(NULL, " ")) {
         words[count++] = word;
     }
+    return count;
+}
+
+static asteroids_match *begin(const char *options) {
+    static char *words[MOST_WORDS];
+    const int count = split("--headless", options, words);
     memset(&run, 0, sizeof run);
     expect(shell_run_open(&run, game, count, words));
     run.keeps_past = strstr(options, "rewound") != NULL;
@@ -282,20 +288,27 @@ static void the_shipped_networks_die_less_than_a_pupil_with_none(void) {
     CHECK_BETWEEN(deaths_of("evolved"), 0, cut / 2);
 }
 
+static int evolve(const char *options) {
+    char *words[MOST_WORDS];
+    const int count = split("--population 4 --seconds=1", options, words);
+    const int hushed = shell_stream_hush(stderr);
+    const int status = evolve_main(count, words);
+    shell_stream_restore(stderr, hushed);
+    return status;
+}
+
 static void breeding_repeats_and_changes_the_network(void) {
-    shell_shelf shelf;
-    shell_shelf_open(&shelf, game->name, game->data_folder);
-    uint64_t hashes[3];
-    for (uint32_t i = 0; i < LAM_COUNT(hashes); i++) {
-        const breeding_def def = {shell_shelf_loader(&shelf), DOCUMENTS_FOLDER, 5, i < 2 ? 2 : 0, 4, 60};
-        const int hushed = shell_stream_hush(stdout);
-        lam_neural *network = breeding_run(&def, NULL);
-        shell_stream_restore(stdout, hushed);
-        REQUIRE(network != NULL);
-        hashes[i] = lam_neural_hash(network);
-        lam_neural_destroy(network);
-    }
-    CHECK(hashes[0] == hashes[1] && hashes[0] != hashes[2]);
+    CHECK_INT(evolve("--evolve a.network --generations 2"), 0);
+    CHECK_INT(evolve("--generations 2 --evolve=b.network"), 0);
+    CHECK_INT(evolve("--evolve c.network --generations 0"), 0);
+    CHECK(are_alike("a.network", "b.network") && !are_alike("a.network", "c.network"));
+    CHECK_INT(launch_game(game, "--headless --seconds 1 --brain a.network").status, 0);
+    CHECK_INT(evolve("--evolve"), 2);
+    CHECK_INT(evolve("--evolve a --seed 1"), 2);
+    CHECK_INT(evolve("--evolve a.network --population 1"), 2);
+    CHECK_INT(evolve("--evolve no/a.network"), 1);
+    CHECK_INT(evolve("--evolve a.network --data nowhere"), 1);
+    CHECK(are_alike("a.network", "b.network"));
 }
 
 int tested_main(const shell_game *played, int count, char **arguments) {

@@ -9,6 +9,7 @@ behavior:
     $before: collect
     priority: 40
     when: radar.course > 0   # the moments that lessons are taken from
+    hold: 0.2
     do: neural
     from: radar
     throttle: thrust
