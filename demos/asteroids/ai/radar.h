@@ -37,7 +37,7 @@ radar_view radar_scan(const game_observation *seen);
 /* The same scene with left and right exchanged. */
 radar_view radar_mirror(const radar_view *view);
 
-/* Whether there is anything to dodge. The pupils' files ask the same of `radar.course`. */
+/* Whether there is anything to dodge. pilots/pupil.yaml asks the same of `radar.course`. */
 static inline bool radar_is_alarming(const radar_view *view) {
     return view->course > 0;
 }
