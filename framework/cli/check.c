@@ -93,9 +93,14 @@ static void check_table(lam_draft *draft, const char *path, const tally *all) {
     const bool is_other = cli_read_file(&loading, path, LAM_CSV_MAX_BYTES, &file) &&
                           !cli_names_agents(&loading, &file);
     file.path = path;
-    if (is_other && lam_racetrack_recognise(&loading, &file)) {
+    const bool could_be_track = is_other && lam_racetrack_recognise(&loading, &file);
+    /* A track may have other names for its coordinates, or a comment that looks like a header. */
+    const bool is_examples =
+        is_other && cli_names_examples(&loading, &file) &&
+        !(could_be_track && lam_racetrack_read(&loading, &file, true, &(lam_racetrack_file){{0}}));
+    if (could_be_track && !is_examples) {
         check_track(draft, &file, LAM_RACETRACK_AUTO, all);
-    } else if (is_other && cli_names_examples(&loading, &file)) {
+    } else if (is_examples) {
         lam_examples_read(draft, &file, 1, NULL, &(lam_example_table){0});
     } else {
         cli_read_agents(draft, path, all->map, &(crowd_table){0});

@@ -126,6 +126,18 @@ static bool read_settings(const typed_options *typed, train_job *job) {
     return is_sound;
 }
 
+static bool would_replace_table(const train_job *job, char **tables, int count) {
+    bool is_table = job->test && strcmp(job->out, job->test) == 0;
+    for (int i = 0; i < count; i++) {
+        is_table |= strcmp(job->out, tables[i]) == 0;
+    }
+    static const char *const endings[] = {".csv", ".tsv", ".train", ".test"};
+    for (size_t i = 0; i < LAM_COUNT(endings); i++) {
+        is_table |= cli_has_extension(job->out, endings[i]);
+    }
+    return is_table;
+}
+
 /* Returns how many tables are named, or -1. */
 static int read_options(int count, char **arguments, train_job *job) {
     typed_options typed = {0};
@@ -161,6 +173,10 @@ static int read_options(int count, char **arguments, train_job *job) {
     }
     if (count == 0 && !job->from) {
         cli_misuse(&cli_train, "name a table to learn from, or a network with --from");
+        return -1;
+    }
+    if (job->out && would_replace_table(job, arguments, count)) {
+        cli_misuse(&cli_train, "--out takes the network's file, but '%s' names a table", job->out);
         return -1;
     }
     if (job->from && (typed.hidden || typed.activation || typed.output || job->columns.inputs)) {

@@ -4,6 +4,7 @@
 #include <lamina/base/csv.h>
 
 #include <ctype.h>
+#include <string.h>
 
 enum {
     MOST_NETWORK_BYTES = 1 << 24 /* the largest network takes under 9 MiB */
@@ -38,14 +39,25 @@ static bool is_coordinate(const char *name) {
     return (letter == 'x' || letter == 'y') && !isalnum((unsigned char)name[1]);
 }
 
+/* Such as "Width" or "w_tr_left_m". */
+static bool is_side(const char *name) {
+    char lower[LAM_NAME_LENGTH + 1] = "";
+    for (size_t i = 0; name[i] && i < LAM_NAME_LENGTH; i++) {
+        lower[i] = (char)tolower((unsigned char)name[i]);
+    }
+    return strstr(lower, "width") || strstr(lower, "left") || strstr(lower, "right");
+}
+
 bool cli_names_examples(lam_draft *draft, const lam_file *file) {
     lam_csv_top top;
     if (!lam_csv_read_top(draft, file, &top) || !top.names) {
         return false;
     }
     uint32_t coordinates = 0;
+    bool has_side = false;
     for (uint32_t i = 0; i < top.width; i++) {
         coordinates += is_coordinate(top.names[i].text);
+        has_side |= is_side(top.names[i].text);
     }
-    return coordinates < 2;
+    return coordinates == 0 || (coordinates == 1 && !has_side);
 }

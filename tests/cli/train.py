@@ -83,6 +83,44 @@ def classes_that_differ_only_in_case_are_warned_of():
     expect((result.returncode, result.stderr), (0, "a.csv:3:3: warning: 'Run' and 'run' are different classes\n"))
 
 
+def numbered_classes_are_in_order_however_they_are_written():
+    text = "a,kind\n" + "".join(f"{n},{n}\n" for n in [10, 2, -1, "2.0", 9, 0])
+    expect(train({"a.csv": text}, "a.csv", "--classes", *QUICK)["outputs"], ["-1", "0", "2", "9", "10"])
+
+
+def true_and_false_are_one_and_zero():
+    form = "hp,armed,fight,flee\n7,{1},{1},{0}\n5,{0},{0},{1}\n2,{1},{1},{1}\n"
+    hashes = {train({"a.csv": form.format(*words)}, "a.csv", "--outputs", "fight,flee", *QUICK)["hash"]
+              for words in [(0, 1), ("FALSE", "TRUE"), ("no", "Yes")]}
+    expect(len(hashes), 1)
+    result = tap.among(TOOL, {"a.csv": "hp,foe,do\n1,rat,hit\n2,orc,run\n"}, "train", "a.csv")
+    expect_refusal(result, 1, "a.csv:2:3: expected numbers, or true and false, for 'foe', but found 'rat'")
+
+
+def formatted_amounts_are_not_taken_for_classes():
+    for form in ["{}%", '"${},200.50"', "-\u20ac{}", "{} kg"]:
+        files = {"a.csv": ("a,b,price\n" + "".join(f"{n},1,{form.format(n)}\n" for n in (1, 2, 3))).encode()}
+        expect_refusal(tap.among(TOOL, files, "train", "a.csv"), 1, "save amounts as plain numbers")
+        expect(train(files, "a.csv", "--classes", *QUICK)["layers"], [2, 8, 3])
+    expect(train({"a.csv": "a,go\n1,gear1\n2,gear2\n"}, "a.csv", *QUICK)["outputs"], ["gear1", "gear2"])
+
+
+def columns_that_cannot_teach_are_warned_of():
+    text = "stamp,name\n" + "".join(f"{1700000000 + n},unit{n}\n" for n in range(30))
+    told = tap.among(TOOL, {"a.csv": text}, "train", "a.csv", *QUICK).stderr
+    expect_in("warning: 'stamp' varies by only 29 around 1.7e+09", told)
+    expect_in("warning: 'name' has 30 classes in 30 rows", told)
+
+
+def a_narrow_table_is_checked_as_what_its_header_says():
+    if "check" not in tap.among(TOOL, {}, "--help").stdout:
+        return
+    good = {"a.csv": CHOICES["a.csv"], "c.csv": "a,b,y\n1,2,3\n4,5,6\n", "d.csv": "left,right,turn\n1,2,3\n4,5,6\n"}
+    expect(tap.among(TOOL, good, "check", *good).stdout, "Nothing wrong in 3 files.\n")
+    track = {"t.csv": "x,why,right,left\n0,0,4,4\n90,0,4,4\n90,90,4,4\n"}
+    expect_in("no column 'y'", tap.among(TOOL, track, "check", "t.csv").stdout)
+
+
 def fanns_format_is_learned():
     files = {"xor.data": "4 2 1\n-1 -1\n-1\n-1 1\n1\n1 -1\n1\n1 1\n-1\n"}
     expect_in("4 rows, loss", tap.among(TOOL, files, "train", "xor.data", "--epochs", 200).stdout)
@@ -96,6 +134,8 @@ def mistakes_are_named():
         (2, "--hidden takes", "a.csv", "--hidden", "8,,8"),
         (2, "leaky_relu; not 'softmax'", "a.csv", "--activation", "softmax"),
         (2, "--rate takes a number", "a.csv", "--rate", "0"),
+        (2, "'./a.csv' names a table", "a.csv", "--out", "./a.csv"),
+        (2, "'rows' names a table", "rows", "--out", "rows"),
         (2, "keeps its inputs", "--from", "m.network", "--hidden", "4"),
         (1, "did you mean 'health'?", "a.csv", "--inputs", "helth"),
         (1, "none.csv:1:1: cannot read", "a.csv", "--test", "none.csv"),
@@ -112,6 +152,11 @@ sys.exit(tap.run(tap.named(
     numbers_are_learned_in_their_own_units_from_several_files,
     a_saved_network_is_checked_tested_and_refused_once_damaged,
     classes_that_differ_only_in_case_are_warned_of,
+    numbered_classes_are_in_order_however_they_are_written,
+    true_and_false_are_one_and_zero,
+    formatted_amounts_are_not_taken_for_classes,
+    columns_that_cannot_teach_are_warned_of,
+    a_narrow_table_is_checked_as_what_its_header_says,
     fanns_format_is_learned,
     mistakes_are_named,
 )))

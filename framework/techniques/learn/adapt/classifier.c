@@ -1,5 +1,5 @@
 /* A classifier's names, asking it, and its archive. */
-#include "checks.h"
+#include "../checks.h"
 #include "classifier_parts.h"
 
 #include <math.h>

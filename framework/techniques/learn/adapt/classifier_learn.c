@@ -1,5 +1,5 @@
 /* Growing a classifier. Information is in nats, and summed over the examples. */
-#include "checks.h"
+#include "../checks.h"
 #include "classifier_parts.h"
 
 #include <lamina/base/maths.h>

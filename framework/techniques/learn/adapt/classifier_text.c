@@ -1,5 +1,5 @@
 /* A classifier in words, and as the YAML of a hand-written decision tree. */
-#include "checks.h"
+#include "../checks.h"
 #include "classifier_parts.h"
 
 #include <lamina/base/number.h>

@@ -1,4 +1,4 @@
-#include "checks.h"
+#include "../checks.h"
 
 #include <lamina/base/maths.h>
 #include <lamina/techniques/learn/difficulty.h>

@@ -1,4 +1,4 @@
-#include "checks.h"
+#include "../checks.h"
 
 #include <lamina/base/maths.h>
 #include <lamina/base/precise.h>
@@ -12,9 +12,10 @@ enum {
     BANDS = 6, /* of the odds of the likeliest move, each with its own record of being right */
 };
 
-#define BACK_OFF 2.0f   /* the shorter run's odds count as so many sightings */
-#define SWITCHING 0.01f /* the say that is shared out anew at each move, so none is lost for good  \
-                         */
+#define BACK_OFF 2.0f /* the shorter run's odds count as so many sightings */
+#define SWITCHING                                                                                  \
+    0.01f /* the say that is shared out anew at each move, so none is lost for good                \
+           */
 #define RECORD_KEPT 0.985f    /* the records are of about the last 70 predictions */
 #define PRIOR 2.0f            /* a record starts as so many predictions that did as the odds say */
 #define NEGLIGIBLE 1e-6f      /* a count is dropped before it becomes slow, denormal arithmetic */

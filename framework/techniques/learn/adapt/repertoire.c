@@ -1,4 +1,4 @@
-#include "checks.h"
+#include "../checks.h"
 
 #include <lamina/base/maths.h>
 #include <lamina/techniques/learn/repertoire.h>
@@ -175,7 +175,9 @@ uint64_t lam_repertoire_draw(const lam_repertoire *repertoire, uint64_t among, u
 }
 
 void lam_repertoire_reward(lam_repertoire *repertoire, uint64_t used, float reward) {
-    if (repertoire->frozen || isnan(reward)) {
+    const uint32_t count = count_of(repertoire);
+    used &= count < LAM_MAX_REPERTOIRE ? LAM_OPTION(count) - 1 : LAM_ALL_OPTIONS;
+    if (repertoire->frozen || isnan(reward) || used == 0) {
         return;
     }
     reward = lam_clamp(reward, 0, 1);

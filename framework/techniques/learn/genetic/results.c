@@ -100,4 +100,7 @@ void lami_genetic_sum_up(lam_genetic *search) {
         progress->diversity +=
             lami_genes_distance(&search->def, search->members.genes, genes) / (float)count;
     }
+    /* Rounding can carry the sum past every score, and even to infinity. */
+    progress->mean = fmin(fmax(progress->mean, fmin(progress->best, progress->worst)),
+                          fmax(progress->best, progress->worst));
 }

@@ -1,7 +1,6 @@
-/* Saving and restoring a search. */
+/* Hashing, saving and loading a search. */
+#include "../checks.h"
 #include "search.h"
-
-#include <lamina/base/archive.h>
 
 static const lam_archive_format format = {"LAMG", 1, "saved genetic search"};
 
@@ -43,20 +42,24 @@ static void transfer(lam_genetic *search, lam_archive *archive) {
     transfer_herd(search, &search->record, 1, archive);
 }
 
-static lam_status end(lam_archive *archive, lam_error *error) {
-    const lam_status status = lam_archive_end(archive);
-    if (status != LAM_OK && error) {
-        *error = archive->error;
-    }
-    return status;
+uint64_t lam_genetic_hash(const lam_genetic *search) {
+    lam_genetic copy = *search;
+    lam_archive archive;
+    lam_archive_begin_hash(&archive);
+    transfer(&copy, &archive);
+    lam_archive_end(&archive);
+    return archive.hash;
 }
 
 lam_status lam_genetic_save(const lam_genetic *search, lam_writer *writer, lam_error *error) {
+    if (!search || !writer) {
+        return lam_error_set(error, LAM_INVALID, "lam_genetic_save needs a search and a writer");
+    }
     lam_genetic copy = *search;
     lam_archive archive;
     lam_archive_begin_save(&archive, &format, writer);
     transfer(&copy, &archive);
-    return end(&archive, error);
+    return lami_archive_finish(&archive, error);
 }
 
 static void admit_herd(lam_genetic *search, const lami_herd *herd, uint32_t count,
@@ -98,8 +101,10 @@ static void admit(lam_genetic *search, lam_archive *archive) {
     lami_genetic_sum_up(search);
 }
 
-lam_status lam_genetic_restore(lam_genetic *search, const void *bytes, size_t size,
-                               lam_error *error) {
+lam_status lam_genetic_load(lam_genetic *search, const void *bytes, size_t size, lam_error *error) {
+    if (!search) {
+        return lam_error_set(error, LAM_INVALID, "lam_genetic_load needs a search");
+    }
     lam_error reason;
     lam_genetic *loaded = lam_genetic_create(&search->def, &reason);
     if (!loaded) {
@@ -111,7 +116,7 @@ lam_status lam_genetic_restore(lam_genetic *search, const void *bytes, size_t si
     if (lam_archive_is_ok(&archive)) {
         admit(loaded, &archive);
     }
-    const lam_status status = end(&archive, error);
+    const lam_status status = lami_archive_finish(&archive, error);
     if (status == LAM_OK) {
         const lam_genetic old = *search;
         *search = *loaded;

@@ -4,6 +4,7 @@
 #include <lamina/base/number.h>
 #include <lamina/base/text.h>
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,9 +31,26 @@ static bool read_part(example_reader *reader, const lam_file *file, example_part
 
 /* ---- Classes ---- */
 
+enum {
+    MANY_CLASSES = 20
+};
+
+/* NaN for a name that is not a number. */
+static double number_in(const char *name) {
+    double number = 0;
+    return *name && lam_number_read(name, &number) == strlen(name) ? number : (double)NAN;
+}
+
+/* A number finds its class however it is written: 2, 2.0 or 02. */
 static uint32_t find_class(const lam_neural_def *shape, const char *name) {
+    for (uint32_t i = 0; i < shape->output_count; i++) {
+        if (strcmp(shape->output_names[i], name) == 0) {
+            return i;
+        }
+    }
+    const double number = number_in(name);
     uint32_t index = 0;
-    while (index < shape->output_count && strcmp(shape->output_names[index], name) != 0) {
+    while (index < shape->output_count && number_in(shape->output_names[index]) != number) {
         index++;
     }
     return index;
@@ -42,19 +60,26 @@ static lam_place place_of(const example_part *part, uint32_t row) {
     return (lam_place){part->path, part->labels[row].line, part->labels[row].column};
 }
 
+/* Numbers by their size, so that class 10 is output 10; and then words. */
 static int compare_names(const void *first, const void *second) {
-    return strcmp(*(const char *const *)first, *(const char *const *)second);
-}
-
-static int lowered(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
-static bool differ_in_case(const char *first, const char *second) {
-    for (; *first && lowered(*first) == lowered(*second); first++) {
-        second++;
+    const char *names[] = {*(const char *const *)first, *(const char *const *)second};
+    const double one = number_in(names[0]);
+    const double other = number_in(names[1]);
+    if (isnan(one) && isnan(other)) {
+        return strcmp(names[0], names[1]);
     }
-    return *first == *second;
+    return isnan(other) || one < other ? -1 : one != other;
+}
+
+/* Such as "15%", "$1,200.50" or "3 kg": a digit, with at most a sign and a symbol before it. */
+static bool is_amount(const char *name) {
+    const size_t before = strcspn(name, "0123456789");
+    for (size_t i = 0; i < before; i++) {
+        if (lami_examples_lower(name[i]) >= 'a' && lami_examples_lower(name[i]) <= 'z') {
+            return false;
+        }
+    }
+    return name[before] != '\0' && before <= sizeof "-\xE2\x82\xAC " - 1;
 }
 
 /* Whether a name that is new may be one more class. */
@@ -67,16 +92,21 @@ static bool admit_class(const example_reader *reader, const char *name, lam_plac
         return false;
     }
     /* Or one "n/a" at the top of a column would turn its numbers into classes. */
-    if (!reader->columns.classes && shape->output_count > 0 &&
-        lam_number_read(name, &(double){0}) == strlen(name)) {
+    if (!reader->columns.classes && shape->output_count > 0 && !isnan(number_in(name))) {
         lam_draft_fault_at(reader->draft, place, LAM_INVALID,
                            "'%s' has the number %s, but begins with the word '%s'; mend one, or "
                            "ask for classes",
                            reader->class_column, name, shape->output_names[0]);
         return false;
     }
+    if (!reader->columns.classes && is_amount(name)) {
+        lam_draft_fault_at(reader->draft, place, LAM_INVALID,
+                           "'%s' has '%s'; save amounts as plain numbers, or ask for classes",
+                           reader->class_column, name);
+        return false;
+    }
     for (uint32_t i = 0; i < shape->output_count; i++) {
-        if (differ_in_case(name, shape->output_names[i])) {
+        if (lami_examples_are_alike(name, shape->output_names[i])) {
             lam_draft_fault_at(reader->draft, place, LAM_SUSPECT,
                                "'%s' and '%s' are different classes", name, shape->output_names[i]);
         }
@@ -92,7 +122,8 @@ static bool list_classes(example_reader *reader, const example_part *parts, uint
         return false;
     }
     shape->output_names = names;
-    for (const example_part *part = parts; part < parts + count; part++) {
+    uint32_t rows = 0;
+    for (const example_part *part = parts; part < parts + count; rows += part++->count) {
         for (uint32_t row = 0; row < part->count; row++) {
             const char *name = part->labels[row].text;
             if (find_class(shape, name) < shape->output_count) {
@@ -108,6 +139,10 @@ static bool list_classes(example_reader *reader, const example_part *parts, uint
     if (shape->output_count < 2) {
         lam_draft_fault_at(reader->draft, (lam_place){parts->path, 1, 1}, LAM_INVALID,
                            "'%s' needs two classes at least", reader->class_column);
+    } else if (shape->output_count > MANY_CLASSES && shape->output_count > rows / 2) {
+        lam_draft_fault_at(reader->draft, (lam_place){parts->path, 1, 1}, LAM_SUSPECT,
+                           "'%s' has %u classes in %u rows; is it the column to learn?",
+                           reader->class_column, shape->output_count, rows);
     }
     return shape->output_count >= 2;
 }

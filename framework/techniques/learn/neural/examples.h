@@ -29,4 +29,16 @@ bool lami_examples_are_fann(const char *text);
 bool lami_examples_read_fann(example_reader *reader, const char *text, example_part *part);
 bool lami_examples_read_csv(example_reader *reader, const lam_file *file, example_part *part);
 
+static inline int lami_examples_lower(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+/* The same but for their case. */
+static inline bool lami_examples_are_alike(const char *first, const char *second) {
+    for (; *first && lami_examples_lower(*first) == lami_examples_lower(*second); first++) {
+        second++;
+    }
+    return *first == *second;
+}
+
 #endif

@@ -3,6 +3,7 @@
 
 #include <lamina/base/number.h>
 
+#include <math.h>
 #include <string.h>
 
 typedef enum column_use {
@@ -198,6 +199,11 @@ static void settle_shape(table_plan *plan, example_reader *reader) {
 
 /* ---- Reading them ---- */
 
+/* A column that begins with a word can hold only yes and no. */
+static bool holds_answers(const table_plan *plan, uint32_t column) {
+    return plan->uses[column] != USE_IMPORTANCE && !plan->top.is_number[column];
+}
+
 /* Asks for every column that has a name, and leaves in `places` where each is among them. */
 static bool read_cells(const table_plan *plan, const lam_file *file, bool has_classes,
                        uint16_t *places, lam_csv *table) {
@@ -205,7 +211,8 @@ static bool read_cells(const table_plan *plan, const lam_file *file, bool has_cl
     uint32_t count = 0;
     for (uint32_t i = 0; i < plan->top.width; i++) {
         const column_use use = plan->uses[i];
-        const bool is_text = use == USE_NONE || (use == USE_OUTPUT && has_classes);
+        const bool is_text =
+            use == USE_NONE || (use == USE_OUTPUT && has_classes) || holds_answers(plan, i);
         places[i] = (uint16_t)count;
         columns[count] = (lam_csv_column){
             plan->names[i],
@@ -221,16 +228,56 @@ static bool read_cells(const table_plan *plan, const lam_file *file, bool has_cl
     return lam_csv_read(plan->draft, file, columns, count, table);
 }
 
+/* Each of these fills every `step`th value from one of the table's columns. */
+
+static void gather_answers(const table_plan *plan, const char *name, const lam_csv *table,
+                           uint32_t place, float *values, size_t step) {
+    static const char *const words[] = {"false", "true", "no", "yes", "0", "1"};
+    for (uint32_t row = 0; row < table->row_count; row++) {
+        const lam_csv_cell *cell = &lam_csv_row(table, row)[place];
+        size_t word = 0;
+        while (word < LAM_COUNT(words) && !lami_examples_are_alike(cell->text, words[word])) {
+            word++;
+        }
+        if (word == LAM_COUNT(words)) {
+            lam_draft_fault_at(plan->draft, lam_csv_place(table, cell), LAM_INVALID,
+                               "expected numbers, or true and false, for '%s', but found '%s'; "
+                               "ignore the column, or give each word its own",
+                               name, cell->text);
+            return;
+        }
+        values[row * step] = (float)(word % 2);
+    }
+}
+
+static void gather_numbers(const table_plan *plan, const char *name, const lam_csv *table,
+                           uint32_t place, float *values, size_t step) {
+    const double least_share = 1e-5; /* leaves about a hundred floats to tell the values apart */
+    double least = (double)INFINITY;
+    double most = -(double)INFINITY;
+    for (uint32_t row = 0; row < table->row_count; row++) {
+        const double number = lam_csv_row(table, row)[place].number;
+        values[row * step] = (float)number;
+        least = fmin(least, number);
+        most = fmax(most, number);
+    }
+    if (most > least && most - least < least_share * fabs(most)) {
+        lam_draft_fault_at(plan->draft, plan->place, LAM_SUSPECT,
+                           "'%s' varies by only %g around %g, which floats blur; subtract a "
+                           "constant, or ignore it",
+                           name, most - least, most);
+    }
+}
+
 static float *gather(const table_plan *plan, column_use use, const uint16_t *places,
                      const lam_csv *table) {
     const column_list *list = &plan->chosen[use];
     float *values =
         lam_draft_allocate(plan->draft, (size_t)table->row_count * list->count, sizeof *values);
-    for (uint32_t row = 0; values && row < table->row_count; row++) {
-        for (uint32_t i = 0; i < list->count; i++) {
-            values[(size_t)row * list->count + i] =
-                (float)lam_csv_row(table, row)[places[list->items[i]]].number;
-        }
+    for (uint32_t i = 0; values && i < list->count; i++) {
+        const uint32_t column = list->items[i];
+        (holds_answers(plan, column) ? gather_answers : gather_numbers)(
+            plan, plan->names[column], table, places[column], values + i, list->count);
     }
     return values;
 }

@@ -190,6 +190,8 @@ TARGET static void activate(float *values, size_t count, uint32_t activation) {
 
 /* ---- Inputs ---- */
 
+/* A value is held within NEURAL_MOST deviations, or a game's FLT_MAX for "nothing in sight" would
+ * overflow the sums and come out as NaN. */
 TARGET static bool enter(const lam_neural *network, const float *inputs, float *out,
                          uint32_t rows) {
     const uint32_t count = network->shape.input_count;
@@ -200,15 +202,18 @@ TARGET static bool enter(const lam_neural *network, const float *inputs, float *
     for (uint32_t row = 0; row < rows; row++, inputs += count, out += padded(count)) {
         uint32_t i = 0;
         for (; i + LANES <= count; i += LANES) {
-            const lanes value = (load(inputs + i) - load(means + i)) * load(factors + i);
-            const lane_bits finite = WHERE(from_bits(bits_of(value) & 0x7FFFFFFFU) <= FLT_MAX);
+            const lanes given = load(inputs + i);
+            const lane_bits finite = WHERE(from_bits(bits_of(given) & 0x7FFFFFFFU) <= FLT_MAX);
+            const lanes scaled = (given - load(means + i)) * load(factors + i);
+            const lanes floored = GREATER(all(-NEURAL_MOST), scaled);
+            const lanes value = LESSER(all(NEURAL_MOST), floored);
             faults |= ~finite;
             store(out + i, from_bits(finite & bits_of(value)));
         }
         for (; i < count; i++) {
             const float value = (inputs[i] - means[i]) * factors[i];
-            sound = sound && isfinite(value);
-            out[i] = isfinite(value) ? value : 0;
+            sound = sound && isfinite(inputs[i]);
+            out[i] = isfinite(inputs[i]) ? lam_clamp(value, -NEURAL_MOST, NEURAL_MOST) : 0;
         }
     }
     uint32_t each[LANES];

@@ -1,7 +1,6 @@
 /* A network as an archive: its shape, names, scales and weights, with none of the padding. */
+#include "../checks.h"
 #include "network.h"
-
-#include <lamina/base/archive.h>
 
 static const lam_archive_format format = {"LAMN", 1, "network"};
 
@@ -59,14 +58,6 @@ static bool transfer_values(lam_archive *archive, const lam_neural *network) {
     return scaled;
 }
 
-static lam_status finish(lam_archive *archive, lam_error *error) {
-    const lam_status status = lam_archive_end(archive);
-    if (status != LAM_OK && error) {
-        *error = archive->error;
-    }
-    return status;
-}
-
 static void put(lam_archive *archive, const lam_neural *network) {
     lam_neural_def shape = network->shape;
     transfer_shape(archive, &shape, NULL, NULL);
@@ -82,10 +73,13 @@ uint64_t lam_neural_hash(const lam_neural *network) {
 }
 
 lam_status lam_neural_save(const lam_neural *network, lam_writer *writer, lam_error *error) {
+    if (!network || !writer) {
+        return lam_error_set(error, LAM_INVALID, "lam_neural_save needs a network and a writer");
+    }
     lam_archive archive;
     lam_archive_begin_save(&archive, &format, writer);
     put(&archive, network);
-    return finish(&archive, error);
+    return lami_archive_finish(&archive, error);
 }
 
 /* Holds what was loaded to the rules for what is set. */
@@ -122,7 +116,7 @@ lam_neural *lam_neural_load(const void *bytes, size_t size, const lam_allocator 
     } else if (fault.status != LAM_OK) {
         lam_archive_fail(&archive, LAM_BAD_DATA, "the network is unsound: %s", fault.message);
     }
-    if (finish(&archive, error) != LAM_OK) {
+    if (lami_archive_finish(&archive, error) != LAM_OK) {
         lam_neural_destroy(network);
         return NULL;
     }

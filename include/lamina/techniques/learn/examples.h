@@ -27,7 +27,8 @@ typedef struct lam_example_columns {
     const char *ignored;    /* none */
     const char *importance; /* the column that says how much each row counts; none */
     /* The one output column holds classes, each of which becomes an output of that name. This goes
-     * without saying if its first value is not a number. */
+     * without saying if its first value is a word. Outputs are in the order of their names, or of
+     * their numbers. */
     bool classes;
     /* Read for a network of this shape: its names pick the inputs, and the outputs or classes.
      * Unless `outputs` says, classes are in the last free column of words, or else the last. */

@@ -166,13 +166,16 @@ typedef struct lam_genetic_progress {
 
 LAM_API lam_genetic_progress lam_genetic_report(const lam_genetic *search);
 
+/* Of all that is saved. */
+LAM_API uint64_t lam_genetic_hash(const lam_genetic *search);
+
 /* Appends all of its state, as an archive of kind LAMG. */
 LAM_API lam_status lam_genetic_save(const lam_genetic *search, lam_writer *writer,
                                     lam_error *error);
 
 /* Into a search with the same genomes and population. Genomes that were out are asked for again,
  * under their old tickets. On failure nothing changes. */
-LAM_API lam_status lam_genetic_restore(lam_genetic *search, const void *bytes, size_t size,
-                                       lam_error *error);
+LAM_API lam_status lam_genetic_load(lam_genetic *search, const void *bytes, size_t size,
+                                    lam_error *error);
 
 #endif

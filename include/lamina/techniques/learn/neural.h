@@ -74,7 +74,8 @@ LAM_API const char *lam_activation_name(uint32_t activation);
 
 /* ---- Running ---- */
 
-/* An input that is NaN or infinite counts as its mean, and makes the result false. */
+/* An input that is NaN or infinite counts as its mean, and makes the result false. Any other is
+ * held within 1e15 deviations of its mean. */
 LAM_API bool lam_neural_run(const lam_neural *network, const float *inputs, float *outputs);
 
 /* The same, to the bit, for rows that lie end to end; and faster. The arrays must not overlap. */

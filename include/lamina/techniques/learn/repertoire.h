@@ -21,18 +21,22 @@ enum {
     LAM_REPERTOIRE_TOTAL = 1 << 24, /* weights are whole numbers, so that their sum is exact */
 };
 
-/* A set of options has a bit for each. */
-#define LAM_OPTION(index) ((uint64_t)1 << (index))
+/* A set of options has a bit for each. The `count` that a pick gives for none adds no option. */
+#define LAM_OPTION(index) lam_repertoire_option(index)
 #define LAM_ALL_OPTIONS UINT64_MAX
+
+static inline uint64_t lam_repertoire_option(uint32_t index) {
+    return index < LAM_MAX_REPERTOIRE ? (uint64_t)1 << index : 0;
+}
 
 /* Shares run from 0 to 1. */
 typedef struct lam_repertoire_def {
     uint32_t count;
-    const float
-        *weights; /* at first, on any scale and above 0; equal. The bounds come before them */
-    float least;  /* share of any option; a fifth of an equal share */
-    float most;   /* likewise; all that the others leave */
-    float rate;   /* that an option gains for each unit of reward; a fifth of an equal share */
+    /* At first, on any scale and above 0; equal. They are brought within the bounds. */
+    const float *weights;
+    float least; /* share of any option; a fifth of an equal share */
+    float most;  /* likewise; all that the others leave */
+    float rate;  /* that an option gains for each unit of reward; a fifth of an equal share */
     /* The reward that changes nothing. By default it is the mean of recent rewards, so that the
      * best option is found even if all mostly succeed, or all mostly fail. */
     float break_even;
@@ -71,7 +75,7 @@ LAM_API uint64_t lam_repertoire_draw(const lam_repertoire *repertoire, uint64_t 
                                      uint32_t size, lam_random *random);
 
 /* Each option that was used gains or loses, and the others make up for it evenly. The reward runs
- * from 0 to 1, and is clamped; NaN is ignored. */
+ * from 0 to 1, and is clamped. NaN is ignored, and so is a set that has none of the options. */
 LAM_API void lam_repertoire_reward(lam_repertoire *repertoire, uint64_t used, float reward);
 
 /* Appends what it has learned and whether it is frozen, as an archive (base/archive.h) of kind

@@ -410,6 +410,17 @@ static void the_task_refuses_faults_and_survives_any_state(void) {
                   "'least' is 0.6, but must be from 0 to 0.5");
 }
 
+static void rewarding_a_pick_of_none_changes_nothing(void) {
+    lam_random dice = lam_random_make(1, 0);
+    for (uint32_t count = 1; count <= LAM_MAX_REPERTOIRE; count++) {
+        lam_repertoire book;
+        REQUIRE(!lam_repertoire_define(&book, &(lam_repertoire_def){count}, NULL));
+        const lam_repertoire before = book;
+        lam_repertoire_reward(&book, LAM_OPTION(lam_repertoire_pick(&book, 0, &dice)), 1);
+        CHECK(book.usual == before.usual && book.weights[0] == before.weights[0]);
+    }
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(a_pattern_is_learned_at_the_order_that_it_needs),
@@ -428,6 +439,7 @@ int main(void) {
         TEST(a_trial_ends_an_option_and_a_reward_judges_it),
         TEST(weights_outlive_the_task_and_follow_their_names_through_an_edit),
         TEST(the_task_refuses_faults_and_survives_any_state),
+        TEST(rewarding_a_pick_of_none_changes_nothing),
     };
     return test_run(cases, LAM_COUNT(cases));
 }

@@ -191,7 +191,7 @@ static lam_genetic *stumble_on(lam_genetic *search, const lam_genetic_def *def, 
     lam_genetic_save(search, &saved, NULL);
     lam_genetic_destroy(search);
     search = lam_genetic_create(def, NULL);
-    CHECK_INT(lam_genetic_restore(search, saved.bytes, saved.size, NULL), LAM_OK);
+    CHECK_INT(lam_genetic_load(search, saved.bytes, saved.size, NULL), LAM_OK);
     lam_writer_release(&saved);
     return search;
 }
@@ -323,7 +323,7 @@ static void a_save_that_does_not_fit_changes_nothing(void) {
         lam_genetic *search = lam_genetic_create(&def, NULL);
         const uint64_t before = hash_of(search);
         lam_error error = {0};
-        CHECK_INT(lam_genetic_restore(search, saved.bytes, saved.size - (i == 2), &error),
+        CHECK_INT(lam_genetic_load(search, saved.bytes, saved.size - (i == 2), &error),
                   LAM_BAD_DATA);
         CHECK_CONTAINS(error.message, causes[i]);
         CHECK(hash_of(search) == before);
@@ -345,7 +345,7 @@ static void each_failed_allocation_is_an_error_and_a_search_makes_none(void) {
         lam_error error = {0};
         lam_genetic *search = lam_genetic_create(&def, &error);
         if (search) {
-            lam_genetic_restore(search, saved.bytes, saved.size, &error);
+            lam_genetic_load(search, saved.bytes, saved.size, &error);
             const uint64_t requests = heap.requests;
             run(search, distance_from_home, 3);
             CHECK_INT(heap.requests, requests);
@@ -356,6 +356,38 @@ static void each_failed_allocation_is_an_error_and_a_search_makes_none(void) {
     }
     lam_writer_release(&saved);
     lam_genetic_destroy(source);
+}
+
+static void the_mean_of_equal_scores_is_that_score(void) {
+    const double scores[] = {0.1, 0x1.fffffffffffffp1023, -0x1.fffffffffffffp1023};
+    for (uint32_t i = 0; i < 30; i++) {
+        lam_genetic *search =
+            lam_genetic_create(&(lam_genetic_def){.length = 1, .population = 2 + i / 3}, NULL);
+        REQUIRE(search);
+        lam_genome genome;
+        while (lam_genetic_report(search).generation == 0 && lam_genetic_ask(search, &genome)) {
+            lam_genetic_tell(search, genome.ticket, scores[i % 3], NULL);
+        }
+        CHECK(lam_genetic_report(search).mean == scores[i % 3]);
+        lam_genetic_destroy(search);
+    }
+}
+
+static void the_hash_follows_scores_and_saves(void) {
+    lam_genetic *search = lam_genetic_create(&(lam_genetic_def){.length = 3}, NULL);
+    REQUIRE(search);
+    const uint64_t first = lam_genetic_hash(search);
+    lam_writer bytes = {0};
+    CHECK(lam_genetic_save(search, NULL, NULL) == LAM_INVALID);
+    CHECK(lam_genetic_save(search, &bytes, NULL) == LAM_OK);
+    lam_genome genome;
+    REQUIRE(lam_genetic_ask(search, &genome));
+    lam_genetic_tell(search, genome.ticket, 1, NULL);
+    CHECK(lam_genetic_hash(search) != first);
+    CHECK(lam_genetic_load(search, bytes.bytes, bytes.size, NULL) == LAM_OK);
+    CHECK(lam_genetic_hash(search) == first);
+    lam_writer_release(&bytes);
+    lam_genetic_destroy(search);
 }
 
 int main(void) {
@@ -372,6 +404,8 @@ int main(void) {
         TEST(the_smallest_search_of_each_kind_runs),
         TEST(a_save_that_does_not_fit_changes_nothing),
         TEST(each_failed_allocation_is_an_error_and_a_search_makes_none),
+        TEST(the_mean_of_equal_scores_is_that_score),
+        TEST(the_hash_follows_scores_and_saves),
     };
     return test_run(cases, LAM_COUNT(cases));
 }

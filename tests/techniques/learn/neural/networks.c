@@ -4,9 +4,11 @@
 #include "support/heap.h"
 
 #include <lamina/base/archive.h>
+#include <lamina/base/jobs.h>
 #include <lamina/base/random.h>
 #include <lamina/techniques/learn/neural.h>
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -225,7 +227,7 @@ static void every_kernel_and_batch_gives_the_golden_bits(void) {
         }
         lam_neural_destroy(made.network);
     }
-    CHECK_INT(hash, 0xD6B48578D63DECCEULL);
+    CHECK_INT(hash, 0x393A8363F5FDB5AFULL);
 }
 
 static void an_input_that_is_not_finite_counts_as_its_mean(void) {
@@ -375,6 +377,70 @@ static void version_one_loads_unless_it_holds_nonsense(void) {
     CHECK_CONTAINS(error.message, "not finite");
 }
 
+static void the_largest_floats_count_as_very_far(void) {
+    enum {
+        INPUTS = 9 /* a vector's worth, and one more */
+    };
+    for (uint32_t kind = LAM_ACTIVATION_LINEAR; kind <= LAM_ACTIVATION_LEAKY_RELU; kind++) {
+        lam_neural *network = lam_neural_create(&(lam_neural_def){INPUTS, {16, 16}, 1, kind}, NULL);
+        REQUIRE(network);
+        lam_neural_scale scales[INPUTS];
+        float largest[INPUTS], far[INPUTS];
+        for (uint32_t i = 0; i < INPUTS; i++) {
+            scales[i] = (lam_neural_scale){0, i % 2 ? 1 : 0.25f};
+            largest[i] = i % 3 ? FLT_MAX : -FLT_MAX;
+            far[i] = copysignf(1e15f, largest[i]) * scales[i].deviation;
+        }
+        REQUIRE(!lam_neural_set_scales(network, scales, NULL, NULL));
+        for (uint32_t kernel = LAM_KERNEL_PLAIN; kernel <= LAM_KERNEL_AVX2; kernel++) {
+            float outputs[2];
+            lam_neural_use_kernel(network, (lam_neural_kernel)kernel);
+            CHECK(lam_neural_run(network, largest, &outputs[0]));
+            CHECK(lam_neural_run(network, far, &outputs[1]));
+            CHECK(isfinite(outputs[0]) && outputs[0] == outputs[1]);
+        }
+        lam_neural_destroy(network);
+    }
+}
+
+enum {
+    SHARERS = 64
+};
+
+typedef struct shared_run {
+    sample made;
+    float outputs[SHARERS + 1][ROWS * WIDTH];
+} shared_run;
+
+/* Each begins at another row, so that any scratch which they shared would hold other values. */
+static void run_shared(void *context, uint32_t index) {
+    shared_run *run = context;
+    const lam_neural_def *shape = &run->made.shape;
+    const size_t first = index % ROWS;
+    lam_neural_run_batch(run->made.network, run->made.inputs + first * shape->input_count,
+                         run->outputs[index] + first * shape->output_count, ROWS - first);
+    lam_neural_run_batch(run->made.network, run->made.inputs, run->outputs[index], first);
+}
+
+static void many_threads_run_one_network_to_the_same_bits(void) {
+    static shared_run run;
+    make_sample(&run.made, 27, WIDTH);
+    lam_threads *threads = lam_threads_create(4, NULL, NULL); /* NULL in a build without them */
+    const lam_jobs jobs = threads ? lam_threads_jobs(threads) : (lam_jobs){0};
+    lam_jobs_run(&jobs, run_shared, &run, SHARERS);
+    lam_threads_destroy(threads);
+    lam_neural_run_batch(run.made.network, run.made.inputs, run.outputs[SHARERS], ROWS);
+    uint32_t differences = 0;
+    for (uint32_t i = 0; i < SHARERS; i++) {
+        for (uint32_t value = 0; value < ROWS * WIDTH; value++) {
+            differences += run.outputs[i][value] != run.outputs[SHARERS][value];
+        }
+    }
+    CHECK(differences == 0);
+    CHECK(lam_neural_save(run.made.network, NULL, NULL) == LAM_INVALID);
+    lam_neural_destroy(run.made.network);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(outputs_match_double_precision),
@@ -382,6 +448,8 @@ int main(void) {
         TEST(slopes_match_finite_differences),
         TEST(every_kernel_and_batch_gives_the_golden_bits),
         TEST(an_input_that_is_not_finite_counts_as_its_mean),
+        TEST(the_largest_floats_count_as_very_far),
+        TEST(many_threads_run_one_network_to_the_same_bits),
         TEST(the_widest_network_runs_without_allocating),
         TEST(bad_definitions_weights_and_scales_are_refused),
         TEST(a_loaded_network_is_the_one_that_was_saved),

@@ -1,6 +1,6 @@
-/* What the adapting techniques share: checking their settings, and ending their archives. */
-#ifndef LAMINA_LEARN_ADAPT_CHECKS_H
-#define LAMINA_LEARN_ADAPT_CHECKS_H
+/* What the learning techniques share: checking their settings, and ending their archives. */
+#ifndef LAMINA_LEARN_CHECKS_H
+#define LAMINA_LEARN_CHECKS_H
 
 #include <lamina/base/archive.h>
 
