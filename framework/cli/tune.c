@@ -6,7 +6,6 @@
 #include <lamina/addons/data.h>
 #include <lamina/base/path.h>
 
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -50,39 +49,22 @@ static const char *join(lam_draft *draft, const char *first, size_t length, cons
 
 /* ---- The command that remakes the result: all that decides it, and nothing else ---- */
 
-static void write_word(lam_writer *command, const char *word) {
-    bool is_plain = *word != '\0';
-    for (const char *at = word; *at; at++) {
-        is_plain &= isalnum((unsigned char)*at) || strchr("_-./=,:+@%", *at);
-    }
-    lam_write_text(command, is_plain ? " " : " '");
-    for (; *word; word++) {
-        if (*word == '\'') {
-            lam_write_text(command, "'\\''");
-        } else {
-            /* It must stay within its comment. */
-            lam_write_text(command, "%c", iscntrl((unsigned char)*word) ? ' ' : *word);
-        }
-    }
-    lam_write_text(command, is_plain ? "" : "'");
-}
-
 static void write_command(const request *asked, lam_writer *command) {
     const char *const options[][2] = {{"--seed", asked->seed},
                                       {"--trials", asked->trials},
                                       {"--program", asked->program},
                                       {"--out", asked->out}};
     lam_write_text(command, "lamina tune");
-    write_word(command, asked->path);
+    study_write_word(command, asked->path);
     for (size_t i = 0; i < LAM_COUNT(options); i++) {
         if (options[i][1]) {
-            write_word(command, options[i][0]);
-            write_word(command, options[i][1]);
+            study_write_word(command, options[i][0]);
+            study_write_word(command, options[i][1]);
         }
     }
     lam_write_text(command, asked->word_count > 0 ? " --" : "");
     for (uint32_t i = 0; i < asked->word_count; i++) {
-        write_word(command, asked->words[i]);
+        study_write_word(command, asked->words[i]);
     }
 }
 
@@ -234,6 +216,30 @@ static bool tell(const tuning *tune, const study_run *run, const study_result *r
     return is_written;
 }
 
+/* Nothing else reveals a worker that plays with other arguments than the study's. */
+static void describe_workers(const study *studied) {
+    lam_writer text = {0};
+    lam_write_text(&text, "lamina work --nats URL");
+    lam_writer options = {0};
+    study_write_case_options(studied, &options);
+    if (options.size > 0 && !options.failed) {
+        study_write_word(&text, "--options");
+        study_write_word(&text, (const char *)options.bytes);
+    }
+    lam_write_text(&text, studied->program.count > 0 ? " --" : " -- PROGRAM");
+    const study_words lists[] = {studied->program, studied->arguments};
+    for (size_t list = 0; list < LAM_COUNT(lists); list++) {
+        for (uint32_t i = 0; i < lists[list].count; i++) {
+            study_write_word(&text, lists[list].items[i]);
+        }
+    }
+    if (!text.failed) {
+        cli_say("each worker must play as this does in the study's folder: %s", (char *)text.bytes);
+    }
+    lam_writer_release(&options);
+    lam_writer_release(&text);
+}
+
 static void announce(const tuning *tune, const study_journal *journal) {
     const study_plan *plan = &tune->study.plan;
     cli_say("%u trials: %u generations of %u on %u seed%s, a play-off on %u, and judging on %u",
@@ -242,6 +248,9 @@ static void announce(const tuning *tune, const study_journal *journal) {
     if (study_journal_count(journal) > 0) {
         cli_say("resuming after %u trials from %s; if the game's data has changed, use --fresh",
                 study_journal_count(journal), tune->journal.name);
+    }
+    if (tune->asked.server.url) {
+        describe_workers(&tune->study);
     }
 }
 

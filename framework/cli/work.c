@@ -11,6 +11,7 @@ static int run(int count, char **arguments) {
         TRIAL_CONNECTION_OPTIONS(shift.server),
         {"--jobs", &jobs},
         {"--keys", &shift.keys},
+        {"--options", &shift.options},
         {"--timeout", &timeout},
         {"--wait", .flag = &shift.patient},
     };
@@ -48,6 +49,7 @@ const cli_command cli_work = {
         "  --queue NAME      the queue to serve; use one for each game. 'default'\n"
         "  --jobs N          games at once; one for each core\n"
         "  --keys A,B.*      accept only these keys; any\n"
+        "  --options -A,--B  let a study's cases give values to these options of PROGRAM; none\n"
         "  --timeout S       give no trial more seconds than this; what the study says\n"
         "  --build NAME      what to call this build; a hash of PROGRAM and ARGUMENTS\n"
         "  --wait            wait for a server that is not there yet\n"

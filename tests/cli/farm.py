@@ -62,7 +62,8 @@ class Process:
 class Farm:
     """Each process has a folder of its own, so that equal runs write equal files."""
 
-    def __init__(self, *options):
+    def __init__(self, *options, study=STUDY):
+        self.study = study
         self.server = Server(*options)
         self.folder = self.server.folder
         self.processes = []
@@ -77,7 +78,7 @@ class Farm:
 
     def start(self, *words, env=None, folder=None):
         folder = folder or Path(tempfile.mkdtemp(dir=self.folder))
-        (folder / "study.yaml").write_text(STUDY)
+        (folder / "study.yaml").write_text(self.study)
         self.processes.append(Process(folder, "run", words, env or {}))
         return self.processes[-1]
 
@@ -93,7 +94,7 @@ class Farm:
     def tune_locally(self, *game, options=()):
         folder = Path(tempfile.mkdtemp(dir=self.folder))
         words = json.dumps([GAME, *map(str, game)])
-        (folder / "study.yaml").write_text(f"{STUDY}program: {words}\n")
+        (folder / "study.yaml").write_text(f"{self.study}program: {words}\n")
         self.processes.append(Process(folder, "run", [
             "tune", "study.yaml", "--json", "--out", "run.yaml", "--journal", "run.journal",
             *options], {}))

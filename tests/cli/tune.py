@@ -120,6 +120,26 @@ def a_script_runs_in_the_studys_folder_with_each_case():
                [len(calls) // 2, len(calls)])
 
 
+def a_failure_comes_with_words_that_a_shell_repeats():
+    with Folder(STUDY.replace("program:", "#").replace("arguments:", "program: ./game\n#")) as folder:
+        folder.script("game", f'case "$*" in *--set*) printf "%s\\n" "$@" > words; exit 1;; esac; '
+                      f'exec "{GAME}" "$@"')
+        (folder / "s.yaml").write_text((folder / "s.yaml").read_text().replace('"no"', '"n o"'))
+        said = folder.run("tune", "s.yaml").stderr
+        expect([*shlex.split(said.partition("\n  with ")[2]), "--json"],
+               (folder / "words").read_text().splitlines())
+
+
+def the_manuals_example_is_tuned():
+    example = Path(__file__).resolve().parents[2] / "docs/examples/archer.yaml"
+    with Folder() as folder:
+        result = folder.run("tune", example, "--trials", 40, "--json", "--", sys.executable, "-BS",
+                            example.with_suffix(".py"))
+        found = json.loads(result.stdout)
+        expect((sorted(found["values"]), found["failed"], found["verdict"]),
+               (["patience", "range", "shield"], 0, "better"))
+
+
 def a_torn_or_damaged_journal_costs_only_its_lost_trials():
     summary, outputs, lines = unbroken()
     damaged = [*lines[:3], lines[3].replace(b"cost", b"cosy"), *lines[4:]]
@@ -266,6 +286,8 @@ sys.exit(tap.run(tap.named(
     it_tells_what_it_found,
     the_command_in_the_file_remakes_it_at_any_number_of_jobs,
     a_script_runs_in_the_studys_folder_with_each_case,
+    a_failure_comes_with_words_that_a_shell_repeats,
+    the_manuals_example_is_tuned,
     a_torn_or_damaged_journal_costs_only_its_lost_trials,
     a_killed_run_goes_on_and_a_second_is_refused,
     nothing_is_lost_when_the_study_changes,

@@ -11,7 +11,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from farm import GAME, Client, Farm, make_certificates, make_credentials
+from farm import GAME, STUDY, Client, Farm, make_certificates, make_credentials
 from nats_server import wait_until
 from tap import expect, expect_in, named, run
 
@@ -227,6 +227,33 @@ def a_worker_drops_bad_trials_and_runs_only_values():
         expect_in(f"{len(bad)} malformed, 1 oversized, 1 late", worker.stop().said)
 
 
+def cases_give_values_only_to_the_options_that_a_worker_lists():
+    study = STUDY.replace("40", "60") + "cases: [{--noise: -2}, {--noise: 3, --slow: 0}]\njudging: 3\n"
+    with Farm(study=study + "arguments: [--log, my games]\n") as farm:
+        worker = farm.work(options=("--options", "--noise,--slow", "--keys", "x,y,mode"))
+        tuner = farm.tune()
+        expect(tuner.result(), farm.tune_locally().result())
+        expect_in("work --nats URL --options --noise,--slow -- PROGRAM --log 'my games'\n", tuner.said)
+        owner = Client(farm.server)
+        owner.subscribe("lamina.reports.default.mine")
+
+        def expect_refused(number, option, value, why):
+            owner.send("lamina.trials.default.mine", {
+                "version": 1, "run": "mine", "trial": str(number), "seed": 5, "timeout": 60,
+                "lease": 600, "values": [[f"option:{option}", value]]})
+            report = {}
+            while (report.get("trial"), report.get("state")) != (str(number), "ended"):
+                reply, report = owner.receive()
+                owner.send(reply, {"version": 1, "verdict": "drop" if "end" in report else "keep"})
+            expect_in(why, report.get("why", ""))
+
+        expect_refused(1, "--log", "stolen", "--options do not include '--log'")
+        expect_refused(2, "--noise", "--crash", "looks like another option")
+        worker.stop()
+        farm.work()
+        expect_refused(3, "--noise", "1", "--options do not include '--noise'")
+
+
 def a_tuner_drops_bad_reports_from_a_worker_in_another_language():
     with Farm() as farm:
         tuner = farm.tune(lease=600)
@@ -334,6 +361,7 @@ CASES = {
         a_killed_tuner_resumes_and_leaves_nothing_behind,
         runs_share_a_queue_even_twins_and_a_stopped_one_cleans_up,
         a_stopped_worker_gives_its_trial_back,
+        cases_give_values_only_to_the_options_that_a_worker_lists,
         a_worker_that_keeps_failing_is_sent_away,
         a_game_that_fails_everywhere_ends_the_run_with_its_reason,
         another_build_is_warned_of_or_left_out,

@@ -30,7 +30,8 @@ static bool make_case(lam_draft *draft, const lam_value *source, const lam_value
 
 static const char *text_of(lam_draft *draft, const lam_value *value) {
     if (value->kind != LAM_VALUE_SCALAR) {
-        lam_draft_fault_at(draft, value->place, LAM_INVALID, "expected a single value, but found %s",
+        lam_draft_fault_at(draft, value->place, LAM_INVALID,
+                           "expected a single value, but found %s",
                            lam_value_kind_text(value->kind));
     }
     return value->text;
@@ -75,6 +76,30 @@ void study_read_cases(lam_draft *draft, const lam_value *source, const lam_value
         }
         for (uint32_t key = 0; own != source && key < own->count; key++) {
             read->cases[i].texts[key] = text_of(draft, &own->items[key]);
+        }
+    }
+}
+
+static bool has_key_before(const study *studied, uint32_t last_case, const char *key) {
+    for (const study_case *one = studied->cases; one < studied->cases + last_case; one++) {
+        for (uint32_t i = 0; i < one->count; i++) {
+            if (strcmp(one->keys[i], key) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+void study_write_case_options(const study *studied, lam_writer *text) {
+    const char *comma = "";
+    for (uint32_t i = 0; i < studied->case_count; i++) {
+        for (uint32_t j = 0; j < studied->cases[i].count; j++) {
+            const char *key = studied->cases[i].keys[j];
+            if (*key == '-' && !has_key_before(studied, i, key)) {
+                lam_write_text(text, "%s%s", comma, key);
+                comma = ",";
+            }
         }
     }
 }

@@ -6,6 +6,7 @@
 
 #include <lamina/base/number.h>
 
+#include <ctype.h>
 #include <string.h>
 
 enum {
@@ -26,6 +27,22 @@ void *study_allocate(lam_arena *arena, size_t count, size_t size) {
         cli_say("out of memory");
     }
     return block;
+}
+
+void study_write_word(lam_writer *command, const char *word) {
+    bool is_plain = *word != '\0';
+    for (const char *at = word; *at; at++) {
+        is_plain &= isalnum((unsigned char)*at) || strchr("_-./=,:+@%", *at);
+    }
+    lam_write_text(command, is_plain ? " " : " '");
+    for (; *word; word++) {
+        if (*word == '\'') {
+            lam_write_text(command, "'\\''");
+        } else {
+            lam_write_text(command, "%c", iscntrl((unsigned char)*word) ? ' ' : *word);
+        }
+    }
+    lam_write_text(command, is_plain ? "" : "'");
 }
 
 /* Every step can be undone, so no two of a run's seeds are equal. None is 0, which many games take
@@ -80,10 +97,14 @@ static void describe_failure(const study *studied, study_round *round, uint32_t 
     lam_writer text = {0};
     lam_write_text(&text, "%s\n  with --seed %u", why, room.trial.seed);
     for (uint32_t i = 0; i < room.trial.value_count; i++) {
-        lam_write_text(&text, " --set %s=%s", room.values[i].key, room.values[i].text);
+        lam_writer setting = {0};
+        lam_write_text(&setting, "%s=%s", room.values[i].key, room.values[i].text);
+        study_write_word(&text, "--set");
+        study_write_word(&text, setting.failed ? "" : (const char *)setting.bytes);
+        lam_writer_release(&setting);
     }
     for (const char *const *word = room.words; *word; word++) {
-        lam_write_text(&text, " %s", *word);
+        study_write_word(&text, *word);
     }
     lam_format(round->why, sizeof round->why, "%s", text.failed ? why : (char *)text.bytes);
     lam_writer_release(&text);

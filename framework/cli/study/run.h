@@ -71,6 +71,9 @@ typedef struct study_round {
 /* Says so if there is no memory. */
 void *study_allocate(lam_arena *arena, size_t count, size_t size);
 
+/* Adds a space and the word, quoted for a shell if it needs to be. It stays on one line. */
+void study_write_word(lam_writer *command, const char *word);
+
 /* False, having said why, if the run cannot go on. Release the round's arena in any case. */
 bool study_play(study_run *run, study_round *round);
 

@@ -99,6 +99,9 @@ void study_read_cases(lam_draft *draft, const lam_value *source, const lam_value
 lam_status study_take_samples(const study *studied, const study_case *played, const char *json,
                               study_sample *samples, lam_error *error);
 
+/* The options among the cases' keys, each once, between commas. */
+void study_write_case_options(const study *studied, lam_writer *text);
+
 /* Whether the file says `document: study`. */
 bool study_recognise(const lam_value *root);
 

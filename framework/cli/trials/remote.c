@@ -11,7 +11,8 @@
 #include <string.h>
 
 enum {
-    LONELY_SECONDS = 3 /* without a worker, before it says how to start one */
+    LONELY_SECONDS = 3, /* without a worker, before it says how to start one */
+    KEY_SIZE = 256,     /* more than the queue takes, so that it refuses one that was cut */
 };
 
 typedef struct remote_runner {
@@ -26,21 +27,33 @@ typedef struct remote_runner {
 
 static lam_status submit(trial_runner *runner, const trial *given, lam_error *error) {
     remote_runner *remote = (remote_runner *)runner;
-    if (given->words && given->words[0]) {
-        return lam_error_set(error, LAM_INVALID,
-                             "a worker takes only values and seeds, so '%s' cannot go with --nats",
-                             given->words[0]);
+    uint32_t options = 0;
+    for (const char *const *word = given->words; word && *word; word += 2, options++) {
+        if (**word != '-' || !word[1]) {
+            return lam_error_set(
+                error, LAM_INVALID,
+                "a worker takes only values and seeds, so '%s' cannot go with --nats", *word);
+        }
     }
-    lam_trial_value *values = calloc(given->value_count + 1, sizeof *values);
-    if (!values) {
+    const uint32_t count = given->value_count + options;
+    lam_trial_value *values = calloc(count + 1, sizeof *values);
+    char(*keys)[KEY_SIZE] = calloc(options + 1, sizeof *keys);
+    if (!values || !keys) {
+        free(values);
+        free(keys);
         return lam_error_set(error, LAM_NO_MEMORY, "out of memory");
+    }
+    for (size_t i = 0; i < options; i++) {
+        snprintf(keys[i], sizeof *keys, TRIAL_OPTION_MARK "%s", given->words[2 * i]);
+        values[given->value_count + i] = (lam_trial_value){keys[i], given->words[2 * i + 1]};
     }
     for (uint32_t i = 0; i < given->value_count; i++) {
         values[i] = (lam_trial_value){given->values[i].key, given->values[i].text};
     }
-    const lam_trial sent = {given->id, given->seed, values, given->value_count, remote->timeout};
+    const lam_trial sent = {given->id, given->seed, values, count, remote->timeout};
     const lam_status status = lam_trial_queue_submit(remote->queue, &sent, error);
     free(values);
+    free(keys);
     return status;
 }
 

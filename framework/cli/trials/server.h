@@ -6,6 +6,9 @@
 
 #include <lamina/addons/nats/queue.h>
 
+/* An option's value travels under a key of this and the option, as in "option:--side". */
+#define TRIAL_OPTION_MARK "option:"
+
 _Static_assert((int)TRIAL_DONE == (int)LAM_TRIAL_DONE && (int)TRIAL_MUTE == (int)LAM_TRIAL_MUTE &&
                    (int)TRIAL_MOST_JSON == (int)LAM_TRIAL_MOST_RESULT &&
                    (int)TRIAL_MOST_WHY == (int)LAM_TRIAL_MOST_WHY,

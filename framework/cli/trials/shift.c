@@ -4,6 +4,7 @@
 #include "output.h"
 #include "server.h"
 
+#include <lamina/base/number.h>
 #include <lamina/base/stream.h>
 
 #include <errno.h>
@@ -109,28 +110,61 @@ static lam_status report(shift_state *state, const lam_trial_outcome *outcome, l
     return lam_trial_worker_report(state->worker, outcome, error);
 }
 
+/* NULL if the value is for --set. */
+static const char *option_of(const lam_trial_value *value) {
+    static const char mark[] = TRIAL_OPTION_MARK "-";
+    return strncmp(value->key, mark, strlen(mark)) == 0 ? value->key + strlen(TRIAL_OPTION_MARK)
+                                                        : NULL;
+}
+
+/* If a listed option turned out to take no value, the game would read the value as an option. */
+static bool could_be_option(const char *text) {
+    double number = 0;
+    return *text == '-' && lam_number_read(text, &number) != strlen(text);
+}
+
+static bool allows(const trial_shift *shift, const lam_trial_value *value, lam_error *why) {
+    const char *option = option_of(value);
+    if (!option && shift->keys && !accepts(shift->keys, value->key)) {
+        lam_error_set(why, LAM_INVALID, "the worker's --keys do not include '%s'", value->key);
+    } else if (option && !(shift->options && accepts(shift->options, option))) {
+        lam_error_set(why, LAM_INVALID, "the worker's --options do not include '%s'", option);
+    } else if (option && could_be_option(value->text)) {
+        lam_error_set(why, LAM_INVALID, "the value of '%s' looks like another option", option);
+    } else {
+        return true;
+    }
+    return false;
+}
+
 static lam_status start(shift_state *state, const lam_trial *given, lam_error *error) {
     const trial_shift *shift = state->shift;
-    for (uint32_t i = 0; shift->keys && i < given->value_count; i++) {
-        if (!accepts(shift->keys, given->values[i].key)) {
-            char why[256];
-            snprintf(why, sizeof why, "the worker's --keys do not include '%s'",
-                     given->values[i].key);
-            return report(state, &(lam_trial_outcome){given->id, LAM_TRIAL_REFUSED, why}, error);
+    for (uint32_t i = 0; i < given->value_count; i++) {
+        lam_error why;
+        if (!allows(shift, &given->values[i], &why)) {
+            return report(state, &(lam_trial_outcome){given->id, LAM_TRIAL_REFUSED, why.message},
+                          error);
         }
     }
     trial_value *values = calloc(given->value_count + 1, sizeof *values);
-    if (!values) {
-        return lam_error_set(error, LAM_NO_MEMORY, "out of memory");
-    }
-    for (uint32_t i = 0; i < given->value_count; i++) {
-        values[i] = (trial_value){given->values[i].key, given->values[i].text};
+    const char **words = (const char **)calloc(2 * (size_t)given->value_count + 1, sizeof *words);
+    trial game = {given->id, given->seed, values, .words = words};
+    for (uint32_t i = 0, word_count = 0; values && words && i < given->value_count; i++) {
+        const lam_trial_value *value = &given->values[i];
+        if (option_of(value)) {
+            words[word_count++] = option_of(value);
+            words[word_count++] = value->text;
+        } else {
+            values[game.value_count++] = (trial_value){value->key, value->text};
+        }
     }
     const double asked = given->timeout > 0 ? given->timeout : TRIAL_TIMEOUT;
-    const lam_status status = trial_local_submit(
-        state->runner, &(trial){given->id, given->seed, values, given->value_count},
-        shift->timeout > 0 ? fmin(asked, shift->timeout) : asked, error);
+    const double timeout = shift->timeout > 0 ? fmin(asked, shift->timeout) : asked;
+    const lam_status status = values && words
+                                  ? trial_local_submit(state->runner, &game, timeout, error)
+                                  : lam_error_set(error, LAM_NO_MEMORY, "out of memory");
     free(values);
+    free((void *)words);
     return status;
 }
 

@@ -9,6 +9,8 @@ typedef struct trial_shift {
     const char *const *words; /* the program and its arguments, then NULL */
     uint32_t jobs;            /* one for each core */
     const char *keys; /* those that it accepts, between commas, with * for any letters; all */
+    const char
+        *options;     /* likewise, the program's options to which a trial may give values; none */
     uint32_t timeout; /* the most seconds that it gives a trial; what each asks for */
     bool patient;     /* wait for a server that is not there yet */
 } trial_shift;

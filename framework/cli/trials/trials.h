@@ -32,7 +32,8 @@ typedef struct trial {
     uint32_t seed;
     const trial_value *values;
     uint32_t value_count;
-    /* More arguments, then NULL; or NULL. Only a local runner takes them. */
+    /* More arguments, then NULL; or NULL. For workers, they must be options that each have a
+     * value. */
     const char *const *words;
 } trial;
 

@@ -1,10 +1,13 @@
-/* Connections and bridges, with a real server that comes, goes and freezes. */
+/* Connections, bridges and queues, with a real server that comes, goes and freezes. */
 #include "ends.h"
 
 #include "support/harness.h"
 #include "support/nats_server.h"
 
+#include <lamina/addons/nats/queue.h>
+
 #include <math.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -218,6 +221,75 @@ static void a_wait_ends_with_a_packet_and_the_last_are_sent(void) {
     test_server_end(&server);
 }
 
+/* ---- A queue of trials, as its header has it used ---- */
+
+static void count_wake(void *user) {
+    ++*(atomic_uint *)user;
+}
+
+/* Plays nothing but the game whose result is its seed and its one value. */
+static void work(lam_trial_worker *worker) {
+    CHECK_INT(lam_trial_worker_update(worker, NULL), LAM_OK);
+    lam_trial given;
+    for (lam_trial_duty duty; (duty = lam_trial_worker_next(worker, &given)) != LAM_TRIAL_REST;) {
+        if (duty == LAM_TRIAL_PLAY) {
+            REQUIRE(given.value_count == 1);
+            char result[64];
+            snprintf(result, sizeof result, "{\"%s\": %u}", given.values[0].text, given.seed);
+            lam_trial_outcome outcome = {given.id, LAM_TRIAL_DONE, "[]"};
+            CHECK_INT(lam_trial_worker_report(worker, &outcome, NULL), LAM_BAD_DATA);
+            outcome.text = result;
+            CHECK_INT(lam_trial_worker_report(worker, &outcome, NULL), LAM_OK);
+            CHECK_INT(lam_trial_worker_report(worker, &outcome, NULL), LAM_STALE);
+        }
+    }
+}
+
+static void each_trial_has_one_outcome_through_a_restart(void) {
+    enum {
+        TRIALS = 12
+    };
+    test_server server;
+    REQUIRE(test_server_start(&server, NULL));
+    atomic_uint wakes = 0;
+    const lam_trial_def def = {connect_to(&(lam_nats_def){server.url, .timeout = 20}),
+                               .on_wake = count_wake, .user = &wakes, .lease = 2, .jobs = 3};
+    lam_trial_queue *queue = lam_trial_queue_create(&def, 0, NULL);
+    lam_trial_worker *worker = lam_trial_worker_create(&def, NULL);
+    REQUIRE(queue && worker);
+    CHECK(!lam_trial_queue_create(NULL, 0, NULL) && !lam_trial_worker_create(NULL, NULL));
+    const lam_trial option = {.values = &(lam_trial_value){"--out", "a"}, .value_count = 1};
+    CHECK_INT(lam_trial_queue_submit(queue, &option, NULL), LAM_INVALID);
+    for (uint32_t i = 0; i < TRIALS; i++) {
+        const lam_trial given = {UINT64_MAX - i, i, &(lam_trial_value){"name", "seed"}, 1};
+        CHECK_INT(lam_trial_queue_submit(queue, &given, NULL), LAM_OK);
+    }
+
+    uint32_t seen = 0;
+    for (int waits = 0, count = 0; count < TRIALS && test_keep_waiting(&waits);) {
+        work(worker);
+        CHECK_INT(lam_trial_queue_update(queue, NULL), LAM_OK);
+        for (lam_trial_outcome got; lam_trial_queue_next(queue, &got);) {
+            const uint64_t seed = UINT64_MAX - got.id;
+            REQUIRE(seed < TRIALS && !(seen >> seed & 1));
+            seen |= 1u << seed;
+            char result[64];
+            snprintf(result, sizeof result, "{\"seed\": %u}", (unsigned)seed);
+            CHECK_TEXT(got.text, result);
+            if (++count == TRIALS / 3) {
+                REQUIRE(test_server_restart(&server));
+            }
+        }
+    }
+    CHECK_INT(seen, (1u << TRIALS) - 1);
+    CHECK(wakes >= TRIALS);
+    CHECK_INT(lam_trial_queue_counts(queue).workers, 1);
+    lam_trial_worker_destroy(worker);
+    lam_trial_queue_destroy(queue);
+    lam_nats_close(def.nats);
+    test_server_end(&server);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(bad_urls_and_files_are_refused_without_their_secrets),
@@ -226,6 +298,7 @@ int main(void) {
         TEST(a_bridge_may_precede_and_outlive_its_server),
         TEST(ticks_go_on_while_the_server_is_frozen),
         TEST(a_wait_ends_with_a_packet_and_the_last_are_sent),
+        TEST(each_trial_has_one_outcome_through_a_restart),
     };
     return test_run(cases, LAM_COUNT(cases));
 }

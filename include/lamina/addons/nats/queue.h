@@ -2,8 +2,9 @@
  * seed and some named values. docs/workers.md has the messages, for a worker in another language.
  *
  *     lam_trial_queue_submit(queue, &(lam_trial){.id = 1, .seed = 7}, &error);
- *     while (lam_trial_queue_update(queue, &error) == LAM_OK && !lam_trial_queue_next(queue, &got))
- * { sleep_until_woken(0.2);
+ *     while (lam_trial_queue_update(queue, &error) == LAM_OK &&
+ *            !lam_trial_queue_next(queue, &got)) {
+ *         sleep_until_woken(0.2);
  *     }
  *
  * The queue's owner holds the truth: it keeps each trial until it has the outcome, and queues it
