@@ -110,6 +110,9 @@ def columns_that_cannot_teach_are_warned_of():
     told = tap.among(TOOL, {"a.csv": text}, "train", "a.csv", *QUICK).stderr
     expect_in("warning: 'stamp' varies by only 29 around 1.7e+09", told)
     expect_in("warning: 'name' has 30 classes in 30 rows", told)
+    files = {**CHOICES, "c.csv": "foe.range,health,choice\n1,0.1,flee\n2,0.2,flee.\n"}
+    expect(tap.among(TOOL, files, "train", "a.csv", "c.csv", *QUICK).stderr,
+           "c.csv:3:7: warning: only this row has the class 'flee.'; is it misspelt?\n")
 
 
 def a_narrow_table_is_checked_as_what_its_header_says():

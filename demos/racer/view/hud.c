@@ -124,6 +124,17 @@ static float draw_weather(const view_stage *stage, lam_vec2 corner) {
     return corner.y + size.y;
 }
 
+static float draw_rivals(const view_stage *stage, float level, lam_vec2 corner) {
+    const float left = corner.x + HUD_PADDING;
+    const lam_vec2 size = {HUD_WIDTH, 28};
+    const float middle = corner.y + size.y / 2;
+    hud_draw_panel(stage, corner, size);
+    hud_write(stage, left, middle, hud_small(STAGE_GREY, LAM_ALIGN_LEFT), "RIVALS");
+    hud_draw_meter(stage, lam_vec2_make(left + 56, middle), HUD_WIDTH - 2 * HUD_PADDING - 56, level,
+                   STAGE_PURPLE);
+    return corner.y + size.y;
+}
+
 static void draw_radio(const view_stage *stage, lam_vec2 corner) {
     const char *words = assembly_radio(stage->minds, stage->followed);
     if (!*words) {
@@ -252,6 +263,9 @@ void hud_draw(const view_stage *stage, const hud_facts *facts) {
     float y = hud_draw_times(stage, lam_vec2_make(right, HUD_MARGIN)) + gap;
     if (!stage->seen->trial) {
         y = draw_weather(stage, lam_vec2_make(right, y)) + gap;
+    }
+    if (facts->rivals && stage->seen->car_count > 1) {
+        y = draw_rivals(stage, *facts->rivals, lam_vec2_make(right, y)) + gap;
     }
     draw_radio(stage, lam_vec2_make(right, y));
     draw_dashboard(stage, facts, lam_vec2_make(right, bottom - dashboard), dashboard);

@@ -18,6 +18,7 @@ typedef struct hud_facts {
     const view_road *road;
     float since_braking, since_steering; /* seconds since each assist last took over */
     float wrong_way;                     /* seconds for which the followed car has gone that way */
+    const float *rivals;                 /* their level, if it adapts to the player; or NULL */
 } hud_facts;
 
 void hud_draw(const view_stage *stage, const hud_facts *facts);

@@ -221,7 +221,9 @@ static void draw(void *data, const void *match_data, lam_canvas *canvas, const s
     } else if (frame->phase == SHELL_OVER || waits_for_the_rest(&stage)) {
         hud_draw_results(&stage);
     } else {
-        hud_draw(&stage, &view->facts);
+        hud_facts facts = view->facts;
+        facts.rivals = match->adapts ? &match->field.difficulty.level : NULL;
+        hud_draw(&stage, &facts);
     }
 }
 

@@ -94,6 +94,9 @@ static void admit(lam_genetic *search, lam_archive *archive) {
     search->untold = 0;
     for (uint32_t i = 0; i < search->wanted; i++) {
         search->untold += !search->trying.individuals[i].told;
+        if (search->trying.individuals[i].ticket != search->first_ticket + i) {
+            lam_archive_fail(archive, LAM_BAD_DATA, "the saved search's tickets are damaged");
+        }
     }
     if (search->untold == 0) {
         lam_archive_fail(archive, LAM_BAD_DATA, "the saved search has no genome left to score");

@@ -32,7 +32,8 @@ static bool read_part(example_reader *reader, const lam_file *file, example_part
 /* ---- Classes ---- */
 
 enum {
-    MANY_CLASSES = 20
+    MANY_CLASSES = 20,
+    MANY_ROWS_TO_A_CLASS = 4,
 };
 
 /* NaN for a name that is not a number. */
@@ -161,6 +162,28 @@ static void mark_classes(const example_reader *reader, const example_part *part,
     }
 }
 
+/* Where classes have many rows, one that has a single row is more likely a slip of spelling. */
+static void warn_of_strays(const example_reader *reader, const example_part *parts,
+                           const lam_examples *examples) {
+    const size_t width = examples->output_count;
+    uint32_t sizes[LAM_NEURAL_MAX_WIDTH] = {0};
+    for (size_t row = 0; row < examples->count; row++) {
+        sizes[lam_neural_choice(examples->targets + row * width, (uint32_t)width)]++;
+    }
+    uint32_t warnings = 0;
+    for (size_t row = 0, first = 0; row < examples->count; row++) {
+        if (row - first == parts->count) {
+            first += parts++->count;
+        }
+        const uint32_t index = lam_neural_choice(examples->targets + row * width, (uint32_t)width);
+        if (sizes[index] == 1 && warnings++ < LAM_CSV_MAX_WARNINGS) {
+            lam_draft_fault_at(reader->draft, place_of(parts, (uint32_t)(row - first)), LAM_SUSPECT,
+                               "only this row has the class '%s'; is it misspelt?",
+                               reader->shape.output_names[index]);
+        }
+    }
+}
+
 /* ---- The whole ---- */
 
 static uint32_t suggest_output(const lam_examples *examples) {
@@ -241,6 +264,10 @@ bool lam_examples_read(lam_draft *draft, const lam_file *files, uint32_t file_co
     if ((reader.shape.output_count == 0 && !list_classes(&reader, parts, file_count)) ||
         !join(&reader, parts, file_count, &examples) || draft->failures > failures) {
         return false;
+    }
+    if (reader.has_classes && !reader.columns.like &&
+        examples.count >= MANY_ROWS_TO_A_CLASS * examples.output_count) {
+        warn_of_strays(&reader, parts, &examples);
     }
     reader.shape.output = reader.shape.output ? reader.shape.output : suggest_output(&examples);
     *table = (lam_example_table){examples, reader.shape, reader.class_column};

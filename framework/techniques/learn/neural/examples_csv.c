@@ -242,7 +242,7 @@ static void gather_answers(const table_plan *plan, const char *name, const lam_c
         if (word == LAM_COUNT(words)) {
             lam_draft_fault_at(plan->draft, lam_csv_place(table, cell), LAM_INVALID,
                                "expected numbers, or true and false, for '%s', but found '%s'; "
-                               "ignore the column, or give each word its own",
+                               "make it the output, ignore it, or give each word a column",
                                name, cell->text);
             return;
         }

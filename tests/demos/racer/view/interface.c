@@ -243,6 +243,21 @@ static void the_engine_rises_with_speed(void) {
     cabinet_close(unit);
 }
 
+static void the_rivals_level_is_shown_only_if_it_adapts(void) {
+    cabinet *unit = cabinet_open(&(cabinet_def){{.cars = 2}, .width = 1280, .height = 720});
+    cabinet_play(unit, 1);
+    uint32_t filled[2][2];
+    for (uint32_t i = 0; i < 4; i++) {
+        unit->match->adapts = i / 2 == 1;
+        unit->match->field.difficulty.level = i % 2 ? 0.9f : 0.3f;
+        cabinet_look(unit);
+        filled[i / 2][i % 2] = cabinet_count(unit, lam_vec2_make(1180, 206), 90, STAGE_PURPLE);
+    }
+    CHECK_INT(filled[0][1], filled[0][0]);
+    CHECK(filled[1][0] > filled[0][0] && filled[1][1] > 2 * filled[1][0]);
+    cabinet_close(unit);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(left_raises_the_heading_and_the_brake_wins_over_the_throttle),
@@ -254,6 +269,7 @@ int main(void) {
         TEST(the_guide_says_brake_only_to_a_car_that_is_too_fast),
         TEST(sixteen_results_stay_above_the_shells_prompt),
         TEST(a_name_is_plain_text_and_is_cut_to_fit),
+        TEST(the_rivals_level_is_shown_only_if_it_adapts),
         TEST(times_round_as_a_whole),
         TEST(the_engine_rises_with_speed),
     };

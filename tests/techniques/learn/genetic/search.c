@@ -390,6 +390,51 @@ static void the_hash_follows_scores_and_saves(void) {
     lam_genetic_destroy(search);
 }
 
+/* Makes an archive's checksum fit its changed bytes. */
+static void reseal(const lam_writer *saved) {
+    enum {
+        CHECKSUM_AT = 8,
+        SUMMED_FROM = 16
+    };
+    uint64_t sum = 0;
+    for (size_t i = CHECKSUM_AT; i-- > 0;) {
+        sum = sum << 8 | saved->bytes[i];
+    }
+    sum = lam_hash_bytes(sum, saved->bytes + SUMMED_FROM, saved->size - SUMMED_FROM);
+    for (size_t i = CHECKSUM_AT; i < SUMMED_FROM; i++, sum >>= 8) {
+        saved->bytes[i] = (uint8_t)sum;
+    }
+}
+
+static bool goes_on(lam_genetic *search, uint32_t scores) {
+    lam_genome genome;
+    while (scores > 0 && lam_genetic_ask(search, &genome) &&
+           lam_genetic_tell(search, genome.ticket, scores, NULL) == LAM_OK) {
+        scores--;
+    }
+    return scores == 0;
+}
+
+static void whatever_loads_can_go_on(void) {
+    lam_genetic *search =
+        lam_genetic_create(&(lam_genetic_def){LAM_GENOME_PERMUTATION, 3, .population = 3}, NULL);
+    lam_writer saved = {0};
+    REQUIRE(search && goes_on(search, 4) && !lam_genetic_save(search, &saved, NULL));
+    uint32_t loads = 0;
+    for (size_t i = 0; i < saved.size; i++) {
+        saved.bytes[i] ^= 1;
+        reseal(&saved);
+        if (lam_genetic_load(search, saved.bytes, saved.size, NULL) == LAM_OK) {
+            CHECK(goes_on(search, 6));
+            loads++;
+        }
+        saved.bytes[i] ^= 1;
+    }
+    CHECK(loads > 20);
+    lam_writer_release(&saved);
+    lam_genetic_destroy(search);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(each_kind_finds_its_optimum_by_each_selection),
@@ -405,6 +450,7 @@ int main(void) {
         TEST(a_save_that_does_not_fit_changes_nothing),
         TEST(each_failed_allocation_is_an_error_and_a_search_makes_none),
         TEST(the_mean_of_equal_scores_is_that_score),
+        TEST(whatever_loads_can_go_on),
         TEST(the_hash_follows_scores_and_saves),
     };
     return test_run(cases, LAM_COUNT(cases));
