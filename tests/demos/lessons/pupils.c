@@ -90,7 +90,8 @@ static void read_lessons(const char *path) {
     REQUIRE(file && fgets(line, sizeof line, file));
     CHECK_CONTAINS(line, "time,course,ahead,");
     CHECK_CONTAINS(line, ",miss_right,thrust,turn\n");
-    for (table.count = 0; table.count < MOST_ROWS && fgets(line, sizeof line, file); table.count++) {
+    for (table.count = 0; table.count < MOST_ROWS && fgets(line, sizeof line, file);
+         table.count++) {
         char *at = strchr(line, ',');
         for (uint32_t i = 0; i < RADAR_VALUES + 2; i++) {
             *(i < RADAR_VALUES ? &table.views[table.count][i]
@@ -108,7 +109,10 @@ static void train(const char *path) {
         inputs[i] = radar_table()->fields[i].name;
     }
     lam_neural *network = lam_neural_create(
-        &(lam_neural_def){RADAR_VALUES, {4}, 2, .input_names = inputs,
+        &(lam_neural_def){RADAR_VALUES,
+                          {4},
+                          2,
+                          .input_names = inputs,
                           .output_names = (const char *const[]){"thrust", "turn"}},
         NULL);
     const lam_examples lessons = {table.views[0], table.controls[0], table.count, RADAR_VALUES, 2};
@@ -179,7 +183,8 @@ static void a_pilot_takes_on_the_habit_of_the_human_who_taught_it(void) {
         CHECK_BETWEEN(habit.turn * (float)sign, 0.8, 1.001);
     }
     CHECK_INT(
-        launch_game(game, "--headless --replay human.rec --lessons again.csv --no-mirror").status, 0);
+        launch_game(game, "--headless --replay human.rec --lessons again.csv --no-mirror").status,
+        0);
     CHECK(are_alike("human.csv", "again.csv"));
 
     /* A recording holds the model that flew it. */
@@ -224,7 +229,6 @@ static void a_pupil_sees_what_the_lessons_show_and_a_mirror_shows_its_image(void
     CHECK(alarms > 100);
     end();
 }
-
 
 static void a_teacher_labels_anothers_flight_and_changes_nothing(void) {
     const char *flight = "--headless --json --rules gauntlet --seconds 30 --brain fsm";
@@ -274,7 +278,8 @@ static uint32_t deaths_of(const char *brain) {
     uint32_t deaths = 0;
     for (uint32_t seed = 6001; seed <= 6002; seed++) {
         const outcome result = launch_game(
-            game, "--headless --json --rules gauntlet --seconds 120 --seed %u --brain %s", seed, brain);
+            game, "--headless --json --rules gauntlet --seconds 120 --seed %u --brain %s", seed,
+            brain);
         CHECK(outcome_number(&result, "hits") > 200);
         deaths += (uint32_t)outcome_number(&result, "deaths");
     }
@@ -284,8 +289,8 @@ static uint32_t deaths_of(const char *brain) {
 static void the_shipped_networks_die_less_than_a_pupil_with_none(void) {
     const uint32_t cut = deaths_of("unschooled");
     CHECK(cut >= 8);
-    CHECK_BETWEEN(deaths_of("neural"), 0, cut / 2);
-    CHECK_BETWEEN(deaths_of("evolved"), 0, cut / 2);
+    CHECK_BETWEEN(2 * deaths_of("neural"), 0, cut);
+    CHECK_BETWEEN(2 * deaths_of("evolved"), 0, cut);
 }
 
 static int evolve(const char *options) {
