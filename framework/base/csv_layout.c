@@ -353,6 +353,21 @@ static uint32_t count_fields(csv_reader *reader, csv_cursor line, char separator
     return line.at ? read_with(reader, line, separator).fields : 0;
 }
 
+/* A row that fits the line above it is read so, though spaces in its texts might give more numbers.
+ */
+static reading read_under(csv_reader *reader, csv_cursor title, csv_cursor line) {
+    const reading best = read_numbers(reader, line);
+    for (const char *separator = SEPARATORS; title.at && *separator; separator++) {
+        const reading other = read_with(reader, line, *separator);
+        if (best.separator == ' ' && *separator != ' ' && !reader->record.fault &&
+            other.numbers > 0 && other.fields > 1 &&
+            other.fields == count_fields(reader, title, *separator)) {
+            return other;
+        }
+    }
+    return best;
+}
+
 char lami_csv_find_top(csv_reader *reader, csv_cursor start, csv_cursor *header, csv_cursor *row) {
     csv_cursor title = {0}, earlier = {0}, comment = {0};
     uint32_t titles = 0;
@@ -362,7 +377,7 @@ char lami_csv_find_top(csv_reader *reader, csv_cursor start, csv_cursor *header,
             comment = words;
             continue;
         }
-        const reading seen = read_numbers(reader, words);
+        const reading seen = read_under(reader, title, words);
         if (seen.fields == 0) {
             continue;
         }

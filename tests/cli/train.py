@@ -97,6 +97,12 @@ def true_and_false_are_one_and_zero():
     expect_refusal(result, 1, "a.csv:2:3: expected numbers, or true and false, for 'foe', but found 'rat'")
 
 
+def numbers_in_a_note_do_not_hide_the_header():
+    for note in ["wave 2 of 3 in 9 s", '"8 a, 31 b, 29 c, d 16"']:
+        found = train({"a.csv": f"hp,note,do\n3,{note},run\n5,{note},run\n7,,hit\n"}, "a.csv", "--ignore", "note", *QUICK)
+        expect((found["inputs"], found["training_rows"]), (["hp"], 3))
+
+
 def formatted_amounts_are_not_taken_for_classes():
     for form in ["{}%", '"${},200.50"', "-\u20ac{}", "{} kg"]:
         files = {"a.csv": ("a,b,price\n" + "".join(f"{n},1,{form.format(n)}\n" for n in (1, 2, 3))).encode()}
@@ -157,6 +163,7 @@ sys.exit(tap.run(tap.named(
     classes_that_differ_only_in_case_are_warned_of,
     numbered_classes_are_in_order_however_they_are_written,
     true_and_false_are_one_and_zero,
+    numbers_in_a_note_do_not_hide_the_header,
     formatted_amounts_are_not_taken_for_classes,
     columns_that_cannot_teach_are_warned_of,
     a_narrow_table_is_checked_as_what_its_header_says,

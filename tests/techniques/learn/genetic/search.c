@@ -118,7 +118,7 @@ static void survivors_are_the_best_and_are_asked_again_only_under_noise(void) {
         int32_t elites;
         uint32_t brood, survivors;
     } plans[] = {{0, 0, 3}, {-1, 0, 0}, {10, 0, 10}, {0, 2, 46}};
-    for (size_t i = 0; i < 2 * LAM_COUNT(plans); i++) {
+    for (uint32_t i = 0; i < 2 * LAM_COUNT(plans); i++) {
         lam_genetic_def def = homing(LAM_GENOME_REAL, i);
         def.elites = plans[i / 2].elites;
         def.brood = plans[i / 2].brood;
