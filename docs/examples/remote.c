@@ -102,10 +102,15 @@ static const char *walk(lam_world *world, lam_agent dog, const char *last_place)
 
 static bool play(lam_world *world, lam_topic scent, lam_nats *nats, lam_error *error) {
     const lam_agent dog = spawn_dog(world);
+    /* Every number of a goal: a wild one would stop the dog's motion layer for good. */
     const lam_bridge_range ranges[] = {
         {"move", "kind", LAM_GOAL_STOP, LAM_GOAL_ARRIVE},
         {"move", "position.x", -100, 100},
         {"move", "position.y", -100, 100},
+        {"move", "velocity.x", -10, 10},
+        {"move", "velocity.y", -10, 10},
+        {"move", "distance", 0, 100},
+        {"move", "pace", 0, 1},
     };
     const lam_bridge_def def = {.nats = nats,
                                 .name = "game",

@@ -84,6 +84,26 @@ def the_pages_packet_is_accepted_and_bad_ones_are_counted():
             expect_in(line, said)
 
 
+def no_wild_number_stops_the_dog():
+    from remote import Nats
+
+    wild = [{"velocity": [3e38, 0]}, {"velocity": [0, -3e38]}, {"distance": -1}, {"pace": 3e38}]
+    with Server() as server, running(EXAMPLE, "game", server.url) as game:
+        await_line(game, "the dog is at home")
+        nats = Nats("127.0.0.1", server.port)
+        for number, packet in enumerate(map(json.loads, nats.listen("lamina.bridge.main.mind"))):
+            goals = [{"kind": 4, "position": [1, 0.5]} | more for more in [{}, *wild]]
+            nats.publish("lamina.bridge.main.game", json.dumps({
+                "lamina": 1, "from": "mind", "run": "a", "sequence": number + 1, "tick": 0,
+                "heard": {"run": packet["run"], "tick": packet["tick"]},
+                "items": [{"signal": "move", "agent": "7", "value": goal} for goal in goals]}).encode())
+            if select.select([game.stdout], [], [], 0)[0] or number == 600:
+                break
+        assert number < 600, "the dog never came"
+        await_line(game, "the dog is at the bone")
+        expect(int(finish(game).partition("as value: ")[2].split()[0]) % len(wild), 0)
+
+
 def connects(url, **variables):
     with running(EXAMPLE, "game", url, **variables) as game:
         await_line(game, "the dog is at home")
@@ -191,6 +211,7 @@ def a_credentials_file_logs_in():
 sys.exit(tap.run(tap.named(
     a_mind_in_c_and_then_one_in_python_lead_the_dog,
     the_pages_packet_is_accepted_and_bad_ones_are_counted,
+    no_wild_number_stops_the_dog,
     tls_checks_both_ends,
     a_credentials_file_logs_in,
 )))
