@@ -430,6 +430,31 @@ static void an_interval_is_students_and_counts_a_seed_once(void) {
     CHECK_NEAR(study_estimate_one((study_series){twice, 6, 2}).high, 3 + 1.9633, 0.002);
 }
 
+static uint32_t cursed_seed;
+
+static void cursed_slope(const trial *played, lam_random *luck, char *json) {
+    (void)luck;
+    if (played->seed != cursed_seed) {
+        snprintf(json, JSON_LENGTH, "{\"cost\": %.9g}",
+                 fabs(value_of(played, "x", 0) - 30) + fabs(value_of(played, "y", 0) - 60));
+    }
+}
+
+static void one_bad_seed_does_not_undo_the_search(void) {
+    const char *text = "values: {x: [0, 100], y: [0, 100]}\nlowest: cost\nseeds: 1\ntrials: 600";
+    for (uint32_t seed = 1; seed <= 4; seed++) {
+        cursed_seed = 0;
+        tune(text, seed, cursed_slope);
+        const double found[] = {winner(0), winner(1)};
+        const study_plan *plan = &studied.plan;
+        cursed_seed = table.trials[2 + (plan->generations - 2) * plan->population].seed;
+        tune(text, seed, cursed_slope);
+        CHECK_INT(run.progress.failed, plan->population);
+        CHECK_INT(run.progress.done, run.progress.total);
+        CHECK(winner(0) == found[0] && winner(1) == found[1]);
+    }
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(it_finds_a_known_optimum_through_noise),
@@ -439,6 +464,7 @@ int main(void) {
         TEST(a_ratio_gives_no_prize_for_doing_nothing),
         TEST(a_requirement_outranks_the_goal),
         TEST(crashing_never_pays),
+        TEST(one_bad_seed_does_not_undo_the_search),
         TEST(the_games_own_crashes_do_not_flatter_the_winner),
         TEST(the_luck_that_chose_a_winner_does_not_judge_it),
         TEST(only_a_whole_quotient_is_split),

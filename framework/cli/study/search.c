@@ -82,17 +82,10 @@ static bool try_first(search *state, bool sets_values) {
     return false;
 }
 
-/* A round in which all fail may have had bad seeds. Or the program is broken, as during a build:
- * then a trial that once worked fails too, and the round is left to be played again. */
-static bool play(search *state, study_round *round) {
+/* If the program is broken, as during a build, a trial that once worked fails too. Those from
+ * `first` on are then left to be played again. */
+static bool still_works(search *state, uint32_t first) {
     study_run *run = state->run;
-    const uint32_t first = run->progress.done;
-    if (!play_new_seeds(state, round)) {
-        return false;
-    }
-    if (round->failures < round->count * round->games) {
-        return true;
-    }
     const float *const own = NULL;
     study_round again = {&own, 1, 1, state->sound_seed};
     run->progress.total += state->study->case_count;
@@ -106,6 +99,27 @@ static bool play(search *state, study_round *round) {
         return false;
     }
     return is_played;
+}
+
+/* A round in which all fail may have had bad seeds, so it gets new ones. Told that all its members
+ * had failed, the search would forget them and start again. */
+static bool play(search *state, study_round *round) {
+    study_progress *progress = &state->run->progress;
+    for (uint32_t tries = 0; tries < FIRST_TRIES; tries++) {
+        const uint32_t first = progress->done;
+        progress->total += round->failures;
+        round->failures = 0;
+        if (!play_new_seeds(state, round)) {
+            return false;
+        }
+        if (round->failures < round->count * round->games) {
+            return true;
+        }
+        if (!still_works(state, first)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* NULL if the run cannot go on. */
