@@ -45,6 +45,7 @@ shell_dep = declare_dependency(
       'link.c',
       'numbers.c',
       'options.c',
+      'options_check.c',
       'paint.c',
       'parse.c',
       'question.c',

@@ -75,6 +75,9 @@ lam_status shell_options_read(shell_options *options, const shell_game *game, in
                               char *const *arguments, lam_error *error);
 void shell_options_release(shell_options *options);
 
+/* The last step of reading. `shaping` is an option given that a recording also decides, or "". */
+lam_status shell_options_check(const shell_options *options, const char *shaping, lam_error *error);
+
 /* One of log.h's options that was given, as "--log", or NULL. */
 const char *shell_options_monitor(const shell_options *options);
 
