@@ -199,7 +199,7 @@ static void a_pupil_sees_what_the_lessons_show_and_a_mirror_shows_its_image(void
     const asteroids_match *match = begin("--brain evolved --seed 2");
     const lam_world *world = assembly_world(match->minds);
     uint32_t alarms = 0;
-    for (uint32_t tick = 0; tick < 30 * MODEL_TICK_RATE; tick++) {
+    for (uint32_t tick = 0; tick < 60 * MODEL_TICK_RATE; tick++) {
         static game_thing things[GAME_MAX_THINGS];
         game_observation seen = game_observe(match->game);
         const bool flies = seen.ship != NULL;
@@ -278,9 +278,11 @@ static uint32_t deaths_of(const char *brain) {
     uint32_t deaths = 0;
     for (uint32_t seed = 6001; seed <= 6002; seed++) {
         const outcome result = launch_game(
-            game, "--headless --json --rules gauntlet --seconds 120 --seed %u --brain %s", seed,
-            brain);
+            game,
+            "--headless --json --warnings --rules gauntlet --seconds 120 --seed %u --brain %s",
+            seed, brain);
         CHECK(outcome_number(&result, "hits") > 200);
+        CHECK(!strstr(result.errors, "flapping"));
         deaths += (uint32_t)outcome_number(&result, "deaths");
     }
     return deaths;

@@ -4,4 +4,5 @@ name: evolved
 extends: pupil.yaml
 
 behavior:
-  - {name: dodge, file: evolved.network}
+  # It coasts after a dodge, since braking at once would often put it back in the rock's way.
+  - {name: dodge, file: evolved.network, inhibits: rest, inhibit_for: 0.35}
