@@ -287,7 +287,8 @@ static void draw_notice(lam_canvas *canvas, const shell_hud *hud, lam_vec2 scree
     }
 }
 
-/* At the top right: how the part of the AI that is in another process is doing. */
+/* At the top, between a game's own panels: how the part of the AI that is in another process is
+ * doing. */
 static void draw_link(const shell_run *run, lam_canvas *canvas, lam_vec2 screen) {
     shell_link_status status;
     if (!shell_link_describe(run, &status)) {
@@ -306,9 +307,9 @@ static void draw_link(const shell_run *run, lam_canvas *canvas, lam_vec2 screen)
         size.x = lam_max(size.x, lam_canvas_text_width(canvas, &rows[i].style, rows[i].text));
         size.y += *rows[i].text ? line : 0;
     }
-    const lam_vec2 least = {lam_max(0, screen.x - MARGIN - size.x - lamp - 2 * padding),
+    const lam_vec2 least = {lam_max(0, roundf((screen.x - size.x - lamp) / 2) - padding),
                             run->game.view.top_margin + padding};
-    shell_draw_panel(canvas, least, lam_vec2_make(screen.x - MARGIN, least.y + size.y + padding));
+    shell_draw_panel(canvas, least, lam_vec2_make(screen.x - least.x, least.y + size.y + padding));
     lam_vec2 place = {least.x + padding + lamp, least.y + (padding + line) / 2};
     lam_canvas_fill_rectangle(canvas, lam_vec2_make(place.x - lamp, place.y - 5),
                               lam_vec2_make(place.x - lamp + 10, place.y + 5), 5,

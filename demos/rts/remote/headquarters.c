@@ -14,7 +14,7 @@
 #include <string.h>
 
 /* Seconds of real time. */
-static const double poll_seconds = 0.2, silence_seconds = 5;
+static const double poll_seconds = 0.2, silence_seconds = 5, retry_seconds = 1;
 
 enum {
     /* It asks again for a briefing after so many ticks. */
@@ -45,7 +45,7 @@ typedef struct headquarters {
 
     commission terms;
     protocol_roll newest; /* that has arrived, though the world may not have been told yet */
-    bool has_news;
+    bool has_news, has_other_rules;
     bool is_void;           /* a roll has come that is of another match, or of an earlier tick */
     bool has_dossier;       /* so the last briefing is complete */
     bool is_in_step;        /* at the last roll, its ledger was the game's */
@@ -258,7 +258,8 @@ static lam_status listen_out(headquarters *self, lam_nats_state *server, lam_err
 
 /* It only listens, in a world that has nothing but the roll. So a general that turns out to have
  * the wrong files never disturbs the one in command. */
-static lam_status find_game(headquarters *self, commission *found, lam_error *error) {
+static lam_status find_game(headquarters *self, double not_before, commission *found,
+                            lam_error *error) {
     lam_world *world = lam_world_create(&(lam_world_def){.tick_rate = MODEL_TICK_RATE}, error);
     if (!world) {
         return error->status;
@@ -270,7 +271,8 @@ static lam_status find_game(headquarters *self, commission *found, lam_error *er
     self->bridge = open_bridge(self, world, "roll", NULL, error);
     lam_status status = self->bridge ? LAM_OK : error->status;
     for (lam_nats_state server = LAM_NATS_CONNECTED;
-         status == LAM_OK && !self->has_news && !self->def->should_stop();) {
+         status == LAM_OK && (!self->has_news || lam_clock_seconds() < not_before) &&
+         !self->def->should_stop();) {
         status = listen_out(self, &server, error);
     }
     found->roll = self->newest;
@@ -288,7 +290,7 @@ static void hear_briefing(void *user, lam_world *world, const lam_message *messa
     (void)world;
     (void)message;
     ledger_forget(self->office.ledger);
-    self->pages.size = 0;
+    lam_writer_release(&self->pages);
     self->has_dossier = false;
 }
 
@@ -348,7 +350,8 @@ static lam_status join(headquarters *self, const commission *terms, lam_error *e
     if (read_rules_and_map(self, error) != LAM_OK) {
         return LAM_FAILED;
     }
-    if (terms->roll.rules != protocol_rules_fingerprint(&self->office.rules)) {
+    self->has_other_rules = terms->roll.rules != protocol_rules_fingerprint(&self->office.rules);
+    if (self->has_other_rules) {
         return lam_error_set(
             error, LAM_BAD_DATA,
             "the game has other rules than those in '%.120s/kinds.yaml'; give both "
@@ -473,16 +476,29 @@ static lam_status mind_games(const uint32_t left[GAMES_KEPT], uint32_t game, lam
 lam_status headquarters_serve(const headquarters_def *def, lam_error *error) {
     headquarters self = {def, {protocol_make_token(def)}};
     uint32_t left[GAMES_KEPT] = {0};
+    bool has_served = false;
+    double retry = 0; /* when, if it is waiting for its rules to be the game's */
     lam_status status = LAM_OK;
     say("%s; waiting for a game", lam_nats_inspect(def->link.nats).text);
     for (uint32_t count = 0; status == LAM_OK && !def->should_stop();) {
         commission terms = {0};
-        status = find_game(&self, &terms, error);
+        status = find_game(&self, retry, &terms, error);
         dismiss(&self);
         status = status == LAM_OK ? mind_games(left, terms.roll.game, error) : status;
         if (status == LAM_OK && !def->should_stop()) {
             status = join(&self, &terms, error);
-            status = status == LAM_OK ? campaign(&self, error) : status;
+            if (status == LAM_OK) {
+                has_served = true;
+                retry = 0;
+                status = campaign(&self, error);
+            } else if (has_served && self.has_other_rules) {
+                /* An edit seldom reaches two copies of a file at once. */
+                if (retry == 0) {
+                    say("its kinds.yaml is no longer the game's: waiting until they agree");
+                }
+                retry = lam_clock_seconds() + retry_seconds;
+                status = LAM_OK;
+            }
             if (self.newest.game != terms.roll.game) {
                 left[count++ % GAMES_KEPT] = terms.roll.game;
             }

@@ -16,7 +16,8 @@ typedef struct headquarters_def {
 } headquarters_def;
 
 /* Commands whichever game is on the channel, one after another, and tells standard error how it
- * goes. It fails for a bad file, another map or other rules, or when another general takes over. */
+ * goes. It fails for a bad file, another map, other rules at its first game, or when another
+ * general takes over. */
 lam_status headquarters_serve(const headquarters_def *def, lam_error *error);
 
 /* Reads the files, and appends the description of the far world if `text` is given. */

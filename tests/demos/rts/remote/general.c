@@ -184,7 +184,16 @@ static void a_general_that_missed_a_dispatch_asks_for_a_briefing(void) {
     PLAY_UNTIL(is_content(&known, &since));
 }
 
-static void write_other_rules(void) {
+static void write_rules(const char *change) {
+    FILE *kinds = fopen("data/kinds.new", "w");
+    REQUIRE(kinds != NULL);
+    fprintf(kinds, "document: kinds\nextends: %s/" DOCUMENTS_FOLDER "/kinds.yaml\n%s\n", root,
+            change);
+    fclose(kinds);
+    REQUIRE(rename("data/kinds.new", "data/kinds.yaml") == 0);
+}
+
+static void copy_data(const char *change) {
     char path[SHELL_PATH_LENGTH];
     REQUIRE(mkdir("data", 0700) == 0);
     const char *const shared[] = {"tuning.yaml", "generals"};
@@ -194,12 +203,14 @@ static void write_other_rules(void) {
         snprintf(link, sizeof link, "data/%s", shared[i]);
         REQUIRE(symlink(path, link) == 0);
     }
-    FILE *kinds = fopen("data/kinds.yaml", "w");
-    REQUIRE(kinds != NULL);
-    fprintf(kinds,
-            "document: kinds\nextends: %s/" DOCUMENTS_FOLDER "/kinds.yaml\nsupply_limit: 77\n",
-            root);
-    fclose(kinds);
+    write_rules(change);
+}
+
+static void remove_data(void) {
+    unlink("data/tuning.yaml");
+    unlink("data/generals");
+    unlink("data/kinds.yaml");
+    rmdir("data");
 }
 
 static void check_stands_down(far_general *general, const char *words) {
@@ -213,7 +224,7 @@ static void the_wrong_general_or_one_too_many_is_told_so(void) {
     theatre_begin("--remote player --opponent idle %s", yard);
     far_general *first = general_start("%s", yard);
     PLAY_UNTIL(theatre_obeys("layered"));
-    write_other_rules();
+    copy_data("supply_limit: 77");
     check_stands_down(general_start("--brain fox"), "give both the same --level");
     check_stands_down(general_start("--brain fox --data data %s", yard),
                       "give both the same --data");
@@ -223,10 +234,23 @@ static void the_wrong_general_or_one_too_many_is_told_so(void) {
     check_stands_down(first, "another general (fox) has taken over");
     PLAY_UNTIL(theatre_obeys("fox"));
     CHECK_NEAR(trait("aggression"), 0.25, 0);
-    unlink("data/tuning.yaml");
-    unlink("data/generals");
-    unlink("data/kinds.yaml");
-    rmdir("data");
+    remove_data();
+}
+
+static void a_general_waits_for_its_rules_to_be_the_games_again(void) {
+    theatre_open();
+    copy_data("");
+    far_general *general = general_start("--data data %s", yard);
+    theatre_begin("--remote player --opponent idle %s", yard);
+    PLAY_UNTIL(theatre_obeys("layered"));
+    write_rules("supply_limit: 77");
+    theatre_begin("--remote player --opponent idle %s", yard);
+    PLAY_UNTIL(general_has_ended(general) || strstr(general_log(general), "until they agree"));
+    REQUIRE(!general_has_ended(general));
+    CHECK(!theatre_record().in_command);
+    write_rules("");
+    PLAY_UNTIL(theatre_obeys("layered"));
+    remove_data();
 }
 
 /* The second game is a program of its own, as the stage has room for one. */
@@ -309,6 +333,7 @@ int main(int count, char **arguments) {
         TEST(a_general_follows_a_rewind_and_outlasts_the_server),
         TEST(a_general_that_missed_a_dispatch_asks_for_a_briefing),
         TEST(the_wrong_general_or_one_too_many_is_told_so),
+        TEST(a_general_waits_for_its_rules_to_be_the_games_again),
         TEST(two_games_on_a_channel_are_reported),
         TEST(wants_that_cannot_be_met_are_dropped),
         TEST(an_absent_server_and_bad_usage_are_refused),
