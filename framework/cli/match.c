@@ -3,10 +3,10 @@
 
 #include "trials.h"
 
-#include <lamina/base/stream.h>
 #include <lamina/base/memory.h>
 #include <lamina/base/names.h>
 #include <lamina/base/number.h>
+#include <lamina/base/stream.h>
 
 #include <jansson.h>
 #include <math.h>
@@ -20,10 +20,10 @@
 #define OUTCOMES "player,opponent,draw"
 
 enum {
-    MOST_WORDS = 256,   /* that are added to one game's command */
-    MOST_QUEUED = 4096, /* games that the runner holds at once */
-    MOST_TOLD = 5,      /* failures */
-    LEAST_TRIED = 8,    /* games, before the command is taken to be at fault */
+    MOST_WORDS = 256,           /* that are added to one game's command */
+    MOST_QUEUED = 4096,         /* games that the runner holds at once */
+    MOST_TOLD = 5,              /* failures */
+    LEAST_TRIED = 8,            /* games, before the command is taken to be at fault */
     SECONDS_BETWEEN_LINES = 10, /* of progress, where they cannot overwrite each other */
 };
 
@@ -131,7 +131,9 @@ static double read_winner(const referee *self, const match_game *game, const jso
         }
     }
     for (char *letter = word.text; *letter; letter++) {
-        *letter = (unsigned char)*letter < ' ' ? '?' : *letter;
+        if ((unsigned char)*letter < ' ') {
+            *letter = '?';
+        }
     }
     lam_error_set(why, LAM_BAD_DATA,
                   "its '%s' is '%s', which is no win, loss or draw; see --outcomes", self->winner,
@@ -238,7 +240,8 @@ static bool play(referee *self, trial_runner *runner) {
            (state == TRIAL_READY || state == TRIAL_WAITING)) {
         if (self->submitted < self->event.game_count &&
             self->submitted < self->finished + MOST_QUEUED) {
-            state = submit(self, runner, self->submitted++, &error) == LAM_OK ? state : TRIAL_BROKEN;
+            state =
+                submit(self, runner, self->submitted++, &error) == LAM_OK ? state : TRIAL_BROKEN;
             continue;
         }
         trial_outcome outcome;
@@ -364,7 +367,8 @@ static int read_line(referee *self, int count, char **arguments, trial_program *
     }
     if (timeout && (lam_number_read(timeout, &program->timeout) != strlen(timeout) ||
                     !(program->timeout > 0 && program->timeout <= 1e6))) {
-        return cli_misuse(&cli_match, "--timeout takes seconds, up to a million, not '%s'", timeout);
+        return cli_misuse(&cli_match, "--timeout takes seconds, up to a million, not '%s'",
+                          timeout);
     }
     if (highest && lowest) {
         return cli_misuse(&cli_match, "give --highest or --lowest, not both");
@@ -394,7 +398,8 @@ static int hold(referee *self, const trial_program *program, uint32_t jobs) {
     }
     const bool is_whole = play(self, runner);
     runner->destroy(runner, true);
-    if (self->finished > self->failed && !is_hopeless(self) && !match_print(&self->event, self->json)) {
+    if (self->finished > self->failed && !is_hopeless(self) &&
+        !match_print(&self->event, self->json)) {
         cli_say("out of memory for the table");
         return CLI_FAILED;
     }
@@ -424,7 +429,8 @@ const cli_command cli_match = {
     "[options] ENTRANT... -- PROGRAM [ARGUMENT...]",
     "plays a round robin among a game's brains, and prints the table",
     "On each seed every pair plays twice, each taking the player's seat once. A game is\n"
-    "PROGRAM ARGUMENT..., the words of --arguments, and '--seed N --json'. It prints a JSON object.\n"
+    "PROGRAM ARGUMENT..., the words of --arguments, and '--seed N --json'. It prints a JSON "
+    "object.\n"
     "An entrant is a name, or NAME=WORDS to put several arguments in its place.\n\n"
     "  lamina match bull fox owl -- lamina-rts --headless --difficulty hard\n"
     "  lamina match fsm fuzzy --highest hits -- lamina-asteroids --headless --seconds 300\n\n"

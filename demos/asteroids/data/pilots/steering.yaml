@@ -3,10 +3,12 @@
 name: steering
 extends: ship.yaml
 
-# studies/steering.yaml searches among these.
+# ../../studies/steering.yaml searches among these.
 constants:
   warning: 1.5     # seconds ahead in which it looks for what will hit it
   clearance: 14    # by which that must pass to count as a miss
+  loyalty: 0.1     # the share by which another must be sooner, to become its mark
+  minded: 12       # hazards at once
   prize_range: 380
   gun_range: 550
   margin: 10       # by which it swerves past a hazard
@@ -18,8 +20,8 @@ constants:
   pace: 0.2        # at which it does
 
 perception:
-  hazards: {tags: rock saucer bolt planet, through_walls: yes, capacity: 12, list: yes, remember: 0}
-  menace: {tags: rock saucer, rank: soonest, horizon: $warning, clearance: $clearance, remember: 0}   # or else the nearest
+  hazards: {tags: rock saucer bolt planet, through_walls: yes, capacity: $minded, list: yes, remember: 0}
+  menace: {tags: rock saucer, rank: soonest, horizon: $warning, clearance: $clearance, margin: $loyalty, remember: 0}   # or else the nearest
   prize: {tags: prize, range: $prize_range, capacity: 1}
 
 behavior:

@@ -1,5 +1,5 @@
 # Quick, and goes for any gap.
 name: charger
 extends: driver.yaml
-constants: {talent: 0.04}
+constants: {talent: 0.01}
 traits: {aggression: 0.85, mistakes: 0.4}

@@ -1,0 +1,6 @@
+document: study
+extends: veteran.yaml
+arguments: [--brain, ../data/drivers/charger.yaml]
+values:
+  charger.talent: {from: -0.1, to: 0.06, step: 0.005}
+target: 45
