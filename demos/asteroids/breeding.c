@@ -88,7 +88,8 @@ static void crowd_field(game_session *game, lam_random random) {
 static float closeness(const game_observation *seen) {
     const lam_plane plane = model_plane();
     float gap = SHAVE;
-    for (uint32_t i = 0; seen->ship && seen->invulnerable_ticks == 0 && i < seen->thing_count; i++) {
+    for (uint32_t i = 0; seen->ship && seen->invulnerable_ticks == 0 && i < seen->thing_count;
+         i++) {
         const game_thing *thing = &seen->things[i];
         if (thing->kind == GAME_ROCK) {
             gap = lam_min(gap, lam_plane_distance(&plane, seen->ship->position, thing->position) -

@@ -66,7 +66,8 @@ static void *create(const void *match, const shell_course *course, lam_error *er
 
 static const char *column(uint32_t index) {
     static const char *const controls[] = {"thrust", "turn", NULL};
-    return index < RADAR_VALUES ? radar_table()->fields[index].name : controls[index - RADAR_VALUES];
+    return index < RADAR_VALUES ? radar_table()->fields[index].name
+                                : controls[index - RADAR_VALUES];
 }
 
 static void add_row(shell_trace *rows, const radar_view *view, float thrust, float turn) {

@@ -40,7 +40,7 @@ int main(int count, char **arguments) {
         .name = "asteroids",
         .title = "Asteroids",
         .summary = "Shoot rocks and saucers, or press Tab and watch a layered pilot do it.\n"
- "--evolve FILE.network breeds a pilot instead; add --help for its options.",
+                   "--evolve FILE.network breeds a pilot instead; add --help for its options.",
         .tick_rate = MODEL_TICK_RATE,
         .brains = brains,
         .brain_count = LAM_COUNT(brains),

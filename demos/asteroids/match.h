@@ -35,7 +35,7 @@ typedef struct asteroids_match {
     game_session *game;
     assembly *minds;
     game_ship_controls flown; /* in the last tick, for the lessons */
-    lam_chipmunk *link; /* NULL in the gauntlet, where nothing is solid */
+    lam_chipmunk *link;       /* NULL in the gauntlet, where nothing is solid */
 } asteroids_match;
 
 const lam_table *match_controls_table(void);

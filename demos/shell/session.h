@@ -102,7 +102,7 @@ lam_status shell_session_branch(shell_session *session, const shell_options *opt
 
 /* After a tick: adds its rows to the trace and the lessons, unless they have them already. */
 lam_status shell_session_write_rows(shell_session *session, const shell_turn *turn,
- lam_error *error);
+                                    lam_error *error);
 
 /* Closes those two as they stand. `error` may be NULL. */
 lam_status shell_session_close_rows(shell_session *session, lam_error *error);

@@ -229,9 +229,10 @@ enum {
 
 /* What the command line asks of --lessons. */
 typedef struct shell_course {
-    const char *teacher; /* a brain whose advice is written in place of what the seat did; or NULL */
-    double lag;          /* seconds from a sight to the answer to it; negative if not given */
-    bool mirror;         /* each lesson is written again with left and right exchanged */
+    const char
+        *teacher; /* a brain whose advice is written in place of what the seat did; or NULL */
+    double lag;   /* seconds from a sight to the answer to it; negative if not given */
+    bool mirror;  /* each lesson is written again with left and right exchanged */
 } shell_course;
 
 /* Optional, all or none: examples for `lamina train`, which --lessons writes. Like a view, this

@@ -64,7 +64,8 @@ static lam_status answer(shell_run *run, const shell_question *question, lam_wri
 /* It goes past the last question only for an option that wants the whole run. */
 static lam_status replay(shell_run *run, uint32_t last, lam_writer *answers) {
     const shell_options *options = &run->options;
-    const bool is_whole = options->json || options->save || options->record || options->trace || options->lessons;
+    const bool is_whole =
+        options->json || options->save || options->record || options->trace || options->lessons;
     lam_status status = shell_run_begin(run, SHELL_PLAYING, run->options.recipe.seed);
     while (status == LAM_OK &&
            (run->session.tick < last || (is_whole && !shell_run_is_done(run)))) {

@@ -223,13 +223,13 @@ static json_t *estimate_json(estimate given) {
 }
 
 static json_t *record_json(record given) {
-    return json_pack("{s:i, s:i, s:i}", "wins", (int)given.wins, "draws", (int)given.draws, "losses",
-                     (int)given.losses);
+    return json_pack("{s:i, s:i, s:i}", "wins", (int)given.wins, "draws", (int)given.draws,
+                     "losses", (int)given.losses);
 }
 
 static json_t *standing_json(const match_event *event, const standing *row) {
-    json_t *object = json_pack("{s:s, s:i}", "name", event->names[row->entrant], "games",
-                               (int)row->played);
+    json_t *object =
+        json_pack("{s:s, s:i}", "name", event->names[row->entrant], "games", (int)row->played);
     json_t *total = record_json(row->total);
     json_t *against = json_object();
     int faults = json_object_update(object, total);

@@ -60,8 +60,8 @@ static bool wire(assembly *minds) {
     const lam_table *number = lam_type_table(LAM_FLOAT);
     return lam_lua_attach(world, &(lam_lua_def){.print = print_for_script}) == LAM_OK &&
            lam_location_add_map(world, &danger_map) && foresight_register(world) == LAM_OK &&
-           cover_register(world) == LAM_OK && gunner_register(world) == LAM_OK && radar_register(world) == LAM_OK &&
-           declare_fact(world, &minds->life, "life", number) &&
+           cover_register(world) == LAM_OK && gunner_register(world) == LAM_OK &&
+           radar_register(world) == LAM_OK && declare_fact(world, &minds->life, "life", number) &&
            declare_fact(world, &minds->hits_left, "hits_left", number) &&
            declare_fact(world, &minds->reload, "reload", number) && create_things(minds) &&
            declare_fact(world, &minds->gun, "gun", gun_status_table()) &&
@@ -144,8 +144,9 @@ static bool hold_model_pilot(const assembly *minds, lam_data *data, const char *
     write_quoted(&text, model, "");
     lam_write_text(&text, "}\n");
     const lam_status status =
-        text.failed ? lam_error_set(error, LAM_NO_MEMORY, "out of memory for a pilot")
-                    : lam_data_hold(data, &(lam_file){MODEL_PILOT, (const char *)text.bytes}, error);
+        text.failed
+            ? lam_error_set(error, LAM_NO_MEMORY, "out of memory for a pilot")
+            : lam_data_hold(data, &(lam_file){MODEL_PILOT, (const char *)text.bytes}, error);
     lam_writer_release(&text);
     return status == LAM_OK;
 }

@@ -9,23 +9,17 @@ static const float ROOM = 45;      /* a miss by more than this is no danger */
 static const float PUSH = 110;     /* the speed that a short burn adds */
 static const float FAST = 240;     /* the speed that reads as 1 */
 
-#define RADAR_FIELD(name, member) {name, LAM_FLOAT, offsetof(radar_view, member), sizeof(float)}
+#define RADAR_FIELD(name, member)                                                                  \
+    { name, LAM_FLOAT, offsetof(radar_view, member), sizeof(float) }
 
 static const lam_field radar_fields[RADAR_VALUES] = {
-    RADAR_FIELD("course", course),
-    RADAR_FIELD("ahead", ways[0]),
-    RADAR_FIELD("ahead_right", ways[1]),
-    RADAR_FIELD("right", ways[2]),
-    RADAR_FIELD("astern_right", ways[3]),
-    RADAR_FIELD("astern", ways[4]),
-    RADAR_FIELD("astern_left", ways[5]),
-    RADAR_FIELD("left", ways[6]),
-    RADAR_FIELD("ahead_left", ways[7]),
-    RADAR_FIELD("speed_ahead", velocity.x),
-    RADAR_FIELD("speed_right", velocity.y),
-    RADAR_FIELD("threat_ahead", bearing.x),
-    RADAR_FIELD("threat_right", bearing.y),
-    RADAR_FIELD("miss_ahead", miss.x),
+    RADAR_FIELD("course", course),          RADAR_FIELD("ahead", ways[0]),
+    RADAR_FIELD("ahead_right", ways[1]),    RADAR_FIELD("right", ways[2]),
+    RADAR_FIELD("astern_right", ways[3]),   RADAR_FIELD("astern", ways[4]),
+    RADAR_FIELD("astern_left", ways[5]),    RADAR_FIELD("left", ways[6]),
+    RADAR_FIELD("ahead_left", ways[7]),     RADAR_FIELD("speed_ahead", velocity.x),
+    RADAR_FIELD("speed_right", velocity.y), RADAR_FIELD("threat_ahead", bearing.x),
+    RADAR_FIELD("threat_right", bearing.y), RADAR_FIELD("miss_ahead", miss.x),
     RADAR_FIELD("miss_right", miss.y),
 };
 
@@ -67,8 +61,9 @@ static float danger_of(lam_vec2 offset, lam_vec2 drift, float reach, lam_vec2 *n
 
 static void add_hazard(radar_sweep *sweep, const lam_track *hazard) {
     const float diagonal = 0.70710678f;
-    const lam_vec2 ways[RADAR_WAYS] = {{1, 0},  {diagonal, diagonal},   {0, 1},  {-diagonal, diagonal},
-                                       {-1, 0}, {-diagonal, -diagonal}, {0, -1}, {diagonal, -diagonal}};
+    const lam_vec2 ways[RADAR_WAYS] = {
+        {1, 0},  {diagonal, diagonal},   {0, 1},  {-diagonal, diagonal},
+        {-1, 0}, {-diagonal, -diagonal}, {0, -1}, {diagonal, -diagonal}};
     const lam_plane plane = model_plane();
     const lam_vec2 away = lam_plane_offset(&plane, sweep->position, hazard->position);
     if (lam_vec2_length_squared(away) >= RADAR_RANGE * RADAR_RANGE) {
@@ -100,7 +95,8 @@ radar_view radar_scan(const game_observation *seen) {
         const game_thing *thing = &seen->things[i];
         if (thing->kind == GAME_ROCK || thing->kind == GAME_SAUCER ||
             thing->kind == GAME_SAUCER_SHOT) {
-            add_hazard(&sweep, &(lam_track){.position = thing->position, thing->velocity, thing->radius});
+            add_hazard(&sweep,
+                       &(lam_track){.position = thing->position, thing->velocity, thing->radius});
         }
     }
     return sweep.view;
@@ -148,12 +144,15 @@ static void explain(lam_self *self, const void *plan, void *user, const void *va
     reason->verb = "has a clear course";
     if (radar_is_alarming(value)) {
         const lam_track worst = sweep_percepts(self, plan).worst;
-        const float distance = lam_plane_distance(self->plane, self->body->position, worst.position);
+        const float distance =
+            lam_plane_distance(self->plane, self->body->position, worst.position);
         reason->verb = "{subject} endangers its course";
         reason->subject = worst.agent;
         reason->measure = "danger";
         reason->value = ((const radar_view *)value)->course;
-        reason->parent = lam_self_because(self, &(lam_reason){"saw", "hazards", .subject = worst.agent, "distance", distance, LAM_REASON_SENSED});
+        reason->parent =
+            lam_self_because(self, &(lam_reason){"saw", "hazards", .subject = worst.agent,
+                                                 "distance", distance, LAM_REASON_SENSED});
     }
 }
 

@@ -449,7 +449,7 @@ static lam_status campaign(headquarters *self, lam_error *error) {
             heard = now;
         } else if (now > heard + silence_seconds) {
             say("the game is paused or gone, since %.1f s of it", seconds_of(self->newest.tick));
-            heard = INFINITY;
+            heard = (double)INFINITY;
         }
         /* Even with nothing to say, since a new game is heard only once it has been greeted. */
         lam_bridge_send(self->bridge);

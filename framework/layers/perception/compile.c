@@ -394,7 +394,8 @@ void lami_senses_declare(lam_builder *builder, const void *definition) {
         read_count(builder, "percept_count", def->percepts, def->percept_count, LAM_MAX_PERCEPTS);
     plan->value_count =
         read_count(builder, "value_count", def->values, def->value_count, LAM_MAX_VALUES);
-    plan->network_count = read_count(builder, "network_count", def->networks, def->network_count, LAM_MAX_VALUES);
+    plan->network_count =
+        read_count(builder, "network_count", def->networks, def->network_count, LAM_MAX_VALUES);
     plan->networks = lam_builder_allocate(builder, plan->network_count, sizeof(lam_neural_facts *));
     plan->percepts = lam_builder_allocate(builder, plan->percept_count, sizeof(percept_plan));
     plan->values = lam_builder_allocate(builder, plan->value_count, sizeof(value_plan));
@@ -415,7 +416,8 @@ void lami_senses_declare(lam_builder *builder, const void *definition) {
     for (uint32_t i = 0; i < plan->network_count; i++) {
         const lam_perception_network_def *network = &def->networks[i];
         if (enter(builder, "network", i, &network->name)) {
-            plan->networks[i] = lam_neural_facts_declare(builder, network->name, &network->inference);
+            plan->networks[i] =
+                lam_neural_facts_declare(builder, network->name, &network->inference);
         }
     }
     lam_builder_place(builder, NULL, NULL);

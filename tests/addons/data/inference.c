@@ -270,10 +270,10 @@ static void from_c_it_moves_in_each_frame_and_survives_a_lack_of_memory(void) {
         lam_status status = LAM_NO_MEMORY;
         for (uint64_t allowed = 1; status == LAM_NO_MEMORY && allowed < 999; allowed++) {
             test_heap heap = {0};
-            lam_world *world = lam_world_create(
-                &(lam_world_def){.layers = lam_layers_standard(),
-                                 .allocator = test_heap_allocator(&heap)},
-                NULL);
+            lam_world *world =
+                lam_world_create(&(lam_world_def){.layers = lam_layers_standard(),
+                                                  .allocator = test_heap_allocator(&heap)},
+                                 NULL);
             heap.fail_at = frame == 0 ? heap.requests + allowed : 0;
             status = create_in_c(world, network, frame);
             lam_world_destroy(world);
@@ -295,7 +295,8 @@ static void the_task_needs_no_world_and_shows_its_values(void) {
     static const lam_table table = LAM_TABLE(soldier, fields);
     lam_neural *network = plain_network(1);
     const lam_neural_task_def def = {{.network = network}, .once = true};
-    lam_decider *decider = lam_decider_create(&(lam_decider_def){lam_neural_use(&def), &table}, NULL);
+    lam_decider *decider =
+        lam_decider_create(&(lam_decider_def){lam_neural_use(&def), &table}, NULL);
     lam_neural_destroy(network);
     REQUIRE(decider != NULL);
     uint64_t state[8] = {0};
@@ -333,8 +334,8 @@ static void each_mistake_is_one_fault_at_its_place(void) {
         CHECK_TEXT(faults + strcspn(faults, "\n"), "\n");
         end(&one);
     }
-    const mind one =
-        open_mind(HOSTS[0], lam_neural_create(&(lam_neural_def){2, {0}, 2}, NULL), (lam_world_def){0});
+    const mind one = open_mind(HOSTS[0], lam_neural_create(&(lam_neural_def){2, {0}, 2}, NULL),
+                               (lam_world_def){0});
     CHECK_CONTAINS(lam_data_faults(one.data), "nerve.network needs names");
     end(&one);
 }

@@ -60,8 +60,8 @@ typedef struct side {
 } side;
 
 static bool is_listed(lam_draft *draft, const lam_inference_def *def, const side *list) {
-    bool whole = list->binding_count <= LAM_NEURAL_MAX_WIDTH &&
-                 (list->bindings || list->binding_count == 0);
+    bool whole =
+        list->binding_count <= LAM_NEURAL_MAX_WIDTH && (list->bindings || list->binding_count == 0);
     for (uint32_t i = 0; whole && i < list->binding_count; i++) {
         whole = list->bindings[i].name != NULL;
     }
