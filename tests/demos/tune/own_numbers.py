@@ -65,9 +65,19 @@ def slips_are_explained():
     expect_in("gun_range", launch("--help").stdout)
 
 
+def tuning_halves_the_steering_pilots_deaths_for_each_hit():
+    # Untuned, it has 144 deaths in 18,087 hits in ten such games. No study played these seeds.
+    files = {"o.yaml": (ROOT / "demos/asteroids/studies/steering.tuned.yaml").read_text(encoding="utf-8")}
+    games = [play(f"--rules gauntlet --brain steering --seconds 600 --tuning o.yaml --seed {seed}", files=files)
+             for seed in (9001, 9002)]
+    hits, deaths = (sum(game[key] for game in games) for key in ("hits", "deaths"))
+    expect((hits >= 2 * 1809 and deaths / hits <= 0.5 * 144 / 18087) or (hits, deaths), True)
+
+
 sys.exit(tap.run(tap.named(
     a_number_that_is_set_plays_as_an_edit_to_its_file,
     recordings_and_saves_keep_it,
     an_archetype_that_is_not_in_the_match_may_be_set,
     slips_are_explained,
+    tuning_halves_the_steering_pilots_deaths_for_each_hit,
 )))
