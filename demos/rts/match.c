@@ -264,6 +264,8 @@ static void report(const void *data, shell_report *keys) {
     shell_report_integer(keys, "gathered", own->now.gathered);
     shell_report_integer(keys, "lost", own->now.lost);
     shell_report_integer(keys, "destroyed", tally.sides[1].now.lost);
+    shell_report_integer(keys, "workers", own->now.workers);
+    shell_report_integer(keys, "army", own->now.army);
     if (match->envoy) {
         remote_report(match->envoy, keys);
     }
