@@ -11,7 +11,7 @@ game_packages=(gcc libc6-dev meson ninja-build pkgconf uthash-dev libchipmunk-de
     libsdl2-ttf-dev libsdl2-image-dev fonts-dejavu-core libyaml-dev libjansson-dev liblua5.4-dev
     libexpat1-dev zlib1g-dev libzstd-dev libnats-dev)
 test_packages=(locales libcunit1-dev libgeos-dev xvfb xdotool nats-server openssl)
-peer_packages=(g++ libfuzzylite-dev libtcod-dev librecast-dev libfann-dev) # that benchmarks measure against
+peer_packages=(g++ libfuzzylite-dev libtcod-dev librecast-dev libfann-dev libzmq3-dev) # that benchmarks measure against
 
 say() {
     echo "lamina: $*" >&2

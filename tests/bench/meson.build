@@ -1,5 +1,4 @@
 # `tests/run bench NAME` builds and runs bench-NAME.
-executable('bench-stack', 'stack.c', dependencies: town_dep)
 executable('bench-places', 'places.c', dependencies: lamina_dep)
 executable('bench-maps', 'maps.c', dependencies: lamina_dep)
 executable('bench-flow', 'flow.c', 'paths/paths_maps.c', dependencies: lamina_dep)
@@ -37,6 +36,7 @@ subdir('platformer')
 subdir('raceline')
 subdir('racer')
 subdir('rts')
+subdir('stack')
 subdir('waypoints')
 foreach name, parts : benchmarks
   executable(

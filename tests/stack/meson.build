@@ -1,8 +1,17 @@
-town_dep = declare_dependency(
-  link_with: static_library('town', 'town.c', dependencies: lamina_dep),
-  include_directories: include_directories('..'),
-  dependencies: lamina_dep,
-)
+town_dep = dependency('', required: false)
+town_skip = 'yaml' in disabled ? 'yaml is disabled: ' + disabled['yaml'] : ''
+if town_skip == ''
+  town_dep = declare_dependency(
+    link_with: static_library(
+      'town',
+      'town.c',
+      c_args: '-DTOWN_FOLDER="@0@"'.format(meson.current_source_dir()),
+      dependencies: lamina_data_dep,
+    ),
+    include_directories: include_directories('..'),
+    dependencies: lamina_data_dep,
+  )
+endif
 
 programs += {'suite': 'stack', 'source': files('aiming.c')}
 programs += {'suite': 'stack', 'source': files('gestures.c')}
@@ -14,7 +23,7 @@ programs += {
   'source': files('together.c'),
   'threaded': 'threads',
   'needs': town_dep,
-  'skip': disabled.has_key('threads') ? 'this build has no threads' : '',
+  'skip': disabled.has_key('threads') ? 'this build has no threads' : town_skip,
 }
 
 test(

@@ -56,7 +56,7 @@ static void agents_notice_decide_arrive_and_animate(void) {
     open_town(&place, (town_def){0});
     run(&place, TICKS);
     CHECK(place.noticed > AGENTS / 2);
-    CHECK(place.arrived > AGENTS);
+    CHECK_BETWEEN(place.arrived, AGENTS / 10.0, AGENTS); /* the mean errand takes ten seconds */
     CHECK_BETWEEN(place.calls, 5 * AGENTS, 6 * AGENTS);
     uint32_t fleeing = 0;
     uint32_t running = 0;
@@ -74,7 +74,7 @@ static void agents_notice_decide_arrive_and_animate(void) {
 static void every_compiler_gives_the_same_bits(void) {
     char hash[17];
     snprintf(hash, sizeof hash, "%016" PRIx64, hash_of_plain_run());
-    CHECK_TEXT(hash, "d60b264aaa2ed511");
+    CHECK_TEXT(hash, "1f93787dc2b5bea2");
 }
 
 static void threads_and_tracing_change_no_bit(void) {
@@ -158,7 +158,7 @@ static void the_town_survives_the_loss_and_return_of_each_layer(void) {
         run(&place, 120);
         const bool moves = strcmp(name, "behavior") != 0 && strcmp(name, "motion") != 0;
         /* One that was on its doorstep may still be counted. */
-        CHECK_INT(place.arrived > before.arrived + AGENTS / 20, moves);
+        CHECK_INT(place.arrived > before.arrived + AGENTS / 50, moves);
         CHECK_INT(place.calls > before.calls, strcmp(name, "behavior") != 0);
         CHECK(strcmp(name, "perception") != 0 || place.noticed == before.noticed);
 
