@@ -1,16 +1,18 @@
 /* Eight floats at a time, if the processor turns out to have AVX2. */
 #include "network.h"
 
-#if defined(__GNUC__) && defined(__x86_64__) && !defined(_WIN32) && !defined(LAM_NO_VECTORS)
+#include <lamina/base/vectors.h>
+
+#ifdef LAM_HAS_AVX2
 
 #define LANES 8
-#define TARGET __attribute__((target("avx2")))
+#define TARGET LAM_TARGET_AVX2
 #define GREATER __builtin_ia32_maxps256
 #define LESSER __builtin_ia32_minps256
 #include "kernel.h"
 
 const neural_kernel *lami_neural_avx2_kernel(void) {
-    return __builtin_cpu_supports("avx2") ? &kernel : NULL;
+    return lam_vectors_choose(LAM_VECTORS_AVX2) == LAM_VECTORS_AVX2 ? &kernel : NULL;
 }
 
 #else

@@ -1,8 +1,9 @@
 /* Four floats at a time, where every processor of the kind has exact instructions for that. */
 #include "network.h"
 
-#if defined(__GNUC__) && !defined(LAM_NO_VECTORS) &&                                               \
-    (defined(__x86_64__) || defined(__aarch64__) || defined(__wasm_simd128__))
+#include <lamina/base/vectors.h>
+
+#ifdef LAM_HAS_VECTORS
 
 #define LANES 4
 #define TARGET
