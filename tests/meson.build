@@ -80,8 +80,8 @@ foreach folder : [
   'demos/rewind',
   'demos/tune',
   'demos/lessons',
-  'demos/window',
   'bench',
+  'demos/window',
 ]
   subdir(folder)
 endforeach

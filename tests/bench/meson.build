@@ -1,4 +1,11 @@
 # `tests/run bench NAME` builds and runs bench-NAME.
+if town_dep.found() and lamina_sdl_dep.found()
+  town_program = executable(
+    'bench-town',
+    files('town/picture.c', 'town/window.c'),
+    dependencies: [town_dep, lamina_sdl_dep],
+  )
+endif
 executable('bench-places', 'places.c', dependencies: lamina_dep)
 executable('bench-maps', 'maps.c', dependencies: lamina_dep)
 executable('bench-flow', 'flow.c', 'paths/paths_maps.c', dependencies: lamina_dep)

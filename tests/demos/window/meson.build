@@ -5,12 +5,12 @@ if not xvfb.found() or not xdotool.found()
   disabled += {'window tests': reason}
 endif
 
-foreach game : ['asteroids', 'platformer', 'rts', 'racer']
+foreach game : ['asteroids', 'platformer', 'rts', 'racer', 'town']
   window_test = {'suite': 'window', 'source': files(game + '.c')}
   if 'window tests' in disabled
     programs += window_test + {'skip': 'the window tests are disabled: ' + disabled['window tests']}
-  elif not is_variable(game + '_program')
-    programs += window_test + {'skip': game + ' is disabled: ' + disabled[game]}
+  elif not is_variable(game + '_program') or not is_variable('puck_dep')
+    programs += window_test + {'skip': game + ' is disabled: ' + disabled.get(game, 'by option')}
   else
     game_program = get_variable(game + '_program')
     programs += window_test + {
