@@ -201,6 +201,22 @@ bool lam_world_next_agent(const lam_world *world, lam_agent *agent) {
     return false;
 }
 
+lam_selection lam_world_awake(const lam_world *world) {
+    return (lam_selection){NULL, world->place_count};
+}
+
+lam_selection lam_world_in_full(const lam_world *world, const char *layer) {
+    (void)layer;
+    return lam_world_awake(world);
+}
+
+uint32_t lam_selection_find(const lam_selection *selection, uint32_t index) {
+    while (index < selection->count && !lam_selection_has(selection, index)) {
+        index++;
+    }
+    return index < selection->count ? index : selection->count;
+}
+
 lam_roster lam_world_roster(const lam_world *world) {
     return (lam_roster){world->agents, world->bodies, world->place_count};
 }

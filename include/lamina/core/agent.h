@@ -70,4 +70,32 @@ typedef struct lam_roster {
 
 LAM_API lam_roster lam_world_roster(const lam_world *world);
 
+/* Some of a roster's places, empty ones among them, for a loop that should not pay for the rest:
+ *
+ *     const lam_selection awake = lam_world_awake(world);
+ *     for (uint32_t i = 0; lam_selection_seek(&awake, &i); i++) { ... roster.bodies[i] ... }
+ */
+typedef struct lam_selection {
+    const uint64_t *left_out; /* a bit for each place; NULL if none is */
+    uint32_t count;           /* the roster's */
+} lam_selection;
+
+/* All but the dormant (core/detail.h). It lasts as long as a roster does. */
+LAM_API lam_selection lam_world_awake(const lam_world *world);
+
+/* The first place from `index` on that is selected, or else `count`. */
+LAM_API uint32_t lam_selection_find(const lam_selection *selection, uint32_t index);
+
+static inline bool lam_selection_has(const lam_selection *selection, uint32_t index) {
+    return !selection->left_out || (selection->left_out[index / 64] >> index % 64 & 1) == 0;
+}
+
+/* Moves `index` on until it is selected. False at the end. */
+static inline bool lam_selection_seek(const lam_selection *selection, uint32_t *index) {
+    if (*index < selection->count && !lam_selection_has(selection, *index)) {
+        *index = lam_selection_find(selection, *index);
+    }
+    return *index < selection->count;
+}
+
 #endif

@@ -59,6 +59,8 @@ typedef struct lam_archetype_def {
     lam_draft *draft;
 
     const char *topics; /* to declare, without payloads, unless the world has them: "alarm" */
+
+    const struct lam_detail_def *detail; /* its levels of detail, if any: core/detail.h */
 } lam_archetype_def;
 
 /* Its agents get every fact that the game has declared so far. Null on failure, with an error that

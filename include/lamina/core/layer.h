@@ -46,6 +46,7 @@ typedef struct lam_view {
     const uint8_t *facts; /* slots' offsets count from these two */
     const uint8_t *state;
     bool running;
+    bool stand_in; /* as in lam_self */
 } lam_view;
 
 /* Every function is optional. */
@@ -109,6 +110,9 @@ LAM_API const lam_layer_def *lam_world_layer(const lam_world *world, uint32_t in
 
 /* Whether any archetype has the layer of that name. */
 LAM_API bool lam_world_uses_layer(const lam_world *world, const char *layer);
+
+/* All but the dormant, and those for whom the layer of that name is now a stand-in. */
+LAM_API lam_selection lam_world_in_full(const lam_world *world, const char *layer);
 
 /* Three switches: a layer runs for an agent while all three are on, and it has not failed there.
  * Switching it on for an agent also gives a failed layer another try. An archetype that lacks the

@@ -24,7 +24,9 @@ struct lam_self {
 
     bool scheduled; /* false if only a message woke it, between its scheduled updates */
     bool has_mail;
-    float elapsed; /* seconds since this layer last ran for it; at least one tick */
+    bool stand_in;  /* its level of detail asks for a cheaper version of this layer's work */
+    float elapsed;  /* seconds since this layer last ran for it; at least one tick */
+    float interval; /* seconds between its scheduled updates, at its level of detail */
     lam_agent agent;
     const lam_body *body; /* zeroed for a group */
     lam_random *random;   /* this agent's stream for this layer */
