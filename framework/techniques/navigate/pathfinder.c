@@ -1,6 +1,10 @@
 /* What every kind of search shares: checking the query, the step limit, edits, and the result. */
 #include <lamina/techniques/navigate/path.h>
 
+enum {
+    LEAST_POINTS = 256 /* few paths are longer, so that few searches allocate */
+};
+
 struct lam_pathfinder {
     lam_pathfinder_def def;
     lam_path_query query;
@@ -43,7 +47,7 @@ void lam_pathfinder_destroy(lam_pathfinder *finder) {
 
 lam_waypoint *lam_pathfinder_points(lam_pathfinder *finder, uint32_t count) {
     if (!lam_reserve(&finder->def.allocator, &finder->points, &finder->capacity,
-                     count > 0 ? count : 1, sizeof(lam_waypoint))) {
+                     count > LEAST_POINTS ? count : LEAST_POINTS, sizeof(lam_waypoint))) {
         finder->out_of_memory = true;
         return NULL;
     }

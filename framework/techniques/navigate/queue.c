@@ -7,6 +7,7 @@ enum {
     /* Setting a search up, and testing one leg of a path, each cost about this many nodes' work. */
     STEPS_TO_BEGIN = 4,
     STEPS_FOR_LEG = 2,
+    GLANCES_FOR_A_STEP = 6, /* each asks whether edits have touched a rectangle */
     MOST_RESTARTS = 2,
 };
 
@@ -34,10 +35,7 @@ lam_path_queue *lam_path_queue_create(const lam_path_queue_def *def, lam_error *
 void lam_path_queue_destroy(lam_path_queue *queue) {
     if (queue) {
         const lam_allocator allocator = queue->def.allocator;
-        lam_release(&allocator, queue->entries, queue->entry_capacity, sizeof(queue_entry));
-        lam_release(&allocator, queue->line, queue->line_capacity, sizeof(uint32_t));
-        lam_release(&allocator, queue->pool, queue->pool_capacity, sizeof(lam_waypoint));
-        lam_release(&allocator, queue->spare, queue->spare_capacity, sizeof(lam_waypoint));
+        lami_queue_release(queue);
         lam_release(&allocator, queue, 1, sizeof *queue);
     }
 }
@@ -72,18 +70,19 @@ lam_status lam_path_queue_request(lam_path_queue *queue, uint32_t traveller,
     if (status != LAM_OK) {
         return status;
     }
-    if (traveller >= queue->entry_count) {
-        if (!lami_queue_reserve(queue, traveller + 1)) {
-            return lam_error_set(error, LAM_NO_MEMORY, "out of memory for a path request");
-        }
-        queue->entry_count = traveller + 1;
+    if (!lami_queue_reserve(queue, traveller + 1) ||
+        !lami_queue_keep_query(queue, traveller, query)) {
+        return lam_error_set(error, LAM_NO_MEMORY, "out of memory for a path request");
+    }
+    while (queue->entry_count <= traveller) {
+        lami_queue_summarize(queue, queue->entry_count++);
     }
     queue_entry *entry = &queue->entries[traveller];
-    entry->query = *query;
     entry->priority = priority;
     if (entry->count == 0) {
         entry->status = LAM_PATH_PENDING;
     }
+    lami_queue_summarize(queue, traveller);
     enqueue(queue, traveller, false);
     return LAM_OK;
 }
@@ -93,12 +92,14 @@ void lam_path_queue_drop(lam_path_queue *queue, uint32_t traveller) {
         interrupt(queue, traveller);
         lami_queue_leave_line(queue, traveller);
         queue->entries[traveller] = (queue_entry){.edition = queue->entries[traveller].edition};
+        queue->watches[traveller].checked = 0;
+        lami_queue_summarize(queue, traveller);
     }
 }
 
 static void move_start(queue_entry *entry, lam_vec2 position) {
-    if (lam_path_query_check(&(lam_path_query){.from = position}, NULL) == LAM_OK) {
-        entry->query.from = position;
+    if (fabsf(position.x) <= LAM_MAX_LENGTH && fabsf(position.y) <= LAM_MAX_LENGTH) {
+        entry->from = position;
     }
 }
 
@@ -127,6 +128,10 @@ lam_queued_path lam_path_queue_path(const lam_path_queue *queue, uint32_t travel
                              path.status == LAM_PATH_FAILED && entry->out_of_memory};
 }
 
+uint32_t lam_path_queue_followable(const lam_path_queue *queue, uint32_t traveller) {
+    return traveller < queue->entry_count ? queue->followable[traveller] : 0;
+}
+
 uint32_t lam_path_queue_waiting(const lam_path_queue *queue) {
     return queue->line_count + (queue->progress.searching != 0);
 }
@@ -139,7 +144,8 @@ static void spend(lam_path_queue *queue, uint32_t *budget, uint32_t steps) {
     queue->progress.debt += steps - paid;
 }
 
-static void record(queue_entry *entry, const lam_path *path) {
+static void record(lam_path_queue *queue, uint32_t traveller, const lam_path *path) {
+    queue_entry *entry = &queue->entries[traveller];
     entry->status = (uint8_t)path->status;
     entry->count = path->count;
     entry->next = 0;
@@ -147,29 +153,30 @@ static void record(queue_entry *entry, const lam_path *path) {
     entry->cost = path->cost;
     entry->steps = path->steps;
     entry->cut_short = path->cut_short;
-    entry->edition++;
+    entry->edition = entry->edition % UINT32_MAX + 1;
+    lami_queue_summarize(queue, traveller);
 }
 
-static bool is_touched(const lam_pathfinder *finder, const queue_entry *entry, lam_vec2 from,
+static bool is_touched(const lam_pathfinder *finder, uint32_t since, float radius, lam_vec2 from,
                        lam_vec2 to) {
-    const lam_vec2 way = lam_plane_offset(lam_pathfinder_plane(finder), from, to);
-    if (way.x != to.x - from.x || way.y != to.y - from.y) {
-        return true; /* it crosses a seam, so no one rectangle holds it */
-    }
-    const float radius = entry->query.who.radius;
-    return lam_pathfinder_touched(
-        finder, entry->checked,
-        lam_vec2_make(lam_min(from.x, to.x) - radius, lam_min(from.y, to.y) - radius),
-        lam_vec2_make(lam_max(from.x, to.x) + radius, lam_max(from.y, to.y) + radius));
+    return queue_crosses_seam(lam_pathfinder_plane(finder), from, to) ||
+           lam_pathfinder_touched(
+               finder, since,
+               lam_vec2_make(lam_min(from.x, to.x) - radius, lam_min(from.y, to.y) - radius),
+               lam_vec2_make(lam_max(from.x, to.x) + radius, lam_max(from.y, to.y) + radius));
 }
 
-static bool is_broken(const lam_path_queue *queue, const queue_entry *entry, uint32_t *steps) {
+static bool is_broken(const lam_path_queue *queue, uint32_t traveller, uint32_t *steps) {
     const lam_pathfinder *finder = queue->def.finder;
-    lam_traveller who = entry->query.who;
+    const queue_entry *entry = &queue->entries[traveller];
+    const uint32_t since = queue->watches[traveller].checked;
+    lam_traveller who = lami_queue_query(queue, traveller).who;
     who.radius *= CHECKED_SHARE;
+    *steps += (entry->count - entry->next) / GLANCES_FOR_A_STEP;
     for (uint32_t i = entry->next > 0 ? entry->next : 1; i < entry->count; i++) {
         const lam_waypoint *to = &queue->pool[entry->first + i];
-        if (to->link.id != 0 || is_touched(finder, entry, to[-1].position, to->position)) {
+        if (to->link.id != 0 ||
+            is_touched(finder, since, entry->radius, to[-1].position, to->position)) {
             *steps += STEPS_FOR_LEG;
             if (lam_pathfinder_leg(finder, &who, to[-1].position, *to) == LAM_LEG_BLOCKED) {
                 return true;
@@ -182,21 +189,15 @@ static bool is_broken(const lam_path_queue *queue, const queue_entry *entry, uin
 /* Returns the steps that it took. */
 static uint32_t check_against_edits(lam_path_queue *queue, uint32_t traveller) {
     queue_entry *entry = &queue->entries[traveller];
-    const bool fell_short = entry->status == LAM_PATH_UNREACHABLE ||
-                            (entry->status == LAM_PATH_PARTIAL && !entry->cut_short);
-    if (entry->checked == queue->progress.revision || (entry->count == 0 && !fell_short)) {
-        return 0;
-    }
     uint32_t steps = 1;
-    if (is_broken(queue, entry, &steps)) {
-        record(entry, &(lam_path){LAM_PATH_PENDING});
+    if (is_broken(queue, traveller, &steps)) {
+        record(queue, traveller, &(lam_path){LAM_PATH_PENDING});
         if (!entry->waiting || entry->retrying) {
             enqueue(queue, traveller, false);
         }
-    } else if (fell_short && !entry->waiting) {
+    } else if (queue_fell_short(entry) && !entry->waiting) {
         enqueue(queue, traveller, true);
     }
-    entry->checked = queue->progress.revision;
     return steps;
 }
 
@@ -204,9 +205,20 @@ static uint32_t check_against_edits(lam_path_queue *queue, uint32_t traveller) {
 static void sweep(lam_path_queue *queue, uint32_t *budget) {
     queue_progress *progress = &queue->progress;
     const uint32_t kept = *budget / 2;
-    for (; progress->unswept > 0 && *budget > kept; progress->unswept--) {
-        progress->sweep %= queue->entry_count;
-        spend(queue, budget, check_against_edits(queue, progress->sweep++));
+    for (uint32_t glances = 0; progress->unswept > 0 && *budget > kept; progress->unswept--) {
+        const uint32_t traveller = progress->sweep < queue->entry_count ? progress->sweep : 0;
+        progress->sweep = traveller + 1;
+        queue_watch *watch = &queue->watches[traveller];
+        if (watch->least.x > watch->most.x || watch->checked == progress->revision) {
+            continue;
+        }
+        if (watch->most.x == INFINITY ||
+            lam_pathfinder_touched(queue->def.finder, watch->checked, watch->least, watch->most)) {
+            spend(queue, budget, check_against_edits(queue, traveller));
+        } else if (++glances % GLANCES_FOR_A_STEP == 0) {
+            spend(queue, budget, 1);
+        }
+        watch->checked = progress->revision;
     }
 }
 
@@ -217,17 +229,19 @@ static void begin_next(lam_path_queue *queue, lam_error *error) {
     queue->progress.searching = traveller + 1;
     queue->progress.restarts = 0;
     if (queue->def.locate) {
-        lam_vec2 position = entry->query.from;
+        lam_vec2 position = entry->from;
         queue->def.locate(queue->def.user, traveller, &position);
         move_start(entry, position);
     }
-    lam_pathfinder_begin(queue->def.finder, &entry->query, error);
+    const lam_path_query query = lami_queue_query(queue, traveller);
+    lam_pathfinder_begin(queue->def.finder, &query, error);
 }
 
 static void deliver(lam_path_queue *queue, lam_path path, lam_error *error) {
-    queue_entry *entry = &queue->entries[queue->progress.searching - 1];
+    const uint32_t traveller = queue->progress.searching - 1;
+    queue_entry *entry = &queue->entries[traveller];
     if (path.count > 0) {
-        lam_waypoint *points = lami_queue_store(queue, entry, path.count);
+        lam_waypoint *points = lami_queue_store(queue, traveller, path.count);
         if (points) {
             memcpy(points, path.points, path.count * sizeof *points);
         } else {
@@ -235,11 +249,11 @@ static void deliver(lam_path_queue *queue, lam_path path, lam_error *error) {
             path = (lam_path){LAM_PATH_FAILED};
         }
     }
-    record(entry, &path);
+    record(queue, traveller, &path);
     entry->out_of_memory = error->status == LAM_NO_MEMORY;
     entry->waiting = false;
     entry->retrying = false;
-    entry->checked = queue->progress.revision;
+    queue->watches[traveller].checked = queue->progress.revision;
     queue->progress.searching = 0;
 }
 

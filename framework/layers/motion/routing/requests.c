@@ -11,11 +11,15 @@ enum {
 /* Long enough for those who asked to notice the field, and to ask for it themselves. */
 static const float THRONG_FIELD_SECONDS = 2;
 
+/* All may ask in one tick, so it is kept small: the abilities are sent only if there are any. */
 typedef struct path_request {
     navigation *ground;
-    lam_path_query query;
+    lam_vec2 from, to;
+    float radius, caution, snap;
+    uint32_t step_limit;
     int32_t priority;
-    bool fresh;
+    bool partial, smooth, fresh, is_able;
+    lam_name abilities[LAM_MAX_ABILITIES];
 } path_request;
 
 typedef struct path_news {
@@ -68,21 +72,29 @@ static bool joins_throng(navigation *ground, const lam_path_query *query) {
 }
 
 static void request(lam_world *world, lam_agent agent, const void *data) {
-    const path_request *asked = data;
-    navigation *ground = asked->ground;
     if (!lam_agent_exists(world, agent)) {
         return;
     }
-    if (asked->fresh) {
+    path_request asked;
+    memcpy(&asked, data, offsetof(path_request, abilities));
+    lam_path_query query = {asked.from,  asked.to,         {asked.radius, asked.caution},
+                            asked.snap,  asked.step_limit, asked.partial,
+                            asked.smooth};
+    if (asked.is_able) {
+        memcpy(query.who.abilities, ((const path_request *)data)->abilities,
+               sizeof asked.abilities);
+    }
+    navigation *ground = asked.ground;
+    if (asked.fresh) {
         lam_path_queue_drop(ground->parts.queue, agent.index);
     }
     lam_error error;
-    if (lam_path_queue_request(ground->parts.queue, agent.index, &asked->query, asked->priority,
-                               &error) != LAM_OK) {
+    if (lam_path_queue_request(ground->parts.queue, agent.index, &query, asked.priority, &error) !=
+        LAM_OK) {
         report(world, ground, &error);
-    } else if (asked->fresh && ground->parts.fields && joins_throng(ground, &asked->query)) {
+    } else if (asked.fresh && ground->parts.fields && joins_throng(ground, &query)) {
         want_field(world, agent,
-                   &(field_request){ground, navigation_wish(&asked->query), THRONG_FIELD_SECONDS});
+                   &(field_request){ground, navigation_wish(&query), THRONG_FIELD_SECONDS});
     }
 }
 
@@ -99,8 +111,16 @@ static void advance(lam_world *world, lam_agent agent, const void *data) {
 
 void lami_navigation_request(lam_self *self, navigation *ground, const lam_path_query *query,
                              int32_t priority, bool fresh) {
-    const path_request asked = {ground, *query, priority, fresh};
-    lam_self_defer(self, request, &asked, sizeof asked);
+    const lam_traveller *who = &query->who;
+    path_request asked = {ground,      query->from,       query->to, who->radius,    who->caution,
+                          query->snap, query->step_limit, priority,  query->partial, query->smooth,
+                          fresh};
+    for (uint32_t i = 0; i < LAM_MAX_ABILITIES; i++) {
+        asked.abilities[i] = who->abilities[i];
+        asked.is_able = asked.is_able || who->abilities[i].id != 0;
+    }
+    lam_self_defer(self, request, &asked,
+                   asked.is_able ? sizeof asked : offsetof(path_request, abilities));
 }
 
 void lami_navigation_drop(lam_self *self, navigation *ground) {

@@ -377,6 +377,24 @@ static void destroy(void *user) {
     lam_release(allocator, search, 1, sizeof *search);
 }
 
+/* Room for a search by jumps from corner to corner of a usual map, so that the first long one does
+ * not allocate in the middle of a game. */
+static bool furnish(terrain_search *search) {
+    enum {
+        CELLS_FOR_A_NODE = 32,
+        LEAST_NODES = 256,
+        MOST_NODES = 1 << 17
+    };
+    const lam_cells *cells = &search->terrain->ground.cells;
+    const lam_allocator *allocator = &search->terrain->allocator;
+    const int32_t nodes =
+        LEAST_NODES + least_of((int32_t)(frame_area(cells) / CELLS_FOR_A_NODE), MOST_NODES);
+    return lam_reserve(allocator, &search->nodes, &search->node_capacity, (size_t)nodes,
+                       sizeof(search_node)) &&
+           lami_smooth_reserve(&search->smoothing, (uint32_t)(cells->columns + cells->rows) / 2,
+                               allocator);
+}
+
 lam_pathfinder *lam_terrain_pathfinder(lam_terrain *terrain, const lam_terrain_search_def *def,
                                        lam_error *error) {
     if (!terrain) {
@@ -401,7 +419,7 @@ lam_pathfinder *lam_terrain_pathfinder(lam_terrain *terrain, const lam_terrain_s
     *search = blank;
     search->node_at = lam_allocate(&terrain->allocator, frame_area(cells), sizeof(uint32_t));
     const bool suits_jumps = search->def.method == LAM_TERRAIN_FASTEST && lami_jump_suits(cells);
-    if (!search->node_at || (suits_jumps && !lami_jump_create(search))) {
+    if (!search->node_at || !furnish(search) || (suits_jumps && !lami_jump_create(search))) {
         destroy(search);
         lack_memory(&blank, error);
         return NULL;

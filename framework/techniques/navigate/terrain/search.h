@@ -181,6 +181,7 @@ bool lami_search_trace(terrain_search *search, uint32_t last, lam_pathfinder *fi
 bool lami_path_smooth(const tariff *rates, smooth_scratch *scratch, lam_pathfinder *finder,
                       uint32_t count, double *cost, uint32_t *steps);
 
+bool lami_smooth_reserve(smooth_scratch *scratch, uint32_t points, const lam_allocator *allocator);
 void lami_smooth_release(smooth_scratch *scratch, const lam_allocator *allocator);
 
 #endif

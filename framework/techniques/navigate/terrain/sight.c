@@ -5,6 +5,7 @@
 /* One axis of the segment. Lengths count from the terrain's origin. */
 typedef struct sight_axis {
     double start, change, size;
+    double density; /* cells for a unit of length */
     bool wraps;
 } sight_axis;
 
@@ -12,6 +13,7 @@ typedef struct sight {
     const bit_lines *lines;
     sight_axis along, across; /* the lines */
     double radius;
+    double length;
     double slack; /* what rounding to floats may have moved things by; less overlap is a touch */
 } sight;
 
@@ -41,9 +43,25 @@ static double gap(double place, span side) {
     return larger(larger(side.least - place, place - side.most), 0);
 }
 
-/* A segment that misses a rectangle is nearest to it at one of its ends, or at a corner. */
+static bool overlaps(const sight_axis *axis, span side) {
+    return axis->start + larger(axis->change, 0) >= side.least &&
+           axis->start + smaller(axis->change, 0) <= side.most;
+}
+
+/* A segment that misses a rectangle is nearest to it at one of its ends, or at a corner. Most
+ * rectangles are settled sooner, by how far they lie to the side of its line. */
 static bool comes_within(const sight *view, span along, span across, double reach) {
     const sight_axis *u = &view->along, *v = &view->across;
+    const double middle = (along.least + along.most - 2 * u->start) * v->change -
+                          (across.least + across.most - 2 * v->start) * u->change;
+    const double breadth = (along.most - along.least) * fabs(v->change) +
+                           (across.most - across.least) * fabs(u->change);
+    if (fabs(middle) - breadth > 2 * reach * view->length) {
+        return false;
+    }
+    if (fabs(middle) <= breadth && overlaps(u, along) && overlaps(v, across)) {
+        return true;
+    }
     for (int32_t end = 0; end < 2; end++) {
         const double gap_u = gap(u->start + end * u->change, along);
         const double gap_v = gap(v->start + end * v->change, across);
@@ -61,7 +79,7 @@ static bool comes_within(const sight *view, span along, span across, double reac
             return true;
         }
     }
-    return crosses(view, along, across);
+    return false;
 }
 
 static bool is_blocked(const sight *view, int32_t line, int32_t place) {
@@ -98,24 +116,30 @@ static bool stops_line(const sight *view, int32_t line, int32_t place, span alon
     return false;
 }
 
-static bool stops(const sight *view, int32_t line, int32_t place) {
-    const span along = {place * view->along.size, (place + 1) * view->along.size};
-    const span across = {line * view->across.size, (line + 1) * view->across.size};
-    return view->radius > 2 * view->slack
-               ? comes_within(view, along, across, view->radius - view->slack)
-               : stops_line(view, line, place, along, across);
+static bool has_width(const sight *view) {
+    return view->radius > 2 * view->slack;
+}
+
+static span span_of_cells(const sight_axis *axis, int32_t first, int32_t end) {
+    return (span){first * axis->size, end * axis->size};
 }
 
 /* ---- The band ---- */
 
-/* Places `first` to `last` of a line that exists, which stand for those `shift` further on. */
+/* Places `first` to `last` of a line that exists, which stand for those `shift` further on. To a
+ * body with some width, a run of blocked cells is one rectangle. */
 static bool is_stretch_clear(const sight *view, int32_t line, const uint64_t *bits, int32_t first,
                              int32_t last, int32_t shift) {
-    for (first = line_find(bits, first, last, true); first <= last;
-         first = line_find(bits, first + 1, last, true)) {
-        if (stops(view, line, first + shift)) {
+    const span across = span_of_cells(&view->across, line, line + 1);
+    for (first = line_find(bits, first, last, true); first <= last;) {
+        const int32_t end =
+            has_width(view) ? least_of(line_find(bits, first, last, false), last + 1) : first + 1;
+        const span along = span_of_cells(&view->along, first + shift, end + shift);
+        if (has_width(view) ? comes_within(view, along, across, view->radius - view->slack)
+                            : stops_line(view, line, first + shift, along, across)) {
             return false;
         }
+        first = line_find(bits, end, last, true);
     }
     return true;
 }
@@ -139,10 +163,10 @@ static bool is_line_clear(const sight *view, int32_t line, int32_t first, int32_
 
 /* The cells that the band may touch along one axis. Of a wall that repeats, one lap each way
  * holds the nearest. */
-static span cells_reached(const sight_axis *axis, double reach, int32_t count) {
-    const double margin = smaller(reach / axis->size, count);
-    const double least = (axis->start + smaller(axis->change, 0)) / axis->size - margin;
-    const double most = (axis->start + larger(axis->change, 0)) / axis->size + margin;
+static inline span cells_reached(const sight_axis *axis, double reach, int32_t count) {
+    const double margin = smaller(reach * axis->density, count);
+    const double least = (axis->start + smaller(axis->change, 0)) * axis->density - margin;
+    const double most = (axis->start + larger(axis->change, 0)) * axis->density + margin;
     return axis->wraps ? (span){least, most} : (span){larger(least, -1), smaller(most, count)};
 }
 
@@ -154,7 +178,7 @@ static int32_t whole(double place) {
 
 static bool is_band_clear(const sight *view) {
     const sight_axis *u = &view->along, *v = &view->across;
-    const double reach = view->radius + (view->radius > 2 * view->slack ? 0 : view->slack);
+    const double reach = view->radius + (has_width(view) ? -view->slack / 2 : view->slack);
     const span places = cells_reached(u, reach, view->lines->length);
     const span lines = cells_reached(v, reach, view->lines->count);
     const int32_t first = whole(lines.least), last = whole(lines.most);
@@ -163,25 +187,33 @@ static bool is_band_clear(const sight *view) {
      * line to the next, and how far the band extends from there. */
     double middle = 0, pace = 0, half = HUGE_VAL;
     if (fabs(v->change) > view->slack) {
-        const double slope = u->change / v->change;
-        middle = (u->start + ((first + 0.5) * v->size - v->start) * slope) / u->size;
-        pace = slope * v->size / u->size;
-        half = fabs(pace) / 2 + reach * sqrt(1 + slope * slope) / u->size;
+        const double steepness = 1 / v->change, slope = u->change * steepness;
+        middle = (u->start + ((first + 0.5) * v->size - v->start) * slope) * u->density;
+        pace = slope * v->size * u->density;
+        half = fabs(pace) / 2 + reach * view->length * fabs(steepness) * u->density;
     }
+    const bool wraps = u->wraps || v->wraps;
     for (int32_t line = first; line <= last; line++) {
         const double least = larger(middle - half, places.least);
         const double most = smaller(middle + half, places.most);
-        if (least <= most && !is_line_clear(view, line, whole(least), whole(most))) {
+        middle += pace;
+        if (!(least <= most)) {
+            continue;
+        }
+        const int32_t near = whole(least), far = whole(most);
+        const bool is_empty =
+            !wraps && far - near < WORD_BITS &&
+            line_window(lines_at(view->lines, line), near) << (WORD_BITS - 1 - (far - near)) == 0;
+        if (!is_empty && !is_line_clear(view, line, near, far)) {
             return false;
         }
-        middle += pace;
     }
     return true;
 }
 
 /* False if an end lies beyond an edge. */
-static bool measure(sight_axis *axis, float from, float to, float origin, float wrap, int32_t count,
-                    double slack) {
+static inline bool measure(sight_axis *axis, float from, float to, float origin, float wrap,
+                           int32_t count, double slack) {
     const double extent = count * axis->size;
     axis->start = (double)from - (double)origin;
     axis->change = (double)to - (double)from;
@@ -219,15 +251,16 @@ bool lam_terrain_is_clear(const lam_terrain *terrain, lam_vec2 from, lam_vec2 to
     const lam_vec2 size = cells->cell_size, wrap = terrain->plane.wrap;
     const double slack =
         lami_sight_slack(terrain, magnitude(from) > magnitude(to) ? from : to, radius);
-    sight_axis x = {.size = (double)size.x, .wraps = cells->wrap_x};
-    sight_axis y = {.size = (double)size.y, .wraps = cells->wrap_y};
+    sight_axis x = {.size = (double)size.x, .density = terrain->density[0], .wraps = cells->wrap_x};
+    sight_axis y = {.size = (double)size.y, .density = terrain->density[1], .wraps = cells->wrap_y};
     if (!measure(&x, from.x, to.x, cells->origin.x, wrap.x, cells->columns, slack) ||
         !measure(&y, from.y, to.y, cells->origin.y, wrap.y, cells->rows, slack)) {
         return false;
     }
     const bool flat = fabs(x.change) * y.size >= fabs(y.change) * x.size;
-    const sight view = {flat ? &ground->rows : &ground->columns, flat ? x : y, flat ? y : x,
-                        (double)radius, slack};
+    const sight view = {
+        flat ? &ground->rows : &ground->columns,         flat ? x : y, flat ? y : x, (double)radius,
+        sqrt(x.change * x.change + y.change * y.change), slack};
     return is_band_clear(&view);
 }
 
@@ -240,12 +273,14 @@ static bool is_center(const lam_terrain *terrain, lam_vec2 point) {
 
 bool lami_leg_is_open(const lam_terrain *terrain, lam_vec2 from, lam_vec2 to, float radius) {
     const lam_vec2 size = terrain->ground.cells.cell_size;
-    const lam_vec2 offset = lam_plane_offset(&terrain->plane, from, to);
     /* A lawful diagonal keeps half a cell from every wall, and one that cuts a corner touches it.
      */
     const float thin = lam_min(size.x, size.y) / 4;
-    const bool diagonal = radius < thin &&
-                          fabsf(fabsf(offset.x) / size.x - fabsf(offset.y) / size.y) < 0.5f &&
+    if (radius >= thin) {
+        return lam_terrain_is_clear(terrain, from, to, radius);
+    }
+    const lam_vec2 offset = lam_plane_offset(&terrain->plane, from, to);
+    const bool diagonal = fabsf(fabsf(offset.x) / size.x - fabsf(offset.y) / size.y) < 0.5f &&
                           is_center(terrain, from) && is_center(terrain, to);
     return lam_terrain_is_clear(terrain, from, to, diagonal && radius >= 0 ? thin : radius);
 }

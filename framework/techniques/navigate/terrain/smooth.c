@@ -313,6 +313,12 @@ bool lami_path_smooth(const tariff *rates, smooth_scratch *scratch, lam_pathfind
     return points != NULL;
 }
 
+bool lami_smooth_reserve(smooth_scratch *scratch, uint32_t points, const lam_allocator *allocator) {
+    return lam_reserve(allocator, &scratch->stops, &scratch->stop_capacity, points,
+                       sizeof(path_stop)) &&
+           lam_reserve(allocator, &scratch->pegs, &scratch->peg_capacity, points, sizeof(spot));
+}
+
 void lami_smooth_release(smooth_scratch *scratch, const lam_allocator *allocator) {
     lam_release(allocator, scratch->stops, scratch->stop_capacity, sizeof(path_stop));
     lam_release(allocator, scratch->pegs, scratch->peg_capacity, sizeof(spot));

@@ -44,6 +44,8 @@ lam_terrain *lam_terrain_create(const lam_terrain_def *def, lam_error *error) {
         terrain->plane.origin = cells.origin;
         terrain->plane.wrap.x = cells.wrap_x ? (float)cells.columns * cells.cell_size.x : 0;
         terrain->plane.wrap.y = cells.wrap_y ? (float)cells.rows * cells.cell_size.y : 0;
+        terrain->density[0] = 1 / (double)cells.cell_size.x;
+        terrain->density[1] = 1 / (double)cells.cell_size.y;
         terrain->ground = (lam_passage){.block = {1, 1}, .cells = cells};
     }
     if (!terrain || !furnish(terrain)) {

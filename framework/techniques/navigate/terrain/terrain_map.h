@@ -55,6 +55,7 @@ typedef struct terrain_draft {
 struct lam_terrain {
     lam_allocator allocator;
     lam_plane plane;
+    double density[2];  /* cells for a unit of length, along x and y */
     lam_passage ground; /* that of a single cell, which heads the list */
     cost_range range;
     cost_range *row_ranges;

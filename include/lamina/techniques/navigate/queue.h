@@ -63,6 +63,10 @@ typedef struct lam_queued_path {
 
 LAM_API lam_queued_path lam_path_queue_path(const lam_path_queue *queue, uint32_t traveller);
 
+/* The edition of a traveller's path if that has points, and otherwise 0. It is much quicker than
+ * the above, for a follower that need only know whether its path still stands. */
+LAM_API uint32_t lam_path_queue_followable(const lam_path_queue *queue, uint32_t traveller);
+
 /* How many requests have no answer yet. */
 LAM_API uint32_t lam_path_queue_waiting(const lam_path_queue *queue);
 
