@@ -85,8 +85,11 @@ static void set_blends(lam_builder *builder, const char *names) {
         if (signal && !signal->shape.only_floats) {
             lam_builder_fault(builder, name, LAM_INVALID,
                               "signal '%s' cannot blend: only floats and vectors do", signal->name);
-        } else if (signal && !lami_builder_has_failed(builder)) {
-            builder->archetype->ports[handle.id - 1].blend = true;
+        } else if (signal) {
+            lam_signal *listed = lami_list_add(builder, &builder->blends, sizeof *listed);
+            if (listed) {
+                *listed = handle;
+            }
         }
     }
 }
@@ -181,10 +184,10 @@ static void compile(lam_builder *builder, const lam_archetype_def *def) {
     run_pass(builder, false);
     run_pass(builder, true);
     lami_builder_judge_awaited(builder);
+    set_blends(builder, def->blends);
     if (lam_builder_is_ok(builder)) {
         lami_builder_assemble(builder);
     }
-    set_blends(builder, def->blends);
     archetype->on_trust = builder->excused.count > 0 || takes_on_trust(builder->draft);
     if (!lami_builder_has_failed(builder)) {
         lami_warn_of_archetype(builder);

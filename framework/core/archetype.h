@@ -65,8 +65,7 @@ typedef struct lami_claim {
     uint32_t expires;   /* it lapses as its writer's turn comes in this tick; 0 if withdrawn */
     uint32_t inhibited; /* through this tick */
     int32_t priority;   /* the write's share alone, since the source's is no part of the state */
-    float weight;
-    bool held; /* for a stated time, rather than until the writer's next update */
+    bool held;          /* for a stated time, rather than until the writer's next update */
 } lami_claim;
 
 typedef struct lami_source {
@@ -74,9 +73,14 @@ typedef struct lami_source {
     const struct lami_signal *signal;
     int32_t writer;
     int32_t priority;
+    const struct lami_port *port;
     uint32_t claim; /* offsets in the signals column */
     uint32_t value;
-    uint32_t cause; /* index in the causes column */
+    uint32_t weight;     /* only in a blend; 0 stands for 1 */
+    uint32_t cause;      /* index in the causes column */
+    uint32_t plain_size; /* its signal's size, unless that blends or holds a double */
+    bool alone;          /* its signal has no other */
+    bool takes_turns;    /* it shares its `value` */
 } lami_source;
 
 /* One signal within one archetype. */
@@ -86,6 +90,12 @@ typedef struct lami_port {
     uint32_t count;
     bool blend;
 } lami_port;
+
+/* A cause that a layer keeps for each agent, while tracing. */
+typedef struct lami_memo {
+    const char *name;
+    int32_t layer;
+} lami_memo;
 
 typedef struct lami_subscriber {
     lam_topic topic;
@@ -171,7 +181,7 @@ enum {
     LAMI_IDENTITIES,
     LAMI_FACTS,
     LAMI_SIGNALS,
-    LAMI_CAUSES,    /* only while tracing: one for each fact, then one for each source */
+    LAMI_CAUSES,    /* only while tracing: one for each fact, then each source, then each memo */
     LAMI_PUBLISHED, /* only if watched: the facts as of the last barrier, then their causes */
     LAMI_STAGE_COLUMNS,
 };
@@ -204,6 +214,8 @@ typedef struct lami_archetype {
     uint32_t facts_declared; /* by the game, as its first version was compiled */
     lami_source *sources;
     uint32_t source_count;
+    lami_memo *memos;
+    uint32_t memo_count;
 
     /* By handle. One declared after the archetype lies past the count. */
     const lami_fact **fact_by_id;
@@ -250,6 +262,11 @@ typedef struct lami_stamp {
 static inline lami_stamp *lami_causes_of(const lami_archetype *archetype, uint32_t row) {
     const lami_column *causes = &archetype->columns[LAMI_CAUSES];
     return causes->stride > 0 ? lami_cell(causes, row) : NULL;
+}
+
+/* Its index in the causes column. */
+static inline uint32_t lami_memo_cause(const lami_archetype *archetype, uint32_t memo) {
+    return archetype->fact_count + archetype->source_count + memo;
 }
 
 static inline const lami_fact *lami_fact_in(const lami_archetype *archetype, lam_fact fact) {

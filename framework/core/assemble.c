@@ -20,8 +20,9 @@ static const lam_field turn_fields[] = {
 static const lam_table turn_table = LAM_TABLE(lami_turn, turn_fields);
 
 static const lam_field claim_fields[] = {
-    LAM_FIELD(lami_claim, expires, LAM_UINT32), LAM_FIELD(lami_claim, inhibited, LAM_UINT32),
-    LAM_FIELD(lami_claim, priority, LAM_INT),   LAM_FIELD(lami_claim, weight, LAM_FLOAT),
+    LAM_FIELD(lami_claim, expires, LAM_UINT32),
+    LAM_FIELD(lami_claim, inhibited, LAM_UINT32),
+    LAM_FIELD(lami_claim, priority, LAM_INT),
     LAM_FIELD(lami_claim, held, LAM_BOOL),
 };
 static const lam_table claim_table = LAM_TABLE(lami_claim, claim_fields);
@@ -111,10 +112,29 @@ static uint32_t place_in_signals(lam_builder *builder, lami_layout *layout,
     return lami_layout_add(builder, layout, lam_builder_text(builder, name), table, 1);
 }
 
+/* Sources that take turns share the room of the first, which goes by their layer's name. */
+static uint32_t place_value(lam_builder *builder, lami_layout *layout, const lami_source *source) {
+    const lam_table *table = source->signal->shape.table;
+    if (!source->takes_turns) {
+        return place_in_signals(builder, layout, source, "value", table);
+    }
+    for (const lami_source *other = builder->archetype->sources; other != source; other++) {
+        if (other->takes_turns && other->signal == source->signal &&
+            other->writer == source->writer) {
+            return other->value;
+        }
+    }
+    const lami_source layer = {lami_writer_name(builder->world, source->writer), source->signal};
+    return place_in_signals(builder, layout, &layer, "shared value", table);
+}
+
 static void assemble_port(lam_builder *builder, lami_layout *layout, const lami_signal *signal) {
     lami_archetype *archetype = builder->archetype;
     lami_port *port = &archetype->ports[signal->handle.id - 1];
     port->blend = signal->blend;
+    for (uint32_t i = 0; i < builder->blends.count; i++) {
+        port->blend |= ((const lam_signal *)builder->blends.items)[i].id == signal->handle.id;
+    }
     for (uint32_t i = 0; i < archetype->source_count; i++) {
         lami_source *source = &archetype->sources[i];
         if (source->signal == signal) {
@@ -127,7 +147,15 @@ static void assemble_port(lam_builder *builder, lami_layout *layout, const lami_
     for (uint32_t i = 0, placed = 0; port->sources && i < archetype->source_count; i++) {
         lami_source *source = &archetype->sources[i];
         if (source->signal == signal) {
-            source->value = place_in_signals(builder, layout, source, "value", signal->shape.table);
+            source->value = place_value(builder, layout, source);
+            if (port->blend) {
+                source->weight =
+                    place_in_signals(builder, layout, source, "weight", lam_type_table(LAM_FLOAT));
+            }
+            source->port = port;
+            source->alone = port->count == 1;
+            source->plain_size =
+                port->blend || signal->shape.has_doubles ? UINT32_MAX : signal->shape.size;
             port->sources[placed++] = source;
         }
     }
@@ -192,6 +220,8 @@ void lami_builder_assemble(lam_builder *builder) {
     assemble_facts(builder);
     assemble_signals(builder);
     assemble_routes(builder);
+    archetype->memos = keep_list(builder, &builder->memos, sizeof(lami_memo));
+    archetype->memo_count = builder->memos.count;
     for (uint32_t layer = 0; layer < LAM_MAX_LAYERS; layer++) {
         if (archetype->stages[layer]) {
             assemble_stage(builder, archetype->stages[layer]);

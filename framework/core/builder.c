@@ -255,6 +255,36 @@ lam_source lam_builder_source(lam_builder *builder, lam_signal signal, const cha
     return (lam_source){builder->sources.count};
 }
 
+void lam_builder_take_turns(lam_builder *builder, lam_source source) {
+    lami_source *sources = builder->sources.items;
+    if (source.id - 1 < builder->sources.count &&
+        sources[source.id - 1].writer == lami_builder_writer(builder)) {
+        sources[source.id - 1].takes_turns = true;
+    } else if (source.id != 0) {
+        lam_builder_fail(builder, LAM_INVALID, "only a layer's own sources can take turns");
+    }
+}
+
+lam_memo lam_builder_memo(lam_builder *builder, const char *name) {
+    const int32_t layer = lami_builder_writer(builder);
+    const lami_memo *memos = builder->memos.items;
+    bool is_sound = name && *name;
+    for (uint32_t i = 0; is_sound && i < builder->memos.count; i++) {
+        is_sound = memos[i].layer != layer || !memos[i].name || strcmp(memos[i].name, name) != 0;
+    }
+    if (!is_sound) {
+        lam_builder_fail(builder, LAM_INVALID, "a memo needs a name of its own, not '%s'",
+                         name ? name : "");
+        return (lam_memo){0};
+    }
+    lami_memo *memo = lami_list_add(builder, &builder->memos, sizeof *memo);
+    if (!memo) {
+        return (lam_memo){0};
+    }
+    *memo = (lami_memo){lam_builder_text(builder, name), layer};
+    return (lam_memo){builder->memos.count};
+}
+
 static void add_subscriber(lam_builder *builder, lam_topic topic, uint32_t flag) {
     wire_topic(builder, LAMI_WIRE_HEARS, topic);
     lami_subscriber *subscriber = lami_list_add(builder, &builder->subscribers, sizeof *subscriber);

@@ -42,6 +42,8 @@ struct lam_builder {
     lami_list trusted; /* const char *: the names of topics and signals that are taken on trust */
     lami_list facts;   /* lami_fact */
     lami_list sources; /* lami_source */
+    lami_list blends;  /* lam_signal */
+    lami_list memos;   /* lami_memo */
     lami_list subscribers; /* lami_subscriber */
     lami_list offers;
     lami_list terms;

@@ -38,3 +38,29 @@ lam_cause lam_self_fact_cause(const lam_self *self, lam_slot slot) {
     lam_prefetch(&causes->stories[lami_causes_hint(causes, stamp->cause.id)], sizeof(uint64_t));
     return stamp->cause;
 }
+
+static lam_cause *memo_in(const lami_archetype *archetype, uint32_t row, lam_memo memo) {
+    lami_stamp *stamps =
+        memo.id - 1 < archetype->memo_count ? lami_causes_of(archetype, row) : NULL;
+    return stamps ? &stamps[lami_memo_cause(archetype, memo.id - 1)].cause : NULL;
+}
+
+void lam_self_keep(lam_self *self, lam_memo memo, lam_cause cause) {
+    const lami_cursor *cursor = lami_cursor_of(self);
+    lam_cause *kept = cursor ? memo_in(cursor->archetype, cursor->row, memo) : NULL;
+    if (kept) {
+        *kept = cause;
+    }
+}
+
+lam_cause lam_self_recall(const lam_self *self, lam_memo memo) {
+    const lami_cursor *cursor = (const lami_cursor *)self;
+    const lam_cause *kept = cursor->turn ? memo_in(cursor->archetype, cursor->row, memo) : NULL;
+    return kept ? *kept : (lam_cause){0};
+}
+
+lam_cause lam_view_recall(const lam_view *view, lam_memo memo) {
+    const lami_place *place = lami_place_of(view->world, view->agent);
+    const lam_cause *kept = place ? memo_in(place->archetype, place->row, memo) : NULL;
+    return kept ? *kept : (lam_cause){0};
+}

@@ -87,6 +87,12 @@ static void visit_agents(const lam_world *world, const lami_cause_visitor *visit
         const uint64_t signal = with_text(visitor, writer, source->signal->name);
         visit_stamps(visitor, with_text(visitor, signal, source->name), archetype, source->cause);
     }
+    for (uint32_t i = 0; i < archetype->memo_count; i++) {
+        const lami_memo *memo = &archetype->memos[i];
+        const uint64_t layer = with_text(visitor, key, lami_writer_name(world, memo->layer));
+        visit_stamps(visitor, with_text(visitor, with_text(visitor, layer, "(memos)"), memo->name),
+                     archetype, lami_memo_cause(archetype, i));
+    }
     for (uint32_t column = LAMI_FACTS; column <= LAMI_SIGNALS; column++) {
         visit_column(visitor,
                      with_text(visitor, key, column == LAMI_FACTS ? "(facts)" : "(signals)"),

@@ -252,7 +252,7 @@ lam_cause_statistics lam_world_cause_statistics(const lam_world *world) {
 }
 
 bool lami_causes_open(lam_world *world, lami_archetype *archetype) {
-    const uint32_t count = archetype->fact_count + archetype->source_count;
+    const uint32_t count = lami_memo_cause(archetype, archetype->memo_count);
     return lami_column_open(archetype, lami_allocator(world), LAMI_CAUSES,
                             count * (uint32_t)sizeof(lami_stamp));
 }

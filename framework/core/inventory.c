@@ -144,3 +144,26 @@ const char *lam_agent_layer_fault(const lam_world *world, lam_agent agent, const
     }
     return "";
 }
+
+/* ---- Memory ---- */
+
+lam_agent_bytes lam_archetype_bytes(const lam_world *world, lam_archetype archetype) {
+    const lami_archetype *found = world ? lami_archetype_of(world, archetype) : NULL;
+    lam_agent_bytes bytes = {0};
+    if (!found) {
+        return bytes;
+    }
+    const lami_column *columns = found->columns;
+    bytes.core = (uint32_t)(sizeof(lami_place) + sizeof(lam_agent) + sizeof(lam_body)) +
+                 columns[LAMI_IDENTITIES].stride;
+    bytes.facts = columns[LAMI_FACTS].stride + columns[LAMI_PUBLISHED].stride;
+    bytes.signals = columns[LAMI_SIGNALS].stride;
+    bytes.causes = columns[LAMI_CAUSES].stride;
+    bytes.total = bytes.core + bytes.facts + bytes.signals + bytes.causes;
+    for (uint32_t i = 0; i < world->layer_count; i++) {
+        const lami_stage *stage = found->stages[i];
+        bytes.layers[i] = stage ? stage->state->stride + stage->turns->stride : 0;
+        bytes.total += bytes.layers[i];
+    }
+    return bytes;
+}

@@ -111,9 +111,19 @@ static void map_signals(mapping *map) {
     for (uint32_t i = 0; i < next->source_count; i++) {
         const lami_source *source = &next->sources[i];
         const lami_source *old = same_source(map->change->old, source);
-        if (old) {
-            add_move(map, old->claim, source->claim, sizeof(lami_claim));
+        if (!old) {
+            continue;
+        }
+        /* One that joins in taking turns must leave the shared value alone, so it is withdrawn. */
+        const bool joins = source->takes_turns && !old->takes_turns;
+        const uint32_t skipped = joins ? offsetof(lami_claim, inhibited) : 0;
+        add_move(map, old->claim + skipped, source->claim + skipped,
+                 (uint32_t)sizeof(lami_claim) - skipped);
+        if (!joins) {
             add_move(map, old->value, source->value, source->signal->shape.size);
+        }
+        if (source->port->blend && old->port->blend) {
+            add_move(map, old->weight, source->weight, sizeof(float));
         }
     }
 }
@@ -132,6 +142,16 @@ static void map_causes(mapping *map) {
         const lami_source *old = same_source(map->change->old, &next->sources[i]);
         if (old) {
             add_move(map, old->cause * size, next->sources[i].cause * size, size);
+        }
+    }
+    const lami_archetype *old = map->change->old;
+    for (uint32_t i = 0; i < next->memo_count; i++) {
+        for (uint32_t j = 0; j < old->memo_count; j++) {
+            if (old->memos[j].layer == next->memos[i].layer &&
+                strcmp(old->memos[j].name, next->memos[i].name) == 0) {
+                add_move(map, lami_memo_cause(old, j) * size, lami_memo_cause(next, i) * size,
+                         size);
+            }
         }
     }
 }

@@ -30,9 +30,10 @@ static bool grow_all(lami_archetype *archetype, const lam_allocator *allocator, 
     return true;
 }
 
-/* Rows are most of a world's memory, so they grow by an eighth rather than lam_reserve()'s half. */
+/* Rows are most of a world's memory, so they grow by a sixteenth rather than lam_reserve()'s half.
+ */
 bool lami_rows_reserve(lami_archetype *archetype, const lam_allocator *allocator, uint32_t rows) {
-    return grow_all(archetype, allocator, rows, rows / 8);
+    return grow_all(archetype, allocator, rows, rows / 16);
 }
 
 bool lami_rows_reserve_like(lami_archetype *archetype, const lam_allocator *allocator,

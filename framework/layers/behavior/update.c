@@ -29,6 +29,7 @@ static inline bool describe_activity(const lam_self *self, const entry_plan *ent
     activity->channels = state->channels & entry->channels;
     activity->seconds = (float)state->ticks * self->tick_seconds;
     activity->resumed = false;
+    activity->ending = false;
     activity->detail = entry;
     const bool found = find_target(step, self->facts, self->state, &activity->target);
     if (activity->target.known &&

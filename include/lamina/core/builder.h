@@ -36,6 +36,11 @@ typedef struct lam_source {
     uint32_t id; /* 0 is none */
 } lam_source;
 
+/* Room for a cause in each agent, which exists only while tracing. */
+typedef struct lam_memo {
+    uint32_t id; /* 0 is none */
+} lam_memo;
+
 /* A subscription that each agent turns on and off. */
 typedef struct lam_subscription {
     lam_state_slot flag;
@@ -134,6 +139,14 @@ LAM_API lam_state_slot lam_builder_state(lam_builder *builder, const char *name,
 /* A source of a signal. Its name must be unique among that signal's. */
 LAM_API lam_source lam_builder_source(lam_builder *builder, lam_signal signal, const char *name,
                                       int32_t priority);
+
+/* Says that of the layer's sources of one signal that are so marked, only one is wanted at a time.
+ * They then share the room for one value, and a write by one withdraws the others. */
+LAM_API void lam_builder_take_turns(lam_builder *builder, lam_source source);
+
+/* For lam_self_keep(). Unlike a LAM_CAUSE field it takes no room in the state. The name must be
+ * unique among the layer's memos. */
+LAM_API lam_memo lam_builder_memo(lam_builder *builder, const char *name);
 
 /* Messages of this topic reach the layer's inbox. Subscribing twice delivers once. */
 LAM_API void lam_builder_subscribe(lam_builder *builder, lam_topic topic);

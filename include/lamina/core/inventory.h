@@ -10,6 +10,7 @@
 
 #include <lamina/base/field.h>
 #include <lamina/core/handles.h>
+#include <lamina/core/world.h>
 #include <lamina/techniques/decide/task.h>
 
 typedef enum lam_listed {
@@ -39,6 +40,20 @@ typedef struct lam_listing {
 
 /* Moves to the next, in the order declared. False after the last. */
 LAM_API bool lam_world_next_listed(const lam_world *world, lam_listing *listing);
+
+/* What each agent of an archetype takes. Spare rows, queues and resources are not in it: those make
+ * up the rest of lam_statistics.bytes. */
+typedef struct lam_agent_bytes {
+    uint32_t total;
+    uint32_t core; /* its handle, its body and its place in a group */
+    uint32_t facts;
+    uint32_t signals;
+    uint32_t causes;                 /* only while tracing */
+    uint32_t layers[LAM_MAX_LAYERS]; /* in tick order: state, schedule and random stream */
+} lam_agent_bytes;
+
+/* Zeros for an unknown archetype. */
+LAM_API lam_agent_bytes lam_archetype_bytes(const lam_world *world, lam_archetype archetype);
 
 /* ---- What one agent's layers hold, for tools. Not for use while a layer updates ---- */
 

@@ -74,11 +74,25 @@ static inline void *lam_self_state(const lam_self *self, lam_state_slot slot) {
 LAM_API void lam_self_write(lam_self *self, lam_source source, const lam_write *write);
 LAM_API void lam_self_withdraw(lam_self *self, lam_source source);
 
+struct lam_goal; /* core/standard.h */
+
+/* The same as lam_self_write() with no hold or weight, for less. The first two return how the
+ * source then stands. */
+LAM_API lam_standing lam_self_write_float(lam_self *self, lam_source source, float value,
+                                          int32_t priority);
+LAM_API lam_standing lam_self_write_vec2(lam_self *self, lam_source source, lam_vec2 value,
+                                         int32_t priority);
+LAM_API void lam_self_write_goal(lam_self *self, lam_source source, const struct lam_goal *goal);
+
 /* Silences any of the agent's sources for a time. It never shortens a silence, but 0 ends one. */
 LAM_API void lam_self_inhibit(lam_self *self, lam_source source, float seconds);
 
 /* Stores the winning value, or the neutral one. */
 LAM_API lam_winner lam_self_read(lam_self *self, lam_signal signal, void *value, size_t size);
+
+/* The winning source's own value where it lies, unblended, until the signal is next written. NULL
+ * if no source is live. `winner` is always filled in. */
+LAM_API const void *lam_self_peek(const lam_self *self, lam_signal signal, lam_winner *winner);
 
 /* Steps through the live sources that share the highest priority, for a signal of which several
  * can be served at once. Start from zeros. */
@@ -92,6 +106,9 @@ LAM_API bool lam_self_read_tied(lam_self *self, lam_signal signal, lam_tie *tie)
 
 /* How one of the agent's sources stands now. */
 LAM_API lam_standing lam_self_standing(const lam_self *self, lam_source source);
+
+/* Whether that is LAM_INHIBITED, without a look at its rivals. */
+LAM_API bool lam_self_is_inhibited(const lam_self *self, lam_source source);
 
 /* ---- Messages ---- */
 
@@ -125,6 +142,11 @@ LAM_API lam_cause lam_self_because(lam_self *self, const lam_reason *reason);
 
 /* The same, unless `old` tells the same story, whatever its `value`: then `old` is the cause. */
 LAM_API lam_cause lam_self_because_still(lam_self *self, const lam_reason *reason, lam_cause old);
+
+/* Keeps a cause from one update to the next, and gives it back. */
+LAM_API void lam_self_keep(lam_self *self, lam_memo memo, lam_cause cause);
+LAM_API lam_cause lam_self_recall(const lam_self *self, lam_memo memo);
+LAM_API lam_cause lam_view_recall(const lam_view *view, lam_memo memo);
 
 /* Makes `self->cause` the cause of a fact. */
 LAM_API void lam_self_explain(lam_self *self, lam_own_slot own);

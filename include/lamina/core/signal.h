@@ -71,7 +71,7 @@ typedef struct lam_source_info {
     const char *writer; /* a layer's name, or "game" */
     lam_standing standing;
     int32_t priority;
-    const void *value; /* as last written */
+    const void *value; /* as last written, by it or by one that it takes turns with */
     lam_cause cause;
 } lam_source_info;
 

@@ -50,6 +50,7 @@ typedef struct lam_activity {
     lam_target target;
     float seconds; /* that it has run, pauses aside; 0 in its first update */
     bool resumed;  /* in `start`: it carries on after preemption, with its state as it was */
+    bool ending;   /* in `stop`: what it writes to its channels' signals is dropped */
     const struct lam_entry_plan *detail;
 } lam_activity;
 
