@@ -1,17 +1,24 @@
 /* The spatial index of a world's bodies. */
 #include "world.h"
 
+#include <lamina/techniques/space/spatial_rows.h>
+
 enum {
     AGENTS_PER_CHANGE = 8 /* with more changes than this allows, building it all is as quick */
 };
 
-static uint32_t add_item(const lam_world *world, uint32_t agent, lam_spatial_item *items,
-                         uint32_t count) {
-    if (world->places[agent].has_body) {
-        const lam_body *body = &world->bodies[agent];
-        items[count++] = (lam_spatial_item){body->position, body->radius, agent, body->tags};
+/* Only a body with no radius may be none at all, so the places seldom have to be read. */
+static inline bool has_body(const lam_world *world, uint32_t agent) {
+    return world->bodies[agent].radius > 0 || world->places[agent].has_body;
+}
+
+static void build(const lam_world *world, lam_spatial *index, uint32_t count) {
+    const lam_body *bodies = world->bodies;
+    if (count > 0) {
+        const lam_spatial_rows rows = {&bodies->position, &bodies->radius, &bodies->tags,
+                                       sizeof *bodies};
+        lam_spatial_build_rows(index, &rows, count);
     }
-    return count;
 }
 
 void lami_index_refresh(lam_world *world) {
@@ -24,17 +31,20 @@ void lami_index_refresh(lam_world *world) {
     }
     const uint32_t share = world->place_count / AGENTS_PER_CHANGE;
     index->change_capacity = share < LAMI_MAX_CHANGES ? share : LAMI_MAX_CHANGES;
-    lam_spatial_item *items = lam_spatial_begin(index->whole, world->place_count);
-    index->whole_stale = !items || !lam_spatial_begin(index->recent, index->change_capacity);
+    uint32_t *chosen = lam_spatial_begin_rows(index->whole, world->place_count);
+    index->whole_stale = !chosen || !lam_spatial_begin_rows(index->recent, index->change_capacity);
     if (index->whole_stale) {
         lami_out_of_memory(world, "indexing the bodies, so queries find nothing for now");
         return;
     }
     uint32_t count = 0;
-    for (uint32_t i = 0; i < world->place_count; i++) {
-        count = add_item(world, i, items, count);
+    const lam_selection awake = lam_world_awake(world);
+    for (uint32_t i = 0; lam_selection_seek(&awake, &i); i++) {
+        if (has_body(world, i)) {
+            chosen[count++] = i;
+        }
     }
-    lam_spatial_build(index->whole, count);
+    build(world, index->whole, count);
 }
 
 void lami_index_offer(lam_world *world) {
@@ -44,7 +54,7 @@ void lami_index_offer(lam_world *world) {
         return;
     }
     /* The room is made now, so that a layer which asks late does not allocate in a warm tick. */
-    if (index->whole_stale && !lam_spatial_begin(index->whole, world->place_count)) {
+    if (index->whole_stale && !lam_spatial_begin_rows(index->whole, world->place_count)) {
         lami_out_of_memory(world, "making room to index the bodies");
     }
     index->due = world;
@@ -53,12 +63,15 @@ void lami_index_offer(lam_world *world) {
 static void refresh_recent(lam_world *world) {
     lami_index *index = &world->index;
     /* The room was made with the whole index. */
-    lam_spatial_item *items = lam_spatial_begin(index->recent, index->change_count);
+    uint32_t *chosen = lam_spatial_begin_rows(index->recent, index->change_count);
+    const lam_selection awake = lam_world_awake(world);
     uint32_t count = 0;
     for (uint32_t i = 0; i < index->change_count; i++) {
-        count = add_item(world, index->changes[i], items, count);
+        if (lam_selection_has(&awake, index->changes[i]) && has_body(world, index->changes[i])) {
+            chosen[count++] = index->changes[i];
+        }
     }
-    lam_spatial_build(index->recent, count);
+    build(world, index->recent, count);
     index->recent_stale = false;
 }
 

@@ -40,6 +40,7 @@ lamina_sources += files(
   'orders.c',
   'outline.c',
   'pass.c',
+  'peek.c',
   'post.c',
   'queue.c',
   'reload.c',

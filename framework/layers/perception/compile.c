@@ -143,12 +143,19 @@ static void read_attention(lam_builder *builder, percept_plan *plan, const lam_p
     plan->tags = lam_builder_tags(builder, def->tags);
     plan->ignore = read_optional_tags(builder, def->ignore);
     plan->important = read_optional_tags(builder, def->important);
-    plan->relation = (lam_relation)read_choice(builder, "relation", &def->relation, def->relation,
-                                               LAM_RELATION_NOT_ALLY);
+    const lam_relation relation = (lam_relation)read_choice(builder, "relation", &def->relation,
+                                                            def->relation, LAM_RELATION_NOT_ALLY);
+    static const uint32_t standings[] = {
+        [LAM_RELATION_ANY] = 1 << STANDING_NEUTRAL | 1 << STANDING_ALLY | 1 << STANDING_ENEMY,
+        [LAM_RELATION_ALLY] = 1 << STANDING_ALLY,
+        [LAM_RELATION_ENEMY] = 1 << STANDING_ENEMY,
+        [LAM_RELATION_NOT_ALLY] = 1 << STANDING_NEUTRAL | 1 << STANDING_ENEMY,
+    };
+    plan->standings = standings[relation];
     require(builder, &def->sense,
             plan->sense != LAM_SENSE_REPORTS ||
                 ((plan->tags | plan->ignore | plan->important) == 0 &&
-                 plan->relation == LAM_RELATION_ANY && def->range == 0),
+                 relation == LAM_RELATION_ANY && def->range == 0),
             "reports are chosen by the percept's name alone: put tags, relation and range on the "
             "percept of those who send them");
 

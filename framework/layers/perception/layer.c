@@ -59,7 +59,11 @@ static void update(lam_self *self) {
     const perception_plan *plan = self->plan;
     network_batch batch;
     batch.count = 0;
+    lookahead ahead = lami_senses_begin_ahead(self);
     while (lam_self_next(self)) {
+        if (self->scheduled) {
+            lami_senses_fetch_ahead(self, &ahead);
+        }
         const mail_summary mail = self->has_mail ? lami_senses_read_mail(self) : (mail_summary){0};
         for (uint32_t i = 0; i < plan->percept_count; i++) {
             update_percept(self, i, &mail);

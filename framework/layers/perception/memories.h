@@ -26,12 +26,14 @@ static inline uint32_t memory_span(const percept_plan *plan, const memory *item)
     return item->hold == HOLD_ORDINARY ? plan->memory_ticks : plan->lasting_ticks;
 }
 
+/* The ticks for which it has been fading: none while it is present. */
+static inline uint32_t memory_absence(const memory *item, uint32_t tick) {
+    return (tick - item->sensed) * !item->present;
+}
+
 /* The share of it that has not yet faded. */
 static inline float memory_freshness(const percept_plan *plan, const memory *item, uint32_t tick) {
-    if (item->present) {
-        return 1;
-    }
-    return lam_max(1 - (float)(tick - item->sensed) / (float)memory_span(plan, item), 0);
+    return lam_max(1 - (float)memory_absence(item, tick) / (float)memory_span(plan, item), 0);
 }
 
 static inline float memory_strength(const percept_plan *plan, const memory *item, uint32_t tick) {
@@ -39,11 +41,8 @@ static inline float memory_strength(const percept_plan *plan, const memory *item
 }
 
 static inline float memory_awareness(const percept_plan *plan, const memory *item, uint32_t tick) {
-    if (item->present) {
-        return item->awareness;
-    }
-    return lam_max(item->awareness - (float)(tick - item->sensed) / (float)plan->awareness_ticks,
-                   0);
+    return lam_max(
+        item->awareness - (float)memory_absence(item, tick) / (float)plan->awareness_ticks, 0);
 }
 
 static inline float memory_age(const mind *owner, const memory *item) {
@@ -97,18 +96,11 @@ static inline worth worth_defended(const percept_plan *plan, worth held) {
 
 static inline bool percept_attends_to(const percept_plan *plan, uint32_t team,
                                       const lam_body *other) {
-    if ((plan->tags != 0 && (other->tags & plan->tags) == 0) || (other->tags & plan->ignore) != 0) {
-        return false;
-    }
-    if (plan->relation == LAM_RELATION_ANY) {
-        return true;
-    }
-    const bool both_on_teams = team != 0 && other->team != 0;
-    const bool ally = both_on_teams && team == other->team;
-    if (plan->relation == LAM_RELATION_ENEMY) {
-        return both_on_teams && !ally;
-    }
-    return ally == (plan->relation == LAM_RELATION_ALLY);
+    const uint32_t is_tagged = (plan->tags == 0) | ((other->tags & plan->tags) != 0);
+    const uint32_t is_heeded = (other->tags & plan->ignore) == 0;
+    const uint32_t on_teams = (team != 0) & (other->team != 0);
+    const uint32_t standing = on_teams << (team != other->team);
+    return (is_tagged & is_heeded & plan->standings >> standing) != 0;
 }
 
 /* Hysteresis eases the percept's own threshold for a thing that is `held`, but never a shift. */

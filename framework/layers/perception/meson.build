@@ -1,4 +1,5 @@
 lamina_sources += files(
+  'ahead.c',
   'compile.c',
   'draw.c',
   'form.c',

@@ -6,7 +6,6 @@
 /* One pass over the memories gathers all that the facts need. */
 typedef struct survey {
     const memory *foremost;
-    worth best;
     uint32_t known;
     float awareness;
 } survey;
@@ -145,10 +144,11 @@ static void tend(const mind *owner, bool share) {
         memory *item = &owner->memories[i];
         /* Noticing comes first, so that even the briefest memory is known for one turn. */
         const bool noticed = !item->known && try_to_notice(owner, item);
-        if (tick - item->sensed >= item->current) {
-            item->present = false;
-        }
-        if (!item->present && !noticed && fade(owner, item)) {
+        item->present &= tick - item->sensed < item->current;
+        /* Asked first because it is seldom so, while `present` cannot be predicted. */
+        const bool may_end =
+            !item->known || memory_absence(item, tick) >= memory_span(owner->plan, item);
+        if (may_end && !item->present && !noticed && fade(owner, item)) {
             any_gone = true;
         } else if (shares && item->known && item->untold && (share || noticed)) {
             lami_senses_share(owner, item, false);
@@ -160,12 +160,26 @@ static void tend(const mind *owner, bool share) {
     }
 }
 
+/* A number above 0 that is greater for what matters more, so that choosing takes no branch. Of
+ * equals, the incumbent stays. */
+static inline uint64_t precedence_of(worth rank, bool is_incumbent) {
+    const float cost = rank.cost + 0; /* not minus zero */
+    uint32_t bits;
+    memcpy(&bits, &cost, sizeof bits);
+    /* As a cost rises its bits fall until the sign goes, and then rise. */
+    const uint32_t merit = bits ^ ((bits >> 31) - 1) >> 1;
+    return (uint64_t)(rank.tier + 1) << 33 | (uint64_t)merit << 1 | is_incumbent;
+}
+
 static survey take_survey(const mind *owner, lam_track *tracks) {
     const percept_plan *plan = owner->plan;
     const uint32_t count = owner->state->count;
     const lam_agent incumbent = owner->state->foremost;
     const bool needs_impacts = tracks != NULL || plan->rank == LAM_RANK_SOONEST;
+    const float margins[2] = {0, plan->margin};
     survey found = {0};
+    uint64_t best = 0;
+    uint32_t best_place = 0;
     for (uint32_t i = 0; i < count; i++) {
         const memory *item = &owner->memories[i];
         found.awareness = lam_max(found.awareness, memory_awareness(plan, item, owner->self->tick));
@@ -186,17 +200,14 @@ static survey take_survey(const mind *owner, lam_track *tracks) {
         found.known++;
 
         worth rank = memory_rank(owner, item, impact);
-        rank.tier += item->present ? TIER_PRESENT : TIER_FADING;
-        bool wins = found.foremost == NULL;
-        if (lam_agent_equal(item->subject, incumbent)) {
-            rank = worth_defended(plan, rank);
-            wins = wins || !worth_exceeds(found.best, rank);
-        }
-        if (wins || worth_exceeds(rank, found.best)) {
-            found.foremost = item;
-            found.best = rank;
-        }
+        const bool is_incumbent = subject_order(item->subject) == subject_order(incumbent);
+        rank.tier += item->present * TIER_PRESENT;
+        rank.cost -= fabsf(rank.cost) * margins[is_incumbent];
+        const uint64_t precedence = precedence_of(rank, is_incumbent);
+        best_place = precedence > best ? i : best_place;
+        best = precedence > best ? precedence : best;
     }
+    found.foremost = best > 0 ? &owner->memories[best_place] : NULL;
     return found;
 }
 

@@ -2,10 +2,14 @@
  *
  * A scan first checks on what is in memory, then looks for newcomers. Rays cost most, so they come
  * last: newcomers are ranked first, and only one that would win a place in memory gets a ray.
+ *
+ * Most of those bodies come to nothing, in no order that a processor could predict. So each step
+ * first sifts its bodies with no branch, and then works through the few that are left.
  */
 #include "memories.h"
 
 #include <lamina/techniques/space/fog.h>
+#include <lamina/techniques/space/spatial_view.h>
 
 enum {
     /* Newcomers ranked together, on the stack. More are taken in several batches. */
@@ -13,6 +17,8 @@ enum {
     /* Walking through all agents beats the index while there are this few for each place in memory,
      * since it meets them in the order that memories are kept. */
     WALK_RATIO = 4,
+    /* So few are quicker to compare with than to search. */
+    FEW_MEMORIES = 4,
 };
 
 typedef struct newcomer {
@@ -27,11 +33,12 @@ typedef struct scan {
     const mind *owner;
     lam_roster roster;
     const lam_walls *walls; /* NULL if no rays are cast */
-    lam_vec2 facing;
+    lam_vec2 facing;        /* zero, like the cosines, with no cone */
+    float cosine[2];
     float reach[2];
-    bool has_cone;
 
-    memory *weakest; /* with `bar`: while memory is full; NULL until it is needed */
+    uint32_t in_view; /* of the memories, once they are checked on */
+    memory *weakest;  /* with `bar`: while memory is full; NULL until it is needed */
     worth bar;
     newcomer *batch;
     uint32_t batch_count;
@@ -39,12 +46,9 @@ typedef struct scan {
 
 static inline bool is_in_field(const scan *look, lam_vec2 offset, float distance, float radius,
                                bool held) {
-    if (distance - radius > look->reach[held]) {
-        return false;
-    }
-    /* A body that covers the eye has no direction. */
-    return !look->has_cone || distance <= radius ||
-           lam_vec2_dot(offset, look->facing) >= look->owner->plan->cone_cosine[held] * distance;
+    const bool is_near = distance - radius <= look->reach[held];
+    const bool is_held = lam_cone_holds(look->facing, look->cosine[held], offset, distance, radius);
+    return is_near & is_held;
 }
 
 static inline bool is_unblocked(const scan *look, lam_vec2 offset) {
@@ -56,15 +60,6 @@ static inline bool is_unblocked(const scan *look, lam_vec2 offset) {
     }
     return look->walls == NULL ||
            !lam_walls_cast(look->walls, self->plane, self->body->position, offset, NULL);
-}
-
-static inline bool can_sense(const scan *look, const memory *item, lam_vec2 position, float radius,
-                             float *distance) {
-    const lam_self *self = look->owner->self;
-    const lam_vec2 offset = lam_plane_offset(self->plane, self->body->position, position);
-    *distance = lam_vec2_length(offset);
-    return is_in_field(look, offset, *distance, radius, item->present) &&
-           is_unblocked(look, offset);
 }
 
 static inline void sense_body(const mind *owner, memory *item, const lam_body *body,
@@ -88,43 +83,75 @@ static bool vanished_in_view(const scan *look, const memory *item) {
     }
     const lam_vec2 expected =
         lam_vec2_advance(item->position, item->velocity, memory_age(look->owner, item));
+    const lam_self *self = look->owner->self;
+    const lam_vec2 offset = lam_plane_offset(self->plane, self->body->position, expected);
+    return is_in_field(look, offset, lam_vec2_length(offset), item->radius, true) &&
+           is_unblocked(look, offset);
+}
+
+/* A memory whose subject is in the field, or is no more. */
+typedef struct follow_up {
+    memory *item;
+    const lam_body *body; /* NULL if it is no more */
+    lam_vec2 offset;
     float distance;
-    return can_sense(look, item, expected, item->radius, &distance);
+} follow_up;
+
+/* Lets the other memories pass out of view. */
+static uint32_t sift_memories(const scan *look, memory *items, uint32_t count, follow_up *kept) {
+    const lam_plane plane = *look->owner->self->plane;
+    const lam_vec2 eye = look->owner->self->body->position;
+    uint32_t left = 0;
+    for (memory *item = items; item < items + count; item++) {
+        const lam_agent subject = item->subject;
+        if (lam_agent_is_null(subject) || subject.index >= look->roster.count ||
+            !lam_agent_equal(look->roster.agents[subject.index], subject)) {
+            kept[left++] = (follow_up){item};
+            continue;
+        }
+        const lam_body *body = &look->roster.bodies[subject.index];
+        const lam_vec2 offset = lam_plane_offset(&plane, eye, body->position);
+        const float distance = lam_vec2_length(offset);
+        const bool is_in = is_in_field(look, offset, distance, body->radius, item->present);
+        item->present &= is_in;
+        kept[left] = (follow_up){item, body, offset, distance};
+        left += is_in;
+    }
+    return left;
 }
 
 /* Returns whether the agent can see that the thing is gone, or is no longer of its kind. */
-static inline bool check_on(const scan *look, memory *item) {
+static inline bool check_on(scan *look, const follow_up *thing) {
     const mind *owner = look->owner;
-    const lam_agent subject = item->subject;
-    if (lam_agent_is_null(subject) || subject.index >= look->roster.count ||
-        !lam_agent_equal(look->roster.agents[subject.index], subject)) {
-        const bool vanished = vanished_in_view(look, item);
+    memory *item = thing->item;
+    if (thing->body == NULL || !is_unblocked(look, thing->offset)) {
+        const bool vanished = thing->body == NULL && vanished_in_view(look, item);
         item->present = false;
         return vanished;
     }
-    const lam_body *body = &look->roster.bodies[subject.index];
-    float distance;
-    if (!can_sense(look, item, body->position, body->radius, &distance)) {
-        item->present = false;
-        return false;
-    }
-    if (!percept_attends_to(owner->plan, owner->team, body)) {
+    if (!percept_attends_to(owner->plan, owner->team, thing->body)) {
         return true;
     }
-    sense_body(owner, item, body, distance);
+    sense_body(owner, item, thing->body, thing->distance);
+    look->in_view++;
     return false;
 }
 
-static void check_on_memories(const scan *look) {
+static void check_on_memories(scan *look) {
     const mind *owner = look->owner;
     const uint32_t count = owner->state->count;
     bool any_gone = false;
-    for (uint32_t i = 0; i < count; i++) {
-        memory *item = &owner->memories[i];
-        if (check_on(look, item)) {
-            lami_senses_share(owner, item, true);
-            lami_senses_forget(owner, item);
-            any_gone = true;
+    for (uint32_t first = 0; first < count; first += BATCH_SIZE) {
+        follow_up kept[BATCH_SIZE];
+        const uint32_t left =
+            sift_memories(look, &owner->memories[first],
+                          count - first < BATCH_SIZE ? count - first : BATCH_SIZE, kept);
+        for (uint32_t i = 0; i < left; i++) {
+            if (check_on(look, &kept[i])) {
+                lami_senses_share(owner, kept[i].item, true);
+                lami_senses_forget(owner, kept[i].item);
+                any_gone = true;
+            }
         }
     }
     if (any_gone) {
@@ -196,29 +223,55 @@ static void consider(scan *look, uint32_t index, lam_vec2 offset, float distance
     }
 }
 
-static bool visit(void *context, const lam_spatial_item *found, lam_vec2 offset) {
+/* Whether it is one of the first few memories, which with the usual capacity are all of them. */
+static inline bool is_among_first(const mind *owner, lam_agent agent) {
+    const uint32_t capacity = owner->plan->capacity;
+    uint32_t matches = 0;
+    /* The places past the count are zeroed, and a fixed length is easier to predict. */
+    for (uint32_t i = 0; i < (capacity < FEW_MEMORIES ? capacity : FEW_MEMORIES); i++) {
+        matches |= subject_order(owner->memories[i].subject) == subject_order(agent);
+    }
+    return matches != 0;
+}
+
+static void take_found(void *context, const uint32_t *ids, uint32_t count) {
     scan *look = context;
     const mind *owner = look->owner;
-    const float distance = lam_vec2_length(offset);
-    if (is_in_field(look, offset, distance, found->radius, false) &&
-        found->id != owner->self->agent.index &&
-        percept_attends_to(owner->plan, owner->team, &look->roster.bodies[found->id]) &&
-        lami_senses_find(owner, look->roster.agents[found->id]) == NULL) {
-        consider(look, found->id, offset, distance);
+    const lam_self *self = owner->self;
+    uint32_t kept[LAM_SPATIAL_BATCH];
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const bool matters =
+            percept_attends_to(owner->plan, owner->team, &look->roster.bodies[ids[i]]);
+        const bool is_new = !is_among_first(owner, look->roster.agents[ids[i]]);
+        kept[left] = ids[i];
+        left += matters & is_new & (ids[i] != self->agent.index);
     }
-    return true;
+    for (uint32_t i = 0; i < left; i++) {
+        const lam_body *body = &look->roster.bodies[kept[i]];
+        const lam_vec2 offset = lam_plane_offset(self->plane, self->body->position, body->position);
+        const float distance = lam_vec2_length(offset);
+        if (is_in_field(look, offset, distance, body->radius, false) &&
+            (owner->state->count <= FEW_MEMORIES ||
+             lami_senses_find(owner, look->roster.agents[kept[i]]) == NULL)) {
+            consider(look, kept[i], offset, distance);
+        }
+    }
 }
 
 static void search_index(scan *look) {
     const mind *owner = look->owner;
     const percept_plan *plan = owner->plan;
-    lam_spatial_filter filter = {owner->self->body->position, look->reach[0], plan->tags};
-    /* With memory full of things in view, only something nearer can matter. */
-    if (is_full(owner) && plan->rank == LAM_RANK_NEAREST && plan->important == 0 &&
-        isinf(plan->important_above) && bar_to_clear(look).tier == TIER_PRESENT) {
-        filter.radius = lam_min(filter.radius, look->bar.cost);
+    lam_spatial_view view = {
+        {owner->self->body->position, look->reach[0], plan->tags}, look->facing, look->cosine[0]};
+    /* With memory full of things in view, only something nearer can matter. Up to half of
+     * it may be lasting things instead. */
+    if (is_full(owner) && 2 * look->in_view >= plan->capacity && plan->rank == LAM_RANK_NEAREST &&
+        plan->important == 0 && isinf(plan->important_above) &&
+        bar_to_clear(look).tier == TIER_PRESENT) {
+        view.filter.radius = lam_min(view.filter.radius, look->bar.cost);
     }
-    lam_spatial_query(lam_world_index(owner->self->world), &filter, visit, look);
+    lam_spatial_look(lam_world_index(owner->self->world), &view, take_found, look);
 }
 
 static void walk_roster(scan *look) {
@@ -291,12 +344,13 @@ void lami_senses_scan(const mind *owner) {
     scan look = {
         .owner = owner,
         .roster = lam_world_roster(self->world),
-        .walls = mind_casts_rays(owner) ? lam_world_walls(self->world) : NULL,
+        .walls = mind_casts_rays(owner) && !self->stand_in ? lam_world_walls(self->world) : NULL,
         .reach = {reach, reach * (1 + plan->hysteresis)},
-        .has_cone = plan->angle > 0,
         .batch = batch,
     };
-    if (look.has_cone) {
+    if (plan->angle > 0) {
+        look.cosine[0] = plan->cone_cosine[0];
+        look.cosine[1] = plan->cone_cosine[1];
         look.facing = lam_vec2_from_angle(self->body->heading);
     }
     check_on_memories(&look);

@@ -5,6 +5,7 @@
 #define LAMINA_PERCEPTION_SENSES_H
 
 #include <lamina/core/inference.h>
+#include <lamina/core/peek.h>
 #include <lamina/layers/perception.h>
 
 #define PERCEPTION_LAYER "perception"
@@ -64,6 +65,13 @@ const lam_table *lami_senses_flag_state_table(void);
 
 /* ---- The plan ---- */
 
+/* Of one body toward another. */
+enum {
+    STANDING_NEUTRAL,
+    STANDING_ALLY,
+    STANDING_ENEMY,
+};
+
 typedef struct timing_plan {
     bool polled;
     bool instant;
@@ -83,7 +91,7 @@ typedef struct percept_plan {
 
     lam_tags tags;
     lam_tags ignore;
-    lam_relation relation;
+    uint32_t standings; /* a bit for each standing that its relation takes in */
     const lam_name *sounds;
     uint32_t sound_count;
 
@@ -238,6 +246,18 @@ void lami_senses_forget(const mind *owner, memory *item);
 void lami_senses_sweep(const mind *owner);
 
 /* ---- The steps of an update ---- */
+
+/* ahead.c. An agent's rows are fetched four turns early, and two turns later the bodies that they
+ * remember. */
+typedef struct lookahead {
+    lam_roster roster;
+    lam_peek peek;
+    const uint8_t *states[2]; /* of those whose rows are on their way; NULL for none */
+    uint32_t turns;
+} lookahead;
+
+lookahead lami_senses_begin_ahead(const lam_self *self);
+void lami_senses_fetch_ahead(const lam_self *self, lookahead *ahead);
 
 /* scan.c: sight, and polled touch. */
 void lami_senses_scan(const mind *owner);

@@ -177,6 +177,34 @@ static bool strike(lam_hit *hit, double share, int32_t normal_x, int32_t normal_
     return true;
 }
 
+/* Most short rays cross open ground, which a word or two of each row shows with no stepping. False
+ * for a box that is large or leaves the grid, whatever it holds. */
+static inline bool is_box_open(const lam_grid *grid, const ray_axis *x, const ray_axis *y) {
+    const uint32_t most_rows = 16;
+    const uint32_t left = (uint32_t)(x->cell < x->last ? x->cell : x->last);
+    const uint32_t right = (uint32_t)(x->cell < x->last ? x->last : x->cell);
+    const uint32_t low = (uint32_t)(y->cell < y->last ? y->cell : y->last);
+    const uint32_t high = (uint32_t)(y->cell < y->last ? y->last : y->cell);
+    const uint32_t columns = (uint32_t)grid->cells.columns;
+    const uint32_t rows = (uint32_t)grid->cells.rows;
+    if (left >= columns || right >= columns || right - left >= WORD_BITS || low >= rows ||
+        high >= rows || high - low >= most_rows) {
+        return false;
+    }
+    uint64_t left_words = 0;
+    uint64_t right_words = 0;
+    for (size_t row = low; row <= high; row++) {
+        left_words |= grid->words[row * grid->row_words + left / WORD_BITS];
+        right_words |= grid->words[row * grid->row_words + right / WORD_BITS];
+    }
+    const uint64_t from_left = UINT64_MAX << left % WORD_BITS;
+    const uint64_t to_right = UINT64_MAX >> (WORD_BITS - 1 - right % WORD_BITS);
+    if (left / WORD_BITS == right / WORD_BITS) {
+        return (left_words & from_left & to_right) == 0;
+    }
+    return ((left_words & from_left) | (right_words & to_right)) == 0;
+}
+
 bool lam_grid_cast(const lam_grid *grid, lam_vec2 from, lam_vec2 to, lam_hit *hit) {
     if (!lam_vec2_is_finite(from) || !lam_vec2_is_finite(to)) {
         return false;
@@ -184,6 +212,9 @@ bool lam_grid_cast(const lam_grid *grid, lam_vec2 from, lam_vec2 to, lam_hit *hi
     const lam_cells *cells = &grid->cells;
     ray_axis x = aim(from.x, to.x, cells->origin.x, cells->cell_size.x, cells->columns);
     ray_axis y = aim(from.y, to.y, cells->origin.y, cells->cell_size.y, cells->rows);
+    if (is_box_open(grid, &x, &y)) {
+        return false;
+    }
     if (is_solid_at(grid, (lam_cell){x.cell, y.cell})) {
         return strike(hit, 0, 0, 0);
     }

@@ -20,6 +20,7 @@ lamina_sources += files(
   'spatial.c',
   'spatial_layout.c',
   'spatial_query.c',
+  'spatial_view.c',
   'sweep.c',
   'trail.c',
   'trail_query.c',

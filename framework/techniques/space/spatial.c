@@ -5,9 +5,9 @@
 enum {
     /* Each tier has at most one cell for each item that is left, and most leave few. */
     CELLS_PER_ITEM = 2,
-    BYTES_PER_ITEM = 2 * sizeof(lam_spatial_item) + (2 + CELLS_PER_ITEM) * sizeof(uint32_t),
-    /* Room for the one cell and the closing start that every tier may need. */
-    SPARE_ITEMS = 2 * SPATIAL_MAX_TIERS,
+    BYTES_PER_ITEM = sizeof(lam_spatial_item) + (2 + CELLS_PER_ITEM) * sizeof(uint32_t),
+    /* Room for the one cell and the closing start that every tier may need, and for a block. */
+    SPARE_ITEMS = 2 * SPATIAL_MAX_TIERS + SPATIAL_BLOCK,
 };
 
 static const uint32_t not_taken = UINT32_MAX;
@@ -27,9 +27,13 @@ lam_spatial *lam_spatial_create(const lam_plane *plane, const lam_allocator *all
     return index;
 }
 
+static size_t bytes_per_item(bool with_copies) {
+    return BYTES_PER_ITEM + (with_copies ? sizeof(lam_spatial_item) : 0);
+}
+
 static void release_items(lam_spatial *index) {
-    lam_release(&index->allocator, index->items, (size_t)index->capacity + SPARE_ITEMS,
-                BYTES_PER_ITEM);
+    lam_release(&index->allocator, index->sorted, (size_t)index->capacity + SPARE_ITEMS,
+                bytes_per_item(index->items != NULL));
 }
 
 void lam_spatial_destroy(lam_spatial *index) {
@@ -40,49 +44,62 @@ void lam_spatial_destroy(lam_spatial *index) {
     }
 }
 
-lam_spatial_item *lam_spatial_begin(lam_spatial *index, uint32_t capacity) {
+/* Empties the index. If memory runs out it keeps the room that it had. */
+static bool make_room(lam_spatial *index, uint32_t capacity, bool with_copies) {
     index->tier_count = 0;
-    if (index->items && capacity <= index->capacity) {
-        return index->items;
+    if (index->sorted && capacity <= index->capacity && (index->items || !with_copies)) {
+        return true;
     }
     if (capacity > LAM_SPATIAL_MAX_ITEMS) {
-        return NULL;
+        return false;
     }
     const uint32_t grown = index->capacity + index->capacity / 2;
     capacity = capacity > grown ? capacity : grown;
-    lam_spatial_item *items =
-        lam_allocate(&index->allocator, (size_t)capacity + SPARE_ITEMS, BYTES_PER_ITEM);
-    if (!items) {
-        return NULL;
+    lam_spatial_item *block = lam_allocate(&index->allocator, (size_t)capacity + SPARE_ITEMS,
+                                           bytes_per_item(with_copies));
+    if (!block) {
+        return false;
     }
     release_items(index);
+    lam_spatial_item *beyond = block + capacity + SPATIAL_BLOCK;
     index->capacity = capacity;
-    index->items = items;
-    index->sorted = items + capacity;
-    index->pending = (uint32_t *)(index->sorted + capacity);
+    index->sorted = block;
+    index->items = with_copies ? beyond : NULL;
+    index->pending = (uint32_t *)(with_copies ? beyond + capacity : beyond);
     index->cells = index->pending + capacity;
     index->starts = index->cells + capacity;
-    return items;
+    return true;
+}
+
+lam_spatial_item *lam_spatial_begin(lam_spatial *index, uint32_t capacity) {
+    return make_room(index, capacity, true) ? index->items : NULL;
+}
+
+uint32_t *lam_spatial_begin_rows(lam_spatial *index, uint32_t capacity) {
+    return make_room(index, capacity, false) ? index->pending : NULL;
 }
 
 /* Notes the cell of each pending item that the tier takes, and counts the items of each cell. */
 static void count_cells(lam_spatial *index, spatial_tier *tier, uint32_t count, uint32_t *counts) {
     const spatial_layout layout = tier->layout;
+    const lam_spatial_rows rows = index->rows;
+    const uint32_t *pending = index->pending;
+    uint32_t *cells = index->cells;
     float largest_radius = 0;
     uint64_t tags = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const lam_spatial_item *item = &index->items[index->pending[i]];
-        if (item->radius > layout.radius_limit || (item->tags & ~layout.allowed_tags) != 0) {
-            index->cells[i] = not_taken;
+        const lam_spatial_item item = spatial_row(&rows, pending[i]);
+        if (item.radius > layout.radius_limit || (item.tags & ~layout.allowed_tags) != 0) {
+            cells[i] = not_taken;
             continue;
         }
-        const uint64_t x = spatial_cell(&layout.x, (double)item->position.x) & (layout.x.cells - 1);
-        const uint64_t y = spatial_cell(&layout.y, (double)item->position.y) & (layout.y.cells - 1);
+        const uint64_t x = spatial_cell(&layout.x, (double)item.position.x) & (layout.x.cells - 1);
+        const uint64_t y = spatial_cell(&layout.y, (double)item.position.y) & (layout.y.cells - 1);
         const uint32_t cell = (uint32_t)(y * layout.x.cells + x);
-        index->cells[i] = cell;
+        cells[i] = cell;
         counts[cell]++;
-        largest_radius = lam_max(item->radius, largest_radius);
-        tags |= item->tags;
+        largest_radius = lam_max(item.radius, largest_radius);
+        tags |= item.tags;
     }
     tier->largest_radius = largest_radius;
     tier->tags = tags;
@@ -102,23 +119,25 @@ static uint32_t fill_tier(lam_spatial *index, spatial_tier *tier, uint32_t *star
         cursors[cell] = first;
         first += held;
     }
+    const lam_spatial_rows rows = index->rows;
+    const uint32_t *cells = index->cells;
+    uint32_t *pending = index->pending;
+    lam_spatial_item *sorted = index->sorted;
     uint32_t left = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (index->cells[i] == not_taken) {
-            index->pending[left++] = index->pending[i];
+        if (cells[i] == not_taken) {
+            pending[left++] = pending[i];
         } else {
-            index->sorted[cursors[index->cells[i]]++] = index->items[index->pending[i]];
+            sorted[cursors[cells[i]]++] = spatial_row(&rows, pending[i]);
         }
     }
     tier->starts = starts;
     return left;
 }
 
-void lam_spatial_build(lam_spatial *index, uint32_t count) {
+void lam_spatial_build_rows(lam_spatial *index, const lam_spatial_rows *rows, uint32_t count) {
     count = count < index->capacity ? count : index->capacity;
-    for (uint32_t i = 0; i < count; i++) {
-        index->pending[i] = i;
-    }
+    index->rows = *rows;
     uint32_t *starts = index->starts;
     uint32_t spare_cells = count * CELLS_PER_ITEM;
     index->tier_count = 0;
@@ -131,5 +150,21 @@ void lam_spatial_build(lam_spatial *index, uint32_t count) {
         const uint32_t cell_count = tier->layout.x.cells * tier->layout.y.cells;
         starts += cell_count + 1;
         spare_cells -= cell_count - 1;
+    }
+}
+
+void lam_spatial_build(lam_spatial *index, uint32_t count) {
+    const lam_spatial_item *items = index->items;
+    if (!items) {
+        return;
+    }
+    count = count < index->capacity ? count : index->capacity;
+    for (uint32_t i = 0; i < count; i++) {
+        index->pending[i] = i;
+    }
+    const lam_spatial_rows rows = {&items->position, &items->radius, &items->tags, sizeof *items};
+    lam_spatial_build_rows(index, &rows, count);
+    for (uint32_t i = 0; i < count; i++) {
+        index->sorted[i].id = items[index->sorted[i].id].id;
     }
 }

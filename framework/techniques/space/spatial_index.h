@@ -10,10 +10,11 @@
 #ifndef LAMINA_SPACE_SPATIAL_INDEX_H
 #define LAMINA_SPACE_SPATIAL_INDEX_H
 
-#include <lamina/techniques/space/spatial.h>
+#include <lamina/techniques/space/spatial_rows.h>
 
 enum {
-    SPATIAL_MAX_TIERS = 6
+    SPATIAL_MAX_TIERS = 6,
+    SPATIAL_BLOCK = 8, /* items that are tested together; so many past the last may be read */
 };
 
 typedef struct spatial_axis {
@@ -39,14 +40,23 @@ struct lam_spatial {
     lam_allocator allocator;
     lam_plane plane;
     uint32_t capacity;
-    lam_spatial_item *items; /* as given; the block that the other arrays lie in too */
-    lam_spatial_item *sorted;
-    uint32_t *pending; /* items that no tier has taken yet */
-    uint32_t *cells;   /* of each pending item */
+    lam_spatial_item *sorted; /* the block that the other arrays lie in too */
+    lam_spatial_item *items;  /* as given; NULL if it has only been built from rows */
+    lam_spatial_rows rows;    /* while it is being built */
+    uint32_t *pending;        /* rows that no tier has taken yet */
+    uint32_t *cells;          /* of each pending item */
     uint32_t *starts;
     uint32_t tier_count;
     spatial_tier tiers[SPATIAL_MAX_TIERS];
 };
+
+/* Its id is its row's number. */
+static inline lam_spatial_item spatial_row(const lam_spatial_rows *rows, uint32_t row) {
+    const size_t offset = row * rows->stride;
+    return (lam_spatial_item){*(const lam_vec2 *)((const char *)rows->position + offset),
+                              *(const float *)((const char *)rows->radius + offset), row,
+                              *(const uint64_t *)((const char *)rows->tags + offset)};
+}
 
 /* Lays out a tier of at most `cell_budget` cells for the first `count` pending items. */
 spatial_layout lami_spatial_choose_layout(const lam_spatial *index, uint32_t count,
@@ -60,6 +70,31 @@ static inline uint64_t spatial_cell(const spatial_axis *axis, double coordinate)
     cell = cell > 0 ? cell : 0;
     cell = cell < 2 * bias ? cell : 2 * bias;
     return (uint64_t)(int64_t)cell;
+}
+
+/* Cells along one axis, from `first` and round the end of the grid. */
+typedef struct cell_run {
+    uint32_t first, count;
+} cell_run;
+
+/* Those that reach so far below and above a centre. */
+static inline cell_run spatial_cells_within(const spatial_axis *axis, float center, double below,
+                                            double above, float wrap) {
+    /* The exact test is in floats, and its rounding may admit an item just out of reach. */
+    const double rounding = 0x1p-20;
+    const double slack =
+        rounding * ((below + above) / 2 + (wrap > 0 ? (double)wrap + fabs((double)center) : 0));
+    below += slack;
+    above += slack;
+    if (!((below + above) * axis->cells_per_length < axis->cells)) {
+        return (cell_run){0, axis->cells};
+    }
+    const uint64_t first = spatial_cell(axis, (double)center - below);
+    const uint64_t count = spatial_cell(axis, (double)center + above) - first + 1;
+    if (count >= axis->cells) {
+        return (cell_run){0, axis->cells};
+    }
+    return (cell_run){(uint32_t)(first & (axis->cells - 1)), (uint32_t)count};
 }
 
 #endif

@@ -23,7 +23,8 @@ static void take_sample(const lam_spatial *index, uint32_t count, sample *taken)
         const uint32_t first = (uint32_t)((uint64_t)count * i / taken->count);
         const uint32_t end = (uint32_t)((uint64_t)count * (i + 1) / taken->count);
         const uint32_t scatter = ((i + 1) * (i + 1) * 0x9E3779B1u) >> 8;
-        taken->items[i] = index->items[index->pending[first + scatter % (end - first)]];
+        taken->items[i] =
+            spatial_row(&index->rows, index->pending[first + scatter % (end - first)]);
     }
 }
 

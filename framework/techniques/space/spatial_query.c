@@ -15,26 +15,6 @@ typedef struct search {
     uint32_t matches[2 * BATCH];
 } search;
 
-/* Cells along one axis, from `first` and round the end of the grid. */
-typedef struct cell_run {
-    uint32_t first, count;
-} cell_run;
-
-static cell_run cells_within(const spatial_axis *axis, float center, double reach, float wrap) {
-    /* The exact test is in floats, and its rounding may admit an item just out of reach. */
-    const double rounding = 0x1p-20;
-    reach += rounding * (reach + (wrap > 0 ? (double)wrap + fabs((double)center) : 0));
-    if (!(2 * reach * axis->cells_per_length < axis->cells)) {
-        return (cell_run){0, axis->cells};
-    }
-    const uint64_t first = spatial_cell(axis, (double)center - reach);
-    const uint64_t count = spatial_cell(axis, (double)center + reach) - first + 1;
-    if (count >= axis->cells) {
-        return (cell_run){0, axis->cells};
-    }
-    return (cell_run){(uint32_t)(first & (axis->cells - 1)), (uint32_t)count};
-}
-
 static bool visit_matches(search *state) {
     const uint32_t count = state->count;
     state->count = 0;
@@ -90,8 +70,10 @@ static bool search_tier(search *state, const spatial_tier *tier) {
     }
     const lam_vec2 wrap = state->index->plane.wrap;
     const double reach = (double)state->filter.radius + (double)tier->largest_radius;
-    const cell_run columns = cells_within(&layout->x, state->filter.center.x, reach, wrap.x);
-    const cell_run rows = cells_within(&layout->y, state->filter.center.y, reach, wrap.y);
+    const cell_run columns =
+        spatial_cells_within(&layout->x, state->filter.center.x, reach, reach, wrap.x);
+    const cell_run rows =
+        spatial_cells_within(&layout->y, state->filter.center.y, reach, reach, wrap.y);
     const uint32_t end = columns.first + columns.count;
     for (uint32_t i = 0; i < rows.count; i++) {
         const size_t row = (rows.first + i) & (layout->y.cells - 1);

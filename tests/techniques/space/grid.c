@@ -71,6 +71,26 @@ static void a_ray_stops_where_it_first_enters_a_solid_box(void) {
     lam_grid_destroy(grid);
 }
 
+/* These take the short cut for a box with no wall, within a word and across two. */
+static void a_short_ray_stops_there_too(void) {
+    lam_random random = lam_random_make(2, 0);
+    lam_grid *grid = create(&(lam_grid_def){140, 12, {-70, -6}});
+    lam_grid_fill(grid, (lam_cell){0, 0}, (lam_cell){139, 11}, now_and_then, &random);
+    int hits = 0;
+    for (int i = 0; i < 3000; i++) {
+        lam_vec2 from = random_point(&random, 7);
+        from.x *= i % 2 == 0 ? 10.5f : 1.5f;
+        lam_vec2 to = random_point(&random, 4);
+        to.x *= i % 9 == 0 ? 20.0f : 1.0f;
+        to = lam_vec2_add(from, to);
+        lam_hit hit = {2, {0, 0}};
+        hits += lam_grid_cast(grid, from, to, &hit);
+        CHECK_NEAR(hit.share, first_box(grid, from, to), 1e-6);
+    }
+    CHECK_BETWEEN(hits, 300, 1500);
+    lam_grid_destroy(grid);
+}
+
 static void no_ray_leaks_through_a_diagonal_wall(void) {
     const float sizes[] = {1, 0.1f, 48};
     for (uint32_t size = 0; size < LAM_COUNT(sizes); size++) {
@@ -202,6 +222,7 @@ static void a_bad_grid_is_refused_with_the_reason(void) {
 int main(void) {
     const test_case cases[] = {
         TEST(a_ray_stops_where_it_first_enters_a_solid_box),
+        TEST(a_short_ray_stops_there_too),
         TEST(no_ray_leaks_through_a_diagonal_wall),
         TEST(a_ray_that_grazes_a_corner_is_stopped_from_either_end),
         TEST(the_outside_can_be_solid_but_a_seam_is_open),

@@ -1,5 +1,6 @@
 #include <lamina/base/random.h>
-#include <lamina/techniques/space/spatial.h>
+#include <lamina/techniques/space/spatial_rows.h>
+#include <lamina/techniques/space/spatial_view.h>
 
 #include "scatter.h"
 #include "support/harness.h"
@@ -101,6 +102,54 @@ static uint32_t count_faults(const lam_spatial *index, const lam_plane *plane,
     return faults;
 }
 
+static void note_all(void *context, const uint32_t *ids, uint32_t count) {
+    finds *found = context;
+    REQUIRE(count >= 1 && count <= LAM_SPATIAL_BATCH && found->count + count <= MOST);
+    memcpy(&found->order[found->count], ids, count * sizeof *ids);
+    found->count += count;
+}
+
+/* Each width of vector must find what brute force does, and in the same order as plain C. */
+static uint32_t count_faults_in_view(const lam_spatial *index, const lam_plane *plane,
+                                     const lam_spatial_item *items, uint32_t count,
+                                     lam_spatial_view view) {
+    finds plain = {0}, wide = {0};
+    view.vectors = LAM_VECTORS_PLAIN;
+    lam_spatial_look(index, &view, note_all, &plain);
+    view.vectors = LAM_VECTORS_WIDEST;
+    lam_spatial_look(index, &view, note_all, &wide);
+    uint32_t faults = plain.count != wide.count ||
+                      memcmp(plain.order, wide.order, plain.count * sizeof *plain.order) != 0;
+    uint8_t visits[MOST] = {0};
+    for (uint32_t i = 0; i < plain.count; i++) {
+        visits[plain.order[i]]++;
+    }
+    const bool all_round = view.facing.x == 0 && view.facing.y == 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const lam_vec2 offset = lam_plane_offset(plane, view.filter.center, items[i].position);
+        const float distance = lam_vec2_length(offset);
+        const float reach = view.filter.radius + items[i].radius;
+        const bool matches = lam_vec2_length_squared(offset) <= reach * reach &&
+                             (view.filter.tags == 0 || (view.filter.tags & items[i].tags) != 0) &&
+                             (all_round || distance <= items[i].radius ||
+                              lam_vec2_dot(offset, view.facing) >= view.cosine * distance);
+        faults += visits[i] != matches;
+    }
+    return faults;
+}
+
+/* Some look along the rows of a lattice, which puts items on the very edge of a cone. */
+static lam_spatial_view random_view(lam_random *random, lam_spatial_filter filter) {
+    const lam_vec2 axes[] = {{0, 0}, {1, 0}, {0, -1}};
+    const float cosines[] = {1, 0, -1, -2};
+    const uint32_t axis = lam_random_below(random, 3 * LAM_COUNT(axes));
+    const uint32_t width = lam_random_below(random, 3 * LAM_COUNT(cosines));
+    const lam_vec2 facing = lam_vec2_from_angle(lam_random_range(random, 0, LAM_TAU));
+    const float cosine = lam_cos(lam_random_range(random, 0, LAM_PI));
+    return (lam_spatial_view){filter, axis < LAM_COUNT(axes) ? axes[axis] : facing,
+                              width < LAM_COUNT(cosines) ? cosines[width] : cosine};
+}
+
 static void queries_agree_with_brute_force_however_items_are_scattered(void) {
     const lam_plane planes[] = {
         {{0, 0}, {0, 0}}, {{0, 0}, {1000, 800}}, {{-70, 3}, {333.3f, 0}}, {{9, 9}, {1e5f, 40}}};
@@ -130,6 +179,8 @@ static void queries_agree_with_brute_force_however_items_are_scattered(void) {
                 filter.center = items[lam_random_below(&random, count)].position;
             }
             faults += count_faults(index, plane, items, count, &filter);
+            faults +=
+                count_faults_in_view(index, plane, items, count, random_view(&random, filter));
         }
         CHECK_INT(faults, 0);
         lam_spatial_destroy(index);
@@ -160,6 +211,46 @@ static void the_order_of_results_survives_scaling_by_32(void) {
     }
 }
 
+static void rows_are_indexed_as_their_copies_would_be(void) {
+    lam_random random = lam_random_make(4, 0);
+    lam_spatial *index = lam_spatial_create(NULL, NULL, NULL);
+    REQUIRE(index != NULL);
+    for (int kind = 0; kind < SCATTER_COUNT; kind++) {
+        struct rock {
+            uint64_t tags;
+            float radius, mass[3];
+            lam_vec2 position;
+        } rocks[MOST];
+        lam_spatial_item copies[MOST];
+        uint32_t *chosen = lam_spatial_begin_rows(index, MOST);
+        REQUIRE(chosen != NULL);
+        uint32_t count = 0;
+        for (uint32_t i = 0; i < MOST; i++) {
+            const lam_spatial_item item = make_item(&random, (scatter)kind, i);
+            rocks[i] = (struct rock){item.tags, item.radius, .position = item.position};
+            if (lam_random_below(&random, 3) != 0) {
+                copies[count] = item;
+                chosen[count++] = i;
+            }
+        }
+        const lam_spatial_rows rows = {&rocks->position, &rocks->radius, &rocks->tags,
+                                       sizeof *rocks};
+        const lam_spatial_filter filter = {{3, 0}, 200, 5};
+        finds found[2] = {{0}};
+        lam_spatial_build_rows(index, &rows, count);
+        lam_spatial_query(index, &filter, note, &found[0]);
+
+        lam_spatial_item *room = lam_spatial_begin(index, count);
+        REQUIRE(room != NULL);
+        memcpy(room, copies, count * sizeof *copies);
+        lam_spatial_build(index, count);
+        lam_spatial_query(index, &filter, note, &found[1]);
+        CHECK(found[0].count > 0);
+        CHECK(memcmp(found[0].order, found[1].order, sizeof found[0].order) == 0);
+    }
+    lam_spatial_destroy(index);
+}
+
 static void a_visitor_can_end_the_query_and_a_bad_filter_finds_nothing(void) {
     lam_random random = lam_random_make(3, 0);
     lam_spatial_item items[MOST];
@@ -172,6 +263,8 @@ static void a_visitor_can_end_the_query_and_a_bad_filter_finds_nothing(void) {
     lam_spatial_query(index, &(lam_spatial_filter){.radius = -1}, note, &found);
     lam_spatial_query(index, &(lam_spatial_filter){.radius = NAN}, note, &found);
     lam_spatial_query(index, &(lam_spatial_filter){{NAN, 0}, 100}, note, &found);
+    lam_spatial_look(index, &(lam_spatial_view){{.radius = -1}}, note_all, &found);
+    lam_spatial_look(index, &(lam_spatial_view){{{NAN, 0}, 100}}, note_all, &found);
     CHECK_INT(found.count, 70);
     lam_spatial_destroy(index);
 }
@@ -201,6 +294,7 @@ int main(void) {
     const test_case cases[] = {
         TEST(queries_agree_with_brute_force_however_items_are_scattered),
         TEST(the_order_of_results_survives_scaling_by_32),
+        TEST(rows_are_indexed_as_their_copies_would_be),
         TEST(a_visitor_can_end_the_query_and_a_bad_filter_finds_nothing),
         TEST(it_allocates_only_to_grow_and_survives_a_refusal),
     };
