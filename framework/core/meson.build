@@ -1,5 +1,6 @@
 lamina_sources += files(
   'agent.c',
+  'ahead.c',
   'archetype.c',
   'archetype_read.c',
   'assemble.c',
@@ -40,7 +41,6 @@ lamina_sources += files(
   'orders.c',
   'outline.c',
   'pass.c',
-  'peek.c',
   'post.c',
   'queue.c',
   'reload.c',

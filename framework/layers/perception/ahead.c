@@ -16,7 +16,7 @@ static inline void fetch(const void *start, size_t size) {
     lam_prefetch((const uint8_t *)start + size - 1, 1);
 }
 
-static void fetch_rows(const perception_plan *plan, const lam_peek *agent) {
+static void fetch_rows(const perception_plan *plan, const lam_ahead *agent) {
     fetch(agent->body, sizeof(lam_body));
     for (uint32_t i = 0; i < plan->percept_count; i++) {
         const percept_plan *percept = &plan->percepts[i];
@@ -49,9 +49,9 @@ void lami_senses_fetch_ahead(const lam_self *self, lookahead *ahead) {
         fetch_subjects(plan, &ahead->roster, *slot);
         *slot = NULL;
     }
-    if (lam_self_peek(self, &ahead->peek)) {
-        fetch_rows(plan, &ahead->peek);
-        *slot = ahead->peek.state;
+    if (lam_self_look_ahead(self, &ahead->furthest)) {
+        fetch_rows(plan, &ahead->furthest);
+        *slot = ahead->furthest.state;
     }
 }
 

@@ -4,8 +4,8 @@
 #ifndef LAMINA_PERCEPTION_SENSES_H
 #define LAMINA_PERCEPTION_SENSES_H
 
+#include <lamina/core/ahead.h>
 #include <lamina/core/inference.h>
-#include <lamina/core/peek.h>
 #include <lamina/layers/perception.h>
 
 #define PERCEPTION_LAYER "perception"
@@ -251,7 +251,7 @@ void lami_senses_sweep(const mind *owner);
  * remember. */
 typedef struct lookahead {
     lam_roster roster;
-    lam_peek peek;
+    lam_ahead furthest;
     const uint8_t *states[2]; /* of those whose rows are on their way; NULL for none */
     uint32_t turns;
 } lookahead;
