@@ -1,8 +1,5 @@
 /* From a goal to the velocity that serves it. */
-#include "plan.h"
-
-/* The default of "near enough". */
-static const float SLACK_IN_RADII = 0.5f;
+#include "task.h"
 
 const char *lami_motion_goal_text(uint32_t kind) {
     static const char *const texts[] = {
@@ -16,85 +13,48 @@ const char *lami_motion_goal_text(uint32_t kind) {
     return kind < LAM_COUNT(texts) ? texts[kind] : NULL;
 }
 
-static bool check_goal(lam_self *self, const lam_vehicle *vehicle, const motion_task *task) {
+void lami_motion_refuse_task(lam_self *self, const motion_task *task, float speed_trait) {
     const lam_goal *goal = &task->goal;
     if (lami_motion_goal_text(goal->kind) == NULL) {
         lam_self_fail(self, "the goal from '%s' has the kind %u; use a lam_goal_kind",
                       task->winner.source, (unsigned)goal->kind);
-        return false;
-    }
-    if (goal->distance < 0 || goal->pace < 0) {
+    } else if (goal->distance < 0 || goal->pace < 0) {
         lam_self_fail(self, "the goal from '%s' has a negative %s; use 0 for the default",
                       task->winner.source, goal->pace < 0 ? "pace" : "distance");
-        return false;
-    }
-    const float largest = lam_max(lam_max(fabsf(goal->position.x), fabsf(goal->position.y)),
-                                  lam_max(fabsf(goal->velocity.x), fabsf(goal->velocity.y)));
-    if (largest > LAM_MAX_LENGTH) {
+    } else if (motion_largest_in(goal) > LAM_MAX_LENGTH) {
         lam_self_fail(self, "the goal from '%s' has %g in its position or velocity; the most is %g",
-                      task->winner.source, (double)largest, (double)LAM_MAX_LENGTH);
-        return false;
+                      task->winner.source, (double)motion_largest_in(goal), (double)LAM_MAX_LENGTH);
+    } else if (!(speed_trait >= 0 && speed_trait <= LAM_MAX_LENGTH)) {
+        lam_self_fail(self, "the trait 'speed' is %g; it must be from 0 to %g", (double)speed_trait,
+                      (double)LAM_MAX_LENGTH);
+    } else {
+        lam_self_fail(self,
+                      "its %s has no speed; give the body a radius, the model a top speed, or the "
+                      "agent the trait 'speed'",
+                      ((const motion_plan *)self->plan)->model->name);
     }
-    if (!(vehicle->speed >= 0 && vehicle->speed <= LAM_MAX_LENGTH)) {
-        lam_self_fail(self, "the trait 'speed' is %g; it must be from 0 to %g",
-                      (double)vehicle->speed, (double)LAM_MAX_LENGTH);
-        return false;
-    }
-    return true;
 }
 
 bool lami_motion_prepare_task(lam_self *self, const lam_vehicle *vehicle, motion_task *task) {
     const motion_plan *plan = self->plan;
-    if (!check_goal(self, vehicle, task)) {
-        return false;
-    }
-    task->handling = plan->model->handling(self, vehicle);
-    if (!(task->handling.speed > 0)) {
-        lam_self_fail(self,
-                      "its %s has no speed; give the body a radius, the model a top speed, or the "
-                      "agent the trait 'speed'",
-                      plan->model->name);
-        return false;
-    }
-    *(lam_handling *)lam_self_edit(self, plan->handling) = task->handling;
-    lami_motion_measure_task(self, task);
-    return true;
-}
-
-void lami_motion_measure_task(const lam_self *self, motion_task *task) {
-    const motion_plan *plan = self->plan;
-    const lam_goal *goal = &task->goal;
-    /* A point has no size to go by, so it goes by how far it moves before it can respond. */
-    task->slack = task->body->radius > 0 ? SLACK_IN_RADII * task->body->radius
-                                         : task->handling.speed * plan->response;
-    task->handling.speed *= lam_min(lam_or_default(goal->pace, 1), 1);
-    task->reach = goal->distance;
-    if (goal->distance > 0) {
-        task->slack = lam_min(task->slack, goal->distance);
-    } else if (!motion_is_flight(goal->kind)) {
-        task->reach = task->slack;
-    }
-    task->offset = lam_plane_offset(self->plane, task->body->position, goal->position);
-    task->distance = lam_vec2_length(task->offset);
+    return motion_check_task(self, task, vehicle->speed) &&
+           motion_take_task(self, task, plan->model->handling(self, vehicle));
 }
 
 /* Closes on a point just inside the goal's reach, in a frame that moves at `drift`. */
 static lam_vec2 approach(const lam_self *self, const motion_task *task, lam_vec2 drift) {
-    const float remaining = task->distance - (task->reach - task->slack);
+    const float remaining = motion_way_left(task);
     if (remaining <= 0) {
         return lam_vec2_make(0, 0);
     }
     /* Working from the agent keeps small offsets exact far from the origin. */
     const lam_mover mover = {.velocity = lam_vec2_subtract(task->body->velocity, drift)};
-    const lam_handling *handling = &task->handling;
-    /* Most of a trip is too far out for braking to matter, and this spares it the square roots. */
-    const float fastest = handling->speed + fabsf(mover.velocity.x) + fabsf(mover.velocity.y);
-    if (remaining > task->slack + lam_handling_stopping_distance(handling, fastest)) {
-        return lam_vec2_scale(task->offset, handling->speed / task->distance);
+    if (motion_is_far_out(task, mover.velocity)) {
+        return motion_at_full_speed(task);
     }
     return lam_steer_arrive(self->plane, &mover,
                             lam_vec2_scale(task->offset, remaining / task->distance),
-                            task->slack / 2, handling);
+                            task->slack / 2, &task->handling);
 }
 
 /* Given a distance to keep, a pursuer closes no faster than lets it fall in with its target. */

@@ -71,6 +71,7 @@ static void declare(lam_builder *builder, const void *given) {
     plan->model =
         lam_builder_code(builder, MOTION_VEHICLE_KIND, def->model != NULL ? def->model : "walker");
     plan->model = plan->model != NULL ? plan->model : &unknown_model;
+    plan->walks = lami_motion_is_walker(plan->model);
     read_settings(builder, def);
     declare_state(builder);
     plan->steer = add_control(builder, LAM_CONTROL_STEER, LAM_SIGNAL_STEER);

@@ -29,13 +29,14 @@ typedef struct motion_lookahead {
 typedef struct motion_plan {
     const lam_vehicle_def *model;
     void *model_plan;
+    bool walks; /* the model is the built-in walker */
     lam_state_slot model_state;
     lam_state_slot state;
     lam_state_slot wandering;
     lam_source steer, throttle, velocity, buttons; /* none where the model has no such control */
     lam_own_slot arrived, stuck, handling;
     lam_slot speed;
-    float interval;
+    float interval; /* at full detail; an update goes by `self->interval` */
     float response;
     float patience;
     lam_wander_def wander;
@@ -79,6 +80,10 @@ typedef struct motion_task {
     motion_way way;
 } motion_task;
 
+static inline float motion_response(const lam_self *self) {
+    return lam_max(((const motion_plan *)self->plan)->response, self->interval);
+}
+
 static inline bool motion_is_flight(uint32_t kind) {
     return kind == LAM_GOAL_FLEE || kind == LAM_GOAL_EVADE;
 }
@@ -107,17 +112,9 @@ static inline const lam_crowd_state *motion_crowd(const lam_self *self) {
 
 /* goal.c. The first fills in the rest of a task from its goal; false if the agent has failed. */
 bool lami_motion_prepare_task(lam_self *self, const lam_vehicle *vehicle, motion_task *task);
-/* The part of that which needs no vehicle, for a task that has its handling at full pace. */
-void lami_motion_measure_task(const lam_self *self, motion_task *task);
-lam_vec2 lami_motion_wanted_velocity(lam_self *self, const motion_task *task);
 const char *lami_motion_goal_text(uint32_t kind);
 
-/* progress.c, in the order that they run. */
-void lami_motion_note_goal(lam_self *self, const motion_task *task);
-void lami_motion_note_arrival(lam_self *self, const motion_task *task);
-void lami_motion_note_progress(lam_self *self, const motion_task *task, lam_vec2 wanted);
-
-/* Raises a flag, and posts the topic to the agent with the goal's source and cause. */
+/* progress.c. Raises a flag, and posts the topic to the agent with the goal's source and cause. */
 void lami_motion_announce(lam_self *self, const motion_task *task, lam_own_slot flag,
                           lam_topic topic, const char *verb);
 
@@ -141,6 +138,7 @@ void lami_motion_outline(const lam_view *view, const lam_outline *rows);
 
 /* vehicles.c. Registers the built-in models. */
 lam_status lami_motion_attach(lam_world *world, void *user);
+bool lami_motion_is_walker(const lam_vehicle_def *model);
 
 /* car.c. Registers that model. */
 lam_status lami_car_attach(lam_world *world);

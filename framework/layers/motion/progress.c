@@ -1,17 +1,5 @@
 /* Notices that an agent has arrived or is stuck, and says so once. */
-#include "plan.h"
-
-/* Below this share of its speed an agent has come to rest. */
-static const float REST_SHARE = 0.05f;
-
-/* Below this share of the speed that it wants, an agent is getting nowhere. */
-static const float PROGRESS_SHARE = 0.1f;
-
-/* How far one that is stuck in a crowd must get, to be free again. */
-static const float FREED_IN_RADII = 3;
-
-/* The urgency at which a crowd has held it up for long. Steps aside do not bring it lower. */
-static const float LONG_HELD_UP = 0.6f;
+#include "progress.h"
 
 void lami_motion_announce(lam_self *self, const motion_task *task, lam_own_slot flag,
                           lam_topic topic, const char *verb) {
@@ -27,11 +15,6 @@ void lami_motion_announce(lam_self *self, const motion_task *task, lam_own_slot 
     const lam_event event = {state->reported, task->goal.target, task->body->position};
     lam_self_post(self, &(lam_post){topic, lam_to_agent(self->agent), LAM_PAYLOAD(event)});
     self->cause = task->winner.cause;
-}
-
-static void restart_watch(const motion_task *task, motion_state *state) {
-    state->mark = task->body->position;
-    state->stalled = 0;
 }
 
 void lami_motion_note_goal(lam_self *self, const motion_task *task) {
@@ -52,7 +35,7 @@ void lami_motion_note_goal(lam_self *self, const motion_task *task) {
     motion_lower_flag(self, plan->stuck);
     lami_routing_change_goal(self, task->goal.kind);
     lami_avoiding_forget_jam(self);
-    restart_watch(task, state);
+    motion_restart_watch(task, state);
 }
 
 /* A goal that is not a place to stop can be crossed between two updates. */
@@ -83,7 +66,7 @@ static bool is_there(const lam_self *self, const motion_task *task) {
         return false;
     }
     const float speed = lam_vec2_length(task->body->velocity);
-    return speed <= REST_SHARE * task->handling.speed &&
+    return speed <= MOTION_REST_SHARE * task->handling.speed &&
            lam_handling_stopping_distance(&task->handling, speed) <= task->slack / 2;
 }
 
@@ -118,7 +101,7 @@ void lami_motion_note_arrival(lam_self *self, const motion_task *task) {
             return;
         }
         motion_lower_flag(self, plan->arrived);
-        restart_watch(task, state);
+        motion_restart_watch(task, state);
     }
     if (is_there(self, task)) {
         motion_lower_flag(self, plan->stuck);
@@ -128,51 +111,29 @@ void lami_motion_note_arrival(lam_self *self, const motion_task *task) {
     }
 }
 
-/* Progress is ground gained the wanted way, not speed: a body may run on the spot, or circle. */
-void lami_motion_note_progress(lam_self *self, const motion_task *task, lam_vec2 wanted) {
+bool lami_motion_note_jam(lam_self *self, const motion_task *task) {
+    const motion_plan *plan = self->plan;
+    const lam_crowd_state *crowd = motion_crowd(self);
+    if (crowd->since_plan != 0 || crowd->role == LAM_CROWD_BESIDE ||
+        !motion_has_position(task->goal.kind) || motion_flag(self, plan->stuck) ||
+        !lami_avoiding_note_jam(self, task)) {
+        return false;
+    }
+    motion_restart_watch(task, lam_self_state(self, plan->state));
+    lami_motion_announce(self, task, plan->stuck, LAM_TOPIC_STUCK, "got stuck in");
+    return true;
+}
+
+void lami_motion_note_stall(lam_self *self, const motion_task *task) {
     const motion_plan *plan = self->plan;
     motion_state *state = lam_self_state(self, plan->state);
-    if (motion_flag(self, plan->arrived)) {
-        return;
-    }
-    const float wanted_squared = lam_vec2_length_squared(wanted);
-    const lam_crowd_state *crowd = motion_crowd(self);
-    if (crowd && crowd->since_plan == 0 && crowd->urgency > LONG_HELD_UP &&
-        crowd->role != LAM_CROWD_BESIDE && wanted_squared > 0 &&
-        motion_has_position(task->goal.kind) && !motion_flag(self, plan->stuck) &&
-        lami_avoiding_note_jam(self, task)) {
-        restart_watch(task, state);
-        lami_motion_announce(self, task, plan->stuck, LAM_TOPIC_STUCK, "got stuck in");
-        return;
-    }
-    const float least = REST_SHARE * task->handling.speed;
-    const bool trying = state->driving && !task->way.waiting &&
-                        wanted_squared > (motion_is_flight(task->goal.kind) ? least * least : 0);
-    const lam_vec2 moved = lam_plane_offset(self->plane, state->mark, task->body->position);
-    const float gained = lam_vec2_dot(moved, wanted);
-    /* In a jam, being jostled to and fro frees nobody. */
-    const bool jammed = plan->avoiding.crowd && motion_flag(self, plan->stuck);
-    const bool freed = !jammed || lam_vec2_length(moved) > FREED_IN_RADII * task->body->radius;
-    if (!trying || (freed && gained >= PROGRESS_SHARE * plan->patience * wanted_squared)) {
-        motion_lower_flag(self, plan->stuck);
-        restart_watch(task, state);
-        return;
-    }
-    if (gained < 0 && freed) {
-        /* Ground lost to a knock or to braking need not be won back first. */
-        state->mark = task->body->position;
-    }
-    if (motion_flag(self, plan->stuck)) {
-        return;
-    }
-    state->stalled += self->elapsed;
     const lam_handling *handling = &task->handling;
     const float braking_time = handling->braking > 0 ? handling->speed / handling->braking : 0;
     if (state->stalled < plan->patience + handling->lag + braking_time) {
         return;
     }
     if (lami_routing_try_again(self, task)) {
-        restart_watch(task, state);
+        motion_restart_watch(task, state);
     } else {
         lami_motion_announce(self, task, plan->stuck, LAM_TOPIC_STUCK, "got stuck in");
     }

@@ -1,5 +1,8 @@
 /* One update: from goal and aim to a course, from the course to a command, and onto the bus. */
-#include "plan.h"
+#include "progress.h"
+#include "routing/cruise.h"
+#include "task.h"
+#include "walking.h"
 
 typedef struct motion_orders {
     motion_task task;
@@ -74,8 +77,8 @@ static lam_vehicle vehicle_of(const lam_self *self, const motion_task *task) {
         .user = plan->model->user,
         .goal = &task->goal,
         .speed = lam_self_float(self, plan->speed),
-        .interval = plan->interval,
-        .response = plan->response,
+        .interval = self->interval,
+        .response = motion_response(self),
         .driving = state->driving,
     };
 }
@@ -153,37 +156,92 @@ static lam_vec2 follow(lam_self *self, motion_orders *orders, const lam_vehicle 
     return command.wanted;
 }
 
+/* What follow() comes to for a walker with nothing to explain. Returns whether it is driving. */
+static inline bool walk(lam_self *self, const motion_orders *orders, const lam_walker *walker,
+                        const lam_course *course, const lam_crowd_limits *limits) {
+    const motion_plan *plan = self->plan;
+    const int32_t priority = orders->task.winner.priority;
+    const lam_vec2 velocity = walker_velocity(self, walker, course->velocity, limits);
+    const float steer = lam_walker_steer(walker, self->body->heading, course, self->interval);
+    lam_self_write(self, plan->steer,
+                   &(lam_write){LAM_PAYLOAD(steer), .priority = orders->aimer.source != NULL
+                                                                    ? orders->aimer.priority
+                                                                    : priority});
+    lam_self_write(self, plan->velocity, &(lam_write){LAM_PAYLOAD(velocity), .priority = priority});
+    return is_winning(self, plan->velocity);
+}
+
+/* The velocity that follows the way to the goal, before any crowd. */
+static inline lam_vec2 find_course(lam_self *self, motion_task *task, bool reflex) {
+    if (routing_may_be_walled_off(self, task)) {
+        lami_routing_note_walls(self, task);
+    }
+    if (motion_may_be_there(self, task)) {
+        lami_motion_note_arrival(self, task);
+    }
+    lam_vec2 wanted;
+    if (routing_cruise(self, task, &wanted)) {
+        return wanted;
+    }
+    return lami_routing_steer(
+        self, task, reflex ? lam_vec2_make(0, 0) : lami_motion_wanted_velocity(self, task));
+}
+
+/* Returns the limits that the crowd sets, or NULL if the agent takes no notice of one. */
+static inline const lam_crowd_limits *mind_crowd(lam_self *self, motion_task *task,
+                                                 lam_course *course, lam_crowd_limits *limits) {
+    const avoiding_plan *plan = &((const motion_plan *)self->plan)->avoiding;
+    if (!plan->crowd || (plan->may_slip && lami_avoiding_slips(self, task, course->velocity))) {
+        return NULL;
+    }
+    if (self->stand_in) {
+        lami_avoiding_stand_down(self);
+        return NULL;
+    }
+    lami_avoiding_steer(self, task, course, limits);
+    return limits;
+}
+
 static void serve_goal(lam_self *self, motion_orders *orders, lam_course *course) {
     const motion_plan *plan = self->plan;
     motion_task *task = &orders->task;
-    lam_vehicle vehicle = vehicle_of(self, task);
-    if (!lami_motion_prepare_task(self, &vehicle, task)) {
-        return;
+    const bool just_walks = plan->walks && !self->tracing;
+    lam_vehicle vehicle;
+    lam_walker walker = {0};
+    if (just_walks) {
+        const float speed = lam_self_float(self, plan->speed);
+        walker = walker_of(self, plan->model_plan, speed);
+        if (!motion_check_task(self, task, speed) ||
+            !motion_take_task(self, task, lam_walker_handling(&walker, course->response))) {
+            return;
+        }
+    } else {
+        vehicle = vehicle_of(self, task);
+        if (!lami_motion_prepare_task(self, &vehicle, task)) {
+            return;
+        }
     }
-    lami_routing_note_walls(self, task);
-    lami_motion_note_arrival(self, task);
     const bool reflex = plan->dodging.forecast.id != 0 && task->goal.kind == LAM_GOAL_DODGE;
-    const lam_vec2 straight =
-        reflex ? lam_vec2_make(0, 0) : lami_motion_wanted_velocity(self, task);
-    const lam_vec2 wanted = lami_routing_steer(self, task, straight);
-    course->velocity = orders->wanted = wanted;
+    lam_vec2 wanted = course->velocity = find_course(self, task, reflex);
     course->move_first =
         orders->aimer.source != NULL && !reflex && task->winner.priority > orders->aimer.priority;
 
-    lam_crowd_limits limits;
-    if (plan->avoiding.crowd &&
-        !(plan->avoiding.may_slip && lami_avoiding_slips(self, task, wanted))) {
-        lami_avoiding_steer(self, task, course, &limits);
-        vehicle.limits = &limits;
-    }
-    const lam_vec2 own_way = follow(self, orders, &vehicle, course);
-
+    lam_crowd_limits room;
+    const lam_crowd_limits *limits = mind_crowd(self, task, course, &room);
     motion_state *state = lam_self_state(self, plan->state);
-    state->driving = is_driving(self);
+    if (just_walks) {
+        state->driving = walk(self, orders, &walker, course, limits);
+    } else {
+        orders->wanted = wanted;
+        vehicle.limits = limits;
+        const lam_vec2 own_way = follow(self, orders, &vehicle, course);
+        wanted = task->goal.kind == LAM_GOAL_LANE ? own_way : wanted;
+        state->driving = is_driving(self);
+    }
     if (plan->avoiding.crowd && !state->driving) {
         lami_avoiding_stand_down(self);
     }
-    lami_motion_note_progress(self, task, task->goal.kind == LAM_GOAL_LANE ? own_way : wanted);
+    motion_note_progress(self, task, wanted);
 }
 
 /* With no goal an agent only turns to its aim, and steps aside in a crowd. */
@@ -191,8 +249,10 @@ static void stand_by(lam_self *self, motion_orders *orders, lam_course *course) 
     const motion_plan *plan = self->plan;
     lam_vehicle vehicle = vehicle_of(self, &orders->task);
     lam_crowd_limits limits;
-    if (plan->avoiding.crowd &&
-        lami_avoiding_stand_by(self, &vehicle, &orders->task, course, &limits)) {
+    if (plan->avoiding.crowd && self->stand_in) {
+        lami_avoiding_stand_down(self);
+    } else if (plan->avoiding.crowd &&
+               lami_avoiding_stand_by(self, &vehicle, &orders->task, course, &limits)) {
         vehicle.limits = &limits;
         orders->stepping_aside = true;
         orders->task.winner.priority = INT32_MIN;
@@ -217,16 +277,18 @@ static void update_agent(lam_self *self) {
     orders.aimer = lam_self_read(self, LAM_SIGNAL_AIM, LAM_PAYLOAD(orders.aim));
     orders.stepping_aside = false;
     self->cause = task->winner.cause;
-    lami_motion_note_goal(self, task);
+    if (motion_may_be_new(self, task)) {
+        lami_motion_note_goal(self, task);
+    }
     if (plan->dodging.forecast.id != 0) {
         *(bool *)lam_self_edit(self, plan->dodging.trapped) = false;
     }
     if (plan->lookahead.room && task->goal.kind == LAM_GOAL_NONE) {
         lami_motion_drop_lookahead(self);
     }
-    lam_course course = {.response = plan->response};
+    lam_course course = {.response = motion_response(self)};
     if (orders.aimer.source != NULL) {
-        course.facing = facing_for(self, &orders.aim, plan->response);
+        course.facing = facing_for(self, &orders.aim, course.response);
     }
     if (task->goal.kind != LAM_GOAL_NONE) {
         serve_goal(self, &orders, &course);

@@ -1,82 +1,47 @@
 /* The register of vehicle models, and the two that are built in. */
-#include "plan.h"
+#include "walking.h"
 
 #include <lamina/core/resource.h>
 
-/* A person of radius 0.4 m then jogs, and a sprite crosses its own width four times a second. */
-static const float DEFAULT_SPEED_IN_RADII = 8;
-
-static const float WALKER_SECONDS_TO_SPEED = 0.25f;
 static const float WALKER_TURN_RATE = 4 * LAM_PI;
 static const float THRUSTER_SECONDS_TO_SPEED = 0.5f;
 static const float THRUSTER_TURN_RATE = LAM_PI;
-
-/* A mood may take the trait anywhere, and a walker must still start and stop. */
-static const float LEAST_AGILITY = 0.01f;
-static const float MOST_AGILITY = 100;
 
 static float read_setting(lam_builder *builder, const char *name, const float *value) {
     return lam_builder_setting(builder, name, value, 0, LAM_MAX_LENGTH);
 }
 
-static float top_speed_of(const lam_self *self, const lam_vehicle *vehicle, float setting) {
-    return vehicle->speed > 0
-               ? vehicle->speed
-               : lam_or_default(setting, DEFAULT_SPEED_IN_RADII * self->body->radius);
-}
-
 /* ---- The walker ---- */
-
-typedef struct walker_plan {
-    lam_walker walker;
-    lam_slot agility;
-} walker_plan;
 
 static void bind_walker(lam_builder *builder, const void *settings, void *plan) {
     const lam_walker *given = settings != NULL ? settings : &(const lam_walker){0};
     walker_plan *own = plan;
     lam_walker *walker = &own->walker;
-    own->agility = lam_builder_bounded_trait(builder, "agility", 1, LEAST_AGILITY, MOST_AGILITY);
+    own->agility =
+        lam_builder_bounded_trait(builder, "agility", 1, WALKER_LEAST_AGILITY, WALKER_MOST_AGILITY);
     walker->top_speed = read_setting(builder, "top_speed", &given->top_speed);
     walker->turn_rate =
         lam_or_default(read_setting(builder, "turn_rate", &given->turn_rate), WALKER_TURN_RATE);
     walker->acceleration = read_setting(builder, "acceleration", &given->acceleration);
 }
 
-static lam_walker walker_of(const lam_self *self, const lam_vehicle *vehicle) {
-    const walker_plan *own = vehicle->plan;
-    lam_walker walker = own->walker;
-    const float speed = top_speed_of(self, vehicle, walker.top_speed);
-    /* An agent that a trait has slowed must still be able to shed the speed that it had. */
-    walker.acceleration = lam_or_default(walker.acceleration, lam_max(speed, walker.top_speed) /
-                                                                  WALKER_SECONDS_TO_SPEED);
-    walker.acceleration *=
-        lam_clamp(lam_self_float(self, own->agility), LEAST_AGILITY, MOST_AGILITY);
-    walker.top_speed = speed;
-    return walker;
-}
-
 static lam_handling walker_handling(lam_self *self, const lam_vehicle *vehicle) {
-    const lam_walker walker = walker_of(self, vehicle);
+    const lam_walker walker = walker_of(self, vehicle->plan, vehicle->speed);
     return lam_walker_handling(&walker, vehicle->response);
 }
 
-/* It speeds up from its last command rather than from the body's velocity, which a game may clip,
- * report only once in several ticks, or never report. */
 static void drive_walker(lam_self *self, const lam_vehicle *vehicle, const lam_course *course,
                          lam_vehicle_command *command) {
-    const lam_walker walker = walker_of(self, vehicle);
-    lam_vec2 *commanded = vehicle->state;
-    const lam_mover mover = {self->body->position,
-                             vehicle->driving ? *commanded : self->body->velocity,
-                             self->body->heading};
-    const lam_stride stride = lam_walker_drive(&walker, &mover, course, vehicle->interval);
-    *commanded =
-        vehicle->limits ? lam_crowd_limit(vehicle->limits, stride.velocity) : stride.velocity;
-    command->drive.velocity = *commanded;
+    const lam_walker walker = walker_of(self, vehicle->plan, vehicle->speed);
+    command->drive.velocity = walker_velocity(self, &walker, course->velocity, vehicle->limits);
     command->limited = true;
-    command->drive.steer = stride.steer;
+    command->drive.steer =
+        lam_walker_steer(&walker, self->body->heading, course, vehicle->interval);
     command->aiming = LAM_CONTROL_STEER;
+}
+
+bool lami_motion_is_walker(const lam_vehicle_def *model) {
+    return model->drive == drive_walker;
 }
 
 /* ---- The thruster ---- */
@@ -99,7 +64,7 @@ static void bind_thruster(lam_builder *builder, const void *settings, void *plan
 
 static lam_thruster thruster_of(const lam_self *self, const lam_vehicle *vehicle) {
     lam_thruster thruster = *(const lam_thruster *)vehicle->plan;
-    const float speed = top_speed_of(self, vehicle, thruster.top_speed);
+    const float speed = vehicle_top_speed(self, vehicle->speed, thruster.top_speed);
     thruster.thrust = lam_or_default(
         thruster.thrust,
         lam_max(speed, thruster.top_speed) / THRUSTER_SECONDS_TO_SPEED + thruster.drag);

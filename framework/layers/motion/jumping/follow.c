@@ -1,5 +1,5 @@
 /* One update of a jumper: from its goal to a pilot's wish, and from the pilot's move to the bus. */
-#include "../plan.h"
+#include "../progress.h"
 
 /* A goal to travel at a velocity is a place this many seconds ahead. */
 static const float TRAVEL_AHEAD = 1;

@@ -1,9 +1,8 @@
 /* Chooses between going straight, a path and a field, and knows when to choose again. */
 #include "trip.h"
 
-/* A goal that has moved by the first share of the way to it gets a new way. Beyond the second it is
- * another place, and the old way is no use in the meantime. */
-static const float DRIFT_SHARE = 0.15f;
+/* A goal that has moved by this share of the way to it is another place, and the old way is no use
+ * in the meantime. */
 static const float JUMP_SHARE = 0.5f;
 
 lam_leg lami_routing_leg(const routing_trip *trip, lam_vec2 to, float share) {
@@ -30,6 +29,7 @@ void lami_routing_let_go(lam_self *self, routing_state *state) {
     }
     lami_routing_leave_link(self, state);
     state->mode = ROUTING_UNDECIDED;
+    state->cruise = ROUTING_NO_CRUISE;
 }
 
 bool lami_routing_go_straight(routing_trip *trip, lam_leg least, float share) {
@@ -130,7 +130,7 @@ static bool must_choose(routing_trip *trip, float moved) {
     const routing_state *state = trip->state;
     const motion_task *task = trip->task;
     if (state->mode == ROUTING_UNDECIDED || state->mode > ROUTING_FIELD ||
-        moved > lam_max(task->slack, DRIFT_SHARE * task->distance)) {
+        routing_has_drifted(task, moved)) {
         return true;
     }
     if (state->able != trip->able || trip->self->tick >= state->rethink_at) {
@@ -157,6 +157,7 @@ lam_vec2 lami_routing_navigate(routing_trip *trip) {
         lami_routing_go_straight(trip, LAM_LEG_BEST, 1);
     }
     if (state->mode == ROUTING_STRAIGHT) {
+        state->cruise = ROUTING_CRUISE_STRAIGHT;
         return trip->straight;
     }
     if (state->mode != ROUTING_FIELD) {

@@ -45,6 +45,7 @@ static const lam_field state_fields[] = {
     LAM_FIELD(routing_state, revision, LAM_UINT32),
     LAM_FIELD(routing_state, look_at, LAM_UINT32),
     LAM_FIELD(routing_state, rethink_at, LAM_UINT32),
+    LAM_FIELD(routing_state, cruise, LAM_UINT8),
     LAM_FIELD(routing_state, mode, LAM_UINT8),
     LAM_FIELD(routing_state, able, LAM_UINT8),
     LAM_FIELD(routing_state, escape, LAM_UINT8),

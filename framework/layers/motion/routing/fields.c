@@ -173,6 +173,7 @@ lam_vec2 lami_routing_flee(routing_trip *trip) {
     }
     if (state->mode != ROUTING_FIELD) {
         if (task->goal.kind == LAM_GOAL_EVADE && (!trip->looking || has_room_to_evade(trip))) {
+            state->cruise = ROUTING_CRUISE_UNHINDERED;
             return trip->straight;
         }
         enter(trip);

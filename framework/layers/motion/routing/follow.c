@@ -1,9 +1,8 @@
 /* Follows a path: cuts its corners where it can, slows for sharp ones, and takes special links. */
 #include "trip.h"
 
-/* In sizes: how near counts as on a point, and how near a turn it starts to look round it. */
+/* In sizes: how near counts as on a point. */
 static const float ON_POINT = 0.15f;
-static const float NEAR_TURN = 2;
 
 /* In sizes. From further on it would come back to be jostled at the same place, again and again. */
 static const float FURTHEST_BACK = 4;
@@ -32,13 +31,13 @@ static bool may_pass(const routing_trip *trip, const lam_path *path) {
     if (point[1].link.id != 0) {
         /* Several who give way to each other would circle the very place, and none get onto it. */
         const bool gives_way = ((const motion_plan *)trip->self->plan)->avoiding.crowd != NULL;
-        return distance <=
-               lam_max((gives_way ? NEAR_TURN : 1) * trip->size, lami_routing_on_point(trip));
+        return distance <= lam_max((gives_way ? ROUTING_NEAR_TURN : 1) * trip->size,
+                                   lami_routing_on_point(trip));
     }
     if (point[0].link.id != 0 || distance <= lami_routing_on_point(trip)) {
         return true;
     }
-    const bool near = distance <= NEAR_TURN * trip->size;
+    const bool near = distance <= ROUTING_NEAR_TURN * trip->size;
     return (near || trip->looking) &&
            lami_routing_leg(trip, point[1].position, 1) >= (near ? LAM_LEG_OPEN : LAM_LEG_BEST) &&
            lami_routing_can_swing(trip, point[1].position);
@@ -81,7 +80,9 @@ static void adopt(routing_trip *trip, const lam_queued_path *queued) {
 
 void lami_routing_halt(lam_self *self, const motion_task *task) {
     const routing_plan *plan = routing_plan_of(self);
-    ((routing_state *)lam_self_state(self, plan->state))->mode = ROUTING_HALTED;
+    routing_state *state = lam_self_state(self, plan->state);
+    state->mode = ROUTING_HALTED;
+    state->cruise = ROUTING_NO_CRUISE;
     /* A squad says so once its members are there too. */
     if (!motion_flag(self, plan->unreachable) && !((const motion_plan *)self->plan)->squad) {
         lami_motion_announce(self, task, plan->unreachable, LAM_TOPIC_UNREACHABLE,
@@ -174,7 +175,7 @@ static lam_vec2 walk(routing_trip *trip, const lam_queued_path *queued) {
     if (state->next + 1 == path->count && !state->linking) {
         const float distance =
             lam_vec2_length(routing_offset_to(trip, path->points[state->next].position));
-        if ((trip->looking || state->next != was || distance <= NEAR_TURN * trip->size) &&
+        if ((trip->looking || state->next != was || distance <= ROUTING_NEAR_TURN * trip->size) &&
             lami_routing_go_straight(trip, LAM_LEG_OPEN,
                                      distance <= trip->size ? ROUTING_KEEP_SHARE : 1)) {
             return trip->straight;
@@ -183,6 +184,8 @@ static lam_vec2 walk(routing_trip *trip, const lam_queued_path *queued) {
             return end_short(trip, queued);
         }
     }
+    state->cruise = ROUTING_CRUISE_ON_PATH;
+    state->point = path->points[state->next].position;
     return lami_routing_head_on(trip, path);
 }
 
@@ -228,7 +231,7 @@ lam_vec2 lami_routing_follow(routing_trip *trip) {
             lam_plane_distance(trip->self->plane, end, state->goal) <= trip->task->reach;
         if (gets_there) {
             lami_routing_lower_flag(trip->self);
-        } else if (halted && queued.path.length <= NEAR_TURN * trip->size) {
+        } else if (halted && queued.path.length <= ROUTING_NEAR_TURN * trip->size) {
             state->mode = ROUTING_HALTED;
         }
     }

@@ -76,6 +76,11 @@ static lam_vec2 take_detour(lam_self *self, motion_task *task, recovery_state *s
     return velocity;
 }
 
+static void end_cruise(const lam_self *self) {
+    ((routing_state *)lam_self_state(self, routing_plan_of(self)->state))->cruise =
+        ROUTING_NO_CRUISE;
+}
+
 lam_vec2 lami_routing_recover(lam_self *self, motion_task *task, lam_vec2 wanted) {
     const routing_plan *plan = routing_plan_of(self);
     const motion_plan *motion = self->plan;
@@ -83,6 +88,7 @@ lam_vec2 lami_routing_recover(lam_self *self, motion_task *task, lam_vec2 wanted
     if (state->tries == 0) {
         return wanted;
     }
+    end_cruise(self);
     if (motion_flag(self, motion->arrived)) {
         *state = (recovery_state){0};
     } else if (state->left > 0 && state->detouring && plan->may_detour) {
@@ -208,6 +214,7 @@ static bool may_try(const lam_self *self, const motion_task *task) {
 }
 
 bool lami_routing_try_again(lam_self *self, const motion_task *task) {
+    end_cruise(self);
     if (is_near_enough(self, task)) {
         lami_routing_halt(self, task);
         return true;

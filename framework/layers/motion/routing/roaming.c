@@ -93,9 +93,23 @@ void lami_routing_note_cornered(const routing_trip *trip, bool cornered) {
     }
 }
 
+lam_vec2 lami_routing_run(const lam_self *self, motion_task *task, lam_vec2 straight) {
+    const motion_plan *plan = self->plan;
+    const routing_state *state = lam_self_state(self, plan->routing->state);
+    if (lam_vec2_length_squared(straight) == 0) {
+        return straight;
+    }
+    task->way.turns = state->escape != ESCAPE_OPEN;
+    const lam_vec2 wanted = task->way.turns
+                                ? lam_vec2_scale(direction_of(state->escape), task->handling.speed)
+                                : straight;
+    /* A crowd keeps its members off the walls itself. */
+    const bool is_kept_off = plan->avoiding.crowd && !plan->avoiding.may_slip && !self->stand_in;
+    return plan->squad || is_kept_off ? wanted : off_walls(self, task, wanted);
+}
+
 lam_vec2 lami_routing_escape(routing_trip *trip) {
     routing_state *state = trip->state;
-    motion_task *task = trip->task;
     if (!lami_routing_walls(trip->self)->cast || lam_vec2_length_squared(trip->straight) == 0) {
         return trip->straight;
     }
@@ -108,9 +122,6 @@ lam_vec2 lami_routing_escape(routing_trip *trip) {
     if (state->escape == ESCAPE_CORNERED) {
         return lami_routing_stand(trip);
     }
-    const lam_vec2 wanted = state->escape == ESCAPE_OPEN
-                                ? trip->straight
-                                : lam_vec2_scale(direction_of(state->escape), task->handling.speed);
-    task->way.turns = state->escape != ESCAPE_OPEN;
-    return leaps ? wanted : off_walls(trip->self, task, wanted);
+    state->cruise = ROUTING_CRUISE_ESCAPING;
+    return lami_routing_run(trip->self, trip->task, trip->straight);
 }

@@ -61,7 +61,15 @@ static lam_vec2 find_way(lam_self *self, motion_task *task, lam_vec2 straight) {
 
 lam_vec2 lami_routing_steer(lam_self *self, motion_task *task, lam_vec2 straight) {
     task->way = (motion_way){task->offset, task->distance};
-    return lami_routing_recover(self, task, find_way(self, task, straight));
+    const routing_plan *plan = routing_plan_of(self);
+    routing_state *state = lam_self_state(self, plan->state);
+    state->cruise = ROUTING_NO_CRUISE;
+    const lam_vec2 wanted = find_way(self, task, straight);
+    /* Abilities come and go with any fact, and a turn needs watching until it is over. */
+    if (plan->ability_count > 0 || state->turning_until > self->tick) {
+        state->cruise = ROUTING_NO_CRUISE;
+    }
+    return lami_routing_recover(self, task, wanted);
 }
 
 bool lami_routing_has_halted(const lam_self *self) {

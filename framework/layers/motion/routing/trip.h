@@ -38,6 +38,15 @@ typedef enum routing_mode {
     ROUTING_FIELD,
 } routing_mode;
 
+/* How it may carry on until its next look; see cruise.h. */
+typedef enum routing_cruise_kind {
+    ROUTING_NO_CRUISE,
+    ROUTING_CRUISE_STRAIGHT,
+    ROUTING_CRUISE_ON_PATH,
+    ROUTING_CRUISE_UNHINDERED, /* it evades as if there were no walls */
+    ROUTING_CRUISE_ESCAPING,   /* it flees with no field */
+} routing_cruise_kind;
+
 /* How far it has walked since it last got any nearer to a goal that stays put. */
 typedef struct routing_circling {
     lam_vec2 goal;
@@ -45,19 +54,25 @@ typedef struct routing_circling {
     float walked;
 } routing_circling;
 
+/* What a cruise reads comes first. */
 typedef struct routing_state {
-    routing_circling circling;
-    lam_vec2 goal;       /* that the way was chosen for */
-    lam_vec2 field_goal; /* of the field in use, until the one for `goal` is ready */
-    float rest;          /* of the path, beyond its next point */
+    lam_vec2 goal; /* that the way was chosen for */
+    union {
+        lam_vec2 field_goal; /* of the field in use, until the one for `goal` is ready */
+        lam_vec2 point;      /* on a path, a copy of its next one */
+    };
+    float rest;                   /* of the path, beyond its next point */
+    uint32_t edition;             /* of the path that `next` counts in */
+    uint32_t revision;            /* of the map, when the way was last seen to be straight */
+    uint32_t look_at, rethink_at; /* ticks */
+    uint8_t cruise;               /* a routing_cruise_kind */
+    uint8_t mode;                 /* a routing_mode */
+    uint8_t able;                 /* a bit for each ability that held when the way was chosen */
+    uint8_t escape;               /* the way that it flees where no field serves; see roaming.c */
+    bool linking;                 /* it is on a special link */
     uint32_t next;
-    uint32_t edition;  /* of the path that `next` counts in */
-    uint32_t revision; /* of the map, when the way was last seen to be straight */
-    uint32_t look_at, rethink_at, field_asked_at, turning_until; /* ticks */
-    uint8_t mode;                                                /* a routing_mode */
-    uint8_t able;   /* a bit for each ability that held when the way was chosen */
-    uint8_t escape; /* the way that it flees where no field serves; see roaming.c */
-    bool linking;   /* it is on a special link */
+    uint32_t field_asked_at, turning_until; /* ticks */
+    routing_circling circling;
 } routing_state;
 
 /* One agent on its way, for one update. */
@@ -84,9 +99,18 @@ static inline bool routing_is_for_a_place(uint32_t kind) {
 }
 
 static inline float routing_size(const lam_self *self, const motion_task *task) {
-    const float response = ((const motion_plan *)self->plan)->response;
-    return lam_or_default(task->body->radius, 2 * task->handling.speed * response);
+    return lam_or_default(task->body->radius, 2 * task->handling.speed * motion_response(self));
 }
+
+/* A goal that has moved by this share of the way to it gets a new way. */
+#define ROUTING_DRIFT_SHARE 0.15f
+
+static inline bool routing_has_drifted(const motion_task *task, float moved) {
+    return moved > lam_max(task->slack, ROUTING_DRIFT_SHARE * task->distance);
+}
+
+/* In sizes: how near a turn it starts to look round it. */
+#define ROUTING_NEAR_TURN 2
 
 /* A trait may be shifted to anything, and a search must not be refused for it. */
 static inline float routing_caution(const navigation *ground, float trait) {
@@ -127,6 +151,8 @@ const char *lami_routing_why_short(const lam_self *self, const motion_task *task
 /* roaming.c */
 lam_vec2 lami_routing_wander(lam_self *self, const motion_task *task, lam_vec2 straight);
 lam_vec2 lami_routing_escape(routing_trip *trip);
+/* Along the way of escape that it last chose. */
+lam_vec2 lami_routing_run(const lam_self *self, motion_task *task, lam_vec2 straight);
 void lami_routing_note_cornered(const routing_trip *trip, bool cornered);
 
 /* crossing.c. `enter` is false if the link cannot be taken, and `cross` once it has been left. */

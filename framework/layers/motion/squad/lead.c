@@ -1,5 +1,6 @@
 /* Lays a squad's way toward its goal. Way-finding leads a scout, a point with the radius of the
  * largest member, and the way is the scout's trail. */
+#include "../task.h"
 #include "ranks.h"
 
 /* In steps of the way: a goal that moves further than this at once is another goal. */

@@ -1,5 +1,6 @@
 /* A squad's update: who is in it, where it is to go, where each should be, and how it is getting
  * on. */
+#include "../progress.h"
 #include "ranks.h"
 
 #include <float.h>

@@ -1,0 +1,74 @@
+/* Between two looks at its way, an agent mostly just carries on. lami_routing_steer() says in
+ * `cruise` how it may, and the next updates do so from the agent's own state for as long as these
+ * few tests pass. They touch neither the path nor the map. */
+#ifndef LAMINA_MOTION_CRUISE_H
+#define LAMINA_MOTION_CRUISE_H
+
+#include "../task.h"
+#include "trip.h"
+
+/* False only where lami_routing_note_walls() would do nothing. */
+static inline bool routing_may_be_walled_off(const lam_self *self, const motion_task *task) {
+    const lam_own_slot flag = routing_plan_of(self)->walled_off;
+    return flag.slot.id != 0 && (task->reach > routing_size(self, task) || motion_flag(self, flag));
+}
+
+/* Near enough to a path's point that it might pass it, or slow for it. */
+static inline bool routing_is_near_point(const lam_self *self, const motion_task *task,
+                                         float distance) {
+    const lam_vec2 velocity = task->body->velocity;
+    const float stride = (fabsf(velocity.x) + fabsf(velocity.y)) * self->elapsed;
+    const float braking = lam_handling_stopping_distance(&task->handling, task->handling.speed);
+    return distance <=
+           lam_max(lam_max(ROUTING_NEAR_TURN * routing_size(self, task), stride), braking);
+}
+
+static inline bool routing_cruise_on_path(const lam_self *self, motion_task *task,
+                                          const routing_state *state, const navigation *ground,
+                                          lam_vec2 *wanted) {
+    const lam_vec2 offset = lam_plane_offset(self->plane, task->body->position, state->point);
+    const float distance = lam_vec2_length(offset);
+    if (routing_is_near_point(self, task, distance) ||
+        lam_path_queue_followable(ground->parts.queue, self->agent.index) != state->edition) {
+        return false;
+    }
+    task->way = (motion_way){offset, distance + state->rest, .turns = true};
+    *wanted = lam_vec2_scale(offset, task->handling.speed / distance);
+    return true;
+}
+
+/* Stands in for lami_routing_steer(), or else returns false and has done nothing. */
+static inline bool routing_cruise(lam_self *self, motion_task *task, lam_vec2 *wanted) {
+    const routing_plan *plan = routing_plan_of(self);
+    const routing_state *state = lam_self_state(self, plan->state);
+    const navigation *ground = *plan->ground;
+    if (state->cruise == ROUTING_NO_CRUISE || self->tick >= state->look_at || !ground ||
+        motion_flag(self, ((const motion_plan *)self->plan)->arrived)) {
+        return false;
+    }
+    if (state->cruise >= ROUTING_CRUISE_UNHINDERED) {
+        task->way = (motion_way){task->offset, task->distance};
+        const lam_vec2 straight = lami_motion_wanted_velocity(self, task);
+        *wanted = state->cruise == ROUTING_CRUISE_ESCAPING ? lami_routing_run(self, task, straight)
+                                                           : straight;
+        return true;
+    }
+    if (self->tick >= state->rethink_at ||
+        routing_has_drifted(task,
+                            lam_plane_distance(self->plane, state->goal, task->goal.position))) {
+        return false;
+    }
+    if (state->cruise == ROUTING_CRUISE_ON_PATH) {
+        return routing_cruise_on_path(self, task, state, ground, wanted);
+    }
+    if (state->revision != lam_pathfinder_revision(ground->parts.finder)) {
+        return false;
+    }
+    task->way = (motion_way){task->offset, task->distance};
+    *wanted = task->goal.kind == LAM_GOAL_ARRIVE && motion_is_far_out(task, task->body->velocity)
+                  ? motion_at_full_speed(task)
+                  : lami_motion_wanted_velocity(self, task);
+    return true;
+}
+
+#endif
