@@ -4,6 +4,8 @@
 #include <lamina/base/random.h>
 #include <lamina/techniques/space/grid.h>
 
+#include <string.h>
+
 #ifndef SEEDS
 #define SEEDS 120
 #endif
@@ -229,6 +231,36 @@ static void walls_that_only_cast_are_felt_nearly_as_well(void) {
     CHECK(tried > SEEDS);
 }
 
+static void pass_faces_on(void *user, lam_vec2 least, lam_vec2 most, lam_face_visitor *visit,
+                          void *context) {
+    const lam_walls *walls = user;
+    walls->faces(walls->user, least, most, visit, context);
+}
+
+/* Behind another callback a grid is not recognised, and its faces are visited one by one. */
+static void a_grid_s_short_cut_gives_the_very_same_faces(void) {
+    uint32_t found = 0;
+    for (uint32_t seed = 0; seed < SEEDS; seed++) {
+        yard made = make_yard(seed);
+        const lam_walls hidden = {.user = &made.walls, .faces = pass_faces_on};
+        for (uint32_t trial = 0; trial < 100; trial++) {
+            lam_vec2 point = pick_point(&made);
+            point.x = trial % 5 == 0 ? floorf(point.x) : point.x;
+            point.y = trial % 7 == 0 ? floorf(2 * point.y) / 2 : point.y;
+            const float range = lam_random_range(&made.dice, 0, 4) * made.size;
+            const uint32_t capacity = trial % 2 == 0 ? ROOM : 2;
+            lam_face quick[ROOM];
+            lam_face slow[ROOM];
+            const uint32_t count = lam_walls_near(&hidden, &made.plane, point, range, slow, capacity);
+            REQUIRE(lam_walls_near(&made.walls, &made.plane, point, range, quick, capacity) == count);
+            REQUIRE(memcmp(quick, slow, count * sizeof *slow) == 0);
+            found += count;
+        }
+        lam_grid_destroy(made.grid);
+    }
+    CHECK(found > 100 * SEEDS);
+}
+
 static void bad_numbers_find_nothing_and_huge_ones_come_to_an_end(void) {
     const lam_vec2 step = {1, 0}, lost = {NAN, 0};
     for (uint32_t seed = 0; seed < 8; seed++) {
@@ -282,6 +314,7 @@ int main(void) {
         TEST(a_circle_in_a_wall_can_slide_along_it_or_leave_but_go_no_deeper),
         TEST(walls_that_only_cast_are_felt_nearly_as_well),
         TEST(a_wall_screens_a_place_unless_that_is_inside_it),
+        TEST(a_grid_s_short_cut_gives_the_very_same_faces),
         TEST(bad_numbers_find_nothing_and_huge_ones_come_to_an_end),
     };
     return test_run(cases, LAM_COUNT(cases));

@@ -106,26 +106,40 @@ static const lam_crowd_state *state_of(const lam_world *world, lam_agent agent, 
     return plan->crowd ? (const lam_crowd_state *)(view.state + plan->state.offset) : NULL;
 }
 
-/* The states lie far apart, so all of a batch are sent for before the first is read. */
-static void add_batch(lam_crowd *crowd, const lam_world *world, const lam_roster *roster,
-                      uint32_t first) {
-    const uint32_t count = roster->count - first < BATCH ? roster->count - first : BATCH;
+typedef struct bodies {
+    const lam_world *world;
+    lam_roster roster;
+    lam_selection in_full;
+} bodies;
+
+/* The states lie far apart, so all of a batch are sent for before the first is read. Returns the
+ * index to go on from. */
+static uint32_t add_batch(lam_crowd *crowd, const bodies *all, uint32_t index, uint32_t end) {
+    const lam_roster *roster = &all->roster;
     const lam_crowd_state *states[BATCH];
-    bool is_out[BATCH] = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        const bool is_solid = roster->bodies[first + i].radius > 0;
-        states[i] = is_solid ? state_of(world, roster->agents[first + i], &is_out[i]) : NULL;
-        if (states[i]) {
-            lam_prefetch(states[i], 1);
-            lam_prefetch(&states[i]->parting, 1);
+    uint32_t indices[BATCH];
+    uint32_t count = 0;
+    for (; count < BATCH && lam_selection_seek(&all->in_full, &index) && index < end; index++) {
+        bool is_out = !(roster->bodies[index].radius > 0);
+        states[count] = is_out ? NULL : state_of(all->world, roster->agents[index], &is_out);
+        if (states[count]) {
+            lam_prefetch(states[count], 1);
+            lam_prefetch(&states[count]->parting, 1);
         }
+        indices[count] = index;
+        count += !is_out;
     }
     for (uint32_t i = 0; i < count; i++) {
         const lam_crowd_body body =
-            avoiding_body(roster->agents[first + i], &roster->bodies[first + i]);
-        if (!is_out[i]) {
-            lam_crowd_add(crowd, &body, states[i]);
-        }
+            avoiding_body(roster->agents[indices[i]], &roster->bodies[indices[i]]);
+        lam_crowd_add(crowd, &body, states[i]);
+    }
+    return count < BATCH ? end : index;
+}
+
+static void add_bodies(void *user, lam_crowd *crowd, uint32_t first, uint32_t end) {
+    while (first < end) {
+        first = add_batch(crowd, user, first, end);
     }
 }
 
@@ -135,15 +149,11 @@ void lami_avoiding_before(lam_world *world, void *user) {
     if (!crowd) {
         return;
     }
-    const lam_roster roster = lam_world_roster(world);
+    bodies all = {world, lam_world_roster(world), lam_world_in_full(world, "motion")};
     lam_error error;
-    if (lam_crowd_begin(crowd, roster.count, &error) != LAM_OK) {
+    if (lam_crowd_build(crowd, all.roster.count, add_bodies, &all, lam_world_jobs(world), &error) !=
+        LAM_OK) {
         lam_world_report(world, error.status, "%s, so agents avoid only walls for now",
                          error.message);
-        return;
     }
-    for (uint32_t first = 0; first < roster.count; first += BATCH) {
-        add_batch(crowd, world, &roster, first);
-    }
-    lam_crowd_build(crowd);
 }

@@ -149,17 +149,20 @@ static void choose_way(crowd_look *look) {
 }
 
 /* Returns the velocity that would take it out of any wall that it is in. */
-static lam_vec2 keep_off_walls(crowd_look *look, const lam_walls *walls) {
+static lam_vec2 keep_off_walls(crowd_look *look, const lam_walls *walls, lam_crowd_limits *only_walls) {
     const float radius = WALL_FIT * look->agent->body.radius;
     const float rate = lam_min(look->per_beat * WALL_RATE, look->per_step);
     lam_face faces[MOST_FACES];
     const uint32_t count = lam_walls_near(walls, &look->crowd->plane, look->position,
                                           radius + look->agent->speed / rate, faces, MOST_FACES);
     lam_vec2 escape = {0, 0};
+    look->walled = count > 0;
     for (uint32_t i = 0; i < count; i++) {
         const lam_vec2 away = lam_face_away(&faces[i]);
         const float gap = faces[i].distance - radius;
-        lami_crowd_add_limit(look->limits, lam_vec2_scale(away, -1), lam_max(gap, 0) * rate);
+        const float bound = lam_max(gap, 0) * rate;
+        crowd_add_limit(look->limits, lam_vec2_scale(away, -1), bound);
+        crowd_add_limit(only_walls, lam_vec2_scale(away, -1), bound);
         look->off_walls = lam_vec2_advance(look->off_walls, away,
                                            crowd_share(1 - gap * rate / look->agent->speed));
         escape = lam_vec2_advance(escape, away, lam_max(-gap, 0) * rate);
@@ -187,7 +190,7 @@ static lam_vec2 leave_heap(const crowd_look *look, float beats) {
 }
 
 static lam_vec2 next_intent(const crowd_look *look, float beats) {
-    if (look->overlaps > 1) {
+    if (look->overlaps > 0) {
         return leave_heap(look, beats);
     }
     const lam_vec2 unplanned = lam_vec2_subtract(look->state->detour, look->state->planned);
@@ -208,7 +211,7 @@ static lam_vec2 come_to_rest(const crowd_look *look) {
     const float start = stood ? STARTING * least : least;
     const bool rests = lam_vec2_length_squared(state->intent) < start * start;
     const bool urged = lam_vec2_length_squared(state->detour) > start * start;
-    state->parting = state->parting && !(rests && look->overlaps <= 1 && state->since_plan == 0 &&
+    state->parting = state->parting && !(rests && look->overlaps == 0 && state->since_plan == 0 &&
                                          lam_vec2_length_squared(look->yielding) < start * start);
     state->displaced = urged || (state->displaced &&
                                  (lam_vec2_length_squared(look->wanted) > least * least || !rests));
@@ -232,6 +235,7 @@ static void look_and_plan(crowd_look *look, float seconds) {
         .per_speed_squared =
             1 / ((look->moving ? lam_vec2_length_squared(look->wanted) : 0) + least * least),
         .per_throng_gap = 1 / (THRONG_GAP * look->agent->body.radius),
+        .seen = 1, /* itself */
         .jammed = state->jammed,
         .asks_all = state->jammed > ASKING_BEATS * look->beat ||
                     look->distance < CONTESTED * look->agent->body.radius,
@@ -281,7 +285,7 @@ lam_vec2 lam_crowd_steer(const lam_crowd *crowd, const lam_crowd_agent *agent,
     look.space = lam_or_default(agent->space, SPACE_IN_RADII * radius);
     look.position =
         crowd->wraps ? lam_plane_wrap(&crowd->plane, agent->body.position) : agent->body.position;
-    look.touching = false;
+    look.touching = look.walled = false;
     look.overlaps = 0;
     look.yielding = look.off_walls = lam_vec2_make(0, 0);
     look.range = state->range =
@@ -289,7 +293,7 @@ lam_vec2 lam_crowd_steer(const lam_crowd *crowd, const lam_crowd_agent *agent,
     take_role(&look);
     const bool at_ease =
         state->resting > 1 && (state->role != LAM_CROWD_BESIDE || crowd_is_zero(move_up(&look)));
-    if (at_ease && !lami_crowd_is_stirred(crowd, look.position, state->range + state->sight)) {
+    if (at_ease && !lami_crowd_is_stirred(&look, state->range + state->sight)) {
         state->resting--;
         limits->speed = 0;
         return state->intent;
@@ -297,12 +301,10 @@ lam_vec2 lam_crowd_steer(const lam_crowd *crowd, const lam_crowd_agent *agent,
     choose_way(&look);
 
     lam_crowd_limits wall_limits;
+    wall_limits.count = 0;
+    wall_limits.speed = speed;
     const lam_vec2 escape =
-        walls && walls->cast ? keep_off_walls(&look, walls) : lam_vec2_make(0, 0);
-    look.walled = limits->count > 0;
-    if (look.walled) {
-        wall_limits = *limits;
-    }
+        walls && walls->cast ? keep_off_walls(&look, walls, &wall_limits) : lam_vec2_make(0, 0);
     state->since_plan++;
     const bool plans = state->until_plan <= 1 || state->resting > 0;
     if (plans) {
@@ -314,8 +316,7 @@ lam_vec2 lam_crowd_steer(const lam_crowd *crowd, const lam_crowd_agent *agent,
 
     const float beats = seconds * look.per_beat;
     const lam_vec2 intent = lam_vec2_advance(next_intent(&look, beats), escape, beats);
-    state->intent =
-        look.walled ? lam_crowd_limit(&wall_limits, intent) : lam_vec2_limit(intent, speed);
+    state->intent = lam_crowd_limit(&wall_limits, intent);
     state->detour = lam_vec2_subtract(state->intent, look.wanted);
     if (!is_sound(state)) {
         *state = (lam_crowd_state){0};

@@ -7,11 +7,27 @@
 
 #include <lamina/techniques/steer/crowd.h>
 
+#include <float.h>
+
 enum {
     CROWD_TIERS = 8,
+    CROWD_BATCH = 512,        /* bodies to a job */
     CROWD_SLOTS_PER_BODY = 2, /* in the table of gatherings */
-    CROWD_CELLS_PER_BODY = 8, /* at most */
+    CROWD_FEW = 3,            /* so many at one goal are no gathering */
+    CROWD_CELLS_PER_BODY = 3, /* at most */
     CROWD_LEAST_CELLS = 16,   /* that a tier may have besides */
+    CROWD_SIFTED = 8,         /* bodies that are tested at once */
+    CROWD_LISTED = 7,         /* neighbours that fit a list */
+};
+
+/* What is known of an id without a look at its body. */
+enum crowd_mark {
+    CROWD_PRESENT = 1 << 0,
+    CROWD_STIRS = 1 << 1, /* it moves, or wants to */
+    CROWD_HUNTS = 1 << 2,
+    CROWD_HUNTED = 1 << 3,
+    CROWD_CLAIMS = 1 << 4, /* it stands at a goal */
+    CROWD_LOOKS = 1 << 5,  /* its next step should need only those close by */
 };
 
 /* A difference of 1 in priority outweighs all else that goes into a rank. */
@@ -37,7 +53,7 @@ typedef union crowd_member {
 /* What few do. */
 typedef struct crowd_details {
     uint64_t tags;
-    uint32_t id, target;
+    uint32_t target;
     lam_vec2 goal;
     float claim;
     float jammed;
@@ -45,9 +61,46 @@ typedef struct crowd_details {
     bool settled; /* it stands by choice, not for want of a way */
 } crowd_details;
 
+/* The others that a search in `range` would find, in its order. Zeros follow the last. */
+typedef struct crowd_list {
+    uint32_t ids[CROWD_LISTED];
+    float range; /* 0 if it has no list */
+} crowd_list;
+
+/* Some bodies, summed up. */
+typedef struct crowd_census {
+    uint32_t count;
+    float smallest, largest; /* radii */
+    float ranges;
+    lam_vec2 least, most;
+} crowd_census;
+
+static inline crowd_census crowd_no_census(void) {
+    return (crowd_census){0, FLT_MAX, 0, 0, {FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX}};
+}
+
+static inline void crowd_add_census(crowd_census *sum, const crowd_census *part) {
+    sum->count += part->count;
+    sum->smallest = lam_min(sum->smallest, part->smallest);
+    sum->largest = lam_max(sum->largest, part->largest);
+    sum->ranges += part->ranges;
+    sum->least = (lam_vec2){lam_min(sum->least.x, part->least.x), lam_min(sum->least.y, part->least.y)};
+    sum->most = (lam_vec2){lam_max(sum->most.x, part->most.x), lam_max(sum->most.y, part->most.y)};
+}
+
+static inline void crowd_count_in(crowd_census *sum, lam_vec2 position, float radius, float range) {
+    crowd_add_census(sum, &(crowd_census){1, radius, radius, lam_max(range, 2 * radius), position, position});
+}
+
+/* The bodies of CROWD_BATCH ids in a row. It fills a cache line, which one worker has to itself. */
+typedef struct crowd_batch {
+    _Alignas(64) crowd_census census;
+    uint32_t claims;
+    bool has_gatherings;
+} crowd_batch;
+
 /* Those who stand at one goal. */
 typedef struct crowd_gathering {
-    lam_vec2 goal;
     lam_vec2 offsets; /* to it, summed */
     float radii_squared;
     uint32_t count;
@@ -71,35 +124,43 @@ struct lam_crowd {
     lam_allocator allocator;
     lam_plane plane;
     bool wraps;
+    lam_vectors vectors;
 
     void *block; /* holds all the arrays */
     uint32_t capacity;
-    uint32_t count;
-    float largest;
-    bool has_targets, has_gatherings;
+    uint32_t last_id;
+    uint32_t count; /* of those present */
 
-    /* A hash table by goal. It is empty unless somebody stands beside one. */
-    crowd_gathering *gatherings;
-    uint32_t gathering_count;
-
-    /* In the order of adding. */
-    crowd_member *added;
+    /* By id. Id 0 is nobody, and fills the lanes that are left over. */
+    crowd_member *members;
     crowd_details *details;
-    float *ranges;     /* in which they look in each step */
-    uint32_t *cell_of; /* its tier at first */
+    crowd_list *lists;
+    uint8_t *marks;
+    uint32_t *notes; /* its cell while it is sorted, and then the gathering that it came first to */
+
+    crowd_batch *batches;
+    uint32_t batch_count;
+    uint32_t *present; /* each batch's ids, from a multiple of CROWD_BATCH */
 
     crowd_tier tiers[CROWD_TIERS];
     uint32_t tier_count;
-    uint32_t cell_count;
-    uint32_t *starts;     /* of each cell's bodies */
-    uint32_t *cell_by_id; /* only a hint, for the cache */
+    uint32_t *starts; /* of each cell's bodies */
 
-    /* In the order of cells. */
-    crowd_member *members; /* with LANES to spare */
+    /* In the order of cells, with CROWD_SIFTED to spare. */
+    float *xs, *ys, *radii;
+    uint32_t *ids;
 
-    uint32_t *details_of;
-    uint32_t *stirring_before; /* how many of the earlier members move, or want to */
+    /* A hash table by goal, of the first id to claim each. It is empty unless somebody stands beside
+     * one. */
+    uint32_t *claimants;
+    uint32_t claimant_slots;
+    crowd_gathering *gatherings;
 };
+
+/* The ids of a batch's bodies. */
+static inline uint32_t *crowd_present(const lam_crowd *crowd, uint32_t batch) {
+    return crowd->present + (size_t)batch * CROWD_BATCH;
+}
 
 /* A place in cells is first made positive, so that cutting off its fraction rounds it down. That
  * leaves a float a few bits of fraction, and cells need no sharper edges: a greater place never
@@ -160,7 +221,7 @@ typedef struct crowd_look {
 
     /* What it finds in every step. */
     bool touching;
-    float overlaps;    /* how many are deep, counting one with itself */
+    float overlaps;    /* how many are deep */
     lam_vec2 yielding; /* its share of keeping its distance from those close by */
 } crowd_look;
 
@@ -171,6 +232,12 @@ static inline float crowd_scatter(uint32_t number) {
 
 static inline float crowd_horizon(const crowd_look *look) {
     return lam_or_default(look->agent->horizon, HORIZON_IN_BEATS * look->beat);
+}
+
+/* The gap within which an agent asks those ahead about their goals and queues. */
+static inline float crowd_asking_gap(const crowd_look *look) {
+    return look->space +
+           (look->state->role == LAM_CROWD_BESIDE ? 2.0f : 1.0f) * look->agent->body.radius;
 }
 
 /* The shortest way to four places, all of which lie within the plane. */
@@ -187,35 +254,42 @@ static inline lanes2 crowd_offsets(const lam_crowd *crowd, lanes2 from, lanes2 t
                         : offset;
 }
 
-/* neighbours.c. The first is whether anybody within a distance moves. */
-bool lami_crowd_is_stirred(const lam_crowd *crowd, lam_vec2 position, float distance);
+/* cells.c */
+void lami_crowd_sort(lam_crowd *crowd);
+
+/* neighbours.c. The first is a job, for a batch in the order of cells. The second is whether anybody
+ * within a distance moves. */
+void lami_crowd_list_neighbours(void *context, uint32_t batch);
+bool lami_crowd_is_stirred(crowd_look *look, float distance);
 void lami_crowd_look_round(crowd_look *look);
 
 /* gatherings.c. The second is the offset by which one that is beside its goal should yet move. */
-void lami_crowd_count_gatherings(lam_crowd *crowd);
+void lami_crowd_count_gatherings(lam_crowd *crowd, uint32_t claims);
 lam_vec2 lami_crowd_way_into_gathering(const crowd_look *look);
 bool lami_crowd_is_in_gathering(const crowd_look *look);
 
 /* planning.c. Acts on the survey; `seconds` have passed since the last. */
 void lami_crowd_plan(crowd_look *look, float seconds);
 
-/* Members that lie in a row, and a bit for each that counts. */
-typedef struct crowd_group {
-    uint32_t first;
-    uint32_t bits;
-} crowd_group;
+/* weigh.c. Zeros follow the ids, up to a multiple of LANES. */
+void lami_crowd_weigh(crowd_look *look, const uint32_t *ids, uint32_t count);
+void lami_crowd_weigh_and_survey(crowd_look *look, const uint32_t *ids, uint32_t count);
 
-/* weigh.c */
-void lami_crowd_weigh(crowd_look *look, const crowd_group *groups, uint32_t count);
-void lami_crowd_weigh_and_survey(crowd_look *look, const crowd_group *groups, uint32_t count);
+/* manners.c. The first keeps the ids of those that the agent keeps away from, and counts them. */
+uint32_t lami_crowd_choose(crowd_look *look, uint32_t *ids, uint32_t count);
+void lami_crowd_ask(crowd_look *look, uint32_t id);
 
-/* manners.c. The first clears the bits of those that the agent does not keep away from. */
-void lami_crowd_choose(crowd_look *look, crowd_group *group);
-void lami_crowd_ask(crowd_look *look, uint32_t member);
-
-/* limits.c. Limits come in groups of LANES. The first leaves room for one more group. */
+/* limits.c. Leaves room for LANES more. */
 void lami_crowd_make_room(lam_crowd_limits *limits);
-void lami_crowd_add_limit(lam_crowd_limits *limits, lam_vec2 toward, float bound);
+
+/* There must be room. One that the agent is too slow to break is not kept. */
+static inline void crowd_add_limit(lam_crowd_limits *limits, lam_vec2 toward, float bound) {
+    const uint32_t count = limits->count;
+    limits->toward_x[count] = toward.x;
+    limits->toward_y[count] = toward.y;
+    limits->bound[count] = bound;
+    limits->count = count + (bound < limits->speed);
+}
 
 /* The speed at which it may close a gap within one step, when the other may do the same. */
 #define CROWD_CLOSABLE 0.48f

@@ -5,9 +5,8 @@
 /* The share of the ground that circles cover when they have not been packed with care. */
 static const float PACKING = 0.8f;
 
-enum {
-    FEW = 3 /* so many simply stand as near as they can */
-};
+/* In a first claimant's note: the rest is the index of its gathering, and no longer a count. */
+static const uint32_t GATHERED = 1U << 31;
 
 static uint32_t slot_of(const lam_crowd *crowd, lam_vec2 goal) {
     /* Adding zero makes -0 the same as 0. */
@@ -15,39 +14,69 @@ static uint32_t slot_of(const lam_crowd *crowd, lam_vec2 goal) {
     uint64_t bits;
     memcpy(&bits, parts, sizeof bits);
     const uint64_t mixed = (bits ^ bits >> 29) * UINT64_C(0x9E3779B97F4A7C15) >> 32;
-    uint32_t slot = (uint32_t)(mixed * crowd->gathering_count >> 32);
+    uint32_t slot = (uint32_t)(mixed * crowd->claimant_slots >> 32);
     for (;;) {
-        const crowd_gathering *there = &crowd->gatherings[slot];
-        if (there->count == 0 || (there->goal.x == goal.x && there->goal.y == goal.y)) {
+        const uint32_t id = crowd->claimants[slot];
+        if (id == 0 || (crowd->details[id].goal.x == goal.x && crowd->details[id].goal.y == goal.y)) {
             return slot;
         }
-        slot = slot + 1 < crowd->gathering_count ? slot + 1 : 0;
+        slot = slot + 1 < crowd->claimant_slots ? slot + 1 : 0;
     }
 }
 
-void lami_crowd_count_gatherings(lam_crowd *crowd) {
-    crowd->gathering_count = CROWD_SLOTS_PER_BODY * crowd->count;
-    memset(crowd->gatherings, 0, crowd->gathering_count * sizeof *crowd->gatherings);
-    for (uint32_t i = 0; i < crowd->count; i++) {
-        const crowd_details *details = &crowd->details[i];
-        const crowd_member *member = &crowd->added[i];
-        if (details->claim > 0 && details->settled) {
-            crowd_gathering *gathering = &crowd->gatherings[slot_of(crowd, details->goal)];
-            gathering->goal = details->goal;
-            gathering->offsets =
-                lam_vec2_add(gathering->offsets,
-                             lam_plane_offset(&crowd->plane, member->position, details->goal));
-            gathering->radii_squared += member->radius * member->radius;
-            gathering->count++;
+static void count_claim(lam_crowd *crowd, uint32_t id) {
+    uint32_t *first = &crowd->claimants[slot_of(crowd, crowd->details[id].goal)];
+    if (*first == 0) {
+        *first = id;
+        crowd->notes[id] = 0;
+    }
+    crowd->notes[*first]++;
+}
+
+/* Returns how many gatherings there now are. */
+static uint32_t join_gathering(lam_crowd *crowd, uint32_t id, uint32_t gatherings) {
+    const lam_vec2 goal = crowd->details[id].goal;
+    uint32_t *note = &crowd->notes[crowd->claimants[slot_of(crowd, goal)]];
+    if (*note <= CROWD_FEW) {
+        return gatherings;
+    }
+    if (*note < GATHERED) {
+        crowd->gatherings[gatherings] = (crowd_gathering){0};
+        *note = GATHERED + gatherings++;
+    }
+    const crowd_member *member = &crowd->members[id];
+    crowd_gathering *gathering = &crowd->gatherings[*note - GATHERED];
+    gathering->offsets =
+        lam_vec2_add(gathering->offsets, lam_plane_offset(&crowd->plane, member->position, goal));
+    gathering->radii_squared += member->radius * member->radius;
+    gathering->count++;
+    return gatherings;
+}
+
+void lami_crowd_count_gatherings(lam_crowd *crowd, uint32_t claims) {
+    crowd->claimant_slots = CROWD_SLOTS_PER_BODY * claims;
+    memset(crowd->claimants, 0, crowd->claimant_slots * sizeof *crowd->claimants);
+    for (uint32_t id = 1; id <= crowd->last_id; id++) {
+        if ((crowd->marks[id] & CROWD_CLAIMS) != 0) {
+            count_claim(crowd, id);
+        }
+    }
+    uint32_t gatherings = 0;
+    for (uint32_t id = 1; id <= crowd->last_id; id++) {
+        if ((crowd->marks[id] & CROWD_CLAIMS) != 0) {
+            gatherings = join_gathering(crowd, id, gatherings);
         }
     }
 }
 
+/* NULL where so few have its goal that they simply stand as near as they can. */
 static const crowd_gathering *gathering_of(const crowd_look *look) {
-    static const crowd_gathering none = {0};
     const lam_crowd *crowd = look->crowd;
-    return crowd->gathering_count > 0 ? &crowd->gatherings[slot_of(crowd, look->agent->goal)]
-                                      : &none;
+    const uint32_t first =
+        crowd->claimant_slots > 0 ? crowd->claimants[slot_of(crowd, look->agent->goal)] : 0;
+    return first != 0 && crowd->notes[first] >= GATHERED
+               ? &crowd->gatherings[crowd->notes[first] - GATHERED]
+               : NULL;
 }
 
 /* The radius of the circle that would hold them all. */
@@ -58,13 +87,13 @@ static float extent_of(const crowd_look *look, const crowd_gathering *gathering)
 
 bool lami_crowd_is_in_gathering(const crowd_look *look) {
     const crowd_gathering *gathering = gathering_of(look);
-    return gathering->count > FEW &&
+    return gathering &&
            look->distance < extent_of(look, gathering) + look->agent->body.radius;
 }
 
 lam_vec2 lami_crowd_way_into_gathering(const crowd_look *look) {
     const crowd_gathering *gathering = gathering_of(look);
-    if (gathering->count <= FEW) {
+    if (!gathering) {
         return look->offset;
     }
     /* All move alike until their middle is within a radius of the goal, and those beyond the circle

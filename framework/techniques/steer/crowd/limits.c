@@ -28,21 +28,6 @@ void lami_crowd_make_room(lam_crowd_limits *limits) {
     }
 }
 
-void lami_crowd_add_limit(lam_crowd_limits *limits, lam_vec2 toward, float bound) {
-    if (limits->count > 0 && limits->bound[limits->count - 1] >= limits->speed) {
-        /* The last group has room, since such a limit says nothing. */
-        uint32_t spare = limits->count - LANES;
-        for (; limits->bound[spare] < limits->speed; spare++) {
-        }
-        put(limits, spare, toward, bound);
-        return;
-    }
-    lami_crowd_make_room(limits);
-    for (uint32_t i = 0; i < LANES; i++) {
-        put(limits, limits->count++, toward, i == 0 ? bound : limits->speed);
-    }
-}
-
 /* The point nearest to `velocity` on one limit's edge that keeps the earlier limits. */
 static lam_vec2 slide(const lam_crowd_limits *limits, uint32_t edge, lam_vec2 velocity) {
     const lam_vec2 foot = lam_vec2_scale(toward_of(limits, edge), limits->bound[edge]);
@@ -58,20 +43,11 @@ static lam_vec2 slide(const lam_crowd_limits *limits, uint32_t edge, lam_vec2 ve
     return lam_vec2_advance(foot, along, distance);
 }
 
-lam_vec2 lam_crowd_limit(const lam_crowd_limits *limits, lam_vec2 velocity) {
-    const lam_vec2 wanted = lam_vec2_limit(velocity, limits->speed);
-    lam_vec2 safe = wanted;
-    for (uint32_t first = 0; first < limits->count; first += LANES) {
-        const lanes2 toward = {lanes_load(limits->toward_x + first),
-                               lanes_load(limits->toward_y + first)};
-        if (lanes_bits(lanes_below(lanes_load(limits->bound + first),
-                                   lanes2_dot(toward, lanes2_all(safe)))) == 0) {
-            continue;
-        }
-        for (uint32_t i = first; i < first + LANES; i++) {
-            if (lam_vec2_dot(safe, toward_of(limits, i)) > limits->bound[i]) {
-                safe = slide(limits, i, wanted);
-            }
+lam_vec2 lam_crowd_project(const lam_crowd_limits *limits, lam_vec2 velocity) {
+    lam_vec2 safe = velocity;
+    for (uint32_t i = 0; i < limits->count; i++) {
+        if (lam_vec2_dot(safe, toward_of(limits, i)) > limits->bound[i]) {
+            safe = slide(limits, i, velocity);
         }
     }
     return safe;

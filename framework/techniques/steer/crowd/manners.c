@@ -23,29 +23,28 @@ static void come_up_to(crowd_look *look, const crowd_member *other, bool is_targ
     const float gap = gap_to(look, other, &toward);
     const float radius = look->agent->body.radius;
     look->touching |= is_target && gap < (look->state->touching ? PARTED : TOUCHING) * radius;
-    lami_crowd_add_limit(look->limits, toward,
+    lami_crowd_make_room(look->limits);
+    crowd_add_limit(look->limits, toward,
                          lam_max(gap - TOUCHING * radius / 4, 0) *
                              lam_min(look->per_beat * WALL_RATE, CROWD_CLOSABLE * look->per_step));
 }
 
-void lami_crowd_choose(crowd_look *look, crowd_group *group) {
+uint32_t lami_crowd_choose(crowd_look *look, uint32_t *ids, uint32_t count) {
     const lam_crowd *crowd = look->crowd;
     const lam_crowd_agent *agent = look->agent;
-    for (uint32_t lane = 0; group->bits >> lane != 0; lane++) {
-        const uint32_t member = group->first + lane;
-        const crowd_details *other = &crowd->details[crowd->details_of[member]];
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const crowd_details *other = &crowd->details[ids[i]];
         const bool avoided = (other->tags & agent->ignored) == 0 &&
                              (agent->tags == 0 || (other->tags & agent->tags) != 0);
-        const bool is_target = other->id == agent->target;
-        if (other->id == agent->body.id ||
-            (avoided && !is_target && other->target != agent->body.id)) {
-            continue;
-        }
-        group->bits &= ~(1U << lane);
-        if (avoided) {
-            come_up_to(look, &crowd->members[member], is_target);
+        const bool is_target = ids[i] == agent->target;
+        if (avoided && !is_target && other->target != agent->body.id) {
+            ids[kept++] = ids[i];
+        } else if (avoided) {
+            come_up_to(look, &crowd->members[ids[i]], is_target);
         }
     }
+    return kept;
 }
 
 /* Whether two circles overlap by more than an agent can make up for within its reach. */
@@ -71,10 +70,10 @@ static bool has_taken_goal(const crowd_look *look, const crowd_member *other,
                lam_min(look->distance, ABOUT_TO_ARRIVE * other->radius);
 }
 
-void lami_crowd_ask(crowd_look *look, uint32_t member) {
+void lami_crowd_ask(crowd_look *look, uint32_t id) {
     const lam_crowd *crowd = look->crowd;
-    const crowd_member *other = &crowd->members[member];
-    const crowd_details *details = &crowd->details[crowd->details_of[member]];
+    const crowd_member *other = &crowd->members[id];
+    const crowd_details *details = &crowd->details[id];
     crowd_survey *survey = look->survey;
     lam_vec2 toward;
     const float gap = gap_to(look, other, &toward);

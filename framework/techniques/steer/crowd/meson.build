@@ -1,4 +1,5 @@
 crowd_sources = files(
+  'build.c',
   'cells.c',
   'crowd.c',
   'gatherings.c',

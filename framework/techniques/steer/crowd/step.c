@@ -79,7 +79,8 @@ static lam_status check_step(const lam_crowd_agent *agents, const lam_crowd_stat
         return lam_error_set(error, LAM_INVALID, "lam_crowd_step: a step cannot last %g seconds",
                              (double)seconds);
     }
-    for (uint32_t i = 0; i < count; i++) {
+    /* Too great a count is the build's to refuse. */
+    for (uint32_t i = 0; i < count && count <= LAM_CROWD_MAX_BODIES; i++) {
         const char *fault = fault_of(&agents[i]);
         if (fault) {
             return lam_error_set(error, LAM_INVALID,
@@ -90,18 +91,27 @@ static lam_status check_step(const lam_crowd_agent *agents, const lam_crowd_stat
     return LAM_OK;
 }
 
+typedef struct arrays {
+    lam_crowd_agent *agents;
+    const lam_crowd_state *states;
+} arrays;
+
+static void add_agents(void *user, lam_crowd *crowd, uint32_t first, uint32_t end) {
+    const arrays *all = user;
+    for (uint32_t i = first; i < end; i++) {
+        all->agents[i].body.id = i + 1;
+        lam_crowd_add(crowd, &all->agents[i].body, &all->states[i]);
+    }
+}
+
 lam_status lam_crowd_step(lam_crowd *crowd, lam_crowd_agent *agents, lam_crowd_state *states,
                           uint32_t count, const lam_walls *walls, float seconds, lam_error *error) {
-    lam_status status = lam_crowd_begin(crowd, count, error);
-    status = status == LAM_OK ? check_step(agents, states, count, seconds, error) : status;
+    arrays all = {agents, states};
+    lam_status status = check_step(agents, states, count, seconds, error);
+    status = status == LAM_OK ? lam_crowd_build(crowd, count, add_agents, &all, NULL, error) : status;
     if (status != LAM_OK) {
         return status;
     }
-    for (uint32_t i = 0; i < count; i++) {
-        agents[i].body.id = i + 1;
-        lam_crowd_add(crowd, &agents[i].body, &states[i]);
-    }
-    lam_crowd_build(crowd);
     for (uint32_t i = 0; i < count; i++) {
         lam_crowd_body *body = &agents[i].body;
         lam_crowd_limits limits;

@@ -11,11 +11,9 @@ static const float DEEP = 0.15f;
 /* Its space grows with the other's size, until the two radii make this many of its own. */
 static const float MOST_REACH = 8;
 
-/* For each set of four bits, 1 in the lanes of those that are set. */
-static const float LANES_OF_BITS[1 << LANES][LANES] = {
-    {0, 0, 0, 0}, {1, 0, 0, 0}, {0, 1, 0, 0}, {1, 1, 0, 0}, {0, 0, 1, 0}, {1, 0, 1, 0},
-    {0, 1, 1, 0}, {1, 1, 1, 0}, {0, 0, 0, 1}, {1, 0, 0, 1}, {0, 1, 0, 1}, {1, 1, 0, 1},
-    {0, 0, 1, 1}, {1, 0, 1, 1}, {0, 1, 1, 1}, {1, 1, 1, 1},
+/* For each count, 1 in so many lanes. */
+static const float FIRST_LANES[LANES + 1][LANES] = {
+    {0, 0, 0, 0}, {1, 0, 0, 0}, {1, 1, 0, 0}, {1, 1, 1, 0}, {1, 1, 1, 1},
 };
 
 /* The agent, in every lane. */
@@ -28,8 +26,7 @@ typedef struct self_lanes {
     lanes closing_rate, spring, closable;
 } self_lanes;
 
-/* A group of neighbours, as the agent sees them. A lane that is not `apart` is empty, out of range
- * or at the agent's very place, as the agent itself is. It has no direction. */
+/* A group of neighbours, as the agent sees them. A lane that is not `apart` is empty, or at the agent's very place. It has no direction. */
 typedef struct meeting {
     lanes2 offset, toward;
     lanes2 intent, lean;
@@ -74,12 +71,14 @@ LANES_INLINE self_lanes spread(const crowd_look *look) {
     };
 }
 
-LANES_INLINE meeting meet(const lam_crowd *crowd, const self_lanes *self, crowd_group group) {
-    const crowd_member *four = crowd->members + group.first;
-    lanes body[LANES] = {lanes_load(four[0].rows[0]), lanes_load(four[1].rows[0]),
-                         lanes_load(four[2].rows[0]), lanes_load(four[3].rows[0])};
-    lanes mind[LANES] = {lanes_load(four[0].rows[1]), lanes_load(four[1].rows[1]),
-                         lanes_load(four[2].rows[1]), lanes_load(four[3].rows[1])};
+LANES_INLINE meeting meet(const lam_crowd *crowd, const self_lanes *self, const uint32_t *ids,
+                          uint32_t count) {
+    const crowd_member *four[LANES] = {&crowd->members[ids[0]], &crowd->members[ids[1]],
+                                       &crowd->members[ids[2]], &crowd->members[ids[3]]};
+    lanes body[LANES] = {lanes_load(four[0]->rows[0]), lanes_load(four[1]->rows[0]),
+                         lanes_load(four[2]->rows[0]), lanes_load(four[3]->rows[0])};
+    lanes mind[LANES] = {lanes_load(four[0]->rows[1]), lanes_load(four[1]->rows[1]),
+                         lanes_load(four[2]->rows[1]), lanes_load(four[3]->rows[1])};
     lanes_transpose(body);
     lanes_transpose(mind);
     meeting other;
@@ -89,7 +88,7 @@ LANES_INLINE meeting meet(const lam_crowd *crowd, const self_lanes *self, crowd_
     const lanes distance = lanes_root(lanes2_dot(other.offset, other.offset));
     other.reach = lanes_add(body[2], self->radius);
     other.gap = lanes_subtract(distance, other.reach);
-    other.present = lanes_load(LANES_OF_BITS[group.bits]);
+    other.present = lanes_load(FIRST_LANES[count < LANES ? count : LANES]);
     other.apart = lanes_below(lanes_all(0), lanes_multiply(distance, other.present));
     other.per_distance = lanes_where(
         other.apart, lanes_divide(other.present, lanes_max(distance, lanes_all(FLT_MIN))));
@@ -118,18 +117,31 @@ LANES_INLINE meeting meet(const lam_crowd *crowd, const self_lanes *self, crowd_
 
 LANES_INLINE void limit(lam_crowd_limits *limits, const self_lanes *self, const meeting *other,
                         lanes_mask deep) {
-    if (limits->count + LANES > LAM_CROWD_MAX_LIMITS) {
-        lami_crowd_make_room(limits);
-    }
     const lanes spare =
         lanes_max(lanes_subtract(other->gap, lanes_scale(other->reach, SKIN)), lanes_all(0));
     const lanes bound =
         lanes_add(lanes_multiply(spare, self->closable), lanes_where(deep, self->speed));
-    const uint32_t count = limits->count;
-    lanes_store(limits->toward_x + count, other->toward.x);
-    lanes_store(limits->toward_y + count, other->toward.y);
-    lanes_store(limits->bound + count, bound);
-    limits->count = count + (lanes_bits(lanes_below(bound, self->speed)) != 0 ? LANES : 0);
+    const uint32_t binding = lanes_bits(lanes_below(bound, self->speed)) & lanes_bits(other->apart);
+    if (binding == 0) {
+        return;
+    }
+    if (limits->count + LANES > LAM_CROWD_MAX_LIMITS) {
+        lami_crowd_make_room(limits);
+    }
+    float xs[LANES];
+    float ys[LANES];
+    float bounds[LANES];
+    lanes_store(xs, other->toward.x);
+    lanes_store(ys, other->toward.y);
+    lanes_store(bounds, bound);
+    uint32_t count = limits->count;
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        limits->toward_x[count] = xs[lane];
+        limits->toward_y[count] = ys[lane];
+        limits->bound[count] = bounds[lane];
+        count += binding >> lane & 1;
+    }
+    limits->count = count;
 }
 
 /* The sideways velocity that would clear each by the time that they meet, turned a quarter turn. */
@@ -167,17 +179,15 @@ LANES_INLINE lanes2 anticipate(const crowd_look *look, const meeting *other) {
 }
 
 /* Those that stand close by may have its goal, and those in its queue may know more. */
-LANES_INLINE void ask_around(crowd_look *look, const meeting *other, uint32_t first) {
-    const lanes within =
-        lanes_all(look->space +
-                  (look->state->role == LAM_CROWD_BESIDE ? 2.0f : 1.0f) * look->agent->body.radius);
+LANES_INLINE void ask_around(crowd_look *look, const meeting *other, const uint32_t *ids) {
+    const lanes within = lanes_all(crowd_asking_gap(look));
     const uint32_t close = lanes_bits(other->apart) & lanes_bits(lanes_below(other->gap, within));
     const uint32_t moving =
         lanes_bits(lanes_below(lanes_all(0), lanes2_dot(other->lean, other->lean)));
     const uint32_t asked = close & (look->survey->asks_all ? close : ~moving);
     for (uint32_t lane = 0; asked >> lane != 0; lane++) {
         if ((asked >> lane & 1) != 0) {
-            lami_crowd_ask(look, first + lane);
+            lami_crowd_ask(look, ids[lane]);
         }
     }
 }
@@ -213,14 +223,14 @@ LANES_INLINE void survey(const crowd_look *look, const self_lanes *self, const m
                   lanes_where(presses, lanes_add(other->above, lanes_all(look->state->inherited))));
 }
 
-LANES_INLINE void weigh(crowd_look *look, const crowd_group *groups, uint32_t count,
+LANES_INLINE void weigh(crowd_look *look, const uint32_t *ids, uint32_t count,
                         survey_lanes *sums) {
     const lam_crowd *crowd = look->crowd;
     const self_lanes self = spread(look);
     lanes2 yielding = {lanes_all(0), lanes_all(0)};
     lanes overlaps = lanes_all(0);
-    for (const crowd_group *group = groups; group < groups + count; group++) {
-        const meeting other = meet(crowd, &self, *group);
+    for (uint32_t first = 0; first < count; first += LANES) {
+        const meeting other = meet(crowd, &self, ids + first, count - first);
         yielding = lanes2_subtract(
             yielding, lanes2_scale(other.toward, lanes_multiply(other.excess, other.share)));
         const lanes_mask deep = lanes_below(other.gap, lanes_scale(other.reach, -DEEP));
@@ -228,21 +238,21 @@ LANES_INLINE void weigh(crowd_look *look, const crowd_group *groups, uint32_t co
         limit(look->limits, &self, &other, deep);
         if (sums) {
             survey(look, &self, &other, sums);
-            ask_around(look, &other, group->first);
+            ask_around(look, &other, ids + first);
         }
     }
     look->overlaps += lanes_sum(overlaps);
     look->yielding = lam_vec2_add(look->yielding, lanes2_sum(yielding));
 }
 
-void lami_crowd_weigh(crowd_look *look, const crowd_group *groups, uint32_t count) {
-    weigh(look, groups, count, NULL);
+void lami_crowd_weigh(crowd_look *look, const uint32_t *ids, uint32_t count) {
+    weigh(look, ids, count, NULL);
 }
 
-void lami_crowd_weigh_and_survey(crowd_look *look, const crowd_group *groups, uint32_t count) {
+void lami_crowd_weigh_and_survey(crowd_look *look, const uint32_t *ids, uint32_t count) {
     const lanes zero = lanes_all(0);
     survey_lanes sums = {{zero, zero}, {zero, zero}, {zero, zero}, zero, zero};
-    weigh(look, groups, count, &sums);
+    weigh(look, ids, count, &sums);
     crowd_survey *found = look->survey;
     found->seen += lanes_sum(sums.seen);
     found->swerve = lam_vec2_add(found->swerve, lam_vec2_perpendicular(lanes2_sum(sums.swerve)));

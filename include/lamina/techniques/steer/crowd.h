@@ -18,7 +18,9 @@
 #define LAMINA_TECHNIQUES_STEER_CROWD_H
 
 #include <lamina/base/field.h>
+#include <lamina/base/jobs.h>
 #include <lamina/base/memory.h>
+#include <lamina/base/vectors.h>
 #include <lamina/techniques/space/walls.h>
 
 enum {
@@ -32,6 +34,7 @@ typedef struct lam_crowd lam_crowd;
 typedef struct lam_crowd_def {
     lam_plane plane;
     lam_allocator allocator;
+    lam_vectors vectors; /* for finding neighbours; the widest */
 } lam_crowd_def;
 
 /* Numbers are finite and below 1e15 in size. */
@@ -39,7 +42,7 @@ typedef struct lam_crowd_body {
     lam_vec2 position;
     lam_vec2 velocity; /* that it really had in the last step */
     float radius;
-    uint32_t id;   /* the caller's own: above zero, and another for each body */
+    uint32_t id;   /* from 1 to the crowd's count, and another for each body */
     uint64_t tags; /* bits for agents to choose by */
 } lam_crowd_body;
 
@@ -116,16 +119,20 @@ LAM_API lam_status lam_crowd_step(lam_crowd *crowd, lam_crowd_agent *agents,
 /* ---- The parts of a step, for a caller with its own vehicles or threads. They take numbers on
  * trust ---- */
 
-/* Empties the crowd, and makes room. It allocates only for more than ever before. */
-LAM_API lam_status lam_crowd_begin(lam_crowd *crowd, uint32_t capacity, lam_error *error);
+/* Calls lam_crowd_add() for the bodies whose ids are above `first` and at most `end`. Several
+ * threads may be in it at once, with different ids. */
+typedef void lam_crowd_source(void *user, lam_crowd *crowd, uint32_t first, uint32_t end);
 
-/* Copies a body, and its state unless that is NULL, as it is for a crate or a player. A body
- * without a radius, or beyond the capacity, is left out. */
+/* Fills the crowd anew with bodies whose ids are at most `count`, and finds their neighbours. It
+ * allocates only for a greater count than ever before. `jobs` may be NULL, and makes no difference
+ * to the result. On failure the crowd is empty. */
+LAM_API lam_status lam_crowd_build(lam_crowd *crowd, uint32_t count, lam_crowd_source *source,
+                                   void *user, const lam_jobs *jobs, lam_error *error);
+
+/* For a source only. Copies a body, and its state unless that is NULL, as it is for a crate or a
+ * player. A body without a radius, or whose id is taken or beyond the count, is left out. */
 LAM_API void lam_crowd_add(lam_crowd *crowd, const lam_crowd_body *body,
                            const lam_crowd_state *state);
-
-/* Sorts the bodies, once all are added. */
-LAM_API void lam_crowd_build(lam_crowd *crowd);
 
 /* The velocities that are safe for one agent and one step: those that close on each neighbour and
  * wall no faster than a bound. Standing still is always among them. */
@@ -143,7 +150,13 @@ LAM_API lam_vec2 lam_crowd_steer(const lam_crowd *crowd, const lam_crowd_agent *
                                  const lam_walls *walls, float seconds, lam_crowd_state *state,
                                  lam_crowd_limits *limits);
 
+/* The nearest safe velocity to one that is within the limits' speed. */
+LAM_API lam_vec2 lam_crowd_project(const lam_crowd_limits *limits, lam_vec2 velocity);
+
 /* The nearest safe velocity. Apply it last, after any limit on acceleration. */
-LAM_API lam_vec2 lam_crowd_limit(const lam_crowd_limits *limits, lam_vec2 velocity);
+static inline lam_vec2 lam_crowd_limit(const lam_crowd_limits *limits, lam_vec2 velocity) {
+    const lam_vec2 slowed = lam_vec2_limit(velocity, limits->speed);
+    return limits->count > 0 ? lam_crowd_project(limits, slowed) : slowed;
+}
 
 #endif

@@ -97,7 +97,91 @@ static void the_bits_are_the_same_in_every_build(void) {
         memcpy(bits, &all.agents[i].body.position, sizeof bits);
         hash = (hash * 31 + bits[0]) * 31 + bits[1];
     }
-    CHECK_INT(hash, 3999584538U);
+    CHECK_INT(hash, 59083808U);
+}
+
+enum {
+    THRONG = 1300 /* several jobs' worth */
+};
+
+typedef struct throng {
+    lam_crowd_agent agents[THRONG];
+    lam_crowd_state states[THRONG];
+    const lam_jobs *jobs;
+    bool unlisted; /* each seems about to plan, and so gets no list of its neighbours */
+} throng;
+
+static void add_throng(void *user, lam_crowd *crowd, uint32_t first, uint32_t end) {
+    const throng *all = user;
+    for (uint32_t i = first; i < end; i++) {
+        lam_crowd_state shown = all->states[i];
+        shown.until_plan = all->unlisted ? 0 : shown.until_plan;
+        lam_crowd_add(crowd, &all->agents[i].body, &shown);
+    }
+}
+
+static void run_backward(void *user, lam_job *task, void *context, uint32_t count) {
+    (void)user;
+    while (count > 0) {
+        task(context, --count);
+    }
+}
+
+/* Packed at one side and sparse at the other, with giants, gaps in the ids, hunters, gatherings and
+ * some who change their speed. */
+static void run_throng(throng *all, lam_plane plane, lam_vectors vectors) {
+    const float seconds = 1.0f / 30;
+    lam_crowd *crowd = lam_crowd_create(&(lam_crowd_def){plane, .vectors = vectors}, NULL);
+    lam_random random = lam_random_make(5, 0);
+    for (uint32_t i = 0; i < THRONG; i++) {
+        const float x = lam_random_unit(&random);
+        const lam_vec2 place = {80 * x * x, lam_random_range(&random, 0, 40)};
+        const float radius = i % 97 == 0 ? 0 : i == 600 ? 3 : 0.4f;
+        all->agents[i] = (lam_crowd_agent){{place, .radius = radius, .id = i + 1}, 2,
+                                           .goal = {floorf(place.x / 8) * 8, 20},
+                                           .reach = i % 3 == 0 ? 0.2f : 0,
+                                           .target = i % 10 == 0 ? i + 2 : 0};
+        all->states[i] = (lam_crowd_state){0};
+    }
+    for (uint32_t step = 0; step < 20; step++) {
+        REQUIRE(lam_crowd_build(crowd, THRONG, add_throng, all, all->jobs, NULL) == LAM_OK);
+        for (uint32_t i = 0; i < THRONG; i++) {
+            lam_crowd_agent *agent = &all->agents[i];
+            lam_crowd_body *body = &agent->body;
+            lam_crowd_limits limits;
+            agent->speed = (i + step) % 11 == 0 ? 20 : 2;
+            agent->wanted = lam_plane_offset(&plane, body->position, agent->goal);
+            const lam_vec2 liked = lam_crowd_steer(crowd, agent, NULL, seconds, &all->states[i], &limits);
+            body->velocity = lam_crowd_limit(&limits, liked);
+            body->position = lam_vec2_advance(body->position, body->velocity, seconds);
+        }
+    }
+    lam_crowd_destroy(crowd);
+}
+
+static bool have_ended_alike(const throng *first, const throng *second) {
+    bool alike = true;
+    for (uint32_t i = 0; i < THRONG; i++) {
+        const lam_vec2 one = first->agents[i].body.position;
+        const lam_vec2 other = second->agents[i].body.position;
+        alike = alike && one.x == other.x && one.y == other.y;
+    }
+    return alike;
+}
+
+static void lists_vectors_and_the_order_of_jobs_change_nothing(void) {
+    static throng plain = {.unlisted = true};
+    static throng quick;
+    const lam_jobs backward = {run_backward, NULL, 2};
+    for (uint32_t wraps = 0; wraps < 2; wraps++) {
+        const lam_plane plane = {.wrap = {80 * (float)wraps, 40 * (float)wraps}};
+        run_throng(&plain, plane, LAM_VECTORS_PLAIN);
+        for (uint32_t wide = 0; wide < 2; wide++) {
+            quick.jobs = wide == wraps ? &backward : NULL;
+            run_throng(&quick, plane, wide ? LAM_VECTORS_WIDEST : LAM_VECTORS_PLAIN);
+            CHECK(have_ended_alike(&plain, &quick));
+        }
+    }
 }
 
 static bool is_safe(const lam_crowd_limits *limits, lam_vec2 velocity, float tolerance) {
@@ -249,6 +333,7 @@ int main(void) {
     const test_case cases[] = {
         TEST(whatever_they_want_none_overlap_or_exceed_their_speed),
         TEST(the_bits_are_the_same_in_every_build),
+        TEST(lists_vectors_and_the_order_of_jobs_change_nothing),
         TEST(a_limited_velocity_is_safe_and_no_safe_one_is_nearer),
         TEST(one_alone_gets_just_what_it_wants_however_far_the_others_are),
         TEST(those_who_wait_for_a_way_have_taken_nobody_s_goal),
