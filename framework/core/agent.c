@@ -1,5 +1,5 @@
 /* Agents come and go, and the game tells us of their bodies. */
-#include "world.h"
+#include "detail.h"
 
 bool lami_places_reserve(lam_world *world, uint32_t count) {
     const lam_allocator *allocator = lami_allocator(world);
@@ -8,7 +8,8 @@ bool lami_places_reserve(lam_world *world, uint32_t count) {
            lami_reserve(allocator, &world->agents, &world->agent_capacity, count,
                         sizeof *world->agents) &&
            lami_reserve(allocator, &world->bodies, &world->body_capacity, count,
-                        sizeof *world->bodies);
+                        sizeof *world->bodies) &&
+           lami_detail_reserve(world, count);
 }
 
 const char *lami_body_fault(const lam_body *body) {
@@ -33,8 +34,17 @@ static void store_body(lam_world *world, uint32_t index, const lam_body *body) {
     world->bodies[index] = *body;
     world->bodies[index].tags = tags;
     world->tags_seen |= tags;
-    lami_index_note(world, index);
     place->body_tick = world->tick + 1;
+}
+
+static LAMI_APART void move_dormant_body(lam_world *world, uint32_t index, const lam_body *body) {
+    const lam_body old = world->bodies[index];
+    store_body(world, index, body);
+    if (old.position.x != body->position.x || old.position.y != body->position.y ||
+        old.radius != body->radius) {
+        lami_dormitory_leave(world, index);
+        lami_dormitory_enter(world, index);
+    }
 }
 
 static lam_status check_spawn(lam_world *world, lami_archetype *archetype, const lam_body *body) {
@@ -93,6 +103,7 @@ lam_agent lam_agent_spawn(lam_world *world, lam_archetype archetype, const lam_b
     world->agent_count++;
     if (body) {
         store_body(world, index, &copy);
+        lami_index_note(world, index);
     }
 
     world->spawned = lami_next_number(world->spawned);
@@ -100,6 +111,7 @@ lam_agent lam_agent_spawn(lam_world *world, lam_archetype archetype, const lam_b
     *lami_identity_of(kind, place->row) =
         (lami_identity){agent, world->spawned, .phase = kind->spawned++};
     lami_turn_seed(world, kind, place->row);
+    lami_detail_admit(world, index);
     lami_agent_settle(world, place, false);
     lami_commands_drain(world);
     return agent;
@@ -115,6 +127,7 @@ lam_status lam_agent_remove(lam_world *world, lam_agent agent) {
     if (world->tracing) {
         lami_causes_note_removal(world, agent);
     }
+    lami_detail_dismiss(world, agent.index);
     lami_group_leave(world, agent.index);
     while (place->first_member != 0) {
         lami_group_leave(world, place->first_member - 1);
@@ -166,7 +179,12 @@ lam_status lam_agent_set_body(lam_world *world, lam_agent agent, const lam_body 
                                 "NaN, so it keeps its last body",
                                 fault, agent.index, place->archetype->name);
     }
-    store_body(world, agent.index, body);
+    if (lami_is_dormant(world, agent.index)) {
+        move_dormant_body(world, agent.index, body);
+    } else {
+        store_body(world, agent.index, body);
+        lami_index_note(world, agent.index);
+    }
     place->body_updated = true;
     return LAM_OK;
 }
@@ -199,22 +217,6 @@ bool lam_world_next_agent(const lam_world *world, lam_agent *agent) {
         }
     }
     return false;
-}
-
-lam_selection lam_world_awake(const lam_world *world) {
-    return (lam_selection){NULL, world->place_count};
-}
-
-lam_selection lam_world_in_full(const lam_world *world, const char *layer) {
-    (void)layer;
-    return lam_world_awake(world);
-}
-
-uint32_t lam_selection_find(const lam_selection *selection, uint32_t index) {
-    while (index < selection->count && !lam_selection_has(selection, index)) {
-        index++;
-    }
-    return index < selection->count ? index : selection->count;
 }
 
 lam_roster lam_world_roster(const lam_world *world) {

@@ -6,10 +6,9 @@
 bool lam_self_look_ahead(const lam_self *self, lam_ahead *ahead) {
     const lami_cursor *cursor = (const lami_cursor *)self;
     const lami_archetype *archetype = cursor->archetype;
-    uint32_t row = ahead->progress > cursor->next_row ? ahead->progress : cursor->next_row;
-    while (row < cursor->end_row && lami_turn_of(cursor->stage, row)->due > self->tick) {
-        row++;
-    }
+    const uint32_t beyond = cursor->taken > 0 ? cursor->row + 1 : cursor->next_row;
+    const uint32_t row =
+        lami_find_alarm(cursor, ahead->progress > beyond ? ahead->progress : beyond);
     if (row >= cursor->end_row) {
         ahead->progress = row;
         return false;

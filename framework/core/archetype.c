@@ -1,5 +1,6 @@
 /* Compiles an archetype: the game's part, then each layer's two passes. */
 #include "builder.h"
+#include "detail.h"
 #include "reload.h"
 
 #include <lamina/core/archetype_read.h>
@@ -135,6 +136,7 @@ static void add_stages(lam_builder *builder, const lam_archetype_def *def) {
             world, lam_builder_setting(builder, "interval", &use->interval, 0, LAM_NEVER));
         builder->stage = NULL;
         stage->interval = ticks > 0 ? ticks : 1;
+        stage->paces[0].interval = stage->interval;
         builder->archetype->stages[layer] = stage;
     }
 }
@@ -181,8 +183,10 @@ static void compile(lam_builder *builder, const lam_archetype_def *def) {
     add_games_facts(builder);
     add_games_part(builder, def);
     add_stages(builder, def);
+    lami_detail_declare(builder);
     run_pass(builder, false);
     run_pass(builder, true);
+    lami_detail_bind(builder);
     lami_builder_judge_awaited(builder);
     set_blends(builder, def->blends);
     if (lam_builder_is_ok(builder)) {

@@ -5,12 +5,14 @@
 #include "shape.h"
 
 #include <lamina/core/archetype.h>
+#include <lamina/core/detail.h>
 #include <lamina/core/self.h>
 
 /* Who writes something: a layer's index, or one of these. */
 enum {
     LAMI_BY_GAME = -1,
     LAMI_BY_GROUP = -2, /* a member's copy of its group's fact */
+    LAMI_BY_DETAIL = -3,
 };
 
 #define LAMI_NEVER UINT32_MAX
@@ -41,6 +43,7 @@ typedef struct lami_turn {
     bool running;
     bool off;
     bool failed;
+    bool napping;      /* `due` is the layer's own wish, which a change of level leaves alone */
     lam_random random; /* one a layer, so that switching one off leaves the others' luck alone */
 } lami_turn;
 
@@ -160,14 +163,24 @@ typedef struct lami_fault {
     char reason[LAMI_FAULT_SIZE];
 } lami_fault;
 
+/* How a layer runs at one level of detail. */
+typedef struct lami_pace {
+    uint32_t interval; /* in ticks */
+    bool stand_in;
+    bool sleeps;
+} lami_pace;
+
 /* One layer within one archetype. */
 typedef struct lami_stage {
     const lam_layer_def *def;
     int32_t layer;
     void *plan;
     uint32_t interval; /* in ticks */
+    bool writes_signals;
     bool serial;
     bool off;
+    lami_pace paces[LAM_MAX_LEVELS];
+    lami_column *alarms; /* a byte for each row, which a pass searches: see lami_alarm() */
     lami_column *turns;
     lami_column *state;
     const lami_fact **mirrors;
@@ -183,6 +196,7 @@ enum {
     LAMI_SIGNALS,
     LAMI_CAUSES,    /* only while tracing: one for each fact, then each source, then each memo */
     LAMI_PUBLISHED, /* only if watched: the facts as of the last barrier, then their causes */
+    LAMI_LEVELS,    /* only with levels of detail: a byte, the rank of the agent's */
     LAMI_STAGE_COLUMNS,
 };
 
@@ -200,7 +214,7 @@ typedef struct lami_archetype {
     lam_tags tags;
     lam_tags wanted_tags;
 
-    lami_column columns[LAMI_STAGE_COLUMNS + 2 * LAM_MAX_LAYERS];
+    lami_column columns[LAMI_STAGE_COLUMNS + 3 * LAM_MAX_LAYERS];
     uint32_t column_count;
     uint32_t rows;
     uint32_t spawned;
@@ -208,6 +222,7 @@ typedef struct lami_archetype {
 
     lami_stage *stages[LAM_MAX_LAYERS]; /* by the world's layer index; NULL where absent */
     lami_wire *game_wires;
+    struct lami_ladder *ladder; /* NULL unless it has levels of detail */
 
     lami_fact *facts;
     uint32_t fact_count;
@@ -242,14 +257,31 @@ static inline lami_turn *lami_turn_of(const lami_stage *stage, uint32_t row) {
     return (lami_turn *)stage->turns->rows + row;
 }
 
+static inline uint32_t lami_level_of(const lami_archetype *archetype, uint32_t row) {
+    return archetype->ladder ? archetype->columns[LAMI_LEVELS].rows[row] : 0;
+}
+
+static inline const lami_pace *lami_pace_of(const lami_archetype *archetype,
+                                            const lami_stage *stage, uint32_t row) {
+    return &stage->paces[lami_level_of(archetype, row)];
+}
+
+/* What a row's alarm holds if its next turn is in this tick; 0 if it has none to come. A pass looks
+ * only at the rows whose alarms match, so one that is not due costs a byte's search. A turn that is
+ * far off rings early every 128 ticks, and is passed over. Alarms are no part of the state. */
+static inline uint8_t lami_alarm(uint32_t tick) {
+    return (uint8_t)(tick | 128U);
+}
+
 /* The first tick from `soonest` on that is an agent's own among the ticks of a stage's interval. */
 static inline uint32_t lami_due_from(const lami_archetype *archetype, const lami_stage *stage,
                                      uint32_t row, uint32_t soonest) {
-    if (stage->interval == 1) {
+    const uint32_t interval = lami_pace_of(archetype, stage, row)->interval;
+    if (interval == 1) {
         return soonest;
     }
-    const uint32_t past = (soonest + lami_identity_of(archetype, row)->phase) % stage->interval;
-    return soonest + (past > 0 ? stage->interval - past : 0);
+    const uint32_t past = (soonest + lami_identity_of(archetype, row)->phase) % interval;
+    return soonest + (past > 0 ? interval - past : 0);
 }
 
 /* A cause, and when it was given: the rings cannot be asked while workers write them. */
@@ -283,7 +315,8 @@ static inline const lami_route *lami_route_of(const lami_archetype *archetype, l
 /* Whether a layer may be given mail of a topic. */
 bool lami_stage_expects(const lami_archetype *archetype, const lami_stage *stage, lam_topic topic);
 
-/* Moves an agent's next update to another tick, and with it the end of what it wrote until then. */
+/* Moves an agent's next update to another tick, and with it the end of what it wrote until then.
+ * Follow it with lami_turn_arm(). */
 void lami_turn_postpone(const lami_archetype *archetype, const lami_stage *stage, uint32_t row,
                         uint32_t due);
 

@@ -1,6 +1,7 @@
 /* An archetype's own keys, and handing each of the others to the layer of that name. */
-#include <lamina/core/archetype_read.h>
+#include "detail.h"
 
+#include <lamina/core/archetype_read.h>
 #include <lamina/core/decision.h>
 #include <lamina/core/resource.h>
 #include <lamina/core/standard.h>
@@ -33,6 +34,8 @@ static const lam_setting archetype_settings[] = {
     {LAM_SETTING(lam_archetype_def, game_reads, LAM_SET_NAMES)},
     {LAM_SETTING(lam_archetype_def, blends, LAM_SET_NAMES)},
     {LAM_SETTING(lam_archetype_def, topics, LAM_SET_NAMES)},
+    {LAM_SETTING(lam_archetype_def, detail, LAM_SET_STRUCT), .shape = LAM_HELD_BY_POINTER,
+     .form = &lami_detail_form},
 };
 static const lam_form archetype_form = {
     LAM_FORM("an archetype", lam_archetype_def, archetype_settings)};

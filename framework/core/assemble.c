@@ -16,8 +16,13 @@ static const lam_field turn_fields[] = {
     LAM_FIELD(lami_turn, due, LAM_UINT32),   LAM_FIELD(lami_turn, last, LAM_UINT32),
     LAM_FIELD(lami_turn, running, LAM_BOOL), LAM_FIELD(lami_turn, off, LAM_BOOL),
     LAM_FIELD(lami_turn, failed, LAM_BOOL),  LAM_FIELD(lami_turn, random, LAM_UINT64),
+    LAM_FIELD(lami_turn, napping, LAM_BOOL),
 };
 static const lam_table turn_table = LAM_TABLE(lami_turn, turn_fields);
+
+/* Without levels of detail, the last field decides nothing. */
+static const lam_table plain_turn_table = {"lami_turn", sizeof(lami_turn), turn_fields,
+                                           LAM_COUNT(turn_fields) - 1};
 
 static const lam_field claim_fields[] = {
     LAM_FIELD(lami_claim, expires, LAM_UINT32),
@@ -199,7 +204,13 @@ static void assemble_routes(lam_builder *builder) {
 static void assemble_stage(lam_builder *builder, lami_stage *stage) {
     lami_archetype *archetype = builder->archetype;
     stage->turns = &archetype->columns[archetype->column_count++];
-    *stage->turns = (lami_column){.stride = sizeof(lami_turn), .table = &turn_table};
+    *stage->turns = (lami_column){.stride = sizeof(lami_turn),
+                                  .table = archetype->ladder ? &turn_table : &plain_turn_table};
+    stage->alarms = &archetype->columns[archetype->column_count++];
+    stage->alarms->stride = 1;
+    for (uint32_t i = 0; i < archetype->source_count; i++) {
+        stage->writes_signals |= archetype->sources[i].writer == stage->layer;
+    }
     stage->state = &archetype->columns[archetype->column_count++];
     *stage->state = column_of(builder, "state", &builder->state_layouts[stage->layer]);
 
@@ -217,6 +228,7 @@ void lami_builder_assemble(lam_builder *builder) {
     archetype->column_count = LAMI_STAGE_COLUMNS;
     archetype->columns[LAMI_IDENTITIES] =
         (lami_column){.stride = sizeof(lami_identity), .table = &identity_table};
+    archetype->columns[LAMI_LEVELS].stride = archetype->ladder ? 1 : 0;
     assemble_facts(builder);
     assemble_signals(builder);
     assemble_routes(builder);

@@ -64,6 +64,11 @@ void lami_builder_wire(lam_builder *builder, lami_wire_kind kind, const char *te
 lam_tags lami_builder_parse_tags(lam_builder *builder, const char *names);
 int32_t lami_builder_writer(const lam_builder *builder);
 
+/* Its bit among a fact's `readers`. The levels of detail have the one after the layers'. */
+static inline uint32_t lami_builder_reader(const lam_builder *builder) {
+    return 1U << (builder->stage ? builder->stage->layer : LAM_MAX_LAYERS);
+}
+
 /* ---- builder_faults.c ---- */
 
 /* Where a fault is. */

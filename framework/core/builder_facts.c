@@ -137,11 +137,14 @@ lami_fact *lami_builder_use_fact(lam_builder *builder, const char *name) {
     if (!fact || !lam_builder_is_ok(builder)) {
         return NULL;
     }
-    if (fact->writer == LAMI_BY_GROUP) {
+    if (fact->writer == LAMI_BY_GROUP && !builder->stage) {
+        lam_builder_fault(builder, name, LAM_INVALID,
+                          "only a layer can read a group's fact, such as '%s'", name);
+    } else if (fact->writer == LAMI_BY_GROUP) {
         watch(builder, fact->mirrors);
     }
-    fact->readers |= 1U << builder->stage->layer;
-    if (fact->writer != builder->stage->layer) {
+    fact->readers |= lami_builder_reader(builder);
+    if (!builder->stage || fact->writer != builder->stage->layer) {
         lami_builder_wire(builder, LAMI_WIRE_READS_FACT, fact->name);
     }
     return fact;

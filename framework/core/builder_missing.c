@@ -183,7 +183,7 @@ lami_fact *lami_builder_await(lam_builder *builder, const char *name, bool is_fl
     lami_fact *fact = is_float ? lami_builder_stand_in(builder, name) : NULL;
     fact = fact || !is_float ? fact : add_stand_in(builder, name);
     if (fact) {
-        fact->readers |= 1U << builder->stage->layer;
+        fact->readers |= lami_builder_reader(builder);
     }
     if (is_kept) {
         const awaited_use use = {lami_builder_site(builder, about), name, fact ? fact->slot.id : 0};

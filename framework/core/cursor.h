@@ -4,14 +4,21 @@
 
 #include "world.h"
 
+enum {
+    LAMI_COMING = 4 /* how many turns ahead rows are fetched: a power of two */
+};
+
 typedef struct lami_cursor {
     lam_self self;
     const lami_archetype *archetype;
     const lami_stage *stage;
     lami_lane *lane;
     uint32_t row;
-    uint32_t next_row;
+    uint32_t next_row; /* where the search for alarms goes on */
     uint32_t end_row;
+    uint32_t coming[LAMI_COMING]; /* a ring of the rows whose alarms have been found */
+    uint32_t found;
+    uint32_t taken;
     lami_turn *turn; /* NULL while no agent is current */
     uint8_t *signals;
     uint32_t next_mail; /* a link from 1; 0 when all is read */
@@ -22,6 +29,17 @@ typedef struct lami_cursor {
 static inline lami_cursor *lami_cursor_of(lam_self *self) {
     lami_cursor *cursor = (lami_cursor *)self;
     return cursor->turn ? cursor : NULL;
+}
+
+/* The first row from `row` on whose alarm rings in this tick, or else the end of the range. */
+static inline uint32_t lami_find_alarm(const lami_cursor *cursor, uint32_t row) {
+    const uint8_t *alarms = cursor->stage->alarms->rows;
+    const uint8_t ringing = lami_alarm(cursor->self.tick);
+    if (row >= cursor->end_row || alarms[row] == ringing) {
+        return row;
+    }
+    const uint8_t *found = memchr(alarms + row, ringing, cursor->end_row - row);
+    return found ? (uint32_t)(found - alarms) : cursor->end_row;
 }
 
 /* While tracing. An agent's stamps are too many to fetch whole, but the next agents of its kind

@@ -1,5 +1,6 @@
 /* Descriptions of a world's archetypes, as text and as a Mermaid flow chart. */
 #include "describe.h"
+#include "detail.h"
 #include "world.h"
 
 #include <lamina/base/number.h>
@@ -103,6 +104,7 @@ static void describe_as_text(const lam_world *world, const lami_archetype *arche
             lami_chart_write_text(drawing->chart, lami_allocator(world), text);
         }
     }
+    lami_detail_describe(world, archetype, text);
     list_sources(world, archetype, text);
 }
 

@@ -1,5 +1,5 @@
 /* The game's side of facts, and what agents may see of each other's. */
-#include "world.h"
+#include "detail.h"
 
 #include <lamina/core/fact.h>
 
@@ -141,6 +141,9 @@ lam_status lam_fact_set(lam_world *world, lam_agent agent, lam_fact fact, const 
     }
     if (own != found) {
         memcpy(facts + found->slot.offset, stored, size);
+    }
+    if (place->archetype->ladder && place->archetype->ladder->has_conditions) {
+        lami_detail_reconsider(world, agent.index);
     }
     return LAM_OK;
 }

@@ -1,5 +1,5 @@
 /* The spatial index of a world's bodies. */
-#include "world.h"
+#include "detail.h"
 
 #include <lamina/techniques/space/spatial_rows.h>
 
@@ -86,8 +86,8 @@ static bool visit_unchanged(void *context, const lam_spatial_item *item, lam_vec
     return onward->places[item->id].changed || onward->visit(onward->context, item, offset);
 }
 
-void lami_index_query(lam_world *world, const lam_spatial_filter *filter,
-                      lam_spatial_visitor *visit, void *context) {
+static void query_awake(lam_world *world, const lam_spatial_filter *filter,
+                        lam_spatial_visitor *visit, void *context) {
     const lami_index *index = &world->index;
     if (index->whole_stale) {
         lami_index_refresh(world);
@@ -102,6 +102,12 @@ void lami_index_query(lam_world *world, const lam_spatial_filter *filter,
     lam_spatial_query(index->whole, filter, visit_unchanged,
                       &(relay){world->places, visit, context});
     lam_spatial_query(index->recent, filter, visit, context);
+}
+
+void lami_index_query(lam_world *world, const lam_spatial_filter *filter,
+                      lam_spatial_visitor *visit, void *context) {
+    query_awake(world, filter, visit, context);
+    lami_dormitory_query(world, filter, visit, context);
 }
 
 const lam_spatial *lam_world_index(const lam_world *world) {

@@ -66,7 +66,8 @@ bool lam_agent_view(const lam_world *world, lam_agent agent, const lam_layer_def
                                stage->plan,
                                lami_cell(&place->archetype->columns[LAMI_FACTS], place->row),
                                lami_cell(stage->state, place->row),
-                               lami_turn_of(stage, place->row)->running};
+                               lami_turn_of(stage, place->row)->running,
+                               lami_pace_of(place->archetype, stage, place->row)->stand_in};
             return true;
         }
     }

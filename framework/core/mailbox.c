@@ -50,7 +50,8 @@ typedef struct delivery {
     bool tapped;
 } delivery;
 
-static inline bool hand_over(delivery *going, const lami_stage *stage, uint32_t row) {
+static inline bool hand_over(delivery *going, const lami_archetype *archetype,
+                             const lami_stage *stage, uint32_t row) {
     lami_turn *turn = lami_turn_of(stage, row);
     if (!turn->running) {
         return false;
@@ -62,6 +63,7 @@ static inline bool hand_over(delivery *going, const lami_stage *stage, uint32_t 
                                            going->payload, going->letter->size) != 0;
     going->stored_in |= (uint32_t)stored << stage->layer;
     if (stored && lami_mailbox_link(mailbox, allocator, mailbox->mail_count, &turn->mail)) {
+        lami_turn_call(going->world, archetype, stage, row);
         return true;
     }
     going->short_of_memory = true;
@@ -84,7 +86,7 @@ static inline void follow_route(delivery *going, const lami_archetype *archetype
         const lami_stage *stage = archetype->stages[subscriber->layer];
         const bool listening = subscriber->flag == LAMI_NEVER ||
                                ((const bool *)lami_cell(stage->state, row))[subscriber->flag];
-        if (listening && subscriber->layer != served && hand_over(going, stage, row)) {
+        if (listening && subscriber->layer != served && hand_over(going, archetype, stage, row)) {
             served = subscriber->layer;
         }
     }
@@ -106,7 +108,7 @@ static void return_receipt(delivery *going, const lami_place *place) {
     for (uint32_t layer = 0; layer < going->world->layer_count; layer++) {
         const lami_stage *stage = place->archetype->stages[layer];
         if (stage && lam_name_equal(going->world->layer_names[layer], going->letter->layer)) {
-            const bool served = hand_over(going, stage, place->row);
+            const bool served = hand_over(going, place->archetype, stage, place->row);
             going->recipients += served;
             if (going->tapped) {
                 tell_taps(going, place->archetype, place->row, served);

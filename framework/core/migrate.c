@@ -209,7 +209,7 @@ static void carry_on(lam_world *world, const lami_archetype *next, const lami_st
         lami_turn *turn = lami_turn_of(stage, row);
         turn->failed = false;
         sift_mail(&world->bus.mailboxes[stage->layer], next, stage, turn);
-        if (turn->running && stage->interval != old->interval) {
+        if (turn->running && stage->interval != old->interval && turn->due > world->tick) {
             lami_turn_postpone(next, stage, row, lami_due_from(next, stage, row, world->tick + 1));
         }
     }

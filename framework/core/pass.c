@@ -36,6 +36,7 @@ static void run_cursor(lami_cursor *cursor) {
     /* An update that returned early must not leave links into a mailbox about to be emptied. */
     while (lam_self_next(&cursor->self)) {
     }
+    cursor->lane->turns += cursor->taken;
 }
 
 static LAMI_APART void run_timed(const pass *work, lami_cursor *cursor) {

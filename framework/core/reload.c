@@ -1,5 +1,6 @@
 /* Creating and replacing archetypes, all or nothing. */
 #include "reload.h"
+#include "detail.h"
 
 /* For each agent: enough to say that two actions have ended, and to give back a token. */
 enum {
@@ -215,6 +216,7 @@ static void commit(const batch *work) {
     if (!any_replaced) {
         return;
     }
+    lami_detail_reload(world);
     /* What the hooks deferred may point into the old plans, and so may the causes. */
     lami_commands_drain(world);
     lami_causes_copy_texts(world);

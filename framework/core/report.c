@@ -92,5 +92,5 @@ const char *lami_writer_name(const lam_world *world, int32_t writer) {
     if (writer >= 0) {
         return world->def.layers.items[writer]->name;
     }
-    return writer == LAMI_BY_GAME ? "game" : "group";
+    return writer == LAMI_BY_GAME ? "game" : writer == LAMI_BY_GROUP ? "group" : "detail";
 }

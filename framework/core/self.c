@@ -65,69 +65,128 @@ static inline void visit(lami_cursor *cursor, uint32_t row) {
     self->cause = (lam_cause){0};
 }
 
+static inline const lami_pace *take_pace(lami_cursor *cursor, uint32_t row) {
+    const lami_pace *pace = lami_pace_of(cursor->archetype, cursor->stage, row);
+    cursor->self.stand_in = pace->stand_in;
+    cursor->self.interval = (float)pace->interval * cursor->self.tick_seconds;
+    return pace;
+}
+
 void lami_cursor_point(lami_cursor *cursor, uint32_t row) {
     visit(cursor, row);
+    take_pace(cursor, row);
 }
 
 void lami_cursor_visit(lami_cursor *cursor, uint32_t row) {
-    visit(cursor, row);
+    lami_cursor_point(cursor, row);
     refresh_mirrors(cursor);
 }
 
-/* The parts of a turn that most agents, in most ticks, do without. */
-LAMI_APART static bool open_mail_and_mirrors(lami_cursor *cursor) {
-    lami_turn *turn = cursor->turn;
-    if (turn->mail != 0) {
-        const lami_mailbox *mailbox = &cursor->self.world->bus.mailboxes[cursor->stage->layer];
-        cursor->self.has_mail = true;
-        cursor->last_mail = turn->mail;
-        cursor->next_mail = mailbox->links[turn->mail - 1].next;
-        turn->mail = 0;
-    }
-    refresh_mirrors(cursor);
-    return true;
+static inline void fetch_start(const lami_column *column, uint32_t row, size_t most) {
+    lam_prefetch(lami_cell(column, row), column->stride < most ? column->stride : most);
 }
 
-/* A layer touches its rows too sparsely for the processor to see the pattern. Most of a large state
+/* A layer touches its rows too sparsely for the processor to see the pattern. Most of a large cell
  * goes unread in an update, so only its start is fetched. */
-static inline void fetch_ahead(const lami_cursor *cursor, const lami_turn *turns, uint32_t row) {
-    const uint32_t ahead = row + 2;
-    const size_t most = 320;
-    if (ahead < cursor->end_row && turns[ahead].due <= cursor->self.tick) {
-        const lami_column *state = cursor->stage->state;
-        const lami_column *signals = &cursor->archetype->columns[LAMI_SIGNALS];
-        lam_prefetch(lami_cell(state, ahead), state->stride < most ? state->stride : most);
-        lam_prefetch(lami_cell(signals, ahead), signals->stride < most ? signals->stride : most);
+static inline void fetch_row(const lami_cursor *cursor, uint32_t row) {
+    fetch_start(cursor->stage->state, row, 320);
+    fetch_start(&cursor->archetype->columns[LAMI_FACTS], row, 192);
+    if (cursor->stage->writes_signals) {
+        fetch_start(&cursor->archetype->columns[LAMI_SIGNALS], row, 320);
     }
+}
+
+/* Where rows are skipped, the small columns need it too. A body is found through its identity, so
+ * that of an earlier row is fetched. */
+static inline void fetch_after_gap(const lami_cursor *cursor, uint32_t row) {
+    const lami_archetype *archetype = cursor->archetype;
+    lam_prefetch(lami_turn_of(cursor->stage, row), sizeof(lami_turn));
+    lam_prefetch(lami_identity_of(archetype, row), 1);
+    if (cursor->found >= 2) {
+        const uint32_t earlier = cursor->coming[(cursor->found - 2) % LAMI_COMING];
+        lam_prefetch(&cursor->self.world->bodies[lami_identity_of(archetype, earlier)->agent.index],
+                     sizeof(lam_body));
+    }
+}
+
+static inline void find_coming(lami_cursor *cursor) {
+    while (cursor->found - cursor->taken < LAMI_COMING) {
+        const uint32_t row = lami_find_alarm(cursor, cursor->next_row);
+        if (row >= cursor->end_row) {
+            cursor->next_row = row;
+            return;
+        }
+        if (row != cursor->next_row) {
+            fetch_after_gap(cursor, row);
+        }
+        fetch_row(cursor, row);
+        cursor->coming[cursor->found++ % LAMI_COMING] = row;
+        cursor->next_row = row + 1;
+    }
+}
+
+/* Schedules the next update, and returns whether this one is scheduled. */
+static inline bool keep_time(lami_cursor *cursor, lami_turn *turn, uint32_t row) {
+    lam_self *self = &cursor->self;
+    const lami_stage *stage = cursor->stage;
+    const uint32_t tick = self->tick;
+    if (cursor->archetype->ladder && take_pace(cursor, row)->sleeps) {
+        /* Only mail brings it here, and what it writes lasts a tick. */
+        turn->due = tick + 1;
+        stage->alarms->rows[row] = 0;
+        return false;
+    }
+    const bool scheduled = turn->due <= tick;
+    if (scheduled) {
+        turn->due = lami_due_from(cursor->archetype, stage, row, tick + 1);
+        turn->napping = false;
+    }
+    stage->alarms->rows[row] = lami_alarm(turn->due);
+    return scheduled;
 }
 
 bool lam_self_next(lam_self *self) {
     lami_cursor *cursor = (lami_cursor *)self;
     const uint32_t tick = self->tick;
     const lami_stage *stage = cursor->stage;
-    uint32_t row = cursor->next_row;
-    lami_turn *turns = (lami_turn *)stage->turns->rows;
-    while (row < cursor->end_row && turns[row].due > tick && turns[row].mail == 0) {
-        row++;
-    }
+    uint32_t row;
+    lami_turn *turn;
     cursor->next_mail = 0;
-    if (row >= cursor->end_row) {
-        cursor->next_row = row;
-        cursor->turn = NULL;
-        return false;
-    }
-    lami_turn *turn = &turns[row];
-    cursor->next_row = row + 1;
+    do {
+        find_coming(cursor);
+        if (cursor->taken == cursor->found) {
+            cursor->turn = NULL;
+            return false;
+        }
+        row = cursor->coming[cursor->taken++ % LAMI_COMING];
+        turn = lami_turn_of(stage, row);
+    } while (turn->due > tick && turn->mail == 0);
+
     visit(cursor, row);
-    fetch_ahead(cursor, turns, row);
-    self->has_mail = false;
-    self->scheduled = turn->due <= tick;
-    if (self->scheduled) {
-        turn->due = lami_due_from(cursor->archetype, stage, row, tick + 1);
-    }
+    self->scheduled = keep_time(cursor, turn, row);
     self->elapsed = (float)(tick > turn->last ? tick - turn->last : 1) * self->tick_seconds;
     turn->last = tick;
-    return (turn->mail == 0 && stage->mirror_count == 0) || open_mail_and_mirrors(cursor);
+    self->has_mail = turn->mail != 0;
+    if (self->has_mail) {
+        const lami_mailbox *mailbox = &self->world->bus.mailboxes[stage->layer];
+        cursor->last_mail = turn->mail;
+        cursor->next_mail = mailbox->links[turn->mail - 1].next;
+        turn->mail = 0;
+    }
+    if (stage->mirror_count > 0) {
+        refresh_mirrors(cursor);
+    }
+    return true;
+}
+
+void lami_turn_arm(const lam_world *world, const lami_archetype *archetype, const lami_stage *stage,
+                   uint32_t row) {
+    const lami_turn *turn = lami_turn_of(stage, row);
+    const uint32_t soonest = lami_next_pass(world, stage);
+    const bool rests = !turn->running || lami_pace_of(archetype, stage, row)->sleeps;
+    stage->alarms->rows[row] = turn->mail != 0 ? lami_alarm(soonest)
+                               : rests         ? 0
+                                       : lami_alarm(turn->due > soonest ? turn->due : soonest);
 }
 
 bool lam_self_receive(lam_self *self, lam_message *message) {
@@ -176,4 +235,6 @@ void lam_self_sleep(lam_self *self, float seconds) {
     const uint32_t ticks = lam_world_ticks_in(self->world, seconds);
     lami_turn_postpone(cursor->archetype, cursor->stage, cursor->row,
                        self->tick + (ticks > 0 ? ticks : 1));
+    cursor->turn->napping = true;
+    lami_turn_arm(self->world, cursor->archetype, cursor->stage, cursor->row);
 }

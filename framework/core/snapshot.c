@@ -1,5 +1,6 @@
 /* Hashing, saving and restoring a whole world. */
 #include "snapshot.h"
+#include "detail.h"
 
 #include <lamina/core/snapshot.h>
 
@@ -198,6 +199,7 @@ static void load_or_undo(lam_world *world, lam_archive *wanted) {
             } else {
                 lam_archive_end(&way_back);
             }
+            lami_detail_rebuild(world);
             lam_writer_release(&backup);
             return;
         }

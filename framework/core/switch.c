@@ -33,10 +33,11 @@ static void call_hook(lam_world *world, const lami_place *place, const lami_stag
 
 static void start_layer(lam_world *world, const lami_place *place, const lami_stage *stage) {
     lami_turn *turn = lami_turn_of(stage, place->row);
-    const uint32_t soonest = world->tick + (stage->layer <= world->layer);
+    const uint32_t soonest = lami_next_pass(world, stage);
     turn->due = lami_due_from(place->archetype, stage, place->row, soonest);
     turn->last = soonest - 1;
     turn->running = true;
+    lami_turn_arm(world, place->archetype, stage, place->row);
     call_hook(world, place, stage, stage->def->start);
 }
 
@@ -45,7 +46,8 @@ static void stop_layer(lam_world *world, const lami_place *place, const lami_sta
     lami_turn *turn = lami_turn_of(stage, place->row);
     turn->due = LAMI_NEVER;
     turn->mail = 0;
-    turn->running = false;
+    turn->running = turn->napping = false;
+    lami_turn_arm(world, place->archetype, stage, place->row);
 
     const lami_archetype *archetype = place->archetype;
     uint8_t *signals = lami_cell(&archetype->columns[LAMI_SIGNALS], place->row);

@@ -1,5 +1,5 @@
 /* The order of a tick, and how frames of any length become ticks. */
-#include "world.h"
+#include "detail.h"
 
 /* A frame this close to a whole tick counts as one, so that rounding in the caller's clock does not
  * put off a tick to the next frame. */
@@ -44,6 +44,9 @@ static lam_status run_tick(lam_world *world) {
     world->tick++;
     world->layer = -1;
     world->bus.budget_left = world->def.message_budget;
+    if (world->detail) {
+        lami_detail_review(world);
+    }
     lami_bus_deliver(world, 0);
 
     double mark = lam_clock_seconds();
@@ -76,7 +79,8 @@ static lam_status run_tick(lam_world *world) {
 
 /* The game tells us of its bodies once a frame, so the frame's later ticks work from a guess. */
 static void coast(lam_world *world) {
-    for (uint32_t i = 0; i < world->place_count; i++) {
+    const lam_selection awake = lam_world_awake(world);
+    for (uint32_t i = 0; lam_selection_seek(&awake, &i); i++) {
         if (world->places[i].has_body && world->places[i].body_tick <= world->tick) {
             lam_body moved = world->bodies[i];
             moved.position = lam_vec2_advance(moved.position, moved.velocity, world->tick_seconds);

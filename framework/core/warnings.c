@@ -1,6 +1,7 @@
 /* The usual reasons why a newcomer's agent stands idle. Each is said once, with its fix. */
 #include "builder.h"
 #include "cursor.h"
+#include "detail.h"
 
 #include <lamina/base/stream.h>
 
@@ -115,7 +116,7 @@ static void warn_of_bodies(lam_world *world, lami_archetype *archetype, uint32_t
     for (uint32_t row = 0; row < archetype->rows && !archetype->warned_of_body; row++) {
         const lam_agent agent = lami_identity_of(archetype, row)->agent;
         const lami_place *place = &world->places[agent.index];
-        if (place->has_body && !place->body_updated &&
+        if (place->has_body && !place->body_updated && !lami_is_dormant(world, agent.index) &&
             place->body_tick + grace <= world->tick + 1 && should_have_moved(world, agent)) {
             archetype->warned_of_body = true;
             lam_world_report(world, LAM_SUSPECT,

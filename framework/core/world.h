@@ -36,6 +36,7 @@ typedef struct lami_lane {
     uint32_t lost_commands;
     lami_buffer spans; /* for the taps */
     lami_trace trace;
+    uint64_t turns;                 /* whose alarms rang */
     uint8_t apart[LAMI_CACHE_LINE]; /* keeps neighbours off each other's cache lines */
 } lami_lane;
 
@@ -154,6 +155,7 @@ struct lam_world {
     uint32_t spawned;
 
     lami_index index;
+    struct lami_detail *detail; /* NULL until levels of detail or viewers are used */
 
     lam_names archetype_names;
     lami_archetype **archetypes;
@@ -215,6 +217,29 @@ static inline uint32_t lami_next_number(uint32_t number) {
 
 static inline bool lami_is_updating(const lam_world *world) {
     return world->activity >= LAMI_UPDATING;
+}
+
+/* ---- The schedule ---- */
+
+/* The tick in which a layer next begins to run. */
+static inline uint32_t lami_next_pass(const lam_world *world, const lami_stage *stage) {
+    return world->tick + (stage->layer <= world->layer);
+}
+
+/* Sets a row's alarm after a change to its turn or its level. */
+void lami_turn_arm(const lam_world *world, const lami_archetype *archetype, const lami_stage *stage,
+                   uint32_t row);
+
+void lami_detail_note_mail(lam_world *world, const lami_archetype *archetype,
+                           const lami_stage *stage, uint32_t row);
+
+/* The same once mail has been put in its inbox, which may wake it. On the game's thread. */
+static inline void lami_turn_call(lam_world *world, const lami_archetype *archetype,
+                                  const lami_stage *stage, uint32_t row) {
+    stage->alarms->rows[row] = lami_alarm(lami_next_pass(world, stage));
+    if (lami_level_of(archetype, row) > 0) {
+        lami_detail_note_mail(world, archetype, stage, row);
+    }
 }
 
 /* ---- report.c ---- */

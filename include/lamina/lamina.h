@@ -9,6 +9,7 @@
 #include <lamina/core/builder.h>
 #include <lamina/core/cause.h>
 #include <lamina/core/describe.h>
+#include <lamina/core/detail.h>
 #include <lamina/core/fact.h>
 #include <lamina/core/handles.h>
 #include <lamina/core/inventory.h>

@@ -57,6 +57,7 @@ PAGES = [
     (r"decide/(plann|network)", ["planning"]),
     (r"decide/fuzzy_logic", ["fuzzy-logic"]),
     (r"decide/leaves", ["deciding"]),
+    (r"core/detail", ["detail"]),
     (r"core/", ["format"]),
     (r"decide/", ["utility", "rules"]),
 ]

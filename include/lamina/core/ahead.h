@@ -25,8 +25,8 @@ typedef struct lam_ahead {
     uint32_t progress; /* private; 0 to begin */
 } lam_ahead;
 
-/* Moves on to the next agent with a scheduled turn in this update, beyond both the current one and
- * the last that was looked at. False if there is none, and then only `progress` changes. */
+/* Moves on to the next agent that seems to have a turn in this update, beyond both the current one
+ * and the last that was looked at. False if there is none, and then only `progress` changes. */
 LAM_API bool lam_self_look_ahead(const lam_self *self, lam_ahead *ahead);
 
 #endif

@@ -1,6 +1,8 @@
 /* An agent layer by layer. */
 #include "teller.h"
 
+#include <lamina/core/detail.h>
+
 #include <lamina/lamina.h>
 
 #include <string.h>
@@ -121,6 +123,7 @@ static void tell_layer(lami_teller *teller, const lam_layer_def *layer) {
     }
     lam_outline_row heading = {layer->name};
     sum_up(teller, layer, &view, &heading);
+    lami_relate(teller, "%s", view.stand_in ? " (stand-in)" : "");
     lami_relate_row(teller, &heading);
     if (layer->outline) {
         layer->outline(&view, &(lam_outline){relay, &(hook_rows){teller}});
@@ -133,6 +136,16 @@ static void tell_layer(lami_teller *teller, const lam_layer_def *layer) {
     lami_relate_facts(teller, layer->name, known ? known->skipped : NULL);
     if (!known && !layer->outline) {
         tell_state(teller, layer, &view);
+    }
+}
+
+static void tell_level(lami_teller *teller) {
+    const char *level = lam_agent_level(teller->world, teller->agent);
+    if (*level) {
+        const lam_selection awake = lam_world_awake(teller->world);
+        const bool is_awake = lam_selection_has(&awake, teller->agent.index);
+        lami_relate(teller, "%s%s", level, is_awake ? "" : ", dormant");
+        lami_relate_row(teller, &(lam_outline_row){"level of detail"});
     }
 }
 
@@ -151,6 +164,7 @@ void lam_stack_outline(const lam_inspected *inspected, lam_agent agent, const la
     if (!begin(inspected, agent, rows, &teller)) {
         return;
     }
+    tell_level(&teller);
     const lam_layer_def *layer = NULL;
     for (uint32_t i = 0; (layer = lam_world_layer(teller.world, i)) != NULL; i++) {
         tell_layer(&teller, layer);
