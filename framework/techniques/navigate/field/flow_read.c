@@ -49,8 +49,13 @@ static lam_vec2 fan_vector(way_fan fan) {
                : way_vector(fan_middle(fan));
 }
 
+static const flow_cell *cell_in(const lam_flow *flow, uint32_t layer, lam_cell cell) {
+    static const flow_cell unvisited = {0};
+    return flow_holds(flow, cell) ? &flow->layers[layer].cells[flow_index(flow, cell)] : &unvisited;
+}
+
 static const flow_cell *leading_cell(const lam_flow *flow, lam_cell cell) {
-    return &flow->layers[flow->def.flee].cells[frame_index(&flow->cells, cell)];
+    return cell_in(flow, flow->def.flee, cell);
 }
 
 /* As the terrain is now, which the field may not have caught up with. */
@@ -176,7 +181,7 @@ static lam_vec2 keep_off_walls(const lam_flow *flow, const flow_place *place, la
 /* Of a cell that has no way to show. */
 static lam_path_status prospect(const lam_flow *flow, lam_cell cell) {
     const flow_progress *progress = &flow->progress;
-    const bool was_blocked = flow->layers[0].cells[frame_index(&flow->cells, cell)].ground < 0;
+    const bool was_blocked = cell_in(flow, 0, cell)->ground < 0;
     const bool is_current =
         !lami_flow_is_busy(flow) && progress->revision == lam_terrain_revision(flow->terrain);
     if (is_current || (progress->built && flow->def.range > 0 && !was_blocked)) {
@@ -212,7 +217,7 @@ static flow_place place_of(const lam_flow *flow, lam_vec2 point, lam_cell cell) 
 }
 
 static lam_flow_reading found_in(const lam_flow *flow, lam_cell cell) {
-    const double cost = flow->layers[0].cells[frame_index(&flow->cells, cell)].cost;
+    const double cost = cell_in(flow, 0, cell)->cost;
     return (lam_flow_reading){LAM_PATH_FOUND, .next = lam_cells_center(&flow->cells, cell),
                               .cost = cost < (double)FLT_MAX ? (float)cost : FLT_MAX};
 }

@@ -21,13 +21,11 @@ typedef struct flow_spot {
     uint32_t allowed; /* the ways that can be taken */
 } flow_spot;
 
-static uint32_t index_of(const lam_flow *flow, lam_cell cell) {
-    return (uint32_t)frame_index(&flow->cells, cell);
-}
-
 static lam_cell cell_of(const lam_flow *flow, uint32_t index) {
-    const uint32_t columns = (uint32_t)flow->cells.columns;
-    return (lam_cell){(int32_t)(index % columns), (int32_t)(index / columns)};
+    const lam_cell corner = flow->window.corner;
+    const uint32_t columns = (uint32_t)flow->window.columns;
+    return (lam_cell){corner.column + (int32_t)(index % columns),
+                      corner.row + (int32_t)(index / columns)};
 }
 
 static uint32_t reverse(uint32_t way) {
@@ -51,7 +49,7 @@ static inline float ground_now(const lam_flow *flow, const flow_layer *layer, la
         const float ground = passage_cost(flow->passage, cell);
         return ground < 0 || flow->def.flee ? ground : ground + danger_at(flow, cell);
     }
-    const flow_cell *threat = &flow->layers[0].cells[index_of(flow, cell)];
+    const flow_cell *threat = &flow->layers[0].cells[flow_index(flow, cell)];
     if (!(threat->marks & REACHED)) {
         return LAM_BLOCKED;
     }
@@ -80,7 +78,7 @@ static inline double cost_through(const lam_flow *flow, const flow_cell *via, co
 }
 
 static void set_ground(lam_flow *flow, flow_layer *layer, lam_cell cell, float ground) {
-    layer->cells[index_of(flow, cell)].ground = ground;
+    layer->cells[flow_index(flow, cell)].ground = ground;
     layer->patches[flow_patch_of(flow, cell)] |= SAMPLED;
     if (ground > 0 && ground < flow->progress.cheapest) {
         flow->progress.cheapest = ground;
@@ -95,7 +93,7 @@ static void sample(lam_flow *flow, flow_layer *layer, lam_cell within) {
     for (lam_cell cell = box.first; cell.row <= box.last.row; cell.row++) {
         for (cell.column = box.first.column; cell.column <= box.last.column; cell.column++) {
             const float ground = ground_now(flow, layer, cell);
-            layer->cells[index_of(flow, cell)].ground = ground;
+            layer->cells[flow_index(flow, cell)].ground = ground;
             cheapest = lam_min(cheapest, ground > 0 ? ground : cheapest);
         }
     }
@@ -107,17 +105,17 @@ static inline void find_neighbours(const lam_flow *flow, const flow_layer *layer
                                    flow_spot *spot) {
     const lam_cells *cells = &flow->cells;
     const lam_cell cell = spot->cell = cell_of(flow, index);
-    if (flow_is_inland(cells, cell)) {
-        const uint32_t below = index + (uint32_t)cells->columns;
-        const uint32_t above = index - (uint32_t)cells->columns;
+    if (flow_holds(flow, (lam_cell){cell.column - 1, cell.row - 1}) &&
+        flow_holds(flow, (lam_cell){cell.column + 1, cell.row + 1})) {
+        const uint32_t below = index + (uint32_t)flow->window.columns;
+        const uint32_t above = index - (uint32_t)flow->window.columns;
         *spot = (flow_spot){
             cell, {index + 1, below + 1, below, below - 1, index - 1, above - 1, above, above + 1}};
         return;
     }
     for (uint32_t way = 0; way < WAYS; way++) {
         const lam_cell other = flow_beside(cells, cell, way);
-        spot->beside[way] =
-            lam_cells_contain(cells, other) ? index_of(flow, other) : layer->outside;
+        spot->beside[way] = flow_holds(flow, other) ? flow_index(flow, other) : layer->outside;
     }
 }
 
@@ -174,7 +172,7 @@ static inline void offer(lam_flow *flow, flow_layer *layer, uint32_t index, doub
 /* ---- The stages ---- */
 
 static void survey_cell(lam_flow *flow, flow_layer *layer, lam_cell place) {
-    const uint32_t index = index_of(flow, place);
+    const uint32_t index = flow_index(flow, place);
     const flow_cell *cell = &layer->cells[index];
     if (cell->ground == 0 && !layer->flees) {
         return;
@@ -227,7 +225,7 @@ static bool survey(lam_flow *flow, flow_layer *layer) {
     lam_cell cell = flow_patch_box(flow, cursor / PATCH_CELLS).first;
     cell.column += (int32_t)(cursor % PATCH_SIDE);
     cell.row += (int32_t)(cursor % PATCH_CELLS / PATCH_SIDE);
-    if (lam_cells_contain(&flow->cells, cell)) {
+    if (flow_holds(flow, cell)) {
         survey_cell(flow, layer, cell);
     }
     return true;
@@ -328,8 +326,8 @@ static void move_ends(lam_flow *flow) {
     for (uint32_t i = 0; i < flow->def.goal_count; i++) {
         flow_end *end = &flow->ends[i];
         const lam_cell cell = lami_flow_place(flow, end->goal.position);
-        if (!lam_cell_equal(cell, end->cell) && lam_cells_contain(&flow->cells, end->cell)) {
-            const uint32_t index = index_of(flow, end->cell);
+        if (!lam_cell_equal(cell, end->cell) && flow_holds(flow, end->cell)) {
+            const uint32_t index = flow_index(flow, end->cell);
             if (layer->cells[index].marks & ENDS) {
                 layer->cells[index].marks &= (uint8_t)~ENDS;
                 list_join(layer, DOUBTED, index);
@@ -344,10 +342,10 @@ static void offer_ends(lam_flow *flow) {
     flow_layer *layer = &flow->layers[0];
     for (uint32_t i = 0; i < flow->def.goal_count; i++) {
         const flow_end *end = &flow->ends[i];
-        if (!lam_cells_contain(&flow->cells, end->cell)) {
+        if (!flow_holds(flow, end->cell)) {
             continue;
         }
-        const uint32_t index = index_of(flow, end->cell);
+        const uint32_t index = flow_index(flow, end->cell);
         if (layer->cells[index].ground == 0) {
             sample(flow, layer, end->cell);
         }

@@ -109,13 +109,21 @@ static bool is_kept(const lam_flow_set *set, const flow_slot *slot) {
     return slot->kept_until > set->runs;
 }
 
+/* A field with a range takes far less memory than one without, so each kind keeps to its own. */
+static bool is_spared_sooner(const flow_slot *slot, const flow_slot *other, const flow_key *key) {
+    const bool suits = (slot->key.range > 0) == (key->range > 0);
+    return suits != ((other->key.range > 0) == (key->range > 0))
+               ? suits
+               : slot->kept_until < other->kept_until;
+}
+
 /* The one longest unwanted comes before a new one, so memory follows the most that were kept at
  * once. */
-static uint32_t spare_slot(const lam_flow_set *set) {
+static uint32_t spare_slot(const lam_flow_set *set, const flow_key *key) {
     uint32_t best = set->count;
     for (uint32_t i = 0; i < set->count; i++) {
         if (!is_kept(set, &set->slots[i]) &&
-            (best == set->count || set->slots[i].kept_until < set->slots[best].kept_until)) {
+            (best == set->count || is_spared_sooner(&set->slots[i], &set->slots[best], key))) {
             best = i;
         }
     }
@@ -143,7 +151,7 @@ lam_status lam_flow_set_want(lam_flow_set *set, const lam_flow_wish *wish, uint3
     const flow_key key = key_of(set, wish);
     flow_slot *slot = slot_with(set, &key);
     if (!slot) {
-        const uint32_t spare = spare_slot(set);
+        const uint32_t spare = spare_slot(set, &key);
         if (spare == set->def.capacity) {
             return lam_error_set(error, LAM_LIMIT,
                                  "flow set: all %u fields are in use; raise its capacity",
@@ -168,7 +176,8 @@ static bool wants_work(const lam_flow_set *set, const flow_slot *slot) {
     return is_kept(set, slot) && lami_flow_is_busy(slot->flow);
 }
 
-static void notice_changes(lam_flow_set *set) {
+static lam_status notice_changes(lam_flow_set *set, lam_error *error) {
+    lam_status status = LAM_OK;
     danger_print print;
     bool printed = false;
     for (uint32_t i = 0; i < set->count; i++) {
@@ -178,9 +187,11 @@ static void notice_changes(lam_flow_set *set) {
                 lami_danger_print(set->def.danger, &print);
                 printed = true;
             }
+            status = status == LAM_OK ? lami_flow_keep_wide(flow, error) : status;
             lami_flow_notice(flow, &print);
         }
     }
+    return status;
 }
 
 /* Gives each busy field an equal share; they take turns to go first. False if none was busy. */
@@ -204,13 +215,13 @@ lam_status lam_flow_set_run(lam_flow_set *set, uint32_t *budget, lam_error *erro
     if (!set) {
         return lam_error_set(error, LAM_INVALID, "flow set: the set is NULL");
     }
-    notice_changes(set);
+    const lam_status status = notice_changes(set, error);
     for (bool more = true; more;) {
         uint32_t plenty = UINT32_MAX;
         more = budget ? share_out(set, budget) && *budget > 0 : share_out(set, &plenty);
     }
     set->runs++;
-    return LAM_OK;
+    return status;
 }
 
 /* ---- Saving ---- */

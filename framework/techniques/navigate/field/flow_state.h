@@ -6,6 +6,9 @@
  *
  * Work goes in rounds. A round searches its own copy of the costs, and what changes meanwhile waits
  * for the next, so ceaseless edits cannot starve the far cells. The first round builds the field.
+ *
+ * Layers cover only a window of the map, which holds all that the field's range can reach. Patches
+ * count from its corner.
  */
 #ifndef LAMINA_FLOW_STATE_H
 #define LAMINA_FLOW_STATE_H
@@ -59,6 +62,7 @@ typedef struct flow_cell {
 typedef struct flow_layer {
     flow_cell *cells; /* row by row; then one for all that is outside, and the head of each list */
     uint8_t *patches;
+    uint32_t cell_capacity, patch_capacity;
     uint32_t outside; /* its index */
     bool flees;
     bool has_stale; /* a patch has been marked since the last survey began */
@@ -95,6 +99,13 @@ typedef struct flow_progress {
     bool built;        /* a round has ended */
 } flow_progress;
 
+/* On an axis that wraps it is the whole map. */
+typedef struct flow_window {
+    lam_cell corner;
+    int32_t columns, rows;
+    float cheapest; /* it is wide enough while no ground costs less */
+} flow_window;
+
 struct lam_flow {
     lam_terrain *terrain;
     const lam_influence *danger;
@@ -103,6 +114,7 @@ struct lam_flow {
     lam_flow_def def;           /* without its goals, which are in `ends` */
     flow_end *ends;
     uint32_t end_capacity;
+    flow_window window;
     uint32_t patches_across, patch_count;
     float half_lengths[WAYS];
     double range, berth;
@@ -134,17 +146,33 @@ static inline uint32_t ways_allowed(uint32_t open) {
     return open & (STRAIGHT_WAYS | (open << 1 & (open >> 1 | open << (WAYS - 1))));
 }
 
+static inline bool flow_holds(const lam_flow *flow, lam_cell cell) {
+    const flow_window *window = &flow->window;
+    return (uint32_t)cell.column - (uint32_t)window->corner.column < (uint32_t)window->columns &&
+           (uint32_t)cell.row - (uint32_t)window->corner.row < (uint32_t)window->rows;
+}
+
+/* Of a cell that it holds. */
+static inline uint32_t flow_index(const lam_flow *flow, lam_cell cell) {
+    const flow_window *window = &flow->window;
+    return (uint32_t)((cell.row - window->corner.row) * window->columns + cell.column -
+                      window->corner.column);
+}
+
 static inline uint32_t flow_patch_of(const lam_flow *flow, lam_cell cell) {
-    return (uint32_t)cell.row / PATCH_SIDE * flow->patches_across +
-           (uint32_t)cell.column / PATCH_SIDE;
+    const lam_cell corner = flow->window.corner;
+    return (uint32_t)(cell.row - corner.row) / PATCH_SIDE * flow->patches_across +
+           (uint32_t)(cell.column - corner.column) / PATCH_SIDE;
 }
 
 static inline cell_box flow_patch_box(const lam_flow *flow, uint32_t patch) {
-    const lam_cell first = {(int32_t)(patch % flow->patches_across * PATCH_SIDE),
-                            (int32_t)(patch / flow->patches_across * PATCH_SIDE)};
-    return (cell_box){first,
-                      {least_of(first.column + PATCH_SIDE, flow->cells.columns) - 1,
-                       least_of(first.row + PATCH_SIDE, flow->cells.rows) - 1}};
+    const flow_window *window = &flow->window;
+    const lam_cell corner = window->corner;
+    const int32_t x = (int32_t)(patch % flow->patches_across * PATCH_SIDE);
+    const int32_t y = (int32_t)(patch / flow->patches_across * PATCH_SIDE);
+    return (cell_box){{corner.column + x, corner.row + y},
+                      {corner.column + least_of(x + PATCH_SIDE, window->columns) - 1,
+                       corner.row + least_of(y + PATCH_SIDE, window->rows) - 1}};
 }
 
 static inline void flow_mark_stale(flow_layer *layer, uint32_t patch) {
@@ -164,7 +192,11 @@ lam_status lami_flow_check_goal(const lam_flow_goal *goal, uint32_t index, lam_e
 
 /* Empties the field for a checked definition, and leaves its `ends` to be filled in. A failure
  * changes nothing. */
-lam_status lami_flow_prepare(lam_flow *flow, const lam_flow_def *def, lam_error *error);
+lam_status lami_flow_prepare(lam_flow *flow, const lam_flow_def *def, flow_window window,
+                             lam_error *error);
+
+/* Starts the field afresh if cheaper ground has carried its range beyond its window. */
+lam_status lami_flow_keep_wide(lam_flow *flow, lam_error *error);
 
 /* ---- flow_watch.c ---- */
 

@@ -16,6 +16,14 @@ static const lam_field end_fields[] = {
 };
 static const lam_table end_table = LAM_TABLE(flow_end, end_fields);
 
+static const lam_field window_fields[] = {
+    LAM_FIELD(flow_window, corner, LAM_INT),
+    LAM_FIELD(flow_window, columns, LAM_INT),
+    LAM_FIELD(flow_window, rows, LAM_INT),
+    LAM_FIELD(flow_window, cheapest, LAM_FLOAT),
+};
+static const lam_table window_table = LAM_TABLE(flow_window, window_fields);
+
 static const lam_field progress_fields[] = {
     LAM_FIELD(flow_progress, stage, LAM_UINT32),   LAM_FIELD(flow_progress, layer, LAM_UINT32),
     LAM_FIELD(flow_progress, cursor, LAM_UINT32),  LAM_FIELD(flow_progress, revision, LAM_UINT32),
@@ -56,7 +64,7 @@ static void transfer_patch(const lam_flow *flow, flow_layer *layer, uint32_t pat
     const cell_box box = flow_patch_box(flow, patch);
     const size_t width = (size_t)(box.last.column - box.first.column) + 1;
     for (lam_cell cell = box.first; cell.row <= box.last.row; cell.row++) {
-        flow_cell *row = &layer->cells[frame_index(&flow->cells, cell)];
+        flow_cell *row = &layer->cells[flow_index(flow, cell)];
         lam_archive_values(archive, &cell_table, row, width);
         for (size_t i = 0; lam_archive_is_loading(archive) && i < width; i++) {
             require(archive, is_sound(layer, &row[i]), "cells");
@@ -117,13 +125,27 @@ static bool is_progress(const lam_flow *flow) {
            isfinite(progress->scale) && progress->cheapest > 0;
 }
 
+static bool is_window_axis(int32_t first, int32_t size, int32_t count, bool wraps) {
+    return size >= (wraps ? count : 1) && size <= count && first >= 0 && first <= count - size;
+}
+
+static bool is_window(const lam_cells *cells, const flow_window *window) {
+    return is_window_axis(window->corner.column, window->columns, cells->columns, cells->wrap_x) &&
+           is_window_axis(window->corner.row, window->rows, cells->rows, cells->wrap_y) &&
+           window->cheapest >= 0;
+}
+
 static void transfer_aimed(lam_flow *flow, lam_archive *archive) {
     lam_flow_def def = lam_archive_is_loading(archive) ? (lam_flow_def){0} : flow->def;
     lam_archive_values(archive, &def_table, &def, 1);
     def.goal_count = lam_archive_count(archive, def.goal_count, LAM_MAX_CELLS);
     require(archive, lami_flow_check(&def, NULL) == LAM_OK, "settings");
-    if (!lam_archive_is_ok(archive) || (lam_archive_is_loading(archive) &&
-                                        lami_flow_prepare(flow, &def, &archive->error) != LAM_OK)) {
+    flow_window window = lam_archive_is_loading(archive) ? (flow_window){0} : flow->window;
+    lam_archive_values(archive, &window_table, &window, 1);
+    require(archive, is_window(&flow->cells, &window), "bounds");
+    if (!lam_archive_is_ok(archive) ||
+        (lam_archive_is_loading(archive) &&
+         lami_flow_prepare(flow, &def, window, &archive->error) != LAM_OK)) {
         return;
     }
     lam_archive_values(archive, &end_table, flow->ends, def.goal_count);

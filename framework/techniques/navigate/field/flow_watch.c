@@ -7,20 +7,27 @@ typedef struct patch_span {
     int32_t first, last, count;
 } patch_span;
 
-/* Of the cells from `first`, which may be before the axis begins, to `last`. */
+/* Of the cells from `first` to `last` of a window's axis, which may reach beyond its ends. */
 static patch_span span_of(int32_t first, int32_t last, int32_t cells, bool wraps) {
     const int32_t count = (cells + PATCH_SIDE - 1) / PATCH_SIDE;
     if (first < 0 && wraps) {
         return (patch_span){frame_wrap(first, cells) / PATCH_SIDE, count + last / PATCH_SIDE,
                             count};
     }
-    return (patch_span){most_of(first, 0) / PATCH_SIDE, last / PATCH_SIDE, count};
+    if (last < 0 || first >= cells) {
+        return (patch_span){0, -1, count};
+    }
+    return (patch_span){most_of(first, 0) / PATCH_SIDE, least_of(last, cells - 1) / PATCH_SIDE,
+                        count};
 }
 
 static void mark_box(const lam_flow *flow, flow_layer *layer, cell_box box) {
-    const lam_cells *cells = &flow->cells;
-    const patch_span x = span_of(box.first.column, box.last.column, cells->columns, cells->wrap_x);
-    const patch_span y = span_of(box.first.row, box.last.row, cells->rows, cells->wrap_y);
+    const flow_window *window = &flow->window;
+    const lam_cell corner = window->corner;
+    const patch_span x = span_of(box.first.column - corner.column, box.last.column - corner.column,
+                                 window->columns, flow->cells.wrap_x);
+    const patch_span y = span_of(box.first.row - corner.row, box.last.row - corner.row,
+                                 window->rows, flow->cells.wrap_y);
     for (int32_t row = y.first; row <= y.last; row++) {
         for (int32_t column = x.first; column <= x.last; column++) {
             flow_mark_stale(layer, (uint32_t)(frame_wrap(row, y.count) * x.count +

@@ -37,7 +37,8 @@ typedef struct lam_flow_def {
 } lam_flow_def;
 
 /* The terrain, and the danger map if one is given, must outlive the field. Once aimed it holds 24
- * bytes for each cell, and twice that once it has fled. */
+ * bytes for each cell of a rectangle that holds all within its range, and twice that once it has
+ * fled. */
 LAM_API lam_flow *lam_flow_create(lam_terrain *terrain, const lam_influence *danger,
                                   lam_error *error);
 LAM_API void lam_flow_destroy(lam_flow *flow);
@@ -48,8 +49,10 @@ LAM_API lam_status lam_flow_aim(lam_flow *flow, const lam_flow_def *def, lam_err
 
 /* Builds the field, or repairs what edits of the terrain and the danger map have changed. It takes
  * a step out of `*budget` for each visit to a cell; NULL is no limit. The result does not depend on
- * the slices, nor on the edits that led to it. It never allocates, and fails only if not yet aimed.
- */
+ * the slices, nor on the edits that led to it.
+ *
+ * It allocates only if a field with a range meets cheaper ground than the terrain had, and so may
+ * reach further. The field then starts afresh. */
 LAM_API lam_status lam_flow_run(lam_flow *flow, uint32_t *budget, lam_error *error);
 
 /* Whether lam_flow_run() has nothing to do. */
