@@ -1,5 +1,5 @@
 /* The layer itself: its update, its facts and its turrets. */
-#include "player.h"
+#include "matching.h"
 
 static animation_inputs read_inputs(lam_self *self) {
     const animation_plan *plan = self->plan;
@@ -99,6 +99,66 @@ static bool runs_forward(lam_self *self, const animation_inputs *inputs) {
     return true;
 }
 
+/* Whether a clip has neither a window to report, nor a cue or its end by that time. */
+static bool is_quiet_until(const animation_clip *clip, const animation_playback *playback,
+                           float time) {
+    for (uint32_t i = clip->event_count > 0 ? clip->frames[playback->frame].first_event : 0;
+         i < clip->event_count && clip->events[i].time <= time; i++) {
+        if (clip->events[i].time > playback->time) {
+            return false;
+        }
+    }
+    return time >= playback->time && time < clip->seconds && clip->window_count == 0;
+}
+
+/* Whether a row of a plain channel matches still, and none above it does. */
+static bool keeps_its_place(const lam_self *self, const animation_inputs *inputs,
+                            const animation_channel *channel, const animation_row *row) {
+    for (const animation_row *above = channel->rows; above != row; above++) {
+        if (matches_plainly(self, inputs, above, &above->to_start)) {
+            return false;
+        }
+    }
+    return matches_plainly(self, inputs, row, &row->to_stay);
+}
+
+/* The whole update of a plain channel whose clip merely plays on, as most do in most updates. It is
+ * false, with nothing changed, if more is to be done. */
+static inline bool coast(lam_self *self, const animation_inputs *inputs,
+                         const animation_channel *channel) {
+    animation_playback *playback = lam_self_state(self, channel->playback);
+    if (playback->row >= channel->row_count || playback->ended) {
+        return false;
+    }
+    const animation_row *row = &channel->rows[playback->row];
+    const float time = playback->time + playback->rate * (self->elapsed * inputs->time_scale);
+    if (!animation_fits(playback, row->clip) || !is_quiet_until(row->clip, playback, time) ||
+        take_for(row, inputs) != playback->take ||
+        !(animation_within(row->safe_speeds, inputs->speed) ||
+          keeps_its_place(self, inputs, channel, row))) {
+        return false;
+    }
+    playback->time = time;
+    /* Whether the frame turns is as good as random, so the first step takes no branch. */
+    const animation_frame *frames = row->clip->frames;
+    uint32_t frame = playback->frame + (uint32_t)(time >= frames[playback->frame].end);
+    while (time >= frames[frame].end) {
+        frame++;
+    }
+    playback->frame = (uint16_t)frame;
+    playback->unmatched = 0;
+    playback->rate = rate_of(row, inputs);
+    return true;
+}
+
+/* A stand-in keeps to its row, unless a gesture or a fact that other layers wait on is at stake. */
+static bool may_keep_row(const animation_player *player, bool has_facts) {
+    const animation_row *row = player->now.row;
+    return player->self->stand_in && !has_facts && row != NULL && row->gesture.id == 0 &&
+           player->inputs->gesture.name.id == 0 && row->when == NULL && row->options == NULL &&
+           !player->playback->ended;
+}
+
 static void update_agent(lam_self *self) {
     const animation_plan *plan = self->plan;
     const animation_inputs inputs = read_inputs(self);
@@ -112,8 +172,7 @@ static void update_agent(lam_self *self) {
         if (channel->turn_rate > 0) {
             turn_turret(self, channel);
         }
-        if (channel->row_count == 0 ||
-            (channel->is_plain && lami_animation_coast(self, &inputs, channel))) {
+        if (channel->row_count == 0 || (channel->is_plain && coast(self, &inputs, channel))) {
             continue;
         }
         animation_player player = {
@@ -126,7 +185,9 @@ static void update_agent(lam_self *self) {
         };
         /* The time that has passed belongs to the clip that was showing, so it goes first. */
         lami_animation_advance(&player);
-        lami_animation_select(&player);
+        if (!may_keep_row(&player, has_facts)) {
+            lami_animation_select(&player);
+        }
         if (player.extras != NULL) {
             player.extras->committed = lami_animation_is_committed(&player);
         }

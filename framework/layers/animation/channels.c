@@ -91,7 +91,6 @@ void lami_animation_declare(lam_builder *builder, const void *given) {
         return;
     }
     plan->end = lam_builder_name(builder, "end");
-    plan->interval = lam_builder_interval(builder);
     plan->channels = lam_builder_allocate(builder, def->channel_count, sizeof *plan->channels);
     if (plan->channels == NULL) {
         return;

@@ -20,7 +20,7 @@ static float strain_of(float natural, float given) {
 
 uint32_t lami_animation_fitting(const animation_player *player, const animation_options *options,
                                 uint32_t among, float rate) {
-    const float interval = ((const animation_plan *)player->self->plan)->interval;
+    const float interval = player->self->interval;
     const float moment = lami_animation_moment(player, options);
     const float pace = rate * player->inputs->time_scale;
     float best = INFINITY;
@@ -61,7 +61,7 @@ animation_approach lami_animation_approach(const animation_player *player, float
     if (moment < 0) {
         return APPROACH_NO_MOMENT;
     }
-    const float interval = ((const animation_plan *)player->self->plan)->interval;
+    const float interval = player->self->interval;
     const float slowest = rate * player->inputs->time_scale / (1 + options->stretch);
     const float patience = lam_max(player->channel->linger, interval);
     return (moment - patience) * slowest > left ? APPROACH_HOPELESS : APPROACH_ON;

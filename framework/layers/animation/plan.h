@@ -94,6 +94,7 @@ typedef struct animation_row {
     lam_name gesture;
     animation_spans to_start;
     animation_spans to_stay;
+    animation_span safe_speeds; /* at which it stays and none above begins, whatever else is so */
     uint32_t buttons;
     float rate;
     float natural_speed;
@@ -157,7 +158,6 @@ typedef struct animation_plan {
     uint32_t clip_count;
     bool lacks_clips; /* they were refused as a whole, which is fault enough */
 
-    float interval;
     lam_slot skill;
     lam_slot behavior;
     const lam_table *behavior_table;

@@ -126,10 +126,7 @@ uint32_t lami_animation_windows_at(const animation_clip *clip, float time);
 /* Whether the clip is committed as it stands, and has not passed its window in this update. */
 bool lami_animation_is_committed(const animation_player *player);
 
-/* select.c. The first is the whole update of a plain channel whose clip merely plays on, as most
- * do in most updates. It is false, with nothing changed, if more is to be done. */
-bool lami_animation_coast(lam_self *self, const animation_inputs *inputs,
-                          const animation_channel *channel);
+/* select.c */
 void lami_animation_select(animation_player *player);
 
 /* options.c. Sets of choices are bits, by their places in the lot. */

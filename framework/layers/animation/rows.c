@@ -303,6 +303,27 @@ static void compile_row(row_compiler *with, const lam_row_def *def, animation_ro
     needs->buttons = needs->buttons || def->buttons != 0;
 }
 
+/* Empty if the row asks for more than a speed. Where a row above would split the span, the faster
+ * part is given up. */
+static animation_span find_safe_speeds(const lam_row_def *def, const animation_row *rows,
+                                       uint32_t index) {
+    const animation_row *row = &rows[index];
+    if (row->when != NULL || row->gesture.id != 0 || row->buttons != 0 ||
+        is_bounded(def->throttle) || is_bounded(def->steer)) {
+        return (animation_span){0};
+    }
+    animation_span safe = row->to_stay.speed;
+    for (uint32_t i = 0; i < index; i++) {
+        const animation_span taken = rows[i].to_start.speed;
+        if (taken.least > safe.least) {
+            safe.most = lam_min(safe.most, taken.least);
+        } else {
+            safe.least = lam_max(safe.least, taken.most);
+        }
+    }
+    return safe;
+}
+
 /* ---- Its line in the archetype's description ---- */
 
 typedef struct row_note {
@@ -357,6 +378,7 @@ void lami_animation_compile_rows(lam_builder *builder, const lam_animation_def *
         lam_format(kind, sizeof kind, "row %u of channel", (unsigned)i);
         lam_builder_place(builder, kind, given->name);
         compile_row(&with, &given->rows[i], &rows[i]);
+        rows[i].safe_speeds = find_safe_speeds(&given->rows[i], rows, i);
         if (rows[i].clip != NULL) {
             note_row(&with, &given->rows[i], &rows[i]);
         }

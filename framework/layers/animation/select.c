@@ -1,5 +1,5 @@
 /* Chooses the row that a channel plays. */
-#include "player.h"
+#include "matching.h"
 
 /* A row, and if it is to begin afresh with one of its choices, those that it may. */
 typedef struct selection {
@@ -11,25 +11,8 @@ static bool is_bounded_span(animation_span span) {
     return isfinite(span.least) || isfinite(span.most);
 }
 
-static bool has_gesture(const animation_row *row, const animation_inputs *inputs) {
-    return row->gesture.id == 0 || lam_name_equal(row->gesture, inputs->gesture.name);
-}
-
-static uint32_t take_for(const animation_row *row, const animation_inputs *inputs) {
-    return row->gesture.id != 0 ? inputs->gesture.take : 0;
-}
-
 static bool has_fit(const animation_row *row) {
     return row->options != NULL && row->options->fit != NULL;
-}
-
-static inline bool matches_plainly(const lam_self *self, const animation_inputs *inputs,
-                                   const animation_row *row, const animation_spans *spans) {
-    return has_gesture(row, inputs) && animation_within(spans->speed, inputs->speed) &&
-           animation_within(spans->throttle, inputs->throttle) &&
-           animation_within(spans->steer, inputs->steer) &&
-           (inputs->buttons & row->buttons) == row->buttons &&
-           (row->when == NULL || lam_expression_holds(row->when, self->facts));
 }
 
 static inline bool matches(const animation_player *player, const animation_row *row,
@@ -39,17 +22,6 @@ static inline bool matches(const animation_player *player, const animation_row *
            (row->options == NULL ||
             lami_animation_options_hold(player, row->options,
                                         is_playing ? player->channel->margin : 0));
-}
-
-static inline float rate_of(const animation_row *row, const animation_inputs *inputs) {
-    float rate = row->rate;
-    if (row->gesture.id != 0) {
-        rate *= lam_min(lam_or_default(inputs->gesture.rate, 1), LAM_MAX_LENGTH);
-    }
-    if (row->natural_speed > 0) {
-        rate *= inputs->speed / row->natural_speed;
-    }
-    return lam_clamp(rate, 0, LAM_MAX_LENGTH);
 }
 
 /* No row if it may not begin. */
@@ -92,8 +64,8 @@ static bool stays(const animation_player *player) {
 /* Whether a fitted clip has met its moment, and another is coming. */
 static bool has_new_moment(const animation_player *player) {
     const animation_row *row = player->now.row;
-    const animation_plan *plan = player->self->plan;
-    return has_fit(row) && lami_animation_moment(player, row->options) > plan->interval / 2 &&
+    return has_fit(row) &&
+           lami_animation_moment(player, row->options) > player->self->interval / 2 &&
            lami_animation_approach(player, 1) == APPROACH_MET;
 }
 
@@ -253,43 +225,4 @@ void lami_animation_select(animation_player *player) {
                animation_interlude_of(player) == INTERLUDE_NONE) {
         consider_fidgeting(player, row->options);
     }
-}
-
-/* Whether a clip has neither a window to report, nor a cue or its end by that time. */
-static bool is_quiet_until(const animation_clip *clip, const animation_playback *playback,
-                           float time) {
-    for (uint32_t i = clip->frames[playback->frame].first_event;
-         i < clip->event_count && clip->events[i].time <= time; i++) {
-        if (clip->events[i].time > playback->time) {
-            return false;
-        }
-    }
-    return time >= playback->time && time < clip->seconds && clip->window_count == 0;
-}
-
-bool lami_animation_coast(lam_self *self, const animation_inputs *inputs,
-                          const animation_channel *channel) {
-    animation_playback *playback = lam_self_state(self, channel->playback);
-    if (playback->row >= channel->row_count || playback->ended) {
-        return false;
-    }
-    const animation_row *row = &channel->rows[playback->row];
-    const float time = playback->time + playback->rate * (self->elapsed * inputs->time_scale);
-    if (!animation_fits(playback, row->clip) || !is_quiet_until(row->clip, playback, time) ||
-        take_for(row, inputs) != playback->take ||
-        !matches_plainly(self, inputs, row, &row->to_stay)) {
-        return false;
-    }
-    for (const animation_row *above = channel->rows; above != row; above++) {
-        if (matches_plainly(self, inputs, above, &above->to_start)) {
-            return false;
-        }
-    }
-    playback->time = time;
-    while (time >= row->clip->frames[playback->frame].end) {
-        playback->frame++;
-    }
-    playback->unmatched = 0;
-    playback->rate = rate_of(row, inputs);
-    return true;
 }

@@ -56,7 +56,7 @@ lam_source lami_entry_source(lam_builder *builder, entry_plan *entry, lam_signal
     const lam_source source = lam_builder_source(builder, signal, entry->text, entry->priority);
     entry_source *added = lam_builder_allocate(builder, 1, sizeof *added);
     if (added) {
-        *added = (entry_source){signal, source, entry->sources};
+        *added = (entry_source){signal, source, .next = entry->sources};
         entry->sources = added;
     }
     return source;
@@ -64,7 +64,12 @@ lam_source lami_entry_source(lam_builder *builder, entry_plan *entry, lam_signal
 
 lam_source lam_action_source(lam_builder *builder, const lam_action_setup *setup,
                              lam_signal signal) {
-    return lami_entry_source(builder, setup->detail->entry, signal);
+    entry_plan *entry = setup->detail->entry;
+    const lam_source source = lami_entry_source(builder, entry, signal);
+    for (entry_source *own = entry->sources; own; own = own->next) {
+        own->lent |= own->signal.id == signal.id;
+    }
+    return source;
 }
 
 void lam_action_channels(const lam_action_setup *setup, uint32_t channels) {
@@ -80,15 +85,21 @@ void lam_action_variables(lam_builder *builder, const lam_variable_def *defs, ui
     }
 }
 
+static bool may_write(const lam_activity *activity, uint32_t index) {
+    return activity->channels >> index & 1U && !activity->ending;
+}
+
 static void write_channel(lam_self *self, const lam_activity *activity, uint32_t index,
                           const void *value, size_t size) {
-    if (activity->channels >> index & 1U) {
+    if (may_write(activity, index)) {
         lam_self_write(self, activity->detail->channel_sources[index], &(lam_write){value, size});
     }
 }
 
 void lam_activity_move(lam_self *self, const lam_activity *activity, const lam_goal *goal) {
-    write_channel(self, activity, MOVE_INDEX, goal, sizeof *goal);
+    if (may_write(activity, MOVE_INDEX)) {
+        lam_self_write_goal(self, activity->detail->channel_sources[MOVE_INDEX], goal);
+    }
 }
 
 void lam_activity_aim(lam_self *self, const lam_activity *activity, const lam_aim *aim) {

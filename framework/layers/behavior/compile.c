@@ -18,8 +18,7 @@ static const lam_field entry_fields[] = {
     LAM_FIELD(entry_state, phase, LAM_UINT8),     LAM_FIELD(entry_state, step, LAM_UINT8),
     LAM_FIELD(entry_state, channels, LAM_UINT8),  LAM_FIELD(entry_state, result, LAM_UINT8),
     LAM_FIELD(entry_state, ticks, LAM_UINT32),    LAM_FIELD(entry_state, held_until, LAM_UINT32),
-    LAM_FIELD(entry_state, ready_at, LAM_UINT32), LAM_FIELD(entry_state, cause, LAM_CAUSE),
-    LAM_FIELD(entry_state, trigger, LAM_CAUSE),
+    LAM_FIELD(entry_state, ready_at, LAM_UINT32),
 };
 static const lam_table entry_table = LAM_TABLE(entry_state, entry_fields);
 
@@ -170,14 +169,17 @@ static void declare_channels(lam_builder *builder, entry_plan *entry, const lam_
 
 /* Named after its actions too: if they were edited since a save, the entry begins afresh, and no
  * action is updated that was never started. */
-static lam_state_slot declare_entry_state(lam_builder *builder, const lam_entry_def *def) {
+static void declare_entry_state(lam_builder *builder, entry_plan *entry, const lam_entry_def *def) {
     uint64_t actions = 0;
     for (uint32_t i = 0; i < count_steps(def); i++) {
         actions = lam_hash_uint64(actions, lam_name_of(step_def_of(def, i).action).id);
     }
     char label[LABEL_BYTES];
     snprintf(label, sizeof label, "%s.%08lx", def->name, (unsigned long)(actions & UINT32_MAX));
-    return lam_builder_state(builder, label, &entry_table, 1);
+    entry->state = lam_builder_state(builder, label, &entry_table, 1);
+    entry->cause = lam_builder_memo(builder, label);
+    snprintf(label + strlen(label), sizeof label - strlen(label), ".trigger");
+    entry->trigger = lam_builder_memo(builder, label);
 }
 
 /* The table of a request is the core's, so this one is put together as the stack compiles. */
@@ -220,7 +222,7 @@ static void declare_entry(lam_builder *builder, entry_plan *entry, const lam_ent
     lam_builder_offer(builder, LAM_ENTRY_OFFER, entry->text, &entry->offer);
     lam_builder_define(builder, LAM_TERMS_ENTRIES, def->name);
     entry->offer.requested = def->requested;
-    entry->state = declare_entry_state(builder, def);
+    declare_entry_state(builder, entry, def);
     entry->requested = def->requested;
     entry->resume = def->resume;
     entry->urgent = def->urgent;
@@ -260,7 +262,6 @@ void lami_stack_declare(lam_builder *builder, const void *def) {
     for (uint32_t i = 0; i < LAM_COUNT(winners); i++) {
         lam_builder_offer(builder, LAM_TERMS_OFFER, winners[i], LAM_TERMS_ENTRIES);
     }
-    stack->interval = lam_builder_interval(builder);
     if (!lam_builder_list(builder, "entry_count", given->entries, given->entry_count,
                           LAM_MAX_ENTRIES)) {
         return;
@@ -351,7 +352,7 @@ static void bind_victim(lam_builder *builder, entry_plan *entry, const char *nam
         const lam_source source = lam_builder_find_source(builder, signal, name);
         entry_source *found = source.id ? lam_builder_allocate(builder, 1, sizeof *found) : NULL;
         if (found) {
-            *found = (entry_source){signal, source, entry->silenced};
+            *found = (entry_source){signal, source, .next = entry->silenced};
             entry->silenced = found;
         }
     }
@@ -401,6 +402,30 @@ static void warn_of_hidden_entries(lam_builder *builder, const lam_behavior_def 
     }
 }
 
+/* What can be worked out once, rather than in every turn. */
+static void prepare_entry(lam_builder *builder, const stack_plan *stack, entry_plan *entry) {
+    entry->is_plain = !stack->commits && !entry->inhibitors && !entry->silenced;
+    for (uint32_t i = 0; i < CHANNEL_COUNT; i++) {
+        entry->as_winner.names[i] = entry->channels >> i & 1U ? entry->name : (lam_name){0};
+    }
+    for (uint32_t i = 0; i < entry->step_count; i++) {
+        step_plan *step = &entry->steps[i];
+        const bool is_place = step->target == TARGET_VECTOR || step->target == TARGET_POINT;
+        step->activity = (lam_activity){step->plan,
+                                        .user = step->action->user,
+                                        .entry = entry->name,
+                                        .channels = entry->channels,
+                                        .target = {is_place, .position = step->point},
+                                        .detail = entry};
+    }
+    /* One entry at a time has a channel, so room for one value will do for them all. */
+    for (const entry_source *own = entry->sources; own; own = own->next) {
+        if (!own->lent) {
+            lam_builder_take_turns(builder, own->source);
+        }
+    }
+}
+
 void lami_stack_bind(lam_builder *builder, const void *def) {
     const stack_plan *stack = lam_builder_plan(builder);
     for (uint32_t i = 0; i < stack->entry_count && lam_builder_is_ok(builder); i++) {
@@ -425,6 +450,9 @@ void lami_stack_bind(lam_builder *builder, const void *def) {
         note_entry(builder, entry, given);
     }
     lam_builder_place(builder, NULL, NULL);
+    for (uint32_t i = 0; i < stack->entry_count && lam_builder_is_ok(builder); i++) {
+        prepare_entry(builder, stack, &stack->entries[i]);
+    }
     if (lam_builder_is_ok(builder) && lam_builder_draft(builder)->failures == 0) {
         warn_of_hidden_entries(builder, def);
     }

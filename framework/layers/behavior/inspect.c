@@ -126,7 +126,7 @@ bool lam_behavior_inspect(const lam_world *world, lam_agent agent, uint32_t inde
         .seconds = (float)state->ticks * lam_world_tick_seconds(world),
         .result =
             state->result <= LAM_RESULT_ABANDONED ? (lam_result)state->result : LAM_RESULT_RUNNING,
-        .cause = state->cause,
+        .cause = lam_view_recall(&view, entry->cause),
         .condition = entry->when,
         .target = lam_world_name_text(world, step->target_name),
     };

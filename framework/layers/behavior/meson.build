@@ -3,6 +3,7 @@ lamina_sources += files(
   'aiming.c',
   'bark.c',
   'compile.c',
+  'entry.c',
   'form.c',
   'inspect.c',
   'layer.c',

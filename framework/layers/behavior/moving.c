@@ -24,12 +24,12 @@ static const float beyond_any_speed = 1e9f;
 
 static const lam_color route_color = {130, 200, 255, 110};
 
-static float distance_to(const lam_self *self, lam_vec2 point) {
+static inline float distance_to(const lam_self *self, lam_vec2 point) {
     return lam_plane_distance(self->plane, self->body->position, point);
 }
 
 /* A reach of 0 becomes one update's travel, so that the agent cannot step over the spot. */
-static bool is_within(const lam_self *self, lam_vec2 point, float reach) {
+static inline bool is_within(const lam_self *self, lam_vec2 point, float reach) {
     return has_body(self) &&
            distance_to(self, point) <=
                (reach > 0 ? reach : lam_vec2_length(self->body->velocity) * self->elapsed);
@@ -47,7 +47,7 @@ static bool is_walled_off(const lam_self *self, bool minds_walls, lam_vec2 point
                             lam_plane_offset(self->plane, body->position, point), body->radius);
 }
 
-static bool is_at(const lam_self *self, bool minds_walls, lam_vec2 point, float reach) {
+static inline bool is_at(const lam_self *self, bool minds_walls, lam_vec2 point, float reach) {
     return is_within(self, point, reach) && !is_walled_off(self, minds_walls, point);
 }
 
@@ -72,8 +72,8 @@ static void declare_move(lam_builder *builder, const lam_action_setup *setup) {
     move->distance = read_length(builder, "distance", move->distance);
 }
 
-static lam_result set_goal(lam_self *self, const lam_activity *activity, lam_goal_kind kind,
-                           float distance) {
+static inline lam_result set_goal(lam_self *self, const lam_activity *activity, lam_goal_kind kind,
+                                  float distance) {
     const lam_move_def *move = activity->plan;
     const lam_target *target = &activity->target;
     const lam_vec2 position = target->known ? target->position : self->body->position;
@@ -254,6 +254,9 @@ static void start_go(lam_self *self, const lam_activity *activity) {
  */
 static bool stays_settled(const lam_self *self, const go_plan *plan, go_state *state,
                           lam_vec2 place, float reach) {
+    if (!state->leg.arrived && state->settled_at == 0) {
+        return false;
+    }
     const float distance = has_body(self) ? distance_to(self, place) : 0;
     const bool same_place = lam_plane_distance(self->plane, state->place, place) <= reach;
     if (state->leg.arrived && same_place) {

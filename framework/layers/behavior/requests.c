@@ -28,7 +28,7 @@ static void refuse(lam_self *self, const entry_plan *entry, lam_cause request) {
     if (self->tracing && entry->when && !lam_expression_holds(entry->when, self->facts)) {
         lam_self_ground(self, entry->when, (lam_cause){0}, &reason);
     }
-    state->cause = lam_self_because(self, &reason);
+    lam_self_keep(self, entry->cause, lam_self_because(self, &reason));
     lami_entry_announce(self, entry, LAM_RESULT_FAILED);
 }
 

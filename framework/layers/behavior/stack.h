@@ -24,6 +24,11 @@ typedef enum target_kind {
     TARGET_REQUEST,
 } target_kind;
 
+/* The fact `behavior`. */
+typedef struct channel_winners {
+    lam_name names[CHANNEL_COUNT];
+} channel_winners;
+
 typedef struct step_topic {
     lam_topic topic;
     lam_subscription subscription;
@@ -33,6 +38,7 @@ typedef struct step_topic {
 typedef struct entry_source {
     lam_signal signal;
     lam_source source;
+    bool lent; /* to an action, which may write it without having its channel */
     struct entry_source *next;
 } entry_source;
 
@@ -42,6 +48,8 @@ typedef struct entry_link {
 } entry_link;
 
 typedef struct lam_step_plan {
+    lam_activity
+        activity; /* as far as it is the same for every agent, with all the entry's channels */
     const lam_action_def *action;
     void *plan;
     lam_state_slot state;
@@ -68,12 +76,15 @@ typedef struct lam_entry_plan {
     bool inhibits;
     bool may_break; /* one of its actions has `is_broken` */
     bool urgent;
+    bool is_plain; /* no commitment and no other entry's inhibition bears on it, and it silences
+                      none */
     lam_name name;
     uint32_t hold;
     step_plan *steps;
     uint32_t step_count;
     lam_source channel_sources[CHANNEL_COUNT];
-    entry_link *inhibitors; /* the entries that inhibit this one */
+    channel_winners as_winner; /* its name on each of its channels */
+    entry_link *inhibitors;    /* the entries that inhibit this one */
 
     const lam_expression *commit;
     entry_link *victims;          /* the entries that it inhibits */
@@ -85,6 +96,8 @@ typedef struct lam_entry_plan {
     uint32_t cooldown;
     uint32_t retry;
     entry_source *sources; /* all its own */
+    lam_memo cause;
+    lam_memo trigger; /* the parent of `cause`, to notice when the reason changes */
     int32_t priority;
     uint32_t listed; /* its index in the definition */
     const char *text;
@@ -103,7 +116,6 @@ typedef struct stack_plan {
     bool commits; /* some entry may */
     const lam_table *request_table;
     const action_variables *variables;
-    float interval;
 } stack_plan;
 
 typedef enum entry_phase {
@@ -122,8 +134,6 @@ typedef struct entry_state {
     uint32_t ticks; /* for which the step has run */
     uint32_t held_until;
     uint32_t ready_at;
-    lam_cause cause;
-    lam_cause trigger; /* the parent of `cause`, to notice when the reason changes */
 } entry_state;
 
 typedef struct request_state {
@@ -131,11 +141,6 @@ typedef struct request_state {
     bool standing;
     lam_cause cause;
 } request_state;
-
-/* The fact `behavior`. */
-typedef struct channel_winners {
-    lam_name names[CHANNEL_COUNT];
-} channel_winners;
 
 void lami_stack_declare(lam_builder *builder, const void *def);
 void lami_stack_bind(lam_builder *builder, const void *def);

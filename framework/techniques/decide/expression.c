@@ -1,6 +1,8 @@
 /* Evaluating. Conditions run for every agent in every tick, so `and`, `or` and `not` are compiled
  * into jumps between tests, and the usual test is whether one field lies in a range. Only
- * arithmetic walks the tree.
+ * arithmetic walks the tree. The commonest, a few flags and bounds on floats that are all joined by
+ * `and` or all by `or`, need no jumps either: which way those go differs from agent to agent, and
+ * so would be mispredicted.
  */
 #include "expression_tree.h"
 
@@ -29,8 +31,34 @@ typedef struct expression_test {
 static const expression_test ends_true = {.least = 1};
 static const expression_test ends_false = {.least = 0};
 
+enum {
+    MOST_CHECKS = 4 /* of each kind; with more, stopping at the first that fails is quicker */
+};
+
+/* It passes if the value is from `least` to `most`, or if it is not and the check is `denied`. */
+typedef struct float_check {
+    uint32_t offset;
+    float least, most;
+    bool denied;
+} float_check;
+
+typedef struct flag_check {
+    uint32_t offset;
+    bool denied;
+} flag_check;
+
+/* An `or` is the denial of an `and` of denials. */
+typedef struct check_list {
+    uint8_t float_count, flag_count;
+    bool denied;
+    flag_check flags[MOST_CHECKS];
+    float_check floats[MOST_CHECKS];
+} check_list;
+
 struct lam_expression {
+    /* NULL if `checks` say it all. */
     bool (*run)(const expression_test *first, const uint8_t *values);
+    check_list checks;
     const expression_test *first;
     const expression_node *root;
     const char *text;
@@ -213,12 +241,32 @@ static bool run_ranges(const expression_test *test, const uint8_t *values) {
     return test == &ends_true;
 }
 
-static bool run_flag(const expression_test *test, const uint8_t *values) {
-    return values[test->offset] != 0;
+static inline bool passes_float(const float_check *check, const uint8_t *values) {
+    float value;
+    memcpy(&value, values + check->offset, sizeof value);
+    const bool is_above = value >= check->least;
+    const bool is_below = value <= check->most;
+    return (is_above & is_below) != check->denied;
+}
+
+static inline bool passes_flag(const flag_check *check, const uint8_t *values) {
+    return (values[check->offset] != 0) != check->denied;
+}
+
+static inline bool run_checks(const check_list *checks, const uint8_t *values) {
+    bool all = true;
+    for (uint32_t i = 0; i < MOST_CHECKS && i < checks->float_count; i++) {
+        all &= passes_float(&checks->floats[i], values);
+    }
+    for (uint32_t i = 0; i < MOST_CHECKS && i < checks->flag_count; i++) {
+        all &= passes_flag(&checks->flags[i], values);
+    }
+    return all != checks->denied;
 }
 
 bool lam_expression_holds(const lam_expression *expression, const void *values) {
-    return expression->run(expression->first, values);
+    return expression->run ? expression->run(expression->first, values)
+                           : run_checks(&expression->checks, values);
 }
 
 float lam_expression_value(const lam_expression *expression, const void *values) {
@@ -293,6 +341,53 @@ static const expression_test *add_tests(lam_expression *expression, const expres
     return test;
 }
 
+/* False unless the node compares a float with a constant that is itself a float. */
+static bool add_float_check(check_list *checks, const expression_node *node, bool denied) {
+    const operation kind = node->operation;
+    if (!is_comparison(kind) || checks->float_count == MOST_CHECKS) {
+        return false;
+    }
+    const expression_node *field = node->operands[0];
+    const expression_node *bound = node->operands[1];
+    if (field->operation != READ || field->type != LAM_FLOAT || bound->operation != CONSTANT ||
+        node->by_bits || !(fabs(bound->constant) <= (double)FLT_MAX) ||
+        (double)(float)bound->constant != bound->constant) {
+        return false;
+    }
+    const float limit = (float)bound->constant;
+    float_check check = {field->offset, limit, limit, denied != (kind == UNEQUAL)};
+    if (kind == LESS || kind == LESS_OR_EQUAL) {
+        check.least = -INFINITY;
+        check.most = kind == LESS ? nextafterf(limit, -INFINITY) : limit;
+    } else if (kind == GREATER || kind == GREATER_OR_EQUAL) {
+        check.least = kind == GREATER ? nextafterf(limit, INFINITY) : limit;
+        check.most = INFINITY;
+    }
+    checks->floats[checks->float_count++] = check;
+    return true;
+}
+
+/* Adds checks that all pass just when the node holds, or if `denied` when it does not. */
+static bool add_checks(check_list *checks, const expression_node *node, bool denied) {
+    if (node->operation == NOT) {
+        return add_checks(checks, node->operands[0], !denied);
+    }
+    if (node->operation == (denied ? OR : AND)) {
+        return add_checks(checks, node->operands[0], denied) &&
+               add_checks(checks, node->operands[1], denied);
+    }
+    if (node->operation == READ && node->type == LAM_BOOL && checks->flag_count < MOST_CHECKS) {
+        checks->flags[checks->flag_count++] = (flag_check){node->offset, denied};
+        return true;
+    }
+    return add_float_check(checks, node, denied);
+}
+
+static bool try_as_checks(lam_expression *expression, bool denied) {
+    expression->checks = (check_list){.denied = denied};
+    return add_checks(&expression->checks, expression->root, denied);
+}
+
 const lam_expression *lam_expression_compile(const char *text, const lam_scope *scope,
                                              lam_arena *arena, lam_error *error) {
     if (!text || !arena) {
@@ -316,13 +411,14 @@ const lam_expression *lam_expression_compile(const char *text, const lam_scope *
         lam_error_set(error, LAM_NO_MEMORY, "out of memory for the expression \"%s\"", text);
         return NULL;
     }
-    *expression = (lam_expression){run_ranges, NULL, tree.root, copy, inputs, tree.input_count};
+    *expression = (lam_expression){run_ranges, .root = tree.root, .text = copy, .inputs = inputs,
+                                   .input_count = tree.input_count};
     for (const expression_input *input = tree.inputs; input; input = input->next) {
         *inputs++ = input->field;
     }
     expression->first = add_tests(expression, tree.root, &ends_true, &ends_false);
-    if (tree.root->operation == READ && tree.root->type == LAM_BOOL) {
-        expression->run = run_flag;
+    if (try_as_checks(expression, false) || try_as_checks(expression, true)) {
+        expression->run = NULL;
     }
     return expression;
 }

@@ -271,6 +271,45 @@ static void random_expressions_agree_with_c(void) {
     lam_writer_release(&text);
 }
 
+/* Flags and bounds on floats, joined by one word, are evaluated in a way of their own. */
+static void lists_of_bounds_are_exact_at_their_edges(void) {
+    const float limits[] = {0, 0.25f, -2};
+    const char *const signs[] = {"<", "<=", ">", ">=", "==", "!="};
+    lam_random random = lam_random_make(2, 0);
+    lam_writer text = {0};
+    for (uint32_t i = 0; i < 6000; i++) {
+        const float limit = limits[lam_random_below(&random, LAM_COUNT(limits))];
+        const float edges[] = {
+            limit, -limit, nextafterf(limit, 9), nextafterf(limit, -9), INFINITY, -INFINITY, NAN};
+        const float health = edges[lam_random_below(&random, LAM_COUNT(edges))];
+        const facts values = {health, .alert = lam_random_chance(&random, 0.5f)};
+        const bool truths[] = {(health < limit), health <= limit, (health > limit), health >= limit,
+                               health == limit,  health != limit, values.alert};
+        const bool needs_all = i % 2;
+        bool expected = needs_all;
+        text.size = 0;
+        for (uint32_t term = 0; term <= i / 2 % 7; term++) {
+            const uint32_t kind = lam_random_below(&random, LAM_COUNT(truths));
+            /* Mostly a term that leaves the answer open, or long lists would all end alike. */
+            const bool truth = needs_all == lam_random_chance(&random, 0.85f);
+            lam_write_text(&text, "%s%s",
+                           term == 0   ? ""
+                           : needs_all ? " and "
+                                       : " or ",
+                           truth != truths[kind] ? "not " : "");
+            if (kind < LAM_COUNT(signs)) {
+                lam_write_text(&text, "(health %s %g)", signs[kind], (double)limit);
+            } else {
+                lam_write_text(&text, "alert");
+            }
+            expected = needs_all ? expected && truth : expected || truth;
+        }
+        const bool holds = value_of((const char *)text.bytes, &values) != 0;
+        CHECK_TEXT(holds == expected ? "" : (const char *)text.bytes, "");
+    }
+    lam_writer_release(&text);
+}
+
 static void any_text_compiles_or_is_refused_with_a_column(void) {
     const char *const pieces[] = {"(",     ")",   "not ",   "-",    "1",  ".",    "e",
                                   ",",     "min", "mood",   "'",    "==", "<",    " or ",
@@ -304,6 +343,7 @@ int main(void) {
         TEST(length_and_depth_are_limited),
         TEST(inputs_are_listed_once_and_each_failed_allocation_is_an_error),
         TEST(random_expressions_agree_with_c),
+        TEST(lists_of_bounds_are_exact_at_their_edges),
         TEST(any_text_compiles_or_is_refused_with_a_column),
     };
     return test_run(cases, LAM_COUNT(cases));
