@@ -397,8 +397,8 @@ void lami_detail_rebuild(lam_world *world) {
 void lami_detail_reload(lam_world *world) {
     lami_detail_rebuild(world);
     for (uint32_t agent = 0; world->detail && agent < world->place_count; agent++) {
-        const lami_place *place = &world->places[agent];
-        if (place->archetype && place->archetype->ladder && lami_is_dormant(world, agent)) {
+        if (lami_is_dormant(world, agent) &&
+            world->places[agent].archetype->ladder->has_conditions) {
             lami_detail_reconsider(world, agent);
         }
     }

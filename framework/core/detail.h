@@ -122,7 +122,7 @@ void lami_detail_review(lam_world *world);
 /* Works out the levels and every alarm again, after a restore. */
 void lami_detail_rebuild(lam_world *world);
 
-/* The same after a reload, whose new tests may also wake some. */
+/* The same after a reload, whose new conditions nothing else would bring to the dormant. */
 void lami_detail_reload(lam_world *world);
 
 /* ---- detail_compile.c ---- */

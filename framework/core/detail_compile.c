@@ -27,12 +27,17 @@ static const lam_form level_form = {LAM_FORM("a level", lam_level, level_setting
 
 static const lam_setting detail_settings[] = {
     {LAM_SETTING_LIST("levels", lam_detail_def, levels, level_count, LAM_SET_STRUCT),
-     .form = &level_form, .required = true},
+     .form = &level_form},
     {LAM_SETTING(lam_detail_def, slack, LAM_SET_NUMBER), .has_default = true},
     {LAM_SETTING(lam_detail_def, linger, LAM_SET_NUMBER), .has_default = true},
 };
+
+static void read_detail(lam_draft *draft, const lam_value *value, void *target) {
+    lam_form_read_open(draft, value, &lami_detail_form, target);
+}
+
 const lam_form lami_detail_form = {LAM_FORM("detail", lam_detail_def, detail_settings),
-                                   .main = "levels"};
+                                   .main = "levels", .read = read_detail};
 
 static const lam_field rung_fields[] = {
     LAM_FIELD(lami_rung, level, LAM_NAME),

@@ -59,4 +59,5 @@ programs += {
   'skip': disabled.has_key('threads') ? 'this build has no threads' : no_yaml,
 }
 
+programs += {'suite': ['core', 'threads'], 'source': files('detail.c')}
 programs += {'suite': ['core', 'threads'], 'source': files('cause_store.c'), 'needs': scenes_dep}

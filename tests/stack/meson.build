@@ -5,6 +5,7 @@ if town_skip == ''
     link_with: static_library(
       'town',
       'town.c',
+      'town_look.c',
       c_args: '-DTOWN_FOLDER="@0@"'.format(meson.current_source_dir()),
       dependencies: lamina_data_dep,
     ),

@@ -18,6 +18,8 @@ enum {
 static const float cells_per_agent = 512.0f * 512 / 10000;
 static const float turn_rate = 2 * LAM_TAU; /* as in citizen.yaml */
 
+static const float camera_speed = 12; /* cells a second: four times a runner's */
+
 static float cost_of(void *user, lam_cell cell) {
     (void)user;
     return cell.column % BLOCK >= STREET && cell.row % BLOCK >= STREET ? LAM_BLOCKED : 1;
@@ -122,6 +124,23 @@ static void stir(town *place) {
     }
 }
 
+/* Round a circle, from where the tick says. */
+static void aim_camera(town *place) {
+    const float width = (float)place->side * place->unit;
+    const float radius = 0.3f * width;
+    const float seconds =
+        (float)lam_world_tick(place->world) * lam_world_tick_seconds(place->world);
+    const lam_vec2 out = lam_vec2_from_angle(seconds * camera_speed * place->unit / radius);
+    if (!place->camera_is_held) {
+        place->camera = (lam_viewpoint){
+            lam_vec2_advance((lam_vec2){width / 2, width / 2}, out, radius),
+            .size = {0.38f * width, 0.22f * width},
+            .velocity = lam_vec2_scale(lam_vec2_perpendicular(out), camera_speed * place->unit),
+        };
+    }
+    lam_world_set_viewpoints(place->world, &place->camera, 1);
+}
+
 static void play_tick(void *user, lam_world *world) {
     town *place = user;
     const double start = lam_clock_seconds();
@@ -150,6 +169,9 @@ static void play_tick(void *user, lam_world *world) {
     place->game_processor_seconds += (double)(clock() - began) / CLOCKS_PER_SEC;
     place->game_seconds += lam_clock_seconds() - start;
     stir(place); /* what an edit or an order costs is the library's time */
+    if (place->has_levels) {
+        aim_camera(place);
+    }
 }
 
 static bool load_citizen(town *place, lam_error *error) {
@@ -157,8 +179,9 @@ static bool load_citizen(town *place, lam_error *error) {
     lam_data *data = lam_data_create(
         &(lam_data_def){place->world, .constants = &unit, .constant_count = 1}, error);
     if (data) {
-        place->citizen =
-            lam_data_add_archetype(data, &(lam_data_use){TOWN_FOLDER "/citizen.yaml"}, error);
+        const char *file =
+            place->has_levels ? TOWN_FOLDER "/distant.yaml" : TOWN_FOLDER "/citizen.yaml";
+        place->citizen = lam_data_add_archetype(data, &(lam_data_use){file}, error);
     }
     lam_data_destroy(data);
     return place->citizen.id != 0;
@@ -223,6 +246,7 @@ lam_status town_open(town *made, const town_def *def, lam_error *error) {
     *made = (town){
         .random = lam_random_make(def->world.seed, 0),
         .unit = unit,
+        .has_levels = def->has_levels,
         .side = (int32_t)lam_max(sqrtf((float)def->agents * cells_per_agent) + 0.5f, BLOCK),
     };
     lam_world_def world = def->world;
@@ -234,6 +258,9 @@ lam_status town_open(town *made, const town_def *def, lam_error *error) {
         return error->status;
     }
     error->status = LAM_OK;
+    if (made->has_levels) {
+        aim_camera(made);
+    }
     /* A step of search for each agent in each tick, as the default gives 10,000. */
     const uint32_t budget = def->agents > 10000 ? def->agents : 0;
     if (!lay_streets(made, budget, &world.allocator, error) || !declare(made) ||

@@ -13,6 +13,7 @@ enum {
     MOST_AGENTS = 1000000,
     /* Rivals take turns, so that a busy spell on the machine slows all alike. */
     TICKS_PER_TURN = 60,
+    LOOKS_PER_TURN = 4,
     MOST_FIGURES = 40,
 };
 
@@ -23,7 +24,7 @@ typedef struct figure {
 
 typedef struct bench {
     uint32_t agents;
-    trial alone, pair, tenfold;
+    trial alone, pair, tenfold, distant;
     figure figures[MOST_FIGURES];
     uint32_t figure_count;
 } bench;
@@ -196,7 +197,64 @@ static const char *measure_rivals(bench *all) {
     return grows ? trial_find_fault(&all->tenfold) : NULL;
 }
 
-static int measure(uint32_t agents, bool is_quick) {
+/* A count's growth in the town with levels of detail, over that in the plain one. */
+static double share_of(uint64_t end, uint64_t start, uint64_t plain_end, uint64_t plain_start) {
+    return (double)(end - start) / (double)(plain_end - plain_start);
+}
+
+static const char *measure_detail(bench *all) {
+    trial *run = &all->distant;
+    trial *plain = &all->alone;
+    if (!trial_open(run, (town_def){all->agents, .has_levels = true})) {
+        return "a town could not be built";
+    }
+    trial_play(run, TRIAL_TICKS);
+    trial_begin(run);
+    trial_begin(plain);
+    town_survey sum = {0};
+    for (uint32_t tick = 0; tick < TRIAL_TICKS; tick += TICKS_PER_TURN) {
+        trial_play(plain, TICKS_PER_TURN);
+        for (uint32_t look = 0; look < LOOKS_PER_TURN; look++) {
+            trial_play(run, TICKS_PER_TURN / LOOKS_PER_TURN);
+            const town_survey seen = town_look(&run->place);
+            sum = (town_survey){sum.near + seen.near, sum.shown + seen.shown,
+                                sum.unready + seen.unready, sum.overlaps + seen.overlaps};
+        }
+    }
+    const town *start = &run->at_start;
+    const town *end = &run->place;
+    const town *plain_start = &plain->at_start;
+    const town *plain_end = &plain->place;
+    const double looks = (double)TRIAL_TICKS / TICKS_PER_TURN * LOOKS_PER_TURN;
+    const double near = sum.near / looks / all->agents;
+    const double overlapping = 2.0 * sum.overlaps / sum.shown;
+    const double noticed =
+        share_of(end->noticed, start->noticed, plain_end->noticed, plain_start->noticed);
+    const double calls = share_of(end->calls, start->calls, plain_end->calls, plain_start->calls);
+    const double arrived =
+        share_of(end->arrived, start->arrived, plain_end->arrived, plain_start->arrived);
+    printf("\nwith levels of detail, under a moving camera\n");
+    print_layers(run, all->agents);
+    note(all, "speedup_with_lod", timing_mean(&plain->processor) / timing_mean(&run->processor),
+         "the plain town's tick over this one's");
+    note(all, "lod_ns_per_agent", 1e9 * timing_mean(&run->processor) / all->agents, "this one's");
+    note(all, "lod_share_near", near, "of the agents, in full detail");
+    note(all, "lod_share_overlapping", overlapping, "of those in view");
+    note(all, "lod_noticed", noticed, "as a share of the plain town's rate");
+    note(all, "lod_calls", calls, "likewise");
+    note(all, "lod_arrivals", arrived, "likewise");
+    if (near < 0.1 || lam_world_error(end->world)->status != LAM_OK) {
+        return "with levels of detail, too few agents were near or the world reported a failure";
+    }
+    if (sum.unready > 0 || overlapping >= 0.001) {
+        return "with levels of detail, agents in view overlap or are stand-ins";
+    }
+    return noticed < 0.7 || calls < 0.7 || arrived < 0.8
+               ? "with levels of detail, the agents notice, call out or arrive too seldom"
+               : NULL;
+}
+
+static int measure(uint32_t agents, bool is_quick, bool has_levels) {
     static bench all;
     all.agents = agents;
     const char *fault = trial_open(&all.alone, (town_def){agents}) ? measure_alone(&all)
@@ -204,6 +262,10 @@ static int measure(uint32_t agents, bool is_quick) {
     if (!fault && !is_quick) {
         fault = measure_rivals(&all);
     }
+    if (!fault && (has_levels || !is_quick)) {
+        fault = measure_detail(&all);
+    }
+    town_close(&all.distant.place);
     town_close(&all.alone.place);
     town_close(&all.pair.place);
     town_close(&all.tenfold.place);
@@ -221,9 +283,10 @@ static int measure(uint32_t agents, bool is_quick) {
 
 static int print_usage(FILE *stream, int status) {
     fprintf(stream,
-            "usage: tests/run bench stack [AGENTS] [--quick]\n\n"
+            "usage: tests/run bench stack [AGENTS] [--quick [--lod]]\n\n"
             "  AGENTS    from %d to %d; %d, at which alone DetourCrowd takes part\n"
-            "  --quick   only the one town on one thread\n",
+            "  --quick   only the one town on one thread\n"
+            "  --lod     and the same with levels of detail\n",
             LEAST_AGENTS, MOST_AGENTS, DEFAULT_AGENTS);
     return status;
 }
@@ -231,6 +294,7 @@ static int print_usage(FILE *stream, int status) {
 int main(int count, char **arguments) {
     unsigned long agents = DEFAULT_AGENTS;
     bool is_quick = false;
+    bool has_levels = false;
     for (int i = 1; i < count; i++) {
         char *end = NULL;
         if (strcmp(arguments[i], "--help") == 0) {
@@ -240,10 +304,14 @@ int main(int count, char **arguments) {
             is_quick = true;
             continue;
         }
+        if (strcmp(arguments[i], "--lod") == 0) {
+            has_levels = true;
+            continue;
+        }
         agents = strtoul(arguments[i], &end, 10);
         if (*end || agents < LEAST_AGENTS || agents > MOST_AGENTS) {
             return print_usage(stderr, 2);
         }
     }
-    return measure((uint32_t)agents, is_quick);
+    return measure((uint32_t)agents, is_quick, has_levels);
 }

@@ -65,37 +65,11 @@ double trial_rate(const trial *run, uint64_t count) {
     return (double)count / seconds / lam_world_roster(run->place.world).count;
 }
 
-static int compare_places(const void *first, const void *second) {
-    const float one = ((const lam_body *)first)->position.x;
-    const float other = ((const lam_body *)second)->position.x;
-    return (one > other) - (one < other);
-}
-
-/* By a sweep of its own, so as not to take the library's word for who is near. */
-static double share_overlapping(const lam_roster *roster) {
-    lam_body *bodies = malloc(roster->count * sizeof *bodies);
-    if (!bodies) {
-        return 1;
-    }
-    memcpy(bodies, roster->bodies, roster->count * sizeof *bodies);
-    qsort(bodies, roster->count, sizeof *bodies, compare_places);
-    uint32_t pairs = 0;
-    for (const lam_body *one = bodies, *end = bodies + roster->count; one < end; one++) {
-        const float near = 0.9f * 2 * one->radius;
-        for (const lam_body *other = one + 1;
-             other < end && other->position.x - one->position.x < near; other++) {
-            pairs += lam_vec2_length(lam_vec2_subtract(one->position, other->position)) < near;
-        }
-    }
-    free(bodies);
-    return 2.0 * pairs / roster->count;
-}
-
 census trial_census(const trial *run) {
     const lam_world *world = run->place.world;
     const lam_roster roster = lam_world_roster(world);
     const double each = 1.0 / roster.count;
-    census found = {.overlapping = share_overlapping(&roster)};
+    census found = {.overlapping = 2 * each * town_look(&run->place).overlaps};
     for (uint32_t i = 0; i < roster.count; i++) {
         const char *winner = lam_behavior_winner(world, roster.agents[i], LAM_CHANNEL_MOVE);
         found.fleeing += strcmp(winner, "flee") == 0 ? each : 0;

@@ -1,0 +1,13 @@
+# A citizen who thinks less while the camera is elsewhere.
+name: distant
+extends: citizen.yaml
+
+detail:
+  near: {margin: 3 * $unit}
+  far:
+    layers:
+      location: 1
+      perception: {interval: 0.5, stand_in: true}
+      behavior: 0.25
+      motion: {interval: 0.25, stand_in: true}
+      animation: {interval: 1, stand_in: true}
