@@ -165,6 +165,9 @@ static void resume(lam_pathfinder *finder, lam_archive *archive, uint32_t taken)
 }
 
 void lam_pathfinder_transfer(lam_pathfinder *finder, lam_archive *archive) {
+    if (finder->def.transfer_learned) {
+        finder->def.transfer_learned(finder->def.user, archive);
+    }
     const bool pending = lam_archive_number(archive, finder->path.status == LAM_PATH_PENDING) != 0;
     if (!pending) {
         if (lam_archive_is_loading(archive)) {

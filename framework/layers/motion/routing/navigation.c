@@ -8,9 +8,6 @@
 
 enum {
     DEFAULT_BUDGET = 10000,
-    /* A field costs about as much as one search for each this many cells. */
-    CELLS_FOR_A_SEARCH = 1000,
-    LEAST_THRONG = 16,
 };
 
 /* In its radii: how far a mesh stops short of the point of a square corner, rounded up. */
@@ -160,8 +157,6 @@ static lam_status check_seams(const lam_world *world, const lam_pathfinder *find
 static bool add_fields(const lam_navigation_def *def, const lam_influence *danger,
                        navigation_parts *parts, lam_error *error) {
     const lam_cells *cells = lam_terrain_cells(def->terrain);
-    const uint32_t throng = (uint32_t)(cells->columns * cells->rows) / CELLS_FOR_A_SEARCH;
-    parts->throng = throng > LEAST_THRONG ? throng : LEAST_THRONG;
     parts->grain = lam_vec2_length(cells->cell_size);
     parts->has_danger = danger != NULL;
     parts->fields = lam_flow_set_create(
@@ -185,8 +180,8 @@ static bool make_parts(lam_world *world, const lam_navigation_def *def, navigati
         return false;
     }
     if (def->terrain) {
-        parts->finder = lam_terrain_pathfinder(def->terrain,
-                                               &(lam_terrain_search_def){.danger = danger}, error);
+        parts->finder = lam_terrain_pathfinder(
+            def->terrain, &(lam_terrain_search_def){.danger = danger, .learns = true}, error);
     } else if (def->mesh) {
         parts->finder = lam_mesh_pathfinder(def->mesh, error);
         parts->grain = CORNER_DEPTH * lam_mesh_definition(def->mesh)->radius;

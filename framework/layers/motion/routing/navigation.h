@@ -28,8 +28,7 @@ typedef struct navigation_parts {
     lam_path_queue *queue; /* by agent index */
     lam_flow_set *fields;  /* on a terrain */
     uint32_t budget;
-    uint32_t throng; /* requests for one place that are worth a field */
-    float grain;     /* how far a body by a wall may be from where paths run: a cell's diagonal */
+    float grain; /* how far a body by a wall may be from where paths run: a cell's diagonal */
     bool has_danger;
 } navigation_parts;
 

@@ -5,7 +5,12 @@
 #include <string.h>
 
 enum {
-    CELLS_FOR_A_STEP = 2 /* a field's cell is this much less work than a search's node */
+    CELLS_FOR_A_STEP = 2, /* a field's cell is this much less work than a search's node */
+    /* A field costs about as much as one search for each this many cells. Searches by jumps to one
+     * place learn from each other, and a path is less work to follow than a field. */
+    CELLS_FOR_A_SEARCH = 1000,
+    CELLS_FOR_A_SEARCH_BY_JUMPS = 100,
+    LEAST_THRONG = 16,
 };
 
 /* Long enough for those who asked to notice the field, and to ask for it themselves. */
@@ -52,6 +57,15 @@ static void want_field(lam_world *world, lam_agent agent, const void *data) {
     }
 }
 
+/* Requests for one place that are worth a field. */
+static uint32_t throng_for(const lam_terrain *terrain, const lam_path_query *query) {
+    const lam_cells *cells = lam_terrain_cells(terrain);
+    const bool jumps = query->who.caution == 0 && lam_terrain_suits_jumps(terrain);
+    const uint32_t throng = (uint32_t)(cells->columns * cells->rows) /
+                            (jumps ? CELLS_FOR_A_SEARCH_BY_JUMPS : CELLS_FOR_A_SEARCH);
+    return throng > LEAST_THRONG ? throng : LEAST_THRONG;
+}
+
 /* Each tally keeps the place that most of its requests are for, by letting the others cancel one.
  */
 static bool joins_throng(navigation *ground, const lam_path_query *query) {
@@ -68,7 +82,8 @@ static bool joins_throng(navigation *ground, const lam_path_query *query) {
         return false;
     }
     tally->place = place;
-    return ++tally->count == ground->parts.throng;
+    return ++tally->count >= LEAST_THRONG &&
+           tally->count == throng_for(ground->parts.terrain, query);
 }
 
 static void request(lam_world *world, lam_agent agent, const void *data) {

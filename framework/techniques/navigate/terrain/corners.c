@@ -5,9 +5,10 @@
 #include "smooth.h"
 
 #define TAN_OF_SIXTEENTH_TURN 0.41421356237309503
+#define ROUNDING 1e-6 /* in cells: more than any in the arithmetic here */
 
 /* The 64 cells from a column on, which may be outside the terrain. 1 is blocked. */
-static uint64_t walls_from(const lam_passage *ground, int32_t column, int32_t row) {
+static inline uint64_t walls_from(const lam_passage *ground, int32_t column, int32_t row) {
     const lam_cells *cells = &ground->cells;
     row = cell_wrapped(cells, (lam_cell){0, row}).row;
     const uint64_t *line = lines_at(&ground->rows, row);
@@ -63,16 +64,22 @@ static void offer_corner(const peg_hunt *hunt, int32_t column, int32_t row, spot
     }
 }
 
-/* An outer corner is one with just one of the four cells round it blocked. */
+/* An outer corner is one with just one of the four cells round it blocked. This has a bit for each
+ * among two rows' cells, up to the last of so many. */
+static inline uint64_t corners_between(uint64_t above, uint64_t below, int32_t last) {
+    const uint64_t either = above | below, one = above ^ below;
+    return ((one & ~(either >> 1)) | (one >> 1 & ~either)) &
+           word_mask(0, 0, least_of(last, WORD_BITS - 2));
+}
+
 static void hunt_line(const peg_hunt *hunt, int32_t row, int32_t first, int32_t last) {
     const lam_passage *ground = &hunt->path->rates->terrain->ground;
     for (; first <= last; first += WORD_BITS - 1) {
         const uint64_t above = walls_from(ground, first - 1, row - 1);
         const uint64_t below = walls_from(ground, first - 1, row);
-        const uint64_t either = above | below, one = above ^ below;
-        uint64_t corners = (one & ~(either >> 1)) | (one >> 1 & ~either);
-        corners &= word_mask(0, 0, least_of(last - first, WORD_BITS - 2));
-        for (; corners; corners &= corners - 1) {
+        const uint64_t either = above | below;
+        for (uint64_t corners = corners_between(above, below, last - first); corners;
+             corners &= corners - 1) {
             const int32_t bit = lowest_bit(corners);
             offer_corner(hunt, first + bit, row,
                          (spot){either >> bit & 1 ? 1 : -1, above >> bit & 3 ? 1 : -1});
@@ -114,6 +121,7 @@ static int32_t last_line(double most, int32_t count, bool wraps) {
 void lami_find_pegs(smoother *path, const bend *turn, double within) {
     const lam_cells *cells = &path->rates->terrain->ground.cells;
     const double width = (double)cells->cell_size.x, height = (double)cells->cell_size.y;
+    const double *density = path->rates->terrain->density;
     const double radius = (double)path->rates->radius;
     const peg_hunt hunt = {path,
                            turn,
@@ -132,7 +140,23 @@ void lami_find_pegs(smoother *path, const bend *turn, double within) {
     const double bottom = larger(sides[0].bottom.y, 0) + reach - hunt.origin.y;
     const int32_t last = last_line(bottom / height, cells->rows, cells->wrap_y);
     path->peg_count = 0;
+    /* Most rows have no corner anywhere across the triangle's bounds, which is quick to see. */
+    const double left = smaller(smaller(before.x, after.x), 0) - reach - hunt.origin.x;
+    const double right = larger(larger(before.x, after.x), 0) + reach - hunt.origin.x;
+    const int32_t leftmost = first_line(left * density[0] - ROUNDING, cells->columns, false);
+    const int32_t breadth =
+        last_line(right * density[0] + ROUNDING, cells->columns, false) - leftmost;
+    const bool is_narrow = !cells->wrap_x && !cells->wrap_y && breadth <= WORD_BITS - 2;
+    if (is_narrow && breadth < 0) {
+        return;
+    }
+    const bit_lines *rows = &path->rates->terrain->ground.rows;
     for (int32_t row = first_line(top / height, cells->rows, cells->wrap_y); row <= last; row++) {
+        if (is_narrow &&
+            !corners_between(line_window(lines_at(rows, row - 1), leftmost - 1),
+                             line_window(lines_at(rows, row), leftmost - 1), breadth)) {
+            continue;
+        }
         const double y = hunt.origin.y + row * height;
         double least = HUGE_VAL, most = -HUGE_VAL;
         for (uint32_t i = 0; i < LAM_COUNT(sides); i++) {

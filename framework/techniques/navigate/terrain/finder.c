@@ -194,6 +194,9 @@ static lam_path_status run(void *user, lam_pathfinder *finder, lam_search_slice 
         lack_memory(search, slice->error);
         return LAM_PATH_FAILED;
     }
+    if (arrived && search->jumps && search->lore.marks) {
+        slice->finishing += lami_lore_learn(search, goal);
+    }
     return arrived && !search->falls_short ? LAM_PATH_FOUND : LAM_PATH_PARTIAL;
 }
 
@@ -373,6 +376,7 @@ static void destroy(void *user) {
     lam_release(allocator, search->nodes, search->node_capacity, sizeof(search_node));
     lam_release(allocator, search->queue, search->queue_capacity, sizeof(uint64_t));
     lami_jump_release(search);
+    lami_lore_release(search);
     lami_smooth_release(&search->smoothing, allocator);
     lam_release(allocator, search, 1, sizeof *search);
 }
@@ -419,14 +423,15 @@ lam_pathfinder *lam_terrain_pathfinder(lam_terrain *terrain, const lam_terrain_s
     *search = blank;
     search->node_at = lam_allocate(&terrain->allocator, frame_area(cells), sizeof(uint32_t));
     const bool suits_jumps = search->def.method == LAM_TERRAIN_FASTEST && lami_jump_suits(cells);
-    if (!search->node_at || !furnish(search) || (suits_jumps && !lami_jump_create(search))) {
+    if (!search->node_at || !furnish(search) || (suits_jumps && !lami_jump_create(search)) ||
+        (suits_jumps && search->def.learns && !lami_lore_create(search))) {
         destroy(search);
         lack_memory(&blank, error);
         return NULL;
     }
-    return lam_pathfinder_create(&(lam_pathfinder_def){"terrain", search, terrain->plane,
-                                                       lam_terrain_walls(terrain),
-                                                       terrain->allocator, begin, run, leg,
-                                                       revision, touched, transfer, destroy},
-                                 error);
+    return lam_pathfinder_create(
+        &(lam_pathfinder_def){"terrain", search, terrain->plane, lam_terrain_walls(terrain),
+                              terrain->allocator, begin, run, leg, revision, touched, transfer,
+                              destroy, search->lore.marks ? lami_lore_transfer : NULL},
+        error);
 }

@@ -47,6 +47,10 @@ bool lami_jump_suits(const lam_cells *cells) {
            size.y <= MOST_STRETCH * size.x;
 }
 
+bool lam_terrain_suits_jumps(const lam_terrain *terrain) {
+    return lami_jump_suits(&terrain->ground.cells) && terrain_is_uniform(terrain);
+}
+
 bool lami_jump_create(terrain_search *search) {
     const lam_cells *cells = &search->terrain->ground.cells;
     const lam_allocator *allocator = &search->terrain->allocator;
@@ -77,14 +81,6 @@ void lami_jump_release(terrain_search *search) {
                 sizeof(uint64_t));
 }
 
-static inline uint64_t length_left(const jump_state *jump, lam_cell goal, lam_cell cell) {
-    const int32_t columns = cells_apart(cell.column, goal.column, 0, false);
-    const int32_t rows = cells_apart(cell.row, goal.row, 0, false);
-    return (uint64_t)columns * jump->straight[0] + (uint64_t)rows * jump->straight[1] -
-           (uint64_t)least_of(columns, rows) *
-               (jump->straight[0] + jump->straight[1] - jump->diagonal);
-}
-
 void lami_jump_begin(terrain_search *search) {
     jump_state *jump = &search->jump;
     for (uint32_t i = 0; i < jump->ring / WORD_BITS; i++) {
@@ -94,11 +90,13 @@ void lami_jump_begin(terrain_search *search) {
     }
     search->nodes[0].length = UINT64_MAX;
     search->nodes[START].length = 0;
-    jump->least = length_left(jump, search->goal, search->start);
+    jump->least = jump_length(jump, search->goal, search->start);
     jump->bucket = 0;
     jump->waiting = 0;
     jump->owed = 0;
     jump->paid = 0;
+    jump->guided = lami_lore_applies(search);
+    jump->joined = UINT64_MAX;
 }
 
 /* ---- A wave ---- */
@@ -152,11 +150,28 @@ static inline void look_for_goal(const jump_lanes *lanes, sweep way, lam_cell fr
     }
 }
 
+/* The node that a find would make, but for its place in a bucket. */
+static inline search_node node_found(const jump_state *jump, const lane *ways,
+                                     const search_node *nodes, const sweep *sweeps, uint64_t find) {
+    const sweep way = sweeps[find >> FIND_SWEEP];
+    const uint32_t swap = (uint32_t)(way.ahead ^ way.aside) * (find >> FIND_ASIDE & 1);
+    const uint32_t along = way.ahead ^ swap, across = way.aside ^ swap;
+    const int32_t straight = (int32_t)(find & FIND_MASK);
+    const int32_t diagonal = (int32_t)(find >> FIND_DIAGONAL & FIND_MASK);
+    const search_node *from = &nodes[way.node];
+    return (search_node){
+        .length = from->length + (uint64_t)diagonal * jump->diagonal +
+                  (uint64_t)straight * jump->straight[along % 2],
+        .parent = way.node,
+        .column = (uint16_t)(from->column + ways[along].step.column * (straight + diagonal) +
+                             ways[across].step.column * diagonal),
+        .row = (uint16_t)(from->row + ways[along].step.row * (straight + diagonal) +
+                          ways[across].step.row * diagonal),
+        .heading = (uint8_t)(2 * along)};
+}
+
 /* Makes a node of each find that is the shortest way to its cell so far. */
-static bool take_finds(terrain_search *search, const sweep *sweeps, uint32_t count) {
-    if (!search_make_room(search, count)) {
-        return false;
-    }
+static void take_plain_finds(terrain_search *search, const sweep *sweeps, uint32_t count) {
     jump_state *jump = &search->jump;
     const lane *ways = search->tariff.passage->lanes.ways;
     const int32_t columns = search->tariff.passage->cells.columns;
@@ -164,30 +179,15 @@ static bool take_finds(terrain_search *search, const sweep *sweeps, uint32_t cou
     search_node *nodes = search->nodes;
     uint32_t next = search->node_count;
     for (uint32_t i = 0; i < count; i++) {
-        const uint64_t find = jump->finds[i];
-        const sweep way = sweeps[find >> FIND_SWEEP];
-        const uint32_t swap = (uint32_t)(way.ahead ^ way.aside) * (find >> FIND_ASIDE & 1);
-        const uint32_t along = way.ahead ^ swap, across = way.aside ^ swap;
-        const int32_t straight = (int32_t)(find & FIND_MASK);
-        const int32_t diagonal = (int32_t)(find >> FIND_DIAGONAL & FIND_MASK);
-        const search_node *from = &nodes[way.node];
-        const lam_cell cell = {from->column + ways[along].step.column * (straight + diagonal) +
-                                   ways[across].step.column * diagonal,
-                               from->row + ways[along].step.row * (straight + diagonal) +
-                                   ways[across].step.row * diagonal};
-        const uint64_t length = from->length + (uint64_t)diagonal * jump->diagonal +
-                                (uint64_t)straight * jump->straight[along % 2];
-        const uint64_t excess = length + length_left(jump, goal, cell) - jump->least;
+        search_node node = node_found(jump, ways, nodes, sweeps, jump->finds[i]);
+        const uint64_t excess =
+            node.length + jump_length(jump, goal, node_cell(&node)) - jump->least;
         const uint32_t bucket = (uint32_t)(excess >> BUCKET_BITS) & (jump->ring - 1);
-        uint32_t *slot = &search->node_at[cell.row * columns + cell.column];
+        uint32_t *slot = &search->node_at[node.row * columns + node.column];
         const uint32_t known = *slot, head = jump->heads[bucket];
-        const uint32_t better = length < nodes[known].length;
-        nodes[next] = (search_node){.length = length,
-                                    .parent = way.node,
-                                    .next = head,
-                                    .column = (uint16_t)cell.column,
-                                    .row = (uint16_t)cell.row,
-                                    .heading = (uint8_t)(2 * along)};
+        const uint32_t better = node.length < nodes[known].length;
+        node.next = head;
+        nodes[next] = node;
         *slot = known + (next - known) * better;
         jump->heads[bucket] = head + (next - head) * better;
         jump->filled[bucket / WORD_BITS] |= (uint64_t)better << bucket % WORD_BITS;
@@ -195,6 +195,47 @@ static bool take_finds(terrain_search *search, const sweep *sweeps, uint32_t cou
     }
     jump->waiting += next - search->node_count;
     search->node_count = next;
+}
+
+/* The same, with better estimates, and with no need to go on from a cell whose way is known. */
+static void take_guided_finds(terrain_search *search, const sweep *sweeps, uint32_t count) {
+    jump_state *jump = &search->jump;
+    const lam_passage *passage = search->tariff.passage;
+    for (uint32_t i = 0; i < count; i++) {
+        search_node node =
+            node_found(jump, passage->lanes.ways, search->nodes, sweeps, jump->finds[i]);
+        const lam_cell cell = node_cell(&node);
+        const lore_mark *mark = lore_find(&search->lore, lore_number(&passage->cells, cell));
+        const uint64_t plain = jump_length(jump, search->goal, cell);
+        const uint64_t total = node.length + (mark->length > plain ? mark->length : plain);
+        uint32_t *slot = search_slot(search, cell);
+        if (total >= jump->joined || node.length >= search->nodes[*slot].length) {
+            continue;
+        }
+        *slot = search->node_count++;
+        if (mark->next != 0) {
+            jump->junction = *slot;
+            jump->joined = total;
+        } else {
+            /* These estimates may fall from one node to the next, or leap beyond the ring. */
+            const uint64_t due = (total - jump->least) >> BUCKET_BITS;
+            const uint64_t ahead = due > jump->bucket ? due - jump->bucket : 0;
+            const uint32_t last = jump->ring - 1;
+            const uint32_t bucket = (uint32_t)(jump->bucket + (ahead < last ? ahead : last)) & last;
+            node.next = jump->heads[bucket];
+            jump->heads[bucket] = *slot;
+            jump->filled[bucket / WORD_BITS] |= (uint64_t)1 << bucket % WORD_BITS;
+            jump->waiting++;
+        }
+        search->nodes[*slot] = node;
+    }
+}
+
+static bool take_finds(terrain_search *search, const sweep *sweeps, uint32_t count) {
+    if (!search_make_room(search, count)) {
+        return false;
+    }
+    (search->jump.guided ? take_guided_finds : take_plain_finds)(search, sweeps, count);
     return true;
 }
 
@@ -284,7 +325,12 @@ bool lami_search_jump(terrain_search *search, uint32_t *budget) {
         jump->paid += payment;
         *budget -= payment;
         const bool begun = jump->paid > 0;
-        if (begun && jump->owed == 0 && !find_bucket(jump, search->nodes[*goal].length)) {
+        const bool joins = jump->joined < search->nodes[*goal].length;
+        if (begun && jump->owed == 0 &&
+            !find_bucket(jump, joins ? jump->joined : search->nodes[*goal].length)) {
+            if (joins && !lami_lore_finish(search, jump->junction)) {
+                return false;
+            }
             search->nodes[*goal].closed = true;
             return true;
         }

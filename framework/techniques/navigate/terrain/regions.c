@@ -3,6 +3,8 @@
  * The grid is cut into square patches, and each patch into its connected parts. The parts that
  * reach a patch's rim are then joined across the rims. An edit labels its own patches again. Only
  * if that changes a rim are the parts joined again, which looks at rims and at no cell within them.
+ *
+ * Two open cells side by side are always in one part, so a label serves a pair of columns.
  */
 #include "terrain_map.h"
 
@@ -23,11 +25,25 @@ static uint32_t patch_of(const region_map *regions, lam_cell cell) {
     return (uint32_t)cell.row / PATCH * (uint32_t)regions->across + (uint32_t)cell.column / PATCH;
 }
 
+static size_t pairs_in(int32_t columns) {
+    return ((size_t)columns + 1) / 2;
+}
+
+static size_t label_count(const lam_cells *cells) {
+    return pairs_in(cells->columns) * (size_t)cells->rows;
+}
+
+/* It means nothing for a blocked cell. */
+static uint16_t *label_at(const lam_passage *passage, lam_cell cell) {
+    return &passage->regions.labels[(size_t)cell.row * pairs_in(passage->cells.columns) +
+                                    (size_t)cell.column / 2];
+}
+
 bool lami_regions_create(lam_passage *passage, const lam_allocator *allocator) {
     region_map *regions = &passage->regions;
     regions->across = (passage->cells.columns + PATCH - 1) / PATCH;
     regions->down = (passage->cells.rows + PATCH - 1) / PATCH;
-    regions->labels = lam_allocate(allocator, frame_area(&passage->cells), sizeof(uint16_t));
+    regions->labels = lam_allocate(allocator, label_count(&passage->cells), sizeof(uint16_t));
     regions->roots = lam_allocate(allocator, patch_count(regions) * RIM_LABELS, sizeof(uint32_t));
     regions->rim_counts = lam_allocate(allocator, patch_count(regions), 1);
     return regions->labels && regions->roots && regions->rim_counts;
@@ -35,7 +51,7 @@ bool lami_regions_create(lam_passage *passage, const lam_allocator *allocator) {
 
 void lami_regions_release(lam_passage *passage, const lam_allocator *allocator) {
     region_map *regions = &passage->regions;
-    lam_release(allocator, regions->labels, frame_area(&passage->cells), sizeof(uint16_t));
+    lam_release(allocator, regions->labels, label_count(&passage->cells), sizeof(uint16_t));
     lam_release(allocator, regions->roots, patch_count(regions) * RIM_LABELS, sizeof(uint32_t));
     lam_release(allocator, regions->rim_counts, patch_count(regions), 1);
 }
@@ -118,9 +134,9 @@ static uint8_t label_rim(patch_parts *parts) {
 static void write_row(lam_passage *passage, const patch_parts *parts, int32_t row,
                       const uint16_t *labels) {
     const lam_cell first = {parts->corner.column, parts->corner.row + row};
-    uint16_t *kept = &passage->regions.labels[frame_index(&passage->cells, first)];
-    const size_t size = (size_t)parts->columns * sizeof *kept;
-    const int32_t last = parts->columns - 1;
+    uint16_t *kept = label_at(passage, first);
+    const size_t size = pairs_in(parts->columns) * sizeof *kept;
+    const size_t last = pairs_in(parts->columns) - 1;
     const bool on_rim = row == 0 || row == parts->rows - 1;
     if (on_rim ? memcmp(kept, labels, size) != 0
                : kept[0] != labels[0] || kept[last] != labels[last]) {
@@ -138,17 +154,21 @@ static void label_patch(lam_passage *passage, lam_cell corner) {
     passage->regions.rim_counts[patch_of(&passage->regions, corner)] = label_rim(&parts);
     uint32_t next = 0;
     for (int32_t row = 0; row < parts.rows; row++) {
-        uint16_t labels[PATCH] = {0};
+        uint16_t labels[PATCH / 2] = {0};
         for (; next < parts.count && parts.runs[next].row == row; next++) {
             const uint32_t root = root_of(parts.parents, next);
             const uint16_t label =
                 parts.labels[root] ? parts.labels[root] : (uint16_t)(RIM_LABELS + root);
             for (uint32_t i = parts.runs[next].first; i < parts.runs[next].end; i++) {
-                labels[i] = label;
+                labels[i / 2] = label;
             }
         }
         write_row(passage, &parts, row, labels);
     }
+}
+
+static bool meets_rim(int32_t first, int32_t last, int32_t count) {
+    return first % PATCH == 0 || (last + 1) / PATCH != first / PATCH || last == count - 1;
 }
 
 void lami_regions_label(lam_passage *passage, cell_box changed) {
@@ -157,14 +177,18 @@ void lami_regions_label(lam_passage *passage, cell_box changed) {
             label_patch(passage, (lam_cell){x * PATCH, y * PATCH});
         }
     }
+    /* A cell of a rim may open or close, and leave its pair's label as it was. */
+    passage->regions.stale =
+        passage->regions.stale ||
+        meets_rim(changed.first.column, changed.last.column, passage->cells.columns) ||
+        meets_rim(changed.first.row, changed.last.row, passage->cells.rows);
 }
 
 /* ---- Between patches ---- */
 
 static uint32_t rim_part(const lam_passage *passage, int32_t line, int32_t place, bool upright) {
     const lam_cell cell = upright ? (lam_cell){line, place} : (lam_cell){place, line};
-    return patch_of(&passage->regions, cell) * RIM_LABELS +
-           passage->regions.labels[frame_index(&passage->cells, cell)];
+    return patch_of(&passage->regions, cell) * RIM_LABELS + *label_at(passage, cell);
 }
 
 /* Joins each patch to the one before it: on its left if the rim between them is upright. */
@@ -207,14 +231,14 @@ void lami_regions_join(lam_passage *passage) {
 }
 
 uint32_t lami_region_at(const lam_passage *passage, lam_cell cell) {
-    if (!lam_cells_contain(&passage->cells, cell)) {
+    if (!lam_cells_contain(&passage->cells, cell) || passage_is_blocked(passage, cell)) {
         return 0;
     }
     const region_map *regions = &passage->regions;
-    const uint32_t label = regions->labels[frame_index(&passage->cells, cell)];
+    const uint32_t label = *label_at(passage, cell);
     const uint32_t patch = patch_of(regions, cell);
     if (label >= RIM_LABELS) {
         return (uint32_t)patch_count(regions) * RIM_LABELS + patch * LABELS + label;
     }
-    return label == 0 ? 0 : regions->roots[patch * RIM_LABELS + label];
+    return regions->roots[patch * RIM_LABELS + label];
 }

@@ -2,7 +2,7 @@
 #ifndef LAMINA_TERRAIN_SEARCH_H
 #define LAMINA_TERRAIN_SEARCH_H
 
-#include "terrain_map.h"
+#include "lore.h"
 
 /* A cell that has been reached. Node 0 stands for none. */
 typedef struct search_node {
@@ -67,6 +67,9 @@ typedef struct jump_state {
     uint32_t waiting;               /* nodes in them all */
     uint64_t *finds;
     uint32_t owed, paid; /* steps of work that has been done */
+    bool guided;         /* by the lore */
+    uint32_t junction;   /* the node at which the shortest way so far joins one that is known */
+    uint64_t joined;     /* that way's whole length */
 } jump_state;
 
 /* What smoothing keeps from one path to the next. */
@@ -94,6 +97,7 @@ typedef struct terrain_search {
     uint64_t *queue; /* A*: a heap of keys */
     uint32_t queue_count, queue_capacity;
     jump_state jump;
+    search_lore lore;
     smooth_scratch smoothing;
 } terrain_search;
 
@@ -115,6 +119,15 @@ static inline double search_span(const terrain_search *search, int32_t columns, 
 static inline int32_t cells_apart(int32_t first, int32_t second, int32_t count, bool wraps) {
     const int32_t apart = first > second ? first - second : second - first;
     return wraps ? least_of(apart, count - apart) : apart;
+}
+
+/* The same for jumps, between two cells. */
+static inline uint64_t jump_length(const jump_state *jump, lam_cell first, lam_cell second) {
+    const int32_t columns = cells_apart(first.column, second.column, 0, false);
+    const int32_t rows = cells_apart(first.row, second.row, 0, false);
+    return (uint64_t)columns * jump->straight[0] + (uint64_t)rows * jump->straight[1] -
+           (uint64_t)least_of(columns, rows) *
+               (jump->straight[0] + jump->straight[1] - jump->diagonal);
 }
 
 /* Never more than the cost from a cell to the goal. */
@@ -156,6 +169,21 @@ void lami_jump_release(terrain_search *search);
 
 /* Once the start has its node. */
 void lami_jump_begin(terrain_search *search);
+
+/* ---- lore.c ---- */
+
+bool lami_lore_create(terrain_search *search);
+void lami_lore_release(terrain_search *search);
+void lami_lore_transfer(void *user, lam_archive *archive);
+
+/* Whether anything is known of the way to the search's goal. */
+bool lami_lore_applies(const terrain_search *search);
+
+/* Adds the nodes from one whose way is known to the goal. False if memory ran out. */
+bool lami_lore_finish(terrain_search *search, uint32_t junction);
+
+/* From a search by jumps that has closed its goal. Returns the steps that it was worth. */
+uint32_t lami_lore_learn(terrain_search *search, uint32_t goal);
 
 /* ---- tariff.c ---- */
 

@@ -18,7 +18,7 @@ typedef struct cell_box {
 
 /* Which cells are joined: see regions.c. */
 typedef struct region_map {
-    uint16_t *labels;    /* for each cell, its part of its patch */
+    uint16_t *labels;    /* for each pair of cells, its part of its patch */
     uint32_t *roots;     /* for each part that reaches its patch's rim, its region */
     uint8_t *rim_counts; /* for each patch, how many do */
     int32_t across, down;

@@ -112,7 +112,8 @@ LAM_API lam_path lam_pathfinder_run(lam_pathfinder *finder, uint32_t *budget, la
 /* Ends any search that is under way. */
 LAM_API void lam_pathfinder_cancel(lam_pathfinder *finder);
 
-/* Hashes, saves or loads a search that is under way, but not the map. */
+/* Hashes, saves or loads a search that is under way and what the finder has learned, but not the
+ * map. */
 LAM_API void lam_pathfinder_transfer(lam_pathfinder *finder, lam_archive *archive);
 
 /* ---- Asking about the map ---- */
@@ -177,6 +178,10 @@ typedef struct lam_pathfinder_def {
     void (*transfer)(void *user, lam_archive *archive);
 
     void (*destroy)(void *user); /* optional; it runs too if the finder cannot be created */
+
+    /* Optional. Hashes, saves or loads what it keeps from one search to the next, if that can
+     * change a result or its steps. It comes before `begin` and `transfer`. */
+    void (*transfer_learned)(void *user, lam_archive *archive);
 } lam_pathfinder_def;
 
 LAM_API lam_pathfinder *lam_pathfinder_create(const lam_pathfinder_def *def, lam_error *error);

@@ -129,11 +129,19 @@ typedef enum lam_terrain_method {
     LAM_TERRAIN_A_STAR,
 } lam_terrain_method;
 
+/* Whether they apply as the terrain is now. */
+LAM_API bool lam_terrain_suits_jumps(const lam_terrain *terrain);
+
 typedef struct lam_terrain_search_def {
     /* Each cell's cost rises by this map's value at its centre, where above zero, times the
      * traveller's caution. It may have other cells than the terrain, and change at any time. */
     const lam_influence *danger;
     lam_terrain_method method;
+    /* Searches by jumps to one goal learn from each other until the next edit, which makes a
+     * throng's far quicker. Paths are still cheapest, but which of several equal ones is found
+     * depends on what went before, so save and load the finder with its terrain. It takes up to a
+     * byte a cell. */
+    bool learns;
 } lam_terrain_search_def;
 
 /* `def` may be NULL. The terrain and the danger map must outlive the finder. A query makes the

@@ -358,8 +358,32 @@ static void a_damaged_save_is_refused_or_harmless(void) {
     CHECK(refused > SEEDS && accepted > SEEDS);
 }
 
+static void a_range_bounds_the_memory_until_cheaper_ground_carries_it_further(void) {
+    test_heap heap = {0};
+    lam_terrain *terrain = lam_terrain_create(
+        &(lam_terrain_def){300, 300, .allocator = test_heap_allocator(&heap)}, NULL);
+    const size_t before = heap.bytes;
+    lam_flow *flow = lam_flow_create(terrain, NULL, NULL);
+    lam_flow_aim(flow, &(lam_flow_def){&(lam_flow_goal){{150.5f, 150.5f}}, 1, .range = 10}, NULL);
+    lam_flow_run(flow, NULL, NULL);
+    CHECK_BETWEEN(heap.bytes - before, 24 * 21 * 21, 24 * 30 * 30);
+    const lam_vec2 far = {185.5f, 150.5f};
+    CHECK_INT(lam_flow_at(flow, far).status, LAM_PATH_UNREACHABLE);
+
+    lam_terrain_fill_rectangle(terrain, lam_vec2_make(0, 150), lam_vec2_make(300, 151), 0.25f,
+                               NULL);
+    heap.fail_at = heap.requests + 1;
+    CHECK_INT(lam_flow_run(flow, NULL, NULL), LAM_NO_MEMORY);
+    CHECK_INT(lam_flow_run(flow, NULL, NULL), LAM_OK);
+    CHECK_NEAR(lam_flow_at(flow, far).cost, 35 * 0.25, 0);
+    lam_flow_destroy(flow);
+    lam_terrain_destroy(terrain);
+    CHECK_INT(heap.bytes, 0);
+}
+
 int main(void) {
     const test_case cases[] = {
+        TEST(a_range_bounds_the_memory_until_cheaper_ground_carries_it_further),
         TEST(like_wishes_share_a_field_and_others_do_not),
         TEST(only_a_field_that_is_no_longer_kept_makes_way),
         TEST(the_budget_is_shared_among_kept_fields_however_small),

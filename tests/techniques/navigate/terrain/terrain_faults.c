@@ -271,6 +271,32 @@ static void a_damaged_save_is_refused_or_harmless(void) {
     CHECK(outcomes[0] > 500 && outcomes[1] > 500);
 }
 
+static void damage_to_what_was_learned_is_refused_or_harmless(void) {
+    uint32_t outcomes[2] = {0};
+    for (uint32_t seed = 0; seed < 12; seed++) {
+        land world = land_make(seed, (land_def){60});
+        lam_pathfinder *finder =
+            lam_terrain_pathfinder(world.terrain, &(lam_terrain_search_def){.learns = true}, NULL);
+        lam_path_query query = {.to = land_any_point(&world), .partial = true, .smooth = true};
+        for (int32_t i = 0; i < 20; i++) {
+            query.from = land_any_point(&world);
+            lam_pathfinder_find(finder, &query, NULL);
+        }
+        lam_writer save = land_save(NULL, finder);
+        for (int32_t i = 0; i < 100; i++) {
+            lam_writer damaged = damaged_copy(&save, &world.random);
+            outcomes[land_load(NULL, finder, &damaged).status == LAM_OK]++;
+            query.from = land_any_point(&world);
+            CHECK(lam_pathfinder_find(finder, &query, NULL).status != LAM_PATH_FAILED);
+            lam_writer_release(&damaged);
+        }
+        lam_writer_release(&save);
+        lam_pathfinder_destroy(finder);
+        land_release(&world);
+    }
+    CHECK(outcomes[0] > 100 && outcomes[1] > 100);
+}
+
 /* Chance seldom makes a loop, which needs two fields of a node to be wrong together. */
 static void saved_nodes_whose_parents_form_a_loop_are_refused(void) {
     const char *const rows[] = {"........2"};
@@ -304,6 +330,7 @@ int main(void) {
         TEST(extreme_queries_get_finite_answers),
         TEST(a_save_of_another_terrain_is_refused),
         TEST(a_damaged_save_is_refused_or_harmless),
+        TEST(damage_to_what_was_learned_is_refused_or_harmless),
         TEST(saved_nodes_whose_parents_form_a_loop_are_refused),
     };
     return test_run(cases, LAM_COUNT(cases));

@@ -145,6 +145,67 @@ static void a_star_does_so_across_seams(void) {
     check_lands((land_def){0, true, true, true}, LAM_TERRAIN_FASTEST, 30, 8);
 }
 
+/* ---- Learning ---- */
+
+static lam_pathfinder *learner(const land *world) {
+    return lam_terrain_pathfinder(world->terrain, &(lam_terrain_search_def){.learns = true}, NULL);
+}
+
+/* Now and then a twin is loaded in the middle of the search, and must end it alike. */
+static lam_path find_with_twin(land *world, lam_pathfinder *finder, lam_pathfinder *twin,
+                               const lam_path_query *query) {
+    if (land_below(world, 6) > 0) {
+        return lam_pathfinder_find(finder, query, NULL);
+    }
+    lam_pathfinder_begin(finder, query, NULL);
+    const bool pending =
+        lam_pathfinder_run(finder, &(uint32_t){(uint32_t)land_below(world, 8)}, NULL).status ==
+        LAM_PATH_PENDING;
+    lam_writer save = land_save(NULL, finder);
+    CHECK_TEXT(land_load(NULL, twin, &save).message, "");
+    lam_writer_release(&save);
+    const lam_path path = lam_pathfinder_run(finder, NULL, NULL);
+    const lam_path copy = lam_pathfinder_run(twin, NULL, NULL);
+    CHECK(!pending || path_hash(copy) == path_hash(path));
+    CHECK(land_hash(NULL, twin) == land_hash(NULL, finder));
+    return path;
+}
+
+static void searches_to_one_goal_learn_from_each_other_and_cost_what_dijkstra_does(void) {
+    uint32_t taught = 0, untaught = 0;
+    for (uint32_t seed = 0; seed < 40; seed++) {
+        land world = land_make(seed, (land_def){.most_across = 100});
+        lam_pathfinder *finder = learner(&world), *twin = learner(&world);
+        lam_traveller who = {0};
+        const lam_cell goal = land_open_place(&world, &who);
+        for (int32_t round = 0; round < 3; round++) {
+            who.radius = round == 2 ? land_any_radius(&world) : 0;
+            double *least = land_dijkstra(&world, goal, &who);
+            for (int32_t i = 0; i < 60 && land_price(&world, goal, &who) > 0; i++) {
+                const lam_cell start = land_open_place(&world, &who);
+                const double best = least[land_index(&world, start)];
+                const lam_path_query query = between(&world, start, goal, who);
+                const lam_path path = find_with_twin(&world, finder, twin, &query);
+                if (best < HUGE_VAL && CHECK_INT(path.status, LAM_PATH_FOUND)) {
+                    CHECK_NEAR(path.cost, best, 3e-7 * best);
+                    check_walk(&world, &query, path);
+                    CHECK_INT(end_of(&world, &query, path), land_index(&world, goal));
+                    taught += path.steps;
+                    untaught += lam_pathfinder_find(world.finder, &query, NULL).steps;
+                }
+            }
+            free(least);
+            for (int32_t i = 0; round == 0 && i < 4; i++) {
+                land_edit(&world);
+            }
+        }
+        lam_pathfinder_destroy(finder);
+        lam_pathfinder_destroy(twin);
+        land_release(&world);
+    }
+    CHECK_BETWEEN(taught, 1, 0.5 * untaught);
+}
+
 /* ---- In slices ---- */
 
 static land any_land(uint32_t seed) {
@@ -367,6 +428,7 @@ int main(void) {
         TEST(a_star_does_so_with_danger),
         TEST(danger_that_is_off_the_shortest_path_costs_no_steps),
         TEST(a_star_does_so_across_seams),
+        TEST(searches_to_one_goal_learn_from_each_other_and_cost_what_dijkstra_does),
         TEST(slices_spend_their_budgets_and_change_nothing),
         TEST(a_search_restored_midway_ends_as_it_would_have),
         TEST(an_edit_between_slices_counts_at_once),
