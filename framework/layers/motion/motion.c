@@ -41,11 +41,12 @@ static void declare_state(lam_builder *builder) {
     static const lam_field fields[] = {
         LAM_FIELD(motion_state, mark, LAM_VEC2),     LAM_FIELD(motion_state, stalled, LAM_FLOAT),
         LAM_FIELD(motion_state, reported, LAM_NAME), LAM_FIELD(motion_state, kind, LAM_UINT8),
-        LAM_FIELD(motion_state, driving, LAM_BOOL),  LAM_FIELD(motion_state, detour, LAM_CAUSE),
+        LAM_FIELD(motion_state, driving, LAM_BOOL),
     };
     static const lam_table table = LAM_TABLE(motion_state, fields);
     motion_plan *plan = lam_builder_plan(builder);
     plan->state = lam_builder_state(builder, "progress", &table, 1);
+    plan->detour = lam_builder_memo(builder, "detour");
     plan->wandering = lam_builder_state(builder, "wander", lam_wander_table(), 1);
     if (plan->model->state != NULL) {
         plan->model_state = lam_builder_state(builder, "vehicle", plan->model->state, 1);

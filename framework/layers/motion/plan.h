@@ -33,6 +33,7 @@ typedef struct motion_plan {
     lam_state_slot model_state;
     lam_state_slot state;
     lam_state_slot wandering;
+    lam_memo detour;                               /* why it last left the straight way */
     lam_source steer, throttle, velocity, buttons; /* none where the model has no such control */
     lam_own_slot arrived, stuck, handling;
     lam_slot speed;
@@ -56,7 +57,6 @@ typedef struct motion_state {
     lam_name reported; /* the source whose goal `arrived` or `stuck` speaks of */
     uint8_t kind;      /* of the last update's goal */
     bool driving;
-    lam_cause detour; /* why it last left the straight way */
 } motion_state;
 
 /* Where the way to a goal leads next. */

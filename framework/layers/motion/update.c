@@ -6,7 +6,6 @@
 
 typedef struct motion_orders {
     motion_task task;
-    lam_aim aim;
     lam_winner aimer;
     bool stepping_aside; /* with no goal */
     lam_vec2 wanted;     /* by the way to the goal, before any crowd */
@@ -90,8 +89,9 @@ lam_vehicle lami_motion_vehicle(const lam_self *self, const motion_task *task) {
 /* Makes a detour the cause of some controls, which the vehicle has not explained itself. */
 static void explain_detour(lam_self *self, const lam_reason *reason, uint32_t controls,
                            lam_vehicle_command *command) {
-    motion_state *state = lam_self_state(self, ((const motion_plan *)self->plan)->state);
-    state->detour = command->cause = lam_self_because_still(self, reason, state->detour);
+    const lam_memo detour = ((const motion_plan *)self->plan)->detour;
+    command->cause = lam_self_because_still(self, reason, lam_self_recall(self, detour));
+    lam_self_keep(self, detour, command->cause);
     command->explained = controls;
 }
 
@@ -163,12 +163,9 @@ static inline bool walk(lam_self *self, const motion_orders *orders, const lam_w
     const int32_t priority = orders->task.winner.priority;
     const lam_vec2 velocity = walker_velocity(self, walker, course->velocity, limits);
     const float steer = lam_walker_steer(walker, self->body->heading, course, self->interval);
-    lam_self_write(self, plan->steer,
-                   &(lam_write){LAM_PAYLOAD(steer), .priority = orders->aimer.source != NULL
-                                                                    ? orders->aimer.priority
-                                                                    : priority});
-    lam_self_write(self, plan->velocity, &(lam_write){LAM_PAYLOAD(velocity), .priority = priority});
-    return is_winning(self, plan->velocity);
+    lam_self_write_float(self, plan->steer, steer,
+                         orders->aimer.source != NULL ? orders->aimer.priority : priority);
+    return lam_self_write_vec2(self, plan->velocity, velocity, priority) == LAM_WINNING;
 }
 
 /* The velocity that follows the way to the goal, before any crowd. */
@@ -266,6 +263,7 @@ static void stand_by(lam_self *self, motion_orders *orders, lam_course *course) 
 }
 
 static void update_agent(lam_self *self) {
+    static const lam_goal no_goal = {LAM_GOAL_NONE};
     const motion_plan *plan = self->plan;
     if (plan->member) {
         lami_member_update(self);
@@ -273,8 +271,9 @@ static void update_agent(lam_self *self) {
     motion_orders orders;
     motion_task *task = &orders.task;
     task->body = self->body;
-    task->winner = lam_self_read(self, LAM_SIGNAL_MOVE, LAM_PAYLOAD(task->goal));
-    orders.aimer = lam_self_read(self, LAM_SIGNAL_AIM, LAM_PAYLOAD(orders.aim));
+    const lam_goal *goal = lam_self_peek(self, LAM_SIGNAL_MOVE, &task->winner);
+    const lam_aim *aim = lam_self_peek(self, LAM_SIGNAL_AIM, &orders.aimer);
+    task->goal = *(goal ? goal : &no_goal);
     orders.stepping_aside = false;
     self->cause = task->winner.cause;
     if (motion_may_be_new(self, task)) {
@@ -287,8 +286,8 @@ static void update_agent(lam_self *self) {
         lami_motion_drop_lookahead(self);
     }
     lam_course course = {.response = motion_response(self)};
-    if (orders.aimer.source != NULL) {
-        course.facing = facing_for(self, &orders.aim, course.response);
+    if (aim) {
+        course.facing = facing_for(self, aim, course.response);
     }
     if (task->goal.kind != LAM_GOAL_NONE) {
         serve_goal(self, &orders, &course);

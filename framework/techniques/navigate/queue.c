@@ -132,6 +132,20 @@ uint32_t lam_path_queue_followable(const lam_path_queue *queue, uint32_t travell
     return traveller < queue->entry_count ? queue->followable[traveller] : 0;
 }
 
+void lam_path_queue_fetch_ahead(const lam_path_queue *queue, uint32_t traveller, uint32_t stride) {
+    if (traveller + 2 * (uint64_t)stride >= queue->entry_count) {
+        return;
+    }
+    const queue_entry *next = &queue->entries[traveller + stride];
+    lam_prefetch(&next[stride], sizeof *next);
+    lam_prefetch(&next[stride].first, sizeof next->first);
+    if (next->next < next->count) {
+        const lam_waypoint *point = queue->pool + next->first + next->next;
+        lam_prefetch(point, 1);
+        lam_prefetch(point + 1, 1);
+    }
+}
+
 uint32_t lam_path_queue_waiting(const lam_path_queue *queue) {
     return queue->line_count + (queue->progress.searching != 0);
 }

@@ -5,6 +5,10 @@
  * in the meantime. */
 static const float JUMP_SHARE = 0.5f;
 
+enum {
+    LOOKS_TO_A_FAR_ONE = 4
+};
+
 lam_leg lami_routing_leg(const routing_trip *trip, lam_vec2 to, float share) {
     lam_traveller who = trip->who;
     who.radius *= share;
@@ -141,6 +145,14 @@ static bool must_choose(routing_trip *trip, float moved) {
                LAM_LEG_BLOCKED;
 }
 
+/* On a path, a goal that stays put comes into view as the last corner is cut. So it is looked for
+ * only now and then, unless something has changed. */
+static bool may_see_goal(const routing_trip *trip, float moved) {
+    const routing_state *state = trip->state;
+    return state->mode != ROUTING_PATH || state->next == UINT32_MAX || moved > 0 ||
+           trip->who.caution > 0 || is_edited_ahead(trip) || state->looks % LOOKS_TO_A_FAR_ONE == 0;
+}
+
 lam_vec2 lami_routing_navigate(routing_trip *trip) {
     routing_state *state = trip->state;
     const motion_task *task = trip->task;
@@ -153,7 +165,7 @@ lam_vec2 lami_routing_navigate(routing_trip *trip) {
         if (choose(trip, moved > lam_max(2 * trip->size, JUMP_SHARE * task->distance))) {
             return lami_routing_wait(trip);
         }
-    } else if (trip->looking && state->mode != ROUTING_STRAIGHT) {
+    } else if (trip->looking && state->mode != ROUTING_STRAIGHT && may_see_goal(trip, moved)) {
         lami_routing_go_straight(trip, LAM_LEG_BEST, 1);
     }
     if (state->mode == ROUTING_STRAIGHT) {

@@ -49,6 +49,7 @@ static const lam_field state_fields[] = {
     LAM_FIELD(routing_state, mode, LAM_UINT8),
     LAM_FIELD(routing_state, able, LAM_UINT8),
     LAM_FIELD(routing_state, escape, LAM_UINT8),
+    LAM_FIELD(routing_state, looks, LAM_UINT8),
     LAM_FIELD(routing_state, linking, LAM_BOOL),
     LAM_FIELD(routing_state, field_asked_at, LAM_UINT32),
     LAM_FIELD(routing_state, turning_until, LAM_UINT32),

@@ -37,6 +37,19 @@ static inline bool routing_cruise_on_path(const lam_self *self, motion_task *tas
     return true;
 }
 
+static inline bool routing_cruise_straight(lam_self *self, motion_task *task,
+                                           const routing_state *state, const navigation *ground,
+                                           lam_vec2 *wanted) {
+    if (state->revision != lam_pathfinder_revision(ground->parts.finder)) {
+        return false;
+    }
+    task->way = (motion_way){task->offset, task->distance};
+    *wanted = task->goal.kind == LAM_GOAL_ARRIVE && motion_is_far_out(task, task->body->velocity)
+                  ? motion_at_full_speed(task)
+                  : lami_motion_wanted_velocity(self, task);
+    return true;
+}
+
 /* Stands in for lami_routing_steer(), or else returns false and has done nothing. */
 static inline bool routing_cruise(lam_self *self, motion_task *task, lam_vec2 *wanted) {
     const routing_plan *plan = routing_plan_of(self);
@@ -58,16 +71,14 @@ static inline bool routing_cruise(lam_self *self, motion_task *task, lam_vec2 *w
                             lam_plane_distance(self->plane, state->goal, task->goal.position))) {
         return false;
     }
-    if (state->cruise == ROUTING_CRUISE_ON_PATH) {
-        return routing_cruise_on_path(self, task, state, ground, wanted);
-    }
-    if (state->revision != lam_pathfinder_revision(ground->parts.finder)) {
+    if (!(state->cruise == ROUTING_CRUISE_ON_PATH
+              ? routing_cruise_on_path(self, task, state, ground, wanted)
+              : routing_cruise_straight(self, task, state, ground, wanted))) {
         return false;
     }
-    task->way = (motion_way){task->offset, task->distance};
-    *wanted = task->goal.kind == LAM_GOAL_ARRIVE && motion_is_far_out(task, task->body->velocity)
-                  ? motion_at_full_speed(task)
-                  : lami_motion_wanted_velocity(self, task);
+    if (self->tick <= state->turning_until) {
+        *wanted = lami_routing_turn(self, task, *wanted);
+    }
     return true;
 }
 

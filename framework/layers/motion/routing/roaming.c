@@ -42,7 +42,12 @@ lam_vec2 lami_routing_wander(lam_self *self, const motion_task *task, lam_vec2 s
 }
 
 static lam_vec2 direction_of(uint32_t way) {
-    return lam_vec2_from_angle(2 * LAM_PI * (float)(way - 1) / ESCAPE_WAYS);
+    static const float cosines[ESCAPE_WAYS] = {
+        1,  0.92387953f,  0.70710678f,  0.38268343f,  0, -0.38268343f, -0.70710678f, -0.92387953f,
+        -1, -0.92387953f, -0.70710678f, -0.38268343f, 0, 0.38268343f,  0.70710678f,  0.92387953f,
+    };
+    return lam_vec2_make(cosines[(way - 1) % ESCAPE_WAYS],
+                         cosines[(way - 1 - ESCAPE_WAYS / 4) % ESCAPE_WAYS]);
 }
 
 static float room_along(const routing_trip *trip, lam_vec2 direction, float look) {
@@ -52,6 +57,11 @@ static float room_along(const routing_trip *trip, lam_vec2 direction, float look
                            BRUSHING_SHARE * trip->who.radius, &hit)
                ? look * hit.share
                : look;
+}
+
+/* From the threat. */
+static float distance_after(const motion_task *task, lam_vec2 direction, float run) {
+    return lam_vec2_length(lam_vec2_advance(task->offset, direction, -run));
 }
 
 /* The straight run that ends furthest from the threat. The present one is kept among near equals.
@@ -66,15 +76,17 @@ static uint8_t choose_escape(const routing_trip *trip) {
     const float look = lam_clamp(task->distance, ahead, LONGEST_LOOK * trip->size);
     uint8_t best = ESCAPE_CORNERED;
     float furthest = task->distance + LEAST_GAIN * trip->size;
-    for (uint32_t way = 1; way <= ESCAPE_WAYS; way++) {
+    /* The present way comes first, as it is likely to spare the others their sweeps. */
+    for (uint32_t i = 0; i < ESCAPE_WAYS; i++) {
+        const uint32_t way = (trip->state->escape + i - 1) % ESCAPE_WAYS + 1;
         const lam_vec2 direction = direction_of(way);
-        if (lam_vec2_dot(direction, task->offset) > MOST_TOWARD * task->distance) {
+        const float loyalty = way == trip->state->escape ? LEAST_GAIN * trip->size / 2 : 0;
+        if (lam_vec2_dot(direction, task->offset) > MOST_TOWARD * task->distance ||
+            distance_after(task, direction, look) + loyalty <= furthest) {
             continue;
         }
-        const float loyalty = way == trip->state->escape ? LEAST_GAIN * trip->size / 2 : 0;
-        const float distance = lam_vec2_length(lam_vec2_advance(
-                                   task->offset, direction, -room_along(trip, direction, look))) +
-                               loyalty;
+        const float distance =
+            distance_after(task, direction, room_along(trip, direction, look)) + loyalty;
         if (distance > furthest) {
             furthest = distance;
             best = (uint8_t)way;

@@ -19,6 +19,9 @@ static void prepare(routing_trip *trip) {
         /* Those who set out together take turns from then on. */
         trip->state->look_at =
             self->tick + plan->look_ticks - (self->tick + self->agent.index) % plan->look_ticks;
+        trip->state->looks++;
+        /* Those so far ahead in the order look in this tick too, and their paths lie anywhere. */
+        lam_path_queue_fetch_ahead(trip->ground->parts.queue, self->agent.index, plan->look_ticks);
     }
 }
 
@@ -52,7 +55,7 @@ static lam_vec2 find_way(lam_self *self, motion_task *task, lam_vec2 straight) {
     if (fleeing) {
         return lami_routing_flee(&trip);
     }
-    const lam_vec2 velocity = lami_routing_turn(&trip, lami_routing_navigate(&trip));
+    const lam_vec2 velocity = lami_routing_turn(self, task, lami_routing_navigate(&trip));
     if (trip.looking) {
         lami_routing_watch_for_circles(&trip);
     }
@@ -65,8 +68,8 @@ lam_vec2 lami_routing_steer(lam_self *self, motion_task *task, lam_vec2 straight
     routing_state *state = lam_self_state(self, plan->state);
     state->cruise = ROUTING_NO_CRUISE;
     const lam_vec2 wanted = find_way(self, task, straight);
-    /* Abilities come and go with any fact, and a turn needs watching until it is over. */
-    if (plan->ability_count > 0 || state->turning_until > self->tick) {
+    /* Abilities come and go with any fact. */
+    if (plan->ability_count > 0) {
         state->cruise = ROUTING_NO_CRUISE;
     }
     return lami_routing_recover(self, task, wanted);

@@ -61,17 +61,18 @@ typedef struct routing_state {
         lam_vec2 field_goal; /* of the field in use, until the one for `goal` is ready */
         lam_vec2 point;      /* on a path, a copy of its next one */
     };
-    float rest;                   /* of the path, beyond its next point */
-    uint32_t edition;             /* of the path that `next` counts in */
-    uint32_t revision;            /* of the map, when the way was last seen to be straight */
-    uint32_t look_at, rethink_at; /* ticks */
-    uint8_t cruise;               /* a routing_cruise_kind */
-    uint8_t mode;                 /* a routing_mode */
-    uint8_t able;                 /* a bit for each ability that held when the way was chosen */
-    uint8_t escape;               /* the way that it flees where no field serves; see roaming.c */
-    bool linking;                 /* it is on a special link */
+    float rest;        /* of the path, beyond its next point */
+    uint32_t edition;  /* of the path that `next` counts in */
+    uint32_t revision; /* of the map, when edits ahead were last looked for */
+    uint32_t look_at, rethink_at, turning_until; /* ticks */
+    uint8_t cruise;                              /* a routing_cruise_kind */
+    uint8_t mode;                                /* a routing_mode */
+    uint8_t able;   /* a bit for each ability that held when the way was chosen */
+    uint8_t escape; /* the way that it flees where no field serves; see roaming.c */
+    uint8_t looks;  /* counts them */
+    bool linking;   /* it is on a special link */
     uint32_t next;
-    uint32_t field_asked_at, turning_until; /* ticks */
+    uint32_t field_asked_at; /* a tick */
     routing_circling circling;
 } routing_state;
 
@@ -166,7 +167,7 @@ void lami_routing_leave_link(lam_self *self, routing_state *state);
 bool lami_routing_can_swing(const routing_trip *trip, lam_vec2 to);
 float lami_routing_turning_speed(const routing_trip *trip, lam_vec2 heading, lam_vec2 onward);
 void lami_routing_begin_turn(const routing_trip *trip);
-lam_vec2 lami_routing_turn(const routing_trip *trip, lam_vec2 wanted);
+lam_vec2 lami_routing_turn(const lam_self *self, const motion_task *task, lam_vec2 wanted);
 
 /* fields.c. Each of the first two is false if no field serves. */
 bool lami_routing_join_field(routing_trip *trip);

@@ -50,18 +50,19 @@ void lami_routing_begin_turn(const routing_trip *trip) {
     trip->state->turning_until = trip->self->tick + trip->plan->look_ticks;
 }
 
-lam_vec2 lami_routing_turn(const routing_trip *trip, lam_vec2 wanted) {
-    if (trip->self->tick > trip->state->turning_until) {
+lam_vec2 lami_routing_turn(const lam_self *self, const motion_task *task, lam_vec2 wanted) {
+    routing_state *state = lam_self_state(self, routing_plan_of(self)->state);
+    if (self->tick > state->turning_until) {
         return wanted;
     }
-    const lam_vec2 velocity = trip->task->body->velocity;
+    const lam_vec2 velocity = task->body->velocity;
     const lam_vec2 direction = lam_vec2_normalize(wanted);
     const float sideways = lam_vec2_length(sideways_of(velocity, direction));
-    const lam_handling *handling = &trip->task->handling;
+    const lam_handling *handling = &task->handling;
     /* What can be shed within this update needs no holding back for. */
     if (sideways <= TURNED_SHARE * handling->speed || handling->braking == 0 ||
-        sideways <= handling->braking * trip->self->elapsed) {
-        trip->state->turning_until = 0;
+        sideways <= handling->braking * self->elapsed) {
+        state->turning_until = 0;
         return wanted;
     }
     return lam_vec2_limit(wanted,

@@ -67,6 +67,11 @@ LAM_API lam_queued_path lam_path_queue_path(const lam_path_queue *queue, uint32_
  * the above, for a follower that need only know whether its path still stands. */
 LAM_API uint32_t lam_path_queue_followable(const lam_path_queue *queue, uint32_t traveller);
 
+/* For a reader that visits every `stride`th traveller in turn, and has come to this one: sends for
+ * the next two's paths early. It changes nothing but the time taken. */
+LAM_API void lam_path_queue_fetch_ahead(const lam_path_queue *queue, uint32_t traveller,
+                                        uint32_t stride);
+
 /* How many requests have no answer yet. */
 LAM_API uint32_t lam_path_queue_waiting(const lam_path_queue *queue);
 
