@@ -28,7 +28,23 @@ typedef struct lami_letter {
     bool wants_receipt;
     bool is_receipt;
     bool is_cancel; /* not a message: it withdraws the one with its ticket */
+    bool is_bundle; /* it begins a lami_bundle */
 } lami_letter;
+
+/* In an outbox, letters that differ only in their addressees and payloads, and whose tickets count
+ * up. The addressees follow it, and then the payloads. It is saved and hashed as those letters. */
+typedef struct lami_bundle {
+    lami_letter letter;
+    uint64_t count; /* wide, so that what follows is aligned */
+} lami_bundle;
+
+static inline const lam_agent *lami_bundle_agents(const lami_bundle *bundle) {
+    return (const lam_agent *)(bundle + 1);
+}
+
+static inline size_t lami_bundle_size(size_t count, uint32_t payload_size) {
+    return sizeof(lami_bundle) + count * (sizeof(lam_agent) + payload_size);
+}
 
 typedef struct lami_outbox {
     lami_buffer letters;
@@ -37,8 +53,19 @@ typedef struct lami_outbox {
 } lami_outbox;
 
 static inline uint32_t lami_letter_stride(const lami_letter *letter) {
-    return (uint32_t)sizeof *letter + lami_align(letter->size);
+    return lami_align(
+        letter->is_bundle
+            ? lami_bundle_size((size_t)((const lami_bundle *)letter)->count, letter->size)
+            : sizeof *letter + letter->size);
 }
+
+/* A place among an outbox's letters, those in bundles included. Start from zeros. */
+typedef struct lami_outbox_walk {
+    lami_letter *letter;
+    void *payload;
+    uint32_t at, item; /* of the next */
+    lami_letter unbundled;
+} lami_outbox_walk;
 
 /* Listeners in the order added. Links count from 1. */
 typedef struct lami_chain {
@@ -120,14 +147,18 @@ typedef struct lami_queue {
     uint64_t sequence;
 } lami_queue;
 
+/* One message, or a whole bundle. Bundles are stored only at a tick's first barrier, so none is
+ * left by the time of a snapshot. */
 typedef struct lami_mail {
     lam_message message;
     uint32_t payload; /* an offset; UINT32_MAX for none */
+    uint32_t size;    /* of one */
 } lami_mail;
 
 typedef struct lami_link {
     uint32_t mail;
     uint32_t next;
+    uint32_t item; /* within a bundle */
 } lami_link;
 
 /* The inboxes of one layer. Mail always wakes the layer, so it is emptied whole after each pass. */
@@ -180,6 +211,9 @@ void lami_bus_release(lam_world *world);
 lami_letter *lami_outbox_add(lami_outbox *outbox, const lam_allocator *allocator, uint32_t size);
 void lami_outbox_clear(lami_outbox *outbox);
 
+/* Moves to the next letter. False at the end. */
+bool lami_outbox_next(const lami_outbox *outbox, lami_outbox_walk *walk);
+
 /* Notes what a letter, once filled in, means for its outbox. */
 void lami_outbox_note(lami_outbox *outbox, const lami_topic *topic, const lami_letter *letter);
 
@@ -231,6 +265,9 @@ void lami_mailbox_clear(lami_mailbox *mailbox);
 
 /* Puts a message in its audience's inboxes, and returns how many agents got it. */
 uint32_t lami_mailbox_distribute(lam_world *world, const lami_letter *letter, const void *payload);
+
+/* The same for each letter of a bundle, where no tap, listener or receipt needs to know of it. */
+void lami_mailbox_distribute_bundle(lam_world *world, const lami_bundle *bundle);
 
 /* ---- listener.c ---- */
 

@@ -123,12 +123,9 @@ static void visit_message(const lam_world *world, const lami_cause_visitor *visi
 
 static void visit_bus(const lam_world *world, const lami_cause_visitor *visitor) {
     const lami_bus *bus = &world->bus;
-    const lami_buffer *posted = &world->lanes[0].outbox.letters;
-    for (uint32_t at = 0; at < posted->size;) {
-        lami_letter *letter = (lami_letter *)(posted->bytes + at);
-        visit_message(world, visitor, with_text(visitor, 0, "(posted)"), &letter->message,
-                      letter + 1);
-        at += lami_letter_stride(letter);
+    for (lami_outbox_walk walk = {0}; lami_outbox_next(&world->lanes[0].outbox, &walk);) {
+        visit_message(world, visitor, with_text(visitor, 0, "(posted)"), &walk.letter->message,
+                      walk.payload);
     }
     const lami_heap *const heaps[] = {&bus->queue.timers, &bus->queue.ready};
     for (uint32_t heap = 0; heap < LAM_COUNT(heaps); heap++) {

@@ -1,7 +1,7 @@
 /* What happens to messages at a barrier. */
 #include "world.h"
 
-static void dispatch(lam_world *world, const lami_letter *letter, const void *payload) {
+static inline void dispatch(lam_world *world, const lami_letter *letter, const void *payload) {
     lami_topic *topic = lami_topic_of(&world->bus, letter->message.topic);
     const bool for_game = letter->message.to.audience == LAM_TO_GAME;
     const uint32_t recipients = for_game ? 1 : lami_mailbox_distribute(world, letter, payload);
@@ -36,43 +36,64 @@ typedef struct batch {
     uint32_t room; /* for more messages. Receipts take none, or those of the dropped would be too */
 } batch;
 
-/* Steps through an outbox from an offset of 0. NULL at the end. */
-static const lami_letter *next_letter(const lami_outbox *outbox, uint32_t *at) {
-    if (*at == outbox->letters.size) {
-        return NULL;
+static inline void sort_letter(lam_world *world, const lami_letter *letter, const void *payload,
+                               batch *work) {
+    if (letter->is_cancel) {
+        lami_queue_cancel(world, letter->message.ticket);
+        return;
     }
-    const lami_letter *letter = (const lami_letter *)(outbox->letters.bytes + *at);
-    *at += lami_letter_stride(letter);
-    return letter;
+    if (work->room == 0 && !letter->is_receipt) {
+        lami_message_lose(world, letter->message.topic, LAM_LIMIT);
+        lami_receipt_send(world, letter, LAM_DROPPED, 0);
+        return;
+    }
+    work->room -= !letter->is_receipt;
+    if (work->queued || letter->due > world->tick) {
+        lami_queue_admit(world, letter, payload);
+    } else {
+        dispatch(world, letter, payload);
+    }
+}
+
+/* Whether nothing comes of a bundle but mail, all of which is read within this tick. */
+static bool can_go_whole(const lam_world *world, const lami_bundle *bundle, const batch *work) {
+    const lami_letter *letter = &bundle->letter;
+    return world->layer < 0 && !work->queued && letter->due <= world->tick &&
+           bundle->count <= work->room && !letter->wants_receipt && !world->taps.messages &&
+           lami_topic_of(&world->bus, letter->message.topic)->listener_count == 0;
+}
+
+LAMI_APART static void sort_bundle(lam_world *world, const lami_outbox *outbox, uint32_t at,
+                                   batch *work) {
+    const lami_bundle *bundle = (const lami_bundle *)(outbox->letters.bytes + at);
+    if (can_go_whole(world, bundle, work)) {
+        work->room -= (uint32_t)bundle->count;
+        world->bus.delivered += bundle->count;
+        lami_mailbox_distribute_bundle(world, bundle);
+        return;
+    }
+    for (lami_outbox_walk walk = {.at = at}; walk.at == at && lami_outbox_next(outbox, &walk);) {
+        sort_letter(world, walk.letter, walk.payload, work);
+    }
 }
 
 static void sort_outbox(lam_world *world, const lami_outbox *outbox, batch *work) {
-    uint32_t at = 0;
-    for (const lami_letter *letter; (letter = next_letter(outbox, &at));) {
-        if (letter->is_cancel) {
-            lami_queue_cancel(world, letter->message.ticket);
-            continue;
-        }
-        if (work->room == 0 && !letter->is_receipt) {
-            lami_message_lose(world, letter->message.topic, LAM_LIMIT);
-            lami_receipt_send(world, letter, LAM_DROPPED, 0);
-            continue;
-        }
-        work->room -= !letter->is_receipt;
-        if (work->queued || letter->due > world->tick) {
-            lami_queue_admit(world, letter, letter + 1);
+    for (uint32_t at = 0; at < outbox->letters.size;) {
+        const lami_letter *letter = (const lami_letter *)(outbox->letters.bytes + at);
+        if (letter->is_bundle) {
+            sort_bundle(world, outbox, at, work);
         } else {
-            dispatch(world, letter, letter + 1);
+            sort_letter(world, letter, letter + 1, work);
         }
+        at += lami_letter_stride(letter);
     }
 }
 
 /* The game's letters are sorted last, but a layer may have cancelled one from its `before`. */
 static void cancel_again(lam_world *world, const lami_outbox *outbox) {
-    uint32_t at = 0;
-    for (const lami_letter *letter; outbox->intricate && (letter = next_letter(outbox, &at));) {
-        if (letter->is_cancel) {
-            lami_queue_cancel(world, letter->message.ticket);
+    for (lami_outbox_walk walk = {0}; outbox->intricate && lami_outbox_next(outbox, &walk);) {
+        if (walk.letter->is_cancel) {
+            lami_queue_cancel(world, walk.letter->message.ticket);
         }
     }
 }
@@ -113,12 +134,12 @@ static void end_echo(lam_world *world) {
     lami_outbox *games = take_games_outbox(world);
     lam_topic topic = {0};
     uint32_t dropped = 0;
-    uint32_t at = 0;
-    for (const lami_letter *letter; (letter = next_letter(games, &at));) {
+    for (lami_outbox_walk walk = {0}; lami_outbox_next(games, &walk);) {
+        const lami_letter *letter = walk.letter;
         if (letter->is_cancel) {
             lami_queue_cancel(world, letter->message.ticket);
         } else if (letter->due > world->tick) {
-            lami_queue_admit(world, letter, letter + 1);
+            lami_queue_admit(world, letter, walk.payload);
         } else {
             topic = dropped++ == 0 ? letter->message.topic : topic;
             lami_receipt_send(world, letter, LAM_DROPPED, 0);

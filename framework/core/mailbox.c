@@ -1,37 +1,57 @@
-/* Finding a message's audience, and putting it in their inboxes. */
-#include "world.h"
+/* Finding a message's audience, putting it in their inboxes, and taking it out. */
+#include "cursor.h"
 
-uint32_t lami_mailbox_store(lami_mailbox *mailbox, const lam_allocator *allocator,
-                            const lam_message *message, const void *payload, uint32_t size) {
+#include <lamina/base/vectors.h>
+
+/* Keeps a message with `count` payloads. */
+static inline bool store(lami_mailbox *mailbox, const lam_allocator *allocator,
+                         const lam_message *message, const void *payloads, uint32_t size,
+                         uint32_t count) {
     if (!lami_reserve_queue(allocator, &mailbox->mail, &mailbox->mail_capacity,
                             (size_t)mailbox->mail_count + 1, sizeof *mailbox->mail)) {
-        return 0;
+        return false;
     }
     uint32_t offset = UINT32_MAX;
     if (size > 0) {
         offset = mailbox->payloads.size;
-        void *copy = lami_buffer_extend(&mailbox->payloads, allocator, size);
+        void *copy = lami_buffer_extend(&mailbox->payloads, allocator, (size_t)size * count);
         if (!copy) {
-            return 0;
+            return false;
         }
-        memcpy(copy, payload, size);
+        memcpy(copy, payloads, (size_t)size * count);
     }
-    mailbox->mail[mailbox->mail_count] = (lami_mail){*message, offset};
-    return ++mailbox->mail_count;
+    mailbox->mail[mailbox->mail_count++] = (lami_mail){*message, offset, size};
+    return true;
+}
+
+uint32_t lami_mailbox_store(lami_mailbox *mailbox, const lam_allocator *allocator,
+                            const lam_message *message, const void *payload, uint32_t size) {
+    return store(mailbox, allocator, message, payload, size, 1) ? mailbox->mail_count : 0;
+}
+
+static inline bool reserve_links(lami_mailbox *mailbox, const lam_allocator *allocator,
+                                 uint32_t more) {
+    return lami_reserve_queue(allocator, &mailbox->links, &mailbox->link_capacity,
+                              (size_t)mailbox->link_count + more, sizeof *mailbox->links);
+}
+
+/* Makes the link of this number the end of the ring that ends at `*last`. */
+static inline void join_ring(lami_link *links, uint32_t link, uint32_t mail, uint32_t item,
+                             uint32_t *last) {
+    /* A first link stands in for the one before it, which saves a branch that is hard to guess. */
+    lami_link *before = &links[(*last != 0 ? *last : link) - 1];
+    links[link - 1] = (lami_link){mail, link, item};
+    links[link - 1].next = before->next;
+    before->next = link;
+    *last = link;
 }
 
 bool lami_mailbox_link(lami_mailbox *mailbox, const lam_allocator *allocator, uint32_t mail,
                        uint32_t *last) {
-    if (!lami_reserve_queue(allocator, &mailbox->links, &mailbox->link_capacity,
-                            (size_t)mailbox->link_count + 1, sizeof *mailbox->links)) {
+    if (!reserve_links(mailbox, allocator, 1)) {
         return false;
     }
-    const uint32_t link = ++mailbox->link_count;
-    mailbox->links[link - 1] = (lami_link){mail, *last ? mailbox->links[*last - 1].next : link};
-    if (*last != 0) {
-        mailbox->links[*last - 1].next = link;
-    }
-    *last = link;
+    join_ring(mailbox->links, ++mailbox->link_count, mail, 0, last);
     return true;
 }
 
@@ -39,35 +59,44 @@ void lami_mailbox_clear(lami_mailbox *mailbox) {
     mailbox->mail_count = mailbox->link_count = mailbox->payloads.size = 0;
 }
 
-/* One message on its way. */
+/* One message on its way, or one bundle. */
 typedef struct delivery {
     lam_world *world;
     const lami_letter *letter;
     const void *payload;
+    uint32_t count; /* of payloads */
+    uint32_t item;  /* the one that is being delivered */
     uint32_t recipients;
-    uint32_t stored_in; /* a bit for each mailbox whose newest mail is this message */
+    uint32_t stored_in; /* a bit for each mailbox whose newest mail is this */
     bool short_of_memory;
     bool tapped;
 } delivery;
 
-static inline bool hand_over(delivery *going, const lami_archetype *archetype,
-                             const lami_stage *stage, uint32_t row) {
+/* A layer's mailbox, with this as its newest mail and room for so many links. NULL if memory ran
+ * out. */
+LAM_ALWAYS_INLINE lami_mailbox *open_mailbox(delivery *going, int32_t layer, uint32_t links) {
+    lami_mailbox *mailbox = &going->world->bus.mailboxes[layer];
+    const lam_allocator *allocator = lami_allocator(going->world);
+    const bool stored = (going->stored_in >> layer & 1U) ||
+                        store(mailbox, allocator, &going->letter->message, going->payload,
+                              going->letter->size, going->count);
+    going->stored_in |= (uint32_t)stored << layer;
+    return stored && reserve_links(mailbox, allocator, links) ? mailbox : NULL;
+}
+
+LAM_ALWAYS_INLINE bool hand_over(delivery *going, const lami_archetype *archetype, const lami_stage *stage, uint32_t row) {
     lami_turn *turn = lami_turn_of(stage, row);
     if (!turn->running) {
         return false;
     }
-    lami_mailbox *mailbox = &going->world->bus.mailboxes[stage->layer];
-    const lam_allocator *allocator = lami_allocator(going->world);
-    const bool stored = (going->stored_in >> stage->layer & 1U) ||
-                        lami_mailbox_store(mailbox, allocator, &going->letter->message,
-                                           going->payload, going->letter->size) != 0;
-    going->stored_in |= (uint32_t)stored << stage->layer;
-    if (stored && lami_mailbox_link(mailbox, allocator, mailbox->mail_count, &turn->mail)) {
-        lami_turn_call(going->world, archetype, stage, row);
-        return true;
+    lami_mailbox *mailbox = open_mailbox(going, stage->layer, 1);
+    if (!mailbox) {
+        going->short_of_memory = true;
+        return false;
     }
-    going->short_of_memory = true;
-    return false;
+    join_ring(mailbox->links, ++mailbox->link_count, mailbox->mail_count, going->item, &turn->mail);
+    lami_turn_call(going->world, archetype, stage, row);
+    return true;
 }
 
 static LAMI_APART void tell_taps(const delivery *going, const lami_archetype *archetype,
@@ -153,7 +182,7 @@ static void call_at_all(delivery *going) {
 }
 
 uint32_t lami_mailbox_distribute(lam_world *world, const lami_letter *letter, const void *payload) {
-    delivery going = {world, letter, payload, .tapped = world->taps.messages};
+    delivery going = {world, letter, payload, 1, .tapped = world->taps.messages};
     const lam_address *to = &letter->message.to;
     const lami_place *place = lami_place_of(world, to->agent);
     if (place && letter->is_receipt) {
@@ -172,6 +201,79 @@ uint32_t lami_mailbox_distribute(lam_world *world, const lami_letter *letter, co
         lami_message_lose(world, letter->message.topic, LAM_NO_MEMORY);
     }
     return going.recipients;
+}
+
+/* Hands a bundle's letters to one layer, from the current one for as long as they are for this
+ * archetype. Returns how many that was: none if memory ran out. */
+static uint32_t hand_over_run(delivery *going, const lam_agent *agents,
+                              const lami_archetype *archetype, const lami_stage *stage) {
+    const uint32_t first = going->item, count = going->count;
+    lami_mailbox *mailbox = open_mailbox(going, stage->layer, count - first);
+    if (!mailbox) {
+        return 0;
+    }
+    const lami_place *places = going->world->places;
+    lami_turn *turns = lami_turn_of(stage, 0);
+    lami_link *links = mailbox->links;
+    const uint32_t mail = mailbox->mail_count;
+    uint32_t link = mailbox->link_count, item = first;
+    for (; item < count; item++) {
+        /* Each was an agent when it was posted to, and places are never given up. */
+        const lami_place *place = &places[agents[item].index];
+        if (place->archetype != archetype || place->generation != agents[item].generation) {
+            break;
+        }
+        lami_turn *turn = &turns[place->row];
+        if (turn->running) {
+            join_ring(links, ++link, mail, item, &turn->mail);
+            lami_turn_call(going->world, archetype, stage, place->row);
+        }
+    }
+    mailbox->link_count = link;
+    return item - first;
+}
+
+void lami_mailbox_distribute_bundle(lam_world *world, const lami_bundle *bundle) {
+    const lam_agent *agents = lami_bundle_agents(bundle);
+    const lam_topic topic = bundle->letter.message.topic;
+    delivery going = {world, &bundle->letter, agents + bundle->count, (uint32_t)bundle->count};
+    while (going.item < going.count) {
+        const lami_place *place = lami_place_of(world, agents[going.item]);
+        const lami_route *route = place ? lami_route_of(place->archetype, topic) : NULL;
+        uint32_t done = 0;
+        if (route && route->count == 1 && route->subscribers->flag == LAMI_NEVER) {
+            done = hand_over_run(&going, agents, place->archetype,
+                                 place->archetype->stages[route->subscribers->layer]);
+        }
+        if (route && done == 0) {
+            follow_route(&going, place->archetype, route, place->row);
+        }
+        if (going.short_of_memory) {
+            going.short_of_memory = false;
+            lami_message_lose(world, topic, LAM_NO_MEMORY);
+        }
+        going.item += done > 0 ? done : 1;
+    }
+}
+
+bool lam_self_receive(lam_self *self, lam_message *message) {
+    lami_cursor *cursor = (lami_cursor *)self;
+    if (cursor->next_mail == 0) {
+        return false;
+    }
+    const lami_mailbox *mailbox = &self->world->bus.mailboxes[cursor->stage->layer];
+    const lami_link link = mailbox->links[cursor->next_mail - 1];
+    const lami_mail *mail = &mailbox->mail[link.mail - 1];
+    cursor->next_mail = cursor->next_mail == cursor->last_mail ? 0 : link.next;
+    *message = mail->message;
+    message->payload =
+        mail->size > 0 ? mailbox->payloads.bytes + mail->payload + (size_t)link.item * mail->size
+                       : NULL;
+    if (link.item > 0) {
+        message->to.agent = self->agent;
+        message->ticket.id = mail->message.ticket.id + link.item;
+    }
+    return true;
 }
 
 /* A layer may take for granted that its mail is of the topics that it asked for. */

@@ -1,6 +1,8 @@
 /* Posting: checking a message, and writing it into an outbox. */
 #include "cursor.h"
 
+#include <lamina/base/vectors.h>
+
 lami_letter *lami_outbox_add(lami_outbox *outbox, const lam_allocator *allocator, uint32_t size) {
     lami_letter *letter = lami_buffer_extend(&outbox->letters, allocator, sizeof *letter + size);
     if (letter) {
@@ -14,6 +16,32 @@ void lami_outbox_clear(lami_outbox *outbox) {
     outbox->letters.size = 0;
     outbox->count = 0;
     outbox->intricate = false;
+}
+
+bool lami_outbox_next(const lami_outbox *outbox, lami_outbox_walk *walk) {
+    if (walk->at == outbox->letters.size) {
+        return false;
+    }
+    lami_letter *letter = (lami_letter *)(outbox->letters.bytes + walk->at);
+    if (!letter->is_bundle) {
+        walk->letter = letter;
+        walk->payload = letter + 1;
+        walk->at += lami_letter_stride(letter);
+        return true;
+    }
+    lami_bundle *bundle = (lami_bundle *)letter;
+    lam_agent *agents = (lam_agent *)(bundle + 1);
+    walk->unbundled = *letter;
+    walk->unbundled.is_bundle = false;
+    walk->unbundled.message.to.agent = agents[walk->item];
+    walk->unbundled.message.ticket.id += walk->item;
+    walk->letter = &walk->unbundled;
+    walk->payload = (uint8_t *)(agents + bundle->count) + (size_t)walk->item * letter->size;
+    if (++walk->item == bundle->count) {
+        walk->item = 0;
+        walk->at += lami_letter_stride(letter);
+    }
+    return true;
 }
 
 void lami_outbox_note(lami_outbox *outbox, const lami_topic *topic, const lami_letter *letter) {
@@ -31,7 +59,8 @@ static inline bool is_good_post(const lami_topic *topic, const lam_post *post) {
            lami_is_duration(post->period);
 }
 
-static void complain_of_post(const lami_topic *topic, const lam_post *post, lam_error *error) {
+LAMI_APART static void complain_of_post(const lami_topic *topic, const lam_post *post,
+                                        lam_error *error) {
     if (!topic) {
         lam_error_set(error, LAM_INVALID, "a message has no topic; did declaring it fail?");
         return;
@@ -58,13 +87,9 @@ static lam_address tidy_address(const lam_address *to) {
     return tidy;
 }
 
-/* Fills in all that does not depend on who posts. NULL if memory ran out. */
-static inline lami_letter *write_letter(const lam_world *world, lami_lane *lane,
-                                        const lami_topic *topic, const lam_post *post) {
-    lami_letter *letter = lami_outbox_add(&lane->outbox, &lane->meter.allocator, topic->shape.size);
-    if (!letter) {
-        return NULL;
-    }
+/* Fills in all that does not depend on who posts. */
+LAM_ALWAYS_INLINE void address_letter(const lam_world *world, lami_letter *letter,
+                                      const lam_post *post) {
     letter->message.topic = post->topic;
     letter->message.to = tidy_address(&post->to);
     letter->message.tick = world->tick;
@@ -78,6 +103,16 @@ static inline lami_letter *write_letter(const lam_world *world, lami_lane *lane,
     letter->priority = post->priority;
     letter->key = post->key;
     letter->wants_receipt = post->receipt;
+}
+
+/* NULL if memory ran out. */
+LAM_ALWAYS_INLINE lami_letter *write_letter(const lam_world *world, lami_lane *lane,
+                                            const lami_topic *topic, const lam_post *post) {
+    lami_letter *letter = lami_outbox_add(&lane->outbox, &lane->meter.allocator, topic->shape.size);
+    if (!letter) {
+        return NULL;
+    }
+    address_letter(world, letter, post);
     lami_copy(letter + 1, post->payload, post->size);
     lami_outbox_note(&lane->outbox, topic, letter);
     return letter;
@@ -167,18 +202,23 @@ lam_status lami_message_lose(lam_world *world, lam_topic topic, lam_status why) 
     return why;
 }
 
-static lam_status check_games_post(lam_world *world, const lami_topic *topic,
-                                   const lam_post *post) {
+LAMI_APART static void refuse_games_post(lam_world *world, const char *call,
+                                         const lami_topic *topic, const lam_post *post) {
+    lam_error error;
+    complain_of_post(topic, post, &error);
+    lam_world_report(world, LAM_INVALID, "%s: %s", call, error.message);
+}
+
+static inline lam_status check_games_post(lam_world *world, const char *call,
+                                          const lami_topic *topic, const lam_post *post) {
     if (!is_good_post(topic, post)) {
-        lam_error error;
-        complain_of_post(topic, post, &error);
-        lam_world_report(world, LAM_INVALID, "lam_bus_post: %s", error.message);
+        refuse_games_post(world, call, topic, post);
         return LAM_INVALID;
     }
     const bool addressed = post->to.audience == LAM_TO_AGENT || post->to.audience == LAM_TO_GROUP;
     if (addressed && !lami_place_of(world, post->to.agent)) {
         return lam_world_report(world, LAM_STALE,
-                                "lam_bus_post: a message on '%s' is for agent %u, which is gone",
+                                "%s: a message on '%s' is for agent %u, which is gone", call,
                                 topic->name, post->to.agent.index);
     }
     if (world->lanes[0].outbox.count >= world->def.message_limit) {
@@ -192,7 +232,7 @@ lam_ticket lam_bus_post(lam_world *world, const lam_post *post) {
         return (lam_ticket){0};
     }
     const lami_topic *topic = post ? lami_topic_of(&world->bus, post->topic) : NULL;
-    if (check_games_post(world, topic, post) != LAM_OK) {
+    if (check_games_post(world, __func__, topic, post) != LAM_OK) {
         return (lam_ticket){0};
     }
     lami_letter *letter = write_letter(world, &world->lanes[0], topic, post);
@@ -208,6 +248,94 @@ lam_ticket lam_bus_post(lam_world *world, const lam_post *post) {
         letter->message.cause = lam_cause_record(world, post->sender, &reason);
     }
     return letter->message.ticket;
+}
+
+/* The post that lam_bus_post_each() makes to one of its agents. */
+static lam_post post_to(const lam_post *post, const lam_agent *agents, uint32_t index) {
+    lam_post one = *post;
+    one.to = lam_to_agent(agents[index]);
+    one.payload = post->payload ? (const uint8_t *)post->payload + index * post->size : NULL;
+    return one;
+}
+
+static lam_status check_each(lam_world *world, const char *call, const lami_topic *topic,
+                             const lam_post *post, const lam_agent *agents, uint32_t count) {
+    const uint32_t sound =
+        topic ? lami_shape_first_refused(&topic->shape, post->payload, post->size, count) : 0;
+    uint32_t index = 0;
+    while (index < sound && lami_place_of(world, agents[index])) {
+        index++;
+    }
+    /* The first that is at fault; if none is, any will do to check what they share. */
+    const lam_post one = post_to(post, agents, index < count ? index : 0);
+    return check_games_post(world, call, topic, &one);
+}
+
+/* Makes room first, so that all are posted or none. */
+static lam_status reserve_each(lam_world *world, const lami_topic *topic, uint32_t count) {
+    lami_lane *lane = &world->lanes[0];
+    lami_buffer *letters = &lane->outbox.letters;
+    const uint64_t each = world->tracing ? sizeof(lami_letter) + lami_align(topic->shape.size)
+                                         : sizeof(lam_agent) + topic->shape.size;
+    const uint64_t end = letters->size + sizeof(lami_bundle) + LAMI_ALIGNMENT + each * count;
+    lam_status status = LAM_OK;
+    if ((uint64_t)lane->outbox.count + count > world->def.message_limit) {
+        status = LAM_LIMIT;
+    } else if (end > UINT32_MAX || !lami_reserve_queue(&lane->meter.allocator, &letters->bytes,
+                                                       &letters->capacity, (size_t)end, 1)) {
+        status = LAM_NO_MEMORY;
+    }
+    if (status != LAM_OK) {
+        world->bus.lost += count - 1;
+        lami_message_lose(world, topic->handle, status);
+    }
+    return status;
+}
+
+static void write_bundle(lam_world *world, const lami_topic *topic, const lam_post *post,
+                         const lam_agent *agents, uint32_t count) {
+    lami_lane *lane = &world->lanes[0];
+    lami_bundle *bundle = lami_buffer_extend(&lane->outbox.letters, &lane->meter.allocator,
+                                             lami_bundle_size(count, topic->shape.size));
+    *bundle = (lami_bundle){{.size = topic->shape.size, .is_bundle = true}, count};
+    const lam_post first = post_to(post, agents, 0);
+    address_letter(world, &bundle->letter, &first);
+    bundle->letter.message.sender = post->sender;
+    bundle->letter.message.ticket.id = world->bus.posted + 1;
+    lam_agent *addressees = memcpy(bundle + 1, agents, count * sizeof *agents);
+    lami_copy(addressees + count, post->payload, count * post->size);
+    world->bus.posted += count;
+    lane->outbox.count += count;
+    lami_outbox_note(&lane->outbox, topic, &bundle->letter);
+}
+
+lam_ticket lam_bus_post_each(lam_world *world, const lam_post *post, const lam_agent *agents,
+                             uint32_t count) {
+    if (lami_guard(world, __func__) != LAM_OK || count == 0) {
+        return (lam_ticket){0};
+    }
+    if (!post || !agents) {
+        lam_world_report(world, LAM_INVALID, "%s needs a post and a list of agents", __func__);
+        return (lam_ticket){0};
+    }
+    const lami_topic *topic = lami_topic_of(&world->bus, post->topic);
+    if (check_each(world, __func__, topic, post, agents, count) != LAM_OK || !topic ||
+        reserve_each(world, topic, count) != LAM_OK) {
+        return (lam_ticket){0};
+    }
+    /* Tickets begin again from 1 in the end, which must not happen among these. */
+    world->bus.posted = world->bus.posted <= UINT32_MAX - count ? world->bus.posted : 0;
+    const lam_ticket first = {world->bus.posted + 1};
+    if (!world->tracing) {
+        write_bundle(world, topic, post, agents, count);
+        return first;
+    }
+    /* Each has a cause of its own. */
+    for (uint32_t i = 0; i < count; i++) {
+        const lam_post one = post_to(post, agents, i);
+        lam_bus_post(world, &one);
+    }
+    return first;
 }
 
 lam_status lam_bus_cancel(lam_world *world, lam_ticket ticket) {

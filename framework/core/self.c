@@ -189,20 +189,6 @@ void lami_turn_arm(const lam_world *world, const lami_archetype *archetype, cons
                                        : lami_alarm(turn->due > soonest ? turn->due : soonest);
 }
 
-bool lam_self_receive(lam_self *self, lam_message *message) {
-    lami_cursor *cursor = (lami_cursor *)self;
-    if (cursor->next_mail == 0) {
-        return false;
-    }
-    const lami_mailbox *mailbox = &self->world->bus.mailboxes[cursor->stage->layer];
-    const lami_link *link = &mailbox->links[cursor->next_mail - 1];
-    const lami_mail *mail = &mailbox->mail[link->mail - 1];
-    *message = mail->message;
-    message->payload = lami_mail_payload(mailbox, mail);
-    cursor->next_mail = cursor->next_mail == cursor->last_mail ? 0 : link->next;
-    return true;
-}
-
 void lam_self_listen(lam_self *self, lam_subscription subscription, bool on) {
     if (lami_cursor_of(self)) {
         *(bool *)lam_self_state(self, subscription.flag) = on;

@@ -55,6 +55,36 @@ lam_status lami_shape_make(lami_shape *shape, const lam_table *table, lam_arena 
     return LAM_OK;
 }
 
+/* Whether any word would be NaN or infinite as a float. It has no branches, so it vectorises. */
+static bool may_be_non_finite(const uint8_t *bytes, size_t size) {
+    const uint32_t exponent = 0x7F800000U, lowest = 0x00800000U;
+    uint32_t carries = 0;
+    for (size_t i = 0; i < size / sizeof(uint32_t); i++) {
+        uint32_t bits;
+        memcpy(&bits, bytes + i * sizeof bits, sizeof bits);
+        carries |= (bits & exponent) + lowest;
+    }
+    return carries >> 31 != 0;
+}
+
+uint32_t lami_shape_first_refused(const lami_shape *shape, const void *values, size_t size,
+                                  uint32_t count) {
+    if (!lami_shape_accepts(shape, values, size)) {
+        return 0;
+    }
+    if (!shape->has_doubles &&
+        (shape->float_count == 0 ||
+         (size % sizeof(float) == 0 && !may_be_non_finite(values, size * count)))) {
+        return count;
+    }
+    uint32_t index = 1;
+    while (index < count &&
+           lami_shape_accepts(shape, (const uint8_t *)values + index * size, size)) {
+        index++;
+    }
+    return index;
+}
+
 void lami_shape_complain(const lami_shape *shape, const void *value, size_t size,
                          lam_error *error) {
     if (!shape->table) {

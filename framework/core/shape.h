@@ -39,6 +39,11 @@ static inline bool lami_shape_accepts(const lami_shape *shape, const void *value
     return !(shape->has_doubles && lam_table_find_non_finite(shape->table, value));
 }
 
+/* The index of the first of an array of values that it does not accept; `count` if there is none.
+ */
+uint32_t lami_shape_first_refused(const lami_shape *shape, const void *values, size_t size,
+                                  uint32_t count);
+
 /* Says what is wrong with a value that the shape does not accept. */
 void lami_shape_complain(const lami_shape *shape, const void *value, size_t size, lam_error *error);
 

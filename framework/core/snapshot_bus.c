@@ -71,10 +71,8 @@ static void transfer_outbox(lam_world *world, lam_archive *archive) {
     lami_lane *lane = &world->lanes[0];
     const uint32_t count = lam_archive_count(archive, lane->outbox.count, UINT32_MAX);
     if (!lam_archive_is_loading(archive)) {
-        for (uint32_t at = 0; at < lane->outbox.letters.size;) {
-            lami_letter *letter = (lami_letter *)(lane->outbox.letters.bytes + at);
-            transfer_letter(world, letter, letter + 1, archive);
-            at += lami_letter_stride(letter);
+        for (lami_outbox_walk walk = {0}; lami_outbox_next(&lane->outbox, &walk);) {
+            transfer_letter(world, walk.letter, walk.payload, archive);
         }
         return;
     }

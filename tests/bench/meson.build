@@ -35,7 +35,9 @@ executable(
 
 # Each of these folders adds its benchmark's `sources`, `needs` and `args`, under its name.
 benchmarks = {}
+subdir('bus')
 subdir('crowd')
+subdir('influence')
 subdir('learn')
 subdir('meshes')
 subdir('paths')

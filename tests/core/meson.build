@@ -4,6 +4,7 @@ scenes_dep = declare_dependency(
 
 foreach name : [
   'agents',
+  'bundles',
   'causes',
   'facts',
   'listeners',

@@ -5,26 +5,6 @@
 
 #include <string.h>
 
-float lami_location_side(const map_state *map, uint32_t team) {
-    if (team == map->team ||
-        lam_influence_settings(map->influence)->kind != LAM_INFLUENCE_CONTROL) {
-        return 1;
-    }
-    return team == 0 ? 0 : -1;
-}
-
-bool lami_location_body_stamp(const map_state *map, const lam_mark *mark, const lam_body *body,
-                              lam_stamp *stamp) {
-    *stamp = location_stamp(mark);
-    stamp->position = body->position;
-    stamp->radius = lam_min(stamp->radius + body->radius, LAM_MAX_LENGTH);
-    stamp->strength *= lami_location_side(map, body->team);
-    if (lam_influence_settings(map->influence)->kind == LAM_INFLUENCE_DANGER) {
-        stamp->velocity = body->velocity;
-    }
-    return stamp->strength != 0;
-}
-
 typedef struct body_source {
     const map_state *map;
     lam_roster roster;

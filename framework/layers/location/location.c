@@ -1,10 +1,19 @@
 /* The layer itself, and the marks that agents keep on maps. */
 #include "plan.h"
 
+enum {
+    MOST_GATHERED = 1024 /* changes: enough to be worth sharing among threads */
+};
+
 typedef struct restamp {
     map_state *map;
     lam_restamp change;
 } restamp;
+
+static void spend_changes(lam_world *world, map_state *map) {
+    lam_influence_restamp(map->influence, map->changes, map->change_count, lam_world_jobs(world));
+    map->change_count = 0;
+}
 
 /* Changes are gathered so that threads can share them. Stamps commute, so one that finds no room
  * can be made at once. */
@@ -12,6 +21,9 @@ static void gather_restamp(lam_world *world, lam_agent agent, const void *data) 
     (void)agent;
     const restamp *wanted = data;
     map_state *map = wanted->map;
+    if (map->change_count == MOST_GATHERED) {
+        spend_changes(world, map);
+    }
     if (map->change_count < map->change_capacity ||
         lam_reserve(lam_world_allocator(world), &map->changes, &map->change_capacity,
                     (size_t)map->change_count + 1, sizeof *map->changes)) {
@@ -26,9 +38,7 @@ static void apply_restamps(lam_world *world, void *user) {
     const map_list *list = lami_location_list(world);
     for (map_state *map = list ? list->first : NULL; map; map = map->next) {
         if (map->change_count > 0) {
-            lam_influence_restamp(map->influence, map->changes, map->change_count,
-                                  lam_world_jobs(world));
-            map->change_count = 0;
+            spend_changes(world, map);
         }
     }
 }
@@ -41,8 +51,7 @@ static float snap_speed(float speed, float cell_size, float horizon) {
 
 /* The agent's stamp, snapped to the cells so that it changes only when they do. */
 static lam_stamp wanted_stamp(const lam_self *self, const presence_plan *presence) {
-    const lam_influence *map = presence->map->influence;
-    const lam_cells *cells = lam_influence_cells(map);
+    const lam_cells *cells = presence->map->cells;
     const lam_cell cell = lam_cells_at(cells, self->body->position);
     lam_stamp stamp;
     if (!lam_cells_contain(cells, cell) ||
@@ -51,7 +60,7 @@ static lam_stamp wanted_stamp(const lam_self *self, const presence_plan *presenc
     }
     stamp.position = lam_cells_center(cells, cell);
     if (stamp.velocity.x != 0 || stamp.velocity.y != 0) {
-        const float horizon = lam_influence_settings(map)->horizon;
+        const float horizon = presence->map->settings->horizon;
         stamp.velocity.x = snap_speed(stamp.velocity.x, cells->cell_size.x, horizon);
         stamp.velocity.y = snap_speed(stamp.velocity.y, cells->cell_size.y, horizon);
     }
@@ -68,11 +77,15 @@ static bool is_same_stamp(const lam_stamp *first, const lam_stamp *second) {
 
 static void follow(lam_self *self, const presence_plan *presence) {
     lam_stamp *held = lam_self_state(self, presence->state);
-    const restamp wanted = {presence->map, {*held, wanted_stamp(self, presence)}};
-    /* A group has no place to mark. If the change cannot be queued, the next update tries again. */
-    if (!is_same_stamp(held, &wanted.change.after) && lam_agent_body(self->world, self->agent) &&
-        lam_self_defer(self, gather_restamp, &wanted, sizeof wanted)) {
-        *held = wanted.change.after;
+    const lam_stamp wanted = wanted_stamp(self, presence);
+    /* A group has no place to mark. */
+    if (is_same_stamp(held, &wanted) || !lam_agent_body(self->world, self->agent)) {
+        return;
+    }
+    /* If the change cannot be queued, the next update tries again. */
+    const restamp change = {presence->map, {*held, wanted}};
+    if (lam_self_defer(self, gather_restamp, &change, sizeof change)) {
+        *held = wanted;
     }
 }
 
@@ -103,8 +116,20 @@ static void count_users(lam_self *self, const location_plan *plan) {
     }
 }
 
+/* Formulas and positions may read the agent's other answers. */
+static bool needs_answers_at_once(const location_plan *plan) {
+    bool does = plan->position_count > 0;
+    for (uint32_t i = 0; i < plan->question_count; i++) {
+        does |= plan->questions[i].formula != NULL;
+    }
+    return does;
+}
+
 static void update(lam_self *self) {
     const location_plan *plan = self->plan;
+    backlog unanswered;
+    unanswered.count = 0;
+    backlog *later = self->tracing || needs_answers_at_once(plan) ? NULL : &unanswered;
     while (lam_self_next(self)) {
         const bool has_collected = plan->reserves && lami_positions_collect(self);
         if (plan->want_count > 0 && !run_errands(self, plan)) {
@@ -118,7 +143,7 @@ static void update(lam_self *self) {
         }
         /* Questions first, while the stamps in the agent's state are still those on the maps. */
         for (uint32_t i = 0; i < plan->question_count; i++) {
-            lami_location_answer(self, &plan->questions[i]);
+            lami_location_answer(self, &plan->questions[i], later);
         }
         if (plan->position_count > 0) {
             lami_positions_answer(self, has_collected);
@@ -127,6 +152,7 @@ static void update(lam_self *self) {
             follow(self, &plan->presences[i]);
         }
     }
+    lami_backlog_clear(&unanswered);
 }
 
 /* No agent is updating now, so the maps may change at once. */

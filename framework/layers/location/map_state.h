@@ -35,6 +35,8 @@ typedef struct map_state {
     struct map_state *next;
     struct map_list *list;
     lam_influence *influence;
+    const lam_influence_def *settings; /* its own, kept to hand */
+    const lam_cells *cells;
     lam_name name;
     uint32_t period; /* ticks */
     uint32_t team;
@@ -115,11 +117,12 @@ void lami_location_hold_deposits(map_state *map, lam_archive *archive);
 lam_cause lami_location_cause_at(const map_state *map, const lam_plane *plane, lam_vec2 point);
 
 /* 1 or -1 for a team's marks on a control map, and 0 for no team; 1 on other maps. */
-float lami_location_side(const map_state *map, uint32_t team);
-
-/* The stamp that a body makes. False if it makes none. */
-bool lami_location_body_stamp(const map_state *map, const lam_mark *mark, const lam_body *body,
-                              lam_stamp *stamp);
+static inline float lami_location_side(const map_state *map, uint32_t team) {
+    if (map->settings->kind != LAM_INFLUENCE_CONTROL || team == map->team) {
+        return 1;
+    }
+    return team == 0 ? 0 : -1;
+}
 
 static inline lam_stamp location_stamp(const lam_mark *mark) {
     return (lam_stamp){.radius = mark->radius,
@@ -127,6 +130,19 @@ static inline lam_stamp location_stamp(const lam_mark *mark) {
                        .strength = lam_or_default(mark->strength, 1),
                        .falloff = (uint32_t)mark->falloff,
                        .flags = mark->flags};
+}
+
+/* The stamp that a body makes. False if it makes none. */
+static inline bool lami_location_body_stamp(const map_state *map, const lam_mark *mark,
+                                            const lam_body *body, lam_stamp *stamp) {
+    *stamp = location_stamp(mark);
+    stamp->position = body->position;
+    stamp->radius = lam_min(stamp->radius + body->radius, LAM_MAX_LENGTH);
+    stamp->strength *= lami_location_side(map, body->team);
+    if (map->settings->kind == LAM_INFLUENCE_DANGER) {
+        stamp->velocity = body->velocity;
+    }
+    return stamp->strength != 0;
 }
 
 #endif

@@ -286,6 +286,8 @@ lam_influence *lam_location_add_map(lam_world *world, const lam_map_def *def) {
     map_state *map = list ? allocate_state(world, def, list) : NULL;
     if (map) {
         map->influence = influence;
+        map->settings = lam_influence_settings(influence);
+        map->cells = lam_influence_cells(influence);
         const lam_resource_def resource = {LAM_INFLUENCE_KIND, def->name, influence, transfer_map,
                                            .destroy = destroy_map};
         if (lami_location_tags(world, def->follows, &map->follows) &&

@@ -145,8 +145,32 @@ void lami_road_draw(const lam_view *view, const road_plan *plan, const lam_draw 
 
 void lami_trail_answer(lam_self *self, const question_plan *question);
 
-/* Writes the answer to its fact. */
-void lami_location_answer(lam_self *self, const question_plan *question);
+/* A question of a map's value, with all that it takes to answer it after the agent's turn. */
+typedef struct reading {
+    const lam_influence *map;
+    float *fact;
+    lam_vec2 point;
+    lam_stamp own; /* to leave out, unless its strength is 0 */
+    bool is_negated;
+} reading;
+
+enum {
+    MOST_READINGS = 32
+};
+
+/* Agents ask about cells all over a map, and each would wait for its own to come from memory. Those
+ * whose answers nothing needs within the turn are put off, so that many are on their way at once.
+ */
+typedef struct backlog {
+    reading readings[MOST_READINGS];
+    uint32_t count;
+} backlog;
+
+/* Writes the answer to its fact, or leaves that to `later` unless it is NULL. */
+void lami_location_answer(lam_self *self, const question_plan *question, backlog *later);
+
+/* Answers all that were put off. It must be called before the update returns. */
+void lami_backlog_clear(backlog *later);
 
 void lami_location_draw(const lam_view *view, const lam_draw *draw);
 

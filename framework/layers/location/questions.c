@@ -8,6 +8,9 @@ static const lam_stamp *own_stamp(const lam_self *self, const question_plan *que
 
 /* -1 where the map's positive side is the asker's enemy. */
 static float viewpoint(const lam_self *self, const question_plan *question) {
+    if (question->map->settings->kind != LAM_INFLUENCE_CONTROL) {
+        return 1; /* without the cost of finding the team */
+    }
     return lam_or_default(
         lami_location_side(question->map, lam_agent_team(self->world, self->agent)), 1);
 }
@@ -21,16 +24,47 @@ static void explain(lam_self *self, const question_plan *question, const char *v
     lam_self_explain(self, question->fact);
 }
 
-static void answer_value(lam_self *self, const question_plan *question) {
-    const lam_vec2 point = question_point(question, self->body);
-    float value = lam_influence_sample(question->map->influence, point, own_stamp(self, question));
+static void prepare_reading(const lam_self *self, const question_plan *question, reading *asked) {
+    const lam_stamp *own = own_stamp(self, question);
+    asked->map = question->map->influence;
+    asked->fact = lam_self_edit(self, question->fact);
+    asked->point = question_point(question, self->body);
+    asked->own = own ? *own : (lam_stamp){0};
+    asked->is_negated = viewpoint(self, question) < 0;
+}
+
+static float read_value(const reading *asked) {
+    const float value = lam_influence_sample(asked->map, asked->point,
+                                             asked->own.strength != 0 ? &asked->own : NULL);
     /* Subtracting never makes a negative zero, as negating would. */
-    value = viewpoint(self, question) < 0 ? 0 - value : value;
-    float *fact = lam_self_edit(self, question->fact);
-    if (self->tracing && value != *fact) {
-        explain(self, question, "read", point, value);
+    return asked->is_negated ? 0 - value : value;
+}
+
+static void answer_value(lam_self *self, const question_plan *question) {
+    reading asked;
+    prepare_reading(self, question, &asked);
+    const float value = read_value(&asked);
+    if (self->tracing && value != *asked.fact) {
+        explain(self, question, "read", asked.point, value);
     }
-    *fact = value;
+    *asked.fact = value;
+}
+
+void lami_backlog_clear(backlog *later) {
+    for (uint32_t i = 0; i < later->count; i++) {
+        *later->readings[i].fact = read_value(&later->readings[i]);
+    }
+    later->count = 0;
+}
+
+static void put_off_value(const lam_self *self, const question_plan *question, backlog *later) {
+    if (later->count == MOST_READINGS) {
+        lami_backlog_clear(later);
+    }
+    reading *asked = &later->readings[later->count++];
+    prepare_reading(self, question, asked);
+    lam_influence_prefetch(asked->map, asked->point);
+    lam_prefetch(asked->fact, sizeof *asked->fact);
 }
 
 static void answer_flags(lam_self *self, const question_plan *question) {
@@ -143,11 +177,13 @@ static void answer_trigger(lam_self *self, const question_plan *question) {
     }
 }
 
-void lami_location_answer(lam_self *self, const question_plan *question) {
+void lami_location_answer(lam_self *self, const question_plan *question, backlog *later) {
     if (question->formula) {
         lami_formula_answer(self, question);
     } else if (!question->map) {
         (question->trail ? lami_trail_answer : answer_trigger)(self, question);
+    } else if (question->def.ask == LAM_ASK_VALUE && later) {
+        put_off_value(self, question, later);
     } else if (question->def.ask == LAM_ASK_VALUE) {
         answer_value(self, question);
     } else if (question->def.ask == LAM_ASK_FLAGS) {

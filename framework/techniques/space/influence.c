@@ -6,6 +6,7 @@
 enum {
     DEFAULT_CELLS_ACROSS = 64,
     DEFAULT_FLAG_COUNT = 8,
+    CACHE_LINE = 64,
     MAX_HORIZON = 3600, /* keeps the square of a path's length finite */
 };
 
@@ -54,6 +55,7 @@ static bool is_sound(const lam_influence_def *def, lam_error *error) {
            is_within("half_life", def->half_life, INFINITY, error) &&
            is_within("trail", def->trail, LAM_MAX_STRENGTH, error) &&
            is_within("horizon", def->horizon, MAX_HORIZON, error) &&
+           is_within("vectors", (float)def->vectors, LAM_VECTORS_AVX2, error) &&
            is_within("flag_count", (float)def->flag_count, LAM_MAX_FLAGS, error);
 }
 
@@ -73,24 +75,39 @@ static lam_cells cut_into_cells(const lam_influence_def *def) {
     return cells;
 }
 
-/* The bytes of all planes for one cell. */
-static size_t cell_bytes(const lam_influence_def *def) {
-    return def->kind == LAM_INFLUENCE_FLAGS ? (1 + def->flag_count) * sizeof(uint32_t)
-                                            : 2 * sizeof(uint32_t) + 2 * sizeof(float);
+static bool needs_spare(const lam_influence_def *def) {
+    return def->spread > 0 || def->paints_from_itself;
+}
+
+/* A plane of `area` cells and the margin after it, in whole cache lines. */
+static size_t plane_bytes(size_t area) {
+    return (area * sizeof(uint32_t) + (size_t)2 * CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+}
+
+static size_t plane_count(const lam_influence_def *def) {
+    return def->kind == LAM_INFLUENCE_FLAGS ? 1 + def->flag_count : needs_spare(def) ? 4 : 3;
 }
 
 static lam_influence *allocate_map(const lam_influence_def *def, const lam_cells *cells) {
-    const size_t area = frame_area(cells);
+    const size_t area = frame_area(cells), stride = plane_bytes(area);
     lam_influence *map = lam_allocate(&def->allocator, 1, sizeof *map);
-    uint32_t *planes = map ? lam_allocate(&def->allocator, area, cell_bytes(def)) : NULL;
-    if (!planes) {
+    uint8_t *memory =
+        map ? lam_allocate(&def->allocator, plane_count(def), stride + CACHE_LINE) : NULL;
+    if (!memory) {
         lam_release(&def->allocator, map, 1, sizeof *map);
         return NULL;
     }
-    *map = (lam_influence){*def, *cells, area, .refreshed = planes, .stamped = planes + area};
+    /* A vector that straddles two cache lines costs double. */
+    uint8_t *planes = memory + (CACHE_LINE - (uintptr_t)memory % CACHE_LINE);
+    *map = (lam_influence){*def,
+                           *cells,
+                           area,
+                           .refreshed = (void *)planes,
+                           .stamped = (void *)(planes + stride),
+                           .memory = memory};
     if (def->kind != LAM_INFLUENCE_FLAGS) {
-        map->deposits = (void *)(planes + 2 * area);
-        map->spare = map->deposits + area;
+        map->deposits = (void *)(planes + 2 * stride);
+        map->spare = needs_spare(def) ? (void *)(planes + 3 * stride) : NULL;
     }
     return map;
 }
@@ -126,7 +143,8 @@ lam_influence *lam_influence_create(const lam_influence_def *def, lam_error *err
 void lam_influence_destroy(lam_influence *map) {
     if (map) {
         const lam_allocator allocator = map->def.allocator;
-        lam_release(&allocator, map->refreshed, map->area, cell_bytes(&map->def));
+        lam_release(&allocator, map->memory, plane_count(&map->def),
+                    plane_bytes(map->area) + CACHE_LINE);
         lam_release(&allocator, map, 1, sizeof *map);
     }
 }
@@ -161,9 +179,10 @@ static const lam_table rules_table = LAM_TABLE(stamp_rules, rules_fields);
 
 /* A load may bring any bits, and one NaN would spread over the whole map. */
 static void mend(lam_influence *map) {
-    map->has_deposits = false;
-    map->has_marks = map->has_stamps = true;
+    map->has_refresh = map->has_deposits = false;
+    map->has_stamps = true;
     for (size_t i = 0; i < map->area; i++) {
+        map->has_refresh |= map->refreshed[i] != 0;
         if (!map->deposits) {
             map->refreshed[i] &= influence_all_flags(map);
         } else if (!(fabsf(map->deposits[i]) <= LAM_MAX_LENGTH) || map->deposits[i] == 0) {

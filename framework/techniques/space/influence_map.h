@@ -21,11 +21,13 @@ struct lam_influence {
      * of counts in `stamped` for each flag, and keeps the flags themselves in `refreshed`. */
     uint32_t *stamped;
     uint32_t *refreshed;
-    float *deposits, *spare; /* NULL on a flag map */
-    bool has_deposits;       /* false only if all are zero */
-    bool has_marks;          /* false only if all that is stamped or refreshed is zero */
-    bool has_stamps;         /* likewise, of the stamped alone */
-    lam_cell shift;          /* how far it has moved */
+    /* Each has a margin, so that a row may be read from one cell before it to one after. */
+    float *deposits; /* NULL on a flag map */
+    float *spare;    /* NULL unless the map spreads, or paints from itself */
+    /* Each is false only if its plane is all zero, which spares a reader the trip to memory. */
+    bool has_stamps, has_refresh, has_deposits;
+    lam_cell shift;  /* how far it has moved */
+    uint8_t *memory; /* of all the planes */
 };
 
 /* Not for a flag map. */
@@ -60,6 +62,11 @@ footprint lami_footprint_make(const lam_influence *map, const lam_stamp *stamp);
 
 /* What a stamp adds to one cell: parts, or on a flag map a count. */
 uint32_t lami_footprint_amount(const lam_influence *map, const footprint *print, lam_cell cell);
+
+/* What a stamp adds to the square of four cells whose least is `corner`, row by row. All are on the
+ * map. A bad stamp adds nothing. */
+void lami_stamp_square(const lam_influence *map, const lam_stamp *stamp, lam_cell corner,
+                       uint32_t amounts[4]);
 
 /* Work on a map is shared out in bands of rows. */
 typedef struct row_band {

@@ -4,24 +4,32 @@
 #include <stdlib.h>
 #include <string.h>
 
+static uint32_t parts_of(float value) {
+    const float held = isnan(value) ? 0 : lam_clamp(value, -LAM_MAX_STRENGTH, LAM_MAX_STRENGTH);
+    return (uint32_t)(int32_t)(held * INFLUENCE_PARTS);
+}
+
 void lam_influence_paint(lam_influence *map, lam_paint_source *source, const void *context) {
     if (!map->deposits) {
         return;
     }
-    /* By way of the spare plane, so that the source may read this map. */
-    float *painted = map->spare;
+    const bool is_aside = map->def.paints_from_itself;
+    size_t at = 0;
+    map->has_refresh = true;
     for (lam_cell cell = {0, 0}; cell.row < map->cells.rows; cell.row++) {
-        for (cell.column = 0; cell.column < map->cells.columns; cell.column++) {
-            *painted++ = source(context, lam_cells_center(&map->cells, cell));
+        for (cell.column = 0; cell.column < map->cells.columns; cell.column++, at++) {
+            const float value = source(context, lam_cells_center(&map->cells, cell));
+            if (is_aside) {
+                map->spare[at] = value;
+            } else {
+                map->refreshed[at] = parts_of(value);
+            }
         }
     }
-    map->has_marks = map->has_stamps;
+    map->has_refresh = false;
     for (size_t i = 0; i < map->area; i++) {
-        const float value = isnan(map->spare[i]) ? 0 : map->spare[i];
-        map->refreshed[i] =
-            (uint32_t)(int32_t)(lam_clamp(value, -LAM_MAX_STRENGTH, LAM_MAX_STRENGTH) *
-                                INFLUENCE_PARTS);
-        map->has_marks |= map->refreshed[i] != 0;
+        map->refreshed[i] = is_aside ? parts_of(map->spare[i]) : map->refreshed[i];
+        map->has_refresh |= map->refreshed[i] != 0;
     }
 }
 

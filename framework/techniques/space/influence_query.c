@@ -110,25 +110,69 @@ static float sample_anywhere(const lam_influence *map, lam_vec2 point, const lam
     return lam_lerp(rows[0], rows[1], (float)(y.place - row));
 }
 
-float lam_influence_sample(const lam_influence *map, lam_vec2 point, const lam_stamp *without) {
-    /* Paths ask about every cell that they touch, so the usual case is kept short. */
-    const lam_cells *cells = &map->cells;
-    if (!without && !map->has_marks && !map->has_deposits) {
-        return 0;
-    }
+/* The four cells about a point, row by row. */
+typedef struct square {
+    lam_cell corner;
+    size_t at[4];
+    lam_vec2 within; /* from 0 to 1 between their centres */
+} square;
+
+/* False beyond the outermost centres. */
+static inline bool find_square(const lam_cells *cells, lam_vec2 point, square *found) {
     const double x = frame_measure(point.x, cells->origin.x, cells->cell_size.x) - 0.5;
     const double y = frame_measure(point.y, cells->origin.y, cells->cell_size.y) - 0.5;
-    if (without || !map->deposits ||
-        !(x >= 0 && x < cells->columns - 1 && y >= 0 && y < cells->rows - 1)) {
+    if (!(x >= 0 && x < cells->columns - 1 && y >= 0 && y < cells->rows - 1)) {
+        return false;
+    }
+    const lam_cell corner = {(int32_t)x, (int32_t)y};
+    const size_t above = frame_index(cells, corner), below = above + (size_t)cells->columns;
+    *found = (square){corner,
+                      {above, above + 1, below, below + 1},
+                      {(float)(x - corner.column), (float)(y - corner.row)}};
+    return true;
+}
+
+float lam_influence_sample(const lam_influence *map, lam_vec2 point, const lam_stamp *without) {
+    /* Paths ask about every cell that they touch, so the usual case is kept short. */
+    if (!without && !map->has_stamps && !map->has_refresh && !map->has_deposits) {
+        return 0;
+    }
+    square near;
+    if (!map->deposits || !find_square(&map->cells, point, &near)) {
         return sample_anywhere(map, point, without);
     }
-    const lam_cell cell = {(int32_t)x, (int32_t)y};
-    const size_t above = frame_index(cells, cell), below = above + (size_t)cells->columns;
-    const float across = (float)(x - cell.column);
-    return lam_lerp(
-        lam_lerp(influence_value_at(map, above), influence_value_at(map, above + 1), across),
-        lam_lerp(influence_value_at(map, below), influence_value_at(map, below + 1), across),
-        (float)(y - cell.row));
+    uint32_t own[4] = {0};
+    if (without) {
+        lami_stamp_square(map, without, near.corner, own);
+    }
+    float values[4];
+    for (uint32_t i = 0; i < LAM_COUNT(values); i++) {
+        const size_t at = near.at[i];
+        const uint32_t parts = (map->has_stamps ? map->stamped[at] : 0) +
+                               (map->has_refresh ? map->refreshed[at] : 0) - own[i];
+        values[i] =
+            (float)(int32_t)parts / INFLUENCE_PARTS + (map->has_deposits ? map->deposits[at] : 0);
+    }
+    return lam_lerp(lam_lerp(values[0], values[1], near.within.x),
+                    lam_lerp(values[2], values[3], near.within.x), near.within.y);
+}
+
+void lam_influence_prefetch(const lam_influence *map, lam_vec2 point) {
+    square near;
+    if (!map->deposits || !find_square(&map->cells, point, &near)) {
+        return;
+    }
+    for (uint32_t i = 0; i < LAM_COUNT(near.at); i++) {
+        if (map->has_stamps) {
+            lam_prefetch(map->stamped + near.at[i], 1);
+        }
+        if (map->has_refresh) {
+            lam_prefetch(map->refreshed + near.at[i], 1);
+        }
+        if (map->has_deposits) {
+            lam_prefetch(map->deposits + near.at[i], 1);
+        }
+    }
 }
 
 /* Cells along one axis, not yet wrapped. */

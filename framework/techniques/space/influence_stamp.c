@@ -10,6 +10,13 @@ enum {
     TYPICAL_STAMP_WORK = 256, /* in the time that stepping a cell takes */
 };
 
+/* gcc would unroll a loop of one vector's length first, and then fail to vectorise it. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define AS_ONE_VECTOR _Pragma("GCC unroll 1")
+#else
+#define AS_ONE_VECTOR
+#endif
+
 static bool is_length(float value) {
     return value >= 0 && value <= LAM_MAX_LENGTH;
 }
@@ -18,7 +25,8 @@ static bool is_vector(lam_vec2 vector) {
     return is_length(fabsf(vector.x)) && is_length(fabsf(vector.y));
 }
 
-lam_status lam_influence_check(const lam_influence *map, const lam_stamp *stamp, lam_error *error) {
+LAM_ALWAYS_INLINE lam_status check(const lam_influence *map, const lam_stamp *stamp,
+                                   lam_error *error) {
     if (!stamp) {
         return lam_error_set(error, LAM_INVALID, "the stamp is NULL");
     }
@@ -53,9 +61,13 @@ lam_status lam_influence_check(const lam_influence *map, const lam_stamp *stamp,
     return LAM_OK;
 }
 
+lam_status lam_influence_check(const lam_influence *map, const lam_stamp *stamp, lam_error *error) {
+    return check(map, stamp, error);
+}
+
 /* `place`, `path` and `outer` are in cells. */
-static inline footprint_axis span(double place, double path, double outer, int32_t count,
-                                  bool wraps) {
+LAM_ALWAYS_INLINE footprint_axis span(double place, double path, double outer, int32_t count,
+                                      bool wraps) {
     footprint_axis axis = {0};
     place = wraps ? frame_lap(place, count) : place;
     axis.home = frame_floor(place, 0, count - 1);
@@ -77,7 +89,7 @@ static inline footprint_axis span(double place, double path, double outer, int32
     return axis;
 }
 
-footprint lami_footprint_make(const lam_influence *map, const lam_stamp *stamp) {
+LAM_ALWAYS_INLINE footprint make_footprint(const lam_influence *map, const lam_stamp *stamp) {
     const lam_cells *cells = &map->cells;
     const lam_vec2 size = cells->cell_size;
     footprint print = {.outer = stamp->radius + stamp->reach};
@@ -90,21 +102,24 @@ footprint lami_footprint_make(const lam_influence *map, const lam_stamp *stamp) 
     print.square = 1 - print.linear - print.cube;
     print.parts = is_flags ? 1 : lam_or_default(stamp->strength, 1) * INFLUENCE_PARTS;
     print.flags = stamp->flags != 0 ? stamp->flags : 1;
-    lam_vec2 path = {0, 0};
+    lam_vec2 path = {0, 0}; /* in cells, in the end */
     if (map->def.kind == LAM_INFLUENCE_DANGER) {
         path = lam_vec2_scale(stamp->velocity, map->def.horizon);
         print.length = lam_vec2_length(path);
         print.direction = lam_vec2_normalize(path);
+        path = lam_vec2_make(path.x / size.x, path.y / size.y);
     }
-    print.x =
-        span(frame_measure(stamp->position.x, cells->origin.x, size.x), (double)(path.x / size.x),
-             (double)(print.outer / size.x), cells->columns, cells->wrap_x);
-    print.y =
-        span(frame_measure(stamp->position.y, cells->origin.y, size.y), (double)(path.y / size.y),
-             (double)(print.outer / size.y), cells->rows, cells->wrap_y);
+    print.x = span(frame_measure(stamp->position.x, cells->origin.x, size.x), (double)path.x,
+                   (double)(print.outer / size.x), cells->columns, cells->wrap_x);
+    print.y = span(frame_measure(stamp->position.y, cells->origin.y, size.y), (double)path.y,
+                   (double)(print.outer / size.y), cells->rows, cells->wrap_y);
     print.x.cell_size = size.x;
     print.y.cell_size = size.y;
     return print;
+}
+
+footprint lami_footprint_make(const lam_influence *map, const lam_stamp *stamp) {
+    return make_footprint(map, stamp);
 }
 
 /* The share of full strength for a cell whose centre is (x, y) from the stamp. It has no branches,
@@ -172,6 +187,40 @@ uint32_t lami_footprint_amount(const lam_influence *map, const footprint *print,
         }
     }
     return amount;
+}
+
+static bool stays_within(const footprint_axis *axis, int32_t count) {
+    return axis->home + axis->first >= 0 && axis->home + axis->last < count;
+}
+
+void lami_stamp_square(const lam_influence *map, const lam_stamp *stamp, lam_cell corner,
+                       uint32_t amounts[4]) {
+    const lam_cells *cells = &map->cells;
+    if (check(map, stamp, NULL) != LAM_OK) {
+        memset(amounts, 0, LANES * sizeof *amounts);
+        return;
+    }
+    const footprint print = make_footprint(map, stamp);
+    const int32_t across[LANES] = {0, 1, 0, 1}, down[LANES] = {0, 0, 1, 1};
+    const bool crosses_seam = (cells->wrap_x && !stays_within(&print.x, cells->columns)) ||
+                              (cells->wrap_y && !stays_within(&print.y, cells->rows));
+    if (crosses_seam || print.length > 0) {
+        const footprint whole = print; /* so that the usual case can keep its own in registers */
+        for (int32_t i = 0; i < LANES; i++) {
+            const lam_cell cell = {corner.column + across[i], corner.row + down[i]};
+            amounts[i] = lami_footprint_amount(map, &whole, cell);
+        }
+        return;
+    }
+    AS_ONE_VECTOR
+    for (int32_t i = 0; i < LANES; i++) {
+        const int32_t x = corner.column - print.x.home + across[i];
+        const int32_t y = corner.row - print.y.home + down[i];
+        const int32_t is_marked =
+            (x >= print.x.first) & (x <= print.x.last) & (y >= print.y.first) & (y <= print.y.last);
+        const float share = share_at(&print, offset_of(&print.x, x), offset_of(&print.y, y));
+        amounts[i] = (uint32_t)((int32_t)(print.parts * share) & -is_marked);
+    }
 }
 
 typedef enum operation {
@@ -244,7 +293,6 @@ static lam_status apply_checked(lam_influence *map, const lam_stamp *stamp, oper
     const lam_status status = lam_influence_check(map, stamp, error);
     if (status == LAM_OK) {
         map->has_stamps |= action != DEPOSIT;
-        map->has_marks |= map->has_stamps;
         apply(map, stamp, action, (row_band){0, map->cells.rows});
     }
     return status;
@@ -303,7 +351,7 @@ static void restamp_band(void *context, uint32_t index) {
 
 void lam_influence_restamp(lam_influence *map, const lam_restamp *changes, uint32_t count,
                            const lam_jobs *jobs) {
-    map->has_marks = map->has_stamps = true;
+    map->has_stamps = true;
     restamp_job job = {map, changes, map->def.moves ? 0 : count,
                        influence_band_count(jobs, (size_t)count * 2 * TYPICAL_STAMP_WORK)};
     influence_run_bands(jobs, restamp_band, &job, job.band_count);
@@ -333,7 +381,7 @@ static void refresh_band(void *context, uint32_t index) {
 
 void lam_influence_refresh(lam_influence *map, lam_stamp_source *source, const void *context,
                            uint32_t count, const lam_jobs *jobs) {
-    map->has_marks = map->has_stamps || (source && count > 0);
+    map->has_refresh = source && count > 0;
     refresh_job job = {map, source, context, source ? count : 0,
                        influence_band_count(jobs, (size_t)count * TYPICAL_STAMP_WORK)};
     influence_run_bands(jobs, refresh_band, &job, job.band_count);

@@ -10,6 +10,7 @@ typedef struct step_job {
     uint32_t band_count;
     float own, across, down; /* a cell's weight and its neighbours', decay included */
     float trail;             /* deposited for each part that is stamped */
+    bool spreads;            /* into the spare plane. Otherwise each cell changes where it lies */
 } step_job;
 
 /* Far less than a stamp can show becomes zero, before it gets small enough to slow the processor.
@@ -28,11 +29,13 @@ static int32_t neighbour(int32_t index, int32_t step, int32_t count, bool wraps)
     return next >= 0 && next < count ? next : wraps ? frame_wrap(next, count) : index;
 }
 
-static void step_row(step_job job, const float *restrict above, const float *restrict row,
-                     const float *restrict below, float *restrict next) {
+LAM_ALWAYS_INLINE void spread_row(step_job job, const float *restrict above,
+                                  const float *restrict row, const float *restrict below,
+                                  float *restrict next) {
     const int32_t columns = job.map->cells.columns;
     const bool wraps = job.map->cells.wrap_x;
-    for (int32_t i = 1; i < columns - 1; i++) {
+    /* The two ends come out wrong here, but leaving them out would misalign every vector. */
+    for (int32_t i = 0; i < columns; i++) {
         next[i] = blend(job, row[i], row[i - 1] + row[i + 1], above[i] + below[i]);
     }
     const int32_t ends[] = {0, columns - 1};
@@ -44,30 +47,60 @@ static void step_row(step_job job, const float *restrict above, const float *res
     }
 }
 
-static void leave_trail(float trail, const uint32_t *restrict stamped,
-                        const uint32_t *restrict refreshed, float *restrict next, size_t count) {
+LAM_ALWAYS_INLINE void fade_row(float kept, float *row, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        row[i] = settle(kept * row[i]);
+    }
+}
+
+LAM_ALWAYS_INLINE void leave_trail(float trail, const uint32_t *restrict stamped,
+                                   const uint32_t *restrict refreshed, float *restrict next,
+                                   size_t count) {
     for (size_t i = 0; i < count; i++) {
         next[i] += trail * (float)(int32_t)(stamped[i] + refreshed[i]);
     }
 }
 
-static void step_band(void *context, uint32_t index) {
-    const step_job *job = context;
-    const lam_influence *map = job->map;
+/* Its loops have no branches, so the compiler fits them to its caller's vectors. */
+LAM_ALWAYS_INLINE void step_rows(step_job job, uint32_t index) {
+    const lam_influence *map = job.map;
     const lam_cells *cells = &map->cells;
     const size_t columns = (size_t)cells->columns;
-    const row_band band = influence_band(map, index, job->band_count);
+    const row_band band = influence_band(map, index, job.band_count);
     for (int32_t row = band.first; row < band.end; row++) {
         const size_t at = (size_t)row * columns;
-        const size_t above = (size_t)neighbour(row, -1, cells->rows, cells->wrap_y) * columns;
-        const size_t below = (size_t)neighbour(row, 1, cells->rows, cells->wrap_y) * columns;
-        step_row(*job, map->deposits + above, map->deposits + at, map->deposits + below,
-                 map->spare + at);
-        if (job->trail > 0) {
-            leave_trail(job->trail, map->stamped + at, map->refreshed + at, map->spare + at,
-                        columns);
+        float *next = (job.spreads ? map->spare : map->deposits) + at;
+        if (job.spreads) {
+            const size_t above = (size_t)neighbour(row, -1, cells->rows, cells->wrap_y) * columns;
+            const size_t below = (size_t)neighbour(row, 1, cells->rows, cells->wrap_y) * columns;
+            spread_row(job, map->deposits + above, map->deposits + at, map->deposits + below, next);
+        } else {
+            fade_row(job.own, next, columns);
+        }
+        if (job.trail > 0) {
+            leave_trail(job.trail, map->stamped + at, map->refreshed + at, next, columns);
         }
     }
+}
+
+static void step_band(void *context, uint32_t index) {
+    step_rows(*(const step_job *)context, index);
+}
+
+#ifdef LAM_HAS_AVX2
+LAM_TARGET_AVX2 static void step_band_avx2(void *context, uint32_t index) {
+    step_rows(*(const step_job *)context, index);
+}
+#endif
+
+static lam_job *choose_stepper(lam_vectors wanted) {
+#ifdef LAM_HAS_AVX2
+    if (lam_vectors_choose(wanted) == LAM_VECTORS_AVX2) {
+        return step_band_avx2;
+    }
+#endif
+    (void)wanted;
+    return step_band;
 }
 
 /* The share of a cell that moves to each neighbour in this time, which widens the variance by
@@ -107,12 +140,15 @@ lam_status lam_influence_step(lam_influence *map, float seconds, const lam_jobs 
         .across = kept * share * across,
         .down = kept * share * down,
         .trail = def->trail * seconds * share * laid / INFLUENCE_PARTS,
+        .spreads = def->spread > 0,
     };
     for (int32_t pass = 0; pass < passes; pass++) {
-        influence_run_bands(jobs, step_band, &job, job.band_count);
-        float *stepped = map->spare;
-        map->spare = map->deposits;
-        map->deposits = stepped;
+        influence_run_bands(jobs, choose_stepper(def->vectors), &job, job.band_count);
+        if (job.spreads) {
+            float *stepped = map->spare;
+            map->spare = map->deposits;
+            map->deposits = stepped;
+        }
     }
     map->has_deposits = true;
     return LAM_OK;

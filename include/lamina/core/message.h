@@ -116,6 +116,13 @@ typedef struct lam_message {
 /* Null on failure: a wrong payload, NaN, a stale address, a full queue. */
 LAM_API lam_ticket lam_bus_post(lam_world *world, const lam_post *post);
 
+/* Posts a message of its own to each of `count` agents, as that many calls of lam_bus_post() would,
+ * but several times as fast. `post->payload` is an array of `count`, each of `post->size` bytes,
+ * and `post->to` is ignored. Returns the first ticket, whose id the others count up from. On any
+ * failure none is posted, and the ticket is null, as it is for a count of 0. */
+LAM_API lam_ticket lam_bus_post_each(lam_world *world, const lam_post *post,
+                                     const lam_agent *agents, uint32_t count);
+
 /* Withdraws a message and its repeats, if it has not been delivered by the next barrier. A ticket
  * that is spent is ignored. */
 LAM_API lam_status lam_bus_cancel(lam_world *world, lam_ticket ticket);

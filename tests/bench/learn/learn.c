@@ -50,7 +50,7 @@ static void add_figure(lam_writer *json, const char *name, const char *ending, d
 
 typedef struct runner {
     const char *name;
-    lam_neural_kernel kernel;
+    lam_vectors kernel;
     bool singly;
     peer_network *peer;
     double times[ROUNDS]; /* nanoseconds a row */
@@ -89,8 +89,8 @@ static bool measure_speed(lam_neural *network, lam_writer *json) {
         {"fann"},
         {"fann_stepwise"},
         {"single", .singly = true},
-        {"batch_four_lanes", LAM_KERNEL_VECTOR},
-        {"batch_plain", LAM_KERNEL_PLAIN},
+        {"batch_four_lanes", LAM_VECTORS_PORTABLE},
+        {"batch_plain", LAM_VECTORS_PLAIN},
     };
     static float inputs[AGENTS * INPUTS];
     runner *ours = &ways[0], *exact = &ways[1], *rough = &ways[2];

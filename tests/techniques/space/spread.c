@@ -77,6 +77,67 @@ static void a_stamp_stays_and_its_trail_fades_to_exactly_nothing(void) {
     }
 }
 
+/* With widths that leave every remainder after whole vectors. */
+static void every_width_of_vector_gives_the_same_bits(void) {
+    for (uint32_t variant = 0; variant < 40; variant++) {
+        uint64_t hashes[2] = {0};
+        for (uint32_t i = 0; i < 2; i++) {
+            lam_influence *map = create_map(&(lam_influence_def){
+                .size = {(float)(1 + variant), 7},
+                .cell_size = 1,
+                .wrap_x = variant % 3 == 0,
+                .half_life = 0.5f,
+                .spread = variant % 5 == 0 ? 0 : 2,
+                .trail = (float)(variant % 2),
+                .vectors = i == 0 ? LAM_VECTORS_PORTABLE : LAM_VECTORS_WIDEST});
+            lam_influence_deposit(map, &(lam_stamp){{0, 3}, .reach = 30, .strength = 9}, NULL);
+            lam_influence_stamp(map, &(lam_stamp){{(float)variant, 1}, .reach = 20}, NULL);
+            run(map, 1, 5);
+            hashes[i] = hash_of(map);
+            lam_influence_destroy(map);
+        }
+        CHECK(hashes[0] == hashes[1]);
+    }
+}
+
+static float left_neighbour_plus_one(const void *context, lam_vec2 center) {
+    return value_at(context, center.x - 1, center.y) + 1;
+}
+
+static void a_map_that_paints_from_itself_is_as_it_was_until_the_end(void) {
+    for (uint32_t i = 0; i < 2; i++) {
+        lam_influence *map =
+            create_map(&(lam_influence_def){.size = {4, 1}, 1, .paints_from_itself = i == 0});
+        lam_influence_paint(map, left_neighbour_plus_one, map);
+        CHECK_NEAR(lam_influence_sample(map, (lam_vec2){3.5f, 0.5f}, NULL), i == 0 ? 1 : 4, 0);
+        lam_influence_destroy(map);
+    }
+}
+
+static void leaving_a_stamp_out_of_a_sample_equals_unstamping_it(void) {
+    lam_random random = lam_random_make(5, 0);
+    for (uint32_t variant = 0; variant < 16; variant++) {
+        lam_influence *with = create_variant(variant), *without = create_variant(variant);
+        int differences = 0;
+        for (uint32_t i = 0; i < 60; i++) {
+            lam_stamp stamp = random_stamp(&random, with);
+            stamp.position.y /= 4;
+            stamp.reach /= 4;
+            lam_influence_stamp(with, &stamp, NULL);
+            for (uint32_t k = 0; k < 20; k++) {
+                const lam_vec2 point = lam_vec2_add(stamp.position, random_point(&random, 15));
+                lam_influence_prefetch(with, point);
+                differences += lam_influence_sample(with, point, &stamp) !=
+                               lam_influence_sample(without, point, NULL);
+            }
+            lam_influence_stamp(without, &stamp, NULL);
+        }
+        CHECK_INT(differences, 0);
+        lam_influence_destroy(with);
+        lam_influence_destroy(without);
+    }
+}
+
 static bool seeded_stamp(const void *context, uint32_t index, lam_stamp *stamp) {
     lam_random random = lam_random_make(3, index);
     *stamp = random_stamp(&random, context);
@@ -159,6 +220,9 @@ int main(void) {
         TEST(a_deposit_fades_and_widens_alike_at_any_rate_of_steps),
         TEST(nothing_leaks_over_an_edge_even_of_a_thin_map),
         TEST(a_stamp_stays_and_its_trail_fades_to_exactly_nothing),
+        TEST(every_width_of_vector_gives_the_same_bits),
+        TEST(a_map_that_paints_from_itself_is_as_it_was_until_the_end),
+        TEST(leaving_a_stamp_out_of_a_sample_equals_unstamping_it),
         TEST(a_refresh_replaces_the_last_and_equals_stamping),
         TEST(threads_change_no_bit),
         TEST(restamping_on_threads_equals_one_stamp_at_a_time),

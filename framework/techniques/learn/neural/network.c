@@ -155,7 +155,7 @@ lam_neural *lam_neural_create(const lam_neural_def *def, lam_error *error) {
         lam_error_set(error, LAM_NO_MEMORY, "no memory for a network");
         return NULL;
     }
-    lam_neural_use_kernel(network, LAM_KERNEL_FASTEST);
+    lam_neural_use_kernel(network, LAM_VECTORS_WIDEST);
     randomise(network, def->seed);
     return network;
 }

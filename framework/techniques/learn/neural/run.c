@@ -1,14 +1,14 @@
 /* The forward pass. */
 #include "network.h"
 
-bool lam_neural_use_kernel(lam_neural *network, lam_neural_kernel kernel) {
+bool lam_neural_use_kernel(lam_neural *network, lam_vectors kernel) {
     const neural_kernel *const kernels[] = {
-        [LAM_KERNEL_PLAIN] = lami_neural_plain_kernel(),
-        [LAM_KERNEL_VECTOR] = lami_neural_vector_kernel(),
-        [LAM_KERNEL_AVX2] = lami_neural_avx2_kernel(),
+        [LAM_VECTORS_PLAIN] = lami_neural_plain_kernel(),
+        [LAM_VECTORS_PORTABLE] = lami_neural_vector_kernel(),
+        [LAM_VECTORS_AVX2] = lami_neural_avx2_kernel(),
     };
-    for (uint32_t i = LAM_KERNEL_AVX2; i >= LAM_KERNEL_PLAIN; i--) {
-        if (kernels[i] && (kernel == LAM_KERNEL_FASTEST || (uint32_t)kernel == i)) {
+    for (uint32_t i = LAM_VECTORS_AVX2; i >= LAM_VECTORS_PLAIN; i--) {
+        if (kernels[i] && (kernel == LAM_VECTORS_WIDEST || (uint32_t)kernel == i)) {
             network->kernel = kernels[i];
             return true;
         }

@@ -14,6 +14,7 @@
 #ifndef LAMINA_TECHNIQUES_LEARN_NEURAL_H
 #define LAMINA_TECHNIQUES_LEARN_NEURAL_H
 
+#include <lamina/base/vectors.h>
 #include <lamina/techniques/learn/genetic.h>
 
 enum {
@@ -32,14 +33,6 @@ typedef enum lam_activation {
     LAM_ACTIVATION_LEAKY_RELU, /* a slope of 0.01 below zero */
     LAM_ACTIVATION_SOFTMAX,    /* outputs only: shares that add up to 1 */
 } lam_activation;
-
-/* The instructions that do the sums. They differ only in speed. */
-typedef enum lam_neural_kernel {
-    LAM_KERNEL_FASTEST,
-    LAM_KERNEL_PLAIN,  /* one float at a time */
-    LAM_KERNEL_VECTOR, /* four: SSE2, NEON or the like, with gcc or clang */
-    LAM_KERNEL_AVX2,   /* eight */
-} lam_neural_kernel;
 
 typedef struct lam_neural_def {
     uint32_t input_count;
@@ -86,7 +79,7 @@ LAM_API bool lam_neural_run_batch(const lam_neural *network, const float *inputs
 LAM_API uint32_t lam_neural_choice(const float *outputs, uint32_t count);
 
 /* For tests and measurements. False, and no change, if this build or processor lacks it. */
-LAM_API bool lam_neural_use_kernel(lam_neural *network, lam_neural_kernel kernel);
+LAM_API bool lam_neural_use_kernel(lam_neural *network, lam_vectors kernel);
 
 /* ---- Weights and scales ---- */
 

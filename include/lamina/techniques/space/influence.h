@@ -21,6 +21,7 @@
 #include <lamina/base/archive.h>
 #include <lamina/base/draw.h>
 #include <lamina/base/jobs.h>
+#include <lamina/base/vectors.h>
 #include <lamina/techniques/space/cells.h>
 #include <lamina/techniques/space/heat.h>
 
@@ -57,6 +58,9 @@ typedef struct lam_influence_def {
     uint32_t flag_count; /* flags: how many of the low bits are in use; 8 */
     lam_allocator allocator;
     bool moves; /* a local map: see lam_influence_center_on(). It does not wrap */
+    /* A source of lam_influence_paint() reads this very map. It takes 4 more bytes a cell. */
+    bool paints_from_itself;
+    lam_vectors vectors; /* the widest that a step may use; all give the same bits */
 } lam_influence_def;
 
 /* How a stamp fades across its reach, where `left` runs from 1 to 0. */
@@ -124,8 +128,9 @@ LAM_API void lam_influence_refresh(lam_influence *map, lam_stamp_source *source,
                                    const void *context, uint32_t count, const lam_jobs *jobs);
 
 /* Replaces the last refresh with what `source` gives for each cell's centre, which may be negative
- * on any map. NaN counts as 0, and the rest is cut to +-LAM_MAX_STRENGTH. The source may read the
- * map, which is as it was until the end. A flag map is left alone. */
+ * on any map. NaN counts as 0, and the rest is cut to +-LAM_MAX_STRENGTH. A source that reads the
+ * map sees the cells painted so far, unless the map `paints_from_itself`: then it is as it was
+ * until the end. A flag map is left alone. */
 typedef float lam_paint_source(const void *context, lam_vec2 center);
 LAM_API void lam_influence_paint(lam_influence *map, lam_paint_source *source, const void *context);
 
@@ -156,6 +161,10 @@ LAM_API uint32_t lam_influence_flags(const lam_influence *map, lam_cell cell,
 /* The value at a point, blended between the four nearest cells. */
 LAM_API float lam_influence_sample(const lam_influence *map, lam_vec2 point,
                                    const lam_stamp *without);
+
+/* Starts to fetch from memory what a sample of the point will read. Whoever has many scattered
+ * points to sample calls this some way ahead. */
+LAM_API void lam_influence_prefetch(const lam_influence *map, lam_vec2 point);
 
 typedef struct lam_spot_query {
     lam_vec2 center;

@@ -216,8 +216,8 @@ static void every_kernel_and_batch_gives_the_golden_bits(void) {
         made.inputs[seed] = seed % 2 ? NAN : 1e30f;
         lam_neural_run_batch(made.network, made.inputs, first, ROWS);
         hash = lam_table_hash(lam_type_table(LAM_FLOAT), first, ROWS * outs, hash);
-        for (uint32_t kernel = LAM_KERNEL_PLAIN; kernel <= LAM_KERNEL_AVX2; kernel++) {
-            CHECK(lam_neural_use_kernel(made.network, kernel) || kernel != LAM_KERNEL_PLAIN);
+        for (uint32_t kernel = LAM_VECTORS_PLAIN; kernel <= LAM_VECTORS_AVX2; kernel++) {
+            CHECK(lam_neural_use_kernel(made.network, kernel) || kernel != LAM_VECTORS_PLAIN);
             CHECK(lam_neural_run_batch(made.network, made.inputs, other, ROWS) == !(seed % 2));
             CHECK(memcmp(first, other, ROWS * outs * sizeof(float)) == 0);
             for (size_t row = 0; row < ROWS; row += 3) {
@@ -392,9 +392,9 @@ static void the_largest_floats_count_as_very_far(void) {
             far[i] = copysignf(1e15f, largest[i]) * scales[i].deviation;
         }
         REQUIRE(!lam_neural_set_scales(network, scales, NULL, NULL));
-        for (uint32_t kernel = LAM_KERNEL_PLAIN; kernel <= LAM_KERNEL_AVX2; kernel++) {
+        for (uint32_t kernel = LAM_VECTORS_PLAIN; kernel <= LAM_VECTORS_AVX2; kernel++) {
             float outputs[2];
-            lam_neural_use_kernel(network, (lam_neural_kernel)kernel);
+            lam_neural_use_kernel(network, (lam_vectors)kernel);
             CHECK(lam_neural_run(network, largest, &outputs[0]));
             CHECK(lam_neural_run(network, far, &outputs[1]));
             CHECK(isfinite(outputs[0]) && outputs[0] == outputs[1]);

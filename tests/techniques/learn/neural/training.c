@@ -156,7 +156,7 @@ static void sparsity_silences_an_input_that_says_nothing(void) {
 static void slices_and_kernels_change_no_bit(void) {
     lessons seen;
     make_circle(&seen, 1, 0.1f);
-    for (uint32_t kernel = LAM_KERNEL_FASTEST; kernel <= LAM_KERNEL_AVX2; kernel++) {
+    for (uint32_t kernel = LAM_VECTORS_WIDEST; kernel <= LAM_VECTORS_AVX2; kernel++) {
         test_heap heap = {0};
         lam_neural *network =
             lam_neural_create(&(lam_neural_def){2,

@@ -1,0 +1,45 @@
+/* What the two sides of the bus benchmark share: the messages, and how a receiver checks them. */
+#ifndef TESTS_BENCH_BUS_H
+#define TESTS_BENCH_BUS_H
+
+#include <lamina/base/error.h>
+#include <lamina/base/maths.h>
+
+#include <string.h>
+
+enum {
+    BATCH = 1000
+};
+
+typedef struct sighting {
+    uint32_t addressee; /* an agent's index */
+    uint32_t number;
+    lam_vec2 position, velocity;
+    uint64_t id;
+} sighting;
+
+_Static_assert(sizeof(sighting) == 32, "the messages are of 32 bytes");
+
+/* Depends on every byte, and on who read it. Those of all that arrive are added up. */
+static inline uint64_t sighting_digest(const void *bytes, uint32_t reader) {
+    uint64_t words[4];
+    memcpy(words, bytes, sizeof words);
+    return (words[0] + 3 * words[1] + 5 * words[2] + 9 * words[3]) * (2 * (uint64_t)reader + 1);
+}
+
+/* One way of carrying messages. */
+typedef struct carrier {
+    void *state;
+    /* Sends a batch and then receives it, and returns the sum of the digests. */
+    uint64_t (*carry)(void *state, const sighting *batch);
+    void (*close)(void *state);
+} carrier;
+
+/* `is_bulk` posts with lam_bus_post_each(), and otherwise with lam_bus_post(). */
+bool ours_open(carrier *made, uint32_t agents, bool is_bulk, lam_error *error);
+
+/* `is_multipart` sends a batch as the parts of one message, which spares a flush after each. */
+bool zeromq_open(carrier *made, bool is_multipart, lam_error *error);
+void zeromq_print_version(void);
+
+#endif
