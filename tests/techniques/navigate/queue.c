@@ -84,6 +84,8 @@ static void fresh_answers_equal_dijkstras_and_kept_ones_still_hold(void) {
                 const lam_queued_path mine = lam_path_queue_path(at.queue, (uint32_t)i);
                 const bool is_new = mine.edition != editions[i] && !mine.waiting;
                 editions[i] = mine.edition;
+                CHECK_INT(lam_path_queue_followable(at.queue, (uint32_t)i),
+                          mine.path.count > 0 ? mine.edition : 0);
                 CHECK(!drained || (!mine.waiting && maze_allows(at.terrain, &mine.path)));
                 if (mine.path.status == LAM_PATH_NONE || !(is_new || drained)) {
                     continue;
