@@ -1,13 +1,13 @@
-# Raids, feints and lies in wait. She keeps swift soldiers, and scouts twice as often.
+# Raids, feints and lies in wait. She keeps swift soldiers, and scouts more often.
 name: fox
 extends: layered.yaml
 traits: {aggression: 0.55, guile: 0.95, caution: 0.55}
 
 constants:
-  most_workers: 48
-  greed: 0.5
-  learning: 0.6
-  scout_rest: 35
+  most_workers: 50
+  greed: 0.55
+  learning: 0.7
+  scout_rest: 45
   attack:
     outriders: {count: "min(2 + own.soldiers / 6, 6)"}
 
