@@ -4,9 +4,9 @@
 #include <lamina/base/vectors.h>
 
 /* Keeps a message with `count` payloads. */
-static inline bool store(lami_mailbox *mailbox, const lam_allocator *allocator,
-                         const lam_message *message, const void *payloads, uint32_t size,
-                         uint32_t count) {
+LAM_ALWAYS_INLINE bool store(lami_mailbox *mailbox, const lam_allocator *allocator,
+                             const lam_message *message, const void *payloads, uint32_t size,
+                             uint32_t count) {
     if (!lami_reserve_queue(allocator, &mailbox->mail, &mailbox->mail_capacity,
                             (size_t)mailbox->mail_count + 1, sizeof *mailbox->mail)) {
         return false;
@@ -20,7 +20,10 @@ static inline bool store(lami_mailbox *mailbox, const lam_allocator *allocator,
         }
         memcpy(copy, payloads, (size_t)size * count);
     }
-    mailbox->mail[mailbox->mail_count++] = (lami_mail){*message, offset, size};
+    lami_mail *mail = &mailbox->mail[mailbox->mail_count++];
+    mail->message = *message;
+    mail->payload = offset;
+    mail->size = size;
     return true;
 }
 
@@ -38,11 +41,15 @@ static inline bool reserve_links(lami_mailbox *mailbox, const lam_allocator *all
 /* Makes the link of this number the end of the ring that ends at `*last`. */
 static inline void join_ring(lami_link *links, uint32_t link, uint32_t mail, uint32_t item,
                              uint32_t *last) {
-    /* A first link stands in for the one before it, which saves a branch that is hard to guess. */
-    lami_link *before = &links[(*last != 0 ? *last : link) - 1];
-    links[link - 1] = (lami_link){mail, link, item};
-    links[link - 1].next = before->next;
-    before->next = link;
+    lami_link *added = &links[link - 1];
+    added->mail = mail;
+    added->item = item;
+    added->next = link;
+    if (*last != 0) {
+        lami_link *before = &links[*last - 1];
+        added->next = before->next;
+        before->next = link;
+    }
     *last = link;
 }
 
@@ -84,7 +91,8 @@ LAM_ALWAYS_INLINE lami_mailbox *open_mailbox(delivery *going, int32_t layer, uin
     return stored && reserve_links(mailbox, allocator, links) ? mailbox : NULL;
 }
 
-LAM_ALWAYS_INLINE bool hand_over(delivery *going, const lami_archetype *archetype, const lami_stage *stage, uint32_t row) {
+LAM_ALWAYS_INLINE bool hand_over(delivery *going, const lami_archetype *archetype,
+                                 const lami_stage *stage, uint32_t row) {
     lami_turn *turn = lami_turn_of(stage, row);
     if (!turn->running) {
         return false;
@@ -107,8 +115,8 @@ static LAMI_APART void tell_taps(const delivery *going, const lami_archetype *ar
     }
 }
 
-static inline void follow_route(delivery *going, const lami_archetype *archetype,
-                                const lami_route *route, uint32_t row) {
+LAM_ALWAYS_INLINE void follow_route(delivery *going, const lami_archetype *archetype,
+                                    const lami_route *route, uint32_t row) {
     int32_t served = -1;
     for (uint32_t i = 0; i < route->count; i++) {
         const lami_subscriber *subscriber = &route->subscribers[i];
@@ -181,7 +189,8 @@ static void call_at_all(delivery *going) {
     }
 }
 
-uint32_t lami_mailbox_distribute(lam_world *world, const lami_letter *letter, const void *payload) {
+LAMI_APART static uint32_t distribute_anyhow(lam_world *world, const lami_letter *letter,
+                                             const void *payload) {
     delivery going = {world, letter, payload, 1, .tapped = world->taps.messages};
     const lam_address *to = &letter->message.to;
     const lami_place *place = lami_place_of(world, to->agent);
@@ -203,17 +212,47 @@ uint32_t lami_mailbox_distribute(lam_world *world, const lami_letter *letter, co
     return going.recipients;
 }
 
+/* The layer that takes a route's mail, where that is always the same one and no other. */
+static inline const lami_stage *sole_subscriber(const lami_archetype *archetype,
+                                                const lami_route *route) {
+    const lami_subscriber *first = route->subscribers;
+    return route->count == 1 && first->flag == LAMI_NEVER ? archetype->stages[first->layer] : NULL;
+}
+
+uint32_t lami_mailbox_distribute(lam_world *world, const lami_letter *letter, const void *payload) {
+    const lam_address *to = &letter->message.to;
+    if (to->audience != LAM_TO_AGENT || letter->is_receipt || world->taps.messages) {
+        return distribute_anyhow(world, letter, payload);
+    }
+    /* The usual case, on its own so that all of it stays in registers. */
+    const lami_place *place = lami_place_of(world, to->agent);
+    const lami_route *route = place ? lami_route_of(place->archetype, letter->message.topic) : NULL;
+    if (!route) {
+        return 0;
+    }
+    delivery going = {world, letter, payload, 1};
+    follow_route(&going, place->archetype, route, place->row);
+    if (going.short_of_memory) {
+        lami_message_lose(world, letter->message.topic, LAM_NO_MEMORY);
+    }
+    return going.recipients;
+}
+
 /* Hands a bundle's letters to one layer, from the current one for as long as they are for this
- * archetype. Returns how many that was: none if memory ran out. */
-static uint32_t hand_over_run(delivery *going, const lam_agent *agents,
-                              const lami_archetype *archetype, const lami_stage *stage) {
+ * archetype, which has no levels of detail to wake from. Returns how many that was: none if memory
+ * ran out. */
+LAMI_APART static uint32_t hand_over_run(delivery *going, const lam_agent *agents,
+                                         const lami_archetype *archetype, const lami_stage *stage) {
     const uint32_t first = going->item, count = going->count;
     lami_mailbox *mailbox = open_mailbox(going, stage->layer, count - first);
     if (!mailbox) {
         return 0;
     }
+    /* What lami_turn_call() needs is read once, since writing an alarm might change anything. */
     const lami_place *places = going->world->places;
     lami_turn *turns = lami_turn_of(stage, 0);
+    uint8_t *alarms = stage->alarms->rows;
+    const uint8_t ringing = lami_alarm(lami_next_pass(going->world, stage));
     lami_link *links = mailbox->links;
     const uint32_t mail = mailbox->mail_count;
     uint32_t link = mailbox->link_count, item = first;
@@ -223,10 +262,10 @@ static uint32_t hand_over_run(delivery *going, const lam_agent *agents,
         if (place->archetype != archetype || place->generation != agents[item].generation) {
             break;
         }
-        lami_turn *turn = &turns[place->row];
-        if (turn->running) {
-            join_ring(links, ++link, mail, item, &turn->mail);
-            lami_turn_call(going->world, archetype, stage, place->row);
+        const uint32_t row = place->row;
+        if (turns[row].running) {
+            join_ring(links, ++link, mail, item, &turns[row].mail);
+            alarms[row] = ringing;
         }
     }
     mailbox->link_count = link;
@@ -240,10 +279,10 @@ void lami_mailbox_distribute_bundle(lam_world *world, const lami_bundle *bundle)
     while (going.item < going.count) {
         const lami_place *place = lami_place_of(world, agents[going.item]);
         const lami_route *route = place ? lami_route_of(place->archetype, topic) : NULL;
+        const lami_stage *sole = route ? sole_subscriber(place->archetype, route) : NULL;
         uint32_t done = 0;
-        if (route && route->count == 1 && route->subscribers->flag == LAMI_NEVER) {
-            done = hand_over_run(&going, agents, place->archetype,
-                                 place->archetype->stages[route->subscribers->layer]);
+        if (sole && !place->archetype->ladder) {
+            done = hand_over_run(&going, agents, place->archetype, sole);
         }
         if (route && done == 0) {
             follow_route(&going, place->archetype, route, place->row);

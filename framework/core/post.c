@@ -53,7 +53,7 @@ bool lami_address_is_valid(const lam_address *to) {
                                        : to->audience <= LAM_TO_GAME;
 }
 
-static inline bool is_good_post(const lami_topic *topic, const lam_post *post) {
+LAM_ALWAYS_INLINE bool is_good_post(const lami_topic *topic, const lam_post *post) {
     return topic && lami_shape_accepts(&topic->shape, post->payload, post->size) &&
            lami_address_is_valid(&post->to) && lami_is_duration(post->delay) &&
            lami_is_duration(post->period);
@@ -76,23 +76,33 @@ LAMI_APART static void complain_of_post(const lami_topic *topic, const lam_post 
 }
 
 /* Keeps only what the audience uses, so that equal addresses have equal bits. */
-static lam_address tidy_address(const lam_address *to) {
-    lam_address tidy = {to->audience};
-    if (to->audience == LAM_TO_AREA) {
-        tidy.center = to->center;
-        tidy.radius = to->radius;
-    } else if (to->audience == LAM_TO_AGENT || to->audience == LAM_TO_GROUP) {
-        tidy.agent = to->agent;
-    }
-    return tidy;
+static inline void copy_address(lam_address *tidy, const lam_address *to) {
+    const bool is_area = to->audience == LAM_TO_AREA;
+    const bool names_one = to->audience == LAM_TO_AGENT || to->audience == LAM_TO_GROUP;
+    tidy->audience = to->audience;
+    tidy->agent = names_one ? to->agent : (lam_agent){0};
+    tidy->center = is_area ? to->center : (lam_vec2){0};
+    tidy->radius = is_area ? to->radius : 0;
 }
 
-/* Fills in all that does not depend on who posts. */
-LAM_ALWAYS_INLINE void address_letter(const lam_world *world, lami_letter *letter,
-                                      const lam_post *post) {
-    letter->message.topic = post->topic;
-    letter->message.to = tidy_address(&post->to);
-    letter->message.tick = world->tick;
+/* Fills in a letter as from nobody. It goes field by field, since compilers clear a struct of this
+ * size with an instruction that takes as long as all the rest of posting. */
+LAM_ALWAYS_INLINE void fill_letter(const lam_world *world, lami_letter *letter,
+                                   const lam_post *post) {
+    lam_message *message = &letter->message;
+    message->topic = post->topic;
+    copy_address(&message->to, &post->to);
+    message->sender = (lam_agent){0};
+    message->tick = world->tick;
+    message->ticket.id = message->cause.id = 0;
+    message->payload = NULL;
+    letter->size = (uint32_t)post->size;
+    letter->due = letter->period = letter->times = 0;
+    letter->priority = post->priority;
+    letter->key = post->key;
+    letter->layer.id = 0;
+    letter->wants_receipt = post->receipt;
+    letter->is_receipt = letter->is_cancel = letter->is_bundle = false;
     if (post->delay > 0) {
         letter->due = world->tick + lam_world_ticks_in(world, post->delay);
     }
@@ -100,21 +110,20 @@ LAM_ALWAYS_INLINE void address_letter(const lam_world *world, lami_letter *lette
         letter->period = lam_world_ticks_in(world, post->period);
         letter->times = post->times;
     }
-    letter->priority = post->priority;
-    letter->key = post->key;
-    letter->wants_receipt = post->receipt;
 }
 
-/* NULL if memory ran out. */
+/* The post is good. NULL if memory ran out. */
 LAM_ALWAYS_INLINE lami_letter *write_letter(const lam_world *world, lami_lane *lane,
                                             const lami_topic *topic, const lam_post *post) {
-    lami_letter *letter = lami_outbox_add(&lane->outbox, &lane->meter.allocator, topic->shape.size);
+    lami_letter *letter = lami_buffer_extend(&lane->outbox.letters, &lane->meter.allocator,
+                                             sizeof *letter + post->size);
     if (!letter) {
         return NULL;
     }
-    address_letter(world, letter, post);
-    lami_copy(letter + 1, post->payload, post->size);
+    lane->outbox.count++;
+    fill_letter(world, letter, post);
     lami_outbox_note(&lane->outbox, topic, letter);
+    lami_copy(letter + 1, post->payload, post->size);
     return letter;
 }
 
@@ -209,14 +218,20 @@ LAMI_APART static void refuse_games_post(lam_world *world, const char *call,
     lam_world_report(world, LAM_INVALID, "%s: %s", call, error.message);
 }
 
-static inline lam_status check_games_post(lam_world *world, const char *call,
-                                          const lami_topic *topic, const lam_post *post) {
+/* The handles lie closer together than the places, so more of them are in the cache. */
+static inline bool is_present(const lam_world *world, lam_agent agent) {
+    return agent.index < world->place_count && !lam_agent_is_null(agent) &&
+           world->agents[agent.index].generation == agent.generation;
+}
+
+LAM_ALWAYS_INLINE lam_status check_games_post(lam_world *world, const char *call,
+                                              const lami_topic *topic, const lam_post *post) {
     if (!is_good_post(topic, post)) {
         refuse_games_post(world, call, topic, post);
         return LAM_INVALID;
     }
     const bool addressed = post->to.audience == LAM_TO_AGENT || post->to.audience == LAM_TO_GROUP;
-    if (addressed && !lami_place_of(world, post->to.agent)) {
+    if (addressed && !is_present(world, post->to.agent)) {
         return lam_world_report(world, LAM_STALE,
                                 "%s: a message on '%s' is for agent %u, which is gone", call,
                                 topic->name, post->to.agent.index);
@@ -263,7 +278,7 @@ static lam_status check_each(lam_world *world, const char *call, const lami_topi
     const uint32_t sound =
         topic ? lami_shape_first_refused(&topic->shape, post->payload, post->size, count) : 0;
     uint32_t index = 0;
-    while (index < sound && lami_place_of(world, agents[index])) {
+    while (index < sound && is_present(world, agents[index])) {
         index++;
     }
     /* The first that is at fault; if none is, any will do to check what they share. */
@@ -297,9 +312,10 @@ static void write_bundle(lam_world *world, const lami_topic *topic, const lam_po
     lami_lane *lane = &world->lanes[0];
     lami_bundle *bundle = lami_buffer_extend(&lane->outbox.letters, &lane->meter.allocator,
                                              lami_bundle_size(count, topic->shape.size));
-    *bundle = (lami_bundle){{.size = topic->shape.size, .is_bundle = true}, count};
     const lam_post first = post_to(post, agents, 0);
-    address_letter(world, &bundle->letter, &first);
+    fill_letter(world, &bundle->letter, &first);
+    bundle->letter.is_bundle = true;
+    bundle->count = count;
     bundle->letter.message.sender = post->sender;
     bundle->letter.message.ticket.id = world->bus.posted + 1;
     lam_agent *addressees = memcpy(bundle + 1, agents, count * sizeof *agents);

@@ -1,5 +1,6 @@
 #include "shape.h"
 
+#include <lamina/base/vectors.h>
 #include <lamina/core/message.h>
 
 typedef struct survey {
@@ -56,7 +57,7 @@ lam_status lami_shape_make(lami_shape *shape, const lam_table *table, lam_arena 
 }
 
 /* Whether any word would be NaN or infinite as a float. It has no branches, so it vectorises. */
-static bool may_be_non_finite(const uint8_t *bytes, size_t size) {
+LAM_ALWAYS_INLINE bool search_words(const uint8_t *bytes, size_t size) {
     const uint32_t exponent = 0x7F800000U, lowest = 0x00800000U;
     uint32_t carries = 0;
     for (size_t i = 0; i < size / sizeof(uint32_t); i++) {
@@ -65,6 +66,21 @@ static bool may_be_non_finite(const uint8_t *bytes, size_t size) {
         carries |= (bits & exponent) + lowest;
     }
     return carries >> 31 != 0;
+}
+
+#ifdef LAM_HAS_AVX2
+LAM_TARGET_AVX2 static bool search_words_avx2(const uint8_t *bytes, size_t size) {
+    return search_words(bytes, size);
+}
+#endif
+
+static bool may_be_non_finite(const uint8_t *bytes, size_t size) {
+#ifdef LAM_HAS_AVX2
+    if (lam_vectors_choose(LAM_VECTORS_WIDEST) == LAM_VECTORS_AVX2) {
+        return search_words_avx2(bytes, size);
+    }
+#endif
+    return search_words(bytes, size);
 }
 
 uint32_t lami_shape_first_refused(const lami_shape *shape, const void *values, size_t size,

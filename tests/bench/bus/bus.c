@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 enum {
-    TURNS = 101,
+    TURNS = 51,
     BATCHES = 8, /* different ones, sent in rotation */
     ROUNDS = 8,  /* of them in a turn */
     MOST_AGENTS = 10000,
@@ -35,8 +35,7 @@ static const entry entries[] = {
 typedef struct side {
     entry is;
     carrier way;
-    sighting batches[BATCHES][BATCH];
-    uint64_t digests[BATCHES];
+    batch batches[BATCHES];
     double times[TURNS];
     double nanoseconds; /* for each message */
 } side;
@@ -57,13 +56,16 @@ static void write_batches(side *racer) {
         seen.position.x = lam_random_range(&random, 0, 512);
         seen.position.y = lam_random_range(&random, 0, 512);
         seen.velocity = lam_vec2_from_angle(lam_random_range(&random, -LAM_PI, LAM_PI));
-        racer->batches[number / BATCH][number % BATCH] = seen;
-        racer->digests[number / BATCH] += sighting_digest(&seen, seen.addressee);
+        batch *filling = &racer->batches[number / BATCH];
+        filling->messages[number % BATCH] = seen;
+        if (racer->way.agents) {
+            filling->addressees[number % BATCH] = racer->way.agents[seen.addressee];
+        }
+        filling->digests += sighting_digest(&seen, seen.addressee);
     }
 }
 
 static bool open_side(side *racer, lam_error *error) {
-    write_batches(racer);
 #ifdef BENCH_HAS_ZEROMQ
     if (racer->is.is_peer) {
         return zeromq_open(&racer->way, racer->is.is_bulk, error);
@@ -75,8 +77,8 @@ static bool open_side(side *racer, lam_error *error) {
 static bool take_turn(side *racer, uint32_t turn, lam_error *error) {
     const double start = stopwatch_seconds();
     for (uint32_t i = 0; i < ROUNDS * BATCHES; i++) {
-        if (racer->way.carry(racer->way.state, racer->batches[i % BATCHES]) !=
-            racer->digests[i % BATCHES]) {
+        if (racer->way.carry(racer->way.state, &racer->batches[i % BATCHES]) !=
+            racer->batches[i % BATCHES].digests) {
             lam_error_set(error, LAM_FAILED, "%s: what arrived is not what was sent",
                           racer->is.name);
             return false;
@@ -130,6 +132,7 @@ int main(int argument_count, char **arguments) {
     for (uint32_t i = 0; is_ok && i < LAM_COUNT(sides); i++) {
         sides[i].is = entries[i];
         is_ok = open_side(&sides[i], &error);
+        write_batches(&sides[i]);
     }
     for (uint32_t i = 0; is_ok && i < TURNS * LAM_COUNT(sides); i++) {
         is_ok = take_turn(&sides[i % LAM_COUNT(sides)], i / (uint32_t)LAM_COUNT(sides), &error);

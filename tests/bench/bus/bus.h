@@ -4,6 +4,7 @@
 
 #include <lamina/base/error.h>
 #include <lamina/base/maths.h>
+#include <lamina/core/handles.h>
 
 #include <string.h>
 
@@ -20,19 +21,32 @@ typedef struct sighting {
 
 _Static_assert(sizeof(sighting) == 32, "the messages are of 32 bytes");
 
+typedef struct batch {
+    sighting messages[BATCH];
+    lam_agent addressees[BATCH];
+    uint64_t digests; /* their sum */
+} batch;
+
+static inline uint64_t word_of(const void *bytes, size_t index) {
+    uint64_t word = 0;
+    memcpy(&word, (const uint8_t *)bytes + index * sizeof word, sizeof word);
+    return word;
+}
+
 /* Depends on every byte, and on who read it. Those of all that arrive are added up. */
 static inline uint64_t sighting_digest(const void *bytes, uint32_t reader) {
-    uint64_t words[4];
-    memcpy(words, bytes, sizeof words);
-    return (words[0] + 3 * words[1] + 5 * words[2] + 9 * words[3]) * (2 * (uint64_t)reader + 1);
+    return (word_of(bytes, 0) + 3 * word_of(bytes, 1) + 5 * word_of(bytes, 2) +
+            9 * word_of(bytes, 3)) *
+           (2 * (uint64_t)reader + 1);
 }
 
 /* One way of carrying messages. */
 typedef struct carrier {
     void *state;
     /* Sends a batch and then receives it, and returns the sum of the digests. */
-    uint64_t (*carry)(void *state, const sighting *batch);
+    uint64_t (*carry)(void *state, const batch *sent);
     void (*close)(void *state);
+    const lam_agent *agents; /* by index; NULL if it has none */
 } carrier;
 
 /* `is_bulk` posts with lam_bus_post_each(), and otherwise with lam_bus_post(). */

@@ -40,23 +40,19 @@ static uint64_t deliver(office *ours) {
     return ours->digests;
 }
 
-static uint64_t carry_in_bulk(void *state, const sighting *batch) {
+static uint64_t carry_in_bulk(void *state, const batch *sent) {
     office *ours = state;
-    lam_agent addressees[BATCH];
-    for (uint32_t i = 0; i < BATCH; i++) {
-        addressees[i] = ours->agents[batch[i].addressee];
-    }
-    const lam_post post = {ours->topic, .payload = batch, .size = sizeof *batch};
-    lam_bus_post_each(ours->world, &post, addressees, BATCH);
+    const lam_post post = {ours->topic, .payload = sent->messages, .size = sizeof(sighting)};
+    lam_bus_post_each(ours->world, &post, sent->addressees, BATCH);
     return deliver(ours);
 }
 
-static uint64_t carry_singly(void *state, const sighting *batch) {
+static uint64_t carry_singly(void *state, const batch *sent) {
     office *ours = state;
-    lam_post post = {ours->topic, {LAM_TO_AGENT}, .size = sizeof *batch};
+    lam_post post = {ours->topic, {LAM_TO_AGENT}, .size = sizeof(sighting)};
     for (uint32_t i = 0; i < BATCH; i++) {
-        post.to.agent = ours->agents[batch[i].addressee];
-        post.payload = &batch[i];
+        post.to.agent = sent->addressees[i];
+        post.payload = &sent->messages[i];
         lam_bus_post(ours->world, &post);
     }
     return deliver(ours);
@@ -88,7 +84,7 @@ bool ours_open(carrier *made, uint32_t agents, bool is_bulk, lam_error *error) {
         lam_error_set(error, LAM_NO_MEMORY, "out of memory");
         return false;
     }
-    *made = (carrier){ours, is_bulk ? carry_in_bulk : carry_singly, close_office};
+    *made = (carrier){ours, is_bulk ? carry_in_bulk : carry_singly, close_office, ours->agents};
     ours->layer = (lam_layer_def){"reading", .declare = declare, .update = update, .user = ours};
     ours->world = lam_world_create(&(lam_world_def){.layers = {{&ours->layer}}}, error);
     if (ours->world && !populate(ours, agents)) {

@@ -12,18 +12,18 @@ typedef struct pair {
     int flags; /* of all but a batch's last */
 } pair;
 
-static uint64_t carry(void *state, const sighting *batch) {
+static uint64_t carry(void *state, const batch *sent) {
     const pair *ends = state;
     zmq_msg_t message;
     for (uint32_t i = 0; i < BATCH; i++) {
-        zmq_msg_init_size(&message, sizeof *batch);
-        memcpy(zmq_msg_data(&message), &batch[i], sizeof *batch);
+        zmq_msg_init_size(&message, sizeof(sighting));
+        memcpy(zmq_msg_data(&message), &sent->messages[i], sizeof(sighting));
         zmq_msg_send(&message, ends->sender, ZMQ_DONTWAIT | (i + 1 < BATCH ? ends->flags : 0));
     }
     uint64_t digests = 0;
     zmq_msg_init(&message);
     for (uint32_t i = 0; i < BATCH; i++) {
-        if (zmq_msg_recv(&message, ends->receiver, 0) == (int)sizeof *batch) {
+        if (zmq_msg_recv(&message, ends->receiver, 0) == (int)sizeof(sighting)) {
             const void *bytes = zmq_msg_data(&message);
             uint32_t addressee = 0;
             memcpy(&addressee, bytes, sizeof addressee);
