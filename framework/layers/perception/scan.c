@@ -37,7 +37,7 @@ typedef struct scan {
     float cosine[2];
     float reach[2];
 
-    uint32_t in_view; /* of the memories, once they are checked on */
+    bool has_checked; /* on the memories */
     memory *weakest;  /* with `bar`: while memory is full; NULL until it is needed */
     worth bar;
     newcomer *batch;
@@ -121,7 +121,7 @@ static uint32_t sift_memories(const scan *look, memory *items, uint32_t count, f
 }
 
 /* Returns whether the agent can see that the thing is gone, or is no longer of its kind. */
-static inline bool check_on(scan *look, const follow_up *thing) {
+static inline bool check_on(const scan *look, const follow_up *thing) {
     const mind *owner = look->owner;
     memory *item = thing->item;
     if (thing->body == NULL || !is_unblocked(look, thing->offset)) {
@@ -133,11 +133,15 @@ static inline bool check_on(scan *look, const follow_up *thing) {
         return true;
     }
     sense_body(owner, item, thing->body, thing->distance);
-    look->in_view++;
     return false;
 }
 
+/* Once in a scan, and before any newcomer is considered. */
 static void check_on_memories(scan *look) {
+    if (look->has_checked) {
+        return;
+    }
+    look->has_checked = true;
     const mind *owner = look->owner;
     const uint32_t count = owner->state->count;
     bool any_gone = false;
@@ -238,6 +242,11 @@ static void take_found(void *context, const uint32_t *ids, uint32_t count) {
     scan *look = context;
     const mind *owner = look->owner;
     const lam_self *self = owner->self;
+    for (uint32_t i = 0; i < count; i++) {
+        lam_prefetch(&look->roster.agents[ids[i]], 1);
+        prefetch_all(&look->roster.bodies[ids[i]], sizeof(lam_body));
+    }
+    check_on_memories(look); /* while those are on their way */
     uint32_t kept[LAM_SPATIAL_BATCH];
     uint32_t left = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -259,25 +268,37 @@ static void take_found(void *context, const uint32_t *ids, uint32_t count) {
     }
 }
 
+/* Whether the last look left no place for anything further away. */
+static bool was_crowded(const mind *owner) {
+    uint32_t taken = 0;
+    for (uint32_t i = 0; i < owner->state->count; i++) {
+        taken += (uint32_t)owner->memories[i].present | (owner->memories[i].hold != HOLD_ORDINARY);
+    }
+    return taken == owner->plan->capacity;
+}
+
 static void search_index(scan *look) {
     const mind *owner = look->owner;
     const percept_plan *plan = owner->plan;
     lam_spatial_view view = {
         {owner->self->body->position, look->reach[0], plan->tags}, look->facing, look->cosine[0]};
-    /* With memory full of things in view, only something nearer can matter. Up to half of
-     * it may be lasting things instead. */
-    if (is_full(owner) && 2 * look->in_view >= plan->capacity && plan->rank == LAM_RANK_NEAREST &&
-        plan->important == 0 && isinf(plan->important_above) &&
-        bar_to_clear(look).tier == TIER_PRESENT) {
-        view.filter.radius = lam_min(view.filter.radius, look->bar.cost);
+    /* With memory full of things in view, only something nearer can matter. */
+    if (plan->rank == LAM_RANK_NEAREST && plan->important == 0 && isinf(plan->important_above) &&
+        was_crowded(owner)) {
+        check_on_memories(look);
+        if (is_full(owner) && bar_to_clear(look).tier == TIER_PRESENT) {
+            view.filter.radius = lam_min(view.filter.radius, look->bar.cost);
+        }
     }
     lam_spatial_look(lam_world_index(owner->self->world), &view, take_found, look);
+    check_on_memories(look);
 }
 
 static void walk_roster(scan *look) {
     const mind *owner = look->owner;
     const lam_self *self = owner->self;
     uint32_t cursor = 0;
+    check_on_memories(look);
     for (uint32_t i = 0; i < look->roster.count; i++) {
         const lam_agent agent = look->roster.agents[i];
         if (cursor < owner->state->count &&
@@ -341,19 +362,20 @@ void lami_senses_scan(const mind *owner) {
 
     newcomer batch[BATCH_SIZE];
     const float reach = reach_of(owner, threshold);
-    scan look = {
-        .owner = owner,
-        .roster = lam_world_roster(self->world),
-        .walls = mind_casts_rays(owner) && !self->stand_in ? lam_world_walls(self->world) : NULL,
-        .reach = {reach, reach * (1 + plan->hysteresis)},
-        .batch = batch,
-    };
-    if (plan->angle > 0) {
-        look.cosine[0] = plan->cone_cosine[0];
-        look.cosine[1] = plan->cone_cosine[1];
-        look.facing = lam_vec2_from_angle(self->body->heading);
-    }
-    check_on_memories(&look);
+    const bool has_cone = plan->angle > 0;
+    scan look; /* an initialiser would clear it first, at a cost that shows */
+    look.owner = owner;
+    look.roster = lam_world_roster(self->world);
+    look.walls = mind_casts_rays(owner) && !self->stand_in ? lam_world_walls(self->world) : NULL;
+    look.facing = has_cone ? lam_vec2_from_angle(self->body->heading) : (lam_vec2){0, 0};
+    look.cosine[0] = has_cone ? plan->cone_cosine[0] : 0;
+    look.cosine[1] = has_cone ? plan->cone_cosine[1] : 0;
+    look.reach[0] = reach;
+    look.reach[1] = reach * (1 + plan->hysteresis);
+    look.has_checked = false;
+    look.weakest = NULL;
+    look.batch = batch;
+    look.batch_count = 0;
     if (isinf(reach) || look.roster.count <= WALK_RATIO * plan->capacity) {
         walk_roster(&look);
     } else {

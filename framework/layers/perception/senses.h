@@ -248,13 +248,20 @@ void lami_senses_sweep(const mind *owner);
 /* ---- The steps of an update ---- */
 
 /* ahead.c. An agent's rows are fetched four turns early, and two turns later the bodies that they
- * remember. */
+ * remember and the index around it. */
 typedef struct lookahead {
     lam_roster roster;
     lam_ahead furthest;
-    const uint8_t *states[2]; /* of those whose rows are on their way; NULL for none */
+    const lam_spatial *index; /* NULL unless it is worth fetching from */
+    lam_ahead coming[2];      /* those whose rows are on their way; no body for none */
     uint32_t turns;
 } lookahead;
+
+/* Nothing here is aligned, so its last byte may be on a line more. */
+static inline void prefetch_all(const void *start, size_t size) {
+    lam_prefetch(start, size);
+    lam_prefetch((const uint8_t *)start + size - 1, 1);
+}
 
 lookahead lami_senses_begin_ahead(const lam_self *self);
 void lami_senses_fetch_ahead(const lam_self *self, lookahead *ahead);

@@ -177,44 +177,66 @@ static bool strike(lam_hit *hit, double share, int32_t normal_x, int32_t normal_
     return true;
 }
 
-/* Most short rays cross open ground, which a word or two of each row shows with no stepping. False
- * for a box that is large or leaves the grid, whatever it holds. */
-static inline bool is_box_open(const lam_grid *grid, const ray_axis *x, const ray_axis *y) {
-    const uint32_t most_rows = 16;
-    const uint32_t left = (uint32_t)(x->cell < x->last ? x->cell : x->last);
-    const uint32_t right = (uint32_t)(x->cell < x->last ? x->last : x->cell);
-    const uint32_t low = (uint32_t)(y->cell < y->last ? y->cell : y->last);
-    const uint32_t high = (uint32_t)(y->cell < y->last ? y->last : y->cell);
-    const uint32_t columns = (uint32_t)grid->cells.columns;
-    const uint32_t rows = (uint32_t)grid->cells.rows;
-    if (left >= columns || right >= columns || right - left >= WORD_BITS || low >= rows ||
-        high >= rows || high - low >= most_rows) {
+/* The cells that a ray may touch along one axis. False unless they are all in the grid. */
+static inline bool find_span(float from, float to, float origin, double cells_per_unit,
+                             int32_t count, uint32_t span[2]) {
+    /* Far more than multiplying can differ from the division that places a ray. */
+    const double rounding = 0x1p-24;
+    const double start = ((double)from - (double)origin) * cells_per_unit;
+    const double end = ((double)to - (double)origin) * cells_per_unit;
+    /* Whichever is NaN is passed on by one of these. */
+    const double least = (start < end ? start : end) - rounding;
+    const double most = (end > start ? end : start) + rounding;
+    if (!(least >= 0 && most < count)) {
         return false;
     }
-    uint64_t left_words = 0;
-    uint64_t right_words = 0;
-    for (size_t row = low; row <= high; row++) {
-        left_words |= grid->words[row * grid->row_words + left / WORD_BITS];
-        right_words |= grid->words[row * grid->row_words + right / WORD_BITS];
-    }
-    const uint64_t from_left = UINT64_MAX << left % WORD_BITS;
-    const uint64_t to_right = UINT64_MAX >> (WORD_BITS - 1 - right % WORD_BITS);
-    if (left / WORD_BITS == right / WORD_BITS) {
-        return (left_words & from_left & to_right) == 0;
-    }
-    return ((left_words & from_left) | (right_words & to_right)) == 0;
+    span[0] = (uint32_t)(int32_t)least;
+    span[1] = (uint32_t)(int32_t)most;
+    return true;
 }
 
-bool lam_grid_cast(const lam_grid *grid, lam_vec2 from, lam_vec2 to, lam_hit *hit) {
+/* A word of each row from rows[0] to rows[1], merged. Reading the last row again is cheaper than a
+ * loop whose length cannot be predicted. */
+static inline uint64_t merge_rows(const lam_grid *grid, size_t word, const uint32_t rows[2]) {
+    const size_t together = 8;
+    const size_t last = rows[1] * grid->row_words + word;
+    uint64_t merged = 0;
+    for (size_t at = rows[0] * grid->row_words + word; at <= last;) {
+        for (size_t i = 0; i < together; i++, at += grid->row_words) {
+            merged |= grid->words[at < last ? at : last];
+        }
+    }
+    return merged;
+}
+
+/* Most short rays cross open ground, which a word or two of each row shows with no stepping. False
+ * for a box that is large or leaves the grid, whatever it holds. */
+static inline bool is_box_open(const lam_grid *grid, lam_vec2 from, lam_vec2 to) {
+    const uint32_t most_rows = 16;
+    const lam_cells *cells = &grid->cells;
+    uint32_t columns[2], rows[2];
+    if (!find_span(from.x, to.x, cells->origin.x, grid->columns_per_unit, cells->columns,
+                   columns) ||
+        !find_span(from.y, to.y, cells->origin.y, grid->rows_per_unit, cells->rows, rows) ||
+        columns[1] - columns[0] >= WORD_BITS || rows[1] - rows[0] >= most_rows) {
+        return false;
+    }
+    const size_t word = columns[0] / WORD_BITS;
+    const uint64_t from_left = merge_rows(grid, word, rows) & UINT64_MAX << columns[0] % WORD_BITS;
+    const uint64_t to_right = UINT64_MAX >> (WORD_BITS - 1 - columns[1] % WORD_BITS);
+    if (word == columns[1] / WORD_BITS) {
+        return (from_left & to_right) == 0;
+    }
+    return (from_left | (merge_rows(grid, word + 1, rows) & to_right)) == 0;
+}
+
+static bool step_along(const lam_grid *grid, lam_vec2 from, lam_vec2 to, lam_hit *hit) {
     if (!lam_vec2_is_finite(from) || !lam_vec2_is_finite(to)) {
         return false;
     }
     const lam_cells *cells = &grid->cells;
     ray_axis x = aim(from.x, to.x, cells->origin.x, cells->cell_size.x, cells->columns);
     ray_axis y = aim(from.y, to.y, cells->origin.y, cells->cell_size.y, cells->rows);
-    if (is_box_open(grid, &x, &y)) {
-        return false;
-    }
     if (is_solid_at(grid, (lam_cell){x.cell, y.cell})) {
         return strike(hit, 0, 0, 0);
     }
@@ -237,6 +259,10 @@ bool lam_grid_cast(const lam_grid *grid, lam_vec2 from, lam_vec2 to, lam_hit *hi
         }
     }
     return false;
+}
+
+bool lam_grid_cast(const lam_grid *grid, lam_vec2 from, lam_vec2 to, lam_hit *hit) {
+    return !is_box_open(grid, from, to) && step_along(grid, from, to, hit);
 }
 
 static bool cast_walls(void *user, lam_vec2 from, lam_vec2 to, lam_hit *hit) {

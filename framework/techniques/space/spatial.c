@@ -5,7 +5,8 @@
 enum {
     /* Each tier has at most one cell for each item that is left, and most leave few. */
     CELLS_PER_ITEM = 2,
-    BYTES_PER_ITEM = sizeof(lam_spatial_item) + (2 + CELLS_PER_ITEM) * sizeof(uint32_t),
+    BYTES_PER_ITEM =
+        sizeof(spatial_entry) + sizeof(uint64_t) + (2 + CELLS_PER_ITEM) * sizeof(uint32_t),
     /* Room for the one cell and the closing start that every tier may need, and for a block. */
     SPARE_ITEMS = 2 * SPATIAL_MAX_TIERS + SPATIAL_BLOCK,
 };
@@ -55,13 +56,14 @@ static bool make_room(lam_spatial *index, uint32_t capacity, bool with_copies) {
     }
     const uint32_t grown = index->capacity + index->capacity / 2;
     capacity = capacity > grown ? capacity : grown;
-    lam_spatial_item *block = lam_allocate(&index->allocator, (size_t)capacity + SPARE_ITEMS,
-                                           bytes_per_item(with_copies));
+    spatial_entry *block = lam_allocate(&index->allocator, (size_t)capacity + SPARE_ITEMS,
+                                        bytes_per_item(with_copies));
     if (!block) {
         return false;
     }
     release_items(index);
-    lam_spatial_item *beyond = block + capacity + SPATIAL_BLOCK;
+    index->sorted_tags = (uint64_t *)(block + capacity + SPATIAL_BLOCK);
+    lam_spatial_item *beyond = (lam_spatial_item *)(index->sorted_tags + capacity);
     index->capacity = capacity;
     index->sorted = block;
     index->items = with_copies ? beyond : NULL;
@@ -87,6 +89,7 @@ static void count_cells(lam_spatial *index, spatial_tier *tier, uint32_t count, 
     uint32_t *cells = index->cells;
     float largest_radius = 0;
     uint64_t tags = 0;
+    uint64_t shared_tags = UINT64_MAX;
     for (uint32_t i = 0; i < count; i++) {
         const lam_spatial_item item = spatial_row(&rows, pending[i]);
         if (item.radius > layout.radius_limit || (item.tags & ~layout.allowed_tags) != 0) {
@@ -100,9 +103,11 @@ static void count_cells(lam_spatial *index, spatial_tier *tier, uint32_t count, 
         counts[cell]++;
         largest_radius = lam_max(item.radius, largest_radius);
         tags |= item.tags;
+        shared_tags &= item.tags;
     }
     tier->largest_radius = largest_radius;
     tier->tags = tags;
+    tier->is_mixed = tags != shared_tags;
 }
 
 /* Sorts the items that the tier takes into place from `first`, and returns how many are left. */
@@ -122,13 +127,19 @@ static uint32_t fill_tier(lam_spatial *index, spatial_tier *tier, uint32_t *star
     const lam_spatial_rows rows = index->rows;
     const uint32_t *cells = index->cells;
     uint32_t *pending = index->pending;
-    lam_spatial_item *sorted = index->sorted;
+    spatial_entry *sorted = index->sorted;
+    uint64_t *sorted_tags = tier->is_mixed ? index->sorted_tags : NULL;
     uint32_t left = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (cells[i] == not_taken) {
             pending[left++] = pending[i];
-        } else {
-            sorted[cursors[cells[i]]++] = spatial_row(&rows, pending[i]);
+            continue;
+        }
+        const lam_spatial_item item = spatial_row(&rows, pending[i]);
+        const uint32_t place = cursors[cells[i]]++;
+        sorted[place] = (spatial_entry){item.position, item.radius, item.id};
+        if (sorted_tags) {
+            sorted_tags[place] = item.tags;
         }
     }
     tier->starts = starts;

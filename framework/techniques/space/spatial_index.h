@@ -29,26 +29,39 @@ typedef struct spatial_layout {
     uint64_t allowed_tags;
 } spatial_layout;
 
+/* An item but for its tags, which few queries have to read: four fill a cache line. */
+typedef struct spatial_entry {
+    lam_vec2 position;
+    float radius;
+    uint32_t id;
+} spatial_entry;
+
 typedef struct spatial_tier {
     spatial_layout layout;
     const uint32_t *starts; /* of each cell's items in `sorted`, row by row, and the end */
     float largest_radius;
     uint64_t tags; /* that any item has */
+    bool is_mixed; /* its items differ in their tags, and so have them in `sorted_tags` */
 } spatial_tier;
 
 struct lam_spatial {
     lam_allocator allocator;
     lam_plane plane;
     uint32_t capacity;
-    lam_spatial_item *sorted; /* the block that the other arrays lie in too */
-    lam_spatial_item *items;  /* as given; NULL if it has only been built from rows */
-    lam_spatial_rows rows;    /* while it is being built */
-    uint32_t *pending;        /* rows that no tier has taken yet */
-    uint32_t *cells;          /* of each pending item */
+    spatial_entry *sorted; /* the block that the other arrays lie in too */
+    uint64_t *sorted_tags;
+    lam_spatial_item *items; /* as given; NULL if it has only been built from rows */
+    lam_spatial_rows rows;   /* while it is being built */
+    uint32_t *pending;       /* rows that no tier has taken yet */
+    uint32_t *cells;         /* of each pending item */
     uint32_t *starts;
     uint32_t tier_count;
     spatial_tier tiers[SPATIAL_MAX_TIERS];
 };
+
+static inline bool spatial_tier_may_match(const spatial_tier *tier, uint64_t tags) {
+    return tags == 0 || (tier->tags & tags) != 0;
+}
 
 /* Its id is its row's number. */
 static inline lam_spatial_item spatial_row(const lam_spatial_rows *rows, uint32_t row) {

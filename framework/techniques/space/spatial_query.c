@@ -8,6 +8,7 @@ enum {
  * is a coin toss that a processor cannot predict. */
 typedef struct search {
     const lam_spatial *index;
+    const spatial_tier *tier;
     lam_spatial_filter filter;
     lam_spatial_visitor *visit;
     void *context;
@@ -19,10 +20,14 @@ static bool visit_matches(search *state) {
     const uint32_t count = state->count;
     state->count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const lam_spatial_item *item = &state->index->sorted[state->matches[i]];
+        const uint32_t place = state->matches[i];
+        const spatial_entry *entry = &state->index->sorted[place];
+        const lam_spatial_item item = {entry->position, entry->radius, entry->id,
+                                       state->tier->is_mixed ? state->index->sorted_tags[place]
+                                                             : state->tier->tags};
         const lam_vec2 offset =
-            lam_plane_offset(&state->index->plane, state->filter.center, item->position);
-        if (!state->visit(state->context, item, offset)) {
+            lam_plane_offset(&state->index->plane, state->filter.center, item.position);
+        if (!state->visit(state->context, &item, offset)) {
             return false;
         }
     }
@@ -30,17 +35,18 @@ static bool visit_matches(search *state) {
 }
 
 static inline uint32_t gather(search *state, const lam_plane *plane, uint32_t first, uint32_t end) {
-    const lam_spatial_item *items = state->index->sorted;
+    const spatial_entry *items = state->index->sorted;
+    const uint64_t *tags = state->index->sorted_tags;
     const lam_spatial_filter filter = state->filter;
-    const uint32_t takes_any = filter.tags == 0;
+    const bool takes_any = filter.tags == 0 || !state->tier->is_mixed;
     uint32_t count = state->count;
     for (uint32_t i = first; i < end; i++) {
         const lam_vec2 offset = lam_plane_offset(plane, filter.center, items[i].position);
         const float reach = filter.radius + items[i].radius;
         const uint32_t is_near = lam_vec2_length_squared(offset) <= reach * reach;
-        const uint32_t is_tagged = (items[i].tags & filter.tags) != 0;
+        const uint32_t is_tagged = takes_any || (tags[i] & filter.tags) != 0;
         state->matches[count] = i;
-        count += is_near & (is_tagged | takes_any);
+        count += is_near & is_tagged;
     }
     return count;
 }
@@ -62,7 +68,8 @@ static bool scan(search *state, uint32_t first, uint32_t end) {
     return true;
 }
 
-static bool search_tier(search *state, const spatial_tier *tier) {
+static bool search_tier(search *state) {
+    const spatial_tier *tier = state->tier;
     const spatial_layout *layout = &tier->layout;
     const uint32_t width = layout->x.cells;
     if (width == 1 && layout->y.cells == 1) {
@@ -98,10 +105,10 @@ void lam_spatial_query(const lam_spatial *index, const lam_spatial_filter *filte
     state.context = context;
     state.count = 0;
     for (uint32_t i = 0; i < index->tier_count; i++) {
-        const spatial_tier *tier = &index->tiers[i];
-        if ((filter->tags == 0 || (tier->tags & filter->tags) != 0) && !search_tier(&state, tier)) {
+        state.tier = &index->tiers[i];
+        if (spatial_tier_may_match(state.tier, filter->tags) &&
+            !(search_tier(&state) && visit_matches(&state))) {
             return;
         }
     }
-    visit_matches(&state);
 }

@@ -11,7 +11,8 @@
 #endif
 
 enum {
-    BLOCKS = LAM_SPATIAL_BATCH / SPATIAL_BLOCK
+    BLOCKS = LAM_SPATIAL_BATCH / SPATIAL_BLOCK,
+    PREFETCHED = 2 * SPATIAL_BLOCK, /* items of a row */
 };
 
 /* Covers the rounding of the cone's test, which near its axis or its back is about 0.001 radians.
@@ -28,21 +29,21 @@ typedef struct probe {
 } probe;
 
 /* Bit i is set if item i is in the circle and the cone. It may read a whole block. */
-typedef uint32_t block_test(const probe *eye, const lam_spatial_item *items, uint32_t count);
+typedef uint32_t block_test(const probe *eye, const spatial_entry *items, uint32_t count);
 
 /* The blocks that have matches which are not yet handed over. */
 typedef struct haul {
     uint64_t matches; /* a byte for each */
     uint32_t count;
     uint32_t firsts[BLOCKS];
-    const lam_spatial_item *items;
+    const spatial_entry *items;
+    const uint64_t *item_tags; /* NULL if the whole tier has a tag that is wanted */
     uint64_t tags;
     lam_spatial_taker *take;
     void *context;
 } haul;
 
-static inline uint32_t test_plainly(const probe *eye, const lam_spatial_item *items,
-                                    uint32_t count) {
+static inline uint32_t test_plainly(const probe *eye, const spatial_entry *items, uint32_t count) {
     uint32_t bits = 0;
     for (uint32_t i = 0; i < count; i++) {
         const lam_vec2 offset = lam_plane_offset(&eye->plane, eye->center, items[i].position);
@@ -69,13 +70,13 @@ LAM_TARGET_AVX2 static inline __m256 shorten_eight(__m256 differences, float wra
                             _mm256_cmp_ps(sizes, _mm256_set1_ps(wrap / 2), _CMP_GT_OQ));
 }
 
-/* The position, radius and id of an item, and of the fourth after it. */
-LAM_TARGET_AVX2 static inline __m256 load_pair(const lam_spatial_item *item) {
+/* An item, and the fourth after it. */
+LAM_TARGET_AVX2 static inline __m256 load_pair(const spatial_entry *item) {
     return _mm256_set_m128(_mm_loadu_ps((const void *)(item + 4)),
                            _mm_loadu_ps((const void *)item));
 }
 
-LAM_TARGET_AVX2 static inline uint32_t test_eight(const probe *eye, const lam_spatial_item *items,
+LAM_TARGET_AVX2 static inline uint32_t test_eight(const probe *eye, const spatial_entry *items,
                                                   uint32_t count) {
     const __m256 pairs[4] = {load_pair(items), load_pair(items + 1), load_pair(items + 2),
                              load_pair(items + 3)};
@@ -105,14 +106,11 @@ LAM_TARGET_AVX2 static inline uint32_t test_eight(const probe *eye, const lam_sp
 static void hand_over(haul *found) {
     uint32_t ids[LAM_SPATIAL_BATCH];
     uint32_t count = 0;
-    const uint32_t takes_any = found->tags == 0;
     for (uint64_t left = found->matches; left != 0; left &= left - 1) {
         const uint32_t bit = (uint32_t)lowest_bit(left);
-        const lam_spatial_item *item =
-            &found->items[found->firsts[bit / SPATIAL_BLOCK] + bit % SPATIAL_BLOCK];
-        const uint32_t is_tagged = (item->tags & found->tags) != 0;
-        ids[count] = item->id;
-        count += is_tagged | takes_any;
+        const uint32_t place = found->firsts[bit / SPATIAL_BLOCK] + bit % SPATIAL_BLOCK;
+        ids[count] = found->items[place].id;
+        count += !found->item_tags || (found->item_tags[place] & found->tags) != 0;
     }
     found->matches = 0;
     found->count = 0;
@@ -192,8 +190,11 @@ LAM_ALWAYS_INLINE void test_tiers(const lam_spatial *index, const probe *eye, bl
                                   haul *found) {
     const bounds box = bounds_of(eye);
     for (uint32_t i = 0; i < index->tier_count; i++) {
-        if (found->tags == 0 || (index->tiers[i].tags & found->tags) != 0) {
-            test_tier(eye, test, &box, &index->tiers[i], found);
+        const spatial_tier *tier = &index->tiers[i];
+        if (spatial_tier_may_match(tier, found->tags)) {
+            found->item_tags = found->tags != 0 && tier->is_mixed ? index->sorted_tags : NULL;
+            test_tier(eye, test, &box, tier, found);
+            hand_over(found);
         }
     }
 }
@@ -226,7 +227,30 @@ void lam_spatial_look(const lam_spatial *index, const lam_spatial_view *view,
     const bool has_cone = view->facing.x != 0 || view->facing.y != 0;
     const probe eye = {index->plane, filter->center, filter->radius, view->facing,
                        has_cone ? view->cosine : 0};
-    haul found = {.items = index->sorted, .tags = filter->tags, .take = take, .context = context};
+    haul found; /* an initialiser would clear `firsts`, at a cost that shows */
+    found.matches = 0;
+    found.count = 0;
+    found.items = index->sorted;
+    found.tags = filter->tags;
+    found.take = take;
+    found.context = context;
     test_tiers_with(view->vectors, index, &eye, &found);
-    hand_over(&found);
+}
+
+void lam_spatial_prefetch(const lam_spatial *index, const lam_spatial_filter *filter) {
+    const spatial_tier *tier = index->tiers;
+    if (index->tier_count == 0 || !spatial_tier_may_match(tier, filter->tags)) {
+        return;
+    }
+    /* Only the starts of the few rows about the centre, so that there is no branch to mispredict.
+     */
+    const spatial_layout *layout = &tier->layout;
+    const uint64_t column = spatial_cell(&layout->x, (double)(filter->center.x - filter->radius));
+    const uint64_t middle = spatial_cell(&layout->y, (double)filter->center.y);
+    for (uint64_t i = 0; i < 3; i++) {
+        const uint64_t row = (middle + i - 1) & (layout->y.cells - 1);
+        const uint32_t first =
+            tier->starts[row * layout->x.cells + (column & (layout->x.cells - 1))];
+        lam_prefetch(index->sorted + first, PREFETCHED * sizeof(spatial_entry));
+    }
 }

@@ -53,6 +53,8 @@ static inline void lam_prefetch(const void *start, size_t size) {
     for (size_t at = 0; at < size; at += cache_line) {
         __builtin_prefetch((const char *)start + at);
     }
+    /* Or gcc finds that a function which only prefetches has no effect, and drops calls to it. */
+    __asm__ volatile("");
 #else
     (void)start;
     (void)size;
