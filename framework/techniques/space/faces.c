@@ -1,6 +1,5 @@
 /* The faces near a point: from the walls' own list, or felt with rays. */
 #include "faces.h"
-#include "grid_bits.h"
 
 enum {
     FAN_RAYS = 16,
@@ -56,10 +55,36 @@ void lami_faces_visit_pieces(const lam_walls *walls, const lam_plane *plane, lam
 typedef struct gathering {
     face_view view;
     float range;
-    face_list seen;
+    lam_face *faces;
+    uint32_t count, capacity;
     bool has_hidden;
     lam_face hidden; /* the nearest that is turned away */
 } gathering;
+
+/* Ties go by place, so that the order in which the walls list their faces does not matter. */
+static bool comes_before(const lam_face *first, const lam_face *second) {
+    const float ours[] = {first->distance, first->from.x, first->from.y, first->to.x, first->to.y};
+    const float theirs[] = {second->distance, second->from.x, second->from.y, second->to.x,
+                            second->to.y};
+    size_t key = 0;
+    while (key + 1 < LAM_COUNT(ours) && ours[key] == theirs[key]) {
+        key++;
+    }
+    return ours[key] < theirs[key];
+}
+
+static void insert(gathering *found, const lam_face *face) {
+    uint32_t place = found->count;
+    found->count += found->count < found->capacity;
+    for (; place > 0 && comes_before(face, &found->faces[place - 1]); place--) {
+        if (place < found->capacity) {
+            found->faces[place] = found->faces[place - 1];
+        }
+    }
+    if (place < found->capacity) {
+        found->faces[place] = *face;
+    }
+}
 
 static void gather(void *context, lam_vec2 from, lam_vec2 to) {
     gathering *found = context;
@@ -70,8 +95,8 @@ static void gather(void *context, lam_vec2 from, lam_vec2 to) {
         return;
     }
     if (!face_is_turned_away(&face)) {
-        face_list_insert(&found->seen, &face);
-    } else if (!found->has_hidden || face_comes_before(&face, &found->hidden)) {
+        insert(found, &face);
+    } else if (!found->has_hidden || comes_before(&face, &found->hidden)) {
         found->has_hidden = true;
         found->hidden = face;
     }
@@ -161,22 +186,19 @@ uint32_t lam_walls_near(const lam_walls *walls, const lam_plane *plane, lam_vec2
         return 0;
     }
     gathering found;
-    found.seen = (face_list){faces, 0, capacity};
-    const lam_vec2 reach = {range, range};
-    if (walls->faces == lami_grid_faces && faces_are_in_one_piece(plane, point, reach) &&
-        lami_grid_list_near(walls->user, point, range, &found.seen)) {
-        return found.seen.count;
-    }
     found.range = range;
+    found.faces = faces;
+    found.count = 0;
+    found.capacity = capacity;
     found.has_hidden = false;
     if (walls->faces) {
-        faces_visit(walls, plane, point, reach, gather, &found.view);
+        faces_visit(walls, plane, point, lam_vec2_make(range, range), gather, &found.view);
     } else if (walls->cast) {
         feel(walls, plane, point, &found);
     }
-    if (found.has_hidden && (found.seen.count == 0 || is_way_out(&found.hidden, faces))) {
+    if (found.has_hidden && (found.count == 0 || is_way_out(&found.hidden, faces))) {
         found.hidden.distance = -found.hidden.distance;
-        face_list_insert(&found.seen, &found.hidden);
+        insert(&found, &found.hidden);
     }
-    return found.seen.count;
+    return found.count;
 }

@@ -21,9 +21,5 @@ struct lam_grid {
 void lami_grid_faces(void *user, lam_vec2 least, lam_vec2 most, lam_face_visitor *visit,
                      void *context);
 
-/* The same faces as lam_walls_near() gets through that, but sooner. It answers only for a range of a
- * few cells, from the inside of an open one; otherwise it is false, and has listed nothing. */
-struct face_list;
-bool lami_grid_list_near(const lam_grid *grid, lam_vec2 point, float range, struct face_list *list);
 
 #endif

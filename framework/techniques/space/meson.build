@@ -3,6 +3,7 @@ lamina_sources += files(
   'cells.c',
   'control.c',
   'faces.c',
+  'gaps.c',
   'fog.c',
   'fog_view.c',
   'formula.c',

@@ -2,9 +2,8 @@
 #include "support/harness.h"
 
 #include <lamina/base/random.h>
+#include <lamina/techniques/space/gaps.h>
 #include <lamina/techniques/space/grid.h>
-
-#include <string.h>
 
 #ifndef SEEDS
 #define SEEDS 120
@@ -231,34 +230,52 @@ static void walls_that_only_cast_are_felt_nearly_as_well(void) {
     CHECK(tried > SEEDS);
 }
 
-static void pass_faces_on(void *user, lam_vec2 least, lam_vec2 most, lam_face_visitor *visit,
-                          void *context) {
-    const lam_walls *walls = user;
-    walls->faces(walls->user, least, most, visit, context);
+static bool is_gap_of(const lam_gap *gap, const lam_face *face, float size) {
+    return fabsf(gap->distance - face->distance) < 1e-4f * size &&
+           lam_vec2_dot(gap->away, lam_face_away(face)) > 0.9999f;
 }
 
-/* Behind another callback a grid is not recognised, and its faces are visited one by one. */
-static void a_grid_s_short_cut_gives_the_very_same_faces(void) {
+static void there_is_a_gap_for_each_face(void) {
     uint32_t found = 0;
     for (uint32_t seed = 0; seed < SEEDS; seed++) {
         yard made = make_yard(seed);
-        const lam_walls hidden = {.user = &made.walls, .faces = pass_faces_on};
-        for (uint32_t trial = 0; trial < 100; trial++) {
-            lam_vec2 point = pick_point(&made);
-            point.x = trial % 5 == 0 ? floorf(point.x) : point.x;
-            point.y = trial % 7 == 0 ? floorf(2 * point.y) / 2 : point.y;
-            const float range = lam_random_range(&made.dice, 0, 4) * made.size;
-            const uint32_t capacity = trial % 2 == 0 ? ROOM : 2;
-            lam_face quick[ROOM];
-            lam_face slow[ROOM];
-            const uint32_t count = lam_walls_near(&hidden, &made.plane, point, range, slow, capacity);
-            REQUIRE(lam_walls_near(&made.walls, &made.plane, point, range, quick, capacity) == count);
-            REQUIRE(memcmp(quick, slow, count * sizeof *slow) == 0);
+        for (uint32_t trial = 0; trial < 200; trial++) {
+            const lam_vec2 point = pick_point(&made);
+            const float range = lam_random_range(&made.dice, 0, 3.5f) * made.size;
+            lam_face faces[LAM_MAX_GAPS];
+            lam_gap gaps[LAM_MAX_GAPS];
+            uint32_t count = lam_walls_near(&made.walls, &made.plane, point, range, faces, LAM_MAX_GAPS);
+            count = count > 0 && faces[0].distance < 0 ? 1 : count;
+            REQUIRE(lam_walls_gaps(&made.walls, &made.plane, point, range, gaps) == count);
             found += count;
+            for (uint32_t left = count; left > 0; left--) {
+                uint32_t match = 0;
+                while (match < left && !is_gap_of(&gaps[match], &faces[left - 1], made.size)) {
+                    match++;
+                }
+                REQUIRE(match < left);
+                gaps[match] = gaps[left - 1];
+            }
         }
         lam_grid_destroy(made.grid);
     }
-    CHECK(found > 100 * SEEDS);
+    CHECK(found > 200 * SEEDS);
+}
+
+static void a_point_on_a_wall_has_a_gap_of_nothing_and_a_way_off_it(void) {
+    yard made = {.def = {9, 9, .cell_size = {1, 1}}};
+    lay_out(&made);
+    lam_grid_set(made.grid, (lam_cell){4, 4}, true);
+    lam_gap gaps[LAM_MAX_GAPS];
+    for (int side = 0; side < 2; side++) {
+        const lam_vec2 point = {(float)(4 + side), 4.5f};
+        REQUIRE(lam_walls_gaps(&made.walls, NULL, point, 0.4f, gaps) == 1);
+        CHECK(gaps[0].distance == 0 && gaps[0].away.x == (float)(2 * side - 1));
+    }
+    CHECK_INT(lam_walls_gaps(&made.walls, NULL, lam_vec2_make(NAN, 4), 1, gaps), 0);
+    CHECK_INT(lam_walls_gaps(&made.walls, NULL, lam_vec2_make(3.5f, 4.5f), NAN, gaps), 0);
+    CHECK_INT(lam_walls_gaps(NULL, NULL, lam_vec2_make(3.5f, 4.5f), 1, gaps), 0);
+    lam_grid_destroy(made.grid);
 }
 
 static void bad_numbers_find_nothing_and_huge_ones_come_to_an_end(void) {
@@ -314,7 +331,8 @@ int main(void) {
         TEST(a_circle_in_a_wall_can_slide_along_it_or_leave_but_go_no_deeper),
         TEST(walls_that_only_cast_are_felt_nearly_as_well),
         TEST(a_wall_screens_a_place_unless_that_is_inside_it),
-        TEST(a_grid_s_short_cut_gives_the_very_same_faces),
+        TEST(there_is_a_gap_for_each_face),
+        TEST(a_point_on_a_wall_has_a_gap_of_nothing_and_a_way_off_it),
         TEST(bad_numbers_find_nothing_and_huge_ones_come_to_an_end),
     };
     return test_run(cases, LAM_COUNT(cases));

@@ -72,7 +72,7 @@ void lami_avoiding_steer(lam_self *self, motion_task *task, lam_course *course,
     const lam_vec2 wanted = course->velocity;
     const lam_crowd_agent agent = agent_for(self, task, wanted);
     course->velocity = lam_crowd_steer(plan->avoiding.crowd, &agent, lami_routing_walls(self),
-                                       plan->interval, state, limits);
+                                       self->interval, state, limits);
     const bool queues = state->queueing && state->jammed < QUEUE_PATIENCE * plan->patience;
     task->way.waiting |=
         state->role == LAM_CROWD_BESIDE || (queues && !motion_flag(self, plan->stuck));

@@ -43,7 +43,7 @@ static float count_tiers(const lam_crowd *crowd, crowd_census *tiers) {
             const uint32_t id = crowd_present(crowd, batch)[i];
             const crowd_member *body = &crowd->members[id];
             crowd_count_in(&tiers[tier_of(body->radius, all.largest)], body->position, body->radius,
-                           crowd->lists[id].range);
+                           crowd->notes[id].range);
         }
     }
     return all.largest;
@@ -85,7 +85,7 @@ static void count_cells(lam_crowd *crowd, const crowd_tier *tiers, float largest
             crowd_cell_at(&tier->across, body->position.x) & (tier->across.count - 1);
         const uint32_t row = crowd_cell_at(&tier->down, body->position.y) & (tier->down.count - 1);
         const uint32_t cell = tier->first_cell + row * tier->across.count + column;
-        crowd->notes[ids[i]] = cell;
+        crowd->notes[ids[i]].cell = cell;
         crowd->starts[cell + 2]++;
     }
 }
@@ -95,7 +95,7 @@ static void place_bodies(lam_crowd *crowd, uint32_t batch) {
     const uint32_t count = crowd->batches[batch].census.count;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t id = ids[i];
-        const uint32_t place = crowd->starts[crowd->notes[id] + 1]++;
+        const uint32_t place = crowd->starts[crowd->notes[id].cell + 1]++;
         crowd->xs[place] = crowd->members[id].position.x;
         crowd->ys[place] = crowd->members[id].position.y;
         crowd->radii[place] = crowd->members[id].radius;

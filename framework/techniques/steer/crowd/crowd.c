@@ -2,7 +2,7 @@
  * next to it, so the same numbers serve at any size, speed and length of step. */
 #include "crowd.h"
 
-#include <float.h>
+#include <lamina/techniques/space/gaps.h>
 
 /* For how many beats it tries in vain to get back to where it stood. */
 static const float HOMING_BEATS = 24;
@@ -38,7 +38,6 @@ static const float WALL_FIT = 0.99f;
 
 enum {
     RESTING_STEPS = 8,
-    MOST_FACES = 8,
     PLAN_TOGETHER = 16, /* ids in a row that plan in the same step, so the branch is predictable */
 };
 
@@ -152,23 +151,20 @@ static void choose_way(crowd_look *look) {
 static lam_vec2 keep_off_walls(crowd_look *look, const lam_walls *walls, lam_crowd_limits *only_walls) {
     const float radius = WALL_FIT * look->agent->body.radius;
     const float rate = lam_min(look->per_beat * WALL_RATE, look->per_step);
-    lam_face faces[MOST_FACES];
-    const uint32_t count = lam_walls_near(walls, &look->crowd->plane, look->position,
-                                          radius + look->agent->speed / rate, faces, MOST_FACES);
+    lam_gap gaps[LAM_MAX_GAPS];
+    const uint32_t count = lam_walls_gaps(walls, &look->crowd->plane, look->position,
+                                          radius + look->agent->speed / rate, gaps);
     lam_vec2 escape = {0, 0};
     look->walled = count > 0;
     for (uint32_t i = 0; i < count; i++) {
-        const lam_vec2 away = lam_face_away(&faces[i]);
-        const float gap = faces[i].distance - radius;
+        const lam_vec2 away = gaps[i].away;
+        const float gap = gaps[i].distance - radius;
         const float bound = lam_max(gap, 0) * rate;
         crowd_add_limit(look->limits, lam_vec2_scale(away, -1), bound);
         crowd_add_limit(only_walls, lam_vec2_scale(away, -1), bound);
         look->off_walls = lam_vec2_advance(look->off_walls, away,
                                            crowd_share(1 - gap * rate / look->agent->speed));
         escape = lam_vec2_advance(escape, away, lam_max(-gap, 0) * rate);
-        if (faces[i].distance < 0) {
-            break;
-        }
     }
     return escape;
 }
@@ -229,7 +225,7 @@ static void look_and_plan(crowd_look *look, float seconds) {
     lam_crowd_state *state = look->state;
     const float least = CROWD_STILL * look->agent->speed;
     crowd_survey survey = {
-        .center = lam_vec2_scale(state->lean, state->sight),
+        .center = look->ahead,
         .course = look->moving ? lam_vec2_add(look->wanted, state->swerve) : lam_vec2_make(0, 0),
         .per_horizon = 1 / crowd_horizon(look),
         .per_speed_squared =
@@ -285,6 +281,7 @@ lam_vec2 lam_crowd_steer(const lam_crowd *crowd, const lam_crowd_agent *agent,
     look.space = lam_or_default(agent->space, SPACE_IN_RADII * radius);
     look.position =
         crowd->wraps ? lam_plane_wrap(&crowd->plane, agent->body.position) : agent->body.position;
+    look.ahead = crowd_ahead(state);
     look.touching = look.walled = false;
     look.overlaps = 0;
     look.yielding = look.off_walls = lam_vec2_make(0, 0);
@@ -293,7 +290,7 @@ lam_vec2 lam_crowd_steer(const lam_crowd *crowd, const lam_crowd_agent *agent,
     take_role(&look);
     const bool at_ease =
         state->resting > 1 && (state->role != LAM_CROWD_BESIDE || crowd_is_zero(move_up(&look)));
-    if (at_ease && !lami_crowd_is_stirred(&look, state->range + state->sight)) {
+    if (at_ease && !lami_crowd_is_stirred(&look)) {
         state->resting--;
         limits->speed = 0;
         return state->intent;

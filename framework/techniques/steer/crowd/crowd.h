@@ -27,7 +27,8 @@ enum crowd_mark {
     CROWD_HUNTS = 1 << 2,
     CROWD_HUNTED = 1 << 3,
     CROWD_CLAIMS = 1 << 4, /* it stands at a goal */
-    CROWD_LOOKS = 1 << 5,  /* its next step should need only those close by */
+    CROWD_LOOKS = 1 << 5, /* it has a list of those close by */
+    CROWD_PLANS = 1 << 6, /* or of those ahead too */
 };
 
 /* A difference of 1 in priority outweighs all else that goes into a rank. */
@@ -61,11 +62,21 @@ typedef struct crowd_details {
     bool settled; /* it stands by choice, not for want of a way */
 } crowd_details;
 
-/* The others that a search in `range` would find, in its order. Zeros follow the last. */
+/* The others that a search in a circle would find, in its order. Zeros follow the last. */
 typedef struct crowd_list {
-    uint32_t ids[CROWD_LISTED];
-    float range; /* 0 if it has no list */
+    union {
+        lam_vec2 ahead; /* from the agent to the circle's centre, until it has been searched */
+        uint32_t ids[CROWD_LISTED];
+    };
+    float radius; /* 0 if they did not fit */
 } crowd_list;
+
+/* What a build needs to know of a body at each of its stages in turn. */
+typedef union crowd_note {
+    float range;
+    uint32_t cell;
+    uint32_t claims; /* on the goal that it was first to claim */
+} crowd_note;
 
 /* Some bodies, summed up. */
 typedef struct crowd_census {
@@ -136,7 +147,7 @@ struct lam_crowd {
     crowd_details *details;
     crowd_list *lists;
     uint8_t *marks;
-    uint32_t *notes; /* its cell while it is sorted, and then the gathering that it came first to */
+    crowd_note *notes;
 
     crowd_batch *batches;
     uint32_t batch_count;
@@ -211,6 +222,7 @@ typedef struct crowd_look {
     float space;
     float range; /* from its centre, within which it minds a body's edge */
     lam_vec2 position;
+    lam_vec2 ahead; /* from there to the centre of the circle that it plans in */
     lam_vec2 offset; /* to its goal or its home; with neither, its wanted velocity */
     float distance;  /* FLT_MAX with neither */
     lam_vec2 wanted;
@@ -232,6 +244,16 @@ static inline float crowd_scatter(uint32_t number) {
 
 static inline float crowd_horizon(const crowd_look *look) {
     return lam_or_default(look->agent->horizon, HORIZON_IN_BEATS * look->beat);
+}
+
+/* It goes by its last step's lean, which is known when the lists are made. */
+static inline lam_vec2 crowd_ahead(const lam_crowd_state *state) {
+    return lam_vec2_scale(state->lean, state->sight);
+}
+
+/* The radius of the circle that it plans in, which holds all that is within `close` of it too. */
+static inline float crowd_planning_radius(const lam_crowd_state *state, lam_vec2 ahead, float close) {
+    return lam_max(state->range + state->sight, close + lam_vec2_length(ahead));
 }
 
 /* The gap within which an agent asks those ahead about their goals and queues. */
@@ -258,9 +280,9 @@ static inline lanes2 crowd_offsets(const lam_crowd *crowd, lanes2 from, lanes2 t
 void lami_crowd_sort(lam_crowd *crowd);
 
 /* neighbours.c. The first is a job, for a batch in the order of cells. The second is whether anybody
- * within a distance moves. */
+ * in sight moves. */
 void lami_crowd_list_neighbours(void *context, uint32_t batch);
-bool lami_crowd_is_stirred(crowd_look *look, float distance);
+bool lami_crowd_is_stirred(crowd_look *look);
 void lami_crowd_look_round(crowd_look *look);
 
 /* gatherings.c. The second is the offset by which one that is beside its goal should yet move. */

@@ -28,15 +28,15 @@ static void count_claim(lam_crowd *crowd, uint32_t id) {
     uint32_t *first = &crowd->claimants[slot_of(crowd, crowd->details[id].goal)];
     if (*first == 0) {
         *first = id;
-        crowd->notes[id] = 0;
+        crowd->notes[id].claims = 0;
     }
-    crowd->notes[*first]++;
+    crowd->notes[*first].claims++;
 }
 
 /* Returns how many gatherings there now are. */
 static uint32_t join_gathering(lam_crowd *crowd, uint32_t id, uint32_t gatherings) {
     const lam_vec2 goal = crowd->details[id].goal;
-    uint32_t *note = &crowd->notes[crowd->claimants[slot_of(crowd, goal)]];
+    uint32_t *note = &crowd->notes[crowd->claimants[slot_of(crowd, goal)]].claims;
     if (*note <= CROWD_FEW) {
         return gatherings;
     }
@@ -74,8 +74,8 @@ static const crowd_gathering *gathering_of(const crowd_look *look) {
     const lam_crowd *crowd = look->crowd;
     const uint32_t first =
         crowd->claimant_slots > 0 ? crowd->claimants[slot_of(crowd, look->agent->goal)] : 0;
-    return first != 0 && crowd->notes[first] >= GATHERED
-               ? &crowd->gatherings[crowd->notes[first] - GATHERED]
+    return first != 0 && crowd->notes[first].claims >= GATHERED
+               ? &crowd->gatherings[crowd->notes[first].claims - GATHERED]
                : NULL;
 }
 

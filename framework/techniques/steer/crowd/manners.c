@@ -32,13 +32,16 @@ static void come_up_to(crowd_look *look, const crowd_member *other, bool is_targ
 uint32_t lami_crowd_choose(crowd_look *look, uint32_t *ids, uint32_t count) {
     const lam_crowd *crowd = look->crowd;
     const lam_crowd_agent *agent = look->agent;
+    const bool minds_tags = (agent->tags | agent->ignored) != 0;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         const crowd_details *other = &crowd->details[ids[i]];
-        const bool avoided = (other->tags & agent->ignored) == 0 &&
-                             (agent->tags == 0 || (other->tags & agent->tags) != 0);
+        const bool avoided = !minds_tags || ((other->tags & agent->ignored) == 0 &&
+                             (agent->tags == 0 || (other->tags & agent->tags) != 0));
         const bool is_target = ids[i] == agent->target;
-        if (avoided && !is_target && other->target != agent->body.id) {
+        const bool is_hunter =
+            (crowd->marks[ids[i]] & CROWD_HUNTS) != 0 && other->target == agent->body.id;
+        if (avoided && !is_target && !is_hunter) {
             ids[kept++] = ids[i];
         } else if (avoided) {
             come_up_to(look, &crowd->members[ids[i]], is_target);

@@ -1,6 +1,6 @@
-/* Finds an agent's neighbours. Most steps need only the few close by. Those are listed for all
- * beforehand, in the order of cells, where one's search leaves the next one's in the cache. An agent
- * searches in its own step only to look farther, or when it has too many for a list. */
+/* Finds an agent's neighbours. They are listed for all beforehand, in the order of cells, where one's
+ * search leaves the next one's in the cache. An agent searches in its own step only if it has too
+ * many for a list, or wants another circle than its last step foretold. Both find the same. */
 #include "sift.h"
 
 enum {
@@ -8,7 +8,12 @@ enum {
     /* In a heap of bodies these are enough to find a way out, and the rest would take n * n. */
     MOST_OVERLAPS = 32,
     FETCH_AHEAD = 2, /* ids */
+    LISTS_AT_ONCE = 32,
+    MOST_SPANS = 16, /* for a list */
 };
+
+/* From `CROWD_SIFTED - count` on, a mask for the first `count` ids. */
+static const uint32_t FIRST_IDS[2 * CROWD_SIFTED] = {~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U};
 
 /* The cells of one tier that a square touches. */
 typedef struct window {
@@ -49,14 +54,17 @@ static inline const uint32_t *row_starts(const lam_crowd *crowd, const crowd_tie
            (size_t)(row & (tier->down.count - 1)) * tier->across.count;
 }
 
+static inline uint32_t sifted_of(uint32_t first, uint32_t end) {
+    return end - first < CROWD_SIFTED ? end - first : CROWD_SIFTED;
+}
+
 /* Deals with some that have been found, and says whether to go on. */
 typedef bool crowd_taker(crowd_look *look, uint32_t *ids, uint32_t count);
 
 typedef struct search {
     const lam_crowd *crowd;
     crowd_circle circle;
-    uint32_t most;     /* that it may hold */
-    crowd_taker *take; /* of more than that; without one, the search then ends */
+    crowd_taker *take;
     crowd_look *look;
     uint32_t *ids; /* with room for CROWD_SIFTED more */
     uint32_t count;
@@ -66,10 +74,9 @@ typedef struct search {
  * predict. */
 LANES_INLINE bool search_span(search *own, crowd_sieve *sift, uint32_t first, uint32_t end) {
     do {
-        const uint32_t length = end - first < CROWD_SIFTED ? end - first : CROWD_SIFTED;
-        own->count += sift(own->crowd, &own->circle, first, length, own->ids + own->count);
-        if (own->count > own->most) {
-            if (!own->take || !own->take(own->look, own->ids, own->count)) {
+        own->count += sift(own->crowd, &own->circle, first, sifted_of(first, end), own->ids + own->count);
+        if (own->count > MOST_FOUND) {
+            if (!own->take(own->look, own->ids, own->count)) {
                 return false;
             }
             own->count = 0;
@@ -95,29 +102,98 @@ LANES_INLINE bool search_cells(search *own, crowd_sieve *sift) {
     return true;
 }
 
-LANES_INLINE void list_batch(lam_crowd *crowd, uint32_t batch, crowd_sieve *sift) {
-    const lam_crowd fixed = *crowd; /* which no store can then be feared to change */
-    const uint32_t first = batch * CROWD_BATCH;
-    const uint32_t end = fixed.count - first < CROWD_BATCH ? fixed.count : first + CROWD_BATCH;
-    for (uint32_t i = first; i < end; i++) {
-        lam_prefetch(&fixed.lists[fixed.ids[i + CROWD_SIFTED - 1]], 1);
-        const uint32_t id = fixed.ids[i];
-        crowd_list *list = &fixed.lists[id];
-        uint32_t ids[2 * CROWD_SIFTED];
-        search own = {&fixed, {{fixed.xs[i], fixed.ys[i]}, list->range, id}, CROWD_LISTED, .ids = ids};
-        if ((fixed.marks[id] & CROWD_LOOKS) != 0 && search_cells(&own, sift)) {
-            memset(ids + own.count, 0, sizeof list->ids);
-            memcpy(list->ids, ids, sizeof list->ids);
-        } else {
-            list->range = 0;
+static inline lam_vec2 center_of(const lam_crowd *crowd, lam_vec2 position, lam_vec2 ahead) {
+    const lam_vec2 center = lam_vec2_add(position, ahead);
+    return crowd->wraps ? lam_plane_wrap(&crowd->plane, center) : center;
+}
+
+/* Bodies in a row, which are to be tested for one of the lists in the making. */
+typedef struct span {
+    uint32_t first, end;
+    uint32_t list;
+} span;
+
+/* Returns how many it has written, or more than MOST_SPANS if they do not fit. */
+LANES_INLINE uint32_t find_spans(const lam_crowd *crowd, const crowd_circle *circle, uint32_t list,
+                                 span *spans) {
+    uint32_t count = 0;
+    for (const crowd_tier *tier = crowd->tiers; tier < crowd->tiers + crowd->tier_count; tier++) {
+        const window cells = window_on(tier, circle->center, circle->radius + tier->radius);
+        if (count + 2 * cells.rows > MOST_SPANS) {
+            return MOST_SPANS + 1;
         }
+        for (uint32_t row = 0; row < cells.rows; row++) {
+            const uint32_t *starts = row_starts(crowd, tier, cells.row + row);
+            spans[count++] = (span){starts[cells.column], starts[cells.end_column], list};
+            if (cells.wrapped > 0) {
+                spans[count++] = (span){starts[0], starts[cells.wrapped], list};
+            }
+        }
+    }
+    return count;
+}
+
+/* Each stage has a short loop of its own, so that the processor can be at many turns of it at once.
+ */
+LANES_INLINE void list_some(const lam_crowd *crowd, uint32_t first, uint32_t end, crowd_sieve *sift) {
+    crowd_circle circles[LISTS_AT_ONCE];
+    uint32_t wanted = 0;
+    for (uint32_t i = first; i < end; i++) {
+        const uint32_t id = crowd->ids[i];
+        const crowd_list *list = &crowd->lists[id];
+        const lam_vec2 position = {crowd->xs[i], crowd->ys[i]};
+        circles[wanted] = (crowd_circle){center_of(crowd, position, list->ahead), list->radius, id};
+        wanted += (crowd->marks[id] & (CROWD_LOOKS | CROWD_PLANS)) != 0;
+        lam_prefetch(&crowd->lists[crowd->ids[i + LISTS_AT_ONCE < crowd->count ? i + LISTS_AT_ONCE : i]], 1);
+    }
+
+    span spans[LISTS_AT_ONCE * MOST_SPANS];
+    uint32_t counts[LISTS_AT_ONCE];
+    uint32_t span_count = 0;
+    for (uint32_t i = 0; i < wanted; i++) {
+        const uint32_t more = find_spans(crowd, &circles[i], i, spans + span_count);
+        span_count += more <= MOST_SPANS ? more : 0;
+        counts[i] = more <= MOST_SPANS ? 0 : CROWD_LISTED + 1;
+    }
+
+    uint32_t found[LISTS_AT_ONCE][2 * CROWD_SIFTED];
+    for (const span *part = spans; part < spans + span_count; part++) {
+        uint32_t count = counts[part->list];
+        for (uint32_t at = part->first; count <= CROWD_LISTED; at += CROWD_SIFTED) {
+            count += sift(crowd, &circles[part->list], at, sifted_of(at, part->end),
+                          found[part->list] + count);
+            if (at + CROWD_SIFTED >= part->end) {
+                break;
+            }
+        }
+        counts[part->list] = count;
+    }
+
+    for (uint32_t i = 0; i < wanted; i++) {
+        crowd_list *list = &crowd->lists[circles[i].but];
+        const uint32_t *kept = FIRST_IDS + CROWD_SIFTED - (counts[i] <= CROWD_LISTED ? counts[i] : 0);
+        uint32_t ids[CROWD_SIFTED];
+        for (uint32_t j = 0; j < CROWD_SIFTED; j++) {
+            ids[j] = found[i][j] & kept[j];
+        }
+        memcpy(list, ids, sizeof *list);
+        list->radius = counts[i] <= CROWD_LISTED ? circles[i].radius : 0;
+    }
+}
+
+LANES_INLINE void list_batch(const lam_crowd *crowd, uint32_t batch, crowd_sieve *sift) {
+    const lam_crowd fixed = *crowd; /* which no store can then be feared to change */
+    const uint32_t start = batch * CROWD_BATCH;
+    const uint32_t end = fixed.count - start < CROWD_BATCH ? fixed.count : start + CROWD_BATCH;
+    for (uint32_t first = start; first < end; first += LISTS_AT_ONCE) {
+        list_some(&fixed, first, end - first < LISTS_AT_ONCE ? end : first + LISTS_AT_ONCE, sift);
     }
 }
 
 LANES_INLINE bool search_all(crowd_look *look, const crowd_circle *circle, crowd_taker *take,
                              crowd_sieve *sift) {
     uint32_t ids[MOST_FOUND + CROWD_SIFTED + LANES];
-    search own = {look->crowd, *circle, MOST_FOUND, take, look, ids};
+    search own = {look->crowd, *circle, take, look, ids};
     return search_cells(&own, sift) && take(look, ids, own.count);
 }
 
@@ -143,15 +219,50 @@ void lami_crowd_list_neighbours(void *context, uint32_t batch) {
     list_batch(crowd, batch, sift_by_lanes);
 }
 
-/* Hands over all within a distance of a place, unless the taker stops it. False if it does. */
-static bool find(crowd_look *look, lam_vec2 center, float distance, crowd_taker *take) {
-    const crowd_circle circle = {center, distance, look->agent->body.id};
+static bool search_now(crowd_look *look, lam_vec2 ahead, float radius, crowd_taker *take) {
+    const crowd_circle circle = {center_of(look->crowd, look->position, ahead), radius,
+                                 look->agent->body.id};
 #ifdef LAM_HAS_AVX2
     if (look->crowd->vectors == LAM_VECTORS_AVX2) {
         return search_all_avx2(look, &circle, take);
     }
 #endif
     return search_all(look, &circle, take, sift_by_lanes);
+}
+
+static inline uint32_t own_marks(const crowd_look *look) {
+    const uint32_t id = look->agent->body.id;
+    return id - 1 < look->crowd->last_id ? look->crowd->marks[id] : 0;
+}
+
+/* Agents are steered in the order of their ids, as a rule, and their neighbours lie anywhere. */
+static inline void fetch_ahead(const lam_crowd *crowd, uint32_t id) {
+    lam_prefetch(&crowd->lists[id + CROWD_SIFTED - 1], 1);
+    for (uint32_t i = 0; i < LANES; i++) {
+        const uint32_t other = crowd->lists[id + FETCH_AHEAD].ids[i];
+        lam_prefetch(&crowd->members[other <= crowd->last_id ? other : 0], 1);
+    }
+}
+
+/* Hands over all who reach into a circle, unless the taker stops it. False if it does. */
+LANES_INLINE bool find(crowd_look *look, enum crowd_mark kind, float radius, crowd_taker *take) {
+    const lam_crowd *crowd = look->crowd;
+    const uint32_t id = look->agent->body.id;
+    if ((own_marks(look) & kind) == 0 || crowd->lists[id].radius != radius) {
+        return search_now(look, kind == CROWD_PLANS ? look->ahead : lam_vec2_make(0, 0), radius, take);
+    }
+    fetch_ahead(crowd, id);
+    const crowd_list *list = &crowd->lists[id];
+    if (list->ids[0] == 0) {
+        return true;
+    }
+    uint32_t ids[CROWD_LISTED + LANES];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < CROWD_LISTED; i++) {
+        ids[i] = list->ids[i];
+        count += ids[i] != 0;
+    }
+    return take(look, ids, count);
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): a crowd_taker */
@@ -163,22 +274,16 @@ static bool are_still(crowd_look *look, uint32_t *ids, uint32_t count) {
     return (marks & CROWD_STIRS) == 0;
 }
 
-bool lami_crowd_is_stirred(crowd_look *look, float distance) {
-    return !find(look, look->position, distance, are_still);
+bool lami_crowd_is_stirred(crowd_look *look) {
+    return !find(look, CROWD_PLANS, crowd_planning_radius(look->state, look->ahead, look->range),
+                 are_still);
 }
 
-static uint32_t own_marks(const crowd_look *look) {
-    const uint32_t id = look->agent->body.id;
-    return id - 1 < look->crowd->last_id ? look->crowd->marks[id] : 0;
-}
-
-static bool is_choosy(const crowd_look *look) {
+static inline bool weigh_found(crowd_look *look, uint32_t *ids, uint32_t count) {
     const lam_crowd_agent *agent = look->agent;
-    return (agent->tags | agent->ignored | agent->target | (own_marks(look) & CROWD_HUNTED)) != 0;
-}
-
-static bool weigh_found(crowd_look *look, uint32_t *ids, uint32_t count) {
-    count = is_choosy(look) ? lami_crowd_choose(look, ids, count) : count;
+    if ((agent->tags | agent->ignored | agent->target | (own_marks(look) & CROWD_HUNTED)) != 0) {
+        count = lami_crowd_choose(look, ids, count);
+    }
     memset(ids + count, 0, LANES * sizeof *ids);
     if (look->survey) {
         lami_crowd_weigh_and_survey(look, ids, count);
@@ -188,42 +293,11 @@ static bool weigh_found(crowd_look *look, uint32_t *ids, uint32_t count) {
     return look->overlaps < MOST_OVERLAPS;
 }
 
-static void weigh_listed(crowd_look *look, const crowd_list *list) {
-    uint32_t ids[CROWD_LISTED + LANES];
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < CROWD_LISTED; i++) {
-        ids[i] = list->ids[i];
-        count += ids[i] != 0;
-    }
-    weigh_found(look, ids, count);
-}
-
-/* It surveys a circle that lies ahead of it. That must take in all that is close by, too. */
-static void look_ahead(crowd_look *look) {
-    const lam_vec2 ahead = look->survey->center;
-    const float close = lam_max(look->range, look->agent->body.radius + crowd_asking_gap(look));
-    const lam_vec2 center = lam_vec2_add(look->position, ahead);
-    find(look, look->crowd->wraps ? lam_plane_wrap(&look->crowd->plane, center) : center,
-         lam_max(look->range + look->state->sight, close + lam_vec2_length(ahead)), weigh_found);
-}
-
 void lami_crowd_look_round(crowd_look *look) {
-    const lam_crowd *crowd = look->crowd;
     if (look->survey) {
-        look_ahead(look);
-        return;
-    }
-    const uint32_t id = look->agent->body.id;
-    if ((own_marks(look) & CROWD_PRESENT) == 0 || crowd->lists[id].range != look->range) {
-        find(look, look->position, look->range, weigh_found);
-        return;
-    }
-    /* Agents are steered in the order of their ids, as a rule, and their neighbours lie anywhere. */
-    const crowd_list *list = &crowd->lists[id];
-    for (uint32_t i = 0; i < LANES; i++) {
-        lam_prefetch(&crowd->members[list[FETCH_AHEAD].ids[i]], 1);
-    }
-    if (list->ids[0] != 0) {
-        weigh_listed(look, list);
+        const float close = lam_max(look->range, look->agent->body.radius + crowd_asking_gap(look));
+        find(look, CROWD_PLANS, crowd_planning_radius(look->state, look->ahead, close), weigh_found);
+    } else {
+        find(look, CROWD_LOOKS, look->range, weigh_found);
     }
 }

@@ -85,6 +85,7 @@ typedef struct lam_crowd_state {
     float claim;     /* the radius about its goal that it takes up; 0 once it has gone elsewhere */
     float jammed;    /* seconds since it, or the queue ahead of it, last got anywhere */
     float range;     /* within which it looks for neighbours in every step */
+    float sight; /* how much farther it looks when it plans */
     uint32_t target;
     uint8_t role; /* a lam_crowd_role */
 
@@ -98,7 +99,6 @@ typedef struct lam_crowd_state {
     lam_vec2 planned;               /* what it would add if nobody were close */
     lam_vec2 swerve;                /* the part of that which is to clear those ahead */
     lam_vec2 home;                  /* where it stood before it stepped aside */
-    float sight;                    /* how much farther it looks when it plans */
     float pace;                     /* the share of its wanted speed that it has lately made good */
     float impatience, urgency, luck; /* from 0 to 1 */
 } lam_crowd_state;

@@ -97,7 +97,7 @@ static void the_bits_are_the_same_in_every_build(void) {
         memcpy(bits, &all.agents[i].body.position, sizeof bits);
         hash = (hash * 31 + bits[0]) * 31 + bits[1];
     }
-    CHECK_INT(hash, 59083808U);
+    CHECK_INT(hash, 585995504U);
 }
 
 enum {
@@ -108,14 +108,14 @@ typedef struct throng {
     lam_crowd_agent agents[THRONG];
     lam_crowd_state states[THRONG];
     const lam_jobs *jobs;
-    bool unlisted; /* each seems about to plan, and so gets no list of its neighbours */
+    bool unlisted; /* each misleads the build about when it plans, and so must search for itself */
 } throng;
 
 static void add_throng(void *user, lam_crowd *crowd, uint32_t first, uint32_t end) {
     const throng *all = user;
     for (uint32_t i = first; i < end; i++) {
         lam_crowd_state shown = all->states[i];
-        shown.until_plan = all->unlisted ? 0 : shown.until_plan;
+        shown.until_plan = all->unlisted ? shown.until_plan <= 1 ? 2 : 0 : shown.until_plan;
         lam_crowd_add(crowd, &all->agents[i].body, &shown);
     }
 }

@@ -1,0 +1,131 @@
+/* A grid's gaps come from the few cells round the point, held as one word with a byte for each row.
+ * All other walls, and a grid's awkward cases, go by their faces. */
+#include "../bits.h"
+#include "faces.h"
+#include "grid_bits.h"
+
+#include <lamina/techniques/space/gaps.h>
+
+enum {
+    MOST_REACH = 3, /* cells on each side, so that a run of them ends within the word */
+    ROW_BITS = 8,
+    UNANSWERED = LAM_MAX_GAPS + 1,
+};
+
+#define EACH_ROW UINT64_C(0x0101010101010101)
+
+/* A square of cells, with the point's in the middle. */
+typedef struct patch {
+    lam_cell first;
+    uint32_t reach;
+    uint64_t solid;
+} patch;
+
+/* False unless the range fits a patch that lies within the grid. */
+static inline bool read_patch(const lam_grid *grid, lam_vec2 point, float range, patch *near) {
+    const lam_cells *cells = &grid->cells;
+    const double x = ((double)point.x - (double)cells->origin.x) * grid->columns_per_unit;
+    const double y = ((double)point.y - (double)cells->origin.y) * grid->rows_per_unit;
+    const float side = lam_min(cells->cell_size.x, cells->cell_size.y);
+    const uint32_t reach = range < side ? 1 : range < 2 * side ? 2 : MOST_REACH;
+    if (!(range >= 0 && range < MOST_REACH * side && x >= reach && y >= reach &&
+          x < cells->columns - (int32_t)reach && y < cells->rows - (int32_t)reach)) {
+        return false;
+    }
+    const uint32_t column = (uint32_t)x - reach;
+    const uint32_t row = (uint32_t)y - reach;
+    const uint32_t shift = column % WORD_BITS;
+    const size_t further = (shift + 2 * reach) / WORD_BITS;
+    const uint64_t *words = &grid->words[row * grid->row_words + column / WORD_BITS];
+    const uint64_t wanted = (2U << 2 * reach) - 1;
+    uint64_t solid = 0;
+    for (uint32_t i = 0; i <= 2 * reach; i++, words += grid->row_words) {
+        const uint64_t bits = words[0] >> shift | words[further] << 1 << (WORD_BITS - 1 - shift);
+        solid |= (bits & wanted) << ROW_BITS * i;
+    }
+    *near = (patch){{(int32_t)column, (int32_t)row}, reach, solid};
+    return true;
+}
+
+/* From a box of cells, given by the bits of its least and greatest, to the point. */
+static inline lam_vec2 offset_from(const lam_cells *cells, const patch *near, uint32_t first,
+                                   uint32_t last, lam_vec2 point) {
+    const lam_vec2 least =
+        lam_cells_corner(cells, (lam_cell){near->first.column + (int32_t)(first % ROW_BITS),
+                                           near->first.row + (int32_t)(first / ROW_BITS)});
+    const lam_vec2 most =
+        lam_cells_corner(cells, (lam_cell){near->first.column + (int32_t)(last % ROW_BITS) + 1,
+                                           near->first.row + (int32_t)(last / ROW_BITS) + 1});
+    return lam_vec2_make(point.x - lam_clamp(point.x, least.x, most.x),
+                         point.y - lam_clamp(point.y, least.y, most.y));
+}
+
+/* UNANSWERED from in or on a wall, or if there are too many. */
+static inline uint32_t gaps_in(const lam_cells *cells, const patch *near, lam_vec2 point,
+                               float range, lam_gap *gaps) {
+    /* A solid cell shows the point a face wherever the next cell toward it is open. */
+    const uint64_t solid = near->solid;
+    const uint64_t earlier_rows = ((uint64_t)1 << ROW_BITS * near->reach) - 1;
+    const uint64_t earlier_columns = EACH_ROW * ((1U << near->reach) - 1);
+    uint64_t level = solid & ((earlier_rows & ~(solid >> ROW_BITS)) |
+                              (~earlier_rows << ROW_BITS & ~(solid << ROW_BITS)));
+    uint64_t upright = solid & ((earlier_columns & ~(solid >> 1)) |
+                                (earlier_columns << (near->reach + 1) & ~(solid << 1)));
+    if ((solid >> (ROW_BITS + 1) * near->reach & 1) != 0) {
+        return UNANSWERED;
+    }
+
+    /* Both kinds share one loop and select by masks, since which comes next cannot be predicted. */
+    uint32_t count = 0;
+    while ((level | upright) != 0) {
+        const uint64_t if_level = 0 - (uint64_t)(level != 0);
+        const uint64_t bits = level | (upright & ~if_level);
+        const uint64_t line = EACH_ROW | if_level;
+        const uint32_t step = ROW_BITS - ((uint32_t)if_level & (ROW_BITS - 1));
+        const uint32_t first = (uint32_t)lowest_bit(bits);
+        const uint32_t length = (uint32_t)lowest_bit(~(bits >> first) & line);
+        const uint64_t run = (line & (((uint64_t)1 << length) - 1)) << first;
+        level &= ~run;
+        upright &= ~run | if_level;
+
+        const lam_vec2 offset = offset_from(cells, near, first, first + length - step, point);
+        const float distance = lam_vec2_length(offset);
+        if (!(distance > 0) || count == LAM_MAX_GAPS) {
+            return UNANSWERED;
+        }
+        gaps[count] = (lam_gap){{offset.x / distance, offset.y / distance}, distance};
+        count += distance <= range;
+    }
+    return count;
+}
+
+static uint32_t gaps_of_faces(const lam_walls *walls, const lam_plane *plane, lam_vec2 point,
+                              float range, lam_gap *gaps) {
+    lam_face faces[LAM_MAX_GAPS];
+    const uint32_t count = lam_walls_near(walls, plane, point, range, faces, LAM_MAX_GAPS);
+    for (uint32_t i = 0; i < count; i++) {
+        gaps[i] = (lam_gap){lam_face_away(&faces[i]), faces[i].distance};
+    }
+    return count > 0 && faces[0].distance < 0 ? 1 : count;
+}
+
+static inline bool spans_no_seam(const lam_plane *plane, lam_vec2 point, float range) {
+    return !plane ||
+           (faces_span_no_seam(point.x - range, point.x + range, plane->origin.x, plane->wrap.x) &&
+            faces_span_no_seam(point.y - range, point.y + range, plane->origin.y, plane->wrap.y));
+}
+
+uint32_t lam_walls_gaps(const lam_walls *walls, const lam_plane *plane, lam_vec2 point, float range,
+                        lam_gap gaps[LAM_MAX_GAPS]) {
+    if (!walls || !gaps) {
+        return 0;
+    }
+    patch near;
+    uint32_t count = UNANSWERED;
+    if (walls->faces == lami_grid_faces && spans_no_seam(plane, point, range) &&
+        read_patch(walls->user, point, range, &near)) {
+        const lam_grid *grid = walls->user;
+        count = near.solid == 0 ? 0 : gaps_in(&grid->cells, &near, point, range, gaps);
+    }
+    return count != UNANSWERED ? count : gaps_of_faces(walls, plane, point, range, gaps);
+}
