@@ -162,7 +162,7 @@ static inline bool walk(lam_self *self, const motion_orders *orders, const lam_w
     const motion_plan *plan = self->plan;
     const int32_t priority = orders->task.winner.priority;
     const lam_vec2 velocity = walker_velocity(self, walker, course->velocity, limits);
-    const float steer = lam_walker_steer(walker, self->body->heading, course, self->interval);
+    const float steer = walker_steer(self, walker, course, limits != NULL);
     lam_self_write_float(self, plan->steer, steer,
                          orders->aimer.source != NULL ? orders->aimer.priority : priority);
     return lam_self_write_vec2(self, plan->velocity, velocity, priority) == LAM_WINNING;

@@ -35,8 +35,7 @@ static void drive_walker(lam_self *self, const lam_vehicle *vehicle, const lam_c
     const lam_walker walker = walker_of(self, vehicle->plan, vehicle->speed);
     command->drive.velocity = walker_velocity(self, &walker, course->velocity, vehicle->limits);
     command->limited = true;
-    command->drive.steer =
-        lam_walker_steer(&walker, self->body->heading, course, vehicle->interval);
+    command->drive.steer = walker_steer(self, &walker, course, vehicle->limits != NULL);
     command->aiming = LAM_CONTROL_STEER;
 }
 

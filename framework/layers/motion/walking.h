@@ -5,6 +5,8 @@
 
 #include "plan.h"
 
+#include <float.h>
+
 /* A person of radius 0.4 m then jogs, and a sprite crosses its own width four times a second. */
 #define VEHICLE_SPEED_IN_RADII 8
 
@@ -42,13 +44,46 @@ static inline lam_vec2 walker_velocity(const lam_self *self, const lam_walker *w
     const motion_plan *plan = self->plan;
     const motion_state *state = lam_self_state(self, plan->state);
     lam_vec2 *commanded = lam_self_state(self, plan->model_state);
-    lam_vec2 velocity = lam_walker_accelerate(
-        walker, state->driving ? *commanded : self->body->velocity, wanted, self->interval);
+    lam_vec2 velocity = state->driving ? *commanded : self->body->velocity;
     if (limits) {
-        velocity = lam_crowd_limit(limits, velocity);
+        /* A crowd changes what is wanted all the time, so this does without a branch. */
+        const lam_vec2 change =
+            lam_vec2_subtract(lam_steer_trim(wanted, walker->top_speed), velocity);
+        const float most = lam_max(walker->acceleration * self->interval, FLT_MIN);
+        const float share = most / lam_max(lam_vec2_length(change), most);
+        velocity = lam_crowd_limit(limits, lam_vec2_advance(velocity, change, share));
+    } else {
+        velocity = lam_walker_accelerate(walker, velocity, wanted, self->interval);
     }
     *commanded = velocity;
     return velocity;
+}
+
+/* The angle of a direction that is not zero, to within half of this, in floats and with no branch.
+ */
+#define WALKER_ROUGH_ANGLE 1e-5f
+
+static inline float walker_rough_angle(lam_vec2 direction) {
+    const float across = fabsf(direction.x), up = fabsf(direction.y);
+    const float tangent = (across - up) / (across + up); /* of the angle short of the diagonal */
+    const float square = tangent * tangent, fourth = square * square;
+    const float low = 0.99997726f - 0.33262347f * square;
+    const float middle = 0.19354346f - 0.11643287f * square;
+    const float high = 0.05265332f - 0.01172120f * square;
+    const float from_upright = LAM_PI / 4 + tangent * (low + fourth * (middle + fourth * high));
+    return copysignf(LAM_PI / 2 - copysignf(from_upright, direction.x), direction.y);
+}
+
+/* One in a crowd turns a little in every update, so an exact angle would be wasted on it. */
+static inline float walker_steer(const lam_self *self, const lam_walker *walker,
+                                 const lam_course *course, bool is_in_crowd) {
+    if (!is_in_crowd || (course->facing.x == 0 && course->facing.y == 0)) {
+        return lam_walker_steer(walker, self->body->heading, course, self->interval);
+    }
+    const float turn = walker_rough_angle(course->facing) - self->body->heading;
+    const float error = fabsf(turn) <= LAM_PI ? turn : lam_angle_wrap(turn);
+    const float most = walker->turn_rate * lam_max(course->response, self->interval);
+    return fabsf(error) > WALKER_ROUGH_ANGLE ? lam_clamp(error / most, -1, 1) : 0;
 }
 
 #endif

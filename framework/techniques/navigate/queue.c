@@ -137,12 +137,14 @@ void lam_path_queue_fetch_ahead(const lam_path_queue *queue, uint32_t traveller,
         return;
     }
     const queue_entry *next = &queue->entries[traveller + stride];
+    lam_prefetch(&queue->followable[traveller + 2 * stride], 1);
     lam_prefetch(&next[stride], sizeof *next);
     lam_prefetch(&next[stride].first, sizeof next->first);
+    /* It heads for the second point without saying so, and looks at the one after that. */
     if (next->next < next->count) {
-        const lam_waypoint *point = queue->pool + next->first + next->next;
-        lam_prefetch(point, 1);
-        lam_prefetch(point + 1, 1);
+        const uint32_t last = next->next + 2 < next->count ? next->next + 2 : next->count - 1;
+        lam_prefetch(&queue->pool[next->first + next->next], 1);
+        lam_prefetch(&queue->pool[next->first + last].link, 1);
     }
 }
 

@@ -66,9 +66,11 @@ static inline bool routing_cruise(lam_self *self, motion_task *task, lam_vec2 *w
                                                            : straight;
         return true;
     }
+    const lam_vec2 goal = task->goal.position;
+    const bool has_moved = goal.x != state->goal.x || goal.y != state->goal.y;
     if (self->tick >= state->rethink_at ||
-        routing_has_drifted(task,
-                            lam_plane_distance(self->plane, state->goal, task->goal.position))) {
+        (has_moved &&
+         routing_has_drifted(task, lam_plane_distance(self->plane, state->goal, goal)))) {
         return false;
     }
     if (!(state->cruise == ROUTING_CRUISE_ON_PATH

@@ -50,6 +50,14 @@ static inline float lam_handling_stopping_distance(const lam_handling *handling,
 }
 LAM_API float lam_handling_safe_speed(const lam_handling *handling, float distance);
 
+/* Like lam_vec2_limit(), but it lets an excess of a millionth pass. A velocity is often at its
+ * limit but for a rounding, and no processor can guess on which side. */
+static inline lam_vec2 lam_steer_trim(lam_vec2 velocity, float most) {
+    const float squared = lam_vec2_length_squared(velocity);
+    return squared > most * most * 1.000002f ? lam_vec2_scale(velocity, most / sqrtf(squared))
+                                             : velocity;
+}
+
 /* The share of `turn_rate`, from -1 to 1, that brings a heading round to a direction in `seconds`,
  * or as near as it can. 0 for a zero direction. */
 LAM_API float lam_steer_turn(float heading, lam_vec2 direction, float turn_rate, float seconds);

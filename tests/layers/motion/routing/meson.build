@@ -1,4 +1,5 @@
 programs += {'suite': 'motion', 'source': files('ways.c'), 'more': files('yard.c')}
+programs += {'suite': 'motion', 'source': files('cruising.c'), 'more': files('yard.c')}
 programs += {'suite': 'motion', 'source': files('endings.c'), 'more': files('yard.c')}
 programs += {'suite': 'motion', 'source': files('links.c'), 'more': files('yard.c')}
 programs += {'suite': 'motion', 'source': files('stalls.c'), 'more': files('yard.c')}

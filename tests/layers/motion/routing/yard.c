@@ -68,10 +68,11 @@ void yard_populate(walled_yard *yard) {
         REQUIRE(lam_navigation_add(yard->world, navigation) == LAM_OK);
     }
     yard->archetype = lam_archetype_create(
-        yard->world, &(lam_archetype_def){.name = "walker",
-                                          .layers = {lam_motion_use(&yard->motion)},
-                                          .sources = &(lam_source_def){"plan", "move"},
-                                          .source_count = 1});
+        yard->world,
+        &(lam_archetype_def){.name = "walker",
+                             .layers = {lam_motion_use(&yard->motion)},
+                             .sources = (lam_source_def[]){{"plan", "move"}, {"eyes", "aim"}},
+                             .source_count = 2});
     REQUIRE(yard->archetype.id != 0);
 }
 

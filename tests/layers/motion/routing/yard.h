@@ -43,7 +43,7 @@ typedef struct walled_yard {
 lam_terrain *yard_terrain(const char *picture, const lam_terrain_def *def);
 
 /* The first makes the world and the terrain; the second also adds the navigation and the archetype.
- * That has the game's float fact `keys`, and the source "plan" for goals. */
+ * That has the game's float fact `keys`, and the sources "plan" for goals and "eyes" for aims. */
 void yard_prepare(walled_yard *yard, const char *picture);
 void yard_populate(walled_yard *yard);
 void yard_open(walled_yard *yard, const char *picture);
