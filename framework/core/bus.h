@@ -7,6 +7,7 @@
 #include "memory.h"
 #include "shape.h"
 
+#include <lamina/core/inbox.h>
 #include <lamina/core/standard.h>
 #include <lamina/core/world.h>
 
@@ -147,33 +148,20 @@ typedef struct lami_queue {
     uint64_t sequence;
 } lami_queue;
 
-/* One message, or a whole bundle. Bundles are stored only at a tick's first barrier, so none is
- * left by the time of a snapshot. */
-typedef struct lami_mail {
-    lam_message message;
-    uint32_t payload; /* an offset; UINT32_MAX for none */
-    uint32_t size;    /* of one */
-} lami_mail;
-
-typedef struct lami_link {
-    uint32_t mail;
-    uint32_t next;
-    uint32_t item; /* within a bundle */
-} lami_link;
-
-/* The inboxes of one layer. Mail always wakes the layer, so it is emptied whole after each pass. */
+/* The inboxes of one layer. Mail always wakes the layer, so it is emptied whole after each pass.
+ * A bundle is mail only from a tick's first barrier, so none is left by the time of a snapshot. */
 typedef struct lami_mailbox {
-    lami_mail *mail;
+    lam_mail *mail;
     uint32_t mail_count;
     uint32_t mail_capacity;
-    lami_link *links;
+    lam_mail_link *links;
     uint32_t link_count;
     uint32_t link_capacity;
     lami_buffer payloads;
 } lami_mailbox;
 
-static inline void *lami_mail_payload(const lami_mailbox *mailbox, const lami_mail *mail) {
-    return mail->payload != UINT32_MAX ? mailbox->payloads.bytes + mail->payload : NULL;
+static inline void *lami_mail_payload(const lami_mailbox *mailbox, const lam_mail *mail) {
+    return mail->offset != UINT32_MAX ? mailbox->payloads.bytes + mail->offset : NULL;
 }
 
 typedef struct lami_bus {
@@ -183,6 +171,7 @@ typedef struct lami_bus {
     uint32_t topic_capacity;
 
     lami_outbox spare; /* the game's outbox, while it is being delivered */
+    lami_buffer lent;  /* letters already delivered, in whose bundles this tick's mail lies */
     lami_queue queue;
     lami_mailbox mailboxes[LAM_MAX_LAYERS];
 
@@ -266,7 +255,8 @@ void lami_mailbox_clear(lami_mailbox *mailbox);
 /* Puts a message in its audience's inboxes, and returns how many agents got it. */
 uint32_t lami_mailbox_distribute(lam_world *world, const lami_letter *letter, const void *payload);
 
-/* The same for each letter of a bundle, where no tap, listener or receipt needs to know of it. */
+/* The same for each letter of a bundle, where no tap, listener or receipt needs to know of it.
+ * Its payloads are not copied, so it must last until the tick ends. */
 void lami_mailbox_distribute_bundle(lam_world *world, const lami_bundle *bundle);
 
 /* ---- listener.c ---- */

@@ -21,8 +21,6 @@ typedef struct lami_cursor {
     uint32_t taken;
     lami_turn *turn; /* NULL while no agent is current */
     uint8_t *signals;
-    uint32_t next_mail; /* a link from 1; 0 when all is read */
-    uint32_t last_mail;
 } lami_cursor;
 
 /* NULL if no agent is current, as after the end of the range. */

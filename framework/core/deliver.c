@@ -34,6 +34,8 @@ static void dispatch_ready(lam_world *world) {
 typedef struct batch {
     bool queued;   /* all must pass through the queue, to be ranked, merged or cancelled */
     uint32_t room; /* for more messages. Receipts take none, or those of the dropped would be too */
+    bool may_lend; /* it is the tick's first, so all of its mail is read within the tick */
+    bool has_lent; /* some mail lies in the game's outbox */
 } batch;
 
 static inline void sort_letter(lam_world *world, const lami_letter *letter, const void *payload,
@@ -55,10 +57,10 @@ static inline void sort_letter(lam_world *world, const lami_letter *letter, cons
     }
 }
 
-/* Whether nothing comes of a bundle but mail, all of which is read within this tick. */
+/* Whether nothing comes of a bundle but mail. */
 static bool can_go_whole(const lam_world *world, const lami_bundle *bundle, const batch *work) {
     const lami_letter *letter = &bundle->letter;
-    return world->layer < 0 && !work->queued && letter->due <= world->tick &&
+    return work->may_lend && !work->queued && letter->due <= world->tick &&
            bundle->count <= work->room && !letter->wants_receipt && !world->taps.messages &&
            lami_topic_of(&world->bus, letter->message.topic)->listener_count == 0;
 }
@@ -67,6 +69,7 @@ LAMI_APART static void sort_bundle(lam_world *world, const lami_outbox *outbox, 
                                    batch *work) {
     const lami_bundle *bundle = (const lami_bundle *)(outbox->letters.bytes + at);
     if (can_go_whole(world, bundle, work)) {
+        work->has_lent = true;
         work->room -= (uint32_t)bundle->count;
         world->bus.delivered += bundle->count;
         lami_mailbox_distribute_bundle(world, bundle);
@@ -106,9 +109,10 @@ static lami_outbox *take_games_outbox(lam_world *world) {
     return &world->bus.spare;
 }
 
-static void deliver_batch(lam_world *world, uint32_t lanes) {
+static void deliver_batch(lam_world *world, uint32_t lanes, bool is_ticks_first) {
     lami_outbox *games = take_games_outbox(world);
-    batch work = {world->def.message_budget > 0 || games->intricate, world->def.message_limit};
+    batch work = {world->def.message_budget > 0 || games->intricate, world->def.message_limit,
+                  is_ticks_first};
     for (uint32_t i = 1; i <= lanes; i++) {
         work.queued |= world->lanes[i].outbox.intricate;
     }
@@ -124,6 +128,11 @@ static void deliver_batch(lam_world *world, uint32_t lanes) {
             cancel_again(world, &world->lanes[i].outbox);
         }
         lami_outbox_clear(&world->lanes[i].outbox);
+    }
+    if (work.has_lent) {
+        const lami_buffer read = world->bus.lent;
+        world->bus.lent = games->letters;
+        games->letters = read;
     }
     lami_outbox_clear(games);
     dispatch_ready(world);
@@ -158,12 +167,12 @@ static void end_echo(lam_world *world) {
 
 void lami_bus_deliver(lam_world *world, uint32_t lanes) {
     lami_queue_ripen(world);
-    deliver_batch(world, lanes);
+    deliver_batch(world, lanes, world->layer < 0);
     for (uint32_t round = 0; world->lanes[0].outbox.count > 0; round++) {
         if (round == world->def.echo_limit) {
             end_echo(world);
             return;
         }
-        deliver_batch(world, 0);
+        deliver_batch(world, 0, false);
     }
 }

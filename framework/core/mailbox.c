@@ -1,35 +1,51 @@
-/* Finding a message's audience, putting it in their inboxes, and taking it out. */
-#include "cursor.h"
+/* Finding a message's audience, and putting it in their inboxes. */
+#include "world.h"
 
 #include <lamina/base/vectors.h>
 
-/* Keeps a message with `count` payloads. */
-LAM_ALWAYS_INLINE bool store(lami_mailbox *mailbox, const lam_allocator *allocator,
-                             const lam_message *message, const void *payloads, uint32_t size,
-                             uint32_t count) {
-    if (!lami_reserve_queue(allocator, &mailbox->mail, &mailbox->mail_capacity,
-                            (size_t)mailbox->mail_count + 1, sizeof *mailbox->mail)) {
+/* The payloads may move, and the mail points to them. */
+LAMI_APART static bool grow_payloads(lami_mailbox *mailbox, const lam_allocator *allocator,
+                                     size_t end) {
+    lami_buffer *payloads = &mailbox->payloads;
+    if (!lami_reserve_queue(allocator, &payloads->bytes, &payloads->capacity, end, 1)) {
         return false;
     }
-    uint32_t offset = UINT32_MAX;
-    if (size > 0) {
-        offset = mailbox->payloads.size;
-        void *copy = lami_buffer_extend(&mailbox->payloads, allocator, (size_t)size * count);
-        if (!copy) {
-            return false;
+    for (uint32_t i = 0; i < mailbox->mail_count; i++) {
+        lam_mail *mail = &mailbox->mail[i];
+        if (mail->offset != UINT32_MAX) {
+            mail->message.payload = lami_mail_payload(mailbox, mail);
         }
-        memcpy(copy, payloads, (size_t)size * count);
     }
-    lami_mail *mail = &mailbox->mail[mailbox->mail_count++];
+    return true;
+}
+
+/* A payload that `lasts` until it is read is not copied. */
+LAM_ALWAYS_INLINE bool store(lami_mailbox *mailbox, const lam_allocator *allocator,
+                             const lam_message *message, const void *payload, uint32_t size,
+                             bool lasts) {
+    lami_buffer *payloads = &mailbox->payloads;
+    const size_t end = (size_t)payloads->size + (lasts ? 0 : lami_align(size));
+    if (!lami_reserve_queue(allocator, &mailbox->mail, &mailbox->mail_capacity,
+                            (size_t)mailbox->mail_count + 1, sizeof *mailbox->mail) ||
+        (end > payloads->capacity && !grow_payloads(mailbox, allocator, end))) {
+        return false;
+    }
+    lam_mail *mail = &mailbox->mail[mailbox->mail_count++];
     mail->message = *message;
-    mail->payload = offset;
+    mail->message.payload = size > 0 ? payload : NULL;
     mail->size = size;
+    mail->offset = UINT32_MAX;
+    if (end > payloads->size) {
+        mail->offset = payloads->size;
+        mail->message.payload = memcpy(payloads->bytes + mail->offset, payload, size);
+        payloads->size = (uint32_t)end;
+    }
     return true;
 }
 
 uint32_t lami_mailbox_store(lami_mailbox *mailbox, const lam_allocator *allocator,
                             const lam_message *message, const void *payload, uint32_t size) {
-    return store(mailbox, allocator, message, payload, size, 1) ? mailbox->mail_count : 0;
+    return store(mailbox, allocator, message, payload, size, false) ? mailbox->mail_count : 0;
 }
 
 static inline bool reserve_links(lami_mailbox *mailbox, const lam_allocator *allocator,
@@ -39,14 +55,14 @@ static inline bool reserve_links(lami_mailbox *mailbox, const lam_allocator *all
 }
 
 /* Makes the link of this number the end of the ring that ends at `*last`. */
-static inline void join_ring(lami_link *links, uint32_t link, uint32_t mail, uint32_t item,
+static inline void join_ring(lam_mail_link *links, uint32_t link, uint32_t mail, uint32_t item,
                              uint32_t *last) {
-    lami_link *added = &links[link - 1];
+    lam_mail_link *added = &links[link - 1];
     added->mail = mail;
     added->item = item;
     added->next = link;
     if (*last != 0) {
-        lami_link *before = &links[*last - 1];
+        lam_mail_link *before = &links[*last - 1];
         added->next = before->next;
         before->next = link;
     }
@@ -71,8 +87,8 @@ typedef struct delivery {
     lam_world *world;
     const lami_letter *letter;
     const void *payload;
-    uint32_t count; /* of payloads */
-    uint32_t item;  /* the one that is being delivered */
+    uint32_t bundled; /* how many letters, if it is a bundle */
+    uint32_t item;    /* the one that is being delivered */
     uint32_t recipients;
     uint32_t stored_in; /* a bit for each mailbox whose newest mail is this */
     bool short_of_memory;
@@ -86,7 +102,7 @@ LAM_ALWAYS_INLINE lami_mailbox *open_mailbox(delivery *going, int32_t layer, uin
     const lam_allocator *allocator = lami_allocator(going->world);
     const bool stored = (going->stored_in >> layer & 1U) ||
                         store(mailbox, allocator, &going->letter->message, going->payload,
-                              going->letter->size, going->count);
+                              going->letter->size, going->bundled > 0);
     going->stored_in |= (uint32_t)stored << layer;
     return stored && reserve_links(mailbox, allocator, links) ? mailbox : NULL;
 }
@@ -191,7 +207,7 @@ static void call_at_all(delivery *going) {
 
 LAMI_APART static uint32_t distribute_anyhow(lam_world *world, const lami_letter *letter,
                                              const void *payload) {
-    delivery going = {world, letter, payload, 1, .tapped = world->taps.messages};
+    delivery going = {world, letter, payload, .tapped = world->taps.messages};
     const lam_address *to = &letter->message.to;
     const lami_place *place = lami_place_of(world, to->agent);
     if (place && letter->is_receipt) {
@@ -230,7 +246,7 @@ uint32_t lami_mailbox_distribute(lam_world *world, const lami_letter *letter, co
     if (!route) {
         return 0;
     }
-    delivery going = {world, letter, payload, 1};
+    delivery going = {world, letter, payload};
     follow_route(&going, place->archetype, route, place->row);
     if (going.short_of_memory) {
         lami_message_lose(world, letter->message.topic, LAM_NO_MEMORY);
@@ -243,7 +259,7 @@ uint32_t lami_mailbox_distribute(lam_world *world, const lami_letter *letter, co
  * ran out. */
 LAMI_APART static uint32_t hand_over_run(delivery *going, const lam_agent *agents,
                                          const lami_archetype *archetype, const lami_stage *stage) {
-    const uint32_t first = going->item, count = going->count;
+    const uint32_t first = going->item, count = going->bundled;
     lami_mailbox *mailbox = open_mailbox(going, stage->layer, count - first);
     if (!mailbox) {
         return 0;
@@ -253,7 +269,7 @@ LAMI_APART static uint32_t hand_over_run(delivery *going, const lam_agent *agent
     lami_turn *turns = lami_turn_of(stage, 0);
     uint8_t *alarms = stage->alarms->rows;
     const uint8_t ringing = lami_alarm(lami_next_pass(going->world, stage));
-    lami_link *links = mailbox->links;
+    lam_mail_link *links = mailbox->links;
     const uint32_t mail = mailbox->mail_count;
     uint32_t link = mailbox->link_count, item = first;
     for (; item < count; item++) {
@@ -276,7 +292,7 @@ void lami_mailbox_distribute_bundle(lam_world *world, const lami_bundle *bundle)
     const lam_agent *agents = lami_bundle_agents(bundle);
     const lam_topic topic = bundle->letter.message.topic;
     delivery going = {world, &bundle->letter, agents + bundle->count, (uint32_t)bundle->count};
-    while (going.item < going.count) {
+    while (going.item < going.bundled) {
         const lami_place *place = lami_place_of(world, agents[going.item]);
         const lami_route *route = place ? lami_route_of(place->archetype, topic) : NULL;
         const lami_stage *sole = route ? sole_subscriber(place->archetype, route) : NULL;
@@ -293,26 +309,6 @@ void lami_mailbox_distribute_bundle(lam_world *world, const lami_bundle *bundle)
         }
         going.item += done > 0 ? done : 1;
     }
-}
-
-bool lam_self_receive(lam_self *self, lam_message *message) {
-    lami_cursor *cursor = (lami_cursor *)self;
-    if (cursor->next_mail == 0) {
-        return false;
-    }
-    const lami_mailbox *mailbox = &self->world->bus.mailboxes[cursor->stage->layer];
-    const lami_link link = mailbox->links[cursor->next_mail - 1];
-    const lami_mail *mail = &mailbox->mail[link.mail - 1];
-    cursor->next_mail = cursor->next_mail == cursor->last_mail ? 0 : link.next;
-    *message = mail->message;
-    message->payload =
-        mail->size > 0 ? mailbox->payloads.bytes + mail->payload + (size_t)link.item * mail->size
-                       : NULL;
-    if (link.item > 0) {
-        message->to.agent = self->agent;
-        message->ticket.id = mail->message.ticket.id + link.item;
-    }
-    return true;
 }
 
 /* A layer may take for granted that its mail is of the topics that it asked for. */

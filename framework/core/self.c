@@ -3,8 +3,10 @@
 
 lami_cursor lami_cursor_make(const lam_world *world, const lami_archetype *archetype,
                              const lami_stage *stage, lami_lane *lane) {
+    const lami_mailbox *mailbox = &world->bus.mailboxes[stage->layer];
     return (lami_cursor){
         .self = {.world = world,
+                 .inbox = {mailbox->mail, mailbox->links},
                  .plane = &world->def.plane,
                  .plan = stage->plan,
                  .user = stage->def->user,
@@ -151,7 +153,7 @@ bool lam_self_next(lam_self *self) {
     const lami_stage *stage = cursor->stage;
     uint32_t row;
     lami_turn *turn;
-    cursor->next_mail = 0;
+    self->inbox.next = 0;
     do {
         find_coming(cursor);
         if (cursor->taken == cursor->found) {
@@ -168,9 +170,8 @@ bool lam_self_next(lam_self *self) {
     turn->last = tick;
     self->has_mail = turn->mail != 0;
     if (self->has_mail) {
-        const lami_mailbox *mailbox = &self->world->bus.mailboxes[stage->layer];
-        cursor->last_mail = turn->mail;
-        cursor->next_mail = mailbox->links[turn->mail - 1].next;
+        self->inbox.last = turn->mail;
+        self->inbox.next = self->inbox.links[turn->mail - 1].next;
         turn->mail = 0;
     }
     if (stage->mirror_count > 0) {

@@ -125,8 +125,8 @@ void lami_bus_release(lam_world *world) {
     lami_topics_truncate(world, 0);
     for (uint32_t i = 0; i < LAM_MAX_LAYERS; i++) {
         lami_mailbox *mailbox = &bus->mailboxes[i];
-        lam_release(allocator, mailbox->mail, mailbox->mail_capacity, sizeof(lami_mail));
-        lam_release(allocator, mailbox->links, mailbox->link_capacity, sizeof(lami_link));
+        lam_release(allocator, mailbox->mail, mailbox->mail_capacity, sizeof(lam_mail));
+        lam_release(allocator, mailbox->links, mailbox->link_capacity, sizeof(lam_mail_link));
         lami_buffer_release(&mailbox->payloads, allocator);
     }
     lami_queue *queue = &bus->queue;
@@ -135,6 +135,7 @@ void lami_bus_release(lam_world *world) {
     lam_release(allocator, queue->ready.items, queue->ready.capacity, sizeof(uint32_t));
     lam_release(allocator, queue->buckets, queue->bucket_count, LAMI_LOOKUPS * sizeof(uint32_t));
     lami_buffer_release(&bus->spare.letters, allocator);
+    lami_buffer_release(&bus->lent, allocator);
     lam_release(allocator, bus->topics, bus->topic_capacity, sizeof(lami_topic *));
     lam_names_release(&bus->topic_names);
 }

@@ -78,8 +78,9 @@ static bool is_same_stamp(const lam_stamp *first, const lam_stamp *second) {
 static void follow(lam_self *self, const presence_plan *presence) {
     lam_stamp *held = lam_self_state(self, presence->state);
     const lam_stamp wanted = wanted_stamp(self, presence);
-    /* A group has no place to mark. */
-    if (is_same_stamp(held, &wanted) || !lam_agent_body(self->world, self->agent)) {
+    /* A group has no place to mark. One that has a mark already is no group. */
+    if (is_same_stamp(held, &wanted) ||
+        (held->strength == 0 && !lam_agent_body(self->world, self->agent))) {
         return;
     }
     /* If the change cannot be queued, the next update tries again. */

@@ -4,7 +4,7 @@
 
 #include <lamina/techniques/space/influence.h>
 
-#include "frame.h"
+#include "influence_stencil.h"
 
 /* Stamps count in these parts of 1. */
 #define INFLUENCE_PARTS 4096.0f
@@ -28,6 +28,7 @@ struct lam_influence {
     bool has_stamps, has_refresh, has_deposits;
     lam_cell shift;  /* how far it has moved */
     uint8_t *memory; /* of all the planes */
+    stencil_rack stencils;
 };
 
 /* Not for a flag map. */

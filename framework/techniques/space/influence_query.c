@@ -132,6 +132,23 @@ static inline bool find_square(const lam_cells *cells, lam_vec2 point, square *f
     return true;
 }
 
+/* As lami_stamp_square(), or false if no stencil serves. */
+static inline bool read_stencil(const lam_influence *map, const lam_stamp *stamp, lam_cell corner,
+                                uint32_t amounts[4]) {
+    lam_cell home;
+    const stencil *kept = stencil_find(&map->stencils, &map->cells, stamp, &home);
+    if (!kept) {
+        return false;
+    }
+    const int32_t x = corner.column - home.column + STENCIL_MARGIN;
+    const int32_t y = corner.row - home.row + STENCIL_MARGIN;
+    const bool is_near = x >= 0 && x < STENCIL_SIDE - 1 && y >= 0 && y < STENCIL_SIDE - 1;
+    for (int32_t i = 0; i < 4; i++) {
+        amounts[i] = is_near ? kept->parts[y + i / 2][x + i % 2] : 0;
+    }
+    return true;
+}
+
 float lam_influence_sample(const lam_influence *map, lam_vec2 point, const lam_stamp *without) {
     /* Paths ask about every cell that they touch, so the usual case is kept short. */
     if (!without && !map->has_stamps && !map->has_refresh && !map->has_deposits) {
@@ -142,7 +159,7 @@ float lam_influence_sample(const lam_influence *map, lam_vec2 point, const lam_s
         return sample_anywhere(map, point, without);
     }
     uint32_t own[4] = {0};
-    if (without) {
+    if (without && !read_stencil(map, without, near.corner, own)) {
         lami_stamp_square(map, without, near.corner, own);
     }
     float values[4];
@@ -157,21 +174,26 @@ float lam_influence_sample(const lam_influence *map, lam_vec2 point, const lam_s
                     lam_lerp(values[2], values[3], near.within.x), near.within.y);
 }
 
+LAM_ALWAYS_INLINE void fetch_both(const void *first, const void *second) {
+    lam_prefetch(first, 1);
+    lam_prefetch(second, 1);
+}
+
 void lam_influence_prefetch(const lam_influence *map, lam_vec2 point) {
     square near;
     if (!map->deposits || !find_square(&map->cells, point, &near)) {
         return;
     }
-    for (uint32_t i = 0; i < LAM_COUNT(near.at); i++) {
-        if (map->has_stamps) {
-            lam_prefetch(map->stamped + near.at[i], 1);
-        }
-        if (map->has_refresh) {
-            lam_prefetch(map->refreshed + near.at[i], 1);
-        }
-        if (map->has_deposits) {
-            lam_prefetch(map->deposits + near.at[i], 1);
-        }
+    /* The right-hand cells seldom lie on other cache lines. */
+    const size_t above = near.at[0], below = near.at[2];
+    if (map->has_stamps) {
+        fetch_both(map->stamped + above, map->stamped + below);
+    }
+    if (map->has_refresh) {
+        fetch_both(map->refreshed + above, map->refreshed + below);
+    }
+    if (map->has_deposits) {
+        fetch_both(map->deposits + above, map->deposits + below);
     }
 }
 

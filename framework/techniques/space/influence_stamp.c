@@ -335,23 +335,49 @@ typedef struct restamp_job {
     uint32_t count, band_count;
 } restamp_job;
 
+static inline void restamp_one(lam_influence *map, const lam_stamp *stamp, operation action,
+                               row_band band) {
+    if (stamp->strength == 0) {
+        return;
+    }
+    lam_cell home;
+    const stencil *kept = stencil_find(&map->stencils, &map->cells, stamp, &home);
+    if (!kept) {
+        if (concerns(map, stamp, band)) {
+            apply(map, stamp, action, band);
+        }
+        return;
+    }
+    const lam_cell first = kept->first, last = kept->last;
+    for (int32_t y = first.row; y <= last.row; y++) {
+        if (home.row + y < band.first || home.row + y >= band.end) {
+            continue;
+        }
+        uint32_t *sums =
+            map->stamped + frame_index(&map->cells, (lam_cell){home.column, home.row + y});
+        const uint32_t *parts = &kept->parts[STENCIL_MARGIN + y][STENCIL_MARGIN];
+        for (int32_t x = first.column; x <= last.column; x++) {
+            sums[x] += action == UNSTAMP ? 0 - parts[x] : parts[x];
+        }
+    }
+}
+
 static void restamp_band(void *context, uint32_t index) {
     const restamp_job *job = context;
     const row_band band = influence_band(job->map, index, job->band_count);
     for (uint32_t i = 0; i < job->count; i++) {
-        const lam_restamp *change = &job->changes[i];
-        if (change->before.strength != 0 && concerns(job->map, &change->before, band)) {
-            apply(job->map, &change->before, UNSTAMP, band);
-        }
-        if (change->after.strength != 0 && concerns(job->map, &change->after, band)) {
-            apply(job->map, &change->after, STAMP, band);
-        }
+        restamp_one(job->map, &job->changes[i].before, UNSTAMP, band);
+        restamp_one(job->map, &job->changes[i].after, STAMP, band);
     }
 }
 
 void lam_influence_restamp(lam_influence *map, const lam_restamp *changes, uint32_t count,
                            const lam_jobs *jobs) {
     map->has_stamps = true;
+    /* A few from among them find the common marks before long, at a cost that does not grow. */
+    for (uint32_t i = 0; i < count; i += 1 + count / STENCILS_KEPT) {
+        lami_stencil_cut(map, &changes[i].after);
+    }
     restamp_job job = {map, changes, map->def.moves ? 0 : count,
                        influence_band_count(jobs, (size_t)count * 2 * TYPICAL_STAMP_WORK)};
     influence_run_bands(jobs, restamp_band, &job, job.band_count);

@@ -15,6 +15,7 @@ lamina_sources += files(
   'influence_move.c',
   'influence_query.c',
   'influence_stamp.c',
+  'influence_stencil.c',
   'influence_step.c',
   'plane.c',
   'points.c',

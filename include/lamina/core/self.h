@@ -10,6 +10,7 @@
 #include <lamina/base/random.h>
 #include <lamina/core/builder.h>
 #include <lamina/core/cause.h>
+#include <lamina/core/inbox.h>
 
 /* The agent whose turn it is. A layer sets `cause`, and only reads the rest. */
 struct lam_self {
@@ -33,6 +34,7 @@ struct lam_self {
     uint8_t *facts;       /* pass this to an expression */
     uint8_t *state;
     lam_cause cause; /* stamped on what it writes and posts; null at the start of each turn */
+    lam_inbox inbox; /* private */
 };
 
 /* Moves to the next agent that is due or has mail. False at the end of the range. */
@@ -114,7 +116,9 @@ LAM_API bool lam_self_is_inhibited(const lam_self *self, lam_source source);
 
 /* Takes the next message from this layer's inbox, oldest first. What is left unread is gone when
  * the update ends. */
-LAM_API bool lam_self_receive(lam_self *self, lam_message *message);
+static inline bool lam_self_receive(lam_self *self, lam_message *message) {
+    return lam_inbox_take(&self->inbox, self->agent, message);
+}
 
 LAM_API lam_ticket lam_self_post(lam_self *self, const lam_post *post);
 LAM_API void lam_self_cancel(lam_self *self, lam_ticket ticket);

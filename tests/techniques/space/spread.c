@@ -215,6 +215,56 @@ static void restamping_on_threads_equals_one_stamp_at_a_time(void) {
     lam_threads_destroy(threads);
 }
 
+/* Few marks, mostly in the middles of cells, as a crowd makes them; edges and seams included. */
+static lam_stamp crowd_stamp(lam_random *random, const lam_influence *map) {
+    const int32_t index = (int32_t)lam_random_below(random, (uint32_t)cell_count(map));
+    lam_stamp stamp = {lam_cells_center(lam_influence_cells(map), nth_cell(map, index)),
+                       .radius = 1, .reach = 6, .strength = 1};
+    float *const slips[] = {&stamp.position.x, &stamp.position.y, &stamp.velocity.x,
+                            &stamp.velocity.y, &stamp.radius,     &stamp.reach,
+                            &stamp.reach,      &stamp.strength};
+    const uint32_t slip = lam_random_below(random, 3 * LAM_COUNT(slips));
+    if (slip < LAM_COUNT(slips)) {
+        *slips[slip] += slip == 6 ? 10 : 1;
+    }
+    stamp.falloff = slip == LAM_COUNT(slips) ? LAM_FALLOFF_NONE : LAM_FALLOFF_LINEAR;
+    return stamp;
+}
+
+static void a_crowd_of_like_stamps_equals_one_stamp_at_a_time(void) {
+    lam_threads *threads = lam_threads_create(2, NULL, NULL);
+    REQUIRE(threads != NULL);
+    const lam_jobs jobs = lam_threads_jobs(threads);
+    lam_random random = lam_random_make(6, 0);
+    for (uint32_t variant = 0; variant < 16; variant++) {
+        lam_influence *bulk = create_variant(variant), *single = create_variant(variant);
+        lam_restamp changes[80] = {0};
+        int differences = 0;
+        for (uint32_t round = 0; round < 8; round++) {
+            for (uint32_t i = 0; i < LAM_COUNT(changes); i++) {
+                changes[i] = (lam_restamp){changes[i].after, crowd_stamp(&random, bulk)};
+                if (round > 0) {
+                    lam_influence_unstamp(single, &changes[i].before, NULL);
+                }
+                lam_influence_stamp(single, &changes[i].after, NULL);
+            }
+            lam_influence_restamp(bulk, changes, LAM_COUNT(changes), &jobs);
+            for (uint32_t i = 0; i < LAM_COUNT(changes); i++) {
+                const lam_stamp *own = &changes[i].after;
+                const lam_vec2 point =
+                    lam_vec2_add(own->position, random_point(&random, i % 4 ? 8 : 24));
+                differences += lam_influence_sample(bulk, point, own) !=
+                               lam_influence_sample(single, point, own);
+            }
+        }
+        CHECK_INT(differences, 0);
+        CHECK(hash_of(bulk) == hash_of(single));
+        lam_influence_destroy(bulk);
+        lam_influence_destroy(single);
+    }
+    lam_threads_destroy(threads);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(a_deposit_fades_and_widens_alike_at_any_rate_of_steps),
@@ -225,6 +275,7 @@ int main(void) {
         TEST(leaving_a_stamp_out_of_a_sample_equals_unstamping_it),
         TEST(a_refresh_replaces_the_last_and_equals_stamping),
         TEST(threads_change_no_bit),
+        TEST(a_crowd_of_like_stamps_equals_one_stamp_at_a_time),
         TEST(restamping_on_threads_equals_one_stamp_at_a_time),
     };
     return test_run(cases, LAM_COUNT(cases));

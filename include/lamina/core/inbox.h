@@ -1,0 +1,49 @@
+/* What lies behind lam_self_receive(). It is in a header only so that the call can be inlined, and
+ * copy no more of a message than its reader uses. A game needs none of it. */
+#ifndef LAMINA_CORE_INBOX_H
+#define LAMINA_CORE_INBOX_H
+
+#include <lamina/core/message.h>
+
+/* One message in a layer's mailbox, or all those of one lam_bus_post_each(). */
+typedef struct lam_mail {
+    lam_message message; /* the first */
+    uint32_t size;       /* of one payload */
+    uint32_t offset;     /* of its payload among the mailbox's own; UINT32_MAX if it is not there */
+} lam_mail;
+
+/* One message in one agent's inbox, which is a ring of these. Mail and links count from 1. */
+typedef struct lam_mail_link {
+    uint32_t mail;
+    uint32_t next;
+    uint32_t item; /* which of the mail's messages, from 0 */
+} lam_mail_link;
+
+typedef struct lam_inbox {
+    const lam_mail *mail;
+    const lam_mail_link *links;
+    uint32_t next; /* 0 when all is read */
+    uint32_t last;
+} lam_inbox;
+
+static inline bool lam_inbox_take(lam_inbox *inbox, lam_agent owner, lam_message *message) {
+    const size_t next = inbox->next;
+    if (next == 0) {
+        return false;
+    }
+    const lam_mail_link *link = &inbox->links[next - 1];
+    const lam_mail *mail = &inbox->mail[(size_t)link->mail - 1];
+    const size_t item = link->item;
+    inbox->next = next == inbox->last ? 0 : link->next;
+    *message = mail->message;
+    if (item > 0) {
+        message->to.agent = owner;
+        message->ticket.id += item;
+    }
+    if (message->payload) {
+        message->payload = (const uint8_t *)message->payload + item * mail->size;
+    }
+    return true;
+}
+
+#endif
