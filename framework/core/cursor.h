@@ -5,7 +5,7 @@
 #include "world.h"
 
 enum {
-    LAMI_COMING = 4 /* how many turns ahead rows are fetched: a power of two */
+    LAMI_COMING = 8 /* how many turns ahead rows are fetched: a power of two */
 };
 
 typedef struct lami_cursor {

@@ -60,11 +60,6 @@ static uint32_t read_ticks(lam_builder *builder, const char *setting, const floa
     return seconds > 0 ? lam_world_ticks_in(lam_builder_world(builder), seconds) : fallback;
 }
 
-/* The nearest whole number of periods, but at least one. */
-static uint32_t periods_in(uint32_t ticks, uint32_t period) {
-    return period > 0 && ticks > period ? (ticks + period / 2) / period : 1;
-}
-
 static void require(lam_builder *builder, const void *about, bool holds, const char *complaint) {
     if (!holds) {
         lam_builder_fault(builder, about, LAM_INVALID, "%s", complaint);
@@ -239,8 +234,7 @@ static void read_output(lam_builder *builder, percept_plan *plan, const lam_perc
             lam_builder_is_misread(builder, &def->share_range) ||
             (plan->share == LAM_SHARE_NEARBY) == (plan->share_range > 0),
         "`share: nearby` (LAM_SHARE_NEARBY) and `share_range` go together: give both or neither");
-    plan->share_turns = periods_in(read_ticks(builder, "share_interval", &def->share_interval, 1),
-                                   plan->timing.ticks);
+    plan->share_ticks = read_ticks(builder, "share_interval", &def->share_interval, 1);
     plan->take_reports = def->take_reports || plan->sense == LAM_SENSE_REPORTS;
 }
 

@@ -6,7 +6,7 @@
 static void update_percept(lam_self *self, uint32_t place, const mail_summary *mail) {
     const perception_plan *plan = self->plan;
     const percept_plan *percept = &plan->percepts[place];
-    const bool turn = lami_senses_is_turn(self, percept->timing.updates, place);
+    const bool turn = lami_senses_is_turn(self, cadence_of(self, &percept->timing), place);
     const bool prompted = (mail->prompted_percepts >> place & 1) != 0;
     if (!turn && !prompted && (mail->stirred_percepts >> place & 1) == 0) {
         return;
@@ -20,10 +20,9 @@ static void update_percept(lam_self *self, uint32_t place, const mail_summary *m
         lami_senses_scan(&owner);
     }
     /* Sharing keeps time by the percept's own turns, of which it takes one in so many. */
-    const uint32_t turns = percept->share_turns;
+    const uint32_t turns = periods_in(percept->share_ticks, owner.turn_ticks);
     const bool share =
-        turns == 1 ||
-        (turn && (self->tick / percept->timing.ticks + self->agent.index) % turns == 0);
+        turns == 1 || (turn && (self->tick / owner.turn_ticks + self->agent.index) % turns == 0);
     lami_senses_publish(&owner, share);
 }
 
@@ -59,11 +58,9 @@ static void update(lam_self *self) {
     const perception_plan *plan = self->plan;
     network_batch batch;
     batch.count = 0;
-    lookahead ahead = lami_senses_begin_ahead(self);
+    const lam_roster roster = lam_world_roster(self->world);
     while (lam_self_next(self)) {
-        if (self->scheduled) {
-            lami_senses_fetch_ahead(self, &ahead);
-        }
+        lami_senses_fetch_ahead(self, &roster);
         const mail_summary mail = self->has_mail ? lami_senses_read_mail(self) : (mail_summary){0};
         for (uint32_t i = 0; i < plan->percept_count; i++) {
             update_percept(self, i, &mail);

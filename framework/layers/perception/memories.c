@@ -10,6 +10,7 @@ mind lami_senses_open(lam_self *self, const percept_plan *plan) {
     state->count = memory_count(plan, state);
     const bool has_body =
         self->body->radius > 0 || lam_agent_body(self->world, self->agent) != NULL;
+    const cadence pace = cadence_of(self, &plan->timing);
     return (mind){
         .self = self,
         .plan = plan,
@@ -18,6 +19,7 @@ mind lami_senses_open(lam_self *self, const percept_plan *plan) {
         .causes = plan->takes_mail ? lam_self_state(self, plan->causes) : NULL,
         .has_body = has_body,
         .team = has_body ? self->body->team : lam_agent_team(self->world, self->agent),
+        .turn_ticks = pace.period * pace.updates,
     };
 }
 

@@ -143,7 +143,7 @@ static inline void memory_sense(const mind *owner, memory *item, const sensation
     item->radius = felt->radius;
     item->stimulus = felt->stimulus;
     item->sensed = tick;
-    item->current = (uint16_t)(plan->timing.ticks < UINT16_MAX ? plan->timing.ticks : UINT16_MAX);
+    item->current = (uint16_t)(owner->turn_ticks < UINT16_MAX ? owner->turn_ticks : UINT16_MAX);
     item->present = true;
     item->untold = true;
 }

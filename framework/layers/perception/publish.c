@@ -99,7 +99,8 @@ void lami_senses_share(const mind *owner, const memory *item, bool gone) {
     } else if (item->present) {
         /* It must not lapse for the hearer before the next report can arrive. */
         const uint32_t bridge =
-            self->tick - item->sensed + percept->share_turns * percept->timing.ticks + 1;
+            self->tick - item->sensed +
+            periods_in(percept->share_ticks, owner->turn_ticks) * owner->turn_ticks + 1;
         told.current = bridge > told.current ? bridge : told.current;
     }
     record_cause(owner, item, gone ? "lost" : NULL);

@@ -17,8 +17,6 @@ enum {
     /* Walking through all agents beats the index while there are this few for each place in memory,
      * since it meets them in the order that memories are kept. */
     WALK_RATIO = 4,
-    /* So few are quicker to compare with than to search. */
-    FEW_MEMORIES = 4,
 };
 
 typedef struct newcomer {
@@ -32,13 +30,16 @@ typedef struct newcomer {
 typedef struct scan {
     const mind *owner;
     lam_roster roster;
+    lam_selection awake;    /* the dormant go unseen */
     const lam_walls *walls; /* NULL if no rays are cast */
     lam_vec2 facing;        /* zero, like the cosines, with no cone */
     float cosine[2];
     float reach[2];
 
-    bool has_checked; /* on the memories */
-    memory *weakest;  /* with `bar`: while memory is full; NULL until it is needed */
+    bool has_checked;               /* on the memories */
+    uint32_t watched[FEW_MEMORIES]; /* the indices of some subjects that exist, or else its own */
+    bool watches_all;
+    memory *weakest; /* with `bar`: while memory is full; NULL until it is needed */
     worth bar;
     newcomer *batch;
     uint32_t batch_count;
@@ -66,7 +67,7 @@ static inline void sense_body(const mind *owner, memory *item, const lam_body *b
                               float distance) {
     const percept_plan *plan = owner->plan;
     const lam_self *self = owner->self;
-    const uint32_t ticks = item->present ? self->tick - item->sensed : plan->timing.ticks;
+    const uint32_t ticks = item->present ? self->tick - item->sensed : owner->turn_ticks;
     sensation felt = {
         body->position, body->velocity, body->radius, 1, (float)ticks * self->tick_seconds,
         body->tags};
@@ -98,11 +99,13 @@ typedef struct follow_up {
 } follow_up;
 
 /* Lets the other memories pass out of view. */
-static uint32_t sift_memories(const scan *look, memory *items, uint32_t count, follow_up *kept) {
+static uint32_t sift_memories(scan *look, uint32_t first, uint32_t end, follow_up *kept) {
+    memory *items = look->owner->memories;
     const lam_plane plane = *look->owner->self->plane;
     const lam_vec2 eye = look->owner->self->body->position;
     uint32_t left = 0;
-    for (memory *item = items; item < items + count; item++) {
+    for (uint32_t i = first; i < end; i++) {
+        memory *item = &items[i];
         const lam_agent subject = item->subject;
         if (lam_agent_is_null(subject) || subject.index >= look->roster.count ||
             !lam_agent_equal(look->roster.agents[subject.index], subject)) {
@@ -112,7 +115,9 @@ static uint32_t sift_memories(const scan *look, memory *items, uint32_t count, f
         const lam_body *body = &look->roster.bodies[subject.index];
         const lam_vec2 offset = lam_plane_offset(&plane, eye, body->position);
         const float distance = lam_vec2_length(offset);
-        const bool is_in = is_in_field(look, offset, distance, body->radius, item->present);
+        const bool is_in = lam_selection_has(&look->awake, subject.index) &&
+                           is_in_field(look, offset, distance, body->radius, item->present);
+        look->watched[i % FEW_MEMORIES] = subject.index;
         item->present &= is_in;
         kept[left] = (follow_up){item, body, offset, distance};
         left += is_in;
@@ -145,11 +150,14 @@ static void check_on_memories(scan *look) {
     const mind *owner = look->owner;
     const uint32_t count = owner->state->count;
     bool any_gone = false;
+    look->watches_all = count <= FEW_MEMORIES;
+    for (uint32_t i = 0; i < FEW_MEMORIES; i++) {
+        look->watched[i] = owner->self->agent.index;
+    }
     for (uint32_t first = 0; first < count; first += BATCH_SIZE) {
         follow_up kept[BATCH_SIZE];
-        const uint32_t left =
-            sift_memories(look, &owner->memories[first],
-                          count - first < BATCH_SIZE ? count - first : BATCH_SIZE, kept);
+        const uint32_t end = count - first < BATCH_SIZE ? count : first + BATCH_SIZE;
+        const uint32_t left = sift_memories(look, first, end, kept);
         for (uint32_t i = 0; i < left; i++) {
             if (check_on(look, &kept[i])) {
                 lami_senses_share(owner, kept[i].item, true);
@@ -227,42 +235,38 @@ static void consider(scan *look, uint32_t index, lam_vec2 offset, float distance
     }
 }
 
-/* Whether it is one of the first few memories, which with the usual capacity are all of them. */
-static inline bool is_among_first(const mind *owner, lam_agent agent) {
-    const uint32_t capacity = owner->plan->capacity;
-    uint32_t matches = 0;
-    /* The places past the count are zeroed, and a fixed length is easier to predict. */
-    for (uint32_t i = 0; i < (capacity < FEW_MEMORIES ? capacity : FEW_MEMORIES); i++) {
-        matches |= subject_order(owner->memories[i].subject) == subject_order(agent);
+/* Keeps the bodies that are of the right kind, and neither the agent's own nor watched. */
+static uint32_t sift_found(const scan *look, const uint32_t *ids, uint32_t count, uint32_t *kept) {
+    const mind *owner = look->owner;
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t index = ids[i];
+        uint32_t is_new = index != owner->self->agent.index;
+        for (uint32_t j = 0; j < FEW_MEMORIES; j++) {
+            is_new &= index != look->watched[j];
+        }
+        kept[left] = index;
+        left += is_new & percept_attends_to(owner->plan, owner->team, &look->roster.bodies[index]);
     }
-    return matches != 0;
+    return left;
 }
 
 static void take_found(void *context, const uint32_t *ids, uint32_t count) {
     scan *look = context;
-    const mind *owner = look->owner;
-    const lam_self *self = owner->self;
+    const lam_self *self = look->owner->self;
     for (uint32_t i = 0; i < count; i++) {
-        lam_prefetch(&look->roster.agents[ids[i]], 1);
-        prefetch_all(&look->roster.bodies[ids[i]], sizeof(lam_body));
+        prefetch_body(&look->roster.bodies[ids[i]]);
     }
     check_on_memories(look); /* while those are on their way */
     uint32_t kept[LAM_SPATIAL_BATCH];
-    uint32_t left = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const bool matters =
-            percept_attends_to(owner->plan, owner->team, &look->roster.bodies[ids[i]]);
-        const bool is_new = !is_among_first(owner, look->roster.agents[ids[i]]);
-        kept[left] = ids[i];
-        left += matters & is_new & (ids[i] != self->agent.index);
-    }
+    const uint32_t left = sift_found(look, ids, count, kept);
     for (uint32_t i = 0; i < left; i++) {
         const lam_body *body = &look->roster.bodies[kept[i]];
         const lam_vec2 offset = lam_plane_offset(self->plane, self->body->position, body->position);
         const float distance = lam_vec2_length(offset);
         if (is_in_field(look, offset, distance, body->radius, false) &&
-            (owner->state->count <= FEW_MEMORIES ||
-             lami_senses_find(owner, look->roster.agents[kept[i]]) == NULL)) {
+            (look->watches_all ||
+             lami_senses_find(look->owner, look->roster.agents[kept[i]]) == NULL)) {
             consider(look, kept[i], offset, distance);
         }
     }
@@ -308,7 +312,7 @@ static void walk_roster(scan *look) {
         }
         const lam_body *body = &look->roster.bodies[i];
         if (!percept_attends_to(owner->plan, owner->team, body) || lam_agent_is_null(agent) ||
-            i == self->agent.index) {
+            i == self->agent.index || !lam_selection_has(&look->awake, i)) {
             continue;
         }
         /* The cursor is only a guess: memories of the removed, and settling a batch, upset it. */
@@ -366,6 +370,7 @@ void lami_senses_scan(const mind *owner) {
     scan look; /* an initialiser would clear it first, at a cost that shows */
     look.owner = owner;
     look.roster = lam_world_roster(self->world);
+    look.awake = lam_world_awake(self->world);
     look.walls = mind_casts_rays(owner) && !self->stand_in ? lam_world_walls(self->world) : NULL;
     look.facing = has_cone ? lam_vec2_from_angle(self->body->heading) : (lam_vec2){0, 0};
     look.cosine[0] = has_cone ? plan->cone_cosine[0] : 0;

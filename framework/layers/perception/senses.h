@@ -4,7 +4,6 @@
 #ifndef LAMINA_PERCEPTION_SENSES_H
 #define LAMINA_PERCEPTION_SENSES_H
 
-#include <lamina/core/ahead.h>
 #include <lamina/core/inference.h>
 #include <lamina/layers/perception.h>
 
@@ -40,7 +39,9 @@ typedef struct memory {
 
 enum {
     /* Enough for a blinding, a startle and a lesser one of either that outlasts it. */
-    SHIFT_SLOTS = 3
+    SHIFT_SLOTS = 3,
+    /* So few are quicker to compare with than to search, and are worth fetching early. */
+    FEW_MEMORIES = 4,
 };
 
 typedef struct threshold_shift {
@@ -122,7 +123,7 @@ typedef struct percept_plan {
 
     lam_sharing share;
     float share_range;
-    uint32_t share_turns;
+    uint32_t share_ticks;
     bool take_reports;
     bool takes_mail; /* and so keeps the messages' causes, in an array beside the memories */
 
@@ -172,9 +173,29 @@ void lami_senses_bind(lam_builder *builder, const void *def);
 
 /* ---- timing.c: turns, delays and shifted thresholds ---- */
 
+/* The nearest whole number of periods, but at least one. */
+static inline uint32_t periods_in(uint32_t ticks, uint32_t period) {
+    return period > 0 && ticks > period ? (ticks + period / 2) / period : 1;
+}
+
+/* How often a percept or a value has its turn, at the agent's level of detail. */
+typedef struct cadence {
+    uint32_t period;  /* ticks between the layer's updates */
+    uint32_t updates; /* from one turn to the next */
+} cadence;
+
+static inline cadence cadence_of(const lam_self *self, const timing_plan *timing) {
+    const perception_plan *plan = self->plan;
+    if (self->interval == (float)plan->ticks * self->tick_seconds) {
+        return (cadence){plan->ticks, timing->updates};
+    }
+    const uint32_t period = lam_world_ticks_in(self->world, self->interval);
+    return (cadence){period, timing->updates > 1 ? periods_in(timing->ticks, period) : 1};
+}
+
 /* Whether this update is the one in every `updates` that falls to this agent. `place` spreads an
  * agent's own percepts and values over different updates. */
-bool lami_senses_is_turn(const lam_self *self, uint32_t updates, uint32_t place);
+bool lami_senses_is_turn(const lam_self *self, cadence pace, uint32_t place);
 
 bool lami_senses_is_prompted_by(const timing_plan *timing, lam_topic topic);
 
@@ -198,6 +219,7 @@ typedef struct mind {
     lam_cause *causes; /* NULL unless it takes mail */
     bool has_body;
     uint32_t team;
+    uint32_t turn_ticks;
 } mind;
 
 /* How much a thing matters: a higher tier first, and within a tier the lower cost. */
@@ -247,24 +269,14 @@ void lami_senses_sweep(const mind *owner);
 
 /* ---- The steps of an update ---- */
 
-/* ahead.c. An agent's rows are fetched four turns early, and two turns later the bodies that they
- * remember and the index around it. */
-typedef struct lookahead {
-    lam_roster roster;
-    lam_ahead furthest;
-    const lam_spatial *index; /* NULL unless it is worth fetching from */
-    lam_ahead coming[2];      /* those whose rows are on their way; no body for none */
-    uint32_t turns;
-} lookahead;
+/* ahead.c */
+void lami_senses_fetch_ahead(const lam_self *self, const lam_roster *roster);
 
-/* Nothing here is aligned, so its last byte may be on a line more. */
-static inline void prefetch_all(const void *start, size_t size) {
-    lam_prefetch(start, size);
-    lam_prefetch((const uint8_t *)start + size - 1, 1);
+/* It may lie across two cache lines. */
+static inline void prefetch_body(const lam_body *body) {
+    lam_prefetch(body, 1);
+    lam_prefetch(&body->tags, 1);
 }
-
-lookahead lami_senses_begin_ahead(const lam_self *self);
-void lami_senses_fetch_ahead(const lam_self *self, lookahead *ahead);
 
 /* scan.c: sight, and polled touch. */
 void lami_senses_scan(const mind *owner);

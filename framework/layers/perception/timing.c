@@ -10,14 +10,13 @@ static uint32_t tick_after(const lam_self *self, float seconds) {
     return ticks < UINT32_MAX - self->tick ? self->tick + ticks : UINT32_MAX;
 }
 
-bool lami_senses_is_turn(const lam_self *self, uint32_t updates, uint32_t place) {
-    if (!self->scheduled || updates == 1) {
+bool lami_senses_is_turn(const lam_self *self, cadence pace, uint32_t place) {
+    if (!self->scheduled || pace.updates == 1) {
         return self->scheduled;
     }
-    const perception_plan *plan = self->plan;
     const uint32_t spread = self->agent.index * GOLDEN_STEP;
-    const uint32_t phase = (uint32_t)((uint64_t)spread * updates >> 32);
-    return (self->tick / plan->ticks + phase + place) % updates == 0;
+    const uint32_t phase = (uint32_t)((uint64_t)spread * pace.updates >> 32);
+    return (self->tick / pace.period + phase + place) % pace.updates == 0;
 }
 
 bool lami_senses_is_prompted_by(const timing_plan *timing, lam_topic topic) {

@@ -1,16 +1,16 @@
-/* Looking ahead in a layer's `update`. Staggered turns touch memory too sparsely for the processor
- * to guess what comes next, so a layer that waits for memory can fetch it a few turns early:
+/* Looking ahead in a layer's `update`. The world fetches an agent's body, facts and state into the
+ * cache some turns early. A layer that goes on from those to other memory can fetch that too:
  *
- *     lam_ahead ahead = {0};
- *     lam_self_look_ahead(self, &ahead);
  *     while (lam_self_next(self)) {
- *         if (lam_self_look_ahead(self, &ahead)) {
- *             lam_prefetch(ahead.state + plan->notes.offset, sizeof(notes));
+ *         lam_ahead next;
+ *         if (lam_self_look_ahead(self, 2, &next)) {
+ *             const errand *coming = (const void *)(next.state + plan->errand.offset);
+ *             lam_prefetch(&shops[coming->shop], sizeof *shops);
  *         }
  *         ...
  *     }
  *
- * It is only a hint. How far it sees depends on the thread count, so no result may depend on it.
+ * It is only a hint. What it sees depends on the thread count, so no result may depend on it.
  */
 #ifndef LAMINA_CORE_AHEAD_H
 #define LAMINA_CORE_AHEAD_H
@@ -22,11 +22,10 @@ typedef struct lam_ahead {
     const lam_body *body;
     const uint8_t *facts;
     const uint8_t *state;
-    uint32_t progress; /* private; 0 to begin */
 } lam_ahead;
 
-/* Moves on to the next agent that seems to have a turn in this update, beyond both the current one
- * and the last that was looked at. False if there is none, and then only `progress` changes. */
-LAM_API bool lam_self_look_ahead(const lam_self *self, lam_ahead *ahead);
+/* The agent whose turn is likely to come so many after the current one, from 1. False near the end
+ * of the update, and beyond a few turns. */
+LAM_API bool lam_self_look_ahead(const lam_self *self, uint32_t turns, lam_ahead *ahead);
 
 #endif

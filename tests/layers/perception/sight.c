@@ -1,5 +1,7 @@
 #include "stage.h"
 
+#include <lamina/core/detail.h>
+
 #include <lamina/core/describe.h>
 
 static bool sees_at(const stage *scene, lam_agent thing, float x, float y) {
@@ -192,6 +194,48 @@ typedef struct sketch {
     uint32_t rings_at_memory;
 } sketch;
 
+/* With a range and many agents it searches the index, and otherwise it walks through them all. */
+static void a_dormant_thing_passes_out_of_view_until_it_wakes(void) {
+    for (uint32_t i = 0; i < 2; i++) {
+        stage scene = stage_with((lam_percept_def){.range = (float)i * 10});
+        const lam_level levels[] = {{"near", .within = 50}, {"away", .dormant = true}};
+        const lam_archetype kind = lam_archetype_create(
+            scene.world, &(lam_archetype_def){.name = "sleeper",
+                                              .tags = "thing",
+                                              .detail = &(lam_detail_def){levels, 2}});
+        for (uint32_t j = 0; j < 20; j++) {
+            stage_spawn(&scene, kind, 3, (float)j);
+        }
+        stage_run(&scene, 1);
+        CHECK(stage_percept(&scene).visible);
+        lam_world_set_viewpoints(scene.world, &(lam_viewpoint){{1000, 0}}, 1);
+        stage_run(&scene, 120);
+        CHECK(stage_percept(&scene).known && !stage_percept(&scene).visible);
+        lam_world_set_viewpoints(scene.world, &(lam_viewpoint){{0, 0}}, 1);
+        stage_run(&scene, 30);
+        CHECK(stage_percept(&scene).visible);
+        stage_close(&scene);
+    }
+}
+
+static void a_new_body_in_a_remembered_ones_place_is_seen(void) {
+    stage scene = stage_with((lam_percept_def){.range = 10, .list = true});
+    for (uint32_t i = 0; i < 20; i++) {
+        stage_put(&scene, 100, 0);
+    }
+    const lam_agent old = stage_put(&scene, 3, 0);
+    stage_run(&scene, 1);
+    stage_move(&scene, old, 100, 0);
+    stage_run(&scene, 1);
+    lam_agent_remove(scene.world, old);
+    const lam_agent heir = stage_put(&scene, 4, 0);
+    REQUIRE(heir.index == old.index);
+    stage_run(&scene, 2);
+    CHECK(stage_lists(&scene, old) && stage_lists(&scene, heir));
+    CHECK_INT(stage_percept(&scene).count, 2);
+    stage_close(&scene);
+}
+
 static void count_line(void *user, lam_vec2 from, lam_vec2 to, lam_color color) {
     (void)from;
     (void)to;
@@ -244,6 +288,8 @@ int main(void) {
         TEST(clearance_turns_a_near_miss_into_an_impact),
         TEST(a_crowd_costs_only_one_ray_for_each_place_in_memory),
         TEST(a_thing_behind_a_hidden_crowd_is_still_found),
+        TEST(a_dormant_thing_passes_out_of_view_until_it_wakes),
+        TEST(a_new_body_in_a_remembered_ones_place_is_seen),
         TEST(drawing_shows_the_cone_memories_and_threats),
         TEST(the_description_lists_each_percept),
     };

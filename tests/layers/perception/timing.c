@@ -1,5 +1,7 @@
 #include "stage.h"
 
+#include <lamina/core/detail.h>
+
 enum {
     CROWD = 240
 };
@@ -81,6 +83,36 @@ static void a_percepts_own_interval_is_staggered_over_the_agents(void) {
     }
 }
 
+/* The layer's updates every 3 ticks become one in 6, 12 or 24, and the percept wants one in 12. */
+static void a_percept_keeps_its_interval_at_a_lower_level_of_detail(void) {
+    const uint32_t expected[] = {4, 4, 2};
+    for (uint32_t i = 0; i < LAM_COUNT(expected); i++) {
+        stage scene = stage_open((lam_world_def){0});
+        const lam_percept_def eyes = {.name = "it", .tags = "thing", .timing.interval = 0.2f};
+        const lam_perception_def senses = {&eyes, 1, .interval = 0.05f};
+        const lam_pace slowly = {"perception", 0.1f * (float)(1 << i)};
+        const lam_level far = {"far", .paces = &slowly, .pace_count = 1};
+        const lam_archetype kind = lam_archetype_create(
+            scene.world, &(lam_archetype_def){.name = "watcher",
+                                              .layers = {lam_perception_use(&senses)},
+                                              .detail = &(lam_detail_def){&far, 1}});
+        lam_agent watchers[CROWD];
+        for (uint32_t j = 0; j < CROWD; j++) {
+            watchers[j] = stage_spawn(&scene, kind, 0, 0);
+        }
+        stage_put(&scene, 1, 0);
+        stage_raise_wall(&scene, 5, 1);
+        stage_run(&scene, 48);
+        scene.rays = 0;
+        stage_run(&scene, 48);
+        CHECK_INT(scene.rays, expected[i] * CROWD);
+        for (uint32_t j = 0; j < CROWD; j++) {
+            CHECK(stage_percept_of(&scene, watchers[j]).tick > 96 - 48 / expected[i]);
+        }
+        stage_close(&scene);
+    }
+}
+
 static void a_false_precondition_spares_the_work_and_lets_memory_fade(void) {
     stage scene = stage_open((lam_world_def){0});
     lam_fact_declare(scene.world, "sleep", LAM_FLOAT);
@@ -156,6 +188,7 @@ int main(void) {
         TEST(low_skill_makes_reactions_slower_and_uneven),
         TEST(a_glimpse_shorter_than_the_delay_is_noticed_afterwards),
         TEST(a_percepts_own_interval_is_staggered_over_the_agents),
+        TEST(a_percept_keeps_its_interval_at_a_lower_level_of_detail),
         TEST(a_false_precondition_spares_the_work_and_lets_memory_fade),
         TEST(sight_on_events_looks_only_when_prompted),
         TEST(a_blinded_agent_hears_on_and_recovers_on_time),
