@@ -13,27 +13,24 @@ static inline bool routing_may_be_walled_off(const lam_self *self, const motion_
     return flag.slot.id != 0 && (task->reach > routing_size(self, task) || motion_flag(self, flag));
 }
 
-/* Near enough to a path's point that it might pass it, or slow for it. */
-static inline bool routing_is_near_point(const lam_self *self, const motion_task *task,
-                                         float distance) {
-    const lam_vec2 velocity = task->body->velocity;
-    const float stride = (fabsf(velocity.x) + fabsf(velocity.y)) * self->elapsed;
-    const float braking = lam_handling_stopping_distance(&task->handling, task->handling.speed);
-    return distance <=
-           lam_max(lam_max(ROUTING_NEAR_TURN * routing_size(self, task), stride), braking);
-}
-
 static inline bool routing_cruise_on_path(const lam_self *self, motion_task *task,
-                                          const routing_state *state, const navigation *ground,
+                                          routing_state *state, const navigation *ground,
                                           lam_vec2 *wanted) {
+    if (lam_path_queue_followable(ground->parts.queue, self->agent.index) != state->edition) {
+        return false;
+    }
     const lam_vec2 offset = lam_plane_offset(self->plane, task->body->position, state->point);
     const float distance = lam_vec2_length(offset);
-    if (routing_is_near_point(self, task, distance) ||
-        lam_path_queue_followable(ground->parts.queue, self->agent.index) != state->edition) {
+    if (!routing_is_near_point(self, task, distance)) {
+        *wanted = lam_vec2_scale(offset, task->handling.speed / distance);
+    } else if (state->respite > 0 && distance > lam_max(ROUTING_ON_POINT * routing_size(self, task),
+                                                        routing_longest_stride(self, task))) {
+        state->respite--;
+        *wanted = routing_slow_for_point(task, state, offset, distance);
+    } else {
         return false;
     }
     task->way = (motion_way){offset, distance + state->rest, .turns = true};
-    *wanted = lam_vec2_scale(offset, task->handling.speed / distance);
     return true;
 }
 
@@ -53,7 +50,7 @@ static inline bool routing_cruise_straight(lam_self *self, motion_task *task,
 /* Stands in for lami_routing_steer(), or else returns false and has done nothing. */
 static inline bool routing_cruise(lam_self *self, motion_task *task, lam_vec2 *wanted) {
     const routing_plan *plan = routing_plan_of(self);
-    const routing_state *state = lam_self_state(self, plan->state);
+    routing_state *state = lam_self_state(self, plan->state);
     const navigation *ground = *plan->ground;
     if (state->cruise == ROUTING_NO_CRUISE || self->tick >= state->look_at || !ground ||
         motion_flag(self, ((const motion_plan *)self->plan)->arrived)) {

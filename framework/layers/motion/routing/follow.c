@@ -1,8 +1,8 @@
 /* Follows a path: cuts its corners where it can, slows for sharp ones, and takes special links. */
 #include "trip.h"
 
-/* In sizes: how near counts as on a point. */
-static const float ON_POINT = 0.15f;
+/* In sizes: the most that it travels between two looks round a turn that is near. */
+static const float GLANCE_EVERY = 0.4f;
 
 /* In sizes. From further on it would come back to be jostled at the same place, again and again. */
 static const float FURTHEST_BACK = 4;
@@ -11,13 +11,14 @@ static const float FURTHEST_BACK = 4;
 static const float ON_POINT_IN_STRIDES = 0.6f;
 
 enum {
+    MOST_RESPITE = 3,
     MOST_PASSED = 4, /* points in one look, so that its cost is bounded */
     RETRY_LOOKS = 4, /* after a search that lacked memory, which proves nothing about the goal */
 };
 
 float lami_routing_on_point(const routing_trip *trip) {
     const float stride = lam_vec2_length(trip->task->body->velocity) * trip->self->elapsed;
-    return lam_max(ON_POINT * trip->size, ON_POINT_IN_STRIDES * stride);
+    return lam_max(ROUTING_ON_POINT * trip->size, ON_POINT_IN_STRIDES * stride);
 }
 
 static float leg_length(const routing_trip *trip, const lam_path *path, uint32_t to) {
@@ -111,24 +112,16 @@ static lam_vec2 end_short(routing_trip *trip, const lam_queued_path *queued) {
     return lami_routing_stand(trip);
 }
 
-static float speed_for(const routing_trip *trip, const lam_path *path, lam_vec2 offset,
-                       float distance) {
-    const lam_handling *handling = &trip->task->handling;
-    if (distance > lam_handling_stopping_distance(handling, handling->speed)) {
-        return handling->speed;
+/* The sharper the turn at the next point, the sooner it must be able to stop beyond it. */
+static float run_on_for(const routing_trip *trip, const lam_path *path, lam_vec2 heading) {
+    if (trip->state->next + 1 == path->count) {
+        return 0;
     }
-    float room = distance;
-    if (trip->state->next + 1 < path->count) {
-        const lam_waypoint *turn = &path->points[trip->state->next];
-        const lam_vec2 onward =
-            lam_plane_offset(trip->self->plane, turn[0].position, turn[1].position);
-        const float speed = lami_routing_turning_speed(trip, lam_vec2_scale(offset, 1 / distance),
-                                                       lam_vec2_normalize(onward));
-        const float run_on = lam_handling_stopping_distance(handling, speed);
-        room +=
-            trip->task->goal.kind == LAM_GOAL_ARRIVE ? lam_min(run_on, trip->state->rest) : run_on;
-    }
-    return lam_min(lam_handling_safe_speed(handling, room), handling->speed);
+    const lam_waypoint *turn = &path->points[trip->state->next];
+    const lam_vec2 onward = lam_plane_offset(trip->self->plane, turn[0].position, turn[1].position);
+    const float speed = lami_routing_turning_speed(trip, heading, lam_vec2_normalize(onward));
+    const float run_on = lam_handling_stopping_distance(&trip->task->handling, speed);
+    return trip->task->goal.kind == LAM_GOAL_ARRIVE ? lam_min(run_on, trip->state->rest) : run_on;
 }
 
 /* Jostled behind a corner, it goes back to the last point if that is near, or else plans from here.
@@ -154,11 +147,25 @@ static void regain_path(routing_trip *trip, const lam_queued_path *queued) {
 }
 
 lam_vec2 lami_routing_head_on(const routing_trip *trip, const lam_path *path) {
-    const lam_vec2 offset = routing_offset_to(trip, path->points[trip->state->next].position);
+    routing_state *state = trip->state;
+    motion_task *task = trip->task;
+    const lam_vec2 offset = routing_offset_to(trip, path->points[state->next].position);
     const float distance = lam_vec2_length(offset);
-    trip->task->way = (motion_way){offset, distance + trip->state->rest, .turns = true};
-    return distance > 0 ? lam_vec2_scale(offset, speed_for(trip, path, offset, distance) / distance)
-                        : offset;
+    task->way = (motion_way){offset, distance + state->rest, .turns = true};
+    state->respite = 0;
+    if (distance == 0) {
+        return offset;
+    }
+    if (!routing_is_near_point(trip->self, task, distance)) {
+        return lam_vec2_scale(offset, task->handling.speed / distance);
+    }
+    state->run_on = run_on_for(trip, path, lam_vec2_scale(offset, 1 / distance));
+    if (state->next + 1 < path->count) {
+        const float strides =
+            GLANCE_EVERY * trip->size / (task->handling.speed * trip->self->interval);
+        state->respite = (uint8_t)lam_clamp(strides - 1, 0, MOST_RESPITE);
+    }
+    return routing_slow_for_point(task, state, offset, distance);
 }
 
 static lam_vec2 walk(routing_trip *trip, const lam_queued_path *queued) {

@@ -54,25 +54,30 @@ typedef struct routing_circling {
     float walked;
 } routing_circling;
 
-/* What a cruise reads comes first. */
+/* What a cruise reads comes first. Each union holds one thing for a field, and another for a path.
+ */
 typedef struct routing_state {
     lam_vec2 goal; /* that the way was chosen for */
     union {
         lam_vec2 field_goal; /* of the field in use, until the one for `goal` is ready */
-        lam_vec2 point;      /* on a path, a copy of its next one */
+        lam_vec2 point;      /* a copy of the path's next one */
     };
     float rest;        /* of the path, beyond its next point */
+    float run_on;      /* how far past that point it could be let stop, given the turn there */
     uint32_t edition;  /* of the path that `next` counts in */
     uint32_t revision; /* of the map, when edits ahead were last looked for */
     uint32_t look_at, rethink_at, turning_until; /* ticks */
     uint8_t cruise;                              /* a routing_cruise_kind */
-    uint8_t mode;                                /* a routing_mode */
-    uint8_t able;   /* a bit for each ability that held when the way was chosen */
-    uint8_t escape; /* the way that it flees where no field serves; see roaming.c */
-    uint8_t looks;  /* counts them */
-    bool linking;   /* it is on a special link */
-    uint32_t next;
-    uint32_t field_asked_at; /* a tick */
+    uint8_t respite; /* near a turn, updates until it next looks round it */
+    uint8_t mode;    /* a routing_mode */
+    uint8_t able;    /* a bit for each ability that held when the way was chosen */
+    uint8_t escape;  /* the way that it flees where no field serves; see roaming.c */
+    uint8_t looks;   /* counts them */
+    bool linking;    /* it is on a special link */
+    union {
+        uint32_t field_asked_at; /* a tick */
+        uint32_t next;
+    };
     routing_circling circling;
 } routing_state;
 
@@ -110,8 +115,28 @@ static inline bool routing_has_drifted(const motion_task *task, float moved) {
     return moved > lam_max(task->slack, ROUTING_DRIFT_SHARE * task->distance);
 }
 
-/* In sizes: how near a turn it starts to look round it. */
+/* In sizes: how near counts as on a point, and how near a turn it starts to look round it. */
+#define ROUTING_ON_POINT 0.15f
 #define ROUTING_NEAR_TURN 2
+
+/* No less than it moves in an update, without a square root. */
+static inline float routing_longest_stride(const lam_self *self, const motion_task *task) {
+    return (fabsf(task->body->velocity.x) + fabsf(task->body->velocity.y)) * self->elapsed;
+}
+
+/* Near enough to a path's point that it might pass it, or slow for it. */
+static inline bool routing_is_near_point(const lam_self *self, const motion_task *task,
+                                         float distance) {
+    const float braking = lam_handling_stopping_distance(&task->handling, task->handling.speed);
+    return distance <= lam_max(lam_max(ROUTING_NEAR_TURN * routing_size(self, task), braking),
+                               routing_longest_stride(self, task));
+}
+
+static inline lam_vec2 routing_slow_for_point(const motion_task *task, const routing_state *state,
+                                              lam_vec2 offset, float distance) {
+    const float speed = lam_handling_safe_speed(&task->handling, distance + state->run_on);
+    return lam_vec2_scale(offset, lam_min(speed, task->handling.speed) / distance);
+}
 
 /* A trait may be shifted to anything, and a search must not be refused for it. */
 static inline float routing_caution(const navigation *ground, float trait) {
