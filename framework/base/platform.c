@@ -174,13 +174,21 @@ double lam_clock_seconds(void) {
 
 #endif
 
-/* Waking a thread costs as much as a short task, so it stays awake across the gap between two
- * layers, though not the gap between two ticks. */
-static const double spin_seconds = 200e-6;
+/* Waking a thread costs as much as a short task, so it stays awake across the serial work between
+ * two layers of a large world, though not the gap between two frames. */
+static const double spin_seconds = 1e-3;
 
 enum {
-    LOOKS_BETWEEN_YIELDS = 256
+    LOOKS_BETWEEN_YIELDS = 256,
+    CACHE_LINE = 64,
 };
+
+/* Each thread begins with the same part of every batch, whose data is then likely to be in its own
+ * core's cache, and only afterwards helps the others. */
+typedef struct thread_share {
+    shared_counter unclaimed;
+    uint8_t apart[CACHE_LINE];
+} thread_share;
 
 struct lam_threads {
     lam_allocator allocator;
@@ -194,27 +202,29 @@ struct lam_threads {
     void *context;
     uint32_t task_count;
 
-    shared_counter unclaimed;
+    thread_share shares[LAM_MAX_THREADS]; /* the caller's first */
+    shared_counter seated;                /* workers that have taken a share */
     shared_counter unfinished;
     shared_counter sleeping_workers;
     shared_counter sleeping_callers;
     shared_counter stopping;
 };
 
-static bool worker_is_needed(lam_threads *threads) {
-    return counter_read(&threads->unclaimed) > 0 || counter_read(&threads->stopping) > 0;
+static bool worker_is_needed(lam_threads *threads, uint32_t seat) {
+    return counter_read(&threads->shares[seat].unclaimed) > 0 || counter_read(&threads->stopping) > 0;
 }
 
-static bool batch_is_finished(lam_threads *threads) {
+static bool batch_is_finished(lam_threads *threads, uint32_t seat) {
+    (void)seat;
     return counter_read(&threads->unfinished) == 0;
 }
 
-static void wait_until(lam_threads *threads, bool (*ready)(lam_threads *),
+static void wait_until(lam_threads *threads, uint32_t seat, bool (*ready)(lam_threads *, uint32_t),
                        shared_counter *sleepers) {
     const double give_up = lam_clock_seconds() + spin_seconds;
     do {
         for (uint32_t i = 0; i < LOOKS_BETWEEN_YIELDS; i++) {
-            if (ready(threads)) {
+            if (ready(threads, seat)) {
                 return;
             }
         }
@@ -225,7 +235,7 @@ static void wait_until(lam_threads *threads, bool (*ready)(lam_threads *),
      */
     gate_lock(&threads->gate);
     counter_add(sleepers, 1);
-    while (!ready(threads)) {
+    while (!ready(threads, seat)) {
         gate_sleep(&threads->gate);
     }
     counter_add(sleepers, UINT32_MAX);
@@ -240,10 +250,17 @@ static void wake(lam_threads *threads, shared_counter *sleepers) {
     }
 }
 
-static void run_unclaimed(lam_threads *threads) {
-    for (uint32_t left; (left = counter_read(&threads->unclaimed)) > 0;) {
-        if (counter_replace(&threads->unclaimed, left, left - 1)) {
-            threads->task(threads->context, threads->task_count - left);
+/* Rounded up, so that the caller has a task if anyone has. */
+static uint32_t start_of_share(const lam_threads *threads, uint32_t seat, uint32_t tasks) {
+    return (uint32_t)(((uint64_t)tasks * seat + threads->count - 1) / threads->count);
+}
+
+static void run_share(lam_threads *threads, uint32_t seat) {
+    shared_counter *unclaimed = &threads->shares[seat].unclaimed;
+    for (uint32_t left; (left = counter_read(unclaimed)) > 0;) {
+        if (counter_replace(unclaimed, left, left - 1)) {
+            threads->task(threads->context,
+                          start_of_share(threads, seat + 1, threads->task_count) - left);
             if (counter_add(&threads->unfinished, UINT32_MAX) == 0) {
                 wake(threads, &threads->sleeping_callers);
             }
@@ -251,10 +268,17 @@ static void run_unclaimed(lam_threads *threads) {
     }
 }
 
+static void run_unclaimed(lam_threads *threads, uint32_t seat) {
+    for (uint32_t i = 0; i < threads->count; i++) {
+        run_share(threads, (seat + i) % threads->count);
+    }
+}
+
 static void serve(lam_threads *threads) {
+    const uint32_t seat = counter_add(&threads->seated, 1);
     while (counter_read(&threads->stopping) == 0) {
-        run_unclaimed(threads);
-        wait_until(threads, worker_is_needed, &threads->sleeping_workers);
+        run_unclaimed(threads, seat);
+        wait_until(threads, seat, worker_is_needed, &threads->sleeping_workers);
     }
 }
 
@@ -264,10 +288,13 @@ static void run_batch(void *user, lam_job *task, void *context, uint32_t count) 
     threads->context = context;
     threads->task_count = count;
     counter_add(&threads->unfinished, count);
-    counter_add(&threads->unclaimed, count);
+    for (uint32_t seat = 0; seat < threads->count; seat++) {
+        counter_add(&threads->shares[seat].unclaimed,
+                    start_of_share(threads, seat + 1, count) - start_of_share(threads, seat, count));
+    }
     wake(threads, &threads->sleeping_workers);
-    run_unclaimed(threads);
-    wait_until(threads, batch_is_finished, &threads->sleeping_callers);
+    run_unclaimed(threads, 0);
+    wait_until(threads, 0, batch_is_finished, &threads->sleeping_callers);
 }
 
 static void stop_workers(lam_threads *threads) {

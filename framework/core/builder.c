@@ -15,6 +15,15 @@ float lam_builder_interval(const lam_builder *builder) {
     return (float)builder->stage->interval * builder->world->tick_seconds;
 }
 
+float lam_builder_longest_interval(const lam_builder *builder) {
+    uint32_t ticks = builder->stage->interval;
+    for (uint32_t rank = 0; rank < LAM_MAX_LEVELS; rank++) {
+        const lami_pace *pace = &builder->stage->paces[rank];
+        ticks = pace->interval > ticks && !pace->sleeps ? pace->interval : ticks;
+    }
+    return (float)ticks * builder->world->tick_seconds;
+}
+
 int32_t lami_builder_writer(const lam_builder *builder) {
     return builder->stage ? builder->stage->layer : LAMI_BY_GAME;
 }

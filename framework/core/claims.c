@@ -360,7 +360,7 @@ const lam_broker *lam_claims_bind(lam_builder *builder, const char *layer) {
         {claim_token, release_token, plan},
         book,
         lam_builder_watch(builder, LAM_TOKEN_LIMITS),
-        2 * lam_world_ticks_in(world, lam_builder_interval(builder)),
+        2 * lam_world_ticks_in(world, lam_builder_longest_interval(builder)),
         lam_name_of(layer).id,
     };
     return &plan->broker;

@@ -10,7 +10,7 @@ enum {
     DEFAULT_TRACE_LENGTH = 1 << 16,
     MAX_QUEUE_LENGTH = 1 << 24,
     /* More lanes than threads, so that one slow run of agents does not leave the others idle. */
-    LANES_PER_THREAD = 4,
+    LANES_PER_THREAD = 8,
 };
 
 static const float default_ageing = 0.1f;

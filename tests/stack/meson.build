@@ -26,6 +26,13 @@ programs += {
   'needs': town_dep,
   'skip': disabled.has_key('threads') ? 'this build has no threads' : town_skip,
 }
+programs += {'suite': 'stack', 'source': files('distant.c'), 'needs': town_dep, 'skip': town_skip}
+
+test(
+  'example-detail',
+  executable('example-herd', '../../docs/examples/herd.c', dependencies: lamina_dep),
+  suite: 'stack',
+)
 
 test(
   'example',

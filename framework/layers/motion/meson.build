@@ -8,6 +8,7 @@ lamina_sources += files(
   'motion.c',
   'outline.c',
   'progress.c',
+  'stand_in.c',
   'update.c',
   'vehicles.c',
 )

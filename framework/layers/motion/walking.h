@@ -37,6 +37,9 @@ static inline lam_walker walker_of(const lam_self *self, const walker_plan *own,
     return (lam_walker){speed, own->walker.turn_rate, acceleration * agility};
 }
 
+/* A stand-in holds its velocity for a long stride, which must not take it into a wall. */
+lam_vec2 lami_walker_stop_at_walls(const lam_self *self, lam_vec2 velocity);
+
 /* It speeds up from its last command rather than from the body's velocity, which a game may clip,
  * report only once in several ticks, or never report. `limits` may be NULL. */
 static inline lam_vec2 walker_velocity(const lam_self *self, const lam_walker *walker,
@@ -54,6 +57,7 @@ static inline lam_vec2 walker_velocity(const lam_self *self, const lam_walker *w
         velocity = lam_crowd_limit(limits, lam_vec2_advance(velocity, change, share));
     } else {
         velocity = lam_walker_accelerate(walker, velocity, wanted, self->interval);
+        velocity = self->stand_in ? lami_walker_stop_at_walls(self, velocity) : velocity;
     }
     *commanded = velocity;
     return velocity;

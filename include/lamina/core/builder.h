@@ -59,6 +59,9 @@ LAM_API void *lam_builder_plan(const lam_builder *builder);
 /* Seconds between the layer's scheduled updates: a whole number of ticks. */
 LAM_API float lam_builder_interval(const lam_builder *builder);
 
+/* The same at its slowest level of detail, sleep aside. A turn has its own in `self->interval`. */
+LAM_API float lam_builder_longest_interval(const lam_builder *builder);
+
 /* Memory that lives as long as the archetype. Blocks are zeroed; a NULL text gives "". */
 LAM_API void *lam_builder_allocate(lam_builder *builder, size_t count, size_t size);
 LAM_API const char *lam_builder_text(lam_builder *builder, const char *text);

@@ -98,7 +98,7 @@ static void declare(lam_builder *builder, const void *settings, void *plan) {
 static void bind(lam_builder *builder, const void *given, void *plan) {
     const lam_jumper_settings *settings = given;
     const motion_plan *motion = lam_builder_plan(builder);
-    if (lam_world_ticks_in(lam_builder_world(builder), motion->interval) > 1) {
+    if (lam_world_ticks_in(lam_builder_world(builder), lam_builder_longest_interval(builder)) > 1) {
         lam_builder_fault(builder, NULL, LAM_INVALID,
                           "a jump needs its buttons in every tick; leave out `interval`");
     }

@@ -31,8 +31,7 @@ static lam_flow_wish wish_for(const routing_trip *trip, lam_vec2 goal) {
 
 static void keep(const routing_trip *trip, lam_vec2 goal) {
     const lam_flow_wish wish = wish_for(trip, goal);
-    const float interval = ((const motion_plan *)trip->self->plan)->interval;
-    lami_navigation_want_field(trip->self, trip->ground, &wish, KEEP_SECONDS + 2 * interval);
+    lami_navigation_want_field(trip->self, trip->ground, &wish, KEEP_SECONDS + 2 * trip->self->interval);
 }
 
 /* The status is LAM_PATH_NONE if there is no such field. */
