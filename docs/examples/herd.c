@@ -14,8 +14,8 @@ static lam_archetype create_deer(lam_world *world) {
     const lam_motion_def legs = {.avoid.method = LAM_AVOID_CROWD};
     const lam_pace slowly[] = {{"behavior", 0.5f}, {"motion", 0.25f, .stand_in = true}};
     const lam_level levels[] = {
-        {"near", .margin = 3},
-        {"far", .within = 100, .paces = slowly, .pace_count = LAM_COUNT(slowly)},
+        {"near", .margin = 5},
+        {"far", .within = 50, .paces = slowly, .pace_count = LAM_COUNT(slowly)},
         {"away", .dormant = true},
     };
     const lam_archetype_def deer = {
@@ -60,7 +60,7 @@ int main(void) {
         lam_world_set_viewpoints(world, &camera, 1);
         lam_world_step(world);
         move_bodies(world);
-        if (tick % 60 == 1) {
+        if (tick % 45 == 1) {
             printf("deer 180 is %s; %u are dormant\n", lam_agent_level(world, watched),
                    lam_world_detail_statistics(world).dormant);
         }

@@ -2,7 +2,8 @@
 #include "detail.h"
 #include "snapshot.h"
 
-static const float default_lead = 0.5f;
+/* About as long as a crowd takes to part a knot of walkers. */
+static const float default_lead = 1.5f;
 
 static const lam_field viewpoint_fields[] = {
     LAM_FIELD(lam_viewpoint, position, LAM_VEC2), LAM_FIELD(lam_viewpoint, heading, LAM_FLOAT),

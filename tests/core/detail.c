@@ -288,6 +288,7 @@ static void all_that_a_moving_view_will_show_are_woken(void) {
         }
         view.velocity = round % 3 > 0 ? random_point(&random, 50) : view.velocity;
         view.spin = round % 3 > 1 ? lam_random_range(&random, -2, 2) : 0;
+        view.lead = 0.5f;
         lam_world_set_viewpoints(world, &view, 1);
         step(1);
         const lam_roster roster = lam_world_roster(world);

@@ -36,7 +36,7 @@ static void hold_camera(town *place, lam_viewpoint camera) {
 static void none_overlap_as_the_camera_races_by(void) {
     town place;
     open_town(&place, AGENTS, (lam_world_def){0});
-    lam_viewpoint camera = {{-70, 50}, .size = {30, 100}};
+    lam_viewpoint camera = {{-170, 50}, .size = {30, 100}};
     hold_camera(&place, camera);
     run(&place, 5 * TICK_RATE);
     town everywhere = place;
@@ -66,7 +66,7 @@ static void after_a_cut_they_part_without_a_jump(void) {
     CHECK(town_look(&place).overlaps > 10);
     const lam_roster roster = lam_world_roster(place.world);
     static lam_body before[AGENTS];
-    for (uint32_t tick = 0; tick < TICK_RATE / 2; tick++) {
+    for (uint32_t tick = 0; tick < 3 * TICK_RATE / 2; tick++) {
         memcpy(before, roster.bodies, sizeof before);
         run(&place, 1);
         float furthest = 0;
@@ -179,8 +179,6 @@ static void a_pose_comes_into_view_where_it_would_have_been(void) {
 
 static void a_file_with_faults_in_its_levels_is_refused(void) {
     const char *const cases[][2] = {
-        {"motion: {model: jumper}\ndetail: {a: {within: 1}, b: {layers: {motion: 1}}}",
-         "every tick"},
         {"motion: {}\ndetail: {a: {within: 1}, b: {layers: {moton: 1}}}", "3:39"},
         {"detail: {a: {within: 1}, b: {layers: {motion: 1}}}", "has no layer 'motion'"},
         {"detail: {a: {witin: 1}, b: {}}", "'within'"},

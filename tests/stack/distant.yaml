@@ -3,7 +3,7 @@ name: distant
 extends: citizen.yaml
 
 detail:
-  near: {margin: 3 * $unit}
+  near: {margin: 5 * $unit}   # more than a second and a half's run
   far:
     layers:
       location: 1

@@ -71,7 +71,7 @@ typedef struct lam_viewpoint {
      * ready however fast it pans. */
     lam_vec2 velocity;
     float spin;
-    float lead; /* 0.5 */
+    float lead; /* 1.5 */
 } lam_viewpoint;
 
 /* Replaces the world's viewpoints, from the next tick on. There may be none. */
