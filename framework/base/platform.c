@@ -211,7 +211,8 @@ struct lam_threads {
 };
 
 static bool worker_is_needed(lam_threads *threads, uint32_t seat) {
-    return counter_read(&threads->shares[seat].unclaimed) > 0 || counter_read(&threads->stopping) > 0;
+    return counter_read(&threads->shares[seat].unclaimed) > 0 ||
+           counter_read(&threads->stopping) > 0;
 }
 
 static bool batch_is_finished(lam_threads *threads, uint32_t seat) {
@@ -289,8 +290,8 @@ static void run_batch(void *user, lam_job *task, void *context, uint32_t count) 
     threads->task_count = count;
     counter_add(&threads->unfinished, count);
     for (uint32_t seat = 0; seat < threads->count; seat++) {
-        counter_add(&threads->shares[seat].unclaimed,
-                    start_of_share(threads, seat + 1, count) - start_of_share(threads, seat, count));
+        counter_add(&threads->shares[seat].unclaimed, start_of_share(threads, seat + 1, count) -
+                                                          start_of_share(threads, seat, count));
     }
     wake(threads, &threads->sleeping_workers);
     run_unclaimed(threads, 0);

@@ -85,7 +85,8 @@ void lami_motion_declare_lookahead(lam_builder *builder, const lam_motion_def *m
         }
         return;
     }
-    if (lam_builder_longest_interval(builder) > lam_world_tick_seconds(lam_builder_world(builder))) {
+    if (lam_builder_longest_interval(builder) >
+        lam_world_tick_seconds(lam_builder_world(builder))) {
         lam_builder_fault(builder, &motion->interval, LAM_INVALID,
                           "a look-ahead presses buttons in every tick; leave out `interval`");
     }

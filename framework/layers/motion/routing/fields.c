@@ -31,7 +31,8 @@ static lam_flow_wish wish_for(const routing_trip *trip, lam_vec2 goal) {
 
 static void keep(const routing_trip *trip, lam_vec2 goal) {
     const lam_flow_wish wish = wish_for(trip, goal);
-    lami_navigation_want_field(trip->self, trip->ground, &wish, KEEP_SECONDS + 2 * trip->self->interval);
+    lami_navigation_want_field(trip->self, trip->ground, &wish,
+                               KEEP_SECONDS + 2 * trip->self->interval);
 }
 
 /* The status is LAM_PATH_NONE if there is no such field. */
