@@ -4,6 +4,7 @@
 #include "faces.h"
 #include "grid_bits.h"
 
+#include <lamina/base/vectors.h>
 #include <lamina/techniques/space/gaps.h>
 
 enum {
@@ -21,15 +22,14 @@ typedef struct patch {
     uint64_t solid;
 } patch;
 
-/* False unless the range fits a patch that lies within the grid. */
-static inline bool read_patch(const lam_grid *grid, lam_vec2 point, float range, patch *near) {
+/* False unless the patch lies within the grid. */
+LAM_ALWAYS_INLINE bool read_patch(const lam_grid *grid, lam_vec2 point, uint32_t reach,
+                                  patch *near) {
     const lam_cells *cells = &grid->cells;
     const double x = ((double)point.x - (double)cells->origin.x) * grid->columns_per_unit;
     const double y = ((double)point.y - (double)cells->origin.y) * grid->rows_per_unit;
-    const float side = lam_min(cells->cell_size.x, cells->cell_size.y);
-    const uint32_t reach = range < side ? 1 : range < 2 * side ? 2 : MOST_REACH;
-    if (!(range >= 0 && range < MOST_REACH * side && x >= reach && y >= reach &&
-          x < cells->columns - (int32_t)reach && y < cells->rows - (int32_t)reach)) {
+    if (!(x >= reach && y >= reach && x < cells->columns - (int32_t)reach &&
+          y < cells->rows - (int32_t)reach)) {
         return false;
     }
     const uint32_t column = (uint32_t)x - reach;
@@ -61,8 +61,8 @@ static inline lam_vec2 offset_from(const lam_cells *cells, const patch *near, ui
 }
 
 /* UNANSWERED from in or on a wall, or if there are too many. */
-static inline uint32_t gaps_in(const lam_cells *cells, const patch *near, lam_vec2 point,
-                               float range, lam_gap *gaps) {
+LAM_ALWAYS_INLINE uint32_t gaps_in(const lam_cells *cells, const patch *near, lam_vec2 point,
+                                   float range, lam_gap *gaps) {
     /* A solid cell shows the point a face wherever the next cell toward it is open. */
     const uint64_t solid = near->solid;
     const uint64_t earlier_rows = ((uint64_t)1 << ROW_BITS * near->reach) - 1;
@@ -99,6 +99,24 @@ static inline uint32_t gaps_in(const lam_cells *cells, const patch *near, lam_ve
     return count;
 }
 
+LAM_ALWAYS_INLINE uint32_t gaps_within(const lam_grid *grid, lam_vec2 point, float range,
+                                       uint32_t reach, lam_gap *gaps) {
+    patch near;
+    return !read_patch(grid, point, reach, &near) ? UNANSWERED
+           : near.solid == 0                      ? 0
+                             : gaps_in(&grid->cells, &near, point, range, gaps);
+}
+
+/* Each reach is compiled apart, which makes its masks constants. */
+static inline uint32_t gaps_of_grid(const lam_grid *grid, lam_vec2 point, float range,
+                                    lam_gap *gaps) {
+    const float side = lam_min(grid->cells.cell_size.x, grid->cells.cell_size.y);
+    return range < side                ? gaps_within(grid, point, range, 1, gaps)
+           : range < 2 * side          ? gaps_within(grid, point, range, 2, gaps)
+           : range < MOST_REACH * side ? gaps_within(grid, point, range, MOST_REACH, gaps)
+                                       : UNANSWERED;
+}
+
 static uint32_t gaps_of_faces(const lam_walls *walls, const lam_plane *plane, lam_vec2 point,
                               float range, lam_gap *gaps) {
     lam_face faces[LAM_MAX_GAPS];
@@ -120,12 +138,8 @@ uint32_t lam_walls_gaps(const lam_walls *walls, const lam_plane *plane, lam_vec2
     if (!walls || !gaps) {
         return 0;
     }
-    patch near;
-    uint32_t count = UNANSWERED;
-    if (walls->faces == lami_grid_faces && spans_no_seam(plane, point, range) &&
-        read_patch(walls->user, point, range, &near)) {
-        const lam_grid *grid = walls->user;
-        count = near.solid == 0 ? 0 : gaps_in(&grid->cells, &near, point, range, gaps);
-    }
+    const uint32_t count = walls->faces == lami_grid_faces && spans_no_seam(plane, point, range)
+                               ? gaps_of_grid(walls->user, point, range, gaps)
+                               : UNANSWERED;
     return count != UNANSWERED ? count : gaps_of_faces(walls, plane, point, range, gaps);
 }

@@ -1,5 +1,5 @@
 /* The gaps between a point and the walls round it, for a caller that asks in every step and needs
- * no more of each face than that. A grid's walls answer several times sooner than lam_walls_near().
+ * no more of each face than that. A grid's walls answer sooner than they answer lam_walls_near().
  */
 #ifndef LAMINA_TECHNIQUES_SPACE_GAPS_H
 #define LAMINA_TECHNIQUES_SPACE_GAPS_H

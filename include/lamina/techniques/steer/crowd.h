@@ -85,7 +85,7 @@ typedef struct lam_crowd_state {
     float claim;     /* the radius about its goal that it takes up; 0 once it has gone elsewhere */
     float jammed;    /* seconds since it, or the queue ahead of it, last got anywhere */
     float range;     /* within which it looks for neighbours in every step */
-    float sight; /* how much farther it looks when it plans */
+    float sight;     /* how much farther it looks when it plans */
     uint32_t target;
     uint8_t role; /* a lam_crowd_role */
 
@@ -153,9 +153,14 @@ LAM_API lam_vec2 lam_crowd_steer(const lam_crowd *crowd, const lam_crowd_agent *
 /* The nearest safe velocity to one that is within the limits' speed. */
 LAM_API lam_vec2 lam_crowd_project(const lam_crowd_limits *limits, lam_vec2 velocity);
 
-/* The nearest safe velocity. Apply it last, after any limit on acceleration. */
+/* The nearest safe velocity, give or take a millionth of the speed. Apply it last, after any limit
+ * on acceleration. */
 static inline lam_vec2 lam_crowd_limit(const lam_crowd_limits *limits, lam_vec2 velocity) {
-    const lam_vec2 slowed = lam_vec2_limit(velocity, limits->speed);
+    /* Most go at just their speed, where the rounding alone would make the branch a toss-up. */
+    const float most = limits->speed * limits->speed * (1 + 0x1p-19f);
+    const lam_vec2 slowed = lam_vec2_length_squared(velocity) > most
+                                ? lam_vec2_limit(velocity, limits->speed)
+                                : velocity;
     return limits->count > 0 ? lam_crowd_project(limits, slowed) : slowed;
 }
 

@@ -97,7 +97,7 @@ static void the_bits_are_the_same_in_every_build(void) {
         memcpy(bits, &all.agents[i].body.position, sizeof bits);
         hash = (hash * 31 + bits[0]) * 31 + bits[1];
     }
-    CHECK_INT(hash, 585995504U);
+    CHECK_INT(hash, 428776674U);
 }
 
 enum {
@@ -137,7 +137,8 @@ static void run_throng(throng *all, lam_plane plane, lam_vectors vectors) {
         const float x = lam_random_unit(&random);
         const lam_vec2 place = {80 * x * x, lam_random_range(&random, 0, 40)};
         const float radius = i % 97 == 0 ? 0 : i == 600 ? 3 : 0.4f;
-        all->agents[i] = (lam_crowd_agent){{place, .radius = radius, .id = i + 1}, 2,
+        all->agents[i] = (lam_crowd_agent){{place, .radius = radius, .id = i + 1},
+                                           2,
                                            .goal = {floorf(place.x / 8) * 8, 20},
                                            .reach = i % 3 == 0 ? 0.2f : 0,
                                            .target = i % 10 == 0 ? i + 2 : 0};
@@ -151,7 +152,8 @@ static void run_throng(throng *all, lam_plane plane, lam_vectors vectors) {
             lam_crowd_limits limits;
             agent->speed = (i + step) % 11 == 0 ? 20 : 2;
             agent->wanted = lam_plane_offset(&plane, body->position, agent->goal);
-            const lam_vec2 liked = lam_crowd_steer(crowd, agent, NULL, seconds, &all->states[i], &limits);
+            const lam_vec2 liked =
+                lam_crowd_steer(crowd, agent, NULL, seconds, &all->states[i], &limits);
             body->velocity = lam_crowd_limit(&limits, liked);
             body->position = lam_vec2_advance(body->position, body->velocity, seconds);
         }
