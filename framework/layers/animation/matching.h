@@ -1,4 +1,4 @@
-/* What a row asks of an agent, its options aside, and the rate that it gives. */
+/* What a row asks of an agent, its options aside, the rate that it gives, and when it merely plays on. */
 #ifndef LAMINA_ANIMATION_MATCHING_H
 #define LAMINA_ANIMATION_MATCHING_H
 
@@ -30,6 +30,58 @@ static inline float rate_of(const animation_row *row, const animation_inputs *in
         rate *= inputs->speed / row->natural_speed;
     }
     return lam_clamp(rate, 0, LAM_MAX_LENGTH);
+}
+
+/* Whether a clip has neither a window to report, nor a cue or its end by that time. */
+static inline bool is_quiet_until(const animation_clip *clip, const animation_playback *playback,
+                           float time) {
+    for (uint32_t i = clip->event_count > 0 ? clip->frames[playback->frame].first_event : 0;
+         i < clip->event_count && clip->events[i].time <= time; i++) {
+        if (clip->events[i].time > playback->time) {
+            return false;
+        }
+    }
+    return time >= playback->time && time < clip->seconds && clip->window_count == 0;
+}
+
+/* Whether a row of a plain channel matches still, and none above it does. */
+static inline bool keeps_its_place(const lam_self *self, const animation_inputs *inputs,
+                            const animation_channel *channel, const animation_row *row) {
+    for (const animation_row *above = channel->rows; above != row; above++) {
+        if (matches_plainly(self, inputs, above, &above->to_start)) {
+            return false;
+        }
+    }
+    return matches_plainly(self, inputs, row, &row->to_stay);
+}
+
+/* The whole update of a plain channel whose clip merely plays on, as most do in most updates. It is
+ * false, with nothing changed, if more is to be done. */
+static inline bool coast(lam_self *self, const animation_inputs *inputs,
+                         const animation_channel *channel) {
+    animation_playback *playback = lam_self_state(self, channel->playback);
+    if (playback->row >= channel->row_count || playback->ended) {
+        return false;
+    }
+    const animation_row *row = &channel->rows[playback->row];
+    const float time = playback->time + playback->rate * (self->elapsed * inputs->time_scale);
+    if (!animation_fits(playback, row->clip) || !is_quiet_until(row->clip, playback, time) ||
+        take_for(row, inputs) != playback->take ||
+        !(animation_within(row->safe_speeds, inputs->speed) ||
+          keeps_its_place(self, inputs, channel, row))) {
+        return false;
+    }
+    playback->time = time;
+    /* Whether the frame turns is as good as random, so the first step takes no branch. */
+    const animation_frame *frames = row->clip->frames;
+    uint32_t frame = playback->frame + (uint32_t)(time >= frames[playback->frame].end);
+    while (time >= frames[frame].end) {
+        frame++;
+    }
+    playback->frame = (uint16_t)frame;
+    playback->unmatched = 0;
+    playback->rate = rate_of(row, inputs);
+    return true;
 }
 
 #endif

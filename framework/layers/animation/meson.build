@@ -12,4 +12,5 @@ lamina_sources += files(
   'rows.c',
   'select.c',
   'sheet.c',
+  'turn.c',
 )

@@ -126,6 +126,9 @@ uint32_t lami_animation_windows_at(const animation_clip *clip, float time);
 /* Whether the clip is committed as it stands, and has not passed its window in this update. */
 bool lami_animation_is_committed(const animation_player *player);
 
+/* turn.c. The channels before `first` have merely played on. */
+void lami_animation_update_from(lam_self *self, const animation_inputs *inputs, uint32_t first);
+
 /* select.c */
 void lami_animation_select(animation_player *player);
 

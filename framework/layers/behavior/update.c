@@ -32,9 +32,11 @@ static inline bool carry_on(stack_pass *pass, const entry_plan *entry, entry_sta
         return true;
     }
     pass->free &= ~channels;
+    channel_winners winners = entry->as_winner;
     for (uint32_t i = 0; i < CHANNEL_COUNT; i++) {
-        pass->winners.names[i].id |= entry->as_winner.names[i].id;
+        winners.names[i].id |= pass->winners.names[i].id;
     }
+    pass->winners = winners;
     return true;
 }
 
