@@ -113,6 +113,21 @@ void lam_self_write_goal(lam_self *self, lam_source source, const lam_goal *goal
     stake(&agent, found, cursor->turn->due, 0, false);
 }
 
+const void *lam_self_renew(lam_self *self, lam_source source) {
+    const lami_source *found = source_for(self, source, true);
+    if (!found) {
+        return NULL;
+    }
+    const lami_cursor *cursor = (const lami_cursor *)self;
+    const board agent = board_of(cursor);
+    lami_claim *claim = claim_of(&agent, found);
+    if (claim->expires < self->tick || claim->expires == 0 || claim->held || is_inhibited(&agent, found)) {
+        return NULL;
+    }
+    claim->expires = cursor->turn->due;
+    return agent.signals + found->value;
+}
+
 void lam_self_withdraw(lam_self *self, lam_source source) {
     const lami_source *found = source_for(self, source, true);
     if (found) {

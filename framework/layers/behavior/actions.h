@@ -40,8 +40,22 @@ static inline bool has_body(const lam_self *self) {
 }
 
 /* To the nearest tick. */
+static inline bool has_reached(const lam_self *self, float run, float seconds) {
+    return run + self->tick_seconds / 2 > seconds;
+}
+
 static inline bool has_run_for(const lam_self *self, const lam_activity *activity, float seconds) {
-    return activity->seconds + self->tick_seconds / 2 > seconds;
+    return has_reached(self, activity->seconds, seconds);
+}
+
+typedef struct wait_state {
+    float extra; /* seconds */
+} wait_state;
+
+lam_result lami_wait(lam_self *self, const lam_activity *activity);
+
+static inline bool has_waited(const lam_self *self, const lam_wait_def *plan, const wait_state *state, float run) {
+    return has_reached(self, run, plan->seconds + state->extra);
 }
 
 /* For a short wait on motion, which a slow stack would otherwise draw out or never see end. */

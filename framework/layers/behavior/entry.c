@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* It has gone on ageing since its writer's last update. */
-bool lami_step_describe_target(const lam_self *self, const step_plan *step, lam_target *target) {
+static bool describe_sensed_target(const lam_self *self, const step_plan *step, lam_target *target) {
     const bool found = find_target(step, self->facts, self->state, target);
     if (target->known) {
         const uint32_t sensed =
@@ -18,6 +18,36 @@ bool lami_step_describe_target(const lam_self *self, const step_plan *step, lam_
         }
     }
     return found;
+}
+
+/* With all of the entry's channels. Returns whether the step has the target that it needs. */
+static inline bool describe_step(const lam_self *self, const step_plan *step, uint32_t ticks,
+                                 lam_activity *activity) {
+    *activity = step->activity;
+    activity->state = step->action->state ? lam_self_state(self, step->state) : NULL;
+    activity->seconds = (float)ticks * self->tick_seconds;
+    if (step->target == TARGET_VECTOR) {
+        activity->target.position = *(const lam_vec2 *)lam_self_fact(self, step->target_slot);
+    } else if (step->target == TARGET_PERCEPT || step->target == TARGET_REQUEST) {
+        return describe_sensed_target(self, step, &activity->target);
+    }
+    return true;
+}
+
+static inline bool has_time_left(const step_plan *step, const entry_state *state) {
+    return step->timeout == 0 || state->ticks < step->timeout;
+}
+
+/* Those of the channels whose sources nobody has silenced from outside. */
+static inline uint32_t unsilenced(const lam_self *self, const entry_plan *entry,
+                                  uint32_t channels) {
+    const uint32_t with_sources = channels & ~(uint32_t)LAM_CHANNEL_ACT;
+    for (uint32_t i = 0; with_sources >> i != 0; i++) {
+        if (with_sources >> i & 1U && lam_self_is_inhibited(self, entry->channel_sources[i])) {
+            channels &= ~(1U << i);
+        }
+    }
+    return channels;
 }
 
 static bool describe_activity(const lam_self *self, const entry_plan *entry,
@@ -219,7 +249,8 @@ static void withdraw_channels(lam_self *self, const entry_plan *entry, uint32_t 
     }
 }
 
-void lami_entry_conclude(stack_pass *pass, const entry_plan *entry, lam_activity *activity,
+/* Follows up what the first update of an entry's turn returned. */
+static void conclude(stack_pass *pass, const entry_plan *entry, lam_activity *activity,
                          entry_phase was, lam_result first) {
     lam_self *self = pass->self;
     entry_state *state = state_of(self, entry);
@@ -264,7 +295,7 @@ static void run_entry(stack_pass *pass, const entry_plan *entry, lam_activity *a
     if (was != PHASE_RUNNING) {
         start_step(self, entry, activity, was == PHASE_PAUSED);
     }
-    lami_entry_conclude(pass, entry, activity, was, update_step(self, entry, activity));
+    conclude(pass, entry, activity, was, update_step(self, entry, activity));
 }
 
 /* The channels that the entries below one will not give up to it. */
@@ -336,6 +367,24 @@ void lami_entry_consider(stack_pass *pass, const entry_plan *entry, bool wanted)
     } else if (was == PHASE_RUNNING) {
         lami_entry_interrupt(self, entry, LAM_RESULT_PREEMPTED);
     }
+}
+
+bool lami_entry_carry_on(stack_pass *pass, const entry_plan *entry, uint32_t ticks) {
+    lam_self *self = pass->self;
+    const entry_state *state = state_of(self, entry);
+    const step_plan *step = current_step(entry, state);
+    lam_activity activity;
+    if (unsilenced(self, entry, entry->channels) != entry->channels || !describe_step(self, step, ticks, &activity)) {
+        return false;
+    }
+    note_running(self, entry, ticks);
+    const lam_result result = step->action->update(self, &activity);
+    if (result == LAM_RESULT_RUNNING && has_time_left(step, state)) {
+        claim_all_channels(pass, entry);
+    } else {
+        conclude(pass, entry, &activity, PHASE_RUNNING, result);
+    }
+    return true;
 }
 
 void lami_entry_deliver(lam_self *self, const entry_plan *entry, const lam_message *message) {

@@ -4,6 +4,8 @@
 
 #include "actions.h"
 
+#include <float.h>
+
 /* Each is none where the archetype has no such bool. */
 typedef struct motion_flags {
     lam_slot arrived, stuck, unreachable;
@@ -31,10 +33,38 @@ typedef struct go_state {
     uint32_t settled_tick;
 } go_state;
 
+static inline bool has_same_bits(const lam_vec2 *first, const lam_vec2 *second) {
+    uint64_t bits[2];
+    memcpy(&bits[0], first, sizeof *first);
+    memcpy(&bits[1], second, sizeof *second);
+    return bits[0] == bits[1];
+}
+
 extern const lam_table lami_go_table;
 
 void lami_go_bind(lam_builder *builder, const lam_action_setup *setup);
 lam_result lami_go(lam_self *self, const lam_activity *activity);
+
+/* Motion is sent a little further in than counts as arrived, since it may stop right at the edge.
+ */
+static const float arrival_share = 0.9f;
+
+/* The margin is by the agent's size, or a long reach to a building would end inside its wall. */
+static inline float inner_reach(const lam_self *self, float reach) {
+    return reach - (1 - arrival_share) * lam_min(reach, lam_or_default(self->body->radius, reach));
+}
+
+/* If the agent is well short of the place that it last made for, with no word from motion, stores the
+ * distance of the goal that lami_go() would set, having changed nothing else. */
+static inline bool is_on_its_way(const lam_self *self, const go_plan *plan, const go_state *state, const lam_vec2 *place, float *distance) {
+    /* Enough to cover the rounding of a square root, which is then not needed. */
+    const float margin = 1.001f;
+    const float reach = lam_or_default(plan->move.distance, self->body->radius);
+    const lam_vec2 offset = lam_plane_offset(self->plane, self->body->position, *place);
+    *distance = inner_reach(self, reach);
+    return !state->leg.arrived && !state->leg.stuck && state->settled_at == 0 && reach * reach > FLT_MIN &&
+           lam_vec2_length_squared(offset) > margin * reach * reach && has_same_bits(&state->place, place);
+}
 
 /* For an activity whose state begins with a journey. */
 void lami_hear_motion(lam_self *self, const lam_activity *activity, const lam_message *message);

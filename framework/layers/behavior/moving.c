@@ -4,10 +4,6 @@
 
 #include <lamina/core/fact.h>
 
-/* Motion is sent a little further in than counts as arrived, since it may stop right at the edge.
- */
-static const float arrival_share = 0.9f;
-
 /* The share of an area's radius within which an agent is in it, and clear of its neighbours. */
 static const float area_share = 0.5f;
 
@@ -49,11 +45,6 @@ static bool is_walled_off(const lam_self *self, bool minds_walls, lam_vec2 point
 
 static inline bool is_at(const lam_self *self, bool minds_walls, lam_vec2 point, float reach) {
     return is_within(self, point, reach) && !is_walled_off(self, minds_walls, point);
-}
-
-/* The margin is by the agent's size, or a long reach to a building would end inside its wall. */
-static float inner_reach(const lam_self *self, float reach) {
-    return reach - (1 - arrival_share) * lam_min(reach, lam_or_default(self->body->radius, reach));
 }
 
 typedef struct chase_plan {
@@ -254,6 +245,9 @@ static void start_go(lam_self *self, const lam_activity *activity) {
  */
 static bool stays_settled(const lam_self *self, const go_plan *plan, go_state *state,
                           lam_vec2 place, float reach) {
+    if (!state->leg.arrived && state->settled_at == 0) {
+        return false;
+    }
     const float distance = has_body(self) ? distance_to(self, place) : 0;
     const bool same_place = lam_plane_distance(self->plane, state->place, place) <= reach;
     if (state->leg.arrived && same_place) {
@@ -288,20 +282,6 @@ lam_result lami_go(lam_self *self, const lam_activity *activity) {
         self->cause = state->leg.news;
         return is_thwarted(self, &plan->motion) ? stand_down(self, activity) : LAM_RESULT_FAILED;
     }
-    return set_goal(self, activity, LAM_GOAL_ARRIVE, inner_reach(self, reach));
-}
-
-/* Most of a journey is spent far from its end, with no word from motion. */
-static lam_result update_go(lam_self *self, const lam_activity *activity) {
-    const go_plan *plan = activity->plan;
-    go_state *state = activity->state;
-    const lam_target *target = &activity->target;
-    const float reach = lam_or_default(plan->move.distance, usual_reach(self, target));
-    if (state->leg.arrived || state->leg.stuck || state->settled_at != 0 || !(reach > 0) ||
-        distance_to(self, target->position) <= reach) {
-        return lami_go(self, activity);
-    }
-    state->place = target->position;
     return set_goal(self, activity, LAM_GOAL_ARRIVE, inner_reach(self, reach));
 }
 
@@ -493,7 +473,7 @@ lam_status lami_register_moving_actions(lam_world *world) {
         {"stop", LAM_CHANNEL_MOVE, .update = stop, .endless = true},
         {"go", LAM_CHANNEL_MOVE, .needs_target = true, .plan_size = sizeof(go_plan),
          .state = &lami_go_table, .lasting = true, .declare = declare_move, .bind = lami_go_bind,
-         .start = start_go, .update = update_go, .hear = lami_hear_motion, .form = &lami_move_form},
+         .start = start_go, .update = lami_go, .hear = lami_hear_motion, .form = &lami_move_form},
         {"patrol", LAM_CHANNEL_MOVE, .plan_size = sizeof(patrol_plan), .state = &patrol_table,
          .declare = declare_patrol, .bind = bind_patrol, .start = start_patrol, .update = patrol,
          .hear = lami_hear_motion, .draw = draw_patrol, .form = &lami_patrol_form},

@@ -9,10 +9,6 @@ static void declare_wait(lam_builder *builder, const lam_action_setup *setup) {
     plan->spread = read_seconds(builder, "spread", plan->spread);
 }
 
-typedef struct wait_state {
-    float extra; /* seconds */
-} wait_state;
-
 static const lam_field wait_fields[] = {LAM_FIELD(wait_state, extra, LAM_FLOAT)};
 static const lam_table wait_table = LAM_TABLE(wait_state, wait_fields);
 
@@ -23,11 +19,8 @@ static void start_wait(lam_self *self, const lam_activity *activity) {
     }
 }
 
-static lam_result update_wait(lam_self *self, const lam_activity *activity) {
-    const lam_wait_def *plan = activity->plan;
-    const wait_state *state = activity->state;
-    return has_run_for(self, activity, plan->seconds + state->extra) ? LAM_RESULT_SUCCEEDED
-                                                                     : LAM_RESULT_RUNNING;
+lam_result lami_wait(lam_self *self, const lam_activity *activity) {
+    return has_waited(self, activity->plan, activity->state, activity->seconds) ? LAM_RESULT_SUCCEEDED : LAM_RESULT_RUNNING;
 }
 
 static void declare_act(lam_builder *builder, const lam_action_setup *setup) {
@@ -117,7 +110,7 @@ static lam_result update_play(lam_self *self, const lam_activity *activity) {
 lam_status lami_register_plain_actions(lam_world *world) {
     static const lam_action_def actions[] = {
         {"wait", .plan_size = sizeof(lam_wait_def), .state = &wait_table, .declare = declare_wait,
-         .start = start_wait, .update = update_wait, .form = &lami_wait_form},
+         .start = start_wait, .update = lami_wait, .form = &lami_wait_form},
         {"act", LAM_CHANNEL_ACT, .plan_size = sizeof(lam_act), .declare = declare_act,
          .update = update_act, .form = &lami_act_form},
         {"play", LAM_CHANNEL_ANIMATE, .plan_size = sizeof(play_plan), .state = &play_table,

@@ -3,6 +3,7 @@
 #define LAMINA_LAYERS_BEHAVIOR_STACK_H
 
 #include <lamina/layers/behavior.h>
+#include <lamina/techniques/decide/sieve.h>
 
 #define ACTION_KIND "action"
 
@@ -47,7 +48,15 @@ typedef struct entry_link {
     struct entry_link *next;
 } entry_link;
 
+/* The steps in which agents spend most of their time, and for the most part do nothing new. */
+typedef enum step_routine {
+    ROUTINE_NONE,
+    ROUTINE_WAIT,
+    ROUTINE_GO, /* to a mere place */
+} step_routine;
+
 typedef struct lam_step_plan {
+    step_routine routine;
     lam_activity
         activity; /* as far as it is the same for every agent, with all the entry's channels */
     const lam_action_def *action;
@@ -67,6 +76,7 @@ typedef struct lam_step_plan {
 
 typedef struct lam_entry_plan {
     const lam_expression *when;
+    lam_sieve sieve; /* of `when` */
     lam_state_slot state;
     uint32_t channels;
     uint32_t needs; /* the channels that are not optional */

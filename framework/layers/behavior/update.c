@@ -1,48 +1,67 @@
 /* The subsumption: one pass down the stack, in which each entry takes what channels are left. */
+#include "going.h"
 #include "pass.h"
 
 #include <string.h>
 
-static bool is_wanted(const stack_pass *pass, const entry_plan *entry) {
-    const lam_self *self = pass->self;
-    return is_requested(entry, self->state) &&
-           (!entry->when || lam_expression_holds(entry->when, self->facts));
+static inline bool is_wanted(const lam_self *self, const entry_plan *entry) {
+    return is_requested(entry, self->state) && (!entry->when || lam_sieve_holds(&entry->sieve, self->facts));
 }
 
-/* The whole turn of a wanted entry that runs on with all of its channels, as most do in most turns.
- * False, with nothing changed, if there is more to consider. */
-static inline bool carry_on(stack_pass *pass, const entry_plan *entry, entry_state *state) {
-    lam_self *self = pass->self;
-    const uint32_t channels = entry->channels;
-    if (state->phase != PHASE_RUNNING || !entry->is_plain || self->tracing ||
-        state->channels != channels || unsilenced(self, entry, channels & pass->free) != channels) {
+/* Keeps the goal alive, if it is the very one that "go" would set anew. If it is not, the update
+ * that must follow is sure to replace it. */
+static inline bool goes_on(lam_self *self, const step_plan *step) {
+    const go_plan *plan = step->plan;
+    const lam_vec2 *place = step->target == TARGET_VECTOR ? lam_self_fact(self, step->target_slot) : &step->point;
+    float distance;
+    if (!is_on_its_way(self, plan, lam_self_state(self, step->state), place, &distance)) {
         return false;
     }
-    const step_plan *step = current_step(entry, state);
-    const uint32_t ticks = state->ticks + ticks_elapsed(self);
-    lam_activity activity;
-    if (!describe_step(self, step, ticks, &activity)) {
-        return false;
-    }
-    state->ticks = ticks;
-    state->held_until = self->tick + entry->hold;
-    const lam_result result = step->action->update(self, &activity);
-    if (result != LAM_RESULT_RUNNING || !has_time_left(step, state)) {
-        lami_entry_conclude(pass, entry, &activity, PHASE_RUNNING, result);
-        return true;
-    }
-    pass->free &= ~channels;
-    channel_winners winners = entry->as_winner;
-    for (uint32_t i = 0; i < CHANNEL_COUNT; i++) {
-        winners.names[i].id |= pass->winners.names[i].id;
-    }
-    pass->winners = winners;
-    return true;
+    const lam_goal *goal = lam_self_renew(self, step->entry->channel_sources[MOVE_INDEX]);
+    return goal && goal->kind == LAM_GOAL_ARRIVE && has_same_bits(&goal->position, place) &&
+           goal->distance == distance && goal->pace == plan->move.pace &&
+           (goal->target.index | goal->target.generation) == 0 &&
+           has_same_bits(&goal->velocity, &(lam_vec2){0, 0});
 }
 
-static void publish_winners(const stack_pass *pass) {
-    lam_self *self = pass->self;
-    const stack_plan *stack = pass->stack;
+/* Whether a step that has now run for so many ticks needs no update, as that would change nothing. */
+static inline bool keeps_routine(lam_self *self, const step_plan *step, uint32_t ticks) {
+    if (step->timeout != 0 && ticks >= step->timeout) {
+        return false;
+    }
+    if (step->routine == ROUTINE_WAIT) {
+        return !has_waited(self, step->plan, lam_self_state(self, step->state), (float)ticks * self->tick_seconds);
+    }
+    return step->routine == ROUTINE_GO && goes_on(self, step);
+}
+
+/* Most entries are idle and stay so, and most that run go on as they were. */
+static inline void take_turn(stack_pass *pass, lam_self *self, const entry_plan *entry, uint32_t elapsed) {
+    entry_state *state = state_of(self, entry);
+    if (state->phase == PHASE_IDLE) {
+        /* A suppressed one need not even be asked. */
+        if ((entry->needs & ~pass->free) == 0 && is_wanted(self, entry)) {
+            lami_entry_consider(pass, entry, true);
+        }
+        return;
+    }
+    const bool wanted = is_wanted(self, entry);
+    if (wanted && state->phase == PHASE_RUNNING && entry->is_plain && !self->tracing &&
+        state->channels == entry->channels && (entry->channels & ~pass->free) == 0) {
+        const uint32_t ticks = state->ticks + elapsed;
+        if (keeps_routine(self, current_step(entry, state), ticks)) {
+            note_running(self, entry, ticks);
+            claim_all_channels(pass, entry);
+            return;
+        }
+        if (lami_entry_carry_on(pass, entry, ticks)) {
+            return;
+        }
+    }
+    lami_entry_consider(pass, entry, wanted);
+}
+
+static void publish_winners(const stack_pass *pass, lam_self *self, const stack_plan *stack) {
     channel_winners *published = lam_self_edit(self, stack->winners);
     if (self->tracing && memcmp(published, &pass->winners, sizeof *published) != 0) {
         uint32_t same = 0;
@@ -65,7 +84,8 @@ void lami_stack_update(lam_self *self) {
     const stack_plan *stack = self->plan;
     const entry_plan *end = stack->entries + stack->entry_count;
     while (lam_self_next(self)) {
-        stack_pass pass = {self, stack, ALL_CHANNELS};
+        stack_pass pass = {.self = self, .stack = stack, .free = ALL_CHANNELS};
+const uint32_t elapsed = ticks_elapsed(self);
         for (const action_variables *own = stack->variables; own; own = own->next) {
             lam_variables_prime(self, own->variables);
         }
@@ -78,17 +98,8 @@ void lami_stack_update(lam_self *self) {
             lami_requests_read(self);
         }
         for (const entry_plan *entry = stack->entries; entry != end; entry++) {
-            /* Most entries are idle and stay so; a suppressed one need not even be asked. */
-            entry_state *state = state_of(self, entry);
-            const bool idle = state->phase == PHASE_IDLE;
-            if (idle && (entry->needs & ~pass.free) != 0) {
-                continue;
-            }
-            const bool wanted = is_wanted(&pass, entry);
-            if (wanted ? !carry_on(&pass, entry, state) : !idle) {
-                lami_entry_consider(&pass, entry, wanted);
-            }
+take_turn(&pass, self, entry, elapsed);
         }
-        publish_winners(&pass);
+        publish_winners(&pass, self, stack);
     }
 }

@@ -7,6 +7,7 @@
 #include "expression_tree.h"
 
 #include <lamina/base/maths.h>
+#include <lamina/techniques/decide/sieve.h>
 
 #include <float.h>
 #include <string.h>
@@ -421,6 +422,29 @@ const lam_expression *lam_expression_compile(const char *text, const lam_scope *
         expression->run = NULL;
     }
     return expression;
+}
+
+lam_sieve lam_expression_sieve(const lam_expression *expression) {
+    /* The outcomes in which the float is within its bounds, and those in which the flag is set. */
+    const uint32_t within = 0xA, set = 0xC, all = 0xF;
+    const check_list *checks = &expression->checks;
+    const bool is_whole = !expression->run && checks->float_count <= 1 && checks->flag_count <= 1;
+    lam_sieve sieve = {.passing = all, .rest = is_whole ? NULL : expression};
+    if (expression->run || (checks->denied && !is_whole)) {
+        return sieve;
+    }
+    if (checks->float_count > 0) {
+        sieve.float_offset = checks->floats[0].offset;
+        sieve.least = checks->floats[0].least;
+        sieve.most = checks->floats[0].most;
+        sieve.passing &= checks->floats[0].denied ? ~within : within;
+    }
+    if (checks->flag_count > 0) {
+        sieve.flag_offset = checks->flags[0].offset;
+        sieve.passing &= checks->flags[0].denied ? ~set : set;
+    }
+    sieve.passing ^= checks->denied ? all : 0;
+    return sieve;
 }
 
 const char *lam_expression_text(const lam_expression *expression) {

@@ -5,7 +5,7 @@
 #include <lamina/base/names.h>
 #include <lamina/base/random.h>
 #include <lamina/base/stream.h>
-#include <lamina/techniques/decide/expression.h>
+#include <lamina/techniques/decide/sieve.h>
 
 #include <string.h>
 
@@ -48,7 +48,7 @@ static facts make_facts(void) {
                    {1, 2},   {5, 0}};
 }
 
-/* Also checks that the two ways of evaluating agree. */
+/* Also checks that the three ways of evaluating agree. */
 static float value_of(const char *text, const facts *values) {
     lam_arena arena = {0};
     lam_error error = {0};
@@ -57,6 +57,8 @@ static float value_of(const char *text, const facts *values) {
     if (CHECK_TEXT(error.message, "") && expression) {
         value = lam_expression_value(expression, values);
         CHECK_TEXT(lam_expression_holds(expression, values) == (fabsf(value) > 0) ? "" : text, "");
+        const lam_sieve sieve = lam_expression_sieve(expression);
+        CHECK_TEXT(lam_sieve_holds(&sieve, (const uint8_t *)values) == (fabsf(value) > 0) ? "" : text, "");
     }
     lam_arena_release(&arena);
     return value;
