@@ -18,6 +18,7 @@ lami_cursor lami_cursor_make(const lam_world *world, const lami_archetype *arche
         .archetype = archetype,
         .stage = stage,
         .lane = lane,
+        .is_dense = stage->interval == 1 && !archetype->ladder && stage->mirror_count == 0,
     };
 }
 
@@ -112,7 +113,7 @@ static inline void fetch_after_gap(const lami_cursor *cursor, uint32_t row) {
 }
 
 static inline void find_coming(lami_cursor *cursor) {
-    while (cursor->found - cursor->taken < LAMI_COMING) {
+    while (cursor->found - cursor->taken < (cursor->is_dense ? 1 : LAMI_COMING)) {
         const uint32_t row = lami_find_alarm(cursor, cursor->next_row);
         if (row >= cursor->end_row) {
             cursor->next_row = row;
@@ -147,7 +148,7 @@ static inline bool keep_time(lami_cursor *cursor, lami_turn *turn, uint32_t row)
     return scheduled;
 }
 
-bool lam_self_next(lam_self *self) {
+LAMI_APART static bool find_next(lam_self *self) {
     lami_cursor *cursor = (lami_cursor *)self;
     const uint32_t tick = self->tick;
     const lami_stage *stage = cursor->stage;
@@ -177,6 +178,37 @@ bool lam_self_next(lam_self *self) {
     if (stage->mirror_count > 0) {
         refresh_mirrors(cursor);
     }
+    return true;
+}
+
+/* In a layer that runs in every tick the next row is nearly always due, with no mail. The processor
+ * sees that its columns are read in order, but not always the bodies, which lie apart. */
+bool lam_self_next(lam_self *self) {
+    lami_cursor *cursor = (lami_cursor *)self;
+    const uint32_t row = cursor->next_row;
+    const uint32_t ahead = row + LAMI_COMING;
+    if (!cursor->is_dense || ahead >= cursor->end_row) {
+        return find_next(self);
+    }
+    const uint32_t tick = self->tick;
+    lami_turn *turn = lami_turn_of(cursor->stage, row);
+    if (turn->due != tick || turn->mail != 0 || turn->last + 1 != tick) {
+        return find_next(self);
+    }
+    const lam_agent coming = lami_identity_of(cursor->archetype, ahead)->agent;
+    lam_prefetch(&self->world->bodies[coming.index], 1);
+    fetch_row(cursor, ahead);
+    visit(cursor, row);
+    cursor->next_row = row + 1;
+    cursor->found = ++cursor->taken;
+    cursor->next_mail = 0;
+    self->scheduled = true;
+    self->has_mail = false;
+    self->elapsed = self->tick_seconds;
+    turn->due = tick + 1;
+    turn->last = tick;
+    turn->napping = false;
+    cursor->stage->alarms->rows[row] = lami_alarm(tick + 1);
     return true;
 }
 
