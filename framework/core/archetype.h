@@ -177,6 +177,7 @@ typedef struct lami_stage {
     void *plan;
     uint32_t interval; /* in ticks */
     bool writes_signals;
+    bool uses_facts;
     bool serial;
     bool off;
     lami_pace paces[LAM_MAX_LEVELS];

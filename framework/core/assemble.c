@@ -170,7 +170,7 @@ static void assemble_signals(lam_builder *builder) {
     lami_archetype *archetype = builder->archetype;
     const lam_world *world = builder->world;
     archetype->sources = keep_list(builder, &builder->sources, sizeof(lami_source));
-    archetype->source_count = builder->sources.count;
+    archetype->source_count = archetype->sources ? builder->sources.count : 0;
     archetype->ports = lam_builder_allocate(builder, world->signal_count, sizeof(lami_port));
     archetype->port_count = world->signal_count;
     lami_layout layout = {0};
@@ -217,6 +217,7 @@ static void assemble_stage(lam_builder *builder, lami_stage *stage) {
     stage->mirrors = lam_builder_allocate(builder, archetype->fact_count, sizeof(lami_fact *));
     for (uint32_t i = 0; stage->mirrors && i < archetype->fact_count; i++) {
         const lami_fact *fact = &archetype->facts[i];
+        stage->uses_facts |= fact->writer == stage->layer || (fact->readers >> stage->layer & 1U);
         if (fact->writer == LAMI_BY_GROUP && (fact->readers >> stage->layer & 1U)) {
             stage->mirrors[stage->mirror_count++] = fact;
         }
@@ -233,7 +234,7 @@ void lami_builder_assemble(lam_builder *builder) {
     assemble_signals(builder);
     assemble_routes(builder);
     archetype->memos = keep_list(builder, &builder->memos, sizeof(lami_memo));
-    archetype->memo_count = builder->memos.count;
+    archetype->memo_count = archetype->memos ? builder->memos.count : 0;
     for (uint32_t layer = 0; layer < LAM_MAX_LAYERS; layer++) {
         if (archetype->stages[layer]) {
             assemble_stage(builder, archetype->stages[layer]);

@@ -57,6 +57,9 @@ const lami_source *lami_signal_contest(const lam_world *world, uint8_t *signals,
                                        const lami_port *port);
 
 static inline const lami_source *choose(const board *agent, const lami_port *port) {
+    if (port->count <= 1) {
+        return port->count == 1 && is_live(agent, port->sources[0]) ? port->sources[0] : NULL;
+    }
     /* Mostly all but one lapsed long ago. Which one differs from agent to agent, so a branch on
      * each would be mispredicted. */
     const lami_claim *claims = (const lami_claim *)(agent->signals + port->claims);

@@ -1,6 +1,13 @@
 /* Moving a layer from one agent to the next. */
 #include "cursor.h"
 
+enum {
+    /* Where rows are taken one by one, they are fetched a block at a time, so many rows ahead. */
+    BLOCK_ROWS = 4,
+    BLOCK_AHEAD = 8,
+    FAR_AHEAD = 32, /* for turns and identities, which are small and lead to the rest */
+};
+
 lami_cursor lami_cursor_make(const lam_world *world, const lami_archetype *archetype,
                              const lami_stage *stage, lami_lane *lane) {
     const lami_mailbox *mailbox = &world->bus.mailboxes[stage->layer];
@@ -93,7 +100,9 @@ static inline void fetch_start(const lami_column *column, uint32_t row, size_t m
  * goes unread in an update, so only its start is fetched. */
 static inline void fetch_row(const lami_cursor *cursor, uint32_t row) {
     fetch_start(cursor->stage->state, row, 320);
-    fetch_start(&cursor->archetype->columns[LAMI_FACTS], row, 192);
+    if (cursor->stage->uses_facts) {
+        fetch_start(&cursor->archetype->columns[LAMI_FACTS], row, 192);
+    }
     if (cursor->stage->writes_signals) {
         fetch_start(&cursor->archetype->columns[LAMI_SIGNALS], row, 320);
     }
@@ -181,13 +190,45 @@ LAMI_APART static bool find_next(lam_self *self) {
     return true;
 }
 
-/* In a layer that runs in every tick the next row is nearly always due, with no mail. The processor
- * sees that its columns are read in order, but not always the bodies, which lie apart. */
+static inline void fetch_cells(const lami_column *column, uint32_t row, size_t most) {
+    if (column->stride <= most) {
+        lam_prefetch(lami_cell(column, row), (size_t)BLOCK_ROWS * column->stride);
+        return;
+    }
+    for (uint32_t i = 0; i < BLOCK_ROWS; i++) {
+        fetch_start(column, row + i, most);
+    }
+}
+
+/* Always true, so that its caller can end with it, and need save no registers. */
+LAMI_APART static bool fetch_block(const lami_cursor *cursor, uint32_t row) {
+    const lami_archetype *archetype = cursor->archetype;
+    const lami_stage *stage = cursor->stage;
+    if (row + FAR_AHEAD + BLOCK_ROWS > cursor->end_row) {
+        return true;
+    }
+    lam_prefetch(lami_turn_of(stage, row + FAR_AHEAD), BLOCK_ROWS * sizeof(lami_turn));
+    lam_prefetch(lami_identity_of(archetype, row + FAR_AHEAD), BLOCK_ROWS * sizeof(lami_identity));
+    const uint32_t first = row + BLOCK_AHEAD;
+    for (uint32_t i = 0; i < BLOCK_ROWS; i++) {
+        const lam_agent agent = lami_identity_of(archetype, first + i)->agent;
+        lam_prefetch(&cursor->self.world->bodies[agent.index], 1);
+    }
+    fetch_cells(stage->state, first, 320);
+    if (stage->uses_facts) {
+        fetch_cells(&archetype->columns[LAMI_FACTS], first, 192);
+    }
+    if (stage->writes_signals) {
+        fetch_cells(&archetype->columns[LAMI_SIGNALS], first, 320);
+    }
+    return true;
+}
+
+/* In a layer that runs in every tick the next row is nearly always due, with no mail. */
 bool lam_self_next(lam_self *self) {
     lami_cursor *cursor = (lami_cursor *)self;
     const uint32_t row = cursor->next_row;
-    const uint32_t ahead = row + LAMI_COMING;
-    if (!cursor->is_dense || ahead >= cursor->end_row) {
+    if (!cursor->is_dense || row >= cursor->end_row) {
         return find_next(self);
     }
     const uint32_t tick = self->tick;
@@ -195,9 +236,6 @@ bool lam_self_next(lam_self *self) {
     if (turn->due != tick || turn->mail != 0 || turn->last + 1 != tick) {
         return find_next(self);
     }
-    const lam_agent coming = lami_identity_of(cursor->archetype, ahead)->agent;
-    lam_prefetch(&self->world->bodies[coming.index], 1);
-    fetch_row(cursor, ahead);
     visit(cursor, row);
     cursor->next_row = row + 1;
     cursor->found = ++cursor->taken;
@@ -209,7 +247,7 @@ bool lam_self_next(lam_self *self) {
     turn->last = tick;
     turn->napping = false;
     cursor->stage->alarms->rows[row] = lami_alarm(tick + 1);
-    return true;
+    return row % BLOCK_ROWS != 0 || fetch_block(cursor, row);
 }
 
 void lami_turn_arm(const lam_world *world, const lami_archetype *archetype, const lami_stage *stage,
