@@ -181,7 +181,8 @@ static bool make_parts(lam_world *world, const lam_navigation_def *def, navigati
     }
     if (def->terrain) {
         parts->finder = lam_terrain_pathfinder(
-            def->terrain, &(lam_terrain_search_def){.danger = danger, .learns = true}, error);
+            def->terrain,
+            &(lam_terrain_search_def){.danger = danger, .learns = true, .frugal = true}, error);
     } else if (def->mesh) {
         parts->finder = lam_mesh_pathfinder(def->mesh, error);
         parts->grain = CORNER_DEPTH * lam_mesh_definition(def->mesh)->radius;

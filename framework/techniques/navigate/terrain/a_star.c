@@ -51,7 +51,7 @@ static inline uint32_t queue_pop(terrain_search *search) {
 
 static void reach(terrain_search *search, uint32_t parent, lam_cell cell, uint32_t heading,
                   double length) {
-    uint32_t *slot = search_slot(search, cell);
+    uint32_t *slot = &search->slots[frame_index(&search->terrain->ground.cells, cell)];
     if (*slot == 0) {
         *slot = search->node_count++;
         search->nodes[*slot] = (search_node){.cost = HUGE_VAL,

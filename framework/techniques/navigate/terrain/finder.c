@@ -8,24 +8,6 @@ static lam_status lack_memory(const terrain_search *search, lam_error *error) {
                          (int)cells->rows);
 }
 
-bool lami_search_grow(terrain_search *search, uint32_t more) {
-    const lam_allocator *allocator = &search->terrain->allocator;
-    const size_t keys = search->jumps ? 0 : (size_t)search->queue_count + more;
-    search->out_of_memory =
-        !lam_reserve(allocator, &search->nodes, &search->node_capacity,
-                     (size_t)search->node_count + more, sizeof(search_node)) ||
-        !lam_reserve(allocator, &search->queue, &search->queue_capacity, keys, sizeof(uint64_t));
-    return !search->out_of_memory;
-}
-
-static void forget_nodes(terrain_search *search) {
-    for (uint32_t i = START; i < search->node_count; i++) {
-        *search_slot(search, node_cell(&search->nodes[i])) = 0;
-    }
-    search->node_count = START;
-    search->queue_count = 0;
-}
-
 static tariff tariff_for(const terrain_search *search, const lam_traveller *who,
                          const lam_passage *passage) {
     return (tariff){search->terrain, passage, who->caution > 0 ? search->def.danger : NULL,
@@ -89,9 +71,9 @@ static bool is_safe(const terrain_search *search, lam_cell cell) {
 
 /* From the start, afresh. False if memory ran out. */
 static bool set_out(terrain_search *search, bool jumps) {
-    forget_nodes(search);
+    lami_nodes_forget(search);
     search->jumps = jumps;
-    if (!search_make_room(search, 1)) {
+    if (!(jumps ? search_make_room(search, 1) : lami_nodes_grow(search, 1))) {
         return false;
     }
     search->nodes[START] = (search_node){.ground = lami_tariff_cell(&search->tariff, search->start),
@@ -114,7 +96,7 @@ static lam_status begin(void *user, const lam_path_query *query, lam_error *erro
     if (!passage) {
         return LAM_NO_MEMORY;
     }
-    forget_nodes(search);
+    lami_nodes_forget(search);
     search->out_of_memory = false;
     search->tariff = tariff_for(search, &query->who, passage);
     search->least_cost = (double)terrain->range.least;
@@ -263,7 +245,7 @@ static const lam_field node_fields[] = {
     LAM_FIELD(search_node, row, LAM_UINT16),   LAM_FIELD(search_node, heading, LAM_UINT8),
     LAM_FIELD(search_node, closed, LAM_BOOL),
 };
-static const lam_table node_table = LAM_TABLE(search_node, node_fields);
+static const lam_table saved_node_table = LAM_TABLE(search_node, node_fields);
 
 /* Whether a node lies one move from its parent. */
 static bool follows(const terrain_search *search, const search_node *node, uint32_t end) {
@@ -310,11 +292,11 @@ static bool has_no_loop(terrain_search *search) {
 
 /* Returns whether they make sense. */
 static bool load_nodes(terrain_search *search, lam_archive *archive, uint32_t count) {
-    forget_nodes(search);
-    if (!search_make_room(search, count)) {
+    lami_nodes_forget(search);
+    if (!lami_nodes_grow(search, count)) {
         return false;
     }
-    lam_archive_values(archive, &node_table, &search->nodes[START], count);
+    lam_archive_values(archive, &saved_node_table, &search->nodes[START], count);
     for (uint32_t i = START; i < START + count; i++) {
         if (!lam_archive_is_ok(archive) || !is_sound(search, i, START + count)) {
             return false;
@@ -338,7 +320,7 @@ static bool transfer_nodes(terrain_search *search, lam_archive *archive) {
     if (lam_archive_is_loading(archive)) {
         return load_nodes(search, archive, count);
     }
-    lam_archive_values(archive, &node_table, &search->nodes[START], count);
+    lam_archive_values(archive, &saved_node_table, &search->nodes[START], count);
     return true;
 }
 
@@ -371,32 +353,23 @@ static void transfer(void *user, lam_archive *archive) {
 static void destroy(void *user) {
     terrain_search *search = user;
     const lam_allocator *allocator = &search->terrain->allocator;
-    lam_release(allocator, search->node_at, frame_area(&search->terrain->ground.cells),
-                sizeof(uint32_t));
-    lam_release(allocator, search->nodes, search->node_capacity, sizeof(search_node));
-    lam_release(allocator, search->queue, search->queue_capacity, sizeof(uint64_t));
+    lami_nodes_release(search);
     lami_jump_release(search);
     lami_lore_release(search);
     lami_smooth_release(&search->smoothing, allocator);
     lam_release(allocator, search, 1, sizeof *search);
 }
 
-/* Room for a search by jumps from corner to corner of a usual map, so that the first long one does
- * not allocate in the middle of a game. */
+/* With room for a long search, so that the first does not allocate in the middle of a game. */
 static bool furnish(terrain_search *search) {
-    enum {
-        CELLS_FOR_A_NODE = 32,
-        LEAST_NODES = 256,
-        MOST_NODES = 1 << 17
-    };
     const lam_cells *cells = &search->terrain->ground.cells;
-    const lam_allocator *allocator = &search->terrain->allocator;
-    const int32_t nodes =
-        LEAST_NODES + least_of((int32_t)(frame_area(cells) / CELLS_FOR_A_NODE), MOST_NODES);
-    return lam_reserve(allocator, &search->nodes, &search->node_capacity, (size_t)nodes,
-                       sizeof(search_node)) &&
+    const bool jumps = search->def.method == LAM_TERRAIN_FASTEST && lami_jump_suits(cells);
+    return lami_nodes_create(search,
+                             jumps && !search->def.danger && terrain_is_uniform(search->terrain)) &&
            lami_smooth_reserve(&search->smoothing, (uint32_t)(cells->columns + cells->rows) / 2,
-                               allocator);
+                               &search->terrain->allocator) &&
+           (!jumps ||
+            (lami_jump_create(search) && (!search->def.learns || lami_lore_create(search))));
 }
 
 lam_pathfinder *lam_terrain_pathfinder(lam_terrain *terrain, const lam_terrain_search_def *def,
@@ -412,19 +385,16 @@ lam_pathfinder *lam_terrain_pathfinder(lam_terrain *terrain, const lam_terrain_s
     }
     const lam_cells *cells = &terrain->ground.cells;
     const double width = (double)cells->cell_size.x, height = (double)cells->cell_size.y;
-    const terrain_search blank = {
-        terrain,          def ? *def : (lam_terrain_search_def){0},          .width = width,
-        .height = height, .diagonal = sqrt(width * width + height * height), .node_count = START};
+    const terrain_search blank = {terrain, def ? *def : (lam_terrain_search_def){0}, .width = width,
+                                  .height = height,
+                                  .diagonal = sqrt(width * width + height * height)};
     terrain_search *search = lam_allocate(&terrain->allocator, 1, sizeof *search);
     if (!search) {
         lack_memory(&blank, error);
         return NULL;
     }
     *search = blank;
-    search->node_at = lam_allocate(&terrain->allocator, frame_area(cells), sizeof(uint32_t));
-    const bool suits_jumps = search->def.method == LAM_TERRAIN_FASTEST && lami_jump_suits(cells);
-    if (!search->node_at || !furnish(search) || (suits_jumps && !lami_jump_create(search)) ||
-        (suits_jumps && search->def.learns && !lami_lore_create(search))) {
+    if (!furnish(search)) {
         destroy(search);
         lack_memory(&blank, error);
         return NULL;

@@ -171,10 +171,11 @@ static inline search_node node_found(const jump_state *jump, const lane *ways,
 }
 
 /* Makes a node of each find that is the shortest way to its cell so far. */
-static void take_plain_finds(terrain_search *search, const sweep *sweeps, uint32_t count) {
+static inline void take_plain_finds(terrain_search *search, const sweep *sweeps, uint32_t count,
+                                    bool hashed) {
+    const int32_t columns = search->table.columns;
     jump_state *jump = &search->jump;
     const lane *ways = search->tariff.passage->lanes.ways;
-    const int32_t columns = search->tariff.passage->cells.columns;
     const lam_cell goal = search->goal;
     search_node *nodes = search->nodes;
     uint32_t next = search->node_count;
@@ -183,7 +184,8 @@ static void take_plain_finds(terrain_search *search, const sweep *sweeps, uint32
         const uint64_t excess =
             node.length + jump_length(jump, goal, node_cell(&node)) - jump->least;
         const uint32_t bucket = (uint32_t)(excess >> BUCKET_BITS) & (jump->ring - 1);
-        uint32_t *slot = &search->node_at[node.row * columns + node.column];
+        uint32_t *slot = hashed ? search_slot(search, node_cell(&node))
+                                : &search->slots[node.row * columns + node.column];
         const uint32_t known = *slot, head = jump->heads[bucket];
         const uint32_t better = node.length < nodes[known].length;
         node.next = head;
@@ -235,7 +237,13 @@ static bool take_finds(terrain_search *search, const sweep *sweeps, uint32_t cou
     if (!search_make_room(search, count)) {
         return false;
     }
-    (search->jump.guided ? take_guided_finds : take_plain_finds)(search, sweeps, count);
+    if (search->jump.guided) {
+        take_guided_finds(search, sweeps, count);
+    } else if (table_is_hashed(&search->table)) {
+        take_plain_finds(search, sweeps, count, true);
+    } else {
+        take_plain_finds(search, sweeps, count, false);
+    }
     return true;
 }
 
@@ -317,7 +325,6 @@ static bool find_bucket(jump_state *jump, uint64_t shortest) {
 /* A wave is made whole and paid for afterward, so slices cannot change it. */
 bool lami_search_jump(terrain_search *search, uint32_t *budget) {
     jump_state *jump = &search->jump;
-    const uint32_t *goal = search_slot(search, search->goal);
     sweep sweeps[WAVE + 1];
     for (;;) {
         const uint32_t payment = jump->owed < *budget ? jump->owed : *budget;
@@ -325,13 +332,13 @@ bool lami_search_jump(terrain_search *search, uint32_t *budget) {
         jump->paid += payment;
         *budget -= payment;
         const bool begun = jump->paid > 0;
-        const bool joins = jump->joined < search->nodes[*goal].length;
-        if (begun && jump->owed == 0 &&
-            !find_bucket(jump, joins ? jump->joined : search->nodes[*goal].length)) {
+        const uint64_t direct = search->nodes[*search_slot(search, search->goal)].length;
+        const bool joins = jump->joined < direct;
+        if (begun && jump->owed == 0 && !find_bucket(jump, joins ? jump->joined : direct)) {
             if (joins && !lami_lore_finish(search, jump->junction)) {
                 return false;
             }
-            search->nodes[*goal].closed = true;
+            search->nodes[*search_slot(search, search->goal)].closed = true;
             return true;
         }
         if (*budget == 0 ||

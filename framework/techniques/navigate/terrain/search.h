@@ -72,6 +72,14 @@ typedef struct jump_state {
     uint64_t joined;     /* that way's whole length */
 } jump_state;
 
+/* See nodes.c. */
+typedef struct node_table {
+    int32_t columns;
+    uint32_t factor, shift; /* from a cell's number to its slot */
+    uint32_t size;
+    uint32_t room; /* for nodes; UINT32_MAX if each cell has its own slot */
+} node_table;
+
 /* What smoothing keeps from one path to the next. */
 typedef struct smooth_scratch {
     struct path_stop *stops;
@@ -91,7 +99,9 @@ typedef struct terrain_search {
     double width, height, diagonal; /* the lengths of the three moves */
     double least_cost;              /* of a unit of length */
 
-    uint32_t *node_at; /* for each cell, or 0 */
+    node_table table;
+    uint32_t *slots; /* each has a node, or 0 */
+    uint32_t slot_capacity;
     search_node *nodes;
     uint32_t node_count, node_capacity;
     uint64_t *queue; /* A*: a heap of keys */
@@ -101,12 +111,33 @@ typedef struct terrain_search {
     smooth_scratch smoothing;
 } terrain_search;
 
-static inline uint32_t *search_slot(const terrain_search *search, lam_cell cell) {
-    return &search->node_at[frame_index(&search->terrain->ground.cells, cell)];
-}
-
 static inline lam_cell node_cell(const search_node *node) {
     return (lam_cell){node->column, node->row};
+}
+
+static inline bool table_is_hashed(const node_table *table) {
+    return table->room != UINT32_MAX;
+}
+
+static inline uint32_t table_home(const node_table *table, lam_cell cell) {
+    return (uint32_t)(cell.row * table->columns + cell.column) * table->factor >> table->shift;
+}
+
+/* The slot with a cell's node, or the empty one for it. Making room may move it. */
+static inline uint32_t *search_slot(const terrain_search *search, lam_cell cell) {
+    if (!table_is_hashed(&search->table)) {
+        return &search->slots[cell.row * search->table.columns + cell.column];
+    }
+    for (uint32_t slot = table_home(&search->table, cell);;
+         slot = (slot + 1) & (search->table.size - 1)) {
+        const uint32_t known = search->slots[slot];
+        const search_node *node = &search->nodes[known];
+        const uint32_t differ = (uint32_t)((node->column ^ cell.column) | (node->row ^ cell.row));
+        /* One branch for both, since which of them it is cannot be foreseen. */
+        if ((uint64_t)known * differ == 0) {
+            return &search->slots[slot];
+        }
+    }
 }
 
 /* The length of the shortest way over so many columns and rows, with nothing in the way. */
@@ -139,13 +170,19 @@ static inline double search_estimate(const terrain_search *search, lam_cell cell
                        cells_apart(cell.row, search->goal.row, cells->rows, cells->wrap_y));
 }
 
-/* Makes room for `more` nodes, and A*'s keys, or sets `out_of_memory`. */
-bool lami_search_grow(terrain_search *search, uint32_t more);
+/* Release them even if this fails. */
+bool lami_nodes_create(terrain_search *search, bool jumps);
+void lami_nodes_release(terrain_search *search);
+void lami_nodes_forget(terrain_search *search);
+
+/* Makes room for `more` nodes, and A*'s keys, or sets `out_of_memory`. A* must begin with it. */
+bool lami_nodes_grow(terrain_search *search, uint32_t more);
 
 static inline bool search_make_room(terrain_search *search, uint32_t more) {
-    return (search->node_count + more <= search->node_capacity &&
+    const uint32_t nodes = search->node_count + more;
+    return (nodes <= search->node_capacity && nodes <= search->table.room &&
             (search->jumps || search->queue_count + more <= search->queue_capacity)) ||
-           lami_search_grow(search, more);
+           lami_nodes_grow(search, more);
 }
 
 /* Each expands nodes until it closes the goal or none is left, and returns true, or until the

@@ -2,6 +2,11 @@
  * that run most nearly along it, and only the blocked cells found there are measured exactly. */
 #include "terrain_map.h"
 
+enum {
+    FRACTION_BITS = 20,
+    WIDEST_BAND = 1 << 22, /* cells to either side: more than any line has, laps and all */
+};
+
 /* One axis of the segment. Lengths count from the terrain's origin. */
 typedef struct sight_axis {
     double start, change, size;
@@ -176,6 +181,15 @@ static int32_t whole(double place) {
     return (int32_t)(place + bias) - bias;
 }
 
+static int64_t fixed(double cells) {
+    return (int64_t)(cells * (1 << FRACTION_BITS));
+}
+
+static int32_t whole_of_fixed(int64_t place) {
+    const int64_t bias = (int64_t)4 * LAM_MAX_CELLS_ACROSS;
+    return (int32_t)(((place + (bias << FRACTION_BITS)) >> FRACTION_BITS) - bias);
+}
+
 static bool is_band_clear(const sight *view) {
     const sight_axis *u = &view->along, *v = &view->across;
     const double reach = view->radius + (has_width(view) ? -view->slack / 2 : view->slack);
@@ -192,23 +206,42 @@ static bool is_band_clear(const sight *view) {
         pace = slope * v->size * u->density;
         half = fabs(pace) / 2 + reach * view->length * fabs(steepness) * u->density;
     }
-    const bool wraps = u->wraps || v->wraps;
-    for (int32_t line = first; line <= last; line++) {
-        const double least = larger(middle - half, places.least);
-        const double most = smaller(middle + half, places.most);
-        middle += pace;
-        if (!(least <= most)) {
+    if (!(half < WIDEST_BAND)) {
+        middle = pace = 0;
+        half = WIDEST_BAND;
+    }
+    /* In fixed point, and widened by all that its rounding can come to. */
+    const int64_t rounding = last - first + 2, step = fixed(pace);
+    int64_t least = fixed(middle - half) - rounding, most = fixed(middle + half) + rounding;
+    const int64_t lowest = fixed(places.least) - 1, highest = fixed(places.most) + 1;
+    const int32_t glance = u->wraps || v->wraps ? 0 : WORD_BITS;
+    for (int32_t line = first; line <= last; line++, least += step, most += step) {
+        const int64_t from = least > lowest ? least : lowest, to = most < highest ? most : highest;
+        if (from > to) {
             continue;
         }
-        const int32_t near = whole(least), far = whole(most);
+        const int32_t near = whole_of_fixed(from), far = whole_of_fixed(to);
         const bool is_empty =
-            !wraps && far - near < WORD_BITS &&
+            far - near < glance &&
             line_window(lines_at(view->lines, line), near) << (WORD_BITS - 1 - (far - near)) == 0;
         if (!is_empty && !is_line_clear(view, line, near, far)) {
             return false;
         }
     }
     return true;
+}
+
+/* Whether any of a few points of the segment is in a blocked cell, as with most that are not clear.
+ */
+static inline bool is_plainly_blocked(const bit_lines *rows, const sight_axis *x,
+                                      const sight_axis *y) {
+    bool blocked = false;
+    for (int32_t quarter = 1; quarter < 4; quarter++) {
+        const int32_t column = (int32_t)((x->start + x->change * quarter / 4) * x->density);
+        const int32_t row = (int32_t)((y->start + y->change * quarter / 4) * y->density);
+        blocked |= line_is_blocked(lines_at(rows, row), column);
+    }
+    return blocked;
 }
 
 /* False if an end lies beyond an edge. */
@@ -255,6 +288,10 @@ bool lam_terrain_is_clear(const lam_terrain *terrain, lam_vec2 from, lam_vec2 to
     sight_axis y = {.size = (double)size.y, .density = terrain->density[1], .wraps = cells->wrap_y};
     if (!measure(&x, from.x, to.x, cells->origin.x, wrap.x, cells->columns, slack) ||
         !measure(&y, from.y, to.y, cells->origin.y, wrap.y, cells->rows, slack)) {
+        return false;
+    }
+    if (!x.wraps && !y.wraps && (double)radius > 2 * slack &&
+        is_plainly_blocked(&ground->rows, &x, &y)) {
         return false;
     }
     const bool flat = fabs(x.change) * y.size >= fabs(y.change) * x.size;

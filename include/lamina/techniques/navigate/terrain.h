@@ -142,6 +142,9 @@ typedef struct lam_terrain_search_def {
      * depends on what went before, so save and load the finder with its terrain. It takes up to a
      * byte a cell. */
     bool learns;
+    /* While jumps apply it holds about 1 byte a cell rather than 4, and a short search touches
+     * little of that. Long ones take about a tenth longer. The results are the same. */
+    bool frugal;
 } lam_terrain_search_def;
 
 /* `def` may be NULL. The terrain and the danger map must outlive the finder. A query makes the

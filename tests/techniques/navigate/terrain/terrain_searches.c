@@ -88,7 +88,8 @@ static void check_lands(land_def def, lam_terrain_method method, uint32_t seeds,
     for (uint32_t seed = 0; seed < seeds; seed++) {
         land world = land_make(seed, def);
         lam_pathfinder *finder = lam_terrain_pathfinder(
-            world.terrain, &(lam_terrain_search_def){world.danger, method}, NULL);
+            world.terrain, &(lam_terrain_search_def){world.danger, method, .frugal = seed % 2},
+            NULL);
         for (int32_t round = 0; round < 3; round++) {
             found += check_from_one_start(&world, finder, goals);
             land_edit(&world);
@@ -147,8 +148,9 @@ static void a_star_does_so_across_seams(void) {
 
 /* ---- Learning ---- */
 
-static lam_pathfinder *learner(const land *world) {
-    return lam_terrain_pathfinder(world->terrain, &(lam_terrain_search_def){.learns = true}, NULL);
+static lam_pathfinder *learner(const land *world, bool frugal) {
+    return lam_terrain_pathfinder(
+        world->terrain, &(lam_terrain_search_def){.learns = true, .frugal = frugal}, NULL);
 }
 
 /* Now and then a twin is loaded in the middle of the search, and must end it alike. */
@@ -175,7 +177,7 @@ static void searches_to_one_goal_learn_from_each_other_and_cost_what_dijkstra_do
     uint32_t taught = 0, untaught = 0;
     for (uint32_t seed = 0; seed < 24; seed++) {
         land world = land_make(seed, (land_def){.most_across = 70});
-        lam_pathfinder *finder = learner(&world), *twin = learner(&world);
+        lam_pathfinder *finder = learner(&world, seed % 2), *twin = learner(&world, seed % 2 == 0);
         lam_traveller who = {0};
         const lam_cell goal = land_open_place(&world, &who);
         for (int32_t round = 0; round < 3; round++) {
