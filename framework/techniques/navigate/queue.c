@@ -4,8 +4,9 @@
 #include <string.h>
 
 enum {
-    /* Setting a search up, and testing one leg of a path, each cost about this many nodes' work. */
-    STEPS_TO_BEGIN = 4,
+    /* Setting a search up in a part of the map that is not in the cache, and testing one leg of a
+     * path, each cost about this many nodes' work. */
+    STEPS_TO_BEGIN = 16,
     STEPS_FOR_LEG = 2,
     GLANCES_FOR_A_STEP = 6, /* each asks whether edits have touched a rectangle */
     MOST_RESTARTS = 2,
