@@ -164,7 +164,7 @@ static void smoothing_is_paid_for_out_of_the_budget(void) {
         lam_path_queue_run(at.queue, &left, NULL);
     }
     CHECK(finishing > 100);
-    CHECK_BETWEEN(spent, searching + finishing, searching + finishing + 4 * TRAVELLERS);
+    CHECK_INT(spent, searching + finishing + 16 * TRAVELLERS); /* setting each one up */
     lam_pathfinder_destroy(alone);
     depot_close(&at);
 }
