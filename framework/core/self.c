@@ -96,6 +96,14 @@ static inline void fetch_start(const lami_column *column, uint32_t row, size_t m
     lam_prefetch(lami_cell(column, row), column->stride < most ? column->stride : most);
 }
 
+/* A cell starts anywhere in a cache line, so it may end in one that only the next row would fetch.
+ */
+static inline void fetch_end(const lami_column *column, uint32_t row) {
+    if (column->stride > 0) {
+        lam_prefetch((const uint8_t *)lami_cell(column, row) + column->stride - 1, 1);
+    }
+}
+
 /* A layer touches its rows too sparsely for the processor to see the pattern. Most of a large cell
  * goes unread in an update, so only its start is fetched. */
 static inline void fetch_row(const lami_cursor *cursor, uint32_t row) {
@@ -114,6 +122,8 @@ static inline void fetch_after_gap(const lami_cursor *cursor, uint32_t row) {
     const lami_archetype *archetype = cursor->archetype;
     lam_prefetch(lami_turn_of(cursor->stage, row), sizeof(lami_turn));
     lam_prefetch(lami_identity_of(archetype, row), 1);
+    fetch_end(cursor->stage->state, row);
+    fetch_end(&archetype->columns[LAMI_FACTS], row);
     if (cursor->found >= 2) {
         const uint32_t earlier = cursor->coming[(cursor->found - 2) % LAMI_COMING];
         lam_prefetch(&cursor->self.world->bodies[lami_identity_of(archetype, earlier)->agent.index],

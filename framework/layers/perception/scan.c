@@ -186,12 +186,6 @@ static bool wins_a_place(scan *look, worth claim) {
     return !is_full(look->owner) || worth_exceeds(claim, bar_to_clear(look));
 }
 
-static memory first_impression(const scan *look, uint32_t index, float distance) {
-    memory item = {.subject = look->roster.agents[index]};
-    sense_body(look->owner, &item, &look->roster.bodies[index], distance);
-    return item;
-}
-
 static newcomer take_best(scan *look) {
     newcomer *best = look->batch;
     for (uint32_t i = 1; i < look->batch_count; i++) {
@@ -217,7 +211,8 @@ static void settle_batch(scan *look) {
                 lami_senses_sweep(look->owner);
                 look->weakest = NULL;
             }
-            const memory item = first_impression(look, best.index, best.distance);
+            memory item = {.subject = look->roster.agents[best.index]};
+            sense_body(look->owner, &item, &look->roster.bodies[best.index], best.distance);
             lami_senses_insert(look->owner, &item);
         }
     }
@@ -225,9 +220,11 @@ static void settle_batch(scan *look) {
 
 /* Takes a body that is in the field, of the right kind and not in memory. */
 static void consider(scan *look, uint32_t index, lam_vec2 offset, float distance) {
-    const memory item = first_impression(look, index, distance);
+    memory item = {0};
+    sense_body(look->owner, &item, &look->roster.bodies[index], distance);
     const worth claim = lami_senses_claim(look->owner, &item);
     if (wins_a_place(look, claim)) {
+        lam_prefetch(&look->roster.agents[index], 1);
         look->batch[look->batch_count++] = (newcomer){claim, index, distance, offset};
         if (look->batch_count == BATCH_SIZE) {
             settle_batch(look);

@@ -184,9 +184,11 @@ static inline bool find_span(float from, float to, float origin, double cells_pe
     const double rounding = 0x1p-24;
     const double start = ((double)from - (double)origin) * cells_per_unit;
     const double end = ((double)to - (double)origin) * cells_per_unit;
-    /* Whichever is NaN is passed on by one of these. */
-    const double least = (start < end ? start : end) - rounding;
-    const double most = (end > start ? end : start) + rounding;
+    /* Asking which end is the lesser would be a branch that cannot be predicted. */
+    const double middle = (start + end) / 2;
+    const double half = fabs(end - start) / 2 + rounding;
+    const double least = middle - half;
+    const double most = middle + half;
     if (!(least >= 0 && most < count)) {
         return false;
     }

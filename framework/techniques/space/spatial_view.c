@@ -138,8 +138,8 @@ LAM_ALWAYS_INLINE void test_run(const probe *eye, block_test *test, uint32_t fir
 /* The share of its reach that a cone extends along an axis, from its facing's parts along and
  * across that. Unless it holds the axis, that is as far as its nearer edge goes. */
 static inline float extent_of(float along, float across, float cosine, float sine) {
-    const float holds_axis = (float)(along >= cosine);
-    return lam_min(lam_max(along * cosine + fabsf(across) * sine, holds_axis) + cone_slack, 1);
+    const float holds_axis = copysignf(1, along - cosine + cone_slack); /* 1 or -1 */
+    return lam_max(along * cosine + fabsf(across) * sine, holds_axis) + cone_slack;
 }
 
 /* The rectangle round a cone, in shares of its reach from the eye. */
