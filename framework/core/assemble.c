@@ -195,6 +195,7 @@ static void assemble_routes(lam_builder *builder) {
                 if (declared[i].topic.id == topic && declared[i].layer == layer) {
                     *sorted++ = declared[i];
                     route->count++;
+                    builder->world->bus.topics[topic - 1]->is_subscribed = true;
                 }
             }
         }

@@ -89,11 +89,13 @@ typedef struct lami_topic {
     lam_merge merge;
     lam_topic opposite;
     bool is_notice;
+    bool is_subscribed; /* by any archetype that there has been */
 
     lami_listener *listeners;
     uint32_t listener_count;
     uint32_t listener_capacity;
     lami_chain unfiltered; /* the listeners that name no agent */
+    bool has_filtered;     /* any other */
     uint64_t passed_over;  /* times that one which had ended was met, since they were pruned */
 
     lami_buffer kept; /* for the game: each a lam_message and its payload */

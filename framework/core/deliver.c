@@ -57,10 +57,10 @@ static inline void sort_letter(lam_world *world, const lami_letter *letter, cons
     }
 }
 
-/* Whether nothing comes of a bundle but mail. */
+/* Whether nothing comes of a bundle but mail. Mail tells its messages apart by their payloads. */
 static bool can_go_whole(const lam_world *world, const lami_bundle *bundle, const batch *work) {
     const lami_letter *letter = &bundle->letter;
-    return work->may_lend && !work->queued && letter->due <= world->tick &&
+    return work->may_lend && letter->size > 0 && !work->queued && letter->due <= world->tick &&
            bundle->count <= work->room && !letter->wants_receipt && !world->taps.messages &&
            lami_topic_of(&world->bus, letter->message.topic)->listener_count == 0;
 }
@@ -80,8 +80,25 @@ LAMI_APART static void sort_bundle(lam_world *world, const lami_outbox *outbox, 
     }
 }
 
+/* Starts to fetch the addressees' places for the letters from `at` to `end`, and returns where it
+ * stopped. They are scattered, and each letter would wait for its own. */
+static inline uint32_t fetch_places(const lam_world *world, const lami_buffer *letters, uint32_t at,
+                                    size_t end) {
+    while (at < end && at < letters->size) {
+        const lami_letter *letter = (const lami_letter *)(letters->bytes + at);
+        const lami_topic *topic = lami_topic_of(&world->bus, letter->message.topic);
+        if (topic && topic->is_subscribed && letter->message.to.agent.index < world->place_count) {
+            lam_prefetch(&world->places[letter->message.to.agent.index], 1);
+        }
+        at += lami_letter_stride(letter);
+    }
+    return at;
+}
+
 static void sort_outbox(lam_world *world, const lami_outbox *outbox, batch *work) {
-    for (uint32_t at = 0; at < outbox->letters.size;) {
+    const size_t lead = 8 * sizeof(lami_letter);
+    for (uint32_t at = 0, fetched = 0; at < outbox->letters.size;) {
+        fetched = fetch_places(world, &outbox->letters, fetched, at + lead);
         const lami_letter *letter = (const lami_letter *)(outbox->letters.bytes + at);
         if (letter->is_bundle) {
             sort_bundle(world, outbox, at, work);

@@ -21,6 +21,7 @@ static lami_chain *chain_of(lami_topic *topic, lam_agent agent) {
 
 static void chain(lami_topic *topic, uint32_t index) {
     lami_chain *joined = chain_of(topic, topic->listeners[index].def.agent);
+    topic->has_filtered |= joined != &topic->unfiltered;
     topic->listeners[index].next = 0;
     *(joined->last != 0 ? &topic->listeners[joined->last - 1].next : &joined->first) = index + 1;
     joined->last = index + 1;
@@ -28,6 +29,7 @@ static void chain(lami_topic *topic, uint32_t index) {
 
 static void chain_all(lami_topic *topic) {
     topic->unfiltered = (lami_chain){0};
+    topic->has_filtered = false;
     for (uint32_t i = 0; i < topic->listener_capacity; i++) {
         topic->listeners[i].bucket = (lami_chain){0};
     }
@@ -156,11 +158,11 @@ typedef struct audience {
     uint32_t last; /* one that is added meanwhile begins with the next message */
 } audience;
 
-static audience audience_of(lami_topic *topic, const lam_message *message) {
+static inline audience audience_of(lami_topic *topic, const lam_message *message) {
     audience found = {{topic->unfiltered.first}, topic->listener_count};
     const lam_agent ends[] = {message->sender, message->to.agent};
     const uint32_t count = lam_agent_equal(ends[0], ends[1]) ? 1 : 2;
-    for (uint32_t i = 0; topic->listener_count > 0 && i < count; i++) {
+    for (uint32_t i = 0; topic->has_filtered && i < count; i++) {
         if (!lam_agent_is_null(ends[i])) {
             found.links[1 + i] = seek(topic, chain_of(topic, ends[i])->first, ends[i]);
         }

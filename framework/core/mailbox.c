@@ -3,7 +3,7 @@
 
 #include <lamina/base/vectors.h>
 
-/* The payloads may move, and the mail points to them. */
+/* The payloads may move, and the mail and links point to them. */
 LAMI_APART static bool grow_payloads(lami_mailbox *mailbox, const lam_allocator *allocator,
                                      size_t end) {
     lami_buffer *payloads = &mailbox->payloads;
@@ -14,6 +14,12 @@ LAMI_APART static bool grow_payloads(lami_mailbox *mailbox, const lam_allocator 
         lam_mail *mail = &mailbox->mail[i];
         if (mail->offset != UINT32_MAX) {
             mail->message.payload = lami_mail_payload(mailbox, mail);
+        }
+    }
+    for (uint32_t i = 0; i < mailbox->link_count; i++) {
+        const lam_mail *mail = &mailbox->mail[mailbox->links[i].mail - 1];
+        if (mail->offset != UINT32_MAX) {
+            mailbox->links[i].payload = mail->message.payload;
         }
     }
     return true;
@@ -55,18 +61,18 @@ static inline bool reserve_links(lami_mailbox *mailbox, const lam_allocator *all
 }
 
 /* Makes the link of this number the end of the ring that ends at `*last`. */
-static inline void join_ring(lam_mail_link *links, uint32_t link, uint32_t mail, uint32_t item,
+static inline void join_ring(lam_mail_link *links, size_t link, uint32_t mail, const void *payload,
                              uint32_t *last) {
     lam_mail_link *added = &links[link - 1];
+    added->payload = payload;
     added->mail = mail;
-    added->item = item;
-    added->next = link;
+    added->next = (uint32_t)link;
     if (*last != 0) {
-        lam_mail_link *before = &links[*last - 1];
+        lam_mail_link *before = &links[(size_t)*last - 1];
         added->next = before->next;
-        before->next = link;
+        before->next = (uint32_t)link;
     }
-    *last = link;
+    *last = (uint32_t)link;
 }
 
 bool lami_mailbox_link(lami_mailbox *mailbox, const lam_allocator *allocator, uint32_t mail,
@@ -74,7 +80,8 @@ bool lami_mailbox_link(lami_mailbox *mailbox, const lam_allocator *allocator, ui
     if (!reserve_links(mailbox, allocator, 1)) {
         return false;
     }
-    join_ring(mailbox->links, ++mailbox->link_count, mail, 0, last);
+    join_ring(mailbox->links, ++mailbox->link_count, mail, mailbox->mail[mail - 1].message.payload,
+              last);
     return true;
 }
 
@@ -94,6 +101,10 @@ typedef struct delivery {
     bool short_of_memory;
     bool tapped;
 } delivery;
+
+static inline const uint8_t *bundled_payload(const delivery *going) {
+    return (const uint8_t *)going->payload + (size_t)going->item * going->letter->size;
+}
 
 /* A layer's mailbox, with this as its newest mail and room for so many links. NULL if memory ran
  * out. */
@@ -118,7 +129,10 @@ LAM_ALWAYS_INLINE bool hand_over(delivery *going, const lami_archetype *archetyp
         going->short_of_memory = true;
         return false;
     }
-    join_ring(mailbox->links, ++mailbox->link_count, mailbox->mail_count, going->item, &turn->mail);
+    const void *payload = going->bundled > 0
+                              ? bundled_payload(going)
+                              : mailbox->mail[mailbox->mail_count - 1].message.payload;
+    join_ring(mailbox->links, ++mailbox->link_count, mailbox->mail_count, payload, &turn->mail);
     lami_turn_call(going->world, archetype, stage, row);
     return true;
 }
@@ -240,6 +254,9 @@ uint32_t lami_mailbox_distribute(lam_world *world, const lami_letter *letter, co
     if (to->audience != LAM_TO_AGENT || letter->is_receipt || world->taps.messages) {
         return distribute_anyhow(world, letter, payload);
     }
+    if (!lami_topic_of(&world->bus, letter->message.topic)->is_subscribed) {
+        return 0; /* as when it is news for the game; finding the agent would be a trip to memory */
+    }
     /* The usual case, on its own so that all of it stays in registers. */
     const lami_place *place = lami_place_of(world, to->agent);
     const lami_route *route = place ? lami_route_of(place->archetype, letter->message.topic) : NULL;
@@ -271,8 +288,10 @@ LAMI_APART static uint32_t hand_over_run(delivery *going, const lam_agent *agent
     const uint8_t ringing = lami_alarm(lami_next_pass(going->world, stage));
     lam_mail_link *links = mailbox->links;
     const uint32_t mail = mailbox->mail_count;
-    uint32_t link = mailbox->link_count, item = first;
-    for (; item < count; item++) {
+    const uint8_t *payload = bundled_payload(going);
+    const size_t size = going->letter->size;
+    size_t link = mailbox->link_count, item = first;
+    for (; item < count; item++, payload += size) {
         /* Each was an agent when it was posted to, and places are never given up. */
         const lami_place *place = &places[agents[item].index];
         if (place->archetype != archetype || place->generation != agents[item].generation) {
@@ -280,12 +299,12 @@ LAMI_APART static uint32_t hand_over_run(delivery *going, const lam_agent *agent
         }
         const uint32_t row = place->row;
         if (turns[row].running) {
-            join_ring(links, ++link, mail, item, &turns[row].mail);
+            join_ring(links, ++link, mail, payload, &turns[row].mail);
             alarms[row] = ringing;
         }
     }
-    mailbox->link_count = link;
-    return item - first;
+    mailbox->link_count = (uint32_t)link;
+    return (uint32_t)item - first;
 }
 
 void lami_mailbox_distribute_bundle(lam_world *world, const lami_bundle *bundle) {

@@ -179,9 +179,44 @@ static void one_bad_message_keeps_all_from_being_posted(void) {
     CHECK(lam_bus_post_each(world, &post, agents, 4).id != 0);
 }
 
+static void read_in_order(lam_self *self) {
+    uint64_t ticket = 0;
+    for (lam_message message; lam_self_receive(self, &message); ticket = message.ticket.id) {
+        CHECK(lam_agent_equal(message.to.agent, self->agent) && message.ticket.id > ticket);
+        CHECK(!message.payload || (uint64_t)rig_number(&message) == message.ticket.id);
+        play.heard++;
+    }
+}
+
+static void subscribe_to_nudges_too(lam_builder *builder) {
+    rig_subscribe(builder);
+    lam_builder_subscribe(builder, lam_topic_find(rig.world, "nudge"));
+}
+
+static void mail_keeps_its_payloads_and_tickets_as_the_mailbox_grows(void) {
+    lam_world *world = rig_open((lam_world_def){0});
+    const lam_topic nudge = lam_topic_declare(world, &(lam_topic_def){"nudge"});
+    rig.first.declare = subscribe_to_nudges_too;
+    rig.first.turn = read_in_order;
+    const lam_archetype reader = rig_archetype("reader", "1");
+    const lam_agent agents[] = {rig_spawn(reader, 0, 0), rig_spawn(reader, 0, 0)};
+    const int32_t total = 10000;
+    for (int32_t next = 1; next < total; next += 5) {
+        const int32_t numbers[] = {next + 1, next + 2};
+        const lam_post post = {rig.numbers, .payload = numbers, .size = sizeof *numbers};
+        rig_post(lam_to_agent(agents[next % 2]), next, (lam_post){0});
+        lam_bus_post_each(world, &post, agents, 2);
+        lam_bus_post_each(world, &(lam_post){nudge}, agents, 2);
+    }
+    play.heard = 0;
+    rig_step(1);
+    CHECK_INT(play.heard, total);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(posting_to_each_equals_posting_one_at_a_time),
+        TEST(mail_keeps_its_payloads_and_tickets_as_the_mailbox_grows),
         TEST(one_bad_message_keeps_all_from_being_posted),
     };
     return rig_run(cases, LAM_COUNT(cases));

@@ -14,9 +14,9 @@ typedef struct lam_mail {
 
 /* One message in one agent's inbox, which is a ring of these. Mail and links count from 1. */
 typedef struct lam_mail_link {
+    const void *payload; /* which also tells which of the mail's messages it is */
     uint32_t mail;
     uint32_t next;
-    uint32_t item; /* which of the mail's messages, from 0 */
 } lam_mail_link;
 
 typedef struct lam_inbox {
@@ -33,15 +33,13 @@ static inline bool lam_inbox_take(lam_inbox *inbox, lam_agent owner, lam_message
     }
     const lam_mail_link *link = &inbox->links[next - 1];
     const lam_mail *mail = &inbox->mail[(size_t)link->mail - 1];
-    const size_t item = link->item;
     inbox->next = next == inbox->last ? 0 : link->next;
     *message = mail->message;
-    if (item > 0) {
+    message->payload = link->payload;
+    if (link->payload != mail->message.payload) {
+        const uint8_t *first = (const uint8_t *)mail->message.payload;
         message->to.agent = owner;
-        message->ticket.id += item;
-    }
-    if (message->payload) {
-        message->payload = (const uint8_t *)message->payload + item * mail->size;
+        message->ticket.id += (uint32_t)((const uint8_t *)link->payload - first) / mail->size;
     }
     return true;
 }
