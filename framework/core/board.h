@@ -64,17 +64,17 @@ static inline const lami_source *choose(const board *agent, const lami_port *por
      * each would be mispredicted. */
     const lami_claim *claims = (const lami_claim *)(agent->signals + port->claims);
     const uint32_t tick = agent->world->tick;
-    uint32_t recent = 0;
-    uint32_t which = 0;
-    for (uint32_t i = 0; i < port->count; i++) {
-        const uint32_t is_recent = claims[i].expires >= tick;
-        recent += is_recent;
-        which += i * is_recent;
+    uint32_t first = 0; /* from 1 */
+    uint32_t second = 0; /* anything but 0 if there is one */
+    for (uint32_t i = port->count; i > 0; i--) {
+        const uint32_t if_recent = 0U - (claims[i - 1].expires >= tick);
+        second |= first & if_recent;
+        first ^= (first ^ i) & if_recent;
     }
-    if (recent != 1) {
-        return recent > 1 ? lami_signal_contest(agent->world, agent->signals, port) : NULL;
+    if (first == 0 || second != 0) {
+        return first != 0 ? lami_signal_contest(agent->world, agent->signals, port) : NULL;
     }
-    const lami_source *source = port->sources[which];
+    const lami_source *source = port->sources[first - 1];
     return is_live(agent, source) ? source : NULL;
 }
 
