@@ -249,7 +249,7 @@ bool lam_self_next(lam_self *self) {
     visit(cursor, row);
     cursor->next_row = row + 1;
     cursor->found = ++cursor->taken;
-    cursor->next_mail = 0;
+    self->inbox.next = 0;
     self->scheduled = true;
     self->has_mail = false;
     self->elapsed = self->tick_seconds;
