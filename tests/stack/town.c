@@ -187,10 +187,10 @@ static bool load_citizen(town *place, lam_error *error) {
     return place->citizen.id != 0;
 }
 
-static bool lay_streets(town *place, uint32_t budget, const lam_allocator *allocator,
-                        lam_error *error) {
+/* With the world's allocator, so that its statistics count the map and the searches too. */
+static bool lay_streets(town *place, uint32_t budget, lam_error *error) {
     const lam_terrain_def def = {place->side, place->side, .cell_size = {place->unit},
-                                 .allocator = *allocator};
+                                 .allocator = *lam_world_allocator(place->world)};
     const lam_cell last = {place->side - 1, place->side - 1};
     place->streets = lam_terrain_create(&def, error);
     if (!place->streets) {
@@ -263,8 +263,8 @@ lam_status town_open(town *made, const town_def *def, lam_error *error) {
     }
     /* A step of search for each agent in each tick, as the default gives 10,000. */
     const uint32_t budget = def->agents > 10000 ? def->agents : 0;
-    if (!lay_streets(made, budget, &world.allocator, error) || !declare(made) ||
-        !load_citizen(made, error) || !populate(made, def->agents)) {
+    if (!lay_streets(made, budget, error) || !declare(made) || !load_citizen(made, error) ||
+        !populate(made, def->agents)) {
         *error = error->status == LAM_OK ? *lam_world_error(made->world) : *error;
         town_close(made);
         return error->status;

@@ -105,8 +105,9 @@ static void draw_panel(const exhibit *shown, lam_canvas *canvas) {
     lam_canvas_text(canvas, (lam_vec2){left, 106}, &(lam_text_style){bright},
                     "%.2f ms a tick, %.0f ns an agent", 1e3 * shown->tick_seconds,
                     1e9 * shown->tick_seconds / agents);
-    lam_canvas_text(canvas, (lam_vec2){left, 130}, &small, "%s, %.0f bytes an agent",
+    lam_canvas_text(canvas, (lam_vec2){left, 130}, &small, "%s, %s, %.0f B each",
                     shown->def.world.threads > 1 ? "two threads" : "one thread",
+                    shown->def.has_levels ? "less detail afar" : "full detail",
                     (double)lam_world_statistics(shown->place.world).bytes / agents);
     lam_vec2 at = {left, 158};
     for (size_t i = 0; i < LAM_COUNT(doings); i++) {
@@ -115,9 +116,11 @@ static void draw_panel(const exhibit *shown, lam_canvas *canvas) {
     }
 
     lam_canvas_fill_rectangle(canvas, (lam_vec2){0, screen.y - 30}, screen, 0, panel);
-    lam_canvas_text(canvas, (lam_vec2){left, screen.y - 15}, &small,
-                    "Drag: pan    Wheel: zoom    Click: an agent's mind    T: threads    Space: %s",
-                    shown->paused ? "go on" : "pause");
+    lam_canvas_text(
+        canvas, (lam_vec2){left, screen.y - 15}, &small,
+        "Drag: pan    Wheel: zoom    Click: an agent's mind    T: threads    L: detail    "
+        "Space: %s",
+        shown->paused ? "go on" : "pause");
 }
 
 void picture_draw(const exhibit *shown, lam_canvas *canvas) {

@@ -48,7 +48,12 @@ static void rebuild(window *open, town_def def) {
     }
 }
 
-static void step(exhibit *shown) {
+static void step(window *open) {
+    exhibit *shown = &open->shown;
+    const lam_vec2 screen = lam_canvas_use_screen(open->canvas);
+    shown->place.camera_is_held = true;
+    shown->place.camera = (lam_viewpoint){
+        shown->camera.center, .size = lam_vec2_scale(screen, shown->camera.size.y / screen.y)};
     const double before = lam_world_statistics(shown->place.world).seconds;
     lam_world_step(shown->place.world);
     const double spent = lam_world_statistics(shown->place.world).seconds - before;
@@ -116,6 +121,9 @@ static void press(window *open, SDL_Keycode key) {
     if (key == SDLK_t) {
         def.world.threads = def.world.threads > 1 ? 1 : 2;
         rebuild(open, def);
+    } else if (key == SDLK_l) {
+        def.has_levels = !def.has_levels;
+        rebuild(open, def);
     }
     open->shown.paused ^= key == SDLK_SPACE;
     open->quitting |= key == SDLK_ESCAPE;
@@ -144,7 +152,7 @@ static void play(window *open) {
     for (read_events(open); !open->quitting && open->error.status == LAM_OK; read_events(open)) {
         const double start = lam_clock_seconds();
         if (!open->shown.paused) {
-            step(&open->shown);
+            step(open);
         }
         picture_draw(&open->shown, open->canvas);
         lam_canvas_show(open->canvas, open->renderer, &open->error);
@@ -166,7 +174,7 @@ static void open_frame(window *open) {
 
 static void take_picture(window *open, const char *path) {
     for (uint32_t tick = 0; tick < TICKS_BEFORE_A_PICTURE; tick++) {
-        step(&open->shown);
+        step(open);
     }
     choose(&open->shown, open->shown.camera.center, usual_height);
     picture_draw(&open->shown, open->canvas);
