@@ -117,7 +117,7 @@ static inline bool routing_has_drifted(const motion_task *task, float moved) {
 
 /* In sizes: how near counts as on a point, and how near a turn it starts to look round it. */
 #define ROUTING_ON_POINT 0.15f
-#define ROUTING_NEAR_TURN 2
+#define ROUTING_NEAR_TURN 2.0f
 
 /* No less than it moves in an update, without a square root. */
 static inline float routing_longest_stride(const lam_self *self, const motion_task *task) {
