@@ -1,13 +1,6 @@
 /* Moving a layer from one agent to the next. */
 #include "cursor.h"
 
-enum {
-    /* Where rows are taken one by one, they are fetched a block at a time, so many rows ahead. */
-    BLOCK_ROWS = 4,
-    BLOCK_AHEAD = 8,
-    FAR_AHEAD = 32, /* for turns and identities, which are small and lead to the rest */
-};
-
 lami_cursor lami_cursor_make(const lam_world *world, const lami_archetype *archetype,
                              const lami_stage *stage, lami_lane *lane) {
     const lami_mailbox *mailbox = &world->bus.mailboxes[stage->layer];
@@ -200,41 +193,8 @@ LAMI_APART static bool find_next(lam_self *self) {
     return true;
 }
 
-static inline void fetch_cells(const lami_column *column, uint32_t row, size_t most) {
-    if (column->stride <= most) {
-        lam_prefetch(lami_cell(column, row), (size_t)BLOCK_ROWS * column->stride);
-        return;
-    }
-    for (uint32_t i = 0; i < BLOCK_ROWS; i++) {
-        fetch_start(column, row + i, most);
-    }
-}
-
-/* Always true, so that its caller can end with it, and need save no registers. */
-LAMI_APART static bool fetch_block(const lami_cursor *cursor, uint32_t row) {
-    const lami_archetype *archetype = cursor->archetype;
-    const lami_stage *stage = cursor->stage;
-    if (row + FAR_AHEAD + BLOCK_ROWS > cursor->end_row) {
-        return true;
-    }
-    lam_prefetch(lami_turn_of(stage, row + FAR_AHEAD), BLOCK_ROWS * sizeof(lami_turn));
-    lam_prefetch(lami_identity_of(archetype, row + FAR_AHEAD), BLOCK_ROWS * sizeof(lami_identity));
-    const uint32_t first = row + BLOCK_AHEAD;
-    for (uint32_t i = 0; i < BLOCK_ROWS; i++) {
-        const lam_agent agent = lami_identity_of(archetype, first + i)->agent;
-        lam_prefetch(&cursor->self.world->bodies[agent.index], 1);
-    }
-    fetch_cells(stage->state, first, 320);
-    if (stage->uses_facts) {
-        fetch_cells(&archetype->columns[LAMI_FACTS], first, 192);
-    }
-    if (stage->writes_signals) {
-        fetch_cells(&archetype->columns[LAMI_SIGNALS], first, 320);
-    }
-    return true;
-}
-
-/* In a layer that runs in every tick the next row is nearly always due, with no mail. */
+/* In a layer that runs in every tick the next row is nearly always due, with no mail. The processor
+ * sees that rows are read in order, so fetching ahead gains nothing. */
 bool lam_self_next(lam_self *self) {
     lami_cursor *cursor = (lami_cursor *)self;
     const uint32_t row = cursor->next_row;
@@ -257,7 +217,7 @@ bool lam_self_next(lam_self *self) {
     turn->last = tick;
     turn->napping = false;
     cursor->stage->alarms->rows[row] = lami_alarm(tick + 1);
-    return row % BLOCK_ROWS != 0 || fetch_block(cursor, row);
+    return true;
 }
 
 void lami_turn_arm(const lam_world *world, const lami_archetype *archetype, const lami_stage *stage,

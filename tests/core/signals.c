@@ -1,6 +1,8 @@
 /* Subsumption: suppress, inhibit, hold and blend. */
 #include "rig.h"
 
+#include <lamina/core/inventory.h>
+
 static lam_source habit, twin, reflex;
 static lam_write reflex_write;
 static float reflex_value;
@@ -254,6 +256,108 @@ static void a_sleeping_layers_writes_last_until_it_wakes(void) {
     CHECK_TEXT(winner(), "habit");
 }
 
+static lam_source pedal;
+static lam_standing steering, pedalling;
+static float peeked;
+
+static void declare_controls(lam_builder *builder) {
+    reflex = lam_builder_source(builder, LAM_SIGNAL_STEER, "reflex", 1);
+    pedal = lam_builder_source(builder, LAM_SIGNAL_VELOCITY, "pedal", 1);
+}
+
+static void write_controls(lam_self *self) {
+    steering = lam_self_write_float(self, reflex, 0.5f, reflex_write.priority);
+    pedalling = lam_self_write_vec2(self, pedal, (lam_vec2){3e38f, reflex_value}, 0);
+    lam_winner won;
+    const float *value = lam_self_peek(self, LAM_SIGNAL_STEER, &won);
+    peeked = value ? *value : 0;
+    CHECK(!lam_self_peek(self, LAM_SIGNAL_AIM, &won) && !won.source);
+}
+
+static lam_archetype open_one_layer(void (*declare)(lam_builder *), void (*turn)(lam_self *)) {
+    lam_world *world = rig_open((lam_world_def){0});
+    rig.first = (rig_layer){declare, .turn = turn, .def = rig.first.def};
+    const lam_source_def human = {"human", "steer", 5};
+    const lam_archetype kind =
+        lam_archetype_create(world, &(lam_archetype_def){"unit", .layers = {{"first", &rig.first}},
+                                                         .sources = &human, 1});
+    agent = rig_spawn(kind, 0, 0);
+    return kind;
+}
+
+static void a_short_write_tells_how_it_stands_and_refuses_nan(void) {
+    open_one_layer(declare_controls, write_controls);
+    reflex_write = (lam_write){0};
+    reflex_value = 3e38f;
+    rig_step(1);
+    CHECK(steering == LAM_WINNING && pedalling == LAM_WINNING && peeked == 0.5f);
+    CHECK(lam_agent_drive(rig.world, agent).velocity.y == 3e38f);
+    reflex_value = 2;
+    steer_by_hand(-1, (lam_write){0});
+    lam_signal_inhibit(rig.world, agent, LAM_SIGNAL_VELOCITY, "pedal", 0.1f);
+    rig_step(1);
+    CHECK(steering == LAM_SUPPRESSED && pedalling == LAM_INHIBITED && peeked == -1);
+    reflex_write.priority = 5;
+    rig_step(1);
+    CHECK(steering == LAM_WINNING && pedalling == LAM_WINNING && peeked == 0.5f);
+    CHECK(lam_agent_drive(rig.world, agent).velocity.y == 2);
+    reflex_value = NAN;
+    lam_world_step(rig.world);
+    CHECK_CONTAINS(rig.report.message, "NaN");
+    CHECK(lam_agent_drive(rig.world, agent).velocity.y == 0);
+}
+
+static void declare_turns(lam_builder *builder) {
+    habit = lam_builder_source(builder, LAM_SIGNAL_STEER, "habit", 2);
+    twin = lam_builder_source(builder, LAM_SIGNAL_STEER, "twin", 1);
+    lam_builder_take_turns(builder, habit);
+    lam_builder_take_turns(builder, twin);
+}
+
+static void take_turns(lam_self *self) {
+    lam_self_write_float(self, habit, 0.25f, 0);
+    if (self->tick % 2 == 0) {
+        lam_self_write_float(self, twin, 0.75f, 0);
+    }
+}
+
+static void sources_that_take_turns_share_their_room_and_withdraw_each_other(void) {
+    lam_archetype kind = open_one_layer(declare_turns, take_turns);
+    for (uint32_t tick = 1; tick <= 4; tick++) {
+        rig_step(1);
+        CHECK_TEXT(winner(), tick % 2 == 0 ? "twin" : "habit");
+        CHECK(lam_agent_drive(rig.world, agent).steer == (tick % 2 == 0 ? 0.75f : 0.25f));
+    }
+    const lam_agent_bytes shared = lam_archetype_bytes(rig.world, kind);
+    CHECK_INT(shared.total, shared.core + shared.facts + shared.signals + shared.layers[0]);
+    kind = open_one_layer(declare_habits, take_turns);
+    CHECK(lam_archetype_bytes(rig.world, kind).signals > shared.signals);
+}
+
+static bool renewed[8];
+
+static void renew_at_times(lam_self *self) {
+    const float value = 0.25f;
+    if (self->tick == 2 || self->tick == 6) {
+        lam_self_write(self, habit,
+                       &(lam_write){LAM_PAYLOAD(value), .hold = self->tick == 6 ? 9.0f : 0});
+    } else if (self->tick != 4) {
+        const float *last = lam_self_renew(self, habit);
+        renewed[self->tick] = last && *last == value;
+    }
+}
+
+static void only_a_write_that_has_just_run_its_course_is_renewed(void) {
+    open_one_layer(declare_habits, renew_at_times);
+    const char *const winners[] = {"nobody", "habit", "habit", "nobody",
+                                   "nobody", "habit", "habit"};
+    for (uint32_t tick = 1; tick <= LAM_COUNT(winners); tick++) {
+        rig_step(1);
+        CHECK_TEXT(winner(), winners[tick - 1]);
+        CHECK_INT(renewed[tick], tick == 3);
+    }
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(the_highest_source_suppresses_the_rest_and_ties_go_to_the_first_declared),
@@ -268,6 +372,9 @@ int main(void) {
         TEST(nan_from_a_layer_is_reported_once_and_the_rest_carries_on),
         TEST(a_layer_cannot_write_the_source_of_another),
         TEST(a_sleeping_layers_writes_last_until_it_wakes),
+        TEST(a_short_write_tells_how_it_stands_and_refuses_nan),
+        TEST(sources_that_take_turns_share_their_room_and_withdraw_each_other),
+        TEST(only_a_write_that_has_just_run_its_course_is_renewed),
     };
     return rig_run(cases, LAM_COUNT(cases));
 }

@@ -1,5 +1,7 @@
 #include "stage.h"
 
+#include <lamina/core/detail.h>
+
 static const lam_clip_def clips[] = {
     {"idle"},  {"run", 8}, {"burn"},   {"bank"},
     {"guard"}, {"limp"},   {"flinch"}, {"swing", 4, 0.125f, true},
@@ -185,6 +187,27 @@ static void each_playing_channel_is_labelled(void) {
     stage_close(&stage);
 }
 
+static void a_stand_in_keeps_its_loop_but_plays_gestures(void) {
+    animation_stage stage = {0};
+    REQUIRE(stage_create_world(&stage));
+    const lam_channel_def body = {"body", rows, LAM_COUNT(rows)};
+    const lam_animation_def def = {.clips = clips, LAM_COUNT(clips), .channels = &body, 1};
+    const lam_level far = {"far", .paces = &(lam_pace){"animation", .stand_in = true}, 1};
+    const lam_archetype_def extra = {"extra", .layers = {lam_animation_use(&def)},
+                                     .sources = &(lam_source_def){"game", "animate"}, 1,
+                                     .detail = &(lam_detail_def){&far, 1}};
+    stage.agent = lam_agent_spawn(stage.world, lam_archetype_create(stage.world, &extra),
+                                  &(lam_body){.radius = 1});
+    CHECK_TEXT(stage_clip_after(&stage, 1), "idle");
+    stage_speed(&stage, 4);
+    CHECK_TEXT(stage_clip_after(&stage, 20), "idle");
+    stage_gesture(&stage, "hurt", 0, 0);
+    CHECK_TEXT(stage_clip_after(&stage, 1), "flinch");
+    stage_gesture(&stage, "unknown", 0, 0);
+    CHECK_TEXT(stage_clip_after(&stage, 1), "run");
+    stage_close(&stage);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(the_first_row_that_matches_plays_at_once),
@@ -196,6 +219,7 @@ int main(void) {
         TEST(a_turret_turns_the_short_way_at_its_rate_and_returns_to_the_front),
         TEST(the_pose_is_neutral_without_the_layer_the_channel_or_the_agent),
         TEST(each_playing_channel_is_labelled),
+        TEST(a_stand_in_keeps_its_loop_but_plays_gestures),
     };
     return test_run(cases, LAM_COUNT(cases));
 }

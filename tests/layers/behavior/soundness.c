@@ -141,6 +141,66 @@ static void a_restored_world_carries_on_alike_with_workers_and_tracing(void) {
     lam_world_destroy(first.world);
 }
 
+static lam_status reload_errands(scene *stage, float pace, bool is_first) {
+    const lam_move_def move = {.pace = pace};
+    const lam_entry_def entries[] = {
+        {"flee", "a and not b", "evade", "enemy", .hold = 0.1f},
+        {"taunt", .steps = taunt, 2, .timeout = 0.25f},
+        {"visit", "b", "go", .point = &route[1], .timeout = 0.2f, .resume = true},
+        {"return", "not c", "go", "home", &move},
+        {"roam", .action = "wander"},
+    };
+    const lam_behavior_def stack = {entries, LAM_COUNT(entries)};
+    if (is_first) {
+        return scene_cast(stage, &stack) ? LAM_OK : LAM_INVALID;
+    }
+    const lam_archetype_def def = {"actor", .layers = {lam_behavior_use(&stack)},
+                                   .game_reads = "move"};
+    return lam_archetype_reload(stage->world, &def, 1);
+}
+
+static void disturb(scene *stage, lam_random random) {
+    const uint32_t what = lam_random_below(&random, 40);
+    const lam_vec2 place = {(float)lam_random_below(&random, 4), 0};
+    const bool flag = lam_random_chance(&random, 0.25f);
+    if (what < 3) {
+        scene_set(stage, (const char *[]){"a", "b", "c"}[what], flag);
+    } else if (what == 3) {
+        scene_show(stage, (lam_percept){flag, !flag, .position = place});
+    } else if (what == 4) {
+        lam_fact_set_vec2(stage->world, stage->agent, lam_fact_find(stage->world, "home"), place);
+    } else if (what < 8) {
+        stage->body.radius = flag ? 0.5f : 1;
+        scene_place(stage, lam_vec2_scale(place, 3), 0);
+    } else if (what == 8) {
+        lam_signal_inhibit(stage->world, stage->agent, LAM_SIGNAL_MOVE, "return", 0.05f);
+    } else if (what == 9) {
+        CHECK_INT(reload_errands(stage, flag ? 0.5f : 1, false), LAM_OK);
+    }
+}
+
+/* A traced world takes none of the short cuts for entries that carry on, so it is the reference. */
+static void entries_that_carry_on_miss_no_change(void) {
+    scene quick;
+    scene traced;
+    REQUIRE(scene_open(&quick, NULL) && reload_errands(&quick, 1, true) == LAM_OK);
+    REQUIRE(scene_open(&traced, &(lam_world_def){.trace_length = 1024}) &&
+            reload_errands(&traced, 1, true) == LAM_OK);
+    lam_world_set_tracing(traced.world, true);
+    uint32_t returning = 0;
+    for (uint32_t tick = 0; tick < 4000; tick++) {
+        disturb(&quick, lam_random_make(tick, 0));
+        disturb(&traced, lam_random_make(tick, 0));
+        scene_run(&quick, 1);
+        scene_run(&traced, 1);
+        REQUIRE(lam_world_hash(quick.world) == lam_world_hash(traced.world));
+        returning += strcmp(scene_mover(&quick, NULL), "return") == 0;
+    }
+    CHECK_BETWEEN(returning, 500, 3500);
+    lam_world_destroy(quick.world);
+    lam_world_destroy(traced.world);
+}
+
 static void a_save_from_a_longer_sequence_starts_the_shorter_one_properly(void) {
     const lam_step_def steps[] = {{"act"}, {"act"}, {"stop"}};
     const lam_entry_def before[] = {{"job", .steps = steps, 3}};
@@ -214,6 +274,7 @@ int main(void) {
         TEST(a_bad_entry_is_refused_with_its_name_and_the_fix),
         TEST(each_failed_allocation_is_reported_and_a_warm_tick_makes_none),
         TEST(a_restored_world_carries_on_alike_with_workers_and_tracing),
+        TEST(entries_that_carry_on_miss_no_change),
         TEST(a_save_from_a_longer_sequence_starts_the_shorter_one_properly),
         TEST(a_goals_cause_leads_to_the_entry_and_on_to_the_percept),
     };

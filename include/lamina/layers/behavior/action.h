@@ -1,4 +1,4 @@
-/* An action is what an entry does. The built-in ones use only this interface, as a game's own do.
+/* An action is what an entry does. The built-in ones use this interface, as a game's own do.
  *
  *     static lam_result circle(lam_self *self, const lam_activity *activity) {
  *         const lam_vec2 inward =
