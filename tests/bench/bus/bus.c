@@ -47,12 +47,12 @@ static void write_batches(side *racer) {
     for (uint32_t i = 0; i < racer->is.agents; i++) {
         pack[i] = i;
     }
-    for (uint32_t number = 0; number < BATCHES * BATCH; number++) {
-        const uint32_t top = number % racer->is.agents;
+    for (uint32_t number = 0, top = 0; number < BATCHES * BATCH; number++) {
         const uint32_t drawn = top + lam_random_below(&random, racer->is.agents - top);
         sighting seen = {pack[drawn], number, .id = lam_random_below(&random, 100000)};
         pack[drawn] = pack[top];
         pack[top] = seen.addressee;
+        top = top + 1 < racer->is.agents ? top + 1 : 0;
         seen.position.x = lam_random_range(&random, 0, 512);
         seen.position.y = lam_random_range(&random, 0, 512);
         seen.velocity = lam_vec2_from_angle(lam_random_range(&random, -LAM_PI, LAM_PI));
@@ -89,7 +89,7 @@ static bool take_turn(side *racer, uint32_t turn, lam_error *error) {
 }
 
 static void report(side *sides, uint32_t count) {
-    double peer = INFINITY;
+    double peer = HUGE_VAL;
     for (uint32_t i = 0; i < count; i++) {
         sides[i].nanoseconds = 1e9 * stopwatch_median(sides[i].times, TURNS);
         peer = sides[i].is.is_peer ? fmin(peer, sides[i].nanoseconds) : peer;
