@@ -1,13 +1,15 @@
 /* Fetching what a coming turn will read of the world around it: the bodies that it remembers, and
- * its part of the index. Waiting for those would otherwise be a third of a turn. */
+ * its part of the index and the walls. A large world would otherwise mostly wait for those. */
 #include "senses.h"
 
 #include <lamina/core/ahead.h>
+#include <lamina/techniques/space/grid.h>
 #include <lamina/techniques/space/spatial_view.h>
 
 enum {
-    /* Near enough that the agent's own rows have come, and far enough for the rest to. */
-    TURNS_AHEAD = 2,
+    /* Turns ahead. An agent's own rows have come by the first, and its cells by the second. */
+    EARLY = 3,
+    LATE = 1,
     /* The bodies and the index of fewer stay in the cache. */
     LEAST_AGENTS = 1024,
 };
@@ -34,16 +36,24 @@ static void fetch_subjects(const percept_plan *percept, const lam_roster *roster
 
 void lami_senses_fetch_ahead(const lam_self *self, const lam_roster *roster) {
     const perception_plan *plan = self->plan;
-    lam_ahead agent;
-    if (roster->count < LEAST_AGENTS || !lam_self_look_ahead(self, TURNS_AHEAD, &agent)) {
+    lam_ahead early, late;
+    if (roster->count < LEAST_AGENTS || !lam_self_look_ahead(self, EARLY, &early) ||
+        !lam_self_look_ahead(self, LATE, &late)) {
         return;
     }
     for (uint32_t i = 0; i < plan->percept_count; i++) {
         const percept_plan *percept = &plan->percepts[i];
-        if (scans_in_each_update(percept)) {
-            const lam_spatial_filter around = {agent.body->position, percept->range, percept->tags};
-            fetch_subjects(percept, roster, agent.state);
-            lam_spatial_prefetch(lam_world_index(self->world), &around);
+        if (!scans_in_each_update(percept)) {
+            continue;
+        }
+        const lam_spatial *index = lam_world_index(self->world);
+        lam_spatial_filter around = {early.body->position, percept->range, percept->tags};
+        fetch_subjects(percept, roster, early.state);
+        lam_spatial_prefetch_cells(index, &around);
+        around.center = late.body->position;
+        lam_spatial_prefetch_items(index, &around);
+        if (!percept->through_walls) {
+            lam_grid_walls_prefetch(lam_world_walls(self->world), around.center, around.radius);
         }
     }
 }

@@ -2,7 +2,8 @@
 #include "grid_bits.h"
 
 static size_t grid_bytes(size_t row_words, int32_t rows) {
-    return sizeof(lam_grid) + row_words * (size_t)rows * sizeof(uint64_t);
+    const size_t tiled_rows = ((size_t)rows + TILE_SIDE - 1) / TILE_SIDE * TILE_SIDE;
+    return sizeof(lam_grid) + row_words * ((size_t)rows + tiled_rows) * sizeof(uint64_t);
 }
 
 lam_grid *lam_grid_create(const lam_grid_def *def, lam_error *error) {
@@ -30,6 +31,8 @@ lam_grid *lam_grid_create(const lam_grid_def *def, lam_error *error) {
     grid->rows_per_unit = 1 / (double)cells.cell_size.y;
     grid->solid_outside = def->solid_outside;
     grid->row_words = row_words;
+    grid->tiles = grid->words + row_words * (size_t)cells.rows;
+    grid->row_tiles = row_words * (WORD_BITS / TILE_SIDE);
     return grid;
 }
 
@@ -71,10 +74,20 @@ const uint64_t *lam_grid_row(const lam_grid *grid, int32_t row) {
     return lam_cells_contain(&grid->cells, first) ? &grid->words[word_of(grid, first)] : NULL;
 }
 
+/* Copies a cell, and those beside it in its tile, from its word. */
+static void copy_to_tile(lam_grid *grid, lam_cell cell) {
+    const uint32_t across = (uint32_t)cell.column / TILE_SIDE;
+    const uint32_t shift = (uint32_t)cell.row % TILE_SIDE * TILE_SIDE;
+    const uint64_t byte = grid->words[word_of(grid, cell)] >> across * TILE_SIDE % WORD_BITS & 0xff;
+    uint64_t *tile = &grid->tiles[(size_t)cell.row / TILE_SIDE * grid->row_tiles + across];
+    *tile = (*tile & ~((uint64_t)0xff << shift)) | byte << shift;
+}
+
 void lam_grid_set(lam_grid *grid, lam_cell cell, bool solid) {
     if (lam_cells_contain(&grid->cells, cell)) {
         uint64_t *word = &grid->words[word_of(grid, cell)];
         *word = solid ? *word | bit_of(cell) : *word & ~bit_of(cell);
+        copy_to_tile(grid, cell);
     }
 }
 
@@ -197,39 +210,41 @@ static inline bool find_span(float from, float to, float origin, double cells_pe
     return true;
 }
 
-/* A word of each row from rows[0] to rows[1], merged. Reading the last row again is cheaper than a
- * loop whose length cannot be predicted. */
-static inline uint64_t merge_rows(const lam_grid *grid, size_t word, const uint32_t rows[2]) {
-    const size_t together = 8;
-    const size_t last = rows[1] * grid->row_words + word;
-    uint64_t merged = 0;
-    for (size_t at = rows[0] * grid->row_words + word; at <= last;) {
-        for (size_t i = 0; i < together; i++, at += grid->row_words) {
-            merged |= grid->words[at < last ? at : last];
-        }
-    }
-    return merged;
+/* The cells of a span as bits: the low byte for the tile that it starts in, and the next byte for
+ * the tile after. */
+static inline uint32_t bits_of_span(const uint32_t span[2]) {
+    return ((2u << (span[1] - span[0])) - 1) << span[0] % TILE_SIDE;
 }
 
-/* Most short rays cross open ground, which a word or two of each row shows with no stepping. False
- * for a box that is large or leaves the grid, whatever it holds. */
+/* The cells of a row of two tiles that lie in some columns, merged into one tile. */
+static inline uint64_t cells_in(const uint64_t *row, const uint32_t columns[2]) {
+    const uint64_t in_each_row = 0x0101010101010101;
+    const uint32_t bits = bits_of_span(columns);
+    return (row[columns[0] / TILE_SIDE] & (bits & 0xff) * in_each_row) |
+           (row[columns[1] / TILE_SIDE] & (bits >> TILE_SIDE) * in_each_row);
+}
+
+/* Most short rays cross open ground, which four tiles show with no stepping. False for a box that
+ * needs more tiles or leaves the grid, whatever it holds. */
 static inline bool is_box_open(const lam_grid *grid, lam_vec2 from, lam_vec2 to) {
-    const uint32_t most_rows = 16;
     const lam_cells *cells = &grid->cells;
     uint32_t columns[2], rows[2];
     if (!find_span(from.x, to.x, cells->origin.x, grid->columns_per_unit, cells->columns,
                    columns) ||
-        !find_span(from.y, to.y, cells->origin.y, grid->rows_per_unit, cells->rows, rows) ||
-        columns[1] - columns[0] >= WORD_BITS || rows[1] - rows[0] >= most_rows) {
+        !find_span(from.y, to.y, cells->origin.y, grid->rows_per_unit, cells->rows, rows)) {
         return false;
     }
-    const size_t word = columns[0] / WORD_BITS;
-    const uint64_t from_left = merge_rows(grid, word, rows) & UINT64_MAX << columns[0] % WORD_BITS;
-    const uint64_t to_right = UINT64_MAX >> (WORD_BITS - 1 - columns[1] % WORD_BITS);
-    if (word == columns[1] / WORD_BITS) {
-        return (from_left & to_right) == 0;
+    const uint32_t low = rows[0] / TILE_SIDE;
+    const uint32_t high = rows[1] / TILE_SIDE;
+    if (columns[1] / TILE_SIDE - columns[0] / TILE_SIDE > 1 || high - low > 1) {
+        return false;
     }
-    return (from_left | (merge_rows(grid, word + 1, rows) & to_right)) == 0;
+    const uint64_t from_first = UINT64_MAX << rows[0] % TILE_SIDE * TILE_SIDE;
+    const uint64_t to_last = UINT64_MAX >> (TILE_SIDE - 1 - rows[1] % TILE_SIDE) * TILE_SIDE;
+    const uint64_t if_apart = (uint64_t)low - high; /* all bits, or none in one row of tiles */
+    const uint64_t lower = cells_in(&grid->tiles[low * grid->row_tiles], columns) & from_first;
+    const uint64_t higher = cells_in(&grid->tiles[high * grid->row_tiles], columns) & to_last;
+    return ((lower & (to_last | if_apart)) | (higher & if_apart)) == 0;
 }
 
 static bool step_along(const lam_grid *grid, lam_vec2 from, lam_vec2 to, lam_hit *hit) {
@@ -271,6 +286,25 @@ static bool cast_walls(void *user, lam_vec2 from, lam_vec2 to, lam_hit *hit) {
     return lam_grid_cast(user, from, to, hit);
 }
 
+void lam_grid_walls_prefetch(const lam_walls *walls, lam_vec2 point, float reach) {
+    if (walls->cast != cast_walls) {
+        return;
+    }
+    const lam_grid *grid = walls->user;
+    const lam_cells *cells = &grid->cells;
+    uint32_t columns[2], rows[2];
+    if (find_span(point.x - reach, point.x + reach, cells->origin.x, grid->columns_per_unit,
+                  cells->columns, columns) &&
+        find_span(point.y - reach, point.y + reach, cells->origin.y, grid->rows_per_unit,
+                  cells->rows, rows)) {
+        for (uint32_t half = 0; half <= 2; half++) {
+            const size_t row = (rows[0] + (rows[1] - rows[0]) * half / 2) / TILE_SIDE;
+            lam_prefetch(&grid->tiles[row * grid->row_tiles + columns[0] / TILE_SIDE], 1);
+            lam_prefetch(&grid->tiles[row * grid->row_tiles + columns[1] / TILE_SIDE], 1);
+        }
+    }
+}
+
 lam_walls lam_grid_walls(lam_grid *grid) {
     return (lam_walls){cast_walls, grid, lami_grid_faces};
 }
@@ -300,5 +334,8 @@ void lam_grid_transfer(lam_grid *grid, lam_archive *archive) {
     for (int32_t row = 0; row < cells->rows && lam_archive_is_loading(archive); row++) {
         const lam_cell last = {cells->columns - 1, row};
         grid->words[word_of(grid, last)] &= bit_of(last) | (bit_of(last) - 1);
+        for (int32_t column = 0; column < cells->columns; column += TILE_SIDE) {
+            copy_to_tile(grid, (lam_cell){column, row});
+        }
     }
 }

@@ -5,7 +5,8 @@
 #include <lamina/techniques/space/grid.h>
 
 enum {
-    WORD_BITS = 64
+    WORD_BITS = 64,
+    TILE_SIDE = 8,
 };
 
 struct lam_grid {
@@ -14,12 +15,15 @@ struct lam_grid {
     double columns_per_unit, rows_per_unit;
     bool solid_outside;
     size_t row_words;
+    /* The same cells again in squares of a word each, a byte to a row, so that a short ray reads
+     * one or two cache lines. They lie after the words. */
+    uint64_t *tiles;
+    size_t row_tiles;
     uint64_t words[];
 };
 
 /* The `faces` of lam_grid_walls(). */
 void lami_grid_faces(void *user, lam_vec2 least, lam_vec2 most, lam_face_visitor *visit,
                      void *context);
-
 
 #endif

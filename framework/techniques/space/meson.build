@@ -20,6 +20,7 @@ lamina_sources += files(
   'plane.c',
   'points.c',
   'spatial.c',
+  'spatial_fetch.c',
   'spatial_layout.c',
   'spatial_query.c',
   'spatial_view.c',

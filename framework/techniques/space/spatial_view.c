@@ -12,7 +12,6 @@
 
 enum {
     BLOCKS = LAM_SPATIAL_BATCH / SPATIAL_BLOCK,
-    PREFETCHED = 2 * SPATIAL_BLOCK, /* items of a row */
 };
 
 /* Covers the rounding of the cone's test, which near its axis or its back is about 0.001 radians.
@@ -235,22 +234,4 @@ void lam_spatial_look(const lam_spatial *index, const lam_spatial_view *view,
     found.take = take;
     found.context = context;
     test_tiers_with(view->vectors, index, &eye, &found);
-}
-
-void lam_spatial_prefetch(const lam_spatial *index, const lam_spatial_filter *filter) {
-    const spatial_tier *tier = index->tiers;
-    if (index->tier_count == 0 || !spatial_tier_may_match(tier, filter->tags)) {
-        return;
-    }
-    /* Only the starts of the few rows about the centre, so that there is no branch to mispredict.
-     */
-    const spatial_layout *layout = &tier->layout;
-    const uint64_t column = spatial_cell(&layout->x, (double)(filter->center.x - filter->radius));
-    const uint64_t middle = spatial_cell(&layout->y, (double)filter->center.y);
-    for (uint64_t i = 0; i < 3; i++) {
-        const uint64_t row = (middle + i - 1) & (layout->y.cells - 1);
-        const uint32_t first =
-            tier->starts[row * layout->x.cells + (column & (layout->x.cells - 1))];
-        lam_prefetch(index->sorted + first, PREFETCHED * sizeof(spatial_entry));
-    }
 }

@@ -71,17 +71,18 @@ static void a_ray_stops_where_it_first_enters_a_solid_box(void) {
     lam_grid_destroy(grid);
 }
 
-/* These take the short cut for a box with no wall, within a word and across two. */
+/* These take the short cut for a box with no wall, within a tile and across several, as cells
+ * change. */
 static void a_short_ray_stops_there_too(void) {
     lam_random random = lam_random_make(2, 0);
-    lam_grid *grid = create(&(lam_grid_def){140, 12, {-70, -6}});
-    lam_grid_fill(grid, (lam_cell){0, 0}, (lam_cell){139, 11}, now_and_then, &random);
+    lam_grid *grid = create(&(lam_grid_def){77, 21, {-38, -10}});
+    lam_grid_fill(grid, (lam_cell){0, 0}, (lam_cell){76, 20}, now_and_then, &random);
     int hits = 0;
     for (int i = 0; i < 3000; i++) {
-        lam_vec2 from = random_point(&random, 7);
-        from.x *= i % 2 == 0 ? 10.5f : 1.5f;
-        lam_vec2 to = random_point(&random, 4);
-        to.x *= i % 9 == 0 ? 20.0f : 1.0f;
+        lam_vec2 from = random_point(&random, 11);
+        from.x *= 3.5f;
+        lam_vec2 to = random_point(&random, i % 4 == 0 ? 14 : 4);
+        lam_grid_set(grid, (lam_cell){i * 13 % 77, i * 5 % 21 + i % 2}, i % 25 == 0);
         to = lam_vec2_add(from, to);
         lam_hit hit = {2, {0, 0}};
         hits += lam_grid_cast(grid, from, to, &hit);
@@ -194,6 +195,8 @@ static void a_save_restores_the_cells_but_not_into_another_shape(void) {
         lam_grid_transfer(grids[i], &archive);
         CHECK_INT(lam_archive_end(&archive), i == 1 ? LAM_OK : LAM_BAD_DATA);
         CHECK_INT(lam_grid_is_solid(grids[i], (lam_cell){69, 8}), i == 1);
+        CHECK_INT(lam_grid_cast(grids[i], (lam_vec2){66, 7}, (lam_vec2){69.5f, 8.5f}, NULL),
+                  i == 1);
         lam_grid_destroy(grids[i]);
     }
     lam_grid_destroy(grids[0]);

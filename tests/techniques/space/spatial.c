@@ -178,6 +178,8 @@ static void queries_agree_with_brute_force_however_items_are_scattered(void) {
             if (count > 0 && i % 2 == 0) {
                 filter.center = items[lam_random_below(&random, count)].position;
             }
+            lam_spatial_prefetch_cells(index, &filter); /* for the sanitizers */
+            lam_spatial_prefetch_items(index, &filter);
             faults += count_faults(index, plane, items, count, &filter);
             faults +=
                 count_faults_in_view(index, plane, items, count, random_view(&random, filter));

@@ -68,6 +68,10 @@ LAM_API const uint64_t *lam_grid_row(const lam_grid *grid, int32_t row);
  * boundary lies in the cells on its greater side. `hit` may be NULL. */
 LAM_API bool lam_grid_cast(const lam_grid *grid, lam_vec2 from, lam_vec2 to, lam_hit *hit);
 
+/* A hint that short rays will soon be cast within `reach` of a point. It does nothing unless the
+ * walls are those of lam_grid_walls(). */
+LAM_API void lam_grid_walls_prefetch(const lam_walls *walls, lam_vec2 point, float reach);
+
 /* Valid while the grid lives. */
 LAM_API lam_walls lam_grid_walls(lam_grid *grid);
 

@@ -38,7 +38,9 @@ static inline bool lam_cone_holds(lam_vec2 facing, float cosine, lam_vec2 offset
 LAM_API void lam_spatial_look(const lam_spatial *index, const lam_spatial_view *view,
                               lam_spatial_taker *take, void *context);
 
-/* A hint that a query or a look with this filter is coming. It helps where the circle is small. */
-LAM_API void lam_spatial_prefetch(const lam_spatial *index, const lam_spatial_filter *filter);
+/* Hints that a query or a look with this filter is coming, which help where its circle is small.
+ * The second reads what the first fetches, so leave some work between them. */
+LAM_API void lam_spatial_prefetch_cells(const lam_spatial *index, const lam_spatial_filter *filter);
+LAM_API void lam_spatial_prefetch_items(const lam_spatial *index, const lam_spatial_filter *filter);
 
 #endif
