@@ -1,89 +1,11 @@
 /* Choosing each agent's level of detail, and moving it from one to another. */
 #include "detail.h"
+#include "../techniques/bits.h"
 
 enum {
     /* An agent that a viewpoint nears rises in that very tick. All else can wait for its review. */
     TICKS_TO_A_REVIEW = 8,
-    LEAST_CAPACITY = 64,
 };
-
-static const lami_reach out_of_reach = {-1, -1};
-
-/* ---- Memory ---- */
-
-static void release_arrays(const lami_detail *detail) {
-    const lam_allocator *allocator = &detail->allocator;
-    const uint32_t count = detail->capacity;
-    lam_release(allocator, detail->rises_at, count, sizeof *detail->rises_at);
-    lam_release(allocator, detail->left_out, (size_t)count / 64 * LAMI_SETS, sizeof(uint64_t));
-    lam_release(allocator, detail->dormitory.bunks, count, sizeof(lami_bunk));
-    lam_release(allocator, detail->dormitory.buckets, count, sizeof(uint32_t));
-}
-
-static void destroy(void *data) {
-    const lam_allocator allocator = ((lami_detail *)data)->allocator;
-    release_arrays(data);
-    lam_release(&allocator, data, 1, sizeof(lami_detail));
-}
-
-static bool grow(lami_detail *detail, uint32_t places) {
-    const lam_allocator *allocator = &detail->allocator;
-    lami_detail grown = *detail;
-    for (grown.capacity = LEAST_CAPACITY; grown.capacity < places;) {
-        grown.capacity *= 2;
-    }
-    const size_t count = grown.capacity;
-    grown.rises_at = lam_allocate(allocator, count, sizeof *grown.rises_at);
-    grown.left_out = lam_allocate(allocator, count / 64 * LAMI_SETS, sizeof(uint64_t));
-    grown.dormitory.bunks = lam_allocate(allocator, count, sizeof(lami_bunk));
-    grown.dormitory.buckets = lam_allocate(allocator, count, sizeof(uint32_t));
-    if (!grown.rises_at || !grown.left_out || !grown.dormitory.bunks || !grown.dormitory.buckets) {
-        release_arrays(&grown);
-        return false;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        grown.rises_at[i] = i < detail->capacity ? detail->rises_at[i] : out_of_reach;
-    }
-    for (uint32_t set = 0; detail->capacity > 0 && set < LAMI_SETS; set++) {
-        memcpy(lami_detail_set(&grown, set), lami_detail_set(detail, set), detail->capacity / 8);
-    }
-    release_arrays(detail);
-    *detail = grown;
-    return true;
-}
-
-bool lami_detail_reserve(lam_world *world, uint32_t places) {
-    if (!world->detail || places <= world->detail->capacity) {
-        return true;
-    }
-    if (!grow(world->detail, places)) {
-        return false;
-    }
-    lami_dormitory_refill(world);
-    return true;
-}
-
-lam_status lami_detail_open(lam_world *world) {
-    if (world->detail) {
-        return LAM_OK;
-    }
-    lami_detail *detail = lam_allocate(lami_allocator(world), 1, sizeof *detail);
-    if (!detail) {
-        return lami_out_of_memory(world, "preparing levels of detail");
-    }
-    detail->allocator = *lami_allocator(world);
-    const lam_resource_def def = {"viewpoints", "detail", detail, lami_viewpoints_transfer,
-                                  .destroy = destroy};
-    const lam_status status = grow(detail, world->place_count)
-                                  ? lam_resource_add(world, &def)
-                                  : lami_out_of_memory(world, "preparing levels of detail");
-    if (status == LAM_OK) {
-        world->detail = detail;
-    } else {
-        destroy(detail);
-    }
-    return status;
-}
 
 /* ---- Changing level ---- */
 
@@ -96,17 +18,16 @@ static uint32_t level_of(const lami_place *place) {
     return lami_level_of(place->archetype, place->row);
 }
 
-/* `sets` has a bit for each set that is to leave the agent out. */
-static void leave_out(const lam_world *world, uint32_t agent, uint32_t sets) {
+/* `sets` has a bit for each set that is to hold the agent. */
+static void put_in_sets(const lam_world *world, uint32_t agent, uint32_t sets) {
     lami_detail *detail = world->detail;
     const uint64_t bit = (uint64_t)1 << agent % 64;
-    for (uint32_t i = 0; i <= world->layer_count; i++) {
-        const uint32_t set = i < world->layer_count ? i : LAMI_DORMANT_SET;
+    for (uint32_t set = 0; set < LAMI_SETS; set++) {
         uint64_t *word = &lami_detail_set(detail, set)[agent / 64];
-        const bool is_out = (sets >> set & 1U) != 0;
-        if (is_out != ((*word & bit) != 0)) {
+        const bool is_in = (sets >> set & 1U) != 0;
+        if (is_in != ((*word & bit) != 0)) {
             *word ^= bit;
-            detail->left_out_counts[set] += is_out ? 1 : UINT32_MAX;
+            detail->set_counts[set] += is_in ? 1 : UINT32_MAX;
         }
     }
 }
@@ -114,11 +35,15 @@ static void leave_out(const lam_world *world, uint32_t agent, uint32_t sets) {
 /* Everything but the dormitory and the schedule. */
 static void record_level(lam_world *world, uint32_t agent, uint32_t rank) {
     const lami_place *place = &world->places[agent];
-    const lami_level *level = &place->archetype->ladder->levels[rank];
+    const lami_ladder *ladder = place->archetype->ladder;
+    const lami_level *level = &ladder->levels[rank];
     place->archetype->columns[LAMI_LEVELS].rows[place->row] = (uint8_t)rank;
     rung_of(place)->level = level->name;
     world->detail->rises_at[agent] = level->rises_at;
-    leave_out(world, agent, level->dormant ? UINT32_MAX : level->stand_ins);
+    const uint32_t unsettled = 1U << LAMI_UNSETTLED_SET;
+    const bool is_settled = rank + 1 == ladder->count && !ladder->has_conditions;
+    put_in_sets(world, agent,
+                level->dormant ? ~unsettled : level->stand_ins | (is_settled ? 0 : unsettled));
 }
 
 /* No update is put off, since the layer chose its last step to last just that long. */
@@ -208,10 +133,7 @@ static bool has_mail(const lam_world *world, const lami_place *place) {
 
 static void review(lam_world *world, uint32_t agent) {
     const lami_place *place = &world->places[agent];
-    const lami_ladder *ladder = place->archetype ? place->archetype->ladder : NULL;
-    if (!ladder) {
-        return;
-    }
+    const lami_ladder *ladder = place->archetype->ladder;
     const uint32_t held = level_of(place);
     const uint32_t last = ladder->count - 1;
     const uint32_t wanted = choose(world, agent, held, last);
@@ -225,57 +147,64 @@ static void review(lam_world *world, uint32_t agent) {
     }
 }
 
-/* A quick test that may err toward yes. */
-static bool may_rise(const lam_world *world, const lami_sight *sight, uint32_t agent) {
-    const lam_body *body = &world->bodies[agent];
-    const float radius = lami_sight_radius(sight, world->detail->rises_at[agent]);
-    const float reach = radius + body->radius;
-    const lam_vec2 offset = lam_plane_offset(&world->def.plane, sight->position, body->position);
-    return lam_vec2_length_squared(offset) <= reach * reach && radius >= 0;
+/* Those whose level may change though no viewpoint nears them take turns. */
+static void review_some(lam_world *world) {
+    const uint64_t every_eighth = 0x0101010101010101U;
+    const uint64_t *unsettled = lami_detail_set(world->detail, LAMI_UNSETTLED_SET);
+    for (uint32_t first = 0; first < world->place_count; first += 64) {
+        uint64_t due = unsettled[first / 64] & every_eighth << world->tick % TICKS_TO_A_REVIEW;
+        for (; due != 0; due &= due - 1) {
+            world->detail->reviews++;
+            review(world, first + (uint32_t)lowest_bit(due));
+        }
+    }
 }
 
-static bool consider_waking(void *context, const lam_spatial_item *item, lam_vec2 offset) {
-    (void)offset;
-    lam_world *world = context;
-    world->detail->reviews++;
-    lami_detail_reconsider(world, item->id);
+typedef struct approach {
+    lam_world *world;
+    const lami_sight *sight;
+} approach;
+
+static bool consider_raising(void *context, const lam_spatial_item *item, lam_vec2 offset) {
+    const approach *near = context;
+    lami_detail *detail = near->world->detail;
+    const lami_reach reach = detail->rises_at[item->id];
+    if ((reach.within >= 0 || reach.margin >= 0) &&
+        lami_sight_reaches(near->sight, near->world->def.plane.wrap, offset, item->radius, reach)) {
+        detail->reviews++;
+        lami_detail_reconsider(near->world, item->id);
+    }
     return true;
 }
 
-static void wake_those_near(lam_world *world) {
-    lami_reach reach = out_of_reach;
+static void raise_those_near(lam_world *world, bool dormant) {
+    lami_reach reach = lami_out_of_reach();
     for (uint32_t i = 0; i < world->archetype_count; i++) {
         const lami_ladder *ladder = world->archetypes[i]->ladder;
         for (uint32_t rank = 0; ladder && rank < ladder->count; rank++) {
-            if (ladder->levels[rank].dormant) {
+            if (ladder->levels[rank].dormant == dormant) {
                 reach = lami_reach_join(reach, ladder->levels[rank].rises_at);
             }
         }
     }
     for (uint32_t i = 0; i < world->detail->viewpoint_count; i++) {
-        const lami_sight *sight = &world->detail->sights[i];
-        const lam_spatial_filter around = {sight->position, lami_sight_radius(sight, reach)};
-        lami_dormitory_query(world, &around, consider_waking, world);
+        approach near = {world, &world->detail->sights[i]};
+        const lam_spatial_filter around = {near.sight->position,
+                                           lami_sight_radius(near.sight, reach)};
+        if (dormant) {
+            lami_dormitory_query(world, &around, consider_raising, &near);
+        } else if (around.radius >= 0) {
+            lami_index_refresh(world);
+            lam_spatial_query(world->index.whole, &around, consider_raising, &near);
+        }
     }
 }
 
+/* The index is asked last, when no more will enter or leave it, so the layers can use it too. */
 void lami_detail_review(lam_world *world) {
-    lami_detail *detail = world->detail;
-    const lam_selection awake = lam_world_awake(world);
-    for (uint32_t agent = 0; lam_selection_seek(&awake, &agent); agent++) {
-        detail->reviews++;
-        if ((agent + world->tick) % TICKS_TO_A_REVIEW == 0) {
-            review(world, agent);
-            continue;
-        }
-        for (uint32_t i = 0; i < detail->viewpoint_count; i++) {
-            if (may_rise(world, &detail->sights[i], agent)) {
-                lami_detail_reconsider(world, agent);
-                break;
-            }
-        }
-    }
-    wake_those_near(world);
+    review_some(world);
+    raise_those_near(world, true);
+    raise_those_near(world, false);
 }
 
 /* ---- Waking ---- */
@@ -351,8 +280,8 @@ void lami_detail_dismiss(lam_world *world, uint32_t agent) {
         if (lami_is_dormant(world, agent) && world->places[agent].has_body) {
             lami_dormitory_leave(world, agent);
         }
-        leave_out(world, agent, 0);
-        world->detail->rises_at[agent] = out_of_reach;
+        put_in_sets(world, agent, 0);
+        world->detail->rises_at[agent] = lami_out_of_reach();
     }
 }
 
@@ -372,8 +301,8 @@ static void rebuild_levels(lam_world *world) {
         if (place && place->archetype && place->archetype->ladder) {
             record_level(world, agent, rank_by_name(place));
         } else {
-            leave_out(world, agent, 0);
-            world->detail->rises_at[agent] = out_of_reach;
+            put_in_sets(world, agent, 0);
+            world->detail->rises_at[agent] = lami_out_of_reach();
         }
     }
     lami_dormitory_refill(world);
@@ -402,66 +331,4 @@ void lami_detail_reload(lam_world *world) {
             lami_detail_reconsider(world, agent);
         }
     }
-}
-
-/* ---- Asking ---- */
-
-static lam_selection selection_of(const lam_world *world, uint32_t set) {
-    const lami_detail *detail = world->detail;
-    const bool any = detail && detail->left_out_counts[set] > 0;
-    return (lam_selection){any ? lami_detail_set(detail, set) : NULL, world->place_count};
-}
-
-lam_selection lam_world_awake(const lam_world *world) {
-    return selection_of(world, LAMI_DORMANT_SET);
-}
-
-lam_selection lam_world_in_full(const lam_world *world, const char *layer) {
-    const int32_t index = world->detail ? lami_layer_find(world, layer) : -1;
-    return selection_of(world, index >= 0 ? (uint32_t)index : LAMI_DORMANT_SET);
-}
-
-static uint32_t lowest_bit(uint64_t bits) {
-#ifdef __GNUC__
-    return (uint32_t)__builtin_ctzll(bits);
-#else
-    uint32_t bit = 0;
-    while ((bits >> bit & 1U) == 0) {
-        bit++;
-    }
-    return bit;
-#endif
-}
-
-uint32_t lam_selection_find(const lam_selection *selection, uint32_t index) {
-    while (selection->left_out && index < selection->count) {
-        const uint64_t selected = ~selection->left_out[index / 64] >> index % 64;
-        if (selected != 0) {
-            index += lowest_bit(selected);
-            break;
-        }
-        index = (index | 63U) + 1;
-    }
-    return index < selection->count ? index : selection->count;
-}
-
-const char *lam_agent_level(const lam_world *world, lam_agent agent) {
-    const lami_place *place = lami_place_of(world, agent);
-    const lami_ladder *ladder = place ? place->archetype->ladder : NULL;
-    return ladder ? ladder->levels[level_of(place)].text : "";
-}
-
-lam_detail_statistics lam_world_detail_statistics(const lam_world *world) {
-    lam_detail_statistics statistics = {0};
-    if (!world || lami_is_updating(world)) {
-        return statistics;
-    }
-    for (uint32_t i = 0; i < world->lane_count; i++) {
-        statistics.turns += world->lanes[i].turns;
-    }
-    if (world->detail) {
-        statistics.dormant = world->detail->left_out_counts[LAMI_DORMANT_SET];
-        statistics.reviews = world->detail->reviews;
-    }
-    return statistics;
 }

@@ -14,6 +14,10 @@ typedef struct lami_reach {
     float margin;
 } lami_reach;
 
+static inline lami_reach lami_out_of_reach(void) {
+    return (lami_reach){-1, -1};
+}
+
 static inline lami_reach lami_reach_join(lami_reach first, lami_reach second) {
     return (lami_reach){lam_max(first.within, second.within), lam_max(first.margin, second.margin)};
 }
@@ -74,7 +78,9 @@ typedef struct lami_dormitory {
 } lami_dormitory;
 
 enum {
-    LAMI_DORMANT_SET = LAM_MAX_LAYERS, /* follows each layer's set */
+    LAMI_DORMANT_SET =
+        LAM_MAX_LAYERS, /* follows each layer's set, of the dormant and its stand-ins */
+    LAMI_UNSETTLED_SET, /* those who may drop a level, or have conditions to rise by */
     LAMI_SETS,
 };
 
@@ -88,14 +94,14 @@ typedef struct lami_detail {
 
     uint32_t capacity;    /* of the arrays by agent index */
     lami_reach *rises_at; /* that of each agent's level */
-    uint64_t *left_out;   /* LAMI_SETS sets of `capacity` bits, for selections */
-    uint32_t left_out_counts[LAMI_SETS];
+    uint64_t *sets;       /* LAMI_SETS sets of `capacity` bits */
+    uint32_t set_counts[LAMI_SETS];
     lami_dormitory dormitory;
     uint64_t reviews;
 } lami_detail;
 
 static inline uint64_t *lami_detail_set(const lami_detail *detail, uint32_t set) {
-    return detail->left_out + (size_t)set * (detail->capacity / 64);
+    return detail->sets + (size_t)set * (detail->capacity / 64);
 }
 
 static inline bool lami_is_dormant(const lam_world *world, uint32_t agent) {
@@ -103,11 +109,13 @@ static inline bool lami_is_dormant(const lam_world *world, uint32_t agent) {
            (lami_detail_set(world->detail, LAMI_DORMANT_SET)[agent / 64] >> agent % 64 & 1U);
 }
 
-/* ---- detail.c ---- */
+/* ---- detail_store.c ---- */
 
 /* Makes the world's lami_detail if it has none. Reports a failure. */
 lam_status lami_detail_open(lam_world *world);
 bool lami_detail_reserve(lam_world *world, uint32_t places);
+
+/* ---- detail.c ---- */
 
 /* Gives a new agent its level, before its layers start. */
 void lami_detail_admit(lam_world *world, uint32_t agent);
@@ -140,6 +148,10 @@ void lami_viewpoints_transfer(void *data, lam_archive *archive);
 
 /* Whether a body passes the tests for any one viewpoint. A limit of 0 is no test. */
 bool lami_viewpoints_reach(const lam_world *world, const lam_body *body, lami_reach limits);
+
+/* Whether either test passes, for a body at `offset` from the sight's position. */
+bool lami_sight_reaches(const lami_sight *sight, lam_vec2 wrap, lam_vec2 offset, float radius,
+                        lami_reach reach);
 
 /* Nothing further than this from a viewpoint's position can pass such tests. */
 static inline float lami_sight_radius(const lami_sight *sight, lami_reach reach) {

@@ -138,7 +138,7 @@ static void add_level(lam_builder *builder, const lam_level *def, uint32_t rank,
         .text = lam_builder_text(builder, def->name),
         .limits = {within, margin},
         .slack = {slack_for(within, slack), slack_for(margin, slack)},
-        .rises_at = {-1, -1},
+        .rises_at = lami_out_of_reach(),
         .any_sleeps = def->dormant,
         .dormant = def->dormant,
     };

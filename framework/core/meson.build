@@ -26,6 +26,7 @@ lamina_sources += files(
   'describe_chart.c',
   'detail.c',
   'detail_compile.c',
+  'detail_store.c',
   'dormitory.c',
   'fact.c',
   'grounds.c',

@@ -96,14 +96,23 @@ static bool is_near_view(const lami_sight *sight, lam_vec2 wrap, lam_vec2 offset
     return false;
 }
 
+static bool is_near_position(const lami_sight *sight, lam_vec2 offset, float reach) {
+    return lam_vec2_length_squared(offset) <= (reach + sight->sweep) * (reach + sight->sweep);
+}
+
+bool lami_sight_reaches(const lami_sight *sight, lam_vec2 wrap, lam_vec2 offset, float radius,
+                        lami_reach reach) {
+    return (reach.within >= 0 && is_near_position(sight, offset, reach.within + radius)) ||
+           (reach.margin >= 0 && is_near_view(sight, wrap, offset, reach.margin + radius));
+}
+
 bool lami_viewpoints_reach(const lam_world *world, const lam_body *body, lami_reach limits) {
     const lami_detail *detail = world->detail;
     for (uint32_t i = 0; i < detail->viewpoint_count; i++) {
         const lami_sight *sight = &detail->sights[i];
         const lam_vec2 offset =
             lam_plane_offset(&world->def.plane, sight->position, body->position);
-        const float within = limits.within + sight->sweep + body->radius;
-        if ((limits.within == 0 || lam_vec2_length_squared(offset) <= within * within) &&
+        if ((limits.within == 0 || is_near_position(sight, offset, limits.within + body->radius)) &&
             (limits.margin == 0 ||
              is_near_view(sight, world->def.plane.wrap, offset, limits.margin + body->radius))) {
             return true;

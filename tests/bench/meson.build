@@ -7,6 +7,7 @@ if town_dep.found() and lamina_sdl_dep.found()
   )
 endif
 executable('bench-places', 'places.c', dependencies: lamina_dep)
+executable('bench-sleep', 'sleep.c', dependencies: lamina_dep)
 executable('bench-maps', 'maps.c', dependencies: lamina_dep)
 executable('bench-flow', 'flow.c', 'paths/paths_maps.c', dependencies: lamina_dep)
 if racer_match_dep.found()

@@ -427,7 +427,7 @@ static uint64_t work_beside(uint32_t sleepers) {
         const lam_vec2 point = random_point(&random, 1000);
         spawn(i % (1 + sleepers / 100) == 0 ? 0 : 50 + point.x, point.x * 1e-3f);
     }
-    step(2 * TICK_RATE + FAR_TICKS);
+    step(12 * FAR_TICKS);
     const lam_detail_statistics done = lam_world_detail_statistics(world);
     CHECK_INT(done.dormant, sleepers);
     uint64_t indexed = 0;

@@ -101,9 +101,13 @@ static void far_agents_arrive_and_never_run_into_a_wall(void) {
         }
     }
     CHECK_INT(stopped, 0);
-    CHECK(place.arrived > AGENTS / 3);
-    CHECK(place.noticed > 5 * AGENTS);
-    CHECK(place.calls > 6 * AGENTS);
+    town plain;
+    REQUIRE(town_open(&plain, &(town_def){AGENTS}, &(lam_error){0}) == LAM_OK);
+    run(&plain, 10 * TICK_RATE);
+    CHECK_BETWEEN((double)place.arrived / (double)plain.arrived, 0.7, 1.5);
+    CHECK_BETWEEN((double)place.noticed / (double)plain.noticed, 0.7, 1.5);
+    CHECK_BETWEEN((double)place.calls / (double)plain.calls, 0.7, 1.5);
+    town_close(&plain);
     CHECK_INT(lam_world_error(place.world)->status, LAM_OK);
     town_close(&place);
 }

@@ -134,7 +134,7 @@ static void aim_camera(town *place) {
     if (!place->camera_is_held) {
         place->camera = (lam_viewpoint){
             lam_vec2_advance((lam_vec2){width / 2, width / 2}, out, radius),
-            .size = {0.34f * width, 0.2f * width},
+            .size = {0.34f * width, 0.212f * width},
             .velocity = lam_vec2_scale(lam_vec2_perpendicular(out), camera_speed * place->unit),
         };
     }
