@@ -83,6 +83,13 @@ static void copy_to_tile(lam_grid *grid, lam_cell cell) {
     *tile = (*tile & ~((uint64_t)0xff << shift)) | byte << shift;
 }
 
+void lami_grid_set_word(lam_grid *grid, int32_t row, int32_t word, uint64_t bits) {
+    grid->words[word_of(grid, (lam_cell){word * WORD_BITS, row})] = bits;
+    for (int32_t column = 0; column < WORD_BITS; column += TILE_SIDE) {
+        copy_to_tile(grid, (lam_cell){word * WORD_BITS + column, row});
+    }
+}
+
 void lam_grid_set(lam_grid *grid, lam_cell cell, bool solid) {
     if (lam_cells_contain(&grid->cells, cell)) {
         uint64_t *word = &grid->words[word_of(grid, cell)];

@@ -22,6 +22,9 @@ struct lam_grid {
     uint64_t words[];
 };
 
+/* Sets a word of a row. All writing goes through here or lam_grid_set(), to keep the tiles true. */
+void lami_grid_set_word(lam_grid *grid, int32_t row, int32_t word, uint64_t bits);
+
 /* The `faces` of lam_grid_walls(). */
 void lami_grid_faces(void *user, lam_vec2 least, lam_vec2 most, lam_face_visitor *visit,
                      void *context);

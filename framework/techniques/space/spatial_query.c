@@ -20,6 +20,7 @@ static bool visit_matches(search *state) {
     const uint32_t count = state->count;
     state->count = 0;
     for (uint32_t i = 0; i < count; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): `count` are written */
         const uint32_t place = state->matches[i];
         const spatial_entry *entry = &state->index->sorted[place];
         const lam_spatial_item item = {entry->position, entry->radius, entry->id,

@@ -1,3 +1,4 @@
+#include <lamina/techniques/navigate/terrain.h>
 #include <lamina/techniques/space/grid.h>
 
 #include "scatter.h"
@@ -90,6 +91,30 @@ static void a_short_ray_stops_there_too(void) {
     }
     CHECK_BETWEEN(hits, 300, 1500);
     lam_grid_destroy(grid);
+}
+
+/* A terrain writes its grid a word at a time. */
+static void short_rays_follow_a_terrains_edits(void) {
+    lam_random random = lam_random_make(3, 0);
+    lam_terrain *terrain = lam_terrain_create(&(lam_terrain_def){77, 21}, NULL);
+    REQUIRE(terrain != NULL);
+    const lam_grid *grid = lam_terrain_grid(terrain);
+    int hits = 0;
+    for (int i = 0; i < 300; i++) {
+        const lam_vec2 place = {(float)(i * 13 % 77) + 0.5f, (float)(i * 5 % 21) + 0.5f};
+        lam_terrain_fill_rectangle(terrain, place, lam_vec2_add(place, (lam_vec2){2, 1}),
+                                   i % 3 == 0 ? LAM_BLOCKED : 1, NULL);
+        const lam_vec2 from = lam_vec2_add(place, random_point(&random, 3));
+        const lam_vec2 to = lam_vec2_add(place, random_point(&random, 3));
+        if (fminf(fminf(from.x, to.x), fminf(from.y, to.y)) > 0 && fmaxf(from.x, to.x) < 77 &&
+            fmaxf(from.y, to.y) < 21) {
+            const bool is_hit = lam_grid_cast(grid, from, to, NULL);
+            CHECK_INT(is_hit, first_box(grid, from, to) <= 1);
+            hits += is_hit;
+        }
+    }
+    CHECK(hits > 30);
+    lam_terrain_destroy(terrain);
 }
 
 static void no_ray_leaks_through_a_diagonal_wall(void) {
@@ -226,6 +251,7 @@ int main(void) {
     const test_case cases[] = {
         TEST(a_ray_stops_where_it_first_enters_a_solid_box),
         TEST(a_short_ray_stops_there_too),
+        TEST(short_rays_follow_a_terrains_edits),
         TEST(no_ray_leaks_through_a_diagonal_wall),
         TEST(a_ray_that_grazes_a_corner_is_stopped_from_either_end),
         TEST(the_outside_can_be_solid_but_a_seam_is_open),

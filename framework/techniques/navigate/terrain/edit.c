@@ -75,7 +75,6 @@ static lam_status draft_cost(lam_terrain *terrain, lam_cell cell, float cost, la
 static lam_status draft_row(lam_terrain *terrain, int32_t row, lam_terrain_source *cost_of,
                             void *user, lam_error *error) {
     const terrain_draft *draft = &terrain->draft;
-    uint64_t *words = grid_row(draft->blocked, row);
     for (lam_cell cell = {draft->box.first.column, row}; cell.column <= draft->box.last.column;) {
         const int32_t last = least_of(cell.column | (WORD_BITS - 1), draft->box.last.column);
         uint64_t word = 0;
@@ -90,7 +89,7 @@ static lam_status draft_row(lam_terrain *terrain, int32_t row, lam_terrain_sourc
                 }
             }
         }
-        words[last / WORD_BITS] = word;
+        lami_grid_set_word(draft->blocked, row, last / WORD_BITS, word);
     }
     return LAM_OK;
 }

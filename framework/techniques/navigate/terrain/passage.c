@@ -73,7 +73,7 @@ static void copy_square(lam_passage *passage, int32_t across, int32_t down) {
     memset(square, 0xff, sizeof square);
     for (int32_t i = 0; i < least_of(WORD_BITS, cells->rows - down * WORD_BITS); i++) {
         square[i] = lines_at(&passage->rows, down * WORD_BITS + i)[across + 1];
-        grid_row(passage->grid, down * WORD_BITS + i)[across] = square[i] & within;
+        lami_grid_set_word(passage->grid, down * WORD_BITS + i, across, square[i] & within);
     }
     transpose(square);
     for (int32_t i = 0; i < least_of(WORD_BITS, cells->columns - across * WORD_BITS); i++) {

@@ -106,7 +106,7 @@ static inline bool terrain_is_uniform(const lam_terrain *terrain) {
     return terrain->range.least >= terrain->range.most;
 }
 
-static inline uint64_t *grid_row(lam_grid *grid, int32_t row) {
+static inline const uint64_t *grid_row(const lam_grid *grid, int32_t row) {
     return &grid->words[(size_t)row * grid->row_words];
 }
 
