@@ -7,7 +7,7 @@ enum {
 };
 
 static int32_t cell_of(const lami_dormitory *dormitory, float coordinate) {
-    const float most = 1 << 29;
+    const float most = 0x1p29f;
     return (int32_t)floorf(lam_clamp(coordinate / dormitory->cell, -most, most));
 }
 

@@ -84,16 +84,12 @@ static float distance_from_view(const lami_sight *sight, lam_vec2 offset) {
 
 /* A view that is wide for its plane may show a body by the long way round. */
 static bool is_near_view(const lami_sight *sight, lam_vec2 wrap, lam_vec2 offset, float reach) {
-    const float xs[] = {offset.x, offset.x - copysignf(wrap.x, offset.x)};
-    const float ys[] = {offset.y, offset.y - copysignf(wrap.y, offset.y)};
-    for (uint32_t x = 0; x <= (uint32_t)(wrap.x > 0); x++) {
-        for (uint32_t y = 0; y <= (uint32_t)(wrap.y > 0); y++) {
-            if (distance_from_view(sight, lam_vec2_make(xs[x], ys[y])) <= reach) {
-                return true;
-            }
-        }
-    }
-    return false;
+    const lam_vec2 around = {offset.x - copysignf(wrap.x, offset.x),
+                             offset.y - copysignf(wrap.y, offset.y)};
+    return distance_from_view(sight, offset) <= reach ||
+           (wrap.x > 0 && distance_from_view(sight, lam_vec2_make(around.x, offset.y)) <= reach) ||
+           (wrap.y > 0 && distance_from_view(sight, lam_vec2_make(offset.x, around.y)) <= reach) ||
+           (wrap.x > 0 && wrap.y > 0 && distance_from_view(sight, around) <= reach);
 }
 
 static bool is_near_position(const lami_sight *sight, lam_vec2 offset, float reach) {

@@ -305,6 +305,29 @@ static void all_that_a_moving_view_will_show_are_woken(void) {
     }
 }
 
+static void a_view_reaches_across_a_seam(void) {
+    open_with((lam_world_def){.plane.wrap = {100, 100}}, by_view, LAM_COUNT(by_view));
+    lam_world_set_viewpoints(world, NULL, 0);
+    const lam_agent far_ahead = spawn(50, 50);
+    const lam_agent behind = spawn(70, 50);
+    lam_world_set_viewpoints(world, &(lam_viewpoint){{80, 50}, .range = 75, .angle = 0.2f}, 1);
+    step(1);
+    CHECK(is_at(far_ahead, "near") && is_at(behind, "away"));
+}
+
+static void conditions_can_read_the_level(void) {
+    const lam_level levels[] = {
+        {"angry", .when = "anger > 2 or detail.level == 'angry' and anger > 1"}, {"calm"}};
+    open_with((lam_world_def){0}, levels, LAM_COUNT(levels));
+    const lam_agent agent = spawn(0, 0);
+    const float angers[] = {1.5f, 3, 1.5f, 0};
+    for (uint32_t i = 0; i < LAM_COUNT(angers); i++) {
+        lam_fact_set_float(world, agent, lam_fact_find(world, "anger"), angers[i]);
+        step(TICK_RATE);
+        CHECK_TEXT(lam_agent_level(world, agent), i == 1 || i == 2 ? "angry" : "calm");
+    }
+}
+
 /* The viewpoint and some bodies jump about, agents come and go, and messages fly. */
 static void stir(lam_random *random, float side) {
     const lam_vec2 point = random_point(random, side);
@@ -366,7 +389,7 @@ typedef enum upset {
 } upset;
 
 static uint64_t hash_after(upset kind_of_upset, uint32_t threads) {
-    lam_threads *workers = lam_threads_create(threads, NULL, NULL);
+    lam_threads *workers = lam_threads_create(threads, NULL, NULL); /* NULL if the build has none */
     const lam_world_def def = {.jobs = lam_threads_jobs(workers)};
     lam_random random = open_crowded(def, 150);
     for (uint32_t tick = 1; tick <= 300; tick++) {
@@ -456,6 +479,7 @@ static void faults_are_named(void) {
     check_refused((lam_level[]){{"last", 1}, last}, 2, "two levels have this name");
     check_refused((lam_level[]){{NULL, 1}, last}, 2, "needs a name");
     check_refused((lam_level[]){{"near", -1}, last}, 2, "within");
+    check_refused((lam_level[]){{"near", .when = "group.anger > 1"}, last}, 2, "only a layer");
     check_refused((lam_level[]){{"near", 1, .dormant = true}, last}, 2, "only the last");
     check_refused((lam_level[]){{"near", .when = "angre > 1"}, last}, 2, "'anger'");
     check_refused((lam_level[]){{"near", 1, .paces = &misspelt, 1}, last}, 2, "'first'");
@@ -501,6 +525,8 @@ int main(void) {
         TEST(a_message_runs_the_layers_at_once),
         TEST(the_games_own_measure_can_put_one_layer_to_sleep),
         TEST(all_that_a_moving_view_will_show_are_woken),
+        TEST(a_view_reaches_across_a_seam),
+        TEST(conditions_can_read_the_level),
         TEST(queries_find_the_dormant_across_seams),
         TEST(saves_reloads_and_threads_change_nothing),
         TEST(a_reload_can_take_the_levels_away_and_give_them_back),
