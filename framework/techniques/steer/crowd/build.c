@@ -98,7 +98,8 @@ void lam_crowd_add(lam_crowd *crowd, const lam_crowd_body *body, const lam_crowd
     const bool settled = shown->role != LAM_CROWD_BOUND;
     const bool stirs = lam_vec2_length_squared(intent) + lam_vec2_length_squared(shown->lean) > 0;
     const bool claims = settled & (shown->claim > 0);
-    const bool plans = (shown->until_plan <= 1) | (shown->resting > 0);
+    const bool plans = shown->until_plan <= 1;
+    const bool looks = !is_passive && shown->resting == 0;
     const float rank = is_passive ? CROWD_PASSIVE_RANK : shown->rank + shown->inherited;
     crowd->members[id] = (crowd_member){{position, body->radius, rank, intent, shown->lean}};
     crowd->details[id] = (crowd_details){body->tags,    shown->target,  shown->goal, shown->claim,
@@ -114,7 +115,7 @@ void lam_crowd_add(lam_crowd *crowd, const lam_crowd_body *body, const lam_crowd
     batch->claims += claims;
     batch->has_gatherings |= shown->role == LAM_CROWD_BESIDE;
     crowd->marks[id] = (uint8_t)(CROWD_PRESENT | stirs * CROWD_STIRS | claims * CROWD_CLAIMS |
-                                 (shown->target != 0) * CROWD_HUNTS | (is_passive ? 0 : plans ? CROWD_PLANS : CROWD_LOOKS));
+                                 (shown->target != 0) * CROWD_HUNTS | (!looks ? 0 : plans ? CROWD_PLANS : CROWD_LOOKS));
 }
 
 typedef struct filling {

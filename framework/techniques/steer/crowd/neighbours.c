@@ -12,6 +12,10 @@ enum {
     MOST_SPANS = 16, /* for a list */
 };
 
+/* One that rests wakes for movers this much beyond its sight, so that it is planning again by the
+ * time that they matter. */
+static const float WAKING_SIGHT = 1.6f;
+
 /* From `CROWD_SIFTED - count` on, a mask for the first `count` ids. */
 static const uint32_t FIRST_IDS[2 * CROWD_SIFTED] = {~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U};
 
@@ -156,7 +160,7 @@ LANES_INLINE void list_some(const lam_crowd *crowd, uint32_t first, uint32_t end
         counts[i] = more <= MOST_SPANS ? 0 : CROWD_LISTED + 1;
     }
 
-    uint32_t found[LISTS_AT_ONCE][2 * CROWD_SIFTED];
+    uint32_t found[LISTS_AT_ONCE][2 * CROWD_SIFTED] = {0};
     for (const span *part = spans; part < spans + span_count; part++) {
         uint32_t count = counts[part->list];
         for (uint32_t at = part->first; count <= CROWD_LISTED; at += CROWD_SIFTED) {
@@ -275,8 +279,8 @@ static bool are_still(crowd_look *look, uint32_t *ids, uint32_t count) {
 }
 
 bool lami_crowd_is_stirred(crowd_look *look) {
-    return !find(look, CROWD_PLANS, crowd_planning_radius(look->state, look->ahead, look->range),
-                 are_still);
+    const float radius = WAKING_SIGHT * (look->range + look->state->sight);
+    return !search_now(look, lam_vec2_make(0, 0), radius, are_still);
 }
 
 static inline bool weigh_found(crowd_look *look, uint32_t *ids, uint32_t count) {
