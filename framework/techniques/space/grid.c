@@ -62,7 +62,10 @@ static inline bool is_solid_at(const lam_grid *grid, lam_cell cell) {
     if (beside || beyond) {
         return grid->solid_outside && ((beside && !cells->wrap_x) || (beyond && !cells->wrap_y));
     }
-    return (grid->words[word_of(grid, cell)] & bit_of(cell)) != 0;
+    const uint32_t column = (uint32_t)cell.column;
+    const uint32_t row = (uint32_t)cell.row;
+    const uint64_t tile = grid->tiles[row / TILE_SIDE * grid->row_tiles + column / TILE_SIDE];
+    return (tile >> (row % TILE_SIDE * TILE_SIDE + column % TILE_SIDE) & 1) != 0;
 }
 
 bool lam_grid_is_solid(const lam_grid *grid, lam_cell cell) {

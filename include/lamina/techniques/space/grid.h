@@ -1,4 +1,4 @@
-/* A grid of solid and open cells, one bit each, that can serve as walls.
+/* A grid of solid and open cells, two bits each, that can serve as walls.
  *
  *     lam_grid *grid = lam_grid_create(
  *         &(lam_grid_def){.columns = 40, .rows = 30, .cell_size = {16, 16}}, &error);
