@@ -1,9 +1,8 @@
 /* The rarer work on signals: several live sources, blends, turns, faults and causes. */
 #include "board.h"
 
-const lami_source *lami_signal_contest(const lam_world *world, uint8_t *signals,
-                                       const lami_port *port) {
-    const board *agent = &(board){world, .signals = signals};
+const lami_source *lami_signal_contest(board whose, const lami_port *port) {
+    const board *agent = &whose;
     const lami_source *best = NULL;
     for (uint32_t i = 0; i < port->count; i++) {
         const lami_source *source = port->sources[i];
@@ -15,9 +14,8 @@ const lami_source *lami_signal_contest(const lam_world *world, uint8_t *signals,
     return best;
 }
 
-void lami_signal_blend(const lam_world *world, uint8_t *signals, const lami_port *port,
-                       uint8_t *value) {
-    const board *agent = &(board){world, .signals = signals};
+void lami_signal_blend(board whose, const lami_port *port, uint8_t *value) {
+    const board *agent = &whose;
     const lami_shape *shape = &port->sources[0]->signal->shape;
     for (uint32_t part = 0; part < shape->float_count; part++) {
         /* In doubles, so that no finite weights and values can overflow. */
@@ -28,7 +26,7 @@ void lami_signal_blend(const lam_world *world, uint8_t *signals, const lami_port
             if (is_live(agent, source)) {
                 float written;
                 float weight;
-                memcpy(&weight, signals + source->weight, sizeof weight);
+                memcpy(&weight, agent->signals + source->weight, sizeof weight);
                 weight = lam_or_default(weight, 1);
                 memcpy(&written, agent->signals + source->value + shape->floats[part],
                        sizeof written);

@@ -53,8 +53,7 @@ static inline const lami_port *port_of(const board *agent, lam_signal signal) {
 }
 
 /* NULL if no source is live. */
-const lami_source *lami_signal_contest(const lam_world *world, uint8_t *signals,
-                                       const lami_port *port);
+const lami_source *lami_signal_contest(board whose, const lami_port *port);
 
 static inline const lami_source *choose(const board *agent, const lami_port *port) {
     if (port->count <= 1) {
@@ -64,7 +63,7 @@ static inline const lami_source *choose(const board *agent, const lami_port *por
      * each would be mispredicted. */
     const lami_claim *claims = (const lami_claim *)(agent->signals + port->claims);
     const uint32_t tick = agent->world->tick;
-    uint32_t first = 0; /* from 1 */
+    uint32_t first = 0;  /* from 1 */
     uint32_t second = 0; /* anything but 0 if there is one */
     for (uint32_t i = port->count; i > 0; i--) {
         const uint32_t if_recent = 0U - (claims[i - 1].expires >= tick);
@@ -72,14 +71,13 @@ static inline const lami_source *choose(const board *agent, const lami_port *por
         first ^= (first ^ i) & if_recent;
     }
     if (first == 0 || second != 0) {
-        return first != 0 ? lami_signal_contest(agent->world, agent->signals, port) : NULL;
+        return first != 0 ? lami_signal_contest(*agent, port) : NULL;
     }
     const lami_source *source = port->sources[first - 1];
     return is_live(agent, source) ? source : NULL;
 }
 
-void lami_signal_blend(const lam_world *world, uint8_t *signals, const lami_port *port,
-                       uint8_t *value);
+void lami_signal_blend(board whose, const lami_port *port, uint8_t *value);
 void lami_signal_complain(const lami_source *source, const lam_write *write, lam_error *error);
 void lami_signal_trace(const board *agent, lami_lane *lane, const lami_source *source,
                        lam_cause cause);
@@ -106,7 +104,7 @@ static inline lam_winner read_winner(const board *agent, const lami_signal *sign
         return (lam_winner){0};
     }
     if (port->blend) {
-        lami_signal_blend(agent->world, agent->signals, port, value);
+        lami_signal_blend(*agent, port, value);
     }
     return (lam_winner){best->name, priority_of(agent, best),
                         lami_cause_read(agent->archetype, agent->row, best->cause)};

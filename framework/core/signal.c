@@ -101,7 +101,7 @@ static inline void read_control(const board *agent, lam_signal signal, void *val
     const lami_port *port = port_of(agent, signal);
     const lami_source *best = choose(agent, port);
     if (best && port->blend) {
-        lami_signal_blend(agent->world, agent->signals, port, value);
+        lami_signal_blend(*agent, port, value);
     } else if (best) {
         memcpy(value, agent->signals + best->value, size);
     }
