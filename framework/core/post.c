@@ -247,7 +247,7 @@ lam_ticket lam_bus_post(lam_world *world, const lam_post *post) {
         return (lam_ticket){0};
     }
     const lami_topic *topic = post ? lami_topic_of(&world->bus, post->topic) : NULL;
-    if (check_games_post(world, __func__, topic, post) != LAM_OK) {
+    if (check_games_post(world, __func__, topic, post) != LAM_OK || !post) {
         return (lam_ticket){0};
     }
     lami_letter *letter = write_letter(world, &world->lanes[0], topic, post);

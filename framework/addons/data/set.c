@@ -9,7 +9,8 @@ static lam_status no_memory(lam_error *error) {
 }
 
 static lam_status no_set(lam_error *error) {
-    return lam_error_set(error, LAM_INVALID, "the set of files is NULL");
+    lam_error_set(error, LAM_INVALID, "the set of files is NULL");
+    return LAM_INVALID;
 }
 
 static lam_status take_kinds(lam_data *data, const lam_data_def *def, lam_error *error) {
@@ -164,7 +165,10 @@ lam_status lami_check_difficulty(const lam_data *data, const char *level, lam_er
 
 lam_status lam_data_set_difficulty(lam_data *data, const char *level, lam_error *error) {
     level = level && *level ? level : NULL;
-    const lam_status status = data ? lami_check_difficulty(data, level, error) : no_set(error);
+    if (!data) {
+        return no_set(error);
+    }
+    const lam_status status = lami_check_difficulty(data, level, error);
     if (status != LAM_OK) {
         return status;
     }

@@ -111,8 +111,9 @@ static lam_cause cause_of(const animation_player *player, const animation_row *r
     if (row->options != NULL && row->options->behaviors.count > 0) {
         return lam_self_fact_cause(self, ((const animation_plan *)self->plan)->behavior);
     }
-    if (has_fit(row) || row->when != NULL) {
-        return lam_self_expression_cause(self, has_fit(row) ? row->options->fit : row->when);
+    const lam_expression *fit = row->options != NULL ? row->options->fit : NULL;
+    if (fit != NULL || row->when != NULL) {
+        return lam_self_expression_cause(self, fit != NULL ? fit : row->when);
     }
     if (row->buttons != 0) {
         return inputs->buttons_cause;
