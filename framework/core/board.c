@@ -39,11 +39,11 @@ void lami_signal_blend(board whose, const lami_port *port, uint8_t *value) {
     }
 }
 
-void lami_signal_take_turn(uint8_t *signals, const lami_source *source) {
+void lami_signal_take_turn(board whose, const lami_source *source) {
     for (uint32_t i = 0; i < source->port->count; i++) {
         const lami_source *other = source->port->sources[i];
         if (other->value == source->value) {
-            ((lami_claim *)(signals + other->claim))->expires = 0;
+            claim_of(&whose, other)->expires = 0;
         }
     }
 }

@@ -83,7 +83,7 @@ void lami_signal_trace(const board *agent, lami_lane *lane, const lami_source *s
                        lam_cause cause);
 
 /* Withdraws all the sources that take turns with this one. */
-void lami_signal_take_turn(uint8_t *signals, const lami_source *source);
+void lami_signal_take_turn(board whose, const lami_source *source);
 
 /* Most signals are one or two floats, which are not worth a call. */
 static inline void copy_value(void *to, const void *from, size_t size) {
@@ -129,7 +129,7 @@ static inline void stake(const board *agent, const lami_source *source, uint32_t
                          int32_t priority, bool held) {
     lami_claim *claim = claim_of(agent, source);
     if (source->takes_turns && (claim->expires < agent->world->tick || claim->expires == 0)) {
-        lami_signal_take_turn(agent->signals, source);
+        lami_signal_take_turn(*agent, source);
     }
     claim->expires = expires;
     claim->priority = priority;

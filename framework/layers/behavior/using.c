@@ -12,6 +12,10 @@ static const float facing_tolerance = 0.1f;
 static const float queue_gap_in_radii = 5;
 static const float queue_step_in_radii = 2.5f;
 
+/* Nearer to the slot than this, one that queues is in the user's way, and a crowd would take the
+ * place for occupied. */
+static const float clearance_in_radii = 3.5f;
+
 /* A claim that is not answered in this time was lost to a full queue, and is made again. */
 static const float reminder_seconds = 1;
 
@@ -216,6 +220,20 @@ static lam_result follow(lam_self *self, const lam_activity *activity,
     return stand(self, activity);
 }
 
+/* For one that joins the queue from the slot, or is pushed there. False if it is clear already. */
+static bool make_way(lam_self *self, const lam_activity *activity, lam_vec2 at) {
+    const lam_vec2 slot = beside(self, activity->target.position, offer_of(self, activity), at);
+    const float distance = lam_plane_distance(self->plane, self->body->position, slot);
+    if (!(distance < clearance_in_radii * self->body->radius)) {
+        return false;
+    }
+    const go_plan *plan = activity->plan;
+    ((use_state *)activity->state)->go = (go_state){0};
+    lam_activity_move(self, activity,
+                      &(lam_goal){LAM_GOAL_FLEE, .position = slot, .pace = plan->move.pace});
+    return true;
+}
+
 /* Until the slot is granted it may only draw near. */
 static lam_result await(lam_self *self, const lam_activity *activity, const lam_offer *offer) {
     use_state *state = activity->state;
@@ -227,6 +245,9 @@ static lam_result await(lam_self *self, const lam_activity *activity, const lam_
     }
     if (!first || first->kind != LAM_DIRECTION_GO) {
         return stand(self, activity);
+    }
+    if (offer->place > 0 && make_way(self, activity, first->at)) {
+        return look_again_next_tick(self);
     }
     const float radii = queue_gap_in_radii + queue_step_in_radii * ((float)offer->place - 1);
     const float gap = offer->place > 0 ? activity->target.radius + radii * self->body->radius : 0;
