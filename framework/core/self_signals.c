@@ -121,7 +121,8 @@ const void *lam_self_renew(lam_self *self, lam_source source) {
     const lami_cursor *cursor = (const lami_cursor *)self;
     const board agent = board_of(cursor);
     lami_claim *claim = claim_of(&agent, found);
-    if (claim->expires < self->tick || claim->expires == 0 || claim->held || is_inhibited(&agent, found)) {
+    if (claim->expires < self->tick || claim->expires == 0 || claim->held ||
+        is_inhibited(&agent, found)) {
         return NULL;
     }
     claim->expires = cursor->turn->due;

@@ -90,7 +90,7 @@ static void a_result_is_found_wherever_the_buffer_ends(void) {
     static const size_t sizes[] = {40, 5000, TRIAL_MOST_JSON, TRIAL_MOST_JSON + 1,
                                    3 * (size_t)TRIAL_MOST_JSON};
     static char output[8 * (size_t)TRIAL_MOST_JSON];
-    for (size_t round = 0; round < 6 * LAM_COUNT(sizes); round++) {
+    for (size_t round = 0; round < 6 * (size_t)LAM_COUNT(sizes); round++) {
         const size_t size = sizes[round % LAM_COUNT(sizes)];
         const size_t start = (1 + round % 2) * TRIAL_MOST_JSON - round / 10 * 17;
         memset(output, '.', sizeof output - 1);

@@ -17,7 +17,8 @@ static void read_inputs(lam_self *self, animation_inputs *inputs) {
             lam_self_read(self, LAM_SIGNAL_THROTTLE, LAM_PAYLOAD(inputs->throttle)).cause;
     }
     if (needs->steer) {
-        inputs->steer_cause = lam_self_read(self, LAM_SIGNAL_STEER, LAM_PAYLOAD(inputs->steer)).cause;
+        inputs->steer_cause =
+            lam_self_read(self, LAM_SIGNAL_STEER, LAM_PAYLOAD(inputs->steer)).cause;
     }
     if (needs->buttons) {
         inputs->buttons_cause =
@@ -42,10 +43,12 @@ static bool runs_forward(lam_self *self, const animation_inputs *inputs) {
 static void update(lam_self *self) {
     const animation_plan *plan = self->plan;
     const animation_needs *needs = &plan->needs;
-    const bool reads_more = plan->time_scale != NULL || needs->gesture || needs->throttle || needs->steer || needs->buttons;
+    const bool reads_more = plan->time_scale != NULL || needs->gesture || needs->throttle ||
+                            needs->steer || needs->buttons;
     const bool has_facts = plan->window_count > 0 || plan->commits;
     uint32_t plain_count = 0;
-    while (plain_count < plan->channel_count && plan->channels[plain_count].is_plain && plan->channels[plain_count].turn_rate == 0) {
+    while (plain_count < plan->channel_count && plan->channels[plain_count].is_plain &&
+           plan->channels[plain_count].turn_rate == 0) {
         plain_count++;
     }
     animation_inputs inputs = {.time_scale = 1};

@@ -1,4 +1,5 @@
-/* What a row asks of an agent, its options aside, the rate that it gives, and when it merely plays on. */
+/* What a row asks of an agent, its options aside, the rate that it gives, and when it merely plays
+ * on. */
 #ifndef LAMINA_ANIMATION_MATCHING_H
 #define LAMINA_ANIMATION_MATCHING_H
 
@@ -34,7 +35,7 @@ static inline float rate_of(const animation_row *row, const animation_inputs *in
 
 /* Whether a clip has neither a window to report, nor a cue or its end by that time. */
 static inline bool is_quiet_until(const animation_clip *clip, const animation_playback *playback,
-                           float time) {
+                                  float time) {
     for (uint32_t i = clip->event_count > 0 ? clip->frames[playback->frame].first_event : 0;
          i < clip->event_count && clip->events[i].time <= time; i++) {
         if (clip->events[i].time > playback->time) {
@@ -46,7 +47,7 @@ static inline bool is_quiet_until(const animation_clip *clip, const animation_pl
 
 /* Whether a row of a plain channel matches still, and none above it does. */
 static inline bool keeps_its_place(const lam_self *self, const animation_inputs *inputs,
-                            const animation_channel *channel, const animation_row *row) {
+                                   const animation_channel *channel, const animation_row *row) {
     for (const animation_row *above = channel->rows; above != row; above++) {
         if (matches_plainly(self, inputs, above, &above->to_start)) {
             return false;

@@ -54,7 +54,8 @@ typedef struct wait_state {
 
 lam_result lami_wait(lam_self *self, const lam_activity *activity);
 
-static inline bool has_waited(const lam_self *self, const lam_wait_def *plan, const wait_state *state, float run) {
+static inline bool has_waited(const lam_self *self, const lam_wait_def *plan,
+                              const wait_state *state, float run) {
     return has_reached(self, run, plan->seconds + state->extra);
 }
 

@@ -405,18 +405,21 @@ static void warn_of_hidden_entries(lam_builder *builder, const lam_behavior_def 
 
 static step_routine find_routine(const step_plan *step, bool is_place) {
     const uint32_t with_sources = step->entry->channels & ~(uint32_t)LAM_CHANNEL_ACT;
-    if (step->action->update == lami_wait && with_sources == 0 && (is_place || step->target == TARGET_NONE)) {
+    if (step->action->update == lami_wait && with_sources == 0 &&
+        (is_place || step->target == TARGET_NONE)) {
         return ROUTINE_WAIT;
     }
-    return step->action->update == lami_go && with_sources == LAM_CHANNEL_MOVE && is_place ? ROUTINE_GO : ROUTINE_NONE;
+    return step->action->update == lami_go && with_sources == LAM_CHANNEL_MOVE && is_place
+               ? ROUTINE_GO
+               : ROUTINE_NONE;
 }
 
 /* What can be worked out once, rather than in every turn. */
 static void prepare_entry(lam_builder *builder, const stack_plan *stack, entry_plan *entry) {
     entry->is_plain = !stack->commits && !entry->inhibitors && !entry->silenced;
     if (entry->when) {
- entry->sieve = lam_expression_sieve(entry->when);
-}
+        entry->sieve = lam_expression_sieve(entry->when);
+    }
     for (uint32_t i = 0; i < CHANNEL_COUNT; i++) {
         entry->as_winner.names[i] = entry->channels >> i & 1U ? entry->name : (lam_name){0};
     }

@@ -6,7 +6,8 @@
 #include <string.h>
 
 /* It has gone on ageing since its writer's last update. */
-static bool describe_sensed_target(const lam_self *self, const step_plan *step, lam_target *target) {
+static bool describe_sensed_target(const lam_self *self, const step_plan *step,
+                                   lam_target *target) {
     const bool found = find_target(step, self->facts, self->state, target);
     if (target->known) {
         const uint32_t sensed =
@@ -251,7 +252,7 @@ static void withdraw_channels(lam_self *self, const entry_plan *entry, uint32_t 
 
 /* Follows up what the first update of an entry's turn returned. */
 static void conclude(stack_pass *pass, const entry_plan *entry, lam_activity *activity,
-                         entry_phase was, lam_result first) {
+                     entry_phase was, lam_result first) {
     lam_self *self = pass->self;
     entry_state *state = state_of(self, entry);
     const uint32_t channels = activity->channels;
@@ -374,7 +375,8 @@ bool lami_entry_carry_on(stack_pass *pass, const entry_plan *entry, uint32_t tic
     const entry_state *state = state_of(self, entry);
     const step_plan *step = current_step(entry, state);
     lam_activity activity;
-    if (unsilenced(self, entry, entry->channels) != entry->channels || !describe_step(self, step, ticks, &activity)) {
+    if (unsilenced(self, entry, entry->channels) != entry->channels ||
+        !describe_step(self, step, ticks, &activity)) {
         return false;
     }
     note_running(self, entry, ticks);

@@ -54,16 +54,18 @@ static inline float inner_reach(const lam_self *self, float reach) {
     return reach - (1 - arrival_share) * lam_min(reach, lam_or_default(self->body->radius, reach));
 }
 
-/* If the agent is well short of the place that it last made for, with no word from motion, stores the
- * distance of the goal that lami_go() would set, having changed nothing else. */
-static inline bool is_on_its_way(const lam_self *self, const go_plan *plan, const go_state *state, const lam_vec2 *place, float *distance) {
+/* If the agent is well short of the place that it last made for, with no word from motion, stores
+ * the distance of the goal that lami_go() would set, having changed nothing else. */
+static inline bool is_on_its_way(const lam_self *self, const go_plan *plan, const go_state *state,
+                                 const lam_vec2 *place, float *distance) {
     /* Enough to cover the rounding of a square root, which is then not needed. */
     const float margin = 1.001f;
     const float reach = lam_or_default(plan->move.distance, self->body->radius);
     const lam_vec2 offset = lam_plane_offset(self->plane, self->body->position, *place);
     *distance = inner_reach(self, reach);
-    return !state->leg.arrived && !state->leg.stuck && state->settled_at == 0 && reach * reach > FLT_MIN &&
-           lam_vec2_length_squared(offset) > margin * reach * reach && has_same_bits(&state->place, place);
+    return !state->leg.arrived && !state->leg.stuck && state->settled_at == 0 &&
+           reach * reach > FLT_MIN && lam_vec2_length_squared(offset) > margin * reach * reach &&
+           has_same_bits(&state->place, place);
 }
 
 /* For an activity whose state begins with a journey. */

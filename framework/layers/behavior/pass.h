@@ -44,8 +44,8 @@ static inline void claim_all_channels(stack_pass *pass, const entry_plan *entry)
     pass->free &= ~entry->channels;
 }
 
-/* The turn of a wanted, plain entry that is running and has all its channels still free, while nobody is tracing. False, with
- * nothing changed, if there is more to consider. */
+/* The turn of a wanted, plain entry that is running and has all its channels still free, while
+ * nobody is tracing. False, with nothing changed, if there is more to consider. */
 bool lami_entry_carry_on(stack_pass *pass, const entry_plan *entry, uint32_t ticks);
 
 /* The whole turn of an entry, whatever its phase. */

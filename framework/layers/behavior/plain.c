@@ -20,7 +20,9 @@ static void start_wait(lam_self *self, const lam_activity *activity) {
 }
 
 lam_result lami_wait(lam_self *self, const lam_activity *activity) {
-    return has_waited(self, activity->plan, activity->state, activity->seconds) ? LAM_RESULT_SUCCEEDED : LAM_RESULT_RUNNING;
+    return has_waited(self, activity->plan, activity->state, activity->seconds)
+               ? LAM_RESULT_SUCCEEDED
+               : LAM_RESULT_RUNNING;
 }
 
 static void declare_act(lam_builder *builder, const lam_action_setup *setup) {

@@ -5,14 +5,16 @@
 #include <string.h>
 
 static inline bool is_wanted(const lam_self *self, const entry_plan *entry) {
-    return is_requested(entry, self->state) && (!entry->when || lam_sieve_holds(&entry->sieve, self->facts));
+    return is_requested(entry, self->state) &&
+           (!entry->when || lam_sieve_holds(&entry->sieve, self->facts));
 }
 
 /* Keeps the goal alive, if it is the very one that "go" would set anew. If it is not, the update
  * that must follow is sure to replace it. */
 static inline bool goes_on(lam_self *self, const step_plan *step) {
     const go_plan *plan = step->plan;
-    const lam_vec2 *place = step->target == TARGET_VECTOR ? lam_self_fact(self, step->target_slot) : &step->point;
+    const lam_vec2 *place =
+        step->target == TARGET_VECTOR ? lam_self_fact(self, step->target_slot) : &step->point;
     float distance;
     if (!is_on_its_way(self, plan, lam_self_state(self, step->state), place, &distance)) {
         return false;
@@ -24,19 +26,22 @@ static inline bool goes_on(lam_self *self, const step_plan *step) {
            has_same_bits(&goal->velocity, &(lam_vec2){0, 0});
 }
 
-/* Whether a step that has now run for so many ticks needs no update, as that would change nothing. */
+/* Whether a step that has now run for so many ticks needs no update, as that would change nothing.
+ */
 static inline bool keeps_routine(lam_self *self, const step_plan *step, uint32_t ticks) {
     if (step->timeout != 0 && ticks >= step->timeout) {
         return false;
     }
     if (step->routine == ROUTINE_WAIT) {
-        return !has_waited(self, step->plan, lam_self_state(self, step->state), (float)ticks * self->tick_seconds);
+        return !has_waited(self, step->plan, lam_self_state(self, step->state),
+                           (float)ticks * self->tick_seconds);
     }
     return step->routine == ROUTINE_GO && goes_on(self, step);
 }
 
 /* Most entries are idle and stay so, and most that run go on as they were. */
-static inline void take_turn(stack_pass *pass, lam_self *self, const entry_plan *entry, uint32_t elapsed) {
+static inline void take_turn(stack_pass *pass, lam_self *self, const entry_plan *entry,
+                             uint32_t elapsed) {
     entry_state *state = state_of(self, entry);
     if (state->phase == PHASE_IDLE) {
         /* A suppressed one need not even be asked. */
@@ -85,7 +90,7 @@ void lami_stack_update(lam_self *self) {
     const entry_plan *end = stack->entries + stack->entry_count;
     while (lam_self_next(self)) {
         stack_pass pass = {.self = self, .stack = stack, .free = ALL_CHANNELS};
-const uint32_t elapsed = ticks_elapsed(self);
+        const uint32_t elapsed = ticks_elapsed(self);
         for (const action_variables *own = stack->variables; own; own = own->next) {
             lam_variables_prime(self, own->variables);
         }
@@ -98,7 +103,7 @@ const uint32_t elapsed = ticks_elapsed(self);
             lami_requests_read(self);
         }
         for (const entry_plan *entry = stack->entries; entry != end; entry++) {
-take_turn(&pass, self, entry, elapsed);
+            take_turn(&pass, self, entry, elapsed);
         }
         publish_winners(&pass, self, stack);
     }

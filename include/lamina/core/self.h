@@ -86,8 +86,9 @@ LAM_API lam_standing lam_self_write_vec2(lam_self *self, lam_source source, lam_
                                          int32_t priority);
 LAM_API void lam_self_write_goal(lam_self *self, lam_source source, const struct lam_goal *goal);
 
-/* Has the source's last write live on as if it were made again, with the same cause, and returns its
- * value. NULL, with nothing changed, if it lapsed before this tick, is inhibited or has a hold. */
+/* Has the source's last write live on as if it were made again, with the same cause, and returns
+ * its value. NULL, with nothing changed, if it lapsed before this tick, is inhibited or has a hold.
+ */
 LAM_API const void *lam_self_renew(lam_self *self, lam_source source);
 
 /* Silences any of the agent's sources for a time. It never shortens a silence, but 0 ends one. */

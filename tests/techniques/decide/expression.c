@@ -58,7 +58,8 @@ static float value_of(const char *text, const facts *values) {
         value = lam_expression_value(expression, values);
         CHECK_TEXT(lam_expression_holds(expression, values) == (fabsf(value) > 0) ? "" : text, "");
         const lam_sieve sieve = lam_expression_sieve(expression);
-        CHECK_TEXT(lam_sieve_holds(&sieve, (const uint8_t *)values) == (fabsf(value) > 0) ? "" : text, "");
+        CHECK_TEXT(
+            lam_sieve_holds(&sieve, (const uint8_t *)values) == (fabsf(value) > 0) ? "" : text, "");
     }
     lam_arena_release(&arena);
     return value;

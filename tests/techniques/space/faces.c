@@ -244,7 +244,8 @@ static void there_is_a_gap_for_each_face(void) {
             const float range = lam_random_range(&made.dice, 0, 3.5f) * made.size;
             lam_face faces[LAM_MAX_GAPS];
             lam_gap gaps[LAM_MAX_GAPS];
-            uint32_t count = lam_walls_near(&made.walls, &made.plane, point, range, faces, LAM_MAX_GAPS);
+            uint32_t count =
+                lam_walls_near(&made.walls, &made.plane, point, range, faces, LAM_MAX_GAPS);
             count = count > 0 && faces[0].distance < 0 ? 1 : count;
             REQUIRE(lam_walls_gaps(&made.walls, &made.plane, point, range, gaps) == count);
             found += count;

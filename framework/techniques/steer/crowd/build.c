@@ -115,7 +115,10 @@ void lam_crowd_add(lam_crowd *crowd, const lam_crowd_body *body, const lam_crowd
     batch->claims += claims;
     batch->has_gatherings |= shown->role == LAM_CROWD_BESIDE;
     crowd->marks[id] = (uint8_t)(CROWD_PRESENT | stirs * CROWD_STIRS | claims * CROWD_CLAIMS |
-                                 (shown->target != 0) * CROWD_HUNTS | (!looks ? 0 : plans ? CROWD_PLANS : CROWD_LOOKS));
+                                 (shown->target != 0) * CROWD_HUNTS |
+                                 (!looks  ? 0
+                                  : plans ? CROWD_PLANS
+                                          : CROWD_LOOKS));
 }
 
 typedef struct filling {
@@ -128,7 +131,8 @@ static void fill_batch(void *context, uint32_t batch) {
     const filling *work = context;
     lam_crowd *crowd = work->crowd;
     const uint32_t first = batch * CROWD_BATCH;
-    const uint32_t count = crowd->last_id - first < CROWD_BATCH ? crowd->last_id - first : CROWD_BATCH;
+    const uint32_t count =
+        crowd->last_id - first < CROWD_BATCH ? crowd->last_id - first : CROWD_BATCH;
     memset(crowd->marks + first + 1, 0, count);
     crowd->batches[batch] = (crowd_batch){crowd_no_census()};
     work->source(work->user, crowd, first, first + count);

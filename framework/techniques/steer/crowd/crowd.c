@@ -148,7 +148,8 @@ static void choose_way(crowd_look *look) {
 }
 
 /* Returns the velocity that would take it out of any wall that it is in. */
-static lam_vec2 keep_off_walls(crowd_look *look, const lam_walls *walls, lam_crowd_limits *only_walls) {
+static lam_vec2 keep_off_walls(crowd_look *look, const lam_walls *walls,
+                               lam_crowd_limits *only_walls) {
     const float radius = WALL_FIT * look->agent->body.radius;
     const float rate = lam_min(look->per_beat * WALL_RATE, look->per_step);
     lam_gap gaps[LAM_MAX_GAPS];

@@ -27,8 +27,8 @@ enum crowd_mark {
     CROWD_HUNTS = 1 << 2,
     CROWD_HUNTED = 1 << 3,
     CROWD_CLAIMS = 1 << 4, /* it stands at a goal */
-    CROWD_LOOKS = 1 << 5, /* it has a list of those close by */
-    CROWD_PLANS = 1 << 6, /* or of those ahead too */
+    CROWD_LOOKS = 1 << 5,  /* it has a list of those close by */
+    CROWD_PLANS = 1 << 6,  /* or of those ahead too */
 };
 
 /* A difference of 1 in priority outweighs all else that goes into a rank. */
@@ -95,12 +95,14 @@ static inline void crowd_add_census(crowd_census *sum, const crowd_census *part)
     sum->smallest = lam_min(sum->smallest, part->smallest);
     sum->largest = lam_max(sum->largest, part->largest);
     sum->ranges += part->ranges;
-    sum->least = (lam_vec2){lam_min(sum->least.x, part->least.x), lam_min(sum->least.y, part->least.y)};
+    sum->least =
+        (lam_vec2){lam_min(sum->least.x, part->least.x), lam_min(sum->least.y, part->least.y)};
     sum->most = (lam_vec2){lam_max(sum->most.x, part->most.x), lam_max(sum->most.y, part->most.y)};
 }
 
 static inline void crowd_count_in(crowd_census *sum, lam_vec2 position, float radius, float range) {
-    crowd_add_census(sum, &(crowd_census){1, radius, radius, lam_max(range, 2 * radius), position, position});
+    crowd_add_census(
+        sum, &(crowd_census){1, radius, radius, lam_max(range, 2 * radius), position, position});
 }
 
 /* The bodies of CROWD_BATCH ids in a row. It fills a cache line, which one worker has to itself. */
@@ -161,8 +163,8 @@ struct lam_crowd {
     float *xs, *ys, *radii;
     uint32_t *ids;
 
-    /* A hash table by goal, of the first id to claim each. It is empty unless somebody stands beside
-     * one. */
+    /* A hash table by goal, of the first id to claim each. It is empty unless somebody stands
+     * beside one. */
     uint32_t *claimants;
     uint32_t claimant_slots;
     crowd_gathering *gatherings;
@@ -222,7 +224,7 @@ typedef struct crowd_look {
     float space;
     float range; /* from its centre, within which it minds a body's edge */
     lam_vec2 position;
-    lam_vec2 ahead; /* from there to the centre of the circle that it plans in */
+    lam_vec2 ahead;  /* from there to the centre of the circle that it plans in */
     lam_vec2 offset; /* to its goal or its home; with neither, its wanted velocity */
     float distance;  /* FLT_MAX with neither */
     lam_vec2 wanted;
@@ -252,7 +254,8 @@ static inline lam_vec2 crowd_ahead(const lam_crowd_state *state) {
 }
 
 /* The radius of the circle that it plans in, which holds all that is within `close` of it too. */
-static inline float crowd_planning_radius(const lam_crowd_state *state, lam_vec2 ahead, float close) {
+static inline float crowd_planning_radius(const lam_crowd_state *state, lam_vec2 ahead,
+                                          float close) {
     return lam_max(state->range + state->sight, close + lam_vec2_length(ahead));
 }
 
@@ -279,8 +282,8 @@ static inline lanes2 crowd_offsets(const lam_crowd *crowd, lanes2 from, lanes2 t
 /* cells.c */
 void lami_crowd_sort(lam_crowd *crowd);
 
-/* neighbours.c. The first is a job, for a batch in the order of cells. The second is whether anybody
- * in sight moves. */
+/* neighbours.c. The first is a job, for a batch in the order of cells. The second is whether
+ * anybody in sight moves. */
 void lami_crowd_list_neighbours(void *context, uint32_t batch);
 bool lami_crowd_is_stirred(crowd_look *look);
 void lami_crowd_look_round(crowd_look *look);

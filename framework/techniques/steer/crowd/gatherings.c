@@ -17,7 +17,8 @@ static uint32_t slot_of(const lam_crowd *crowd, lam_vec2 goal) {
     uint32_t slot = (uint32_t)(mixed * crowd->claimant_slots >> 32);
     for (;;) {
         const uint32_t id = crowd->claimants[slot];
-        if (id == 0 || (crowd->details[id].goal.x == goal.x && crowd->details[id].goal.y == goal.y)) {
+        if (id == 0 ||
+            (crowd->details[id].goal.x == goal.x && crowd->details[id].goal.y == goal.y)) {
             return slot;
         }
         slot = slot + 1 < crowd->claimant_slots ? slot + 1 : 0;
@@ -87,8 +88,7 @@ static float extent_of(const crowd_look *look, const crowd_gathering *gathering)
 
 bool lami_crowd_is_in_gathering(const crowd_look *look) {
     const crowd_gathering *gathering = gathering_of(look);
-    return gathering &&
-           look->distance < extent_of(look, gathering) + look->agent->body.radius;
+    return gathering && look->distance < extent_of(look, gathering) + look->agent->body.radius;
 }
 
 lam_vec2 lami_crowd_way_into_gathering(const crowd_look *look) {

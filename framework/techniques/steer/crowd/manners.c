@@ -25,8 +25,8 @@ static void come_up_to(crowd_look *look, const crowd_member *other, bool is_targ
     look->touching |= is_target && gap < (look->state->touching ? PARTED : TOUCHING) * radius;
     lami_crowd_make_room(look->limits);
     crowd_add_limit(look->limits, toward,
-                         lam_max(gap - TOUCHING * radius / 4, 0) *
-                             lam_min(look->per_beat * WALL_RATE, CROWD_CLOSABLE * look->per_step));
+                    lam_max(gap - TOUCHING * radius / 4, 0) *
+                        lam_min(look->per_beat * WALL_RATE, CROWD_CLOSABLE * look->per_step));
 }
 
 uint32_t lami_crowd_choose(crowd_look *look, uint32_t *ids, uint32_t count) {
@@ -36,8 +36,9 @@ uint32_t lami_crowd_choose(crowd_look *look, uint32_t *ids, uint32_t count) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         const crowd_details *other = &crowd->details[ids[i]];
-        const bool avoided = !minds_tags || ((other->tags & agent->ignored) == 0 &&
-                             (agent->tags == 0 || (other->tags & agent->tags) != 0));
+        const bool avoided =
+            !minds_tags || ((other->tags & agent->ignored) == 0 &&
+                            (agent->tags == 0 || (other->tags & agent->tags) != 0));
         const bool is_target = ids[i] == agent->target;
         const bool is_hunter =
             (crowd->marks[ids[i]] & CROWD_HUNTS) != 0 && other->target == agent->body.id;

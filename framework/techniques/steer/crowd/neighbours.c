@@ -1,6 +1,6 @@
-/* Finds an agent's neighbours. They are listed for all beforehand, in the order of cells, where one's
- * search leaves the next one's in the cache. An agent searches in its own step only if it has too
- * many for a list, or wants another circle than its last step foretold. Both find the same. */
+/* Finds an agent's neighbours. They are listed for all beforehand, in the order of cells, where
+ * one's search leaves the next one's in the cache. An agent searches in its own step only if it has
+ * too many for a list, or wants another circle than its last step foretold. Both find the same. */
 #include "sift.h"
 
 enum {
@@ -78,7 +78,8 @@ typedef struct search {
  * predict. */
 LANES_INLINE bool search_span(search *own, crowd_sieve *sift, uint32_t first, uint32_t end) {
     do {
-        own->count += sift(own->crowd, &own->circle, first, sifted_of(first, end), own->ids + own->count);
+        own->count +=
+            sift(own->crowd, &own->circle, first, sifted_of(first, end), own->ids + own->count);
         if (own->count > MOST_FOUND) {
             if (!own->take(own->look, own->ids, own->count)) {
                 return false;
@@ -139,7 +140,8 @@ LANES_INLINE uint32_t find_spans(const lam_crowd *crowd, const crowd_circle *cir
 
 /* Each stage has a short loop of its own, so that the processor can be at many turns of it at once.
  */
-LANES_INLINE void list_some(const lam_crowd *crowd, uint32_t first, uint32_t end, crowd_sieve *sift) {
+LANES_INLINE void list_some(const lam_crowd *crowd, uint32_t first, uint32_t end,
+                            crowd_sieve *sift) {
     crowd_circle circles[LISTS_AT_ONCE];
     uint32_t wanted = 0;
     for (uint32_t i = first; i < end; i++) {
@@ -148,7 +150,8 @@ LANES_INLINE void list_some(const lam_crowd *crowd, uint32_t first, uint32_t end
         const lam_vec2 position = {crowd->xs[i], crowd->ys[i]};
         circles[wanted] = (crowd_circle){center_of(crowd, position, list->ahead), list->radius, id};
         wanted += (crowd->marks[id] & (CROWD_LOOKS | CROWD_PLANS)) != 0;
-        lam_prefetch(&crowd->lists[crowd->ids[i + LISTS_AT_ONCE < crowd->count ? i + LISTS_AT_ONCE : i]], 1);
+        lam_prefetch(
+            &crowd->lists[crowd->ids[i + LISTS_AT_ONCE < crowd->count ? i + LISTS_AT_ONCE : i]], 1);
     }
 
     span spans[LISTS_AT_ONCE * MOST_SPANS];
@@ -175,7 +178,8 @@ LANES_INLINE void list_some(const lam_crowd *crowd, uint32_t first, uint32_t end
 
     for (uint32_t i = 0; i < wanted; i++) {
         crowd_list *list = &crowd->lists[circles[i].but];
-        const uint32_t *kept = FIRST_IDS + CROWD_SIFTED - (counts[i] <= CROWD_LISTED ? counts[i] : 0);
+        const uint32_t *kept =
+            FIRST_IDS + CROWD_SIFTED - (counts[i] <= CROWD_LISTED ? counts[i] : 0);
         uint32_t ids[CROWD_SIFTED];
         for (uint32_t j = 0; j < CROWD_SIFTED; j++) {
             ids[j] = found[i][j] & kept[j];
@@ -253,7 +257,8 @@ LANES_INLINE bool find(crowd_look *look, enum crowd_mark kind, float radius, cro
     const lam_crowd *crowd = look->crowd;
     const uint32_t id = look->agent->body.id;
     if ((own_marks(look) & kind) == 0 || crowd->lists[id].radius != radius) {
-        return search_now(look, kind == CROWD_PLANS ? look->ahead : lam_vec2_make(0, 0), radius, take);
+        return search_now(look, kind == CROWD_PLANS ? look->ahead : lam_vec2_make(0, 0), radius,
+                          take);
     }
     fetch_ahead(crowd, id);
     const crowd_list *list = &crowd->lists[id];
@@ -300,7 +305,8 @@ static inline bool weigh_found(crowd_look *look, uint32_t *ids, uint32_t count) 
 void lami_crowd_look_round(crowd_look *look) {
     if (look->survey) {
         const float close = lam_max(look->range, look->agent->body.radius + crowd_asking_gap(look));
-        find(look, CROWD_PLANS, crowd_planning_radius(look->state, look->ahead, close), weigh_found);
+        find(look, CROWD_PLANS, crowd_planning_radius(look->state, look->ahead, close),
+             weigh_found);
     } else {
         find(look, CROWD_LOOKS, look->range, weigh_found);
     }

@@ -76,7 +76,8 @@ LAM_TARGET_AVX2 static inline uint32_t sift_by_avx2(const lam_crowd *crowd,
         ((1U << count) - 1);
     const uint64_t upper = SIFT_PLACES[bits >> 4] + 0x04040404U;
     const uint64_t places = SIFT_PLACES[bits & 15] | upper << 8 * __builtin_popcount(bits & 15);
-    ids = _mm256_permutevar8x32_epi32(ids, _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)places)));
+    ids =
+        _mm256_permutevar8x32_epi32(ids, _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)places)));
     memcpy(found, &ids, sizeof ids);
     return (uint32_t)__builtin_popcount(bits);
 }

@@ -108,7 +108,8 @@ lam_status lam_crowd_step(lam_crowd *crowd, lam_crowd_agent *agents, lam_crowd_s
                           uint32_t count, const lam_walls *walls, float seconds, lam_error *error) {
     arrays all = {agents, states};
     lam_status status = check_step(agents, states, count, seconds, error);
-    status = status == LAM_OK ? lam_crowd_build(crowd, count, add_agents, &all, NULL, error) : status;
+    status =
+        status == LAM_OK ? lam_crowd_build(crowd, count, add_agents, &all, NULL, error) : status;
     if (status != LAM_OK) {
         return status;
     }

@@ -26,7 +26,8 @@ typedef struct self_lanes {
     lanes closing_rate, spring, closable;
 } self_lanes;
 
-/* A group of neighbours, as the agent sees them. A lane that is not `apart` is empty, or at the agent's very place. It has no direction. */
+/* A group of neighbours, as the agent sees them. A lane that is not `apart` is empty, or at the
+ * agent's very place. It has no direction. */
 typedef struct meeting {
     lanes2 offset, toward;
     lanes2 intent, lean;
@@ -223,8 +224,7 @@ LANES_INLINE void survey(const crowd_look *look, const self_lanes *self, const m
                   lanes_where(presses, lanes_add(other->above, lanes_all(look->state->inherited))));
 }
 
-LANES_INLINE void weigh(crowd_look *look, const uint32_t *ids, uint32_t count,
-                        survey_lanes *sums) {
+LANES_INLINE void weigh(crowd_look *look, const uint32_t *ids, uint32_t count, survey_lanes *sums) {
     const lam_crowd *crowd = look->crowd;
     const self_lanes self = spread(look);
     lanes2 yielding = {lanes_all(0), lanes_all(0)};

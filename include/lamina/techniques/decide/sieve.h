@@ -15,7 +15,8 @@
 typedef struct lam_sieve {
     uint32_t float_offset, flag_offset;
     float least, most;
-    /* A bit for each outcome that passes: 1 for a float within its bounds, plus 2 for a set flag. */
+    /* A bit for each outcome that passes: 1 for a float within its bounds, plus 2 for a set flag.
+     */
     uint32_t passing;
     const lam_expression *rest; /* to be asked as well, or NULL */
 } lam_sieve;
@@ -28,7 +29,8 @@ static inline bool lam_sieve_holds(const lam_sieve *sieve, const uint8_t *values
     memcpy(&value, values + sieve->float_offset, sizeof value);
     const uint32_t is_within = (uint32_t)(value >= sieve->least) & (uint32_t)(value <= sieve->most);
     const uint32_t outcome = is_within + 2 * (uint32_t)(values[sieve->flag_offset] != 0);
-    return (sieve->passing >> outcome & 1U) != 0 && (!sieve->rest || lam_expression_holds(sieve->rest, values));
+    return (sieve->passing >> outcome & 1U) != 0 &&
+           (!sieve->rest || lam_expression_holds(sieve->rest, values));
 }
 
 #endif
