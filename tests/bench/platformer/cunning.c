@@ -93,7 +93,7 @@ static bool play_all(const contest *games, const rival *foes, score *runs) {
         def.seed += i;
         def.cunning = foes->cunning;
         def.forgoes = foes->forgoes;
-        const course level = course_make(def.seed, GENERATED_COLUMNS);
+        const course_text level = course_make(def.seed, GENERATED_COLUMNS);
         def.rows = games->level_count > 0 ? NULL : level.text;
         def.path = games->level_count > 0 ? games->levels[i % games->level_count] : NULL;
         if (!play(&def, &runs[i])) {

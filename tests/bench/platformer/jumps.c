@@ -76,7 +76,7 @@ int main(void) {
     totals sums[LAM_COUNT(breeds)] = {0};
     bool good = true;
     for (uint64_t seed = 1; good && seed <= LEVELS; seed++) {
-        const course level = course_make(seed, COLUMNS);
+        const course_text level = course_make(seed, COLUMNS);
         outing trip;
         good = outing_open(&trip, &(outing_def){level.text});
         for (uint32_t i = 0; good && i < LAM_COUNT(breeds); i++) {

@@ -125,7 +125,7 @@ static bool play_path(outing_def def, const char *given, totals *all) {
 static bool play_generated(outing_def def, uint64_t count, bool only_print, totals *all) {
     bool is_well = true;
     for (uint64_t i = 0; is_well && i < count; i++, def.seed++) {
-        const course level = course_make(def.seed, GENERATED_COLUMNS);
+        const course_text level = course_make(def.seed, GENERATED_COLUMNS);
         char name[64];
         lam_format(name, sizeof name, "generated %u", (unsigned)def.seed);
         def.rows = level.text;

@@ -6,7 +6,7 @@
 
 static outing trip;
 
-static lam_world *set_out(const course *level) {
+static lam_world *set_out(const course_text *level) {
     REQUIRE(outing_open(&trip, &(outing_def){level->text, .seed = 1, .alone = true}));
     lam_world_set_tracing(assembly_world(trip.match->minds), true);
     return assembly_world(trip.match->minds);
@@ -38,8 +38,8 @@ static uint32_t foe_at(bool high) {
 }
 
 /* The decoy is shut in, overhead. */
-static course with_decoy(void) {
-    course level = course_flat(60);
+static course_text with_decoy(void) {
+    course_text level = course_flat(60);
     course_draw(&level, 'X', 9, 4, 7, 3);
     course_draw(&level, '-', 10, 5, 5, 1);
     course_draw(&level, 'g', 13, 5, 1, 1);
@@ -47,7 +47,7 @@ static course with_decoy(void) {
 }
 
 static void a_jump_leads_to_the_foe_in_the_way_and_not_to_one_overhead(void) {
-    course level = with_decoy();
+    course_text level = with_decoy();
     course_draw(&level, 'y', 20, 13, 1, 1);
     set_out(&level);
     const chain *links = next_jump();
@@ -64,7 +64,7 @@ static void a_jump_leads_to_a_gap_a_wall_or_a_coin(void) {
         const char *root;
     } scenes[] = {{'-', 14, 4, 2, "gap"}, {'X', 11, 2, 3, "wall"}, {'o', 10, 1, 1, "loot"}};
     for (uint32_t i = 0; i < LAM_COUNT(scenes); i++) {
-        course level = with_decoy();
+        course_text level = with_decoy();
         course_draw(&level, scenes[i].symbol, 18, scenes[i].row, scenes[i].columns, scenes[i].rows);
         set_out(&level);
         const chain *links = next_jump();
@@ -75,7 +75,7 @@ static void a_jump_leads_to_a_gap_a_wall_or_a_coin(void) {
 }
 
 static void a_cunning_foe_leads_through_the_overseer_to_the_hero(void) {
-    course level = course_flat(60);
+    course_text level = course_flat(60);
     course_draw(&level, 'g', 14, 13, 1, 1);
     REQUIRE(outing_open(&trip, &(outing_def){level.text, .seed = 1, .cunning = true}));
     lam_world_set_tracing(assembly_world(trip.match->minds), true);
@@ -92,7 +92,7 @@ static void a_cunning_foe_leads_through_the_overseer_to_the_hero(void) {
 /* The foe is on a shelf far above his way, which ends in a pit. It is posted for his second life.
  */
 static void a_posted_foes_home_leads_to_the_overseer(void) {
-    course level = course_flat(130);
+    course_text level = course_flat(130);
     course_draw(&level, '%', 68, 4, 5, 1);
     course_draw(&level, 'g', 70, 3, 1, 1);
     course_draw(&level, '-', 100, 14, 16, 2);

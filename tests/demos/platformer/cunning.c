@@ -23,7 +23,7 @@ static bool is_stomped(outing *trip, const char *breed, float x) {
 static void each_foe_on_foot_steps_out_from_under_him(void) {
     static const char *const breeds[] = {"walker",   "minder",  "hopper",
                                          "ambusher", "thrower", "hunter"};
-    const course level = course_flat(COURSE_MOST_COLUMNS);
+    const course_text level = course_flat(COURSE_MOST_COLUMNS);
     for (uint32_t sidesteps = 0; sidesteps < 2; sidesteps++) {
         outing trip;
         open_lair(&trip, &level, true, sidesteps ? 0 : OUTING_SIDESTEP);
@@ -36,7 +36,7 @@ static void each_foe_on_foot_steps_out_from_under_him(void) {
 }
 
 static void the_landing_that_they_foresee_is_where_and_when_he_lands(void) {
-    course level = course_flat(80);
+    course_text level = course_flat(80);
     course_draw(&level, '#', 20, 8, 12, 1);
     outing trip;
     open_lair(&trip, &level, true, 0);
@@ -80,7 +80,7 @@ static float room_among(outing *trip, const char *breed, float x) {
 
 static void a_heap_of_foes_spreads_out(void) {
     static const char *const breeds[] = {"walker", "winged_burr", "thrower", "hunter", "flyer"};
-    const course level = course_flat(COURSE_MOST_COLUMNS);
+    const course_text level = course_flat(COURSE_MOST_COLUMNS);
     for (uint32_t spreads = 0; spreads < 2; spreads++) {
         outing trip;
         open_lair(&trip, &level, true, spreads ? 0 : OUTING_SPREAD);
@@ -93,7 +93,7 @@ static void a_heap_of_foes_spreads_out(void) {
 }
 
 static void a_walker_gives_ground_and_turns_on_him_at_the_last_moment_at_its_own_pace(void) {
-    const course level = course_flat(60);
+    const course_text level = course_flat(60);
     for (uint32_t feints = 0; feints < 2; feints++) {
         outing trip;
         open_lair(&trip, &level, true, feints ? 0 : OUTING_FEINT);
@@ -110,7 +110,7 @@ static void a_walker_gives_ground_and_turns_on_him_at_the_last_moment_at_its_own
 }
 
 static void a_cunning_thrower_throws_at_where_he_will_land(void) {
-    const course level = course_flat(60);
+    const course_text level = course_flat(60);
     for (uint32_t cunning = 0; cunning < 2; cunning++) {
         outing trip;
         open_lair(&trip, &level, cunning, 0);
@@ -129,7 +129,7 @@ static void a_cunning_thrower_throws_at_where_he_will_land(void) {
 }
 
 static void a_cunning_ambusher_springs_before_a_runner_is_past(void) {
-    const course level = course_flat(80);
+    const course_text level = course_flat(80);
     for (uint32_t cunning = 0; cunning < 2; cunning++) {
         outing trip;
         open_lair(&trip, &level, cunning, 0);
@@ -153,8 +153,8 @@ enum {
 };
 
 /* The only foe is on a shelf far above his way, which ends in a pit. */
-static course shelved(char foe) {
-    course level = course_flat(130);
+static course_text shelved(char foe) {
+    course_text level = course_flat(130);
     course_draw(&level, '%', HOME - 2, 4, 5, 1);
     course_draw(&level, foe, HOME, 3, 1, 1);
     course_draw(&level, '-', PIT, GROUND, 16, 2);
@@ -183,7 +183,7 @@ static bool is_home(lam_vec2 feet) {
 }
 
 static void a_foe_is_posted_on_his_old_route_for_three_lives_and_then_left_for_one(void) {
-    const course level = shelved('g');
+    const course_text level = shelved('g');
     outing trip;
     open_lair(&trip, &level, true, 0);
     for (uint32_t life = 0; life < 6; life++) {
@@ -195,7 +195,7 @@ static void a_foe_is_posted_on_his_old_route_for_three_lives_and_then_left_for_o
 }
 
 static void nobody_is_posted_among_plain_foes_or_with_no_reach(void) {
-    const course level = shelved('r');
+    const course_text level = shelved('r');
     for (uint32_t cunning = 0; cunning < 2; cunning++) {
         outing trip;
         open_lair(&trip, &level, cunning, cunning ? OUTING_POSTING : 0);
@@ -206,7 +206,7 @@ static void nobody_is_posted_among_plain_foes_or_with_no_reach(void) {
 }
 
 static void a_post_just_beyond_where_he_landed_comes_first(void) {
-    const course level = shelved('g');
+    const course_text level = shelved('g');
     outing trip;
     open_lair(&trip, &level, true, 0);
     float landing = 0;
@@ -218,7 +218,7 @@ static void a_post_just_beyond_where_he_landed_comes_first(void) {
 }
 
 static void no_post_bars_a_tunnel_and_a_foe_that_he_has_not_passed_stays(void) {
-    course levels[] = {shelved('y'), shelved('y')};
+    course_text levels[] = {shelved('y'), shelved('y')};
     course_draw(&levels[0], '#', 20, 12, PIT - 20, 1);
     course_draw(&levels[1], '-', HOME - 14, GROUND, 12, 2);
     for (uint32_t i = 0; i < LAM_COUNT(levels); i++) {
@@ -231,7 +231,7 @@ static void no_post_bars_a_tunnel_and_a_foe_that_he_has_not_passed_stays(void) {
 }
 
 static void the_overseer_carries_on_from_a_save(void) {
-    const course level = shelved('g');
+    const course_text level = shelved('g');
     outing trip;
     open_lair(&trip, &level, true, 0);
     live_once(&trip, true, NULL);
@@ -264,7 +264,7 @@ static void check_posting(const outing *trip, const game_posting *posting) {
 static void in_any_level_each_posting_is_unseen_roomy_and_within_the_rules(void) {
     uint32_t postings = 0;
     for (uint64_t seed = 1; seed <= 4; seed++) {
-        const course level = course_make(seed, 200);
+        const course_text level = course_make(seed, 200);
         outing trip;
         REQUIRE(outing_open(
             &trip, &(outing_def){level.text, NULL, "clumsy", seed, 3, true, .alone = true}));

@@ -8,7 +8,7 @@
 static void walkers_keep_their_pace_turn_at_walls_and_only_minders_turn_at_ledges(void) {
     static const char *const breeds[] = {"walker", "walker", "snail", "burr", "minder"};
     static const char symbols[] = "gEkyr";
-    course level = course_flat(40);
+    course_text level = course_flat(40);
     for (int32_t i = 0; symbols[i]; i++) {
         course_draw(&level, '%', 10, 3 + 2 * i, 8, 1);
         course_draw(&level, '#', 10, 2 + 2 * i, 1, 1);
@@ -40,7 +40,7 @@ static void walkers_keep_their_pace_turn_at_walls_and_only_minders_turn_at_ledge
 
 static void winged_foes_hop_again_as_they_land_and_keep_the_walkers_pace(void) {
     static const char *const breeds[] = {"hopper", "winged_snail", "winged_minder", "winged_burr"};
-    course level = course_flat(40);
+    course_text level = course_flat(40);
     for (int32_t i = 0; i < 4; i++) {
         course_draw(&level, "GKRY"[i], 20 + i, 13, 1, 1);
     }
@@ -63,7 +63,7 @@ static void winged_foes_hop_again_as_they_land_and_keep_the_walkers_pace(void) {
 }
 
 static void a_plant_rises_and_retracts_to_a_steady_beat(void) {
-    course level = course_flat(40);
+    course_text level = course_flat(40);
     course_draw(&level, 'T', 10, 11, 2, 3);
     outing trip;
     open_lair(&trip, &level, false, 0);
@@ -80,7 +80,7 @@ static void a_plant_rises_and_retracts_to_a_steady_beat(void) {
 /* ---- The schemers ---- */
 
 static void an_ambusher_lies_still_until_he_is_near_then_warns_springs_and_goes_home(void) {
-    const course level = course_flat(60);
+    const course_text level = course_flat(60);
     outing trip;
     open_lair(&trip, &level, false, 0);
     place_hero(&trip, 22, GROUND);
@@ -102,7 +102,7 @@ static void an_ambusher_lies_still_until_he_is_near_then_warns_springs_and_goes_
 }
 
 static void a_thrower_hits_one_who_stands_still_and_backs_away_from_one_who_is_close(void) {
-    const course level = course_flat(60);
+    const course_text level = course_flat(60);
     outing trip;
     open_lair(&trip, &level, false, 0);
     place_hero(&trip, 21, GROUND);
@@ -117,7 +117,7 @@ static void a_thrower_hits_one_who_stands_still_and_backs_away_from_one_who_is_c
 }
 
 static void a_flyer_shadows_him_from_above_and_then_dives(void) {
-    const course level = course_flat(80);
+    const course_text level = course_flat(80);
     outing trip;
     open_lair(&trip, &level, false, 0);
     place_hero(&trip, 20, GROUND);
@@ -137,7 +137,7 @@ static void a_flyer_shadows_him_from_above_and_then_dives(void) {
 static void all_foes_know_of_the_hero_only_what_the_overseer_sees(void) {
     static const char *const breeds[] = {"walker", "hopper", "ambusher", "thrower",
                                          "flyer",  "hunter", "boss"};
-    const course level = course_flat(60);
+    const course_text level = course_flat(60);
     for (uint32_t blind = 0; blind < 2; blind++) {
         outing trip;
         open_lair(&trip, &level, true, 0);
@@ -167,7 +167,7 @@ enum {
 
 typedef struct bout {
     outing trip;
-    course level;
+    course_text level;
     uint32_t boss;
     lam_random dice;
 } bout;
@@ -288,7 +288,7 @@ static void the_boss_parries_unless_it_is_dazed_and_carries_on_from_a_save(void)
 }
 
 static void a_foe_speaks_when_the_hero_is_hurt(void) {
-    const course level = course_flat(40);
+    const course_text level = course_flat(40);
     outing trip;
     open_lair(&trip, &level, false, 0);
     place_hero(&trip, 20, GROUND);

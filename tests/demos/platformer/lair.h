@@ -25,7 +25,8 @@ static inline void hold(outing *trip, uint32_t buttons, uint32_t ticks) {
     }
 }
 
-static inline void open_lair(outing *trip, const course *level, bool cunning, uint32_t forgoes) {
+static inline void open_lair(outing *trip, const course_text *level, bool cunning,
+                             uint32_t forgoes) {
     const outing_def def = {level->text, .lives = 9, .cunning = cunning, .forgoes = forgoes,
                             .alone = true};
     REQUIRE(outing_open(trip, &def));

@@ -63,7 +63,7 @@ static void break_brick(outing *trip, int32_t column, int32_t row) {
     REQUIRE(model_tile_at(&trip->seen.backstage.tiles.map, column, row) == MODEL_EMPTY);
 }
 
-static void open_level(outing *trip, const course *level) {
+static void open_level(outing *trip, const course_text *level) {
     REQUIRE(outing_open(trip, &(outing_def){level->text}));
 }
 
@@ -79,7 +79,7 @@ static void each_breeds_links_replay_and_its_graph_follows_the_games_own_changes
     uint8_t floor[1024];
     memset(floor, MODEL_GROUND, sizeof floor);
     const model_map flat = {floor, sizeof floor, 1};
-    course level = course_make(5, 60);
+    course_text level = course_make(5, 60);
     course_draw(&level, '-', 0, 0, 8, 14);
     course_draw(&level, 'M', 2, 13, 1, 1);
     course_draw(&level, 'S', 3, 11, 3, 1);
@@ -114,7 +114,7 @@ static void each_breeds_links_replay_and_its_graph_follows_the_games_own_changes
 /* ---- The companion ---- */
 
 static void the_companion_follows_over_a_pit_and_a_wall_and_up_to_a_platform(void) {
-    course level = course_flat(60);
+    course_text level = course_flat(60);
     course_draw(&level, '-', 4, 14, 4, 2);
     course_draw(&level, '#', 9, 11, 1, 3);
     course_draw(&level, '%', 12, 10, 2, 1);
@@ -132,7 +132,7 @@ static void the_companion_follows_over_a_pit_and_a_wall_and_up_to_a_platform(voi
 
 static void the_companion_keeps_up_with_the_bot_and_never_falls(void) {
     for (uint64_t seed = 1; seed <= 2; seed++) {
-        const course level = course_make(seed, 100);
+        const course_text level = course_make(seed, 100);
         outing trip;
         open_level(&trip, &level);
         uint32_t shown = 0, falls = 0;
@@ -149,7 +149,7 @@ static void the_companion_keeps_up_with_the_bot_and_never_falls(void) {
 }
 
 static void the_companion_keeps_behind_him_and_a_mere_turn_does_not_send_it_past(void) {
-    const course level = course_flat(100);
+    const course_text level = course_flat(100);
     outing trip;
     open_level(&trip, &level);
     hold(&trip, GAME_RIGHT, 2 * SECOND);
@@ -171,7 +171,7 @@ static void the_companion_keeps_behind_him_and_a_mere_turn_does_not_send_it_past
 }
 
 static void the_companion_steps_off_his_spot_and_leaves_him_a_narrow_pillar(void) {
-    course level = course_flat(60);
+    course_text level = course_flat(60);
     course_draw(&level, '#', 9, 12, 1, 2);
     outing trip;
     open_level(&trip, &level);
@@ -187,7 +187,7 @@ static void the_companion_steps_off_his_spot_and_leaves_him_a_narrow_pillar(void
 }
 
 static void the_companion_waits_on_its_own_side_of_a_pit_until_there_is_room(void) {
-    course level = course_flat(60);
+    course_text level = course_flat(60);
     course_draw(&level, '-', 6, 14, 3, 2);
     outing trip;
     open_level(&trip, &level);
@@ -202,7 +202,7 @@ static void the_companion_waits_on_its_own_side_of_a_pit_until_there_is_room(voi
 }
 
 static void the_companion_fetches_the_coins_that_it_can_reach_and_comes_back(void) {
-    course level = course_flat(60);
+    course_text level = course_flat(60);
     course_draw(&level, 'o', 6, 13, 1, 1);
     course_draw(&level, 'o', 5, 10, 1, 1); /* a hop */
     course_draw(&level, '%', 7, 10, 2, 1);
@@ -225,7 +225,7 @@ static void the_companion_fetches_the_coins_that_it_can_reach_and_comes_back(voi
 }
 
 static void the_companion_brings_a_human_a_berry_and_a_heart(void) {
-    const course level = course_flat(60);
+    const course_text level = course_flat(60);
     outing trip;
     open_level(&trip, &level);
     place_hero(&trip, 12.5f, GROUND, 1);
@@ -248,7 +248,7 @@ static void the_companion_brings_a_human_a_berry_and_a_heart(void) {
 }
 
 static void the_companion_leaves_him_the_coins_that_he_is_walking_to(void) {
-    course level = course_flat(60);
+    course_text level = course_flat(60);
     course_draw(&level, 'o', 14, 13, 12, 1);
     outing trip;
     open_level(&trip, &level);
@@ -262,7 +262,7 @@ static void the_companion_leaves_him_the_coins_that_he_is_walking_to(void) {
 
 /* The first coin brings it within sight of the second, which lies past the leash. */
 static void the_companion_does_not_shiver_at_the_end_of_its_leash(void) {
-    course level = course_flat(60);
+    course_text level = course_flat(60);
     course_draw(&level, 'o', 7, 13, 1, 1);
     course_draw(&level, 'o', 14, 13, 1, 1);
     outing trip;
@@ -305,7 +305,7 @@ static chase await_hunter(outing *trip, uint32_t seconds) {
 }
 
 static void the_hunter_comes_over_a_pit_and_up_two_platforms(void) {
-    course level = course_flat(60);
+    course_text level = course_flat(60);
     course_draw(&level, '-', 26, 14, 3, 2);
     course_draw(&level, '%', 22, 11, 2, 1);
     course_draw(&level, '%', 16, 8, 5, 1);
@@ -320,7 +320,7 @@ static void the_hunter_comes_over_a_pit_and_up_two_platforms(void) {
 }
 
 static void the_hunter_waits_at_a_pit_that_is_too_wide_and_goes_home_when_he_has_gone(void) {
-    course level = course_flat(80);
+    course_text level = course_flat(80);
     course_draw(&level, '-', 20, 14, 9, 2);
     outing trip;
     open_level(&trip, &level);
@@ -336,7 +336,7 @@ static void the_hunter_waits_at_a_pit_that_is_too_wide_and_goes_home_when_he_has
 }
 
 static void the_hunter_comes_in_through_the_brick_that_he_breaks(void) {
-    course level = course_flat(60);
+    course_text level = course_flat(60);
     course_draw(&level, '#', 14, 11, 9, 3);
     course_draw(&level, '-', 15, 12, 7, 2);
     course_draw(&level, 'S', 16, 11, 1, 1);
@@ -354,7 +354,7 @@ static void the_hunter_comes_in_through_the_brick_that_he_breaks(void) {
 
 /* A shelf has a brick for a step on the hunter's side, and a stone on the other. */
 static void the_hunter_goes_round_when_the_step_that_it_was_making_for_breaks(void) {
-    course level = course_flat(60);
+    course_text level = course_flat(60);
     course_draw(&level, '#', 16, 8, 6, 1);
     course_draw(&level, 'S', 23, 11, 1, 1);
     course_draw(&level, '#', 14, 11, 1, 1);

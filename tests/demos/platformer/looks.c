@@ -92,7 +92,7 @@ static void step(play *run, const game_spawn *guest) {
 
 /* A walled yard with steps, shelves and a high ledge, and power-ups. */
 static play *open_yard(uint64_t seed) {
-    static course yard;
+    static course_text yard;
     static play run;
     yard = course_flat(60);
     course_draw(&yard, 'X', 30, 0, 1, 14);

@@ -35,7 +35,7 @@ static uint32_t count_objects(const outing *trip, const char *kind, const game_b
 }
 
 static void there_is_an_object_for_each_coin_and_block_on_the_screen_and_no_other(void) {
-    course level = course_flat(120);
+    course_text level = course_flat(120);
     for (int32_t column = 6; column < 110; column += 7) {
         course_draw(&level, 'o', column, 13 - column % 3, 2, 1);
         course_draw(&level, column % 2 ? '?' : '1', column + 3, 10, 1, 1); /* '1' is hidden */
@@ -78,7 +78,7 @@ static lam_agent ask_for(const outing *trip, const char *need) {
 
 static void a_blocks_directions_open_it_at_any_height(void) {
     for (int32_t clearance = 1; clearance <= 5; clearance++) {
-        course level = course_flat(40);
+        course_text level = course_flat(40);
         course_draw(&level, '?', 1, 13 - clearance, 1, 1);
         outing trip; /* with a bot that reserves nothing */
         REQUIRE(outing_open(&trip, &(outing_def){level.text, .brain = "player"}));
@@ -110,7 +110,7 @@ static void a_blocks_directions_open_it_at_any_height(void) {
 }
 
 static void the_heros_trail_outlives_him_and_a_foes_needs_a_witness(void) {
-    course level = course_flat(90);
+    course_text level = course_flat(90);
     course_draw(&level, '-', 14, 14, 8, 2);
     course_draw(&level, 'r', 28, 13, 1, 1);
     course_draw(&level, 'X', 34, 13, 1, 1);

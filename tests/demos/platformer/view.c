@@ -138,7 +138,7 @@ static void a_missing_or_damaged_sheet_or_picture_is_named(void) {
 /* Between a flat level with one symbol in it, and the same with another. */
 static uint32_t count_changed_pixels(const char symbols[2], forgery *fake) {
     cabinet units[2];
-    course levels[2];
+    course_text levels[2];
     for (uint32_t i = 0; i < 2; i++) {
         levels[i] = course_flat(40);
         course_draw(&levels[i], symbols[i], 20, 11, 1, 1);
@@ -181,7 +181,7 @@ static void a_sheet_split_into_layers_shows_them_all(void) {
 
 static void a_coin_that_is_taken_leaves_no_hole_in_a_backdrop(void) {
     cabinet units[2];
-    course levels[2];
+    course_text levels[2];
     for (uint32_t i = 0; i < 2; i++) {
         levels[i] = course_flat(40);
         course_draw(&levels[i], '|', 4, 10, 3, 4);

@@ -12,12 +12,12 @@ enum {
 };
 
 typedef struct builder {
-    course level;
+    course_text level;
     lam_random dice;
     int32_t column, floor; /* where the next piece begins, and the row of the ground's top there */
 } builder;
 
-void course_draw(course *level, char symbol, int32_t column, int32_t row, int32_t columns,
+void course_draw(course_text *level, char symbol, int32_t column, int32_t row, int32_t columns,
                  int32_t rows) {
     for (int32_t y = row < 0 ? 0 : row; y < row + rows && y < COURSE_ROWS; y++) {
         for (int32_t x = column < 0 ? 0 : column; x < column + columns && x < level->width; x++) {
@@ -26,8 +26,8 @@ void course_draw(course *level, char symbol, int32_t column, int32_t row, int32_
     }
 }
 
-course course_flat(int32_t width) {
-    course level = {.width = width};
+course_text course_flat(int32_t width) {
+    course_text level = {.width = width};
     memset(level.text, '\n', (size_t)COURSE_ROWS * (size_t)(width + 1));
     course_draw(&level, '-', 0, 0, width, FLOOR);
     course_draw(&level, 'X', 0, FLOOR, width, COURSE_ROWS);
@@ -131,7 +131,7 @@ static void dead_end(builder *work) {
     put(work, '#', 3, 4, 1, 4);
 }
 
-course course_make(uint64_t seed, int32_t width) {
+course_text course_make(uint64_t seed, int32_t width) {
     static void (*const pieces[])(builder *) = {meadow, meadow, gap,    gap,    pillars,
                                                 pipe,   cannon, blocks, tunnel, dead_end};
     builder work = {course_flat(width), lam_random_make(seed, 0), .floor = FLOOR};

@@ -17,7 +17,7 @@ enum {
 
 static outing one, other;
 
-static void open_both(const course *first, const course *second, uint64_t seed) {
+static void open_both(const course_text *first, const course_text *second, uint64_t seed) {
     REQUIRE(outing_open(&one, &(outing_def){first->text, .seed = seed}));
     REQUIRE(outing_open(&other, &(outing_def){second->text, .seed = seed}));
 }
@@ -80,9 +80,9 @@ static void no_button_changes_with_tiles_and_foes_until_they_come_on_the_screen(
     uint32_t ticks_with_foes_awake = 0;
     for (uint64_t seed = 1; seed <= 5; seed++) {
         const int32_t join = 35 + 7 * (int32_t)seed;
-        const course first = course_make(seed, WIDTH);
-        const course spare = course_make(seed + 100, WIDTH);
-        course second = first;
+        const course_text first = course_make(seed, WIDTH);
+        const course_text spare = course_make(seed + 100, WIDTH);
+        course_text second = first;
         for (size_t at = (size_t)join; at < (size_t)COURSE_ROWS * (WIDTH + 1); at += WIDTH + 1) {
             memcpy(second.text + at, spare.text + at, (size_t)(WIDTH - join));
         }
@@ -110,7 +110,7 @@ static void no_button_changes_with_tiles_and_foes_until_they_come_on_the_screen(
 
 /* The foes walk away on the ground behind, until one is put in his path. */
 static void a_foe_off_the_screen_changes_no_button_and_one_on_it_does(void) {
-    course level = course_flat(WIDTH);
+    course_text level = course_flat(WIDTH);
     course_draw(&level, 'o', 40, 10, 20, 1);
     open_both(&level, &level, 1);
     uint32_t burr = 0;
@@ -141,10 +141,10 @@ static void a_foe_off_the_screen_changes_no_button_and_one_on_it_does(void) {
 
 /* The second level has hidden blocks, other prizes, and a plant that has yet to rise. */
 static void no_button_changes_with_what_is_hidden_on_the_screen(void) {
-    course first = course_flat(WIDTH);
+    course_text first = course_flat(WIDTH);
     course_draw(&first, 'C', 14, 10, 2, 1);
     course_draw(&first, 't', 19, 13, 2, 1);
-    course second = first;
+    course_text second = first;
     course_draw(&second, 'U', 14, 10, 2, 1);
     course_draw(&second, 'T', 19, 13, 2, 1);
     course_draw(&second, '2', 3, 8, 25, 1);
@@ -160,7 +160,7 @@ static void no_button_changes_with_what_is_hidden_on_the_screen(void) {
 
 static void a_human_who_presses_its_buttons_plays_the_same_game(void) {
     const uint32_t players = GAME_LEFT | GAME_RIGHT | GAME_JUMP | GAME_RUN | GAME_THROW;
-    course level = course_make(3, WIDTH);
+    course_text level = course_make(3, WIDTH);
     const outing_def def = {level.text, .seed = 3, .alone = true};
     REQUIRE(outing_open(&one, &def) && outing_open(&other, &def));
     const lam_vec2 feet = {1.5f, 14};
@@ -186,7 +186,7 @@ static uint64_t hash_of(const outing *trip) {
 }
 
 static void it_plays_the_same_on_three_threads(void) {
-    const course level = course_make(4, 70);
+    const course_text level = course_make(4, 70);
     REQUIRE(outing_open(&one, &(outing_def){level.text, .cunning = true}));
     REQUIRE(outing_open(&other, &(outing_def){level.text, .cunning = true, .threads = 3}));
     while (one.seen.phase == GAME_PLAYING && one.seen.tick < LONGEST) {
@@ -223,7 +223,7 @@ static void restore_other_from_one(void) {
 }
 
 static void a_new_bot_carries_on_exactly_from_a_save_at_any_moment(void) {
-    course level = course_make(6, WIDTH);
+    course_text level = course_make(6, WIDTH);
     course_draw(&level, 'o', 4, 10, 2, 1);
     course_draw(&level, 'U', 7, 10, 1, 1);
     open_both(&level, &level, 6);

@@ -52,20 +52,20 @@ enum {
     COURSE_MOST_COLUMNS = 256,
 };
 
-typedef struct course {
+typedef struct course_text {
     char text[COURSE_ROWS * (COURSE_MOST_COLUMNS + 1) + 1];
     int32_t width;
-} course;
+} course_text;
 
 /* Level ground with its top at y = 14, the hero at the left and the finish at the right. */
-course course_flat(int32_t width);
+course_text course_flat(int32_t width);
 
 /* Fills a rectangle of cells, from its top left one. What is outside the level is left out. */
-void course_draw(course *level, char symbol, int32_t column, int32_t row, int32_t columns,
+void course_draw(course_text *level, char symbol, int32_t column, int32_t row, int32_t columns,
                  int32_t rows);
 
 /* A random run of gaps, walls, pillars, pipes, cannons, blocks, tunnels, dead ends and foes. Each
  * piece is within the hero's reach. */
-course course_make(uint64_t seed, int32_t width);
+course_text course_make(uint64_t seed, int32_t width);
 
 #endif

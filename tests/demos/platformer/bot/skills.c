@@ -7,7 +7,7 @@
 static outing trip;
 
 /* Without the companion, so that whatever is taken, the bot took. */
-static void set_out(const course *level) {
+static void set_out(const course_text *level) {
     REQUIRE(outing_open(&trip, &(outing_def){level->text, .seed = 1, .alone = true}));
 }
 
@@ -25,7 +25,7 @@ static result finish(void) {
     return end;
 }
 
-static result play(const course *level) {
+static result play(const course_text *level) {
     set_out(level);
     return finish();
 }
@@ -37,7 +37,7 @@ static lam_vec2 hero_place(void) {
 /* ---- Errands ---- */
 
 static void it_leaves_its_way_for_coins_and_a_power_up(void) {
-    course level = course_flat(70);
+    course_text level = course_flat(70);
     course_draw(&level, 'o', 20, 10, 1, 1);
     course_draw(&level, 'C', 32, 10, 1, 1);
     course_draw(&level, 'U', 45, 10, 1, 1);
@@ -63,7 +63,7 @@ static void it_takes_a_coin_from_a_hollow_but_not_from_a_pit_or_from_under_a_bur
         BURR
     };
     for (uint32_t kind = HOLLOW; kind <= BURR; kind++) {
-        course level = course_flat(40);
+        course_text level = course_flat(40);
         course_draw(&level, 'X', 10, 13, 12, 1);
         course_draw(&level, '-', 16, 13, 1, kind == PIT ? 3 : 2);
         course_draw(&level, 'o', 16, 14, 1, 1);
@@ -79,7 +79,7 @@ static void it_takes_a_coin_from_a_hollow_but_not_from_a_pit_or_from_under_a_bur
 
 static void it_fetches_a_berry_from_a_hole_only_if_it_can_climb_out(void) {
     for (int32_t depth = 3; depth <= 5; depth += 2) {
-        course level = course_flat(50);
+        course_text level = course_flat(50);
         course_draw(&level, 'X', 0, 9, 50, 5);
         course_draw(&level, 'M', 1, 8, 1, 1);
         course_draw(&level, 'F', 48, 8, 1, 1);
@@ -98,7 +98,7 @@ static void it_fetches_a_berry_from_a_hole_only_if_it_can_climb_out(void) {
 /* No plant shows until it rises, so a bot that is lucky with one is still wrong. */
 static void it_never_stands_on_the_mouth_of_a_pipe(void) {
     for (int32_t height = 1; height <= 4; height++) {
-        course level = course_flat(44);
+        course_text level = course_flat(44);
         for (int32_t column = 8; column < 38; column += 3 + height % 2) {
             course_draw(&level, 't', column, 14 - height, 2, height);
         }
@@ -119,7 +119,7 @@ static void it_never_stands_on_the_mouth_of_a_pipe(void) {
 
 static void under_a_low_roof_it_waits_for_a_plant_to_sink(void) {
     for (int32_t column = 20; column < 60; column += 30) {
-        course level = course_flat(column + 8);
+        course_text level = course_flat(column + 8);
         course_draw(&level, 'T', column, 12, 2, 2);
         course_draw(&level, '#', column - 1, 0, 4, 11);
         CHECK(play(&level).tally.won);
@@ -127,7 +127,7 @@ static void under_a_low_roof_it_waits_for_a_plant_to_sink(void) {
 }
 
 static void it_backs_out_of_a_long_dead_end(void) {
-    course level = course_flat(70);
+    course_text level = course_flat(70);
     course_draw(&level, '#', 10, 10, 45, 1);
     course_draw(&level, '#', 54, 10, 1, 4);
     set_out(&level);
@@ -136,7 +136,7 @@ static void it_backs_out_of_a_long_dead_end(void) {
 }
 
 static void it_gives_up_alive_and_soon_where_there_is_no_way(void) {
-    course levels[] = {course_flat(60), course_flat(60), course_flat(60)};
+    course_text levels[] = {course_flat(60), course_flat(60), course_flat(60)};
     course_draw(&levels[0], '#', 30, 9, 2, 5);
     course_draw(&levels[1], '-', 30, 14, 14, 2);
     course_draw(&levels[2], '#', 0, 12, 3, 1);
@@ -150,7 +150,7 @@ static void it_gives_up_alive_and_soon_where_there_is_no_way(void) {
 }
 
 static void a_human_who_dawdles_does_not_use_up_its_patience(void) {
-    const course level = course_flat(30);
+    const course_text level = course_flat(30);
     set_out(&level);
     for (uint32_t tick = 0; tick < 22 * MODEL_TICK_RATE; tick++) {
         outing_press(&trip, (match_controls){0});
@@ -160,7 +160,7 @@ static void a_human_who_dawdles_does_not_use_up_its_patience(void) {
 }
 
 static void it_stands_still_rather_than_end_a_game_that_a_human_has_played_in(void) {
-    course level = course_flat(30);
+    course_text level = course_flat(30);
     course_draw(&level, '#', 12, 9, 2, 5);
     set_out(&level);
     outing_press(&trip, (match_controls){0});
@@ -200,7 +200,7 @@ static void press(uint32_t buttons) {
 
 /* The player waits for help at the start of each life, and then walks to his death. Returns
  * how often he died before the ghost came. */
-static uint32_t fail_until_helped(const course *level) {
+static uint32_t fail_until_helped(const course_text *level) {
     REQUIRE(outing_open(&trip, &(outing_def){level->text, .lives = 5, .alone = true}));
     for (uint32_t lived = 0; !find_ghost();
          lived = trip.seen.phase == GAME_PLAYING ? lived + 1 : 0) {
@@ -222,14 +222,14 @@ static uint32_t buttons_of(uint32_t id) {
 
 /* The player watches from where he stands. In a second game he presses what the ghost pressed. */
 static void after_three_deaths_the_ghost_shows_a_way_that_the_hero_can_take(void) {
-    course levels[] = {course_flat(60), course_flat(60), course_flat(60)};
+    course_text levels[] = {course_flat(60), course_flat(60), course_flat(60)};
     course_draw(&levels[0], '-', 18, 14, 8, 2);
     course_draw(&levels[1], '-', 18, 14, 8, 2);
     course_draw(&levels[1], '#', 21, 12, 1, 4);
     course_draw(&levels[2], '-', 19, 14, 7, 1);
     course_draw(&levels[2], 'y', 21, 14, 2, 1);
     course_draw(&levels[2], 'Y', 25, 14, 1, 1);
-    for (course *level = levels; level < levels + LAM_COUNT(levels); level++) {
+    for (course_text *level = levels; level < levels + LAM_COUNT(levels); level++) {
         course_draw(level, '-', 1, 13, 1, 1);
         course_draw(level, 'M', 14, 13, 1, 1);
         uint32_t shown[SHOWING];

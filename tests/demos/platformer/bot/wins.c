@@ -17,7 +17,7 @@ static void it_wins_the_three_levels_in_one_game(void) {
 static void it_wins_generated_levels(void) {
     static outing trip;
     for (uint64_t seed = 25; seed < 31; seed++) {
-        const course level = course_make(seed, 120);
+        const course_text level = course_make(seed, 120);
         REQUIRE(outing_open(&trip, &(outing_def){level.text, .seed = seed, .cunning = seed % 2}));
         CHECK_INT(outing_play(&trip, 60).won ? 0 : seed, 0);
         CHECK_INT(trip.reports, 0);
