@@ -323,11 +323,21 @@ void lami_detail_rebuild(lam_world *world) {
     }
 }
 
+/* Whether it may pass a test that neither a review nor a viewpoint's search would put to it. */
+static bool is_overlooked(const lam_world *world, const lami_place *place,
+                          const lami_ladder *ladder) {
+    if (ladder->has_conditions) {
+        return ladder->levels[level_of(place)].dormant;
+    }
+    return !place->has_body || !world->detail->has_viewpoints;
+}
+
 void lami_detail_reload(lam_world *world) {
     lami_detail_rebuild(world);
     for (uint32_t agent = 0; world->detail && agent < world->place_count; agent++) {
-        if (lami_is_dormant(world, agent) &&
-            world->places[agent].archetype->ladder->has_conditions) {
+        const lami_place *place = &world->places[agent];
+        const lami_ladder *ladder = place->archetype ? place->archetype->ladder : NULL;
+        if (ladder && is_overlooked(world, place, ladder)) {
             lami_detail_reconsider(world, agent);
         }
     }

@@ -113,6 +113,13 @@ static inline bool lami_is_dormant(const lam_world *world, uint32_t agent) {
 
 /* Makes the world's lami_detail if it has none. Reports a failure. */
 lam_status lami_detail_open(lam_world *world);
+
+/* Undoes that, if it has been done and no resource has been added since. */
+void lami_detail_close(lam_world *world);
+
+/* Whether a resource is the one that lami_detail_open() adds. */
+bool lami_detail_owns(const char *kind, const char *name);
+
 bool lami_detail_reserve(lam_world *world, uint32_t places);
 
 /* ---- detail.c ---- */
@@ -130,7 +137,7 @@ void lami_detail_review(lam_world *world);
 /* Works out the levels and every alarm again, after a restore. */
 void lami_detail_rebuild(lam_world *world);
 
-/* The same after a reload, whose new conditions nothing else would bring to the dormant. */
+/* The same after a reload, whose new tests nothing else might bring to those at the last level. */
 void lami_detail_reload(lam_world *world);
 
 /* ---- detail_compile.c ---- */

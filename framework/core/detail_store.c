@@ -6,6 +6,9 @@ enum {
     LEAST_CAPACITY = 64
 };
 
+static const char resource_kind[] = "viewpoints";
+static const char resource_name[] = "detail";
+
 /* ---- Memory ---- */
 
 static void release_arrays(const lami_detail *detail) {
@@ -69,7 +72,7 @@ lam_status lami_detail_open(lam_world *world) {
         return lami_out_of_memory(world, "preparing levels of detail");
     }
     detail->allocator = *lami_allocator(world);
-    const lam_resource_def def = {"viewpoints", "detail", detail, lami_viewpoints_transfer,
+    const lam_resource_def def = {resource_kind, resource_name, detail, lami_viewpoints_transfer,
                                   .destroy = destroy};
     const lam_status status = grow(detail, world->place_count)
                                   ? lam_resource_add(world, &def)
@@ -80,6 +83,18 @@ lam_status lami_detail_open(lam_world *world) {
         destroy(detail);
     }
     return status;
+}
+
+void lami_detail_close(lam_world *world) {
+    if (world->detail) {
+        world->holding_count--;
+        destroy(world->detail);
+        world->detail = NULL;
+    }
+}
+
+bool lami_detail_owns(const char *kind, const char *name) {
+    return strcmp(kind, resource_kind) == 0 && strcmp(name, resource_name) == 0;
 }
 
 /* ---- Asking ---- */

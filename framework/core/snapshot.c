@@ -105,6 +105,10 @@ static bool is_state(const lami_holding *holding) {
 static void transfer_resource(lam_world *world, const lami_holding *holding, lam_archive *archive) {
     const char *kind = lam_archive_text(archive, holding ? holding->def.kind : "");
     const char *name = lam_archive_text(archive, holding ? holding->def.name : "");
+    if (!holding && lami_detail_owns(kind, name)) {
+        /* The game does not add these: they come with its first viewpoints, or first levels. */
+        lami_detail_open(world);
+    }
     holding = holding ? holding : lami_holding_find(world, false, kind, name);
     if (!holding || !is_state(holding)) {
         lam_archive_fail(archive, LAM_BAD_DATA,
@@ -194,7 +198,11 @@ static void load_or_undo(lam_world *world, lam_archive *wanted) {
         lam_archive_begin_load(&way_back, &format, backup.bytes, backup.size, allocator);
         if (lam_archive_is_ok(&way_back)) {
             prune_listeners(world);
+            const bool had_detail = world->detail != NULL;
             if (transfer_world(world, wanted) != LAM_OK) {
+                if (!had_detail) {
+                    lami_detail_close(world);
+                }
                 transfer_world(world, &way_back);
             } else {
                 lam_archive_end(&way_back);

@@ -436,6 +436,58 @@ static void a_reload_can_take_the_levels_away_and_give_them_back(void) {
     CHECK(is_at(agent, "away"));
 }
 
+/* With no viewpoints yet, and for a group, a test of distance always passes. */
+static void a_reload_from_conditions_to_distances_wakes_those_who_now_pass(void) {
+    static const lam_level by_anger[] = {{"near", .when = "anger > 0"}, {"away", .dormant = true}};
+    for (uint32_t is_group = 0; is_group < 2; is_group++) {
+        open_with((lam_world_def){0}, by_anger, LAM_COUNT(by_anger));
+        if (is_group) {
+            look_from(0, 0);
+        }
+        const lam_agent agent = is_group ? lam_agent_spawn(world, kind, NULL) : spawn(90, 0);
+        step(30);
+        CHECK(is_at(agent, "away"));
+        const lam_detail_def detail = {by_view, LAM_COUNT(by_view)};
+        const lam_archetype_def def = def_with(&detail);
+        CHECK_INT(lam_archetype_reload(world, &def, 1), LAM_OK);
+        step(5);
+        CHECK(is_at(agent, "near") && diary_of(agent, &first).turns == 5);
+    }
+}
+
+static void open_without_levels(void) {
+    lam_world_destroy(world);
+    world = lam_world_create(&(lam_world_def){.layers = {{&first, &second}}}, NULL);
+    const lam_archetype_def walker = def_with(NULL);
+    kind = lam_archetype_create(world, &walker);
+}
+
+static void transfer_nothing(void *data, lam_archive *archive) {
+    (void)data;
+    (void)archive;
+}
+
+/* A game may set its camera in every frame, whether or not its files have levels. */
+static void a_save_brings_its_viewpoints_to_a_world_that_has_had_none(void) {
+    for (uint32_t fails = 0; fails < 2; fails++) {
+        open_without_levels();
+        spawn(1, 2);
+        look_from(3, 4);
+        if (fails) {
+            lam_resource_add(world, &(lam_resource_def){"thing", "last", &kind, transfer_nothing});
+        }
+        const uint64_t saved_hash = lam_world_hash(world);
+        lam_writer saved = {0};
+        lam_world_save(world, &saved);
+        open_without_levels();
+        const uint64_t fresh_hash = lam_world_hash(world);
+        CHECK_INT(lam_world_restore(world, saved.bytes, saved.size), fails ? LAM_BAD_DATA : LAM_OK);
+        CHECK(lam_world_hash(world) == (fails ? fresh_hash : saved_hash));
+        lam_writer_release(&saved);
+        look_from(5, 6);
+    }
+}
+
 static bool count_item(void *context, const lam_spatial_item *item, lam_vec2 offset) {
     (void)item;
     (void)offset;
@@ -530,6 +582,8 @@ int main(void) {
         TEST(queries_find_the_dormant_across_seams),
         TEST(saves_reloads_and_threads_change_nothing),
         TEST(a_reload_can_take_the_levels_away_and_give_them_back),
+        TEST(a_reload_from_conditions_to_distances_wakes_those_who_now_pass),
+        TEST(a_save_brings_its_viewpoints_to_a_world_that_has_had_none),
         TEST(sleepers_add_no_work),
         TEST(faults_are_named),
         TEST(any_allocation_may_fail),

@@ -181,6 +181,55 @@ static void a_pose_comes_into_view_where_it_would_have_been(void) {
     lam_world_destroy(world);
 }
 
+static void move_the_awake(lam_world *world) {
+    const lam_roster roster = lam_world_roster(world);
+    const lam_selection awake = lam_world_awake(world);
+    for (uint32_t i = 0; lam_selection_seek(&awake, &i); i++) {
+        lam_body body = roster.bodies[i];
+        body.velocity = lam_agent_drive(world, roster.agents[i]).velocity;
+        body.position = lam_vec2_advance(body.position, body.velocity, 1.0f / TICK_RATE);
+        lam_agent_set_body(world, roster.agents[i], &body);
+    }
+}
+
+/* Its body keeps the velocity that it had, which over the whole sleep would take it to its goal. */
+static void one_that_wakes_on_its_way_is_neither_there_nor_stuck(void) {
+    static const struct {
+        const char *action;
+        float radius;
+    } cases[] = {{"go", 0.3f}, {"go", 0}, {"seek", 0.3f}, {"pursue", 0.3f}};
+    const lam_topic news[] = {LAM_TOPIC_ARRIVED, LAM_TOPIC_STUCK, LAM_TOPIC_FINISHED};
+    for (uint32_t i = 0; i < LAM_COUNT(cases) * 8; i++) {
+        lam_writer text = {0};
+        lam_write_text(&text,
+                       "name: actor\n"
+                       "behavior: [{name: errand, do: %s, point: [40, 0]}]\n"
+                       "motion: {top_speed: 3}\n"
+                       "detail: {near: {within: 99}, away: {dormant: true}}",
+                       cases[i / 8].action);
+        lam_error error = {0};
+        lam_world *world = open_world((const char *)text.bytes, &error);
+        lam_writer_release(&text);
+        CHECK_TEXT(error.message, "");
+        for (uint32_t j = 0; j < LAM_COUNT(news); j++) {
+            lam_bus_listen(world, &(lam_listener_def){news[j]});
+        }
+        const lam_agent agent = spawn_actor(world, (lam_body){.radius = cases[i / 8].radius});
+        const uint32_t sleeps_at = 30 + 8 * (i % 8), wakes_at = 40 * TICK_RATE;
+        for (uint32_t tick = 0; tick < wakes_at + TICK_RATE; tick++) {
+            const bool is_watched = tick < sleeps_at || tick >= wakes_at;
+            lam_world_set_viewpoints(world, &(lam_viewpoint){0}, is_watched);
+            lam_world_step(world);
+            move_the_awake(world);
+        }
+        for (uint32_t j = 0; j < LAM_COUNT(news); j++) {
+            CHECK(!lam_bus_next(world, news[j], &(lam_message){0}));
+        }
+        CHECK_BETWEEN(lam_agent_body(world, agent)->position.x, 5, 10);
+        lam_world_destroy(world);
+    }
+}
+
 static void a_file_with_faults_in_its_levels_is_refused(void) {
     const char *const cases[][2] = {
         {"motion: {}\ndetail: {a: {within: 1}, b: {layers: {moton: 1}}}", "3:39"},
@@ -231,6 +280,7 @@ int main(void) {
         TEST(far_agents_arrive_and_never_run_into_a_wall),
         TEST(a_slow_percept_keeps_its_turn_at_any_rate),
         TEST(a_pose_comes_into_view_where_it_would_have_been),
+        TEST(one_that_wakes_on_its_way_is_neither_there_nor_stuck),
         TEST(a_file_with_faults_in_its_levels_is_refused),
         TEST(a_save_and_other_workers_change_nothing),
     };

@@ -24,11 +24,13 @@ static inline float distance_to(const lam_self *self, lam_vec2 point) {
     return lam_plane_distance(self->plane, self->body->position, point);
 }
 
-/* A reach of 0 becomes one update's travel, so that the agent cannot step over the spot. */
+/* A reach of 0 becomes one update's travel, so that the agent cannot step over the spot. Time spent
+ * asleep is not travel. */
 static inline bool is_within(const lam_self *self, lam_vec2 point, float reach) {
+    const float seconds = lam_min(self->elapsed, self->interval);
     return has_body(self) &&
            distance_to(self, point) <=
-               (reach > 0 ? reach : lam_vec2_length(self->body->velocity) * self->elapsed);
+               (reach > 0 ? reach : lam_vec2_length(self->body->velocity) * seconds);
 }
 
 /* Motion has this fact unless the agent takes no notice of walls, and the two must agree. */

@@ -80,6 +80,16 @@ typedef struct motion_task {
     motion_way way;
 } motion_task;
 
+/* Motion takes `elapsed` for the time in which the body has been following its last command. A
+ * command lapses as sleep begins, so the time asleep is no stride, and no time spent stuck. */
+static inline bool motion_next(lam_self *self) {
+    if (!lam_self_next(self)) {
+        return false;
+    }
+    self->elapsed = lam_min(self->elapsed, self->interval);
+    return true;
+}
+
 static inline float motion_response(const lam_self *self) {
     return lam_max(((const motion_plan *)self->plan)->response, self->interval);
 }

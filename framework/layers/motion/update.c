@@ -305,7 +305,7 @@ void lami_motion_update(lam_self *self) {
         lami_jumping_update(self);
         return;
     }
-    while (lam_self_next(self)) {
+    while (motion_next(self)) {
         update_agent(self);
     }
 }

@@ -43,7 +43,7 @@ lam_steerer lam_self_steerer(const lam_self *self, lam_slot handling) {
         steerer.handling = lam_walker_handling(&legs, RESPONSE);
     }
     /* What it asks for stands until its next update, which makes it that much later to brake. */
-    steerer.handling.lag += self->elapsed - self->tick_seconds;
+    steerer.handling.lag += lam_min(self->elapsed, self->interval) - self->tick_seconds;
     return steerer;
 }
 

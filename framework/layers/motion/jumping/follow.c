@@ -160,7 +160,7 @@ static void stand_down(lam_self *self) {
 
 void lami_jumping_update(lam_self *self) {
     const motion_plan *plan = self->plan;
-    while (lam_self_next(self)) {
+    while (motion_next(self)) {
         if (plan->member) {
             lami_member_update(self);
         }

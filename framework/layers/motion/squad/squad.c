@@ -244,7 +244,7 @@ static void update_squad(lam_self *self) {
 }
 
 void lami_squad_update(lam_self *self) {
-    while (lam_self_next(self)) {
+    while (motion_next(self)) {
         if (lam_agent_body(self->world, self->agent)) {
             lam_self_fail(self,
                           "an agent with a `formation` is a group; spawn it with a NULL body");

@@ -237,7 +237,7 @@ static bool touched(const void *user, uint32_t since, lam_vec2 least, lam_vec2 m
 /* ---- Saving ----
  *
  * A* saves its nodes, since the danger that they met may have changed. The keys follow from them.
- * Jumps depend on nothing but the query and the terrain, so they are made again. */
+ * Jumps depend on nothing but the query, the terrain and the lore, so they are made again. */
 
 static const lam_field node_fields[] = {
     LAM_FIELD(search_node, cost, LAM_DOUBLE),  LAM_FIELD(search_node, parent, LAM_UINT32),
