@@ -91,15 +91,15 @@ void armies_cross_a_narrow_bridge_both_ways(void) {
 }
 
 void a_squad_marches_with_the_ranged_behind(void) {
-    /* In about one march in fifteen some of the light never work their way through, so the order
+    /* Now and then some of the light never work their way through the ranged, so the order
      * and the time are judged by the mean of several starts. */
-    const uint32_t starts = 4;
+    const uint32_t starts = 12;
     struct {
         float lead, last_lead, seconds;
     } sums[GAME_WEDGE + 1] = {0};
     for (uint32_t i = 0; i < starts * (GAME_WEDGE - GAME_LINE + 1); i++) {
         const uint32_t shape = GAME_LINE + i / starts;
-        const float shift = 0.13f * (float)(i % starts);
+        const float shift = 0.04f * (float)(i % starts);
         fray *fight = open_field();
         const fray_band ranged = fray_put(fight, 0, "ranged", 6, AT(12 + shift, 20 - shift));
         const fray_band light = fray_put(fight, 0, "light", 6, AT(8, 20));
