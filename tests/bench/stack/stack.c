@@ -154,6 +154,8 @@ static void note_peer(bench *all, const peer *rival) {
     const trial *run = &all->alone;
     const double step = timing_mean(&rival->processor);
     const double game = run->place.game_processor_seconds - run->at_start.game_processor_seconds;
+    note(all, "tick_beside_detour_ms", 1e3 * timing_mean(&run->processor),
+         "ours, in turns with it");
     note(all, "detour_ms", 1e3 * step, "DetourCrowd's mean step");
     note(all, "detour_arrivals_per_second", trial_rate(run, rival->arrived),
          "with nobody to flee, chase or muster");

@@ -134,7 +134,6 @@ void picture_draw(const exhibit *shown, lam_canvas *canvas) {
     if (lam_agent_exists(shown->place.world, shown->chosen)) {
         const lam_draw draw = lam_canvas_draw(canvas);
         lam_agent_draw(shown->place.world, shown->chosen, "perception", &draw);
-        lam_agent_draw(shown->place.world, shown->chosen, "behavior", &draw);
         lam_agent_draw(shown->place.world, shown->chosen, "motion", &draw);
     }
     draw_panel(shown, canvas);
