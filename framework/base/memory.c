@@ -1,3 +1,5 @@
+#include "pages.h"
+
 #include <lamina/base/memory.h>
 
 #include <stdlib.h>
@@ -31,7 +33,7 @@ void *lam_resize(const lam_allocator *allocator, void *block, size_t old_size, s
         free(block);
         return NULL;
     }
-    return realloc(block, new_size);
+    return lami_system_resize(block, old_size, new_size);
 }
 
 /* At least 1, since a size of 0 would mean release; 0 for more than any object can hold. */

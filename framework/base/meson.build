@@ -17,6 +17,7 @@ lamina_sources += files(
   'memory.c',
   'names.c',
   'number.c',
+  'pages.c',
   'path.c',
   'platform.c',
   'precise.c',

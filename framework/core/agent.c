@@ -152,8 +152,11 @@ lam_status lam_agent_remove(lam_world *world, lam_agent agent) {
     return LAM_OK;
 }
 
+/* It is asked of agents anywhere in the world, and handles take far less of the cache than places.
+ */
 bool lam_agent_exists(const lam_world *world, lam_agent agent) {
-    return lami_place_of(world, agent) != NULL;
+    return world && agent.index < world->place_count && !lam_agent_is_null(agent) &&
+           world->agents[agent.index].generation == agent.generation;
 }
 
 lam_archetype lam_agent_archetype(const lam_world *world, lam_agent agent) {

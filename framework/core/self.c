@@ -1,6 +1,11 @@
 /* Moving a layer from one agent to the next. */
 #include "cursor.h"
 
+enum {
+    MOST_CACHED_ROWS =
+        4096 /* so few stay near enough that fetching them costs more than it saves */
+};
+
 lami_cursor lami_cursor_make(const lam_world *world, const lami_archetype *archetype,
                              const lami_stage *stage, lami_lane *lane) {
     const lami_mailbox *mailbox = &world->bus.mailboxes[stage->layer];
@@ -193,8 +198,17 @@ LAMI_APART static bool find_next(lam_self *self) {
     return true;
 }
 
-/* In a layer that runs in every tick the next row is nearly always due, with no mail. The processor
- * sees that rows are read in order, so fetching ahead gains nothing. */
+/* The processor sees that rows are read in order, but loses the thread at the end of each page. A
+ * body is found through its identity, so the small columns are fetched further on. */
+static inline void fetch_in_order(const lami_cursor *cursor, uint32_t row) {
+    const lami_archetype *archetype = cursor->archetype;
+    lam_prefetch(lami_turn_of(cursor->stage, row + LAMI_COMING), 1);
+    lam_prefetch(lami_identity_of(archetype, row + LAMI_COMING), 1);
+    lam_prefetch(&cursor->self.world->bodies[lami_identity_of(archetype, row)->agent.index], 1);
+    fetch_row(cursor, row);
+}
+
+/* In a layer that runs in every tick the next row is nearly always due, with no mail. */
 bool lam_self_next(lam_self *self) {
     lami_cursor *cursor = (lami_cursor *)self;
     const uint32_t row = cursor->next_row;
@@ -205,6 +219,9 @@ bool lam_self_next(lam_self *self) {
     lami_turn *turn = lami_turn_of(cursor->stage, row);
     if (turn->due != tick || turn->mail != 0 || turn->last + 1 != tick) {
         return find_next(self);
+    }
+    if (cursor->archetype->rows > MOST_CACHED_ROWS && cursor->end_row - row > 2 * LAMI_COMING) {
+        fetch_in_order(cursor, row + LAMI_COMING);
     }
     visit(cursor, row);
     cursor->next_row = row + 1;

@@ -214,10 +214,30 @@ static void shapes_are_made_of_lines_and_missing_callbacks_are_passed_over(void)
     CHECK_TEXT(drawn.text, "3 left");
 }
 
+static void a_block_keeps_its_bytes_as_it_grows_to_megabytes_and_shrinks_again(void) {
+    const size_t sizes[] = {1000, (2 << 20) - 1, 2 << 20, (4 << 20) + 77, (2 << 20) + 5, 300};
+    const size_t step = 97;
+    uint8_t *block = NULL;
+    size_t size = 0;
+    for (size_t i = 0; i < LAM_COUNT(sizes); i++) {
+        block = lam_resize(NULL, block, size, sizes[i]);
+        REQUIRE(block);
+        size_t lost = 0;
+        for (size_t at = 0; at < sizes[i]; at += step) {
+            lost += at < size && block[at] != (uint8_t)(at + i);
+            block[at] = (uint8_t)(at + i + 1);
+        }
+        CHECK(lost == 0);
+        size = sizes[i];
+    }
+    CHECK(!lam_resize(NULL, block, size, 0));
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(sizes_that_overflow_are_refused_before_the_allocator_is_asked),
         TEST(a_growing_array_keeps_its_items_even_when_growth_fails),
+        TEST(a_block_keeps_its_bytes_as_it_grows_to_megabytes_and_shrinks_again),
         TEST(arena_blocks_are_zeroed_aligned_and_apart),
         TEST(names_survive_each_failed_allocation),
         TEST(names_that_clash_or_are_malformed_are_refused),

@@ -1,6 +1,8 @@
 /* When layers run, for whom, and what they may do meanwhile. */
 #include "rig.h"
 
+#include <lamina/core/ahead.h>
+
 #include <string.h>
 
 enum {
@@ -49,6 +51,34 @@ static void a_slow_layer_is_staggered_evenly_and_loses_no_time(void) {
     for (uint32_t i = 0; i < CROWD; i++) {
         CHECK_INT(updates[i], 10);
         CHECK_BETWEEN(time_seen[i], 5.49, 6.01);
+    }
+}
+
+enum {
+    TURNS_AHEAD = 3
+};
+
+static const lam_body *bodies_seen[CROWD], *bodies_foreseen[CROWD];
+static uint32_t turns_taken;
+
+static void foresee(lam_self *self) {
+    lam_ahead ahead;
+    bodies_seen[turns_taken] = self->body;
+    bodies_foreseen[turns_taken++] =
+        lam_self_look_ahead(self, TURNS_AHEAD, &ahead) ? ahead.body : NULL;
+}
+
+static void a_layer_foresees_its_coming_turns_at_any_rate(void) {
+    for (uint32_t slow = 0; slow < 2; slow++) {
+        open_crowd((lam_world_def){0}, slow ? 0.6f : 0);
+        rig.first.turn = foresee;
+        turns_taken = 0;
+        rig_step(1);
+        CHECK_INT(turns_taken, slow ? CROWD / 6 : CROWD);
+        for (uint32_t i = 0; i < turns_taken; i++) {
+            CHECK(bodies_foreseen[i] ==
+                  (i + TURNS_AHEAD < turns_taken ? bodies_seen[i + TURNS_AHEAD] : NULL));
+        }
     }
 }
 
@@ -284,6 +314,7 @@ int main(void) {
         TEST(a_layer_runs_only_while_all_three_switches_are_on),
         TEST(an_agents_luck_depends_on_the_seed_and_not_on_other_layers),
         TEST(frames_of_any_length_add_up_to_the_same_ticks),
+        TEST(a_layer_foresees_its_coming_turns_at_any_rate),
         TEST(a_long_frame_is_capped_and_a_bad_one_refused),
         TEST(bodies_coast_through_the_later_ticks_of_a_frame),
         TEST(agents_that_all_woke_together_spread_out_again),

@@ -305,7 +305,11 @@ void lami_motion_update(lam_self *self) {
         lami_jumping_update(self);
         return;
     }
+    routing_fetching fetching = lami_routing_begin_fetching(self);
     while (motion_next(self)) {
+        if (fetching.queue) {
+            lami_routing_fetch_ahead(self, &fetching);
+        }
         update_agent(self);
     }
 }

@@ -129,23 +129,35 @@ lam_queued_path lam_path_queue_path(const lam_path_queue *queue, uint32_t travel
                              path.status == LAM_PATH_FAILED && entry->out_of_memory};
 }
 
+enum {
+    FOLLOWERS_AHEAD = 32
+};
+
 uint32_t lam_path_queue_followable(const lam_path_queue *queue, uint32_t traveller) {
+    /* Followers ask in order, but too seldom for the processor to see that. */
+    if (traveller + (uint64_t)FOLLOWERS_AHEAD < queue->entry_count) {
+        lam_prefetch(&queue->followable[traveller + FOLLOWERS_AHEAD], 1);
+    }
     return traveller < queue->entry_count ? queue->followable[traveller] : 0;
 }
 
-void lam_path_queue_fetch_ahead(const lam_path_queue *queue, uint32_t traveller, uint32_t stride) {
-    if (traveller + 2 * (uint64_t)stride >= queue->entry_count) {
+void lam_path_queue_fetch_entry(const lam_path_queue *queue, uint32_t traveller) {
+    if (traveller < queue->entry_count) {
+        lam_prefetch(&queue->entries[traveller].edition, 1);
+        lam_prefetch(&queue->entries[traveller].first, 1);
+    }
+}
+
+void lam_path_queue_fetch_points(const lam_path_queue *queue, uint32_t traveller) {
+    if (traveller >= queue->entry_count) {
         return;
     }
-    const queue_entry *next = &queue->entries[traveller + stride];
-    lam_prefetch(&queue->followable[traveller + 2 * stride], 1);
-    lam_prefetch(&next[stride], sizeof *next);
-    lam_prefetch(&next[stride].first, sizeof next->first);
+    const queue_entry *entry = &queue->entries[traveller];
     /* It heads for the second point without saying so, and looks at the one after that. */
-    if (next->next < next->count) {
-        const uint32_t last = next->next + 2 < next->count ? next->next + 2 : next->count - 1;
-        lam_prefetch(&queue->pool[next->first + next->next], 1);
-        lam_prefetch(&queue->pool[next->first + last].link, 1);
+    if (entry->next < entry->count) {
+        const uint32_t last = entry->next + 2 < entry->count ? entry->next + 2 : entry->count - 1;
+        lam_prefetch(&queue->pool[entry->first + entry->next], 1);
+        lam_prefetch(&queue->pool[entry->first + last].link, 1);
     }
 }
 

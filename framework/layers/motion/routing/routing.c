@@ -20,8 +20,6 @@ static void prepare(routing_trip *trip) {
         trip->state->look_at =
             self->tick + plan->look_ticks - (self->tick + self->agent.index) % plan->look_ticks;
         trip->state->looks++;
-        /* Those so far ahead in the order look in this tick too, and their paths lie anywhere. */
-        lam_path_queue_fetch_ahead(trip->ground->parts.queue, self->agent.index, plan->look_ticks);
     }
 }
 

@@ -67,10 +67,10 @@ LAM_API lam_queued_path lam_path_queue_path(const lam_path_queue *queue, uint32_
  * the above, for a follower that need only know whether its path still stands. */
 LAM_API uint32_t lam_path_queue_followable(const lam_path_queue *queue, uint32_t traveller);
 
-/* For a reader that visits every `stride`th traveller in turn, and has come to this one: sends for
- * the next two's paths early. It changes nothing but the time taken. */
-LAM_API void lam_path_queue_fetch_ahead(const lam_path_queue *queue, uint32_t traveller,
-                                        uint32_t stride);
+/* For a reader that will soon want a traveller's path. The first sends for what is known of it, and
+ * the second, a little later, for its next points. They change nothing but the time taken. */
+LAM_API void lam_path_queue_fetch_entry(const lam_path_queue *queue, uint32_t traveller);
+LAM_API void lam_path_queue_fetch_points(const lam_path_queue *queue, uint32_t traveller);
 
 /* How many requests have no answer yet. */
 LAM_API uint32_t lam_path_queue_waiting(const lam_path_queue *queue);
