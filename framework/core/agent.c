@@ -1,14 +1,34 @@
 /* Agents come and go, and the game tells us of their bodies. */
 #include "detail.h"
 
+/* Like rows, these grow by a sixteenth rather than lam_reserve()'s half. */
+static bool reserve_for_agents(const lam_allocator *allocator, void *array, uint32_t *capacity,
+                               uint32_t count, size_t size) {
+    if (count <= *capacity) {
+        return true;
+    }
+    const uint32_t grown = count + count / 16;
+    const size_t kept = *capacity * size;
+    uint8_t *items = NULL;
+    memcpy(&items, array, sizeof items);
+    items = lam_resize(allocator, items, kept, grown * size);
+    if (!items) {
+        return false;
+    }
+    memset(items + kept, 0, grown * size - kept);
+    memcpy(array, &items, sizeof items);
+    *capacity = grown;
+    return true;
+}
+
 bool lami_places_reserve(lam_world *world, uint32_t count) {
     const lam_allocator *allocator = lami_allocator(world);
-    return lami_reserve(allocator, &world->places, &world->place_capacity, count,
-                        sizeof *world->places) &&
-           lami_reserve(allocator, &world->agents, &world->agent_capacity, count,
-                        sizeof *world->agents) &&
-           lami_reserve(allocator, &world->bodies, &world->body_capacity, count,
-                        sizeof *world->bodies) &&
+    return reserve_for_agents(allocator, &world->places, &world->place_capacity, count,
+                              sizeof *world->places) &&
+           reserve_for_agents(allocator, &world->agents, &world->agent_capacity, count,
+                              sizeof *world->agents) &&
+           reserve_for_agents(allocator, &world->bodies, &world->body_capacity, count,
+                              sizeof *world->bodies) &&
            lami_detail_reserve(world, count);
 }
 

@@ -42,7 +42,7 @@ static void make_calls(lam_world *world, lami_buffer *commands) {
         queued->call(world, queued->agent, queued + 1);
         at += stride_of(queued);
     }
-    commands->size = 0;
+    lami_buffer_clear(commands);
 }
 
 static void own_up_to_losses(lam_world *world, lami_lane *lane) {

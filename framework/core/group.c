@@ -9,10 +9,10 @@ void lami_group_leave(lam_world *world, uint32_t index) {
         return;
     }
     lami_place *group = &world->places[member->group - 1];
-    *(member->previous ? &world->places[member->previous - 1].next : &group->first_member) =
+    const uint32_t first = group->first_member;
+    world->places[(member->next != 0 ? member->next : first) - 1].previous = member->previous;
+    *(first == index + 1 ? &group->first_member : &world->places[member->previous - 1].next) =
         member->next;
-    *(member->next ? &world->places[member->next - 1].previous : &group->last_member) =
-        member->previous;
     member->group = member->next = member->previous = 0;
 }
 
@@ -33,10 +33,13 @@ bool lami_group_enter(lam_world *world, uint32_t index, uint32_t group) {
     lami_place *member = &world->places[index];
     lami_place *entered = &world->places[group];
     member->group = group + 1;
-    member->previous = entered->last_member;
-    *(member->previous ? &world->places[member->previous - 1].next : &entered->first_member) =
-        index + 1;
-    entered->last_member = index + 1;
+    if (entered->first_member == 0) {
+        entered->first_member = member->previous = index + 1;
+        return true;
+    }
+    lami_place *first = &world->places[entered->first_member - 1];
+    member->previous = first->previous;
+    world->places[member->previous - 1].next = first->previous = index + 1;
     return true;
 }
 

@@ -33,6 +33,7 @@ typedef struct lami_buffer {
     uint8_t *bytes;
     uint32_t size;
     uint32_t capacity;
+    uint32_t peak; /* the greatest size noted; see rush.c */
 } lami_buffer;
 
 enum {
@@ -69,6 +70,15 @@ static inline void *lami_buffer_extend(lami_buffer *buffer, const lam_allocator 
     void *room = buffer->bytes + buffer->size;
     buffer->size = (uint32_t)end;
     return room;
+}
+
+static inline void lami_buffer_note(lami_buffer *buffer) {
+    buffer->peak = buffer->size > buffer->peak ? buffer->size : buffer->peak;
+}
+
+static inline void lami_buffer_clear(lami_buffer *buffer) {
+    lami_buffer_note(buffer);
+    buffer->size = 0;
 }
 
 void lami_buffer_release(lami_buffer *buffer, const lam_allocator *allocator);

@@ -53,6 +53,7 @@ lamina_sources += files(
   'road.c',
   'road_fix.c',
   'rows.c',
+  'rush.c',
   'self.c',
   'self_signals.c',
   'shape.c',

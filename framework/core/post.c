@@ -13,7 +13,7 @@ lami_letter *lami_outbox_add(lami_outbox *outbox, const lam_allocator *allocator
 }
 
 void lami_outbox_clear(lami_outbox *outbox) {
-    outbox->letters.size = 0;
+    lami_buffer_clear(&outbox->letters);
     outbox->count = 0;
     outbox->intricate = false;
 }

@@ -62,6 +62,7 @@ static lam_status run_tick(lam_world *world) {
     }
     world->layer = LAM_MAX_LAYERS;
     lami_warn_of_idle_agents(world);
+    lami_rush_watch(world);
     const double end = lam_clock_seconds();
     lami_taps_tell_span(world, &(lam_span){LAM_SPAN_TICK, .start = start, .end = end});
     if (world->tracing) {

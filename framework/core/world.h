@@ -47,14 +47,13 @@ typedef struct lami_place {
     uint32_t generation;
     uint32_t group;
     uint32_t first_member;
-    uint32_t last_member;
-    uint32_t next; /* member of the same group, or free place */
-    uint32_t previous;
+    uint32_t next;      /* member of the same group, or free place */
+    uint32_t previous;  /* member; the first's is the last */
     uint32_t body_tick; /* the tick that its body was last given for */
-    uint64_t id;
     bool has_body;
     bool body_updated;
     bool changed; /* it is in the index's `changes` */
+    uint64_t id;
 } lami_place;
 
 typedef struct lami_signal {
@@ -150,6 +149,8 @@ struct lam_world {
     uint32_t place_capacity;
     uint32_t agent_capacity;
     uint32_t body_capacity;
+    uint32_t most_agents; /* at the end of any tick; like the next, it is no part of the state */
+    uint32_t rush_ticks;  /* that are left of watching the queues; see rush.c */
     uint32_t free_place;
     uint32_t agent_count;
     uint32_t spawned;
@@ -293,6 +294,9 @@ void lami_vocabulary_return(lam_world *world, const lami_vocabulary_mark *mark);
 /* ---- agent.c, group.c, index.c ---- */
 
 bool lami_places_reserve(lam_world *world, uint32_t count);
+
+/* rush.c. Call it at the end of each tick. */
+void lami_rush_watch(lam_world *world);
 
 /* The name of the first unusable number in a body, or NULL. */
 const char *lami_body_fault(const lam_body *body);

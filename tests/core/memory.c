@@ -108,11 +108,46 @@ static void a_warm_tick_allocates_nothing_and_the_count_of_bytes_is_true(void) {
     CHECK_INT(lam_world_statistics(world).bytes, heap.bytes);
 }
 
+static uint32_t asking_until;
+
+static void ignore(lam_world *world, lam_agent agent, const void *data) {
+    (void)world;
+    (void)agent;
+    (void)data;
+}
+
+static void ask(lam_self *self) {
+    static const uint64_t request[16] = {0};
+    if (self->tick <= asking_until) {
+        lam_self_defer(self, ignore, request, sizeof request);
+    }
+}
+
+static void queues_give_back_what_only_the_first_rush_needed(void) {
+    for (int lasts = 0; lasts < 2; lasts++) {
+        asking_until = lasts ? UINT32_MAX : 1;
+        lam_world *world = rig_open((lam_world_def){0});
+        rig.first.turn = ask;
+        const lam_archetype asker = rig_archetype("asker", "1");
+        for (int i = 0; i < 1000; i++) {
+            rig_spawn(asker, 0, 0);
+        }
+        rig_step(2);
+        const lam_statistics rushed = lam_world_statistics(world);
+        rig_step(18);
+        const lam_statistics calm = lam_world_statistics(world);
+        CHECK(lasts ? calm.allocations == rushed.allocations : calm.bytes + 100000 < rushed.bytes);
+        rig_step(40);
+        CHECK(lam_world_statistics(world).allocations == calm.allocations);
+    }
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(each_allocation_can_fail_with_an_error_no_leak_and_a_usable_world),
         TEST(a_restore_that_runs_out_of_memory_is_undone),
         TEST(a_warm_tick_allocates_nothing_and_the_count_of_bytes_is_true),
+        TEST(queues_give_back_what_only_the_first_rush_needed),
     };
     return rig_run(cases, LAM_COUNT(cases));
 }

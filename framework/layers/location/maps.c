@@ -223,6 +223,9 @@ bool lami_location_is_interval(float interval, lam_error *error) {
 static lam_influence *create_influence(lam_world *world, const lam_map_def *def) {
     lam_influence_def fitted = def->influence;
     fitted.moves |= def->follows != NULL;
+    /* Then nothing in a tick can deposit on it or refresh it. */
+    fitted.expects_only_stamps =
+        def->body_count == 0 && def->event_count == 0 && !def->formula && !def->feed;
     lam_error error;
     lam_influence *influence = NULL;
     if (lami_location_fit(world, &fitted, &error) &&

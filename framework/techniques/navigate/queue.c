@@ -175,7 +175,7 @@ static void spend(lam_path_queue *queue, uint32_t *budget, uint32_t steps) {
 
 static void record(lam_path_queue *queue, uint32_t traveller, const lam_path *path) {
     queue_entry *entry = &queue->entries[traveller];
-    entry->status = (uint8_t)path->status;
+    entry->status = (uint32_t)path->status & QUEUE_STATUS_MASK;
     entry->count = path->count;
     entry->next = 0;
     entry->length = path->length;

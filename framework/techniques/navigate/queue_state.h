@@ -15,16 +15,26 @@ typedef struct queue_entry {
     uint32_t count, next; /* of its points */
     uint32_t steps;
     float length, cost;
-    bool partial, smooth;
-    uint8_t status; /* a lam_path_status */
     bool cut_short, out_of_memory;
     bool waiting;
     bool retrying; /* it waits behind all fresh requests */
 
+    unsigned partial : 1, smooth : 1; /* of its query */
+    unsigned status : 3;              /* a lam_path_status */
+
     /* These two follow from the rest, and are no part of the state. */
-    uint32_t first; /* of its points in the pool */
-    uint32_t place; /* in the line, from 1; 0 if it is not there */
+    unsigned place : 27; /* in the line, from 1; 0 if it is not there */
+    uint32_t first;      /* of its points in the pool */
 } queue_entry;
+
+enum {
+    QUEUE_STATUS_MASK = (1 << 3) - 1,
+    QUEUE_PLACE_MASK = (1 << 27) - 1,
+};
+
+_Static_assert((int)LAM_PATH_FAILED <= (int)QUEUE_STATUS_MASK &&
+                   (int)LAM_MAX_TRAVELLERS <= (int)QUEUE_PLACE_MASK,
+               "an entry's bits must suffice");
 
 /* All that is read of a traveller after an edit that is nowhere near its path. */
 typedef struct queue_watch {

@@ -21,12 +21,12 @@ static void *move_column(unsigned char **block, const void *old, uint32_t count,
     return column;
 }
 
-/* Travellers are many and their number is steady, so it grows by only an eighth. */
+/* Travellers are many and their number is steady, so it grows by only a sixteenth. */
 bool lami_queue_reserve(lam_path_queue *queue, uint32_t count) {
     if (count <= queue->capacity) {
         return true;
     }
-    const uint32_t capacity = count + count / 8 + 16, held = queue->entry_count;
+    const uint32_t capacity = count + count / 16 + 16, held = queue->entry_count;
     unsigned char *block = lam_allocate(&queue->def.allocator, capacity, TRAVELLER_BYTES);
     if (!block) {
         return false;
@@ -119,7 +119,7 @@ static bool goes_before(const lam_path_queue *queue, uint32_t first, uint32_t se
 
 static void put(lam_path_queue *queue, uint32_t at, uint32_t traveller) {
     queue->line[at] = traveller;
-    queue->entries[traveller].place = at + 1;
+    queue->entries[traveller].place = (at + 1) & QUEUE_PLACE_MASK;
 }
 
 static void settle(lam_path_queue *queue, uint32_t at, uint32_t traveller) {
@@ -266,7 +266,7 @@ static void transfer_entry(lam_path_queue *queue, uint32_t traveller, lam_archiv
         refuse(archive, "a path's status is unknown");
         return;
     }
-    entry->status = (uint8_t)status;
+    entry->status = (uint32_t)status & QUEUE_STATUS_MASK;
     if (status == LAM_PATH_NONE) {
         return;
     }

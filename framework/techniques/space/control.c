@@ -132,7 +132,7 @@ static uint16_t judge(const lam_control_map *control, lam_cell cell) {
     float first = 0, second = 0;
     uint32_t leader = 0;
     for (uint32_t team = 0; team < control->def.team_count; team++) {
-        const float value = influence_value_at(control->maps[team], at);
+        const float value = influence_value_at(control->maps[team], at, 0);
         second = lam_max(second, lam_min(first, value));
         leader = value > first ? team : leader;
         first = lam_max(first, value);

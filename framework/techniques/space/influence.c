@@ -7,7 +7,9 @@ enum {
     DEFAULT_CELLS_ACROSS = 64,
     DEFAULT_FLAG_COUNT = 8,
     CACHE_LINE = 64,
-    MAX_HORIZON = 3600, /* keeps the square of a path's length finite */
+    LATER_PLANES = 2,
+    SAVED_TOGETHER = 1024, /* cells of a plane that may be missing */
+    MAX_HORIZON = 3600,    /* keeps the square of a path's length finite */
 };
 
 static const lam_field stamp_fields[] = {
@@ -84,8 +86,21 @@ static size_t plane_bytes(size_t area) {
     return (area * sizeof(uint32_t) + (size_t)2 * CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
 }
 
+static bool starts_bare(const lam_influence_def *def) {
+    return def->expects_only_stamps && def->kind != LAM_INFLUENCE_FLAGS && !needs_spare(def) &&
+           def->half_life == 0 && def->trail == 0 && !def->moves;
+}
+
 static size_t plane_count(const lam_influence_def *def) {
-    return def->kind == LAM_INFLUENCE_FLAGS ? 1 + def->flag_count : needs_spare(def) ? 4 : 3;
+    if (def->kind == LAM_INFLUENCE_FLAGS) {
+        return 1 + def->flag_count;
+    }
+    return starts_bare(def) ? 1 : needs_spare(def) ? 4 : 3;
+}
+
+/* A vector that straddles two cache lines costs double. */
+static uint8_t *first_plane(uint8_t *memory) {
+    return memory + (CACHE_LINE - (uintptr_t)memory % CACHE_LINE);
 }
 
 static lam_influence *allocate_map(const lam_influence_def *def, const lam_cells *cells) {
@@ -97,8 +112,11 @@ static lam_influence *allocate_map(const lam_influence_def *def, const lam_cells
         lam_release(&def->allocator, map, 1, sizeof *map);
         return NULL;
     }
-    /* A vector that straddles two cache lines costs double. */
-    uint8_t *planes = memory + (CACHE_LINE - (uintptr_t)memory % CACHE_LINE);
+    uint8_t *planes = first_plane(memory);
+    if (starts_bare(def)) {
+        *map = (lam_influence){*def, *cells, area, .stamped = (void *)planes, .memory = memory};
+        return map;
+    }
     *map = (lam_influence){*def,
                            *cells,
                            area,
@@ -110,6 +128,19 @@ static lam_influence *allocate_map(const lam_influence_def *def, const lam_cells
         map->spare = needs_spare(def) ? (void *)(planes + 3 * stride) : NULL;
     }
     return map;
+}
+
+bool lami_influence_furnish(lam_influence *map) {
+    if (map->refreshed) {
+        return true;
+    }
+    const size_t stride = plane_bytes(map->area);
+    map->later = lam_allocate(&map->def.allocator, LATER_PLANES, stride + CACHE_LINE);
+    if (map->later) {
+        map->refreshed = (void *)first_plane(map->later);
+        map->deposits = (void *)(first_plane(map->later) + stride);
+    }
+    return map->later != NULL;
 }
 
 lam_influence *lam_influence_create(const lam_influence_def *def, lam_error *error) {
@@ -145,6 +176,7 @@ void lam_influence_destroy(lam_influence *map) {
         const lam_allocator allocator = map->def.allocator;
         lam_release(&allocator, map->memory, plane_count(&map->def),
                     plane_bytes(map->area) + CACHE_LINE);
+        lam_release(&allocator, map->later, LATER_PLANES, plane_bytes(map->area) + CACHE_LINE);
         lam_release(&allocator, map, 1, sizeof *map);
     }
 }
@@ -181,7 +213,7 @@ static const lam_table rules_table = LAM_TABLE(stamp_rules, rules_fields);
 static void mend(lam_influence *map) {
     map->has_refresh = map->has_deposits = false;
     map->has_stamps = true;
-    for (size_t i = 0; i < map->area; i++) {
+    for (size_t i = 0; map->refreshed && i < map->area; i++) {
         map->has_refresh |= map->refreshed[i] != 0;
         if (!map->deposits) {
             map->refreshed[i] &= influence_all_flags(map);
@@ -189,6 +221,31 @@ static void mend(lam_influence *map) {
             map->deposits[i] = 0;
         } else {
             map->has_deposits = true;
+        }
+    }
+}
+
+static void *refresh_or_deposits(const lam_influence *map, lam_type type, size_t at) {
+    return type == LAM_FLOAT ? (void *)(map->deposits + at) : (void *)(map->refreshed + at);
+}
+
+/* The deposits, which are floats, or the refresh. A missing plane is saved as zeros, and is made
+ * only if something else is loaded. */
+static void transfer_plane(lam_influence *map, lam_type type, lam_archive *archive) {
+    static const uint32_t zeros[SAVED_TOGETHER] = {0};
+    uint32_t aside[SAVED_TOGETHER] = {0};
+    for (size_t at = 0; at < map->area && lam_archive_is_ok(archive); at += SAVED_TOGETHER) {
+        const size_t count = map->area - at < SAVED_TOGETHER ? map->area - at : SAVED_TOGETHER;
+        void *cells = map->refreshed ? refresh_or_deposits(map, type, at) : aside;
+        lam_archive_values(archive, lam_type_table(type), cells, count);
+        if (map->refreshed || memcmp(aside, zeros, sizeof zeros) == 0) {
+            continue;
+        }
+        if (lami_influence_furnish(map)) {
+            memcpy(refresh_or_deposits(map, type, at), aside, count * sizeof *aside);
+        } else {
+            lam_archive_fail(archive, LAM_NO_MEMORY,
+                             "out of memory while loading an influence map");
         }
     }
 }
@@ -211,11 +268,11 @@ void lam_influence_transfer(lam_influence *map, lam_archive *archive) {
                          "the saved influence map has another kind, horizon or flag_count; define "
                          "it as it was saved");
     }
-    const size_t planes = map->deposits ? 1 : map->def.flag_count;
-    lam_archive_values(archive, lam_type_table(LAM_UINT32), map->refreshed, map->area);
+    const size_t planes = influence_has_flags(map) ? map->def.flag_count : 1;
+    transfer_plane(map, LAM_UINT32, archive);
     lam_archive_values(archive, lam_type_table(LAM_UINT32), map->stamped, map->area * planes);
-    if (map->deposits) {
-        lam_archive_values(archive, lam_type_table(LAM_FLOAT), map->deposits, map->area);
+    if (!influence_has_flags(map)) {
+        transfer_plane(map, LAM_FLOAT, archive);
     }
     if (lam_archive_is_loading(archive)) {
         mend(map);

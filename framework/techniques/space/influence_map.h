@@ -20,21 +20,32 @@ struct lam_influence {
     /* Sums wrap round, so that even an overflow is undone exactly. A flag map has one whole plane
      * of counts in `stamped` for each flag, and keeps the flags themselves in `refreshed`. */
     uint32_t *stamped;
-    uint32_t *refreshed;
+    uint32_t *refreshed; /* NULL, like `deposits`, until lami_influence_furnish() */
     /* Each has a margin, so that a row may be read from one cell before it to one after. */
     float *deposits; /* NULL on a flag map */
     float *spare;    /* NULL unless the map spreads, or paints from itself */
     /* Each is false only if its plane is all zero, which spares a reader the trip to memory. */
     bool has_stamps, has_refresh, has_deposits;
     lam_cell shift;  /* how far it has moved */
-    uint8_t *memory; /* of all the planes */
+    uint8_t *memory; /* of the planes that it was made with */
+    uint8_t *later;  /* and of the rest */
     stencil_rack stencils;
 };
 
-/* Not for a flag map. */
-static inline float influence_value_at(const lam_influence *map, size_t at) {
-    return (float)(int32_t)(map->stamped[at] + map->refreshed[at]) / INFLUENCE_PARTS +
-           map->deposits[at];
+static inline bool influence_has_flags(const lam_influence *map) {
+    return map->def.kind == LAM_INFLUENCE_FLAGS;
+}
+
+/* Makes the planes that a map which expects only stamps lacks. False if memory ran out. */
+bool lami_influence_furnish(lam_influence *map);
+
+/* Of its stamps and refresh, less `without` parts, and its deposits. Not for a flag map. */
+static inline float influence_value_at(const lam_influence *map, size_t at, uint32_t without) {
+    const uint32_t parts = map->stamped[at] - without;
+    if (!map->deposits) {
+        return (float)(int32_t)parts / INFLUENCE_PARTS;
+    }
+    return (float)(int32_t)(parts + map->refreshed[at]) / INFLUENCE_PARTS + map->deposits[at];
 }
 
 /* Moves the frame, and not the values. */

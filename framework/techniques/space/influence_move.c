@@ -10,7 +10,7 @@ static uint32_t parts_of(float value) {
 }
 
 void lam_influence_paint(lam_influence *map, lam_paint_source *source, const void *context) {
-    if (!map->deposits) {
+    if (influence_has_flags(map) || !lami_influence_furnish(map)) {
         return;
     }
     const bool is_aside = map->def.paints_from_itself;

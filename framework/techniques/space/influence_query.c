@@ -41,15 +41,12 @@ static float count_flags(uint32_t flags) {
 
 static inline float read_value(const reader *view, lam_cell cell) {
     const lam_influence *map = view->map;
-    if (!map->deposits) {
+    if (influence_has_flags(map)) {
         return count_flags(read_flags(view, cell));
     }
     const size_t at = frame_index(&map->cells, cell);
-    uint32_t parts = map->stamped[at] + map->refreshed[at];
-    if (view->leaves_out) {
-        parts -= lami_footprint_amount(map, &view->left_out, cell);
-    }
-    return (float)(int32_t)parts / INFLUENCE_PARTS + map->deposits[at];
+    return influence_value_at(
+        map, at, view->leaves_out ? lami_footprint_amount(map, &view->left_out, cell) : 0);
 }
 
 float lam_influence_value(const lam_influence *map, lam_cell cell) {
@@ -61,7 +58,9 @@ float lam_influence_value(const lam_influence *map, lam_cell cell) {
 uint32_t lam_influence_flags(const lam_influence *map, lam_cell cell, const lam_stamp *without) {
     reader view;
     start_reading(&view, map, without, 0);
-    return !map->deposits && lam_cells_contain(&map->cells, cell) ? read_flags(&view, cell) : 0;
+    return influence_has_flags(map) && lam_cells_contain(&map->cells, cell)
+               ? read_flags(&view, cell)
+               : 0;
 }
 
 /* One axis of a map, and a point on it. */
@@ -155,7 +154,7 @@ float lam_influence_sample(const lam_influence *map, lam_vec2 point, const lam_s
         return 0;
     }
     square near;
-    if (!map->deposits || !find_square(&map->cells, point, &near)) {
+    if (influence_has_flags(map) || !find_square(&map->cells, point, &near)) {
         return sample_anywhere(map, point, without);
     }
     uint32_t own[4] = {0};
@@ -181,7 +180,7 @@ LAM_ALWAYS_INLINE void fetch_both(const void *first, const void *second) {
 
 void lam_influence_prefetch(const lam_influence *map, lam_vec2 point) {
     square near;
-    if (!map->deposits || !find_square(&map->cells, point, &near)) {
+    if (influence_has_flags(map) || !find_square(&map->cells, point, &near)) {
         return;
     }
     /* The right-hand cells seldom lie on other cache lines. */

@@ -307,9 +307,12 @@ lam_status lam_influence_unstamp(lam_influence *map, const lam_stamp *stamp, lam
 }
 
 lam_status lam_influence_deposit(lam_influence *map, const lam_stamp *stamp, lam_error *error) {
-    if (!map->deposits) {
+    if (influence_has_flags(map)) {
         return lam_error_set(error, LAM_INVALID,
                              "a flag map takes no deposits; stamp it, or use an occupancy map");
+    }
+    if (!lami_influence_furnish(map)) {
+        return lam_error_set(error, LAM_NO_MEMORY, "out of memory for an influence map's deposits");
     }
     map->has_deposits = true;
     return apply_checked(map, stamp, DEPOSIT, error);
@@ -407,6 +410,9 @@ static void refresh_band(void *context, uint32_t index) {
 
 void lam_influence_refresh(lam_influence *map, lam_stamp_source *source, const void *context,
                            uint32_t count, const lam_jobs *jobs) {
+    if (!lami_influence_furnish(map)) {
+        return;
+    }
     map->has_refresh = source && count > 0;
     refresh_job job = {map, source, context, source ? count : 0,
                        influence_band_count(jobs, (size_t)count * TYPICAL_STAMP_WORK)};

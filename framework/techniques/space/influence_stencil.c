@@ -8,7 +8,7 @@ void lami_stencil_cut(lam_influence *map, const lam_stamp *stamp) {
     stencil_rack *rack = &map->stencils;
     lam_cell home;
     lam_vec2 shift;
-    if (!map->deposits || stencil_find(rack, &map->cells, stamp, &home) ||
+    if (influence_has_flags(map) || stencil_find(rack, &map->cells, stamp, &home) ||
         !stencil_place(&map->cells, stamp, &home, &shift) ||
         lam_influence_check(map, stamp, NULL) != LAM_OK) {
         return;

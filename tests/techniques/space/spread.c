@@ -1,5 +1,7 @@
 #include "maps.h"
 
+#include <support/heap.h>
+
 typedef struct moments {
     double total, variance_x, variance_y, least;
 } moments;
@@ -265,6 +267,63 @@ static void a_crowd_of_like_stamps_equals_one_stamp_at_a_time(void) {
     lam_threads_destroy(threads);
 }
 
+static float ramp(const void *context, lam_vec2 center) {
+    (void)context;
+    return center.y > 40 ? center.x : 0;
+}
+
+static void copy_by_saving(lam_influence *to, lam_influence *from) {
+    const lam_archive_format format = {"HEAT", 1, "map"};
+    lam_writer saved = {0};
+    lam_archive archive;
+    lam_archive_begin_save(&archive, &format, &saved);
+    lam_influence_transfer(from, &archive);
+    CHECK_INT(lam_archive_end(&archive), LAM_OK);
+    lam_archive_begin_load(&archive, &format, saved.bytes, saved.size, NULL);
+    lam_influence_transfer(to, &archive);
+    CHECK_INT(lam_archive_end(&archive), LAM_OK);
+    lam_writer_release(&saved);
+}
+
+static void a_map_that_expects_only_stamps_is_smaller_and_no_different(void) {
+    const lam_stamp mark = {.position = {20, 45}, .reach = 6};
+    for (int surprise = 0; surprise < 4; surprise++) {
+        test_heap heaps[3] = {{0}};
+        lam_influence *maps[3];
+        for (int i = 0; i < 3; i++) {
+            maps[i] = lam_influence_create(
+                &(lam_influence_def){.size = {50, 50},
+                                     .cell_size = 1,
+                                     .allocator = test_heap_allocator(&heaps[i]),
+                                     .expects_only_stamps = i > 0},
+                NULL);
+        }
+        heaps[1].exhausted = true;
+        CHECK_INT(lam_influence_deposit(maps[1], &mark, NULL), LAM_NO_MEMORY);
+        heaps[1].exhausted = false;
+        for (int i = 0; i < 2; i++) {
+            lam_influence_stamp(maps[i], &mark, NULL);
+            if (surprise == 1) {
+                lam_influence_deposit(maps[i], &mark, NULL);
+            } else if (surprise == 2) {
+                lam_influence_refresh(maps[i], seeded_stamp, maps[i], 12, NULL);
+            } else if (surprise == 3) {
+                lam_influence_paint(maps[i], ramp, NULL);
+            }
+        }
+        copy_by_saving(maps[2], maps[0]);
+        for (int i = 1; i < 3; i++) {
+            CHECK(hash_of(maps[i]) == hash_of(maps[0]));
+            CHECK_NEAR(value_at(maps[i], 21, 44), value_at(maps[0], 21, 44), 0);
+            CHECK((heaps[i].bytes + (size_t)8 * 50 * 50 <= heaps[0].bytes) == (surprise == 0));
+        }
+        for (int i = 0; i < 3; i++) {
+            lam_influence_destroy(maps[i]);
+            CHECK(heaps[i].bytes == 0);
+        }
+    }
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(a_deposit_fades_and_widens_alike_at_any_rate_of_steps),
@@ -275,6 +334,7 @@ int main(void) {
         TEST(leaving_a_stamp_out_of_a_sample_equals_unstamping_it),
         TEST(a_refresh_replaces_the_last_and_equals_stamping),
         TEST(threads_change_no_bit),
+        TEST(a_map_that_expects_only_stamps_is_smaller_and_no_different),
         TEST(a_crowd_of_like_stamps_equals_one_stamp_at_a_time),
         TEST(restamping_on_threads_equals_one_stamp_at_a_time),
     };

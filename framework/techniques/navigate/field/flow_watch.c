@@ -62,7 +62,7 @@ static int32_t zone_start(int32_t zone, int32_t count) {
 
 static uint64_t add_cells(uint64_t print, const lam_influence *map, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
-        uint32_t deposit = 0, parts = map->refreshed[i];
+        uint32_t deposit = 0, parts = map->refreshed ? map->refreshed[i] : map->stamped[i];
         if (map->deposits) {
             memcpy(&deposit, &map->deposits[i], sizeof deposit);
             parts += map->stamped[i];

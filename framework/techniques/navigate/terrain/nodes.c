@@ -9,7 +9,7 @@
 enum {
     SLOTS_FOR_A_NODE = 4,
     LEAST_SLOT_BITS = 10,
-    GROWTH_BITS = 2,
+    LARGE_SLOT_BITS = 14, /* a table grows fourfold up to this, and then twofold */
     /* A search by jumps from corner to corner of a usual map has no more nodes than this allows. */
     CELLS_FOR_A_NODE = 32,
     LEAST_NODES = 256,
@@ -24,7 +24,7 @@ static size_t area_of(const terrain_search *search) {
 static node_table table_for(const terrain_search *search, size_t nodes) {
     uint32_t bits = LEAST_SLOT_BITS;
     while (((uint64_t)1 << bits) / SLOTS_FOR_A_NODE < nodes) {
-        bits += GROWTH_BITS;
+        bits += bits < LARGE_SLOT_BITS ? 2 : 1;
     }
     const int32_t columns = search->terrain->ground.cells.columns;
     if (!search->def.frugal || (uint64_t)1 << bits >= area_of(search)) {

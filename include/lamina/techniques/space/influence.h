@@ -61,6 +61,10 @@ typedef struct lam_influence_def {
     /* A source of lam_influence_paint() reads this very map. It takes 4 more bytes a cell. */
     bool paints_from_itself;
     lam_vectors vectors; /* the widest that a step may use; all give the same bits */
+    /* It takes 4 bytes a cell, not 12, until its first deposit, refresh or painting, which then
+     * allocates. If that fails, a refresh or a painting does nothing. It is ignored on a map that
+     * has flags, fades, spreads, trails, moves or paints from itself. */
+    bool expects_only_stamps;
 } lam_influence_def;
 
 /* How a stamp fades across its reach, where `left` runs from 1 to 0. */
