@@ -22,9 +22,9 @@ typedef struct patch {
     uint64_t solid;
 } patch;
 
-/* False unless the patch lies within the grid. */
-LAM_ALWAYS_INLINE bool read_patch(const lam_grid *grid, lam_vec2 point, uint32_t reach,
-                                  patch *near) {
+/* The point's cell. False unless the patch round it lies within the grid. */
+LAM_ALWAYS_INLINE bool find_middle(const lam_grid *grid, lam_vec2 point, uint32_t reach,
+                                   lam_cell *middle) {
     const lam_cells *cells = &grid->cells;
     const double x = ((double)point.x - (double)cells->origin.x) * grid->columns_per_unit;
     const double y = ((double)point.y - (double)cells->origin.y) * grid->rows_per_unit;
@@ -32,17 +32,34 @@ LAM_ALWAYS_INLINE bool read_patch(const lam_grid *grid, lam_vec2 point, uint32_t
           y < cells->rows - (int32_t)reach)) {
         return false;
     }
-    const uint32_t column = (uint32_t)x - reach;
-    const uint32_t row = (uint32_t)y - reach;
-    const uint32_t shift = column % WORD_BITS;
-    const size_t further = (shift + 2 * reach) / WORD_BITS;
-    const uint64_t *words = &grid->words[row * grid->row_words + column / WORD_BITS];
-    const uint64_t wanted = (2U << 2 * reach) - 1;
-    uint64_t solid = 0;
-    for (uint32_t i = 0; i <= 2 * reach; i++, words += grid->row_words) {
-        const uint64_t bits = words[0] >> shift | words[further] << 1 << (WORD_BITS - 1 - shift);
-        solid |= (bits & wanted) << ROW_BITS * i;
+    *middle = (lam_cell){(int32_t)x, (int32_t)y};
+    return true;
+}
+
+/* The columns of a tile from `shift` on, and then those of another. */
+static inline uint64_t join_tiles(uint64_t left, uint64_t right, uint32_t shift) {
+    const uint64_t of_left = EACH_ROW * (0xffU >> shift);
+    return (left >> shift & of_left) | (right << (TILE_SIDE - shift) & ~of_left);
+}
+
+/* It lies in four tiles at most, and so mostly in two cache lines. */
+LAM_ALWAYS_INLINE bool read_patch(const lam_grid *grid, lam_vec2 point, uint32_t reach,
+                                  patch *near) {
+    lam_cell middle;
+    if (!find_middle(grid, point, reach, &middle)) {
+        return false;
     }
+    const uint32_t column = (uint32_t)middle.column - reach;
+    const uint32_t row = (uint32_t)middle.row - reach;
+    const uint32_t left = column / TILE_SIDE, right = (column + 2 * reach) / TILE_SIDE;
+    const uint64_t *low = &grid->tiles[row / TILE_SIDE * grid->row_tiles];
+    const uint64_t *high = &grid->tiles[(row + 2 * reach) / TILE_SIDE * grid->row_tiles];
+    const uint64_t lower = join_tiles(low[left], low[right], column % TILE_SIDE);
+    const uint64_t higher = join_tiles(high[left], high[right], column % TILE_SIDE);
+    const uint32_t shift = row % TILE_SIDE * ROW_BITS;
+    const uint64_t wanted =
+        EACH_ROW * ((2U << 2 * reach) - 1) >> ROW_BITS * (TILE_SIDE - 1 - 2 * reach);
+    const uint64_t solid = (lower >> shift | higher << 1 << (WORD_BITS - 1 - shift)) & wanted;
     *near = (patch){{(int32_t)column, (int32_t)row}, reach, solid};
     return true;
 }
@@ -142,4 +159,17 @@ uint32_t lam_walls_gaps(const lam_walls *walls, const lam_plane *plane, lam_vec2
                                ? gaps_of_grid(walls->user, point, range, gaps)
                                : UNANSWERED;
     return count != UNANSWERED ? count : gaps_of_faces(walls, plane, point, range, gaps);
+}
+
+void lam_walls_fetch_gaps(const lam_walls *walls, lam_vec2 point) {
+    if (!walls || walls->faces != lami_grid_faces) {
+        return;
+    }
+    const lam_grid *grid = walls->user;
+    lam_cell cell;
+    if (find_middle(grid, point, MOST_REACH, &cell)) {
+        const uint64_t *column = &grid->tiles[(uint32_t)cell.column / TILE_SIDE];
+        lam_prefetch(&column[((uint32_t)cell.row - MOST_REACH) / TILE_SIDE * grid->row_tiles], 1);
+        lam_prefetch(&column[((uint32_t)cell.row + MOST_REACH) / TILE_SIDE * grid->row_tiles], 1);
+    }
 }

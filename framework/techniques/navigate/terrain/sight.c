@@ -4,6 +4,7 @@
 
 enum {
     FRACTION_BITS = 20,
+    FETCHED_LINES = 6,
     WIDEST_BAND = 1 << 22, /* cells to either side: more than any line has, laps and all */
 };
 
@@ -244,6 +245,17 @@ static inline bool is_plainly_blocked(const bit_lines *rows, const sight_axis *x
     return blocked;
 }
 
+/* Sends for the band's first lines, so that it need not wait for them after it has waited for
+ * is_plainly_blocked(). */
+static inline void fetch_band(const bit_lines *lines, sight_axis along, sight_axis across) {
+    const int32_t word = (int32_t)(along.start * along.density) / WORD_BITS + 1;
+    const int32_t first =
+        (int32_t)((across.start + smaller(across.change, 0)) * across.density) - 1;
+    for (int32_t line = first; line < first + FETCHED_LINES; line++) {
+        lam_prefetch(&lines_at(lines, least_of(most_of(line, 0), lines->count - 1))[word], 1);
+    }
+}
+
 /* False if an end lies beyond an edge. */
 static inline bool measure(sight_axis *axis, float from, float to, float origin, float wrap,
                            int32_t count, double slack) {
@@ -290,11 +302,13 @@ bool lam_terrain_is_clear(const lam_terrain *terrain, lam_vec2 from, lam_vec2 to
         !measure(&y, from.y, to.y, cells->origin.y, wrap.y, cells->rows, slack)) {
         return false;
     }
-    if (!x.wraps && !y.wraps && (double)radius > 2 * slack &&
-        is_plainly_blocked(&ground->rows, &x, &y)) {
-        return false;
-    }
     const bool flat = fabs(x.change) * y.size >= fabs(y.change) * x.size;
+    if (!x.wraps && !y.wraps && (double)radius > 2 * slack) {
+        fetch_band(flat ? &ground->rows : &ground->columns, flat ? x : y, flat ? y : x);
+        if (is_plainly_blocked(&ground->rows, &x, &y)) {
+            return false;
+        }
+    }
     const sight view = {
         flat ? &ground->rows : &ground->columns,         flat ? x : y, flat ? y : x, (double)radius,
         sqrt(x.change * x.change + y.change * y.change), slack};
