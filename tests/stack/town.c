@@ -161,7 +161,8 @@ static void play_tick(void *user, lam_world *world) {
     const lam_name errand = lam_name_of("errand");
     while (lam_bus_next(world, LAM_TOPIC_FINISHED, &message)) {
         const lam_finish *finish = message.payload;
-        if (lam_name_equal(finish->behavior, errand) && finish->result != LAM_RESULT_PREEMPTED) {
+        if (lam_name_equal(finish->behavior, errand) && finish->result != LAM_RESULT_PREEMPTED &&
+            lam_agent_exists(world, message.sender)) {
             place->arrived += finish->result == LAM_RESULT_SUCCEEDED;
             give_errand(place, message.sender);
         }

@@ -1,11 +1,11 @@
 # Attacks early and often. He puts barracks ahead of all else, expands late, and is quick to anger.
 name: bull
 extends: layered.yaml
-traits: {aggression: 0.9, guile: 0.1, caution: 0.3}
+traits: {aggression: 0.85, guile: 0.1, caution: 0.35}
 
 constants:
-  most_workers: 47
-  greed: 0.3
+  most_workers: 44
+  greed: 0.35
   learning: 0.45
   guards: 4
   attack:

@@ -1,11 +1,11 @@
 # Expands, researches and strikes late, from behind towers and a walled gate.
 name: owl
 extends: layered.yaml
-traits: {aggression: 0.2, guile: 0.4, caution: 0.9}
+traits: {aggression: 0.2, guile: 0.4, caution: 0.75}
 
 constants:
   most_workers: 49
-  greed: 1
+  greed: 0.8
   learning: 0.95
   towers: 1
   defence:
