@@ -93,6 +93,7 @@ static void append_float(output *out, const char *conversion, double value, cons
     append(out, "%s", text);
 }
 
+/* NOLINTBEGIN(clang-analyzer-valist.Uninitialized): lam_format_list() begins the list. */
 static uintmax_t take_whole(const char *length, bool is_signed, va_list *values) {
     if (*length == 'z' || *length == 't') {
         const size_t value = va_arg(*values, size_t);
@@ -140,6 +141,7 @@ static const char *convert(output *out, const char *format, va_list *values, con
     }
     return format + 1;
 }
+/* NOLINTEND(clang-analyzer-valist.Uninitialized) */
 
 int lam_format_list(char *text, size_t size, const char *format, va_list values) {
     char half[16];

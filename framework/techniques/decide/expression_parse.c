@@ -184,7 +184,7 @@ static expression_node *combine(parser *parse, expression_node node) {
         constant = constant && node.operands[i]->operation == CONSTANT;
         node.from_floats |= node.type == LAM_DOUBLE && node.operands[i]->from_floats;
     }
-    if (is_comparison(node.operation) && node.operands[1]) {
+    if (is_comparison(node.operation) && node.operands[0] && node.operands[1]) {
         const lam_type type = node.operands[0]->type;
         node.by_bits = (type == LAM_UINT64 || type == LAM_HANDLE) && node.operands[1]->type == type;
         match_precision(node.operands[0], node.operands[1]);

@@ -288,6 +288,7 @@ static bool is_blank(lami_tiled_reader *reader, const lam_value *data) {
 
 void lami_tiled_read_cells(lami_tiled_reader *reader, const lam_value *node,
                            lam_tiled_layer *layer) {
+    const lam_place place = node->place;
     const lam_value *data = lami_tiled_is_xml(node) ? lami_tiled_child(reader, node, "data") : node;
     lami_tiled_walk chunks = lami_tiled_children(reader, data, "chunk", "chunks");
     filler fill = {reader, layer};
@@ -296,7 +297,7 @@ void lami_tiled_read_cells(lami_tiled_reader *reader, const lam_value *node,
         return;
     }
     if (!data) {
-        lam_draft_fault_at(reader->draft, node->place, LAM_BAD_DATA, "this layer lacks its 'data'");
+        lam_draft_fault_at(reader->draft, place, LAM_BAD_DATA, "this layer lacks its 'data'");
         return;
     }
     if (measure(reader, node, chunks, layer)) {

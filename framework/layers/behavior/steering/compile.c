@@ -207,7 +207,7 @@ void lami_combine_declare(lam_builder *builder, const lam_action_setup *setup) {
     if (def && def->publish) {
         plan->published = lam_builder_fact(builder, def->publish, lam_type_table(LAM_NAME), 1);
     }
-    if (!check_forces(builder, def)) {
+    if (!check_forces(builder, def) || !def) {
         return;
     }
     if ((uint32_t)def->by > LAM_COMBINE_DITHER) {

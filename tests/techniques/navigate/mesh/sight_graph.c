@@ -165,7 +165,7 @@ double sight_graph_length(sight_graph *graph, lam_vec2 from, lam_vec2 to) {
     add_end(graph, to);
     const uint32_t count = graph->node_count;
     graph->node_count = lasting;
-    double lengths[SIGHT_MAX_NODES];
+    double lengths[SIGHT_MAX_NODES] = {0};
     bool done[SIGHT_MAX_NODES] = {false};
     for (uint32_t i = 0; i < count; i++) {
         lengths[i] = i >= lasting && i < goals ? 0 : HUGE_VAL;
