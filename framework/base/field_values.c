@@ -126,3 +126,24 @@ const char *lam_table_find_non_finite(const lam_table *table, const void *value)
     }
     return NULL;
 }
+
+double lam_type_number(lam_type type, const void *at) {
+    switch (type) {
+    case LAM_FLOAT:
+        return (double)*(const float *)at;
+    case LAM_BOOL:
+        return *(const uint8_t *)at != 0;
+    case LAM_INT:
+        return *(const int32_t *)at;
+    case LAM_UINT8:
+        return *(const uint8_t *)at;
+    case LAM_UINT16:
+        return *(const uint16_t *)at;
+    case LAM_UINT64:
+        return (double)*(const uint64_t *)at;
+    case LAM_DOUBLE:
+        return *(const double *)at;
+    default:
+        return *(const uint32_t *)at;
+    }
+}

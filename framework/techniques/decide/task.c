@@ -75,25 +75,7 @@ float lam_turn_value(lam_turn *turn, const lam_expression *expression, float fal
 }
 
 double lam_turn_get(const lam_turn *turn, lam_variable variable) {
-    const void *at = (const uint8_t *)turn->facts + variable.offset;
-    switch (variable.type) {
-    case LAM_FLOAT:
-        return (double)*(const float *)at;
-    case LAM_BOOL:
-        return *(const uint8_t *)at != 0;
-    case LAM_INT:
-        return *(const int32_t *)at;
-    case LAM_UINT8:
-        return *(const uint8_t *)at;
-    case LAM_UINT16:
-        return *(const uint16_t *)at;
-    case LAM_UINT64:
-        return (double)*(const uint64_t *)at;
-    case LAM_DOUBLE:
-        return *(const double *)at;
-    default:
-        return *(const uint32_t *)at;
-    }
+    return lam_type_number(variable.type, (const uint8_t *)turn->facts + variable.offset);
 }
 
 static double clamp(double value, double least, double most) {

@@ -64,6 +64,9 @@ enum {
 LAM_API const lam_table *lam_type_table(lam_type type);
 LAM_API const char *lam_type_name(lam_type type);
 
+/* Reads a value of a type from LAM_FLOAT to LAM_DOUBLE. A bool gives 0 or 1. */
+LAM_API double lam_type_number(lam_type type, const void *at);
+
 /* How many items a field holds: 1 unless it is an array. */
 LAM_API uint32_t lam_field_count(const lam_field *field);
 

@@ -260,26 +260,6 @@ static bool admit_source(const lami_routes *routes, const lam_world *world, lami
     return lami_item_check_source(world, item, refusal);
 }
 
-static double number_at(const lam_field *field, const uint8_t *value) {
-    const void *at = value + field->offset;
-    switch (field->type) {
-    case LAM_FLOAT:
-        return (double)*(const float *)at;
-    case LAM_DOUBLE:
-        return *(const double *)at;
-    case LAM_INT:
-        return *(const int32_t *)at;
-    case LAM_UINT8:
-        return *(const uint8_t *)at;
-    case LAM_UINT16:
-        return *(const uint16_t *)at;
-    case LAM_UINT32:
-        return *(const uint32_t *)at;
-    default:
-        return (double)*(const uint64_t *)at;
-    }
-}
-
 static bool is_within(const lami_bound *bound, double number) {
     const lam_bridge_range *range = &bound->range;
     if (bound->field.type == LAM_FLOAT) {
@@ -297,7 +277,8 @@ static bool admit_numbers(const lami_routes *routes, const lami_parcel *parcel,
         if (strcmp(range->name, parcel->name) != 0) {
             continue;
         }
-        const double number = number_at(&bound->field, parcel->room);
+        const double number =
+            lam_type_number(bound->field.type, (const uint8_t *)parcel->room + bound->field.offset);
         if (!is_within(bound, number)) {
             return lami_refuse(refusal, LAM_DROP_VALUE, "%s%s%s is %g, and must be from %g to %g",
                                parcel->name, *range->path ? "." : "", range->path, number,
