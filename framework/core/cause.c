@@ -28,15 +28,16 @@ void lam_self_explain(lam_self *self, lam_own_slot own) {
     }
 }
 
+/* For lam_self_because_still(), which often follows. */
+static lam_cause with_story_fetched(const lam_self *self, lam_cause cause) {
+    const lami_causes *causes = self->world->causes;
+    lam_prefetch(&causes->stories[lami_causes_hint(causes, cause.id)], 1);
+    return cause;
+}
+
 lam_cause lam_self_fact_cause(const lam_self *self, lam_slot slot) {
     const lami_stamp *stamp = stamp_of(self, slot.id);
-    if (!stamp) {
-        return (lam_cause){0};
-    }
-    /* For lam_self_because_still(), which often follows. */
-    const lami_causes *causes = self->world->causes;
-    lam_prefetch(&causes->stories[lami_causes_hint(causes, stamp->cause.id)], sizeof(uint64_t));
-    return stamp->cause;
+    return stamp ? with_story_fetched(self, stamp->cause) : (lam_cause){0};
 }
 
 static lam_cause *memo_in(const lami_archetype *archetype, uint32_t row, lam_memo memo) {
@@ -56,7 +57,11 @@ void lam_self_keep(lam_self *self, lam_memo memo, lam_cause cause) {
 lam_cause lam_self_recall(const lam_self *self, lam_memo memo) {
     const lami_cursor *cursor = (const lami_cursor *)self;
     const lam_cause *kept = cursor->turn ? memo_in(cursor->archetype, cursor->row, memo) : NULL;
-    return kept ? *kept : (lam_cause){0};
+    if (!kept) {
+        return (lam_cause){0};
+    }
+    lami_stamp_fetch_ahead(cursor, lami_memo_cause(cursor->archetype, memo.id - 1));
+    return with_story_fetched(self, *kept);
 }
 
 lam_cause lam_view_recall(const lam_view *view, lam_memo memo) {

@@ -36,8 +36,33 @@ static void visit_cause(const lami_cause_visitor *visitor, uint64_t key, void *c
     }
 }
 
+/* Where keys mean nothing, a nested table is looked through once for all the values. */
+static void visit_unkeyed(const lami_cause_visitor *visitor, const lam_table *table,
+                          uint8_t *values, size_t count, size_t stride) {
+    for (uint32_t i = 0; i < table->field_count; i++) {
+        const lam_field *field = &table->fields[i];
+        const uint32_t length = field_has_causes(field) ? lam_field_count(field) : 0;
+        for (size_t at = 0; at < length; at++) {
+            uint8_t *first = values + field->offset + at * (field->size / length);
+            if (field->type == LAM_STRUCT) {
+                visit_unkeyed(visitor, field->table, first, count, stride);
+                continue;
+            }
+            for (size_t item = 0; item < count; item++) {
+                visit_cause(visitor, 0, first + item * stride);
+            }
+        }
+    }
+}
+
 static void visit_values(const lami_cause_visitor *visitor, uint64_t key, const lam_table *table,
                          uint8_t *values, size_t count) {
+    if (!visitor->saved_only) {
+        if (count > 0) {
+            visit_unkeyed(visitor, table, values, count, table->size);
+        }
+        return;
+    }
     for (uint32_t i = 0; i < table->field_count; i++) {
         const lam_field *field = &table->fields[i];
         if (!field_has_causes(field)) {
@@ -75,9 +100,20 @@ static void visit_stamps(const lami_cause_visitor *visitor, uint64_t key,
     }
 }
 
-static void visit_agents(const lam_world *world, const lami_cause_visitor *visitor,
-                         const lami_archetype *archetype) {
-    const uint64_t key = with_text(visitor, 0, archetype->name);
+/* In the order of memory. Most hold nothing. */
+static void visit_held_stamps(const lami_cause_visitor *visitor, const lami_archetype *archetype) {
+    const lami_column *column = &archetype->columns[LAMI_CAUSES];
+    lami_stamp *stamps = (lami_stamp *)column->rows;
+    const size_t count = column->stride / sizeof *stamps * archetype->rows;
+    for (size_t i = 0; i < count; i++) {
+        if (stamps[i].cause.id != 0) {
+            visitor->meet(visitor->context, 0, &stamps[i]);
+        }
+    }
+}
+
+static void visit_named_stamps(const lam_world *world, const lami_cause_visitor *visitor,
+                               uint64_t key, const lami_archetype *archetype) {
     for (uint32_t i = 0; i < archetype->fact_count; i++) {
         visit_stamps(visitor, with_text(visitor, key, archetype->facts[i].name), archetype, i);
     }
@@ -92,6 +128,16 @@ static void visit_agents(const lam_world *world, const lami_cause_visitor *visit
         const uint64_t layer = with_text(visitor, key, lami_writer_name(world, memo->layer));
         visit_stamps(visitor, with_text(visitor, with_text(visitor, layer, "(memos)"), memo->name),
                      archetype, lami_memo_cause(archetype, i));
+    }
+}
+
+static void visit_agents(const lam_world *world, const lami_cause_visitor *visitor,
+                         const lami_archetype *archetype) {
+    const uint64_t key = with_text(visitor, 0, archetype->name);
+    if (visitor->saved_only) {
+        visit_named_stamps(world, visitor, key, archetype);
+    } else {
+        visit_held_stamps(visitor, archetype);
     }
     for (uint32_t column = LAMI_FACTS; column <= LAMI_SIGNALS; column++) {
         visit_column(visitor,

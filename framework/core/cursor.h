@@ -44,10 +44,11 @@ static inline uint32_t lami_find_alarm(const lami_cursor *cursor, uint32_t row) 
 /* While tracing. An agent's stamps are too many to fetch whole, but the next agents of its kind
  * will mostly touch the same ones. */
 static inline void lami_stamp_fetch_ahead(const lami_cursor *cursor, uint32_t index) {
-    const uint64_t ahead = cursor->row + (uint64_t)cursor->stage->interval;
+    const uint32_t ahead =
+        cursor->is_dense ? cursor->row + 2 : cursor->coming[(cursor->taken + 1) % LAMI_COMING];
     if (ahead < cursor->end_row) {
         const lami_column *stamps = &cursor->archetype->columns[LAMI_CAUSES];
-        lam_prefetch((lami_stamp *)lami_cell(stamps, (uint32_t)ahead) + index, sizeof(lam_cause));
+        lam_prefetch((lami_stamp *)lami_cell(stamps, ahead) + index, 1);
     }
 }
 

@@ -99,6 +99,10 @@ static lam_status check_set(lam_world *world, const lami_archetype *archetype, l
 
 static bool differs(const lam_table *table, const uint8_t *first, const uint8_t *second,
                     uint32_t count) {
+    /* Games set most facts to what they were. Bytes that differ may be only padding. */
+    if (count == 0 || memcmp(first, second, (size_t)count * table->size) == 0) {
+        return false;
+    }
     for (size_t at = 0; at < (size_t)count * table->size; at += table->size) {
         if (!lam_table_equal(table, first + at, second + at)) {
             return true;

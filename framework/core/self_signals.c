@@ -40,21 +40,36 @@ LAMI_APART static void write_in_full(lam_self *self, lam_source source, const la
 }
 
 /* Most writes are sound and ask for nothing special. This is their source, if it is the layer's own
- * and takes so many bytes, and nobody is tracing; otherwise NULL. */
+ * and takes so many bytes; otherwise NULL. */
 static inline const lami_source *plain_source(const lami_cursor *cursor, lam_source source,
                                               size_t size) {
-    if (!cursor->turn || cursor->self.tracing || source.id - 1 >= cursor->archetype->source_count) {
+    if (!cursor->turn || source.id - 1 >= cursor->archetype->source_count) {
         return NULL;
     }
     const lami_source *found = &cursor->archetype->sources[source.id - 1];
     return found->writer == cursor->stage->layer && found->plain_size == size ? found : NULL;
 }
 
+/* Gives a plain write its cause. False if one has yet to be recorded for it. */
+static inline bool pass_cause_on(const lami_cursor *cursor, const lami_source *source) {
+    if (!cursor->self.tracing) {
+        return true;
+    }
+    if (cursor->self.cause.id == 0) {
+        return false;
+    }
+    lami_stamp_fetch_ahead(cursor, source->cause);
+    lami_stamp *stamps = lami_cell(&cursor->archetype->columns[LAMI_CAUSES], cursor->row);
+    stamps[source->cause].cause = cursor->self.cause;
+    return true;
+}
+
 void lam_self_write(lam_self *self, lam_source source, const lam_write *write) {
     const lami_cursor *cursor = (const lami_cursor *)self;
     const bool is_plain = write && write->hold == 0 && write->weight == 0;
     const lami_source *found = is_plain ? plain_source(cursor, source, write->size) : NULL;
-    if (!found || !lami_shape_accepts(&found->signal->shape, write->value, write->size)) {
+    if (!found || !lami_shape_accepts(&found->signal->shape, write->value, write->size) ||
+        !pass_cause_on(cursor, found)) {
         write_in_full(self, source, write);
         return;
     }
@@ -76,7 +91,8 @@ static inline lam_standing write_floats(lam_self *self, lam_source source, lam_v
     const lami_cursor *cursor = (const lami_cursor *)self;
     const lami_source *found = plain_source(cursor, source, size);
     if (!found || !found->alone || !isfinite(floats.x + floats.y) ||
-        ((const lami_claim *)(cursor->signals + found->claim))->inhibited >= self->tick) {
+        ((const lami_claim *)(cursor->signals + found->claim))->inhibited >= self->tick ||
+        !pass_cause_on(cursor, found)) {
         return write_floats_in_full(self, source, floats, size, priority);
     }
     lami_claim *claim = (lami_claim *)(cursor->signals + found->claim);
@@ -104,7 +120,8 @@ void lam_self_write_goal(lam_self *self, lam_source source, const lam_goal *goal
     /* A sum is finite only if all its terms are. */
     if (!found || found->signal->handle.id != LAM_SIGNAL_MOVE.id ||
         !isfinite((goal->position.x + goal->position.y) + (goal->velocity.x + goal->velocity.y) +
-                  (goal->distance + goal->pace))) {
+                  (goal->distance + goal->pace)) ||
+        !pass_cause_on(cursor, found)) {
         write_in_full(self, source, &(lam_write){goal, sizeof *goal});
         return;
     }

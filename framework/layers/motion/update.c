@@ -9,6 +9,7 @@ typedef struct motion_orders {
     lam_winner aimer;
     bool stepping_aside; /* with no goal */
     lam_vec2 wanted;     /* by the way to the goal, before any crowd */
+    lam_cause detour;    /* the last that was recorded; only while tracing, with a goal */
 } motion_orders;
 
 /* Where the aim will lie once a turn has taken effect, so that a moving one is not trailed. */
@@ -86,17 +87,35 @@ lam_vehicle lami_motion_vehicle(const lam_self *self, const motion_task *task) {
     return vehicle_of(self, task);
 }
 
-/* Makes a detour the cause of some controls, which the vehicle has not explained itself. */
-static void explain_detour(lam_self *self, const lam_reason *reason, uint32_t controls,
-                           lam_vehicle_command *command) {
-    const lam_memo detour = ((const motion_plan *)self->plan)->detour;
-    command->cause = lam_self_because_still(self, reason, lam_self_recall(self, detour));
-    lam_self_keep(self, detour, command->cause);
-    command->explained = controls;
+static lam_cause explain_detour(lam_self *self, const motion_orders *orders, const char *verb,
+                                lam_cause parent) {
+    const lam_cause cause =
+        lam_self_because_still(self, &(lam_reason){verb, "", parent}, orders->detour);
+    if (cause.id != orders->detour.id) {
+        lam_self_keep(self, ((const motion_plan *)self->plan)->detour, cause);
+    }
+    return cause;
 }
 
 /* A crowd counts once it changes the velocity by this share of what was wanted. */
 static const float noticeable_share = 0.5f;
+
+/* Why the agent does not make straight for its goal. Null if it does. */
+static lam_cause explain_course(lam_self *self, const motion_orders *orders,
+                                const lam_course *course, const lam_crowd_limits *limits) {
+    const lam_cause goal = orders->task.winner.cause;
+    if (orders->task.goal.kind == LAM_GOAL_DODGE) {
+        return (lam_cause){0};
+    }
+    if (limits &&
+        lam_vec2_length_squared(
+            lam_vec2_subtract(lam_crowd_limit(limits, course->velocity), orders->wanted)) >
+            noticeable_share * noticeable_share * lam_vec2_length_squared(orders->wanted)) {
+        return explain_detour(self, orders, "gave way in the crowd", goal);
+    }
+    return orders->task.way.turns ? explain_detour(self, orders, "took a way round obstacles", goal)
+                                  : (lam_cause){0};
+}
 
 /* `before` is the drive as it was ahead of any dodging. */
 static void explain_command(lam_self *self, const motion_orders *orders, const lam_vehicle *vehicle,
@@ -114,19 +133,12 @@ static void explain_command(lam_self *self, const motion_orders *orders, const l
     }
     if (dodged != 0) {
         const lam_cause hazard = lam_self_fact_cause(self, plan->dodging.forecast);
-        explain_detour(self,
-                       &(lam_reason){"swerved from a hazard", "", hazard.id != 0 ? hazard : goal},
-                       dodged, command);
-    } else if (command->explained != 0) {
-        return;
-    } else if (vehicle->limits &&
-               lam_vec2_length_squared(lam_vec2_subtract(
-                   lam_crowd_limit(vehicle->limits, course->velocity), orders->wanted)) >
-                   noticeable_share * noticeable_share * lam_vec2_length_squared(orders->wanted)) {
-        explain_detour(self, &(lam_reason){"gave way in the crowd", "", goal}, moving, command);
-    } else if (task->way.turns) {
-        explain_detour(self, &(lam_reason){"took a way round obstacles", "", goal}, moving,
-                       command);
+        command->cause =
+            explain_detour(self, orders, "swerved from a hazard", hazard.id != 0 ? hazard : goal);
+        command->explained = dodged;
+    } else if (command->explained == 0) {
+        command->cause = explain_course(self, orders, course, vehicle->limits);
+        command->explained = moving;
     }
 }
 
@@ -156,13 +168,33 @@ static lam_vec2 follow(lam_self *self, motion_orders *orders, const lam_vehicle 
     return command.wanted;
 }
 
-/* What follow() comes to for a walker with nothing to explain. Returns whether it is driving. */
+static bool write_explained_walk(lam_self *self, const motion_orders *orders,
+                                 const lam_course *course, const lam_crowd_limits *limits,
+                                 float steer, lam_vec2 velocity) {
+    const motion_plan *plan = self->plan;
+    const lam_cause detour = explain_course(self, orders, course, limits);
+    lam_winner mover = orders->task.winner;
+    mover.cause = detour.id != 0 ? detour : mover.cause;
+    const lam_winner *turner = orders->aimer.source != NULL ? &orders->aimer : &mover;
+    self->cause = turner->cause;
+    lam_self_write_float(self, plan->steer, steer, turner->priority);
+    self->cause = mover.cause;
+    const lam_standing standing =
+        lam_self_write_vec2(self, plan->velocity, velocity, mover.priority);
+    self->cause = orders->task.winner.cause;
+    return standing == LAM_WINNING;
+}
+
+/* What follow() comes to for a walker. Returns whether it is driving. */
 static inline bool walk(lam_self *self, const motion_orders *orders, const lam_walker *walker,
                         const lam_course *course, const lam_crowd_limits *limits) {
     const motion_plan *plan = self->plan;
     const int32_t priority = orders->task.winner.priority;
     const lam_vec2 velocity = walker_velocity(self, walker, course->velocity, limits);
     const float steer = walker_steer(self, walker, course, limits != NULL);
+    if (self->tracing) {
+        return write_explained_walk(self, orders, course, limits, steer, velocity);
+    }
     lam_self_write_float(self, plan->steer, steer,
                          orders->aimer.source != NULL ? orders->aimer.priority : priority);
     return lam_self_write_vec2(self, plan->velocity, velocity, priority) == LAM_WINNING;
@@ -202,7 +234,10 @@ static inline const lam_crowd_limits *mind_crowd(lam_self *self, motion_task *ta
 static void serve_goal(lam_self *self, motion_orders *orders, lam_course *course) {
     const motion_plan *plan = self->plan;
     motion_task *task = &orders->task;
-    const bool just_walks = plan->walks && !self->tracing;
+    const bool just_walks = plan->walks;
+    if (self->tracing) { /* early, so that the fetching of its story overlaps the steering */
+        orders->detour = lam_self_recall(self, plan->detour);
+    }
     lam_vehicle vehicle;
     lam_walker walker = {0};
     if (just_walks) {
@@ -226,10 +261,10 @@ static void serve_goal(lam_self *self, motion_orders *orders, lam_course *course
     lam_crowd_limits room;
     const lam_crowd_limits *limits = mind_crowd(self, task, course, &room);
     motion_state *state = lam_self_state(self, plan->state);
+    orders->wanted = wanted;
     if (just_walks) {
         state->driving = walk(self, orders, &walker, course, limits);
     } else {
-        orders->wanted = wanted;
         vehicle.limits = limits;
         const lam_vec2 own_way = follow(self, orders, &vehicle, course);
         wanted = task->goal.kind == LAM_GOAL_LANE ? own_way : wanted;
