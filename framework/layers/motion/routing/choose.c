@@ -5,15 +5,27 @@
  * in the meantime. */
 static const float JUMP_SHARE = 0.5f;
 
-enum {
-    LOOKS_TO_A_FAR_ONE = 4
-};
+/* A brief look reaches as far as the agent walks from one to the next, this many times over. */
+static const float BRIEF_REACH = 1.5f;
 
 lam_leg lami_routing_leg(const routing_trip *trip, lam_vec2 to, float share) {
     lam_traveller who = trip->who;
     who.radius *= share;
     return lam_pathfinder_leg(trip->ground->parts.finder, &who, trip->task->body->position,
                               (lam_waypoint){to});
+}
+
+bool lami_routing_is_barred(const routing_trip *trip, lam_vec2 to, float share) {
+    const lam_self *self = trip->self;
+    /* Other maps need not say anything of a leg that ends nowhere in particular. */
+    if (trip->ground->parts.terrain && !routing_looks_far(trip)) {
+        const float seconds =
+            lam_max((float)trip->plan->look_ticks * self->tick_seconds, self->interval);
+        const float reach = BRIEF_REACH * seconds * trip->task->handling.speed + trip->size;
+        to = lam_vec2_add(trip->task->body->position,
+                          lam_vec2_limit(routing_offset_to(trip, to), reach));
+    }
+    return lami_routing_leg(trip, to, share) == LAM_LEG_BLOCKED;
 }
 
 static void put_off_rethinking(const routing_trip *trip) {
@@ -40,8 +52,9 @@ bool lami_routing_go_straight(routing_trip *trip, lam_leg least, float share) {
     routing_state *state = trip->state;
     const lam_vec2 end = lami_routing_straight_end(trip, share);
     const bool turns = state->mode == ROUTING_PATH || state->mode == ROUTING_FIELD;
-    if (lami_routing_leg(trip, end, share) < least ||
-        (turns && share == 1 && !lami_routing_can_swing(trip, end))) {
+    const lam_leg leg = lami_routing_leg(trip, end, share);
+    state->held = leg == LAM_LEG_BLOCKED;
+    if (leg < least || (turns && share == 1 && !lami_routing_can_swing(trip, end))) {
         return false;
     }
     if (turns) {
@@ -92,10 +105,12 @@ lam_vec2 lami_routing_stand(const routing_trip *trip) {
 lam_vec2 lami_routing_wait(routing_trip *trip) {
     /* Over dear ground it may as well set out, rather than halt for the moment that a search takes.
      */
-    if (lami_routing_leg(trip, lami_routing_straight_end(trip, 1), 1) != LAM_LEG_BLOCKED) {
-        return trip->straight;
+    routing_state *state = trip->state;
+    if (!state->held) {
+        state->held =
+            lami_routing_leg(trip, lami_routing_straight_end(trip, 1), 1) == LAM_LEG_BLOCKED;
     }
-    return lami_routing_stand(trip);
+    return state->held ? lami_routing_stand(trip) : trip->straight;
 }
 
 static bool is_edited_ahead(const routing_trip *trip) {
@@ -140,9 +155,15 @@ static bool must_choose(routing_trip *trip, float moved) {
     if (state->able != trip->able || trip->self->tick >= state->rethink_at) {
         return true;
     }
-    return state->mode == ROUTING_STRAIGHT && (is_edited_ahead(trip) || trip->looking) &&
-           lami_routing_leg(trip, lami_routing_straight_end(trip, 1), ROUTING_KEEP_SHARE) ==
+    if (state->mode != ROUTING_STRAIGHT) {
+        return false;
+    }
+    if (is_edited_ahead(trip)) {
+        return lami_routing_leg(trip, lami_routing_straight_end(trip, 1), ROUTING_KEEP_SHARE) ==
                LAM_LEG_BLOCKED;
+    }
+    return trip->looking &&
+           lami_routing_is_barred(trip, lami_routing_straight_end(trip, 1), ROUTING_KEEP_SHARE);
 }
 
 /* On a path, a goal that stays put comes into view as the last corner is cut. So it is looked for
@@ -150,7 +171,7 @@ static bool must_choose(routing_trip *trip, float moved) {
 static bool may_see_goal(const routing_trip *trip, float moved) {
     const routing_state *state = trip->state;
     return state->mode != ROUTING_PATH || state->next == UINT32_MAX || moved > 0 ||
-           trip->who.caution > 0 || is_edited_ahead(trip) || state->looks % LOOKS_TO_A_FAR_ONE == 0;
+           trip->who.caution > 0 || is_edited_ahead(trip) || routing_looks_far(trip);
 }
 
 lam_vec2 lami_routing_navigate(routing_trip *trip) {
@@ -161,6 +182,7 @@ lam_vec2 lami_routing_navigate(routing_trip *trip) {
         return velocity;
     }
     const float moved = lam_plane_distance(trip->self->plane, state->goal, task->goal.position);
+    state->held = state->held && !trip->looking;
     if (must_choose(trip, moved)) {
         if (choose(trip, moved > lam_max(2 * trip->size, JUMP_SHARE * task->distance))) {
             return lami_routing_wait(trip);

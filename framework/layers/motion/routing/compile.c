@@ -51,6 +51,7 @@ static const lam_field state_fields[] = {
     LAM_FIELD(routing_state, escape, LAM_UINT8),
     LAM_FIELD(routing_state, looks, LAM_UINT8),
     LAM_FIELD(routing_state, linking, LAM_BOOL),
+    LAM_FIELD(routing_state, held, LAM_BOOL),
     LAM_FIELD(routing_state, run_on, LAM_FLOAT),
     LAM_FIELD(routing_state, respite, LAM_UINT8),
     LAM_FIELD(routing_state, turning_until, LAM_UINT32),

@@ -165,6 +165,16 @@ static bool has_room_to_evade(const routing_trip *trip) {
     return lami_routing_leg(trip, ahead, ROUTING_KEEP_SHARE) != LAM_LEG_BLOCKED;
 }
 
+/* Many flee at once from many threats, so it asks for a field only if it may well get one. */
+static bool may_have_field(const routing_trip *trip) {
+    const lam_flow_set *fields = trip->ground->parts.fields;
+    if (lam_flow_set_has_room(fields, true)) {
+        return true;
+    }
+    const lam_flow_wish wish = wish_for(trip, trip->task->goal.position);
+    return lam_flow_set_find(fields, &wish) != NULL;
+}
+
 lam_vec2 lami_routing_flee(routing_trip *trip) {
     routing_state *state = trip->state;
     motion_task *task = trip->task;
@@ -172,9 +182,18 @@ lam_vec2 lami_routing_flee(routing_trip *trip) {
         return lami_routing_escape(trip);
     }
     if (state->mode != ROUTING_FIELD) {
+        if (!trip->looking && state->mode == ROUTING_ESCAPE) {
+            return lami_routing_escape(trip);
+        }
         if (task->goal.kind == LAM_GOAL_EVADE && (!trip->looking || has_room_to_evade(trip))) {
+            lami_routing_lower_flag(trip->self);
+            state->mode = ROUTING_UNDECIDED;
             state->cruise = ROUTING_CRUISE_UNHINDERED;
             return trip->straight;
+        }
+        if (!may_have_field(trip)) {
+            state->mode = ROUTING_ESCAPE;
+            return lami_routing_escape(trip);
         }
         enter(trip);
     } else if (!is_switching(state) &&
@@ -185,6 +204,10 @@ lam_vec2 lami_routing_flee(routing_trip *trip) {
     const lam_flow_reading reading = read_newest(trip);
     if (reading.status == LAM_PATH_UNREACHABLE && task->goal.kind == LAM_GOAL_EVADE) {
         state->mode = ROUTING_UNDECIDED;
+    } else if (reading.status == LAM_PATH_NONE) {
+        /* It has been refused, and so has lost the look in which it asked. */
+        state->mode = ROUTING_ESCAPE;
+        trip->looking = true;
     }
     if (reading.status != LAM_PATH_FOUND) {
         return reading.status == LAM_PATH_PENDING ? trip->straight : lami_routing_escape(trip);

@@ -10,6 +10,9 @@ static const float FURTHEST_BACK = 4;
 /* A point that lies between two updates is never further than half a stride from both. */
 static const float ON_POINT_IN_STRIDES = 0.6f;
 
+/* In radii: the most by which a taut path on a terrain stands further off a corner than it must. */
+static const float CORNER_SLACK = 0.09f;
+
 enum {
     MOST_RESPITE = 3,
     MOST_PASSED = 4, /* points in one look, so that its cost is bounded */
@@ -26,6 +29,23 @@ static float leg_length(const routing_trip *trip, const lam_path *path, uint32_t
                               path->points[to].position);
 }
 
+/* On even ground a path turns only where a wall is just inside the turn. So a leg that would cut
+ * inside the point is blocked, and the map need not be asked, unless the wall has since gone. */
+static bool is_short_of_corner(const routing_trip *trip, const lam_waypoint *point) {
+    const lam_terrain *terrain = trip->ground->parts.terrain;
+    if (trip->state->next == 0 || !terrain || trip->who.caution > 0 || routing_looks_far(trip) ||
+        !lam_terrain_suits_jumps(terrain)) {
+        return false;
+    }
+    const lam_plane *plane = trip->self->plane;
+    const lam_vec2 before = lam_plane_offset(plane, point->position, point[-1].position);
+    const lam_vec2 after = lam_plane_offset(plane, point->position, point[1].position);
+    const lam_vec2 here = lam_plane_offset(plane, point->position, trip->task->body->position);
+    const float inside = lam_vec2_cross(after, here) * copysignf(1, lam_vec2_cross(after, before));
+    return inside >
+           CORNER_SLACK * trip->who.radius * lam_vec2_length(lam_vec2_subtract(after, here));
+}
+
 static bool may_pass(const routing_trip *trip, const lam_path *path) {
     const lam_waypoint *point = &path->points[trip->state->next];
     const float distance = lam_vec2_length(routing_offset_to(trip, point->position));
@@ -39,7 +59,7 @@ static bool may_pass(const routing_trip *trip, const lam_path *path) {
         return true;
     }
     const bool near = distance <= ROUTING_NEAR_TURN * trip->size;
-    return (near || trip->looking) &&
+    return (near || trip->looking) && !is_short_of_corner(trip, point) &&
            lami_routing_leg(trip, point[1].position, 1) >= (near ? LAM_LEG_OPEN : LAM_LEG_BEST) &&
            lami_routing_can_swing(trip, point[1].position);
 }
@@ -130,8 +150,7 @@ static void regain_path(routing_trip *trip, const lam_queued_path *queued) {
     routing_state *state = trip->state;
     const lam_path *path = &queued->path;
     if (state->next == 0 || state->linking || queued->waiting ||
-        lami_routing_leg(trip, path->points[state->next].position, ROUTING_KEEP_SHARE / 2) !=
-            LAM_LEG_BLOCKED) {
+        !lami_routing_is_barred(trip, path->points[state->next].position, ROUTING_KEEP_SHARE / 2)) {
         return;
     }
     const lam_waypoint *last = &path->points[state->next - 1];

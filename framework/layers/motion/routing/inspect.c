@@ -90,6 +90,7 @@ void lami_routing_outline(const lam_view *view, const lam_outline *rows) {
         row.mark = state->mode == ROUTING_UNDECIDED ? LAM_OUTLINE_IDLE : row.mark;
         lam_outline_add(rows, &row, "%s",
                         state->mode == ROUTING_FIELD      ? "flow field"
+                        : state->mode == ROUTING_ESCAPE   ? "straight runs, with no field to spare"
                         : state->mode == ROUTING_STRAIGHT ? "straight"
                                                           : "none needed");
     }

@@ -81,14 +81,26 @@ static void end_cruise(const lam_self *self) {
         ROUTING_NO_CRUISE;
 }
 
-lam_vec2 lami_routing_recover(lam_self *self, motion_task *task, lam_vec2 wanted) {
+/* One that cruises is here only now and then, so it counts the time from look to look. */
+static float seconds_to_count(const lam_self *self, bool looked) {
+    const routing_plan *plan = routing_plan_of(self);
+    const routing_state *way = lam_self_state(self, plan->state);
+    if (way->cruise == ROUTING_NO_CRUISE) {
+        return self->elapsed;
+    }
+    return looked ? lam_max(self->elapsed, (float)plan->look_ticks * self->tick_seconds) : 0;
+}
+
+lam_vec2 lami_routing_recover(lam_self *self, motion_task *task, lam_vec2 wanted, bool looked) {
     const routing_plan *plan = routing_plan_of(self);
     const motion_plan *motion = self->plan;
     recovery_state *state = lam_self_state(self, plan->recovery);
     if (state->tries == 0) {
         return wanted;
     }
-    end_cruise(self);
+    if (state->left > 0) {
+        end_cruise(self);
+    }
     if (motion_flag(self, motion->arrived)) {
         *state = (recovery_state){0};
     } else if (state->left > 0 && state->detouring && plan->may_detour) {
@@ -98,7 +110,7 @@ lam_vec2 lami_routing_recover(lam_self *self, motion_task *task, lam_vec2 wanted
         return lam_vec2_scale(lam_vec2_normalize(state->aside), task->handling.speed);
     } else if (!motion_flag(self, motion->stuck)) {
         /* A slow slide back to the same place is no calm. */
-        state->calm -= self->elapsed *
+        state->calm -= seconds_to_count(self, looked) *
                        lam_min(lam_vec2_length(task->body->velocity) / task->handling.speed, 1);
         state->tries = state->calm > 0 ? state->tries : 0;
     }

@@ -49,7 +49,8 @@ static void want_field(lam_world *world, lam_agent agent, const void *data) {
     const field_request *asked = data;
     lam_flow_set *fields = asked->ground->parts.fields;
     lam_error error;
-    if (fields &&
+    if ((lam_flow_set_has_room(fields, asked->wish.flee) ||
+         lam_flow_set_find(fields, &asked->wish)) &&
         lam_flow_set_want(fields, &asked->wish, lam_world_ticks_in(world, asked->seconds),
                           &error) != LAM_OK &&
         error.status != LAM_LIMIT) {

@@ -64,8 +64,45 @@ static float distance_after(const motion_task *task, lam_vec2 direction, float r
     return lam_vec2_length(lam_vec2_advance(task->offset, direction, -run));
 }
 
+/* How far a run may end from the threat, as far as is known yet. */
+typedef struct prospect {
+    float distance;
+    uint8_t way;
+    uint8_t tests;
+} prospect;
+
+enum {
+    ALL_TESTS = 2 /* a ray, and then a sweep */
+};
+
+static prospect *best_of(prospect *prospects, uint32_t count) {
+    prospect *best = prospects;
+    for (uint32_t i = 1; i < count; i++) {
+        best = prospects[i].distance > best->distance ? &prospects[i] : best;
+    }
+    return best;
+}
+
+static float loyalty_to(const routing_trip *trip, uint32_t way) {
+    return way == trip->state->escape ? LEAST_GAIN * trip->size / 2 : 0;
+}
+
+/* A ray gets at least as far as the body would, and is much the cheaper. */
+static void test_prospect(const routing_trip *trip, prospect *run, float look) {
+    const lam_vec2 direction = direction_of(run->way);
+    lam_hit hit;
+    if (run->tests++ > 0) {
+        look = room_along(trip, direction, look);
+    } else if (lam_walls_cast(lami_routing_walls(trip->self), trip->self->plane,
+                              trip->task->body->position, lam_vec2_scale(direction, look), &hit) &&
+               lam_vec2_length_squared(hit.normal) > 0) {
+        look = lam_max(look * hit.share - BRUSHING_SHARE * trip->who.radius, 0);
+    }
+    run->distance = distance_after(trip->task, direction, look) + loyalty_to(trip, run->way);
+}
+
 /* The straight run that ends furthest from the threat. The present one is kept among near equals.
- */
+ * Only the one that seems best is tested further, until that has had every test. */
 static uint8_t choose_escape(const routing_trip *trip) {
     const motion_task *task = trip->task;
     const float ahead = ESCAPE_LOOK * trip->size;
@@ -74,25 +111,20 @@ static uint8_t choose_escape(const routing_trip *trip) {
     }
     /* A run across the line from a distant threat has to be long to gain anything. */
     const float look = lam_clamp(task->distance, ahead, LONGEST_LOOK * trip->size);
-    uint8_t best = ESCAPE_CORNERED;
-    float furthest = task->distance + LEAST_GAIN * trip->size;
-    /* The present way comes first, as it is likely to spare the others their sweeps. */
-    for (uint32_t i = 0; i < ESCAPE_WAYS; i++) {
-        const uint32_t way = (trip->state->escape + i - 1) % ESCAPE_WAYS + 1;
+    prospect prospects[ESCAPE_WAYS + 1];
+    prospects[0] = (prospect){task->distance + LEAST_GAIN * trip->size, ESCAPE_CORNERED, ALL_TESTS};
+    uint32_t count = 1;
+    for (uint32_t way = 1; way <= ESCAPE_WAYS; way++) {
         const lam_vec2 direction = direction_of(way);
-        const float loyalty = way == trip->state->escape ? LEAST_GAIN * trip->size / 2 : 0;
-        if (lam_vec2_dot(direction, task->offset) > MOST_TOWARD * task->distance ||
-            distance_after(task, direction, look) + loyalty <= furthest) {
-            continue;
-        }
-        const float distance =
-            distance_after(task, direction, room_along(trip, direction, look)) + loyalty;
-        if (distance > furthest) {
-            furthest = distance;
-            best = (uint8_t)way;
-        }
+        prospects[count] =
+            (prospect){distance_after(task, direction, look) + loyalty_to(trip, way), (uint8_t)way};
+        count += lam_vec2_dot(direction, task->offset) <= MOST_TOWARD * task->distance;
     }
-    return best;
+    prospect *best = best_of(prospects, count);
+    for (; best->tests < ALL_TESTS; best = best_of(prospects, count)) {
+        test_prospect(trip, best, look);
+    }
+    return best->way;
 }
 
 void lami_routing_note_cornered(const routing_trip *trip, bool cornered) {

@@ -65,12 +65,13 @@ lam_vec2 lami_routing_steer(lam_self *self, motion_task *task, lam_vec2 straight
     const routing_plan *plan = routing_plan_of(self);
     routing_state *state = lam_self_state(self, plan->state);
     state->cruise = ROUTING_NO_CRUISE;
+    const uint8_t looks = state->looks;
     const lam_vec2 wanted = find_way(self, task, straight);
     /* Abilities come and go with any fact. */
     if (plan->ability_count > 0) {
         state->cruise = ROUTING_NO_CRUISE;
     }
-    return lami_routing_recover(self, task, wanted);
+    return lami_routing_recover(self, task, wanted, state->looks != looks);
 }
 
 bool lami_routing_has_halted(const lam_self *self) {

@@ -36,6 +36,7 @@ typedef enum routing_mode {
     ROUTING_PATH,
     ROUTING_HALTED, /* at the end of a path that falls short */
     ROUTING_FIELD,
+    ROUTING_ESCAPE, /* it flees, and found no field to spare at its last look */
 } routing_mode;
 
 /* How it may carry on until its next look; see cruise.h. */
@@ -74,6 +75,7 @@ typedef struct routing_state {
     uint8_t escape;  /* the way that it flees where no field serves; see roaming.c */
     uint8_t looks;   /* counts them */
     bool linking;    /* it is on a special link */
+    bool held;       /* it waits for a way, and has seen that a wall bars the straight one */
     union {
         uint32_t field_asked_at; /* a tick */
         uint32_t next;
@@ -151,7 +153,18 @@ static inline lam_vec2 routing_offset_to(const routing_trip *trip, lam_vec2 poin
  * rounding and jostling do not undo the choice. */
 #define ROUTING_KEEP_SHARE 0.7f
 
-/* choose.c. A leg is tested for that share of the agent's radius. */
+/* Most looks on a terrain are brief. One in so many sees to all that they pass over. */
+enum {
+    ROUTING_LOOKS_TO_A_FAR_ONE = 4
+};
+
+static inline bool routing_looks_far(const routing_trip *trip) {
+    return trip->looking && trip->state->looks % ROUTING_LOOKS_TO_A_FAR_ONE == 0;
+}
+
+/* choose.c. A leg is tested for that share of the agent's radius. `is_barred` is for one that was
+ * clear before, and at a brief look minds only as much of it as the agent is about to walk. */
+bool lami_routing_is_barred(const routing_trip *trip, lam_vec2 to, float share);
 lam_vec2 lami_routing_navigate(routing_trip *trip);
 lam_leg lami_routing_leg(const routing_trip *trip, lam_vec2 to, float share);
 bool lami_routing_go_straight(routing_trip *trip, lam_leg least, float share);
@@ -214,7 +227,7 @@ lam_vec2 lami_routing_feel_along(motion_task *task, const lam_groper *body, lam_
 void lami_routing_declare_recovery(lam_builder *builder, routing_plan *plan, bool has_map);
 void lami_routing_forget_recovery(lam_self *self);
 void lami_routing_watch_for_circles(const routing_trip *trip); /* at each look */
-lam_vec2 lami_routing_recover(lam_self *self, motion_task *task, lam_vec2 wanted);
+lam_vec2 lami_routing_recover(lam_self *self, motion_task *task, lam_vec2 wanted, bool looked);
 
 /* routing.c */
 void lami_routing_lower_flag(lam_self *self);

@@ -4,6 +4,7 @@
 enum {
     DEFAULT_CAPACITY = 16,
     MOST_CAPACITY = 1024, /* they are looked through one by one */
+    ONE_RESERVED_IN = 4,  /* for fields to places */
 };
 
 /* What wishes that share a field have in common. */
@@ -24,7 +25,23 @@ struct lam_flow_set {
     flow_slot *slots; /* those past `count` may hold the memory of a field */
     uint32_t count;
     uint64_t runs;
+    /* These follow from the slots. */
+    uint32_t kept, kept_flights;
+    uint32_t places; /* fields to places, kept or not */
 };
+
+static bool is_kept(const lam_flow_set *set, const flow_slot *slot) {
+    return slot->kept_until > set->runs;
+}
+
+static void take_stock(lam_flow_set *set) {
+    set->kept = set->kept_flights = set->places = 0;
+    for (const flow_slot *slot = set->slots; slot < set->slots + set->count; slot++) {
+        set->kept += is_kept(set, slot);
+        set->kept_flights += is_kept(set, slot) && slot->key.flee;
+        set->places += !slot->key.flee;
+    }
+}
 
 lam_flow_set *lam_flow_set_create(const lam_flow_set_def *def, lam_error *error) {
     if (!def || !def->terrain) {
@@ -95,7 +112,7 @@ static flow_slot *slot_with(const lam_flow_set *set, const flow_key *key) {
 }
 
 const lam_flow *lam_flow_set_find(const lam_flow_set *set, const lam_flow_wish *wish) {
-    if (!set || !wish || set->count == 0) {
+    if (!set || !wish || set->places == (wish->flee ? set->count : 0)) {
         return NULL;
     }
     const flow_key key = key_of(set, wish);
@@ -105,8 +122,17 @@ const lam_flow *lam_flow_set_find(const lam_flow_set *set, const lam_flow_wish *
 
 /* ---- Starting one ---- */
 
-static bool is_kept(const lam_flow_set *set, const flow_slot *slot) {
-    return slot->kept_until > set->runs;
+bool lam_flow_set_has_room(const lam_flow_set *set, bool flee) {
+    return set && set->kept < set->def.capacity &&
+           (!flee || set->kept_flights < set->def.capacity - set->def.capacity / ONE_RESERVED_IN);
+}
+
+static lam_status refuse(const lam_flow_set *set, lam_error *error) {
+    return lam_error_set(error, LAM_LIMIT,
+                         set->kept < set->def.capacity
+                             ? "flow set: all %u fields for flights are in use; raise its capacity"
+                             : "flow set: all %u fields are in use; raise its capacity",
+                         (unsigned)(set->kept < set->def.capacity ? set->kept_flights : set->kept));
 }
 
 /* A field with a range takes far less memory than one without, so each kind keeps to its own. */
@@ -150,13 +176,12 @@ lam_status lam_flow_set_want(lam_flow_set *set, const lam_flow_wish *wish, uint3
     }
     const flow_key key = key_of(set, wish);
     flow_slot *slot = slot_with(set, &key);
+    const bool was_kept = slot && is_kept(set, slot);
+    if (!was_kept && !lam_flow_set_has_room(set, wish->flee)) {
+        return refuse(set, error);
+    }
     if (!slot) {
         const uint32_t spare = spare_slot(set, &key);
-        if (spare == set->def.capacity) {
-            return lam_error_set(error, LAM_LIMIT,
-                                 "flow set: all %u fields are in use; raise its capacity",
-                                 (unsigned)spare);
-        }
         slot = &set->slots[spare];
         def.snap = key.snap;
         def.range = key.range;
@@ -167,6 +192,9 @@ lam_status lam_flow_set_want(lam_flow_set *set, const lam_flow_wish *wish, uint3
         set->count += spare == set->count;
     }
     slot->kept_until = set->runs + runs > slot->kept_until ? set->runs + runs : slot->kept_until;
+    if (!was_kept) {
+        take_stock(set);
+    }
     return LAM_OK;
 }
 
@@ -221,6 +249,7 @@ lam_status lam_flow_set_run(lam_flow_set *set, uint32_t *budget, lam_error *erro
         more = budget ? share_out(set, budget) && *budget > 0 : share_out(set, &plenty);
     }
     set->runs++;
+    take_stock(set);
     return status;
 }
 
@@ -250,5 +279,6 @@ void lam_flow_set_transfer(lam_flow_set *set, lam_archive *archive) {
     if (lam_archive_is_loading(archive)) {
         set->runs = runs;
         set->count = lam_archive_is_ok(archive) ? count : 0;
+        take_stock(set);
     }
 }

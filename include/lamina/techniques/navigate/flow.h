@@ -100,13 +100,17 @@ LAM_API lam_flow_set *lam_flow_set_create(const lam_flow_set_def *def, lam_error
 LAM_API void lam_flow_set_destroy(lam_flow_set *set);
 
 /* Starts a field for the wish unless it has one, and keeps it for the next `runs` calls of
- * lam_flow_set_run(). LAM_LIMIT if every field is still being kept for another. */
+ * lam_flow_set_run(). LAM_LIMIT if every field is still being kept for another. Flights, which
+ * each serve few, may not take the last quarter of the fields. */
 LAM_API lam_status lam_flow_set_want(lam_flow_set *set, const lam_flow_wish *wish, uint32_t runs,
                                      lam_error *error);
 
 /* The wish's field, ready or not; or NULL. It is quick, and safe on any number of threads. The next
  * lam_flow_set_want() may aim a field that is no longer kept elsewhere. */
 LAM_API const lam_flow *lam_flow_set_find(const lam_flow_set *set, const lam_flow_wish *wish);
+
+/* Whether a wish for a flight, or for a place, could start a field now. As quick and safe. */
+LAM_API bool lam_flow_set_has_room(const lam_flow_set *set, bool flee);
 
 /* Shares the budget among the fields that are being kept and are not ready. */
 LAM_API lam_status lam_flow_set_run(lam_flow_set *set, uint32_t *budget, lam_error *error);
