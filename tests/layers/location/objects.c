@@ -309,7 +309,13 @@ static void an_unreachable_offer_is_passed_over_for_a_time(void) {
     camp_close(&place);
 }
 
-static void a_crowd_gives_up_a_walled_in_object_and_uses_the_other_from_its_slot(void) {
+typedef struct pump {
+    const char *text;
+    float radius;
+    float x, reach; /* where it is used from, along its row */
+} pump;
+
+static void queue_in_a_crowd(const pump *kind, uint32_t start) {
     camp place;
     camp_open(&place);
     lam_terrain *terrain = lam_terrain_create(&(lam_terrain_def){30, 20}, NULL);
@@ -320,22 +326,40 @@ static void a_crowd_gives_up_a_walled_in_object_and_uses_the_other_from_its_slot
     lam_navigation_add(place.world, &(lam_navigation_def){.terrain = terrain, .walls = true});
     camp_load(&place, "person", person(", queues: true, shun: 999, range: 50", ""));
     camp_load(&place, "walker", "{extends: person.yaml, motion: {model: walker, avoid: crowd}}");
-    camp_load(&place, "pump",
-              "location: {slots: [[1, 0]], offers: {hunger: {directions: [go, act, wait]}}}");
-    put(&place, "pump", 0.5f, 10);
-    const lam_agent open = put(&place, "pump", 18, 10);
+    camp_load(&place, "pump", kind->text);
+    put(&place, "pump", lam_min(0.5f, 19.5f - kind->x), 10);
+    const lam_agent open = lam_agent_spawn(place.world, lam_archetype_find(place.world, "pump"),
+                                           &(lam_body){{18, 10}, .radius = kind->radius});
     for (uint32_t i = 0; i < 6; i++) {
-        put(&place, "walker", 6, 4 + 2 * (float)i);
+        put(&place, "walker", 6 + 0.11f * (float)start,
+            4 + 2 * (float)i + 0.37f * (float)(start % 7));
     }
     uint32_t served = 0;
     for (uint32_t i = 0; i < 14; i++) {
         REQUIRE(await_act(&place, "hunger") > 0);
         CHECK(lam_agent_equal(place.last_act.target, open));
-        CHECK_BETWEEN(distance_to(&place, place.last_act.agent, 19, 10), 0, 0.75);
+        CHECK_BETWEEN(distance_to(&place, place.last_act.agent, kind->x, 10), 0, kind->reach);
         served |= 1U << place.last_act.agent.index;
     }
     CHECK_INT(served, 0xFC);
     camp_close(&place);
+}
+
+static void a_crowd_gives_up_a_walled_in_object_and_takes_turns_at_the_other(void) {
+    static const pump pumps[] = {
+        {"location: {slots: [[1, 0]], offers: {hunger: {directions: [go, act, wait]}}}", 0.5f, 19,
+         0.75f},
+        {"location: {slots: [[3.5, 0]], offers: {hunger: {directions: [go, act, wait]}}}", 3, 21.5f,
+         0.75f},
+        {"location: {offers: {hunger: {directions: [go, act, wait]}}}", 1, 18, 2},
+        {"location: {offers: {hunger: {directions: [{do: go, distance: 5}, act, wait]}}}", 0.5f, 18,
+         5.25f},
+    };
+    for (uint32_t i = 0; i < LAM_COUNT(pumps); i++) {
+        for (uint32_t start = 0; start < 6; start++) {
+            queue_in_a_crowd(&pumps[i], start);
+        }
+    }
 }
 
 static void a_closing_turns_away_only_those_who_have_not_begun(void) {
@@ -538,7 +562,7 @@ int main(void) {
         TEST(without_a_queue_the_least_lately_served_wins_a_tie),
         TEST(a_higher_rank_takes_the_slot),
         TEST(an_unreachable_offer_is_passed_over_for_a_time),
-        TEST(a_crowd_gives_up_a_walled_in_object_and_uses_the_other_from_its_slot),
+        TEST(a_crowd_gives_up_a_walled_in_object_and_takes_turns_at_the_other),
         TEST(a_closing_turns_away_only_those_who_have_not_begun),
         TEST(a_moving_object_is_met_across_the_seam),
         TEST(an_edit_reaches_the_next_user_and_spares_the_present),

@@ -139,6 +139,9 @@ static void choose_way(crowd_look *look) {
     const lam_crowd_agent *agent = look->agent;
     if (look->moving) {
         look->wanted = lam_vec2_limit(agent->wanted, NEARLY_TOP_SPEED * agent->speed);
+        if (agent->target != 0) {
+            look->wanted = lami_crowd_way_round_target(look);
+        }
         look->state->lean = lam_vec2_scale(look->wanted, 1 / agent->speed);
     } else {
         look->wanted = look->state->role == LAM_CROWD_BESIDE ? move_up(look) : go_back(look);

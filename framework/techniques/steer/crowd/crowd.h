@@ -288,6 +288,13 @@ void lami_crowd_list_neighbours(void *context, uint32_t batch);
 bool lami_crowd_is_stirred(crowd_look *look);
 void lami_crowd_look_round(crowd_look *look);
 
+/* Deals with some that have been found, and says whether to go on. */
+typedef bool crowd_taker(crowd_look *look, uint32_t *ids, uint32_t count);
+
+/* Hands over all others who reach into a circle `ahead` of the agent. False if the taker stops it.
+ */
+bool lami_crowd_search(crowd_look *look, lam_vec2 ahead, float radius, crowd_taker *take);
+
 /* gatherings.c. The second is the offset by which one that is beside its goal should yet move. */
 void lami_crowd_count_gatherings(lam_crowd *crowd, uint32_t claims);
 lam_vec2 lami_crowd_way_into_gathering(const crowd_look *look);
@@ -303,6 +310,8 @@ void lami_crowd_weigh_and_survey(crowd_look *look, const uint32_t *ids, uint32_t
 /* manners.c. The first keeps the ids of those that the agent keeps away from, and counts them. */
 uint32_t lami_crowd_choose(crowd_look *look, uint32_t *ids, uint32_t count);
 void lami_crowd_ask(crowd_look *look, uint32_t id);
+bool lami_crowd_is_goal_vacant(crowd_look *look);
+lam_vec2 lami_crowd_way_round_target(const crowd_look *look);
 
 /* limits.c. Leaves room for LANES more. */
 void lami_crowd_make_room(lam_crowd_limits *limits);

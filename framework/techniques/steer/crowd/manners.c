@@ -29,6 +29,46 @@ static void come_up_to(crowd_look *look, const crowd_member *other, bool is_targ
                         lam_min(look->per_beat * WALL_RATE, CROWD_CLOSABLE * look->per_step));
 }
 
+static bool is_avoided(const lam_crowd_agent *agent, const crowd_details *other) {
+    return (other->tags & agent->ignored) == 0 &&
+           (agent->tags == 0 || (other->tags & agent->tags) != 0);
+}
+
+/* A goal may be a place at the side of its target. Touching the target gets the agent there only
+ * from within 45 degrees of straight out. Until then it is a body like any other. For a
+ * target that moves, such a goal is more likely to be only where it was last seen. */
+static bool must_go_round(const crowd_look *look, const crowd_member *target) {
+    const lam_vec2 outward =
+        lam_plane_offset(&look->crowd->plane, target->position, look->agent->goal);
+    return look->agent->reach > 0 && crowd_is_zero(target->intent) &&
+           lam_vec2_length_squared(outward) >= target->radius * target->radius &&
+           -lam_vec2_dot(outward, look->offset) < fabsf(lam_vec2_cross(outward, look->offset));
+}
+
+/* Swerving alone would do it in the open. But one that makes straight for the far side presses on
+ * the target, and those who stand along its way see no reason to move. */
+lam_vec2 lami_crowd_way_round_target(const crowd_look *look) {
+    const lam_crowd *crowd = look->crowd;
+    const uint32_t id = look->agent->target;
+    if (id > crowd->last_id || (crowd->marks[id] & CROWD_PRESENT) == 0 ||
+        !is_avoided(look->agent, &crowd->details[id]) ||
+        !must_go_round(look, &crowd->members[id])) {
+        return look->wanted;
+    }
+    lam_vec2 toward;
+    const float touching = look->agent->body.radius + crowd->members[id].radius;
+    const float distance = gap_to(look, &crowd->members[id], &toward) + touching;
+    const float sine = touching / lam_max(distance, touching);
+    const float cosine = sqrtf(1 - sine * sine);
+    const float speed = lam_vec2_length(look->wanted);
+    if (look->distance < distance * cosine ||
+        lam_vec2_dot(look->wanted, toward) <= speed * cosine) {
+        return look->wanted;
+    }
+    const float side = lam_vec2_cross(toward, look->wanted) > 0 ? sine : -sine;
+    return lam_vec2_scale(lam_vec2_rotate(toward, lam_vec2_make(cosine, side)), speed);
+}
+
 uint32_t lami_crowd_choose(crowd_look *look, uint32_t *ids, uint32_t count) {
     const lam_crowd *crowd = look->crowd;
     const lam_crowd_agent *agent = look->agent;
@@ -36,10 +76,9 @@ uint32_t lami_crowd_choose(crowd_look *look, uint32_t *ids, uint32_t count) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         const crowd_details *other = &crowd->details[ids[i]];
-        const bool avoided =
-            !minds_tags || ((other->tags & agent->ignored) == 0 &&
-                            (agent->tags == 0 || (other->tags & agent->tags) != 0));
-        const bool is_target = ids[i] == agent->target;
+        const bool avoided = !minds_tags || is_avoided(agent, other);
+        const bool is_target =
+            ids[i] == agent->target && !must_go_round(look, &crowd->members[ids[i]]);
         const bool is_hunter =
             (crowd->marks[ids[i]] & CROWD_HUNTS) != 0 && other->target == agent->body.id;
         if (avoided && !is_target && !is_hunter) {
@@ -52,26 +91,52 @@ uint32_t lami_crowd_choose(crowd_look *look, uint32_t *ids, uint32_t count) {
 }
 
 /* Whether two circles overlap by more than an agent can make up for within its reach. */
-static bool is_contested(const crowd_look *look, lam_vec2 place, float claim) {
+static bool is_contested(const crowd_look *look, lam_vec2 place, float claims) {
     const lam_crowd_agent *agent = look->agent;
-    const float reach = look->state->claim + claim - lam_min(agent->reach, agent->body.radius) / 2;
+    const float reach = claims - lam_min(agent->reach, agent->body.radius) / 2;
     return lam_vec2_length_squared(lam_plane_offset(&look->crowd->plane, agent->goal, place)) <
            reach * reach;
 }
 
 /* Of those who make for one place, the nearest gets it. The rest would mill about it. */
 static bool has_taken_goal(const crowd_look *look, const crowd_member *other,
-                           const crowd_details *details, float outranks) {
+                           const crowd_details *details, float outranks, float own_claim) {
     if (details->claim == 0) {
         return outranks > 0.5f && crowd_is_zero(other->intent) &&
-               is_contested(look, other->position, other->radius);
+               is_contested(look, other->position, own_claim + other->radius);
     }
-    if (outranks < -0.5f || !is_contested(look, details->goal, details->claim)) {
+    if (outranks < -0.5f || !is_contested(look, details->goal, own_claim + details->claim)) {
         return false;
     }
     return details->settled ||
            lam_plane_distance(&look->crowd->plane, other->position, details->goal) <
                lam_min(look->distance, ABOUT_TO_ARRIVE * other->radius);
+}
+
+static float rank_above(const crowd_look *look, const crowd_member *other) {
+    return other->rank / CROWD_RANK_PER_PRIORITY - look->agent->priority;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): a crowd_taker */
+static bool have_left_goal_free(crowd_look *look, uint32_t *ids, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const crowd_member *other = &look->crowd->members[ids[i]];
+        const crowd_details *details = &look->crowd->details[ids[i]];
+        /* The wider claim of one that stands beside would take in a rock next to the place. */
+        const float own_claim = details->claim == 0 ? look->agent->body.radius : look->state->claim;
+        if (ids[i] != look->agent->target && is_avoided(look->agent, details) &&
+            has_taken_goal(look, other, details, rank_above(look, other), own_claim)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Word that a goal is taken passes from neighbour to neighbour. It may have begun with one that
+ * has the same goal but keeps its distance, so it counts only if somebody stands at the place. */
+bool lami_crowd_is_goal_vacant(crowd_look *look) {
+    const float room = look->agent->reach + look->agent->body.radius;
+    return lami_crowd_search(look, look->offset, room, have_left_goal_free);
 }
 
 void lami_crowd_ask(crowd_look *look, uint32_t id) {
@@ -88,14 +153,16 @@ void lami_crowd_ask(crowd_look *look, uint32_t id) {
     if (facing <= 0) {
         return;
     }
-    const float outranks = other->rank / CROWD_RANK_PER_PRIORITY - look->agent->priority;
+    const float outranks = rank_above(look, other);
     const bool blocks = facing > IN_THE_WAY && gap < look->space + look->agent->body.radius;
     if (crowd_is_zero(other->lean)) {
-        survey->obstructed |= outranks > 0.5f;
+        /* It has a way round its target, from which impatience would turn it. */
+        survey->obstructed |= outranks > 0.5f && id != look->agent->target;
     } else {
         survey->jammed = lam_min(survey->jammed, details->jammed);
     }
     if (look->agent->reach > 0 && (blocks || look->state->role == LAM_CROWD_BESIDE)) {
-        survey->taken = survey->taken || has_taken_goal(look, other, details, outranks);
+        survey->taken =
+            survey->taken || has_taken_goal(look, other, details, outranks, look->state->claim);
     }
 }

@@ -62,9 +62,6 @@ static inline uint32_t sifted_of(uint32_t first, uint32_t end) {
     return end - first < CROWD_SIFTED ? end - first : CROWD_SIFTED;
 }
 
-/* Deals with some that have been found, and says whether to go on. */
-typedef bool crowd_taker(crowd_look *look, uint32_t *ids, uint32_t count);
-
 typedef struct search {
     const lam_crowd *crowd;
     crowd_circle circle;
@@ -227,7 +224,7 @@ void lami_crowd_list_neighbours(void *context, uint32_t batch) {
     list_batch(crowd, batch, sift_by_lanes);
 }
 
-static bool search_now(crowd_look *look, lam_vec2 ahead, float radius, crowd_taker *take) {
+bool lami_crowd_search(crowd_look *look, lam_vec2 ahead, float radius, crowd_taker *take) {
     const crowd_circle circle = {center_of(look->crowd, look->position, ahead), radius,
                                  look->agent->body.id};
 #ifdef LAM_HAS_AVX2
@@ -257,8 +254,8 @@ LANES_INLINE bool find(crowd_look *look, enum crowd_mark kind, float radius, cro
     const lam_crowd *crowd = look->crowd;
     const uint32_t id = look->agent->body.id;
     if ((own_marks(look) & kind) == 0 || crowd->lists[id].radius != radius) {
-        return search_now(look, kind == CROWD_PLANS ? look->ahead : lam_vec2_make(0, 0), radius,
-                          take);
+        return lami_crowd_search(look, kind == CROWD_PLANS ? look->ahead : lam_vec2_make(0, 0),
+                                 radius, take);
     }
     fetch_ahead(crowd, id);
     const crowd_list *list = &crowd->lists[id];
@@ -285,7 +282,7 @@ static bool are_still(crowd_look *look, uint32_t *ids, uint32_t count) {
 
 bool lami_crowd_is_stirred(crowd_look *look) {
     const float radius = WAKING_SIGHT * (look->range + look->state->sight);
-    return !search_now(look, lam_vec2_make(0, 0), radius, are_still);
+    return !lami_crowd_search(look, lam_vec2_make(0, 0), radius, are_still);
 }
 
 static inline bool weigh_found(crowd_look *look, uint32_t *ids, uint32_t count) {

@@ -126,13 +126,14 @@ static void adjust_sight(const crowd_look *look) {
                              look->agent->speed * crowd_horizon(look));
 }
 
-static void settle_beside_goal(const crowd_look *look) {
+static void settle_beside_goal(crowd_look *look) {
     lam_crowd_state *state = look->state;
-    if (state->role == LAM_CROWD_BESIDE && !look->survey->taken &&
-        !lami_crowd_is_in_gathering(look)) {
+    if (state->role == LAM_CROWD_BESIDE &&
+        ((!look->survey->taken && !lami_crowd_is_in_gathering(look)) ||
+         lami_crowd_is_goal_vacant(look))) {
         state->role = LAM_CROWD_BOUND;
     } else if (look->survey->taken && state->role != LAM_CROWD_BESIDE &&
-               look->distance > look->agent->reach) {
+               look->distance > look->agent->reach && !lami_crowd_is_goal_vacant(look)) {
         state->role = LAM_CROWD_BESIDE;
         state->jammed = 0;
         state->pace = 1;

@@ -236,6 +236,24 @@ static void a_hunter_walks_up_to_its_target_which_stands_its_ground(void) {
     scene_close(stage);
 }
 
+static void a_place_at_the_far_side_of_a_target_is_reached_round_it(void) {
+    for (int i = 0; i < 12; i++) {
+        const float radius = 0.5f + (float)(i % 4);
+        const lam_vec2 place =
+            lam_vec2_scale(lam_vec2_from_angle(0.5f * (float)(i % 3 - 1)), radius + 0.5f);
+        scene *stage = open_scene((scene_def){0});
+        const walker *rock = scene_add(stage, (walker_def){.radius = radius, .kind = ROCK});
+        walker *who = scene_add(stage, (walker_def){{-8, 0}, .kind = IDLE});
+        scene_send(stage, who, (lam_goal){LAM_GOAL_ARRIVE, rock->agent, place, .distance = 0.4f});
+        while (!scene_flag(stage, who, "arrived") && stage->seconds < 20) {
+            scene_step(stage);
+        }
+        CHECK_BETWEEN(scene_distance(stage, who->position, place), 0, 0.45);
+        CHECK(stage->least_gap >= 0);
+        scene_close(stage);
+    }
+}
+
 static void one_whose_goal_is_taken_waits_beside_it_and_moves_up_later(void) {
     scene *stage = open_scene((scene_def){0});
     const walker *rock = scene_add(stage, (walker_def){{10, 0}, .radius = 1, .kind = ROCK});
@@ -246,6 +264,24 @@ static void one_whose_goal_is_taken_waits_beside_it_and_moves_up_later(void) {
     scene_run(stage, 6);
     CHECK_BETWEEN(scene_distance(stage, who->position, who->def.goal), 0, 0.25);
     scene_close(stage);
+}
+
+static void those_who_keep_their_distance_have_not_taken_the_goal(void) {
+    for (int waiting = 1; waiting <= 8; waiting++) {
+        scene *stage = open_scene((scene_def){0});
+        for (int i = 0; i < waiting; i++) {
+            const lam_vec2 start =
+                lam_vec2_scale(lam_vec2_from_angle(LAM_TAU * (float)i / (float)waiting), -4);
+            walker *who = scene_add(stage, (walker_def){start, .kind = IDLE});
+            scene_send(stage, who, (lam_goal){LAM_GOAL_ARRIVE, .distance = 2});
+        }
+        scene_run(stage, 5);
+        const walker *last = scene_add(stage, (walker_def){{-10, 0}, {0, 0}});
+        scene_run(stage, 30);
+        CHECK_BETWEEN(scene_distance(stage, last->position, last->def.goal), 0, 0.5);
+        CHECK(stage->least_gap > 0);
+        scene_close(stage);
+    }
 }
 
 static void they_meet_across_a_seam_as_anywhere_else(void) {
@@ -308,7 +344,9 @@ int main(void) {
         TEST(a_player_who_avoids_nobody_is_given_room),
         TEST(tags_say_what_is_avoided),
         TEST(a_hunter_walks_up_to_its_target_which_stands_its_ground),
+        TEST(a_place_at_the_far_side_of_a_target_is_reached_round_it),
         TEST(one_whose_goal_is_taken_waits_beside_it_and_moves_up_later),
+        TEST(those_who_keep_their_distance_have_not_taken_the_goal),
         TEST(they_meet_across_a_seam_as_anywhere_else),
         TEST(the_game_s_own_collision_may_clip_the_velocity),
         TEST(a_jam_with_no_way_out_ends_in_stuck),
