@@ -120,6 +120,9 @@ void lami_detail_close(lam_world *world);
 /* Whether a resource is the one that lami_detail_open() adds. */
 bool lami_detail_owns(const char *kind, const char *name);
 
+/* That resource, or NULL while no viewpoints have been set. */
+const lami_holding *lami_viewpoints_holding(const lam_world *world);
+
 bool lami_detail_reserve(lam_world *world, uint32_t places);
 
 /* ---- detail.c ---- */
@@ -151,6 +154,7 @@ void lami_detail_describe(const lam_world *world, const lami_archetype *archetyp
 
 /* ---- viewpoints.c ---- */
 
+void lami_viewpoints_unset(lam_world *world);
 void lami_viewpoints_transfer(void *data, lam_archive *archive);
 
 /* Whether a body passes the tests for any one viewpoint. A limit of 0 is no test. */

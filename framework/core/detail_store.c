@@ -97,6 +97,12 @@ bool lami_detail_owns(const char *kind, const char *name) {
     return strcmp(kind, resource_kind) == 0 && strcmp(name, resource_name) == 0;
 }
 
+const lami_holding *lami_viewpoints_holding(const lam_world *world) {
+    return world->detail && world->detail->has_viewpoints
+               ? lami_holding_find(world, false, resource_kind, resource_name)
+               : NULL;
+}
+
 /* ---- Asking ---- */
 
 static lam_selection selection_of(const lam_world *world, uint32_t set) {

@@ -126,20 +126,31 @@ static void transfer_resource(lam_world *world, const lami_holding *holding, lam
     }
 }
 
+static bool is_added_state(const lami_holding *holding) {
+    return is_state(holding) && !lami_detail_owns(holding->def.kind, holding->def.name);
+}
+
+/* The store of viewpoints is opened when first needed and never closed. Neither that it is open nor
+ * its place among the resources is state, so it comes first, and only once they have been set. */
 static void transfer_resources(lam_world *world, lam_archive *archive) {
-    uint32_t count = 0;
+    const lami_holding *viewpoints = lami_viewpoints_holding(world);
+    uint32_t count = viewpoints != NULL;
     for (uint32_t i = 0; i < world->holding_count; i++) {
-        count += is_state(&world->holdings[i]);
+        count += is_added_state(&world->holdings[i]);
     }
     count = lam_archive_count(archive, count, UINT32_MAX);
     if (lam_archive_is_loading(archive)) {
+        lami_viewpoints_unset(world);
         for (uint32_t i = 0; i < count && lam_archive_is_ok(archive); i++) {
             transfer_resource(world, NULL, archive);
         }
         return;
     }
+    if (viewpoints) {
+        transfer_resource(world, viewpoints, archive);
+    }
     for (uint32_t i = 0; i < world->holding_count; i++) {
-        if (is_state(&world->holdings[i])) {
+        if (is_added_state(&world->holdings[i])) {
             transfer_resource(world, &world->holdings[i], archive);
         }
     }

@@ -147,6 +147,13 @@ lam_status lam_world_set_viewpoints(lam_world *world, const lam_viewpoint *viewp
     return LAM_OK;
 }
 
+void lami_viewpoints_unset(lam_world *world) {
+    if (world->detail) {
+        world->detail->has_viewpoints = false;
+        world->detail->viewpoint_count = 0;
+    }
+}
+
 void lami_viewpoints_transfer(void *data, lam_archive *archive) {
     lami_detail *detail = data;
     detail->has_viewpoints = lam_archive_number(archive, detail->has_viewpoints) != 0;

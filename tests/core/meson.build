@@ -60,5 +60,6 @@ programs += {
   'skip': disabled.has_key('threads') ? 'this build has no threads' : no_yaml,
 }
 
-programs += {'suite': ['core', 'threads'], 'source': files('detail.c')}
+programs += {'suite': 'core', 'source': files('detail.c')}
+programs += {'suite': ['core', 'threads'], 'source': files('detail_upkeep.c')}
 programs += {'suite': ['core', 'threads'], 'source': files('cause_store.c'), 'needs': scenes_dep}
