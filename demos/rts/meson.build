@@ -22,6 +22,7 @@ if lamina_nats_dep.found()
   rts_remote_sources = files(
     'remote/envoy.c',
     'remote/headquarters.c',
+    'remote/quarters.c',
     'remote/program.c',
     'remote/protocol.c',
   )

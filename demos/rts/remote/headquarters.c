@@ -2,16 +2,13 @@
 
 #include "../ai/staff/dossier.h"
 #include "../match.h"
-#include "protocol.h"
-
-#include "shell/file.h"
+#include "quarters.h"
 
 #include <lamina/base/jobs.h>
 #include <lamina/lamina.h>
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 /* Seconds of real time. */
 static const double poll_seconds = 0.2, silence_seconds = 5, retry_seconds = 1;
@@ -26,34 +23,6 @@ enum {
     GAMES_KEPT = 4,
     LAST_TICK = 24 * 3600 * MODEL_TICK_RATE, /* to which it would wind its clock */
 };
-
-/* What a roll says of the game, with its names as text, since they outlive a world. */
-typedef struct commission {
-    protocol_roll roll;
-    lam_word brain, difficulty;
-} commission;
-
-typedef struct headquarters {
-    const headquarters_def *def;
-    liaison_presence presence; /* it outlives each campaign, as all that follows does not */
-
-    lam_draft shelf; /* holds the level */
-    lam_data *data;
-    staff office;
-    protocol_topics topics;
-    lam_bridge *bridge;
-
-    commission terms;
-    protocol_roll newest; /* that has arrived, though the world may not have been told yet */
-    bool has_news, has_other_rules;
-    bool is_void;           /* a roll has come that is of another match, or of an earlier tick */
-    bool has_dossier;       /* so the last briefing is complete */
-    bool is_in_step;        /* at the last roll, its ledger was the game's */
-    uint32_t ready;         /* the tick from which its strategy has thought about all that; or 0 */
-    bool was_heeded;        /* its token has been on the roll */
-    uint32_t joined, asked; /* the ticks of its first word to the game, and of its last request */
-    lam_writer pages;
-} headquarters;
 
 static void say(const char *format, ...) LAM_PRINTF(1, 2);
 static void say(const char *format, ...) {
@@ -72,128 +41,6 @@ static void say(const char *format, ...) {
 
 static double seconds_of(uint32_t tick) {
     return (double)tick / MODEL_TICK_RATE;
-}
-
-static lam_status world_failure(const lam_world *world, lam_error *error) {
-    *error = *lam_world_error(world);
-    return error->status;
-}
-
-/* ---- The staff ---- */
-
-static lam_data *open_documents(const headquarters *self, lam_world *world, lam_error *error) {
-    lam_writer faults = {0};
-    const documents_def files = {
-        {world, self->def->loader, .levels = MATCH_DIFFICULTIES, .overrides = self->def->overrides},
-        self->def->folder,
-        .faults = &faults};
-    lam_data *data = documents_open(&files, error);
-    if (!data && faults.size > 0 && !faults.failed) {
-        fputs((const char *)faults.bytes, stderr);
-        lam_error_set(error, error->status, "cannot start, for the faults above");
-    }
-    lam_writer_release(&faults);
-    return data;
-}
-
-/* The worlds are made from the rules, so these are first read without one. */
-static lam_status read_rules_and_map(headquarters *self, lam_error *error) {
-    const headquarters_def *def = self->def;
-    lam_data *documents = open_documents(self, NULL, error);
-    if (!documents) {
-        return error->status;
-    }
-    self->office.rules = *documents_rules(documents);
-    lam_data_destroy(documents);
-    char own[SHELL_PATH_LENGTH];
-    snprintf(own, sizeof own, "%s/%s", def->folder, MATCH_OWN_LEVEL);
-    self->shelf.loader = def->loader;
-    const char *path = def->level ? def->level : lam_draft_copy(&self->shelf, own, strlen(own));
-    const game_level *level = path ? level_load(&self->shelf, path, &self->office.rules) : NULL;
-    if (lam_draft_error(&self->shelf, error) != LAM_OK || !level) {
-        return LAM_FAILED;
-    }
-    const model_map *field = &game_battlefield()->map;
-    const bool is_battle = !def->level && self->terms.roll.map == protocol_map_fingerprint(field);
-    self->office.map = is_battle ? field : &level->map;
-    return LAM_OK;
-}
-
-static bool is_among(const char *names, const char *name) {
-    for (lam_word word; lam_word_next(&names, &word);) {
-        if (strcmp(word.text, name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* A game may name one of the shipped generals, but no file. */
-static const char *brain_of(const headquarters *self) {
-    const char *offered = self->terms.brain.text;
-    return self->def->brain                                 ? self->def->brain
-           : is_among(MATCH_GENERALS " forgetful", offered) ? offered
-                                                            : "layered";
-}
-
-static lam_status appoint(headquarters *self, lam_error *error) {
-    staff *office = &self->office;
-    office->world = lam_world_create(&(lam_world_def){.layers = lam_layers_standard(),
-                                                      .tick_rate = MODEL_TICK_RATE,
-                                                      .on_report = lam_report_print},
-                                     error);
-    if (!office->world) {
-        return error->status;
-    }
-    office->share = STAFF_FAR;
-    office->side = self->terms.roll.side;
-    office->start = self->terms.roll.start;
-    if (staff_wire(office) != LAM_OK || !protocol_declare(office->world, &self->topics)) {
-        return world_failure(office->world, error);
-    }
-    self->data = open_documents(self, office->world, error);
-    if (!self->data) {
-        return error->status;
-    }
-    const char *brain = brain_of(self), *difficulty = self->terms.difficulty.text;
-    const assembly_cast cast = {self->data, self->def->folder, brain,
-                                is_among(MATCH_DIFFICULTIES, difficulty) ? difficulty : "hard"};
-    if (!staff_appoint(office, &cast, error)) {
-        const char *faults = lam_data_faults(self->data);
-        fputs(faults, stderr);
-        return *faults ? lam_error_set(error, LAM_FAILED, "cannot start, for the faults above")
-                       : LAM_FAILED;
-    }
-    const bool knows_brain = self->def->brain || *self->terms.brain.text;
-    if (knows_brain && lam_data_check_overrides(self->data, error) != LAM_OK) {
-        return LAM_FAILED;
-    }
-    lam_word name;
-    snprintf(name.text, sizeof name.text, "%.64s",
-             strrchr(brain, '/') ? strrchr(brain, '/') + 1 : brain);
-    self->presence.brain = lam_world_name(office->world, name.text);
-    return LAM_OK;
-}
-
-static void dismiss(headquarters *self) {
-    lam_bridge_destroy(self->bridge);
-    lam_data_destroy(self->data);
-    lam_world_destroy(self->office.world);
-    lam_draft_release(&self->shelf);
-    lam_writer_release(&self->pages);
-    *self = (headquarters){self->def, self->presence};
-}
-
-lam_status headquarters_check(const headquarters_def *def, lam_description style, lam_writer *text,
-                              lam_error *error) {
-    headquarters self = {def};
-    lam_status status = read_rules_and_map(&self, error);
-    status = status == LAM_OK ? appoint(&self, error) : status;
-    if (status == LAM_OK && text && lam_world_describe(self.office.world, style, text) != LAM_OK) {
-        status = world_failure(self.office.world, error);
-    }
-    dismiss(&self);
-    return status;
 }
 
 /* ---- The bridge ---- */
@@ -347,7 +194,7 @@ static lam_status wake_layers(lam_world *world) {
 static lam_status join(headquarters *self, const commission *terms, lam_error *error) {
     self->terms = *terms;
     self->newest = terms->roll;
-    if (read_rules_and_map(self, error) != LAM_OK) {
+    if (quarters_read_rules_and_map(self, error) != LAM_OK) {
         return LAM_FAILED;
     }
     self->has_other_rules = terms->roll.rules != protocol_rules_fingerprint(&self->office.rules);
@@ -363,7 +210,7 @@ static lam_status join(headquarters *self, const commission *terms, lam_error *e
                              "the game is on another map than '%.120s'; give both the same --level",
                              self->def->level ? self->def->level : MATCH_OWN_LEVEL);
     }
-    if (appoint(self, error) != LAM_OK ||
+    if (quarters_appoint(self, error) != LAM_OK ||
         wind_clock(self->office.world, terms->roll.tick, error) != LAM_OK) {
         return LAM_FAILED;
     }
@@ -412,8 +259,8 @@ static lam_status think(headquarters *self, lam_error *error) {
     }
     if (self->is_in_step && self->ready == 0) {
         self->ready = now + SETTLING;
-        say("briefed at %.1f s of the game, as %s for the %s", seconds_of(now), brain_of(self),
-            self->office.side == 0 ? "player" : "opponent");
+        say("briefed at %.1f s of the game, as %s for the %s", seconds_of(now),
+            quarters_brain_of(self), self->office.side == 0 ? "player" : "opponent");
         if (wake_layers(world) != LAM_OK) {
             return world_failure(world, error);
         }
@@ -483,7 +330,7 @@ lam_status headquarters_serve(const headquarters_def *def, lam_error *error) {
     for (uint32_t count = 0; status == LAM_OK && !def->should_stop();) {
         commission terms = {0};
         status = find_game(&self, retry, &terms, error);
-        dismiss(&self);
+        quarters_dismiss(&self);
         status = status == LAM_OK ? mind_games(left, terms.roll.game, error) : status;
         if (status == LAM_OK && !def->should_stop()) {
             status = join(&self, &terms, error);
@@ -502,7 +349,7 @@ lam_status headquarters_serve(const headquarters_def *def, lam_error *error) {
             if (self.newest.game != terms.roll.game) {
                 left[count++ % GAMES_KEPT] = terms.roll.game;
             }
-            dismiss(&self);
+            quarters_dismiss(&self);
         }
     }
     return status;

@@ -4,9 +4,10 @@
  *     protocol.h           what goes out besides the dispatches
  *     envoy.c              the game's end of the bridge
  *     headquarters.c       the far end
+ *     quarters.c           the raising of its staff from the files
  *     program.c            its command line
  *
- * Without the nats add-on, absent.c stands in for the last four.
+ * Without the nats add-on, absent.c stands in for the last five.
  */
 #ifndef RTS_REMOTE_REMOTE_H
 #define RTS_REMOTE_REMOTE_H
