@@ -41,7 +41,6 @@ shell_dep = declare_dependency(
       'file.c',
       'help.c',
       'hud.c',
-      'labels.c',
       'link.c',
       'numbers.c',
       'options.c',

@@ -1,14 +1,12 @@
 /* The minds draw through plain callbacks. These repeat each mark across the seams. */
 #include "overlay.h"
 
-#include "shell/labels.h"
-
 static void fill_cell(void *canvas, lam_vec2 least, lam_vec2 most, lam_color color) {
     lam_canvas_fill_rectangle(canvas, least, most, 0, color);
 }
 
 static void draw_line(void *data, lam_vec2 from, lam_vec2 to, lam_color color) {
-    const shell_labels *sheet = data;
+    const lam_labels *sheet = data;
     const lam_vec2 half = lam_vec2_scale(lam_vec2_subtract(to, from), 0.5f);
     lam_vec2 middles[STAGE_MAX_IMAGES];
     const uint32_t count = stage_images(lam_vec2_add(from, half), lam_vec2_length(half), middles);
@@ -19,7 +17,7 @@ static void draw_line(void *data, lam_vec2 from, lam_vec2 to, lam_color color) {
 }
 
 static void draw_circle(void *data, lam_vec2 center, float radius, lam_color color) {
-    const shell_labels *sheet = data;
+    const lam_labels *sheet = data;
     lam_vec2 centers[STAGE_MAX_IMAGES];
     const uint32_t count = stage_images(center, radius, centers);
     for (uint32_t i = 0; i < count; i++) {
@@ -40,8 +38,8 @@ void overlay_draw_map(const view_stage *stage, const assembly *minds, const game
 }
 
 void overlay_draw_marks(const view_stage *stage, const assembly *minds) {
-    shell_labels sheet = {stage->canvas, .most = model_plane().wrap, .size = 14};
-    assembly_draw(minds, &(lam_draw){draw_line, draw_circle, NULL, shell_labels_draw, &sheet});
+    lam_labels sheet = {stage->canvas, .most = model_plane().wrap, .size = 14};
+    assembly_draw(minds, &(lam_draw){draw_line, draw_circle, NULL, lam_labels_put, &sheet});
 }
 
 void overlay_draw_key(const view_stage *stage, lam_vec2 corner) {

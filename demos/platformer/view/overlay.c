@@ -2,8 +2,6 @@
 
 #include "lettering.h"
 
-#include "shell/labels.h"
-
 static const float LABEL_SIZE = 5.5f * STAGE_PIXEL;
 static const lam_vec2 KEY_CORNER = {8, 32};
 
@@ -22,10 +20,10 @@ static void draw_rectangle(void *canvas, lam_vec2 least, lam_vec2 most, lam_colo
 }
 
 static void draw_label(void *data, lam_vec2 place, const char *text, lam_color color) {
-    const shell_labels *labels = data;
+    const lam_labels *labels = data;
     if (place.x > labels->least.x && place.x < labels->most.x + 1 &&
         place.y > labels->least.y - 1 && place.y < labels->most.y + 1) {
-        shell_labels_draw(data, place, text, color);
+        lam_labels_put(data, place, text, color);
     }
 }
 
@@ -38,7 +36,7 @@ void overlay_draw(const view_stage *stage) {
     const assembly *minds = stage->match->minds;
     assembly_draw(minds, &(lam_draw){draw_line, draw_circle, draw_rectangle, NULL, stage->canvas});
     /* Last, so that no line strikes through a word. */
-    shell_labels labels = {stage->canvas, stage->screen.least, stage->screen.most, LABEL_SIZE};
+    lam_labels labels = {stage->canvas, stage->screen.least, stage->screen.most, LABEL_SIZE};
     assembly_draw(minds, &(lam_draw){.text = draw_label, .user = &labels});
 }
 

@@ -1,11 +1,9 @@
 #include "overlay.h"
 
-#include "shell/labels.h"
-
 /* The minds draw the whole circuit in metres. Labels are set in screen units, to stay upright. */
 typedef struct sheet {
     const view_stage *stage;
-    shell_labels labels;
+    lam_labels labels;
 } sheet;
 
 static void draw_line(void *data, lam_vec2 from, lam_vec2 to, lam_color color) {
@@ -31,7 +29,7 @@ static void draw_label(void *data, lam_vec2 position, const char *text, lam_colo
         lam_vec2 place = lam_canvas_to_screen(stage->canvas, position);
         place.x += 2.6f * stage->scale;
         lam_canvas_use_screen(stage->canvas);
-        shell_labels_draw(&self->labels, place, text, color);
+        lam_labels_put(&self->labels, place, text, color);
         lam_canvas_set_camera(stage->canvas, &stage->camera);
     }
 }

@@ -3,8 +3,6 @@
  */
 #include "hud.h"
 
-#include "shell/labels.h"
-
 #include <lamina/base/number.h>
 
 enum {
@@ -29,7 +27,7 @@ static const struct {
 typedef struct sketch {
     const view_stage *stage;
     const char *mark; /* before each label, to tell whose it is */
-    shell_labels labels;
+    lam_labels labels;
     struct {
         char text[160];
         lam_color color;
@@ -60,11 +58,11 @@ static void draw_text(void *data, lam_vec2 place, const char *text, lam_color co
     if (place.x < 0 && page->note_count < MOST_NOTES) {
         lam_format(page->notes[page->note_count].text, sizeof page->notes[0].text, "%s", text);
         page->notes[page->note_count++].color = color;
-    } else if (*text && place.x >= 0 && page->labels.count < SHELL_MAX_LABELS &&
+    } else if (*text && place.x >= 0 && page->labels.count < LAM_MAX_LABELS &&
                box_holds((view_box){page->labels.least, page->labels.most}, point)) {
         char marked[sizeof page->notes[0].text];
         lam_format(marked, sizeof marked, "%s%s", page->mark, text);
-        shell_labels_draw(&page->labels, stage_offset(point, 6, -10), marked, color);
+        lam_labels_put(&page->labels, stage_offset(point, 6, -10), marked, color);
     }
 }
 

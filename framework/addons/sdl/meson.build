@@ -27,6 +27,7 @@ lamina_sdl = library(
     'fonts.c',
     'image.c',
     'input.c',
+    'labels.c',
     'output.c',
     'sprite.c',
     'stroke.c',

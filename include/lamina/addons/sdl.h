@@ -229,6 +229,31 @@ LAM_API lam_vec2 lam_canvas_letter(lam_canvas *canvas);
 LAM_API bool lam_input_from_sdl(const union SDL_Event *event, float unit, lam_vec2 *pointer,
                                 lam_input *input);
 
+enum {
+    LAM_MAX_LABELS = 32, /* that later ones keep clear of */
+};
+
+typedef struct lam_label {
+    lam_vec2 start; /* the middle of its plate's left edge */
+    float width;
+} lam_label;
+
+/* Sets each label on a plate that starts in view, and moves up or down until it is clear of the
+ * others. Give the first four, in the units of an upright camera, anew for each frame. */
+typedef struct lam_labels {
+    lam_canvas *canvas;
+    lam_vec2 least, most; /* of what is in view */
+    float size;           /* of the font */
+    lam_label placed[LAM_MAX_LABELS];
+    uint32_t count;
+} lam_labels;
+
+/* Fits a lam_draw's `text`, with the lam_labels as its `user`. */
+LAM_API void lam_labels_put(void *data, lam_vec2 position, const char *text, lam_color color);
+
+/* As lam_canvas_draw(), with its text set in that way. */
+LAM_API lam_draw lam_labels_draw(lam_labels *labels);
+
 /* The colour with its alpha scaled by a share from 0 to 1. */
 static inline lam_color lam_color_fade(lam_color color, float share) {
     color.alpha = (uint8_t)((float)color.alpha * lam_clamp(share, 0, 1) + 0.5f);

@@ -468,6 +468,26 @@ static void events_of_sdl_become_plain_ones(void) {
     CHECK(!lam_input_from_sdl(&event, 2, &pointer, &input));
 }
 
+static void labels_keep_clear_of_each_other(void) {
+    lam_canvas *canvas = make_canvas();
+    lam_labels labels = {canvas, {0, 0}, {WIDTH, HEIGHT}, 8};
+    const lam_draw draw = lam_labels_draw(&labels);
+    draw.text(draw.user, lam_vec2_make(4, 8), "arrive", white);
+    const float one = take_light(canvas);
+    labels.count = 0;
+    for (uint32_t i = 0; i < 4; i++) {
+        draw.text(draw.user, lam_vec2_make(4 + (float)i, 8), "arrive", white);
+    }
+    CHECK(one > 10);
+    CHECK_NEAR(take_light(canvas), 4 * one, 0.1f * one);
+
+    labels = (lam_labels){canvas, {0, 1e12f}, {WIDTH, 2e12f}, 8};
+    draw.text(draw.user, lam_vec2_make(0, 1e12f), "too far", white);
+    draw.text(draw.user, lam_vec2_make(0, 1e12f), "to nudge", white);
+    CHECK_INT(labels.count, 2);
+    lam_canvas_destroy(canvas);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(an_outline_shades_each_pixel_once_by_its_distance),
@@ -479,6 +499,7 @@ int main(void) {
         TEST(a_camera_clips_to_its_size_and_port),
         TEST(text_is_aligned_and_read_as_utf8),
         TEST(text_looks_the_same_after_the_cache_has_turned_over),
+        TEST(labels_keep_clear_of_each_other),
         TEST(wild_numbers_leave_the_canvas_usable),
         TEST(a_renderer_and_a_png_get_the_same_pixels),
         TEST(a_kept_picture_comes_back_until_the_size_changes),

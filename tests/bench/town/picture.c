@@ -9,6 +9,8 @@ static const lam_color panel = {8, 10, 14, 225};
 static const lam_color bright = {232, 236, 244, 255};
 static const lam_color dim = {150, 158, 176, 255};
 
+static const float label_size = 12; /* screen units */
+
 static const struct {
     const char *entry;
     lam_color color;
@@ -132,7 +134,8 @@ void picture_draw(const exhibit *shown, lam_canvas *canvas) {
     draw_walls(&shown->place, canvas, least, most);
     draw_people(&shown->place, canvas, least, most);
     if (lam_agent_exists(shown->place.world, shown->chosen)) {
-        const lam_draw draw = lam_canvas_draw(canvas);
+        lam_labels labels = {canvas, least, most, label_size * (most.x - least.x) / screen.x};
+        const lam_draw draw = lam_labels_draw(&labels);
         lam_agent_draw(shown->place.world, shown->chosen, "perception", &draw);
         lam_agent_draw(shown->place.world, shown->chosen, "motion", &draw);
     }
