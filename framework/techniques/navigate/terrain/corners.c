@@ -5,7 +5,8 @@
 #include "smooth.h"
 
 #define TAN_OF_SIXTEENTH_TURN 0.41421356237309503
-#define ROUNDING 1e-6 /* in cells: more than any in the arithmetic here */
+#define LEVEL_SLOPE 1e3 /* a side that is flatter hardly narrows a triangle's bounds */
+#define ROUNDING 1e-6   /* in cells: more than any in the arithmetic here */
 
 /* The 64 cells from a column on, which may be outside the terrain. 1 is blocked. */
 static inline uint64_t walls_from(const lam_passage *ground, int32_t column, int32_t row) {
@@ -53,13 +54,14 @@ static void offer_corner(const peg_hunt *hunt, int32_t column, int32_t row, spot
                        corner.y - away.y * (double)size.y / 2};
     const double far = (double)path->rates->radius, near = far * TAN_OF_SIXTEENTH_TURN;
     for (int32_t i = 0; i < (far > 0 ? 2 : 1); i++) {
-        const spot peg = {corner.x + away.x * (i ? near : far),
-                          corner.y + away.y * (i ? far : near)};
-        if (is_within(hunt, turn->before, hunt->before_length, hunt->side, peg, wall) &&
-            is_within(hunt, turn->after, hunt->after_length, -hunt->side, peg, wall) &&
+        const spot at = {corner.x + away.x * (i ? near : far),
+                         corner.y + away.y * (i ? far : near)};
+        if (is_within(hunt, turn->before, hunt->before_length, hunt->side, at, wall) &&
+            is_within(hunt, turn->after, hunt->after_length, -hunt->side, at, wall) &&
             smoother_reserve(path, &path->scratch->pegs, &path->scratch->peg_capacity,
-                             path->peg_count + 1, sizeof peg)) {
-            path->scratch->pegs[path->peg_count++] = peg;
+                             path->peg_count + 1, sizeof(peg))) {
+            path->scratch->pegs[path->peg_count++] =
+                (peg){at, {(float)(wall.x - at.x), (float)(wall.y - at.y)}};
         }
     }
 }
@@ -87,26 +89,34 @@ static void hunt_line(const peg_hunt *hunt, int32_t row, int32_t first, int32_t 
     }
 }
 
-/* One side of the triangle, from its top down. */
-typedef struct edge {
-    spot top, bottom;
-    double slope;
-} edge;
+/* ---- The rows of a triangle ---- */
 
-static edge edge_between(spot first, spot second) {
-    const spot top = first.y < second.y ? first : second;
-    const spot bottom = first.y < second.y ? second : first;
-    return (edge){top, bottom, bottom.y > top.y ? (bottom.x - top.x) / (bottom.y - top.y) : 0};
-}
+/* The corners that matter lie on one side of a line: at each row, to the right of `start` plus the
+ * row times `pace`, or to the left. In cells. */
+typedef struct fence {
+    double start, pace;
+} fence;
 
-/* Widens a range of x to hold what lies of an edge from `top` to `bottom`. */
-static void take_edge(const edge *side, double top, double bottom, double *least, double *most) {
-    if (side->top.y <= bottom && side->bottom.y >= top) {
-        const double first = side->top.x + side->slope * larger(top - side->top.y, 0);
-        const double second = side->bottom.x - side->slope * larger(side->bottom.y - bottom, 0);
-        *least = smaller(*least, smaller(first, second));
-        *most = larger(*most, larger(first, second));
-    }
+typedef struct triangle {
+    fence lefts[3], rights[3];
+    double left, right;
+} triangle;
+
+/* Moves a side outward by a square of `reach`. `inward` is positive if the triangle lies to its
+ * left.
+ */
+static inline void set_fence(triangle *shape, uint32_t index, const peg_hunt *hunt, spot from,
+                             spot to, double inward, double reach) {
+    const lam_terrain *terrain = hunt->path->rates->terrain;
+    const spot way = spot_between(from, to);
+    const double slope = fabs(way.x) < LEVEL_SLOPE * fabs(way.y) ? way.x / way.y : 0;
+    const double start =
+        (from.x - hunt->origin.x + (hunt->origin.y - from.y) * slope) * terrain->density[0];
+    const double pace = slope * (double)terrain->ground.cells.cell_size.y * terrain->density[0];
+    const double shift = reach * (1 + fabs(slope)) * terrain->density[0] + ROUNDING;
+    const double rise = fabs(way.x) < LEVEL_SLOPE * fabs(way.y) ? way.y * inward : 0;
+    shape->lefts[index] = (fence){rise < 0 ? start - shift : -HUGE_VAL, pace};
+    shape->rights[index] = (fence){rise > 0 ? start + shift : HUGE_VAL, pace};
 }
 
 /* The lines between cells, from `least` to `most`, that can have an outer corner. */
@@ -118,9 +128,38 @@ static int32_t last_line(double most, int32_t count, bool wraps) {
     return frame_floor(most, -2 * count, wraps ? 3 * count : count - 1);
 }
 
+static void hunt_row(const peg_hunt *hunt, const triangle *shape, int32_t row) {
+    const lam_cells *cells = &hunt->path->rates->terrain->ground.cells;
+    double least = shape->left, most = shape->right;
+    for (uint32_t i = 0; i < LAM_COUNT(shape->lefts); i++) {
+        least = larger(least, shape->lefts[i].start + row * shape->lefts[i].pace);
+        most = smaller(most, shape->rights[i].start + row * shape->rights[i].pace);
+    }
+    hunt_line(hunt, row, first_line(least, cells->columns, cells->wrap_x),
+              last_line(most, cells->columns, cells->wrap_x));
+}
+
+/* Most rows are like the one before all across the triangle's bounds, and so have no corner. */
+static void hunt_changed_rows(const peg_hunt *hunt, const triangle *shape, cell_box bounds) {
+    const jump_lanes *lanes = &hunt->path->rates->terrain->ground.lanes;
+    const uint32_t place = lane_place(lanes->ways, bounds.first.column - 1, bounds.first.row - 1);
+    const int32_t breadth = bounds.last.column - bounds.first.column;
+    const uint64_t within = (((uint64_t)4 << breadth) - 1) << place % 8;
+    const size_t stride = lanes->ways[0].per_row / 8;
+    const uint8_t *bytes = &lanes->walls[place / 8];
+    uint64_t above = lane_window(bytes, 0) & within;
+    for (int32_t row = bounds.first.row; row <= bounds.last.row; row++) {
+        bytes += stride;
+        const uint64_t below = lane_window(bytes, 0) & within;
+        if (below != above && corners_between(above >> place % 8, below >> place % 8, breadth)) {
+            hunt_row(hunt, shape, row);
+        }
+        above = below;
+    }
+}
+
 void lami_find_pegs(smoother *path, const bend *turn, double within) {
     const lam_cells *cells = &path->rates->terrain->ground.cells;
-    const double width = (double)cells->cell_size.x, height = (double)cells->cell_size.y;
     const double *density = path->rates->terrain->density;
     const double radius = (double)path->rates->radius;
     const peg_hunt hunt = {path,
@@ -131,40 +170,78 @@ void lami_find_pegs(smoother *path, const bend *turn, double within) {
                            spot_length(turn->after),
                            {(double)cells->origin.x - (double)turn->at.x,
                             (double)cells->origin.y - (double)turn->at.y}};
-    const spot before = spot_scale(turn->before, smaller(within / hunt.before_length, 1));
-    const spot after = spot_scale(turn->after, smaller(within / hunt.after_length, 1));
-    const edge sides[] = {edge_between(before, after), edge_between(before, (spot){0, 0}),
-                          edge_between(after, (spot){0, 0})};
+    const spot before = within < hunt.before_length
+                            ? spot_scale(turn->before, within / hunt.before_length)
+                            : turn->before;
+    const spot after = within < hunt.after_length
+                           ? spot_scale(turn->after, within / hunt.after_length)
+                           : turn->after;
     const double reach = radius + hunt.margin;
-    const double top = smaller(sides[0].top.y, 0) - reach - hunt.origin.y;
-    const double bottom = larger(sides[0].bottom.y, 0) + reach - hunt.origin.y;
-    const int32_t last = last_line(bottom / height, cells->rows, cells->wrap_y);
+    const double top = smaller(smaller(before.y, after.y), 0) - reach - hunt.origin.y;
+    const double bottom = larger(larger(before.y, after.y), 0) + reach - hunt.origin.y;
+    triangle shape;
+    shape.left =
+        (smaller(smaller(before.x, after.x), 0) - reach - hunt.origin.x) * density[0] - ROUNDING;
+    shape.right =
+        (larger(larger(before.x, after.x), 0) + reach - hunt.origin.x) * density[0] + ROUNDING;
+    const cell_box bounds = {
+        {first_line(shape.left, cells->columns, cells->wrap_x),
+         first_line(top * density[1] - ROUNDING, cells->rows, cells->wrap_y)},
+        {last_line(shape.right, cells->columns, cells->wrap_x),
+         last_line(bottom * density[1] + ROUNDING, cells->rows, cells->wrap_y)}};
     path->peg_count = 0;
-    /* Most rows have no corner anywhere across the triangle's bounds, which is quick to see. */
-    const double left = smaller(smaller(before.x, after.x), 0) - reach - hunt.origin.x;
-    const double right = larger(larger(before.x, after.x), 0) + reach - hunt.origin.x;
-    const int32_t leftmost = first_line(left * density[0] - ROUNDING, cells->columns, false);
-    const int32_t breadth =
-        last_line(right * density[0] + ROUNDING, cells->columns, false) - leftmost;
-    const bool is_narrow = !cells->wrap_x && !cells->wrap_y && breadth <= WORD_BITS - 2;
-    if (is_narrow && breadth < 0) {
+    if (bounds.last.column < bounds.first.column || bounds.last.row < bounds.first.row) {
         return;
     }
-    const bit_lines *rows = &path->rates->terrain->ground.rows;
-    for (int32_t row = first_line(top / height, cells->rows, cells->wrap_y); row <= last; row++) {
-        if (is_narrow &&
-            !corners_between(line_window(lines_at(rows, row - 1), leftmost - 1),
-                             line_window(lines_at(rows, row), leftmost - 1), breadth)) {
-            continue;
-        }
-        const double y = hunt.origin.y + row * height;
-        double least = HUGE_VAL, most = -HUGE_VAL;
-        for (uint32_t i = 0; i < LAM_COUNT(sides); i++) {
-            take_edge(&sides[i], y - reach, y + reach, &least, &most);
-        }
-        hunt_line(
-            &hunt, row,
-            first_line((least - reach - hunt.origin.x) / width, cells->columns, cells->wrap_x),
-            last_line((most + reach - hunt.origin.x) / width, cells->columns, cells->wrap_x));
+    set_fence(&shape, 0, &hunt, (spot){0, 0}, before, hunt.side, reach);
+    set_fence(&shape, 1, &hunt, before, after, hunt.side, reach);
+    set_fence(&shape, 2, &hunt, after, (spot){0, 0}, hunt.side, reach);
+    if (!cells->wrap_x && !cells->wrap_y &&
+        bounds.last.column - bounds.first.column + 2 <= LANE_WINDOW) {
+        hunt_changed_rows(&hunt, &shape, bounds);
+        return;
     }
+    for (int32_t row = bounds.first.row; row <= bounds.last.row; row++) {
+        hunt_row(&hunt, &shape, row);
+    }
+}
+
+/* ---- The pegs that were found ---- */
+
+bool lami_is_on_a_peg(const smoother *path, const bend *turn) {
+    for (uint32_t i = 0; i < path->peg_count; i++) {
+        const spot at = path->scratch->pegs[i].at;
+        if (fabs(at.x) <= turn->slack && fabs(at.y) <= turn->slack) {
+            return true;
+        }
+    }
+    return false;
+}
+
+uint32_t lami_wind_string(const smoother *path, const bend *turn) {
+    peg *pegs = path->scratch->pegs;
+    const double side = spot_cross(turn->before, turn->after) > 0 ? 1 : -1;
+    uint32_t count = 0, end = path->peg_count;
+    for (spot from = turn->before; count < end; from = pegs[count++].at) {
+        const spot rest = spot_between(from, turn->after);
+        const double least = turn->slack * spot_length(rest);
+        uint32_t kept = count;
+        for (uint32_t i = count; i < end; i++) {
+            const peg next = pegs[i];
+            const spot way = spot_between(from, next.at);
+            if (side * spot_cross(rest, way) <= least) {
+                continue;
+            }
+            pegs[kept++] = next;
+            if (side * spot_cross(spot_between(from, pegs[count].at), way) > 0) {
+                pegs[kept - 1] = pegs[count];
+                pegs[count] = next;
+            }
+        }
+        end = kept;
+        if (end == count) {
+            break;
+        }
+    }
+    return count;
 }

@@ -83,7 +83,7 @@ typedef struct node_table {
 /* What smoothing keeps from one path to the next. */
 typedef struct smooth_scratch {
     struct path_stop *stops;
-    struct spot *pegs;
+    struct peg *pegs;
     uint32_t stop_capacity, peg_capacity;
 } smooth_scratch;
 

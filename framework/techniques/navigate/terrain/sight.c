@@ -4,7 +4,7 @@
 
 enum {
     FRACTION_BITS = 20,
-    FETCHED_LINES = 6,
+    LEVEL_SLOPE = 1 << 16, /* a band that is flatter is taken to fill its bounds */
     WIDEST_BAND = 1 << 22, /* cells to either side: more than any line has, laps and all */
 };
 
@@ -232,30 +232,6 @@ static bool is_band_clear(const sight *view) {
     return true;
 }
 
-/* Whether any of a few points of the segment is in a blocked cell, as with most that are not clear.
- */
-static inline bool is_plainly_blocked(const bit_lines *rows, const sight_axis *x,
-                                      const sight_axis *y) {
-    bool blocked = false;
-    for (int32_t quarter = 1; quarter < 4; quarter++) {
-        const int32_t column = (int32_t)((x->start + x->change * quarter / 4) * x->density);
-        const int32_t row = (int32_t)((y->start + y->change * quarter / 4) * y->density);
-        blocked |= line_is_blocked(lines_at(rows, row), column);
-    }
-    return blocked;
-}
-
-/* Sends for the band's first lines, so that it need not wait for them after it has waited for
- * is_plainly_blocked(). */
-static inline void fetch_band(const bit_lines *lines, sight_axis along, sight_axis across) {
-    const int32_t word = (int32_t)(along.start * along.density) / WORD_BITS + 1;
-    const int32_t first =
-        (int32_t)((across.start + smaller(across.change, 0)) * across.density) - 1;
-    for (int32_t line = first; line < first + FETCHED_LINES; line++) {
-        lam_prefetch(&lines_at(lines, least_of(most_of(line, 0), lines->count - 1))[word], 1);
-    }
-}
-
 /* False if an end lies beyond an edge. */
 static inline bool measure(sight_axis *axis, float from, float to, float origin, float wrap,
                            int32_t count, double slack) {
@@ -274,28 +250,14 @@ static inline bool measure(sight_axis *axis, float from, float to, float origin,
     return true;
 }
 
-static double magnitude(lam_vec2 point) {
-    return (double)lam_max(fabsf(point.x), fabsf(point.y));
-}
-
-double lami_sight_slack(const lam_terrain *terrain, lam_vec2 point, float radius) {
-    const lam_cells *cells = &terrain->ground.cells;
-    const lam_vec2 size = cells->cell_size;
-    const double scale = magnitude(point) + magnitude(cells->origin) + magnitude(size) +
-                         magnitude(terrain->plane.wrap) + (double)radius;
-    /* A cell's centre has been through four roundings, and a radius through as many. */
-    return smaller(scale * 0x1p-21, (double)lam_min(size.x, size.y) / 8);
-}
-
-bool lam_terrain_is_clear(const lam_terrain *terrain, lam_vec2 from, lam_vec2 to, float radius) {
+static bool is_clear_anywhere(const lam_terrain *terrain, lam_vec2 from, lam_vec2 to, float radius,
+                              double slack) {
     if (!lam_vec2_is_finite(from) || !lam_vec2_is_finite(to) || !(radius >= 0)) {
         return false;
     }
     const lam_passage *ground = &terrain->ground;
     const lam_cells *cells = &ground->cells;
     const lam_vec2 size = cells->cell_size, wrap = terrain->plane.wrap;
-    const double slack =
-        lami_sight_slack(terrain, magnitude(from) > magnitude(to) ? from : to, radius);
     sight_axis x = {.size = (double)size.x, .density = terrain->density[0], .wraps = cells->wrap_x};
     sight_axis y = {.size = (double)size.y, .density = terrain->density[1], .wraps = cells->wrap_y};
     if (!measure(&x, from.x, to.x, cells->origin.x, wrap.x, cells->columns, slack) ||
@@ -303,23 +265,156 @@ bool lam_terrain_is_clear(const lam_terrain *terrain, lam_vec2 from, lam_vec2 to
         return false;
     }
     const bool flat = fabs(x.change) * y.size >= fabs(y.change) * x.size;
-    if (!x.wraps && !y.wraps && (double)radius > 2 * slack) {
-        fetch_band(flat ? &ground->rows : &ground->columns, flat ? x : y, flat ? y : x);
-        if (is_plainly_blocked(&ground->rows, &x, &y)) {
-            return false;
-        }
-    }
     const sight view = {
         flat ? &ground->rows : &ground->columns,         flat ? x : y, flat ? y : x, (double)radius,
         sqrt(x.change * x.change + y.change * y.change), slack};
     return is_band_clear(&view);
 }
 
+/* ---- A band that meets no edge and no seam, as nearly all do ---- */
+
+/* One axis of it, in cells. */
+typedef struct band_axis {
+    double middle, change, reach;
+    int32_t first, last;
+} band_axis;
+
+/* False unless it lies within the terrain, and so for a number that is not finite. */
+static inline bool measure_inland(band_axis *axis, float from, float to, float origin,
+                                  double density, int32_t count, double reach) {
+    axis->change = ((double)to - (double)from) * density;
+    axis->middle = ((double)from - (double)origin) * density + axis->change / 2;
+    axis->reach = reach * density;
+    const double half = fabs(axis->change) / 2 + axis->reach;
+    if (!(axis->middle - half >= 0 && axis->middle + half < count)) {
+        return false;
+    }
+    axis->first = (int32_t)(axis->middle - half);
+    axis->last = (int32_t)(axis->middle + half);
+    return true;
+}
+
+/* For bounds of no more than a tile's side. The tiles are what crowds and senses keep in the cache.
+ */
+static inline bool are_bounds_open(const lam_grid *grid, const band_axis *x, const band_axis *y) {
+    const uint64_t in_each_row = 0x0101010101010101;
+    const uint32_t left = (uint32_t)x->first, right = (uint32_t)x->last;
+    const uint32_t top = (uint32_t)y->first, bottom = (uint32_t)y->last;
+    const uint32_t columns = ((2U << (right - left)) - 1) << left % TILE_SIDE;
+    const uint64_t in_left = (columns & UINT8_MAX) * in_each_row;
+    const uint64_t in_right = (columns >> TILE_SIDE) * in_each_row;
+    const uint64_t *upper = &grid->tiles[top / TILE_SIDE * grid->row_tiles];
+    const uint64_t *lower = &grid->tiles[bottom / TILE_SIDE * grid->row_tiles];
+    const uint32_t above = top % TILE_SIDE * TILE_SIDE;
+    const uint64_t rows =
+        ((upper[left / TILE_SIDE] & in_left) | (upper[right / TILE_SIDE] & in_right)) >> above |
+        ((lower[left / TILE_SIDE] & in_left) | (lower[right / TILE_SIDE] & in_right))
+            << 1 << (WORD_BITS - 1 - above);
+    return rows << (TILE_SIDE - 1 - (bottom - top)) * TILE_SIDE == 0;
+}
+
+/* Whether any of a few points of the segment is in a blocked cell, as with most that are not clear.
+ */
+static inline bool is_plainly_blocked(const lam_grid *grid, const band_axis *x,
+                                      const band_axis *y) {
+    const double across = x->change / 4, down = y->change / 4;
+    return (tile_bit(grid, (int32_t)(x->middle - across), (int32_t)(y->middle - down)) |
+            tile_bit(grid, (int32_t)x->middle, (int32_t)y->middle) |
+            tile_bit(grid, (int32_t)(x->middle + across), (int32_t)(y->middle + down))) != 0;
+}
+
+typedef struct inland_band {
+    const lam_terrain *terrain;
+    lam_vec2 from, to;
+    float radius;
+    double slack;
+    band_axis axes[2];
+    uint32_t along; /* the axis that its lines run along */
+} inland_band;
+
+/* Measures the blocked cells of one line exactly. */
+static bool is_inland_line_clear(const inland_band *band, int32_t line, int32_t first,
+                                 int32_t last) {
+    const lam_passage *ground = &band->terrain->ground;
+    const lam_vec2 origin = ground->cells.origin, size = ground->cells.cell_size;
+    const sight_axis axes[2] = {{(double)band->from.x - (double)origin.x,
+                                 (double)band->to.x - (double)band->from.x, (double)size.x},
+                                {(double)band->from.y - (double)origin.y,
+                                 (double)band->to.y - (double)band->from.y, (double)size.y}};
+    const sight view = {band->along == 0 ? &ground->rows : &ground->columns,
+                        axes[band->along],
+                        axes[1 - band->along],
+                        (double)band->radius,
+                        sqrt(axes[0].change * axes[0].change + axes[1].change * axes[1].change),
+                        band->slack};
+    return is_stretch_clear(&view, line, lines_at(view.lines, line), first, last, 0);
+}
+
+/* As is_band_clear(). A band is within an ellipse of each point of its segment, in cells. */
+static bool is_inland_band_clear(const inland_band *band) {
+    const band_axis *u = &band->axes[band->along], *v = &band->axes[1 - band->along];
+    const jump_lanes *lanes = &band->terrain->ground.lanes;
+    const lane *way = &lanes->ways[band->along];
+    const uint32_t stride = way->per_column + way->per_row - 1;
+    int64_t least = 0, most = INT64_MAX / 2, step = 0;
+    if (v->last > v->first && fabs(u->change) < LEVEL_SLOPE * fabs(v->change)) {
+        const double pace = u->change / v->change, aslant = v->reach * pace;
+        const double middle = u->middle + (v->first + 0.5 - v->middle) * pace;
+        const double half = fabs(pace) / 2 + sqrt(u->reach * u->reach + aslant * aslant);
+        const int64_t rounding = v->last - v->first + 2;
+        least = fixed(middle - half) - rounding;
+        most = fixed(middle + half) + rounding;
+        step = fixed(pace);
+    }
+    const int64_t lowest = (int64_t)u->first << FRACTION_BITS;
+    const int64_t highest = (int64_t)u->last << FRACTION_BITS;
+    const uint8_t *walls = lanes->walls;
+    const uint32_t end = way->origin + (uint32_t)v->last * stride;
+    for (uint32_t start = way->origin + (uint32_t)v->first * stride; start <= end;
+         start += stride, least += step, most += step) {
+        const uint32_t near = (uint32_t)((least > lowest ? least : lowest) >> FRACTION_BITS);
+        const int64_t to = most < highest ? most : highest;
+        const uint32_t far = (uint32_t)((uint64_t)to >> FRACTION_BITS);
+        if ((far - near >= LANE_WINDOW ||
+             lane_window(walls, start + near) << (WORD_BITS - 1 - (far - near)) != 0) &&
+            !is_inland_line_clear(band, (int32_t)((start - way->origin) / stride), (int32_t)near,
+                                  (int32_t)far)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool lam_terrain_is_clear(const lam_terrain *terrain, lam_vec2 from, lam_vec2 to, float radius) {
+    const lam_passage *ground = &terrain->ground;
+    const lam_cells *cells = &ground->cells;
+    const double slack = terrain_slack(terrain, larger(magnitude(from), magnitude(to)), radius);
+    const bool is_wide = (double)radius > 2 * slack;
+    const double reach = (double)radius + (is_wide ? -slack / 2 : slack);
+    band_axis x, y;
+    if (cells->wrap_x || cells->wrap_y || !(radius >= 0) ||
+        !measure_inland(&x, from.x, to.x, cells->origin.x, terrain->density[0], cells->columns,
+                        reach) ||
+        !measure_inland(&y, from.y, to.y, cells->origin.y, terrain->density[1], cells->rows,
+                        reach)) {
+        return is_clear_anywhere(terrain, from, to, radius, slack);
+    }
+    if (((x.last - x.first) | (y.last - y.first)) < TILE_SIDE &&
+        are_bounds_open(ground->grid, &x, &y)) {
+        return true;
+    }
+    if (is_wide && is_plainly_blocked(ground->grid, &x, &y)) {
+        return false;
+    }
+    return is_inland_band_clear(
+        &(inland_band){terrain, from, to, radius, slack, {x, y}, fabs(x.change) < fabs(y.change)});
+}
+
 static bool is_center(const lam_terrain *terrain, lam_vec2 point) {
     const lam_cells *cells = &terrain->ground.cells;
     const lam_vec2 center = lam_cells_center(cells, lam_cells_at(cells, point));
     return magnitude(lam_plane_offset(&terrain->plane, center, point)) <=
-           lami_sight_slack(terrain, point, 0);
+           terrain_slack(terrain, magnitude(point), 0);
 }
 
 bool lami_leg_is_open(const lam_terrain *terrain, lam_vec2 from, lam_vec2 to, float radius) {

@@ -2,13 +2,10 @@
  *
  * Each change replaces the two legs at one point with others that are open and no dearer, so the
  * path is sound at every moment, whatever the radius, costs and danger. The points on either side
- * are then looked at again, until none will move. */
+ * are then looked at again, until none will move. Where it can, taut.c does the same for less. */
 #include "smooth.h"
 
 #include <float.h>
-
-/* A leg may seem dearer than those that it replaces by this share, through rounding alone. */
-#define COST_ROUNDING 1e-7
 
 /* On weighted ground, in cells of the cheapest kind: what is worth moving a point for, and what is
  * worth another point. */
@@ -31,35 +28,6 @@ enum {
     NUDGE_SIZES = 4,
     NUDGE_GROWTH = 3,
 };
-
-typedef struct path_stop {
-    lam_vec2 position;
-    bool settled; /* it would not move, and its neighbours have not moved since */
-    double cost;  /* of the leg to it */
-} path_stop;
-
-static path_stop *last_done(const smoother *path) {
-    return &path->scratch->stops[path->done - 1];
-}
-
-/* The first is the point being worked on. */
-static path_stop *stops_ahead(const smoother *path) {
-    return &path->scratch->stops[path->scratch->stop_capacity - path->ahead];
-}
-
-static bool make_room(smoother *path, uint32_t more) {
-    smooth_scratch *scratch = path->scratch;
-    const uint32_t was = scratch->stop_capacity;
-    if (!smoother_reserve(path, &scratch->stops, &scratch->stop_capacity,
-                          (size_t)path->done + path->ahead + more, sizeof(path_stop))) {
-        return false;
-    }
-    if (scratch->stop_capacity != was) {
-        memmove(stops_ahead(path), &scratch->stops[was - path->ahead],
-                path->ahead * sizeof(path_stop));
-    }
-    return true;
-}
 
 static spot offset_to(const smoother *path, lam_vec2 from, lam_vec2 to) {
     const lam_vec2 offset = lam_plane_offset(&path->rates->terrain->plane, from, to);
@@ -85,16 +53,16 @@ static double price(smoother *path, lam_vec2 from, lam_vec2 to) {
 
 /* Puts a chain of points in the place of the current one, if its legs are open and it saves more
  * than `saving`. */
-static bool try_chain(smoother *path, const bend *turn, const spot *chain, uint32_t count,
+static bool try_chain(smoother *path, const bend *turn, const peg *chain, uint32_t count,
                       double saving) {
-    if (!make_room(path, 2 * count + 1)) {
+    if (!smoother_make_room(path, 2 * count + 1)) {
         return false;
     }
     path_stop *fresh = last_done(path) + 1, *old = stops_ahead(path);
     double left = old[0].cost + old[1].cost - saving;
     for (uint32_t i = 0; i <= count && left > 0; i++) {
-        const lam_vec2 to = i < count ? place_of(path, turn, chain[i]) : old[1].position;
-        fresh[i] = (path_stop){to, false, price(path, (fresh + i - 1)->position, to)};
+        const lam_vec2 to = i < count ? place_of(path, turn, chain[i].at) : old[1].position;
+        fresh[i] = (path_stop){to, .cost = price(path, (fresh + i - 1)->position, to)};
         left -= fresh[i].cost;
     }
     if (!(left > 0)) {
@@ -117,43 +85,6 @@ static bool drop(smoother *path, const bend *turn) {
 
 /* ---- Round walls ---- */
 
-/* Leaves in the list of pegs just those that a string would touch, in order. Returns how many. */
-static uint32_t wind_string(const smoother *path, const bend *turn) {
-    spot *pegs = path->scratch->pegs;
-    const double side = spot_cross(turn->before, turn->after) > 0 ? 1 : -1;
-    uint32_t count = 0, end = path->peg_count;
-    for (spot from = turn->before;; from = pegs[count++]) {
-        const spot rest = spot_between(from, turn->after);
-        const double least = turn->slack * spot_length(rest);
-        uint32_t kept = count;
-        for (uint32_t i = count; i < end; i++) {
-            const spot peg = pegs[i], way = spot_between(from, peg);
-            if (side * spot_cross(rest, way) <= least) {
-                continue;
-            }
-            pegs[kept++] = peg;
-            if (side * spot_cross(spot_between(from, pegs[count]), way) > 0) {
-                pegs[kept - 1] = pegs[count];
-                pegs[count] = peg;
-            }
-        }
-        end = kept;
-        if (end == count) {
-            return count;
-        }
-    }
-}
-
-static bool is_on_a_peg(const smoother *path, const bend *turn) {
-    for (uint32_t i = 0; i < path->peg_count; i++) {
-        const spot peg = path->scratch->pegs[i];
-        if (fabs(peg.x) <= turn->slack && fabs(peg.y) <= turn->slack) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* A diagonal from centre to centre that grazes a corner is clear, but not open. With a point on it
  * that is no centre, it is both. */
 static bool break_diagonal(smoother *path, const bend *turn, double saving) {
@@ -164,7 +95,7 @@ static bool break_diagonal(smoother *path, const bend *turn, double saving) {
                          turn->before.y + copysign((double)size.y / 2, way.y)};
     return !is_open(path, from, to) &&
            lam_terrain_is_clear(path->rates->terrain, from, to, path->rates->radius) &&
-           try_chain(path, turn, &corner, 1, saving);
+           try_chain(path, turn, &(peg){corner}, 1, saving);
 }
 
 /* An end of the path may lie between a corner's circle and its octagon, where no peg serves. The
@@ -172,7 +103,7 @@ static bool break_diagonal(smoother *path, const bend *turn, double saving) {
 static bool slide(smoother *path, const bend *turn, double saving) {
     for (uint32_t i = 0; i < 2 * SLIDE_HALVINGS; i++) {
         const spot move = spot_scale(i % 2 ? turn->after : turn->before, 0.5 / (1 << i / 2));
-        if (try_chain(path, turn, &move, 1, saving)) {
+        if (try_chain(path, turn, &(peg){move}, 1, saving)) {
             return true;
         }
     }
@@ -185,11 +116,11 @@ static bool pull(smoother *path, const bend *turn) {
     }
     /* Most points that are looked at again are where they should be, which is quick to see. */
     lami_find_pegs(path, turn, turn->slack);
-    if (is_on_a_peg(path, turn)) {
+    if (lami_is_on_a_peg(path, turn)) {
         return false;
     }
     lami_find_pegs(path, turn, HUGE_VAL);
-    const uint32_t count = wind_string(path, turn);
+    const uint32_t count = lami_wind_string(path, turn);
     const path_stop *old = stops_ahead(path);
     const double saving = COST_ROUNDING * (old[0].cost + old[1].cost);
     if (count > 0 ? try_chain(path, turn, path->scratch->pegs, count, saving)
@@ -204,7 +135,8 @@ static bool pull(smoother *path, const bend *turn) {
 static bool nudge_by(smoother *path, const bend *turn, double distance, double cell_cost) {
     const spot back = spot_scale(turn->before, smaller(distance / spot_length(turn->before), 0.5));
     const spot on = spot_scale(turn->after, smaller(distance / spot_length(turn->after), 0.5));
-    const spot moves[] = {back, on, {distance, 0}, {-distance, 0}, {0, distance}, {0, -distance}};
+    const peg moves[] = {{back},          {on}, {{distance, 0}}, {{-distance, 0}}, {{0, distance}},
+                         {{0, -distance}}};
     for (uint32_t i = 0; i < LAM_COUNT(moves); i++) {
         if (try_chain(path, turn, &moves[i], 1, WORTH_A_MOVE * cell_cost)) {
             return true;
@@ -249,12 +181,17 @@ static bool change_point(smoother *path, path_change *change) {
     const lam_vec2 at = old->position;
     const bend turn = {at, offset_to(path, at, last_done(path)->position),
                        offset_to(path, at, old[1].position),
-                       lami_sight_slack(path->rates->terrain, at, path->rates->radius) / 2};
+                       terrain_slack(path->rates->terrain, magnitude(at), path->rates->radius) / 2};
     return change(path, &turn);
 }
 
-/* Leaves every stop ahead of the cut, as it finds them. */
+/* Takes the stops that are before the cut, and leaves them there. */
 static void settle(smoother *path, path_change *change) {
+    for (; path->done > 0; path->done--) {
+        path->ahead++;
+        *stops_ahead(path) = *last_done(path);
+        stops_ahead(path)->settled = false;
+    }
     while (path->ahead > 0) {
         if (path->done == 0 || path->ahead == 1 || stops_ahead(path)->settled ||
             path->changes_left == 0 || !change_point(path, change)) {
@@ -269,39 +206,40 @@ static void settle(smoother *path, path_change *change) {
             path->done--;
         }
     }
-    for (; path->done > 0; path->done--) {
-        path->ahead++;
-        *stops_ahead(path) = *last_done(path);
-        stops_ahead(path)->settled = false;
+}
+
+static void smooth_with_care(smoother *path, const lam_waypoint *points, uint32_t count) {
+    path->changes_left =
+        count < UINT32_MAX / CHANGES_FOR_A_POINT ? count * CHANGES_FOR_A_POINT : UINT32_MAX;
+    path->done = count;
+    path->ahead = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const lam_vec2 to = points[i].position;
+        path->scratch->stops[i] =
+            (path_stop){to, .cost = i ? price(path, points[i - 1].position, to) : 0};
+    }
+    settle(path, drop_or_pull);
+    if (tariff_varies(path->rates)) {
+        settle(path, any_change);
     }
 }
 
 bool lami_path_smooth(const tariff *rates, smooth_scratch *scratch, lam_pathfinder *finder,
                       uint32_t count, double *cost, uint32_t *steps) {
-    smoother path = {rates, scratch,
-                     .changes_left = count < UINT32_MAX / CHANGES_FOR_A_POINT
-                                         ? count * CHANGES_FOR_A_POINT
-                                         : UINT32_MAX};
+    smoother path = {rates, scratch};
     lam_waypoint *points = lam_pathfinder_points(finder, count);
-    if (!make_room(&path, count)) {
+    if (!smoother_make_room(&path, count)) {
         return false;
     }
-    path.ahead = count;
-    for (uint32_t i = 0; i < count; i++) {
-        const lam_vec2 to = points[i].position;
-        stops_ahead(&path)[i] =
-            (path_stop){to, false, i ? price(&path, points[i - 1].position, to) : 0};
+    if (!lami_path_tighten(&path, points, count) && !path.out_of_memory) {
+        smooth_with_care(&path, points, count);
     }
-    settle(&path, drop_or_pull);
-    if (tariff_varies(rates)) {
-        settle(&path, any_change);
-    }
-    const path_stop *stops = stops_ahead(&path);
-    if (path.ahead == 2 &&
+    const path_stop *stops = scratch->stops;
+    if (path.done == 2 &&
         spot_length(offset_to(&path, stops[0].position, stops[1].position)) == 0) {
         count = 1; /* it goes nowhere */
     } else {
-        count = path.ahead;
+        count = path.done;
     }
     points = path.out_of_memory ? NULL : lam_pathfinder_points(finder, count);
     *cost = 0;
@@ -316,10 +254,10 @@ bool lami_path_smooth(const tariff *rates, smooth_scratch *scratch, lam_pathfind
 bool lami_smooth_reserve(smooth_scratch *scratch, uint32_t points, const lam_allocator *allocator) {
     return lam_reserve(allocator, &scratch->stops, &scratch->stop_capacity, points,
                        sizeof(path_stop)) &&
-           lam_reserve(allocator, &scratch->pegs, &scratch->peg_capacity, points, sizeof(spot));
+           lam_reserve(allocator, &scratch->pegs, &scratch->peg_capacity, points, sizeof(peg));
 }
 
 void lami_smooth_release(smooth_scratch *scratch, const lam_allocator *allocator) {
     lam_release(allocator, scratch->stops, scratch->stop_capacity, sizeof(path_stop));
-    lam_release(allocator, scratch->pegs, scratch->peg_capacity, sizeof(spot));
+    lam_release(allocator, scratch->pegs, scratch->peg_capacity, sizeof(peg));
 }

@@ -46,6 +46,9 @@ lam_terrain *lam_terrain_create(const lam_terrain_def *def, lam_error *error) {
         terrain->plane.wrap.y = cells.wrap_y ? (float)cells.rows * cells.cell_size.y : 0;
         terrain->density[0] = 1 / (double)cells.cell_size.x;
         terrain->density[1] = 1 / (double)cells.cell_size.y;
+        terrain->scale =
+            magnitude(cells.origin) + magnitude(cells.cell_size) + magnitude(terrain->plane.wrap);
+        terrain->most_slack = (double)lam_min(cells.cell_size.x, cells.cell_size.y) / 8;
         terrain->ground = (lam_passage){.block = {1, 1}, .cells = cells};
     }
     if (!terrain || !furnish(terrain)) {

@@ -55,8 +55,9 @@ typedef struct terrain_draft {
 struct lam_terrain {
     lam_allocator allocator;
     lam_plane plane;
-    double density[2];  /* cells for a unit of length, along x and y */
-    lam_passage ground; /* that of a single cell, which heads the list */
+    double density[2];        /* cells for a unit of length, along x and y */
+    double scale, most_slack; /* see terrain_slack() */
+    lam_passage ground;       /* that of a single cell, which heads the list */
     cost_range range;
     cost_range *row_ranges;
     float *row_scratch;
@@ -106,6 +107,24 @@ static inline bool terrain_is_uniform(const lam_terrain *terrain) {
     return terrain->range.least >= terrain->range.most;
 }
 
+static inline double magnitude(lam_vec2 point) {
+    return (double)lam_max(fabsf(point.x), fabsf(point.y));
+}
+
+/* What rounding to floats may have moved things by, near a point of that magnitude. Less overlap is
+ * a touch. A cell's centre has been through four roundings, and a radius through as many. */
+static inline double terrain_slack(const lam_terrain *terrain, double size, float radius) {
+    return smaller((size + terrain->scale + (double)radius) * 0x1p-21, terrain->most_slack);
+}
+
+/* 1 if a cell within the grid is solid. */
+static inline uint32_t tile_bit(const lam_grid *grid, int32_t column, int32_t row) {
+    const uint32_t x = (uint32_t)column, y = (uint32_t)row;
+    return grid->tiles[y / TILE_SIDE * grid->row_tiles + x / TILE_SIDE] >>
+               (y % TILE_SIDE * TILE_SIDE + x % TILE_SIDE) &
+           1;
+}
+
 static inline const uint64_t *grid_row(const lam_grid *grid, int32_t row) {
     return &grid->words[(size_t)row * grid->row_words];
 }
@@ -147,9 +166,6 @@ void lami_regions_join(lam_passage *passage);
 uint32_t lami_region_at(const lam_passage *passage, lam_cell cell);
 
 /* ---- sight.c ---- */
-
-/* What rounding to floats may have moved things by, near a point. Less overlap is a touch. */
-double lami_sight_slack(const lam_terrain *terrain, lam_vec2 point, float radius);
 
 /* Whether a leg is clear, and is not a diagonal between cells' centres that grazes a corner. The
  * search forbids that move, however thin the traveller. */
