@@ -33,31 +33,40 @@ typedef struct lami_letter {
 } lami_letter;
 
 /* In an outbox, letters that differ only in their addressees and payloads, and whose tickets count
- * up. The addressees follow it, and then the payloads. It is saved and hashed as those letters. */
+ * up. It is saved and hashed as those letters. Of lam_bus_post_each(), the addressees follow it,
+ * and then the payloads. Of single posts, each addressee has its payload next to it, so it can
+ * grow. */
 typedef struct lami_bundle {
     lami_letter letter;
-    uint64_t count; /* wide, so that what follows is aligned */
+    uint32_t count;
+    uint32_t size; /* with all that follows it, aligned */
+    uint32_t agent_stride;
+    uint32_t payload_stride;
+    uint64_t payloads; /* from the first addressee to the first payload */
 } lami_bundle;
 
-static inline const lam_agent *lami_bundle_agents(const lami_bundle *bundle) {
-    return (const lam_agent *)(bundle + 1);
+static inline const lam_agent *lami_bundle_agent(const lami_bundle *bundle, size_t item) {
+    return (const lam_agent *)((const uint8_t *)(bundle + 1) + item * bundle->agent_stride);
 }
 
-static inline size_t lami_bundle_size(size_t count, uint32_t payload_size) {
-    return sizeof(lami_bundle) + count * (sizeof(lam_agent) + payload_size);
+/* Counted from the bundle's start. */
+static inline size_t lami_bundle_payload_at(const lami_bundle *bundle, size_t item) {
+    return sizeof *bundle + (size_t)bundle->payloads + item * bundle->payload_stride;
 }
 
 typedef struct lami_outbox {
     lami_buffer letters;
     uint32_t count;
+    /* The game's latest run of single posts that could share a bundle. */
+    uint32_t run_length;
+    uint32_t run_at;  /* the offset of its last letter, or of its bundle */
+    uint32_t run_end; /* `count` just after it */
     bool intricate; /* some letter merges, repeats or cancels, so all must pass through the queue */
 } lami_outbox;
 
 static inline uint32_t lami_letter_stride(const lami_letter *letter) {
-    return lami_align(
-        letter->is_bundle
-            ? lami_bundle_size((size_t)((const lami_bundle *)letter)->count, letter->size)
-            : sizeof *letter + letter->size);
+    return letter->is_bundle ? ((const lami_bundle *)letter)->size
+                             : lami_align(sizeof *letter + letter->size);
 }
 
 /* A place among an outbox's letters, those in bundles included. Start from zeros. */
@@ -150,6 +159,15 @@ typedef struct lami_queue {
     uint64_t sequence;
 } lami_queue;
 
+/* The first bundle that has mail for most of a stage's agents. All their turns will be looked at,
+ * so it sets no alarms, and writes no link for an agent's only message.  */
+typedef struct lami_flood {
+    const struct lami_stage *stage; /* NULL if there is none */
+    uint32_t mail;
+    uint32_t first; /* the number of the first of the links that are kept for it, one a letter */
+    uint32_t count;
+} lami_flood;
+
 /* The inboxes of one layer. Mail always wakes the layer, so it is emptied whole after each pass.
  * A bundle is mail only from a tick's first barrier, so none is left by the time of a snapshot. */
 typedef struct lami_mailbox {
@@ -160,10 +178,23 @@ typedef struct lami_mailbox {
     uint32_t link_count;
     uint32_t link_capacity;
     lami_buffer payloads;
+    lami_flood flood;
 } lami_mailbox;
 
 static inline void *lami_mail_payload(const lami_mailbox *mailbox, const lam_mail *mail) {
     return mail->offset != UINT32_MAX ? mailbox->payloads.bytes + mail->offset : NULL;
+}
+
+/* The number of an inbox's last link, which is written now if a flood left it out. */
+static inline uint32_t lami_mailbox_settle(const lami_mailbox *mailbox, uint32_t last) {
+    if (last & LAM_MAIL_UNLINKED) {
+        last -= LAM_MAIL_UNLINKED;
+        const lam_mail *mail = &mailbox->mail[mailbox->flood.mail - 1];
+        const size_t offset = (size_t)(last - mailbox->flood.first) * mail->stride;
+        mailbox->links[last - 1] = (lam_mail_link){(const uint8_t *)mail->message.payload + offset,
+                                                   mailbox->flood.mail, last};
+    }
+    return last;
 }
 
 typedef struct lami_bus {
@@ -196,7 +227,7 @@ static inline lami_topic *lami_topic_of(const lami_bus *bus, lam_topic topic) {
 void lami_topics_truncate(lam_world *world, uint32_t count);
 void lami_bus_release(lam_world *world);
 
-/* ---- post.c ---- */
+/* ---- outbox.c ---- */
 
 /* Room for a letter, zeroed but for its size, and its payload. NULL if memory ran out. */
 lami_letter *lami_outbox_add(lami_outbox *outbox, const lam_allocator *allocator, uint32_t size);
@@ -204,6 +235,11 @@ void lami_outbox_clear(lami_outbox *outbox);
 
 /* Moves to the next letter. False at the end. */
 bool lami_outbox_next(const lami_outbox *outbox, lami_outbox_walk *walk);
+
+/* Counts a lost message, and reports the first of each tick. */
+lam_status lami_message_lose(lam_world *world, lam_topic topic, lam_status why);
+
+/* ---- post.c ---- */
 
 /* Notes what a letter, once filled in, means for its outbox. */
 void lami_outbox_note(lami_outbox *outbox, const lami_topic *topic, const lami_letter *letter);
@@ -213,9 +249,6 @@ bool lami_address_is_valid(const lam_address *to);
 /* Tells a letter's poster what became of it, if it asked. */
 void lami_receipt_send(lam_world *world, const lami_letter *letter, lam_outcome outcome,
                        uint32_t recipients);
-
-/* Counts a lost message, and reports the first of each tick. */
-lam_status lami_message_lose(lam_world *world, lam_topic topic, lam_status why);
 
 /* ---- queue.c ---- */
 

@@ -19,8 +19,10 @@ typedef struct lami_cursor {
     uint32_t coming[LAMI_COMING]; /* a ring of the rows whose alarms have been found */
     uint32_t found;
     uint32_t taken;
-    bool is_dense;   /* its layer runs in every tick, so rows are taken one by one, with no ring */
-    lami_turn *turn; /* NULL while no agent is current */
+    bool is_dense; /* its layer runs in every tick, so rows are taken one by one, with no ring */
+    bool has_silent_mail; /* some rows may have mail for which no alarm is set */
+    uint32_t skims;       /* begun and not finished */
+    lami_turn *turn;      /* NULL while no agent is current */
     uint8_t *signals;
 } lami_cursor;
 

@@ -70,7 +70,7 @@ LAMI_APART static void sort_bundle(lam_world *world, const lami_outbox *outbox, 
     const lami_bundle *bundle = (const lami_bundle *)(outbox->letters.bytes + at);
     if (can_go_whole(world, bundle, work)) {
         work->has_lent = true;
-        work->room -= (uint32_t)bundle->count;
+        work->room -= bundle->count;
         world->bus.delivered += bundle->count;
         lami_mailbox_distribute_bundle(world, bundle);
         return;
@@ -182,6 +182,18 @@ static void end_echo(lam_world *world) {
     }
 }
 
+/* Once the tick's mail is read, the game posts into the same memory again, which is in the cache.
+ */
+static void take_back_lent(lam_world *world) {
+    lami_buffer *letters = &world->lanes[0].outbox.letters;
+    const lami_buffer lent = world->bus.lent;
+    if (lent.capacity > letters->capacity) {
+        world->bus.lent = *letters;
+        *letters = lent;
+        letters->size = 0;
+    }
+}
+
 void lami_bus_deliver(lam_world *world, uint32_t lanes) {
     lami_queue_ripen(world);
     deliver_batch(world, lanes, world->layer < 0);
@@ -191,5 +203,8 @@ void lami_bus_deliver(lam_world *world, uint32_t lanes) {
             return;
         }
         deliver_batch(world, 0, false);
+    }
+    if (world->layer + 1 == (int32_t)world->layer_count) {
+        take_back_lent(world);
     }
 }

@@ -17,6 +17,9 @@ LAMI_APART static bool grow_payloads(lami_mailbox *mailbox, const lam_allocator 
         }
     }
     for (uint32_t i = 0; i < mailbox->link_count; i++) {
+        if (i + 1 - mailbox->flood.first < mailbox->flood.count) {
+            continue;
+        }
         const lam_mail *mail = &mailbox->mail[mailbox->links[i].mail - 1];
         if (mail->offset != UINT32_MAX) {
             mailbox->links[i].payload = mail->message.payload;
@@ -25,7 +28,7 @@ LAMI_APART static bool grow_payloads(lami_mailbox *mailbox, const lam_allocator 
     return true;
 }
 
-/* A payload that `lasts` until it is read is not copied. */
+/* A payload that `lasts` until it is read is not copied, and its `size` is a bundle's stride. */
 LAM_ALWAYS_INLINE bool store(lami_mailbox *mailbox, const lam_allocator *allocator,
                              const lam_message *message, const void *payload, uint32_t size,
                              bool lasts) {
@@ -39,7 +42,7 @@ LAM_ALWAYS_INLINE bool store(lami_mailbox *mailbox, const lam_allocator *allocat
     lam_mail *mail = &mailbox->mail[mailbox->mail_count++];
     mail->message = *message;
     mail->message.payload = size > 0 ? payload : NULL;
-    mail->size = size;
+    mail->stride = size;
     mail->offset = UINT32_MAX;
     if (end > payloads->size) {
         mail->offset = payloads->size;
@@ -56,23 +59,24 @@ uint32_t lami_mailbox_store(lami_mailbox *mailbox, const lam_allocator *allocato
 
 static inline bool reserve_links(lami_mailbox *mailbox, const lam_allocator *allocator,
                                  uint32_t more) {
-    return lami_reserve_queue(allocator, &mailbox->links, &mailbox->link_capacity,
-                              (size_t)mailbox->link_count + more, sizeof *mailbox->links);
+    const uint64_t needed = (uint64_t)mailbox->link_count + more;
+    return needed < LAM_MAIL_UNLINKED &&
+           lami_reserve_queue(allocator, &mailbox->links, &mailbox->link_capacity, (size_t)needed,
+                              sizeof *mailbox->links);
 }
 
 /* Makes the link of this number the end of the ring that ends at `*last`. */
-static inline void join_ring(lam_mail_link *links, size_t link, uint32_t mail, const void *payload,
-                             uint32_t *last) {
-    lam_mail_link *added = &links[link - 1];
-    added->payload = payload;
-    added->mail = mail;
-    added->next = (uint32_t)link;
-    if (*last != 0) {
-        lam_mail_link *before = &links[(size_t)*last - 1];
-        added->next = before->next;
-        before->next = (uint32_t)link;
+static inline void join_ring(const lami_mailbox *mailbox, uint32_t number, uint32_t mail,
+                             const void *payload, uint32_t *last) {
+    lam_mail_link *links = mailbox->links;
+    const size_t before = lami_mailbox_settle(mailbox, *last);
+    uint32_t first = number;
+    if (before != 0) {
+        first = links[before - 1].next;
+        links[before - 1].next = number;
     }
-    *last = (uint32_t)link;
+    *last = number;
+    links[(size_t)number - 1] = (lam_mail_link){payload, mail, first};
 }
 
 bool lami_mailbox_link(lami_mailbox *mailbox, const lam_allocator *allocator, uint32_t mail,
@@ -80,13 +84,13 @@ bool lami_mailbox_link(lami_mailbox *mailbox, const lam_allocator *allocator, ui
     if (!reserve_links(mailbox, allocator, 1)) {
         return false;
     }
-    join_ring(mailbox->links, ++mailbox->link_count, mail, mailbox->mail[mail - 1].message.payload,
-              last);
+    join_ring(mailbox, ++mailbox->link_count, mail, mailbox->mail[mail - 1].message.payload, last);
     return true;
 }
 
 void lami_mailbox_clear(lami_mailbox *mailbox) {
     mailbox->mail_count = mailbox->link_count = mailbox->payloads.size = 0;
+    mailbox->flood = (lami_flood){0};
 }
 
 /* One message on its way, or one bundle. */
@@ -94,16 +98,17 @@ typedef struct delivery {
     lam_world *world;
     const lami_letter *letter;
     const void *payload;
-    uint32_t bundled; /* how many letters, if it is a bundle */
-    uint32_t item;    /* the one that is being delivered */
+    const lami_bundle *bundle; /* if it is one */
+    uint32_t item;             /* the one that is being delivered */
     uint32_t recipients;
     uint32_t stored_in; /* a bit for each mailbox whose newest mail is this */
+    uint32_t floods;    /* and for each whose flood it is */
     bool short_of_memory;
     bool tapped;
 } delivery;
 
 static inline const uint8_t *bundled_payload(const delivery *going) {
-    return (const uint8_t *)going->payload + (size_t)going->item * going->letter->size;
+    return (const uint8_t *)going->payload + (size_t)going->item * going->bundle->payload_stride;
 }
 
 /* A layer's mailbox, with this as its newest mail and room for so many links. NULL if memory ran
@@ -113,7 +118,8 @@ LAM_ALWAYS_INLINE lami_mailbox *open_mailbox(delivery *going, int32_t layer, uin
     const lam_allocator *allocator = lami_allocator(going->world);
     const bool stored = (going->stored_in >> layer & 1U) ||
                         store(mailbox, allocator, &going->letter->message, going->payload,
-                              going->letter->size, going->bundled > 0);
+                              going->bundle ? going->bundle->payload_stride : going->letter->size,
+                              going->bundle != NULL);
     going->stored_in |= (uint32_t)stored << layer;
     return stored && reserve_links(mailbox, allocator, links) ? mailbox : NULL;
 }
@@ -129,10 +135,9 @@ LAM_ALWAYS_INLINE bool hand_over(delivery *going, const lami_archetype *archetyp
         going->short_of_memory = true;
         return false;
     }
-    const void *payload = going->bundled > 0
-                              ? bundled_payload(going)
-                              : mailbox->mail[mailbox->mail_count - 1].message.payload;
-    join_ring(mailbox->links, ++mailbox->link_count, mailbox->mail_count, payload, &turn->mail);
+    const void *payload = going->bundle ? bundled_payload(going)
+                                        : mailbox->mail[mailbox->mail_count - 1].message.payload;
+    join_ring(mailbox, ++mailbox->link_count, mailbox->mail_count, payload, &turn->mail);
     lami_turn_call(going->world, archetype, stage, row);
     return true;
 }
@@ -271,53 +276,87 @@ uint32_t lami_mailbox_distribute(lam_world *world, const lami_letter *letter, co
     return going.recipients;
 }
 
-/* Hands a bundle's letters to one layer, from the current one for as long as they are for this
- * archetype, which has no levels of detail to wake from. Returns how many that was: none if memory
- * ran out. */
-LAMI_APART static uint32_t hand_over_run(delivery *going, const lam_agent *agents,
-                                         const lami_archetype *archetype, const lami_stage *stage) {
-    const uint32_t first = going->item, count = going->bundled;
-    lami_mailbox *mailbox = open_mailbox(going, stage->layer, count - first);
-    if (!mailbox) {
-        return 0;
-    }
+/* Puts a bundle's letters in one layer's inboxes, from the current one for as long as they are for
+ * this archetype, and returns how many that was. Each has a link number, from `first` on. */
+LAM_ALWAYS_INLINE uint32_t link_run(const delivery *going, const lami_archetype *archetype,
+                                    const lami_stage *stage, uint32_t first, bool floods) {
     /* What lami_turn_call() needs is read once, since writing an alarm might change anything. */
+    const lami_mailbox *mailbox = &going->world->bus.mailboxes[stage->layer];
     const lami_place *places = going->world->places;
     lami_turn *turns = lami_turn_of(stage, 0);
     uint8_t *alarms = stage->alarms->rows;
     const uint8_t ringing = lami_alarm(lami_next_pass(going->world, stage));
-    lam_mail_link *links = mailbox->links;
+    const lami_bundle *bundle = going->bundle;
+    const size_t agent_stride = bundle->agent_stride, payload_stride = bundle->payload_stride;
+    const uint8_t *at = (const uint8_t *)lami_bundle_agent(bundle, going->item);
+    const uint8_t *end = (const uint8_t *)lami_bundle_agent(bundle, bundle->count);
+    const uint8_t *payloads = bundled_payload(going);
     const uint32_t mail = mailbox->mail_count;
-    const uint8_t *payload = bundled_payload(going);
-    const size_t size = going->letter->size;
-    size_t link = mailbox->link_count, item = first;
-    for (; item < count; item++, payload += size) {
+    uint32_t number = first;
+    for (; at < end; at += agent_stride, number++) {
         /* Each was an agent when it was posted to, and places are never given up. */
-        const lami_place *place = &places[agents[item].index];
-        if (place->archetype != archetype || place->generation != agents[item].generation) {
+        const lam_agent *agent = (const lam_agent *)at;
+        const lami_place *place = &places[agent->index];
+        if (place->archetype != archetype || place->generation != agent->generation) {
             break;
         }
-        const uint32_t row = place->row;
-        if (turns[row].running) {
-            join_ring(links, ++link, mail, payload, &turns[row].mail);
+        const size_t row = place->row;
+        lami_turn *turn = &turns[row];
+        if (!turn->running) {
+            if (!floods) {
+                /* In no inbox, but grow_payloads() reads it. */
+                mailbox->links[number - 1] = (lam_mail_link){NULL, mail, number};
+            }
+            continue;
+        }
+        if (floods && turn->mail == 0) {
+            turn->mail = number + LAM_MAIL_UNLINKED;
+            continue;
+        }
+        join_ring(mailbox, number, mail, payloads + (number - first) * payload_stride, &turn->mail);
+        if (!floods) {
             alarms[row] = ringing;
         }
     }
-    mailbox->link_count = (uint32_t)link;
-    return (uint32_t)item - first;
+    return number - first;
+}
+
+/* Hands a run of a bundle's letters to the one layer that takes them in an archetype, which has no
+ * levels of detail to wake from. Returns how many that was: none if memory ran out. */
+LAMI_APART static uint32_t hand_over_run(delivery *going, const lami_archetype *archetype,
+                                         const lami_stage *stage) {
+    const uint32_t count = going->bundle->count;
+    lami_flood *flood = &going->world->bus.mailboxes[stage->layer].flood;
+    const bool goes_on = flood->stage == stage && going->floods >> stage->layer & 1U;
+    lami_mailbox *mailbox = open_mailbox(going, stage->layer, goes_on ? 0 : count);
+    if (!mailbox) {
+        return 0;
+    }
+    const bool begins = !flood->stage && count - going->item >= archetype->rows / 2;
+    if (begins) {
+        *flood = (lami_flood){stage, mailbox->mail_count, mailbox->link_count + 1, count};
+        mailbox->link_count += count;
+        going->floods |= 1U << stage->layer;
+    }
+    if (begins || goes_on) {
+        return link_run(going, archetype, stage, flood->first + going->item, true);
+    }
+    const uint32_t done = link_run(going, archetype, stage, mailbox->link_count + 1, false);
+    mailbox->link_count += done;
+    return done;
 }
 
 void lami_mailbox_distribute_bundle(lam_world *world, const lami_bundle *bundle) {
-    const lam_agent *agents = lami_bundle_agents(bundle);
     const lam_topic topic = bundle->letter.message.topic;
-    delivery going = {world, &bundle->letter, agents + bundle->count, (uint32_t)bundle->count};
-    while (going.item < going.bundled) {
-        const lami_place *place = lami_place_of(world, agents[going.item]);
+    delivery going = {world, &bundle->letter,
+                      (const uint8_t *)bundle + lami_bundle_payload_at(bundle, 0), bundle};
+    while (going.item < bundle->count) {
+        const lami_place *place = lami_place_of(world, *lami_bundle_agent(bundle, going.item));
         const lami_route *route = place ? lami_route_of(place->archetype, topic) : NULL;
         const lami_stage *sole = route ? sole_subscriber(place->archetype, route) : NULL;
         uint32_t done = 0;
         if (sole && !place->archetype->ladder) {
-            done = hand_over_run(&going, agents, place->archetype, sole);
+            done = hand_over_run(&going, place->archetype, sole);
         }
         if (route && done == 0) {
             follow_route(&going, place->archetype, route, place->row);

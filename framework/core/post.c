@@ -3,47 +3,6 @@
 
 #include <lamina/base/vectors.h>
 
-lami_letter *lami_outbox_add(lami_outbox *outbox, const lam_allocator *allocator, uint32_t size) {
-    lami_letter *letter = lami_buffer_extend(&outbox->letters, allocator, sizeof *letter + size);
-    if (letter) {
-        *letter = (lami_letter){.size = size};
-        outbox->count++;
-    }
-    return letter;
-}
-
-void lami_outbox_clear(lami_outbox *outbox) {
-    lami_buffer_clear(&outbox->letters);
-    outbox->count = 0;
-    outbox->intricate = false;
-}
-
-bool lami_outbox_next(const lami_outbox *outbox, lami_outbox_walk *walk) {
-    if (walk->at == outbox->letters.size) {
-        return false;
-    }
-    lami_letter *letter = (lami_letter *)(outbox->letters.bytes + walk->at);
-    if (!letter->is_bundle) {
-        walk->letter = letter;
-        walk->payload = letter + 1;
-        walk->at += lami_letter_stride(letter);
-        return true;
-    }
-    lami_bundle *bundle = (lami_bundle *)letter;
-    lam_agent *agents = (lam_agent *)(bundle + 1);
-    walk->unbundled = *letter;
-    walk->unbundled.is_bundle = false;
-    walk->unbundled.message.to.agent = agents[walk->item];
-    walk->unbundled.message.ticket.id += walk->item;
-    walk->letter = &walk->unbundled;
-    walk->payload = (uint8_t *)(agents + bundle->count) + (size_t)walk->item * letter->size;
-    if (++walk->item == bundle->count) {
-        walk->item = 0;
-        walk->at += lami_letter_stride(letter);
-    }
-    return true;
-}
-
 void lami_outbox_note(lami_outbox *outbox, const lami_topic *topic, const lami_letter *letter) {
     outbox->intricate |= letter->is_cancel || letter->period > 0 || topic->merge != LAM_MERGE_NEVER;
 }
@@ -192,25 +151,6 @@ void lam_self_cancel(lam_self *self, lam_ticket ticket) {
     }
 }
 
-lam_status lami_message_lose(lam_world *world, lam_topic topic, lam_status why) {
-    lami_bus *bus = &world->bus;
-    bus->lost++;
-    if (why == LAM_NO_MEMORY) {
-        lam_error_set(&world->error, why, "out of memory: messages on '%s' are being lost",
-                      lam_topic_name(world, topic));
-    } else {
-        lam_error_set(&world->error, why,
-                      "a queue is full at %u messages, so those on '%s' are being lost; post "
-                      "fewer, take those kept for the game, or raise message_limit",
-                      world->def.message_limit, lam_topic_name(world, topic));
-    }
-    if (bus->complained_at != world->tick + 1 || world->tick_status == LAM_OK) {
-        bus->complained_at = world->tick + 1;
-        lam_world_report(world, why, "%s", world->error.message);
-    }
-    return why;
-}
-
 LAMI_APART static void refuse_games_post(lam_world *world, const char *call,
                                          const lami_topic *topic, const lam_post *post) {
     lam_error error;
@@ -242,19 +182,109 @@ LAM_ALWAYS_INLINE lam_status check_games_post(lam_world *world, const char *call
     return LAM_OK;
 }
 
-lam_ticket lam_bus_post(lam_world *world, const lam_post *post) {
-    if (lami_guard(world, __func__) != LAM_OK) {
+/* A bundle of no letters yet, with `size` bytes after it. NULL if memory ran out. */
+static lami_bundle *open_bundle(lam_world *world, const lami_topic *topic, const lam_post *first,
+                                size_t size) {
+    lami_lane *lane = &world->lanes[0];
+    lami_bundle *bundle =
+        lami_buffer_extend(&lane->outbox.letters, &lane->meter.allocator, sizeof *bundle + size);
+    if (bundle) {
+        fill_letter(world, &bundle->letter, first);
+        bundle->letter.is_bundle = true;
+        bundle->letter.message.sender = first->sender;
+        bundle->letter.message.ticket.id = lami_next_number(world->bus.posted);
+        bundle->count = 0;
+        bundle->size = lami_align(sizeof *bundle + size);
+        lami_outbox_note(&lane->outbox, topic, &bundle->letter);
+    }
+    return bundle;
+}
+
+enum {
+    /* Single posts go as letters until this many in a row are alike: a small bundle saves nothing.
+     */
+    RUN_BEFORE_BUNDLE = 8
+};
+
+/* Whether a bundle of such posts could be delivered whole. */
+static inline bool is_plain(const lam_world *world, const lam_post *post) {
+    return post->to.audience == LAM_TO_AGENT && post->size > 0 && post->delay == 0 &&
+           post->period == 0 && !post->receipt && !world->ticking && !world->tracing;
+}
+
+/* Whether a plain post is like the run's, with no letter or ticket between. */
+static inline bool continues_run(const lam_world *world, const lam_post *post) {
+    const lami_outbox *outbox = &world->lanes[0].outbox;
+    if (outbox->run_length == 0 || outbox->run_end != outbox->count) {
+        return false;
+    }
+    const lami_letter *last = (const lami_letter *)(outbox->letters.bytes + outbox->run_at);
+    return last->message.topic.id == post->topic.id && last->priority == post->priority &&
+           last->key == post->key && lam_agent_equal(last->message.sender, post->sender) &&
+           world->bus.posted != UINT32_MAX;
+}
+
+/* Adds a good post to the run's bundle, which has room after it. */
+LAM_ALWAYS_INLINE lam_ticket extend_bundle(lam_world *world, const lam_post *post) {
+    lami_outbox *outbox = &world->lanes[0].outbox;
+    lami_bundle *bundle = (lami_bundle *)(outbox->letters.bytes + outbox->run_at);
+    lam_agent *addressee = (lam_agent *)(outbox->letters.bytes + outbox->letters.size);
+    const uint32_t stride = bundle->agent_stride;
+    outbox->letters.size += stride;
+    outbox->run_end = ++outbox->count;
+    bundle->size += stride;
+    bundle->count++;
+    const lam_ticket ticket = {++world->bus.posted};
+    *addressee = post->to.agent;
+    memcpy(addressee + 1, post->payload, post->size);
+    return ticket;
+}
+
+/* A good post that continues a long run. */
+static lam_ticket post_in_bundle(lam_world *world, const lami_topic *topic, const lam_post *post) {
+    lami_lane *lane = &world->lanes[0];
+    lami_outbox *outbox = &lane->outbox;
+    lami_buffer *letters = &outbox->letters;
+    const bool is_first = outbox->run_length == RUN_BEFORE_BUNDLE;
+    const uint32_t stride = lami_align(sizeof(lam_agent) + post->size);
+    const uint64_t end = (uint64_t)letters->size + (is_first ? sizeof(lami_bundle) : 0) + stride;
+    if (end > UINT32_MAX || !lami_reserve_queue(&lane->meter.allocator, &letters->bytes,
+                                                &letters->capacity, (size_t)end, 1)) {
+        lami_message_lose(world, post->topic, LAM_NO_MEMORY);
+        return (lam_ticket){0};
+    }
+    if (is_first) {
+        outbox->run_at = letters->size;
+        outbox->run_length++;
+        lami_bundle *bundle = open_bundle(world, topic, post, 0);
+        bundle->agent_stride = bundle->payload_stride = stride;
+        bundle->payloads = sizeof(lam_agent);
+    }
+    return extend_bundle(world, post);
+}
+
+LAMI_APART static lam_ticket post_anyhow(lam_world *world, const char *call, const lam_post *post) {
+    if (lami_guard(world, call) != LAM_OK) {
         return (lam_ticket){0};
     }
     const lami_topic *topic = post ? lami_topic_of(&world->bus, post->topic) : NULL;
-    if (check_games_post(world, __func__, topic, post) != LAM_OK || !post) {
+    if (check_games_post(world, call, topic, post) != LAM_OK || !post) {
         return (lam_ticket){0};
+    }
+    lami_outbox *outbox = &world->lanes[0].outbox;
+    const bool plain = is_plain(world, post);
+    const uint32_t run = plain && continues_run(world, post) ? outbox->run_length : 0;
+    if (run >= RUN_BEFORE_BUNDLE) {
+        return post_in_bundle(world, topic, post);
     }
     lami_letter *letter = write_letter(world, &world->lanes[0], topic, post);
     if (!letter) {
         lami_message_lose(world, post->topic, LAM_NO_MEMORY);
         return (lam_ticket){0};
     }
+    outbox->run_length = run + plain;
+    outbox->run_at = (uint32_t)((uint8_t *)letter - outbox->letters.bytes);
+    outbox->run_end = outbox->count;
     letter->message.sender = post->sender;
     letter->message.ticket = next_ticket(0, &world->bus.posted);
     if (world->tracing) {
@@ -263,6 +293,24 @@ lam_ticket lam_bus_post(lam_world *world, const lam_post *post) {
         letter->message.cause = lam_cause_record(world, post->sender, &reason);
     }
     return letter->message.ticket;
+}
+
+/* Whether a post is good, and needs only to be added to the bundle of those before it. */
+static inline bool fits_bundle(const lam_world *world, const lam_post *post) {
+    const lami_outbox *outbox = &world->lanes[0].outbox;
+    return outbox->run_length > RUN_BEFORE_BUNDLE && is_plain(world, post) &&
+           continues_run(world, post) && outbox->count < world->def.message_limit &&
+           outbox->letters.capacity - outbox->letters.size >=
+               sizeof(lam_agent) + lami_align(post->size) &&
+           is_present(world, post->to.agent) &&
+           lami_shape_accepts(&world->bus.topics[post->topic.id - 1]->shape, post->payload,
+                              post->size);
+}
+
+lam_ticket lam_bus_post(lam_world *world, const lam_post *post) {
+    const bool is_free = world && !world->reporting && world->activity == LAMI_AT_REST;
+    return is_free && post && fits_bundle(world, post) ? extend_bundle(world, post)
+                                                       : post_anyhow(world, __func__, post);
 }
 
 /* The post that lam_bus_post_each() makes to one of its agents. */
@@ -292,37 +340,63 @@ static lam_status reserve_each(lam_world *world, const lami_topic *topic, uint32
     lami_buffer *letters = &lane->outbox.letters;
     const uint64_t each = world->tracing ? sizeof(lami_letter) + lami_align(topic->shape.size)
                                          : sizeof(lam_agent) + topic->shape.size;
-    const uint64_t end = letters->size + sizeof(lami_bundle) + LAMI_ALIGNMENT + each * count;
-    lam_status status = LAM_OK;
+    const uint64_t end =
+        letters->size + sizeof(lami_bundle) + LAMI_CACHE_LINE + LAMI_ALIGNMENT + each * count;
     if ((uint64_t)lane->outbox.count + count > world->def.message_limit) {
-        status = LAM_LIMIT;
-    } else if (end > UINT32_MAX || !lami_reserve_queue(&lane->meter.allocator, &letters->bytes,
-                                                       &letters->capacity, (size_t)end, 1)) {
-        status = LAM_NO_MEMORY;
+        return LAM_LIMIT;
     }
-    if (status != LAM_OK) {
-        world->bus.lost += count - 1;
-        lami_message_lose(world, topic->handle, status);
-    }
-    return status;
+    return end <= UINT32_MAX && lami_reserve_queue(&lane->meter.allocator, &letters->bytes,
+                                                   &letters->capacity, (size_t)end, 1)
+               ? LAM_OK
+               : LAM_NO_MEMORY;
 }
 
-static void write_bundle(lam_world *world, const lami_topic *topic, const lam_post *post,
+/* False if any is gone. */
+static bool copy_addressees(const lam_world *world, lam_agent *restrict to, const lam_agent *agents,
+                            uint32_t count) {
+    const lam_agent *present = world->agents;
+    const uint32_t places = world->place_count;
+    /* The null handle would pass for the agent of an empty first place. */
+    const bool may_be_null = places == 0 || lam_agent_is_null(present[0]);
+    for (size_t i = 0; may_be_null && i < count; i++) {
+        if (lam_agent_is_null(agents[i])) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        const lam_agent agent = agents[i];
+        if (agent.index >= places || memcmp(&present[agent.index], &agent, sizeof agent) != 0) {
+            return false;
+        }
+        to[i] = agent;
+    }
+    return true;
+}
+
+/* The first post is good, and there is room. The rest are checked as they are copied, so that they
+ * are read once. False, with nothing posted, if any is at fault. */
+static bool write_bundle(lam_world *world, const lami_topic *topic, const lam_post *first,
                          const lam_agent *agents, uint32_t count) {
-    lami_lane *lane = &world->lanes[0];
-    lami_bundle *bundle = lami_buffer_extend(&lane->outbox.letters, &lane->meter.allocator,
-                                             lami_bundle_size(count, topic->shape.size));
-    const lam_post first = post_to(post, agents, 0);
-    fill_letter(world, &bundle->letter, &first);
-    bundle->letter.is_bundle = true;
+    lami_outbox *outbox = &world->lanes[0].outbox;
+    uint8_t *addressees = outbox->letters.bytes + outbox->letters.size + sizeof(lami_bundle);
+    /* A payload that straddles two cache lines costs its reader double. */
+    size_t payloads = count * sizeof *agents;
+    payloads += (0 - (uintptr_t)(addressees + payloads)) % LAMI_CACHE_LINE;
+    if (!copy_addressees(world, (lam_agent *)addressees, agents, count) ||
+        !lami_shape_copy(&topic->shape, addressees + payloads, first->payload, count)) {
+        return false;
+    }
+    /* Tickets begin again from 1 in the end, which must not happen among these. */
+    world->bus.posted = world->bus.posted <= UINT32_MAX - count ? world->bus.posted : 0;
+    lami_bundle *bundle =
+        open_bundle(world, topic, first, count * (sizeof *agents + first->size) + LAMI_CACHE_LINE);
     bundle->count = count;
-    bundle->letter.message.sender = post->sender;
-    bundle->letter.message.ticket.id = world->bus.posted + 1;
-    lam_agent *addressees = memcpy(bundle + 1, agents, count * sizeof *agents);
-    lami_copy(addressees + count, post->payload, count * post->size);
+    bundle->agent_stride = sizeof *agents;
+    bundle->payload_stride = topic->shape.size;
+    bundle->payloads = payloads;
     world->bus.posted += count;
-    lane->outbox.count += count;
-    lami_outbox_note(&lane->outbox, topic, &bundle->letter);
+    outbox->count += count;
+    return true;
 }
 
 lam_ticket lam_bus_post_each(lam_world *world, const lam_post *post, const lam_agent *agents,
@@ -335,23 +409,27 @@ lam_ticket lam_bus_post_each(lam_world *world, const lam_post *post, const lam_a
         return (lam_ticket){0};
     }
     const lami_topic *topic = lami_topic_of(&world->bus, post->topic);
-    if (check_each(world, __func__, topic, post, agents, count) != LAM_OK || !topic ||
-        reserve_each(world, topic, count) != LAM_OK) {
+    const lam_post first = post_to(post, agents, 0);
+    const lam_status room =
+        is_good_post(topic, &first) ? reserve_each(world, topic, count) : LAM_INVALID;
+    if (room == LAM_OK && !world->tracing && write_bundle(world, topic, &first, agents, count)) {
+        return (lam_ticket){world->bus.posted - count + 1};
+    }
+    if (check_each(world, __func__, topic, post, agents, count) != LAM_OK) {
         return (lam_ticket){0};
     }
-    /* Tickets begin again from 1 in the end, which must not happen among these. */
-    world->bus.posted = world->bus.posted <= UINT32_MAX - count ? world->bus.posted : 0;
-    const lam_ticket first = {world->bus.posted + 1};
-    if (!world->tracing) {
-        write_bundle(world, topic, post, agents, count);
-        return first;
+    if (room != LAM_OK) {
+        world->bus.lost += count - 1;
+        lami_message_lose(world, post->topic, room);
+        return (lam_ticket){0};
     }
-    /* Each has a cause of its own. */
+    /* While tracing, each has a cause of its own. */
+    world->bus.posted = world->bus.posted <= UINT32_MAX - count ? world->bus.posted : 0;
     for (uint32_t i = 0; i < count; i++) {
         const lam_post one = post_to(post, agents, i);
         lam_bus_post(world, &one);
     }
-    return first;
+    return (lam_ticket){world->bus.posted - count + 1};
 }
 
 lam_status lam_bus_cancel(lam_world *world, lam_ticket ticket) {

@@ -1,6 +1,8 @@
 /* Moving a layer from one agent to the next. */
 #include "cursor.h"
 
+#include <lamina/base/vectors.h>
+
 enum {
     MOST_CACHED_ROWS =
         4096 /* so few stay near enough that fetching them costs more than it saves */
@@ -24,6 +26,7 @@ lami_cursor lami_cursor_make(const lam_world *world, const lami_archetype *arche
         .stage = stage,
         .lane = lane,
         .is_dense = stage->interval == 1 && !archetype->ladder && stage->mirror_count == 0,
+        .has_silent_mail = mailbox->flood.stage == stage,
     };
 }
 
@@ -165,23 +168,9 @@ static inline bool keep_time(lami_cursor *cursor, lami_turn *turn, uint32_t row)
     return scheduled;
 }
 
-LAMI_APART static bool find_next(lam_self *self) {
-    lami_cursor *cursor = (lami_cursor *)self;
+LAM_ALWAYS_INLINE void begin_turn(lami_cursor *cursor, uint32_t row, lami_turn *turn) {
+    lam_self *self = &cursor->self;
     const uint32_t tick = self->tick;
-    const lami_stage *stage = cursor->stage;
-    uint32_t row;
-    lami_turn *turn;
-    self->inbox.next = 0;
-    do {
-        find_coming(cursor);
-        if (cursor->taken == cursor->found) {
-            cursor->turn = NULL;
-            return false;
-        }
-        row = cursor->coming[cursor->taken++ % LAMI_COMING];
-        turn = lami_turn_of(stage, row);
-    } while (turn->due > tick && turn->mail == 0);
-
     visit(cursor, row);
     self->scheduled = keep_time(cursor, turn, row);
     self->elapsed = (float)(tick > turn->last ? tick - turn->last : 1) * self->tick_seconds;
@@ -192,9 +181,26 @@ LAMI_APART static bool find_next(lam_self *self) {
         self->inbox.next = self->inbox.links[turn->mail - 1].next;
         turn->mail = 0;
     }
-    if (stage->mirror_count > 0) {
+    if (cursor->stage->mirror_count > 0) {
         refresh_mirrors(cursor);
     }
+}
+
+LAMI_APART static bool find_next(lam_self *self) {
+    lami_cursor *cursor = (lami_cursor *)self;
+    uint32_t row;
+    lami_turn *turn;
+    self->inbox.next = 0;
+    do {
+        find_coming(cursor);
+        if (cursor->taken == cursor->found) {
+            cursor->turn = NULL;
+            return false;
+        }
+        row = cursor->coming[cursor->taken++ % LAMI_COMING];
+        turn = lami_turn_of(cursor->stage, row);
+    } while (turn->due > self->tick && turn->mail == 0);
+    begin_turn(cursor, row, turn);
     return true;
 }
 
@@ -208,17 +214,46 @@ static inline void fetch_in_order(const lami_cursor *cursor, uint32_t row) {
     fetch_row(cursor, row);
 }
 
+/* Where the alarms do not tell who has mail, every turn is looked at. */
+LAMI_APART static bool find_next_in_order(lam_self *self) {
+    lami_cursor *cursor = (lami_cursor *)self;
+    const lami_stage *stage = cursor->stage;
+    self->inbox.next = 0;
+    for (uint32_t row = cursor->next_row; row < cursor->end_row; row++) {
+        lami_turn *turn = lami_turn_of(stage, row);
+        if (turn->mail == 0 &&
+            (turn->due > self->tick || stage->alarms->rows[row] != lami_alarm(self->tick))) {
+            continue;
+        }
+        if (cursor->archetype->rows > MOST_CACHED_ROWS && cursor->end_row - row > 2 * LAMI_COMING) {
+            fetch_in_order(cursor, row + LAMI_COMING);
+        }
+        cursor->next_row = row + 1;
+        cursor->found = ++cursor->taken;
+        turn->mail = lami_mailbox_settle(&self->world->bus.mailboxes[stage->layer], turn->mail);
+        begin_turn(cursor, row, turn);
+        return true;
+    }
+    cursor->next_row = cursor->end_row;
+    cursor->turn = NULL;
+    return false;
+}
+
+static inline bool find_next_anyhow(lami_cursor *cursor) {
+    return cursor->has_silent_mail ? find_next_in_order(&cursor->self) : find_next(&cursor->self);
+}
+
 /* In a layer that runs in every tick the next row is nearly always due, with no mail. */
 bool lam_self_next(lam_self *self) {
     lami_cursor *cursor = (lami_cursor *)self;
     const uint32_t row = cursor->next_row;
     if (!cursor->is_dense || row >= cursor->end_row) {
-        return find_next(self);
+        return find_next_anyhow(cursor);
     }
     const uint32_t tick = self->tick;
     lami_turn *turn = lami_turn_of(cursor->stage, row);
     if (turn->due != tick || turn->mail != 0 || turn->last + 1 != tick) {
-        return find_next(self);
+        return find_next_anyhow(cursor);
     }
     if (cursor->archetype->rows > MOST_CACHED_ROWS && cursor->end_row - row > 2 * LAMI_COMING) {
         fetch_in_order(cursor, row + LAMI_COMING);

@@ -1,4 +1,5 @@
 #include "shape.h"
+#include "memory.h"
 
 #include <lamina/base/vectors.h>
 #include <lamina/core/message.h>
@@ -56,31 +57,34 @@ lam_status lami_shape_make(lami_shape *shape, const lam_table *table, lam_arena 
     return LAM_OK;
 }
 
-/* Whether any word would be NaN or infinite as a float. It has no branches, so it vectorises. */
-LAM_ALWAYS_INLINE bool search_words(const uint8_t *bytes, size_t size) {
+/* Copies words, and returns whether any would be NaN or infinite as a float. It has no branches, so
+ * it vectorises. */
+LAM_ALWAYS_INLINE bool copy_words(uint8_t *restrict to, const uint8_t *restrict from, size_t size) {
     const uint32_t exponent = 0x7F800000U, lowest = 0x00800000U;
     uint32_t carries = 0;
     for (size_t i = 0; i < size / sizeof(uint32_t); i++) {
         uint32_t bits;
-        memcpy(&bits, bytes + i * sizeof bits, sizeof bits);
+        memcpy(&bits, from + i * sizeof bits, sizeof bits);
+        memcpy(to + i * sizeof bits, &bits, sizeof bits);
         carries |= (bits & exponent) + lowest;
     }
     return carries >> 31 != 0;
 }
 
 #ifdef LAM_HAS_AVX2
-LAM_TARGET_AVX2 static bool search_words_avx2(const uint8_t *bytes, size_t size) {
-    return search_words(bytes, size);
+LAM_TARGET_AVX2 static bool copy_words_avx2(uint8_t *restrict to, const uint8_t *restrict from,
+                                            size_t size) {
+    return copy_words(to, from, size);
 }
 #endif
 
-static bool may_be_non_finite(const uint8_t *bytes, size_t size) {
+static bool copy_and_suspect(uint8_t *to, const uint8_t *from, size_t size) {
 #ifdef LAM_HAS_AVX2
     if (lam_vectors_choose(LAM_VECTORS_WIDEST) == LAM_VECTORS_AVX2) {
-        return search_words_avx2(bytes, size);
+        return copy_words_avx2(to, from, size);
     }
 #endif
-    return search_words(bytes, size);
+    return copy_words(to, from, size);
 }
 
 uint32_t lami_shape_first_refused(const lami_shape *shape, const void *values, size_t size,
@@ -88,17 +92,23 @@ uint32_t lami_shape_first_refused(const lami_shape *shape, const void *values, s
     if (!lami_shape_accepts(shape, values, size)) {
         return 0;
     }
-    if (!shape->has_doubles &&
-        (shape->float_count == 0 ||
-         (size % sizeof(float) == 0 && !may_be_non_finite(values, size * count)))) {
-        return count;
-    }
     uint32_t index = 1;
     while (index < count &&
            lami_shape_accepts(shape, (const uint8_t *)values + index * size, size)) {
         index++;
     }
     return index;
+}
+
+bool lami_shape_copy(const lami_shape *shape, void *to, const void *values, uint32_t count) {
+    const size_t size = (size_t)shape->size * count;
+    bool is_suspect = shape->has_doubles || shape->float_count > 0;
+    if (is_suspect && !shape->has_doubles && shape->size % sizeof(float) == 0) {
+        is_suspect = copy_and_suspect(to, values, size);
+    } else {
+        lami_copy(to, values, size);
+    }
+    return !is_suspect || lami_shape_first_refused(shape, values, shape->size, count) == count;
 }
 
 void lami_shape_complain(const lami_shape *shape, const void *value, size_t size,

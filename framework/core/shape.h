@@ -44,6 +44,9 @@ static inline bool lami_shape_accepts(const lami_shape *shape, const void *value
 uint32_t lami_shape_first_refused(const lami_shape *shape, const void *values, size_t size,
                                   uint32_t count);
 
+/* Copies an array of at least one value of its size, and returns whether it accepts them all. */
+bool lami_shape_copy(const lami_shape *shape, void *to, const void *values, uint32_t count);
+
 /* Says what is wrong with a value that the shape does not accept. */
 void lami_shape_complain(const lami_shape *shape, const void *value, size_t size, lam_error *error);
 

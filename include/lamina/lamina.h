@@ -19,6 +19,7 @@
 #include <lamina/core/resource.h>
 #include <lamina/core/self.h>
 #include <lamina/core/signal.h>
+#include <lamina/core/skim.h>
 #include <lamina/core/snapshot.h>
 #include <lamina/core/standard.h>
 #include <lamina/core/team.h>

@@ -15,6 +15,7 @@ foreach name : [
   'scale',
   'schedule',
   'signals',
+  'skim',
   'snapshot',
   'warnings',
 ]

@@ -21,6 +21,9 @@ static void bind(lam_builder *builder, const void *def) {
 
 static void update(lam_self *self) {
     const rig_layer *layer = self->user;
+    if (layer->range) {
+        layer->range(self);
+    }
     while (layer->turn && lam_self_next(self)) {
         layer->turn(self);
     }

@@ -18,6 +18,7 @@ typedef struct rig_layer {
     void (*start)(lam_self *self);
     void (*stop)(lam_self *self);
     lam_layer_def def;
+    void (*range)(lam_self *self); /* ahead of the turns of a range */
 } rig_layer;
 
 /* One message as an agent received it. */

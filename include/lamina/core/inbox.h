@@ -5,10 +5,10 @@
 
 #include <lamina/core/message.h>
 
-/* One message in a layer's mailbox, or all those of one lam_bus_post_each(). */
+/* One message in a layer's mailbox, or many that differ only in addressee, payload and ticket. */
 typedef struct lam_mail {
     lam_message message; /* the first */
-    uint32_t size;       /* of one payload */
+    uint32_t stride;     /* from one payload to the next */
     uint32_t offset;     /* of its payload among the mailbox's own; UINT32_MAX if it is not there */
 } lam_mail;
 
@@ -19,6 +19,9 @@ typedef struct lam_mail_link {
     uint32_t next;
 } lam_mail_link;
 
+/* Marks an inbox of one message whose link has not been written, since its number says all. */
+#define LAM_MAIL_UNLINKED 0x80000000U
+
 typedef struct lam_inbox {
     const lam_mail *mail;
     const lam_mail_link *links;
@@ -26,21 +29,26 @@ typedef struct lam_inbox {
     uint32_t last;
 } lam_inbox;
 
-static inline bool lam_inbox_take(lam_inbox *inbox, lam_agent owner, lam_message *message) {
-    const size_t next = inbox->next;
-    if (next == 0) {
-        return false;
-    }
-    const lam_mail_link *link = &inbox->links[next - 1];
+static inline void lam_inbox_read(const lam_inbox *inbox, size_t number, lam_agent owner,
+                                  lam_message *message) {
+    const lam_mail_link *link = &inbox->links[number - 1];
     const lam_mail *mail = &inbox->mail[(size_t)link->mail - 1];
-    inbox->next = next == inbox->last ? 0 : link->next;
     *message = mail->message;
     message->payload = link->payload;
     if (link->payload != mail->message.payload) {
         const uint8_t *first = (const uint8_t *)mail->message.payload;
         message->to.agent = owner;
-        message->ticket.id += (uint32_t)((const uint8_t *)link->payload - first) / mail->size;
+        message->ticket.id += (uint32_t)((const uint8_t *)link->payload - first) / mail->stride;
     }
+}
+
+static inline bool lam_inbox_take(lam_inbox *inbox, lam_agent owner, lam_message *message) {
+    const size_t next = inbox->next;
+    if (next == 0) {
+        return false;
+    }
+    inbox->next = next == inbox->last ? 0 : inbox->links[next - 1].next;
+    lam_inbox_read(inbox, next, owner, message);
     return true;
 }
 

@@ -17,15 +17,17 @@ enum {
 typedef struct entry {
     const char *name, *key;
     uint32_t agents;
-    bool is_peer, is_bulk;
+    bool is_peer, is_bulk, skims;
 } entry;
 
 /* The first is the headline, and the second the same with single posts. */
 static const entry entries[] = {
-    {"lam_bus_post_each(), 1,000 agents", "ns_per_message", 1000, false, true},
-    {"lam_bus_post(), 1,000 agents", "single_ns", 1000, false, false},
-    {"lam_bus_post_each(), 100 agents", "few_agents_ns", 100, false, true},
-    {"lam_bus_post_each(), 10,000 agents", "many_agents_ns", MOST_AGENTS, false, true},
+    {"posted at once, skimmed, 1,000 agents", "ns_per_message", 1000, false, true, true},
+    {"posted singly, skimmed, 1,000 agents", "single_ns", 1000, false, false, true},
+    {"posted at once, read in turns, 1,000 agents", "turns_ns", 1000, false, true},
+    {"posted singly, read in turns, 1,000 agents", "single_turns_ns", 1000, false, false},
+    {"posted at once, skimmed, 100 agents", "few_agents_ns", 100, false, true, true},
+    {"posted at once, skimmed, 10,000 agents", "many_agents_ns", MOST_AGENTS, false, true, true},
 #ifdef BENCH_HAS_ZEROMQ
     {"ZeroMQ, a batch as one multipart message", "zeromq_multipart_ns", 1000, true, true},
     {"ZeroMQ, each sent alone", "zeromq_ns", 1000, true, false},
@@ -71,7 +73,7 @@ static bool open_side(side *racer, lam_error *error) {
         return zeromq_open(&racer->way, racer->is.is_bulk, error);
     }
 #endif
-    return ours_open(&racer->way, racer->is.agents, racer->is.is_bulk, error);
+    return ours_open(&racer->way, racer->is.agents, racer->is.is_bulk, racer->is.skims, error);
 }
 
 static bool take_turn(side *racer, uint32_t turn, lam_error *error) {

@@ -49,8 +49,9 @@ typedef struct carrier {
     const lam_agent *agents; /* by index; NULL if it has none */
 } carrier;
 
-/* `is_bulk` posts with lam_bus_post_each(), and otherwise with lam_bus_post(). */
-bool ours_open(carrier *made, uint32_t agents, bool is_bulk, lam_error *error);
+/* `is_bulk` posts with lam_bus_post_each(), and otherwise with lam_bus_post(). `skims` reads
+ * with lam_self_skim(), and otherwise each agent is woken for a turn. */
+bool ours_open(carrier *made, uint32_t agents, bool is_bulk, bool skims, lam_error *error);
 
 /* `is_multipart` sends a batch as the parts of one message, which spares a flush after each. */
 bool zeromq_open(carrier *made, bool is_multipart, lam_error *error);

@@ -24,7 +24,16 @@ static void declare(lam_builder *builder, const void *def) {
     lam_builder_subscribe(builder, *(const lam_topic *)def);
 }
 
-static void update(lam_self *self) {
+static void skim_mail(lam_self *self) {
+    uint64_t digests = 0;
+    lam_skim skim = lam_self_skim(self);
+    for (lam_message message; lam_skim_next(&skim, &message);) {
+        digests += sighting_digest(message.payload, skim.agent.index);
+    }
+    ((office *)self->user)->digests += digests;
+}
+
+static void take_turns(lam_self *self) {
     uint64_t digests = 0;
     while (lam_self_next(self)) {
         for (lam_message message; lam_self_receive(self, &message);) {
@@ -65,7 +74,7 @@ static void close_office(void *state) {
 
 static bool populate(office *ours, uint32_t count) {
     ours->topic = lam_topic_declare(ours->world, &(lam_topic_def){"sighting", &sighting_table});
-    /* Its agents have nothing to do but read, and mail wakes them. */
+    /* Its agents have nothing to do but read, so they are seldom due. */
     const lam_layer_use use = {ours->layer.name, &ours->topic, .interval = 60};
     const lam_archetype kind =
         lam_archetype_create(ours->world, &(lam_archetype_def){.name = "reader", .layers = {use}});
@@ -78,14 +87,15 @@ static bool populate(office *ours, uint32_t count) {
     return true;
 }
 
-bool ours_open(carrier *made, uint32_t agents, bool is_bulk, lam_error *error) {
+bool ours_open(carrier *made, uint32_t agents, bool is_bulk, bool skims, lam_error *error) {
     office *ours = calloc(1, sizeof *ours + agents * sizeof *ours->agents);
     if (!ours) {
         lam_error_set(error, LAM_NO_MEMORY, "out of memory");
         return false;
     }
     *made = (carrier){ours, is_bulk ? carry_in_bulk : carry_singly, close_office, ours->agents};
-    ours->layer = (lam_layer_def){"reading", .declare = declare, .update = update, .user = ours};
+    ours->layer = (lam_layer_def){"reading", .declare = declare,
+                                  .update = skims ? skim_mail : take_turns, .user = ours};
     ours->world = lam_world_create(&(lam_world_def){.layers = {{&ours->layer}}}, error);
     if (ours->world && !populate(ours, agents)) {
         *error = *lam_world_error(ours->world);
