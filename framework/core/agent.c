@@ -123,7 +123,7 @@ lam_agent lam_agent_spawn(lam_world *world, lam_archetype archetype, const lam_b
     world->agent_count++;
     if (body) {
         store_body(world, index, &copy);
-        lami_index_note(world, index);
+        lami_index_note_member(world, index);
     }
 
     world->spawned = lami_next_number(world->spawned);
@@ -160,7 +160,7 @@ lam_status lam_agent_remove(lam_world *world, lam_agent agent) {
         world->places[lami_identity_of(archetype, last)->agent.index].row = place->row;
     }
     if (place->has_body) {
-        lami_index_note(world, agent.index);
+        lami_index_note_member(world, agent.index);
     }
     *place = (lami_place){
         .generation = place->generation, .next = world->free_place, .changed = place->changed};

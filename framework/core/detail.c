@@ -2,6 +2,8 @@
 #include "detail.h"
 #include "../techniques/bits.h"
 
+#include <lamina/techniques/space/spatial_view.h>
+
 enum {
     /* An agent that a viewpoint nears rises in that very tick. All else can wait for its review. */
     TICKS_TO_A_REVIEW = 8,
@@ -82,7 +84,7 @@ static void change_level(lam_world *world, uint32_t agent, uint32_t rank) {
     keep_level(world, place, place->archetype->ladder->linger);
     if (place->has_body && was_dormant != lami_is_dormant(world, agent)) {
         (was_dormant ? lami_dormitory_leave : lami_dormitory_enter)(world, agent);
-        lami_index_note(world, agent);
+        lami_index_note_member(world, agent);
     }
     reschedule_all(world, place);
 }
@@ -165,16 +167,46 @@ typedef struct approach {
     const lami_sight *sight;
 } approach;
 
-static bool consider_raising(void *context, const lam_spatial_item *item, lam_vec2 offset) {
-    const approach *near = context;
+static inline bool may_rise(lami_reach rises_at) {
+    return lam_max(rises_at.within, rises_at.margin) >= 0;
+}
+
+static inline void consider_raising(const approach *near, uint32_t agent, lam_vec2 offset,
+                                    float radius) {
     lami_detail *detail = near->world->detail;
-    const lami_reach reach = detail->rises_at[item->id];
-    if ((reach.within >= 0 || reach.margin >= 0) &&
-        lami_sight_reaches(near->sight, near->world->def.plane.wrap, offset, item->radius, reach)) {
+    if (lami_sight_reaches(near->sight, near->world->def.plane.wrap, offset, radius,
+                           detail->rises_at[agent])) {
         detail->reviews++;
-        lami_detail_reconsider(near->world, item->id);
+        lami_detail_reconsider(near->world, agent);
     }
+}
+
+static bool consider_dormant(void *context, const lam_spatial_item *item, lam_vec2 offset) {
+    consider_raising(context, item->id, offset, item->radius);
     return true;
+}
+
+/* Most are at their first level already, in no order that a processor could predict. So they are
+ * sifted out with no branch. */
+static void consider_awake(void *context, const uint32_t *agents, uint32_t count) {
+    const approach *near = context;
+    const lam_world *world = near->world;
+    const lami_reach *rises_at = world->detail->rises_at;
+    uint32_t kept[LAM_SPATIAL_BATCH];
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        kept[left] = agents[i];
+        left += may_rise(rises_at[agents[i]]);
+    }
+    for (uint32_t i = 0; i < left; i++) {
+        lam_prefetch(&world->bodies[kept[i]], 1);
+    }
+    for (uint32_t i = 0; i < left; i++) {
+        const lam_body *body = &world->bodies[kept[i]];
+        consider_raising(near, kept[i],
+                         lam_plane_offset(&world->def.plane, near->sight->position, body->position),
+                         body->radius);
+    }
 }
 
 static void raise_those_near(lam_world *world, bool dormant) {
@@ -192,10 +224,11 @@ static void raise_those_near(lam_world *world, bool dormant) {
         const lam_spatial_filter around = {near.sight->position,
                                            lami_sight_radius(near.sight, reach)};
         if (dormant) {
-            lami_dormitory_query(world, &around, consider_raising, &near);
+            lami_dormitory_query(world, &around, consider_dormant, &near);
         } else if (around.radius >= 0) {
             lami_index_refresh(world);
-            lam_spatial_query(world->index.whole, &around, consider_raising, &near);
+            lam_spatial_look(world->index.whole, &(lam_spatial_view){around}, consider_awake,
+                             &near);
         }
     }
 }
@@ -306,7 +339,7 @@ static void rebuild_levels(lam_world *world) {
         }
     }
     lami_dormitory_refill(world);
-    world->index.whole_stale = true;
+    lami_index_note_all(world);
 }
 
 void lami_detail_rebuild(lam_world *world) {

@@ -12,13 +12,26 @@ static inline bool has_body(const lam_world *world, uint32_t agent) {
     return world->bodies[agent].radius > 0 || world->places[agent].has_body;
 }
 
-static void build(const lam_world *world, lam_spatial *index, uint32_t count) {
+/* Returns whether the list of bodies is as it was. */
+static bool build(const lam_world *world, lam_spatial *index, uint32_t count) {
     const lam_body *bodies = world->bodies;
-    if (count > 0) {
-        const lam_spatial_rows rows = {&bodies->position, &bodies->radius, &bodies->tags,
-                                       sizeof *bodies};
-        lam_spatial_build_rows(index, &rows, count);
+    if (count == 0) {
+        return true;
     }
+    const lam_spatial_rows rows = {&bodies->position, &bodies->radius, &bodies->tags,
+                                   sizeof *bodies, &world->timed_jobs};
+    return lam_spatial_build_rows(index, &rows, count);
+}
+
+static uint32_t list_bodies(const lam_world *world, uint32_t *chosen) {
+    const lam_selection awake = lam_world_awake(world);
+    uint32_t count = 0;
+    for (uint32_t i = 0; lam_selection_seek(&awake, &i); i++) {
+        if (has_body(world, i)) {
+            chosen[count++] = i;
+        }
+    }
+    return count;
 }
 
 void lami_index_refresh(lam_world *world) {
@@ -37,14 +50,10 @@ void lami_index_refresh(lam_world *world) {
         lami_out_of_memory(world, "indexing the bodies, so queries find nothing for now");
         return;
     }
-    uint32_t count = 0;
-    const lam_selection awake = lam_world_awake(world);
-    for (uint32_t i = 0; lam_selection_seek(&awake, &i); i++) {
-        if (has_body(world, i)) {
-            chosen[count++] = i;
-        }
+    if (index->listed_among != world->place_count || world->place_count == 0) {
+        index->listed = list_bodies(world, chosen);
     }
-    build(world, index->whole, count);
+    index->listed_among = build(world, index->whole, index->listed) ? world->place_count : 0;
 }
 
 void lami_index_offer(lam_world *world) {

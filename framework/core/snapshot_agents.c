@@ -25,7 +25,7 @@ static void empty_world(lam_world *world, uint32_t places) {
     }
     world->place_count = places;
     world->agent_count = world->free_place = 0;
-    world->index.whole_stale = true;
+    lami_index_note_all(world);
     for (uint32_t i = 0; i < world->archetype_count; i++) {
         lami_archetype *archetype = world->archetypes[i];
         archetype->rows = archetype->spawned = 0;

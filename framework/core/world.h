@@ -95,6 +95,10 @@ typedef struct lami_index {
     uint32_t changes[LAMI_MAX_CHANGES];
     uint32_t change_count;
     uint32_t change_capacity;
+    /* The list of bodies that `whole` was built from, which it keeps. That still serves while
+     * `listed_among` is the number of places, and 0 says that it does not. */
+    uint32_t listed;
+    uint32_t listed_among;
 } lami_index;
 
 typedef enum lami_activity {
@@ -306,7 +310,7 @@ void lami_group_leave(lam_world *world, uint32_t index);
 /* False, with nothing changed, if that would put a group inside itself. */
 bool lami_group_enter(lam_world *world, uint32_t index, uint32_t group);
 
-/* Notes that the body at an agent's index has come, gone or moved. */
+/* Notes that the body at an agent's index has moved. */
 static inline void lami_index_note(lam_world *world, uint32_t agent) {
     lami_index *index = &world->index;
     index->recent_stale = true;
@@ -316,6 +320,18 @@ static inline void lami_index_note(lam_world *world, uint32_t agent) {
         world->places[agent].changed = true;
         index->changes[index->change_count++] = agent;
     }
+}
+
+/* The same where it has not merely moved: it has come or gone, or woken or become dormant. */
+static inline void lami_index_note_member(lam_world *world, uint32_t agent) {
+    world->index.listed_among = 0;
+    lami_index_note(world, agent);
+}
+
+/* Notes that any body may have changed in any way. */
+static inline void lami_index_note_all(lam_world *world) {
+    world->index.listed_among = 0;
+    world->index.whole_stale = true;
 }
 
 /* Brings all the bodies into the whole index. */

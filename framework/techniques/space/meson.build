@@ -23,6 +23,7 @@ lamina_sources += files(
   'spatial_fetch.c',
   'spatial_layout.c',
   'spatial_query.c',
+  'spatial_sort.c',
   'spatial_view.c',
   'sweep.c',
   'trail.c',

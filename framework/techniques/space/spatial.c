@@ -1,7 +1,5 @@
 #include "spatial_index.h"
 
-#include <string.h>
-
 enum {
     /* Each tier has at most one cell for each item that is left, and most leave few. */
     CELLS_PER_ITEM = 2,
@@ -10,8 +8,6 @@ enum {
     /* Room for the one cell and the closing start that every tier may need, and for a block. */
     SPARE_ITEMS = 2 * SPATIAL_MAX_TIERS + SPATIAL_BLOCK,
 };
-
-static const uint32_t not_taken = UINT32_MAX;
 
 lam_spatial *lam_spatial_create(const lam_plane *plane, const lam_allocator *allocator,
                                 lam_error *error) {
@@ -81,72 +77,7 @@ uint32_t *lam_spatial_begin_rows(lam_spatial *index, uint32_t capacity) {
     return make_room(index, capacity, false) ? index->pending : NULL;
 }
 
-/* Notes the cell of each pending item that the tier takes, and counts the items of each cell. */
-static void count_cells(lam_spatial *index, spatial_tier *tier, uint32_t count, uint32_t *counts) {
-    const spatial_layout layout = tier->layout;
-    const lam_spatial_rows rows = index->rows;
-    const uint32_t *pending = index->pending;
-    uint32_t *cells = index->cells;
-    float largest_radius = 0;
-    uint64_t tags = 0;
-    uint64_t shared_tags = UINT64_MAX;
-    for (uint32_t i = 0; i < count; i++) {
-        const lam_spatial_item item = spatial_row(&rows, pending[i]);
-        if (item.radius > layout.radius_limit || (item.tags & ~layout.allowed_tags) != 0) {
-            cells[i] = not_taken;
-            continue;
-        }
-        const uint64_t x = spatial_cell(&layout.x, (double)item.position.x) & (layout.x.cells - 1);
-        const uint64_t y = spatial_cell(&layout.y, (double)item.position.y) & (layout.y.cells - 1);
-        const uint32_t cell = (uint32_t)(y * layout.x.cells + x);
-        cells[i] = cell;
-        counts[cell]++;
-        largest_radius = lam_max(item.radius, largest_radius);
-        tags |= item.tags;
-        shared_tags &= item.tags;
-    }
-    tier->largest_radius = largest_radius;
-    tier->tags = tags;
-    tier->is_mixed = tags != shared_tags;
-}
-
-/* Sorts the items that the tier takes into place from `first`, and returns how many are left. */
-static uint32_t fill_tier(lam_spatial *index, spatial_tier *tier, uint32_t *starts, uint32_t first,
-                          uint32_t count) {
-    const uint32_t cell_count = tier->layout.x.cells * tier->layout.y.cells;
-    /* Filling a cell moves its cursor to the start of the next, hence the shift by one. */
-    uint32_t *cursors = starts + 1;
-    starts[0] = first;
-    memset(cursors, 0, cell_count * sizeof *cursors);
-    count_cells(index, tier, count, cursors);
-    for (uint32_t cell = 0; cell < cell_count; cell++) {
-        const uint32_t held = cursors[cell];
-        cursors[cell] = first;
-        first += held;
-    }
-    const lam_spatial_rows rows = index->rows;
-    const uint32_t *cells = index->cells;
-    uint32_t *pending = index->pending;
-    spatial_entry *sorted = index->sorted;
-    uint64_t *sorted_tags = tier->is_mixed ? index->sorted_tags : NULL;
-    uint32_t left = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (cells[i] == not_taken) {
-            pending[left++] = pending[i];
-            continue;
-        }
-        const lam_spatial_item item = spatial_row(&rows, pending[i]);
-        const uint32_t place = cursors[cells[i]]++;
-        sorted[place] = (spatial_entry){item.position, item.radius, item.id};
-        if (sorted_tags) {
-            sorted_tags[place] = item.tags;
-        }
-    }
-    tier->starts = starts;
-    return left;
-}
-
-void lam_spatial_build_rows(lam_spatial *index, const lam_spatial_rows *rows, uint32_t count) {
+bool lam_spatial_build_rows(lam_spatial *index, const lam_spatial_rows *rows, uint32_t count) {
     count = count < index->capacity ? count : index->capacity;
     index->rows = *rows;
     uint32_t *starts = index->starts;
@@ -157,11 +88,12 @@ void lam_spatial_build_rows(lam_spatial *index, const lam_spatial_rows *rows, ui
         tier->layout =
             lami_spatial_choose_layout(index, left, left < spare_cells ? left : spare_cells,
                                        index->tier_count == SPATIAL_MAX_TIERS);
-        left = fill_tier(index, tier, starts, count - left, left);
+        left = lami_spatial_fill_tier(index, tier, starts, count - left, left);
         const uint32_t cell_count = tier->layout.x.cells * tier->layout.y.cells;
         starts += cell_count + 1;
         spare_cells -= cell_count - 1;
     }
+    return index->tier_count <= 1;
 }
 
 void lam_spatial_build(lam_spatial *index, uint32_t count) {

@@ -12,6 +12,10 @@
 
 #include <lamina/techniques/space/spatial_rows.h>
 
+#ifdef LAM_HAS_AVX2
+#include <immintrin.h>
+#endif
+
 enum {
     SPATIAL_MAX_TIERS = 6,
     SPATIAL_BLOCK = 8, /* items that are tested together; so many past the last may be read */
@@ -75,15 +79,35 @@ static inline lam_spatial_item spatial_row(const lam_spatial_rows *rows, uint32_
 spatial_layout lami_spatial_choose_layout(const lam_spatial *index, uint32_t count,
                                           uint32_t cell_budget, bool takes_all);
 
+/* Sorts those of the first `count` pending items that a tier takes into place from `first`. Returns
+ * how many are left, which are then the first pending. */
+uint32_t lami_spatial_fill_tier(lam_spatial *index, spatial_tier *tier, uint32_t *starts,
+                                uint32_t first, uint32_t count);
+
+/* A multiple of every grid's size, which makes truncation round down. */
+#define SPATIAL_BIAS 0x1p40
+
 /* The cell of a coordinate, before folding. It never falls as the coordinate rises. */
 static inline uint64_t spatial_cell(const spatial_axis *axis, double coordinate) {
-    /* A multiple of every grid's size, which makes truncation round down. */
-    const double bias = 0x1p40;
-    double cell = coordinate * axis->cells_per_length + bias;
+    double cell = coordinate * axis->cells_per_length + SPATIAL_BIAS;
     cell = cell > 0 ? cell : 0;
-    cell = cell < 2 * bias ? cell : 2 * bias;
+    cell = cell < 2 * SPATIAL_BIAS ? cell : 2 * SPATIAL_BIAS;
     return (uint64_t)(int64_t)cell;
 }
+
+#ifdef LAM_HAS_AVX2
+/* The same for four at once. Of each result, only the low 32 bits are right. */
+LAM_TARGET_AVX2 static inline __m256i spatial_cells_of_four(__m256d coordinates,
+                                                            __m256d cells_per_length) {
+    __m256d cells = coordinates * cells_per_length + SPATIAL_BIAS;
+    cells = _mm256_max_pd(cells, _mm256_setzero_pd());
+    cells = _mm256_min_pd(cells, _mm256_set1_pd(2 * SPATIAL_BIAS));
+    return _mm256_castpd_si256(_mm256_floor_pd(cells) + 0x1p52);
+}
+#endif
+
+/* The exact test is in floats, and its rounding may admit an item just out of reach. */
+#define SPATIAL_ROUNDING 0x1p-20
 
 /* Cells along one axis, from `first` and round the end of the grid. */
 typedef struct cell_run {
@@ -93,10 +117,8 @@ typedef struct cell_run {
 /* Those that reach so far below and above a centre. */
 static inline cell_run spatial_cells_within(const spatial_axis *axis, float center, double below,
                                             double above, float wrap) {
-    /* The exact test is in floats, and its rounding may admit an item just out of reach. */
-    const double rounding = 0x1p-20;
-    const double slack =
-        rounding * ((below + above) / 2 + (wrap > 0 ? (double)wrap + fabs((double)center) : 0));
+    const double slack = SPATIAL_ROUNDING * ((below + above) / 2 +
+                                             (wrap > 0 ? (double)wrap + fabs((double)center) : 0));
     below += slack;
     above += slack;
     if (!((below + above) * axis->cells_per_length < axis->cells)) {

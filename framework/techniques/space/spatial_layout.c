@@ -28,32 +28,38 @@ static void take_sample(const lam_spatial *index, uint32_t count, sample *taken)
     }
 }
 
-static float upper_quartile(float *values, uint32_t count) {
-    for (uint32_t i = 1; i < count; i++) {
-        const float value = values[i];
-        uint32_t j = i;
-        for (; j > 0 && values[j - 1] > value; j--) {
-            values[j] = values[j - 1];
+/* Ranking by counting takes more steps than sorting, but they vectorise and have no branch. */
+static float upper_quartile(const float *values, uint32_t count) {
+    float quartile = count > 0 ? -INFINITY : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t lesser = 0;
+        for (uint32_t j = 0; j < count; j++) {
+            lesser += values[j] < values[i];
         }
-        values[j] = value;
+        quartile = lam_max(lesser <= count * 3 / 4 ? values[i] : -INFINITY, quartile);
     }
-    return count > 0 ? values[count * 3 / 4] : 0;
+    return quartile;
 }
 
 /* The area that the items would cover if all were as dense as the typical one's surroundings. */
 static double covered_area(const sample *taken) {
-    float nearest[SAMPLE_MOST] = {0};
+    float x[SAMPLE_MOST], y[SAMPLE_MOST], nearest[SAMPLE_MOST];
+    for (uint32_t i = 0; i < taken->count; i++) {
+        x[i] = taken->items[i].position.x;
+        y[i] = taken->items[i].position.y;
+        nearest[i] = INFINITY;
+    }
+    for (uint32_t other = 0; other < taken->count; other++) {
+        const lam_vec2 to = taken->items[other].position;
+        for (uint32_t i = 0; i < taken->count; i++) {
+            const float squared = lam_vec2_length_squared(lam_vec2_make(x[i] - to.x, y[i] - to.y));
+            nearest[i] = lam_min(squared > 0 ? squared : INFINITY, nearest[i]);
+        }
+    }
     uint32_t count = 0;
     for (uint32_t i = 0; i < taken->count; i++) {
-        float least = INFINITY;
-        for (uint32_t j = 0; j < taken->count; j++) {
-            const float squared = lam_vec2_length_squared(
-                lam_vec2_subtract(taken->items[i].position, taken->items[j].position));
-            least = lam_min(least, squared > 0 ? squared : INFINITY);
-        }
-        if (isfinite(least)) {
-            nearest[count++] = least;
-        }
+        nearest[count] = nearest[i];
+        count += isfinite(nearest[i]) != 0;
     }
     /* Among scattered points, three in four have a neighbour within 0.44 of the area of each. */
     return (double)upper_quartile(nearest, count) / 0.44 * taken->count;

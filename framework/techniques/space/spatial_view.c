@@ -6,10 +6,6 @@
 #include "../bits.h"
 #include "spatial_index.h"
 
-#ifdef LAM_HAS_AVX2
-#include <immintrin.h>
-#endif
-
 enum {
     BLOCKS = LAM_SPATIAL_BATCH / SPATIAL_BLOCK,
 };
@@ -29,6 +25,13 @@ typedef struct probe {
 
 /* Bit i is set if item i is in the circle and the cone. It may read a whole block. */
 typedef uint32_t block_test(const probe *eye, const spatial_entry *items, uint32_t count);
+
+/* The cells of a tier that lie under a view. */
+typedef struct patch {
+    cell_run columns, rows;
+} patch;
+
+typedef patch patch_finder(const probe *eye, const spatial_tier *tier);
 
 /* The blocks that have matches which are not yet handed over. */
 typedef struct haul {
@@ -141,19 +144,8 @@ static inline float extent_of(float along, float across, float cosine, float sin
     return lam_max(along * cosine + fabsf(across) * sine, holds_axis) + cone_slack;
 }
 
-/* The rectangle round a cone, in shares of its reach from the eye. */
-typedef struct bounds {
-    lam_vec2 below, above;
-} bounds;
-
-static inline bounds bounds_of(const probe *eye) {
-    const lam_vec2 facing = eye->facing;
-    const float cosine = eye->cosine;
-    const float sine = sqrtf(lam_max(1 - cosine * cosine, 0));
-    return (bounds){
-        {extent_of(-facing.x, facing.y, cosine, sine),
-         extent_of(-facing.y, facing.x, cosine, sine)},
-        {extent_of(facing.x, facing.y, cosine, sine), extent_of(facing.y, facing.x, cosine, sine)}};
+static inline float sine_of(const probe *eye) {
+    return sqrtf(lam_max(1 - eye->cosine * eye->cosine, 0));
 }
 
 /* A body that covers the eye may lie on any side of it. */
@@ -162,17 +154,73 @@ static inline double span_of(float share, double reach, double largest_radius) {
     return span > largest_radius ? span : largest_radius;
 }
 
-LAM_ALWAYS_INLINE void test_tier(const probe *eye, block_test *test, const bounds *box,
-                                 const spatial_tier *tier, haul *found) {
-    const spatial_layout *layout = &tier->layout;
+/* By the rectangle round the cone. */
+static inline patch find_patch_plainly(const probe *eye, const spatial_tier *tier) {
+    const lam_vec2 facing = eye->facing;
+    const float cosine = eye->cosine;
+    const float sine = sine_of(eye);
     const double largest = (double)tier->largest_radius;
     const double reach = (double)eye->radius + largest;
-    const cell_run columns =
-        spatial_cells_within(&layout->x, eye->center.x, span_of(box->below.x, reach, largest),
-                             span_of(box->above.x, reach, largest), eye->plane.wrap.x);
-    const cell_run rows =
-        spatial_cells_within(&layout->y, eye->center.y, span_of(box->below.y, reach, largest),
-                             span_of(box->above.y, reach, largest), eye->plane.wrap.y);
+    return (patch){
+        spatial_cells_within(&tier->layout.x, eye->center.x,
+                             span_of(extent_of(-facing.x, facing.y, cosine, sine), reach, largest),
+                             span_of(extent_of(facing.x, facing.y, cosine, sine), reach, largest),
+                             eye->plane.wrap.x),
+        spatial_cells_within(&tier->layout.y, eye->center.y,
+                             span_of(extent_of(-facing.y, facing.x, cosine, sine), reach, largest),
+                             span_of(extent_of(facing.y, facing.x, cosine, sine), reach, largest),
+                             eye->plane.wrap.y)};
+}
+
+#ifdef LAM_HAS_AVX2
+
+static inline cell_run run_between(const spatial_axis *axis, bool is_short, int32_t first,
+                                   int32_t last) {
+    const uint32_t count = (uint32_t)last - (uint32_t)first + 1;
+    return is_short && count < axis->cells ? (cell_run){(uint32_t)first & (axis->cells - 1), count}
+                                           : (cell_run){0, axis->cells};
+}
+
+/* The very same sums, for the four sides at once: below and above in x, and then in y. The plane
+ * must not wrap. */
+LAM_TARGET_AVX2 static inline patch find_patch_at_once(const probe *eye, const spatial_tier *tier) {
+    const spatial_layout *layout = &tier->layout;
+    const __m128 sign = _mm_set1_ps(-0.0f);
+    const __m128 outward = _mm_setr_ps(-1, 1, -1, 1);
+    const __m128 facing = _mm_setr_ps(eye->facing.x, eye->facing.x, eye->facing.y, eye->facing.y);
+    const __m128 along = facing * outward;
+    const __m128 across = _mm_andnot_ps(sign, _mm_permute_ps(facing, _MM_SHUFFLE(0, 0, 2, 2)));
+    const __m128 holds_axis =
+        _mm_or_ps(_mm_and_ps(along - eye->cosine + cone_slack, sign), _mm_set1_ps(1));
+    const __m128 shares =
+        _mm_max_ps(along * eye->cosine + across * sine_of(eye), holds_axis) + cone_slack;
+
+    const double largest = (double)tier->largest_radius;
+    __m256d spans = _mm256_max_pd(_mm256_cvtps_pd(shares) * ((double)eye->radius + largest),
+                                  _mm256_set1_pd(largest));
+    spans += SPATIAL_ROUNDING * ((spans + _mm256_permute_pd(spans, 5)) / 2);
+    const __m256d scale = _mm256_setr_pd(layout->x.cells_per_length, layout->x.cells_per_length,
+                                         layout->y.cells_per_length, layout->y.cells_per_length);
+    const __m256d counts = _mm256_cvtepi32_pd(_mm_setr_epi32(
+        (int)layout->x.cells, (int)layout->x.cells, (int)layout->y.cells, (int)layout->y.cells));
+    const int are_short = _mm256_movemask_pd(
+        _mm256_cmp_pd((spans + _mm256_permute_pd(spans, 5)) * scale, counts, _CMP_LT_OQ));
+    const __m256d center =
+        _mm256_cvtps_pd(_mm_setr_ps(eye->center.x, eye->center.x, eye->center.y, eye->center.y));
+    const __m256i cells = spatial_cells_of_four(center + spans * _mm256_cvtps_pd(outward), scale);
+    return (patch){run_between(&layout->x, (are_short & 1) != 0, _mm256_extract_epi32(cells, 0),
+                               _mm256_extract_epi32(cells, 2)),
+                   run_between(&layout->y, (are_short & 4) != 0, _mm256_extract_epi32(cells, 4),
+                               _mm256_extract_epi32(cells, 6))};
+}
+
+#endif
+
+LAM_ALWAYS_INLINE void test_tier(const probe *eye, block_test *test, patch under,
+                                 const spatial_tier *tier, haul *found) {
+    const spatial_layout *layout = &tier->layout;
+    const cell_run columns = under.columns;
+    const cell_run rows = under.rows;
     const uint32_t width = layout->x.cells;
     const uint32_t end = columns.first + columns.count;
     for (uint32_t i = 0; i < rows.count; i++) {
@@ -185,14 +233,13 @@ LAM_ALWAYS_INLINE void test_tier(const probe *eye, block_test *test, const bound
     }
 }
 
-LAM_ALWAYS_INLINE void test_tiers(const lam_spatial *index, const probe *eye, block_test *test,
-                                  haul *found) {
-    const bounds box = bounds_of(eye);
+LAM_ALWAYS_INLINE void test_tiers(const lam_spatial *index, const probe *eye,
+                                  patch_finder *find_patch, block_test *test, haul *found) {
     for (uint32_t i = 0; i < index->tier_count; i++) {
         const spatial_tier *tier = &index->tiers[i];
         if (spatial_tier_may_match(tier, found->tags)) {
             found->item_tags = found->tags != 0 && tier->is_mixed ? index->sorted_tags : NULL;
-            test_tier(eye, test, &box, tier, found);
+            test_tier(eye, test, find_patch(eye, tier), tier, found);
             hand_over(found);
         }
     }
@@ -201,7 +248,13 @@ LAM_ALWAYS_INLINE void test_tiers(const lam_spatial *index, const probe *eye, bl
 #ifdef LAM_HAS_AVX2
 LAM_TARGET_AVX2 static void test_tiers_avx2(const lam_spatial *index, const probe *eye,
                                             haul *found) {
-    test_tiers(index, eye, test_eight, found);
+    if (eye->plane.wrap.x > 0 || eye->plane.wrap.y > 0) {
+        test_tiers(index, eye, find_patch_plainly, test_eight, found);
+        return;
+    }
+    /* With a constant plane the compiler drops the tests for seams. */
+    const probe endless = {.center = eye->center, eye->radius, eye->facing, eye->cosine};
+    test_tiers(index, &endless, find_patch_at_once, test_eight, found);
 }
 #endif
 
@@ -214,7 +267,7 @@ static void test_tiers_with(lam_vectors vectors, const lam_spatial *index, const
     }
 #endif
     (void)vectors;
-    test_tiers(index, eye, test_plainly, found);
+    test_tiers(index, eye, find_patch_plainly, test_plainly, found);
 }
 
 void lam_spatial_look(const lam_spatial *index, const lam_spatial_view *view,

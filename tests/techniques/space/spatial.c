@@ -253,6 +253,64 @@ static void rows_are_indexed_as_their_copies_would_be(void) {
     lam_spatial_destroy(index);
 }
 
+static bool mix_in(void *context, const lam_spatial_item *item, lam_vec2 offset) {
+    (void)offset;
+    uint64_t *hash = context;
+    *hash = (*hash ^ item->id ^ item->tags << 1) * 0x100000001B3U + 1;
+    return true;
+}
+
+static void run_backward(void *user, lam_job *task, void *context, uint32_t count) {
+    *(uint32_t *)user += count;
+    while (count > 0) {
+        task(context, --count);
+    }
+}
+
+static void no_order_depends_on_the_workers_or_the_vectors_of_a_build(void) {
+    enum {
+        MANY = 6203
+    };
+    static lam_spatial_item items[MANY];
+    const lam_spatial_filter filters[] = {{.radius = INFINITY}, {{3, 0}, 200, 5}, {{-90, 40}, 30}};
+    lam_random random = lam_random_make(5, 0);
+    lam_spatial *index = lam_spatial_create(NULL, NULL, NULL);
+    REQUIRE(index != NULL);
+    uint32_t tasks = 0, kept = 0;
+    for (int kind = 0; kind < SCATTER_COUNT; kind++) {
+        for (uint32_t i = 0; i < MANY; i++) {
+            items[i] = make_item(&random, (scatter)kind, i);
+            items[i].tags = kind == EVEN ? 1 : items[i].tags;
+        }
+        uint64_t hashes[4] = {0};
+        for (uint32_t threads = 0; threads < LAM_COUNT(hashes); threads++) {
+            uint32_t *chosen = lam_spatial_begin_rows(index, MANY);
+            REQUIRE(chosen != NULL);
+            for (uint32_t i = 0; i < MANY; i++) {
+                chosen[i] = MANY - 1 - i;
+            }
+            const lam_jobs jobs = {run_backward, &tasks, threads};
+            const lam_spatial_rows rows = {&items->position,
+                                           &items->radius,
+                                           &items->tags,
+                                           sizeof *items,
+                                           &jobs,
+                                           threads == 0 ? LAM_VECTORS_PLAIN : LAM_VECTORS_WIDEST};
+            if (lam_spatial_build_rows(index, &rows, MANY)) {
+                kept++;
+                CHECK(chosen[0] == MANY - 1 && chosen[MANY - 1] == 0);
+            }
+            for (uint32_t i = 0; i < LAM_COUNT(filters); i++) {
+                lam_spatial_query(index, &filters[i], mix_in, &hashes[threads]);
+            }
+            CHECK(hashes[threads] != 0 && hashes[threads] == hashes[0]);
+        }
+    }
+    CHECK(tasks >= SCATTER_COUNT * 2 * (2 + 3));
+    CHECK(kept > 0);
+    lam_spatial_destroy(index);
+}
+
 static void a_visitor_can_end_the_query_and_a_bad_filter_finds_nothing(void) {
     lam_random random = lam_random_make(3, 0);
     lam_spatial_item items[MOST];
@@ -297,6 +355,7 @@ int main(void) {
         TEST(queries_agree_with_brute_force_however_items_are_scattered),
         TEST(the_order_of_results_survives_scaling_by_32),
         TEST(rows_are_indexed_as_their_copies_would_be),
+        TEST(no_order_depends_on_the_workers_or_the_vectors_of_a_build),
         TEST(a_visitor_can_end_the_query_and_a_bad_filter_finds_nothing),
         TEST(it_allocates_only_to_grow_and_survives_a_refusal),
     };
