@@ -40,32 +40,51 @@ static bool runs_forward(lam_self *self, const animation_inputs *inputs) {
     return true;
 }
 
+/* The channels from `channel` on, of which those before `plain_end` may still merely play on. */
+static void finish_update(lam_self *self, const animation_inputs *inputs,
+                          const animation_channel *channel, const animation_channel *plain_end,
+                          bool has_more) {
+    const animation_plan *plan = self->plan;
+    while (channel != plain_end && coast(self, inputs, channel)) {
+        channel++;
+    }
+    if (channel != plain_end || has_more) {
+        lami_animation_update_from(self, inputs, (uint32_t)(channel - plan->channels));
+    }
+}
+
 static void update(lam_self *self) {
     const animation_plan *plan = self->plan;
     const animation_needs *needs = &plan->needs;
     const bool reads_more = plan->time_scale != NULL || needs->gesture || needs->throttle ||
                             needs->steer || needs->buttons;
     const bool has_facts = plan->window_count > 0 || plan->commits;
-    uint32_t plain_count = 0;
-    while (plain_count < plan->channel_count && plan->channels[plain_count].is_plain &&
-           plan->channels[plain_count].turn_rate == 0) {
-        plain_count++;
+    const animation_channel *first = plan->channels;
+    const animation_channel *end = first + plan->channel_count;
+    const animation_channel *plain_end = first;
+    while (plain_end != end && plain_end->is_plain && plain_end->turn_rate == 0) {
+        plain_end++;
     }
+    const bool has_more = plain_end != end || has_facts;
     animation_inputs inputs = {.time_scale = 1};
     while (lam_self_next(self)) {
-        inputs.speed = lam_vec2_length(self->body->velocity);
+        float seconds = self->elapsed;
         if (reads_more) {
             read_inputs(self, &inputs);
             if (!runs_forward(self, &inputs)) {
                 continue;
             }
+            seconds *= inputs.time_scale;
         }
-        uint32_t done = 0;
-        while (done < plain_count && coast(self, &inputs, &plan->channels[done])) {
-            done++;
+        const float speed = lam_vec2_length(self->body->velocity);
+        const animation_channel *channel = first;
+        while (channel != plain_end &&
+               glide(lam_self_state(self, channel->playback), channel, speed, seconds)) {
+            channel++;
         }
-        if (done < plan->channel_count || has_facts) {
-            lami_animation_update_from(self, &inputs, done);
+        if (channel != plain_end || has_more) {
+            inputs.speed = speed;
+            finish_update(self, &inputs, channel, plain_end, has_more);
         }
     }
 }

@@ -56,6 +56,20 @@ static inline bool keeps_its_place(const lam_self *self, const animation_inputs 
     return matches_plainly(self, inputs, row, &row->to_stay);
 }
 
+/* To a time that is short of the clip's end. */
+static inline void play_on(animation_playback *playback, const animation_frame *frames, float time,
+                           float rate) {
+    /* Whether the frame turns is as good as random, so the first step takes no branch. */
+    uint32_t frame = playback->frame + (uint32_t)(time >= frames[playback->frame].end);
+    while (time >= frames[frame].end) {
+        frame++;
+    }
+    playback->time = time;
+    playback->frame = (uint16_t)frame;
+    playback->unmatched = 0;
+    playback->rate = rate;
+}
+
 /* The whole update of a plain channel whose clip merely plays on, as most do in most updates. It is
  * false, with nothing changed, if more is to be done. */
 static inline bool coast(lam_self *self, const animation_inputs *inputs,
@@ -72,16 +86,27 @@ static inline bool coast(lam_self *self, const animation_inputs *inputs,
           keeps_its_place(self, inputs, channel, row))) {
         return false;
     }
-    playback->time = time;
-    /* Whether the frame turns is as good as random, so the first step takes no branch. */
-    const animation_frame *frames = row->clip->frames;
-    uint32_t frame = playback->frame + (uint32_t)(time >= frames[playback->frame].end);
-    while (time >= frames[frame].end) {
-        frame++;
+    play_on(playback, row->clip->frames, time, rate_of(row, inputs));
+    return true;
+}
+
+/* The same as coast(), but false for all except the simplest rows. `seconds` have passed for it. */
+static inline bool glide(animation_playback *playback, const animation_channel *channel,
+                         float speed, float seconds) {
+    if (playback->row >= channel->row_count || playback->ended || playback->take != 0) {
+        return false;
     }
-    playback->frame = (uint16_t)frame;
-    playback->unmatched = 0;
-    playback->rate = rate_of(row, inputs);
+    const animation_row *row = &channel->rows[playback->row];
+    const animation_glide *plan = &row->glide;
+    const float time = playback->time + playback->rate * seconds;
+    if (!(animation_within(plan->speeds, speed) && time < plan->seconds && playback->time >= 0 &&
+          time >= playback->time && lam_name_equal(plan->clip, playback->clip) &&
+          playback->frame < plan->frame_count)) {
+        return false;
+    }
+    const float rate =
+        row->rate * ((speed * plan->by_speed + plan->by_nothing) / plan->natural_speed);
+    play_on(playback, plan->frames, time, lam_clamp(rate, 0, LAM_MAX_LENGTH));
     return true;
 }
 

@@ -87,7 +87,21 @@ typedef struct animation_options {
     float fidget_after, fidget_spread;
 } animation_options;
 
+/* All that it takes to play on a row which asks only for a speed, and whose clip has no cues or
+ * windows. It repeats the clip's numbers, so that an update has no pointers to follow. */
+typedef struct animation_glide {
+    animation_span speeds; /* the row's safe ones; empty for any other row */
+    lam_name clip;
+    uint32_t frame_count;
+    float seconds;
+    /* The rate is the row's, times (speed * by_speed + by_nothing) / natural_speed. Which rows have
+     * a natural speed cannot be predicted, and this comes to just 1 for those that have none. */
+    float by_speed, by_nothing, natural_speed;
+    const animation_frame *frames;
+} animation_glide;
+
 typedef struct animation_row {
+    animation_glide glide;
     const animation_clip *clip; /* the first, if it has a choice */
     const lam_expression *when;
     const animation_options *options; /* or NULL */

@@ -369,6 +369,24 @@ static void note_row(const row_compiler *with, const lam_row_def *def, const ani
     lam_builder_note(with->builder, "channel %s: %s", with->channel->text, note.text);
 }
 
+static animation_glide find_glide(const animation_row *row) {
+    const animation_clip *clip = row->clip;
+    if (clip->event_count > 0 || clip->window_count > 0) {
+        return (animation_glide){0};
+    }
+    const bool is_paced = row->natural_speed > 0;
+    return (animation_glide){
+        row->safe_speeds,
+        clip->name,
+        clip->frame_count,
+        clip->seconds,
+        .by_speed = is_paced ? 1 : 0,
+        .by_nothing = is_paced ? 0 : 1,
+        .natural_speed = is_paced ? row->natural_speed : 1,
+        .frames = clip->frames,
+    };
+}
+
 void lami_animation_compile_rows(lam_builder *builder, const lam_animation_def *def,
                                  const lam_channel_def *given, animation_channel *channel) {
     row_compiler with = {builder, def, channel};
@@ -380,6 +398,7 @@ void lami_animation_compile_rows(lam_builder *builder, const lam_animation_def *
         compile_row(&with, &given->rows[i], &rows[i]);
         rows[i].safe_speeds = find_safe_speeds(&given->rows[i], rows, i);
         if (rows[i].clip != NULL) {
+            rows[i].glide = find_glide(&rows[i]);
             note_row(&with, &given->rows[i], &rows[i]);
         }
         lam_builder_place(builder, NULL, NULL);

@@ -416,10 +416,15 @@ static step_routine find_routine(const step_plan *step, bool is_place) {
 
 /* What can be worked out once, rather than in every turn. */
 static void prepare_entry(lam_builder *builder, const stack_plan *stack, entry_plan *entry) {
-    entry->is_plain = !stack->commits && !entry->inhibitors && !entry->silenced;
+    const bool is_plain = !stack->commits && !entry->inhibitors && !entry->silenced;
+    entry->plain_channels = is_plain ? entry->channels : UINT32_MAX;
     if (entry->when) {
         entry->sieve = lam_expression_sieve(entry->when);
     }
+    entry->asks = entry->requested || (entry->when && !lam_sieve_is_whole(&entry->sieve))
+                      ? ASKS_MORE
+                  : entry->when ? ASKS_SIEVE
+                                : ASKS_NOTHING;
     for (uint32_t i = 0; i < CHANNEL_COUNT; i++) {
         entry->as_winner.names[i] = entry->channels >> i & 1U ? entry->name : (lam_name){0};
     }

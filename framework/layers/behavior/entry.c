@@ -372,14 +372,14 @@ void lami_entry_consider(stack_pass *pass, const entry_plan *entry, bool wanted)
 
 bool lami_entry_carry_on(stack_pass *pass, const entry_plan *entry, uint32_t ticks) {
     lam_self *self = pass->self;
-    const entry_state *state = state_of(self, entry);
+    entry_state *state = state_of(self, entry);
     const step_plan *step = current_step(entry, state);
     lam_activity activity;
     if (unsilenced(self, entry, entry->channels) != entry->channels ||
         !describe_step(self, step, ticks, &activity)) {
         return false;
     }
-    note_running(self, entry, ticks);
+    note_running(self, entry, state, ticks);
     const lam_result result = step->action->update(self, &activity);
     if (result == LAM_RESULT_RUNNING && has_time_left(step, state)) {
         claim_all_channels(pass, entry);

@@ -40,6 +40,12 @@ static inline bool has_same_bits(const lam_vec2 *first, const lam_vec2 *second) 
     return bits[0] == bits[1];
 }
 
+static inline uint32_t bits_of_float(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
 extern const lam_table lami_go_table;
 
 void lami_go_bind(lam_builder *builder, const lam_action_setup *setup);
@@ -50,8 +56,12 @@ lam_result lami_go(lam_self *self, const lam_activity *activity);
 static const float arrival_share = 0.9f;
 
 /* The margin is by the agent's size, or a long reach to a building would end inside its wall. */
+static inline float reach_within(float reach, float size) {
+    return reach - (1 - arrival_share) * lam_min(reach, size);
+}
+
 static inline float inner_reach(const lam_self *self, float reach) {
-    return reach - (1 - arrival_share) * lam_min(reach, lam_or_default(self->body->radius, reach));
+    return reach_within(reach, lam_or_default(self->body->radius, reach));
 }
 
 /* If the agent is well short of the place that it last made for, with no word from motion, stores
@@ -60,12 +70,15 @@ static inline bool is_on_its_way(const lam_self *self, const go_plan *plan, cons
                                  const lam_vec2 *place, float *distance) {
     /* Enough to cover the rounding of a square root, which is then not needed. */
     const float margin = 1.001f;
-    const float reach = lam_or_default(plan->move.distance, self->body->radius);
+    const float radius = self->body->radius;
+    if (state->leg.arrived || state->leg.stuck || bits_of_float(state->settled_at) != 0 ||
+        !has_same_bits(&state->place, place) || !(radius > 0)) {
+        return false;
+    }
+    const float reach = bits_of_float(plan->move.distance) != 0 ? plan->move.distance : radius;
     const lam_vec2 offset = lam_plane_offset(self->plane, self->body->position, *place);
-    *distance = inner_reach(self, reach);
-    return !state->leg.arrived && !state->leg.stuck && state->settled_at == 0 &&
-           reach * reach > FLT_MIN && lam_vec2_length_squared(offset) > margin * reach * reach &&
-           has_same_bits(&state->place, place);
+    *distance = reach_within(reach, radius);
+    return reach * reach > FLT_MIN && lam_vec2_length_squared(offset) > margin * (reach * reach);
 }
 
 /* For an activity whose state begins with a journey. */

@@ -28,8 +28,8 @@ static inline uint32_t ticks_elapsed(const lam_self *self) {
 }
 
 /* For a wanted entry that runs on. */
-static inline void note_running(const lam_self *self, const entry_plan *entry, uint32_t ticks) {
-    entry_state *state = state_of(self, entry);
+static inline void note_running(const lam_self *self, const entry_plan *entry, entry_state *state,
+                                uint32_t ticks) {
     state->ticks = ticks;
     state->held_until = self->tick + entry->hold;
 }

@@ -74,6 +74,13 @@ typedef struct lam_step_plan {
     const char *label;
 } step_plan;
 
+/* What it takes to know whether an entry is wanted. */
+typedef enum entry_question {
+    ASKS_NOTHING,
+    ASKS_SIEVE,
+    ASKS_MORE, /* a request, or the rest of its condition */
+} entry_question;
+
 typedef struct lam_entry_plan {
     const lam_expression *when;
     lam_sieve sieve; /* of `when` */
@@ -86,8 +93,10 @@ typedef struct lam_entry_plan {
     bool inhibits;
     bool may_break; /* one of its actions has `is_broken` */
     bool urgent;
-    bool is_plain; /* no commitment and no other entry's inhibition bears on it, and it silences
-                      none */
+    uint8_t asks; /* an entry_question */
+    /* Its channels, if no commitment and no other entry's inhibition bears on it, and it silences
+     * none. Otherwise a number that no set of channels is. */
+    uint32_t plain_channels;
     lam_name name;
     uint32_t hold;
     step_plan *steps;

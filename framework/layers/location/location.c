@@ -49,16 +49,37 @@ static float snap_speed(float speed, float cell_size, float horizon) {
     return floorf(speed / step + 0.5f) * step;
 }
 
+/* Whether a coordinate is in the cell with that centre, beyond all doubt from rounding. */
+static inline bool is_well_inside(float coordinate, float center, float origin, float cell_size) {
+    const float rounding = 0x1p-20f * (fabsf(center) + fabsf(origin) + cell_size);
+    return fabsf(coordinate - center) + rounding < cell_size / 2;
+}
+
+/* The centre of the agent's cell, which is mostly that of the stamp it holds. False off the map. */
+static inline bool find_center(const lam_cells *cells, lam_vec2 position, const lam_stamp *held,
+                               lam_vec2 *center) {
+    *center = held->position;
+    if (held->strength != 0 &&
+        is_well_inside(position.x, center->x, cells->origin.x, cells->cell_size.x) &&
+        is_well_inside(position.y, center->y, cells->origin.y, cells->cell_size.y)) {
+        return true;
+    }
+    const lam_cell cell = lam_cells_at(cells, position);
+    *center = lam_cells_center(cells, cell);
+    return lam_cells_contain(cells, cell);
+}
+
 /* The agent's stamp, snapped to the cells so that it changes only when they do. */
-static lam_stamp wanted_stamp(const lam_self *self, const presence_plan *presence) {
+static lam_stamp wanted_stamp(const lam_self *self, const presence_plan *presence,
+                              const lam_stamp *held) {
     const lam_cells *cells = presence->map->cells;
-    const lam_cell cell = lam_cells_at(cells, self->body->position);
+    lam_vec2 center;
     lam_stamp stamp;
-    if (!lam_cells_contain(cells, cell) ||
+    if (!find_center(cells, self->body->position, held, &center) ||
         !lami_location_body_stamp(presence->map, &presence->mark, self->body, &stamp)) {
         return (lam_stamp){0};
     }
-    stamp.position = lam_cells_center(cells, cell);
+    stamp.position = center;
     if (stamp.velocity.x != 0 || stamp.velocity.y != 0) {
         const float horizon = presence->map->settings->horizon;
         stamp.velocity.x = snap_speed(stamp.velocity.x, cells->cell_size.x, horizon);
@@ -77,7 +98,7 @@ static bool is_same_stamp(const lam_stamp *first, const lam_stamp *second) {
 
 static void follow(lam_self *self, const presence_plan *presence) {
     lam_stamp *held = lam_self_state(self, presence->state);
-    const lam_stamp wanted = wanted_stamp(self, presence);
+    const lam_stamp wanted = wanted_stamp(self, presence, held);
     /* A group has no place to mark. One that has a mark already is no group. */
     if (is_same_stamp(held, &wanted) ||
         (held->strength == 0 && !lam_agent_body(self->world, self->agent))) {

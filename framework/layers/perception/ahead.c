@@ -10,8 +10,6 @@ enum {
     /* Turns ahead. An agent's own rows have come by the first, and its cells by the second. */
     EARLY = 3,
     LATE = 1,
-    /* The bodies and the index of fewer stay in the cache. */
-    LEAST_AGENTS = 1024,
 };
 
 /* Fetching for a rarer scan would mostly be wasted, and might build an index that none needs. */
@@ -34,11 +32,25 @@ static void fetch_subjects(const percept_plan *percept, const lam_roster *roster
     }
 }
 
-void lami_senses_fetch_ahead(const lam_self *self, const lam_roster *roster) {
+static void fetch_place(const lam_self *self, const percept_plan *percept, surroundings *around,
+                        const lam_ahead *early) {
+    lam_ahead late;
+    if (!lam_self_look_ahead(self, LATE, &late)) {
+        return;
+    }
+    lam_spatial_filter circle = {early->body->position, percept->range, percept->tags};
+    lam_spatial_prefetch_cells(index_of(self, around), &circle);
+    circle.center = late.body->position;
+    lam_spatial_prefetch_items(index_of(self, around), &circle);
+    if (!percept->through_walls && around->walls != NULL) {
+        lam_grid_walls_prefetch(around->walls, circle.center, circle.radius);
+    }
+}
+
+void lami_senses_fetch_ahead(const lam_self *self, surroundings *around) {
     const perception_plan *plan = self->plan;
-    lam_ahead early, late;
-    if (roster->count < LEAST_AGENTS || !lam_self_look_ahead(self, EARLY, &early) ||
-        !lam_self_look_ahead(self, LATE, &late)) {
+    lam_ahead early;
+    if (!lam_self_look_ahead(self, EARLY, &early)) {
         return;
     }
     for (uint32_t i = 0; i < plan->percept_count; i++) {
@@ -46,14 +58,9 @@ void lami_senses_fetch_ahead(const lam_self *self, const lam_roster *roster) {
         if (!scans_in_each_update(percept)) {
             continue;
         }
-        const lam_spatial *index = lam_world_index(self->world);
-        lam_spatial_filter around = {early.body->position, percept->range, percept->tags};
-        fetch_subjects(percept, roster, early.state);
-        lam_spatial_prefetch_cells(index, &around);
-        around.center = late.body->position;
-        lam_spatial_prefetch_items(index, &around);
-        if (!percept->through_walls) {
-            lam_grid_walls_prefetch(lam_world_walls(self->world), around.center, around.radius);
+        fetch_subjects(percept, &around->roster, early.state);
+        if (around->roster.count >= AGENTS_TO_FETCH_INDEX) {
+            fetch_place(self, percept, around, &early);
         }
     }
 }

@@ -1,23 +1,25 @@
 /* The perception layer: the order of an agent's update. */
-#include "senses.h"
+#include "memories.h"
 
 #include <string.h>
 
-static void update_percept(lam_self *self, uint32_t place, const mail_summary *mail) {
+static void update_percept(lam_self *self, uint32_t place, const mail_summary *mail,
+                           surroundings *around) {
     const perception_plan *plan = self->plan;
     const percept_plan *percept = &plan->percepts[place];
-    const bool turn = lami_senses_is_turn(self, cadence_of(self, &percept->timing), place);
+    const cadence pace = cadence_of(self, &percept->timing);
+    const bool turn = is_turn(self, pace, place);
     const bool prompted = (mail->prompted_percepts >> place & 1) != 0;
     if (!turn && !prompted && (mail->stirred_percepts >> place & 1) == 0) {
         return;
     }
-    const mind owner = lami_senses_open(self, percept);
+    const mind owner = open_mind(self, percept, pace);
     const bool polled = percept->timing.polled;
     if (percept->sense == LAM_SENSE_TOUCH && !polled) {
         lami_senses_follow_contacts(&owner);
     } else if ((percept->sense == LAM_SENSE_SIGHT || percept->sense == LAM_SENSE_TOUCH) &&
                (prompted || (turn && polled))) {
-        lami_senses_scan(&owner);
+        lami_senses_scan(&owner, around);
     }
     /* Sharing keeps time by the percept's own turns, of which it takes one in so many. */
     const uint32_t turns = periods_in(percept->share_ticks, owner.turn_ticks);
@@ -58,12 +60,16 @@ static void update(lam_self *self) {
     const perception_plan *plan = self->plan;
     network_batch batch;
     batch.count = 0;
-    const lam_roster roster = lam_world_roster(self->world);
+    const lam_walls *walls = lam_world_walls(self->world);
+    surroundings around = {lam_world_roster(self->world), lam_world_awake(self->world),
+                           walls->cast != NULL ? walls : NULL};
     while (lam_self_next(self)) {
-        lami_senses_fetch_ahead(self, &roster);
+        if (around.roster.count >= AGENTS_TO_FETCH_BODIES) {
+            lami_senses_fetch_ahead(self, &around);
+        }
         const mail_summary mail = self->has_mail ? lami_senses_read_mail(self) : (mail_summary){0};
         for (uint32_t i = 0; i < plan->percept_count; i++) {
-            update_percept(self, i, &mail);
+            update_percept(self, i, &mail, &around);
         }
         if (plan->value_count > 0) {
             lami_senses_update_values(self, mail.prompted_values);

@@ -1,26 +1,10 @@
 /* A percept's bounded store of memories: finding, admitting and forgetting. */
 #include "memories.h"
 
-#include <lamina/core/team.h>
-
 #include <string.h>
 
 mind lami_senses_open(lam_self *self, const percept_plan *plan) {
-    percept_state *state = lam_self_state(self, plan->state);
-    state->count = memory_count(plan, state);
-    const bool has_body =
-        self->body->radius > 0 || lam_agent_body(self->world, self->agent) != NULL;
-    const cadence pace = cadence_of(self, &plan->timing);
-    return (mind){
-        .self = self,
-        .plan = plan,
-        .state = state,
-        .memories = lam_self_state(self, plan->memories),
-        .causes = plan->takes_mail ? lam_self_state(self, plan->causes) : NULL,
-        .has_body = has_body,
-        .team = has_body ? self->body->team : lam_agent_team(self->world, self->agent),
-        .turn_ticks = pace.period * pace.updates,
-    };
+    return open_mind(self, plan, cadence_of(self, &plan->timing));
 }
 
 static uint32_t locate(const mind *owner, lam_agent subject) {

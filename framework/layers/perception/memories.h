@@ -4,6 +4,8 @@
 
 #include "senses.h"
 
+#include <lamina/core/team.h>
+
 /* The share of the full rate at which the faintest stimulus still builds awareness, so that
  * whatever stays above the threshold is noticed in the end. */
 #define FAINTEST_RATE 0.25f
@@ -11,6 +13,29 @@
 /* A save may come from an archetype that had a larger capacity. */
 static inline uint32_t memory_count(const percept_plan *plan, const percept_state *state) {
     return state->count < plan->capacity ? state->count : plan->capacity;
+}
+
+static inline mind open_mind(lam_self *self, const percept_plan *plan, cadence pace) {
+    percept_state *state = lam_self_state(self, plan->state);
+    state->count = memory_count(plan, state);
+    const bool has_body =
+        self->body->radius > 0 || lam_agent_body(self->world, self->agent) != NULL;
+    return (mind){
+        .self = self,
+        .plan = plan,
+        .state = state,
+        .memories = lam_self_state(self, plan->memories),
+        .causes = plan->takes_mail ? lam_self_state(self, plan->causes) : NULL,
+        .has_body = has_body,
+        .wraps = lam_max(self->plane->wrap.x, self->plane->wrap.y) > 0,
+        .team = has_body ? self->body->team : lam_agent_team(self->world, self->agent),
+        .turn_ticks = pace.period * pace.updates,
+    };
+}
+
+/* lam_plane_offset(), for loops that are compiled once for each kind of plane. */
+static inline lam_vec2 offset_on(const lam_plane *plane, bool wraps, lam_vec2 from, lam_vec2 to) {
+    return wraps ? lam_plane_offset(plane, from, to) : lam_vec2_subtract(to, from);
 }
 
 static inline uint64_t subject_order(lam_agent subject) {
@@ -28,7 +53,7 @@ static inline uint32_t memory_span(const percept_plan *plan, const memory *item)
 
 /* The ticks for which it has been fading: none while it is present. */
 static inline uint32_t memory_absence(const memory *item, uint32_t tick) {
-    return (tick - item->sensed) * !item->present;
+    return (tick - item->sensed) & ((uint32_t)item->present - 1);
 }
 
 /* The share of it that has not yet faded. */
@@ -51,7 +76,8 @@ static inline float memory_age(const mind *owner, const memory *item) {
 
 static inline float memory_distance(const mind *owner, const memory *item) {
     const lam_self *self = owner->self;
-    return owner->has_body ? lam_plane_distance(self->plane, self->body->position, item->position)
+    return owner->has_body ? lam_vec2_length(offset_on(self->plane, owner->wraps,
+                                                       self->body->position, item->position))
                            : 0;
 }
 
@@ -66,11 +92,31 @@ static inline float predict_impact(const percept_plan *plan, const lam_plane *pl
     return impact < 0 ? LAM_NEVER : impact;
 }
 
+/* Whether lam_plane_time_to_impact() could find any, where the plane does not wrap. Few things are
+ * on such a course, so one branch on this is well predicted where those within that are not. */
+static inline bool may_collide(lam_vec2 offset, lam_vec2 velocity, float reach) {
+    const double x = (double)offset.x, y = (double)offset.y;
+    const double x_rate = (double)velocity.x, y_rate = (double)velocity.y;
+    const double reach_squared = (double)reach * (double)reach;
+    const double sideways = x * y_rate - y * x_rate;
+    const bool is_in_line =
+        reach_squared * (x_rate * x_rate + y_rate * y_rate) >= sideways * sideways;
+    const bool is_closing = x * x_rate + y * y_rate < 0;
+    const bool overlaps = x * x + y * y <= reach_squared;
+    return (is_in_line & is_closing) | overlaps;
+}
+
 static inline float memory_impact(const mind *owner, const memory *item) {
-    const lam_self *self = owner->self;
-    return owner->has_body
-               ? predict_impact(owner->plan, self->plane, self->body, item, memory_age(owner, item))
-               : LAM_NEVER;
+    const lam_body *body = owner->self->body;
+    const float age = memory_age(owner, item);
+    const lam_vec2 place = lam_vec2_advance(item->position, item->velocity, age);
+    if (!owner->has_body ||
+        !(owner->wraps || may_collide(lam_vec2_subtract(place, body->position),
+                                      lam_vec2_subtract(item->velocity, body->velocity),
+                                      body->radius + item->radius + owner->plan->clearance))) {
+        return LAM_NEVER;
+    }
+    return predict_impact(owner->plan, owner->self->plane, body, item, age);
 }
 
 /* By the percept's ranking alone: tier 1 for a threat, else 0. A group is nowhere, so it can rank
@@ -94,20 +140,36 @@ static inline worth worth_defended(const percept_plan *plan, worth held) {
     return (worth){held.tier, held.cost - fabsf(held.cost) * plan->margin};
 }
 
+/* The standings that a percept takes in, for an agent of a team. To one of none, all are neutral.
+ */
+static inline uint32_t standings_for(const percept_plan *plan, uint32_t team) {
+    return team != 0 ? plan->standings : 0U - (plan->standings >> STANDING_NEUTRAL & 1U);
+}
+
+/* 1 or 0, with no branch. */
+static inline uint32_t has_standing(uint32_t standings, uint32_t team, const lam_body *other) {
+    const uint32_t standing = (uint32_t)(other->team != 0) << (team != other->team);
+    return standings >> standing & 1U;
+}
+
 static inline bool percept_attends_to(const percept_plan *plan, uint32_t team,
                                       const lam_body *other) {
-    const uint32_t is_tagged = (plan->tags == 0) | ((other->tags & plan->tags) != 0);
-    const uint32_t is_heeded = (other->tags & plan->ignore) == 0;
-    const uint32_t on_teams = (team != 0) & (other->team != 0);
-    const uint32_t standing = on_teams << (team != other->team);
-    return (is_tagged & is_heeded & plan->standings >> standing) != 0;
+    return (plan->tags == 0 || (other->tags & plan->tags) != 0) &&
+           (other->tags & plan->ignore) == 0 &&
+           has_standing(standings_for(plan, team), team, other) != 0;
 }
 
 /* Hysteresis eases the percept's own threshold for a thing that is `held`, but never a shift. */
 static inline float mind_threshold(const mind *owner, bool held) {
     const percept_plan *plan = owner->plan;
-    return lami_senses_shifted(held ? plan->threshold * (1 - plan->hysteresis) : plan->threshold,
-                               owner->state->shifts, owner->self->tick);
+    const float own = held ? plan->threshold * (1 - plan->hysteresis) : plan->threshold;
+    const threshold_shift *shifts = owner->state->shifts;
+    for (uint32_t i = 0; i < SHIFT_SLOTS; i++) {
+        if (owner->self->tick < shifts[i].until) {
+            return lami_senses_shifted(own, shifts, owner->self->tick);
+        }
+    }
+    return own;
 }
 
 static inline bool mind_casts_rays(const mind *owner) {
@@ -119,22 +181,20 @@ static inline bool mind_casts_rays(const mind *owner) {
 static inline void memory_sense(const mind *owner, memory *item, const sensation *felt) {
     const percept_plan *plan = owner->plan;
     const uint32_t tick = owner->self->tick;
-    if (!item->present) {
-        item->awareness = memory_awareness(plan, item, tick);
-        if (item->encounters < UINT8_MAX) {
-            item->encounters++;
-        }
-        if (item->hold == HOLD_ORDINARY && plan->lasting_after != 0 &&
-            item->encounters >= plan->lasting_after) {
-            item->hold = HOLD_FAMILIAR;
-        }
+    /* Whether it was present cannot be predicted, so that is asked last. */
+    item->encounters =
+        (uint8_t)(item->encounters + (!item->present & (item->encounters < UINT8_MAX)));
+    if (plan->lasting_after != 0 && item->hold == HOLD_ORDINARY &&
+        item->encounters >= plan->lasting_after && !item->present) {
+        item->hold = HOLD_FAMILIAR;
     }
     if ((felt->tags & plan->important) != 0 || felt->stimulus > plan->important_above) {
         item->hold = HOLD_IMPORTANT;
     }
     if (plan->awareness_rise > 0) {
         const float rate = lam_lerp(FAINTEST_RATE, 1, felt->stimulus) / plan->awareness_rise;
-        item->awareness = lam_min(item->awareness + rate * felt->seconds, 1);
+        const float had = item->present ? item->awareness : memory_awareness(plan, item, tick);
+        item->awareness = lam_min(had + rate * felt->seconds, 1);
     } else {
         item->awareness = 1;
     }

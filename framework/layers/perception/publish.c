@@ -141,8 +141,14 @@ static void tend(const mind *owner, bool share) {
     const uint32_t count = owner->state->count;
     const bool shares = owner->plan->share != LAM_SHARE_NOBODY;
     bool any_gone = false;
-    for (uint32_t i = 0; i < count; i++) {
-        memory *item = &owner->memories[i];
+    const uint32_t least_span = owner->plan->memory_ticks < owner->plan->lasting_ticks
+                                    ? owner->plan->memory_ticks
+                                    : owner->plan->lasting_ticks;
+    for (memory *item = owner->memories, *end = item + count; item != end; item++) {
+        if (item->known && !shares && tick - item->sensed < least_span) {
+            item->present &= tick - item->sensed < item->current;
+            continue;
+        }
         /* Noticing comes first, so that even the briefest memory is known for one turn. */
         const bool noticed = !item->known && try_to_notice(owner, item);
         item->present &= tick - item->sensed < item->current;
@@ -170,6 +176,32 @@ static inline uint64_t precedence_of(worth rank, bool is_incumbent) {
     /* As a cost rises its bits fall until the sign goes, and then rise. */
     const uint32_t merit = bits ^ ((bits >> 31) - 1) >> 1;
     return (uint64_t)(rank.tier + 1) << 33 | (uint64_t)merit << 1 | is_incumbent;
+}
+
+/* As take_survey(), for the usual percept: it lists nothing, and ranks by distance from a body on a
+ * plane that does not wrap. */
+static survey survey_nearest(const mind *owner) {
+    const uint32_t tick = owner->self->tick;
+    const lam_vec2 eye = owner->self->body->position;
+    const uint64_t incumbent = subject_order(owner->state->foremost);
+    const float margins[2] = {0, owner->plan->margin};
+    survey found = {0};
+    uint64_t best = 0;
+    for (const memory *item = owner->memories, *end = item + owner->state->count; item != end;
+         item++) {
+        found.awareness = lam_max(memory_awareness(owner->plan, item, tick), found.awareness);
+        if (!item->known) {
+            continue;
+        }
+        found.known++;
+        const float distance = lam_vec2_length(lam_vec2_subtract(item->position, eye));
+        const bool is_incumbent = subject_order(item->subject) == incumbent;
+        const worth rank = {item->present, distance - distance * margins[is_incumbent]};
+        const uint64_t precedence = precedence_of(rank, is_incumbent);
+        found.foremost = precedence > best ? item : found.foremost;
+        best = precedence > best ? precedence : best;
+    }
+    return found;
 }
 
 static survey take_survey(const mind *owner, lam_track *tracks) {
@@ -264,7 +296,9 @@ void lami_senses_publish(const mind *owner, bool share) {
     lam_percept *fact = lam_self_edit(owner->self, plan->fact);
     lam_track *tracks = plan->list ? lam_self_edit(owner->self, plan->tracks) : NULL;
     tend(owner, share);
-    const survey found = take_survey(owner, tracks);
+    const bool is_usual =
+        tracks == NULL && plan->rank == LAM_RANK_NEAREST && owner->has_body && !owner->wraps;
+    const survey found = is_usual ? survey_nearest(owner) : take_survey(owner, tracks);
     const uint32_t listed = fact->count < plan->capacity ? fact->count : plan->capacity;
     if (tracks != NULL && listed > found.known) {
         memset(&tracks[found.known], 0, (listed - found.known) * sizeof(lam_track));

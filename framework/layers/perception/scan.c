@@ -11,6 +11,10 @@
 #include <lamina/techniques/space/fog.h>
 #include <lamina/techniques/space/spatial_view.h>
 
+#ifdef LAM_HAS_AVX2
+#include <emmintrin.h>
+#endif
+
 enum {
     /* Newcomers ranked together, on the stack. More are taken in several batches. */
     BATCH_SIZE = 64,
@@ -29,8 +33,8 @@ typedef struct newcomer {
 /* The first of each pair is for gaining a thing, the second for keeping it. */
 typedef struct scan {
     const mind *owner;
+    surroundings *around;
     lam_roster roster;
-    lam_selection awake;    /* the dormant go unseen */
     const lam_walls *walls; /* NULL if no rays are cast */
     lam_vec2 facing;        /* zero, like the cosines, with no cone */
     float cosine[2];
@@ -59,18 +63,26 @@ static inline bool is_unblocked(const scan *look, lam_vec2 offset) {
                    LAM_FOG_VISIBLE) {
         return false;
     }
-    return look->walls == NULL ||
-           !lam_walls_cast(look->walls, self->plane, self->body->position, offset, NULL);
+    if (look->walls == NULL) {
+        return true;
+    }
+    const lam_vec2 eye = self->body->position;
+    if (look->owner->wraps) {
+        return !lam_walls_cast(look->walls, self->plane, eye, offset, NULL);
+    }
+    lam_hit unwanted;
+    return !look->walls->cast(look->walls->user, eye, lam_vec2_add(eye, offset), &unwanted);
 }
 
 static inline void sense_body(const mind *owner, memory *item, const lam_body *body,
                               float distance) {
     const percept_plan *plan = owner->plan;
     const lam_self *self = owner->self;
-    const uint32_t ticks = item->present ? self->tick - item->sensed : owner->turn_ticks;
-    sensation felt = {
-        body->position, body->velocity, body->radius, 1, (float)ticks * self->tick_seconds,
-        body->tags};
+    sensation felt = {body->position, body->velocity, body->radius, 1, 0, body->tags};
+    if (plan->awareness_rise > 0) {
+        const uint32_t ticks = item->present ? self->tick - item->sensed : owner->turn_ticks;
+        felt.seconds = (float)ticks * self->tick_seconds;
+    }
     if (plan->sense == LAM_SENSE_SIGHT && plan->range > 0) {
         felt.stimulus = lam_clamp(1 - (distance - body->radius) / plan->range, 0, 1);
     }
@@ -86,7 +98,8 @@ static bool vanished_in_view(const scan *look, const memory *item) {
         lam_vec2_advance(item->position, item->velocity, memory_age(look->owner, item));
     const lam_self *self = look->owner->self;
     const lam_vec2 offset = lam_plane_offset(self->plane, self->body->position, expected);
-    return is_in_field(look, offset, lam_vec2_length(offset), item->radius, true) &&
+    return lam_vec2_is_finite(offset) &&
+           is_in_field(look, offset, lam_vec2_length(offset), item->radius, true) &&
            is_unblocked(look, offset);
 }
 
@@ -98,31 +111,33 @@ typedef struct follow_up {
     float distance;
 } follow_up;
 
-/* Lets the other memories pass out of view. */
-static uint32_t sift_memories(scan *look, uint32_t first, uint32_t end, follow_up *kept) {
+/* Lets the other memories pass out of view. In a plain world nothing wraps and none is dormant. */
+LAM_ALWAYS_INLINE uint32_t sift_memories(scan *look, uint32_t first, uint32_t end, follow_up *kept,
+                                         bool is_plain) {
     memory *items = look->owner->memories;
-    const lam_plane plane = *look->owner->self->plane;
+    const lam_plane *plane = look->owner->self->plane;
     const lam_vec2 eye = look->owner->self->body->position;
-    uint32_t left = 0;
+    const lam_roster roster = look->roster;
+    follow_up *next = kept;
     for (uint32_t i = first; i < end; i++) {
         memory *item = &items[i];
         const lam_agent subject = item->subject;
-        if (lam_agent_is_null(subject) || subject.index >= look->roster.count ||
-            !lam_agent_equal(look->roster.agents[subject.index], subject)) {
-            kept[left++] = (follow_up){item};
+        if (lam_agent_is_null(subject) || subject.index >= roster.count ||
+            !lam_agent_equal(roster.agents[subject.index], subject)) {
+            *next++ = (follow_up){item};
             continue;
         }
-        const lam_body *body = &look->roster.bodies[subject.index];
-        const lam_vec2 offset = lam_plane_offset(&plane, eye, body->position);
+        const lam_body *body = &roster.bodies[subject.index];
+        const lam_vec2 offset = offset_on(plane, !is_plain, eye, body->position);
         const float distance = lam_vec2_length(offset);
-        const bool is_in = lam_selection_has(&look->awake, subject.index) &&
+        const bool is_in = (is_plain || lam_selection_has(&look->around->awake, subject.index)) &&
                            is_in_field(look, offset, distance, body->radius, item->present);
         look->watched[i % FEW_MEMORIES] = subject.index;
         item->present &= is_in;
-        kept[left] = (follow_up){item, body, offset, distance};
-        left += is_in;
+        *next = (follow_up){item, body, offset, distance};
+        next += is_in;
     }
-    return left;
+    return (uint32_t)(next - kept);
 }
 
 /* Returns whether the agent can see that the thing is gone, or is no longer of its kind. */
@@ -157,7 +172,9 @@ static void check_on_memories(scan *look) {
     for (uint32_t first = 0; first < count; first += BATCH_SIZE) {
         follow_up kept[BATCH_SIZE];
         const uint32_t end = count - first < BATCH_SIZE ? count : first + BATCH_SIZE;
-        const uint32_t left = sift_memories(look, first, end, kept);
+        const uint32_t left = owner->wraps || look->around->awake.left_out != NULL
+                                  ? sift_memories(look, first, end, kept, false)
+                                  : sift_memories(look, first, end, kept, true);
         for (uint32_t i = 0; i < left; i++) {
             if (check_on(look, &kept[i])) {
                 lami_senses_share(owner, kept[i].item, true);
@@ -232,18 +249,34 @@ static void consider(scan *look, uint32_t index, lam_vec2 offset, float distance
     }
 }
 
-/* Keeps the bodies that are of the right kind, and neither the agent's own nor watched. */
-static uint32_t sift_found(const scan *look, const uint32_t *ids, uint32_t count, uint32_t *kept) {
+static inline bool is_watched(const scan *look, uint32_t index) {
+#ifdef LAM_HAS_AVX2
+    _Static_assert(sizeof look->watched == sizeof(__m128i), "they are compared all at once");
+    const __m128i watched = _mm_loadu_si128((const void *)look->watched);
+    return _mm_movemask_epi8(_mm_cmpeq_epi32(watched, _mm_set1_epi32((int)index))) != 0;
+#else
+    bool is = false;
+    for (uint32_t i = 0; i < FEW_MEMORIES; i++) {
+        is |= index == look->watched[i];
+    }
+    return is;
+#endif
+}
+
+/* Keeps the bodies that are of the right kind, and neither the agent's own nor watched. The index
+ * has seen to the tags that they need. */
+static uint32_t sift_found(const scan *look, const uint32_t *ids, uint32_t count,
+                           uint32_t *restrict kept) {
     const mind *owner = look->owner;
+    const uint32_t standings = standings_for(owner->plan, owner->team);
     uint32_t left = 0;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t index = ids[i];
-        uint32_t is_new = index != owner->self->agent.index;
-        for (uint32_t j = 0; j < FEW_MEMORIES; j++) {
-            is_new &= index != look->watched[j];
-        }
+        const lam_body *body = &look->roster.bodies[index];
+        const bool is_new = (index != owner->self->agent.index) & !is_watched(look, index);
+        const bool is_heeded = owner->plan->ignore == 0 || (body->tags & owner->plan->ignore) == 0;
         kept[left] = index;
-        left += is_new & percept_attends_to(owner->plan, owner->team, &look->roster.bodies[index]);
+        left += (uint32_t)(is_new & is_heeded) & has_standing(standings, owner->team, body);
     }
     return left;
 }
@@ -251,7 +284,7 @@ static uint32_t sift_found(const scan *look, const uint32_t *ids, uint32_t count
 static void take_found(void *context, const uint32_t *ids, uint32_t count) {
     scan *look = context;
     const lam_self *self = look->owner->self;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count && look->roster.count >= AGENTS_TO_FETCH_INDEX; i++) {
         prefetch_body(&look->roster.bodies[ids[i]]);
     }
     check_on_memories(look); /* while those are on their way */
@@ -259,7 +292,8 @@ static void take_found(void *context, const uint32_t *ids, uint32_t count) {
     const uint32_t left = sift_found(look, ids, count, kept);
     for (uint32_t i = 0; i < left; i++) {
         const lam_body *body = &look->roster.bodies[kept[i]];
-        const lam_vec2 offset = lam_plane_offset(self->plane, self->body->position, body->position);
+        const lam_vec2 offset =
+            offset_on(self->plane, look->owner->wraps, self->body->position, body->position);
         const float distance = lam_vec2_length(offset);
         if (is_in_field(look, offset, distance, body->radius, false) &&
             (look->watches_all ||
@@ -271,11 +305,16 @@ static void take_found(void *context, const uint32_t *ids, uint32_t count) {
 
 /* Whether the last look left no place for anything further away. */
 static bool was_crowded(const mind *owner) {
-    uint32_t taken = 0;
-    for (uint32_t i = 0; i < owner->state->count; i++) {
-        taken += (uint32_t)owner->memories[i].present | (owner->memories[i].hold != HOLD_ORDINARY);
+    /* Going through a few empty places too makes a loop that can be predicted. */
+    const uint32_t capacity = owner->plan->capacity;
+    if (capacity > FEW_MEMORIES && owner->state->count < capacity) {
+        return false;
     }
-    return taken == owner->plan->capacity;
+    bool is_taken = owner->state->count == capacity;
+    for (uint32_t i = 0; i < capacity; i++) {
+        is_taken &= (owner->memories[i].present | owner->memories[i].hold) != 0;
+    }
+    return is_taken;
 }
 
 static void search_index(scan *look) {
@@ -291,7 +330,7 @@ static void search_index(scan *look) {
             view.filter.radius = lam_min(view.filter.radius, look->bar.cost);
         }
     }
-    lam_spatial_look(lam_world_index(owner->self->world), &view, take_found, look);
+    lam_spatial_look(index_of(owner->self, look->around), &view, take_found, look);
     check_on_memories(look);
 }
 
@@ -309,7 +348,7 @@ static void walk_roster(scan *look) {
         }
         const lam_body *body = &look->roster.bodies[i];
         if (!percept_attends_to(owner->plan, owner->team, body) || lam_agent_is_null(agent) ||
-            i == self->agent.index || !lam_selection_has(&look->awake, i)) {
+            i == self->agent.index || !lam_selection_has(&look->around->awake, i)) {
             continue;
         }
         /* The cursor is only a guess: memories of the removed, and settling a batch, upset it. */
@@ -340,7 +379,7 @@ static bool needs_a_body(const percept_plan *plan) {
            !plan->through_walls;
 }
 
-void lami_senses_scan(const mind *owner) {
+void lami_senses_scan(const mind *owner, surroundings *around) {
     const percept_plan *plan = owner->plan;
     lam_self *self = owner->self;
     if (!owner->has_body && needs_a_body(plan)) {
@@ -366,9 +405,9 @@ void lami_senses_scan(const mind *owner) {
     const bool has_cone = plan->angle > 0;
     scan look; /* an initialiser would clear it first, at a cost that shows */
     look.owner = owner;
-    look.roster = lam_world_roster(self->world);
-    look.awake = lam_world_awake(self->world);
-    look.walls = mind_casts_rays(owner) && !self->stand_in ? lam_world_walls(self->world) : NULL;
+    look.around = around;
+    look.roster = around->roster;
+    look.walls = plan->through_walls || self->stand_in ? NULL : around->walls;
     look.facing = has_cone ? lam_vec2_from_angle(self->body->heading) : (lam_vec2){0, 0};
     look.cosine[0] = has_cone ? plan->cone_cosine[0] : 0;
     look.cosine[1] = has_cone ? plan->cone_cosine[1] : 0;

@@ -193,9 +193,13 @@ static inline cadence cadence_of(const lam_self *self, const timing_plan *timing
     return (cadence){period, timing->updates > 1 ? periods_in(timing->ticks, period) : 1};
 }
 
+bool lami_senses_is_in_phase(const lam_self *self, cadence pace, uint32_t place);
+
 /* Whether this update is the one in every `updates` that falls to this agent. `place` spreads an
  * agent's own percepts and values over different updates. */
-bool lami_senses_is_turn(const lam_self *self, cadence pace, uint32_t place);
+static inline bool is_turn(const lam_self *self, cadence pace, uint32_t place) {
+    return self->scheduled && (pace.updates == 1 || lami_senses_is_in_phase(self, pace, place));
+}
 
 bool lami_senses_is_prompted_by(const timing_plan *timing, lam_topic topic);
 
@@ -218,6 +222,7 @@ typedef struct mind {
     memory *memories;
     lam_cause *causes; /* NULL unless it takes mail */
     bool has_body;
+    bool wraps; /* the plane */
     uint32_t team;
     uint32_t turn_ticks;
 } mind;
@@ -248,6 +253,7 @@ typedef struct sensation {
     lam_tags tags;
 } sensation;
 
+/* As open_mind(), at the percept's own cadence. */
 mind lami_senses_open(lam_self *self, const percept_plan *plan);
 
 memory *lami_senses_find(const mind *owner, lam_agent subject);
@@ -269,8 +275,30 @@ void lami_senses_sweep(const mind *owner);
 
 /* ---- The steps of an update ---- */
 
+/* What is the same for all the agents of an update, and so is asked of the world only once. */
+typedef struct surroundings {
+    lam_roster roster;
+    lam_selection awake;      /* the dormant go unseen */
+    const lam_walls *walls;   /* NULL if there are none */
+    const lam_spatial *index; /* NULL until it is needed, since asking may build it */
+} surroundings;
+
+static inline const lam_spatial *index_of(const lam_self *self, surroundings *around) {
+    if (around->index == NULL) {
+        around->index = lam_world_index(self->world);
+    }
+    return around->index;
+}
+
+enum {
+    /* The bodies of fewer agents stay in the cache. */
+    AGENTS_TO_FETCH_BODIES = 1024,
+    /* And the index of fewer is still there from being built. */
+    AGENTS_TO_FETCH_INDEX = 32768,
+};
+
 /* ahead.c */
-void lami_senses_fetch_ahead(const lam_self *self, const lam_roster *roster);
+void lami_senses_fetch_ahead(const lam_self *self, surroundings *around);
 
 /* It may lie across two cache lines. */
 static inline void prefetch_body(const lam_body *body) {
@@ -279,7 +307,7 @@ static inline void prefetch_body(const lam_body *body) {
 }
 
 /* scan.c: sight, and polled touch. */
-void lami_senses_scan(const mind *owner);
+void lami_senses_scan(const mind *owner, surroundings *around);
 
 /* mail.c. Bit i of a set stands for percept or value i. */
 typedef struct mail_summary {

@@ -10,10 +10,7 @@ static uint32_t tick_after(const lam_self *self, float seconds) {
     return ticks < UINT32_MAX - self->tick ? self->tick + ticks : UINT32_MAX;
 }
 
-bool lami_senses_is_turn(const lam_self *self, cadence pace, uint32_t place) {
-    if (!self->scheduled || pace.updates == 1) {
-        return self->scheduled;
-    }
+bool lami_senses_is_in_phase(const lam_self *self, cadence pace, uint32_t place) {
     const uint32_t spread = self->agent.index * GOLDEN_STEP;
     const uint32_t phase = (uint32_t)((uint64_t)spread * pace.updates >> 32);
     return (self->tick / pace.period + phase + place) % pace.updates == 0;

@@ -91,8 +91,7 @@ void lami_senses_update_values(lam_self *self, uint64_t prompted) {
     }
     for (uint32_t i = 0; i < plan->value_count; i++) {
         const value_plan *value = &plan->values[i];
-        const bool turn =
-            lami_senses_is_turn(self, cadence_of(self, &value->timing), plan->percept_count + i);
+        const bool turn = is_turn(self, cadence_of(self, &value->timing), plan->percept_count + i);
         const bool wanted = (prompted >> i & 1) != 0 || (turn && value->timing.polled);
         if (wanted && timing_allows(self, &value->timing)) {
             compute(self, value);

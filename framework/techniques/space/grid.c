@@ -1,6 +1,12 @@
 #include "frame.h"
 #include "grid_bits.h"
 
+#include <lamina/base/vectors.h>
+
+#ifdef LAM_HAS_AVX2
+#include <emmintrin.h>
+#endif
+
 static size_t grid_bytes(size_t row_words, int32_t rows) {
     const size_t tiled_rows = ((size_t)rows + TILE_SIDE - 1) / TILE_SIDE * TILE_SIDE;
     return sizeof(lam_grid) + row_words * ((size_t)rows + tiled_rows) * sizeof(uint64_t);
@@ -200,16 +206,49 @@ static bool strike(lam_hit *hit, double share, int32_t normal_x, int32_t normal_
     return true;
 }
 
-/* The cells that a ray may touch along one axis. False unless they are all in the grid. */
+/* Far more than multiplying can differ from the division that places a ray. */
+static const double span_rounding = 0x1p-24;
+
+#ifdef LAM_HAS_AVX2
+
+static inline __m128d pair_of(lam_vec2 point) {
+    return _mm_cvtps_pd(_mm_setr_ps(point.x, point.y, 0, 0));
+}
+
+/* The cells that a ray may touch. False unless they are all in the grid. */
+static inline bool find_spans(const lam_grid *grid, lam_vec2 from, lam_vec2 to, uint32_t columns[2],
+                              uint32_t rows[2]) {
+    const __m128d origin = pair_of(grid->cells.origin);
+    const __m128d scale = _mm_setr_pd(grid->columns_per_unit, grid->rows_per_unit);
+    const __m128d counts =
+        _mm_cvtepi32_pd(_mm_setr_epi32(grid->cells.columns, grid->cells.rows, 0, 0));
+    const __m128d start = (pair_of(from) - origin) * scale;
+    const __m128d end = (pair_of(to) - origin) * scale;
+    /* Each gives its second if either is NaN, so that a NaN at either end fails a test. */
+    const __m128d least = _mm_min_pd(start, end) - span_rounding;
+    const __m128d most = _mm_max_pd(end, start) + span_rounding;
+    if (_mm_movemask_pd(
+            _mm_and_pd(_mm_cmpge_pd(least, _mm_setzero_pd()), _mm_cmplt_pd(most, counts))) != 3) {
+        return false;
+    }
+    const uint64_t firsts = (uint64_t)_mm_cvtsi128_si64(_mm_cvttpd_epi32(least));
+    const uint64_t lasts = (uint64_t)_mm_cvtsi128_si64(_mm_cvttpd_epi32(most));
+    columns[0] = (uint32_t)firsts;
+    columns[1] = (uint32_t)lasts;
+    rows[0] = (uint32_t)(firsts >> 32);
+    rows[1] = (uint32_t)(lasts >> 32);
+    return true;
+}
+
+#else
+
 static inline bool find_span(float from, float to, float origin, double cells_per_unit,
                              int32_t count, uint32_t span[2]) {
-    /* Far more than multiplying can differ from the division that places a ray. */
-    const double rounding = 0x1p-24;
     const double start = ((double)from - (double)origin) * cells_per_unit;
     const double end = ((double)to - (double)origin) * cells_per_unit;
     /* Asking which end is the lesser would be a branch that cannot be predicted. */
     const double middle = (start + end) / 2;
-    const double half = fabs(end - start) / 2 + rounding;
+    const double half = fabs(end - start) / 2 + span_rounding;
     const double least = middle - half;
     const double most = middle + half;
     if (!(least >= 0 && most < count)) {
@@ -219,6 +258,16 @@ static inline bool find_span(float from, float to, float origin, double cells_pe
     span[1] = (uint32_t)(int32_t)most;
     return true;
 }
+
+static inline bool find_spans(const lam_grid *grid, lam_vec2 from, lam_vec2 to, uint32_t columns[2],
+                              uint32_t rows[2]) {
+    const lam_cells *cells = &grid->cells;
+    return find_span(from.x, to.x, cells->origin.x, grid->columns_per_unit, cells->columns,
+                     columns) &&
+           find_span(from.y, to.y, cells->origin.y, grid->rows_per_unit, cells->rows, rows);
+}
+
+#endif
 
 /* The cells of a span as bits: the low byte for the tile that it starts in, and the next byte for
  * the tile after. */
@@ -237,11 +286,8 @@ static inline uint64_t cells_in(const uint64_t *row, const uint32_t columns[2]) 
 /* Most short rays cross open ground, which four tiles show with no stepping. False for a box that
  * needs more tiles or leaves the grid, whatever it holds. */
 static inline bool is_box_open(const lam_grid *grid, lam_vec2 from, lam_vec2 to) {
-    const lam_cells *cells = &grid->cells;
     uint32_t columns[2], rows[2];
-    if (!find_span(from.x, to.x, cells->origin.x, grid->columns_per_unit, cells->columns,
-                   columns) ||
-        !find_span(from.y, to.y, cells->origin.y, grid->rows_per_unit, cells->rows, rows)) {
+    if (!find_spans(grid, from, to, columns, rows)) {
         return false;
     }
     const uint32_t low = rows[0] / TILE_SIDE;
@@ -301,12 +347,10 @@ void lam_grid_walls_prefetch(const lam_walls *walls, lam_vec2 point, float reach
         return;
     }
     const lam_grid *grid = walls->user;
-    const lam_cells *cells = &grid->cells;
+    const lam_vec2 corner = {reach, reach};
     uint32_t columns[2], rows[2];
-    if (find_span(point.x - reach, point.x + reach, cells->origin.x, grid->columns_per_unit,
-                  cells->columns, columns) &&
-        find_span(point.y - reach, point.y + reach, cells->origin.y, grid->rows_per_unit,
-                  cells->rows, rows)) {
+    if (find_spans(grid, lam_vec2_subtract(point, corner), lam_vec2_add(point, corner), columns,
+                   rows)) {
         for (uint32_t half = 0; half <= 2; half++) {
             const size_t row = (rows[0] + (rows[1] - rows[0]) * half / 2) / TILE_SIDE;
             lam_prefetch(&grid->tiles[row * grid->row_tiles + columns[0] / TILE_SIDE], 1);

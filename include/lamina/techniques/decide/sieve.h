@@ -23,13 +23,23 @@ typedef struct lam_sieve {
 
 LAM_API lam_sieve lam_expression_sieve(const lam_expression *expression);
 
-/* The same as lam_expression_holds(). `values` must be four bytes long at least. */
-static inline bool lam_sieve_holds(const lam_sieve *sieve, const uint8_t *values) {
+/* Whether the first look is all that the condition needs. */
+static inline bool lam_sieve_is_whole(const lam_sieve *sieve) {
+    return sieve->rest == NULL;
+}
+
+/* The first look alone. `values` must be four bytes long at least. */
+static inline bool lam_sieve_passes(const lam_sieve *sieve, const uint8_t *values) {
     float value;
     memcpy(&value, values + sieve->float_offset, sizeof value);
-    const uint32_t is_within = (uint32_t)(value >= sieve->least) & (uint32_t)(value <= sieve->most);
-    const uint32_t outcome = is_within + 2 * (uint32_t)(values[sieve->flag_offset] != 0);
-    return (sieve->passing >> outcome & 1U) != 0 &&
+    const uint8_t is_within = (uint8_t)((value >= sieve->least) & (sieve->most >= value));
+    const uint8_t is_set = values[sieve->flag_offset] != 0;
+    return (sieve->passing >> (uint8_t)(is_within + is_set + is_set) & 1U) != 0;
+}
+
+/* The same as lam_expression_holds(). */
+static inline bool lam_sieve_holds(const lam_sieve *sieve, const uint8_t *values) {
+    return lam_sieve_passes(sieve, values) &&
            (!sieve->rest || lam_expression_holds(sieve->rest, values));
 }
 
