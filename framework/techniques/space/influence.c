@@ -77,25 +77,30 @@ static lam_cells cut_into_cells(const lam_influence_def *def) {
     return cells;
 }
 
-static bool needs_spare(const lam_influence_def *def) {
-    return def->spread > 0 || def->paints_from_itself;
-}
-
 /* A plane of `area` cells and the margin after it, in whole cache lines. */
 static size_t plane_bytes(size_t area) {
     return (area * sizeof(uint32_t) + (size_t)2 * CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
 }
 
 static bool starts_bare(const lam_influence_def *def) {
-    return def->expects_only_stamps && def->kind != LAM_INFLUENCE_FLAGS && !needs_spare(def) &&
-           def->half_life == 0 && def->trail == 0 && !def->moves;
+    return def->expects_only_stamps && def->kind != LAM_INFLUENCE_FLAGS && def->spread == 0 &&
+           !def->paints_from_itself && def->half_life == 0 && def->trail == 0 && !def->moves;
 }
 
 static size_t plane_count(const lam_influence_def *def) {
     if (def->kind == LAM_INFLUENCE_FLAGS) {
         return 1 + def->flag_count;
     }
-    return starts_bare(def) ? 1 : needs_spare(def) ? 4 : 3;
+    return starts_bare(def) ? 1 : def->paints_from_itself ? 4 : 3;
+}
+
+/* Of the planes that a map is made with, and what spreading needs after them. */
+static size_t memory_bytes(const lam_influence_def *def, const lam_cells *cells) {
+    const size_t rows = 1 + INFLUENCE_SEAM_ROWS * (size_t)influence_most_spreading_bands(cells);
+    const uint64_t bytes =
+        (uint64_t)plane_count(def) * (plane_bytes(frame_area(cells)) + CACHE_LINE) +
+        (def->spread > 0 ? rows * (size_t)cells->columns * sizeof(float) : 0);
+    return bytes < SIZE_MAX ? (size_t)bytes : SIZE_MAX;
 }
 
 /* A vector that straddles two cache lines costs double. */
@@ -106,8 +111,7 @@ static uint8_t *first_plane(uint8_t *memory) {
 static lam_influence *allocate_map(const lam_influence_def *def, const lam_cells *cells) {
     const size_t area = frame_area(cells), stride = plane_bytes(area);
     lam_influence *map = lam_allocate(&def->allocator, 1, sizeof *map);
-    uint8_t *memory =
-        map ? lam_allocate(&def->allocator, plane_count(def), stride + CACHE_LINE) : NULL;
+    uint8_t *memory = map ? lam_allocate(&def->allocator, 1, memory_bytes(def, cells)) : NULL;
     if (!memory) {
         lam_release(&def->allocator, map, 1, sizeof *map);
         return NULL;
@@ -124,8 +128,10 @@ static lam_influence *allocate_map(const lam_influence_def *def, const lam_cells
                            .stamped = (void *)(planes + stride),
                            .memory = memory};
     if (def->kind != LAM_INFLUENCE_FLAGS) {
-        map->deposits = (void *)(planes + 2 * stride);
-        map->spare = needs_spare(def) ? (void *)(planes + 3 * stride) : NULL;
+        uint8_t *end = planes + plane_count(def) * stride;
+        map->spare = def->paints_from_itself ? (void *)(planes + 2 * stride) : NULL;
+        map->deposits = (void *)(end - stride);
+        map->seams = def->spread > 0 ? (float *)(void *)end + cells->columns : NULL;
     }
     return map;
 }
@@ -174,8 +180,7 @@ lam_influence *lam_influence_create(const lam_influence_def *def, lam_error *err
 void lam_influence_destroy(lam_influence *map) {
     if (map) {
         const lam_allocator allocator = map->def.allocator;
-        lam_release(&allocator, map->memory, plane_count(&map->def),
-                    plane_bytes(map->area) + CACHE_LINE);
+        lam_release(&allocator, map->memory, 1, memory_bytes(&map->def, &map->cells));
         lam_release(&allocator, map->later, LATER_PLANES, plane_bytes(map->area) + CACHE_LINE);
         lam_release(&allocator, map, 1, sizeof *map);
     }

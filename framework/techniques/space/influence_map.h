@@ -10,6 +10,7 @@
 #define INFLUENCE_PARTS 4096.0f
 
 enum {
+    INFLUENCE_SEAM_ROWS = 2,
     INFLUENCE_FARTHEST = 1 << 22 /* cells that a map may move: beyond, floats would lose them */
 };
 
@@ -23,7 +24,12 @@ struct lam_influence {
     uint32_t *refreshed; /* NULL, like `deposits`, until lami_influence_furnish() */
     /* Each has a margin, so that a row may be read from one cell before it to one after. */
     float *deposits; /* NULL on a flag map */
-    float *spare;    /* NULL unless the map spreads, or paints from itself */
+    float *spare;    /* NULL unless the map paints from itself */
+    /* A map that spreads has room for one more row after its deposits. Each pass moves them by a
+     * row, there or back, and keeps the first two rows of each band in `seams` until the pass ends.
+     */
+    float *seams;
+    bool is_displaced;
     /* Each is false only if its plane is all zero, which spares a reader the trip to memory. */
     bool has_stamps, has_refresh, has_deposits;
     lam_cell shift;  /* how far it has moved */
@@ -97,6 +103,12 @@ static inline uint32_t influence_band_count(const lam_jobs *jobs, size_t work) {
         return 1;
     }
     return jobs->threads < LAM_MAX_THREADS ? jobs->threads : LAM_MAX_THREADS;
+}
+
+/* Thinner bands would be mostly seams. */
+static inline uint32_t influence_most_spreading_bands(const lam_cells *cells) {
+    const uint32_t bands = (uint32_t)cells->rows / 16;
+    return bands < 1 ? 1 : bands < LAM_MAX_THREADS ? bands : LAM_MAX_THREADS;
 }
 
 static inline void influence_run_bands(const lam_jobs *jobs, lam_job *task, void *context,

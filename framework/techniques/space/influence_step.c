@@ -1,8 +1,11 @@
 /* Time passing on an influence map: decay, diffusion and trails. */
 #include "influence_map.h"
 
+#include <string.h>
+
 enum {
-    MAX_STEP_SECONDS = 60
+    MAX_STEP_SECONDS = 60,
+    WIDEST_VECTOR = 8, /* floats */
 };
 
 typedef struct step_job {
@@ -10,7 +13,7 @@ typedef struct step_job {
     uint32_t band_count;
     float own, across, down; /* a cell's weight and its neighbours', decay included */
     float trail;             /* deposited for each part that is stamped */
-    bool spreads;            /* into the spare plane. Otherwise each cell changes where it lies */
+    bool spreads;            /* otherwise each cell changes where it lies */
 } step_job;
 
 /* Far less than a stamp can show becomes zero, before it gets small enough to slow the processor.
@@ -29,22 +32,38 @@ static int32_t neighbour(int32_t index, int32_t step, int32_t count, bool wraps)
     return next >= 0 && next < count ? next : wraps ? frame_wrap(next, count) : index;
 }
 
-LAM_ALWAYS_INLINE void spread_row(step_job job, const float *restrict above,
-                                  const float *restrict row, const float *restrict below,
-                                  float *restrict next) {
+LAM_ALWAYS_INLINE void spread_cells(step_job job, float *restrict behind, const float *restrict row,
+                                    const float *restrict ahead, int32_t count) {
+#if defined(__GNUC__) && !defined(__clang__) /* which unrolls unasked */
+#pragma GCC unroll 4
+#endif
+    for (int32_t i = 0; i < count; i++) {
+        behind[i] = blend(job, row[i], row[i - 1] + row[i + 1], behind[i] + ahead[i]);
+    }
+}
+
+/* Writes a row's next values over one of its two neighbours. */
+LAM_ALWAYS_INLINE void spread_row(step_job job, float *behind, const float *row,
+                                  const float *ahead) {
     const int32_t columns = job.map->cells.columns;
     const bool wraps = job.map->cells.wrap_x;
-    /* The two ends come out wrong here, but leaving them out would misalign every vector. */
-    for (int32_t i = 0; i < columns; i++) {
-        next[i] = blend(job, row[i], row[i - 1] + row[i + 1], above[i] + below[i]);
-    }
     const int32_t ends[] = {0, columns - 1};
+    float at_ends[LAM_COUNT(ends)];
     for (uint32_t end = 0; end < LAM_COUNT(ends); end++) {
         const int32_t i = ends[end];
         const float across =
             row[neighbour(i, -1, columns, wraps)] + row[neighbour(i, 1, columns, wraps)];
-        next[i] = blend(job, row[i], across, above[i] + below[i]);
+        at_ends[end] = blend(job, row[i], across, behind[i] + ahead[i]);
     }
+    /* The two ends come out wrong here, but leaving them out would misalign every vector. The cell
+     * past one end is the other end of `behind`, so for `restrict` they go in separate calls. */
+    if (columns > 2) {
+        const int32_t part = columns > WIDEST_VECTOR ? WIDEST_VECTOR : 1;
+        spread_cells(job, behind, row, ahead, part);
+        spread_cells(job, behind + part, row + part, ahead + part, columns - part);
+    }
+    behind[0] = at_ends[0];
+    behind[columns - 1] = at_ends[1];
 }
 
 LAM_ALWAYS_INLINE void fade_row(float kept, float *row, size_t count) {
@@ -61,19 +80,56 @@ LAM_ALWAYS_INLINE void leave_trail(float trail, const uint32_t *restrict stamped
     }
 }
 
+/* A pass that spreads writes each row over the one that it has just left behind, so it touches one
+ * plane and not two. It goes down the rows and back up by turns, starting on those in the cache. */
+static inline int32_t nth_row(const lam_influence *map, row_band band, int32_t nth) {
+    return map->is_displaced ? band.first + nth : band.end - 1 - nth;
+}
+
+static inline float *next_plane(const lam_influence *map) {
+    return map->is_displaced ? map->deposits - map->cells.columns
+                             : map->deposits + map->cells.columns;
+}
+
+/* A band's first rows would be written over those that another band, or a wrap, has yet to read. */
+static inline float *seam_row(const lam_influence *map, uint32_t band, int32_t nth) {
+    return map->seams +
+           ((size_t)band * INFLUENCE_SEAM_ROWS + (size_t)nth) * (size_t)map->cells.columns;
+}
+
+static void end_spreading_pass(lam_influence *map, uint32_t band_count) {
+    const size_t columns = (size_t)map->cells.columns;
+    for (uint32_t index = 0; index < band_count; index++) {
+        const row_band band = influence_band(map, index, band_count);
+        for (int32_t nth = 0; nth < INFLUENCE_SEAM_ROWS && nth < band.end - band.first; nth++) {
+            memcpy(next_plane(map) + (size_t)nth_row(map, band, nth) * columns,
+                   seam_row(map, index, nth), columns * sizeof(float));
+        }
+    }
+    map->deposits = next_plane(map);
+    map->is_displaced = !map->is_displaced;
+}
+
 /* Its loops have no branches, so the compiler fits them to its caller's vectors. */
 LAM_ALWAYS_INLINE void step_rows(step_job job, uint32_t index) {
     const lam_influence *map = job.map;
     const lam_cells *cells = &map->cells;
     const size_t columns = (size_t)cells->columns;
     const row_band band = influence_band(map, index, job.band_count);
-    for (int32_t row = band.first; row < band.end; row++) {
+    for (int32_t nth = 0; nth < band.end - band.first; nth++) {
+        const int32_t row = job.spreads ? nth_row(map, band, nth) : band.first + nth;
         const size_t at = (size_t)row * columns;
-        float *next = (job.spreads ? map->spare : map->deposits) + at;
+        float *next = map->deposits + at;
         if (job.spreads) {
-            const size_t above = (size_t)neighbour(row, -1, cells->rows, cells->wrap_y) * columns;
-            const size_t below = (size_t)neighbour(row, 1, cells->rows, cells->wrap_y) * columns;
-            spread_row(job, map->deposits + above, map->deposits + at, map->deposits + below, next);
+            const int32_t way = map->is_displaced ? 1 : -1;
+            const size_t behind =
+                (size_t)neighbour(row, -way, cells->rows, cells->wrap_y) * columns;
+            const size_t ahead = (size_t)neighbour(row, way, cells->rows, cells->wrap_y) * columns;
+            next = map->deposits + behind;
+            if (nth < INFLUENCE_SEAM_ROWS) {
+                next = memcpy(seam_row(map, index, nth), next, columns * sizeof *next);
+            }
+            spread_row(job, next, map->deposits + at, map->deposits + ahead);
         } else {
             fade_row(job.own, next, columns);
         }
@@ -142,12 +198,13 @@ lam_status lam_influence_step(lam_influence *map, float seconds, const lam_jobs 
         .trail = def->trail * seconds * share * laid / INFLUENCE_PARTS,
         .spreads = def->spread > 0,
     };
+    if (job.spreads && job.band_count > influence_most_spreading_bands(&map->cells)) {
+        job.band_count = influence_most_spreading_bands(&map->cells);
+    }
     for (int32_t pass = 0; pass < passes; pass++) {
         influence_run_bands(jobs, choose_stepper(def->vectors), &job, job.band_count);
         if (job.spreads) {
-            float *stepped = map->spare;
-            map->spare = map->deposits;
-            map->deposits = stepped;
+            end_spreading_pass(map, job.band_count);
         }
     }
     map->has_deposits = true;

@@ -102,6 +102,68 @@ static void every_width_of_vector_gives_the_same_bits(void) {
     }
 }
 
+static void run_last_first(void *user, lam_job *task, void *context, uint32_t count) {
+    (void)user;
+    while (count > 0) {
+        task(context, --count);
+    }
+}
+
+static int32_t beside(int32_t index, int32_t step, int32_t count, bool wraps) {
+    const int32_t next = index + step;
+    return wraps ? (next + count) % count : next < 0 || next >= count ? index : next;
+}
+
+/* An eighth of a second at a spread of one cell, from one array into another. */
+static void spread_plainly(const lam_cells *grid, const float *cells, float *next) {
+    const int32_t columns = grid->columns;
+    for (int32_t i = 0; i < columns * grid->rows; i++) {
+        const int32_t x = i % columns, y = i / columns;
+        const float across = cells[i - x + beside(x, -1, columns, grid->wrap_x)] +
+                             cells[i - x + beside(x, 1, columns, grid->wrap_x)];
+        const float down = cells[x + columns * beside(y, -1, grid->rows, grid->wrap_y)] +
+                           cells[x + columns * beside(y, 1, grid->rows, grid->wrap_y)];
+        next[i] = 0.75f * cells[i] + across / 16 + down / 16;
+    }
+}
+
+/* The large maps are cut into bands, which run in either order. */
+static void spreading_in_place_equals_spreading_into_a_copy(void) {
+    const lam_vec2 sizes[] = {{1, 1}, {2, 2},  {3, 3},  {8, 4},     {9, 5},
+                              {1, 7}, {47, 1}, {47, 2}, {181, 183}, {1000, 33}};
+    static float cells[2][181 * 183];
+    lam_random random = lam_random_make(6, 0);
+    for (uint32_t variant = 0; variant < 2 * LAM_COUNT(sizes); variant++) {
+        const bool wraps = variant % 2 == 1;
+        lam_influence *map =
+            create_map(&(lam_influence_def){.size = sizes[variant / 2],
+                                            1,
+                                            wraps,
+                                            wraps,
+                                            .spread = 1,
+                                            .paints_from_itself = variant % 3 == 0});
+        const lam_cells *grid = lam_influence_cells(map);
+        for (int32_t i = 0; i < cell_count(map); i++) {
+            cells[0][i] = (float)(1 + lam_random_below(&random, 1000));
+            lam_influence_deposit(
+                map,
+                &(lam_stamp){lam_cells_center(grid, nth_cell(map, i)), .strength = cells[0][i]},
+                NULL);
+        }
+        for (uint32_t step = 0; step < 5; step++) {
+            const lam_jobs jobs = {.run = step / 2 == 1 ? run_last_first : NULL, .threads = 7};
+            lam_influence_step(map, 0.125f, &jobs, NULL);
+            spread_plainly(grid, cells[step % 2], cells[1 - step % 2]);
+        }
+        int differences = 0;
+        for (int32_t i = 0; i < cell_count(map); i++) {
+            differences += lam_influence_value(map, nth_cell(map, i)) != cells[1][i];
+        }
+        CHECK_INT(differences, 0);
+        lam_influence_destroy(map);
+    }
+}
+
 static float left_neighbour_plus_one(const void *context, lam_vec2 center) {
     return value_at(context, center.x - 1, center.y) + 1;
 }
@@ -333,6 +395,7 @@ int main(void) {
         TEST(a_map_that_paints_from_itself_is_as_it_was_until_the_end),
         TEST(leaving_a_stamp_out_of_a_sample_equals_unstamping_it),
         TEST(a_refresh_replaces_the_last_and_equals_stamping),
+        TEST(spreading_in_place_equals_spreading_into_a_copy),
         TEST(threads_change_no_bit),
         TEST(a_map_that_expects_only_stamps_is_smaller_and_no_different),
         TEST(a_crowd_of_like_stamps_equals_one_stamp_at_a_time),
