@@ -126,7 +126,7 @@ lam_queued_path lam_path_queue_path(const lam_path_queue *queue, uint32_t travel
                            entry->steps,
                            entry->cut_short};
     return (lam_queued_path){path, entry->edition, entry->waiting,
-                             path.status == LAM_PATH_FAILED && entry->out_of_memory};
+                             path.status == LAM_PATH_FAILED && entry->out_of_memory, entry->next};
 }
 
 enum {

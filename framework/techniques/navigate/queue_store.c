@@ -6,7 +6,7 @@
 enum {
     TRAVELLER_BYTES = sizeof(queue_entry) + sizeof(queue_watch) + 2 * sizeof(uint32_t),
     /* The pool's least room: were all to have a path at once, most would be this short. */
-    POINTS_FOR_A_TRAVELLER = 8,
+    POINTS_FOR_A_TRAVELLER = 9,
 };
 
 /* ---- Travellers ---- */

@@ -40,7 +40,8 @@ static void put_off_rethinking(const routing_trip *trip) {
 
 void lami_routing_let_go(lam_self *self, routing_state *state) {
     navigation *ground = *routing_plan_of(self)->ground;
-    if (ground && (state->mode == ROUTING_PATH || state->mode == ROUTING_HALTED)) {
+    if (ground && routing_is_on_path(state)) {
+        state->edition = 0;
         lami_navigation_drop(self, ground);
     }
     lami_routing_leave_link(self, state);
@@ -61,6 +62,9 @@ bool lami_routing_go_straight(routing_trip *trip, lam_leg least, float share) {
         lami_routing_begin_turn(trip);
     }
     lami_routing_let_go(trip->self, state);
+    if (trip->task->goal.kind == LAM_GOAL_ARRIVE) {
+        lami_routing_clear_shelf(trip->self, state);
+    }
     lami_routing_lower_flag(trip->self);
     state->mode = ROUTING_STRAIGHT;
     state->goal = trip->task->goal.position;
@@ -85,7 +89,7 @@ lam_path_query lami_routing_query(const routing_trip *trip, lam_vec2 goal) {
 void lami_routing_ask(routing_trip *trip, bool fresh) {
     routing_state *state = trip->state;
     lam_self *self = trip->self;
-    fresh = fresh || (state->mode != ROUTING_PATH && state->mode != ROUTING_HALTED);
+    fresh = fresh || !routing_is_on_path(state);
     state->goal = trip->task->goal.position;
     const lam_path_query query = lami_routing_query(trip, state->goal);
     lami_navigation_request(self, trip->ground, &query, trip->task->winner.priority, fresh);
@@ -137,10 +141,10 @@ static bool choose(routing_trip *trip, bool jumped) {
         lami_routing_let_go(trip->self, trip->state);
         lami_routing_lower_flag(trip->self);
     }
-    if (lami_routing_go_straight(trip, LAM_LEG_BEST, share) || lami_routing_join_field(trip)) {
+    if (lami_routing_go_straight(trip, LAM_LEG_BEST, share) || lami_routing_join_field(trip) || lami_routing_resume(trip)) {
         return false;
     }
-    const bool fresh = trip->state->mode != ROUTING_PATH && trip->state->mode != ROUTING_HALTED;
+    const bool fresh = !routing_is_on_path(trip->state);
     lami_routing_ask(trip, fresh);
     return fresh;
 }

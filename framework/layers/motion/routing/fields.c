@@ -110,8 +110,7 @@ bool lami_routing_join_field(routing_trip *trip) {
     const lam_path_status status = reading.status;
     const bool ended = status == LAM_PATH_FOUND && lam_vec2_length_squared(reading.direction) == 0;
     /* One that is on a path has been refused a field of its own already. */
-    const bool may_ask = trip->plan->method == LAM_NAVIGATE_FIELD &&
-                         trip->state->mode != ROUTING_PATH && trip->state->mode != ROUTING_HALTED;
+    const bool may_ask = trip->plan->method == LAM_NAVIGATE_FIELD && !routing_is_on_path(trip->state);
     if (ended || status == LAM_PATH_UNREACHABLE || (status == LAM_PATH_NONE && !may_ask)) {
         return false;
     }

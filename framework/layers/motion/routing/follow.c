@@ -42,7 +42,7 @@ static bool is_short_of_corner(const routing_trip *trip, const lam_waypoint *poi
     const lam_vec2 after = lam_plane_offset(plane, point->position, point[1].position);
     const lam_vec2 here = lam_plane_offset(plane, point->position, trip->task->body->position);
     const float inside = lam_vec2_cross(after, here) * copysignf(1, lam_vec2_cross(after, before));
-    return inside >
+    return lam_vec2_dot(after, here) < 0 && inside >
            CORNER_SLACK * trip->who.radius * lam_vec2_length(lam_vec2_subtract(after, here));
 }
 

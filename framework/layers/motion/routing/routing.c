@@ -90,6 +90,7 @@ void lami_routing_lower_flag(lam_self *self) {
 void lami_routing_forget(lam_self *self) {
     routing_state *state = lam_self_state(self, routing_plan_of(self)->state);
     lami_routing_let_go(self, state);
+    lami_routing_clear_shelf(self, state);
     *state = (routing_state){0};
     lami_routing_lower_flag(self);
     if (routing_plan_of(self)->walled_off.slot.id != 0) {
@@ -102,8 +103,14 @@ void lami_routing_forget(lam_self *self) {
 void lami_routing_change_goal(lam_self *self, uint32_t kind) {
     routing_state *state = lam_self_state(self, routing_plan_of(self)->state);
     const bool carries_on = state->linking && routing_is_for_a_place(kind);
+    const uint32_t shelved = lami_routing_path_to_shelve(self, state);
+    if (shelved != 0) {
+        state->mode = ROUTING_UNDECIDED;
+        state->edition = 0;
+    }
     state->linking = state->linking && !carries_on;
     lami_routing_forget(self);
+    state->edition = shelved;
     state->linking = carries_on;
 }
 

@@ -65,7 +65,7 @@ typedef struct routing_state {
     };
     float rest;        /* of the path, beyond its next point */
     float run_on;      /* how far past that point it could be let stop, given the turn there */
-    uint32_t edition;  /* of the path that `next` counts in */
+    uint32_t edition;  /* of the path that `next` counts in, or that is shelved; 0 for none */
     uint32_t revision; /* of the map, when edits ahead were last looked for */
     uint32_t look_at, rethink_at, turning_until; /* ticks */
     uint8_t cruise;                              /* a routing_cruise_kind */
@@ -104,6 +104,11 @@ static inline const routing_plan *routing_plan_of(const lam_self *self) {
 static inline bool routing_is_for_a_place(uint32_t kind) {
     return kind == LAM_GOAL_ARRIVE || kind == LAM_GOAL_SEEK || kind == LAM_GOAL_PURSUE ||
            kind == LAM_GOAL_INTERCEPT;
+}
+
+/* Whether the queue has a path for it, or a request, that is for its present goal. */
+static inline bool routing_is_on_path(const routing_state *state) {
+    return state->mode == ROUTING_PATH || state->mode == ROUTING_HALTED;
 }
 
 static inline float routing_size(const lam_self *self, const motion_task *task) {
@@ -179,6 +184,12 @@ lam_vec2 lami_routing_follow(routing_trip *trip);
 void lami_routing_halt(lam_self *self, const motion_task *task);
 float lami_routing_on_point(const routing_trip *trip); /* how near counts as on a point */
 lam_vec2 lami_routing_head_on(const routing_trip *trip, const lam_path *path);
+
+/* shelf.c. The first gives the edition of a path that is worth keeping through a change of goal, or
+ * 0. The second takes the shelved one up again, if that serves. */
+uint32_t lami_routing_path_to_shelve(const lam_self *self, const routing_state *state);
+bool lami_routing_resume(routing_trip *trip);
+void lami_routing_clear_shelf(lam_self *self, routing_state *state);
 
 /* ending.c. Where going straight would end, for a leg that is tested for that share of the radius:
  * the goal itself may be a building, or hard against a wall. And the verb for a way that falls

@@ -8,6 +8,10 @@
 #define LEVEL_SLOPE 1e3 /* a side that is flatter hardly narrows a triangle's bounds */
 #define ROUNDING 1e-6   /* in cells: more than any in the arithmetic here */
 
+enum {
+    STRIP_LINES = LANE_WINDOW - 1 /* between the cells that one read gives */
+};
+
 /* The 64 cells from a column on, which may be outside the terrain. 1 is blocked. */
 static inline uint64_t walls_from(const lam_passage *ground, int32_t column, int32_t row) {
     const lam_cells *cells = &ground->cells;
@@ -135,11 +139,13 @@ static void hunt_row(const peg_hunt *hunt, const triangle *shape, int32_t row) {
         least = larger(least, shape->lefts[i].start + row * shape->lefts[i].pace);
         most = smaller(most, shape->rights[i].start + row * shape->rights[i].pace);
     }
-    hunt_line(hunt, row, first_line(least, cells->columns, cells->wrap_x),
-              last_line(most, cells->columns, cells->wrap_x));
+    if (least <= most) {
+        hunt_line(hunt, row, first_line(least, cells->columns, cells->wrap_x),
+                  last_line(most, cells->columns, cells->wrap_x));
+    }
 }
 
-/* Most rows are like the one before all across the triangle's bounds, and so have no corner. */
+/* Most rows are like the one before all across a strip of the bounds, and so have no corner. */
 static void hunt_changed_rows(const peg_hunt *hunt, const triangle *shape, cell_box bounds) {
     const jump_lanes *lanes = &hunt->path->rates->terrain->ground.lanes;
     const uint32_t place = lane_place(lanes->ways, bounds.first.column - 1, bounds.first.row - 1);
@@ -196,13 +202,18 @@ void lami_find_pegs(smoother *path, const bend *turn, double within) {
     set_fence(&shape, 0, &hunt, (spot){0, 0}, before, hunt.side, reach);
     set_fence(&shape, 1, &hunt, before, after, hunt.side, reach);
     set_fence(&shape, 2, &hunt, after, (spot){0, 0}, hunt.side, reach);
-    if (!cells->wrap_x && !cells->wrap_y &&
-        bounds.last.column - bounds.first.column + 2 <= LANE_WINDOW) {
-        hunt_changed_rows(&hunt, &shape, bounds);
+    if (cells->wrap_x || cells->wrap_y) {
+        for (int32_t row = bounds.first.row; row <= bounds.last.row; row++) {
+            hunt_row(&hunt, &shape, row);
+        }
         return;
     }
-    for (int32_t row = bounds.first.row; row <= bounds.last.row; row++) {
-        hunt_row(&hunt, &shape, row);
+    for (cell_box strip = bounds; strip.first.column <= bounds.last.column;
+         strip.first.column += STRIP_LINES) {
+        strip.last.column = least_of(strip.first.column + STRIP_LINES - 1, bounds.last.column);
+        shape.left = strip.first.column;
+        shape.right = strip.last.column;
+        hunt_changed_rows(&hunt, &shape, strip);
     }
 }
 

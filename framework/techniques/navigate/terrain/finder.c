@@ -212,22 +212,29 @@ static uint32_t revision(const void *user) {
 /* Whether cells `first` to `last` of an axis meet the places from `least` to `most`. */
 static bool spans_meet(int32_t first, int32_t last, double least, double most, int32_t count,
                        bool wraps) {
-    const double shift = wraps ? ceil((least - last - 1) / count) * count : 0;
-    return !(first + shift > most || (!wraps && last + 1 < least));
+    if (wraps) {
+        return !(first + ceil((least - last - 1) / count) * count > most);
+    }
+    /* Which side it misses on cannot be foreseen, so this is one comparison. */
+    return !(larger(first - most, least - (last + 1)) > 0);
 }
 
 static bool touched(const void *user, uint32_t since, lam_vec2 least, lam_vec2 most) {
     const lam_terrain *terrain = ((const terrain_search *)user)->terrain;
     const lam_cells *cells = &terrain->ground.cells;
-    const double left = frame_measure(least.x, cells->origin.x, cells->cell_size.x);
-    const double right = frame_measure(most.x, cells->origin.x, cells->cell_size.x);
-    const double top = frame_measure(least.y, cells->origin.y, cells->cell_size.y);
-    const double bottom = frame_measure(most.y, cells->origin.y, cells->cell_size.y);
+    if (terrain->revision - since > terrain->edit_count) {
+        return true;
+    }
+    const double rounding = 0x1p-24; /* more than multiplying can differ from dividing */
+    const double x = (double)cells->origin.x, y = (double)cells->origin.y;
+    const double left = ((double)least.x - x) * terrain->density[0] - rounding;
+    const double right = ((double)most.x - x) * terrain->density[0] + rounding;
+    const double top = ((double)least.y - y) * terrain->density[1] - rounding;
+    const double bottom = ((double)most.y - y) * terrain->density[1] + rounding;
     while (since != terrain->revision) {
-        lam_cell first, last;
-        if (!lam_terrain_edit(terrain, ++since, &first, &last) ||
-            (spans_meet(first.column, last.column, left, right, cells->columns, cells->wrap_x) &&
-             spans_meet(first.row, last.row, top, bottom, cells->rows, cells->wrap_y))) {
+        const cell_box *box = &terrain->edits[++since % EDITS_KEPT];
+        if (spans_meet(box->first.column, box->last.column, left, right, cells->columns, cells->wrap_x) &&
+             spans_meet(box->first.row, box->last.row, top, bottom, cells->rows, cells->wrap_y)) {
             return true;
         }
     }

@@ -59,6 +59,7 @@ typedef struct lam_queued_path {
     uint32_t edition;   /* changes with each result, so that a follower knows to start afresh */
     bool waiting;       /* a search is still to come, which will replace `path` */
     bool out_of_memory; /* that is why it failed, so asking again may help */
+    uint32_t next;      /* as it last said; the legs before that one may have been broken since */
 } lam_queued_path;
 
 LAM_API lam_queued_path lam_path_queue_path(const lam_path_queue *queue, uint32_t traveller);
