@@ -20,8 +20,7 @@ bool lami_routing_is_screened(const lam_self *self, lam_vec2 from, lam_vec2 goal
 /* It would aim a whole slack inside its reach, which may be inside the building. */
 static void stop_at_wall(const lam_self *self, motion_task *task, float size) {
     lam_hit hit;
-    if (lam_walls_sweep(lami_routing_walls(self), self->plane, task->body->position, task->offset,
-                        task->body->radius, &hit)) {
+    if (lami_routing_sweep(self, task->body->position, task->offset, task->body->radius, &hit)) {
         const float spare = task->reach - (1 - hit.share) * task->distance;
         if (spare > 0) {
             task->slack = lam_min(task->slack, lam_max(spare, LEAST_SLACK * size));

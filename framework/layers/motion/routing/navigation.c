@@ -192,7 +192,9 @@ static bool make_parts(lam_world *world, const lam_navigation_def *def, navigati
     if (!parts->finder || check_seams(world, parts->finder, error) != LAM_OK) {
         return false;
     }
-    if (def->walls && !lam_pathfinder_walls(parts->finder)->cast) {
+    const lam_walls *walls = lam_pathfinder_walls(parts->finder);
+    parts->walls = walls->cast ? walls : NULL;
+    if (def->walls && !parts->walls) {
         lam_error_set(error, LAM_INVALID,
                       "its map has no walls to give the world; leave out `walls`");
         return false;

@@ -25,8 +25,9 @@ typedef struct navigation_parts {
     lam_mesh *mesh;
     lam_waypoints *waypoints;
     lam_pathfinder *finder;
-    lam_path_queue *queue; /* by agent index */
-    lam_flow_set *fields;  /* on a terrain */
+    const lam_walls *walls; /* the finder's; NULL if it has none */
+    lam_path_queue *queue;  /* by agent index */
+    lam_flow_set *fields;   /* on a terrain */
     uint32_t budget;
     float grain; /* how far a body by a wall may be from where paths run: a cell's diagonal */
     bool has_danger;

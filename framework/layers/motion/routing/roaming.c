@@ -52,10 +52,20 @@ static lam_vec2 direction_of(uint32_t way) {
 
 static float room_along(const routing_trip *trip, lam_vec2 direction, float look) {
     lam_hit hit;
-    return lam_walls_sweep(lami_routing_walls(trip->self), trip->self->plane,
-                           trip->task->body->position, lam_vec2_scale(direction, look),
-                           BRUSHING_SHARE * trip->who.radius, &hit)
+    return lami_routing_sweep(trip->self, trip->task->body->position,
+                              lam_vec2_scale(direction, look), BRUSHING_SHARE * trip->who.radius,
+                              &hit)
                ? look * hit.share
+               : look;
+}
+
+/* No less than the above, and much the cheaper where there is a wall. */
+static float ray_along(const routing_trip *trip, lam_vec2 direction, float look) {
+    lam_hit hit;
+    return lam_walls_cast(lami_routing_walls(trip->self), trip->self->plane,
+                          trip->task->body->position, lam_vec2_scale(direction, look), &hit) &&
+                   lam_vec2_length_squared(hit.normal) > 0
+               ? lam_max(look * hit.share - BRUSHING_SHARE * trip->who.radius, 0)
                : look;
 }
 
@@ -87,18 +97,10 @@ static float loyalty_to(const routing_trip *trip, uint32_t way) {
     return way == trip->state->escape ? LEAST_GAIN * trip->size / 2 : 0;
 }
 
-/* A ray gets at least as far as the body would, and is much the cheaper. */
 static void test_prospect(const routing_trip *trip, prospect *run, float look) {
     const lam_vec2 direction = direction_of(run->way);
-    lam_hit hit;
-    if (run->tests++ > 0) {
-        look = room_along(trip, direction, look);
-    } else if (lam_walls_cast(lami_routing_walls(trip->self), trip->self->plane,
-                              trip->task->body->position, lam_vec2_scale(direction, look), &hit) &&
-               lam_vec2_length_squared(hit.normal) > 0) {
-        look = lam_max(look * hit.share - BRUSHING_SHARE * trip->who.radius, 0);
-    }
-    run->distance = distance_after(trip->task, direction, look) + loyalty_to(trip, run->way);
+    const float room = (run->tests++ == 0 ? ray_along : room_along)(trip, direction, look);
+    run->distance = distance_after(trip->task, direction, room) + loyalty_to(trip, run->way);
 }
 
 /* The straight run that ends furthest from the threat. The present one is kept among near equals.
@@ -106,7 +108,8 @@ static void test_prospect(const routing_trip *trip, prospect *run, float look) {
 static uint8_t choose_escape(const routing_trip *trip) {
     const motion_task *task = trip->task;
     const float ahead = ESCAPE_LOOK * trip->size;
-    if (room_along(trip, lam_vec2_normalize(trip->straight), ahead) == ahead) {
+    const lam_vec2 away = lam_vec2_normalize(trip->straight);
+    if (ray_along(trip, away, ahead) == ahead && room_along(trip, away, ahead) == ahead) {
         return ESCAPE_OPEN;
     }
     /* A run across the line from a distant threat has to be long to gain anything. */

@@ -131,10 +131,22 @@ const lam_walls *lami_routing_walls(const lam_self *self) {
     static const lam_walls none = {0};
     const routing_plan *plan = routing_plan_of(self);
     /* A special link may lead through or over what would otherwise be shunned. */
-    if (lami_routing_is_through_walls(self)) {
+    if (plan->ability_count > 0 && lami_routing_is_through_walls(self)) {
         return &none;
     }
     const navigation *ground = plan->method != LAM_NAVIGATE_STRAIGHT ? *plan->ground : NULL;
-    const lam_walls *walls = ground ? lam_pathfinder_walls(ground->parts.finder) : NULL;
-    return walls && walls->cast ? walls : lam_world_walls(self->world);
+    return ground && ground->parts.walls ? ground->parts.walls : lam_world_walls(self->world);
+}
+
+bool lami_routing_sweep(const lam_self *self, lam_vec2 from, lam_vec2 offset, float radius,
+                        lam_hit *hit) {
+    const lam_walls *walls = lami_routing_walls(self);
+    const navigation *ground = *routing_plan_of(self)->ground;
+    const bool wraps = self->plane->wrap.x > 0 || self->plane->wrap.y > 0;
+    /* Most meet nothing, which a terrain can tell for much less. */
+    if (ground && ground->parts.terrain && walls == ground->parts.walls && !wraps && radius > 0 &&
+        lam_terrain_is_clear(ground->parts.terrain, from, lam_vec2_add(from, offset), radius)) {
+        return false;
+    }
+    return lam_walls_sweep(walls, self->plane, from, offset, radius, hit);
 }

@@ -240,7 +240,9 @@ void lami_routing_forget_recovery(lam_self *self);
 void lami_routing_watch_for_circles(const routing_trip *trip); /* at each look */
 lam_vec2 lami_routing_recover(lam_self *self, motion_task *task, lam_vec2 wanted, bool looked);
 
-/* routing.c */
+/* routing.c. The first is lam_walls_sweep() among the agent's walls. */
+bool lami_routing_sweep(const lam_self *self, lam_vec2 from, lam_vec2 offset, float radius,
+                        lam_hit *hit);
 void lami_routing_lower_flag(lam_self *self);
 
 #endif

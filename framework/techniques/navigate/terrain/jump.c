@@ -17,6 +17,7 @@ enum {
     WAVE = 32,                   /* sweeps that are made together, give or take one */
     FINDS = 256,                 /* that are gathered before they become nodes */
     CELLS_FOR_A_STEP = 8,        /* of a sweep: about as much work as a node */
+    FETCHED_CELLS = 4,           /* of a sweep, before it is made */
     MOST_STRETCH = 8,            /* of cells: beyond it lengths could overflow */
 };
 
@@ -203,9 +204,15 @@ static inline void take_plain_finds(terrain_search *search, const sweep *sweeps,
 static void take_guided_finds(terrain_search *search, const sweep *sweeps, uint32_t count) {
     jump_state *jump = &search->jump;
     const lam_passage *passage = search->tariff.passage;
+    /* They wait where new nodes go, none of which is written before its find has been read. */
+    search_node *found = &search->nodes[search->node_count];
     for (uint32_t i = 0; i < count; i++) {
-        search_node node =
-            node_found(jump, passage->lanes.ways, search->nodes, sweeps, jump->finds[i]);
+        found[i] = node_found(jump, passage->lanes.ways, search->nodes, sweeps, jump->finds[i]);
+        const uint32_t number = lore_number(&passage->cells, node_cell(&found[i]));
+        lam_prefetch(&search->lore.marks[lore_home(&search->lore, number)], 1);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        search_node node = found[i];
         const lam_cell cell = node_cell(&node);
         const lore_mark *mark = lore_find(&search->lore, lore_number(&passage->cells, cell));
         const uint64_t plain = jump_length(jump, search->goal, cell);
@@ -247,10 +254,35 @@ static bool take_finds(terrain_search *search, const sweep *sweeps, uint32_t cou
     return true;
 }
 
+/* Each cell of a sweep reads other lines of memory, and a game's tick leaves none in the cache. */
+static void fetch_sweeps(const terrain_search *search, const sweep *sweeps, uint32_t count) {
+    const jump_lanes *lanes = &search->tariff.passage->lanes;
+    for (uint32_t i = 0; i < count; i++) {
+        const lam_cell from = node_cell(&search->nodes[sweeps[i].node]);
+        const lane *first = &lanes->ways[sweeps[i].ahead], *second = &lanes->ways[sweeps[i].aside];
+        const lam_cell step = {first->step.column + second->step.column,
+                               first->step.row + second->step.row};
+        const lane *both[] = {first, second};
+        for (uint32_t side = 0; side < 2; side++) {
+            uint32_t place = lane_place(both[side], from.column, from.row);
+            const uint32_t stride =
+                lane_place(both[side], step.column, step.row) - both[side]->origin;
+            for (uint32_t cell = 0; cell < FETCHED_CELLS && place / 8 < lanes->size;
+                 cell++, place += stride) {
+                lam_prefetch(&lanes->stops[place / 8], 1);
+                lam_prefetch(&lanes->walls[place / 8], 1);
+            }
+        }
+    }
+}
+
 static bool make_sweeps(terrain_search *search, const sweep *sweeps, uint32_t count) {
     const jump_lanes *lanes = &search->tariff.passage->lanes;
     uint64_t *finds = search->jump.finds, *end = finds;
     uint32_t cells = 0;
+    if (search->def.frugal) {
+        fetch_sweeps(search, sweeps, count);
+    }
     for (uint32_t i = 0; i < count; i++) {
         const lam_cell from = node_cell(&search->nodes[sweeps[i].node]);
         const uint64_t tag = (uint64_t)i << FIND_SWEEP;

@@ -30,9 +30,13 @@ static inline uint32_t lore_number(const lam_cells *cells, lam_cell cell) {
     return (uint32_t)frame_index(cells, cell) + 1;
 }
 
+static inline uint32_t lore_home(const search_lore *lore, uint32_t cell) {
+    return cell * 2654435761U >> lore->shift;
+}
+
 /* The cell's mark, or the empty slot for it. */
 static inline lore_mark *lore_find(const search_lore *lore, uint32_t cell) {
-    uint32_t slot = cell * 2654435761U >> lore->shift;
+    uint32_t slot = lore_home(lore, cell);
     while (lore->marks[slot].cell != cell && lore->marks[slot].cell != 0) {
         slot = (slot + 1) & (lore->capacity - 1);
     }

@@ -332,9 +332,10 @@ typedef struct inland_band {
     uint32_t along; /* the axis that its lines run along */
 } inland_band;
 
-/* Measures the blocked cells of one line exactly. */
-static bool is_inland_line_clear(const inland_band *band, int32_t line, int32_t first,
-                                 int32_t last) {
+/* Measures the blocked cells of one line exactly. They are the `walls` from the first on, or if
+ * that is 0, as the line has them. */
+static bool is_inland_line_clear(const inland_band *band, int32_t line, int32_t first, int32_t last,
+                                 uint64_t walls) {
     const lam_passage *ground = &band->terrain->ground;
     const lam_vec2 origin = ground->cells.origin, size = ground->cells.cell_size;
     const sight_axis axes[2] = {{(double)band->from.x - (double)origin.x,
@@ -347,38 +348,79 @@ static bool is_inland_line_clear(const inland_band *band, int32_t line, int32_t 
                         (double)band->radius,
                         sqrt(axes[0].change * axes[0].change + axes[1].change * axes[1].change),
                         band->slack};
-    return is_stretch_clear(&view, line, lines_at(view.lines, line), first, last, 0);
+    const uint64_t piece[] = {0, walls, 0};
+    return walls ? is_stretch_clear(&view, line, piece, 0, last - first, first)
+                 : is_stretch_clear(&view, line, lines_at(view.lines, line), first, last, 0);
 }
 
-/* As is_band_clear(). A band is within an ellipse of each point of its segment, in cells. */
-static bool is_inland_band_clear(const inland_band *band) {
-    const band_axis *u = &band->axes[band->along], *v = &band->axes[1 - band->along];
-    const jump_lanes *lanes = &band->terrain->ground.lanes;
-    const lane *way = &lanes->ways[band->along];
-    const uint32_t stride = way->per_column + way->per_row - 1;
-    int64_t least = 0, most = INT64_MAX / 2, step = 0;
-    if (v->last > v->first && fabs(u->change) < LEVEL_SLOPE * fabs(v->change)) {
-        const double pace = u->change / v->change, aslant = v->reach * pace;
-        const double middle = u->middle + (v->first + 0.5 - v->middle) * pace;
-        const double half = fabs(pace) / 2 + sqrt(u->reach * u->reach + aslant * aslant);
-        const int64_t rounding = v->last - v->first + 2;
-        least = fixed(middle - half) - rounding;
-        most = fixed(middle + half) + rounding;
-        step = fixed(pace);
-    }
+/* The places of a band on one line after another, in fixed point. */
+typedef struct band_walk {
+    int64_t least, most, step;
+    int64_t lowest, highest;
+} band_walk;
+
+/* As in is_band_clear(). In cells, the body is an ellipse. */
+static inline band_walk begin_walk(const band_axis *u, const band_axis *v) {
     const int64_t lowest = (int64_t)u->first << FRACTION_BITS;
     const int64_t highest = (int64_t)u->last << FRACTION_BITS;
-    const uint8_t *walls = lanes->walls;
-    const uint32_t end = way->origin + (uint32_t)v->last * stride;
-    for (uint32_t start = way->origin + (uint32_t)v->first * stride; start <= end;
-         start += stride, least += step, most += step) {
-        const uint32_t near = (uint32_t)((least > lowest ? least : lowest) >> FRACTION_BITS);
-        const int64_t to = most < highest ? most : highest;
-        const uint32_t far = (uint32_t)((uint64_t)to >> FRACTION_BITS);
-        if ((far - near >= LANE_WINDOW ||
-             lane_window(walls, start + near) << (WORD_BITS - 1 - (far - near)) != 0) &&
-            !is_inland_line_clear(band, (int32_t)((start - way->origin) / stride), (int32_t)near,
-                                  (int32_t)far)) {
+    if (!(fabs(u->change) < LEVEL_SLOPE * fabs(v->change))) {
+        return (band_walk){lowest, highest, 0, lowest, highest};
+    }
+    const double pace = u->change / v->change, aslant = v->reach * pace;
+    const double middle = u->middle + (v->first + 0.5 - v->middle) * pace;
+    const double half = fabs(pace) / 2 + sqrt(u->reach * u->reach + aslant * aslant);
+    const int64_t rounding = v->last - v->first + 2;
+    return (band_walk){fixed(middle - half) - rounding, fixed(middle + half) + rounding,
+                       fixed(pace), lowest, highest};
+}
+
+static inline uint32_t place_within(const band_walk *walk, int64_t place) {
+    place = place > walk->lowest ? place : walk->lowest;
+    return (uint32_t)((place < walk->highest ? place : walk->highest) >> FRACTION_BITS);
+}
+
+/* For a band that has no more than a tile's side on any line. Multiplying gathers a tile's row or
+ * column into the top byte. */
+static inline bool is_narrow_band_clear(const inland_band *band, band_walk walk, bool upright) {
+    const lam_grid *grid = band->terrain->ground.grid;
+    const band_axis *v = &band->axes[!upright];
+    const size_t per_line = upright ? 1 : grid->row_tiles,
+                 per_place = upright ? grid->row_tiles : 1;
+    const uint64_t mask = upright ? 0x0101010101010101 : UINT8_MAX;
+    const uint64_t gather = upright ? 0x0102040810204080 : (uint64_t)1 << 56;
+    for (uint32_t line = (uint32_t)v->first; line <= (uint32_t)v->last;
+         line++, walk.least += walk.step, walk.most += walk.step) {
+        const uint32_t near = place_within(&walk, walk.least), far = place_within(&walk, walk.most);
+        const uint64_t *tiles = &grid->tiles[line / TILE_SIDE * per_line];
+        const uint32_t shift = line % TILE_SIDE * (upright ? 1 : TILE_SIDE);
+        const uint64_t first = (tiles[near / TILE_SIDE * per_place] >> shift & mask) * gather >> 56;
+        const uint64_t last = (tiles[far / TILE_SIDE * per_place] >> shift & mask) * gather >> 56;
+        const uint64_t walls =
+            (first | last << TILE_SIDE) >> near % TILE_SIDE & ((2U << (far - near)) - 1);
+        if (walls &&
+            !is_inland_line_clear(band, (int32_t)line, (int32_t)near, (int32_t)far, walls)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_inland_band_clear(const inland_band *band) {
+    const band_axis *v = &band->axes[1 - band->along];
+    band_walk walk = begin_walk(&band->axes[band->along], v);
+    const int64_t narrow = (int64_t)TILE_SIDE << FRACTION_BITS;
+    if (walk.most - walk.least <= narrow) {
+        return band->along ? is_narrow_band_clear(band, walk, true)
+                           : is_narrow_band_clear(band, walk, false);
+    }
+    const lam_passage *ground = &band->terrain->ground;
+    const bit_lines *lines = band->along ? &ground->columns : &ground->rows;
+    for (int32_t line = v->first; line <= v->last;
+         line++, walk.least += walk.step, walk.most += walk.step) {
+        const int32_t near = (int32_t)place_within(&walk, walk.least);
+        const int32_t far = (int32_t)place_within(&walk, walk.most);
+        if (line_find(lines_at(lines, line), near, far, true) <= far &&
+            !is_inland_line_clear(band, line, near, far, 0)) {
             return false;
         }
     }
