@@ -291,10 +291,32 @@ typedef struct lami_stamp {
     uint32_t tick;
 } lami_stamp;
 
-/* NULL unless tracing. */
-static inline lami_stamp *lami_causes_of(const lami_archetype *archetype, uint32_t row) {
-    const lami_column *causes = &archetype->columns[LAMI_CAUSES];
-    return causes->stride > 0 ? lami_cell(causes, row) : NULL;
+/* A pass wants the same few of many stamps from every agent. So unlike other columns, theirs is in
+ * tiles of so many rows, in which those of one index lie side by side. */
+enum {
+    LAMI_STAMP_TILE = 16
+};
+
+/* How many each agent has; 0 unless tracing. */
+static inline uint32_t lami_stamp_count(const lami_archetype *archetype) {
+    return archetype->columns[LAMI_CAUSES].stride / (uint32_t)sizeof(lami_stamp);
+}
+
+/* Only while tracing. */
+static inline lami_stamp *lami_stamp_of(const lami_archetype *archetype, uint32_t row,
+                                        uint32_t index) {
+    lami_stamp *tile = lami_cell(&archetype->columns[LAMI_CAUSES], row - row % LAMI_STAMP_TILE);
+    return tile + (size_t)index * LAMI_STAMP_TILE + row % LAMI_STAMP_TILE;
+}
+
+static inline bool lami_has_stamps(const lami_archetype *archetype) {
+    return archetype->columns[LAMI_CAUSES].stride > 0;
+}
+
+/* Zero unless tracing. */
+static inline lami_stamp lami_stamp_read(const lami_archetype *archetype, uint32_t row,
+                                         uint32_t index) {
+    return lami_has_stamps(archetype) ? *lami_stamp_of(archetype, row, index) : (lami_stamp){0};
 }
 
 /* Its index in the causes column. */

@@ -60,7 +60,7 @@ void lami_signal_complain(const lami_source *source, const lam_write *write, lam
 
 void lami_signal_trace(const board *agent, lami_lane *lane, const lami_source *source,
                        lam_cause cause) {
-    lam_cause *stored = &lami_causes_of(agent->archetype, agent->row)[source->cause].cause;
+    lam_cause *stored = &lami_stamp_of(agent->archetype, agent->row, source->cause)->cause;
     if (cause.id != 0) {
         *stored = cause;
     } else if (claim_of(agent, source)->expires < agent->world->tick || stored->id == 0) {

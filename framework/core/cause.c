@@ -17,8 +17,8 @@ static lami_stamp *stamp_of(const lam_self *self, uint32_t slot_id) {
     if (!self->tracing || !cursor->turn || slot_id - 1 >= cursor->archetype->fact_count) {
         return NULL;
     }
-    lami_stamp_fetch_ahead(cursor, slot_id - 1);
-    return &lami_causes_of(cursor->archetype, cursor->row)[slot_id - 1];
+    lami_stamp_fetch_ahead(cursor->archetype, cursor->row, slot_id - 1);
+    return lami_stamp_of(cursor->archetype, cursor->row, slot_id - 1);
 }
 
 void lam_self_explain(lam_self *self, lam_own_slot own) {
@@ -41,9 +41,9 @@ lam_cause lam_self_fact_cause(const lam_self *self, lam_slot slot) {
 }
 
 static lam_cause *memo_in(const lami_archetype *archetype, uint32_t row, lam_memo memo) {
-    lami_stamp *stamps =
-        memo.id - 1 < archetype->memo_count ? lami_causes_of(archetype, row) : NULL;
-    return stamps ? &stamps[lami_memo_cause(archetype, memo.id - 1)].cause : NULL;
+    return memo.id - 1 < archetype->memo_count && lami_has_stamps(archetype)
+               ? &lami_stamp_of(archetype, row, lami_memo_cause(archetype, memo.id - 1))->cause
+               : NULL;
 }
 
 void lam_self_keep(lam_self *self, lam_memo memo, lam_cause cause) {
@@ -60,7 +60,8 @@ lam_cause lam_self_recall(const lam_self *self, lam_memo memo) {
     if (!kept) {
         return (lam_cause){0};
     }
-    lami_stamp_fetch_ahead(cursor, lami_memo_cause(cursor->archetype, memo.id - 1));
+    lami_stamp_fetch_ahead(cursor->archetype, cursor->row,
+                           lami_memo_cause(cursor->archetype, memo.id - 1));
     return with_story_fetched(self, *kept);
 }
 

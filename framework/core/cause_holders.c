@@ -95,19 +95,22 @@ static void visit_column(const lami_cause_visitor *visitor, uint64_t key, const 
 static void visit_stamps(const lami_cause_visitor *visitor, uint64_t key,
                          const lami_archetype *archetype, uint32_t index) {
     for (uint32_t row = 0; row < archetype->rows; row++) {
-        lami_stamp *stamp = &lami_causes_of(archetype, row)[index];
+        lami_stamp *stamp = lami_stamp_of(archetype, row, index);
         visitor->meet(visitor->context, with_number(visitor, key, row), stamp);
     }
 }
 
 /* In the order of memory. Most hold nothing. */
 static void visit_held_stamps(const lami_cause_visitor *visitor, const lami_archetype *archetype) {
-    const lami_column *column = &archetype->columns[LAMI_CAUSES];
-    lami_stamp *stamps = (lami_stamp *)column->rows;
-    const size_t count = column->stride / sizeof *stamps * archetype->rows;
-    for (size_t i = 0; i < count; i++) {
-        if (stamps[i].cause.id != 0) {
-            visitor->meet(visitor->context, 0, &stamps[i]);
+    for (uint32_t first = 0; first < archetype->rows; first += LAMI_STAMP_TILE) {
+        const uint32_t left = archetype->rows - first;
+        for (uint32_t index = 0; index < lami_stamp_count(archetype); index++) {
+            lami_stamp *stamps = lami_stamp_of(archetype, first, index);
+            for (uint32_t i = 0; i < left && i < LAMI_STAMP_TILE; i++) {
+                if (stamps[i].cause.id != 0) {
+                    visitor->meet(visitor->context, 0, &stamps[i]);
+                }
+            }
         }
     }
 }

@@ -102,6 +102,26 @@ static inline uint64_t hash_story(uint64_t id, lam_agent agent, const lam_reason
            (uintptr_t)reason->detail * 0x27D4EB2F165667C5U;
 }
 
+/* What lies in `stories`: 24 bits for whose it is, 8 that differ only if the stories do, and 32 of
+ * the hash. */
+enum {
+    GIST_SHIFT = 32,
+    OWNER_SHIFT = 40,
+};
+
+static inline uint64_t initial_of(const char *text) {
+    return text ? (unsigned char)*text : 0;
+}
+
+static inline uint64_t sum_up(uint64_t id, lam_agent agent, const lam_reason *reason) {
+    const uint64_t owner = id * 0x9E3779B97F4A7C15U >> OWNER_SHIFT;
+    const uint64_t gist =
+        (reason->parent.id * 0xBF58476D1CE4E5B9U + reason->subject.index * 0xFF51AFD7ED558CCDU +
+         initial_of(reason->verb) * 0xC2B2AE3D27D4EB4FU) >>
+        56;
+    return owner << OWNER_SHIFT | gist << GIST_SHIFT | hash_story(id, agent, reason) >> 32;
+}
+
 void lami_causes_begin_pass(lam_world *world) {
     lami_causes *causes = world->causes;
     if (causes->hinted == 0 && causes->count > 0) {
@@ -115,7 +135,7 @@ void lami_causes_begin_pass(lam_world *world) {
         const lami_record *record = &causes->records[causes->hinted];
         if (record->kind < LAM_REASON_SENT) {
             const lam_reason reason = reason_of(record);
-            causes->stories[hint] = hash_story(id, record->agent, &reason);
+            causes->stories[hint] = sum_up(id, record->agent, &reason);
         }
     }
     causes->sealed = causes->count;
@@ -166,9 +186,12 @@ static bool is_same_story(const lami_record *record, lam_agent agent, const lam_
 /* An old record is seldom in the cache, so the usual answer comes from its hash. */
 bool lami_cause_still_holds(const lam_self *self, const lam_reason *reason, uint64_t old) {
     const lami_causes *causes = self->world->causes;
-    if (causes->hinted > 0 &&
-        causes->stories[lami_causes_hint(causes, old)] == hash_story(old, self->agent, reason)) {
-        return true;
+    if (causes->hinted > 0) {
+        const uint64_t difference =
+            causes->stories[lami_causes_hint(causes, old)] ^ sum_up(old, self->agent, reason);
+        if (difference == 0 || (difference >> OWNER_SHIFT == 0 && difference >> GIST_SHIFT != 0)) {
+            return difference == 0;
+        }
     }
     const uint32_t count = lami_is_updating(self->world) ? causes->sealed : causes->count;
     const uint32_t at = lami_causes_find(causes, count, old);
@@ -266,6 +289,11 @@ void lami_causes_forget(lam_world *world) {
     }
 }
 
+/* Stories, ids and hints are read at random. As one block they fill a huge page, by default. */
+static size_t index_words(const lami_causes *causes) {
+    return (size_t)causes->hint_count + causes->capacity + causes->hint_count / 2;
+}
+
 static void stop_tracing(lam_world *world) {
     const lam_allocator *allocator = lami_allocator(world);
     lami_causes *causes = world->causes;
@@ -273,10 +301,8 @@ static void stop_tracing(lam_world *world) {
         world->causes_numbered = causes->next - (LAMI_FORGOTTEN + 1);
         lam_names_release(&causes->texts);
         lam_release(allocator, causes->records, causes->capacity, sizeof *causes->records);
-        lam_release(allocator, causes->ids, causes->capacity, sizeof *causes->ids);
         lam_release(allocator, causes->depths, causes->capacity, sizeof *causes->depths);
-        lam_release(allocator, causes->hints, causes->hint_count, sizeof *causes->hints);
-        lam_release(allocator, causes->stories, causes->hint_count, sizeof *causes->stories);
+        lam_release(allocator, causes->stories, index_words(causes), sizeof(uint64_t));
         lam_release(allocator, causes, 1, sizeof *causes);
     }
     for (uint32_t i = 0; i < world->lane_count; i++) {
@@ -307,17 +333,18 @@ static bool make_store(lam_world *world) {
     causes->capacity = world->def.trace_length;
     causes->next = world->causes_numbered + LAMI_FORGOTTEN + 1;
     causes->records = lam_allocate(allocator, causes->capacity, sizeof *causes->records);
-    causes->ids = lam_allocate(allocator, causes->capacity, sizeof *causes->ids);
     causes->depths = lam_allocate(allocator, causes->capacity, sizeof *causes->depths);
-    causes->hint_count = 1;
+    causes->hint_count = 2;
     while (causes->hint_count < 2 * causes->capacity) {
         causes->hint_count *= 2;
     }
-    causes->hints = lam_allocate(allocator, causes->hint_count, sizeof *causes->hints);
-    causes->stories = lam_allocate(allocator, causes->hint_count, sizeof *causes->stories);
+    causes->stories = lam_allocate(allocator, index_words(causes), sizeof(uint64_t));
+    if (causes->stories) {
+        causes->ids = causes->stories + causes->hint_count;
+        causes->hints = (uint32_t *)(causes->ids + causes->capacity);
+    }
     lami_causes_forget(world);
-    bool ready =
-        causes->records && causes->ids && causes->depths && causes->hints && causes->stories;
+    bool ready = causes->records && causes->depths && causes->stories;
     for (uint32_t i = 2; ready && i < world->lane_count; i++) {
         lami_lane *lane = &world->lanes[i];
         ready = lami_reserve(&lane->meter.allocator, &lane->trace.records, &lane->trace.capacity,

@@ -43,25 +43,22 @@ static inline uint32_t lami_find_alarm(const lami_cursor *cursor, uint32_t row) 
     return found ? (uint32_t)(found - alarms) : cursor->end_row;
 }
 
-/* While tracing. An agent's stamps are too many to fetch whole, but the next agents of its kind
- * will mostly touch the same ones. */
-static inline void lami_stamp_fetch_ahead(const lami_cursor *cursor, uint32_t index) {
-    const uint32_t ahead =
-        cursor->is_dense ? cursor->row + 2 : cursor->coming[(cursor->taken + 1) % LAMI_COMING];
-    if (ahead < cursor->end_row) {
-        const lami_column *stamps = &cursor->archetype->columns[LAMI_CAUSES];
-        lam_prefetch((lami_stamp *)lami_cell(stamps, ahead) + index, 1);
+/* While tracing. The next tile's agents will mostly touch the same stamps as this one's. */
+static inline void lami_stamp_fetch_ahead(const lami_archetype *archetype, uint32_t row,
+                                          uint32_t index) {
+    if (row + LAMI_STAMP_TILE < archetype->rows) {
+        lam_prefetch(lami_stamp_of(archetype, row + LAMI_STAMP_TILE, index), 1);
     }
 }
 
 /* Null unless tracing. Readers, the game too, tend to go through the rows in order. */
 static inline lam_cause lami_cause_read(const lami_archetype *archetype, uint32_t row,
                                         uint32_t index) {
-    const lami_stamp *stamps = lami_causes_of(archetype, row);
-    if (stamps && row + 2 < archetype->rows) {
-        lam_prefetch(lami_causes_of(archetype, row + 2) + index, sizeof(lam_cause));
+    if (!lami_has_stamps(archetype)) {
+        return (lam_cause){0};
     }
-    return stamps ? stamps[index].cause : (lam_cause){0};
+    lami_stamp_fetch_ahead(archetype, row, index);
+    return lami_stamp_of(archetype, row, index)->cause;
 }
 
 /* A cursor over no rows. */

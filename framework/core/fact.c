@@ -1,4 +1,5 @@
 /* The game's side of facts, and what agents may see of each other's. */
+#include "cursor.h"
 #include "detail.h"
 
 #include <lamina/core/fact.h>
@@ -111,6 +112,17 @@ static bool differs(const lam_table *table, const uint8_t *first, const uint8_t 
     return false;
 }
 
+/* While tracing. `own` is the fact before any layer's shift. */
+static void stamp_fact(const lam_world *world, const lami_place *place, const lami_fact *own,
+                       lam_cause cause) {
+    const lami_stamp stamp = {cause, world->tick + !world->ticking};
+    lami_stamp_fetch_ahead(place->archetype, place->row, own->slot.id - 1);
+    *lami_stamp_of(place->archetype, place->row, own->slot.id - 1) = stamp;
+    if (own->shifted != 0) {
+        *lami_stamp_of(place->archetype, place->row, own->shifted - 1) = stamp;
+    }
+}
+
 lam_status lam_fact_set(lam_world *world, lam_agent agent, lam_fact fact, const lam_table *table,
                         const void *values, uint32_t count) {
     lami_place *place = NULL;
@@ -134,9 +146,7 @@ lam_status lam_fact_set(lam_world *world, lam_agent agent, lam_fact fact, const 
             reason.measure = "value";
             memcpy(&reason.value, values, sizeof reason.value);
         }
-        lami_stamp *causes = lami_causes_of(place->archetype, place->row);
-        causes[own->slot.id - 1] = causes[found->slot.id - 1] =
-            (lami_stamp){lam_cause_record(world, agent, &reason), world->tick + !world->ticking};
+        stamp_fact(world, place, own, lam_cause_record(world, agent, &reason));
     }
     const size_t size = (size_t)count * found->table->size;
     memmove(stored, values, size);
@@ -167,11 +177,10 @@ lam_status lam_fact_explain(lam_world *world, lam_agent agent, lam_fact fact, la
                                 fact.id - 1 < world->fact_count ? world->facts[fact.id - 1].name
                                                                 : "");
     }
-    lami_stamp *causes = lami_causes_of(place->archetype, place->row);
     const lami_fact *own = lami_base_of(place->archetype, found);
-    if (causes && causes[own->slot.id - 1].cause.id != cause.id) {
-        causes[own->slot.id - 1] = causes[(own->shifted != 0 ? own->shifted : own->slot.id) - 1] =
-            (lami_stamp){cause, world->tick + !world->ticking};
+    if (world->tracing &&
+        lami_cause_read(place->archetype, place->row, own->slot.id - 1).id != cause.id) {
+        stamp_fact(world, place, own, cause);
     }
     return LAM_OK;
 }
@@ -218,9 +227,7 @@ static void publish(lam_world *world, lami_archetype *archetype, const lami_fact
         const uint8_t *live = lami_cell(facts, row);
         uint8_t *copy = lami_cell(&archetype->columns[LAMI_PUBLISHED], row);
         memcpy(copy + fact->slot.offset, live + fact->slot.offset, lami_fact_size(fact));
-        const lami_stamp *causes = lami_causes_of(archetype, row);
-        *published_cause(archetype, row, fact) =
-            causes ? causes[fact->slot.id - 1] : (lami_stamp){0};
+        *published_cause(archetype, row, fact) = lami_stamp_read(archetype, row, fact->slot.id - 1);
     }
 }
 
@@ -241,8 +248,7 @@ const void *lami_fact_peek(const lam_world *world, const lami_place *place, cons
     const bool changing =
         lami_is_updating(world) && (fact->writer == world->layer || fact->writer == LAMI_BY_GROUP);
     if (!changing) {
-        const lami_stamp *causes = lami_causes_of(archetype, place->row);
-        *stamp = causes ? causes[fact->slot.id - 1] : (lami_stamp){0};
+        *stamp = lami_stamp_read(archetype, place->row, fact->slot.id - 1);
         return (uint8_t *)lami_cell(&archetype->columns[LAMI_FACTS], place->row) +
                fact->slot.offset;
     }

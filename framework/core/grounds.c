@@ -29,7 +29,6 @@ typedef struct ground {
 
 typedef struct grounds_search {
     const lami_cursor *cursor;
-    const lami_stamp *stamps;
     const lam_field *inputs;
     uint32_t input_count;
     uint32_t fresh_from; /* a tick */
@@ -125,7 +124,8 @@ static void weigh_clause(void *user, const lam_clause *clause) {
         if (!fact) {
             continue;
         }
-        const lami_stamp stamp = search->stamps[fact->slot.id - 1];
+        const lami_stamp stamp =
+            *lami_stamp_of(search->cursor->archetype, search->cursor->row, fact->slot.id - 1);
         ground found = {rank_of(search, clause, fact, stamp), clause->margin, stamp,
                         clause->is_test ? clause->statement : NULL,
                         clause->margin >= 0 && input->type == LAM_FLOAT ? input : NULL};
@@ -146,8 +146,8 @@ void lam_self_ground(const lam_self *self, const lam_expression *expression, lam
     }
     const float ticks = self->elapsed / self->tick_seconds + 0.5f;
     grounds_search search = {
-        cursor, lami_causes_of(cursor->archetype, cursor->row),
-        .fresh_from = ticks < (float)self->tick ? self->tick - (uint32_t)ticks : 0, .kept = kept};
+        cursor, .fresh_from = ticks < (float)self->tick ? self->tick - (uint32_t)ticks : 0,
+        .kept = kept};
     search.inputs = lam_expression_inputs(expression, &search.input_count);
     lam_expression_grounds(expression, self->facts, weigh_clause, &search);
     const ground *best = &search.best;

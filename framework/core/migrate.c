@@ -215,6 +215,14 @@ static void carry_on(lam_world *world, const lami_archetype *next, const lami_st
     }
 }
 
+static void move_stamps(const lami_succession *change, const lami_move *move, uint32_t row) {
+    const uint32_t size = sizeof(lami_stamp);
+    for (uint32_t at = 0; at < move->size; at += size) {
+        *lami_stamp_of(change->next, row, (move->to + at) / size) =
+            *lami_stamp_of(change->old, row, (move->from + at) / size);
+    }
+}
+
 static void move_agent(lam_world *world, const lami_succession *change, uint32_t row) {
     const lami_archetype *old = change->old;
     lami_archetype *next = change->next;
@@ -223,6 +231,10 @@ static void move_agent(lam_world *world, const lami_succession *change, uint32_t
     lami_turn_seed(world, next, row);
     for (uint32_t i = 0; i < change->move_count; i++) {
         const lami_move *move = &change->moves[i];
+        if (move->to_column == LAMI_CAUSES) {
+            move_stamps(change, move, row);
+            continue;
+        }
         memcpy((uint8_t *)lami_cell(&next->columns[move->to_column], row) + move->to,
                (uint8_t *)lami_cell(&old->columns[move->from_column], row) + move->from,
                move->size);

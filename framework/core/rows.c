@@ -19,11 +19,21 @@ static bool grow(lami_column *column, const lam_allocator *allocator, uint32_t s
     return grown != NULL;
 }
 
+/* For a column to have room for all that have an identity. */
+static uint32_t rows_to_match(const lami_archetype *archetype, uint32_t column) {
+    const uint32_t rows = archetype->columns[LAMI_IDENTITIES].capacity;
+    const uint32_t tile = column == LAMI_CAUSES ? LAMI_STAMP_TILE : 1;
+    return (rows + tile - 1) / tile * tile;
+}
+
 static bool grow_all(lami_archetype *archetype, const lam_allocator *allocator, uint32_t rows,
                      uint32_t spare) {
     for (uint32_t i = 0; i < archetype->column_count; i++) {
         lami_column *column = &archetype->columns[i];
-        if (column->stride > 0 && !grow(column, allocator, column->stride, rows, spare)) {
+        const bool is_tiled = i == LAMI_CAUSES;
+        if (column->stride > 0 &&
+            !grow(column, allocator, column->stride, is_tiled ? rows_to_match(archetype, i) : rows,
+                  is_tiled ? 0 : spare)) {
             return false;
         }
     }
@@ -44,9 +54,12 @@ bool lami_rows_reserve_like(lami_archetype *archetype, const lam_allocator *allo
 void lami_row_clear(lami_archetype *archetype, uint32_t row) {
     for (uint32_t i = 0; i < archetype->column_count; i++) {
         const lami_column *column = &archetype->columns[i];
-        if (column->stride > 0) {
+        if (column->stride > 0 && i != LAMI_CAUSES) {
             memset(lami_cell(column, row), 0, column->stride);
         }
+    }
+    for (uint32_t i = 0; i < lami_stamp_count(archetype); i++) {
+        *lami_stamp_of(archetype, row, i) = (lami_stamp){0};
     }
     const lami_column *facts = &archetype->columns[LAMI_FACTS];
     memcpy(lami_cell(facts, row), archetype->initial_facts, facts->stride);
@@ -60,9 +73,12 @@ void lami_row_clear(lami_archetype *archetype, uint32_t row) {
 void lami_row_copy(lami_archetype *archetype, uint32_t to, uint32_t from) {
     for (uint32_t i = 0; i < archetype->column_count; i++) {
         const lami_column *column = &archetype->columns[i];
-        if (column->stride > 0) {
+        if (column->stride > 0 && i != LAMI_CAUSES) {
             memcpy(lami_cell(column, to), lami_cell(column, from), column->stride);
         }
+    }
+    for (uint32_t i = 0; i < lami_stamp_count(archetype); i++) {
+        *lami_stamp_of(archetype, to, i) = *lami_stamp_of(archetype, from, i);
     }
 }
 
@@ -72,7 +88,7 @@ bool lami_column_open(lami_archetype *archetype, const lam_allocator *allocator,
     if (opened->stride > 0 || stride == 0) {
         return true;
     }
-    if (!grow(opened, allocator, stride, archetype->columns[LAMI_IDENTITIES].capacity, 0)) {
+    if (!grow(opened, allocator, stride, rows_to_match(archetype, column), 0)) {
         return false;
     }
     opened->stride = stride;

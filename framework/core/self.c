@@ -45,7 +45,6 @@ static const void *find_in_groups(const lam_world *world, lam_agent member, cons
 }
 
 LAMI_APART static void refresh_mirrors(lami_cursor *cursor) {
-    lami_stamp *causes = lami_causes_of(cursor->archetype, cursor->row);
     for (uint32_t i = 0; i < cursor->stage->mirror_count; i++) {
         const lami_fact *mirror = cursor->stage->mirrors[i];
         uint8_t *copy = cursor->self.facts + mirror->slot.offset;
@@ -56,8 +55,8 @@ LAMI_APART static void refresh_mirrors(lami_cursor *cursor) {
         } else {
             memset(copy, 0, lami_fact_size(mirror));
         }
-        if (causes) {
-            causes[mirror->slot.id - 1] = stamp;
+        if (cursor->self.tracing) {
+            *lami_stamp_of(cursor->archetype, cursor->row, mirror->slot.id - 1) = stamp;
         }
     }
 }

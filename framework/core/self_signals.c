@@ -31,7 +31,7 @@ LAMI_APART static void write_in_full(lam_self *self, lam_source source, const la
     const lami_cursor *cursor = (const lami_cursor *)self;
     const board agent = board_of(cursor);
     if (self->tracing) {
-        lami_stamp_fetch_ahead(cursor, found->cause);
+        lami_stamp_fetch_ahead(cursor->archetype, cursor->row, found->cause);
         lami_signal_trace(&agent, cursor->lane, found, self->cause);
     }
     store(&agent, found, write,
@@ -58,9 +58,8 @@ static inline bool pass_cause_on(const lami_cursor *cursor, const lami_source *s
     if (cursor->self.cause.id == 0) {
         return false;
     }
-    lami_stamp_fetch_ahead(cursor, source->cause);
-    lami_stamp *stamps = lami_cell(&cursor->archetype->columns[LAMI_CAUSES], cursor->row);
-    stamps[source->cause].cause = cursor->self.cause;
+    lami_stamp_fetch_ahead(cursor->archetype, cursor->row, source->cause);
+    lami_stamp_of(cursor->archetype, cursor->row, source->cause)->cause = cursor->self.cause;
     return true;
 }
 
@@ -220,9 +219,8 @@ bool lam_self_read_tied(lam_self *self, lam_signal signal, lam_tie *tie) {
     while (tie->next < port->count) {
         const lami_source *source = port->sources[tie->next++];
         if (is_live(&agent, source) && priority_of(&agent, source) == tie->winner.priority) {
-            const lami_stamp *causes = lami_causes_of(agent.archetype, agent.row);
             tie->winner.source = source->name;
-            tie->winner.cause = causes ? causes[source->cause].cause : (lam_cause){0};
+            tie->winner.cause = lami_cause_read(agent.archetype, agent.row, source->cause);
             tie->value = agent.signals + source->value;
             return true;
         }

@@ -137,14 +137,13 @@ bool lam_signal_inspect(const lam_world *world, lam_agent agent, lam_signal sign
     }
     const lami_source *source = port->sources[index];
     const lam_standing standing = standing_of(&target, source);
-    const lami_stamp *causes = lami_causes_of(place->archetype, place->row);
     *info = (lam_source_info){
         source->name,
         lami_writer_name(world, source->writer),
         standing,
         is_written(&target, source) ? priority_of(&target, source) : source->priority,
         target.signals + source->value,
-        causes ? causes[source->cause].cause : (lam_cause){0},
+        lami_cause_read(place->archetype, place->row, source->cause),
     };
     return true;
 }

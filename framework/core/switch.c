@@ -57,7 +57,6 @@ static void stop_layer(lam_world *world, const lami_place *place, const lami_sta
         }
     }
     uint8_t *facts = lami_cell(&archetype->columns[LAMI_FACTS], place->row);
-    lami_stamp *causes = lami_causes_of(archetype, place->row);
     for (uint32_t i = 0; i < archetype->fact_count; i++) {
         const lami_fact *fact = &archetype->facts[i];
         if (fact->writer == stage->layer) {
@@ -66,8 +65,8 @@ static void stop_layer(lam_world *world, const lami_place *place, const lami_sta
                 memcpy(facts + fact->slot.offset,
                        facts + archetype->facts[fact->base - 1].slot.offset, sizeof(float));
             }
-            if (causes) {
-                causes[i] = (lami_stamp){0};
+            if (lami_has_stamps(archetype)) {
+                *lami_stamp_of(archetype, place->row, i) = (lami_stamp){0};
             }
         }
     }

@@ -294,6 +294,32 @@ static void a_cause_still_has_its_words_when_its_state_is_gone(void) {
     CHECK(found);
 }
 
+static void many_agents_keep_their_own_causes_through_removals_and_a_reload(void) {
+    const char *wanderer = "game_reads: move\nbehavior: [{name: roam, do: wander}]\n";
+    begin("");
+    lam_world_set_tracing(here.world, true);
+    studio_load(&here, "name: many\n%s", wanderer);
+    lam_agent agents[53];
+    for (uint32_t i = 0; i < LAM_COUNT(agents); i++) {
+        agents[i] = studio_spawn(&here, "many", (float)i, 0);
+    }
+    studio_step(&here, 2);
+    for (uint32_t i = 0; i < LAM_COUNT(agents); i += 3) {
+        lam_agent_remove(here.world, agents[i]);
+    }
+    studio_load(&here, "name: many\ntraits: {first: 1, second: 2}\n%s", wanderer);
+    for (uint32_t i = 0; i < LAM_COUNT(agents); i++) {
+        lam_goal goal;
+        lam_cause_info info;
+        if (i % 3 != 0) {
+            const lam_winner winner =
+                lam_signal_read(here.world, agents[i], LAM_SIGNAL_MOVE, LAM_PAYLOAD(goal));
+            REQUIRE(lam_cause_inspect(here.world, winner.cause, &info));
+            CHECK(lam_agent_equal(info.agent, agents[i]));
+        }
+    }
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(a_trait_takes_its_new_value_unless_the_game_set_it),
@@ -314,6 +340,7 @@ int main(void) {
         TEST(a_message_on_its_way_reaches_the_new_version),
         TEST(members_follow_their_groups_facts_and_hear_when_one_goes),
         TEST(a_token_of_a_task_that_is_gone_goes_to_another),
+        TEST(many_agents_keep_their_own_causes_through_removals_and_a_reload),
         TEST(a_cause_still_has_its_words_when_its_state_is_gone),
     };
     return studio_run(&here, cases, LAM_COUNT(cases));
