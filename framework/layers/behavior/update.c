@@ -47,7 +47,7 @@ static inline bool goes_on(lam_self *self, agent_view agent, const step_plan *st
  */
 static inline bool keeps_routine(lam_self *self, agent_view agent, const step_plan *step,
                                  uint32_t ticks) {
-    if (step->timeout != 0 && ticks >= step->timeout) {
+    if (ticks > step->timeout - 1) { /* none, being 0, goes round to the most */
         return false;
     }
     if (step->routine == ROUTINE_WAIT) {
@@ -70,10 +70,9 @@ LAM_ALWAYS_INLINE void take_turn(stack_pass *pass, lam_self *self, agent_view ag
     }
     const bool wanted = is_wanted(agent, entry);
     if (wanted && state->phase == PHASE_RUNNING && !tracing &&
-        (state->channels & pass->free) == entry->plain_channels &&
-        state->channels == entry->plain_channels) {
+        state->channels == entry->plain_channels && (state->channels & ~pass->free) == 0 && state->step < entry->step_count) {
         const uint32_t ticks = state->ticks + agent.elapsed;
-        if (keeps_routine(self, agent, current_step(entry, state), ticks)) {
+        if (keeps_routine(self, agent, &entry->steps[state->step], ticks)) {
             note_running(self, entry, state, ticks);
             claim_all_channels(pass, entry);
             return;

@@ -7,9 +7,8 @@
 #include <lamina/techniques/space/spatial_view.h>
 
 enum {
-    /* Turns ahead. An agent's own rows have come by the first, and its cells by the second. */
-    EARLY = 3,
-    LATE = 1,
+    /* With fewer, where the index's cells start is near enough to read at once. */
+    AGENTS_TO_FETCH_CELLS = 49152,
 };
 
 /* Fetching for a rarer scan would mostly be wasted, and might build an index that none needs. */
@@ -33,15 +32,14 @@ static void fetch_subjects(const percept_plan *percept, const lam_roster *roster
 }
 
 static void fetch_place(const lam_self *self, const percept_plan *percept, surroundings *around,
-                        const lam_ahead *early) {
-    lam_ahead late;
-    if (!lam_self_look_ahead(self, LATE, &late)) {
-        return;
+                        const lam_body *body) {
+    const lam_spatial *index = index_of(self, around);
+    const lam_spatial_filter circle = {body->position, percept->range, percept->tags};
+    lam_ahead later;
+    if (around->roster.count >= AGENTS_TO_FETCH_CELLS && lam_self_look_ahead(self, 2, &later)) {
+        lam_spatial_prefetch_cells(index, &(lam_spatial_filter){later.body->position, circle.radius, circle.tags});
     }
-    lam_spatial_filter circle = {early->body->position, percept->range, percept->tags};
-    lam_spatial_prefetch_cells(index_of(self, around), &circle);
-    circle.center = late.body->position;
-    lam_spatial_prefetch_items(index_of(self, around), &circle);
+    lam_spatial_prefetch_items(index, &circle);
     if (!percept->through_walls && around->walls != NULL) {
         lam_grid_walls_prefetch(around->walls, circle.center, circle.radius);
     }
@@ -49,18 +47,15 @@ static void fetch_place(const lam_self *self, const percept_plan *percept, surro
 
 void lami_senses_fetch_ahead(const lam_self *self, surroundings *around) {
     const perception_plan *plan = self->plan;
-    lam_ahead early;
-    if (!lam_self_look_ahead(self, EARLY, &early)) {
+    lam_ahead next; /* one turn is long enough for anything to come */
+    if (!lam_self_look_ahead(self, 1, &next)) {
         return;
     }
     for (uint32_t i = 0; i < plan->percept_count; i++) {
         const percept_plan *percept = &plan->percepts[i];
-        if (!scans_in_each_update(percept)) {
-            continue;
-        }
-        fetch_subjects(percept, &around->roster, early.state);
-        if (around->roster.count >= AGENTS_TO_FETCH_INDEX) {
-            fetch_place(self, percept, around, &early);
+        if (scans_in_each_update(percept)) {
+            fetch_subjects(percept, &around->roster, next.state);
+            fetch_place(self, percept, around, next.body);
         }
     }
 }

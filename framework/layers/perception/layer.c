@@ -64,7 +64,7 @@ static void update(lam_self *self) {
     surroundings around = {lam_world_roster(self->world), lam_world_awake(self->world),
                            walls->cast != NULL ? walls : NULL};
     while (lam_self_next(self)) {
-        if (around.roster.count >= AGENTS_TO_FETCH_BODIES) {
+        if (around.roster.count >= AGENTS_TO_FETCH) {
             lami_senses_fetch_ahead(self, &around);
         }
         const mail_summary mail = self->has_mail ? lami_senses_read_mail(self) : (mail_summary){0};

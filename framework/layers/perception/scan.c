@@ -284,7 +284,7 @@ static uint32_t sift_found(const scan *look, const uint32_t *ids, uint32_t count
 static void take_found(void *context, const uint32_t *ids, uint32_t count) {
     scan *look = context;
     const lam_self *self = look->owner->self;
-    for (uint32_t i = 0; i < count && look->roster.count >= AGENTS_TO_FETCH_INDEX; i++) {
+    for (uint32_t i = 0; i < count && look->roster.count >= AGENTS_TO_FETCH; i++) {
         prefetch_body(&look->roster.bodies[ids[i]]);
     }
     check_on_memories(look); /* while those are on their way */

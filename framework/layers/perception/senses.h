@@ -291,10 +291,7 @@ static inline const lam_spatial *index_of(const lam_self *self, surroundings *ar
 }
 
 enum {
-    /* The bodies of fewer agents stay in the cache. */
-    AGENTS_TO_FETCH_BODIES = 1024,
-    /* And the index of fewer is still there from being built. */
-    AGENTS_TO_FETCH_INDEX = 32768,
+    AGENTS_TO_FETCH = 1024 /* the bodies and the index of fewer stay in the cache */
 };
 
 /* ahead.c */

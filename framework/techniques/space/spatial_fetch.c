@@ -4,9 +4,10 @@
 
 #include "spatial_index.h"
 
+#include <string.h>
+
 enum {
     ROWS = 3,
-    LINES = 6, /* of a row's items */
     ITEMS_PER_LINE = 64 / sizeof(spatial_entry),
 };
 
@@ -15,6 +16,14 @@ typedef struct patch {
     const uint32_t *starts[ROWS];
     uint32_t columns; /* up to the end of the grid */
 } patch;
+
+/* As spatial_cell(), but for a hint it need not be exact, nor keep its order far out. */
+static inline uint32_t cell_near(const spatial_axis *axis, float coordinate) {
+    const double rounded = ((double)coordinate * axis->cells_per_length - 0.5) + 0x1.8p52;
+    uint64_t bits;
+    memcpy(&bits, &rounded, sizeof bits);
+    return (uint32_t)bits;
+}
 
 static inline bool find_patch(const lam_spatial *index, const lam_spatial_filter *filter,
                               patch *found) {
@@ -25,17 +34,17 @@ static inline bool find_patch(const lam_spatial *index, const lam_spatial_filter
     const spatial_layout *layout = &tier->layout;
     const lam_vec2 center = filter->center;
     const float reach = filter->radius + tier->largest_radius;
-    const uint64_t left = spatial_cell(&layout->x, (double)(center.x - reach));
-    const uint64_t across = spatial_cell(&layout->x, (double)(center.x + reach)) - left + 1;
-    const uint64_t low = spatial_cell(&layout->y, (double)(center.y - reach));
-    const uint64_t high = spatial_cell(&layout->y, (double)(center.y + reach));
-    const uint64_t rows[ROWS] = {low, (low + high) / 2, high};
+    const uint32_t left = cell_near(&layout->x, center.x - reach);
+    const uint32_t across = cell_near(&layout->x, center.x + reach) - left + 1;
+    const uint32_t low = cell_near(&layout->y, center.y - reach);
+    const uint32_t high = cell_near(&layout->y, center.y + reach);
+    const uint32_t rows[ROWS] = {low, low + (high - low) / 2, high};
     const uint32_t width = layout->x.cells;
-    const uint32_t column = (uint32_t)(left & (width - 1));
+    const uint32_t column = left & (width - 1);
     for (uint32_t i = 0; i < ROWS; i++) {
-        found->starts[i] = &tier->starts[(rows[i] & (layout->y.cells - 1)) * width + column];
+        found->starts[i] = &tier->starts[(size_t)(rows[i] & (layout->y.cells - 1)) * width + column];
     }
-    found->columns = across < width - column ? (uint32_t)across : width - column;
+    found->columns = across < width - column ? across : width - column;
     return true;
 }
 
@@ -53,13 +62,12 @@ void lam_spatial_prefetch_items(const lam_spatial *index, const lam_spatial_filt
     patch under;
     if (find_patch(index, filter, &under)) {
         for (uint32_t i = 0; i < ROWS; i++) {
-            const uint32_t first = under.starts[i][0];
-            const uint32_t last =
-                under.starts[i][under.columns] + ITEMS_PER_LINE; /* a block runs on */
-            for (uint32_t line = 0; line < LINES; line++) {
-                const uint32_t place = first + line * ITEMS_PER_LINE;
-                lam_prefetch(&index->sorted[place < last ? place : last], 1);
-            }
+            const spatial_entry *first = &index->sorted[under.starts[i][0]];
+            const spatial_entry *last = &index->sorted[under.starts[i][under.columns]];
+            lam_prefetch(first, 1);
+            lam_prefetch(first + ITEMS_PER_LINE, 1);
+            lam_prefetch(last, 1);
+            lam_prefetch(last + ITEMS_PER_LINE, 1); /* a block runs on */
         }
     }
 }
