@@ -199,6 +199,7 @@ static void consider_awake(void *context, const uint32_t *agents, uint32_t count
         left += may_rise(rises_at[agents[i]]);
     }
     for (uint32_t i = 0; i < left; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): `left` are written */
         lam_prefetch(&world->bodies[kept[i]], 1);
     }
     for (uint32_t i = 0; i < left; i++) {

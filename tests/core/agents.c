@@ -217,6 +217,38 @@ static void a_query_amid_changes_finds_what_a_plain_search_would_by_index(void) 
     }
 }
 
+/* When all move, the whole index is built anew, from a list of bodies that it keeps if it can. */
+static void a_query_after_all_have_moved_knows_who_came_and_went(void) {
+    lam_world *world = rig_open((lam_world_def){0});
+    const lam_archetype kind = rig_archetype("unit", "1");
+    lam_random random = lam_random_make(8, 0);
+    lam_agent agents[60] = {{0}};
+    for (uint32_t round = 0; round < 600; round++) {
+        const uint32_t changed = lam_random_below(&random, 2 * LAM_COUNT(agents));
+        if (changed < LAM_COUNT(agents) && lam_agent_exists(world, agents[changed])) {
+            lam_agent_remove(world, agents[changed]);
+        } else if (changed < LAM_COUNT(agents)) {
+            agents[changed] = lam_agent_spawn(world, kind, round % 5 ? &(lam_body){0} : NULL);
+        }
+        uint32_t expected = 0;
+        for (uint32_t i = 0; i < LAM_COUNT(agents); i++) {
+            if (lam_agent_body(world, agents[i])) {
+                const lam_body body = {{lam_random_range(&random, -9, 9), (float)i},
+                                       .radius = i == 7 && round % 3 == 0 ? 50 : 0};
+                lam_agent_set_body(world, agents[i], &body);
+                expected++;
+            }
+        }
+        lam_agent found[LAM_COUNT(agents)];
+        REQUIRE(lam_world_query(world, &(lam_spatial_filter){.radius = 100}, found,
+                                LAM_COUNT(found)) == expected);
+        for (uint32_t i = 0; i < expected; i++) {
+            REQUIRE(lam_agent_body(world, found[i]) &&
+                    (i == 0 || found[i - 1].index < found[i].index));
+        }
+    }
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(a_stale_handle_is_refused_even_when_its_index_is_reused),
@@ -229,6 +261,7 @@ int main(void) {
         TEST(bad_options_for_a_world_are_refused_by_name),
         TEST(a_layer_is_put_before_another_or_in_place_of_its_namesake),
         TEST(a_query_amid_changes_finds_what_a_plain_search_would_by_index),
+        TEST(a_query_after_all_have_moved_knows_who_came_and_went),
     };
     return rig_run(cases, LAM_COUNT(cases));
 }

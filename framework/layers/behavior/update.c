@@ -70,7 +70,8 @@ LAM_ALWAYS_INLINE void take_turn(stack_pass *pass, lam_self *self, agent_view ag
     }
     const bool wanted = is_wanted(agent, entry);
     if (wanted && state->phase == PHASE_RUNNING && !tracing &&
-        state->channels == entry->plain_channels && (state->channels & ~pass->free) == 0 && state->step < entry->step_count) {
+        state->channels == entry->plain_channels && (state->channels & ~pass->free) == 0 &&
+        state->step < entry->step_count) {
         const uint32_t ticks = state->ticks + agent.elapsed;
         if (keeps_routine(self, agent, &entry->steps[state->step], ticks)) {
             note_running(self, entry, state, ticks);

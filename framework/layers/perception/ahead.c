@@ -37,7 +37,8 @@ static void fetch_place(const lam_self *self, const percept_plan *percept, surro
     const lam_spatial_filter circle = {body->position, percept->range, percept->tags};
     lam_ahead later;
     if (around->roster.count >= AGENTS_TO_FETCH_CELLS && lam_self_look_ahead(self, 2, &later)) {
-        lam_spatial_prefetch_cells(index, &(lam_spatial_filter){later.body->position, circle.radius, circle.tags});
+        lam_spatial_prefetch_cells(
+            index, &(lam_spatial_filter){later.body->position, circle.radius, circle.tags});
     }
     lam_spatial_prefetch_items(index, &circle);
     if (!percept->through_walls && around->walls != NULL) {

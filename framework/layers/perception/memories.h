@@ -65,9 +65,15 @@ static inline float memory_strength(const percept_plan *plan, const memory *item
     return item->stimulus * memory_freshness(plan, item, tick);
 }
 
-static inline float memory_awareness(const percept_plan *plan, const memory *item, uint32_t tick) {
+/* Its awareness, or `least` if that is more. */
+static inline float memory_awareness_above(const percept_plan *plan, const memory *item,
+                                           uint32_t tick, float least) {
     return lam_max(
-        item->awareness - (float)memory_absence(item, tick) / (float)plan->awareness_ticks, 0);
+        item->awareness - (float)memory_absence(item, tick) / (float)plan->awareness_ticks, least);
+}
+
+static inline float memory_awareness(const percept_plan *plan, const memory *item, uint32_t tick) {
+    return memory_awareness_above(plan, item, tick, 0);
 }
 
 static inline float memory_age(const mind *owner, const memory *item) {

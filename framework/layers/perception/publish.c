@@ -189,7 +189,7 @@ static survey survey_nearest(const mind *owner) {
     uint64_t best = 0;
     for (const memory *item = owner->memories, *end = item + owner->state->count; item != end;
          item++) {
-        found.awareness = lam_max(memory_awareness(owner->plan, item, tick), found.awareness);
+        found.awareness = memory_awareness_above(owner->plan, item, tick, found.awareness);
         if (!item->known) {
             continue;
         }
@@ -215,7 +215,7 @@ static survey take_survey(const mind *owner, lam_track *tracks) {
     uint32_t best_place = 0;
     for (uint32_t i = 0; i < count; i++) {
         const memory *item = &owner->memories[i];
-        found.awareness = lam_max(found.awareness, memory_awareness(plan, item, owner->self->tick));
+        found.awareness = memory_awareness_above(plan, item, owner->self->tick, found.awareness);
         if (!item->known) {
             continue;
         }

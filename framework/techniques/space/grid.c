@@ -3,6 +3,8 @@
 
 #include <lamina/base/vectors.h>
 
+#include <string.h>
+
 #ifdef LAM_HAS_AVX2
 #include <emmintrin.h>
 #endif
@@ -218,8 +220,13 @@ static const double span_rounding = 0x1p-24;
 
 #ifdef LAM_HAS_AVX2
 
+_Static_assert(offsetof(lam_cells, rows) == offsetof(lam_cells, columns) + sizeof(int32_t),
+               "they are read as a pair");
+
 static inline __m128d pair_of(lam_vec2 point) {
-    return _mm_cvtps_pd(_mm_setr_ps(point.x, point.y, 0, 0));
+    double both;
+    memcpy(&both, &point, sizeof both);
+    return _mm_cvtps_pd(_mm_castpd_ps(_mm_set_sd(both)));
 }
 
 /* The cells that a ray may touch. False unless they are all in the grid. */
@@ -227,8 +234,7 @@ static inline bool find_spans(const lam_grid *grid, lam_vec2 from, lam_vec2 to, 
                               uint32_t rows[2]) {
     const __m128d origin = pair_of(grid->cells.origin);
     const __m128d scale = _mm_setr_pd(grid->columns_per_unit, grid->rows_per_unit);
-    const __m128d counts =
-        _mm_cvtepi32_pd(_mm_setr_epi32(grid->cells.columns, grid->cells.rows, 0, 0));
+    const __m128d counts = _mm_cvtepi32_pd(_mm_loadl_epi64((const void *)&grid->cells.columns));
     const __m128d start = (pair_of(from) - origin) * scale;
     const __m128d end = (pair_of(to) - origin) * scale;
     /* Each gives its second if either is NaN, so that a NaN at either end fails a test. */
@@ -276,18 +282,33 @@ static inline bool find_spans(const lam_grid *grid, lam_vec2 from, lam_vec2 to, 
 
 #endif
 
-/* The cells of a span as bits: the low byte for the tile that it starts in, and the next byte for
- * the tile after. */
-static inline uint32_t bits_of_span(const uint32_t span[2]) {
-    return ((2u << (span[1] - span[0])) - 1) << span[0] % TILE_SIDE;
-}
+/* The cells of a tile from each of its columns on, and up to each; and likewise for its rows. */
+typedef struct tile_sides {
+    uint64_t from[TILE_SIDE], to[TILE_SIDE];
+} tile_sides;
 
-/* The cells of a row of two tiles that lie in some columns, merged into one tile. */
-static inline uint64_t cells_in(const uint64_t *row, const uint32_t columns[2]) {
-    const uint64_t in_each_row = 0x0101010101010101;
-    const uint32_t bits = bits_of_span(columns);
-    return (row[columns[0] / TILE_SIDE] & (bits & 0xff) * in_each_row) |
-           (row[columns[1] / TILE_SIDE] & (bits >> TILE_SIDE) * in_each_row);
+static const tile_sides column_sides = {
+    {0xFFFFFFFFFFFFFFFF, 0xFEFEFEFEFEFEFEFE, 0xFCFCFCFCFCFCFCFC, 0xF8F8F8F8F8F8F8F8,
+     0xF0F0F0F0F0F0F0F0, 0xE0E0E0E0E0E0E0E0, 0xC0C0C0C0C0C0C0C0, 0x8080808080808080},
+    {0x0101010101010101, 0x0303030303030303, 0x0707070707070707, 0x0F0F0F0F0F0F0F0F,
+     0x1F1F1F1F1F1F1F1F, 0x3F3F3F3F3F3F3F3F, 0x7F7F7F7F7F7F7F7F, 0xFFFFFFFFFFFFFFFF},
+};
+static const tile_sides row_sides = {
+    {0xFFFFFFFFFFFFFFFF, 0xFFFFFFFFFFFFFF00, 0xFFFFFFFFFFFF0000, 0xFFFFFFFFFF000000,
+     0xFFFFFFFF00000000, 0xFFFFFF0000000000, 0xFFFF000000000000, 0xFF00000000000000},
+    {0x00000000000000FF, 0x000000000000FFFF, 0x0000000000FFFFFF, 0x00000000FFFFFFFF,
+     0x000000FFFFFFFFFF, 0x0000FFFFFFFFFFFF, 0x00FFFFFFFFFFFFFF, 0xFFFFFFFFFFFFFFFF},
+};
+
+/* The cells of a span in the tile that it starts in, and in the next if it reaches that. */
+typedef struct span_cells {
+    uint64_t first, next;
+} span_cells;
+
+static inline span_cells cells_of_span(const tile_sides *sides, const uint32_t span[2]) {
+    const uint64_t if_apart = (uint64_t)(span[0] / TILE_SIDE) - span[1] / TILE_SIDE; /* or 0 */
+    const uint64_t to = sides->to[span[1] % TILE_SIDE];
+    return (span_cells){sides->from[span[0] % TILE_SIDE] & (to | if_apart), to & if_apart};
 }
 
 /* Most short rays cross open ground, which four tiles show with no stepping. False for a box that
@@ -297,17 +318,17 @@ static inline bool is_box_open(const lam_grid *grid, lam_vec2 from, lam_vec2 to)
     if (!find_spans(grid, from, to, columns, rows)) {
         return false;
     }
-    const uint32_t low = rows[0] / TILE_SIDE;
-    const uint32_t high = rows[1] / TILE_SIDE;
-    if (columns[1] / TILE_SIDE - columns[0] / TILE_SIDE > 1 || high - low > 1) {
+    const size_t left = columns[0] / TILE_SIDE, right = columns[1] / TILE_SIDE;
+    const size_t low = rows[0] / TILE_SIDE, high = rows[1] / TILE_SIDE;
+    if (((right - left) | (high - low)) > 1) {
         return false;
     }
-    const uint64_t from_first = UINT64_MAX << rows[0] % TILE_SIDE * TILE_SIDE;
-    const uint64_t to_last = UINT64_MAX >> (TILE_SIDE - 1 - rows[1] % TILE_SIDE) * TILE_SIDE;
-    const uint64_t if_apart = (uint64_t)low - high; /* all bits, or none in one row of tiles */
-    const uint64_t lower = cells_in(&grid->tiles[low * grid->row_tiles], columns) & from_first;
-    const uint64_t higher = cells_in(&grid->tiles[high * grid->row_tiles], columns) & to_last;
-    return ((lower & (to_last | if_apart)) | (higher & if_apart)) == 0;
+    const uint64_t *lower = &grid->tiles[low * grid->row_tiles];
+    const uint64_t *higher = &grid->tiles[high * grid->row_tiles];
+    const span_cells across = cells_of_span(&column_sides, columns);
+    const span_cells up = cells_of_span(&row_sides, rows);
+    return ((((lower[left] & across.first) | (lower[right] & across.next)) & up.first) |
+            (((higher[left] & across.first) | (higher[right] & across.next)) & up.next)) == 0;
 }
 
 APART static bool step_along(const lam_grid *grid, lam_vec2 from, lam_vec2 to, lam_hit *hit) {

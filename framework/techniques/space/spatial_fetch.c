@@ -42,7 +42,8 @@ static inline bool find_patch(const lam_spatial *index, const lam_spatial_filter
     const uint32_t width = layout->x.cells;
     const uint32_t column = left & (width - 1);
     for (uint32_t i = 0; i < ROWS; i++) {
-        found->starts[i] = &tier->starts[(size_t)(rows[i] & (layout->y.cells - 1)) * width + column];
+        found->starts[i] =
+            &tier->starts[(size_t)(rows[i] & (layout->y.cells - 1)) * width + column];
     }
     found->columns = across < width - column ? across : width - column;
     return true;

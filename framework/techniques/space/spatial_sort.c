@@ -34,7 +34,7 @@ typedef struct sorting {
 } sorting;
 
 static uint32_t start_of_part(const sorting *work, uint32_t part, uint32_t whole) {
-    return (uint32_t)((uint64_t)whole * part / work->parts);
+    return work->parts > 1 ? (uint32_t)((uint64_t)whole * part / work->parts) : whole * part;
 }
 
 static inline void add_to(summary *sum, const summary *more) {

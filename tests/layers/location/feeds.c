@@ -81,6 +81,23 @@ static void a_presence_follows_cell_by_cell_and_leaves_nothing_behind(void) {
     lam_world_destroy(world);
 }
 
+static void a_presence_crosses_an_edge_with_the_least_step(void) {
+    lam_world *world = create_field();
+    const lam_influence *map = add_map(world, (lam_map_def){"crowd"});
+    const lam_agent bob =
+        lam_agent_spawn(world, add_kind(world, "walker", &marker), &(lam_body){{5.5f, 5.5f}});
+    const float steps[] = {5.5f, nextafterf(6, 0), 6, nextafterf(6, 0), 5, nextafterf(5, 0), 5};
+    for (uint32_t i = 0; i < 2 * LAM_COUNT(steps); i++) {
+        const float step = steps[i % LAM_COUNT(steps)];
+        const lam_vec2 place =
+            i < LAM_COUNT(steps) ? lam_vec2_make(step, 5.5f) : lam_vec2_make(5.5f, step);
+        lam_agent_set_body(world, bob, &(lam_body){place});
+        run(world, 1);
+        CHECK_NEAR(cell_value(map, (int32_t)place.x, (int32_t)place.y), 1, 0);
+    }
+    lam_world_destroy(world);
+}
+
 static void remove_the_sender(void *user, lam_world *world, const lam_message *message) {
     (void)user;
     lam_agent_remove(world, message->sender);
@@ -212,6 +229,7 @@ int main(void) {
         TEST(a_rock_without_layers_casts_danger_ahead_across_the_seam),
         TEST(control_is_signed_by_team_and_read_from_ones_own_side),
         TEST(a_presence_follows_cell_by_cell_and_leaves_nothing_behind),
+        TEST(a_presence_crosses_an_edge_with_the_least_step),
         TEST(an_agent_removed_in_the_tick_that_it_moves_leaves_no_mark),
         TEST(an_event_leaves_a_deposit_that_fades_at_any_interval),
         TEST(an_event_without_a_position_is_placed_by_its_area_or_its_sender),
