@@ -15,17 +15,23 @@ lam_leg lami_routing_leg(const routing_trip *trip, lam_vec2 to, float share) {
                               (lam_waypoint){to});
 }
 
-bool lami_routing_is_barred(const routing_trip *trip, lam_vec2 to, float share) {
+float lami_routing_brief_reach(const routing_trip *trip) {
     const lam_self *self = trip->self;
+    const float seconds =
+        lam_max((float)trip->plan->look_ticks * self->tick_seconds, self->interval);
+    return BRIEF_REACH * seconds * trip->task->handling.speed + trip->size;
+}
+
+bool lami_routing_is_barred(const routing_trip *trip, lam_vec2 to, float share) {
+    const lam_terrain *terrain = trip->ground->parts.terrain;
     /* Other maps need not say anything of a leg that ends nowhere in particular. */
-    if (trip->ground->parts.terrain && !routing_looks_far(trip)) {
-        const float seconds =
-            lam_max((float)trip->plan->look_ticks * self->tick_seconds, self->interval);
-        const float reach = BRIEF_REACH * seconds * trip->task->handling.speed + trip->size;
-        to = lam_vec2_add(trip->task->body->position,
-                          lam_vec2_limit(routing_offset_to(trip, to), reach));
+    if (!terrain || routing_looks_far(trip)) {
+        return lami_routing_leg(trip, to, share) == LAM_LEG_BLOCKED;
     }
-    return lami_routing_leg(trip, to, share) == LAM_LEG_BLOCKED;
+    const lam_vec2 from = trip->task->body->position;
+    const lam_vec2 way =
+        lam_vec2_limit(routing_offset_to(trip, to), lami_routing_brief_reach(trip));
+    return !lam_terrain_is_clear(terrain, from, lam_vec2_add(from, way), share * trip->who.radius);
 }
 
 static void put_off_rethinking(const routing_trip *trip) {
@@ -141,7 +147,8 @@ static bool choose(routing_trip *trip, bool jumped) {
         lami_routing_let_go(trip->self, trip->state);
         lami_routing_lower_flag(trip->self);
     }
-    if (lami_routing_go_straight(trip, LAM_LEG_BEST, share) || lami_routing_join_field(trip) || lami_routing_resume(trip)) {
+    if (lami_routing_go_straight(trip, LAM_LEG_BEST, share) || lami_routing_join_field(trip) ||
+        lami_routing_resume(trip)) {
         return false;
     }
     const bool fresh = !routing_is_on_path(trip->state);

@@ -110,7 +110,8 @@ bool lami_routing_join_field(routing_trip *trip) {
     const lam_path_status status = reading.status;
     const bool ended = status == LAM_PATH_FOUND && lam_vec2_length_squared(reading.direction) == 0;
     /* One that is on a path has been refused a field of its own already. */
-    const bool may_ask = trip->plan->method == LAM_NAVIGATE_FIELD && !routing_is_on_path(trip->state);
+    const bool may_ask =
+        trip->plan->method == LAM_NAVIGATE_FIELD && !routing_is_on_path(trip->state);
     if (ended || status == LAM_PATH_UNREACHABLE || (status == LAM_PATH_NONE && !may_ask)) {
         return false;
     }
@@ -185,8 +186,11 @@ lam_vec2 lami_routing_flee(routing_trip *trip) {
             return lami_routing_escape(trip);
         }
         if (task->goal.kind == LAM_GOAL_EVADE && (!trip->looking || has_room_to_evade(trip))) {
-            lami_routing_lower_flag(trip->self);
+            if (state->mode == ROUTING_ESCAPE) {
+                lami_routing_lower_flag(trip->self);
+            }
             state->mode = ROUTING_UNDECIDED;
+            state->escape = 0;
             state->cruise = ROUTING_CRUISE_UNHINDERED;
             return trip->straight;
         }

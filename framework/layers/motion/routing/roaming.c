@@ -130,6 +130,17 @@ static uint8_t choose_escape(const routing_trip *trip) {
     return best->way;
 }
 
+/* At a brief look, a run goes on while it leads away from the threat and no wall is near. */
+static bool may_run_on(const routing_trip *trip) {
+    const uint32_t way = trip->state->escape;
+    if (trip->state->mode != ROUTING_ESCAPE || way == ESCAPE_OPEN || way > ESCAPE_WAYS ||
+        routing_looks_far(trip) || lam_vec2_dot(direction_of(way), trip->task->offset) > 0) {
+        return false;
+    }
+    const float reach = lami_routing_brief_reach(trip);
+    return room_along(trip, direction_of(way), reach) == reach;
+}
+
 void lami_routing_note_cornered(const routing_trip *trip, bool cornered) {
     if (!cornered) {
         lami_routing_lower_flag(trip->self);
@@ -162,7 +173,7 @@ lam_vec2 lami_routing_escape(routing_trip *trip) {
     }
     /* A squad's scout leaps, so what it saw at the last look is of no use. */
     const bool leaps = ((const motion_plan *)trip->self->plan)->squad != NULL;
-    if (trip->looking || leaps || state->escape > ESCAPE_CORNERED) {
+    if ((trip->looking && !may_run_on(trip)) || leaps || state->escape > ESCAPE_CORNERED) {
         state->escape = choose_escape(trip);
     }
     lami_routing_note_cornered(trip, state->escape == ESCAPE_CORNERED);

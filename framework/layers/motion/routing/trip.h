@@ -169,6 +169,7 @@ static inline bool routing_looks_far(const routing_trip *trip) {
 
 /* choose.c. A leg is tested for that share of the agent's radius. `is_barred` is for one that was
  * clear before, and at a brief look minds only as much of it as the agent is about to walk. */
+float lami_routing_brief_reach(const routing_trip *trip);
 bool lami_routing_is_barred(const routing_trip *trip, lam_vec2 to, float share);
 lam_vec2 lami_routing_navigate(routing_trip *trip);
 lam_leg lami_routing_leg(const routing_trip *trip, lam_vec2 to, float share);
