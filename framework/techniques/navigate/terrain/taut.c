@@ -6,9 +6,10 @@
  * that it must stay. */
 #include "smooth.h"
 
-/* In steps of a search: looking for the pegs of a bend or testing a leg, and each cell of its way.
+/* In steps of a search: seeking the pegs of a bend or testing a leg, on a part of the map that is
+ * not in the cache; and each cell of its way.
  */
-#define STEPS_FOR_A_LOOK 0.8
+#define STEPS_FOR_A_LOOK 1.6
 #define STEPS_FOR_A_CELL 0.02
 
 enum {

@@ -85,6 +85,21 @@ static void those_for_whom_no_field_is_left_take_paths(void) {
     check_all_get_home(&yard);
 }
 
+static void however_many_flee_a_throng_has_its_field(void) {
+    walled_yard yard = {.navigation = {.fields = 4, .budget = 40}};
+    yard_open(&yard, bends);
+    for (uint32_t i = 0; i < 6; i++) {
+        const float x = 7.5f + (float)i;
+        yard_send(&yard, yard_spawn(&yard, x, 4, 0.3f),
+                  (lam_goal){LAM_GOAL_FLEE, .position = {x, 3}});
+    }
+    yard_run(&yard, 0.5f);
+    send_many(&yard, 48, 1);
+    yard_run(&yard, 0.5f);
+    CHECK(count_paths(&yard, LAM_PATH_NONE) >= yard.count - 8);
+    yard_close(&yard);
+}
+
 static void a_field_follows_a_quarry_with_no_halt_between_fields(void) {
     walled_yard yard = {.motion.navigate.method = LAM_NAVIGATE_FIELD, .navigation.budget = 20};
     yard_open(&yard, bends);
@@ -140,6 +155,7 @@ int main(void) {
         TEST(under_a_small_budget_they_wait_their_turn_and_none_thinks_itself_stuck),
         TEST(a_throng_for_one_place_shares_a_field_rather_than_queueing),
         TEST(those_for_whom_no_field_is_left_take_paths),
+        TEST(however_many_flee_a_throng_has_its_field),
         TEST(a_field_follows_a_quarry_with_no_halt_between_fields),
         TEST(flight_leads_out_of_a_blind_alley_and_through_no_wall),
         TEST(one_with_nowhere_further_to_flee_comes_to_rest),

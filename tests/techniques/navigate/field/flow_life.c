@@ -84,6 +84,25 @@ static void only_a_field_that_is_no_longer_kept_makes_way(void) {
     lam_terrain_destroy(terrain);
 }
 
+static void flights_leave_a_quarter_of_the_fields_to_places(void) {
+    lam_terrain *terrain = open_ground(NULL);
+    lam_flow_set *set = lam_flow_set_create(&(lam_flow_set_def){terrain, .capacity = 8}, NULL);
+    for (uint32_t i = 0; i < 8; i++) {
+        const lam_flow_wish flight = {{(float)i, 1}, .range = 4, .flee = true};
+        CHECK_INT(lam_flow_set_has_room(set, true), i < 6);
+        CHECK_INT(want(set, flight, i == 0 ? 1 : 9), i < 6 ? LAM_OK : LAM_LIMIT);
+    }
+    CHECK_INT(want(set, (lam_flow_wish){{1, 1}, .range = 4, .flee = true}, 20), LAM_OK);
+    for (uint32_t i = 0; i < 3; i++) {
+        CHECK_INT(lam_flow_set_has_room(set, false), i < 2);
+        CHECK_INT(want(set, wish_at((float)i, 5), 9), i < 2 ? LAM_OK : LAM_LIMIT);
+    }
+    lam_flow_set_run(set, NULL, NULL);
+    CHECK(lam_flow_set_has_room(set, true) && lam_flow_set_has_room(set, false));
+    lam_flow_set_destroy(set);
+    lam_terrain_destroy(terrain);
+}
+
 static void the_budget_is_shared_among_kept_fields_however_small(void) {
     lam_terrain *terrain = open_ground(NULL);
     lam_flow_set *set = lam_flow_set_create(&(lam_flow_set_def){terrain}, NULL);
@@ -386,6 +405,7 @@ int main(void) {
         TEST(a_range_bounds_the_memory_until_cheaper_ground_carries_it_further),
         TEST(like_wishes_share_a_field_and_others_do_not),
         TEST(only_a_field_that_is_no_longer_kept_makes_way),
+        TEST(flights_leave_a_quarter_of_the_fields_to_places),
         TEST(the_budget_is_shared_among_kept_fields_however_small),
         TEST(a_field_that_is_wanted_again_catches_up),
         TEST(a_warm_set_allocates_nothing),
