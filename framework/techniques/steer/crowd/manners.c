@@ -50,9 +50,10 @@ static bool must_go_round(const crowd_look *look, const crowd_member *target) {
 lam_vec2 lami_crowd_way_round_target(const crowd_look *look) {
     const lam_crowd *crowd = look->crowd;
     const uint32_t id = look->agent->target;
-    if (id > crowd->last_id || (crowd->marks[id] & CROWD_PRESENT) == 0 ||
-        !is_avoided(look->agent, &crowd->details[id]) ||
-        !must_go_round(look, &crowd->members[id])) {
+    if (look->agent->reach == 0 || id > crowd->last_id ||
+        (crowd->marks[id] & (CROWD_PRESENT | CROWD_STIRS)) != CROWD_PRESENT ||
+        !must_go_round(look, &crowd->members[id]) ||
+        !is_avoided(look->agent, &crowd->details[id])) {
         return look->wanted;
     }
     lam_vec2 toward;
