@@ -264,7 +264,7 @@ static lam_ticket post_in_bundle(lam_world *world, const lami_topic *topic, cons
 }
 
 LAMI_APART static lam_ticket post_anyhow(lam_world *world, const char *call, const lam_post *post) {
-    if (lami_guard(world, call) != LAM_OK) {
+    if (!world || lami_guard(world, call) != LAM_OK) {
         return (lam_ticket){0};
     }
     const lami_topic *topic = post ? lami_topic_of(&world->bus, post->topic) : NULL;

@@ -26,10 +26,11 @@ static inline float blend(step_job job, float own, float across, float down) {
     return settle(job.own * own + job.across * across + job.down * down);
 }
 
-/* At an edge that does not wrap a cell is its own neighbour, so nothing leaks out. */
+/* At an edge that does not wrap a cell is its own neighbour, so nothing leaks out. `step` is 1 or
+ * -1. */
 static int32_t neighbour(int32_t index, int32_t step, int32_t count, bool wraps) {
     const int32_t next = index + step;
-    return next >= 0 && next < count ? next : wraps ? frame_wrap(next, count) : index;
+    return next >= 0 && next < count ? next : wraps ? next - step * count : index;
 }
 
 LAM_ALWAYS_INLINE void spread_cells(step_job job, float *restrict behind, const float *restrict row,
