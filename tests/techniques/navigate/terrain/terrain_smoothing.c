@@ -89,6 +89,28 @@ static void on_plain_ground_a_path_is_clear_and_taut(void) {
     CHECK(bends > 1500);
 }
 
+/* There the pegs of one wall may lie too near to another, and an end within a corner's octagon. */
+static void a_path_is_clear_for_a_body_that_only_just_fits(void) {
+    const float radii[] = {0.48f, 0.499f, 0.7f, 0.98f, 1.1f, 1.49f};
+    uint32_t found = 0;
+    for (uint32_t seed = 0; seed < 150; seed++) {
+        land world = land_make(seed, (land_def){30});
+        const float cell = lam_min(world.cells.cell_size.x, world.cells.cell_size.y);
+        for (uint32_t i = 0; i < 2 * LAM_COUNT(radii); i++) {
+            lam_path_query query = {.who = {radii[i / 2] * cell}, .smooth = true};
+            query.from = land_center(&world, land_open_place(&world, &query.who), query.who.radius);
+            query.to = land_center(&world, land_open_place(&world, &query.who), query.who.radius);
+            const lam_path path = lam_pathfinder_find(world.finder, &query, NULL);
+            if (path.status == LAM_PATH_FOUND && path.count > 1) {
+                check_legs(&world, &query, path);
+                found++;
+            }
+        }
+        land_release(&world);
+    }
+    CHECK(found > 500);
+}
+
 /* A mesh's path is the shortest at any angle. The terrain's may pass a wall on the other side. */
 static void it_is_nearly_the_shortest_at_any_angle(void) {
     double sum = 0, count = 0;
@@ -273,7 +295,10 @@ static void an_end_that_hugs_a_corner_is_not_overshot(void) {
         const float radius = i % 2 ? 0.4f : 1.3f;
         const lam_vec2 end = lam_vec2_advance(
             (lam_vec2){5, 4}, lam_vec2_from_angle(0.08f * (float)i), 1.01f * radius);
-        check_taut(&world, radius, find(&world, (lam_vec2){1.5f, 1.5f}, end, radius));
+        const lam_path_query query = {{1.5f, 1.5f}, end, {radius}};
+        const lam_path path = find(&world, query.from, end, radius);
+        check_legs(&world, &query, path);
+        check_taut(&world, radius, path);
     }
     land_release(&world);
 }
@@ -306,6 +331,7 @@ static void a_path_can_start_from_any_point_of_another(void) {
 int main(void) {
     const test_case cases[] = {
         TEST(on_plain_ground_a_path_is_clear_and_taut),
+        TEST(a_path_is_clear_for_a_body_that_only_just_fits),
         TEST(it_is_nearly_the_shortest_at_any_angle),
         TEST(scaling_by_a_power_of_two_scales_the_path_exactly),
         TEST(on_weighted_ground_it_is_clear_and_never_dearer),
