@@ -11,14 +11,13 @@ bool lam_self_look_ahead(const lam_self *self, uint32_t turns, lam_ahead *ahead)
     if (turns == 0 || turns >= LAMI_COMING || turns > known) {
         return false;
     }
-    const lami_archetype *archetype = cursor->archetype;
-    const uint32_t row = cursor->is_dense
-                             ? cursor->next_row + turns - 1
-                             : cursor->coming[(cursor->taken + turns - 1) % LAMI_COMING];
+    const lami_pass_rows *rows = &cursor->rows;
+    const size_t row = cursor->is_dense ? cursor->next_row + turns - 1
+                                        : cursor->coming[(cursor->taken + turns - 1) % LAMI_COMING];
     *ahead = (lam_ahead){
-        .body = &self->world->bodies[lami_identity_of(archetype, row)->agent.index],
-        .facts = lami_cell(&archetype->columns[LAMI_FACTS], row),
-        .state = lami_cell(cursor->stage->state, row),
+        .body = &rows->bodies[rows->identities[row].agent.index],
+        .facts = rows->facts + row * rows->facts_stride,
+        .state = rows->state + row * rows->state_stride,
     };
     return true;
 }

@@ -69,6 +69,7 @@ typedef struct lami_claim {
     uint32_t inhibited; /* through this tick */
     int32_t priority;   /* the write's share alone, since the source's is no part of the state */
     bool held;          /* for a stated time, rather than until the writer's next update */
+    uint8_t latest; /* in a port's first: which took the last turn. A guess, and no part of the state */
 } lami_claim;
 
 typedef struct lami_source {
@@ -82,7 +83,7 @@ typedef struct lami_source {
     uint32_t weight;     /* only in a blend; 0 stands for 1 */
     uint32_t cause;      /* index in the causes column */
     uint32_t plain_size; /* its signal's size, unless that blends or holds a double */
-    bool alone;          /* its signal has no other */
+    uint32_t sole_size;  /* the same, if its signal has no other source */
     bool takes_turns;    /* it shares its `value` */
 } lami_source;
 
@@ -92,6 +93,7 @@ typedef struct lami_port {
     uint32_t claims; /* the offset of the first */
     uint32_t count;
     bool blend;
+    bool one_at_a_time; /* it has one source, or all take turns with each other */
 } lami_port;
 
 /* A cause that a layer keeps for each agent, while tracing. */

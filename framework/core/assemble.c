@@ -158,9 +158,11 @@ static void assemble_port(lam_builder *builder, lami_layout *layout, const lami_
                     place_in_signals(builder, layout, source, "weight", lam_type_table(LAM_FLOAT));
             }
             source->port = port;
-            source->alone = port->count == 1;
             source->plain_size =
                 port->blend || signal->shape.has_doubles ? UINT32_MAX : signal->shape.size;
+            source->sole_size = port->count == 1 ? source->plain_size : UINT32_MAX;
+            port->one_at_a_time =
+                placed == 0 || (port->one_at_a_time && source->value == port->sources[0]->value);
             port->sources[placed++] = source;
         }
     }

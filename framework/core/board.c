@@ -3,6 +3,19 @@
 
 const lami_source *lami_signal_contest(board whose, const lami_port *port) {
     const board *agent = &whose;
+    /* Mostly all but one lapsed long ago. Which one differs from agent to agent, so a branch on
+     * each would be mispredicted. */
+    const lami_claim *claims = (const lami_claim *)(agent->signals + port->claims);
+    uint32_t first = 0;  /* from 1 */
+    uint32_t second = 0; /* anything but 0 if there is one */
+    for (uint32_t i = port->count; i > 0; i--) {
+        const uint32_t if_recent = 0U - (claims[i - 1].expires >= agent->world->tick);
+        second |= first & if_recent;
+        first ^= (first ^ i) & if_recent;
+    }
+    if (second == 0) {
+        return first != 0 && is_live(agent, port->sources[first - 1]) ? port->sources[first - 1] : NULL;
+    }
     const lami_source *best = NULL;
     for (uint32_t i = 0; i < port->count; i++) {
         const lami_source *source = port->sources[i];
@@ -44,6 +57,9 @@ void lami_signal_take_turn(board whose, const lami_source *source) {
         const lami_source *other = source->port->sources[i];
         if (other->value == source->value) {
             claim_of(&whose, other)->expires = 0;
+        }
+        if (other == source) {
+            claim_of(&whose, source->port->sources[0])->latest = (uint8_t)i;
         }
     }
 }

@@ -43,7 +43,10 @@ static inline bool is_live(const board *agent, const lami_source *source) {
 
 static inline int32_t priority_of(const board *agent, const lami_source *source) {
     const int64_t sum = (int64_t)source->priority + claim_of(agent, source)->priority;
-    return (int32_t)(sum > INT32_MAX ? INT32_MAX : sum < INT32_MIN ? INT32_MIN : sum);
+    if (LAM_RARELY(sum > INT32_MAX || sum < INT32_MIN)) {
+        return sum > 0 ? INT32_MAX : INT32_MIN;
+    }
+    return (int32_t)sum;
 }
 
 static inline const lami_port *port_of(const board *agent, lam_signal signal) {
@@ -55,26 +58,19 @@ static inline const lami_port *port_of(const board *agent, lam_signal signal) {
 /* NULL if no source is live. */
 const lami_source *lami_signal_contest(board whose, const lami_port *port);
 
-static inline const lami_source *choose(const board *agent, const lami_port *port) {
-    if (port->count <= 1) {
-        return port->count == 1 && is_live(agent, port->sources[0]) ? port->sources[0] : NULL;
+/* The winner where that is plain at a glance, and otherwise NULL. */
+static inline const lami_source *obvious_winner(const board *agent, const lami_port *port) {
+    if (!port->one_at_a_time) {
+        return NULL;
     }
-    /* Mostly all but one lapsed long ago. Which one differs from agent to agent, so a branch on
-     * each would be mispredicted. */
-    const lami_claim *claims = (const lami_claim *)(agent->signals + port->claims);
-    const uint32_t tick = agent->world->tick;
-    uint32_t first = 0;  /* from 1 */
-    uint32_t second = 0; /* anything but 0 if there is one */
-    for (uint32_t i = port->count; i > 0; i--) {
-        const uint32_t if_recent = 0U - (claims[i - 1].expires >= tick);
-        second |= first & if_recent;
-        first ^= (first ^ i) & if_recent;
-    }
-    if (first == 0 || second != 0) {
-        return first != 0 ? lami_signal_contest(*agent, port) : NULL;
-    }
-    const lami_source *source = port->sources[first - 1];
+    const uint32_t latest = ((const lami_claim *)(agent->signals + port->claims))->latest;
+    const lami_source *source = port->sources[latest < port->count ? latest : 0];
     return is_live(agent, source) ? source : NULL;
+}
+
+static inline const lami_source *choose(const board *agent, const lami_port *port) {
+    const lami_source *obvious = obvious_winner(agent, port);
+    return obvious || port->count <= 1 ? obvious : lami_signal_contest(*agent, port);
 }
 
 void lami_signal_blend(board whose, const lami_port *port, uint8_t *value);

@@ -65,7 +65,7 @@ static bool can_go_whole(const lam_world *world, const lami_bundle *bundle, cons
            lami_topic_of(&world->bus, letter->message.topic)->listener_count == 0;
 }
 
-LAMI_APART static void sort_bundle(lam_world *world, const lami_outbox *outbox, uint32_t at,
+LAM_NEVER_INLINE static void sort_bundle(lam_world *world, const lami_outbox *outbox, uint32_t at,
                                    batch *work) {
     const lami_bundle *bundle = (const lami_bundle *)(outbox->letters.bytes + at);
     if (can_go_whole(world, bundle, work)) {

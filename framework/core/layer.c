@@ -74,6 +74,34 @@ bool lam_agent_view(const lam_world *world, lam_agent agent, const lam_layer_def
     return false;
 }
 
+static inline bool is_running_at(const lami_place *place, const lami_stage *stage, uint32_t ahead) {
+    const lami_turn *turn = lami_turn_of(stage, place->row);
+    if (place->row + (uint64_t)ahead < place->archetype->rows) {
+        lam_prefetch(turn + ahead, 1);
+    }
+    return turn->running;
+}
+
+void lam_world_glimpse(const lam_world *world, const lam_layer_def *layer, const uint32_t *places,
+                       uint32_t count, lam_glimpse *glimpses) {
+    uint32_t index = 0;
+    while (world && index < world->layer_count && world->def.layers.items[index] != layer) {
+        index++;
+    }
+    const bool may_look = world && index < world->layer_count && !lami_is_updating(world);
+    const uint32_t known = may_look ? world->place_count : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const lami_place *place = places[i] < known ? &world->places[places[i]] : NULL;
+        const lami_stage *stage = place && place->archetype ? place->archetype->stages[index] : NULL;
+        if (places[i] + (uint64_t)count < known) {
+            lam_prefetch(place + count, 1); /* for the next call, as like as not */
+        }
+        glimpses[i] = stage && is_running_at(place, stage, count)
+                          ? (lam_glimpse){stage->plan, lami_cell(stage->state, place->row)}
+                          : (lam_glimpse){0};
+    }
+}
+
 void lam_agent_draw(const lam_world *world, lam_agent agent, const char *layer,
                     const lam_draw *draw) {
     for (uint32_t i = 0; world && draw && i < world->layer_count; i++) {

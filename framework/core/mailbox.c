@@ -4,7 +4,7 @@
 #include <lamina/base/vectors.h>
 
 /* The payloads may move, and the mail and links point to them. */
-LAMI_APART static bool grow_payloads(lami_mailbox *mailbox, const lam_allocator *allocator,
+LAM_NEVER_INLINE static bool grow_payloads(lami_mailbox *mailbox, const lam_allocator *allocator,
                                      size_t end) {
     lami_buffer *payloads = &mailbox->payloads;
     if (!lami_reserve_queue(allocator, &payloads->bytes, &payloads->capacity, end, 1)) {
@@ -142,7 +142,7 @@ LAM_ALWAYS_INLINE bool hand_over(delivery *going, const lami_archetype *archetyp
     return true;
 }
 
-static LAMI_APART void tell_taps(const delivery *going, const lami_archetype *archetype,
+static LAM_NEVER_INLINE void tell_taps(const delivery *going, const lami_archetype *archetype,
                                  uint32_t row, bool served) {
     going->world->taps.has_subscriber = true;
     if (served) {
@@ -224,7 +224,7 @@ static void call_at_all(delivery *going) {
     }
 }
 
-LAMI_APART static uint32_t distribute_anyhow(lam_world *world, const lami_letter *letter,
+LAM_NEVER_INLINE static uint32_t distribute_anyhow(lam_world *world, const lami_letter *letter,
                                              const void *payload) {
     delivery going = {world, letter, payload, .tapped = world->taps.messages};
     const lam_address *to = &letter->message.to;
@@ -323,7 +323,7 @@ LAM_ALWAYS_INLINE uint32_t link_run(const delivery *going, const lami_archetype 
 
 /* Hands a run of a bundle's letters to the one layer that takes them in an archetype, which has no
  * levels of detail to wake from. Returns how many that was: none if memory ran out. */
-LAMI_APART static uint32_t hand_over_run(delivery *going, const lami_archetype *archetype,
+LAM_NEVER_INLINE static uint32_t hand_over_run(delivery *going, const lami_archetype *archetype,
                                          const lami_stage *stage) {
     const uint32_t count = going->bundle->count;
     lami_flood *flood = &going->world->bus.mailboxes[stage->layer].flood;

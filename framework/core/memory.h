@@ -3,18 +3,9 @@
 #define LAMINA_CORE_PRIVATE_MEMORY_H
 
 #include <lamina/base/memory.h>
+#include <lamina/base/vectors.h>
 
 #include <string.h>
-
-/* Keeps a rare path, and the stack and registers that it needs, out of a function that runs for
- * every agent. */
-#if defined(__GNUC__)
-#define LAMI_APART __attribute__((noinline))
-#elif defined(_MSC_VER)
-#define LAMI_APART __declspec(noinline)
-#else
-#define LAMI_APART
-#endif
 
 /* Counts what passes through to another allocator. Each thread has its own, so none needs a lock.
  */

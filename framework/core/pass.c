@@ -39,7 +39,7 @@ static void run_cursor(lami_cursor *cursor) {
     cursor->lane->turns += cursor->taken;
 }
 
-static LAMI_APART void run_timed(const pass *work, lami_cursor *cursor) {
+static LAM_NEVER_INLINE void run_timed(const pass *work, lami_cursor *cursor) {
     lam_span span = {
         .kind = LAM_SPAN_UPDATES,
         .layer = (uint32_t)work->layer,
@@ -65,9 +65,8 @@ static void run_rows(const pass *work, lami_lane *lane, uint64_t first, uint64_t
         }
         if (base + archetype->rows > first) {
             lami_cursor cursor = lami_cursor_make(world, archetype, stage, lane);
-            cursor.next_row = first > base ? (uint32_t)(first - base) : 0;
-            cursor.end_row =
-                end - base < archetype->rows ? (uint32_t)(end - base) : archetype->rows;
+            lami_cursor_span(&cursor, first > base ? (uint32_t)(first - base) : 0,
+                end - base < archetype->rows ? (uint32_t)(end - base) : archetype->rows);
             if (world->taps.spans) {
                 run_timed(work, &cursor);
             } else {

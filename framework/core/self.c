@@ -1,11 +1,16 @@
 /* Moving a layer from one agent to the next. */
 #include "cursor.h"
 
-#include <lamina/base/vectors.h>
+#include <lamina/core/skim.h>
 
 enum {
-    MOST_CACHED_ROWS =
-        4096 /* so few stay near enough that fetching them costs more than it saves */
+    /* So few stay near enough that fetching them costs more than it saves. */
+    MOST_CACHED_ROWS = 4096,
+    /* Most of a large cell goes unread in an update, so only these bytes of its start are fetched. */
+    FETCHED_STATE = 320,
+    FETCHED_FACTS = 192,
+    FETCHED_SIGNALS = 192,
+    LONGEST_RUN = 16,
 };
 
 lami_cursor lami_cursor_make(const lam_world *world, const lami_archetype *archetype,
@@ -30,6 +35,36 @@ lami_cursor lami_cursor_make(const lam_world *world, const lami_archetype *arche
     };
 }
 
+static uint32_t fetched_of(const lami_column *column, uint32_t most) {
+    return column->stride < most ? column->stride : most;
+}
+
+void lami_cursor_span(lami_cursor *cursor, uint32_t first, uint32_t end) {
+    const lami_archetype *archetype = cursor->archetype;
+    const lami_stage *stage = cursor->stage;
+    const lami_column *facts = &archetype->columns[LAMI_FACTS];
+    const lami_column *signals = &archetype->columns[LAMI_SIGNALS];
+    const bool fetches = archetype->rows > MOST_CACHED_ROWS && end > 2 * LONGEST_RUN;
+    cursor->first_row = cursor->next_row = first;
+    cursor->end_row = end;
+    cursor->rows = (lami_pass_rows){
+        .fetched_end = fetches ? end - 2 * LONGEST_RUN : 0,
+        .turns = lami_turn_of(stage, 0),
+        .alarms = stage->alarms->rows,
+        .identities = lami_identity_of(archetype, 0),
+        .bodies = cursor->self.world->bodies,
+        .facts = facts->rows,
+        .state = stage->state->rows,
+        .signals = signals->rows,
+        .facts_stride = facts->stride,
+        .state_stride = stage->state->stride,
+        .signals_stride = signals->stride,
+        .facts_fetched = stage->uses_facts ? fetched_of(facts, FETCHED_FACTS) : 0,
+        .state_fetched = fetched_of(stage->state, FETCHED_STATE),
+        .signals_fetched = stage->writes_signals ? fetched_of(signals, FETCHED_SIGNALS) : 0,
+    };
+}
+
 static const void *find_in_groups(const lam_world *world, lam_agent member, const lami_fact *mirror,
                                   lami_stamp *stamp) {
     for (uint32_t above = world->places[member.index].group; above != 0;) {
@@ -44,7 +79,7 @@ static const void *find_in_groups(const lam_world *world, lam_agent member, cons
     return NULL;
 }
 
-LAMI_APART static void refresh_mirrors(lami_cursor *cursor) {
+LAM_NEVER_INLINE static void refresh_mirrors(lami_cursor *cursor) {
     for (uint32_t i = 0; i < cursor->stage->mirror_count; i++) {
         const lami_fact *mirror = cursor->stage->mirrors[i];
         uint8_t *copy = cursor->self.facts + mirror->slot.offset;
@@ -92,58 +127,61 @@ void lami_cursor_visit(lami_cursor *cursor, uint32_t row) {
     refresh_mirrors(cursor);
 }
 
-static inline void fetch_start(const lami_column *column, uint32_t row, size_t most) {
-    lam_prefetch(lami_cell(column, row), column->stride < most ? column->stride : most);
-}
-
-/* A cell starts anywhere in a cache line, so it may end in one that only the next row would fetch.
- */
-static inline void fetch_end(const lami_column *column, uint32_t row) {
-    if (column->stride > 0) {
-        lam_prefetch((const uint8_t *)lami_cell(column, row) + column->stride - 1, 1);
+/* A cell starts anywhere in a cache line. */
+static inline void fetch_cell(const uint8_t *cell, size_t size) {
+    if (size > 0) {
+        lam_prefetch(cell, size);
+        lam_prefetch(cell + size - 1, 1);
     }
 }
 
-/* A layer touches its rows too sparsely for the processor to see the pattern. Most of a large cell
- * goes unread in an update, so only its start is fetched. */
-static inline void fetch_row(const lami_cursor *cursor, uint32_t row) {
-    fetch_start(cursor->stage->state, row, 320);
-    if (cursor->stage->uses_facts) {
-        fetch_start(&cursor->archetype->columns[LAMI_FACTS], row, 192);
-    }
-    if (cursor->stage->writes_signals) {
-        fetch_start(&cursor->archetype->columns[LAMI_SIGNALS], row, 320);
-    }
-}
-
-/* Where rows are skipped, the small columns need it too. A body is found through its identity, so
- * that of an earlier row is fetched. */
-static inline void fetch_after_gap(const lami_cursor *cursor, uint32_t row) {
-    const lami_archetype *archetype = cursor->archetype;
-    lam_prefetch(lami_turn_of(cursor->stage, row), sizeof(lami_turn));
-    lam_prefetch(lami_identity_of(archetype, row), 1);
-    fetch_end(cursor->stage->state, row);
-    fetch_end(&archetype->columns[LAMI_FACTS], row);
+/* A layer touches its rows too sparsely for the processor to see the pattern. A body is found through
+ * its identity, so that of an earlier row is fetched. */
+static inline void fetch_row(const lami_cursor *cursor, size_t row) {
+    const lami_pass_rows *rows = &cursor->rows;
+    lam_prefetch(&rows->turns[row], 1);
+    lam_prefetch(&rows->identities[row], 1);
+    fetch_cell(rows->state + row * rows->state_stride, rows->state_fetched);
+    fetch_cell(rows->facts + row * rows->facts_stride, rows->facts_fetched);
+    fetch_cell(rows->signals + row * rows->signals_stride, rows->signals_fetched);
     if (cursor->found >= 2) {
         const uint32_t earlier = cursor->coming[(cursor->found - 2) % LAMI_COMING];
-        lam_prefetch(&cursor->self.world->bodies[lami_identity_of(archetype, earlier)->agent.index],
-                     sizeof(lam_body));
+        fetch_cell((const uint8_t *)&rows->bodies[rows->identities[earlier].agent.index],
+                   sizeof(lam_body));
     }
+}
+
+/* False at the end of the range. */
+static inline bool find_ringing_block(lami_cursor *cursor) {
+    const uint8_t ringing = lami_alarm(cursor->self.tick);
+    while (cursor->ringing == 0 && cursor->next_row < cursor->end_row) {
+        const uint32_t left = cursor->end_row - cursor->next_row;
+        const uint8_t *alarms = cursor->rows.alarms + cursor->next_row;
+        cursor->ringing_from = cursor->next_row;
+        cursor->ringing = left >= LAMI_ALARM_BLOCK
+                              ? lami_find_ringing(alarms, LAMI_ALARM_BLOCK, ringing)
+                              : lami_find_ringing(alarms, left, ringing);
+        cursor->next_row += left < LAMI_ALARM_BLOCK ? left : LAMI_ALARM_BLOCK;
+        if (cursor->ringing == 0) {
+            cursor->next_row = lami_find_alarm(cursor, cursor->next_row);
+        }
+    }
+    return cursor->ringing != 0;
 }
 
 static inline void find_coming(lami_cursor *cursor) {
-    while (cursor->found - cursor->taken < (cursor->is_dense ? 1 : LAMI_COMING)) {
+    if (cursor->is_dense) {
         const uint32_t row = lami_find_alarm(cursor, cursor->next_row);
-        if (row >= cursor->end_row) {
-            cursor->next_row = row;
-            return;
-        }
-        if (row != cursor->next_row) {
-            fetch_after_gap(cursor, row);
-        }
+        cursor->next_row = row + (row < cursor->end_row);
+        cursor->coming[cursor->found % LAMI_COMING] = row;
+        cursor->found += row < cursor->end_row;
+        return;
+    }
+    while (cursor->found - cursor->taken < LAMI_COMING && find_ringing_block(cursor)) {
+        const uint32_t row = cursor->ringing_from + (uint32_t)lam_skim_first_of(cursor->ringing);
+        cursor->ringing &= cursor->ringing - 1;
         fetch_row(cursor, row);
         cursor->coming[cursor->found++ % LAMI_COMING] = row;
-        cursor->next_row = row + 1;
     }
 }
 
@@ -185,7 +223,7 @@ LAM_ALWAYS_INLINE void begin_turn(lami_cursor *cursor, uint32_t row, lami_turn *
     }
 }
 
-LAMI_APART static bool find_next(lam_self *self) {
+LAM_NEVER_INLINE static bool find_next(lam_self *self) {
     lami_cursor *cursor = (lami_cursor *)self;
     uint32_t row;
     lami_turn *turn;
@@ -203,18 +241,20 @@ LAMI_APART static bool find_next(lam_self *self) {
     return true;
 }
 
-/* The processor sees that rows are read in order, but loses the thread at the end of each page. A
- * body is found through its identity, so the small columns are fetched further on. */
-static inline void fetch_in_order(const lami_cursor *cursor, uint32_t row) {
-    const lami_archetype *archetype = cursor->archetype;
-    lam_prefetch(lami_turn_of(cursor->stage, row + LAMI_COMING), 1);
-    lam_prefetch(lami_identity_of(archetype, row + LAMI_COMING), 1);
-    lam_prefetch(&cursor->self.world->bodies[lami_identity_of(archetype, row)->agent.index], 1);
-    fetch_row(cursor, row);
+/* The processor sees that rows are read in order, but loses the thread at the end of each page. Past
+ * a small cell lie only later rows, so fetching too much is cheaper than counting. */
+static inline void fetch_in_order(const lami_cursor *cursor, size_t row) {
+    const lami_pass_rows *rows = &cursor->rows;
+    lam_prefetch(&rows->turns[row + 2 * LONGEST_RUN], 1);
+    lam_prefetch(&rows->identities[row + 2 * LONGEST_RUN], 1);
+    lam_prefetch(&rows->bodies[rows->identities[row + LAMI_COMING].agent.index], 1);
+    lam_prefetch(cursor->self.state + LAMI_COMING * rows->state_stride, FETCHED_STATE);
+    lam_prefetch(cursor->self.facts + LAMI_COMING * rows->facts_stride, FETCHED_FACTS);
+    lam_prefetch(cursor->signals + LAMI_COMING * rows->signals_stride, FETCHED_SIGNALS);
 }
 
 /* Where the alarms do not tell who has mail, every turn is looked at. */
-LAMI_APART static bool find_next_in_order(lam_self *self) {
+LAM_NEVER_INLINE static bool find_next_in_order(lam_self *self) {
     lami_cursor *cursor = (lami_cursor *)self;
     const lami_stage *stage = cursor->stage;
     self->inbox.next = 0;
@@ -224,13 +264,13 @@ LAMI_APART static bool find_next_in_order(lam_self *self) {
             (turn->due > self->tick || stage->alarms->rows[row] != lami_alarm(self->tick))) {
             continue;
         }
-        if (cursor->archetype->rows > MOST_CACHED_ROWS && cursor->end_row - row > 2 * LAMI_COMING) {
-            fetch_in_order(cursor, row + LAMI_COMING);
-        }
         cursor->next_row = row + 1;
         cursor->found = ++cursor->taken;
         turn->mail = lami_mailbox_settle(&self->world->bus.mailboxes[stage->layer], turn->mail);
         begin_turn(cursor, row, turn);
+        if (row < cursor->rows.fetched_end) {
+            fetch_in_order(cursor, row);
+        }
         return true;
     }
     cursor->next_row = cursor->end_row;
@@ -238,36 +278,65 @@ LAMI_APART static bool find_next_in_order(lam_self *self) {
     return false;
 }
 
-static inline bool find_next_anyhow(lami_cursor *cursor) {
-    return cursor->has_silent_mail ? find_next_in_order(&cursor->self) : find_next(&cursor->self);
+/* In a layer that runs in every tick the next rows are nearly always due, with no mail. This keeps time
+ * for all that are so, and returns the row after them. */
+static inline uint32_t begin_run(const lami_cursor *cursor) {
+    const uint32_t tick = cursor->self.tick;
+    const uint32_t left = cursor->end_row - cursor->next_row;
+    lami_turn *turn = &cursor->rows.turns[cursor->next_row];
+    uint8_t *alarms = cursor->rows.alarms + cursor->next_row;
+    uint32_t count = 0;
+    for (const uint32_t most = left < LONGEST_RUN ? left : LONGEST_RUN;
+         count < most && ((turn->due ^ tick) | turn->mail | (turn->last ^ (tick - 1))) == 0;
+         count++, turn++) {
+        turn->due = tick + 1;
+        turn->last = tick;
+        turn->napping = false;
+        alarms[count] = lami_alarm(tick + 1);
+    }
+    return cursor->next_row + count;
 }
 
-/* In a layer that runs in every tick the next row is nearly always due, with no mail. */
-bool lam_self_next(lam_self *self) {
-    lami_cursor *cursor = (lami_cursor *)self;
+LAM_NEVER_INLINE static bool find_next_anyhow(lami_cursor *cursor) {
+    lam_self *self = &cursor->self;
     const uint32_t row = cursor->next_row;
-    if (!cursor->is_dense || row >= cursor->end_row) {
-        return find_next_anyhow(cursor);
+    cursor->run_end = cursor->is_dense && row < cursor->end_row ? begin_run(cursor) : 0;
+    if (cursor->run_end <= row) {
+        cursor->run_end = 0;
+        return cursor->has_silent_mail ? find_next_in_order(self) : find_next(self);
     }
-    const uint32_t tick = self->tick;
-    lami_turn *turn = lami_turn_of(cursor->stage, row);
-    if (turn->due != tick || turn->mail != 0 || turn->last + 1 != tick) {
-        return find_next_anyhow(cursor);
-    }
-    if (cursor->archetype->rows > MOST_CACHED_ROWS && cursor->end_row - row > 2 * LAMI_COMING) {
-        fetch_in_order(cursor, row + LAMI_COMING);
-    }
-    visit(cursor, row);
     cursor->next_row = row + 1;
-    cursor->found = ++cursor->taken;
+    cursor->found = cursor->taken += cursor->run_end - row;
+    visit(cursor, row);
     self->inbox.next = 0;
     self->scheduled = true;
     self->has_mail = false;
     self->elapsed = self->tick_seconds;
-    turn->due = tick + 1;
-    turn->last = tick;
-    turn->napping = false;
-    cursor->stage->alarms->rows[row] = lami_alarm(tick + 1);
+    if (row < cursor->rows.fetched_end) {
+        fetch_in_order(cursor, row);
+    }
+    return true;
+}
+
+bool lam_self_next(lam_self *self) {
+    lami_cursor *cursor = (lami_cursor *)self;
+    const lami_pass_rows *rows = &cursor->rows;
+    const uint32_t row = cursor->next_row;
+    if (row >= cursor->run_end) {
+        return find_next_anyhow(cursor);
+    }
+    cursor->row = row;
+    cursor->next_row = row + 1;
+    self->random = &(++cursor->turn)->random;
+    cursor->signals += rows->signals_stride;
+    self->facts += rows->facts_stride;
+    self->state += rows->state_stride;
+    self->agent = rows->identities[row].agent;
+    self->body = &rows->bodies[self->agent.index];
+    self->cause = (lam_cause){0};
+    if (row < rows->fetched_end) {
+        fetch_in_order(cursor, row);
+    }
     return true;
 }
 

@@ -1,6 +1,8 @@
 /* Signals, from a layer's side. */
 #include "board.h"
 
+#include <lamina/core/skim.h>
+
 /* NULL, having failed the layer, for a source that it may not use. */
 static inline const lami_source *source_for(lam_self *self, lam_source source, bool own) {
     const lami_cursor *cursor = lami_cursor_of(self);
@@ -17,7 +19,7 @@ static inline const lami_source *source_for(lam_self *self, lam_source source, b
     return NULL;
 }
 
-LAMI_APART static void write_in_full(lam_self *self, lam_source source, const lam_write *write) {
+LAM_NEVER_INLINE static void write_in_full(lam_self *self, lam_source source, const lam_write *write) {
     const lami_source *found = source_for(self, source, true);
     if (!found) {
         return;
@@ -77,7 +79,7 @@ void lam_self_write(lam_self *self, lam_source source, const lam_write *write) {
     copy_value(agent.signals + found->value, write->value, write->size);
 }
 
-LAMI_APART static lam_standing write_floats_in_full(lam_self *self, lam_source source,
+LAM_NEVER_INLINE static lam_standing write_floats_in_full(lam_self *self, lam_source source,
                                                     lam_vec2 floats, size_t size,
                                                     int32_t priority) {
     lam_self_write(self, source, &(lam_write){&floats, size, .priority = priority});
@@ -88,19 +90,23 @@ LAMI_APART static lam_standing write_floats_in_full(lam_self *self, lam_source s
 static inline lam_standing write_floats(lam_self *self, lam_source source, lam_vec2 floats,
                                         size_t size, int32_t priority) {
     const lami_cursor *cursor = (const lami_cursor *)self;
-    const lami_source *found = plain_source(cursor, source, size);
-    if (!found || !found->alone || !isfinite(floats.x + floats.y) ||
-        ((const lami_claim *)(cursor->signals + found->claim))->inhibited >= self->tick ||
-        !pass_cause_on(cursor, found)) {
+    const lami_archetype *archetype = cursor->archetype;
+    if (LAM_RARELY(!cursor->turn || source.id - 1 >= archetype->source_count)) {
         return write_floats_in_full(self, source, floats, size, priority);
     }
+    const lami_source *found = &archetype->sources[source.id - 1];
     lami_claim *claim = (lami_claim *)(cursor->signals + found->claim);
     const uint32_t due = cursor->turn->due;
+    const float sum = size > sizeof(float) ? floats.x + floats.y : floats.x;
+    if (LAM_RARELY(found->writer != cursor->stage->layer || found->sole_size != size || !isfinite(sum) ||
+        claim->inhibited >= self->tick || due <= self->tick || !pass_cause_on(cursor, found))) {
+        return write_floats_in_full(self, source, floats, size, priority);
+    }
     claim->expires = due;
     claim->priority = priority;
     claim->held = false;
     memcpy(cursor->signals + found->value, &floats, size);
-    return due > self->tick ? LAM_WINNING : lam_self_standing(self, source);
+    return LAM_WINNING;
 }
 
 lam_standing lam_self_write_float(lam_self *self, lam_source source, float value,
@@ -111,6 +117,88 @@ lam_standing lam_self_write_float(lam_self *self, lam_source source, float value
 lam_standing lam_self_write_vec2(lam_self *self, lam_source source, lam_vec2 value,
                                  int32_t priority) {
     return write_floats(self, source, value, sizeof value, priority);
+}
+
+lam_turn_mark lam_self_mark(const lam_self *self) {
+    const lami_cursor *cursor = (const lami_cursor *)self;
+    return (lam_turn_mark){cursor->turn ? cursor->row + 1 : 0};
+}
+
+enum {
+    MOST_LATE_WRITES = 64
+};
+
+/* There may be no current turn by now, and then the last one takes the blame. */
+static void refuse_late_write(const lami_cursor *cursor, const char *why) {
+    if (cursor->taken > 0) {
+        lami_cursor last = *cursor;
+        lami_cursor_point(&last, cursor->row);
+        lam_self_fail(&last.self, "%s", why);
+    }
+}
+
+/* By way of a second cursor, so that the current turn goes on as it was. */
+LAM_NEVER_INLINE static bool write_late_in_full(const lami_cursor *cursor, lam_source source,
+                                                const lam_late_write *write, size_t size) {
+    if (write->turn.id - 1 - cursor->first_row >= cursor->next_row - cursor->first_row) {
+        refuse_late_write(cursor, "it wrote late for a turn that this update has not taken");
+        return false;
+    }
+    lami_cursor earlier = *cursor;
+    lami_cursor_point(&earlier, write->turn.id - 1);
+    return write_floats_in_full(&earlier.self, source, write->value,
+                                size <= sizeof write->value ? size : 0, write->priority) == LAM_WINNING;
+}
+
+/* Returns a bit for each that it has made; the rest need more care. */
+LAM_ALWAYS_INLINE uint64_t write_late_plainly(const lami_cursor *cursor, const lami_source *source,
+                                              const lam_late_write *writes, uint32_t count, size_t size) {
+    const lami_turn *turns = cursor->rows.turns;
+    const size_t stride = cursor->rows.signals_stride;
+    uint8_t *claims = cursor->rows.signals + source->claim;
+    uint8_t *values = cursor->rows.signals + source->value;
+    const uint32_t first = cursor->first_row;
+    const uint32_t passed = cursor->next_row - first;
+    const uint32_t tick = cursor->self.tick;
+    uint64_t made = count < MOST_LATE_WRITES ? ((uint64_t)1 << count) - 1 : UINT64_MAX;
+    for (const lam_late_write *write = writes; write < writes + count; write++) {
+        const uint32_t row = write->turn.id - 1;
+        const float sum = size > sizeof(float) ? write->value.x + write->value.y : write->value.x;
+        lami_claim *claim = row - first < passed ? (lami_claim *)(claims + row * stride) : NULL;
+        if (LAM_RARELY(!claim || !isfinite(sum) || claim->inhibited >= tick || turns[row].due <= tick)) {
+            made &= ~((uint64_t)1 << (write - writes));
+            continue;
+        }
+        claim->expires = turns[row].due;
+        claim->priority = write->priority;
+        claim->held = false;
+        memcpy(values + row * stride, &write->value, size);
+    }
+    return made;
+}
+
+uint64_t lam_self_write_late(lam_self *self, lam_source source, const lam_late_write *writes,
+                             uint32_t count, size_t size) {
+    const lami_cursor *cursor = (const lami_cursor *)self;
+    const lami_archetype *archetype = cursor->archetype;
+    if (count > MOST_LATE_WRITES) {
+        refuse_late_write(cursor, "it made more than 64 late writes at once");
+        return 0;
+    }
+    const lami_source *found =
+        source.id - 1 < archetype->source_count ? &archetype->sources[source.id - 1] : NULL;
+    uint64_t winning = 0;
+    if (found && found->writer == cursor->stage->layer && found->sole_size == size && !self->tracing) {
+        winning = size == sizeof(float) ? write_late_plainly(cursor, found, writes, count, sizeof(float))
+                  : size == sizeof(lam_vec2) ? write_late_plainly(cursor, found, writes, count, sizeof(lam_vec2))
+                                             : 0;
+    }
+    const uint64_t all = count < MOST_LATE_WRITES ? ((uint64_t)1 << count) - 1 : UINT64_MAX;
+    for (uint64_t left = all & ~winning; left != 0; left &= left - 1) {
+        const size_t at = lam_skim_first_of(left);
+        winning |= (uint64_t)write_late_in_full(cursor, source, &writes[at], size) << at;
+    }
+    return winning;
 }
 
 void lam_self_write_goal(lam_self *self, lam_source source, const lam_goal *goal) {
@@ -163,7 +251,7 @@ void lam_self_inhibit(lam_self *self, lam_source source, float seconds) {
     }
 }
 
-LAMI_APART static lam_winner refuse_read(lam_self *self, lam_signal signal, void *value,
+LAM_NEVER_INLINE static lam_winner refuse_read(lam_self *self, lam_signal signal, void *value,
                                          size_t size) {
     lam_self_fail(self, "it read signal '%s' into %zu bytes, which is not its size",
                   lam_signal_name(self->world, signal), size);
@@ -180,18 +268,33 @@ lam_winner lam_self_read(lam_self *self, lam_signal signal, void *value, size_t 
     return read_winner(&agent, found, value);
 }
 
-const void *lam_self_peek(const lam_self *self, lam_signal signal, lam_winner *winner) {
-    const lami_cursor *cursor = (const lami_cursor *)self;
+LAM_NEVER_INLINE static const void *peek_in_full(const lami_cursor *cursor, const lami_port *port, lam_winner *winner) {
     const board agent = board_of(cursor);
-    const lami_source *best = cursor->turn ? choose(&agent, port_of(&agent, signal)) : NULL;
+    const lami_source *best = choose(&agent, port);
     if (!best) {
         *winner = (lam_winner){0};
         return NULL;
     }
     *winner = (lam_winner){best->name, priority_of(&agent, best)};
-    if (self->tracing) {
+    if (cursor->self.tracing) {
         winner->cause = lami_cause_read(agent.archetype, agent.row, best->cause);
     }
+    return agent.signals + best->value;
+}
+
+const void *lam_self_peek(const lam_self *self, lam_signal signal, lam_winner *winner) {
+    const lami_cursor *cursor = (const lami_cursor *)self;
+    const board agent = board_of(cursor);
+    const lami_port *port = port_of(&agent, signal);
+    if (port->count == 0 || !cursor->turn) {
+        *winner = (lam_winner){0};
+        return NULL;
+    }
+    const lami_source *best = self->tracing ? NULL : obvious_winner(&agent, port);
+    if (!best) {
+        return peek_in_full(cursor, port, winner);
+    }
+    *winner = (lam_winner){best->name, priority_of(&agent, best)};
     return agent.signals + best->value;
 }
 

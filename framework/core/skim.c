@@ -4,33 +4,8 @@
 #include <lamina/base/vectors.h>
 #include <lamina/core/skim.h>
 
-#if defined(LAM_HAS_VECTORS) && defined(__SSE2__)
-#include <emmintrin.h>
-#endif
-
-enum {
-    BLOCK = 64 /* rows: the bits of a word */
-};
-
 static bool is_before_turns(const lami_cursor *cursor) {
     return cursor->found == 0 && !cursor->turn && cursor->next_row < cursor->end_row;
-}
-
-/* A bit for each of a block's alarms that rings. */
-static inline uint64_t find_ringing(const uint8_t *alarms, size_t count, uint8_t ringing) {
-    uint64_t found = 0;
-    size_t at = 0;
-#if defined(LAM_HAS_VECTORS) && defined(__SSE2__)
-    const __m128i wanted = _mm_set1_epi8((char)ringing);
-    for (; at + sizeof wanted <= count; at += sizeof wanted) {
-        const __m128i some = _mm_loadu_si128((const void *)(alarms + at));
-        found |= (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(some, wanted)) << at;
-    }
-#endif
-    for (; at < count; at++) {
-        found |= (uint64_t)(alarms[at] == ringing) << at;
-    }
-    return found;
 }
 
 /* Sets a block's alarms as if no mail had come, and returns those that rang. */
@@ -40,7 +15,7 @@ static uint64_t silence(const lami_cursor *cursor, uint32_t start, uint32_t coun
     const lami_turn *turns = lami_turn_of(stage, 0);
     uint8_t *alarms = stage->alarms->rows;
     const uint32_t tick = cursor->self.tick;
-    const uint64_t ringing = find_ringing(alarms + start, count, lami_alarm(tick));
+    const uint64_t ringing = lami_find_ringing(alarms + start, count, lami_alarm(tick));
     for (uint64_t rest = ringing; rest != 0; rest &= rest - 1) {
         const uint32_t row = start + (uint32_t)lam_skim_first_of(rest);
         const lami_turn *turn = &turns[row];
@@ -95,12 +70,12 @@ lam_skim_block lam_skim_find(lam_self *self, uint32_t row) {
         return none;
     }
     if (!is_flooded) {
-        const uint32_t count = end - row < BLOCK ? end - row : BLOCK;
+        const uint32_t count = end - row < LAMI_ALARM_BLOCK ? end - row : LAMI_ALARM_BLOCK;
         return (lam_skim_block){silence(cursor, row, count), row, row + count};
     }
     for (uint32_t at = lami_find_alarm(cursor, row), count; at < end;
          at = lami_find_alarm(cursor, at + count)) {
-        count = end - at < BLOCK ? end - at : BLOCK;
+        count = end - at < LAMI_ALARM_BLOCK ? end - at : LAMI_ALARM_BLOCK;
         silence(cursor, at, count);
     }
     return (lam_skim_block){1, row, end};

@@ -63,29 +63,29 @@ static inline void motion_note_progress(lam_self *self, const motion_task *task,
         return;
     }
     const float least = MOTION_REST_SHARE * task->handling.speed;
-    const bool trying = state->driving && !task->way.waiting &&
-                        (wanted_squared > least * least ||
-                         (wanted_squared > 0 && !motion_is_flight(task->goal.kind)));
+    const float too_little = motion_is_flight(task->goal.kind) ? least * least : 0;
+    const int trying = (int)state->driving & (int)!task->way.waiting & (int)(wanted_squared > too_little);
     const lam_vec2 moved = lam_plane_offset(self->plane, state->mark, task->body->position);
     const float gained = lam_vec2_dot(moved, wanted);
-    const bool stuck = motion_flag(self, plan->stuck);
-    /* In a jam, being jostled to and fro frees nobody. */
-    const bool freed =
-        !(stuck && crowd) || lam_vec2_length(moved) > MOTION_FREED_IN_RADII * task->body->radius;
-    if (!trying || (freed && gained >= MOTION_PROGRESS_SHARE * plan->patience * wanted_squared)) {
-        motion_lower_flag(self, plan->stuck);
-        motion_restart_watch(task, state);
+    const int gets_on = !trying | (gained >= MOTION_PROGRESS_SHARE * plan->patience * wanted_squared);
+    if (LAM_RARELY(motion_flag(self, plan->stuck))) {
+        /* In a jam, being jostled to and fro frees nobody. */
+        const bool freed = !crowd || lam_vec2_length(moved) > MOTION_FREED_IN_RADII * task->body->radius;
+        if (!trying || (freed && gets_on)) {
+            motion_lower_flag(self, plan->stuck);
+            motion_restart_watch(task, state);
+        } else if (freed && gained < 0) {
+            state->mark = task->body->position;
+        }
         return;
     }
-    if (gained < 0 && freed) {
-        /* Ground lost to a knock or to braking need not be won back first. */
-        state->mark = task->body->position;
-    }
-    if (!stuck) {
-        state->stalled += self->elapsed;
-        if (state->stalled >= plan->patience) {
-            lami_motion_note_stall(self, task);
-        }
+    /* Ground lost to a knock or to braking need not be won back first. No branch could foresee when the
+     * watch starts anew. */
+    const lam_vec2 *marks[2] = {&state->mark, &task->body->position};
+    state->mark = *marks[gets_on | (gained < 0)];
+    state->stalled = (state->stalled + self->elapsed) * (float)!gets_on;
+    if (LAM_RARELY(state->stalled >= plan->patience)) {
+        lami_motion_note_stall(self, task);
     }
 }
 

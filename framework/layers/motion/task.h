@@ -17,16 +17,18 @@ static inline float motion_largest_in(const lam_goal *goal) {
                    lam_max(fabsf(goal->velocity.x), fabsf(goal->velocity.y)));
 }
 
+static inline bool motion_is_sound(const lam_goal *goal, float speed_trait) {
+    return goal->kind <= LAM_GOAL_LANE && lam_min(lam_min(goal->distance, goal->pace), speed_trait) >= 0 &&
+           lam_max(motion_largest_in(goal), speed_trait) <= LAM_MAX_LENGTH;
+}
+
 /* False if the agent has failed. */
 static inline bool motion_check_task(lam_self *self, const motion_task *task, float speed_trait) {
-    const lam_goal *goal = &task->goal;
-    const bool is_sound = goal->kind <= LAM_GOAL_LANE && lam_min(goal->distance, goal->pace) >= 0 &&
-                          motion_largest_in(goal) <= LAM_MAX_LENGTH && speed_trait >= 0 &&
-                          speed_trait <= LAM_MAX_LENGTH;
-    if (!is_sound) {
+    if (LAM_RARELY(!motion_is_sound(&task->goal, speed_trait))) {
         lami_motion_refuse_task(self, task, speed_trait);
+        return false;
     }
-    return is_sound;
+    return true;
 }
 
 /* Fills in the rest of a task that has its goal, and its handling at full pace. */

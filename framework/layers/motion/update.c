@@ -1,4 +1,5 @@
 /* One update: from goal and aim to a course, from the course to a command, and onto the bus. */
+#include "crowd/company.h"
 #include "progress.h"
 #include "routing/cruise.h"
 #include "task.h"
@@ -144,7 +145,7 @@ static void explain_command(lam_self *self, const motion_orders *orders, const l
 
 /* Has the vehicle follow the course, within the limits if there are any. Returns the command's
  * `wanted`. */
-static lam_vec2 follow(lam_self *self, motion_orders *orders, const lam_vehicle *vehicle,
+LAM_NEVER_INLINE static lam_vec2 follow(lam_self *self, motion_orders *orders, const lam_vehicle *vehicle,
                        const lam_course *course) {
     const motion_plan *plan = self->plan;
     lam_vehicle_command command = {0};
@@ -168,7 +169,7 @@ static lam_vec2 follow(lam_self *self, motion_orders *orders, const lam_vehicle 
     return command.wanted;
 }
 
-static bool write_explained_walk(lam_self *self, const motion_orders *orders,
+LAM_NEVER_INLINE static bool write_explained_walk(lam_self *self, const motion_orders *orders,
                                  const lam_course *course, const lam_crowd_limits *limits,
                                  float steer, lam_vec2 velocity) {
     const motion_plan *plan = self->plan;
@@ -216,22 +217,45 @@ static inline lam_vec2 find_course(lam_self *self, motion_task *task, bool refle
         self, task, reflex ? lam_vec2_make(0, 0) : lami_motion_wanted_velocity(self, task));
 }
 
-/* Returns the limits that the crowd sets, or NULL if the agent takes no notice of one. */
-static inline const lam_crowd_limits *mind_crowd(lam_self *self, motion_task *task,
-                                                 lam_course *course, lam_crowd_limits *limits) {
+/* Whether the agent takes notice of a crowd in this update. */
+static inline bool minds_crowd(lam_self *self, const motion_task *task, lam_vec2 wanted) {
     const avoiding_plan *plan = &((const motion_plan *)self->plan)->avoiding;
-    if (!plan->crowd || (plan->may_slip && lami_avoiding_slips(self, task, course->velocity))) {
-        return NULL;
+    if (!plan->crowd || (plan->may_slip && lami_avoiding_slips(self, task, wanted))) {
+        return false;
     }
     if (self->stand_in) {
         lami_avoiding_stand_down(self);
-        return NULL;
     }
-    lami_avoiding_steer(self, task, course, limits);
-    return limits;
+    return !self->stand_in;
 }
 
-static void serve_goal(lam_self *self, motion_orders *orders, lam_course *course) {
+/* Ends the turn, for a walker if `vehicle` is NULL. Returns the velocity that counts for progress. */
+LAM_NEVER_INLINE static lam_vec2 drive(lam_self *self, motion_orders *orders, lam_vehicle *vehicle,
+                      lam_walker walker, lam_course course, bool is_in_crowd) {
+    const motion_plan *plan = self->plan;
+    motion_state *state = lam_self_state(self, plan->state);
+    lam_crowd_limits room;
+    const lam_crowd_limits *limits = is_in_crowd ? &room : NULL;
+    lam_vec2 wanted = orders->wanted = course.velocity;
+    if (is_in_crowd) {
+        lami_avoiding_steer(self, &orders->task, &course, &room);
+    }
+    if (vehicle) {
+        vehicle->limits = limits;
+        const lam_vec2 own_way = follow(self, orders, vehicle, &course);
+        vehicle->limits = NULL;
+        wanted = orders->task.goal.kind == LAM_GOAL_LANE ? own_way : wanted;
+        state->driving = is_driving(self);
+    } else {
+        state->driving = walk(self, orders, &walker, &course, limits);
+    }
+    if (plan->avoiding.crowd && !state->driving) {
+        lami_avoiding_stand_down(self);
+    }
+    return wanted;
+}
+
+LAM_ALWAYS_INLINE void serve_goal(lam_self *self, motion_orders *orders, lam_course *course, motion_company *company) {
     const motion_plan *plan = self->plan;
     motion_task *task = &orders->task;
     const bool just_walks = plan->walks;
@@ -255,29 +279,29 @@ static void serve_goal(lam_self *self, motion_orders *orders, lam_course *course
     }
     const bool reflex = plan->dodging.forecast.id != 0 && task->goal.kind == LAM_GOAL_DODGE;
     lam_vec2 wanted = course->velocity = find_course(self, task, reflex);
-    course->move_first =
-        orders->aimer.source != NULL && !reflex && task->winner.priority > orders->aimer.priority;
+    const bool aims = orders->aimer.source != NULL;
+    course->move_first = aims && !reflex && task->winner.priority > orders->aimer.priority;
 
-    lam_crowd_limits room;
-    const lam_crowd_limits *limits = mind_crowd(self, task, course, &room);
-    motion_state *state = lam_self_state(self, plan->state);
-    orders->wanted = wanted;
-    if (just_walks) {
-        state->driving = walk(self, orders, &walker, course, limits);
-    } else {
-        vehicle.limits = limits;
-        const lam_vec2 own_way = follow(self, orders, &vehicle, course);
-        wanted = task->goal.kind == LAM_GOAL_LANE ? own_way : wanted;
-        state->driving = is_driving(self);
+    /* A walker's progress in a crowd goes by its last step, so that this one can be put off. */
+    const bool is_in_crowd = minds_crowd(self, task, wanted);
+    const bool drives_last = is_in_crowd && just_walks;
+    if (!drives_last) {
+        wanted = drive(self, orders, just_walks ? NULL : &vehicle, walker, *course, is_in_crowd);
     }
-    if (plan->avoiding.crowd && !state->driving) {
-        lami_avoiding_stand_down(self);
+    if (is_in_crowd) {
+        task->way.waiting |= avoiding_is_waiting(self);
     }
     motion_note_progress(self, task, wanted);
+    if (drives_last && company->walls) {
+        company_join(self, company, task, &walker, course,
+                     aims ? orders->aimer.priority : task->winner.priority);
+    } else if (drives_last) {
+        drive(self, orders, NULL, walker, *course, true);
+    }
 }
 
 /* With no goal an agent only turns to its aim, and steps aside in a crowd. */
-static void stand_by(lam_self *self, motion_orders *orders, lam_course *course) {
+LAM_NEVER_INLINE static void stand_by(lam_self *self, motion_orders *orders, lam_course *course) {
     const motion_plan *plan = self->plan;
     lam_vehicle vehicle = vehicle_of(self, &orders->task);
     lam_crowd_limits limits;
@@ -297,19 +321,18 @@ static void stand_by(lam_self *self, motion_orders *orders, lam_course *course) 
     ((motion_state *)lam_self_state(self, plan->state))->driving = orders->stepping_aside;
 }
 
-static void update_agent(lam_self *self) {
+LAM_ALWAYS_INLINE void update_agent(lam_self *self, motion_orders *orders, motion_company *company) {
     static const lam_goal no_goal = {LAM_GOAL_NONE};
     const motion_plan *plan = self->plan;
     if (plan->member) {
         lami_member_update(self);
     }
-    motion_orders orders;
-    motion_task *task = &orders.task;
+    motion_task *task = &orders->task;
     task->body = self->body;
     const lam_goal *goal = lam_self_peek(self, LAM_SIGNAL_MOVE, &task->winner);
-    const lam_aim *aim = lam_self_peek(self, LAM_SIGNAL_AIM, &orders.aimer);
+    const lam_aim *aim = lam_self_peek(self, LAM_SIGNAL_AIM, &orders->aimer);
     task->goal = *(goal ? goal : &no_goal);
-    orders.stepping_aside = false;
+    orders->stepping_aside = false;
     self->cause = task->winner.cause;
     if (motion_may_be_new(self, task)) {
         lami_motion_note_goal(self, task);
@@ -325,9 +348,9 @@ static void update_agent(lam_self *self) {
         course.facing = facing_for(self, aim, course.response);
     }
     if (task->goal.kind != LAM_GOAL_NONE) {
-        serve_goal(self, &orders, &course);
-    } else if (plan->avoiding.crowd || orders.aimer.source != NULL) {
-        stand_by(self, &orders, &course);
+        serve_goal(self, orders, &course, company);
+    } else if (plan->avoiding.crowd || orders->aimer.source != NULL) {
+        stand_by(self, orders, &course);
     }
 }
 
@@ -340,11 +363,15 @@ void lami_motion_update(lam_self *self) {
         lami_jumping_update(self);
         return;
     }
+    motion_company company;
+    lami_company_begin(self, &company);
     routing_fetching fetching = lami_routing_begin_fetching(self);
     while (motion_next(self)) {
         if (fetching.queue) {
             lami_routing_fetch_ahead(self, &fetching);
         }
-        update_agent(self);
+        motion_orders orders;
+        update_agent(self, &orders, &company);
     }
+    lami_company_walk(self, &company);
 }

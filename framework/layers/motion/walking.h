@@ -41,25 +41,26 @@ static inline lam_walker walker_of(const lam_self *self, const walker_plan *own,
 lam_vec2 lami_walker_stop_at_walls(const lam_self *self, lam_vec2 velocity);
 
 /* It speeds up from its last command rather than from the body's velocity, which a game may clip,
- * report only once in several ticks, or never report. `limits` may be NULL. */
-static inline lam_vec2 walker_velocity(const lam_self *self, const lam_walker *walker,
-                                       lam_vec2 wanted, const lam_crowd_limits *limits) {
+ * report only once in several ticks, or never report. */
+static inline lam_vec2 walker_last_velocity(const lam_self *self) {
     const motion_plan *plan = self->plan;
     const motion_state *state = lam_self_state(self, plan->state);
-    lam_vec2 *commanded = lam_self_state(self, plan->model_state);
-    lam_vec2 velocity = state->driving ? *commanded : self->body->velocity;
+    return state->driving ? *(const lam_vec2 *)lam_self_state(self, plan->model_state)
+                          : self->body->velocity;
+}
+
+/* `limits` may be NULL. */
+static inline lam_vec2 walker_velocity(const lam_self *self, const lam_walker *walker,
+                                       lam_vec2 wanted, const lam_crowd_limits *limits) {
+    lam_vec2 velocity = walker_last_velocity(self);
     if (limits) {
-        /* A crowd changes what is wanted all the time, so this does without a branch. */
-        const lam_vec2 change =
-            lam_vec2_subtract(lam_steer_trim(wanted, walker->top_speed), velocity);
-        const float most = lam_max(walker->acceleration * self->interval, FLT_MIN);
-        const float share = most / lam_max(lam_vec2_length(change), most);
-        velocity = lam_crowd_limit(limits, lam_vec2_advance(velocity, change, share));
+        velocity = lam_crowd_accelerate(limits, velocity, lam_steer_trim(wanted, walker->top_speed),
+                                        walker->acceleration * self->interval);
     } else {
         velocity = lam_walker_accelerate(walker, velocity, wanted, self->interval);
         velocity = self->stand_in ? lami_walker_stop_at_walls(self, velocity) : velocity;
     }
-    *commanded = velocity;
+    *(lam_vec2 *)lam_self_state(self, ((const motion_plan *)self->plan)->model_state) = velocity;
     return velocity;
 }
 
@@ -78,16 +79,32 @@ static inline float walker_rough_angle(lam_vec2 direction) {
     return copysignf(LAM_PI / 2 - copysignf(from_upright, direction.x), direction.y);
 }
 
+static inline float walker_heading(const lam_body *body) {
+    return LAM_RARELY(fabsf(body->heading) > LAM_PI) ? lam_angle_wrap(body->heading) : body->heading;
+}
+
+/* How far a full steer turns it before it can respond. */
+static inline float walker_full_turn(const lam_self *self, const lam_walker *walker,
+                                     const lam_course *course) {
+    return walker->turn_rate * lam_max(course->response, self->interval);
+}
+
+/* With no branch, so that a loop over many is vectorised. 0 for a facing of zero, whose angle is NaN.
+ */
+static inline float walker_rough_steer(lam_vec2 facing, float heading, float full_turn) {
+    const float turn = walker_rough_angle(facing) - heading;
+    const float other_way = turn - copysignf(LAM_TAU, turn);
+    const float error = fabsf(turn) <= LAM_PI ? turn : other_way;
+    const float steer = lam_clamp(error / full_turn, -1, 1);
+    return fabsf(error) > WALKER_ROUGH_ANGLE ? steer : 0;
+}
+
 /* One in a crowd turns a little in every update, so an exact angle would be wasted on it. */
 static inline float walker_steer(const lam_self *self, const lam_walker *walker,
                                  const lam_course *course, bool is_in_crowd) {
-    if (!is_in_crowd || (course->facing.x == 0 && course->facing.y == 0)) {
-        return lam_walker_steer(walker, self->body->heading, course, self->interval);
-    }
-    const float turn = walker_rough_angle(course->facing) - self->body->heading;
-    const float error = fabsf(turn) <= LAM_PI ? turn : lam_angle_wrap(turn);
-    const float most = walker->turn_rate * lam_max(course->response, self->interval);
-    return fabsf(error) > WALKER_ROUGH_ANGLE ? lam_clamp(error / most, -1, 1) : 0;
+    return is_in_crowd ? walker_rough_steer(course->facing, walker_heading(self->body),
+                                            walker_full_turn(self, walker, course))
+                       : lam_walker_steer(walker, self->body->heading, course, self->interval);
 }
 
 #endif

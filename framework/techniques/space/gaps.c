@@ -1,5 +1,5 @@
 /* A grid's gaps come from the few cells round the point, held as one word with a byte for each row.
- * All other walls, and a grid's awkward cases, go by their faces. */
+ * All other walls, and a grid's awkward cases, go by their faces. wide_gaps.c does the same for eight points, and must keep to the same bits. */
 #include "../bits.h"
 #include "faces.h"
 #include "grid_bits.h"
@@ -64,15 +64,13 @@ LAM_ALWAYS_INLINE bool read_patch(const lam_grid *grid, lam_vec2 point, uint32_t
     return true;
 }
 
-/* From a box of cells, given by the bits of its least and greatest, to the point. */
-static inline lam_vec2 offset_from(const lam_cells *cells, const patch *near, uint32_t first,
-                                   uint32_t last, lam_vec2 point) {
-    const lam_vec2 least =
-        lam_cells_corner(cells, (lam_cell){near->first.column + (int32_t)(first % ROW_BITS),
-                                           near->first.row + (int32_t)(first / ROW_BITS)});
-    const lam_vec2 most =
-        lam_cells_corner(cells, (lam_cell){near->first.column + (int32_t)(last % ROW_BITS) + 1,
-                                           near->first.row + (int32_t)(last / ROW_BITS) + 1});
+/* From the cell of a bit to the point. */
+static inline lam_vec2 offset_from(const lam_cells *cells, const patch *near, uint32_t bit,
+                                   lam_vec2 point) {
+    const lam_cell cell = {near->first.column + (int32_t)(bit % ROW_BITS),
+                           near->first.row + (int32_t)(bit / ROW_BITS)};
+    const lam_vec2 least = lam_cells_corner(cells, cell);
+    const lam_vec2 most = lam_cells_corner(cells, (lam_cell){cell.column + 1, cell.row + 1});
     return lam_vec2_make(point.x - lam_clamp(point.x, least.x, most.x),
                          point.y - lam_clamp(point.y, least.y, most.y));
 }
@@ -80,32 +78,31 @@ static inline lam_vec2 offset_from(const lam_cells *cells, const patch *near, ui
 /* UNANSWERED from in or on a wall, or if there are too many. */
 LAM_ALWAYS_INLINE uint32_t gaps_in(const lam_cells *cells, const patch *near, lam_vec2 point,
                                    float range, lam_gap *gaps) {
-    /* A solid cell shows the point a face wherever the next cell toward it is open. */
     const uint64_t solid = near->solid;
-    const uint64_t earlier_rows = ((uint64_t)1 << ROW_BITS * near->reach) - 1;
-    const uint64_t earlier_columns = EACH_ROW * ((1U << near->reach) - 1);
-    uint64_t level = solid & ((earlier_rows & ~(solid >> ROW_BITS)) |
-                              (~earlier_rows << ROW_BITS & ~(solid << ROW_BITS)));
-    uint64_t upright = solid & ((earlier_columns & ~(solid >> 1)) |
-                                (earlier_columns << (near->reach + 1) & ~(solid << 1)));
     if ((solid >> (ROW_BITS + 1) * near->reach & 1) != 0) {
         return UNANSWERED;
     }
+    const uint64_t above = ((uint64_t)1 << ROW_BITS * near->reach) - 1;
+    const uint64_t below = ~above << ROW_BITS;
+    const uint64_t left = EACH_ROW * ((1U << near->reach) - 1);
+    const uint64_t right = left << (near->reach + 1);
+
+    /* A solid cell shows the point a face wherever the next cell toward it is open. Of a run that
+     * makes one face, only the nearest is kept. */
+    uint64_t level = solid & ((above & ~(solid >> ROW_BITS)) | (below & ~(solid << ROW_BITS)));
+    uint64_t upright = solid & ((left & ~(solid >> 1)) | (right & ~(solid << 1)));
+    level &= ~((left & level >> 1) | (right & level << 1));
+    upright &= ~((above & upright >> ROW_BITS) | (below & upright << ROW_BITS));
 
     /* Both kinds share one loop and select by masks, since which comes next cannot be predicted. */
     uint32_t count = 0;
     while ((level | upright) != 0) {
-        const uint64_t if_level = 0 - (uint64_t)(level != 0);
-        const uint64_t bits = level | (upright & ~if_level);
-        const uint64_t line = EACH_ROW | if_level;
-        const uint32_t step = ROW_BITS - ((uint32_t)if_level & (ROW_BITS - 1));
-        const uint32_t first = (uint32_t)lowest_bit(bits);
-        const uint32_t length = (uint32_t)lowest_bit(~(bits >> first) & line);
-        const uint64_t run = (line & (((uint64_t)1 << length) - 1)) << first;
-        level &= ~run;
-        upright &= ~run | if_level;
+        const uint64_t if_upright = 0 - (uint64_t)(level == 0);
+        const uint32_t bit = (uint32_t)lowest_bit(level | (upright & if_upright));
+        level &= level - 1;
+        upright &= upright + if_upright;
 
-        const lam_vec2 offset = offset_from(cells, near, first, first + length - step, point);
+        const lam_vec2 offset = offset_from(cells, near, bit, point);
         const float distance = lam_vec2_length(offset);
         if (!(distance > 0) || count == LAM_MAX_GAPS) {
             return UNANSWERED;
@@ -159,17 +156,4 @@ uint32_t lam_walls_gaps(const lam_walls *walls, const lam_plane *plane, lam_vec2
                                ? gaps_of_grid(walls->user, point, range, gaps)
                                : UNANSWERED;
     return count != UNANSWERED ? count : gaps_of_faces(walls, plane, point, range, gaps);
-}
-
-void lam_walls_fetch_gaps(const lam_walls *walls, lam_vec2 point) {
-    if (!walls || walls->faces != lami_grid_faces) {
-        return;
-    }
-    const lam_grid *grid = walls->user;
-    lam_cell cell;
-    if (find_middle(grid, point, MOST_REACH, &cell)) {
-        const uint64_t *column = &grid->tiles[(uint32_t)cell.column / TILE_SIDE];
-        lam_prefetch(&column[((uint32_t)cell.row - MOST_REACH) / TILE_SIDE * grid->row_tiles], 1);
-        lam_prefetch(&column[((uint32_t)cell.row + MOST_REACH) / TILE_SIDE * grid->row_tiles], 1);
-    }
 }

@@ -29,6 +29,7 @@ lamina_sources += files(
   'trail.c',
   'trail_query.c',
   'walls.c',
+  'wide_gaps.c',
 )
 subdir('analysis')
 

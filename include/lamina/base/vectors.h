@@ -28,11 +28,24 @@
 #define LAM_TARGET_AVX2 __attribute__((target("avx2")))
 #endif
 
-/* For a function that must be compiled with its caller's instructions. */
-#ifdef __GNUC__
+/* The first is for a function that must be compiled with its caller's instructions. The second keeps
+ * a rare path, and the stack and registers that it needs, out of a hot function. */
+#if defined(__GNUC__)
 #define LAM_ALWAYS_INLINE static inline __attribute__((always_inline))
+#define LAM_NEVER_INLINE __attribute__((noinline))
+#elif defined(_MSC_VER)
+#define LAM_ALWAYS_INLINE static inline
+#define LAM_NEVER_INLINE __declspec(noinline)
 #else
 #define LAM_ALWAYS_INLINE static inline
+#define LAM_NEVER_INLINE
+#endif
+
+/* A condition that seldom holds in a hot loop. */
+#ifdef __GNUC__
+#define LAM_RARELY(condition) __builtin_expect(!!(condition), 0)
+#else
+#define LAM_RARELY(condition) (condition)
 #endif
 
 typedef enum lam_vectors {

@@ -137,6 +137,17 @@ LAM_API lam_layer_state lam_agent_layer_state(const lam_world *world, lam_agent 
 LAM_API bool lam_agent_view(const lam_world *world, lam_agent agent, const lam_layer_def *layer,
                             lam_view *view);
 
+/* A view's `plan` and `state`, for a pass over many agents. */
+typedef struct lam_glimpse {
+    const void *plan;
+    const uint8_t *state;
+} lam_glimpse;
+
+/* One for each of `count` places in the roster. It is zeroed where no agent is running this very
+ * layer, and while any layer is updating. The jobs of a layer's `before` or `after` may call it. */
+LAM_API void lam_world_glimpse(const lam_world *world, const lam_layer_def *layer,
+                               const uint32_t *places, uint32_t count, lam_glimpse *glimpses);
+
 /* Has one running layer of the agent draw what it knows; with a NULL name, all of them. */
 LAM_API void lam_agent_draw(const lam_world *world, lam_agent agent, const char *layer,
                             const lam_draw *draw);

@@ -1,8 +1,5 @@
-/* One agent in the crowd: from its task to what the crowd asks, and back. */
-#include "../plan.h"
-
-/* A queue is a jam once nobody ahead has got anywhere for this many times the layer's patience. */
-static const float QUEUE_PATIENCE = 4;
+/* One agent in the crowd: its step, its jams, and its slipping out. */
+#include "giving_way.h"
 
 /* Jostling and steps aside pass for progress, and could go on for ever. So it is also stuck if it
  * gains less than a radius in one place, while its queue stands still for this many times its
@@ -11,8 +8,6 @@ static const float STANDING_JAM_PATIENCE = 12;
 static const float MOVING_JAM_PATIENCE = 180;
 static const float JAM_IN_RADII = 12;
 
-static const float MOST_DETOUR = 1.1f;
-
 /* An agent is held up while it makes good less than this share of the speed that it wants. */
 static const float HELD_UP_PACE = 0.4f;
 /* One that is out of its place in a formation may be kept behind a row that marches nearly as fast.
@@ -20,68 +15,19 @@ static const float HELD_UP_PACE = 0.4f;
 static const float HELD_BACK_PACE = 0.9f;
 static const float SQUEEZE_IN_RADII = 8;
 
-static bool is_place_to_stay(const lam_goal *goal) {
-    return goal->kind == LAM_GOAL_ARRIVE || (goal->kind == LAM_GOAL_PURSUE && goal->distance > 0 &&
-                                             lam_vec2_length_squared(goal->velocity) == 0);
-}
-
-/* Nobody stands beside a goal that is still round a wall. */
-static bool is_nearly_straight(const motion_task *task) {
-    const bool screened = task->reach < task->goal.distance;
-    return !screened && (!task->way.turns || task->way.remaining <= MOST_DETOUR * task->distance);
-}
-
-static bool is_after_target(const lam_self *self, const lam_goal *goal) {
-    return !lam_agent_is_null(goal->target) && motion_has_position(goal->kind) &&
-           !motion_is_flight(goal->kind) && goal->kind != LAM_GOAL_DODGE &&
-           lam_agent_exists(self->world, goal->target);
-}
-
-/* A trait that is NaN counts as 0. */
-static float trait_within(const lam_self *self, lam_slot trait, float least, float most) {
-    const float value = lam_self_float(self, trait);
-    return value == 0 || isnan(value) ? 0 : lam_clamp(value, least, most);
-}
-
-static lam_crowd_agent agent_for(const lam_self *self, const motion_task *task, lam_vec2 wanted) {
-    const avoiding_plan *plan = &((const motion_plan *)self->plan)->avoiding;
-    const lam_handling *handling = &task->handling;
-    return (lam_crowd_agent){
-        .body = avoiding_body(self->agent, self->body),
-        .speed = handling->speed,
-        .wanted = wanted,
-        .goal = task->goal.position,
-        .reach = is_place_to_stay(&task->goal) && is_nearly_straight(task) ? task->reach : 0,
-        .priority =
-            trait_within(self, plan->priority, -AVOIDING_MOST_RIGHT, AVOIDING_MOST_RIGHT) +
-            (((const motion_plan *)self->plan)->member ? lami_member_right_of_way(self) : 0),
-        .space = trait_within(self, plan->personal_space, 0, LAM_MAX_LENGTH),
-        .horizon = plan->horizon,
-        .lag =
-            lam_max(handling->lag, handling->braking > 0 ? handling->speed / handling->braking : 0),
-        .tags = plan->tags,
-        .ignored = plan->ignored,
-        .target = is_after_target(self, &task->goal) ? task->goal.target.index + 1 : 0,
-    };
-}
-
-void lami_avoiding_steer(lam_self *self, motion_task *task, lam_course *course,
+void lami_avoiding_steer(lam_self *self, const motion_task *task, lam_course *course,
                          lam_crowd_limits *limits) {
     const motion_plan *plan = self->plan;
     lam_crowd_state *state = lam_self_state(self, plan->avoiding.state);
     const lam_vec2 wanted = course->velocity;
-    const lam_crowd_agent agent = agent_for(self, task, wanted);
+    lam_crowd_agent agent;
+    avoiding_describe(self, task, wanted, &agent);
     course->velocity = lam_crowd_steer(plan->avoiding.crowd, &agent, lami_routing_walls(self),
                                        self->interval, state, limits);
-    const bool queues = state->queueing && state->jammed < QUEUE_PATIENCE * plan->patience;
-    task->way.waiting |=
-        state->role == LAM_CROWD_BESIDE || (queues && !motion_flag(self, plan->stuck));
-
-    /* One that has only a velocity to obey need not turn for every sidestep. */
-    if (plan->velocity.id != 0 && course->facing.x == 0 && course->facing.y == 0) {
-        const bool moving = state->role == LAM_CROWD_MOVING || state->role == LAM_CROWD_BOUND;
-        course->facing = moving ? lam_vec2_advance(self->body->velocity, wanted, 0.5f)
-                                : lam_vec2_from_angle(self->body->heading);
+    if (plan->velocity.id != 0 && !(lam_vec2_length_squared(course->facing) > 0)) {
+        /* A walker that is given no facing keeps its own. */
+        course->facing = avoiding_is_on_its_way(state) ? avoiding_steady_facing(self->body, wanted)
+                         : plan->walks ? lam_vec2_make(0, 0) : lam_vec2_from_angle(self->body->heading);
     }
 }
 
@@ -99,7 +45,6 @@ bool lami_avoiding_stand_by(lam_self *self, const lam_vehicle *vehicle, motion_t
         return false;
     }
     task->handling = plan->model->handling(self, vehicle);
-    task->way.waiting = false;
     lami_avoiding_steer(self, task, course, limits);
     return course->velocity.x != 0 || course->velocity.y != 0;
 }

@@ -42,14 +42,13 @@ void lami_avoiding_declare(lam_builder *builder, const lam_avoid_def *def);
 void lami_avoiding_bind(lam_builder *builder, const lam_avoid_def *def);
 void lami_avoiding_before(lam_world *world, void *user);
 
-static inline lam_crowd_body avoiding_body(lam_agent agent, const lam_body *body) {
-    return (lam_crowd_body){body->position, body->velocity, body->radius, agent.index + 1,
+static inline lam_crowd_body avoiding_body(uint32_t place, const lam_body *body) {
+    return (lam_crowd_body){body->position, body->velocity, body->radius, place + 1,
                             body->tags};
 }
 
-/* avoiding.c. Changes the course to suit the crowd, fills in the limits, and tells the task what
- * the crowd means for its arrival and progress. */
-void lami_avoiding_steer(lam_self *self, struct motion_task *task, lam_course *course,
+/* avoiding.c. Changes the course to suit the crowd, and fills in the limits. */
+void lami_avoiding_steer(lam_self *self, const struct motion_task *task, lam_course *course,
                          lam_crowd_limits *limits);
 
 /* The same for an agent with no goal, whose task it fills in. False if it has no need to move. */

@@ -5,7 +5,7 @@
 #include <lamina/core/resource.h>
 
 enum {
-    BATCH = 32
+    BATCH = 16
 };
 
 static const char KIND[] = "crowd";
@@ -95,51 +95,65 @@ void lami_avoiding_bind(lam_builder *builder, const lam_avoid_def *def) {
     plan->ignored = def->ignore ? lam_world_tags(lam_builder_world(builder), def->ignore) : 0;
 }
 
-/* Also says whether the agent has slipped out of the crowd. */
-static const lam_crowd_state *state_of(const lam_world *world, lam_agent agent, bool *is_out) {
-    lam_view view;
-    if (!lam_agent_view(world, agent, lam_motion_layer(), &view) || !view.running) {
-        return NULL;
-    }
-    const avoiding_plan *plan = &((const motion_plan *)view.plan)->avoiding;
-    *is_out = plan->may_slip && ((const avoiding_slip *)(view.state + plan->slip.offset))->out;
-    return plan->crowd ? (const lam_crowd_state *)(view.state + plan->state.offset) : NULL;
-}
-
 typedef struct bodies {
     const lam_world *world;
     lam_roster roster;
     lam_selection in_full;
 } bodies;
 
-/* The states lie far apart, so all of a batch are sent for before the first is read. Returns the
- * index to go on from. */
-static uint32_t add_batch(lam_crowd *crowd, const bodies *all, uint32_t index, uint32_t end) {
-    const lam_roster *roster = &all->roster;
-    const lam_crowd_state *states[BATCH];
-    uint32_t indices[BATCH];
+/* Some bodies that are about to be added. */
+typedef struct batch {
+    uint32_t count;
+    uint32_t places[BATCH];
+    lam_glimpse glimpses[BATCH];
+} batch;
+
+/* Returns the index to go on from. */
+static uint32_t find_batch(const bodies *all, uint32_t index, uint32_t end, batch *found) {
+    const lam_selection in_full = {all->in_full.left_out, end};
     uint32_t count = 0;
-    for (; count < BATCH && lam_selection_seek(&all->in_full, &index) && index < end; index++) {
-        bool is_out = !(roster->bodies[index].radius > 0);
-        states[count] = is_out ? NULL : state_of(all->world, roster->agents[index], &is_out);
-        if (states[count]) {
-            lam_prefetch(states[count], 1);
-            lam_prefetch(&states[count]->parting, 1);
-        }
-        indices[count] = index;
-        count += !is_out;
+    for (; count < BATCH && lam_selection_seek(&in_full, &index); index++) {
+        found->places[count++] = index;
     }
-    for (uint32_t i = 0; i < count; i++) {
-        const lam_crowd_body body =
-            avoiding_body(roster->agents[indices[i]], &roster->bodies[indices[i]]);
-        lam_crowd_add(crowd, &body, states[i]);
-    }
-    return count < BATCH ? end : index;
+    found->count = count;
+    lam_world_glimpse(all->world, lam_motion_layer(), found->places, count, found->glimpses);
+    return index;
 }
 
+static inline const lam_crowd_state *state_in(const lam_glimpse *glimpse) {
+    const motion_plan *plan = glimpse->plan;
+    return plan && plan->avoiding.crowd ? (const void *)(glimpse->state + plan->avoiding.state.offset)
+                                        : NULL;
+}
+
+static inline bool has_slipped_out(const lam_glimpse *glimpse) {
+    const motion_plan *plan = glimpse->plan;
+    return plan && plan->avoiding.may_slip &&
+           ((const avoiding_slip *)(glimpse->state + plan->avoiding.slip.offset))->out;
+}
+
+/* The states lie far apart, so those of the next batch are sent for while one is added. */
 static void add_bodies(void *user, lam_crowd *crowd, uint32_t first, uint32_t end) {
-    while (first < end) {
-        first = add_batch(crowd, user, first, end);
+    const bodies *all = user;
+    const lam_body *roster = all->roster.bodies;
+    batch batches[2];
+    first = find_batch(all, first, end, &batches[0]);
+    for (uint32_t turn = 0; batches[turn].count > 0; turn ^= 1) {
+        const batch *own = &batches[turn];
+        batch *next = &batches[turn ^ 1];
+        first = find_batch(all, first, end, next);
+        for (uint32_t i = 0; i < own->count; i++) {
+            const lam_crowd_state *coming = i < next->count ? state_in(&next->glimpses[i]) : NULL;
+            if (coming) {
+                lam_prefetch(&roster[next->places[i]], 1);
+                lam_prefetch(coming, offsetof(lam_crowd_state, sight));
+                lam_prefetch(&coming->sight, 1);
+            }
+            if (!has_slipped_out(&own->glimpses[i])) {
+                const lam_crowd_body body = avoiding_body(own->places[i], &roster[own->places[i]]);
+                lam_crowd_add(crowd, &body, state_in(&own->glimpses[i]));
+            }
+        }
     }
 }
 

@@ -1,8 +1,7 @@
-/* Fetching what coming turns will read of their paths and the walls, which may lie anywhere. */
+/* Fetching what coming turns will read of their paths, which may lie anywhere. */
 #include "trip.h"
 
 #include <lamina/core/ahead.h>
-#include <lamina/techniques/space/gaps.h>
 
 enum {
     /* Turns ahead. The queue's entry has come two turns later, and says where the points lie. */
@@ -18,8 +17,7 @@ routing_fetching lami_routing_begin_fetching(const lam_self *self) {
     if (!ground || roster.count < LEAST_AGENTS) {
         return (routing_fetching){0};
     }
-    return (routing_fetching){ground->parts.queue, lam_pathfinder_walls(ground->parts.finder),
-                              roster.bodies, plan->state};
+    return (routing_fetching){ground->parts.queue, roster.bodies, plan->state};
 }
 
 /* Whether its cruise is likely to end: a look is due, or it is near a turn. None of these can be
@@ -42,7 +40,6 @@ void lami_routing_fetch_ahead(const lam_self *self, routing_fetching *fetching) 
     if (!lam_self_look_ahead(self, EARLY, &coming)) {
         return;
     }
-    lam_walls_fetch_gaps(fetching->walls, coming.body->position);
     if (will_read_path((const void *)(coming.state + fetching->state.offset), coming.body,
                        self->tick)) {
         const uint32_t index = (uint32_t)(coming.body - fetching->bodies);

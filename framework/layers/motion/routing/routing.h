@@ -32,7 +32,6 @@ lam_vec2 lami_routing_steer(lam_self *self, struct motion_task *task, lam_vec2 s
  */
 typedef struct routing_fetching {
     const lam_path_queue *queue; /* NULL if there is nothing worth fetching */
-    const lam_walls *walls;
     const lam_body *bodies;
     lam_state_slot state;
     uint32_t last, earlier; /* whose paths the last two turns sent for: an index from 1, or 0 */

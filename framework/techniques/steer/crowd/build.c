@@ -1,4 +1,4 @@
-/* A crowd's memory, and its filling. Workers share all but the sort. */
+/* A crowd's memory, and its filling. Workers share all but the heart of the sort. */
 #include "crowd.h"
 
 #include <string.h>
@@ -56,7 +56,7 @@ lam_crowd *lam_crowd_create(const lam_crowd_def *def, lam_error *error) {
     }
     crowd->allocator = given.allocator;
     crowd->plane = given.plane;
-    crowd->wraps = given.plane.wrap.x > 0 || given.plane.wrap.y > 0;
+    crowd->wraps = lam_plane_wraps(&given.plane);
     crowd->vectors = lam_vectors_choose(given.vectors);
     return crowd;
 }
@@ -83,42 +83,83 @@ static bool grow(lam_crowd *crowd, uint32_t needed) {
     return true;
 }
 
+/* Returns its marks. */
+static inline uint32_t show_agent(lam_crowd *crowd, const lam_crowd_body *body, lam_vec2 position,
+                                  const lam_crowd_state *state, crowd_batch *batch) {
+    const uint32_t id = body->id;
+    const bool settled = state->role != LAM_CROWD_BOUND;
+    const bool claims = settled & (state->claim > 0);
+    const lanes mind = lanes_make(state->intent.x, state->intent.y, state->lean.x, state->lean.y);
+    const bool stirs = lanes_bits(lanes_below(lanes_all(0), lanes_multiply(mind, mind))) != 0;
+    crowd_member *member = &crowd->members[id];
+    member->rank = state->rank + state->inherited;
+    lanes_store(member->rows[1], mind);
+    crowd->details[id] = (crowd_details){body->tags,    state->goal,    state->claim, state->target, state->jammed, state->parting, settled};
+    batch->claims += claims;
+    const uint32_t marks = CROWD_PRESENT | stirs * CROWD_STIRS | claims * CROWD_CLAIMS |
+ (state->target != 0) * CROWD_HUNTS;
+    if (LAM_RARELY(state->role == LAM_CROWD_BESIDE)) {
+        batch->has_gatherings = true;
+    }
+
+    crowd_list *list = &crowd->lists[id];
+    crowd->notes[id].range = state->range;
+    if (LAM_RARELY(state->resting != 0)) {
+        return marks;
+    }
+    if (LAM_RARELY(state->until_plan <= 1)) {
+        const lam_vec2 ahead = crowd_ahead(state);
+        list->center = crowd_place(crowd, lam_vec2_add(position, ahead));
+        list->radius = crowd_planning_radius(state, ahead, state->range);
+        return marks | CROWD_PLANS;
+    }
+    list->center = position;
+    list->radius = state->range;
+    return marks | CROWD_LOOKS;
+}
+
+static uint32_t show_passive(lam_crowd *crowd, const lam_crowd_body *body) {
+    crowd_member *member = &crowd->members[body->id];
+    member->rank = CROWD_PASSIVE_RANK;
+    member->intent = body->velocity;
+    member->lean = lam_vec2_make(0, 0);
+    crowd->details[body->id] = (crowd_details){body->tags, .settled = true};
+    crowd->notes[body->id].range = 0;
+    return CROWD_PRESENT | (lam_vec2_length_squared(body->velocity) > 0) * CROWD_STIRS;
+}
+
 void lam_crowd_add(lam_crowd *crowd, const lam_crowd_body *body, const lam_crowd_state *state) {
-    static const lam_crowd_state passive = {0};
     if (!crowd || !body || body->id - 1 >= crowd->last_id || !(body->radius > 0) ||
         crowd->marks[body->id] != 0) {
         return;
     }
     const uint32_t id = body->id;
-    const bool is_passive = !state || state->role == LAM_CROWD_PASSIVE;
-    const lam_crowd_state *shown = is_passive ? &passive : state;
-    const lam_vec2 position =
-        crowd->wraps ? lam_plane_wrap(&crowd->plane, body->position) : body->position;
-    const lam_vec2 intent = is_passive ? body->velocity : shown->intent;
-    const bool settled = shown->role != LAM_CROWD_BOUND;
-    const bool stirs = lam_vec2_length_squared(intent) + lam_vec2_length_squared(shown->lean) > 0;
-    const bool claims = settled & (shown->claim > 0);
-    const bool plans = shown->until_plan <= 1;
-    const bool looks = !is_passive && shown->resting == 0;
-    const float rank = is_passive ? CROWD_PASSIVE_RANK : shown->rank + shown->inherited;
-    crowd->members[id] = (crowd_member){{position, body->radius, rank, intent, shown->lean}};
-    crowd->details[id] = (crowd_details){body->tags,    shown->target,  shown->goal, shown->claim,
-                                         shown->jammed, shown->parting, settled};
-    crowd_list *list = &crowd->lists[id];
-    list->ahead = plans ? crowd_ahead(shown) : lam_vec2_make(0, 0);
-    list->radius = plans ? crowd_planning_radius(shown, list->ahead, shown->range) : shown->range;
-    crowd->notes[id].range = shown->range;
-
+    const lam_vec2 position = crowd_place(crowd, body->position);
     crowd_batch *batch = &crowd->batches[(id - 1) / CROWD_BATCH];
-    crowd_present(crowd, (id - 1) / CROWD_BATCH)[batch->census.count] = id;
-    crowd_count_in(&batch->census, position, body->radius, shown->range);
-    batch->claims += claims;
-    batch->has_gatherings |= shown->role == LAM_CROWD_BESIDE;
-    crowd->marks[id] = (uint8_t)(CROWD_PRESENT | stirs * CROWD_STIRS | claims * CROWD_CLAIMS |
-                                 (shown->target != 0) * CROWD_HUNTS |
-                                 (!looks  ? 0
-                                  : plans ? CROWD_PLANS
-                                          : CROWD_LOOKS));
+    crowd_present(crowd, (id - 1) / CROWD_BATCH)[batch->census.count++] = id;
+    crowd->members[id].position = position;
+    crowd->members[id].radius = body->radius;
+    crowd->lists[id] = (crowd_list){0};
+    crowd->marks[id] = (uint8_t)(state && state->role != LAM_CROWD_PASSIVE
+                                     ? show_agent(crowd, body, position, state, batch)
+                                     : show_passive(crowd, body));
+}
+
+static crowd_census take_census(const lam_crowd *crowd, const uint32_t *ids, uint32_t count) {
+    lanes least = lanes_all(FLT_MAX);
+    lanes most = lanes_all(-FLT_MAX);
+    float ranges = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const crowd_member *member = &crowd->members[ids[i]];
+        least = lanes_min(least, lanes_load(member->rows[0]));
+        most = lanes_max(most, lanes_load(member->rows[0]));
+        ranges += lam_max(crowd->notes[ids[i]].range, 2 * member->radius);
+    }
+    crowd_member low;
+    crowd_member high;
+    lanes_store(low.rows[0], least);
+    lanes_store(high.rows[0], most);
+    return (crowd_census){count, low.radius, high.radius, ranges, low.position, high.position};
 }
 
 typedef struct filling {
@@ -134,8 +175,18 @@ static void fill_batch(void *context, uint32_t batch) {
     const uint32_t count =
         crowd->last_id - first < CROWD_BATCH ? crowd->last_id - first : CROWD_BATCH;
     memset(crowd->marks + first + 1, 0, count);
-    crowd->batches[batch] = (crowd_batch){crowd_no_census()};
+    crowd->batches[batch] = (crowd_batch){0};
     work->source(work->user, crowd, first, first + count);
+    crowd_census *census = &crowd->batches[batch].census;
+    *census = take_census(crowd, crowd_present(crowd, batch), census->count);
+}
+
+static void mark_hunted(lam_crowd *crowd) {
+    for (uint32_t id = 0; (id = crowd_next_marked(crowd, id + 1, CROWD_HUNTS)) <= crowd->last_id;) {
+        if (crowd->details[id].target <= crowd->last_id) {
+            crowd->marks[crowd->details[id].target] |= CROWD_HUNTED;
+        }
+    }
 }
 
 lam_status lam_crowd_build(lam_crowd *crowd, uint32_t count, lam_crowd_source *source, void *user,
@@ -168,7 +219,8 @@ lam_status lam_crowd_build(lam_crowd *crowd, uint32_t count, lam_crowd_source *s
     if (crowd->count == 0) {
         return LAM_OK;
     }
-    lami_crowd_sort(crowd);
+    mark_hunted(crowd);
+    lami_crowd_sort(crowd, jobs);
     if (has_gatherings) {
         lami_crowd_count_gatherings(crowd, claims);
     }

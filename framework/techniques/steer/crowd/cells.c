@@ -8,10 +8,10 @@ static const float TIER_RATIO = 3;
 
 /* Most agents then look along two rows. A row's cells lie together, so narrow ones cost little. */
 static const float ROW_IN_RANGES = 2.04f;
-static const float COLUMNS_PER_ROW = 3;
 
 enum {
-    MOST_AXIS_CELLS = 1 << 20
+    COLUMNS_PER_ROW = 4, /* at most */
+    MOST_AXIS_CELLS = 1 << 20,
 };
 
 static uint32_t tier_of(float radius, float largest) {
@@ -34,6 +34,9 @@ static float count_tiers(const lam_crowd *crowd, crowd_census *tiers) {
     }
     for (uint32_t batch = 0; batch < crowd->batch_count; batch++) {
         const crowd_census *census = &crowd->batches[batch].census;
+        if (census->count == 0) {
+            continue;
+        }
         const uint32_t tier = tier_of(census->largest, all.largest);
         if (tier == tier_of(census->smallest, all.largest)) {
             crowd_add_census(&tiers[tier], census);
@@ -69,67 +72,106 @@ static crowd_tier make_tier(const lam_plane *plane, const crowd_census *census,
         census->largest,
     };
     const uint64_t most = (uint64_t)census->count * CROWD_CELLS_PER_BODY + CROWD_LEAST_CELLS;
-    while ((uint64_t)tier.across.count * tier.down.count > most) {
-        (tier.across.count > tier.down.count ? &tier.across : &tier.down)->count /= 2;
+    /* Where there would be too many, they first grow square, and only then repeat sooner. */
+    for (uint32_t columns = COLUMNS_PER_ROW;
+         (uint64_t)tier.across.count * tier.down.count > most;) {
+        if (columns > 1 && tier.across.count > 1) {
+            columns /= 2;
+            tier.across.count /= 2;
+            tier.across.cells_per_length /= 2;
+        } else {
+            (tier.across.count > tier.down.count ? &tier.across : &tier.down)->count /= 2;
+        }
     }
     return tier;
 }
 
-static void count_cells(lam_crowd *crowd, const crowd_tier *tiers, float largest, uint32_t batch) {
-    const uint32_t *ids = crowd_present(crowd, batch);
-    const uint32_t count = crowd->batches[batch].census.count;
-    for (uint32_t i = 0; i < count; i++) {
-        const crowd_member *body = &crowd->members[ids[i]];
-        const crowd_tier *tier = &tiers[tier_of(body->radius, largest)];
-        const uint32_t column =
-            crowd_cell_at(&tier->across, body->position.x) & (tier->across.count - 1);
-        const uint32_t row = crowd_cell_at(&tier->down, body->position.y) & (tier->down.count - 1);
-        const uint32_t cell = tier->first_cell + row * tier->across.count + column;
-        crowd->notes[ids[i]].cell = cell;
-        crowd->starts[cell + 2]++;
-    }
+typedef struct sorting {
+    lam_crowd *crowd;
+    crowd_tier tiers[CROWD_TIERS]; /* by tier_of(), so some may be empty */
+    float largest;
+} sorting;
+
+static inline uint32_t cell_of(const crowd_tier *tier, const crowd_member *body) {
+    const crowd_axis *across = &tier->across;
+    const crowd_axis *down = &tier->down;
+    uint32_t cells[LANES];
+    lanes_store_whole(
+        cells, crowd_cells_at(lanes_load(body->rows[0]), lanes_make(across->origin, down->origin, 0, 0),
+                              lanes_make(across->cells_per_length, down->cells_per_length, 0, 0)));
+    return tier->first_cell + (cells[1] & (down->count - 1)) * across->count +
+           (cells[0] & (across->count - 1));
 }
 
-static void place_bodies(lam_crowd *crowd, uint32_t batch) {
-    const uint32_t *ids = crowd_present(crowd, batch);
-    const uint32_t count = crowd->batches[batch].census.count;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t id = ids[i];
-        const uint32_t place = crowd->starts[crowd->notes[id].cell + 1]++;
-        crowd->xs[place] = crowd->members[id].position.x;
-        crowd->ys[place] = crowd->members[id].position.y;
-        crowd->radii[place] = crowd->members[id].radius;
-        crowd->ids[place] = id;
-        if ((crowd->marks[id] & CROWD_HUNTS) != 0 && crowd->details[id].target <= crowd->last_id) {
-            crowd->marks[crowd->details[id].target] |= CROWD_HUNTED;
+static void find_cells(void *context, uint32_t batch) {
+    const sorting *work = context;
+    const crowd_member *members = work->crowd->members;
+    crowd_note *notes = work->crowd->notes;
+    const uint32_t *ids = crowd_present(work->crowd, batch);
+    const crowd_census census = work->crowd->batches[batch].census;
+    const uint32_t usual = tier_of(census.largest, work->largest);
+    if (usual == tier_of(census.smallest, work->largest)) {
+        const crowd_tier tier = work->tiers[usual];
+        for (uint32_t i = 0; i < census.count; i++) {
+            notes[ids[i]].cell = cell_of(&tier, &members[ids[i]]);
         }
+        return;
+    }
+    for (uint32_t i = 0; i < census.count; i++) {
+        const crowd_member *body = &members[ids[i]];
+        notes[ids[i]].cell = cell_of(&work->tiers[tier_of(body->radius, work->largest)], body);
     }
 }
 
 /* A counting sort, which keeps the order within a cell. */
-void lami_crowd_sort(lam_crowd *crowd) {
+static void sort_ids(lam_crowd *crowd, uint32_t cells) {
+    const crowd_note *notes = crowd->notes;
+    uint32_t *starts = crowd->starts;
+    uint32_t *sorted = crowd->ids;
+    memset(starts, 0, ((size_t)cells + 2) * sizeof *starts);
+    for (uint32_t batch = 0; batch < crowd->batch_count; batch++) {
+        const uint32_t *id = crowd_present(crowd, batch);
+        for (const uint32_t *end = id + crowd->batches[batch].census.count; id < end; id++) {
+            starts[(size_t)notes[*id].cell + 2]++;
+        }
+    }
+    uint32_t total = 0;
+    for (uint32_t *start = starts + 2; start < starts + 2 + cells; start++) {
+        total += *start;
+        *start = total;
+    }
+    for (uint32_t batch = 0; batch < crowd->batch_count; batch++) {
+        const uint32_t *id = crowd_present(crowd, batch);
+        for (const uint32_t *end = id + crowd->batches[batch].census.count; id < end; id++) {
+            sorted[starts[(size_t)notes[*id].cell + 1]++] = *id;
+        }
+    }
+}
+
+static void copy_in_order(void *context, uint32_t batch) {
+    const lam_crowd *crowd = context;
+    const uint32_t first = batch * CROWD_BATCH;
+    const uint32_t end = crowd->count - first < CROWD_BATCH ? crowd->count : first + CROWD_BATCH;
+    for (uint32_t i = first; i < end; i++) {
+        const crowd_member *body = &crowd->members[crowd->ids[i]];
+        crowd->xs[i] = body->position.x;
+        crowd->ys[i] = body->position.y;
+        crowd->radii[i] = body->radius;
+    }
+}
+
+void lami_crowd_sort(lam_crowd *crowd, const lam_jobs *jobs) {
     crowd_census censuses[CROWD_TIERS];
-    crowd_tier tiers[CROWD_TIERS] = {0};
-    const float largest = count_tiers(crowd, censuses);
+    sorting work = {crowd, .largest = count_tiers(crowd, censuses)};
     uint32_t cells = 0;
     for (uint32_t i = 0; i < CROWD_TIERS; i++) {
         if (censuses[i].count > 0) {
-            tiers[i] = make_tier(&crowd->plane, &censuses[i], cells);
-            cells += tiers[i].across.count * tiers[i].down.count;
-            crowd->tiers[crowd->tier_count++] = tiers[i];
+            work.tiers[i] = make_tier(&crowd->plane, &censuses[i], cells);
+            cells += work.tiers[i].across.count * work.tiers[i].down.count;
+            crowd->tiers[crowd->tier_count++] = work.tiers[i];
         }
     }
-    uint32_t *starts = crowd->starts;
-    memset(starts, 0, ((size_t)cells + 2) * sizeof *starts);
-    for (uint32_t batch = 0; batch < crowd->batch_count; batch++) {
-        count_cells(crowd, tiers, largest, batch);
-    }
-    uint32_t total = 0;
-    for (uint32_t cell = 2; cell < cells + 2; cell++) {
-        total += starts[cell];
-        starts[cell] = total;
-    }
-    for (uint32_t batch = 0; batch < crowd->batch_count; batch++) {
-        place_bodies(crowd, batch);
-    }
+    lam_jobs_run(jobs, find_cells, &work, crowd->batch_count);
+    sort_ids(crowd, cells);
+    lam_jobs_run(jobs, copy_in_order, crowd, (crowd->count + CROWD_BATCH - 1) / CROWD_BATCH);
 }

@@ -1,5 +1,5 @@
 /* One agent's step. Times are counted in beats: a beat is how long it takes to answer what happens
- * next to it, so the same numbers serve at any size, speed and length of step. */
+ * next to it, so the same numbers serve at any size, speed and length of step. abreast.c takes the usual step for eight at once, and must keep to the same bits. */
 #include "crowd.h"
 
 #include <lamina/techniques/space/gaps.h>
@@ -19,12 +19,6 @@ static const float PARTING_PACE = 0.6f;
  * scattered a little count as the same. */
 static const float CLAIM_SHARE = 1.0f / 3;
 
-/* With more of its yielding than this done in one step, a packed crowd would tremble. */
-static const float MOST_CONTACT_GAIN = 0.45f;
-
-/* Most want just their top speed, give or take rounding, and need not be held to it twice. */
-static const float NEARLY_TOP_SPEED = 1.001f;
-
 /* It asks those who move, too, once jammed for this many beats or within this many radii of its
  * place. */
 static const float ASKING_BEATS = 4;
@@ -32,9 +26,6 @@ static const float CONTESTED = 5;
 
 /* Once still, it takes this many times the speed that it stopped at to set it going. */
 static const float STARTING = 3;
-
-/* The share of its radius that it keeps off walls, so that a gap of just its width is no wedge. */
-static const float WALL_FIT = 0.99f;
 
 enum {
     RESTING_STEPS = 8,
@@ -95,6 +86,7 @@ static void take_role(crowd_look *look) {
         stand_idle(look);
     } else {
         state->role = LAM_CROWD_MOVING;
+        state->goal = agent->goal;
         state->claim = 0;
         look->offset = agent->wanted;
         look->distance = FLT_MAX;
@@ -283,8 +275,7 @@ lam_vec2 lam_crowd_steer(const lam_crowd *crowd, const lam_crowd_agent *agent,
     look.per_beat = speed / stride;
     look.per_step = 1 / seconds;
     look.space = lam_or_default(agent->space, SPACE_IN_RADII * radius);
-    look.position =
-        crowd->wraps ? lam_plane_wrap(&crowd->plane, agent->body.position) : agent->body.position;
+    look.position = crowd_place(crowd, agent->body.position);
     look.ahead = crowd_ahead(state);
     look.touching = look.walled = false;
     look.overlaps = 0;

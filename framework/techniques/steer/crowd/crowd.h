@@ -18,6 +18,8 @@ enum {
     CROWD_LEAST_CELLS = 16,   /* that a tier may have besides */
     CROWD_SIFTED = 8,         /* bodies that are tested at once */
     CROWD_LISTED = 7,         /* neighbours that fit a list */
+    CROWD_FETCHED = 3,        /* of those, for a step */
+    CROWD_ABREAST = 8,
 };
 
 /* What is known of an id without a look at its body. */
@@ -39,6 +41,26 @@ enum crowd_mark {
 /* Below this share of its speed, an agent with nowhere to go stands still. */
 #define CROWD_STILL 0.02f
 
+/* As shares of the two radii: the gap that is never closed, so that rounding makes no overlap, and
+ * an overlap so deep that the two may move through each other to get apart. */
+static const float SKIN = 0.01f;
+static const float DEEP = 0.15f;
+
+/* Its space grows with the other's size, until the two radii make this many of its own. */
+static const float MOST_REACH = 8;
+
+/* With more of its yielding than this done in one step, a packed crowd would tremble. */
+static const float MOST_CONTACT_GAIN = 0.45f;
+
+/* Most want just their top speed, give or take rounding, and need not be held to it twice. */
+static const float NEARLY_TOP_SPEED = 1.001f;
+
+/* The share of its radius that it keeps off walls, so that a gap of just its width is no wedge. */
+static const float WALL_FIT = 0.99f;
+
+/* Edges whose angle has a smaller sine than this are parallel, and cannot cut each other. */
+static const float PARALLEL = 1e-4f;
+
 /* What every neighbour reads of a body: two rows of lanes. */
 typedef union crowd_member {
     struct {
@@ -54,9 +76,9 @@ typedef union crowd_member {
 /* What few do. */
 typedef struct crowd_details {
     uint64_t tags;
-    uint32_t target;
     lam_vec2 goal;
     float claim;
+    uint32_t target;
     float jammed;
     bool parting;
     bool settled; /* it stands by choice, not for want of a way */
@@ -65,8 +87,11 @@ typedef struct crowd_details {
 /* The others that a search in a circle would find, in its order. Zeros follow the last. */
 typedef struct crowd_list {
     union {
-        lam_vec2 ahead; /* from the agent to the circle's centre, until it has been searched */
         uint32_t ids[CROWD_LISTED];
+        struct { /* until it has been searched */
+            uint32_t nobody[LANES];
+            lam_vec2 center;
+        };
     };
     float radius; /* 0 if they did not fit */
 } crowd_list;
@@ -180,10 +205,25 @@ static inline uint32_t *crowd_present(const lam_crowd *crowd, uint32_t batch) {
  * gets a lesser cell. Places beyond, on either side, share the last cell. */
 #define CROWD_FARTHEST_CELL 0x1p21f
 
-/* Counts on from one repeat to the next; the cell itself is this modulo the axis's count. */
-static inline uint32_t crowd_cell_at(const crowd_axis *axis, float place) {
-    const float cells = (place - axis->origin) * axis->cells_per_length + CROWD_FARTHEST_CELL;
-    return (uint32_t)(int32_t)lam_clamp(cells, 0, 2 * CROWD_FARTHEST_CELL);
+/* Counts on from one repeat to the next; a cell itself is this, cut off, modulo its axis's count. */
+static inline lanes crowd_cells_at(lanes places, lanes origins, lanes cells_per_length) {
+    const lanes cells = lanes_add(lanes_multiply(lanes_subtract(places, origins), cells_per_length),
+                                  lanes_all(CROWD_FARTHEST_CELL));
+    return lanes_min(lanes_max(cells, lanes_all(0)), lanes_all(2 * CROWD_FARTHEST_CELL));
+}
+
+/* The first id from `at` on with one of some marks, or one past the last. */
+static inline uint32_t crowd_next_marked(const lam_crowd *crowd, uint32_t at, uint8_t marks) {
+    for (uint64_t eight; at + sizeof eight <= crowd->last_id; at += sizeof eight) {
+        memcpy(&eight, crowd->marks + at, sizeof eight);
+        if ((eight & marks * UINT64_C(0x0101010101010101)) != 0) {
+            break;
+        }
+    }
+    while (at <= crowd->last_id && (crowd->marks[at] & marks) == 0) {
+        at++;
+    }
+    return at;
 }
 
 static inline float crowd_share(float value) {
@@ -259,6 +299,22 @@ static inline float crowd_planning_radius(const lam_crowd_state *state, lam_vec2
     return lam_max(state->range + state->sight, close + lam_vec2_length(ahead));
 }
 
+static inline lam_vec2 crowd_place(const lam_crowd *crowd, lam_vec2 point) {
+    return LAM_RARELY(crowd->wraps) ? lam_plane_wrap(&crowd->plane, point) : point;
+}
+
+/* Whether it may treat some of its neighbours differently from the rest. */
+static inline bool crowd_is_choosy(const lam_crowd_agent *agent, uint32_t marks) {
+    return (agent->tags | agent->ignored | agent->target | (marks & CROWD_HUNTED)) != 0;
+}
+
+/* An agent's neighbours lie anywhere in memory. */
+static inline void crowd_fetch_listed(const lam_crowd *crowd, const crowd_list *list) {
+    for (uint32_t i = 0; i < CROWD_FETCHED; i++) {
+        lam_prefetch(&crowd->members[list->ids[i]], 1);
+    }
+}
+
 /* The gap within which an agent asks those ahead about their goals and queues. */
 static inline float crowd_asking_gap(const crowd_look *look) {
     return look->space +
@@ -274,17 +330,25 @@ static inline lanes crowd_shorten(lanes difference, float wrap) {
 
 static inline lanes2 crowd_offsets(const lam_crowd *crowd, lanes2 from, lanes2 to) {
     const lanes2 offset = lanes2_subtract(to, from);
-    return crowd->wraps ? (lanes2){crowd_shorten(offset.x, crowd->plane.wrap.x),
+    return LAM_RARELY(crowd->wraps) ? (lanes2){crowd_shorten(offset.x, crowd->plane.wrap.x),
                                    crowd_shorten(offset.y, crowd->plane.wrap.y)}
                         : offset;
 }
 
 /* cells.c */
-void lami_crowd_sort(lam_crowd *crowd);
+void lami_crowd_sort(lam_crowd *crowd, const lam_jobs *jobs);
 
-/* neighbours.c. The first is a job, for a batch in the order of cells. The second is whether
- * anybody in sight moves. */
+#ifdef LAM_HAS_AVX2
+/* abreast.c. Takes the usual step for up to CROWD_ABREAST that may well be due one, in a plane that does
+ * not wrap. Returns a bit for each that it has left untouched. */
+LAM_TARGET_AVX2 uint32_t lami_crowd_walk_abreast(const lam_crowd *crowd, lam_crowd_walker *const *given,
+                                 uint32_t count, const lam_walls *walls, float seconds);
+#endif
+
+/* lists.c. A job, for a batch in the order of cells. */
 void lami_crowd_list_neighbours(void *context, uint32_t batch);
+
+/* neighbours.c. The first is whether anybody in sight moves. */
 bool lami_crowd_is_stirred(crowd_look *look);
 void lami_crowd_look_round(crowd_look *look);
 
@@ -307,7 +371,10 @@ void lami_crowd_plan(crowd_look *look, float seconds);
 void lami_crowd_weigh(crowd_look *look, const uint32_t *ids, uint32_t count);
 void lami_crowd_weigh_and_survey(crowd_look *look, const uint32_t *ids, uint32_t count);
 
-/* manners.c. The first keeps the ids of those that the agent keeps away from, and counts them. */
+/* manners.c. The first is whether an agent simply keeps away from each of a list. The second keeps
+ * the ids of those that it does keep away from, and counts them. */
+bool lami_crowd_avoids_all(const lam_crowd *crowd, const lam_crowd_agent *agent,
+                           const crowd_list *list);
 uint32_t lami_crowd_choose(crowd_look *look, uint32_t *ids, uint32_t count);
 void lami_crowd_ask(crowd_look *look, uint32_t id);
 bool lami_crowd_is_goal_vacant(crowd_look *look);

@@ -57,16 +57,13 @@ static uint32_t join_gathering(lam_crowd *crowd, uint32_t id, uint32_t gathering
 void lami_crowd_count_gatherings(lam_crowd *crowd, uint32_t claims) {
     crowd->claimant_slots = CROWD_SLOTS_PER_BODY * claims;
     memset(crowd->claimants, 0, crowd->claimant_slots * sizeof *crowd->claimants);
-    for (uint32_t id = 1; id <= crowd->last_id; id++) {
-        if ((crowd->marks[id] & CROWD_CLAIMS) != 0) {
-            count_claim(crowd, id);
-        }
+    const uint32_t last = crowd->last_id;
+    for (uint32_t id = 0; (id = crowd_next_marked(crowd, id + 1, CROWD_CLAIMS)) <= last;) {
+        count_claim(crowd, id);
     }
     uint32_t gatherings = 0;
-    for (uint32_t id = 1; id <= crowd->last_id; id++) {
-        if ((crowd->marks[id] & CROWD_CLAIMS) != 0) {
-            gatherings = join_gathering(crowd, id, gatherings);
-        }
+    for (uint32_t id = 0; (id = crowd_next_marked(crowd, id + 1, CROWD_CLAIMS)) <= last;) {
+        gatherings = join_gathering(crowd, id, gatherings);
     }
 }
 

@@ -2,9 +2,6 @@
  * one half-plane at a time, as in Seidel's linear programming. */
 #include "crowd.h"
 
-/* Edges whose angle has a smaller sine than this are parallel, and cannot cut each other. */
-static const float PARALLEL = 1e-4f;
-
 static lam_vec2 toward_of(const lam_crowd_limits *limits, uint32_t index) {
     return lam_vec2_make(limits->toward_x[index], limits->toward_y[index]);
 }

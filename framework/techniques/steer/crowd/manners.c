@@ -70,6 +70,23 @@ lam_vec2 lami_crowd_way_round_target(const crowd_look *look) {
     return lam_vec2_scale(lam_vec2_rotate(toward, lam_vec2_make(cosine, side)), speed);
 }
 
+static bool is_hunting(const lam_crowd *crowd, uint32_t id, const lam_crowd_agent *quarry) {
+    return (crowd->marks[id] & CROWD_HUNTS) != 0 && crowd->details[id].target == quarry->body.id;
+}
+
+bool lami_crowd_avoids_all(const lam_crowd *crowd, const lam_crowd_agent *agent,
+                           const crowd_list *list) {
+    const bool minds_tags = (agent->tags | agent->ignored) != 0;
+    for (uint32_t i = 0; i < CROWD_LISTED && list->ids[i] != 0; i++) {
+        const uint32_t id = list->ids[i];
+        if (id == agent->target || is_hunting(crowd, id, agent) ||
+            (minds_tags && !is_avoided(agent, &crowd->details[id]))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 uint32_t lami_crowd_choose(crowd_look *look, uint32_t *ids, uint32_t count) {
     const lam_crowd *crowd = look->crowd;
     const lam_crowd_agent *agent = look->agent;
@@ -80,8 +97,7 @@ uint32_t lami_crowd_choose(crowd_look *look, uint32_t *ids, uint32_t count) {
         const bool avoided = !minds_tags || is_avoided(agent, other);
         const bool is_target =
             ids[i] == agent->target && !must_go_round(look, &crowd->members[ids[i]]);
-        const bool is_hunter =
-            (crowd->marks[ids[i]] & CROWD_HUNTS) != 0 && other->target == agent->body.id;
+        const bool is_hunter = is_hunting(crowd, ids[i], agent);
         if (avoided && !is_target && !is_hunter) {
             ids[kept++] = ids[i];
         } else if (avoided) {

@@ -3,14 +3,6 @@
 
 #include <float.h>
 
-/* As shares of the two radii: the gap that is never closed, so that rounding makes no overlap, and
- * an overlap so deep that the two may move through each other to get apart. */
-static const float SKIN = 0.01f;
-static const float DEEP = 0.15f;
-
-/* Its space grows with the other's size, until the two radii make this many of its own. */
-static const float MOST_REACH = 8;
-
 /* For each count, 1 in so many lanes. */
 static const float FIRST_LANES[LANES + 1][LANES] = {
     {0, 0, 0, 0}, {1, 0, 0, 0}, {1, 1, 0, 0}, {1, 1, 1, 0}, {1, 1, 1, 1},

@@ -20,8 +20,4 @@ typedef struct lam_gap {
 LAM_API uint32_t lam_walls_gaps(const lam_walls *walls, const lam_plane *plane, lam_vec2 point,
                                 float range, lam_gap gaps[LAM_MAX_GAPS]);
 
-/* A hint that the gaps round a point will soon be wanted, which changes nothing but the time that
- * takes. */
-LAM_API void lam_walls_fetch_gaps(const lam_walls *walls, lam_vec2 point);
-
 #endif

@@ -6,6 +6,9 @@
 
 #include <lamina/base/error.h>
 #include <lamina/base/maths.h>
+#include <lamina/base/vectors.h>
+
+#include <string.h>
 
 enum {
     LAM_PLANE_MAX_SEAMS = 1024 /* a prediction or a ray that has crossed this many finds nothing */
@@ -19,6 +22,14 @@ typedef struct lam_plane {
 /* Refuses a plane that is not finite, or has a negative wrap. */
 LAM_API lam_status lam_plane_check(const lam_plane *plane, lam_error *error);
 
+/* On either axis. */
+static inline bool lam_plane_wraps(const lam_plane *plane) {
+    const uint64_t but_signs = UINT64_C(0x7fffffff7fffffff);
+    uint64_t bits;
+    memcpy(&bits, &plane->wrap, sizeof bits);
+    return (bits & but_signs) != 0;
+}
+
 /* The shortest equivalent of a difference along one axis. */
 static inline float lam_plane_shorten(float difference, float wrap) {
     if (wrap > 0 && fabsf(difference) > wrap / 2) {
@@ -29,8 +40,12 @@ static inline float lam_plane_shorten(float difference, float wrap) {
 
 /* The shortest way from one point to another. */
 static inline lam_vec2 lam_plane_offset(const lam_plane *plane, lam_vec2 from, lam_vec2 to) {
-    return lam_vec2_make(lam_plane_shorten(to.x - from.x, plane->wrap.x),
-                         lam_plane_shorten(to.y - from.y, plane->wrap.y));
+    const lam_vec2 offset = lam_vec2_subtract(to, from);
+    if (LAM_RARELY(lam_plane_wraps(plane))) {
+        return lam_vec2_make(lam_plane_shorten(offset.x, plane->wrap.x),
+                             lam_plane_shorten(offset.y, plane->wrap.y));
+    }
+    return offset;
 }
 
 static inline float lam_plane_distance(const lam_plane *plane, lam_vec2 from, lam_vec2 to) {

@@ -22,6 +22,9 @@
 #include <lamina/base/memory.h>
 #include <lamina/base/vectors.h>
 #include <lamina/techniques/space/walls.h>
+#include <lamina/techniques/steer/steering.h>
+
+#include <float.h>
 
 enum {
     LAM_CROWD_MAX_BODIES = 1 << 24,
@@ -34,7 +37,7 @@ typedef struct lam_crowd lam_crowd;
 typedef struct lam_crowd_def {
     lam_plane plane;
     lam_allocator allocator;
-    lam_vectors vectors; /* for finding neighbours; the widest */
+    lam_vectors vectors; /* the widest */
 } lam_crowd_def;
 
 /* Numbers are finite and below 1e15 in size. */
@@ -56,10 +59,10 @@ typedef struct lam_crowd_agent {
     lam_vec2 goal;
     float reach; /* how near is near enough; 0 for no goal */
 
-    float priority; /* it has right of way over any whose is lower by 1 or more; 0 */
     float space;    /* the gap that it likes to keep; half its radius */
-    float horizon; /* seconds that it looks ahead; 9 times the longer of `lag` and radius / speed */
     float lag;     /* seconds that it takes to stop; none */
+    float priority; /* it has right of way over any whose is lower by 1 or more; 0 */
+    float horizon; /* seconds that it looks ahead; 9 times the longer of `lag` and radius / speed */
 
     uint64_t tags;    /* it avoids only bodies with any of these; all */
     uint64_t ignored; /* and with none of these */
@@ -80,27 +83,28 @@ typedef struct lam_crowd_state {
     lam_vec2 intent; /* the velocity that it would have but for its limits */
     lam_vec2 lean; /* the way that it wants to go, as a share of its speed; zero while it stands */
     lam_vec2 goal; /* its last */
-    float rank;    /* its own right of way just now */
-    float inherited; /* and what it has besides from one that it is making way for */
-    float claim;     /* the radius about its goal that it takes up; 0 once it has gone elsewhere */
-    float jammed;    /* seconds since it, or the queue ahead of it, last got anywhere */
-    float range;     /* within which it looks for neighbours in every step */
-    float sight;     /* how much farther it looks when it plans */
+    float claim;   /* the radius about its goal that it takes up; 0 once it has gone elsewhere */
     uint32_t target;
-    uint8_t role; /* a lam_crowd_role */
 
+    lam_vec2 detour; /* all that it adds to the velocity that it wants */
+    uint8_t role;    /* a lam_crowd_role */
     uint8_t until_plan, since_plan; /* steps */
     uint8_t resting;                /* steps for which it need look only for neighbours that move */
     bool displaced;                 /* it has stepped aside, and is not yet back */
     bool parting;                   /* it was in a heap, and has yet to find a place */
     bool queueing;                  /* somebody is in its way */
     bool touching;                  /* it has come up against its target */
-    lam_vec2 detour;                /* all that it adds to the velocity that it wants */
     lam_vec2 planned;               /* what it would add if nobody were close */
-    lam_vec2 swerve;                /* the part of that which is to clear those ahead */
-    lam_vec2 home;                  /* where it stood before it stepped aside */
-    float pace;                     /* the share of its wanted speed that it has lately made good */
-    float impatience, urgency, luck; /* from 0 to 1 */
+    float rank;                     /* its own right of way just now */
+    float inherited; /* and what it has besides from one that it is making way for */
+
+    float jammed; /* seconds since it, or the queue ahead of it, last got anywhere */
+    float range;  /* within which it looks for neighbours in every step */
+    float sight;  /* how much farther it looks when it plans */
+    float pace;   /* the share of its wanted speed that it has lately made good */
+    float urgency, impatience, luck; /* from 0 to 1 */
+    lam_vec2 swerve;                 /* the part of `planned` which is to clear those ahead */
+    lam_vec2 home;                   /* where it stood before it stepped aside */
 } lam_crowd_state;
 
 LAM_API const lam_table *lam_crowd_state_table(void);
@@ -153,15 +157,40 @@ LAM_API lam_vec2 lam_crowd_steer(const lam_crowd *crowd, const lam_crowd_agent *
 /* The nearest safe velocity to one that is within the limits' speed. */
 LAM_API lam_vec2 lam_crowd_project(const lam_crowd_limits *limits, lam_vec2 velocity);
 
+/* Of a squared speed. Most go at just their speed, where rounding would make a branch a toss-up. */
+#define LAM_CROWD_SPEED_SLACK (1 + 0x1p-19f)
+
 /* The nearest safe velocity, give or take a millionth of the speed. Apply it last, after any limit
  * on acceleration. */
 static inline lam_vec2 lam_crowd_limit(const lam_crowd_limits *limits, lam_vec2 velocity) {
-    /* Most go at just their speed, where the rounding alone would make the branch a toss-up. */
-    const float most = limits->speed * limits->speed * (1 + 0x1p-19f);
+    const float most = limits->speed * limits->speed * LAM_CROWD_SPEED_SLACK;
     const lam_vec2 slowed = lam_vec2_length_squared(velocity) > most
                                 ? lam_vec2_limit(velocity, limits->speed)
                                 : velocity;
     return limits->count > 0 ? lam_crowd_project(limits, slowed) : slowed;
 }
+
+/* The safe velocity that comes of changing one toward what is wanted, by no more than `most`. */
+static inline lam_vec2 lam_crowd_accelerate(const lam_crowd_limits *limits, lam_vec2 velocity,
+                                            lam_vec2 wanted, float most) {
+    const lam_vec2 change = lam_vec2_subtract(wanted, velocity);
+    const float least = lam_max(most, FLT_MIN);
+    const float share = least / lam_max(lam_vec2_length(change), least);
+    return lam_crowd_limit(limits, lam_vec2_advance(velocity, change, share));
+}
+
+/* An agent that can speed up in any direction. */
+typedef struct lam_crowd_walker {
+    lam_crowd_agent agent;
+    lam_crowd_state *state;
+    lam_vec2 velocity; /* that it was last given, and then its next */
+    float top_speed;
+    float acceleration;
+} lam_crowd_walker;
+
+/* Steers each, trims that to its top speed, and accelerates it. With AVX2 and some dozens at a call,
+ * this takes a fraction of the time that those calls would, and gives the same bits. */
+LAM_API void lam_crowd_walk(const lam_crowd *crowd, lam_crowd_walker *walkers, uint32_t count,
+                            const lam_walls *walls, float seconds);
 
 #endif
