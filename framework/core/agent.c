@@ -57,7 +57,8 @@ static void store_body(lam_world *world, uint32_t index, const lam_body *body) {
     place->body_tick = world->tick + 1;
 }
 
-static LAM_NEVER_INLINE void move_dormant_body(lam_world *world, uint32_t index, const lam_body *body) {
+static LAM_NEVER_INLINE void move_dormant_body(lam_world *world, uint32_t index,
+                                               const lam_body *body) {
     const lam_body old = world->bodies[index];
     store_body(world, index, body);
     if (old.position.x != body->position.x || old.position.y != body->position.y ||

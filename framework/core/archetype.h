@@ -69,7 +69,8 @@ typedef struct lami_claim {
     uint32_t inhibited; /* through this tick */
     int32_t priority;   /* the write's share alone, since the source's is no part of the state */
     bool held;          /* for a stated time, rather than until the writer's next update */
-    uint8_t latest; /* in a port's first: which took the last turn. A guess, and no part of the state */
+    uint8_t
+        latest; /* in a port's first: which took the last turn. A guess, and no part of the state */
 } lami_claim;
 
 typedef struct lami_source {

@@ -14,7 +14,8 @@ const lami_source *lami_signal_contest(board whose, const lami_port *port) {
         first ^= (first ^ i) & if_recent;
     }
     if (second == 0) {
-        return first != 0 && is_live(agent, port->sources[first - 1]) ? port->sources[first - 1] : NULL;
+        return first != 0 && is_live(agent, port->sources[first - 1]) ? port->sources[first - 1]
+                                                                      : NULL;
     }
     const lami_source *best = NULL;
     for (uint32_t i = 0; i < port->count; i++) {

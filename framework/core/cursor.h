@@ -9,7 +9,7 @@
 #endif
 
 enum {
-    LAMI_COMING = 8, /* how many turns ahead rows are fetched: a power of two */
+    LAMI_COMING = 8,       /* how many turns ahead rows are fetched: a power of two */
     LAMI_ALARM_BLOCK = 64, /* rows: the bits of a word */
 };
 

@@ -66,7 +66,7 @@ static bool can_go_whole(const lam_world *world, const lami_bundle *bundle, cons
 }
 
 LAM_NEVER_INLINE static void sort_bundle(lam_world *world, const lami_outbox *outbox, uint32_t at,
-                                   batch *work) {
+                                         batch *work) {
     const lami_bundle *bundle = (const lami_bundle *)(outbox->letters.bytes + at);
     if (can_go_whole(world, bundle, work)) {
         work->has_lent = true;

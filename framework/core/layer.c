@@ -92,7 +92,8 @@ void lam_world_glimpse(const lam_world *world, const lam_layer_def *layer, const
     const uint32_t known = may_look ? world->place_count : 0;
     for (uint32_t i = 0; i < count; i++) {
         const lami_place *place = places[i] < known ? &world->places[places[i]] : NULL;
-        const lami_stage *stage = place && place->archetype ? place->archetype->stages[index] : NULL;
+        const lami_stage *stage =
+            place && place->archetype ? place->archetype->stages[index] : NULL;
         if (places[i] + (uint64_t)count < known) {
             lam_prefetch(place + count, 1); /* for the next call, as like as not */
         }

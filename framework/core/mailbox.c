@@ -5,7 +5,7 @@
 
 /* The payloads may move, and the mail and links point to them. */
 LAM_NEVER_INLINE static bool grow_payloads(lami_mailbox *mailbox, const lam_allocator *allocator,
-                                     size_t end) {
+                                           size_t end) {
     lami_buffer *payloads = &mailbox->payloads;
     if (!lami_reserve_queue(allocator, &payloads->bytes, &payloads->capacity, end, 1)) {
         return false;
@@ -143,7 +143,7 @@ LAM_ALWAYS_INLINE bool hand_over(delivery *going, const lami_archetype *archetyp
 }
 
 static LAM_NEVER_INLINE void tell_taps(const delivery *going, const lami_archetype *archetype,
-                                 uint32_t row, bool served) {
+                                       uint32_t row, bool served) {
     going->world->taps.has_subscriber = true;
     if (served) {
         lami_taps_note_recipient(going->world, lami_identity_of(archetype, row)->agent);
@@ -225,7 +225,7 @@ static void call_at_all(delivery *going) {
 }
 
 LAM_NEVER_INLINE static uint32_t distribute_anyhow(lam_world *world, const lami_letter *letter,
-                                             const void *payload) {
+                                                   const void *payload) {
     delivery going = {world, letter, payload, .tapped = world->taps.messages};
     const lam_address *to = &letter->message.to;
     const lami_place *place = lami_place_of(world, to->agent);
@@ -324,7 +324,7 @@ LAM_ALWAYS_INLINE uint32_t link_run(const delivery *going, const lami_archetype 
 /* Hands a run of a bundle's letters to the one layer that takes them in an archetype, which has no
  * levels of detail to wake from. Returns how many that was: none if memory ran out. */
 LAM_NEVER_INLINE static uint32_t hand_over_run(delivery *going, const lami_archetype *archetype,
-                                         const lami_stage *stage) {
+                                               const lami_stage *stage) {
     const uint32_t count = going->bundle->count;
     lami_flood *flood = &going->world->bus.mailboxes[stage->layer].flood;
     const bool goes_on = flood->stage == stage && going->floods >> stage->layer & 1U;

@@ -66,7 +66,8 @@ static void run_rows(const pass *work, lami_lane *lane, uint64_t first, uint64_t
         if (base + archetype->rows > first) {
             lami_cursor cursor = lami_cursor_make(world, archetype, stage, lane);
             lami_cursor_span(&cursor, first > base ? (uint32_t)(first - base) : 0,
-                end - base < archetype->rows ? (uint32_t)(end - base) : archetype->rows);
+                             end - base < archetype->rows ? (uint32_t)(end - base)
+                                                          : archetype->rows);
             if (world->taps.spans) {
                 run_timed(work, &cursor);
             } else {

@@ -19,7 +19,7 @@ LAM_ALWAYS_INLINE bool is_good_post(const lami_topic *topic, const lam_post *pos
 }
 
 LAM_NEVER_INLINE static void complain_of_post(const lami_topic *topic, const lam_post *post,
-                                        lam_error *error) {
+                                              lam_error *error) {
     if (!topic) {
         lam_error_set(error, LAM_INVALID, "a message has no topic; did declaring it fail?");
         return;
@@ -152,7 +152,7 @@ void lam_self_cancel(lam_self *self, lam_ticket ticket) {
 }
 
 LAM_NEVER_INLINE static void refuse_games_post(lam_world *world, const char *call,
-                                         const lami_topic *topic, const lam_post *post) {
+                                               const lami_topic *topic, const lam_post *post) {
     lam_error error;
     complain_of_post(topic, post, &error);
     lam_world_report(world, LAM_INVALID, "%s: %s", call, error.message);
@@ -263,7 +263,8 @@ static lam_ticket post_in_bundle(lam_world *world, const lami_topic *topic, cons
     return extend_bundle(world, post);
 }
 
-LAM_NEVER_INLINE static lam_ticket post_anyhow(lam_world *world, const char *call, const lam_post *post) {
+LAM_NEVER_INLINE static lam_ticket post_anyhow(lam_world *world, const char *call,
+                                               const lam_post *post) {
     if (!world || lami_guard(world, call) != LAM_OK) {
         return (lam_ticket){0};
     }

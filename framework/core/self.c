@@ -6,7 +6,8 @@
 enum {
     /* So few stay near enough that fetching them costs more than it saves. */
     MOST_CACHED_ROWS = 4096,
-    /* Most of a large cell goes unread in an update, so only these bytes of its start are fetched. */
+    /* Most of a large cell goes unread in an update, so only these bytes of its start are fetched.
+     */
     FETCHED_STATE = 320,
     FETCHED_FACTS = 192,
     FETCHED_SIGNALS = 192,
@@ -135,8 +136,8 @@ static inline void fetch_cell(const uint8_t *cell, size_t size) {
     }
 }
 
-/* A layer touches its rows too sparsely for the processor to see the pattern. A body is found through
- * its identity, so that of an earlier row is fetched. */
+/* A layer touches its rows too sparsely for the processor to see the pattern. A body is found
+ * through its identity, so that of an earlier row is fetched. */
 static inline void fetch_row(const lami_cursor *cursor, size_t row) {
     const lami_pass_rows *rows = &cursor->rows;
     lam_prefetch(&rows->turns[row], 1);
@@ -241,8 +242,8 @@ LAM_NEVER_INLINE static bool find_next(lam_self *self) {
     return true;
 }
 
-/* The processor sees that rows are read in order, but loses the thread at the end of each page. Past
- * a small cell lie only later rows, so fetching too much is cheaper than counting. */
+/* The processor sees that rows are read in order, but loses the thread at the end of each page.
+ * Past a small cell lie only later rows, so fetching too much is cheaper than counting. */
 static inline void fetch_in_order(const lami_cursor *cursor, size_t row) {
     const lami_pass_rows *rows = &cursor->rows;
     lam_prefetch(&rows->turns[row + 2 * LONGEST_RUN], 1);
@@ -278,8 +279,8 @@ LAM_NEVER_INLINE static bool find_next_in_order(lam_self *self) {
     return false;
 }
 
-/* In a layer that runs in every tick the next rows are nearly always due, with no mail. This keeps time
- * for all that are so, and returns the row after them. */
+/* In a layer that runs in every tick the next rows are nearly always due, with no mail. This keeps
+ * time for all that are so, and returns the row after them. */
 static inline uint32_t begin_run(const lami_cursor *cursor) {
     const uint32_t tick = cursor->self.tick;
     const uint32_t left = cursor->end_row - cursor->next_row;

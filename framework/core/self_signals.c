@@ -19,7 +19,8 @@ static inline const lami_source *source_for(lam_self *self, lam_source source, b
     return NULL;
 }
 
-LAM_NEVER_INLINE static void write_in_full(lam_self *self, lam_source source, const lam_write *write) {
+LAM_NEVER_INLINE static void write_in_full(lam_self *self, lam_source source,
+                                           const lam_write *write) {
     const lami_source *found = source_for(self, source, true);
     if (!found) {
         return;
@@ -80,8 +81,8 @@ void lam_self_write(lam_self *self, lam_source source, const lam_write *write) {
 }
 
 LAM_NEVER_INLINE static lam_standing write_floats_in_full(lam_self *self, lam_source source,
-                                                    lam_vec2 floats, size_t size,
-                                                    int32_t priority) {
+                                                          lam_vec2 floats, size_t size,
+                                                          int32_t priority) {
     lam_self_write(self, source, &(lam_write){&floats, size, .priority = priority});
     return lam_self_standing(self, source);
 }
@@ -98,8 +99,9 @@ static inline lam_standing write_floats(lam_self *self, lam_source source, lam_v
     lami_claim *claim = (lami_claim *)(cursor->signals + found->claim);
     const uint32_t due = cursor->turn->due;
     const float sum = size > sizeof(float) ? floats.x + floats.y : floats.x;
-    if (LAM_RARELY(found->writer != cursor->stage->layer || found->sole_size != size || !isfinite(sum) ||
-        claim->inhibited >= self->tick || due <= self->tick || !pass_cause_on(cursor, found))) {
+    if (LAM_RARELY(found->writer != cursor->stage->layer || found->sole_size != size ||
+                   !isfinite(sum) || claim->inhibited >= self->tick || due <= self->tick ||
+                   !pass_cause_on(cursor, found))) {
         return write_floats_in_full(self, source, floats, size, priority);
     }
     claim->expires = due;
@@ -147,12 +149,14 @@ LAM_NEVER_INLINE static bool write_late_in_full(const lami_cursor *cursor, lam_s
     lami_cursor earlier = *cursor;
     lami_cursor_point(&earlier, write->turn.id - 1);
     return write_floats_in_full(&earlier.self, source, write->value,
-                                size <= sizeof write->value ? size : 0, write->priority) == LAM_WINNING;
+                                size <= sizeof write->value ? size : 0,
+                                write->priority) == LAM_WINNING;
 }
 
 /* Returns a bit for each that it has made; the rest need more care. */
 LAM_ALWAYS_INLINE uint64_t write_late_plainly(const lami_cursor *cursor, const lami_source *source,
-                                              const lam_late_write *writes, uint32_t count, size_t size) {
+                                              const lam_late_write *writes, uint32_t count,
+                                              size_t size) {
     const lami_turn *turns = cursor->rows.turns;
     const size_t stride = cursor->rows.signals_stride;
     uint8_t *claims = cursor->rows.signals + source->claim;
@@ -165,7 +169,8 @@ LAM_ALWAYS_INLINE uint64_t write_late_plainly(const lami_cursor *cursor, const l
         const uint32_t row = write->turn.id - 1;
         const float sum = size > sizeof(float) ? write->value.x + write->value.y : write->value.x;
         lami_claim *claim = row - first < passed ? (lami_claim *)(claims + row * stride) : NULL;
-        if (LAM_RARELY(!claim || !isfinite(sum) || claim->inhibited >= tick || turns[row].due <= tick)) {
+        if (LAM_RARELY(!claim || !isfinite(sum) || claim->inhibited >= tick ||
+                       turns[row].due <= tick)) {
             made &= ~((uint64_t)1 << (write - writes));
             continue;
         }
@@ -188,10 +193,13 @@ uint64_t lam_self_write_late(lam_self *self, lam_source source, const lam_late_w
     const lami_source *found =
         source.id - 1 < archetype->source_count ? &archetype->sources[source.id - 1] : NULL;
     uint64_t winning = 0;
-    if (found && found->writer == cursor->stage->layer && found->sole_size == size && !self->tracing) {
-        winning = size == sizeof(float) ? write_late_plainly(cursor, found, writes, count, sizeof(float))
-                  : size == sizeof(lam_vec2) ? write_late_plainly(cursor, found, writes, count, sizeof(lam_vec2))
-                                             : 0;
+    if (found && found->writer == cursor->stage->layer && found->sole_size == size &&
+        !self->tracing) {
+        winning = size == sizeof(float)
+                      ? write_late_plainly(cursor, found, writes, count, sizeof(float))
+                  : size == sizeof(lam_vec2)
+                      ? write_late_plainly(cursor, found, writes, count, sizeof(lam_vec2))
+                      : 0;
     }
     const uint64_t all = count < MOST_LATE_WRITES ? ((uint64_t)1 << count) - 1 : UINT64_MAX;
     for (uint64_t left = all & ~winning; left != 0; left &= left - 1) {
@@ -252,7 +260,7 @@ void lam_self_inhibit(lam_self *self, lam_source source, float seconds) {
 }
 
 LAM_NEVER_INLINE static lam_winner refuse_read(lam_self *self, lam_signal signal, void *value,
-                                         size_t size) {
+                                               size_t size) {
     lam_self_fail(self, "it read signal '%s' into %zu bytes, which is not its size",
                   lam_signal_name(self->world, signal), size);
     return read_nothing(value, size);
@@ -268,7 +276,8 @@ lam_winner lam_self_read(lam_self *self, lam_signal signal, void *value, size_t 
     return read_winner(&agent, found, value);
 }
 
-LAM_NEVER_INLINE static const void *peek_in_full(const lami_cursor *cursor, const lami_port *port, lam_winner *winner) {
+LAM_NEVER_INLINE static const void *peek_in_full(const lami_cursor *cursor, const lami_port *port,
+                                                 lam_winner *winner) {
     const board agent = board_of(cursor);
     const lami_source *best = choose(&agent, port);
     if (!best) {

@@ -7,6 +7,7 @@ foreach name : [
   'bundles',
   'causes',
   'facts',
+  'late',
   'listeners',
   'memory',
   'messages',

@@ -64,13 +64,16 @@ static inline void motion_note_progress(lam_self *self, const motion_task *task,
     }
     const float least = MOTION_REST_SHARE * task->handling.speed;
     const float too_little = motion_is_flight(task->goal.kind) ? least * least : 0;
-    const int trying = (int)state->driving & (int)!task->way.waiting & (int)(wanted_squared > too_little);
+    const int trying =
+        (int)state->driving & (int)!task->way.waiting & (int)(wanted_squared > too_little);
     const lam_vec2 moved = lam_plane_offset(self->plane, state->mark, task->body->position);
     const float gained = lam_vec2_dot(moved, wanted);
-    const int gets_on = !trying | (gained >= MOTION_PROGRESS_SHARE * plan->patience * wanted_squared);
+    const int gets_on =
+        !trying | (gained >= MOTION_PROGRESS_SHARE * plan->patience * wanted_squared);
     if (LAM_RARELY(motion_flag(self, plan->stuck))) {
         /* In a jam, being jostled to and fro frees nobody. */
-        const bool freed = !crowd || lam_vec2_length(moved) > MOTION_FREED_IN_RADII * task->body->radius;
+        const bool freed =
+            !crowd || lam_vec2_length(moved) > MOTION_FREED_IN_RADII * task->body->radius;
         if (!trying || (freed && gets_on)) {
             motion_lower_flag(self, plan->stuck);
             motion_restart_watch(task, state);
@@ -79,11 +82,12 @@ static inline void motion_note_progress(lam_self *self, const motion_task *task,
         }
         return;
     }
-    /* Ground lost to a knock or to braking need not be won back first. No branch could foresee when the
-     * watch starts anew. */
+    /* Ground lost to a knock or to braking need not be won back first. No branch could foresee when
+     * the watch starts anew. */
     const lam_vec2 *marks[2] = {&state->mark, &task->body->position};
     state->mark = *marks[gets_on | (gained < 0)];
-    state->stalled = (state->stalled + self->elapsed) * (float)!gets_on;
+    const float stalls[2] = {state->stalled + self->elapsed, 0};
+    state->stalled = stalls[gets_on];
     if (LAM_RARELY(state->stalled >= plan->patience)) {
         lami_motion_note_stall(self, task);
     }

@@ -18,7 +18,8 @@ static inline float motion_largest_in(const lam_goal *goal) {
 }
 
 static inline bool motion_is_sound(const lam_goal *goal, float speed_trait) {
-    return goal->kind <= LAM_GOAL_LANE && lam_min(lam_min(goal->distance, goal->pace), speed_trait) >= 0 &&
+    return goal->kind <= LAM_GOAL_LANE &&
+           lam_min(lam_min(goal->distance, goal->pace), speed_trait) >= 0 &&
            lam_max(motion_largest_in(goal), speed_trait) <= LAM_MAX_LENGTH;
 }
 

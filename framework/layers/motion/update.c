@@ -1,6 +1,7 @@
 /* One update: from goal and aim to a course, from the course to a command, and onto the bus. */
 #include "crowd/company.h"
 #include "progress.h"
+#include "routing/ahead.h"
 #include "routing/cruise.h"
 #include "task.h"
 #include "walking.h"
@@ -145,8 +146,8 @@ static void explain_command(lam_self *self, const motion_orders *orders, const l
 
 /* Has the vehicle follow the course, within the limits if there are any. Returns the command's
  * `wanted`. */
-LAM_NEVER_INLINE static lam_vec2 follow(lam_self *self, motion_orders *orders, const lam_vehicle *vehicle,
-                       const lam_course *course) {
+LAM_NEVER_INLINE static lam_vec2 follow(lam_self *self, motion_orders *orders,
+                                        const lam_vehicle *vehicle, const lam_course *course) {
     const motion_plan *plan = self->plan;
     lam_vehicle_command command = {0};
     if (plan->lookahead.room && orders->task.goal.kind != LAM_GOAL_NONE) {
@@ -170,8 +171,9 @@ LAM_NEVER_INLINE static lam_vec2 follow(lam_self *self, motion_orders *orders, c
 }
 
 LAM_NEVER_INLINE static bool write_explained_walk(lam_self *self, const motion_orders *orders,
-                                 const lam_course *course, const lam_crowd_limits *limits,
-                                 float steer, lam_vec2 velocity) {
+                                                  const lam_course *course,
+                                                  const lam_crowd_limits *limits, float steer,
+                                                  lam_vec2 velocity) {
     const motion_plan *plan = self->plan;
     const lam_cause detour = explain_course(self, orders, course, limits);
     lam_winner mover = orders->task.winner;
@@ -229,9 +231,10 @@ static inline bool minds_crowd(lam_self *self, const motion_task *task, lam_vec2
     return !self->stand_in;
 }
 
-/* Ends the turn, for a walker if `vehicle` is NULL. Returns the velocity that counts for progress. */
+/* Ends the turn, for a walker if `vehicle` is NULL. Returns the velocity that counts for progress.
+ */
 LAM_NEVER_INLINE static lam_vec2 drive(lam_self *self, motion_orders *orders, lam_vehicle *vehicle,
-                      lam_walker walker, lam_course course, bool is_in_crowd) {
+                                       lam_walker walker, lam_course course, bool is_in_crowd) {
     const motion_plan *plan = self->plan;
     motion_state *state = lam_self_state(self, plan->state);
     lam_crowd_limits room;
@@ -255,7 +258,8 @@ LAM_NEVER_INLINE static lam_vec2 drive(lam_self *self, motion_orders *orders, la
     return wanted;
 }
 
-LAM_ALWAYS_INLINE void serve_goal(lam_self *self, motion_orders *orders, lam_course *course, motion_company *company) {
+LAM_ALWAYS_INLINE void serve_goal(lam_self *self, motion_orders *orders, lam_course *course,
+                                  motion_company *company) {
     const motion_plan *plan = self->plan;
     motion_task *task = &orders->task;
     const bool just_walks = plan->walks;
@@ -293,8 +297,10 @@ LAM_ALWAYS_INLINE void serve_goal(lam_self *self, motion_orders *orders, lam_cou
     }
     motion_note_progress(self, task, wanted);
     if (drives_last && company->walls) {
-        company_join(self, company, task, &walker, course,
-                     aims ? orders->aimer.priority : task->winner.priority);
+        lam_crowd_walker *joined =
+            company_join(self, company, task, &walker, course,
+                         aims ? orders->aimer.priority : task->winner.priority);
+        avoiding_describe(self, task, wanted, &joined->agent);
     } else if (drives_last) {
         drive(self, orders, NULL, walker, *course, true);
     }
@@ -321,18 +327,19 @@ LAM_NEVER_INLINE static void stand_by(lam_self *self, motion_orders *orders, lam
     ((motion_state *)lam_self_state(self, plan->state))->driving = orders->stepping_aside;
 }
 
-LAM_ALWAYS_INLINE void update_agent(lam_self *self, motion_orders *orders, motion_company *company) {
+void lami_motion_take_turn(lam_self *self, motion_company *company) {
     static const lam_goal no_goal = {LAM_GOAL_NONE};
     const motion_plan *plan = self->plan;
     if (plan->member) {
         lami_member_update(self);
     }
-    motion_task *task = &orders->task;
+    motion_orders orders;
+    motion_task *task = &orders.task;
     task->body = self->body;
     const lam_goal *goal = lam_self_peek(self, LAM_SIGNAL_MOVE, &task->winner);
-    const lam_aim *aim = lam_self_peek(self, LAM_SIGNAL_AIM, &orders->aimer);
+    const lam_aim *aim = lam_self_peek(self, LAM_SIGNAL_AIM, &orders.aimer);
     task->goal = *(goal ? goal : &no_goal);
-    orders->stepping_aside = false;
+    orders.stepping_aside = false;
     self->cause = task->winner.cause;
     if (motion_may_be_new(self, task)) {
         lami_motion_note_goal(self, task);
@@ -348,9 +355,9 @@ LAM_ALWAYS_INLINE void update_agent(lam_self *self, motion_orders *orders, motio
         course.facing = facing_for(self, aim, course.response);
     }
     if (task->goal.kind != LAM_GOAL_NONE) {
-        serve_goal(self, orders, &course, company);
-    } else if (plan->avoiding.crowd || orders->aimer.source != NULL) {
-        stand_by(self, orders, &course);
+        serve_goal(self, &orders, &course, company);
+    } else if (plan->avoiding.crowd || orders.aimer.source != NULL) {
+        stand_by(self, &orders, &course);
     }
 }
 
@@ -365,13 +372,14 @@ void lami_motion_update(lam_self *self) {
     }
     motion_company company;
     lami_company_begin(self, &company);
-    routing_fetching fetching = lami_routing_begin_fetching(self);
-    while (motion_next(self)) {
-        if (fetching.queue) {
-            lami_routing_fetch_ahead(self, &fetching);
+    if (lami_company_may_march(self, &company)) {
+        lami_company_march(self, &company);
+    } else {
+        routing_fetching fetching = routing_begin_fetching(self);
+        while (motion_next(self)) {
+            routing_fetch_ahead(self, &fetching);
+            lami_motion_take_turn(self, &company);
         }
-        motion_orders orders;
-        update_agent(self, &orders, &company);
     }
     lami_company_walk(self, &company);
 }

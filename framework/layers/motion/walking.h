@@ -80,7 +80,8 @@ static inline float walker_rough_angle(lam_vec2 direction) {
 }
 
 static inline float walker_heading(const lam_body *body) {
-    return LAM_RARELY(fabsf(body->heading) > LAM_PI) ? lam_angle_wrap(body->heading) : body->heading;
+    return LAM_RARELY(fabsf(body->heading) > LAM_PI) ? lam_angle_wrap(body->heading)
+                                                     : body->heading;
 }
 
 /* How far a full steer turns it before it can respond. */
@@ -89,7 +90,8 @@ static inline float walker_full_turn(const lam_self *self, const lam_walker *wal
     return walker->turn_rate * lam_max(course->response, self->interval);
 }
 
-/* With no branch, so that a loop over many is vectorised. 0 for a facing of zero, whose angle is NaN.
+/* With no branch, so that a loop over many is vectorised. 0 for a facing of zero, whose angle is
+ * NaN.
  */
 static inline float walker_rough_steer(lam_vec2 facing, float heading, float full_turn) {
     const float turn = walker_rough_angle(facing) - heading;

@@ -1,5 +1,6 @@
 /* A grid's gaps come from the few cells round the point, held as one word with a byte for each row.
- * All other walls, and a grid's awkward cases, go by their faces. wide_gaps.c does the same for eight points, and must keep to the same bits. */
+ * All other walls, and a grid's awkward cases, go by their faces. wide_gaps.c does the same for
+ * eight points, and must keep to the same bits. */
 #include "../bits.h"
 #include "faces.h"
 #include "grid_bits.h"

@@ -32,8 +32,8 @@ WIDE_INLINE __m128i cells_of_four(__m128 places, float origin, double per_unit) 
 }
 
 /* Clears `fits` where a patch would not lie within the grid. */
-WIDE_INLINE patch_axis axis_of(wide places, float origin, float size, double per_unit, int32_t count,
-                               wide_int *fits) {
+WIDE_INLINE patch_axis axis_of(wide places, float origin, float size, double per_unit,
+                               int32_t count, wide_int *fits) {
     const wide_int middle = (wide_int)_mm256_set_m128i(
         cells_of_four(_mm256_extractf128_ps(places, 1), origin, per_unit),
         cells_of_four(_mm256_castps256_ps128(places), origin, per_unit));
@@ -52,7 +52,8 @@ WIDE_INLINE wide offset_along(const patch_axis *axis, wide_int cells) {
            wide_min(wide_max(axis->places, edge_of(axis, cells)), edge_of(axis, cells + 1));
 }
 
-/* The rows or columns that are within range. `line` is the first, and `step` the bits to the next. */
+/* The rows or columns that are within range. `line` is the first, and `step` the bits to the next.
+ */
 WIDE_INLINE wide_int lines_within(const patch_axis *axis, wide range, wide_int is_far_sighted,
                                   int32_t line, int32_t step) {
     const wide_int none = {0};
@@ -87,7 +88,8 @@ WIDE_INLINE wide_int place_of(wide_int bit) {
 WIDE_INLINE uint32_t gaps_of_grid(const lam_grid *grid, wide2 points, wide range, wide_gap *gaps,
                                   uint32_t *count) {
     const lam_cells *cells = &grid->cells;
-    const float side = cells->cell_size.x < cells->cell_size.y ? cells->cell_size.x : cells->cell_size.y;
+    const float side =
+        cells->cell_size.x < cells->cell_size.y ? cells->cell_size.x : cells->cell_size.y;
     wide_int answered = range < REACH * side;
     const patch_axis across = axis_of(points.x, cells->origin.x, cells->cell_size.x,
                                       grid->columns_per_unit, cells->columns, &answered);
@@ -132,8 +134,9 @@ LAM_TARGET_AVX2 uint32_t lami_walls_wide_gaps(const lam_walls *walls, const wide
     for (; left != 0; left &= left - 1) {
         const int32_t lane = lowest_bit(left);
         lam_gap own[LAM_MAX_GAPS] = {0};
-        const uint32_t found = lam_walls_gaps(
-            walls, &(lam_plane){0}, (lam_vec2){points->x[lane], points->y[lane]}, (*ranges)[lane], own);
+        const uint32_t found =
+            lam_walls_gaps(walls, &(lam_plane){0}, (lam_vec2){points->x[lane], points->y[lane]},
+                           (*ranges)[lane], own);
         while (count < found) {
             gaps[count++] = (wide_gap){0};
         }

@@ -28,8 +28,8 @@
 #define LAM_TARGET_AVX2 __attribute__((target("avx2")))
 #endif
 
-/* The first is for a function that must be compiled with its caller's instructions. The second keeps
- * a rare path, and the stack and registers that it needs, out of a hot function. */
+/* The first is for a function that must be compiled with its caller's instructions. The second
+ * keeps a rare path, and the stack and registers that it needs, out of a hot function. */
 #if defined(__GNUC__)
 #define LAM_ALWAYS_INLINE static inline __attribute__((always_inline))
 #define LAM_NEVER_INLINE __attribute__((noinline))

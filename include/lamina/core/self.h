@@ -86,8 +86,9 @@ LAM_API lam_standing lam_self_write_vec2(lam_self *self, lam_source source, lam_
                                          int32_t priority);
 LAM_API void lam_self_write_goal(lam_self *self, lam_source source, const struct lam_goal *goal);
 
-/* A layer may put off the end of some turns, to work on them together. Their `body`, `facts` and `state`
- * stay where they are until its update returns, and the agents still change only their own. */
+/* A layer may put off the end of some turns, to work on them together. Their `body`, `facts` and
+ * `state` stay where they are until its update returns, and the agents still change only their own.
+ */
 typedef struct lam_turn_mark {
     uint32_t id;
 } lam_turn_mark;
@@ -102,9 +103,10 @@ typedef struct lam_late_write {
     lam_vec2 value; /* one float lies in `x` */
 } lam_late_write;
 
-/* Makes up to 64 such writes of `size` bytes, with no cause. Returns a bit for each that is winning. */
-LAM_API uint64_t lam_self_write_late(lam_self *self, lam_source source, const lam_late_write *writes,
-                                     uint32_t count, size_t size);
+/* Makes up to 64 such writes of `size` bytes, with no cause. Returns a bit for each that is
+ * winning. */
+LAM_API uint64_t lam_self_write_late(lam_self *self, lam_source source,
+                                     const lam_late_write *writes, uint32_t count, size_t size);
 
 /* Has the source's last write live on as if it were made again, with the same cause, and returns
  * its value. NULL, with nothing changed, if it lapsed before this tick, is inhibited or has a hold.

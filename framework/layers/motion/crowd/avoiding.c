@@ -27,7 +27,8 @@ void lami_avoiding_steer(lam_self *self, const motion_task *task, lam_course *co
     if (plan->velocity.id != 0 && !(lam_vec2_length_squared(course->facing) > 0)) {
         /* A walker that is given no facing keeps its own. */
         course->facing = avoiding_is_on_its_way(state) ? avoiding_steady_facing(self->body, wanted)
-                         : plan->walks ? lam_vec2_make(0, 0) : lam_vec2_from_angle(self->body->heading);
+                         : plan->walks                 ? lam_vec2_make(0, 0)
+                                                       : lam_vec2_from_angle(self->body->heading);
     }
 }
 

@@ -43,8 +43,7 @@ void lami_avoiding_bind(lam_builder *builder, const lam_avoid_def *def);
 void lami_avoiding_before(lam_world *world, void *user);
 
 static inline lam_crowd_body avoiding_body(uint32_t place, const lam_body *body) {
-    return (lam_crowd_body){body->position, body->velocity, body->radius, place + 1,
-                            body->tags};
+    return (lam_crowd_body){body->position, body->velocity, body->radius, place + 1, body->tags};
 }
 
 /* avoiding.c. Changes the course to suit the crowd, and fills in the limits. */

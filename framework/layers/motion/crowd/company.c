@@ -2,7 +2,8 @@
 
 #include "../routing/trip.h"
 
-/* A traced turn must know its own result to explain it, and a special link may lead through walls. */
+/* A traced turn must know its own result to explain it, and a special link may lead through walls.
+ */
 void lami_company_begin(const lam_self *self, motion_company *company) {
     const motion_plan *plan = self->plan;
     const bool may_join = plan->walks && plan->avoiding.crowd && !self->tracing &&
@@ -19,7 +20,8 @@ void lami_company_walk(lam_self *self, motion_company *company) {
     if (count == 0) {
         return;
     }
-    lam_crowd_walk(plan->avoiding.crowd, company->walkers, count, company->walls, company->interval);
+    lam_crowd_walk(plan->avoiding.crowd, company->walkers, count, company->walls,
+                   company->interval);
     float steers[COMPANY_SIZE];
     for (uint32_t i = 0; i < count; i++) {
         steers[i] = walker_rough_steer(lam_vec2_make(company->facing_x[i], company->facing_y[i]),
@@ -28,8 +30,8 @@ void lami_company_walk(lam_self *self, motion_company *company) {
     for (uint32_t i = 0; i < count; i++) {
         const lam_crowd_walker *walker = &company->walkers[i];
         const float choices[2] = {0, steers[i]};
-        company->steers[i].value.x =
-            choices[(company->aiming >> i & 1) | avoiding_is_on_its_way(walker->state)];
+        company->steers[i].value = lam_vec2_make(
+            choices[(company->aiming >> i & 1) | avoiding_is_on_its_way(walker->state)], 0);
         company->velocities[i].value = walker->velocity;
     }
     lam_self_write_late(self, plan->steer, company->steers, count, sizeof(float));

@@ -122,8 +122,9 @@ static uint32_t find_batch(const bodies *all, uint32_t index, uint32_t end, batc
 
 static inline const lam_crowd_state *state_in(const lam_glimpse *glimpse) {
     const motion_plan *plan = glimpse->plan;
-    return plan && plan->avoiding.crowd ? (const void *)(glimpse->state + plan->avoiding.state.offset)
-                                        : NULL;
+    return plan && plan->avoiding.crowd
+               ? (const void *)(glimpse->state + plan->avoiding.state.offset)
+               : NULL;
 }
 
 static inline bool has_slipped_out(const lam_glimpse *glimpse) {

@@ -9,13 +9,13 @@ static const float QUEUE_PATIENCE = 4;
 
 static const float MOST_DETOUR = 1.1f;
 
-/* Nobody stands beside a goal that is still round a wall. Neighbours differ in all of this, so it has
- * no branch. */
+/* Nobody stands beside a goal that is still round a wall. Neighbours differ in all of this, so it
+ * has no branch. */
 static inline bool avoiding_has_place_to_stay(const motion_task *task) {
     const lam_goal *goal = &task->goal;
-    const bool stays = goal->kind == LAM_GOAL_ARRIVE ||
-                       (goal->kind == LAM_GOAL_PURSUE && goal->distance > 0 &&
-                        lam_vec2_length_squared(goal->velocity) == 0);
+    const bool stays =
+        goal->kind == LAM_GOAL_ARRIVE || (goal->kind == LAM_GOAL_PURSUE && goal->distance > 0 &&
+                                          lam_vec2_length_squared(goal->velocity) == 0);
     const bool is_nearly_straight =
         (int)!task->way.turns | (int)(task->way.remaining <= MOST_DETOUR * task->distance);
     return (int)stays & (int)(task->reach >= goal->distance) & (int)is_nearly_straight;
@@ -34,8 +34,8 @@ static inline float avoiding_trait(const lam_self *self, lam_slot trait, float l
 }
 
 /* Field by field, since a whole one would be cleared and copied besides. */
-LAM_ALWAYS_INLINE void avoiding_describe(const lam_self *self, const motion_task *task, lam_vec2 wanted,
-                                         lam_crowd_agent *agent) {
+LAM_ALWAYS_INLINE void avoiding_describe(const lam_self *self, const motion_task *task,
+                                         lam_vec2 wanted, lam_crowd_agent *agent) {
     const motion_plan *motion = self->plan;
     const avoiding_plan *plan = &motion->avoiding;
     const lam_handling *handling = &task->handling;
@@ -45,8 +45,10 @@ LAM_ALWAYS_INLINE void avoiding_describe(const lam_self *self, const motion_task
     agent->goal = task->goal.position;
     agent->reach = task->reach * (float)avoiding_has_place_to_stay(task);
     agent->space = avoiding_trait(self, plan->personal_space, 0, LAM_MAX_LENGTH);
-    agent->lag = lam_max(handling->lag, handling->braking > 0 ? handling->speed / handling->braking : 0);
-    agent->priority = avoiding_trait(self, plan->priority, -AVOIDING_MOST_RIGHT, AVOIDING_MOST_RIGHT);
+    agent->lag =
+        lam_max(handling->lag, handling->braking > 0 ? handling->speed / handling->braking : 0);
+    agent->priority =
+        avoiding_trait(self, plan->priority, -AVOIDING_MOST_RIGHT, AVOIDING_MOST_RIGHT);
     agent->horizon = plan->horizon;
     agent->tags = plan->tags;
     agent->ignored = plan->ignored;
@@ -60,7 +62,8 @@ LAM_ALWAYS_INLINE void avoiding_describe(const lam_self *self, const motion_task
 static inline bool avoiding_is_waiting(const lam_self *self) {
     const motion_plan *plan = self->plan;
     const lam_crowd_state *state = lam_self_state(self, plan->avoiding.state);
-    const int queues = (int)state->queueing & (int)(state->jammed < QUEUE_PATIENCE * plan->patience) &
+    const int queues = (int)state->queueing &
+                       (int)(state->jammed < QUEUE_PATIENCE * plan->patience) &
                        (int)!motion_flag(self, plan->stuck);
     return (int)(state->role == LAM_CROWD_BESIDE) | queues;
 }

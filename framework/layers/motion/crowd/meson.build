@@ -1,1 +1,1 @@
-lamina_sources += files('avoiding.c', 'company.c', 'gathering.c')
+lamina_sources += files('avoiding.c', 'company.c', 'gathering.c', 'marching.c')

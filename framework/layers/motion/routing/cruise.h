@@ -7,6 +7,11 @@
 #include "../task.h"
 #include "trip.h"
 
+static inline bool routing_was_walled_off(const lam_self *self) {
+    const lam_own_slot flag = routing_plan_of(self)->walled_off;
+    return flag.slot.id != 0 && motion_flag(self, flag);
+}
+
 /* False only where lami_routing_note_walls() would do nothing. */
 static inline bool routing_may_be_walled_off(const lam_self *self, const motion_task *task) {
     const lam_own_slot flag = routing_plan_of(self)->walled_off;

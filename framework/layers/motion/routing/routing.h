@@ -28,19 +28,6 @@ void lami_routing_note_walls(lam_self *self, struct motion_task *task);
  * and fills in the task's `way`. It may post "unreachable". */
 lam_vec2 lami_routing_steer(lam_self *self, struct motion_task *task, lam_vec2 straight);
 
-/* What an update needs to fetch memory for its coming turns, which changes nothing but their time.
- */
-typedef struct routing_fetching {
-    const lam_path_queue *queue; /* NULL if there is nothing worth fetching */
-    const lam_body *bodies;
-    lam_state_slot state;
-    uint32_t last, earlier; /* whose paths the last two turns sent for: an index from 1, or 0 */
-} routing_fetching;
-
-/* The second is for each turn, if the first gave a queue. */
-routing_fetching lami_routing_begin_fetching(const lam_self *self);
-void lami_routing_fetch_ahead(const lam_self *self, routing_fetching *fetching);
-
 /* The goal has ended, or changed its kind or source. */
 void lami_routing_forget(lam_self *self);
 

@@ -1,6 +1,7 @@
 /* The usual step, for eight walkers at once: each is on its way and between two plans. It does what
- * crowd.c, weigh.c and limits.c do for such a one, operation for operation, and a test holds them to the same
- * bits. Nothing is changed for a walker until its step has proved to be the usual one. */
+ * crowd.c, weigh.c and limits.c do for such a one, operation for operation, and a test holds them
+ * to the same bits. Nothing is changed for a walker until its step has proved to be the usual one.
+ */
 #include "../../bits.h"
 #include "../../space/wide_gaps.h"
 #include "crowd.h"
@@ -10,7 +11,7 @@
 #include <stddef.h>
 
 #define LIE_TOGETHER(type, first, last, words)                                                     \
-    _Static_assert(offsetof(type, last) - offsetof(type, first) == (words) * sizeof(float),       \
+    _Static_assert(offsetof(type, last) - offsetof(type, first) == (words) * sizeof(float),        \
                    "abreast.c reads these as one")
 
 LIE_TOGETHER(lam_crowd_walker, agent.body.position, agent.body.radius, 4);
@@ -59,7 +60,8 @@ WIDE_INLINE wide_look begin_look(const void *const walkers[WIDE], float seconds)
         .reach = ways.at[1],
         .per_step = 1 / seconds,
     };
-    const wide stride = wide_max(look.radius, look.speed * wide_max(ways.at[3], wide_all(2 * seconds)));
+    const wide stride =
+        wide_max(look.radius, look.speed * wide_max(ways.at[3], wide_all(2 * seconds)));
     look.per_beat = look.speed / stride;
     look.space = wide_choose(ways.at[2] != 0, ways.at[2], SPACE_IN_RADII * look.radius);
     look.range = look.radius + wide_max(look.space + NEAR_IN_STRIDES * stride,
@@ -70,19 +72,22 @@ WIDE_INLINE wide_look begin_look(const void *const walkers[WIDE], float seconds)
     look.lean = wide2_scale(look.wanted, 1 / look.speed);
     const wide2 offset = wide2_subtract(look.goal, look.position);
     const wide_int is_bound = look.reach > 0;
-    look.usual = (look.speed > 0) & (look.radius > 0) &
-                 ((is_bound & (wide2_dot(offset, offset) > SURELY_BEYOND * look.reach * look.reach)) |
-                  (~is_bound & ((wanted.x != 0) | (wanted.y != 0))));
+    look.usual =
+        (look.speed > 0) & (look.radius > 0) &
+        ((is_bound & (wide2_dot(offset, offset) > SURELY_BEYOND * look.reach * look.reach)) |
+         (~is_bound & ((wanted.x != 0) | (wanted.y != 0))));
     return look;
 }
 
 WIDE_INLINE void add_limit(wide_limits *limits, wide_int binds, wide2 toward, wide bound) {
-    limits->toward[limits->count] = (wide2){wide_where(binds, toward.x), wide_where(binds, toward.y)};
+    limits->toward[limits->count] =
+        (wide2){wide_where(binds, toward.x), wide_where(binds, toward.y)};
     limits->bound[limits->count] = wide_where(binds, bound);
     limits->count += wide_bits(binds) != 0;
 }
 
-WIDE_INLINE wide2 keep_off_walls(const wide_look *look, const lam_walls *walls, wide_limits *limits) {
+WIDE_INLINE wide2 keep_off_walls(const wide_look *look, const lam_walls *walls,
+                                 wide_limits *limits) {
     const wide radius = WALL_FIT * look->radius;
     const wide rate = wide_min(look->per_beat * WALL_RATE, wide_all(look->per_step));
     const wide range = wide_where(look->usual, radius + look->speed / rate);
@@ -95,8 +100,8 @@ WIDE_INLINE wide2 keep_off_walls(const wide_look *look, const lam_walls *walls, 
         const wide gap = gaps[i].distance - radius;
         const wide bound = wide_positive(gap) * rate;
         add_limit(limits, gaps[i].found & (bound < look->speed), (wide2){-away.x, -away.y}, bound);
-        escape = wide2_choose(gaps[i].found, wide2_advance(escape, away, wide_positive(-gap) * rate),
-                              escape);
+        escape = wide2_choose(gaps[i].found,
+                              wide2_advance(escape, away, wide_positive(-gap) * rate), escape);
     }
     return escape;
 }
@@ -145,7 +150,8 @@ WIDE_INLINE wide2 look_round(const lam_crowd *crowd, wide_look *look, const void
     const wide ids[CROWD_LISTED] = {early.at[0], early.at[1], early.at[2], early.at[3],
                                     late.at[0],  late.at[1],  late.at[2]};
     look->usual &= late.at[3] == look->range;
-    wide2 sums[LANES] = {0};
+    const wide2 none = {wide_all(0), wide_all(0)};
+    wide2 sums[LANES] = {none, none, none, none};
     for (uint32_t i = 0; i < CROWD_LISTED && wide_bits((wide_int)ids[i] != 0) != 0; i++) {
         const void *others[WIDE];
         for (uint32_t lane = 0; lane < WIDE; lane++) {
@@ -163,8 +169,8 @@ WIDE_INLINE wide2 slide(const wide_limits *limits, uint32_t edge, wide2 velocity
     for (uint32_t i = 0; i < edge; i++) {
         const wide slope = wide2_dot(along, limits->toward[i]);
         const wide room = limits->bound[i] - wide2_dot(foot, limits->toward[i]);
-        distance = wide_choose((distance * slope > room) & (wide_size(slope) > PARALLEL), room / slope,
-                               distance);
+        distance = wide_choose((distance * slope > room) & (wide_size(slope) > PARALLEL),
+                               room / slope, distance);
     }
     return wide2_advance(foot, along, distance);
 }
@@ -194,8 +200,8 @@ WIDE_INLINE wide4 accelerate(wide4 legs, const wide_limits *limits, wide speed, 
 }
 
 /* Counts the step, and keeps only `queueing` of the flags. `was` is from `detour` on. */
-WIDE_INLINE void write_states(void *const states[WIDE], const wide_look *look, wide4 was, wide2 intent,
-                              wide2 detour, wide_int targets) {
+WIDE_INLINE void write_states(void *const states[WIDE], const wide_look *look, wide4 was,
+                              wide2 intent, wide2 detour, wide_int targets) {
     const wide_int counters =
         (wide_int)was.at[2] + ((1 << BYTE_SHIFT(since_plan)) - (1 << BYTE_SHIFT(until_plan)));
     const wide_int flags = (wide_int)was.at[3] & 1 << BYTE_SHIFT(queueing);
@@ -217,8 +223,9 @@ WIDE_INLINE wide_int is_between_plans(wide4 was) {
            (((wide_int)was.at[3] & 1 << BYTE_SHIFT(parting)) == 0);
 }
 
-LAM_TARGET_AVX2 uint32_t lami_crowd_walk_abreast(const lam_crowd *crowd, lam_crowd_walker *const *given,
-                                     uint32_t count, const lam_walls *walls, float seconds) {
+LAM_TARGET_AVX2 uint32_t lami_crowd_walk_abreast(const lam_crowd *crowd,
+                                                 lam_crowd_walker *const *given, uint32_t count,
+                                                 const lam_walls *walls, float seconds) {
     /* Spare lanes repeat the first walker, and so come to the same. */
     void *walkers[WIDE];
     void *states[WIDE];
@@ -248,13 +255,14 @@ LAM_TARGET_AVX2 uint32_t lami_crowd_walk_abreast(const lam_crowd *crowd, lam_cro
     const wide beats = seconds * look.per_beat;
     const wide2 unplanned = wide2_subtract(last_detour, (wide2){plan.at[0], plan.at[1]});
     wide2 intent = wide2_advance(look.intent, unplanned, -beats * RELAXING);
-    intent = wide2_advance(intent, yielding, wide_min(beats * CONTACT_GAIN, wide_all(MOST_CONTACT_GAIN)));
+    intent = wide2_advance(intent, yielding,
+                           wide_min(beats * CONTACT_GAIN, wide_all(MOST_CONTACT_GAIN)));
     intent = limit(&limits, wall_limits, look.speed, wide2_advance(intent, escape, beats));
     const wide2 detour = wide2_subtract(intent, look.wanted);
     look.usual &= wide_size(detour.x + detour.y + look.range) <= FLT_MAX;
-    const wide4 legs = accelerate(
-        wide_read((const void *const *)walkers, offsetof(lam_crowd_walker, velocity)), &limits,
-        look.speed, intent, seconds);
+    const wide4 legs =
+        accelerate(wide_read((const void *const *)walkers, offsetof(lam_crowd_walker, velocity)),
+                   &limits, look.speed, intent, seconds);
 
     const uint32_t left = wide_bits(~look.usual);
     lam_crowd_walker nobody;

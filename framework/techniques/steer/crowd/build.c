@@ -94,10 +94,11 @@ static inline uint32_t show_agent(lam_crowd *crowd, const lam_crowd_body *body, 
     crowd_member *member = &crowd->members[id];
     member->rank = state->rank + state->inherited;
     lanes_store(member->rows[1], mind);
-    crowd->details[id] = (crowd_details){body->tags,    state->goal,    state->claim, state->target, state->jammed, state->parting, settled};
+    crowd->details[id] = (crowd_details){body->tags,    state->goal,    state->claim, state->target,
+                                         state->jammed, state->parting, settled};
     batch->claims += claims;
     const uint32_t marks = CROWD_PRESENT | stirs * CROWD_STIRS | claims * CROWD_CLAIMS |
- (state->target != 0) * CROWD_HUNTS;
+                           (state->target != 0) * CROWD_HUNTS;
     if (LAM_RARELY(state->role == LAM_CROWD_BESIDE)) {
         batch->has_gatherings = true;
     }

@@ -97,8 +97,9 @@ static inline uint32_t cell_of(const crowd_tier *tier, const crowd_member *body)
     const crowd_axis *down = &tier->down;
     uint32_t cells[LANES];
     lanes_store_whole(
-        cells, crowd_cells_at(lanes_load(body->rows[0]), lanes_make(across->origin, down->origin, 0, 0),
-                              lanes_make(across->cells_per_length, down->cells_per_length, 0, 0)));
+        cells,
+        crowd_cells_at(lanes_load(body->rows[0]), lanes_make(across->origin, down->origin, 0, 0),
+                       lanes_make(across->cells_per_length, down->cells_per_length, 0, 0)));
     return tier->first_cell + (cells[1] & (down->count - 1)) * across->count +
            (cells[0] & (across->count - 1));
 }

@@ -1,5 +1,6 @@
 /* One agent's step. Times are counted in beats: a beat is how long it takes to answer what happens
- * next to it, so the same numbers serve at any size, speed and length of step. abreast.c takes the usual step for eight at once, and must keep to the same bits. */
+ * next to it, so the same numbers serve at any size, speed and length of step. abreast.c takes the
+ * usual step for eight at once, and must keep to the same bits. */
 #include "crowd.h"
 
 #include <lamina/techniques/space/gaps.h>

@@ -205,7 +205,8 @@ static inline uint32_t *crowd_present(const lam_crowd *crowd, uint32_t batch) {
  * gets a lesser cell. Places beyond, on either side, share the last cell. */
 #define CROWD_FARTHEST_CELL 0x1p21f
 
-/* Counts on from one repeat to the next; a cell itself is this, cut off, modulo its axis's count. */
+/* Counts on from one repeat to the next; a cell itself is this, cut off, modulo its axis's count.
+ */
 static inline lanes crowd_cells_at(lanes places, lanes origins, lanes cells_per_length) {
     const lanes cells = lanes_add(lanes_multiply(lanes_subtract(places, origins), cells_per_length),
                                   lanes_all(CROWD_FARTHEST_CELL));
@@ -331,18 +332,19 @@ static inline lanes crowd_shorten(lanes difference, float wrap) {
 static inline lanes2 crowd_offsets(const lam_crowd *crowd, lanes2 from, lanes2 to) {
     const lanes2 offset = lanes2_subtract(to, from);
     return LAM_RARELY(crowd->wraps) ? (lanes2){crowd_shorten(offset.x, crowd->plane.wrap.x),
-                                   crowd_shorten(offset.y, crowd->plane.wrap.y)}
-                        : offset;
+                                               crowd_shorten(offset.y, crowd->plane.wrap.y)}
+                                    : offset;
 }
 
 /* cells.c */
 void lami_crowd_sort(lam_crowd *crowd, const lam_jobs *jobs);
 
 #ifdef LAM_HAS_AVX2
-/* abreast.c. Takes the usual step for up to CROWD_ABREAST that may well be due one, in a plane that does
- * not wrap. Returns a bit for each that it has left untouched. */
-LAM_TARGET_AVX2 uint32_t lami_crowd_walk_abreast(const lam_crowd *crowd, lam_crowd_walker *const *given,
-                                 uint32_t count, const lam_walls *walls, float seconds);
+/* abreast.c. Takes the usual step for up to CROWD_ABREAST that may well be due one, in a plane that
+ * does not wrap. Returns a bit for each that it has left untouched. */
+LAM_TARGET_AVX2 uint32_t lami_crowd_walk_abreast(const lam_crowd *crowd,
+                                                 lam_crowd_walker *const *given, uint32_t count,
+                                                 const lam_walls *walls, float seconds);
 #endif
 
 /* lists.c. A job, for a batch in the order of cells. */

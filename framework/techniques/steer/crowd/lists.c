@@ -93,8 +93,8 @@ static void list_by_lanes(const lam_crowd *crowd, uint32_t start, uint32_t end) 
     draft drafts[LISTS_AT_ONCE] = {0};
     for (uint32_t first = start; first < end; first += LISTS_AT_ONCE) {
         fetch_lists(crowd, first + LISTS_AT_ONCE, LISTS_AT_ONCE);
-        list_some(crowd, crowd->ids + first, end - first < LISTS_AT_ONCE ? end - first : LISTS_AT_ONCE,
-                  drafts, sift_by_lanes);
+        list_some(crowd, crowd->ids + first,
+                  end - first < LISTS_AT_ONCE ? end - first : LISTS_AT_ONCE, drafts, sift_by_lanes);
     }
 }
 
@@ -110,12 +110,13 @@ typedef struct two_spans {
 /* As crowd_cells_at(). */
 WIDE_INLINE wide_int cells_at(const crowd_axis *axis, wide places) {
     const wide cells = (places - axis->origin) * axis->cells_per_length + CROWD_FARTHEST_CELL;
-    return __builtin_convertvector(wide_min(wide_positive(cells), wide_all(2 * CROWD_FARTHEST_CELL)),
-                                   wide_int);
+    return __builtin_convertvector(
+        wide_min(wide_positive(cells), wide_all(2 * CROWD_FARTHEST_CELL)), wide_int);
 }
 
 WIDE_INLINE wide_int starts_at(const lam_crowd *crowd, wide_int cells) {
-    return (wide_int)_mm256_i32gather_epi32((const int *)crowd->starts, (__m256i)cells, sizeof(uint32_t));
+    return (wide_int)_mm256_i32gather_epi32((const int *)crowd->starts, (__m256i)cells,
+                                            sizeof(uint32_t));
 }
 
 /* For a crowd of one tier. */
@@ -139,7 +140,8 @@ WIDE_INLINE two_spans find_spans(const lam_crowd *crowd, const uint32_t ids[WIDE
     for (int32_t row = 0; row < 2; row++) {
         const wide_int cell = ((top + row) & last_row) * width + column;
         found.firsts[row] = starts_at(crowd, cell);
-        found.counts[row] = starts_at(crowd, cell + (columns & fits & (more_rows >= row))) - found.firsts[row];
+        found.counts[row] =
+            starts_at(crowd, cell + (columns & fits & (more_rows >= row))) - found.firsts[row];
         fits &= found.counts[row] <= CROWD_SIFTED;
     }
     const wide_int looks = circle.at[3] > 0;
@@ -148,11 +150,14 @@ WIDE_INLINE two_spans find_spans(const lam_crowd *crowd, const uint32_t ids[WIDE
     return found;
 }
 
-WIDE_INLINE void list_two_spans(const lam_crowd *crowd, uint32_t id, const two_spans *spans, int32_t lane) {
+WIDE_INLINE void list_two_spans(const lam_crowd *crowd, uint32_t id, const two_spans *spans,
+                                int32_t lane) {
     crowd_list *list = &crowd->lists[id];
     const crowd_circle circle = {list->center, list->radius, id};
-    const sifting upper = sift_eight(crowd, &circle, (uint32_t)spans->firsts[0][lane], (uint32_t)spans->counts[0][lane]);
-    const sifting lower = sift_eight(crowd, &circle, (uint32_t)spans->firsts[1][lane], (uint32_t)spans->counts[1][lane]);
+    const sifting upper = sift_eight(crowd, &circle, (uint32_t)spans->firsts[0][lane],
+                                     (uint32_t)spans->counts[0][lane]);
+    const sifting lower = sift_eight(crowd, &circle, (uint32_t)spans->firsts[1][lane],
+                                     (uint32_t)spans->counts[1][lane]);
     const uint32_t above = (uint32_t)__builtin_popcount(upper.bits);
     const uint32_t count = above + (uint32_t)__builtin_popcount(lower.bits);
     if (LAM_RARELY(count > CROWD_LISTED)) {
@@ -163,8 +168,10 @@ WIDE_INLINE void list_two_spans(const lam_crowd *crowd, uint32_t id, const two_s
     wide_int kept;
     memcpy(&from_upper, FIRST_IDS + CROWD_SIFTED - above, sizeof from_upper);
     memcpy(&kept, FIRST_IDS + CROWD_SIFTED - count, sizeof kept);
-    const wide ids = wide_choose(from_upper, (wide)sift_pack(upper, 0), (wide)sift_pack(lower, above));
-    const wide made = _mm256_blend_ps(wide_where(kept, ids), wide_all(circle.radius), 1 << CROWD_LISTED);
+    const wide ids =
+        wide_choose(from_upper, (wide)sift_pack(upper, 0), (wide)sift_pack(lower, above));
+    const wide made =
+        _mm256_blend_ps(wide_where(kept, ids), wide_all(circle.radius), 1 << CROWD_LISTED);
     memcpy(list, &made, sizeof *list);
 }
 

@@ -1,5 +1,5 @@
-/* Finds an agent's neighbours in its step. It searches only if it has too many for its list, or wants
- * another circle than its last step foretold. Both find the same. */
+/* Finds an agent's neighbours in its step. It searches only if it has too many for its list, or
+ * wants another circle than its last step foretold. Both find the same. */
 #include "sift.h"
 
 enum {
@@ -12,7 +12,6 @@ enum {
 /* One that rests wakes for movers this much beyond its sight, so that it is planning again by the
  * time that they matter. */
 static const float WAKING_SIGHT = 1.6f;
-
 
 typedef struct search {
     const lam_crowd *crowd;
@@ -27,8 +26,7 @@ typedef struct search {
  * predict. */
 LANES_INLINE bool search_span(search *own, crowd_sieve *sift, uint32_t first, uint32_t end) {
     for (;; first += CROWD_SIFTED) {
-        own->count +=
-            sift(own->crowd, &own->circle, first, end - first, own->ids + own->count);
+        own->count += sift(own->crowd, &own->circle, first, end - first, own->ids + own->count);
         if (own->count > MOST_FOUND) {
             if (!own->take(own->look, own->ids, own->count)) {
                 return false;
@@ -72,8 +70,8 @@ LAM_TARGET_AVX2 static bool search_all_avx2(crowd_look *look, const crowd_circle
 #endif
 
 bool lami_crowd_search(crowd_look *look, lam_vec2 ahead, float radius, crowd_taker *take) {
-    const crowd_circle circle = {crowd_place(look->crowd, lam_vec2_add(look->position, ahead)), radius,
-                                 look->agent->body.id};
+    const crowd_circle circle = {crowd_place(look->crowd, lam_vec2_add(look->position, ahead)),
+                                 radius, look->agent->body.id};
 #ifdef LAM_HAS_AVX2
     if (look->crowd->vectors == LAM_VECTORS_AVX2) {
         return search_all_avx2(look, &circle, take);

@@ -48,8 +48,8 @@ static inline const uint32_t *crowd_row_starts(const lam_crowd *crowd, const cro
     return crowd->starts + (tier->first_cell + (row & (tier->down.count - 1)) * tier->across.count);
 }
 
-/* Tests `count` bodies from `first` in the order of cells, but no more than CROWD_SIFTED, and returns
- * how many ids it has found. It may write CROWD_SIFTED. */
+/* Tests `count` bodies from `first` in the order of cells, but no more than CROWD_SIFTED, and
+ * returns how many ids it has found. It may write CROWD_SIFTED. */
 typedef uint32_t crowd_sieve(const lam_crowd *crowd, const crowd_circle *circle, uint32_t first,
                              uint32_t count, uint32_t *found);
 
@@ -79,12 +79,16 @@ static inline uint32_t sift_by_lanes(const lam_crowd *crowd, const crowd_circle 
 #include <immintrin.h>
 
 /* For each set of eight bits, the places of those that are set, a byte each from the lowest. */
-#define SIFT_BELOW(bits, bit) ((((bits) & ((1U << (bit)) - 1)) * 0x08040201U >> 3 & 0x11111111U) % 15)
-#define SIFT_PLACE(bits, bit) ((uint64_t)((bits) >> (bit) & 1) * (bit) << 8 * SIFT_BELOW(bits, bit))
-#define SIFT_1(bits) (SIFT_PLACE(bits, 1) | SIFT_PLACE(bits, 2) | SIFT_PLACE(bits, 3) | SIFT_PLACE(bits, 4) | SIFT_PLACE(bits, 5) | SIFT_PLACE(bits, 6) | SIFT_PLACE(bits, 7))
+#define SIFT_BELOW(bits, bit)                                                                      \
+    ((((bits) & ((1U << (bit)) - 1)) * 0x08040201U >> 3 & 0x11111111U) % 15)
+#define SIFT_PLACE(bits, bit) ((uint64_t)((bits) >> (bit)&1) * (bit) << 8 * SIFT_BELOW(bits, bit))
+#define SIFT_1(bits)                                                                               \
+    (SIFT_PLACE(bits, 1) | SIFT_PLACE(bits, 2) | SIFT_PLACE(bits, 3) | SIFT_PLACE(bits, 4) |       \
+     SIFT_PLACE(bits, 5) | SIFT_PLACE(bits, 6) | SIFT_PLACE(bits, 7))
 #define SIFT_4(bits) SIFT_1(bits), SIFT_1((bits) + 1), SIFT_1((bits) + 2), SIFT_1((bits) + 3)
 #define SIFT_16(bits) SIFT_4(bits), SIFT_4((bits) + 4), SIFT_4((bits) + 8), SIFT_4((bits) + 12)
-#define SIFT_64(bits) SIFT_16(bits), SIFT_16((bits) + 16), SIFT_16((bits) + 32), SIFT_16((bits) + 48)
+#define SIFT_64(bits)                                                                              \
+    SIFT_16(bits), SIFT_16((bits) + 16), SIFT_16((bits) + 32), SIFT_16((bits) + 48)
 static const uint64_t SIFT_PLACES[256] = {SIFT_64(0U), SIFT_64(64U), SIFT_64(128U), SIFT_64(192U)};
 
 /* As crowd_shorten(). */
@@ -101,8 +105,9 @@ typedef struct sifting {
     uint32_t bits;
 } sifting;
 
-LAM_TARGET_AVX2 LAM_ALWAYS_INLINE sifting sift_eight(const lam_crowd *crowd, const crowd_circle *circle, uint32_t first,
-                                                    uint32_t count) {
+LAM_TARGET_AVX2 LAM_ALWAYS_INLINE sifting sift_eight(const lam_crowd *crowd,
+                                                     const crowd_circle *circle, uint32_t first,
+                                                     uint32_t count) {
     __m256 x = _mm256_sub_ps(_mm256_loadu_ps(crowd->xs + first), _mm256_set1_ps(circle->center.x));
     __m256 y = _mm256_sub_ps(_mm256_loadu_ps(crowd->ys + first), _mm256_set1_ps(circle->center.y));
     if (LAM_RARELY(crowd->wraps)) {
@@ -116,8 +121,8 @@ LAM_TARGET_AVX2 LAM_ALWAYS_INLINE sifting sift_eight(const lam_crowd *crowd, con
     __m256i ids;
     memcpy(&ids, crowd->ids + first, sizeof ids);
     const __m256i own = _mm256_cmpeq_epi32(ids, _mm256_set1_epi32((int)circle->but));
-    const __m256i counted =
-        _mm256_cmpgt_epi32(_mm256_set1_epi32((int)count), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+    const __m256i counted = _mm256_cmpgt_epi32(_mm256_set1_epi32((int)count),
+                                               _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
     const uint32_t bits = (uint32_t)_mm256_movemask_ps(
         _mm256_and_ps(_mm256_castsi256_ps(_mm256_andnot_si256(own, counted)), within));
     return (sifting){ids, bits};
@@ -126,7 +131,8 @@ LAM_TARGET_AVX2 LAM_ALWAYS_INLINE sifting sift_eight(const lam_crowd *crowd, con
 /* Those that are found, from lane `first` on; the other lanes mean nothing. */
 LAM_TARGET_AVX2 LAM_ALWAYS_INLINE __m256i sift_pack(sifting sifted, uint32_t first) {
     const uint64_t places = SIFT_PLACES[sifted.bits] << 8 * first;
-    return _mm256_permutevar8x32_epi32(sifted.ids, _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)places)));
+    return _mm256_permutevar8x32_epi32(sifted.ids,
+                                       _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)places)));
 }
 
 LAM_TARGET_AVX2 static inline uint32_t sift_by_avx2(const lam_crowd *crowd,

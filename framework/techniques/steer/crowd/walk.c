@@ -1,4 +1,5 @@
-/* Steers many walkers: those that look due the usual step eight at a time, and the rest one by one. */
+/* Steers many walkers: those that look due the usual step eight at a time, and the rest one by one.
+ */
 #include "../../bits.h"
 #include "crowd.h"
 
@@ -19,7 +20,8 @@ enum {
     LEAST_ABREAST = 3, /* fewer are quicker one by one */
 };
 
-/* It is on its way and between two plans, has no target to go round, and simply keeps away from those in its list. */
+/* It is on its way and between two plans, has no target to go round, and simply keeps away from
+ * those in its list. */
 static inline bool looks_usual(const lam_crowd *crowd, const lam_crowd_walker *walker) {
     const lam_crowd_agent *agent = &walker->agent;
     const uint32_t id = agent->body.id;
@@ -52,9 +54,9 @@ static void walk_some(const lam_crowd *crowd, lam_crowd_walker *walkers, uint32_
     for (uint32_t first = 0; first < usual_count; first += CROWD_ABREAST) {
         const uint32_t abreast =
             usual_count - first < CROWD_ABREAST ? usual_count - first : CROWD_ABREAST;
-        uint32_t left = abreast < LEAST_ABREAST
-                            ? (1U << abreast) - 1
-                            : lami_crowd_walk_abreast(crowd, usual + first, abreast, walls, seconds);
+        uint32_t left = abreast < LEAST_ABREAST ? (1U << abreast) - 1
+                                                : lami_crowd_walk_abreast(crowd, usual + first,
+                                                                          abreast, walls, seconds);
         for (; left != 0; left &= left - 1) {
             others[other_count++] = usual[first + (uint32_t)lowest_bit(left)];
         }
@@ -72,7 +74,8 @@ void lam_crowd_walk(const lam_crowd *crowd, lam_crowd_walker *walkers, uint32_t 
     if (crowd->vectors == LAM_VECTORS_AVX2 && !crowd->wraps && seconds > 0) {
         for (uint32_t first = 0; first < count; first += SORTED_AT_ONCE) {
             walk_some(crowd, walkers + first,
-                      count - first < SORTED_AT_ONCE ? count - first : SORTED_AT_ONCE, walls, seconds);
+                      count - first < SORTED_AT_ONCE ? count - first : SORTED_AT_ONCE, walls,
+                      seconds);
         }
         return;
     }

@@ -60,7 +60,7 @@ typedef struct lam_crowd_agent {
     float reach; /* how near is near enough; 0 for no goal */
 
     float space;    /* the gap that it likes to keep; half its radius */
-    float lag;     /* seconds that it takes to stop; none */
+    float lag;      /* seconds that it takes to stop; none */
     float priority; /* it has right of way over any whose is lower by 1 or more; 0 */
     float horizon; /* seconds that it looks ahead; 9 times the longer of `lag` and radius / speed */
 
@@ -86,8 +86,8 @@ typedef struct lam_crowd_state {
     float claim;   /* the radius about its goal that it takes up; 0 once it has gone elsewhere */
     uint32_t target;
 
-    lam_vec2 detour; /* all that it adds to the velocity that it wants */
-    uint8_t role;    /* a lam_crowd_role */
+    lam_vec2 detour;                /* all that it adds to the velocity that it wants */
+    uint8_t role;                   /* a lam_crowd_role */
     uint8_t until_plan, since_plan; /* steps */
     uint8_t resting;                /* steps for which it need look only for neighbours that move */
     bool displaced;                 /* it has stepped aside, and is not yet back */
@@ -96,7 +96,7 @@ typedef struct lam_crowd_state {
     bool touching;                  /* it has come up against its target */
     lam_vec2 planned;               /* what it would add if nobody were close */
     float rank;                     /* its own right of way just now */
-    float inherited; /* and what it has besides from one that it is making way for */
+    float inherited;                /* and what it has besides from one that it is making way for */
 
     float jammed; /* seconds since it, or the queue ahead of it, last got anywhere */
     float range;  /* within which it looks for neighbours in every step */
@@ -188,8 +188,8 @@ typedef struct lam_crowd_walker {
     float acceleration;
 } lam_crowd_walker;
 
-/* Steers each, trims that to its top speed, and accelerates it. With AVX2 and some dozens at a call,
- * this takes a fraction of the time that those calls would, and gives the same bits. */
+/* Steers each, trims that to its top speed, and accelerates it. With AVX2 and some dozens at a
+ * call, this takes a fraction of the time that those calls would, and gives the same bits. */
 LAM_API void lam_crowd_walk(const lam_crowd *crowd, lam_crowd_walker *walkers, uint32_t count,
                             const lam_walls *walls, float seconds);
 

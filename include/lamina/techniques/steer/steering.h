@@ -56,8 +56,9 @@ LAM_API float lam_handling_safe_speed(const lam_handling *handling, float distan
  * limit but for a rounding, and no processor can guess on which side. */
 static inline lam_vec2 lam_steer_trim(lam_vec2 velocity, float most) {
     const float squared = lam_vec2_length_squared(velocity);
-    return squared > most * most * LAM_STEER_TRIM_SLACK ? lam_vec2_scale(velocity, most / sqrtf(squared))
-                                             : velocity;
+    return squared > most * most * LAM_STEER_TRIM_SLACK
+               ? lam_vec2_scale(velocity, most / sqrtf(squared))
+               : velocity;
 }
 
 /* The share of `turn_rate`, from -1 to 1, that brings a heading round to a direction in `seconds`,

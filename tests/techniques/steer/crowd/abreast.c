@@ -35,8 +35,11 @@ static bool cast_at_grid(void *user, lam_vec2 from, lam_vec2 to, lam_hit *hit) {
 /* Scattered cells make every kind of corner and narrow way. */
 static ground lay_ground(lam_random *random, uint32_t seed) {
     const float unit = seed % 2 ? 1 : 13.7f;
-    const lam_grid_def def = {COLUMNS, ROWS, {-3 * unit, 0.3f * (float)(seed % 3)},
-                              {unit, seed % 4 == 3 ? 1.3f * unit : unit}, .solid_outside = seed % 3 == 0};
+    const lam_grid_def def = {COLUMNS,
+                              ROWS,
+                              {-3 * unit, 0.3f * (float)(seed % 3)},
+                              {unit, seed % 4 == 3 ? 1.3f * unit : unit},
+                              .solid_outside = seed % 3 == 0};
     ground made = {lam_grid_create(&def, NULL), .origin = def.origin, .unit = unit,
                    .size = {COLUMNS * def.cell_size.x, ROWS * def.cell_size.y}};
     REQUIRE(made.grid);
@@ -51,7 +54,8 @@ static ground lay_ground(lam_random *random, uint32_t seed) {
 static lam_vec2 place_on(const ground *land, lam_random *random) {
     const float across = lam_random_unit(random);
     const float down = lam_random_unit(random);
-    return lam_vec2_add(land->origin, lam_vec2_make(across * across * land->size.x, down * land->size.y));
+    return lam_vec2_add(land->origin,
+                        lam_vec2_make(across * across * land->size.x, down * land->size.y));
 }
 
 /* Packed at one side and sparse at the other. Some start in walls or in each other. */
@@ -95,8 +99,8 @@ static void begin_step(fair *all, uint32_t step) {
         const uint32_t whim = (i * 7 + step) % 97;
         agent->speed *= whim == 0 ? 1.5f : 1;
         agent->reach = whim == 1 ? agent->body.radius - agent->reach * 0.5f : agent->reach;
-        agent->wanted = lam_vec2_scale(lam_vec2_subtract(agent->goal, agent->body.position),
-                                       whim == 2 ? 0 : 2);
+        agent->wanted =
+            lam_vec2_scale(lam_vec2_subtract(agent->goal, agent->body.position), whim == 2 ? 0 : 2);
     }
 }
 
@@ -129,7 +133,8 @@ static uint32_t count_unlike(const fair *first, const fair *second) {
         memcpy(&velocities[1], &second->walkers[i].velocity, sizeof *velocities);
         memcpy(states[0], &first->states[i], sizeof *states);
         memcpy(states[1], &second->states[i], sizeof *states);
-        unlike += velocities[0] != velocities[1] || memcmp(states[0], states[1], sizeof *states) != 0;
+        unlike +=
+            velocities[0] != velocities[1] || memcmp(states[0], states[1], sizeof *states) != 0;
     }
     return unlike;
 }

@@ -97,7 +97,7 @@ static void the_bits_are_the_same_in_every_build(void) {
         memcpy(bits, &all.agents[i].body.position, sizeof bits);
         hash = (hash * 31 + bits[0]) * 31 + bits[1];
     }
-    CHECK_INT(hash, 428776674U);
+    CHECK_INT(hash, 3497568302U);
 }
 
 enum {

@@ -1,3 +1,4 @@
+programs += {'suite': 'crowd', 'source': files('abreast.c')}
 programs += {'suite': 'crowd', 'source': files('alone.c')}
 
 # The same golden hash, from the plain loops that other processors get.
