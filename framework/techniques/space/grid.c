@@ -9,13 +9,6 @@
 #include <emmintrin.h>
 #endif
 
-/* Keeps the stack and registers that a rare path needs out of the usual one. */
-#ifdef __GNUC__
-#define APART __attribute__((noinline))
-#else
-#define APART
-#endif
-
 static size_t grid_bytes(size_t row_words, int32_t rows) {
     const size_t tiled_rows = ((size_t)rows + TILE_SIDE - 1) / TILE_SIDE * TILE_SIDE;
     return sizeof(lam_grid) + row_words * ((size_t)rows + tiled_rows) * sizeof(uint64_t);
@@ -331,7 +324,8 @@ static inline bool is_box_open(const lam_grid *grid, lam_vec2 from, lam_vec2 to)
             (((higher[left] & across.first) | (higher[right] & across.next)) & up.next)) == 0;
 }
 
-APART static bool step_along(const lam_grid *grid, lam_vec2 from, lam_vec2 to, lam_hit *hit) {
+LAM_NEVER_INLINE static bool step_along(const lam_grid *grid, lam_vec2 from, lam_vec2 to,
+                                        lam_hit *hit) {
     if (!lam_vec2_is_finite(from) || !lam_vec2_is_finite(to)) {
         return false;
     }
