@@ -220,6 +220,8 @@ typedef struct lami_archetype {
 
     lami_column columns[LAMI_STAGE_COLUMNS + 3 * LAM_MAX_LAYERS];
     uint32_t column_count;
+    uint8_t *block; /* holds the columns that it has from the start */
+    size_t block_size;
     uint32_t rows;
     uint32_t spawned;
     uint8_t *initial_facts;

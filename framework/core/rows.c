@@ -1,12 +1,24 @@
 /* The storage of an archetype's agents. */
 #include "archetype.h"
 
-static bool grow(lami_column *column, const lam_allocator *allocator, uint32_t stride,
-                 uint32_t rows, uint32_t spare) {
-    if (rows <= column->capacity) {
+enum {
+    COLUMN_ALIGNMENT = 64
+};
+
+/* These come and go while the archetype has agents, so each has a block of its own. */
+static bool lies_apart(uint32_t column) {
+    return column == LAMI_CAUSES || column == LAMI_PUBLISHED;
+}
+
+/* Gives one that lies apart room for as many rows as the others have. */
+static bool grow_apart(lami_archetype *archetype, const lam_allocator *allocator, uint32_t index,
+                       uint32_t stride, uint32_t rows) {
+    lami_column *column = &archetype->columns[index];
+    const uint32_t tile = index == LAMI_CAUSES ? LAMI_STAMP_TILE : 1;
+    const uint64_t capacity = ((uint64_t)rows + tile - 1) / tile * tile;
+    if (stride == 0 || capacity <= column->capacity) {
         return true;
     }
-    const uint64_t capacity = (uint64_t)rows + spare;
     const size_t old_size = (size_t)column->capacity * stride;
     uint8_t *grown = capacity <= SIZE_MAX / stride
                          ? lam_resize(allocator, column->rows, old_size, (size_t)capacity * stride)
@@ -19,25 +31,55 @@ static bool grow(lami_column *column, const lam_allocator *allocator, uint32_t s
     return grown != NULL;
 }
 
-/* For a column to have room for all that have an identity. */
-static uint32_t rows_to_match(const lami_archetype *archetype, uint32_t column) {
-    const uint32_t rows = archetype->columns[LAMI_IDENTITIES].capacity;
-    const uint32_t tile = column == LAMI_CAUSES ? LAMI_STAMP_TILE : 1;
-    return (rows + tile - 1) / tile * tile;
+static uint64_t room_for(const lami_archetype *archetype, uint32_t column, uint32_t rows) {
+    const uint64_t size =
+        lies_apart(column) ? 0 : (uint64_t)archetype->columns[column].stride * rows;
+    return (size + COLUMN_ALIGNMENT - 1) / COLUMN_ALIGNMENT * COLUMN_ALIGNMENT;
+}
+
+/* One block holds the rest, so that a large archetype's all lie in huge pages. */
+static bool grow_block(lami_archetype *archetype, const lam_allocator *allocator, uint32_t rows) {
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < archetype->column_count; i++) {
+        size += room_for(archetype, i, rows);
+    }
+    uint8_t *block = size == (size_t)size ? lam_resize(allocator, NULL, 0, (size_t)size) : NULL;
+    if (!block) {
+        return false;
+    }
+    uint8_t *at = block;
+    for (uint32_t i = 0; i < archetype->column_count; i++) {
+        lami_column *column = &archetype->columns[i];
+        const size_t room = (size_t)room_for(archetype, i, rows);
+        const size_t kept = room > 0 ? (size_t)column->capacity * column->stride : 0;
+        if (kept > 0) {
+            memcpy(at, column->rows, kept);
+        }
+        if (room > 0) {
+            memset(at + kept, 0, room - kept);
+            column->rows = at;
+            column->capacity = rows;
+            at += room;
+        }
+    }
+    lam_release(allocator, archetype->block, archetype->block_size, 1);
+    archetype->block = block;
+    archetype->block_size = (size_t)size;
+    return true;
 }
 
 static bool grow_all(lami_archetype *archetype, const lam_allocator *allocator, uint32_t rows,
                      uint32_t spare) {
+    if (rows <= archetype->columns[LAMI_IDENTITIES].capacity) {
+        return true;
+    }
     for (uint32_t i = 0; i < archetype->column_count; i++) {
-        lami_column *column = &archetype->columns[i];
-        const bool is_tiled = i == LAMI_CAUSES;
-        if (column->stride > 0 &&
-            !grow(column, allocator, column->stride, is_tiled ? rows_to_match(archetype, i) : rows,
-                  is_tiled ? 0 : spare)) {
+        if (lies_apart(i) &&
+            !grow_apart(archetype, allocator, i, archetype->columns[i].stride, rows + spare)) {
             return false;
         }
     }
-    return true;
+    return grow_block(archetype, allocator, rows + spare);
 }
 
 /* Rows are most of a world's memory, so they grow by a sixteenth rather than lam_reserve()'s half.
@@ -88,7 +130,8 @@ bool lami_column_open(lami_archetype *archetype, const lam_allocator *allocator,
     if (opened->stride > 0 || stride == 0) {
         return true;
     }
-    if (!grow(opened, allocator, stride, rows_to_match(archetype, column), 0)) {
+    if (!grow_apart(archetype, allocator, column, stride,
+                    archetype->columns[LAMI_IDENTITIES].capacity)) {
         return false;
     }
     opened->stride = stride;
@@ -109,8 +152,11 @@ void lami_archetype_clean_up(lami_archetype *archetype) {
 void lami_archetype_destroy(lami_archetype *archetype, const lam_allocator *allocator) {
     lami_archetype_clean_up(archetype);
     for (uint32_t i = 0; i < archetype->column_count; i++) {
-        lami_column_close(&archetype->columns[i], allocator);
+        if (lies_apart(i)) {
+            lami_column_close(&archetype->columns[i], allocator);
+        }
     }
+    lam_release(allocator, archetype->block, archetype->block_size, 1);
     lam_arena_release(&archetype->arena);
     lam_release(allocator, archetype, 1, sizeof *archetype);
 }

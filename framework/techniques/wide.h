@@ -94,6 +94,23 @@ WIDE_INLINE wide2 wide2_shorten(wide2 vectors, wide most, wide bar) {
     return wide2_choose(squared > bar, wide2_scale(vectors, most / wide_root(squared)), vectors);
 }
 
+/* The word at so many bytes from `start`, for each lane. A gather instruction takes several times
+ * as long.
+ */
+WIDE_INLINE wide_int wide_gather(const void *start, const uint32_t offsets[WIDE]) {
+    __m256 words[WIDE];
+    for (size_t lane = 0; lane < WIDE; lane++) {
+        float word;
+        memcpy(&word, (const char *)start + offsets[lane], sizeof word);
+        words[lane] = _mm256_set1_ps(word);
+    }
+    const __m256 low = _mm256_blend_ps(_mm256_blend_ps(words[0], words[1], 0x02),
+                                       _mm256_blend_ps(words[2], words[3], 0x08), 0x0c);
+    const __m256 high = _mm256_blend_ps(_mm256_blend_ps(words[4], words[5], 0x20),
+                                        _mm256_blend_ps(words[6], words[7], 0x80), 0xc0);
+    return (wide_int)_mm256_blend_ps(low, high, 0xf0);
+}
+
 /* Four words that lie together in each of eight records. */
 typedef struct wide4 {
     wide at[4];

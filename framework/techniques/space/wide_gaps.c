@@ -67,11 +67,12 @@ WIDE_INLINE wide_int lines_within(const patch_axis *axis, wide range, wide_int i
 /* The tiles lie after the words, so a read may run past the last row's end. */
 WIDE_INLINE wide_int read_patches(const lam_grid *grid, wide_int columns, wide_int rows) {
     const int32_t pitch = (int32_t)(grid->row_words * sizeof *grid->words);
-    const wide_int starts = rows * pitch + (columns >> 3);
+    const wide_int bytes = rows * pitch + (columns >> 3);
+    uint32_t starts[WIDE];
+    memcpy(starts, &bytes, sizeof starts);
     wide_int solid = {0};
     for (int32_t row = 0; row < SIDE; row++) {
-        const void *bytes = grid->words + (size_t)row * grid->row_words;
-        const wide_int bits = (wide_int)_mm256_i32gather_epi32(bytes, (__m256i)starts, 1);
+        const wide_int bits = wide_gather(grid->words + (size_t)row * grid->row_words, starts);
         solid |= (bits >> (columns & 7) & FIRST_ROW) << SIDE * row;
     }
     return solid;

@@ -115,8 +115,10 @@ WIDE_INLINE wide_int cells_at(const crowd_axis *axis, wide places) {
 }
 
 WIDE_INLINE wide_int starts_at(const lam_crowd *crowd, wide_int cells) {
-    return (wide_int)_mm256_i32gather_epi32((const int *)crowd->starts, (__m256i)cells,
-                                            sizeof(uint32_t));
+    const wide_int bytes = cells * (int32_t)sizeof *crowd->starts;
+    uint32_t offsets[WIDE];
+    memcpy(offsets, &bytes, sizeof offsets);
+    return wide_gather(crowd->starts, offsets);
 }
 
 /* For a crowd of one tier. */

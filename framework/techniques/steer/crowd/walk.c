@@ -30,6 +30,9 @@ static inline bool looks_usual(const lam_crowd *crowd, const lam_crowd_walker *w
     }
     const uint32_t marks = crowd->marks[id];
     const crowd_list *list = &crowd->lists[id];
+    if (id + SORTED_AT_ONCE <= crowd->last_id) {
+        lam_prefetch(list + SORTED_AT_ONCE, 1); /* for the next call, as like as not */
+    }
     crowd_fetch_listed(crowd, list);
     if (LAM_RARELY((int)crowd_is_choosy(agent, marks) & (int)(list->ids[0] != 0)) &&
         !lami_crowd_avoids_all(crowd, agent, list)) {
