@@ -17,7 +17,7 @@ enum {
     WAVE = 32,                   /* sweeps that are made together, give or take one */
     FINDS = 256,                 /* that are gathered before they become nodes */
     CELLS_FOR_A_STEP = 8,        /* of a sweep: about as much work as a node */
-    FETCHED_CELLS = 4,           /* of a sweep, before it is made */
+    FETCHED_CELLS = 7,           /* of a sweep, before it is made */
     MOST_STRETCH = 8,            /* of cells: beyond it lengths could overflow */
 };
 

@@ -4,8 +4,9 @@
 
 enum {
     FRACTION_BITS = 20,
-    LEVEL_SLOPE = 1 << 16, /* a band that is flatter is taken to fill its bounds */
-    WIDEST_BAND = 1 << 22, /* cells to either side: more than any line has, laps and all */
+    NARROW_BAND = 5 * TILE_SIDE, /* cells of a line; more are quicker to read as words */
+    LEVEL_SLOPE = 1 << 16,       /* a band that is flatter is taken to fill its bounds */
+    WIDEST_BAND = 1 << 22,       /* cells to either side: more than any line has, laps and all */
 };
 
 /* One axis of the segment. Lengths count from the terrain's origin. */
@@ -379,7 +380,7 @@ static inline uint32_t place_within(const band_walk *walk, int64_t place) {
     return (uint32_t)((place < walk->highest ? place : walk->highest) >> FRACTION_BITS);
 }
 
-/* For a band that has no more than a tile's side on any line. Multiplying gathers a tile's row or
+/* For a band that has few tiles on any line. Multiplying gathers a tile's row or
  * column into the top byte. */
 static inline bool is_narrow_band_clear(const inland_band *band, band_walk walk, bool upright) {
     const lam_grid *grid = band->terrain->ground.grid;
@@ -390,17 +391,24 @@ static inline bool is_narrow_band_clear(const inland_band *band, band_walk walk,
     const uint64_t gather = upright ? 0x0102040810204080 : (uint64_t)1 << 56;
     for (uint32_t line = (uint32_t)v->first; line <= (uint32_t)v->last;
          line++, walk.least += walk.step, walk.most += walk.step) {
-        const uint32_t near = place_within(&walk, walk.least), far = place_within(&walk, walk.most);
         const uint64_t *tiles = &grid->tiles[line / TILE_SIDE * per_line];
         const uint32_t shift = line % TILE_SIDE * (upright ? 1 : TILE_SIDE);
-        const uint64_t first = (tiles[near / TILE_SIDE * per_place] >> shift & mask) * gather >> 56;
-        const uint64_t last = (tiles[far / TILE_SIDE * per_place] >> shift & mask) * gather >> 56;
-        const uint64_t walls =
-            (first | last << TILE_SIDE) >> near % TILE_SIDE & ((2U << (far - near)) - 1);
-        if (walls &&
-            !is_inland_line_clear(band, (int32_t)line, (int32_t)near, (int32_t)far, walls)) {
-            return false;
-        }
+        const uint32_t end = place_within(&walk, walk.most);
+        uint32_t near = place_within(&walk, walk.least);
+        do {
+            const uint32_t far = near + TILE_SIDE < end ? near + TILE_SIDE : end;
+            const uint64_t first =
+                (tiles[near / TILE_SIDE * per_place] >> shift & mask) * gather >> 56;
+            const uint64_t last =
+                (tiles[far / TILE_SIDE * per_place] >> shift & mask) * gather >> 56;
+            const uint64_t walls =
+                (first | last << TILE_SIDE) >> near % TILE_SIDE & ((2U << (far - near)) - 1);
+            if (walls &&
+                !is_inland_line_clear(band, (int32_t)line, (int32_t)near, (int32_t)far, walls)) {
+                return false;
+            }
+            near = far + 1;
+        } while (near <= end);
     }
     return true;
 }
@@ -408,8 +416,8 @@ static inline bool is_narrow_band_clear(const inland_band *band, band_walk walk,
 static bool is_inland_band_clear(const inland_band *band) {
     const band_axis *v = &band->axes[1 - band->along];
     band_walk walk = begin_walk(&band->axes[band->along], v);
-    const int64_t narrow = (int64_t)TILE_SIDE << FRACTION_BITS;
-    if (walk.most - walk.least <= narrow) {
+    const int64_t narrow = (int64_t)NARROW_BAND << FRACTION_BITS;
+    if (walk.most - walk.least <= narrow || walk.highest - walk.lowest <= narrow) {
         return band->along ? is_narrow_band_clear(band, walk, true)
                            : is_narrow_band_clear(band, walk, false);
     }
