@@ -279,15 +279,19 @@ static inline uint8_t lami_alarm(uint32_t tick) {
     return (uint8_t)(tick | 128U);
 }
 
-/* The first tick from `soonest` on that is an agent's own among the ticks of a stage's interval. */
-static inline uint32_t lami_due_from(const lami_archetype *archetype, const lami_stage *stage,
-                                     uint32_t row, uint32_t soonest) {
-    const uint32_t interval = lami_pace_of(archetype, stage, row)->interval;
+/* The first tick from `soonest` on that is an agent's own among the ticks of an interval. */
+static inline uint32_t lami_due_at_pace(uint32_t interval, uint32_t phase, uint32_t soonest) {
     if (interval == 1) {
         return soonest;
     }
-    const uint32_t past = (soonest + lami_identity_of(archetype, row)->phase) % interval;
+    const uint32_t past = (soonest + phase) % interval;
     return soonest + (past > 0 ? interval - past : 0);
+}
+
+static inline uint32_t lami_due_from(const lami_archetype *archetype, const lami_stage *stage,
+                                     uint32_t row, uint32_t soonest) {
+    return lami_due_at_pace(lami_pace_of(archetype, stage, row)->interval,
+                            lami_identity_of(archetype, row)->phase, soonest);
 }
 
 /* A cause, and when it was given: the rings cannot be asked while workers write them. */

@@ -18,6 +18,7 @@ typedef struct lami_pass_rows {
     uint32_t fetched_end; /* of the rows from which it fetches ahead */
     lami_turn *turns;
     uint8_t *alarms;
+    const uint8_t *levels; /* NULL without levels of detail */
     const lami_identity *identities;
     const lam_body *bodies;
     uint8_t *facts, *state, *signals;

@@ -74,31 +74,39 @@ bool lam_agent_view(const lam_world *world, lam_agent agent, const lam_layer_def
     return false;
 }
 
-static inline bool is_running_at(const lami_place *place, const lami_stage *stage, uint32_t ahead) {
-    const lami_turn *turn = lami_turn_of(stage, place->row);
-    if (place->row + (uint64_t)ahead < place->archetype->rows) {
-        lam_prefetch(turn + ahead, 1);
-    }
-    return turn->running;
+static inline const lami_stage *stage_at(const lam_world *world, uint32_t place, uint32_t layer) {
+    const lami_archetype *archetype = place < world->place_count ? world->places[place].archetype : NULL;
+    return archetype ? archetype->stages[layer] : NULL;
 }
 
+/* The places may lie far apart, so each step sends for what the next will read. */
 void lam_world_glimpse(const lam_world *world, const lam_layer_def *layer, const uint32_t *places,
                        uint32_t count, lam_glimpse *glimpses) {
     uint32_t index = 0;
     while (world && index < world->layer_count && world->def.layers.items[index] != layer) {
         index++;
     }
-    const bool may_look = world && index < world->layer_count && !lami_is_updating(world);
-    const uint32_t known = may_look ? world->place_count : 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const lami_place *place = places[i] < known ? &world->places[places[i]] : NULL;
-        const lami_stage *stage =
-            place && place->archetype ? place->archetype->stages[index] : NULL;
-        if (places[i] + (uint64_t)count < known) {
-            lam_prefetch(place + count, 1); /* for the next call, as like as not */
+    if (!world || index == world->layer_count || lami_is_updating(world)) {
+        for (uint32_t i = 0; i < count; i++) {
+            glimpses[i] = (lam_glimpse){0};
         }
-        glimpses[i] = stage && is_running_at(place, stage, count)
-                          ? (lam_glimpse){stage->plan, lami_cell(stage->state, place->row)}
+        return;
+    }
+    const bool are_scattered = count > 0 && places[count - 1] - places[0] >= 2 * count;
+    for (uint32_t i = 0; are_scattered && i < count && places[i] < world->place_count; i++) {
+        lam_prefetch(&world->places[places[i]], 1);
+    }
+    for (uint32_t i = 0; are_scattered && i < count; i++) {
+        const lami_stage *stage = stage_at(world, places[i], index);
+        if (stage) {
+            lam_prefetch(lami_turn_of(stage, world->places[places[i]].row), 1);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const lami_stage *stage = stage_at(world, places[i], index);
+        const uint32_t row = stage ? world->places[places[i]].row : 0;
+        glimpses[i] = stage && lami_turn_of(stage, row)->running
+                          ? (lam_glimpse){stage->plan, lami_cell(stage->state, row)}
                           : (lam_glimpse){0};
     }
 }

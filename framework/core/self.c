@@ -52,6 +52,7 @@ void lami_cursor_span(lami_cursor *cursor, uint32_t first, uint32_t end) {
         .fetched_end = fetches ? end - 2 * LONGEST_RUN : 0,
         .turns = lami_turn_of(stage, 0),
         .alarms = stage->alarms->rows,
+        .levels = archetype->ladder ? archetype->columns[LAMI_LEVELS].rows : NULL,
         .identities = lami_identity_of(archetype, 0),
         .bodies = cursor->self.world->bodies,
         .facts = facts->rows,
@@ -153,7 +154,7 @@ static inline void fetch_row(const lami_cursor *cursor, size_t row) {
 }
 
 /* False at the end of the range. */
-static inline bool find_ringing_block(lami_cursor *cursor) {
+LAM_NEVER_INLINE static bool find_ringing_block(lami_cursor *cursor) {
     const uint8_t ringing = lami_alarm(cursor->self.tick);
     while (cursor->ringing == 0 && cursor->next_row < cursor->end_row) {
         const uint32_t left = cursor->end_row - cursor->next_row;
@@ -170,46 +171,76 @@ static inline bool find_ringing_block(lami_cursor *cursor) {
     return cursor->ringing != 0;
 }
 
-static inline void find_coming(lami_cursor *cursor) {
-    if (cursor->is_dense) {
-        const uint32_t row = lami_find_alarm(cursor, cursor->next_row);
-        cursor->next_row = row + (row < cursor->end_row);
-        cursor->coming[cursor->found % LAMI_COMING] = row;
-        cursor->found += row < cursor->end_row;
+/* The processor sees that rows are read in order, but loses the thread at the end of each page.
+ * Past a small cell lie only later rows, so fetching too much is cheaper than counting. */
+static inline void fetch_in_order(const lami_cursor *cursor, size_t row) {
+    const lami_pass_rows *rows = &cursor->rows;
+    if (row >= rows->fetched_end) {
         return;
     }
-    while (cursor->found - cursor->taken < LAMI_COMING && find_ringing_block(cursor)) {
-        const uint32_t row = cursor->ringing_from + (uint32_t)lam_skim_first_of(cursor->ringing);
-        cursor->ringing &= cursor->ringing - 1;
-        fetch_row(cursor, row);
-        cursor->coming[cursor->found++ % LAMI_COMING] = row;
+    lam_prefetch(&rows->turns[row + 2 * LONGEST_RUN], 1);
+    lam_prefetch(&rows->identities[row + 2 * LONGEST_RUN], 1);
+    lam_prefetch(&rows->bodies[rows->identities[row + LAMI_COMING].agent.index], 1);
+    lam_prefetch(cursor->self.state + LAMI_COMING * rows->state_stride, FETCHED_STATE);
+    lam_prefetch(cursor->self.facts + LAMI_COMING * rows->facts_stride, FETCHED_FACTS);
+    lam_prefetch(cursor->signals + LAMI_COMING * rows->signals_stride, FETCHED_SIGNALS);
+}
+
+/* Adds a row to the ring, unless there are no more. */
+LAM_ALWAYS_INLINE bool find_coming(lami_cursor *cursor) {
+    if (cursor->ringing == 0 && !find_ringing_block(cursor)) {
+        return false;
     }
+    const uint32_t row = cursor->ringing_from + (uint32_t)lam_skim_first_of(cursor->ringing);
+    cursor->ringing &= cursor->ringing - 1;
+    fetch_row(cursor, row);
+    cursor->coming[cursor->found++ % LAMI_COMING] = row;
+    return true;
+}
+
+/* As visit(), within a pass. */
+LAM_ALWAYS_INLINE void step_to(lami_cursor *cursor, uint32_t row) {
+    const lami_pass_rows *rows = &cursor->rows;
+    lam_self *self = &cursor->self;
+    cursor->row = row;
+    cursor->turn = &rows->turns[row];
+    cursor->signals = rows->signals + row * rows->signals_stride;
+    self->agent = rows->identities[row].agent;
+    self->body = &rows->bodies[self->agent.index];
+    self->random = &cursor->turn->random;
+    self->facts = rows->facts + row * rows->facts_stride;
+    self->state = rows->state + row * rows->state_stride;
+    self->cause = (lam_cause){0};
+    self->inbox.next = 0;
 }
 
 /* Schedules the next update, and returns whether this one is scheduled. */
-static inline bool keep_time(lami_cursor *cursor, lami_turn *turn, uint32_t row) {
+LAM_ALWAYS_INLINE bool keep_time(lami_cursor *cursor, lami_turn *turn, uint32_t row) {
     lam_self *self = &cursor->self;
-    const lami_stage *stage = cursor->stage;
+    const lami_pass_rows *rows = &cursor->rows;
+    const lami_pace *pace = &cursor->stage->paces[rows->levels ? rows->levels[row] : 0];
     const uint32_t tick = self->tick;
-    if (cursor->archetype->ladder && take_pace(cursor, row)->sleeps) {
+    self->stand_in = pace->stand_in;
+    self->interval = (float)pace->interval * self->tick_seconds;
+    if (LAM_RARELY(pace->sleeps)) {
         /* Only mail brings it here, and what it writes lasts a tick. */
         turn->due = tick + 1;
-        stage->alarms->rows[row] = 0;
+        rows->alarms[row] = 0;
         return false;
     }
     const bool scheduled = turn->due <= tick;
     if (scheduled) {
-        turn->due = lami_due_from(cursor->archetype, stage, row, tick + 1);
+        turn->due = lami_due_at_pace(pace->interval, rows->identities[row].phase, tick + 1);
         turn->napping = false;
     }
-    stage->alarms->rows[row] = lami_alarm(turn->due);
+    rows->alarms[row] = lami_alarm(turn->due);
     return scheduled;
 }
 
 LAM_ALWAYS_INLINE void begin_turn(lami_cursor *cursor, uint32_t row, lami_turn *turn) {
     lam_self *self = &cursor->self;
     const uint32_t tick = self->tick;
-    visit(cursor, row);
+    step_to(cursor, row);
     self->scheduled = keep_time(cursor, turn, row);
     self->elapsed = (float)(tick > turn->last ? tick - turn->last : 1) * self->tick_seconds;
     turn->last = tick;
@@ -224,41 +255,49 @@ LAM_ALWAYS_INLINE void begin_turn(lami_cursor *cursor, uint32_t row, lami_turn *
     }
 }
 
-LAM_NEVER_INLINE static bool find_next(lam_self *self) {
-    lami_cursor *cursor = (lami_cursor *)self;
-    uint32_t row;
-    lami_turn *turn;
-    self->inbox.next = 0;
-    do {
-        find_coming(cursor);
-        if (cursor->taken == cursor->found) {
-            cursor->turn = NULL;
-            return false;
-        }
-        row = cursor->coming[cursor->taken++ % LAMI_COMING];
-        turn = lami_turn_of(cursor->stage, row);
-    } while (turn->due > self->tick && turn->mail == 0);
-    begin_turn(cursor, row, turn);
-    return true;
+static inline bool end_turns(lami_cursor *cursor) {
+    cursor->self.inbox.next = 0;
+    cursor->turn = NULL;
+    return false;
 }
 
-/* The processor sees that rows are read in order, but loses the thread at the end of each page.
- * Past a small cell lie only later rows, so fetching too much is cheaper than counting. */
-static inline void fetch_in_order(const lami_cursor *cursor, size_t row) {
-    const lami_pass_rows *rows = &cursor->rows;
-    lam_prefetch(&rows->turns[row + 2 * LONGEST_RUN], 1);
-    lam_prefetch(&rows->identities[row + 2 * LONGEST_RUN], 1);
-    lam_prefetch(&rows->bodies[rows->identities[row + LAMI_COMING].agent.index], 1);
-    lam_prefetch(cursor->self.state + LAMI_COMING * rows->state_stride, FETCHED_STATE);
-    lam_prefetch(cursor->self.facts + LAMI_COMING * rows->facts_stride, FETCHED_FACTS);
-    lam_prefetch(cursor->signals + LAMI_COMING * rows->signals_stride, FETCHED_SIGNALS);
+/* Where few rows ring. */
+LAM_NEVER_INLINE static bool find_next_by_ring(lami_cursor *cursor) {
+    for (;;) {
+        while (cursor->found - cursor->taken < LAMI_COMING && find_coming(cursor)) {
+        }
+        if (cursor->taken == cursor->found) {
+            return end_turns(cursor);
+        }
+        const uint32_t row = cursor->coming[cursor->taken++ % LAMI_COMING];
+        lami_turn *turn = &cursor->rows.turns[row];
+        if (turn->due <= cursor->self.tick || turn->mail != 0) {
+            begin_turn(cursor, row, turn);
+            return true;
+        }
+    }
+}
+
+/* Where nearly all do. */
+static bool find_next_by_alarm(lami_cursor *cursor) {
+    for (uint32_t row; (row = lami_find_alarm(cursor, cursor->next_row)) < cursor->end_row;) {
+        lami_turn *turn = &cursor->rows.turns[row];
+        cursor->next_row = row + 1;
+        cursor->found = ++cursor->taken;
+        if (turn->due <= cursor->self.tick || turn->mail != 0) {
+            begin_turn(cursor, row, turn);
+            fetch_in_order(cursor, row);
+            return true;
+        }
+    }
+    cursor->next_row = cursor->end_row;
+    return end_turns(cursor);
 }
 
 /* Where the alarms do not tell who has mail, every turn is looked at. */
-LAM_NEVER_INLINE static bool find_next_in_order(lam_self *self) {
-    lami_cursor *cursor = (lami_cursor *)self;
+LAM_NEVER_INLINE static bool find_next_in_order(lami_cursor *cursor) {
+    const lam_self *self = &cursor->self;
     const lami_stage *stage = cursor->stage;
-    self->inbox.next = 0;
     for (uint32_t row = cursor->next_row; row < cursor->end_row; row++) {
         lami_turn *turn = lami_turn_of(stage, row);
         if (turn->mail == 0 &&
@@ -269,14 +308,11 @@ LAM_NEVER_INLINE static bool find_next_in_order(lam_self *self) {
         cursor->found = ++cursor->taken;
         turn->mail = lami_mailbox_settle(&self->world->bus.mailboxes[stage->layer], turn->mail);
         begin_turn(cursor, row, turn);
-        if (row < cursor->rows.fetched_end) {
-            fetch_in_order(cursor, row);
-        }
+        fetch_in_order(cursor, row);
         return true;
     }
     cursor->next_row = cursor->end_row;
-    cursor->turn = NULL;
-    return false;
+    return end_turns(cursor);
 }
 
 /* In a layer that runs in every tick the next rows are nearly always due, with no mail. This keeps
@@ -298,24 +334,21 @@ static inline uint32_t begin_run(const lami_cursor *cursor) {
     return cursor->next_row + count;
 }
 
-LAM_NEVER_INLINE static bool find_next_anyhow(lami_cursor *cursor) {
+LAM_NEVER_INLINE static bool find_next_run(lami_cursor *cursor) {
     lam_self *self = &cursor->self;
     const uint32_t row = cursor->next_row;
-    cursor->run_end = cursor->is_dense && row < cursor->end_row ? begin_run(cursor) : 0;
+    cursor->run_end = row < cursor->end_row ? begin_run(cursor) : 0;
     if (cursor->run_end <= row) {
         cursor->run_end = 0;
-        return cursor->has_silent_mail ? find_next_in_order(self) : find_next(self);
+        return cursor->has_silent_mail ? find_next_in_order(cursor) : find_next_by_alarm(cursor);
     }
     cursor->next_row = row + 1;
     cursor->found = cursor->taken += cursor->run_end - row;
-    visit(cursor, row);
-    self->inbox.next = 0;
+    step_to(cursor, row);
     self->scheduled = true;
     self->has_mail = false;
     self->elapsed = self->tick_seconds;
-    if (row < cursor->rows.fetched_end) {
-        fetch_in_order(cursor, row);
-    }
+    fetch_in_order(cursor, row);
     return true;
 }
 
@@ -324,7 +357,8 @@ bool lam_self_next(lam_self *self) {
     const lami_pass_rows *rows = &cursor->rows;
     const uint32_t row = cursor->next_row;
     if (row >= cursor->run_end) {
-        return find_next_anyhow(cursor);
+        return cursor->is_dense ? find_next_run(cursor)
+               : cursor->has_silent_mail ? find_next_in_order(cursor) : find_next_by_ring(cursor);
     }
     cursor->row = row;
     cursor->next_row = row + 1;
@@ -335,9 +369,7 @@ bool lam_self_next(lam_self *self) {
     self->agent = rows->identities[row].agent;
     self->body = &rows->bodies[self->agent.index];
     self->cause = (lam_cause){0};
-    if (row < rows->fetched_end) {
-        fetch_in_order(cursor, row);
-    }
+    fetch_in_order(cursor, row);
     return true;
 }
 

@@ -5,7 +5,8 @@
 #include <lamina/core/resource.h>
 
 enum {
-    BATCH = 16
+    BATCH = 256,
+    FETCHED_AHEAD = 16, /* bodies; their states lie far apart */
 };
 
 static const char KIND[] = "crowd";
@@ -101,25 +102,6 @@ typedef struct bodies {
     lam_selection in_full;
 } bodies;
 
-/* Some bodies that are about to be added. */
-typedef struct batch {
-    uint32_t count;
-    uint32_t places[BATCH];
-    lam_glimpse glimpses[BATCH];
-} batch;
-
-/* Returns the index to go on from. */
-static uint32_t find_batch(const bodies *all, uint32_t index, uint32_t end, batch *found) {
-    const lam_selection in_full = {all->in_full.left_out, end};
-    uint32_t count = 0;
-    for (; count < BATCH && lam_selection_seek(&in_full, &index); index++) {
-        found->places[count++] = index;
-    }
-    found->count = count;
-    lam_world_glimpse(all->world, lam_motion_layer(), found->places, count, found->glimpses);
-    return index;
-}
-
 static inline const lam_crowd_state *state_in(const lam_glimpse *glimpse) {
     const motion_plan *plan = glimpse->plan;
     return plan && plan->avoiding.crowd
@@ -133,28 +115,44 @@ static inline bool has_slipped_out(const lam_glimpse *glimpse) {
            ((const avoiding_slip *)(glimpse->state + plan->avoiding.slip.offset))->out;
 }
 
-/* The states lie far apart, so those of the next batch are sent for while one is added. */
-static void add_bodies(void *user, lam_crowd *crowd, uint32_t first, uint32_t end) {
-    const bodies *all = user;
+static inline void fetch_body(const lam_body *body, const lam_glimpse *glimpse) {
+    const lam_crowd_state *state = state_in(glimpse);
+    lam_prefetch(body, 1);
+    if (state) {
+        lam_prefetch(state, offsetof(lam_crowd_state, sight));
+        lam_prefetch(&state->sight, 1);
+    }
+}
+
+/* Returns the index to go on from. */
+static uint32_t add_batch(lam_crowd *crowd, const bodies *all, uint32_t index, uint32_t end) {
     const lam_body *roster = all->roster.bodies;
-    batch batches[2];
-    first = find_batch(all, first, end, &batches[0]);
-    for (uint32_t turn = 0; batches[turn].count > 0; turn ^= 1) {
-        const batch *own = &batches[turn];
-        batch *next = &batches[turn ^ 1];
-        first = find_batch(all, first, end, next);
-        for (uint32_t i = 0; i < own->count; i++) {
-            const lam_crowd_state *coming = i < next->count ? state_in(&next->glimpses[i]) : NULL;
-            if (coming) {
-                lam_prefetch(&roster[next->places[i]], 1);
-                lam_prefetch(coming, offsetof(lam_crowd_state, sight));
-                lam_prefetch(&coming->sight, 1);
-            }
-            if (!has_slipped_out(&own->glimpses[i])) {
-                const lam_crowd_body body = avoiding_body(own->places[i], &roster[own->places[i]]);
-                lam_crowd_add(crowd, &body, state_in(&own->glimpses[i]));
-            }
+    const lam_selection in_full = {all->in_full.left_out, end};
+    uint32_t places[BATCH];
+    uint32_t count = 0;
+    for (; count < BATCH && lam_selection_seek(&in_full, &index); index++) {
+        places[count++] = index;
+    }
+    lam_glimpse glimpses[BATCH];
+    lam_world_glimpse(all->world, lam_motion_layer(), places, count, glimpses);
+    for (uint32_t i = 0; i < count && i < FETCHED_AHEAD; i++) {
+        fetch_body(&roster[places[i]], &glimpses[i]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + FETCHED_AHEAD < count) {
+            fetch_body(&roster[places[i + FETCHED_AHEAD]], &glimpses[i + FETCHED_AHEAD]);
         }
+        if (!has_slipped_out(&glimpses[i])) {
+            const lam_crowd_body body = avoiding_body(places[i], &roster[places[i]]);
+            lam_crowd_add(crowd, &body, state_in(&glimpses[i]));
+        }
+    }
+    return index;
+}
+
+static void add_bodies(void *user, lam_crowd *crowd, uint32_t first, uint32_t end) {
+    while (first < end) {
+        first = add_batch(crowd, user, first, end);
     }
 }
 
