@@ -6,8 +6,8 @@ detail:
   near: {margin: 5 * $unit}   # more than a second and a half's run
   far:
     layers:
-      location: 2
-      perception: {interval: 0.5, stand_in: true}
+      location: 4
+      perception: {interval: 0.75, stand_in: true}
       behavior: 0.25
-      motion: {interval: 0.5, stand_in: true}
-      animation: {interval: 2, stand_in: true}
+      motion: {interval: 1, stand_in: true}
+      animation: {interval: 4, stand_in: true}

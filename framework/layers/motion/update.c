@@ -339,6 +339,9 @@ void lami_motion_take_turn(lam_self *self, motion_company *company) {
     const lam_goal *goal = lam_self_peek(self, LAM_SIGNAL_MOVE, &task->winner);
     const lam_aim *aim = lam_self_peek(self, LAM_SIGNAL_AIM, &orders.aimer);
     task->goal = *(goal ? goal : &no_goal);
+    if (task->goal.target.index < company->roster.count) { /* the crowd will ask if it exists */
+        lam_prefetch(&company->roster.agents[task->goal.target.index], 1);
+    }
     orders.stepping_aside = false;
     self->cause = task->winner.cause;
     if (motion_may_be_new(self, task)) {

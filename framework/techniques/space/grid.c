@@ -365,10 +365,12 @@ static bool cast_walls(void *user, lam_vec2 from, lam_vec2 to, lam_hit *hit) {
 }
 
 void lam_grid_walls_prefetch(const lam_walls *walls, lam_vec2 point, float reach) {
-    if (walls->cast != cast_walls) {
+    const size_t most_cached_words = 8192;
+    const lam_grid *grid = walls->user;
+    if (walls->cast != cast_walls ||
+        grid->row_words * (size_t)grid->cells.rows <= most_cached_words) {
         return;
     }
-    const lam_grid *grid = walls->user;
     const lam_vec2 corner = {reach, reach};
     uint32_t columns[2], rows[2];
     if (find_spans(grid, lam_vec2_subtract(point, corner), lam_vec2_add(point, corner), columns,

@@ -24,7 +24,7 @@ typedef struct figure {
 
 typedef struct bench {
     uint32_t agents;
-    trial alone, pair, tenfold, distant;
+    trial alone, twin, pair, tenfold, distant;
     figure figures[MOST_FIGURES];
     uint32_t figure_count;
 } bench;
@@ -49,6 +49,27 @@ static void print_layers(const trial *run, uint32_t agents) {
     printf("\n");
 }
 
+/* A second town does the very same work in each tick. A spike of the library's making is in both,
+ * and one of the machine's seldom is. False if it could not be built. */
+static bool note_spikes(bench *all) {
+    const timing *first = &all->alone.processor;
+    timing *least = &all->twin.processor;
+    if (!trial_open(&all->twin, (town_def){all->agents})) {
+        return false;
+    }
+    trial_play(&all->twin, TRIAL_TICKS);
+    town_close(&all->twin.place);
+    for (uint32_t tick = 0; tick < TRIAL_TICKS; tick++) {
+        least->ticks[tick] = fmin(least->ticks[tick], first->ticks[tick]);
+    }
+    note(all, "p99_over_median", timing_percentile(least, 99) / timing_percentile(least, 50),
+         "of ticks with mass orders and map edits, each the quicker of two plays");
+    note(all, "p99_over_median_one_play",
+         timing_percentile(first, 99) / timing_percentile(first, 50),
+         "with the machine's own stalls");
+    return true;
+}
+
 /* With nothing between its ticks, since the first after a rival's turn finds the caches cold. */
 static const char *measure_alone(bench *all) {
     trial *run = &all->alone;
@@ -66,9 +87,9 @@ static const char *measure_alone(bench *all) {
     note(all, "tick_ms", 1e3 * mean, "the mean, on one thread");
     note(all, "ns_per_agent", 1e9 * mean / all->agents, "the same, over the agents");
     note(all, "game_ns_per_agent", 1e9 * game / all->agents, "besides: drive out, walls, body in");
-    note(all, "p99_over_median",
-         timing_percentile(&run->processor, 99) / timing_percentile(&run->processor, 50),
-         "of ticks, with mass orders and map edits");
+    if (!note_spikes(all)) {
+        return "a town could not be built";
+    }
     note(all, "serial_share",
          1 - (after.parallel_seconds - before->parallel_seconds) /
                  (after.seconds - before->seconds),

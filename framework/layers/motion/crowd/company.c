@@ -9,6 +9,7 @@ void lami_company_begin(const lam_self *self, motion_company *company) {
     const bool may_join = plan->walks && plan->avoiding.crowd && !self->tracing &&
                           routing_plan_of(self)->ability_count == 0;
     company->walls = may_join ? lami_routing_walls(self) : NULL;
+    company->roster = lam_world_roster(self->world);
     company->interval = self->interval;
     company->count = 0;
     company->aiming = 0;

@@ -13,7 +13,8 @@ enum {
 
 typedef struct motion_company {
     const lam_walls *walls; /* NULL if the archetype's agents cannot join */
-    float interval;         /* of all its members */
+    lam_roster roster;
+    float interval; /* of all its members */
     uint32_t count;
     uint64_t aiming; /* a bit for each that has a facing of its own */
     lam_crowd_walker walkers[COMPANY_SIZE];

@@ -1,11 +1,12 @@
-/* Fetching what coming turns will read of their paths, which may lie anywhere. It changes nothing
- * but their time. */
+/* Fetching what coming turns will read of their paths and the walls, which may lie anywhere. It
+ * changes nothing but their time. */
 #ifndef LAMINA_MOTION_ROUTING_AHEAD_H
 #define LAMINA_MOTION_ROUTING_AHEAD_H
 
 #include "trip.h"
 
 #include <lamina/core/ahead.h>
+#include <lamina/techniques/space/grid.h>
 
 enum {
     /* Turns ahead. The queue's entry has come two turns later, and says where the points lie. */
@@ -16,6 +17,7 @@ enum {
 
 typedef struct routing_fetching {
     const lam_path_queue *queue; /* NULL if there is nothing worth fetching */
+    const lam_walls *walls;
     const lam_body *bodies;
     lam_state_slot state;
     uint32_t last, earlier; /* whose paths the last two turns sent for: an index from 1, or 0 */
@@ -28,7 +30,8 @@ static inline routing_fetching routing_begin_fetching(const lam_self *self) {
     if (!ground || roster.count < ROUTING_LEAST_FETCHED) {
         return (routing_fetching){0};
     }
-    return (routing_fetching){ground->parts.queue, roster.bodies, plan->state};
+    return (routing_fetching){ground->parts.queue, lam_pathfinder_walls(ground->parts.finder),
+                              roster.bodies, plan->state};
 }
 
 /* Whether its cruise is likely to end: a look is due, or it is near a turn. None of these can be
@@ -55,6 +58,7 @@ LAM_ALWAYS_INLINE void routing_fetch_ahead(const lam_self *self, routing_fetchin
                                self->tick)) {
         const uint32_t index = (uint32_t)(coming.body - fetching->bodies);
         lam_path_queue_fetch_entry(fetching->queue, index);
+        lam_grid_walls_prefetch(fetching->walls, coming.body->position, 8 * coming.body->radius);
         fetching->last = index + 1;
     }
 }

@@ -12,6 +12,7 @@ static const float ROW_IN_RANGES = 2.04f;
 enum {
     COLUMNS_PER_ROW = 4, /* at most */
     MOST_AXIS_CELLS = 1 << 20,
+    FETCH_AHEAD = 48, /* bodies */
 };
 
 static uint32_t tier_of(float radius, float largest) {
@@ -155,6 +156,7 @@ static void copy_in_order(void *context, uint32_t batch) {
     const uint32_t end = crowd->count - first < CROWD_BATCH ? crowd->count : first + CROWD_BATCH;
     for (uint32_t i = first; i < end; i++) {
         const crowd_member *body = &crowd->members[crowd->ids[i]];
+        lam_prefetch(&crowd->members[crowd->ids[i + FETCH_AHEAD < end ? i + FETCH_AHEAD : i]], 1);
         crowd->xs[i] = body->position.x;
         crowd->ys[i] = body->position.y;
         crowd->radii[i] = body->radius;

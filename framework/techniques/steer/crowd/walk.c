@@ -3,6 +3,8 @@
 #include "../../bits.h"
 #include "crowd.h"
 
+#include <lamina/techniques/space/grid.h>
+
 static void walk_alone(const lam_crowd *crowd, lam_crowd_walker *walker, const lam_walls *walls,
                        float seconds) {
     lam_crowd_limits limits;
@@ -42,6 +44,19 @@ static inline bool looks_usual(const lam_crowd *crowd, const lam_crowd_walker *w
            (int)(walker->state->role == (agent->reach > 0 ? LAM_CROWD_BOUND : LAM_CROWD_MOVING));
 }
 
+/* For one that will be steered alone, and may be about to plan. */
+static void fetch_surroundings(const lam_crowd *crowd, const lam_crowd_body *body,
+                               const lam_walls *walls) {
+    if (walls) {
+        lam_grid_walls_prefetch(walls, body->position, 4 * body->radius);
+    }
+    if (body->id - 1 < crowd->last_id && crowd->lists[body->id].ids[CROWD_FETCHED] != 0) {
+        for (uint32_t i = CROWD_FETCHED; i < CROWD_LISTED; i++) {
+            lam_prefetch(&crowd->members[crowd->lists[body->id].ids[i]], 1);
+        }
+    }
+}
+
 static void walk_some(const lam_crowd *crowd, lam_crowd_walker *walkers, uint32_t count,
                       const lam_walls *walls, float seconds) {
     lam_crowd_walker *usual[SORTED_AT_ONCE + 1];
@@ -53,6 +68,9 @@ static void walk_some(const lam_crowd *crowd, lam_crowd_walker *walkers, uint32_
         usual[usual_count] = others[other_count] = &walkers[i];
         usual_count += is_usual;
         other_count += !is_usual;
+    }
+    for (uint32_t i = 0; i < other_count; i++) {
+        fetch_surroundings(crowd, &others[i]->agent.body, walls);
     }
     for (uint32_t first = 0; first < usual_count; first += CROWD_ABREAST) {
         const uint32_t abreast =

@@ -69,7 +69,7 @@ LAM_API const uint64_t *lam_grid_row(const lam_grid *grid, int32_t row);
 LAM_API bool lam_grid_cast(const lam_grid *grid, lam_vec2 from, lam_vec2 to, lam_hit *hit);
 
 /* A hint that short rays will soon be cast within `reach` of a point. It does nothing unless the
- * walls are those of lam_grid_walls(). */
+ * walls are those of lam_grid_walls(), and too many to stay in the cache. */
 LAM_API void lam_grid_walls_prefetch(const lam_walls *walls, lam_vec2 point, float reach);
 
 /* Valid while the grid lives. */
