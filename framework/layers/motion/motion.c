@@ -135,6 +135,11 @@ static lam_status attach(lam_world *world, void *user) {
     return status == LAM_OK ? lami_routing_attach(world) : status;
 }
 
+static void before(lam_world *world, void *user) {
+    (void)user;
+    lami_routing_search(world, lami_avoiding_gather);
+}
+
 static void after(lam_world *world, void *user) {
     (void)user;
     lami_routing_after(world);
@@ -149,7 +154,7 @@ const lam_layer_def *lam_motion_layer(void) {
         .retire = retire,
         .start = lami_squad_start,
         .stop = lami_routing_forget,
-        .before = lami_avoiding_before,
+        .before = before,
         .update = lami_motion_update,
         .attach = attach,
         .after = after,

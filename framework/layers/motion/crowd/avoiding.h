@@ -40,7 +40,7 @@ extern const lam_form lami_avoiding_form;
 /* gathering.c */
 void lami_avoiding_declare(lam_builder *builder, const lam_avoid_def *def);
 void lami_avoiding_bind(lam_builder *builder, const lam_avoid_def *def);
-void lami_avoiding_before(lam_world *world, void *user);
+void lami_avoiding_gather(lam_world *world, const lam_jobs *jobs);
 
 static inline lam_crowd_body avoiding_body(uint32_t place, const lam_body *body) {
     return (lam_crowd_body){body->position, body->velocity, body->radius, place + 1, body->tags};

@@ -156,16 +156,14 @@ static void add_bodies(void *user, lam_crowd *crowd, uint32_t first, uint32_t en
     }
 }
 
-void lami_avoiding_before(lam_world *world, void *user) {
-    (void)user;
+void lami_avoiding_gather(lam_world *world, const lam_jobs *jobs) {
     lam_crowd *crowd = lam_resource_find(world, KIND, NAME);
     if (!crowd) {
         return;
     }
     bodies all = {world, lam_world_roster(world), lam_world_in_full(world, "motion")};
     lam_error error;
-    if (lam_crowd_build(crowd, all.roster.count, add_bodies, &all, lam_world_jobs(world), &error) !=
-        LAM_OK) {
+    if (lam_crowd_build(crowd, all.roster.count, add_bodies, &all, jobs, &error) != LAM_OK) {
         lam_world_report(world, error.status, "%s, so agents avoid only walls for now",
                          error.message);
     }

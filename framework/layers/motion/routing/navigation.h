@@ -39,6 +39,7 @@ typedef struct navigation {
     struct navigation *next;
     const char *name;
     navigation_tally tallies[NAVIGATION_TALLIES];
+    lam_error trouble; /* of a search, until it can be reported */
 } navigation;
 
 typedef struct navigation_list {
@@ -49,6 +50,8 @@ typedef struct navigation_list {
 } navigation_list;
 
 navigation_list *lami_navigation_list(const lam_world *world);
+
+void lami_navigation_report(lam_world *world, const navigation *ground, const lam_error *error);
 
 /* requests.c. Each takes effect at the barrier. A fresh request drops the path that there was. */
 void lami_navigation_request(lam_self *self, navigation *ground, const lam_path_query *query,

@@ -1,11 +1,10 @@
-/* What agents ask of a navigation, applied at the barrier; and the searching that follows. */
+/* What agents ask of a navigation, applied at the barrier. */
 #include "navigation.h"
 #include "routing.h"
 
 #include <string.h>
 
 enum {
-    CELLS_FOR_A_STEP = 2, /* a field's cell is this much less work than a search's node */
     /* A field costs about as much as one search for each this many cells. Searches by jumps to one
      * place learn from each other, and a path is less work to follow than a field. */
     CELLS_FOR_A_SEARCH = 1000,
@@ -39,7 +38,7 @@ typedef struct field_request {
     float seconds;
 } field_request;
 
-static void report(lam_world *world, const navigation *ground, const lam_error *error) {
+void lami_navigation_report(lam_world *world, const navigation *ground, const lam_error *error) {
     lam_world_report(world, error->status, "navigation '%s': %s", ground->name, error->message);
 }
 
@@ -54,7 +53,7 @@ static void want_field(lam_world *world, lam_agent agent, const void *data) {
         lam_flow_set_want(fields, &asked->wish, lam_world_ticks_in(world, asked->seconds),
                           &error) != LAM_OK &&
         error.status != LAM_LIMIT) {
-        report(world, asked->ground, &error);
+        lami_navigation_report(world, asked->ground, &error);
     }
 }
 
@@ -107,7 +106,7 @@ static void request(lam_world *world, lam_agent agent, const void *data) {
     lam_error error;
     if (lam_path_queue_request(ground->parts.queue, agent.index, &query, asked.priority, &error) !=
         LAM_OK) {
-        report(world, ground, &error);
+        lami_navigation_report(world, ground, &error);
     } else if (asked.fresh && ground->parts.fields && joins_throng(ground, &query)) {
         want_field(world, agent,
                    &(field_request){ground, navigation_wish(&query), THRONG_FIELD_SECONDS});
@@ -155,31 +154,9 @@ void lami_navigation_want_field(lam_self *self, navigation *ground, const lam_fl
     lam_self_defer(self, want_field, &asked, sizeof asked);
 }
 
-/* Fields come first, since each serves many, but paths that are waiting are left half. */
-static void search(lam_world *world, navigation *ground) {
-    const navigation_parts *parts = &ground->parts;
-    uint32_t budget = parts->budget;
-    lam_error error;
-    if (parts->fields) {
-        const uint32_t share =
-            lam_path_queue_waiting(parts->queue) > 0 ? budget / 2 : budget - budget / 8;
-        const uint32_t cells =
-            share < UINT32_MAX / CELLS_FOR_A_STEP ? share * CELLS_FOR_A_STEP + 1 : UINT32_MAX;
-        uint32_t left = cells;
-        if (lam_flow_set_run(parts->fields, &left, &error) != LAM_OK) {
-            report(world, ground, &error);
-        }
-        budget -= (cells - left) / CELLS_FOR_A_STEP;
-    }
-    if (lam_path_queue_run(parts->queue, &budget, &error) != LAM_OK) {
-        report(world, ground, &error);
-    }
-}
-
 void lami_routing_after(lam_world *world) {
     const navigation_list *list = lami_navigation_list(world);
     for (navigation *ground = list ? list->first : NULL; ground; ground = ground->next) {
         memset(ground->tallies, 0, sizeof ground->tallies);
-        search(world, ground);
     }
 }

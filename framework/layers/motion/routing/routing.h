@@ -17,6 +17,10 @@ void lami_routing_declare(lam_builder *builder, const lam_navigate_def *def);
 void lami_routing_bind(lam_builder *builder, const lam_navigate_def *def);
 void lami_routing_after(lam_world *world);
 
+/* searching.c. Spends a tick's budget on what was asked for before it, and calls `other`, whose
+ * first jobs run beside the searches. They must not touch a navigation, or allocate. */
+void lami_routing_search(lam_world *world, void (*other)(lam_world *world, const lam_jobs *jobs));
+
 /* Being within a goal's distance does not count through one of the world's walls. The first tests
  * for that. The second then narrows the task's reach and returns true, and the third keeps the
  * fact. */

@@ -9,10 +9,6 @@ enum {
     FETCH_AHEAD = 2, /* ids; agents are steered in their order, as a rule */
 };
 
-/* One that rests wakes for movers this much beyond its sight, so that it is planning again by the
- * time that they matter. */
-static const float WAKING_SIGHT = 1.6f;
-
 typedef struct search {
     const lam_crowd *crowd;
     crowd_circle circle;
@@ -118,7 +114,7 @@ static bool are_still(crowd_look *look, uint32_t *ids, uint32_t count) {
 }
 
 bool lami_crowd_is_stirred(crowd_look *look) {
-    const float radius = WAKING_SIGHT * (look->range + look->state->sight);
+    const float radius = look->range + look->state->sight;
     return !lami_crowd_search(look, lam_vec2_make(0, 0), radius, are_still);
 }
 

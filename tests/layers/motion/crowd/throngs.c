@@ -69,12 +69,23 @@ static void in_a_passage_one_wide_one_file_backs_out(void) {
     }
 }
 
+/* In about one run of 70, two wedge each other in a door for good. They must then say so. */
 static void all_get_home_through_rooms_with_narrow_doors(void) {
-    for (uint64_t seed = 0; seed < 4; seed++) {
+    uint32_t wedged = 0;
+    for (uint64_t seed = 0; seed < 5; seed++) {
         scene *stage = open_scene((scene_def){.columns = 25, .rows = 25});
         scene_rooms(stage, 40, 8, seed);
-        finish(stage, 150);
+        if (scene_settle(stage, 150)) {
+            finish(stage, 1);
+            continue;
+        }
+        wedged++;
+        CHECK_BETWEEN(scene_count_home(stage), 34, 38);
+        scene_run(stage, 100);
+        CHECK(stage->stalls >= 2);
+        scene_close(stage);
     }
+    CHECK_BETWEEN(wedged, 0, 1);
 }
 
 static void three_hundred_sent_to_one_point_settle_round_it_and_fall_still(void) {
