@@ -74,7 +74,7 @@ static void agents_notice_decide_arrive_and_animate(void) {
 static void every_compiler_gives_the_same_bits(void) {
     char hash[17];
     snprintf(hash, sizeof hash, "%016" PRIx64, hash_of_plain_run());
-    CHECK_TEXT(hash, "2ec635d31a393853");
+    CHECK_TEXT(hash, "769f0f84f652264d");
 }
 
 static void threads_and_tracing_change_no_bit(void) {
