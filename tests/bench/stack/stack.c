@@ -13,6 +13,8 @@ enum {
     MOST_AGENTS = 1000000,
     /* Rivals take turns, so that a busy spell on the machine slows all alike. */
     TICKS_PER_TURN = 60,
+    TICKS_PER_SHORT_TURN =
+        20, /* where the clock on the wall counts, which every busy spell moves */
     LOOKS_PER_TURN = 4,
     MOST_FIGURES = 40,
 };
@@ -58,7 +60,6 @@ static bool note_spikes(bench *all) {
         return false;
     }
     trial_play(&all->twin, TRIAL_TICKS);
-    town_close(&all->twin.place);
     for (uint32_t tick = 0; tick < TRIAL_TICKS; tick++) {
         least->ticks[tick] = fmin(least->ticks[tick], first->ticks[tick]);
     }
@@ -185,19 +186,36 @@ static void note_peer(bench *all, const peer *rival) {
          step / (timing_mean(&run->processor) + game / TRIAL_TICKS), "with the moving of bodies");
 }
 
+static const char *measure_threads(bench *all) {
+    trial *one = &all->twin;
+    trial *two = &all->pair;
+    if (!trial_open(two, (town_def){all->agents, .world.threads = 2})) {
+        return "a town could not be built";
+    }
+    trial_play(two, TRIAL_TICKS);
+    trial_begin(one);
+    trial_begin(two);
+    for (uint32_t tick = 0; tick < TRIAL_TICKS; tick += TICKS_PER_SHORT_TURN) {
+        trial_play(one, TICKS_PER_SHORT_TURN);
+        trial_play(two, TICKS_PER_SHORT_TURN);
+    }
+    note(all, "speedup_two_threads",
+         timing_percentile(&one->wall, 50) / timing_percentile(&two->wall, 50),
+         "of the median tick, with the same hash");
+    return lam_world_hash(one->place.world) == lam_world_hash(two->place.world)
+               ? NULL
+               : "two threads gave another result than one";
+}
+
 static const char *measure_rivals(bench *all) {
     static peer rival;
     const bool grows = all->agents <= MOST_AGENTS / 10;
-    if (!trial_open(&all->pair, (town_def){all->agents, .world.threads = 2}) ||
-        (grows && !trial_open(&all->tenfold, (town_def){10 * all->agents}))) {
+    if (grows && !trial_open(&all->tenfold, (town_def){10 * all->agents})) {
         return "a town could not be built";
     }
-    trial_play(&all->pair, TRIAL_TICKS);
-    trial_begin(&all->pair);
     trial_begin(&all->alone);
     peer_open(&rival, &all->alone.place);
     for (uint32_t tick = 0; tick < TRIAL_TICKS; tick += TICKS_PER_TURN) {
-        trial_play(&all->pair, TICKS_PER_TURN);
         trial_play(&all->alone, TICKS_PER_TURN);
         peer_play(&rival, TICKS_PER_TURN);
         trial_play(&all->tenfold, grows ? TICKS_PER_TURN : 0);
@@ -206,16 +224,10 @@ static const char *measure_rivals(bench *all) {
         note_peer(all, &rival);
     }
     peer_close(&rival);
-    note(all, "speedup_two_threads",
-         timing_percentile(&all->alone.wall, 50) / timing_percentile(&all->pair.wall, 50),
-         "of the median tick, with the same hash");
     if (grows) {
         note(all, "growth_10x",
              timing_mean(&all->tenfold.processor) / timing_mean(&all->alone.processor),
              "the tick of ten times as many, at the same density");
-    }
-    if (lam_world_hash(all->alone.place.world) != lam_world_hash(all->pair.place.world)) {
-        return "two threads gave another result than one";
     }
     return grows ? trial_find_fault(&all->tenfold) : NULL;
 }
@@ -283,6 +295,11 @@ static int measure(uint32_t agents, bool is_quick, bool has_levels) {
     const char *fault = trial_open(&all.alone, (town_def){agents}) ? measure_alone(&all)
                                                                    : "a town could not be built";
     if (!fault && !is_quick) {
+        fault = measure_threads(&all);
+    }
+    town_close(&all.twin.place);
+    town_close(&all.pair.place);
+    if (!fault && !is_quick) {
         fault = measure_rivals(&all);
     }
     if (!fault && (has_levels || !is_quick)) {
@@ -290,7 +307,6 @@ static int measure(uint32_t agents, bool is_quick, bool has_levels) {
     }
     town_close(&all.distant.place);
     town_close(&all.alone.place);
-    town_close(&all.pair.place);
     town_close(&all.tenfold.place);
     if (fault) {
         fprintf(stderr, "bench stack: %s\n", fault);
