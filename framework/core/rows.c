@@ -43,6 +43,14 @@ static bool grow_block(lami_archetype *archetype, const lam_allocator *allocator
     for (uint32_t i = 0; i < archetype->column_count; i++) {
         size += room_for(archetype, i, rows);
     }
+    if (size == archetype->block_size) { /* the new rows fit in each column's padding */
+        for (uint32_t i = 0; i < archetype->column_count; i++) {
+            if (room_for(archetype, i, rows) > 0) {
+                archetype->columns[i].capacity = rows;
+            }
+        }
+        return true;
+    }
     uint8_t *block = size == (size_t)size ? lam_resize(allocator, NULL, 0, (size_t)size) : NULL;
     if (!block) {
         return false;
