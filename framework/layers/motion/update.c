@@ -309,6 +309,8 @@ LAM_ALWAYS_INLINE void serve_goal(lam_self *self, motion_orders *orders, lam_cou
 /* With no goal an agent only turns to its aim, and steps aside in a crowd. */
 LAM_NEVER_INLINE static void stand_by(lam_self *self, motion_orders *orders, lam_course *course) {
     const motion_plan *plan = self->plan;
+    /* Nothing has measured its task. */
+    orders->task = (motion_task){self->body, orders->task.goal, orders->task.winner};
     lam_vehicle vehicle = vehicle_of(self, &orders->task);
     lam_crowd_limits limits;
     if (plan->avoiding.crowd && self->stand_in) {
