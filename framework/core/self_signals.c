@@ -142,12 +142,14 @@ static void refuse_late_write(const lami_cursor *cursor, const char *why) {
 /* By way of a second cursor, so that the current turn goes on as it was. */
 LAM_NEVER_INLINE static bool write_late_in_full(const lami_cursor *cursor, lam_source source,
                                                 const lam_late_write *write, size_t size) {
-    if (write->turn.id - 1 - cursor->first_row >= cursor->next_row - cursor->first_row) {
+    const uint32_t row = write->turn.id - 1;
+    if (row - cursor->first_row >= cursor->next_row - cursor->first_row ||
+        cursor->rows.turns[row].last != cursor->self.tick) {
         refuse_late_write(cursor, "it wrote late for a turn that this update has not taken");
         return false;
     }
     lami_cursor earlier = *cursor;
-    lami_cursor_point(&earlier, write->turn.id - 1);
+    lami_cursor_point(&earlier, row);
     return write_floats_in_full(&earlier.self, source, write->value,
                                 size <= sizeof write->value ? size : 0,
                                 write->priority) == LAM_WINNING;
@@ -170,7 +172,7 @@ LAM_ALWAYS_INLINE uint64_t write_late_plainly(const lami_cursor *cursor, const l
         const float sum = size > sizeof(float) ? write->value.x + write->value.y : write->value.x;
         lami_claim *claim = row - first < passed ? (lami_claim *)(claims + row * stride) : NULL;
         if (LAM_RARELY(!claim || !isfinite(sum) || claim->inhibited >= tick ||
-                       turns[row].due <= tick)) {
+                       turns[row].due <= tick || turns[row].last != tick)) {
             made &= ~((uint64_t)1 << (write - writes));
             continue;
         }
@@ -186,8 +188,12 @@ uint64_t lam_self_write_late(lam_self *self, lam_source source, const lam_late_w
                              uint32_t count, size_t size) {
     const lami_cursor *cursor = (const lami_cursor *)self;
     const lami_archetype *archetype = cursor->archetype;
-    if (count > MOST_LATE_WRITES) {
-        refuse_late_write(cursor, "it made more than 64 late writes at once");
+    if (count == 0) {
+        return 0;
+    }
+    if (!writes || count > MOST_LATE_WRITES) {
+        refuse_late_write(cursor, writes ? "it made more than 64 late writes at once"
+                                         : "its late writes were NULL");
         return 0;
     }
     const lami_source *found =

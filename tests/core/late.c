@@ -129,6 +129,33 @@ static void a_bad_late_write_fails_the_layer_with_the_reason(void) {
     }
 }
 
+static void name_a_turn_of_the_next_tick(void) {
+    writes[5].turn.id++;
+}
+
+static void a_late_write_for_an_agent_that_was_passed_over_is_refused(void) {
+    lam_world *world = open_walkers(0.5f, false);
+    rig_step(7);
+    tamper = name_a_turn_of_the_next_tick;
+    lam_world_step(world);
+    CHECK_INT(winning, ((uint64_t)1 << count) - 1 - (1 << 5));
+    CHECK_CONTAINS(rig.report.message, "a turn that this update has not taken");
+}
+
+static void write_from_nowhere(lam_self *self) {
+    winning = lam_self_write_late(self, pace, NULL, 0, size);
+    CHECK_INT(lam_self_next(self), true);
+    winning |= lam_self_write_late(self, pace, NULL, 1, size);
+}
+
+static void null_late_writes_are_refused(void) {
+    lam_world *world = open_walkers(0, false);
+    rig.first.range = write_from_nowhere;
+    lam_world_step(world);
+    CHECK_INT(winning, 0);
+    CHECK_CONTAINS(rig.report.message, "late writes were NULL");
+}
+
 static lam_glimpse in_update;
 
 static void glimpse_in_update(lam_self *self) {
@@ -165,6 +192,8 @@ int main(void) {
         TEST(a_late_write_is_its_own_agents_and_lasts_until_its_next_turn),
         TEST(it_tells_which_writes_are_suppressed_or_inhibited),
         TEST(a_bad_late_write_fails_the_layer_with_the_reason),
+        TEST(a_late_write_for_an_agent_that_was_passed_over_is_refused),
+        TEST(null_late_writes_are_refused),
         TEST(glimpses_are_the_views_of_running_layers),
     };
     return rig_run(cases, LAM_COUNT(cases));
