@@ -18,8 +18,9 @@ static bool build(const lam_world *world, lam_spatial *index, uint32_t count) {
     if (count == 0) {
         return true;
     }
+    /* Between ticks the game may have other uses for its job system. */
     const lam_spatial_rows rows = {&bodies->position, &bodies->radius, &bodies->tags,
-                                   sizeof *bodies, &world->timed_jobs};
+                                   sizeof *bodies, world->ticking ? &world->timed_jobs : NULL};
     return lam_spatial_build_rows(index, &rows, count);
 }
 

@@ -1,6 +1,7 @@
 /* Same seed and inputs, same bits, however the work is shared out. */
 #include "bazaar.h"
 
+#include <lamina/core/agent.h>
 #include <lamina/core/cause.h>
 
 static uint64_t hash_of_run(lam_world_def def, bool tracing) {
@@ -43,6 +44,22 @@ static void a_hosts_job_system_may_run_tasks_in_any_order(void) {
     CHECK_INT(calls, 2 * 120);
 }
 
+/* The game may share its job system between worlds, or ask from within a job. */
+static void a_query_between_ticks_starts_no_jobs(void) {
+    enum {
+        ROCKS = 5000
+    };
+    uint32_t calls = 0;
+    lam_world *world = lam_world_create(&(lam_world_def){.jobs = {run_backwards, &calls, 3}}, NULL);
+    const lam_archetype rock = lam_archetype_create(world, &(lam_archetype_def){"rock"});
+    for (uint32_t i = 0; i < ROCKS; i++) {
+        lam_agent_spawn(world, rock, &(lam_body){{(float)(i % 70), (float)(i % 71)}, .radius = 1});
+    }
+    CHECK_INT(lam_world_query(world, &(lam_spatial_filter){.radius = 200}, NULL, 0), ROCKS);
+    CHECK_INT(calls, 0);
+    lam_world_destroy(world);
+}
+
 static void tracing_changes_no_hash_and_the_seed_does(void) {
     const uint64_t plain = hash_of_run((lam_world_def){0}, false);
     CHECK(hash_of_run((lam_world_def){0}, true) == plain);
@@ -53,6 +70,7 @@ int main(void) {
     const test_case cases[] = {
         TEST(the_thread_count_never_changes_the_result),
         TEST(a_hosts_job_system_may_run_tasks_in_any_order),
+        TEST(a_query_between_ticks_starts_no_jobs),
         TEST(tracing_changes_no_hash_and_the_seed_does),
     };
     return test_run(cases, LAM_COUNT(cases));
