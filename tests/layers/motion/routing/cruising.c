@@ -64,7 +64,6 @@ static void a_new_pace_slows_it_in_the_same_tick(void) {
     }
 }
 
-/* The queue finds a path broken at the end of a tick, so that takes one more. */
 static void a_wall_across_its_way_turns_it_at_once(void) {
     for (uint32_t i = 0; i < 2 * TICKS_TO_A_LOOK; i++) {
         walled_yard yard = {0};
@@ -73,7 +72,7 @@ static void a_wall_across_its_way_turns_it_at_once(void) {
         for (int32_t row = 1; row < 9; row++) {
             yard_build(&yard, 8, row, LAM_BLOCKED);
         }
-        const lam_vec2 after = velocity_after(&yard, walker, 1 + i % 2);
+        const lam_vec2 after = velocity_after(&yard, walker, 1);
         CHECK(lam_vec2_length(lam_vec2_subtract(after, before)) > 1);
         yard_close(&yard);
     }
