@@ -75,7 +75,8 @@ bool lam_agent_view(const lam_world *world, lam_agent agent, const lam_layer_def
 }
 
 static inline const lami_stage *stage_at(const lam_world *world, uint32_t place, uint32_t layer) {
-    const lami_archetype *archetype = place < world->place_count ? world->places[place].archetype : NULL;
+    const lami_archetype *archetype =
+        place < world->place_count ? world->places[place].archetype : NULL;
     return archetype ? archetype->stages[layer] : NULL;
 }
 

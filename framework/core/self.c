@@ -178,8 +178,9 @@ static inline void fetch_in_order(const lami_cursor *cursor, size_t row) {
     if (row >= rows->fetched_end) {
         return;
     }
-    lam_prefetch(&rows->turns[row + 2 * LONGEST_RUN], 1);
-    lam_prefetch(&rows->identities[row + 2 * LONGEST_RUN], 1);
+    const size_t later = row + (size_t)2 * LONGEST_RUN;
+    lam_prefetch(&rows->turns[later], 1);
+    lam_prefetch(&rows->identities[later], 1);
     lam_prefetch(&rows->bodies[rows->identities[row + LAMI_COMING].agent.index], 1);
     lam_prefetch(cursor->self.state + LAMI_COMING * rows->state_stride, FETCHED_STATE);
     lam_prefetch(cursor->self.facts + LAMI_COMING * rows->facts_stride, FETCHED_FACTS);
@@ -357,8 +358,9 @@ bool lam_self_next(lam_self *self) {
     const lami_pass_rows *rows = &cursor->rows;
     const uint32_t row = cursor->next_row;
     if (row >= cursor->run_end) {
-        return cursor->is_dense ? find_next_run(cursor)
-               : cursor->has_silent_mail ? find_next_in_order(cursor) : find_next_by_ring(cursor);
+        return cursor->is_dense          ? find_next_run(cursor)
+               : cursor->has_silent_mail ? find_next_in_order(cursor)
+                                         : find_next_by_ring(cursor);
     }
     cursor->row = row;
     cursor->next_row = row + 1;

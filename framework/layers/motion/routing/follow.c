@@ -42,8 +42,9 @@ static bool is_short_of_corner(const routing_trip *trip, const lam_waypoint *poi
     const lam_vec2 after = lam_plane_offset(plane, point->position, point[1].position);
     const lam_vec2 here = lam_plane_offset(plane, point->position, trip->task->body->position);
     const float inside = lam_vec2_cross(after, here) * copysignf(1, lam_vec2_cross(after, before));
-    return lam_vec2_dot(after, here) < 0 && inside >
-           CORNER_SLACK * trip->who.radius * lam_vec2_length(lam_vec2_subtract(after, here));
+    return lam_vec2_dot(after, here) < 0 &&
+           inside >
+               CORNER_SLACK * trip->who.radius * lam_vec2_length(lam_vec2_subtract(after, here));
 }
 
 static bool may_pass(const routing_trip *trip, const lam_path *path) {

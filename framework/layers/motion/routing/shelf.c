@@ -2,8 +2,8 @@
  * So its path is left in the queue, which goes on checking it against edits. */
 #include "trip.h"
 
-/* Of the way that is left: how far it may have strayed. The old way is then longer than a new one by
- * no more than twice that, and mostly it passes the same corners. */
+/* Of the way that is left: how far it may have strayed. The old way is then longer than a new one
+ * by no more than twice that, and mostly it passes the same corners. */
 static const float STRAYING_SHARE = ROUTING_DRIFT_SHARE;
 
 uint32_t lami_routing_path_to_shelve(const lam_self *self, const routing_state *state) {

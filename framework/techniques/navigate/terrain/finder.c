@@ -233,8 +233,9 @@ static bool touched(const void *user, uint32_t since, lam_vec2 least, lam_vec2 m
     const double bottom = ((double)most.y - y) * terrain->density[1] + rounding;
     while (since != terrain->revision) {
         const cell_box *box = &terrain->edits[++since % EDITS_KEPT];
-        if (spans_meet(box->first.column, box->last.column, left, right, cells->columns, cells->wrap_x) &&
-             spans_meet(box->first.row, box->last.row, top, bottom, cells->rows, cells->wrap_y)) {
+        if (spans_meet(box->first.column, box->last.column, left, right, cells->columns,
+                       cells->wrap_x) &&
+            spans_meet(box->first.row, box->last.row, top, bottom, cells->rows, cells->wrap_y)) {
             return true;
         }
     }
