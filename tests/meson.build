@@ -1,6 +1,6 @@
-cunit_dep = dependency('cunit', required: get_option('tests'))
+cunit_dep = dependency('cunit', required: tests_option)
 if not cunit_dep.found()
-  disabled += {'tests': get_option('tests').disabled() ? 'by option' : 'needs libcunit1-dev'}
+  disabled += {'tests': tests_option.disabled() ? 'by option' : 'needs libcunit1-dev'}
   subdir_done()
 endif
 
@@ -101,7 +101,6 @@ long_programs = [
   'rts-partners',
 ]
 
-fs = import('fs')
 compiled = []
 foreach program : programs
   suites = []

@@ -2,9 +2,9 @@ asteroids_game_dep = dependency('', required: false)
 asteroids_ai_dep = dependency('', required: false)
 asteroids_match_dep = dependency('', required: false)
 has_add_ons = lamina_chipmunk_dep.found() and lamina_data_dep.found() and lamina_lua_dep.found()
-if get_option('demos').disabled() or not has_add_ons
-  get_option('demos').require(false, error_message: 'asteroids needs the chipmunk, data and lua add-ons')
-  reason = get_option('demos').disabled() ? 'by option' : 'needs the chipmunk, data and lua add-ons'
+if demos_option.disabled() or not has_add_ons
+  demos_option.require(false, error_message: 'asteroids needs the chipmunk, data and lua add-ons')
+  reason = demos_option.disabled() ? 'by option' : 'needs the chipmunk, data and lua add-ons'
   disabled += {'asteroids': reason}
   subdir_done()
 endif
@@ -66,5 +66,6 @@ asteroids_program = executable(
   'main.c',
   dependencies: asteroids_match_dep,
   install: true,
+  install_rpath: program_rpath,
 )
 install_subdir('data', install_dir: demo_data_dir / 'asteroids', strip_directory: true)

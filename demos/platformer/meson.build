@@ -2,9 +2,9 @@ platformer_game_dep = dependency('', required: false)
 platformer_ai_dep = dependency('', required: false)
 platformer_match_dep = dependency('', required: false)
 has_add_ons = lamina_chipmunk_dep.found() and lamina_data_dep.found() and 'xml' not in disabled
-if get_option('demos').disabled() or not has_add_ons
-  get_option('demos').require(false, error_message: 'platformer needs the chipmunk and data add-ons, and xml')
-  reason = get_option('demos').disabled() ? 'by option' : 'needs the chipmunk and data add-ons, and xml'
+if demos_option.disabled() or not has_add_ons
+  demos_option.require(false, error_message: 'platformer needs the chipmunk and data add-ons, and xml')
+  reason = demos_option.disabled() ? 'by option' : 'needs the chipmunk and data add-ons, and xml'
   disabled += {'platformer': reason}
   subdir_done()
 endif
@@ -35,5 +35,6 @@ platformer_program = executable(
   'main.c',
   dependencies: platformer_match_dep,
   install: true,
+  install_rpath: program_rpath,
 )
 install_subdir('data', install_dir: demo_data_dir / 'platformer', strip_directory: true)

@@ -1,9 +1,9 @@
 racer_game_dep = dependency('', required: false)
 racer_ai_dep = dependency('', required: false)
 racer_match_dep = dependency('', required: false)
-if get_option('demos').disabled() or not (lamina_chipmunk_dep.found() and lamina_data_dep.found())
-  get_option('demos').require(false, error_message: 'racer needs the chipmunk and data add-ons')
-  disabled += {'racer': get_option('demos').disabled() ? 'by option' : 'needs the chipmunk and data add-ons'}
+if demos_option.disabled() or not (lamina_chipmunk_dep.found() and lamina_data_dep.found())
+  demos_option.require(false, error_message: 'racer needs the chipmunk and data add-ons')
+  disabled += {'racer': demos_option.disabled() ? 'by option' : 'needs the chipmunk and data add-ons'}
   subdir_done()
 endif
 
@@ -28,5 +28,11 @@ racer_match_dep = declare_dependency(
   dependencies: racer_match_needs,
 )
 
-racer_program = executable('lamina-racer', 'main.c', dependencies: racer_match_dep, install: true)
+racer_program = executable(
+  'lamina-racer',
+  'main.c',
+  dependencies: racer_match_dep,
+  install: true,
+  install_rpath: program_rpath,
+)
 install_subdir('data', install_dir: demo_data_dir / 'racer', strip_directory: true)

@@ -2,9 +2,9 @@ rts_game_dep = dependency('', required: false)
 rts_ai_dep = dependency('', required: false)
 rts_match_dep = dependency('', required: false)
 has_add_ons = lamina_chipmunk_dep.found() and lamina_data_dep.found() and 'xml' not in disabled
-if get_option('demos').disabled() or not has_add_ons
-  get_option('demos').require(false, error_message: 'rts needs the chipmunk and data add-ons, and xml')
-  disabled += {'rts': get_option('demos').disabled() ? 'by option' : 'needs the chipmunk and data add-ons, and xml'}
+if demos_option.disabled() or not has_add_ons
+  demos_option.require(false, error_message: 'rts needs the chipmunk and data add-ons, and xml')
+  disabled += {'rts': demos_option.disabled() ? 'by option' : 'needs the chipmunk and data add-ons, and xml'}
   subdir_done()
 endif
 
@@ -41,5 +41,11 @@ rts_match_dep = declare_dependency(
   dependencies: rts_match_needs,
 )
 
-rts_program = executable('lamina-rts', 'main.c', dependencies: rts_match_dep, install: true)
+rts_program = executable(
+  'lamina-rts',
+  'main.c',
+  dependencies: rts_match_dep,
+  install: true,
+  install_rpath: program_rpath,
+)
 install_subdir('data', install_dir: demo_data_dir / 'rts', strip_directory: true)

@@ -1,19 +1,14 @@
 shell_dep = dependency('', required: false)
-demos_wanted = get_option('demos').require(
+demos_wanted = demos_option.require(
   lamina_sdl_dep.found() and lamina_data_dep.found() and lamina_lua_dep.found(),
   error_message: 'the demos need the sdl, data and lua add-ons',
 )
 if demos_wanted.disabled()
-  disabled += {'demos': get_option('demos').disabled() ? 'by option' : 'need the sdl, data and lua add-ons'}
+  disabled += {'demos': demos_option.disabled() ? 'by option' : 'need the sdl, data and lua add-ons'}
   subdir_done()
 endif
 
-# An installed game finds its files from where its program is, so that the prefix can be moved.
 demo_data_dir = get_option('datadir') / 'lamina'
-from_programs = ''
-foreach folder : get_option('bindir').split('/')
-  from_programs = from_programs / '..'
-endforeach
 
 shell_needs = [lamina_sdl_dep, lamina_data_dep, lamina_lua_dep]
 shell_inspect_sources = files('inspect_absent.c', 'log_absent.c')
@@ -70,7 +65,7 @@ shell_dep = declare_dependency(
     files(lamina_inspector_dep.found() ? 'rewind.c' : 'rewind_absent.c'),
     c_args: shell_link_args + [
       '-D_POSIX_C_SOURCE=200809L',
-      '-DSHELL_INSTALLED_DATA="@0@"'.format(from_programs / demo_data_dir),
+      '-DSHELL_INSTALLED_DATA="@0@"'.format(from_programs['datadir'] / 'lamina'),
       '-DSHELL_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),
     ],
     dependencies: [shell_needs, lamina_inspector_dep],

@@ -21,7 +21,7 @@ if lamina_data_dep.found()
   cli_sources += files('check.c', 'equip.c', 'graph.c', 'level.c', 'level_json.c')
   cli_needs += lamina_data_dep
   cli_args += '-DCLI_HAS_DATA'
-  if is_variable('lamina_lua_dep') and lamina_lua_dep.found()
+  if lamina_lua_dep.found()
     cli_needs += lamina_lua_dep
     cli_args += '-DCLI_HAS_LUA'
   endif
@@ -43,6 +43,8 @@ lamina_tool = executable(
   cli_sources,
   c_args: cli_args,
   dependencies: cli_needs,
-  install: true,
+  build_by_default: stands_alone,
+  install: stands_alone,
+  install_rpath: program_rpath,
 )
 meson.override_find_program('lamina', lamina_tool)

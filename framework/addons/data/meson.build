@@ -1,4 +1,3 @@
-lamina_data_dep = dependency('', required: false)
 yaml_dep = dependency('yaml-0.1', required: get_option('yaml'))
 jansson_dep = dependency('jansson', version: '>= 2.11', required: get_option('json'))
 expat_dep = dependency('expat', required: get_option('xml'))
@@ -42,7 +41,7 @@ data_sources = files(
   'tree.c',
   'watch.c',
 )
-data_args = ['-DLAM_BUILDING']
+data_args = []
 if yaml_dep.found()
   data_sources += files('yaml.c', 'yaml_advice.c')
   data_args += '-DLAMI_HAS_YAML'
@@ -76,36 +75,9 @@ if not yaml_dep.found() and not jansson_dep.found()
   subdir_done()
 endif
 
-lamina_data = library(
-  'lamina-data',
-  data_sources,
-  c_args: data_args,
-  include_directories: public_include,
-  implicit_include_directories: false,
-  link_with: lamina,
-  dependencies: [data_needs, math_dep],
-  gnu_symbol_visibility: 'hidden',
-  version: meson.project_version(),
-  install: true,
-)
-
-# Its objects are linked in place of its static library, which would bring the shared liblamina.
-if get_option('default_library') == 'both'
-  lamina_data_linked = static_library(
-    'lamina-data-objects',
-    objects: lamina_data.extract_all_objects(recursive: true),
-  )
-else
-  lamina_data_linked = lamina_data
-endif
-lamina_data_dep = declare_dependency(
-  link_with: lamina_data_linked,
-  dependencies: [lamina_dep, data_needs],
-)
-meson.override_dependency('lamina-data', lamina_data_dep)
-
-pkgconfig.generate(
-  lamina_data,
-  description: 'Reads and reloads Lamina archetypes from YAML and JSON',
-  requires: lamina,
-)
+addon = {
+  'about': 'Reads and reloads Lamina archetypes from YAML and JSON',
+  'sources': data_sources,
+  'args': data_args,
+  'uses': data_needs,
+}

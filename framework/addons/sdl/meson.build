@@ -14,13 +14,12 @@ endforeach
 
 if sdl_lacks.length() > 0
   disabled += {'sdl': get_option('sdl').disabled() ? 'by option' : 'needs ' + ' '.join(sdl_lacks)}
-  lamina_sdl_dep = dependency('', required: false)
   subdir_done()
 endif
 
-lamina_sdl = library(
-  'lamina-sdl',
-  files(
+addon = {
+  'about': 'A canvas for Lamina on SDL2',
+  'sources': files(
     'camera.c',
     'canvas.c',
     'fill.c',
@@ -33,28 +32,5 @@ lamina_sdl = library(
     'stroke.c',
     'text.c',
   ),
-  c_args: '-DLAM_BUILDING',
-  include_directories: public_include,
-  link_with: lamina,
-  dependencies: [sdl_needs, math_dep],
-  gnu_symbol_visibility: 'hidden',
-  version: meson.project_version(),
-  install: true,
-)
-
-# Its objects are linked in place of its static library, which would bring the shared liblamina.
-if get_option('default_library') == 'both'
-  lamina_sdl_linked = static_library(
-    'lamina-sdl-objects',
-    objects: lamina_sdl.extract_all_objects(recursive: true),
-  )
-else
-  lamina_sdl_linked = lamina_sdl
-endif
-lamina_sdl_dep = declare_dependency(
-  link_with: lamina_sdl_linked,
-  dependencies: [lamina_dep, sdl_needs],
-)
-meson.override_dependency('lamina-sdl', lamina_sdl_dep)
-
-pkgconfig.generate(lamina_sdl, description: 'A canvas for Lamina on SDL2', requires: lamina)
+  'shares': sdl_needs,
+}
