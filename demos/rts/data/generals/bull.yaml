@@ -1,11 +1,11 @@
 # Attacks early and often. He puts barracks ahead of all else, expands late, and is quick to anger.
 name: bull
 extends: layered.yaml
-traits: {aggression: 0.85, guile: 0.1, caution: 0.35}
+traits: {aggression: 0.9, guile: 0.1, caution: 0.35}
 
 constants:
-  most_workers: 44
-  greed: 0.35
+  most_workers: 43
+  greed: 0.25
   learning: 0.45
   guards: 4
   attack:

@@ -4,10 +4,10 @@ extends: layered.yaml
 traits: {aggression: 0.55, guile: 0.95, caution: 0.55}
 
 constants:
-  most_workers: 45
+  most_workers: 47
   greed: 0.7
-  learning: 0.65
-  scout_rest: 40
+  learning: 0.7
+  scout_rest: 45
   attack:
     outriders: {count: "min(2 + own.soldiers / 6, 6)"}
 

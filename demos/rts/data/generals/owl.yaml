@@ -1,11 +1,11 @@
 # Expands, researches and strikes late, from behind towers and a walled gate.
 name: owl
 extends: layered.yaml
-traits: {aggression: 0.2, guile: 0.4, caution: 0.75}
+traits: {aggression: 0.2, guile: 0.4, caution: 0.9}
 
 constants:
-  most_workers: 49
-  greed: 0.8
+  most_workers: 50
+  greed: 1
   learning: 0.95
   towers: 1
   defence:
