@@ -22,7 +22,13 @@ study_sources = files(
   'values.c',
 )
 cli_study_dep = declare_dependency(
-  link_with: static_library('cli-study', study_sources, c_args: '-D_GNU_SOURCE', dependencies: cli_needs),
+  link_with: static_library(
+    'cli-study',
+    study_sources,
+    c_args: '-D_GNU_SOURCE',
+    dependencies: cli_needs,
+    build_by_default: false,
+  ),
   include_directories: include_directories('.'),
 )
 cli_needs += cli_study_dep

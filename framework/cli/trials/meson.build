@@ -19,7 +19,13 @@ else
 endif
 
 cli_trials_dep = declare_dependency(
-  link_with: static_library('cli-trials', trials_sources, c_args: trials_args, dependencies: trials_needs),
+  link_with: static_library(
+    'cli-trials',
+    trials_sources,
+    c_args: trials_args,
+    dependencies: trials_needs,
+    build_by_default: false,
+  ),
   include_directories: include_directories('.'),
   dependencies: trials_needs,
 )

@@ -1,5 +1,6 @@
-/* A user's first program, which CI builds against an installed Lamina through pkg-config. */
+/* A user's program that calls every add-on, so that each must link and load. */
 #include <lamina/addons/bake.h>
+#include <lamina/addons/chipmunk.h>
 #include <lamina/addons/data.h>
 #include <lamina/addons/inspector.h>
 #include <lamina/addons/lua.h>
@@ -7,6 +8,7 @@
 #include <lamina/addons/sdl.h>
 #include <lamina/lamina.h>
 
+#include <chipmunk/chipmunk.h>
 #include <stdio.h>
 
 int main(void) {
@@ -22,7 +24,9 @@ int main(void) {
         lam_inspector_create(&(lam_inspector_def){.inspected = {.world = world}}, &error);
     const lam_bridge_def link = {.name = "game", .peer = "mind", .topics_out = "act"};
     lam_bridge *bridge = lam_bridge_create(world, &link, &error);
-    const bool works = world && canvas && mesh && inspector && bridge &&
+    cpSpace *space = cpSpaceNew();
+    lam_chipmunk *physics = lam_chipmunk_create(world, &(lam_chipmunk_def){.space = space});
+    const bool works = world && canvas && mesh && inspector && bridge && physics &&
                        lam_lua_attach(world, NULL) == LAM_OK &&
                        lam_data_read_archetype(world, &file, &error).id != 0 &&
                        lam_world_step(world) == LAM_OK && lam_world_tick(world) == 1;
@@ -32,5 +36,6 @@ int main(void) {
     lam_mesh_destroy(mesh);
     lam_canvas_destroy(canvas);
     lam_world_destroy(world);
+    cpSpaceFree(space);
     return works ? 0 : 1;
 }
