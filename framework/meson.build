@@ -1,7 +1,3 @@
-if not cc.has_header('uthash.h')
-  error('uthash.h is missing: install uthash, which Debian calls uthash-dev')
-endif
-
 lamina_sources = files()
 lamina_args = ['-DLAM_BUILDING']
 lamina_needs = [math_dep]
@@ -58,3 +54,4 @@ endif
 
 subdir('addons')
 subdir('cli')
+subdir('dropin')

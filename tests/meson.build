@@ -60,6 +60,7 @@ foreach folder : [
   'layers/motion/squad',
   'layers/animation',
   'stack',
+  'dropin',
   'addons/bake',
   'addons/chipmunk',
   'addons/data',

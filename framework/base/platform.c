@@ -1,7 +1,7 @@
 /* All that depends on the operating system: the clock and the worker threads. Set-up defines
  * LAM_THREADS where there are threads; without it this file is plain C11.
  */
-#if defined(LAM_THREADS) && !defined(_WIN32)
+#if (defined(LAM_THREADS) && !defined(_WIN32)) || defined(__wasi__)
 #define _POSIX_C_SOURCE 200809L
 #endif
 
@@ -330,10 +330,23 @@ struct lam_threads {
     uint32_t count;
 };
 
+#ifdef __wasi__
+
+/* WASI has no processor time. */
+double lam_clock_seconds(void) {
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+#else
+
 /* Processor time: the only clock in C11 that never steps back. */
 double lam_clock_seconds(void) {
     return (double)clock() / CLOCKS_PER_SEC;
 }
+
+#endif
 
 static void run_batch(void *user, lam_job *task, void *context, uint32_t count) {
     (void)user;
@@ -350,7 +363,7 @@ static lam_status start_workers(lam_threads *threads, lam_error *error) {
     }
     return lam_error_set(error, LAM_UNSUPPORTED,
                          "%u threads were asked of a build without threads; use one, pass your own "
-                         "lam_jobs, or set up with -Dthreads=enabled",
+                         "lam_jobs, or build with threads (Meson's -Dthreads=enabled, or -pthread)",
                          threads->count);
 }
 

@@ -4,6 +4,7 @@
 
 #include <lamina/base/draw.h>
 #include <lamina/base/names.h>
+#include <lamina/base/random.h>
 #include <lamina/base/stream.h>
 
 #include <stdio.h>
@@ -102,6 +103,31 @@ static void names_that_clash_or_are_malformed_are_refused(void) {
     CHECK(lam_names_add(&names, memset(longest, 'a', LAM_NAME_LENGTH), 0, NULL) != NULL);
     CHECK(!lam_names_add(&names, memset(longest, 'a', LAM_NAME_LENGTH + 1), 0, NULL));
     lam_names_release(&names);
+}
+
+static void names_are_found_as_a_table_grows_and_is_cut_back(void) {
+    test_heap heap = {0};
+    lam_names names = {test_heap_allocator(&heap)};
+    lam_random random = lam_random_make(1, 0);
+    uint32_t count = 0;
+    char text[16];
+    for (uint32_t round = 0; round < 60; round++) {
+        const uint32_t wanted = round % 7 == 6 ? round % 2 : lam_random_below(&random, 300);
+        lam_names_truncate(&names, wanted);
+        for (; count < wanted; count++) {
+            snprintf(text, sizeof text, "name%u", count);
+            CHECK_TEXT(lam_names_add(&names, text, count, NULL), text);
+        }
+        count = wanted;
+        CHECK_INT(lam_names_count(&names), count);
+        for (uint32_t i = 0; i < 300; i++) {
+            snprintf(text, sizeof text, "name%u", i);
+            uint32_t value = i;
+            CHECK(lam_names_find(&names, text, &value) == (i < count) && value == i);
+        }
+    }
+    lam_names_release(&names);
+    CHECK(heap.bytes == 0 && lam_names_count(&names) == 0);
 }
 
 static void a_list_is_split_at_spaces_and_commas(void) {
@@ -241,6 +267,7 @@ int main(void) {
         TEST(arena_blocks_are_zeroed_aligned_and_apart),
         TEST(names_survive_each_failed_allocation),
         TEST(names_that_clash_or_are_malformed_are_refused),
+        TEST(names_are_found_as_a_table_grows_and_is_cut_back),
         TEST(a_list_is_split_at_spaces_and_commas),
         TEST(a_hint_offers_the_nearest_name_only_if_it_is_near),
         TEST(streams_are_little_endian_and_their_failures_stick),

@@ -27,7 +27,9 @@
 #define LAM_API LAM_LINKAGE
 #endif
 
-#ifdef __GNUC__
+#if defined(__MINGW32__) && !defined(__clang__) /* whose `printf` is one that has no %zu */
+#define LAM_PRINTF(format_at, values_at) __attribute__((format(gnu_printf, format_at, values_at)))
+#elif defined(__GNUC__)
 #define LAM_PRINTF(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
 #else
 #define LAM_PRINTF(format_at, values_at)
