@@ -20,12 +20,6 @@ static lam_world *world_of(void *data) {
     return assembly_world(match->minds);
 }
 
-static lam_status explain(asteroids_match *match, lam_status status, lam_error *error) {
-    return status == LAM_OK
-               ? LAM_OK
-               : lam_error_set(error, status, "%s", lam_world_error(world_of(match))->message);
-}
-
 /* The planet is the space's one static shape, so through the link it blocks the agents' sight. */
 static lam_status link_physics(asteroids_match *match) {
     lam_world *world = world_of(match);
@@ -59,7 +53,7 @@ static lam_status observe(asteroids_match *match, lam_error *error) {
     if (status != LAM_OK || !match->link) {
         return status;
     }
-    return explain(match, post_contacts(match, &seen), error);
+    return lam_world_pass_error(world_of(match), post_contacts(match, &seen), error);
 }
 
 static void destroy(void *data) {
@@ -82,19 +76,14 @@ static void adjust_tuning(void *data, lam_draft *draft, void *document) {
 static bool load_files(asteroids_match *match, lam_error *error) {
     const shell_start *start = &match->start;
     const lam_word level = shell_choice(DOCUMENTS_DIFFICULTIES, match->settings->difficulty);
-    const documents_def def = {
-        {world_of(match), start->loader, level.text, .overrides = start->numbers},
-        start->folder,
-        adjust_tuning,
-        match,
-        start->faults};
+    documents_def def = shell_start_documents(&match->start, world_of(match));
+    def.set.difficulty = level.text;
+    def.adjust = adjust_tuning;
+    def.user = match;
     match->data = documents_open(&def, error);
     const bool loaded =
         match->data && assembly_load(match->minds, match->data, start->folder, start->brain, error);
-    if (!loaded && start->faults) {
-        lam_write_text(start->faults, "%s", lam_data_faults(match->data));
-    }
-    return loaded;
+    return shell_start_check_data(start, match->data, loaded);
 }
 
 /* The assist aside, which a key switches too. */
@@ -122,7 +111,9 @@ static bool set_up(asteroids_match *match, const shell_start *start, lam_error *
                          "the gauntlet's rules are fixed, so --set changes only 'assist'; use "
                          "--rules arcade to tune the game");
     }
-    return match->game && (gauntlet || explain(match, link_physics(match), error) == LAM_OK) &&
+    return match->game &&
+           (gauntlet ||
+            lam_world_pass_error(world_of(match), link_physics(match), error) == LAM_OK) &&
            observe(match, error) == LAM_OK;
 }
 

@@ -1,7 +1,5 @@
 #include "match.h"
 
-#include <lamina/base/number.h>
-
 #include <string.h>
 
 static const char *const own_levels[MATCH_MAX_LEVELS] = {"1-meadow", "2-hollow", "3-bramble"};
@@ -57,18 +55,12 @@ static bool load_levels(platformer_match *match, lam_error *error) {
         load_level(match, start->level);
     }
     for (uint32_t i = 0; !start->level && i < LAM_COUNT(own_levels); i++) {
-        const size_t size = strlen(start->folder) + strlen(own_levels[i]) + sizeof "/levels/.tmx";
-        char *path = lam_draft_allocate(&match->shelf, size, 1);
+        const char *path = shell_start_path(start, &match->shelf, "levels", own_levels[i], "tmx");
         if (path) {
-            lam_format(path, size, "%s/levels/%s.tmx", start->folder, own_levels[i]);
             load_level(match, path);
         }
     }
-    const bool loaded = lam_draft_error(&match->shelf, error) == LAM_OK;
-    if (!loaded && start->faults) {
-        lam_draft_write_faults(&match->shelf, start->faults);
-    }
-    return loaded;
+    return shell_start_check_draft(start, &match->shelf, error);
 }
 
 /* Each path once. NULL if out of memory. */
@@ -110,10 +102,7 @@ static bool load_minds(platformer_match *match, lam_error *error) {
         return false;
     }
     const bool loaded = assembly_load(match->minds, &cast, error);
-    if (!loaded && start->faults) {
-        lam_write_text(start->faults, "%s", lam_data_faults(match->data));
-    }
-    return loaded;
+    return shell_start_check_data(start, match->data, loaded);
 }
 
 static bool set_up(platformer_match *match, const shell_start *start, lam_error *error) {
@@ -123,11 +112,7 @@ static bool set_up(platformer_match *match, const shell_start *start, lam_error 
     if (!match->minds) {
         return false;
     }
-    const documents_def files = {{world_of(match), start->loader, .overrides = start->numbers},
-                                 start->folder,
-                                 shell_start_override,
-                                 &match->start,
-                                 start->faults};
+    const documents_def files = shell_start_documents(&match->start, world_of(match));
     match->data = documents_open(&files, error);
     if (!match->data || !load_levels(match, error) || !load_minds(match, error)) {
         return false;

@@ -1,7 +1,5 @@
 #include "match.h"
 
-#include <lamina/base/number.h>
-
 #include <string.h>
 
 static const lam_field controls_fields[] = {
@@ -49,41 +47,24 @@ static void destroy(void *data) {
     lam_release(NULL, match, 1, sizeof *match);
 }
 
-/* NULL if out of memory. */
-static const char *own_circuit(racer_match *match) {
-    const match_settings *settings = match->start.settings;
-    const lam_word name = shell_choice(MATCH_CIRCUITS, settings->circuit);
-    const size_t size = strlen(match->start.folder) + strlen(name.text) + sizeof "/circuits/.yaml";
-    char *path = lam_draft_allocate(&match->shelf, size, 1);
-    if (path) {
-        lam_format(path, size, "%s/circuits/%s.yaml", match->start.folder, name.text);
-    }
-    return path;
-}
-
 static const game_circuit *load_circuit(racer_match *match, lam_error *error) {
     const shell_start *start = &match->start;
     match->shelf.loader = start->loader;
-    const char *path = start->level ? start->level : own_circuit(match);
+    const lam_word own =
+        shell_choice(MATCH_CIRCUITS, ((const match_settings *)start->settings)->circuit);
+    const char *path = start->level
+                           ? start->level
+                           : shell_start_path(start, &match->shelf, "circuits", own.text, "yaml");
     const game_circuit *circuit = path ? circuit_load(&match->shelf, path) : NULL;
-    if (lam_draft_error(&match->shelf, error) == LAM_OK) {
-        return circuit;
-    }
-    if (start->faults) {
-        lam_draft_write_faults(&match->shelf, start->faults);
-    }
-    return NULL;
+    return shell_start_check_draft(start, &match->shelf, error) ? circuit : NULL;
 }
 
 static bool load_minds(racer_match *match, lam_error *error) {
     const shell_start *start = &match->start;
     const game_observation seen = game_observe(match->game);
-    const assembly_cast cast = {match->data, start->folder, start->brain};
+    const assembly_cast cast = {match->data, start->brain};
     const bool loaded = assembly_load(match->minds, &cast, &seen, error);
-    if (!loaded && start->faults) {
-        lam_write_text(start->faults, "%s", lam_data_faults(match->data));
-    }
-    return loaded;
+    return shell_start_check_data(start, match->data, loaded);
 }
 
 static bool set_up(racer_match *match, const shell_start *start, lam_error *error) {
@@ -95,13 +76,8 @@ static bool set_up(racer_match *match, const shell_start *start, lam_error *erro
     }
     const lam_word chosen = shell_choice(MATCH_DIFFICULTIES, settings->difficulty);
     match->adapts = strcmp(chosen.text, "adaptive") == 0;
-    const char *difficulty = match->adapts ? "normal" : chosen.text;
-    const documents_def files = {
-        {world_of(match), start->loader, difficulty, .overrides = start->numbers},
-        start->folder,
-        shell_start_override,
-        &match->start,
-        start->faults};
+    documents_def files = shell_start_documents(&match->start, world_of(match));
+    files.set.difficulty = match->adapts ? "normal" : chosen.text;
     match->data = documents_open(&files, error);
     const game_circuit *circuit = match->data ? load_circuit(match, error) : NULL;
     if (!circuit) {

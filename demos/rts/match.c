@@ -39,12 +39,9 @@ static void refresh(rts_match *match) {
 
 static lam_data *open_documents(rts_match *match, lam_world *world, lam_loader loader,
                                 lam_error *error) {
-    const documents_def files = {
-        {world, loader, .levels = MATCH_DIFFICULTIES, .overrides = match->start.numbers},
-        match->start.folder,
-        shell_start_override,
-        &match->start,
-        match->start.faults};
+    documents_def files = shell_start_documents(&match->start, world);
+    files.set.loader = loader;
+    files.set.levels = MATCH_DIFFICULTIES;
     return documents_open(&files, error);
 }
 
@@ -80,11 +77,7 @@ static bool load_level(rts_match *match, const lam_data *documents, lam_error *e
         return false;
     }
     match->level = level_load(&match->shelf, path, documents_rules(documents));
-    const bool loaded = lam_draft_error(&match->shelf, error) == LAM_OK;
-    if (!loaded && start->faults) {
-        lam_draft_write_faults(&match->shelf, start->faults);
-    }
-    return loaded;
+    return shell_start_check_draft(start, &match->shelf, error);
 }
 
 static bool seat(rts_match *match, uint32_t side, const model_rules *rules, lam_error *error) {
@@ -112,18 +105,15 @@ static bool seat(rts_match *match, uint32_t side, const model_rules *rules, lam_
     if (!own->data) {
         return false;
     }
-    const assembly_cast cast = {own->data, start->folder, brain,
+    const assembly_cast cast = {own->data, brain,
                                 difficulties[side == 0 ? MATCH_HARD : settings->difficulty]};
     const char *opposed = difficulties[settings->difficulty];
     const bool loaded =
         assembly_load(own->minds, &cast, error) &&
         (side != 0 ||
-         assembly_watch(own->minds,
-                        &(assembly_cast){own->data, start->folder, match->opponent.text, opposed},
+         assembly_watch(own->minds, &(assembly_cast){own->data, match->opponent.text, opposed},
                         error));
-    if (!loaded && start->faults) {
-        lam_write_text(start->faults, "%s", lam_data_faults(own->data));
-    }
+    shell_start_check_data(start, own->data, loaded);
     if (loaded && is_split) {
         match->envoy = remote_envoy_create(staff_of(assembly_world(own->minds)), brain,
                                            cast.difficulty, error);

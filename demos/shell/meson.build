@@ -31,6 +31,7 @@ shell_dep = declare_dependency(
       'change.c',
       'commands.c',
       'devices.c',
+      'documents.c',
       'edition.c',
       'faults.c',
       'file.c',

@@ -72,16 +72,9 @@ static ground_rank rank_of(const grounds_search *search, const lam_clause *claus
     return clause->margin >= 0 && (is_fresh || is_percept) ? RANK_DRIFTING : RANK_OLD;
 }
 
-/* A built-in layer explains each change, so its fact with no cause has not changed. Any other
- * layer's may have at any time. */
 static bool is_silent(const lam_world *world, const lami_fact *fact, lami_stamp stamp) {
-    static const char *const built_in[] = {"location", "perception", "strategy", "tactics",
-                                           "behavior", "motion",     "animation"};
-    bool silent = stamp.cause.id == 0 && fact->writer >= 0;
-    for (uint32_t i = 0; silent && i < LAM_COUNT(built_in); i++) {
-        silent = strcmp(lami_writer_name(world, fact->writer), built_in[i]) != 0;
-    }
-    return silent;
+    return stamp.cause.id == 0 && fact->writer >= 0 &&
+           !world->def.layers.items[fact->writer]->explains_facts;
 }
 
 static lam_reason silence_of(const lam_world *world, const lami_fact *fact) {

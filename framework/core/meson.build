@@ -53,6 +53,7 @@ lamina_sources += files(
   'resource.c',
   'road.c',
   'road_fix.c',
+  'roll.c',
   'rows.c',
   'rush.c',
   'self.c',

@@ -8,6 +8,13 @@ const lam_error *lam_world_error(const lam_world *world) {
     return world ? &world->error : &no_world;
 }
 
+lam_status lam_world_pass_error(const lam_world *world, lam_status status, lam_error *error) {
+    if (status != LAM_OK && error) {
+        *error = *lam_world_error(world);
+    }
+    return status;
+}
+
 lam_status lam_world_report(lam_world *world, lam_status status, const char *format, ...) {
     if (!world || world->reporting || world->activity == LAMI_UPDATING_ON_WORKERS) {
         return status;

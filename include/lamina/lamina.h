@@ -17,6 +17,7 @@
 #include <lamina/core/message.h>
 #include <lamina/core/racing.h>
 #include <lamina/core/resource.h>
+#include <lamina/core/roll.h>
 #include <lamina/core/self.h>
 #include <lamina/core/signal.h>
 #include <lamina/core/skim.h>

@@ -13,6 +13,7 @@ foreach name : [
   'messages',
   'queue',
   'reentry',
+  'roll',
   'scale',
   'schedule',
   'signals',

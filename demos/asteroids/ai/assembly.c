@@ -9,21 +9,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Where is it dangerous, and where is there room? */
-static const lam_body_feed hazards[] = {
-    {"rock saucer", {.radius = 15, .reach = 45}},
-    {"bolt", {.radius = 15, .reach = 30}},
-    {"planet", {.reach = 60}},
-};
-
-static const lam_map_def danger_map = {
-    .name = "danger",
-    .influence = {.kind = LAM_INFLUENCE_DANGER, .cell_size = 40, .horizon = 3},
-    .interval = 0.15f,
-    .bodies = hazards,
-    .body_count = LAM_COUNT(hazards),
-};
-
 static bool declare_fact(lam_world *world, lam_fact *fact, const char *name,
                          const lam_table *table) {
     *fact = lam_fact_declare_structs(world, name, table, 1);
@@ -58,9 +43,10 @@ static void print_for_script(void *user, lam_agent agent, lam_place place, const
 static bool wire(assembly *minds) {
     lam_world *world = minds->world;
     const lam_table *number = lam_type_table(LAM_FLOAT);
-    return lam_lua_attach(world, &(lam_lua_def){.print = print_for_script}) == LAM_OK &&
-           lam_location_add_map(world, &danger_map) && foresight_register(world) == LAM_OK &&
-           cover_register(world) == LAM_OK && gunner_register(world) == LAM_OK &&
+    minds->roll = lam_roll_create(world, GAME_MAX_THINGS);
+    return minds->roll &&
+           lam_lua_attach(world, &(lam_lua_def){.print = print_for_script}) == LAM_OK &&
+           pilot_register(world, model_plane().wrap) == LAM_OK && cover_register(world) == LAM_OK &&
            radar_register(world) == LAM_OK && declare_fact(world, &minds->life, "life", number) &&
            declare_fact(world, &minds->hits_left, "hits_left", number) &&
            declare_fact(world, &minds->reload, "reload", number) && create_things(minds) &&
@@ -86,7 +72,7 @@ assembly *assembly_create(const lam_world_def *world, lam_error *error) {
         return minds;
     }
     if (minds->world) {
-        minds_pass_on(minds, LAM_FAILED, error);
+        lam_world_pass_error(minds->world, LAM_FAILED, error);
     }
     assembly_destroy(minds);
     return NULL;
@@ -98,24 +84,6 @@ static void fit_pilot(void *user, lam_archetype_def *def) {
     (void)user;
     def->tags = def->tags ? def->tags : "ship";
     lam_data_add_source(def, &seat);
-}
-
-/* `use.path` is a file in one of the folder's own, if `shelf` names one. */
-static lam_archetype load(const assembly *minds, lam_data *data, const char *folder,
-                          const char *shelf, lam_data_use use, lam_error *error) {
-    lam_writer path = {minds->allocator};
-    if (shelf) {
-        lam_write_text(&path, "%s/%s/%s.yaml", folder, shelf, use.path);
-        use.path = (const char *)path.bytes;
-    }
-    lam_archetype archetype = {0};
-    if (path.failed) {
-        lam_error_set(error, LAM_NO_MEMORY, "out of memory for a path");
-    } else {
-        archetype = lam_data_add_archetype(data, &use, error);
-    }
-    lam_writer_release(&path);
-    return archetype;
 }
 
 /* A model file is flown by a pilot that is written here. Its path has no folder, so that the two
@@ -155,8 +123,8 @@ bool assembly_load(assembly *minds, lam_data *data, const char *folder, const ch
                    lam_error *error) {
     static const char *const names[GAME_SAUCER_KINDS] = {"dancer", "hunter", "lurker"};
     for (uint32_t kind = 0; kind < GAME_SAUCER_KINDS; kind++) {
-        minds->saucers[kind] =
-            load(minds, data, folder, "saucers", (lam_data_use){names[kind], names[kind]}, error);
+        minds->saucers[kind] = lam_data_add_archetype(
+            data, &(lam_data_use){names[kind], names[kind], .shelf = "saucers"}, error);
         if (minds->saucers[kind].id == 0) {
             return false;
         }
@@ -167,24 +135,18 @@ bool assembly_load(assembly *minds, lam_data *data, const char *folder, const ch
         }
         brain = MODEL_PILOT;
     }
-    minds->things[GAME_SHIP] = load(minds, data, folder, strpbrk(brain, "./") ? NULL : "pilots",
-                                    (lam_data_use){brain, "pilot", .adjust = fit_pilot}, error);
+    minds->things[GAME_SHIP] = lam_data_add_archetype(
+        data, &(lam_data_use){brain, "pilot", .adjust = fit_pilot, .shelf = "pilots"}, error);
     return minds->things[GAME_SHIP].id != 0;
 }
 
 void assembly_destroy(assembly *minds) {
     if (minds) {
         const lam_allocator allocator = minds->allocator;
+        lam_roll_destroy(minds->roll);
         lam_world_destroy(minds->world);
         lam_release(&allocator, minds, 1, sizeof *minds);
     }
-}
-
-lam_status minds_pass_on(const assembly *minds, lam_status status, lam_error *error) {
-    if (status != LAM_OK && error) {
-        *error = *lam_world_error(minds->world);
-    }
-    return status;
 }
 
 lam_world *assembly_world(const assembly *minds) {

@@ -1,6 +1,6 @@
 /* The pilot's computed values: its percepts played forward, and the first thing that will hit it.
  */
-#include "minds.h"
+#include "pilot.h"
 
 #include <lamina/core/fact.h>
 #include <lamina/core/standard.h>
@@ -8,7 +8,7 @@
 
 /* A rock's label is its size, and a saucer's is this plus the hits that it has left. */
 enum {
-    SAUCER_LABEL = 100
+    SAUCER_LABEL = PILOT_LARGEST_SIZE + 1
 };
 
 /* In seconds of the gun's time. Finishing small rocks first keeps the field sparse. */
@@ -38,16 +38,11 @@ uint32_t foresight_split(const lam_disc *parent, lam_disc *fragments) {
         fragments[0].label--;
         return parent->label > SAUCER_LABEL + 1;
     }
-    if (parent->label <= 1) {
-        return 0;
-    }
-    for (uint32_t i = 0; i < MODEL_FRAGMENTS; i++) {
-        fragments[i].label = parent->label - 1;
-        fragments[i].radius = model_rock_radius(fragments[i].label);
+    const uint32_t count = pilot_split_rock(parent, fragments);
+    for (uint32_t i = 0; i < count; i++) {
         fragments[i].worth = rock_worth(fragments[i].label);
-        fragments[i].velocity = model_fragment(parent->velocity, i);
     }
-    return MODEL_FRAGMENTS;
+    return count;
 }
 
 static percept_list bind_list(lam_builder *builder, const char *foremost, const char *all) {
@@ -138,8 +133,7 @@ static void compute_forecast(const lam_self *self, const void *memory, void *use
     lam_forecast *forecast = value;
     lam_forecast_begin(forecast, self->plane, self->tick_seconds);
     for (const lam_track *rock = NULL; next_track(self, plan->rocks, &rock);) {
-        const uint32_t size =
-            (uint32_t)lam_clamp(rock->radius / MODEL_ROCK_RADIUS, 1, MODEL_LARGEST_ROCK);
+        const uint32_t size = pilot_rock_size(rock->radius);
         lam_forecast_add_disc(forecast, &(lam_disc){rock->position, rock->velocity, rock->radius,
                                                     .worth = rock_worth(size), .label = size});
     }

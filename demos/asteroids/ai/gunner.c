@@ -1,7 +1,7 @@
 /* The pilot's own two actions. "gunnery" aims and fires, and publishes where its next shot will
  * land as the fact `mark`. "ambush" puts the ship where that shot can be taken.
  */
-#include "minds.h"
+#include "pilot.h"
 
 #include <lamina/layers/behavior/action.h>
 #include <lamina/techniques/steer/gunnery.h>

@@ -7,6 +7,7 @@ asteroids_ai_dep = declare_dependency(
     'foresight.c',
     'gunner.c',
     'mirror.c',
+    'pilot.c',
     'radar.c',
     'seat.c',
     'show.c',

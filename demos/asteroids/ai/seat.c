@@ -21,7 +21,7 @@ static const char HUMAN[] = MINDS_HUMAN;
  */
 static void take_seat(assembly *minds, const assembly_seat *seat) {
     lam_world *world = minds->world;
-    const lam_agent ship = minds->roll.ship;
+    const lam_agent ship = minds->ship;
     const float steer = model_lever(seat->controls.turn);
     const float throttle = model_lever(seat->controls.thrust);
     const uint32_t buttons =
@@ -41,18 +41,15 @@ static void take_seat(assembly *minds, const assembly_seat *seat) {
     lam_fact_set_float(world, ship, minds->alarm, seat->human ? ASSIST_ALARM : PILOT_ALARM);
 }
 
-/* A shot is chosen before the motion layer has its say, and that may turn the nose elsewhere. An
- * act may give, as its amount, the radians by which it can be off. */
 static bool will_point_along(const assembly *minds, const lam_act *shot, float turn) {
     const float heading = lam_agent_body(minds->world, shot->agent)->heading +
                           turn * minds->ship_model.turn_rate * MODEL_TICK;
-    return shot->amount == 0 ||
-           fabsf(lam_angle_wrap(heading - lam_vec2_angle(shot->direction))) <= shot->amount;
+    return pilot_is_on_target(shot, heading);
 }
 
 static void carry_out(const assembly *minds, const lam_act *act, bool human,
                       game_controls *controls) {
-    if (lam_agent_equal(act->agent, minds->roll.ship) && !human) {
+    if (lam_agent_equal(act->agent, minds->ship) && !human) {
         if (lam_name_equal(act->name, lam_name_of("jump"))) {
             controls->ship.hyperspace = true;
         } else {
@@ -60,7 +57,7 @@ static void carry_out(const assembly *minds, const lam_act *act, bool human,
         }
     }
     for (uint32_t kind = 0; kind < GAME_SAUCER_KINDS; kind++) {
-        if (lam_agent_equal(act->agent, minds->roll.saucers[kind])) {
+        if (lam_agent_equal(act->agent, minds->flying[kind])) {
             controls->saucers[kind].fire = true;
             controls->saucers[kind].aim = lam_vec2_angle(act->direction);
         }
@@ -68,7 +65,7 @@ static void carry_out(const assembly *minds, const lam_act *act, bool human,
 }
 
 static game_saucer_controls fly_saucer(const assembly *minds, game_saucer_kind kind) {
-    const lam_agent saucer = minds->roll.saucers[kind];
+    const lam_agent saucer = minds->flying[kind];
     const lam_body *body = lam_agent_body(minds->world, saucer);
     if (!body) {
         return (game_saucer_controls){0};
@@ -80,11 +77,11 @@ static game_saucer_controls fly_saucer(const assembly *minds, game_saucer_kind k
 
 lam_status assembly_think(assembly *minds, const assembly_seat *seat, game_controls *controls,
                           lam_error *error) {
-    if (lam_agent_exists(minds->world, minds->roll.ship)) {
+    if (lam_agent_exists(minds->world, minds->ship)) {
         take_seat(minds, seat);
     }
     const lam_status status = lam_world_step(minds->world);
-    const lam_drive drive = lam_agent_drive(minds->world, minds->roll.ship);
+    const lam_drive drive = lam_agent_drive(minds->world, minds->ship);
     controls->ship =
         (game_ship_controls){drive.throttle, drive.steer, (drive.buttons & BUTTON_FIRE) != 0,
                              (drive.buttons & BUTTON_JUMP) != 0};
@@ -94,7 +91,7 @@ lam_status assembly_think(assembly *minds, const assembly_seat *seat, game_contr
     for (lam_act act; lam_world_next_act(minds->world, &act);) {
         carry_out(minds, &act, seat->human, controls);
     }
-    return minds_pass_on(minds, status == LAM_FAILED ? LAM_OK : status, error);
+    return lam_world_pass_error(minds->world, status == LAM_FAILED ? LAM_OK : status, error);
 }
 
 static bool human_wins(const assembly *minds, lam_signal signal) {
@@ -103,7 +100,7 @@ static bool human_wins(const assembly *minds, lam_signal signal) {
         uint32_t buttons;
     } value;
     const lam_winner winner =
-        lam_signal_read(minds->world, minds->roll.ship, signal, LAM_PAYLOAD(value));
+        lam_signal_read(minds->world, minds->ship, signal, LAM_PAYLOAD(value));
     return winner.source && strcmp(winner.source, HUMAN) == 0;
 }
 
@@ -115,7 +112,7 @@ bool assembly_is_assisting(const assembly *minds) {
 
 const char *assembly_behavior(const assembly *minds, uint32_t thing_id) {
     const lam_agent agent = assembly_agent(minds, thing_id);
-    if (lam_agent_equal(agent, minds->roll.ship) && human_wins(minds, LAM_SIGNAL_BUTTONS) &&
+    if (lam_agent_equal(agent, minds->ship) && human_wins(minds, LAM_SIGNAL_BUTTONS) &&
         !assembly_is_assisting(minds)) {
         return HUMAN;
     }

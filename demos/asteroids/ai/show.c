@@ -40,7 +40,7 @@ assembly_pose assembly_pose_of(const assembly *minds, uint32_t thing_id) {
 }
 
 static const void *fact_of(const assembly *minds, const char *name, const lam_table *table) {
-    return lam_fact_get(minds->world, minds->roll.ship, lam_fact_find(minds->world, name), table);
+    return lam_fact_get(minds->world, minds->ship, lam_fact_find(minds->world, name), table);
 }
 
 bool assembly_foresees(const assembly *minds) {
@@ -108,16 +108,16 @@ static void draw_pilot(const assembly *minds, const lam_body *body, const lam_dr
     const lam_percept *refuge = fact_of(minds, "refuge", lam_percept_table());
     const lam_percept *mark = fact_of(minds, "mark", lam_percept_table());
     const lam_disc ship = {body->position, body->velocity, body->radius,
-                           lam_fact_get_float(minds->world, minds->roll.ship, minds->shielded)};
+                           lam_fact_get_float(minds->world, minds->ship, minds->shielded)};
     if (forecast) {
         draw_forecast(forecast, draw);
         draw_threats(forecast, &ship, draw);
     } else {
-        lam_agent_draw(minds->world, minds->roll.ship, "perception", draw);
+        lam_agent_draw(minds->world, minds->ship, "perception", draw);
         /* Its targets and forces; draw_label() has the words. */
         lam_draw wordless = *draw;
         wordless.text = NULL;
-        lam_agent_draw(minds->world, minds->roll.ship, "behavior", &wordless);
+        lam_agent_draw(minds->world, minds->ship, "behavior", &wordless);
     }
     const radar_view *radar = fact_of(minds, "radar", radar_table());
     if (radar) {
@@ -161,7 +161,7 @@ static void draw_tactics(const assembly *minds, lam_agent ship, const lam_draw *
 }
 
 void assembly_draw(const assembly *minds, const lam_draw *draw) {
-    const lam_agent ship = minds->roll.ship;
+    const lam_agent ship = minds->ship;
     if (lam_agent_layer_state(minds->world, ship, "location") == LAM_LAYER_RUNNING) {
         lam_influence_draw(lam_location_map(minds->world, "danger"), draw,
                            &(lam_heat_style){.full = 2, .positive = DANGER});
@@ -175,6 +175,6 @@ void assembly_draw(const assembly *minds, const lam_draw *draw) {
     }
     draw_label(minds, ship, draw);
     for (uint32_t kind = 0; kind < GAME_SAUCER_KINDS; kind++) {
-        draw_label(minds, minds->roll.saucers[kind], draw);
+        draw_label(minds, minds->flying[kind], draw);
     }
 }

@@ -34,7 +34,8 @@ const minds_part *minds_part_at(uint32_t index) {
 }
 
 static lam_status wire(assembly *minds) {
-    lam_status status = mirror_wire(minds);
+    minds->roll = lam_roll_create(minds->world, GAME_MAX_THINGS);
+    lam_status status = minds->roll ? mirror_wire(minds) : LAM_NO_MEMORY;
     for (const minds_part *const *part = parts; status == LAM_OK && *part; part++) {
         status = (*part)->wire ? (*part)->wire(minds) : LAM_OK;
     }
@@ -52,7 +53,7 @@ assembly *assembly_create(const lam_world_def *world, lam_error *error) {
     def.layers = lam_layers_standard();
     def.tick_rate = MODEL_TICK_RATE;
     minds->world = lam_world_create(&def, error);
-    if (minds->world && minds_pass_on(minds, wire(minds), error) == LAM_OK) {
+    if (minds->world && lam_world_pass_error(minds->world, wire(minds), error) == LAM_OK) {
         return minds;
     }
     assembly_destroy(minds);
@@ -62,27 +63,17 @@ assembly *assembly_create(const lam_world_def *world, lam_error *error) {
 void assembly_destroy(assembly *minds) {
     if (minds) {
         const lam_allocator allocator = minds->allocator;
+        lam_roll_destroy(minds->roll);
         lam_world_destroy(minds->world);
         lam_release(&allocator, minds, 1, sizeof *minds);
     }
 }
 
-lam_archetype minds_add(const assembly *minds, const assembly_cast *cast, const char *shelf,
-                        lam_data_use use, lam_error *error) {
-    lam_writer path = {minds->allocator};
-    if (shelf) {
-        lam_write_text(&path, "%s/%s/%s.yaml", cast->folder, shelf, use.path);
-        use.path = (const char *)path.bytes;
-    }
+lam_archetype minds_add(const assembly_cast *cast, const char *shelf, lam_data_use use,
+                        lam_error *error) {
+    use.shelf = shelf;
     use.difficulty = cast->cunning ? "cunning" : NULL;
-    lam_archetype archetype = {0};
-    if (path.failed) {
-        lam_error_set(error, LAM_NO_MEMORY, "out of memory for a path");
-    } else {
-        archetype = lam_data_add_archetype(cast->data, &use, error);
-    }
-    lam_writer_release(&path);
-    return archetype;
+    return lam_data_add_archetype(cast->data, &use, error);
 }
 
 /* Any bot leaves a seat for the human, and looks like the hero unless it has a look of its own. */
@@ -104,7 +95,7 @@ static bool load_breeds(assembly *minds, const assembly_cast *cast, lam_error *e
         const char *name = cast->breeds[i].name;
         minds->breeds[i] = strcmp(name, "hero") == 0
                                ? minds->bot
-                               : minds_add(minds, cast, "minds", (lam_data_use){name, name}, error);
+                               : minds_add(cast, "minds", (lam_data_use){name, name}, error);
         if (minds->breeds[i].id == 0) {
             return false;
         }
@@ -116,8 +107,7 @@ static bool load_breeds(assembly *minds, const assembly_cast *cast, lam_error *e
 static bool load_customs(assembly *minds, const assembly_cast *cast, lam_error *error) {
     for (uint32_t i = 0; i < cast->archetype_count; i++) {
         const char *path = cast->archetypes[i];
-        const lam_archetype archetype =
-            minds_add(minds, cast, NULL, (lam_data_use){path, path}, error);
+        const lam_archetype archetype = minds_add(cast, NULL, (lam_data_use){path, path}, error);
         if (archetype.id == 0) {
             return false;
         }
@@ -140,17 +130,10 @@ bool assembly_load(assembly *minds, const assembly_cast *cast, lam_error *error)
             return false;
         }
     }
-    minds->bot = minds_add(minds, cast, strpbrk(cast->brain, "./") ? NULL : "bots",
+    minds->bot = minds_add(cast, "bots",
                            (lam_data_use){cast->brain, "hero", .adjust = fit_bot, minds}, error);
     return minds->bot.id != 0 && load_breeds(minds, cast, error) &&
            load_customs(minds, cast, error);
-}
-
-lam_status minds_pass_on(const assembly *minds, lam_status status, lam_error *error) {
-    if (status != LAM_OK && error) {
-        *error = *lam_world_error(minds->world);
-    }
-    return status;
 }
 
 lam_world *assembly_world(const assembly *minds) {
@@ -158,7 +141,7 @@ lam_world *assembly_world(const assembly *minds) {
 }
 
 lam_status assembly_switch_layer(assembly *minds, const char *layer, bool on) {
-    return lam_agent_layer_state(minds->world, minds->roll.hero, layer) == LAM_LAYER_ABSENT
+    return lam_agent_layer_state(minds->world, minds->hero, layer) == LAM_LAYER_ABSENT
                ? lam_world_switch_layer(minds->world, layer, on)
                : lam_archetype_switch_layer(minds->world, minds->bot, layer, on);
 }
@@ -169,9 +152,9 @@ void assembly_draw(const assembly *minds, const lam_draw *draw) {
             (*part)->draw(minds, draw);
         }
     }
-    for (uint32_t i = 0; i < minds->roll.count; i++) {
+    for (uint32_t i = 0; i < lam_roll_count(minds->roll); i++) {
         if (minds->seen.backstage.things[i].on_screen) {
-            lam_agent_draw(minds->world, minds->roll.entries[i].agent, NULL, draw);
+            lam_agent_draw(minds->world, lam_roll_agent_at(minds->roll, i), NULL, draw);
         }
     }
 }

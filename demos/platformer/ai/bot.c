@@ -158,7 +158,7 @@ static lam_status observe(assembly *minds) {
 }
 
 static void act(assembly *minds, const lam_act *deed, game_controls *controls) {
-    controls->give_up |= lam_agent_equal(deed->agent, minds->roll.hero) &&
+    controls->give_up |= lam_agent_equal(deed->agent, minds->hero) &&
                          lam_name_equal(deed->name, lam_name_of("give_up"));
 }
 

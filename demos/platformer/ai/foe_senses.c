@@ -116,16 +116,6 @@ static void foresee_landing(const lam_self *self, const void *plan, void *user, 
     landing->velocity = seen->velocity;
 }
 
-/* Its own body is no news. What it does follows from how that lies to the hero. */
-static void explain_body(lam_self *self, const void *plan, void *user, const void *value,
-                         lam_reason *reason) {
-    (void)self;
-    (void)plan;
-    (void)user;
-    (void)value;
-    reason->verb = NULL;
-}
-
 static void explain_room(lam_self *self, const void *plan, void *user, const void *value,
                          lam_reason *reason) {
     (void)user;
@@ -153,7 +143,7 @@ lam_status foe_wire_senses(assembly *minds) {
         {LAM_SETTING(subject_def, of, LAM_SET_TEXT), .required = true}};
     static const lam_form form = {LAM_FORM("value", subject_def, settings)};
     const lam_computation body = {feel_body, .table = &body_table, .user = minds,
-                                  .explain = explain_body};
+                                  .explain = lam_computation_no_news};
     const lam_computation landing = {foresee_landing,           bind_subject,  sizeof(lam_slot),
                                      lam_percept_table(),       .user = minds, .form = &form,
                                      .explain = explain_landing};

@@ -22,14 +22,14 @@ static lam_status wire(assembly *minds) {
 }
 
 static bool load(assembly *minds, const assembly_cast *cast, lam_error *error) {
-    const lam_archetype overseer =
-        minds_add(minds, cast, "minds", (lam_data_use){"overseer"}, error);
+    const lam_archetype overseer = minds_add(cast, "minds", (lam_data_use){"overseer"}, error);
     if (overseer.id == 0) {
         return false;
     }
     minds->overseer = lam_agent_spawn(minds->world, overseer, NULL);
-    return minds_pass_on(minds, lam_agent_is_null(minds->overseer) ? LAM_FAILED : LAM_OK, error) ==
-           LAM_OK;
+    return lam_world_pass_error(minds->world,
+                                lam_agent_is_null(minds->overseer) ? LAM_FAILED : LAM_OK,
+                                error) == LAM_OK;
 }
 
 static lam_status greet(assembly *minds, const game_thing *thing, lam_agent agent) {

@@ -375,7 +375,8 @@ static bool load(assembly *minds, const assembly_cast *cast, lam_error *error) {
         legs_graph *graph = &legs->graphs[legs->graph_count];
         *graph = (legs_graph){breed->mover, minds, i, seen};
         const lam_jumping_def def = {breed->name, def_of(legs, graph), recall, FOE_BUDGET};
-        if (minds_pass_on(minds, lam_jumping_add(minds->world, &def), error) != LAM_OK) {
+        if (lam_world_pass_error(minds->world, lam_jumping_add(minds->world, &def), error) !=
+            LAM_OK) {
             return false;
         }
         graph->jumps = lam_jumping_graph(minds->world, breed->name);

@@ -5,6 +5,7 @@
 #include "assembly.h"
 
 #include <lamina/core/archetype.h>
+#include <lamina/core/roll.h>
 #include <lamina/core/standard.h>
 
 #define MINDS_HUMAN "human"
@@ -19,18 +20,6 @@ enum {
     MINDS_HERO_TEAM = 1, /* with his companion, his ghost and his shots */
     MINDS_FOE_TEAM = 2,
 };
-
-typedef struct thing_agent {
-    uint32_t thing; /* its id */
-    lam_agent agent;
-} thing_agent;
-
-/* All that is kept outside the world. */
-typedef struct agent_roll {
-    thing_agent entries[GAME_MAX_THINGS]; /* as the backstage's things are ordered */
-    uint32_t count;
-    lam_agent hero;
-} agent_roll;
 
 typedef struct custom_mind {
     const char *path; /* the level's own text */
@@ -70,7 +59,8 @@ struct assembly {
     /* The latest. Layers may read it during the world's step, on any thread. Its events and changes
      * of tiles are good only within a part's `observe`. */
     game_observation seen;
-    agent_roll roll;
+    lam_roll *roll; /* as the backstage's things are ordered */
+    lam_agent hero;
     bool borrowed; /* a human has had the seat, so the game is not the bot's to end */
     bool stumped;  /* it would have ended it in the last tick; only the view reads this */
 
@@ -118,11 +108,8 @@ const minds_part *minds_part_at(uint32_t index);
 
 /* Adds FOLDER/SHELF/NAME.yaml, where `use.path` is the name, at the foes' level of cunning: a file
  * may say `difficulty: {cunning: ...}`. With no shelf, `use.path` is a whole path. */
-lam_archetype minds_add(const assembly *minds, const assembly_cast *cast, const char *shelf,
-                        lam_data_use use, lam_error *error);
-
-/* Copies the world's latest failure, unless `status` is LAM_OK. */
-lam_status minds_pass_on(const assembly *minds, lam_status status, lam_error *error);
+lam_archetype minds_add(const assembly_cast *cast, const char *shelf, lam_data_use use,
+                        lam_error *error);
 
 /* The thing that an agent stands for, or NULL. */
 const game_thing *minds_thing(const assembly *minds, lam_agent agent);

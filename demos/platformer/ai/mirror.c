@@ -6,12 +6,6 @@
 
 #include <string.h>
 
-static const lam_field entry_fields[] = {
-    LAM_FIELD(thing_agent, thing, LAM_UINT32),
-    LAM_FIELD(thing_agent, agent, LAM_HANDLE),
-};
-static const lam_table entry_table = LAM_TABLE(thing_agent, entry_fields);
-
 lam_status mirror_wire(assembly *minds) {
     static const char *const kinds[GAME_KINDS] = {"hero",  "foe",       "foe_shot", "shot",
                                                   "prize", "companion", "ghost"};
@@ -73,26 +67,6 @@ static lam_archetype archetype_of(const assembly *minds, const game_thing *thing
     return thing->breed < minds->breed_count ? minds->breeds[thing->breed] : (lam_archetype){0};
 }
 
-/* Gives each thing its old agent or a null one, and removes the agents that are left over. Both
- * lists rise by id and new things come last, so this can work in place. */
-static void match_up(assembly *minds) {
-    const game_backstage *stage = &minds->seen.backstage;
-    agent_roll *roll = &minds->roll;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < roll->count; i++) {
-        const thing_agent entry = roll->entries[i];
-        if (kept < stage->thing_count && stage->things[kept].id == entry.thing) {
-            roll->entries[kept++] = entry;
-        } else if (lam_agent_exists(minds->world, entry.agent)) {
-            lam_agent_remove(minds->world, entry.agent);
-        }
-    }
-    for (uint32_t i = kept; i < stage->thing_count; i++) {
-        roll->entries[i] = (thing_agent){stage->things[i].id};
-    }
-    roll->count = stage->thing_count;
-}
-
 const model_map *minds_map(const assembly *minds, const game_thing *thing) {
     const bool is_players = thing->kind == GAME_HERO || thing->kind == GAME_GHOST;
     return is_players ? &minds->seen.sight.tiles.map : &minds->seen.backstage.tiles.map;
@@ -116,7 +90,7 @@ static void mirror_facts(assembly *minds, const game_thing *thing, lam_agent age
 }
 
 static lam_status greet(assembly *minds, const game_thing *thing, lam_agent agent) {
-    lam_status status = lam_agent_set_id(minds->world, agent, thing->id);
+    lam_status status = LAM_OK;
     for (uint32_t i = 0; status == LAM_OK && minds_part_at(i); i++) {
         status = minds_part_at(i)->greet ? minds_part_at(i)->greet(minds, thing, agent) : LAM_OK;
     }
@@ -124,23 +98,16 @@ static lam_status greet(assembly *minds, const game_thing *thing, lam_agent agen
 }
 
 /* A thing that changes its breed, as by losing its wings, gets a new agent. */
-static lam_status mirror(assembly *minds, const game_thing *thing, lam_agent *agent) {
-    lam_world *world = minds->world;
+static lam_status mirror(assembly *minds, const game_thing *thing, uint32_t index) {
     const lam_body body = body_of(minds, thing);
-    const lam_archetype archetype = archetype_of(minds, thing);
-    if (lam_agent_exists(world, *agent)) {
-        if (lam_agent_archetype(world, *agent).id == archetype.id) {
-            mirror_facts(minds, thing, *agent);
-            return lam_agent_set_body(world, *agent, &body);
-        }
-        lam_agent_remove(world, *agent);
+    bool is_new = false;
+    const lam_agent agent =
+        lam_roll_place(minds->roll, index, archetype_of(minds, thing), &body, &is_new);
+    if (lam_agent_is_null(agent)) {
+        return lam_world_error(minds->world)->status;
     }
-    *agent = lam_agent_spawn(world, archetype, &body);
-    if (lam_agent_is_null(*agent)) {
-        return lam_world_error(world)->status;
-    }
-    mirror_facts(minds, thing, *agent);
-    return greet(minds, thing, *agent);
+    mirror_facts(minds, thing, agent);
+    return is_new ? greet(minds, thing, agent) : LAM_OK;
 }
 
 void assembly_refresh(assembly *minds, const game_observation *seen) {
@@ -154,62 +121,48 @@ void assembly_refresh(assembly *minds, const game_observation *seen) {
 
 lam_status assembly_observe(assembly *minds, const game_observation *seen, lam_error *error) {
     assembly_refresh(minds, seen);
-    match_up(minds);
-    lam_status status = LAM_OK;
-    for (uint32_t i = 0; status == LAM_OK && i < minds->roll.count; i++) {
-        status = mirror(minds, &seen->backstage.things[i], &minds->roll.entries[i].agent);
+    uint64_t ids[GAME_MAX_THINGS];
+    for (uint32_t i = 0; i < seen->backstage.thing_count; i++) {
+        ids[i] = seen->backstage.things[i].id;
     }
-    minds->roll.hero = assembly_agent(minds, seen->hero->id);
+    lam_status status = lam_roll_call(minds->roll, ids, seen->backstage.thing_count);
+    for (uint32_t i = 0; status == LAM_OK && i < lam_roll_count(minds->roll); i++) {
+        status = mirror(minds, &seen->backstage.things[i], i);
+    }
+    minds->hero = assembly_agent(minds, seen->hero->id);
     for (uint32_t i = 0; status == LAM_OK && minds_part_at(i); i++) {
         status = minds_part_at(i)->observe ? minds_part_at(i)->observe(minds) : LAM_OK;
     }
-    return minds_pass_on(minds, status, error);
-}
-
-/* The roll's count if there is no such thing. */
-static uint32_t place_of(const agent_roll *roll, uint64_t thing_id) {
-    uint32_t low = 0;
-    for (uint32_t high = roll->count; low < high;) {
-        const uint32_t middle = (low + high) / 2;
-        if (roll->entries[middle].thing < thing_id) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low < roll->count && roll->entries[low].thing == thing_id ? low : roll->count;
+    return lam_world_pass_error(minds->world, status, error);
 }
 
 lam_agent assembly_agent(const assembly *minds, uint32_t thing_id) {
-    const uint32_t place = place_of(&minds->roll, thing_id);
-    return place < minds->roll.count ? minds->roll.entries[place].agent : (lam_agent){0};
+    return lam_roll_agent(minds->roll, thing_id);
 }
 
 const game_thing *minds_thing(const assembly *minds, lam_agent agent) {
-    const agent_roll *roll = &minds->roll;
-    const uint32_t place = place_of(roll, lam_agent_id(minds->world, agent));
-    return place < roll->count && lam_agent_equal(roll->entries[place].agent, agent)
+    const uint32_t place = lam_roll_find(minds->roll, lam_agent_id(minds->world, agent));
+    return place < lam_roll_count(minds->roll) &&
+                   lam_agent_equal(lam_roll_agent_at(minds->roll, place), agent)
                ? &minds->seen.backstage.things[place]
                : NULL;
 }
 
 static bool roll_fits(const assembly *minds) {
     const game_backstage *stage = &minds->seen.backstage;
-    bool fits = minds->roll.count == stage->thing_count;
+    bool fits = lam_roll_count(minds->roll) == stage->thing_count;
     for (uint32_t i = 0; fits && i < stage->thing_count; i++) {
-        fits = minds->roll.entries[i].thing == stage->things[i].id;
+        fits = lam_roll_find(minds->roll, stage->things[i].id) == i;
     }
     return fits;
 }
 
 void assembly_transfer(assembly *minds, lam_archive *archive) {
-    agent_roll *roll = &minds->roll;
-    roll->count = lam_archive_count(archive, roll->count, GAME_MAX_THINGS);
-    lam_archive_values(archive, &entry_table, roll->entries, roll->count);
-    lam_archive_values(archive, lam_type_table(LAM_HANDLE), &roll->hero, 1);
+    lam_roll_transfer(minds->roll, archive);
+    lam_archive_values(archive, lam_type_table(LAM_HANDLE), &minds->hero, 1);
     lam_archive_values(archive, lam_type_table(LAM_BOOL), &minds->borrowed, 1);
     if (lam_archive_is_loading(archive) && !roll_fits(minds)) {
-        roll->count = 0;
+        lam_roll_call(minds->roll, NULL, 0);
         lam_archive_fail(archive, LAM_BAD_DATA, "its agents are not those of its things");
     }
 }

@@ -68,7 +68,7 @@ static bool load(assembly *minds, const assembly_cast *cast, lam_error *error) {
     static const char *const files[PLACES_KINDS] = {"coin", "block", "brick", "power_up"};
     lam_archetype *kinds = places_of(minds)->objects.kinds;
     for (places_kind kind = 0; kind < PLACES_KINDS; kind++) {
-        kinds[kind] = minds_add(minds, cast, "objects", (lam_data_use){files[kind]}, error);
+        kinds[kind] = minds_add(cast, "objects", (lam_data_use){files[kind]}, error);
         if (kinds[kind].id == 0) {
             return false;
         }

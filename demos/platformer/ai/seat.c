@@ -13,25 +13,26 @@ static const char HUMAN[] = MINDS_HUMAN;
 
 /* The signal and the source are the bot's own, so this cannot fail. */
 static void take_seat(assembly *minds, const assembly_seat *seat) {
-    lam_fact_set_bool(minds->world, minds->roll.hero, minds->facts.human, seat->human);
+    lam_fact_set_bool(minds->world, minds->hero, minds->facts.human, seat->human);
     if (seat->human) {
-        lam_signal_write(minds->world, minds->roll.hero, LAM_SIGNAL_BUTTONS, HUMAN,
+        lam_signal_write(minds->world, minds->hero, LAM_SIGNAL_BUTTONS, HUMAN,
                          &(lam_write){LAM_PAYLOAD(seat->buttons)});
     } else {
-        lam_signal_withdraw(minds->world, minds->roll.hero, LAM_SIGNAL_BUTTONS, HUMAN);
+        lam_signal_withdraw(minds->world, minds->hero, LAM_SIGNAL_BUTTONS, HUMAN);
     }
 }
 
 static void read_drives(const assembly *minds, game_controls *controls) {
-    controls->hero = lam_agent_drive(minds->world, minds->roll.hero).buttons;
+    controls->hero = lam_agent_drive(minds->world, minds->hero).buttons;
     controls->give_up = false;
     controls->command_count = 0;
     controls->posting_count = 0;
-    for (uint32_t i = 0; i < minds->roll.count; i++) {
+    for (uint32_t i = 0; i < lam_roll_count(minds->roll); i++) {
         const game_thing *thing = &minds->seen.backstage.things[i];
         if (thing->kind != GAME_HERO && minds->seen.breeds[thing->breed].habit != MODEL_DRIFTS) {
             controls->commands[controls->command_count++] = (game_command){
-                thing->id, lam_agent_drive(minds->world, minds->roll.entries[i].agent).buttons};
+                thing->id,
+                lam_agent_drive(minds->world, lam_roll_agent_at(minds->roll, i)).buttons};
         }
     }
 }
@@ -72,7 +73,7 @@ lam_status assembly_think(assembly *minds, const assembly_seat *seat, game_contr
     }
     minds->stumped = controls->give_up && minds->borrowed;
     controls->give_up &= !minds->borrowed;
-    return minds_pass_on(minds, status == LAM_FAILED ? LAM_OK : status, error);
+    return lam_world_pass_error(minds->world, status == LAM_FAILED ? LAM_OK : status, error);
 }
 
 bool assembly_is_stumped(const assembly *minds) {

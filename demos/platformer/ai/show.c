@@ -86,9 +86,9 @@ static lam_status observe(assembly *minds) {
     const game_observation *seen = &minds->seen;
     const show_facts *facts = &minds->looks;
     lam_world *world = minds->world;
-    for (uint32_t i = 0; i < minds->roll.count; i++) {
+    for (uint32_t i = 0; i < lam_roll_count(minds->roll); i++) {
         const game_thing *thing = &seen->backstage.things[i];
-        const lam_agent agent = minds->roll.entries[i].agent;
+        const lam_agent agent = lam_roll_agent_at(minds->roll, i);
         if (seen->breeds[thing->breed].habit == MODEL_DRIFTS) {
             continue;
         }

@@ -19,7 +19,6 @@
 #define STAGE_GOLD ((lam_color){251, 205, 70, 255})
 #define STAGE_RED ((lam_color){224, 74, 85, 255})
 #define STAGE_THISTLE ((lam_color){240, 169, 240, 255})
-#define STAGE_LEAF ((lam_color){185, 227, 106, 255})
 #define STAGE_MIST ((lam_color){156, 208, 240, 255})
 #define STAGE_WOOD ((lam_color){138, 85, 56, 255})
 

@@ -5,8 +5,6 @@
 
 #include <lamina/lamina.h>
 
-#include <string.h>
-
 /* The player's own driver is as good at any difficulty. */
 static const char PLAYERS_DIFFICULTY[] = "normal";
 
@@ -34,7 +32,7 @@ assembly *assembly_create(const lam_world_def *world, lam_error *error) {
         return minds;
     }
     if (minds->world) {
-        minds_pass_on(minds, LAM_FAILED, error);
+        lam_world_pass_error(minds->world, LAM_FAILED, error);
     }
     assembly_destroy(minds);
     return NULL;
@@ -70,26 +68,14 @@ static void fit_driver(void *user, lam_archetype_def *def) {
     }
 }
 
-/* `use.path` is a file in one of the folder's own, if `shelf` names one. */
-static lam_agent spawn(const assembly *minds, const assembly_cast *cast, const char *shelf,
-                       lam_data_use use, const lam_body *body, lam_error *error) {
-    lam_writer path = {minds->allocator};
-    if (shelf) {
-        lam_write_text(&path, "%s/%s/%s.yaml", cast->folder, shelf, use.path);
-        use.path = (const char *)path.bytes;
-    }
-    lam_archetype archetype = {0};
-    if (path.failed) {
-        lam_error_set(error, LAM_NO_MEMORY, "out of memory for a path");
-    } else {
-        archetype = lam_data_add_archetype(cast->data, &use, error);
-    }
-    lam_writer_release(&path);
+static lam_agent spawn(const assembly *minds, const assembly_cast *cast, lam_data_use use,
+                       const lam_body *body, lam_error *error) {
+    const lam_archetype archetype = lam_data_add_archetype(cast->data, &use, error);
     if (archetype.id == 0) {
         return (lam_agent){0};
     }
     const lam_agent agent = lam_agent_spawn(minds->world, archetype, body);
-    minds_pass_on(minds, lam_agent_is_null(agent) ? LAM_FAILED : LAM_OK, error);
+    lam_world_pass_error(minds->world, lam_agent_is_null(agent) ? LAM_FAILED : LAM_OK, error);
     return agent;
 }
 
@@ -98,29 +84,30 @@ static bool add_car(assembly *minds, const assembly_cast *cast, const game_obser
     const game_entry *entry = &seen->entries[car];
     lam_agent *wall = &minds->walls[entry->team];
     if (lam_agent_is_null(*wall)) {
-        *wall = spawn(minds, cast, "teams", (lam_data_use){"wall", "wall"}, NULL, error);
+        *wall = spawn(minds, cast, (lam_data_use){"wall", "wall", .shelf = "teams"}, NULL, error);
         if (lam_agent_is_null(*wall)) {
             return false;
         }
     }
     lam_data_use use = {entry->mind, entry->mind, .adjust = fit_driver};
-    const char *shelf = "drivers";
     if (car == seen->player) {
         use = (lam_data_use){cast->brain, "player", PLAYERS_DIFFICULTY, fit_driver};
-        shelf = strpbrk(cast->brain, "./") ? NULL : shelf;
     }
+    use.shelf = "drivers";
     const lam_body body = mirror_body(seen, car);
-    const lam_agent driver = spawn(minds, cast, shelf, use, &body, error);
+    const lam_agent driver = spawn(minds, cast, use, &body, error);
     minds->drivers[car] = driver;
     return !lam_agent_is_null(driver) &&
-           minds_pass_on(minds, lam_agent_set_id(minds->world, driver, car), error) == LAM_OK &&
-           minds_pass_on(minds, lam_agent_join(minds->world, driver, *wall), error) == LAM_OK;
+           lam_world_pass_error(minds->world, lam_agent_set_id(minds->world, driver, car), error) ==
+               LAM_OK &&
+           lam_world_pass_error(minds->world, lam_agent_join(minds->world, driver, *wall), error) ==
+               LAM_OK;
 }
 
 bool assembly_load(assembly *minds, const assembly_cast *cast, const game_observation *seen,
                    lam_error *error) {
     if (!learn_circuit(minds, seen)) {
-        minds_pass_on(minds, LAM_FAILED, error);
+        lam_world_pass_error(minds->world, LAM_FAILED, error);
         return false;
     }
     minds->car_count = seen->car_count;
@@ -140,13 +127,6 @@ void assembly_destroy(assembly *minds) {
         lam_world_destroy(minds->world);
         lam_release(&allocator, minds, 1, sizeof *minds);
     }
-}
-
-lam_status minds_pass_on(const assembly *minds, lam_status status, lam_error *error) {
-    if (status != LAM_OK && error) {
-        *error = *lam_world_error(minds->world);
-    }
-    return status;
 }
 
 lam_world *assembly_world(const assembly *minds) {

@@ -44,8 +44,7 @@ assembly *assembly_create(const lam_world_def *world, lam_error *error);
 void assembly_destroy(assembly *minds);
 
 typedef struct assembly_cast {
-    lam_data *data; /* a set of files on this world, which has the tuning already */
-    const char *folder;
+    lam_data *data;    /* a set of files on this world, which has the tuning already */
     const char *brain; /* of the player's car: a file in the folder's drivers/, or a path */
 } assembly_cast;
 

@@ -87,5 +87,5 @@ lam_status handicap_observe(handicap *field, assembly *minds, const game_observa
                                         lam_clamp(field->skills[car] + shift, 0, 1));
         }
     }
-    return minds_pass_on(minds, status, error);
+    return lam_world_pass_error(minds->world, status, error);
 }

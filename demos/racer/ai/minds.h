@@ -71,9 +71,6 @@ struct assembly {
     uint32_t car_count, player;
 };
 
-/* Copies the world's latest failure, unless `status` is LAM_OK. */
-lam_status minds_pass_on(const assembly *minds, lam_status status, lam_error *error);
-
 /* The name of the order that a car's driver is under, or "". */
 const char *minds_order(const assembly *minds, uint32_t car);
 

@@ -174,5 +174,5 @@ lam_status assembly_observe(assembly *minds, const game_observation *seen, lam_e
         status = lam_agent_set_body(minds->world, minds->drivers[car], &body);
         mirror_facts(minds, seen, car);
     }
-    return minds_pass_on(minds, status, error);
+    return lam_world_pass_error(minds->world, status, error);
 }

@@ -126,7 +126,7 @@ lam_status assembly_think(assembly *minds, const assembly_seat *seat, game_contr
         controls->cars[minds->player].tyres =
             seat->hands.tyres == GAME_WETS ? GAME_WETS : GAME_SLICKS;
     }
-    return minds_pass_on(minds, status == LAM_FAILED ? LAM_OK : status, error);
+    return lam_world_pass_error(minds->world, status == LAM_FAILED ? LAM_OK : status, error);
 }
 
 static bool is_overridden(const assembly *minds, lam_signal signal, const char *source) {

@@ -28,13 +28,6 @@ static const side_part *const parts[] = {
     NULL,
 };
 
-static lam_status pass_on(const assembly *minds, lam_status status, lam_error *error) {
-    if (status != LAM_OK && error) {
-        *error = *lam_world_error(minds->world);
-    }
-    return status;
-}
-
 static lam_status wire(assembly *minds) {
     lam_status status = minds->side == GAME_WILD ? LAM_OK : staff_wire(&minds->staff);
     for (const side_part *const *part = parts; status == LAM_OK && *part; part++) {
@@ -62,7 +55,7 @@ assembly *assembly_create(const assembly_def *def, lam_error *error) {
     minds->staff =
         (staff){minds->world, def->side, def->start,
                 *def->rules,  def->map,  .share = def->is_split ? STAFF_NEAR : STAFF_WHOLE};
-    if (minds->world && pass_on(minds, wire(minds), error) == LAM_OK) {
+    if (minds->world && lam_world_pass_error(minds->world, wire(minds), error) == LAM_OK) {
         return minds;
     }
     assembly_destroy(minds);
@@ -131,7 +124,7 @@ lam_status assembly_think(assembly *minds, const game_commands *human, game_cont
     /* A layer that fails for an agent has been reported, and the rest play on. */
     status = status == LAM_OK ? lam_world_step(minds->world) : status;
     if (status != LAM_OK && status != LAM_FAILED) {
-        return pass_on(minds, status, error);
+        return lam_world_pass_error(minds->world, status, error);
     }
     memset(controls->deeds[minds->side], 0, minds->seen.slot_count * sizeof(game_deed));
     if (minds->side != GAME_WILD) {

@@ -30,7 +30,6 @@ lam_world *assembly_world(const assembly *minds);
 
 typedef struct assembly_cast {
     lam_data *data;
-    const char *folder;
     const char *brain;      /* a general's or a sparring partner's name, or a path */
     const char *difficulty; /* of the brain and its staff; or NULL */
 } assembly_cast;

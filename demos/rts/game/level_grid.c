@@ -4,37 +4,11 @@
  * each open tile also stands for one of its cells. Tiles side by side whose cells are not joined
  * get a wall between them, and cells that are joined where tiles are not get a way.
  */
-#include "level_ground.h"
+#include "level_source.h"
 
 #include <lamina/techniques/navigate/moving_ai.h>
 
-#include <stdlib.h>
 #include <string.h>
-
-enum {
-    LEAST_ACROSS = 128, /* tiles along the longer side */
-    MOST_ACROSS = 171,  /* a third of 512 */
-    LEAST_BREADTH = 32, /* along the shorter */
-    USUAL_AREA = 13000, /* open tiles */
-    WIDEST_LEDGE = 6, /* tiles; ground that is no wider is worth no way on a map of broad fields */
-    SHORT_DETOUR = 6, /* tiles that an army may go round, rather than be given a way */
-    NO_CELL = -1,
-};
-
-/* The map's usual passage must come to this many tiles: a lane, and most of a wall. */
-static const float LEAST_PASSAGE = 2.66f;
-static const float GOOD_PASSAGE = 6; /* and to this many, if the whole map still fits */
-
-/* The part of the map that is played. Its cells may be finer than the file's. */
-typedef struct source {
-    lam_arena *arena;
-    int32_t columns, rows;
-    uint8_t *ground; /* grass only where the largest piece of open ground is */
-    float scale;     /* cells across a tile; at least 1 */
-    int32_t *queue, *marks;
-    float passage;  /* the usual width of its open ground, in tiles */
-    int32_t search; /* the number of the latest, which is what it marks cells with */
-} source;
 
 typedef struct scaling {
     source from;
@@ -43,179 +17,6 @@ typedef struct scaling {
     int32_t *cells; /* that each tile stands for, or NO_CELL */
     float *shares;  /* of each tile that is open */
 } scaling;
-
-static int32_t least_of(int32_t first, int32_t second) {
-    return first < second ? first : second;
-}
-
-static int32_t most_of(int32_t first, int32_t second) {
-    return first > second ? first : second;
-}
-
-static bool make_source(source *map, int32_t columns, int32_t rows) {
-    const size_t count = (size_t)columns * (size_t)rows;
-    *map = (source){map->arena,
-                    columns,
-                    rows,
-                    lam_arena_allocate(map->arena, count, sizeof *map->ground),
-                    1,
-                    lam_arena_allocate(map->arena, count, sizeof *map->queue),
-                    lam_arena_allocate(map->arena, count, sizeof *map->marks)};
-    return map->ground && map->queue && map->marks;
-}
-
-static lam_cell cell_in(const source *map, int32_t index) {
-    return (lam_cell){index % map->columns, index / map->columns};
-}
-
-/* The open cell one step on, or NO_CELL. */
-static int32_t step_in(const source *map, int32_t index, uint32_t direction) {
-    const lam_cell cell = level_step(cell_in(map, index), LEVEL_STEPS[direction]);
-    const int32_t next = cell.row * map->columns + cell.column;
-    return cell.column >= 0 && cell.column < map->columns && cell.row >= 0 &&
-                   cell.row < map->rows && map->ground[next] == MODEL_GRASS
-               ? next
-               : NO_CELL;
-}
-
-/* Marks the cells that a walk comes to within a square round its start, until it finds `goal`.
- * Returns how many, which are left in the queue. */
-static int32_t flood(source *map, int32_t start, int32_t reach, int32_t goal) {
-    const lam_cell middle = cell_in(map, start);
-    int32_t count = 1;
-    map->queue[0] = start;
-    map->marks[start] = ++map->search;
-    for (int32_t head = 0; head < count && map->queue[head] != goal; head++) {
-        for (uint32_t i = 0; i < LAM_COUNT(LEVEL_STEPS); i++) {
-            const int32_t next = step_in(map, map->queue[head], i);
-            if (next != NO_CELL && map->marks[next] != map->search &&
-                abs(cell_in(map, next).column - middle.column) <= reach &&
-                abs(cell_in(map, next).row - middle.row) <= reach) {
-                map->marks[next] = map->search;
-                map->queue[count++] = next;
-            }
-        }
-    }
-    return count;
-}
-
-/* ---- Choosing the part and the scale ---- */
-
-/* Fills all open ground but the largest piece. Returns its size. */
-static int32_t keep_largest(source *map) {
-    int32_t most = 0;
-    int32_t largest = 0;
-    for (int32_t cell = 0; cell < map->columns * map->rows; cell++) {
-        if (map->ground[cell] == MODEL_GRASS && map->marks[cell] == 0) {
-            const int32_t count = flood(map, cell, INT32_MAX, NO_CELL);
-            largest = count > most ? map->search : largest;
-            most = most_of(most, count);
-        }
-    }
-    for (int32_t cell = 0; cell < map->columns * map->rows; cell++) {
-        if (map->ground[cell] == MODEL_GRASS && map->marks[cell] != largest) {
-            map->ground[cell] = MODEL_FOREST;
-        }
-    }
-    return most;
-}
-
-static model_plot bounds_of(const source *map) {
-    model_plot box = {{map->columns, map->rows}, {0, 0}};
-    for (int32_t i = 0; i < map->columns * map->rows; i++) {
-        const lam_cell cell = cell_in(map, i);
-        if (map->ground[i] == MODEL_GRASS) {
-            box = (model_plot){
-                {least_of(box.first.column, cell.column), least_of(box.first.row, cell.row)},
-                {most_of(box.last.column, cell.column), cell.row}};
-        }
-    }
-    return box;
-}
-
-/* Lowers each open cell's item in the queue to the length of its run along one line. */
-static void measure_runs(source *map, int32_t first, int32_t step, int32_t length) {
-    for (int32_t start = 0, end = 0; start < length; start = ++end) {
-        while (end < length && map->ground[first + end * step] == MODEL_GRASS) {
-            end++;
-        }
-        for (int32_t i = start; i < end; i++) {
-            map->queue[first + i * step] = least_of(map->queue[first + i * step], end - start);
-        }
-    }
-}
-
-/* The median, over open cells, of the shorter of the row's and the column's run through each. */
-static int32_t usual_passage(source *map, int32_t area) {
-    int32_t counts[LAM_ANALYSIS_MAX_SIDE + 1] = {0};
-    for (int32_t i = 0; i < map->columns * map->rows; i++) {
-        map->queue[i] = map->ground[i] == MODEL_GRASS ? LAM_ANALYSIS_MAX_SIDE : 0;
-    }
-    for (int32_t row = 0; row < map->rows; row++) {
-        measure_runs(map, row * map->columns, 1, map->columns);
-    }
-    for (int32_t column = 0; column < map->columns; column++) {
-        measure_runs(map, column, map->columns, map->rows);
-    }
-    for (int32_t i = 0; i < map->columns * map->rows; i++) {
-        counts[map->queue[i]]++;
-    }
-    int32_t width = 1;
-    for (int32_t below = counts[1]; 2 * below < area; below += counts[width]) {
-        width++;
-    }
-    return width;
-}
-
-/* Shrinks a box to so many cells a side at most, round the open cell nearest to its middle. */
-static model_plot crop(const source *map, model_plot box, int32_t side) {
-    lam_cell middle = box.first;
-    int32_t nearest = INT32_MAX;
-    for (int32_t i = 0; i < map->columns * map->rows; i++) {
-        const lam_cell cell = cell_in(map, i);
-        const int32_t distance = abs(2 * cell.column - box.first.column - box.last.column) +
-                                 abs(2 * cell.row - box.first.row - box.last.row);
-        if (map->ground[i] == MODEL_GRASS && distance < nearest) {
-            nearest = distance;
-            middle = cell;
-        }
-    }
-    const lam_cell first = {
-        most_of(box.first.column, least_of(middle.column - side / 2, box.last.column + 1 - side)),
-        most_of(box.first.row, least_of(middle.row - side / 2, box.last.row + 1 - side))};
-    return (model_plot){first,
-                        {least_of(box.last.column, first.column + side - 1),
-                         least_of(box.last.row, first.row + side - 1)}};
-}
-
-/* Replaces the map with the part that is played, and returns the file's cells across a tile; or 0
- * if memory runs out. A map that is too fine to shrink so far loses its outskirts instead. */
-static float frame(source *map, int32_t area) {
-    model_plot box = bounds_of(map);
-    const float longer =
-        (float)(1 + most_of(box.last.column - box.first.column, box.last.row - box.first.row));
-    const float passage = (float)usual_passage(map, area);
-    const float wished = lam_min(sqrtf((float)area / USUAL_AREA), passage / GOOD_PASSAGE);
-    const float whole = lam_clamp(wished, longer / MOST_ACROSS, longer / LEAST_ACROSS);
-    const float scale = lam_min(whole, passage / LEAST_PASSAGE);
-    box = crop(map, box, (int32_t)roundf(scale * MOST_ACROSS));
-
-    const int32_t zoom = (int32_t)ceilf(1 / scale);
-    const source file = *map;
-    if (!make_source(map, (box.last.column - box.first.column + 1) * zoom,
-                     (box.last.row - box.first.row + 1) * zoom)) {
-        return 0;
-    }
-    for (int32_t i = 0; i < map->columns * map->rows; i++) {
-        const lam_cell cell = cell_in(map, i);
-        map->ground[i] = file.ground[(box.first.row + cell.row / zoom) * file.columns +
-                                     box.first.column + cell.column / zoom];
-    }
-    map->scale = lam_max(scale * (float)zoom, 1);
-    map->passage = passage / scale;
-    keep_largest(map);
-    return scale;
-}
 
 /* ---- Tiles ---- */
 
@@ -283,7 +84,7 @@ static int32_t walled_off(scaling *work, int32_t tile, uint32_t direction) {
         return NO_CELL;
     }
     source *map = &work->from;
-    flood(map, work->cells[tile], (int32_t)(2 * map->scale) + 1, work->cells[next]);
+    source_flood(map, work->cells[tile], (int32_t)(2 * map->scale) + 1, work->cells[next]);
     return map->marks[work->cells[next]] == map->search ? NO_CELL : next;
 }
 
@@ -482,16 +283,16 @@ static bool lay_ground(scaling *work, const lam_moving_ai_symbols *symbols, cons
                            (int)symbols->columns, (int)symbols->rows, LAM_ANALYSIS_MAX_SIDE);
         return false;
     }
-    if (make_source(&work->from, symbols->columns, symbols->rows)) {
+    if (source_make(&work->from, symbols->columns, symbols->rows)) {
         for (int32_t i = 0; i < symbols->columns * symbols->rows; i++) {
             work->from.ground[i] = ground_for(symbols->cells[i]);
         }
-        const int32_t area = keep_largest(&work->from);
+        const int32_t area = source_keep_largest(&work->from);
         if (area == 0) {
             lam_draft_fault_at(draft, place, LAM_INVALID, "this map has no open ground to play on");
             return false;
         }
-        work->plan->level->scale = frame(&work->from, area);
+        work->plan->level->scale = source_frame(&work->from, area);
         if (work->plan->level->scale > 0 && scale_down(work, path)) {
             return true;
         }

@@ -16,6 +16,7 @@ rts_game_dep = declare_dependency(
     'level_grid.c',
     'level_ground.c',
     'level_sites.c',
+    'level_source.c',
     'level_starts.c',
     'level_tiled.c',
     'model.c',

@@ -84,7 +84,7 @@ lam_status quarters_appoint(headquarters *self, lam_error *error) {
         return error->status;
     }
     const char *brain = quarters_brain_of(self), *difficulty = self->terms.difficulty.text;
-    const assembly_cast cast = {self->data, self->def->folder, brain,
+    const assembly_cast cast = {self->data, brain,
                                 is_among(MATCH_DIFFICULTIES, difficulty) ? difficulty : "hard"};
     if (!staff_appoint(office, &cast, error)) {
         const char *faults = lam_data_faults(self->data);

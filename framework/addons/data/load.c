@@ -214,8 +214,24 @@ static lam_archetype create(lam_data *data, lam_draft *draft, const lam_data_use
     return archetype;
 }
 
+/* NULL after a fault. */
+static const char *path_of(const lam_data *data, lam_draft *draft, const lam_data_use *use) {
+    if (!use->shelf || strpbrk(use->path, "./\\")) {
+        return lam_path_beside(draft, NULL, use->path);
+    }
+    const char *folder = data->folder ? data->folder : ".";
+    const size_t size = strlen(folder) + strlen(use->shelf) + strlen(use->path) + sizeof "//.yaml";
+    char *path = lam_draft_allocate(draft, size, 1);
+    if (!path) {
+        return NULL;
+    }
+    lam_format(path, size, "%s/%s/%s.yaml", folder, use->shelf, use->path);
+    return lam_path_beside(draft, NULL, path);
+}
+
 static lam_archetype find_or_create(lam_data *data, lam_draft *draft, lam_data_use use) {
-    use.path = lam_path_beside(draft, NULL, use.path);
+    use.path = path_of(data, draft, &use);
+    use.shelf = NULL;
     if (!use.path) {
         return (lam_archetype){0};
     }
@@ -289,7 +305,18 @@ lam_data *lam_data_open_folder(const lam_data_def *def, const char *folder, lam_
         return NULL;
     }
     lam_data *data = lam_data_create(def, error);
+    if (data) {
+        data->folder = lam_arena_copy_text(&data->paths, folder);
+    }
+    if (data && !data->folder) {
+        lam_data_destroy(data);
+        lam_error_set(error, LAM_NO_MEMORY, "out of memory for a path");
+        return NULL;
+    }
     for (uint32_t i = 0; data && i < def->kind_count; i++) {
+        if (def->kinds[i].on_demand) {
+            continue;
+        }
         const char *kind = def->kinds[i].name;
         lam_writer path = {.allocator = data->allocator};
         lam_write_text(&path, "%s/%s.yaml", folder, kind);

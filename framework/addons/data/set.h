@@ -30,6 +30,7 @@ struct lam_data {
     lam_arena paths;
     const char *difficulty;
     const char *levels;
+    const char *folder; /* of lam_data_open_folder(), or NULL */
     lami_constants constants;
     lami_overrides overrides;
     lami_document *documents; /* one for each kind */

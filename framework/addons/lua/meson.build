@@ -26,6 +26,8 @@ addon = {
     'call.c',
     'chunk.c',
     'console.c',
+    'console_facts.c',
+    'console_window.c',
     'console_world.c',
     'deeds.c',
     'facts.c',

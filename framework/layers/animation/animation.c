@@ -100,6 +100,7 @@ const lam_layer_def *lam_animation_layer(void) {
         .draw = lami_animation_draw_poses,
         .outline = lami_animation_outline,
         .file = "framework/layers/animation/",
+        .explains_facts = true,
         .form = &lami_animation_form,
     };
     return &layer;

@@ -24,6 +24,7 @@ static const lam_layer_def behavior_layer = {
     .attach = attach,
     .draw = lami_stack_draw,
     .file = "framework/layers/behavior/",
+    .explains_facts = true,
     .form = &lami_behavior_form,
 };
 

@@ -233,6 +233,7 @@ static const lam_layer_def layer = {
     .after = apply_restamps,
     .draw = lami_location_draw,
     .file = "framework/layers/location/",
+    .explains_facts = true,
     .form = &lami_location_form,
 };
 

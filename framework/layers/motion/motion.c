@@ -160,6 +160,7 @@ const lam_layer_def *lam_motion_layer(void) {
         .after = after,
         .draw = lami_motion_draw,
         .file = "framework/layers/motion/",
+        .explains_facts = true,
         .form = &lami_motion_form,
         .outline = lami_motion_outline,
     };

@@ -147,6 +147,7 @@ const lam_layer_def *lam_perception_layer(void) {
         .attach = lami_senses_attach,
         .draw = lami_senses_draw,
         .file = "framework/layers/perception/",
+        .explains_facts = true,
         .form = &lami_senses_form,
     };
     return &layer;

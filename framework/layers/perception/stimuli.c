@@ -129,3 +129,12 @@ lam_status lam_computation_register(lam_world *world, const char *name,
     }
     return lam_code_register(world, COMPUTATION_KIND, name, computation, sizeof(*computation));
 }
+
+void lam_computation_no_news(lam_self *self, const void *plan, void *user, const void *value,
+                             lam_reason *reason) {
+    (void)self;
+    (void)plan;
+    (void)user;
+    (void)value;
+    reason->verb = NULL;
+}

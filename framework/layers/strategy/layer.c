@@ -229,6 +229,7 @@ static const lam_layer_def strategy_layer = {
     .after = lam_claims_settle,
     .draw = lami_strategy_draw,
     .file = "framework/layers/strategy/",
+    .explains_facts = true,
     .form = &lami_strategy_layer_form,
     .retire = retire,
 };

@@ -163,6 +163,7 @@ static const lam_layer_def tactics_layer = {
     .after = lam_claims_settle,
     .draw = draw_requests,
     .file = "framework/layers/tactics/",
+    .explains_facts = true,
     .form = &tactics_form,
     .retire = retire,
 };

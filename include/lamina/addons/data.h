@@ -83,6 +83,9 @@ typedef struct lam_document_kind {
 
     /* Each number in it is a constant for archetypes, named by its keys: `$gun.speed`. */
     bool gives_constants;
+
+    /* lam_data_open_folder() passes it over, as for a kind of file that each level has. */
+    bool on_demand;
 } lam_document_kind;
 
 typedef struct lam_data_def {
@@ -123,6 +126,10 @@ typedef struct lam_data_use {
      * from `def->draft`. */
     void (*adjust)(void *user, lam_archetype_def *def);
     void *user;
+
+    /* With this, a `path` that has no dot or slash is a name: it stands for SHELF/NAME.yaml in the
+     * folder of lam_data_open_folder(), or else in the current one. So a player may give either. */
+    const char *shelf;
 } lam_data_use;
 
 /* For an `adjust`: gives the archetype a source, such as a human's seat, unless its file has one of
@@ -155,8 +162,8 @@ LAM_API bool lam_data_list_numbers(lam_draft *draft, const char *path,
 LAM_API lam_status lam_data_add_document(lam_data *data, const char *kind, const char *path,
                                          lam_error *error);
 
-/* Makes a set, and adds FOLDER/NAME.yaml for each of its kinds, in order. NULL on failure, with
- * lam_data_faults() appended to `faults` if that is given. */
+/* Makes a set, and adds FOLDER/NAME.yaml for each of its kinds but those `on_demand`, in order.
+ * NULL on failure, with lam_data_faults() appended to `faults` if that is given. */
 LAM_API lam_data *lam_data_open_folder(const lam_data_def *def, const char *folder,
                                        lam_writer *faults, lam_error *error);
 

@@ -98,6 +98,10 @@ typedef struct lam_layer_def {
 
     /* Says in rows of text what it knows and does for one agent, for a tool to show. */
     void (*outline)(const lam_view *view, const lam_outline *rows);
+
+    /* It calls lam_self_explain() for each change to its facts, so one with no cause has not
+     * changed and is not blamed. Otherwise such a fact may have changed at any time. */
+    bool explains_facts;
 } lam_layer_def;
 
 /* Replaces the layer of the same name, or else inserts this one ahead of `before` (NULL for last).

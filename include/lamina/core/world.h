@@ -92,6 +92,11 @@ LAM_API uint32_t lam_world_ticks_in(const lam_world *world, float seconds);
 /* The latest failure. Successful calls and warnings leave it alone. */
 LAM_API const lam_error *lam_world_error(const lam_world *world);
 
+/* For a function that has a `lam_error` of its own to fill. Returns `status` and, unless that is
+ * LAM_OK, copies the latest failure to `error`, which may be NULL. */
+LAM_API lam_status lam_world_pass_error(const lam_world *world, lam_status status,
+                                        lam_error *error);
+
 /* For layers and add-ons: records a failure or a warning as the world's own, and returns `status`.
  */
 LAM_API lam_status lam_world_report(lam_world *world, lam_status status, const char *format, ...)

@@ -242,6 +242,37 @@ static void an_archetype_loads_from_the_disk_or_from_memory(void) {
     lam_world_destroy(world);
 }
 
+static void a_name_is_found_on_its_shelf_in_the_sets_folder(void) {
+    shelf_clear();
+    shelf_put("game/foes/rat.yaml", "name: rat");
+    shelf_put("foes/rat.yaml", "name: stray");
+    shelf_put("rat.yaml", "name: mine");
+    lam_world *world = standard_world(NULL);
+    const lam_document_kind level = {"level", lam_variable_form(), .on_demand = true};
+    const lam_data_def def = {world, shelf_loader(), .kinds = &level, .kind_count = 1};
+    lam_error error = {0};
+    lam_data *sets[] = {lam_data_open_folder(&def, "game", NULL, &error),
+                        lam_data_create(&def, &error)};
+    const struct {
+        uint32_t set;
+        const char *path, *name;
+    } uses[] = {{0, "rat", "rat"},
+                {0, "game/foes/rat.yaml", "rat"},
+                {0, "rat.yaml", "mine"},
+                {1, "rat", "stray"}};
+    for (uint32_t i = 0; i < LAM_COUNT(uses); i++) {
+        const lam_data_use use = {uses[i].path, .shelf = "foes"};
+        const lam_archetype added = lam_data_add_archetype(sets[uses[i].set], &use, &error);
+        CHECK_TEXT(error.message, "");
+        CHECK_INT(added.id, lam_archetype_find(world, uses[i].name).id);
+    }
+    CHECK(lam_data_add_archetype(sets[0], &(lam_data_use){"bat", .shelf = "foes"}, &error).id == 0);
+    CHECK_CONTAINS(error.message, "game/foes/bat.yaml");
+    lam_data_destroy(sets[0]);
+    lam_data_destroy(sets[1]);
+    lam_world_destroy(world);
+}
+
 int main(int count, char **arguments) {
     folder = count > 1 ? arguments[1] : ".";
     const test_case cases[] = {
@@ -254,7 +285,7 @@ int main(int count, char **arguments) {
         TEST(the_game_changes_the_difficulty_and_constants),
         TEST(a_document_gives_constants_and_reloads_with_the_archetypes),
         TEST(an_archetype_loads_from_the_disk_or_from_memory),
-
+        TEST(a_name_is_found_on_its_shelf_in_the_sets_folder),
     };
     return test_run(cases, LAM_COUNT(cases));
 }

@@ -89,7 +89,7 @@ static bool open_race(race *played, lam_error *error) {
         return false;
     }
     played->seen = game_observe(played->game);
-    const assembly_cast cast = {played->data, RACER_DATA_FOLDER, "layered"};
+    const assembly_cast cast = {played->data, "layered"};
     if (!assembly_load(played->minds, &cast, &played->seen, error)) {
         fputs(lam_data_faults(played->data), stderr);
         return false;

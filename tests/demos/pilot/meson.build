@@ -15,3 +15,23 @@ foreach name, suites : {
     'skip': asteroids_ai_dep.found() ? skip : 'asteroids is disabled: ' + disabled['asteroids'],
   }
 endforeach
+
+# It takes only these three files of the demo, and needs neither SDL nor Chipmunk.
+if lamina_data_dep.found() and 'yaml' not in disabled
+  pilot_folder = '../../../demos/asteroids/'
+  icebreaker = executable(
+    'example-icebreaker',
+    '../../../docs/examples/icebreaker.c',
+    pilot_folder + 'ai/foresight.c',
+    pilot_folder + 'ai/gunner.c',
+    pilot_folder + 'ai/pilot.c',
+    include_directories: pilot_folder + 'ai',
+    dependencies: lamina_data_dep,
+  )
+  test(
+    'example-icebreaker',
+    icebreaker,
+    args: files(pilot_folder + 'data/pilots/layered.yaml'),
+    suite: 'pilot',
+  )
+endif

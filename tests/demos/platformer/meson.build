@@ -25,6 +25,7 @@ foreach name, needs : {
   'levels': platformer_game_dep,
   'moves': platformer_game_dep,
   'rules': platformer_game_dep,
+  'course': platformer_game_dep,
   'props': platformer_game_dep,
   'saves': platformer_game_dep,
 }

@@ -10,7 +10,9 @@ foreach source : ['repeat.c', 'fair.c', 'roads.c']
 endforeach
 
 # These write their agents in YAML.
-programs += {'suite': 'location', 'source': files('objects.c'), 'needs': camp_dep, 'skip': camp_skip}
+foreach name : ['object_turns', 'objects']
+  programs += {'suite': 'location', 'source': files(name + '.c'), 'needs': camp_dep, 'skip': camp_skip}
+endforeach
 programs += {
   'suite': ['location', 'threads'],
   'source': files('teams.c'),

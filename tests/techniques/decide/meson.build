@@ -16,6 +16,7 @@ programs += {'suite': 'decide', 'source': files('search_faults.c'), 'more': file
 programs += {'suite': 'decide', 'source': files('connect4.c'), 'needs': connect4_dep}
 programs += {'suite': 'decide', 'source': files('machine_faults.c'), 'more': files('actor.c')}
 programs += {'suite': 'decide', 'source': files('machine_random.c'), 'more': files('actor.c')}
+programs += {'suite': 'decide', 'source': files('machine_reloads.c'), 'more': files('actor.c')}
 programs += {'suite': 'decide', 'source': files('fuzzy_machine.c'), 'more': files('actor.c')}
 programs += {'suite': 'decide', 'source': files('moods.c'), 'more': files('actor.c')}
 programs += {'suite': 'decide', 'source': files('machine.c'), 'more': files('actor.c')}

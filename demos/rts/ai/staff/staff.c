@@ -77,19 +77,8 @@ lam_status staff_wire(staff *office) {
 
 lam_archetype staff_add(const assembly_cast *cast, const char *shelf, lam_data_use use,
                         lam_error *error) {
-    lam_writer path = {0};
-    if (!strpbrk(use.path, "./")) {
-        lam_write_text(&path, "%s/%s/%s.yaml", cast->folder, shelf, use.path);
-        use.path = (const char *)path.bytes;
-    }
-    lam_archetype archetype = {0};
-    if (path.failed) {
-        lam_error_set(error, LAM_NO_MEMORY, "out of memory for a path");
-    } else {
-        archetype = lam_data_add_archetype(cast->data, &use, error);
-    }
-    lam_writer_release(&path);
-    return archetype;
+    use.shelf = shelf;
+    return lam_data_add_archetype(cast->data, &use, error);
 }
 
 bool staff_is_sparring(const char *brain) {

@@ -1,6 +1,6 @@
 /* The search for a recipe that gets from a place to one other floor. The plainest ways come first:
  * steering straight for it, and only then round by some other point. */
-#include "jump_graph.h"
+#include "jump_aim.h"
 
 #include <string.h>
 
@@ -12,9 +12,6 @@ static const float WHISKER = 0.08f;
 
 /* A flight that has sunk this many cells below its target has missed it. */
 static const float MISSED = 0.6f;
-
-/* A floor that is this many cells higher or lower is above or below, rather than beside. */
-static const float OTHER_LEVEL = 0.5f;
 
 /* A way round a corner is tried from within this many cells of it. */
 static const float ROUND_WITHIN = 3.5f;
@@ -31,93 +28,6 @@ enum {
     WIND_UP_TICKS = 60,
     TAKEOFFS = JUMP_THROUGH + 1,
 };
-
-static float edge_of(const jump_floor_view *floor, int32_t way, float beyond) {
-    return floor->ends[way > 0] + (float)way * (0.5f + beyond);
-}
-
-static bool ends_here(const jump_floor_view *floor, int32_t way, jump_side side) {
-    return floor->sides[way > 0] == side && floor->ends[way > 0] == floor->at.x;
-}
-
-/* ---- Aims ---- */
-
-static jump_floor_view view_of(const lam_jumps *jumps, uint32_t site, int32_t most) {
-    jump_floor_view view = {jumps->places[site].at};
-    for (int32_t way = -1; way <= 1; way += 2) {
-        const uint32_t end = lami_jump_floor_end(jumps, site, way, most);
-        const jump_side side = jump_side_of(jumps, end, way);
-        view.ends[way > 0] = jumps->places[end].at.x;
-        view.sides[way > 0] = jump_joined(jumps, end, way) != JUMP_NO_SITE ? JUMP_WALK_LEVEL
-                              : side == JUMP_WALL                          ? JUMP_WALL
-                                                                           : JUMP_EDGE;
-    }
-    return view;
-}
-
-static int32_t run_up_cells(const lam_jumps *jumps) {
-    return jump_least(jump_floor(jumps->build.run_up) + 1, jumps->length);
-}
-
-/* How far a body that leaves at `x` must travel to touch the floor. */
-static float gap_to(const lam_jumps *jumps, const jump_floor_view *floor, float x) {
-    return lam_max(edge_of(floor, -1, jumps->half.x) - x, x - edge_of(floor, 1, jumps->half.x));
-}
-
-static const jump_arc *highest_arc(const lam_jumps *jumps) {
-    return jumps->build.arc_count > 0 ? &jumps->build.arcs[jumps->build.arc_count - 1] : NULL;
-}
-
-/* Whether the best jump at full speed might get there from the end of a place. */
-static bool is_in_range(const lam_jumps *jumps, lam_vec2 from, const jump_floor_view *floor) {
-    const float ticks = lami_jump_air_time(&jumps->build, highest_arc(jumps), from.y - floor->at.y);
-    return ticks >= 0 &&
-           gap_to(jumps, floor, from.x) <= jumps->build.speed * ticks + jumps->half.x + 2;
-}
-
-/* Whether a jump from rest at the end of a place has the length for it. */
-static bool is_plain_from_rest(const lam_jumps *jumps, lam_vec2 from,
-                               const jump_floor_view *floor) {
-    const float ticks = lami_jump_air_time(&jumps->build, highest_arc(jumps), from.y - floor->at.y);
-    return gap_to(jumps, floor, from.x) < lami_jump_air_reach(&jumps->build, 0, ticks);
-}
-
-/* What lies under its own floor is reached from that floor's ends, or through it. */
-static bool is_underfoot(const lam_jumps *jumps, const jump_aim *aim) {
-    const jump_floor_view *home = &aim->home;
-    const int32_t apart = jump_column_of(jumps, aim->target) - jump_column_of(jumps, aim->from);
-    const int32_t way = apart < 0 ? -1 : 1;
-    if (aim->goal.at.y - home->at.y < OTHER_LEVEL || ends_here(home, -1, JUMP_EDGE) ||
-        ends_here(home, 1, JUMP_EDGE) || (apart == 0 && jumps->def.jumper.drop != 0)) {
-        return false;
-    }
-    const uint32_t end = lami_jump_floor_end(jumps, aim->from, way, apart * way);
-    return jump_column_of(jumps, end) == jump_column_of(jumps, aim->target);
-}
-
-bool lami_jump_aim(const lam_jumps *jumps, uint32_t from, uint32_t target, uint32_t stone,
-                   jump_aim *aim) {
-    *aim = (jump_aim){from, target, stone};
-    aim->goal = view_of(jumps, target, JUMP_WIDEST_LANDING - 1);
-    lam_vec2 leaves = jumps->places[from].at;
-    if (stone != JUMP_NO_SITE) {
-        aim->between = view_of(jumps, stone, run_up_cells(jumps));
-        leaves = lam_vec2_make(aim->between.ends[target > from], aim->between.at.y);
-    }
-    if (!is_in_range(jumps, leaves, &aim->goal)) {
-        return false;
-    }
-    aim->home = view_of(jumps, from, run_up_cells(jumps));
-    /* A run-up is only ever taken toward the target, so how far its own floor goes on is nothing.
-     */
-    const jump_floor_view near = view_of(jumps, from, 1);
-    aim->home.ends[target > from] = near.ends[target > from];
-    aim->home.sides[target > from] = near.sides[target > from];
-    return stone == JUMP_NO_SITE ? !is_underfoot(jumps, aim)
-                                 : !is_plain_from_rest(jumps, leaves, &aim->goal);
-}
-
-/* ---- Trials ---- */
 
 typedef struct jump_hunt {
     const lam_jumps *jumps;
@@ -247,7 +157,7 @@ static jump_launch *launch(jump_hunt *hunt, int32_t way, uint32_t run_up, jump_t
     const bool jumps_up = takeoff < JUMP_FALL;
     const bool at_edge = takeoff != JUMP_AT_MARK && takeoff != JUMP_THROUGH;
     if (isnan(back) || (jumps_up && !jumper->jump) ||
-        (at_edge && !ends_here(home, way, JUMP_EDGE)) ||
+        (at_edge && !jump_ends_here(home, way, JUMP_EDGE)) ||
         (takeoff == JUMP_LATE && jumper->air_jumps > 0) ||
         (takeoff == JUMP_THROUGH && (!jumper->drop || run_up > 0))) {
         return NULL;
@@ -308,7 +218,7 @@ static float time_for(const lam_jumps *jumps, const jump_trial *trial, const jum
                       const jump_floor_view *floor) {
     const float ticks = lami_jump_air_time(&jumps->build, arc, trial->at.y - floor->at.y);
     const float speed = floor->at.x < trial->at.x ? -trial->speed : trial->speed;
-    return ticks >= 0 && gap_to(jumps, floor, trial->at.x) <=
+    return ticks >= 0 && jump_gap_to(jumps, floor, trial->at.x) <=
                              lami_jump_air_reach(&jumps->build, speed, ticks)
                ? ticks
                : -1;
@@ -317,7 +227,7 @@ static float time_for(const lam_jumps *jumps, const jump_trial *trial, const jum
 /* Whether the flight never came near enough to the floor to steer otherwise, or to land on it. */
 static bool falls_short(const jump_hunt *hunt, const jump_miss *miss, int32_t way) {
     const jump_floor_view *goal = &hunt->aim->goal;
-    const float near_end = edge_of(goal, -way, hunt->jumps->half.x + WHISKER) * (float)way;
+    const float near_end = jump_edge_of(goal, -way, hunt->jumps->half.x + WHISKER) * (float)way;
     return miss->known && hunt->toward == way && miss->farthest < near_end &&
            miss->lowest >= goal->at.y;
 }
@@ -367,7 +277,7 @@ static bool try_arcs(jump_hunt *hunt, jump_course *course, float turn) {
 }
 
 void lami_jump_aim_landing(const lam_jumps *jumps, uint32_t site, lam_jump_leap *leap) {
-    const jump_floor_view floor = view_of(jumps, site, JUMP_WIDEST_LANDING - 1);
+    const jump_floor_view floor = lami_jump_floor_view(jumps, site, JUMP_WIDEST_LANDING - 1);
     set_landing(jumps, &floor, false, leap);
 }
 
@@ -381,7 +291,7 @@ static bool try_straight(jump_hunt *hunt, jump_course *course) {
     /* Braking for a narrow floor costs reach, so it may have to use the whole of it. */
     const float braking = hunt->jumps->build.braking[0][JUMP_SAMPLES];
     if (leap->most - leap->least > braking + 1 ||
-        gap_to(hunt->jumps, goal, course->trial->at.x) < braking) {
+        jump_gap_to(hunt->jumps, goal, course->trial->at.x) < braking) {
         return false;
     }
     set_landing(hunt->jumps, goal, true, leap);
@@ -407,18 +317,18 @@ static bool try_round(jump_hunt *hunt, jump_course *course) {
     const float clear = hunt->jumps->half.x + SAFE_LANDING;
     const float x = course->trial->at.x;
     const int32_t way = course->recipe.way < 0 ? -1 : 1;
-    if (hunt->rise > OTHER_LEVEL) {
+    if (hunt->rise > JUMP_OTHER_LEVEL) {
         const int32_t side = hunt->toward != 0 ? -hunt->toward : way;
-        const float corner = edge_of(goal, side, clear);
+        const float corner = jump_edge_of(goal, side, clear);
         if (goal->sides[side > 0] == JUMP_EDGE && fabsf(corner - x) <= ROUND_WITHIN &&
             try_by(hunt, course, corner)) {
             return true;
         }
     }
-    if (ends_here(&hunt->aim->home, way, JUMP_EDGE) &&
+    if (jump_ends_here(&hunt->aim->home, way, JUMP_EDGE) &&
         course->recipe.leaps[0].takeoff != JUMP_AT_MARK &&
-        gap_to(hunt->jumps, goal, x) <= ROUND_WITHIN) {
-        return try_by(hunt, course, edge_of(&hunt->aim->home, way, clear));
+        jump_gap_to(hunt->jumps, goal, x) <= ROUND_WITHIN) {
+        return try_by(hunt, course, jump_edge_of(&hunt->aim->home, way, clear));
     }
     return false;
 }
@@ -429,7 +339,7 @@ static bool try_takeoffs(jump_hunt *hunt, int32_t way, uint32_t run_ups, jump_ta
     static const jump_takeoff ORDER[] = {JUMP_FALL, JUMP_THROUGH, JUMP_AT_MARK, JUMP_AT_EDGE,
                                          JUMP_LATE};
     for (uint32_t i = 0; i < LAM_COUNT(ORDER); i++) {
-        if (ORDER[i] >= JUMP_FALL && hunt->rise > OTHER_LEVEL) {
+        if (ORDER[i] >= JUMP_FALL && hunt->rise > JUMP_OTHER_LEVEL) {
             continue;
         }
         for (uint32_t run_up = 0; run_up < run_ups; run_up++) {
@@ -445,9 +355,10 @@ static bool try_takeoffs(jump_hunt *hunt, int32_t way, uint32_t run_ups, jump_ta
 static bool try_one_leap(jump_hunt *hunt) {
     const int32_t way = hunt->toward != 0 ? hunt->toward : 1;
     /* It sets out the other way only to get out from under the floor, or off its own. */
-    const bool turns_back = hunt->toward == 0 || (ends_here(&hunt->aim->home, -way, JUMP_EDGE) &&
-                                                  gap_to(hunt->jumps, &hunt->aim->goal,
-                                                         hunt->aim->home.at.x) < ROUND_WITHIN);
+    const bool turns_back =
+        hunt->toward == 0 ||
+        (jump_ends_here(&hunt->aim->home, -way, JUMP_EDGE) &&
+         jump_gap_to(hunt->jumps, &hunt->aim->goal, hunt->aim->home.at.x) < ROUND_WITHIN);
     return try_takeoffs(hunt, way, hunt->toward != 0 ? JUMP_RUN_UPS : 1, try_straight) ||
            (turns_back && try_takeoffs(hunt, -way, 1, try_straight)) ||
            try_takeoffs(hunt, way, 1, try_round) ||

@@ -1,4 +1,5 @@
 lamina_sources += files(
+  'aim.c',
   'attempt.c',
   'draw.c',
   'jumps.c',

@@ -42,6 +42,10 @@ typedef struct lam_computation {
                     lam_reason *reason);
 } lam_computation;
 
+/* An `explain` that leaves the value with no cause, for what is no news, such as its own state. */
+LAM_API void lam_computation_no_news(lam_self *self, const void *plan, void *user,
+                                     const void *value, lam_reason *reason);
+
 /* Keeps a copy. Call it before creating the archetypes that name it. */
 LAM_API lam_status lam_computation_register(lam_world *world, const char *name,
                                             const lam_computation *computation);

@@ -3,6 +3,7 @@ if not lamina_inspector_dep.found()
   monitor_test += {'skip': 'inspector is disabled: ' + disabled['inspector']}
 endif
 programs += monitor_test + {'source': files('monitor.c')}
+programs += monitor_test + {'source': files('warnings.c')}
 programs += monitor_test + {'source': files('pages.c'), 'more': files('../panel/host.c')}
 
 if 'json' in disabled or 'data' in disabled

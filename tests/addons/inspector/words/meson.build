@@ -5,7 +5,7 @@ foreach part : ['inspector', 'yaml']
   endif
 endforeach
 
-foreach name : ['why', 'why_layers', 'why_not', 'why_scripts']
+foreach name : ['why', 'why_deciders', 'why_layers', 'why_not', 'why_scripts']
   programs += {
     'suite': 'inspector',
     'source': files(name + '.c'),

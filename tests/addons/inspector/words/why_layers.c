@@ -20,7 +20,7 @@ static void update(lam_self *self) {
     }
 }
 
-static const lam_layer_def needs = {"needs", sizeof(needs_plan), declare, .update = update};
+static lam_layer_def needs = {"needs", sizeof(needs_plan), declare, .update = update};
 
 /* The dog is always in sight, the fuel always newest, and the health falls at tick 10. */
 static void check_root(const char *condition, const char *root) {
@@ -36,7 +36,7 @@ static void check_root(const char *condition, const char *root) {
     const lam_behavior_def stack = {&(lam_entry_def){"beg", condition, "seek", "dog"}, 1};
     lam_archetype_create(world,
                          &(lam_archetype_def){"sheep", .layers = {lam_perception_use(&senses),
-                                                                  {"needs"},
+                                                                  {needs.name},
                                                                   lam_behavior_use(&stack),
                                                                   lam_motion_use(NULL)}});
     const lam_agent sheep = stage_place(&scene, "sheep", (lam_body){{0, 0}});
@@ -55,6 +55,15 @@ static void a_fact_with_no_cause_is_not_put_down_to_a_bystander(void) {
     check_root("dog.known and hunger > 20", hunger);
     check_root("fuel > 9 and hunger > 20", hunger);
     check_root("fuel > 9 and starving", "gave no reason for starving at tick 21\n");
+}
+
+static void a_layer_is_trusted_by_its_word_and_not_by_its_name(void) {
+    needs.explains_facts = true;
+    check_root("dog.known and hunger > 20", "← seen at tick 1\n");
+    needs.explains_facts = false;
+    needs.name = "tactics";
+    check_root("dog.known and hunger > 20", "the tactics layer gave no reason for hunger");
+    needs.name = "needs";
 }
 
 static void nor_does_it_take_the_blame_from_the_true_cause(void) {
@@ -80,6 +89,7 @@ int main(void) {
     const test_case cases[] = {
         TEST(a_fact_with_no_cause_is_not_put_down_to_a_bystander),
         TEST(nor_does_it_take_the_blame_from_the_true_cause),
+        TEST(a_layer_is_trusted_by_its_word_and_not_by_its_name),
         TEST(what_began_before_tracing_is_not_dated_by_it),
     };
     return test_run(cases, LAM_COUNT(cases));

@@ -88,7 +88,7 @@ stage *stage_open(const stage_def *def) {
     if (!def->on_grid) {
         game_start_now(scene->game);
     }
-    assembly_cast cast = {scene->data, RACER_DATA_FOLDER, def->brain ? def->brain : "layered"};
+    assembly_cast cast = {scene->data, def->brain ? def->brain : "layered"};
     if (def->brain_text) {
         cast.brain = OWN_BRAIN;
         expect(lam_data_hold(scene->data, &(lam_file){OWN_BRAIN, def->brain_text}, &error) ==

@@ -51,11 +51,6 @@ static bool is_named(const lam_world *world, lam_agent agent, const char *fact, 
     return value && lam_name_equal(*value, lam_name_of(name));
 }
 
-bool field_marshal_is(const fray *fight, const char *fact, const char *state) {
-    const lam_world *world = field_world(fight);
-    return is_named(world, army_marshal(staff_of(world)), fact, state);
-}
-
 bool field_commander_is(const fray *fight, uint32_t soldier, const char *fact, const char *state) {
     const lam_world *world = field_world(fight);
     return is_named(world, army_commander_of(staff_of(world), soldier), fact, state);

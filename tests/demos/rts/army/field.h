@@ -27,8 +27,6 @@ void field_set_trait(fray *fight, const char *trait, float value);
 /* Lets side 0 see a place for a moment. */
 void field_reveal(fray *fight, lam_vec2 place);
 
-/* Whether the marshal's or a soldier's commander's published state is this one. */
-bool field_marshal_is(const fray *fight, const char *fact, const char *state);
 bool field_commander_is(const fray *fight, uint32_t soldier, const char *fact, const char *state);
 
 /* Plays until all of the band are gone, and returns whether that took less than so long. */

@@ -76,8 +76,7 @@ static uint32_t replay(const bout *played, const recording *tape, bool withholds
         &(documents_def){{world, start->loader, .levels = MATCH_DIFFICULTIES}, start->folder},
         &error);
     const bool appointed =
-        data &&
-        staff_appoint(&office, &(assembly_cast){data, start->folder, start->brain, "hard"}, &error);
+        data && staff_appoint(&office, &(assembly_cast){data, start->brain, "hard"}, &error);
     CHECK_TEXT(error.message, "");
     REQUIRE(appointed);
     lam_topic topics[TOPICS];

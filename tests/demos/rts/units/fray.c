@@ -25,7 +25,7 @@ static void seat(fray *fight, const fray_def *def, uint32_t side) {
     fight->data[side] =
         documents_open(&(documents_def){{assembly_world(fight->minds[side])}, DATA_FOLDER}, &error);
     REQUIRE(fight->data[side]);
-    const assembly_cast cast = {fight->data[side], DATA_FOLDER, brain ? brain : "idle",
+    const assembly_cast cast = {fight->data[side], brain ? brain : "idle",
                                 def->difficulty ? def->difficulty : "hard"};
     const bool loaded = assembly_load(fight->minds[side], &cast, &error);
     if (!loaded) {

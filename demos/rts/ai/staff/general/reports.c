@@ -251,16 +251,6 @@ static void explain_threat(lam_self *self, const void *plan, void *user, const v
     }
 }
 
-/* What it has is no news, and a condition on that speaks for itself. */
-static void explain_holdings(lam_self *self, const void *plan, void *user, const void *value,
-                             lam_reason *reason) {
-    (void)self;
-    (void)plan;
-    (void)user;
-    (void)value;
-    reason->verb = NULL;
-}
-
 static void compute_muster(const lam_self *self, const void *plan, void *user, void *value) {
     holdings count;
     (void)self;
@@ -322,7 +312,7 @@ lam_status reports_wire(household *home, lam_world *world) {
         lam_computation code;
     } all[] = {
         {"holdings",
-         {compute_holdings, .table = &own_table, .user = home, .explain = explain_holdings}},
+         {compute_holdings, .table = &own_table, .user = home, .explain = lam_computation_no_news}},
         {"threat",
          {compute_threat, .table = &threat_table, .user = home, .explain = explain_threat}},
         {"site", {compute_site, .table = lam_type_table(LAM_VEC2), .user = home}},
