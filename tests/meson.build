@@ -75,6 +75,7 @@ foreach folder : [
   'demos/platformer',
   'demos/rts',
   'demos/racer',
+  'demos/starter',
   'demos/causes',
   'demos/inspect',
   'demos/monitor',

@@ -40,6 +40,7 @@ extern const cli_command cli_raceline;
 extern const cli_command cli_train;
 extern const cli_command cli_match;
 extern const cli_command cli_work;
+extern const cli_command cli_new;
 
 /* Takes the options out of the arguments, and returns how many operands are left at their start.
  * Returns -1, having said why, for an unknown option or one that lacks its value. */

@@ -19,7 +19,7 @@ static const cli_command *const commands[] = {
 #ifdef CLI_HAS_TRIALS
     &cli_work,
 #endif
-    &cli_fuzzy, &cli_path,  &cli_crowd, &cli_terrain, &cli_raceline, &cli_train, NULL,
+    &cli_new,   &cli_fuzzy, &cli_path,  &cli_crowd, &cli_terrain, &cli_raceline, &cli_train, NULL,
 };
 
 static void print_usage(FILE *stream) {

@@ -32,6 +32,30 @@ if lamina_sdl_dep.found()
 else
   cli_sources += files('picture_absent.c')
 endif
+
+# `lamina new` carries the starter's files within it, so it needs nothing else installed.
+new_files = []
+foreach name : [
+  'data/guard.yaml', 'data/lamina-names.yaml', 'data/museum.tmx', 'data/practice.tmx',
+  'data/thief.yaml', 'game.c', 'game.h', 'main.c', 'project/README.md', 'project/gitignore',
+  'project/meson.build.in', 'suspicion.c', 'test.c', 'view.c',
+]
+  new_files += files('../../demos/starter' / name)
+endforeach
+cli_sources += files('new.c')
+cli_sources += custom_target(
+  input: new_files,
+  output: 'new_files.c',
+  command: [
+    find_program('python3'),
+    files('new_embed.py'),
+    '@OUTPUT@',
+    from_programs['libdir'] / 'pkgconfig',
+    get_option('prefix') / get_option('libdir') / 'pkgconfig',
+    '@INPUT@',
+  ],
+)
+
 subdir('trials')
 subdir('study')
 if cli_has_trials

@@ -22,11 +22,13 @@ addon = {
   'sources': files(
     'camera.c',
     'canvas.c',
+    'display.c',
     'fill.c',
     'fonts.c',
     'image.c',
     'input.c',
     'labels.c',
+    'launch.c',
     'output.c',
     'sprite.c',
     'stroke.c',

@@ -11,6 +11,7 @@ lamina_sources += files(
   'stand_in.c',
   'update.c',
   'vehicles.c',
+  'walk.c',
 )
 
 subdir('crowd')

@@ -1,6 +1,7 @@
 lamina_sources += files(
   'ahead.c',
   'compile.c',
+  'cone.c',
   'draw.c',
   'form.c',
   'layer.c',

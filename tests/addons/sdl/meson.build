@@ -1,4 +1,4 @@
-foreach name : ['canvas', 'pictures']
+foreach name : ['canvas', 'display', 'pictures']
   programs += {
     'suite': 'sdl',
     'source': files(name + '.c'),
