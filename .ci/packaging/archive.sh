@@ -64,6 +64,8 @@ echo "ok: a subproject from a git URL"
 cc -Ilamina/include game/guard.c -o alone -Wl,--whole-archive \
     bare/subprojects/lamina/framework/liblamina.a -Wl,--no-whole-archive -lm
 quietly ./alone
+quietly ninja -C bare subprojects/lamina/framework/cli/lamina
+quietly bare/subprojects/lamina/framework/cli/lamina --help
 
 # What `meson install` gives a programmer, in a build that is set up but not compiled.
 installed_with() {
