@@ -84,6 +84,7 @@ foreach folder : [
   'demos/lessons',
   'bench',
   'demos/window',
+  'fuzz',
 ]
   subdir(folder)
 endforeach
