@@ -7,9 +7,9 @@
 #include <string.h>
 
 enum {
-    MAX_CHAIN = 32,       /* constants that are defined by each other */
-    MAX_USES = 64,        /* of constants in one text, whose places are kept */
-    KEYS_A_LOOKUP = 1024, /* that a search may pass for the cost of one value */
+    MAX_CHAIN = 32,      /* constants that are defined by each other */
+    MAX_USES = 64,       /* of constants in one text, whose places are kept */
+    KEYS_A_LOOKUP = 128, /* that a search may pass for the cost of one value */
 };
 
 typedef struct expander {

@@ -6,7 +6,9 @@
 #include <string.h>
 
 enum {
-    MAX_FOLDS = 64 /* in one text, whose places are kept */
+    MAX_FOLDS = 64, /* in one text, whose places are kept */
+    MAX_DIRECTIVES = 16,
+    MAX_DIRECTIVE_BYTES = 256,
 };
 
 typedef struct anchor {
@@ -45,6 +47,29 @@ static void untab_idle_lines(char *text) {
         text += strcspn(text, "\n");
         text += *text == '\n';
     }
+}
+
+/* libyaml compares each %TAG with all before it, and copies its prefix into each tag that uses it,
+ * so either could take time that rises with the square of the file's size. */
+static bool has_modest_directives(lam_draft *draft, const char *path, const char *text) {
+    uint32_t count = 0;
+    for (const char *at = text; (at = strstr(at, "%TAG")) != NULL; at++) {
+        /* The last bytes of all that libyaml takes for the end of a line. */
+        if (at > text && !lami_is_one_of(at[-1], "\n\x85\xA8\xA9")) {
+            continue;
+        }
+        if (++count > MAX_DIRECTIVES || strcspn(at, "\n") > MAX_DIRECTIVE_BYTES) {
+            lami_cursor cursor = {text, {path, 1, 1}};
+            while (cursor.at < at) {
+                lami_cursor_step(&cursor);
+            }
+            lam_draft_fault_at(draft, cursor.place, LAM_LIMIT,
+                               "a file may have %d '%%TAG' lines at most, of %d bytes each",
+                               MAX_DIRECTIVES, MAX_DIRECTIVE_BYTES);
+            return false;
+        }
+    }
+    return true;
 }
 
 static lam_place place_of(const reader *from, yaml_mark_t mark) {
@@ -349,6 +374,9 @@ static bool read_event(reader *from, const yaml_event_t *event) {
 }
 
 void lami_yaml_parse(lami_tree *tree, const char *path, char *text) {
+    if (!has_modest_directives(tree->draft, path, text)) {
+        return;
+    }
     untab_idle_lines(text);
     yaml_parser_t parser;
     if (!yaml_parser_initialize(&parser)) {

@@ -52,7 +52,7 @@ foreach part : ['xml', 'zlib', 'zstd']
     tiled_test += {'skip': part + ' is disabled: ' + disabled[part]}
   endif
 endforeach
-foreach name : ['stage', 'tiled', 'tiled_cells']
+foreach name : ['limits', 'stage', 'tiled', 'tiled_cells']
   programs += tiled_test + {'source': files(name + '.c')}
 endforeach
 if tiled_test['skip'] == ''
