@@ -36,7 +36,7 @@ static void update(lam_self *self) {
         const lam_percept *sign = lam_self_fact(self, source);
         float rate = -lam_self_float(self, plan->calm);
         if (sign->known) {
-            rate = lam_self_float(self, plan->wariness) * sign->strength;
+            rate = lam_self_float(self, plan->wariness) * lam_lerp(0.2f, 1.2f, sign->strength);
             *clue = sign->position;
             *fresh = true;
         } else if (is_near(self->body, *clue, 3)) {

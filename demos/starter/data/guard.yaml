@@ -2,13 +2,13 @@
 name: guard
 traits:
   speed: 135
-  wariness: 3.5   # suspicion gained each second from the strongest sight or sound
-  calm: 0.08      # and lost each second without one
+  wariness: 2.5   # how quickly a sight or a sound raises his suspicion
+  calm: 0.08      # how much of it he loses each second without one
 
 perception:
   thief: {tags: thief, range: 230, angle: 75, remember: 4, take_reports: true}
-  noise: {sense: hearing, tags: thief, remember: 0.6}
-  bang: {sense: hearing, sounds: bang, threshold: 0.4, remember: 3}
+  noise: {sense: hearing, tags: thief, threshold: 0.15, muffling: 0.4, remember: 0.6}
+  bang: {sense: hearing, sounds: bang, threshold: 0.6, remember: 3}
 
 suspicion: true   # the game's own layer, which writes suspicion, clue and clue_is_fresh
 

@@ -11,7 +11,7 @@ perception:
 
 behavior:
   - {name: bang, when: crackers > 0 and (lighting or guard.visible),
-     do: act, amount: 380, cooldown: 2}
+     do: act, amount: 600, cooldown: 2}
   - {name: step, when: stride > sneak + 10, do: act, amount: 260, cooldown: 0.3}
   - {name: dash, when: guard.known, do: go, target: prize}
   - {name: steal, do: go, target: prize, pace: 0.5}

@@ -54,6 +54,9 @@ static lam_archetype add_archetype(lam_draft *draft, const lam_tiled_object *obj
                            "object %u needs a property 'archetype' that names a file", object->id);
         return (lam_archetype){0};
     }
+    if (draft->failures > 0 && lam_data_is_broken(data)) {
+        return (lam_archetype){0}; /* or else each object would tell the same file's faults again */
+    }
     lam_error error;
     const lam_archetype kind = lam_data_add_archetype(data, &use, &error);
     if (kind.id == 0) {
@@ -76,7 +79,7 @@ lam_agent lam_tiled_spawn(lam_draft *draft, const lam_tiled_map *map,
     const lam_fact fact = lam_fact_declare_structs(world, "route", lam_itinerary_table(), 1);
     const lam_tiled_object *route = lam_tiled_link(draft, map, object->properties, "route");
     const lam_archetype kind = add_archetype(draft, object, data);
-    if (draft->failures != failures) {
+    if (kind.id == 0 || draft->failures != failures) {
         return (lam_agent){0};
     }
     const lam_body body = {.position =

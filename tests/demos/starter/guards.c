@@ -161,6 +161,8 @@ static void suspicion_grows_sooner_for_a_nearer_thief(void) {
     CHECK_BETWEEN(time_until("chase"), 0.3, 1);
     open_room(THIEF(460, 400) GUARD(400, 400, "0,0"));
     CHECK_BETWEEN(time_until("chase"), 0.2, 0.45);
+    open_room(THIEF(640, 400) GUARD(400, 400, "0,0"));
+    CHECK_BETWEEN(time_until("chase"), 1.5, 2.5);
 }
 
 static void lose_him_at(lam_vec2 place) {
@@ -257,23 +259,107 @@ static void it_is_won_at_the_door_and_only_with_the_gem(void) {
     CHECK_TEXT(game.outcome, "You got away!");
 }
 
-/* The autopilot plays, after waiting for its moment. */
-static void the_museum_can_be_won_and_lost(void) {
-    bool won = false, lost = false;
-    for (int wait = 0; wait < 40 && !(won && lost); wait++) {
-        heist_close(&game);
-        REQUIRE(heist_open(&game, DATA "/museum.tmx", 0, NULL));
-        const lam_goal stop = {LAM_GOAL_STOP};
-        lam_signal_write(game.world, game.thief, LAM_SIGNAL_MOVE, "keys",
-                         &(lam_write){LAM_PAYLOAD(stop), .hold = (float)wait + 0.1f});
-        for (int tick = 0; tick < 60 * 120 && !game.outcome; tick++) {
-            step();
+/* A patient player, who knows the guards' rounds. He goes between the corners of the museum's
+ * cells. */
+enum {
+    COLUMNS = 64,
+    ROWS = 34,
+    CELL = 20,
+    BEATS = 400,
+    BEAT_TICKS = 18,
+};
+
+static const int MOVES[] = {0, 1, -1, COLUMNS, -COLUMNS};
+
+static lam_vec2 corner(int index) {
+    const int row = index / COLUMNS;
+    return (lam_vec2){(float)(index % COLUMNS * CELL), (float)(row * CELL)};
+}
+
+static int nearest_corner(lam_vec2 place) {
+    return (int)lroundf(place.y / CELL) * COLUMNS + (int)lroundf(place.x / CELL);
+}
+
+static bool is_safe(int index) {
+    const lam_vec2 place = corner(index);
+    for (int i = 0; i < 4; i++) {
+        const lam_cell cell = {index % COLUMNS - i % 2, index / COLUMNS - i / 2};
+        if (lam_grid_is_solid(lam_terrain_grid(game.terrain), cell)) {
+            return false;
         }
-        REQUIRE(game.outcome != NULL);
-        won |= strcmp(game.outcome, "You got away!") == 0;
-        lost |= strcmp(game.outcome, "Caught!") == 0;
     }
-    CHECK(won && lost);
+    for (lam_agent guard = game.thief; lam_world_next_agent(game.world, &guard);) {
+        const float gap = distance(guard, place);
+        if (gap < 80) {
+            return false;
+        }
+        if (gap < 260 && can_see(guard, place) &&
+            lam_vec2_dot(lam_vec2_subtract(place, place_of(guard)),
+                         lam_vec2_from_angle(lam_agent_body(game.world, guard)->heading)) >
+                0.5f * gap) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void open_museum(void) {
+    heist_close(&game);
+    REQUIRE(heist_open(&game, DATA "/museum.tmx", 0, NULL));
+    heist_control(&game, STILL, false, false);
+}
+
+/* Searches space and time for a way to the gem and back. Returns its length in beats, or 0. */
+static int plan_heist(int way[BEATS]) {
+    /* By beat, whether he has the gem, and corner: 1 more than the move that got there. */
+    static uint8_t came[BEATS][2][COLUMNS * ROWS];
+    const int door = nearest_corner(game.door), gem = nearest_corner(game.gem);
+    int beat = 0, taken = 0;
+    came[0][0][door] = 1;
+    while (!came[beat][1][door]) {
+        if (++beat == BEATS) {
+            return 0;
+        }
+        run(BEAT_TICKS / 60.0f);
+        for (int at = COLUMNS; at < COLUMNS * (ROWS - 1); at++) {
+            const int has = taken > 0;
+            uint8_t move = 0;
+            while (move < LAM_COUNT(MOVES) && !came[beat - 1][has][at - MOVES[move]]) {
+                move++;
+            }
+            came[beat][has][at] = (uint8_t)(move < LAM_COUNT(MOVES) && is_safe(at) ? move + 1 : 0);
+        }
+        if (taken == 0 && came[beat][0][gem]) {
+            came[beat][1][gem] = 1;
+            taken = beat;
+        }
+    }
+    way[beat] = door;
+    for (int i = beat; i > 0; i--) {
+        way[i - 1] = way[i] - MOVES[came[i][i > taken][way[i]] - 1];
+    }
+    return beat;
+}
+
+static void the_museum_can_be_robbed_by_stealth_alone(void) {
+    open_museum();
+    int way[BEATS];
+    const int beats = plan_heist(way);
+    REQUIRE(beats > 0);
+    open_museum();
+    float most = 0;
+    for (int tick = 0; tick < beats * BEAT_TICKS; tick++) {
+        const lam_vec2 ahead =
+            lam_vec2_subtract(corner(way[tick / BEAT_TICKS + 1]), place_of(game.thief));
+        heist_control(&game, lam_vec2_limit(lam_vec2_scale(ahead, 0.25f), 1), false, false);
+        step();
+        for (lam_agent guard = game.thief; lam_world_next_agent(game.world, &guard);) {
+            most = lam_max(most, suspicion(guard));
+        }
+    }
+    CHECK_BETWEEN(most, 0, 0.1);
+    REQUIRE(game.outcome != NULL);
+    CHECK_TEXT(game.outcome, "You got away!");
 }
 
 int main(int count, char **arguments) {
@@ -290,7 +376,7 @@ int main(int count, char **arguments) {
         TEST(he_gives_up_and_goes_back),
         TEST(a_thief_who_stands_in_view_is_caught),
         TEST(it_is_won_at_the_door_and_only_with_the_gem),
-        TEST(the_museum_can_be_won_and_lost),
+        TEST(the_museum_can_be_robbed_by_stealth_alone),
     };
     const int status = test_run(cases, LAM_COUNT(cases));
     heist_close(&game);

@@ -56,6 +56,12 @@ def bad_files_are_refused_with_their_places():
         expect_refusal(among(GAME, files, "--headless", "--seconds=1", "--level", "practice.tmx"), 1, reason)
 
 
+def a_fault_in_the_guards_mind_is_not_told_for_each_guard():
+    files = {**DATA, "guard.yaml": DATA["guard.yaml"].replace("range: 230", "rnage: 230")}
+    result = among(GAME, files, "--headless", "--level", "museum.tmx")
+    expect((result.returncode, result.stderr.count("rnage")), (1, 2))
+
+
 def new_writes_the_starter_as_it_is():
     with tempfile.TemporaryDirectory() as home:
         expect(tap.lamina(TOOL, home, "new", "games/heist/").returncode, 0)
@@ -111,6 +117,7 @@ sys.exit(tap.run(tap.named(
     its_data_passes_the_check_and_its_names_are_current,
     bad_options_are_refused,
     bad_files_are_refused_with_their_places,
+    a_fault_in_the_guards_mind_is_not_told_for_each_guard,
     new_writes_the_starter_as_it_is,
     new_takes_the_name_as_text,
     new_takes_an_empty_folder_and_no_other,
