@@ -92,6 +92,8 @@ static void a_launch_prefers_the_given_level_then_the_installed_one(void) {
 }
 
 int main(void) {
+    /* Keeps the test away from the desktop of whoever runs it. */
+    SDL_setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", 1);
     const test_case cases[] = {
         TEST(a_headless_display_runs_for_exactly_its_seconds),
         TEST(keys_are_held_tapped_and_pressed_once),

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 UNSET = {"PKG_CONFIG_PATH", "LD_LIBRARY_PATH", "DISPLAY", "WAYLAND_DISPLAY"}
@@ -23,11 +24,19 @@ def run(command, folder):
     return result.stdout
 
 
+def heeds_closing(game):
+    """Once SDL has started, it turns SIGTERM into the closing of the window."""
+    caught = re.search(r"SigCgt:\s*(\w+)", Path(f"/proc/{game.pid}/status").read_text())[1]
+    return int(caught, 16) >> (signal.SIGTERM - 1) & 1
+
+
 def play(command, folder):
     """The game in its window must run until it is told to close, and then end well."""
     with subprocess.Popen([command], cwd=folder, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as game:
+        while game.poll() is None and not heeds_closing(game):
+            time.sleep(0.02)
         try:
-            sys.exit(f"{command} ended by itself, with {game.wait(1.5)}")
+            sys.exit(f"{command} ended by itself, with {game.wait(0.5)}")
         except subprocess.TimeoutExpired:
             game.send_signal(signal.SIGTERM)
         if game.communicate(timeout=60)[0] != "Still inside\n" or game.returncode != 0:
