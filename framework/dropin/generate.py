@@ -5,6 +5,7 @@ The sources keep their comments and lines. Each name that is private to a file g
 name, so `advance` in core/tick.c becomes `advance__tick`, and no two can meet.
 """
 import argparse
+import json
 import re
 import sys
 from collections import Counter, defaultdict
@@ -148,17 +149,24 @@ def splice(text, edits):
 
 def renamed(scope, names, macros):
     """Each run of tokens that may hold names, and which of its tokens are to be renamed."""
-    parameters = {macro.run: macro.parameters for macro in scope.macros}
     for run in [scope.code] + scope.directives:
         if run is scope.code or run.word(1) not in ("include", "pragma", "error"):
-            kept = members(run, macros)
+            kept, parameters = members(run, macros), scope.parameters(run)
             yield run, {at for at in range(0 if run is scope.code else 2, len(run.words))
-                        if run.words[at] in names and run.words[at] not in parameters.get(run, ())
+                        if run.words[at] in names and run.words[at] not in parameters
+                        and "##" not in (run.word(at - 1), run.word(at + 1))
                         and (at not in kept or run.words[at] in macros)}
 
 
-def expansion(macro, arguments):
-    """One step of the preprocessor's."""
+def quotation(argument, outer):
+    """What # makes of an argument. The `outer` macro's parameters have no value yet."""
+    pieces = re.split(rf"\b({'|'.join(outer) or '(?!)'})\b", " ".join(argument.split()))
+    return " ".join(f"#{piece}" if place % 2 else json.dumps(piece, ensure_ascii=False)
+                    for place, piece in enumerate(pieces) if piece) or '""'
+
+
+def expansion(macro, arguments, outer):
+    """One step of the preprocessor's. A call in another macro's body has that one's parameters."""
     run, text = macro.run, ""
     values = dict(zip(macro.parameters, arguments))
     if "..." in macro.parameters:
@@ -168,8 +176,10 @@ def expansion(macro, arguments):
         if at > macro.body and run.starts[at] > run.end(at - 1) and "##" not in (word, before):
             text += " "
         if before == "#":
-            text += '"' + re.sub(r'["\\]', r"\\\g<0>", " ".join(values[word].split())) + '"'
-        elif word not in ("#", "##"):
+            text += quotation(values[word], outer)
+        elif word == "##":
+            text += word if {values.get(before), values.get(run.words[at + 1])} & set(outer) else ""
+        elif word != "#":
             text += values.get(word, word)
     return text
 
@@ -179,6 +189,7 @@ def quoting_calls(scope, runs, macros):
     edits write out each call of a macro that would quote or paste a new one."""
     edits = {}
     for run, changed in runs:
+        outer = ["__VA_ARGS__" if name == "..." else name for name in scope.parameters(run) if name]
         for at in range(0 if run is scope.code else 3, len(run.words)):
             macro = macros.get(run.words[at]) if run.word(at + 1) == "(" else None
             quoted = quoted_parameters(macro, macros) if macro else ()
@@ -187,7 +198,7 @@ def quoting_calls(scope, runs, macros):
                    for place, item in enumerate(items)):
                 arguments = [scope.text[run.end(first - 1):run.starts[last]].strip()
                              for first, last in items]
-                edits[run.starts[at]] = (run.end(items[-1][1]), expansion(macro, arguments))
+                edits[run.starts[at]] = (run.end(items[-1][1]), expansion(macro, arguments, outer))
     return edits
 
 

@@ -105,6 +105,10 @@ class Scope:
         self.functions = []  # the first and last token of each body, and its function's name
         self.read_declarations()
 
+    def parameters(self, run):
+        """Those of the macro that a run defines, if it does."""
+        return next((macro.parameters for macro in self.macros if macro.run is run), [])
+
     def read_tokens(self):
         run, fresh = self.code, True
         for token in TOKEN.finditer(self.text):

@@ -1,4 +1,4 @@
-# check.sh holds the drop-in's builds to this one's hash. The scene includes "lamina.h", which here
+# .ci/packaging/dropin.sh holds the drop-in to this build. The scene includes "lamina.h", which here
 # is the usual header.
 test(
   'scene',
@@ -10,3 +10,11 @@ test(
   ),
   suite: 'dropin',
 )
+
+test(
+  'example',
+  executable('example-lookout', '../../docs/examples/lookout.c', dependencies: lamina_dep),
+  suite: 'dropin',
+)
+
+test('generator', find_program('generator.py'), args: cc.cmd_array(), suite: 'dropin', protocol: 'tap')

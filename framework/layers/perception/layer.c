@@ -1,6 +1,8 @@
 /* The perception layer: the order of an agent's update. */
 #include "memories.h"
 
+#include <lamina/core/fact.h>
+
 #include <string.h>
 
 static void update_percept(lam_self *self, uint32_t place, const mail_summary *mail,
@@ -155,4 +157,10 @@ const lam_layer_def *lam_perception_layer(void) {
 
 lam_layer_use lam_perception_use(const lam_perception_def *def) {
     return (lam_layer_use){PERCEPTION_LAYER, def, def != NULL ? def->interval : 0};
+}
+
+lam_percept lam_perception_percept(const lam_world *world, lam_agent agent, const char *name) {
+    const lam_percept *percept =
+        lam_fact_get(world, agent, lam_fact_find(world, name), lam_percept_table());
+    return percept ? *percept : (lam_percept){.impact = LAM_NEVER};
 }

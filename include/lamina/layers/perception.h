@@ -169,4 +169,9 @@ LAM_API const lam_layer_def *lam_perception_layer(void);
 /* For an archetype's `layers`. The definition is read only while the archetype is created. */
 LAM_API lam_layer_use lam_perception_use(const lam_perception_def *def);
 
+/* For the game: what the agent knows by that percept, as of the layer's last update. Nothing is
+ * known if the agent is gone or has no such percept. */
+LAM_API lam_percept lam_perception_percept(const lam_world *world, lam_agent agent,
+                                           const char *name);
+
 #endif
