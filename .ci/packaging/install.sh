@@ -15,7 +15,7 @@ mv "$work/staged$(sed -n 's/^prefix=//p' "$found")" "$work/prefix"
 find "$work/prefix" -name '*.pc' -exec sed -i "s|^prefix=.*|prefix=$work/prefix|" {} +
 diff -r "$root/include" "$work/prefix/include"
 
-cp -r "$root"/.ci/packaging/{common.sh,use.sh,user} "$work"
+cp -r "$root"/.ci/packaging/{common.sh,use.sh,user} "$root/tests/demos/starter/generated.py" "$work"
 cp "$root/docs/examples/guard.c" "$work/user"
 cd "$work"
 if unshare --map-root-user --mount mount -t tmpfs none "$root" 2>/dev/null; then

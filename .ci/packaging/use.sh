@@ -4,7 +4,9 @@
 source ./common.sh
 prefix=$PWD/prefix
 libraries=$(dirname "$(find "$prefix" -name liblamina.so)")
-games=(asteroids platformer rts racer)
+# Each game, and a file without which it cannot start.
+declare -A games=([asteroids]=tuning.yaml [platformer]=tuning.yaml [rts]=tuning.yaml
+    [racer]=tuning.yaml [starter]=guard.yaml)
 export XDG_DATA_HOME=$PWD/home
 
 check_programs() {
@@ -17,7 +19,7 @@ check_programs() {
 
 check_games() {
     local game
-    for game in "${games[@]}"; do
+    for game in "${!games[@]}"; do
         quietly "$prefix/bin/lamina-$game" --headless --seconds 1 --screenshot "$game.png"
         [[ -s $game.png ]] || fail "lamina-$game drew nothing"
     done
@@ -26,15 +28,15 @@ check_games() {
     quietly ./linked --headless --seconds 1 --brain lua
 
     # It is the installed files that they read.
-    local tuning
-    for game in "${games[@]}"; do
-        tuning=$prefix/share/lamina/$game/tuning.yaml
-        mv "$tuning" kept.yaml
-        echo '[' >"$tuning"
+    local file
+    for game in "${!games[@]}"; do
+        file=$prefix/share/lamina/$game/${games[$game]}
+        mv "$file" kept.yaml
+        echo '[' >"$file"
         if "$prefix/bin/lamina-$game" --headless --seconds 1 &>/dev/null; then
-            fail "lamina-$game does not read $tuning"
+            fail "lamina-$game does not read $file"
         fi
-        mv kept.yaml "$tuning"
+        mv kept.yaml "$file"
     done
 }
 
@@ -87,7 +89,12 @@ check_cmake() {
     run_linked cmade/{guard,guard-static,addons}
 }
 
-(($# > 0)) || set -- programs games headers make cmake
+# `lamina new`, then the commands of the README that it writes.
+check_new() {
+    quietly python3 -B generated.py "$prefix/bin/lamina"
+}
+
+(($# > 0)) || set -- programs games headers make cmake new
 for check in "$@"; do
     "check_$check"
     echo "ok: $check"
