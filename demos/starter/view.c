@@ -35,7 +35,7 @@ void heist_draw(const heist *game, lam_canvas *canvas) {
     lam_grid_draw(lam_terrain_grid(game->terrain), &draw, WALL);
     lam_canvas_circle(canvas, game->door, 24, &(lam_pen){CYAN, 2, game->has_gem ? 20 : 0});
     lam_canvas_circle(canvas, game->gem, 5,
-                      &(lam_pen){lam_color_fade(WHITE, !game->has_gem), 10, 26});
+                      &(lam_pen){lam_color_fade(WHITE, game->has_gem ? 0 : 1), 10, 26});
     for (const lam_sound *sound = game->sounds; sound < game->sounds + LAM_COUNT(game->sounds);
          sound++) {
         lam_canvas_circle(canvas, sound->position, sound->range * lam_min(1 - sound->loudness, 1),

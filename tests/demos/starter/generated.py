@@ -45,7 +45,7 @@ def play(command, folder):
 
 def main(tool):
     with tempfile.TemporaryDirectory() as home:
-        project = Path(home, "Ann's first game")
+        project = Path(home, "Ann's \"first\" game")
         run([tool, "new", project], home)
         names = (project / "data/lamina-names.yaml").read_text()
         program = "build/Ann-s-first-game"
