@@ -26,6 +26,7 @@ static const fuzz_target *chosen;
 static const char *seed_folder;
 static uint32_t seed_count;
 static char scratch[PATH_MAX];
+static lam_error refusal; /* the latest */
 
 static struct {
     size_t held;
@@ -43,6 +44,7 @@ _Noreturn void fuzz_fail(const char *text, const char *file, int line) {
 
 bool fuzz_explained(bool done, const lam_error *error) {
     EXPECT(done || (error->status != LAM_OK && *error->message));
+    refusal = done ? refusal : *error;
     return done;
 }
 
@@ -260,7 +262,10 @@ static void run_file(const char *path, uint64_t most) {
     lam_writer bytes = {0};
     fprintf(stderr, "running %s\n", path);
     fuzz_read(path, &bytes);
+    refusal.status = LAM_OK;
     run_input(bytes.bytes, bytes.size);
+    fprintf(stderr, "%s%s\n", refusal.status == LAM_OK ? "accepted" : "refused: ",
+            refusal.status == LAM_OK ? "" : refusal.message);
     const uint64_t requests = heap.requests;
     for (uint64_t i = 0; i < most && i < requests; i++) {
         heap.fail_at = 1 + (requests <= most ? i : (2 * i + 1) * requests / (2 * most));

@@ -17,7 +17,12 @@ if cc.get_id() == 'clang' and get_option('b_sanitize').contains('address')
       )
     endif
   endforeach
-  if fuzz_options == []
+  if fuzz_options != []
+    # Whole, as libFuzzer's reference to it is weak.
+    fuzz_needs += declare_dependency(
+      link_whole: static_library('fuzz-mutate', 'mutate.c', dependencies: lamina_dep),
+    )
+  else
     programs += {'suite': 'fuzz', 'source': files('fuzz.c'), 'skip': 'needs libclang-rt-dev'}
   endif
 endif

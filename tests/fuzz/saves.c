@@ -19,7 +19,9 @@ static void run_network(lam_writer *input) {
         lam_neural_run(network, (const float[LAM_NEURAL_MAX_WIDTH]){1, -2}, outputs);
         lam_neural_find_input(network, "range");
         lam_neural_find_output(network, "turn");
-        lam_neural_hash(network);
+        lam_neural *copy = lam_neural_copy(network, fuzz_allocator(), &error);
+        EXPECT(!fuzz_explained(copy, &error) || lam_neural_hash(copy) == lam_neural_hash(network));
+        lam_neural_destroy(copy);
     }
     lam_neural_destroy(network);
 }
