@@ -71,10 +71,11 @@ static const lam_layer_def *find_layer(const lam_world *world, lam_draft *draft,
     }
     lam_form_find(&archetype_form, item->key, &hint);
     const lam_value *task = lam_form_prepend(draft, item->key, item, NULL);
+    bool wanted = false; /* a game's own layer is given by its settings, or by `true` */
     if (task && !*lam_hint_text(&hint) && lam_task_is_named_in(draft, task)) {
         lam_draft_fault_at(draft, item->key_place, LAM_INVALID,
                            "'%s' is a technique; put it within 'tactics' or 'strategy'", item->key);
-    } else if (item->kind == LAM_VALUE_MAP) {
+    } else if (item->kind == LAM_VALUE_MAP || lam_value_to_truth(item, &wanted)) {
         lam_draft_unknown(draft, item->key_place, &hint, "an archetype has no key or layer '%s'",
                           item->key);
     } else {

@@ -34,6 +34,9 @@ def the_autopilot_plays_with_no_window():
 def its_data_passes_the_check_and_its_names_are_current():
     expect(among(GAME, {}, "--names").stdout, DATA["lamina-names.yaml"])
     expect(among(TOOL, DATA, "check", *DATA).returncode, 0)
+    expect(among(TOOL, DATA, "check", "--no-names", "guard.yaml").returncode, 0)
+    slip = {"a.yaml": "name: a\nmoton: true\n"}
+    expect_in("did you mean 'motion'", among(TOOL, slip, "check", "a.yaml").stdout)
 
 
 def bad_options_are_refused():
