@@ -1,4 +1,5 @@
 /* A map's ground and agents in a world, and how those agents then walk and see. */
+#include "support/heap.h"
 #include "tiled_maps.h"
 
 #include <lamina/addons/data/stage.h>
@@ -175,6 +176,28 @@ static void a_cone_ends_at_its_range_or_at_a_wall(void) {
     CHECK_INT(lam_perception_cone(world, bob, "foe", cone, 10), 0);
 }
 
+static void each_failed_allocation_is_a_fault_and_leaks_nothing(void) {
+    open_yard();
+    test_heap heap = {.refused = 1};
+    for (uint64_t request = 1; heap.refused > 0; request++) {
+        heap = (test_heap){0};
+        const lam_allocator allocator = test_heap_allocator(&heap);
+        lam_world *own = standard_world(&allocator);
+        lam_data *set = lam_data_create(&(lam_data_def){own, shelf_loader()}, NULL);
+        lam_draft faults = {.arena = {allocator}};
+        heap.fail_at = heap.requests + request;
+        lam_terrain *terrain = lam_tiled_terrain(&faults, map, "wall");
+        const lam_agent bob =
+            lam_tiled_spawn(&faults, map, lam_tiled_only(&faults, map, "bob"), set, 4);
+        CHECK_INT(faults.failures == 0, terrain && lam_agent_exists(own, bob));
+        lam_terrain_destroy(terrain);
+        lam_draft_release(&faults);
+        lam_data_destroy(set);
+        lam_world_destroy(own);
+        CHECK_INT(heap.bytes, 0);
+    }
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(tiles_objects_and_layers_of_the_class_block_cells),
@@ -182,6 +205,7 @@ int main(void) {
         TEST(a_bad_object_is_a_fault_at_its_place_and_leaves_no_agent),
         TEST(a_walker_turns_at_its_rate_and_slides_along_walls),
         TEST(a_cone_ends_at_its_range_or_at_a_wall),
+        TEST(each_failed_allocation_is_a_fault_and_leaks_nothing),
     };
     const int status = test_run(cases, LAM_COUNT(cases));
     release();
