@@ -1,6 +1,7 @@
 #include "rewind.h"
 
 #include "inspect.h"
+#include "inspection.h"
 #include "log.h"
 
 #include <lamina/core/cause.h>
@@ -34,18 +35,11 @@ typedef struct shell_past {
 
 /* ---- The store's callbacks ---- */
 
-static uint32_t list_worlds(const shell_run *run, lam_inspected worlds[SHELL_MAX_WORLDS]) {
-    const shell_match_def *def = &run->game.match;
-    memset(worlds, 0, SHELL_MAX_WORLDS * sizeof *worlds);
-    worlds[0].world = def->world(run->session.match);
-    return def->inspected ? def->inspected(run->session.match, worlds) : 1;
-}
-
 /* So that what began before the checkpoint can still say why. */
 static void save_causes(const shell_run *run, lam_writer *state) {
     lam_inspected worlds[SHELL_MAX_WORLDS];
     lam_writer causes = {0};
-    for (uint32_t i = 0, count = list_worlds(run, worlds); i < count; i++) {
+    for (uint32_t i = 0, count = shell_inspected_worlds(run, worlds); i < count; i++) {
         causes.size = 0;
         const bool saved = lam_world_save_causes(worlds[i].world, &causes) == LAM_OK;
         lam_write_uint32(state, saved ? (uint32_t)causes.size : 0);
@@ -57,7 +51,7 @@ static void save_causes(const shell_run *run, lam_writer *state) {
 /* The game does not depend on them, so it goes on if they are refused. */
 static void load_causes(const shell_run *run, lam_reader *state) {
     lam_inspected worlds[SHELL_MAX_WORLDS];
-    for (uint32_t i = 0, count = list_worlds(run, worlds); i < count; i++) {
+    for (uint32_t i = 0, count = shell_inspected_worlds(run, worlds); i < count; i++) {
         const uint32_t size = lam_read_uint32(state);
         const uint8_t *causes = lam_read_bytes(state, size);
         if (size > 0 && lam_world_restore_causes(worlds[i].world, causes, size) != LAM_OK) {

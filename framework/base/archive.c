@@ -266,3 +266,11 @@ const char *lam_archive_text(lam_archive *archive, const char *text) {
     }
     return text;
 }
+
+lam_status lam_archive_finish(lam_archive *archive, lam_error *error) {
+    const lam_status status = lam_archive_end(archive);
+    if (status != LAM_OK && error) {
+        *error = archive->error;
+    }
+    return status;
+}

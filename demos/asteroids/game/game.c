@@ -145,7 +145,6 @@ game_observation game_observe(const game_session *game) {
         } else if (thing->kind == GAME_SAUCER) {
             seen.saucers[thing->variant] = thing;
         }
-        seen.shots_in_flight += thing->kind == GAME_SHOT;
     }
     seen.gun_ready = seen.ship && combat_can_fire(game, seen.ship);
     seen.hyperspace_ready = seen.ship && can_jump(game);

@@ -89,9 +89,8 @@ typedef struct game_observation {
     game_power power;
     uint32_t power_ticks;        /* left to that power-up */
     uint32_t invulnerable_ticks; /* how many of the coming ticks cannot kill the ship */
-    uint32_t shots_in_flight;
-    bool gun_ready;        /* `fire` would shoot in the coming tick */
-    bool hyperspace_ready; /* a jump lands at rest in a random place, which may not be safe */
+    bool gun_ready;              /* `fire` would shoot in the coming tick */
+    bool hyperspace_ready;       /* a jump lands at rest in a random place, which may not be safe */
 } game_observation;
 
 #endif

@@ -115,11 +115,25 @@ typedef struct model_map {
     uint32_t site_count;
 } model_map;
 
+static inline lam_cell model_cell_at(lam_vec2 point) {
+    return (lam_cell){(int32_t)floorf(point.x), (int32_t)floorf(point.y)};
+}
+
 /* MODEL_ROCK beyond the edges. */
 static inline model_ground model_ground_at(const model_map *map, lam_cell cell) {
     const bool inside =
         cell.column >= 0 && cell.column < map->columns && cell.row >= 0 && cell.row < map->rows;
     return inside ? (model_ground)map->ground[cell.row * map->columns + cell.column] : MODEL_ROCK;
+}
+
+/* Ore and timber together. */
+static inline float model_price(const model_kind *kind) {
+    return (float)(kind->recipe.cost[MODEL_ORE] + kind->recipe.cost[MODEL_TIMBER]);
+}
+
+/* An armed unit that gathers nothing. */
+static inline bool model_is_soldier(const model_kind *kind) {
+    return kind->class_of == MODEL_UNIT && kind->weapon.damage > 0 && kind->load == 0;
 }
 
 static inline bool model_ground_is_open(model_ground ground) {

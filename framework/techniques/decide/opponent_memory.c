@@ -68,14 +68,6 @@ static void transfer_habits(lam_opponent *model, lam_archive *archive) {
     lam_archive_values(archive, &kind, model->entries, model->kind_count);
 }
 
-static lam_status end(lam_archive *archive, lam_error *error) {
-    const lam_status status = lam_archive_end(archive);
-    if (status != LAM_OK && error) {
-        *error = archive->error;
-    }
-    return status;
-}
-
 lam_status lam_opponent_save(const lam_opponent *model, lam_writer *writer, lam_error *error) {
     if (!model || !writer) {
         return lam_error_set(error, LAM_INVALID, "lam_opponent_save needs a model and a writer");
@@ -85,7 +77,7 @@ lam_status lam_opponent_save(const lam_opponent *model, lam_writer *writer, lam_
     lami_opponent_conclude(&concluded);
     lam_archive_begin_save(&archive, &format, writer);
     transfer_habits(&concluded, &archive);
-    return end(&archive, error);
+    return lam_archive_finish(&archive, error);
 }
 
 static bool is_sound(lam_opponent_mean mean, float most) {
@@ -122,7 +114,7 @@ lam_status lam_opponent_load(lam_opponent *model, const void *bytes, size_t size
         lam_archive_fail(&archive, LAM_BAD_DATA, "the %s holds a number that is out of range",
                          format.title);
     }
-    const lam_status status = end(&archive, error);
+    const lam_status status = lam_archive_finish(&archive, error);
     if (status == LAM_OK) {
         model->kind_count = lami_opponent_kinds(model);
         for (lam_opponent_entry *entry = model->entries;

@@ -27,12 +27,4 @@ static inline void lami_archive_require(lam_archive *archive, const lam_archive_
     }
 }
 
-static inline lam_status lami_archive_finish(lam_archive *archive, lam_error *error) {
-    const lam_status status = lam_archive_end(archive);
-    if (status != LAM_OK && error) {
-        *error = archive->error;
-    }
-    return status;
-}
-
 #endif

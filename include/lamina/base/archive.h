@@ -53,6 +53,9 @@ LAM_API lam_status lam_archive_begin_load(lam_archive *archive, const lam_archiv
  * unread fails. Returns the archive's status; the reason stays in `archive->error`. */
 LAM_API lam_status lam_archive_end(lam_archive *archive);
 
+/* The same, and copies the reason for a failure to `error`, which may be NULL. */
+LAM_API lam_status lam_archive_finish(lam_archive *archive, lam_error *error);
+
 /* An array of structs; the count itself is not stored. A table is known by its address, and must
  * not change during the archive. Loading into NULL skips the values, and needs no table. */
 LAM_API void lam_archive_values(lam_archive *archive, const lam_table *table, void *values,

@@ -18,10 +18,6 @@ typedef struct plot_wish {
     float spacing;
 } plot_wish;
 
-static lam_cell cell_at(lam_vec2 place) {
-    return (lam_cell){(int32_t)floorf(place.x), (int32_t)floorf(place.y)};
-}
-
 static uint32_t steps_to(const spar_ground *ground, const model_map *map, lam_cell cell) {
     return model_ground_is_open(model_ground_at(map, cell))
                ? ground->steps[cell.row * map->columns + cell.column]
@@ -37,7 +33,7 @@ static void flood(spar_ground *ground, const model_map *map, lam_cell *queue) {
     for (size_t i = 0; i < LAM_COUNT(ground->steps); i++) {
         ground->steps[i] = SPAR_FAR;
     }
-    queue[0] = cell_at(ground->home);
+    queue[0] = model_cell_at(ground->home);
     uint32_t count = model_ground_is_open(model_ground_at(map, queue[0]));
     if (count > 0) {
         ground->steps[queue[0].row * map->columns + queue[0].column] = 0;
@@ -89,7 +85,7 @@ bool spar_survey(spar_ground *ground, const staff *office) {
     }
     ground->home = map->sites[office->start].position;
     flood(ground, map, queue);
-    ground->gate = find_gate(ground, map, cell_at(map->sites[1 - office->start].position));
+    ground->gate = find_gate(ground, map, model_cell_at(map->sites[1 - office->start].position));
     lam_release(allocator, queue, tiles, sizeof *queue);
     return true;
 }
@@ -109,7 +105,7 @@ static bool is_ground_fit(const spar_turn *turn, const model_kind *kind, lam_vec
         }
     }
     const lam_vec2 offset = lam_vec2_subtract(place, turn->ground->home);
-    return (float)steps_to(turn->ground, map, cell_at(place)) <=
+    return (float)steps_to(turn->ground, map, model_cell_at(place)) <=
            fabsf(offset.x) + fabsf(offset.y) + DETOUR;
 }
 

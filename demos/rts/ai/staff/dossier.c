@@ -51,14 +51,6 @@ static float now_of(const staff *office) {
     return (float)lam_world_tick(office->world) / MODEL_TICK_RATE;
 }
 
-static float cost_of(const model_kind *kind) {
-    return (float)(kind->recipe.cost[MODEL_ORE] + kind->recipe.cost[MODEL_TIMBER]);
-}
-
-static bool is_soldier(const model_kind *kind) {
-    return kind->class_of == MODEL_UNIT && kind->weapon.damage > 0 && kind->load == 0;
-}
-
 static const char *name_of(const model_rules *rules, uint32_t index) {
     return index < rules->kind_count ? rules->kinds[index].name
                                      : rules->techs[index - rules->kind_count].name;
@@ -86,7 +78,7 @@ static lam_status define(dossier *file) {
     for (uint32_t i = 0; i < count; i++) {
         const model_kind *kind = i < rules->kind_count ? &rules->kinds[i] : NULL;
         kinds[i] = (lam_opponent_kind){name_of(rules, i), NULL,
-                                       kind && is_soldier(kind) ? cost_of(kind) : 0};
+                                       kind && model_is_soldier(kind) ? model_price(kind) : 0};
         starts[i] = needs.size;
         write_needs(rules, kind ? &kind->recipe : &rules->techs[i - rules->kind_count].recipe,
                     &needs);
@@ -238,8 +230,8 @@ static void watch_town(dossier *file) {
         if (foe->in_sight && kind->class_of == MODEL_UNIT &&
             is_in_town(office, foe->thing.position)) {
             sum = lam_vec2_add(sum, lam_vec2_subtract(foe->thing.position, home_of(office)));
-            strength += cost_of(kind);
-            heads += is_soldier(kind) ? WORKERS_OF_AN_ATTACK : 1;
+            strength += model_price(kind);
+            heads += model_is_soldier(kind) ? WORKERS_OF_AN_ATTACK : 1;
         }
     }
     if (heads >= WORKERS_OF_AN_ATTACK) {
@@ -386,7 +378,7 @@ lam_opponent_outlook dossier_outlook(const staff *office) {
 static float merit(const model_kind *own, const model_kind *other, uint32_t other_kind) {
     const float rate = model_damage(own, other, other_kind) / lam_max(own->weapon.reload, 0.01f);
     return sqrtf(lam_max(rate * own->health, 1)) * (1 + worth_of_range * own->weapon.range) /
-           lam_max(cost_of(own), 1);
+           lam_max(model_price(own), 1);
 }
 
 float dossier_advantage(const staff *office, uint32_t kind) {
@@ -401,7 +393,7 @@ float dossier_advantage(const staff *office, uint32_t kind) {
     }
     float logarithm = 0;
     for (uint32_t i = 0; i < rules->kind_count; i++) {
-        const float share = is_soldier(&rules->kinds[i]) ? dossier_kind(office, i).share : 0;
+        const float share = model_is_soldier(&rules->kinds[i]) ? dossier_kind(office, i).share : 0;
         if (share > 0) {
             const model_kind other = model_improved(rules, i, known);
             logarithm += share * lam_log(merit(&own, &other, i) / merit(&other, &own, kind));

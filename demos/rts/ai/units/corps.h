@@ -212,10 +212,6 @@ void squads_enlist(corps *all, uint32_t slot);
 
 /* ---- ground.c ---- */
 
-static inline lam_cell ground_cell(lam_vec2 point) {
-    return (lam_cell){(int32_t)floorf(point.x), (int32_t)floorf(point.y)};
-}
-
 bool ground_is_open(const corps *all, lam_vec2 point);
 bool ground_connects(const unit *me, lam_vec2 place);
 

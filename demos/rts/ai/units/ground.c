@@ -16,7 +16,7 @@ static const float SHUT_IN_COST = 1000;
 static const lam_cell STEPS[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
 
 bool ground_is_open(const corps *all, lam_vec2 point) {
-    return lam_terrain_cost(all->terrain, ground_cell(point)) > 0;
+    return lam_terrain_cost(all->terrain, model_cell_at(point)) > 0;
 }
 
 /* A unit may stand a little inside a wall, or be in a shelter. */
@@ -40,7 +40,7 @@ bool ground_is_level(const corps *all, lam_vec2 from, lam_vec2 to) {
     const uint32_t steps = (uint32_t)(2 * lam_vec2_length(way)) + 1;
     for (uint32_t step = 1; step < steps; step++) {
         const lam_vec2 point = lam_vec2_advance(from, way, (float)step / (float)steps);
-        if (!model_ground_is_open(model_ground_at(all->minds->staff.map, ground_cell(point)))) {
+        if (!model_ground_is_open(model_ground_at(all->minds->staff.map, model_cell_at(point)))) {
             return false;
         }
     }

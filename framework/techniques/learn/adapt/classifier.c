@@ -256,7 +256,7 @@ lam_status lam_classifier_save(const lam_classifier *tree, lam_writer *writer, l
     lam_archive archive;
     lam_archive_begin_save(&archive, &format, writer);
     write_tree(tree, &archive);
-    return lami_archive_finish(&archive, error);
+    return lam_archive_finish(&archive, error);
 }
 
 lam_classifier *lam_classifier_load(const void *bytes, size_t size, const lam_allocator *allocator,
@@ -273,7 +273,7 @@ lam_classifier *lam_classifier_load(const void *bytes, size_t size, const lam_al
         lam_archive_fail(&archive, LAM_NO_MEMORY, "%s", reason.message);
     }
     lami_archive_require(&archive, &format, is_sound);
-    if (lami_archive_finish(&archive, error) != LAM_OK) {
+    if (lam_archive_finish(&archive, error) != LAM_OK) {
         lam_classifier_destroy(tree);
         return NULL;
     }

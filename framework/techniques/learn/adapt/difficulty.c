@@ -124,7 +124,7 @@ lam_status lam_difficulty_save(const lam_difficulty *difficulty, lam_writer *wri
     lam_archive archive;
     lam_archive_begin_save(&archive, &format, writer);
     lam_archive_values(&archive, &player_table, &copy, 1);
-    return lami_archive_finish(&archive, error);
+    return lam_archive_finish(&archive, error);
 }
 
 lam_status lam_difficulty_load(lam_difficulty *difficulty, const void *bytes, size_t size,
@@ -140,7 +140,7 @@ lam_status lam_difficulty_load(lam_difficulty *difficulty, const void *bytes, si
                          lami_is_share(loaded.level) && lami_is_share(loaded.skill) &&
                              lami_is_share(loaded.shown) && lami_is_share(loaded.trust) &&
                              loaded.scatter >= LEAST_SCATTER && loaded.scatter <= WIDEST_SCATTER);
-    const lam_status status = lami_archive_finish(&archive, error);
+    const lam_status status = lam_archive_finish(&archive, error);
     if (status == LAM_OK) {
         *difficulty = loaded;
     }

@@ -238,7 +238,7 @@ lam_status lam_predictor_save(const lam_predictor *predictor, lam_writer *writer
     lam_archive archive;
     lam_archive_begin_save(&archive, &format, writer);
     transfer(&copy, &archive);
-    return lami_archive_finish(&archive, error);
+    return lam_archive_finish(&archive, error);
 }
 
 static bool is_sound(const lam_predictor *predictor) {
@@ -276,7 +276,7 @@ lam_status lam_predictor_load(lam_predictor *predictor, const void *bytes, size_
     lam_archive_begin_load(&archive, &format, bytes, size, &loaded.allocator);
     transfer(&loaded, &archive);
     lami_archive_require(&archive, &format, is_sound(&loaded));
-    const lam_status status = lami_archive_finish(&archive, error);
+    const lam_status status = lam_archive_finish(&archive, error);
     if (status == LAM_OK) {
         predictor->standing = loaded.standing;
         memcpy(predictor->counts, loaded.counts, loaded.size * sizeof(float));

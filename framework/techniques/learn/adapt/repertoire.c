@@ -202,7 +202,7 @@ lam_status lam_repertoire_save(const lam_repertoire *repertoire, lam_writer *wri
     lam_archive archive;
     lam_archive_begin_save(&archive, &format, writer);
     lam_archive_values(&archive, &learned_table, &copy, 1);
-    return lami_archive_finish(&archive, error);
+    return lam_archive_finish(&archive, error);
 }
 
 lam_status lam_repertoire_load(lam_repertoire *repertoire, const void *bytes, size_t size,
@@ -219,7 +219,7 @@ lam_status lam_repertoire_load(lam_repertoire *repertoire, const void *bytes, si
                          loaded.count, repertoire->count);
     }
     lami_archive_require(&archive, &format, lami_is_share(loaded.usual));
-    const lam_status status = lami_archive_finish(&archive, error);
+    const lam_status status = lam_archive_finish(&archive, error);
     if (status == LAM_OK) {
         repertoire->frozen = loaded.frozen;
         repertoire->usual = loaded.usual;

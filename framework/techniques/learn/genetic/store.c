@@ -59,7 +59,7 @@ lam_status lam_genetic_save(const lam_genetic *search, lam_writer *writer, lam_e
     lam_archive archive;
     lam_archive_begin_save(&archive, &format, writer);
     transfer(&copy, &archive);
-    return lami_archive_finish(&archive, error);
+    return lam_archive_finish(&archive, error);
 }
 
 static void admit_herd(lam_genetic *search, const lami_herd *herd, uint32_t count,
@@ -119,7 +119,7 @@ lam_status lam_genetic_load(lam_genetic *search, const void *bytes, size_t size,
     if (lam_archive_is_ok(&archive)) {
         admit(loaded, &archive);
     }
-    const lam_status status = lami_archive_finish(&archive, error);
+    const lam_status status = lam_archive_finish(&archive, error);
     if (status == LAM_OK) {
         const lam_genetic old = *search;
         *search = *loaded;

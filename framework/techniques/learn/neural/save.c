@@ -79,7 +79,7 @@ lam_status lam_neural_save(const lam_neural *network, lam_writer *writer, lam_er
     lam_archive archive;
     lam_archive_begin_save(&archive, &format, writer);
     put(&archive, network);
-    return lami_archive_finish(&archive, error);
+    return lam_archive_finish(&archive, error);
 }
 
 /* Holds what was loaded to the rules for what is set. */
@@ -116,7 +116,7 @@ lam_neural *lam_neural_load(const void *bytes, size_t size, const lam_allocator 
     } else if (fault.status != LAM_OK) {
         lam_archive_fail(&archive, LAM_BAD_DATA, "the network is unsound: %s", fault.message);
     }
-    if (lami_archive_finish(&archive, error) != LAM_OK) {
+    if (lam_archive_finish(&archive, error) != LAM_OK) {
         lam_neural_destroy(network);
         return NULL;
     }

@@ -62,14 +62,6 @@ uint64_t lami_mesh_fingerprint(const lam_mesh *mesh) {
     return archive.hash;
 }
 
-static lam_status finish(lam_archive *archive, lam_error *error) {
-    const lam_status status = lam_archive_end(archive);
-    if (status != LAM_OK && error) {
-        *error = archive->error;
-    }
-    return status;
-}
-
 lam_status lam_mesh_save(const lam_mesh *mesh, lam_writer *writer, lam_error *error) {
     if (!mesh) {
         return lam_error_set(error, LAM_INVALID, "mesh: the mesh to save is NULL");
@@ -77,7 +69,7 @@ lam_status lam_mesh_save(const lam_mesh *mesh, lam_writer *writer, lam_error *er
     lam_archive archive;
     lam_archive_begin_save(&archive, &format, writer);
     write_contents(mesh, &archive);
-    return finish(&archive, error);
+    return lam_archive_finish(&archive, error);
 }
 
 static lam_mesh *rebuild(contents *held, lam_archive *archive) {
@@ -111,7 +103,7 @@ lam_mesh *lam_mesh_load(const void *bytes, size_t size, const lam_allocator *all
     transfer_contents(&held, &archive);
     lam_mesh *mesh = lam_archive_is_ok(&archive) ? rebuild(&held, &archive) : NULL;
     lam_arena_release(&held.arena);
-    if (finish(&archive, error) != LAM_OK) {
+    if (lam_archive_finish(&archive, error) != LAM_OK) {
         lam_mesh_destroy(mesh);
         return NULL;
     }

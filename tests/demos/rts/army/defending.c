@@ -66,8 +66,8 @@ static void the_forecast_follows_the_counters_price_for_price(void) {
         forecast_troop troops[2] = {0};
         for (uint32_t side = 0; side < 2; side++) {
             const model_kind *kind = scene_numbers(stage, ring[i + side]);
-            forecast_add(&troops[side], scene_kind(stage, ring[i + side]),
-                         800 / forecast_price(kind), kind->health);
+            forecast_add(&troops[side], scene_kind(stage, ring[i + side]), 800 / model_price(kind),
+                         kind->health);
         }
         CHECK(forecast_odds(&stage->rules, &troops[0], &troops[1]) > 1);
         CHECK_NEAR(forecast_odds(&stage->rules, &troops[0], &(forecast_troop){0}), FORECAST_SURE,

@@ -180,7 +180,7 @@ static lam_result update(lam_turn *turn, const void *plan) {
         const bool serves = soldier->id == thing->id && soldier->force - 1 < ARMY_FORCES &&
                             postings[soldier->force - 1].aim;
         forces[i] = (lam_troop){
-            forecast_price(camp_kind(army, thing)), thing->position, serves ? soldier->force : 0,
+            model_price(camp_kind(army, thing)), thing->position, serves ? soldier->force : 0,
             serves && own->hurt != 0 && camp_seconds_since(army, own->hurt) < fighting_seconds};
         for (uint32_t j = 0; j < ARMY_FORCES; j++) {
             suitability[i * ARMY_FORCES + j] =

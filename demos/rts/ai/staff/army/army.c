@@ -92,10 +92,10 @@ static void hear_event(void *user, lam_world *world, const lam_message *message)
     camp *army = user;
     const game_event *event = message->payload;
     (void)world;
-    if (event->kind == GAME_EVENT_DIED && census_is_soldier(camp_kind(army, &event->thing))) {
+    if (event->kind == GAME_EVENT_DIED && model_is_soldier(camp_kind(army, &event->thing))) {
         const bool is_own = game_side_of(event->thing.id) == army->office->side;
         *(is_own ? &army->marks.fallen : &army->marks.slain) +=
-            forecast_price(camp_kind(army, &event->thing));
+            model_price(camp_kind(army, &event->thing));
     }
 }
 

@@ -102,7 +102,6 @@ static inline lam_percept camp_place(lam_vec2 position) {
 
 /* ---- census.c: who is where ---- */
 
-bool census_is_soldier(const model_kind *kind);
 bool census_is_tower(const camp *army, const game_thing *thing); /* that is finished */
 bool census_outranges_towers(const camp *army, const model_kind *kind);
 bool census_is_swift(const camp *army, const model_kind *kind); /* no soldier is faster */

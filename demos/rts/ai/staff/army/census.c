@@ -8,10 +8,6 @@ enum {
     HEART_TRIALS = 16
 };
 
-bool census_is_soldier(const model_kind *kind) {
-    return kind->class_of == MODEL_UNIT && kind->weapon.damage > 0 && kind->load == 0;
-}
-
 static bool is_tower_kind(const model_kind *kind) {
     return kind->class_of == MODEL_BUILDING && kind->weapon.damage > 0;
 }
@@ -40,7 +36,7 @@ bool census_is_swift(const camp *army, const model_kind *kind) {
     const model_rules *rules = &army->office->rules;
     bool swift = true;
     for (uint32_t i = 0; swift && i < rules->kind_count; i++) {
-        swift = !census_is_soldier(&rules->kinds[i]) || kind->speed >= rules->kinds[i].speed;
+        swift = !model_is_soldier(&rules->kinds[i]) || kind->speed >= rules->kinds[i].speed;
     }
     return swift;
 }
@@ -58,9 +54,8 @@ float census_share_near(const camp *army, const census_band *band, lam_vec2 plac
     float near = 0;
     for (uint32_t i = 0; i < band->count; i++) {
         const game_thing *thing = &band->members[i]->told.thing;
-        near += camp_is_within(thing->position, place, range)
-                    ? forecast_price(camp_kind(army, thing))
-                    : 0;
+        near +=
+            camp_is_within(thing->position, place, range) ? model_price(camp_kind(army, thing)) : 0;
     }
     return band->strength > 0 ? near / band->strength : 1;
 }
@@ -94,7 +89,7 @@ static lam_vec2 find_heart(const camp *army, const census_band *band) {
 static void take_stock(const camp *army, census_band *band) {
     band->strength = 0;
     for (uint32_t i = 0; i < band->count; i++) {
-        band->strength += forecast_price(camp_kind(army, &band->members[i]->told.thing));
+        band->strength += model_price(camp_kind(army, &band->members[i]->told.thing));
     }
     band->heart = find_heart(army, band);
     band->room = 2.5f + sqrtf((float)band->count);
@@ -107,7 +102,7 @@ void census_muster(const camp *army, uint32_t force, census_band *band) {
         const game_thing *thing = &book->own[slot].told.thing;
         const camp_soldier *soldier = &army->soldiers[slot];
         if ((force == CAMP_ANY_FORCE || (soldier->force == force && soldier->id == thing->id)) &&
-            thing->id != 0 && census_is_soldier(camp_kind(army, thing))) {
+            thing->id != 0 && model_is_soldier(camp_kind(army, thing))) {
             band->members[band->count++] = &book->own[slot];
         }
     }

@@ -197,7 +197,7 @@ static bool is_pursued(const camp *army, lam_vec2 place) {
     bool pursued = false;
     for (uint32_t i = 0; !pursued && i < book->foe_count; i++) {
         const ledger_other *foe = &book->foes[i];
-        pursued = foe->in_sight && census_is_soldier(camp_kind(army, &foe->thing)) &&
+        pursued = foe->in_sight && model_is_soldier(camp_kind(army, &foe->thing)) &&
                   camp_is_within(foe->thing.position, place, pursuit_range);
     }
     return pursued;
@@ -223,7 +223,7 @@ static lam_result cover_retreat(lam_turn *turn, const void *plan) {
     for (uint32_t i = 0; i < rearguard.count; i++) {
         const ledger_own *member = rearguard.members[i];
         if (spare > 0 && is_pursued(army, member->told.thing.position)) {
-            spare -= forecast_price(camp_kind(army, &member->told.thing));
+            spare -= model_price(camp_kind(army, &member->told.thing));
             rearguard.members[kept++] = member;
         } else {
             body.members[body.count++] = member;

@@ -77,7 +77,7 @@ static lam_percept meet(const camp *army, const lam_self *self, bool workers) {
     for (uint32_t i = 0; band.count > 0 && i < book->foe_count; i++) {
         const game_thing *foe = &book->foes[i].thing;
         const model_kind *kind = camp_kind(army, foe);
-        if (!book->foes[i].in_sight || !(workers ? kind->load > 0 : census_is_soldier(kind)) ||
+        if (!book->foes[i].in_sight || !(workers ? kind->load > 0 : model_is_soldier(kind)) ||
             !camp_is_within(foe->position, band.heart, field_range + meeting_range)) {
             continue;
         }
@@ -127,7 +127,7 @@ static forecast_troop friends_near(const camp *army, lam_vec2 heart, lam_vec2 en
     forecast_troop troop = {.techs = book->state.stock.techs};
     for (const ledger_own *own = book->own; own < book->own + book->own_count; own++) {
         const game_thing *thing = &own->told.thing;
-        if (thing->id != 0 && census_is_soldier(camp_kind(army, thing)) &&
+        if (thing->id != 0 && model_is_soldier(camp_kind(army, thing)) &&
             (camp_is_within(thing->position, heart, field_range) ||
              camp_is_within(thing->position, enemy, field_range))) {
             forecast_add(&troop, thing->kind, 1, thing->health);

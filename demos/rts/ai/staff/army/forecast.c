@@ -109,14 +109,10 @@ float forecast_odds(const model_rules *rules, const forecast_troop *ours,
     return lam_min(odds, FORECAST_SURE);
 }
 
-float forecast_price(const model_kind *kind) {
-    return (float)(kind->recipe.cost[MODEL_ORE] + kind->recipe.cost[MODEL_TIMBER]);
-}
-
 float forecast_worth(const model_rules *rules, const forecast_troop *troop) {
     float worth = 0;
     for (uint32_t kind = 0; kind < rules->kind_count; kind++) {
-        worth += troop->count[kind] * forecast_price(&rules->kinds[kind]);
+        worth += troop->count[kind] * model_price(&rules->kinds[kind]);
     }
     return worth;
 }

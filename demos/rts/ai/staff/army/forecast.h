@@ -34,8 +34,7 @@ static inline void forecast_add(forecast_troop *troop, uint32_t kind, float coun
 float forecast_odds(const model_rules *rules, const forecast_troop *ours,
                     const forecast_troop *theirs);
 
-/* What one of a kind costs, in all resources; and what a troop does. Strengths are in this unit. */
-float forecast_price(const model_kind *kind);
+/* What a troop costs, by model_price(). Strengths are in this unit. */
 float forecast_worth(const model_rules *rules, const forecast_troop *troop);
 
 #endif

@@ -97,7 +97,7 @@ static void compute_intruder(const lam_self *self, const void *plan, void *user,
         const float distance = distance_to_town(army, foe->thing.position);
         const float strength = distance < town_range ? band_strength(army, foe->thing.position) : 0;
         const float weight = strength / (distance + town_range);
-        if (weight > best && (kind->load == 0 || strength >= forecast_price(kind))) {
+        if (weight > best && (kind->load == 0 || strength >= model_price(kind))) {
             best = weight;
             *intruder = camp_place(foe->thing.position);
             intruder->strength = strength;
@@ -294,7 +294,7 @@ static void compute_spearhead(const lam_self *self, const void *plan, void *user
 static bool trains_soldiers(const model_rules *rules, uint32_t kind) {
     bool trains = false;
     for (uint32_t i = 0; !trains && i < rules->kind_count; i++) {
-        trains = census_is_soldier(&rules->kinds[i]) && (rules->kinds[i].recipe.makers >> kind & 1);
+        trains = model_is_soldier(&rules->kinds[i]) && (rules->kinds[i].recipe.makers >> kind & 1);
     }
     return trains;
 }
@@ -316,7 +316,7 @@ static forecast_troop believe(camp *army, const forecast_troop *ours) {
         if (foe->thing.id == 0) {
             continue;
         }
-        if (census_is_soldier(camp_kind(army, &foe->thing))) {
+        if (model_is_soldier(camp_kind(army, &foe->thing))) {
             forecast_add(&seen, foe->thing.kind, 1, foe->thing.health);
         } else if (trains_soldiers(&office->rules, foe->thing.kind)) {
             trainers++;
@@ -346,8 +346,8 @@ static forecast_troop believe(camp *army, const forecast_troop *ours) {
     const float own = lam_max(1, forecast_worth(&office->rules, ours));
     for (uint32_t kind = 0; kind < office->rules.kind_count; kind++) {
         const model_kind *made = &office->rules.kinds[kind];
-        if (census_is_soldier(made)) {
-            const float count = sum > 0 ? more * shares[kind] / lam_max(1, forecast_price(made))
+        if (model_is_soldier(made)) {
+            const float count = sum > 0 ? more * shares[kind] / lam_max(1, model_price(made))
                                         : more * ours->count[kind] / own;
             forecast_add(&seen, kind, count, made->health);
         }
@@ -378,7 +378,7 @@ static void judge_threat(const camp *army, const census_band *all, const lam_per
     view->home_odds = forecast_odds(&army->office->rules, &ours, &theirs);
     for (const ledger_own *own = book->own; own < book->own + book->own_count; own++) {
         const bool is_sally =
-            census_is_soldier(camp_kind(army, &own->told.thing)) &&
+            model_is_soldier(camp_kind(army, &own->told.thing)) &&
             !camp_is_within(own->told.thing.position, army->marks.post, post_ahead);
         view->harried |= !is_sally && own->hurt != 0 &&
                          camp_seconds_since(army, own->hurt) < lately &&
@@ -417,7 +417,7 @@ static void compute_front(const lam_self *self, const void *plan, void *user, vo
     for (uint32_t kind = 0; kind < rules->kind_count; kind++) {
         const model_kind *made = &rules->kinds[kind];
         view->trainers += trains_soldiers(rules, kind) ? dossier_kind(army->office, kind).count : 0;
-        view->swift += census_is_swift(army, made) ? ours.count[kind] * forecast_price(made) : 0;
+        view->swift += census_is_swift(army, made) ? ours.count[kind] * model_price(made) : 0;
     }
     if (army->marks.has_prize) {
         census_add_foe_towers(army, army->marks.prize, tower_margin, &theirs);

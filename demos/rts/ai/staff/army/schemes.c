@@ -58,7 +58,7 @@ static bool is_anybody_at(const camp *army, lam_vec2 place) {
 
 static bool is_invading(const camp *army, const ledger_other *foe) {
     const lam_vec2 place = foe->thing.position;
-    return foe->thing.id != 0 && census_is_soldier(camp_kind(army, &foe->thing)) &&
+    return foe->thing.id != 0 && model_is_soldier(camp_kind(army, &foe->thing)) &&
            (foe->in_sight ||
             (camp_seconds_since(army, foe->seen) < trail_seconds && !is_anybody_at(army, place))) &&
            walk(army, army->marks.post, place) < walk(army, camp_enemy_home(army), place);
@@ -71,7 +71,7 @@ static const ledger_other *find_invader(const camp *army) {
     float strength = 0;
     for (const ledger_other *foe = book->foes; foe < book->foes + book->foe_count; foe++) {
         if (is_invading(army, foe)) {
-            strength += forecast_price(camp_kind(army, &foe->thing));
+            strength += model_price(camp_kind(army, &foe->thing));
             newest = !newest || foe->seen > newest->seen ? foe : newest;
         }
     }
@@ -140,7 +140,7 @@ static void compute_bastion(const lam_self *self, const void *plan, void *user, 
     (void)self;
     (void)plan;
     for (const ledger_other *foe = book->foes; foe < book->foes + book->foe_count; foe++) {
-        if (foe->thing.id != 0 && census_is_soldier(camp_kind(army, &foe->thing)) &&
+        if (foe->thing.id != 0 && model_is_soldier(camp_kind(army, &foe->thing)) &&
             camp_is_within(foe->thing.position, army->marks.prize, stage_range)) {
             sum = lam_vec2_add(sum, foe->thing.position);
             count++;

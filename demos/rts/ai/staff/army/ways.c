@@ -20,10 +20,6 @@ static lam_vec2 center_of(lam_cell cell) {
     return (lam_vec2){(float)cell.column + 0.5f, (float)cell.row + 0.5f};
 }
 
-static lam_cell cell_of(lam_vec2 place) {
-    return (lam_cell){(int32_t)floorf(place.x), (int32_t)floorf(place.y)};
-}
-
 static float cost_of(void *user, lam_cell cell) {
     const survey *land = user;
     const bool is_shunned =
@@ -65,7 +61,7 @@ lam_status ways_open(camp *army) {
 
 bool ways_is_reachable(const camp *army, lam_vec2 place) {
     return lam_passage_connects(lam_terrain_passage(army->ground, body_radius, NULL),
-                                cell_of(camp_home(army)), cell_of(place));
+                                model_cell_at(camp_home(army)), model_cell_at(place));
 }
 
 bool ways_is_clear(const camp *army, lam_vec2 from, lam_vec2 to) {
@@ -95,7 +91,7 @@ static bool is_footing(const camp *army, lam_vec2 place) {
 }
 
 lam_vec2 ways_footing(const camp *army, lam_vec2 place) {
-    const lam_cell middle = cell_of(place);
+    const lam_cell middle = model_cell_at(place);
     for (int32_t ring = 0; ring <= FOOTING_RINGS; ring++) {
         lam_vec2 best = place;
         float least = FLT_MAX;
@@ -133,8 +129,8 @@ static void search(camp *army, const ways_query *query, float caution, ways_rout
 
 static void shun(camp *army, const ways_query *query, float berth) {
     const lam_vec2 corner = {query->berth + 1, query->berth + 1};
-    lam_terrain_fill(army->ground, cell_of(lam_vec2_subtract(query->shunned, corner)),
-                     cell_of(lam_vec2_add(query->shunned, corner)), cost_of,
+    lam_terrain_fill(army->ground, model_cell_at(lam_vec2_subtract(query->shunned, corner)),
+                     model_cell_at(lam_vec2_add(query->shunned, corner)), cost_of,
                      &(survey){army->office->map, query->shunned, berth}, NULL);
 }
 

@@ -39,10 +39,6 @@ layout *layout_open(lam_world *world) {
     return staff_keep(world, "layout", sizeof(layout), NULL);
 }
 
-static lam_cell cell_at(lam_vec2 point) {
-    return (lam_cell){(int32_t)floorf(point.x), (int32_t)floorf(point.y)};
-}
-
 static bool is_inside(int32_t column, int32_t row) {
     return column >= 0 && column < SIDE && row >= 0 && row < SIDE;
 }
@@ -76,7 +72,7 @@ static plot_tile worst_in(const layout *view, model_plot plot) {
 }
 
 static void keep_point(layout *view, lam_vec2 point, int32_t margin) {
-    mark(view, grown((model_plot){cell_at(point), cell_at(point)}, margin), TILE_KEPT);
+    mark(view, grown((model_plot){model_cell_at(point), model_cell_at(point)}, margin), TILE_KEPT);
 }
 
 static void mark_thing(layout *view, const model_rules *rules, const game_thing *thing) {
@@ -179,7 +175,7 @@ static model_plot open_window(const household *home, const holdings *count,
                               const plot_search *search) {
     const staff *office = home->office;
     layout *view = home->plots;
-    const lam_cell middle = cell_at(search->middle);
+    const lam_cell middle = model_cell_at(search->middle);
     view->corner = (lam_cell){middle.column - RADIUS, middle.row - RADIUS};
     mark_solids(view, office, count);
     if (!search->is_store) {
